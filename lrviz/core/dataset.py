@@ -1,0 +1,92 @@
+"""Labelled points with their class and feature names."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, MAX_POINTS, LrvizError
+from lrviz.core.points import Points
+
+DEFAULT_FEATURE_NAMES = ("x1", "x2")
+DEFAULT_CLASS_NAMES = tuple(f"Class {letter}" for letter in "ABCDEFGHIJ")
+
+
+def check_points(X: Floats) -> None:
+    if len(X) > MAX_POINTS:
+        raise LrvizError(f"There are {len(X):,} points, and the limit is {MAX_POINTS:,}.")
+    usable = (np.abs(X) <= MAX_FEATURE).all(axis=1)
+    if not usable.all():
+        row = int(usable.argmin())
+        raise LrvizError(
+            f"Features must be finite and within ±{MAX_FEATURE:g}, "
+            f"but the point at index {row} is {X[row].tolist()}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Immutable.
+
+    A class lives in one of ten slots, which fixes its colour, shape and key whatever happens to
+    other classes. `slots` lists those in use, ascending; `slot_names` has a name for all ten.
+    """
+
+    points: Points
+    slots: tuple[int, ...]
+    slot_names: tuple[str, ...]
+    feature_names: tuple[str, ...]
+
+    @staticmethod
+    def of(
+        X: Floats,
+        labels: Ints,
+        classes: tuple[str, ...],
+        feature_names: tuple[str, ...] | None = None,
+    ) -> "Dataset":
+        """From features (m, n) and class indices (m,)."""
+        check_points(X)
+        return Dataset(
+            Points(np.arange(len(X)), X, labels),
+            tuple(range(len(classes))),
+            classes + DEFAULT_CLASS_NAMES[len(classes) :],
+            feature_names or DEFAULT_FEATURE_NAMES[: X.shape[1]],
+        )
+
+    @staticmethod
+    def blank() -> "Dataset":
+        return Dataset.of(np.empty((0, 2)), np.empty(0, np.intp), DEFAULT_CLASS_NAMES[:2])
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def X(self) -> Floats:
+        return self.points.X
+
+    @property
+    def feature_count(self) -> int:
+        return len(self.feature_names)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.slot_names[slot] for slot in self.slots)
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Each point's index into `classes`."""
+        index_of_slot = np.zeros(MAX_CLASSES, np.intp)
+        index_of_slot[list(self.slots)] = np.arange(len(self.slots))
+        return index_of_slot[self.points.slots]
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.labels, minlength=len(self.slots))
+
+    @property
+    def is_trainable(self) -> bool:
+        return bool(np.count_nonzero(self.counts) >= 2)
+
+    def with_points(self, points: Points) -> "Dataset":
+        return replace(self, points=points)

@@ -1,0 +1,15 @@
+"""The one exception for refusals, and the limits that cause some of them."""
+
+MAX_CLASSES = 10
+MAX_POINTS = 2_000_000
+MAX_STEPS = 10_000_000
+MAX_FILE_BYTES = 500_000_000
+
+# Together these keep z = wᵀx, ‖w‖² and every loss inside float64.
+MAX_FEATURE = 1e100
+MAX_WEIGHT = 1e150
+MAX_PENALTY = 1e6
+
+
+class LrvizError(Exception):
+    """A refusal, with a message written for the user."""

@@ -1,0 +1,115 @@
+"""The three models, and all that tells them apart: binary, one-vs-rest and softmax."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.links import log_softmax, log_sum_exp, sigmoid, softmax, softplus
+from lrviz.core.losses import sigmoid_cross_entropy, softmax_cross_entropy
+
+
+class Family(ABC):
+    """A kind of model. Scores z are (R, m)."""
+
+    name: str
+
+    def row_classes(self, class_count: int) -> range:
+        """The class that each row of parameters speaks for."""
+        return range(class_count)
+
+    def targets(self, labels: Ints, class_count: int) -> Flags:
+        """y, (R, m): whether each point belongs to each row's class."""
+        return np.array(self.row_classes(class_count))[:, None] == labels
+
+    def loss_and_error(self, z: Floats, y: Flags) -> tuple[float, Floats]:
+        """The summed loss, and ŷ − y."""
+        return sigmoid_cross_entropy(z, y)
+
+    def class_scores(self, z: Floats) -> Floats:
+        """One score for each class, (K, m); the largest wins."""
+        return z
+
+    def predict(self, z: Floats) -> Ints:
+        """The winning class of each point; the first of them in a tie."""
+        return z.argmax(axis=0)
+
+    def raw_probabilities(self, z: Floats) -> Floats:
+        """What the model outputs for each class, (K, m)."""
+        return sigmoid(z)
+
+    def log_odds(self, z: Floats, class_index: int) -> Floats:
+        """The number, (m,), whose sigmoid is that class's raw probability."""
+        return z[class_index]
+
+    @abstractmethod
+    def log_probabilities(self, z: Floats) -> Floats:
+        """ln P(k|x), (K, m), with probabilities that sum to 1."""
+
+
+class Binary(Family):
+    name = "binary"
+
+    def row_classes(self, class_count: int) -> range:
+        return range(1, 2)
+
+    def class_scores(self, z: Floats) -> Floats:
+        return np.concatenate([-z, z]) / 2
+
+    def predict(self, z: Floats) -> Ints:
+        return (z[0] >= 0).astype(np.intp)
+
+    def raw_probabilities(self, z: Floats) -> Floats:
+        return sigmoid(np.concatenate([-z, z]))
+
+    def log_odds(self, z: Floats, class_index: int) -> Floats:
+        return z[0] if class_index == 1 else -z[0]
+
+    def log_probabilities(self, z: Floats) -> Floats:
+        return -softplus(np.concatenate([z, -z]))
+
+
+class OneVsRest(Family):
+    name = "ovr"
+
+    def log_probabilities(self, z: Floats) -> Floats:
+        # σ(zₖ) / Σⱼ σ(zⱼ), taken through logarithms because every σ may round to 0.
+        return log_softmax(-softplus(-z))
+
+
+class Softmax(Family):
+    name = "softmax"
+
+    def loss_and_error(self, z: Floats, y: Flags) -> tuple[float, Floats]:
+        return softmax_cross_entropy(z, y)
+
+    def raw_probabilities(self, z: Floats) -> Floats:
+        return softmax(z)
+
+    def log_odds(self, z: Floats, class_index: int) -> Floats:
+        return z[class_index] - log_sum_exp(np.delete(z, class_index, axis=0))
+
+    def log_probabilities(self, z: Floats) -> Floats:
+        return log_softmax(z)
+
+
+BINARY, OVR, SOFTMAX = Binary(), OneVsRest(), Softmax()
+FAMILIES: dict[str, Family] = {family.name: family for family in (BINARY, OVR, SOFTMAX)}
+
+
+def carry_parameters(
+    parameters: Floats,
+    old: Family,
+    old_slots: tuple[int, ...],
+    new: Family,
+    new_slots: tuple[int, ...],
+) -> Floats:
+    """Move parameters to other classes or another model, keeping the borders between classes.
+
+    A new class starts with a row of zeros.
+    """
+    if old is new and old_slots == new_slots:
+        return parameters
+    rows = dict(zip(old_slots, old.class_scores(parameters), strict=True))
+    carried = np.array([rows.get(slot, np.zeros(parameters.shape[1])) for slot in new_slots])
+    return carried[1:] - carried[:1] if new is BINARY else carried

@@ -1,0 +1,48 @@
+"""What training minimises: the mean loss plus the penalty, and its gradient."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.families import Family
+
+# Blocks this size stay in the processor's cache and below BLAS's threshold for using threads.
+BLOCK = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """J = mean loss + ½·l2·‖w‖², for inputs x (n + 1, m) whose last row is 1 and targets (R, m)."""
+
+    family: Family
+    inputs: Floats
+    targets: Flags
+    l2: float = 0.0
+
+    @property
+    def point_count(self) -> int:
+        return self.inputs.shape[1]
+
+    def value_and_gradient(
+        self, parameters: Floats, batch: Ints | None = None
+    ) -> tuple[float, Floats]:
+        """J and ∂J/∂parameters = mean[(ŷ − y)·x] + l2·w, over the batch or over every point."""
+        inputs, targets = self.inputs, self.targets
+        if batch is not None:
+            inputs, targets = inputs.take(batch, axis=1), targets.take(batch, axis=1)
+        m = inputs.shape[1]
+
+        value, gradient = 0.0, np.zeros(parameters.shape)
+        for start in range(0, m, BLOCK):
+            x, y = inputs[:, start : start + BLOCK], targets[:, start : start + BLOCK]
+            loss, error = self.family.loss_and_error(parameters @ x, y)
+            value += loss
+            gradient += error @ x.T
+        value, gradient = value / m, gradient / m
+
+        if self.l2:
+            w = parameters[:, :-1]  # Biases are never penalised.
+            value += 0.5 * self.l2 * float((w * w).sum())
+            gradient[:, :-1] += self.l2 * w
+        return value, gradient

@@ -1,0 +1,82 @@
+"""Points with stable identities, and the differences between two sets of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """In order of id, which is file order. `X` is (m, n); `slots` names each point's class."""
+
+    ids: Ints
+    X: Floats
+    slots: Ints
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, chosen: Ints | Flags | slice) -> "Points":
+        return Points(self.ids[chosen], self.X[chosen], self.slots[chosen])
+
+    @staticmethod
+    def joined(parts: Sequence["Points"]) -> "Points":
+        """All the parts in order of id. Points that share an id stay in the order given."""
+        ids = np.concatenate([part.ids for part in parts])
+        X = np.concatenate([part.X for part in parts])
+        slots = np.concatenate([part.slots for part in parts])
+        return Points(ids, X, slots)[ids.argsort(kind="stable")]
+
+    def find(self, ids: Ints) -> tuple[Ints, Flags]:
+        """The index of each id, and whether it is there at all."""
+        if not len(self):
+            return np.zeros(len(ids), np.intp), np.zeros(len(ids), bool)
+        index = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
+        return index, self.ids[index] == ids
+
+    def missing_from(self, other: "Points") -> "Points":
+        """The points that `other` lacks, or has elsewhere or in another class."""
+        if not len(other):
+            return self
+        index, found = other.find(self.ids)
+        same = found & (other.slots[index] == self.slots) & (other.X[index] == self.X).all(axis=1)
+        return self[~same]
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """What changed between two sets of points. A moved point is both removed and added."""
+
+    removed: Points
+    added: Points
+
+    @classmethod
+    def between(cls, before: Points, after: Points) -> Self:
+        return cls(before.missing_from(after), after.missing_from(before))
+
+    @property
+    def is_empty(self) -> bool:
+        return not (len(self.removed) or len(self.added))
+
+    def inverse(self) -> "Edit":
+        return Edit(self.added, self.removed)
+
+
+def apply_edits(points: Points, edits: Sequence[Edit]) -> Points:
+    """Apply the edits in order, in one pass, since a long drag leaves thousands of them."""
+    if all(edit.is_empty for edit in edits):
+        return points
+    parts, present = [points], [True]
+    for edit in edits:
+        parts += [edit.removed, edit.added]
+        present += [False, True]
+    order = np.concatenate([part.ids for part in parts]).argsort(kind="stable")
+    is_present = np.repeat(present, [len(part) for part in parts])[order]
+    mentions = Points.joined(parts)
+    # The last mention of an id decides whether the point exists, and where.
+    is_last = np.append(mentions.ids[1:] != mentions.ids[:-1], True)
+    return mentions[is_last & is_present]

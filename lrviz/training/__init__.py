@@ -1,0 +1,1 @@
+"""Steps, runs that can be rewound, and the frames that show them."""

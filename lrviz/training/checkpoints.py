@@ -1,0 +1,36 @@
+"""A bounded number of saved states, from which any step is a short replay away."""
+
+from bisect import bisect_right
+from operator import attrgetter
+
+from lrviz.training.step import State
+
+CAPACITY = 4096
+
+
+def stride_at(step: int, capacity: int) -> int:
+    """The smallest power of two that divides that many steps into fewer than `capacity` parts."""
+    return 1 << (step // capacity).bit_length()
+
+
+class Checkpoints:
+    def __init__(self, states: list[State] | None = None) -> None:
+        self.states = states or []
+
+    def copy(self) -> "Checkpoints":
+        return Checkpoints(self.states.copy())
+
+    def offer(self, state: State) -> None:
+        stride = stride_at(state.step, CAPACITY)
+        if state.step % stride == 0:
+            if len(self.states) >= CAPACITY - 1:
+                self.states = [kept for kept in self.states if kept.step % stride == 0]
+            self.states.append(state)
+
+    def drop_after(self, step: int) -> None:
+        del self.states[bisect_right(self.states, step, key=attrgetter("step")) :]
+
+    def latest(self, step: int) -> State | None:
+        """The last state saved at or before that step."""
+        count = bisect_right(self.states, step, key=attrgetter("step"))
+        return self.states[count - 1] if count else None

@@ -1,0 +1,77 @@
+"""The loss history, kept for drawing. Exact losses at any step come from replay instead."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.training.checkpoints import stride_at
+
+# Every step up to here is kept, then half this many for each doubling of the run's length. So the
+# longest run has about 4,200 rows, and a run cut short by an edit still has a detailed curve.
+DENSE_STEPS = 512
+
+# A pass over this many points costs about as much as one stochastic step.
+POINTS_PER_STEP_COST = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The full loss at some steps.
+
+    `low` and `high` bound the losses of the batches used from that step up to the next one kept;
+    `low` is above `high` where no step has been taken yet.
+    """
+
+    steps: Floats
+    epochs: Floats
+    losses: Floats
+    low: Floats
+    high: Floats
+
+
+class CurveRecorder:
+    def __init__(self) -> None:
+        self._rows = np.empty((DENSE_STEPS, 5))
+        self._count = 0
+        self._low, self._high = math.inf, -math.inf
+
+    def copy(self) -> "CurveRecorder":
+        twin = CurveRecorder()
+        twin._rows, twin._count = self._rows.copy(), self._count
+        twin._low, twin._high = self._low, self._high
+        return twin
+
+    @staticmethod
+    def is_due(step: int, steps_per_epoch: int) -> bool:
+        """Whether to pay for a pass over every point at this step."""
+        stride = max(stride_at(step, DENSE_STEPS), stride_at(steps_per_epoch, POINTS_PER_STEP_COST))
+        return step % stride == 0
+
+    def note_batch(self, loss: float) -> None:
+        self._low, self._high = min(self._low, loss), max(self._high, loss)
+
+    def record(self, step: int, epoch: float, loss: float) -> None:
+        self._close_row()
+        if self._count == len(self._rows):
+            self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
+        self._low, self._high = math.inf, -math.inf
+        self._rows[self._count] = step, epoch, loss, self._low, self._high
+        self._count += 1
+
+    def drop_from(self, step: int) -> None:
+        self._close_row()
+        self._count = int(np.searchsorted(self._rows[: self._count, 0], step))
+        if self._count:
+            self._low, self._high = self._rows[self._count - 1, 3:].tolist()
+
+    def snapshot(self) -> Curve:
+        self._close_row()
+        steps, epochs, losses, low, high = self._rows[: self._count].T.copy()
+        # Adding points in mid-epoch shrinks the share that is done; time must not run backwards.
+        return Curve(steps, np.maximum.accumulate(epochs), losses, low, high)
+
+    def _close_row(self) -> None:
+        if self._count:
+            self._rows[self._count - 1, 3:] = self._low, self._high

@@ -1,0 +1,57 @@
+"""Runs on the same points, kept level by the number of points that each has seen."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lrviz.core.dataset import Dataset
+from lrviz.training.run import Breathe, Run
+from lrviz.training.settings import Settings
+from lrviz.training.step import next_batch
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Steps are counted in the first run. The others follow as far as they can without passing."""
+
+    runs: tuple[Run, ...]
+
+    @staticmethod
+    def start(dataset: Dataset, settings: Sequence[Settings]) -> "Experiment":
+        return Experiment(tuple(Run(dataset, each) for each in settings))
+
+    @property
+    def lead(self) -> Run:
+        return self.runs[0]
+
+    def copy(self) -> "Experiment":
+        return Experiment(tuple(run.copy() for run in self.runs))
+
+    def advance(self, breathe: Breathe) -> bool:
+        advanced = self.lead.advance()
+        self._level(breathe)
+        return advanced
+
+    def seek(self, step: int, breathe: Breathe) -> None:
+        self.lead.seek(step, breathe)
+        clock = self.lead.state.points_seen
+        for run in self.runs[1:]:
+            states = run.checkpoints.states
+            passed = bisect_right(states, clock, key=lambda state: state.points_seen)
+            run.seek(states[passed - 1].step if passed else 0, breathe)
+        self._level(breathe)
+
+    def revise(self, dataset: Dataset, settings: Sequence[Settings]) -> None:
+        for run, each in zip(self.runs, settings, strict=True):
+            run.revise(dataset, each)
+
+    def _level(self, breathe: Breathe) -> None:
+        for run in self.runs[1:]:
+            while _points_seen_next(run) <= self.lead.state.points_seen and run.advance():
+                breathe()
+
+
+def _points_seen_next(run: Run) -> int:
+    point_count = len(run.stage.dataset)
+    batch = next_batch(run.state, point_count, run.stage.settings)
+    return run.state.points_seen + (point_count if batch is None else len(batch))

@@ -1,0 +1,207 @@
+"""The transport of an experiment, and the commands that drive it.
+
+One thread owns the Player. Others send it commands and read the reports that it makes.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from lrviz.core.dataset import Dataset
+from lrviz.training.experiment import Experiment
+from lrviz.training.frame import Frame, take_frame
+from lrviz.training.run import Breathe, Run
+from lrviz.training.settings import Settings
+
+DEFAULT_SPEED = 20.0
+FLAT_OUT = math.inf
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """The state of play after `commands_done` commands. After a failure there is no frame."""
+
+    commands_done: int
+    frame: Frame | None
+    playing: bool = False
+    failure: str | None = None
+
+
+class Player:
+    """`goal` is a step at which to pause; with `hurry`, it is approached flat out."""
+
+    def __init__(self, breathe: Breathe) -> None:
+        self.breathe = breathe
+        self.experiment = Experiment.start(Dataset.blank(), [Settings()])
+        self.playing = False
+        self.speed = DEFAULT_SPEED
+        self.goal: int | None = None
+        self.hurry = False
+
+    @property
+    def steps_per_second(self) -> float:
+        return FLAT_OUT if self.hurry else self.speed
+
+    def pause(self) -> None:
+        if self.hurry:
+            self.goal, self.hurry = None, False
+        self.playing = False
+
+    def advance(self) -> None:
+        if (
+            not self.experiment.advance(self.breathe)
+            or self.experiment.lead.state.step == self.goal
+        ):
+            self.pause()
+
+    def frame(self) -> Frame:
+        return take_frame(self.experiment.lead)
+
+
+class Keepsake:
+    """Holds the history that a command destroyed, for undo. Only the Player's thread opens it."""
+
+    def __init__(self) -> None:
+        self.experiment: Experiment | None = None
+
+
+class Command(ABC):
+    @abstractmethod
+    def apply(self, player: Player) -> None: ...
+
+    def supersedes(self, earlier: "Command") -> bool:
+        """Whether the command just before this one may be skipped when both are waiting."""
+        return False
+
+
+@dataclass(frozen=True)
+class TogglePlay(Command):
+    def apply(self, player: Player) -> None:
+        if player.playing:
+            player.pause()
+        else:
+            player.playing = player.experiment.lead.obstacle is None
+
+
+@dataclass(frozen=True)
+class Pause(Command):
+    def apply(self, player: Player) -> None:
+        player.pause()
+
+
+@dataclass(frozen=True)
+class SetSpeed(Command):
+    steps_per_second: float
+
+    def apply(self, player: Player) -> None:
+        player.speed = self.steps_per_second
+
+
+@dataclass(frozen=True)
+class PauseAt(Command):
+    step: int
+
+    def apply(self, player: Player) -> None:
+        player.goal = self.step
+
+
+@dataclass(frozen=True)
+class Seek(Command):
+    step: int
+
+    def apply(self, player: Player) -> None:
+        player.pause()
+        player.experiment.seek(self.step, player.breathe)
+
+    def supersedes(self, earlier: Command) -> bool:
+        return isinstance(earlier, Seek)
+
+
+@dataclass(frozen=True)
+class Step(Command):
+    """One step, or one epoch, forward (1) or back (−1)."""
+
+    direction: int
+    whole_epoch: bool = False
+
+    def apply(self, player: Player) -> None:
+        run = player.experiment.lead
+        size = run.stage.settings.steps_per_epoch(len(run.stage.dataset)) if self.whole_epoch else 1
+        start = player.goal if player.hurry and player.goal is not None else run.state.step
+        target = start + self.direction * size
+        Seek(target).apply(player)
+        if target == run.state.step + 1:
+            player.advance()
+        elif target > run.state.step:
+            # An epoch of a million points must not block the commands behind it.
+            player.goal, player.hurry, player.playing = target, True, True
+
+
+@dataclass(frozen=True)
+class Resume(Command):
+    """Take over a run that was trained elsewhere."""
+
+    run: Run
+
+    def apply(self, player: Player) -> None:
+        player.experiment = Experiment((self.run,))
+
+
+@dataclass(frozen=True)
+class Rename(Command):
+    slot_names: tuple[str, ...]
+
+    def apply(self, player: Player) -> None:
+        for run in player.experiment.runs:
+            run.rename(self.slot_names)
+
+
+@dataclass(frozen=True, eq=False)
+class Change(Command):
+    """A command that sets the points and settings."""
+
+    dataset: Dataset
+    settings: Settings
+    keepsake: Keepsake
+
+
+class Revise(Change):
+    """Go on from the cursor, with the same weights."""
+
+    def apply(self, player: Player) -> None:
+        if player.experiment.lead.is_rewound and self.keepsake.experiment is None:
+            self.keepsake.experiment = player.experiment.copy()
+        player.experiment.revise(self.dataset, [self.settings])
+        if player.experiment.lead.obstacle:
+            player.pause()
+
+    def supersedes(self, earlier: Command) -> bool:
+        return isinstance(earlier, Revise) and earlier.keepsake is self.keepsake
+
+
+@dataclass(frozen=True, eq=False)
+class Restart(Change):
+    """Begin again at step 0."""
+
+    keep_playing: bool = False
+
+    def apply(self, player: Player) -> None:
+        if self.keepsake.experiment is None:
+            self.keepsake.experiment = player.experiment
+        player.experiment = Experiment.start(self.dataset, [self.settings])
+        if player.hurry or not self.keep_playing:
+            player.pause()
+
+
+class Revisit(Change):
+    """Undo or redo: swap with the history that was kept, or else change the latest step."""
+
+    def apply(self, player: Player) -> None:
+        kept = self.keepsake.experiment
+        if kept is not None:
+            self.keepsake.experiment, player.experiment = player.experiment, kept
+            Rename(self.dataset.slot_names).apply(player)
+            player.pause()
+            return
+        player.experiment.seek(player.experiment.lead.last_step, player.breathe)
+        Revise(self.dataset, self.settings, self.keepsake).apply(player)

@@ -1,0 +1,204 @@
+"""A training run that can be edited as it goes and rewound to any step.
+
+History is a list of segments, inside which points and settings are fixed, plus checkpoints. Any
+step is found again by replaying from the nearest of either.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from lrviz.core.dataset import Dataset
+from lrviz.core.errors import MAX_STEPS, MAX_WEIGHT
+from lrviz.core.families import carry_parameters
+from lrviz.core.model import LinearModel
+from lrviz.core.objective import Objective
+from lrviz.core.points import Edit, apply_edits
+from lrviz.training.checkpoints import Checkpoints
+from lrviz.training.curve import CurveRecorder
+from lrviz.training.settings import Settings
+from lrviz.training.step import State, build_objective, step
+
+Obstacle = Literal["needs-two-classes", "diverged", "step-limit"]
+Breathe = Callable[[], None]
+
+
+def _carry_on() -> None:
+    """The default between replayed steps, where a worker thread would give way."""
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """`edit` leads here from the previous segment's points.
+
+    `arrival` is the state that the previous segment reached; `start` is the same with its rows
+    fitted to this segment's classes.
+    """
+
+    edit: Edit
+    slots: tuple[int, ...]
+    settings: Settings
+    arrival: State
+    start: State
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """A segment with its points laid out, ready for stepping."""
+
+    index: int
+    dataset: Dataset
+    settings: Settings
+    objective: Objective
+
+
+class Run:
+    """`stage` and `state` are at the cursor, which is anywhere from step 0 to `last_step`."""
+
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        self.scaler = settings.scaler(dataset)
+        self._begin(dataset, settings)
+
+    def _begin(self, dataset: Dataset, settings: Settings) -> None:
+        self.state = State(settings.starting_parameters(dataset))
+        nothing = Edit(dataset.points[:0], dataset.points[:0])
+        self.segments = [Segment(nothing, dataset.slots, settings, self.state, self.state)]
+        self.checkpoints = Checkpoints()
+        self.curve = CurveRecorder()
+        self._open_last_segment(dataset, settings)
+
+    def _open_last_segment(self, dataset: Dataset, settings: Settings) -> None:
+        self.stage = self._stage(len(self.segments) - 1, dataset, settings)
+        self.last_step = self.state.step
+        self._diverged = False
+        self.checkpoints.drop_after(self.last_step)
+        self.curve.drop_from(self.last_step)
+        if dataset.is_trainable:
+            self._record_loss()
+
+    def _stage(self, index: int, dataset: Dataset, settings: Settings) -> Stage:
+        return Stage(index, dataset, settings, build_objective(dataset, settings, self.scaler))
+
+    def copy(self) -> "Run":
+        twin = copy(self)
+        twin.segments = self.segments.copy()
+        twin.checkpoints, twin.curve = self.checkpoints.copy(), self.curve.copy()
+        return twin
+
+    @property
+    def is_rewound(self) -> bool:
+        return self.state.step < self.last_step
+
+    @property
+    def obstacle(self) -> Obstacle | None:
+        """Why no step can follow the cursor."""
+        if self.is_rewound:
+            return None
+        if self._diverged:
+            return "diverged"
+        if self.last_step >= MAX_STEPS:
+            return "step-limit"
+        return None if self.stage.dataset.is_trainable else "needs-two-classes"
+
+    def model(self, stage: Stage, state: State) -> LinearModel:
+        dataset, family = stage.dataset, stage.objective.family
+        return LinearModel(
+            family, state.parameters, self.scaler, dataset.classes, dataset.feature_names
+        )
+
+    def advance(self) -> bool:
+        """Take one step, replaying history if rewound. False if there is an obstacle."""
+        if self.is_rewound:
+            self.seek(self.state.step + 1)
+            return True
+        if self.obstacle:
+            return False
+        stage = self.stage
+        with np.errstate(over="ignore", invalid="ignore"):
+            state, batch_loss = step(self.state, stage.objective, stage.settings)
+        if not np.abs(state.parameters).max() <= MAX_WEIGHT:
+            self._diverged = True
+            return False
+
+        self.state, self.last_step = state, state.step
+        self.checkpoints.offer(state)
+        self.curve.note_batch(batch_loss)
+        if self.curve.is_due(state.step, stage.settings.steps_per_epoch(len(stage.dataset))):
+            self._record_loss()
+        return True
+
+    def _record_loss(self) -> None:
+        loss, _ = self.stage.objective.value_and_gradient(self.state.parameters)
+        self.curve.record(self.state.step, self.state.epochs(len(self.stage.dataset)), loss)
+
+    def seek(self, target: int, breathe: Breathe = _carry_on) -> None:
+        """Move the cursor to a past step, or as near to it as history reaches."""
+        self.stage, self.state = self.recall(min(max(target, 0), self.last_step), breathe)
+
+    def recall(self, target: int, breathe: Breathe = _carry_on) -> tuple[Stage, State]:
+        """The points, settings and state of a past step. The cursor stays where it is."""
+        index = bisect_right(self.segments, target, key=lambda segment: segment.start.step) - 1
+        stage = self._walk_to(index)
+        state = self.segments[index].start
+        for known in (self.checkpoints.latest(target), self.state):
+            if known is not None and state.step < known.step <= target:
+                state = known
+        while state.step < target:
+            state = step(state, stage.objective, stage.settings).state
+            breathe()
+        return stage, state
+
+    def _walk_to(self, index: int) -> Stage:
+        here = self.stage.index
+        if index == here:
+            return self.stage
+        if index > here:
+            edits = [segment.edit for segment in self.segments[here + 1 : index + 1]]
+        else:
+            edits = [segment.edit.inverse() for segment in self.segments[here:index:-1]]
+        segment, dataset = self.segments[index], self.stage.dataset
+        dataset = replace(dataset, points=apply_edits(dataset.points, edits), slots=segment.slots)
+        return self._stage(index, dataset, segment.settings)
+
+    def revise(self, dataset: Dataset, settings: Settings) -> None:
+        """Go on from the cursor with other points or settings. Later steps are dropped."""
+        if self.state.step == 0:
+            # Refitting the scaler would move a line that is already on screen.
+            if not (self.state.parameters.any() and self.stage.dataset.is_trainable):
+                self.scaler = settings.scaler(dataset)
+            self._begin(dataset, settings)
+            return
+
+        del self.segments[self.stage.index + 1 :]
+        points, arrival = self.stage.dataset.points, self.state
+        if self.segments[-1].start.step == arrival.step:
+            # Changes with no step between them merge, so undoing one leaves no trace.
+            unused = self.segments.pop()
+            points, arrival = apply_edits(points, [unused.edit.inverse()]), unused.arrival
+
+        previous, edit = self.segments[-1], Edit.between(points, dataset.points)
+        self.state = _carried(arrival, previous, dataset, settings)
+        if not edit.is_empty or (dataset.slots, settings) != (previous.slots, previous.settings):
+            self.segments.append(Segment(edit, dataset.slots, settings, arrival, self.state))
+        self._open_last_segment(dataset, settings)
+
+    def rename(self, slot_names: tuple[str, ...]) -> None:
+        """Names belong to no step, so they change for the whole history."""
+        self.stage = replace(self.stage, dataset=replace(self.stage.dataset, slot_names=slot_names))
+
+
+def _carried(state: State, previous: Segment, dataset: Dataset, settings: Settings) -> State:
+    parameters = carry_parameters(
+        state.parameters,
+        previous.settings.family(len(previous.slots)),
+        previous.slots,
+        settings.family(len(dataset.slots)),
+        dataset.slots,
+    )
+    if state.taken and state.taken >= len(dataset):
+        state = state._replace(epoch=state.epoch + 1, taken=0)
+    return state._replace(parameters=parameters)
