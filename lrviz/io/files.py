@@ -1,0 +1,40 @@
+"""Reading and writing whole files, with failures put in the user's words."""
+
+import os
+from pathlib import Path
+from uuid import uuid4
+
+from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
+
+PathLike = str | os.PathLike[str]
+
+
+def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            # A pipe reports no size, so the read is bounded too.
+            content = b"" if too_large else file.read(limit + 1)
+    except OSError as error:
+        raise LrvizError(f"Cannot read {path}: {error.strerror}.") from error
+    if too_large or len(content) > limit:
+        raise LrvizError(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
+    return content
+
+
+def write_file(path: PathLike, content: bytes) -> None:
+    """Replace the file in one move, so that a failure leaves the earlier version whole."""
+    target = Path(path).resolve()
+    draft = target.parent / f".lrviz-{uuid4().hex}.tmp"
+    try:
+        file = draft.open("xb")
+        try:
+            with file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise LrvizError(f"Cannot write {path}: {error.strerror}.") from error

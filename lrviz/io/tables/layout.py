@@ -1,0 +1,121 @@
+"""Finding the table among titles, comments and empty rows: its header and its first row."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from lrviz.core.errors import LrvizError
+from lrviz.core.labels import is_missing
+from lrviz.io.tables.numbers import is_number
+from lrviz.io.tables.text import Row
+
+HEAD_ROWS = 300
+MAX_COLUMNS = 1000
+
+
+@dataclass(frozen=True)
+class Column:
+    """`name` is empty without a header. `cells` are those of the first rows, less missing ones."""
+
+    index: int
+    name: str
+    cells: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return f"“{self.name}”" if self.name else f"column {self.index + 1}"
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return 2 * sum(map(is_number, self.cells)) > len(self.cells)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`is_whole` says that the columns hold every row, not just the first."""
+
+    columns: tuple[Column, ...]
+    first_line: int
+    has_header: bool
+    is_whole: bool
+
+
+def is_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip()
+
+
+def is_comment(cells: list[str]) -> bool:
+    """A line of prose after #, unlike a row that starts with #N/A or with a class such as #1."""
+    return cells[0].startswith("#") and not any(map(is_number, cells[1:]))
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _columns(rows: list[Row], names: list[str]) -> list[Column]:
+    width = max(len(names), *(len(cells) for _, cells in rows))
+    if width > MAX_COLUMNS:
+        raise LrvizError(f"It has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
+    return [
+        Column(
+            index,
+            names[index] if index < len(names) else "",
+            tuple(row[index] for _, row in rows if index < len(row) and not is_missing(row[index])),
+        )
+        for index in range(width)
+    ]
+
+
+def find_layout(rows: Iterable[Row]) -> Layout:
+    content = ((line, [cell.strip() for cell in row]) for line, row in rows if not is_blank(row))
+    head = list(islice(content, HEAD_ROWS))
+    if not head:
+        raise LrvizError("It is empty.")
+    lower = head[len(head) // 2 :]
+    numeric = [column.index for column in _columns(lower, []) if column.is_numeric]
+    width = sorted(_filled(cells) for _, cells in lower)[len(lower) // 2]
+    if width < 2:
+        raise LrvizError("It has one column. lrviz needs a column of numbers and one of labels.")
+    if not numeric:
+        raise LrvizError("It has no rows of numbers.")
+
+    def numbers_in(cells: list[str]) -> list[bool]:
+        present = (cells[index] for index in numeric if index < len(cells))
+        return [is_number(cell) for cell in present if not is_missing(cell)]
+
+    def is_data(cells: list[str]) -> bool:
+        return any(numbers_in(cells)) and all(numbers_in(cells)) and _filled(cells) >= width
+
+    start = next((row for row, (_, cells) in enumerate(head) if is_data(cells)), len(head) - 1)
+    if start == 0 and _counts_columns(head):
+        start, header_row = 1, 0
+    else:
+        worded = [row for row in range(start) if not all(numbers_in(head[row][1]))]
+        wide = [row for row in worded if _filled(head[row][1]) >= max(2, width - 1)]
+        # Of equally good rows the upper is the header, and the lower gives units.
+        header_row = max(
+            wide, default=-1, key=lambda row: (not is_comment(head[row][1]), _filled(head[row][1]))
+        )
+        # Rows with gaps or slips just above the first clean one are data too, to be reported.
+        while start - 1 > header_row and (
+            any(found := numbers_in(head[start - 1][1])) or (header_row >= 0 and not found)
+        ):
+            start -= 1
+
+    names = head[header_row][1] if header_row >= 0 else []
+    body = head[start:]
+    if names and all(len(cells) == len(names) + 1 and cells[-1] for _, cells in body[:5]):
+        names = ["", *names]  # R writes no name above its row names.
+    return Layout(tuple(_columns(body, names)), body[0][0], bool(names), len(head) < HEAD_ROWS)
+
+
+def _counts_columns(head: list[Row]) -> bool:
+    """Whether the first row is 0, 1, 2 …, the header that pandas gives to unnamed columns."""
+    first = [cell for cell in head[0][1] if cell]
+    return (
+        len(first) > 2
+        and first == [str(index) for index in range(len(first))]
+        and all(cells[-1] != first[-1] for _, cells in head[1:])
+    )
