@@ -1,0 +1,1 @@
+"""Pure functions from a Frame to things to draw. They know no drawing library."""

@@ -1,0 +1,20 @@
+"""Axes whose ticks are spaced to suit the theme."""
+
+from lrviz.scenes.primitives import Axis
+from lrviz.scenes.text import Text
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.ticks import linear_ticks
+from lrviz.scenes.viewport import Viewport
+
+PROBABILITY_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
+
+
+def x_axis(title: Text, view: Viewport, theme: Theme, least: float = 0) -> Axis:
+    char_width = 0.62 * theme.small_size
+    return Axis(
+        title, linear_ticks(view.left, view.right, view.width, theme.px(56), char_width, least)
+    )
+
+
+def y_axis(title: Text, view: Viewport, theme: Theme, gap: float = 56) -> Axis:
+    return Axis(title, linear_ticks(view.bottom, view.top, view.height, theme.px(gap)))

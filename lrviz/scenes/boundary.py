@@ -1,0 +1,136 @@
+"""The lines of the data panel: boundaries, probability contours and the arrow w."""
+
+import math
+
+import numpy as np
+from contourpy import contour_generator
+
+from lrviz.core.arrays import Floats
+from lrviz.core.families import BINARY, OVR
+from lrviz.core.geometry import inner_edges, zero_line
+from lrviz.core.links import logit
+from lrviz.core.model import LinearModel
+from lrviz.scenes.primitives import Items, Label, Lines, Path, Polygon, Stroke, spot
+from lrviz.scenes.shading import cell_centres
+from lrviz.scenes.text import formula
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.viewport import Viewport
+
+CONTOUR_LEVELS = (0.1, 0.9)
+SOFTMAX_LEVEL = 0.9
+CONTOUR_CELLS = 48
+
+
+def boundary_lines(
+    model: LinearModel,
+    planes: Floats,
+    polygons: list[Floats],
+    slots: tuple[int, ...],
+    view: Viewport,
+    theme: Theme,
+) -> Items:
+    items: Items = {}
+    is_plane = len(model.feature_names) == 2
+    if is_plane and model.family is BINARY:
+        items |= _binary_contours(planes[0], view, theme)
+    elif is_plane and model.family is OVR:
+        for slot, plane in zip(slots, planes, strict=True):
+            if (ends := zero_line(plane)) is not None:
+                stroke = Stroke(theme.classes[slot], 0.75 * theme.main_line, dashed=True)
+                items[f"line {slot}"] = Lines(view.from_unit(ends[None]), stroke)
+    elif is_plane:
+        items |= _softmax_contours(model, planes, view, theme)
+
+    if model.family is not BINARY:
+        edges = np.concatenate([inner_edges(polygon) for polygon in polygons])
+        if len(edges):
+            items["edges"] = Lines(view.from_unit(edges), Stroke(theme.text, 0.7 * theme.main_line))
+    elif (ends := zero_line(planes[0])) is not None:
+        items["boundary"] = Lines(view.from_unit(ends[None]), Stroke(theme.text, theme.main_line))
+        if is_plane:
+            items |= _arrow(planes[0], view.from_unit(ends), view, theme)
+    return items
+
+
+def _left_to_right(ends: Floats, view: Viewport) -> tuple[Floats, Floats, float]:
+    """A line's ends in pixels, and its length."""
+    start, end = sorted(view.to_pixels(ends), key=lambda pixel: tuple(pixel.round(3)))
+    return start, end, float(np.hypot(*(end - start)))
+
+
+def _binary_contours(plane: Floats, view: Viewport, theme: Theme) -> Items:
+    items: Items = {}
+    for level in CONTOUR_LEVELS:
+        unit_ends = zero_line(plane - (0, 0, logit(level)))
+        if unit_ends is None:
+            continue
+        ends = view.from_unit(unit_ends)
+        stroke = Stroke(theme.muted, theme.thin_line, dashed=True)
+        items[f"contour {level}"] = Lines(ends[None], stroke)
+
+        start, end, length = _left_to_right(ends, view)
+        if length < theme.px(200):
+            continue
+        along = (end - start) / length
+        # Each label lies on its line's outer side, clear of the boundary however steep the model.
+        outward = _normal(plane, view) * math.copysign(theme.px(12), level - 0.5)
+        items[f"contour label {level}"] = Label(
+            (formula(f"𝑝 = {level}"),),
+            spot(view.from_pixels(end - along * theme.px(75) + outward)),
+            theme.px(16),
+            theme.muted,
+            angle=math.degrees(math.atan2(along[1], along[0])),
+        )
+    return items
+
+
+def _softmax_contours(model: LinearModel, planes: Floats, view: Viewport, theme: Theme) -> Items:
+    # The grid overhangs the view by half a cell, so that contours reach the frame.
+    grid = cell_centres(CONTOUR_CELLS).copy()
+    grid[:2] = (grid[:2] - 0.5) * CONTOUR_CELLS / (CONTOUR_CELLS - 1) + 0.5
+    u, v = grid[:2].reshape(2, CONTOUR_CELLS, CONTOUR_CELLS)
+    scores = planes @ grid
+    items: Items = {}
+    for index in range(len(planes)):
+        # Log-odds are nearly linear, so a coarse grid places the contour well.
+        log_odds = model.family.log_odds(scores, index).reshape(u.shape)
+        for part, line in enumerate(contour_generator(u, v, log_odds).lines(logit(SOFTMAX_LEVEL))):
+            items[f"contour {index}.{part}"] = Path(
+                view.from_unit(np.asarray(line)), Stroke(theme.muted, 1.0, dashed=True)
+            )
+    return items
+
+
+def _normal(plane: Floats, view: Viewport) -> Floats:
+    """The direction on screen in which the score rises fastest. With equal aspect, that of w."""
+    rise = plane[:2] / abs(plane[:2]).max() / (view.width, -view.height)
+    return rise / np.hypot(*rise)
+
+
+def _arrow(plane: Floats, ends: Floats, view: Viewport, theme: Theme) -> Items:
+    start, end, _ = _left_to_right(ends, view)
+    normal, size = _normal(plane, view), np.array([view.width, view.height])
+    length, head = theme.px(78), theme.px(14)
+    # Away from the middle, where the points are, and on the same end however the line turns.
+    if (end - start) @ (-normal[1], normal[0]) < 0:
+        start, end = end, start
+    for share in np.linspace(0.16, 0.84, 35):
+        foot = start + share * (end - start)
+        label = foot + normal * (length + head)
+        if (abs(label - size / 2) <= size / 2 - head).all():
+            break
+    else:
+        return {}
+    tip, neck = foot + normal * length, foot + normal * (length - head)
+    barb = np.array([-normal[1], normal[0]]) * head * 0.4
+    return {
+        "arrow": Lines(
+            view.from_pixels(np.array([[foot, neck]])), Stroke(theme.text, 0.75 * theme.main_line)
+        ),
+        "arrow head": Polygon(
+            view.from_pixels(np.array([tip, neck + barb, neck - barb])), theme.text, smooth=True
+        ),
+        "arrow label": Label(
+            (formula("𝐰"),), spot(view.from_pixels(label)), theme.px(22), theme.text
+        ),
+    }

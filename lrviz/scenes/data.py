@@ -1,0 +1,176 @@
+"""The data panel: the points, and what the model makes of the plane."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.dataset import Dataset
+from lrviz.core.families import BINARY, OVR
+from lrviz.core.model import LinearModel
+from lrviz.scenes.axes import PROBABILITY_TICKS, x_axis, y_axis
+from lrviz.scenes.boundary import SOFTMAX_LEVEL, boundary_lines
+from lrviz.scenes.plane import positions
+from lrviz.scenes.primitives import (
+    Axis,
+    Circles,
+    Items,
+    KeyEntry,
+    Label,
+    Markers,
+    Path,
+    Scene,
+    Stroke,
+)
+from lrviz.scenes.shading import regions, score_planes, shading
+from lrviz.scenes.text import (
+    FIGURE_SPACE,
+    MINUS,
+    Text,
+    exact,
+    feature_title,
+    formula,
+    formula_number,
+    plain,
+    weight_decimals,
+)
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.viewport import Viewport
+from lrviz.training.frame import Fit, Frame
+
+# More rings than this would hide the points.
+MOST_RINGS = 200
+CURVE_POINTS = 160
+READOUT_CLASSES = 4
+STANDARDISED = "Standardised for training; weights are in your units"
+
+
+def data_scene(
+    frame: Frame | None,
+    dataset: Dataset,
+    view: Viewport,
+    theme: Theme,
+    pointer: Sequence[float] | None = None,
+) -> Scene:
+    """`dataset` may be newer than the frame's, so that a dragged point never lags."""
+    size = theme.marker_size(len(dataset))
+    points = Markers(positions(dataset), dataset.points.slots, size, still=True)
+    names = dataset.feature_names
+    axes = (
+        x_axis(feature_title(0, names), view, theme),
+        y_axis(feature_title(1, names), view, theme)
+        if len(names) == 2
+        else Axis(plain("probability"), PROBABILITY_TICKS),
+    )
+    if frame is None or frame.fit is None:
+        return Scene(view, {"points": points}, axes)
+
+    model, slots = frame.fit.model, frame.dataset.slots
+    planes = score_planes(model, view)
+    polygons = regions(model, planes)
+    items = shading(model, planes, polygons, slots, view, theme)
+    items |= boundary_lines(model, planes, polygons, slots, view, theme)
+    if len(names) == 1:
+        items |= _probability_curves(model, slots, view, theme)
+    items["points"] = points
+    rings, key = _rings(frame.fit, frame.dataset, dataset, size, theme)
+    items |= rings
+    if pointer is not None:
+        items["readout"] = _readout(model, np.array(pointer), view, theme)
+    return Scene(view, items, axes, equation(model), (*key, *_notes(model)))
+
+
+def equation(model: LinearModel) -> Text:
+    if model.family is not BINARY:
+        return formula("𝐳 = 𝑊𝐱 + 𝐛,  largest 𝑧_{𝑘} wins")
+    symbols = [f"\u2009𝑥_{{{index + 1}}}" for index in range(len(model.feature_names))]
+    values = zip(model.user_parameters[0], weight_decimals(model.scaler), strict=True)
+    terms = [
+        formula_number(*value) + symbol
+        for value, symbol in zip(values, [*symbols, ""], strict=True)
+    ]
+    return formula(" + ".join(terms).replace(f"+ {MINUS}", f"{MINUS} ") + " = 0")
+
+
+def _notes(model: LinearModel) -> list[KeyEntry]:
+    notes = []
+    if len(model.feature_names) == 2 and model.family is OVR:
+        notes.append(plain("dashed: each class against the rest"))
+    elif len(model.feature_names) == 2 and model.family is not BINARY:
+        notes.append(plain("dashed: ") + formula(f"𝑝 = {SOFTMAX_LEVEL}"))
+    if model.scaler.active:
+        notes.append(plain(STANDARDISED))
+    return [KeyEntry(note) for note in notes]
+
+
+def _probability_curves(
+    model: LinearModel, slots: tuple[int, ...], view: Viewport, theme: Theme
+) -> Items:
+    x = np.linspace(view.left, view.right, CURVE_POINTS)
+    probabilities = model.family.raw_probabilities(model.scores(x[:, None]))
+    return {
+        f"curve {slots[index]}": Path(
+            np.column_stack([x, probabilities[index]]),
+            Stroke(theme.classes[slots[index]], theme.main_line),
+        )
+        for index in model.family.row_classes(len(slots))
+    }
+
+
+def _steady_sample(ids: Ints) -> Ints:
+    """At most MOST_RINGS of the ids, chosen by a hash so that rings do not flicker."""
+    if len(ids) <= MOST_RINGS:
+        return ids
+    return ids[np.argpartition(ids * 2654435761 % 2**32, MOST_RINGS)[:MOST_RINGS]]
+
+
+def _rings(
+    fit: Fit, trained: Dataset, drawn: Dataset, size: float, theme: Theme
+) -> tuple[Items, list[KeyEntry]]:
+    def around(ids: Ints, widening: float, stroke: Stroke) -> Circles:
+        index, found = drawn.points.find(_steady_sample(ids))
+        return Circles(positions(drawn)[index[found]], size * widening + theme.px(4), stroke)
+
+    wrong = trained.points.ids[fit.wrong]
+    thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
+    items: Items = {"misclassified": around(wrong, 1.5, thin)}
+    count = f"{len(wrong):,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
+    limit = f" (up to {MOST_RINGS} ringed)" if len(wrong) > MOST_RINGS else ""
+    key = [KeyEntry(plain(f"{count} misclassified{limit}"), thin)]
+    if fit.batch is not None:
+        is_single = len(fit.batch) == 1
+        items["batch"] = around(trained.points.ids[fit.batch], 2.2, thick)
+        key.append(KeyEntry(plain("next point" if is_single else "next batch"), thick))
+    return items, key
+
+
+def point_text(pointer: Floats) -> Text:
+    if len(pointer) == 1:
+        return formula(f"𝑥_{{1}} = {exact(pointer[0])}")
+    return formula(f"𝐱 = ({exact(pointer[0])}, {exact(pointer[1])})")
+
+
+def _readout(model: LinearModel, pointer: Floats, view: Viewport, theme: Theme) -> Label:
+    """The numbers for the spot under the pointer, in a top corner that the pointer is not in."""
+    z = model.scores(pointer[None])
+    p = model.family.raw_probabilities(z)[:, 0]
+    lines = [point_text(pointer)]
+    if model.family is BINARY:
+        lines.append(formula(f"𝑧 = {formula_number(z[0, 0])}"))
+    for index in sorted(np.argsort(-p, kind="stable")[:READOUT_CLASSES]):
+        score = "" if model.family is BINARY else f"  𝑧 = {formula_number(z[index, 0])}"
+        probability = formula(f"𝑝 = {formula_number(p[index])}{score}")
+        lines.append(probability + plain(f"  {model.classes[index][:20]}"))
+
+    on_right = view.to_pixels(np.resize(pointer, 2))[0] < view.width / 2
+    inset = theme.px(14)
+    return Label(
+        tuple(lines),
+        (view.right if on_right else view.left, view.top),
+        theme.px(16),
+        theme.text,
+        anchor=(float(on_right), 0),
+        offset=(-inset if on_right else inset, inset),
+        background=theme.card,
+        max_width=view.width - 2 * inset,
+    )

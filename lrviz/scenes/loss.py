@@ -1,0 +1,153 @@
+"""The loss panel: the curve so far, the cursor and the edits."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.scenes.axes import x_axis, y_axis
+from lrviz.scenes.primitives import (
+    Axis,
+    Circles,
+    Items,
+    Lines,
+    Path,
+    Polygon,
+    Scene,
+    Stroke,
+    level_lines,
+    upright_line,
+)
+from lrviz.scenes.text import formula, formula_number, plain
+from lrviz.scenes.theme import Theme, mix
+from lrviz.scenes.ticks import FINE, decade_ticks, round_up
+from lrviz.scenes.viewport import Viewport
+from lrviz.training.frame import Frame
+
+# A thick line is slow to draw in proportion to its vertices.
+BUCKETS = 120
+SHORTEST_RUN = 50
+# Where the logarithmic axis stops, since a loss can round to 0.
+SMALLEST_LOSS = 1e-20
+
+
+@dataclass(frozen=True)
+class LossOptions:
+    by_epoch: bool = False
+    logarithmic: bool = False
+
+
+def _clock(frame: Frame) -> tuple[Floats, Floats]:
+    """Steps and the matching epochs, up to the last step."""
+    steps, epochs = frame.curve.steps, frame.curve.epochs
+    if not len(steps):
+        return np.zeros(1), np.zeros(1)
+    rest = (frame.last_step - steps[-1]) / frame.settings.steps_per_epoch(len(frame.dataset))
+    return np.append(steps, frame.last_step), np.append(epochs, epochs[-1] + rest)
+
+
+def step_at(frame: Frame, options: LossOptions, x: float) -> int:
+    """The step at a place on the horizontal axis."""
+    steps, epochs = _clock(frame)
+    return round(float(np.interp(x, epochs if options.by_epoch else steps, steps)))
+
+
+def loss_scene(
+    frame: Frame | None, options: LossOptions, width: float, height: float, theme: Theme
+) -> Scene:
+    if frame is None or frame.fit is None:
+        view = Viewport(0, SHORTEST_RUN, 0, 1, width, height)
+        return Scene(view, {}, _axes(view, LossOptions(options.by_epoch), theme))
+
+    curve, loss = frame.curve, frame.fit.loss
+    steps, epochs = _clock(frame)
+    clock = epochs if options.by_epoch else steps
+    x = clock[:-1]
+    cursor = float(np.interp(frame.step, steps, clock))
+    shortest = SHORTEST_RUN / (
+        frame.settings.steps_per_epoch(len(frame.dataset)) if options.by_epoch else 1
+    )
+    right = round_up(max(clock[-1] * 1.03, shortest), FINE)
+    view = Viewport(0, right, *_loss_range(np.append(curve.losses, loss), options), width, height)
+
+    def height_of(losses: Floats) -> Floats:
+        heights = np.log10(np.maximum(losses, SMALLEST_LOSS)) if options.logarithmic else losses
+        return np.clip(heights, view.bottom - view.span[1], view.top + view.span[1])
+
+    axes = _axes(view, options, theme)
+    grid = [value for value, _ in axes[1].ticks]
+    items: Items = {"grid": level_lines(view, grid, Stroke(theme.border, 1))}
+    starts = np.flatnonzero(np.diff(np.floor(x / right * BUCKETS), prepend=-1))
+    items |= _batch_losses(frame, clock, starts, height_of(curve.low), height_of(curve.high), theme)
+    if len(frame.edit_steps):
+        items["edits"] = _edit_marks(np.interp(frame.edit_steps, steps, clock), view, theme)
+
+    here = np.array([[cursor, height_of(np.array(loss))]])
+    vertices = np.column_stack([x, height_of(curve.losses)])[_extremes(curve.losses, starts)]
+    past, future = vertices[vertices[:, 0] < cursor], vertices[vertices[:, 0] > cursor]
+    if frame.step < frame.last_step:
+        faded = Stroke(mix(theme.card, theme.accent, 0.5), 0.6 * theme.main_line)
+        items["future"] = Path(np.concatenate([here, future]), faded)
+        items["cursor line"] = upright_line(view, cursor, Stroke(theme.muted, 1, dashed=True))
+    stroke = Stroke(theme.accent, theme.main_line)
+    items["loss"] = Path(np.concatenate([past, here]), stroke)
+    items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
+    tiny = 0 < loss < 1e-3
+    return Scene(view, items, axes, formula(f"𝐽 = {formula_number(loss, 99 if tiny else 4)}"))
+
+
+def _loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
+    highest = max(float(losses.max()), SMALLEST_LOSS)
+    if not options.logarithmic:
+        return 0.0, round_up(highest * 1.03, FINE)
+    top = math.floor(math.log10(highest)) + 1
+    return math.floor(math.log10(max(float(losses.min()), SMALLEST_LOSS))), top
+
+
+def _axes(view: Viewport, options: LossOptions, theme: Theme) -> tuple[Axis, Axis]:
+    if options.by_epoch:
+        across = x_axis(plain("epoch"), view, theme)
+    else:
+        across = x_axis(plain("step"), view, theme, least=1)
+    if options.logarithmic:
+        return across, Axis(
+            (), decade_ticks(int(view.bottom), int(view.top), view.height, theme.px(24))
+        )
+    return across, y_axis((), view, theme, gap=26)
+
+
+def _extremes(losses: Floats, starts: Ints) -> Ints:
+    """Each bucket's first row, the last row of all, and the rows of any spikes between them."""
+    bucket = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(losses)))
+    ends = losses[np.append(starts[1:], len(losses) - 1)]
+    excess = losses - np.maximum(losses[starts], ends)[bucket]
+    is_peak = losses == np.maximum.reduceat(losses, starts)[bucket]
+    spikes = np.flatnonzero(is_peak & (excess > 0.02 * losses))
+    return np.unique(np.concatenate([starts, spikes, [len(losses) - 1]]))
+
+
+def _batch_losses(
+    frame: Frame, clock: Floats, starts: Ints, low: Floats, high: Floats, theme: Theme
+) -> Items:
+    """Each step's own loss, faintly: a line while steps can be told apart, and then a band."""
+    known = frame.curve.low <= frame.curve.high
+    starts = starts[known[starts]]
+    # While batch descent goes smoothly downhill, this would only repeat the curve.
+    if not len(starts) or (frame.settings.points_per_step is None and frame.diagnosis is None):
+        return {}
+    x, colour = clock[:-1], mix(theme.card, theme.accent, 0.25)
+    if frame.last_step <= 2 * BUCKETS and (low == high)[known].all():
+        line = np.column_stack([x, low])[known]
+        return {"batch loss": Path(line, Stroke(mix(theme.card, theme.accent, 0.4), 1))}
+    edges = np.append(x[starts], clock[-1]).repeat(2)[1:-1]
+    upper = np.column_stack([edges, np.maximum.reduceat(high, starts).repeat(2)])
+    lower = np.column_stack([edges, np.minimum.reduceat(low, starts).repeat(2)])
+    return {"batch loss": Polygon(np.concatenate([upper, lower[::-1]]), colour, opacity=0.7)}
+
+
+def _edit_marks(places: Floats, view: Viewport, theme: Theme) -> Lines:
+    pixels = np.unique((places / view.right * view.width).round())
+    ends = np.empty((len(pixels), 2, 2))
+    ends[..., 0], ends[..., 1] = pixels[:, None], (view.height, view.height - theme.px(10))
+    return Lines(view.from_pixels(ends), Stroke(theme.text, theme.px(2)))

@@ -1,0 +1,71 @@
+"""Where points lie in the data panel, and which part of the plane shows them all."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.dataset import Dataset
+from lrviz.scenes.viewport import Viewport
+
+MARGIN = 0.1
+BLANK_REACH = 5.0
+ROW_HEIGHT = 0.06
+# Spans within this ratio are taken to be in like units.
+LIKE_UNITS = 3.0
+
+
+def label_heights(class_count: int) -> Floats:
+    """With one feature, two classes sit at 0 and 1, and more sit in rows under the curves."""
+    if class_count == 2:
+        return np.array([0.0, 1.0])
+    return -ROW_HEIGHT * np.arange(1, class_count + 1, dtype=np.float64)
+
+
+@lru_cache(maxsize=2)
+def positions(dataset: Dataset) -> Floats:
+    """(m, 2), whether there are two features or one."""
+    if dataset.feature_count == 2:
+        return dataset.X
+    return np.column_stack([dataset.X, label_heights(len(dataset.slots))[dataset.labels]])
+
+
+def pixel_distances(dataset: Dataset, view: Viewport, pixel: Floats) -> Floats:
+    x, y = positions(dataset).T
+    centre, per_pixel = view.from_pixels(pixel), view.span / (view.width, view.height)
+    return np.hypot((x - centre[0]) / per_pixel[0], (y - centre[1]) / per_pixel[1])
+
+
+def points_within(dataset: Dataset, view: Viewport, pixel: Floats, radius: float) -> Ints:
+    """Indices of the points near a pixel, nearest first."""
+    distances = pixel_distances(dataset, view, pixel)
+    near = np.flatnonzero(distances <= radius)
+    return near[distances[near].argsort()]
+
+
+@dataclass(frozen=True)
+class Camera:
+    """What the user chose to look at. It never moves by itself."""
+
+    box: Viewport
+    equal_aspect: bool
+
+    @staticmethod
+    def fitting(dataset: Dataset) -> "Camera":
+        X = dataset.X[:, [0, -1]] if len(dataset) else np.array([[-1.0], [1.0]]) * [[1, 1]]
+        low, high = X.min(axis=0), X.max(axis=0)
+        centre, span = (low + high) / 2, high - low
+        lone_span = np.where(centre == 0, 2.0, np.maximum(abs(centre), 1e-100))
+        span = np.where(span > np.maximum(1e-11 * abs(centre), 1e-100), span, lone_span)
+        reach = span * (0.5 + MARGIN) if len(dataset) else np.full(2, BLANK_REACH)
+        (left, bottom), (right, top) = (centre - reach).tolist(), (centre + reach).tolist()
+        like_units = dataset.feature_count == 2 and span.max() <= LIKE_UNITS * span.min()
+        return Camera(Viewport(left, right, bottom, top), bool(like_units))
+
+    def viewport(self, dataset: Dataset, width: float, height: float) -> Viewport:
+        view = replace(self.box, width=width, height=height)
+        if dataset.feature_count == 1:
+            lowest = min(0.0, float(label_heights(len(dataset.slots)).min()))
+            return replace(view, bottom=lowest - ROW_HEIGHT, top=1 + ROW_HEIGHT)
+        return view.with_equal_aspect() if self.equal_aspect else view

@@ -1,0 +1,137 @@
+"""The few things that a renderer must be able to draw. Positions are in the viewport's units."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.scenes.text import Text
+from lrviz.scenes.theme import Colour
+from lrviz.scenes.ticks import Tick
+from lrviz.scenes.viewport import Viewport
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: Colour
+    width: float
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    """Points (m, 2), each in its class's colour and shape.
+
+    A renderer may keep the picture of a `still` layer for as long as `positions` is the same array.
+    """
+
+    positions: Floats
+    slots: Ints
+    size: float
+    still: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Circles:
+    """At positions (m, 2), `size` pixels across."""
+
+    positions: Floats
+    size: float
+    stroke: Stroke
+    filled: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Straight pieces, (count, 2 ends, 2)."""
+
+    ends: Floats
+    stroke: Stroke
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """One line through points (count, 2)."""
+
+    points: Floats
+    stroke: Stroke
+
+
+@dataclass(frozen=True, eq=False)
+class Polygon:
+    """`smooth` edges cost time, and are needless under a line."""
+
+    corners: Floats
+    colour: Colour
+    opacity: float = 1.0
+    smooth: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Veil:
+    """One colour at varying opacity (rows, columns; top row first), stretched smoothly."""
+
+    opacity: NDArray[np.uint8]
+    colour: Colour
+    top_left: tuple[float, float]
+    bottom_right: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """Lines of text. `anchor` is the spot in their box, from (0, 0) at top left, that lies `at`.
+
+    `offset` and `max_width` are in pixels, and `angle` in degrees clockwise.
+    """
+
+    lines: tuple[Text, ...]
+    at: tuple[float, float]
+    size: int
+    colour: Colour
+    anchor: tuple[float, float] = (0.5, 0.5)
+    offset: tuple[float, float] = (0.0, 0.0)
+    angle: float = 0.0
+    background: Colour | None = None
+    max_width: float = 1e6
+
+
+Primitive = Markers | Circles | Lines | Path | Polygon | Veil | Label
+Items = dict[str, Primitive]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: Text
+    ticks: tuple[Tick, ...]
+
+
+@dataclass(frozen=True)
+class KeyEntry:
+    """Explains a class's marker (a slot), a ring (a stroke) or nothing in particular."""
+
+    text: Text
+    symbol: int | Stroke | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Items are drawn in order. `headline` and `key` go above the plot."""
+
+    view: Viewport
+    items: Items
+    axes: tuple[Axis, Axis] | None = None
+    headline: Text = ()
+    key: tuple[KeyEntry, ...] = field(default=())
+
+
+def spot(point: Floats) -> tuple[float, float]:
+    return float(point[0]), float(point[1])
+
+
+def level_lines(view: Viewport, heights: list[float], stroke: Stroke) -> Lines:
+    return Lines(np.array([[(view.left, y), (view.right, y)] for y in heights]), stroke)
+
+
+def upright_line(view: Viewport, x: float, stroke: Stroke) -> Lines:
+    return Lines(np.array([[(x, view.bottom), (x, view.top)]]), stroke)

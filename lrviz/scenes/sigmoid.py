@@ -1,0 +1,165 @@
+"""The sigmoid panel: every point at its z, for one class against the rest."""
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.families import BINARY, OVR
+from lrviz.core.links import sigmoid
+from lrviz.scenes.axes import PROBABILITY_TICKS, x_axis
+from lrviz.scenes.primitives import (
+    Axis,
+    Circles,
+    Items,
+    Label,
+    Lines,
+    Markers,
+    Path,
+    Polygon,
+    Scene,
+    Stroke,
+    level_lines,
+    upright_line,
+)
+from lrviz.scenes.text import Text, formula, number, plain
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.ticks import FINE, round_up
+from lrviz.scenes.viewport import Viewport
+from lrviz.training.frame import Frame
+
+LEAST_REACH = 6.0
+MOST_MARKERS = 1000
+BINS = 60
+BAR_HEIGHT = 0.42
+HEADLINES = {
+    "binary": "𝑦\u0302 = 𝜎(𝑧),  𝑧 = 𝐰^{T}𝐱 + 𝑏",
+    "ovr": "𝑦\u0302_{𝑘} = 𝜎(𝑧_{𝑘}),  𝑧_{𝑘} = 𝐰_{𝑘}^{T}𝐱 + 𝑏_{𝑘}",
+    "softmax": "𝑃(𝑘|𝐱) = 𝜎(𝑧_{𝑘} − ln Σ_{𝑗≠𝑘} exp 𝑧_{𝑗})",
+}
+
+
+def sigmoid_scene(
+    frame: Frame | None,
+    chosen_slot: int,
+    width: float,
+    height: float,
+    theme: Theme,
+    reach: float = LEAST_REACH,
+) -> Scene:
+    """`reach` is the axis's half-width so far. It stays unless it is too small or far too large."""
+    if frame is None or frame.fit is None:
+        view = _view(LEAST_REACH, width, height)
+        axes = x_axis(formula("𝑧"), view, theme), Axis((), PROBABILITY_TICKS)
+        return Scene(view, _backdrop(view, theme), axes, formula(HEADLINES["binary"]))
+
+    dataset, family = frame.dataset, frame.fit.model.family
+    is_chosen = family is not BINARY and chosen_slot in dataset.slots
+    index = dataset.slots.index(chosen_slot) if is_chosen else len(dataset.slots) - 1
+    z, is_positive = family.log_odds(frame.fit.scores, index), dataset.labels == index
+    farthest = 1.03 * float(abs(z).max())
+    if not reach / 2.5 <= farthest <= reach:
+        reach = LEAST_REACH if farthest <= LEAST_REACH else round_up(max(farthest, 10), FINE)
+    view = _view(reach, width, height)
+
+    items = _backdrop(view, theme)
+    name = dataset.classes[index]
+    rest = dataset.classes[1 - index] if len(dataset.slots) == 2 else "the rest"
+    # With several classes the largest score decides, so a half is a landmark and no threshold.
+    half = plain("threshold") if family is BINARY else formula("𝑝 = 0.5")
+    captions = _captions(name, rest, half, view, theme)
+    if len(z) <= MOST_MARKERS:
+        on_curve = np.column_stack([z, sigmoid(z)])
+        items |= _rug(z, is_positive, dataset.points.slots, view, theme)
+        items["points"] = Markers(on_curve, dataset.points.slots, 0.85 * theme.marker_size(len(z)))
+    else:
+        other = theme.classes[dataset.slots[1 - index]] if len(dataset.slots) == 2 else theme.muted
+        colours = theme.classes[dataset.slots[index]], other
+        items = _histograms(z, is_positive, colours, view) | items
+    items |= captions
+    if frame.fit.batch is not None and len(frame.fit.batch) == 1:
+        current = frame.fit.batch[0]
+        items |= _error_bar(z[current], float(is_positive[current]), view, theme)
+
+    if family is BINARY:
+        title = formula("𝑧")
+    else:
+        title = formula("𝑧_{𝑘}") if family is OVR else plain("log-odds")
+        title += plain(f" of {name} against the rest")
+    if len(z) > MOST_MARKERS:
+        title += plain(", points as histograms")
+    axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
+    return Scene(view, items, axes, formula(HEADLINES[family.name]))
+
+
+def _view(reach: float, width: float, height: float) -> Viewport:
+    return Viewport(-reach, reach, -0.12, 1.12, width, height)
+
+
+def _backdrop(view: Viewport, theme: Theme) -> Items:
+    bend = min(view.right, 8.0)
+    z = np.concatenate([[view.left], np.linspace(-bend, bend, 49), [view.right]])
+    dashed = Stroke(theme.muted, 1, dashed=True)
+    return {
+        "grid": level_lines(view, [0, 1], Stroke(theme.border, 1)),
+        "threshold": level_lines(view, [0.5], dashed),
+        "zero": upright_line(view, 0, dashed),
+        "sigmoid": Path(
+            np.column_stack([z, sigmoid(z)]), Stroke(theme.text, 0.8 * theme.main_line)
+        ),
+    }
+
+
+def _captions(name: str, rest: str, half: Text, view: Viewport, theme: Theme) -> Items:
+    """In the corners that the curve leaves empty."""
+    inset, size, room = theme.px(6), theme.small_size, view.width * 0.42
+
+    def caption(text: Text, x: float, y: float, anchor: tuple[float, float]) -> Label:
+        offset = (inset * (1 - 2 * anchor[0]), inset / 3 * (1 - 2 * anchor[1]))
+        return Label((text,), (x, y), size, theme.muted, anchor, offset, max_width=room)
+
+    return {
+        "positive": caption(formula("𝑦 = 1: ") + plain(name), view.left, 1, (0, 0)),
+        "negative": caption(formula("𝑦 = 0: ") + plain(rest), view.right, 0, (1, 1)),
+        "half": caption(half, view.left, 0.5, (0, 0)),
+    }
+
+
+def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Theme) -> Items:
+    """A tick at each point's label, which shows where on the curve it ought to be."""
+    ends = np.empty((len(z), 2, 2))
+    ends[..., 0] = z[:, None]
+    ends[..., 1] = np.where(is_positive[:, None], (1.0, view.top), (0.0, view.bottom))
+    return {
+        f"labels {slot}": Lines(ends[slots == slot], Stroke(theme.classes[slot], 1))
+        for slot in np.unique(slots)
+    }
+
+
+def _histograms(z: Floats, is_positive: Flags, colours: tuple[str, str], view: Viewport) -> Items:
+    """Positives hang from 1 and the rest stand on 0, to one scale."""
+    bins = ((z - view.left) * (BINS / view.span[0])).astype(np.intp)
+    counts = np.bincount(bins + BINS * is_positive, minlength=2 * BINS).reshape(2, BINS)
+    bars = np.pad((BAR_HEIGHT * counts / counts.max()).repeat(2, axis=1), ((0, 0), (1, 1)))
+    edges = np.linspace(view.left, view.right, BINS + 1).repeat(2)
+    return {
+        "positives": Polygon(np.column_stack([edges, 1 - bars[1]]), colours[0], opacity=0.55),
+        "negatives": Polygon(np.column_stack([edges, bars[0]]), colours[1], opacity=0.55),
+    }
+
+
+def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
+    predicted = float(sigmoid(np.array(z)))
+    stroke, to_left = Stroke(theme.accent, theme.main_line), z > view.left * 0.4 and y == 1
+    to_left = to_left or z > view.right * 0.4
+    return {
+        "error": Lines(np.array([[(z, y), (z, predicted)]]), stroke),
+        "current": Circles(np.array([[z, predicted]]), theme.px(16), stroke),
+        "error label": Label(
+            (plain(f"error {number(predicted - y, 2)}"),),
+            (z, float(np.clip((y + predicted) / 2, 0.3, 0.7))),
+            theme.small_size,
+            theme.accent,
+            anchor=(float(to_left), 0.5),
+            offset=(theme.px(14) * (-1 if to_left else 1), 0),
+            background=theme.card,
+        ),
+    }

@@ -1,0 +1,81 @@
+"""Text as spans, and numbers that keep their width.
+
+Names that the user gave go through `plain`, which interprets nothing.
+"""
+
+import math
+import re
+from typing import Literal, NamedTuple
+
+from lrviz.core.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.core.scaling import Scaler
+
+MINUS = "−"
+FIGURE_SPACE = "\u2007"
+DECIMALS = 4
+
+
+class Span(NamedTuple):
+    """`level` is 1 for a superscript and −1 for a subscript."""
+
+    text: str
+    style: Literal["plain", "bold", "math"] = "plain"
+    level: int = 0
+
+
+Text = tuple[Span, ...]
+
+
+def plain(text: str) -> Text:
+    return (Span(text),)
+
+
+def bold(text: str) -> Text:
+    return (Span(text, "bold"),)
+
+
+def formula(source: str) -> Text:
+    """Mathematics, with _{subscripts} and ^{superscripts}."""
+    spans = []
+    for part in re.split(r"([_^]\{[^}]*\})", source):
+        level = {"_{": -1, "^{": 1}.get(part[:2], 0)
+        if part:
+            spans.append(Span(part[2:-1] if level else part, "math", level))
+    return tuple(spans)
+
+
+def as_string(text: Text) -> str:
+    return "".join(span.text for span in text)
+
+
+def number(value: float, decimals: int = DECIMALS) -> str:
+    """Fixed decimals, or an exponent where those would run long."""
+    if value and (abs(value) >= 1e10 or decimals > 10):
+        return f"{value:.4e}".replace("e+", "e").replace("-", MINUS)
+    return f"{value:z.{min(max(decimals, 0), 10)}f}".replace("-", MINUS)
+
+
+def formula_number(value: float, decimals: int = DECIMALS) -> str:
+    """The same for use inside `formula`, with a proper power of ten."""
+    return re.sub(r"e(−?)0*(\d+)", r"×10^{\1\2}", number(value, decimals))
+
+
+def exact(value: float) -> str:
+    """A coordinate, with no digit that it does not have."""
+    return f"{value:z.12g}".replace("-", MINUS)
+
+
+def weight_decimals(scaler: Scaler) -> list[int]:
+    """Decimals for each weight and the bias, so that a hand calculation of z comes out right.
+
+    A weight that multiplies hundreds needs two more decimals than one that multiplies units.
+    """
+    sizes = (abs(scaler.centre) + scaler.scale).tolist()
+    return [max(DECIMALS + math.floor(math.log10(size)), 1) for size in sizes] + [DECIMALS]
+
+
+def feature_title(index: int, names: tuple[str, ...]) -> Text:
+    symbol = formula(f"𝑥_{{{index + 1}}}")
+    if names[index] == DEFAULT_FEATURE_NAMES[index]:
+        return symbol
+    return symbol + plain(f"  {names[index]}")

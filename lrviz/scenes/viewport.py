@@ -1,0 +1,72 @@
+"""The part of the plane in view, and the mapping to pixels."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+
+SMALLEST_SPAN, LARGEST_SPAN = 1e-100, 1e101
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """Pixels count from the top left corner."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    width: float = 1.0
+    height: float = 1.0
+
+    @staticmethod
+    def of_pixels(width: float, height: float) -> "Viewport":
+        return Viewport(0, width, height, 0, width, height)
+
+    @property
+    def origin(self) -> Floats:
+        return np.array([self.left, self.bottom])
+
+    @property
+    def span(self) -> Floats:
+        return np.array([self.right - self.left, self.top - self.bottom])
+
+    def from_unit(self, unit: Floats) -> Floats:
+        """From the unit square, whose origin is the bottom left corner."""
+        return self.origin + unit * self.span
+
+    def to_pixels(self, points: Floats) -> Floats:
+        return (points - (self.left, self.top)) / self.span * (self.width, -self.height)
+
+    def from_pixels(self, pixels: Floats) -> Floats:
+        return pixels / (self.width, -self.height) * self.span + (self.left, self.top)
+
+    def snapped(self, points: Floats) -> Floats:
+        """Rounded to the fewest decimals that tell pixels apart, to ease hand arithmetic."""
+        per_pixel = (self.span / (self.width, self.height)).tolist()
+        decimals = [math.ceil(-math.log10(size)) for size in per_pixel]
+        return np.stack([points[..., axis].round(decimals[axis]) for axis in (0, 1)], axis=-1)
+
+    def with_equal_aspect(self) -> "Viewport":
+        """Widened in one direction until a unit is as long on both axes."""
+        size = np.array([self.width, self.height])
+        return self._around(self.origin + self.span / 2, (self.span / size).max() * size)
+
+    def panned(self, pixels: Floats) -> "Viewport":
+        shift = self.from_pixels(pixels) - self.from_pixels(np.zeros(2))
+        return self._around(self.origin + self.span / 2 - shift, self.span)
+
+    def zoomed(self, factor: float, about: Floats) -> "Viewport":
+        """`about` stays where it is. Zooming stops before float64 runs out of digits."""
+        span = self.span / factor
+        if (factor > 1 and (span < np.maximum(1e-11 * abs(about), SMALLEST_SPAN)).any()) or (
+            span > LARGEST_SPAN
+        ).any():
+            return self
+        return self._around(about + (self.origin + self.span / 2 - about) / factor, span)
+
+    def _around(self, centre: Floats, span: Floats) -> "Viewport":
+        (left, bottom), (right, top) = (centre - span / 2).tolist(), (centre + span / 2).tolist()
+        return replace(self, left=left, right=right, bottom=bottom, top=top)

@@ -1,0 +1,1 @@
+"""What is open in the window, the commands that change it, and undo. No Qt."""

@@ -1,0 +1,63 @@
+"""Pure changes to a dataset."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.dataset import Dataset, check_points
+from lrviz.core.errors import MAX_CLASSES, MAX_POINTS, LrvizError
+from lrviz.core.labels import label_key
+from lrviz.core.points import Points
+
+
+def with_added(dataset: Dataset, ids: Ints, X: Floats, slot: int) -> Dataset:
+    if len(dataset) + len(X) > MAX_POINTS:
+        raise LrvizError(f"The limit is {MAX_POINTS:,} points.")
+    check_points(X)
+    added = Points(ids, X, np.full(len(X), slot, np.intp))
+    return dataset.with_points(Points.joined([dataset.points, added]))
+
+
+def with_moved(dataset: Dataset, point_id: int, position: Floats) -> Dataset:
+    check_points(position[None])
+    X = dataset.X.copy()
+    X[dataset.points.ids == point_id] = position
+    return dataset.with_points(replace(dataset.points, X=X))
+
+
+def without(dataset: Dataset, ids: Ints) -> Dataset:
+    return dataset.with_points(dataset.points[~np.isin(dataset.points.ids, ids)])
+
+
+def next_free_slot(dataset: Dataset) -> int | None:
+    return next((slot for slot in range(MAX_CLASSES) if slot not in dataset.slots), None)
+
+
+def _is_taken(dataset: Dataset, slot: int, name: str) -> bool:
+    others = (dataset.slot_names[other] for other in dataset.slots if other != slot)
+    return label_key(name) in map(label_key, others)
+
+
+def with_class(dataset: Dataset, slot: int) -> Dataset:
+    name = dataset.slot_names[slot]
+    while _is_taken(dataset, slot, name):
+        name += "′"
+    return with_name(replace(dataset, slots=tuple(sorted({*dataset.slots, slot}))), slot, name)
+
+
+def without_class(dataset: Dataset, slot: int) -> Dataset:
+    if len(dataset.slots) <= 2:
+        raise LrvizError("Two classes are the fewest that a model can tell apart.")
+    slots = tuple(kept for kept in dataset.slots if kept != slot)
+    return replace(dataset, points=dataset.points[dataset.points.slots != slot], slots=slots)
+
+
+def with_name(dataset: Dataset, slot: int, name: str) -> Dataset:
+    name = " ".join(name.split())
+    if not name:
+        raise LrvizError("A class needs a name.")
+    if _is_taken(dataset, slot, name):
+        raise LrvizError(f"There is already a class called “{name}”.")
+    names = dataset.slot_names
+    return replace(dataset, slot_names=(*names[:slot], name, *names[slot + 1 :]))

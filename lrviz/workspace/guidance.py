@@ -1,0 +1,44 @@
+"""The one sentence at the bottom of the window: the most pressing thing to know or do."""
+
+from lrviz.workspace.state import Notice
+from lrviz.workspace.workspace import Workspace
+
+TOOL_HINTS = {
+    "point": "Click to add a point to {name}.",
+    "brush": "Drag to spray points of {name}.",
+    "move": "Drag a point to move it, or the background to pan.",
+    "erase": "Click or drag over points to erase them.",
+}
+NAME_LENGTH = 30
+
+
+def guidance(workspace: Workspace) -> Notice:
+    frame, dataset = workspace.frame, workspace.dataset
+    if workspace.failure:
+        return Notice(
+            f"Training stopped on an unexpected error ({workspace.failure}). "
+            "Your points are safe: press Space to start again.",
+            is_problem=True,
+        )
+    if workspace.notice and workspace.notice.is_problem:
+        return workspace.notice
+    tool = TOOL_HINTS[workspace.tool].format(
+        name=dataset.slot_names[workspace.chosen_slot][:NAME_LENGTH]
+    )
+    if not dataset.is_trainable:
+        return Notice(
+            f"Training needs points of two classes. {tool} Keys 1, 2, … choose the class."
+        )
+    if frame and frame.diagnosis and frame.fit:
+        return Notice(frame.diagnosis.message, is_problem=True)
+    if workspace.notice:
+        return workspace.notice
+    if frame and frame.step < frame.last_step:
+        return Notice(
+            f"Looking back at step {frame.step:,} of {frame.last_step:,}. "
+            "An edit here drops the later steps; Ctrl+Z brings them back."
+        )
+    space = "pauses" if workspace.playing else "trains"
+    if frame and frame.fit and not frame.fit.model.parameters[:, :-1].any():
+        return Notice(f"The weights are 0, so there is no boundary yet. Space {space}. {tool}")
+    return Notice(f"{tool}  Space {space}, ← and → step, Ctrl+Z undoes.")

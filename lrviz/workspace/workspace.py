@@ -1,0 +1,250 @@
+"""The open work, and every command that a gesture can issue.
+
+The workspace answers at once and tells the Player afterwards. It holds its own copy of the points,
+so they outlive any failure in training.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.dataset import Dataset
+from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.io.samples import Generated
+from lrviz.scenes.viewport import Viewport
+from lrviz.training import player
+from lrviz.training.frame import Frame
+from lrviz.training.player import Command, Keepsake, Report
+from lrviz.training.settings import Settings
+from lrviz.workspace import edits
+from lrviz.workspace.history import Entry, History
+from lrviz.workspace.opening import Opening
+from lrviz.workspace.state import Content, Notice
+
+Tool = Literal["point", "brush", "move", "erase"]
+
+
+class Workspace:
+    """`shown` is the content at the timeline's cursor, and `latest` that at its end."""
+
+    def __init__(self, send: Callable[[Command], None], opening: Opening) -> None:
+        self._send_to_player = send
+        self._commands_sent = self._commands_done = self._last_change = self._last_restart = 0
+        self._next_id = len(opening.dataset)
+        self._chosen_slot = opening.dataset.slots[-1]
+        self.shown = self.latest = Content(opening.dataset, opening.settings, opening.source)
+        self.history = History()
+        self.frame: Frame | None = None
+        self.failure: str | None = None
+        self.playing = False
+        self.speed = opening.speed
+        self.tool: Tool = "point"
+        # What the data panel shows, and the spot in it that the user points at.
+        self.view = Viewport(0, 1, 0, 1)
+        self.pointer: tuple[float, ...] | None = None
+
+        self._send(player.Restart(opening.dataset, opening.settings, Keepsake()))
+        if opening.run:
+            self._send(player.Resume(opening.run))
+        self._last_restart = self._commands_sent
+        self._send(player.SetSpeed(opening.speed))
+        if opening.pause_at is not None:
+            self._send(player.PauseAt(opening.pause_at))
+        if opening.play and opening.pause_at != 0:
+            self.toggle_play()
+        self.notice = None if opening.play and opening.source.sample else opening.notice
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.shown.dataset
+
+    @property
+    def settings(self) -> Settings:
+        return self.shown.settings
+
+    @property
+    def chosen_slot(self) -> int:
+        """The class that clicks place."""
+        slots = self.dataset.slots
+        return self._chosen_slot if self._chosen_slot in slots else slots[-1]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the frame shows the effect of every command."""
+        return self._commands_done == self._commands_sent
+
+    @property
+    def awaits_new_run(self) -> bool:
+        """Whether the frame belongs to a run that has since been replaced."""
+        return self._commands_done < self._last_restart
+
+    def _send(self, command: Command) -> None:
+        self._commands_sent += 1
+        self._send_to_player(command)
+
+    def receive(self, report: Report) -> None:
+        self._commands_done = report.commands_done
+        if self.awaits_new_run:
+            return
+        self.frame, self.playing, self.failure = report.frame, report.playing, report.failure
+        if report.frame and report.commands_done >= self._last_change:
+            # The cursor may have moved to a step with other points or settings.
+            self.shown = replace(
+                self.shown, dataset=report.frame.dataset, settings=report.frame.settings
+            )
+        elif report.failure:
+            self.shown = self.latest
+
+    def _recover(self) -> None:
+        """After a failure, begin a fresh run from the points kept here."""
+        if self.failure:
+            self._send(player.Restart(self.latest.dataset, self.latest.settings, Keepsake()))
+            self.failure, self._last_restart = None, self._commands_sent
+
+    # Transport
+
+    def _drive(self, command: Command) -> None:
+        self._recover()
+        self.notice = None
+        self._send(command)
+
+    def toggle_play(self) -> None:
+        self._drive(player.TogglePlay())
+
+    def pause(self) -> None:
+        self._send(player.Pause())
+
+    def step(self, direction: int, whole_epoch: bool = False) -> None:
+        self._drive(player.Step(direction, whole_epoch))
+
+    def seek(self, step: int) -> None:
+        self._drive(player.Seek(step))
+
+    def set_speed(self, steps_per_second: float) -> None:
+        self.speed = steps_per_second
+        self._send(player.SetSpeed(steps_per_second))
+
+    def reset(self) -> None:
+        """Start again from step 0, with the points and settings on screen."""
+        self._restart("reset", self.shown)
+
+    # Changes
+
+    def _commit(self, content: Content, command: player.Change) -> None:
+        self._recover()
+        self.shown = self.latest = content
+        self.notice = None
+        self._send(command)
+        self._last_change = self._commands_sent
+
+    def _revise(self, title: str, dataset: Dataset, settings: Settings | None = None) -> None:
+        content = self.shown.adapted(dataset, settings or self.settings)
+        keepsake = self.history.record(title, self.latest, content)
+        self._commit(content, player.Revise(content.dataset, content.settings, keepsake))
+
+    def _restart(self, title: str, content: Content, keep_playing: bool = False) -> None:
+        keepsake = self.history.record(title, self.latest, content)
+        restart = player.Restart(content.dataset, content.settings, keepsake, keep_playing)
+        self._commit(content, restart)
+        self._last_restart = self._commands_sent
+
+    def add_points(self, X: Floats) -> Ints:
+        """Place points (count, n) in the chosen class, and return their ids."""
+        ids = self._next_id + np.arange(len(X))
+        self._revise("add points", edits.with_added(self.dataset, ids, X, self.chosen_slot))
+        self._next_id += len(X)
+        return ids
+
+    def move_point(self, point_id: int, position: Floats, title: str = "move a point") -> None:
+        self._revise(title, edits.with_moved(self.dataset, point_id, position))
+
+    def erase_points(self, ids: Ints) -> None:
+        if len(ids):
+            self._revise("erase points", edits.without(self.dataset, ids))
+
+    def clear(self) -> None:
+        if len(self.dataset):
+            empty = edits.without(self.dataset, self.dataset.points.ids)
+            self._restart("clear", Content(empty, self._settings_for_new_data(), self.shown.source))
+
+    def choose_class(self, slot: int) -> None:
+        """Choose the class to place. The next free slot adds a class."""
+        free = edits.next_free_slot(self.dataset)
+        if slot == free:
+            self._revise("add a class", edits.with_class(self.dataset, slot))
+        elif free is not None and slot not in self.dataset.slots:
+            raise LrvizError(f"That class does not exist yet. Press {(free + 1) % 10} to add one.")
+        self._chosen_slot, self.notice = slot, None
+        if self.tool not in ("point", "brush"):
+            self.tool = "point"
+
+    def add_class(self) -> None:
+        free = edits.next_free_slot(self.dataset)
+        if free is None:
+            raise LrvizError(f"The limit is {MAX_CLASSES} classes.")
+        self.choose_class(free)
+
+    def choose_tool(self, tool: Tool) -> None:
+        self.tool, self.notice = tool, None
+
+    def remove_class(self, slot: int) -> None:
+        self._revise("remove a class", edits.without_class(self.dataset, slot))
+
+    def rename_class(self, slot: int, name: str) -> None:
+        renamed = edits.with_name(self.dataset, slot, name)
+        if renamed.slot_names != self.dataset.slot_names:
+            dataset = replace(self.latest.dataset, slot_names=renamed.slot_names)
+            latest = replace(self.latest, dataset=dataset)
+            self.history.record("rename a class", self.latest, latest)
+            self.latest, self.shown = latest, replace(self.shown, dataset=renamed)
+            self._send(player.Rename(renamed.slot_names))
+            self._last_change = self._commands_sent
+
+    def change_settings(self, **changes: Any) -> None:
+        settings = replace(self.settings, **changes)
+        if settings == self.settings:
+            return
+        settings.family(len(self.dataset.slots))  # Refuses a binary model of three classes.
+        title = "change the settings"
+        if self.settings.restarts(settings):
+            content = self.shown.adapted(self.dataset, settings)
+            content.settings.starting_parameters(self.dataset)  # Refuses too few numbers.
+            self._restart(title, content, keep_playing=True)
+        else:
+            self._revise(title, self.dataset, settings)
+
+    def _settings_for_new_data(self) -> Settings:
+        init = self.settings.init if isinstance(self.settings.init, str) else "zeros"
+        model = "auto" if self.settings.model == "binary" else self.settings.model
+        return replace(self.settings, init=init, model=model)
+
+    def load(self, opening: Opening) -> None:
+        """Replace the points, keeping the settings that suit any data."""
+        settings = self._settings_for_new_data()
+        samples = (self.shown.source.sample, opening.source.sample)
+        if all(isinstance(each, Generated) for each in samples) and (
+            self.dataset.slots == opening.dataset.slots
+        ):
+            settings = self.settings  # Made-up samples share a plane, so a given start still fits.
+        self._restart(
+            f"load {opening.source.title}", Content(opening.dataset, settings, opening.source)
+        )
+        self._next_id = max(self._next_id, len(opening.dataset))
+        self._chosen_slot = opening.dataset.slots[-1 if len(opening.dataset) else 0]
+        self.notice = opening.notice
+
+    def undo(self) -> None:
+        if entry := self.history.undo():
+            self._revisit(entry, entry.undone(self.latest), "Undone")
+
+    def redo(self) -> None:
+        if entry := self.history.redo():
+            self._revisit(entry, entry.redone(self.latest), "Redone")
+
+    def _revisit(self, entry: Entry, content: Content, verb: str) -> None:
+        self._commit(content, player.Revisit(content.dataset, content.settings, entry.keepsake))
+        self._last_restart = self._commands_sent
+        self.notice = Notice(f"{verb}: {entry.title}.")
