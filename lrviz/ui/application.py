@@ -1,0 +1,60 @@
+"""The Qt application around the window."""
+
+import os
+import signal
+import sys
+import threading
+
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from lrviz.ui.window import MainWindow
+from lrviz.workspace.opening import Opening
+
+# Python hands over the GIL every 5 ms by default, which a busy worker turns into stutter.
+SWITCH_INTERVAL = 1e-4
+
+
+def _exit_if_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt aborts right after a fatal message, so this is the last chance to explain."""
+    if kind == QtMsgType.QtFatalMsg:
+        display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
+        cause = f"the display {display} does not answer" if display else message.splitlines()[0]
+        print(f"lrviz: Cannot open the window: {cause}.", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    previous = qInstallMessageHandler(_exit_if_fatal)
+    created = QApplication(["lrviz"])
+    qInstallMessageHandler(previous)
+    created.setOrganizationName("lrviz")
+    created.setStyle("Fusion")
+    return created
+
+
+def run_window(opening: Opening) -> None:
+    app = application()
+    window = MainWindow(opening)
+    window.show_to_suit_screen()
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if in_main_thread:
+        handler = signal.signal(signal.SIGINT, lambda *_: window.close())
+    # Python sees Ctrl+C only while Python code runs.
+    pulse = QTimer(interval=250)
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    try:
+        app.exec()
+    finally:
+        pulse.stop()
+        window.close()
+        sys.setswitchinterval(interval)
+        if in_main_thread:
+            signal.signal(signal.SIGINT, handler)

@@ -1,0 +1,1 @@
+"""The bars and the sidebar around the panels."""

@@ -1,0 +1,89 @@
+"""Buttons, rows of exclusive buttons, and sections that fold away."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
+
+from lrviz.scenes.theme import Theme
+from lrviz.ui.controls.icons import icon
+from lrviz.ui.view import Themed, column, row
+
+
+class Button(QPushButton, Themed):
+    """A click leaves the focus alone, so the keys keep working. `kind` picks the style."""
+
+    def __init__(self, text: str, kind: str = "", symbol: str = "", trailing: bool = False) -> None:
+        super().__init__(text)
+        self._symbol = symbol
+        self.setObjectName(kind)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(True)  # Space trains, so Enter presses the button that has the focus.
+        if trailing:
+            self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+
+    def bound_to(self, action: QAction) -> "Button":
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        self.setToolTip(f"{action.iconText()} ({keys})" if keys else action.iconText())
+        self.setAccessibleName(action.iconText())
+        self.setEnabled(action.isEnabled())
+        self.clicked.connect(action.trigger)
+        action.enabledChanged.connect(self.setEnabled)
+        return self
+
+    def set_symbol(self, symbol: str) -> None:
+        self._symbol = symbol
+        colour = self.theme.on_accent if self.objectName() == "primary" else self.theme.text
+        self.setIcon(icon(symbol, colour))
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        if self._symbol:
+            self.set_symbol(self._symbol)
+
+
+class Segmented(QFrame):
+    """One choice among a few. It shows only what `show_choice` is told."""
+
+    def __init__(self, name: str, titles: Mapping[Any, str], choose: Callable[[Any], None]) -> None:
+        super().__init__()
+        self.setObjectName("well")
+        self.setAccessibleName(name)
+        self._choose, self._shown = choose, None
+        self.buttons = {value: Button(title, "segment") for value, title in titles.items()}
+        for value, button in self.buttons.items():
+            button.setCheckable(True)
+            button.clicked.connect(partial(self._on_click, value))
+        self.setLayout(row(*self.buttons.values(), gap=0, margins=(2, 2, 2, 2)))
+
+    def _on_click(self, value: Any, _checked: bool = False) -> None:
+        self.show_choice(self._shown)
+        if value != self._shown:
+            self._choose(value)
+
+    def show_choice(self, chosen: Any) -> None:
+        self._shown = chosen
+        for value, button in self.buttons.items():
+            button.setChecked(value == chosen)
+
+
+class _FoldButton(Button):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        side = self.theme.px(13)
+        box = QRect(self.width() - side - 2, (self.height() - side) // 2, side, side)
+        with QPainter(self) as painter:
+            icon("down" if self.isChecked() else "right", self.theme.muted).paint(painter, box)
+
+
+def folded(title: str, content: QLayout) -> QLayout:
+    """A heading that shows and hides its content."""
+    heading, body = _FoldButton(title, "fold"), QWidget()
+    body.setLayout(column(content, margins=(0, 0, 0, 12)))
+    body.hide()
+    heading.setCheckable(True)
+    heading.toggled.connect(body.setVisible)
+    return column(heading, body, gap=0)

@@ -1,0 +1,119 @@
+"""The classes, each with its marker, name, count and key."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+
+from lrviz.core.errors import MAX_CLASSES
+from lrviz.scenes.primitives import Label
+from lrviz.scenes.text import plain
+from lrviz.scenes.theme import mix
+from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.fields import Field
+from lrviz.ui.controls.labels import label
+from lrviz.ui.driver import Driver
+from lrviz.ui.render import sprites
+from lrviz.ui.render.painter import pixel_ratio
+from lrviz.ui.render.text import draw_label, text_width
+from lrviz.ui.view import View, column, row
+
+LONGEST_NAME = 60
+
+
+class ClassRow(Button):
+    double_clicked = Signal()
+
+    def __init__(self, slot: int) -> None:
+        super().__init__("")
+        self.slot, self.name, self.count, self.is_chosen = slot, "", 0, False
+
+    def show_class(self, name: str, count: int, is_chosen: bool) -> None:
+        if (name, count, is_chosen) != (self.name, self.count, self.is_chosen):
+            self.name, self.count, self.is_chosen = name, count, is_chosen
+            self.setAccessibleName(name)
+            self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, px, middle = self.theme, self.theme.px, self.height() / 2
+        count, count_right = plain(f"{self.count:,}"), self.width() - px(40)
+        name_room = count_right - text_width(count, theme.small_size) - px(44)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            outline = theme.accent if self.is_chosen else theme.border
+            outline = theme.text if self.hasFocus() else outline
+            painter.setPen(QPen(QColor(outline), 2 if self.is_chosen else 1))
+            painter.setBrush(QColor(mix(theme.card, theme.accent, 0.1 * self.is_chosen)))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), px(6), px(6))
+            key = QRectF(self.width() - px(31), middle - px(10), px(21), px(20))
+            painter.setPen(QColor(theme.border))
+            painter.setBrush(QColor(theme.window))
+            painter.drawRoundedRect(key, px(4), px(4))
+
+            marker = sprites.marker_sprite(self.slot, px(14), theme, pixel_ratio(painter))
+            sprites.place(painter, [marker], np.array([[px(20), middle]]), np.zeros(1, np.intp))
+            name = (plain(self.name),), (0, 0), theme.body_size, theme.text, (0, 0.5)
+            draw_label(painter, Label(*name, max_width=name_room), px(36), middle)
+            digit = plain(str((self.slot + 1) % 10))
+            for text, x, anchor in ((count, count_right, 1), (digit, key.center().x(), 0.5)):
+                small = Label((text,), (0, 0), theme.small_size, theme.muted, (anchor, 0.5))
+                draw_label(painter, small, x, middle)
+
+
+class _NameField(Field):
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.hide()
+
+
+class ClassList(View):
+    def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
+        super().__init__(driver)
+        self.rows = [ClassRow(slot) for slot in range(MAX_CLASSES)]
+        for each in self.rows:
+            each.clicked.connect(partial(self._choose, each.slot))
+            each.double_clicked.connect(actions["rename class"].trigger)
+        links = [
+            Button(title, "link").bound_to(actions[f"{verb} class"])
+            for verb, title in (("add", "+ Add"), ("rename", "Rename"), ("remove", "Remove"))
+        ]
+        self.setLayout(
+            column(
+                label("Classes", "heading"), column(*self.rows, gap=3), row(*links, gap=0), gap=5
+            )
+        )
+        self._renamed_slot = 0
+        self.name_field = _NameField(
+            "Class name", driver, lambda name: self.workspace.rename_class(self._renamed_slot, name)
+        )
+        self.name_field.setParent(self)
+        self.name_field.setMaxLength(LONGEST_NAME)
+        self.name_field.hide()
+
+    def _choose(self, slot: int, _checked: bool = False) -> None:
+        self.driver.do(self.workspace.choose_class, slot)
+
+    def start_renaming(self) -> None:
+        self._renamed_slot = slot = self.workspace.chosen_slot
+        self.name_field.show_text(self.workspace.dataset.slot_names[slot])
+        self.name_field.setGeometry(self.rows[slot].geometry())
+        self.name_field.show()
+        self.name_field.setFocus()
+        self.name_field.selectAll()
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.workspace.dataset, self.workspace.chosen_slot
+
+    def draw(self) -> None:
+        dataset = self.workspace.dataset
+        counts = dict(zip(dataset.slots, dataset.counts.tolist(), strict=True))
+        for each in self.rows:
+            each.setVisible(each.slot in counts)
+            is_chosen = each.slot == self.workspace.chosen_slot
+            each.show_class(dataset.slot_names[each.slot], counts.get(each.slot, 0), is_chosen)

@@ -1,0 +1,34 @@
+"""Icons drawn from polygons, so that they need no font and follow the theme."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QPolygonF
+
+from lrviz.scenes.theme import Colour
+
+GRID = 12
+PIXELS = 96
+_CHEVRON = [(4.5, 1), (9.5, 6), (4.5, 11), (3.2, 9.7), (6.9, 6), (3.2, 2.3)]
+_POLYGONS: dict[str, list[list[tuple[float, float]]]] = {
+    "play": [[(1, 0.5), (10, 6), (1, 11.5)]],
+    "pause": [[(x, 1), (x + 3, 1), (x + 3, 11), (x, 11)] for x in (1, 6.5)],
+    "right": [_CHEVRON],
+    "left": [[(GRID - x, y) for x, y in _CHEVRON]],
+    "down": [[(y, x) for x, y in _CHEVRON]],
+}
+
+
+@lru_cache(maxsize=32)
+def icon(name: str, colour: Colour) -> QIcon:
+    pixmap = QPixmap(PIXELS, PIXELS)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    painter = QPainter(pixmap)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.scale(PIXELS / GRID, PIXELS / GRID)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    for polygon in _POLYGONS[name]:
+        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in polygon]))
+    painter.end()
+    return QIcon(pixmap)

@@ -1,0 +1,58 @@
+"""Text in the controls. None of it is read as markup."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from lrviz.scenes.primitives import Label
+from lrviz.scenes.text import Text, as_string
+from lrviz.scenes.theme import Theme
+from lrviz.ui.render.text import draw_label, text_width
+from lrviz.ui.view import Themed
+
+
+def label(text: str, kind: str = "") -> QLabel:
+    made = QLabel(text)
+    made.setObjectName(kind)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    return made
+
+
+class LiveText(QWidget, Themed):
+    """A line on a card that may change every frame, yet never moves its neighbours.
+
+    It is as wide as `widest`, or without that takes whatever room there is.
+    """
+
+    def __init__(self, widest: Text = (), align_right: bool = False) -> None:
+        super().__init__()
+        self.shown: Text = ()
+        self._widest, self._align_right = widest, align_right
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        across = QSizePolicy.Policy.Fixed if widest else QSizePolicy.Policy.Expanding
+        self.setSizePolicy(across, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return as_string(self.shown)
+
+    def show_text(self, text: Text) -> None:
+        if text != self.shown:
+            self.shown = text
+            self.update()
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(text_width(self._widest, self.theme.body_size)) + 2, self.theme.px(30))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, side = self.theme, float(self._align_right)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.card))
+            if self.shown:
+                size = theme.formula_size if self.shown[0].style == "math" else theme.body_size
+                room = self.width() - 2
+                line = Label((self.shown,), (0, 0), size, theme.text, (side, 0.5), max_width=room)
+                draw_label(painter, line, side * room, self.height() / 2)

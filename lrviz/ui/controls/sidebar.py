@@ -1,0 +1,94 @@
+"""The column of controls on the left. It scrolls when the classes or open sections need it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from lrviz.io.samples import Generated
+from lrviz.scenes.theme import Theme
+from lrviz.ui.controls.buttons import Button, Segmented, folded
+from lrviz.ui.controls.class_list import ClassList
+from lrviz.ui.controls.fields import NumberField
+from lrviz.ui.controls.labels import label
+from lrviz.ui.controls.training import TrainingControls, captioned
+from lrviz.ui.driver import Driver
+from lrviz.ui.view import Themed, View, column, row
+from lrviz.workspace.guidance import TOOL_HINTS
+from lrviz.workspace.opening import Opening
+
+WIDTH = 250
+
+
+class ToolControls(View):
+    def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
+        super().__init__(driver)
+        titles = {tool: tool.capitalize() for tool in TOOL_HINTS}
+        self.tool = Segmented("Tool", titles, lambda tool: actions[tool].trigger())
+        for tool, button in self.tool.buttons.items():
+            button.setToolTip(f"{titles[tool]} ({actions[tool].shortcut().toString()})")
+        links = [
+            Button(name.capitalize(), "link").bound_to(actions[name])
+            for name in ("undo", "redo", "clear")
+        ]
+        self.setLayout(column(label("Tool", "heading"), self.tool, row(*links, gap=0), gap=5))
+
+    def inputs(self) -> tuple[object, ...]:
+        return (self.workspace.tool,)
+
+    def draw(self) -> None:
+        self.tool.show_choice(self.workspace.tool)
+
+
+class SampleControls(View):
+    """Draws a made-up sample again with another size, noise or seed."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.fields = {
+            option: self._field(option, name)
+            for option, name in (("size", "Points"), ("noise", "Noise"), ("seed", "Sample seed"))
+        }
+        self.setLayout(folded("Sample", column(*map(captioned, self.fields.values()), gap=5)))
+
+    def _field(self, option: str, name: str) -> NumberField:
+        def regenerate(value: float) -> None:
+            sample = self.workspace.shown.source.sample
+            if isinstance(sample, Generated):
+                changed = replace(sample, **{option: value})  # type: ignore[arg-type]
+                self.workspace.load(Opening.of_sample(changed, self.workspace.settings))
+
+        return NumberField(name, self.driver, regenerate)
+
+    def inputs(self) -> tuple[object, ...]:
+        return (self.workspace.shown.source,)
+
+    def draw(self) -> None:
+        sample = self.workspace.shown.source.sample
+        self.setVisible(isinstance(sample, Generated))
+        if isinstance(sample, Generated):
+            for option, field in self.fields.items():
+                field.show_number(getattr(sample, option))
+
+
+class Sidebar(QScrollArea, Themed):
+    def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.classes, self.tools = ClassList(driver, actions), ToolControls(driver, actions)
+        self.training, self.sample = TrainingControls(driver), SampleControls(driver)
+        content = QWidget()
+        settings = column(self.training, self.sample, gap=0)
+        content.setLayout(
+            column(self.classes, self.tools, settings, None, gap=8, margins=(14, 8, 4, 0))
+        )
+        self.setWidget(content)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.setFixedWidth(theme.px(WIDTH))

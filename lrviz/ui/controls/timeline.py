@@ -1,0 +1,35 @@
+"""The bar that scrubs through every past step."""
+
+from lrviz.scenes.text import bold, plain
+from lrviz.ui.controls.labels import LiveText
+from lrviz.ui.controls.slider import Slider
+from lrviz.ui.driver import Driver
+from lrviz.ui.view import View, row
+
+
+class Timeline(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.setObjectName("card")
+        self.step = LiveText(bold("Step 888,888"))
+        self.epoch = LiveText(plain("Epoch 8,888.88"))
+        self.accuracy = LiveText(plain("Accuracy 100.0 %"))
+        self.slider = Slider("Timeline", 200)
+        self.slider.valueChanged.connect(lambda step: driver.do(self.workspace.seek, step))
+        self.slider.sliderPressed.connect(lambda: driver.do(self.workspace.pause))
+        layout = row(self.step, self.slider, self.epoch, self.accuracy, margins=(18, 6, 14, 6))
+        layout.setStretchFactor(self.slider, 1)
+        self.setLayout(layout)
+
+    def inputs(self) -> tuple[object, ...]:
+        return (self.workspace.frame,)
+
+    def draw(self) -> None:
+        frame = self.workspace.frame
+        step, epoch, last = (frame.step, frame.epoch, frame.last_step) if frame else (0, 0, 0)
+        in_batches = frame is not None and frame.settings.points_per_step is not None
+        self.step.show_text(bold(f"Step {step:,}"))
+        self.epoch.show_text(plain(f"Epoch {epoch:,.{2 * in_batches}f}"))
+        fit = frame and frame.fit
+        self.accuracy.show_text(plain(f"Accuracy {100 * fit.accuracy:.1f} %") if fit else ())
+        self.slider.show_position(step, last)

@@ -1,0 +1,79 @@
+"""The bar across the top: the data, the transport, the speed and export."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from lrviz.scenes.text import plain
+from lrviz.training.player import FLAT_OUT
+from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.labels import LiveText, label
+from lrviz.ui.controls.slider import Slider, nearest_rung
+from lrviz.ui.driver import Driver
+from lrviz.ui.view import View, row
+
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, FLAT_OUT)
+SOURCE_WIDTH = 220
+
+
+def speed_text(speed: float) -> str:
+    if speed == FLAT_OUT:
+        return "flat out"
+    return "1 step/s" if speed == 1 else f"{speed:,g} steps/s"
+
+
+class TopBar(View):
+    def __init__(
+        self, driver: Driver, actions: Mapping[str, QAction], menus: Mapping[str, QMenu]
+    ) -> None:
+        super().__init__(driver)
+        self.setObjectName("bar")
+        self.source = Button("", symbol="down", trailing=True)
+        self.source.setAccessibleName("Data")
+        self.source.setToolTip("Choose a sample, a blank plane or a file")
+        self.source.setMenu(menus["Data"])
+        self.play = Button("", "primary", "play").bound_to(actions["play"])
+        self.speed, self.speed_text = Slider("Speed", 150), LiveText(plain("5,000 steps/s"))
+        self.speed.valueChanged.connect(
+            lambda rung: driver.do(self.workspace.set_speed, SPEEDS[rung])
+        )
+        export = Button("Export", symbol="down", trailing=True)
+        export.setMenu(menus["Export"])
+        self.setLayout(
+            row(
+                self.source,
+                None,
+                Button("Reset").bound_to(actions["reset"]),
+                Button("Back", symbol="left").bound_to(actions["back"]),
+                self.play,
+                Button("Step", symbol="right", trailing=True).bound_to(actions["step"]),
+                row(
+                    label("Speed", "caption"),
+                    self.speed,
+                    self.speed_text,
+                    gap=2,
+                    margins=(16, 0, 0, 0),
+                ),
+                None,
+                export,
+                margins=(14, 6, 12, 9),
+            )
+        )
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.workspace.shown.source, self.workspace.playing, self.workspace.speed
+
+    def draw(self) -> None:
+        workspace, theme = self.workspace, self.theme
+        self.source.setFixedWidth(theme.px(SOURCE_WIDTH))
+        self.source.ensurePolished()
+        title = self.source.fontMetrics().elidedText(
+            workspace.shown.source.title, Qt.TextElideMode.ElideMiddle, theme.px(SOURCE_WIDTH - 48)
+        )
+        self.source.setText(title.replace("&", "&&"))  # One ampersand would mark a shortcut.
+        self.play.setText("Pause" if workspace.playing else "Train")
+        self.play.set_symbol("pause" if workspace.playing else "play")
+        self.speed.show_position(nearest_rung(SPEEDS, workspace.speed), len(SPEEDS) - 1)
+        self.speed_text.show_text(plain(speed_text(workspace.speed)))

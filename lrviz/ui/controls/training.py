@@ -1,0 +1,134 @@
+"""The controls for a run's settings."""
+
+import re
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.ui.controls.buttons import Segmented, folded
+from lrviz.ui.controls.fields import Field, NumberField, parse_number
+from lrviz.ui.controls.labels import label
+from lrviz.ui.controls.slider import Slider, nearest_rung
+from lrviz.ui.driver import Driver
+from lrviz.ui.view import View, column, row
+
+MODEL_TITLES = {"binary": "Binary", "ovr": "OvR", "softmax": "Softmax"}
+MODEL_TIPS = {
+    "binary": "One line between exactly two classes",
+    "ovr": "One-vs-rest: a binary model for each class",
+    "softmax": "One model whose probabilities sum to 1",
+}
+RATES = (*(float(f"{digit}e{power}") for power in range(-3, 2) for digit in (1, 2, 3, 5)), 100.0)
+
+
+def captioned(field: QWidget) -> QLayout:
+    return row(label(field.accessibleName(), "caption"), None, field)
+
+
+class TrainingControls(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.model = Segmented("Model", MODEL_TITLES, self._choose_model)
+        for name, button in self.model.buttons.items():
+            button.setToolTip(MODEL_TIPS[name])
+        titles = {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
+        self.optimizer = Segmented("Optimizer", titles, lambda name: self._change(optimizer=name))
+        self.shuffle = Segmented(
+            "Order", {True: "Shuffled", False: "In order"}, lambda on: self._change(shuffle=on)
+        )
+        self.standardize = Segmented(
+            "Standardise",
+            {"auto": "Auto", True: "On", False: "Off"},
+            lambda on: self._change(standardize=None if on == "auto" else on),
+        )
+        self.start = Segmented(
+            "Start", {"zeros": "Zeros", "random": "Random"}, lambda name: self._change(init=name)
+        )
+        self.numbers = {
+            setting: self._number_field(setting, name)
+            for setting, name in [
+                ("learning_rate", "Learning rate α"),
+                ("batch_size", "Batch size"),
+                ("l2", "L2 penalty"),
+                ("seed", "Seed"),
+            ]
+        }
+        self.numbers["seed"].setToolTip("For a random start, and for shuffling")
+        self.start_numbers = Field("Starting numbers", driver, self._set_start)
+        self.rate = Slider("Learning rate", 100, on_card=False)
+        self.rate.valueChanged.connect(lambda rung: self._change(learning_rate=RATES[rung]))
+        self.rate.sliderPressed.connect(self.workspace.history.begin_gesture)
+        self.rate.sliderReleased.connect(self.workspace.history.end_gesture)
+        self.batch_size = QWidget()
+        self.batch_size.setLayout(captioned(self.numbers["batch_size"]))
+        self.scaling_note, self.start_note = label("", "caption"), label("", "caption")
+        self.scaling_note.setWordWrap(True)
+        self.setLayout(self._arranged())
+
+    def _arranged(self) -> QLayout:
+        start = self.start, self.start_note, self.start_numbers, captioned(self.numbers["seed"])
+        return column(
+            column(label("Model", "heading"), self.model, gap=6),
+            column(
+                label("Optimizer", "heading"), self.optimizer, self.shuffle, self.batch_size, gap=6
+            ),
+            column(captioned(self.numbers["learning_rate"]), self.rate, gap=2),
+            column(
+                folded("Penalty", captioned(self.numbers["l2"])),
+                folded("Standardising", column(self.standardize, self.scaling_note)),
+                folded("Starting weights", column(*start)),
+                gap=0,
+            ),
+            gap=12,
+        )
+
+    def _change(self, **changes: object) -> None:
+        self.driver.do(self.workspace.change_settings, **changes)
+
+    def _number_field(self, setting: str, name: str) -> NumberField:
+        return NumberField(name, self.driver, lambda value: self._change(**{setting: value}))
+
+    def _choose_model(self, name: str) -> None:
+        # Auto is the binary model that turns into softmax when a third class comes.
+        self._change(model="auto" if name == "binary" else name)
+
+    def _set_start(self, text: str) -> None:
+        parts = re.split(r"[,;\s]+", text.strip(" ,;"))
+        self._change(init=tuple(float(parse_number(part)) for part in parts))
+
+    def inputs(self) -> tuple[object, ...]:
+        frame, dataset = self.workspace.frame, self.workspace.dataset
+        return self.workspace.settings, dataset.slots, dataset.feature_names, frame and frame.scaler
+
+    def draw(self) -> None:
+        settings, dataset = self.workspace.settings, self.workspace.dataset
+        self.model.show_choice(settings.family(len(dataset.slots)).name)
+        self.model.buttons["binary"].setEnabled(len(dataset.slots) == 2)
+        self.optimizer.show_choice(settings.optimizer)
+        self.shuffle.show_choice(settings.shuffle)
+        self.shuffle.setVisible(settings.points_per_step is not None)
+        self.batch_size.setVisible(settings.optimizer == "minibatch")
+        self.rate.show_position(nearest_rung(RATES, settings.learning_rate), len(RATES) - 1)
+        for setting, field in self.numbers.items():
+            field.show_number(getattr(settings, setting))
+        self.standardize.show_choice(
+            "auto" if settings.standardize is None else settings.standardize
+        )
+        self.scaling_note.setText(self._scaling_text())
+        self.start.show_choice(settings.init)
+        start = settings.starting_parameters(dataset)
+        symbols = ", ".join([*["w₁", "w₂"][: dataset.feature_count], "b"])
+        self.start_note.setText(symbols + (" for each class" if len(start) > 1 else ""))
+        rows = (", ".join(f"{value:z.12g}" for value in each) for each in start)
+        self.start_numbers.show_text("; ".join(rows))
+
+    def _scaling_text(self) -> str:
+        frame = self.workspace.frame
+        if not (frame and frame.scaler.active):
+            return "Training uses the features as they are."
+        pairs = zip("₁₂", frame.scaler.centre, frame.scaler.scale, strict=False)
+        lines = [
+            f"(x{index} {'+' if centre < 0 else '−'} {abs(centre):.6g}) / {scale:.6g}"
+            for index, centre, scale in pairs
+        ]
+        return "\n".join(["Training uses", *lines])

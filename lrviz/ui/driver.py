@@ -1,0 +1,91 @@
+"""Joins the workspace to the worker, and tells the views when to redraw."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from lrviz.core.errors import LrvizError
+from lrviz.ui.worker import Worker
+from lrviz.workspace.opening import Opening
+from lrviz.workspace.state import Notice
+from lrviz.workspace.workspace import Workspace
+
+FRAME_MS = 16
+
+
+class Driver(QObject):
+    """Views change the workspace through `do`, and read it on `changed`: at most once a frame."""
+
+    changed = Signal()
+
+    def __init__(self, opening: Opening, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.worker = Worker()
+        self.workspace = Workspace(self.worker.send, opening)
+        self._loading: Future[Opening] | None = None
+        self._is_stale = False
+        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.tick)
+        self.worker.start()
+        self.redraw()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the views show the effect of everything asked for."""
+        return self.workspace.is_settled and not (self._is_stale or self._loading)
+
+    def do(self, command: Callable[..., object], *arguments: Any, **options: Any) -> None:
+        """Run a command. A refusal becomes the sentence at the bottom of the window."""
+        try:
+            command(*arguments, **options)
+        except LrvizError as error:
+            self.workspace.notice = Notice(str(error), is_problem=True)
+        self.redraw()
+
+    def say(self, sentence: str) -> None:
+        self.workspace.notice = Notice(sentence)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._is_stale = True
+        if not self._timer.isActive() and self.worker.is_running:
+            self._timer.start()
+
+    def load(self, title: str, read: Callable[[], Opening]) -> None:
+        """Read data off the GUI thread. A later load takes the place of one that is unfinished."""
+        loading = self._loading = Future()
+
+        def run() -> None:
+            try:
+                loading.set_result(read())
+            except LrvizError as error:
+                loading.set_exception(error)
+            except Exception as error:
+                logging.getLogger("lrviz").exception("Loading failed")
+                loading.set_exception(LrvizError(f"Cannot open {title}: {error!r}."))
+
+        threading.Thread(target=run, name="lrviz-loader", daemon=True).start()
+        self.say(f"Opening {title}…")
+
+    def tick(self) -> None:
+        workspace = self.workspace
+        with self.worker.giving_way():
+            if self._loading and self._loading.done():
+                loaded, self._loading = self._loading, None
+                self.do(lambda: workspace.load(loaded.result()))
+            if report := self.worker.take_report():
+                workspace.receive(report)
+                self._is_stale = True
+            if self._is_stale and not workspace.awaits_new_run:
+                self._is_stale = False
+                self.changed.emit()
+        if self.is_settled and not workspace.playing:
+            self._timer.stop()  # A paused window uses no processor time.
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self.worker.stop()

@@ -1,0 +1,33 @@
+"""Each class's probability map, weights and probability."""
+
+from lrviz.scenes.classes import classes_scene, preferred_height
+from lrviz.scenes.primitives import Scene
+from lrviz.ui.panels.panel import Panel
+
+HEADING_HEIGHT = 44
+# Of the column that it shares with two plots.
+LARGEST_SHARE = 0.47
+
+
+class ClassesPanel(Panel):
+    title = "Classes"
+
+    def inputs(self) -> tuple[object, ...]:
+        workspace = self.workspace
+        return workspace.frame, workspace.view, workspace.pointer, self._wanted_height()
+
+    def _wanted_height(self) -> int:
+        wanted = preferred_height(len(self.workspace.dataset.slots), self.theme)
+        column = self.parentWidget()
+        most = round(LARGEST_SHARE * column.height()) if column else wanted
+        return min(wanted + self.theme.px(HEADING_HEIGHT), most)
+
+    def draw(self) -> None:
+        self.setFixedHeight(self._wanted_height())
+        super().draw()
+
+    def scene(self, width: float, height: float) -> Scene:
+        workspace = self.workspace
+        return classes_scene(
+            workspace.frame, workspace.view, workspace.pointer, width, height, self.theme
+        )

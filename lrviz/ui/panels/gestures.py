@@ -1,0 +1,106 @@
+"""What a press and a drag on the plane do, for each tool. Positions are pixels of the view."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.plane import points_within, positions
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.viewport import Viewport
+from lrviz.workspace.workspace import Workspace
+
+GRAB_RADIUS = 14
+BRUSH_RADIUS = 34
+BRUSH_SPACING = 9
+FIRST_DAB = 5
+# A click that slips by less than this is still a click.
+SLIP = 4
+
+# A press returns what to do with each later position of the pointer.
+Drag = Callable[[Floats], None]
+
+
+def features_at(workspace: Workspace, pixels: Floats) -> Floats:
+    view = workspace.view
+    return view.snapped(view.from_pixels(pixels))[..., : workspace.dataset.feature_count]
+
+
+def _inside(view: Viewport, pixel: Floats) -> Floats:
+    return pixel.clip(0, (view.width, view.height))
+
+
+def _carry(workspace: Workspace, point_id: int, start: Floats, grip: Floats, title: str) -> Drag:
+    has_moved = False
+
+    def drag(pixel: Floats) -> None:
+        nonlocal has_moved
+        has_moved = has_moved or np.hypot(*(pixel - start)) >= SLIP
+        if has_moved:
+            position = features_at(workspace, _inside(workspace.view, pixel + grip))
+            workspace.move_point(point_id, position, title)
+
+    return drag
+
+
+def _trail(start: Floats, spacing: float, visit: Callable[[Floats], None]) -> Drag:
+    """Visits evenly spaced pixels along the drag, however fast the pointer moves."""
+    last = start
+
+    def drag(pixel: Floats) -> None:
+        nonlocal last
+        distance = float(np.hypot(*(pixel - last)))
+        if distance >= spacing:
+            shares = np.arange(1, distance // spacing + 1) * spacing / distance
+            stops = last + shares[:, None] * (pixel - last)
+            last = stops[-1]
+            visit(stops)
+
+    return drag
+
+
+def place(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    (point_id,) = workspace.add_points(features_at(workspace, start[None]))
+    return _carry(workspace, point_id, start, np.zeros(2), "add points")
+
+
+def brush(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    rng = np.random.default_rng()
+
+    def spray(centres: Floats) -> None:
+        radii = theme.px(BRUSH_RADIUS) * np.sqrt(rng.random((len(centres), 1)))
+        angles = rng.uniform(0, 2 * np.pi, len(centres))
+        pixels = centres + radii * np.column_stack([np.cos(angles), np.sin(angles)])
+        in_view = pixels[(pixels == _inside(workspace.view, pixels)).all(axis=1)]
+        if len(in_view):
+            workspace.add_points(features_at(workspace, in_view))
+
+    spray(np.tile(start, (FIRST_DAB, 1)))
+    return _trail(start, theme.px(BRUSH_SPACING), spray)
+
+
+def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
+    """None where there is no point to take hold of."""
+    dataset, view = workspace.dataset, workspace.view
+    near = points_within(dataset, view, start, theme.px(GRAB_RADIUS))
+    if not len(near):
+        return None
+    grip = view.to_pixels(positions(dataset)[near[0]]) - start
+    return _carry(workspace, dataset.points.ids[near[0]], start, grip, "move a point")
+
+
+def erase(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    radius = theme.px(GRAB_RADIUS)
+
+    def rub(centres: Floats) -> None:
+        dataset, view = workspace.dataset, workspace.view
+        in_view = centres[(centres == _inside(view, centres)).all(axis=1)]
+        if len(in_view):
+            near = np.concatenate([points_within(dataset, view, at, radius) for at in in_view])
+            workspace.erase_points(dataset.points.ids[near])
+
+    rub(start[None])
+    return _trail(start, radius / 2, rub)
+
+
+PRESSES = {"point": place, "brush": brush, "move": move, "erase": erase}

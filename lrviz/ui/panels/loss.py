@@ -1,0 +1,64 @@
+"""The loss curve. A click or a drag on it seeks."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.loss import LossOptions, loss_scene, step_at
+from lrviz.scenes.primitives import Scene
+from lrviz.ui.controls.buttons import Button
+from lrviz.ui.driver import Driver
+from lrviz.ui.panels.panel import Panel
+from lrviz.ui.view import row
+
+
+class LossPanel(Panel):
+    title = "Loss"
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.options = LossOptions()
+        self._is_seeking = False
+        self.buttons.setLayout(
+            row(
+                self._switch("by_epoch", "Epochs", "Count epochs in place of steps"),
+                self._switch("logarithmic", "Log", "Put the loss on a logarithmic scale"),
+                gap=4,
+            )
+        )
+        self.heading.insertWidget(1, self.buttons)
+        self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.plot.pressed.connect(self._press)
+        self.plot.moved.connect(self._seek)
+        self.plot.released.connect(self._release)
+
+    def _switch(self, option: str, title: str, tip: str) -> Button:
+        def change(is_on: bool) -> None:
+            self.options = replace(self.options, **{option: is_on})
+            self.driver.redraw()
+
+        button = Button(title, "switch")
+        button.setToolTip(tip)
+        button.setCheckable(True)
+        button.toggled.connect(change)
+        return button
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.workspace.frame, self.options
+
+    def scene(self, width: float, height: float) -> Scene:
+        return loss_scene(self.workspace.frame, self.options, width, height, self.theme)
+
+    def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
+        self._is_seeking = button == Qt.MouseButton.LeftButton
+        self._seek(pixel)
+
+    def _seek(self, pixel: Floats) -> None:
+        frame, scene = self.workspace.frame, self.plot.shown
+        if self._is_seeking and frame and scene:
+            x = scene.view.from_pixels(pixel)[0]
+            self.driver.do(self.workspace.seek, step_at(frame, self.options, x))
+
+    def _release(self) -> None:
+        self._is_seeking = False

@@ -1,0 +1,77 @@
+"""A card with a title, a live formula and a plot."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from lrviz.scenes.primitives import KeyEntry, Scene
+from lrviz.scenes.theme import Theme
+from lrviz.ui.controls.labels import LiveText, label
+from lrviz.ui.driver import Driver
+from lrviz.ui.render.key import draw_key, key_height
+from lrviz.ui.render.plot import Plot
+from lrviz.ui.view import Themed, View, column, row
+
+
+class Key(QWidget, Themed):
+    """Says what the marks in a plot mean. One row is always kept, so the plot holds still."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: Sequence[KeyEntry] = ()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_entries(self, entries: Sequence[KeyEntry]) -> None:
+        if entries != self.entries:
+            self.entries = entries
+            self.update()
+        self.setFixedHeight(key_height(entries or [KeyEntry(())], self.width(), self.theme))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_entries(self.entries)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.theme.card))
+            draw_key(painter, self.entries, self.width(), self.theme)
+
+
+class Panel(View):
+    """A subclass gives `title`, `inputs` and `scene`, and may put controls in `buttons`."""
+
+    title: str
+    # Whether it shows class markers without naming them.
+    needs_legend = False
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.setObjectName("card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.plot, self.headline = Plot(), LiveText(align_right=True)
+        self.plot.setAccessibleName(self.title)
+        self.plot.resized.connect(self.refresh)
+        self.buttons = QWidget()
+        # Exports hide the buttons, and nothing else may move when they do.
+        policy = QSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        policy.setRetainSizeWhenHidden(True)
+        self.buttons.setSizePolicy(policy)
+        self.heading = row(
+            label(self.title, "heading"), self.headline, gap=10, margins=(10, 0, 10, 0)
+        )
+        self.body = column(self.heading, self.plot, gap=0, margins=(8, 7, 5, 5))
+        self.body.setStretchFactor(self.plot, 1)
+        self.setLayout(self.body)
+
+    def scene(self, width: float, height: float) -> Scene:
+        raise NotImplementedError
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self.plot.set_theme(theme)
+
+    def surroundings(self) -> tuple[object, ...]:
+        return self.theme, self.plot.size()
+
+    def draw(self) -> None:
+        self.headline.show_text(self.plot.show_scene(self.scene).headline)

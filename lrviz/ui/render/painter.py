@@ -1,0 +1,171 @@
+"""Draws a Scene's items with a QPainter.
+
+Positions go to pixels in float64 before Qt sees them, so data near 1e9 or 1e-9 draws well.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+
+from lrviz.core.arrays import Floats
+from lrviz.core.errors import MAX_CLASSES
+from lrviz.scenes.primitives import (
+    Circles,
+    Label,
+    Lines,
+    Markers,
+    Path,
+    Polygon,
+    Scene,
+    Stroke,
+    Veil,
+)
+from lrviz.scenes.theme import Colour, Theme, channels
+from lrviz.scenes.viewport import Viewport
+from lrviz.ui.render import sprites
+from lrviz.ui.render.text import draw_label
+
+MOST_PLACED = 3000
+# Far enough outside any plot to be unseen, and small enough for Qt's fixed-point rasteriser.
+FAR = 30_000.0
+SMOOTH = QPainter.RenderHint.Antialiasing
+
+
+@lru_cache(maxsize=128)
+def _pen(stroke: Stroke) -> QPen:
+    pen = QPen(QColor(stroke.colour), stroke.width)
+    if stroke.dashed:
+        pen.setDashPattern([4, 3] if stroke.width > 1 else [5, 4])
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return pen
+
+
+@lru_cache(maxsize=32)
+def _opacity_ramp(colour: Colour) -> np.typing.NDArray[np.uint32]:
+    """The premultiplied pixel for each opacity."""
+    alpha = np.arange(256, dtype=np.uint32)
+    red, green, blue = (alpha * channel // 255 for channel in channels(colour))
+    return (alpha << 24 | red << 16 | green << 8 | blue).astype(np.uint32)
+
+
+def _polygon(pixels: Floats) -> QPolygonF:
+    polygon = pg.functions.create_qpolygonf(len(pixels))
+    pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+    return polygon
+
+
+def pixel_ratio(painter: QPainter) -> float:
+    return round(abs(painter.deviceTransform().m11()), 3)
+
+
+@dataclass(frozen=True, eq=False)
+class _Layer:
+    positions: Floats
+    look: tuple[object, ...]
+    image: QImage
+
+
+class ScenePainter:
+    """Keeps the picture of each still layer of markers between frames."""
+
+    def __init__(self) -> None:
+        self._layers: dict[str, _Layer] = {}
+
+    def paint(self, painter: QPainter, scene: Scene, theme: Theme) -> None:
+        view = scene.view
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for key, item in scene.items.items():
+            painter.setRenderHint(SMOOTH)
+            match item:
+                case Label():
+                    draw_label(painter, item, *_pixels(view, np.array(item.at)).tolist())
+                case Markers(still=True):
+                    painter.setRenderHint(SMOOTH, False)
+                    layer = self._layer(key, item, view, theme, pixel_ratio(painter))
+                    painter.drawImage(QPointF(), layer)
+                case Markers():
+                    shapes = _marker_sprites(item, theme, pixel_ratio(painter))
+                    sprites.place(painter, shapes, _pixels(view, item.positions), item.slots)
+                case Circles():
+                    _draw_circles(painter, item, view)
+                case Lines():
+                    _draw_lines(painter, _pixels(view, item.ends), item.stroke)
+                case Path():
+                    _draw_path(painter, _pixels(view, item.points), item.stroke)
+                case Polygon():
+                    _draw_polygon(painter, item, view)
+                case Veil():
+                    _draw_veil(painter, item, view)
+
+    def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> QImage:
+        look, kept = (view, theme, ratio, item.size), self._layers.get(key)
+        if kept and kept.positions is item.positions and kept.look == look:
+            return kept.image
+        image = QImage(
+            math.ceil(view.width * ratio), math.ceil(view.height * ratio), sprites.FORMAT
+        )
+        image.setDevicePixelRatio(ratio)
+        shapes, centres = _marker_sprites(item, theme, ratio), _pixels(view, item.positions)
+        if len(centres) > MOST_PLACED:
+            sprites.stamp(image, shapes, centres, item.slots)
+        else:
+            image.fill(Qt.GlobalColor.transparent)
+            painter = QPainter(image)
+            sprites.place(painter, shapes, centres, item.slots)
+            painter.end()
+        self._layers[key] = _Layer(item.positions, look, image)
+        return image
+
+
+def _pixels(view: Viewport, points: Floats) -> Floats:
+    return view.to_pixels(points).clip(-FAR, FAR)
+
+
+def _marker_sprites(item: Markers, theme: Theme, ratio: float) -> list[QImage]:
+    count = min(int(item.slots.max(initial=0)) + 1, MAX_CLASSES)
+    return [sprites.marker_sprite(slot, item.size, theme, ratio) for slot in range(count)]
+
+
+def _draw_circles(painter: QPainter, item: Circles, view: Viewport) -> None:
+    sprite = sprites.circle_sprite(item.size, item.stroke, item.filled, pixel_ratio(painter))
+    centres = _pixels(view, item.positions)
+    sprites.place(painter, [sprite], centres, np.zeros(len(centres), np.intp))
+
+
+def _draw_lines(painter: QPainter, ends: Floats, stroke: Stroke) -> None:
+    # Hairlines in these plots are level or upright, and sharper without smoothing.
+    painter.setRenderHint(SMOOTH, stroke.width > 1)
+    painter.setPen(_pen(stroke))
+    painter.drawLines([QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
+
+
+def _draw_path(painter: QPainter, pixels: Floats, stroke: Stroke) -> None:
+    if stroke.width > 1 and not stroke.dashed:
+        # Qt outlines a thick path as one shape, which is very slow where it crosses itself.
+        _draw_lines(painter, np.stack([pixels[:-1], pixels[1:]], axis=1), stroke)
+    else:
+        painter.setPen(_pen(stroke))
+        painter.drawPolyline(_polygon(pixels))
+
+
+def _draw_polygon(painter: QPainter, item: Polygon, view: Viewport) -> None:
+    colour = QColor(item.colour)
+    colour.setAlphaF(item.opacity)
+    painter.setRenderHint(SMOOTH, item.smooth)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(_polygon(_pixels(view, item.corners)))
+
+
+def _draw_veil(painter: QPainter, item: Veil, view: Viewport) -> None:
+    rows, columns = item.opacity.shape
+    image = QImage(columns, rows, sprites.FORMAT)
+    sprites.pixels_of(image)[:] = _opacity_ramp(item.colour)[item.opacity]
+    first, second = _pixels(view, np.array([item.top_left, item.bottom_right])).tolist()
+    painter.setRenderHint(SMOOTH, False)
+    painter.drawImage(QRectF(QPointF(*first), QPointF(*second)), image)

@@ -1,0 +1,73 @@
+"""What panels and controls have in common: a theme, layouts that scale, and a cheap refresh."""
+
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
+
+from lrviz.scenes.theme import LIGHT, Theme
+from lrviz.ui.driver import Driver
+
+
+class Themed:
+    """The window hands its theme to every descendant of this kind."""
+
+    theme: Theme = LIGHT
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+
+
+Margins = tuple[int, int, int, int]
+Part = QWidget | QLayout | None
+
+
+class Box(QBoxLayout, Themed):
+    """A row or column whose gaps follow the theme's scale. A part that is None is a stretch."""
+
+    def __init__(
+        self, direction: QBoxLayout.Direction, parts: tuple[Part, ...], gap: int, margins: Margins
+    ) -> None:
+        super().__init__(direction)
+        self._gap, self._margins = gap, margins
+        for part in parts:
+            if part is None:
+                self.addStretch(1)
+            elif isinstance(part, QLayout):
+                self.addLayout(part)
+            else:
+                self.addWidget(part)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.setSpacing(round(self._gap * theme.scale))
+        self.setContentsMargins(*(round(margin * theme.scale) for margin in self._margins))
+
+
+def row(*parts: Part, gap: int = 8, margins: Margins = (0, 0, 0, 0)) -> Box:
+    return Box(QBoxLayout.Direction.LeftToRight, parts, gap, margins)
+
+
+def column(*parts: Part, gap: int = 8, margins: Margins = (0, 0, 0, 0)) -> Box:
+    return Box(QBoxLayout.Direction.TopToBottom, parts, gap, margins)
+
+
+class View(QFrame, Themed):
+    """Shows part of the workspace. `draw` runs only when `inputs` have changed."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__()
+        self.driver, self.workspace = driver, driver.workspace
+        self._drawn_from: tuple[object, ...] | None = None
+        driver.changed.connect(self.refresh)
+
+    def inputs(self) -> tuple[object, ...]:
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def surroundings(self) -> tuple[object, ...]:
+        return (self.theme,)
+
+    def refresh(self) -> None:
+        inputs = (*self.surroundings(), *self.inputs())
+        if inputs != self._drawn_from and not self.workspace.awaits_new_run:
+            self._drawn_from = inputs
+            self.draw()

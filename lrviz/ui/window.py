@@ -1,0 +1,110 @@
+"""The main window. It only assembles: panels, controls, and the actions that join them."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt
+from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+from lrviz.scenes.theme import LIGHT, THEMES, Theme
+from lrviz.ui import style
+from lrviz.ui.actions import Actions
+from lrviz.ui.controls.guidance import GuidanceLine
+from lrviz.ui.controls.sidebar import Sidebar
+from lrviz.ui.controls.timeline import Timeline
+from lrviz.ui.controls.top_bar import TopBar
+from lrviz.ui.driver import Driver
+from lrviz.ui.files import Files
+from lrviz.ui.panels.classes import ClassesPanel
+from lrviz.ui.panels.data import DataPanel
+from lrviz.ui.panels.loss import LossPanel
+from lrviz.ui.panels.panel import Panel
+from lrviz.ui.panels.sigmoid import SigmoidPanel
+from lrviz.ui.pictures import panel_picture, window_picture
+from lrviz.ui.view import Themed, column, row
+from lrviz.workspace.opening import Opening
+
+SIDE_PANELS = {"sigmoid": SigmoidPanel, "loss": LossPanel, "classes": ClassesPanel}
+SMALLEST_SIZE = (480, 340)
+GAP = 10
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, opening: Opening) -> None:
+        super().__init__()
+        self.driver = Driver(opening, self)
+        self.workspace = self.driver.workspace
+        self.files = Files(self, self.driver)
+        self.picture_scale = 2
+        self._preferences = QSettings("lrviz", "lrviz")
+        self.theme = THEMES.get(str(self._preferences.value("theme")), LIGHT)
+
+        # Views redraw in the order made, and the other panels follow the data panel's view.
+        self.data_panel = DataPanel(self.driver)
+        side = {name: panel(self.driver) for name, panel in SIDE_PANELS.items()}
+        self.panels: dict[str, Panel] = {"data": self.data_panel, **side}
+        self.commands = Actions(self)
+        self.top_bar = TopBar(self.driver, self.commands.by_name, self.commands.menus)
+        self.sidebar = Sidebar(self.driver, self.commands.by_name)
+        self.timeline, self.guidance = Timeline(self.driver), GuidanceLine(self.driver)
+        self.content = self._arranged(list(side.values()))
+        self.setCentralWidget(self.content)
+
+        self.setWindowTitle("lrviz")
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setMinimumSize(*SMALLEST_SIZE)
+        self.resize(*style.DESIGN_SIZE)
+        self.data_panel.plot.setFocus()
+
+    def _arranged(self, side_panels: list[Panel]) -> QWidget:
+        side = QWidget()
+        side.setLayout(column(*side_panels, gap=GAP))
+        plots = row(gap=GAP)
+        plots.addWidget(self.data_panel, 58)
+        plots.addWidget(side, 42)
+        stage = column(plots, self.timeline, gap=GAP)
+        stage.setStretch(0, 1)
+        right = column(stage, self.guidance, gap=2, margins=(0, 0, 12, 2))
+        content = QWidget()
+        content.setLayout(column(self.top_bar, row(self.sidebar, right), gap=GAP))
+        content.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere leaves a text field.
+        return content
+
+    def show_to_suit_screen(self) -> None:
+        self.resize(self.screen().availableSize())
+        self.showMaximized()
+
+    def choose_theme(self, name: str) -> None:
+        self._preferences.setValue("theme", name)
+        self._apply(replace(THEMES[name], scale=self.theme.scale))
+
+    def _apply(self, theme: Theme) -> None:
+        self.theme = theme
+        QApplication.setPalette(style.palette(theme))
+        self.setStyleSheet(style.style_sheet(theme))
+        for child in self.findChildren(QObject):
+            if isinstance(child, Themed):
+                child.set_theme(theme)
+
+    def export_window(self) -> None:
+        picture = window_picture(self.content, self.picture_scale, self.theme.window)
+        self.files.export_picture("window", picture)
+
+    def export_panel(self, name: str) -> None:
+        self.files.export_picture(name, panel_picture(self.panels[name], self.picture_scale))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        scale = style.scale_for(self.width(), self.height())
+        if scale != self.theme.scale or not self.styleSheet():
+            self._apply(replace(self.theme, scale=scale))
+        self.driver.redraw()
+        self.driver.tick()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        with self.driver.worker.giving_way():
+            return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.driver.stop()

@@ -1,0 +1,139 @@
+"""The thread that trains. It alone touches the Player.
+
+Commands come in through a queue. Reports go out through a slot that holds only the latest, so
+nothing is signalled per step and a slow reader never builds a backlog.
+"""
+
+import logging
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lrviz.training.player import Command, Player, Report, Restart
+
+# How long the worker keeps the interpreter before it looks for commands or a waiting paint.
+SLICE = 0.0003
+# However slow painting gets, training goes on after this long.
+LONGEST_YIELD = 0.05
+# Steps missed in a longer stall are forgotten, not raced through.
+LONGEST_BACKLOG = 0.1
+
+
+class _Stopping(BaseException):
+    """Unwinds a long replay when the window closes."""
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._commands: deque[Command] = deque()
+        self._wake = threading.Event()
+        self._screen_is_idle = threading.Event()
+        self._screen_is_idle.set()
+        self._slot: deque[Report] = deque(maxlen=1)
+        self._stopping = False
+        self._player = Player(self._breathe)
+        self._commands_done = 0
+        self._failure: str | None = None
+        self._next_step_due = 0.0
+        self._has_news = False
+        self._thread = threading.Thread(target=self._run, name="lrviz-worker", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+        if self.is_running:
+            self._thread.join()
+
+    def send(self, command: Command) -> None:
+        self._commands.append(command)
+        self._wake.set()
+
+    def take_report(self) -> Report | None:
+        if not self._slot:
+            return None
+        report = self._slot.pop()
+        self._wake.set()
+        return report
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """While the window updates or paints, the worker leaves it the GIL."""
+        self._screen_is_idle.clear()
+        try:
+            yield
+        finally:
+            self._screen_is_idle.set()
+
+    def _breathe(self) -> None:
+        if self._stopping:
+            raise _Stopping
+        if not self._screen_is_idle.is_set():
+            self._screen_is_idle.wait(LONGEST_YIELD)
+
+    def _run(self) -> None:
+        while True:
+            try:
+                self._turn()
+            except _Stopping:
+                return
+            except Exception as error:
+                logging.getLogger("lrviz").exception("Training failed")
+                self._failure = f"{type(error).__name__}: {error}"
+                self._player.pause()
+                self._publish()
+
+    def _turn(self) -> None:
+        self._wake.clear()
+        self._breathe()
+        obeyed = self._obey()
+        was_playing = self._player.playing
+        self._train()
+        # A frame costs a pass over the points, so one is made only if it will be seen.
+        if self._has_news and (obeyed or not self._slot or was_playing != self._player.playing):
+            self._publish()
+        if not self._player.playing:
+            self._wake.wait()
+        elif (rest := self._next_step_due - time.perf_counter()) > 0:
+            self._wake.wait(min(rest, threading.TIMEOUT_MAX))
+
+    def _obey(self) -> bool:
+        waiting = len(self._commands)
+        for _ in range(waiting):
+            command = self._commands.popleft()
+            self._commands_done += 1
+            self._has_news = True
+            if self._commands and self._commands[0].supersedes(command):
+                continue
+            if isinstance(command, Restart):
+                self._failure = None
+            pace = self._player.playing, self._player.steps_per_second
+            command.apply(self._player)
+            if pace != (self._player.playing, self._player.steps_per_second):
+                self._next_step_due = time.perf_counter()
+        return waiting > 0
+
+    def _train(self) -> None:
+        player, now = self._player, time.perf_counter()
+        deadline = now + SLICE
+        self._next_step_due = max(self._next_step_due, now - LONGEST_BACKLOG)
+        while player.playing and self._next_step_due <= now < deadline:
+            if not math.isinf(player.steps_per_second):
+                self._next_step_due += 1 / player.steps_per_second
+            self._has_news = True
+            player.advance()
+            now = time.perf_counter()
+
+    def _publish(self) -> None:
+        frame = None if self._failure else self._player.frame()
+        self._slot.append(Report(self._commands_done, frame, self._player.playing, self._failure))
+        self._has_news = False
