@@ -1,0 +1,10 @@
+"""Watch logistic regression learn. Only the names in `__all__` are public."""
+
+from lrviz.api.data import Dataset, read_table
+from lrviz.api.model import Model, load_model
+from lrviz.api.run import Run, train
+from lrviz.api.show import show
+from lrviz.core.errors import LrvizError
+
+__version__ = "0.1.0"
+__all__ = ["Dataset", "LrvizError", "Model", "Run", "load_model", "read_table", "show", "train"]

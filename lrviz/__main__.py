@@ -1,0 +1,5 @@
+import sys
+
+from lrviz.cli.main import main
+
+sys.exit(main())

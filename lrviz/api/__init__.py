@@ -1,0 +1,1 @@
+"""The public Python interface. It loads Qt only to show a window."""

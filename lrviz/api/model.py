@@ -1,0 +1,66 @@
+"""A trained classifier."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lrviz.api.data import as_features, label_array
+from lrviz.core.arrays import Floats
+from lrviz.core.errors import LrvizError
+from lrviz.core.families import BINARY
+from lrviz.core.model import LinearModel
+from lrviz.io.files import PathLike
+from lrviz.io.weights import load_weights, save_weights
+
+
+class Model:
+    """Comes from a Run or from `load_model`. Everything is in the user's units."""
+
+    def __init__(self, model: LinearModel, label_values: NDArray[Any]) -> None:
+        self._model, self._label_values = model, label_values
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self._model.classes)
+
+    @property
+    def weights(self) -> Floats:
+        """(R, n), where R is 1 for the binary model and otherwise the number of classes."""
+        return self._model.user_parameters[:, :-1].copy()
+
+    @property
+    def bias(self) -> Floats:
+        """(R,)"""
+        return self._model.user_parameters[:, -1].copy()
+
+    def _scores(self, X: ArrayLike) -> Floats:
+        features, needed = as_features(X), len(self._model.feature_names)
+        if features.shape[1] != needed:
+            raise LrvizError(f"X must have shape (m, {needed}) for this model, not {np.shape(X)}.")
+        return self._model.scores(features)
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The scores z: (m,) for the binary model, as in scikit-learn, and otherwise (m, K)."""
+        scores = self._scores(X)
+        return scores[0] if self._model.family is BINARY else scores.T
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """(m, K), with rows that sum to 1. One-vs-rest probabilities are divided by their sum."""
+        return np.exp(self._model.family.log_probabilities(self._scores(X))).T
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """(m,) labels, as they were given."""
+        return self._label_values[self._model.family.predict(self._scores(X))]
+
+    def save(self, path: PathLike) -> None:
+        save_weights(self._model, path)
+
+    def __repr__(self) -> str:
+        return f"<Model: {self._model.family.name}, classes {self.classes}>"
+
+
+def load_model(path: PathLike) -> Model:
+    """Read a weights file. Its labels are the class names, as text."""
+    model = load_weights(path)
+    return Model(model, label_array(model.classes))

@@ -1,0 +1,33 @@
+"""Chooses the command, and turns refusals into exit statuses."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from lrviz.cli import train, window
+from lrviz.core.errors import LrvizError
+from lrviz.io.samples import SAMPLES
+
+
+def _list_samples(argv: Sequence[str]) -> int:
+    argparse.ArgumentParser("lrviz samples", description="List the samples.").parse_args(argv)
+    for name, sample in SAMPLES.items():
+        print(f"{name:<16}{sample.description}")
+    return 0
+
+
+COMMANDS = {"train": train.run, "samples": _list_samples}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        if argv and argv[0] in COMMANDS:
+            return COMMANDS[argv[0]](argv[1:])
+        return window.run(argv)
+    except LrvizError as error:
+        print(f"lrviz: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("lrviz: interrupted.", file=sys.stderr)
+        return 130
