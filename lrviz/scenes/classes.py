@@ -1,17 +1,18 @@
 """The classes panel: a probability map for each class, the weights, and bars for one spot."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
-from lrviz.scenes.data import point_text
 from lrviz.scenes.primitives import (
     Circles,
     Items,
     Label,
+    Lines,
     Markers,
     Path,
     Polygon,
@@ -19,15 +20,18 @@ from lrviz.scenes.primitives import (
     Stroke,
     Veil,
 )
+from lrviz.scenes.readout import point_text
 from lrviz.scenes.shading import cell_centres, score_planes
-from lrviz.scenes.text import Text, formula, number, plain, weight_decimals
+from lrviz.scenes.text import MINUS, Text, formula, number, plain, weight_decimals
 from lrviz.scenes.theme import Colour, Theme
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Frame
 
 MAP_CELLS = 32
 MAP_STRENGTH = 0.85
+# In multiples of the text size.
 DIGIT_WIDTH = 0.64
+VALUE_EMS = 4.2
 
 
 def preferred_height(class_count: int, theme: Theme) -> int:
@@ -43,7 +47,9 @@ def classes_scene(
     theme: Theme,
 ) -> Scene:
     """`plane` is the data panel's view. With no pointer, the bars are for its centre."""
-    view = Viewport.of_pixels(width, height)
+    inset = theme.px(9)
+    view = Viewport(-inset, width - inset, height, 0, width, height)
+    width -= 2 * inset
     if frame is None or frame.fit is None:
         hint = plain("Weights appear once two classes have points.")
         label = Label(
@@ -80,7 +86,7 @@ def _maps(
     opacities = (255 * MAP_STRENGTH * probabilities).astype(np.uint8)
 
     gap, shape = theme.px(8 if len(slots) <= 5 else 3), np.array([plane.width, plane.height])
-    room = (width - 2 + gap) / len(slots) - gap, height - theme.px(4)
+    room = (width - 2 + gap) / len(slots) - gap, height - theme.px(6)
     size = np.floor(shape * max((room / shape).min(), 0))
     first = round((width - len(slots) * (size[0] + gap) + gap) / 2)
     share = plane.to_pixels(np.resize(pointer, 2)) / shape
@@ -99,6 +105,34 @@ def _maps(
     return items
 
 
+@dataclass(frozen=True)
+class _Columns:
+    """The table's text size, and where its columns lie."""
+
+    size: int
+    name_width: float
+    rights: list[float]
+    bar_left: float
+    bar_width: float
+    has_bar_column: bool
+
+
+def _columns(lengths: list[int], width: float, largest_size: int, theme: Theme) -> _Columns:
+    """Where room is short, bars move under their numbers, and then all text shrinks alike."""
+    digits = np.array(lengths) * DIGIT_WIDTH + 0.4
+    least_name, ems = theme.px(78), digits.sum() + VALUE_EMS
+    size = max(1, min(largest_size, int((width - least_name) / ems)))
+    spare = width - size * ems
+    has_bar_column = spare >= least_name + theme.px(56)
+    bar_width = 0.45 * (spare - least_name) + theme.px(20) if has_bar_column else 0.0
+    name_width = spare - bar_width - theme.px(8) * has_bar_column
+    rights = (name_width + size * np.cumsum(digits)).tolist()
+    if not has_bar_column:
+        bar_width = 5.6 * DIGIT_WIDTH * size
+    bar_left = width - bar_width - size * VALUE_EMS * has_bar_column
+    return _Columns(size, name_width, rights, bar_left, bar_width, has_bar_column)
+
+
 def _table(
     model: LinearModel,
     slots: tuple[int, ...],
@@ -108,7 +142,6 @@ def _table(
     row_height: float,
     theme: Theme,
 ) -> Items:
-    size = min(theme.small_size, int(row_height * 0.85))
     decimals = weight_decimals(model.scaler)
     probabilities = model.family.raw_probabilities(model.scores(pointer[None]))[:, 0]
     rows = model.family.row_classes(len(slots))
@@ -116,56 +149,48 @@ def _table(
         index: [number(*pair) for pair in zip(row, decimals, strict=True)]
         for index, row in zip(rows, model.user_parameters.tolist(), strict=True)
     }
-
-    # Columns have room for a sign and two whole digits, so they seldom need to move.
+    # Columns always have room for a sign, so they seldom need to move.
     lengths = [
-        max(min(places, 10) + 4, *(len(row[column]) for row in weights.values()))
+        max(min(places, 10) + 3, *(len(row[column].lstrip(MINUS)) + 1 for row in weights.values()))
         for column, places in enumerate(decimals)
     ]
-    widths = np.array(lengths) * size * DIGIT_WIDTH + theme.px(2)
-    widths *= min(1.0, 0.56 * width / widths.sum())
-    value_width = 6.6 * size * DIGIT_WIDTH
-    spare = width - widths.sum() - value_width
-    bar_width = 0.34 * spare
-    name_width = spare - bar_width - theme.px(8)
-    rights = name_width + np.cumsum(widths)
-    bar_left, indent = width - value_width - bar_width, theme.px(18)
+    columns = _columns(lengths, width, min(theme.small_size, int(row_height * 0.85)), theme)
+    size, rights, indent = columns.size, columns.rights, 1.3 * columns.size
+    rule = np.array([[(0, top + row_height), (width, top + row_height)]])
+    items: Items = {"rule": Lines(rule, Stroke(theme.border, 1))}
 
-    items: Items = {}
-
-    def write(key: str, text: Text, row: int, x: float, room: float, colour: Colour) -> None:
-        """Right-aligned at x; names, whose room is negative, start at x instead."""
-        y = top + (row + 0.5) * row_height
-        items[key] = Label(
-            (text,), (x, y), size, colour, (float(room > 0), 0.5), max_width=abs(room)
-        )
+    def write(key: str, text: Text, row: int, right: float, colour: Colour = theme.text) -> None:
+        items[key] = Label((text,), (right, top + (row + 0.5) * row_height), size, colour, (1, 0.5))
 
     symbols = [f"𝑤_{{{index + 1}}}" for index in range(len(decimals) - 1)] + ["𝑏"]
     for column, symbol in enumerate(symbols):
-        write(f"head {column}", formula(symbol), 0, rights[column], widths[column], theme.text)
-    heading = formula("𝜎(𝑧_{𝑘})" if model.family is OVR else "𝑃(𝑘|𝐱)")
-    write("head p", heading, 0, width, value_width + bar_width, theme.text)
+        write(f"head {column}", formula(symbol), 0, rights[column])
+    write("head p", formula("𝜎(𝑧_{𝑘})" if model.family is OVR else "𝑃(𝑘|𝐱)"), 0, width)
 
+    bar_top, bar_height = (0.22, 0.56) if columns.has_bar_column else (0.86, 0.16)
     for index, slot in enumerate(slots):
-        row, name = index + 1, plain(model.classes[index])
-        write(f"name {slot}", name, row, indent, indent - name_width, theme.text)
+        row, name, room = index + 1, plain(model.classes[index]), columns.name_width - indent
+        at = indent, top + (row + 0.5) * row_height
+        items[f"name {slot}"] = Label((name,), at, size, theme.text, (0, 0.5), max_width=room)
         for column, text in enumerate(weights.get(index, [])):
-            room = widths[column] - theme.px(4)
-            write(f"weight {slot}.{column}", plain(text), row, rights[column], room, theme.text)
-        bar_top, bar_height = top + (row + 0.22) * row_height, 0.56 * row_height
-        items[f"track {slot}"] = Polygon(_box(bar_left, bar_top, bar_width, bar_height), theme.well)
-        items[f"bar {slot}"] = Polygon(
-            _box(bar_left, bar_top, bar_width * probabilities[index], bar_height),
-            theme.classes[slot],
-        )
-        write(f"p {slot}", plain(number(probabilities[index])), row, width, value_width, theme.text)
+            write(f"weight {slot}.{column}", plain(text), row, rights[column])
+        corner = columns.bar_left, top + (row + bar_top) * row_height
+        for key, share, colour in (
+            (f"track {slot}", 1.0, theme.well),
+            (f"bar {slot}", probabilities[index], theme.classes[slot]),
+        ):
+            bar = _box(*corner, share * columns.bar_width, bar_height * row_height)
+            items[key] = Polygon(bar, colour)
+        write(f"p {slot}", plain(number(probabilities[index])), row, width)
     if model.family is BINARY:
-        write("complement", formula("1 − 𝜎(𝑧)"), 1, rights[-1], widths.sum(), theme.muted)
+        write(
+            "complement", plain("what is left, ") + formula("1 − 𝜎(𝑧)"), 1, rights[-1], theme.muted
+        )
 
-    centres = [(indent * 0.4, top + (index + 1.5) * row_height) for index in range(len(slots))]
+    centres = [(size / 2, top + (index + 1.5) * row_height) for index in range(len(slots))]
     items["markers"] = Markers(np.array(centres), np.array(slots), 0.8 * size)
     last = len(slots) + 1
     note = "raw sum, which need not be 1" if model.family is OVR else "sum"
-    write("sum label", plain(note), last, width - value_width, width - value_width, theme.muted)
-    write("sum", plain(number(probabilities.sum())), last, width, value_width, theme.text)
+    write("sum label", plain(note), last, width - size * VALUE_EMS, theme.muted)
+    write("sum", plain(number(probabilities.sum())), last, width)
     return items

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Ints
 from lrviz.core.dataset import Dataset
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
@@ -16,18 +16,17 @@ from lrviz.scenes.primitives import (
     Circles,
     Items,
     KeyEntry,
-    Label,
     Markers,
     Path,
     Scene,
     Stroke,
 )
+from lrviz.scenes.readout import readout
 from lrviz.scenes.shading import regions, score_planes, shading
 from lrviz.scenes.text import (
     FIGURE_SPACE,
     MINUS,
     Text,
-    exact,
     feature_title,
     formula,
     formula_number,
@@ -41,8 +40,7 @@ from lrviz.training.frame import Fit, Frame
 # More rings than this would hide the points.
 MOST_RINGS = 200
 CURVE_POINTS = 160
-READOUT_CLASSES = 4
-STANDARDISED = "Standardised for training; weights are in your units"
+STANDARDISED = "standardised; weights in your units"
 
 
 def data_scene(
@@ -76,7 +74,7 @@ def data_scene(
     rings, key = _rings(frame.fit, frame.dataset, dataset, size, theme)
     items |= rings
     if pointer is not None:
-        items["readout"] = _readout(model, np.array(pointer), view, theme)
+        items["readout"] = readout(model, np.array(pointer), dataset, view, theme)
     return Scene(view, items, axes, equation(model), (*key, *_notes(model)))
 
 
@@ -95,7 +93,7 @@ def equation(model: LinearModel) -> Text:
 def _notes(model: LinearModel) -> list[KeyEntry]:
     notes = []
     if len(model.feature_names) == 2 and model.family is OVR:
-        notes.append(plain("dashed: each class against the rest"))
+        notes.append(plain("dashed: one vs rest"))
     elif len(model.feature_names) == 2 and model.family is not BINARY:
         notes.append(plain("dashed: ") + formula(f"𝑝 = {SOFTMAX_LEVEL}"))
     if model.scaler.active:
@@ -142,35 +140,3 @@ def _rings(
         items["batch"] = around(trained.points.ids[fit.batch], 2.2, thick)
         key.append(KeyEntry(plain("next point" if is_single else "next batch"), thick))
     return items, key
-
-
-def point_text(pointer: Floats) -> Text:
-    if len(pointer) == 1:
-        return formula(f"𝑥_{{1}} = {exact(pointer[0])}")
-    return formula(f"𝐱 = ({exact(pointer[0])}, {exact(pointer[1])})")
-
-
-def _readout(model: LinearModel, pointer: Floats, view: Viewport, theme: Theme) -> Label:
-    """The numbers for the spot under the pointer, in a top corner that the pointer is not in."""
-    z = model.scores(pointer[None])
-    p = model.family.raw_probabilities(z)[:, 0]
-    lines = [point_text(pointer)]
-    if model.family is BINARY:
-        lines.append(formula(f"𝑧 = {formula_number(z[0, 0])}"))
-    for index in sorted(np.argsort(-p, kind="stable")[:READOUT_CLASSES]):
-        score = "" if model.family is BINARY else f"  𝑧 = {formula_number(z[index, 0])}"
-        probability = formula(f"𝑝 = {formula_number(p[index])}{score}")
-        lines.append(probability + plain(f"  {model.classes[index][:20]}"))
-
-    on_right = view.to_pixels(np.resize(pointer, 2))[0] < view.width / 2
-    inset = theme.px(14)
-    return Label(
-        tuple(lines),
-        (view.right if on_right else view.left, view.top),
-        theme.px(16),
-        theme.text,
-        anchor=(float(on_right), 0),
-        offset=(-inset if on_right else inset, inset),
-        background=theme.card,
-        max_width=view.width - 2 * inset,
-    )

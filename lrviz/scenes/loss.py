@@ -28,6 +28,8 @@ from lrviz.training.frame import Frame
 # A thick line is slow to draw in proportion to its vertices.
 BUCKETS = 120
 SHORTEST_RUN = 50
+# Room before step 0, so that the cursor is whole there.
+LEAD_IN = 0.02
 # Where the logarithmic axis stops, since a loss can round to 0.
 SMALLEST_LOSS = 1e-20
 
@@ -69,7 +71,9 @@ def loss_scene(
         frame.settings.steps_per_epoch(len(frame.dataset)) if options.by_epoch else 1
     )
     right = round_up(max(clock[-1] * 1.03, shortest), FINE)
-    view = Viewport(0, right, *_loss_range(np.append(curve.losses, loss), options), width, height)
+    view = Viewport(
+        -LEAD_IN * right, right, *_loss_range(np.append(curve.losses, loss), options), width, height
+    )
 
     def height_of(losses: Floats) -> Floats:
         heights = np.log10(np.maximum(losses, SMALLEST_LOSS)) if options.logarithmic else losses
@@ -147,7 +151,7 @@ def _batch_losses(
 
 
 def _edit_marks(places: Floats, view: Viewport, theme: Theme) -> Lines:
-    pixels = np.unique((places / view.right * view.width).round())
+    pixels = np.unique(((places - view.left) / view.span[0] * view.width).round())
     ends = np.empty((len(pixels), 2, 2))
     ends[..., 0], ends[..., 1] = pixels[:, None], (view.height, view.height - theme.px(10))
     return Lines(view.from_pixels(ends), Stroke(theme.text, theme.px(2)))

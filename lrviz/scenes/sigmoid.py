@@ -20,7 +20,7 @@ from lrviz.scenes.primitives import (
     level_lines,
     upright_line,
 )
-from lrviz.scenes.text import Text, formula, number, plain
+from lrviz.scenes.text import FIGURE_SPACE, Text, formula, number, plain
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.ticks import FINE, round_up
 from lrviz.scenes.viewport import Viewport
@@ -108,6 +108,10 @@ def _backdrop(view: Viewport, theme: Theme) -> Items:
     }
 
 
+def _meaning(y: int, name: str) -> Text:
+    return formula(f"𝑦 = {y}") + (() if name == str(y) else plain(f": {name}"))
+
+
 def _captions(name: str, rest: str, half: Text, view: Viewport, theme: Theme) -> Items:
     """In the corners that the curve leaves empty."""
     inset, size, room = theme.px(6), theme.small_size, view.width * 0.42
@@ -117,8 +121,8 @@ def _captions(name: str, rest: str, half: Text, view: Viewport, theme: Theme) ->
         return Label((text,), (x, y), size, theme.muted, anchor, offset, max_width=room)
 
     return {
-        "positive": caption(formula("𝑦 = 1: ") + plain(name), view.left, 1, (0, 0)),
-        "negative": caption(formula("𝑦 = 0: ") + plain(rest), view.right, 0, (1, 1)),
+        "positive": caption(_meaning(1, name), view.left, 1, (0, 0)),
+        "negative": caption(_meaning(0, rest), view.right, 0, (1, 1)),
         "half": caption(half, view.left, 0.5, (0, 0)),
     }
 
@@ -148,18 +152,16 @@ def _histograms(z: Floats, is_positive: Flags, colours: tuple[str, str], view: V
 
 def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
     predicted = float(sigmoid(np.array(z)))
-    stroke, to_left = Stroke(theme.accent, theme.main_line), z > view.left * 0.4 and y == 1
-    to_left = to_left or z > view.right * 0.4
+    stroke = Stroke(theme.accent, theme.main_line)
     return {
         "error": Lines(np.array([[(z, y), (z, predicted)]]), stroke),
         "current": Circles(np.array([[z, predicted]]), theme.px(16), stroke),
         "error label": Label(
-            (plain(f"error {number(predicted - y, 2)}"),),
-            (z, float(np.clip((y + predicted) / 2, 0.3, 0.7))),
+            (plain(f"error {number(predicted - y).rjust(7, FIGURE_SPACE)}"),),
+            (view.right, 0.5),
             theme.small_size,
             theme.accent,
-            anchor=(float(to_left), 0.5),
-            offset=(theme.px(14) * (-1 if to_left else 1), 0),
-            background=theme.card,
+            anchor=(1, 1),
+            offset=(-theme.px(6), -theme.px(2)),
         ),
     }

@@ -21,10 +21,6 @@ class Viewport:
     width: float = 1.0
     height: float = 1.0
 
-    @staticmethod
-    def of_pixels(width: float, height: float) -> "Viewport":
-        return Viewport(0, width, height, 0, width, height)
-
     @property
     def origin(self) -> Floats:
         return np.array([self.left, self.bottom])

@@ -41,7 +41,8 @@ def style_sheet(theme: Theme) -> str:
     QLabel {{ color: {theme.text}; }}
     QLabel#heading {{ font-weight: bold; }}
     QLabel#caption, QLabel#guidance {{ color: {theme.muted}; }}
-    QLabel#guidance[problem="true"] {{ color: {theme.problem}; }}
+    QLabel#guidance[tone="news"] {{ color: {theme.accent}; }}
+    QLabel#guidance[tone="problem"] {{ color: {theme.problem}; }}
     QToolTip {{
         color: {theme.text}; background: {theme.card}; border: 1px solid {theme.muted};
         font-size: {theme.small_size}px; padding: {px(4)}px;
@@ -55,7 +56,7 @@ def style_sheet(theme: Theme) -> str:
     QPushButton {{
         color: {theme.text}; background: {theme.card}; outline: none;
         border: 1px solid {theme.border}; border-radius: {radius}px;
-        padding: 0 {px(12)}px; min-height: {px(32)}px; icon-size: {px(13)}px;
+        padding: 0 {px(11)}px; min-height: {px(32)}px; icon-size: {px(19)}px;
     }}
     QPushButton:hover {{ background: {hover}; }}
     QPushButton:pressed {{ background: {theme.well}; }}

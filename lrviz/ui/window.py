@@ -58,7 +58,11 @@ class MainWindow(QMainWindow):
 
     def _arranged(self, side_panels: list[Panel]) -> QWidget:
         side = QWidget()
-        side.setLayout(column(*side_panels, gap=GAP))
+        stack = column(gap=GAP)
+        for panel in side_panels:
+            stack.addWidget(panel, panel.stretch)
+        side.setLayout(stack)
+        side.setSizePolicy(self.data_panel.sizePolicy())
         plots = row(gap=GAP)
         plots.addWidget(self.data_panel, 58)
         plots.addWidget(side, 42)

@@ -73,7 +73,7 @@ class Segmented(QFrame):
 class _FoldButton(Button):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        side = self.theme.px(13)
+        side = self.theme.px(19)
         box = QRect(self.width() - side - 2, (self.height() - side) // 2, side, side)
         with QPainter(self) as painter:
             icon("down" if self.isChecked() else "right", self.theme.muted).paint(painter, box)

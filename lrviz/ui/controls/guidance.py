@@ -25,8 +25,9 @@ class GuidanceLine(View):
     def draw(self) -> None:
         notice, text = guidance(self.workspace), self.label
         text.setText(notice.text)
-        if text.property("problem") != notice.is_problem:
-            text.setProperty("problem", notice.is_problem)
+        tone = "problem" if notice.is_problem else "news" if notice is self.workspace.notice else ""
+        if text.property("tone") != tone:
+            text.setProperty("tone", tone)
             text.style().polish(text)
         line = text.fontMetrics().lineSpacing()
         needed = text.heightForWidth(text.width())

@@ -8,7 +8,9 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QPolygonF
 from lrviz.scenes.theme import Colour
 
 GRID = 12
-PIXELS = 96
+# Qt sets an icon hard against its text, so the gap is part of the picture.
+MARGIN = 3
+PIXELS = 108
 _CHEVRON = [(4.5, 1), (9.5, 6), (4.5, 11), (3.2, 9.7), (6.9, 6), (3.2, 2.3)]
 _POLYGONS: dict[str, list[list[tuple[float, float]]]] = {
     "play": [[(1, 0.5), (10, 6), (1, 11.5)]],
@@ -25,7 +27,8 @@ def icon(name: str, colour: Colour) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     painter = QPainter(pixmap)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.scale(PIXELS / GRID, PIXELS / GRID)
+    painter.scale(*2 * [PIXELS / (GRID + 2 * MARGIN)])
+    painter.translate(MARGIN, MARGIN)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     for polygon in _POLYGONS[name]:

@@ -11,6 +11,7 @@ LARGEST_SHARE = 0.47
 
 class ClassesPanel(Panel):
     title = "Classes"
+    stretch = 0
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace

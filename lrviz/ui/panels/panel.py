@@ -43,11 +43,14 @@ class Panel(View):
     title: str
     # Whether it shows class markers without naming them.
     needs_legend = False
+    # Its share of the spare height in a column.
+    stretch = 1
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.setObjectName("card")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        upright = QSizePolicy.Policy.Ignored if self.stretch else QSizePolicy.Policy.Fixed
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, upright)
         self.plot, self.headline = Plot(), LiveText(align_right=True)
         self.plot.setAccessibleName(self.title)
         self.plot.resized.connect(self.refresh)

@@ -1,0 +1,71 @@
+"""The numbers for the spot under the pointer."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.dataset import Dataset
+from lrviz.core.families import BINARY
+from lrviz.core.model import LinearModel
+from lrviz.scenes.plane import positions
+from lrviz.scenes.primitives import Label, spot
+from lrviz.scenes.text import FIGURE_SPACE, Text, exact, formula, formula_number, plain
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.viewport import Viewport
+
+MOST_CLASSES = 4
+CORNERS = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0))
+# About the share of the view's width and height that the readout covers.
+COVER = (0.5, 0.25)
+POINTS_COUNTED = 1000
+
+
+def point_text(pointer: Floats) -> Text:
+    if len(pointer) == 1:
+        return formula(f"𝑥_{{1}} = {exact(pointer[0])}")
+    return formula(f"𝐱 = ({exact(pointer[0])}, {exact(pointer[1])})")
+
+
+def _lie_in(corner: tuple[float, float], points: Floats, view: Viewport) -> int:
+    shares = view.to_pixels(points) / (view.width, view.height)
+    return int((abs(shares - corner) <= COVER).all(axis=1).sum())
+
+
+@lru_cache(maxsize=1)
+def _emptiest_first(dataset: Dataset, view: Viewport) -> list[tuple[float, float]]:
+    sample = positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED]
+    return sorted(CORNERS, key=lambda corner: _lie_in(corner, sample, view))
+
+
+def readout(
+    model: LinearModel, pointer: Floats, dataset: Dataset, view: Viewport, theme: Theme
+) -> Label:
+    """In the corner that hides the fewest points, unless the pointer is there."""
+    z = model.scores(pointer[None])
+    p = model.family.raw_probabilities(z)[:, 0]
+    lines = [point_text(pointer)]
+    if model.family is BINARY:
+        lines.append(formula(f"𝑧 = {formula_number(z[0, 0])}"))
+    shown = sorted(np.argsort(-p, kind="stable")[:MOST_CLASSES])
+    for index in shown:
+        score = ""
+        if model.family is not BINARY:
+            score = f"𝑧 = {formula_number(z[index, 0]).rjust(8, FIGURE_SPACE)}   "
+        numbers = formula(f"{score}𝑝 = {formula_number(p[index])}")
+        lines.append(numbers + plain(f"  {model.classes[index][:20]}"))
+
+    height = pointer[1] if len(pointer) == 2 else (view.top + view.bottom) / 2
+    here = np.array([[pointer[0], height]])
+    corner = min(_emptiest_first(dataset, view), key=lambda each: _lie_in(each, here, view))
+    inset = theme.px(12)
+    return Label(
+        tuple(lines),
+        spot(view.from_pixels(np.multiply(corner, (view.width, view.height)))),
+        theme.px(16),
+        theme.text,
+        anchor=corner,
+        offset=spot(inset * (1 - 2 * np.array(corner))),
+        background=theme.card,
+        max_width=view.width - 2 * inset,
+    )
