@@ -47,7 +47,7 @@ class Model:
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """(m, K), with rows that sum to 1. One-vs-rest probabilities are divided by their sum."""
-        return np.exp(self._model.family.log_probabilities(self._scores(X))).T
+        return self._model.family.probabilities(self._scores(X)).T
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """(m,) labels, as they were given."""

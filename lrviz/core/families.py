@@ -38,6 +38,10 @@ class Family(ABC):
         """What the model outputs for each class, (K, m)."""
         return sigmoid(z)
 
+    def probabilities(self, z: Floats) -> Floats:
+        """P(k|x), (K, m), summing to 1."""
+        return self.raw_probabilities(z)
+
     def log_odds(self, z: Floats, class_index: int) -> Floats:
         """The number, (m,), whose sigmoid is that class's raw probability."""
         return z[class_index]
@@ -71,6 +75,9 @@ class Binary(Family):
 
 class OneVsRest(Family):
     name = "ovr"
+
+    def probabilities(self, z: Floats) -> Floats:
+        return np.exp(self.log_probabilities(z))
 
     def log_probabilities(self, z: Floats) -> Floats:
         # σ(zₖ) / Σⱼ σ(zⱼ), taken through logarithms because every σ may round to 0.

@@ -6,7 +6,7 @@ Scores z and 0/1 targets y are both (R, m). The loss comes from z, never from a 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats
-from lrviz.core.links import log_softmax, sigmoid, softplus
+from lrviz.core.links import sigmoid, softplus
 
 
 def sigmoid_cross_entropy(z: Floats, y: Flags) -> tuple[float, Floats]:
@@ -17,5 +17,8 @@ def sigmoid_cross_entropy(z: Floats, y: Flags) -> tuple[float, Floats]:
 
 def softmax_cross_entropy(z: Floats, y: Flags) -> tuple[float, Floats]:
     """L = −ln P(y|x), and ∂L/∂zₖ = P(k|x) − 1[y = k]."""
-    log_p = log_softmax(z)
-    return 0.0 - float((y * log_p).sum()), np.exp(log_p) - y
+    z = z - z.max(axis=0)  # Changes no probability, and keeps exp from overflowing.
+    powers = np.exp(z)
+    total = powers.sum(axis=0)
+    loss = np.log(total).sum() - (y * z).sum()
+    return float(loss), powers / total - y

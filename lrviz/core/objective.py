@@ -7,8 +7,8 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.families import Family
 
-# Blocks this size stay in the processor's cache and below BLAS's threshold for using threads.
-BLOCK = 8192
+# Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
+BLOCK_SCORES = 10_240
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +34,9 @@ class Objective:
         m = inputs.shape[1]
 
         value, gradient = 0.0, np.zeros(parameters.shape)
-        for start in range(0, m, BLOCK):
-            x, y = inputs[:, start : start + BLOCK], targets[:, start : start + BLOCK]
+        block = BLOCK_SCORES // len(parameters)
+        for start in range(0, m, block):
+            x, y = inputs[:, start : start + block], targets[:, start : start + block]
             loss, error = self.family.loss_and_error(parameters @ x, y)
             value += loss
             gradient += error @ x.T

@@ -11,14 +11,14 @@ from lrviz.core.geometry import inner_edges, zero_line
 from lrviz.core.links import logit
 from lrviz.core.model import LinearModel
 from lrviz.scenes.primitives import Items, Label, Lines, Path, Polygon, Stroke, spot
-from lrviz.scenes.shading import cell_centres
 from lrviz.scenes.text import formula
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 
 CONTOUR_LEVELS = (0.1, 0.9)
 SOFTMAX_LEVEL = 0.9
-CONTOUR_CELLS = 48
+_ACROSS = np.linspace(0, 1, 32)
+_CONTOUR_GRID = np.array(np.meshgrid(_ACROSS, _ACROSS, [1.0]))[..., 0]
 
 
 def boundary_lines(
@@ -85,16 +85,15 @@ def _binary_contours(plane: Floats, view: Viewport, theme: Theme) -> Items:
 
 
 def _softmax_contours(model: LinearModel, planes: Floats, view: Viewport, theme: Theme) -> Items:
-    # The grid overhangs the view by half a cell, so that contours reach the frame.
-    grid = cell_centres(CONTOUR_CELLS).copy()
-    grid[:2] = (grid[:2] - 0.5) * CONTOUR_CELLS / (CONTOUR_CELLS - 1) + 0.5
-    u, v = grid[:2].reshape(2, CONTOUR_CELLS, CONTOUR_CELLS)
-    scores = planes @ grid
+    u, v, _ = _CONTOUR_GRID
+    scores, level = planes @ _CONTOUR_GRID.reshape(3, -1), logit(SOFTMAX_LEVEL)
     items: Items = {}
     for index in range(len(planes)):
         # Log-odds are nearly linear, so a coarse grid places the contour well.
         log_odds = model.family.log_odds(scores, index).reshape(u.shape)
-        for part, line in enumerate(contour_generator(u, v, log_odds).lines(logit(SOFTMAX_LEVEL))):
+        if log_odds.max() < level:
+            continue
+        for part, line in enumerate(contour_generator(u, v, log_odds).lines(level)):
             items[f"contour {index}.{part}"] = Path(
                 view.from_unit(np.asarray(line)), Stroke(theme.muted, 1.0, dashed=True)
             )

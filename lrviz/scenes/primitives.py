@@ -79,6 +79,13 @@ class Veil:
 
 
 @dataclass(frozen=True, eq=False)
+class Wash:
+    """Opaque colours (rows, columns, 3; top row first), stretched smoothly over the whole view."""
+
+    colours: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
 class Label:
     """Lines of text. `anchor` is the spot in their box, from (0, 0) at top left, that lies `at`.
 
@@ -96,7 +103,7 @@ class Label:
     max_width: float = 1e6
 
 
-Primitive = Markers | Circles | Lines | Path | Polygon | Veil | Label
+Primitive = Markers | Circles | Lines | Path | Polygon | Veil | Wash | Label
 Items = dict[str, Primitive]
 
 

@@ -1,17 +1,19 @@
-"""Probability shading: exact regions in class tints, faded to the background where unsure."""
+"""Probability shading: class tints, faded to the background where unsure."""
 
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Floats, Ints
 from lrviz.core.geometry import winning_region
 from lrviz.core.model import LinearModel
-from lrviz.scenes.primitives import Items, Polygon, Veil
-from lrviz.scenes.theme import Theme
+from lrviz.scenes.primitives import Items, Polygon, Veil, Wash
+from lrviz.scenes.theme import Theme, channels
 from lrviz.scenes.viewport import Viewport
 
-CELLS = 96
+CELLS = 64
+SHADES = 256
 # The most that a score may change across one cell before a fade would look like a staircase.
 STEEPEST = 1.5
 
@@ -35,8 +37,7 @@ def cell_centres(cells: int) -> Floats:
 
 def grid_probabilities(model: LinearModel, planes: Floats, cells: int) -> Floats:
     """(K, cells, cells), summing to 1 over the classes."""
-    log_p = model.family.log_probabilities(planes @ cell_centres(cells))
-    return np.exp(log_p).reshape(-1, cells, cells)
+    return model.family.probabilities(planes @ cell_centres(cells)).reshape(-1, cells, cells)
 
 
 def regions(model: LinearModel, planes: Floats) -> list[Floats]:
@@ -45,13 +46,24 @@ def regions(model: LinearModel, planes: Floats) -> list[Floats]:
     return [winning_region(class_planes, index) for index in range(len(class_planes))]
 
 
-def _doubt(probabilities: Floats) -> Floats:
-    """1 where the two likeliest classes tie, and 0 where one is certain."""
+def _winner_and_lead(probabilities: Floats) -> tuple[Ints, Floats]:
+    """The likeliest class, and its lead over the next: 0 in a tie, and 1 where it is certain."""
     best, runner_up = probabilities[0], np.zeros_like(probabilities[0])
-    for other in probabilities[1:]:
+    winner = np.zeros(best.shape, np.intp)
+    for index, other in enumerate(probabilities[1:], 1):
+        winner[other > best] = index
         runner_up = np.maximum(runner_up, np.minimum(best, other))
         best = np.maximum(best, other)
-    return 1 - (best - runner_up)
+    return winner, best - runner_up
+
+
+@lru_cache(maxsize=4)
+def _ramps(slots: tuple[int, ...], theme: Theme) -> NDArray[np.uint8]:
+    """For each class in turn, SHADES colours from the background to its tint."""
+    card = np.array(channels(theme.card))
+    tints = np.array([channels(theme.tint(slot)) for slot in slots])
+    shares = np.linspace(0, 1, SHADES)[:, None]
+    return (card + shares * (tints[:, None] - card)).round().astype(np.uint8).reshape(-1, 3)
 
 
 def shading(
@@ -62,15 +74,20 @@ def shading(
     view: Viewport,
     theme: Theme,
 ) -> Items:
+    slope = np.ptp(model.family.class_scores(planes)[:, :2], axis=0).max() / CELLS
+    widening = max(1.0, slope / STEEPEST)
+    winner, lead = _winner_and_lead(grid_probabilities(model, planes / widening, CELLS))
+    if widening == 1:
+        # Every tint has faded out by the edge of its region, so one smooth picture is exact.
+        shade = winner * SHADES + (lead * (SHADES - 1) + 0.5).astype(np.intp)
+        return {"shading": Wash(_ramps(slots, theme).take(shade, axis=0))}
+
     items: Items = {
         f"region {slot}": Polygon(view.from_unit(polygon), theme.tint(slot))
         for slot, polygon in zip(slots, polygons, strict=True)
         if len(polygon) > 2
     }
     # A band narrower than a cell is drawn wider and fainter, as antialiasing would.
-    slope = np.ptp(model.family.class_scores(planes)[:, :2], axis=0).max() / CELLS
-    widening = max(1.0, slope / STEEPEST)
-    doubt = _doubt(grid_probabilities(model, planes / widening, CELLS)) / widening
-    opacity = (255 * doubt + 0.5).astype(np.uint8)
+    opacity = (255 * (1 - lead) / widening + 0.5).astype(np.uint8)
     items["doubt"] = Veil(opacity, theme.card, (view.left, view.top), (view.right, view.bottom))
     return items

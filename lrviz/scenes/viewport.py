@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -21,23 +22,31 @@ class Viewport:
     width: float = 1.0
     height: float = 1.0
 
-    @property
+    @cached_property
     def origin(self) -> Floats:
         return np.array([self.left, self.bottom])
 
-    @property
+    @cached_property
     def span(self) -> Floats:
         return np.array([self.right - self.left, self.top - self.bottom])
+
+    @cached_property
+    def _top_left(self) -> Floats:
+        return np.array([self.left, self.top])
+
+    @cached_property
+    def _pixels_per_unit(self) -> Floats:
+        return (self.width, -self.height) / self.span
 
     def from_unit(self, unit: Floats) -> Floats:
         """From the unit square, whose origin is the bottom left corner."""
         return self.origin + unit * self.span
 
     def to_pixels(self, points: Floats) -> Floats:
-        return (points - (self.left, self.top)) / self.span * (self.width, -self.height)
+        return (points - self._top_left) * self._pixels_per_unit
 
     def from_pixels(self, pixels: Floats) -> Floats:
-        return pixels / (self.width, -self.height) * self.span + (self.left, self.top)
+        return pixels / self._pixels_per_unit + self._top_left
 
     def snapped(self, points: Floats) -> Floats:
         """Rounded to the fewest decimals that tell pixels apart, to ease hand arithmetic."""

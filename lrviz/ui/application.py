@@ -28,6 +28,9 @@ def application() -> QApplication:
     existing = QApplication.instance()
     if isinstance(existing, QApplication):
         return existing
+    if (os.cpu_count() or 1) <= 2:
+        # Qt splits large fills among threads, which on two cores only wait for the worker's.
+        os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     previous = qInstallMessageHandler(_exit_if_fatal)
     created = QApplication(["lrviz"])
     qInstallMessageHandler(previous)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from lrviz.core.errors import LrvizError
 from lrviz.ui.worker import Worker
@@ -28,6 +28,8 @@ class Driver(QObject):
         self.workspace = Workspace(self.worker.send, opening)
         self._loading: Future[Opening] | None = None
         self._is_stale = False
+        # Whether the tick before this one redrew too.
+        self.is_streaming = False
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
         self.worker.start()
@@ -80,10 +82,15 @@ class Driver(QObject):
             if report := self.worker.take_report():
                 workspace.receive(report)
                 self._is_stale = True
-            if self._is_stale and not workspace.awaits_new_run:
+            has_changed = self._is_stale and not workspace.awaits_new_run
+            if has_changed:
                 self._is_stale = False
                 self.changed.emit()
-        if self.is_settled and not workspace.playing:
+                # Painting now, before the worker goes on, spares both a fight for the GIL.
+                for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+                    QCoreApplication.sendPostedEvents(None, kind)
+            self.is_streaming = has_changed
+        if self.is_settled and not (workspace.playing or self.is_streaming):
             self._timer.stop()  # A paused window uses no processor time.
 
     def stop(self) -> None:

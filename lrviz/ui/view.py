@@ -55,7 +55,6 @@ class View(QFrame, Themed):
         super().__init__()
         self.driver, self.workspace = driver, driver.workspace
         self._drawn_from: tuple[object, ...] | None = None
-        driver.changed.connect(self.refresh)
 
     def inputs(self) -> tuple[object, ...]:
         raise NotImplementedError
@@ -66,8 +65,11 @@ class View(QFrame, Themed):
     def surroundings(self) -> tuple[object, ...]:
         return (self.theme,)
 
+    @property
+    def is_out_of_date(self) -> bool:
+        return (self.surroundings(), self.inputs()) != self._drawn_from
+
     def refresh(self) -> None:
-        inputs = (*self.surroundings(), *self.inputs())
-        if inputs != self._drawn_from and not self.workspace.awaits_new_run:
-            self._drawn_from = inputs
+        if self.is_out_of_date and not self.workspace.awaits_new_run:
+            self._drawn_from = self.surroundings(), self.inputs()
             self.draw()

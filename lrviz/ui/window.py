@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from lrviz.scenes.theme import LIGHT, THEMES, Theme
@@ -15,13 +15,14 @@ from lrviz.ui.controls.timeline import Timeline
 from lrviz.ui.controls.top_bar import TopBar
 from lrviz.ui.driver import Driver
 from lrviz.ui.files import Files
+from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.classes import ClassesPanel
 from lrviz.ui.panels.data import DataPanel
 from lrviz.ui.panels.loss import LossPanel
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
 from lrviz.ui.pictures import panel_picture, window_picture
-from lrviz.ui.view import Themed, column, row
+from lrviz.ui.view import Themed, View, column, row
 from lrviz.workspace.opening import Opening
 
 SIDE_PANELS = {"sigmoid": SigmoidPanel, "loss": LossPanel, "classes": ClassesPanel}
@@ -39,7 +40,6 @@ class MainWindow(QMainWindow):
         self._preferences = QSettings("lrviz", "lrviz")
         self.theme = THEMES.get(str(self._preferences.value("theme")), LIGHT)
 
-        # Views redraw in the order made, and the other panels follow the data panel's view.
         self.data_panel = DataPanel(self.driver)
         side = {name: panel(self.driver) for name, panel in SIDE_PANELS.items()}
         self.panels: dict[str, Panel] = {"data": self.data_panel, **side}
@@ -49,6 +49,8 @@ class MainWindow(QMainWindow):
         self.timeline, self.guidance = Timeline(self.driver), GuidanceLine(self.driver)
         self.content = self._arranged(list(side.values()))
         self.setCentralWidget(self.content)
+        controls = [view for view in self.findChildren(View) if not isinstance(view, Panel)]
+        self._pacer = Pacer(self.driver, self.data_panel, list(side.values()), controls)
 
         self.setWindowTitle("lrviz")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -91,10 +93,12 @@ class MainWindow(QMainWindow):
                 child.set_theme(theme)
 
     def export_window(self) -> None:
+        self._pacer.draw()
         picture = window_picture(self.content, self.picture_scale, self.theme.window)
         self.files.export_picture("window", picture)
 
     def export_panel(self, name: str) -> None:
+        self._pacer.draw()
         self.files.export_picture(name, panel_picture(self.panels[name], self.picture_scale))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -102,7 +106,9 @@ class MainWindow(QMainWindow):
         if scale != self.theme.scale or not self.styleSheet():
             self._apply(replace(self.theme, scale=scale))
         self.driver.redraw()
-        self.driver.tick()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.driver.tick()  # So that the first paint is a whole one.
 
     def event(self, event: QEvent) -> bool:
         if event.type() != QEvent.Type.UpdateRequest:

@@ -24,6 +24,7 @@ from lrviz.scenes.primitives import (
     Scene,
     Stroke,
     Veil,
+    Wash,
 )
 from lrviz.scenes.theme import Colour, Theme, channels
 from lrviz.scenes.viewport import Viewport
@@ -34,6 +35,8 @@ MOST_PLACED = 3000
 # Far enough outside any plot to be unseen, and small enough for Qt's fixed-point rasteriser.
 FAR = 30_000.0
 SMOOTH = QPainter.RenderHint.Antialiasing
+INTERPOLATE = QPainter.RenderHint.SmoothPixmapTransform
+WASH_PIXELS = 320
 
 
 @lru_cache(maxsize=128)
@@ -78,12 +81,12 @@ class ScenePainter:
 
     def paint(self, painter: QPainter, scene: Scene, theme: Theme) -> None:
         view = scene.view
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHint(INTERPOLATE)
         for key, item in scene.items.items():
             painter.setRenderHint(SMOOTH)
             match item:
                 case Label():
-                    draw_label(painter, item, *_pixels(view, np.array(item.at)).tolist())
+                    draw_label(painter, item, *view.to_pixels(np.array(item.at)).tolist())
                 case Markers(still=True):
                     painter.setRenderHint(SMOOTH, False)
                     layer = self._layer(key, item, view, theme, pixel_ratio(painter))
@@ -101,6 +104,8 @@ class ScenePainter:
                     _draw_polygon(painter, item, view)
                 case Veil():
                     _draw_veil(painter, item, view)
+                case Wash():
+                    _draw_wash(painter, item, view)
 
     def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> QImage:
         look, kept = (view, theme, ratio, item.size), self._layers.get(key)
@@ -123,7 +128,7 @@ class ScenePainter:
 
 
 def _pixels(view: Viewport, points: Floats) -> Floats:
-    return view.to_pixels(points).clip(-FAR, FAR)
+    return np.minimum(np.maximum(view.to_pixels(points), -FAR), FAR)
 
 
 def _marker_sprites(item: Markers, theme: Theme, ratio: float) -> list[QImage]:
@@ -169,3 +174,16 @@ def _draw_veil(painter: QPainter, item: Veil, view: Viewport) -> None:
     first, second = _pixels(view, np.array([item.top_left, item.bottom_right])).tolist()
     painter.setRenderHint(SMOOTH, False)
     painter.drawImage(QRectF(QPointF(*first), QPointF(*second)), image)
+
+
+def _draw_wash(painter: QPainter, item: Wash, view: Viewport) -> None:
+    """Smoothing costs four times what copying does, so it goes only part of the way."""
+    rows, columns, _ = item.colours.shape
+    cells = QImage(item.colours.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+    smooth = QImage(WASH_PIXELS, WASH_PIXELS, QImage.Format.Format_RGB32)
+    with QPainter(smooth) as enlarger:
+        enlarger.setRenderHint(INTERPOLATE)
+        enlarger.drawImage(smooth.rect(), cells.convertToFormat(smooth.format()))
+    painter.setRenderHints(SMOOTH | INTERPOLATE, False)
+    painter.drawImage(QRectF(0, 0, view.width, view.height), smooth)
+    painter.setRenderHint(INTERPOLATE)

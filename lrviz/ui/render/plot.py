@@ -1,6 +1,8 @@
 """A pyqtgraph view that shows one Scene between two axes."""
 
+import time
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,13 +11,15 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent, QWheelEve
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.primitives import Axis, Label, Scene
+from lrviz.scenes.primitives import Label, Scene
 from lrviz.scenes.text import plain
 from lrviz.scenes.theme import LIGHT, Theme
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import draw_label, font_for, text_width
 
 SceneMaker = Callable[[float, float], Scene]
+# Qt repaints items that come nearer than this to what has changed.
+CLEARANCE = 3
 
 
 class _Canvas(pg.GraphicsObject):
@@ -34,6 +38,16 @@ class _Canvas(pg.GraphicsObject):
 
     def paint(self, painter: QPainter, *_: object) -> None:
         self._draw(painter)
+
+
+class _Axis(pg.AxisItem):
+    """Keeps out of the plotting area, so that a new frame does not repaint it."""
+
+    def boundingRect(self) -> QRectF:
+        own, overhang = self.mapRectFromParent(self.geometry()), 60
+        if self.orientation == "bottom":
+            return own.adjusted(-overhang, CLEARANCE, overhang, 0)
+        return own.adjusted(0, -overhang, -CLEARANCE, overhang)
 
 
 class Plot(pg.GraphicsView):
@@ -56,10 +70,14 @@ class Plot(pg.GraphicsView):
         self.area = QRectF(0, 0, 1, 1)
         self._theme, self._painter = LIGHT, ScenePainter()
         self._laid_out: tuple[object, ...] = ()
-        self._label_width = 0.0
-        self._content, self._titles = _Canvas(self._draw_content), _Canvas(self._draw_titles)
-        self._axes = pg.AxisItem("bottom"), pg.AxisItem("left")
-        for item in (self._content, self._titles, *self._axes):
+        self._label_width = self._making_time = self._painting_time = 0.0
+        self._content = _Canvas(self._draw_content)
+        self._titles = [_Canvas(partial(self._draw_title, upright)) for upright in (False, True)]
+        self._axes = _Axis("bottom"), _Axis("left")
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        for item in (self._content, *self._titles, *self._axes):
             self.addItem(item)
 
     def set_theme(self, theme: Theme) -> None:
@@ -77,9 +95,16 @@ class Plot(pg.GraphicsView):
                 textFillLimits=[(0, 10)],
             )
 
+    @property
+    def cost(self) -> float:
+        """The seconds that the last frame took to make and to paint."""
+        return self._making_time + self._painting_time
+
     def show_scene(self, make: SceneMaker) -> Scene:
         """`make` is given the size of the plotting area, which depends on its tick labels."""
+        start = time.perf_counter()
         scene = make(self.area.width(), self.area.height())
+        self._making_time = time.perf_counter() - start
         area = self._area_for(scene)
         if area != self.area:
             self.area = area
@@ -113,9 +138,10 @@ class Plot(pg.GraphicsView):
     def _lay_out(self, scene: Scene) -> None:
         area, view = self.area, scene.view
         self._content.cover(area)
-        self._titles.cover(QRectF(self.rect()))
+        self._titles[0].cover(QRectF(self.rect()).adjusted(0, area.bottom() + CLEARANCE, 0, 0))
+        self._titles[1].cover(QRectF(0, 0, area.left() - CLEARANCE, self.height()))
         across, upright = self._axes
-        for item in (*self._axes, self._titles):
+        for item in (*self._axes, *self._titles):
             item.setVisible(scene.axes is not None)
         if scene.axes is None:
             return
@@ -140,7 +166,9 @@ class Plot(pg.GraphicsView):
         painter.translate(self.area.topLeft())
         bounds = QRectF(QPointF(), self.area.size())
         painter.setClipRect(bounds, Qt.ClipOperation.IntersectClip)
+        start = time.perf_counter()
         self._painter.paint(painter, self.shown, self._theme)
+        self._painting_time = time.perf_counter() - start
         if self.shown.axes:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(QColor(self._theme.border))
@@ -148,19 +176,18 @@ class Plot(pg.GraphicsView):
             painter.drawRect(bounds.adjusted(0, 0, -1, -1))
         self.painted.emit()
 
-    def _draw_titles(self, painter: QPainter) -> None:
+    def _draw_title(self, upright: bool, painter: QPainter) -> None:
         if self.shown is None or self.shown.axes is None:
             return
-        theme, centre, inset = self._theme, self.area.center(), self._theme.px(11)
-
-        def draw(axis: Axis, x: float, y: float, angle: float, room: float) -> None:
-            is_symbol = all(span.style == "math" for span in axis.title)
-            size = theme.px(17) if is_symbol else theme.small_size
-            label = Label((axis.title,), (0, 0), size, theme.text, angle=angle, max_width=room)
-            draw_label(painter, label, x, y)
-
-        draw(self.shown.axes[0], centre.x(), self.height() - inset - 1, 0, self.area.width())
-        draw(self.shown.axes[1], inset, centre.y(), -90, self.area.height())
+        theme, area, inset = self._theme, self.area, self._theme.px(11)
+        title = self.shown.axes[upright].title
+        size = theme.px(17) if all(span.style == "math" for span in title) else theme.small_size
+        if upright:
+            x, y, angle, room = inset, area.center().y(), -90, area.height()
+        else:
+            x, y, angle, room = area.center().x(), self.height() - inset - 1, 0, area.width()
+        label = Label((title,), (0, 0), size, theme.text, angle=angle, max_width=room)
+        draw_label(painter, label, x, y)
 
     def _pixel(self, event: QMouseEvent | QWheelEvent) -> Floats:
         position = event.position() - self.area.topLeft()

@@ -98,9 +98,12 @@ def circle_sprite(size: float, stroke: Stroke, filled: bool, ratio: float) -> QI
 def place(painter: QPainter, sprites: list[QImage], centres: Floats, which: Ints) -> None:
     """Draw sprites of one size, `which` choosing for each centre, in pixels."""
     ratio = sprites[0].devicePixelRatio()
-    corners = (np.floor(centres * ratio) - sprites[0].width() // 2) / ratio
+    corners = (np.floor(centres * ratio) - sprites[0].width() // 2).astype(np.intp)
     for (x, y), index in zip(corners.tolist(), which.tolist(), strict=True):
-        painter.drawImage(QPointF(x, y), sprites[index])
+        if ratio == 1:
+            painter.drawImage(x, y, sprites[index])  # Twice as fast as making a point.
+        else:
+            painter.drawImage(QPointF(x / ratio, y / ratio), sprites[index])
 
 
 def pixels_of(image: QImage) -> NDArray[np.uint32]:
