@@ -36,3 +36,15 @@ def softmax(z: Floats) -> Floats:
     """P(k|x) = exp(zₖ) / Σⱼ exp(zⱼ): (K, m) → (K, m)."""
     powers = np.exp(z - z.max(axis=0))
     return powers / powers.sum(axis=0)
+
+
+def softmax_log_odds(z: Floats) -> Floats:
+    """zₖ − ln Σ_{j≠k} exp(zⱼ), whose sigmoid is P(k|x): (K, m) → (K, m)."""
+    log_p, winners = log_softmax(z), (z.argmax(axis=0), np.arange(z.shape[1]))
+    log_p[winners] = -np.inf
+    log_odds = log_p - np.log1p(-np.exp(log_p))
+    # A winner's 1 − P may round to 0, so its rivals are summed instead.
+    rivals = z.copy()
+    rivals[winners] = -np.inf
+    log_odds[winners] = z[winners] - log_sum_exp(rivals)
+    return log_odds

@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from uuid import uuid4
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
 
@@ -25,7 +24,7 @@ def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
 def write_file(path: PathLike, content: bytes) -> None:
     """Replace the file in one move, so that a failure leaves the earlier version whole."""
     target = Path(path).resolve()
-    draft = target.parent / f".lrviz-{uuid4().hex}.tmp"
+    draft = target.parent / f".lrviz-{os.urandom(8).hex()}.tmp"
     try:
         file = draft.open("xb")
         try:

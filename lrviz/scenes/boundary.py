@@ -8,7 +8,7 @@ from contourpy import contour_generator
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.geometry import inner_edges, zero_line
-from lrviz.core.links import logit
+from lrviz.core.links import logit, softmax_log_odds
 from lrviz.core.model import LinearModel
 from lrviz.scenes.primitives import Items, Label, Lines, Path, Polygon, Stroke, spot
 from lrviz.scenes.text import formula
@@ -18,7 +18,7 @@ from lrviz.scenes.viewport import Viewport
 CONTOUR_LEVELS = (0.1, 0.9)
 SOFTMAX_LEVEL = 0.9
 _ACROSS = np.linspace(0, 1, 32)
-_CONTOUR_GRID = np.array(np.meshgrid(_ACROSS, _ACROSS, [1.0]))[..., 0]
+_CONTOUR_GRID = np.array(np.meshgrid(_ACROSS, [*_ACROSS, 1.0], [1.0]))[..., 0]
 
 
 def boundary_lines(
@@ -39,7 +39,7 @@ def boundary_lines(
                 stroke = Stroke(theme.classes[slot], 0.75 * theme.main_line, dashed=True)
                 items[f"line {slot}"] = Lines(view.from_unit(ends[None]), stroke)
     elif is_plane:
-        items |= _softmax_contours(model, planes, view, theme)
+        items |= _softmax_contours(planes, view, theme)
 
     if model.family is not BINARY:
         edges = np.concatenate([inner_edges(polygon) for polygon in polygons])
@@ -79,25 +79,25 @@ def _binary_contours(plane: Floats, view: Viewport, theme: Theme) -> Items:
             spot(view.from_pixels(end - along * theme.px(75) + outward)),
             theme.px(16),
             theme.muted,
-            angle=math.degrees(math.atan2(along[1], along[0])),
+            # Whole degrees let the renderer use its glyphs again.
+            angle=round(math.degrees(math.atan2(along[1], along[0]))),
         )
     return items
 
 
-def _softmax_contours(model: LinearModel, planes: Floats, view: Viewport, theme: Theme) -> Items:
-    u, v, _ = _CONTOUR_GRID
-    scores, level = planes @ _CONTOUR_GRID.reshape(3, -1), logit(SOFTMAX_LEVEL)
-    items: Items = {}
-    for index in range(len(planes)):
-        # Log-odds are nearly linear, so a coarse grid places the contour well.
-        log_odds = model.family.log_odds(scores, index).reshape(u.shape)
-        if log_odds.max() < level:
-            continue
-        for part, line in enumerate(contour_generator(u, v, log_odds).lines(level)):
-            items[f"contour {index}.{part}"] = Path(
-                view.from_unit(np.asarray(line)), Stroke(theme.muted, 1.0, dashed=True)
-            )
-    return items
+def _softmax_contours(planes: Floats, view: Viewport, theme: Theme) -> Items:
+    # Log-odds are nearly linear, so a coarse grid places the contours well.
+    log_odds = softmax_log_odds(planes @ _CONTOUR_GRID.reshape(3, -1))
+    # One call traces them all: the classes' grids are stacked, with a row of gaps under each.
+    fields = log_odds.reshape(len(planes), *_CONTOUR_GRID.shape[1:])
+    fields[:, -1] = np.nan
+    u, v = np.tile(_CONTOUR_GRID[:2], (1, len(planes), 1))
+    lines = contour_generator(u, v, fields.reshape(u.shape)).lines(logit(SOFTMAX_LEVEL))
+    stroke = Stroke(theme.muted, 1.0, dashed=True)
+    return {
+        f"contour {index}": Path(view.from_unit(np.asarray(line)), stroke)
+        for index, line in enumerate(lines)
+    }
 
 
 def _normal(plane: Floats, view: Viewport) -> Floats:

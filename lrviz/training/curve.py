@@ -12,7 +12,7 @@ from lrviz.training.checkpoints import stride_at
 # longest run has about 4,200 rows, and a run cut short by an edit still has a detailed curve.
 DENSE_STEPS = 512
 
-# A pass over this many points costs about as much as one stochastic step.
+# A pass over this many points costs about as much as a step on a single point.
 POINTS_PER_STEP_COST = 2048
 
 
@@ -44,9 +44,10 @@ class CurveRecorder:
         return twin
 
     @staticmethod
-    def is_due(step: int, steps_per_epoch: int) -> bool:
+    def is_due(step: int, point_count: int, points_per_step: int | None) -> bool:
         """Whether to pay for a pass over every point at this step."""
-        stride = max(stride_at(step, DENSE_STEPS), stride_at(steps_per_epoch, POINTS_PER_STEP_COST))
+        step_cost = POINTS_PER_STEP_COST + (points_per_step or point_count)
+        stride = max(stride_at(step, DENSE_STEPS), stride_at(point_count, step_cost))
         return step % stride == 0
 
     def note_batch(self, loss: float) -> None:

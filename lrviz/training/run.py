@@ -127,7 +127,7 @@ class Run:
         self.state, self.last_step = state, state.step
         self.checkpoints.offer(state)
         self.curve.note_batch(batch_loss)
-        if self.curve.is_due(state.step, stage.settings.steps_per_epoch(len(stage.dataset))):
+        if self.curve.is_due(state.step, len(stage.dataset), stage.settings.points_per_step):
             self._record_loss()
         return True
 

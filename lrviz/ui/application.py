@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 
 from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -39,9 +40,11 @@ def application() -> QApplication:
     return created
 
 
-def run_window(opening: Opening) -> None:
+def run_window(opening: Opening, prepare: Callable[[MainWindow], None] | None) -> None:
     app = application()
     window = MainWindow(opening)
+    if prepare:
+        prepare(window)
     window.show_to_suit_screen()
 
     interval = sys.getswitchinterval()

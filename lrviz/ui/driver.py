@@ -15,6 +15,8 @@ from lrviz.workspace.state import Notice
 from lrviz.workspace.workspace import Workspace
 
 FRAME_MS = 16
+# This many ticks with no change end a stream of them.
+LULL = 2
 
 
 class Driver(QObject):
@@ -27,8 +29,8 @@ class Driver(QObject):
         self.worker = Worker()
         self.workspace = Workspace(self.worker.send, opening)
         self._loading: Future[Opening] | None = None
-        self._is_stale = False
-        # Whether the tick before this one redrew too.
+        self._is_stale, self._quiet_ticks = False, LULL
+        # Whether changes are following each other with no lull.
         self.is_streaming = False
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
@@ -38,7 +40,9 @@ class Driver(QObject):
     @property
     def is_settled(self) -> bool:
         """Whether the views show the effect of everything asked for."""
-        return self.workspace.is_settled and not (self._is_stale or self._loading)
+        return self.workspace.is_settled and not (
+            self._is_stale or self._loading or self._quiet_ticks < LULL
+        )
 
     def do(self, command: Callable[..., object], *arguments: Any, **options: Any) -> None:
         """Run a command. A refusal becomes the sentence at the bottom of the window."""
@@ -82,16 +86,25 @@ class Driver(QObject):
             if report := self.worker.take_report():
                 workspace.receive(report)
                 self._is_stale = True
-            has_changed = self._is_stale and not workspace.awaits_new_run
-            if has_changed:
-                self._is_stale = False
-                self.changed.emit()
-                # Painting now, before the worker goes on, spares both a fight for the GIL.
-                for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
-                    QCoreApplication.sendPostedEvents(None, kind)
-            self.is_streaming = has_changed
-        if self.is_settled and not (workspace.playing or self.is_streaming):
+            if not workspace.awaits_new_run:
+                self._show_changes()
+        if self.is_settled and not workspace.playing:
             self._timer.stop()  # A paused window uses no processor time.
+
+    def _show_changes(self) -> None:
+        if self._is_stale:
+            self.is_streaming = self._quiet_ticks < LULL
+            must_draw, self._is_stale, self._quiet_ticks = True, False, 0
+        else:
+            # One more round follows a stream, for the views that were waiting their turn.
+            self._quiet_ticks += 1
+            must_draw = self.is_streaming and self._quiet_ticks >= LULL
+            self.is_streaming &= not must_draw
+        if must_draw:
+            self.changed.emit()
+            # Painting now, before the worker goes on, spares both a fight for the GIL.
+            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+                QCoreApplication.sendPostedEvents(None, kind)
 
     def stop(self) -> None:
         self._timer.stop()

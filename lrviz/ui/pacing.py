@@ -9,12 +9,14 @@ from lrviz.ui.panels.panel import Panel
 from lrviz.ui.view import View
 
 # Seconds of each frame for the panels. The rest is for the controls, the screen and training.
-BUDGET = 0.007
-CONTROLS_EVERY = 2
+BUDGET = 0.008
+# However slow the machine, some side panel is drawn at least this often, in frames.
+LONGEST_WAIT = 2
+CONTROLS_EVERY = 3
 
 
 class Pacer(QObject):
-    """The lead panel shows every frame. Once things hold still, all panels agree."""
+    """The lead panel shows every frame. As soon as things hold still, all views agree."""
 
     def __init__(
         self, driver: Driver, lead: Panel, others: Sequence[Panel], controls: Sequence[View]
@@ -22,28 +24,35 @@ class Pacer(QObject):
         super().__init__(driver)
         self._driver, self._lead, self._controls = driver, lead, controls
         self._queue = list(others)
-        self._frames = 0
+        self._frames, self._saved = 0, 0.0
         driver.changed.connect(self._on_change)
 
-    def _on_change(self) -> None:
-        self.draw(in_turns=self._driver.is_streaming)
-
-    def draw(self, in_turns: bool = False) -> None:
+    def draw_all(self) -> None:
         # The other panels follow the lead's view, so it goes first.
+        for view in (self._lead, *self._queue, *self._controls):
+            view.refresh()
+
+    def _on_change(self) -> None:
+        if not self._driver.is_streaming:
+            self.draw_all()
+            return
         self._lead.refresh()
         self._frames += 1
-        if in_turns and self._frames % CONTROLS_EVERY:
-            if any(view.is_out_of_date for view in self._controls):
-                self._driver.redraw()
-        else:
+        if self._frames % CONTROLS_EVERY == 0:
             for view in self._controls:
                 view.refresh()
-        spent = self._lead.plot.cost
-        for turn, panel in enumerate([panel for panel in self._queue if panel.is_out_of_date]):
-            spent += panel.plot.cost
-            if in_turns and turn > 0 and spent > BUDGET:
-                self._driver.redraw()
+        self._take_turns()
+
+    def _take_turns(self) -> None:
+        """Time that the lead leaves over is saved up, and spent on the panel that waited longest."""
+        waiting = [panel for panel in self._queue if panel.is_out_of_date]
+        if waiting:
+            self._saved += max(BUDGET - self._lead.plot.cost, waiting[0].plot.cost / LONGEST_WAIT)
+        for panel in waiting:
+            if self._saved < panel.plot.cost:
                 return
+            self._saved -= panel.plot.cost
             panel.refresh()
             self._queue.remove(panel)
             self._queue.append(panel)
+        self._saved = 0.0

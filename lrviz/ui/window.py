@@ -93,12 +93,12 @@ class MainWindow(QMainWindow):
                 child.set_theme(theme)
 
     def export_window(self) -> None:
-        self._pacer.draw()
+        self._pacer.draw_all()
         picture = window_picture(self.content, self.picture_scale, self.theme.window)
         self.files.export_picture("window", picture)
 
     def export_panel(self, name: str) -> None:
-        self._pacer.draw()
+        self._pacer.draw_all()
         self.files.export_picture(name, panel_picture(self.panels[name], self.picture_scale))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 # name: sample, points, optimizer
@@ -26,38 +27,23 @@ WARM_UP = 1.0
 FRAMES_TARGET, FIRST_PAINT_TARGET = 60, 1.0
 
 
-def with_window(attach, start):
-    """Calls `attach` with the window as soon as `start` runs its event loop."""
-    from PySide6.QtCore import QTimer
-
-    from lrviz.ui.application import application
-    from lrviz.ui.window import MainWindow
-
-    app = application()
-
-    def find():
-        attach(next(each for each in app.topLevelWidgets() if isinstance(each, MainWindow)))
-
-    QTimer.singleShot(0, find)
-    start()
-
-
 def first_paint():
-    from lrviz.cli.main import main
-    from lrviz.ui.application import application
+    from lrviz.cli.window import opening_from
+    from lrviz.ui.launch import launch
 
     painted = []
 
     def attach(window):
+        from PySide6.QtCore import QTimer
+
         def note():
-            if not painted and "boundary" in window.data_panel.plot.shown.items:
-                painted.append(time.time())
-                window.driver.stop()
-                application().exit()
+            if "boundary" in window.data_panel.plot.shown.items:
+                # Once the whole window has gone to the screen.
+                QTimer.singleShot(0, lambda: (painted.append(time.time()), window.close()))
 
         window.data_panel.plot.painted.connect(note)
 
-    with_window(attach, lambda: main([]))
+    launch(opening_from([]), attach)
     return painted[0]
 
 
@@ -72,22 +58,27 @@ def frames(case, seconds):
 
     name, size, optimizer = CASES[case]
     opening = Opening.of_sample(replace(SAMPLES[name], size=size), Settings(optimizer=optimizer))
-    paints = {}
+    paints = {"data": {}, "sigmoid": {}}
 
     def attach(window):
-        def note():
+        def note(panel):
             # Only a paint that shows a new step counts.
-            paints.setdefault(window.workspace.frame.step, time.perf_counter())
+            paints[panel].setdefault(window.workspace.frame.step, time.perf_counter())
 
-        QTimer.singleShot(int(1000 * WARM_UP), lambda: window.data_panel.plot.painted.connect(note))
+        def start_counting():
+            for panel in paints:
+                window.panels[panel].plot.painted.connect(partial(note, panel))
+
+        QTimer.singleShot(int(1000 * WARM_UP), start_counting)
         QTimer.singleShot(int(1000 * (WARM_UP + seconds)), window.close)
 
-    with_window(attach, lambda: launch(replace(opening, play=True, speed=FLAT_OUT)))
-    steps, times = list(paints), list(paints.values())
+    launch(replace(opening, play=True, speed=FLAT_OUT), attach)
+    steps, times = list(paints["data"]), list(paints["data"].values())
     gaps = sorted(later - earlier for earlier, later in pairwise(times))
     duration = times[-1] - times[0]
     return {
         "frames": len(gaps) / duration,
+        "side": len(paints["sigmoid"]) / duration,
         "gap": 1000 * gaps[int(0.99 * len(gaps))],
         "steps": (steps[-1] - steps[0]) / duration,
         "memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
@@ -105,11 +96,17 @@ def time_a_launch():
 
 def report(seconds="10", *cases):
     met = True
-    print(f"{'case':<16}{'frames/s':>9}{'99% gap ms':>12}{'steps/s':>10}{'peak MB':>9}")
+    print(
+        f"{'case':<16}{'frames/s':>9}{'99% gap ms':>12}{'side/s':>8}{'steps/s':>10}{'peak MB':>9}"
+    )
     for case in cases or CASES:
         result = in_fresh_process(case, seconds)
         met &= result["frames"] >= FRAMES_TARGET
-        print("{:<16}{frames:9.1f}{gap:12.1f}{steps:10,.0f}{memory:9.0f}".format(case, **result))
+        print(
+            "{:<16}{frames:9.1f}{gap:12.1f}{side:8.0f}{steps:10,.0f}{memory:9.0f}".format(
+                case, **result
+            )
+        )
     launches = [time_a_launch() for _ in range(LAUNCHES)]
     median = statistics.median(launches)
     print(f"first paint: median {median:.2f} s, slowest {max(launches):.2f} s of {LAUNCHES}")
