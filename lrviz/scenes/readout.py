@@ -10,7 +10,7 @@ from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.scenes.plane import positions
 from lrviz.scenes.primitives import Label, spot
-from lrviz.scenes.text import FIGURE_SPACE, Text, exact, formula, formula_number, plain
+from lrviz.scenes.text import FIGURE_SPACE, Text, exact, formula, formula_number, plain, shortened
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 
@@ -53,7 +53,7 @@ def readout(
         if model.family is not BINARY:
             score = f"𝑧 = {formula_number(z[index, 0]).rjust(8, FIGURE_SPACE)}   "
         numbers = formula(f"{score}𝑝 = {formula_number(p[index])}")
-        lines.append(numbers + plain(f"  {model.classes[index][:20]}"))
+        lines.append(numbers + plain(f"  {shortened(model.classes[index], 16)}"))
 
     height = pointer[1] if len(pointer) == 2 else (view.top + view.bottom) / 2
     here = np.array([[pointer[0], height]])

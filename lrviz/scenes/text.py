@@ -44,6 +44,10 @@ def formula(source: str) -> Text:
     return tuple(spans)
 
 
+def shortened(name: str, most: int) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
 def as_string(text: Text) -> str:
     return "".join(span.text for span in text)
 

@@ -44,7 +44,7 @@ class Pacer(QObject):
         self._take_turns()
 
     def _take_turns(self) -> None:
-        """Time that the lead leaves over is saved up, and spent on the panel that waited longest."""
+        """Time that the lead leaves over is saved, and spent on the panel that waited longest."""
         waiting = [panel for panel in self._queue if panel.is_out_of_date]
         if waiting:
             self._saved += max(BUDGET - self._lead.plot.cost, waiting[0].plot.cost / LONGEST_WAIT)

@@ -1,5 +1,6 @@
 """The one sentence at the bottom of the window: the most pressing thing to know or do."""
 
+from lrviz.scenes.text import shortened
 from lrviz.workspace.state import Notice
 from lrviz.workspace.workspace import Workspace
 
@@ -23,7 +24,7 @@ def guidance(workspace: Workspace) -> Notice:
     if workspace.notice and workspace.notice.is_problem:
         return workspace.notice
     tool = TOOL_HINTS[workspace.tool].format(
-        name=dataset.slot_names[workspace.chosen_slot][:NAME_LENGTH]
+        name=shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
     )
     if not dataset.is_trainable:
         return Notice(

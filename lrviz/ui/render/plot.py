@@ -141,7 +141,7 @@ class Plot(pg.GraphicsView):
         self._titles[0].cover(QRectF(self.rect()).adjusted(0, area.bottom() + CLEARANCE, 0, 0))
         self._titles[1].cover(QRectF(0, 0, area.left() - CLEARANCE, self.height()))
         across, upright = self._axes
-        for item in (*self._axes, *self._titles):
+        for item in (across, upright, *self._titles):
             item.setVisible(scene.axes is not None)
         if scene.axes is None:
             return
@@ -179,7 +179,7 @@ class Plot(pg.GraphicsView):
     def _draw_title(self, upright: bool, painter: QPainter) -> None:
         if self.shown is None or self.shown.axes is None:
             return
-        theme, area, inset = self._theme, self.area, self._theme.px(11)
+        theme, area, inset = self._theme, self.area, float(self._theme.px(11))
         title = self.shown.axes[upright].title
         size = theme.px(17) if all(span.style == "math" for span in title) else theme.small_size
         if upright:
