@@ -141,8 +141,9 @@ class Plot(pg.GraphicsView):
         self._titles[0].cover(QRectF(self.rect()).adjusted(0, area.bottom() + CLEARANCE, 0, 0))
         self._titles[1].cover(QRectF(0, 0, area.left() - CLEARANCE, self.height()))
         across, upright = self._axes
-        for item in (across, upright, *self._titles):
-            item.setVisible(scene.axes is not None)
+        for title, axis_item in zip(self._titles, self._axes, strict=True):
+            title.setVisible(scene.axes is not None)
+            axis_item.setVisible(scene.axes is not None)
         if scene.axes is None:
             return
         across.setHeight(self.height() - area.bottom())

@@ -1,0 +1,43 @@
+"""Small inputs whose right answers are known by hand."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from lrviz.core.dataset import Dataset
+from lrviz.core.labels import find_classes
+from lrviz.training.completion import train_to_end
+from lrviz.training.frame import take_frame
+from lrviz.training.settings import Settings
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+# One point in three is positive at x1 = 0, and two in three at x1 = 1.
+SIX_X = np.array([(0, 1), (0, -1), (0, 0), (1, 1), (1, -1), (1, 0)], dtype=float)
+SIX_Y = [0, 0, 1, 1, 1, 0]
+SIX_FIT = [2 * math.log(2), 0, -math.log(2)]
+SIX_LOSS = 0.636514
+SIX_CSV = "x1,x2,label\n0,1,0\n0,-1,0\n0,0,1\n1,1,1\n1,-1,1\n1,0,0\n"
+
+
+def dataset_of(X, y):
+    classes = find_classes(list(y))
+    return Dataset.of(np.array(X, dtype=float).reshape(len(y), -1), classes.index, classes.names)
+
+
+def six(scale=1, shift=0):
+    return dataset_of(SIX_X * scale + shift, SIX_Y)
+
+
+def blobs(class_count, size=90, seed=0):
+    """Features and labels of classes that overlap, so that a finite optimum exists."""
+    rng = np.random.default_rng(seed)
+    y = np.arange(size) % class_count
+    angles = 2 * np.pi * y / class_count + 0.5
+    return np.column_stack([np.cos(angles), np.sin(angles)]) + rng.normal(size=(size, 2)), y
+
+
+def trained_frame(dataset, steps=None, **options):
+    settings = Settings(**{"learning_rate": 1.0, **options})
+    return take_frame(train_to_end(dataset, settings, steps).run)

@@ -1,0 +1,103 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import lrviz
+from lrviz.cli.main import main
+from lrviz.cli.window import opening_from
+from lrviz.io.samples import SAMPLES
+from tests.cases import SIX_CSV, SIX_FIT, SIX_LOSS
+
+
+@pytest.fixture
+def table(tmp_path):
+    (tmp_path / "six.csv").write_text(SIX_CSV)
+    return str(tmp_path / "six.csv")
+
+
+def test_json_result_and_weights_file(table, tmp_path, capsys):
+    out = tmp_path / "w.json"
+    assert main(["train", table, "--learning-rate", "1", "--json", "--weights", str(out)]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["model"] == json.loads(out.read_text())
+    assert result["model"]["weights"][0] + result["model"]["bias"] == pytest.approx(
+        SIX_FIT, abs=1e-6
+    )
+    assert result["loss"] == result["log_loss"] == pytest.approx(SIX_LOSS, abs=1e-6)
+    assert result["accuracy"] == pytest.approx(4 / 6)
+    assert (result["rows_used"], result["rows_skipped"]) == (6, 0)
+    assert (result["status"], result["standardized"], result["warnings"]) == (
+        "converged",
+        False,
+        [],
+    )
+
+
+def test_plain_output_announces_columns_and_standardising(table, capsys):
+    assert main(["train", table, "--standardize", "--x1", "X1", "--label", "3"]) == 0
+    out = capsys.readouterr().out
+    assert "Predicting “label” from “x1”." in out
+    assert "standardised" in out
+    assert "1.38629" in out
+
+
+def test_options_mean_the_same_as_in_python(table, capsys):
+    flags = "--optimizer minibatch --batch-size 4 --epochs 3 --seed 7 --l2 0.1 --init=-2,0.3,1"
+    main(["train", table, "--json", *flags.split()])
+    options = {"batch_size": 4, "epochs": 3, "seed": 7, "l2": 0.1, "init": [-2, 0.3, 1]}
+    run = lrviz.train(lrviz.read_table(table), optimizer="minibatch", **options)
+    assert json.loads(capsys.readouterr().out)["model"]["weights"] == run.model.weights.tolist()
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--learning-rate 0.3 --l2 10 --steps 5000", "Lower the learning rate"),
+        ("--x1 height", "no column “height”"),
+        ("--learning-rate -1", "above 0"),
+        ("--weights w.doc", "w.doc"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_1(table, capsys, flags, cause):
+    assert main(["train", table, *flags.split()]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+
+
+@pytest.mark.parametrize("argv", ["train", "--speed 0", "--x1 a", "a.csv --sample xor", "--what"])
+def test_wrong_usage_is_status_2(argv):
+    with pytest.raises(SystemExit) as stop:
+        main(argv.split())
+    assert stop.value.code == 2
+
+
+def test_samples_are_listed_name_first(capsys):
+    assert main(["samples"]) == 0
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == list(SAMPLES)
+
+
+def test_window_options(table):
+    opening = opening_from([table, "--play", "--speed", "max", "--optimizer", "sgd", "--epochs=2"])
+    assert (len(opening.dataset), opening.play, opening.pause_at) == (6, True, 12)
+    assert opening.speed == float("inf")
+
+
+def test_train_loads_no_qt(table):
+    command = [sys.executable, "-X", "importtime", "-m", "lrviz", "train", table, "--steps", "1"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "numpy" in imports
+    assert "PySide6" not in imports
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_a_missing_display_is_named():
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    done = subprocess.run(
+        [sys.executable, "-m", "lrviz"], env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 1
+    assert done.stderr.startswith("lrviz: There is no display")

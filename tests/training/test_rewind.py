@@ -1,0 +1,132 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lrviz.training import checkpoints
+from lrviz.training.experiment import Experiment
+from lrviz.training.run import Run
+from lrviz.training.settings import Settings
+from lrviz.workspace import edits
+from tests.cases import blobs, dataset_of, six
+
+OPTIMIZERS = st.sampled_from(["gd", "sgd", "minibatch"])
+ACTIONS = st.one_of(
+    st.tuples(st.just("train"), st.integers(1, 40)),
+    st.tuples(st.sampled_from(["add", "move", "erase", "class", "seek"]), st.integers(0, 99)),
+    st.tuples(st.just("optimizer"), OPTIMIZERS),
+    st.tuples(st.sampled_from(["learning_rate", "l2"]), st.sampled_from([0.01, 0.5])),
+)
+
+
+def snapshot(run):
+    dataset = run.stage.dataset
+    points = dataset.points
+    arrays = run.state.parameters, points.ids, points.X, points.slots
+    return [array.tobytes() for array in arrays], dataset.slots, run.stage.settings, run.state[1:]
+
+
+def changed(run, kind, value, fresh_id):
+    dataset, settings = run.stage.dataset, run.stage.settings
+    if kind in ("optimizer", "learning_rate", "l2"):
+        return dataset, replace(settings, **{kind: value})
+    position = np.random.default_rng(value).normal(size=2)
+    some_id = dataset.points.ids[value % len(dataset)]
+    if kind == "add":
+        slot = dataset.slots[value % len(dataset.slots)]
+        dataset = edits.with_added(dataset, np.array([fresh_id]), position[None], slot)
+    elif kind == "move":
+        dataset = edits.with_moved(dataset, some_id, position)
+    elif kind == "erase":
+        dataset = edits.without(dataset, [some_id])
+    elif 2 in dataset.slots:
+        dataset = edits.without_class(dataset, 2)
+    else:
+        dataset = edits.with_class(dataset, 2)
+    return dataset, settings
+
+
+def train(run, steps):
+    for _ in range(steps):
+        assert run.advance()
+
+
+@given(
+    optimizer=OPTIMIZERS,
+    model=st.sampled_from(["auto", "ovr"]),
+    actions=st.lists(ACTIONS, min_size=4, max_size=14),
+    order=st.randoms(),
+)
+def test_rewind_equals_a_fresh_run_under_random_edits(
+    monkeypatch, optimizer, model, actions, order
+):
+    monkeypatch.setattr(checkpoints, "CAPACITY", 8)
+    start = dataset_of(*blobs(2, 30)), Settings(model, optimizer, batch_size=7)
+    run, changes = Run(*start), []
+    for index, (kind, value) in enumerate(actions):
+        if kind == "train":
+            train(run, value)
+        elif kind == "seek":
+            run.seek(run.last_step * value // 99)
+        else:
+            change = changed(run, kind, value, 1000 + index)
+            changes = [each for each in changes if each[0] <= run.state.step]
+            changes.append((run.state.step, change))
+            run.revise(*change)
+
+    fresh, expected = Run(*start), []
+    for step in range(run.last_step + 1):
+        for at, change in changes:
+            if at == step:
+                fresh.revise(*change)
+        expected.append(snapshot(fresh))
+        fresh.advance()
+    for step in order.sample(range(len(expected)), min(len(expected), 25)):
+        run.seek(step)
+        assert snapshot(run) == expected[step]
+
+
+def test_adding_a_point_goes_on_from_the_same_weights():
+    run = Run(six(), Settings())
+    train(run, 100)
+    w = run.state.parameters[0]
+    more = edits.with_added(run.stage.dataset, np.array([6]), np.array([[3.0, 3.0]]), 0)
+    run.revise(more, Settings())
+    train(run, 1)
+    inputs = np.column_stack([more.X, np.ones(7)])
+    errors = 1 / (1 + np.exp(-inputs @ w)) - more.labels
+    assert run.state.step == 101
+    assert run.state.parameters[0] == pytest.approx(w - 0.1 * errors @ inputs / 7)
+    run.seek(99)
+    assert len(run.stage.dataset) == 6
+
+
+def test_moving_a_point_does_not_refit_the_scaler():
+    run = Run(six(scale=100), Settings())
+    train(run, 20)
+    before = run.model(run.stage, run.state).user_parameters
+    run.revise(edits.with_moved(run.stage.dataset, 0, np.array([900.0, 5])), Settings())
+    assert (run.model(run.stage, run.state).user_parameters == before).all()
+
+
+def test_history_stays_bounded_and_exact_in_a_long_run():
+    run, seen = Run(six(), Settings(optimizer="sgd")), {}
+    for _ in range(7):
+        train(run, 4999)
+        seen[run.last_step] = snapshot(run)
+        assert len(run.checkpoints.states) <= checkpoints.CAPACITY
+    assert len(run.curve.snapshot().steps) < 2500
+    for step, expected in seen.items():
+        run.seek(step)
+        assert snapshot(run) == expected
+
+
+def test_runs_of_an_experiment_keep_level_by_points_seen():
+    experiment = Experiment.start(six(), [Settings(), Settings(optimizer="sgd")])
+    for _ in range(5):
+        experiment.advance(lambda: None)
+    assert [run.state.step for run in experiment.runs] == [5, 30]
+    experiment.seek(2, lambda: None)
+    assert [run.state.step for run in experiment.runs] == [2, 12]
