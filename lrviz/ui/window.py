@@ -37,7 +37,9 @@ class MainWindow(QMainWindow):
         self.workspace = self.driver.workspace
         self.files = Files(self, self.driver)
         self.picture_scale = 2
-        self._preferences = QSettings("lrviz", "lrviz")
+        self._preferences = QSettings(
+            QSettings.defaultFormat(), QSettings.Scope.UserScope, "lrviz", "lrviz"
+        )
         self.theme = THEMES.get(str(self._preferences.value("theme")), LIGHT)
 
         self.data_panel = DataPanel(self.driver)

@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from lrviz.scenes.data import STANDARDISED, data_scene
+from lrviz.scenes.plane import Camera
+from lrviz.scenes.text import as_string
+from lrviz.scenes.theme import LIGHT, channels
+from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
+
+
+def scene_of(frame, pointer=None):
+    view = Camera.fitting(frame.dataset).viewport(frame.dataset, 600, 600)
+    return data_scene(frame, frame.dataset, view, LIGHT, pointer)
+
+
+def shade_at(scene, point):
+    colours = scene.items["shading"].colours
+    column, row = scene.view.to_pixels(np.array(point)) / 600 * len(colours)
+    return colours[int(row), int(column)].astype(float)
+
+
+def class_shown_at(scene, point, class_count):
+    """The class whose tint the shading there leans to, from the white card."""
+    leanings = np.array([channels(LIGHT.tint(slot)) for slot in range(class_count)]) - 255.0
+    return (leanings @ (shade_at(scene, point) - 255) / np.linalg.norm(leanings, axis=1)).argmax()
+
+
+def test_zero_weights_give_no_line_and_a_half_everywhere():
+    scene = scene_of(trained_frame(six(), steps=0), (0.3, 0.2))
+    assert not {"boundary", "arrow"} & set(scene.items)
+    assert (scene.items["shading"].colours == 255).all()
+    assert all("0.5000" in as_string(line) for line in scene.items["readout"].lines[2:])
+
+
+@pytest.mark.parametrize(
+    ("scale", "shift"),
+    [((1, 1), (0, 0)), ((20, 1), (100, 0)), ((1e5, 0.001), (5e4, 0)), ((1, 1), (1e9, 0))],
+)
+def test_line_shading_and_predictions_change_at_the_same_place(scale, shift):
+    frame = trained_frame(six(np.array(scale), np.array(shift)))
+    scene, middle = scene_of(frame), 0.5 * scale[0] + shift[0]
+    ends = scene.view.to_pixels(scene.items["boundary"].ends[0])
+    assert ends[:, 0] == pytest.approx(scene.view.to_pixels(np.array([middle, 0]))[0], abs=0.01)
+    assert sorted(ends[:, 1]) == pytest.approx([0, 600])
+    for side, expected in ((-0.1, 0), (0.1, 1)):
+        point = (middle + side * scale[0], 0)
+        assert class_shown_at(scene, point, 2) == expected
+        model = frame.fit.model
+        assert model.family.predict(model.scores(np.array([point]))) == expected
+    announced = STANDARDISED in [as_string(entry.text) for entry in scene.key]
+    assert announced == (middle != 0.5)
+
+
+@pytest.mark.parametrize("pair", [(-1, 1), (1, 2), (99, 100), ("no", "yes")])
+def test_label_values_do_not_change_the_picture(pair):
+    plain = scene_of(trained_frame(six()))
+    scene = scene_of(trained_frame(dataset_of(SIX_X, [pair[k] for k in SIX_Y])), (0, 0))
+    assert (scene.items["shading"].colours == plain.items["shading"].colours).all()
+    assert scene.items["points"].slots.tolist() == SIX_Y
+    assert as_string(scene.items["readout"].lines[-1]).endswith(str(pair[1]))
+
+
+def test_eight_wedges_each_in_its_points_colour():
+    angles = np.radians(45 * np.arange(8))
+    X = np.column_stack([np.cos(angles), np.sin(angles)])
+    scene = scene_of(trained_frame(dataset_of(X, range(8)), steps=200, learning_rate=0.1))
+    assert [class_shown_at(scene, point, 8) for point in X] == list(range(8))
+    assert scene.items["points"].slots.tolist() == list(range(8))
+
+
+def test_a_steep_model_gets_exact_regions():
+    scene = scene_of(trained_frame(six(), steps=0, init=(1000.0, 0.0, -500.0)))
+    assert scene.items["region 0"].corners[:, 0].max() == pytest.approx(0.5)
+    assert scene.items["region 1"].corners[:, 0].min() == pytest.approx(0.5)
+    assert scene.items["region 1"].colour == LIGHT.tint(1)
+
+
+def test_equation_contours_arrow_and_readout_by_hand():
+    scene = scene_of(trained_frame(six(), steps=0, init=(3.0, -2.0, 0.25)), (1, 0.5))
+    assert as_string(scene.headline).replace("\u2009", "") == "3.0000𝑥1 − 2.0000𝑥2 + 0.2500 = 0"
+    for key, level in (("contour 0.1", 0.1), ("boundary", 0.5), ("contour 0.9", 0.9)):
+        assert expit(scene.items[key].ends[0] @ (3, -2) + 0.25) == pytest.approx(level)
+    foot, neck = scene.items["arrow"].ends[0]
+    assert (neck - foot) / np.hypot(*(neck - foot)) == pytest.approx(np.array([3, -2]) / 13**0.5)
+    lines = [as_string(line) for line in scene.items["readout"].lines]
+    assert lines[1:] == ["𝑧 = 2.2500", "𝑝 = 0.0953  0", "𝑝 = 0.9047  1"]
+
+
+def test_misclassified_points_are_ringed():
+    rings = scene_of(trained_frame(six())).items["misclassified"]
+    assert rings.positions.tolist() == [[0, 0], [1, 0]]
+
+
+def test_the_point_that_sgd_takes_next_is_marked():
+    frame = trained_frame(six(), steps=4, optimizer="sgd", shuffle=False)
+    assert scene_of(frame).items["batch"].positions.tolist() == [SIX_X[4].tolist()]
+
+
+def test_one_vs_rest_shows_each_line_and_edges_where_scores_tie():
+    frame = trained_frame(dataset_of(*blobs(3)), model="ovr")
+    items, model = scene_of(frame).items, frame.fit.model
+    for k in range(3):
+        assert model.scores(items[f"line {k}"].ends[0])[k] == pytest.approx(0, abs=1e-9)
+    ranked = np.sort(model.scores(items["edges"].ends.reshape(-1, 2)), axis=0)
+    assert ranked[-1] == pytest.approx(ranked[-2])

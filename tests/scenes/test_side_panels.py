@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from scipy.special import expit, softmax
+
+from lrviz.scenes.classes import classes_scene
+from lrviz.scenes.loss import LossOptions, loss_scene, step_at
+from lrviz.scenes.sigmoid import sigmoid_scene
+from lrviz.scenes.text import as_string
+from lrviz.scenes.theme import LIGHT
+from lrviz.scenes.viewport import Viewport
+from tests.cases import SIX_X, blobs, dataset_of, six, trained_frame
+
+SIZE = (500, 250, LIGHT)
+BIASES = (0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0, -2.0)
+
+
+def text_of(scene, key):
+    return as_string(scene.items[key].lines[0])
+
+
+def test_every_point_sits_on_the_sigmoid_at_its_z():
+    scene = sigmoid_scene(trained_frame(six(), steps=0, init=(3.0, -2.0, 0.25)), 0, *SIZE)
+    z = SIX_X @ (3, -2) + 0.25
+    assert scene.items["points"].positions == pytest.approx(np.column_stack([z, expit(z)]))
+    assert scene.items["threshold"].ends[0, :, 1].tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(("model", "title"), [("softmax", "log-odds"), ("ovr", "𝑧𝑘")])
+def test_sigmoid_shows_the_chosen_class_against_the_rest(model, title):
+    frame = trained_frame(dataset_of(*blobs(3)), steps=20, model=model)
+    scene, z = sigmoid_scene(frame, 1, *SIZE), frame.fit.scores
+    expected = softmax(z, axis=0)[1] if model == "softmax" else expit(z[1])
+    assert scene.items["points"].positions[:, 1] == pytest.approx(expected)
+    assert as_string(scene.axes[0].title) == f"{title} of 1 against the rest"
+
+
+def test_many_points_become_histograms_and_the_axis_says_so():
+    scene = sigmoid_scene(trained_frame(dataset_of(*blobs(2, 2000)), steps=5), 0, *SIZE)
+    assert {"positives", "negatives"} <= set(scene.items)
+    assert "histograms" in as_string(scene.axes[0].title)
+
+
+@pytest.mark.parametrize(
+    ("model", "shown"),
+    [
+        ("softmax", ["0.8668", "0.1173", "0.0159", "1.0000"]),
+        ("ovr", ["0.8808", "0.5000", "0.1192", "1.5000"]),
+    ],
+)
+def test_probability_bars_and_their_sum(model, shown):
+    frame = trained_frame(dataset_of(*blobs(3)), steps=0, model=model, init=BIASES)
+    scene = classes_scene(frame, Viewport(-3, 3, -3, 3, 600, 600), (1, 1), *SIZE)
+    assert [text_of(scene, key) for key in ("p 0", "p 1", "p 2", "sum")] == shown
+    assert [text_of(scene, f"weight {k}.2") for k in range(3)] == ["2.0000", "0.0000", "−2.0000"]
+    assert {"map 0", "map 1", "map 2"} <= set(scene.items)
+
+
+def test_loss_curve_runs_from_ln_2_to_the_cursor():
+    frame = trained_frame(six(), steps=30)
+    linear = loss_scene(frame, LossOptions(), *SIZE)
+    path = linear.items["loss"].points
+    assert path[[0, -1]] == pytest.approx(np.array([(0, np.log(2)), (30, frame.fit.loss)]))
+    assert as_string(linear.headline) == f"𝐽 = {frame.fit.loss:.4f}"
+    logarithmic = loss_scene(frame, LossOptions(logarithmic=True), *SIZE)
+    assert logarithmic.items["loss"].points[:, 1] == pytest.approx(np.log10(path[:, 1]))
+    assert "batch loss" not in linear.items
+
+
+def test_sgd_shows_each_points_loss_behind_the_full_one_by_epoch():
+    frame, options = trained_frame(six(), steps=12, optimizer="sgd"), LossOptions(by_epoch=True)
+    items = loss_scene(frame, options, *SIZE).items
+    assert list(items).index("batch loss") < list(items).index("loss")
+    assert items["batch loss"].points[0] == pytest.approx([0, np.log(2)])
+    assert items["cursor"].positions[0, 0] == 2
+    assert step_at(frame, options, 1.5) == 9

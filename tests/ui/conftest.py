@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, QSettings, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from lrviz.cli.window import opening_from
+from lrviz.ui.window import MainWindow
+from lrviz.workspace.opening import Opening
+from lrviz.workspace.state import Source
+
+LEFT = Qt.MouseButton.LeftButton
+PATIENCE_MS = 20_000
+
+
+class User:
+    """Works the window with real clicks and keys, and waits for it to catch up after each."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
+        self.plot = window.data_panel.plot
+
+    @property
+    def frame(self):
+        return self.workspace.frame
+
+    @property
+    def hint(self):
+        return self.window.guidance.label.text()
+
+    def items(self, panel="data"):
+        return self.window.panels[panel].plot.shown.items
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def settle(self):
+        workspace, driver = self.workspace, self.window.driver
+        self.wait(lambda: workspace.is_settled and (workspace.playing or driver.is_settled))
+
+    def press(self, *keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            target = QApplication.focusWidget() or self.window
+            self.qtbot.keyClick(target, combination.key(), combination.keyboardModifiers())
+            self.settle()
+
+    def click(self, widget, share=0.5):
+        spot = QPointF(share * (widget.width() - 1), widget.height() / 2).toPoint()
+        self.qtbot.mouseClick(widget, LEFT, pos=spot)
+        self.settle()
+
+    def type_into(self, field, text, then="Return"):
+        field.setFocus()
+        field.selectAll()
+        self.qtbot.keyClicks(field, text)
+        self.press(then)
+
+    def choose(self, action):
+        self.window.commands.by_name[action].trigger()
+        self.settle()
+
+    def pixel(self, point, panel="data"):
+        plot = self.window.panels[panel].plot
+        inside = plot.shown.view.to_pixels(np.array(point, dtype=float))
+        return (plot.area.topLeft() + QPointF(*inside)).toPoint()
+
+    def drag(self, *points, panel="data", button=LEFT):
+        """One point alone is a click."""
+        viewport = self.window.panels[panel].plot.viewport()
+        pixels = [self.pixel(point, panel) for point in points]
+        self.qtbot.mousePress(viewport, button, pos=pixels[0])
+        for pixel in pixels[1:]:
+            self.qtbot.mouseMove(viewport, pixel)
+        self.qtbot.mouseRelease(viewport, button, pos=pixels[-1])
+        self.settle()
+
+    def train_to(self, step):
+        self.click(self.window.top_bar.speed, share=0.7)
+        self.press("Space")
+        self.wait(lambda: self.frame.step >= step)
+        self.press("Space")
+
+    def dialog(self, kind):
+        self.wait(lambda: any(each.isVisible() for each in self.window.findChildren(kind)))
+        return next(each for each in self.window.findChildren(kind) if each.isVisible())
+
+    def answer_file_dialog(self, path):
+        field = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        self.qtbot.keyClick(field, Qt.Key.Key_Return)
+        self.return_to_window()
+
+    def return_to_window(self):
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+        self.settle()
+
+
+@pytest.fixture
+def start(qtbot, tmp_path):
+    """Opens the window on command-line arguments, or on a Dataset."""
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
+
+    def start(*arguments, size=(1440, 900)):
+        if arguments and not isinstance(arguments[0], str):
+            opening = Opening(arguments[0], Source("test"), *arguments[1:])
+        else:
+            opening = opening_from(arguments)
+        window = MainWindow(opening)
+        qtbot.addWidget(window)
+        window.resize(*size)
+        window.show()
+        user = User(qtbot, window)
+        user.return_to_window()
+        return user
+
+    return start

@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lrviz.core.errors import LrvizError
+from lrviz.io.samples import SAMPLES
+from lrviz.training.player import Player, Report
+from lrviz.workspace.guidance import guidance
+from lrviz.workspace.opening import Opening
+from lrviz.workspace.state import Source
+from lrviz.workspace.workspace import Workspace
+from tests.cases import dataset_of, six
+
+
+class Bench:
+    """A workspace whose player obeys at once, on this thread."""
+
+    def __init__(self, dataset):
+        self.player, self.done = Player(lambda: None), 0
+        self.workspace = Workspace(self.obey, Opening(dataset, Source("test")))
+        self.train(0)
+
+    def obey(self, command):
+        command.apply(self.player)
+        self.done += 1
+
+    def train(self, steps):
+        for _ in range(steps):
+            self.player.advance()
+        self.workspace.receive(Report(self.done, self.player.frame(), self.player.playing))
+        return self.workspace.frame
+
+
+def content(dataset, settings):
+    points = dataset.points
+    return points.X.tolist(), points.slots.tolist(), dataset.slots, dataset.classes, settings
+
+
+COMMANDS = {
+    "add": lambda w: w.add_points(np.array([[2.0, 1.0], [0.5, 0.5]])),
+    "move": lambda w: [w.move_point(i, np.array([3.0, 3])) for i in w.dataset.points.ids[:1]],
+    "erase": lambda w: w.erase_points(w.dataset.points.ids[:2]),
+    "clear": lambda w: w.clear(),
+    "add class": lambda w: w.add_class(),
+    "remove class": lambda w: w.remove_class(w.dataset.slots[0]),
+    "rename": lambda w: w.rename_class(w.chosen_slot, f"name {len(w.history.done)}"),
+    "rate": lambda w: w.change_settings(learning_rate=w.settings.learning_rate / 2),
+    "sgd": lambda w: w.change_settings(optimizer="sgd"),
+    "ovr": lambda w: w.change_settings(model="ovr"),
+    "sample": lambda w: w.load(Opening.of_sample(SAMPLES["three-in-a-row"], w.settings)),
+    "reset": lambda w: w.reset(),
+    "rewind": lambda w: w.seek(w.frame.step // 2),
+}
+
+
+@given(st.lists(st.tuples(st.sampled_from(list(COMMANDS)), st.integers(0, 4)), max_size=12))
+def test_undo_and_redo_retrace_every_change(script):
+    bench = Bench(six())
+    workspace = bench.workspace
+    trail = [content(workspace.dataset, workspace.settings)]
+    for name, steps in script:
+        try:
+            COMMANDS[name](workspace)
+        except LrvizError:
+            continue
+        bench.train(steps)
+        if len(workspace.history.done) == len(trail):
+            trail.append(content(workspace.latest.dataset, workspace.latest.settings))
+
+    def trained_on():
+        workspace.seek(10**6)
+        frame = bench.train(0)
+        return content(frame.dataset, frame.settings)
+
+    for expected in trail[-2::-1]:
+        workspace.undo()
+        assert trained_on() == expected
+    for expected in trail[1:]:
+        workspace.redo()
+        assert trained_on() == expected
+
+
+def test_an_edit_while_rewound_drops_the_future_and_undo_brings_it_back():
+    bench = Bench(six())
+    weights = bench.train(50).fit.model.parameters
+    bench.workspace.seek(10)
+    bench.train(0)
+    COMMANDS["add"](bench.workspace)
+    assert bench.train(0).last_step == 10
+    bench.workspace.undo()
+    bench.workspace.seek(50)
+    assert (bench.train(0).fit.model.parameters == weights).all()
+
+
+def test_an_emptied_class_stops_nothing_and_a_removed_one_shifts_no_colour():
+    bench = Bench(six())
+    workspace = bench.workspace
+    workspace.choose_class(2)
+    lone = workspace.add_points(np.array([[5.0, 5.0]]))
+    bench.train(10)
+    workspace.erase_points(lone)
+    frame = bench.train(10)
+    assert (frame.step, frame.dataset.counts.tolist(), frame.diagnosis) == (20, [3, 3, 0], None)
+    workspace.add_points(np.array([[5.0, 5.0]]))
+    workspace.remove_class(0)
+    assert bench.train(1).dataset.points.slots.tolist() == [1, 1, 1, 2]
+
+
+def test_one_class_gets_a_hint():
+    bench = Bench(dataset_of([(0, 0), (1, 1), (2, 2)], "aab"))
+    bench.workspace.erase_points(np.array([2]))
+    bench.workspace.toggle_play()
+    assert bench.train(0).fit is None
+    assert not bench.workspace.playing
+    assert "needs points of two classes" in guidance(bench.workspace).text
+
+
+def test_class_limits():
+    workspace = Bench(six()).workspace
+    with pytest.raises(LrvizError, match="fewest"):
+        workspace.remove_class(0)
+    with pytest.raises(LrvizError, match="Press 3"):
+        workspace.choose_class(5)
+    with pytest.raises(LrvizError, match="already a class"):
+        workspace.rename_class(0, "1")
+    for _ in range(8):
+        workspace.add_class()
+    with pytest.raises(LrvizError, match="limit is 10"):
+        workspace.add_class()
