@@ -12,9 +12,9 @@ Corner = tuple[float, float]
 SQUARE: list[Corner] = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
 
 
-def _cut(polygon: list[Corner], plane: Floats) -> tuple[list[Corner], list[Corner]]:
+def _cut(polygon: list[Corner], plane: list[float]) -> tuple[list[Corner], list[Corner]]:
     """The part of a convex polygon where the plane is ≥ 0, and where it crosses the outline."""
-    a, b, c = plane.tolist()
+    a, b, c = plane
     kept, crossings = [], []
     for (u0, v0), (u1, v1) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
         start, end = a * u0 + b * v0 + c, a * u1 + b * v1 + c
@@ -30,22 +30,27 @@ def _cut(polygon: list[Corner], plane: Floats) -> tuple[list[Corner], list[Corne
 
 def zero_line(plane: Floats) -> Floats | None:
     """The two ends, (2, 2), of the line where the plane is 0; None if it misses the square."""
-    crossings = _cut(SQUARE, plane)[1]
+    crossings = _cut(SQUARE, plane.tolist())[1]
     return np.array(crossings) if len(set(crossings)) == 2 else None
 
 
 def winning_region(planes: Floats, winner: int) -> Floats:
     """The corners, (corners, 2), of the polygon where that plane is the highest of all (K, 3)."""
     polygon = SQUARE
-    for rival, margin in enumerate(planes[winner] - planes):
-        if rival < winner and not margin.any():
+    for rival, margin in enumerate((planes[winner] - planes).tolist()):
+        if any(margin):
+            polygon = _cut(polygon, margin)[0]
+        elif rival < winner:
             return np.empty((0, 2))  # As in prediction, the first class takes a tie.
-        polygon = _cut(polygon, margin)[0]
     return np.array(polygon).reshape(-1, 2)
 
 
 def inner_edges(polygon: Floats) -> Floats:
     """The polygon's edges, (edges, 2, 2), that do not run along the square's own outline."""
-    edges = np.stack([polygon, np.roll(polygon, -1, axis=0)], axis=1)
-    on_outline = ((edges == 0).all(axis=1) | (edges == 1).all(axis=1)).any(axis=1)
-    return edges[~on_outline]
+    corners = polygon.tolist()
+    edges = [
+        (start, end)
+        for start, end in zip(corners, corners[1:] + corners[:1], strict=True)
+        if not any(a == b and a in (0, 1) for a, b in zip(start, end, strict=True))
+    ]
+    return np.array(edges).reshape(-1, 2, 2)

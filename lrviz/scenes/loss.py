@@ -127,8 +127,9 @@ def _extremes(losses: Floats, starts: Ints) -> Ints:
     ends = losses[np.append(starts[1:], len(losses) - 1)]
     excess = losses - np.maximum(losses[starts], ends)[bucket]
     is_peak = losses == np.maximum.reduceat(losses, starts)[bucket]
-    spikes = np.flatnonzero(is_peak & (excess > 0.02 * losses))
-    return np.unique(np.concatenate([starts, spikes, [len(losses) - 1]]))
+    kept = is_peak & (excess > 0.02 * losses)
+    kept[starts] = kept[-1] = True
+    return np.flatnonzero(kept)
 
 
 def _batch_losses(

@@ -134,7 +134,7 @@ def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Them
     ends[..., 1] = np.where(is_positive[:, None], (1.0, view.top), (0.0, view.bottom))
     return {
         f"labels {slot}": Lines(ends[slots == slot], Stroke(theme.classes[slot], 1))
-        for slot in np.unique(slots)
+        for slot in np.flatnonzero(np.bincount(slots))
     }
 
 

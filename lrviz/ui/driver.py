@@ -78,14 +78,14 @@ class Driver(QObject):
         self.say(f"Opening {title}…")
 
     def tick(self) -> None:
-        workspace = self.workspace
+        workspace, report = self.workspace, self.worker.take_report()
         with self.worker.giving_way():
+            if report:
+                workspace.receive(report)
+                self._is_stale = True
             if self._loading and self._loading.done():
                 loaded, self._loading = self._loading, None
                 self.do(lambda: workspace.load(loaded.result()))
-            if report := self.worker.take_report():
-                workspace.receive(report)
-                self._is_stale = True
             if not workspace.awaits_new_run:
                 self._show_changes()
         if self.is_settled and not workspace.playing:

@@ -11,7 +11,7 @@ from lrviz.ui.view import View
 # Seconds of each frame for the panels. The rest is for the controls, the screen and training.
 BUDGET = 0.008
 # However slow the machine, some side panel is drawn at least this often, in frames.
-LONGEST_WAIT = 2
+LONGEST_WAIT = 3
 CONTROLS_EVERY = 3
 
 

@@ -20,6 +20,8 @@ SLICE = 0.0003
 LONGEST_YIELD = 0.05
 # Steps missed in a longer stall are forgotten, not raced through.
 LONGEST_BACKLOG = 0.1
+# A report that is nearly ready is worth this wait, since missing it costs a whole frame.
+REPORT_GRACE = 0.006
 
 
 class _Stopping(BaseException):
@@ -33,6 +35,7 @@ class Worker:
         self._screen_is_idle = threading.Event()
         self._screen_is_idle.set()
         self._slot: deque[Report] = deque(maxlen=1)
+        self._published = threading.Event()
         self._stopping = False
         self._player = Player(self._breathe)
         self._commands_done = 0
@@ -59,6 +62,9 @@ class Worker:
         self._wake.set()
 
     def take_report(self) -> Report | None:
+        self._published.clear()
+        if self._has_news and not self._slot:
+            self._published.wait(REPORT_GRACE)
         if not self._slot:
             return None
         report = self._slot.pop()
@@ -137,3 +143,4 @@ class Worker:
         frame = None if self._failure else self._player.frame()
         self._slot.append(Report(self._commands_done, frame, self._player.playing, self._failure))
         self._has_news = False
+        self._published.set()

@@ -7,7 +7,6 @@ Each case runs in a fresh process. The exit status is 1 if a target is missed.
 
 import json
 import resource
-import statistics
 import subprocess
 import sys
 import time
@@ -108,7 +107,7 @@ def report(seconds="10", *cases):
             )
         )
     launches = [time_a_launch() for _ in range(LAUNCHES)]
-    median = statistics.median(launches)
+    median = sorted(launches)[LAUNCHES // 2]
     print(f"first paint: median {median:.2f} s, slowest {max(launches):.2f} s of {LAUNCHES}")
     return 0 if met and median <= FIRST_PAINT_TARGET else 1
 

@@ -149,8 +149,12 @@ def _draw_lines(painter: QPainter, ends: Floats, stroke: Stroke) -> None:
     painter.drawLines([QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
 
 
+def _zigzags(pixels: Floats) -> bool:
+    return abs(np.diff(pixels, axis=0)).sum() > 1.5 * np.ptp(pixels, axis=0).sum()
+
+
 def _draw_path(painter: QPainter, pixels: Floats, stroke: Stroke) -> None:
-    if stroke.width > 1 and not stroke.dashed:
+    if stroke.width > 1 and not stroke.dashed and _zigzags(pixels):
         # Qt outlines a thick path as one shape, which is very slow where it crosses itself.
         _draw_lines(painter, np.stack([pixels[:-1], pixels[1:]], axis=1), stroke)
     else:
