@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -210,6 +211,8 @@ class Actions:
 
     def _menu(self, record: Menu) -> QMenu:
         menu = self.menus[record.title.replace("&", "")] = QMenu(record.title, self._window)
+        # A menu would otherwise copy its button, which is mirrored to put the arrow last.
+        menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         for entry in record.entries:
             if entry is None:
                 menu.addSeparator()
