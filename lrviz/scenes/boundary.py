@@ -93,7 +93,7 @@ def _softmax_contours(planes: Floats, view: Viewport, theme: Theme) -> Items:
     fields[:, -1] = np.nan
     u, v = np.tile(_CONTOUR_GRID[:2], (1, len(planes), 1))
     lines = contour_generator(u, v, fields.reshape(u.shape)).lines(logit(SOFTMAX_LEVEL))
-    stroke = Stroke(theme.muted, 1.0, dashed=True)
+    stroke = Stroke(theme.muted, theme.hairline, dashed=True)
     return {
         f"contour {index}": Path(view.from_unit(np.asarray(line)), stroke)
         for index, line in enumerate(lines)

@@ -98,7 +98,7 @@ def _maps(
     for slot, (left, top), opacity in zip(slots, corners.tolist(), opacities, strict=True):
         far_corner = left + size[0], top + size[1]
         items[f"map {slot}"] = Veil(opacity, theme.classes[slot], (left, top), far_corner)
-        items[f"frame {slot}"] = Path(_box(left, top, *size), Stroke(theme.border, 1))
+        items[f"frame {slot}"] = Path(_box(left, top, *size), Stroke(theme.border, theme.hairline))
     badge = min(theme.px(12), size.min() / 3)
     items["badges"] = Markers(corners + 0.85 * badge, np.array(slots), badge)
     items["spot"] = Circles(corners + share * size, badge / 2, Stroke(theme.text, theme.thin_line))
@@ -157,7 +157,7 @@ def _table(
     columns = _columns(lengths, width, min(theme.small_size, int(row_height * 0.85)), theme)
     size, rights, indent = columns.size, columns.rights, 1.3 * columns.size
     rule = np.array([[(0, top + row_height), (width, top + row_height)]])
-    items: Items = {"rule": Lines(rule, Stroke(theme.border, 1))}
+    items: Items = {"rule": Lines(rule, Stroke(theme.border, theme.hairline))}
 
     def write(key: str, text: Text, row: int, right: float, colour: Colour = theme.text) -> None:
         items[key] = Label((text,), (right, top + (row + 0.5) * row_height), size, colour, (1, 0.5))

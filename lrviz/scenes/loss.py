@@ -81,7 +81,7 @@ def loss_scene(
 
     axes = _axes(view, options, theme)
     grid = [value for value, _ in axes[1].ticks]
-    items: Items = {"grid": level_lines(view, grid, Stroke(theme.border, 1))}
+    items: Items = {"grid": level_lines(view, grid, Stroke(theme.border, theme.hairline))}
     starts = np.flatnonzero(np.diff(np.floor(x / right * BUCKETS), prepend=-1))
     items |= _batch_losses(frame, clock, starts, height_of(curve.low), height_of(curve.high), theme)
     if len(frame.edit_steps):
@@ -93,7 +93,9 @@ def loss_scene(
     if frame.step < frame.last_step:
         faded = Stroke(mix(theme.card, theme.accent, 0.5), 0.6 * theme.main_line)
         items["future"] = Path(np.concatenate([here, future]), faded)
-        items["cursor line"] = upright_line(view, cursor, Stroke(theme.muted, 1, dashed=True))
+        items["cursor line"] = upright_line(
+            view, cursor, Stroke(theme.muted, theme.hairline, dashed=True)
+        )
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
@@ -144,7 +146,9 @@ def _batch_losses(
     x, colour = clock[:-1], mix(theme.card, theme.accent, 0.25)
     if frame.last_step <= 2 * BUCKETS and (low == high)[known].all():
         line = np.column_stack([x, low])[known]
-        return {"batch loss": Path(line, Stroke(mix(theme.card, theme.accent, 0.4), 1))}
+        return {
+            "batch loss": Path(line, Stroke(mix(theme.card, theme.accent, 0.4), theme.hairline))
+        }
     edges = np.append(x[starts], clock[-1]).repeat(2)[1:-1]
     upper = np.column_stack([edges, np.maximum.reduceat(high, starts).repeat(2)])
     lower = np.column_stack([edges, np.minimum.reduceat(low, starts).repeat(2)])

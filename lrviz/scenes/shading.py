@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.geometry import winning_region
+from lrviz.core.links import softmax
 from lrviz.core.model import LinearModel
 from lrviz.scenes.primitives import Items, Polygon, Veil, Wash
 from lrviz.scenes.theme import Theme, channels
@@ -35,9 +36,13 @@ def cell_centres(cells: int) -> Floats:
     return np.stack([u.ravel(), v.ravel(), np.ones(cells * cells)])
 
 
-def grid_probabilities(model: LinearModel, planes: Floats, cells: int) -> Floats:
-    """(K, cells, cells), summing to 1 over the classes."""
-    return model.family.probabilities(planes @ cell_centres(cells)).reshape(-1, cells, cells)
+def _shares(class_planes: Floats) -> Floats:
+    """(K, CELLS, CELLS): the probabilities of a binary or softmax model.
+
+    One-vs-rest is shaded from its scores too. Its own probabilities all near 1 far from the points,
+    which would bleach its regions.
+    """
+    return softmax(class_planes @ cell_centres(CELLS)).reshape(-1, CELLS, CELLS)
 
 
 def regions(model: LinearModel, planes: Floats) -> list[Floats]:
@@ -74,9 +79,10 @@ def shading(
     view: Viewport,
     theme: Theme,
 ) -> Items:
-    slope = np.ptp(model.family.class_scores(planes)[:, :2], axis=0).max() / CELLS
+    class_planes = model.family.class_scores(planes)
+    slope = np.ptp(class_planes[:, :2], axis=0).max() / CELLS
     widening = max(1.0, slope / STEEPEST)
-    winner, lead = _winner_and_lead(grid_probabilities(model, planes / widening, CELLS))
+    winner, lead = _winner_and_lead(_shares(class_planes / widening))
     if widening == 1:
         # Every tint has faded out by the edge of its region, so one smooth picture is exact.
         shade = winner * SHADES + (lead * (SHADES - 1) + 0.5).astype(np.intp)

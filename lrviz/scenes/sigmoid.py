@@ -97,9 +97,9 @@ def _view(reach: float, width: float, height: float) -> Viewport:
 def _backdrop(view: Viewport, theme: Theme) -> Items:
     bend = min(view.right, 8.0)
     z = np.concatenate([[view.left], np.linspace(-bend, bend, 49), [view.right]])
-    dashed = Stroke(theme.muted, 1, dashed=True)
+    dashed = Stroke(theme.muted, theme.hairline, dashed=True)
     return {
-        "grid": level_lines(view, [0, 1], Stroke(theme.border, 1)),
+        "grid": level_lines(view, [0, 1], Stroke(theme.border, theme.hairline)),
         "threshold": level_lines(view, [0.5], dashed),
         "zero": upright_line(view, 0, dashed),
         "sigmoid": Path(
@@ -133,7 +133,7 @@ def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Them
     ends[..., 0] = z[:, None]
     ends[..., 1] = np.where(is_positive[:, None], (1.0, view.top), (0.0, view.bottom))
     return {
-        f"labels {slot}": Lines(ends[slots == slot], Stroke(theme.classes[slot], 1))
+        f"labels {slot}": Lines(ends[slots == slot], Stroke(theme.classes[slot], theme.hairline))
         for slot in np.flatnonzero(np.bincount(slots))
     }
 

@@ -59,6 +59,11 @@ class Theme:
     def thin_line(self) -> float:
         return max(1.0, 1.3 * self.scale)
 
+    @property
+    def hairline(self) -> int:
+        """Whole pixels, and one for as long as that can be seen, since it is the fastest to draw."""
+        return max(1, int(self.scale + 0.3))
+
     def marker_size(self, point_count: int) -> float:
         """Smaller as the plot fills up."""
         steps = [(200, 12.0), (700, 9.5), (3000, 7.0), (30_000, 4.5)]
