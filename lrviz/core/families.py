@@ -26,6 +26,13 @@ class Family(ABC):
         """The summed loss, and ŷ − y."""
         return sigmoid_cross_entropy(z, y)
 
+    def hessian(self, z: Floats, x: Floats) -> Floats:
+        """Σ ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
+        hessian = np.zeros(2 * (len(z), len(x)))
+        for row, slope in enumerate(sigmoid(z) * sigmoid(-z)):
+            hessian[row, :, row] = (slope * x) @ x.T
+        return hessian
+
     def class_scores(self, z: Floats) -> Floats:
         """One score for each class, (K, m); the largest wins."""
         return z
@@ -89,6 +96,16 @@ class Softmax(Family):
 
     def loss_and_error(self, z: Floats, y: Flags) -> tuple[float, Floats]:
         return softmax_cross_entropy(z, y)
+
+    def hessian(self, z: Floats, x: Floats) -> Floats:
+        """Σ −PₖPⱼ·xxᵀ between rows k and j, and Σ Pₖ(1 − Pₖ)·xxᵀ within row k."""
+        weighted = (softmax(z)[:, None] * x).reshape(-1, x.shape[1])
+        hessian = -(weighted @ weighted.T).reshape(2 * (len(z), len(x)))
+        for row in range(len(z)):
+            # 1 − Pₖ is taken as the sum of the other probabilities, since Pₖ may round to 1.
+            hessian[row, :, row] = 0
+            hessian[row, :, row] = -hessian[row].sum(axis=1)
+        return hessian
 
     def raw_probabilities(self, z: Floats) -> Floats:
         return softmax(z)

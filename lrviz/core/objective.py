@@ -11,6 +11,11 @@ from lrviz.core.families import Family
 BLOCK_SCORES = 10_240
 
 
+def _blocks(point_count: int, rows: int) -> list[slice]:
+    size = BLOCK_SCORES // rows
+    return [slice(start, start + size) for start in range(0, point_count, size)]
+
+
 @dataclass(frozen=True, eq=False)
 class Objective:
     """J = mean loss + ½·l2·‖w‖², for inputs x (n + 1, m) whose last row is 1 and targets (R, m)."""
@@ -34,9 +39,8 @@ class Objective:
         m = inputs.shape[1]
 
         value, gradient = 0.0, np.zeros(parameters.shape)
-        block = BLOCK_SCORES // len(parameters)
-        for start in range(0, m, block):
-            x, y = inputs[:, start : start + block], targets[:, start : start + block]
+        for block in _blocks(m, len(parameters)):
+            x, y = inputs[:, block], targets[:, block]
             loss, error = self.family.loss_and_error(parameters @ x, y)
             value += loss
             gradient += error @ x.T
@@ -47,3 +51,13 @@ class Objective:
             value += 0.5 * self.l2 * float((w * w).sum())
             gradient[:, :-1] += self.l2 * w
         return value, gradient
+
+    def hessian(self, parameters: Floats) -> Floats:
+        """The second derivatives of J, with the parameters taken row by row."""
+        hessian = np.zeros(2 * parameters.shape)
+        for block in _blocks(self.point_count, len(parameters)):
+            x = self.inputs[:, block]
+            hessian += self.family.hessian(parameters @ x, x)
+        penalty = np.full(parameters.shape, float(self.l2))
+        penalty[:, -1] = 0
+        return hessian.reshape(parameters.size, -1) / self.point_count + np.diag(penalty.ravel())

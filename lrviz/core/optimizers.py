@@ -1,4 +1,4 @@
-"""Gradient descent, and which points each of its variants looks at."""
+"""The optimizers, and which points each looks at."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,26 +7,35 @@ from functools import lru_cache
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.newton import newton
+from lrviz.core.objective import Objective
 
 
-def descend(parameters: Floats, gradient: Floats, learning_rate: float) -> Floats:
+def descend(
+    _objective: Objective, parameters: Floats, _value: float, gradient: Floats, learning_rate: float
+) -> Floats:
     """w ← w − α·∂J/∂w, and the same for b."""
     return parameters - learning_rate * gradient
 
 
 @dataclass(frozen=True)
 class Optimizer:
-    """`points_per_step` maps the chosen batch size to the one used; None means every point."""
+    """`points_per_step` maps the chosen batch size to the one used; None means every point.
+
+    One that `is_exact` chooses its own step length, and ends at the optimum.
+    """
 
     title: str
     points_per_step: Callable[[int], int | None]
-    update: Callable[[Floats, Floats, float], Floats] = descend
+    update: Callable[[Objective, Floats, float, Floats, float], Floats] = descend
+    is_exact: bool = False
 
 
 OPTIMIZERS = {
     "gd": Optimizer("Batch GD", lambda batch_size: None),
     "sgd": Optimizer("SGD", lambda batch_size: 1),
     "minibatch": Optimizer("Mini-batch", lambda batch_size: batch_size),
+    "newton": Optimizer("Newton", lambda batch_size: None, newton, is_exact=True),
 }
 
 

@@ -27,7 +27,7 @@ from lrviz.training.frame import Frame
 
 # A thick line is slow to draw in proportion to its vertices.
 BUCKETS = 120
-SHORTEST_RUN = 50
+SHORTEST_RUN, SHORTEST_EXACT_RUN = 50, 10
 # Room before step 0, so that the cursor is whole there.
 LEAD_IN = 0.02
 # Where the logarithmic axis stops, since a loss can round to 0.
@@ -67,7 +67,7 @@ def loss_scene(
     clock = epochs if options.by_epoch else steps
     x = clock[:-1]
     cursor = float(np.interp(frame.step, steps, clock))
-    shortest = SHORTEST_RUN / (
+    shortest = (SHORTEST_EXACT_RUN if frame.settings.is_exact else SHORTEST_RUN) / (
         frame.settings.steps_per_epoch(len(frame.dataset)) if options.by_epoch else 1
     )
     right = round_up(max(clock[-1] * 1.03, shortest), FINE)
@@ -141,7 +141,8 @@ def _batch_losses(
     known = frame.curve.low <= frame.curve.high
     starts = starts[known[starts]]
     # While batch descent goes smoothly downhill, this would only repeat the curve.
-    if not len(starts) or (frame.settings.points_per_step is None and frame.diagnosis is None):
+    is_smooth = not (frame.diagnosis and frame.diagnosis.is_problem)
+    if not len(starts) or (frame.settings.points_per_step is None and is_smooth):
         return {}
     x, colour = clock[:-1], mix(theme.card, theme.accent, 0.25)
     if frame.last_step <= 2 * BUCKETS and (low == high)[known].all():

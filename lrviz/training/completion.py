@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_STEPS, LrvizError
-from lrviz.training.diagnoses import TWO_CLASSES_NEEDED, Diagnosis, diagnose
-from lrviz.training.run import Run
+from lrviz.training.diagnoses import TWO_CLASSES_NEEDED, Diagnosis, diagnose, separability
+from lrviz.training.run import GRADIENT_TOLERANCE, Run
 from lrviz.training.settings import Settings, check_whole_number
 
-GRADIENT_TOLERANCE = 1e-8
 DEFAULT_STEPS = 10_000
 DEFAULT_EPOCHS = 20
+# Enough to halve the largest allowed start down to size. Beyond it, rounding is the obstacle.
+DEFAULT_EXACT_STEPS = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,31 +44,33 @@ def train_to_end(
         raise LrvizError(TWO_CLASSES_NEEDED)
     length = requested_steps(dataset, settings, steps, epochs)
     run = Run(dataset, settings)
-    converged = False
+    is_flat = False
     if length is None:
-        converged = _train_until_flat(run)
+        is_flat = _train_until_flat(run)
     else:
         while run.last_step < length and run.advance():
             pass
+    return assess(run, is_flat, aimed_to_converge=length is None)
 
+
+def assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Outcome:
+    """The verdict on a run whose cursor is at its last step."""
     diagnosis = diagnose(run, run.curve.snapshot())
     if run.obstacle == "diverged" and diagnosis:
         return Outcome(run, "diverged", (diagnosis,))
-    if converged:
+    separable = separability(run)
+    if is_flat and not separable:
         return Outcome(run, "converged", ())
-    warnings = [diagnosis] if diagnosis and diagnosis.code == "learning-rate-high" else []
-    if length is None:
+    warnings = [separable] if separable else []
+    if diagnosis and diagnosis.code == "learning-rate-high":
+        warnings.append(diagnosis)
+    if aimed_to_converge and not is_flat:
         message = (
             f"Not converged after {run.last_step:,} steps: the largest gradient entry is "
-            f"{_steepness(run):.2g}, and the goal is {GRADIENT_TOLERANCE:g}."
+            f"{run.steepness:.2g}, and the goal is {GRADIENT_TOLERANCE:g}."
         )
         warnings.append(Diagnosis("not-converged", message))
     return Outcome(run, "finished", tuple(warnings))
-
-
-def _steepness(run: Run) -> float:
-    _, gradient = run.stage.objective.value_and_gradient(run.state.parameters)
-    return float(np.abs(gradient).max())
 
 
 def _train_until_flat(run: Run) -> bool:
@@ -77,8 +78,10 @@ def _train_until_flat(run: Run) -> bool:
     settings = run.stage.settings
     per_epoch = settings.steps_per_epoch(len(run.stage.dataset))
     limit = DEFAULT_STEPS if settings.points_per_step is None else DEFAULT_EPOCHS * per_epoch
+    if settings.is_exact:
+        limit = DEFAULT_EXACT_STEPS
     while True:
-        if run.last_step % per_epoch == 0 and _steepness(run) <= GRADIENT_TOLERANCE:
+        if run.last_step % per_epoch == 0 and run.steepness <= GRADIENT_TOLERANCE:
             return True
         if run.last_step >= limit or not run.advance():
             return False

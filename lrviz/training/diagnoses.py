@@ -10,12 +10,24 @@ from lrviz.training.run import Run
 
 TWO_CLASSES_NEEDED = "Training needs points of at least two classes."
 RECENT_ROWS = 16
+# Points that are still being placed are often separable, which is no news yet.
+STEPS_BEFORE_SEPARATION = 100
+SEPARATIONS = {
+    "complete": "The classes are completely separable",
+    "partial": "The classes are partly separable (some points can be fitted ever more surely, "
+    "at no cost to the rest)",
+}
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     code: str
     message: str
+
+    @property
+    def is_problem(self) -> bool:
+        """Others are only news."""
+        return self.code not in ("separable", "converged")
 
 
 def diagnose(run: Run, curve: Curve) -> Diagnosis | None:
@@ -32,7 +44,21 @@ def diagnose(run: Run, curve: Curve) -> Diagnosis | None:
             f"The loss has gone up: at learning rate {run.stage.settings.learning_rate:g} the "
             "steps overshoot the minimum. Lower the rate.",
         )
-    return None
+    steps_since_edit = run.state.step - run.segments[run.stage.index].start.step
+    if run.has_arrived:
+        exact = "This is the exact fit: the gradient is 0, and no weights have a lower loss."
+        return separability(run) or Diagnosis("converged", exact)
+    return separability(run) if steps_since_edit >= STEPS_BEFORE_SEPARATION else None
+
+
+def separability(run: Run) -> Diagnosis | None:
+    if run.stage.separation is None:
+        return None
+    return Diagnosis(
+        "separable",
+        f"{SEPARATIONS[run.stage.separation]}, so no finite optimum exists: the weights grow for "
+        "as long as training goes on. An L2 penalty gives one.",
+    )
 
 
 def _why_diverged(run: Run) -> str:
@@ -49,7 +75,7 @@ def _why_diverged(run: Run) -> str:
 
 def _overshoots(run: Run, curve: Curve) -> bool:
     """Whether batch descent has lately gone uphill, which it never does at a small enough rate."""
-    if run.stage.settings.points_per_step is not None:
+    if run.stage.settings.points_per_step is not None or run.stage.settings.is_exact:
         return False
     first = int(np.searchsorted(curve.steps, run.segments[run.stage.index].start.step))
     last = int(np.searchsorted(curve.steps, run.state.step, side="right"))

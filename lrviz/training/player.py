@@ -48,10 +48,9 @@ class Player:
         self.playing = False
 
     def advance(self) -> None:
-        if (
-            not self.experiment.advance(self.breathe)
-            or self.experiment.lead.state.step == self.goal
-        ):
+        advanced, lead = self.experiment.advance(self.breathe), self.experiment.lead
+        is_done = not advanced or (not lead.is_rewound and lead.has_arrived)
+        if is_done or lead.state.step == self.goal:
             self.pause()
 
     def frame(self) -> Frame:

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -18,6 +19,7 @@ from lrviz.core.families import carry_parameters
 from lrviz.core.model import LinearModel
 from lrviz.core.objective import Objective
 from lrviz.core.points import Edit, apply_edits
+from lrviz.core.separation import Separation, find_separation
 from lrviz.training.checkpoints import Checkpoints
 from lrviz.training.curve import CurveRecorder
 from lrviz.training.settings import Settings
@@ -25,6 +27,7 @@ from lrviz.training.step import State, build_objective, step
 
 Obstacle = Literal["needs-two-classes", "diverged", "step-limit"]
 Breathe = Callable[[], None]
+GRADIENT_TOLERANCE = 1e-8
 
 
 def _carry_on() -> None:
@@ -54,6 +57,13 @@ class Stage:
     dataset: Dataset
     settings: Settings
     objective: Objective
+
+    @cached_property
+    def separation(self) -> Separation | None:
+        """A penalty gives even separated classes a finite optimum."""
+        if self.settings.l2:
+            return None
+        return find_separation(self.objective.family, self.dataset.X, self.dataset.labels)
 
 
 class Run:
@@ -103,6 +113,17 @@ class Run:
         if self.last_step >= MAX_STEPS:
             return "step-limit"
         return None if self.stage.dataset.is_trainable else "needs-two-classes"
+
+    @property
+    def steepness(self) -> float:
+        """The largest entry of the full gradient at the cursor."""
+        _, gradient = self.stage.objective.value_and_gradient(self.state.parameters)
+        return float(np.abs(gradient).max())
+
+    @property
+    def has_arrived(self) -> bool:
+        """Whether an exact optimizer has nothing left to do."""
+        return self.stage.settings.is_exact and self.steepness <= GRADIENT_TOLERANCE
 
     def model(self, stage: Stage, state: State) -> LinearModel:
         dataset, family = stage.dataset, stage.objective.family

@@ -78,6 +78,10 @@ class Settings:
         """None when every step uses every point."""
         return OPTIMIZERS[self.optimizer].points_per_step(self.batch_size)
 
+    @property
+    def is_exact(self) -> bool:
+        return OPTIMIZERS[self.optimizer].is_exact
+
     def steps_per_epoch(self, point_count: int) -> int:
         size = self.points_per_step
         return 1 if size is None else max(1, math.ceil(point_count / size))

@@ -54,7 +54,7 @@ def step(state: State, objective: Objective, settings: Settings) -> Update:
     batch = next_batch(state, m, settings)
     loss, gradient = objective.value_and_gradient(state.parameters, batch)
     update = OPTIMIZERS[settings.optimizer].update
-    parameters = update(state.parameters, gradient, settings.learning_rate)
+    parameters = update(objective, state.parameters, loss, gradient, settings.learning_rate)
 
     used = m if batch is None else len(batch)
     finished_epochs, taken = divmod(state.taken + used, m)

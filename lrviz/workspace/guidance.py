@@ -30,8 +30,9 @@ def guidance(workspace: Workspace) -> Notice:
         return Notice(
             f"Training needs points of two classes. {tool} Keys 1, 2, … choose the class."
         )
-    if frame and frame.diagnosis and frame.fit:
-        return Notice(frame.diagnosis.message, is_problem=True)
+    diagnosis = frame.diagnosis if frame and frame.fit else None
+    if diagnosis and diagnosis.is_problem:
+        return Notice(diagnosis.message, is_problem=True)
     if workspace.notice:
         return workspace.notice
     if frame and frame.step < frame.last_step:
@@ -39,6 +40,8 @@ def guidance(workspace: Workspace) -> Notice:
             f"Looking back at step {frame.step:,} of {frame.last_step:,}. "
             "An edit here drops the later steps; Ctrl+Z brings them back."
         )
+    if diagnosis:
+        return Notice(diagnosis.message)
     space = "pauses" if workspace.playing else "trains"
     if frame and frame.fit and not frame.fit.model.parameters[:, :-1].any():
         return Notice(f"The weights are 0, so there is no boundary yet. Space {space}. {tool}")
