@@ -32,6 +32,7 @@ MAP_STRENGTH = 0.85
 # In multiples of the text size.
 DIGIT_WIDTH = 0.64
 VALUE_EMS = 4.2
+MARKER_EMS = 1.3
 
 
 def preferred_height(class_count: int, theme: Theme) -> int:
@@ -99,7 +100,7 @@ def _maps(
         far_corner = left + size[0], top + size[1]
         items[f"map {slot}"] = Veil(opacity, theme.classes[slot], (left, top), far_corner)
         items[f"frame {slot}"] = Path(_box(left, top, *size), Stroke(theme.border, theme.hairline))
-    badge = min(theme.px(12), size.min() / 3)
+    badge = min(theme.px(12), size.min() / 4)
     items["badges"] = Markers(corners + 0.85 * badge, np.array(slots), badge)
     items["spot"] = Circles(corners + share * size, badge / 2, Stroke(theme.text, theme.thin_line))
     return items
@@ -118,10 +119,10 @@ class _Columns:
 
 
 def _columns(lengths: list[int], width: float, largest_size: int, theme: Theme) -> _Columns:
-    """Where room is short, bars move under their numbers, and then all text shrinks alike."""
+    """Where room is short, bars move under their numbers, then names go, then text shrinks."""
     digits = np.array(lengths) * DIGIT_WIDTH + 0.4
     least_name, ems = theme.px(78), digits.sum() + VALUE_EMS
-    size = max(1, min(largest_size, int((width - least_name) / ems)))
+    size = max(1, min(largest_size, int(width / (ems + MARKER_EMS))))
     spare = width - size * ems
     has_bar_column = spare >= least_name + theme.px(56)
     bar_width = 0.45 * (spare - least_name) + theme.px(20) if has_bar_column else 0.0
@@ -155,7 +156,7 @@ def _table(
         for column, places in enumerate(decimals)
     ]
     columns = _columns(lengths, width, min(theme.small_size, int(row_height * 0.85)), theme)
-    size, rights, indent = columns.size, columns.rights, 1.3 * columns.size
+    size, rights, indent = columns.size, columns.rights, MARKER_EMS * columns.size
     rule = np.array([[(0, top + row_height), (width, top + row_height)]])
     items: Items = {"rule": Lines(rule, Stroke(theme.border, theme.hairline))}
 
@@ -171,7 +172,8 @@ def _table(
     for index, slot in enumerate(slots):
         row, name, room = index + 1, plain(model.classes[index]), columns.name_width - indent
         at = indent, top + (row + 0.5) * row_height
-        items[f"name {slot}"] = Label((name,), at, size, theme.text, (0, 0.5), max_width=room)
+        if room >= 3.3 * size:
+            items[f"name {slot}"] = Label((name,), at, size, theme.text, (0, 0.5), max_width=room)
         for column, text in enumerate(weights.get(index, [])):
             write(f"weight {slot}.{column}", plain(text), row, rights[column])
         corner = columns.bar_left, top + (row + bar_top) * row_height

@@ -33,7 +33,7 @@ from lrviz.scenes.text import (
     plain,
     weight_decimals,
 )
-from lrviz.scenes.theme import Theme
+from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Fit, Frame
 
@@ -131,6 +131,8 @@ def _rings(
 
     wrong = trained.points.ids[fit.wrong]
     thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
+    if len(wrong) > MOST_RINGS / 2:
+        thin = Stroke(mix(theme.card, theme.text, 0.55), theme.hairline)  # Or they hide the line.
     items: Items = {"misclassified": around(wrong, 1.5, thin)}
     count = f"{len(wrong):,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
     limit = f" (up to {MOST_RINGS} ringed)" if len(wrong) > MOST_RINGS else ""

@@ -14,10 +14,11 @@ from lrviz.scenes.text import FIGURE_SPACE, Text, exact, formula, formula_number
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 
+Pair = tuple[float, float]
 MOST_CLASSES = 4
 CORNERS = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0))
-# About the share of the view's width and height that the readout covers.
-COVER = (0.5, 0.25)
+# About the readout's width and line height, in multiples of the text size.
+BINARY_EMS, OTHER_EMS, LINE_EMS = 13, 20, 1.45
 POINTS_COUNTED = 1000
 
 
@@ -27,15 +28,16 @@ def point_text(pointer: Floats) -> Text:
     return formula(f"𝐱 = ({exact(pointer[0])}, {exact(pointer[1])})")
 
 
-def _lie_in(corner: tuple[float, float], points: Floats, view: Viewport) -> int:
-    shares = view.to_pixels(points) / (view.width, view.height)
-    return int((abs(shares - corner) <= COVER).all(axis=1).sum())
+def _lie_in(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
+    """How many points lie within `cover` pixels of the corner."""
+    offsets = view.to_pixels(points) - np.multiply(corner, (view.width, view.height))
+    return int((abs(offsets) <= cover).all(axis=1).sum())
 
 
 @lru_cache(maxsize=1)
-def _emptiest_first(dataset: Dataset, view: Viewport) -> list[tuple[float, float]]:
+def _emptiest_first(dataset: Dataset, cover: Pair, view: Viewport) -> list[Pair]:
     sample = positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED]
-    return sorted(CORNERS, key=lambda corner: _lie_in(corner, sample, view))
+    return sorted(CORNERS, key=lambda corner: _lie_in(corner, cover, sample, view))
 
 
 def readout(
@@ -57,12 +59,16 @@ def readout(
 
     height = pointer[1] if len(pointer) == 2 else (view.top + view.bottom) / 2
     here = np.array([[pointer[0], height]])
-    corner = min(_emptiest_first(dataset, view), key=lambda each: _lie_in(each, here, view))
-    inset = theme.px(12)
+    inset, size = theme.px(12), theme.px(16)
+    ems = BINARY_EMS if model.family is BINARY else OTHER_EMS
+    cover = size * ems + 2 * inset, size * LINE_EMS * len(lines) + 2 * inset
+    elbow_room = cover[0] + 3 * inset, cover[1] + 3 * inset
+    corners = _emptiest_first(dataset, cover, view)
+    corner = min(corners, key=lambda each: _lie_in(each, elbow_room, here, view))
     return Label(
         tuple(lines),
         spot(view.from_pixels(np.multiply(corner, (view.width, view.height)))),
-        theme.px(16),
+        size,
         theme.text,
         anchor=corner,
         offset=spot(inset * (1 - 2 * np.array(corner))),

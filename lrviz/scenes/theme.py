@@ -61,7 +61,7 @@ class Theme:
 
     @property
     def hairline(self) -> int:
-        """Whole pixels, and one for as long as that can be seen, since it is the fastest to draw."""
+        """Whole pixels. One is the fastest to draw, so it serves for as long as it can be seen."""
         return max(1, int(self.scale + 0.3))
 
     def marker_size(self, point_count: int) -> float:

@@ -10,6 +10,7 @@ from lrviz.training.run import Run
 
 TWO_CLASSES_NEEDED = "Training needs points of at least two classes."
 RECENT_ROWS = 16
+HOPELESS_LOSS = 1e6
 # Points that are still being placed are often separable, which is no news yet.
 STEPS_BEFORE_SEPARATION = 100
 SEPARATIONS = {
@@ -44,6 +45,12 @@ def diagnose(run: Run, curve: Curve) -> Diagnosis | None:
             f"The loss has gone up: at learning rate {run.stage.settings.learning_rate:g} the "
             "steps overshoot the minimum. Lower the rate.",
         )
+    if len(curve.losses) and curve.losses[-1] > HOPELESS_LOSS and not run.is_rewound:
+        return Diagnosis(
+            "weights-huge",
+            "The weights are far too large for descent to bring back soon. "
+            "Press Reset, or go back along the timeline.",
+        )
     steps_since_edit = run.state.step - run.segments[run.stage.index].start.step
     if run.has_arrived:
         exact = "This is the exact fit: the gradient is 0, and no weights have a lower loss."
@@ -69,7 +76,7 @@ def _why_diverged(run: Run) -> str:
         cause = f"at learning rate {rate:g} the next step would overflow"
     return (
         f"Diverged, and stopped on the last finite weights at step {run.last_step:,}: {cause}. "
-        "Lower the learning rate and start again."
+        "Lower the learning rate, and reset the weights."
     )
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 from lrviz.core.errors import MAX_CLASSES, MAX_STEPS
 from lrviz.io.samples import SAMPLES, Sample
 from lrviz.scenes.theme import THEMES
+from lrviz.training.settings import Settings
 from lrviz.workspace.edits import next_free_slot
 from lrviz.workspace.opening import Opening
 from lrviz.workspace.workspace import Tool
@@ -48,7 +49,7 @@ def _file_menu(window: "MainWindow") -> Menu:
     workspace = window.workspace
 
     def load(sample: Sample) -> None:
-        workspace.load(Opening.of_sample(sample, workspace.settings))
+        workspace.load_points(Opening.of_sample(sample, workspace.settings))
 
     def size(scale: int) -> Action:
         title = f"Pictures at {scale}× screen size"
@@ -59,9 +60,10 @@ def _file_menu(window: "MainWindow") -> Menu:
         Action(
             "blank",
             "Blank plane",
-            lambda: workspace.load(Opening.blank(workspace.settings)),
+            lambda: workspace.load_points(Opening.blank(workspace.settings)),
             ("Ctrl+N",),
         ),
+        Action("welcome", "Opening demo", lambda: workspace.load(Opening.welcome(Settings()))),
     ]
     kind = None
     for name, sample in SAMPLES.items():

@@ -85,7 +85,7 @@ class Driver(QObject):
                 self._is_stale = True
             if self._loading and self._loading.done():
                 loaded, self._loading = self._loading, None
-                self.do(lambda: workspace.load(loaded.result()))
+                self.do(lambda: workspace.load_points(loaded.result()))
             if not workspace.awaits_new_run:
                 self._show_changes()
         if self.is_settled and not workspace.playing:

@@ -75,7 +75,7 @@ def style_sheet(theme: Theme) -> str:
     #well {{ background: {theme.well}; border-radius: {radius}px; }}
     QPushButton#segment {{ color: {theme.muted}; }}
     QPushButton#segment:checked {{
-        color: {theme.text}; background: {theme.card}; border-color: {faint};
+        color: {theme.text}; background: {theme.card}; border-color: {theme.accent};
     }}
     QPushButton#switch {{
         color: {theme.muted}; border-color: {theme.border}; min-height: {px(22)}px;

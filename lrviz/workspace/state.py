@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from lrviz.core.dataset import Dataset
 from lrviz.core.families import carry_parameters
-from lrviz.io.samples import Sample
+from lrviz.io.samples import Generated, Sample
 from lrviz.training.settings import Settings
 
 
@@ -38,6 +38,18 @@ class Content:
             )
             settings = replace(settings, init=tuple(start.ravel().tolist()))
         return Content(dataset, settings, self.source)
+
+    def settings_for(self, dataset: Dataset, source: Source | None = None) -> Settings:
+        """These settings, less a start or a model that belongs to the points being replaced."""
+        samples = self.source.sample, source and source.sample
+        is_alike = self.dataset.slots == dataset.slots
+        if is_alike and all(isinstance(each, Generated) for each in samples):
+            return self.settings  # Made-up samples share a plane, so a given start still fits.
+        init = self.settings.init if isinstance(self.settings.init, str) else "zeros"
+        keeps_model = len(dataset.slots) > 2 and self.settings.model != "binary"
+        return replace(
+            self.settings, init=init, model=self.settings.model if keeps_model else "auto"
+        )
 
 
 @dataclass(frozen=True)

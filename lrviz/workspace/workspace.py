@@ -13,7 +13,6 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_CLASSES, LrvizError
-from lrviz.io.samples import Generated
 from lrviz.scenes.viewport import Viewport
 from lrviz.training import player
 from lrviz.training.frame import Frame
@@ -168,7 +167,8 @@ class Workspace:
     def clear(self) -> None:
         if len(self.dataset):
             empty = edits.without(self.dataset, self.dataset.points.ids)
-            self._restart("clear", Content(empty, self._settings_for_new_data(), self.shown.source))
+            settings = self.shown.settings_for(empty)
+            self._restart("clear", Content(empty, settings, self.shown.source))
 
     def choose_class(self, slot: int) -> None:
         """Choose the class to place. The next free slot adds a class."""
@@ -216,25 +216,18 @@ class Workspace:
         else:
             self._revise(title, self.dataset, settings)
 
-    def _settings_for_new_data(self) -> Settings:
-        init = self.settings.init if isinstance(self.settings.init, str) else "zeros"
-        model = "auto" if self.settings.model == "binary" else self.settings.model
-        return replace(self.settings, init=init, model=model)
-
     def load(self, opening: Opening) -> None:
-        """Replace the points, keeping the settings that suit any data."""
-        settings = self._settings_for_new_data()
-        samples = (self.shown.source.sample, opening.source.sample)
-        if all(isinstance(each, Generated) for each in samples) and (
-            self.dataset.slots == opening.dataset.slots
-        ):
-            settings = self.settings  # Made-up samples share a plane, so a given start still fits.
-        self._restart(
-            f"load {opening.source.title}", Content(opening.dataset, settings, opening.source)
-        )
+        """Replace the points and settings."""
+        content = Content(opening.dataset, opening.settings, opening.source)
+        self._restart(f"load {opening.source.title}", content)
         self._next_id = max(self._next_id, len(opening.dataset))
         self._chosen_slot = opening.dataset.slots[-1 if len(opening.dataset) else 0]
         self.notice = opening.notice
+
+    def load_points(self, opening: Opening) -> None:
+        """Replace the points, keeping the settings that suit them."""
+        settings = self.shown.settings_for(opening.dataset, opening.source)
+        self.load(replace(opening, settings=settings))
 
     def undo(self) -> None:
         if entry := self.history.undo():

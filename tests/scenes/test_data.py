@@ -104,3 +104,12 @@ def test_one_vs_rest_shows_each_line_and_edges_where_scores_tie():
         assert model.scores(items[f"line {k}"].ends[0])[k] == pytest.approx(0, abs=1e-9)
     ranked = np.sort(model.scores(items["edges"].ends.reshape(-1, 2)), axis=0)
     assert ranked[-1] == pytest.approx(ranked[-2])
+
+
+@pytest.mark.parametrize("across", [0.1, 0.5, 0.9])
+@pytest.mark.parametrize("up", [0.1, 0.9])
+def test_the_readout_keeps_away_from_the_pointer_in_a_narrow_plot(across, up):
+    frame = trained_frame(dataset_of(*blobs(3)), steps=5)
+    view = Camera.fitting(frame.dataset).viewport(frame.dataset, 340, 480)
+    scene = data_scene(frame, frame.dataset, view, LIGHT, view.from_unit(np.array([across, up])))
+    assert scene.items["readout"].anchor[1] == round(up)

@@ -33,7 +33,7 @@ def test_exact_fit_in_a_few_steps(class_count, model, l2):
 
 
 def test_first_step_by_hand():
-    # At w = 0 the Hessian is mean[xxᵀ] / 4, so the step is four times the least-squares fit of y − ½.
+    # At w = 0 the Hessian is mean[xxᵀ] / 4, so the step is 4 × the least-squares fit of y − ½.
     model = newton(SIX_X, SIX_Y, steps=1).model
     assert [*model.weights[0], *model.bias] == pytest.approx([4 / 3, 0, -2 / 3])
 

@@ -48,7 +48,7 @@ COMMANDS = {
     "rate": lambda w: w.change_settings(learning_rate=w.settings.learning_rate / 2),
     "sgd": lambda w: w.change_settings(optimizer="sgd"),
     "ovr": lambda w: w.change_settings(model="ovr"),
-    "sample": lambda w: w.load(Opening.of_sample(SAMPLES["three-in-a-row"], w.settings)),
+    "sample": lambda w: w.load_points(Opening.of_sample(SAMPLES["three-in-a-row"], w.settings)),
     "reset": lambda w: w.reset(),
     "rewind": lambda w: w.seek(w.frame.step // 2),
 }
@@ -128,3 +128,21 @@ def test_class_limits():
         workspace.add_class()
     with pytest.raises(LrvizError, match="limit is 10"):
         workspace.add_class()
+
+
+def test_two_new_classes_bring_the_binary_model_back_and_keep_the_rate():
+    workspace = Bench(dataset_of([0, 1, 2], "abc")).workspace
+    workspace.change_settings(model="ovr", learning_rate=0.5)
+    workspace.load_points(Opening.of_sample(SAMPLES["iris"], workspace.settings))
+    assert workspace.settings.model == "ovr"
+    workspace.load_points(Opening.of_sample(SAMPLES["xor"], workspace.settings))
+    assert (workspace.settings.model, workspace.settings.learning_rate) == ("auto", 0.5)
+
+
+def test_going_on_after_divergence_advises_a_reset():
+    bench = Bench(six())
+    bench.workspace.change_settings(learning_rate=0.5, l2=1000)
+    assert bench.train(100).diagnosis.code == "diverged"
+    bench.workspace.change_settings(l2=0)
+    bench.train(20)
+    assert "Press Reset" in guidance(bench.workspace).text

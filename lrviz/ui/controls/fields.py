@@ -17,7 +17,7 @@ def parse_number(text: str) -> float:
     """Whole numbers come back as int. 0,1 is a tenth, but 10,000 is ten thousand, as on screen."""
     if text.strip().isdecimal():
         return int(text)
-    value = next(iter(readings(text).values()), None)
+    value = None if "%" in text else next(iter(readings(text).values()), None)
     if value is None:
         raise LrvizError(f"“{text}” is not a number.")
     return int(value) if value.is_integer() and abs(value) < 2**53 else value

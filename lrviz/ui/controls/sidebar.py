@@ -58,7 +58,7 @@ class SampleControls(View):
             sample = self.workspace.shown.source.sample
             if isinstance(sample, Generated):
                 changed = replace(sample, **{option: value})  # type: ignore[arg-type]
-                self.workspace.load(Opening.of_sample(changed, self.workspace.settings))
+                self.workspace.load_points(Opening.of_sample(changed, self.workspace.settings))
 
         return NumberField(name, self.driver, regenerate)
 
