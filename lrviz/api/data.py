@@ -12,6 +12,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
 from lrviz.core.labels import LEFT_OUT, MISSING, find_classes
 from lrviz.io.files import PathLike
+from lrviz.io.tables.table import Request
 
 
 def as_features(X: ArrayLike) -> Floats:
@@ -125,11 +126,13 @@ def read_table(
     x2: str | int | None = None,
     label: str | int | None = None,
     classes: Iterable[object] | None = None,
+    sheet: str | None = None,
 ) -> Dataset:
-    """Read a CSV file. Columns are header names or numbers from 1. Skipped rows raise a warning."""
+    """Columns are header names or numbers from 1. Skipped or suspect rows raise a warning."""
     from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
 
-    imported = import_table(path, x1, x2, label, None if classes is None else list(classes))
+    wanted = None if classes is None else list(classes)
+    imported = import_table(path, Request(x1, x2, label, wanted, sheet))
     for warning in imported.warnings:
         warnings.warn(warning.message, stacklevel=2)
     data = Dataset.__new__(Dataset)

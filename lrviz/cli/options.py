@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.io.tables.table import Request
 from lrviz.training.settings import MODELS, NAMED_STARTS, Settings
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--x1", metavar="COL", help="the first feature; alone, the only one")
     add("--x2", metavar="COL", help="the second feature")
     add("--label", metavar="COL", help="the column of classes")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--classes", nargs="+", metavar="CLASS", help="keep these, in order; the last is positive")
 
 
@@ -54,7 +56,11 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
     return Settings(**{name: value for name, value in given.items() if value is not None})
 
 
+def request_from(arguments: argparse.Namespace) -> Request:
+    return Request(**{field.name: getattr(arguments, field.name) for field in fields(Request)})
+
+
 def table_from(path: str, arguments: argparse.Namespace) -> "Imported":
     from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
 
-    return import_table(path, arguments.x1, arguments.x2, arguments.label, arguments.classes)
+    return import_table(path, request_from(arguments))

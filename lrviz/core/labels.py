@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from lrviz.core.errors import MAX_CLASSES, LrvizError
 _SHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc!"
 MISSING_WORDS = frozenset(["", "na", "n/a", "nan", "?", *_SHEET_ERRORS.split()])
 MISSING, LEFT_OUT = -1, -2
+# East Asian keyboards type full-width twins of the ASCII characters.
+NARROWED = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
+Label = TypeVar("Label")
 
 
 def _as_number(name: str) -> float | None:
@@ -26,7 +30,7 @@ def _as_number(name: str) -> float | None:
 
 def class_name(label: object) -> str:
     """A label as text. Numbers take their shortest spelling, so 1.0 is "1"."""
-    name = unicodedata.normalize("NFC", str(label)).strip()
+    name = " ".join(unicodedata.normalize("NFC", str(label)).split())
     number = _as_number(name)
     if number is None or abs(number) >= 2**53:
         return name
@@ -35,7 +39,7 @@ def class_name(label: object) -> str:
 
 def label_key(label: object) -> str:
     """Labels with equal keys are one class."""
-    return class_name(label).casefold()
+    return class_name(str(label).translate(NARROWED)).casefold()
 
 
 def is_missing(label: object) -> bool:
@@ -66,35 +70,37 @@ class Classes:
     index: Ints
 
 
+def group_labels(labels: Iterable[Label]) -> dict[str, list[Label]]:
+    """Each class's name, in order, with the ways that its label was given. Missing ones go."""
+    groups: dict[str, list[Label]] = {}
+    for label in dict.fromkeys(labels):
+        if not is_missing(label):
+            groups.setdefault(label_key(label), []).append(label)
+    named = {class_name(group[0]): group for group in groups.values()}
+    return {name: named[name] for name in _in_order(named)}
+
+
 def find_classes(labels: Sequence[object], wanted: Sequence[object] | None = None) -> Classes:
     """Group labels into classes. `wanted` keeps only those classes, in that order."""
-    distinct = dict.fromkeys(labels)
-    first_seen: dict[str, object] = {}
-    for label in distinct:
-        if not is_missing(label):
-            first_seen.setdefault(label_key(label), label)
-    found = _in_order(class_name(label) for label in first_seen.values())
-
-    if wanted is None:
-        keys = [label_key(name) for name in found]
-    else:
-        keys = [label_key(label) for label in wanted]
-        if len(set(keys)) < len(keys):
+    groups = group_labels(labels)
+    names = list(groups)
+    if wanted is not None:
+        name_of = {label_key(name): name for name in groups}
+        for label in wanted:
+            if label_key(label) not in name_of:
+                raise LrvizError(f"No point has the label “{label}”. Found: {_listed(names)}.")
+        names = [name_of[label_key(label)] for label in wanted]
+        if len(set(names)) < len(names):
             raise LrvizError("The list of classes names one class twice.")
-        for key, label in zip(keys, wanted, strict=True):
-            if key not in first_seen:
-                raise LrvizError(f"No point has the label “{label}”. Found: {_listed(found)}.")
-    if len(keys) > MAX_CLASSES:
+    if len(names) > MAX_CLASSES:
         raise LrvizError(
-            f"The labels have {len(keys):,} different values ({_listed(found)}), and the limit is "
+            f"The labels have {len(names):,} different values ({_listed(names)}), and the limit is "
             f"{MAX_CLASSES} classes. A label says which class, not how much."
         )
 
-    position = {key: index for index, key in enumerate(keys)}
+    position = {name: index for index, name in enumerate(names)}
     index_of = {
-        label: MISSING if is_missing(label) else position.get(label_key(label), LEFT_OUT)
-        for label in distinct
+        label: position.get(name, LEFT_OUT) for name, group in groups.items() for label in group
     }
-    values = tuple(first_seen[key] for key in keys)
-    index = np.fromiter(map(index_of.__getitem__, labels), np.intp, len(labels))
-    return Classes(tuple(class_name(value) for value in values), values, index)
+    index = np.fromiter((index_of.get(label, MISSING) for label in labels), np.intp, len(labels))
+    return Classes(tuple(names), tuple(groups[name][0] for name in names), index)

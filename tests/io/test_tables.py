@@ -2,8 +2,9 @@ import pytest
 
 import lrviz
 from lrviz.io import files
-from lrviz.io.tables import reader
+from lrviz.io.tables import cells
 from lrviz.io.tables.reader import import_table
+from lrviz.io.tables.table import Request
 
 ROWS = ["größe,mass,kind", "1.5,-20,red", "2.25,1300,blue", "0.5,7,red", "4,8.5,blue", "3,1,red"]
 CLEAN = "\n".join(ROWS) + "\n"
@@ -26,6 +27,35 @@ SAME_TABLE = {
     "true minus": CLEAN.replace("-", "−").encode(),
     "thousands": CLEAN.replace("1300", '"1,300"').encode(),
     "all quoted": "\n".join('"' + row.replace(",", '","') + '"' for row in ROWS).encode(),
+    "money": CLEAN.replace("-20", "($20.00)").replace("1300", '"$1,300"').encode(),
+    "full width": CLEAN.replace("1.5,-20,red", "１．５,-20,red")
+    .replace("1,red", "1,ｒｅｄ")
+    .encode(),
+    "names first": "\n".join(
+        f"{who},{row}" for who, row in zip("NABCDE", ROWS, strict=True)
+    ).encode(),
+    "remarks last": "".join(
+        f"{row},{'ok' if i else 'note'}\n" for i, row in enumerate(ROWS)
+    ).encode(),
+    "ARFF": """% Field notes
+@RELATION 'field notes'
+@attribute größe NUMERIC
+@attribute 'mass' real
+@attribute kind {red, 'blue'}
+
+@data
+1.5,-20,red % the first
+2.25, 1300, 'blue'
+{0 0.5, 1 7}
+% one more comment, 1, 2
+4,8.5,"blue",{2}
+3\t1\tred
+""".encode(),
+    "Orange": "\n".join(
+        ["kind\tplot\tgröße\tmass", "red blue\tc\tc\tcontinuous", "class\tmeta\t\t"]
+        + ["{2}\t9\t{0}\t{1}".format(*row.split(",")) for row in ROWS[1:]]
+    ).encode(),
+    "Orange in one line": CLEAN.replace(ROWS[0], "C#größe,C#mass,cD#kind").encode(),
     "label case": CLEAN.replace("7,red", "7, RED ").encode(),
 }
 
@@ -35,7 +65,7 @@ def read(tmp_path):
     def read(content, **options):
         path = tmp_path / "table.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_table(path, **options)
+        return import_table(path, Request(**options))
 
     return read
 
@@ -81,8 +111,12 @@ def test_every_skipped_row_is_counted_with_its_reason(read):
         ("x,k\n1,a\n2,a\n", "only “a”"),
         ("x,k\n" + "".join(f"{i / 3},{i / 7}\n" for i in range(30)), "limit is 10 classes"),
         ("x;k\n1,500;a\n2,250;b\n", "could mean 1.5 or 1500"),
+        ("x,k\n" + "".join(f"{i / 3},{i / 7}\n" for i in range(900)), "first 300 rows"),
+        ("x,k\n45%,a\n0.5,b\n", "mixes percentages"),
+        ("@relation r\n@attribute x real\n", "no @data"),
+        (b"PK\x03\x04 cut short", "damaged"),
         ('x,y,k\n1,2,a\n3,4,"b\n5,6,a\n7,8,b\n', "never closed"),
-        (bytes(range(256)) * 4, "not text"),
+        (bytes(range(256)) * 4, "nor text"),
     ],
 )
 def test_refusals_name_their_cause(read, content, cause):
@@ -95,6 +129,55 @@ def test_limits_are_named(read, tmp_path, monkeypatch):
         file.truncate(files.MAX_FILE_BYTES + 1)
     with pytest.raises(lrviz.LrvizError, match="limit of 500 MB"):
         import_table(tmp_path / "huge.csv")
-    monkeypatch.setattr(reader, "MAX_POINTS", 4)
+    monkeypatch.setattr(cells, "MAX_POINTS", 4)
     with pytest.raises(lrviz.LrvizError, match="limit of 4 points"):
         read(CLEAN)
+
+
+def test_column_numbers_may_leave_empty_columns_uncounted(read):
+    padded = "".join(f",{row}\n" for row in ROWS[1:])
+    for x1, label in ((1, 3), (2, 4)):
+        assert read(padded, x1=x1, label=label).dataset.X.ravel().tolist() == [1.5, 2.25, 0.5, 4, 3]
+
+
+def test_missing_numbers_in_arff_and_orange_files_are_reported(read):
+    for kind, row in (("ARFF", "?,1,red"), ("Orange", "\nred\t9\t?\t1")):
+        assert read(SAME_TABLE[kind] + row.encode()).rows_skipped == 1
+
+
+def codes(table):
+    return [warning.code for warning in table.warnings]
+
+
+def with_labels(common, rare):
+    return "x,k\n" + "".join(f"{i}.5,{common}\n{i},other\n" for i in range(6)) + f"2,{rare}\n"
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("benign", "bening"), ("pass", "pas"), ("café", "cafe"), ("yes", "yes."), ("a b", "a_b")],
+)
+def test_a_near_duplicate_label_is_pointed_out(read, pair):
+    table = read(with_labels(*pair))
+    assert codes(table) == ["similar-labels"]
+    assert f"“{pair[1]}” (1)" in table.warnings[0].message
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [("female", "male"), ("Class A", "Class B"), ("type1", "type2"), ("A+", "A-"), ("1", "-1")],
+)
+def test_labels_that_differ_on_purpose_are_no_alarm(read, pair):
+    assert codes(read(with_labels(*pair))) == []
+
+
+@pytest.mark.parametrize("last", ["Total,9,9,red", ",11.25,1296.5,5", "x,2.25,259.3,Average"])
+def test_a_totals_row_is_pointed_out(read, last):
+    rows = "".join(f"{who},{row}\n" for who, row in zip("NABCDE", ROWS, strict=True))
+    table = read(rows + last, label="kind")
+    assert codes(table) == ["totals-row"]
+    assert "Line 7" in table.warnings[0].message
+
+
+def test_a_class_called_average_is_no_totals_row(read):
+    assert codes(read(CLEAN.replace("red", "Average"))) == []

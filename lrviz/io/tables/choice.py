@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.labels import label_key
 from lrviz.io.tables.layout import Column, Layout
-
-ColumnName = str | int
+from lrviz.io.tables.table import ColumnName, Request, Table
 
 _LABEL_NAMES = ["label", "class", "target", "species", "outcome", "diagnosis", "category", "y"]
 _ID_NAME = re.compile(
@@ -24,7 +23,7 @@ class Choice:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()
+    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
 
 
 def _named(layout: Layout, name: ColumnName) -> Column:
@@ -52,31 +51,36 @@ def _is_named_as_id(layout: Layout, column: Column) -> bool:
     return bool(_ID_NAME.fullmatch(column.name)) or (layout.has_header and not column.name)
 
 
-def _guess_label(layout: Layout, free: list[Column]) -> Column:
-    def value_count(column: Column) -> int:
-        return len(set(map(label_key, column.cells)))
+def _value_count(column: Column) -> int:
+    return len(set(map(label_key, column.cells)))
 
+
+def _guess_label(layout: Layout, free: list[Column]) -> Column:
     for name in _LABEL_NAMES:
         for column in free:
             # Beside x, a column called y may well be a coordinate.
-            if _folded(column.name) == name and (name != "y" or value_count(column) <= 2):
+            if _folded(column.name) == name and (name != "y" or _value_count(column) <= 2):
                 return column
     # In a sorted file, the first rows may all have one label.
-    least = 2 if layout.is_whole else 1
-    few = [column for column in free if least <= value_count(column) <= MAX_CLASSES]
-    words = [column for column in free if not column.is_numeric and value_count(column) == 1]
-    if free[-1] in few + words:
-        return free[-1]
+    least, last = 2 if layout.is_whole else 1, free[-1]
+    few = [column for column in free if least <= _value_count(column) <= MAX_CLASSES]
+    repeating = [column for column in few if _value_count(column) < len(column.cells)]
+    words = [column for column in repeating if not column.is_numeric]
+    if last in repeating or (not last.is_numeric and not words and _value_count(last) == 1):
+        return last
     return max(
-        reversed(few),
-        key=lambda column: (not column.is_numeric, value_count(column) == 2),
-        default=free[-1],
+        reversed(repeating if len(last.cells) > 4 and repeating else few),
+        key=lambda column: (not column.is_numeric, _value_count(column) == 2),
+        default=last,
     )
 
 
-def choose_columns(
-    layout: Layout, x1: ColumnName | None, x2: ColumnName | None, label: ColumnName | None
-) -> Choice:
+def choose_columns(layout: Layout, table: Table, request: Request) -> Choice:
+    x1, x2, label = request.x1, request.x2, request.label
+    given = [name for name in (x1, x2, label) if name is not None]
+    if not all(_named(layout, name).is_in_use for name in given):
+        # Whoever gave these numbers did not count the empty columns.
+        layout = replace(layout, columns=tuple(each for each in layout.columns if each.is_in_use))
     if x1 is None and x2 is not None:
         raise LrvizError("A second feature (x2) needs a first (x1).")
     features = [_named(layout, name) for name in (x1, x2) if name is not None]
@@ -87,15 +91,22 @@ def choose_columns(
     ]
     if label is None and not free:
         raise LrvizError("No column is left for the labels.")
-    label_column = _guess_label(layout, free) if label is None else _named(layout, label)
+    if label is None:
+        declared = [column for column in free if column.index == table.label]
+        label_column = declared[0] if declared else _guess_label(layout, free)
+    else:
+        label_column = _named(layout, label)
     if label_column in features:
         raise LrvizError(f"{label_column.title} cannot be both a feature and the label.")
 
     if not features:
         numeric = [column for column in free if column.is_numeric and column != label_column]
+        numeric = [column for column in numeric if column.index not in table.set_aside] or numeric
         measured = [column for column in numeric if not _counts_rows(column)]
         # Hours 1, 2, 3 … look like row numbers, so they go only if two features remain.
-        features = (measured if len(measured) >= 2 else numeric)[:2]
+        # So do codes such as 0 and 1, which make a poor picture.
+        spread = [column for column in measured if _value_count(column) > MAX_CLASSES]
+        features = next((each for each in (spread, measured) if len(each) >= 2), numeric)[:2]
         if not features:
             raise LrvizError(
                 f"It has no column of numbers besides the label, {label_column.title}."

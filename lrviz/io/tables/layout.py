@@ -8,7 +8,7 @@ from itertools import islice
 from lrviz.core.errors import LrvizError
 from lrviz.core.labels import is_missing
 from lrviz.io.tables.numbers import is_number
-from lrviz.io.tables.text import Row
+from lrviz.io.tables.table import Row
 
 HEAD_ROWS = 300
 MAX_COLUMNS = 1000
@@ -25,6 +25,10 @@ class Column:
     @property
     def title(self) -> str:
         return f"“{self.name}”" if self.name else f"column {self.index + 1}"
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self.name or self.cells)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -61,7 +65,7 @@ def _columns(rows: list[Row], names: list[str]) -> list[Column]:
     return [
         Column(
             index,
-            names[index] if index < len(names) else "",
+            " ".join(names[index].split()) if index < len(names) else "",
             tuple(row[index] for _, row in rows if index < len(row) and not is_missing(row[index])),
         )
         for index in range(width)

@@ -8,9 +8,13 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_FEATURE, LrvizError
+from lrviz.core.labels import NARROWED
+from lrviz.core.progress import Progress, watched
 
 POINT, COMMA = ".", ","
-_PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_PLAIN = NARROWED | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
+# Accounts write a negative as (5) or 5-.
+_OWED = re.compile(r"\((.*)\)|(.*)-")
 
 
 def _spelling(decimal: str, group: str) -> re.Pattern[str]:
@@ -21,9 +25,20 @@ def _spelling(decimal: str, group: str) -> re.Pattern[str]:
 _SPELLINGS = {POINT: _spelling(POINT, COMMA), COMMA: _spelling(COMMA, POINT)}
 
 
+class StoredNumber(str):
+    """A workbook's numeric cell, whose point can be nothing but a decimal point."""
+
+    def strip(self, chars: str | None = None, /) -> str:
+        return self
+
+
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark with which it is a number."""
-    text = cell.translate(_PLAIN).strip()
+    if isinstance(cell, StoredNumber):
+        return dict.fromkeys(_SPELLINGS, float(cell))
+    text = cell.translate(_PLAIN).strip().removesuffix("%").strip()
+    if owed := _OWED.fullmatch(text):
+        text = f"-{(owed[1] or owed[2] or '').strip()}"
     return {
         mark: float(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(mark, POINT))
         for mark, spelling in _SPELLINGS.items()
@@ -41,27 +56,52 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def parse_column(
-    cells: Sequence[str], lines: Sequence[int], title: str, marks_in_table: set[str]
+    cells: Sequence[str],
+    lines: Sequence[int],
+    title: str,
+    marks_in_table: set[str],
+    progress: Progress,
 ) -> Floats:
     """NaN stands for a cell that is missing or unusable."""
-    values = None if COMMA in marks_in_table else _plain_floats(cells)
+    values = None
+    if len(marks_in_table) < 2:
+        values = _plain_floats(watched(cells, progress), next(iter(marks_in_table), POINT))
     if values is None:
-        values = _written_floats(cells, lines, title, marks_in_table)
+        found = {cell: readings(cell) for cell in watched(dict.fromkeys(cells), progress)}
+        values = _written_floats(cells, found, lines, title, marks_in_table)
     return np.where(np.abs(values) <= MAX_FEATURE, values, np.nan)
 
 
-def _plain_floats(cells: Sequence[str]) -> Floats | None:
-    try:
-        return np.fromiter(map(float, cells), float, len(cells))
-    except ValueError:
-        return None
+def _plain_floats(cells: Iterable[str], mark: str) -> Floats | None:
+    """The quick way, for a column with nothing but plain numbers and missing values."""
+    values = []
+    for cell in cells:
+        # Python reads "1_0" as ten, which no user means.
+        if "_" in cell or (mark == COMMA and POINT in cell):
+            return None
+        try:
+            values.append(float(cell.replace(mark, POINT)))
+        except ValueError:
+            if is_number(cell):
+                return None
+            values.append(math.nan)
+    return np.array(values)
 
 
 def _written_floats(
-    cells: Sequence[str], lines: Sequence[int], title: str, marks_in_table: set[str]
+    cells: Sequence[str],
+    found: dict[str, dict[str, float]],
+    lines: Sequence[int],
+    title: str,
+    marks_in_table: set[str],
 ) -> Floats:
-    found = {cell: readings(cell) for cell in dict.fromkeys(cells)}
     marks = {next(iter(each)) for each in found.values() if len(each) == 1} or marks_in_table
+    examples = {"%" in cell: cell.strip() for cell, by_mark in found.items() if by_mark}
+    if len(examples) > 1:
+        raise LrvizError(
+            f"{title} mixes percentages ({examples[True]}) with plain numbers "
+            f"({examples[False]}), which may be on another scale. Write them all one way."
+        )
     values = {}
     for cell, by_mark in found.items():
         if len(set(by_mark.values())) <= 1:

@@ -1,22 +1,52 @@
-"""Reading a table's chosen columns into a Dataset, with an account of every row left out."""
+"""From a source and what the user asked for to a Dataset, in three stages.
 
-from collections.abc import Iterable, Sequence
+`propose` looks at the first rows only. `read_cells` takes the time. `import_cells` is quick, so the
+classes can be chosen again and again.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-import numpy as np
-
-from lrviz.core.arrays import Flags
 from lrviz.core.dataset import DEFAULT_FEATURE_NAMES, Dataset
-from lrviz.core.errors import MAX_POINTS, LrvizError
-from lrviz.core.labels import LEFT_OUT, MISSING, find_classes
-from lrviz.io.files import PathLike, read_file
-from lrviz.io.tables.choice import Choice, ColumnName, choose_columns
-from lrviz.io.tables.layout import Layout, find_layout, is_blank, is_comment
-from lrviz.io.tables.numbers import decimal_marks, parse_column
-from lrviz.io.tables.text import Row, TextTable
+from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.labels import LEFT_OUT, MISSING, find_classes, group_labels
+from lrviz.core.progress import Progress, unwatched
+from lrviz.io.files import PathLike
+from lrviz.io.tables.cells import Cells, read_cells
+from lrviz.io.tables.choice import Choice, choose_columns
+from lrviz.io.tables.layout import HEAD_ROWS, Layout, find_layout
+from lrviz.io.tables.source import TableSource
+from lrviz.io.tables.suspicions import similar_labels, totals_rows
+from lrviz.io.tables.table import Request, Table
 from lrviz.training.diagnoses import TWO_CLASSES_NEEDED, Diagnosis
 
-LINES_NAMED = 5
+# A column with more labels than this is refused without reading the rest.
+MOST_LABELS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """`sheet_note` names the sheet if there were several."""
+
+    sheet: str | None
+    sheet_note: str
+    table: Table
+    layout: Layout
+    choice: Choice
+
+    def read(self, progress: Progress = unwatched) -> Cells:
+        return read_cells(self.table, self.layout, self.choice, progress)
+
+    def check_label(self) -> None:
+        """Refuses a continuous label from the first rows alone."""
+        if len(group_labels(self.choice.label.cells)) > MOST_LABELS and not self.layout.is_whole:
+            raise LrvizError(
+                f"The first {HEAD_ROWS} rows have over {MOST_LABELS} different values in "
+                f"{self.choice.label.title}, and the limit is {MAX_CLASSES} classes. "
+                "A label says which class, not how much."
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,101 +59,77 @@ class Imported:
     warnings: tuple[Diagnosis, ...]
 
 
-def import_table(
-    path: PathLike,
-    x1: ColumnName | None = None,
-    x2: ColumnName | None = None,
-    label: ColumnName | None = None,
-    classes: Sequence[object] | None = None,
-) -> Imported:
-    content = read_file(path)
-    try:
-        table = TextTable(content)
-        layout = find_layout(table.rows())
-        return _import(table.rows(), layout, choose_columns(layout, x1, x2, label), classes)
-    except LrvizError as error:
-        raise LrvizError(f"Cannot use {path}. {error}") from error
+def _proposal(source: TableSource, sheet: str | None, request: Request) -> Proposal:
+    table = source.table(sheet)
+    layout = find_layout(table.rows())
+    choice = choose_columns(layout, table, request)
+    note = f" on the sheet “{sheet}”" if len(source.sheets) > 1 else ""
+    return Proposal(sheet, note, table, layout, choice)
 
 
-@dataclass(frozen=True)
-class _Cells:
-    """The chosen columns, label last. `overlong` lists the rows that have too many cells."""
-
-    lines: list[int]
-    columns: list[list[str]]
-    overlong: list[int]
-
-
-def _collect(rows: Iterable[Row], layout: Layout, choice: Choice) -> _Cells:
-    indices = [column.index for column in (*choice.features, choice.label)]
-    found = _Cells([], [[] for _ in indices], [])
-    needed = max(indices) + 1
-    most = max(len(column.cells) for column in layout.columns)
-    in_use = [each.index for each in layout.columns if each.name or 2 * len(each.cells) > most]
-    width = max(needed, max(in_use) + 1)
-    for line, cells in rows:
-        if line < layout.first_line or is_blank(cells) or is_comment(cells):
+def propose(source: TableSource, request: Request) -> Proposal:
+    """Of a workbook's sheets, the first whose first rows can be trained on."""
+    if request.sheet is not None:
+        return _proposal(source, source.sheet_called(str(request.sheet)), request)
+    if len(source.sheets) <= 1:
+        return _proposal(source, next(iter(source.sheets), None), request)
+    fallback, refusals = None, []
+    for sheet in source.sheets:
+        try:
+            proposal = _proposal(source, sheet, request)
+        except LrvizError as error:
+            refusals.append(f"Sheet “{sheet}”: {error}")
             continue
-        if len(found.lines) == MAX_POINTS:
-            raise LrvizError(f"It has more rows than the limit of {MAX_POINTS:,} points.")
-        # An unquoted decimal comma shifts every later cell into the wrong column.
-        if len(cells) > width and not is_blank(cells[width:]):
-            found.overlong.append(len(found.lines))
-        cells += [""] * (needed - len(cells))
-        found.lines.append(line)
-        for column, index in zip(found.columns, indices, strict=True):
-            column.append(cells[index])
-    return found
+        labels = len(group_labels(proposal.choice.label.cells))
+        if labels <= MAX_CLASSES and (labels > 1 or not proposal.layout.is_whole):
+            return proposal
+        fallback = fallback or proposal
+    if fallback is None:
+        raise LrvizError(" ".join(islice(refusals, 3)))
+    return fallback
 
 
-def _import(
-    rows: Iterable[Row], layout: Layout, choice: Choice, wanted: Sequence[object] | None
-) -> Imported:
-    cells = _collect(rows, layout, choice)
-    marks = decimal_marks(c for column in layout.columns if column.is_numeric for c in column.cells)
-    unusable = np.zeros(len(cells.lines), bool)
-    reasons: list[str] = []
+def count_labels(cells: Cells) -> dict[str, int]:
+    """The usable rows of each class, in the classes' order, however many there are."""
+    counts = Counter(cells.labels)
+    return {
+        name: sum(counts[each] for each in group) for name, group in group_labels(counts).items()
+    }
 
-    def skip(which: Flags, why: str) -> None:
-        fresh = np.flatnonzero(which & ~unusable)
-        if len(fresh):
-            unusable[fresh] = True
-            lines = ", ".join(str(cells.lines[row]) for row in fresh[:LINES_NAMED])
-            more = ", …" if len(fresh) > LINES_NAMED else ""
-            reasons.append(f"{len(fresh):,} {why} (line{'s' * (len(fresh) > 1)} {lines}{more})")
 
-    skip(np.isin(np.arange(len(unusable)), cells.overlong), "with more cells than the table")
-    features = []
-    for column, texts in zip(choice.features, cells.columns, strict=False):
-        features.append(parse_column(texts, cells.lines, column.title, marks))
-        if np.isnan(features[-1]).all():
-            raise LrvizError(f"There are no numbers in {column.title}, which starts “{texts[0]}”.")
-        skip(np.isnan(features[-1]), f"with no usable number in {column.title}")
-
-    # A skipped row, such as a footnote, must not bring a class of its own.
-    labels = ["" if bad else text for text, bad in zip(cells.columns[-1], unusable, strict=True)]
-    classes = find_classes(labels, wanted)
-    skip(classes.index == MISSING, f"with no label in {choice.label.title}")
-    skip(classes.index == LEFT_OUT, "of classes left out")
+def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | None) -> Imported:
+    choice, classes = proposal.choice, find_classes(cells.labels, wanted)
+    skips = cells.skips.plus(classes.index == MISSING, f"with no label in {choice.label.title}")
+    skips = skips.plus(classes.index == LEFT_OUT, "of classes left out")
     if len(classes.names) < 2:
-        held = f"only “{classes.names[0]}”" if classes.names else "no labels"
+        held = f"only “{classes.names[0][:40]}”" if classes.names else "no labels"
         raise LrvizError(
             f"{TWO_CLASSES_NEEDED} The usable rows have {held} in {choice.label.title}."
         )
 
-    names = zip(choice.features, DEFAULT_FEATURE_NAMES, strict=False)
+    used, names = ~skips.flags, zip(choice.features, DEFAULT_FEATURE_NAMES, strict=False)
     dataset = Dataset.of(
-        np.column_stack(features)[~unusable],
-        classes.index[~unusable],
+        cells.X[used],
+        classes.index[used],
         classes.names,
         tuple(column.name or default for column, default in names),
     )
-    skipped = int(unusable.sum())
-    account = f"Skipped {skipped:,} row{'s' * (skipped > 1)}: {'; '.join(reasons)}."
+    warnings = [Diagnosis("rows-skipped", skips.account)] if skips.count else []
     titles = " and ".join(column.title for column in choice.features)
     return Imported(
         dataset,
-        f"Predicting {choice.label.title} from {titles}.",
-        skipped,
-        (Diagnosis("rows-skipped", account),) if skipped else (),
+        f"Predicting {choice.label.title} from {titles}{proposal.sheet_note}.",
+        skips.count,
+        (*warnings, *similar_labels(dataset), *totals_rows(cells, used)),
     )
+
+
+def import_table(path: PathLike, request: Request | None = None) -> Imported:
+    source, request = TableSource.of_file(path), request or Request()
+    try:
+        proposal = propose(source, request)
+        if request.classes is None:
+            proposal.check_label()
+        return import_cells(proposal, proposal.read(), request.classes)
+    except LrvizError as error:
+        raise LrvizError(f"Cannot use {path}. {error}") from error

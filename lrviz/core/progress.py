@@ -1,0 +1,29 @@
+"""How long work tells of its progress, and is stopped."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+# Is given the share that is done, from 0 to 1. It may raise Cancelled.
+Progress = Callable[[float], None]
+Item = TypeVar("Item")
+
+
+class Cancelled(Exception):
+    """The user no longer wants the result."""
+
+
+def unwatched(share: float) -> None:
+    """The Progress of work that nobody waits for."""
+
+
+def part_of(progress: Progress, start: float, stop: float) -> Progress:
+    return lambda share: progress(start + share * (stop - start))
+
+
+def watched(items: Collection[Item], progress: Progress) -> Iterator[Item]:
+    """The items, with a report for about every thousandth part of them."""
+    every = len(items) // 1000 + 1
+    for count, item in enumerate(items):
+        if count % every == 0:
+            progress(count / len(items))
+        yield item

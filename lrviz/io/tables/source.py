@@ -1,0 +1,62 @@
+"""A file or pasted text, recognised by its content, and the tables in it."""
+
+import threading
+from pathlib import Path
+
+from lrviz.core.errors import LrvizError
+from lrviz.io.files import PathLike, read_file
+from lrviz.io.tables import arff, orange, text, workbook
+from lrviz.io.tables.table import Table
+
+
+def _text_table(content: str) -> Table:
+    if arff.is_arff(content):
+        return arff.arff_table(content)
+    return orange.with_three_line_header(content) or orange.with_prefixes_read(
+        text.delimited_table(content)
+    )
+
+
+class TableSource:
+    """`sheets` is empty for anything but a workbook."""
+
+    def __init__(self, name: str, content: bytes | str) -> None:
+        self.name = name
+        self._tables: dict[str | None, Table] = {}
+        # A cancelled reading may still be inside the workbook when the next begins.
+        self._lock = threading.Lock()
+        self.sheets: tuple[str, ...] = ()
+        if isinstance(content, bytes) and workbook.is_workbook(content):
+            self._book = workbook.Workbook(content)
+            self.sheets = self._book.sheets
+        else:
+            self._tables[None] = _text_table(
+                content if isinstance(content, str) else text.decode(content)
+            )
+
+    @staticmethod
+    def of_file(path: PathLike) -> "TableSource":
+        content = read_file(path)
+        try:
+            return TableSource(Path(path).name, content)
+        except LrvizError as error:
+            raise LrvizError(f"Cannot use {path}. {error}") from error
+
+    def sheet_called(self, name: str) -> str:
+        """By name in any case, or failing that by number from 1."""
+        if not self.sheets:
+            raise LrvizError(f"It is not a workbook, so it has no sheet “{name}”.")
+        known = {str(number): sheet for number, sheet in enumerate(self.sheets, 1)}
+        known |= {sheet.strip().casefold(): sheet for sheet in self.sheets}
+        if (sheet := known.get(name.strip().casefold())) is None:
+            listed = ", ".join(f"“{each}”" for each in self.sheets)
+            raise LrvizError(f"There is no sheet “{name}”. It has {listed}.")
+        return sheet
+
+    def table(self, sheet: str | None) -> Table:
+        with self._lock:
+            if sheet not in self._tables:
+                if sheet is None:
+                    raise LrvizError("It has no sheets.")
+                self._tables = {sheet: self._book.table(sheet)}
+            return self._tables[sheet]
