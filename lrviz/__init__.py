@@ -2,9 +2,20 @@
 
 from lrviz.api.data import Dataset, read_table
 from lrviz.api.model import Model, load_model
-from lrviz.api.run import Run, train
+from lrviz.api.run import Run, figure, load_run, train
 from lrviz.api.show import show
 from lrviz.core.errors import LrvizError
 
 __version__ = "0.1.0"
-__all__ = ["Dataset", "LrvizError", "Model", "Run", "load_model", "read_table", "show", "train"]
+__all__ = [
+    "Dataset",
+    "LrvizError",
+    "Model",
+    "Run",
+    "figure",
+    "load_model",
+    "load_run",
+    "read_table",
+    "show",
+    "train",
+]

@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from lrviz.core.dataset import Dataset
 from lrviz.core.labels import find_classes
@@ -38,6 +39,14 @@ def blobs(class_count, size=90, seed=0):
     return np.column_stack([np.cos(angles), np.sin(angles)]) + rng.normal(size=(size, 2)), y
 
 
+AWKWARD_NAMES = ["<b>", "$x_1$", "50% & more", "=1+1", "'=it's \"so\"", "_Ωж\\ {é}"]
+
+
+def pixels_in(path):
+    with Image.open(path) as image:
+        return np.asarray(image.convert("RGB"))
+
+
 def trained_frame(dataset, steps=None, **options):
     settings = Settings(**{"learning_rate": 1.0, **options})
-    return take_frame(train_to_end(dataset, settings, steps).run)
+    return take_frame(train_to_end(dataset, settings, steps)[0])

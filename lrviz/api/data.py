@@ -1,7 +1,8 @@
 """The user's points and labels."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -51,8 +52,10 @@ def _as_feature_names(X: Any, names: Iterable[object] | None, count: int) -> tup
     return given
 
 
-def label_array(values: Sequence[object]) -> NDArray[Any]:
-    """NumPy would turn a mixture of numbers and words into words."""
+def label_array(classes: Sequence[str], given: Mapping[str, object]) -> NDArray[Any]:
+    """Each class's label as it was given."""
+    values = [given.get(name, name) for name in classes]
+    # NumPy would turn a mixture of numbers and words into words.
     return np.array(values, dtype=object if len(set(map(type, values))) > 1 else None)
 
 
@@ -85,13 +88,13 @@ class Dataset:
             raise LrvizError("The list of classes is empty.")
         kept = found.index != LEFT_OUT
         names = _as_feature_names(X, feature_names, features.shape[1])
-        self._adopt(
-            dataset.Dataset.of(features[kept], found.index[kept], found.names, names), found.values
-        )
+        points = dataset.Dataset.of(features[kept], found.index[kept], found.names, names)
+        pairs = zip(found.names, found.values, strict=True)
+        self._adopt(replace(points, given_labels={name: y for name, y in pairs if y != name}))
 
-    def _adopt(self, points: dataset.Dataset, label_values: Sequence[object]) -> None:
+    def _adopt(self, points: dataset.Dataset) -> None:
         points.X.flags.writeable = False
-        self._dataset, self._label_values = points, label_array(label_values)
+        self._dataset = points
 
     @property
     def X(self) -> Floats:
@@ -101,7 +104,7 @@ class Dataset:
     @property
     def y(self) -> NDArray[Any]:
         """(m,) labels, as they were given."""
-        return self._label_values[self._dataset.labels]
+        return label_array(self.classes, self._dataset.given_labels)[self._dataset.labels]
 
     @property
     def classes(self) -> list[str]:
@@ -136,5 +139,5 @@ def read_table(
     for warning in imported.warnings:
         warnings.warn(warning.message, stacklevel=2)
     data = Dataset.__new__(Dataset)
-    data._adopt(imported.dataset, imported.dataset.classes)
+    data._adopt(imported.dataset)
     return data

@@ -6,19 +6,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrviz.api.data import as_features, label_array
+from lrviz.api.scikit import as_estimator
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike
-from lrviz.io.weights import load_weights, save_weights
+from lrviz.io.weights.forms import load_weights, save_weights
 
 
 class Model:
     """Comes from a Run or from `load_model`. Everything is in the user's units."""
 
-    def __init__(self, model: LinearModel, label_values: NDArray[Any]) -> None:
-        self._model, self._label_values = model, label_values
+    def __init__(self, model: LinearModel) -> None:
+        self._model, self._label_values = model, label_array(model.classes, model.given_labels)
 
     @property
     def classes(self) -> list[str]:
@@ -54,13 +55,17 @@ class Model:
         return self._label_values[self._model.family.predict(self._scores(X))]
 
     def save(self, path: PathLike) -> None:
+        """Write .json, .csv, .npz, a .py script or a .tex equation."""
         save_weights(self._model, path)
+
+    def to_sklearn(self) -> Any:
+        """A fitted LogisticRegression, or a OneVsRestClassifier of them."""
+        return as_estimator(self._model, self._label_values)
 
     def __repr__(self) -> str:
         return f"<Model: {self._model.family.name}, classes {self.classes}>"
 
 
 def load_model(path: PathLike) -> Model:
-    """Read a weights file. Its labels are the class names, as text."""
-    model = load_weights(path)
-    return Model(model, label_array(model.classes))
+    """Read weights from .json, .csv or .npz."""
+    return Model(load_weights(path))

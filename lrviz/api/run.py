@@ -1,70 +1,134 @@
-"""Training from Python."""
+"""Training from Python, and what can be done with the result."""
 
-from dataclasses import asdict
+import os
+import warnings
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.api.data import Dataset
-from lrviz.api.model import Model
+from lrviz.api.model import Model, load_model
 from lrviz.core.errors import LrvizError
-from lrviz.training.completion import Outcome, train_to_end
-from lrviz.training.run import Stage
-from lrviz.training.settings import Settings, check_whole_number
-from lrviz.training.step import State
+from lrviz.exports import Export, page_of, write_export
+from lrviz.io.documents.document import Document
+from lrviz.io.documents.reader import load_document
+from lrviz.io.documents.writer import save_document
+from lrviz.io.files import PathLike, suffix_of
+from lrviz.io.weights.forms import READERS
+from lrviz.scenes.look import Look
+from lrviz.training.completion import Verdict, judge, train_to_end
+from lrviz.training.diagnoses import TWO_CLASSES_NEEDED
+from lrviz.training.experiment import Experiment
+from lrviz.training.frame import take_frame
+from lrviz.training.settings import Settings
+from lrviz.training.starts import starting_from
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Run:
-    """A finished training, any step of which can be looked at. Comes from `train`."""
+    """A finished training, any step of which can be looked at. Comes from `train` or `load_run`."""
 
-    def __init__(self, data: Dataset, outcome: Outcome) -> None:
-        self._data, self._outcome = data, outcome
+    def __init__(self, document: Document) -> None:
+        self._document, self._run = document, document.experiment.lead
+
+    @cached_property
+    def _verdict(self) -> Verdict:
+        return self._document.verdict or judge(self._run)
 
     @property
     def steps(self) -> int:
-        return self._outcome.run.last_step
+        return self._run.last_step
 
     @property
     def status(self) -> str:
         """converged, finished or diverged."""
-        return self._outcome.status
+        return self._verdict.status
 
     @property
     def warnings(self) -> list[dict[str, str]]:
         """Each has a `code` and a `message`."""
-        return [asdict(warning) for warning in self._outcome.warnings]
+        return [asdict(warning) for warning in self._verdict.warnings]
 
     @property
     def standardized(self) -> bool:
-        return self._outcome.run.scaler.active
+        return self._run.scaler.active
 
     @property
     def model(self) -> Model:
         return self.model_at(self.steps)
 
-    def _recall(self, step: int) -> tuple[Stage, State]:
-        check_whole_number("step", step, 0, self.steps)
-        return self._outcome.run.recall(int(step))
-
     def model_at(self, step: int) -> Model:
-        return Model(self._outcome.run.model(*self._recall(step)), self._data._label_values)
+        run = self._run.at(step)
+        return Model(run.model(run.stage, run.state))
 
     def loss_at(self, step: int) -> float:
         """The objective over all points: the mean loss plus any penalty."""
-        stage, state = self._recall(step)
-        return stage.objective.value_and_gradient(state.parameters)[0]
+        run = self._run.at(step)
+        if not len(run.stage.dataset):
+            raise LrvizError(TWO_CLASSES_NEEDED)
+        return run.loss
+
+    def save(self, path: PathLike) -> None:
+        """Write a .lrviz document."""
+        save_document(self._document, path)
+
+    def export(
+        self,
+        path: PathLike,
+        panel: str | None = None,
+        step: int | None = None,
+        *,
+        size: tuple[int, int] | None = None,
+        theme: str = Export.theme,
+        frames: int = Export.frames,
+    ) -> None:
+        """Write a figure, an animation, weights or a table, as `lrviz export` does."""
+        export = Export(panel, step, size, theme, frames, Look.of_view(self._document.view))
+        if remark := write_export(self._run, export, path):
+            warnings.warn(remark, stacklevel=2)
 
     def __repr__(self) -> str:
         return f"<Run: {self.status} after {self.steps} steps>"
 
 
-def _as_start(init: str | ArrayLike) -> str | tuple[float, ...]:
+def load_run(path: PathLike) -> Run:
+    """Read a .lrviz document."""
+    return Run(load_document(path))
+
+
+def figure(
+    run: Run,
+    panel: str = "data",
+    step: int | None = None,
+    *,
+    size: tuple[int, int] | None = None,
+    theme: str = Export.theme,
+) -> "Figure":
+    """A matplotlib Figure of one panel, or of "all". `size` is in pixels."""
+    if not isinstance(run, Run):
+        raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
+    export = Export(panel, step, size, theme, look=Look.of_view(run._document.view))
+    return page_of(take_frame(run._run.at(step)), export).figure
+
+
+def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:
+    if isinstance(init, os.PathLike) or (isinstance(init, str) and suffix_of(init) in READERS):
+        init = load_model(init)
+    if isinstance(init, Model):
+        return starting_from(init._model, data._dataset, settings)
     if isinstance(init, str):
-        return init
+        return replace(settings, init=init)
     try:
-        return tuple(np.array(init, dtype=float).ravel().tolist())
+        return replace(settings, init=tuple(np.array(init, dtype=float).ravel().tolist()))
     except (TypeError, ValueError, OverflowError) as error:
-        raise LrvizError(f'init must be "zeros", "random" or numbers, not {init!r}.') from error
+        raise LrvizError(
+            f'init must be "zeros", "random", numbers, a Model or a weights file, not {init!r}.'
+        ) from error
 
 
 def train(
@@ -78,7 +142,7 @@ def train(
     batch_size: int = Settings.batch_size,
     l2: float = Settings.l2,
     standardize: bool | None = None,
-    init: str | ArrayLike = "zeros",
+    init: PathLike | ArrayLike | Model = "zeros",
     seed: int = Settings.seed,
     shuffle: bool = Settings.shuffle,
 ) -> Run:
@@ -92,8 +156,8 @@ def train(
         batch_size=batch_size,
         l2=l2,
         standardize=standardize,
-        init=_as_start(init),
         seed=seed,
         shuffle=shuffle,
     )
-    return Run(data, train_to_end(data._dataset, settings, steps, epochs))
+    run, verdict = train_to_end(data._dataset, _with_start(settings, init, data), steps, epochs)
+    return Run(Document(Experiment((run,)), verdict=verdict))

@@ -11,11 +11,9 @@ def show(data_or_run: Dataset | Run) -> None:
     from lrviz.workspace.opening import Opening
     from lrviz.workspace.state import Source
 
-    source = Source("From Python")
     if isinstance(data_or_run, Run):
-        run = data_or_run._outcome.run.copy()
-        launch(Opening(run.stage.dataset, source, run.stage.settings, run=run))
+        launch(Opening.of_document(data_or_run._document, None))
     elif isinstance(data_or_run, Dataset):
-        launch(Opening(data_or_run._dataset, source))
+        launch(Opening(data_or_run._dataset, Source("From Python")))
     else:
         raise LrvizError(f"show needs a Dataset or a Run, not {type(data_or_run).__name__}.")

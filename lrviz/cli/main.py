@@ -5,7 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from lrviz.cli import train, window
+from lrviz.cli import export, train, window
 from lrviz.core.errors import LrvizError
 from lrviz.io.samples import SAMPLES
 
@@ -17,7 +17,7 @@ def _list_samples(argv: Sequence[str]) -> int:
     return 0
 
 
-COMMANDS = {"train": train.run, "samples": _list_samples}
+COMMANDS = {"train": train.run, "export": export.run, "samples": _list_samples}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,23 +2,30 @@
 
 import argparse
 from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lrviz.core.dataset import Dataset
 from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.tables.table import Request
+from lrviz.io.weights.forms import READERS, load_weights
 from lrviz.training.settings import MODELS, NAMED_STARTS, Settings
+from lrviz.training.starts import starting_from
 
 if TYPE_CHECKING:
     from lrviz.io.tables.reader import Imported
 
 
-def _start(text: str) -> str | tuple[float, ...]:
+def _start(text: str) -> str | Path | tuple[float, ...]:
     if text in NAMED_STARTS:
         return text
+    if suffix_of(text) in READERS:
+        return Path(text)
     try:
         return tuple(map(float, text.split(",")))
     except ValueError:
-        raise argparse.ArgumentTypeError("give zeros, random or numbers such as 1,-2,0.5") from None
+        raise argparse.ArgumentTypeError("give zeros, random, numbers or a weights file") from None
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -46,21 +53,37 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="default: on if some feature's largest magnitude is above 10 or below 0.1",
     )
-    add("--init", type=_start, metavar="START", help="zeros (default), random, or --init=W1,W2,B")
+    add(
+        "--init",
+        type=_start,
+        metavar="START",
+        help="zeros (default), random, --init=W1,W2,B or a weights file",
+    )
     add("--seed", type=int, metavar="N", help="for shuffling and a random start; default 0")
     add("--no-shuffle", dest="shuffle", action="store_false", help="take points in file order")
 
 
 def settings_from(arguments: argparse.Namespace) -> Settings:
+    """Less a start from a weights file, which `with_saved_start` adds once the data is known."""
     given = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
-    return Settings(**{name: value for name, value in given.items() if value is not None})
+    return Settings(
+        **{name: value for name, value in given.items() if not isinstance(value, Path | None)}
+    )
+
+
+def with_saved_start(
+    settings: Settings, arguments: argparse.Namespace, dataset: Dataset
+) -> Settings:
+    if not isinstance(arguments.init, Path):
+        return settings
+    return starting_from(load_weights(arguments.init), dataset, settings)
 
 
 def request_from(arguments: argparse.Namespace) -> Request:
     return Request(**{field.name: getattr(arguments, field.name) for field in fields(Request)})
 
 
-def table_from(path: str, arguments: argparse.Namespace) -> "Imported":
+def table_from(path: PathLike, arguments: argparse.Namespace) -> "Imported":
     from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
 
     return import_table(path, request_from(arguments))

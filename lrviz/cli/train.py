@@ -5,24 +5,38 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 
-from lrviz.cli.options import add_data_options, add_training_options, settings_from, table_from
+from lrviz.cli.options import (
+    add_data_options,
+    add_training_options,
+    settings_from,
+    table_from,
+    with_saved_start,
+)
+from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
-from lrviz.io.weights import check_weights_path, describe_model, save_weights
+from lrviz.io.documents.document import SUFFIX, Document
+from lrviz.io.documents.writer import save_document
+from lrviz.io.files import known_suffix
+from lrviz.io.weights.description import describe_model
+from lrviz.io.weights.forms import WRITERS, save_weights
 from lrviz.training.completion import train_to_end
+from lrviz.training.experiment import Experiment
 from lrviz.training.frame import measure_fit
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        "lrviz train", description="Train on a CSV file, with no window.", allow_abbrev=False
+        "lrviz train", description="Train on a table, with no window.", allow_abbrev=False
     )
     add = parser.add_argument
-    add("data", metavar="DATA", help="a CSV file")
+    add("data", metavar="DATA", help="text, a workbook, ARFF or Orange .tab")
     add("--json", action="store_true", help="print the result as one JSON object")
-    add("--weights", action="append", default=[], metavar="OUT", help="write weights to OUT.json")
+    add("--weights", action="append", default=[], metavar="OUT", help=f"write {' '.join(WRITERS)}")
+    add("--save", metavar="OUT.lrviz", help="write a document with the whole timeline")
     add_data_options(parser)
     add_training_options(parser)
     return parser
@@ -30,9 +44,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _weight_table(model: LinearModel) -> str:
     rows = [["class", *model.feature_names, "bias"]]
-    row_classes = model.family.row_classes(len(model.classes))
-    for index, parameters in zip(row_classes, model.user_parameters, strict=True):
-        rows.append([model.classes[index], *(f"{value:.6g}" for value in parameters)])
+    for name, parameters in zip(model.row_names, model.user_parameters, strict=True):
+        rows.append([name, *(f"{value:.6g}" for value in parameters)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
@@ -41,20 +54,25 @@ def run(argv: Sequence[str]) -> int:
     arguments = _parser().parse_args(argv)
     settings = settings_from(arguments)
     for path in arguments.weights:
-        check_weights_path(path)
+        known_suffix(path, WRITERS)
+    if arguments.save:
+        known_suffix(arguments.save, [SUFFIX])
+    if Path(arguments.data).resolve() in (Path(path).resolve() for path in arguments.weights):
+        raise LrvizError(f"The weights would replace the data in {arguments.data}.")
     table = table_from(arguments.data, arguments)
     dataset = table.dataset
-    outcome = train_to_end(dataset, settings, arguments.steps, arguments.epochs)
-    fit, steps = measure_fit(outcome.run), outcome.run.last_step
-    model, warnings = fit.model, table.warnings + outcome.warnings
+    settings = with_saved_start(settings, arguments, dataset)
+    trained, verdict = train_to_end(dataset, settings, arguments.steps, arguments.epochs)
+    fit, steps = measure_fit(trained), trained.last_step
+    model, warnings = fit.model, table.warnings + verdict.warnings
 
     if arguments.json:
         log_p = model.family.log_probabilities(fit.scores)
         result = {
             "rows_used": len(dataset),
-            "rows_skipped": table.rows_skipped,
+            "rows_skipped": table.skips.count,
             "steps": steps,
-            "status": outcome.status,
+            "status": verdict.status,
             "standardized": model.scaler.active,
             "loss": fit.loss,
             "log_loss": -float(log_p[dataset.labels, np.arange(len(dataset))].mean()),
@@ -67,7 +85,7 @@ def run(argv: Sequence[str]) -> int:
         print(f"{table.columns} {len(dataset):,} rows; classes {', '.join(model.classes)}.")
         if model.scaler.active:
             print("Features were standardised for training. The weights are in your units.")
-        print(f"{model.family.name} model, {outcome.status} after {steps:,} steps.")
+        print(f"{model.family.name} model, {verdict.status} after {steps:,} steps.")
         print(f"Loss {fit.loss:.6g}, accuracy {100 * fit.accuracy:.1f} %.\n")
         print(_weight_table(model))
         for warning in warnings:
@@ -76,7 +94,10 @@ def run(argv: Sequence[str]) -> int:
 
     for path in arguments.weights:
         save_weights(model, path)
-    if outcome.status == "diverged":
-        print(f"lrviz: {outcome.warnings[0].message}", file=sys.stderr)
+    if arguments.save:
+        title = Path(arguments.data).name
+        save_document(Document(Experiment((trained,)), title, verdict=verdict), arguments.save)
+    if verdict.status == "diverged":
+        print(f"lrviz: {verdict.warnings[0].message}", file=sys.stderr)
         return 1
     return 0

@@ -4,14 +4,31 @@ import argparse
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lrviz import __version__
-from lrviz.cli.options import add_data_options, add_training_options, settings_from, table_from
+from lrviz.cli.options import (
+    add_data_options,
+    add_training_options,
+    request_from,
+    settings_from,
+    table_from,
+    with_saved_start,
+)
+from lrviz.io.documents.document import SUFFIX
+from lrviz.io.documents.reader import load_document
+from lrviz.io.files import suffix_of
 from lrviz.io.samples import find_sample
+from lrviz.io.tables.table import Request
 from lrviz.training.completion import requested_steps
 from lrviz.training.player import DEFAULT_SPEED, FLAT_OUT
+from lrviz.training.settings import Settings
 from lrviz.ui.launch import launch
 from lrviz.workspace.opening import Opening
+
+if TYPE_CHECKING:
+    from lrviz.ui.window import MainWindow
 
 
 def _speed(text: str) -> float:
@@ -28,11 +45,11 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "lrviz",
         description="Watch logistic regression learn.",
-        epilog="With no window: 'lrviz train DATA' trains, and 'lrviz samples' lists the samples.",
+        epilog="With no window: lrviz train, lrviz export and lrviz samples. Each has --help.",
         allow_abbrev=False,
     )
     data = parser.add_mutually_exclusive_group()
-    data.add_argument("file", nargs="?", metavar="FILE", help="a CSV file to open")
+    data.add_argument("file", nargs="?", metavar="FILE", help="a table or a .lrviz document")
     data.add_argument("--sample", metavar="NAME", help="a sample to open")
     parser.add_argument("--play", action="store_true", help="start training at once")
     parser.add_argument(
@@ -44,23 +61,58 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _as_asked(opening: Opening, arguments: argparse.Namespace) -> Opening:
+    settings = with_saved_start(opening.settings, arguments, opening.dataset)
+    settings.starting_parameters(opening.dataset)  # Refuses here, not in the worker.
+    length = requested_steps(opening.dataset, settings, arguments.steps, arguments.epochs)
+    return replace(
+        opening, settings=settings, play=arguments.play, speed=arguments.speed, pause_at=length
+    )
+
+
 def opening_from(argv: Sequence[str]) -> Opening:
     parser = _parser()
     arguments = parser.parse_args(argv)
-    settings = settings_from(arguments)
-    if arguments.file is not None:
-        opening = Opening.of_table(arguments.file, table_from(arguments.file, arguments), settings)
-    elif arguments.x1 or arguments.x2 or arguments.label or arguments.classes:
-        parser.error("--x1, --x2, --label and --classes need a FILE")
+    settings, file = settings_from(arguments), arguments.file and Path(arguments.file)
+    is_table = file and suffix_of(file) != SUFFIX
+    if not is_table and request_from(arguments) != Request():
+        parser.error("the data options need a table as FILE")
+    if is_table:
+        opening = Opening.of_table(file.name, table_from(file, arguments), settings)
+    elif file:
+        if settings != Settings() or arguments.init:
+            parser.error("a document has its own training options")
+        opening = Opening.of_document(load_document(file), file)
     elif arguments.sample is not None:
         opening = Opening.of_sample(find_sample(arguments.sample), settings)
     else:
         opening = Opening.welcome(settings, wrong_line=arguments.init is None)
-    opening.settings.starting_parameters(opening.dataset)  # Refuses here, not in the window.
-    length = requested_steps(opening.dataset, settings, arguments.steps, arguments.epochs)
-    return replace(opening, play=arguments.play, speed=arguments.speed, pause_at=length)
+    return _as_asked(opening, arguments)
+
+
+def _ask_about_table(arguments: argparse.Namespace) -> None:
+    from lrviz.io.tables.reader import open_table  # Slow to load, and often not needed.
+
+    path, request, settings = (
+        Path(arguments.file),
+        request_from(arguments),
+        settings_from(arguments),
+    )
+    found = open_table(path, request)  # What is no table at all is refused with no window.
+
+    def prepare(window: "MainWindow") -> None:
+        def load(opening: Opening) -> None:
+            window.workspace.load(_as_asked(replace(opening, settings=settings), arguments))
+
+        window.when_shown(lambda: window.files.ask_about(path, *found, request.classes, load))
+
+    launch(replace(Opening.blank(Settings()), speed=arguments.speed), prepare)
 
 
 def run(argv: Sequence[str]) -> int:
-    launch(opening_from(argv))
+    arguments = _parser().parse_args(argv)
+    if arguments.file and suffix_of(arguments.file) != SUFFIX and arguments.label is None:
+        _ask_about_table(arguments)
+    else:
+        launch(opening_from(argv))
     return 0

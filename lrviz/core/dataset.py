@@ -1,6 +1,7 @@
 """Labelled points with their class and feature names."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -31,12 +32,14 @@ class Dataset:
 
     A class lives in one of ten slots, which fixes its colour, shape and key whatever happens to
     other classes. `slots` lists those in use, ascending; `slot_names` has a name for all ten.
+    `given_labels` has the labels that came from Python as something other than their class's name.
     """
 
     points: Points
     slots: tuple[int, ...]
     slot_names: tuple[str, ...]
     feature_names: tuple[str, ...]
+    given_labels: Mapping[str, object] = field(default_factory=dict)
 
     @staticmethod
     def of(
@@ -55,8 +58,10 @@ class Dataset:
         )
 
     @staticmethod
-    def blank() -> "Dataset":
-        return Dataset.of(np.empty((0, 2)), np.empty(0, np.intp), DEFAULT_CLASS_NAMES[:2])
+    def blank(feature_count: int = 2) -> "Dataset":
+        return Dataset.of(
+            np.empty((0, feature_count)), np.empty(0, np.intp), DEFAULT_CLASS_NAMES[:2]
+        )
 
     def __len__(self) -> int:
         return len(self.points)

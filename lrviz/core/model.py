@@ -1,5 +1,6 @@
 """A linear classifier at one moment of its training."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,11 @@ class LinearModel:
     scaler: Scaler
     classes: tuple[str, ...]
     feature_names: tuple[str, ...]
+    given_labels: Mapping[str, object]
+
+    @property
+    def row_names(self) -> list[str]:
+        return [self.classes[index] for index in self.family.row_classes(len(self.classes))]
 
     @cached_property
     def user_parameters(self) -> Floats:

@@ -66,17 +66,32 @@ class Edit:
         return Edit(self.added, self.removed)
 
 
+def _mentions(points: Points, edits: Sequence[Edit]) -> tuple[Points, Flags]:
+    """Every addition and removal by id and then in time order, and which are additions."""
+    parts, adds = [points], [True]
+    for edit in edits:
+        parts += [edit.removed, edit.added]
+        adds += [False, True]
+    order = np.concatenate([part.ids for part in parts]).argsort(kind="stable")
+    return Points.joined(parts), np.repeat(adds, [len(part) for part in parts])[order]
+
+
 def apply_edits(points: Points, edits: Sequence[Edit]) -> Points:
     """Apply the edits in order, in one pass, since a long drag leaves thousands of them."""
     if all(edit.is_empty for edit in edits):
         return points
-    parts, present = [points], [True]
-    for edit in edits:
-        parts += [edit.removed, edit.added]
-        present += [False, True]
-    order = np.concatenate([part.ids for part in parts]).argsort(kind="stable")
-    is_present = np.repeat(present, [len(part) for part in parts])[order]
-    mentions = Points.joined(parts)
+    mentions, is_added = _mentions(points, edits)
     # The last mention of an id decides whether the point exists, and where.
     is_last = np.append(mentions.ids[1:] != mentions.ids[:-1], True)
-    return mentions[is_last & is_present]
+    return mentions[is_last & is_added]
+
+
+def edits_fit(points: Points, edits: Sequence[Edit]) -> bool:
+    """Whether the edits remove only what is there, and add only what is not."""
+    mentions, is_added = _mentions(points, edits)
+    before, after = mentions[:-1], mentions[1:]
+    was_there = (before.ids == after.ids) & is_added[:-1]
+    is_same = (before.slots == after.slots) & (before.X == after.X).all(axis=1)
+    return bool(
+        is_added[:1].all() and np.where(is_added[1:], ~was_there, was_there & is_same).all()
+    )

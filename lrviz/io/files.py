@@ -1,11 +1,26 @@
 """Reading and writing whole files, with failures put in the user's words."""
 
 import os
+import shutil
+from collections.abc import Collection
 from pathlib import Path
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
 
 PathLike = str | os.PathLike[str]
+
+
+def suffix_of(path: PathLike) -> str:
+    return Path(path).suffix.lower()
+
+
+def known_suffix(path: PathLike, known: Collection[str]) -> str:
+    """Checks the name of a file to be written, so that a slip is caught before the work is done."""
+    if suffix_of(path) not in known:
+        raise LrvizError(f"Cannot write {path}: its name must end in {' or '.join(known)}.")
+    if not Path(path).parent.is_dir():
+        raise LrvizError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+    return suffix_of(path)
 
 
 def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -32,6 +47,8 @@ def write_file(path: PathLike, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
+            if target.is_file():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

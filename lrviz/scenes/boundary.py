@@ -74,9 +74,15 @@ def _binary_contours(plane: Floats, view: Viewport, theme: Theme) -> Items:
         along = (end - start) / length
         # Each label lies on its line's outer side, clear of the boundary however steep the model.
         outward = _normal(plane, view) * math.copysign(theme.px(12), level - 0.5)
+        # As near the end as it fits, since the rim of the view is where points are fewest.
+        places = end + outward - np.linspace(0, length / 2, 60)[:, None] * along
+        reach = abs(along) * theme.px(32) + abs(along[::-1]) * theme.px(12)
+        fits = ((places >= reach) & (places <= (view.width, view.height) - reach)).all(axis=1)
+        if not fits.any():
+            continue
         items[f"contour label {level}"] = Label(
             (formula(f"𝑝 = {level}"),),
-            spot(view.from_pixels(end - along * theme.px(75) + outward)),
+            spot(view.from_pixels(places[fits.argmax()])),
             theme.px(16),
             theme.muted,
             # Whole degrees let the renderer use its glyphs again.

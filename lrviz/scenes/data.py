@@ -39,6 +39,8 @@ from lrviz.training.frame import Fit, Frame
 
 # More rings than this would hide the points.
 MOST_RINGS = 200
+# More points than this would hide the lines, which then go on top.
+CROWD = 700
 CURVE_POINTS = 160
 STANDARDISED = "standardised; weights in your units"
 
@@ -73,6 +75,9 @@ def data_scene(
     items["points"] = points
     rings, key = _rings(frame.fit, frame.dataset, dataset, size, theme)
     items |= rings
+    if len(dataset) > CROWD:
+        lines = [name for name in items if name in ("boundary", "edges") or "curve" in name]
+        items |= {name: items.pop(name) for name in lines}
     if pointer is not None:
         items["readout"] = readout(model, np.array(pointer), dataset, view, theme)
     return Scene(view, items, axes, equation(model), (*key, *_notes(model)))

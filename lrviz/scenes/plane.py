@@ -23,6 +23,14 @@ def label_heights(class_count: int) -> Floats:
     return -ROW_HEIGHT * np.arange(1, class_count + 1, dtype=np.float64)
 
 
+def slot_of_row(dataset: Dataset, height: float) -> int | None:
+    """With one feature, the class whose points lie at about that height."""
+    distances = abs(label_heights(len(dataset.slots)) - height)
+    reach = 2 * ROW_HEIGHT if len(dataset.slots) == 2 else ROW_HEIGHT
+    is_on_row = dataset.feature_count == 1 and distances.min() <= reach
+    return dataset.slots[distances.argmin()] if is_on_row else None
+
+
 @lru_cache(maxsize=2)
 def positions(dataset: Dataset) -> Floats:
     """(m, 2), whether there are two features or one."""

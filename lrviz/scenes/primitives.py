@@ -80,9 +80,15 @@ class Veil:
 
 @dataclass(frozen=True, eq=False)
 class Wash:
-    """Opaque colours (rows, columns, 3; top row first), stretched smoothly over the whole view."""
+    """Cells (rows, columns; top row first), stretched smoothly over the whole view.
 
-    colours: NDArray[np.uint8]
+    Each has its `owner`'s tint, mixed with the base colour at a `strength` from 0 to 1.
+    """
+
+    owner: Ints
+    strength: Floats
+    tints: tuple[Colour, ...]
+    base: Colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,10 +121,10 @@ class Axis:
 
 @dataclass(frozen=True)
 class KeyEntry:
-    """Explains a class's marker (a slot), a ring (a stroke) or nothing in particular."""
+    """Explains a kind of ring, or nothing in particular."""
 
     text: Text
-    symbol: int | Stroke | None = None
+    symbol: Stroke | None = None
 
 
 @dataclass(frozen=True, eq=False)

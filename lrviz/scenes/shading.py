@@ -3,18 +3,16 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.geometry import winning_region
 from lrviz.core.links import softmax
 from lrviz.core.model import LinearModel
 from lrviz.scenes.primitives import Items, Polygon, Veil, Wash
-from lrviz.scenes.theme import Theme, channels
+from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 
 CELLS = 64
-SHADES = 256
 # The most that a score may change across one cell before a fade would look like a staircase.
 STEEPEST = 1.5
 
@@ -62,15 +60,6 @@ def _winner_and_lead(probabilities: Floats) -> tuple[Ints, Floats]:
     return winner, best - runner_up
 
 
-@lru_cache(maxsize=4)
-def _ramps(slots: tuple[int, ...], theme: Theme) -> NDArray[np.uint8]:
-    """For each class in turn, SHADES colours from the background to its tint."""
-    card = np.array(channels(theme.card))
-    tints = np.array([channels(theme.tint(slot)) for slot in slots])
-    shares = np.linspace(0, 1, SHADES)[:, None]
-    return (card + shares * (tints[:, None] - card)).round().astype(np.uint8).reshape(-1, 3)
-
-
 def shading(
     model: LinearModel,
     planes: Floats,
@@ -85,8 +74,7 @@ def shading(
     winner, lead = _winner_and_lead(_shares(class_planes / widening))
     if widening == 1:
         # Every tint has faded out by the edge of its region, so one smooth picture is exact.
-        shade = winner * SHADES + (lead * (SHADES - 1) + 0.5).astype(np.intp)
-        return {"shading": Wash(_ramps(slots, theme).take(shade, axis=0))}
+        return {"shading": Wash(winner, lead, tuple(map(theme.tint, slots)), theme.card)}
 
     items: Items = {
         f"region {slot}": Polygon(view.from_unit(polygon), theme.tint(slot))

@@ -13,6 +13,8 @@ from lrviz.core.scaling import Scaler
 MINUS = "−"
 FIGURE_SPACE = "\u2007"
 DECIMALS = 4
+# No font draws these, and SVG forbids most of them.
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFFFE, 0xFFFF], " ")
 
 
 class Span(NamedTuple):
@@ -27,7 +29,7 @@ Text = tuple[Span, ...]
 
 
 def plain(text: str) -> Text:
-    return (Span(text),)
+    return (Span(text.translate(_CONTROLS)),)
 
 
 def bold(text: str) -> Text:

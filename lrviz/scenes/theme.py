@@ -4,11 +4,6 @@ from dataclasses import dataclass
 
 Colour = str  # "#rrggbb"
 
-SHAPES = (
-    "circle", "triangle", "square", "diamond", "triangle-down",
-    "plus", "star", "cross", "pentagon", "hourglass",
-)  # fmt: skip
-
 
 def channels(colour: Colour) -> tuple[int, int, int]:
     return int(colour[1:3], 16), int(colour[3:5], 16), int(colour[5:7], 16)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from operator import attrgetter
 
+from lrviz.core.errors import MAX_STEPS
 from lrviz.training.step import State
 
 CAPACITY = 4096
@@ -11,6 +12,9 @@ CAPACITY = 4096
 def stride_at(step: int, capacity: int) -> int:
     """The smallest power of two that divides that many steps into fewer than `capacity` parts."""
     return 1 << (step // capacity).bit_length()
+
+
+LONGEST_REPLAY = stride_at(MAX_STEPS, CAPACITY)
 
 
 class Checkpoints:

@@ -12,13 +12,11 @@ DEFAULT_STEPS = 10_000
 DEFAULT_EPOCHS = 20
 # Enough to halve the largest allowed start down to size. Beyond it, rounding is the obstacle.
 DEFAULT_EXACT_STEPS = 600
+STATUSES = ("converged", "finished", "diverged")
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """`status` is converged, finished or diverged."""
-
-    run: Run
+@dataclass(frozen=True)
+class Verdict:
     status: str
     warnings: tuple[Diagnosis, ...]
 
@@ -39,7 +37,7 @@ def requested_steps(
 
 def train_to_end(
     dataset: Dataset, settings: Settings, steps: int | None = None, epochs: int | None = None
-) -> Outcome:
+) -> tuple[Run, Verdict]:
     if not dataset.is_trainable:
         raise LrvizError(TWO_CLASSES_NEEDED)
     length = requested_steps(dataset, settings, steps, epochs)
@@ -50,17 +48,24 @@ def train_to_end(
     else:
         while run.last_step < length and run.advance():
             pass
-    return assess(run, is_flat, aimed_to_converge=length is None)
+    return run, _assess(run, is_flat, aimed_to_converge=length is None)
 
 
-def assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Outcome:
-    """The verdict on a run whose cursor is at its last step."""
+def judge(run: Run) -> Verdict:
+    """The verdict on a run that was stopped by hand."""
+    run = run.at(run.last_step)
+    if not run.stage.dataset.is_trainable:
+        return Verdict("finished", ())
+    return _assess(run, run.steepness <= GRADIENT_TOLERANCE, aimed_to_converge=False)
+
+
+def _assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Verdict:
     diagnosis = diagnose(run, run.curve.snapshot())
     if run.obstacle == "diverged" and diagnosis:
-        return Outcome(run, "diverged", (diagnosis,))
+        return Verdict("diverged", (diagnosis,))
     separable = separability(run)
     if is_flat and not separable:
-        return Outcome(run, "converged", ())
+        return Verdict("converged", ())
     warnings = [separable] if separable else []
     if diagnosis and diagnosis.code == "learning-rate-high":
         warnings.append(diagnosis)
@@ -70,7 +75,7 @@ def assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Outcome:
             f"{run.steepness:.2g}, and the goal is {GRADIENT_TOLERANCE:g}."
         )
         warnings.append(Diagnosis("not-converged", message))
-    return Outcome(run, "finished", tuple(warnings))
+    return Verdict("finished", tuple(warnings))
 
 
 def _train_until_flat(run: Run) -> bool:

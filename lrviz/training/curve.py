@@ -37,6 +37,16 @@ class CurveRecorder:
         self._count = 0
         self._low, self._high = math.inf, -math.inf
 
+    @staticmethod
+    def of(curve: Curve) -> "CurveRecorder":
+        recorder = CurveRecorder()
+        for step, epoch, loss, low, high in zip(*vars(curve).values(), strict=True):
+            recorder.record(step, epoch, loss)
+            if low <= high:
+                recorder.note_batch(low)
+                recorder.note_batch(high)
+        return recorder
+
     def copy(self) -> "CurveRecorder":
         twin = CurveRecorder()
         twin._rows, twin._count = self._rows.copy(), self._count

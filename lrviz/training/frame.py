@@ -51,7 +51,7 @@ def measure_fit(run: Run) -> Fit:
     scores = state.parameters @ stage.objective.inputs
     return Fit(
         run.model(stage, state),
-        stage.objective.value_and_gradient(state.parameters)[0],
+        run.loss,
         scores,
         stage.objective.family.predict(scores) != stage.dataset.labels,
         next_batch(state, len(stage.dataset), stage.settings),

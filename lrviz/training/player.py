@@ -5,12 +5,13 @@ One thread owns the Player. Others send it commands and read the reports that it
 
 import math
 from abc import ABC, abstractmethod
+from concurrent.futures import Future
 from dataclasses import dataclass
 
 from lrviz.core.dataset import Dataset
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame, take_frame
-from lrviz.training.run import Breathe, Run
+from lrviz.training.run import Breathe
 from lrviz.training.settings import Settings
 
 DEFAULT_SPEED = 20.0
@@ -98,7 +99,7 @@ class SetSpeed(Command):
 
 @dataclass(frozen=True)
 class PauseAt(Command):
-    step: int
+    step: int | None
 
     def apply(self, player: Player) -> None:
         player.goal = self.step
@@ -137,13 +138,13 @@ class Step(Command):
 
 
 @dataclass(frozen=True)
-class Resume(Command):
-    """Take over a run that was trained elsewhere."""
+class Lend(Command):
+    """Hand a copy of the history to another thread, to save or export."""
 
-    run: Run
+    copy: Future[Experiment]
 
     def apply(self, player: Player) -> None:
-        player.experiment = Experiment((self.run,))
+        self.copy.set_result(player.experiment.copy())
 
 
 @dataclass(frozen=True)
@@ -180,14 +181,15 @@ class Revise(Change):
 
 @dataclass(frozen=True, eq=False)
 class Restart(Change):
-    """Begin again at step 0."""
+    """Begin again at step 0, or take over a `history` that was made elsewhere."""
 
     keep_playing: bool = False
+    history: Experiment | None = None
 
     def apply(self, player: Player) -> None:
         if self.keepsake.experiment is None:
             self.keepsake.experiment = player.experiment
-        player.experiment = Experiment.start(self.dataset, [self.settings])
+        player.experiment = self.history or Experiment.start(self.dataset, [self.settings])
         if player.hurry or not self.keep_playing:
             player.pause()
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -19,10 +19,11 @@ from lrviz.core.families import carry_parameters
 from lrviz.core.model import LinearModel
 from lrviz.core.objective import Objective
 from lrviz.core.points import Edit, apply_edits
+from lrviz.core.scaling import Scaler
 from lrviz.core.separation import Separation, find_separation
 from lrviz.training.checkpoints import Checkpoints
 from lrviz.training.curve import CurveRecorder
-from lrviz.training.settings import Settings
+from lrviz.training.settings import Settings, check_whole_number
 from lrviz.training.step import State, build_objective, step
 
 Obstacle = Literal["needs-two-classes", "diverged", "step-limit"]
@@ -73,6 +74,24 @@ class Run:
         self.scaler = settings.scaler(dataset)
         self._begin(dataset, settings)
 
+    @classmethod
+    def restored(
+        cls,
+        first: Dataset,
+        scaler: Scaler,
+        segments: list[Segment],
+        checkpoints: Checkpoints,
+        curve: CurveRecorder,
+        last_step: int,
+        has_diverged: bool,
+    ) -> Self:
+        """From a saved history, with the cursor at step 0. `first` has the points there."""
+        run = cls.__new__(cls)
+        run.scaler, run.segments, run.checkpoints, run.curve = scaler, segments, checkpoints, curve
+        run.stage, run.state = run._stage(0, first, segments[0].settings), segments[0].start
+        run.last_step, run.has_diverged = last_step, has_diverged
+        return run
+
     def _begin(self, dataset: Dataset, settings: Settings) -> None:
         self.state = State(settings.starting_parameters(dataset))
         nothing = Edit(dataset.points[:0], dataset.points[:0])
@@ -84,7 +103,7 @@ class Run:
     def _open_last_segment(self, dataset: Dataset, settings: Settings) -> None:
         self.stage = self._stage(len(self.segments) - 1, dataset, settings)
         self.last_step = self.state.step
-        self._diverged = False
+        self.has_diverged = False
         self.checkpoints.drop_after(self.last_step)
         self.curve.drop_from(self.last_step)
         if dataset.is_trainable:
@@ -108,11 +127,16 @@ class Run:
         """Why no step can follow the cursor."""
         if self.is_rewound:
             return None
-        if self._diverged:
+        if self.has_diverged:
             return "diverged"
         if self.last_step >= MAX_STEPS:
             return "step-limit"
         return None if self.stage.dataset.is_trainable else "needs-two-classes"
+
+    @property
+    def loss(self) -> float:
+        """The objective over all points at the cursor."""
+        return self.stage.objective.value_and_gradient(self.state.parameters)[0]
 
     @property
     def steepness(self) -> float:
@@ -127,9 +151,16 @@ class Run:
 
     def model(self, stage: Stage, state: State) -> LinearModel:
         dataset, family = stage.dataset, stage.objective.family
-        return LinearModel(
-            family, state.parameters, self.scaler, dataset.classes, dataset.feature_names
-        )
+        names = dataset.classes, dataset.feature_names, dataset.given_labels
+        return LinearModel(family, state.parameters, self.scaler, *names)
+
+    def at(self, step: int | None) -> "Run":
+        """A copy with its cursor at that step, or where it is now."""
+        twin = self.copy()
+        if step is not None:
+            check_whole_number("step", step, 0, self.last_step)
+            twin.seek(int(step))
+        return twin
 
     def advance(self) -> bool:
         """Take one step, replaying history if rewound. False if there is an obstacle."""
@@ -142,7 +173,7 @@ class Run:
         with np.errstate(over="ignore", invalid="ignore"):
             state, batch_loss = step(self.state, stage.objective, stage.settings)
         if not np.abs(state.parameters).max() <= MAX_WEIGHT:
-            self._diverged = True
+            self.has_diverged = True
             return False
 
         self.state, self.last_step = state, state.step
@@ -153,8 +184,7 @@ class Run:
         return True
 
     def _record_loss(self) -> None:
-        loss, _ = self.stage.objective.value_and_gradient(self.state.parameters)
-        self.curve.record(self.state.step, self.state.epochs(len(self.stage.dataset)), loss)
+        self.curve.record(self.state.step, self.state.epochs(len(self.stage.dataset)), self.loss)
 
     def seek(self, target: int, breathe: Breathe = _carry_on) -> None:
         """Move the cursor to a past step, or as near to it as history reaches."""
@@ -172,6 +202,12 @@ class Run:
             state = step(state, stage.objective, stage.settings).state
             breathe()
         return stage, state
+
+    def first_stage(self) -> Stage:
+        return self._walk_to(0)
+
+    def last_stage(self) -> Stage:
+        return self._walk_to(len(self.segments) - 1)
 
     def _walk_to(self, index: int) -> Stage:
         here = self.stage.index

@@ -19,7 +19,7 @@ NAMED_STARTS = ("zeros", "random")
 MAX_SEED = 2**63 - 1
 
 
-def _check_choice(what: str, value: object, choices: Collection[str]) -> None:
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise LrvizError(f"The {what} must be one of {', '.join(choices)}, not {value!r}.")
 
@@ -54,8 +54,8 @@ class Settings:
     shuffle: bool = True
 
     def __post_init__(self) -> None:
-        _check_choice("model", self.model, MODELS)
-        _check_choice("optimizer", self.optimizer, OPTIMIZERS)
+        check_choice("model", self.model, MODELS)
+        check_choice("optimizer", self.optimizer, OPTIMIZERS)
         check_whole_number("batch size", self.batch_size, 1, MAX_POINTS)
         check_whole_number("seed", self.seed, 0, MAX_SEED)
         if not (_is_number(self.learning_rate) and 0 < self.learning_rate < math.inf):
@@ -69,7 +69,7 @@ class Settings:
         if self.standardize not in (None, True, False) or self.shuffle not in (True, False):
             raise LrvizError("standardize must be True, False or None, and shuffle True or False.")
         if isinstance(self.init, str):
-            _check_choice("start", self.init, NAMED_STARTS)
+            check_choice("start", self.init, NAMED_STARTS)
         elif not all(abs(value) <= MAX_WEIGHT for value in self.init):
             raise LrvizError(f"Starting weights must be finite and within ±{MAX_WEIGHT:g}.")
 

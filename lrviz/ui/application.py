@@ -49,10 +49,13 @@ def run_window(opening: Opening, prepare: Callable[[MainWindow], None] | None) -
 
     interval = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_INTERVAL)
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    if in_main_thread:
-        handler = signal.signal(signal.SIGINT, lambda *_: window.close())
-    # Python sees Ctrl+C only while Python code runs.
+    # Ctrl+C, and the system when it shuts down. Only the main thread may handle signals.
+    handlers = {
+        number: signal.signal(number, lambda *_: app.exit())
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if threading.current_thread() is threading.main_thread()
+    }
+    # Python sees a signal only while Python code runs.
     pulse = QTimer(interval=250)
     pulse.timeout.connect(lambda: None)
     pulse.start()
@@ -60,7 +63,8 @@ def run_window(opening: Opening, prepare: Callable[[MainWindow], None] | None) -
         app.exec()
     finally:
         pulse.stop()
+        window.shut_down()
         window.close()
         sys.setswitchinterval(interval)
-        if in_main_thread:
-            signal.signal(signal.SIGINT, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -1,14 +1,13 @@
 """Joins the workspace to the worker, and tells the views when to redraw."""
 
-import logging
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Progress
+from lrviz.ui.jobs import Job
 from lrviz.ui.worker import Worker
 from lrviz.workspace.opening import Opening
 from lrviz.workspace.state import Notice
@@ -28,7 +27,7 @@ class Driver(QObject):
         super().__init__(parent)
         self.worker = Worker()
         self.workspace = Workspace(self.worker.send, opening)
-        self._loading: Future[Opening] | None = None
+        self._jobs: list[Job] = []
         self._is_stale, self._quiet_ticks = False, LULL
         # Whether changes are following each other with no lull.
         self.is_streaming = False
@@ -41,7 +40,7 @@ class Driver(QObject):
     def is_settled(self) -> bool:
         """Whether the views show the effect of everything asked for."""
         return self.workspace.is_settled and not (
-            self._is_stale or self._loading or self._quiet_ticks < LULL
+            self._is_stale or self.job or self._quiet_ticks < LULL
         )
 
     def do(self, command: Callable[..., object], *arguments: Any, **options: Any) -> None:
@@ -49,7 +48,11 @@ class Driver(QObject):
         try:
             command(*arguments, **options)
         except LrvizError as error:
-            self.workspace.notice = Notice(str(error), is_problem=True)
+            self.refuse(error)
+        self.redraw()
+
+    def refuse(self, error: LrvizError) -> None:
+        self.workspace.notice = Notice(str(error), is_problem=True)
         self.redraw()
 
     def say(self, sentence: str) -> None:
@@ -61,21 +64,29 @@ class Driver(QObject):
         if not self._timer.isActive() and self.worker.is_running:
             self._timer.start()
 
-    def load(self, title: str, read: Callable[[], Opening]) -> None:
-        """Read data off the GUI thread. A later load takes the place of one that is unfinished."""
-        loading = self._loading = Future()
+    @property
+    def job(self) -> Job | None:
+        """The latest work in the background that the user is waiting for."""
+        return next((job for job in reversed(self._jobs) if job.is_active), None)
 
-        def run() -> None:
-            try:
-                loading.set_result(read())
-            except LrvizError as error:
-                loading.set_exception(error)
-            except Exception as error:
-                logging.getLogger("lrviz").exception("Loading failed")
-                loading.set_exception(LrvizError(f"Cannot open {title}: {error!r}."))
+    def start(
+        self, title: str, work: Callable[[Progress], Any], done: Callable[[Any], object]
+    ) -> None:
+        """Do slow work off the GUI thread, with its progress shown. `done` gets the result."""
 
-        threading.Thread(target=run, name="lrviz-loader", daemon=True).start()
-        self.say(f"Opening {title}…")
+        def finish(result: object) -> None:
+            self.workspace.notice = None
+            self.do(done, result)
+
+        job = Job(self, work, finish, self.refuse, self.worker.give_way)
+        job.advanced.connect(self.redraw)
+        self._jobs = [*(each for each in self._jobs if each.is_active), job]
+        self.say(f"{title}…")
+
+    def cancel_job(self) -> None:
+        if self.job:
+            self.job.cancel()
+            self.say("Cancelled.")
 
     def tick(self) -> None:
         workspace, report = self.workspace, self.worker.take_report()
@@ -83,9 +94,6 @@ class Driver(QObject):
             if report:
                 workspace.receive(report)
                 self._is_stale = True
-            if self._loading and self._loading.done():
-                loaded, self._loading = self._loading, None
-                self.do(lambda: workspace.load_points(loaded.result()))
             if not workspace.awaits_new_run:
                 self._show_changes()
         if self.is_settled and not workspace.playing:
@@ -107,5 +115,7 @@ class Driver(QObject):
                 QCoreApplication.sendPostedEvents(None, kind)
 
     def stop(self) -> None:
+        for job in self._jobs:
+            job.cancel()
         self._timer.stop()
         self.worker.stop()

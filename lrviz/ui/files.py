@@ -1,72 +1,98 @@
-"""Asking for a file, and then opening or exporting it. Training goes on behind the dialog."""
+"""Whatever comes in, by File > Open, a drop or a paste, goes to what can open it."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QWidget
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.weights import save_weights
-from lrviz.training.settings import Settings
+from lrviz.io.documents.document import SUFFIX
+from lrviz.io.files import suffix_of
+from lrviz.io.tables.table import Request
+from lrviz.io.weights.forms import load_weights
+from lrviz.ui.dialogs.files import FileChooser
+from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
-from lrviz.ui.pictures import save_picture
 from lrviz.workspace.opening import Opening
 
+if TYPE_CHECKING:
+    from lrviz.io.tables.reader import Imported, Proposal
+    from lrviz.io.tables.source import TableSource
 
-def _read_table(path: str, settings: Settings) -> Opening:
-    from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
-
-    return Opening.of_table(path, import_table(path), settings)
+TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.tab"
+ANYTHING = f"Tables and documents (*{SUFFIX} {TABLES});;All files (*)"
+WEIGHTS = "Weights (*.json *.csv *.npz)"
+PASTED = "Pasted table"
 
 
 class Files:
-    """What is exported is what was on screen when it was asked for."""
-
-    def __init__(self, window: QWidget, driver: Driver) -> None:
+    def __init__(
+        self, window: QWidget, driver: Driver, chooser: FileChooser, documents: Documents
+    ) -> None:
         self._window, self._driver = window, driver
-        self._folder = Path.cwd()
+        self._chooser, self._documents = chooser, documents
 
-    def _dialog(self, title: str, filters: str, chosen: Callable[[str], None]) -> QFileDialog:
-        def accept(path: str) -> None:
-            self._folder = Path(path).parent
-            self._driver.do(chosen, path)
+    def ask_to_open(self) -> None:
+        self._chooser.ask_to_read("Open a table or a document", ANYTHING, self.open)
 
-        dialog = QFileDialog(self._window, title, str(self._folder), filters)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.resize(self._window.size() * 0.65)
-        dialog.fileSelected.connect(accept)
-        return dialog
+    def ask_for_weights(self) -> None:
+        self._chooser.ask_to_read("Start from saved weights", WEIGHTS, self._start_from)
 
-    def open_table(self) -> None:
-        def load(path: str) -> None:
-            settings = self._driver.workspace.settings
-            self._driver.load(Path(path).name, partial(_read_table, path, settings))
+    def _start_from(self, path: Path) -> None:
+        self._driver.workspace.start_from(load_weights(path))
+        self._driver.say(f"Step 0 now has the weights of {path.name}.")
 
-        filters = "Tables (*.csv *.tsv *.txt *.data *.dat);;All files (*)"
-        dialog = self._dialog("Open a table", filters, load)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    def open(self, path: Path) -> None:
+        if suffix_of(path) == SUFFIX:
+            self._documents.open(path)
+        elif suffix_of(path) in (".json", ".npz"):
+            self._start_from(path)
+        else:
+            self._import_table(path)
+
+    def receive(self, data: QMimeData) -> None:
+        """From the clipboard or a drop: a file, or the cells of a spreadsheet."""
+        if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+            if len(paths) > 1:
+                raise LrvizError(f"That is {len(paths)} files. Open one at a time.")
+            self.open(Path(paths[0]))
+        elif data.text().strip():
+            self._import_table(data.text())
+        else:
+            raise LrvizError("There is no table to paste. Copy some cells or a file first.")
+
+    def _import_table(self, origin: Path | str) -> None:
+        """From a file or from text."""
+
+        def look(_progress: object) -> tuple["TableSource", "Proposal"]:
+            from lrviz.io.tables.reader import open_table  # Slow to load, and often not needed.
+
+            return open_table(origin, Request())
+
+        def ask(found: tuple["TableSource", "Proposal"]) -> None:
+            self.ask_about(path, *found, None, self._driver.workspace.load_points)
+
+        path = origin if isinstance(origin, Path) else None
+        self._driver.start(f"Opening {path.name}" if path else "Pasting", look, ask)
+
+    def ask_about(
+        self,
+        path: Path | None,
+        source: "TableSource",
+        proposal: "Proposal",
+        classes: Sequence[object] | None,
+        load: Callable[[Opening], None],
+    ) -> None:
+        from lrviz.ui.dialogs.importing import ImportDialog
+
+        def accept(table: "Imported") -> None:
+            load(Opening.of_table(name, table, self._driver.workspace.settings))
+            if path:
+                self._chooser.remember(path)
+
+        name = path.name if path else PASTED
+        dialog = ImportDialog(self._window, self._driver, name, source, proposal, classes)
+        dialog.chosen.connect(lambda table: self._driver.do(accept, table))
         dialog.open()
-
-    def _export(self, name: str, suffix: str, write: Callable[[str], None]) -> None:
-        def save(path: str) -> None:
-            write(path)
-            self._driver.say(f"Saved {path}.")
-
-        frame = self._driver.workspace.frame
-        dialog = self._dialog(f"Export the {name}", f"{suffix.upper()} (*.{suffix})", save)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(f"lrviz-{name}-step-{frame.step if frame else 0}.{suffix}")
-        dialog.open()
-
-    def export_picture(self, name: str, image: QImage) -> None:
-        self._export(name, "png", partial(save_picture, image))
-
-    def export_weights(self) -> None:
-        frame = self._driver.workspace.frame
-        if not (frame and frame.fit):
-            raise LrvizError("There are no weights until two classes have points.")
-        self._export("weights", "json", partial(save_weights, frame.fit.model))

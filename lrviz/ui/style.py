@@ -39,6 +39,7 @@ def style_sheet(theme: Theme) -> str:
     return f"""
     QWidget {{ font-size: {theme.body_size}px; }}
     QLabel {{ color: {theme.text}; }}
+    QLabel:disabled {{ color: {faint}; }}
     QLabel#heading {{ font-weight: bold; }}
     QLabel#caption, QLabel#guidance {{ color: {theme.muted}; }}
     QLabel#guidance[tone="news"] {{ color: {theme.accent}; }}
@@ -71,6 +72,10 @@ def style_sheet(theme: Theme) -> str:
         padding: 0 {px(5)}px; min-height: {px(26)}px;
     }}
     QPushButton#link {{ color: {theme.accent}; min-width: {px(16)}px; }}
+    QPushButton#offer {{
+        color: {theme.accent}; border-color: {theme.accent}; font-size: {theme.small_size}px;
+        min-height: {px(26)}px;
+    }}
     QPushButton#link:hover {{ background: {hover}; }}
     #well {{ background: {theme.well}; border-radius: {radius}px; }}
     QPushButton#segment {{ color: {theme.muted}; }}
@@ -90,6 +95,9 @@ def style_sheet(theme: Theme) -> str:
     QPushButton:disabled, QPushButton#link:disabled, QPushButton#segment:disabled {{
         color: {faint};
     }}
+    QPushButton#primary:disabled {{
+        color: {faint}; background: {theme.well}; border-color: {theme.well};
+    }}
     QPushButton:focus, QPushButton#primary:focus, QPushButton#link:focus, QPushButton#switch:focus,
     QPushButton#segment:focus, QPushButton#fold:focus {{ border-color: {theme.text}; }}
 
@@ -99,6 +107,16 @@ def style_sheet(theme: Theme) -> str:
     }}
     QLineEdit:focus {{ border-color: {theme.accent}; }}
     QLineEdit#number {{ min-width: {px(74)}px; max-width: {px(74)}px; }}
+
+    QSpinBox, QComboBox {{ min-height: {px(28)}px; }}
+    QListWidget, QTableWidget, QPlainTextEdit {{ border: 1px solid {theme.border}; }}
+    QListWidget {{ icon-size: {px(20)}px; }}
+    QTableWidget, QHeaderView, QPlainTextEdit {{ font-size: {theme.small_size}px; }}
+    QProgressBar {{
+        background: {theme.border}; border: none; border-radius: {px(4)}px;
+        max-height: {px(8)}px; min-width: {px(180)}px; max-width: {px(180)}px;
+    }}
+    QProgressBar::chunk {{ background: {theme.accent}; border-radius: {px(4)}px; }}
 
     QMenuBar {{ color: {theme.text}; background: {theme.card}; font-size: {theme.small_size}px; }}
     QMenuBar::item {{ padding: {px(3)}px {px(12)}px; background: transparent; }}

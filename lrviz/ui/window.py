@@ -1,11 +1,13 @@
 """The main window. It only assembles: panels, controls, and the actions that join them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
+from lrviz.scenes.look import Look
 from lrviz.scenes.theme import LIGHT, THEMES, Theme
 from lrviz.ui import style
 from lrviz.ui.actions import Actions
@@ -13,15 +15,18 @@ from lrviz.ui.controls.guidance import GuidanceLine
 from lrviz.ui.controls.sidebar import Sidebar
 from lrviz.ui.controls.timeline import Timeline
 from lrviz.ui.controls.top_bar import TopBar
+from lrviz.ui.dialogs.files import FileChooser
+from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
+from lrviz.ui.exporting import Exporter
 from lrviz.ui.files import Files
+from lrviz.ui.menus import menus_of
 from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.classes import ClassesPanel
 from lrviz.ui.panels.data import DataPanel
 from lrviz.ui.panels.loss import LossPanel
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
-from lrviz.ui.pictures import panel_picture, window_picture
 from lrviz.ui.view import Themed, View, column, row
 from lrviz.workspace.opening import Opening
 
@@ -35,26 +40,33 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.driver = Driver(opening, self)
         self.workspace = self.driver.workspace
-        self.files = Files(self, self.driver)
-        self.picture_scale = 2
         self._preferences = QSettings(
             QSettings.defaultFormat(), QSettings.Scope.UserScope, "lrviz", "lrviz"
         )
         self.theme = THEMES.get(str(self._preferences.value("theme")), LIGHT)
+        self.chooser = FileChooser(self, self.driver, self._preferences)
+        self.documents = Documents(self, self.driver, self.chooser, self.look)
+        self.files = Files(self, self.driver, self.chooser, self.documents)
+        self.exporter = Exporter(self, self.driver, self.chooser, self.look)
+        if opening.source.path:
+            self.chooser.remember(opening.source.path)
 
         self.data_panel = DataPanel(self.driver)
         side = {name: panel(self.driver) for name, panel in SIDE_PANELS.items()}
         self.panels: dict[str, Panel] = {"data": self.data_panel, **side}
-        self.commands = Actions(self)
+        self.commands = Actions(self, self.driver, menus_of(self))
         self.top_bar = TopBar(self.driver, self.commands.by_name, self.commands.menus)
         self.sidebar = Sidebar(self.driver, self.commands.by_name)
-        self.timeline, self.guidance = Timeline(self.driver), GuidanceLine(self.driver)
+        self.timeline, self.guidance = (
+            Timeline(self.driver),
+            GuidanceLine(self.driver, self.documents),
+        )
         self.content = self._arranged(list(side.values()))
         self.setCentralWidget(self.content)
         controls = [view for view in self.findChildren(View) if not isinstance(view, Panel)]
         self._pacer = Pacer(self.driver, self.data_panel, list(side.values()), controls)
 
-        self.setWindowTitle("lrviz")
+        self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setMinimumSize(*SMALLEST_SIZE)
         self.resize(*style.DESIGN_SIZE)
@@ -94,14 +106,29 @@ class MainWindow(QMainWindow):
             if isinstance(child, Themed):
                 child.set_theme(theme)
 
+    def when_shown(self, command: Callable[[], object]) -> None:
+        QTimer.singleShot(0, self, lambda: self.driver.do(command))
+
+    def look(self) -> Look:
+        look = Look(slot=self.workspace.chosen_slot)
+        for panel in self.panels.values():
+            look = panel.added_to(look)
+        return look
+
     def export_window(self) -> None:
         self._pacer.draw_all()
-        picture = window_picture(self.content, self.picture_scale, self.theme.window)
-        self.files.export_picture("window", picture)
+        self.exporter.screenshot(self.content, self.theme)
 
-    def export_panel(self, name: str) -> None:
-        self._pacer.draw_all()
-        self.files.export_picture(name, panel_picture(self.panels[name], self.picture_scale))
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            # A move would let the file manager or the spreadsheet delete the original.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.driver.do(self.files.receive, event.mimeData())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         scale = style.scale_for(self.width(), self.height())
@@ -119,4 +146,13 @@ class MainWindow(QMainWindow):
             return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.driver.stop()
+        if not self.driver.worker.is_running or self.documents.confirm_quit():
+            self.shut_down()
+        else:
+            event.ignore()
+
+    def shut_down(self) -> None:
+        """Ends the work with no question asked. What is unsaved is autosaved."""
+        if self.driver.worker.is_running:
+            self.documents.close()
+            self.driver.stop()

@@ -83,6 +83,10 @@ class Worker:
     def _breathe(self) -> None:
         if self._stopping:
             raise _Stopping
+        self.give_way()
+
+    def give_way(self) -> None:
+        """For any thread but the window's."""
         if not self._screen_is_idle.is_set():
             self._screen_is_idle.wait(LONGEST_YIELD)
 

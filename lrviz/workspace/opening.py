@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lrviz.core.dataset import Dataset
+from lrviz.io.documents.document import Document
 from lrviz.io.samples import SAMPLES, Sample
+from lrviz.scenes.look import Look
+from lrviz.training.experiment import Experiment
 from lrviz.training.player import DEFAULT_SPEED
-from lrviz.training.run import Run
 from lrviz.training.settings import Settings
 from lrviz.workspace.state import Content, Notice, Source
 
@@ -20,14 +22,32 @@ WRONG_LINE = (-1.6, 0.8, 0.6)
 
 @dataclass(frozen=True, eq=False)
 class Opening:
+    """With a `history`, the dataset and settings are those of its last step."""
+
     dataset: Dataset
     source: Source
     settings: Settings = field(default_factory=Settings)
     notice: Notice | None = None
-    run: Run | None = None
+    history: Experiment | None = None
     play: bool = False
     speed: float = DEFAULT_SPEED
     pause_at: int | None = None
+
+    @property
+    def next_id(self) -> int:
+        """Above that of every point there has ever been."""
+        segments = self.history.lead.segments if self.history else []
+        every = [self.dataset.points, *(segment.edit.removed for segment in segments)]
+        return 1 + max(int(points.ids.max(initial=-1)) for points in every)
+
+    @staticmethod
+    def of_document(document: Document, path: Path | None) -> "Opening":
+        history = document.experiment.copy()
+        run, look = history.lead, Look.of_view(document.view)
+        last, title = run.last_stage(), path.name if path else document.title or "From Python"
+        source = Source(title, path=path and path.absolute(), look=look, steps=run.last_step)
+        notice = Notice(f"Opened {title} at step {run.state.step:,} of {run.last_step:,}.")
+        return Opening(last.dataset, source, last.settings, notice, history)
 
     @staticmethod
     def of_sample(sample: Sample, settings: Settings) -> "Opening":
@@ -35,15 +55,16 @@ class Opening:
         return Opening(sample.load(), Source(sample.title, sample), settings, notice)
 
     @staticmethod
-    def of_table(path: str, table: "Imported", settings: Settings) -> "Opening":
+    def of_table(name: str, table: "Imported", settings: Settings) -> "Opening":
         sentences = [f"Opened {len(table.dataset):,} points.", table.columns]
         sentences += [warning.message for warning in table.warnings]
         notice = Notice(" ".join(sentences), is_problem=bool(table.warnings))
-        return Opening(table.dataset, Source(Path(path).name), settings, notice)
+        return Opening(table.dataset, Source(name), settings, notice)
 
     @staticmethod
-    def blank(settings: Settings) -> "Opening":
-        return Opening(Dataset.blank(), Source("Blank plane"), settings)
+    def blank(settings: Settings, feature_count: int = 2) -> "Opening":
+        title = "Blank plane" if feature_count == 2 else "Blank line"
+        return Opening(Dataset.blank(feature_count), Source(title), settings)
 
     @staticmethod
     def welcome(settings: Settings, wrong_line: bool = True) -> "Opening":

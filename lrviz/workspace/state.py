@@ -1,19 +1,35 @@
 """The values that describe what is open."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
 
 from lrviz.core.dataset import Dataset
 from lrviz.core.families import carry_parameters
 from lrviz.io.samples import Generated, Sample
+from lrviz.scenes.look import Look
 from lrviz.training.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Where the points first came from. Each load makes a new one."""
+    """Where the points first came from. Each load makes a new one.
+
+    A document brings its `path`, the `look` it was saved with and the `steps` already taken.
+    """
 
     title: str
     sample: Sample | None = None
+    path: Path | None = None
+    look: Look = field(default_factory=Look)
+    steps: int = 0
+
+
+class Revision(NamedTuple):
+    """Differs whenever there is something new to save. Moving the cursor is nothing new."""
+
+    changes: int
+    last_step: int
 
 
 @dataclass(frozen=True, eq=False)

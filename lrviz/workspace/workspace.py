@@ -4,7 +4,9 @@ The workspace answers at once and tells the Player afterwards. It holds its own 
 so they outlive any failure in training.
 """
 
+from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -13,15 +15,18 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.model import LinearModel
 from lrviz.scenes.viewport import Viewport
 from lrviz.training import player
+from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame
 from lrviz.training.player import Command, Keepsake, Report
 from lrviz.training.settings import Settings
+from lrviz.training.starts import starting_from
 from lrviz.workspace import edits
 from lrviz.workspace.history import Entry, History
 from lrviz.workspace.opening import Opening
-from lrviz.workspace.state import Content, Notice
+from lrviz.workspace.state import Content, Notice, Revision, Source
 
 Tool = Literal["point", "brush", "move", "erase"]
 
@@ -32,8 +37,10 @@ class Workspace:
     def __init__(self, send: Callable[[Command], None], opening: Opening) -> None:
         self._send_to_player = send
         self._commands_sent = self._commands_done = self._last_change = self._last_restart = 0
-        self._next_id = len(opening.dataset)
-        self._chosen_slot = opening.dataset.slots[-1]
+        self._next_id = self._chosen_slot = 0
+        self._changes: Counter[Source] = Counter()
+        # Is called while the work on one source is still there, just before another replaces it.
+        self.before_leaving: Callable[[], None] | None = None
         self.shown = self.latest = Content(opening.dataset, opening.settings, opening.source)
         self.history = History()
         self.frame: Frame | None = None
@@ -45,13 +52,20 @@ class Workspace:
         self.view = Viewport(0, 1, 0, 1)
         self.pointer: tuple[float, ...] | None = None
 
-        self._send(player.Restart(opening.dataset, opening.settings, Keepsake()))
-        if opening.run:
-            self._send(player.Resume(opening.run))
+        self.notice: Notice | None = None
+
+        self._send(
+            player.Restart(opening.dataset, opening.settings, Keepsake(), False, opening.history)
+        )
         self._last_restart = self._commands_sent
         self._send(player.SetSpeed(opening.speed))
-        if opening.pause_at is not None:
-            self._send(player.PauseAt(opening.pause_at))
+        self._settle_in(opening)
+
+    def _settle_in(self, opening: Opening) -> None:
+        self._next_id = max(self._next_id, opening.next_id)
+        slots, saved = opening.dataset.slots, opening.source.look.slot
+        self._chosen_slot = saved if saved in slots else slots[-1 if len(opening.dataset) else 0]
+        self._send(player.PauseAt(opening.pause_at))
         if opening.play and opening.pause_at != 0:
             self.toggle_play()
         self.notice = None if opening.play and opening.source.sample else opening.notice
@@ -79,6 +93,21 @@ class Workspace:
     def awaits_new_run(self) -> bool:
         """Whether the frame belongs to a run that has since been replaced."""
         return self._commands_done < self._last_restart
+
+    @property
+    def revision(self) -> Revision:
+        source = self.shown.source
+        frame = None if self.awaits_new_run else self.frame
+        return Revision(self._changes[source], frame.last_step if frame else source.steps)
+
+    def lend(self) -> Future[Experiment]:
+        """A copy of the history as it will be once every command so far is done."""
+        copy: Future[Experiment] = Future()
+        if self.failure:
+            copy.set_result(Experiment.start(self.latest.dataset, [self.latest.settings]))
+        else:
+            self._send(player.Lend(copy))
+        return copy
 
     def _send(self, command: Command) -> None:
         self._commands_sent += 1
@@ -134,6 +163,10 @@ class Workspace:
 
     def _commit(self, content: Content, command: player.Change) -> None:
         self._recover()
+        if content.source is self.shown.source:
+            self._changes[content.source] += 1
+        elif self.before_leaving:
+            self.before_leaving()
         self.shown = self.latest = content
         self.notice = None
         self._send(command)
@@ -144,9 +177,15 @@ class Workspace:
         keepsake = self.history.record(title, self.latest, content)
         self._commit(content, player.Revise(content.dataset, content.settings, keepsake))
 
-    def _restart(self, title: str, content: Content, keep_playing: bool = False) -> None:
+    def _restart(
+        self,
+        title: str,
+        content: Content,
+        keep_playing: bool = False,
+        history: Experiment | None = None,
+    ) -> None:
         keepsake = self.history.record(title, self.latest, content)
-        restart = player.Restart(content.dataset, content.settings, keepsake, keep_playing)
+        restart = player.Restart(content.dataset, content.settings, keepsake, keep_playing, history)
         self._commit(content, restart)
         self._last_restart = self._commands_sent
 
@@ -200,6 +239,7 @@ class Workspace:
             latest = replace(self.latest, dataset=dataset)
             self.history.record("rename a class", self.latest, latest)
             self.latest, self.shown = latest, replace(self.shown, dataset=renamed)
+            self._changes[latest.source] += 1
             self._send(player.Rename(renamed.slot_names))
             self._last_change = self._commands_sent
 
@@ -216,13 +256,15 @@ class Workspace:
         else:
             self._revise(title, self.dataset, settings)
 
+    def start_from(self, model: LinearModel) -> None:
+        settings = starting_from(model, self.dataset, replace(self.settings, model="auto"))
+        self._restart("load weights", replace(self.shown, settings=settings))
+
     def load(self, opening: Opening) -> None:
         """Replace the points and settings."""
         content = Content(opening.dataset, opening.settings, opening.source)
-        self._restart(f"load {opening.source.title}", content)
-        self._next_id = max(self._next_id, len(opening.dataset))
-        self._chosen_slot = opening.dataset.slots[-1 if len(opening.dataset) else 0]
-        self.notice = opening.notice
+        self._restart(f"load {opening.source.title}", content, history=opening.history)
+        self._settle_in(opening)
 
     def load_points(self, opening: Opening) -> None:
         """Replace the points, keeping the settings that suit them."""

@@ -6,9 +6,11 @@ Each case runs in a fresh process. The exit status is 1 if a target is missed.
 """
 
 import json
+import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import replace
 from functools import partial
@@ -85,7 +87,11 @@ def frames(case, seconds):
 
 
 def in_fresh_process(*arguments):
-    return json.loads(subprocess.check_output([sys.executable, __file__, "--child", *arguments]))
+    # Its autosaves are not the user's work.
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, __file__, "--child", *arguments]
+        output = subprocess.check_output(command, env=os.environ | {"XDG_DATA_HOME": folder})
+    return json.loads(output)
 
 
 def time_a_launch():

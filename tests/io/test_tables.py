@@ -77,7 +77,7 @@ def test_files_as_people_save_them_read_like_a_clean_one(read, kind):
     assert dataset.X.tolist() == [[1.5, -20], [2.25, 1300], [0.5, 7], [4, 8.5], [3, 1]]
     assert dataset.labels.tolist() == [1, 0, 1, 0, 1]
     assert (dataset.classes, dataset.feature_names) == (("blue", "red"), ("größe", "mass"))
-    assert (table.rows_skipped, table.warnings) == (0, ())
+    assert (table.skips.count, table.warnings) == (0, ())
 
 
 def test_decimal_commas_give_the_known_fit(tmp_path):
@@ -97,7 +97,7 @@ def test_columns_by_name_in_any_case_or_by_number(read):
 
 def test_every_skipped_row_is_counted_with_its_reason(read):
     table = read(f"{CLEAN}abc,1,red\n1,inf,red\n1,1,NA\n1,5,2,red\n")
-    assert (len(table.dataset), table.rows_skipped) == (5, 4)
+    assert (len(table.dataset), table.skips.count) == (5, 4)
     for reason in ("“größe” (line 7)", "“mass” (line 8)", "“kind” (line 9)", "table (line 10)"):
         assert reason in table.warnings[0].message
 
@@ -142,7 +142,7 @@ def test_column_numbers_may_leave_empty_columns_uncounted(read):
 
 def test_missing_numbers_in_arff_and_orange_files_are_reported(read):
     for kind, row in (("ARFF", "?,1,red"), ("Orange", "\nred\t9\t?\t1")):
-        assert read(SAME_TABLE[kind] + row.encode()).rows_skipped == 1
+        assert read(SAME_TABLE[kind] + row.encode()).skips.count == 1
 
 
 def codes(table):

@@ -5,7 +5,7 @@ from scipy.special import expit
 from lrviz.scenes.data import STANDARDISED, data_scene
 from lrviz.scenes.plane import Camera
 from lrviz.scenes.text import as_string
-from lrviz.scenes.theme import LIGHT, channels
+from lrviz.scenes.theme import LIGHT
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 
@@ -15,21 +15,16 @@ def scene_of(frame, pointer=None):
 
 
 def shade_at(scene, point):
-    colours = scene.items["shading"].colours
-    column, row = scene.view.to_pixels(np.array(point)) / 600 * len(colours)
-    return colours[int(row), int(column)].astype(float)
-
-
-def class_shown_at(scene, point, class_count):
-    """The class whose tint the shading there leans to, from the white card."""
-    leanings = np.array([channels(LIGHT.tint(slot)) for slot in range(class_count)]) - 255.0
-    return (leanings @ (shade_at(scene, point) - 255) / np.linalg.norm(leanings, axis=1)).argmax()
+    wash = scene.items["shading"]
+    column, row = (scene.view.to_pixels(np.array(point)) / 600 * len(wash.owner)).astype(int)
+    assert wash.strength[row, column] > 0
+    return wash.tints[wash.owner[row, column]]
 
 
 def test_zero_weights_give_no_line_and_a_half_everywhere():
     scene = scene_of(trained_frame(six(), steps=0), (0.3, 0.2))
     assert not {"boundary", "arrow"} & set(scene.items)
-    assert (scene.items["shading"].colours == 255).all()
+    assert not scene.items["shading"].strength.any()
     assert all("0.5000" in as_string(line) for line in scene.items["readout"].lines[2:])
 
 
@@ -45,7 +40,7 @@ def test_line_shading_and_predictions_change_at_the_same_place(scale, shift):
     assert sorted(ends[:, 1]) == pytest.approx([0, 600])
     for side, expected in ((-0.1, 0), (0.1, 1)):
         point = (middle + side * scale[0], 0)
-        assert class_shown_at(scene, point, 2) == expected
+        assert shade_at(scene, point) == LIGHT.tint(expected)
         model = frame.fit.model
         assert model.family.predict(model.scores(np.array([point]))) == expected
     announced = STANDARDISED in [as_string(entry.text) for entry in scene.key]
@@ -56,7 +51,8 @@ def test_line_shading_and_predictions_change_at_the_same_place(scale, shift):
 def test_label_values_do_not_change_the_picture(pair):
     plain = scene_of(trained_frame(six()))
     scene = scene_of(trained_frame(dataset_of(SIX_X, [pair[k] for k in SIX_Y])), (0, 0))
-    assert (scene.items["shading"].colours == plain.items["shading"].colours).all()
+    for name, value in vars(plain.items["shading"]).items():
+        assert np.array_equal(getattr(scene.items["shading"], name), value)
     assert scene.items["points"].slots.tolist() == SIX_Y
     assert as_string(scene.items["readout"].lines[-1]).endswith(str(pair[1]))
 
@@ -65,7 +61,7 @@ def test_eight_wedges_each_in_its_points_colour():
     angles = np.radians(45 * np.arange(8))
     X = np.column_stack([np.cos(angles), np.sin(angles)])
     scene = scene_of(trained_frame(dataset_of(X, range(8)), steps=200, learning_rate=0.1))
-    assert [class_shown_at(scene, point, 8) for point in X] == list(range(8))
+    assert [shade_at(scene, point) for point in X] == [LIGHT.tint(slot) for slot in range(8)]
     assert scene.items["points"].slots.tolist() == list(range(8))
 
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,46 +9,7 @@ from lrviz.training.run import Run
 from lrviz.training.settings import Settings
 from lrviz.workspace import edits
 from tests.cases import blobs, dataset_of, six
-
-OPTIMIZERS = st.sampled_from(["gd", "sgd", "minibatch"])
-ACTIONS = st.one_of(
-    st.tuples(st.just("train"), st.integers(1, 40)),
-    st.tuples(st.sampled_from(["add", "move", "erase", "class", "seek"]), st.integers(0, 99)),
-    st.tuples(st.just("optimizer"), OPTIMIZERS),
-    st.tuples(st.sampled_from(["learning_rate", "l2"]), st.sampled_from([0.01, 0.5])),
-)
-
-
-def snapshot(run):
-    dataset = run.stage.dataset
-    points = dataset.points
-    arrays = run.state.parameters, points.ids, points.X, points.slots
-    return [array.tobytes() for array in arrays], dataset.slots, run.stage.settings, run.state[1:]
-
-
-def changed(run, kind, value, fresh_id):
-    dataset, settings = run.stage.dataset, run.stage.settings
-    if kind in ("optimizer", "learning_rate", "l2"):
-        return dataset, replace(settings, **{kind: value})
-    position = np.random.default_rng(value).normal(size=2)
-    some_id = dataset.points.ids[value % len(dataset)]
-    if kind == "add":
-        slot = dataset.slots[value % len(dataset.slots)]
-        dataset = edits.with_added(dataset, np.array([fresh_id]), position[None], slot)
-    elif kind == "move":
-        dataset = edits.with_moved(dataset, some_id, position)
-    elif kind == "erase":
-        dataset = edits.without(dataset, [some_id])
-    elif 2 in dataset.slots:
-        dataset = edits.without_class(dataset, 2)
-    else:
-        dataset = edits.with_class(dataset, 2)
-    return dataset, settings
-
-
-def train(run, steps):
-    for _ in range(steps):
-        assert run.advance()
+from tests.histories import ACTIONS, OPTIMIZERS, act, snapshot, train
 
 
 @given(
@@ -66,15 +25,9 @@ def test_rewind_equals_a_fresh_run_under_random_edits(
     start = dataset_of(*blobs(2, 30)), Settings(model, optimizer, batch_size=7)
     run, changes = Run(*start), []
     for index, (kind, value) in enumerate(actions):
-        if kind == "train":
-            train(run, value)
-        elif kind == "seek":
-            run.seek(run.last_step * value // 99)
-        else:
-            change = changed(run, kind, value, 1000 + index)
+        if change := act(run, kind, value, 1000 + index):
             changes = [each for each in changes if each[0] <= run.state.step]
             changes.append((run.state.step, change))
-            run.revise(*change)
 
     fresh, expected = Run(*start), []
     for step in range(run.last_step + 1):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from lrviz.cli.window import opening_from
+from lrviz.ui import autosave, documents
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.opening import Opening
 from lrviz.workspace.state import Source
@@ -85,11 +86,30 @@ class User:
         self.wait(lambda: any(each.isVisible() for each in self.window.findChildren(kind)))
         return next(each for each in self.window.findChildren(kind) if each.isVisible())
 
-    def answer_file_dialog(self, path):
+    def preview(self, kind):
+        """The dialog, once it has nothing left to work out."""
+        dialog = self.dialog(kind)
+        self.wait(lambda: not dialog.is_working)
+        return dialog
+
+    def pick(self, box, text):
+        """Chooses from a combo box with the arrow keys."""
+        target = box.findText(text)
+        assert target >= 0
+        while box.currentIndex() != target:
+            self.qtbot.keyClick(
+                box, Qt.Key.Key_Down if target > box.currentIndex() else Qt.Key.Key_Up
+            )
+
+    def answer_file_dialog(self, path, wait=True):
         field = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))
         self.qtbot.keyClick(field, Qt.Key.Key_Return)
-        self.return_to_window()
+        if not wait:
+            return
+        self.settle()
+        if QApplication.activeModalWidget() is None:
+            self.return_to_window()
 
     def return_to_window(self):
         self.window.activateWindow()
@@ -98,18 +118,24 @@ class User:
 
 
 @pytest.fixture
-def start(qtbot, tmp_path):
-    """Opens the window on command-line arguments, or on a Dataset."""
+def start(qtbot, tmp_path, monkeypatch):
+    """Opens the window on command-line arguments, an Opening or a Dataset."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
 
+    monkeypatch.setattr(autosave, "folder", lambda: tmp_path / "autosave")
+    monkeypatch.setattr(documents, "AUTOSAVE_MS", 100)
+    monkeypatch.chdir(tmp_path)
+
     def start(*arguments, size=(1440, 900)):
-        if arguments and not isinstance(arguments[0], str):
+        if arguments and isinstance(arguments[0], Opening):
+            opening = arguments[0]
+        elif arguments and not isinstance(arguments[0], str):
             opening = Opening(arguments[0], Source("test"), *arguments[1:])
         else:
             opening = opening_from(arguments)
         window = MainWindow(opening)
-        qtbot.addWidget(window)
+        qtbot.addWidget(window, before_close_func=MainWindow.shut_down)
         window.resize(*size)
         window.show()
         user = User(qtbot, window)

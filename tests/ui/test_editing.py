@@ -104,3 +104,19 @@ def test_pointing_at_a_point_gives_its_exact_numbers(start):
     lines = [as_string(line) for line in user.items()["readout"].lines]
     assert lines[:2] == ["𝐱 = (1, 1)", "𝑧 = 1.2500"]
     assert as_string(user.items("classes")["p 1"].lines[0]) == "0.7773"
+
+
+def test_one_feature_is_an_s_curve_that_takes_clicks(start):
+    user = start()
+    user.choose("blank line")
+    for point in [(-3, 0), (1, 0.05), (-1, 1), (3, 0.95), (4, 0.5)]:
+        user.drag(point)
+    user.press("Right")
+    assert user.items()["points"].positions == pytest.approx(
+        np.array([(-3, 0), (1, 0), (-1, 1), (3, 1), (4, 1)]), abs=0.02
+    )
+    (w, b), (x, p) = user.frame.fit.model.user_parameters[0], user.items()["curve 1"].points.T
+    assert p == pytest.approx(1 / (1 + np.exp(-w * x - b)))
+    user.press("3")
+    user.drag((0, 0.5))
+    assert sum(user.items()[f"curve {k}"].points[:, 1] for k in range(3)) == pytest.approx(1)

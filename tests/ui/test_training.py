@@ -7,7 +7,7 @@ import pytest
 import lrviz
 from lrviz.training import run as run_module
 from lrviz.training.settings import Settings
-from tests.cases import SIX_X, SIX_Y, six
+from tests.cases import SIX_FIT, SIX_X, SIX_Y, six
 
 
 def weights(user):
@@ -149,6 +149,7 @@ def test_an_error_in_the_worker_is_a_message_and_the_points_survive(start, monke
 @pytest.mark.parametrize("leave", ["window.close()", "os.kill(os.getpid(), signal.SIGINT)"])
 def test_quitting_in_mid_run_is_clean(leave, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     program = f"""
 import os, signal, threading
 from lrviz.cli.window import opening_from
@@ -165,3 +166,16 @@ print(threading.active_count())
     )
     assert (done.returncode, done.stdout) == (0, "1\n")
     assert "Traceback" not in done.stderr
+
+
+def test_newton_pauses_at_the_exact_fit_and_says_when_there_is_none(start):
+    user = start(six())
+    user.click(user.window.sidebar.training.optimizer.buttons["newton"])
+    user.press("Space")
+    user.wait(lambda: "exact fit" in user.hint)
+    assert not user.workspace.playing
+    assert weights(user)[0] == pytest.approx(SIX_FIT)
+    user.choose("separable")
+    user.click(user.window.top_bar.speed, share=1)
+    user.press("Space")
+    user.wait(lambda: "no finite optimum" in user.hint)

@@ -5,16 +5,18 @@ classes can be chosen again and again.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 from lrviz.core.dataset import DEFAULT_FEATURE_NAMES, Dataset
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.labels import LEFT_OUT, MISSING, find_classes, group_labels
 from lrviz.core.progress import Progress, unwatched
-from lrviz.io.files import PathLike
-from lrviz.io.tables.cells import Cells, read_cells
+from lrviz.io.files import PathLike, read_file
+from lrviz.io.tables.cells import Cells, Skips, read_cells
 from lrviz.io.tables.choice import Choice, choose_columns
 from lrviz.io.tables.layout import HEAD_ROWS, Layout, find_layout
 from lrviz.io.tables.source import TableSource
@@ -55,7 +57,7 @@ class Imported:
 
     dataset: Dataset
     columns: str
-    rows_skipped: int
+    skips: Skips
     warnings: tuple[Diagnosis, ...]
 
 
@@ -101,6 +103,8 @@ def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | No
     choice, classes = proposal.choice, find_classes(cells.labels, wanted)
     skips = cells.skips.plus(classes.index == MISSING, f"with no label in {choice.label.title}")
     skips = skips.plus(classes.index == LEFT_OUT, "of classes left out")
+    if wanted is not None and len(wanted) < 2:
+        raise LrvizError(f"{TWO_CLASSES_NEEDED} The list of classes has {len(wanted)}.")
     if len(classes.names) < 2:
         held = f"only “{classes.names[0][:40]}”" if classes.names else "no labels"
         raise LrvizError(
@@ -119,17 +123,31 @@ def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | No
     return Imported(
         dataset,
         f"Predicting {choice.label.title} from {titles}{proposal.sheet_note}.",
-        skips.count,
+        skips,
         (*warnings, *similar_labels(dataset), *totals_rows(cells, used)),
     )
 
 
-def import_table(path: PathLike, request: Request | None = None) -> Imported:
-    source, request = TableSource.of_file(path), request or Request()
+@contextmanager
+def _about(subject: object) -> Iterator[None]:
     try:
-        proposal = propose(source, request)
+        yield
+    except LrvizError as error:
+        raise LrvizError(f"Cannot use {subject}. {error}") from error
+
+
+def open_table(origin: Path | str, request: Request) -> tuple[TableSource, Proposal]:
+    """From a file, or from pasted text."""
+    content = read_file(origin) if isinstance(origin, Path) else origin
+    with _about(origin if isinstance(origin, Path) else "the pasted text"):
+        source = TableSource(content)
+        return source, propose(source, request)
+
+
+def import_table(path: PathLike, request: Request | None = None) -> Imported:
+    request = request or Request()
+    _, proposal = open_table(Path(path), request)
+    with _about(path):
         if request.classes is None:
             proposal.check_label()
         return import_cells(proposal, proposal.read(), request.classes)
-    except LrvizError as error:
-        raise LrvizError(f"Cannot use {path}. {error}") from error

@@ -1,10 +1,8 @@
 """A file or pasted text, recognised by its content, and the tables in it."""
 
 import threading
-from pathlib import Path
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.files import PathLike, read_file
 from lrviz.io.tables import arff, orange, text, workbook
 from lrviz.io.tables.table import Table
 
@@ -20,8 +18,7 @@ def _text_table(content: str) -> Table:
 class TableSource:
     """`sheets` is empty for anything but a workbook."""
 
-    def __init__(self, name: str, content: bytes | str) -> None:
-        self.name = name
+    def __init__(self, content: bytes | str) -> None:
         self._tables: dict[str | None, Table] = {}
         # A cancelled reading may still be inside the workbook when the next begins.
         self._lock = threading.Lock()
@@ -33,14 +30,6 @@ class TableSource:
             self._tables[None] = _text_table(
                 content if isinstance(content, str) else text.decode(content)
             )
-
-    @staticmethod
-    def of_file(path: PathLike) -> "TableSource":
-        content = read_file(path)
-        try:
-            return TableSource(Path(path).name, content)
-        except LrvizError as error:
-            raise LrvizError(f"Cannot use {path}. {error}") from error
 
     def sheet_called(self, name: str) -> str:
         """By name in any case, or failing that by number from 1."""

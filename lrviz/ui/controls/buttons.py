@@ -13,6 +13,11 @@ from lrviz.ui.controls.icons import icon
 from lrviz.ui.view import Themed, column, row
 
 
+def literal(text: str) -> str:
+    """For a button or a menu, where one ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
 class Button(QPushButton, Themed):
     """A click leaves the focus alone, so the keys keep working. `kind` picks the style."""
 
@@ -48,7 +53,9 @@ class Button(QPushButton, Themed):
 class Segmented(QFrame):
     """One choice among a few. It shows only what `show_choice` is told."""
 
-    def __init__(self, name: str, titles: Mapping[Any, str], choose: Callable[[Any], None]) -> None:
+    def __init__(
+        self, name: str, titles: Mapping[Any, str], choose: Callable[[Any], None], per_row: int = 4
+    ) -> None:
         super().__init__()
         self.setObjectName("well")
         self.setAccessibleName(name)
@@ -57,7 +64,9 @@ class Segmented(QFrame):
         for value, button in self.buttons.items():
             button.setCheckable(True)
             button.clicked.connect(partial(self._on_click, value))
-        self.setLayout(row(*self.buttons.values(), gap=0, margins=(2, 2, 2, 2)))
+        buttons = list(self.buttons.values())
+        rows = (row(*buttons[i : i + per_row], gap=0) for i in range(0, len(buttons), per_row))
+        self.setLayout(column(*rows, gap=0, margins=(2, 2, 2, 2)))
 
     def _on_click(self, value: Any, _checked: bool = False) -> None:
         self.show_choice(self._shown)

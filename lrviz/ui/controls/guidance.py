@@ -1,8 +1,11 @@
-"""The sentence at the bottom of the window."""
+"""The bottom of the window: one sentence, any work in the background, and the last work offered."""
 
 from PySide6.QtWidgets import QSizePolicy
 
-from lrviz.ui.controls.labels import label
+from lrviz.ui.controls.buttons import Button, literal
+from lrviz.ui.controls.labels import label, set_tone
+from lrviz.ui.controls.progress import ProgressBar
+from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
 from lrviz.ui.view import View, row
 from lrviz.workspace.guidance import guidance
@@ -12,23 +15,40 @@ FEWEST_LINES, MOST_LINES = 2, 5
 
 
 class GuidanceLine(View):
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, driver: Driver, documents: Documents) -> None:
         super().__init__(driver)
+        self._documents = documents
         self.label = label("", "guidance")
         self.label.setWordWrap(True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setLayout(row(self.label, margins=(18, 0, 8, 0)))
+        self.progress, self.cancel = ProgressBar(), Button("Cancel", "link")
+        self.cancel.clicked.connect(driver.cancel_job)
+        self.offer = Button("", "offer")
+        self.offer.clicked.connect(self._accept_offer)
+        layout = row(self.label, self.progress, self.cancel, self.offer, margins=(18, 0, 0, 0))
+        layout.setStretchFactor(self.label, 1)
+        self.setLayout(layout)
+
+    def _accept_offer(self) -> None:
+        if work := self._documents.offer:
+            self._documents.recover(work)
 
     def inputs(self) -> tuple[object, ...]:
-        return guidance(self.workspace), self.width()
+        job = self.driver.job
+        return guidance(self.workspace), self.width(), job and job.share, self._documents.offer
 
     def draw(self) -> None:
+        job, offer = self.driver.job, self._documents.offer
+        self.progress.show_share(job.share if job else None)
+        self.cancel.setVisible(job is not None)
+        self.offer.setVisible(offer is not None and job is None)
+        if offer:
+            self.offer.setText(literal(f"Reopen your last work: {offer.caption}"))
+
         notice, text = guidance(self.workspace), self.label
         text.setText(notice.text)
-        tone = "problem" if notice.is_problem else "news" if notice is self.workspace.notice else ""
-        if text.property("tone") != tone:
-            text.setProperty("tone", tone)
-            text.style().polish(text)
+        is_news = notice is self.workspace.notice
+        set_tone(text, "problem" if notice.is_problem else "news" if is_news else "")
         line = text.fontMetrics().lineSpacing()
         needed = text.heightForWidth(text.width())
         self.setFixedHeight(min(max(needed, FEWEST_LINES * line), MOST_LINES * line) + 2)

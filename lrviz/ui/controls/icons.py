@@ -17,6 +17,7 @@ _POLYGONS: dict[str, list[list[tuple[float, float]]]] = {
     "pause": [[(x, 1), (x + 3, 1), (x + 3, 11), (x, 11)] for x in (1, 6.5)],
     "right": [_CHEVRON],
     "left": [[(GRID - x, y) for x, y in _CHEVRON]],
+    "up": [[(y, GRID - x) for x, y in _CHEVRON]],
     "down": [[(y, x) for x, y in _CHEVRON]],
 }
 

@@ -18,6 +18,12 @@ def label(text: str, kind: str = "") -> QLabel:
     return made
 
 
+def set_tone(text: QLabel, tone: str) -> None:
+    if text.property("tone") != tone:
+        text.setProperty("tone", tone)
+        text.style().polish(text)
+
+
 class LiveText(QWidget, Themed):
     """A line on a card that may change every frame, yet never moves its neighbours.
 

@@ -78,7 +78,7 @@ class Sidebar(QScrollArea, Themed):
         super().__init__()
         self.setObjectName("sidebar")
         self.classes, self.tools = ClassList(driver, actions), ToolControls(driver, actions)
-        self.training, self.sample = TrainingControls(driver), SampleControls(driver)
+        self.training, self.sample = TrainingControls(driver, actions), SampleControls(driver)
         content = QWidget()
         settings = column(self.training, self.sample, gap=0)
         content.setLayout(

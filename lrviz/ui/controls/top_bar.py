@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from lrviz.scenes.text import plain
 from lrviz.training.player import FLAT_OUT
-from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.buttons import Button, literal
 from lrviz.ui.controls.labels import LiveText, label
 from lrviz.ui.controls.slider import Slider, nearest_rung
 from lrviz.ui.driver import Driver
@@ -72,7 +72,7 @@ class TopBar(View):
         title = self.source.fontMetrics().elidedText(
             workspace.shown.source.title, Qt.TextElideMode.ElideMiddle, theme.px(SOURCE_WIDTH - 48)
         )
-        self.source.setText(title.replace("&", "&&"))  # One ampersand would mark a shortcut.
+        self.source.setText(literal(title))
         self.play.setText("Pause" if workspace.playing else "Train")
         self.play.set_symbol("pause" if workspace.playing else "play")
         self.speed.show_position(nearest_rung(SPEEDS, workspace.speed), len(SPEEDS) - 1)

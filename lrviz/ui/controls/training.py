@@ -1,11 +1,13 @@
 """The controls for a run's settings."""
 
 import re
+from collections.abc import Mapping
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QWidget
 
 from lrviz.core.optimizers import OPTIMIZERS
-from lrviz.ui.controls.buttons import Segmented, folded
+from lrviz.ui.controls.buttons import Button, Segmented, folded
 from lrviz.ui.controls.fields import Field, NumberField, parse_number
 from lrviz.ui.controls.labels import label
 from lrviz.ui.controls.slider import Slider, nearest_rung
@@ -26,13 +28,15 @@ def captioned(field: QWidget) -> QLayout:
 
 
 class TrainingControls(View):
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
         super().__init__(driver)
         self.model = Segmented("Model", MODEL_TITLES, self._choose_model)
         for name, button in self.model.buttons.items():
             button.setToolTip(MODEL_TIPS[name])
         titles = {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
-        self.optimizer = Segmented("Optimizer", titles, lambda name: self._change(optimizer=name))
+        self.optimizer = Segmented(
+            "Optimizer", titles, lambda name: self._change(optimizer=name), per_row=2
+        )
         self.shuffle = Segmented(
             "Order", {True: "Shuffled", False: "In order"}, lambda on: self._change(shuffle=on)
         )
@@ -61,6 +65,12 @@ class TrainingControls(View):
         self.rate.sliderReleased.connect(self.workspace.history.end_gesture)
         self.batch_size = QWidget()
         self.batch_size.setLayout(captioned(self.numbers["batch_size"]))
+        self.rate_part, self.exact_note = (
+            QWidget(),
+            label("Newton chooses its own step.", "caption"),
+        )
+        self.rate_part.setLayout(column(captioned(self.numbers["learning_rate"]), self.rate, gap=2))
+        self.from_file = Button("From a file…", "link").bound_to(actions["weights in"])
         self.scaling_note, self.start_note = label("", "caption"), label("", "caption")
         self.scaling_note.setWordWrap(True)
         self.setLayout(self._arranged())
@@ -72,11 +82,11 @@ class TrainingControls(View):
             column(
                 label("Optimizer", "heading"), self.optimizer, self.shuffle, self.batch_size, gap=6
             ),
-            column(captioned(self.numbers["learning_rate"]), self.rate, gap=2),
+            column(self.rate_part, self.exact_note),
             column(
                 folded("Penalty", captioned(self.numbers["l2"])),
                 folded("Standardising", column(self.standardize, self.scaling_note)),
-                folded("Starting weights", column(*start)),
+                folded("Starting weights", column(*start, self.from_file)),
                 gap=0,
             ),
             gap=12,
@@ -108,6 +118,8 @@ class TrainingControls(View):
         self.shuffle.show_choice(settings.shuffle)
         self.shuffle.setVisible(settings.points_per_step is not None)
         self.batch_size.setVisible(settings.optimizer == "minibatch")
+        self.rate_part.setVisible(not settings.is_exact)
+        self.exact_note.setVisible(settings.is_exact)
         self.rate.show_position(nearest_rung(RATES, settings.learning_rate), len(RATES) - 1)
         for setting, field in self.numbers.items():
             field.show_number(getattr(settings, setting))

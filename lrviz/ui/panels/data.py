@@ -10,6 +10,7 @@ from PySide6.QtGui import QCursor, QPixmap
 from lrviz.core.arrays import Floats
 from lrviz.core.dataset import Dataset
 from lrviz.scenes.data import data_scene
+from lrviz.scenes.look import Look
 from lrviz.scenes.plane import Camera, points_within
 from lrviz.scenes.primitives import Scene, Stroke
 from lrviz.scenes.viewport import Viewport
@@ -37,12 +38,11 @@ def _spot_at(
 
 class DataPanel(Panel):
     title = "Data and boundary"
-    needs_legend = True
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._source = self.workspace.shown.source
-        self._camera = Camera.fitting(self.workspace.dataset)
+        self._camera = self._source.look.camera_for(self.workspace.dataset)
         self._hover: tuple[float, float] | None = None
         self._drag: gestures.Drag | None = None
         self._cursor_for: tuple[object, ...] = ()
@@ -74,7 +74,7 @@ class DataPanel(Panel):
     def draw(self) -> None:
         if self.workspace.shown.source is not self._source:
             self._source = self.workspace.shown.source
-            self._camera = Camera.fitting(self.workspace.dataset)
+            self._camera = self._source.look.camera_for(self.workspace.dataset)
             self._release()
         super().draw()
         if self.plot.shown:
@@ -104,6 +104,10 @@ class DataPanel(Panel):
         self.plot.viewport().setCursor(cursor)
 
     # The camera
+
+    def added_to(self, look: Look) -> Look:
+        is_current = self._source is self.workspace.shown.source
+        return replace(look, camera=self._camera if is_current else None)
 
     def _look_at(self, view: Viewport) -> None:
         self._camera, self.workspace.view = replace(self._camera, box=view), view

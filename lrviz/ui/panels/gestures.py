@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.plane import points_within, positions
+from lrviz.scenes.plane import points_within, positions, slot_of_row
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 from lrviz.workspace.workspace import Workspace
@@ -60,6 +60,8 @@ def _trail(start: Floats, spacing: float, visit: Callable[[Floats], None]) -> Dr
 
 
 def place(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    if (slot := slot_of_row(workspace.dataset, workspace.view.from_pixels(start)[1])) is not None:
+        workspace.choose_class(slot)
     (point_id,) = workspace.add_points(features_at(workspace, start[None]))
     return _carry(workspace, point_id, start, np.zeros(2), "add points")
 

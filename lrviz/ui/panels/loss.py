@@ -5,12 +5,14 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 
 from lrviz.core.arrays import Floats
+from lrviz.scenes.look import Look
 from lrviz.scenes.loss import LossOptions, loss_scene, step_at
 from lrviz.scenes.primitives import Scene
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.view import row
+from lrviz.workspace.state import Source
 
 
 class LossPanel(Panel):
@@ -20,13 +22,14 @@ class LossPanel(Panel):
         super().__init__(driver)
         self.options = LossOptions()
         self._is_seeking = False
-        self.buttons.setLayout(
-            row(
-                self._switch("by_epoch", "Epochs", "Count epochs in place of steps"),
-                self._switch("logarithmic", "Log", "Put the loss on a logarithmic scale"),
-                gap=4,
-            )
-        )
+        self._source: Source | None = None
+        self.switches = {
+            "by_epoch": self._switch("by_epoch", "Epochs", "Count epochs in place of steps"),
+            "logarithmic": self._switch(
+                "logarithmic", "Log", "Put the loss on a logarithmic scale"
+            ),
+        }
+        self.buttons.setLayout(row(*self.switches.values(), gap=4))
         self.heading.insertWidget(1, self.buttons)
         self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.plot.pressed.connect(self._press)
@@ -46,6 +49,16 @@ class LossPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         return self.workspace.frame, self.options
+
+    def draw(self) -> None:
+        if self._source is not (source := self.workspace.shown.source):
+            self._source = source
+            for option, switch in self.switches.items():
+                switch.setChecked(getattr(source.look.loss, option))
+        super().draw()
+
+    def added_to(self, look: Look) -> Look:
+        return replace(look, loss=self.options)
 
     def scene(self, width: float, height: float) -> Scene:
         return loss_scene(self.workspace.frame, self.options, width, height, self.theme)

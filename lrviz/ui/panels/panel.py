@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from lrviz.scenes.look import Look
 from lrviz.scenes.primitives import KeyEntry, Scene
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.labels import LiveText, label
 from lrviz.ui.driver import Driver
-from lrviz.ui.render.key import draw_key, key_height
+from lrviz.ui.render.key import draw_key
 from lrviz.ui.render.plot import Plot
+from lrviz.ui.render.text import TYPESETTER
 from lrviz.ui.view import Themed, View, column, row
 
 
@@ -26,7 +28,8 @@ class Key(QWidget, Themed):
         if entries != self.entries:
             self.entries = entries
             self.update()
-        self.setFixedHeight(key_height(entries or [KeyEntry(())], self.width(), self.theme))
+        rows = entries or [KeyEntry(())]
+        self.setFixedHeight(TYPESETTER.key_height(rows, self.width(), self.theme))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_entries(self.entries)
@@ -41,8 +44,6 @@ class Panel(View):
     """A subclass gives `title`, `inputs` and `scene`, and may put controls in `buttons`."""
 
     title: str
-    # Whether it shows class markers without naming them.
-    needs_legend = False
     # Its share of the spare height in a column.
     stretch = 1
 
@@ -55,10 +56,7 @@ class Panel(View):
         self.plot.setAccessibleName(self.title)
         self.plot.resized.connect(self.refresh)
         self.buttons = QWidget()
-        # Exports hide the buttons, and nothing else may move when they do.
-        policy = QSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        policy.setRetainSizeWhenHidden(True)
-        self.buttons.setSizePolicy(policy)
+        self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.heading = row(
             label(self.title, "heading"), self.headline, gap=10, margins=(10, 0, 10, 0)
         )
@@ -68,6 +66,10 @@ class Panel(View):
 
     def scene(self, width: float, height: float) -> Scene:
         raise NotImplementedError
+
+    def added_to(self, look: Look) -> Look:
+        """With what the user has chosen in this panel, for documents and exports."""
+        return look
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)

@@ -7,7 +7,6 @@ from lrviz.ui.panels.panel import Panel
 
 class SigmoidPanel(Panel):
     title = "Sigmoid"
-    needs_legend = True
 
     def inputs(self) -> tuple[object, ...]:
         return self.workspace.frame, self.workspace.chosen_slot

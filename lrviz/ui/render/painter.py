@@ -37,6 +37,7 @@ FAR = 30_000.0
 SMOOTH = QPainter.RenderHint.Antialiasing
 INTERPOLATE = QPainter.RenderHint.SmoothPixmapTransform
 WASH_PIXELS = 320
+SHADES = 256
 
 
 @lru_cache(maxsize=128)
@@ -54,6 +55,14 @@ def _opacity_ramp(colour: Colour) -> np.typing.NDArray[np.uint32]:
     alpha = np.arange(256, dtype=np.uint32)
     red, green, blue = (alpha * channel // 255 for channel in channels(colour))
     return (alpha << 24 | red << 16 | green << 8 | blue).astype(np.uint32)
+
+
+@lru_cache(maxsize=4)
+def _tint_ramps(tints: tuple[Colour, ...], base: Colour) -> np.typing.NDArray[np.uint8]:
+    """For each tint in turn, SHADES colours that lead to it from the base."""
+    start, ends = np.array(channels(base)), np.array([channels(tint) for tint in tints])
+    shares = np.linspace(0, 1, SHADES)[:, None]
+    return (start + shares * (ends[:, None] - start)).round().astype(np.uint8).reshape(-1, 3)
 
 
 def _polygon(pixels: Floats) -> QPolygonF:
@@ -182,8 +191,10 @@ def _draw_veil(painter: QPainter, item: Veil, view: Viewport) -> None:
 
 def _draw_wash(painter: QPainter, item: Wash, view: Viewport) -> None:
     """Smoothing costs four times what copying does, so it goes only part of the way."""
-    rows, columns, _ = item.colours.shape
-    cells = QImage(item.colours.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+    rows, columns = item.owner.shape
+    shades = item.owner * SHADES + (item.strength * (SHADES - 1) + 0.5).astype(np.intp)
+    colours = _tint_ramps(item.tints, item.base).take(shades, axis=0)
+    cells = QImage(colours.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
     smooth = QImage(WASH_PIXELS, WASH_PIXELS, QImage.Format.Format_RGB32)
     with QPainter(smooth) as enlarger:
         enlarger.setRenderHint(INTERPOLATE)

@@ -1,61 +1,19 @@
 """Small cached pictures of markers and rings, and fast ways to place very many of them."""
 
 import math
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.scenes.primitives import Stroke
-from lrviz.scenes.theme import SHAPES, Theme
+from lrviz.scenes.shapes import SHAPES, SMALLEST_HALOED
+from lrviz.scenes.theme import Theme
 
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
-# Smaller markers have no room for a halo.
-SMALLEST_HALOED = 6
-
-
-def _radial(corners: int, radii: tuple[float, ...], turn: float = 0) -> list[tuple[float, float]]:
-    angles = [2 * math.pi * (index / corners + turn) for index in range(corners)]
-    return [
-        (radii[index % len(radii)] * math.sin(angle), -radii[index % len(radii)] * math.cos(angle))
-        for index, angle in enumerate(angles)
-    ]
-
-
-def _plus() -> list[tuple[float, float]]:
-    arm = [(-0.2, -0.2), (-0.2, -0.58), (0.2, -0.58)]
-    return [
-        (turned.real, turned.imag)
-        for quarter in range(4)
-        for turned in (complex(*corner) * 1j**quarter for corner in arm)
-    ]
-
-
-_OUTLINES = {
-    "triangle": [(0, -0.62), (0.6, 0.44), (-0.6, 0.44)],
-    "square": _radial(4, (0.63,), 1 / 8),
-    "diamond": _radial(4, (0.66, 0.56)),
-    "triangle-down": [(0, 0.62), (0.6, -0.44), (-0.6, -0.44)],
-    "plus": _plus(),
-    "star": _radial(10, (0.72, 0.34)),
-    "cross": _plus(),
-    "pentagon": _radial(5, (0.58,)),
-    "hourglass": [(-0.5, -0.52), (0.5, -0.52), (0.12, 0), (0.5, 0.52), (-0.5, 0.52), (-0.12, 0)],
-}
-
-
-@cache
-def _shape(name: str) -> QPainterPath:
-    path = QPainterPath()
-    if name == "circle":
-        path.addEllipse(QPointF(), 0.5, 0.5)
-    else:
-        path.addPolygon(QPolygonF([QPointF(*corner) for corner in _OUTLINES[name]]))
-        path.closeSubpath()
-    return QTransform().rotate(45).map(path) if name == "cross" else path
 
 
 def _canvas(extent: float, ratio: float) -> tuple[QImage, QPainter]:
@@ -72,7 +30,9 @@ def _canvas(extent: float, ratio: float) -> tuple[QImage, QPainter]:
 @lru_cache(maxsize=256)
 def marker_sprite(slot: int, size: float, theme: Theme, ratio: float) -> QImage:
     image, painter = _canvas(1.45 * size + 2, ratio)
-    path = QTransform.fromScale(size, size).map(_shape(SHAPES[slot]))
+    path = QPainterPath()
+    path.addPolygon(QPolygonF([QPointF(size * x, size * y) for x, y in SHAPES[slot]]))
+    path.closeSubpath()
     if size >= SMALLEST_HALOED:
         halo = QPen(QColor(theme.card), size / 6)
         halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)

@@ -1,0 +1,47 @@
+"""`lrviz export DOC.lrviz`: figures, animations, weights and tables, with no window."""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+
+from lrviz.exports import PANELS, SUFFIXES, Export, write_export
+from lrviz.io.documents.reader import load_document
+from lrviz.io.files import known_suffix
+from lrviz.scenes.look import Look
+from lrviz.scenes.theme import THEMES
+from lrviz.training.settings import check_whole_number
+
+
+def _size(text: str) -> tuple[int, int]:
+    if sides := re.fullmatch(r"(\d{1,30})[xX×](\d{1,30})", text):
+        return int(sides[1]), int(sides[2])
+    raise argparse.ArgumentTypeError("give the width and height in pixels, such as 1600x900")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "lrviz export", description="Export from a saved document.", allow_abbrev=False
+    )
+    add = parser.add_argument
+    add("document", metavar="DOC.lrviz")
+    add("-o", "--output", required=True, metavar="OUT", help=f"ends in {' '.join(SUFFIXES)}")
+    add("--panel", choices=PANELS, help="default data; for .csv: data, loss, or none for weights")
+    add("--step", type=int, metavar="N", help="default: the saved step; an animation runs to it")
+    add("--run", type=int, default=1, metavar="N", help="which of the document's runs, from 1")
+    add("--size", type=_size, metavar="WxH", help="default 1600x900; animations 800x450")
+    add("--theme", choices=list(THEMES), default=Export.theme)
+    add("--frames", type=int, default=Export.frames, metavar="N", help="at most; default 100")
+    return parser
+
+
+def run(argv: Sequence[str]) -> int:
+    given = _parser().parse_args(argv)
+    known_suffix(given.output, SUFFIXES)
+    document = load_document(given.document)
+    runs, look = document.experiment.runs, Look.of_view(document.view)
+    check_whole_number("run", given.run, 1, len(runs))
+    export = Export(given.panel, given.step, given.size, given.theme, given.frames, look)
+    if remark := write_export(runs[given.run - 1], export, given.output):
+        print(f"lrviz: {remark}", file=sys.stderr)
+    return 0

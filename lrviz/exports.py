@@ -1,0 +1,170 @@
+"""All that a run can be written out as, for the window, the command line and Python alike."""
+
+import io
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Progress, unwatched
+from lrviz.io import spreadsheets
+from lrviz.io.files import PathLike, known_suffix, write_file
+from lrviz.io.weights.forms import WRITERS
+from lrviz.scenes.look import Look
+from lrviz.scenes.theme import THEMES
+from lrviz.training.frame import Fit, Frame, take_frame
+from lrviz.training.run import Run
+from lrviz.training.settings import check_choice, check_whole_number
+
+if TYPE_CHECKING:
+    from lrviz.figures.page import Page
+
+FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
+SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
+PANELS = ("data", "loss", "sigmoid", "classes", "all")
+FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
+SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
+MOST_FRAMES, MOST_ANIMATED_PIXELS = 1000, 10**9
+PREVIEW_SIDE, PREVIEW_ROWS = 1600, 40
+NO_MP4 = 'MP4 needs an optional extra. In the lrviz folder, run: .venv/bin/pip install -e ".[mp4]"'
+
+
+@dataclass(frozen=True)
+class Export:
+    """With no `step`, the run's cursor. A .csv holds the weights unless `panel` is given."""
+
+    panel: str | None = None
+    step: int | None = None
+    size: tuple[int, int] | None = None
+    theme: str = "light"
+    frames: int = 100
+    look: Look = field(default_factory=Look)
+
+    def __post_init__(self) -> None:
+        check_choice("panel", "data" if self.panel is None else self.panel, PANELS)
+        check_choice("theme", self.theme, THEMES)
+        check_whole_number("number of frames", self.frames, 2, MOST_FRAMES)
+        if self.size is not None:
+            if not isinstance(self.size, tuple | list) or len(self.size) != 2:
+                raise LrvizError(f"The size must be (width, height) in pixels, not {self.size!r}.")
+            for what, side in zip(("width", "height"), self.size, strict=True):
+                check_whole_number(what, side, SMALLEST_SIDE, LARGEST_SIDE)
+
+    def size_for(self, suffix: str) -> tuple[int, int]:
+        return self.size or (ANIMATION_SIZE if suffix in ANIMATIONS else FIGURE_SIZE)
+
+
+def page_of(frame: Frame, export: Export, suffix: str = ".png") -> "Page":
+    from lrviz.figures.page import Page  # Loads matplotlib.
+
+    size, theme = export.size_for(suffix), THEMES[export.theme]
+    return Page(frame, export.panel or "data", size, export.look, theme, suffix in ANIMATIONS)
+
+
+def _fit(frame: Frame) -> Fit:
+    if frame.fit is None:
+        raise LrvizError("There are no weights until two classes have points.")
+    return frame.fit
+
+
+def _steps_to_animate(run: Run, export: Export, suffix: str) -> list[int]:
+    from lrviz.figures.animation import steps_shown
+
+    steps = steps_shown(_last_step(run, export), export.frames)
+    width, height = export.size_for(suffix)
+    if suffix == ".mp4" and not find_spec("av"):
+        raise LrvizError(NO_MP4)
+    if len(steps) < 2:
+        raise LrvizError("There is no training to animate yet.")
+    if len(steps) * width * height > MOST_ANIMATED_PIXELS:
+        raise LrvizError(
+            f"{len(steps)} frames of {width}×{height} are past the limit of "
+            f"{MOST_ANIMATED_PIXELS:,} pixels. Choose fewer frames or a smaller size."
+        )
+    return steps
+
+
+def _last_step(run: Run, export: Export) -> int:
+    return run.last_step if export.step is None else export.step
+
+
+def _picture(run: Run, export: Export, suffix: str, progress: Progress) -> bytes:
+    from lrviz.figures import animation
+    from lrviz.figures.page import drawing
+
+    def frame_at(step: int) -> Frame:
+        run.seek(step)
+        return take_frame(run)
+
+    with drawing():
+        progress(0)
+        if suffix in FIGURES:
+            return page_of(take_frame(run), export).as_file(suffix[1:])
+        steps = _steps_to_animate(run, export, suffix)
+        film = animation.Film(page_of(frame_at(steps[-1]), export, suffix), frame_at)
+        return (animation.as_gif if suffix == ".gif" else animation.as_mp4)(film, steps, progress)
+
+
+def render(run: Run, export: Export, suffix: str, progress: Progress = unwatched) -> bytes:
+    """The content of a file with that suffix. The run is left as it is."""
+    run = run.at(export.step)
+    if suffix in FIGURES + ANIMATIONS:
+        return _picture(run, export, suffix, progress)
+    if suffix == ".csv" and export.panel == "loss":
+        return spreadsheets.loss_history(run, _last_step(run, export), progress)
+    frame = take_frame(run)
+    if suffix == ".csv" and export.panel == "data":
+        return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
+    if suffix == ".csv" and export.panel not in (None, "classes"):
+        raise LrvizError("Only the data and loss panels, and the weights, can be written as CSV.")
+    return WRITERS[suffix](_fit(frame).model)
+
+
+def preview(run: Run, export: Export, suffix: str, progress: Progress) -> tuple[bytes | str, str]:
+    """A PNG or the start of a text, made quickly, and a sentence about the whole."""
+    caption, last = f"Step {run.state.step:,}.", _last_step(run, export)
+    if suffix in ANIMATIONS:
+        count = len(_steps_to_animate(run, export, suffix))
+        caption = f"{count} frames, from step 0 to step {last:,}, which is shown."
+        export = replace(export, step=last)
+    if suffix in FIGURES + ANIMATIONS:
+        size = export.size_for(suffix)
+        shrink = min(1, max(PREVIEW_SIDE / max(size), SMALLEST_SIDE / min(size)))
+        smaller = replace(export, size=(round(size[0] * shrink), round(size[1] * shrink)))
+        return render(run, smaller, ".png", progress), caption
+    if suffix == ".npz":
+        with np.load(io.BytesIO(render(run, export, suffix))) as arrays:
+            return "\n".join(f"{key} = {value.tolist()}" for key, value in arrays.items()), caption
+    if export.panel == "loss":
+        content = render(run, replace(export, step=min(last, PREVIEW_ROWS)), suffix, progress)
+        caption = f"The first rows of the history from step 0 to step {last:,}."
+    elif export.panel == "data":
+        frame = take_frame(run)
+        content = spreadsheets.points_with_predictions(frame, _fit(frame), progress, PREVIEW_ROWS)
+        caption += f" The first rows of {len(frame.dataset):,}."
+    else:
+        content = render(run, export, suffix)
+    return content.decode("utf-8-sig"), caption
+
+
+def write_export(
+    run: Run, export: Export, path: PathLike, progress: Progress = unwatched
+) -> str | None:
+    """Returns a remark for the user, if there is one."""
+    suffix = known_suffix(path, SUFFIXES)
+    content = render(run, export, suffix, progress)
+    progress(1)
+    write_file(path, content)
+    if suffix not in FIGURES + ANIMATIONS or suffix == ".svg":
+        return None
+    from lrviz.figures.lettering import family_with
+
+    names = "".join(run.stage.dataset.classes + run.stage.dataset.feature_names)
+    lacking = [
+        each for each in dict.fromkeys(names) if each.isprintable() and not family_with(each)
+    ]
+    if not lacking:
+        return None
+    return f"No installed font has {' '.join(lacking[:10])}, so boxes stand in for them."

@@ -1,0 +1,1 @@
+"""Scenes as figure files and animations. The only importer of matplotlib."""

@@ -1,0 +1,97 @@
+"""The training as a GIF or an MP4."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from lrviz.core.progress import Progress, watched
+from lrviz.figures.page import Page
+from lrviz.training.frame import Frame
+
+FRAME_MS = 80
+# The first and the last picture stay this many frames, so that a loop can be followed.
+FIRST_HOLD, LAST_HOLD = 8, 20
+
+
+def steps_shown(last: int, most: int) -> list[int]:
+    """Every step of a short run. A longer one speeds up, since most of the change comes early."""
+    if last < most:
+        return list(range(last + 1))
+    time = np.linspace(0, 1, most)
+    return (np.arange(most) + np.round((last - most + 1) * time**3)).astype(int).tolist()
+
+
+class Film:
+    """Redraws only what moves, over a kept picture of the axes and the legend."""
+
+    def __init__(self, page: Page, frame_at: Callable[[int], Frame]) -> None:
+        self._page, self._frame_at = page, frame_at
+        self._background: Any = None
+
+    def picture(self, step: int) -> Image.Image:
+        frame, canvas, plates = self._frame_at(step), self._page.canvas, self._page.plates
+        changes = [plate.show(frame) for plate in plates]
+        moving = [artist for plate in plates for artist in plate.moving]
+        if any(changes) or self._background is None:
+            canvas.draw()
+            self._background = canvas.copy_from_bbox(self._page.figure.bbox)
+        canvas.restore_region(self._background)
+        for artist in moving:
+            artist.draw(canvas.get_renderer())
+        return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+    def pictures(self, steps: Sequence[int], progress: Progress) -> Iterator[Image.Image]:
+        return map(self.picture, watched(steps, progress))
+
+
+def _holds(count: int) -> list[int]:
+    return [FIRST_HOLD, *[1] * (count - 2), LAST_HOLD]
+
+
+def _shared_palette(samples: Iterable[Image.Image]) -> Image.Image:
+    pixels = np.concatenate([np.asarray(sample)[::2, ::2].reshape(-1, 3) for sample in samples])
+    # Counts are damped, or the wide shading would leave no colours for thin marks.
+    keys, counts = np.unique(pixels.astype(int) @ (1 << 16, 1 << 8, 1), return_counts=True)
+    colours = keys.repeat(np.sqrt(counts).astype(int))[None, :, None] >> (16, 8, 0) & 255
+    return Image.fromarray(colours.astype(np.uint8)).quantize(256, Image.Quantize.MEDIANCUT, 2)
+
+
+def _indexed(picture: Image.Image, palette: Image.Image) -> Image.Image:
+    indexed = picture.quantize(palette=palette, dither=Image.Dither.NONE)
+    # The background must be exact, or the animation would show as a box on a slide.
+    entries = np.reshape(palette.getpalette() or [], (-1, 3))
+    entries[np.asarray(indexed)[0, 0]] = picture.getpixel((0, 0))
+    indexed.putpalette(entries.ravel().tolist())
+    return indexed
+
+
+def as_gif(film: Film, steps: Sequence[int], progress: Progress) -> bytes:
+    """One palette for all frames is much faster than one each, and does not flicker."""
+    palette = _shared_palette(map(film.picture, (steps[0], steps[len(steps) // 4], steps[-1])))
+    first, *rest = (_indexed(picture, palette) for picture in film.pictures(steps, progress))
+    out, durations = io.BytesIO(), [FRAME_MS * hold for hold in _holds(len(steps))]
+    first.save(
+        out, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False
+    )
+    return out.getvalue()
+
+
+def as_mp4(film: Film, steps: Sequence[int], progress: Progress) -> bytes:
+    import av  # An optional extra.
+
+    out = io.BytesIO()
+    with av.open(out, "w", format="mp4") as container:
+        stream = container.add_stream("h264", rate=2000 // FRAME_MS, options={"crf": "18"})
+        for picture, hold in zip(film.pictures(steps, progress), _holds(len(steps)), strict=True):
+            # The format that every player knows needs an even width and height.
+            pixels = np.asarray(picture)
+            pixels = np.pad(pixels, [(0, side % 2) for side in pixels.shape[:2]] + [(0, 0)], "edge")
+            if not stream.codec_context.is_open:
+                (stream.height, stream.width), stream.pix_fmt = pixels.shape[:2], "yuv420p"
+            for _ in range(2 * hold):
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
+        container.mux(stream.encode())
+    return out.getvalue()

@@ -1,0 +1,158 @@
+"""A Scene's primitives as matplotlib artists. Shading becomes filled contours, so all is vector."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from contourpy import FillType, contour_generator
+from matplotlib.artist import Artist
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon as PolygonPatch
+from matplotlib.path import Path as Outline
+from matplotlib.transforms import IdentityTransform, Transform
+
+from lrviz.core.arrays import Floats
+from lrviz.figures.lettering import POINTS_PER_PIXEL
+from lrviz.scenes.primitives import Circles, Lines, Markers, Path, Polygon, Stroke, Veil, Wash
+from lrviz.scenes.shapes import SHAPES, SMALLEST_HALOED
+from lrviz.scenes.theme import Theme, mix
+from lrviz.scenes.viewport import Viewport
+
+# More markers than this would make a vector file slow to open, so they become a picture in it.
+MOST_VECTOR_MARKERS = 3000
+# In a crowd the classes take this many turns, or the last would cover the others.
+TURNS = 12
+WASH_LEVELS, VEIL_LEVELS = 24, 14
+
+
+def line_style(stroke: Stroke) -> dict[str, Any]:
+    return {
+        "color": stroke.colour,
+        "linewidth": stroke.width * POINTS_PER_PIXEL,
+        "linestyle": (0, (4, 3)) if stroke.dashed else "-",
+        "solid_capstyle": "round",
+    }
+
+
+@cache
+def _outline(slot: int) -> Outline:
+    return Outline(np.array([*SHAPES[slot], SHAPES[slot][0]]) * (1, -1), closed=True)
+
+
+def _halo(size: float, theme: Theme) -> float:
+    """Half of it lies inside the outline, so a marker grows by this much to make up."""
+    return size / 12 if size >= SMALLEST_HALOED * theme.scale else 0
+
+
+def markers(positions: Floats, slot: int, size: float, theme: Theme) -> Line2D:
+    # Matplotlib scales every outline to the same extent.
+    extent, halo = 2 * np.abs(_outline(slot).vertices).max(), _halo(size, theme)
+    return Line2D(
+        *positions.T,
+        linestyle="none",
+        marker=_outline(slot),
+        markersize=(size + halo) * extent * POINTS_PER_PIXEL,
+        markerfacecolor=theme.classes[slot],
+        markeredgecolor=theme.card,
+        markeredgewidth=halo * POINTS_PER_PIXEL,
+    )
+
+
+def circles(item: Circles) -> Line2D:
+    return Line2D(
+        *item.positions.T,
+        linestyle="none",
+        marker="o",
+        markersize=item.size * POINTS_PER_PIXEL,
+        markerfacecolor=item.stroke.colour if item.filled else "none",
+        markeredgecolor=item.stroke.colour,
+        markeredgewidth=item.stroke.width * POINTS_PER_PIXEL,
+    )
+
+
+def _scatter(item: Markers, theme: Theme, to_figure: Transform) -> Artist:
+    halo = _halo(item.size, theme)
+    return PathCollection(
+        [_outline(slot) for slot in item.slots.tolist()],
+        sizes=[((item.size + halo) * POINTS_PER_PIXEL) ** 2],
+        offsets=item.positions,
+        offset_transform=to_figure,
+        transform=IdentityTransform(),
+        facecolors=to_rgba_array(theme.classes)[item.slots],
+        edgecolors=theme.card,
+        linewidths=halo * POINTS_PER_PIXEL,
+        snap=False,
+    )
+
+
+def _crowd(item: Markers, theme: Theme) -> Iterator[Artist]:
+    for turn in range(TURNS):
+        positions, slots = item.positions[turn::TURNS], item.slots[turn::TURNS]
+        for slot in np.flatnonzero(np.bincount(slots)).tolist():
+            layer = markers(positions[slots == slot], slot, item.size, theme)
+            layer.set_rasterized(True)
+            yield layer
+
+
+def _areas_above(
+    field: Floats, levels: Floats, top_left: tuple[float, float], bottom_right: tuple[float, float]
+) -> list[Outline]:
+    """For each level that the field passes, where it does. Its values are at the cells' centres."""
+    x, y = (
+        np.interp([0, *(np.arange(count) + 0.5), count], (0, count), ends)
+        for count, ends in zip(
+            field.shape[::-1], zip(top_left, bottom_right, strict=True), strict=True
+        )
+    )
+    tracer = contour_generator(x, y, np.pad(field, 1, "edge"), fill_type=FillType.ChunkCombinedCode)
+    found: list[Any] = [tracer.filled(level, np.inf) for level in levels[levels < field.max()]]
+    return [Outline(points[0], codes[0]) for points, codes in found]
+
+
+def _wash(item: Wash, view: Viewport) -> Artist:
+    """Each shade is painted over the paler ones, which leaves no seams between them."""
+    shares = np.arange(1, WASH_LEVELS + 1) / WASH_LEVELS
+    areas, colours = [], []
+    for index, tint in enumerate(item.tints):
+        field = np.where(item.owner == index, item.strength, -item.strength)
+        corners = (view.left, view.top), (view.right, view.bottom)
+        above = _areas_above(field, shares - 0.5 / WASH_LEVELS, *corners)
+        areas += above
+        colours += [mix(item.base, tint, share) for share in shares[: len(above)]]
+    return PathCollection(areas, facecolors=colours, edgecolors="none", antialiaseds=False)
+
+
+def _veil(item: Veil) -> Artist:
+    levels = (np.arange(VEIL_LEVELS) + 0.5) / VEIL_LEVELS
+    areas = _areas_above(item.opacity / 255, levels, item.top_left, item.bottom_right)
+    # Each layer hides the same amount of what lies under them all.
+    layers = [(item.colour, 1 / (VEIL_LEVELS - layer)) for layer in range(len(areas))]
+    return PathCollection(areas, facecolors=layers, edgecolors="none", antialiaseds=False)
+
+
+def mark_artists(item: object, view: Viewport, theme: Theme, to_figure: Transform) -> list[Artist]:
+    """In the viewport's units, which `to_figure` starts from."""
+    match item:
+        case Markers() if len(item.slots) > MOST_VECTOR_MARKERS:
+            return list(_crowd(item, theme))
+        case Markers():
+            return [_scatter(item, theme, to_figure)]
+        case Circles():
+            return [circles(item)]
+        case Lines():
+            gapped = np.pad(
+                item.ends.astype(float), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan
+            )
+            return [Line2D(*gapped.reshape(-1, 2)[:-1].T, **line_style(item.stroke))]
+        case Path():
+            return [Line2D(*item.points.T, **line_style(item.stroke))]
+        case Polygon():
+            return [PolygonPatch(item.corners, fc=item.colour, alpha=item.opacity, lw=0)]
+        case Veil():
+            return [_veil(item)]
+        case Wash():
+            return [_wash(item, view)]
+    raise TypeError(f"Cannot draw {item!r}.")

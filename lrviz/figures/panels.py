@@ -1,0 +1,103 @@
+"""What each panel needs in a figure, where no sidebar or pointer explains it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from lrviz.core.families import BINARY
+from lrviz.figures.marks import line_style, markers
+from lrviz.scenes.classes import classes_scene
+from lrviz.scenes.data import data_scene
+from lrviz.scenes.look import Look
+from lrviz.scenes.loss import loss_scene
+from lrviz.scenes.primitives import Lines, Path, Polygon, Scene
+from lrviz.scenes.sigmoid import sigmoid_scene
+from lrviz.scenes.theme import Theme
+from lrviz.training.frame import Frame
+
+Legend = list[tuple[Artist, str]]
+MAP_SIZE = 500
+LOSS_MARKS = {
+    "loss": "all points",
+    "batch loss": "each step's points",
+    "future": "later steps",
+    "edits": "edits",
+}
+
+
+def _data(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    view = look.camera_for(frame.dataset).viewport(frame.dataset, width, height)
+    return data_scene(frame, frame.dataset, view, theme)
+
+
+def _loss(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    return loss_scene(frame, look.loss, width, height, theme)
+
+
+def _sigmoid(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    return sigmoid_scene(frame, look.slot, width, height, theme)
+
+
+def _classes(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    plane = look.camera_for(frame.dataset).viewport(frame.dataset, MAP_SIZE, MAP_SIZE)
+    return classes_scene(frame, plane, None, width, height, theme)
+
+
+def _class_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+    dataset = frame.dataset
+    return [
+        (markers(np.zeros((1, 2)), slot, theme.px(12), theme), dataset.slot_names[slot])
+        for slot in dataset.slots
+    ]
+
+
+def _data_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+    line = scene.items.get("boundary") or scene.items.get("edges")
+    if not isinstance(line, Lines):
+        return _class_legend(frame, scene, theme)
+    title = "boundary" if frame.fit and frame.fit.model.family is BINARY else "boundaries"
+    return [*_class_legend(frame, scene, theme), (Line2D([], [], **line_style(line.stroke)), title)]
+
+
+def _sigmoid_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+    if "points" in scene.items:
+        return _class_legend(frame, scene, theme)
+    return _mark_legend(scene, {"positives": "y = 1", "negatives": "y = 0"})
+
+
+def _mark_legend(scene: Scene, titles: dict[str, str]) -> Legend:
+    legend: Legend = []
+    for key, title in titles.items():
+        match scene.items.get(key):
+            case Path(stroke=stroke):
+                legend.append((Line2D([], [], **line_style(stroke)), title))
+            case Lines(stroke=stroke):
+                tick = Line2D([], [], marker="|", ls="none", color=stroke.colour, mew=stroke.width)
+                legend.append((tick, title))
+            case Polygon(colour=colour, opacity=opacity):
+                legend.append((Patch(fc=colour, alpha=opacity, lw=0), title))
+    return legend
+
+
+@dataclass(frozen=True)
+class FigurePanel:
+    """`upright_title` is for an axis that the screen leaves unnamed."""
+
+    title: str
+    scene: Callable[[Frame, Look, float, float, Theme], Scene]
+    legend: Callable[[Frame, Scene, Theme], Legend]
+    upright_title: str = ""
+
+
+PANELS = {
+    "data": FigurePanel("Data", _data, _data_legend),
+    "sigmoid": FigurePanel("Sigmoid", _sigmoid, _sigmoid_legend, "probability"),
+    "loss": FigurePanel(
+        "Loss", _loss, lambda _, scene, __: _mark_legend(scene, LOSS_MARKS), "loss J"
+    ),
+    "classes": FigurePanel("Classes", _classes, lambda *_: []),
+}

@@ -1,0 +1,1 @@
+"""The .lrviz file: points, edits and the whole timeline. docs/formats.md describes it."""

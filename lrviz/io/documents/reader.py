@@ -1,0 +1,173 @@
+"""Opening a document. Whatever passes these checks can be replayed, and in bounded time."""
+
+from bisect import bisect_left
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from lrviz.core.arrays import Ints
+from lrviz.core.dataset import Dataset
+from lrviz.core.errors import (
+    MAX_CLASSES,
+    MAX_FEATURE,
+    MAX_POINTS,
+    MAX_STEPS,
+    MAX_WEIGHT,
+    LrvizError,
+)
+from lrviz.core.points import Edit, Points, edits_fit
+from lrviz.core.scaling import Scaler
+from lrviz.io.documents.document import DOCUMENT, Document
+from lrviz.io.files import PathLike, read_file
+from lrviz.io.json_files import (
+    BadField,
+    count,
+    counts,
+    given_labels,
+    member,
+    names,
+    numbers,
+    require,
+)
+from lrviz.io.weights.description import scaler_from
+from lrviz.training.checkpoints import LONGEST_REPLAY, Checkpoints
+from lrviz.training.completion import STATUSES, Verdict
+from lrviz.training.curve import Curve, CurveRecorder
+from lrviz.training.diagnoses import Diagnosis
+from lrviz.training.experiment import Experiment
+from lrviz.training.run import Run, Segment
+from lrviz.training.settings import Settings
+from lrviz.training.step import State
+
+MOST_RUNS = 4
+
+
+def load_document(path: PathLike) -> Document:
+    return DOCUMENT.parse(read_file(path), path, _document)
+
+
+def _document(whole: dict[str, Any]) -> Document:
+    features = names(whole, "features", 1, 2)
+    slot_names = names(whole, "slot_names", MAX_CLASSES, MAX_CLASSES)
+    points = _points(member(whole, "points", dict), len(features))
+    dataset = Dataset(points, (), slot_names, features, given_labels(whole))
+    require(1 <= len(member(whole, "runs", list)) <= MOST_RUNS, "runs")
+    experiment = Experiment(tuple(_run(block, dataset) for block in whole["runs"]))
+    experiment.seek(count(whole, "cursor", experiment.lead.last_step), lambda: None)
+    title, view = whole.get("title"), whole.get("view")
+    return Document(
+        experiment,
+        title if isinstance(title, str) else "",
+        view if isinstance(view, dict) else {},
+        _verdict(whole["verdict"]) if whole.get("verdict") else None,
+    )
+
+
+def _verdict(block: object) -> Verdict:
+    require(member(block, "status", str) in STATUSES, "status")
+    warnings = (
+        Diagnosis(member(each, "code", str), member(each, "message", str))
+        for each in member(block, "warnings", list)
+    )
+    return Verdict(member(block, "status", str), tuple(warnings))
+
+
+def _points(block: object, feature_count: int) -> Points:
+    ids, slots = counts(block, "ids", 2**52), counts(block, "slots", MAX_CLASSES - 1)
+    require((np.diff(ids) > 0).all() and len(ids) <= MAX_POINTS, "ids")
+    require(len(slots) == len(ids), "slots")
+    X = numbers(block, "features", (feature_count, len(ids)), MAX_FEATURE).T
+    return Points(ids, np.ascontiguousarray(X), slots)
+
+
+def _settings(block: dict[str, Any]) -> Settings:
+    try:
+        given = {field.name: block[field.name] for field in fields(Settings)}
+        if not isinstance(given["init"], str):
+            given["init"] = tuple(numbers(block, "init", (-1,)).tolist())
+        return Settings(**given)
+    except (KeyError, LrvizError):
+        raise BadField("settings") from None
+
+
+def _state(block: object, shape: tuple[int, ...]) -> State:
+    parameters = numbers(block, "parameters", (shape[0] * shape[1],), MAX_WEIGHT).reshape(shape)
+    return State(parameters, *(count(block, field) for field in State._fields[1:]))
+
+
+def _segment(block: object, dataset: Dataset, previous: Segment | None) -> Segment:
+    slots = tuple(counts(block, "slots", MAX_CLASSES - 1).tolist())
+    require(len(slots) >= 2 and slots == tuple(sorted(set(slots))), "slots")
+    settings = _settings(member(block, "settings", dict))
+    try:
+        shape = settings.starting_parameters(replace(dataset, slots=slots)).shape
+    except LrvizError:
+        raise BadField("settings") from None
+    removed, added = (
+        _points(member(block, field, dict), dataset.feature_count) for field in ("removed", "added")
+    )
+    earlier_shape = previous.start.parameters.shape if previous else shape
+    arrival = _state(member(block, "arrival", dict), earlier_shape)
+    segment = Segment(
+        Edit(removed, added), slots, settings, arrival, _state(member(block, "start", dict), shape)
+    )
+    step = segment.start.step
+    require(step == arrival.step and (step > previous.start.step if previous else not step), "step")
+    require(previous or segment.edit.is_empty, "added")
+    return segment
+
+
+def _class_sizes(points: Points) -> Ints:
+    return np.bincount(points.slots, minlength=MAX_CLASSES)
+
+
+def _point_counts(segments: list[Segment], first: Points, last_step: int) -> list[int]:
+    """Of each segment. One in which steps were taken must have points of two classes."""
+    require(edits_fit(first, [segment.edit for segment in segments]), "removed")
+    sizes, totals = _class_sizes(first), []
+    for segment in segments:
+        sizes = sizes + _class_sizes(segment.edit.added) - _class_sizes(segment.edit.removed)
+        totals.append(int(sizes.sum()))
+        require(sizes[list(segment.slots)].sum() == totals[-1], "slots")
+        require(np.count_nonzero(sizes) >= 2 or segment.start.step == last_step, "last_step")
+        require(segment.start.taken < max(totals[-1], 1), "taken")
+    return totals
+
+
+def _curve(block: object, last_step: int) -> CurveRecorder:
+    steps = counts(block, "steps", last_step)
+    require((np.diff(steps) > 0).all(), "steps")
+    columns = [numbers(block, field.name, (len(steps),)) for field in fields(Curve)]
+    require(all((column >= 0).all() for column in columns), "curve")
+    return CurveRecorder.of(Curve(*columns))
+
+
+def _run(block: object, dataset: Dataset) -> Run:
+    last_step = count(block, "last_step", MAX_STEPS)
+    segments: list[Segment] = []
+    for each in member(block, "segments", list):
+        segments.append(_segment(each, dataset, segments[-1] if segments else None))
+    starts = [segment.start.step for segment in segments]
+    require(starts and starts[-1] <= last_step, "segments")
+    point_counts = _point_counts(segments, dataset.points, last_step)
+
+    states: list[State] = []
+    for each in member(block, "checkpoints", list):
+        require(count(each, "step", last_step) > (states[-1].step if states else 0), "checkpoints")
+        index = bisect_left(starts, count(each, "step")) - 1
+        states.append(_state(each, segments[index].start.parameters.shape))
+        require(states[-1].taken < point_counts[index], "taken")
+    known_steps = sorted([*starts, *(state.step for state in states), last_step])
+    require(np.diff(known_steps).max() <= LONGEST_REPLAY, "checkpoints")
+
+    scaling, n = block.get("scaler") if isinstance(block, dict) else None, dataset.feature_count
+    return Run.restored(
+        replace(dataset, slots=segments[0].slots),
+        Scaler.identity(n) if scaling is None else scaler_from(scaling, n),
+        segments,
+        Checkpoints(states),
+        _curve(member(block, "curve", dict), last_step),
+        last_step,
+        member(block, "diverged", bool),
+    )

@@ -1,0 +1,81 @@
+"""Saving a document."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from lrviz.core.points import Points
+from lrviz.core.progress import Progress, unwatched
+from lrviz.io.documents.document import DOCUMENT, SUFFIX, Document
+from lrviz.io.files import PathLike, known_suffix, write_file
+from lrviz.io.json_files import encode, labels_field
+from lrviz.io.weights.description import describe_scaler
+from lrviz.training.run import Run, Segment
+from lrviz.training.settings import Settings
+from lrviz.training.step import State
+
+
+def _points(points: Points) -> dict[str, Any]:
+    return {"ids": points.ids, "features": points.X.T, "slots": points.slots}
+
+
+def _state(state: State) -> dict[str, Any]:
+    return state._asdict() | {"parameters": tuple(state.parameters.ravel().tolist())}
+
+
+def _settings(settings: Settings) -> dict[str, Any]:
+    # From Python, a setting may be a NumPy scalar.
+    return {name: np.asarray(value).tolist() for name, value in asdict(settings).items()}
+
+
+def _segment(segment: Segment) -> dict[str, Any]:
+    return {
+        "slots": segment.slots,
+        "settings": _settings(segment.settings),
+        "removed": _points(segment.edit.removed),
+        "added": _points(segment.edit.added),
+        "arrival": _state(segment.arrival),
+        "start": _state(segment.start),
+    }
+
+
+def _run(run: Run) -> dict[str, Any]:
+    # Replay can differ between machines, so the weights on screen are always written out.
+    states = {state.step: state for state in run.checkpoints.states}
+    if run.state.step > run.segments[run.stage.index].start.step:
+        states[run.state.step] = run.state
+    curve = run.curve.snapshot()
+    is_known = curve.low <= curve.high
+    return {
+        "scaler": describe_scaler(run.scaler) if run.scaler.active else None,
+        "last_step": run.last_step,
+        "diverged": run.has_diverged,
+        "segments": [_segment(segment) for segment in run.segments],
+        "checkpoints": [_state(states[step]) for step in sorted(states)],
+        "curve": vars(curve)
+        | {"low": np.where(is_known, curve.low, 1), "high": np.where(is_known, curve.high, 0)},
+    }
+
+
+def save_document(document: Document, path: PathLike, progress: Progress = unwatched) -> None:
+    known_suffix(path, [SUFFIX])
+    lead = document.experiment.lead
+    dataset = lead.first_stage().dataset
+    whole = {
+        **DOCUMENT.header,
+        "title": document.title,
+        "features": dataset.feature_names,
+        "slot_names": dataset.slot_names,
+        **labels_field(dataset.given_labels),
+        "cursor": lead.state.step,
+        "view": document.view,
+        "verdict": document.verdict and asdict(document.verdict),
+        "points": _points(dataset.points),
+        "runs": [_run(run) for run in document.experiment.runs],
+    }
+    content = bytearray()
+    for piece in encode(whole):
+        progress(0)
+        content += piece.encode()
+    write_file(path, bytes(content) + b"\n")

@@ -1,0 +1,133 @@
+"""What lrviz's JSON formats share: a name and version, and fields that are checked as read."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.errors import LrvizError
+from lrviz.io.files import PathLike
+
+Content = TypeVar("Content")
+# Encoding holds the GIL, so long arrays go in pieces that a frame can wait for.
+PIECE = 2048
+_NESTED = (dict, list, np.ndarray)
+
+
+class BadField(Exception):
+    """Carries the name of the field."""
+
+
+def require(condition: object, field: str) -> None:
+    if not condition:
+        raise BadField(field)
+
+
+def member(block: object, field: str, kind: type) -> Any:
+    value = block.get(field) if isinstance(block, dict) else None
+    require(type(value) is kind, field)
+    return value
+
+
+def count(block: object, field: str, most: int = 2**62) -> int:
+    require(0 <= member(block, field, int) <= most, field)
+    return member(block, field, int)
+
+
+def names(block: object, field: str, least: int, most: int) -> tuple[str, ...]:
+    found = member(block, field, list)
+    require(least <= len(found) <= most and all(isinstance(name, str) for name in found), field)
+    # JSON can spell half of a character, which no file can then be written with.
+    return tuple(name.encode(errors="replace").decode() for name in found)
+
+
+def numbers(block: object, field: str, shape: tuple[int, ...], most: float = 1e308) -> Floats:
+    """A length of −1 in the shape stands for any."""
+    try:
+        found = np.array(member(block, field, list), dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        raise BadField(field) from None
+    require(found.ndim == len(shape) and (np.abs(found) <= most).all(), field)
+    require(all(size in (-1, own) for size, own in zip(shape, found.shape, strict=True)), field)
+    return found
+
+
+def counts(block: object, field: str, most: int) -> Ints:
+    found = numbers(block, field, (-1,), most)
+    require((found == np.abs(found.round())).all(), field)
+    return found.astype(np.intp)
+
+
+def given_labels(block: Mapping[str, Any]) -> dict[str, object]:
+    found = member(block, "labels", dict) if "labels" in block else {}
+    require(all(isinstance(value, str | int | float) for value in found.values()), "labels")
+    return found
+
+
+def labels_field(labels: Mapping[str, object]) -> dict[str, Any]:
+    """Labels that JSON cannot hold, such as dates, come back as their class names."""
+    plain = {name: np.asarray(value).tolist() for name, value in labels.items()}
+    kept = {name: value for name, value in plain.items() if isinstance(value, str | int | float)}
+    return {"labels": kept} if kept else {}
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    version: int
+    noun: str
+
+    @property
+    def header(self) -> dict[str, Any]:
+        return {"format": self.name, "version": self.version}
+
+    def parse(self, content: bytes, path: PathLike, read: Callable[[Any], Content]) -> Content:
+        try:
+            # Calling back into Python lets the window's thread run during a long file.
+            whole = json.loads(content, parse_float=lambda text: float(text))
+        except (ValueError, RecursionError) as error:
+            raise LrvizError(
+                f"{path} is damaged, or is not {self.noun}: it is not valid JSON ({error})."
+            ) from error
+        return self.check(whole, path, read)
+
+    def check(self, whole: object, path: PathLike, read: Callable[[Any], Content]) -> Content:
+        if not isinstance(whole, dict) or whole.get("format") != self.name:
+            raise LrvizError(f'{path} is not {self.noun}: its "format" is not "{self.name}".')
+        try:
+            require(count(whole, "version"), "version")
+            if whole["version"] > self.version:
+                raise LrvizError(
+                    f"{path} is version {whole['version']} of {self.name}, and this lrviz reads "
+                    f"up to version {self.version}. Update lrviz to open it."
+                )
+            return read(whole)
+        except BadField as field:
+            raise LrvizError(f'{path} is damaged: "{field}" is missing or wrong.') from None
+
+
+def encode(value: object) -> Iterator[str]:
+    """JSON in pieces. Arrays stand for lists."""
+    if isinstance(value, dict) and any(isinstance(each, _NESTED) for each in value.values()):
+        yield "{"
+        for index, (key, item) in enumerate(value.items()):
+            yield f"{', ' * bool(index)}{json.dumps(key)}: "
+            yield from encode(item)
+        yield "}"
+    elif isinstance(value, np.ndarray) and value.ndim == 1:
+        yield "["
+        for start in range(0, len(value), PIECE):
+            piece = value[start : start + PIECE].tolist()
+            yield ", " * bool(start) + json.dumps(piece, allow_nan=False)[1:-1]
+        yield "]"
+    elif isinstance(value, list | np.ndarray):
+        yield "["
+        for index, item in enumerate(value):
+            yield ",\n" * bool(index)
+            yield from encode(item)
+        yield "]"
+    else:
+        yield json.dumps(value, allow_nan=False)

@@ -1,0 +1,85 @@
+"""CSV for spreadsheets: the loss history, and the points with their predictions."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from lrviz.core.errors import MAX_POINTS
+from lrviz.core.families import BINARY, OVR
+from lrviz.core.progress import Progress, watched
+from lrviz.training.frame import Fit, Frame
+from lrviz.training.run import Run
+
+# A spreadsheet would run such a cell as a formula, unless it is a plain number.
+_FORMULA = re.compile(r"(?![+-]?[\d.]+(e[+-]?\d+)?$)'*\s*[=+\-@]")
+# A history with a row for every step may cost this many points passed over, about a minute's work.
+REPLAY_BUDGET = 10**9
+POINTS_PER_STEP_COST = 5000
+BLOCK = 4096
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Text in the rows must be `guarded` already."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(guarded, header))
+    for row in rows:
+        writer.writerow(row)
+    text = out.getvalue()
+    # Excel reads UTF-8 only after a byte-order mark.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def loss_history(run: Run, last: int, progress: Progress) -> bytes:
+    """Every step up to `last`, or for a very long run those that the loss curve keeps."""
+    run, curve = run.copy(), run.curve.snapshot()
+
+    def replayed(steps: range) -> Iterator[tuple[int, float, float]]:
+        for step in watched(steps, progress):
+            run.seek(step)
+            if run.stage.dataset.is_trainable:
+                yield step, run.state.epochs(len(run.stage.dataset)), run.loss
+
+    if last * (run.stage.objective.targets.size + POINTS_PER_STEP_COST) <= REPLAY_BUDGET:
+        rows = list(replayed(range(last + 1)))
+    else:
+        kept = np.column_stack([curve.steps, curve.epochs, curve.losses])[curve.steps < last]
+        rows = [(int(step), epoch, loss) for step, epoch, loss in kept.tolist()]
+        rows += replayed(range(last, last + 1))
+    return as_csv(["step", "epoch", "loss"], rows)
+
+
+def points_with_predictions(
+    frame: Frame, fit: Fit, progress: Progress, most: int = MAX_POINTS
+) -> bytes:
+    dataset, family = frame.dataset, fit.model.family
+    columns = {"z": fit.scores, "p": family.probabilities(fit.scores)}
+    if family is OVR:
+        columns["sigmoid"] = family.raw_probabilities(fit.scores)
+    header = [*dataset.feature_names, "label", "predicted"]
+    for kind in columns:
+        is_single = kind == "z" and family is BINARY
+        header += ["z"] if is_single else [f"{kind}({name})" for name in dataset.classes]
+    names = np.array([guarded(name) for name in dataset.classes], dtype=object)
+    labels = names[np.stack([dataset.labels, family.predict(fit.scores)])]
+
+    def rows() -> Iterator[list[object]]:
+        for start in watched(range(0, len(dataset), BLOCK), progress):
+            parts = (
+                part[:, start : start + BLOCK] for part in (dataset.X.T, labels, *columns.values())
+            )
+            yield from np.vstack(list(parts)).T.tolist()
+
+    return as_csv(header, islice(rows(), most))

@@ -1,0 +1,75 @@
+"""Weights as a Python module that predicts with NumPy alone."""
+
+from lrviz.core.model import LinearModel
+from lrviz.io.json_files import labels_field
+
+# The user's names go only into string literals, never into a comment or a docstring.
+_TEMPLATE = '''\
+"""A {kind} logistic regression model from lrviz. It needs NumPy alone.
+
+Import it and call predict(X), or run it with one point's features as arguments.
+"""
+
+import sys
+
+import numpy as np
+
+FEATURES = {features!r}
+CLASSES = {classes!r}
+WEIGHTS = np.array({weights!r})
+BIAS = np.array({bias!r})
+
+
+def decision_function(X):
+    """The scores z of points (m, {n}), in the units of the training data."""
+    return np.asarray(X, dtype=float).reshape(-1, len(FEATURES)) @ {product}
+
+
+def predict_proba(X):
+    """(m, {K}), with rows that sum to 1."""
+    z = decision_function(X)
+    {logits}
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+def predict(X):
+    z = decision_function(X)
+    return np.array(CLASSES{dtype})[{winner}]
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 1 + len(FEATURES):
+        sys.exit(f"Give a number for each of {{FEATURES}}.")
+    print(predict(sys.argv[1:])[0], predict_proba(sys.argv[1:])[0])
+'''
+_SEVERAL = {"product": "WEIGHTS.T + BIAS", "winner": "z.argmax(axis=1)"}
+_FORMULAS = {
+    "binary": {
+        "kind": "binary",
+        "product": "WEIGHTS[0] + BIAS[0]",
+        "logits": "logits = np.column_stack([np.zeros_like(z), z])",
+        "winner": "(z >= 0).astype(int)",
+    },
+    "ovr": _SEVERAL
+    | {
+        "kind": "one-vs-rest",
+        "logits": "logits = -np.logaddexp(0, -z)  # The logarithm of each class's own sigmoid.",
+    },
+    "softmax": _SEVERAL | {"kind": "softmax", "logits": "logits = z"},
+}
+
+
+def to_script(model: LinearModel) -> bytes:
+    given = labels_field(model.given_labels).get("labels", {})
+    classes = [given.get(name, name) for name in model.classes]
+    return _TEMPLATE.format(
+        features=list(model.feature_names),
+        classes=classes,
+        dtype=", dtype=object" * (len(set(map(type, classes))) > 1),
+        weights=model.user_parameters[:, :-1].tolist(),
+        bias=model.user_parameters[:, -1].tolist(),
+        n=len(model.feature_names),
+        K=len(classes),
+        **_FORMULAS[model.family.name],
+    ).encode()

@@ -1,0 +1,47 @@
+"""How the user chose to look at a run. It changes pictures, never numbers."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from lrviz.core.dataset import Dataset
+from lrviz.scenes.loss import LossOptions
+from lrviz.scenes.plane import Camera
+from lrviz.scenes.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
+
+
+def _camera(view: dict[str, Any]) -> Camera | None:
+    try:
+        left, right, bottom, top = map(float, view["plane"])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None
+    for low, high in ((left, right), (bottom, top)):
+        if not max(SMALLEST_SPAN, 1000 * math.ulp(low)) <= high - low <= LARGEST_SPAN:
+            return None
+    return Camera(Viewport(left, right, bottom, top), view.get("equal_aspect") is True)
+
+
+@dataclass(frozen=True)
+class Look:
+    """With no camera the points are fitted. `slot` is the class that the sigmoid singles out."""
+
+    camera: Camera | None = None
+    loss: LossOptions = field(default_factory=LossOptions)
+    slot: int = -1
+
+    def camera_for(self, dataset: Dataset) -> Camera:
+        return self.camera or Camera.fitting(dataset)
+
+    def as_view(self) -> dict[str, Any]:
+        view = {**vars(self.loss), "slot": self.slot}
+        if self.camera:
+            box = self.camera.box
+            view["plane"] = [box.left, box.right, box.bottom, box.top]
+            view["equal_aspect"] = self.camera.equal_aspect
+        return view
+
+    @staticmethod
+    def of_view(view: dict[str, Any]) -> "Look":
+        """From a document's view. What makes no sense in it is ignored."""
+        loss = LossOptions(view.get("by_epoch") is True, view.get("logarithmic") is True)
+        return Look(_camera(view), loss, view["slot"] if type(view.get("slot")) is int else -1)

@@ -1,0 +1,1 @@
+"""Dialogs. None of them blocks: training and drawing go on behind."""

@@ -1,0 +1,97 @@
+"""A dialog whose preview is made in the background."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QSizePolicy, QWidget
+
+from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Progress
+from lrviz.scenes.theme import LIGHT
+from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.labels import label, set_tone
+from lrviz.ui.controls.progress import ProgressBar
+from lrviz.ui.driver import Driver
+from lrviz.ui.jobs import Job
+from lrviz.ui.view import Themed, column, row
+
+SIZE = (1060, 680)
+FORM_WIDTH = 280
+
+
+def combo_box(name: str) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return box
+
+
+def titled(field: QWidget) -> QWidget:
+    both = QWidget()
+    both.setLayout(column(label(field.accessibleName(), "heading"), field, gap=3))
+    return both
+
+
+class PreviewDialog(QDialog):
+    """A form on the left, its preview on the right, and a message above the buttons."""
+
+    def __init__(self, window: QWidget, driver: Driver, title: str, action: str) -> None:
+        super().__init__(window)
+        self.theme, self._driver = getattr(window, "theme", LIGHT), driver
+        self._job: Job | None = None
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        room = window.screen().availableSize() * 0.94
+        self.resize(
+            min(self.theme.px(SIZE[0]), room.width()), min(self.theme.px(SIZE[1]), room.height())
+        )
+        self.message, self.progress = label("", "guidance"), ProgressBar()
+        self.message.setWordWrap(True)
+        self.confirm, self.cancel = Button(action, "primary"), Button("Cancel")
+        self.confirm.setDefault(True)
+        self.cancel.clicked.connect(self.reject)
+        self.finished.connect(self._stop)
+
+    def arrange(self, form: QLayout, preview: QLayout, *more_buttons: QWidget) -> None:
+        left = QWidget()
+        left.setLayout(form)
+        left.setFixedWidth(self.theme.px(FORM_WIDTH))
+        buttons = row(self.progress, None, *more_buttons, self.cancel, self.confirm)
+        whole = column(row(left, preview, gap=16), self.message, buttons, margins=(16, 14, 16, 14))
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
+        self.message.setMinimumHeight(self.theme.px(42))
+        for child in self.findChildren(QObject):
+            if isinstance(child, Themed):
+                child.set_theme(self.theme)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.confirm.setDefault(True)
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self._job and self._job.is_active)
+
+    def say(self, sentence: str, is_problem: bool = False) -> None:
+        self.message.setText(sentence)
+        set_tone(self.message, "problem" if is_problem else "")
+
+    def refuse(self, error: LrvizError) -> None:
+        self.say(str(error), is_problem=True)
+        self.confirm.setEnabled(False)
+
+    def start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
+        """In place of any work that is unfinished."""
+        self._stop()
+        self._job = Job(self, work, done, self.refuse, self._driver.worker.give_way)
+        self._job.advanced.connect(self._show_progress)
+
+    def _show_progress(self) -> None:
+        self.progress.show_share(self._job.share if self._job and self.is_working else None)
+
+    def _stop(self) -> None:
+        if self._job:
+            self._job.cancel()

@@ -1,0 +1,202 @@
+"""The export dialog: choose what to write, and see it first."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QRectF, Qt, Signal, SignalInstance
+from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QStackedLayout, QWidget
+
+from lrviz.core.errors import LrvizError
+from lrviz.exports import (
+    ANIMATIONS,
+    FIGURES,
+    LARGEST_SIDE,
+    MOST_FRAMES,
+    PANELS,
+    SMALLEST_SIDE,
+    Export,
+    preview,
+)
+from lrviz.io.weights.forms import WRITERS
+from lrviz.scenes.theme import THEMES
+from lrviz.training.experiment import Experiment
+from lrviz.ui.controls.buttons import Button, Segmented
+from lrviz.ui.controls.labels import label
+from lrviz.ui.dialogs.dialog import PreviewDialog, titled
+from lrviz.ui.driver import Driver
+from lrviz.ui.view import Themed, column, row
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    suffixes: tuple[str, ...]
+    panel: str | None
+
+
+KINDS = {
+    "figure": Kind("Figure", FIGURES, "data"),
+    "animation": Kind("Animation", ANIMATIONS, "data"),
+    "weights": Kind("Weights", tuple(WRITERS), None),
+    "loss": Kind("Loss history", (".csv",), "loss"),
+    "points": Kind("Points with predictions", (".csv",), "data"),
+}
+FORMAT_TITLES = {".py": "Python", ".tex": "LaTeX"}
+
+
+@dataclass(frozen=True)
+class Order:
+    kind: str
+    suffix: str
+    export: Export
+
+    @property
+    def is_picture(self) -> bool:
+        return self.suffix in FIGURES + ANIMATIONS
+
+    @property
+    def subject(self) -> str:
+        return str(self.export.panel) if self.is_picture else self.kind
+
+
+class _Picture(QWidget, Themed):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.image.isNull():
+            return
+        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
+        fitted = self.image.scaled(self.size() * ratio, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+        box = QRectF(0, 0, fitted.width() / ratio, fitted.height() / ratio)
+        box.moveCenter(QRectF(self.rect()).center())
+        with QPainter(self) as painter:
+            painter.drawImage(box.toRect(), fitted)
+            painter.setPen(QColor(self.theme.border))
+            painter.drawRect(box.toRect().adjusted(0, 0, -1, -1))
+
+
+class ExportDialog(PreviewDialog):
+    """`orders` holds the last choices for each kind of export, from one dialog to the next."""
+
+    save_wanted = Signal(object)
+    copy_wanted = Signal(object)
+
+    def __init__(
+        self,
+        window: QWidget,
+        driver: Driver,
+        experiment: Future[Experiment],
+        usual: Export,
+        orders: dict[str, Order],
+        kind: str,
+    ) -> None:
+        super().__init__(window, driver, "Export", "Save…")
+        self._experiment, self._usual, self._orders = experiment, usual, orders
+        titles = {name: each.title for name, each in KINDS.items()}
+        self.kind = Segmented("What", titles, self._choose_kind, per_row=2)
+        self.formats = {name: self._format_choice(each) for name, each in KINDS.items()}
+        panels = {name: name.capitalize() for name in PANELS}
+        self.panel = Segmented("Panel", panels, lambda name: self._change(panel=name), per_row=3)
+        themes = {name: name.capitalize() for name in THEMES}
+        self.look = Segmented("Theme", themes, lambda name: self._change(theme=name))
+        self.sides = [
+            self._number(name, SMALLEST_SIDE, LARGEST_SIDE) for name in ("Width", "Height")
+        ]
+        self.frames = self._number("Frames, at most", 2, MOST_FRAMES)
+        self.picture, self.text, self.copy = _Picture(), QPlainTextEdit(), Button("Copy")
+        self._arrange()
+        self.confirm.clicked.connect(lambda: self._hand_over(self.save_wanted))
+        self.copy.clicked.connect(lambda: self._hand_over(self.copy_wanted))
+        self._choose_kind(kind)
+
+    def _format_choice(self, kind: Kind) -> Segmented:
+        titles = {each: FORMAT_TITLES.get(each, each[1:].upper()) for each in kind.suffixes}
+        return Segmented(
+            "Format", titles, lambda suffix: self._show(replace(self.order, suffix=suffix)), 3
+        )
+
+    def _number(self, name: str, least: int, most: int) -> QSpinBox:
+        box = QSpinBox(minimum=least, maximum=most)
+        box.setKeyboardTracking(False)
+        box.setAccessibleName(name)
+        box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
+        box.valueChanged.connect(self._take_numbers)
+        return box
+
+    def _arrange(self) -> None:
+        self._format_parts = {name: titled(choice) for name, choice in self.formats.items()}
+        self._picture_part, self._frames_part = QWidget(), titled(self.frames)
+        size = column(
+            label("Size in pixels", "heading"),
+            row(self.sides[0], label("×"), self.sides[1], None),
+            gap=3,
+        )
+        self._picture_part.setLayout(column(titled(self.panel), size, titled(self.look), gap=12))
+        parts = titled(self.kind), *self._format_parts.values(), self._picture_part
+        self.text.setReadOnly(True)
+        self.text.setTabChangesFocus(True)
+        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._previews = QStackedLayout()
+        self._previews.addWidget(self.picture)
+        self._previews.addWidget(self.text)
+        self.arrange(column(*parts, self._frames_part, None, gap=12), self._previews, self.copy)
+
+    def _choose_kind(self, name: str) -> None:
+        kind = KINDS[name]
+        usual = Order(name, kind.suffixes[0], replace(self._usual, panel=kind.panel))
+        order = self._orders.get(name, usual)
+        self._show(replace(order, export=replace(order.export, look=self._usual.look)))
+
+    def _take_numbers(self) -> None:
+        self._change(size=tuple(side.value() for side in self.sides), frames=self.frames.value())
+
+    def _change(self, **changes: Any) -> None:
+        self._show(replace(self.order, export=replace(self.order.export, **changes)))
+
+    def _hand_over(self, signal: SignalInstance) -> None:
+        for box in (*self.sides, self.frames):
+            box.interpretText()  # A click on a button leaves the focus, and the number, pending.
+        signal.emit(self.order)
+
+    def _show(self, order: Order) -> None:
+        self.order = self._orders[order.kind] = order
+        export = order.export
+        self.kind.show_choice(order.kind)
+        self.formats[order.kind].show_choice(order.suffix)
+        self.panel.show_choice(export.panel)
+        self.look.show_choice(export.theme)
+        numbers = (*export.size_for(order.suffix), export.frames)
+        for box, value in zip((*self.sides, self.frames), numbers, strict=True):
+            box.blockSignals(True)
+            box.setValue(value)
+            box.blockSignals(False)
+        for name, part in self._format_parts.items():
+            part.setVisible(name == order.kind)
+        self._picture_part.setVisible(order.is_picture)
+        self._frames_part.setVisible(order.kind == "animation")
+        self.copy.setVisible(order.kind == "figure")
+        self._previews.setCurrentWidget(self.picture if order.is_picture else self.text)
+        self.confirm.setEnabled(True)
+        self.say("Making the preview…")
+        self.start(
+            lambda progress: preview(
+                self._experiment.result().lead, export, order.suffix, progress
+            ),
+            lambda made: self._show_preview(*made),
+        )
+
+    def _show_preview(self, content: bytes | str, caption: str) -> None:
+        self.picture.image = QImage.fromData(content) if isinstance(content, bytes) else QImage()
+        self.picture.update()
+        self.text.setPlainText(content if isinstance(content, str) else "")
+        self.say(caption)
+
+    def refuse(self, error: LrvizError) -> None:
+        self._show_preview("", "")
+        super().refuse(error)

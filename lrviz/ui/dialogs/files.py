@@ -1,0 +1,69 @@
+"""Asking for a file, and remembering the recent ones."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
+
+from lrviz.ui.controls.icons import icon
+from lrviz.ui.driver import Driver
+
+MOST_RECENT = 8
+# Qt's own arrows are black, whatever the theme.
+ARROWS = {"backButton": "left", "forwardButton": "right", "toParentButton": "up"}
+
+
+class FileChooser:
+    def __init__(self, window: QWidget, driver: Driver, preferences: QSettings) -> None:
+        self._window, self._driver, self._preferences = window, driver, preferences
+        self._folder = Path.cwd()
+
+    @property
+    def recent(self) -> list[Path]:
+        self._preferences.sync()  # Another window may have added to them.
+        return [Path(line) for line in str(self._preferences.value("recent", "")).splitlines()]
+
+    def remember(self, path: Path) -> None:
+        paths = list(dict.fromkeys([path.absolute(), *self.recent]))[:MOST_RECENT]
+        self._preferences.setValue("recent", "\n".join(map(str, paths)))
+        self._folder = path.absolute().parent
+
+    def _dialog(
+        self, parent: QWidget, title: str, filters: str, chosen: Callable[[Path], None]
+    ) -> QFileDialog:
+        def accept(path: str) -> None:
+            self._folder = Path(path).parent
+            self._driver.do(chosen, Path(path))
+
+        dialog = QFileDialog(parent, title, str(self._folder), filters)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.resize(self._window.size() * 0.65)
+        dialog.fileSelected.connect(accept)
+        colour = self._window.palette().text().color().name()
+        for button in dialog.findChildren(QToolButton):
+            if button.objectName() in ARROWS:
+                button.setIcon(icon(ARROWS[button.objectName()], colour))
+        for tree in dialog.findChildren(QTreeView):
+            tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        return dialog
+
+    def ask_to_read(self, title: str, filters: str, chosen: Callable[[Path], None]) -> None:
+        dialog = self._dialog(self._window, title, filters, chosen)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.open()
+
+    def ask_to_write(
+        self,
+        title: str,
+        name: Path | str,
+        suffix: str,
+        chosen: Callable[[Path], None],
+        parent: QWidget | None = None,
+    ) -> None:
+        filters = f"{suffix[1:].upper()} (*{suffix})"
+        dialog = self._dialog(parent or self._window, title, filters, chosen)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(str(name))
+        dialog.open()

@@ -1,0 +1,232 @@
+"""The import dialog: choose a sheet, columns and classes, and see what comes of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from lrviz.core.dataset import Dataset
+from lrviz.core.errors import LrvizError
+from lrviz.core.labels import label_key
+from lrviz.core.progress import Progress
+from lrviz.io.tables.cells import Cells
+from lrviz.io.tables.reader import (
+    MOST_LABELS,
+    Imported,
+    Proposal,
+    count_labels,
+    import_cells,
+    propose,
+)
+from lrviz.io.tables.source import TableSource
+from lrviz.io.tables.table import Request
+from lrviz.scenes.data import data_scene
+from lrviz.scenes.plane import Camera
+from lrviz.scenes.primitives import Scene
+from lrviz.scenes.text import shortened
+from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.labels import label
+from lrviz.ui.dialogs.dialog import PreviewDialog, combo_box, titled
+from lrviz.ui.dialogs.table_preview import TablePreview
+from lrviz.ui.driver import Driver
+from lrviz.ui.render.plot import Plot
+from lrviz.ui.render.sprites import marker_sprite
+from lrviz.ui.view import column, row
+
+NAME = Qt.ItemDataRole.UserRole
+CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+MOST_PREVIEWED = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Reading:
+    proposal: Proposal
+    cells: Cells
+    counts: dict[str, int]
+
+
+class ImportDialog(PreviewDialog):
+    chosen = Signal(object)
+
+    def __init__(
+        self,
+        window: QWidget,
+        driver: Driver,
+        name: str,
+        source: TableSource,
+        proposal: Proposal,
+        classes: Sequence[object] | None,
+    ) -> None:
+        super().__init__(window, driver, f"Open {name}", "Open")
+        self._source = source
+        self._reading: _Reading | None = None
+        self._imported: Imported | None = None
+        self._previewed = Dataset.blank()
+        self.sheet, self.positive = combo_box("Sheet"), combo_box("Positive class, y = 1")
+        self.columns = {
+            "x1": combo_box("First feature, x₁"),
+            "x2": combo_box("Second feature, x₂"),
+            "label": combo_box("Label"),
+        }
+        self.classes, self.table, self.plot = QListWidget(), TablePreview(self.theme), Plot()
+        self.classes.setAccessibleName("Classes")
+        self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._arrange()
+
+        self.sheet.addItems(source.sheets)
+        self.sheet.setCurrentText(proposal.sheet or "")
+        self.sheet.activated.connect(lambda: self._propose(Request(sheet=self.sheet.currentText())))
+        for box in self.columns.values():
+            box.activated.connect(self._choose_columns)
+        self.classes.itemChanged.connect(self._choose_classes)
+        self.positive.activated.connect(self._import)
+        self.plot.resized.connect(self._draw)
+        self.confirm.clicked.connect(self._accept)
+        self._read(proposal, classes)
+
+    def _arrange(self) -> None:
+        sheet, self._positive_part = titled(self.sheet), titled(self.positive)
+        ticks = [Button(title, "link") for title in ("All", "None")]
+        for button, state in zip(ticks, (CHECKED, UNCHECKED), strict=True):
+            button.clicked.connect(lambda _=False, state=state: self._tick_all(state))
+        heading = row(label("Classes", "heading"), None, *ticks, gap=0)
+        classes = column(heading, self.classes, gap=2)
+        form = column(sheet, *map(titled, self.columns.values()), classes, self._positive_part)
+        form.setStretchFactor(classes, 1)
+        preview = column(self.table, self.plot)
+        preview.setStretch(0, 2)
+        preview.setStretch(1, 3)
+        self.arrange(form, preview)
+        self.plot.set_theme(self.theme)
+        sheet.setVisible(len(self._source.sheets) > 1)
+
+    def _invalidate(self) -> None:
+        self._imported, self._previewed = None, Dataset.blank()
+        self.say("Reading…")
+        self.confirm.setEnabled(False)
+
+    def refuse(self, error: LrvizError) -> None:
+        super().refuse(error)
+        self._draw()
+
+    # The sheet and the columns
+
+    def _choose_columns(self) -> None:
+        chosen = {name: box.currentData() for name, box in self.columns.items()}
+        self._propose(Request(**chosen, sheet=self.sheet.currentText() or None))
+
+    def _propose(self, request: Request) -> None:
+        self._invalidate()
+        self._reading = None
+        self.classes.clear()
+        if request.label is None:
+            self.table.setRowCount(0)
+            for box in self.columns.values():
+                box.clear()
+        self.start(lambda _: propose(self._source, request), lambda found: self._read(found, None))
+
+    def _show_columns(self, proposal: Proposal) -> None:
+        choice = proposal.choice
+        chosen = dict(zip(("label", "x1", "x2"), (choice.label, *choice.features), strict=False))
+        for name, box in self.columns.items():
+            box.clear()
+            if name == "x2":
+                box.addItem("None: one feature")
+            for each in proposal.layout.columns:
+                if each == chosen.get(name) or (
+                    each.cells and (name == "label" or each.is_numeric)
+                ):
+                    box.addItem(shortened(each.name or each.title, 60), each.index + 1)
+            if name in chosen:
+                box.setCurrentIndex(box.findData(chosen[name].index + 1))
+
+    def _read(self, proposal: Proposal, classes: Sequence[object] | None) -> None:
+        def read(progress: Progress) -> _Reading:
+            if classes is None:
+                proposal.check_label()
+            cells = proposal.read(progress)
+            return _Reading(proposal, cells, count_labels(cells))
+
+        self._invalidate()
+        self._show_columns(proposal)
+        self.table.show_table(proposal)
+        self._positive_part.setEnabled(False)
+        self.start(read, lambda reading: self._show_classes(reading, classes))
+
+    # The classes
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.classes.item(index) for index in range(self.classes.count())]
+
+    def _show_classes(self, reading: _Reading, wanted: Sequence[object] | None) -> None:
+        self._reading = reading
+        order = {label_key(name): index for index, name in enumerate(wanted or ())}
+        names = sorted(reading.counts, key=lambda name: order.get(label_key(name), len(order)))
+        for name in islice(names, MOST_LABELS):
+            item = QListWidgetItem(f"{shortened(name, 24)}  ({reading.counts[name]:,})")
+            item.setData(NAME, name)
+            item.setCheckState(CHECKED if not order or label_key(name) in order else UNCHECKED)
+            self.classes.addItem(item)
+        self._choose_classes()
+
+    def _tick_all(self, state: Qt.CheckState) -> None:
+        self.classes.blockSignals(True)
+        for item in self._items():
+            item.setCheckState(state)
+        self.classes.blockSignals(False)
+        self._choose_classes()
+
+    def _ticked(self) -> list[str]:
+        return [item.data(NAME) for item in self._items() if item.checkState() == CHECKED]
+
+    def _choose_classes(self) -> None:
+        pair = self._ticked() if len(self._ticked()) == 2 else []
+        self.positive.clear()
+        self.positive.addItems(pair)
+        self.positive.setCurrentIndex(len(pair) - 1)
+        self._positive_part.setEnabled(bool(pair))
+        self._import()
+
+    def _import(self) -> None:
+        if reading := self._reading:
+            wanted = self._ticked()[:: -1 if self.positive.currentIndex() == 0 else 1]
+            self._invalidate()
+            self.start(lambda _: import_cells(reading.proposal, reading.cells, wanted), self._show)
+
+    # The result
+
+    def _show(self, imported: Imported) -> None:
+        self._imported, dataset = imported, imported.dataset
+        self._previewed = dataset.with_points(dataset.points[:: 1 + len(dataset) // MOST_PREVIEWED])
+        sentences = [f"{len(dataset):,} points.", imported.columns]
+        if len(self._previewed) < len(dataset):
+            sentences.append(f"The preview shows {len(self._previewed):,} of them.")
+        sentences += [warning.message for warning in imported.warnings]
+        self.say(" ".join(sentences), is_problem=bool(imported.warnings))
+        if self._reading:
+            self.table.show_table(self._reading.proposal, imported.skips)
+        self._draw()
+        self.confirm.setEnabled(True)
+
+    def _draw(self) -> None:
+        dataset, theme = self._previewed, self.theme
+
+        def scene(width: float, height: float) -> Scene:
+            view = Camera(Camera.fitting(dataset).box, False).viewport(dataset, width, height)
+            return data_scene(None, dataset, view, theme)
+
+        self.plot.show_scene(scene)
+        slots = {name: slot for slot, name in enumerate(dataset.classes) if len(dataset)}
+        self.classes.blockSignals(True)
+        for item in self._items():
+            slot = slots.get(item.data(NAME))
+            marker = marker_sprite(slot or 0, theme.px(13), theme, self.devicePixelRatioF())
+            item.setIcon(QIcon() if slot is None else QIcon(QPixmap.fromImage(marker)))
+        self.classes.blockSignals(False)
+
+    def _accept(self) -> None:
+        self.chosen.emit(self._imported)
+        self.accept()

@@ -1,0 +1,86 @@
+"""Slow work off the GUI thread, with progress and cancel."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Cancelled, Progress
+
+POLL_MS = 25
+
+
+class Job(QObject):
+    """`work` has its own thread. Unless cancelled, `done` or `failed` follows on the GUI's."""
+
+    advanced = Signal()
+
+    def __init__(
+        self,
+        parent: QObject,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object],
+        give_way: Callable[[], None],
+    ) -> None:
+        super().__init__(parent)
+        self.share, self.is_active = 0.0, True
+        self._give_way = give_way
+        self._ending: Callable[[], object] | None = None
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+        self._thread = threading.Thread(
+            target=self._run, args=(work, done, failed), name="lrviz-job", daemon=True
+        )
+        self._thread.start()
+
+    def _progress(self, share: float) -> None:
+        if not self.is_active:
+            raise Cancelled
+        self.share = share
+        self._give_way()
+
+    def _run(
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object],
+    ) -> None:
+        try:
+            self._ending = partial(done, work(self._progress))
+        except Cancelled:
+            pass
+        except LrvizError as error:
+            self._ending = partial(failed, error)
+        except Exception as error:
+            logging.getLogger("lrviz").exception("Background work failed")
+            self._ending = partial(failed, LrvizError(f"That failed unexpectedly: {error!r}."))
+
+    def _poll(self) -> None:
+        if not self._thread.is_alive():
+            self.finish()
+        self.advanced.emit()
+
+    def join(self) -> None:
+        """Wait for the work alone. Any thread may."""
+        self._thread.join()
+
+    def finish(self) -> None:
+        """Wait for the work, and act on its result now."""
+        if self.is_active:
+            self.join()
+            ending, self._ending = self._ending, None
+            self.cancel()
+            if ending:
+                ending()
+
+    def cancel(self) -> None:
+        if self.is_active:
+            self.is_active = False
+            self._timer.stop()
+            self.deleteLater()

@@ -1,0 +1,130 @@
+import copy
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lrviz
+from lrviz.io.documents.document import Document
+from lrviz.io.documents.reader import load_document
+from lrviz.io.documents.writer import save_document
+from lrviz.scenes.look import Look
+from lrviz.training import checkpoints
+from lrviz.training import run as run_module
+from lrviz.training.experiment import Experiment
+from lrviz.training.frame import take_frame
+from lrviz.training.run import Run
+from lrviz.training.settings import Settings
+from tests.cases import FIXTURES, blobs, dataset_of
+from tests.histories import ACTIONS, act, snapshot, train
+
+VERSION_1 = FIXTURES / "document-v1.lrviz"
+
+
+def fields_in(value, path=()):
+    children = value.items() if isinstance(value, dict) else enumerate(value[:2])
+    for key, child in children:
+        yield (*path, key)
+        if isinstance(child, dict | list):
+            yield from fields_in(child, (*path, key))
+
+
+def with_field(path, value):
+    block = whole = json.loads(VERSION_1.read_text())
+    for key in path[:-1]:
+        block = block[key]
+    block[path[-1]] = copy.deepcopy(value)
+    return json.dumps(whole)
+
+
+@given(st.lists(ACTIONS, max_size=10))
+def test_any_history_reopens_bit_for_bit_and_trains_on_alike(tmp_path, monkeypatch, actions):
+    monkeypatch.setattr(checkpoints, "CAPACITY", 8)
+    X, y = blobs(2, 20)
+    run = Run(dataset_of(X * 30, y), Settings(optimizer="minibatch", batch_size=7))
+    for index, (kind, value) in enumerate(actions):
+        act(run, kind, value, 1000 + index)
+    save_document(Document(Experiment((run,))), tmp_path / "work.lrviz")
+    again = load_document(tmp_path / "work.lrviz").experiment.lead
+    assert snapshot(again) == snapshot(run)
+    for each in (run, again):
+        each.seek(each.last_step)
+        train(each, 5)
+    assert np.array_equal(*([*vars(each.curve.snapshot()).values()] for each in (run, again)))
+    for step in range(0, run.last_step + 1, 7):
+        assert snapshot(again.at(step)) == snapshot(run.at(step))
+
+
+def test_the_saved_step_needs_no_replay(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "CAPACITY", 8)
+    run = Run(dataset_of(*blobs(3)), Settings(learning_rate=30))
+    train(run, 100)
+    run.seek(77)
+    save_document(Document(Experiment((run,))), tmp_path / "work.lrviz")
+    monkeypatch.setattr(run_module, "step", None)
+    assert snapshot(load_document(tmp_path / "work.lrviz").experiment.lead) == snapshot(run)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"steps": 40}, {"optimizer": "newton"}, {"learning_rate": np.float32(0.5), "l2": 10}],
+)
+def test_a_run_from_python_comes_back_whole(tmp_path, options):
+    X, y = blobs(3)
+    run = lrviz.train(lrviz.Dataset(X, y), seed=np.int64(3), **options)
+    run.save(tmp_path / "run.lrviz")
+    again = lrviz.load_run(tmp_path / "run.lrviz")
+    assert (again.steps, again.status, again.warnings) == (run.steps, run.status, run.warnings)
+    assert again.loss_at(3) == run.loss_at(3)
+    assert again.model.predict(X).tolist() == run.model.predict(X).tolist()
+
+
+def test_version_1_opens_whole():
+    document = load_document(VERSION_1)
+    run = document.experiment.lead
+    assert (document.title, run.state.step, run.last_step) == ("Six, edited", 5, 6)
+    assert Look.of_view(document.view).loss.logarithmic
+    first, last = run.at(1), run.at(6)
+    assert (len(first.stage.dataset), len(last.stage.dataset)) == (6, 7)
+    assert last.stage.dataset.classes == ("no", "yes", "Class C")
+    assert (last.stage.settings.optimizer, last.stage.settings.l2) == ("sgd", 0.01)
+    # Standardised, x₁ is ±1, so the first step gives it a weight of 0.1 / 6.
+    assert take_frame(first).fit.model.user_parameters[0] == pytest.approx([1 / 600, 0, -110 / 600])
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        (["version"], 2, "version 2 of lrviz-document"),
+        (["format"], "lrviz-weights", "not an lrviz document"),
+        (["runs", 0, "last_step"], 9_000_000, '"checkpoints"'),
+        (["points", "features", 0, 0], float("nan"), '"features"'),
+        (["runs", 0, "segments", 1, "added", "ids", 0], 2, '"removed"'),
+        (["runs", 0, "segments", 0, "settings", "learning_rate"], -1, '"settings"'),
+    ],
+)
+def test_a_damaged_or_newer_document_is_refused_by_name(tmp_path, path, value, cause):
+    (tmp_path / "bad.lrviz").write_text(with_field(path, value))
+    with pytest.raises(lrviz.LrvizError, match=cause):
+        lrviz.load_run(tmp_path / "bad.lrviz")
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(list(fields_in(json.loads(VERSION_1.read_text())))),
+    st.sampled_from([None, True, -1, 0, 1, 3, 10**30, 0.5, 1e300, "x", [], [0], [[]], {}]),
+)
+def test_any_one_wrong_field_is_refused_or_harmless(tmp_path, path, value):
+    (tmp_path / "odd.lrviz").write_text(with_field(path, value))
+    try:
+        document = load_document(tmp_path / "odd.lrviz")
+    except lrviz.LrvizError as error:
+        assert path[0] not in ("view", "title")
+        assert "odd.lrviz" in str(error)
+        return
+    Look.of_view(document.view)
+    run = document.experiment.lead
+    for step in range(run.last_step + 1):
+        assert np.isfinite(take_frame(run.at(step)).fit.loss)

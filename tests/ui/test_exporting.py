@@ -1,0 +1,109 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+import lrviz
+from lrviz.cli.main import main
+from lrviz.ui.dialogs.exporting import ExportDialog
+from tests.cases import SIX_X, pixels_in, six
+
+
+def save(user, path):
+    user.click(user.preview(ExportDialog).confirm)
+    user.answer_file_dialog(path)
+    assert "Saved" in user.hint
+
+
+@pytest.mark.parametrize(
+    ("kind", "suffix", "options"),
+    [
+        ("figure", ".png", {"panel": "all", "size": (900, 500), "theme": "dark"}),
+        ("figure", ".svg", {"panel": "loss"}),
+        ("figure", ".pdf", {}),
+        ("animation", ".gif", {"size": (300, 200)}),
+        ("weights", ".npz", {}),
+        ("weights", ".tex", {}),
+        ("loss", ".csv", {"panel": "loss"}),
+        ("points", ".csv", {"panel": "data"}),
+    ],
+)
+def test_dialog_command_line_and_python_write_the_same_file(start, tmp_path, kind, suffix, options):
+    user = start(six())
+    user.click(user.window.panels["loss"].switches["logarithmic"])
+    user.press("Right", "Right", "Right", "Left", "+", "Ctrl+S")
+    user.answer_file_dialog(tmp_path / "work.lrviz")
+    user.press("Ctrl+E")
+    dialog = user.preview(ExportDialog)
+    user.click(dialog.kind.buttons[kind])
+    user.click(dialog.formats[kind].buttons[suffix])
+    if kind == "figure":
+        user.click(dialog.panel.buttons[options.get("panel", "data")])
+        user.click(dialog.look.buttons[options.get("theme", "light")])
+    for box, side in zip(dialog.sides, options.get("size", ()), strict=False):
+        box.selectAll()
+        user.qtbot.keyClicks(box, str(side))
+    user.preview(ExportDialog)
+    assert dialog.text.toPlainText() or not dialog.picture.image.isNull()
+    save(user, tmp_path / "dialog")
+
+    flags = [
+        f"--{name}={'{}x{}'.format(*value) if name == 'size' else value}"
+        for name, value in options.items()
+    ]
+    assert main(["export", "work.lrviz", "-o", f"command{suffix}", *flags]) == 0
+    lrviz.load_run("work.lrviz").export(f"python{suffix}", **options)
+    assert len({path.read_bytes() for path in tmp_path.glob(f"*{suffix}")}) == 1
+
+
+def test_exported_weights_predict_what_the_screen_shows_and_load_back(start, tmp_path):
+    user = start(six(20, 100))
+    user.press(*5 * ["Right"], "Left")
+    on_screen = user.items("sigmoid")["points"].positions[:, 0].tolist()
+    user.choose("export weights")
+    save(user, tmp_path / "w")
+    assert lrviz.load_model("w.json").decision_function(SIX_X * 20 + 100).tolist() == on_screen
+    user.choose("weights in")
+    user.answer_file_dialog(tmp_path / "w.json")
+    assert user.frame.last_step == 0
+    assert user.items("sigmoid")["points"].positions[:, 0].tolist() == on_screen
+
+
+def test_nothing_to_export_is_said_in_the_dialog(start):
+    user = start()
+    user.choose("export animation")
+    dialog = user.preview(ExportDialog)
+    assert "no training to animate" in dialog.message.text()
+    assert not dialog.confirm.isEnabled()
+
+
+def test_a_cancelled_animation_leaves_no_file(start, tmp_path):
+    user = start()
+    user.train_to(300)
+    user.choose("export animation")
+    dialog = user.preview(ExportDialog)
+    dialog.frames.setValue(1000)
+    user.click(dialog.confirm)
+    user.answer_file_dialog(tmp_path / "film.gif", wait=False)
+    user.wait(lambda: user.window.guidance.progress.value() > 0)
+    job = user.window.driver.job
+    user.click(user.window.guidance.cancel)
+    job.join()
+    assert user.hint == "Cancelled."
+    assert not list(tmp_path.glob("*.gif"))
+
+
+def test_a_panel_is_copied_to_the_clipboard(start):
+    user = start()
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().image().size().toTuple() == (1600, 900)
+    QApplication.clipboard().clear()
+
+
+def test_the_window_exports_in_the_chosen_theme_which_is_remembered(start, tmp_path):
+    user = start()
+    user.choose("dark")
+    user.choose("export window")
+    user.answer_file_dialog(tmp_path / "window.png")
+    pixels = pixels_in(tmp_path / "window.png")
+    assert pixels.shape[1] == 2 * 1440
+    assert pixels.mean() < 70
+    assert start().window.theme.name == "dark"
