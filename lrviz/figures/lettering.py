@@ -78,7 +78,7 @@ def _font(style: str, words: str) -> FontProperties:
     if style == "math":
         return FontProperties(fname=math_font_path(), size=100)
     return FontProperties(
-        _families(words), weight="bold" if style == "bold" else "normal", size=100
+        family=_families(words), weight="bold" if style == "bold" else "normal", size=100
     )
 
 

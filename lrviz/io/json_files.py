@@ -1,7 +1,7 @@
 """What lrviz's JSON formats share: a name and version, and fields that are checked as read."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -14,7 +14,6 @@ from lrviz.io.files import PathLike
 Content = TypeVar("Content")
 # Encoding holds the GIL, so long arrays go in pieces that a frame can wait for.
 PIECE = 2048
-_NESTED = (dict, list, np.ndarray)
 
 
 class BadField(Exception):
@@ -109,9 +108,13 @@ class Format:
             raise LrvizError(f'{path} is damaged: "{field}" is missing or wrong.') from None
 
 
+def _nests(items: Iterable[object]) -> bool:
+    return any(isinstance(item, dict | list | np.ndarray) for item in items)
+
+
 def encode(value: object) -> Iterator[str]:
     """JSON in pieces. Arrays stand for lists."""
-    if isinstance(value, dict) and any(isinstance(each, _NESTED) for each in value.values()):
+    if isinstance(value, dict) and _nests(value.values()):
         yield "{"
         for index, (key, item) in enumerate(value.items()):
             yield f"{', ' * bool(index)}{json.dumps(key)}: "
@@ -123,7 +126,7 @@ def encode(value: object) -> Iterator[str]:
             piece = value[start : start + PIECE].tolist()
             yield ", " * bool(start) + json.dumps(piece, allow_nan=False)[1:-1]
         yield "]"
-    elif isinstance(value, list | np.ndarray):
+    elif isinstance(value, np.ndarray) or (isinstance(value, list) and _nests(value)):
         yield "["
         for index, item in enumerate(value):
             yield ",\n" * bool(index)

@@ -29,7 +29,7 @@ class Job(QObject):
     ) -> None:
         super().__init__(parent)
         self.share, self.is_active = 0.0, True
-        self._give_way = give_way
+        self._give_way, self._is_awaited = give_way, False
         self._ending: Callable[[], object] | None = None
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._poll)
@@ -43,7 +43,8 @@ class Job(QObject):
         if not self.is_active:
             raise Cancelled
         self.share = share
-        self._give_way()
+        if not self._is_awaited:
+            self._give_way()
 
     def _run(
         self,
@@ -68,6 +69,7 @@ class Job(QObject):
 
     def join(self) -> None:
         """Wait for the work alone. Any thread may."""
+        self._is_awaited = True
         self._thread.join()
 
     def finish(self) -> None:

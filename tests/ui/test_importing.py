@@ -2,7 +2,7 @@ import threading
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -122,7 +122,7 @@ def test_a_dropped_file(start, tmp_path):
     data.setUrls([QUrl.fromLocalFile(tmp_path / "six.csv")])
     for kind in (QDragEnterEvent, QDropEvent):
         actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-        event = kind(QPoint(600, 400), actions, data, Qt.LeftButton, Qt.ShiftModifier)
+        event = kind(QPointF(600, 400), actions, data, Qt.LeftButton, Qt.ShiftModifier)
         QApplication.sendEvent(user.window, event)
         assert event.dropAction() == Qt.DropAction.CopyAction
     accept(user, user.preview(ImportDialog))

@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt, Signal, SignalInstance
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal, SignalInstance
 from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QStackedLayout, QWidget
 
@@ -121,7 +121,6 @@ class ExportDialog(PreviewDialog):
 
     def _number(self, name: str, least: int, most: int) -> QSpinBox:
         box = QSpinBox(minimum=least, maximum=most)
-        box.setKeyboardTracking(False)
         box.setAccessibleName(name)
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
@@ -161,7 +160,7 @@ class ExportDialog(PreviewDialog):
 
     def _hand_over(self, signal: SignalInstance) -> None:
         for box in (*self.sides, self.frames):
-            box.interpretText()  # A click on a button leaves the focus, and the number, pending.
+            box.interpretText()  # A number out of range is still waiting to be corrected.
         signal.emit(self.order)
 
     def _show(self, order: Order) -> None:
@@ -173,9 +172,9 @@ class ExportDialog(PreviewDialog):
         self.look.show_choice(export.theme)
         numbers = (*export.size_for(order.suffix), export.frames)
         for box, value in zip((*self.sides, self.frames), numbers, strict=True):
-            box.blockSignals(True)
-            box.setValue(value)
-            box.blockSignals(False)
+            if box.value() != value:  # Or it would undo what is being typed.
+                with QSignalBlocker(box):
+                    box.setValue(value)
         for name, part in self._format_parts.items():
             part.setVisible(name == order.kind)
         self._picture_part.setVisible(order.is_picture)
