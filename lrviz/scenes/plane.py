@@ -76,4 +76,7 @@ class Camera:
         if dataset.feature_count == 1:
             lowest = min(0.0, float(label_heights(len(dataset.slots)).min()))
             return replace(view, bottom=lowest - ROW_HEIGHT, top=1 + ROW_HEIGHT)
-        return view.with_equal_aspect() if self.equal_aspect else view
+        equal = view.with_equal_aspect()
+        # In a plot of a very different shape, equal units would squeeze the points into a strip.
+        is_roomy = (equal.span <= LIKE_UNITS * view.span).all()
+        return equal if self.equal_aspect and is_roomy else view

@@ -1,10 +1,13 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lrviz
 from lrviz.io import files
 from lrviz.io.tables import cells
 from lrviz.io.tables.reader import import_table
 from lrviz.io.tables.table import Request
+from lrviz.io.tables.text import decode
 
 ROWS = ["größe,mass,kind", "1.5,-20,red", "2.25,1300,blue", "0.5,7,red", "4,8.5,blue", "3,1,red"]
 CLEAN = "\n".join(ROWS) + "\n"
@@ -55,6 +58,7 @@ SAME_TABLE = {
         ["kind\tplot\tgröße\tmass", "red blue\tc\tc\tcontinuous", "class\tmeta\t\t"]
         + ["{2}\t9\t{0}\t{1}".format(*row.split(",")) for row in ROWS[1:]]
     ).encode(),
+    "Orange as CSV": "\n".join([ROWS[0], "c,c,red blue", ",,class", *ROWS[1:]]).encode(),
     "Orange in one line": CLEAN.replace(ROWS[0], "C#größe,C#mass,cD#kind").encode(),
     "label case": CLEAN.replace("7,red", "7, RED ").encode(),
 }
@@ -181,3 +185,13 @@ def test_a_totals_row_is_pointed_out(read, last):
 
 def test_a_class_called_average_is_no_totals_row(read):
     assert codes(read(CLEAN.replace("red", "Average"))) == []
+
+
+@given(
+    cells=st.lists(st.sampled_from(["−0.4955457898", "größe", "m²", "€5", "猫", "да", "ß", "1.5"])),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+@settings(max_examples=300)
+def test_short_files_keep_their_letters(cells, encoding):
+    content = ",".join(cells).encode(encoding, errors="ignore")
+    assert decode(content) == content.decode(encoding)

@@ -104,7 +104,7 @@ def test_a_start_matches_classes_and_features_by_name():
 
 def test_weights_resaved_by_a_spreadsheet_with_decimal_commas(tmp_path):
     (tmp_path / "w.csv").write_text(
-        "Class;x;Bias;Model;Against\r\nyes;1,5;-0,25;binary;no\r\n;;;;\r\n"
+        "My fit\r\nClass;Bias;x;Model;Against;Note\r\nyes;-0,25;1,5;binary;no;good\r\n;;;;\r\n"
     )
     model = lrviz.load_model(tmp_path / "w.csv")
     assert (model.classes, model.weights.tolist(), model.bias.tolist()) == (

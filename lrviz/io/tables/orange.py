@@ -7,7 +7,6 @@ from itertools import islice
 
 from lrviz.io.tables.numbers import is_number
 from lrviz.io.tables.table import Row, Table
-from lrviz.io.tables.text import delimited_table, lines_of
 
 _NUMERIC_TYPES = {"c", "continuous", "t", "time"}
 _TYPES = _NUMERIC_TYPES | {"d", "discrete", "s", "string", "text"}
@@ -17,9 +16,14 @@ _UNUSED_ROLES = {"meta", "m", "ignore", "i", "weight", "w"}
 _PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#(?=.)")
 
 
-def with_three_line_header(text: str) -> Table | None:
+def with_header_read(table: Table) -> Table:
+    """The same table if its header is not Orange's."""
+    return _with_three_line_header(table) or _with_prefixes_read(table)
+
+
+def _with_three_line_header(table: Table) -> Table | None:
     """None unless the second line gives types and the third roles."""
-    head = [line.rstrip("\n").split("\t") for line in islice(lines_of(text), 3)]
+    head = [cells for _, cells in islice(table.rows(), 3)]
     if len(head) < 3 or len(head[0]) < 2:
         return None
     types, roles = [cell.strip() for cell in head[1]], [cell.split() for cell in head[2]]
@@ -27,7 +31,6 @@ def with_three_line_header(text: str) -> Table | None:
     # A discrete column may list its values in place of a type.
     if not are_roles or _TYPES.isdisjoint(types) or any(map(is_number, types)):
         return None
-    table = delimited_table(text, "\t")
     label = next((i for i, words in enumerate(roles) if {"class", "c"} & set(words)), None)
     set_aside = {i for i, words in enumerate(roles) if _UNUSED_ROLES & set(words)}
     set_aside |= {i for i, kind in enumerate(types) if kind and kind not in _NUMERIC_TYPES}
@@ -38,8 +41,7 @@ def with_three_line_header(text: str) -> Table | None:
     return Table(rows, table.line_count, label, frozenset(set_aside))
 
 
-def with_prefixes_read(table: Table) -> Table:
-    """The same table if its first line has no prefixes."""
+def _with_prefixes_read(table: Table) -> Table:
     _, header = next(table.rows(), (0, []))
     prefixes = {i: found[1] for i, name in enumerate(header) if (found := _PREFIX.match(name))}
     if not prefixes:

@@ -10,9 +10,7 @@ from lrviz.io.tables.table import Table
 def _text_table(content: str) -> Table:
     if arff.is_arff(content):
         return arff.arff_table(content)
-    return orange.with_three_line_header(content) or orange.with_prefixes_read(
-        text.delimited_table(content)
-    )
+    return orange.with_header_read(text.delimited_table(content))
 
 
 class TableSource:
@@ -47,5 +45,5 @@ class TableSource:
             if sheet not in self._tables:
                 if sheet is None:
                     raise LrvizError("It has no sheets.")
-                self._tables = {sheet: self._book.table(sheet)}
+                self._tables = {sheet: orange.with_header_read(self._book.table(sheet))}
             return self._tables[sheet]

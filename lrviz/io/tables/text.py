@@ -1,6 +1,7 @@
 """Rows of cells from delimited text."""
 
 import csv
+import math
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -12,6 +13,7 @@ import clevercsv
 from lrviz.core.errors import LrvizError
 from lrviz.io.tables.table import Row, Table
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = [",", ";", "\t", "|", " "]
 SNIFFED_LINES = 60
 SNIFFED_WIDTH = 2000
@@ -19,9 +21,9 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=(.)', re.IGNORECASE)
 
 
 def decode(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
+    # Its own ranking looks for prose, which a table of numbers is not.
+    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in str(match):
         raise LrvizError("It is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252.")
     return str(match)
@@ -37,8 +39,8 @@ def count_lines(text: str) -> int:
     return max(text.count("\n"), text.count("\r")) + 1
 
 
-def delimited_table(text: str, delimiter: str | None = None) -> Table:
-    return Table(partial(_rows, text, delimiter or _find_delimiter(text)), count_lines(text))
+def delimited_table(text: str) -> Table:
+    return Table(partial(_rows, text, _find_delimiter(text)), count_lines(text))
 
 
 def _find_delimiter(text: str) -> str:

@@ -27,27 +27,34 @@ def _description(content: bytes) -> dict[str, object]:
     from lrviz.io.tables import layout, numbers, text
 
     table = text.delimited_table(text.decode(content))
-    filled = [(line, cells) for line, cells in table.rows() if not layout.is_blank(cells)]
-    lines, rows = [line for line, _ in filled[1:]], [cells for _, cells in filled[1:]]
-    header = [unguarded(cell.strip()) for cell in filled[0][1]] if rows else []
-    if len(header) < 5 or [cell.casefold() for cell in header[-3:]] != LAST_COLUMNS:
-        raise LrvizError("Its columns must be class, the features, bias, model and against.")
-    rows = [[unguarded(cell.strip()) for cell in row] + [""] * len(header) for row in rows]
-    classes, *columns, models, against = list(zip(*rows, strict=False))[: len(header)]
-    marks = numbers.decimal_marks(cell for column in columns for cell in column)
-    values = np.transpose(
-        [
-            numbers.parse_column(column, lines, f"“{name}”", marks, unwatched)
-            for name, column in zip(header[1:], columns, strict=False)
-        ]
-    )
+    rows = [(line, [unguarded(cell.strip()) for cell in cells]) for line, cells in table.rows()]
+    rows = [row for row in rows if not layout.is_blank(row[1])]
+    while rows and not {"class", *LAST_COLUMNS} <= {cell.casefold() for cell in rows[0][1]}:
+        del rows[0]
+    if len(rows) < 2:
+        raise LrvizError("It needs the columns class, the features, bias, model and against.")
+    (_, header), lines = rows[0], [line for line, _ in rows[1:]]
+    columns = [["".join(cells[i : i + 1]) for _, cells in rows[1:]] for i in range(len(header))]
+
+    # A feature may share a name with one of these, and then stands between them.
+    keys = [name.casefold() for name in header]
+    classes = keys.index("class")
+    bias, model, against = (len(keys) - 1 - keys[::-1].index(name) for name in LAST_COLUMNS)
+    others = (i for i in range(len(header)) if i not in (classes, bias, model, against))
+    features = [i for i in others if any(map(numbers.is_number, columns[i]))]
+    marks = numbers.decimal_marks(cell for i in (*features, bias) for cell in columns[i])
+    values = [
+        numbers.parse_column(columns[i], lines, f"“{header[i]}”", marks, unwatched)
+        for i in (*features, bias)
+    ]
+    kinds = {kind.casefold() for kind in columns[model]}
     return WEIGHTS.header | {
-        "model": models[0].casefold(),
-        "classes": [*filter(None, against[:1]), *classes],
-        "features": header[1:-3],
-        "terms": linear_terms(len(header[1:-3])),
-        "weights": values[:, :-1].tolist(),
-        "bias": values[:, -1].tolist(),
+        "model": kinds.pop() if len(kinds) == 1 else None,
+        "classes": [*filter(None, columns[against][:1]), *columns[classes]],
+        "features": [header[i] for i in features],
+        "terms": linear_terms(len(features)),
+        "weights": np.transpose(values[:-1]).tolist(),
+        "bias": values[-1].tolist(),
     }
 
 
