@@ -7,25 +7,31 @@ from hypothesis import strategies as st
 
 from lrviz.workspace import edits
 
-OPTIMIZERS = st.sampled_from(["gd", "sgd", "minibatch"])
+OPTIMIZERS = st.sampled_from(["gd", "sgd", "minibatch", "momentum", "adam"])
 ACTIONS = st.one_of(
     st.tuples(st.just("train"), st.integers(1, 40)),
     st.tuples(st.sampled_from(["add", "move", "erase", "class", "seek"]), st.integers(0, 99)),
     st.tuples(st.just("optimizer"), OPTIMIZERS),
-    st.tuples(st.sampled_from(["learning_rate", "l2"]), st.sampled_from([0.01, 0.5])),
+    st.tuples(st.sampled_from(["learning_rate", "l1", "l2"]), st.sampled_from([0.01, 0.5])),
 )
 
 
 def snapshot(run):
     dataset = run.stage.dataset
     points = dataset.points
-    arrays = run.state.parameters, points.ids, points.X, points.slots
-    return [array.tobytes() for array in arrays], dataset.slots, run.stage.settings, run.state[1:]
+    arrays = (
+        run.state.parameters,
+        points.ids,
+        points.X,
+        points.slots,
+        np.array((run.state.memory or [0])[0]),
+    )
+    return [array.tobytes() for array in arrays], dataset.slots, run.stage.settings, run.state[1:5]
 
 
 def changed(run, kind, value, fresh_id):
     dataset, settings = run.stage.dataset, run.stage.settings
-    if kind in ("optimizer", "learning_rate", "l2"):
+    if kind in ("optimizer", "learning_rate", "l1", "l2"):
         return dataset, replace(settings, **{kind: value})
     position = np.random.default_rng(value).normal(size=2)
     some_id = dataset.points.ids[value % len(dataset)]

@@ -27,8 +27,13 @@ class Model:
 
     @property
     def weights(self) -> Floats:
-        """(R, n), where R is 1 for the binary model and otherwise the number of classes."""
+        """(R, terms), where R is 1 for the binary model and otherwise the number of classes."""
         return self._model.user_parameters[:, :-1].copy()
+
+    @property
+    def terms(self) -> list[list[int]]:
+        """For each column of `weights`, the exponent of each feature."""
+        return [list(term) for term in self._model.scaler.terms]
 
     @property
     def bias(self) -> Floats:
@@ -59,7 +64,7 @@ class Model:
         save_weights(self._model, path)
 
     def to_sklearn(self) -> Any:
-        """A fitted LogisticRegression, or a OneVsRestClassifier of them."""
+        """A fitted LogisticRegression or OneVsRestClassifier; for a polynomial, in a Pipeline."""
         return as_estimator(self._model, self._label_values)
 
     def __repr__(self) -> str:

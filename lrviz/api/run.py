@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -52,11 +52,11 @@ class Run:
     @property
     def warnings(self) -> list[dict[str, str]]:
         """Each has a `code` and a `message`."""
-        return [asdict(warning) for warning in self._verdict.warnings]
+        return [warning.as_warning() for warning in self._verdict.warnings]
 
     @property
     def standardized(self) -> bool:
-        return self._run.scaler.active
+        return self._run.is_standardized
 
     @property
     def model(self) -> Model:
@@ -67,11 +67,15 @@ class Run:
         return Model(run.model(run.stage, run.state))
 
     def loss_at(self, step: int) -> float:
-        """The objective over all points: the mean loss plus any penalty."""
+        """The objective over all training points: the mean loss plus any penalty."""
         run = self._run.at(step)
-        if not len(run.stage.dataset):
+        if not run.stage.size:
             raise LrvizError(TWO_CLASSES_NEEDED)
         return run.loss
+
+    def held_out_loss_at(self, step: int) -> float | None:
+        """The mean loss, with no penalty, of the points held out. None if there are none."""
+        return self._run.at(step).held_out_loss
 
     def save(self, path: PathLike) -> None:
         """Write a .lrviz document."""
@@ -141,10 +145,15 @@ def train(
     epochs: int | None = None,
     batch_size: int = Settings.batch_size,
     l2: float = Settings.l2,
-    standardize: bool | None = None,
+    standardize: bool | str | None = None,
     init: PathLike | ArrayLike | Model = "zeros",
     seed: int = Settings.seed,
     shuffle: bool = Settings.shuffle,
+    loss: str = Settings.loss,
+    l1: float = Settings.l1,
+    degree: int = Settings.degree,
+    bias: bool = Settings.bias,
+    holdout: float = Settings.holdout,
 ) -> Run:
     """Train for exactly `steps` or `epochs`, or with neither until the gradient vanishes."""
     if not isinstance(data, Dataset):
@@ -158,6 +167,11 @@ def train(
         standardize=standardize,
         seed=seed,
         shuffle=shuffle,
+        loss=loss,
+        l1=l1,
+        degree=degree,
+        bias=bias,
+        holdout=holdout,
     )
     run, verdict = train_to_end(data._dataset, _with_start(settings, init, data), steps, epochs)
     return Run(Document(Experiment((run,)), verdict=verdict))

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lrviz.core.dataset import Dataset
+from lrviz.core.losses import LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.tables.table import Request
 from lrviz.io.weights.forms import READERS, load_weights
-from lrviz.training.settings import MODELS, NAMED_STARTS, Settings
+from lrviz.training.settings import CENTRE, MODELS, NAMED_STARTS, Settings
 from lrviz.training.starts import starting_from
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     length.add_argument("--steps", type=int, metavar="N", help="train exactly N steps")
     length.add_argument("--epochs", type=int, metavar="N", help="train exactly N epochs")
     add("--batch-size", type=int, metavar="N", help="points a step for minibatch; default 16")
+    add("--loss", choices=LOSSES, help="default cross-entropy")
+    add("--l1", type=float, metavar="X", help="add X times the absolute weights to the loss")
     add("--l2", type=float, metavar="X", help="add X/2 times the squared weights to the loss")
     add(
         "--standardize",
@@ -59,7 +62,16 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
         metavar="START",
         help="zeros (default), random, --init=W1,W2,B or a weights file",
     )
-    add("--seed", type=int, metavar="N", help="for shuffling and a random start; default 0")
+    add("--centre", dest="standardize", action="store_const", const=CENTRE, help="only centre")
+    add("--degree", type=int, metavar="D", help="polynomial terms up to this degree, at most 6")
+    add("--no-bias", dest="bias", action="store_false", help="fix b = 0")
+    add("--holdout", type=float, metavar="F", help="keep this fraction of points out of training")
+    add(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="for shuffling, holding out and a random start; default 0",
+    )
     add("--no-shuffle", dest="shuffle", action="store_false", help="take points in file order")
 
 

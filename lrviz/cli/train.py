@@ -4,7 +4,6 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +24,7 @@ from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.forms import WRITERS, save_weights
 from lrviz.training.completion import train_to_end
 from lrviz.training.experiment import Experiment
-from lrviz.training.frame import measure_fit
+from lrviz.training.frame import take_frame
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -43,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _weight_table(model: LinearModel) -> str:
-    rows = [["class", *model.feature_names, "bias"]]
+    rows = [["class", *model.term_names, "bias"]]
     for name, parameters in zip(model.row_names, model.user_parameters, strict=True):
         rows.append([name, *(f"{value:.6g}" for value in parameters)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -63,7 +62,9 @@ def run(argv: Sequence[str]) -> int:
     dataset = table.dataset
     settings = with_saved_start(settings, arguments, dataset)
     trained, verdict = train_to_end(dataset, settings, arguments.steps, arguments.epochs)
-    fit, steps = measure_fit(trained), trained.last_step
+    frame, steps = take_frame(trained), trained.last_step
+    fit, is_training = frame.fit, ~frame.stage.held_out
+    assert fit, "training has checked that there are two classes"
     model, warnings = fit.model, table.warnings + verdict.warnings
 
     if arguments.json:
@@ -73,21 +74,28 @@ def run(argv: Sequence[str]) -> int:
             "rows_skipped": table.skips.count,
             "steps": steps,
             "status": verdict.status,
-            "standardized": model.scaler.active,
+            "standardized": trained.is_standardized,
             "loss": fit.loss,
-            "log_loss": -float(log_p[dataset.labels, np.arange(len(dataset))].mean()),
-            "accuracy": fit.accuracy,
-            "warnings": [asdict(warning) for warning in warnings],
+            "log_loss": -float(log_p[dataset.labels, np.arange(len(dataset))][is_training].mean()),
+            "accuracy": frame.accuracy(),
+            "warnings": [warning.as_warning() for warning in warnings],
             "model": describe_model(model),
         }
+        if fit.held_out_loss is not None:
+            rows, accuracy = len(dataset) - frame.stage.size, frame.accuracy(held_out=True)
+            result["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
         print(json.dumps(result, allow_nan=False))
     else:
         print(f"{table.columns} {len(dataset):,} rows; classes {', '.join(model.classes)}.")
         if model.scaler.active:
-            print("Features were standardised for training. The weights are in your units.")
+            done = "standardised" if trained.is_standardized else "centred"
+            print(f"Features were {done} for training. The weights are in your units.")
         print(f"{model.family.name} model, {verdict.status} after {steps:,} steps.")
-        print(f"Loss {fit.loss:.6g}, accuracy {100 * fit.accuracy:.1f} %.\n")
-        print(_weight_table(model))
+        for held_out, loss in enumerate((fit.loss, fit.held_out_loss)):
+            if (accuracy := frame.accuracy(bool(held_out))) is not None:
+                title = "Held out: loss" if held_out else "Loss"
+                print(f"{title} {loss:.6g}, accuracy {100 * accuracy:.1f} %.")
+        print(f"\n{_weight_table(model)}")
         for warning in warnings:
             if warning.code != "diverged":
                 print(f"\n{warning.message}")

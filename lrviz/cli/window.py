@@ -63,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _as_asked(opening: Opening, arguments: argparse.Namespace) -> Opening:
     settings = with_saved_start(opening.settings, arguments, opening.dataset)
-    settings.starting_parameters(opening.dataset)  # Refuses here, not in the worker.
+    settings.check(opening.dataset)  # Refuses here, not in the worker.
     length = requested_steps(opening.dataset, settings, arguments.steps, arguments.epochs)
     return replace(
         opening, settings=settings, play=arguments.play, speed=arguments.speed, pause_at=length

@@ -1,18 +1,28 @@
 """The three models, and all that tells them apart: binary, one-vs-rest and softmax."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.links import log_softmax, log_sum_exp, sigmoid, softmax, softplus
-from lrviz.core.losses import sigmoid_cross_entropy, softmax_cross_entropy
+from lrviz.core.losses import (
+    CROSS_ENTROPY,
+    MSE,
+    Loss,
+    sigmoid_cross_entropy,
+    sigmoid_squared_error,
+    softmax_cross_entropy,
+    softmax_squared_error,
+)
 
 
 class Family(ABC):
     """A kind of model. Scores z are (R, m)."""
 
     name: str
+    losses: Mapping[str, Loss] = {CROSS_ENTROPY: sigmoid_cross_entropy, MSE: sigmoid_squared_error}
 
     def row_classes(self, class_count: int) -> range:
         """The class that each row of parameters speaks for."""
@@ -21,10 +31,6 @@ class Family(ABC):
     def targets(self, labels: Ints, class_count: int) -> Flags:
         """y, (R, m): whether each point belongs to each row's class."""
         return np.array(self.row_classes(class_count))[:, None] == labels
-
-    def loss_and_error(self, z: Floats, y: Flags) -> tuple[float, Floats]:
-        """The summed loss, and ŷ − y."""
-        return sigmoid_cross_entropy(z, y)
 
     def hessian(self, z: Floats, x: Floats) -> Floats:
         """Σ ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
@@ -93,9 +99,7 @@ class OneVsRest(Family):
 
 class Softmax(Family):
     name = "softmax"
-
-    def loss_and_error(self, z: Floats, y: Flags) -> tuple[float, Floats]:
-        return softmax_cross_entropy(z, y)
+    losses: Mapping[str, Loss] = {CROSS_ENTROPY: softmax_cross_entropy, MSE: softmax_squared_error}
 
     def hessian(self, z: Floats, x: Floats) -> Floats:
         """Σ −PₖPⱼ·xxᵀ between rows k and j, and Σ Pₖ(1 − Pₖ)·xxᵀ within row k."""

@@ -7,11 +7,12 @@ from functools import cached_property
 from lrviz.core.arrays import Floats
 from lrviz.core.families import Family
 from lrviz.core.scaling import Scaler
+from lrviz.core.terms import term_names
 
 
 @dataclass(frozen=True, eq=False)
 class LinearModel:
-    """`parameters` are (R, n + 1), in the coordinates trained in."""
+    """`parameters` are (R, terms + 1), in the coordinates trained in."""
 
     family: Family
     parameters: Floats
@@ -23,6 +24,10 @@ class LinearModel:
     @property
     def row_names(self) -> list[str]:
         return [self.classes[index] for index in self.family.row_classes(len(self.classes))]
+
+    @property
+    def term_names(self) -> list[str]:
+        return term_names(self.feature_names, self.scaler.degree)
 
     @cached_property
     def user_parameters(self) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.objective import Objective
+from lrviz.core.moves import Memory, Move, Slope
 
 HALVINGS = 30
 # The share of the decrease that the gradient promises which a step must deliver.
@@ -23,11 +23,10 @@ def newton_direction(hessian: Floats, gradient: Floats) -> Floats:
     return (unit * (inverse @ (unit * gradient.ravel()))).reshape(rows, columns)
 
 
-def newton(
-    objective: Objective, parameters: Floats, value: float, gradient: Floats, _learning_rate: float
-) -> Floats:
+def newton(slope: Slope, _memory: Memory | None, _learning_rate: float) -> Move:
+    objective, parameters, value, gradient = slope
     if np.abs(gradient).max() <= NOISE:
-        return parameters
+        return Move(parameters)
     direction = newton_direction(objective.hessian(parameters), gradient)
     promised = float((gradient * direction).sum())
 
@@ -43,5 +42,5 @@ def newton(
     if best_value > 0.99 * value:
         halved_value, _ = objective.value_and_gradient(parameters / 2)
         if halved_value < best_value * (1 - NOISE):
-            return parameters / 2
-    return best
+            return Move(parameters / 2)
+    return Move(best)

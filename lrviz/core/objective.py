@@ -1,4 +1,4 @@
-"""What training minimises: the mean loss plus the penalty, and its gradient."""
+"""What training minimises: the mean loss plus the penalties, and its derivatives."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.families import Family
+from lrviz.core.losses import CROSS_ENTROPY
 
 # Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
 BLOCK_SCORES = 10_240
@@ -18,46 +19,78 @@ def _blocks(point_count: int, rows: int) -> list[slice]:
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    """J = mean loss + ½·l2·‖w‖², for inputs x (n + 1, m) whose last row is 1 and targets (R, m)."""
+    """J = mean loss + l1·‖w‖₁ + ½·l2·‖w‖².
+
+    Inputs x are (terms + 1, m) with a last row of 1, and targets (R, m). Without `has_bias`, b is
+    no variable, so its derivatives are 0.
+    """
 
     family: Family
     inputs: Floats
     targets: Flags
     l2: float = 0.0
+    l1: float = 0.0
+    loss: str = CROSS_ENTROPY
+    has_bias: bool = True
 
     @property
     def point_count(self) -> int:
         return self.inputs.shape[1]
 
+    def penalty(self, parameters: Floats) -> Floats:
+        """Of one set of parameters, or of each in a stack. Biases are never penalised."""
+        w = parameters[..., :-1]
+        return (self.l1 * np.abs(w) + 0.5 * self.l2 * w * w).sum(axis=(-2, -1))
+
     def value_and_gradient(
         self, parameters: Floats, batch: Ints | None = None
     ) -> tuple[float, Floats]:
-        """J and ∂J/∂parameters = mean[(ŷ − y)·x] + l2·w, over the batch or over every point."""
+        """J, and mean[∂L/∂z·x] + l2·w, over the batch or over every point.
+
+        ‖w‖₁ has no gradient at 0, so it is left to `shrink`.
+        """
         inputs, targets = self.inputs, self.targets
         if batch is not None:
             inputs, targets = inputs.take(batch, axis=1), targets.take(batch, axis=1)
-        m = inputs.shape[1]
+        m, loss_and_slope = inputs.shape[1], self.family.losses[self.loss]
 
         value, gradient = 0.0, np.zeros(parameters.shape)
         for block in _blocks(m, len(parameters)):
             x, y = inputs[:, block], targets[:, block]
-            loss, error = self.family.loss_and_error(parameters @ x, y)
-            value += loss
-            gradient += error @ x.T
+            losses, slope = loss_and_slope(parameters @ x, y)
+            value += float(losses.sum())
+            gradient += slope @ x.T
         value, gradient = value / m, gradient / m
 
-        if self.l2:
-            w = parameters[:, :-1]  # Biases are never penalised.
-            value += 0.5 * self.l2 * float((w * w).sum())
-            gradient[:, :-1] += self.l2 * w
+        if self.l2 or self.l1:
+            value += float(self.penalty(parameters))
+            gradient[:, :-1] += self.l2 * parameters[:, :-1]
+        if not self.has_bias:
+            gradient[:, -1] = 0
         return value, gradient
 
+    def shrink(self, parameters: Floats, reach: Floats | float) -> Floats:
+        """L1's step: each weight moves toward 0 by reach·l1, and stops there."""
+        pull = np.broadcast_to(reach * self.l1, parameters.shape).copy()
+        pull[:, -1] = 0
+        return parameters - parameters.clip(-pull, pull)
+
+    def steepness(self, parameters: Floats, gradient: Floats) -> float:
+        """The largest gradient entry, which is 0 at a minimum. L1 holds a weight of 0 in place."""
+        if self.l1:
+            pushed = gradient + self.l1 * np.sign(parameters)
+            pushed[:, -1] = gradient[:, -1]
+            gradient = np.where(parameters == 0, self.shrink(gradient, 1.0), pushed)
+        return float(np.abs(gradient).max())
+
     def hessian(self, parameters: Floats) -> Floats:
-        """The second derivatives of J, with the parameters taken row by row."""
+        """The second derivatives of J for cross-entropy, with the parameters taken row by row."""
         hessian = np.zeros(2 * parameters.shape)
         for block in _blocks(self.point_count, len(parameters)):
             x = self.inputs[:, block]
             hessian += self.family.hessian(parameters @ x, x)
+        if not self.has_bias:
+            hessian[:, -1] = hessian[..., -1] = 0
         penalty = np.full(parameters.shape, float(self.l2))
         penalty[:, -1] = 0
         return hessian.reshape(parameters.size, -1) / self.point_count + np.diag(penalty.ravel())

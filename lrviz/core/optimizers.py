@@ -7,15 +7,34 @@ from functools import lru_cache
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.moves import Memory, Move, Slope
 from lrviz.core.newton import newton
-from lrviz.core.objective import Objective
+
+MOMENTUM = 0.9
+ADAM_DECAYS, ADAM_EPSILON = np.array([0.9, 0.999])[:, None, None], 1e-8
 
 
-def descend(
-    _objective: Objective, parameters: Floats, _value: float, gradient: Floats, learning_rate: float
-) -> Floats:
-    """w ← w − α·∂J/∂w, and the same for b."""
-    return parameters - learning_rate * gradient
+def descend(slope: Slope, _memory: Memory | None, rate: float) -> Move:
+    """w ← w − α·g, where g = ∂J/∂w, and the same for b."""
+    return Move(slope.parameters - rate * slope.gradient, rate)
+
+
+def momentum(slope: Slope, memory: Memory | None, rate: float) -> Move:
+    """v ← 0.9·v + g, then w ← w − α·v."""
+    before, age = memory or (0.0, 0)
+    velocity = MOMENTUM * before + slope.gradient[None]
+    moved = slope.parameters - rate * velocity[0]
+    return Move(moved, rate / (1 - MOMENTUM), Memory(velocity, age + 1))
+
+
+def adam(slope: Slope, memory: Memory | None, rate: float) -> Move:
+    """w ← w − α·m̂ / (√v̂ + ε), where m̂ and v̂ are running means of g and g²."""
+    before, age = memory or (0.0, 0)
+    latest = np.stack([slope.gradient, slope.gradient**2])
+    averages = ADAM_DECAYS * before + (1 - ADAM_DECAYS) * latest
+    mean, mean_square = averages / (1 - ADAM_DECAYS ** (age + 1))  # They started from 0.
+    reach = rate / (np.sqrt(mean_square) + ADAM_EPSILON)
+    return Move(slope.parameters - reach * mean, reach, Memory(averages, age + 1))
 
 
 @dataclass(frozen=True)
@@ -27,7 +46,8 @@ class Optimizer:
 
     title: str
     points_per_step: Callable[[int], int | None]
-    update: Callable[[Objective, Floats, float, Floats, float], Floats] = descend
+    update: Callable[[Slope, Memory | None, float], Move] = descend
+    averages_kept: int = 0
     is_exact: bool = False
 
 
@@ -35,6 +55,8 @@ OPTIMIZERS = {
     "gd": Optimizer("Batch GD", lambda batch_size: None),
     "sgd": Optimizer("SGD", lambda batch_size: 1),
     "minibatch": Optimizer("Mini-batch", lambda batch_size: batch_size),
+    "momentum": Optimizer("Momentum", lambda batch_size: None, momentum, averages_kept=1),
+    "adam": Optimizer("Adam", lambda batch_size: None, adam, averages_kept=2),
     "newton": Optimizer("Newton", lambda batch_size: None, newton, is_exact=True),
 }
 

@@ -1,11 +1,13 @@
-"""Standardising, and the way back to the user's units."""
+"""From the user's features to what training sees, and the way back to the user's units."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.terms import Exponents, expand, exponents, substitution
 
 
 def needs_standardizing(X: Floats) -> bool:
@@ -18,36 +20,45 @@ def needs_standardizing(X: Floats) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
-    """Training sees (x − centre) / scale. Both are (n,)."""
+    """Training sees the terms, up to `degree`, of (x − centre) / scale. Both are (n,)."""
 
     centre: Floats
     scale: Floats
     active: bool = True
+    degree: int = 1
 
     @classmethod
-    def identity(cls, feature_count: int) -> Self:
-        return cls(np.zeros(feature_count), np.ones(feature_count), active=False)
+    def identity(cls, feature_count: int, degree: int = 1) -> Self:
+        return cls(np.zeros(feature_count), np.ones(feature_count), False, degree)
 
     @classmethod
-    def fit(cls, X: Floats) -> Self:
+    def fit(cls, X: Floats, degree: int = 1, only_centre: bool = False) -> Self:
         """The mean and population standard deviation. A constant feature is only centred."""
         if not len(X):
-            return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
+            return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]), True, degree)
         deviation = X.std(axis=0)
         # Rounding in the mean can give a constant feature a tiny deviation.
         constant = np.ptp(X, axis=0) == 0
-        return cls(
-            np.where(constant, X[0], X.mean(axis=0)),
-            np.where(constant | (deviation < 1e-100), 1.0, deviation),
-        )
+        scale = np.where(only_centre | constant | (deviation < 1e-100), 1.0, deviation)
+        return cls(np.where(constant, X[0], X.mean(axis=0)), scale, True, degree)
+
+    @property
+    def terms(self) -> tuple[Exponents, ...]:
+        return exponents(len(self.centre), self.degree)
 
     def inputs(self, X: Floats) -> Floats:
-        """(m, n) in the user's units → (n + 1, m) as trained, with a last row of 1 for the bias."""
-        inputs = np.ones((X.shape[1] + 1, len(X)))
-        inputs[:-1] = (X.T - self.centre[:, None]) / self.scale[:, None]
-        return inputs
+        """(m, n) in the user's units → (terms + 1, m) as trained, with a last row of 1."""
+        return expand((X.T - self.centre[:, None]) / self.scale[:, None], self.degree)
+
+    def conversion_to(self, other: "Scaler") -> Floats:
+        """Parameters times this give the same scores from the other's scaling."""
+        offset = (other.centre - self.centre) / self.scale
+        return substitution(other.scale / self.scale, offset, self.degree)
+
+    @cached_property
+    def user_conversion(self) -> Floats:
+        return self.conversion_to(Scaler.identity(len(self.centre)))
 
     def to_user_units(self, parameters: Floats) -> Floats:
         """The parameters that give the same scores from unscaled features."""
-        weights = parameters[:, :-1] / self.scale
-        return np.column_stack([weights, parameters[:, -1] - weights @ self.centre])
+        return parameters @ self.user_conversion

@@ -12,7 +12,6 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import OVR, Family
-from lrviz.core.scaling import Scaler
 
 Separation = Literal["complete", "partial"]
 
@@ -24,9 +23,13 @@ POOL_GROWTH = 200
 MOST_PASSES = 100
 
 
-def find_separation(family: Family, X: Floats, labels: Ints) -> Separation | None:
-    """Classes that have no points are ignored."""
-    inputs = Scaler.fit(X).inputs(X)
+def find_separation(
+    family: Family, X: Floats, labels: Ints, has_bias: bool = True
+) -> Separation | None:
+    """Of points (m, terms). Classes that have no points are ignored."""
+    centred = X - X[0] - (X - X[0]).mean(axis=0) if has_bias else X
+    size = np.sqrt((centred**2).mean(axis=0))
+    inputs = np.vstack([(centred / np.where(size > 0, size, 1)).T, np.full(len(X), has_bias)])
     present = np.bincount(labels) > 0
     labels, class_count = (np.cumsum(present) - 1)[labels], int(present.sum())
     if family is not OVR:

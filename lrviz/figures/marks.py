@@ -17,7 +17,7 @@ from matplotlib.transforms import IdentityTransform, Transform
 from lrviz.core.arrays import Floats
 from lrviz.figures.lettering import POINTS_PER_PIXEL
 from lrviz.scenes.primitives import Circles, Lines, Markers, Path, Polygon, Stroke, Veil, Wash
-from lrviz.scenes.shapes import SHAPES, SMALLEST_HALOED
+from lrviz.scenes.shapes import HOLLOW, SHAPES, SMALLEST_HALOED
 from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.viewport import Viewport
 
@@ -42,22 +42,29 @@ def _outline(slot: int) -> Outline:
     return Outline(np.array([*SHAPES[slot], SHAPES[slot][0]]) * (1, -1), closed=True)
 
 
-def _halo(size: float, theme: Theme) -> float:
-    """Half of it lies inside the outline, so a marker grows by this much to make up."""
-    return size / 12 if size >= SMALLEST_HALOED * theme.scale else 0
+def _paint(look: int, size: float, theme: Theme) -> tuple[str, str, float]:
+    """A marker's fill, and the colour and width of its edge: a halo, unless it is hollow."""
+    if look >= HOLLOW:
+        return theme.card, theme.classes[look - HOLLOW], size / 7
+    return (
+        theme.classes[look],
+        theme.card,
+        size / 12 if size >= SMALLEST_HALOED * theme.scale else 0,
+    )
 
 
-def markers(positions: Floats, slot: int, size: float, theme: Theme) -> Line2D:
+def markers(positions: Floats, look: int, size: float, theme: Theme) -> Line2D:
+    outline, (fill, edge, width) = _outline(look % HOLLOW), _paint(look, size, theme)
     # Matplotlib scales every outline to the same extent.
-    extent, halo = 2 * np.abs(_outline(slot).vertices).max(), _halo(size, theme)
+    extent = 2 * np.abs(outline.vertices).max()
     return Line2D(
         *positions.T,
         linestyle="none",
-        marker=_outline(slot),
-        markersize=(size + halo) * extent * POINTS_PER_PIXEL,
-        markerfacecolor=theme.classes[slot],
-        markeredgecolor=theme.card,
-        markeredgewidth=halo * POINTS_PER_PIXEL,
+        marker=outline,
+        markersize=size * extent * POINTS_PER_PIXEL,
+        markerfacecolor=fill,
+        markeredgecolor=edge,
+        markeredgewidth=width * POINTS_PER_PIXEL,
     )
 
 
@@ -74,16 +81,17 @@ def circles(item: Circles) -> Line2D:
 
 
 def _scatter(item: Markers, theme: Theme, to_figure: Transform) -> Artist:
-    halo = _halo(item.size, theme)
+    paints = (_paint(look, item.size, theme) for look in range(2 * HOLLOW))
+    fills, edges, widths = zip(*paints, strict=True)
     return PathCollection(
-        [_outline(slot) for slot in item.slots.tolist()],
-        sizes=[((item.size + halo) * POINTS_PER_PIXEL) ** 2],
+        [_outline(look % HOLLOW) for look in item.slots.tolist()],
+        sizes=[(item.size * POINTS_PER_PIXEL) ** 2],
         offsets=item.positions,
         offset_transform=to_figure,
         transform=IdentityTransform(),
-        facecolors=to_rgba_array(theme.classes)[item.slots],
-        edgecolors=theme.card,
-        linewidths=halo * POINTS_PER_PIXEL,
+        facecolors=to_rgba_array(fills)[item.slots],
+        edgecolors=to_rgba_array(edges)[item.slots],
+        linewidths=np.array(widths)[item.slots] * POINTS_PER_PIXEL,
         snap=False,
     )
 

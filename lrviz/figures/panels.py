@@ -22,7 +22,8 @@ from lrviz.training.frame import Frame
 Legend = list[tuple[Artist, str]]
 MAP_SIZE = 500
 LOSS_MARKS = {
-    "loss": "all points",
+    "loss": "training points",
+    "held out": "held-out points",
     "batch loss": "each step's points",
     "future": "later steps",
     "edits": "edits",
@@ -56,8 +57,8 @@ def _class_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
 
 
 def _data_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
-    line = scene.items.get("boundary") or scene.items.get("edges")
-    if not isinstance(line, Lines):
+    lines = (item for key, item in scene.items.items() if key.startswith(("boundary", "edges")))
+    if not isinstance(line := next(lines, None), Lines | Path):
         return _class_legend(frame, scene, theme)
     title = "boundary" if frame.fit and frame.fit.model.family is BINARY else "boundaries"
     return [*_class_legend(frame, scene, theme), (Line2D([], [], **line_style(line.stroke)), title)]

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -46,32 +47,36 @@ def loss_history(run: Run, last: int, progress: Progress) -> bytes:
     """Every step up to `last`, or for a very long run those that the loss curve keeps."""
     run, curve = run.copy(), run.curve.snapshot()
 
-    def replayed(steps: range) -> Iterator[tuple[int, float, float]]:
+    def replayed(steps: range) -> Iterator[tuple[float, ...]]:
         for step in watched(steps, progress):
             run.seek(step)
-            if run.stage.dataset.is_trainable:
-                yield step, run.state.epochs(len(run.stage.dataset)), run.loss
+            if run.stage.training.is_trainable:
+                yield step, run.epoch, run.loss, run.held_out_loss or 0.0
 
     if last * (run.stage.objective.targets.size + POINTS_PER_STEP_COST) <= REPLAY_BUDGET:
         rows = list(replayed(range(last + 1)))
     else:
-        kept = np.column_stack([curve.steps, curve.epochs, curve.losses])[curve.steps < last]
-        rows = [(int(step), epoch, loss) for step, epoch, loss in kept.tolist()]
+        kept = np.column_stack([curve.steps, curve.epochs, curve.losses, curve.held_out])
+        rows = [(int(step), *rest) for step, *rest in kept[curve.steps < last].tolist()]
         rows += replayed(range(last, last + 1))
-    return as_csv(["step", "epoch", "loss"], rows)
+    header = ["step", "epoch", "loss", "held_out_loss"][: 4 if run.stage.settings.holdout else 3]
+    return as_csv(header, (row[: len(header)] for row in rows))
 
 
 def points_with_predictions(
     frame: Frame, fit: Fit, progress: Progress, most: int = MAX_POINTS
 ) -> bytes:
     dataset, family = frame.dataset, fit.model.family
-    columns = {"z": fit.scores, "p": family.probabilities(fit.scores)}
+    columns: dict[str, Any] = {"z": fit.scores, "p": family.probabilities(fit.scores)}
     if family is OVR:
         columns["sigmoid"] = family.raw_probabilities(fit.scores)
     header = [*dataset.feature_names, "label", "predicted"]
     for kind in columns:
         is_single = kind == "z" and family is BINARY
         header += ["z"] if is_single else [f"{kind}({name})" for name in dataset.classes]
+    if frame.settings.holdout:
+        header.append("held_out")
+        columns["held_out"] = frame.stage.held_out[None].astype(int)
     names = np.array([guarded(name) for name in dataset.classes], dtype=object)
     labels = names[np.stack([dataset.labels, family.predict(fit.scores)])]
 

@@ -21,7 +21,7 @@ from lrviz.scenes.primitives import (
     Veil,
 )
 from lrviz.scenes.readout import point_text
-from lrviz.scenes.shading import cell_centres, score_planes
+from lrviz.scenes.shading import grid_scores
 from lrviz.scenes.text import MINUS, Text, formula, number, plain, weight_decimals
 from lrviz.scenes.theme import Colour, Theme
 from lrviz.scenes.viewport import Viewport
@@ -82,8 +82,8 @@ def _maps(
     height: float,
     theme: Theme,
 ) -> Items:
-    scores = score_planes(model, plane) @ cell_centres(MAP_CELLS)
-    probabilities = model.family.raw_probabilities(scores).reshape(-1, MAP_CELLS, MAP_CELLS)
+    scores = grid_scores(model, plane, (np.arange(MAP_CELLS) + 0.5) / MAP_CELLS)
+    probabilities = model.family.raw_probabilities(scores)
     opacities = (255 * MAP_STRENGTH * probabilities).astype(np.uint8)
 
     gap, shape = theme.px(8 if len(slots) <= 5 else 3), np.array([plane.width, plane.height])
@@ -143,12 +143,14 @@ def _table(
     row_height: float,
     theme: Theme,
 ) -> Items:
-    decimals = weight_decimals(model.scaler)
+    # Of a polynomial's many weights, the Metrics panel lists all.
+    shown = [*range(min(len(model.scaler.terms), 2)), -1]
+    decimals = [weight_decimals(model.scaler)[column] for column in shown]
     probabilities = model.family.raw_probabilities(model.scores(pointer[None]))[:, 0]
     rows = model.family.row_classes(len(slots))
     weights = {
         index: [number(*pair) for pair in zip(row, decimals, strict=True)]
-        for index, row in zip(rows, model.user_parameters.tolist(), strict=True)
+        for index, row in zip(rows, model.user_parameters[:, shown].tolist(), strict=True)
     }
     # Columns always have room for a sign, so they seldom need to move.
     lengths = [
@@ -164,6 +166,7 @@ def _table(
         items[key] = Label((text,), (right, top + (row + 0.5) * row_height), size, colour, (1, 0.5))
 
     symbols = [f"𝑤_{{{index + 1}}}" for index in range(len(decimals) - 1)] + ["𝑏"]
+    symbols[-1] = "…  " * (len(model.scaler.terms) > 2) + symbols[-1]
     for column, symbol in enumerate(symbols):
         write(f"head {column}", formula(symbol), 0, rights[column])
     write("head p", formula("𝜎(𝑧_{𝑘})" if model.family is OVR else "𝑃(𝑘|𝐱)"), 0, width)

@@ -1,6 +1,7 @@
 """The data panel: the points, and what the model makes of the plane."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from lrviz.core.dataset import Dataset
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.scenes.axes import PROBABILITY_TICKS, x_axis, y_axis
-from lrviz.scenes.boundary import SOFTMAX_LEVEL, boundary_lines
+from lrviz.scenes.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL, boundary_lines
+from lrviz.scenes.curves import curved_items
 from lrviz.scenes.plane import positions
 from lrviz.scenes.primitives import (
     Axis,
@@ -23,6 +25,7 @@ from lrviz.scenes.primitives import (
 )
 from lrviz.scenes.readout import readout
 from lrviz.scenes.shading import regions, score_planes, shading
+from lrviz.scenes.shapes import HOLLOW
 from lrviz.scenes.text import (
     FIGURE_SPACE,
     MINUS,
@@ -31,17 +34,21 @@ from lrviz.scenes.text import (
     formula,
     formula_number,
     plain,
+    term_symbol,
     weight_decimals,
 )
 from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Fit, Frame
+from lrviz.training.settings import CENTRE, Settings
 
 # More rings than this would hide the points.
 MOST_RINGS = 200
 # More points than this would hide the lines, which then go on top.
 CROWD = 700
 CURVE_POINTS = 160
+MOST_WRITTEN_TERMS = 3
+CENTRED = "centred; weights in your units"
 STANDARDISED = "standardised; weights in your units"
 
 
@@ -54,7 +61,9 @@ def data_scene(
 ) -> Scene:
     """`dataset` may be newer than the frame's, so that a dragged point never lags."""
     size = theme.marker_size(len(dataset))
-    points = Markers(positions(dataset), dataset.points.slots, size, still=True)
+    points = Markers(
+        positions(dataset), _looks(dataset, frame and frame.settings), size, still=True
+    )
     names = dataset.feature_names
     axes = (
         x_axis(feature_title(0, names), view, theme),
@@ -66,27 +75,40 @@ def data_scene(
         return Scene(view, {"points": points}, axes)
 
     model, slots = frame.fit.model, frame.dataset.slots
-    planes = score_planes(model, view)
-    polygons = regions(model, planes)
-    items = shading(model, planes, polygons, slots, view, theme)
-    items |= boundary_lines(model, planes, polygons, slots, view, theme)
+    if model.scaler.degree > 1:
+        items = curved_items(model, slots, view, theme)
+    else:
+        planes = score_planes(model, view)
+        polygons = regions(model, planes)
+        items = shading(model, planes, polygons, slots, view, theme)
+        items |= boundary_lines(model, planes, polygons, slots, view, theme)
     if len(names) == 1:
         items |= _probability_curves(model, slots, view, theme)
     items["points"] = points
     rings, key = _rings(frame.fit, frame.dataset, dataset, size, theme)
     items |= rings
     if len(dataset) > CROWD:
-        lines = [name for name in items if name in ("boundary", "edges") or "curve" in name]
+        lines = [name for name in items if name.startswith(("boundary", "edges", "curve"))]
         items |= {name: items.pop(name) for name in lines}
     if pointer is not None:
         items["readout"] = readout(model, np.array(pointer), dataset, view, theme)
-    return Scene(view, items, axes, equation(model), (*key, *_notes(model)))
+    return Scene(view, items, axes, equation(model), (*key, *_notes(model, frame)))
+
+
+@lru_cache(maxsize=2)
+def _looks(dataset: Dataset, settings: Settings | None) -> Ints:
+    if not (settings and settings.holdout):
+        return dataset.points.slots
+    return dataset.points.slots + HOLLOW * settings.held_out(dataset.points)
 
 
 def equation(model: LinearModel) -> Text:
+    x = "𝐱" if model.scaler.degree == 1 else "𝜙(𝐱)"
     if model.family is not BINARY:
-        return formula("𝐳 = 𝑊𝐱 + 𝐛,  largest 𝑧_{𝑘} wins")
-    symbols = [f"\u2009𝑥_{{{index + 1}}}" for index in range(len(model.feature_names))]
+        return formula(f"𝐳 = 𝑊{x} + 𝐛,  largest 𝑧_{{𝑘}} wins")
+    if len(model.scaler.terms) > MOST_WRITTEN_TERMS:
+        return formula(f"𝐰^{{T}}{x} + 𝑏 = 0")
+    symbols = [f"\u2009{term_symbol(term)}" for term in model.scaler.terms]
     values = zip(model.user_parameters[0], weight_decimals(model.scaler), strict=True)
     terms = [
         formula_number(*value) + symbol
@@ -95,14 +117,20 @@ def equation(model: LinearModel) -> Text:
     return formula(" + ".join(terms).replace(f"+ {MINUS}", f"{MINUS} ") + " = 0")
 
 
-def _notes(model: LinearModel) -> list[KeyEntry]:
-    notes = []
-    if len(model.feature_names) == 2 and model.family is OVR:
+def _notes(model: LinearModel, frame: Frame) -> list[KeyEntry]:
+    notes, degree, is_plane = [], model.scaler.degree, len(model.feature_names) == 2
+    if is_plane and model.family is OVR:
         notes.append(plain("dashed: one vs rest"))
-    elif len(model.feature_names) == 2 and model.family is not BINARY:
+    elif is_plane and model.family is not BINARY and degree == 1:
         notes.append(plain("dashed: ") + formula(f"𝑝 = {SOFTMAX_LEVEL}"))
+    elif is_plane and model.family is BINARY and degree > 1:
+        notes.append(plain("dashed: ") + formula("𝑝 = {}, {}".format(*CONTOUR_LEVELS)))
+    if degree > 1:
+        notes.append(formula("𝜙") + plain(f": {len(model.scaler.terms)} terms, to degree {degree}"))
+    if frame.settings.holdout:
+        notes.append(plain("hollow: held out"))
     if model.scaler.active:
-        notes.append(plain(STANDARDISED))
+        notes.append(plain(CENTRED if frame.settings.standardize == CENTRE else STANDARDISED))
     return [KeyEntry(note) for note in notes]
 
 

@@ -11,6 +11,7 @@ from lrviz.scenes.primitives import (
     Axis,
     Circles,
     Items,
+    Label,
     Lines,
     Path,
     Polygon,
@@ -19,7 +20,7 @@ from lrviz.scenes.primitives import (
     level_lines,
     upright_line,
 )
-from lrviz.scenes.text import formula, formula_number, plain
+from lrviz.scenes.text import formula, formula_number, number, plain
 from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.ticks import FINE, decade_ticks, round_up
 from lrviz.scenes.viewport import Viewport
@@ -45,7 +46,7 @@ def _clock(frame: Frame) -> tuple[Floats, Floats]:
     steps, epochs = frame.curve.steps, frame.curve.epochs
     if not len(steps):
         return np.zeros(1), np.zeros(1)
-    rest = (frame.last_step - steps[-1]) / frame.settings.steps_per_epoch(len(frame.dataset))
+    rest = (frame.last_step - steps[-1]) / frame.stage.steps_per_epoch
     return np.append(steps, frame.last_step), np.append(epochs, epochs[-1] + rest)
 
 
@@ -68,11 +69,16 @@ def loss_scene(
     x = clock[:-1]
     cursor = float(np.interp(frame.step, steps, clock))
     shortest = (SHORTEST_EXACT_RUN if frame.settings.is_exact else SHORTEST_RUN) / (
-        frame.settings.steps_per_epoch(len(frame.dataset)) if options.by_epoch else 1
+        frame.stage.steps_per_epoch if options.by_epoch else 1
     )
     right = round_up(max(clock[-1] * 1.03, shortest), FINE)
+    held_out = np.column_stack([x, curve.held_out])[curve.held_out > 0]
     view = Viewport(
-        -LEAD_IN * right, right, *_loss_range(np.append(curve.losses, loss), options), width, height
+        -LEAD_IN * right,
+        right,
+        *_loss_range(np.concatenate([curve.losses, [loss], held_out[:, 1]]), options),
+        width,
+        height,
     )
 
     def height_of(losses: Floats) -> Floats:
@@ -96,11 +102,23 @@ def loss_scene(
         items["cursor line"] = upright_line(
             view, cursor, Stroke(theme.muted, theme.hairline, dashed=True)
         )
+    headline = formula(f"𝐽 = {formula_number(loss, 99 if 0 < loss < 1e-3 else 4)}")
+    if len(held_out):
+        thinned = held_out[
+            np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)
+        ]
+        line = np.column_stack([thinned[:, 0], height_of(thinned[:, 1])])
+        items["held out"] = Path(line, Stroke(theme.problem, 0.6 * theme.main_line, dashed=True))
+    if frame.fit.held_out_loss is not None:
+        text = plain(f"held out {number(frame.fit.held_out_loss)}")
+        inset, corner = (-theme.px(6), theme.px(3)), (view.right, view.top)
+        items["held out label"] = Label(
+            (text,), corner, theme.small_size, theme.problem, (1, 0), inset, background=theme.card
+        )
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
-    tiny = 0 < loss < 1e-3
-    return Scene(view, items, axes, formula(f"𝐽 = {formula_number(loss, 99 if tiny else 4)}"))
+    return Scene(view, items, axes, headline)
 
 
 def _loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:

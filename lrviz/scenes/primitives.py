@@ -21,9 +21,9 @@ class Stroke:
 
 @dataclass(frozen=True, eq=False)
 class Markers:
-    """Points (m, 2), each in its class's colour and shape.
+    """Points (m, 2), each in its class's colour and shape. A slot may have HOLLOW added.
 
-    A renderer may keep the picture of a `still` layer for as long as `positions` is the same array.
+    A renderer may keep the picture of a `still` layer for as long as its arrays are the same.
     """
 
     positions: Floats

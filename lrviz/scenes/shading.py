@@ -26,6 +26,18 @@ def score_planes(model: LinearModel, view: Viewport) -> Floats:
     return planes
 
 
+def grid_scores(model: LinearModel, view: Viewport, shares: Floats) -> Floats:
+    """(R, rows, columns), top row first, at those shares of the view's width and height."""
+    scaler, n = model.scaler, len(model.feature_names)
+    # A term is a power of x₁ times a power of x₂, so each is needed along one edge only.
+    edges = scaler.inputs(view.from_unit(np.column_stack([shares, shares[::-1]]))[:, :n])[:n]
+    across, down = np.resize(edges, (2, len(shares)))[..., None] ** np.arange(scaler.degree + 1)
+    table = np.zeros((len(model.parameters), scaler.degree + 1, scaler.degree + 1))
+    for term, weights in zip((*scaler.terms, (0,)), model.parameters.T, strict=True):
+        table[:, sum(term[1:]), term[0]] = weights
+    return down @ table @ across.T
+
+
 @lru_cache(maxsize=4)
 def cell_centres(cells: int) -> Floats:
     """(3, cells²): u, v and 1 for a square grid, top row first."""
@@ -49,7 +61,7 @@ def regions(model: LinearModel, planes: Floats) -> list[Floats]:
     return [winning_region(class_planes, index) for index in range(len(class_planes))]
 
 
-def _winner_and_lead(probabilities: Floats) -> tuple[Ints, Floats]:
+def winner_and_lead(probabilities: Floats) -> tuple[Ints, Floats]:
     """The likeliest class, and its lead over the next: 0 in a tie, and 1 where it is certain."""
     best, runner_up = probabilities[0], np.zeros_like(probabilities[0])
     winner = np.zeros(best.shape, np.intp)
@@ -71,7 +83,7 @@ def shading(
     class_planes = model.family.class_scores(planes)
     slope = np.ptp(class_planes[:, :2], axis=0).max() / CELLS
     widening = max(1.0, slope / STEEPEST)
-    winner, lead = _winner_and_lead(_shares(class_planes / widening))
+    winner, lead = winner_and_lead(_shares(class_planes / widening))
     if widening == 1:
         # Every tint has faded out by the edge of its region, so one smooth picture is exact.
         return {"shading": Wash(winner, lead, tuple(map(theme.tint, slots)), theme.card)}

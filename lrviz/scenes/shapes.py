@@ -7,6 +7,8 @@ Outline = list[tuple[float, float]]
 
 # Smaller markers have no room for a halo.
 SMALLEST_HALOED = 6
+# Added to a slot, for the outline of its marker alone.
+HOLLOW = 10
 
 
 def _radial(corners: int, radii: tuple[float, ...], turn: float = 0) -> Outline:

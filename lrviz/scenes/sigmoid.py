@@ -5,6 +5,7 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.links import sigmoid
+from lrviz.core.model import LinearModel
 from lrviz.scenes.axes import PROBABILITY_TICKS, x_axis
 from lrviz.scenes.primitives import (
     Axis,
@@ -87,7 +88,12 @@ def sigmoid_scene(
     if len(z) > MOST_MARKERS:
         title += plain(", points as histograms")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
-    return Scene(view, items, axes, formula(HEADLINES[family.name]))
+    return Scene(view, items, axes, formula(_headline(frame.fit.model)))
+
+
+def _headline(model: LinearModel) -> str:
+    headline = HEADLINES[model.family.name]
+    return headline if model.scaler.degree == 1 else headline.replace("}𝐱 +", "}𝜙(𝐱) +")
 
 
 def _view(reach: float, width: float, height: float) -> Viewport:

@@ -7,8 +7,11 @@ import math
 import re
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from lrviz.core.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.core.scaling import Scaler
+from lrviz.core.terms import Exponents
 
 MINUS = "−"
 FIGURE_SPACE = "\u2007"
@@ -76,8 +79,14 @@ def weight_decimals(scaler: Scaler) -> list[int]:
 
     A weight that multiplies hundreds needs two more decimals than one that multiplies units.
     """
-    sizes = (abs(scaler.centre) + scaler.scale).tolist()
-    return [max(DECIMALS + math.floor(math.log10(size)), 1) for size in sizes] + [DECIMALS]
+    digits = np.array(scaler.terms) @ np.log10(abs(scaler.centre) + scaler.scale)
+    return [max(DECIMALS + math.floor(each), 1) for each in digits] + [DECIMALS]
+
+
+def term_symbol(term: Exponents) -> str:
+    """For use inside `formula`."""
+    powers = enumerate(term, 1)
+    return "".join(f"𝑥_{{{i}}}" + f"^{{{power}}}" * (power > 1) for i, power in powers if power)
 
 
 def feature_title(index: int, names: tuple[str, ...]) -> Text:

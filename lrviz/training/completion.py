@@ -4,7 +4,14 @@ from dataclasses import dataclass
 
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_STEPS, LrvizError
-from lrviz.training.diagnoses import TWO_CLASSES_NEEDED, Diagnosis, diagnose, separability
+from lrviz.training.diagnoses import (
+    TWO_CLASSES_NEEDED,
+    Diagnosis,
+    diagnose,
+    high_rate,
+    overfitting,
+    separability,
+)
 from lrviz.training.run import GRADIENT_TOLERANCE, Run
 from lrviz.training.settings import Settings, check_whole_number
 
@@ -29,7 +36,7 @@ def requested_steps(
         raise LrvizError("Give a number of steps or of epochs, not both.")
     if epochs is not None:
         check_whole_number("number of epochs", epochs, 0, MAX_STEPS)
-        steps = int(epochs) * settings.steps_per_epoch(len(dataset))
+        steps = int(epochs) * settings.steps_per_epoch(len(settings.training_part(dataset)))
     if steps is not None:
         check_whole_number("number of steps", steps, 0, MAX_STEPS)
     return steps
@@ -40,6 +47,9 @@ def train_to_end(
 ) -> tuple[Run, Verdict]:
     if not dataset.is_trainable:
         raise LrvizError(TWO_CLASSES_NEEDED)
+    if not settings.training_part(dataset).is_trainable:
+        raise LrvizError(f"{TWO_CLASSES_NEEDED} Hold out fewer of them.")
+    settings.check(dataset)
     length = requested_steps(dataset, settings, steps, epochs)
     run = Run(dataset, settings)
     is_flat = False
@@ -54,21 +64,20 @@ def train_to_end(
 def judge(run: Run) -> Verdict:
     """The verdict on a run that was stopped by hand."""
     run = run.at(run.last_step)
-    if not run.stage.dataset.is_trainable:
+    if not run.stage.training.is_trainable:
         return Verdict("finished", ())
     return _assess(run, run.steepness <= GRADIENT_TOLERANCE, aimed_to_converge=False)
 
 
 def _assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Verdict:
-    diagnosis = diagnose(run, run.curve.snapshot())
-    if run.obstacle == "diverged" and diagnosis:
+    curve = run.curve.snapshot()
+    if run.obstacle == "diverged" and (diagnosis := diagnose(run, curve)):
         return Verdict("diverged", (diagnosis,))
     separable = separability(run)
+    found = separable, None if is_flat else high_rate(run, curve), overfitting(run, curve)
+    warnings = [warning for warning in found if warning]
     if is_flat and not separable:
-        return Verdict("converged", ())
-    warnings = [separable] if separable else []
-    if diagnosis and diagnosis.code == "learning-rate-high":
-        warnings.append(diagnosis)
+        return Verdict("converged", tuple(warnings))
     if aimed_to_converge and not is_flat:
         message = (
             f"Not converged after {run.last_step:,} steps: the largest gradient entry is "
@@ -81,7 +90,7 @@ def _assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Verdict:
 def _train_until_flat(run: Run) -> bool:
     """Whether the full gradient, looked at once an epoch, vanished within the default length."""
     settings = run.stage.settings
-    per_epoch = settings.steps_per_epoch(len(run.stage.dataset))
+    per_epoch = run.stage.steps_per_epoch
     limit = DEFAULT_STEPS if settings.points_per_step is None else DEFAULT_EPOCHS * per_epoch
     if settings.is_exact:
         limit = DEFAULT_EXACT_STEPS

@@ -21,7 +21,8 @@ class Curve:
     """The full loss at some steps.
 
     `low` and `high` bound the losses of the batches used from that step up to the next one kept;
-    `low` is above `high` where no step has been taken yet.
+    `low` is above `high` where no step has been taken yet. `held_out` is the loss on the points
+    held out, or 0 if there are none.
     """
 
     steps: Floats
@@ -29,19 +30,20 @@ class Curve:
     losses: Floats
     low: Floats
     high: Floats
+    held_out: Floats
 
 
 class CurveRecorder:
     def __init__(self) -> None:
-        self._rows = np.empty((DENSE_STEPS, 5))
+        self._rows = np.empty((DENSE_STEPS, 6))
         self._count = 0
         self._low, self._high = math.inf, -math.inf
 
     @staticmethod
     def of(curve: Curve) -> "CurveRecorder":
         recorder = CurveRecorder()
-        for step, epoch, loss, low, high in zip(*vars(curve).values(), strict=True):
-            recorder.record(step, epoch, loss)
+        for step, epoch, loss, low, high, held_out in zip(*vars(curve).values(), strict=True):
+            recorder.record(step, epoch, loss, held_out)
             if low <= high:
                 recorder.note_batch(low)
                 recorder.note_batch(high)
@@ -63,26 +65,26 @@ class CurveRecorder:
     def note_batch(self, loss: float) -> None:
         self._low, self._high = min(self._low, loss), max(self._high, loss)
 
-    def record(self, step: int, epoch: float, loss: float) -> None:
+    def record(self, step: int, epoch: float, loss: float, held_out: float) -> None:
         self._close_row()
         if self._count == len(self._rows):
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
         self._low, self._high = math.inf, -math.inf
-        self._rows[self._count] = step, epoch, loss, self._low, self._high
+        self._rows[self._count] = step, epoch, loss, self._low, self._high, held_out
         self._count += 1
 
     def drop_from(self, step: int) -> None:
         self._close_row()
         self._count = int(np.searchsorted(self._rows[: self._count, 0], step))
         if self._count:
-            self._low, self._high = self._rows[self._count - 1, 3:].tolist()
+            self._low, self._high = self._rows[self._count - 1, 3:5].tolist()
 
     def snapshot(self) -> Curve:
         self._close_row()
-        steps, epochs, losses, low, high = self._rows[: self._count].T.copy()
+        steps, epochs, *rest = self._rows[: self._count].T.copy()
         # Adding points in mid-epoch shrinks the share that is done; time must not run backwards.
-        return Curve(steps, np.maximum.accumulate(epochs), losses, low, high)
+        return Curve(steps, np.maximum.accumulate(epochs), *rest)
 
     def _close_row(self) -> None:
         if self._count:
-            self._rows[self._count - 1, 3:] = self._low, self._high
+            self._rows[self._count - 1, 3:5] = self._low, self._high

@@ -1,34 +1,56 @@
-"""What is wrong with a run, in one sentence."""
+"""What is worth saying about a run, in one sentence, and what to do about it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from lrviz.core.errors import MAX_STEPS
+from lrviz.core.arrays import Floats
+from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
+from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.training.curve import Curve
 from lrviz.training.run import Run
 
 TWO_CLASSES_NEEDED = "Training needs points of at least two classes."
 RECENT_ROWS = 16
 HOPELESS_LOSS = 1e6
+# Below this gradient, no digit on screen changes any more.
+SETTLED = 1e-6
 # Points that are still being placed are often separable, which is no news yet.
-STEPS_BEFORE_SEPARATION = 100
+PATIENCE = 100
+USUAL_PENALTY = 0.01
 SEPARATIONS = {
     "complete": "The classes are completely separable",
-    "partial": "The classes are partly separable (some points can be fitted ever more surely, "
-    "at no cost to the rest)",
+    "partial": "Some of the points are separable from the rest (partly separable data)",
 }
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Changes to the settings, and then perhaps a fresh start. With neither, a pause."""
+
+    title: str
+    changes: dict[str, Any] = field(default_factory=dict)
+    resets: bool = False
+
+
+PAUSE = Remedy("Pause")
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     code: str
     message: str
+    remedy: Remedy | None = None
 
     @property
     def is_problem(self) -> bool:
         """Others are only news."""
-        return self.code not in ("separable", "converged")
+        return self.code in ("diverged", "step-limit", "learning-rate-high", "weights-huge")
+
+    def as_warning(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message}
 
 
 def diagnose(run: Run, curve: Curve) -> Diagnosis | None:
@@ -38,24 +60,98 @@ def diagnose(run: Run, curve: Curve) -> Diagnosis | None:
         case "step-limit":
             return Diagnosis("step-limit", f"The run has reached the limit of {MAX_STEPS:,} steps.")
         case "diverged":
-            return Diagnosis("diverged", _why_diverged(run))
-    if _overshoots(run, curve):
-        return Diagnosis(
-            "learning-rate-high",
-            f"The loss has gone up: at learning rate {run.stage.settings.learning_rate:g} the "
-            "steps overshoot the minimum. Lower the rate.",
-        )
-    if len(curve.losses) and curve.losses[-1] > HOPELESS_LOSS and not run.is_rewound:
-        return Diagnosis(
-            "weights-huge",
-            "The weights are far too large for descent to bring back soon. "
-            "Press Reset, or go back along the timeline.",
-        )
-    steps_since_edit = run.state.step - run.segments[run.stage.index].start.step
-    if run.has_arrived:
-        exact = "This is the exact fit: the gradient is 0, and no weights have a lower loss."
-        return separability(run) or Diagnosis("converged", exact)
-    return separability(run) if steps_since_edit >= STEPS_BEFORE_SEPARATION else None
+            return _divergence(run)
+    checks: list[Callable[[], Diagnosis | None]] = [
+        lambda: high_rate(run, curve),
+        lambda: _huge_weights(run),
+        lambda: overfitting(run, curve),
+    ]
+    if run.has_arrived or run.state.step - _segment_start(run) >= PATIENCE:
+        checks += [lambda: separability(run), lambda: _needs_curves(run)]
+        checks += [lambda: _convergence(run), lambda: _bad_scale(run)]
+    return next(filter(None, (check() for check in checks)), None)
+
+
+def _segment_start(run: Run) -> int:
+    return run.segments[run.stage.index].start.step
+
+
+def _rows_since_edit(run: Run, curve: Curve) -> slice:
+    first = int(np.searchsorted(curve.steps, _segment_start(run)))
+    return slice(first, int(np.searchsorted(curve.steps, run.state.step, side="right")))
+
+
+def _lower_rate(rate: float, resets: bool = False) -> Remedy:
+    rate = float(f"{rate:.1g}")
+    return Remedy(
+        f"{'Restart at' if resets else 'Use'} rate {rate:g}", {"learning_rate": rate}, resets
+    )
+
+
+def _penalise(run: Run) -> Remedy:
+    l2 = min(max(USUAL_PENALTY, 10 * run.stage.settings.l2), MAX_PENALTY)
+    return Remedy(f"Use an L2 penalty of {l2:g}", {"l2": l2})
+
+
+def _divergence(run: Run) -> Diagnosis:
+    rate, l2 = run.stage.settings.learning_rate, run.stage.settings.l2
+    if rate * l2 > 2:
+        cause = f"rate × L2 penalty = {rate * l2:g} is above 2, so each step enlarges the weights"
+    else:
+        cause = f"at learning rate {rate:g} the next step would overflow"
+    return Diagnosis(
+        "diverged",
+        f"Diverged, and stopped on the last finite weights at step {run.last_step:,}: {cause}. "
+        "Lower the learning rate, and reset the weights.",
+        _lower_rate(min(rate / 3, 0.1, 0.5 / max(l2, 1)), resets=True),
+    )
+
+
+def _overshoots(run: Run, losses: Floats, high: Floats) -> bool:
+    if run.stage.settings.optimizer == "gd":
+        # At a small enough rate it never goes uphill. `high` catches a swing between kept steps.
+        later = np.maximum(losses[1:], high[:-1])
+        return bool((later > losses[:-1] * (1 + 1e-9) + 1e-12).any())
+    # The others wobble by nature, so they must keep doing worse than no weights at all.
+    is_wild = len(losses) == RECENT_ROWS and (np.diff(losses) > 0).mean() > 0.25
+    return bool(is_wild and np.sort(losses)[RECENT_ROWS // 2] > 1.5 * run.stage.idle_loss)
+
+
+def high_rate(run: Run, curve: Curve) -> Diagnosis | None:
+    rows, settings = _rows_since_edit(run, curve), run.stage.settings
+    losses, high = curve.losses[rows][-RECENT_ROWS:], curve.high[rows][-RECENT_ROWS:]
+    if settings.is_exact or not _overshoots(run, losses, high):
+        return None
+    message = (
+        f"The loss has gone up: at learning rate {settings.learning_rate:g} the steps overshoot "
+        "the minimum. Lower the rate"
+    )
+    if scaling := _bad_scale(run):
+        return Diagnosis("learning-rate-high", f"{message}, or standardise.", scaling.remedy)
+    return Diagnosis("learning-rate-high", f"{message}.", _lower_rate(settings.learning_rate / 5))
+
+
+def _huge_weights(run: Run) -> Diagnosis | None:
+    if run.loss <= HOPELESS_LOSS:
+        return None
+    message = "The weights are far too large for descent to bring back soon. Press Reset."
+    return Diagnosis("weights-huge", message, Remedy("Reset", resets=True))
+
+
+def overfitting(run: Run, curve: Curve) -> Diagnosis | None:
+    rows = _rows_since_edit(run, curve)
+    held, losses = curve.held_out[rows], curve.losses[rows]
+    if run.stage.validation is None or len(held) < 3:
+        return None
+    best, lately = int(held.argmin()), held[-min(RECENT_ROWS, len(held) // 3) :].min()
+    if lately <= 1.25 * held[best] + 0.05 or losses[-1] >= losses[best]:
+        return None
+    return Diagnosis(
+        "overfitting",
+        f"Overfitting: since step {curve.steps[rows][best]:,.0f} the loss has fallen on the "
+        "training points but risen on those held out.",
+        _penalise(run),
+    )
 
 
 def separability(run: Run) -> Diagnosis | None:
@@ -64,30 +160,40 @@ def separability(run: Run) -> Diagnosis | None:
     return Diagnosis(
         "separable",
         f"{SEPARATIONS[run.stage.separation]}, so no finite optimum exists: the weights grow for "
-        "as long as training goes on. An L2 penalty gives one.",
+        "as long as training goes on.",
+        _penalise(run),
     )
 
 
-def _why_diverged(run: Run) -> str:
-    rate, l2 = run.stage.settings.learning_rate, run.stage.settings.l2
-    if rate * l2 > 2:
-        cause = f"rate × L2 penalty = {rate * l2:g} is above 2, so each step enlarges the weights"
-    else:
-        cause = f"at learning rate {rate:g} the next step would overflow"
-    return (
-        f"Diverged, and stopped on the last finite weights at step {run.last_step:,}: {cause}. "
-        "Lower the learning rate, and reset the weights."
+def _needs_curves(run: Run) -> Diagnosis | None:
+    if (degree := run.stage.better_degree) is None:
+        return None
+    return Diagnosis(
+        "not-linear",
+        "No straight line fits these classes, however long it trains, but a curve does.",
+        Remedy(f"Use terms of degree {degree}", {"degree": degree, "standardize": True}),
     )
 
 
-def _overshoots(run: Run, curve: Curve) -> bool:
-    """Whether batch descent has lately gone uphill, which it never does at a small enough rate."""
-    if run.stage.settings.points_per_step is not None or run.stage.settings.is_exact:
-        return False
-    first = int(np.searchsorted(curve.steps, run.segments[run.stage.index].start.step))
-    last = int(np.searchsorted(curve.steps, run.state.step, side="right"))
-    recent = slice(max(first, last - RECENT_ROWS), last)
-    losses, high = curve.losses[recent], curve.high[recent]
-    # `high` catches a swing that falls between two kept steps.
-    later = np.maximum(losses[1:], high[:-1])
-    return bool((later > losses[:-1] * (1 + 1e-9) + 1e-12).any())
+def _convergence(run: Run) -> Diagnosis | None:
+    if run.steepness > SETTLED:
+        return None
+    if run.stage.settings.loss != CROSS_ENTROPY:
+        return Diagnosis(
+            "converged",
+            "Converged: the gradient is 0, but squared error is not convex, so this valley may "
+            "not be the deepest.",
+            Remedy("Use cross-entropy", {"loss": CROSS_ENTROPY}),
+        )
+    message = "Converged: the gradient is 0, so this is the exact fit and no weights do better."
+    return Diagnosis("converged", message, PAUSE)
+
+
+def _bad_scale(run: Run) -> Diagnosis | None:
+    if run.stage.settings.is_exact or not run.stage.is_badly_scaled:
+        return None
+    return Diagnosis(
+        "badly-scaled",
+        "The features are badly scaled, so no learning rate suits all the weights at once.",
+        Remedy("Standardise", {"standardize": True}),
+    )

@@ -52,6 +52,6 @@ class Experiment:
 
 
 def _points_seen_next(run: Run) -> int:
-    point_count = len(run.stage.dataset)
+    point_count = run.stage.size
     batch = next_batch(run.state, point_count, run.stage.settings)
     return run.state.points_seen + (point_count if batch is None else len(batch))

@@ -12,64 +12,82 @@ from lrviz.training.curve import Curve
 from lrviz.training.diagnoses import Diagnosis, diagnose
 from lrviz.training.run import Run
 from lrviz.training.settings import Settings
-from lrviz.training.step import next_batch
+from lrviz.training.stage import Stage
+from lrviz.training.step import State, next_batch
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """How the model does on the points. `batch` is what the next step uses, if not every point."""
+    """How the model does on every point, held out or not.
+
+    `loss` and `gradient` are over the training points. `batch` is what the next step uses, if not
+    all of them.
+    """
 
     model: LinearModel
     loss: float
+    gradient: Floats
+    held_out_loss: float | None
     scores: Floats
     wrong: Flags
     batch: Ints | None
 
-    @property
-    def accuracy(self) -> float:
-        return int(np.count_nonzero(~self.wrong)) / len(self.wrong)
-
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`fit` is None until two classes have points."""
+    """`fit` is None until two classes have training points."""
 
-    dataset: Dataset
-    settings: Settings
+    stage: Stage
+    state: State
     scaler: Scaler
-    step: int
-    epoch: float
     last_step: int
     curve: Curve
     edit_steps: Ints
     fit: Fit | None
     diagnosis: Diagnosis | None
 
+    @property
+    def dataset(self) -> Dataset:
+        return self.stage.dataset
 
-def measure_fit(run: Run) -> Fit:
+    @property
+    def settings(self) -> Settings:
+        return self.stage.settings
+
+    @property
+    def step(self) -> int:
+        return self.state.step
+
+    @property
+    def epoch(self) -> float:
+        return self.state.epochs(self.stage.size)
+
+    def accuracy(self, held_out: bool = False) -> float | None:
+        """On the training points, or on those held out. None if there are none."""
+        wrong = self.fit.wrong[self.stage.held_out == held_out] if self.fit else ()
+        return (len(wrong) - int(np.count_nonzero(wrong))) / len(wrong) if len(wrong) else None
+
+
+def _measure_fit(run: Run) -> Fit:
     stage, state = run.stage, run.state
-    scores = state.parameters @ stage.objective.inputs
-    return Fit(
-        run.model(stage, state),
-        run.loss,
-        scores,
-        stage.objective.family.predict(scores) != stage.dataset.labels,
-        next_batch(state, len(stage.dataset), stage.settings),
-    )
+    model, scores = run.model(stage, state), state.parameters @ stage.objective.inputs
+    batch = next_batch(state, stage.size, stage.settings)
+    if stage.validation:
+        scores = model.scores(stage.dataset.X)
+        batch = None if batch is None else stage.training_rows[batch]
+    wrong = model.family.predict(scores) != stage.dataset.labels
+    return Fit(model, run.loss, run.gradient, run.held_out_loss, scores, wrong, batch)
 
 
 def take_frame(run: Run) -> Frame:
-    stage, state, dataset = run.stage, run.state, run.stage.dataset
     curve = run.curve.snapshot()
     return Frame(
-        dataset=dataset,
-        settings=stage.settings,
+        stage=run.stage,
+        state=run.state,
         scaler=run.scaler,
-        step=state.step,
-        epoch=state.epochs(len(dataset)),
         last_step=run.last_step,
         curve=curve,
         edit_steps=np.array([segment.start.step for segment in run.segments[1:]], np.intp),
-        fit=measure_fit(run) if dataset.is_trainable else None,
+        fit=_measure_fit(run) if run.stage.training.is_trainable else None,
         diagnosis=diagnose(run, curve),
     )

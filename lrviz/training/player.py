@@ -126,7 +126,7 @@ class Step(Command):
 
     def apply(self, player: Player) -> None:
         run = player.experiment.lead
-        size = run.stage.settings.steps_per_epoch(len(run.stage.dataset)) if self.whole_epoch else 1
+        size = run.stage.steps_per_epoch if self.whole_epoch else 1
         start = player.goal if player.hurry and player.goal is not None else run.state.step
         target = start + self.direction * size
         Seek(target).apply(player)

@@ -8,23 +8,22 @@ from bisect import bisect_right
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 
+from lrviz.core.arrays import Floats
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_STEPS, MAX_WEIGHT
 from lrviz.core.families import carry_parameters
 from lrviz.core.model import LinearModel
-from lrviz.core.objective import Objective
 from lrviz.core.points import Edit, apply_edits
 from lrviz.core.scaling import Scaler
-from lrviz.core.separation import Separation, find_separation
 from lrviz.training.checkpoints import Checkpoints
 from lrviz.training.curve import CurveRecorder
-from lrviz.training.settings import Settings, check_whole_number
-from lrviz.training.step import State, build_objective, step
+from lrviz.training.settings import CENTRE, Settings, check_whole_number
+from lrviz.training.stage import Stage
+from lrviz.training.step import State, step
 
 Obstacle = Literal["needs-two-classes", "diverged", "step-limit"]
 Breathe = Callable[[], None]
@@ -50,25 +49,10 @@ class Segment:
     start: State
 
 
-@dataclass(frozen=True, eq=False)
-class Stage:
-    """A segment with its points laid out, ready for stepping."""
-
-    index: int
-    dataset: Dataset
-    settings: Settings
-    objective: Objective
-
-    @cached_property
-    def separation(self) -> Separation | None:
-        """A penalty gives even separated classes a finite optimum."""
-        if self.settings.l2:
-            return None
-        return find_separation(self.objective.family, self.dataset.X, self.dataset.labels)
-
-
 class Run:
     """`stage` and `state` are at the cursor, which is anywhere from step 0 to `last_step`."""
+
+    _measure: tuple[Stage, State, tuple[float, Floats]] | None = None
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.scaler = settings.scaler(dataset)
@@ -106,11 +90,11 @@ class Run:
         self.has_diverged = False
         self.checkpoints.drop_after(self.last_step)
         self.curve.drop_from(self.last_step)
-        if dataset.is_trainable:
+        if self.stage.training.is_trainable:
             self._record_loss()
 
     def _stage(self, index: int, dataset: Dataset, settings: Settings) -> Stage:
-        return Stage(index, dataset, settings, build_objective(dataset, settings, self.scaler))
+        return Stage.of(index, dataset, settings, self.scaler)
 
     def copy(self) -> "Run":
         twin = copy(self)
@@ -123,6 +107,10 @@ class Run:
         return self.state.step < self.last_step
 
     @property
+    def is_standardized(self) -> bool:
+        return self.scaler.active and self.stage.settings.standardize != CENTRE
+
+    @property
     def obstacle(self) -> Obstacle | None:
         """Why no step can follow the cursor."""
         if self.is_rewound:
@@ -131,18 +119,37 @@ class Run:
             return "diverged"
         if self.last_step >= MAX_STEPS:
             return "step-limit"
-        return None if self.stage.dataset.is_trainable else "needs-two-classes"
+        return None if self.stage.training.is_trainable else "needs-two-classes"
+
+    def _measured(self) -> tuple[float, Floats]:
+        if not (
+            self._measure and self._measure[0] is self.stage and self._measure[1] is self.state
+        ):
+            measure = self.stage.objective.value_and_gradient(self.state.parameters)
+            self._measure = self.stage, self.state, measure
+        return self._measure[2]
 
     @property
     def loss(self) -> float:
-        """The objective over all points at the cursor."""
-        return self.stage.objective.value_and_gradient(self.state.parameters)[0]
+        """The objective over all training points at the cursor."""
+        return self._measured()[0]
+
+    @property
+    def gradient(self) -> Floats:
+        return self._measured()[1]
+
+    @property
+    def held_out_loss(self) -> float | None:
+        validation = self.stage.validation
+        return validation.value_and_gradient(self.state.parameters)[0] if validation else None
 
     @property
     def steepness(self) -> float:
-        """The largest entry of the full gradient at the cursor."""
-        _, gradient = self.stage.objective.value_and_gradient(self.state.parameters)
-        return float(np.abs(gradient).max())
+        return self.stage.objective.steepness(self.state.parameters, self.gradient)
+
+    @property
+    def epoch(self) -> float:
+        return self.state.epochs(self.stage.size)
 
     @property
     def has_arrived(self) -> bool:
@@ -171,20 +178,21 @@ class Run:
             return False
         stage = self.stage
         with np.errstate(over="ignore", invalid="ignore"):
-            state, batch_loss = step(self.state, stage.objective, stage.settings)
-        if not np.abs(state.parameters).max() <= MAX_WEIGHT:
+            state, batch_loss, _ = step(self.state, stage.objective, stage.settings)
+        is_remembered = state.memory is None or np.isfinite(state.memory.averages).all()
+        if not (np.abs(state.parameters).max() <= MAX_WEIGHT and is_remembered):
             self.has_diverged = True
             return False
 
         self.state, self.last_step = state, state.step
         self.checkpoints.offer(state)
         self.curve.note_batch(batch_loss)
-        if self.curve.is_due(state.step, len(stage.dataset), stage.settings.points_per_step):
+        if self.curve.is_due(state.step, stage.size, stage.settings.points_per_step):
             self._record_loss()
         return True
 
     def _record_loss(self) -> None:
-        self.curve.record(self.state.step, self.state.epochs(len(self.stage.dataset)), self.loss)
+        self.curve.record(self.state.step, self.epoch, self.loss, self.held_out_loss or 0.0)
 
     def seek(self, target: int, breathe: Breathe = _carry_on) -> None:
         """Move the cursor to a past step, or as near to it as history reaches."""
@@ -225,7 +233,7 @@ class Run:
         """Go on from the cursor with other points or settings. Later steps are dropped."""
         if self.state.step == 0:
             # Refitting the scaler would move a line that is already on screen.
-            if not (self.state.parameters.any() and self.stage.dataset.is_trainable):
+            if not (self.state.parameters.any() and self.stage.training.is_trainable):
                 self.scaler = settings.scaler(dataset)
             self._begin(dataset, settings)
             return
@@ -256,6 +264,8 @@ def _carried(state: State, previous: Segment, dataset: Dataset, settings: Settin
         settings.family(len(dataset.slots)),
         dataset.slots,
     )
-    if state.taken and state.taken >= len(dataset):
+    if (previous.slots, previous.settings.optimizer) != (dataset.slots, settings.optimizer):
+        state = state._replace(memory=None)
+    if state.taken and state.taken >= len(settings.training_part(dataset)):
         state = state._replace(epoch=state.epoch + 1, taken=0)
     return state._replace(parameters=parameters)

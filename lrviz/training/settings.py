@@ -7,16 +7,23 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Flags, Floats
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, MAX_WEIGHT, LrvizError
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
-from lrviz.core.optimizers import OPTIMIZERS, random_parameters
+from lrviz.core.losses import CROSS_ENTROPY, LOSSES
+from lrviz.core.optimizers import OPTIMIZERS, random_parameters, raw_stream
+from lrviz.core.points import Points
 from lrviz.core.scaling import Scaler, needs_standardizing
+from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
 
 MODELS = ("auto", *FAMILIES)
 NAMED_STARTS = ("zeros", "random")
 MAX_SEED = 2**63 - 1
+MAX_HOLDOUT = 0.9
+CENTRE = "centre"
+# 2⁶⁴ over the golden ratio, whose multiples spread as evenly as any can.
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:
@@ -41,33 +48,55 @@ def _is_number(value: object) -> bool:
 
 @dataclass(frozen=True)
 class Settings:
-    """`standardize` is None for automatic. `init` is a name or the numbers, row by row."""
+    """`standardize` is None for automatic, or "centre". `init` is a name or numbers, row by row."""
 
     model: str = "auto"
     optimizer: str = "gd"
     learning_rate: float = 0.1
     batch_size: int = 16
     l2: float = 0.0
-    standardize: bool | None = None
+    standardize: bool | str | None = None
     init: str | tuple[float, ...] = "zeros"
     seed: int = 0
     shuffle: bool = True
+    loss: str = CROSS_ENTROPY
+    l1: float = 0.0
+    degree: int = 1
+    bias: bool = True
+    holdout: float = 0.0
 
     def __post_init__(self) -> None:
         check_choice("model", self.model, MODELS)
         check_choice("optimizer", self.optimizer, OPTIMIZERS)
+        check_choice("loss", self.loss, LOSSES)
+        check_whole_number("degree", self.degree, 1, MAX_DEGREE)
         check_whole_number("batch size", self.batch_size, 1, MAX_POINTS)
         check_whole_number("seed", self.seed, 0, MAX_SEED)
         if not (_is_number(self.learning_rate) and 0 < self.learning_rate < math.inf):
             raise LrvizError(
                 f"The learning rate must be a finite number above 0, not {self.learning_rate!r}."
             )
-        if not (_is_number(self.l2) and 0 <= self.l2 <= MAX_PENALTY):
+        for what, value, most in [
+            ("L1 penalty", self.l1, MAX_PENALTY),
+            ("L2 penalty", self.l2, MAX_PENALTY),
+            ("held-out fraction", self.holdout, MAX_HOLDOUT),
+        ]:
+            if not (_is_number(value) and 0 <= value <= most):
+                raise LrvizError(f"The {what} must be from 0 to {most:,.7g}, not {value!r}.")
+        if self.standardize not in (None, True, False, CENTRE):
+            raise LrvizError(f'standardize must be True, False, None or "{CENTRE}".')
+        if self.shuffle not in (True, False) or self.bias not in (True, False):
+            raise LrvizError("shuffle and bias must be True or False.")
+        if self.is_exact and self.loss != CROSS_ENTROPY:
             raise LrvizError(
-                f"The L2 penalty must be from 0 to {MAX_PENALTY:,.0f}, not {self.l2!r}."
+                "Newton's method needs a convex loss, and squared error through a sigmoid is not. "
+                "Use cross-entropy, or another optimizer."
             )
-        if self.standardize not in (None, True, False) or self.shuffle not in (True, False):
-            raise LrvizError("standardize must be True, False or None, and shuffle True or False.")
+        if self.is_exact and self.l1:
+            raise LrvizError(
+                "Newton's method needs second derivatives, and the L1 penalty has none at 0. "
+                "Set it to 0, or use another optimizer."
+            )
         if isinstance(self.init, str):
             check_choice("start", self.init, NAMED_STARTS)
         elif not all(abs(value) <= MAX_WEIGHT for value in self.init):
@@ -96,28 +125,61 @@ class Settings:
             )
         return FAMILIES[self.model]
 
+    def held_out(self, points: Points) -> Flags:
+        """It goes by a point's id and the seed alone, so an edit moves no other point across."""
+        if not self.holdout:
+            return np.zeros(len(points), bool)
+        places = points.ids.astype(np.uint64) * GOLDEN + raw_stream(self.seed, 0, 1)
+        return places / 2.0**64 < self.holdout
+
+    def training_part(self, dataset: Dataset) -> Dataset:
+        if not self.holdout:
+            return dataset
+        return dataset.with_points(dataset.points[~self.held_out(dataset.points)])
+
     def scaler(self, dataset: Dataset) -> Scaler:
-        wanted = needs_standardizing(dataset.X) if self.standardize is None else self.standardize
-        return Scaler.fit(dataset.X) if wanted else Scaler.identity(dataset.feature_count)
+        X = self.training_part(dataset).X
+        if needs_standardizing(X) if self.standardize is None else self.standardize:
+            return Scaler.fit(X, self.degree, only_centre=self.standardize == CENTRE)
+        return Scaler.identity(dataset.feature_count, self.degree)
+
+    def shape(self, dataset: Dataset) -> tuple[int, int]:
+        """Of the parameters."""
+        rows = self.family(len(dataset.slots)).row_classes(len(dataset.slots))
+        return len(rows), len(exponents(dataset.feature_count, self.degree)) + 1
 
     def starting_parameters(self, dataset: Dataset) -> Floats:
-        class_count = len(dataset.slots)
-        rows = len(self.family(class_count).row_classes(class_count))
-        shape = (rows, dataset.feature_count + 1)
-        if self.init == "zeros":
-            return np.zeros(shape)
+        rows, columns = self.shape(dataset)
+        start = np.zeros((rows, columns))
         if self.init == "random":
-            return random_parameters(self.seed, shape)
-        if len(self.init) != rows * shape[1]:
-            raise LrvizError(
-                f"This model needs {rows * shape[1]} starting numbers ({shape[1]} a row, bias "
-                f"last), not {len(self.init)}."
-            )
-        return np.array(self.init, dtype=float).reshape(shape)
+            start = random_parameters(self.seed, (rows, columns))
+            start[:, -1] = start[:, -1] if self.bias else 0
+        elif not self.bias and len(self.init) == rows * (columns - 1) and self.init != "zeros":
+            start[:, :-1] = np.reshape(self.init, (rows, -1))
+        elif self.init != "zeros":
+            if len(self.init) != start.size:
+                raise LrvizError(
+                    f"This model needs {start.size} starting numbers ({columns} a row, bias "
+                    f"last), not {len(self.init)}."
+                )
+            start[:] = np.reshape(self.init, start.shape)
+            if not self.bias and start[:, -1].any():
+                raise LrvizError("With no bias, the starting b must be 0.")
+        return start
+
+    def check(self, dataset: Dataset) -> None:
+        """Refuses what makes no sense for these points."""
+        self.starting_parameters(dataset)
+        if self.degree > 1 and len(dataset):
+            spans, most = np.ptp(dataset.X, axis=0), MAX_POLYNOMIAL_FEATURE
+            if np.abs(dataset.X).max() > most or ((spans > 0) & (spans < 1 / most)).any():
+                raise LrvizError(
+                    f"For polynomial terms, features must lie within ±{most:g} and spread over "
+                    f"more than {1 / most:g}."
+                )
 
     def restarts(self, other: "Settings") -> bool:
         """Whether changing to the other settings means starting again from step 0."""
-        return (
-            (self.model, self.standardize, self.init)
-            != (other.model, other.standardize, other.init)
-        ) or (self.init == "random" and self.seed != other.seed)
+        fixed = ["model", "standardize", "init", "degree", "bias", "holdout"]
+        fixed += ["seed"] * (self.init == "random" or bool(self.holdout))
+        return any(getattr(self, name) != getattr(other, name) for name in fixed)

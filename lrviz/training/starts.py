@@ -2,11 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY, carry_parameters
 from lrviz.core.labels import label_key
 from lrviz.core.model import LinearModel
+from lrviz.core.scaling import Scaler
+from lrviz.core.terms import exponents
 from lrviz.training.settings import Settings
 
 
@@ -23,7 +27,7 @@ def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tu
 
 
 def starting_from(model: LinearModel, dataset: Dataset, settings: Settings) -> Settings:
-    """Settings whose step 0 gives the model's scores. An automatic model becomes the saved one."""
+    """Settings whose step 0 gives the model's scores. The model and degree follow it if need be."""
     classes = _matching(model.classes, dataset.classes, "classes")
     columns = _matching(model.feature_names, dataset.feature_names, "feature(s)")
     if settings.model == "auto" and model.family is not BINARY:
@@ -31,9 +35,12 @@ def starting_from(model: LinearModel, dataset: Dataset, settings: Settings) -> S
     family, saved_classes = settings.family(len(classes)), tuple(range(len(classes)))
     rows = carry_parameters(model.parameters, model.family, saved_classes, family, classes)
 
-    saved, scaler = model.scaler, settings.scaler(dataset)
-    centre, scale = saved.centre[list(columns)], saved.scale[list(columns)]
-    start = rows[:, [*columns, -1]]
-    start[:, -1] += start[:, :-1] @ ((scaler.centre - centre) / scale)
-    start[:, :-1] *= scaler.scale / scale
+    saved, degree = model.scaler, max(settings.degree, model.scaler.degree)
+    settings, order = replace(settings, degree=degree), list(columns)
+    start = np.zeros(settings.shape(dataset))
+    start[:, -1] = rows[:, -1]
+    for term, weights in zip(saved.terms, rows.T, strict=False):
+        start[:, exponents(len(order), degree).index(tuple(term[i] for i in order))] = weights
+    before = Scaler(saved.centre[order], saved.scale[order], degree=degree)
+    start = start @ before.conversion_to(settings.scaler(dataset))
     return replace(settings, init=tuple(start.ravel().tolist()))

@@ -1,14 +1,13 @@
-"""One pure step. Training and replay both call it, so they agree bit for bit."""
+"""One pure step. Training, replay and the Step panel all call it, so they agree bit for bit."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.core.dataset import Dataset
+from lrviz.core.moves import Memory, Slope
 from lrviz.core.objective import Objective
 from lrviz.core.optimizers import OPTIMIZERS, epoch_order
-from lrviz.core.scaling import Scaler
 from lrviz.training.settings import Settings
 
 
@@ -20,22 +19,18 @@ class State(NamedTuple):
     epoch: int = 0
     taken: int = 0
     points_seen: int = 0
+    memory: Memory | None = None
 
     def epochs(self, point_count: int) -> float:
         return self.epoch + self.taken / max(point_count, 1)
 
 
 class Update(NamedTuple):
-    """The state after a step, and the loss of the step's own points before it."""
+    """The state after a step, and the loss and gradient of the step's own points before it."""
 
     state: State
     batch_loss: float
-
-
-def build_objective(dataset: Dataset, settings: Settings, scaler: Scaler) -> Objective:
-    family = settings.family(len(dataset.slots))
-    targets = family.targets(dataset.labels, len(dataset.slots))
-    return Objective(family, scaler.inputs(dataset.X), targets, settings.l2)
+    gradient: Floats
 
 
 def next_batch(state: State, point_count: int, settings: Settings) -> Ints | None:
@@ -53,12 +48,12 @@ def step(state: State, objective: Objective, settings: Settings) -> Update:
     m = objective.point_count
     batch = next_batch(state, m, settings)
     loss, gradient = objective.value_and_gradient(state.parameters, batch)
-    update = OPTIMIZERS[settings.optimizer].update
-    parameters = update(objective, state.parameters, loss, gradient, settings.learning_rate)
+    slope = Slope(objective, state.parameters, loss, gradient)
+    move = OPTIMIZERS[settings.optimizer].update(slope, state.memory, settings.learning_rate)
+    parameters = objective.shrink(move.parameters, move.reach) if objective.l1 else move.parameters
 
     used = m if batch is None else len(batch)
     finished_epochs, taken = divmod(state.taken + used, m)
-    after = State(
-        parameters, state.step + 1, state.epoch + finished_epochs, taken, state.points_seen + used
-    )
-    return Update(after, loss)
+    epoch, points_seen = state.epoch + finished_epochs, state.points_seen + used
+    after = State(parameters, state.step + 1, epoch, taken, points_seen, move.memory)
+    return Update(after, loss, gradient)

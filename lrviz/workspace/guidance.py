@@ -1,6 +1,7 @@
 """The one sentence at the bottom of the window: the most pressing thing to know or do."""
 
 from lrviz.scenes.text import shortened
+from lrviz.training.diagnoses import PAUSE
 from lrviz.workspace.state import Notice
 from lrviz.workspace.workspace import Workspace
 
@@ -30,9 +31,11 @@ def guidance(workspace: Workspace) -> Notice:
         return Notice(
             f"Training needs points of two classes. {tool} Keys 1, 2, … choose the class."
         )
+    if frame and frame.dataset.is_trainable and not frame.fit:
+        return Notice("Training needs points of two classes that are not held out.", True)
     diagnosis = frame.diagnosis if frame and frame.fit else None
     if diagnosis and diagnosis.is_problem:
-        return Notice(diagnosis.message, is_problem=True)
+        return Notice(diagnosis.message, True, diagnosis.remedy)
     if workspace.notice:
         return workspace.notice
     if frame and frame.step < frame.last_step:
@@ -41,7 +44,8 @@ def guidance(workspace: Workspace) -> Notice:
             "An edit here drops the later steps; Ctrl+Z brings them back."
         )
     if diagnosis:
-        return Notice(diagnosis.message)
+        is_idle = diagnosis.remedy == PAUSE and not workspace.playing
+        return Notice(diagnosis.message, False, None if is_idle else diagnosis.remedy)
     space = "pauses" if workspace.playing else "trains"
     if frame and frame.fit and not frame.fit.model.parameters[:, :-1].any():
         return Notice(f"The weights are 0, so there is no boundary yet. Space {space}. {tool}")

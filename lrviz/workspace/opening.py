@@ -71,10 +71,10 @@ class Opening:
         opening = replace(Opening.of_sample(SAMPLES["overlapping"], settings), notice=None)
         if not wrong_line:
             return opening
-        binary = replace(settings, model="auto", init=WRONG_LINE)
+        binary = replace(settings, model="auto", degree=1, bias=True, init=WRONG_LINE)
         start = Content(opening.dataset, binary, opening.source)
         return replace(
             opening,
-            settings=start.adapted(opening.dataset, replace(binary, model=settings.model)).settings,
+            settings=start.adapted(opening.dataset, replace(settings, init=WRONG_LINE)).settings,
             notice=Notice("This line is wrong. Press Space and watch it learn."),
         )

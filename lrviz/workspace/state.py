@@ -4,10 +4,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from lrviz.core.dataset import Dataset
 from lrviz.core.families import carry_parameters
 from lrviz.io.samples import Generated, Sample
 from lrviz.scenes.look import Look
+from lrviz.training.diagnoses import Remedy
 from lrviz.training.settings import Settings
 
 
@@ -52,7 +55,12 @@ class Content:
                 settings.family(len(dataset.slots)),
                 dataset.slots,
             )
-            settings = replace(settings, init=tuple(start.ravel().tolist()))
+            # Terms come lowest first, so another degree adds or drops the last of them.
+            carried = np.zeros(settings.shape(dataset))
+            shared = min(start.shape[1], carried.shape[1]) - 1
+            carried[:, :shared], carried[:, -1] = start[:, :shared], start[:, -1] * settings.bias
+            settings = replace(settings, init=tuple(carried.ravel().tolist()))
+        settings.check(dataset)
         return Content(dataset, settings, self.source)
 
     def settings_for(self, dataset: Dataset, source: Source | None = None) -> Settings:
@@ -74,3 +82,4 @@ class Notice:
 
     text: str
     is_problem: bool = False
+    remedy: Remedy | None = None

@@ -18,6 +18,7 @@ from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.scenes.viewport import Viewport
 from lrviz.training import player
+from lrviz.training.diagnoses import Remedy
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame
 from lrviz.training.player import Command, Keepsake, Report
@@ -251,13 +252,23 @@ class Workspace:
         title = "change the settings"
         if self.settings.restarts(settings):
             content = self.shown.adapted(self.dataset, settings)
-            content.settings.starting_parameters(self.dataset)  # Refuses too few numbers.
             self._restart(title, content, keep_playing=True)
         else:
             self._revise(title, self.dataset, settings)
 
+    def apply_remedy(self, remedy: Remedy) -> None:
+        if remedy.resets:
+            settings = replace(self.settings, **remedy.changes)
+            self._restart("reset", replace(self.shown, settings=settings))
+        elif remedy.changes:
+            self.change_settings(**remedy.changes)
+        else:
+            self.pause()
+
     def start_from(self, model: LinearModel) -> None:
-        settings = starting_from(model, self.dataset, replace(self.settings, model="auto"))
+        free = replace(self.settings, model="auto", degree=1, bias=True)
+        settings = starting_from(model, self.dataset, free)
+        settings.check(self.dataset)
         self._restart("load weights", replace(self.shown, settings=settings))
 
     def load(self, opening: Opening) -> None:
@@ -269,6 +280,7 @@ class Workspace:
     def load_points(self, opening: Opening) -> None:
         """Replace the points, keeping the settings that suit them."""
         settings = self.shown.settings_for(opening.dataset, opening.source)
+        settings.check(opening.dataset)
         self.load(replace(opening, settings=settings))
 
     def undo(self) -> None:

@@ -17,7 +17,7 @@ def weights(user):
 def test_the_first_thirty_seconds(start):
     user = start()
     first = user.frame.fit
-    assert first.accuracy < 0.5
+    assert user.frame.accuracy() < 0.5
     assert "boundary" in user.items()
     assert "Press Space" in user.hint
 

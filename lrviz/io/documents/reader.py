@@ -16,6 +16,8 @@ from lrviz.core.errors import (
     MAX_WEIGHT,
     LrvizError,
 )
+from lrviz.core.moves import Memory
+from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.points import Edit, Points, edits_fit
 from lrviz.core.scaling import Scaler
 from lrviz.io.documents.document import DOCUMENT, Document
@@ -91,9 +93,16 @@ def _settings(block: dict[str, Any]) -> Settings:
         raise BadField("settings") from None
 
 
-def _state(block: object, shape: tuple[int, ...]) -> State:
-    parameters = numbers(block, "parameters", (shape[0] * shape[1],), MAX_WEIGHT).reshape(shape)
-    return State(parameters, *(count(block, field) for field in State._fields[1:]))
+def _state(block: dict[str, Any], shape: tuple[int, ...], settings: Settings) -> State:
+    size, memory = shape[0] * shape[1], None
+    if "memory" in block:
+        kept = OPTIMIZERS[settings.optimizer].averages_kept
+        averages = numbers(block, "memory", (kept * size,)).reshape(kept, *shape)
+        require(kept and (averages[1:] >= 0).all(), "memory")
+        memory = Memory(averages, count(block, "memory_age", MAX_STEPS))
+    step, epoch, taken, seen = (count(block, field) for field in State._fields[1:5])
+    parameters = numbers(block, "parameters", (size,), MAX_WEIGHT).reshape(shape)
+    return State(parameters, step, epoch, taken, seen, memory)
 
 
 def _segment(block: object, dataset: Dataset, previous: Segment | None) -> Segment:
@@ -108,9 +117,18 @@ def _segment(block: object, dataset: Dataset, previous: Segment | None) -> Segme
         _points(member(block, field, dict), dataset.feature_count) for field in ("removed", "added")
     )
     earlier_shape = previous.start.parameters.shape if previous else shape
-    arrival = _state(member(block, "arrival", dict), earlier_shape)
+    earlier = previous.settings if previous else settings
+    # Other settings restart a run, so they hold for all of it.
+    require(
+        not earlier.restarts(replace(settings, model=earlier.model, init=earlier.init)), "settings"
+    )
+    arrival = _state(member(block, "arrival", dict), earlier_shape, earlier)
     segment = Segment(
-        Edit(removed, added), slots, settings, arrival, _state(member(block, "start", dict), shape)
+        Edit(removed, added),
+        slots,
+        settings,
+        arrival,
+        _state(member(block, "start", dict), shape, settings),
     )
     step = segment.start.step
     require(step == arrival.step and (step > previous.start.step if previous else not step), "step")
@@ -118,19 +136,23 @@ def _segment(block: object, dataset: Dataset, previous: Segment | None) -> Segme
     return segment
 
 
-def _class_sizes(points: Points) -> Ints:
-    return np.bincount(points.slots, minlength=MAX_CLASSES)
+def _class_sizes(points: Points, settings: Settings) -> Ints:
+    """(2, slots): of the training points, and of those held out."""
+    groups = points.slots + MAX_CLASSES * settings.held_out(points)
+    return np.bincount(groups, minlength=2 * MAX_CLASSES).reshape(2, -1)
 
 
 def _point_counts(segments: list[Segment], first: Points, last_step: int) -> list[int]:
-    """Of each segment. One in which steps were taken must have points of two classes."""
+    """Of each segment's training points. Where steps were taken, they must be of two classes."""
     require(edits_fit(first, [segment.edit for segment in segments]), "removed")
-    sizes, totals = _class_sizes(first), []
+    settings = segments[0].settings
+    sizes, totals = _class_sizes(first, settings), []
     for segment in segments:
-        sizes = sizes + _class_sizes(segment.edit.added) - _class_sizes(segment.edit.removed)
-        totals.append(int(sizes.sum()))
-        require(sizes[list(segment.slots)].sum() == totals[-1], "slots")
-        require(np.count_nonzero(sizes) >= 2 or segment.start.step == last_step, "last_step")
+        sizes += _class_sizes(segment.edit.added, settings)
+        sizes -= _class_sizes(segment.edit.removed, settings)
+        totals.append(int(sizes[0].sum()))
+        require(sizes[:, list(segment.slots)].sum() == sizes.sum(), "slots")
+        require(np.count_nonzero(sizes[0]) >= 2 or segment.start.step == last_step, "last_step")
         require(segment.start.taken < max(totals[-1], 1), "taken")
     return totals
 
@@ -156,15 +178,18 @@ def _run(block: object, dataset: Dataset) -> Run:
     for each in member(block, "checkpoints", list):
         require(count(each, "step", last_step) > (states[-1].step if states else 0), "checkpoints")
         index = bisect_left(starts, count(each, "step")) - 1
-        states.append(_state(each, segments[index].start.parameters.shape))
+        states.append(
+            _state(each, segments[index].start.parameters.shape, segments[index].settings)
+        )
         require(states[-1].taken < point_counts[index], "taken")
     known_steps = sorted([*starts, *(state.step for state in states), last_step])
     require(np.diff(known_steps).max() <= LONGEST_REPLAY, "checkpoints")
 
     scaling, n = block.get("scaler") if isinstance(block, dict) else None, dataset.feature_count
+    degree = segments[0].settings.degree
     return Run.restored(
         replace(dataset, slots=segments[0].slots),
-        Scaler.identity(n) if scaling is None else scaler_from(scaling, n),
+        Scaler.identity(n, degree) if scaling is None else scaler_from(scaling, n, degree),
         segments,
         Checkpoints(states),
         _curve(member(block, "curve", dict), last_step),

@@ -21,7 +21,11 @@ def _points(points: Points) -> dict[str, Any]:
 
 
 def _state(state: State) -> dict[str, Any]:
-    return state._asdict() | {"parameters": tuple(state.parameters.ravel().tolist())}
+    fields = state._asdict() | {"parameters": tuple(state.parameters.ravel().tolist())}
+    del fields["memory"]
+    if memory := state.memory:
+        fields |= {"memory": tuple(memory.averages.ravel().tolist()), "memory_age": memory.age}
+    return fields
 
 
 def _settings(settings: Settings) -> dict[str, Any]:
@@ -60,7 +64,7 @@ def _run(run: Run) -> dict[str, Any]:
 
 def save_document(document: Document, path: PathLike, progress: Progress = unwatched) -> None:
     known_suffix(path, [SUFFIX])
-    lead = document.experiment.lead
+    lead, verdict = document.experiment.lead, document.verdict
     dataset = lead.first_stage().dataset
     whole = {
         **DOCUMENT.header,
@@ -70,7 +74,11 @@ def save_document(document: Document, path: PathLike, progress: Progress = unwat
         **labels_field(dataset.given_labels),
         "cursor": lead.state.step,
         "view": document.view,
-        "verdict": document.verdict and asdict(document.verdict),
+        "verdict": verdict
+        and {
+            "status": verdict.status,
+            "warnings": [each.as_warning() for each in verdict.warnings],
+        },
         "points": _points(dataset.points),
         "runs": [_run(run) for run in document.experiment.runs],
     }

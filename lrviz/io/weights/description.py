@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.errors import MAX_CLASSES
+from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE
 from lrviz.core.families import BINARY, FAMILIES
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import Scaler
+from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
 from lrviz.io.files import PathLike
 from lrviz.io.json_files import Format, given_labels, labels_field, member, names, numbers, require
 
 WEIGHTS = Format("lrviz-weights", 1, "a weights file")
 
 
-def linear_terms(feature_count: int) -> list[list[int]]:
-    return np.eye(feature_count, dtype=int).tolist()
+def listed_terms(feature_count: int, degree: int) -> list[list[int]]:
+    return [list(term) for term in exponents(feature_count, degree)]
 
 
 def _weights_and_bias(parameters: Floats) -> dict[str, Any]:
@@ -28,9 +29,11 @@ def describe_scaler(scaler: Scaler) -> dict[str, Any]:
     return {"centre": scaler.centre.tolist(), "scale": scaler.scale.tolist()}
 
 
-def scaler_from(block: object, n: int) -> Scaler:
-    scaler = Scaler(numbers(block, "centre", (n,)), numbers(block, "scale", (n,)))
-    require((scaler.scale >= 1e-100).all(), "scale")
+def scaler_from(block: object, n: int, degree: int) -> Scaler:
+    scaler = Scaler(numbers(block, "centre", (n,)), numbers(block, "scale", (n,)), True, degree)
+    most = MAX_FEATURE if degree == 1 else 1e3 * MAX_POLYNOMIAL_FEATURE
+    require(((1 / most <= scaler.scale) & (scaler.scale <= most)).all(), "scale")
+    require((abs(scaler.centre) <= most).all(), "centre")
     return scaler
 
 
@@ -40,7 +43,7 @@ def describe_model(model: LinearModel) -> dict[str, Any]:
         "model": model.family.name,
         "classes": list(model.classes),
         "features": list(model.feature_names),
-        "terms": linear_terms(len(model.feature_names)),
+        "terms": listed_terms(len(model.feature_names), model.scaler.degree),
         **_weights_and_bias(model.user_parameters),
     }
     if model.scaler.active:
@@ -54,13 +57,15 @@ def model_from(description: dict[str, Any]) -> LinearModel:
     classes = names(description, "classes", 2, 2 if family is BINARY else MAX_CLASSES)
     features = names(description, "features", 1, 2)
     rows, n = len(family.row_classes(len(classes))), len(features)
-    require(description.get("terms") == linear_terms(n), "terms")
+    known = [listed_terms(n, degree) for degree in range(1, MAX_DEGREE + 1)]
+    require(description.get("terms") in known, "terms")
+    degree, terms = 1 + known.index(description["terms"]), len(description["terms"])
 
-    block, scaler = description, Scaler.identity(n)
+    block, scaler = description, Scaler.identity(n, degree)
     if "scaled" in description:
         block = member(description, "scaled", dict)
-        scaler = scaler_from(block, n)
-    weights, bias = numbers(block, "weights", (rows, n)), numbers(block, "bias", (rows,))
+        scaler = scaler_from(block, n, degree)
+    weights, bias = numbers(block, "weights", (rows, terms)), numbers(block, "bias", (rows,))
     parameters = np.column_stack([weights, bias])
     return LinearModel(family, parameters, scaler, classes, features, given_labels(description))
 

@@ -6,8 +6,10 @@ import re
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
+from lrviz.core.terms import Exponents
 
 DIGITS = 6
+TERMS_A_LINE = 3
 _ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -22,18 +24,25 @@ def _text(name: str) -> str:
     return rf"\text{{{printable.translate(_ESCAPES)}}}"
 
 
-def _score(row: Floats, digits: int) -> str:
+def _monomial(term: Exponents) -> str:
+    powers = enumerate(term, 1)
+    return " ".join(f"x_{index}" + f"^{power}" * (power > 1) for index, power in powers if power)
+
+
+def _score(row: Floats, terms: tuple[Exponents, ...], digits: int) -> str:
     numbers = [f"{value:z.{digits}g}" for value in row]
     numbers = [re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number) for number in numbers]
-    terms = [rf"{number}\,x_{index}" for index, number in enumerate(numbers[:-1], 1)]
-    return " + ".join([*terms, numbers[-1]]).replace("+ -", "- ")
+    parts = [rf"{number}\,{_monomial(term)}" for number, term in zip(numbers, terms, strict=False)]
+    parts.append(numbers[-1])
+    lines = (" + ".join(parts[i : i + TERMS_A_LINE]) for i in range(0, len(parts), TERMS_A_LINE))
+    return " \\\\\n  &\\quad + ".join(lines).replace("+ -", "- ")
 
 
 def to_latex(model: LinearModel) -> bytes:
     # Far from the origin, the terms of z nearly cancel and so need more digits.
     remoteness = max(1.0, float((abs(model.scaler.centre) / model.scaler.scale).max()))
-    digits = min(DIGITS + int(math.log10(remoteness)), 17)
-    scores = [_score(row, digits) for row in model.user_parameters]
+    digits = min(DIGITS + int(model.scaler.degree * math.log10(remoteness)), 17)
+    scores = [_score(row, model.scaler.terms, digits) for row in model.user_parameters]
     if model.family is BINARY:
         lines = [
             rf"P({_text(model.classes[1])} \mid x) &= \sigma(z) = \frac{{1}}{{1 + e^{{-z}}}}",

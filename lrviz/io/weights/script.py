@@ -16,13 +16,14 @@ import numpy as np
 
 FEATURES = {features!r}
 CLASSES = {classes!r}
-WEIGHTS = np.array({weights!r})
+{constants}WEIGHTS = np.array({weights!r})
 BIAS = np.array({bias!r})
 
 
 def decision_function(X):
     """The scores z of points (m, {n}), in the units of the training data."""
-    return np.asarray(X, dtype=float).reshape(-1, len(FEATURES)) @ {product}
+    X = np.asarray(X, dtype=float).reshape(-1, len(FEATURES))
+{expansion}    return X @ {product}
 
 
 def predict_proba(X):
@@ -43,6 +44,13 @@ if __name__ == "__main__":
         sys.exit(f"Give a number for each of {{FEATURES}}.")
     print(predict(sys.argv[1:])[0], predict_proba(sys.argv[1:])[0])
 '''
+_POLYNOMIAL = """\
+# The weights act on powers of (x - CENTRE) / SCALE, since raw powers would lose precision.
+CENTRE = np.array({!r})
+SCALE = np.array({!r})
+EXPONENTS = np.array({!r})
+"""
+_EXPANSION = "    X = (((X - CENTRE) / SCALE)[:, None] ** EXPONENTS).prod(axis=2)\n"
 _SEVERAL = {"product": "WEIGHTS.T + BIAS", "winner": "z.argmax(axis=1)"}
 _FORMULAS = {
     "binary": {
@@ -63,12 +71,18 @@ _FORMULAS = {
 def to_script(model: LinearModel) -> bytes:
     given = labels_field(model.given_labels).get("labels", {})
     classes = [given.get(name, name) for name in model.classes]
+    scaler, parameters, constants, expansion = model.scaler, model.user_parameters, "", ""
+    if scaler.degree > 1:
+        parameters, expansion = model.parameters, _EXPANSION
+        constants = _POLYNOMIAL.format(scaler.centre.tolist(), scaler.scale.tolist(), scaler.terms)
     return _TEMPLATE.format(
+        constants=constants,
+        expansion=expansion,
         features=list(model.feature_names),
         classes=classes,
         dtype=", dtype=object" * (len(set(map(type, classes))) > 1),
-        weights=model.user_parameters[:, :-1].tolist(),
-        bias=model.user_parameters[:, -1].tolist(),
+        weights=parameters[:, :-1].tolist(),
+        bias=parameters[:, -1].tolist(),
         n=len(model.feature_names),
         K=len(classes),
         **_FORMULAS[model.family.name],

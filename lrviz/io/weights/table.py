@@ -6,9 +6,10 @@ from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import unwatched
+from lrviz.core.terms import MAX_DEGREE, term_names
 from lrviz.io.files import PathLike
 from lrviz.io.spreadsheets import as_csv, guarded, unguarded
-from lrviz.io.weights.description import WEIGHTS, linear_terms, model_from
+from lrviz.io.weights.description import WEIGHTS, listed_terms, model_from
 
 LAST_COLUMNS = ["bias", "model", "against"]
 
@@ -17,7 +18,7 @@ def to_csv(model: LinearModel) -> bytes:
     against = guarded(model.classes[0]) if model.family is BINARY else ""
     rows = zip(model.row_names, model.user_parameters.tolist(), strict=True)
     return as_csv(
-        ["class", *model.feature_names, *LAST_COLUMNS],
+        ["class", *model.term_names, *LAST_COLUMNS],
         ([guarded(name), *values, model.family.name, against] for name, values in rows),
     )
 
@@ -47,12 +48,16 @@ def _description(content: bytes) -> dict[str, object]:
         numbers.parse_column(columns[i], lines, f"“{header[i]}”", marks, unwatched)
         for i in (*features, bias)
     ]
+    terms = [header[i] for i in features]
+    shapes = [(n, degree) for n in (1, 2) for degree in range(MAX_DEGREE, 0, -1)]
+    fitting = ((n, d) for n, d in shapes if n <= len(terms) and term_names(terms[:n], d) == terms)
+    n, degree = next(fitting, (0, 1))
     kinds = {kind.casefold() for kind in columns[model]}
     return WEIGHTS.header | {
         "model": kinds.pop() if len(kinds) == 1 else None,
         "classes": [*filter(None, columns[against][:1]), *columns[classes]],
-        "features": [header[i] for i in features],
-        "terms": linear_terms(len(features)),
+        "features": terms[:n],
+        "terms": listed_terms(n, degree),
         "weights": np.transpose(values[:-1]).tolist(),
         "bias": values[-1].tolist(),
     }

@@ -31,7 +31,7 @@ class Field(QLineEdit):
     def __init__(self, name: str, driver: Driver, commit: Callable[[str], object]) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setMaxLength(1000)
+        self.setMaxLength(10_000)
         self._driver, self._commit, self._in_force = driver, commit, ""
 
     def show_text(self, text: str) -> None:

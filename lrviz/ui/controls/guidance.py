@@ -25,7 +25,11 @@ class GuidanceLine(View):
         self.cancel.clicked.connect(driver.cancel_job)
         self.offer = Button("", "offer")
         self.offer.clicked.connect(self._accept_offer)
-        layout = row(self.label, self.progress, self.cancel, self.offer, margins=(18, 0, 0, 0))
+        self.remedy = Button("", "offer")
+        self.remedy.clicked.connect(self._apply_remedy)
+        layout = row(
+            self.label, self.remedy, self.progress, self.cancel, self.offer, margins=(18, 0, 0, 0)
+        )
         layout.setStretchFactor(self.label, 1)
         self.setLayout(layout)
 
@@ -33,19 +37,30 @@ class GuidanceLine(View):
         if work := self._documents.offer:
             self._documents.recover(work)
 
+    def _apply_remedy(self) -> None:
+        if remedy := guidance(self.workspace).remedy:
+            self.driver.do(self.workspace.apply_remedy, remedy)
+
     def inputs(self) -> tuple[object, ...]:
         job = self.driver.job
-        return guidance(self.workspace), self.width(), job and job.share, self._documents.offer
+        return (
+            guidance(self.workspace),
+            self.label.width(),
+            job and job.share,
+            self._documents.offer,
+        )
 
     def draw(self) -> None:
+        notice, text = guidance(self.workspace), self.label
         job, offer = self.driver.job, self._documents.offer
+        self.remedy.setVisible(notice.remedy is not None)
+        self.remedy.setText(notice.remedy.title if notice.remedy else "")
         self.progress.show_share(job.share if job else None)
         self.cancel.setVisible(job is not None)
-        self.offer.setVisible(offer is not None and job is None)
+        self.offer.setVisible(offer is not None and not (job or notice.remedy))
         if offer:
             self.offer.setText(literal(f"Reopen your last work: {offer.caption}"))
 
-        notice, text = guidance(self.workspace), self.label
         text.setText(notice.text)
         is_news = notice is self.workspace.notice
         set_tone(text, "problem" if notice.is_problem else "news" if is_news else "")

@@ -30,6 +30,8 @@ class Timeline(View):
         in_batches = frame is not None and frame.settings.points_per_step is not None
         self.step.show_text(bold(f"Step {step:,}"))
         self.epoch.show_text(plain(f"Epoch {epoch:,.{2 * in_batches}f}"))
-        fit = frame and frame.fit
-        self.accuracy.show_text(plain(f"Accuracy {100 * fit.accuracy:.1f} %") if fit else ())
+        accuracy = frame.accuracy() if frame else None
+        self.accuracy.show_text(
+            () if accuracy is None else plain(f"Accuracy {100 * accuracy:.1f} %")
+        )
         self.slider.show_position(step, last)

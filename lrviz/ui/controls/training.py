@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QWidget
 
+from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.core.terms import MAX_DEGREE
+from lrviz.training.settings import CENTRE
 from lrviz.ui.controls.buttons import Button, Segmented, folded
 from lrviz.ui.controls.fields import Field, NumberField, parse_number
 from lrviz.ui.controls.labels import label
@@ -42,8 +45,18 @@ class TrainingControls(View):
         )
         self.standardize = Segmented(
             "Standardise",
-            {"auto": "Auto", True: "On", False: "Off"},
+            {"auto": "Auto", True: "On", CENTRE: "Centre", False: "Off"},
             lambda on: self._change(standardize=None if on == "auto" else on),
+        )
+        self.loss = Segmented(
+            "Loss",
+            {CROSS_ENTROPY: "Cross-entropy", MSE: "MSE"},
+            lambda name: self._change(loss=name),
+        )
+        degrees = {degree: str(degree) for degree in range(1, MAX_DEGREE + 1)}
+        self.degree = Segmented("Degree", degrees, lambda d: self._change(degree=d), MAX_DEGREE)
+        self.bias = Segmented(
+            "Bias", {True: "With a bias", False: "b = 0"}, lambda on: self._change(bias=on)
         )
         self.start = Segmented(
             "Start", {"zeros": "Zeros", "random": "Random"}, lambda name: self._change(init=name)
@@ -53,11 +66,13 @@ class TrainingControls(View):
             for setting, name in [
                 ("learning_rate", "Learning rate α"),
                 ("batch_size", "Batch size"),
+                ("l1", "L1 penalty"),
                 ("l2", "L2 penalty"),
+                ("holdout", "Share held out"),
                 ("seed", "Seed"),
             ]
         }
-        self.numbers["seed"].setToolTip("For a random start, and for shuffling")
+        self.numbers["seed"].setToolTip("For a random start, shuffling and holding out")
         self.start_numbers = Field("Starting numbers", driver, self._set_start)
         self.rate = Slider("Learning rate", 100, on_card=False)
         self.rate.valueChanged.connect(lambda rung: self._change(learning_rate=RATES[rung]))
@@ -77,6 +92,9 @@ class TrainingControls(View):
 
     def _arranged(self) -> QLayout:
         start = self.start, self.start_note, self.start_numbers, captioned(self.numbers["seed"])
+        loss_numbers = [captioned(self.numbers[name]) for name in ("l1", "l2", "holdout")]
+        features = [label("Polynomial degree", "caption"), self.degree, self.bias]
+        features += [label("Standardise", "caption"), self.standardize, self.scaling_note]
         return column(
             column(label("Model", "heading"), self.model, gap=6),
             column(
@@ -84,8 +102,8 @@ class TrainingControls(View):
             ),
             column(self.rate_part, self.exact_note),
             column(
-                folded("Penalty", captioned(self.numbers["l2"])),
-                folded("Standardising", column(self.standardize, self.scaling_note)),
+                folded("Loss and penalty", column(self.loss, *loss_numbers, gap=5)),
+                folded("Features", column(*features, gap=5)),
                 folded("Starting weights", column(*start, self.from_file)),
                 gap=0,
             ),
@@ -115,6 +133,9 @@ class TrainingControls(View):
         self.model.show_choice(settings.family(len(dataset.slots)).name)
         self.model.buttons["binary"].setEnabled(len(dataset.slots) == 2)
         self.optimizer.show_choice(settings.optimizer)
+        self.loss.show_choice(settings.loss)
+        self.degree.show_choice(settings.degree)
+        self.bias.show_choice(settings.bias)
         self.shuffle.show_choice(settings.shuffle)
         self.shuffle.setVisible(settings.points_per_step is not None)
         self.batch_size.setVisible(settings.optimizer == "minibatch")
@@ -129,7 +150,8 @@ class TrainingControls(View):
         self.scaling_note.setText(self._scaling_text())
         self.start.show_choice(settings.init)
         start = settings.starting_parameters(dataset)
-        symbols = ", ".join([*["w₁", "w₂"][: dataset.feature_count], "b"])
+        terms = start.shape[1] - 1
+        symbols = ", ".join([*["w₁", "w₂"][:terms], *["…"] * (terms > 2), "b"])
         self.start_note.setText(symbols + (" for each class" if len(start) > 1 else ""))
         rows = (", ".join(f"{value:z.12g}" for value in each) for each in start)
         self.start_numbers.show_text("; ".join(rows))

@@ -13,7 +13,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from lrviz.core.arrays import Floats
-from lrviz.core.errors import MAX_CLASSES
 from lrviz.scenes.primitives import (
     Circles,
     Label,
@@ -77,7 +76,7 @@ def pixel_ratio(painter: QPainter) -> float:
 
 @dataclass(frozen=True, eq=False)
 class _Layer:
-    positions: Floats
+    item: Markers
     look: tuple[object, ...]
     image: QImage
 
@@ -118,7 +117,12 @@ class ScenePainter:
 
     def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> QImage:
         look, kept = (view, theme, ratio, item.size), self._layers.get(key)
-        if kept and kept.positions is item.positions and kept.look == look:
+        if (
+            kept
+            and kept.item.positions is item.positions
+            and kept.item.slots is item.slots
+            and kept.look == look
+        ):
             return kept.image
         image = QImage(
             math.ceil(view.width * ratio), math.ceil(view.height * ratio), sprites.FORMAT
@@ -132,7 +136,7 @@ class ScenePainter:
             painter = QPainter(image)
             sprites.place(painter, shapes, centres, item.slots)
             painter.end()
-        self._layers[key] = _Layer(item.positions, look, image)
+        self._layers[key] = _Layer(item, look, image)
         return image
 
 
@@ -141,7 +145,7 @@ def _pixels(view: Viewport, points: Floats) -> Floats:
 
 
 def _marker_sprites(item: Markers, theme: Theme, ratio: float) -> list[QImage]:
-    count = min(int(item.slots.max(initial=0)) + 1, MAX_CLASSES)
+    count = int(item.slots.max(initial=0)) + 1
     return [sprites.marker_sprite(slot, item.size, theme, ratio) for slot in range(count)]
 
 

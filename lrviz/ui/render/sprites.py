@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.scenes.primitives import Stroke
-from lrviz.scenes.shapes import SHAPES, SMALLEST_HALOED
+from lrviz.scenes.shapes import HOLLOW, SHAPES, SMALLEST_HALOED
 from lrviz.scenes.theme import Theme
 
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
@@ -30,14 +30,17 @@ def _canvas(extent: float, ratio: float) -> tuple[QImage, QPainter]:
 @lru_cache(maxsize=256)
 def marker_sprite(slot: int, size: float, theme: Theme, ratio: float) -> QImage:
     image, painter = _canvas(1.45 * size + 2, ratio)
-    path = QPainterPath()
+    path, (is_hollow, slot) = QPainterPath(), divmod(slot, HOLLOW)
     path.addPolygon(QPolygonF([QPointF(size * x, size * y) for x, y in SHAPES[slot]]))
     path.closeSubpath()
     if size >= SMALLEST_HALOED:
         halo = QPen(QColor(theme.card), size / 6)
         halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.strokePath(path, halo)
-    painter.fillPath(path, QColor(theme.classes[slot]))
+    painter.fillPath(path, QColor(theme.card if is_hollow else theme.classes[slot]))
+    if is_hollow:
+        painter.scale(0.85, 0.85)
+        painter.strokePath(path, QPen(QColor(theme.classes[slot]), size / 6))
     painter.end()
     image.setDevicePixelRatio(ratio)
     return image

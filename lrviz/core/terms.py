@@ -1,0 +1,63 @@
+"""Polynomial terms: the products of features that the weights multiply."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import comb
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+
+Exponents = tuple[int, ...]
+MAX_DEGREE = 6
+# Beyond this a sixth power, times a weight, could overflow.
+MAX_POLYNOMIAL_FEATURE = 1e15
+
+
+@cache
+def exponents(feature_count: int, degree: int) -> tuple[Exponents, ...]:
+    """x₁, x₂, x₁², x₁x₂, x₂², and so on."""
+    if feature_count == 1:
+        return tuple((power,) for power in range(1, degree + 1))
+    return tuple((total - j, j) for total in range(1, degree + 1) for j in range(total + 1))
+
+
+def term_names(features: Sequence[str], degree: int) -> list[str]:
+    """Such as "age", "age^2" and "age*mass"."""
+    return [
+        "*".join(
+            name + f"^{power}" * (power > 1)
+            for name, power in zip(features, term, strict=True)
+            if power
+        )
+        for term in exponents(len(features), degree)
+    ]
+
+
+def expand(features: Floats, degree: int) -> Floats:
+    """(n, m) → (terms + 1, m), with a last row of 1 for the bias."""
+    terms = exponents(len(features), degree)
+    inputs = np.ones((len(terms) + 1, features.shape[1]))
+    inputs[: len(features)] = features
+    if degree > 1:
+        # Only a view zoomed far out reaches this; such points are refused.
+        features = features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE)
+        inputs[: len(features)] = features
+    for row, term in enumerate(terms[len(features) :], len(features)):
+        factor = next(index for index, power in enumerate(term) if power)
+        lower = tuple(power - (index == factor) for index, power in enumerate(term))
+        inputs[row] = inputs[terms.index(lower)] * features[factor]
+    return inputs
+
+
+def substitution(slope: Floats, offset: Floats, degree: int) -> Floats:
+    """The matrix M with expand(slope·x + offset) = M @ expand(x), by the binomial theorem."""
+    terms = (*exponents(len(slope), degree), (0,) * len(slope))
+    matrix = np.ones((len(terms), len(terms)))
+    for a, b, powers in zip(slope.tolist(), offset.tolist(), np.array(terms).T, strict=True):
+        shares = [
+            [comb(p, q) * a**q * b ** (p - q) if q <= p else 0 for q in range(degree + 1)]
+            for p in range(degree + 1)
+        ]
+        matrix *= np.array(shares)[np.ix_(powers, powers)]
+    return matrix

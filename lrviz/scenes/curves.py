@@ -1,0 +1,57 @@
+"""Shading and boundaries of a polynomial model, traced from its scores on a grid."""
+
+import numpy as np
+from contourpy import contour_generator
+
+from lrviz.core.arrays import Floats
+from lrviz.core.families import BINARY, OVR
+from lrviz.core.links import logit, softmax
+from lrviz.core.model import LinearModel
+from lrviz.scenes.boundary import CONTOUR_LEVELS
+from lrviz.scenes.primitives import Items, Path, Stroke, Wash
+from lrviz.scenes.shading import STEEPEST, grid_scores, winner_and_lead
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.viewport import Viewport
+
+CELLS = 96
+
+
+def _traced(name: str, field: Floats, level: float, stroke: Stroke, view: Viewport) -> Items:
+    across = np.linspace(0, 1, CELLS)
+    lines = contour_generator(across, across[::-1], field).lines(level)
+    return {
+        f"{name} {index}": Path(view.from_unit(np.asarray(line)), stroke)
+        for index, line in enumerate(lines)
+    }
+
+
+def _shading(scores: Floats, slots: tuple[int, ...], theme: Theme) -> Wash:
+    # Where a fade is narrower than a cell it is drawn wider, or it would look like a staircase.
+    leads = scores - scores.max(axis=0)
+    down, across = (abs(np.gradient(scores, axis=axis)).max(axis=0) for axis in (1, 2))
+    widening = np.maximum(1.0, 2 * np.maximum(down, across) / STEEPEST)
+    winner, lead = winner_and_lead(softmax(leads / widening))
+    return Wash(winner, lead, tuple(map(theme.tint, slots)), theme.card)
+
+
+def curved_items(model: LinearModel, slots: tuple[int, ...], view: Viewport, theme: Theme) -> Items:
+    z = grid_scores(model, view, np.linspace(0, 1, CELLS))
+    items: Items = {"shading": _shading(model.family.class_scores(z), slots, theme)}
+    is_plane = len(model.feature_names) == 2
+    if model.family is BINARY:
+        for level in CONTOUR_LEVELS if is_plane else ():
+            stroke = Stroke(theme.muted, theme.hairline, dashed=True)
+            items |= _traced(f"contour {level}", z[0], logit(level), stroke, view)
+        return items | _traced("boundary", z[0], 0, Stroke(theme.text, theme.main_line), view)
+
+    for slot, own in zip(slots, z, strict=True):
+        if is_plane and model.family is OVR:
+            stroke = Stroke(theme.classes[slot], 0.6 * theme.main_line, dashed=True)
+            items |= _traced(f"line {slot}", own, 0, stroke, view)
+    ranked = np.partition(z, -2, axis=0)
+    for slot, own in zip(slots, z, strict=True):
+        margin = own - np.where(own == ranked[-1], ranked[-2], ranked[-1])
+        items |= _traced(
+            f"edges {slot}", margin, 0, Stroke(theme.text, 0.7 * theme.main_line), view
+        )
+    return items
