@@ -41,7 +41,10 @@ class Model:
         return self._model.user_parameters[:, -1].copy()
 
     def _scores(self, X: ArrayLike) -> Floats:
-        features, needed = as_features(X), len(self._model.feature_names)
+        names, columns = self._model.feature_names, list(getattr(X, "columns", ()))
+        features, needed = as_features(X), len(names)
+        if columns == list(names[::-1]) != list(names):
+            features = features[:, ::-1]  # A data frame's names count for more than their order.
         if features.shape[1] != needed:
             raise LrvizError(f"X must have shape (m, {needed}) for this model, not {np.shape(X)}.")
         return self._model.scores(features)

@@ -24,7 +24,7 @@ from lrviz.training.diagnoses import TWO_CLASSES_NEEDED
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import take_frame
 from lrviz.training.settings import Settings
-from lrviz.training.starts import starting_from
+from lrviz.training.starts import pairing, starting_from
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -124,6 +124,8 @@ def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:
     if isinstance(init, os.PathLike) or (isinstance(init, str) and suffix_of(init) in READERS):
         init = load_model(init)
     if isinstance(init, Model):
+        for remark in pairing(init._model, data._dataset):
+            warnings.warn(remark.message, stacklevel=3)
         return starting_from(init._model, data._dataset, settings)
     if isinstance(init, str):
         return replace(settings, init=init)

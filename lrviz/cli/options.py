@@ -1,6 +1,7 @@
 """The options that the commands share."""
 
 import argparse
+import sys
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.tables.table import Request
 from lrviz.io.weights.forms import READERS, load_weights
 from lrviz.training.settings import CENTRE, MODELS, NAMED_STARTS, Settings
-from lrviz.training.starts import starting_from
+from lrviz.training.starts import pairing, starting_from
 
 if TYPE_CHECKING:
     from lrviz.io.tables.reader import Imported
@@ -88,7 +89,10 @@ def with_saved_start(
 ) -> Settings:
     if not isinstance(arguments.init, Path):
         return settings
-    return starting_from(load_weights(arguments.init), dataset, settings)
+    model = load_weights(arguments.init)
+    for remark in pairing(model, dataset):
+        print(f"lrviz: {remark.message}", file=sys.stderr)
+    return starting_from(model, dataset, settings)
 
 
 def request_from(arguments: argparse.Namespace) -> Request:

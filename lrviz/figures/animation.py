@@ -14,6 +14,7 @@ from lrviz.training.frame import Frame
 FRAME_MS = 80
 # The first and the last picture stay this many frames, so that a loop can be followed.
 FIRST_HOLD, LAST_HOLD = 8, 20
+SHORTEST_FILM = 60
 
 
 def steps_shown(last: int, most: int) -> list[int]:
@@ -48,7 +49,8 @@ class Film:
 
 
 def _holds(count: int) -> list[int]:
-    return [FIRST_HOLD, *[1] * (count - 2), LAST_HOLD]
+    """How many frames each picture lasts. Those of a short run last longer."""
+    return [FIRST_HOLD, *[min(max(SHORTEST_FILM // count, 1), FIRST_HOLD)] * (count - 2), LAST_HOLD]
 
 
 def _shared_palette(samples: Iterable[Image.Image]) -> Image.Image:

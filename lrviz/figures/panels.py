@@ -92,10 +92,11 @@ class FigurePanel:
     scene: Callable[[Frame, Look, float, float, Theme], Scene]
     legend: Callable[[Frame, Scene, Theme], Legend]
     upright_title: str = ""
+    shows_plane: bool = False
 
 
 PANELS = {
-    "data": FigurePanel("Data", _data, _data_legend),
+    "data": FigurePanel("Data", _data, _data_legend, shows_plane=True),
     "sigmoid": FigurePanel("Sigmoid", _sigmoid, _sigmoid_legend, "probability"),
     "loss": FigurePanel(
         "Loss", _loss, lambda _, scene, __: _mark_legend(scene, LOSS_MARKS), "loss J"

@@ -30,7 +30,8 @@ HEADING_HEIGHT = 32
 LEGEND_ROW_HEIGHT = 21
 # Around each name in a legend, in multiples of the text size.
 LEGEND_EMS = 3.2
-LONGEST_NAME = 190
+# As a share of the width.
+LONGEST_NAME = 0.34
 WIDE = 1.4
 Corner = Literal["upper left", "lower center"]
 
@@ -55,11 +56,12 @@ class Plate:
         width, height = figure.bbox.size
         self._pixels = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
         self._framing: object = None
+        self._tick_width = 0.0
         self.moving: list[Artist] = []
 
         scene = panel.scene(frame, look, box.width, box.height, theme)
         legend = panel.legend(frame, scene, theme) if is_lead else []
-        names = [self._cut(plain(name), theme.px(LONGEST_NAME)) for _, name in legend]
+        names = [self._cut(plain(name), LONGEST_NAME * box.width) for _, name in legend]
         widest = max((TYPESETTER.width(plain(name), theme.small_size) for name in names), default=0)
         entry_width = widest + LEGEND_EMS * theme.small_size
         is_beside = bool(legend) and box.width >= WIDE * box.height
@@ -86,11 +88,17 @@ class Plate:
         left = right = bottom = 0.0
         if scene.axes:
             ticks = [label for _, label in (*scene.axes[1].ticks, (0, "0.25"))]
-            left = max(TYPESETTER.width(plain(tick), theme.small_size) for tick in ticks)
-            left, top = left + theme.px(34), top + theme.px(6)
+            self._tick_width = max(TYPESETTER.width(plain(t), theme.small_size) for t in ticks)
+            left, top = self._tick_width + theme.px(34), top + theme.px(6)
             right = max(legend_width, theme.px(22))
             bottom = theme.px(46) + legend_rows * theme.px(LEGEND_ROW_HEIGHT)
         width, height = max(box.width - left - right, 8), max(box.height - top - bottom, 8)
+        camera = self._look.camera
+        if self._panel.shows_plane and camera and camera.is_chosen and camera.equal_aspect:
+            # A plot of another shape would show more than the user chose.
+            shape = camera.box.span * min((width, height) / camera.box.span)
+            left, top = left + (width - shape[0]) / 2, top + (height - shape[1]) / 2
+            width, height = shape.tolist()
         return Box(box.left + left, box.top + top, width, height)
 
     def _style_axes(self, are_shown: bool) -> None:
@@ -172,12 +180,15 @@ class Plate:
         titled = zip((axes.xaxis, axes.yaxis), scene.axes or (), area[2:], strict=False)
         for drawn, axis, room in titled:
             drawn.set_ticks([value for value, _ in axis.ticks], [label for _, label in axis.ticks])
-            title = self._cut(plain(as_unicode(axis.title) or self._panel.upright_title), room)
-            drawn.set_label_text(title, **style_of(title, theme.small_size, theme.text))
+            words = plain(as_unicode(axis.title) or self._panel.upright_title)
+            (title,), size = TYPESETTER.fitted(words, theme.small_size, room + theme.px(40))
+            drawn.set_label_text(title.text, **style_of(title.text, size, theme.text))
         # Fixed places, so that a title does not move when the ticks beside it change.
         centre = area.left + area.width / 2, area.top + area.height / 2
         axes.xaxis.set_label_coords(centre[0], area.top + area.height + theme.px(27), self._pixels)
-        axes.yaxis.set_label_coords(self._box.left + theme.px(18), centre[1], self._pixels)
+        axes.yaxis.set_label_coords(
+            area.left - self._tick_width - theme.px(16), centre[1], self._pixels
+        )
         axes.set(xlim=(view.left, view.right), ylim=(view.bottom, view.top))
 
     def _heading(self, frame: Frame, scene: Scene) -> Iterator[Artist]:

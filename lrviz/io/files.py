@@ -23,6 +23,14 @@ def known_suffix(path: PathLike, known: Collection[str]) -> str:
     return suffix_of(path)
 
 
+def stamp_of(path: Path | None) -> tuple[int, int] | None:
+    """It differs once the file has been written again."""
+    try:
+        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
+    except OSError:
+        return None
+
+
 def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as file:

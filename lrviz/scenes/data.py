@@ -69,7 +69,7 @@ def data_scene(
         x_axis(feature_title(0, names), view, theme),
         y_axis(feature_title(1, names), view, theme)
         if len(names) == 2
-        else Axis(plain("probability"), PROBABILITY_TICKS),
+        else Axis(plain("probability" if frame and frame.fit else "label"), PROBABILITY_TICKS),
     )
     if frame is None or frame.fit is None:
         return Scene(view, {"points": points}, axes)
@@ -165,7 +165,9 @@ def _rings(
     wrong = trained.points.ids[fit.wrong]
     thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
     if len(wrong) > MOST_RINGS / 2:
-        thin = Stroke(mix(theme.card, theme.text, 0.55), theme.hairline)  # Or they hide the line.
+        # Fainter, or they would hide the line; but in a crowd the line goes on top.
+        strength = 1.0 if len(drawn) > CROWD else 0.55
+        thin = Stroke(mix(theme.card, theme.text, strength), theme.hairline)
     items: Items = {"misclassified": around(wrong, 1.5, thin)}
     count = f"{len(wrong):,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
     limit = f" (up to {MOST_RINGS} ringed)" if len(wrong) > MOST_RINGS else ""

@@ -18,7 +18,7 @@ def _camera(view: dict[str, Any]) -> Camera | None:
     for low, high in ((left, right), (bottom, top)):
         if not max(SMALLEST_SPAN, 1000 * math.ulp(low)) <= high - low <= LARGEST_SPAN:
             return None
-    return Camera(Viewport(left, right, bottom, top), view.get("equal_aspect") is True)
+    return Camera(Viewport(left, right, bottom, top), view.get("equal_aspect") is True, True)
 
 
 @dataclass(frozen=True)

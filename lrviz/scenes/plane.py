@@ -54,10 +54,11 @@ def points_within(dataset: Dataset, view: Viewport, pixel: Floats, radius: float
 
 @dataclass(frozen=True)
 class Camera:
-    """What the user chose to look at. It never moves by itself."""
+    """What is looked at. It never moves by itself. It `is_chosen` after a zoom or a pan."""
 
     box: Viewport
     equal_aspect: bool
+    is_chosen: bool = False
 
     @staticmethod
     def fitting(dataset: Dataset) -> "Camera":

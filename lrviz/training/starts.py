@@ -11,6 +11,7 @@ from lrviz.core.labels import label_key
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import Scaler
 from lrviz.core.terms import exponents
+from lrviz.training.diagnoses import Diagnosis
 from lrviz.training.settings import Settings
 
 
@@ -24,6 +25,21 @@ def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tu
     index_of = {label_key(name): index for index, name in enumerate(saved)}
     order = tuple(index_of.get(label_key(name), -1) for name in present)
     return order if sorted(order) == list(range(len(saved))) else tuple(range(len(saved)))
+
+
+def pairing(model: LinearModel, dataset: Dataset) -> tuple[Diagnosis, ...]:
+    """A warning, if saved names had to be matched to other names."""
+    pairs = [
+        f"“{saved[index]}” for “{name}”"
+        for saved, present, noun in [
+            (model.classes, dataset.classes, "classes"),
+            (model.feature_names, dataset.feature_names, "feature(s)"),
+        ]
+        for index, name in zip(_matching(saved, present, noun), present, strict=True)
+        if label_key(saved[index]) != label_key(name)
+    ]
+    message = f"The saved weights have other names, so they go by position: {', '.join(pairs)}."
+    return (Diagnosis("matched-by-position", message),) if pairs else ()
 
 
 def starting_from(model: LinearModel, dataset: Dataset, settings: Settings) -> Settings:

@@ -13,6 +13,7 @@ from lrviz.core.progress import Progress
 from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.reader import load_document
 from lrviz.io.documents.writer import save_document
+from lrviz.io.files import stamp_of
 from lrviz.scenes.look import Look
 from lrviz.ui import autosave
 from lrviz.ui.dialogs.files import FileChooser
@@ -34,6 +35,7 @@ class _Keeping:
     path: Path | None
     saved: Revision
     autosaved: Revision | None
+    stamp: tuple[int, int] | None
     slot: autosave.Slot | None = None
 
 
@@ -59,7 +61,8 @@ class Documents(QObject):
         if source not in self._keeping:
             opened = Revision(0, source.steps)
             # A sample that is as it came can be had again, and is no work.
-            self._keeping[source] = _Keeping(source.path, opened, opened if source.sample else None)
+            autosaved = opened if source.sample else None
+            self._keeping[source] = _Keeping(source.path, opened, autosaved, stamp_of(source.path))
         return self._keeping[source]
 
     @property
@@ -124,20 +127,27 @@ class Documents(QObject):
         self._driver.redraw()
 
     def save(self) -> None:
-        if path := self._current.path:
-            self._save_to(path)
-        else:
+        keeping = self._current
+        if stamp_of(keeping.path) != keeping.stamp:
+            self._finish_writing()  # The change may be this window's own.
+        if keeping.path is None:
             self.save_as()
+        elif stamp_of(keeping.path) in (keeping.stamp, None):
+            self._save_to(keeping.path)
+        else:
+            problem = f"{keeping.path.name} has been saved from elsewhere since it was opened here."
+            self._driver.refuse(LrvizError(f"{problem} Choose another name, or replace it."))
+            self.save_as(problem)
 
-    def save_as(self) -> None:
+    def save_as(self, title: str = "Save the document") -> None:
         name = self._current.path or Path(self.title).stem + SUFFIX
-        self._chooser.ask_to_write("Save the document", name, SUFFIX, self._save_to)
+        self._chooser.ask_to_write(title, name, SUFFIX, self._save_to)
 
     def _save_to(self, path: Path) -> None:
         keeping, revision = self._current, self._workspace.revision
 
         def done(_seconds: float) -> None:
-            keeping.path, keeping.saved = path, revision
+            keeping.path, keeping.saved, keeping.stamp = path, revision, stamp_of(path)
             self._chooser.remember(path)
             self._driver.say(f"Saved {path}.")
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from lrviz.exports import Export, render, write_export
-from lrviz.io.files import known_suffix, write_file
+from lrviz.io.files import write_file
 from lrviz.scenes.look import Look
 from lrviz.scenes.theme import Theme
 from lrviz.training.experiment import Experiment
@@ -93,7 +93,6 @@ class Exporter:
         content.render(image)
 
         def write(path: Path) -> None:
-            known_suffix(path, [".png"])
             buffer = QBuffer()
             image.save(buffer, "PNG")  # type: ignore[call-overload]
             write_file(path, bytes(buffer.data().data()))

@@ -12,6 +12,7 @@ from lrviz.io.documents.document import SUFFIX
 from lrviz.io.files import suffix_of
 from lrviz.io.tables.table import Request
 from lrviz.io.weights.forms import load_weights
+from lrviz.training.starts import pairing
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
@@ -41,8 +42,10 @@ class Files:
         self._chooser.ask_to_read("Start from saved weights", WEIGHTS, self._start_from)
 
     def _start_from(self, path: Path) -> None:
-        self._driver.workspace.start_from(load_weights(path))
-        self._driver.say(f"Step 0 now has the weights of {path.name}.")
+        model, workspace = load_weights(path), self._driver.workspace
+        workspace.start_from(model)
+        remarks = [each.message for each in pairing(model, workspace.dataset)]
+        self._driver.say(" ".join([f"Step 0 now has the weights of {path.name}.", *remarks]))
 
     def open(self, path: Path) -> None:
         if suffix_of(path) == SUFFIX:

@@ -116,6 +116,8 @@ def test_every_skipped_row_is_counted_with_its_reason(read):
         ("x,k\n" + "".join(f"{i / 3},{i / 7}\n" for i in range(30)), "limit is 10 classes"),
         ("x;k\n1,500;a\n2,250;b\n", "could mean 1.5 or 1500"),
         ("x,k\n" + "".join(f"{i / 3},{i / 7}\n" for i in range(900)), "first 300 rows"),
+        ("x;k\n32.500;a\n48.125;b\n", "could mean 32.5 or 32500"),
+        ("x\tk\n32.500\ta\n950\tb\n", "could mean 32.5 or 32500"),
         ("x,k\n45%,a\n0.5,b\n", "mixes percentages"),
         ("@relation r\n@attribute x real\n", "no @data"),
         (b"PK\x03\x04 cut short", "damaged"),
@@ -195,3 +197,43 @@ def test_a_class_called_average_is_no_totals_row(read):
 def test_short_files_keep_their_letters(cells, encoding):
     content = ",".join(cells).encode(encoding, errors="ignore")
     assert decode(content) == content.decode(encoding)
+
+
+@pytest.mark.parametrize("delimiter", [",", ";"])
+def test_three_decimals_are_decimals_where_the_table_shows_it(read, delimiter):
+    text = "x,k\n1.250,a\n0.125,b\n".replace(",", delimiter)
+    assert read(text).dataset.X.ravel().tolist() == [1.25, 0.125]
+
+
+MARKS = [
+    "10432,6.1,7.2,1,f",
+    "10877,2.5,6,0,m",
+    "10219,4,8.5,1,m",
+    "10500,1,5,0,f",
+    "10001,3,7,0,m",
+]
+
+
+@pytest.mark.parametrize(
+    "header", ["Student No", "Candidate number", "Student #", "Matrikelnummer", "学号"]
+)
+def test_numbering_is_no_feature_and_an_outcome_is_the_label(read, header):
+    table = read("\n".join([f"{header},h,s,passed,Gender", *MARKS]))
+    assert table.columns == "Predicting “passed” from “h” and “s”."
+
+
+def test_a_mostly_empty_column_is_not_the_label(read):
+    text = "h,k,Comment\n1,0,late\n2,1,\n3,0,\n4,1,ill\n5,1,\n6,0,\n7,0,late\n"
+    assert read(text).columns == "Predicting “k” from “h”."
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("2023,2024,Result", ("2023", "2024")),
+        ("Study,Sleep,\n(hours),(hours),Result", ("Study (hours)", "Sleep (hours)")),
+    ],
+)
+def test_headers_of_years_and_of_two_rows(read, header, names):
+    dataset = read(f"{header}\n6.1,7.2,fail\n2,6,pass\n4,8.5,fail\n1,5,pass\n").dataset
+    assert (dataset.feature_names, dataset.classes) == (names, ("fail", "pass"))

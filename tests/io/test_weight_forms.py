@@ -142,3 +142,16 @@ def test_loss_history(tmp_path, monkeypatch, budget):
     assert (steps[0], steps[-1], len(steps) == 1202) == (0, 1201, bool(budget))
     assert epochs == pytest.approx(steps / 6)
     assert losses[::50].tolist() == [run.loss_at(int(step)) for step in steps[::50]]
+
+
+def test_a_start_matched_by_position_says_so():
+    model = lrviz.train(lrviz.Dataset([0, 1], ["fail", "pass"]), steps=1).model
+    with pytest.warns(UserWarning, match="“fail” for “ja”, “pass” for “nein”"):
+        lrviz.train(lrviz.Dataset([0, 1], ["nein", "ja"]), init=model, steps=0)
+
+
+def test_a_data_frames_columns_go_by_name():
+    X, y = blobs(2)
+    frame = pd.DataFrame(X, columns=["u", "v"])
+    model = lrviz.train(lrviz.Dataset(frame, y), steps=9).model
+    assert (model.decision_function(frame[["v", "u"]]) == model.decision_function(X)).all()

@@ -130,3 +130,17 @@ def test_work_is_offered_after_a_kill(start, tmp_path, monkeypatch):
     user.click(user.window.guidance.offer)
     assert len(user.frame.dataset) == 150
     assert user.frame.step > 0
+
+
+def test_a_document_saved_from_elsewhere_is_not_overwritten_unasked(start, tmp_path):
+    first = start(six())
+    saved_as(first, tmp_path / "work.lrviz")
+    second = start("work.lrviz")
+    second.press("Right", "Ctrl+S")
+    second.wait(lambda: "Saved" in second.hint)
+    first.return_to_window()
+    first.press("Right", "Right", "Ctrl+S")
+    assert "saved from elsewhere" in first.hint
+    first.answer_file_dialog(tmp_path / "mine")
+    first.wait(lambda: "Saved" in first.hint)
+    assert [lrviz.load_run(f"{name}.lrviz").steps for name in ("work", "mine")] == [1, 2]

@@ -107,3 +107,20 @@ def test_the_window_exports_in_the_chosen_theme_which_is_remembered(start, tmp_p
     assert pixels.shape[1] == 2 * 1440
     assert pixels.mean() < 70
     assert start().window.theme.name == "dark"
+
+
+def test_a_figure_has_every_point_or_exactly_the_chosen_view(start, tmp_path):
+    def exported_view():
+        user.press("Ctrl+S")
+        if not (tmp_path / "lesson 1.2.lrviz").exists():
+            user.answer_file_dialog(tmp_path / "lesson 1.2")
+        user.wait(lambda: user.window.windowTitle() == "lesson 1.2.lrviz – lrviz")
+        (axes,) = lrviz.figure(lrviz.load_run("lesson 1.2.lrviz")).axes
+        return (*axes.get_xlim(), *axes.get_ylim())
+
+    user = start(size=(1024, 768))
+    user.drag((-4, -5.7))
+    assert exported_view()[2] < -5.7
+    user.press("+", "+", "Right")
+    view = user.workspace.view
+    assert exported_view() == pytest.approx((view.left, view.right, view.bottom, view.top))

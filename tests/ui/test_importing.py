@@ -51,7 +51,7 @@ def test_columns_classes_and_the_positive_class_are_chosen(start, tmp_path):
     dialog.classes.setCurrentRow(1)
     user.qtbot.keyClick(dialog.classes, Qt.Key.Key_Space)
     user.pick(dialog.positive, "a")
-    assert "2 of classes left out" in user.preview(ImportDialog).message.text()
+    assert "2 in a class that is left out" in user.preview(ImportDialog).message.text()
     accept(user, dialog)
     dataset = user.frame.dataset
     assert (dataset.classes, dataset.X.tolist()) == (("c", "a"), [[30], [52], [63]])

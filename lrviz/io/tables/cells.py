@@ -9,7 +9,7 @@ from lrviz.core.errors import MAX_POINTS, LrvizError
 from lrviz.core.progress import Progress, part_of
 from lrviz.io.tables.choice import Choice
 from lrviz.io.tables.layout import Layout, is_blank, is_comment
-from lrviz.io.tables.numbers import decimal_marks, parse_column
+from lrviz.io.tables.numbers import COMMA, POINT, decimal_marks, looks_grouped, parse_column
 from lrviz.io.tables.table import Table
 
 LINES_NAMED = 5
@@ -92,6 +92,8 @@ def _collect(table: Table, layout: Layout, choice: Choice, progress: Progress) -
 def read_cells(table: Table, layout: Layout, choice: Choice, progress: Progress) -> Cells:
     texts = _collect(table, layout, choice, part_of(progress, 0, 0.7))
     marks = decimal_marks(c for column in layout.columns if column.is_numeric for c in column.cells)
+    if not marks and (table.has_semicolons or any(looks_grouped(c.cells) for c in choice.features)):
+        marks = {POINT, COMMA}  # Nothing shows which, so a number such as 32.500 is refused.
     rows = np.arange(len(texts.lines))
     skips = Skips(texts.lines, np.zeros(len(rows), bool))
     skips = skips.plus(np.isin(rows, texts.overlong), "with more cells than the table")

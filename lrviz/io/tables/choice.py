@@ -10,6 +10,18 @@ from lrviz.io.tables.layout import Column, Layout
 from lrviz.io.tables.table import ColumnName, Request, Table
 
 _LABEL_NAMES = ["label", "class", "target", "species", "outcome", "diagnosis", "category", "y"]
+_OUTCOME_NAMES = {
+    "result",
+    "passed",
+    "pass",
+    "survived",
+    "admitted",
+    "admit",
+    "default",
+    "response",
+}
+# These may as well name a count, so their values must look the part too.
+_NUMBERING_NAME = re.compile(r"(?i:.*([ _.](no\.?|num|number)|nr\.?|nummer|#|号))")
 _ID_NAME = re.compile(
     r"(?i:#|id|idx|index|no\.?|nr\.?|row|rownames|row[ _.]?n\w*|obs|unnamed.*|.*[ _.]id)"
     r"|.*[a-z](Id|ID)"
@@ -48,6 +60,8 @@ def _counts_rows(column: Column) -> bool:
 
 
 def _is_named_as_id(layout: Layout, column: Column) -> bool:
+    if _NUMBERING_NAME.fullmatch(column.name) and all(map(str.isdecimal, column.cells)):
+        return len(set(column.cells)) == len(column.cells)
     return bool(_ID_NAME.fullmatch(column.name)) or (layout.has_header and not column.name)
 
 
@@ -62,9 +76,13 @@ def _guess_label(layout: Layout, free: list[Column]) -> Column:
             if _folded(column.name) == name and (name != "y" or _value_count(column) <= 2):
                 return column
     # In a sorted file, the first rows may all have one label.
-    least, last = 2 if layout.is_whole else 1, free[-1]
+    least, fullest = 2 if layout.is_whole else 1, max(len(column.cells) for column in free)
+    free = [column for column in free if 2 * len(column.cells) > fullest]
+    last = free[-1]
     few = [column for column in free if least <= _value_count(column) <= MAX_CLASSES]
     repeating = [column for column in few if _value_count(column) < len(column.cells)]
+    if named := [column for column in few if _folded(column.name) in _OUTCOME_NAMES]:
+        return named[-1]
     words = [column for column in repeating if not column.is_numeric]
     if last in repeating or (not last.is_numeric and not words and _value_count(last) == 1):
         return last

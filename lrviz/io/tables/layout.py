@@ -1,5 +1,6 @@
 """Finding the table among titles, comments and empty rows: its header and its first row."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,11 +8,12 @@ from itertools import islice
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.labels import is_missing
-from lrviz.io.tables.numbers import is_number
+from lrviz.io.tables.numbers import is_number, readings
 from lrviz.io.tables.table import Row
 
 HEAD_ROWS = 300
 MAX_COLUMNS = 1000
+_UNIT = re.compile(r"\(.*\)|\[.*\]")
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,8 @@ def find_layout(rows: Iterable[Row]) -> Layout:
         return any(numbers_in(cells)) and all(numbers_in(cells)) and _filled(cells) >= width
 
     start = next((row for row, (_, cells) in enumerate(head) if is_data(cells)), len(head) - 1)
-    if start == 0 and _counts_columns(head):
-        start, header_row = 1, 0
+    if (start == 0 and _counts_columns(head)) or _names_by_numbers(head[start:]):
+        start, header_row = start + 1, start
     else:
         worded = [row for row in range(start) if not all(numbers_in(head[row][1]))]
         wide = [row for row in worded if _filled(head[row][1]) >= max(2, width - 1)]
@@ -109,6 +111,12 @@ def find_layout(rows: Iterable[Row]) -> Layout:
             start -= 1
 
     names = head[header_row][1] if header_row >= 0 else []
+    if header_row > 0:
+        above = [*head[header_row - 1][1], *[""] * len(names)]
+        names = [
+            f"{over} {name}".strip() if _UNIT.fullmatch(name) else name
+            for over, name in zip(above, names, strict=False)
+        ]
     body = head[start:]
     if names and all(len(cells) == len(names) + 1 and cells[-1] for _, cells in body[:5]):
         names = ["", *names]  # R writes no name above its row names.
@@ -123,3 +131,23 @@ def _counts_columns(head: list[Row]) -> bool:
         and first == [str(index) for index in range(len(first))]
         and all(cells[-1] != first[-1] for _, cells in head[1:])
     )
+
+
+def _names_by_numbers(rows: list[Row]) -> bool:
+    """Whether the first row is a header such as 2023, 2024, Result.
+
+    Its numbers are whole and far from those below, and its words never come again.
+    """
+    if len(rows) < 4:
+        return False
+    first, signs = rows[0][1], []
+    for column in _columns(rows[1:], []):
+        name = "".join(first[column.index : column.index + 1])
+        if name and column.is_numeric:
+            values = [value for cell in column.cells for value in readings(cell).values()]
+            low, high = min(values), max(values)
+            is_far = name.isdecimal() and abs(float(name) - (low + high) / 2) > 2 * (high - low)
+            signs.append((True, is_far))
+        elif name and len(set(column.cells)) < len(column.cells):
+            signs.append((False, name not in column.cells))
+    return set(signs) == {(True, True), (False, True)}

@@ -55,6 +55,13 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return {next(iter(found)) for found in map(readings, set(cells)) if len(found) == 1}
 
 
+def looks_grouped(cells: Sequence[str]) -> bool:
+    """32.500 beside 950: with decimals, both would have three places or neither a last zero."""
+    return any(re.fullmatch(r"-?\d{1,3}\.\d\d0", cell) for cell in cells) and any(
+        re.fullmatch(r"-?\d{3}", cell) for cell in cells
+    )
+
+
 def parse_column(
     cells: Sequence[str],
     lines: Sequence[int],
@@ -114,6 +121,6 @@ def _written_floats(
             low, high = sorted(by_mark.values(), key=abs)
             raise LrvizError(
                 f"Line {lines[cells.index(cell)]}: “{cell.strip()}” in {title} could mean {low:g} "
-                f"or {high:g}. Save the column with decimal points and no thousands separators."
+                f"or {high:g}. Save the table with no thousands separators, or as a workbook."
             )
     return np.fromiter(map(values.__getitem__, cells), float, len(cells))

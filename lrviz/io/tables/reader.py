@@ -102,7 +102,7 @@ def count_labels(cells: Cells) -> dict[str, int]:
 def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | None) -> Imported:
     choice, classes = proposal.choice, find_classes(cells.labels, wanted)
     skips = cells.skips.plus(classes.index == MISSING, f"with no label in {choice.label.title}")
-    skips = skips.plus(classes.index == LEFT_OUT, "of classes left out")
+    skips = skips.plus(classes.index == LEFT_OUT, "in a class that is left out")
     if wanted is not None and len(wanted) < 2:
         raise LrvizError(f"{TWO_CLASSES_NEEDED} The list of classes has {len(wanted)}.")
     if len(classes.names) < 2:

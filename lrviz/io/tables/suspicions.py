@@ -14,7 +14,9 @@ from lrviz.io.tables.cells import Cells
 from lrviz.training.diagnoses import Diagnosis
 
 _TOTAL = re.compile(
-    r"(grand |sub)?totals?( .*)?|sum|summe|somme|suma|gesamt|totale|mean|average|median", re.I
+    r"(grand |sub)?totals?( .*)?|sum|summe|somme|suma|gesamt|totale|合计|合計"
+    r"|mean|average|avg|median|mittelwert|durchschnitt|moyenne|media|promedio|平均",
+    re.I,
 )
 
 

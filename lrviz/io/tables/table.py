@@ -11,13 +11,15 @@ ColumnName = str | int
 class Table:
     """`rows` can be called again and again.
 
-    Some formats say which column holds the classes, and which are not for training.
+    Some formats say which column holds the classes, and which are not for training. Semicolons
+    between the cells hint that a point may not be the decimal mark.
     """
 
     rows: Callable[[], Iterator[Row]]
     line_count: int
     label: int | None = None
     set_aside: frozenset[int] = frozenset()
+    has_semicolons: bool = False
 
 
 @dataclass(frozen=True)

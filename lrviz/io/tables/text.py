@@ -40,7 +40,10 @@ def count_lines(text: str) -> int:
 
 
 def delimited_table(text: str) -> Table:
-    return Table(partial(_rows, text, _find_delimiter(text)), count_lines(text))
+    delimiter = _find_delimiter(text)
+    return Table(
+        partial(_rows, text, delimiter), count_lines(text), has_semicolons=delimiter == ";"
+    )
 
 
 def _find_delimiter(text: str) -> str:

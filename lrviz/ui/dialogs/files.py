@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
 
+from lrviz.io.files import suffix_of
 from lrviz.ui.controls.icons import icon
 from lrviz.ui.driver import Driver
 
@@ -61,8 +62,16 @@ class FileChooser:
         chosen: Callable[[Path], None],
         parent: QWidget | None = None,
     ) -> None:
+        def complete(path: Path) -> None:
+            # Qt adds the suffix only to a name with no dot in it, unlike "Figure 1.2".
+            whole = path if suffix_of(path) == suffix else path.with_name(path.name + suffix)
+            if whole != path and whole.exists():
+                self.ask_to_write(title, whole, suffix, chosen, parent)
+            else:
+                chosen(whole)
+
         filters = f"{suffix[1:].upper()} (*{suffix})"
-        dialog = self._dialog(parent or self._window, title, filters, chosen)
+        dialog = self._dialog(parent or self._window, title, filters, complete)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(str(name))

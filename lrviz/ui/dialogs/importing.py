@@ -74,6 +74,7 @@ class ImportDialog(PreviewDialog):
         self.classes, self.table, self.plot = QListWidget(), TablePreview(self.theme), Plot()
         self.classes.setAccessibleName("Classes")
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.classes.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._arrange()
 
         self.sheet.addItems(source.sheets)

@@ -106,11 +106,12 @@ class DataPanel(Panel):
     # The camera
 
     def added_to(self, look: Look) -> Look:
-        is_current = self._source is self.workspace.shown.source
-        return replace(look, camera=self._camera if is_current else None)
+        """Unless the user chose the view, it is fitted afresh, so that no new point is cut off."""
+        is_kept = self._camera.is_chosen and self._source is self.workspace.shown.source
+        return replace(look, camera=self._camera if is_kept else None)
 
     def _look_at(self, view: Viewport) -> None:
-        self._camera, self.workspace.view = replace(self._camera, box=view), view
+        self._camera, self.workspace.view = replace(self._camera, box=view, is_chosen=True), view
         self.driver.redraw()
 
     def _zoom(self, factor: float, pixel: Floats | None = None) -> None:
