@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from sklearn.metrics import log_loss
 
 from lrviz.core import links
 from lrviz.core.families import BINARY, OVR, SOFTMAX, carry_parameters
+from lrviz.core.losses import LOSSES
 from lrviz.core.objective import BLOCK_SCORES, Objective
 from lrviz.core.scaling import Scaler, needs_standardizing
 from tests.cases import blobs
@@ -23,13 +26,14 @@ def objective_for(family, X, y, class_count, l2=0.0):
     model=st.sampled_from(MODELS),
     features=st.sampled_from([1, 2]),
     l2=st.sampled_from([0.0, 0.7]),
+    loss=st.sampled_from(LOSSES),
     batch=st.sampled_from([None, [3], [5, 0, 11]]),
     seed=st.integers(0, 999),
 )
-def test_gradient_matches_finite_differences(model, features, l2, batch, seed):
+def test_gradient_matches_finite_differences(model, features, l2, loss, batch, seed):
     family, class_count = model
     X, y = blobs(class_count, 20, seed)
-    objective = objective_for(family, X[:, :features], y, class_count, l2)
+    objective = replace(objective_for(family, X[:, :features], y, class_count, l2), loss=loss)
     parameters = np.random.default_rng(seed).normal(size=(len(objective.targets), features + 1))
     _, gradient = objective.value_and_gradient(parameters, batch)
     for index in np.ndindex(parameters.shape):

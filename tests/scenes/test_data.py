@@ -4,6 +4,7 @@ from scipy.special import expit
 
 from lrviz.scenes.data import STANDARDISED, data_scene
 from lrviz.scenes.plane import Camera
+from lrviz.scenes.shapes import HOLLOW
 from lrviz.scenes.text import as_string
 from lrviz.scenes.theme import LIGHT
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
@@ -109,3 +110,25 @@ def test_the_readout_keeps_away_from_the_pointer_in_a_narrow_plot(across, up):
     view = Camera.fitting(frame.dataset).viewport(frame.dataset, 340, 480)
     scene = data_scene(frame, frame.dataset, view, LIGHT, view.from_unit(np.array([across, up])))
     assert scene.items["readout"].anchor[1] == round(up)
+
+
+@pytest.mark.parametrize("features", [1, 2])
+def test_a_curved_boundary_lies_where_the_score_is_zero(features):
+    X, _ = blobs(2, 200)
+    X = X[:, :features]
+    frame = trained_frame(
+        dataset_of(X, (X**2).sum(axis=1) < 2), optimizer="newton", degree=2, l2=0.01
+    )
+    scene, model = scene_of(frame), frame.fit.model
+    curve = np.concatenate([item.points for key, item in scene.items.items() if "boundary" in key])
+    assert model.scores(curve[:, :features]) == pytest.approx(0, abs=0.01)
+    assert [shade_at(scene, point) for point in [(0, 0.2), (3, 0.2)]] == [
+        LIGHT.tint(1),
+        LIGHT.tint(0),
+    ]
+
+
+def test_held_out_points_are_hollow():
+    frame = trained_frame(dataset_of(*blobs(2)), steps=3, holdout=0.3)
+    assert ((scene_of(frame).items["points"].slots >= HOLLOW) == frame.stage.held_out).all()
+    assert frame.stage.held_out.any()

@@ -179,3 +179,14 @@ def test_newton_pauses_at_the_exact_fit_and_says_when_there_is_none(start):
     user.click(user.window.top_bar.speed, share=1)
     user.press("Space")
     user.wait(lambda: "no finite optimum" in user.hint)
+
+
+def test_one_click_applies_a_remedy_and_a_senseless_choice_is_refused(start):
+    user = start("--sample", "rings", "--optimizer", "newton", "--play")
+    user.wait(lambda: "No straight line" in user.hint)
+    user.click(user.window.guidance.remedy)
+    user.press(*5 * ["Right"])
+    assert (user.frame.settings.degree, user.frame.accuracy()) == (2, 1)
+    user.click(user.window.sidebar.training.loss.buttons["mse"])
+    assert "needs a convex loss" in user.hint
+    assert user.frame.settings.loss == "cross-entropy"

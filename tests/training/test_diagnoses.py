@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import pytest
+
+from lrviz.io.samples import SAMPLES
+from lrviz.training.frame import take_frame
+from lrviz.training.run import Run
+from lrviz.training.settings import Settings
+
+
+def diagnoses(dataset, steps, **options):
+    """At every twentieth step."""
+    run = Run(dataset, Settings(**options))
+    for _ in range(steps // 20):
+        for _ in range(20):
+            run.advance()
+        yield take_frame(run).diagnosis
+
+
+@pytest.mark.parametrize(
+    ("sample", "options", "code"),
+    [
+        ("separable", {}, "separable"),
+        ("overlapping", {"learning_rate": 50}, "learning-rate-high"),
+        ("xor", {"learning_rate": 2, "optimizer": "sgd"}, "learning-rate-high"),
+        ("overlapping", {"learning_rate": 0.3, "l2": 20}, "diverged"),
+        ("breast-cancer", {"standardize": False, "learning_rate": 0.001}, "badly-scaled"),
+        ("overlapping", {"learning_rate": 3}, "converged"),
+        ("xor", {}, "not-linear"),
+        ("rings", {}, "not-linear"),
+        ("moons", {}, "not-linear"),
+        (
+            "overlapping",
+            {"holdout": 0.5, "degree": 6, "standardize": True, "optimizer": "adam"},
+            "overfitting",
+        ),
+    ],
+)
+def test_each_diagnosis_and_its_remedy(sample, options, code):
+    dataset = SAMPLES[sample].load()
+    *_, found = diagnoses(dataset, 600, **options)
+    assert found.code == code
+    if found.remedy.changes:
+        *_, after = diagnoses(dataset, 600, **options | found.remedy.changes)
+        assert after is None or after.code != code
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "minibatch", "momentum", "adam"])
+@pytest.mark.parametrize("name", SAMPLES)
+def test_ordinary_noise_is_no_alarm(name, optimizer):
+    found = diagnoses(SAMPLES[name].load(), 400, optimizer=optimizer, holdout=0.2)
+    assert not [each.code for each in found if each and each.is_problem]
+
+
+@pytest.mark.parametrize("name", ["overlapping", "imbalanced", "three-in-a-row"])
+@pytest.mark.parametrize("seed", range(5))
+def test_overlap_is_not_taken_for_a_curve(name, seed):
+    dataset = replace(SAMPLES[name], seed=seed, noise=2).load()
+    assert Run(dataset, Settings()).stage.better_degree is None
