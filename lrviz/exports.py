@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
-PANELS = ("data", "loss", "sigmoid", "classes", "all")
+PANELS = ("data", "loss", "sigmoid", "classes", "step", "metrics", "coefficients", "all")
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MOST_FRAMES, MOST_ANIMATED_PIXELS = 1000, 10**9
@@ -114,7 +114,7 @@ def render(run: Run, export: Export, suffix: str, progress: Progress = unwatched
         return _picture(run, export, suffix, progress)
     if suffix == ".csv" and export.panel == "loss":
         return spreadsheets.loss_history(run, _last_step(run, export), progress)
-    frame = take_frame(run)
+    frame = take_frame(run).at_threshold(export.look.threshold)
     if suffix == ".csv" and export.panel == "data":
         return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
     if suffix == ".csv" and export.panel not in (None, "classes"):
@@ -141,7 +141,7 @@ def preview(run: Run, export: Export, suffix: str, progress: Progress) -> tuple[
         content = render(run, replace(export, step=min(last, PREVIEW_ROWS)), suffix, progress)
         caption = f"The first rows of the history from step 0 to step {last:,}."
     elif export.panel == "data":
-        frame = take_frame(run)
+        frame = take_frame(run).at_threshold(export.look.threshold)
         content = spreadsheets.points_with_predictions(frame, _fit(frame), progress, PREVIEW_ROWS)
         caption += f" The first rows of {len(frame.dataset):,}."
     else:
@@ -157,6 +157,9 @@ def write_export(
     content = render(run, export, suffix, progress)
     progress(1)
     write_file(path, content)
+    is_weights = suffix in WRITERS and (suffix != ".csv" or export.panel in (None, "classes"))
+    if is_weights and export.look.threshold != 0.5:
+        return f"Weights predict at a threshold of 0.5, not at your {export.look.threshold:g}."
     if suffix not in FIGURES + ANIMATIONS or suffix == ".svg":
         return None
     from lrviz.figures.lettering import family_with

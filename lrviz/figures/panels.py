@@ -14,8 +14,10 @@ from lrviz.scenes.classes import classes_scene
 from lrviz.scenes.data import data_scene
 from lrviz.scenes.look import Look
 from lrviz.scenes.loss import loss_scene
+from lrviz.scenes.metrics import coefficients_scene, metrics_scene
 from lrviz.scenes.primitives import Lines, Path, Polygon, Scene
 from lrviz.scenes.sigmoid import sigmoid_scene
+from lrviz.scenes.step import step_scene
 from lrviz.scenes.theme import Theme
 from lrviz.training.frame import Frame
 
@@ -32,7 +34,7 @@ LOSS_MARKS = {
 
 def _data(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
     view = look.camera_for(frame.dataset).viewport(frame.dataset, width, height)
-    return data_scene(frame, frame.dataset, view, theme)
+    return data_scene(frame, frame.dataset, view, theme, None, look.selected, look.sized_by_error)
 
 
 def _loss(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
@@ -40,12 +42,24 @@ def _loss(frame: Frame, look: Look, width: float, height: float, theme: Theme) -
 
 
 def _sigmoid(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
-    return sigmoid_scene(frame, look.slot, width, height, theme)
+    return sigmoid_scene(frame, look.slot, width, height, theme, selected=look.selected)
 
 
 def _classes(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
     plane = look.camera_for(frame.dataset).viewport(frame.dataset, MAP_SIZE, MAP_SIZE)
-    return classes_scene(frame, plane, None, width, height, theme)
+    return classes_scene(frame, plane, frame.features_of(look.selected), width, height, theme)
+
+
+def _step(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    return step_scene(frame, look.slot, look.selected, width, height, theme)
+
+
+def _metrics(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    return metrics_scene(frame, look.slot, width, height, theme)
+
+
+def _coefficients(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    return coefficients_scene(frame, look.slot, width, height, theme)
 
 
 def _class_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
@@ -102,4 +116,7 @@ PANELS = {
         "Loss", _loss, lambda _, scene, __: _mark_legend(scene, LOSS_MARKS), "loss J"
     ),
     "classes": FigurePanel("Classes", _classes, lambda *_: []),
+    "step": FigurePanel("The next step", _step, lambda *_: []),
+    "metrics": FigurePanel("Metrics", _metrics, _class_legend),
+    "coefficients": FigurePanel("Coefficients", _coefficients, lambda *_: []),
 }

@@ -85,13 +85,13 @@ class Plate:
     def _area_for(self, scene: Scene, legend_width: float, legend_rows: int) -> Box:
         theme, box = self._theme, self._box
         top = theme.px(HEADING_HEIGHT) + TYPESETTER.key_height(scene.key, box.width, theme)
-        left = right = bottom = 0.0
+        left, right, bottom = 0.0, legend_width, legend_rows * theme.px(LEGEND_ROW_HEIGHT)
         if scene.axes:
             ticks = [label for _, label in (*scene.axes[1].ticks, (0, "0.25"))]
             self._tick_width = max(TYPESETTER.width(plain(t), theme.small_size) for t in ticks)
             left, top = self._tick_width + theme.px(34), top + theme.px(6)
             right = max(legend_width, theme.px(22))
-            bottom = theme.px(46) + legend_rows * theme.px(LEGEND_ROW_HEIGHT)
+            bottom += theme.px(46)
         width, height = max(box.width - left - right, 8), max(box.height - top - bottom, 8)
         camera = self._look.camera
         if self._panel.shows_plane and camera and camera.is_chosen and camera.equal_aspect:
@@ -137,7 +137,7 @@ class Plate:
 
     def show(self, frame: Frame) -> bool:
         """Makes the `moving` artists: once, unless animated. Returns whether the rest changed."""
-        area, theme = self._area, self._theme
+        area, theme, frame = self._area, self._theme, frame.at_threshold(self._look.threshold)
         scene = self._panel.scene(frame, self._look, area.width, area.height, theme)
         self.moving = []
         for key, item in scene.items.items():

@@ -78,7 +78,7 @@ def points_with_predictions(
         header.append("held_out")
         columns["held_out"] = frame.stage.held_out[None].astype(int)
     names = np.array([guarded(name) for name in dataset.classes], dtype=object)
-    labels = names[np.stack([dataset.labels, family.predict(fit.scores)])]
+    labels = names[np.stack([dataset.labels, fit.predicted])]
 
     def rows() -> Iterator[list[object]]:
         for start in watched(range(0, len(dataset), BLOCK), progress):

@@ -24,15 +24,17 @@ _CONTOUR_GRID = np.array(np.meshgrid(_ACROSS, [*_ACROSS, 1.0], [1.0]))[..., 0]
 def boundary_lines(
     model: LinearModel,
     planes: Floats,
+    cut: float,
     polygons: list[Floats],
     slots: tuple[int, ...],
     view: Viewport,
     theme: Theme,
 ) -> Items:
+    """`planes` are the scores less `cut`, the score at the threshold."""
     items: Items = {}
     is_plane = len(model.feature_names) == 2
     if is_plane and model.family is BINARY:
-        items |= _binary_contours(planes[0], view, theme)
+        items |= _binary_contours(planes[0] + (0, 0, cut), view, theme)
     elif is_plane and model.family is OVR:
         for slot, plane in zip(slots, planes, strict=True):
             if (ends := zero_line(plane)) is not None:

@@ -22,6 +22,7 @@ from lrviz.scenes.primitives import (
 )
 from lrviz.scenes.readout import point_text
 from lrviz.scenes.shading import grid_scores
+from lrviz.scenes.sheet import waiting_scene
 from lrviz.scenes.text import MINUS, Text, formula, number, plain, weight_decimals
 from lrviz.scenes.theme import Colour, Theme
 from lrviz.scenes.viewport import Viewport
@@ -48,15 +49,11 @@ def classes_scene(
     theme: Theme,
 ) -> Scene:
     """`plane` is the data panel's view. With no pointer, the bars are for its centre."""
+    if frame is None or frame.fit is None:
+        return waiting_scene("Weights", width, height, theme)
     inset = theme.px(9)
     view = Viewport(-inset, width - inset, height, 0, width, height)
     width -= 2 * inset
-    if frame is None or frame.fit is None:
-        hint = plain("Weights appear once two classes have points.")
-        label = Label(
-            (hint,), (width / 2, height / 2), theme.small_size, theme.muted, max_width=width
-        )
-        return Scene(view, {"hint": label})
 
     model, slots = frame.fit.model, frame.dataset.slots
     centre = plane.snapped(plane.from_unit(np.full(2, 0.5)))

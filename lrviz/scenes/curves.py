@@ -34,14 +34,17 @@ def _shading(scores: Floats, slots: tuple[int, ...], theme: Theme) -> Wash:
     return Wash(winner, lead, tuple(map(theme.tint, slots)), theme.card)
 
 
-def curved_items(model: LinearModel, slots: tuple[int, ...], view: Viewport, theme: Theme) -> Items:
-    z = grid_scores(model, view, np.linspace(0, 1, CELLS))
+def curved_items(
+    model: LinearModel, cut: float, slots: tuple[int, ...], view: Viewport, theme: Theme
+) -> Items:
+    """`cut` is the score at the threshold."""
+    z = grid_scores(model, view, np.linspace(0, 1, CELLS)) - cut
     items: Items = {"shading": _shading(model.family.class_scores(z), slots, theme)}
     is_plane = len(model.feature_names) == 2
     if model.family is BINARY:
         for level in CONTOUR_LEVELS if is_plane else ():
             stroke = Stroke(theme.muted, theme.hairline, dashed=True)
-            items |= _traced(f"contour {level}", z[0], logit(level), stroke, view)
+            items |= _traced(f"contour {level}", z[0], logit(level) - cut, stroke, view)
         return items | _traced("boundary", z[0], 0, Stroke(theme.text, theme.main_line), view)
 
     for slot, own in zip(slots, z, strict=True):

@@ -8,6 +8,7 @@ import numpy as np
 from lrviz.core.arrays import Ints
 from lrviz.core.dataset import Dataset
 from lrviz.core.families import BINARY, OVR
+from lrviz.core.links import logit
 from lrviz.core.model import LinearModel
 from lrviz.scenes.axes import PROBABILITY_TICKS, x_axis, y_axis
 from lrviz.scenes.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL, boundary_lines
@@ -41,12 +42,14 @@ from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Fit, Frame
 from lrviz.training.settings import CENTRE, Settings
+from lrviz.training.working import errors
 
 # More rings than this would hide the points.
 MOST_RINGS = 200
 # More points than this would hide the lines, which then go on top.
 CROWD = 700
 CURVE_POINTS = 160
+MOST_SIZED, SIZE_GRADES = 2000, 7
 MOST_WRITTEN_TERMS = 3
 CENTRED = "centred; weights in your units"
 STANDARDISED = "standardised; weights in your units"
@@ -58,6 +61,8 @@ def data_scene(
     view: Viewport,
     theme: Theme,
     pointer: Sequence[float] | None = None,
+    selected: int | None = None,
+    sized_by_error: bool = False,
 ) -> Scene:
     """`dataset` may be newer than the frame's, so that a dragged point never lags."""
     size = theme.marker_size(len(dataset))
@@ -75,24 +80,34 @@ def data_scene(
         return Scene(view, {"points": points}, axes)
 
     model, slots = frame.fit.model, frame.dataset.slots
+    cut = logit(frame.threshold)
     if model.scaler.degree > 1:
-        items = curved_items(model, slots, view, theme)
+        items = curved_items(model, cut, slots, view, theme)
     else:
-        planes = score_planes(model, view)
+        planes = score_planes(model, view) - (0, 0, cut)
         polygons = regions(model, planes)
         items = shading(model, planes, polygons, slots, view, theme)
-        items |= boundary_lines(model, planes, polygons, slots, view, theme)
+        items |= boundary_lines(model, planes, cut, polygons, slots, view, theme)
     if len(names) == 1:
         items |= _probability_curves(model, slots, view, theme)
-    items["points"] = points
     rings, key = _rings(frame.fit, frame.dataset, dataset, size, theme)
+    if sized_by_error and len(dataset) <= MOST_SIZED:
+        items |= _sized(points, frame, frame.fit, dataset)
+        key.append(KeyEntry(plain("size: error")))
+    else:
+        items["points"] = points
+        key += [KeyEntry(plain(f"sizes need at most {MOST_SIZED:,} points"))] * sized_by_error
     items |= rings
+    if (chosen := dataset.points.ids == selected).any():
+        stroke = Stroke(theme.accent, theme.main_line, dashed=True)
+        items["selected"] = Circles(points.positions[chosen], 2.2 * size + theme.px(10), stroke)
+        key.append(KeyEntry(plain("selected"), stroke))
     if len(dataset) > CROWD:
         lines = [name for name in items if name.startswith(("boundary", "edges", "curve"))]
         items |= {name: items.pop(name) for name in lines}
     if pointer is not None:
         items["readout"] = readout(model, np.array(pointer), dataset, view, theme)
-    return Scene(view, items, axes, equation(model), (*key, *_notes(model, frame)))
+    return Scene(view, items, axes, equation(model, cut), (*key, *_notes(model, frame)))
 
 
 @lru_cache(maxsize=2)
@@ -102,19 +117,36 @@ def _looks(dataset: Dataset, settings: Settings | None) -> Ints:
     return dataset.points.slots + HOLLOW * settings.held_out(dataset.points)
 
 
-def equation(model: LinearModel) -> Text:
+def _sized(points: Markers, frame: Frame, fit: Fit, drawn: Dataset) -> Items:
+    """Larger the harder they pull."""
+    index, found = frame.dataset.points.find(drawn.points.ids)
+    error = np.abs(errors(frame, fit)).max(axis=0)[index] * found
+    grades = np.round(np.sqrt(error) * (SIZE_GRADES - 1))
+    return {
+        f"points {grade}": Markers(
+            points.positions[grades == grade],
+            points.slots[grades == grade],
+            points.size * (0.5 + 1.5 * grade / (SIZE_GRADES - 1)),
+        )
+        for grade in reversed(range(SIZE_GRADES))
+        if (grades == grade).any()
+    }
+
+
+def equation(model: LinearModel, cut: float) -> Text:
+    level = formula_number(cut) if cut else "0"
     x = "𝐱" if model.scaler.degree == 1 else "𝜙(𝐱)"
     if model.family is not BINARY:
         return formula(f"𝐳 = 𝑊{x} + 𝐛,  largest 𝑧_{{𝑘}} wins")
     if len(model.scaler.terms) > MOST_WRITTEN_TERMS:
-        return formula(f"𝐰^{{T}}{x} + 𝑏 = 0")
+        return formula(f"𝐰^{{T}}{x} + 𝑏 = {level}")
     symbols = [f"\u2009{term_symbol(term)}" for term in model.scaler.terms]
     values = zip(model.user_parameters[0], weight_decimals(model.scaler), strict=True)
     terms = [
         formula_number(*value) + symbol
         for value, symbol in zip(values, [*symbols, ""], strict=True)
     ]
-    return formula(" + ".join(terms).replace(f"+ {MINUS}", f"{MINUS} ") + " = 0")
+    return formula(" + ".join(terms).replace(f"+ {MINUS}", f"{MINUS} ") + f" = {level}")
 
 
 def _notes(model: LinearModel, frame: Frame) -> list[KeyEntry]:

@@ -9,6 +9,14 @@ from lrviz.scenes.loss import LossOptions
 from lrviz.scenes.plane import Camera
 from lrviz.scenes.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
 
+_PLAIN = {"slot": int, "selected": int, "threshold": float, "sized_by_error": bool}
+LEAST_THRESHOLD = 0.01
+
+
+def valid_threshold(value: float) -> float:
+    """In hundredths, and away from 0 and 1, where the log-odds are infinite."""
+    return round(min(1 - LEAST_THRESHOLD, max(LEAST_THRESHOLD, float(value))), 2)
+
 
 def _camera(view: dict[str, Any]) -> Camera | None:
     try:
@@ -28,12 +36,15 @@ class Look:
     camera: Camera | None = None
     loss: LossOptions = field(default_factory=LossOptions)
     slot: int = -1
+    selected: int | None = None
+    threshold: float = 0.5
+    sized_by_error: bool = False
 
     def camera_for(self, dataset: Dataset) -> Camera:
         return self.camera or Camera.fitting(dataset)
 
     def as_view(self) -> dict[str, Any]:
-        view = {**vars(self.loss), "slot": self.slot}
+        view = {**vars(self.loss), **{name: getattr(self, name) for name in _PLAIN}}
         if self.camera:
             box = self.camera.box
             view["plane"] = [box.left, box.right, box.bottom, box.top]
@@ -44,4 +55,8 @@ class Look:
     def of_view(view: dict[str, Any]) -> "Look":
         """From a document's view. What makes no sense in it is ignored."""
         loss = LossOptions(view.get("by_epoch") is True, view.get("logarithmic") is True)
-        return Look(_camera(view), loss, view["slot"] if type(view.get("slot")) is int else -1)
+        plain = {name: view[name] for name, kind in _PLAIN.items() if type(view.get(name)) is kind}
+        plain["threshold"] = valid_threshold(plain.get("threshold", 0.5))
+        if not 0 <= plain.get("selected", 0) < 2**52:
+            del plain["selected"]
+        return Look(_camera(view), loss, **plain)

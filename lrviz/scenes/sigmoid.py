@@ -4,7 +4,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.families import BINARY, OVR
-from lrviz.core.links import sigmoid
+from lrviz.core.links import logit, sigmoid
 from lrviz.core.model import LinearModel
 from lrviz.scenes.axes import PROBABILITY_TICKS, x_axis
 from lrviz.scenes.primitives import (
@@ -45,6 +45,7 @@ def sigmoid_scene(
     height: float,
     theme: Theme,
     reach: float = LEAST_REACH,
+    selected: int | None = None,
 ) -> Scene:
     """`reach` is the axis's half-width so far. It stays unless it is too small or far too large."""
     if frame is None or frame.fit is None:
@@ -53,20 +54,19 @@ def sigmoid_scene(
         return Scene(view, _backdrop(view, theme), axes, formula(HEADLINES["binary"]))
 
     dataset, family = frame.dataset, frame.fit.model.family
-    is_chosen = family is not BINARY and chosen_slot in dataset.slots
-    index = dataset.slots.index(chosen_slot) if is_chosen else len(dataset.slots) - 1
+    index = frame.class_index(chosen_slot)
     z, is_positive = family.log_odds(frame.fit.scores, index), dataset.labels == index
     farthest = 1.03 * float(abs(z).max())
     if not reach / 2.5 <= farthest <= reach:
         reach = LEAST_REACH if farthest <= LEAST_REACH else round_up(max(farthest, 10), FINE)
     view = _view(reach, width, height)
 
-    items = _backdrop(view, theme)
+    items = _backdrop(view, theme, frame.threshold)
     name = dataset.classes[index]
     rest = dataset.classes[1 - index] if len(dataset.slots) == 2 else "the rest"
     # With several classes the largest score decides, so a half is a landmark and no threshold.
-    half = plain("threshold") if family is BINARY else formula("𝑝 = 0.5")
-    captions = _captions(name, rest, half, view, theme)
+    half = plain(f"threshold {frame.threshold:g}") if family is BINARY else formula("𝑝 = 0.5")
+    captions = _captions(name, rest, half, frame.threshold, view, theme)
     if len(z) <= MOST_MARKERS:
         on_curve = np.column_stack([z, sigmoid(z)])
         items |= _rug(z, is_positive, dataset.points.slots, view, theme)
@@ -76,8 +76,10 @@ def sigmoid_scene(
         colours = theme.classes[dataset.slots[index]], other
         items = _histograms(z, is_positive, colours, view) | items
     items |= captions
-    if frame.fit.batch is not None and len(frame.fit.batch) == 1:
+    current = frame.point_of(selected)
+    if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
         current = frame.fit.batch[0]
+    if current is not None:
         items |= _error_bar(z[current], float(is_positive[current]), view, theme)
 
     if family is BINARY:
@@ -100,14 +102,14 @@ def _view(reach: float, width: float, height: float) -> Viewport:
     return Viewport(-reach, reach, -0.12, 1.12, width, height)
 
 
-def _backdrop(view: Viewport, theme: Theme) -> Items:
+def _backdrop(view: Viewport, theme: Theme, threshold: float = 0.5) -> Items:
     bend = min(view.right, 8.0)
     z = np.concatenate([[view.left], np.linspace(-bend, bend, 49), [view.right]])
     dashed = Stroke(theme.muted, theme.hairline, dashed=True)
     return {
         "grid": level_lines(view, [0, 1], Stroke(theme.border, theme.hairline)),
-        "threshold": level_lines(view, [0.5], dashed),
-        "zero": upright_line(view, 0, dashed),
+        "threshold": level_lines(view, [threshold], dashed),
+        "zero": upright_line(view, logit(threshold), dashed),
         "sigmoid": Path(
             np.column_stack([z, sigmoid(z)]), Stroke(theme.text, 0.8 * theme.main_line)
         ),
@@ -118,7 +120,9 @@ def _meaning(y: int, name: str) -> Text:
     return formula(f"𝑦 = {y}") + (() if name == str(y) else plain(f": {name}"))
 
 
-def _captions(name: str, rest: str, half: Text, view: Viewport, theme: Theme) -> Items:
+def _captions(
+    name: str, rest: str, half: Text, threshold: float, view: Viewport, theme: Theme
+) -> Items:
     """In the corners that the curve leaves empty."""
     inset, size, room = theme.px(6), theme.small_size, view.width * 0.42
 
@@ -129,7 +133,7 @@ def _captions(name: str, rest: str, half: Text, view: Viewport, theme: Theme) ->
     return {
         "positive": caption(_meaning(1, name), view.left, 1, (0, 0)),
         "negative": caption(_meaning(0, rest), view.right, 0, (1, 1)),
-        "half": caption(half, view.left, 0.5, (0, 0)),
+        "half": caption(half, view.left, min(threshold, 0.72), (0, threshold < 0.35)),
     }
 
 

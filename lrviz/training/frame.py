@@ -1,11 +1,13 @@
 """An immutable picture of a run at its cursor: all that the panels are given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.dataset import Dataset
+from lrviz.core.families import BINARY
+from lrviz.core.links import logit
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import Scaler
 from lrviz.training.curve import Curve
@@ -29,6 +31,7 @@ class Fit:
     gradient: Floats
     held_out_loss: float | None
     scores: Floats
+    predicted: Ints
     wrong: Flags
     batch: Ints | None
 
@@ -45,6 +48,37 @@ class Frame:
     edit_steps: Ints
     fit: Fit | None
     diagnosis: Diagnosis | None
+    threshold: float = 0.5
+
+    @property
+    def has_threshold(self) -> bool:
+        """With several scores the largest decides, so there is none to move."""
+        return self.fit is not None and self.fit.model.family is BINARY
+
+    def at_threshold(self, threshold: float) -> "Frame":
+        """With the positive class predicted where ŷ ≥ threshold."""
+        if not (self.fit and self.has_threshold) or threshold == self.threshold:
+            return self
+        predicted = BINARY.predict(self.fit.scores - logit(threshold))
+        fit = replace(self.fit, predicted=predicted, wrong=predicted != self.dataset.labels)
+        return replace(self, fit=fit, threshold=threshold)
+
+    def class_index(self, slot: int) -> int:
+        """Of the class that is set against the rest: the chosen one, or the positive one."""
+        slots = self.dataset.slots
+        return slots.index(slot) if slot in slots and not self.has_threshold else len(slots) - 1
+
+    def row_of(self, class_index: int) -> int:
+        return 0 if self.has_threshold else class_index
+
+    def point_of(self, point_id: int | None) -> int | None:
+        """Its index, if it exists at this step."""
+        index, found = self.dataset.points.find(np.array([-1 if point_id is None else point_id]))
+        return int(index[0]) if found[0] else None
+
+    def features_of(self, point_id: int | None) -> tuple[float, ...] | None:
+        index = self.point_of(point_id)
+        return None if index is None else tuple(self.dataset.X[index].tolist())
 
     @property
     def dataset(self) -> Dataset:
@@ -75,8 +109,9 @@ def _measure_fit(run: Run) -> Fit:
     if stage.validation:
         scores = model.scores(stage.dataset.X)
         batch = None if batch is None else stage.training_rows[batch]
-    wrong = model.family.predict(scores) != stage.dataset.labels
-    return Fit(model, run.loss, run.gradient, run.held_out_loss, scores, wrong, batch)
+    predicted = model.family.predict(scores)
+    wrong = predicted != stage.dataset.labels
+    return Fit(model, run.loss, run.gradient, run.held_out_loss, scores, predicted, wrong, batch)
 
 
 def take_frame(run: Run) -> Frame:

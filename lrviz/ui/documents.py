@@ -77,7 +77,11 @@ class Documents(QObject):
     @property
     def offer(self) -> autosave.EarlierWork | None:
         """The last work, until the user has begun other work."""
-        return None if self._workspace.history.done else self._offer
+        workspace = self._workspace
+        has_begun = (
+            workspace.history.done or workspace.revision.last_step > workspace.shown.source.steps
+        )
+        return None if has_begun else self._offer
 
     def _on_change(self) -> None:
         title = f"{self.title}{' (edited)' * self.has_unsaved_changes} – lrviz"

@@ -198,13 +198,32 @@ def _view_menu(window: "MainWindow") -> Menu:
         title, choose = f"&{name.capitalize()} theme", partial(window.choose_theme, name)
         return Action(name, title, choose, checked=lambda: window.theme.name == name)
 
-    plane = window.data_panel
+    def tab(name: str) -> Action:
+        title, choose = f"{name.capitalize()} panel", partial(window.tabs.choose, name)
+        return Action(f"tab {name}", title, choose, checked=lambda: window.tabs.chosen == name)
+
+    plane, workspace = window.data_panel, window.workspace
     return Menu(
         "&View",
         [
             Action("zoom in", "Zoom &in", plane.zoom_in, ("+", "="), repeats=True),
             Action("zoom out", "Zoom &out", plane.zoom_out, ("-",), repeats=True),
             Action("fit", "&Fit the points", plane.fit, ("F",)),
+            None,
+            *map(tab, window.tabs.buttons),
+            None,
+            Action(
+                "sizes",
+                "&Size points by their error",
+                workspace.toggle_sizes,
+                checked=lambda: workspace.sized_by_error,
+            ),
+            Action(
+                "half",
+                "&Threshold back to 0.5",
+                partial(workspace.set_threshold, 0.5),
+                enabled=lambda: workspace.threshold != 0.5,
+            ),
             None,
             *map(theme, THEMES),
         ],

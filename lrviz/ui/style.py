@@ -72,6 +72,14 @@ def style_sheet(theme: Theme) -> str:
         padding: 0 {px(5)}px; min-height: {px(26)}px;
     }}
     QPushButton#link {{ color: {theme.accent}; min-width: {px(16)}px; }}
+    QPushButton#tab {{
+        color: {theme.muted}; background: transparent; border: none; border-radius: 0; padding: 0;
+        border-bottom: {px(3)}px solid transparent; min-height: {px(27)}px;
+    }}
+    QPushButton#tab:hover, QPushButton#tab:focus {{ border-color: {faint}; }}
+    QPushButton#tab[chosen="true"] {{
+        color: {theme.text}; font-weight: bold; border-color: {theme.accent};
+    }}
     QPushButton#offer {{
         color: {theme.accent}; border-color: {theme.accent}; font-size: {theme.small_size}px;
         min-height: {px(26)}px;
@@ -109,10 +117,10 @@ def style_sheet(theme: Theme) -> str:
     QLineEdit#number {{ min-width: {px(74)}px; max-width: {px(74)}px; }}
 
     QSpinBox, QComboBox {{ min-height: {px(28)}px; }}
-    QListWidget, QTableWidget, QPlainTextEdit {{ border: 1px solid {theme.border}; }}
+    QListWidget, QTableView, QPlainTextEdit {{ border: 1px solid {theme.border}; }}
     QListWidget {{ icon-size: {px(20)}px; }}
     QListWidget::indicator:unchecked {{ border: 1px solid {theme.muted}; }}
-    QTableWidget, QHeaderView, QPlainTextEdit {{ font-size: {theme.small_size}px; }}
+    QTableView, QHeaderView, QPlainTextEdit {{ font-size: {theme.small_size}px; }}
     QProgressBar {{
         background: {theme.border}; border: none; border-radius: {px(4)}px;
         max-height: {px(8)}px; min-width: {px(180)}px; max-width: {px(180)}px;

@@ -25,12 +25,24 @@ from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.classes import ClassesPanel
 from lrviz.ui.panels.data import DataPanel
 from lrviz.ui.panels.loss import LossPanel
+from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
+from lrviz.ui.panels.step import StepPanel
+from lrviz.ui.panels.tabs import Tabs
 from lrviz.ui.view import Themed, View, column, row
 from lrviz.workspace.opening import Opening
 
-SIDE_PANELS = {"sigmoid": SigmoidPanel, "loss": LossPanel, "classes": ClassesPanel}
+TABBED_PANELS: dict[str, Callable[[Driver], Panel]] = {
+    "step": StepPanel,
+    "classes": ClassesPanel,
+    "metrics": MetricsPanel,
+}
+SIDE_PANELS: dict[str, Callable[[Driver], Panel]] = {
+    "sigmoid": SigmoidPanel,
+    "loss": LossPanel,
+    **TABBED_PANELS,
+}
 SMALLEST_SIZE = (480, 340)
 GAP = 10
 
@@ -54,6 +66,7 @@ class MainWindow(QMainWindow):
         self.data_panel = DataPanel(self.driver)
         side = {name: panel(self.driver) for name, panel in SIDE_PANELS.items()}
         self.panels: dict[str, Panel] = {"data": self.data_panel, **side}
+        self.tabs = Tabs({name: side[name] for name in TABBED_PANELS}, "classes")
         self.commands = Actions(self, self.driver, menus_of(self))
         self.top_bar = TopBar(self.driver, self.commands.by_name, self.commands.menus)
         self.sidebar = Sidebar(self.driver, self.commands.by_name)
@@ -110,7 +123,13 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.driver.do(command))
 
     def look(self) -> Look:
-        look = Look(slot=self.workspace.chosen_slot)
+        workspace = self.workspace
+        look = Look(
+            slot=workspace.chosen_slot,
+            selected=workspace.selected,
+            threshold=workspace.threshold,
+            sized_by_error=workspace.sized_by_error,
+        )
         for panel in self.panels.values():
             look = panel.added_to(look)
         return look

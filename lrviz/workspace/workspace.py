@@ -16,6 +16,7 @@ from lrviz.core.arrays import Floats, Ints
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
+from lrviz.scenes.look import valid_threshold
 from lrviz.scenes.viewport import Viewport
 from lrviz.training import player
 from lrviz.training.diagnoses import Remedy
@@ -66,6 +67,8 @@ class Workspace:
         self._next_id = max(self._next_id, opening.next_id)
         slots, saved = opening.dataset.slots, opening.source.look.slot
         self._chosen_slot = saved if saved in slots else slots[-1 if len(opening.dataset) else 0]
+        self.selected, self.threshold = opening.source.look.selected, opening.source.look.threshold
+        self.sized_by_error = opening.source.look.sized_by_error
         self._send(player.PauseAt(opening.pause_at))
         if opening.play and opening.pause_at != 0:
             self.toggle_play()
@@ -118,7 +121,8 @@ class Workspace:
         self._commands_done = report.commands_done
         if self.awaits_new_run:
             return
-        self.frame, self.playing, self.failure = report.frame, report.playing, report.failure
+        self.frame = report.frame and report.frame.at_threshold(self.threshold)
+        self.playing, self.failure = report.playing, report.failure
         if report.frame and report.commands_done >= self._last_change:
             # The cursor may have moved to a step with other points or settings.
             self.shown = replace(
@@ -132,6 +136,18 @@ class Workspace:
         if self.failure:
             self._send(player.Restart(self.latest.dataset, self.latest.settings, Keepsake()))
             self.failure, self._last_restart = None, self._commands_sent
+
+    # Ways of looking, which change no training
+
+    def select(self, point_id: int | None) -> None:
+        self.selected = point_id
+
+    def set_threshold(self, threshold: float) -> None:
+        self.threshold = valid_threshold(threshold)
+        self.frame = self.frame and self.frame.at_threshold(self.threshold)
+
+    def toggle_sizes(self) -> None:
+        self.sized_by_error = not self.sized_by_error
 
     # Transport
 

@@ -17,4 +17,8 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
             assert button.width() >= button.sizeHint().width(), button.text()
             assert 0 <= box.left() < box.right() < window.width(), button.text()
     assert window.sidebar.widget().width() <= window.sidebar.viewport().width()
-    assert all(panel.plot.area.height() >= 50 for panel in window.panels.values())
+    for name in window.tabs.buttons:
+        user.choose(f"tab {name}")
+        shown = [panel for panel in window.panels.values() if panel.isVisible()]
+        assert all(panel.plot.area.height() >= 50 for panel in shown)
+        assert all(panel.heading.minimumSize().width() <= panel.width() for panel in shown)

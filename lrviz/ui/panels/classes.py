@@ -15,7 +15,13 @@ class ClassesPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return workspace.frame, workspace.view, workspace.pointer, self._wanted_height()
+        return (
+            workspace.frame,
+            workspace.view,
+            workspace.pointer,
+            workspace.selected,
+            self._wanted_height(),
+        )
 
     def _wanted_height(self) -> int:
         wanted = preferred_height(len(self.workspace.dataset.slots), self.theme)
@@ -29,6 +35,6 @@ class ClassesPanel(Panel):
 
     def scene(self, width: float, height: float) -> Scene:
         workspace = self.workspace
-        return classes_scene(
-            workspace.frame, workspace.view, workspace.pointer, width, height, self.theme
-        )
+        frame = workspace.frame
+        pointer = workspace.pointer or (frame.features_of(workspace.selected) if frame else None)
+        return classes_scene(frame, workspace.view, pointer, width, height, self.theme)

@@ -69,7 +69,8 @@ class DataPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return workspace.frame, workspace.dataset, workspace.tool, self._camera, self._hover
+        marks = workspace.tool, workspace.selected, workspace.sized_by_error
+        return workspace.frame, workspace.dataset, self._camera, self._hover, marks
 
     def draw(self) -> None:
         if self.workspace.shown.source is not self._source:
@@ -87,7 +88,8 @@ class DataPanel(Panel):
         workspace.pointer = self._hover and _spot_at(
             dataset, view, self._hover, self.theme.px(SNAP_RADIUS)
         )
-        return data_scene(workspace.frame, dataset, view, self.theme, workspace.pointer)
+        marks = workspace.pointer, workspace.selected, workspace.sized_by_error
+        return data_scene(workspace.frame, dataset, view, self.theme, *marks)
 
     def _show_cursor(self) -> None:
         tool, theme = self.workspace.tool, self.theme

@@ -86,7 +86,9 @@ def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
     dataset, view = workspace.dataset, workspace.view
     near = points_within(dataset, view, start, theme.px(GRAB_RADIUS))
     if not len(near):
+        workspace.select(None)
         return None
+    workspace.select(int(dataset.points.ids[near[0]]))
     grip = view.to_pixels(positions(dataset)[near[0]]) - start
     return _carry(workspace, dataset.points.ids[near[0]], start, grip, "move a point")
 

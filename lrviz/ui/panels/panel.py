@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from lrviz.scenes.look import Look
 from lrviz.scenes.primitives import KeyEntry, Scene
 from lrviz.scenes.theme import Theme
+from lrviz.ui.controls.buttons import Button
 from lrviz.ui.controls.labels import LiveText, label
 from lrviz.ui.driver import Driver
 from lrviz.ui.render.key import draw_key
@@ -45,7 +46,7 @@ class Panel(View):
 
     title: str
     # Its share of the spare height in a column.
-    stretch = 1
+    stretch = 3
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
@@ -57,9 +58,8 @@ class Panel(View):
         self.plot.resized.connect(self.refresh)
         self.buttons = QWidget()
         self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.heading = row(
-            label(self.title, "heading"), self.headline, gap=10, margins=(10, 0, 10, 0)
-        )
+        self.title_label = label(self.title, "heading")
+        self.heading = row(self.title_label, self.headline, gap=10, margins=(10, 0, 10, 0))
         self.body = column(self.heading, self.plot, gap=0, margins=(8, 7, 5, 5))
         self.body.setStretchFactor(self.plot, 1)
         self.setLayout(self.body)
@@ -75,8 +75,31 @@ class Panel(View):
         super().set_theme(theme)
         self.plot.set_theme(theme)
 
+    @property
+    def is_out_of_date(self) -> bool:
+        return not self.isHidden() and super().is_out_of_date
+
     def surroundings(self) -> tuple[object, ...]:
         return self.theme, self.plot.size()
 
     def draw(self) -> None:
         self.headline.show_text(self.plot.show_scene(self.scene).headline)
+
+
+class TallPanel(Panel):
+    """A sheet of numbers about the chosen class and point, with a switch to a second page."""
+
+    stretch = 4
+
+    def __init__(self, driver: Driver, page: str, tip: str) -> None:
+        super().__init__(driver)
+        self.switch = Button(page, "switch")
+        self.switch.setToolTip(tip)
+        self.switch.setCheckable(True)
+        self.switch.toggled.connect(driver.redraw)
+        self.buttons.setLayout(row(self.switch))
+        self.heading.addWidget(self.buttons)
+
+    def inputs(self) -> tuple[object, ...]:
+        workspace = self.workspace
+        return workspace.frame, workspace.chosen_slot, workspace.selected, self.switch.isChecked()

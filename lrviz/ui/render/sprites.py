@@ -49,7 +49,9 @@ def marker_sprite(slot: int, size: float, theme: Theme, ratio: float) -> QImage:
 @lru_cache(maxsize=64)
 def circle_sprite(size: float, stroke: Stroke, filled: bool, ratio: float) -> QImage:
     image, painter = _canvas(size + stroke.width, ratio)
-    painter.setPen(QPen(QColor(stroke.colour), stroke.width))
+    pen = QPen(QColor(stroke.colour), stroke.width)
+    pen.setDashPattern([1, 1.6] if stroke.dashed else [])
+    painter.setPen(pen)
     if filled:
         painter.setBrush(QColor(stroke.colour))
     painter.drawEllipse(QPointF(), size / 2, size / 2)

@@ -1,0 +1,68 @@
+"""The arithmetic of the next step, laid open. It calls the functions that train."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.families import SOFTMAX
+from lrviz.training.frame import Fit, Frame
+from lrviz.training.step import step
+
+
+def errors(frame: Frame, fit: Fit) -> Floats:
+    """ŷ − y of every point, (R, m)."""
+    family, class_count = fit.model.family, len(frame.dataset.slots)
+    predicted = family.raw_probabilities(fit.scores)[family.row_classes(class_count)]
+    return predicted - family.targets(frame.dataset.labels, class_count)
+
+
+def shares(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
+    """The next step's points, and their parts (terms + 1, points) of its gradient."""
+    points = frame.stage.training_rows if fit.batch is None else fit.batch
+    family, class_count = fit.model.family, len(frame.dataset.slots)
+    targets = family.targets(frame.dataset.labels[points], class_count)
+    _, slopes = family.losses[frame.settings.loss](fit.scores[:, points], targets)
+    parts = slopes[row] * frame.scaler.inputs(frame.dataset.X[points]) / len(points)
+    parts[-1] *= frame.settings.bias
+    return points, parts
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """For one point and one row of parameters, in the coordinates trained in.
+
+    `inputs`, `now`, `gradient` and `after` end with the bias's entry. `slope` is ∂L/∂z.
+    """
+
+    inputs: Floats
+    y: int
+    z: float
+    log_odds: float
+    predicted: float
+    loss: float
+    slope: float
+    now: Floats
+    gradient: Floats
+    after: Floats
+
+
+def work_through(frame: Frame, fit: Fit, point: int, class_index: int) -> Working:
+    family, dataset = fit.model.family, frame.dataset
+    row = frame.row_of(class_index)
+    z, y = fit.scores[:, [point]], family.targets(dataset.labels[[point]], len(dataset.slots))
+    losses, slopes = family.losses[frame.settings.loss](z, y)
+    with np.errstate(over="ignore", invalid="ignore"):
+        update = step(frame.state, frame.stage.objective, frame.settings)
+    return Working(
+        inputs=frame.scaler.inputs(dataset.X[[point]])[:, 0],
+        y=int(y[row, 0]),
+        z=float(z[row, 0]),
+        log_odds=float(family.log_odds(z, class_index)[0]),
+        predicted=float(family.raw_probabilities(z)[class_index, 0]),
+        loss=float(losses.sum() if family is SOFTMAX else losses[row, 0]),
+        slope=float(slopes[row, 0]),
+        now=frame.state.parameters[row],
+        gradient=update.gradient[row],
+        after=update.state.parameters[row],
+    )

@@ -1,0 +1,17 @@
+"""How good the classifier is, or its coefficients."""
+
+from lrviz.scenes.metrics import coefficients_scene, metrics_scene
+from lrviz.scenes.primitives import Scene
+from lrviz.ui.driver import Driver
+from lrviz.ui.panels.panel import TallPanel
+
+
+class MetricsPanel(TallPanel):
+    title = "Metrics"
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver, "Coefficients", "Show weights, odds ratios and standard errors")
+
+    def scene(self, width: float, height: float) -> Scene:
+        make = coefficients_scene if self.switch.isChecked() else metrics_scene
+        return make(self.workspace.frame, self.workspace.chosen_slot, width, height, self.theme)

@@ -1,0 +1,125 @@
+"""The arithmetic of the next step, or a table of every point's share in it."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from lrviz.scenes.primitives import Scene
+from lrviz.scenes.step import step_scene
+from lrviz.scenes.text import number
+from lrviz.scenes.theme import Theme
+from lrviz.training.frame import Frame
+from lrviz.training.working import errors, shares
+from lrviz.ui.driver import Driver
+from lrviz.ui.panels.panel import TallPanel
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+Role = Qt.ItemDataRole
+
+
+class Shares(QAbstractTableModel):
+    """A row for each point of the next step. Its `g` columns add up to the mean gradient."""
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.ids, self._values = np.empty(0, np.intp), np.empty((0, 0))
+        self._titles: list[str] = []
+        self._order = 0, Qt.SortOrder.AscendingOrder
+
+    def show_frame(self, frame: Frame | None, slot: int) -> None:
+        ids, values, titles = self.ids[:0], np.empty((0, 0)), []
+        if frame and frame.fit:
+            row = frame.row_of(frame.class_index(slot))
+            points, parts = shares(frame, frame.fit, row)
+            shown = [*range(min(len(parts) - 1, 2)), -1]
+            ids = frame.dataset.points.ids[points]
+            values = np.column_stack(
+                [ids + 1, errors(frame, frame.fit)[row, points], *parts[shown]]
+            )
+            titles = ["Point", "ŷ − y", *["g for w₁", "g for w₂"][: len(shown) - 1], "g for b"]
+        is_reshaped = values.shape != self._values.shape
+        if is_reshaped:
+            self.beginResetModel()
+        self.ids, self._values, self._titles = ids, values, titles
+        if is_reshaped:
+            self.endResetModel()
+        self.sort(*self._order)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order = column, order
+        if 0 <= column < len(self._titles):
+            ranks = self._values[:, column].argsort()[:: -1 if order.value else 1]
+            self.ids, self._values = self.ids[ranks], self._values[ranks]
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(len(ranks) - 1, len(self._titles) - 1)
+            )
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.ids)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self._titles)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return number(
+                self._values[index.row(), index.column()], (0, 4, 5)[min(index.column(), 2)]
+            )
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return None
+
+    def headerData(self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        is_title = role == Role.DisplayRole and side == Qt.Orientation.Horizontal
+        return self._titles[section] if is_title and section < len(self._titles) else None
+
+
+class StepPanel(TallPanel):
+    title = "Step"
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver, "Shares", "List every point's share of the gradient")
+        self.table = table = QTableView()
+        self.shares = Shares(table)
+        table.setModel(self.shares)
+        table.setAccessibleName("Shares of the gradient")
+        table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The arrow keys go on stepping.
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        table.setSortingEnabled(True)
+        table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+        table.verticalHeader().hide()
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().sectionClicked.connect(self._mark_selection)
+        table.clicked.connect(
+            lambda index: driver.do(self.workspace.select, int(self.shares.ids[index.row()]))
+        )
+        table.hide()
+        self.body.addWidget(table, 1)
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self.table.verticalHeader().setDefaultSectionSize(theme.px(24))
+
+    def _mark_selection(self) -> None:
+        self.table.clearSelection()
+        self.table.setAutoScroll(False)
+        for row in np.flatnonzero(self.shares.ids == self.workspace.selected).tolist():
+            self.table.selectRow(row)
+
+    def draw(self) -> None:
+        self.table.setVisible(self.switch.isChecked())
+        self.plot.setVisible(not self.switch.isChecked())
+        if self.switch.isChecked():
+            self.shares.show_frame(self.workspace.frame, self.workspace.chosen_slot)
+            self._mark_selection()
+        else:
+            super().draw()
+
+    def scene(self, width: float, height: float) -> Scene:
+        workspace = self.workspace
+        chosen = workspace.chosen_slot, workspace.selected
+        return step_scene(workspace.frame, *chosen, width, height, self.theme)

@@ -1,0 +1,67 @@
+import pytest
+
+from lrviz.scenes.step import step_scene
+from lrviz.scenes.text import as_string
+from lrviz.scenes.theme import LIGHT
+from lrviz.training.working import shares, work_through
+from tests.cases import blobs, dataset_of, six, trained_frame
+
+START = {"steps": 0, "init": (3.0, -2.0, 0.25), "learning_rate": 0.1}
+
+
+def texts(frame, selected=None, slot=0):
+    items = step_scene(frame, slot, selected, 480, 280, LIGHT).items
+    return {key: as_string(item.lines[0]) for key, item in items.items() if hasattr(item, "lines")}
+
+
+def test_one_sgd_step_by_hand():
+    # The first point is (0, 1) with y = 0, so z = −1.75 and ŷ = 1 / (1 + e^1.75).
+    shown = texts(trained_frame(six(), optimizer="sgd", shuffle=False, **START))
+    assert shown["point"].startswith("Next point:  𝐱 = (0, 1),  𝑦 = 0")
+    assert shown["chain 1"] == "𝑧 = 3×0 + (−2)×1 + 0.25 = −1.7500"
+    assert shown["chain 2"].startswith("odds = 0.1738")
+    assert shown["chain 2"].endswith("0.1480")
+    assert shown["chain 3"].endswith("0.1602")
+    assert shown["chain 4"].endswith("= 1.1738 × 0.1261 × 𝑥𝑗")
+    assert shown["chain 5"].endswith("= 0.1480 × 𝑥𝑗")
+    row = [shown[f"update 1 {column}"] for column in range(1, 5)]
+    assert row == ["−2.0000", "0.1480", "−0.0148", "−2.0148"]
+
+
+@pytest.mark.parametrize(
+    ("point", "case"),
+    [
+        (3, "y = 1 and right"),
+        (0, "y = 0 and right"),
+        (5, "y = 0 and wrong"),
+        (2, "y = 1 and wrong"),
+    ],
+)
+def test_the_four_cases(point, case):
+    frame = trained_frame(six(), **START | {"init": (3.0, -2.0, -0.25)})
+    assert texts(frame, point)["case"].startswith(case)
+
+
+@pytest.mark.parametrize("model", ["binary", "ovr", "softmax"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"optimizer": "minibatch", "holdout": 0.3},
+        {"optimizer": "adam", "loss": "mse", "degree": 2},
+        {"optimizer": "newton", "bias": False},
+        {"optimizer": "momentum", "l1": 0.05, "standardize": True},
+    ],
+)
+def test_the_panel_foretells_the_step_and_the_shares_add_up(model, options):
+    dataset = dataset_of(*blobs(2 if model == "binary" else 3))
+    now, then = (trained_frame(dataset, steps, model=model, **options) for steps in (2, 3))
+    working, row = work_through(now, now.fit, 4, 1), now.row_of(1)
+    assert working.after.tolist() == then.state.parameters[row].tolist()
+    assert shares(now, now.fit, row)[1].sum(axis=1) == pytest.approx(working.gradient)
+    assert "nan" not in "".join(texts(now, 4, 1).values())
+
+
+def test_saturated_scores_give_no_infinity():
+    shown = "".join(texts(trained_frame(six(), steps=0, init=(1e140, 0.0, -1e9)), 5).values())
+    assert "inf" not in shown
+    assert "nan" not in shown
