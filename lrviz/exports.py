@@ -23,7 +23,17 @@ if TYPE_CHECKING:
 
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
-PANELS = ("data", "loss", "sigmoid", "classes", "step", "metrics", "coefficients", "all")
+PANELS = (
+    "data",
+    "loss",
+    "sigmoid",
+    "classes",
+    "landscape",
+    "step",
+    "metrics",
+    "coefficients",
+    "all",
+)
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MOST_FRAMES, MOST_ANIMATED_PIXELS = 1000, 10**9

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from lrviz.figures.lettering import DPI
-from lrviz.figures.panels import PANELS
+from lrviz.figures.panels import panel_called
 from lrviz.figures.plate import HEADING_HEIGHT, Plate
 from lrviz.scenes.classes import preferred_height
 from lrviz.scenes.look import Look
@@ -82,7 +82,16 @@ class Page:
         self.canvas = FigureCanvasAgg(self.figure)
         boxes = _boxes(panel, size, len(frame.dataset.slots), theme)
         self.plates = [
-            Plate(self.figure, box, PANELS[name], frame, look, theme, index == 0, is_animated)
+            Plate(
+                self.figure,
+                box,
+                panel_called(name, look),
+                frame,
+                look,
+                theme,
+                index == 0,
+                is_animated,
+            )
             for index, (name, box) in enumerate(boxes.items())
         ]
         for plate in self.plates:

@@ -1,7 +1,7 @@
 """What each panel needs in a figure, where no sidebar or pointer explains it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -12,17 +12,21 @@ from lrviz.core.families import BINARY
 from lrviz.figures.marks import line_style, markers
 from lrviz.scenes.classes import classes_scene
 from lrviz.scenes.data import data_scene
+from lrviz.scenes.landscape import landscape_scene, valid_pair
 from lrviz.scenes.look import Look
 from lrviz.scenes.loss import loss_scene
 from lrviz.scenes.metrics import coefficients_scene, metrics_scene
 from lrviz.scenes.primitives import Lines, Path, Polygon, Scene
+from lrviz.scenes.readings import VIEWS, reading_scene
 from lrviz.scenes.sigmoid import sigmoid_scene
 from lrviz.scenes.step import step_scene
 from lrviz.scenes.theme import Theme
 from lrviz.training.frame import Frame
+from lrviz.training.terrain import FINE, survey
 
 Legend = list[tuple[Artist, str]]
 MAP_SIZE = 500
+LANDSCAPE_MARKS = {"contour 0": "equal loss", "path": "path taken", "gradient head": "−gradient"}
 LOSS_MARKS = {
     "loss": "training points",
     "held out": "held-out points",
@@ -42,7 +46,14 @@ def _loss(frame: Frame, look: Look, width: float, height: float, theme: Theme) -
 
 
 def _sigmoid(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
-    return sigmoid_scene(frame, look.slot, width, height, theme, selected=look.selected)
+    usual = sigmoid_scene(frame, look.slot, width, height, theme, selected=look.selected)
+    return reading_scene(look.reading, usual, frame, look.slot, look.selected, theme)
+
+
+def _landscape(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    pair = valid_pair(frame, look.pair) if frame.fit else None
+    terrain = survey(frame, pair, FINE, None) if pair else None
+    return landscape_scene(frame, terrain, look.chord, width, height, theme)
 
 
 def _classes(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
@@ -116,7 +127,16 @@ PANELS = {
         "Loss", _loss, lambda _, scene, __: _mark_legend(scene, LOSS_MARKS), "loss J"
     ),
     "classes": FigurePanel("Classes", _classes, lambda *_: []),
+    "landscape": FigurePanel(
+        "Loss landscape", _landscape, lambda _, scene, __: _mark_legend(scene, LANDSCAPE_MARKS)
+    ),
     "step": FigurePanel("The next step", _step, lambda *_: []),
     "metrics": FigurePanel("Metrics", _metrics, _class_legend),
     "coefficients": FigurePanel("Coefficients", _coefficients, lambda *_: []),
 }
+
+
+def panel_called(name: str, look: Look) -> FigurePanel:
+    if name == "sigmoid" and look.reading != "probability":
+        return replace(PANELS[name], title=VIEWS[look.reading], upright_title=VIEWS[look.reading])
+    return PANELS[name]

@@ -63,7 +63,7 @@ def classes_scene(
     maps_height = height - rows * row_height
     items = _maps(model, slots, plane, pointer, width, maps_height, theme)
     items |= _table(model, slots, pointer, width, maps_height, row_height, theme)
-    return Scene(view, items, headline=plain("at ") + point_text(pointer))
+    return Scene(view, items)
 
 
 def _box(left: float, top: float, width: float, height: float) -> Floats:
@@ -192,7 +192,9 @@ def _table(
     centres = [(size / 2, top + (index + 1.5) * row_height) for index in range(len(slots))]
     items["markers"] = Markers(np.array(centres), np.array(slots), 0.8 * size)
     last = len(slots) + 1
-    note = "raw sum, which need not be 1" if model.family is OVR else "sum"
+    note = "raw sum" if model.family is OVR else "sum"
+    place, at = plain("at ") + point_text(pointer), (0, top + (last + 0.5) * row_height)
+    items["place"] = Label((place,), at, size, theme.muted, (0, 0.5), max_width=width - 9 * size)
     write("sum label", plain(note), last, width - size * VALUE_EMS, theme.muted)
     write("sum", plain(number(probabilities.sum())), last, width)
     return items

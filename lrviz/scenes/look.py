@@ -7,6 +7,7 @@ from typing import Any
 from lrviz.core.dataset import Dataset
 from lrviz.scenes.loss import LossOptions
 from lrviz.scenes.plane import Camera
+from lrviz.scenes.readings import VIEWS
 from lrviz.scenes.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
 
 _PLAIN = {"slot": int, "selected": int, "threshold": float, "sized_by_error": bool}
@@ -39,12 +40,19 @@ class Look:
     selected: int | None = None
     threshold: float = 0.5
     sized_by_error: bool = False
+    reading: str = "probability"
+    # The landscape's two parameters, and a chord across it.
+    pair: tuple[int, int] = (0, 1)
+    chord: tuple[tuple[float, float], tuple[float, float]] | None = None
 
     def camera_for(self, dataset: Dataset) -> Camera:
         return self.camera or Camera.fitting(dataset)
 
     def as_view(self) -> dict[str, Any]:
-        view = {**vars(self.loss), **{name: getattr(self, name) for name in _PLAIN}}
+        view = {
+            **vars(self.loss),
+            **{name: getattr(self, name) for name in (*_PLAIN, "reading", "pair", "chord")},
+        }
         if self.camera:
             box = self.camera.box
             view["plane"] = [box.left, box.right, box.bottom, box.top]
@@ -59,4 +67,14 @@ class Look:
         plain["threshold"] = valid_threshold(plain.get("threshold", 0.5))
         if not 0 <= plain.get("selected", 0) < 2**52:
             del plain["selected"]
+        if view.get("reading") in list(VIEWS):
+            plain["reading"] = view["reading"]
+        match view.get("pair"):
+            case [int(across), int(up)]:
+                plain["pair"] = across, up
+        match view.get("chord"):
+            case [[float(a), float(b)], [float(c), float(d)]] if (
+                abs(a) + abs(b) + abs(c) + abs(d) < 1e100
+            ):
+                plain["chord"] = (a, b), (c, d)
         return Look(_camera(view), loss, **plain)

@@ -103,6 +103,14 @@ def loss_scene(
             view, cursor, Stroke(theme.muted, theme.hairline, dashed=True)
         )
     headline = formula(f"𝐽 = {formula_number(loss, 99 if 0 < loss < 1e-3 else 4)}")
+    if (mark := frame.fit.mark_to_beat) is not None:
+        level = float(height_of(np.array(mark)))
+        items["mark"] = level_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True))
+        side = float(level < (view.bottom + view.top) / 2)
+        text, inset = plain(f"your start {number(mark)}"), (0, theme.px(2) * (1 - 2 * side))
+        items["mark label"] = Label(
+            (text,), (0.4 * right, level), theme.small_size, theme.text, (0.5, side), inset
+        )
     if len(held_out):
         thinned = held_out[
             np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)

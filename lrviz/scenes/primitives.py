@@ -30,6 +30,8 @@ class Markers:
     slots: Ints
     size: float
     still: bool = False
+    # Of points that a click can select.
+    ids: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,8 +60,10 @@ class Sheet:
         return Scene(self._view, self.items, headline=headline)
 
 
-def waiting_scene(subject: str, width: float, height: float, theme: Theme) -> Scene:
+def waiting_scene(
+    subject: str, width: float, height: float, theme: Theme, need: str = "two classes have points"
+) -> Scene:
     sheet = Sheet(3, width, height, theme)
-    hint = plain(f"{subject} appear once two classes have points.")
+    hint = plain(f"{subject} appear once {need}.")
     sheet.write("hint", hint, height / sheet.row_height / 2 - 0.5, align=0.5, colour=theme.muted)
     return sheet.scene()

@@ -70,7 +70,9 @@ def sigmoid_scene(
     if len(z) <= MOST_MARKERS:
         on_curve = np.column_stack([z, sigmoid(z)])
         items |= _rug(z, is_positive, dataset.points.slots, view, theme)
-        items["points"] = Markers(on_curve, dataset.points.slots, 0.85 * theme.marker_size(len(z)))
+        items["points"] = Markers(
+            on_curve, dataset.points.slots, 0.85 * theme.marker_size(len(z)), ids=dataset.points.ids
+        )
     else:
         other = theme.classes[dataset.slots[1 - index]] if len(dataset.slots) == 2 else theme.muted
         colours = theme.classes[dataset.slots[index]], other

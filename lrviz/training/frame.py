@@ -30,6 +30,7 @@ class Fit:
     loss: float
     gradient: Floats
     held_out_loss: float | None
+    mark_to_beat: float | None
     scores: Floats
     predicted: Ints
     wrong: Flags
@@ -48,6 +49,8 @@ class Frame:
     edit_steps: Ints
     fit: Fit | None
     diagnosis: Diagnosis | None
+    # Some of the states before and after this one, in order.
+    trail: tuple[State, ...]
     threshold: float = 0.5
 
     @property
@@ -111,7 +114,17 @@ def _measure_fit(run: Run) -> Fit:
         batch = None if batch is None else stage.training_rows[batch]
     predicted = model.family.predict(scores)
     wrong = predicted != stage.dataset.labels
-    return Fit(model, run.loss, run.gradient, run.held_out_loss, scores, predicted, wrong, batch)
+    return Fit(
+        model,
+        run.loss,
+        run.gradient,
+        run.held_out_loss,
+        stage.mark_to_beat,
+        scores,
+        predicted,
+        wrong,
+        batch,
+    )
 
 
 def take_frame(run: Run) -> Frame:
@@ -125,4 +138,5 @@ def take_frame(run: Run) -> Frame:
         edit_steps=np.array([segment.start.step for segment in run.segments[1:]], np.intp),
         fit=_measure_fit(run) if run.stage.training.is_trainable else None,
         diagnosis=diagnose(run, curve),
+        trail=(run.segments[0].start, *run.checkpoints.states),
     )

@@ -69,6 +69,14 @@ class Stage:
         return self.objective.value_and_gradient(zeros, np.arange(1))[0]
 
     @cached_property
+    def mark_to_beat(self) -> float | None:
+        """The loss of starting weights that the user gave, if they beat having none."""
+        if isinstance(self.settings.init, str):
+            return None
+        loss, _ = self.objective.value_and_gradient(self.settings.starting_parameters(self.dataset))
+        return loss if loss < self.idle_loss else None
+
+    @cached_property
     def separation(self) -> Separation | None:
         """A penalty gives even separated classes a finite optimum."""
         if self.settings.l2 or self.settings.l1:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from lrviz.core.errors import MAX_CLASSES, MAX_STEPS
 from lrviz.exports import PANELS
 from lrviz.io.samples import SAMPLES, Sample
+from lrviz.scenes.readings import VIEWS
 from lrviz.scenes.theme import THEMES
 from lrviz.training.settings import Settings
 from lrviz.ui import autosave
@@ -202,6 +203,12 @@ def _view_menu(window: "MainWindow") -> Menu:
         title, choose = f"{name.capitalize()} panel", partial(window.tabs.choose, name)
         return Action(f"tab {name}", title, choose, checked=lambda: window.tabs.chosen == name)
 
+    def reading(name: str) -> Action:
+        choose = partial(workspace.choose_reading, name)
+        return Action(
+            f"read {name}", VIEWS[name], choose, checked=lambda: workspace.reading == name
+        )
+
     plane, workspace = window.data_panel, window.workspace
     return Menu(
         "&View",
@@ -210,6 +217,7 @@ def _view_menu(window: "MainWindow") -> Menu:
             Action("zoom out", "Zoom &out", plane.zoom_out, ("-",), repeats=True),
             Action("fit", "&Fit the points", plane.fit, ("F",)),
             None,
+            Menu("Si&gmoid panel", [*map(reading, VIEWS)]),
             *map(tab, window.tabs.buttons),
             None,
             Action(

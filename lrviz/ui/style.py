@@ -75,10 +75,14 @@ def style_sheet(theme: Theme) -> str:
     QPushButton#tab {{
         color: {theme.muted}; background: transparent; border: none; border-radius: 0; padding: 0;
         border-bottom: {px(3)}px solid transparent; min-height: {px(27)}px;
+        font-size: {theme.small_size}px;
     }}
     QPushButton#tab:hover, QPushButton#tab:focus {{ border-color: {faint}; }}
     QPushButton#tab[chosen="true"] {{
         color: {theme.text}; font-weight: bold; border-color: {theme.accent};
+    }}
+    QPushButton#tab[title="true"] {{
+        color: {theme.text}; font-weight: bold; font-size: {theme.body_size}px;
     }}
     QPushButton#offer {{
         color: {theme.accent}; border-color: {theme.accent}; font-size: {theme.small_size}px;

@@ -24,6 +24,7 @@ from lrviz.ui.menus import menus_of
 from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.classes import ClassesPanel
 from lrviz.ui.panels.data import DataPanel
+from lrviz.ui.panels.landscape import LandscapePanel
 from lrviz.ui.panels.loss import LossPanel
 from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel import Panel
@@ -36,12 +37,8 @@ from lrviz.workspace.opening import Opening
 TABBED_PANELS: dict[str, Callable[[Driver], Panel]] = {
     "step": StepPanel,
     "classes": ClassesPanel,
+    "landscape": LandscapePanel,
     "metrics": MetricsPanel,
-}
-SIDE_PANELS: dict[str, Callable[[Driver], Panel]] = {
-    "sigmoid": SigmoidPanel,
-    "loss": LossPanel,
-    **TABBED_PANELS,
 }
 SMALLEST_SIZE = (480, 340)
 GAP = 10
@@ -64,10 +61,13 @@ class MainWindow(QMainWindow):
             self.chooser.remember(opening.source.path)
 
         self.data_panel = DataPanel(self.driver)
-        side = {name: panel(self.driver) for name, panel in SIDE_PANELS.items()}
+        self.sigmoid_panel = SigmoidPanel(self.driver)
+        side: dict[str, Panel] = {"sigmoid": self.sigmoid_panel, "loss": LossPanel(self.driver)}
+        side |= {name: panel(self.driver) for name, panel in TABBED_PANELS.items()}
         self.panels: dict[str, Panel] = {"data": self.data_panel, **side}
         self.tabs = Tabs({name: side[name] for name in TABBED_PANELS}, "classes")
         self.commands = Actions(self, self.driver, menus_of(self))
+        self.sigmoid_panel.reading.setMenu(self.commands.menus["Sigmoid panel"])
         self.top_bar = TopBar(self.driver, self.commands.by_name, self.commands.menus)
         self.sidebar = Sidebar(self.driver, self.commands.by_name)
         self.timeline, self.guidance = (
@@ -129,6 +129,7 @@ class MainWindow(QMainWindow):
             selected=workspace.selected,
             threshold=workspace.threshold,
             sized_by_error=workspace.sized_by_error,
+            reading=workspace.reading,
         )
         for panel in self.panels.values():
             look = panel.added_to(look)

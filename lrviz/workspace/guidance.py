@@ -8,7 +8,7 @@ from lrviz.workspace.workspace import Workspace
 TOOL_HINTS = {
     "point": "Click to add a point to {name}.",
     "brush": "Drag to spray points of {name}.",
-    "move": "Click a point to select it. Drag it to move it, or the background to pan.",
+    "move": "Click a point to select it. Drag a point, the line or the background.",
     "erase": "Click or drag over points to erase them.",
 }
 NAME_LENGTH = 30

@@ -67,8 +67,9 @@ class Workspace:
         self._next_id = max(self._next_id, opening.next_id)
         slots, saved = opening.dataset.slots, opening.source.look.slot
         self._chosen_slot = saved if saved in slots else slots[-1 if len(opening.dataset) else 0]
-        self.selected, self.threshold = opening.source.look.selected, opening.source.look.threshold
-        self.sized_by_error = opening.source.look.sized_by_error
+        look = opening.source.look
+        self.selected, self.threshold = look.selected, look.threshold
+        self.sized_by_error, self.reading = look.sized_by_error, look.reading
         self._send(player.PauseAt(opening.pause_at))
         if opening.play and opening.pause_at != 0:
             self.toggle_play()
@@ -145,6 +146,9 @@ class Workspace:
     def set_threshold(self, threshold: float) -> None:
         self.threshold = valid_threshold(threshold)
         self.frame = self.frame and self.frame.at_threshold(self.threshold)
+
+    def choose_reading(self, name: str) -> None:
+        self.reading = name
 
     def toggle_sizes(self) -> None:
         self.sized_by_error = not self.sized_by_error
@@ -280,6 +284,14 @@ class Workspace:
             self.change_settings(**remedy.changes)
         else:
             self.pause()
+
+    def start_at(self, model: LinearModel) -> None:
+        """From weights that were set by hand in a model of the kind on screen."""
+        init = starting_from(model, self.dataset, self.settings).init
+        start = np.array(init).reshape(model.parameters.shape)
+        start[:, -1] *= self.settings.bias
+        settings = replace(self.settings, init=tuple(start.ravel().tolist()))
+        self._restart("set the weights", replace(self.shown, settings=settings))
 
     def start_from(self, model: LinearModel) -> None:
         free = replace(self.settings, model="auto", degree=1, bias=True)

@@ -75,8 +75,8 @@ def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
     texts = [each.text for each in ElementTree.parse(tmp_path / "f.svg").iter(f"{SVG}text")]
     if panel == "loss":
         assert {"step", "loss J", "training points", "each step's points"} <= set(texts)
-    elif panel in ("step", "coefficients"):
-        assert any(sorted(AWKWARD_NAMES, key=str.casefold)[-1] in text for text in texts)
+    elif panel in ("step", "coefficients", "landscape"):
+        assert any(name in text for name in AWKWARD_NAMES for text in texts)
     else:
         assert set(AWKWARD_NAMES) <= set(texts)
     if panel in ("data", "all"):

@@ -23,9 +23,10 @@ def test_roc_with_ties_matches_scikit_learn(rows):
     scores, y = np.array([(1, True), (3, False), *rows]).T
     curve = roc(scores.astype(float), y.astype(bool))
     assert curve.area == pytest.approx(metrics.roc_auc_score(y, scores))
-    assert pytest.approx(
-        np.array(metrics.roc_curve(y, scores, drop_intermediate=False)[:2])
-    ) == curve.points.T
+    assert (
+        pytest.approx(np.array(metrics.roc_curve(y, scores, drop_intermediate=False)[:2]))
+        == curve.points.T
+    )
 
 
 @pytest.mark.parametrize(("class_count", "threshold"), [(2, 0.5), (2, 0.8), (3, 0.5)])

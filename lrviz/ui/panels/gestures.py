@@ -1,11 +1,15 @@
 """What a press and a drag on the plane do, for each tool. Positions are pixels of the view."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.geometry import zero_line
+from lrviz.core.links import logit
 from lrviz.scenes.plane import points_within, positions, slot_of_row
+from lrviz.scenes.shading import score_planes
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 from lrviz.workspace.workspace import Workspace
@@ -16,6 +20,8 @@ BRUSH_SPACING = 9
 FIRST_DAB = 5
 # A click that slips by less than this is still a click.
 SLIP = 4
+# As a share of the line's length, from its middle.
+TURNING_GRIP = 0.2
 
 # A press returns what to do with each later position of the pointer.
 Drag = Callable[[Floats], None]
@@ -81,13 +87,47 @@ def brush(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
     return _trail(start, theme.px(BRUSH_SPACING), spray)
 
 
+def _take_line(workspace: Workspace, start: Floats, radius: float) -> Drag | None:
+    """Held near its middle, a straight boundary slides. Held nearer an end, it turns."""
+    frame, view = workspace.frame, workspace.view
+    if not (frame and frame.fit and frame.has_threshold and frame.scaler.degree == 1):
+        return None
+    model, cut, n = frame.fit.model, logit(frame.threshold), frame.dataset.feature_count
+    ends = zero_line(score_planes(model, view)[0] - (0, 0, cut))
+    if ends is None:
+        return None
+    first, last = view.to_pixels(view.from_unit(ends))
+    middle, along = complex(*(first + last) / 2), complex(*(last - first))
+    grip = (complex(*start) - middle) / along
+    if abs(grip.imag * along) > radius:
+        return None
+
+    def trained(pixel: complex) -> Floats:
+        return frame.scaler.inputs(view.from_pixels(np.array([[pixel.real, pixel.imag]]))[:, :n])[
+            :n, 0
+        ]
+
+    def square_to(way: complex) -> Floats:
+        across, up = trained(middle + way) - trained(middle)
+        return np.array([-up, across]) / np.hypot(across, up)
+
+    def drag(pixel: Floats) -> None:
+        w, through = model.parameters[0, :n], complex(*pixel)
+        if n == 2 and abs(grip.real) > TURNING_GRIP and through != middle:
+            w = square_to((through - middle) / grip.real) * (w @ square_to(along))
+        parameters = np.append(w, cut - w @ trained(through))[None]
+        workspace.start_at(replace(model, parameters=parameters))
+
+    return drag
+
+
 def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
-    """None where there is no point to take hold of."""
+    """None where there is neither a point nor the boundary to take hold of."""
     dataset, view = workspace.dataset, workspace.view
     near = points_within(dataset, view, start, theme.px(GRAB_RADIUS))
     if not len(near):
         workspace.select(None)
-        return None
+        return _take_line(workspace, start, theme.px(GRAB_RADIUS) * 0.7)
     workspace.select(int(dataset.points.ids[near[0]]))
     grip = view.to_pixels(positions(dataset)[near[0]]) - start
     return _carry(workspace, dataset.points.ids[near[0]], start, grip, "move a point")

@@ -10,7 +10,9 @@ class MetricsPanel(TallPanel):
     title = "Metrics"
 
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver, "Coefficients", "Show weights, odds ratios and standard errors")
+        super().__init__(
+            driver, "Weights", "Show the coefficients, odds ratios and standard errors"
+        )
 
     def scene(self, width: float, height: float) -> Scene:
         make = coefficients_scene if self.switch.isChecked() else metrics_scene

@@ -59,7 +59,7 @@ class Panel(View):
         self.buttons = QWidget()
         self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.title_label = label(self.title, "heading")
-        self.heading = row(self.title_label, self.headline, gap=10, margins=(10, 0, 10, 0))
+        self.heading = row(self.title_label, self.headline, gap=6, margins=(10, 0, 10, 0))
         self.body = column(self.heading, self.plot, gap=0, margins=(8, 7, 5, 5))
         self.body.setStretchFactor(self.plot, 1)
         self.setLayout(self.body)

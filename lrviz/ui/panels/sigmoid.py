@@ -3,9 +3,11 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Floats
 from lrviz.scenes.primitives import Markers, Scene
+from lrviz.scenes.readings import VIEWS, reading_scene
 from lrviz.scenes.sigmoid import LEAST_REACH, sigmoid_scene
+from lrviz.ui.controls.buttons import Button
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import Panel
 
@@ -18,41 +20,43 @@ class SigmoidPanel(Panel):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._is_dragging = False
-        self._ids: Ints | None = None  # Of the points as drawn, which may be a frame behind.
+        self._reach = LEAST_REACH
+        self.reading = Button("", "tab", "down", trailing=True)
+        self.reading.setAccessibleName("What the panel shows")
+        self.reading.setProperty("title", True)
+        self.title_label.hide()
+        self.heading.insertWidget(0, self.reading)
         self.plot.pressed.connect(self._press)
         self.plot.moved.connect(self._move)
         self.plot.released.connect(self._release)
 
     def inputs(self) -> tuple[object, ...]:
-        return self.workspace.frame, self.workspace.chosen_slot, self.workspace.selected
+        workspace = self.workspace
+        return workspace.frame, workspace.chosen_slot, workspace.selected, workspace.reading
+
+    def draw(self) -> None:
+        self.reading.setText(VIEWS[self.workspace.reading])
+        super().draw()
 
     def scene(self, width: float, height: float) -> Scene:
-        workspace = self.workspace
-        reach = self.plot.shown.view.right if self.plot.shown else LEAST_REACH
-        self._ids = workspace.frame.dataset.points.ids if workspace.frame else None
-        return sigmoid_scene(
-            workspace.frame,
-            workspace.chosen_slot,
-            width,
-            height,
-            self.theme,
-            reach,
-            workspace.selected,
-        )
+        workspace, theme = self.workspace, self.theme
+        frame, slot, selected = workspace.frame, workspace.chosen_slot, workspace.selected
+        usual = sigmoid_scene(frame, slot, width, height, theme, self._reach, selected)
+        self._reach = usual.view.right
+        return reading_scene(workspace.reading, usual, frame, slot, selected, theme)
 
     def _point_at(self, pixel: Floats) -> int | None:
         scene = self.plot.shown
         points = scene.items.get("points") if scene else None
-        if not (scene and isinstance(points, Markers)) or self._ids is None:
+        if not (scene and isinstance(points, Markers)) or points.ids is None or not len(points.ids):
             return None
         distances = np.hypot(*(scene.view.to_pixels(points.positions) - pixel).T)
-        return (
-            int(self._ids[distances.argmin()]) if distances.min() <= self.theme.px(REACH) else None
-        )
+        is_near = distances.min() <= self.theme.px(REACH)
+        return int(points.ids[distances.argmin()]) if is_near else None
 
     def _is_on_threshold(self, pixel: Floats) -> bool:
         frame, scene = self.workspace.frame, self.plot.shown
-        if not (frame and frame.has_threshold and scene):
+        if not (frame and frame.has_threshold and scene and "threshold" in scene.items):
             return False
         height = scene.view.to_pixels(np.array([0, frame.threshold]))[1]
         return abs(height - pixel[1]) <= self.theme.px(REACH) and self._point_at(pixel) is None

@@ -22,7 +22,7 @@ class Tabs:
                 tab.setProperty("chosen", key == name)
                 tab.clicked.connect(partial(self.choose, key))
             panel.title_label.hide()
-            panel.heading.insertLayout(0, row(*tabs.values(), gap=12))
+            panel.heading.insertLayout(0, row(*tabs.values(), gap=10))
             if name != first:
                 panel.hide()
 

@@ -1,0 +1,151 @@
+"""The landscape panel: contours of the loss over two parameters, and the way taken across them."""
+
+import numpy as np
+from contourpy import contour_generator
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.axes import x_axis, y_axis
+from lrviz.scenes.primitives import (
+    Circles,
+    Items,
+    Label,
+    Lines,
+    Path,
+    Polygon,
+    Scene,
+    Stroke,
+    Wash,
+    spot,
+)
+from lrviz.scenes.sheet import waiting_scene
+from lrviz.scenes.text import plain
+from lrviz.scenes.theme import Theme, mix
+from lrviz.scenes.viewport import Viewport
+from lrviz.training.frame import Frame
+from lrviz.training.terrain import MOST_POINTS, Pair, Terrain, trail
+
+LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
+Chord = tuple[tuple[float, float], tuple[float, float]]
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def parameter_names(frame: Frame) -> dict[int, str]:
+    """Of those that training can move, by their place when counted row by row."""
+    rows, columns = frame.state.parameters.shape
+    symbols = [*(f"w{index}".translate(SUBSCRIPTS) for index in range(1, columns)), "b"]
+    owners = [f" of {name}" for name in frame.dataset.classes] if rows > 1 else [""]
+    return {
+        row * columns + column: symbol + owner
+        for row, owner in enumerate(owners)
+        for column, symbol in enumerate(symbols[: None if frame.settings.bias else -1])
+    }
+
+
+def valid_pair(frame: Frame, wanted: Pair) -> Pair | None:
+    names = list(parameter_names(frame))
+    if wanted[0] != wanted[1] and set(wanted) <= set(names):
+        return wanted
+    return (names[0], names[1]) if len(names) > 1 else None
+
+
+def _relief(terrain: Terrain, theme: Theme) -> Items:
+    grid, (low, high) = terrain.grid, (terrain.grid.min(), terrain.grid.max())
+    depth = 1 - np.sqrt((grid[::-1] - low) / max(high - low, 1e-300))
+    tint = mix(theme.card, theme.accent, 0.3)
+    items: Items = {"depth": Wash(np.zeros(grid.shape, np.intp), depth, (tint,), theme.card)}
+    across, up = np.linspace(terrain.low, terrain.high, len(grid)).T
+    tracer = contour_generator(across, up, grid)
+    lines = [line for level in low + LEVELS * (high - low) for line in tracer.lines(level)]
+    stroke = Stroke(mix(theme.card, theme.muted, 0.7), theme.hairline)
+    return items | {f"contour {i}": Path(np.asarray(line), stroke) for i, line in enumerate(lines)}
+
+
+def _downhill(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> Items:
+    if np.abs(gradient).max() < 1e-6:
+        return {}
+    way = -gradient / np.abs(gradient).max() * (view.width, -view.height) / view.span
+    way, foot = way / np.hypot(*way), view.to_pixels(here)
+    tip, barb = foot + way * theme.px(42), np.array([-way[1], way[0]]) * theme.px(4)
+    neck = tip - way * theme.px(10)
+    stroke = Stroke(theme.problem, 0.7 * theme.main_line)
+    head = view.from_pixels(np.array([tip, neck + barb, neck - barb]))
+    return {
+        "gradient": Lines(view.from_pixels(np.array([[foot, neck]])), stroke),
+        "gradient head": Polygon(head, theme.problem, smooth=True),
+    }
+
+
+def _chord(terrain: Terrain, chord: Chord, view: Viewport, theme: Theme) -> tuple[Items, str]:
+    """With its profile in the upper corner that is farther from it."""
+    ends = np.array(chord)
+    profile = terrain.profile(ends)
+    straight = np.linspace(profile[0], profile[-1], len(profile))
+    is_convex = (profile <= straight * (1 + 1e-9) + 1e-12).all()
+    left = 0.02 if ends[:, 0].mean() > (view.left + view.right) / 2 else 0.58
+    box = view.from_unit(
+        np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * (0.4, 0.5) + (left, 0.47)
+    )
+    shares = (profile - profile.min()) / max(np.ptp(profile), 1e-300)
+    curve = box[0] + (box[2] - box[0]) * (
+        0.08 + 0.84 * np.column_stack([np.linspace(0, 1, len(shares)), shares])
+    )
+    dashed = Stroke(theme.text, theme.thin_line, dashed=True)
+    items: Items = {
+        "chord": Lines(ends[None], dashed),
+        "inset": Polygon(box, theme.card),
+        "inset frame": Path(box, Stroke(theme.muted, theme.hairline)),
+        "profile": Path(curve, Stroke(theme.accent, 0.7 * theme.main_line)),
+        "profile chord": Lines(curve[None, [0, -1]], dashed),
+    }
+    return items, "the loss stays under the chord" if is_convex else "over the chord: not convex"
+
+
+def landscape_scene(
+    frame: Frame | None,
+    terrain: Terrain | None,
+    chord: Chord | None,
+    width: float,
+    height: float,
+    theme: Theme,
+) -> Scene:
+    if not (frame and frame.fit and terrain and terrain.suits(frame, terrain.pair)):
+        is_possible = not (frame and frame.fit) or valid_pair(frame, (0, 1))
+        need = "two classes have points" if is_possible else "there are two parameters"
+        return waiting_scene("Contours", width, height, theme, need)
+    (left, bottom), (right, top) = terrain.low.tolist(), terrain.high.tolist()
+    view, names = Viewport(left, right, bottom, top, width, height), parameter_names(frame)
+    items, path = _relief(terrain, theme), trail(frame, terrain.pair)
+    if terrain.optimum is not None:
+        ring = Stroke(theme.text, 0.6 * theme.main_line)
+        items["optimum"] = Circles(terrain.optimum[None], theme.px(14), ring)
+        items["optimum label"] = Label(
+            (plain("optimum"),),
+            spot(terrain.optimum),
+            theme.small_size,
+            theme.text,
+            (0.5, 1),
+            (0, -theme.px(7)),
+        )
+    stroke = Stroke(theme.accent, 0.8 * theme.main_line)
+    items["path"] = Path(path, stroke)
+    items |= _downhill(path[-1], frame.fit.gradient.ravel()[list(terrain.pair)], view, theme)
+    items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)
+
+    notes = ["a slice: the rest are held"] * (len(names) > 2) + ["as trained"] * frame.scaler.active
+    notes += [f"from {MOST_POINTS:,} points"] * (frame.stage.size > MOST_POINTS)
+    if chord:
+        drawn, verdict = _chord(terrain, chord, view, theme)
+        items, notes = items | drawn, [verdict]
+    if notes:
+        items["note"] = Label(
+            (plain("; ".join(notes)),),
+            (left, bottom),
+            theme.small_size,
+            theme.muted,
+            (0, 1),
+            (theme.px(6), -theme.px(3)),
+            background=theme.card,
+            max_width=width - theme.px(12),
+        )
+    across, upright = (plain(names.get(index, "")) for index in terrain.pair)
+    return Scene(view, items, (x_axis(across, view, theme), y_axis(upright, view, theme, gap=30)))

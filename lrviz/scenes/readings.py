@@ -1,0 +1,176 @@
+"""Other readings of z, which the sigmoid panel can show in place of the probability."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.links import sigmoid, softplus
+from lrviz.scenes.axes import x_axis, y_axis
+from lrviz.scenes.primitives import (
+    Circles,
+    Items,
+    Label,
+    Lines,
+    Markers,
+    Path,
+    Scene,
+    Stroke,
+    level_lines,
+)
+from lrviz.scenes.sheet import Sheet
+from lrviz.scenes.sigmoid import MOST_MARKERS
+from lrviz.scenes.text import formula, formula_number, plain
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.viewport import Viewport
+from lrviz.training.frame import Fit, Frame
+
+Y_HAT = "𝑦\u0302"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A curve over z, or over the margin: z for a point of the class, and −z for any other."""
+
+    title: str
+    headline: str
+    curve: Callable[[Floats], Floats]
+    reach: float
+    heights: tuple[float, float]
+    over_margin: bool = False
+
+
+READINGS = {
+    "odds": Reading("Odds", f"{Y_HAT} / (1 − {Y_HAT}) = 𝑒^{{𝑧}}", np.exp, 3, (-1, 12)),
+    "log-odds": Reading(
+        "Log-odds", f"ln({Y_HAT} / (1 − {Y_HAT})) = 𝑧", np.positive, 6, (-6.6, 6.6)
+    ),
+    "slope": Reading(
+        "Slope", "𝜎′(𝑧) = 𝜎(𝑧)𝜎(−𝑧) ≤ ¼", lambda z: sigmoid(z) * sigmoid(-z), 6, (-0.03, 0.3)
+    ),
+    "loss 0/1": Reading(
+        "Loss, y = 0, 1", "𝐿 = ln(1 + 𝑒^{𝑧}) − 𝑦𝑧", lambda m: softplus(-m), 4, (-0.4, 4.2), True
+    ),
+    "loss ±1": Reading(
+        "Loss, s = ±1", "𝐿 = ln(1 + 𝑒^{−𝑠𝑧})", lambda m: softplus(-m), 4, (-0.4, 4.2), True
+    ),
+}
+VIEWS = {
+    "probability": "Sigmoid",
+    **{name: reading.title for name, reading in READINGS.items()},
+    "line": "Least squares",
+    "likelihood": "Likelihood",
+}
+
+
+def _caption(words: str, row: int, colour: str, view: Viewport, theme: Theme) -> Label:
+    offset = -theme.px(6), row * 1.15 * theme.small_size
+    return Label((plain(words),), (view.right, view.top), theme.small_size, colour, (1, 0), offset)
+
+
+def _other_losses(view: Viewport, theme: Theme) -> Items:
+    margin = np.linspace(view.left, view.right, 41)
+    squared = np.column_stack([margin, sigmoid(-margin) ** 2])
+    counted = np.array([(view.left, 1), (0, 1), (0, 0), (view.right, 0)])
+    return {
+        "0/1": Path(counted, Stroke(theme.muted, theme.thin_line, dashed=True)),
+        "squared": Path(squared, Stroke(theme.problem, 0.6 * theme.main_line)),
+        "curve label": _caption("cross-entropy", 0, theme.text, view, theme),
+        "squared label": _caption("squared error", 1, theme.problem, view, theme),
+        "0/1 label": _caption("0/1 loss", 2, theme.muted, view, theme),
+    }
+
+
+def _curve_scene(
+    reading: Reading,
+    frame: Frame,
+    fit: Fit,
+    index: int,
+    point: int | None,
+    view: Viewport,
+    theme: Theme,
+) -> Scene:
+    x = fit.model.family.log_odds(fit.scores, index)
+    title = (
+        formula("𝑧")
+        if frame.has_threshold
+        else plain(f"z: log-odds of {frame.dataset.classes[index]}")
+    )
+    if reading.over_margin:
+        x = np.where(frame.dataset.labels == index, x, -x)
+        title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in reading.headline else "(2𝑦 − 1)𝑧")
+    shown = np.flatnonzero(abs(x) <= reading.reach)
+    shown = shown[reading.curve(x[shown]) <= view.top]
+    shown = shown[:: 1 + (len(shown) - 1) // MOST_MARKERS or 1]
+    if len(shown) < len(x):
+        title += plain(f", {len(shown):,} of {len(x):,} points")
+
+    def on_curve(values: Floats) -> Floats:
+        return np.column_stack([values, reading.curve(values)])
+
+    items: Items = {"grid": level_lines(view, [0], Stroke(theme.border, theme.hairline))}
+    items |= _other_losses(view, theme) if reading.over_margin else {}
+    stroke = Stroke(theme.text, 0.8 * theme.main_line)
+    items["curve"] = Path(on_curve(np.linspace(view.left, view.right, 49)), stroke)
+    size = 0.85 * theme.marker_size(len(shown))
+    items["points"] = Markers(
+        on_curve(x[shown]),
+        frame.dataset.points.slots[shown],
+        size,
+        ids=frame.dataset.points.ids[shown],
+    )
+    if point is not None and abs(x[point]) <= reading.reach:
+        items["current"] = Circles(
+            on_curve(x[[point]]), theme.px(16), Stroke(theme.accent, theme.main_line)
+        )
+    axes = x_axis(title, view, theme), y_axis((), view, theme, gap=26)
+    return Scene(view, items, axes, formula(reading.headline))
+
+
+def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme: Theme) -> Scene:
+    z, y = fit.model.family.log_odds(fit.scores, index), frame.dataset.labels == index
+    view = replace(scene.view, bottom=-0.45, top=1.45)
+    spread = (z - z.mean()) / view.right
+    slope = float(spread @ y / (spread @ spread)) if spread.any() else 0.0
+    ends = np.array([view.left, view.right])
+    line = np.column_stack([ends, y.mean() + slope * (ends - z.mean()) / view.right])
+    items: Items = {key: item for key, item in scene.items.items() if not isinstance(item, Label)}
+    items["line"] = Lines(line[None], Stroke(theme.problem, 0.7 * theme.main_line))
+    return Scene(view, items, scene.axes, plain("a straight line leaves [0, 1]"))
+
+
+def _likelihood(frame: Frame, fit: Fit, width: float, height: float, theme: Theme) -> Scene:
+    rows, family = frame.stage.training_rows, fit.model.family
+    logs = family.log_probabilities(fit.scores[:, rows])[
+        frame.dataset.labels[rows], np.arange(len(rows))
+    ]
+    total = float(logs.sum())
+    product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
+    sheet = Sheet(3, width, height, theme)
+    shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, 99) if product else 0}")
+    sheet.write("product", shown + plain("" if product else ": too small for float64"), 0)
+    sheet.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
+    sheet.write(
+        "mean",
+        formula(f"−Σ / {len(rows):,} = {formula_number(-total / len(rows))}")
+        + plain(", the log loss"),
+        2,
+    )
+    return sheet.scene()
+
+
+def reading_scene(
+    name: str, usual: Scene, frame: Frame | None, slot: int, selected: int | None, theme: Theme
+) -> Scene:
+    """`usual` is the scene of the probability, which serves while there is no model."""
+    if name == "probability" or frame is None or frame.fit is None:
+        return usual
+    index, (width, height) = frame.class_index(slot), (usual.view.width, usual.view.height)
+    if name == "line":
+        return _with_least_squares(usual, frame, frame.fit, index, theme)
+    if name == "likelihood":
+        return _likelihood(frame, frame.fit, width, height, theme)
+    reading = READINGS[name]
+    view = Viewport(-reading.reach, reading.reach, *reading.heights, width, height)
+    return _curve_scene(reading, frame, frame.fit, index, frame.point_of(selected), view, theme)

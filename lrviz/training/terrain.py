@@ -1,0 +1,131 @@
+"""The loss as a landscape over the parameters: slices, chords and the optimum."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.losses import CROSS_ENTROPY
+from lrviz.core.moves import Slope
+from lrviz.core.newton import newton
+from lrviz.core.objective import BLOCK_SCORES, Objective
+from lrviz.core.progress import Progress, unwatched, watched
+from lrviz.training.frame import Frame
+from lrviz.training.stage import Stage
+
+MOST_POINTS = 1000
+NEWTON_STEPS = 25
+COARSE, FINE = 14, 44
+CHORD_POINTS = 41
+TRAIL_POINTS = 120
+Pair = tuple[int, int]
+
+
+@lru_cache(maxsize=2)
+def sampled(stage: Stage) -> Objective:
+    objective = stage.objective
+    if stage.size <= MOST_POINTS:
+        return objective
+    chosen = np.random.default_rng(0).choice(stage.size, MOST_POINTS, replace=False)
+    return replace(
+        objective, inputs=objective.inputs[:, chosen], targets=objective.targets[:, chosen]
+    )
+
+
+def heights(objective: Objective, stack: Floats, progress: Progress = unwatched) -> Floats:
+    """J for each of a stack of parameters, (count, R, terms + 1)."""
+    rows, m = objective.targets.shape
+    size, found = max(1, BLOCK_SCORES // (rows * m)), []
+    for start in watched(range(0, len(stack), size), progress):
+        part = stack[start : start + size]
+        z = (part @ objective.inputs).transpose(1, 0, 2).reshape(rows, -1)
+        losses, _ = objective.family.losses[objective.loss](
+            z, np.tile(objective.targets, len(part))
+        )
+        found.append(losses.reshape(-1, len(part), m).sum(axis=(0, 2)) / m)
+    return np.concatenate(found) + objective.penalty(stack)
+
+
+def moved_to(parameters: Floats, pair: Pair, places: Floats) -> Floats:
+    """A stack of the parameters with two of them, counted row by row, at each of the places."""
+    stack = np.tile(parameters.ravel(), (len(places), 1))
+    stack[:, list(pair)] = places
+    return stack.reshape(-1, *parameters.shape)
+
+
+@lru_cache(maxsize=2)
+def optimum(stage: Stage) -> Floats | None:
+    """None where Newton's method cannot find it, or there is none."""
+    settings, objective = stage.settings, sampled(stage)
+    if settings.l1 or settings.loss != CROSS_ENTROPY or stage.separation:
+        return None
+    parameters = np.zeros(settings.shape(stage.dataset))
+    for _ in range(NEWTON_STEPS):
+        slope = Slope(objective, parameters, *objective.value_and_gradient(parameters))
+        if np.abs(slope.gradient).max() < 1e-8:
+            return parameters
+        parameters = newton(slope, None, 1.0).parameters
+    return None
+
+
+def trail(frame: Frame, pair: Pair) -> Floats:
+    """(count, 2): where the two parameters have been up to the cursor, the early steps densest."""
+    shape = frame.state.parameters.shape
+    past = [state for state in frame.trail if state.step < frame.step]
+    shares = np.linspace(0, 1, TRAIL_POINTS * bool(past)) ** 2
+    kept = (shares * (len(past) - 1)).astype(int).tolist()
+    states = [*(past[index] for index in dict.fromkeys(kept)), frame.state]
+    return np.array(
+        [each.parameters.ravel()[list(pair)] for each in states if each.parameters.shape == shape]
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """`grid` is J from `low` to `high`, bottom row first. Other parameters are as in `through`."""
+
+    stage: Stage
+    pair: Pair
+    through: Floats
+    low: Floats
+    high: Floats
+    grid: Floats
+    optimum: Floats | None
+
+    def suits(self, frame: Frame, pair: Pair) -> bool:
+        return self.pair == pair and self.through.shape == frame.state.parameters.shape
+
+    def is_final_for(self, frame: Frame, pair: Pair) -> bool:
+        is_same = self.stage is frame.stage and self.through is frame.state.parameters
+        return is_same and self.pair == pair and len(self.grid) == FINE
+
+    def profile(self, ends: Floats) -> Floats:
+        """J along a chord."""
+        stack = moved_to(self.through, self.pair, np.linspace(ends[0], ends[1], CHORD_POINTS))
+        return heights(sampled(self.stage), stack)
+
+
+def survey(
+    frame: Frame, pair: Pair, cells: int, earlier: Terrain | None, progress: Progress = unwatched
+) -> Terrain:
+    """The earlier terrain's range is kept for as long as it holds the path and the optimum."""
+    best = optimum(frame.stage)
+    best = None if best is None else best.ravel()[list(pair)]
+    # Later steps count too, so that the range holds still while the timeline is scrubbed.
+    whole = replace(frame, state=max(frame.state, frame.trail[-1], key=lambda state: state.step))
+    is_alike = whole.state.parameters.shape == frame.state.parameters.shape
+    spots = np.vstack(
+        [trail(whole if is_alike else frame, pair), np.zeros(2) if best is None else best]
+    )
+    low, high = spots.min(axis=0), spots.max(axis=0)
+    reach = max(2.0, 0.8 * float((high - low).max()))
+    is_kept = earlier and earlier.pair == pair and (earlier.high - earlier.low).max() < 8 * reach
+    if earlier and is_kept and (earlier.low < low).all() and (high < earlier.high).all():
+        low, high = earlier.low, earlier.high
+    else:
+        low, high = (low + high) / 2 - reach, (low + high) / 2 + reach
+    places = np.stack(np.meshgrid(*np.linspace(low, high, cells).T), axis=-1).reshape(-1, 2)
+    through = frame.state.parameters
+    grid = heights(sampled(frame.stage), moved_to(through, pair, places), progress)
+    return Terrain(frame.stage, pair, through, low, high, grid.reshape(cells, cells), best)

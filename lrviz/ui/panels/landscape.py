@@ -1,0 +1,134 @@
+"""The loss over two parameters. A click starts from there, and a drag draws a chord."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.landscape import Chord, landscape_scene, parameter_names, valid_pair
+from lrviz.scenes.look import Look
+from lrviz.scenes.primitives import Scene, spot
+from lrviz.training.frame import Frame
+from lrviz.training.terrain import COARSE, FINE, Terrain, moved_to, survey
+from lrviz.ui.controls.buttons import Button, literal
+from lrviz.ui.driver import Driver
+from lrviz.ui.jobs import Job
+from lrviz.ui.panels.gestures import SLIP
+from lrviz.ui.panels.panel import Panel
+from lrviz.ui.view import row
+from lrviz.workspace.state import Source
+
+
+class LandscapePanel(Panel):
+    title = "Landscape"
+    stretch = 4
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.terrain: Terrain | None = None
+        self._pair, self._chord = Look().pair, Look().chord
+        self._source: Source | None = None
+        self._job: Job | None = None
+        self._press_at: Floats | None = None
+        self._had_chord = False
+        self.axes_menu = QMenu(self)
+        self.axes_menu.aboutToShow.connect(self._list_parameters)
+        button = Button("Axes", "switch")
+        button.setMenu(self.axes_menu)
+        self.buttons.setLayout(row(button))
+        self.heading.addWidget(self.buttons)
+        self.plot.setToolTip("Click to start from there. Drag to see the loss along a chord.")
+        self.plot.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        self.plot.pressed.connect(self._press)
+        self.plot.moved.connect(self._move)
+        self.plot.released.connect(self._release)
+
+    def added_to(self, look: Look) -> Look:
+        if self._source is not self.workspace.shown.source:
+            saved = self.workspace.shown.source.look
+            return replace(look, pair=saved.pair, chord=saved.chord)
+        return replace(look, pair=self._pair, chord=self._chord)
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.workspace.frame, self.terrain, self._pair, self._chord
+
+    def draw(self) -> None:
+        if self._source is not (source := self.workspace.shown.source):
+            self._source, self._pair, self._chord = source, source.look.pair, source.look.chord
+        frame = self.workspace.frame
+        if frame and frame.fit and not (self._job and self._job.is_active):
+            self._survey(frame)
+        super().draw()
+
+    def _survey(self, frame: Frame) -> None:
+        """Coarsely at first, and finely once the earlier result still fits what is on screen."""
+        pair, earlier = valid_pair(frame, self._pair), self.terrain
+        if pair is None or (earlier and earlier.is_final_for(frame, pair)):
+            return
+        is_settling = earlier and earlier.stage is frame.stage and earlier.pair == pair
+
+        def show(terrain: Terrain) -> None:
+            self.terrain = terrain
+            self.driver.redraw()
+
+        cells = FINE if is_settling else COARSE
+        self._pair, self._job = (
+            pair,
+            Job(
+                self,
+                lambda progress: survey(frame, pair, cells, earlier, progress),
+                show,
+                self.driver.refuse,
+                self.driver.worker.give_way,
+            ),
+        )
+
+    def scene(self, width: float, height: float) -> Scene:
+        frame = self.workspace.frame
+        return landscape_scene(frame, self.terrain, self._chord, width, height, self.theme)
+
+    def _list_parameters(self) -> None:
+        self.axes_menu.clear()
+        names = parameter_names(self.workspace.frame) if self.workspace.frame else {}
+        for axis, title in enumerate(("Across", "Up")):
+            menu = self.axes_menu.addMenu(title)
+            for index, name in names.items():
+                entry = menu.addAction(literal(name))
+                entry.setCheckable(True)
+                entry.setChecked(index == self._pair[axis])
+                entry.triggered.connect(lambda _=False, a=axis, i=index: self._choose(a, i))
+
+    def _choose(self, axis: int, index: int) -> None:
+        other = self._pair[axis] if self._pair[1 - axis] == index else self._pair[1 - axis]
+        self._pair, self._chord = (other, index) if axis else (index, other), None
+        self.driver.redraw()
+
+    def _press(self, pixel: Floats, _button: Qt.MouseButton) -> None:
+        scene = self.plot.shown
+        self._press_at = pixel if scene and scene.axes else None
+        self._had_chord, self._chord = self._chord is not None, None
+        self.driver.redraw()
+
+    def _move(self, pixel: Floats) -> None:
+        start, scene = self._press_at, self.plot.shown
+        if start is not None and scene and np.hypot(*(pixel - start)) >= SLIP:
+            inside = pixel.clip(0, (scene.view.width, scene.view.height))
+            chord: Chord = spot(scene.view.from_pixels(start)), spot(scene.view.from_pixels(inside))
+            self._chord = chord
+            self.driver.redraw()
+
+    def _release(self) -> None:
+        """A click that only puts a chord away starts nothing."""
+        start, self._press_at = self._press_at, None
+        frame, scene = self.workspace.frame, self.plot.shown
+        if start is None or self._chord or self._had_chord:
+            return
+        if not (
+            frame and frame.fit and scene and self.terrain and self.terrain.suits(frame, self._pair)
+        ):
+            return
+        place = scene.view.snapped(scene.view.from_pixels(start))
+        moved = moved_to(frame.state.parameters, self.terrain.pair, place[None])
+        self.driver.do(self.workspace.start_at, replace(frame.fit.model, parameters=moved[0]))
