@@ -14,6 +14,7 @@ from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.weights.forms import WRITERS
 from lrviz.scenes.look import Look
 from lrviz.scenes.theme import THEMES
+from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Fit, Frame, take_frame
 from lrviz.training.run import Run
 from lrviz.training.settings import check_choice, check_whole_number
@@ -100,28 +101,29 @@ def _last_step(run: Run, export: Export) -> int:
     return run.last_step if export.step is None else export.step
 
 
-def _picture(run: Run, export: Export, suffix: str, progress: Progress) -> bytes:
+def _picture(runs: Experiment, export: Export, suffix: str, progress: Progress) -> bytes:
     from lrviz.figures import animation
     from lrviz.figures.page import drawing
 
     def frame_at(step: int) -> Frame:
-        run.seek(step)
-        return take_frame(run)
+        runs.seek(step, lambda: None)
+        return take_frame(*runs.runs)
 
     with drawing():
         progress(0)
         if suffix in FIGURES:
-            return page_of(take_frame(run), export).as_file(suffix[1:])
-        steps = _steps_to_animate(run, export, suffix)
+            return page_of(take_frame(*runs.runs), export).as_file(suffix[1:])
+        steps = _steps_to_animate(runs.lead, export, suffix)
         film = animation.Film(page_of(frame_at(steps[-1]), export, suffix), frame_at)
         return (animation.as_gif if suffix == ".gif" else animation.as_mp4)(film, steps, progress)
 
 
-def render(run: Run, export: Export, suffix: str, progress: Progress = unwatched) -> bytes:
-    """The content of a file with that suffix. The run is left as it is."""
-    run = run.at(export.step)
+def render(runs: Experiment, export: Export, suffix: str, progress: Progress = unwatched) -> bytes:
+    """The content of a file with that suffix. Weights and tables are of the first run."""
+    runs = runs.at(export.step)
+    run = runs.lead
     if suffix in FIGURES + ANIMATIONS:
-        return _picture(run, export, suffix, progress)
+        return _picture(runs, export, suffix, progress)
     if suffix == ".csv" and export.panel == "loss":
         return spreadsheets.loss_history(run, _last_step(run, export), progress)
     frame = take_frame(run).at_threshold(export.look.threshold)
@@ -132,8 +134,11 @@ def render(run: Run, export: Export, suffix: str, progress: Progress = unwatched
     return WRITERS[suffix](_fit(frame).model)
 
 
-def preview(run: Run, export: Export, suffix: str, progress: Progress) -> tuple[bytes | str, str]:
+def preview(
+    runs: Experiment, export: Export, suffix: str, progress: Progress
+) -> tuple[bytes | str, str]:
     """A PNG or the start of a text, made quickly, and a sentence about the whole."""
+    run = runs.lead
     caption, last = f"Step {run.state.step:,}.", _last_step(run, export)
     if suffix in ANIMATIONS:
         count = len(_steps_to_animate(run, export, suffix))
@@ -143,28 +148,28 @@ def preview(run: Run, export: Export, suffix: str, progress: Progress) -> tuple[
         size = export.size_for(suffix)
         shrink = min(1, max(PREVIEW_SIDE / max(size), SMALLEST_SIDE / min(size)))
         smaller = replace(export, size=(round(size[0] * shrink), round(size[1] * shrink)))
-        return render(run, smaller, ".png", progress), caption
+        return render(runs, smaller, ".png", progress), caption
     if suffix == ".npz":
-        with np.load(io.BytesIO(render(run, export, suffix))) as arrays:
+        with np.load(io.BytesIO(render(runs, export, suffix))) as arrays:
             return "\n".join(f"{key} = {value.tolist()}" for key, value in arrays.items()), caption
     if export.panel == "loss":
-        content = render(run, replace(export, step=min(last, PREVIEW_ROWS)), suffix, progress)
+        content = render(runs, replace(export, step=min(last, PREVIEW_ROWS)), suffix, progress)
         caption = f"The first rows of the history from step 0 to step {last:,}."
     elif export.panel == "data":
         frame = take_frame(run).at_threshold(export.look.threshold)
         content = spreadsheets.points_with_predictions(frame, _fit(frame), progress, PREVIEW_ROWS)
         caption += f" The first rows of {len(frame.dataset):,}."
     else:
-        content = render(run, export, suffix)
+        content = render(runs, export, suffix)
     return content.decode("utf-8-sig"), caption
 
 
 def write_export(
-    run: Run, export: Export, path: PathLike, progress: Progress = unwatched
+    runs: Experiment, export: Export, path: PathLike, progress: Progress = unwatched
 ) -> str | None:
     """Returns a remark for the user, if there is one."""
     suffix = known_suffix(path, SUFFIXES)
-    content = render(run, export, suffix, progress)
+    content = render(runs, export, suffix, progress)
     progress(1)
     write_file(path, content)
     is_weights = suffix in WRITERS and (suffix != ".csv" or export.panel in (None, "classes"))
@@ -174,7 +179,7 @@ def write_export(
         return None
     from lrviz.figures.lettering import family_with
 
-    names = "".join(run.stage.dataset.classes + run.stage.dataset.feature_names)
+    names = "".join(runs.lead.stage.dataset.classes + runs.lead.stage.dataset.feature_names)
     lacking = [
         each for each in dict.fromkeys(names) if each.isprintable() and not family_with(each)
     ]

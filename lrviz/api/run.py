@@ -93,7 +93,7 @@ class Run:
     ) -> None:
         """Write a figure, an animation, weights or a table, as `lrviz export` does."""
         export = Export(panel, step, size, theme, frames, Look.of_view(self._document.view))
-        if remark := write_export(self._run, export, path):
+        if remark := write_export(self._document.experiment, export, path):
             warnings.warn(remark, stacklevel=2)
 
     def __repr__(self) -> str:
@@ -117,7 +117,7 @@ def figure(
     if not isinstance(run, Run):
         raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
     export = Export(panel, step, size, theme, look=Look.of_view(run._document.view))
-    return page_of(take_frame(run._run.at(step)), export).figure
+    return page_of(take_frame(*run._document.experiment.at(step).runs), export).figure
 
 
 def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:

@@ -10,6 +10,7 @@ from lrviz.io.documents.reader import load_document
 from lrviz.io.files import known_suffix
 from lrviz.scenes.look import Look
 from lrviz.scenes.theme import THEMES
+from lrviz.training.experiment import Experiment
 from lrviz.training.settings import check_whole_number
 
 
@@ -28,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", required=True, metavar="OUT", help=f"ends in {' '.join(SUFFIXES)}")
     add("--panel", choices=PANELS, help="default data; for .csv: data, loss, or none for weights")
     add("--step", type=int, metavar="N", help="default: the saved step; an animation runs to it")
-    add("--run", type=int, default=1, metavar="N", help="which of the document's runs, from 1")
+    add("--run", type=int, metavar="N", help="only that run of a comparison, from 1")
     add("--size", type=_size, metavar="WxH", help="default 1600x900; animations 800x450")
     add("--theme", choices=list(THEMES), default=Export.theme)
     add("--frames", type=int, default=Export.frames, metavar="N", help="at most; default 100")
@@ -39,9 +40,11 @@ def run(argv: Sequence[str]) -> int:
     given = _parser().parse_args(argv)
     known_suffix(given.output, SUFFIXES)
     document = load_document(given.document)
-    runs, look = document.experiment.runs, Look.of_view(document.view)
-    check_whole_number("run", given.run, 1, len(runs))
+    runs, look = document.experiment, Look.of_view(document.view)
+    if given.run is not None:
+        check_whole_number("run", given.run, 1, len(runs.runs))
+        runs = Experiment((runs.runs[given.run - 1],))
     export = Export(given.panel, given.step, given.size, given.theme, given.frames, look)
-    if remark := write_export(runs[given.run - 1], export, given.output):
+    if remark := write_export(runs, export, given.output):
         print(f"lrviz: {remark}", file=sys.stderr)
     return 0

@@ -6,8 +6,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from lrviz.cli.options import (
     add_data_options,
     add_training_options,
@@ -63,12 +61,11 @@ def run(argv: Sequence[str]) -> int:
     settings = with_saved_start(settings, arguments, dataset)
     trained, verdict = train_to_end(dataset, settings, arguments.steps, arguments.epochs)
     frame, steps = take_frame(trained), trained.last_step
-    fit, is_training = frame.fit, ~frame.stage.held_out
+    fit = frame.fit
     assert fit, "training has checked that there are two classes"
     model, warnings = fit.model, table.warnings + verdict.warnings
 
     if arguments.json:
-        log_p = model.family.log_probabilities(fit.scores)
         result = {
             "rows_used": len(dataset),
             "rows_skipped": table.skips.count,
@@ -76,7 +73,7 @@ def run(argv: Sequence[str]) -> int:
             "status": verdict.status,
             "standardized": trained.is_standardized,
             "loss": fit.loss,
-            "log_loss": -float(log_p[dataset.labels, np.arange(len(dataset))][is_training].mean()),
+            "log_loss": trained.log_loss,
             "accuracy": frame.accuracy(),
             "warnings": [warning.as_warning() for warning in warnings],
             "model": describe_model(model),

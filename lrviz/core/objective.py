@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
-from lrviz.core.families import Family
+from lrviz.core.families import OVR, Family
 from lrviz.core.losses import CROSS_ENTROPY
 
 # Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
@@ -36,6 +36,11 @@ class Objective:
     @property
     def point_count(self) -> int:
         return self.inputs.shape[1]
+
+    @property
+    def is_log_loss(self) -> bool:
+        """Whether J is just the mean of −ln P(true class)."""
+        return self.loss == CROSS_ENTROPY and self.family is not OVR and not (self.l1 or self.l2)
 
     def penalty(self, parameters: Floats) -> Floats:
         """Of one set of parameters, or of each in a stack. Biases are never penalised."""

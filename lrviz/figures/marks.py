@@ -126,7 +126,7 @@ def _wash(item: Wash, view: Viewport) -> Artist:
     areas, colours = [], []
     for index, tint in enumerate(item.tints):
         field = np.where(item.owner == index, item.strength, -item.strength)
-        corners = (view.left, view.top), (view.right, view.bottom)
+        corners = item.corners or ((view.left, view.top), (view.right, view.bottom))
         above = _areas_above(field, shares - 0.5 / WASH_LEVELS, *corners)
         areas += above
         colours += [mix(item.base, tint, share) for share in shares[: len(above)]]

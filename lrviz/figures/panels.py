@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 from lrviz.core.families import BINARY
 from lrviz.figures.marks import line_style, markers
 from lrviz.scenes.classes import classes_scene
+from lrviz.scenes.comparison import compared_losses, overlaid, side_by_side
 from lrviz.scenes.data import data_scene
 from lrviz.scenes.landscape import landscape_scene, valid_pair
 from lrviz.scenes.look import Look
@@ -37,11 +38,18 @@ LOSS_MARKS = {
 
 
 def _data(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
-    view = look.camera_for(frame.dataset).viewport(frame.dataset, width, height)
-    return data_scene(frame, frame.dataset, view, theme, None, look.selected, look.sized_by_error)
+    camera = look.camera_for(frame.dataset)
+    if look.side_by_side and frame.rivals and frame.fit:
+        plane = camera.viewport(frame.dataset, MAP_SIZE, MAP_SIZE)
+        return side_by_side(frame, plane, width, height, theme)
+    view = camera.viewport(frame.dataset, width, height)
+    scene = data_scene(frame, frame.dataset, view, theme, None, look.selected, look.sized_by_error)
+    return overlaid(scene, frame, theme)
 
 
 def _loss(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    if frame.rivals and frame.fit:
+        return compared_losses(frame, look.loss, width, height, theme)
     return loss_scene(frame, look.loss, width, height, theme)
 
 
@@ -83,7 +91,7 @@ def _class_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
 
 def _data_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
     lines = (item for key, item in scene.items.items() if key.startswith(("boundary", "edges")))
-    if not isinstance(line := next(lines, None), Lines | Path):
+    if frame.rivals or not isinstance(line := next(lines, None), Lines | Path):
         return _class_legend(frame, scene, theme)
     title = "boundary" if frame.fit and frame.fit.model.family is BINARY else "boundaries"
     return [*_class_legend(frame, scene, theme), (Line2D([], [], **line_style(line.stroke)), title)]
@@ -93,6 +101,12 @@ def _sigmoid_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
     if "points" in scene.items:
         return _class_legend(frame, scene, theme)
     return _mark_legend(scene, {"positives": "y = 1", "negatives": "y = 0"})
+
+
+def _landscape_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+    paths = ["path", *(f"run {place}" for place in range(1, len(frame.runs)))]
+    runs = dict(zip(paths, frame.titles, strict=True)) if frame.rivals else {}
+    return _mark_legend(scene, LANDSCAPE_MARKS | runs)
 
 
 def _mark_legend(scene: Scene, titles: dict[str, str]) -> Legend:
@@ -127,9 +141,7 @@ PANELS = {
         "Loss", _loss, lambda _, scene, __: _mark_legend(scene, LOSS_MARKS), "loss J"
     ),
     "classes": FigurePanel("Classes", _classes, lambda *_: []),
-    "landscape": FigurePanel(
-        "Loss landscape", _landscape, lambda _, scene, __: _mark_legend(scene, LANDSCAPE_MARKS)
-    ),
+    "landscape": FigurePanel("Loss landscape", _landscape, _landscape_legend),
     "step": FigurePanel("The next step", _step, lambda *_: []),
     "metrics": FigurePanel("Metrics", _metrics, _class_legend),
     "coefficients": FigurePanel("Coefficients", _coefficients, lambda *_: []),

@@ -214,7 +214,7 @@ class Plate:
                 ring = circles(
                     Circles(np.array([[box.left + centre, y]]), theme.px(12), entry.symbol)
                 )
-                ring.set_transform(self._pixels)
+                ring.set(transform=self._pixels, marker="_" if entry.is_line else "o")
                 yield ring
             size, room = theme.small_size, box.width - left
             label = Label((entry.text,), (0, 0), size, theme.muted, (0, 0.5), max_width=room)

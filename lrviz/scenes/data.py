@@ -79,17 +79,7 @@ def data_scene(
     if frame is None or frame.fit is None:
         return Scene(view, {"points": points}, axes)
 
-    model, slots = frame.fit.model, frame.dataset.slots
-    cut = logit(frame.threshold)
-    if model.scaler.degree > 1:
-        items = curved_items(model, cut, slots, view, theme)
-    else:
-        planes = score_planes(model, view) - (0, 0, cut)
-        polygons = regions(model, planes)
-        items = shading(model, planes, polygons, slots, view, theme)
-        items |= boundary_lines(model, planes, cut, polygons, slots, view, theme)
-    if len(names) == 1:
-        items |= _probability_curves(model, slots, view, theme)
+    model, items = frame.fit.model, model_items(frame, frame.fit, view, theme)
     rings, key = _rings(frame.fit, frame.dataset, dataset, size, theme)
     if sized_by_error and len(dataset) <= MOST_SIZED:
         items |= _sized(points, frame, frame.fit, dataset)
@@ -107,7 +97,23 @@ def data_scene(
         items |= {name: items.pop(name) for name in lines}
     if pointer is not None:
         items["readout"] = readout(model, np.array(pointer), dataset, view, theme)
-    return Scene(view, items, axes, equation(model, cut), (*key, *_notes(model, frame)))
+    return Scene(
+        view, items, axes, equation(model, logit(frame.threshold)), (*key, *_notes(model, frame))
+    )
+
+
+def model_items(frame: Frame, fit: Fit, view: Viewport, theme: Theme, shaded: bool = True) -> Items:
+    model, slots, cut = fit.model, frame.dataset.slots, logit(frame.threshold)
+    if model.scaler.degree > 1:
+        items = curved_items(model, cut, slots, view, theme)
+    else:
+        planes = score_planes(model, view) - (0, 0, cut)
+        polygons = regions(model, planes)
+        items = shading(model, planes, polygons, slots, view, theme) if shaded else {}
+        items |= boundary_lines(model, planes, cut, polygons, slots, view, theme)
+    if len(model.feature_names) == 1:
+        items |= _probability_curves(model, slots, view, theme)
+    return items
 
 
 @lru_cache(maxsize=2)

@@ -126,7 +126,15 @@ def landscape_scene(
             (0.5, 1),
             (0, -theme.px(7)),
         )
-    stroke = Stroke(theme.accent, 0.8 * theme.main_line)
+    for place, rival in enumerate(frame.rivals, 1):
+        if rival.shares_coordinates(frame):
+            way, stroke = (
+                trail(rival, terrain.pair),
+                Stroke(theme.runs[place], 0.6 * theme.main_line),
+            )
+            items[f"run {place}"] = Path(way, stroke)
+            items[f"run {place} here"] = Circles(way[-1:], theme.px(6), stroke, filled=True)
+    stroke = Stroke(theme.runs[0] if frame.rivals else theme.accent, 0.8 * theme.main_line)
     items["path"] = Path(path, stroke)
     items |= _downhill(path[-1], frame.fit.gradient.ravel()[list(terrain.pair)], view, theme)
     items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)

@@ -10,7 +10,13 @@ from lrviz.scenes.plane import Camera
 from lrviz.scenes.readings import VIEWS
 from lrviz.scenes.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
 
-_PLAIN = {"slot": int, "selected": int, "threshold": float, "sized_by_error": bool}
+_PLAIN = {
+    "slot": int,
+    "selected": int,
+    "threshold": float,
+    "sized_by_error": bool,
+    "side_by_side": bool,
+}
 LEAST_THRESHOLD = 0.01
 
 
@@ -40,6 +46,7 @@ class Look:
     selected: int | None = None
     threshold: float = 0.5
     sized_by_error: bool = False
+    side_by_side: bool = False
     reading: str = "probability"
     # The landscape's two parameters, and a chord across it.
     pair: tuple[int, int] = (0, 1)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def _clock(frame: Frame) -> tuple[Floats, Floats]:
 def step_at(frame: Frame, options: LossOptions, x: float) -> int:
     """The step at a place on the horizontal axis."""
     steps, epochs = _clock(frame)
-    return round(float(np.interp(x, epochs if options.by_epoch else steps, steps)))
+    return round(float(np.interp(x, epochs if options.by_epoch or frame.rivals else steps, steps)))
 
 
 def loss_scene(
@@ -76,15 +77,12 @@ def loss_scene(
     view = Viewport(
         -LEAD_IN * right,
         right,
-        *_loss_range(np.concatenate([curve.losses, [loss], held_out[:, 1]]), options),
+        *loss_range(np.concatenate([curve.losses, [loss], held_out[:, 1]]), options),
         width,
         height,
     )
 
-    def height_of(losses: Floats) -> Floats:
-        heights = np.log10(np.maximum(losses, SMALLEST_LOSS)) if options.logarithmic else losses
-        return np.clip(heights, view.bottom - view.span[1], view.top + view.span[1])
-
+    height_of = partial(loss_heights, view=view, options=options)
     axes = _axes(view, options, theme)
     grid = [value for value, _ in axes[1].ticks]
     items: Items = {"grid": level_lines(view, grid, Stroke(theme.border, theme.hairline))}
@@ -129,7 +127,7 @@ def loss_scene(
     return Scene(view, items, axes, headline)
 
 
-def _loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
+def loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
     highest = max(float(losses.max()), SMALLEST_LOSS)
     if not options.logarithmic:
         return 0.0, round_up(highest * 1.03, FINE)
@@ -142,11 +140,18 @@ def _axes(view: Viewport, options: LossOptions, theme: Theme) -> tuple[Axis, Axi
         across = x_axis(plain("epoch"), view, theme)
     else:
         across = x_axis(plain("step"), view, theme, least=1)
+    return across, loss_axis(view, options, theme)
+
+
+def loss_axis(view: Viewport, options: LossOptions, theme: Theme) -> Axis:
     if options.logarithmic:
-        return across, Axis(
-            (), decade_ticks(int(view.bottom), int(view.top), view.height, theme.px(24))
-        )
-    return across, y_axis((), view, theme, gap=26)
+        return Axis((), decade_ticks(int(view.bottom), int(view.top), view.height, theme.px(24)))
+    return y_axis((), view, theme, gap=26)
+
+
+def loss_heights(losses: Floats, view: Viewport, options: LossOptions) -> Floats:
+    heights = np.log10(np.maximum(losses, SMALLEST_LOSS)) if options.logarithmic else losses
+    return np.clip(heights, view.bottom - view.span[1], view.top + view.span[1])
 
 
 def _extremes(losses: Floats, starts: Ints) -> Ints:

@@ -91,6 +91,8 @@ class Wash:
     strength: Floats
     tints: tuple[Colour, ...]
     base: Colour
+    # Top left and bottom right, if it covers less than the view.
+    corners: tuple[tuple[float, float], tuple[float, float]] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,10 +125,11 @@ class Axis:
 
 @dataclass(frozen=True)
 class KeyEntry:
-    """Explains a kind of ring, or nothing in particular."""
+    """Explains a kind of ring or line, or nothing in particular."""
 
     text: Text
     symbol: Stroke | None = None
+    is_line: bool = False
 
 
 @dataclass(frozen=True, eq=False)

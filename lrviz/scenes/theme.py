@@ -29,6 +29,8 @@ class Theme:
     on_accent: Colour
     problem: Colour
     classes: tuple[Colour, ...]
+    # For the runs of a comparison.
+    runs: tuple[Colour, ...]
     scale: float = 1.0
 
     def px(self, size: float) -> int:
@@ -81,6 +83,7 @@ LIGHT = Theme(
     accent="#3345c8",
     on_accent="#ffffff",
     problem="#b3261e",
+    runs=("#1a2030", "#c2188f", "#00705a", "#5b3fe0"),
     classes=(
         "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
         "#56b4e9", "#5d3a9b", "#7f8c00", "#8c4a14", "#4d4d4d",
@@ -97,6 +100,7 @@ DARK = Theme(
     accent="#93a1ff",
     on_accent="#12151c",
     problem="#ff9a90",
+    runs=("#eef0f6", "#ff7ad4", "#5fe0b8", "#b3a2ff"),
     classes=(
         "#3d9be0", "#f57c2e", "#22c493", "#e493c0", "#f5c531",
         "#9fdcff", "#a585ee", "#b4c43a", "#c79468", "#c4c4c4",

@@ -22,7 +22,7 @@ class Curve:
 
     `low` and `high` bound the losses of the batches used from that step up to the next one kept;
     `low` is above `high` where no step has been taken yet. `held_out` is the loss on the points
-    held out, or 0 if there are none.
+    held out, or 0 if there are none. `log_losses` are the measure common to all runs.
     """
 
     steps: Floats
@@ -31,19 +31,20 @@ class Curve:
     low: Floats
     high: Floats
     held_out: Floats
+    log_losses: Floats
 
 
 class CurveRecorder:
     def __init__(self) -> None:
-        self._rows = np.empty((DENSE_STEPS, 6))
+        self._rows = np.empty((DENSE_STEPS, 7))
         self._count = 0
         self._low, self._high = math.inf, -math.inf
 
     @staticmethod
     def of(curve: Curve) -> "CurveRecorder":
         recorder = CurveRecorder()
-        for step, epoch, loss, low, high, held_out in zip(*vars(curve).values(), strict=True):
-            recorder.record(step, epoch, loss, held_out)
+        for step, epoch, loss, low, high, *others in zip(*vars(curve).values(), strict=True):
+            recorder.record(step, epoch, loss, *others)
             if low <= high:
                 recorder.note_batch(low)
                 recorder.note_batch(high)
@@ -65,12 +66,14 @@ class CurveRecorder:
     def note_batch(self, loss: float) -> None:
         self._low, self._high = min(self._low, loss), max(self._high, loss)
 
-    def record(self, step: int, epoch: float, loss: float, held_out: float) -> None:
+    def record(
+        self, step: int, epoch: float, loss: float, held_out: float, log_loss: float
+    ) -> None:
         self._close_row()
         if self._count == len(self._rows):
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
         self._low, self._high = math.inf, -math.inf
-        self._rows[self._count] = step, epoch, loss, self._low, self._high, held_out
+        self._rows[self._count] = step, epoch, loss, self._low, self._high, held_out, log_loss
         self._count += 1
 
     def drop_from(self, step: int) -> None:

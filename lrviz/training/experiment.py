@@ -38,16 +38,26 @@ class Experiment:
         for run in self.runs[1:]:
             states = run.checkpoints.states
             passed = bisect_right(states, clock, key=lambda state: state.points_seen)
-            run.seek(states[passed - 1].step if passed else 0, breathe)
-        self._level(breathe)
+            known = states[passed - 1].step if passed else 0
+            is_near = known <= run.state.step and run.state.points_seen <= clock
+            run.seek(run.state.step if is_near else known, breathe)
+        self._level(breathe, only_replaying=True)
+
+    def at(self, step: int | None) -> "Experiment":
+        """A copy with its cursor at that step, or where it is now."""
+        twin = Experiment((self.lead.at(step), *(run.copy() for run in self.runs[1:])))
+        twin.seek(twin.lead.state.step, lambda: None)
+        return twin
 
     def revise(self, dataset: Dataset, settings: Sequence[Settings]) -> None:
         for run, each in zip(self.runs, settings, strict=True):
             run.revise(dataset, each)
 
-    def _level(self, breathe: Breathe) -> None:
+    def _level(self, breathe: Breathe, only_replaying: bool = False) -> None:
         for run in self.runs[1:]:
-            while _points_seen_next(run) <= self.lead.state.points_seen and run.advance():
+            while _points_seen_next(run) <= self.lead.state.points_seen:
+                if (only_replaying and not run.is_rewound) or not run.advance():
+                    break
                 breathe()
 
 

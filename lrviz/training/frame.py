@@ -1,6 +1,7 @@
 """An immutable picture of a run at its cursor: all that the panels are given."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from lrviz.core.families import BINARY
 from lrviz.core.links import logit
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import Scaler
+from lrviz.training.comparison import run_titles
 from lrviz.training.curve import Curve
 from lrviz.training.diagnoses import Diagnosis, diagnose
 from lrviz.training.run import Run
@@ -51,7 +53,25 @@ class Frame:
     diagnosis: Diagnosis | None
     # Some of the states before and after this one, in order.
     trail: tuple[State, ...]
+    # The other runs of a comparison, each level with this one.
+    rivals: tuple["Frame", ...] = ()
     threshold: float = 0.5
+
+    @property
+    def runs(self) -> tuple["Frame", ...]:
+        return self, *self.rivals
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return run_titles([run.settings for run in self.runs], len(self.dataset.slots))
+
+    @cached_property
+    def log_loss(self) -> float:
+        return self.stage.log_loss(self.state.parameters)
+
+    @property
+    def has_diverged(self) -> bool:
+        return self.diagnosis is not None and self.diagnosis.code == "diverged"
 
     @property
     def has_threshold(self) -> bool:
@@ -64,7 +84,15 @@ class Frame:
             return self
         predicted = BINARY.predict(self.fit.scores - logit(threshold))
         fit = replace(self.fit, predicted=predicted, wrong=predicted != self.dataset.labels)
-        return replace(self, fit=fit, threshold=threshold)
+        rivals = tuple(rival.at_threshold(threshold) for rival in self.rivals)
+        return replace(self, fit=fit, rivals=rivals, threshold=threshold)
+
+    def shares_coordinates(self, other: "Frame") -> bool:
+        """Whether each parameter multiplies the same thing in both."""
+        is_alike = self.state.parameters.shape == other.state.parameters.shape
+        return is_alike and np.array_equal(
+            self.scaler.user_conversion, other.scaler.user_conversion
+        )
 
     def class_index(self, slot: int) -> int:
         """Of the class that is set against the rest: the chosen one, or the positive one."""
@@ -127,7 +155,7 @@ def _measure_fit(run: Run) -> Fit:
     )
 
 
-def take_frame(run: Run) -> Frame:
+def take_frame(run: Run, *rivals: Run) -> Frame:
     curve = run.curve.snapshot()
     return Frame(
         stage=run.stage,
@@ -139,4 +167,5 @@ def take_frame(run: Run) -> Frame:
         fit=_measure_fit(run) if run.stage.training.is_trainable else None,
         diagnosis=diagnose(run, curve),
         trail=(run.segments[0].start, *run.checkpoints.states),
+        rivals=tuple(map(take_frame, rivals)),
     )

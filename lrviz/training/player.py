@@ -50,12 +50,14 @@ class Player:
 
     def advance(self) -> None:
         advanced, lead = self.experiment.advance(self.breathe), self.experiment.lead
-        is_done = not advanced or (not lead.is_rewound and lead.has_arrived)
+        is_done = not advanced or (
+            not lead.is_rewound and all(run.has_arrived for run in self.experiment.runs)
+        )
         if is_done or lead.state.step == self.goal:
             self.pause()
 
     def frame(self) -> Frame:
-        return take_frame(self.experiment.lead)
+        return take_frame(*self.experiment.runs)
 
 
 class Keepsake:
@@ -158,10 +160,10 @@ class Rename(Command):
 
 @dataclass(frozen=True, eq=False)
 class Change(Command):
-    """A command that sets the points and settings."""
+    """A command that sets the points, and the settings of each run."""
 
     dataset: Dataset
-    settings: Settings
+    runs: tuple[Settings, ...]
     keepsake: Keepsake
 
 
@@ -171,7 +173,7 @@ class Revise(Change):
     def apply(self, player: Player) -> None:
         if player.experiment.lead.is_rewound and self.keepsake.experiment is None:
             self.keepsake.experiment = player.experiment.copy()
-        player.experiment.revise(self.dataset, [self.settings])
+        player.experiment.revise(self.dataset, self.runs)
         if player.experiment.lead.obstacle:
             player.pause()
 
@@ -189,7 +191,7 @@ class Restart(Change):
     def apply(self, player: Player) -> None:
         if self.keepsake.experiment is None:
             self.keepsake.experiment = player.experiment
-        player.experiment = self.history or Experiment.start(self.dataset, [self.settings])
+        player.experiment = self.history or Experiment.start(self.dataset, self.runs)
         if player.hurry or not self.keep_playing:
             player.pause()
 
@@ -205,4 +207,4 @@ class Revisit(Change):
             player.pause()
             return
         player.experiment.seek(player.experiment.lead.last_step, player.breathe)
-        Revise(self.dataset, self.settings, self.keepsake).apply(player)
+        Revise(self.dataset, self.runs, self.keepsake).apply(player)

@@ -135,6 +135,12 @@ class Run:
         return self._measured()[0]
 
     @property
+    def log_loss(self) -> float:
+        if self.stage.objective.is_log_loss:
+            return self.loss
+        return self.stage.log_loss(self.state.parameters)
+
+    @property
     def gradient(self) -> Floats:
         return self._measured()[1]
 
@@ -192,7 +198,8 @@ class Run:
         return True
 
     def _record_loss(self) -> None:
-        self.curve.record(self.state.step, self.epoch, self.loss, self.held_out_loss or 0.0)
+        losses = self.loss, self.held_out_loss or 0.0, self.log_loss
+        self.curve.record(self.state.step, self.epoch, *losses)
 
     def seek(self, target: int, breathe: Breathe = _carry_on) -> None:
         """Move the cursor to a past step, or as near to it as history reaches."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Ints
+from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.curvature import better_degree
 from lrviz.core.dataset import Dataset
 from lrviz.core.objective import Objective
@@ -56,6 +56,11 @@ class Stage:
     @property
     def steps_per_epoch(self) -> int:
         return self.settings.steps_per_epoch(self.size)
+
+    def log_loss(self, parameters: Floats) -> float:
+        """The mean of −ln P(true class) over the training points, with no penalty."""
+        logs = self.objective.family.log_probabilities(parameters @ self.objective.inputs)
+        return abs(float(logs[self.training.labels, np.arange(self.size)].mean()))
 
     @cached_property
     def training_rows(self) -> Ints:

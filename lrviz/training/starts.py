@@ -60,3 +60,23 @@ def starting_from(model: LinearModel, dataset: Dataset, settings: Settings) -> S
     before = Scaler(saved.centre[order], saved.scale[order], degree=degree)
     start = start @ before.conversion_to(settings.scaler(dataset))
     return replace(settings, init=tuple(start.ravel().tolist()))
+
+
+def with_start_carried(
+    settings: Settings, dataset: Dataset, earlier: Settings, earlier_dataset: Dataset
+) -> Settings:
+    """With the earlier starting numbers, fitted to other classes, terms or another model."""
+    if isinstance(settings.init, str):
+        return settings
+    start = carry_parameters(
+        earlier.starting_parameters(earlier_dataset),
+        earlier.family(len(earlier_dataset.slots)),
+        earlier_dataset.slots,
+        settings.family(len(dataset.slots)),
+        dataset.slots,
+    )
+    # Terms come lowest first, so another degree adds or drops the last of them.
+    carried = np.zeros(settings.shape(dataset))
+    shared = min(start.shape[1], carried.shape[1]) - 1
+    carried[:, :shared], carried[:, -1] = start[:, :shared], start[:, -1] * settings.bias
+    return replace(settings, init=tuple(carried.ravel().tolist()))

@@ -115,8 +115,12 @@ def survey(
     # Later steps count too, so that the range holds still while the timeline is scrubbed.
     whole = replace(frame, state=max(frame.state, frame.trail[-1], key=lambda state: state.step))
     is_alike = whole.state.parameters.shape == frame.state.parameters.shape
+    runs = [whole if is_alike else frame]
+    runs += [
+        each for each in frame.rivals if each.shares_coordinates(frame) and not each.has_diverged
+    ]
     spots = np.vstack(
-        [trail(whole if is_alike else frame, pair), np.zeros(2) if best is None else best]
+        [*(trail(each, pair) for each in runs), np.zeros(2) if best is None else best]
     )
     low, high = spots.min(axis=0), spots.max(axis=0)
     reach = max(2.0, 0.8 * float((high - low).max()))

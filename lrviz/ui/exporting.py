@@ -66,7 +66,7 @@ class Exporter:
     def _write(self, experiment: Future[Experiment], export: Export, path: Path) -> None:
         self._driver.start(
             f"Writing {path.name}",
-            lambda progress: write_export(experiment.result().lead, export, path, progress),
+            lambda progress: write_export(experiment.result(), export, path, progress),
             lambda remark: self._driver.say(f"Saved {path}. {remark or ''}"),
         )
 
@@ -82,7 +82,7 @@ class Exporter:
 
         self._driver.start(
             "Drawing",
-            lambda progress: render(experiment.result().lead, export, ".png", progress),
+            lambda progress: render(experiment.result(), export, ".png", progress),
             place,
         )
 

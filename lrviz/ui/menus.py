@@ -12,6 +12,7 @@ from lrviz.exports import PANELS
 from lrviz.io.samples import SAMPLES, Sample
 from lrviz.scenes.readings import VIEWS
 from lrviz.scenes.theme import THEMES
+from lrviz.training.comparison import MATCHES
 from lrviz.training.settings import Settings
 from lrviz.ui import autosave
 from lrviz.ui.actions import Action, Menu
@@ -194,6 +195,36 @@ def _train_menu(window: "MainWindow") -> Menu:
     )
 
 
+def _compare_menu(window: "MainWindow") -> Menu:
+    workspace = window.workspace
+
+    def match(name: str) -> Action:
+        title, runs = MATCHES[name].title, MATCHES[name].runs
+        return Action(f"compare {name}", title, lambda: workspace.compare(runs(workspace.settings)))
+
+    def is_comparing() -> bool:
+        return bool(workspace.shown.rivals)
+
+    return Menu(
+        "&Compare",
+        [
+            *map(match, MATCHES),
+            None,
+            Action("pin", "&Keep these settings as a rival", workspace.pin_rival),
+            None,
+            Action(
+                "beside",
+                "&Side by side",
+                workspace.toggle_side_by_side,
+                (),
+                is_comparing,
+                lambda: workspace.side_by_side,
+            ),
+            Action("alone", "St&op comparing", partial(workspace.compare, [{}]), (), is_comparing),
+        ],
+    )
+
+
 def _view_menu(window: "MainWindow") -> Menu:
     def theme(name: str) -> Action:
         title, choose = f"&{name.capitalize()} theme", partial(window.choose_theme, name)
@@ -239,4 +270,6 @@ def _view_menu(window: "MainWindow") -> Menu:
 
 
 def menus_of(window: "MainWindow") -> list[Menu]:
-    return [table(window) for table in (_file_menu, _edit_menu, _train_menu, _view_menu)]
+    return [
+        table(window) for table in (_file_menu, _edit_menu, _train_menu, _compare_menu, _view_menu)
+    ]

@@ -130,6 +130,7 @@ class MainWindow(QMainWindow):
             threshold=workspace.threshold,
             sized_by_error=workspace.sized_by_error,
             reading=workspace.reading,
+            side_by_side=workspace.side_by_side,
         )
         for panel in self.panels.values():
             look = panel.added_to(look)

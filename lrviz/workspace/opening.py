@@ -8,6 +8,7 @@ from lrviz.core.dataset import Dataset
 from lrviz.io.documents.document import Document
 from lrviz.io.samples import SAMPLES, Sample
 from lrviz.scenes.look import Look
+from lrviz.training.comparison import differences
 from lrviz.training.experiment import Experiment
 from lrviz.training.player import DEFAULT_SPEED
 from lrviz.training.settings import Settings
@@ -32,6 +33,12 @@ class Opening:
     play: bool = False
     speed: float = DEFAULT_SPEED
     pause_at: int | None = None
+
+    @property
+    def content(self) -> Content:
+        others = self.history.runs[1:] if self.history else ()
+        rivals = tuple(differences(self.settings, run.segments[-1].settings) for run in others)
+        return Content(self.dataset, self.settings, self.source, rivals)
 
     @property
     def next_id(self) -> int:

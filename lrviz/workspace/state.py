@@ -4,14 +4,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from lrviz.core.dataset import Dataset
-from lrviz.core.families import carry_parameters
 from lrviz.io.samples import Generated, Sample
 from lrviz.scenes.look import Look
+from lrviz.training.comparison import Rival, rival_settings
 from lrviz.training.diagnoses import Remedy
 from lrviz.training.settings import Settings
+from lrviz.training.starts import with_start_carried
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,26 +41,22 @@ class Content:
     dataset: Dataset
     settings: Settings
     source: Source
+    rivals: tuple[Rival, ...] = ()
 
     def adapted(self, dataset: Dataset, settings: Settings) -> "Content":
         """With other classes or another model, and settings bent to remain valid for them."""
         if settings.model == "binary" and len(dataset.slots) != 2:
             settings = replace(settings, model="auto")
-        if not isinstance(settings.init, str) and settings.init == self.settings.init:
-            start = carry_parameters(
-                self.settings.starting_parameters(self.dataset),
-                self.settings.family(len(self.dataset.slots)),
-                self.dataset.slots,
-                settings.family(len(dataset.slots)),
-                dataset.slots,
-            )
-            # Terms come lowest first, so another degree adds or drops the last of them.
-            carried = np.zeros(settings.shape(dataset))
-            shared = min(start.shape[1], carried.shape[1]) - 1
-            carried[:, :shared], carried[:, -1] = start[:, :shared], start[:, -1] * settings.bias
-            settings = replace(settings, init=tuple(carried.ravel().tolist()))
-        settings.check(dataset)
-        return Content(dataset, settings, self.source)
+        if settings.init == self.settings.init:
+            settings = with_start_carried(settings, dataset, self.settings, self.dataset)
+        return replace(self, dataset=dataset, settings=settings)
+
+    @property
+    def runs(self) -> tuple[Settings, ...]:
+        """The settings of each run. Refuses those that make no sense for the points."""
+        self.settings.check(self.dataset)
+        rivals = (rival_settings(self.settings, rival, self.dataset) for rival in self.rivals)
+        return self.settings, *rivals
 
     def settings_for(self, dataset: Dataset, source: Source | None = None) -> Settings:
         """These settings, less a start or a model that belongs to the points being replaced."""

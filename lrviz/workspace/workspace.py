@@ -5,7 +5,7 @@ so they outlive any failure in training.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, Literal
@@ -19,6 +19,7 @@ from lrviz.core.model import LinearModel
 from lrviz.scenes.look import valid_threshold
 from lrviz.scenes.viewport import Viewport
 from lrviz.training import player
+from lrviz.training.comparison import MOST_RUNS, Rival, pinned
 from lrviz.training.diagnoses import Remedy
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame
@@ -43,7 +44,7 @@ class Workspace:
         self._changes: Counter[Source] = Counter()
         # Is called while the work on one source is still there, just before another replaces it.
         self.before_leaving: Callable[[], None] | None = None
-        self.shown = self.latest = Content(opening.dataset, opening.settings, opening.source)
+        self.shown = self.latest = opening.content
         self.history = History()
         self.frame: Frame | None = None
         self.failure: str | None = None
@@ -57,7 +58,7 @@ class Workspace:
         self.notice: Notice | None = None
 
         self._send(
-            player.Restart(opening.dataset, opening.settings, Keepsake(), False, opening.history)
+            player.Restart(opening.dataset, self.latest.runs, Keepsake(), False, opening.history)
         )
         self._last_restart = self._commands_sent
         self._send(player.SetSpeed(opening.speed))
@@ -70,6 +71,7 @@ class Workspace:
         look = opening.source.look
         self.selected, self.threshold = look.selected, look.threshold
         self.sized_by_error, self.reading = look.sized_by_error, look.reading
+        self.side_by_side = look.side_by_side
         self._send(player.PauseAt(opening.pause_at))
         if opening.play and opening.pause_at != 0:
             self.toggle_play()
@@ -109,7 +111,7 @@ class Workspace:
         """A copy of the history as it will be once every command so far is done."""
         copy: Future[Experiment] = Future()
         if self.failure:
-            copy.set_result(Experiment.start(self.latest.dataset, [self.latest.settings]))
+            copy.set_result(Experiment.start(self.latest.dataset, self.latest.runs))
         else:
             self._send(player.Lend(copy))
         return copy
@@ -135,7 +137,7 @@ class Workspace:
     def _recover(self) -> None:
         """After a failure, begin a fresh run from the points kept here."""
         if self.failure:
-            self._send(player.Restart(self.latest.dataset, self.latest.settings, Keepsake()))
+            self._send(player.Restart(self.latest.dataset, self.latest.runs, Keepsake()))
             self.failure, self._last_restart = None, self._commands_sent
 
     # Ways of looking, which change no training
@@ -149,6 +151,9 @@ class Workspace:
 
     def choose_reading(self, name: str) -> None:
         self.reading = name
+
+    def toggle_side_by_side(self) -> None:
+        self.side_by_side = not self.side_by_side
 
     def toggle_sizes(self) -> None:
         self.sized_by_error = not self.sized_by_error
@@ -195,8 +200,8 @@ class Workspace:
 
     def _revise(self, title: str, dataset: Dataset, settings: Settings | None = None) -> None:
         content = self.shown.adapted(dataset, settings or self.settings)
-        keepsake = self.history.record(title, self.latest, content)
-        self._commit(content, player.Revise(content.dataset, content.settings, keepsake))
+        runs, keepsake = content.runs, self.history.record(title, self.latest, content)
+        self._commit(content, player.Revise(content.dataset, runs, keepsake))
 
     def _restart(
         self,
@@ -205,8 +210,8 @@ class Workspace:
         keep_playing: bool = False,
         history: Experiment | None = None,
     ) -> None:
-        keepsake = self.history.record(title, self.latest, content)
-        restart = player.Restart(content.dataset, content.settings, keepsake, keep_playing, history)
+        runs, keepsake = content.runs, self.history.record(title, self.latest, content)
+        restart = player.Restart(content.dataset, runs, keepsake, keep_playing, history)
         self._commit(content, restart)
         self._last_restart = self._commands_sent
 
@@ -228,7 +233,7 @@ class Workspace:
         if len(self.dataset):
             empty = edits.without(self.dataset, self.dataset.points.ids)
             settings = self.shown.settings_for(empty)
-            self._restart("clear", Content(empty, settings, self.shown.source))
+            self._restart("clear", replace(self.shown, dataset=empty, settings=settings))
 
     def choose_class(self, slot: int) -> None:
         """Choose the class to place. The next free slot adds a class."""
@@ -270,11 +275,22 @@ class Workspace:
             return
         settings.family(len(self.dataset.slots))  # Refuses a binary model of three classes.
         title = "change the settings"
-        if self.settings.restarts(settings):
-            content = self.shown.adapted(self.dataset, settings)
+        content = self.shown.adapted(self.dataset, settings)
+        if any(map(Settings.restarts, self.shown.runs, content.runs)):
             self._restart(title, content, keep_playing=True)
         else:
             self._revise(title, self.dataset, settings)
+
+    def compare(self, runs: Sequence[Rival]) -> None:
+        """Start again with a run for each set of changes. The sidebar then belongs to the first."""
+        content = self.shown.adapted(self.dataset, replace(self.settings, **runs[0]))
+        self._restart("compare", replace(content, rivals=tuple(runs[1:])))
+
+    def pin_rival(self) -> None:
+        if 1 + len(self.shown.rivals) == MOST_RUNS:
+            raise LrvizError(f"The limit is {MOST_RUNS} runs.")
+        self.compare([{}, *self.shown.rivals, pinned(self.settings)])
+        self.notice = Notice("A rival keeps these settings. Change any of them, then press Space.")
 
     def apply_remedy(self, remedy: Remedy) -> None:
         if remedy.resets:
@@ -296,19 +312,16 @@ class Workspace:
     def start_from(self, model: LinearModel) -> None:
         free = replace(self.settings, model="auto", degree=1, bias=True)
         settings = starting_from(model, self.dataset, free)
-        settings.check(self.dataset)
         self._restart("load weights", replace(self.shown, settings=settings))
 
     def load(self, opening: Opening) -> None:
         """Replace the points and settings."""
-        content = Content(opening.dataset, opening.settings, opening.source)
-        self._restart(f"load {opening.source.title}", content, history=opening.history)
+        self._restart(f"load {opening.source.title}", opening.content, history=opening.history)
         self._settle_in(opening)
 
     def load_points(self, opening: Opening) -> None:
         """Replace the points, keeping the settings that suit them."""
         settings = self.shown.settings_for(opening.dataset, opening.source)
-        settings.check(opening.dataset)
         self.load(replace(opening, settings=settings))
 
     def undo(self) -> None:
@@ -320,6 +333,6 @@ class Workspace:
             self._revisit(entry, entry.redone(self.latest), "Redone")
 
     def _revisit(self, entry: Entry, content: Content, verb: str) -> None:
-        self._commit(content, player.Revisit(content.dataset, content.settings, entry.keepsake))
+        self._commit(content, player.Revisit(content.dataset, content.runs, entry.keepsake))
         self._last_restart = self._commands_sent
         self.notice = Notice(f"{verb}: {entry.title}.")

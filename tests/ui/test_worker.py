@@ -14,7 +14,7 @@ def test_pausing_and_the_learning_rate_leave_the_speed_alone(monkeypatch, speed,
     clock = SimpleNamespace(now=0.0)
     monkeypatch.setattr(worker_module, "time", SimpleNamespace(perf_counter=lambda: clock.now))
     worker = worker_module.Worker()
-    worker.send(player.Restart(six(), Settings(learning_rate=rate), player.Keepsake()))
+    worker.send(player.Restart(six(), (Settings(learning_rate=rate),), player.Keepsake()))
     worker.send(player.SetSpeed(speed))
 
     def steps_in_a_second():

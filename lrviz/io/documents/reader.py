@@ -18,7 +18,7 @@ from lrviz.core.errors import (
 )
 from lrviz.core.moves import Memory
 from lrviz.core.optimizers import OPTIMIZERS
-from lrviz.core.points import Edit, Points, edits_fit
+from lrviz.core.points import Edit, Points, apply_edits, edits_fit
 from lrviz.core.scaling import Scaler
 from lrviz.io.documents.document import DOCUMENT, Document
 from lrviz.io.files import PathLike, read_file
@@ -34,6 +34,7 @@ from lrviz.io.json_files import (
 )
 from lrviz.io.weights.description import scaler_from
 from lrviz.training.checkpoints import LONGEST_REPLAY, Checkpoints
+from lrviz.training.comparison import MOST_RUNS
 from lrviz.training.completion import STATUSES, Verdict
 from lrviz.training.curve import Curve, CurveRecorder
 from lrviz.training.diagnoses import Diagnosis
@@ -41,8 +42,6 @@ from lrviz.training.experiment import Experiment
 from lrviz.training.run import Run, Segment
 from lrviz.training.settings import Settings
 from lrviz.training.step import State
-
-MOST_RUNS = 4
 
 
 def load_document(path: PathLike) -> Document:
@@ -132,7 +131,6 @@ def _segment(block: object, dataset: Dataset, previous: Segment | None) -> Segme
     )
     step = segment.start.step
     require(step == arrival.step and (step > previous.start.step if previous else not step), "step")
-    require(previous or segment.edit.is_empty, "added")
     return segment
 
 
@@ -188,7 +186,9 @@ def _run(block: object, dataset: Dataset) -> Run:
     scaling, n = block.get("scaler") if isinstance(block, dict) else None, dataset.feature_count
     degree = segments[0].settings.degree
     return Run.restored(
-        replace(dataset, slots=segments[0].slots),
+        replace(
+            dataset, points=apply_edits(dataset.points, [segments[0].edit]), slots=segments[0].slots
+        ),
         Scaler.identity(n, degree) if scaling is None else scaler_from(scaling, n, degree),
         segments,
         Checkpoints(states),

@@ -1,11 +1,11 @@
 """Saving a document."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from lrviz.core.points import Points
+from lrviz.core.points import Edit, Points
 from lrviz.core.progress import Progress, unwatched
 from lrviz.io.documents.document import DOCUMENT, SUFFIX, Document
 from lrviz.io.files import PathLike, known_suffix, write_file
@@ -44,7 +44,10 @@ def _segment(segment: Segment) -> dict[str, Any]:
     }
 
 
-def _run(run: Run) -> dict[str, Any]:
+def _run(run: Run, first: Points) -> dict[str, Any]:
+    # A rival that had taken no step when the points were edited began from the edited ones.
+    own = Edit.between(first, run.first_stage().dataset.points)
+    segments = [replace(run.segments[0], edit=own), *run.segments[1:]]
     # Replay can differ between machines, so the weights on screen are always written out.
     states = {state.step: state for state in run.checkpoints.states}
     if run.state.step > run.segments[run.stage.index].start.step:
@@ -55,7 +58,7 @@ def _run(run: Run) -> dict[str, Any]:
         "scaler": describe_scaler(run.scaler) if run.scaler.active else None,
         "last_step": run.last_step,
         "diverged": run.has_diverged,
-        "segments": [_segment(segment) for segment in run.segments],
+        "segments": [_segment(segment) for segment in segments],
         "checkpoints": [_state(states[step]) for step in sorted(states)],
         "curve": vars(curve)
         | {"low": np.where(is_known, curve.low, 1), "high": np.where(is_known, curve.high, 0)},
@@ -80,7 +83,7 @@ def save_document(document: Document, path: PathLike, progress: Progress = unwat
             "warnings": [each.as_warning() for each in verdict.warnings],
         },
         "points": _points(dataset.points),
-        "runs": [_run(run) for run in document.experiment.runs],
+        "runs": [_run(run, dataset.points) for run in document.experiment.runs],
     }
     content = bytearray()
     for piece in encode(whole):

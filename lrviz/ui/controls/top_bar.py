@@ -35,12 +35,14 @@ class TopBar(View):
         self.source.setToolTip("Choose a sample, a blank plane or a file")
         self.source.setMenu(menus["Data"])
         self.play = Button("", "primary", "play").bound_to(actions["play"])
-        self.speed, self.speed_text = Slider("Speed", 150), LiveText(plain("5,000 steps/s"))
+        self.speed, self.speed_text = Slider("Speed", 130), LiveText(plain("5,000 steps/s"))
         self.speed.valueChanged.connect(
             lambda rung: driver.do(self.workspace.set_speed, SPEEDS[rung])
         )
         export = Button("Export", symbol="down", trailing=True)
         export.setMenu(menus["Export"])
+        compare = Button("Compare", symbol="down", trailing=True)
+        compare.setMenu(menus["Compare"])
         self.setLayout(
             row(
                 self.source,
@@ -57,6 +59,7 @@ class TopBar(View):
                     margins=(16, 0, 0, 0),
                 ),
                 None,
+                compare,
                 export,
                 margins=(14, 6, 12, 9),
             )

@@ -184,9 +184,7 @@ class ExportDialog(PreviewDialog):
         self.confirm.setEnabled(True)
         self.say("Making the preview…")
         self.start(
-            lambda progress: preview(
-                self._experiment.result().lead, export, order.suffix, progress
-            ),
+            lambda progress: preview(self._experiment.result(), export, order.suffix, progress),
             lambda made: self._show_preview(*made),
         )
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCursor, QPixmap
 
 from lrviz.core.arrays import Floats
 from lrviz.core.dataset import Dataset
+from lrviz.scenes.comparison import overlaid, side_by_side
 from lrviz.scenes.data import data_scene
 from lrviz.scenes.look import Look
 from lrviz.scenes.plane import Camera, points_within
@@ -23,6 +24,7 @@ from lrviz.ui.view import row
 
 ZOOM_STEP = 1.25
 SNAP_RADIUS = 8
+SMALL_PLOT = 500
 RING_CURSORS = {"brush": gestures.BRUSH_RADIUS, "erase": gestures.GRAB_RADIUS}
 
 
@@ -69,7 +71,7 @@ class DataPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        marks = workspace.tool, workspace.selected, workspace.sized_by_error
+        marks = workspace.tool, workspace.selected, workspace.sized_by_error, workspace.side_by_side
         return workspace.frame, workspace.dataset, self._camera, self._hover, marks
 
     def draw(self) -> None:
@@ -84,12 +86,22 @@ class DataPanel(Panel):
 
     def scene(self, width: float, height: float) -> Scene:
         workspace, dataset = self.workspace, self.workspace.dataset
+        if workspace.frame and self._is_divided:
+            workspace.pointer = None
+            workspace.view = self._camera.viewport(dataset, SMALL_PLOT, SMALL_PLOT)
+            return side_by_side(workspace.frame, workspace.view, width, height, self.theme)
         workspace.view = view = self._camera.viewport(dataset, width, height)
         workspace.pointer = self._hover and _spot_at(
             dataset, view, self._hover, self.theme.px(SNAP_RADIUS)
         )
         marks = workspace.pointer, workspace.selected, workspace.sized_by_error
-        return data_scene(workspace.frame, dataset, view, self.theme, *marks)
+        scene = data_scene(workspace.frame, dataset, view, self.theme, *marks)
+        return overlaid(scene, workspace.frame, self.theme)
+
+    @property
+    def _is_divided(self) -> bool:
+        frame = self.workspace.frame
+        return bool(self.workspace.side_by_side and frame and frame.rivals and frame.fit)
 
     def _show_cursor(self) -> None:
         tool, theme = self.workspace.tool, self.theme
@@ -118,6 +130,7 @@ class DataPanel(Panel):
 
     def _zoom(self, factor: float, pixel: Floats | None = None) -> None:
         view = self.workspace.view
+        pixel = None if self._is_divided else pixel
         about = view.from_unit(np.full(2, 0.5)) if pixel is None else view.from_pixels(pixel)
         self._look_at(view.zoomed(factor, about))
 
@@ -141,7 +154,9 @@ class DataPanel(Panel):
         self._release()
         if self.workspace.shown.source is not self._source:
             return  # The plane on screen belongs to data that has just been replaced.
-        if button == Qt.MouseButton.LeftButton:
+        if self._is_divided:
+            self.driver.say("To edit the points, turn off Side by side under Compare.")
+        elif button == Qt.MouseButton.LeftButton:
             self.workspace.history.begin_gesture()
             press = gestures.PRESSES[self.workspace.tool]
             self._drag = press(self.workspace, pixel, self.theme) or self._pan_from(pixel)

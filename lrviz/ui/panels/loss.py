@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 
 from lrviz.core.arrays import Floats
+from lrviz.scenes.comparison import compared_losses
 from lrviz.scenes.look import Look
 from lrviz.scenes.loss import LossOptions, loss_scene, step_at
 from lrviz.scenes.primitives import Scene
@@ -55,13 +56,17 @@ class LossPanel(Panel):
             self._source = source
             for option, switch in self.switches.items():
                 switch.setChecked(getattr(source.look.loss, option))
+        self.switches["by_epoch"].setVisible(not self.workspace.shown.rivals)
         super().draw()
 
     def added_to(self, look: Look) -> Look:
         return replace(look, loss=self.options)
 
     def scene(self, width: float, height: float) -> Scene:
-        return loss_scene(self.workspace.frame, self.options, width, height, self.theme)
+        frame = self.workspace.frame
+        if frame and frame.fit and frame.rivals:
+            return compared_losses(frame, self.options, width, height, self.theme)
+        return loss_scene(frame, self.options, width, height, self.theme)
 
     def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self._is_seeking = button == Qt.MouseButton.LeftButton

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from lrviz.scenes.primitives import KeyEntry, Label
 from lrviz.scenes.theme import Theme
@@ -15,7 +16,12 @@ from lrviz.ui.render.text import TYPESETTER, draw_label
 def draw_key(painter: QPainter, entries: Sequence[KeyEntry], width: float, theme: Theme) -> None:
     places = TYPESETTER.key_places(entries, width, theme)
     for entry, (centre, left, middle) in zip(entries, places, strict=True):
-        if entry.symbol:
+        if entry.symbol and entry.is_line:
+            reach, (colour, thickness) = theme.px(8), (entry.symbol.colour, entry.symbol.width)
+            painter.fillRect(
+                QRectF(centre - reach, middle - thickness / 2, 2 * reach, thickness), QColor(colour)
+            )
+        elif entry.symbol:
             sprite = sprites.circle_sprite(theme.px(12), entry.symbol, False, pixel_ratio(painter))
             sprites.place(painter, [sprite], np.array([[centre, middle]]), np.zeros(1, np.intp))
         label = Label(

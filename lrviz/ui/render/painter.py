@@ -204,5 +204,7 @@ def _draw_wash(painter: QPainter, item: Wash, view: Viewport) -> None:
         enlarger.setRenderHint(INTERPOLATE)
         enlarger.drawImage(smooth.rect(), cells.convertToFormat(smooth.format()))
     painter.setRenderHints(SMOOTH | INTERPOLATE, False)
-    painter.drawImage(QRectF(0, 0, view.width, view.height), smooth)
+    corners = item.corners or ((view.left, view.top), (view.right, view.bottom))
+    first, second = view.to_pixels(np.array(corners)).round(3).tolist()
+    painter.drawImage(QRectF(QPointF(*first), QPointF(*second)), smooth)
     painter.setRenderHint(INTERPOLATE)

@@ -1,0 +1,166 @@
+"""Several runs at once: boundaries overlaid or side by side, and losses on one scale."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.axes import x_axis
+from lrviz.scenes.data import data_scene, model_items
+from lrviz.scenes.loss import BUCKETS, LossOptions, loss_axis, loss_heights, loss_range
+from lrviz.scenes.primitives import (
+    Circles,
+    Items,
+    KeyEntry,
+    Label,
+    Lines,
+    Markers,
+    Path,
+    Polygon,
+    Primitive,
+    Scene,
+    Stroke,
+    Veil,
+    Wash,
+    level_lines,
+    spot,
+    upright_line,
+)
+from lrviz.scenes.text import number, plain
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.ticks import FINE, round_up
+from lrviz.scenes.viewport import Viewport
+from lrviz.training.frame import Frame
+
+MOST_POINTS_BESIDE = 600
+# The axis runs on past the curves, to leave room for their names.
+LABEL_ROOM = 1.5
+
+
+def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
+    """The data panel's scene, with each rival's boundary."""
+    if frame is None or not frame.rivals or frame.fit is None:
+        return scene
+    items, key = dict(scene.items), []
+    for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
+        stroke = Stroke(theme.runs[place], theme.main_line)
+        key.append(KeyEntry(plain(title), stroke, is_line=True))
+        if place and run.fit:
+            for name, item in model_items(run, run.fit, scene.view, theme, shaded=False).items():
+                if isinstance(item, Lines | Path) and name.startswith(
+                    ("boundary", "edges", "curve")
+                ):
+                    items[f"run {place} {name}"] = replace(item, stroke=stroke)
+    items |= {name: items.pop(name) for name in ["readout"] if name in items}
+    return replace(scene, items=items, key=(*key, *scene.key))
+
+
+def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
+    """From the view's units to the pixels of a larger picture."""
+
+    def placed(points: Floats) -> Floats:
+        return view.to_pixels(np.asarray(points)) + corner
+
+    edges = spot(corner), spot(corner + np.array([view.width, view.height]))
+    match item:
+        case Markers() | Circles():
+            inside = (abs(item.positions - view.origin - view.span / 2) <= view.span / 2).all(
+                axis=1
+            )
+            kept = np.flatnonzero(inside)[:: 1 + len(item.positions) // MOST_POINTS_BESIDE]
+            if isinstance(item, Markers):
+                return Markers(placed(item.positions[kept]), item.slots[kept], 0.75 * item.size)
+            return replace(item, positions=placed(item.positions[kept]), size=0.75 * item.size)
+        case Lines():
+            return replace(item, ends=placed(item.ends))
+        case Path():
+            return replace(item, points=placed(item.points))
+        case Polygon():
+            return replace(item, corners=placed(item.corners))
+        case Veil():
+            return replace(item, top_left=edges[0], bottom_right=edges[1])
+        case Wash():
+            return replace(item, corners=edges)
+    return None
+
+
+def side_by_side(frame: Frame, plane: Viewport, width: float, height: float, theme: Theme) -> Scene:
+    """`plane` is what each small plot shows. They have no axes, being all alike."""
+    count, gap, heading = len(frame.runs), theme.px(10), theme.px(26)
+    shape = np.array([plane.width, plane.height])
+
+    def cell(columns: int) -> Floats:
+        room = np.array(
+            [width / columns - gap, height / math.ceil(count / columns) - heading - gap]
+        )
+        return np.maximum(np.floor(shape * (room / shape).min()), 8)
+
+    columns = max(range(1, count + 1), key=lambda each: cell(each)[0])
+    size, items = cell(columns), {}
+    pitch = size + np.array([gap, heading + gap])
+    first = ((width, height) - pitch * (columns, math.ceil(count / columns)) + gap) // 2
+    view = replace(plane, width=size[0], height=size[1])
+    for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
+        corner = first + pitch * divmod(place, columns)[::-1] + (0, heading)
+        for name, item in data_scene(run, frame.dataset, view, theme).items.items():
+            if not name.startswith("arrow") and (moved := _moved(item, view, corner)):
+                items[f"run {place} {name}"] = moved
+        accuracy = run.accuracy()
+        words = title if accuracy is None else f"{100 * accuracy:.1f} %   {title}"
+        items[f"title {place}"] = Label(
+            (plain(words),),
+            spot(corner),
+            theme.body_size,
+            theme.runs[place],
+            (0, 1.1),
+            max_width=size[0],
+        )
+    note = f"up to {MOST_POINTS_BESIDE} points shown" * (len(frame.dataset) > MOST_POINTS_BESIDE)
+    return Scene(
+        Viewport(0, width, height, 0, width, height),
+        items,
+        headline=plain(f"epoch {frame.epoch:,.2f}  {note}".strip()),
+    )
+
+
+def compared_losses(
+    frame: Frame, options: LossOptions, width: float, height: float, theme: Theme
+) -> Scene:
+    """Objectives and steps differ between runs, so all are shown as log loss by epoch."""
+    runs = [(place, run) for place, run in enumerate(frame.runs) if run.fit]
+    right = round_up(
+        max(LABEL_ROOM * max(run.curve.epochs[-1] for _, run in runs), frame.epoch, 1), FINE
+    )
+    # A run that has blown up must not flatten the others.
+    losses = np.concatenate([run.curve.log_losses for _, run in runs])
+    ceiling = 3 * max(run.curve.log_losses[0] for _, run in runs)
+    view = Viewport(
+        -0.02 * right, right, *loss_range(losses.clip(max=ceiling), options), width, height
+    )
+    upright = replace(loss_axis(view, options, theme), title=plain("log loss"))
+    grid = level_lines(
+        view, [value for value, _ in upright.ticks], Stroke(theme.border, theme.hairline)
+    )
+    items: Items = {"grid": grid}
+    if frame.step < frame.last_step:
+        items["cursor line"] = upright_line(
+            view, frame.epoch, Stroke(theme.muted, theme.hairline, True)
+        )
+    for place, run in runs:
+        curve, colour = run.curve, theme.runs[place]
+        kept = np.flatnonzero(np.diff(np.floor(curve.epochs / right * BUCKETS), prepend=-1))
+        line = np.column_stack([curve.epochs, loss_heights(curve.log_losses, view, options)])
+        items[f"run {place}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
+    for place, run in runs:
+        now = "diverged" if run.has_diverged else number(run.log_loss)
+        items[f"value {place}"] = Label(
+            (plain(f"{now}  {frame.titles[place]}"),),
+            (view.right, view.top),
+            theme.small_size,
+            theme.runs[place],
+            (1, 0),
+            (-theme.px(4), place * 1.1 * theme.small_size),
+            max_width=0.75 * width,
+        )
+    return Scene(view, items, (x_axis(plain("epoch"), view, theme), upright))

@@ -1,0 +1,91 @@
+"""Runs that race the first one: how their settings follow it, and what to call them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from lrviz.core.dataset import Dataset
+from lrviz.core.losses import CROSS_ENTROPY, MSE
+from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.training.settings import CENTRE, Settings
+from lrviz.training.starts import with_start_carried
+
+MOST_RUNS = 4
+# The settings in which a rival differs. In the rest, and in its start, it follows the first run.
+Rival = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Match:
+    """`runs` gives, from the present settings, the changes for each run."""
+
+    title: str
+    runs: Callable[[Settings], list[Rival]]
+
+
+def _descending(settings: Settings) -> Rival:
+    return {"optimizer": "gd"} if settings.is_exact else {}
+
+
+def _three_rates(settings: Settings) -> list[Rival]:
+    rates = (float(f"{settings.learning_rate * factor:.12g}") for factor in (1, 0.1, 10))
+    return [{**_descending(settings), "learning_rate": rate} for rate in rates]
+
+
+MATCHES = {
+    "optimizers": Match("GD against SGD", lambda _: [{"optimizer": "gd"}, {"optimizer": "sgd"}]),
+    "rates": Match("Three learning rates", _three_rates),
+    "losses": Match(
+        "Cross-entropy against MSE",
+        lambda settings: [{**_descending(settings), "loss": loss} for loss in (CROSS_ENTROPY, MSE)],
+    ),
+    "models": Match("Softmax against OvR", lambda _: [{"model": "softmax"}, {"model": "ovr"}]),
+}
+_WORDS: dict[str, Callable[[Any], str]] = {
+    "model": {"binary": "binary", "ovr": "OvR", "softmax": "softmax"}.__getitem__,
+    "optimizer": lambda name: OPTIMIZERS[name].title,
+    "loss": {CROSS_ENTROPY: "cross-entropy", MSE: "MSE"}.__getitem__,
+    "learning_rate": "α = {:g}".format,
+    "batch_size": "batch {}".format,
+    "l1": "L1 {:g}".format,
+    "l2": "L2 {:g}".format,
+    "degree": "degree {}".format,
+    "bias": {True: "with b", False: "b = 0"}.__getitem__,
+    "standardize": {None: "auto", True: "scaled", False: "unscaled", CENTRE: "centred"}.__getitem__,
+    "shuffle": {True: "shuffled", False: "in order"}.__getitem__,
+    "seed": "seed {}".format,
+    "holdout": "{:g} held out".format,
+}
+
+
+def pinned(settings: Settings) -> Rival:
+    """A rival that keeps these settings whatever happens to the first run's."""
+    return {name: getattr(settings, name) for name in _WORDS}
+
+
+def differences(lead: Settings, other: Settings) -> Rival:
+    return {name: value for name, value in pinned(other).items() if value != getattr(lead, name)}
+
+
+def rival_settings(lead: Settings, rival: Rival, dataset: Dataset) -> Settings:
+    settings = replace(lead, **rival)
+    if settings.model == "binary" and len(dataset.slots) != 2:
+        settings = replace(settings, model="auto")
+    if lead.init == "random" and settings.restarts(lead):
+        settings = replace(settings, init=())  # Its own random numbers would be another start.
+    settings = with_start_carried(settings, dataset, lead, dataset)
+    settings.check(dataset)
+    if isinstance(settings.init, str):
+        return settings
+    own, shared = settings.scaler(dataset), replace(lead, degree=settings.degree).scaler(dataset)
+    start = settings.starting_parameters(dataset) @ shared.conversion_to(own)
+    start[:, -1] *= settings.bias
+    return replace(settings, init=tuple(start.ravel().tolist()))
+
+
+def run_titles(runs: Sequence[Settings], class_count: int) -> list[str]:
+    """Each by the settings in which the runs differ."""
+    values = [asdict(each) | {"model": each.family(class_count).name} for each in runs]
+    differing = [name for name in _WORDS if len({each[name] for each in values}) > 1]
+    titles = [", ".join(_WORDS[name](each[name]) for name in differing) for each in values]
+    return [title or f"run {number}" for number, title in enumerate(titles, 1)]
