@@ -21,6 +21,10 @@ SIX_FIT = [2 * math.log(2), 0, -math.log(2)]
 SIX_LOSS = 0.636514
 SIX_CSV = "x1,x2,label\n0,1,0\n0,-1,0\n0,0,1\n1,1,1\n1,-1,1\n1,0,0\n"
 
+# Squared error has a false valley on these.
+VALLEY_X = [-5, -4, -4, -0.5, -0.5, -0.25, -0.25, 0.25, 0.25, 0.5, 0.5, 4, 4, 5]
+VALLEY_Y = [0, 0, 0, 1, 1, 1, 0, 1, 0, 0, 0, 1, 1, 1]
+
 
 def dataset_of(X, y):
     classes = find_classes(list(y))

@@ -16,12 +16,16 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-# name: sample, points, optimizer
+# name: sample, points, optimizer, and menu actions to choose first
 CASES = {
     "200-gd": ("overlapping", 200, "gd"),
     "10k-gd": ("overlapping", 10_000, "gd"),
     "10k-sgd": ("three-in-a-row", 10_000, "sgd"),
     "10k-minibatch": ("many-blobs", 10_000, "minibatch"),
+    "10k-step": ("overlapping", 10_000, "gd", "tab step"),
+    "10k-landscape": ("overlapping", 10_000, "gd", "tab landscape"),
+    "10k-metrics": ("overlapping", 10_000, "gd", "tab metrics"),
+    "10k-compare": ("overlapping", 10_000, "gd", "compare rates", "play"),
 }
 LAUNCHES = 7
 WARM_UP = 1.0
@@ -57,7 +61,7 @@ def frames(case, seconds):
     from lrviz.ui.launch import launch
     from lrviz.workspace.opening import Opening
 
-    name, size, optimizer = CASES[case]
+    name, size, optimizer, *actions = CASES[case]
     opening = Opening.of_sample(replace(SAMPLES[name], size=size), Settings(optimizer=optimizer))
     paints = {"data": {}, "sigmoid": {}}
 
@@ -70,6 +74,8 @@ def frames(case, seconds):
             for panel in paints:
                 window.panels[panel].plot.painted.connect(partial(note, panel))
 
+        for place, action in enumerate(actions, 1):
+            QTimer.singleShot(250 * place, window.commands.by_name[action].trigger)
         QTimer.singleShot(int(1000 * WARM_UP), start_counting)
         QTimer.singleShot(int(1000 * (WARM_UP + seconds)), window.close)
 

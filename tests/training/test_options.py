@@ -14,10 +14,7 @@ from lrviz.cli.main import main
 from lrviz.cli.window import opening_from
 from lrviz.core.points import Points
 from lrviz.training.settings import Settings
-from tests.cases import SIX_CSV, SIX_X, SIX_Y, blobs
-
-VALLEY_X = [-5, -4, -4, -0.5, -0.5, -0.25, -0.25, 0.25, 0.25, 0.5, 0.5, 4, 4, 5]
-VALLEY_Y = [0, 0, 0, 1, 1, 1, 0, 1, 0, 0, 0, 1, 1, 1]
+from tests.cases import SIX_CSV, SIX_X, SIX_Y, VALLEY_X, VALLEY_Y, blobs
 
 
 def parameters(run):

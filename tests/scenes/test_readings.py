@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from lrviz.scenes.readings import reading_scene
+from lrviz.scenes.sigmoid import sigmoid_scene
+from lrviz.scenes.text import as_string
+from lrviz.scenes.theme import LIGHT
+from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
+
+Z, Y = SIX_X @ (1, -0.5) + 0.25, np.array(SIX_Y)
+P = expit(Z)
+
+
+def items_of(name, frame=None):
+    frame = frame or trained_frame(six(), steps=0, init=(1.0, -0.5, 0.25))
+    return reading_scene(
+        name, sigmoid_scene(frame, 0, 500, 250, LIGHT), frame, 0, None, LIGHT
+    ).items
+
+
+@pytest.mark.parametrize(
+    ("name", "across", "up"),
+    [
+        ("odds", Z, P / (1 - P)),
+        ("log-odds", Z, np.log(P / (1 - P))),
+        ("slope", Z, P * (1 - P)),
+        ("loss 0/1", (2 * Y - 1) * Z, -Y * np.log(P) - (1 - Y) * np.log(1 - P)),
+        ("loss ±1", (2 * Y - 1) * Z, np.log(1 + np.exp(-(2 * Y - 1) * Z))),
+    ],
+)
+def test_points_lie_at_their_values(name, across, up):
+    assert items_of(name)["points"].positions == pytest.approx(np.column_stack([across, up]))
+
+
+def test_least_squares_line_leaves_the_unit_interval():
+    across, up = items_of("line")["line"].ends[0].T
+    assert up == pytest.approx(np.polyval(np.polyfit(Z, Y, 1), across))
+    assert up.min() < 0 < 1 < up.max()
+
+
+@pytest.mark.parametrize(("count", "product"), [(1074, "4.9407×10−324"), (1076, "= 0: too small")])
+def test_the_product_underflows_while_the_log_sum_survives(count, product):
+    items = items_of("likelihood", trained_frame(dataset_of(*blobs(2, count)), steps=0))
+    assert product in as_string(items["product"].lines[0])
+    assert as_string(items["sum"].lines[0]).endswith(f"−{count * np.log(2):.4f}")

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+
+from lrviz.scenes.text import as_string
+from lrviz.training.settings import Settings
+from lrviz.training.terrain import FINE
+from tests.cases import SIX_FIT, VALLEY_X, VALLEY_Y, dataset_of, six
+
+
+def surveyed(user):
+    panel = user.window.panels["landscape"]
+    user.choose("tab landscape")
+    user.wait(lambda: panel.terrain and panel.terrain.is_final_for(user.frame, panel.terrain.pair))
+    user.settle()
+    return panel
+
+
+def note(user):
+    return as_string(user.items("landscape")["note"].lines[0])
+
+
+def test_slice_path_arrow_and_optimum(start):
+    user = start(six(), Settings(init=(-1.0, 1.0, 0.5), learning_rate=1, l2=0))
+    user.press("Right", "Right")
+    terrain, items = surveyed(user).terrain, user.items("landscape")
+    here = user.frame.state.parameters[0]
+    corner = user.frame.stage.objective.value_and_gradient(np.array([[*terrain.low, here[2]]]))[0]
+    assert terrain.grid.shape == (FINE, FINE)
+    assert terrain.grid[0, 0] == pytest.approx(corner)
+    assert items["path"].points[[0, -1]].tolist() == [[-1, 1], here[:2].tolist()]
+    assert items["optimum"].positions[0] == pytest.approx(SIX_FIT[:2], abs=1e-6)
+    way, gradient = np.diff(items["gradient"].ends[0], axis=0)[0], user.frame.fit.gradient[0, :2]
+    assert way / np.hypot(*way) == pytest.approx(-gradient / np.hypot(*gradient))
+    assert "slice" in note(user)
+
+
+def test_other_axes_and_a_click_starts_from_there(start):
+    user = start(six(), Settings(init=(-1.0, 1.0, 0.5)))
+    user.press("Right")
+    held = user.frame.state.parameters[0, 1]
+    menu = surveyed(user).axes_menu
+    menu.aboutToShow.emit()
+    menu.actions()[1].menu().actions()[2].trigger()
+    user.wait(lambda: user.window.panels["landscape"].terrain.pair == (0, 2))
+    surveyed(user)
+    user.drag((1, -1), panel="landscape")
+    assert user.frame.last_step == 0
+    assert user.frame.state.parameters[0] == pytest.approx([1, held, -1], abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("loss", "verdict"), [("cross-entropy", "stays under"), ("mse", "not convex")]
+)
+def test_the_chord_test(start, loss, verdict):
+    user = start(dataset_of(VALLEY_X, VALLEY_Y), Settings(loss=loss, init=(-2.0, 0.3)))
+    surveyed(user)
+    user.drag((-2.8, 0), (-1, 0), (0.5, 0), panel="landscape")
+    assert verdict in note(user)
+    assert not user.workspace.history.done
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+def test_a_line_is_slid_and_turned_by_hand_and_becomes_the_mark_to_beat(start, scale):
+    user = start(six(scale), Settings(init=(1.0, 0.0, -0.2)))
+
+    def z_at(x, y):
+        return user.frame.fit.model.scores(scale * np.array([[x, y]]))[0, 0]
+
+    x = user.items()["boundary"].ends[0, 0, 0] / scale
+    user.press("M")
+    user.drag(*scale * np.array([(x, 0.2), (0.45, 0.2), (0.5, 0.2)]))
+    assert [z_at(0.5, 1), z_at(0.5, -1)] == pytest.approx([0, 0], abs=0.02)
+    user.drag(*scale * np.array([(0.5, 0.9), (0.55, 0.9), (0.6, 0.9)]))
+    assert [z_at(0.6, 0.9), z_at(0.4, -0.9)] == pytest.approx([0, 0], abs=0.02)
+    assert z_at(1, 0) > 0
+    assert len(user.workspace.history.done) == 2
+    by_hand = user.frame.fit.loss
+    user.press("Right", "Right")
+    assert user.items("loss")["mark"].ends[0, 0, 1] == pytest.approx(by_hand)
+    assert user.frame.fit.loss < by_hand
