@@ -43,15 +43,17 @@ def boundary_lines(
     elif is_plane:
         items |= _softmax_contours(planes, view, theme)
 
+    if not len(edges := straight_edges(polygons, view)):
+        return items
     if model.family is not BINARY:
-        edges = np.concatenate([inner_edges(polygon) for polygon in polygons])
-        if len(edges):
-            items["edges"] = Lines(view.from_unit(edges), Stroke(theme.text, 0.7 * theme.main_line))
-    elif (ends := zero_line(planes[0])) is not None:
-        items["boundary"] = Lines(view.from_unit(ends[None]), Stroke(theme.text, theme.main_line))
-        if is_plane:
-            items |= _arrow(planes[0], view.from_unit(ends), view, theme)
-    return items
+        return items | {"edges": Lines(edges, Stroke(theme.text, 0.7 * theme.main_line))}
+    items["boundary"] = Lines(edges[:1], Stroke(theme.text, theme.main_line))
+    return items | (_arrow(planes[0], edges[0], view, theme) if is_plane else {})
+
+
+def straight_edges(polygons: list[Floats], view: Viewport) -> Floats:
+    """(edges, 2, 2): where the prediction changes. The last region only repeats its neighbours'."""
+    return view.from_unit(np.concatenate([inner_edges(polygon) for polygon in polygons[:-1]]))
 
 
 def _left_to_right(ends: Floats, view: Viewport) -> tuple[Floats, Floats, float]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.axes import x_axis
-from lrviz.scenes.data import data_scene, model_items
+from lrviz.scenes.data import data_scene, outline
 from lrviz.scenes.loss import BUCKETS, LossOptions, loss_axis, loss_heights, loss_range
 from lrviz.scenes.primitives import (
     Circles,
@@ -47,11 +47,8 @@ def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
         stroke = Stroke(theme.runs[place], theme.main_line)
         key.append(KeyEntry(plain(title), stroke, is_line=True))
         if place and run.fit:
-            for name, item in model_items(run, run.fit, scene.view, theme, shaded=False).items():
-                if isinstance(item, Lines | Path) and name.startswith(
-                    ("boundary", "edges", "curve")
-                ):
-                    items[f"run {place} {name}"] = replace(item, stroke=stroke)
+            lines = outline(run, run.fit, stroke, scene.view, theme)
+            items |= {f"run {place} {name}": line for name, line in lines.items()}
     items |= {name: items.pop(name) for name in ["readout"] if name in items}
     return replace(scene, items=items, key=(*key, *scene.key))
 

@@ -34,27 +34,37 @@ def _shading(scores: Floats, slots: tuple[int, ...], theme: Theme) -> Wash:
     return Wash(winner, lead, tuple(map(theme.tint, slots)), theme.card)
 
 
+def traced_scores(model: LinearModel, cut: float, view: Viewport) -> Floats:
+    """The grid of scores less `cut`, the score at the threshold."""
+    return grid_scores(model, view, np.linspace(0, 1, CELLS)) - cut
+
+
 def curved_items(
     model: LinearModel, cut: float, slots: tuple[int, ...], view: Viewport, theme: Theme
 ) -> Items:
-    """`cut` is the score at the threshold."""
-    z = grid_scores(model, view, np.linspace(0, 1, CELLS)) - cut
+    z = traced_scores(model, cut, view)
     items: Items = {"shading": _shading(model.family.class_scores(z), slots, theme)}
     is_plane = len(model.feature_names) == 2
     if model.family is BINARY:
         for level in CONTOUR_LEVELS if is_plane else ():
             stroke = Stroke(theme.muted, theme.hairline, dashed=True)
             items |= _traced(f"contour {level}", z[0], logit(level) - cut, stroke, view)
-        return items | _traced("boundary", z[0], 0, Stroke(theme.text, theme.main_line), view)
+        return items | curved_edges(z, Stroke(theme.text, theme.main_line), view)
 
     for slot, own in zip(slots, z, strict=True):
         if is_plane and model.family is OVR:
             stroke = Stroke(theme.classes[slot], 0.6 * theme.main_line, dashed=True)
             items |= _traced(f"line {slot}", own, 0, stroke, view)
+    return items | curved_edges(z, Stroke(theme.text, 0.7 * theme.main_line), view)
+
+
+def curved_edges(z: Floats, stroke: Stroke, view: Viewport) -> Items:
+    """Where the prediction changes, from `traced_scores`."""
+    if len(z) == 1:
+        return _traced("boundary", z[0], 0, stroke, view)
     ranked = np.partition(z, -2, axis=0)
-    for slot, own in zip(slots, z, strict=True):
+    items: Items = {}
+    for row, own in enumerate(z):
         margin = own - np.where(own == ranked[-1], ranked[-2], ranked[-1])
-        items |= _traced(
-            f"edges {slot}", margin, 0, Stroke(theme.text, 0.7 * theme.main_line), view
-        )
+        items |= _traced(f"edges {row}", margin, 0, stroke, view)
     return items

@@ -11,14 +11,15 @@ from lrviz.core.families import BINARY, OVR
 from lrviz.core.links import logit
 from lrviz.core.model import LinearModel
 from lrviz.scenes.axes import PROBABILITY_TICKS, x_axis, y_axis
-from lrviz.scenes.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL, boundary_lines
-from lrviz.scenes.curves import curved_items
+from lrviz.scenes.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL, boundary_lines, straight_edges
+from lrviz.scenes.curves import curved_edges, curved_items, traced_scores
 from lrviz.scenes.plane import positions
 from lrviz.scenes.primitives import (
     Axis,
     Circles,
     Items,
     KeyEntry,
+    Lines,
     Markers,
     Path,
     Scene,
@@ -79,7 +80,7 @@ def data_scene(
     if frame is None or frame.fit is None:
         return Scene(view, {"points": points}, axes)
 
-    model, items = frame.fit.model, model_items(frame, frame.fit, view, theme)
+    model, items = frame.fit.model, _model_items(frame, frame.fit, view, theme)
     rings, key = _rings(frame.fit, frame.dataset, dataset, size, theme)
     if sized_by_error and len(dataset) <= MOST_SIZED:
         items |= _sized(points, frame, frame.fit, dataset)
@@ -88,7 +89,7 @@ def data_scene(
         items["points"] = points
         key += [KeyEntry(plain(f"sizes need at most {MOST_SIZED:,} points"))] * sized_by_error
     items |= rings
-    if (chosen := dataset.points.ids == selected).any():
+    if selected is not None and (chosen := dataset.points.ids == selected).any():
         stroke = Stroke(theme.accent, theme.main_line, dashed=True)
         items["selected"] = Circles(points.positions[chosen], 2.2 * size + theme.px(10), stroke)
         key.append(KeyEntry(plain("selected"), stroke))
@@ -102,17 +103,31 @@ def data_scene(
     )
 
 
-def model_items(frame: Frame, fit: Fit, view: Viewport, theme: Theme, shaded: bool = True) -> Items:
+def _model_items(frame: Frame, fit: Fit, view: Viewport, theme: Theme) -> Items:
     model, slots, cut = fit.model, frame.dataset.slots, logit(frame.threshold)
     if model.scaler.degree > 1:
         items = curved_items(model, cut, slots, view, theme)
     else:
         planes = score_planes(model, view) - (0, 0, cut)
         polygons = regions(model, planes)
-        items = shading(model, planes, polygons, slots, view, theme) if shaded else {}
+        items = shading(model, planes, polygons, slots, view, theme)
         items |= boundary_lines(model, planes, cut, polygons, slots, view, theme)
     if len(model.feature_names) == 1:
         items |= _probability_curves(model, slots, view, theme)
+    return items
+
+
+def outline(frame: Frame, fit: Fit, stroke: Stroke, view: Viewport, theme: Theme) -> Items:
+    """The model's main lines alone, all in one stroke."""
+    model, cut = fit.model, logit(frame.threshold)
+    if model.scaler.degree > 1:
+        items = curved_edges(traced_scores(model, cut, view), stroke, view)
+    else:
+        polygons = regions(model, score_planes(model, view) - (0, 0, cut))
+        items = {"boundary": Lines(straight_edges(polygons, view), stroke)}
+    if len(model.feature_names) == 1:
+        curves = _probability_curves(model, frame.dataset.slots, view, theme)
+        items |= {name: Path(curve.points, stroke) for name, curve in curves.items()}
     return items
 
 
@@ -174,7 +189,7 @@ def _notes(model: LinearModel, frame: Frame) -> list[KeyEntry]:
 
 def _probability_curves(
     model: LinearModel, slots: tuple[int, ...], view: Viewport, theme: Theme
-) -> Items:
+) -> dict[str, Path]:
     x = np.linspace(view.left, view.right, CURVE_POINTS)
     probabilities = model.family.raw_probabilities(model.scores(x[:, None]))
     return {

@@ -1,7 +1,7 @@
 """Runs that race the first one: how their settings follow it, and what to call them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lrviz.core.dataset import Dataset
@@ -85,7 +85,7 @@ def rival_settings(lead: Settings, rival: Rival, dataset: Dataset) -> Settings:
 
 def run_titles(runs: Sequence[Settings], class_count: int) -> list[str]:
     """Each by the settings in which the runs differ."""
-    values = [asdict(each) | {"model": each.family(class_count).name} for each in runs]
+    values = [{**pinned(each), "model": each.family(class_count).name} for each in runs]
     differing = [name for name in _WORDS if len({each[name] for each in values}) > 1]
     titles = [", ".join(_WORDS[name](each[name]) for name in differing) for each in values]
     return [title or f"run {number}" for number, title in enumerate(titles, 1)]
