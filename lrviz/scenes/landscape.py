@@ -82,9 +82,9 @@ def _chord(terrain: Terrain, chord: Chord, view: Viewport, theme: Theme) -> tupl
     straight = np.linspace(profile[0], profile[-1], len(profile))
     is_convex = (profile <= straight * (1 + 1e-9) + 1e-12).all()
     left = 0.02 if ends[:, 0].mean() > (view.left + view.right) / 2 else 0.58
-    box = view.from_unit(
-        np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * (0.4, 0.5) + (left, 0.47)
-    )
+    tall = min(0.5, 0.35 * view.width / view.height)
+    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
+    box = view.from_unit(square * (0.4, tall) + (left, 0.97 - tall))
     shares = (profile - profile.min()) / max(np.ptp(profile), 1e-300)
     curve = box[0] + (box[2] - box[0]) * (
         0.08 + 0.84 * np.column_stack([np.linspace(0, 1, len(shares)), shares])

@@ -139,7 +139,7 @@ def coefficients_scene(
         note = f"against {shortened(model.classes[other], 16)}"
     errors, decimals = coefficient_errors(frame, frame.fit), weight_decimals(model.scaler)
     names = [*(formula(term_symbol(term)) for term in model.scaler.terms), formula("𝑏")]
-    sheet = Sheet(max(ROWS, min(len(names), COEFFICIENTS_A_COLUMN) + 3), width, height, theme)
+    sheet = Sheet(max(8, min(len(names), COEFFICIENTS_A_COLUMN) + 3), width, height, theme)
     title = f"For {shortened(model.classes[index], 16)} {note * (model.family is not BINARY)}"
     sheet.write("about", plain(f"{title.strip()}, in your units"), 0, colour=theme.muted)
 

@@ -20,10 +20,10 @@ Y_HAT = "𝑦\u0302"
 LARGEST_EXPONENT = 700
 # By the label, and by whether ŷ is on its side of a half.
 CASES = {
-    (1, True): "y = 1 and right: the error is small, and so is its pull",
-    (1, False): "y = 1 and wrong: the error nears −1, which pulls ŷ up",
-    (0, True): "y = 0 and right: the error is small, and so is its push",
-    (0, False): "y = 0 and wrong: the error nears +1, which pushes ŷ down",
+    (1, True): "y = 1 and right: a small error, so a small pull",
+    (1, False): "y = 1 and wrong: a large error pulls ŷ up",
+    (0, True): "y = 0 and right: a small error, so a small push",
+    (0, False): "y = 0 and wrong: a large error pushes ŷ down",
 }
 RULES = {
     "momentum": "𝑣 ← 0.9𝑣 + 𝑔,  𝑤 ← 𝑤 − 𝛼𝑣",
@@ -39,10 +39,17 @@ def _short(value: float) -> str:
     return f"({text})" if text.startswith("−") else text
 
 
+def _significant(value: float) -> str:
+    """Four digits of a small positive factor, or a product by hand would not come out."""
+    if not 0 < value < 0.1:
+        return formula_number(value)
+    return formula_number(value, 99 if value < 1e-3 else 3 - math.floor(math.log10(value)))
+
+
 def _power_of_e(exponent: float) -> str:
     if abs(exponent) > LARGEST_EXPONENT:
         return f"𝑒^{{{number(exponent, 0)}}}"
-    return formula_number(math.exp(exponent), 99 if exponent < -7 else 4)
+    return _significant(math.exp(exponent))
 
 
 def _score_line(working: Working, k: str) -> str:
@@ -78,8 +85,7 @@ def _chain(working: Working, family: Family, is_squared: bool) -> list[str]:
         _score_line(working, k),
         f"{odds},   {Y_HAT} = odds / (1 + odds) = {prediction}",
         f"𝐿 = {measure} = {loss}",
-        f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}} = {first} × "
-        f"{formula_number(steepness, 99 if 0 < steepness < 1e-3 else 4)} × 𝑥_{{𝑗}}",
+        f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}} = {first} × {_significant(steepness)} × 𝑥_{{𝑗}}",
         f"= {slope} × 𝑥_{{𝑗}},  with {Y_HAT} − 𝑦 = {formula_number(working.predicted - y)}"
         if is_squared
         else f"= ({Y_HAT} − 𝑦) · 𝑥_{{𝑗}} = {slope} × 𝑥_{{𝑗}}",

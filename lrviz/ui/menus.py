@@ -231,8 +231,12 @@ def _view_menu(window: "MainWindow") -> Menu:
         return Action(name, title, choose, checked=lambda: window.theme.name == name)
 
     def tab(name: str) -> Action:
-        title, choose = f"{name.capitalize()} panel", partial(window.tabs.choose, name)
-        return Action(f"tab {name}", title, choose, checked=lambda: window.tabs.chosen == name)
+        title, choose = f"{name.capitalize()} panel", partial(board.choose_tab, name)
+        return Action(f"tab {name}", title, choose, checked=lambda: board.open_tab == name)
+
+    def enlarge(name: str) -> Action:
+        title, toggle = name.capitalize(), partial(board.toggle_size, name)
+        return Action(f"enlarge {name}", title, toggle, checked=lambda: board.enlarged == name)
 
     def reading(name: str) -> Action:
         choose = partial(workspace.choose_reading, name)
@@ -240,7 +244,7 @@ def _view_menu(window: "MainWindow") -> Menu:
             f"read {name}", VIEWS[name], choose, checked=lambda: workspace.reading == name
         )
 
-    plane, workspace = window.data_panel, window.workspace
+    plane, board, workspace = window.data_panel, window.board, window.workspace
     return Menu(
         "&View",
         [
@@ -249,7 +253,17 @@ def _view_menu(window: "MainWindow") -> Menu:
             Action("fit", "&Fit the points", plane.fit, ("F",)),
             None,
             Menu("Si&gmoid panel", [*map(reading, VIEWS)]),
-            *map(tab, window.tabs.buttons),
+            *map(tab, board.tabs),
+            Menu(
+                "&Enlarge",
+                [
+                    Action(
+                        "enlarge", "The panel pointed at", board.toggle_size_under_pointer, ("Z",)
+                    ),
+                    None,
+                    *map(enlarge, board.panels),
+                ],
+            ),
             None,
             Action(
                 "sizes",

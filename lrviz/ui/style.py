@@ -72,15 +72,15 @@ def style_sheet(theme: Theme) -> str:
         padding: 0 {px(5)}px; min-height: {px(26)}px;
     }}
     QPushButton#link {{ color: {theme.accent}; min-width: {px(16)}px; }}
+    QPushButton#corner {{ border-color: transparent; padding: 0; min-height: {px(22)}px; }}
+    QPushButton#corner:focus {{ border-color: {theme.text}; }}
     QPushButton#tab {{
         color: {theme.muted}; background: transparent; border: none; border-radius: 0; padding: 0;
         border-bottom: {px(3)}px solid transparent; min-height: {px(27)}px;
         font-size: {theme.small_size}px;
     }}
     QPushButton#tab:hover, QPushButton#tab:focus {{ border-color: {faint}; }}
-    QPushButton#tab[chosen="true"] {{
-        color: {theme.text}; font-weight: bold; border-color: {theme.accent};
-    }}
+    QPushButton#tab[chosen="true"] {{ color: {theme.accent}; border-color: {theme.accent}; }}
     QPushButton#tab[title="true"] {{
         color: {theme.text}; font-weight: bold; font-size: {theme.body_size}px;
     }}

@@ -22,6 +22,7 @@ from lrviz.ui.exporting import Exporter
 from lrviz.ui.files import Files
 from lrviz.ui.menus import menus_of
 from lrviz.ui.pacing import Pacer
+from lrviz.ui.panels.board import GAP, Board
 from lrviz.ui.panels.classes import ClassesPanel
 from lrviz.ui.panels.data import DataPanel
 from lrviz.ui.panels.landscape import LandscapePanel
@@ -30,7 +31,6 @@ from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
 from lrviz.ui.panels.step import StepPanel
-from lrviz.ui.panels.tabs import Tabs
 from lrviz.ui.view import Themed, View, column, row
 from lrviz.workspace.opening import Opening
 
@@ -41,7 +41,6 @@ TABBED_PANELS: dict[str, Callable[[Driver], Panel]] = {
     "metrics": MetricsPanel,
 }
 SMALLEST_SIZE = (480, 340)
-GAP = 10
 
 
 class MainWindow(QMainWindow):
@@ -62,10 +61,10 @@ class MainWindow(QMainWindow):
 
         self.data_panel = DataPanel(self.driver)
         self.sigmoid_panel = SigmoidPanel(self.driver)
-        side: dict[str, Panel] = {"sigmoid": self.sigmoid_panel, "loss": LossPanel(self.driver)}
-        side |= {name: panel(self.driver) for name, panel in TABBED_PANELS.items()}
-        self.panels: dict[str, Panel] = {"data": self.data_panel, **side}
-        self.tabs = Tabs({name: side[name] for name in TABBED_PANELS}, "classes")
+        stacked = {"sigmoid": self.sigmoid_panel, "loss": LossPanel(self.driver)}
+        tabbed = {name: panel(self.driver) for name, panel in TABBED_PANELS.items()}
+        self.board = Board(self.data_panel, stacked, tabbed, "classes")
+        self.panels = self.board.panels
         self.commands = Actions(self, self.driver, menus_of(self))
         self.sigmoid_panel.reading.setMenu(self.commands.menus["Sigmoid panel"])
         self.top_bar = TopBar(self.driver, self.commands.by_name, self.commands.menus)
@@ -74,10 +73,11 @@ class MainWindow(QMainWindow):
             Timeline(self.driver),
             GuidanceLine(self.driver, self.documents),
         )
-        self.content = self._arranged(list(side.values()))
+        self.content = self._arranged()
         self.setCentralWidget(self.content)
+        side = [*stacked.values(), *tabbed.values()]
         controls = [view for view in self.findChildren(View) if not isinstance(view, Panel)]
-        self._pacer = Pacer(self.driver, self.data_panel, list(side.values()), controls)
+        self._pacer = Pacer(self.driver, self.data_panel, side, controls)
 
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -85,17 +85,8 @@ class MainWindow(QMainWindow):
         self.resize(*style.DESIGN_SIZE)
         self.data_panel.plot.setFocus()
 
-    def _arranged(self, side_panels: list[Panel]) -> QWidget:
-        side = QWidget()
-        stack = column(gap=GAP)
-        for panel in side_panels:
-            stack.addWidget(panel, panel.stretch)
-        side.setLayout(stack)
-        side.setSizePolicy(self.data_panel.sizePolicy())
-        plots = row(gap=GAP)
-        plots.addWidget(self.data_panel, 58)
-        plots.addWidget(side, 42)
-        stage = column(plots, self.timeline, gap=GAP)
+    def _arranged(self) -> QWidget:
+        stage = column(self.board, self.timeline, gap=GAP)
         stage.setStretch(0, 1)
         right = column(stage, self.guidance, gap=2, margins=(0, 0, 12, 2))
         content = QWidget()

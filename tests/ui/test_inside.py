@@ -16,8 +16,8 @@ def text_of(user, panel, key):
 
 
 def open_tab(user, name):
-    tabs = user.window.tabs
-    user.click(tabs.buttons[tabs.chosen][name])
+    board = user.window.board
+    user.click(board.tabs[board.open_tab][name])
     return user.window.panels[name]
 
 

@@ -4,7 +4,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPushButton
 
 
-@pytest.mark.parametrize("size", [(1024, 700), (1920, 1080), (3840, 2160)])
+@pytest.mark.parametrize("size", [(1024, 700), (1008, 748), (1920, 1080), (3840, 2160)])
 def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
     if not QFontDatabase.families():
         pytest.skip("without fonts, text has no meaningful width")
@@ -17,8 +17,34 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
             assert button.width() >= button.sizeHint().width(), button.text()
             assert 0 <= box.left() < box.right() < window.width(), button.text()
     assert window.sidebar.widget().width() <= window.sidebar.viewport().width()
-    for name in window.tabs.buttons:
+    for name in window.board.tabs:
         user.choose(f"tab {name}")
         shown = [panel for panel in window.panels.values() if panel.isVisible()]
         assert all(panel.plot.area.height() >= 50 for panel in shown)
-        assert all(panel.heading.minimumSize().width() <= panel.width() for panel in shown)
+        assert all(panel.body.minimumSize().width() <= panel.width() for panel in shown)
+
+
+@pytest.mark.parametrize("name", ["data", "sigmoid", "loss", "step", "classes", "metrics"])
+def test_an_enlarged_panel_fills_its_room_in_larger_type_and_goes_back(start, name):
+    user = start("--sample", "iris")
+    panel, board = user.window.panels[name], user.window.board
+    if name in board.tabs:
+        user.choose(f"tab {name}")
+    before = panel.size(), panel.theme
+    user.click(panel.enlarger)
+    assert {key for key, each in board.panels.items() if each.isVisible()} == {"data", name}
+    assert panel.height() == board.height()
+    assert panel.width() > before[0].width()
+    assert panel.plot.viewport().size() == panel.plot.size()
+    assert panel.theme.body_size > before[1].body_size
+    user.press("Z")
+    assert (panel.size(), panel.theme) == before
+
+
+def test_tabs_change_inside_an_enlarged_place(start):
+    user = start()
+    board = user.window.board
+    user.choose("enlarge step")
+    user.click(board.tabs["step"]["landscape"])
+    assert board.panels["landscape"].height() == board.height()
+    assert not board.panels["step"].is_enlarged

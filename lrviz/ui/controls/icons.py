@@ -12,6 +12,7 @@ GRID = 12
 MARGIN = 3
 PIXELS = 108
 _CHEVRON = [(4.5, 1), (9.5, 6), (4.5, 11), (3.2, 9.7), (6.9, 6), (3.2, 2.3)]
+_ARROW = [(7, 0), (12, 0), (12, 5), (10.1, 3.1), (7.7, 5.5), (6.5, 4.3), (8.9, 1.9)]
 _POLYGONS: dict[str, list[list[tuple[float, float]]]] = {
     "play": [[(1, 0.5), (10, 6), (1, 11.5)]],
     "pause": [[(x, 1), (x + 3, 1), (x + 3, 11), (x, 11)] for x in (1, 6.5)],
@@ -19,6 +20,8 @@ _POLYGONS: dict[str, list[list[tuple[float, float]]]] = {
     "left": [[(GRID - x, y) for x, y in _CHEVRON]],
     "up": [[(y, GRID - x) for x, y in _CHEVRON]],
     "down": [[(y, x) for x, y in _CHEVRON]],
+    "enlarge": [_ARROW, [(GRID - x, GRID - y) for x, y in _ARROW]],
+    "shrink": [[(x - 6.5, y + 6.5) for x, y in _ARROW], [(18.5 - x, 5.5 - y) for x, y in _ARROW]],
 }
 
 

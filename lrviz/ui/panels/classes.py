@@ -1,5 +1,7 @@
 """Each class's probability map, weights and probability."""
 
+from PySide6.QtCore import QSize
+
 from lrviz.scenes.classes import classes_scene, preferred_height
 from lrviz.scenes.primitives import Scene
 from lrviz.ui.panels.panel import Panel
@@ -26,11 +28,18 @@ class ClassesPanel(Panel):
     def _wanted_height(self) -> int:
         wanted = preferred_height(len(self.workspace.dataset.slots), self.theme)
         column = self.parentWidget()
+        if column and self.is_enlarged:
+            return column.height()
         most = round(LARGEST_SHARE * column.height()) if column else wanted
         return min(wanted + self.theme.px(HEADING_HEIGHT), most)
 
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._wanted_height())
+
     def draw(self) -> None:
-        self.setFixedHeight(self._wanted_height())
+        # Not resized here and now: Qt drops a resize of a plot that comes during another.
+        if self.height() != self._wanted_height():
+            self.updateGeometry()
         super().draw()
 
     def scene(self, width: float, height: float) -> Scene:

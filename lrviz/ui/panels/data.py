@@ -25,6 +25,7 @@ from lrviz.ui.view import row
 ZOOM_STEP = 1.25
 SNAP_RADIUS = 8
 SMALL_PLOT = 500
+NARROW = 580
 RING_CURSORS = {"brush": gestures.BRUSH_RADIUS, "erase": gestures.GRAB_RADIUS}
 
 
@@ -40,6 +41,7 @@ def _spot_at(
 
 class DataPanel(Panel):
     title = "Data and boundary"
+    magnification = 1.2
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
@@ -79,6 +81,9 @@ class DataPanel(Panel):
             self._source = self.workspace.shown.source
             self._camera = self._source.look.camera_for(self.workspace.dataset)
             self._release()
+        # The equation needs the room more than the title does.
+        is_narrow = self.width() < self.theme.px(NARROW)
+        self.title_label.setText("Data" if is_narrow else self.title)
         super().draw()
         if self.plot.shown:
             self.key.show_entries(self.plot.shown.key)

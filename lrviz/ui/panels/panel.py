@@ -1,6 +1,7 @@
 """A card with a title, a live formula and a plot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -47,20 +48,27 @@ class Panel(View):
     title: str
     # Its share of the spare height in a column.
     stretch = 3
+    # Of what it draws, while it is enlarged.
+    magnification = 1.5
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.setObjectName("card")
         upright = QSizePolicy.Policy.Ignored if self.stretch else QSizePolicy.Policy.Fixed
         self.setSizePolicy(QSizePolicy.Policy.Ignored, upright)
+        self.is_enlarged, self._window_theme = False, self.theme
+        self.enlarger = Button("", "corner", "enlarge")
+        self.enlarger.setToolTip("Enlarge this panel, or put it back (Z)")
+        self.enlarger.setAccessibleName(f"Enlarge {self.title}")
         self.plot, self.headline = Plot(), LiveText(align_right=True)
         self.plot.setAccessibleName(self.title)
         self.plot.resized.connect(self.refresh)
         self.buttons = QWidget()
         self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.title_label = label(self.title, "heading")
-        self.heading = row(self.title_label, self.headline, gap=6, margins=(10, 0, 10, 0))
-        self.body = column(self.heading, self.plot, gap=0, margins=(8, 7, 5, 5))
+        self.heading = row(self.title_label, self.headline, gap=6)
+        top = row(self.heading, self.enlarger, gap=2, margins=(10, 0, 3, 0))
+        self.body = column(top, self.plot, gap=0, margins=(8, 7, 5, 5))
         self.body.setStretchFactor(self.plot, 1)
         self.setLayout(self.body)
 
@@ -72,8 +80,17 @@ class Panel(View):
         return look
 
     def set_theme(self, theme: Theme) -> None:
+        self._window_theme = theme
+        if self.is_enlarged:
+            theme = replace(theme, scale=theme.scale * self.magnification)
         super().set_theme(theme)
         self.plot.set_theme(theme)
+
+    def set_enlarged(self, is_enlarged: bool) -> None:
+        if is_enlarged != self.is_enlarged:
+            self.is_enlarged = is_enlarged
+            self.enlarger.set_symbol("shrink" if is_enlarged else "enlarge")
+            self.set_theme(self._window_theme)
 
     @property
     def is_out_of_date(self) -> bool:

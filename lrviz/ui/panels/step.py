@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from lrviz.scenes.primitives import Scene
 from lrviz.scenes.step import step_scene
 from lrviz.scenes.text import number
-from lrviz.scenes.theme import Theme
 from lrviz.training.frame import Frame
 from lrviz.training.working import errors, shares
 from lrviz.ui.driver import Driver
@@ -18,6 +17,8 @@ from lrviz.ui.panels.panel import TallPanel
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
+# The panel's width over the largest text size at which five columns fit.
+TABLE_EMS = 31
 
 
 class Shares(QAbstractTableModel):
@@ -65,9 +66,9 @@ class Shares(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
-            return number(
-                self._values[index.row(), index.column()], (0, 4, 5)[min(index.column(), 2)]
-            )
+            value = self._values[index.row(), index.column()]
+            whole_digits = len(f"{abs(value):.0f}")
+            return number(value, (0, 4, 6 - whole_digits)[min(index.column(), 2)])
         if role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         return None
@@ -100,9 +101,19 @@ class StepPanel(TallPanel):
         table.hide()
         self.body.addWidget(table, 1)
 
-    def set_theme(self, theme: Theme) -> None:
-        super().set_theme(theme)
-        self.table.verticalHeader().setDefaultSectionSize(theme.px(24))
+    def surroundings(self) -> tuple[object, ...]:
+        return *super().surroundings(), self.width()
+
+    def _fit_table(self) -> None:
+        """A number that is cut short would be worse than a small one."""
+        size = max(1, min(self.theme.small_size, int(self.width() / TABLE_EMS)))
+        if (sheet := f"* {{ font-size: {size}px; }}") != self.table.styleSheet():
+            self.table.setStyleSheet(sheet)
+        self.table.verticalHeader().setDefaultSectionSize(round(1.7 * size))
+        if self.shares.columnCount():
+            self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            digits = max(len(str(self.shares.ids.max())), 5)
+            self.table.setColumnWidth(0, round((0.64 * digits + 1.3) * size))
 
     def _mark_selection(self) -> None:
         self.table.clearSelection()
@@ -115,6 +126,7 @@ class StepPanel(TallPanel):
         self.plot.setVisible(not self.switch.isChecked())
         if self.switch.isChecked():
             self.shares.show_frame(self.workspace.frame, self.workspace.chosen_slot)
+            self._fit_table()
             self._mark_selection()
         else:
             super().draw()
