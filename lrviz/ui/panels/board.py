@@ -41,13 +41,14 @@ class Board(QWidget):
 
     def _put_tabs_on(self, name: str, tabbed: Mapping[str, Panel]) -> dict[str, Button]:
         """Each panel carries the row of tabs in place of its title."""
-        tabs = {key: Button(each.title, "tab") for key, each in tabbed.items()}
+        tabs, line = {key: Button(each.title, "tab") for key, each in tabbed.items()}, row(gap=6)
         for key, tab in tabs.items():
             tab.setProperty("chosen", key == name)
             tab.clicked.connect(partial(self.choose_tab, key))
+            line.addWidget(tab, len(tab.text()) + 2)
         tabbed[name].title_label.hide()
         tabbed[name].headline.hide()
-        tabbed[name].heading.insertLayout(0, row(*tabs.values(), None, gap=8), 1)
+        tabbed[name].heading.insertLayout(0, line, 1)
         return tabs
 
     def choose_tab(self, name: str, _checked: bool = False) -> None:
