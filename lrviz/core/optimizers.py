@@ -32,9 +32,15 @@ def adam(slope: Slope, memory: Memory | None, rate: float) -> Move:
     before, age = memory or (0.0, 0)
     latest = np.stack([slope.gradient, slope.gradient**2])
     averages = ADAM_DECAYS * before + (1 - ADAM_DECAYS) * latest
-    mean, mean_square = averages / (1 - ADAM_DECAYS ** (age + 1))  # They started from 0.
+    kept = Memory(averages, age + 1)
+    mean, mean_square = adam_means(kept)
     reach = rate / (np.sqrt(mean_square) + ADAM_EPSILON)
-    return Move(slope.parameters - reach * mean, reach, Memory(averages, age + 1))
+    return Move(slope.parameters - reach * mean, reach, kept)
+
+
+def adam_means(memory: Memory) -> Floats:
+    """m̂ and v̂: the running means, corrected for having started from 0."""
+    return memory.averages / (1 - ADAM_DECAYS**memory.age)
 
 
 @dataclass(frozen=True)

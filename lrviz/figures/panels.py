@@ -40,8 +40,7 @@ LOSS_MARKS = {
 def _data(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
     camera = look.camera_for(frame.dataset)
     if look.side_by_side and frame.rivals and frame.fit:
-        plane = camera.viewport(frame.dataset, MAP_SIZE, MAP_SIZE)
-        return side_by_side(frame, plane, width, height, theme)
+        return side_by_side(frame, look, width, height, theme)
     view = camera.viewport(frame.dataset, width, height)
     scene = data_scene(frame, frame.dataset, view, theme, None, look.selected, look.sized_by_error)
     return overlaid(scene, frame, theme)
@@ -103,6 +102,11 @@ def _sigmoid_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
     return _mark_legend(scene, {"positives": "y = 1", "negatives": "y = 0"})
 
 
+def _loss_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+    runs = {f"run {place}": title for place, title in enumerate(frame.titles)}
+    return _mark_legend(scene, runs | LOSS_MARKS)
+
+
 def _landscape_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
     paths = ["path", *(f"run {place}" for place in range(1, len(frame.runs)))]
     runs = dict(zip(paths, frame.titles, strict=True)) if frame.rivals else {}
@@ -137,9 +141,7 @@ class FigurePanel:
 PANELS = {
     "data": FigurePanel("Data", _data, _data_legend, shows_plane=True),
     "sigmoid": FigurePanel("Sigmoid", _sigmoid, _sigmoid_legend, "probability"),
-    "loss": FigurePanel(
-        "Loss", _loss, lambda _, scene, __: _mark_legend(scene, LOSS_MARKS), "loss J"
-    ),
+    "loss": FigurePanel("Loss", _loss, _loss_legend, "loss J"),
     "classes": FigurePanel("Classes", _classes, lambda *_: []),
     "landscape": FigurePanel("Loss landscape", _landscape, _landscape_legend),
     "step": FigurePanel("The next step", _step, lambda *_: []),

@@ -8,7 +8,8 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.scenes.axes import x_axis
 from lrviz.scenes.data import data_scene, outline
-from lrviz.scenes.loss import BUCKETS, LossOptions, loss_axis, loss_heights, loss_range
+from lrviz.scenes.look import Look
+from lrviz.scenes.loss import BUCKETS, LossOptions, edit_marks, loss_axis, loss_heights, loss_range
 from lrviz.scenes.primitives import (
     Circles,
     Items,
@@ -34,8 +35,9 @@ from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Frame
 
 MOST_POINTS_BESIDE = 600
-# The axis runs on past the curves, to leave room for their names.
-LABEL_ROOM = 1.5
+LONGEST_CELL = 2
+# In multiples of the text size, and on the wide side.
+LETTER_WIDTH = 0.6
 
 
 def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
@@ -82,25 +84,23 @@ def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
     return None
 
 
-def side_by_side(frame: Frame, plane: Viewport, width: float, height: float, theme: Theme) -> Scene:
-    """`plane` is what each small plot shows. They have no axes, being all alike."""
+def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    """The small plots have no axes, being all alike."""
     count, gap, heading = len(frame.runs), theme.px(10), theme.px(26)
-    shape = np.array([plane.width, plane.height])
 
     def cell(columns: int) -> Floats:
-        room = np.array(
-            [width / columns - gap, height / math.ceil(count / columns) - heading - gap]
-        )
-        return np.maximum(np.floor(shape * (room / shape).min()), 8)
+        room = width / columns - gap, height / math.ceil(count / columns) - heading - gap
+        return np.maximum(np.floor(room), 8)
 
-    columns = max(range(1, count + 1), key=lambda each: cell(each)[0])
-    size, items = cell(columns), {}
+    columns = max(range(1, count + 1), key=lambda each: cell(each).min())
+    size, items = np.minimum(cell(columns), LONGEST_CELL * cell(columns).min()), {}
     pitch = size + np.array([gap, heading + gap])
     first = ((width, height) - pitch * (columns, math.ceil(count / columns)) + gap) // 2
-    view = replace(plane, width=size[0], height=size[1])
+    view = look.camera_for(frame.dataset).viewport(frame.dataset, *size.tolist())
     for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         corner = first + pitch * divmod(place, columns)[::-1] + (0, heading)
-        for name, item in data_scene(run, frame.dataset, view, theme).items.items():
+        scene = data_scene(run, frame.dataset, view, theme, selected=look.selected)
+        for name, item in scene.items.items():
             if not name.startswith("arrow") and (moved := _moved(item, view, corner)):
                 items[f"run {place} {name}"] = moved
         accuracy = run.accuracy()
@@ -126,9 +126,13 @@ def compared_losses(
 ) -> Scene:
     """Objectives and steps differ between runs, so all are shown as log loss by epoch."""
     runs = [(place, run) for place, run in enumerate(frame.runs) if run.fit]
-    right = round_up(
-        max(LABEL_ROOM * max(run.curve.epochs[-1] for _, run in runs), frame.epoch, 1), FINE
-    )
+    # The axis runs on past the curves, to leave room for their values and, if it can, their names.
+    letter = LETTER_WIDTH * theme.small_size / width
+    named = (max(map(len, frame.titles)) + 9) * letter
+    has_names = named <= 0.55
+    room = named if has_names else min(9 * letter, 0.5)
+    reach = max(frame.epoch, *(run.curve.epochs[-1] for _, run in runs))
+    right = round_up(max(reach / (1 - room), 1), FINE)
     # A run that has blown up must not flatten the others.
     losses = np.concatenate([run.curve.log_losses for _, run in runs])
     ceiling = 3 * max(run.curve.log_losses[0] for _, run in runs)
@@ -140,6 +144,9 @@ def compared_losses(
         view, [value for value, _ in upright.ticks], Stroke(theme.border, theme.hairline)
     )
     items: Items = {"grid": grid}
+    if len(frame.edit_steps):
+        edits = np.interp(frame.edit_steps, frame.curve.steps, frame.curve.epochs)
+        items["edits"] = edit_marks(edits, view, theme)
     if frame.step < frame.last_step:
         items["cursor line"] = upright_line(
             view, frame.epoch, Stroke(theme.muted, theme.hairline, True)
@@ -152,12 +159,12 @@ def compared_losses(
     for place, run in runs:
         now = "diverged" if run.has_diverged else number(run.log_loss)
         items[f"value {place}"] = Label(
-            (plain(f"{now}  {frame.titles[place]}"),),
+            (plain(f"{frame.titles[place]}:  " * has_names + now),),
             (view.right, view.top),
             theme.small_size,
             theme.runs[place],
             (1, 0),
             (-theme.px(4), place * 1.1 * theme.small_size),
-            max_width=0.75 * width,
         )
-    return Scene(view, items, (x_axis(plain("epoch"), view, theme), upright))
+    axes = x_axis(plain("epoch"), view, theme), upright
+    return Scene(view, items, axes, plain("all as log loss"))

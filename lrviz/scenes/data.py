@@ -64,8 +64,12 @@ def data_scene(
     pointer: Sequence[float] | None = None,
     selected: int | None = None,
     sized_by_error: bool = False,
+    role: str = "selected",
 ) -> Scene:
-    """`dataset` may be newer than the frame's, so that a dragged point never lags."""
+    """`dataset` may be newer than the frame's, so that a dragged point never lags.
+
+    `role` is what the key calls the selected point.
+    """
     size = theme.marker_size(len(dataset))
     points = Markers(
         positions(dataset), _looks(dataset, frame and frame.settings), size, still=True
@@ -81,7 +85,7 @@ def data_scene(
         return Scene(view, {"points": points}, axes)
 
     model, items = frame.fit.model, _model_items(frame, frame.fit, view, theme)
-    rings, key = _rings(frame.fit, frame.dataset, dataset, size, theme)
+    rings, key = _rings(frame, frame.fit, dataset, size, theme)
     if sized_by_error and len(dataset) <= MOST_SIZED:
         items |= _sized(points, frame, frame.fit, dataset)
         key.append(KeyEntry(plain("size: error")))
@@ -92,7 +96,7 @@ def data_scene(
     if selected is not None and (chosen := dataset.points.ids == selected).any():
         stroke = Stroke(theme.accent, theme.main_line, dashed=True)
         items["selected"] = Circles(points.positions[chosen], 2.2 * size + theme.px(10), stroke)
-        key.append(KeyEntry(plain("selected"), stroke))
+        key.append(KeyEntry(plain(role), stroke))
     if len(dataset) > CROWD:
         lines = [name for name in items if name.startswith(("boundary", "edges", "curve"))]
         items |= {name: items.pop(name) for name in lines}
@@ -209,12 +213,13 @@ def _steady_sample(ids: Ints) -> Ints:
 
 
 def _rings(
-    fit: Fit, trained: Dataset, drawn: Dataset, size: float, theme: Theme
+    frame: Frame, fit: Fit, drawn: Dataset, size: float, theme: Theme
 ) -> tuple[Items, list[KeyEntry]]:
     def around(ids: Ints, widening: float, stroke: Stroke) -> Circles:
         index, found = drawn.points.find(_steady_sample(ids))
         return Circles(positions(drawn)[index[found]], size * widening + theme.px(4), stroke)
 
+    trained = frame.dataset
     wrong = trained.points.ids[fit.wrong]
     thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
     if len(wrong) > MOST_RINGS / 2:
@@ -224,7 +229,8 @@ def _rings(
     items: Items = {"misclassified": around(wrong, 1.5, thin)}
     count = f"{len(wrong):,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
     limit = f" (up to {MOST_RINGS} ringed)" if len(wrong) > MOST_RINGS else ""
-    key = [KeyEntry(plain(f"{count} misclassified{limit}"), thin)]
+    held = f", {fit.wrong[frame.stage.held_out].sum():,} held out" if frame.stage.validation else ""
+    key = [KeyEntry(plain(f"{count} misclassified{held}{limit}"), thin)]
     if fit.batch is not None:
         is_single = len(fit.batch) == 1
         items["batch"] = around(trained.points.ids[fit.batch], 2.2, thick)

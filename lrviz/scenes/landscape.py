@@ -25,6 +25,8 @@ from lrviz.training.frame import Frame
 from lrviz.training.terrain import MOST_POINTS, Pair, Terrain, trail
 
 LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
+# The gradient from which its arrow has its full length.
+STEEP = 0.25
 Chord = tuple[tuple[float, float], tuple[float, float]]
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -48,24 +50,49 @@ def valid_pair(frame: Frame, wanted: Pair) -> Pair | None:
     return (names[0], names[1]) if len(names) > 1 else None
 
 
-def _relief(terrain: Terrain, theme: Theme) -> Items:
+def _relief(terrain: Terrain, path: Floats, view: Viewport, theme: Theme) -> Items:
     grid, (low, high) = terrain.grid, (terrain.grid.min(), terrain.grid.max())
     depth = 1 - np.sqrt((grid[::-1] - low) / max(high - low, 1e-300))
     tint = mix(theme.card, theme.accent, 0.3)
     items: Items = {"depth": Wash(np.zeros(grid.shape, np.intp), depth, (tint,), theme.card)}
     across, up = np.linspace(terrain.low, terrain.high, len(grid)).T
     tracer = contour_generator(across, up, grid)
-    lines = [line for level in low + LEVELS * (high - low) for line in tracer.lines(level)]
+    levels = (low + LEVELS * (high - low)).tolist()
+    traced = {level: [np.asarray(line) for line in tracer.lines(level)] for level in levels}
+    lines = [line for parts in traced.values() for line in parts]
     stroke = Stroke(mix(theme.card, theme.muted, 0.7), theme.hairline)
-    return items | {f"contour {i}": Path(np.asarray(line), stroke) for i, line in enumerate(lines)}
+    items |= {f"contour {index}": Path(line, stroke) for index, line in enumerate(lines)}
+    named = {level: np.vstack(parts) for level, parts in traced.items() if parts}
+    return items | _heights(named, path, view, theme)
+
+
+def _heights(contours: dict[float, Floats], path: Floats, view: Viewport, theme: Theme) -> Items:
+    """J on those contours that have a clear place for it, as near the top as there is one."""
+    items: Items = {}
+    taken, clearance = view.to_pixels(path), np.array([theme.px(60), theme.px(22)])
+    size = np.array([view.width, view.height])
+    for index, (level, line) in enumerate(contours.items()):
+        pixels = view.to_pixels(line)
+        is_inside = (abs(2 * pixels - size) < size - clearance).all(axis=1)
+        is_clear = (abs(pixels[:, None] - taken) / clearance).max(axis=2).min(axis=1) > 1
+        free = np.flatnonzero(is_inside & is_clear & (pixels[:, 1] < 0.7 * view.height))
+        if len(free):
+            best = free[pixels[free, 1].argmin()]
+            taken, text = np.vstack([taken, pixels[best]]), plain(f"{level:.3g}")
+            items[f"height {index}"] = Label(
+                (text,), spot(line[best]), theme.small_size, theme.muted, background=theme.card
+            )
+    return items
 
 
 def _downhill(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> Items:
-    if np.abs(gradient).max() < 1e-6:
+    """Shorter as the ground levels out."""
+    length = theme.px(46) * min(1.0, np.sqrt(np.abs(gradient).max() / STEEP))
+    if length < theme.px(12):
         return {}
     way = -gradient / np.abs(gradient).max() * (view.width, -view.height) / view.span
     way, foot = way / np.hypot(*way), view.to_pixels(here)
-    tip, barb = foot + way * theme.px(42), np.array([-way[1], way[0]]) * theme.px(4)
+    tip, barb = foot + way * length, np.array([-way[1], way[0]]) * theme.px(4)
     neck = tip - way * theme.px(10)
     stroke = Stroke(theme.problem, 0.7 * theme.main_line)
     head = view.from_pixels(np.array([tip, neck + barb, neck - barb]))
@@ -97,7 +124,30 @@ def _chord(terrain: Terrain, chord: Chord, view: Viewport, theme: Theme) -> tupl
         "profile": Path(curve, Stroke(theme.accent, 0.7 * theme.main_line)),
         "profile chord": Lines(curve[None, [0, -1]], dashed),
     }
-    return items, "the loss stays under the chord" if is_convex else "over the chord: not convex"
+    verdict = "stays under the chord" if is_convex else "over the chord: not convex"
+    return items, f"J {profile[0]:.3g} to {profile[-1]:.3g}, {verdict}"
+
+
+def _optimum(best: Floats, start: Floats, theme: Theme) -> Items:
+    """Named on the side that the path does not come from."""
+    above = float(start[1] <= best[1])
+    anchor, offset = (0.5, above), (0, theme.px(8) * (1 - 2 * above))
+    name = Label((plain("optimum"),), spot(best), theme.small_size, theme.text, anchor, offset)
+    ring = Circles(best[None], theme.px(14), Stroke(theme.text, 0.6 * theme.main_line))
+    return {"optimum": ring, "optimum label": name}
+
+
+def _note(words: str, view: Viewport, theme: Theme) -> Label:
+    return Label(
+        (plain(words),),
+        (view.left, view.bottom),
+        theme.small_size,
+        theme.muted,
+        (0, 1),
+        (theme.px(6), -theme.px(3)),
+        background=theme.card,
+        max_width=view.width - theme.px(12),
+    )
 
 
 def landscape_scene(
@@ -114,18 +164,18 @@ def landscape_scene(
         return waiting_scene("Contours", width, height, theme, need)
     (left, bottom), (right, top) = terrain.low.tolist(), terrain.high.tolist()
     view, names = Viewport(left, right, bottom, top, width, height), parameter_names(frame)
-    items, path = _relief(terrain, theme), trail(frame, terrain.pair)
+    path = trail(frame, terrain.pair)
+    marked = path if terrain.optimum is None else np.vstack([path, terrain.optimum])
+    items = _relief(terrain, marked, view, theme)
+    notes = ["a slice: the rest are held"] * (len(names) > 2) + ["as trained"] * frame.scaler.active
+    notes += [f"from {MOST_POINTS:,} points"] * (frame.stage.size > MOST_POINTS)
+    if chord:
+        drawn, verdict = _chord(terrain, chord, view, theme)
+        items, notes = items | drawn, [verdict]
+    if notes:
+        items["note"] = _note("; ".join(notes), view, theme)
     if terrain.optimum is not None:
-        ring = Stroke(theme.text, 0.6 * theme.main_line)
-        items["optimum"] = Circles(terrain.optimum[None], theme.px(14), ring)
-        items["optimum label"] = Label(
-            (plain("optimum"),),
-            spot(terrain.optimum),
-            theme.small_size,
-            theme.text,
-            (0.5, 1),
-            (0, -theme.px(7)),
-        )
+        items |= _optimum(terrain.optimum, path[0], theme)
     for place, rival in enumerate(frame.rivals, 1):
         if rival.shares_coordinates(frame):
             way, stroke = (
@@ -139,21 +189,6 @@ def landscape_scene(
     items |= _downhill(path[-1], frame.fit.gradient.ravel()[list(terrain.pair)], view, theme)
     items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)
 
-    notes = ["a slice: the rest are held"] * (len(names) > 2) + ["as trained"] * frame.scaler.active
-    notes += [f"from {MOST_POINTS:,} points"] * (frame.stage.size > MOST_POINTS)
-    if chord:
-        drawn, verdict = _chord(terrain, chord, view, theme)
-        items, notes = items | drawn, [verdict]
-    if notes:
-        items["note"] = Label(
-            (plain("; ".join(notes)),),
-            (left, bottom),
-            theme.small_size,
-            theme.muted,
-            (0, 1),
-            (theme.px(6), -theme.px(3)),
-            background=theme.card,
-            max_width=width - theme.px(12),
-        )
+    items |= {key: items.pop(key) for key in list(items) if key.startswith(("inset", "profile"))}
     across, upright = (plain(names.get(index, "")) for index in terrain.pair)
     return Scene(view, items, (x_axis(across, view, theme), y_axis(upright, view, theme, gap=30)))

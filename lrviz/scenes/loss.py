@@ -74,13 +74,13 @@ def loss_scene(
     )
     right = round_up(max(clock[-1] * 1.03, shortest), FINE)
     held_out = np.column_stack([x, curve.held_out])[curve.held_out > 0]
-    view = Viewport(
-        -LEAD_IN * right,
-        right,
-        *loss_range(np.concatenate([curve.losses, [loss], held_out[:, 1]]), options),
-        width,
-        height,
-    )
+    losses = np.concatenate([curve.losses, [loss], held_out[:, 1]])
+    is_penalised = bool(frame.settings.l1 or frame.settings.l2)
+    if is_penalised and len(frame.edit_steps) and not options.logarithmic:
+        # A new penalty on large weights makes a spike that would flatten everything else.
+        ends = loss, curve.losses[0], curve.losses[-1], frame.fit.held_out_loss or 0
+        losses = losses.clip(max=3 * max(ends))
+    view = Viewport(-LEAD_IN * right, right, *loss_range(losses, options), width, height)
 
     height_of = partial(loss_heights, view=view, options=options)
     axes = _axes(view, options, theme)
@@ -89,7 +89,7 @@ def loss_scene(
     starts = np.flatnonzero(np.diff(np.floor(x / right * BUCKETS), prepend=-1))
     items |= _batch_losses(frame, clock, starts, height_of(curve.low), height_of(curve.high), theme)
     if len(frame.edit_steps):
-        items["edits"] = _edit_marks(np.interp(frame.edit_steps, steps, clock), view, theme)
+        items["edits"] = edit_marks(np.interp(frame.edit_steps, steps, clock), view, theme)
 
     here = np.array([[cursor, height_of(np.array(loss))]])
     vertices = np.column_stack([x, height_of(curve.losses)])[_extremes(curve.losses, starts)]
@@ -101,14 +101,6 @@ def loss_scene(
             view, cursor, Stroke(theme.muted, theme.hairline, dashed=True)
         )
     headline = formula(f"𝐽 = {formula_number(loss, 99 if 0 < loss < 1e-3 else 4)}")
-    if (mark := frame.fit.mark_to_beat) is not None:
-        level = float(height_of(np.array(mark)))
-        items["mark"] = level_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True))
-        side = float(level < (view.bottom + view.top) / 2)
-        text, inset = plain(f"your start {number(mark)}"), (0, theme.px(2) * (1 - 2 * side))
-        items["mark label"] = Label(
-            (text,), (0.4 * right, level), theme.small_size, theme.text, (0.5, side), inset
-        )
     if len(held_out):
         thinned = held_out[
             np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)
@@ -116,15 +108,29 @@ def loss_scene(
         line = np.column_stack([thinned[:, 0], height_of(thinned[:, 1])])
         items["held out"] = Path(line, Stroke(theme.problem, 0.6 * theme.main_line, dashed=True))
     if frame.fit.held_out_loss is not None:
-        text = plain(f"held out {number(frame.fit.held_out_loss)}")
+        text = plain(f"held out {number(frame.fit.held_out_loss)}" + ", no penalty" * is_penalised)
         inset, corner = (-theme.px(6), theme.px(3)), (view.right, view.top)
         items["held out label"] = Label(
             (text,), corner, theme.small_size, theme.problem, (1, 0), inset, background=theme.card
         )
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
+    if (mark := frame.fit.mark_to_beat) is not None:
+        items |= _mark_to_beat(mark, float(height_of(np.array(mark))), view, theme)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
     return Scene(view, items, axes, headline)
+
+
+def _mark_to_beat(mark: float, level: float, view: Viewport, theme: Theme) -> Items:
+    side = float(level < (view.bottom + view.top) / 2)
+    text, inset = plain(f"your start {number(mark)}"), (0, theme.px(4) * (1 - 2 * side))
+    at, size = (0.4 * view.right, level), theme.small_size
+    return {
+        "mark": level_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True)),
+        "mark label": Label(
+            (text,), at, size, theme.text, (0.5, side), inset, background=theme.card
+        ),
+    }
 
 
 def loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
@@ -187,7 +193,7 @@ def _batch_losses(
     return {"batch loss": Polygon(np.concatenate([upper, lower[::-1]]), colour, opacity=0.7)}
 
 
-def _edit_marks(places: Floats, view: Viewport, theme: Theme) -> Lines:
+def edit_marks(places: Floats, view: Viewport, theme: Theme) -> Lines:
     pixels = np.unique(((places - view.left) / view.span[0] * view.width).round())
     ends = np.empty((len(pixels), 2, 2))
     ends[..., 0], ends[..., 1] = pixels[:, None], (view.height, view.height - theme.px(10))

@@ -18,6 +18,7 @@ from lrviz.training.frame import Fit, Frame
 ROWS = 11
 MATRIX_ROWS = 7
 ROC_VERTICES = 200
+OUTCOMES = ("TN", "FP"), ("FN", "TP")
 # Each side of the page then has room for this many.
 COEFFICIENTS_A_COLUMN = 14
 
@@ -29,7 +30,7 @@ def _percent(share: float | None) -> str:
 def _matrix(sheet: Sheet, table: Ints, slots: tuple[int, ...]) -> None:
     theme, count = sheet.theme, len(slots)
     sheet.write("axes", plain("true ↓   predicted →"), 0, (0, 0.55), colour=theme.muted)
-    down, across = min(1.5, MATRIX_ROWS / (count + 1)), 0.55 / (count + 1)
+    down, across = min(2, MATRIX_ROWS / (count + 1)), 0.55 / (count + 1)
     rows, size = 0.5 + down * (np.arange(count + 1) + 0.5), min(sheet.size, down * sheet.row_height)
     centres = [(across * (i + 1.5), rows[0]) for i in range(count)]
     centres += [(across / 2, row) for row in rows[1:]]
@@ -39,9 +40,11 @@ def _matrix(sheet: Sheet, table: Ints, slots: tuple[int, ...]) -> None:
         if cell or count <= 4:
             span = across * (called + 1), across * (called + 2)
             colour = theme.text if true == called else theme.problem if cell else theme.muted
-            sheet.write(
-                f"cell {true}.{called}", plain(f"{cell}"), rows[true + 1], span, 0.5, colour
-            )
+            row = rows[true + 1]
+            sheet.write(f"cell {true}.{called}", plain(f"{cell}"), row, span, 0.5, colour)
+            if count == 2:
+                name = plain(OUTCOMES[true][called])
+                sheet.write(f"outcome {true}.{called}", name, row + 0.75, span, 0.5, theme.muted)
 
 
 def _roc_plot(sheet: Sheet, points: Floats, here: Floats) -> None:
@@ -61,6 +64,9 @@ def _roc_plot(sheet: Sheet, points: Floats, here: Floats) -> None:
         "here": Circles(placed(here[None]), theme.px(9), Stroke(theme.text, theme.thin_line), True),
     }
     row = origin[1] / sheet.row_height
+    beside = 0, (origin[0] - theme.px(1)) / sheet.width
+    for tick, tick_row in (("1", 1.0), ("0", row - 0.9)):
+        sheet.write(f"roc {tick}", plain(tick), tick_row, beside, 1, theme.muted)
     sheet.write("roc across", plain("→ false positive rate"), row, (0.56, 1), 1, theme.muted)
     sheet.write("roc up", plain("↑ true positive rate"), 0, (0.56, 1), 1, theme.muted)
 

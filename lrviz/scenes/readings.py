@@ -27,6 +27,8 @@ from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Fit, Frame
 
 Y_HAT = "𝑦\u0302"
+# The logarithm below which float64 has only 0.
+UNDERFLOW = -745.13
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ def _likelihood(frame: Frame, fit: Fit, width: float, height: float, theme: Them
     ]
     total = float(logs.sum())
     product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
-    sheet = Sheet(3, width, height, theme)
+    sheet = Sheet(4, width, height, theme)
     shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, 99) if product else 0}")
     sheet.write("product", shown + plain("" if product else ": too small for float64"), 0)
     sheet.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
@@ -157,6 +159,10 @@ def _likelihood(frame: Frame, fit: Fit, width: float, height: float, theme: Them
         + plain(", the log loss"),
         2,
     )
+    if product and total / len(rows) < -1e-6:
+        count = float(f"{UNDERFLOW * len(rows) / total:.2g}")
+        words = plain(f"∏ would round to 0 at about {count:,.0f} points")
+        sheet.write("limit", words, 3, colour=theme.muted)
     return sheet.scene()
 
 

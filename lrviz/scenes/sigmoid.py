@@ -130,7 +130,9 @@ def _captions(
 
     def caption(text: Text, x: float, y: float, anchor: tuple[float, float]) -> Label:
         offset = (inset * (1 - 2 * anchor[0]), inset / 3 * (1 - 2 * anchor[1]))
-        return Label((text,), (x, y), size, theme.muted, anchor, offset, max_width=room)
+        is_crossed = y in (0, 1) and abs(y - threshold) < 0.28
+        backing = theme.card if is_crossed else None
+        return Label((text,), (x, y), size, theme.muted, anchor, offset, 0, backing, room)
 
     return {
         "positive": caption(_meaning(1, name), view.left, 1, (0, 0)),

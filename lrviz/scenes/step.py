@@ -4,27 +4,34 @@ import math
 
 import numpy as np
 
-from lrviz.core.families import BINARY, SOFTMAX, Family
-from lrviz.core.links import sigmoid
+from lrviz.core.families import BINARY, SOFTMAX
+from lrviz.core.links import log_sum_exp, sigmoid
 from lrviz.core.losses import MSE
 from lrviz.scenes.primitives import Scene
 from lrviz.scenes.sheet import Sheet, waiting_scene
 from lrviz.scenes.text import Text, formula, formula_number, number, plain, shortened
 from lrviz.scenes.theme import Theme
 from lrviz.training.frame import Frame
-from lrviz.training.settings import Settings
-from lrviz.training.working import Working, errors, work_through
+from lrviz.training.settings import CENTRE, Settings
+from lrviz.training.working import Working, largest_error, step_points, work_through
 
 ROWS = 11.4
 Y_HAT = "𝑦\u0302"
 LARGEST_EXPONENT = 700
 # By the label, and by whether ŷ is on its side of a half.
 CASES = {
-    (1, True): "y = 1 and right: a small error, so a small pull",
-    (1, False): "y = 1 and wrong: a large error pulls ŷ up",
-    (0, True): "y = 0 and right: a small error, so a small push",
-    (0, False): "y = 0 and wrong: a large error pushes ŷ down",
+    (1, True): ("right", "≥", "small error, pulls up"),
+    (1, False): ("wrong", "<", "large error, pulls up"),
+    (0, True): ("right", "<", "small error, pushes down"),
+    (0, False): ("wrong", "≥", "large error, pushes down"),
 }
+MEMORY_TITLES = {
+    "old velocity": plain("old ") + formula("𝑣"),
+    "velocity": plain("new ") + formula("𝑣"),
+    "mean": formula("𝑚\u0302"),
+    "root": formula("√𝑣\u0302"),
+}
+MOST_LISTED_SCORES = 4
 RULES = {
     "momentum": "𝑣 ← 0.9𝑣 + 𝑔,  𝑤 ← 𝑤 − 𝛼𝑣",
     "adam": "𝑤 ← 𝑤 − 𝛼𝑚\u0302 / (√𝑣\u0302 + 𝜀)",
@@ -60,20 +67,33 @@ def _score_line(working: Working, k: str) -> str:
     return f"𝑧{k} = {' + '.join([*parts, _short(working.now[-1])])} = {formula_number(working.z)}"
 
 
-def _chain(working: Working, family: Family, is_squared: bool) -> list[str]:
-    k = "" if family is BINARY else "_{𝑘}"
+def _softmax_chain(working: Working, true_class: str, is_squared: bool) -> list[Text]:
+    k, loss = "_{𝑘}", formula_number(working.loss)
+    total = f"Σ exp 𝑧 = {_power_of_e(float(log_sum_exp(working.scores[:, None])[0]))}"
+    if len(working.scores) <= MOST_LISTED_SCORES:
+        total = f"𝐳 = ({', '.join(map(formula_number, working.scores))}),  {total}"
+    odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {_power_of_e(working.log_odds)}"
+    prediction, error = formula_number(working.predicted), f"{Y_HAT}{k} − 𝑦{k}"
+    if is_squared:
+        measure, factor = formula(f"𝐿 = Σ{k} ({error})^{{2}} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
+    else:
+        ending = formula(f") = −ln {_power_of_e(-working.loss)} = {loss}")
+        measure = formula("𝐿 = −ln 𝑃(") + plain(shortened(true_class, 12)) + ending
+        factor = f"({error})"
+    slope = formula_number(working.slope)
+    return [
+        formula(_score_line(working, k)),
+        formula(total),
+        formula(f"{Y_HAT}{k} = exp 𝑧{k} / Σ = {prediction},  {odds}"),
+        measure,
+        formula(f"𝜕𝐿/𝜕𝑤_{{𝑘𝑗}} = {factor} · 𝑥_{{𝑗}} = {slope} × 𝑥_{{𝑗}}"),
+    ]
+
+
+def _sigmoid_chain(working: Working, k: str, is_squared: bool) -> list[str]:
     loss, slope, y = formula_number(working.loss), formula_number(working.slope), working.y
-    odds = f"odds = {_power_of_e(working.log_odds)}"
+    odds = f"odds = 𝑒^{{𝑧}} = {_power_of_e(working.log_odds)}"
     prediction = formula_number(working.predicted)
-    if family is SOFTMAX:
-        error = f"{Y_HAT}{k} − 𝑦{k}"
-        return [
-            _score_line(working, k),
-            f"{odds},   {Y_HAT}{k} = exp 𝑧{k} / Σ_{{𝑗}} exp 𝑧_{{𝑗}} = {prediction}",
-            f"𝐿 = Σ_{{𝑘}} ({error})^{{2}} = {loss}" if is_squared else f"𝐿 = −ln 𝑃(𝑦|𝐱) = {loss}",
-            f"𝜕𝐿/𝜕𝑤_{{𝑘𝑗}} = 𝜕𝐿/𝜕𝑧{k} · 𝜕𝑧{k}/𝜕𝑤_{{𝑘𝑗}} = {slope} × 𝑥_{{𝑗}}",
-            f"{error} = {prediction} − {y} = {formula_number(working.predicted - y)}",
-        ]
     # ∂L/∂ŷ = −1/ŷ for y = 1, and 1/(1 − ŷ) for y = 0; both are ±e^L.
     first = _short(2 * (working.predicted - y)) if is_squared else _power_of_e(working.loss)
     first = f"(−{first})" if y and not is_squared else first
@@ -100,42 +120,62 @@ def _rule(settings: Settings, point_count: int) -> Text:
     return formula(f"{rule}{rate},  𝑔 = ") + plain(source + penalties)
 
 
+def _case(working: Working, k: str) -> Text:
+    """It says where ŷ lies, since the prediction may go by another threshold or another class."""
+    verdict, side, effect = CASES[working.y, (working.log_odds >= 0) == working.y]
+    label, lies = formula(f"𝑦{k} = {working.y}"), formula(f"({Y_HAT}{k} {side} ½)")
+    return label + plain(f" and {verdict} ") + lies + plain(f": {effect}")
+
+
+def _write_update(sheet: Sheet, working: Working) -> None:
+    between = {MEMORY_TITLES[name]: values for name, values in working.memory.items()}
+    columns = {
+        plain("now"): working.now,
+        formula("𝑔") if between else plain("gradient ") + formula("𝑔"): working.gradient,
+        **(between or {plain("change"): working.after - working.now}),
+        plain("next"): working.after,
+    }
+    sheet.write_row("head", [(), *columns], 7.7, 0.08, sheet.theme.muted)
+    for row, place in enumerate([*range(min(len(working.now) - 1, 2)), -1]):
+        values = (column[place] for column in columns.values())
+        cells = [plain(number(value) if np.isfinite(value) else "too large") for value in values]
+        name = "𝑏" if place < 0 else f"𝑤_{{{place + 1}}}"
+        sheet.write_row(f"update {row}", [formula(name), *cells], 8.6 + 0.9 * row, 0.08)
+
+
 def step_scene(
     frame: Frame | None, slot: int, selected: int | None, width: float, height: float, theme: Theme
 ) -> Scene:
-    """For the selected point, or else the next step's point that pulls hardest."""
+    """For the selected point, or else the next step's point with the largest error."""
     if frame is None or frame.fit is None:
         return waiting_scene("The steps", width, height, theme)
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(slot)
-    used = frame.stage.training_rows if fit.batch is None else fit.batch
-    point, role = frame.point_of(selected), "Selected"
+    used, point, role = step_points(frame, fit), frame.point_of(selected), "Selected"
     if point is None:
-        point = int(used[np.abs(errors(frame, fit)[frame.row_of(index), used]).argmax()])
+        point = largest_error(frame, fit, index)
         role = "Next point" if len(used) == 1 else "Largest error"
-    working = work_through(frame, fit, point, index)
+    working, family = work_through(frame, fit, point, index), fit.model.family
+    k = "" if family is BINARY else "_{𝑘}"
 
     sheet = Sheet(ROWS, width, height, theme)
     features = ", ".join(_short(x).strip("()") for x in working.inputs[: dataset.feature_count])
-    notes = ["scaled"] * frame.scaler.active + ["not in this step"] * (point not in used)
-    notes += [f"k is {shortened(dataset.classes[index], 16)}"] * (fit.model.family is not BINARY)
-    about = plain(f"{role}:  ") + formula(f"𝐱 = ({features}),  𝑦 = {working.y}")
+    notes = ["centred" if frame.settings.standardize == CENTRE else "scaled"] * frame.scaler.active
+    notes += ["not in this step"] * (point not in used)
+    notes += [f"k is {shortened(dataset.classes[index], 16)}"] * bool(k)
+    about = plain(f"{role}:  ") + formula(f"𝐱 = ({features}),  𝑦{k} = {working.y}")
     sheet.write(
         "point", about + plain("".join(f";  {note}" for note in notes)), 0, colour=theme.accent
     )
-    for row, line in enumerate(_chain(working, fit.model.family, frame.settings.loss == MSE), 1):
-        sheet.write(f"chain {row}", formula(line), 0.96 * row)
-    case = CASES[working.y, (working.log_odds >= 0) == working.y]
-    sheet.write("case", plain(case), 5.7, colour=theme.muted)
+    is_squared = frame.settings.loss == MSE
+    if family is SOFTMAX:
+        chain = _softmax_chain(working, dataset.classes[dataset.labels[point]], is_squared)
+    else:
+        chain = [*map(formula, _sigmoid_chain(working, k, is_squared))]
+    for row, line in enumerate(chain, 1):
+        sheet.write(f"chain {row}", line, 0.96 * row)
+    sheet.write("case", _case(working, k), 5.7, colour=theme.muted)
 
     sheet.rule(6.7)
     sheet.write("rule", _rule(frame.settings, len(used)), 6.75)
-    heads = [(), *map(plain, ("now", "gradient g", "change", "next"))]
-    sheet.write_row("head", heads, 7.7, 0.08, theme.muted)
-    shown = [*range(min(len(working.now) - 1, 2)), -1]
-    for row, column in enumerate(shown):
-        now, after = working.now[column], working.after[column]
-        values = now, working.gradient[column], after - now, after
-        cells = [plain(number(value) if np.isfinite(value) else "too large") for value in values]
-        name = "𝑏" if column < 0 else f"𝑤_{{{column + 1}}}"
-        sheet.write_row(f"update {row}", [formula(name), *cells], 8.6 + 0.9 * row, 0.08)
+    _write_update(sheet, working)
     return sheet.scene()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lrviz.core.dataset import Dataset
+from lrviz.core.errors import LrvizError
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.training.settings import CENTRE, Settings
@@ -44,7 +45,7 @@ MATCHES = {
 _WORDS: dict[str, Callable[[Any], str]] = {
     "model": {"binary": "binary", "ovr": "OvR", "softmax": "softmax"}.__getitem__,
     "optimizer": lambda name: OPTIMIZERS[name].title,
-    "loss": {CROSS_ENTROPY: "cross-entropy", MSE: "MSE"}.__getitem__,
+    "loss": {CROSS_ENTROPY: "cross-entropy", MSE: "trained on MSE"}.__getitem__,
     "learning_rate": "α = {:g}".format,
     "batch_size": "batch {}".format,
     "l1": "L1 {:g}".format,
@@ -68,7 +69,10 @@ def differences(lead: Settings, other: Settings) -> Rival:
 
 
 def rival_settings(lead: Settings, rival: Rival, dataset: Dataset) -> Settings:
-    settings = replace(lead, **rival)
+    try:
+        settings = replace(lead, **rival)
+    except LrvizError as error:
+        raise LrvizError(f"That does not suit a compared run. {error}") from error
     if settings.model == "binary" and len(dataset.slots) != 2:
         settings = replace(settings, model="auto")
     if lead.init == "random" and settings.restarts(lead):
@@ -83,9 +87,25 @@ def rival_settings(lead: Settings, rival: Rival, dataset: Dataset) -> Settings:
     return replace(settings, init=tuple(start.ravel().tolist()))
 
 
+def _in_effect(settings: Settings, class_count: int) -> Rival:
+    unused = ["learning_rate"] * settings.is_exact
+    unused += ["batch_size"] * (settings.optimizer != "minibatch")
+    values = {**pinned(settings), "model": settings.family(class_count).name}
+    return {name: value for name, value in values.items() if name not in unused}
+
+
+def has_twins(runs: Sequence[Settings], class_count: int) -> bool:
+    """Whether two runs differ in nothing that matters."""
+    values = [_in_effect(each, class_count) for each in runs]
+    return any(values.count(each) > 1 for each in values)
+
+
 def run_titles(runs: Sequence[Settings], class_count: int) -> list[str]:
-    """Each by the settings in which the runs differ."""
-    values = [{**pinned(each), "model": each.family(class_count).name} for each in runs]
-    differing = [name for name in _WORDS if len({each[name] for each in values}) > 1]
-    titles = [", ".join(_WORDS[name](each[name]) for name in differing) for each in values]
-    return [title or f"run {number}" for number, title in enumerate(titles, 1)]
+    """Each by the settings in which the runs differ, and by number where that is not enough."""
+    values = [_in_effect(each, class_count) for each in runs]
+    differing = [name for name in _WORDS if len({v[name] for v in values if name in v}) > 1]
+    words = [[_WORDS[name](each[name]) for name in differing if name in each] for each in values]
+    return [
+        ", ".join(own + [f"run {number}"] * (words.count(own) > 1 or not own))
+        for number, own in enumerate(words, 1)
+    ]

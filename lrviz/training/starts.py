@@ -1,4 +1,4 @@
-"""Starting a run from a model that was saved earlier."""
+"""Starting a run from a model that was saved earlier, or set by hand."""
 
 from dataclasses import replace
 
@@ -13,6 +13,8 @@ from lrviz.core.scaling import Scaler
 from lrviz.core.terms import exponents
 from lrviz.training.diagnoses import Diagnosis
 from lrviz.training.settings import Settings
+
+HAND_DECIMALS = 4
 
 
 def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tuple[int, ...]:
@@ -60,6 +62,15 @@ def starting_from(model: LinearModel, dataset: Dataset, settings: Settings) -> S
     before = Scaler(saved.centre[order], saved.scale[order], degree=degree)
     start = start @ before.conversion_to(settings.scaler(dataset))
     return replace(settings, init=tuple(start.ravel().tolist()))
+
+
+def starting_by_hand(model: LinearModel, dataset: Dataset, settings: Settings) -> Settings:
+    """Rounded to numbers that can be read, by too little to show in any score."""
+    start = np.reshape(starting_from(model, dataset, settings).init, model.parameters.shape)
+    start[:, -1] *= settings.bias
+    largest = np.abs(settings.scaler(dataset).inputs(dataset.X)).max(axis=1, initial=1)
+    decimals = [HAND_DECIMALS + int(digits) for digits in np.log10(largest)] * len(start)
+    return replace(settings, init=tuple(map(round, start.ravel().tolist(), decimals)))
 
 
 def with_start_carried(

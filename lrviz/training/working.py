@@ -1,13 +1,15 @@
 """The arithmetic of the next step, laid open. It calls the functions that train."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import SOFTMAX
+from lrviz.core.optimizers import adam_means
 from lrviz.training.frame import Fit, Frame
-from lrviz.training.step import step
+from lrviz.training.step import State, step
 
 
 def errors(frame: Frame, fit: Fit) -> Floats:
@@ -17,9 +19,21 @@ def errors(frame: Frame, fit: Fit) -> Floats:
     return predicted - family.targets(frame.dataset.labels, class_count)
 
 
+def step_points(frame: Frame, fit: Fit) -> Ints:
+    """The indices of those that the next step uses."""
+    return frame.stage.training_rows if fit.batch is None else fit.batch
+
+
+@lru_cache(maxsize=1)
+def largest_error(frame: Frame, fit: Fit, class_index: int) -> int:
+    """The index of that point, among those of the next step."""
+    used = step_points(frame, fit)
+    return int(used[np.abs(errors(frame, fit)[frame.row_of(class_index), used]).argmax()])
+
+
 def shares(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
     """The next step's points, and their parts (terms + 1, points) of its gradient."""
-    points = frame.stage.training_rows if fit.batch is None else fit.batch
+    points = step_points(frame, fit)
     family, class_count = fit.model.family, len(frame.dataset.slots)
     targets = family.targets(frame.dataset.labels[points], class_count)
     _, slopes = family.losses[frame.settings.loss](fit.scores[:, points], targets)
@@ -33,11 +47,13 @@ class Working:
     """For one point and one row of parameters, in the coordinates trained in.
 
     `inputs`, `now`, `gradient` and `after` end with the bias's entry. `slope` is ∂L/∂z.
+    `scores` has every row's z, and `memory` what the optimizer makes of the gradient, by name.
     """
 
     inputs: Floats
     y: int
     z: float
+    scores: Floats
     log_odds: float
     predicted: float
     loss: float
@@ -45,6 +61,18 @@ class Working:
     now: Floats
     gradient: Floats
     after: Floats
+    memory: dict[str, Floats]
+
+
+def _memory(optimizer: str, before: State, after: State, row: int) -> dict[str, Floats]:
+    if after.memory is None:
+        return {}
+    if optimizer == "adam":
+        mean, mean_square = adam_means(after.memory)[:, row]
+        return {"mean": mean, "root": np.sqrt(mean_square)}
+    new = after.memory.averages[0, row]
+    old = before.memory.averages[0, row] if before.memory else np.zeros_like(new)
+    return {"old velocity": old, "velocity": new}
 
 
 def work_through(frame: Frame, fit: Fit, point: int, class_index: int) -> Working:
@@ -54,10 +82,12 @@ def work_through(frame: Frame, fit: Fit, point: int, class_index: int) -> Workin
     losses, slopes = family.losses[frame.settings.loss](z, y)
     with np.errstate(over="ignore", invalid="ignore"):
         update = step(frame.state, frame.stage.objective, frame.settings)
+        memory = _memory(frame.settings.optimizer, frame.state, update.state, row)
     return Working(
         inputs=frame.scaler.inputs(dataset.X[[point]])[:, 0],
         y=int(y[row, 0]),
         z=float(z[row, 0]),
+        scores=z[:, 0],
         log_odds=float(family.log_odds(z, class_index)[0]),
         predicted=float(family.raw_probabilities(z)[class_index, 0]),
         loss=float(losses.sum() if family is SOFTMAX else losses[row, 0]),
@@ -65,4 +95,5 @@ def work_through(frame: Frame, fit: Fit, point: int, class_index: int) -> Workin
         now=frame.state.parameters[row],
         gradient=update.gradient[row],
         after=update.state.parameters[row],
+        memory=memory,
     )

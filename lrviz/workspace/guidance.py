@@ -1,6 +1,7 @@
 """The one sentence at the bottom of the window: the most pressing thing to know or do."""
 
 from lrviz.scenes.text import shortened
+from lrviz.training.comparison import has_twins
 from lrviz.training.diagnoses import PAUSE
 from lrviz.workspace.state import Notice
 from lrviz.workspace.workspace import Workspace
@@ -27,6 +28,8 @@ def guidance(workspace: Workspace) -> Notice:
     tool = TOOL_HINTS[workspace.tool].format(
         name=shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
     )
+    if workspace.side_by_side and frame and frame.rivals and frame.fit:
+        tool = "To edit the points, turn off Side by side under Compare."
     if not dataset.is_trainable:
         return Notice(
             f"Training needs points of two classes. {tool} Keys 1, 2, … choose the class."
@@ -43,6 +46,8 @@ def guidance(workspace: Workspace) -> Notice:
             f"Looking back at step {frame.step:,} of {frame.last_step:,}. "
             "An edit here drops the later steps; Ctrl+Z brings them back."
         )
+    if frame and frame.rivals and has_twins([r.settings for r in frame.runs], len(dataset.slots)):
+        return Notice("Two of the compared runs now train alike. Change a setting to part them.")
     if diagnosis:
         is_idle = diagnosis.remedy == PAUSE and not workspace.playing
         return Notice(diagnosis.message, False, None if is_idle else diagnosis.remedy)

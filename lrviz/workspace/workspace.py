@@ -25,7 +25,8 @@ from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame
 from lrviz.training.player import Command, Keepsake, Report
 from lrviz.training.settings import Settings
-from lrviz.training.starts import starting_from
+from lrviz.training.starts import starting_by_hand, starting_from
+from lrviz.training.working import largest_error
 from lrviz.workspace import edits
 from lrviz.workspace.history import Entry, History
 from lrviz.workspace.opening import Opening
@@ -54,7 +55,7 @@ class Workspace:
         # What the data panel shows, and the spot in it that the user points at.
         self.view = Viewport(0, 1, 0, 1)
         self.pointer: tuple[float, ...] | None = None
-
+        self.shows_step = False
         self.notice: Notice | None = None
 
         self._send(
@@ -141,6 +142,17 @@ class Workspace:
             self.failure, self._last_restart = None, self._commands_sent
 
     # Ways of looking, which change no training
+
+    @property
+    def marked(self) -> int | None:
+        """The selected point, or else the one that the Step panel picks from a batch."""
+        frame = self.frame
+        if not (self.shows_step and frame and frame.fit) or frame.settings.points_per_step == 1:
+            return self.selected
+        index = frame.point_of(self.selected)
+        if index is None:
+            index = largest_error(frame, frame.fit, frame.class_index(self.chosen_slot))
+        return int(frame.dataset.points.ids[index])
 
     def select(self, point_id: int | None) -> None:
         self.selected = point_id
@@ -303,10 +315,7 @@ class Workspace:
 
     def start_at(self, model: LinearModel) -> None:
         """From weights that were set by hand in a model of the kind on screen."""
-        init = starting_from(model, self.dataset, self.settings).init
-        start = np.array(init).reshape(model.parameters.shape)
-        start[:, -1] *= self.settings.bias
-        settings = replace(self.settings, init=tuple(start.ravel().tolist()))
+        settings = starting_by_hand(model, self.dataset, self.settings)
         self._restart("set the weights", replace(self.shown, settings=settings))
 
     def start_from(self, model: LinearModel) -> None:

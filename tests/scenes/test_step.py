@@ -19,7 +19,7 @@ def test_one_sgd_step_by_hand():
     shown = texts(trained_frame(six(), optimizer="sgd", shuffle=False, **START))
     assert shown["point"].startswith("Next point:  𝐱 = (0, 1),  𝑦 = 0")
     assert shown["chain 1"] == "𝑧 = 3×0 + (−2)×1 + 0.25 = −1.7500"
-    assert shown["chain 2"].startswith("odds = 0.1738")
+    assert shown["chain 2"].startswith("odds = 𝑒𝑧 = 0.1738")
     assert shown["chain 2"].endswith("0.1480")
     assert shown["chain 3"].endswith("0.1602")
     assert shown["chain 4"].endswith("= 1.1738 × 0.1261 × 𝑥𝑗")
@@ -31,10 +31,10 @@ def test_one_sgd_step_by_hand():
 @pytest.mark.parametrize(
     ("point", "case"),
     [
-        (3, "y = 1 and right"),
-        (0, "y = 0 and right"),
-        (5, "y = 0 and wrong"),
-        (2, "y = 1 and wrong"),
+        (3, "𝑦 = 1 and right"),
+        (0, "𝑦 = 0 and right"),
+        (5, "𝑦 = 0 and wrong"),
+        (2, "𝑦 = 1 and wrong"),
     ],
 )
 def test_the_four_cases(point, case):
@@ -72,3 +72,26 @@ def test_small_factors_keep_enough_digits_to_be_multiplied():
     shown = texts(trained_frame(six(), steps=0, init=(5.6, 0.0, 0.0)), 5)
     assert shown["chain 4"].endswith("= 271.4264 × 0.003671 × 𝑥𝑗")
     assert shown["chain 5"].endswith("= 0.9963 × 𝑥𝑗")
+
+
+def test_a_softmax_step_shows_all_that_its_numbers_come_from():
+    dataset = dataset_of([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]], [0, 1, 2])
+    start = (1.0, 0, 0, 0, 0, 0, -1.0, 0, 0)
+    shown = texts(trained_frame(dataset, steps=0, init=start), selected=0, slot=1)
+    # e + 1 + 1/e = 4.0862, and the point is of the first class.
+    assert shown["chain 2"] == "𝐳 = (1.0000, 0.0000, −1.0000),  Σ exp 𝑧 = 4.0862"
+    assert "= 0.2447," in shown["chain 3"]
+    assert shown["chain 3"].endswith("= 0.3240")
+    assert shown["chain 4"] == f"𝐿 = −ln 𝑃({dataset.classes[0]}) = −ln 0.6652 = 0.4076"
+
+
+@pytest.mark.parametrize("optimizer", ["momentum", "adam"])
+def test_the_optimizers_memory_explains_its_step(optimizer):
+    shown = texts(trained_frame(six(), **START | {"steps": 3, "optimizer": optimizer}))
+    now, gradient, first, second, after = (
+        float(shown[f"update 0 {column}"].replace("−", "-")) for column in range(1, 6)
+    )
+    if optimizer == "momentum":
+        assert second == pytest.approx(0.9 * first + gradient, abs=2e-4)
+    direction = second if optimizer == "momentum" else first / second
+    assert after == pytest.approx(now - 0.1 * direction, abs=2e-4)

@@ -33,6 +33,9 @@ def test_a_point_selected_anywhere_is_marked_everywhere(start):
     assert user.items("sigmoid")["current"].positions[0, 0] == 2.25
     assert not user.workspace.history.done
     user.drag((0.5, 0.5))
+    assert "Largest error:  𝐱 = (1, 0)" in text_of(user, "step", "point")
+    assert user.items()["selected"].positions.tolist() == [[1, 0]]
+    open_tab(user, "classes")
     assert "selected" not in user.items()
 
 
@@ -84,3 +87,26 @@ def test_hidden_panels_are_not_drawn(start):
     open_tab(user, "step")
     user.press("Right")
     assert user.window.panels["classes"].plot.shown is before
+
+
+def test_shares_scroll_to_the_selected_point_and_give_their_sums(start):
+    user = start()
+    panel = open_tab(user, "step")
+    user.click(panel.switch)
+    user.press("M")
+    user.drag(user.frame.dataset.X[-1])
+    row = panel.table.visualRect(panel.shares.index(59, 0))
+    assert panel.table.viewport().rect().contains(row)
+    sums = ", ".join(f"{value:.4f}" for value in user.frame.fit.gradient[0]).replace("-", "−")
+    assert panel.caption.text() == f"Pulls ÷ 60 sum to ({sums})"
+
+
+def test_counts_say_which_points_they_cover_when_some_are_held_out(start):
+    user = start("--sample", "overlapping", "--holdout", "0.5", "--init=1,-1,0")
+    frame = user.frame
+    wrong = (frame.dataset.X @ (1, -1) >= 0) != frame.dataset.labels
+    held = frame.stage.held_out
+    key = as_string(user.plot.shown.key[0].text)
+    assert key == f"{wrong.sum()} misclassified, {wrong[held].sum()} held out"
+    accuracy = 100 * (1 - wrong[~held].mean())
+    assert user.window.timeline.accuracy.text() == f"Training accuracy {accuracy:.1f} %"

@@ -46,6 +46,11 @@ class LiveText(QWidget, Themed):
             self.shown = text
             self.update()
 
+    def make_room_for(self, widest: Text) -> None:
+        if widest != self._widest:
+            self._widest = widest
+            self.updateGeometry()
+
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
         self.updateGeometry()

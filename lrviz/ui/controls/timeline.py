@@ -31,7 +31,7 @@ class Timeline(View):
         self.step.show_text(bold(f"Step {step:,}"))
         self.epoch.show_text(plain(f"Epoch {epoch:,.{2 * in_batches}f}"))
         accuracy = frame.accuracy() if frame else None
-        self.accuracy.show_text(
-            () if accuracy is None else plain(f"Accuracy {100 * accuracy:.1f} %")
-        )
+        name = "Training accuracy" if frame and frame.settings.holdout else "Accuracy"
+        self.accuracy.make_room_for(plain(f"{name} 100.0 %"))
+        self.accuracy.show_text(() if accuracy is None else plain(f"{name} {100 * accuracy:.1f} %"))
         self.slider.show_position(step, last)

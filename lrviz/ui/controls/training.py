@@ -87,7 +87,8 @@ class TrainingControls(View):
         self.rate_part.setLayout(column(captioned(self.numbers["learning_rate"]), self.rate, gap=2))
         self.from_file = Button("From a file…", "link").bound_to(actions["weights in"])
         self.scaling_note, self.start_note = label("", "caption"), label("", "caption")
-        self.scaling_note.setWordWrap(True)
+        for note in (self.scaling_note, self.exact_note):
+            note.setWordWrap(True)
         self.setLayout(self._arranged())
 
     def _arranged(self) -> QLayout:

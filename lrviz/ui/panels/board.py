@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.view import column, row
+from lrviz.workspace.state import Notice
 
 GAP = 10
 WIDE, NARROW = 56, 44
@@ -24,7 +25,7 @@ class Board(QWidget):
     ) -> None:
         super().__init__()
         self.panels = {"data": data, **stacked, **tabbed}
-        self.open_tab = first
+        self._driver, self.open_tab = data.driver, first
         self.enlarged: str | None = None
         self.tabs = {name: self._put_tabs_on(name, tabbed) for name in tabbed}
 
@@ -54,6 +55,7 @@ class Board(QWidget):
     def choose_tab(self, name: str, _checked: bool = False) -> None:
         self.open_tab = name
         self.enlarged = name if self.enlarged in self.tabs else None
+        self._driver.workspace.notice = Notice(hint) if (hint := self.panels[name].hint) else None
         self._arrange()
 
     def toggle_size(self, name: str, _checked: bool = False) -> None:
@@ -77,4 +79,5 @@ class Board(QWidget):
         self._side.setHidden(self.enlarged == "data")
         for place, stretch in enumerate((NARROW, WIDE) if self.enlarged else (WIDE, NARROW)):
             self._row.setStretch(place, stretch)
-        self.panels["data"].driver.redraw()
+        self._driver.workspace.shows_step = "step" in shown
+        self._driver.redraw()

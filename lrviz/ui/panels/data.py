@@ -73,8 +73,9 @@ class DataPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        marks = workspace.tool, workspace.selected, workspace.sized_by_error, workspace.side_by_side
-        return workspace.frame, workspace.dataset, self._camera, self._hover, marks
+        marks = workspace.selected, workspace.marked, workspace.sized_by_error
+        looks = workspace.tool, workspace.side_by_side, self._camera, self._hover
+        return workspace.frame, workspace.dataset, marks, looks
 
     def draw(self) -> None:
         if self.workspace.shown.source is not self._source:
@@ -94,12 +95,14 @@ class DataPanel(Panel):
         if workspace.frame and self._is_divided:
             workspace.pointer = None
             workspace.view = self._camera.viewport(dataset, SMALL_PLOT, SMALL_PLOT)
-            return side_by_side(workspace.frame, workspace.view, width, height, self.theme)
+            look = Look(self._camera, selected=workspace.marked)
+            return side_by_side(workspace.frame, look, width, height, self.theme)
         workspace.view = view = self._camera.viewport(dataset, width, height)
         workspace.pointer = self._hover and _spot_at(
             dataset, view, self._hover, self.theme.px(SNAP_RADIUS)
         )
-        marks = workspace.pointer, workspace.selected, workspace.sized_by_error
+        role = "selected" if workspace.marked == workspace.selected else "largest error"
+        marks = workspace.pointer, workspace.marked, workspace.sized_by_error, role
         scene = data_scene(workspace.frame, dataset, view, self.theme, *marks)
         return overlaid(scene, workspace.frame, self.theme)
 

@@ -23,6 +23,7 @@ from lrviz.workspace.state import Source
 
 class LandscapePanel(Panel):
     title = "Landscape"
+    hint = "Click the landscape to start from there, or drag across it for a chord. Z enlarges."
     stretch = 4
 
     def __init__(self, driver: Driver) -> None:
@@ -30,6 +31,7 @@ class LandscapePanel(Panel):
         self.terrain: Terrain | None = None
         self._pair, self._chord = Look().pair, Look().chord
         self._source: Source | None = None
+        self._slot = -1
         self._job: Job | None = None
         self._press_at: Floats | None = None
         self._had_chord = False
@@ -39,7 +41,6 @@ class LandscapePanel(Panel):
         button.setMenu(self.axes_menu)
         self.buttons.setLayout(row(button))
         self.heading.addWidget(self.buttons)
-        self.plot.setToolTip("Click to start from there. Drag to see the loss along a chord.")
         self.plot.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.plot.pressed.connect(self._press)
         self.plot.moved.connect(self._move)
@@ -52,15 +53,30 @@ class LandscapePanel(Panel):
         return replace(look, pair=self._pair, chord=self._chord)
 
     def inputs(self) -> tuple[object, ...]:
-        return self.workspace.frame, self.terrain, self._pair, self._chord
+        workspace = self.workspace
+        return workspace.frame, workspace.chosen_slot, self.terrain, self._pair, self._chord
 
     def draw(self) -> None:
         if self._source is not (source := self.workspace.shown.source):
             self._source, self._pair, self._chord = source, source.look.pair, source.look.chord
+            self._slot, self.terrain = source.look.slot, None
+            if self._job:
+                self._job.cancel()
         frame = self.workspace.frame
         if frame and frame.fit and not (self._job and self._job.is_active):
+            self._follow_class(frame)
             self._survey(frame)
         super().draw()
+
+    def _follow_class(self, frame: Frame) -> None:
+        """Two parameters of one class give way to the same two of a newly chosen class."""
+        slot, columns = self.workspace.chosen_slot, frame.state.parameters.shape[1]
+        if slot == self._slot or slot not in frame.dataset.slots:
+            return
+        self._slot, (across, up) = slot, self._pair
+        shift = (frame.row_of(frame.class_index(slot)) - across // columns) * columns
+        if shift and across // columns == up // columns:
+            self._pair, self._chord = (across + shift, up + shift), None
 
     def _survey(self, frame: Frame) -> None:
         """Coarsely at first, and finely once the earlier result still fits what is on screen."""

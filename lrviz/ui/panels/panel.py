@@ -46,6 +46,8 @@ class Panel(View):
     """A subclass gives `title`, `inputs` and `scene`, and may put controls in `buttons`."""
 
     title: str
+    # Said when its tab is opened.
+    hint = ""
     # Its share of the spare height in a column.
     stretch = 3
     # Of what it draws, while it is enlarged.

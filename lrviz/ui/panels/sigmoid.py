@@ -32,7 +32,7 @@ class SigmoidPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return workspace.frame, workspace.chosen_slot, workspace.selected, workspace.reading
+        return workspace.frame, workspace.chosen_slot, workspace.marked, workspace.reading
 
     def draw(self) -> None:
         self.reading.setText(VIEWS[self.workspace.reading])
@@ -40,7 +40,7 @@ class SigmoidPanel(Panel):
 
     def scene(self, width: float, height: float) -> Scene:
         workspace, theme = self.workspace, self.theme
-        frame, slot, selected = workspace.frame, workspace.chosen_slot, workspace.selected
+        frame, slot, selected = workspace.frame, workspace.chosen_slot, workspace.marked
         usual = sigmoid_scene(frame, slot, width, height, theme, self._reach, selected)
         self._reach = usual.view.right
         return reading_scene(workspace.reading, usual, frame, slot, selected, theme)

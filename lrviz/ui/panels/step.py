@@ -4,15 +4,17 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from lrviz.scenes.primitives import Scene
 from lrviz.scenes.step import step_scene
-from lrviz.scenes.text import number
+from lrviz.scenes.text import Text, formula, number, plain, shortened
 from lrviz.training.frame import Frame
 from lrviz.training.working import errors, shares
+from lrviz.ui.controls.labels import LiveText
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import TallPanel
+from lrviz.ui.view import column
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -28,10 +30,12 @@ class Shares(QAbstractTableModel):
         super().__init__(parent)
         self.ids, self._values = np.empty(0, np.intp), np.empty((0, 0))
         self._titles: list[str] = []
+        self.summary: Text = ()
         self._order = 0, Qt.SortOrder.AscendingOrder
 
     def show_frame(self, frame: Frame | None, slot: int) -> None:
         ids, values, titles = self.ids[:0], np.empty((0, 0)), []
+        self.summary = ()
         if frame and frame.fit:
             row = frame.row_of(frame.class_index(slot))
             points, parts = shares(frame, frame.fit, row)
@@ -41,6 +45,9 @@ class Shares(QAbstractTableModel):
                 [ids + 1, errors(frame, frame.fit)[row, points], *parts[shown]]
             )
             titles = ["Point", "ŷ − y", *["g for w₁", "g for w₂"][: len(shown) - 1], "g for b"]
+            sums = ", ".join(map(number, parts[shown].sum(axis=1)))
+            owner = "" if frame.has_threshold else f" on {shortened(frame.dataset.classes[row], 9)}"
+            self.summary = plain(f"Pulls{owner} ÷ {len(ids):,} sum to ") + formula(f"({sums})")
         is_reshaped = values.shape != self._values.shape
         if is_reshaped:
             self.beginResetModel()
@@ -49,10 +56,10 @@ class Shares(QAbstractTableModel):
             self.endResetModel()
         self.sort(*self._order)
 
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._order = column, order
-        if 0 <= column < len(self._titles):
-            ranks = self._values[:, column].argsort()[:: -1 if order.value else 1]
+    def sort(self, section: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order = section, order
+        if 0 <= section < len(self._titles):
+            ranks = self._values[:, section].argsort()[:: -1 if order.value else 1]
             self.ids, self._values = self.ids[ranks], self._values[ranks]
             self.dataChanged.emit(
                 self.index(0, 0), self.index(len(ranks) - 1, len(self._titles) - 1)
@@ -80,6 +87,7 @@ class Shares(QAbstractTableModel):
 
 class StepPanel(TallPanel):
     title = "Step"
+    hint = "To follow another point, click it on the sigmoid or with the Move tool. Z enlarges."
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, "Shares", "List every point's share of the gradient")
@@ -98,8 +106,11 @@ class StepPanel(TallPanel):
         table.clicked.connect(
             lambda index: driver.do(self.workspace.select, int(self.shares.ids[index.row()]))
         )
-        table.hide()
-        self.body.addWidget(table, 1)
+        self.caption, self._scrolled_to = LiveText(), self.workspace.selected
+        self._page = QWidget()
+        self._page.setLayout(column(table, self.caption, gap=0))
+        self._page.hide()
+        self.body.addWidget(self._page, 1)
 
     def surroundings(self) -> tuple[object, ...]:
         return *super().surroundings(), self.width()
@@ -120,12 +131,16 @@ class StepPanel(TallPanel):
         self.table.setAutoScroll(False)
         for row in np.flatnonzero(self.shares.ids == self.workspace.selected).tolist():
             self.table.selectRow(row)
+            if self._scrolled_to != self.workspace.selected:
+                self._scrolled_to = self.workspace.selected
+                self.table.scrollTo(self.shares.index(row, 0))
 
     def draw(self) -> None:
-        self.table.setVisible(self.switch.isChecked())
+        self._page.setVisible(self.switch.isChecked())
         self.plot.setVisible(not self.switch.isChecked())
         if self.switch.isChecked():
             self.shares.show_frame(self.workspace.frame, self.workspace.chosen_slot)
+            self.caption.show_text(self.shares.summary)
             self._fit_table()
             self._mark_selection()
         else:
