@@ -136,14 +136,15 @@ class FigurePanel:
     legend: Callable[[Frame, Scene, Theme], Legend]
     upright_title: str = ""
     shows_plane: bool = False
+    shows_rivals: bool = False
 
 
 PANELS = {
-    "data": FigurePanel("Data", _data, _data_legend, shows_plane=True),
+    "data": FigurePanel("Data", _data, _data_legend, shows_plane=True, shows_rivals=True),
     "sigmoid": FigurePanel("Sigmoid", _sigmoid, _sigmoid_legend, "probability"),
-    "loss": FigurePanel("Loss", _loss, _loss_legend, "loss J"),
+    "loss": FigurePanel("Loss", _loss, _loss_legend, "loss J", shows_rivals=True),
     "classes": FigurePanel("Classes", _classes, lambda *_: []),
-    "landscape": FigurePanel("Loss landscape", _landscape, _landscape_legend),
+    "landscape": FigurePanel("Loss landscape", _landscape, _landscape_legend, shows_rivals=True),
     "step": FigurePanel("The next step", _step, lambda *_: []),
     "metrics": FigurePanel("Metrics", _metrics, _class_legend),
     "coefficients": FigurePanel("Coefficients", _coefficients, lambda *_: []),

@@ -193,9 +193,10 @@ class Plate:
 
     def _heading(self, frame: Frame, scene: Scene) -> Iterator[Artist]:
         theme, box = self._theme, self._box
-        title = bold(self._panel.title) + (
-            plain(f"   step {frame.step:,}") if self._is_lead else ()
-        )
+        notes = [f"step {frame.step:,}"] * self._is_lead
+        if frame.rivals and not self._panel.shows_rivals:
+            notes.append(self._cut(plain(frame.titles[0]), LONGEST_NAME * box.width))
+        title = bold(self._panel.title) + (plain("   " + ", ".join(notes)) if notes else ())
         middle = box.top + theme.px(HEADING_HEIGHT) / 2 - theme.px(2)
         name = Label((title,), (0, 0), theme.body_size, theme.text, (0, 0.5))
         yield from self._lettered(name, box.left, middle)

@@ -44,3 +44,9 @@ def test_the_product_underflows_while_the_log_sum_survives(count, product):
     items = items_of("likelihood", trained_frame(dataset_of(*blobs(2, count)), steps=0))
     assert product in as_string(items["product"].lines[0])
     assert as_string(items["sum"].lines[0]).endswith(f"−{count * np.log(2):.4f}")
+
+
+def test_a_product_that_survives_says_how_many_points_would_sink_it():
+    # At zero weights every factor is ½, and float64 ends at 2⁻¹⁰⁷⁴.
+    items = items_of("likelihood", trained_frame(six(), steps=0))
+    assert as_string(items["limit"].lines[0]).endswith("about 1,100 points")

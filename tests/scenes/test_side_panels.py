@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit, softmax
@@ -8,6 +10,9 @@ from lrviz.scenes.sigmoid import sigmoid_scene
 from lrviz.scenes.text import as_string
 from lrviz.scenes.theme import LIGHT
 from lrviz.scenes.viewport import Viewport
+from lrviz.training.frame import take_frame
+from lrviz.training.run import Run
+from lrviz.training.settings import Settings
 from tests.cases import SIX_X, blobs, dataset_of, six, trained_frame
 
 SIZE = (500, 250, LIGHT)
@@ -73,3 +78,15 @@ def test_sgd_shows_each_points_loss_behind_the_full_one_by_epoch():
     assert items["batch loss"].points[0] == pytest.approx([0, np.log(2)])
     assert items["cursor"].positions[0, 0] == 2
     assert step_at(frame, options, 1.5) == 9
+
+
+def test_the_spike_of_a_new_penalty_does_not_flatten_the_loss_curve():
+    settings = Settings(init=(30.0, 0.0, -15.0), learning_rate=0.5)
+    run = Run(six(), settings)
+    run.advance()
+    run.revise(six(), replace(settings, l2=1))
+    for _ in range(50):
+        run.advance()
+    frame = take_frame(run)
+    first, spike = frame.curve.losses[0], frame.curve.losses.max()
+    assert first < loss_scene(frame, LossOptions(), *SIZE).view.top < 5 * first < spike

@@ -84,3 +84,21 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
         assert pixels_in("f.png").std() > 5
     main(["export", "race.lrviz", "-o", "sgd.json", "--run", "2"])
     assert json.loads((tmp_path / "sgd.json").read_text())["bias"] == [row[-1] for row in end[1]]
+    main(["export", "race.lrviz", "-o", "metrics.svg", "--panel", "metrics"])
+    assert ", Batch GD<" in (tmp_path / "metrics.svg").read_text(encoding="utf-8")
+
+
+def test_runs_that_train_alike_are_numbered_and_pointed_out(start):
+    user = start(six())
+    user.choose("compare optimizers")
+    user.click(user.window.sidebar.training.optimizer.buttons["sgd"])
+    assert user.frame.titles == ["run 1", "run 2"]
+    assert "train alike" in user.hint
+
+
+def test_a_setting_that_a_rival_cannot_take_is_refused_in_its_name(start):
+    user = start(six())
+    user.choose("compare losses")
+    user.click(user.window.sidebar.training.optimizer.buttons["newton"])
+    assert user.hint.startswith("That does not suit a compared run.")
+    assert [run.settings.optimizer for run in user.frame.runs] == ["gd", "gd"]

@@ -4,7 +4,7 @@ import pytest
 from lrviz.scenes.text import as_string
 from lrviz.training.settings import Settings
 from lrviz.training.terrain import FINE
-from tests.cases import SIX_FIT, VALLEY_X, VALLEY_Y, dataset_of, six
+from tests.cases import SIX_FIT, VALLEY_X, VALLEY_Y, blobs, dataset_of, six
 
 
 def surveyed(user):
@@ -74,7 +74,17 @@ def test_a_line_is_slid_and_turned_by_hand_and_becomes_the_mark_to_beat(start, s
     assert [z_at(0.6, 0.9), z_at(0.4, -0.9)] == pytest.approx([0, 0], abs=0.02)
     assert z_at(1, 0) > 0
     assert len(user.workspace.history.done) == 2
+    assert all(value == round(value, 4) for value in user.frame.settings.init)
     by_hand = user.frame.fit.loss
     user.press("Right", "Right")
     assert user.items("loss")["mark"].ends[0, 0, 1] == pytest.approx(by_hand)
     assert user.frame.fit.loss < by_hand
+
+
+def test_the_axes_follow_the_chosen_class(start):
+    user = start(dataset_of(*blobs(3)), Settings(init="random"))
+    panel = surveyed(user)
+    user.press("3")
+    user.wait(lambda: panel.terrain.pair == (6, 7))
+    here = surveyed(user).plot.shown.items["path"].points[-1]
+    assert here.tolist() == user.frame.state.parameters[2, :2].tolist()
