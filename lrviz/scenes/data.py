@@ -229,7 +229,11 @@ def _rings(
     items: Items = {"misclassified": around(wrong, 1.5, thin)}
     count = f"{len(wrong):,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
     limit = f" (up to {MOST_RINGS} ringed)" if len(wrong) > MOST_RINGS else ""
-    held = f", {fit.wrong[frame.stage.held_out].sum():,} held out" if frame.stage.validation else ""
+    held = (
+        f", {fit.wrong[frame.stage.held_out].sum():,} of them hollow"
+        if frame.stage.validation
+        else ""
+    )
     key = [KeyEntry(plain(f"{count} misclassified{held}{limit}"), thin)]
     if fit.batch is not None:
         is_single = len(fit.batch) == 1

@@ -102,16 +102,26 @@ def _downhill(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> I
     }
 
 
+def _inset_box(ends: Floats, view: Viewport, theme: Theme) -> Floats:
+    """The outline of the largest corner box that hides least of the chord."""
+    tall, over_note = min(0.5, 0.35 * view.width / view.height), theme.px(26) / view.height
+    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
+    boxes = [
+        view.from_unit(square * (wide, tall) + (left, foot))
+        for wide in (0.4, 0.28)
+        for foot in (0.97 - tall, over_note)
+        for left in (0.02, 0.98 - wide)
+    ]
+    along = np.linspace(ends[0], ends[1], 50)
+    return min(boxes, key=lambda box: ((box[0] < along) & (along < box[2])).all(axis=1).sum())
+
+
 def _chord(terrain: Terrain, chord: Chord, view: Viewport, theme: Theme) -> tuple[Items, str]:
-    """With its profile in the upper corner that is farther from it."""
     ends = np.array(chord)
     profile = terrain.profile(ends)
     straight = np.linspace(profile[0], profile[-1], len(profile))
     is_convex = (profile <= straight * (1 + 1e-9) + 1e-12).all()
-    left = 0.02 if ends[:, 0].mean() > (view.left + view.right) / 2 else 0.58
-    tall = min(0.5, 0.35 * view.width / view.height)
-    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
-    box = view.from_unit(square * (0.4, tall) + (left, 0.97 - tall))
+    box = _inset_box(ends, view, theme)
     shares = (profile - profile.min()) / max(np.ptp(profile), 1e-300)
     curve = box[0] + (box[2] - box[0]) * (
         0.08 + 0.84 * np.column_stack([np.linspace(0, 1, len(shares)), shares])
@@ -165,12 +175,17 @@ def landscape_scene(
     (left, bottom), (right, top) = terrain.low.tolist(), terrain.high.tolist()
     view, names = Viewport(left, right, bottom, top, width, height), parameter_names(frame)
     path = trail(frame, terrain.pair)
-    marked = path if terrain.optimum is None else np.vstack([path, terrain.optimum])
+    marked = path
+    if terrain.optimum is not None:
+        name_room = np.array([0, theme.px(16) * view.span[1] / height])
+        marked = np.vstack([path, terrain.optimum - name_room, terrain.optimum + name_room])
     items = _relief(terrain, marked, view, theme)
     notes = ["a slice: the rest are held"] * (len(names) > 2) + ["as trained"] * frame.scaler.active
     notes += [f"from {MOST_POINTS:,} points"] * (frame.stage.size > MOST_POINTS)
     if chord:
         drawn, verdict = _chord(terrain, chord, view, theme)
+        # The chord and its profile would cut through the contours' values.
+        items = {key: item for key, item in items.items() if not key.startswith("height")}
         items, notes = items | drawn, [verdict]
     if notes:
         items["note"] = _note("; ".join(notes), view, theme)

@@ -56,6 +56,9 @@ def test_the_chord_test(start, loss, verdict):
     surveyed(user)
     user.drag((-2.8, 0), (-1, 0), (0.5, 0), panel="landscape")
     assert verdict in note(user)
+    items = user.items("landscape")
+    box, ends = items["inset"].corners, items["chord"].ends[0]
+    assert not ((box[0] < ends) & (ends < box[2])).all(axis=1).any()
     assert not user.workspace.history.done
 
 
