@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import TypeVar
 
 import numpy as np
@@ -102,5 +103,5 @@ def find_classes(labels: Sequence[object], wanted: Sequence[object] | None = Non
     index_of = {
         label: position.get(name, LEFT_OUT) for name, group in groups.items() for label in group
     }
-    index = np.fromiter((index_of.get(label, MISSING) for label in labels), np.intp, len(labels))
+    index = np.fromiter(map(index_of.get, labels, repeat(MISSING)), np.intp, len(labels))
     return Classes(tuple(names), tuple(groups[name][0] for name in names), index)

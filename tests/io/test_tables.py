@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import lrviz
 from lrviz.io import files
-from lrviz.io.tables import cells
+from lrviz.io.tables import rows as chosen_rows
 from lrviz.io.tables.reader import import_table
 from lrviz.io.tables.table import Request
 from lrviz.io.tables.text import decode
@@ -135,7 +135,7 @@ def test_limits_are_named(read, tmp_path, monkeypatch):
         file.truncate(files.MAX_FILE_BYTES + 1)
     with pytest.raises(lrviz.LrvizError, match="limit of 500 MB"):
         import_table(tmp_path / "huge.csv")
-    monkeypatch.setattr(cells, "MAX_POINTS", 4)
+    monkeypatch.setattr(chosen_rows, "MAX_POINTS", 4)
     with pytest.raises(lrviz.LrvizError, match="limit of 4 points"):
         read(CLEAN)
 

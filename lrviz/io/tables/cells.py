@@ -1,26 +1,36 @@
 """The chosen columns of every row, as numbers and labels, with an account of unusable rows."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats
-from lrviz.core.errors import MAX_POINTS, LrvizError
+from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, part_of
 from lrviz.io.tables.choice import Choice
-from lrviz.io.tables.layout import Layout, is_blank, is_comment
-from lrviz.io.tables.numbers import COMMA, POINT, decimal_marks, looks_grouped, parse_column
+from lrviz.io.tables.layout import Layout
+from lrviz.io.tables.numbers import (
+    COMMA,
+    POINT,
+    NotPlain,
+    decimal_marks,
+    looks_grouped,
+    parse_column,
+    plain_floats,
+)
+from lrviz.io.tables.rows import ChosenRows
 from lrviz.io.tables.table import Table
 
 LINES_NAMED = 5
-ROWS_PER_REPORT = 4096
 
 
 @dataclass(frozen=True, eq=False)
 class Skips:
     """Which rows are left out, each for the first reason that applied."""
 
-    lines: list[int]
+    lines: Sequence[int]
     flags: Flags
     reasons: tuple[str, ...] = ()
 
@@ -52,62 +62,48 @@ class Cells:
     last_rows: dict[int, list[str]]
 
 
-@dataclass
-class _Texts:
-    """The chosen columns, label last. `overlong` lists the rows that have too many cells."""
-
-    columns: list[list[str]]
-    lines: list[int] = field(default_factory=list)
-    overlong: list[int] = field(default_factory=list)
-    last_rows: dict[int, list[str]] = field(default_factory=dict)
+def _plain_features(rows: ChosenRows, marks: set[str], progress: Progress) -> list[Floats]:
+    """Each batch of text is let go as soon as it is read, which is quick and needs no memory."""
+    batches = [[plain_floats(cells, marks) for cells in batch] for batch in rows.read(progress)]
+    return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
 
 
-def _collect(table: Table, layout: Layout, choice: Choice, progress: Progress) -> _Texts:
-    indices = [column.index for column in (*choice.features, choice.label)]
-    found = _Texts([[] for _ in indices])
-    needed = max(indices) + 1
-    most = max(len(column.cells) for column in layout.columns)
-    in_use = [each.index for each in layout.columns if each.name or 2 * len(each.cells) > most]
-    width = max(needed, max(in_use) + 1)
-    for line, cells in table.rows():
-        if line % ROWS_PER_REPORT == 0:
-            progress(line / table.line_count)
-        if line < layout.first_line or is_blank(cells) or is_comment(cells):
-            continue
-        row = len(found.lines)
-        if row == MAX_POINTS:
-            raise LrvizError(f"It has more rows than the limit of {MAX_POINTS:,} points.")
-        # An unquoted decimal comma shifts every later cell into the wrong column.
-        if len(cells) > width and not is_blank(cells[width:]):
-            found.overlong.append(row)
-        cells += [""] * (needed - len(cells))
-        found.lines.append(line)
-        found.last_rows[row] = cells
-        found.last_rows.pop(row - LINES_NAMED, None)
-        for column, index in zip(found.columns, indices, strict=True):
-            column.append(cells[index])
-    return found
+def _written_features(
+    rows: ChosenRows, choice: Choice, marks: set[str], progress: Progress
+) -> list[Floats]:
+    columns = zip(*rows.read(part_of(progress, 0, 0.2)), strict=True)
+    features: list[Floats] = []
+    for column, parts in zip(choice.features, columns, strict=True):
+        done = 0.2 + 0.4 * len(features)
+        cells, parsing = list(chain.from_iterable(parts)), part_of(progress, done, done + 0.4)
+        try:
+            features.append(plain_floats(cells, marks))
+        except NotPlain:
+            features.append(parse_column(cells, rows.lines, column.title, marks, parsing))
+    return features
 
 
 def read_cells(table: Table, layout: Layout, choice: Choice, progress: Progress) -> Cells:
-    texts = _collect(table, layout, choice, part_of(progress, 0, 0.7))
     marks = decimal_marks(c for column in layout.columns if column.is_numeric for c in column.cells)
     if not marks and (table.has_semicolons or any(looks_grouped(c.cells) for c in choice.features)):
         marks = {POINT, COMMA}  # Nothing shows which, so a number such as 32.500 is refused.
-    rows = np.arange(len(texts.lines))
-    skips = Skips(texts.lines, np.zeros(len(rows), bool))
-    skips = skips.plus(np.isin(rows, texts.overlong), "with more cells than the table")
-    features: list[Floats] = []
-    for column, cells in zip(choice.features, texts.columns, strict=False):
-        done = 0.7 + 0.15 * len(features)
-        parsing = part_of(progress, done, done + 0.15)
-        features.append(parse_column(cells, texts.lines, column.title, marks, parsing))
-        if np.isnan(features[-1]).all():
-            raise LrvizError(f"There are no numbers in {column.title}, which starts “{cells[0]}”.")
-        skips = skips.plus(np.isnan(features[-1]), f"with no usable number in {column.title}")
+    try:
+        features = _plain_features(rows := ChosenRows(table, layout, choice), marks, progress)
+    except NotPlain:
+        rows = ChosenRows(table, layout, choice)
+        features = _written_features(rows, choice, marks, progress)
+
+    count = len(rows.lines)
+    skips = Skips(rows.lines, np.zeros(count, bool))
+    skips = skips.plus(np.isin(np.arange(count), rows.overlong), "with more cells than the table")
+    for column, values in zip(choice.features, features, strict=True):
+        if np.isnan(values).all():
+            start = "".join(column.cells[:1])
+            raise LrvizError(f"There are no numbers in {column.title}, which starts “{start}”.")
+        skips = skips.plus(np.isnan(values), f"with no usable number in {column.title}")
 
     # A skipped row, such as a footnote, must not bring a class of its own.
-    labels = texts.columns[-1]
     for row in np.flatnonzero(skips.flags).tolist():
-        labels[row] = ""
-    return Cells(np.column_stack(features), labels, skips, texts.last_rows)
+        rows.labels[row] = ""
+    last_rows = dict(enumerate(rows.last_rows, count - len(rows.last_rows)))
+    return Cells(np.column_stack(features), rows.labels, skips, last_rows)

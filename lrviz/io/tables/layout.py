@@ -1,7 +1,7 @@
 """Finding the table among titles, comments and empty rows: its header and its first row."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -47,13 +47,13 @@ class Layout:
     is_whole: bool
 
 
-def is_blank(cells: list[str]) -> bool:
+def is_blank(cells: Sequence[str]) -> bool:
     return not "".join(cells).strip()
 
 
 def is_comment(cells: list[str]) -> bool:
     """A line of prose after #, unlike a row that starts with #N/A or with a class such as #1."""
-    return cells[0].startswith("#") and not any(map(is_number, cells[1:]))
+    return cells[0].lstrip().startswith("#") and not any(map(is_number, cells[1:]))
 
 
 def _filled(cells: list[str]) -> int:

@@ -62,6 +62,47 @@ def looks_grouped(cells: Sequence[str]) -> bool:
     )
 
 
+class NotPlain(Exception):
+    """A number can be read only beside all the others in its column."""
+
+
+def plain_floats(cells: Sequence[str], marks_in_table: set[str]) -> Floats:
+    """The quick way, for any part of a column. It gives what `parse_column` would, or NotPlain."""
+    if len(marks_in_table) > 1:
+        raise NotPlain
+    spelt = _in_python_spelling(cells, next(iter(marks_in_table), None))
+    values: list[float] = []
+    remaining = iter(spelt)
+    while len(values) < len(cells):
+        try:
+            values.extend(map(float, remaining))
+        except ValueError:
+            cell = cells[len(values)]
+            if cell and not cell.isalpha() and is_number(cell):
+                raise NotPlain from None
+            values.append(math.nan)
+    return _usable(np.fromiter(values, float, len(values)))
+
+
+def _usable(values: Floats) -> Floats:
+    return np.where(np.abs(values) <= MAX_FEATURE, values, np.nan)
+
+
+def _in_python_spelling(cells: Sequence[str], mark: str | None) -> Sequence[str]:
+    text, group = "\n".join(cells), POINT if mark == COMMA else COMMA
+    # Python reads "1_0" as ten, which no user means.
+    if "_" in text:
+        raise NotPlain
+    if not cells or (group not in text and mark != COMMA):
+        return cells
+    if mark is None or text.count("\n") >= len(cells):
+        raise NotPlain
+    grouped = [cell for cell in cells if group in cell] if group in text else []
+    if StoredNumber in map(type, grouped) or not all(map(_SPELLINGS[mark].fullmatch, grouped)):
+        raise NotPlain
+    return text.replace(group, "").replace(mark, POINT).split("\n")
+
+
 def parse_column(
     cells: Sequence[str],
     lines: Sequence[int],
@@ -70,38 +111,7 @@ def parse_column(
     progress: Progress,
 ) -> Floats:
     """NaN stands for a cell that is missing or unusable."""
-    values = None
-    if len(marks_in_table) < 2:
-        values = _plain_floats(watched(cells, progress), next(iter(marks_in_table), POINT))
-    if values is None:
-        found = {cell: readings(cell) for cell in watched(dict.fromkeys(cells), progress)}
-        values = _written_floats(cells, found, lines, title, marks_in_table)
-    return np.where(np.abs(values) <= MAX_FEATURE, values, np.nan)
-
-
-def _plain_floats(cells: Iterable[str], mark: str) -> Floats | None:
-    """The quick way, for a column with nothing but plain numbers and missing values."""
-    values = []
-    for cell in cells:
-        # Python reads "1_0" as ten, which no user means.
-        if "_" in cell or (mark == COMMA and POINT in cell):
-            return None
-        try:
-            values.append(float(cell.replace(mark, POINT)))
-        except ValueError:
-            if is_number(cell):
-                return None
-            values.append(math.nan)
-    return np.array(values)
-
-
-def _written_floats(
-    cells: Sequence[str],
-    found: dict[str, dict[str, float]],
-    lines: Sequence[int],
-    title: str,
-    marks_in_table: set[str],
-) -> Floats:
+    found = {cell: readings(cell) for cell in watched(dict.fromkeys(cells), progress)}
     marks = {next(iter(each)) for each in found.values() if len(each) == 1} or marks_in_table
     examples = {"%" in cell: cell.strip() for cell, by_mark in found.items() if by_mark}
     if len(examples) > 1:
@@ -123,4 +133,4 @@ def _written_floats(
                 f"Line {lines[cells.index(cell)]}: “{cell.strip()}” in {title} could mean {low:g} "
                 f"or {high:g}. Save the table with no thousands separators, or as a workbook."
             )
-    return np.fromiter(map(values.__getitem__, cells), float, len(cells))
+    return _usable(np.fromiter(map(values.__getitem__, cells), float, len(cells)))
