@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 
+from lrviz.cli.progress import progress_bar
 from lrviz.exports import PANELS, SUFFIXES, Export, write_export
 from lrviz.io.documents.reader import load_document
 from lrviz.io.files import known_suffix
@@ -45,6 +46,8 @@ def run(argv: Sequence[str]) -> int:
         check_whole_number("run", given.run, 1, len(runs.runs))
         runs = Experiment((runs.runs[given.run - 1],))
     export = Export(given.panel, given.step, given.size, given.theme, given.frames, look)
-    if remark := write_export(runs, export, given.output):
+    with progress_bar("Exporting") as progress:
+        remark = write_export(runs, export, given.output, progress)
+    if remark:
         print(f"lrviz: {remark}", file=sys.stderr)
     return 0

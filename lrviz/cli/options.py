@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lrviz.cli.progress import progress_bar
 from lrviz.core.dataset import Dataset
 from lrviz.core.losses import LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
@@ -102,4 +103,5 @@ def request_from(arguments: argparse.Namespace) -> Request:
 def table_from(path: PathLike, arguments: argparse.Namespace) -> "Imported":
     from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
 
-    return import_table(path, request_from(arguments))
+    with progress_bar("Reading") as progress:
+        return import_table(path, request_from(arguments), progress)

@@ -13,6 +13,7 @@ from lrviz.cli.options import (
     table_from,
     with_saved_start,
 )
+from lrviz.cli.progress import progress_bar
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.documents.document import SUFFIX, Document
@@ -59,7 +60,10 @@ def run(argv: Sequence[str]) -> int:
     table = table_from(arguments.data, arguments)
     dataset = table.dataset
     settings = with_saved_start(settings, arguments, dataset)
-    trained, verdict = train_to_end(dataset, settings, arguments.steps, arguments.epochs)
+    with progress_bar("Training") as progress:
+        trained, verdict = train_to_end(
+            dataset, settings, arguments.steps, arguments.epochs, progress
+        )
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
@@ -100,8 +104,9 @@ def run(argv: Sequence[str]) -> int:
     for path in arguments.weights:
         save_weights(model, path)
     if arguments.save:
-        title = Path(arguments.data).name
-        save_document(Document(Experiment((trained,)), title, verdict=verdict), arguments.save)
+        document = Document(Experiment((trained,)), Path(arguments.data).name, verdict=verdict)
+        with progress_bar("Saving") as progress:
+            save_document(document, arguments.save, progress)
     if verdict.status == "diverged":
         print(f"lrviz: {verdict.warnings[0].message}", file=sys.stderr)
         return 1

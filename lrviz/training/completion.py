@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_STEPS, LrvizError
+from lrviz.core.progress import Progress, unwatched
 from lrviz.training.diagnoses import (
     TWO_CLASSES_NEEDED,
     Diagnosis,
@@ -43,7 +44,11 @@ def requested_steps(
 
 
 def train_to_end(
-    dataset: Dataset, settings: Settings, steps: int | None = None, epochs: int | None = None
+    dataset: Dataset,
+    settings: Settings,
+    steps: int | None = None,
+    epochs: int | None = None,
+    progress: Progress = unwatched,
 ) -> tuple[Run, Verdict]:
     if not dataset.is_trainable:
         raise LrvizError(TWO_CLASSES_NEEDED)
@@ -54,10 +59,10 @@ def train_to_end(
     run = Run(dataset, settings)
     is_flat = False
     if length is None:
-        is_flat = _train_until_flat(run)
+        is_flat = _train_until_flat(run, progress)
     else:
         while run.last_step < length and run.advance():
-            pass
+            progress(run.last_step / length)
     return run, _assess(run, is_flat, aimed_to_converge=length is None)
 
 
@@ -87,7 +92,7 @@ def _assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Verdict:
     return Verdict("finished", tuple(warnings))
 
 
-def _train_until_flat(run: Run) -> bool:
+def _train_until_flat(run: Run, progress: Progress) -> bool:
     """Whether the full gradient, looked at once an epoch, vanished within the default length."""
     settings = run.stage.settings
     per_epoch = run.stage.steps_per_epoch
@@ -99,3 +104,4 @@ def _train_until_flat(run: Run) -> bool:
             return True
         if run.last_step >= limit or not run.advance():
             return False
+        progress(run.last_step / limit)

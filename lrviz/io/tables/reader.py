@@ -144,10 +144,12 @@ def open_table(origin: Path | str, request: Request) -> tuple[TableSource, Propo
         return source, propose(source, request)
 
 
-def import_table(path: PathLike, request: Request | None = None) -> Imported:
+def import_table(
+    path: PathLike, request: Request | None = None, progress: Progress = unwatched
+) -> Imported:
     request = request or Request()
     _, proposal = open_table(Path(path), request)
     with _about(path):
         if request.classes is None:
             proposal.check_label()
-        return import_cells(proposal, proposal.read(), request.classes)
+        return import_cells(proposal, proposal.read(progress), request.classes)

@@ -1,0 +1,29 @@
+"""A progress bar for the terminal."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lrviz.core.progress import Progress
+
+QUIET_SECONDS = 1.0
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """It shows on stderr if that is a terminal and the work is slow, and is wiped at the end."""
+    from tqdm import tqdm  # Kept out of the window's launch.
+
+    with tqdm(
+        desc=title,
+        total=1,
+        bar_format="{desc} {percentage:3.0f} % |{bar}| {elapsed}, {remaining} left",
+        delay=QUIET_SECONDS,
+        miniters=0,
+        leave=False,
+        disable=None,
+    ) as bar:
+
+        def show(share: float) -> None:
+            bar.update(share - bar.n)
+
+        yield show

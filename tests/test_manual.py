@@ -1,0 +1,75 @@
+"""The examples in the README and the manual, run as they are written."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lrviz
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WRITTEN = re.compile(r'(?:-o |--save |--weights |\.save\("|\.export\(")([\w.]+)')
+# Stands in for the reader, who closes the window that an example opens.
+CLOSE_WINDOWS = """
+from PySide6.QtCore import QTimer
+from lrviz.ui.application import application
+closer = QTimer(application(), interval=100)
+closer.timeout.connect(application().closeAllWindows)
+closer.start()
+"""
+
+
+def examples(language, holding="lrviz"):
+    return [
+        pytest.param(block, id=page.name)
+        for page in PAGES
+        for block in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+        if holding in block
+    ]
+
+
+@pytest.fixture(autouse=True)
+def exam(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    hours, sleep, luck = np.random.default_rng(0).uniform(0, 9, (3, 40)).round(1)
+    result = np.where(hours + sleep + luck > 13, "pass", "fail")
+    table = pd.DataFrame({"hours": hours, "sleep": sleep, "result": result})
+    table.to_csv("exam.csv", index=False)
+    table.to_excel("exam.xlsx", index=False)
+
+
+def run_and_check(example, *arguments):
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr
+    for name in WRITTEN.findall(example):
+        assert Path(name).stat().st_size > 0
+
+
+@pytest.mark.parametrize("example", examples("sh", holding="lrviz train"))
+def test_commands(example):
+    for line in example.splitlines():
+        program, *arguments = shlex.split(line)
+        assert Path(program).name == "lrviz"
+        run_and_check(line, "-m", "lrviz", *arguments)
+
+
+@pytest.mark.parametrize("example", examples("python"))
+def test_python(example):
+    run_and_check(example, "-c", (CLOSE_WINDOWS if ".show(" in example else "") + example)
+
+
+@pytest.mark.parametrize("example", examples("json", holding="lrviz-weights"))
+def test_weights_file(example):
+    Path("weights.json").write_text(example)
+    model = lrviz.load_model("weights.json")
+    assert model.decision_function([[1, 2]]) == pytest.approx([1.2 - 0.7 * 2 + 0.3])
+    assert list(model.predict([[1, 2], [0, 2]])) == ["yes", "no"]
