@@ -11,7 +11,7 @@ QUIET_SECONDS = 1.0
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
     """It shows on stderr if that is a terminal and the work is slow, and is wiped at the end."""
-    from tqdm import tqdm  # Kept out of the window's launch.
+    from tqdm import tqdm  # Slow to load, and a window on a sample never needs it.
 
     with tqdm(
         desc=title,

@@ -50,7 +50,8 @@ def valid_pair(frame: Frame, wanted: Pair) -> Pair | None:
     return (names[0], names[1]) if len(names) > 1 else None
 
 
-def _relief(terrain: Terrain, path: Floats, view: Viewport, theme: Theme) -> Items:
+def _relief(terrain: Terrain, theme: Theme) -> tuple[Items, dict[float, Floats]]:
+    """The shading and contours, and the vertices at each level that has any."""
     grid, (low, high) = terrain.grid, (terrain.grid.min(), terrain.grid.max())
     depth = 1 - np.sqrt((grid[::-1] - low) / max(high - low, 1e-300))
     tint = mix(theme.card, theme.accent, 0.3)
@@ -62,12 +63,20 @@ def _relief(terrain: Terrain, path: Floats, view: Viewport, theme: Theme) -> Ite
     lines = [line for parts in traced.values() for line in parts]
     stroke = Stroke(mix(theme.card, theme.muted, 0.7), theme.hairline)
     items |= {f"contour {index}": Path(line, stroke) for index, line in enumerate(lines)}
-    named = {level: np.vstack(parts) for level, parts in traced.items() if parts}
-    return items | _heights(named, path, view, theme)
+    return items, {level: np.vstack(parts) for level, parts in traced.items() if parts}
 
 
-def _heights(contours: dict[float, Floats], path: Floats, view: Viewport, theme: Theme) -> Items:
+def _heights(
+    contours: dict[float, Floats],
+    path: Floats,
+    optimum: Floats | None,
+    view: Viewport,
+    theme: Theme,
+) -> Items:
     """J on those contours that have a clear place for it, as near the top as there is one."""
+    if optimum is not None:
+        name_room = np.array([0, theme.px(16) * view.span[1] / view.height])
+        path = np.vstack([path, optimum - name_room, optimum + name_room])
     items: Items = {}
     taken, clearance = view.to_pixels(path), np.array([theme.px(60), theme.px(22)])
     size = np.array([view.width, view.height])
@@ -175,18 +184,14 @@ def landscape_scene(
     (left, bottom), (right, top) = terrain.low.tolist(), terrain.high.tolist()
     view, names = Viewport(left, right, bottom, top, width, height), parameter_names(frame)
     path = trail(frame, terrain.pair)
-    marked = path
-    if terrain.optimum is not None:
-        name_room = np.array([0, theme.px(16) * view.span[1] / height])
-        marked = np.vstack([path, terrain.optimum - name_room, terrain.optimum + name_room])
-    items = _relief(terrain, marked, view, theme)
+    items, contours = _relief(terrain, theme)
     notes = ["a slice: the rest are held"] * (len(names) > 2) + ["as trained"] * frame.scaler.active
     notes += [f"from {MOST_POINTS:,} points"] * (frame.stage.size > MOST_POINTS)
     if chord:
         drawn, verdict = _chord(terrain, chord, view, theme)
-        # The chord and its profile would cut through the contours' values.
-        items = {key: item for key, item in items.items() if not key.startswith("height")}
         items, notes = items | drawn, [verdict]
+    else:  # A chord and its profile would cut through the contours' values.
+        items |= _heights(contours, path, terrain.optimum, view, theme)
     if notes:
         items["note"] = _note("; ".join(notes), view, theme)
     if terrain.optimum is not None:

@@ -75,7 +75,7 @@ def loss_scene(
     right = round_up(max(clock[-1] * 1.03, shortest), FINE)
     held_out = np.column_stack([x, curve.held_out])[curve.held_out > 0]
     losses = np.concatenate([curve.losses, [loss], held_out[:, 1]])
-    is_penalised = bool(frame.settings.l1 or frame.settings.l2)
+    is_penalised = frame.settings.is_penalised
     if is_penalised and len(frame.edit_steps) and not options.logarithmic:
         # A new penalty on large weights makes a spike that would flatten everything else.
         ends = loss, curve.losses[0], curve.losses[-1], frame.fit.held_out_loss or 0

@@ -115,7 +115,7 @@ def coefficient_errors(frame: Frame, fit: Fit) -> Floats | str:
     settings, objective = frame.settings, frame.stage.objective
     if fit.model.family is not BINARY:
         return "the binary model"
-    if settings.l1 or settings.l2 or settings.loss != CROSS_ENTROPY:
+    if settings.is_penalised or settings.loss != CROSS_ENTROPY:
         return "cross-entropy with no penalty"
     if objective.steepness(frame.state.parameters, fit.gradient) > SETTLED:
         return "the exact fit: try Newton"

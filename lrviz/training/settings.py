@@ -108,6 +108,10 @@ class Settings:
         return OPTIMIZERS[self.optimizer].points_per_step(self.batch_size)
 
     @property
+    def is_penalised(self) -> bool:
+        return bool(self.l1 or self.l2)
+
+    @property
     def is_exact(self) -> bool:
         return OPTIMIZERS[self.optimizer].is_exact
 

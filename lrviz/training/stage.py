@@ -84,7 +84,7 @@ class Stage:
     @cached_property
     def separation(self) -> Separation | None:
         """A penalty gives even separated classes a finite optimum."""
-        if self.settings.l2 or self.settings.l1:
+        if self.settings.is_penalised:
             return None
         objective, labels = self.objective, self.training.labels
         return find_separation(

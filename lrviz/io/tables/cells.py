@@ -63,7 +63,7 @@ class Cells:
 
 
 def _plain_features(rows: ChosenRows, marks: set[str], progress: Progress) -> list[Floats]:
-    """Each batch of text is let go as soon as it is read, which is quick and needs no memory."""
+    """Each batch of text is let go as soon as it is read, which saves time and memory."""
     batches = [[plain_floats(cells, marks) for cells in batch] for batch in rows.read(progress)]
     return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
 
