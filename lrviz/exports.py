@@ -103,7 +103,7 @@ def _last_step(run: Run, export: Export) -> int:
 
 def _picture(runs: Experiment, export: Export, suffix: str, progress: Progress) -> bytes:
     from lrviz.figures import animation
-    from lrviz.figures.page import drawing
+    from lrviz.figures.page import drawing, figure_file
 
     def frame_at(step: int) -> Frame:
         runs.seek(step, lambda: None)
@@ -112,7 +112,7 @@ def _picture(runs: Experiment, export: Export, suffix: str, progress: Progress) 
     with drawing():
         progress(0)
         if suffix in FIGURES:
-            return page_of(take_frame(*runs.runs), export).as_file(suffix[1:])
+            return figure_file(page_of(take_frame(*runs.runs), export).figure, suffix[1:])
         steps = _steps_to_animate(runs.lead, export, suffix)
         film = animation.Film(page_of(frame_at(steps[-1]), export, suffix), frame_at)
         return (animation.as_gif if suffix == ".gif" else animation.as_mp4)(film, steps, progress)

@@ -1,14 +1,19 @@
-"""`lrviz export DOC.lrviz`: figures, animations, weights and tables, with no window."""
+"""`lrviz export`: figures, animations, weights, tables and handouts, with no window."""
 
 import argparse
 import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from lrviz.cli.progress import progress_bar
+from lrviz.core.progress import part_of
 from lrviz.exports import PANELS, SUFFIXES, Export, write_export
 from lrviz.io.documents.reader import load_document
-from lrviz.io.files import known_suffix
+from lrviz.io.files import known_suffix, suffix_of
+from lrviz.lessons import lesson
+from lrviz.lessons.catalogue import open_lesson
+from lrviz.lessons.handout import write_handout
 from lrviz.scenes.look import Look
 from lrviz.scenes.theme import THEMES
 from lrviz.training.experiment import Experiment
@@ -23,10 +28,12 @@ def _size(text: str) -> tuple[int, int]:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        "lrviz export", description="Export from a saved document.", allow_abbrev=False
+        "lrviz export",
+        description="Export from a saved document, or a lesson as a PDF handout.",
+        allow_abbrev=False,
     )
     add = parser.add_argument
-    add("document", metavar="DOC.lrviz")
+    add("document", metavar="DOC.lrviz|LESSON", help="a lesson is a name or a .lrlesson file")
     add("-o", "--output", required=True, metavar="OUT", help=f"ends in {' '.join(SUFFIXES)}")
     add("--panel", choices=PANELS, help="default data; for .csv: data, loss, or none for weights")
     add("--step", type=int, metavar="N", help="default: the saved step; an animation runs to it")
@@ -37,8 +44,21 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _export_handout(given: argparse.Namespace) -> None:
+    if (given.panel, given.step, given.run, given.size) != (None,) * 4:
+        _parser().error("a handout takes only -o and --theme")
+    known_suffix(given.output, [".pdf"])
+    with progress_bar("Exporting") as progress:
+        rehearsed = open_lesson(given.document, part_of(progress, 0, 0.3))
+        write_handout(rehearsed, given.output, THEMES[given.theme], part_of(progress, 0.3, 1))
+
+
 def run(argv: Sequence[str]) -> int:
     given = _parser().parse_args(argv)
+    source = Path(given.document)
+    if suffix_of(source) == lesson.SUFFIX or not (source.suffix or source.is_file()):
+        _export_handout(given)
+        return 0
     known_suffix(given.output, SUFFIXES)
     document = load_document(given.document)
     runs, look = document.experiment, Look.of_view(document.view)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from lrviz.cli import export, train, window
 from lrviz.core.errors import LrvizError
 from lrviz.io.samples import SAMPLES
+from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
 
 
 def _list_samples(argv: Sequence[str]) -> int:
@@ -17,7 +18,19 @@ def _list_samples(argv: Sequence[str]) -> int:
     return 0
 
 
-COMMANDS = {"train": train.run, "export": export.run, "samples": _list_samples}
+def _list_lessons(argv: Sequence[str]) -> int:
+    argparse.ArgumentParser("lrviz lessons", description="List the lessons.").parse_args(argv)
+    for name in NAMES:
+        print(f"{name:<16}{numbered_title(built_in(name))}: {built_in(name).summary}")
+    return 0
+
+
+COMMANDS = {
+    "train": train.run,
+    "export": export.run,
+    "lessons": _list_lessons,
+    "samples": _list_samples,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +21,8 @@ from lrviz.io.documents.reader import load_document
 from lrviz.io.files import suffix_of
 from lrviz.io.samples import find_sample
 from lrviz.io.tables.table import Request
+from lrviz.lessons import lesson
+from lrviz.lessons.catalogue import open_lesson
 from lrviz.training.completion import requested_steps
 from lrviz.training.player import DEFAULT_SPEED, FLAT_OUT
 from lrviz.training.settings import Settings
@@ -45,12 +47,14 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "lrviz",
         description="Watch logistic regression learn.",
-        epilog="With no window: lrviz train, lrviz export and lrviz samples. Each has --help.",
+        epilog="With no window: lrviz train, export, lessons and samples. Each has --help.",
         allow_abbrev=False,
     )
     data = parser.add_mutually_exclusive_group()
-    data.add_argument("file", nargs="?", metavar="FILE", help="a table or a .lrviz document")
+    data.add_argument("file", nargs="?", metavar="FILE", help="a table, a document or a lesson")
     data.add_argument("--sample", metavar="NAME", help="a sample to open")
+    parser.add_argument("--lesson", metavar="NAME|FILE", help="a lesson to open; see lrviz lessons")
+    parser.add_argument("--present", action="store_true", help="full screen, for a projector")
     parser.add_argument("--play", action="store_true", help="start training at once")
     parser.add_argument(
         "--speed", type=_speed, default=DEFAULT_SPEED, metavar="STEPS_PER_S|max", help="default 20"
@@ -70,9 +74,31 @@ def _as_asked(opening: Opening, arguments: argparse.Namespace) -> Opening:
     )
 
 
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    arguments = _parser().parse_args(argv)
+    if arguments.file and suffix_of(arguments.file) == lesson.SUFFIX:
+        if arguments.lesson is not None:
+            _parser().error("give one lesson, not two")
+        arguments.file, arguments.lesson = None, arguments.file
+    return arguments
+
+
+def preparation_from(argv: Sequence[str]) -> "Callable[[MainWindow], None]":
+    """A faulty lesson is refused now, with no window."""
+    arguments = _parse(argv)
+    rehearsed = None if arguments.lesson is None else open_lesson(arguments.lesson)
+
+    def prepare(window: "MainWindow") -> None:
+        if rehearsed:
+            window.lecture.begin(rehearsed)
+        if arguments.present:
+            window.presenter.start()
+
+    return prepare
+
+
 def opening_from(argv: Sequence[str]) -> Opening:
-    parser = _parser()
-    arguments = parser.parse_args(argv)
+    parser, arguments = _parser(), _parse(argv)
     settings, file = settings_from(arguments), arguments.file and Path(arguments.file)
     is_table = file and suffix_of(file) != SUFFIX
     if not is_table and request_from(arguments) != Request():
@@ -104,15 +130,19 @@ def _ask_about_table(arguments: argparse.Namespace) -> None:
         def load(opening: Opening) -> None:
             window.workspace.load(_as_asked(replace(opening, settings=settings), arguments))
 
+        if arguments.present:
+            window.presenter.start()
         window.when_shown(lambda: window.files.ask_about(path, *found, request.classes, load))
 
     launch(replace(Opening.blank(Settings()), speed=arguments.speed), prepare)
 
 
 def run(argv: Sequence[str]) -> int:
-    arguments = _parser().parse_args(argv)
+    arguments = _parse(argv)
     if arguments.file and suffix_of(arguments.file) != SUFFIX and arguments.label is None:
+        if arguments.lesson is not None:
+            _parser().error("with a lesson, a table needs --label")
         _ask_about_table(arguments)
     else:
-        launch(opening_from(argv))
+        launch(opening_from(argv), preparation_from(argv))
     return 0

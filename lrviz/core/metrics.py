@@ -22,6 +22,14 @@ def precision_and_recall(table: Ints, index: int) -> tuple[float | None, float |
     return hits / int(called) if called else None, hits / int(present) if present else None
 
 
+def least_squares(x: Floats, y: Ints | Flags, at: Floats) -> Floats:
+    """The straight line that best fits y over x, at those places. Level if x never varies."""
+    unit = float(np.ptp(x)) or np.inf  # In units of the spread, no square overflows.
+    spread = (x - x.mean()) / unit
+    slope = float(spread @ y / (spread @ spread)) if spread.any() else 0.0
+    return y.mean() + slope * (at - x.mean()) / unit
+
+
 class Roc(NamedTuple):
     """`points` are (false positive rate, true positive rate), from the highest threshold down."""
 

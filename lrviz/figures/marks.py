@@ -10,13 +10,24 @@ from matplotlib.artist import Artist
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
 from matplotlib.patches import Polygon as PolygonPatch
 from matplotlib.path import Path as Outline
 from matplotlib.transforms import IdentityTransform, Transform
 
 from lrviz.core.arrays import Floats
 from lrviz.figures.lettering import POINTS_PER_PIXEL
-from lrviz.scenes.primitives import Circles, Lines, Markers, Path, Polygon, Stroke, Veil, Wash
+from lrviz.scenes.primitives import (
+    Circles,
+    Glyphs,
+    Lines,
+    Markers,
+    Path,
+    Polygon,
+    Stroke,
+    Veil,
+    Wash,
+)
 from lrviz.scenes.shapes import HOLLOW, SHAPES, SMALLEST_HALOED
 from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.viewport import Viewport
@@ -159,6 +170,10 @@ def mark_artists(item: object, view: Viewport, theme: Theme, to_figure: Transfor
             return [Line2D(*item.points.T, **line_style(item.stroke))]
         case Polygon():
             return [PolygonPatch(item.corners, fc=item.colour, alpha=item.opacity, lw=0)]
+        case Glyphs():
+            rings = (np.vstack([ring, ring[0]]) * item.size + item.at for ring in item.ink.rings)
+            shape = Outline.make_compound_path(*(Outline(ring, closed=True) for ring in rings))
+            return [PathPatch(shape, fc=item.colour, lw=0, snap=False)]
         case Veil():
             return [_veil(item)]
         case Wash():

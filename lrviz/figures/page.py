@@ -45,6 +45,22 @@ def drawing() -> Iterator[None]:
         yield
 
 
+def blank_figure(size: tuple[int, int], theme: Theme) -> Figure:
+    # The hair's breadth keeps rounding from costing a pixel.
+    figure = Figure(((size[0] + 1e-9) / DPI, (size[1] + 1e-9) / DPI), DPI, facecolor=theme.card)
+    figure.set_layout_engine("none")
+    return figure
+
+
+def figure_file(figure: Figure, kind: str) -> bytes:
+    """`kind` is png, svg or pdf."""
+    out, dpi = io.BytesIO(), DPI if kind == "png" else 2 * DPI
+    with rc_context(SAVING):
+        colour, metadata = figure.get_facecolor(), METADATA.get(kind)
+        figure.savefig(out, format=kind, dpi=dpi, facecolor=colour, metadata=metadata)
+    return out.getvalue()
+
+
 def _boxes(panel: str, size: tuple[int, int], class_count: int, theme: Theme) -> dict[str, Box]:
     gap = theme.px(MARGIN)
     width, height = size[0] - 2 * gap, size[1] - gap - gap // 2
@@ -75,10 +91,7 @@ class Page:
         usual = ALL_PANELS_SIZE if panel == "all" else ONE_PANEL_SIZE
         theme = replace(theme, scale=min(size[0] / usual[0], size[1] / usual[1]))
         look = replace(look, camera=look.camera_for(frame.dataset))
-        # The hair's breadth keeps rounding from costing a pixel.
-        inches = (size[0] + 1e-9) / DPI, (size[1] + 1e-9) / DPI
-        self.figure = Figure(inches, DPI, facecolor=theme.card)
-        self.figure.set_layout_engine("none")
+        self.figure = blank_figure(size, theme)
         self.canvas = FigureCanvasAgg(self.figure)
         boxes = _boxes(panel, size, len(frame.dataset.slots), theme)
         self.plates = [
@@ -96,16 +109,3 @@ class Page:
         ]
         for plate in self.plates:
             plate.show(frame)
-
-    def as_file(self, kind: str) -> bytes:
-        """`kind` is png, svg or pdf."""
-        out = io.BytesIO()
-        with rc_context(SAVING):
-            self.figure.savefig(
-                out,
-                format=kind,
-                dpi=DPI if kind == "png" else 2 * DPI,
-                facecolor=self.figure.get_facecolor(),
-                metadata=METADATA.get(kind),
-            )
-        return out.getvalue()

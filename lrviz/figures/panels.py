@@ -11,12 +11,12 @@ from matplotlib.patches import Patch
 from lrviz.core.families import BINARY
 from lrviz.figures.marks import line_style, markers
 from lrviz.scenes.classes import classes_scene
-from lrviz.scenes.comparison import compared_losses, overlaid, side_by_side
-from lrviz.scenes.data import data_scene
+from lrviz.scenes.comparison import compared_losses
 from lrviz.scenes.landscape import landscape_scene, valid_pair
 from lrviz.scenes.look import Look
 from lrviz.scenes.loss import loss_scene
 from lrviz.scenes.metrics import coefficients_scene, metrics_scene
+from lrviz.scenes.plane_panel import plane_scene, plane_view
 from lrviz.scenes.primitives import Lines, Path, Polygon, Scene
 from lrviz.scenes.readings import VIEWS, reading_scene
 from lrviz.scenes.sigmoid import sigmoid_scene
@@ -38,12 +38,8 @@ LOSS_MARKS = {
 
 
 def _data(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
-    camera = look.camera_for(frame.dataset)
-    if look.side_by_side and frame.rivals and frame.fit:
-        return side_by_side(frame, look, width, height, theme)
-    view = camera.viewport(frame.dataset, width, height)
-    scene = data_scene(frame, frame.dataset, view, theme, None, look.selected, look.sized_by_error)
-    return overlaid(scene, frame, theme)
+    view = plane_view(frame.dataset, look, width, height)
+    return plane_scene(frame, frame.dataset, look, view, theme)
 
 
 def _loss(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
@@ -59,7 +55,7 @@ def _sigmoid(frame: Frame, look: Look, width: float, height: float, theme: Theme
 
 def _landscape(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
     pair = valid_pair(frame, look.pair) if frame.fit else None
-    terrain = survey(frame, pair, FINE, None) if pair else None
+    terrain = survey(frame, pair, FINE, look.landscape) if pair else None
     return landscape_scene(frame, terrain, look.chord, width, height, theme)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Transform
 
 from lrviz.figures.lettering import (
     POINTS_PER_PIXEL,
@@ -36,6 +36,13 @@ WIDE = 1.4
 Corner = Literal["upper left", "lower center"]
 
 
+def pixels_of(figure: Figure, left: float = 0, top: float = 0) -> Transform:
+    """From pixels that count right and down from there."""
+    width, height = figure.bbox.size
+    shares = Affine2D().translate(left, top).scale(1 / width, -1 / height).translate(0, 1)
+    return shares + figure.transFigure
+
+
 class Plate:
     """The layout is made once, to suit the first frame given, so that an animation holds still."""
 
@@ -54,7 +61,7 @@ class Plate:
         self._panel, self._look, self._theme, self._box = panel, look, theme, box
         self._is_lead, self._is_animated = is_lead, is_animated
         width, height = figure.bbox.size
-        self._pixels = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
+        self._pixels = pixels_of(figure)
         self._framing: object = None
         self._tick_width = 0.0
         self.moving: list[Artist] = []

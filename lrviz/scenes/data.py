@@ -81,8 +81,14 @@ def data_scene(
         if len(names) == 2
         else Axis(plain("probability" if frame and frame.fit else "label"), PROBABILITY_TICKS),
     )
+    selection: Items = {}
+    stroke = Stroke(theme.accent, theme.main_line, dashed=True)
+    if selected is not None and (chosen := dataset.points.ids == selected).any():
+        ring = Circles(points.positions[chosen], 2.2 * size + theme.px(10), stroke)
+        selection = {"selected": ring}
+    selection_key = [KeyEntry(plain(role), stroke)] * len(selection)
     if frame is None or frame.fit is None:
-        return Scene(view, {"points": points}, axes)
+        return Scene(view, {"points": points, **selection}, axes, key=tuple(selection_key))
 
     model, items = frame.fit.model, _model_items(frame, frame.fit, view, theme)
     rings, key = _rings(frame, frame.fit, dataset, size, theme)
@@ -92,11 +98,8 @@ def data_scene(
     else:
         items["points"] = points
         key += [KeyEntry(plain(f"sizes need at most {MOST_SIZED:,} points"))] * sized_by_error
-    items |= rings
-    if selected is not None and (chosen := dataset.points.ids == selected).any():
-        stroke = Stroke(theme.accent, theme.main_line, dashed=True)
-        items["selected"] = Circles(points.positions[chosen], 2.2 * size + theme.px(10), stroke)
-        key.append(KeyEntry(plain(role), stroke))
+    items |= rings | selection
+    key += selection_key
     if len(dataset) > CROWD:
         lines = [name for name in items if name.startswith(("boundary", "edges", "curve"))]
         items |= {name: items.pop(name) for name in lines}

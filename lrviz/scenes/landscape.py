@@ -178,11 +178,11 @@ def landscape_scene(
     theme: Theme,
 ) -> Scene:
     if not (frame and frame.fit and terrain and terrain.suits(frame, terrain.pair)):
-        is_possible = not (frame and frame.fit) or valid_pair(frame, (0, 1))
-        need = "two classes have points" if is_possible else "there are two parameters"
+        if frame and frame.fit and valid_pair(frame, (0, 1)):
+            return Scene(Viewport(0, 1, 0, 1, width, height), {})  # The survey is on its way.
+        need = "there are two parameters" if frame and frame.fit else "two classes have points"
         return waiting_scene("Contours", width, height, theme, need)
-    (left, bottom), (right, top) = terrain.low.tolist(), terrain.high.tolist()
-    view, names = Viewport(left, right, bottom, top, width, height), parameter_names(frame)
+    view, names = Viewport(*terrain.extent, width, height), parameter_names(frame)
     path = trail(frame, terrain.pair)
     items, contours = _relief(terrain, theme)
     notes = ["a slice: the rest are held"] * (len(names) > 2) + ["as trained"] * frame.scaler.active

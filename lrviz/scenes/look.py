@@ -1,14 +1,16 @@
 """How the user chose to look at a run. It changes pictures, never numbers."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lrviz.core.dataset import Dataset
+from lrviz.scenes.landscape import Chord
 from lrviz.scenes.loss import LossOptions
 from lrviz.scenes.plane import Camera
 from lrviz.scenes.readings import VIEWS
 from lrviz.scenes.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
+from lrviz.training.terrain import Extent, Pair
 
 _PLAIN = {
     "slot": int,
@@ -16,7 +18,10 @@ _PLAIN = {
     "threshold": float,
     "sized_by_error": bool,
     "side_by_side": bool,
+    "model_hidden": bool,
 }
+_OTHERS = "reading", "pair", "landscape", "chord"
+VIEW_KEYS = (*_PLAIN, *_OTHERS, *vars(LossOptions()), "plane", "equal_aspect")
 LEAST_THRESHOLD = 0.01
 
 
@@ -25,15 +30,28 @@ def valid_threshold(value: float) -> float:
     return round(min(1 - LEAST_THRESHOLD, max(LEAST_THRESHOLD, float(value))), 2)
 
 
-def _camera(view: dict[str, Any]) -> Camera | None:
+def _extent(view: dict[str, Any], key: str) -> Extent | None:
     try:
-        left, right, bottom, top = map(float, view["plane"])
+        left, right, bottom, top = map(float, view[key])
     except (KeyError, TypeError, ValueError, OverflowError):
         return None
     for low, high in ((left, right), (bottom, top)):
         if not max(SMALLEST_SPAN, 1000 * math.ulp(low)) <= high - low <= LARGEST_SPAN:
             return None
-    return Camera(Viewport(left, right, bottom, top), view.get("equal_aspect") is True, True)
+    return left, right, bottom, top
+
+
+def _camera(view: dict[str, Any]) -> Camera | None:
+    box = _extent(view, "plane")
+    return box and Camera(Viewport(*box), view.get("equal_aspect") is True, True)
+
+
+def _chord(view: dict[str, Any]) -> Chord | None:
+    try:
+        (a, b), (c, d) = (map(float, end) for end in view["chord"])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None
+    return ((a, b), (c, d)) if abs(a) + abs(b) + abs(c) + abs(d) < 1e100 else None
 
 
 @dataclass(frozen=True)
@@ -47,18 +65,24 @@ class Look:
     threshold: float = 0.5
     sized_by_error: bool = False
     side_by_side: bool = False
+    model_hidden: bool = False
     reading: str = "probability"
-    # The landscape's two parameters, and a chord across it.
-    pair: tuple[int, int] = (0, 1)
-    chord: tuple[tuple[float, float], tuple[float, float]] | None = None
+    # The landscape's two parameters, their ranges, and a chord across it.
+    pair: Pair = (0, 1)
+    landscape: Extent | None = None
+    chord: Chord | None = None
 
     def camera_for(self, dataset: Dataset) -> Camera:
         return self.camera or Camera.fitting(dataset)
 
+    def to_keep(self) -> "Look":
+        """Unless the user chose the view, it is fitted afresh, so that no new point is cut off."""
+        return self if self.camera and self.camera.is_chosen else replace(self, camera=None)
+
     def as_view(self) -> dict[str, Any]:
         view = {
             **vars(self.loss),
-            **{name: getattr(self, name) for name in (*_PLAIN, "reading", "pair", "chord")},
+            **{name: getattr(self, name) for name in (*_PLAIN, *_OTHERS)},
         }
         if self.camera:
             box = self.camera.box
@@ -79,9 +103,5 @@ class Look:
         match view.get("pair"):
             case [int(across), int(up)]:
                 plain["pair"] = across, up
-        match view.get("chord"):
-            case [[float(a), float(b)], [float(c), float(d)]] if (
-                abs(a) + abs(b) + abs(c) + abs(d) < 1e100
-            ):
-                plain["chord"] = (a, b), (c, d)
-        return Look(_camera(view), loss, **plain)
+        landscape = _extent(view, "landscape")
+        return Look(_camera(view), loss, **plain, chord=_chord(view), landscape=landscape)

@@ -113,7 +113,24 @@ class Label:
     max_width: float = 1e6
 
 
-Primitive = Markers | Circles | Lines | Path | Polygon | Veil | Wash | Label
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """Closed outlines, in ems with y downward. A renderer may keep what it makes of them."""
+
+    rings: tuple[Floats, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Glyphs:
+    """Ink whose origin lies `at`, with `size` pixels to the em."""
+
+    ink: Ink
+    at: tuple[float, float]
+    size: float
+    colour: Colour
+
+
+Primitive = Markers | Circles | Lines | Path | Polygon | Veil | Wash | Label | Glyphs
 Items = dict[str, Primitive]
 
 
@@ -125,11 +142,12 @@ class Axis:
 
 @dataclass(frozen=True)
 class KeyEntry:
-    """Explains a kind of ring or line, or nothing in particular."""
+    """Explains a kind of ring or line, the marker of a `slot`, or nothing in particular."""
 
     text: Text
     symbol: Stroke | None = None
     is_line: bool = False
+    slot: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.links import sigmoid, softplus
+from lrviz.core.metrics import least_squares
 from lrviz.scenes.axes import x_axis, y_axis
 from lrviz.scenes.primitives import (
     Circles,
@@ -25,10 +26,13 @@ from lrviz.scenes.text import formula, formula_number, plain
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Fit, Frame
+from lrviz.training.working import log_likelihood
 
 Y_HAT = "𝑦\u0302"
 # The logarithm below which float64 has only 0.
 UNDERFLOW = -745.13
+# Room for a least-squares line to be seen leaving [0, 1].
+LINE_HEIGHTS = -0.45, 1.45
 
 
 @dataclass(frozen=True)
@@ -132,22 +136,16 @@ def _curve_scene(
 
 def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme: Theme) -> Scene:
     z, y = fit.model.family.log_odds(fit.scores, index), frame.dataset.labels == index
-    view = replace(scene.view, bottom=-0.45, top=1.45)
-    spread = (z - z.mean()) / view.right
-    slope = float(spread @ y / (spread @ spread)) if spread.any() else 0.0
+    view = replace(scene.view, bottom=LINE_HEIGHTS[0], top=LINE_HEIGHTS[1])
     ends = np.array([view.left, view.right])
-    line = np.column_stack([ends, y.mean() + slope * (ends - z.mean()) / view.right])
+    line = np.column_stack([ends, least_squares(z, y, ends)])
     items: Items = {key: item for key, item in scene.items.items() if not isinstance(item, Label)}
     items["line"] = Lines(line[None], Stroke(theme.problem, 0.7 * theme.main_line))
     return Scene(view, items, scene.axes, plain("a straight line leaves [0, 1]"))
 
 
 def _likelihood(frame: Frame, fit: Fit, width: float, height: float, theme: Theme) -> Scene:
-    rows, family = frame.stage.training_rows, fit.model.family
-    logs = family.log_probabilities(fit.scores[:, rows])[
-        frame.dataset.labels[rows], np.arange(len(rows))
-    ]
-    total = float(logs.sum())
+    rows, total = frame.stage.training_rows, log_likelihood(frame, fit)
     product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
     sheet = Sheet(4, width, height, theme)
     shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, 99) if product else 0}")

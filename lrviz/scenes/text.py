@@ -36,7 +36,7 @@ def plain(text: str) -> Text:
 
 
 def bold(text: str) -> Text:
-    return (Span(text, "bold"),)
+    return (Span(text.translate(_CONTROLS), "bold"),)
 
 
 def formula(source: str) -> Text:
@@ -66,7 +66,11 @@ def number(value: float, decimals: int = DECIMALS) -> str:
 
 def formula_number(value: float, decimals: int = DECIMALS) -> str:
     """The same for use inside `formula`, with a proper power of ten."""
-    return re.sub(r"e(−?)0*(\d+)", r"×10^{\1\2}", number(value, decimals))
+    return with_power_of_ten(number(value, decimals))
+
+
+def with_power_of_ten(text: str) -> str:
+    return re.sub(r"e(−?)0*(\d+)", r"×10^{\1\2}", text)
 
 
 def exact(value: float) -> str:

@@ -32,6 +32,8 @@ class Theme:
     # For the runs of a comparison.
     runs: tuple[Colour, ...]
     scale: float = 1.0
+    # For the back row: heavier lines, and no controls.
+    is_projected: bool = False
 
     def px(self, size: float) -> int:
         return max(1, round(size * self.scale))
@@ -50,7 +52,7 @@ class Theme:
 
     @property
     def main_line(self) -> float:
-        return 3.0 * self.scale
+        return (3.9 if self.is_projected else 3.0) * self.scale
 
     @property
     def thin_line(self) -> float:

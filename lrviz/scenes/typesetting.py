@@ -10,6 +10,8 @@ from lrviz.scenes.text import Span, Text, shortened
 from lrviz.scenes.theme import Theme
 
 LINE_HEIGHT = 1.35
+# As a share of a line's height, from its top.
+BASELINE = 0.5 + 0.35 / LINE_HEIGHT
 # STIX looks smaller than a sans-serif face of the same nominal size.
 MATH_ENLARGEMENT = 1.14
 SCRIPT_SIZE = 0.7
@@ -98,7 +100,7 @@ class Typesetter:
         """Wrapped to the width there is."""
         places, left, row = [], 0.0, 0
         for entry in entries:
-            indent = 0 if entry.symbol is None else theme.px(21)
+            indent = 0 if entry.symbol is None and entry.slot is None else theme.px(21)
             needed = indent + self.width(entry.text, theme.small_size)
             if left and left + needed > width:
                 left, row = 0.0, row + 1

@@ -20,6 +20,8 @@ COARSE, FINE = 14, 44
 CHORD_POINTS = 41
 TRAIL_POINTS = 120
 Pair = tuple[int, int]
+# Left, right, bottom and top.
+Extent = tuple[float, float, float, float]
 
 
 @lru_cache(maxsize=2)
@@ -93,6 +95,11 @@ class Terrain:
     grid: Floats
     optimum: Floats | None
 
+    @property
+    def extent(self) -> Extent:
+        (left, bottom), (right, top) = self.low.tolist(), self.high.tolist()
+        return left, right, bottom, top
+
     def suits(self, frame: Frame, pair: Pair) -> bool:
         return self.pair == pair and self.through.shape == frame.state.parameters.shape
 
@@ -106,12 +113,14 @@ class Terrain:
         return heights(sampled(self.stage), stack)
 
 
-def survey(
-    frame: Frame, pair: Pair, cells: int, earlier: Terrain | None, progress: Progress = unwatched
-) -> Terrain:
-    """The earlier terrain's range is kept for as long as it holds the path and the optimum."""
+def _optimum_of(frame: Frame, pair: Pair) -> Floats | None:
     best = optimum(frame.stage)
-    best = None if best is None else best.ravel()[list(pair)]
+    return None if best is None else best.ravel()[list(pair)]
+
+
+def extent_for(frame: Frame, pair: Pair, earlier: Extent | None) -> Extent:
+    """The earlier range is kept for as long as it holds the path and the optimum."""
+    best = _optimum_of(frame, pair)
     # Later steps count too, so that the range holds still while the timeline is scrubbed.
     whole = replace(frame, state=max(frame.state, frame.trail[-1], key=lambda state: state.step))
     is_alike = whole.state.parameters.shape == frame.state.parameters.shape
@@ -124,11 +133,19 @@ def survey(
     )
     low, high = spots.min(axis=0), spots.max(axis=0)
     reach = max(2.0, 0.8 * float((high - low).max()))
-    is_kept = earlier and earlier.pair == pair and (earlier.high - earlier.low).max() < 8 * reach
-    if earlier and is_kept and (earlier.low < low).all() and (high < earlier.high).all():
-        low, high = earlier.low, earlier.high
-    else:
-        low, high = (low + high) / 2 - reach, (low + high) / 2 + reach
+    if earlier:
+        first, last = np.reshape(earlier, (2, 2)).T
+        if (last - first).max() < 8 * reach and (first < low).all() and (high < last).all():
+            return earlier
+    across, up = ((low + high) / 2).tolist()
+    return across - reach, across + reach, up - reach, up + reach
+
+
+def survey(
+    frame: Frame, pair: Pair, cells: int, earlier: Extent | None, progress: Progress = unwatched
+) -> Terrain:
+    low, high = np.reshape(extent_for(frame, pair, earlier), (2, 2)).T
+    best = _optimum_of(frame, pair)
     places = np.stack(np.meshgrid(*np.linspace(low, high, cells).T), axis=-1).reshape(-1, 2)
     through = frame.state.parameters
     grid = heights(sampled(frame.stage), moved_to(through, pair, places), progress)

@@ -19,6 +19,13 @@ def errors(frame: Frame, fit: Fit) -> Floats:
     return predicted - family.targets(frame.dataset.labels, class_count)
 
 
+def log_likelihood(frame: Frame, fit: Fit) -> float:
+    """Σ ln P(y|x) over the training points."""
+    rows = frame.stage.training_rows
+    logs = fit.model.family.log_probabilities(fit.scores[:, rows])
+    return float(logs[frame.dataset.labels[rows], np.arange(len(rows))].sum())
+
+
 def step_points(frame: Frame, fit: Fit) -> Ints:
     """The indices of those that the next step uses."""
     return frame.stage.training_rows if fit.batch is None else fit.batch

@@ -27,11 +27,15 @@ class Action:
 
 @dataclass(frozen=True)
 class Menu:
-    """An entry that is None is a separator. `listing` makes the entries afresh at each showing."""
+    """An entry that is None is a separator. `listing` makes the entries afresh at each showing.
+
+    `keys` stands for all the entries' in the list of keys.
+    """
 
     title: str
     entries: list["Action | Menu | None"]
     listing: Callable[[], dict[str, Callable[[], object]]] | None = None
+    keys: str = ""
 
 
 class Actions:
@@ -50,6 +54,7 @@ class Actions:
         menu = self.menus[record.title.replace("&", "")] = QMenu(record.title, self._window)
         # A menu would otherwise copy its button, which is mirrored to put the arrow last.
         menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        menu.setToolTip(record.keys)
         for entry in record.entries:
             if entry is None:
                 menu.addSeparator()
@@ -75,6 +80,7 @@ class Actions:
         action.setAutoRepeat(record.repeats)
         action.setCheckable(record.checked is not None)
         action.triggered.connect(lambda: self._driver.do(record.run))
+        self._window.addAction(action)  # So that its keys work with the menus tucked away.
         self._records[record.name], self.by_name[record.name] = record, action
         return action
 

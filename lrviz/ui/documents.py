@@ -14,7 +14,6 @@ from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.reader import load_document
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import stamp_of
-from lrviz.scenes.look import Look
 from lrviz.ui import autosave
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.dialogs.questions import ask_to_save
@@ -40,12 +39,10 @@ class _Keeping:
 
 
 class Documents(QObject):
-    def __init__(
-        self, window: QWidget, driver: Driver, chooser: FileChooser, look: Callable[[], Look]
-    ) -> None:
+    def __init__(self, window: QWidget, driver: Driver, chooser: FileChooser) -> None:
         super().__init__(window)
         self._window, self._driver, self._workspace = window, driver, driver.workspace
-        self._chooser, self._look = chooser, look
+        self._chooser = chooser
         self._keeping: dict[Source, _Keeping] = {}
         self._writes: list[Job] = []
         self._may_quit = self._autosave_has_failed = False
@@ -81,7 +78,7 @@ class Documents(QObject):
         has_begun = (
             workspace.history.done or workspace.revision.last_step > workspace.shown.source.steps
         )
-        return None if has_begun else self._offer
+        return None if has_begun or workspace.shown.source.hint is not None else self._offer
 
     def _on_change(self) -> None:
         title = f"{self.title}{' (edited)' * self.has_unsaved_changes} – lrviz"
@@ -117,7 +114,7 @@ class Documents(QObject):
         failed: Callable[[LrvizError], object],
     ) -> None:
         """Of the work as it is now. `done` is given the seconds that it took."""
-        experiment, view = self._workspace.lend(), self._look().as_view()
+        experiment, view = self._workspace.lend(), self._workspace.look.to_keep().as_view()
         earlier = self._writes = [job for job in self._writes if job.is_active]
 
         def write(progress: Progress) -> float:
@@ -160,6 +157,8 @@ class Documents(QObject):
     @property
     def _wants_autosave(self) -> bool:
         workspace = self._workspace
+        if workspace.shown.source.hint is not None and not workspace.revision.changes:
+            return False  # A page of a lesson can be had again too.
         return bool(len(workspace.latest.dataset)) and self._current.autosaved != workspace.revision
 
     def _autosave_if_free(self) -> None:

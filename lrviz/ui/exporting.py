@@ -1,6 +1,5 @@
 """Whatever goes out of the window. It is what was on screen when it was asked for."""
 
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from lrviz.exports import Export, render, write_export
 from lrviz.io.files import write_file
-from lrviz.scenes.look import Look
 from lrviz.scenes.theme import Theme
 from lrviz.training.experiment import Experiment
 from lrviz.ui.dialogs.exporting import ExportDialog, Order
@@ -22,10 +20,8 @@ SCREENSHOT_SCALE = 2
 
 
 class Exporter:
-    def __init__(
-        self, window: QWidget, driver: Driver, chooser: FileChooser, look: Callable[[], Look]
-    ) -> None:
-        self._window, self._driver, self._chooser, self._look = window, driver, chooser, look
+    def __init__(self, window: QWidget, driver: Driver, chooser: FileChooser) -> None:
+        self._window, self._driver, self._chooser = window, driver, chooser
         self._last_orders: dict[str, Order] = {}
         self._last_kind = "figure"
 
@@ -50,7 +46,7 @@ class Exporter:
             dialog.accept()
             self._copy(experiment, order.export)
 
-        usual = Export(theme=theme.name, look=self._look())
+        usual = Export(theme=theme.name, look=self._driver.workspace.look.to_keep())
         dialog = ExportDialog(
             self._window,
             self._driver,
@@ -73,7 +69,10 @@ class Exporter:
     def copy_panel(self, panel: str, theme: Theme) -> None:
         last = self._last_orders.get("figure")
         export = replace(last.export if last else Export(), panel=panel, theme=theme.name)
-        self._copy(self._driver.workspace.lend(), replace(export, look=self._look()))
+        self._copy(
+            self._driver.workspace.lend(),
+            replace(export, look=self._driver.workspace.look.to_keep()),
+        )
 
     def _copy(self, experiment: Future[Experiment], export: Export) -> None:
         def place(png: bytes) -> None:

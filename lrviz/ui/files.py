@@ -12,10 +12,12 @@ from lrviz.io.documents.document import SUFFIX
 from lrviz.io.files import suffix_of
 from lrviz.io.tables.table import Request
 from lrviz.io.weights.forms import load_weights
+from lrviz.lessons import lesson
 from lrviz.training.starts import pairing
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
+from lrviz.ui.lecture import Lecture
 from lrviz.workspace.opening import Opening
 
 if TYPE_CHECKING:
@@ -23,20 +25,25 @@ if TYPE_CHECKING:
     from lrviz.io.tables.source import TableSource
 
 TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.tab"
-ANYTHING = f"Tables and documents (*{SUFFIX} {TABLES});;All files (*)"
+ANYTHING = f"Tables, documents and lessons (*{SUFFIX} *{lesson.SUFFIX} {TABLES});;All files (*)"
 WEIGHTS = "Weights (*.json *.csv *.npz)"
 PASTED = "Pasted table"
 
 
 class Files:
     def __init__(
-        self, window: QWidget, driver: Driver, chooser: FileChooser, documents: Documents
+        self,
+        window: QWidget,
+        driver: Driver,
+        chooser: FileChooser,
+        documents: Documents,
+        lecture: Lecture,
     ) -> None:
         self._window, self._driver = window, driver
-        self._chooser, self._documents = chooser, documents
+        self._chooser, self._documents, self._lecture = chooser, documents, lecture
 
     def ask_to_open(self) -> None:
-        self._chooser.ask_to_read("Open a table or a document", ANYTHING, self.open)
+        self._chooser.ask_to_read("Open a table, a document or a lesson", ANYTHING, self.open)
 
     def ask_for_weights(self) -> None:
         self._chooser.ask_to_read("Start from saved weights", WEIGHTS, self._start_from)
@@ -50,6 +57,8 @@ class Files:
     def open(self, path: Path) -> None:
         if suffix_of(path) == SUFFIX:
             self._documents.open(path)
+        elif suffix_of(path) == lesson.SUFFIX:
+            self._lecture.open(path)
         elif suffix_of(path) in (".json", ".npz"):
             self._start_from(path)
         else:

@@ -9,6 +9,13 @@ DESIGN_SIZE = (1440, 900)
 # Below it, text stays at READABLE for as long as the controls still fit.
 READABLE = 0.9
 TIGHTEST_SIZE = (1120, 780)
+# Presenting at this size, the smallest text is 24 pixels high.
+PROJECTED_SIZE, PROJECTED_SCALE = (1440, 1080), 1.75
+
+
+def projected_scale(width: int, height: int) -> float:
+    share = min(width / PROJECTED_SIZE[0], height / PROJECTED_SIZE[1])
+    return round(20 * PROJECTED_SCALE * share) / 20
 
 
 def scale_for(width: int, height: int) -> float:
@@ -41,6 +48,7 @@ def style_sheet(theme: Theme) -> str:
     QLabel {{ color: {theme.text}; }}
     QLabel:disabled {{ color: {faint}; }}
     QLabel#heading {{ font-weight: bold; }}
+    QLabel#key {{ color: {theme.accent}; }}
     QLabel#caption, QLabel#guidance {{ color: {theme.muted}; }}
     QLabel#guidance[tone="news"] {{ color: {theme.accent}; }}
     QLabel#guidance[tone="problem"] {{ color: {theme.problem}; }}

@@ -1,6 +1,10 @@
 """What panels and controls have in common: a theme, layouts that scale, and a cheap refresh."""
 
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
+from collections.abc import Iterator
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QWidget
 
 from lrviz.scenes.theme import LIGHT, Theme
 from lrviz.ui.driver import Driver
@@ -35,6 +39,10 @@ class Box(QBoxLayout, Themed):
             else:
                 self.addWidget(part)
 
+    def set_margins(self, margins: Margins) -> None:
+        """From the next theme on."""
+        self._margins = margins
+
     def set_theme(self, theme: Theme) -> None:
         self.setSpacing(round(self._gap * theme.scale))
         self.setContentsMargins(*(round(margin * theme.scale) for margin in self._margins))
@@ -46,6 +54,24 @@ def row(*parts: Part, gap: int = 8, margins: Margins = (0, 0, 0, 0)) -> Box:
 
 def column(*parts: Part, gap: int = 8, margins: Margins = (0, 0, 0, 0)) -> Box:
     return Box(QBoxLayout.Direction.TopToBottom, parts, gap, margins)
+
+
+def _in_reading_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _in_reading_order(item.widget() or item.layout())
+    elif part:
+        if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield part
+        yield from _in_reading_order(
+            part.widget() if isinstance(part, QScrollArea) else part.layout()
+        )
+
+
+def chain_focus(root: QWidget) -> None:
+    """Tab then goes through the controls as they are laid out, not as they were made."""
+    for first, second in pairwise(_in_reading_order(root)):
+        QWidget.setTabOrder(first, second)
 
 
 class View(QFrame, Themed):

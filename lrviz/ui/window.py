@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from lrviz.scenes.look import Look
 from lrviz.scenes.theme import LIGHT, THEMES, Theme
 from lrviz.ui import style
 from lrviz.ui.actions import Actions
 from lrviz.ui.controls.guidance import GuidanceLine
+from lrviz.ui.controls.lesson_card import LessonCard
 from lrviz.ui.controls.sidebar import Sidebar
 from lrviz.ui.controls.timeline import Timeline
 from lrviz.ui.controls.top_bar import TopBar
@@ -20,6 +20,7 @@ from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
 from lrviz.ui.exporting import Exporter
 from lrviz.ui.files import Files
+from lrviz.ui.lecture import Lecture
 from lrviz.ui.menus import menus_of
 from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.board import GAP, Board
@@ -31,6 +32,7 @@ from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
 from lrviz.ui.panels.step import StepPanel
+from lrviz.ui.presenting import Presenter
 from lrviz.ui.view import Themed, View, column, row
 from lrviz.workspace.opening import Opening
 
@@ -41,6 +43,7 @@ TABBED_PANELS: dict[str, Callable[[Driver], Panel]] = {
     "metrics": MetricsPanel,
 }
 SMALLEST_SIZE = (480, 340)
+STAGE_MARGINS = (0, 0, 12, 2)
 
 
 class MainWindow(QMainWindow):
@@ -53,26 +56,29 @@ class MainWindow(QMainWindow):
         )
         self.theme = THEMES.get(str(self._preferences.value("theme")), LIGHT)
         self.chooser = FileChooser(self, self.driver, self._preferences)
-        self.documents = Documents(self, self.driver, self.chooser, self.look)
-        self.files = Files(self, self.driver, self.chooser, self.documents)
-        self.exporter = Exporter(self, self.driver, self.chooser, self.look)
+        self.documents = Documents(self, self.driver, self.chooser)
+        self.exporter = Exporter(self, self.driver, self.chooser)
         if opening.source.path:
             self.chooser.remember(opening.source.path)
 
         self.data_panel = DataPanel(self.driver)
-        self.sigmoid_panel = SigmoidPanel(self.driver)
-        stacked = {"sigmoid": self.sigmoid_panel, "loss": LossPanel(self.driver)}
+        self.sigmoid_panel, self.loss_panel = SigmoidPanel(self.driver), LossPanel(self.driver)
+        stacked = {"sigmoid": self.sigmoid_panel, "loss": self.loss_panel}
         tabbed = {name: panel(self.driver) for name, panel in TABBED_PANELS.items()}
         self.board = Board(self.data_panel, stacked, tabbed, "classes")
         self.panels = self.board.panels
+        self.lecture = Lecture(self.driver, self.board, self.chooser)
+        self.files = Files(self, self.driver, self.chooser, self.documents, self.lecture)
+        self.presenter = Presenter(self, self.driver, self._restyle)
         self.commands = Actions(self, self.driver, menus_of(self))
         self.sigmoid_panel.reading.setMenu(self.commands.menus["Sigmoid panel"])
         self.top_bar = TopBar(self.driver, self.commands.by_name, self.commands.menus)
         self.sidebar = Sidebar(self.driver, self.commands.by_name)
         self.timeline, self.guidance = (
             Timeline(self.driver),
-            GuidanceLine(self.driver, self.documents),
+            GuidanceLine(self.driver, self.documents, self.commands.by_name),
         )
+        self.lesson_card = LessonCard(self.driver, self.lecture, self.commands.by_name)
         self.content = self._arranged()
         self.setCentralWidget(self.content)
         side = [*stacked.values(), *tabbed.values()]
@@ -86,24 +92,34 @@ class MainWindow(QMainWindow):
         self.data_panel.plot.setFocus()
 
     def _arranged(self) -> QWidget:
-        stage = column(self.board, self.timeline, gap=GAP)
-        stage.setStretch(0, 1)
-        right = column(stage, self.guidance, gap=2, margins=(0, 0, 12, 2))
+        stage = column(self.lesson_card, self.board, self.timeline, gap=GAP)
+        stage.setStretchFactor(self.board, 1)
+        self._stage = column(stage, self.guidance, gap=2, margins=STAGE_MARGINS)
         content = QWidget()
-        content.setLayout(column(self.top_bar, row(self.sidebar, right), gap=GAP))
+        content.setLayout(column(self.top_bar, row(self.sidebar, self._stage), gap=GAP))
         content.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere leaves a text field.
         return content
 
     def show_to_suit_screen(self) -> None:
         self.resize(self.screen().availableSize())
-        self.showMaximized()
+        self.setWindowState(self.windowState() | Qt.WindowState.WindowMaximized)
+        self.show()
 
     def choose_theme(self, name: str) -> None:
         self._preferences.setValue("theme", name)
-        self._apply(replace(THEMES[name], scale=self.theme.scale))
+        self._restyle(THEMES[name])
 
-    def _apply(self, theme: Theme) -> None:
+    def _restyle(self, colours: Theme | None = None) -> None:
+        scale, is_projected = self.presenter.scale, self.presenter.is_projected
+        theme = replace(colours or self.theme, scale=scale, is_projected=is_projected)
+        self.driver.redraw()
+        if theme == self.theme and self.styleSheet():
+            return
+        if theme.is_projected != self.theme.is_projected:
+            self.setFocus()  # Or the focus would pass down the controls as each is hidden.
         self.theme = theme
+        self.menuBar().setHidden(is_projected)
+        self._stage.set_margins((6, 6, 6, 4) if is_projected else STAGE_MARGINS)
         QApplication.setPalette(style.palette(theme))
         self.setStyleSheet(style.style_sheet(theme))
         for child in self.findChildren(QObject):
@@ -112,20 +128,6 @@ class MainWindow(QMainWindow):
 
     def when_shown(self, command: Callable[[], object]) -> None:
         QTimer.singleShot(0, self, lambda: self.driver.do(command))
-
-    def look(self) -> Look:
-        workspace = self.workspace
-        look = Look(
-            slot=workspace.chosen_slot,
-            selected=workspace.selected,
-            threshold=workspace.threshold,
-            sized_by_error=workspace.sized_by_error,
-            reading=workspace.reading,
-            side_by_side=workspace.side_by_side,
-        )
-        for panel in self.panels.values():
-            look = panel.added_to(look)
-        return look
 
     def export_window(self) -> None:
         self._pacer.draw_all()
@@ -143,10 +145,8 @@ class MainWindow(QMainWindow):
         self.driver.do(self.files.receive, event.mimeData())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        scale = style.scale_for(self.width(), self.height())
-        if scale != self.theme.scale or not self.styleSheet():
-            self._apply(replace(self.theme, scale=scale))
-        self.driver.redraw()
+        self._restyle()
+        self.presenter.blank.resize(self.size())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.driver.tick()  # So that the first paint is a whole one.
@@ -158,6 +158,7 @@ class MainWindow(QMainWindow):
             return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.lecture.leave()  # It is the user's own work that may need saving.
         if not self.driver.worker.is_running or self.documents.confirm_quit():
             self.shut_down()
         else:

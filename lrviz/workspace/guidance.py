@@ -1,5 +1,6 @@
 """The one sentence at the bottom of the window: the most pressing thing to know or do."""
 
+from lrviz.scenes.plane_panel import is_divided
 from lrviz.scenes.text import shortened
 from lrviz.training.comparison import has_twins
 from lrviz.training.diagnoses import PAUSE
@@ -12,6 +13,7 @@ TOOL_HINTS = {
     "move": "Click a point to select it. Drag a point, the line or the background.",
     "erase": "Click or drag over points to erase them.",
 }
+LESSON_HINT = "PageDown and PageUp turn the page. Change anything: Ctrl+R brings the page back."
 NAME_LENGTH = 30
 
 
@@ -28,7 +30,7 @@ def guidance(workspace: Workspace) -> Notice:
     tool = TOOL_HINTS[workspace.tool].format(
         name=shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
     )
-    if workspace.side_by_side and frame and frame.rivals and frame.fit:
+    if is_divided(frame, workspace.look):
         tool = "To edit the points, turn off Side by side under Compare."
     if not dataset.is_trainable:
         return Notice(
@@ -41,6 +43,8 @@ def guidance(workspace: Workspace) -> Notice:
         return Notice(diagnosis.message, True, diagnosis.remedy)
     if workspace.notice:
         return workspace.notice
+    if (hint := workspace.shown.source.hint) is not None:
+        return Notice(hint or LESSON_HINT)
     if frame and frame.step < frame.last_step:
         return Notice(
             f"Looking back at step {frame.step:,} of {frame.last_step:,}. "

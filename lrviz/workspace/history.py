@@ -54,6 +54,12 @@ class History:
         self._in_gesture = False
         self._open: Entry | None = None
 
+    def exchange(self, done: list[Entry], undone: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+        """Takes on other entries, and gives back those that it had."""
+        self.end_gesture()
+        earlier, (self.done, self.undone) = (self.done, self.undone), (done, undone)
+        return earlier
+
     def begin_gesture(self) -> None:
         self.end_gesture()
         self._in_gesture = True

@@ -18,6 +18,7 @@ class Source:
     """Where the points first came from. Each load makes a new one.
 
     A document brings its `path`, the `look` it was saved with and the `steps` already taken.
+    A page of a lesson, and nothing else, has a `hint`, though it may be empty.
     """
 
     title: str
@@ -25,6 +26,7 @@ class Source:
     path: Path | None = None
     look: Look = field(default_factory=Look)
     steps: int = 0
+    hint: str | None = None
 
 
 class Revision(NamedTuple):

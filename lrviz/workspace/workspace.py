@@ -6,8 +6,7 @@ so they outlive any failure in training.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -16,14 +15,13 @@ from lrviz.core.arrays import Floats, Ints
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
-from lrviz.scenes.look import valid_threshold
+from lrviz.scenes.look import Look, valid_threshold
 from lrviz.scenes.viewport import Viewport
 from lrviz.training import player
 from lrviz.training.comparison import MOST_RUNS, Rival, pinned
 from lrviz.training.diagnoses import Remedy
 from lrviz.training.experiment import Experiment
-from lrviz.training.frame import Frame
-from lrviz.training.player import Command, Keepsake, Report
+from lrviz.training.player import Command, Keepsake
 from lrviz.training.settings import Settings
 from lrviz.training.starts import starting_by_hand, starting_from
 from lrviz.training.working import largest_error
@@ -31,49 +29,54 @@ from lrviz.workspace import edits
 from lrviz.workspace.history import Entry, History
 from lrviz.workspace.opening import Opening
 from lrviz.workspace.state import Content, Notice, Revision, Source
+from lrviz.workspace.transport import Transport
 
 Tool = Literal["point", "brush", "move", "erase"]
 
 
-class Workspace:
-    """`shown` is the content at the timeline's cursor, and `latest` that at its end."""
+@dataclass(frozen=True, eq=False)
+class Aside:
+    """The user's own work, while a lesson has the window."""
 
+    content: Content
+    look: Look
+    tool: Tool
+    speed: float
+    entries: tuple[list[Entry], list[Entry]]
+    keepsake: Keepsake
+
+
+def _first_look(dataset: Dataset, look: Look) -> Look:
+    """With a camera, which then holds still whatever happens to the points."""
+    slots = dataset.slots
+    slot = look.slot if look.slot in slots else slots[-1 if len(dataset) else 0]
+    return replace(look, camera=look.camera_for(dataset), slot=slot)
+
+
+class Workspace(Transport):
     def __init__(self, send: Callable[[Command], None], opening: Opening) -> None:
-        self._send_to_player = send
-        self._commands_sent = self._commands_done = self._last_change = self._last_restart = 0
-        self._next_id = self._chosen_slot = 0
+        super().__init__(send, opening.content)
+        self._next_id = 0
         self._changes: Counter[Source] = Counter()
         # Is called while the work on one source is still there, just before another replaces it.
         self.before_leaving: Callable[[], None] | None = None
-        self.shown = self.latest = opening.content
         self.history = History()
-        self.frame: Frame | None = None
-        self.failure: str | None = None
-        self.playing = False
-        self.speed = opening.speed
         self.tool: Tool = "point"
+        self.look = _first_look(opening.dataset, opening.source.look)
         # What the data panel shows, and the spot in it that the user points at.
         self.view = Viewport(0, 1, 0, 1)
         self.pointer: tuple[float, ...] | None = None
         self.shows_step = False
-        self.notice: Notice | None = None
 
         self._send(
             player.Restart(opening.dataset, self.latest.runs, Keepsake(), False, opening.history)
         )
-        self._last_restart = self._commands_sent
-        self._send(player.SetSpeed(opening.speed))
+        self.set_speed(opening.speed)
         self._settle_in(opening)
 
     def _settle_in(self, opening: Opening) -> None:
         self._next_id = max(self._next_id, opening.next_id)
-        slots, saved = opening.dataset.slots, opening.source.look.slot
-        self._chosen_slot = saved if saved in slots else slots[-1 if len(opening.dataset) else 0]
-        look = opening.source.look
-        self.selected, self.threshold = look.selected, look.threshold
-        self.sized_by_error, self.reading = look.sized_by_error, look.reading
-        self.side_by_side = look.side_by_side
-        self._send(player.PauseAt(opening.pause_at))
+        self.pause_at(opening.pause_at)
         if opening.play and opening.pause_at != 0:
             self.toggle_play()
         self.notice = None if opening.play and opening.source.sample else opening.notice
@@ -90,56 +93,13 @@ class Workspace:
     def chosen_slot(self) -> int:
         """The class that clicks place."""
         slots = self.dataset.slots
-        return self._chosen_slot if self._chosen_slot in slots else slots[-1]
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether the frame shows the effect of every command."""
-        return self._commands_done == self._commands_sent
-
-    @property
-    def awaits_new_run(self) -> bool:
-        """Whether the frame belongs to a run that has since been replaced."""
-        return self._commands_done < self._last_restart
+        return self.look.slot if self.look.slot in slots else slots[-1]
 
     @property
     def revision(self) -> Revision:
         source = self.shown.source
         frame = None if self.awaits_new_run else self.frame
         return Revision(self._changes[source], frame.last_step if frame else source.steps)
-
-    def lend(self) -> Future[Experiment]:
-        """A copy of the history as it will be once every command so far is done."""
-        copy: Future[Experiment] = Future()
-        if self.failure:
-            copy.set_result(Experiment.start(self.latest.dataset, self.latest.runs))
-        else:
-            self._send(player.Lend(copy))
-        return copy
-
-    def _send(self, command: Command) -> None:
-        self._commands_sent += 1
-        self._send_to_player(command)
-
-    def receive(self, report: Report) -> None:
-        self._commands_done = report.commands_done
-        if self.awaits_new_run:
-            return
-        self.frame = report.frame and report.frame.at_threshold(self.threshold)
-        self.playing, self.failure = report.playing, report.failure
-        if report.frame and report.commands_done >= self._last_change:
-            # The cursor may have moved to a step with other points or settings.
-            self.shown = replace(
-                self.shown, dataset=report.frame.dataset, settings=report.frame.settings
-            )
-        elif report.failure:
-            self.shown = self.latest
-
-    def _recover(self) -> None:
-        """After a failure, begin a fresh run from the points kept here."""
-        if self.failure:
-            self._send(player.Restart(self.latest.dataset, self.latest.runs, Keepsake()))
-            self.failure, self._last_restart = None, self._commands_sent
 
     # Ways of looking, which change no training
 
@@ -148,67 +108,35 @@ class Workspace:
         """The selected point, or else the one that the Step panel picks from a batch."""
         frame = self.frame
         if not (self.shows_step and frame and frame.fit) or frame.settings.points_per_step == 1:
-            return self.selected
-        index = frame.point_of(self.selected)
+            return self.look.selected
+        index = frame.point_of(self.look.selected)
         if index is None:
             index = largest_error(frame, frame.fit, frame.class_index(self.chosen_slot))
         return int(frame.dataset.points.ids[index])
 
     def select(self, point_id: int | None) -> None:
-        self.selected = point_id
+        self.adjust(selected=point_id)
 
     def set_threshold(self, threshold: float) -> None:
-        self.threshold = valid_threshold(threshold)
-        self.frame = self.frame and self.frame.at_threshold(self.threshold)
+        self.adjust(threshold=valid_threshold(threshold))
 
-    def choose_reading(self, name: str) -> None:
-        self.reading = name
-
-    def toggle_side_by_side(self) -> None:
-        self.side_by_side = not self.side_by_side
-
-    def toggle_sizes(self) -> None:
-        self.sized_by_error = not self.sized_by_error
-
-    # Transport
-
-    def _drive(self, command: Command) -> None:
-        self._recover()
-        self.notice = None
-        self._send(command)
-
-    def toggle_play(self) -> None:
-        self._drive(player.TogglePlay())
-
-    def pause(self) -> None:
-        self._send(player.Pause())
-
-    def step(self, direction: int, whole_epoch: bool = False) -> None:
-        self._drive(player.Step(direction, whole_epoch))
-
-    def seek(self, step: int) -> None:
-        self._drive(player.Seek(step))
-
-    def set_speed(self, steps_per_second: float) -> None:
-        self.speed = steps_per_second
-        self._send(player.SetSpeed(steps_per_second))
+    # Changes
 
     def reset(self) -> None:
         """Start again from step 0, with the points and settings on screen."""
         self._restart("reset", self.shown)
 
-    # Changes
-
     def _commit(self, content: Content, command: player.Change) -> None:
         self._recover()
         if content.source is self.shown.source:
             self._changes[content.source] += 1
-        elif self.before_leaving:
-            self.before_leaving()
+        else:
+            if self.before_leaving:
+                self.before_leaving()
+            self.look = _first_look(content.dataset, content.source.look)
         self.shown = self.latest = content
         self.notice = None
         self._send(command)
-        self._last_change = self._commands_sent
 
     def _revise(self, title: str, dataset: Dataset, settings: Settings | None = None) -> None:
         content = self.shown.adapted(dataset, settings or self.settings)
@@ -225,7 +153,6 @@ class Workspace:
         runs, keepsake = content.runs, self.history.record(title, self.latest, content)
         restart = player.Restart(content.dataset, runs, keepsake, keep_playing, history)
         self._commit(content, restart)
-        self._last_restart = self._commands_sent
 
     def add_points(self, X: Floats) -> Ints:
         """Place points (count, n) in the chosen class, and return their ids."""
@@ -254,7 +181,8 @@ class Workspace:
             self._revise("add a class", edits.with_class(self.dataset, slot))
         elif free is not None and slot not in self.dataset.slots:
             raise LrvizError(f"That class does not exist yet. Press {(free + 1) % 10} to add one.")
-        self._chosen_slot, self.notice = slot, None
+        self.adjust(slot=slot)
+        self.notice = None
         if self.tool not in ("point", "brush"):
             self.tool = "point"
 
@@ -279,7 +207,6 @@ class Workspace:
             self.latest, self.shown = latest, replace(self.shown, dataset=renamed)
             self._changes[latest.source] += 1
             self._send(player.Rename(renamed.slot_names))
-            self._last_change = self._commands_sent
 
     def change_settings(self, **changes: Any) -> None:
         settings = replace(self.settings, **changes)
@@ -333,6 +260,25 @@ class Workspace:
         settings = self.shown.settings_for(opening.dataset, opening.source)
         self.load(replace(opening, settings=settings))
 
+    def visit(self, opening: Opening) -> Aside:
+        """Show a page of a lesson. Undo cannot leave it; only `come_back` can."""
+        content, keepsake = opening.content, Keepsake()
+        entries = self.history.exchange([], [])
+        aside = Aside(self.latest, self.look, self.tool, self.speed, entries, keepsake)
+        restart = player.Restart(content.dataset, content.runs, keepsake, False, opening.history)
+        self._commit(content, restart)
+        self.set_speed(opening.speed)
+        self._settle_in(opening)
+        return aside
+
+    def come_back(self, aside: Aside) -> None:
+        content = aside.content
+        self._commit(content, player.Revisit(content.dataset, content.runs, aside.keepsake))
+        self.history.exchange(*aside.entries)
+        self.look, self.tool = aside.look, aside.tool
+        self.set_speed(aside.speed)
+        self.pause_at(None)
+
     def undo(self) -> None:
         if entry := self.history.undo():
             self._revisit(entry, entry.undone(self.latest), "Undone")
@@ -343,5 +289,4 @@ class Workspace:
 
     def _revisit(self, entry: Entry, content: Content, verb: str) -> None:
         self._commit(content, player.Revisit(content.dataset, content.runs, entry.keepsake))
-        self._last_restart = self._commands_sent
         self.notice = Notice(f"{verb}: {entry.title}.")

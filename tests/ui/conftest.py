@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QSettings, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from lrviz.cli.window import opening_from
+from lrviz.cli.window import opening_from, preparation_from
 from lrviz.ui import autosave, documents
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.opening import Opening
@@ -137,6 +137,8 @@ def start(qtbot, tmp_path, monkeypatch):
         window = MainWindow(opening)
         qtbot.addWidget(window, before_close_func=MainWindow.shut_down)
         window.resize(*size)
+        if arguments and isinstance(arguments[0], str):
+            preparation_from(arguments)(window)
         window.show()
         user = User(qtbot, window)
         user.return_to_window()

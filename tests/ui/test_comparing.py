@@ -45,8 +45,8 @@ def test_a_rival_of_ones_own_keeps_its_settings_up_to_four_runs(start):
     user = start(six(100), Settings(init=(1.0, -1.0, 0.5)))
     controls = user.window.sidebar.training
     user.choose("pin")
-    user.click(controls.degree.buttons[2])
-    user.click(controls.optimizer.buttons["adam"])
+    user.click(controls.choices["degree"].buttons[2])
+    user.click(controls.choices["optimizer"].buttons["adam"])
     assert user.frame.titles == ["Adam, degree 2", "Batch GD, degree 1"]
     for _ in range(3):
         user.choose("pin")
@@ -73,7 +73,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     user.wait(lambda: "Saved" in user.hint)
 
     again = start("race.lrviz")
-    assert (weights(again), again.workspace.side_by_side) == (end, True)
+    assert (weights(again), again.workspace.look.side_by_side) == (end, True)
     again.press("Left", "Left")
     assert weights(again) == middle
     for panel in PANELS:
@@ -91,7 +91,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
 def test_runs_that_train_alike_are_numbered_and_pointed_out(start):
     user = start(six())
     user.choose("compare optimizers")
-    user.click(user.window.sidebar.training.optimizer.buttons["sgd"])
+    user.click(user.window.sidebar.training.choices["optimizer"].buttons["sgd"])
     assert user.frame.titles == ["run 1", "run 2"]
     assert "train alike" in user.hint
 
@@ -99,6 +99,6 @@ def test_runs_that_train_alike_are_numbered_and_pointed_out(start):
 def test_a_setting_that_a_rival_cannot_take_is_refused_in_its_name(start):
     user = start(six())
     user.choose("compare losses")
-    user.click(user.window.sidebar.training.optimizer.buttons["newton"])
+    user.click(user.window.sidebar.training.choices["optimizer"].buttons["newton"])
     assert user.hint.startswith("That does not suit a compared run.")
     assert [run.settings.optimizer for run in user.frame.runs] == ["gd", "gd"]

@@ -75,7 +75,7 @@ def test_rate_and_optimizer_change_while_it_trains(start):
     user = start("--play")
     controls = user.window.sidebar.training
     user.wait(lambda: user.frame.step > 0)
-    user.click(controls.optimizer.buttons["sgd"])
+    user.click(controls.choices["optimizer"].buttons["sgd"])
     user.type_into(controls.numbers["learning_rate"], "0,03")
     settings = user.frame.settings
     assert (settings.optimizer, settings.learning_rate) == ("sgd", 0.03)
@@ -99,7 +99,7 @@ def test_reset_and_a_change_of_model_restart_undoably(start):
     user.press(*3 * ["Right"])
     for restart in (
         lambda: user.choose("reset"),
-        lambda: user.click(user.window.sidebar.training.model.buttons["ovr"]),
+        lambda: user.click(user.window.sidebar.training.choices["model"].buttons["ovr"]),
     ):
         restart()
         assert user.frame.last_step == 0
@@ -170,7 +170,7 @@ print(threading.active_count())
 
 def test_newton_pauses_at_the_exact_fit_and_says_when_there_is_none(start):
     user = start(six())
-    user.click(user.window.sidebar.training.optimizer.buttons["newton"])
+    user.click(user.window.sidebar.training.choices["optimizer"].buttons["newton"])
     user.press("Space")
     user.wait(lambda: "exact fit" in user.hint)
     assert not user.workspace.playing
@@ -187,6 +187,6 @@ def test_one_click_applies_a_remedy_and_a_senseless_choice_is_refused(start):
     user.click(user.window.guidance.remedy)
     user.press(*5 * ["Right"])
     assert (user.frame.settings.degree, user.frame.accuracy()) == (2, 1)
-    user.click(user.window.sidebar.training.loss.buttons["mse"])
+    user.click(user.window.sidebar.training.choices["loss"].buttons["mse"])
     assert "needs a convex loss" in user.hint
     assert user.frame.settings.loss == "cross-entropy"

@@ -48,6 +48,11 @@ def load_document(path: PathLike) -> Document:
     return DOCUMENT.parse(read_file(path), path, _document)
 
 
+def document_from(whole: object, name: str) -> Document:
+    """From JSON that was part of another file."""
+    return DOCUMENT.check(whole, name, _document)
+
+
 def _document(whole: dict[str, Any]) -> Document:
     features = names(whole, "features", 1, 2)
     slot_names = names(whole, "slot_names", MAX_CLASSES, MAX_CLASSES)

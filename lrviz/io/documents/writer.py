@@ -65,8 +65,7 @@ def _run(run: Run, first: Points) -> dict[str, Any]:
     }
 
 
-def save_document(document: Document, path: PathLike, progress: Progress = unwatched) -> None:
-    known_suffix(path, [SUFFIX])
+def document_bytes(document: Document, progress: Progress = unwatched) -> bytes:
     lead, verdict = document.experiment.lead, document.verdict
     dataset = lead.first_stage().dataset
     whole = {
@@ -89,4 +88,9 @@ def save_document(document: Document, path: PathLike, progress: Progress = unwat
     for piece in encode(whole):
         progress(0)
         content += piece.encode()
-    write_file(path, bytes(content) + b"\n")
+    return bytes(content) + b"\n"
+
+
+def save_document(document: Document, path: PathLike, progress: Progress = unwatched) -> None:
+    known_suffix(path, [SUFFIX])
+    write_file(path, document_bytes(document, progress))

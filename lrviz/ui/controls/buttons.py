@@ -62,6 +62,7 @@ class Segmented(QFrame):
         self._choose, self._shown = choose, None
         self.buttons = {value: Button(title, "segment") for value, title in titles.items()}
         for value, button in self.buttons.items():
+            button.setAccessibleName(f"{name}: {button.text()}")
             button.setCheckable(True)
             button.clicked.connect(partial(self._on_click, value))
         buttons = list(self.buttons.values())
@@ -88,9 +89,25 @@ class _FoldButton(Button):
             icon("down" if self.isChecked() else "right", self.theme.muted).paint(painter, box)
 
 
+class _FoldBody(QWidget):
+    def __init__(self, heading: Button) -> None:
+        super().__init__()
+        self.heading = heading
+
+
+def unfold(control: QWidget) -> None:
+    """Opens the section that hides it, if any does."""
+    parent = control.parentWidget()
+    if isinstance(parent, _FoldBody):
+        parent.heading.setChecked(True)
+    elif parent:
+        unfold(parent)
+
+
 def folded(title: str, content: QLayout) -> QLayout:
     """A heading that shows and hides its content."""
-    heading, body = _FoldButton(title, "fold"), QWidget()
+    heading = _FoldButton(title, "fold")
+    body = _FoldBody(heading)
     body.setLayout(column(content, margins=(0, 0, 0, 12)))
     body.hide()
     heading.setCheckable(True)

@@ -104,8 +104,7 @@ class ClassList(View):
         self.name_field.show_text(self.workspace.dataset.slot_names[slot])
         self.name_field.setGeometry(self.rows[slot].geometry())
         self.name_field.show()
-        self.name_field.setFocus()
-        self.name_field.selectAll()
+        self.name_field.start_typing()
 
     def inputs(self) -> tuple[object, ...]:
         return self.workspace.dataset, self.workspace.chosen_slot

@@ -10,7 +10,7 @@ from lrviz.core.errors import LrvizError
 from lrviz.io.tables.numbers import readings
 from lrviz.ui.driver import Driver
 
-_CLICKER_KEYS = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp)
+_CLICKER_KEYS = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_F5)
 
 
 def parse_number(text: str) -> float:
@@ -34,6 +34,10 @@ class Field(QLineEdit):
         self.setMaxLength(10_000)
         self._driver, self._commit, self._in_force = driver, commit, ""
 
+    def start_typing(self) -> None:
+        self.setFocus()
+        self.selectAll()
+
     def show_text(self, text: str) -> None:
         self._in_force = text
         if not self.isModified() and text != self.text():
@@ -46,12 +50,22 @@ class Field(QLineEdit):
         if keep and was_modified:
             self._driver.do(self._commit, typed)
 
+    def _is_for_window(self, event: QKeyEvent) -> bool:
+        if event.key() in self.commit_keys:
+            return True
+        # A clicker's full stop blanks the screen, unless a number is being typed.
+        is_blanking = event.key() == Qt.Key.Key_Period and self.window().isFullScreen()
+        is_undo = event.matches(QKeySequence.StandardKey.Undo)
+        return (
+            is_undo or (is_blanking and Qt.Key.Key_B in self.commit_keys)
+        ) and not self.isModified()
+
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            undoes_work = event.matches(QKeySequence.StandardKey.Undo) and not self.isModified()
-            if event.key() in self.commit_keys or undoes_work:
-                # The key is meant for the window, which should act on what was typed.
-                self.clearFocus()
+            if event.key() == Qt.Key.Key_Escape:
+                self._finish(keep=False)  # The window may take the key to leave a presentation.
+            elif self._is_for_window(event):
+                self.clearFocus()  # The window should act on what was typed.
                 event.ignore()
                 return False
         return super().event(event)
@@ -74,8 +88,12 @@ class Field(QLineEdit):
             self._finish(keep=True)
 
 
+class NumbersField(Field):
+    commit_keys: tuple[Qt.Key, ...] = (*_CLICKER_KEYS, Qt.Key.Key_B)
+
+
 class NumberField(Field):
-    commit_keys = (*_CLICKER_KEYS, Qt.Key.Key_Space)
+    commit_keys = (*NumbersField.commit_keys, Qt.Key.Key_Space)
 
     def __init__(self, name: str, driver: Driver, commit: Callable[[float], object]) -> None:
         super().__init__(name, driver, lambda text: commit(parse_number(text)))

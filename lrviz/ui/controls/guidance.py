@@ -1,5 +1,8 @@
 """The bottom of the window: one sentence, any work in the background, and the last work offered."""
 
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
 from lrviz.ui.controls.buttons import Button, literal
@@ -15,7 +18,9 @@ FEWEST_LINES, MOST_LINES = 2, 5
 
 
 class GuidanceLine(View):
-    def __init__(self, driver: Driver, documents: Documents) -> None:
+    def __init__(
+        self, driver: Driver, documents: Documents, actions: Mapping[str, QAction]
+    ) -> None:
         super().__init__(driver)
         self._documents = documents
         self.label = label("", "guidance")
@@ -26,7 +31,7 @@ class GuidanceLine(View):
         self.offer = Button("", "offer")
         self.offer.clicked.connect(self._accept_offer)
         self.remedy = Button("", "offer")
-        self.remedy.clicked.connect(self._apply_remedy)
+        self.remedy.clicked.connect(actions["remedy"].trigger)
         layout = row(
             self.label, self.remedy, self.progress, self.cancel, self.offer, margins=(18, 0, 0, 0)
         )
@@ -36,10 +41,6 @@ class GuidanceLine(View):
     def _accept_offer(self) -> None:
         if work := self._documents.offer:
             self._documents.recover(work)
-
-    def _apply_remedy(self) -> None:
-        if remedy := guidance(self.workspace).remedy:
-            self.driver.do(self.workspace.apply_remedy, remedy)
 
     def inputs(self) -> tuple[object, ...]:
         job = self.driver.job
@@ -63,7 +64,10 @@ class GuidanceLine(View):
 
         text.setText(notice.text)
         is_news = notice is self.workspace.notice
+        # An audience needs no reminders of the keys.
+        self.setVisible(is_news or notice.is_problem or not self.theme.is_projected)
         set_tone(text, "problem" if notice.is_problem else "news" if is_news else "")
         line = text.fontMetrics().lineSpacing()
+        fewest = 1 if self.theme.is_projected else FEWEST_LINES
         needed = text.heightForWidth(text.width())
-        self.setFixedHeight(min(max(needed, FEWEST_LINES * line), MOST_LINES * line) + 2)
+        self.setFixedHeight(min(max(needed, fewest * line), MOST_LINES * line) + 2)

@@ -30,10 +30,10 @@ class LiveText(QWidget, Themed):
     It is as wide as `widest`, or without that takes whatever room there is.
     """
 
-    def __init__(self, widest: Text = (), align_right: bool = False) -> None:
+    def __init__(self, widest: Text = (), align_right: bool = False, size: int = 15) -> None:
         super().__init__()
         self.shown: Text = ()
-        self._widest, self._align_right = widest, align_right
+        self._widest, self._align_right, self._size = widest, align_right, size
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         across = QSizePolicy.Policy.Fixed if widest else QSizePolicy.Policy.Expanding
         self.setSizePolicy(across, QSizePolicy.Policy.Fixed)
@@ -63,7 +63,7 @@ class LiveText(QWidget, Themed):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.card))
             if self.shown:
-                size = theme.formula_size if self.shown[0].style == "math" else theme.body_size
+                size = theme.formula_size if self.shown[0].style == "math" else theme.px(self._size)
                 room = self.width() - 2
                 line = Label((self.shown,), (0, 0), size, theme.text, (side, 0.5), max_width=room)
                 draw_label(painter, line, side * room, self.height() / 2)

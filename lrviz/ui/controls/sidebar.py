@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from lrviz.io.samples import Generated
 from lrviz.scenes.theme import Theme
-from lrviz.ui.controls.buttons import Button, Segmented, folded
+from lrviz.ui.controls.buttons import Button, Segmented, folded, unfold
 from lrviz.ui.controls.class_list import ClassList
-from lrviz.ui.controls.fields import NumberField
+from lrviz.ui.controls.fields import Field, NumberField
 from lrviz.ui.controls.labels import label
 from lrviz.ui.controls.training import TrainingControls, captioned
 from lrviz.ui.driver import Driver
@@ -20,6 +20,7 @@ from lrviz.workspace.guidance import TOOL_HINTS
 from lrviz.workspace.opening import Opening
 
 WIDTH = 250
+SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
 
 
 class ToolControls(View):
@@ -47,10 +48,7 @@ class SampleControls(View):
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.fields = {
-            option: self._field(option, name)
-            for option, name in (("size", "Points"), ("noise", "Noise"), ("seed", "Sample seed"))
-        }
+        self.fields = {option: self._field(option, name) for option, name in SAMPLE_NUMBERS.items()}
         self.setLayout(folded("Sample", column(*map(captioned, self.fields.values()), gap=5)))
 
     def _field(self, option: str, name: str) -> NumberField:
@@ -90,5 +88,15 @@ class Sidebar(QScrollArea, Themed):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
+    def type_into(self, name: str) -> None:
+        fields: dict[str, Field] = {
+            f"sample {key}": each for key, each in self.sample.fields.items()
+        }
+        field = (fields | self.training.numbers | {"init": self.training.start_numbers})[name]
+        unfold(field)
+        field.start_typing()
+        QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(field))  # Once it is laid out.
+
     def set_theme(self, theme: Theme) -> None:
+        self.setHidden(theme.is_projected)
         self.setFixedWidth(theme.px(WIDTH))

@@ -1,4 +1,4 @@
-"""The bar across the top: the data, the transport, the speed and export."""
+"""The bar across the top: data and lessons, the transport and its speed, and ways out."""
 
 from collections.abc import Mapping
 
@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from lrviz.scenes.text import plain
+from lrviz.scenes.theme import Theme
 from lrviz.training.player import FLAT_OUT
 from lrviz.ui.controls.buttons import Button, literal
 from lrviz.ui.controls.labels import LiveText, label
@@ -15,7 +16,7 @@ from lrviz.ui.driver import Driver
 from lrviz.ui.view import View, row
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, FLAT_OUT)
-SOURCE_WIDTH = 220
+SOURCE_WIDTH = 186
 
 
 def speed_text(speed: float) -> str:
@@ -35,7 +36,7 @@ class TopBar(View):
         self.source.setToolTip("Choose a sample, a blank plane or a file")
         self.source.setMenu(menus["Data"])
         self.play = Button("", "primary", "play").bound_to(actions["play"])
-        self.speed, self.speed_text = Slider("Speed", 130), LiveText(plain("5,000 steps/s"))
+        self.speed, self.speed_text = Slider("Speed", 116), LiveText(plain("5,000 steps/s"))
         self.speed.valueChanged.connect(
             lambda rung: driver.do(self.workspace.set_speed, SPEEDS[rung])
         )
@@ -43,27 +44,39 @@ class TopBar(View):
         export.setMenu(menus["Export"])
         compare = Button("Compare", symbol="down", trailing=True)
         compare.setMenu(menus["Compare"])
+        self.lessons = Button("Lessons", symbol="down", trailing=True)
+        self.lessons.setMenu(menus["Lessons"])
+        self.present = Button("Present").bound_to(actions["present"])
+        reset, caption = Button("Reset").bound_to(actions["reset"]), label("Speed", "caption")
+        back = Button("Back", symbol="left").bound_to(actions["back"])
+        step = Button("Step", symbol="right", trailing=True).bound_to(actions["step"])
+        speed = row(caption, self.speed, self.speed_text, gap=2, margins=(10, 0, 0, 0))
         self.setLayout(
             row(
-                self.source,
-                None,
-                Button("Reset").bound_to(actions["reset"]),
-                Button("Back", symbol="left").bound_to(actions["back"]),
-                self.play,
-                Button("Step", symbol="right", trailing=True).bound_to(actions["step"]),
-                row(
-                    label("Speed", "caption"),
-                    self.speed,
-                    self.speed_text,
-                    gap=2,
-                    margins=(16, 0, 0, 0),
-                ),
-                None,
-                compare,
-                export,
+                *(self.source, self.lessons, None),
+                *(reset, back, self.play, step, speed, None),
+                *(compare, export, self.present),
                 margins=(14, 6, 12, 9),
             )
         )
+        # In the order in which they give way to a narrow window. The menus have them all.
+        self._spare = compare, caption, export, self.speed, self.speed_text, reset, back, step
+        self._fitted_to: tuple[object, ...] = ()
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self.setHidden(theme.is_projected)
+
+    def surroundings(self) -> tuple[object, ...]:
+        return self.theme, self.window().width()
+
+    def _fit(self) -> None:
+        if self._fitted_to != self.surroundings():
+            self._fitted_to = self.surroundings()
+            for each in self._spare:
+                each.show()
+            for each in self._spare:
+                each.setHidden(self.sizeHint().width() > self.window().width())
 
     def inputs(self) -> tuple[object, ...]:
         return self.workspace.shown.source, self.workspace.playing, self.workspace.speed
@@ -80,3 +93,4 @@ class TopBar(View):
         self.play.set_symbol("pause" if workspace.playing else "play")
         self.speed.show_position(nearest_rung(SPEEDS, workspace.speed), len(SPEEDS) - 1)
         self.speed_text.show_text(plain(speed_text(workspace.speed)))
+        self._fit()

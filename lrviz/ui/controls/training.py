@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QWidget
@@ -11,19 +13,49 @@ from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.terms import MAX_DEGREE
 from lrviz.training.settings import CENTRE
 from lrviz.ui.controls.buttons import Button, Segmented, folded
-from lrviz.ui.controls.fields import Field, NumberField, parse_number
+from lrviz.ui.controls.fields import NumberField, NumbersField, parse_number
 from lrviz.ui.controls.labels import label
 from lrviz.ui.controls.slider import Slider, nearest_rung
 from lrviz.ui.driver import Driver
 from lrviz.ui.view import View, column, row
+from lrviz.workspace.workspace import Workspace
 
-MODEL_TITLES = {"binary": "Binary", "ovr": "OvR", "softmax": "Softmax"}
+CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "model": ("Model", {"binary": "Binary", "ovr": "OvR", "softmax": "Softmax"}),
+    "optimizer": ("Optimizer", {name: each.title for name, each in OPTIMIZERS.items()}),
+    "shuffle": ("Order", {True: "Shuffled", False: "In order"}),
+    "loss": ("Loss", {CROSS_ENTROPY: "Cross-entropy", MSE: "MSE"}),
+    "degree": ("Degree", {degree: str(degree) for degree in range(1, MAX_DEGREE + 1)}),
+    "bias": ("Bias", {True: "With a bias", False: "b = 0"}),
+    "standardize": ("Standardise", {None: "Auto", True: "On", CENTRE: "Centre", False: "Off"}),
+    "init": ("Start", {"zeros": "Zeros", "random": "Random"}),
+}
+NUMBERS = {
+    "learning_rate": "Learning rate α",
+    "batch_size": "Batch size",
+    "l1": "L1 penalty",
+    "l2": "L2 penalty",
+    "holdout": "Share held out",
+    "seed": "Seed",
+}
 MODEL_TIPS = {
     "binary": "One line between exactly two classes",
     "ovr": "One-vs-rest: a binary model for each class",
     "softmax": "One model whose probabilities sum to 1",
 }
 RATES = (*(float(f"{digit}e{power}") for power in range(-3, 2) for digit in (1, 2, 3, 5)), 100.0)
+
+
+def chosen(workspace: Workspace, setting: str) -> object:
+    if setting == "model":
+        return workspace.settings.family(len(workspace.dataset.slots)).name
+    return getattr(workspace.settings, setting)
+
+
+def choose(workspace: Workspace, setting: str, value: object) -> None:
+    # Auto is the binary model that turns into softmax when a third class comes.
+    is_auto = value == "binary" and len(workspace.dataset.slots) == 2
+    workspace.change_settings(**{setting: "auto" if is_auto else value})
 
 
 def captioned(field: QWidget) -> QLayout:
@@ -33,47 +65,14 @@ def captioned(field: QWidget) -> QLayout:
 class TrainingControls(View):
     def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
         super().__init__(driver)
-        self.model = Segmented("Model", MODEL_TITLES, self._choose_model)
-        for name, button in self.model.buttons.items():
+        self.choices = {setting: self._segmented(setting) for setting in CHOICES}
+        for name, button in self.choices["model"].buttons.items():
             button.setToolTip(MODEL_TIPS[name])
-        titles = {name: optimizer.title for name, optimizer in OPTIMIZERS.items()}
-        self.optimizer = Segmented(
-            "Optimizer", titles, lambda name: self._change(optimizer=name), per_row=2
-        )
-        self.shuffle = Segmented(
-            "Order", {True: "Shuffled", False: "In order"}, lambda on: self._change(shuffle=on)
-        )
-        self.standardize = Segmented(
-            "Standardise",
-            {"auto": "Auto", True: "On", CENTRE: "Centre", False: "Off"},
-            lambda on: self._change(standardize=None if on == "auto" else on),
-        )
-        self.loss = Segmented(
-            "Loss",
-            {CROSS_ENTROPY: "Cross-entropy", MSE: "MSE"},
-            lambda name: self._change(loss=name),
-        )
-        degrees = {degree: str(degree) for degree in range(1, MAX_DEGREE + 1)}
-        self.degree = Segmented("Degree", degrees, lambda d: self._change(degree=d), MAX_DEGREE)
-        self.bias = Segmented(
-            "Bias", {True: "With a bias", False: "b = 0"}, lambda on: self._change(bias=on)
-        )
-        self.start = Segmented(
-            "Start", {"zeros": "Zeros", "random": "Random"}, lambda name: self._change(init=name)
-        )
         self.numbers = {
-            setting: self._number_field(setting, name)
-            for setting, name in [
-                ("learning_rate", "Learning rate α"),
-                ("batch_size", "Batch size"),
-                ("l1", "L1 penalty"),
-                ("l2", "L2 penalty"),
-                ("holdout", "Share held out"),
-                ("seed", "Seed"),
-            ]
+            setting: self._number_field(setting, name) for setting, name in NUMBERS.items()
         }
         self.numbers["seed"].setToolTip("For a random start, shuffling and holding out")
-        self.start_numbers = Field("Starting numbers", driver, self._set_start)
+        self.start_numbers = NumbersField("Starting numbers", driver, self._set_start)
         self.rate = Slider("Learning rate", 100, on_card=False)
         self.rate.valueChanged.connect(lambda rung: self._change(learning_rate=RATES[rung]))
         self.rate.sliderPressed.connect(self.workspace.history.begin_gesture)
@@ -92,18 +91,35 @@ class TrainingControls(View):
         self.setLayout(self._arranged())
 
     def _arranged(self) -> QLayout:
-        start = self.start, self.start_note, self.start_numbers, captioned(self.numbers["seed"])
+        start = (
+            self.choices["init"],
+            self.start_note,
+            self.start_numbers,
+            captioned(self.numbers["seed"]),
+        )
         loss_numbers = [captioned(self.numbers[name]) for name in ("l1", "l2", "holdout")]
-        features = [label("Polynomial degree", "caption"), self.degree, self.bias]
-        features += [label("Standardise", "caption"), self.standardize, self.scaling_note]
+        features = [
+            label("Polynomial degree", "caption"),
+            self.choices["degree"],
+            self.choices["bias"],
+        ]
+        features += [
+            label("Standardise", "caption"),
+            self.choices["standardize"],
+            self.scaling_note,
+        ]
         return column(
-            column(label("Model", "heading"), self.model, gap=6),
+            column(label("Model", "heading"), self.choices["model"], gap=6),
             column(
-                label("Optimizer", "heading"), self.optimizer, self.shuffle, self.batch_size, gap=6
+                label("Optimizer", "heading"),
+                self.choices["optimizer"],
+                self.choices["shuffle"],
+                self.batch_size,
+                gap=6,
             ),
             column(self.rate_part, self.exact_note),
             column(
-                folded("Loss and penalty", column(self.loss, *loss_numbers, gap=5)),
+                folded("Loss and penalty", column(self.choices["loss"], *loss_numbers, gap=5)),
                 folded("Features", column(*features, gap=5)),
                 folded("Starting weights", column(*start, self.from_file)),
                 gap=0,
@@ -117,9 +133,11 @@ class TrainingControls(View):
     def _number_field(self, setting: str, name: str) -> NumberField:
         return NumberField(name, self.driver, lambda value: self._change(**{setting: value}))
 
-    def _choose_model(self, name: str) -> None:
-        # Auto is the binary model that turns into softmax when a third class comes.
-        self._change(model="auto" if name == "binary" else name)
+    def _segmented(self, setting: str) -> Segmented:
+        run = partial(self.driver.do, choose, self.workspace, setting)
+        return Segmented(
+            *CHOICES[setting], run, per_row=2 if setting == "optimizer" else MAX_DEGREE
+        )
 
     def _set_start(self, text: str) -> None:
         parts = re.split(r"[,;\s]+", text.strip(" ,;"))
@@ -131,25 +149,17 @@ class TrainingControls(View):
 
     def draw(self) -> None:
         settings, dataset = self.workspace.settings, self.workspace.dataset
-        self.model.show_choice(settings.family(len(dataset.slots)).name)
-        self.model.buttons["binary"].setEnabled(len(dataset.slots) == 2)
-        self.optimizer.show_choice(settings.optimizer)
-        self.loss.show_choice(settings.loss)
-        self.degree.show_choice(settings.degree)
-        self.bias.show_choice(settings.bias)
-        self.shuffle.show_choice(settings.shuffle)
-        self.shuffle.setVisible(settings.points_per_step is not None)
+        for setting, choice in self.choices.items():
+            choice.show_choice(chosen(self.workspace, setting))
+        self.choices["model"].buttons["binary"].setEnabled(len(dataset.slots) == 2)
+        self.choices["shuffle"].setVisible(settings.points_per_step is not None)
         self.batch_size.setVisible(settings.optimizer == "minibatch")
         self.rate_part.setVisible(not settings.is_exact)
         self.exact_note.setVisible(settings.is_exact)
         self.rate.show_position(nearest_rung(RATES, settings.learning_rate), len(RATES) - 1)
         for setting, field in self.numbers.items():
             field.show_number(getattr(settings, setting))
-        self.standardize.show_choice(
-            "auto" if settings.standardize is None else settings.standardize
-        )
         self.scaling_note.setText(self._scaling_text())
-        self.start.show_choice(settings.init)
         start = settings.starting_parameters(dataset)
         terms = start.shape[1] - 1
         symbols = ", ".join([*["w₁", "w₂"][:terms], *["…"] * (terms > 2), "b"])

@@ -1,5 +1,6 @@
 """Asking for a file, and remembering the recent ones."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +14,11 @@ from lrviz.ui.driver import Driver
 MOST_RECENT = 8
 # Qt's own arrows are black, whatever the theme.
 ARROWS = {"backButton": "left", "forwardButton": "right", "toParentButton": "up"}
+
+
+def file_name(title: str, suffix: str) -> str:
+    """Without the characters that some system forbids."""
+    return " ".join(re.sub(r'[<>:"/\\|?*]', " ", title).split()) + suffix
 
 
 class FileChooser:

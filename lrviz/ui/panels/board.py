@@ -1,24 +1,37 @@
-"""Where the panels go: the data beside a column, whose last place has tabs.
+"""Where the panels go: one on the left, and the others in a column whose last place has tabs.
 
 Panels that are hidden cost nothing.
 """
 
 from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
+from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.buttons import Button
-from lrviz.ui.panels.panel import Panel
-from lrviz.ui.view import column, row
+from lrviz.ui.panels.panel import Panel, TallPanel
+from lrviz.ui.view import Themed, chain_focus, column, row
 from lrviz.workspace.state import Notice
 
 GAP = 10
 WIDE, NARROW = 56, 44
+ROOM_FOR_FOUR = 740
 
 
-class Board(QWidget):
-    """An enlarged panel has the column to itself, and the data stays in view beside it."""
+class Arrangement(NamedTuple):
+    chosen: tuple[str, ...]
+    enlarged: str | None
+    open_tab: str
+    second_pages: tuple[str | None, ...]
+
+
+class Board(QWidget, Themed):
+    """`chosen` names the only panels to show, as a page of a lesson does.
+
+    One of those has the board to itself when enlarged. Otherwise the data stays in view beside it.
+    """
 
     def __init__(
         self, data: Panel, stacked: Mapping[str, Panel], tabbed: Mapping[str, Panel], first: str
@@ -26,15 +39,11 @@ class Board(QWidget):
         super().__init__()
         self.panels = {"data": data, **stacked, **tabbed}
         self._driver, self.open_tab = data.driver, first
+        self.chosen: tuple[str, ...] = ()
         self.enlarged: str | None = None
         self.tabs = {name: self._put_tabs_on(name, tabbed) for name in tabbed}
-
-        self._side, stack = QWidget(), column(gap=GAP)
-        for panel in (*stacked.values(), *tabbed.values()):
-            stack.addWidget(panel, panel.stretch)
-        self._side.setLayout(stack)
-        self._side.setSizePolicy(data.sizePolicy())
-        self._row = row(data, self._side, gap=GAP)
+        self._columns = column(data), column(*stacked.values(), *tabbed.values(), gap=GAP)
+        self._row = row(*self._columns, gap=GAP)
         self.setLayout(self._row)
         for name, panel in self.panels.items():
             panel.enlarger.clicked.connect(partial(self.toggle_size, name))
@@ -47,14 +56,65 @@ class Board(QWidget):
             tab.setProperty("chosen", key == name)
             tab.clicked.connect(partial(self.choose_tab, key))
             line.addWidget(tab, len(tab.text()) + 2)
-        tabbed[name].title_label.hide()
         tabbed[name].headline.hide()
-        tabbed[name].heading.insertLayout(0, line, 1)
+        tabbed[name].replace_title(line, stretch=1)
         return tabs
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self._arrange()
+
+    @property
+    def _is_cramped(self) -> bool:
+        """Text for the back row leaves no room for a fourth panel."""
+        is_low = self.theme.scale > 1 and self.window().height() < self.theme.px(ROOM_FOR_FOUR)
+        return self.theme.is_projected or is_low
+
+    @property
+    def _usual(self) -> tuple[str, ...]:
+        plots = (name for name in self.panels if name not in self.tabs)
+        return self.chosen or (*plots, *[self.open_tab] * (not self._is_cramped))
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        if self.enlarged is None:
+            return self._usual
+        return (self.enlarged,) if self.chosen else tuple(dict.fromkeys(["data", self.enlarged]))
+
+    @property
+    def views(self) -> tuple[str, ...]:
+        """The panels shown, with a second page under its own name."""
+        return tuple(self.panels[name].second_page_shown or name for name in self.shown)
+
+    @property
+    def arrangement(self) -> Arrangement:
+        pages = tuple(panel.second_page_shown for panel in self.panels.values())
+        return Arrangement(self.chosen, self.enlarged, self.open_tab, pages)
+
+    def restore(self, arrangement: Arrangement) -> None:
+        self.chosen, self.enlarged, self.open_tab, pages = arrangement
+        for panel in self.panels.values():
+            if isinstance(panel, TallPanel):
+                panel.switch.setChecked(panel.second_page in pages)
+        self._arrange()
+
+    def show_views(self, views: tuple[str, ...]) -> None:
+        """With none, the usual panels."""
+        owners = {}
+        for name, panel in self.panels.items():
+            if isinstance(panel, TallPanel):
+                owners[panel.second_page] = name
+                if {name, panel.second_page} & set(views):
+                    panel.switch.setChecked(panel.second_page in views)
+        self.chosen = tuple(dict.fromkeys(owners.get(view, view) for view in views))
+        self.enlarged = None
+        self._arrange()
 
     def choose_tab(self, name: str, _checked: bool = False) -> None:
         self.open_tab = name
         self.enlarged = name if self.enlarged in self.tabs else None
+        if (self.chosen or self._is_cramped) and name not in self.chosen:
+            self.chosen = "data", name
         self._driver.workspace.notice = Notice(hint) if (hint := self.panels[name].hint) else None
         self._arrange()
 
@@ -65,19 +125,34 @@ class Board(QWidget):
         self._arrange()
 
     def toggle_size_under_pointer(self) -> None:
-        """With the pointer elsewhere, the open tab, since that has the most to read."""
-        pointed = (name for name, panel in self.panels.items() if panel.underMouse())
-        self.toggle_size(self.enlarged or next(pointed, self.open_tab))
+        """With the pointer elsewhere, the last panel, which has the most to read."""
+        pointed = (name for name in self.shown if self.panels[name].underMouse())
+        self.toggle_size(self.enlarged or next(pointed, self.shown[-1]))
+
+    def enlarge_next(self) -> None:
+        """Each panel in turn, and then none."""
+        turns = [None, *dict.fromkeys([*self.chosen, *self.panels])]
+        self.enlarged = turns[(turns.index(self.enlarged) + 1) % len(turns)]
+        self._arrange()
 
     def _arrange(self) -> None:
-        usual = self.panels.keys() - self.tabs.keys() | {self.open_tab}
-        shown = {"data", self.enlarged} if self.enlarged else usual
+        shown = self.shown
         # Hiding comes first, or the column would for a moment hold too much.
-        for name in sorted(self.panels, key=shown.__contains__):
-            self.panels[name].set_enlarged(name == self.enlarged)
-            self.panels[name].setHidden(name not in shown)
-        self._side.setHidden(self.enlarged == "data")
-        for place, stretch in enumerate((NARROW, WIDE) if self.enlarged else (WIDE, NARROW)):
-            self._row.setStretch(place, stretch)
+        for name, panel in self.panels.items():
+            for each in self._columns:
+                each.removeWidget(panel)
+            if name not in shown:
+                panel.hide()
+                panel.set_place(False, False)
+        for place, name in enumerate(shown):
+            panel = self.panels[name]
+            self._columns[place > 0].addWidget(panel, panel.stretch)
+            panel.set_place(name == self.enlarged, is_alone=place == 0 or len(shown) == 2)
+            panel.show()
+        is_even = bool(self.chosen) and len(shown) == 2
+        shares = (1, 1) if is_even else (NARROW, WIDE) if self.enlarged else (WIDE, NARROW)
+        self._row.setStretch(0, shares[0])
+        self._row.setStretch(1, shares[1] * (len(shown) > 1))
+        chain_focus(self.window())
         self._driver.workspace.shows_step = "step" in shown
         self._driver.redraw()

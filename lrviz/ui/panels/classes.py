@@ -21,14 +21,14 @@ class ClassesPanel(Panel):
             workspace.frame,
             workspace.view,
             workspace.pointer,
-            workspace.selected,
+            workspace.look.selected,
             self._wanted_height(),
         )
 
     def _wanted_height(self) -> int:
         wanted = preferred_height(len(self.workspace.dataset.slots), self.theme)
         column = self.parentWidget()
-        if column and self.is_enlarged:
+        if column and self.is_alone:
             return column.height()
         most = round(LARGEST_SHARE * column.height()) if column else wanted
         return min(wanted + self.theme.px(HEADING_HEIGHT), most)
@@ -45,5 +45,7 @@ class ClassesPanel(Panel):
     def scene(self, width: float, height: float) -> Scene:
         workspace = self.workspace
         frame = workspace.frame
-        pointer = workspace.pointer or (frame.features_of(workspace.selected) if frame else None)
+        pointer = workspace.pointer or (
+            frame.features_of(workspace.look.selected) if frame else None
+        )
         return classes_scene(frame, workspace.view, pointer, width, height, self.theme)

@@ -9,15 +9,15 @@ from PySide6.QtGui import QCursor, QPixmap
 
 from lrviz.core.arrays import Floats
 from lrviz.core.dataset import Dataset
-from lrviz.scenes.comparison import overlaid, side_by_side
-from lrviz.scenes.data import data_scene
-from lrviz.scenes.look import Look
 from lrviz.scenes.plane import Camera, points_within
-from lrviz.scenes.primitives import Scene, Stroke
+from lrviz.scenes.plane_panel import is_divided, plane_scene, plane_view
+from lrviz.scenes.primitives import KeyEntry, Scene, Stroke
+from lrviz.scenes.text import plain, shortened
 from lrviz.scenes.viewport import Viewport
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels import gestures
+from lrviz.ui.panels.keyboard import Crosshair
 from lrviz.ui.panels.panel import Key, Panel
 from lrviz.ui.render.sprites import circle_sprite
 from lrviz.ui.view import row
@@ -26,6 +26,7 @@ ZOOM_STEP = 1.25
 SNAP_RADIUS = 8
 SMALL_PLOT = 500
 NARROW = 580
+NAME_LENGTH = 16
 RING_CURSORS = {"brush": gestures.BRUSH_RADIUS, "erase": gestures.GRAB_RADIUS}
 
 
@@ -46,12 +47,11 @@ class DataPanel(Panel):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._source = self.workspace.shown.source
-        self._camera = self._source.look.camera_for(self.workspace.dataset)
         self._hover: tuple[float, float] | None = None
         self._drag: gestures.Drag | None = None
         self._cursor_for: tuple[object, ...] = ()
 
-        self.key = Key()
+        self.key, self.crosshair = Key(), Crosshair(self.workspace)
         buttons = [Button(text, "link") for text in ("−", "+", "Fit")]
         for button, tip, command in zip(
             buttons,
@@ -73,43 +73,48 @@ class DataPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        marks = workspace.selected, workspace.marked, workspace.sized_by_error
-        looks = workspace.tool, workspace.side_by_side, self._camera, self._hover
-        return workspace.frame, workspace.dataset, marks, looks
+        looks = workspace.look, workspace.marked, workspace.tool, self._hover, self.crosshair.spot
+        return workspace.frame, workspace.dataset, looks
 
     def draw(self) -> None:
         if self.workspace.shown.source is not self._source:
             self._source = self.workspace.shown.source
-            self._camera = self._source.look.camera_for(self.workspace.dataset)
+            self.crosshair.spot = None
             self._release()
         # The equation needs the room more than the title does.
         is_narrow = self.width() < self.theme.px(NARROW)
         self.title_label.setText("Data" if is_narrow else self.title)
         super().draw()
+        # The sidebar names the classes, unless it is tucked away.
+        dataset = self.workspace.dataset
+        slots = dataset.slots if self.theme.is_projected else ()
+        names = (
+            KeyEntry(plain(shortened(dataset.slot_names[s], NAME_LENGTH)), slot=s) for s in slots
+        )
         if self.plot.shown:
-            self.key.show_entries(self.plot.shown.key)
+            self.key.show_entries((*names, *self.plot.shown.key))
         self._show_cursor()
 
     def scene(self, width: float, height: float) -> Scene:
-        workspace, dataset = self.workspace, self.workspace.dataset
-        if workspace.frame and self._is_divided:
-            workspace.pointer = None
-            workspace.view = self._camera.viewport(dataset, SMALL_PLOT, SMALL_PLOT)
-            look = Look(self._camera, selected=workspace.marked)
-            return side_by_side(workspace.frame, look, width, height, self.theme)
-        workspace.view = view = self._camera.viewport(dataset, width, height)
-        workspace.pointer = self._hover and _spot_at(
-            dataset, view, self._hover, self.theme.px(SNAP_RADIUS)
-        )
-        role = "selected" if workspace.marked == workspace.selected else "largest error"
-        marks = workspace.pointer, workspace.marked, workspace.sized_by_error, role
-        scene = data_scene(workspace.frame, dataset, view, self.theme, *marks)
-        return overlaid(scene, workspace.frame, self.theme)
+        workspace, dataset, look = self.workspace, self.workspace.dataset, self.workspace.look
+        workspace.view = view = plane_view(dataset, look, width, height)
+        if self._is_divided:
+            workspace.view = plane_view(dataset, look, SMALL_PLOT, SMALL_PLOT)
+        hover = None if self._is_divided else self._hover
+        workspace.pointer = hover and _spot_at(dataset, view, hover, self.theme.px(SNAP_RADIUS))
+        if self.crosshair.spot and not self._is_divided:
+            workspace.pointer = self.crosshair.spot[: dataset.feature_count]
+        role = "selected" if workspace.marked == look.selected else "largest error"
+        look = replace(look, selected=workspace.marked)
+        marks = workspace.pointer, role
+        scene = plane_scene(workspace.frame, dataset, look, view, self.theme, *marks)
+        if self._is_divided:
+            return scene
+        return replace(scene, items=scene.items | self.crosshair.items(view, self.theme))
 
     @property
     def _is_divided(self) -> bool:
-        frame = self.workspace.frame
-        return bool(self.workspace.side_by_side and frame and frame.rivals and frame.fit)
+        return is_divided(self.workspace.frame, self.workspace.look)
 
     def _show_cursor(self) -> None:
         tool, theme = self.workspace.tool, self.theme
@@ -127,14 +132,11 @@ class DataPanel(Panel):
 
     # The camera
 
-    def added_to(self, look: Look) -> Look:
-        """Unless the user chose the view, it is fitted afresh, so that no new point is cut off."""
-        is_kept = self._camera.is_chosen and self._source is self.workspace.shown.source
-        return replace(look, camera=self._camera if is_kept else None)
-
     def _look_at(self, view: Viewport) -> None:
-        self._camera, self.workspace.view = replace(self._camera, box=view, is_chosen=True), view
-        self.driver.redraw()
+        workspace = self.workspace
+        camera = replace(workspace.look.camera_for(workspace.dataset), box=view, is_chosen=True)
+        workspace.view = view
+        self.driver.do(workspace.adjust, camera=camera)
 
     def _zoom(self, factor: float, pixel: Floats | None = None) -> None:
         view = self.workspace.view
@@ -149,8 +151,7 @@ class DataPanel(Panel):
         self._zoom(1 / ZOOM_STEP)
 
     def fit(self) -> None:
-        self._camera = Camera.fitting(self.workspace.dataset)
-        self.driver.redraw()
+        self.driver.do(self.workspace.adjust, camera=Camera.fitting(self.workspace.dataset))
 
     def _pan_from(self, start: Floats) -> gestures.Drag:
         view = self.workspace.view
@@ -172,6 +173,7 @@ class DataPanel(Panel):
             self._drag = self._pan_from(pixel)
 
     def _move(self, pixel: Floats) -> None:
+        self.crosshair.spot = None
         (x, y), view = pixel.tolist(), self.workspace.view
         self._hover = (x, y) if 0 <= x <= view.width and 0 <= y <= view.height else None
         if self._drag and self.workspace.shown.source is self._source:

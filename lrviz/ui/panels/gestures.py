@@ -92,6 +92,8 @@ def _take_line(workspace: Workspace, start: Floats, radius: float) -> Drag | Non
     frame, view = workspace.frame, workspace.view
     if not (frame and frame.fit and frame.has_threshold and frame.scaler.degree == 1):
         return None
+    if workspace.look.model_hidden:
+        return None
     model, cut, n = frame.fit.model, logit(frame.threshold), frame.dataset.feature_count
     ends = zero_line(score_planes(model, view)[0] - (0, 0, cut))
     if ends is None:

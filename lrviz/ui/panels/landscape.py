@@ -1,6 +1,8 @@
 """The loss over two parameters. A click starts from there, and a drag draws a chord."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -8,10 +10,9 @@ from PySide6.QtWidgets import QMenu
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.landscape import Chord, landscape_scene, parameter_names, valid_pair
-from lrviz.scenes.look import Look
 from lrviz.scenes.primitives import Scene, spot
 from lrviz.training.frame import Frame
-from lrviz.training.terrain import COARSE, FINE, Terrain, moved_to, survey
+from lrviz.training.terrain import COARSE, FINE, Pair, Terrain, moved_to, survey
 from lrviz.ui.controls.buttons import Button, literal
 from lrviz.ui.driver import Driver
 from lrviz.ui.jobs import Job
@@ -29,7 +30,6 @@ class LandscapePanel(Panel):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.terrain: Terrain | None = None
-        self._pair, self._chord = Look().pair, Look().chord
         self._source: Source | None = None
         self._slot = -1
         self._job: Job | None = None
@@ -46,11 +46,13 @@ class LandscapePanel(Panel):
         self.plot.moved.connect(self._move)
         self.plot.released.connect(self._release)
 
-    def added_to(self, look: Look) -> Look:
-        if self._source is not self.workspace.shown.source:
-            saved = self.workspace.shown.source.look
-            return replace(look, pair=saved.pair, chord=saved.chord)
-        return replace(look, pair=self._pair, chord=self._chord)
+    @property
+    def _pair(self) -> Pair:
+        return self.workspace.look.pair
+
+    @property
+    def _chord(self) -> Chord | None:
+        return self.workspace.look.chord
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
@@ -58,8 +60,7 @@ class LandscapePanel(Panel):
 
     def draw(self) -> None:
         if self._source is not (source := self.workspace.shown.source):
-            self._source, self._pair, self._chord = source, source.look.pair, source.look.chord
-            self._slot, self.terrain = source.look.slot, None
+            self._source, self._slot, self.terrain = source, source.look.slot, None
             if self._job:
                 self._job.cancel()
         frame = self.workspace.frame
@@ -76,7 +77,7 @@ class LandscapePanel(Panel):
         self._slot, (across, up) = slot, self._pair
         shift = (frame.row_of(frame.class_index(slot)) - across // columns) * columns
         if shift and across // columns == up // columns:
-            self._pair, self._chord = (across + shift, up + shift), None
+            self.workspace.adjust(pair=(across + shift, up + shift), chord=None, landscape=None)
 
     def _survey(self, frame: Frame) -> None:
         """Coarsely at first, and finely once the earlier result still fits what is on screen."""
@@ -88,17 +89,18 @@ class LandscapePanel(Panel):
         def show(terrain: Terrain) -> None:
             self.terrain = terrain
             self.driver.redraw()
+            if self._source is self.workspace.shown.source and terrain.pair == self._pair:
+                self.workspace.adjust(landscape=terrain.extent)
 
         cells = FINE if is_settling else COARSE
-        self._pair, self._job = (
-            pair,
-            Job(
-                self,
-                lambda progress: survey(frame, pair, cells, earlier, progress),
-                show,
-                self.driver.refuse,
-                self.driver.worker.give_way,
-            ),
+        self.workspace.adjust(pair=pair)
+        extent = self.workspace.look.landscape
+        self._job = Job(
+            self,
+            lambda progress: survey(frame, pair, cells, extent, progress),
+            show,
+            self.driver.refuse,
+            self.driver.worker.give_way,
         )
 
     def scene(self, width: float, height: float) -> Scene:
@@ -116,24 +118,36 @@ class LandscapePanel(Panel):
                 entry.setChecked(index == self._pair[axis])
                 entry.triggered.connect(lambda _=False, a=axis, i=index: self._choose(a, i))
 
+    def axis_choices(self, axis: int) -> dict[str, Callable[[], object]]:
+        names = parameter_names(self.workspace.frame) if self.workspace.frame else {}
+        return {name: partial(self._choose, axis, index) for index, name in names.items()}
+
+    def toggle_chord(self) -> None:
+        """For the keyboard: right across the landscape, through the present weights."""
+        frame, terrain, chord = self.workspace.frame, self.terrain, None
+        if frame and terrain and terrain.suits(frame, self._pair) and not self._chord:
+            height = float(frame.state.parameters.ravel()[self._pair[1]])
+            left, right = np.linspace(terrain.low[0], terrain.high[0], 21)[[1, -2]].tolist()
+            chord = (left, height), (right, height)
+        self.workspace.adjust(chord=chord)
+
     def _choose(self, axis: int, index: int) -> None:
         other = self._pair[axis] if self._pair[1 - axis] == index else self._pair[1 - axis]
-        self._pair, self._chord = (other, index) if axis else (index, other), None
-        self.driver.redraw()
+        pair = (other, index) if axis else (index, other)
+        self.driver.do(self.workspace.adjust, pair=pair, chord=None, landscape=None)
 
     def _press(self, pixel: Floats, _button: Qt.MouseButton) -> None:
         scene = self.plot.shown
         self._press_at = pixel if scene and scene.axes else None
-        self._had_chord, self._chord = self._chord is not None, None
-        self.driver.redraw()
+        self._had_chord = self._chord is not None
+        self.driver.do(self.workspace.adjust, chord=None)
 
     def _move(self, pixel: Floats) -> None:
         start, scene = self._press_at, self.plot.shown
         if start is not None and scene and np.hypot(*(pixel - start)) >= SLIP:
             inside = pixel.clip(0, (scene.view.width, scene.view.height))
             chord: Chord = spot(scene.view.from_pixels(start)), spot(scene.view.from_pixels(inside))
-            self._chord = chord
-            self.driver.redraw()
+            self.driver.do(self.workspace.adjust, chord=chord)
 
     def _release(self) -> None:
         """A click that only puts a chord away starts nothing."""

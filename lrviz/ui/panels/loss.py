@@ -6,14 +6,12 @@ from PySide6.QtCore import Qt
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.comparison import compared_losses
-from lrviz.scenes.look import Look
 from lrviz.scenes.loss import LossOptions, loss_scene, step_at
 from lrviz.scenes.primitives import Scene
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.view import row
-from lrviz.workspace.state import Source
 
 
 class LossPanel(Panel):
@@ -21,9 +19,7 @@ class LossPanel(Panel):
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.options = LossOptions()
         self._is_seeking = False
-        self._source: Source | None = None
         self.switches = {
             "by_epoch": self._switch("by_epoch", "Epochs", "Count epochs in place of steps"),
             "logarithmic": self._switch(
@@ -38,29 +34,28 @@ class LossPanel(Panel):
         self.plot.released.connect(self._release)
 
     def _switch(self, option: str, title: str, tip: str) -> Button:
-        def change(is_on: bool) -> None:
-            self.options = replace(self.options, **{option: is_on})
-            self.driver.redraw()
-
         button = Button(title, "switch")
         button.setToolTip(tip)
         button.setCheckable(True)
-        button.toggled.connect(change)
+        button.clicked.connect(lambda: self.driver.do(self.toggle, option))
         return button
+
+    @property
+    def options(self) -> LossOptions:
+        return self.workspace.look.loss
+
+    def toggle(self, option: str) -> None:
+        changed = {option: not getattr(self.options, option)}
+        self.workspace.adjust(loss=replace(self.options, **changed))
 
     def inputs(self) -> tuple[object, ...]:
         return self.workspace.frame, self.options
 
     def draw(self) -> None:
-        if self._source is not (source := self.workspace.shown.source):
-            self._source = source
-            for option, switch in self.switches.items():
-                switch.setChecked(getattr(source.look.loss, option))
+        for option, switch in self.switches.items():
+            switch.setChecked(getattr(self.options, option))
         self.switches["by_epoch"].setVisible(not self.workspace.shown.rivals)
         super().draw()
-
-    def added_to(self, look: Look) -> Look:
-        return replace(look, loss=self.options)
 
     def scene(self, width: float, height: float) -> Scene:
         frame = self.workspace.frame

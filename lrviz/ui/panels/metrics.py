@@ -8,6 +8,7 @@ from lrviz.ui.panels.panel import TallPanel
 
 class MetricsPanel(TallPanel):
     title = "Metrics"
+    second_page = "coefficients"
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(

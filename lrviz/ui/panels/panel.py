@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from lrviz.scenes.look import Look
 from lrviz.scenes.primitives import KeyEntry, Scene
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.buttons import Button
@@ -16,6 +15,8 @@ from lrviz.ui.render.key import draw_key
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.text import TYPESETTER
 from lrviz.ui.view import Themed, View, column, row
+
+PROJECTED_MAGNIFICATION = 1.2
 
 
 class Key(QWidget, Themed):
@@ -56,16 +57,16 @@ class Panel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.setObjectName("card")
-        upright = QSizePolicy.Policy.Ignored if self.stretch else QSizePolicy.Policy.Fixed
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, upright)
-        self.is_enlarged, self._window_theme = False, self.theme
+        self.is_enlarged, self.is_alone, self._window_theme = False, False, self.theme
+        self._title_controls: QWidget | None = None
         self.enlarger = Button("", "corner", "enlarge")
         self.enlarger.setToolTip("Enlarge this panel, or put it back (Z)")
         self.enlarger.setAccessibleName(f"Enlarge {self.title}")
         self.plot, self.headline = Plot(), LiveText(align_right=True)
         self.plot.setAccessibleName(self.title)
         self.plot.resized.connect(self.refresh)
-        self.buttons = QWidget()
+        self.buttons = QWidget(self)
+        self.buttons.resize(0, 0)  # Not every panel has any to lay out.
         self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.title_label = label(self.title, "heading")
         self.heading = row(self.title_label, self.headline, gap=6)
@@ -77,18 +78,33 @@ class Panel(View):
     def scene(self, width: float, height: float) -> Scene:
         raise NotImplementedError
 
-    def added_to(self, look: Look) -> Look:
-        """With what the user has chosen in this panel, for documents and exports."""
-        return look
+    @property
+    def second_page_shown(self) -> str | None:
+        return None
+
+    def replace_title(self, controls: QLayout, stretch: int = 0) -> None:
+        """The plain title comes back while the controls are tucked away."""
+        self._title_controls = QWidget()
+        self._title_controls.setLayout(controls)
+        self.heading.insertWidget(0, self._title_controls, stretch)
 
     def set_theme(self, theme: Theme) -> None:
         self._window_theme = theme
+        for control in filter(None, (self.buttons, self.enlarger, self._title_controls)):
+            control.setHidden(theme.is_projected)
+        self.title_label.setHidden(bool(self._title_controls) and not theme.is_projected)
         if self.is_enlarged:
-            theme = replace(theme, scale=theme.scale * self.magnification)
+            most = PROJECTED_MAGNIFICATION if theme.is_projected else self.magnification
+            theme = replace(theme, scale=theme.scale * most)
         super().set_theme(theme)
         self.plot.set_theme(theme)
 
-    def set_enlarged(self, is_enlarged: bool) -> None:
+    def set_place(self, is_enlarged: bool, is_alone: bool) -> None:
+        """`is_alone` in its column."""
+        self.is_alone = is_alone
+        is_fixed = not (self.stretch or is_alone)
+        upright = QSizePolicy.Policy.Fixed if is_fixed else QSizePolicy.Policy.Ignored
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, upright)
         if is_enlarged != self.is_enlarged:
             self.is_enlarged = is_enlarged
             self.enlarger.set_symbol("shrink" if is_enlarged else "enlarge")
@@ -109,6 +125,8 @@ class TallPanel(Panel):
     """A sheet of numbers about the chosen class and point, with a switch to a second page."""
 
     stretch = 4
+    # Its name in lessons.
+    second_page: str
 
     def __init__(self, driver: Driver, page: str, tip: str) -> None:
         super().__init__(driver)
@@ -119,6 +137,15 @@ class TallPanel(Panel):
         self.buttons.setLayout(row(self.switch))
         self.heading.addWidget(self.buttons)
 
+    @property
+    def second_page_shown(self) -> str | None:
+        return self.second_page if self.switch.isChecked() else None
+
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return workspace.frame, workspace.chosen_slot, workspace.selected, self.switch.isChecked()
+        return (
+            workspace.frame,
+            workspace.chosen_slot,
+            workspace.look.selected,
+            self.switch.isChecked(),
+        )

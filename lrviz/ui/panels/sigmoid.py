@@ -10,6 +10,7 @@ from lrviz.scenes.sigmoid import LEAST_REACH, sigmoid_scene
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import Panel
+from lrviz.ui.view import row
 
 REACH = 8
 
@@ -20,22 +21,24 @@ class SigmoidPanel(Panel):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._is_dragging = False
-        self._reach = LEAST_REACH
+        self._reach, self._source = LEAST_REACH, self.workspace.shown.source
         self.reading = Button("", "tab", "down", trailing=True)
         self.reading.setAccessibleName("What the panel shows")
         self.reading.setProperty("title", True)
-        self.title_label.hide()
-        self.heading.insertWidget(0, self.reading)
+        self.replace_title(row(self.reading))
         self.plot.pressed.connect(self._press)
         self.plot.moved.connect(self._move)
         self.plot.released.connect(self._release)
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return workspace.frame, workspace.chosen_slot, workspace.marked, workspace.reading
+        return workspace.frame, workspace.chosen_slot, workspace.marked, workspace.look.reading
 
     def draw(self) -> None:
-        self.reading.setText(VIEWS[self.workspace.reading])
+        if self._source is not (source := self.workspace.shown.source):
+            self._source, self._reach = source, LEAST_REACH
+        for title in (self.reading, self.title_label):
+            title.setText(VIEWS[self.workspace.look.reading])
         super().draw()
 
     def scene(self, width: float, height: float) -> Scene:
@@ -43,7 +46,7 @@ class SigmoidPanel(Panel):
         frame, slot, selected = workspace.frame, workspace.chosen_slot, workspace.marked
         usual = sigmoid_scene(frame, slot, width, height, theme, self._reach, selected)
         self._reach = usual.view.right
-        return reading_scene(workspace.reading, usual, frame, slot, selected, theme)
+        return reading_scene(workspace.look.reading, usual, frame, slot, selected, theme)
 
     def _point_at(self, pixel: Floats) -> int | None:
         scene = self.plot.shown

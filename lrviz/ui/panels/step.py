@@ -87,6 +87,7 @@ class Shares(QAbstractTableModel):
 
 class StepPanel(TallPanel):
     title = "Step"
+    second_page = "shares"
     hint = "To follow another point, click it on the sigmoid or with the Move tool. Z enlarges."
 
     def __init__(self, driver: Driver) -> None:
@@ -106,7 +107,7 @@ class StepPanel(TallPanel):
         table.clicked.connect(
             lambda index: driver.do(self.workspace.select, int(self.shares.ids[index.row()]))
         )
-        self.caption, self._scrolled_to = LiveText(), self.workspace.selected
+        self.caption, self._scrolled_to = LiveText(), self.workspace.look.selected
         self._page = QWidget()
         self._page.setLayout(column(table, self.caption, gap=0))
         self._page.hide()
@@ -129,10 +130,10 @@ class StepPanel(TallPanel):
     def _mark_selection(self) -> None:
         self.table.clearSelection()
         self.table.setAutoScroll(False)
-        for row in np.flatnonzero(self.shares.ids == self.workspace.selected).tolist():
+        for row in np.flatnonzero(self.shares.ids == self.workspace.look.selected).tolist():
             self.table.selectRow(row)
-            if self._scrolled_to != self.workspace.selected:
-                self._scrolled_to = self.workspace.selected
+            if self._scrolled_to != self.workspace.look.selected:
+                self._scrolled_to = self.workspace.look.selected
                 self.table.scrollTo(self.shares.index(row, 0))
 
     def draw(self) -> None:
@@ -148,5 +149,5 @@ class StepPanel(TallPanel):
 
     def scene(self, width: float, height: float) -> Scene:
         workspace = self.workspace
-        chosen = workspace.chosen_slot, workspace.selected
+        chosen = workspace.chosen_slot, workspace.look.selected
         return step_scene(workspace.frame, *chosen, width, height, self.theme)

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from lrviz.scenes.primitives import KeyEntry, Label
 from lrviz.scenes.theme import Theme
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
 from lrviz.ui.render.text import TYPESETTER, draw_label
+
+
+def _sprite(entry: KeyEntry, theme: Theme, ratio: float) -> QImage | None:
+    if entry.slot is not None:
+        return sprites.marker_sprite(entry.slot, theme.px(13), theme, ratio)
+    return sprites.circle_sprite(theme.px(12), entry.symbol, False, ratio) if entry.symbol else None
 
 
 def draw_key(painter: QPainter, entries: Sequence[KeyEntry], width: float, theme: Theme) -> None:
@@ -21,8 +27,7 @@ def draw_key(painter: QPainter, entries: Sequence[KeyEntry], width: float, theme
             painter.fillRect(
                 QRectF(centre - reach, middle - thickness / 2, 2 * reach, thickness), QColor(colour)
             )
-        elif entry.symbol:
-            sprite = sprites.circle_sprite(theme.px(12), entry.symbol, False, pixel_ratio(painter))
+        elif sprite := _sprite(entry, theme, pixel_ratio(painter)):
             sprites.place(painter, [sprite], np.array([[centre, middle]]), np.zeros(1, np.intp))
         label = Label(
             (entry.text,), (0, 0), theme.small_size, theme.muted, (0, 0.5), max_width=width - left

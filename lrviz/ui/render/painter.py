@@ -15,6 +15,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from lrviz.core.arrays import Floats
 from lrviz.scenes.primitives import (
     Circles,
+    Glyphs,
     Label,
     Lines,
     Markers,
@@ -28,7 +29,7 @@ from lrviz.scenes.primitives import (
 from lrviz.scenes.theme import Colour, Theme, channels
 from lrviz.scenes.viewport import Viewport
 from lrviz.ui.render import sprites
-from lrviz.ui.render.text import draw_label
+from lrviz.ui.render.text import draw_glyphs, draw_label
 
 MOST_PLACED = 3000
 # Far enough outside any plot to be unseen, and small enough for Qt's fixed-point rasteriser.
@@ -95,6 +96,8 @@ class ScenePainter:
             match item:
                 case Label():
                     draw_label(painter, item, *view.to_pixels(np.array(item.at)).tolist())
+                case Glyphs():
+                    draw_glyphs(painter, item, *view.to_pixels(np.array(item.at)).tolist())
                 case Markers(still=True):
                     painter.setRenderHint(SMOOTH, False)
                     layer = self._layer(key, item, view, theme, pixel_ratio(painter))

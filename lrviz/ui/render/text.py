@@ -3,10 +3,18 @@
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QPainter,
+    QPainterPath,
+    QPolygonF,
+)
 
 from lrviz.resources import math_font_path
-from lrviz.scenes.primitives import Label
+from lrviz.scenes.primitives import Glyphs, Ink, Label
 from lrviz.scenes.text import Span
 from lrviz.scenes.typesetting import BACKING_OPACITY, Typesetter, glyph_size
 
@@ -38,6 +46,23 @@ def _span_width(span: Span, size: int) -> float:
 
 TYPESETTER = Typesetter(_span_width)
 text_width = TYPESETTER.width
+
+
+@lru_cache(maxsize=256)
+def _outline(ink: Ink) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for ring in ink.rings:
+        path.addPolygon(QPolygonF([QPointF(*corner) for corner in ring.tolist()]))
+    return path
+
+
+def draw_glyphs(painter: QPainter, glyphs: Glyphs, x: float, y: float) -> None:
+    placement = painter.transform()
+    painter.translate(x, round(y))  # A baseline between pixels would blur.
+    painter.scale(glyphs.size, glyphs.size)
+    painter.fillPath(_outline(glyphs.ink), QColor(glyphs.colour))
+    painter.setTransform(placement)
 
 
 def draw_label(painter: QPainter, label: Label, x: float, y: float) -> None:

@@ -1,0 +1,110 @@
+"""A page of a lesson on a sheet of A4, and such sheets as one PDF."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from matplotlib import rc_context
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+
+from lrviz.figures.lettering import DPI, TYPESETTER, label_artists
+from lrviz.figures.marks import mark_artists
+from lrviz.figures.page import METADATA, SAVING, blank_figure
+from lrviz.figures.panels import panel_called
+from lrviz.figures.plate import Plate, pixels_of
+from lrviz.scenes.caption import Caption, caption_scene
+from lrviz.scenes.formulas import Lookup
+from lrviz.scenes.look import Look
+from lrviz.scenes.primitives import Label, Primitive
+from lrviz.scenes.text import bold, plain
+from lrviz.scenes.theme import Theme
+from lrviz.scenes.typesetting import Box
+from lrviz.training.frame import Frame
+
+WIDTH, HEIGHT, MARGIN, GAP = 1123, 794, 48, 20
+TITLE_SIZE, TITLE_ROOM, FOOT_ROOM = 24, 44, 30
+# Of the sheet's height.
+LONGEST_CAPTION, LONGEST_HINT = 0.36, 0.07
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    title: str
+    caption: Caption
+    hint: str
+    footer: str
+    panels: tuple[str, ...]
+    frame: Frame
+    look: Look
+    values: Lookup
+
+
+def _boxes(count: int, room: Box) -> list[Box]:
+    """As in the window, unless a column of three would be too low to read."""
+    if count == 1:
+        return [room]
+    width = (room.width - 2 * GAP) / 2
+    left, right = (
+        room._replace(width=width),
+        room._replace(left=room.left + width + 2 * GAP, width=width),
+    )
+
+    def halves(box: Box) -> list[Box]:
+        height = (box.height - GAP / 2) / 2
+        return [
+            box._replace(height=height),
+            box._replace(top=box.top + height + GAP / 2, height=height),
+        ]
+
+    return (halves(left) if count == 4 else [left]) + (halves(right) if count > 2 else [right])
+
+
+def sheet_figure(sheet: Sheet, theme: Theme) -> Figure:
+    figure, width = blank_figure((WIDTH, HEIGHT), theme), WIDTH - 2 * MARGIN
+    words_theme = replace(theme, scale=1.1)
+    caption = caption_scene(
+        sheet.caption, sheet.values, width, LONGEST_CAPTION * HEIGHT, words_theme, TYPESETTER
+    )
+
+    def draw(items: Iterable[Primitive], top: float) -> None:
+        pixels = pixels_of(figure, MARGIN, top)
+        for item in items:
+            if isinstance(item, Label):
+                artists = label_artists(item, *item.at, pixels, False)
+            else:
+                artists = mark_artists(item, caption.view, theme, pixels)
+                artists[0].set_transform(pixels)
+            for artist in artists:
+                figure.add_artist(artist)
+
+    foot, top = HEIGHT - 0.8 * MARGIN, 0.8 * MARGIN + TITLE_ROOM
+    title = Label((bold(sheet.title),), (0, 0), TITLE_SIZE, theme.text, (0, 0), max_width=width)
+    footer = Label((plain(sheet.footer),), (width, 0), 13, theme.muted, (1, 0.5), max_width=width)
+    draw([title], top - TITLE_ROOM)
+    draw(caption.items.values(), top)
+    draw([footer], foot)
+    small = replace(theme, scale=0.9)
+    hint = caption_scene(
+        Caption(sheet.hint), sheet.values, width, LONGEST_HINT * HEIGHT, small, TYPESETTER
+    )
+    foot -= FOOT_ROOM / 2 + hint.view.height
+    draw(hint.items.values(), foot)
+
+    top += caption.view.height + GAP
+    theme = replace(theme, scale=1.0 if len(sheet.panels) <= 2 else 0.8)
+    boxes = _boxes(len(sheet.panels), Box(MARGIN, top, width, foot - top - GAP / 2))
+    for place, (name, box) in enumerate(zip(sheet.panels, boxes, strict=True)):
+        panel = panel_called(name, sheet.look)
+        Plate(figure, box, panel, sheet.frame, sheet.look, theme, place == 0, False).show(
+            sheet.frame
+        )
+    return figure
+
+
+def as_pdf(figures: Iterable[Figure], title: str) -> bytes:
+    out = io.BytesIO()
+    with rc_context(SAVING), PdfPages(out, metadata={"Title": title, **METADATA["pdf"]}) as pages:
+        for figure in figures:
+            pages.savefig(figure, dpi=2 * DPI, facecolor=figure.get_facecolor())
+    return out.getvalue()

@@ -1,0 +1,50 @@
+"""Pages that stand alone, so that they can be put in any order."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from lrviz.core.progress import Progress, unwatched
+from lrviz.io.documents.document import Document
+from lrviz.io.documents.writer import document_bytes
+from lrviz.lessons.lesson import Page
+from lrviz.lessons.rehearsal import TRAIN, Showing
+from lrviz.scenes.caption import Caption
+from lrviz.scenes.look import Look
+from lrviz.training.experiment import Experiment
+
+
+def _bringing(experiment: Experiment, look: Look, progress: Progress) -> dict[str, Any]:
+    document = Document(experiment, "", look.as_view())
+    return {"document": json.loads(document_bytes(document, progress))}
+
+
+def page_of_view(
+    experiment: Experiment, look: Look, panels: tuple[str, ...], progress: Progress = unwatched
+) -> Page:
+    return Page("", Caption(), "", panels, (_bringing(experiment, look, progress),))
+
+
+def standing_alone(showing: Showing, progress: Progress = unwatched) -> Page:
+    commands = [_bringing(showing.start, showing.look, progress)]
+    if showing.start is not showing.end:
+        commands.append({TRAIN: showing.end.lead.state.step, "seconds": showing.seconds})
+    return replace(showing.page, commands=tuple(commands))
+
+
+def is_watched(page: Page) -> bool:
+    return TRAIN in page.commands[-1] and page.commands[-1].get("seconds") != 0
+
+
+def last_step_of(page: Page) -> int:
+    """Of a page that stands alone."""
+    return page.commands[-1].get(TRAIN, page.commands[0]["document"]["cursor"])
+
+
+def watched(page: Page, is_wanted: bool) -> Page:
+    """With or without the training played from step 0 as the page opens."""
+    document, goal = page.commands[0], last_step_of(page)
+    if is_wanted:
+        return replace(page, commands=(document, {TRAIN: 0}, {TRAIN: goal}))
+    is_there = document["document"]["cursor"] == goal
+    return replace(page, commands=(document, *[{TRAIN: goal, "seconds": 0}] * (not is_there)))

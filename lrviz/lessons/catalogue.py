@@ -1,0 +1,61 @@
+"""The lessons that come with lrviz, in the order of a course, and how any lesson is found."""
+
+from functools import cache
+from pathlib import Path
+
+from lrviz import resources
+from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Progress, unwatched
+from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, named, parse_lesson
+from lrviz.lessons.rehearsal import Rehearsed, rehearse
+
+NAMES = (
+    "which",
+    "odds",
+    "linear",
+    "likelihood",
+    "cross-entropy",
+    "mse",
+    "chain-rule",
+    "four-cases",
+    "descent",
+    "fine-print",
+    "one-vs-rest",
+    "softmax",
+)
+_NUMBERED = {str(number): name for number, name in enumerate(NAMES, 1)}
+
+
+@cache
+def built_in(name: str) -> Lesson:
+    return parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name)
+
+
+def is_built_in(name: str) -> bool:
+    return name in NAMES or name in _NUMBERED
+
+
+def open_lesson(origin: str | Path, progress: Progress = unwatched) -> Rehearsed:
+    """Text is a built-in lesson's name or number, or else a path."""
+    if isinstance(origin, str) and is_built_in(origin):
+        return rehearse(built_in(_NUMBERED.get(origin, origin)), progress)
+    if not (Path(origin).suffix or Path(origin).exists()):
+        raise LrvizError(f"There is no lesson called “{origin}”. Choose from: {', '.join(NAMES)}.")
+    lesson = load_lesson(origin)
+    with named(origin):
+        return rehearse(lesson, progress)
+
+
+def name_of(lesson: Lesson) -> str | None:
+    return next((name for name in NAMES if built_in(name) is lesson), None)
+
+
+def neighbour(lesson: Lesson, direction: int) -> str | None:
+    """The lesson after or before a built-in one."""
+    name = name_of(lesson)
+    return name and _NUMBERED.get(str(NAMES.index(name) + 1 + direction))
+
+
+def numbered_title(lesson: Lesson) -> str:
+    name = name_of(lesson)
+    return f"{NAMES.index(name) + 1}. {lesson.title}" if name else lesson.title or "Lesson"

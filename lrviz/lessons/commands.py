@@ -1,0 +1,132 @@
+"""What a page can do: from the entries of its "do" list to the workspace's own commands."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.dataset import Dataset
+from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.labels import label_key
+from lrviz.io.documents.reader import document_from
+from lrviz.io.json_files import count, member, names, numbers, require
+from lrviz.io.samples import SAMPLES, Generated
+from lrviz.lessons.lesson import choose_from
+from lrviz.scenes.look import VIEW_KEYS, Look
+from lrviz.training.comparison import MOST_RUNS
+from lrviz.training.settings import Settings, check_whole_number
+from lrviz.workspace.opening import Opening
+from lrviz.workspace.state import Source
+from lrviz.workspace.workspace import Workspace
+
+SETTINGS = tuple(field.name for field in fields(Settings))
+LARGEST_SAMPLE = 10_000
+
+
+def _object(argument: object) -> dict[str, Any]:
+    if not isinstance(argument, dict):
+        raise LrvizError("It must be an object in braces.")
+    return argument
+
+
+def _sample(workspace: Workspace, argument: Any) -> None:
+    block = argument if isinstance(argument, dict) else {"name": argument}
+    choose_from("sample", block.get("name"), SAMPLES)
+    sample = SAMPLES[block["name"]]
+    if "size" in block:
+        if not isinstance(sample, Generated):
+            raise LrvizError("Only a made-up sample can have another size.")
+        sample = replace(sample, size=count(block, "size", LARGEST_SAMPLE))
+    workspace.load(Opening.of_sample(sample, Settings()))
+
+
+def _points(workspace: Workspace, block: object) -> None:
+    features = names(block, "features", 1, 2)
+    by_class = member(block, "classes", dict)
+    classes = names({"classes": list(by_class)}, "classes", 2, MAX_CLASSES)
+    require(len(set(map(label_key, classes))) == len(classes), "classes")
+    shape = (-1, 2) if len(features) == 2 else (-1,)
+    parts = [
+        numbers(by_class, name, shape if by_class[name] else (0,)).reshape(-1, len(features))
+        for name in by_class
+    ]
+    labels = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+    workspace.load(Opening(Dataset.of(np.vstack(parts), labels, classes, features), Source("")))
+
+
+def _document(workspace: Workspace, whole: object) -> None:
+    workspace.load(Opening.of_document(document_from(whole, "It"), None))
+
+
+def _changes(argument: object) -> dict[str, Any]:
+    changes = dict(_object(argument))
+    for name in changes:
+        choose_from("setting", name, SETTINGS)
+    if not isinstance(changes.get("init", ""), str):
+        changes["init"] = tuple(numbers(changes, "init", (-1,)).tolist())
+    return changes
+
+
+def _compare(workspace: Workspace, runs: object) -> None:
+    if not (isinstance(runs, list) and 1 <= len(runs) <= MOST_RUNS):
+        raise LrvizError(f"It must be a list of 1 to {MOST_RUNS} sets of settings.")
+    if any("init" in _object(run) for run in runs[1:]):
+        raise LrvizError('All runs start alike, so only the first can have an "init".')
+    workspace.compare([*map(_changes, runs)])
+
+
+def _place(workspace: Workspace, block: object, field: str) -> Floats:
+    return numbers(block, field, (workspace.dataset.feature_count,))
+
+
+def _point_id(workspace: Workspace, number: Any) -> int:
+    """Points count from 1, as in the table of shares."""
+    check_whole_number("point", number, 1, 2**52)
+    if number - 1 not in workspace.dataset.points.ids:
+        raise LrvizError(f"There is no point {number}.")
+    return number - 1
+
+
+def _choose_class(workspace: Workspace, name: Any) -> None:
+    dataset = workspace.dataset
+    choose_from("class", name, dataset.classes)
+    workspace.choose_class(dataset.slots[dataset.classes.index(name)])
+
+
+def _add(workspace: Workspace, block: object) -> None:
+    _choose_class(workspace, member(block, "class", str))
+    workspace.add_points(_place(workspace, block, "at")[None])
+
+
+def _move(workspace: Workspace, block: object) -> None:
+    point_id = _point_id(workspace, member(block, "point", int))
+    workspace.move_point(point_id, _place(workspace, block, "to"))
+
+
+def _view(workspace: Workspace, argument: object) -> None:
+    """A document's view ignores what makes no sense, so here that shows as a value not taken."""
+    changes = _object(argument)
+    look = Look.of_view(workspace.look.as_view() | changes)
+    for key, value in changes.items():
+        choose_from("part of the view", key, VIEW_KEYS)
+        require(np.array(look.as_view().get(key), object).tolist() == value, key)
+    camera = look.camera if changes.keys() & {"plane", "equal_aspect"} else workspace.look.camera
+    workspace.adjust(**vars(look) | {"camera": camera or look.camera_for(workspace.dataset)})
+
+
+COMMANDS: Mapping[str, Callable[[Workspace, Any], None]] = {
+    "sample": _sample,
+    "points": _points,
+    "document": _document,
+    "set": lambda workspace, changes: workspace.change_settings(**_changes(changes)),
+    "reset": lambda workspace, _: workspace.reset(),
+    "compare": _compare,
+    "add": _add,
+    "move": _move,
+    "erase": lambda workspace, n: workspace.erase_points(np.array([_point_id(workspace, n)])),
+    "select": lambda workspace, n: workspace.select(None if n is None else _point_id(workspace, n)),
+    "class": _choose_class,
+    "view": _view,
+}

@@ -1,0 +1,163 @@
+"""The lesson file. docs/lesson-files.md describes it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from lrviz.core.errors import LrvizError
+from lrviz.io.files import PathLike, known_suffix, read_file, write_file
+from lrviz.io.json_files import BadField, Format, encode, member, require
+from lrviz.scenes.caption import Caption
+from lrviz.scenes.text import shortened
+
+LESSON = Format("lrviz-lesson", 1, "an lrviz lesson")
+SUFFIX = ".lrlesson"
+PANELS = (
+    "data", "sigmoid", "loss", "step", "shares", "classes", "landscape", "metrics", "coefficients"
+)  # fmt: skip
+MOST_PAGES, MOST_PANELS, MOST_FORMULAS, MOST_COMMANDS = 100, 4, 4, 100
+# In characters.
+LONGEST = {
+    "title": 100,
+    "summary": 200,
+    "text": 1000,
+    "question": 300,
+    "hint": 300,
+    "formulas": 400,
+}
+PAGE_KEYS = ("title", "text", "question", "formulas", "hint", "panels", "do")
+
+
+@dataclass(frozen=True)
+class Page:
+    """`commands` go on from where the page before ended. `hint` is something to try."""
+
+    title: str
+    caption: Caption
+    hint: str
+    panels: tuple[str, ...]
+    commands: tuple[Mapping[str, Any], ...]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    summary: str
+    pages: tuple[Page, ...]
+
+
+@contextmanager
+def blaming(page: int | None, field: str) -> Iterator[None]:
+    """Says where in the lesson a refusal arose. Pages count from 0 here."""
+    place = f'{"" if page is None else f"Page {page + 1}, "}"{field}"'
+    try:
+        yield
+    except BadField as inner:
+        own = "It" if str(inner) == field else f'Its "{inner}"'
+        raise LrvizError(f"{place}: {own} is missing or wrong.") from None
+    except LrvizError as error:
+        raise LrvizError(f"{place}: {error}") from error
+
+
+def choose_from(noun: str, name: object, known: Any) -> None:
+    if not isinstance(name, str) or name not in known:
+        raise LrvizError(
+            f"There is no {noun} called “{shortened(str(name), 40)}”. "
+            f"Choose from: {', '.join(known)}."
+        )
+
+
+def _words(value: object, field: str) -> str:
+    if not isinstance(value, str):
+        raise LrvizError("It must be text in double quotes.")
+    if len(value) > LONGEST[field]:
+        raise LrvizError(f"It has {len(value):,} characters, and the limit is {LONGEST[field]:,}.")
+    # JSON reads the start of \beta, \frac and \times as a control character.
+    if re.search(r"[\b\f]|[\t\r][a-z]" if field == "formulas" else r"[\b\f]", value):
+        raise LrvizError("Write each backslash twice, as in \\\\frac.")
+    return value.encode(errors="replace").decode()
+
+
+def _text(block: dict[str, Any], field: str, page: int | None) -> str:
+    with blaming(page, field):
+        return _words(block.get(field, ""), field)
+
+
+def _items(block: dict[str, Any], field: str, most: int, default: list[Any]) -> list[Any]:
+    items = block.get(field, default)
+    if not isinstance(items, list) or not len(default) <= len(items) <= most:
+        raise LrvizError(
+            f"It must be a list in square brackets, of {len(default)} to {most} items."
+        )
+    return items
+
+
+def _page(block: object, index: int) -> Page:
+    if not isinstance(block, dict):
+        raise LrvizError(f"Page {index + 1} must be an object in braces.")
+    for key in block.keys() - set(PAGE_KEYS):
+        if meant := get_close_matches(key[:40].lower(), PAGE_KEYS, 1, 0.75):
+            raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant[0]}"?')
+    with blaming(index, "formulas"):
+        formulas = [
+            _words(each, "formulas") for each in _items(block, "formulas", MOST_FORMULAS, [])
+        ]
+    with blaming(index, "panels"):
+        panels = _items(block, "panels", MOST_PANELS, ["data"])
+        for panel in panels:
+            choose_from("panel", panel, PANELS)
+    with blaming(index, "do"):
+        commands = _items(block, "do", MOST_COMMANDS, [])
+        if not all(isinstance(command, dict) for command in commands):
+            raise LrvizError('Each command must be an object, such as {"train_to": 50}.')
+    title, text, question, hint = (
+        _text(block, field, index) for field in ("title", "text", "question", "hint")
+    )
+    caption = Caption(text, question, tuple(formulas))
+    return Page(title, caption, hint, tuple(dict.fromkeys(panels)), tuple(commands))
+
+
+def parse_lesson(content: bytes, path: PathLike) -> Lesson:
+    """Its commands and formulas are checked by rehearsing it."""
+
+    def read(whole: dict[str, Any]) -> Lesson:
+        pages = member(whole, "pages", list)
+        require(pages, "pages")
+        with named(path):
+            if len(pages) > MOST_PAGES:
+                raise LrvizError(f"It has {len(pages):,} pages, and the limit is {MOST_PAGES}.")
+            title, summary = (_text(whole, field, None) for field in ("title", "summary"))
+            return Lesson(title, summary, tuple(_page(page, i) for i, page in enumerate(pages)))
+
+    return LESSON.parse(content, path, read)
+
+
+@contextmanager
+def named(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except LrvizError as error:
+        raise LrvizError(f"{path} is faulty. {error}") from error
+
+
+def load_lesson(path: PathLike) -> Lesson:
+    return parse_lesson(read_file(path), path)
+
+
+def save_lesson(lesson: Lesson, path: PathLike) -> None:
+    known_suffix(path, [SUFFIX])
+    pages = [
+        {
+            "title": page.title,
+            **vars(page.caption),
+            "hint": page.hint,
+            "panels": page.panels,
+            "do": list(page.commands),
+        }
+        for page in lesson.pages
+    ]
+    whole = {**LESSON.header, "title": lesson.title, "summary": lesson.summary, "pages": pages}
+    write_file(path, "".join(encode(whole)).encode() + b"\n")

@@ -1,0 +1,232 @@
+"""The numbers that a caption can show live, by name. They come from what the panels draw from."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.families import OVR
+from lrviz.core.links import logit, sigmoid
+from lrviz.core.metrics import least_squares
+from lrviz.scenes.look import Look
+from lrviz.scenes.text import DECIMALS, exact, formula_number, shortened, with_power_of_ten
+from lrviz.training.comparison import MOST_RUNS
+from lrviz.training.frame import Fit, Frame
+from lrviz.training.working import Working, largest_error, log_likelihood, work_through
+
+UNKNOWN = "?"
+
+
+class _Absent(Exception):
+    """The value makes no sense for what is on screen."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    """One run, with the chosen class and the selected point."""
+
+    frame: Frame
+    look: Look
+
+    @property
+    def fit(self) -> Fit:
+        if self.frame.fit is None:
+            raise _Absent
+        return self.frame.fit
+
+    @property
+    def index(self) -> int:
+        return self.frame.class_index(self.look.slot)
+
+    @property
+    def weights(self) -> list[float]:
+        return self.fit.model.user_parameters[self.frame.row_of(self.index)].tolist()
+
+    @cached_property
+    def point(self) -> int:
+        if (point := self.frame.point_of(self.look.selected)) is None:
+            raise _Absent
+        return point
+
+    @property
+    def x(self) -> list[float]:
+        return self.frame.dataset.X[self.point].tolist()
+
+    @cached_property
+    def working(self) -> Working:
+        return work_through(self.frame, self.fit, self.point, self.index)
+
+    @cached_property
+    def update(self) -> Working:
+        """Its gradient and next weights do not depend on which point it is worked for."""
+        any_point = largest_error(self.frame, self.fit, self.index)
+        return work_through(self.frame, self.fit, any_point, self.index)
+
+    def probability(self, class_index: int) -> float:
+        return self.fit.model.family.raw_probabilities(self.working.scores[:, None])[class_index, 0]
+
+    def own_loss(self, class_index: int) -> float:
+        objective = self.frame.stage.objective
+        if objective.family is not OVR:
+            raise _Absent
+        z = self.frame.state.parameters @ objective.inputs
+        return OVR.losses[objective.loss](z, objective.targets)[0][class_index].mean()
+
+    def line_at(self, x: float) -> float:
+        dataset = self.frame.dataset
+        if dataset.feature_count != 1 or not len(dataset):
+            raise _Absent
+        return least_squares(dataset.X[:, 0], dataset.labels == self.index, np.array([x]))[0]
+
+
+def _count(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def _given(value: float) -> str:
+    """With no digit that it does not have."""
+    return with_power_of_ten(exact(value).replace("e+", "e"))
+
+
+def _tiny(value: float) -> str:
+    return formula_number(value, 99 if 0 < value < 1e-3 else DECIMALS)
+
+
+class Value(NamedTuple):
+    meaning: str
+    of: Callable[[_Run], float]
+    write: Callable[[float], str] = formula_number
+
+
+def _for_each_parameter(
+    name: str, meaning: str, row: Callable[[_Run], list[float]]
+) -> dict[str, Value]:
+    return {
+        name.format("w1"): Value(meaning.format("w₁"), lambda run: row(run)[0]),
+        name.format("w2"): Value(meaning.format("w₂"), lambda run: row(run)[:-1][1]),
+        name.format("b"): Value(meaning.format("b"), lambda run: row(run)[-1]),
+    }
+
+
+def _for_class(k: int) -> dict[str, Value]:
+    return {
+        f"z{k}": Value(f"Score of class {k}", lambda run: run.working.scores[k - 1]),
+        f"exp_z{k}": Value("e to that score", lambda run: math.exp(run.working.scores[k - 1])),
+        f"p{k}": Value(f"Probability of class {k}", lambda run: run.probability(k - 1)),
+        f"loss{k}": Value(f"Loss of model {k} in one-vs-rest", lambda run: run.own_loss(k - 1)),
+    }
+
+
+def _accuracy(run: _Run) -> float:
+    return 100 * (1 - run.fit.wrong[~run.frame.stage.held_out].mean())
+
+
+def _of_true_class(run: _Run) -> float:
+    return run.probability(run.frame.dataset.labels[run.point])
+
+
+def _slope(run: _Run) -> float:
+    return sigmoid(np.array([run.working.log_odds, -run.working.log_odds])).prod()
+
+
+OF_THE_RUN = {
+    "step": Value("Step", lambda run: run.frame.step, _count),
+    "epoch": Value("Epoch", lambda run: run.frame.epoch, partial(formula_number, decimals=2)),
+    "points": Value("Training points, m", lambda run: run.frame.stage.size, _count),
+    "rate": Value("Learning rate, α", lambda run: run.frame.settings.learning_rate, _given),
+    "l1": Value("L1 penalty", lambda run: run.frame.settings.l1, _given),
+    "l2": Value("L2 penalty", lambda run: run.frame.settings.l2, _given),
+    "threshold": Value("Threshold, t", lambda run: run.frame.threshold, _given),
+    "cut": Value("z at the threshold", lambda run: logit(run.frame.threshold)),
+    "loss": Value("Loss, J", lambda run: run.fit.loss, _tiny),
+    "log_loss": Value(
+        "Log loss", lambda run: -log_likelihood(run.frame, run.fit) / run.frame.stage.size
+    ),
+    "likelihood": Value(
+        "Likelihood", lambda run: math.exp(log_likelihood(run.frame, run.fit)), _tiny
+    ),
+    "log_likelihood": Value("Its logarithm", lambda run: log_likelihood(run.frame, run.fit)),
+    "accuracy": Value("Accuracy, in per cent", _accuracy, partial(formula_number, decimals=1)),
+    "wrong": Value("Misclassified points", lambda run: run.fit.wrong.sum(), _count),
+}
+OF_THE_WEIGHTS = {
+    **_for_each_parameter("{}", "{}", lambda run: run.weights),
+    "norm": Value("Length of w", lambda run: math.hypot(*run.weights[:-1])),
+    **_for_each_parameter("grad_{}", "Gradient for {}", lambda run: run.update.gradient.tolist()),
+    **_for_each_parameter("next_{}", "Next {}", lambda run: run.update.after.tolist()),
+    "line_slope": Value(
+        "Slope of the least-squares line", lambda run: run.line_at(1) - run.line_at(0)
+    ),
+    "line_intercept": Value("Its intercept", lambda run: run.line_at(0)),
+}
+OF_THE_POINT = {
+    "x1": Value("x₁", lambda run: run.x[0], _given),
+    "x2": Value("x₂", lambda run: run.x[1], _given),
+    "y": Value("Label, y", lambda run: run.working.y, _count),
+    "z": Value("Score, z", lambda run: run.working.z),
+    "odds": Value("Odds", lambda run: math.exp(run.working.log_odds)),
+    "p": Value("Probability, ŷ", lambda run: run.working.predicted),
+    "q": Value("1 − ŷ", lambda run: float(sigmoid(np.array(-run.working.log_odds)))),
+    "p_true": Value("Probability of its true class", _of_true_class),
+    "error": Value("Error, ŷ − y", lambda run: run.working.predicted - run.working.y),
+    "point_loss": Value("Its loss, L", lambda run: run.working.loss),
+    "slope": Value("Slope of the sigmoid, ŷ(1 − ŷ)", _slope),
+    "dl_dp": Value("∂L/∂ŷ", lambda run: run.working.slope / _slope(run)),
+    "dl_dz": Value("∂L/∂z", lambda run: run.working.slope),
+    "pull1": Value("∂L/∂w₁", lambda run: run.working.slope * run.working.inputs[0]),
+    "pull2": Value("∂L/∂w₂", lambda run: run.working.slope * run.working.inputs[:-1][1]),
+    "line": Value("Height of the least-squares line", lambda run: run.line_at(run.x[0])),
+    "exp_sum": Value("Sum of e to each score", lambda run: sum(map(math.exp, run.working.scores))),
+    "p_sum": Value(
+        "Sum of the probabilities",
+        lambda run: sum(map(run.probability, range(len(run.frame.dataset.slots)))),
+    ),
+}
+OF_THE_CLASSES = {
+    name: each for k in range(1, MAX_CLASSES + 1) for name, each in _for_class(k).items()
+}
+VALUES = OF_THE_RUN | OF_THE_WEIGHTS | OF_THE_POINT | OF_THE_CLASSES
+_NAME = re.compile(rf"(?:run([1-{MOST_RUNS}])\.)?(.*)")
+
+
+class LiveValues:
+    """A Lookup. `run2.loss` is the loss of the second compared run."""
+
+    def __init__(self, frame: Frame | None, look: Look) -> None:
+        self._runs = [_Run(each, look) for each in frame.runs] if frame else []
+
+    @staticmethod
+    def _parsed(name: str) -> tuple[int, Value]:
+        place, own = _NAME.findall(name)[0]
+        if own not in VALUES:
+            meant = "".join(
+                f" Did you mean [[{each}]]?" for each in get_close_matches(own, VALUES, 1)
+            )
+            raise LrvizError(f"There is no live value called [[{shortened(name, 40)}]].{meant}")
+        return int(place or 1) - 1, VALUES[own]
+
+    def number(self, name: str) -> float | None:
+        """None if there is no such run, point, feature or class on screen, or it overflows."""
+        place, value = self._parsed(name)
+        try:
+            with np.errstate(all="ignore"):
+                found = float(value.of(self._runs[place]))
+        except (_Absent, IndexError, OverflowError, ZeroDivisionError):
+            return None
+        return found if math.isfinite(found) else None
+
+    def __call__(self, name: str, decimals: int | None) -> str:
+        found = self.number(name)
+        if found is None:
+            return UNKNOWN
+        return (
+            self._parsed(name)[1].write(found)
+            if decimals is None
+            else formula_number(found, decimals)
+        )

@@ -1,0 +1,90 @@
+"""The list of keys, made from the menus so that it cannot fall behind them."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QMainWindow, QMenu, QScrollArea, QWidget
+
+from lrviz.ui.controls.labels import label
+from lrviz.ui.view import column, row
+
+COLUMNS = 3
+# Relative to the window's own, which is far too large for this much text when presenting.
+TEXT_PER_WIDTH, TEXT_PER_HEIGHT = 1 / 78, 1 / 40
+LINES = 34
+
+
+def _keys_of(action: QAction) -> list[str]:
+    return [keys.toString(QKeySequence.SequenceFormat.NativeText) for keys in action.shortcuts()]
+
+
+def _entries(menu: QMenu) -> dict[str, str]:
+    """A submenu that has a tool tip is summed up by it."""
+    entries: dict[str, str] = {}
+    for action in menu.actions():
+        if not isinstance(inner := action.menu(), QMenu):
+            entries |= (
+                {
+                    action.iconText(): " or ".join(
+                        _keys_of(action)[: 1 + (len(_keys_of(action)[0]) == 1)]
+                    )
+                }
+                if _keys_of(action)
+                else {}
+            )
+        elif inner.toolTip():
+            entries[action.iconText()] = inner.toolTip()
+        else:
+            entries |= _entries(inner)
+    return entries
+
+
+def _table(sections: Sequence[tuple[str, Mapping[str, str]]]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setVerticalSpacing(2)
+    grid.setColumnStretch(1, 1)
+    grid.setContentsMargins(8, 0, 8, 0)
+    for title, entries in sections:
+        heading = label(title, "heading")
+        heading.setContentsMargins(0, 8, 0, 0)
+        grid.addWidget(heading, grid.rowCount(), 0, 1, 2)
+        for does, keys in entries.items():
+            line = grid.rowCount()
+            grid.addWidget(label(keys, "key"), line, 0)
+            grid.addWidget(label(does), line, 1)
+    grid.setRowStretch(grid.rowCount(), 1)
+    return grid
+
+
+class KeysDialog(QDialog):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Keys")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menus = (action.menu() for action in window.menuBar().actions())
+        found = {
+            menu.menuAction().iconText(): _entries(menu)
+            for menu in menus
+            if isinstance(menu, QMenu)
+        }
+        self.sections = {title: entries for title, entries in found.items() if entries}
+
+        columns: list[list[tuple[str, Mapping[str, str]]]] = [[] for _ in range(COLUMNS)]
+        for section in sorted(self.sections.items(), key=lambda each: -len(each[1])):
+            min(columns, key=lambda parts: sum(len(rows) + 1 for _, rows in parts)).append(section)
+        room = window.screen().availableSize() * 0.96
+        size = int(min(room.width() * TEXT_PER_WIDTH, room.height() * TEXT_PER_HEIGHT))
+        self.setStyleSheet(f"QLabel {{ font-size: {size}px; }}")
+        sheet, scroller = QWidget(), QScrollArea()
+        sheet.setLayout(row(*map(_table, columns)))
+        scroller.setAccessibleName("Keys")
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setWidgetResizable(True)
+        scroller.setWidget(sheet)
+        self.setLayout(column(scroller))
+        self.resize(room.width(), min(room.height(), LINES * size))
+        closing = QAction(self)
+        closing.setShortcut("?")
+        closing.triggered.connect(self.reject)
+        self.addAction(closing)

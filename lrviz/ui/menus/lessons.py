@@ -1,0 +1,58 @@
+"""The Lessons menu."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
+from lrviz.ui.actions import Action, Menu
+
+if TYPE_CHECKING:
+    from lrviz.ui.window import MainWindow
+
+
+def lessons_menu(window: "MainWindow") -> Menu:
+    lecture = window.lecture
+
+    def is_open() -> bool:
+        return lecture.rehearsed is not None
+
+    def lesson(name: str) -> Action:
+        return Action(f"lesson {name}", numbered_title(built_in(name)), partial(lecture.open, name))
+
+    def pages() -> dict[str, Callable[[], object]]:
+        numbered = enumerate(lecture.rehearsed.lesson.pages if lecture.rehearsed else ())
+        return {f"{i + 1}.  {page.title}": partial(lecture.show_page, i) for i, page in numbered}
+
+    return Menu(
+        "&Lessons",
+        [
+            *map(lesson, NAMES),
+            Action("open lesson", "&Open a lesson file…", lecture.ask_to_open),
+            None,
+            Action(
+                "next page",
+                "&Next page, or step",
+                partial(lecture.turn, 1),
+                ("PgDown",),
+                repeats=True,
+            ),
+            Action(
+                "previous page",
+                "&Previous page, or step",
+                partial(lecture.turn, -1),
+                ("PgUp",),
+                repeats=True,
+            ),
+            Action(
+                "page again",
+                "This page &again",
+                lambda: lecture.show_page(lecture.index),
+                ("Ctrl+R",),
+                is_open,
+            ),
+            Menu("&Go to a page", [], pages),
+            Action("handout", "Export a PDF &handout…", lecture.ask_for_handout, (), is_open),
+            Action("leave lesson", "&Leave the lesson", lecture.leave, ("Ctrl+W",), is_open),
+        ],
+    )

@@ -1,0 +1,80 @@
+"""The Train and Compare menus."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lrviz.core.errors import MAX_STEPS
+from lrviz.training.comparison import MATCHES
+from lrviz.ui.actions import Action, Menu
+from lrviz.ui.controls.slider import nearest_rung
+from lrviz.ui.controls.top_bar import SPEEDS, speed_text
+from lrviz.ui.menus.view import look_switch
+from lrviz.workspace.guidance import guidance
+
+if TYPE_CHECKING:
+    from lrviz.ui.window import MainWindow
+
+
+def train_menu(window: "MainWindow") -> Menu:
+    workspace = window.workspace
+
+    def step(name: str, title: str, keys: tuple[str, ...], direction: int, epoch: bool) -> Action:
+        return Action(name, title, partial(workspace.step, direction, epoch), keys, repeats=True)
+
+    def change_speed(rungs: int) -> None:
+        rung = nearest_rung(SPEEDS, workspace.speed) + rungs
+        workspace.set_speed(SPEEDS[min(max(rung, 0), len(SPEEDS) - 1)])
+        window.driver.say(f"Speed: {speed_text(workspace.speed)}.")
+
+    def follow_advice() -> None:
+        if remedy := guidance(workspace).remedy:
+            workspace.apply_remedy(remedy)
+
+    return Menu(
+        "&Train",
+        [
+            Action("play", "&Train or pause", workspace.toggle_play, ("Space",)),
+            None,
+            step("step", "One step forward", ("Right",), 1, False),
+            step("back", "One step back", ("Left",), -1, False),
+            step("epoch", "One epoch forward", ("Shift+Right",), 1, True),
+            step("epoch back", "One epoch back", ("Shift+Left",), -1, True),
+            Action("first", "Go to step 0", partial(workspace.seek, 0), ("Home",)),
+            Action("last", "Go to the last step", partial(workspace.seek, MAX_STEPS), ("End",)),
+            None,
+            Action("faster", "&Faster", partial(change_speed, 1), ("Shift+Up",)),
+            Action("slower", "&Slower", partial(change_speed, -1), ("Shift+Down",)),
+            None,
+            Action("reset", "&Reset: start again with these points", workspace.reset),
+            Action(
+                "remedy",
+                "Follow the &advice",
+                follow_advice,
+                (),
+                lambda: guidance(workspace).remedy,
+            ),
+        ],
+    )
+
+
+def compare_menu(window: "MainWindow") -> Menu:
+    workspace = window.workspace
+
+    def match(name: str) -> Action:
+        title, runs = MATCHES[name].title, MATCHES[name].runs
+        return Action(f"compare {name}", title, lambda: workspace.compare(runs(workspace.settings)))
+
+    def is_comparing() -> bool:
+        return bool(workspace.shown.rivals)
+
+    return Menu(
+        "&Compare",
+        [
+            *map(match, MATCHES),
+            None,
+            Action("pin", "&Keep these settings as a rival", workspace.pin_rival),
+            None,
+            look_switch(workspace, "beside", "&Side by side", "side_by_side", is_comparing),
+            Action("alone", "St&op comparing", partial(workspace.compare, [{}]), (), is_comparing),
+        ],
+    )
