@@ -32,6 +32,11 @@ def standing_alone(showing: Showing, progress: Progress = unwatched) -> Page:
     return replace(showing.page, commands=tuple(commands))
 
 
+def stands_alone(page: Page) -> bool:
+    document = page.commands[0].get("document") if page.commands else None
+    return isinstance(document, dict) and "cursor" in document
+
+
 def is_watched(page: Page) -> bool:
     return TRAIN in page.commands[-1] and page.commands[-1].get("seconds") != 0
 

@@ -70,20 +70,34 @@ def choose_from(noun: str, name: object, known: Any) -> None:
         )
 
 
-def _words(value: object, field: str) -> str:
+def _words(value: object) -> str:
     if not isinstance(value, str):
         raise LrvizError("It must be text in double quotes.")
-    if len(value) > LONGEST[field]:
-        raise LrvizError(f"It has {len(value):,} characters, and the limit is {LONGEST[field]:,}.")
-    # JSON reads the start of \beta, \frac and \times as a control character.
-    if re.search(r"[\b\f]|[\t\r][a-z]" if field == "formulas" else r"[\b\f]", value):
-        raise LrvizError("Write each backslash twice, as in \\\\frac.")
     return value.encode(errors="replace").decode()
+
+
+def _check_words(words: str, field: str) -> None:
+    if len(words) > LONGEST[field]:
+        raise LrvizError(f"It has {len(words):,} characters, and the limit is {LONGEST[field]:,}.")
+    # JSON reads the start of \beta, \frac and \times as a control character.
+    if re.search(r"[\b\f]|[\t\r][a-z]" if field == "formulas" else r"[\b\f]", words):
+        raise LrvizError("Write each backslash twice, as in \\\\frac.")
+
+
+def check_words(page: Page, index: int) -> None:
+    """Apart from reading, since a draft that breaks these limits must still reopen."""
+    texts = {"title": page.title, "hint": page.hint, **vars(page.caption)}
+    with blaming(index, "formulas"):
+        if len(formulas := texts.pop("formulas")) > MOST_FORMULAS:
+            raise LrvizError(f"There are {len(formulas)}, and the limit is {MOST_FORMULAS}.")
+    for field, words in (*texts.items(), *(("formulas", each) for each in formulas)):
+        with blaming(index, field):
+            _check_words(words, field)
 
 
 def _text(block: dict[str, Any], field: str, page: int | None) -> str:
     with blaming(page, field):
-        return _words(block.get(field, ""), field)
+        return _words(block.get(field, ""))
 
 
 def _items(block: dict[str, Any], field: str, most: int, default: list[Any]) -> list[Any]:
@@ -102,9 +116,7 @@ def _page(block: object, index: int) -> Page:
         if meant := get_close_matches(key[:40].lower(), PAGE_KEYS, 1, 0.75):
             raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant[0]}"?')
     with blaming(index, "formulas"):
-        formulas = [
-            _words(each, "formulas") for each in _items(block, "formulas", MOST_FORMULAS, [])
-        ]
+        formulas = [_words(each) for each in _items(block, "formulas", MOST_COMMANDS, [])]
     with blaming(index, "panels"):
         panels = _items(block, "panels", MOST_PANELS, ["data"])
         for panel in panels:
@@ -129,7 +141,10 @@ def parse_lesson(content: bytes, path: PathLike) -> Lesson:
         with named(path):
             if len(pages) > MOST_PAGES:
                 raise LrvizError(f"It has {len(pages):,} pages, and the limit is {MOST_PAGES}.")
-            title, summary = (_text(whole, field, None) for field in ("title", "summary"))
+            title, summary = (
+                shortened(_text(whole, field, None), LONGEST[field])
+                for field in ("title", "summary")
+            )
             return Lesson(title, summary, tuple(_page(page, i) for i, page in enumerate(pages)))
 
     return LESSON.parse(content, path, read)

@@ -12,7 +12,7 @@ from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, unwatched
 from lrviz.io.json_files import require
 from lrviz.lessons.commands import COMMANDS
-from lrviz.lessons.lesson import Lesson, Page, blaming, choose_from
+from lrviz.lessons.lesson import Lesson, Page, blaming, check_words, choose_from
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.caption import pieces
 from lrviz.scenes.formulas import typeset
@@ -29,7 +29,7 @@ from lrviz.workspace.workspace import Workspace
 
 TRAIN = "train_to"
 SECONDS, LONGEST_SECONDS = 3, 600
-SLOWEST = 2
+SLOWEST = 1
 # For a whole lesson, so that a small file cannot ask for hours of work.
 MOST_STEPS, MOST_POINTS_SEEN = 200_000, 200_000_000
 TOO_LONG = f"A lesson may train for {MOST_STEPS:,} steps and {MOST_POINTS_SEEN:,} points in all."
@@ -125,6 +125,7 @@ class _Stand:
         self._progress(self.share)
 
     def play(self, page: Page, index: int) -> Showing:
+        check_words(page, index)
         start, last = self.player.experiment.copy(), {}
         for last in map(dict, page.commands):
             start = self.player.experiment.copy()

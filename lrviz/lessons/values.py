@@ -18,7 +18,7 @@ from lrviz.scenes.look import Look
 from lrviz.scenes.text import DECIMALS, exact, formula_number, shortened, with_power_of_ten
 from lrviz.training.comparison import MOST_RUNS
 from lrviz.training.frame import Fit, Frame
-from lrviz.training.working import Working, largest_error, log_likelihood, work_through
+from lrviz.training.working import Working, largest_error, log_factors, work_through
 
 UNKNOWN = "?"
 
@@ -68,6 +68,10 @@ class _Run:
         any_point = largest_error(self.frame, self.fit, self.index)
         return work_through(self.frame, self.fit, any_point, self.index)
 
+    @property
+    def log_likelihood(self) -> float:
+        return log_factors(self.frame, self.fit).sum()
+
     def probability(self, class_index: int) -> float:
         return self.fit.model.family.raw_probabilities(self.working.scores[:, None])[class_index, 0]
 
@@ -95,7 +99,7 @@ def _given(value: float) -> str:
 
 
 def _tiny(value: float) -> str:
-    return formula_number(value, 99 if 0 < value < 1e-3 else DECIMALS)
+    return formula_number(value, 99 if value < 1e-3 else DECIMALS) if value else "0"
 
 
 class Value(NamedTuple):
@@ -145,13 +149,9 @@ OF_THE_RUN = {
     "threshold": Value("Threshold, t", lambda run: run.frame.threshold, _given),
     "cut": Value("z at the threshold", lambda run: logit(run.frame.threshold)),
     "loss": Value("Loss, J", lambda run: run.fit.loss, _tiny),
-    "log_loss": Value(
-        "Log loss", lambda run: -log_likelihood(run.frame, run.fit) / run.frame.stage.size
-    ),
-    "likelihood": Value(
-        "Likelihood", lambda run: math.exp(log_likelihood(run.frame, run.fit)), _tiny
-    ),
-    "log_likelihood": Value("Its logarithm", lambda run: log_likelihood(run.frame, run.fit)),
+    "log_loss": Value("Log loss", lambda run: -run.log_likelihood / run.frame.stage.size),
+    "likelihood": Value("Likelihood", lambda run: math.exp(run.log_likelihood), _tiny),
+    "log_likelihood": Value("Its logarithm", lambda run: run.log_likelihood),
     "accuracy": Value("Accuracy, in per cent", _accuracy, partial(formula_number, decimals=1)),
     "wrong": Value("Misclassified points", lambda run: run.fit.wrong.sum(), _count),
 }

@@ -17,4 +17,6 @@ def x_axis(title: Text, view: Viewport, theme: Theme, least: float = 0) -> Axis:
 
 
 def y_axis(title: Text, view: Viewport, theme: Theme, gap: float = 56) -> Axis:
-    return Axis(title, linear_ticks(view.bottom, view.top, view.height, theme.px(gap)))
+    # In a low plot they come closer, or there might be only one.
+    spacing = min(theme.px(gap), max(view.height / 6, 1.6 * theme.small_size))
+    return Axis(title, linear_ticks(view.bottom, view.top, view.height, spacing))

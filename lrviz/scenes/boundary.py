@@ -6,17 +6,21 @@ import numpy as np
 from contourpy import contour_generator
 
 from lrviz.core.arrays import Floats
+from lrviz.core.dataset import Dataset
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.geometry import inner_edges, zero_line
 from lrviz.core.links import logit, softmax_log_odds
 from lrviz.core.model import LinearModel
+from lrviz.scenes.plane import positions
 from lrviz.scenes.primitives import Items, Label, Lines, Path, Polygon, Stroke, spot
-from lrviz.scenes.text import formula
-from lrviz.scenes.theme import Theme
+from lrviz.scenes.text import Text, as_string, formula, plain, shortened
+from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.viewport import Viewport
 
 CONTOUR_LEVELS = (0.1, 0.9)
 SOFTMAX_LEVEL = 0.9
+MOST_AVOIDED = 200
+NAME_LENGTH = 12
 _ACROSS = np.linspace(0, 1, 32)
 _CONTOUR_GRID = np.array(np.meshgrid(_ACROSS, [*_ACROSS, 1.0], [1.0]))[..., 0]
 
@@ -26,29 +30,35 @@ def boundary_lines(
     planes: Floats,
     cut: float,
     polygons: list[Floats],
-    slots: tuple[int, ...],
+    dataset: Dataset,
     view: Viewport,
     theme: Theme,
 ) -> Items:
     """`planes` are the scores less `cut`, the score at the threshold."""
     items: Items = {}
     is_plane = len(model.feature_names) == 2
+    # Labels keep clear of the points, unless there are so many that nowhere is clear.
+    points = view.to_pixels(positions(dataset)[: len(dataset) * (len(dataset) <= MOST_AVOIDED)])
+    edges, arrow = straight_edges(polygons, view), Items()
     if is_plane and model.family is BINARY:
-        items |= _binary_contours(planes[0] + (0, 0, cut), view, theme)
+        if len(edges):
+            arrow = _arrow(planes[0], cut, edges[0], points, view, theme)
+        for part in arrow.values():
+            if isinstance(part, Lines | Label):
+                spots = part.ends[0] if isinstance(part, Lines) else np.array([part.at])
+                points = np.vstack([points, view.to_pixels(spots)])
+        items |= _binary_contours(planes[0] + (0, 0, cut), points, view, theme)
     elif is_plane and model.family is OVR:
-        for slot, plane in zip(slots, planes, strict=True):
-            if (ends := zero_line(plane)) is not None:
-                stroke = Stroke(theme.classes[slot], 0.75 * theme.main_line, dashed=True)
-                items[f"line {slot}"] = Lines(view.from_unit(ends[None]), stroke)
+        items |= _own_lines(planes, dataset, points, view, theme)
     elif is_plane:
         items |= _softmax_contours(planes, view, theme)
 
-    if not len(edges := straight_edges(polygons, view)):
+    if not len(edges):
         return items
     if model.family is not BINARY:
         return items | {"edges": Lines(edges, Stroke(theme.text, 0.7 * theme.main_line))}
     items["boundary"] = Lines(edges[:1], Stroke(theme.text, theme.main_line))
-    return items | (_arrow(planes[0], edges[0], view, theme) if is_plane else {})
+    return items | arrow
 
 
 def straight_edges(polygons: list[Floats], view: Viewport) -> Floats:
@@ -62,36 +72,62 @@ def _left_to_right(ends: Floats, view: Viewport) -> tuple[Floats, Floats, float]
     return start, end, float(np.hypot(*(end - start)))
 
 
-def _binary_contours(plane: Floats, view: Viewport, theme: Theme) -> Items:
+def _clearance(places: Floats, points: Floats) -> Floats:
+    """From each place to the nearest point, in pixels."""
+    offsets = places.reshape(-1, 1, 2) - points
+    return np.sqrt((offsets**2).sum(axis=2).min(axis=1, initial=np.inf)).reshape(places.shape[:-1])
+
+
+def _label_beside(
+    text: Text, ends: Floats, side: Floats, points: Floats, view: Viewport, theme: Theme
+) -> Label | None:
+    """As near an end of the line as is clear, since the rim is where points are fewest."""
+    start, end, length = _left_to_right(ends, view)
+    if length < theme.px(200):
+        return None
+    along, size = (end - start) / length, theme.px(16 if text[0].style == "math" else 14)
+    half = 0.3 * size * len(as_string(text))
+    places = end + side * theme.px(12) - np.linspace(0, length, 60)[:, None] * along
+    reach = abs(along) * half + abs(along[::-1]) * theme.px(12)
+    fits = ((places >= reach) & (places <= (view.width, view.height) - reach)).all(axis=1)
+    letters = places[:, None] + np.outer((-0.6, 0, 0.6), along) * half
+    fits &= _clearance(letters, points).min(axis=1) > theme.px(23)
+    if not fits.any():
+        return None
+    # Whole degrees let the renderer use its glyphs again.
+    angle = round(math.degrees(math.atan2(along[1], along[0])))
+    at = spot(view.from_pixels(places[fits.argmax()]))
+    return Label((text,), at, size, mix(theme.muted, theme.text, 0.7), angle=angle)
+
+
+def _binary_contours(plane: Floats, points: Floats, view: Viewport, theme: Theme) -> Items:
     items: Items = {}
     for level in CONTOUR_LEVELS:
-        unit_ends = zero_line(plane - (0, 0, logit(level)))
-        if unit_ends is None:
+        if (unit_ends := zero_line(plane - (0, 0, logit(level)))) is None:
             continue
-        ends = view.from_unit(unit_ends)
-        stroke = Stroke(theme.muted, theme.thin_line, dashed=True)
+        ends, stroke = view.from_unit(unit_ends), Stroke(theme.muted, theme.thin_line, dashed=True)
         items[f"contour {level}"] = Lines(ends[None], stroke)
-
-        start, end, length = _left_to_right(ends, view)
-        if length < theme.px(200):
-            continue
-        along = (end - start) / length
         # Each label lies on its line's outer side, clear of the boundary however steep the model.
-        outward = _normal(plane, view) * math.copysign(theme.px(12), level - 0.5)
-        # As near the end as it fits, since the rim of the view is where points are fewest.
-        places = end + outward - np.linspace(0, length / 2, 60)[:, None] * along
-        reach = abs(along) * theme.px(32) + abs(along[::-1]) * theme.px(12)
-        fits = ((places >= reach) & (places <= (view.width, view.height) - reach)).all(axis=1)
-        if not fits.any():
+        outward = _normal(plane, view) * math.copysign(1, level - 0.5)
+        if label := _label_beside(formula(f"𝑝 = {level}"), ends, outward, points, view, theme):
+            items[f"contour label {level}"] = label
+    return items
+
+
+def _own_lines(
+    planes: Floats, dataset: Dataset, points: Floats, view: Viewport, theme: Theme
+) -> Items:
+    """Named on their class's side, so that colour is not all that tells them apart."""
+    items: Items = {}
+    for slot, plane in zip(dataset.slots, planes, strict=True):
+        if (unit_ends := zero_line(plane)) is None:
             continue
-        items[f"contour label {level}"] = Label(
-            (formula(f"𝑝 = {level}"),),
-            spot(view.from_pixels(places[fits.argmax()])),
-            theme.px(16),
-            theme.muted,
-            # Whole degrees let the renderer use its glyphs again.
-            angle=round(math.degrees(math.atan2(along[1], along[0]))),
-        )
+        ends, name = view.from_unit(unit_ends), shortened(dataset.slot_names[slot], NAME_LENGTH)
+        stroke = Stroke(theme.classes[slot], 0.75 * theme.main_line, dashed=True)
+        items[f"line {slot}"] = Lines(ends[None], stroke)
+        if label := _label_beside(plain(name), ends, _normal(plane, view), points, view, theme):
+            items[f"name {slot}"] = label
+            points = np.vstack([points, view.to_pixels(np.array(label.at))])
     return items
 
 
@@ -116,20 +152,25 @@ def _normal(plane: Floats, view: Viewport) -> Floats:
     return rise / np.hypot(*rise)
 
 
-def _arrow(plane: Floats, ends: Floats, view: Viewport, theme: Theme) -> Items:
+def _arrow(
+    plane: Floats, cut: float, ends: Floats, points: Floats, view: Viewport, theme: Theme
+) -> Items:
     start, end, _ = _left_to_right(ends, view)
     normal, size = _normal(plane, view), np.array([view.width, view.height])
-    length, head = theme.px(78), theme.px(14)
+    length, head = 78 * theme.scale, theme.px(14)
+    to_contour = (logit(CONTOUR_LEVELS[1]) - cut) / max(np.hypot(*plane[:2] / size), 1e-100)
+    if abs(to_contour - length - head) < head:
+        length = to_contour  # The contour would run through the label.
     # Away from the middle, where the points are, and on the same end however the line turns.
     if (end - start) @ (-normal[1], normal[0]) < 0:
         start, end = end, start
-    for share in np.linspace(0.16, 0.84, 35):
-        foot = start + share * (end - start)
-        label = foot + normal * (length + head)
-        if (abs(label - size / 2) <= size / 2 - head).all():
-            break
-    else:
+    feet = start + np.linspace(0.16, 0.84, 35)[:, None] * (end - start)
+    feet = feet[(abs(feet + normal * (length + head) - size / 2) <= size / 2 - head).all(axis=1)]
+    if not len(feet):
         return {}
+    clearances = _clearance(feet + normal * (length + head), points)
+    foot = feet[clearances.clip(max=theme.px(22)).argmax()]
+    label = foot + normal * (length + head)
     tip, neck = foot + normal * length, foot + normal * (length - head)
     barb = np.array([-normal[1], normal[0]]) * head * 0.4
     return {

@@ -18,7 +18,9 @@ from lrviz.scenes.viewport import Viewport
 # As in Pandoc, so that "$5 or $10" is no formula.
 INLINE = re.compile(r"(?<!\\)\$(?!\s)([^$\n]+)(?<![\s\\])\$(?!\d)")
 _MATHEMATICS = re.compile(f"{INLINE.pattern}|{LIVE.pattern}")
-TEXT_SIZE, SMALLEST_TEXT = 16, 7
+# Text grows from the first size to the second as lines would pass this many ems.
+TEXT_SIZES, LINE_EMS = (16, 19), 56
+SMALLEST_TEXT = 7
 FORMULA_ENLARGEMENT = 1.25
 # Of the width. Wider formulas go under the text.
 FORMULAS_SHARE = 0.5
@@ -83,7 +85,7 @@ class _Setter:
                 if isinstance(piece, Formula):
                     yield [piece]
                 else:
-                    yield from ([Span(letter)] for letter in piece.text)
+                    yield from (list[Piece]([Span(letter)]) for letter in piece.text)
 
     def _lines(self, parts: list[Piece], room: float) -> Iterator[list[Piece]]:
         line: list[Piece] = []
@@ -165,7 +167,7 @@ def caption_scene(
     caption: Caption, lookup: Lookup, width: float, most: float, theme: Theme, setter: Typesetter
 ) -> Scene:
     """Its view is as high as it needs. The text shrinks if that would be more than `most`."""
-    size = theme.px(TEXT_SIZE)
+    size = min(max(int(width / LINE_EMS), theme.px(TEXT_SIZES[0])), theme.px(TEXT_SIZES[1]))
     while (block := _Setter(setter, theme, size).caption(caption, lookup, width)).height > most:
         if size <= SMALLEST_TEXT:
             break

@@ -59,8 +59,9 @@ def classes_scene(
     centre = plane.snapped(plane.from_unit(np.full(2, 0.5)))
     pointer = np.resize(pointed_at or centre, len(model.feature_names))
     rows = len(slots) + 2
-    row_height = min(theme.px(26), theme.px(22) * height / preferred_height(len(slots), theme))
-    maps_height = height - rows * row_height
+    row_height = min(theme.px(32), theme.px(22) * height / preferred_height(len(slots), theme))
+    tallest_maps = width / len(slots) * plane.height / plane.width + theme.px(12)
+    maps_height = min(height - rows * row_height, tallest_maps)
     items = _maps(model, slots, plane, pointer, width, maps_height, theme)
     items |= _table(model, slots, pointer, width, maps_height, row_height, theme)
     return Scene(view, items)

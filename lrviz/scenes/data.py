@@ -86,7 +86,9 @@ def data_scene(
     if selected is not None and (chosen := dataset.points.ids == selected).any():
         ring = Circles(points.positions[chosen], 2.2 * size + theme.px(10), stroke)
         selection = {"selected": ring}
-    selection_key = [KeyEntry(plain(role), stroke)] * len(selection)
+    # A speaker says which point is meant, and the key has little room.
+    is_told = theme.is_projected and role == "selected"
+    selection_key = [KeyEntry(plain(role), stroke)] * len(selection) * (not is_told)
     if frame is None or frame.fit is None:
         return Scene(view, {"points": points, **selection}, axes, key=tuple(selection_key))
 
@@ -118,9 +120,15 @@ def _model_items(frame: Frame, fit: Fit, view: Viewport, theme: Theme) -> Items:
         planes = score_planes(model, view) - (0, 0, cut)
         polygons = regions(model, planes)
         items = shading(model, planes, polygons, slots, view, theme)
-        items |= boundary_lines(model, planes, cut, polygons, slots, view, theme)
+        items |= boundary_lines(model, planes, cut, polygons, frame.dataset, view, theme)
     if len(model.feature_names) == 1:
-        items |= _probability_curves(model, slots, view, theme)
+        curves = _probability_curves(model, slots, view, theme)
+        items |= curves
+        if len(curves) > 1:
+            # Each carries its marker at its peak, so that colour is not all that tells them apart.
+            inner = [curve.points[8:-8] for curve in curves.values()]
+            peaks = np.array([points[points[:, 1].argmax()] for points in inner])
+            items["curve markers"] = Markers(peaks, np.array(slots), theme.px(16))
     return items
 
 

@@ -69,6 +69,23 @@ def _depth(element: Element) -> int:
     return 1 + max(map(_depth, element), default=0)
 
 
+def _space_as_tex_does(markup: Element) -> None:
+    """ziamath would space a sign like a subtraction, and give a hat the width of a word."""
+    for parent in markup.iter():
+        for before, element in zip([None, *parent], parent, strict=False):
+            if element.tag.endswith("mo") and element.text == "\u0302":
+                element.text = "\u02c6"
+                element.set("stretchy", "false")
+            elif element.tag.endswith("mo") and element.text in ("−", "+", "±"):
+                is_opening = before is not None and before.tag.endswith("mo")
+                if before is None or (is_opening and before.text not in (")", "]", "|", "‖")):
+                    element.attrib |= {"lspace": "0em", "rspace": "0em"}
+            elif element.text == "∂":
+                element.attrib |= {"lspace": "0em", "rspace": "0em"}
+            elif element.text == "×" and not parent.get("mathcolor"):
+                element.attrib |= {"lspace": "0.22em", "rspace": "0.22em"}
+
+
 def _drawn(source: str, is_inline: bool) -> Element:
     import ziamath  # A third of a second, which most launches can do without.
     from ziamath.tex import tex2mml
@@ -82,6 +99,7 @@ def _drawn(source: str, is_inline: bool) -> Element:
             raise LrvizError(f"{unknown[0]} is not a LaTeX command that lrviz knows")
         if _depth(markup) > DEEPEST:
             raise LrvizError("it is nested too deeply")
+        _space_as_tex_does(markup)
         return ziamath.Math(markup, size=UNITS, margin=0).svgxml()
     except LrvizError:
         raise

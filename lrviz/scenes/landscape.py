@@ -75,7 +75,7 @@ def _heights(
 ) -> Items:
     """J on those contours that have a clear place for it, as near the top as there is one."""
     if optimum is not None:
-        name_room = np.array([0, theme.px(16) * view.span[1] / view.height])
+        name_room = np.array([0, theme.px(22) * view.span[1] / view.height])
         path = np.vstack([path, optimum - name_room, optimum + name_room])
     items: Items = {}
     taken, clearance = view.to_pixels(path), np.array([theme.px(60), theme.px(22)])
@@ -150,8 +150,9 @@ def _chord(terrain: Terrain, chord: Chord, view: Viewport, theme: Theme) -> tupl
 def _optimum(best: Floats, start: Floats, theme: Theme) -> Items:
     """Named on the side that the path does not come from."""
     above = float(start[1] <= best[1])
-    anchor, offset = (0.5, above), (0, theme.px(8) * (1 - 2 * above))
-    name = Label((plain("optimum"),), spot(best), theme.small_size, theme.text, anchor, offset)
+    anchor, offset = (0.5, above), (0, theme.px(12) * (1 - 2 * above))
+    text, size = plain("optimum"), theme.small_size
+    name = Label((text,), spot(best), size, theme.text, anchor, offset, background=theme.card)
     ring = Circles(best[None], theme.px(14), Stroke(theme.text, 0.6 * theme.main_line))
     return {"optimum": ring, "optimum label": name}
 
@@ -209,6 +210,7 @@ def landscape_scene(
     items |= _downhill(path[-1], frame.fit.gradient.ravel()[list(terrain.pair)], view, theme)
     items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)
 
-    items |= {key: items.pop(key) for key in list(items) if key.startswith(("inset", "profile"))}
+    on_top = "optimum label", "inset", "profile"
+    items |= {key: items.pop(key) for key in list(items) if key.startswith(on_top)}
     across, upright = (plain(names.get(index, "")) for index in terrain.pair)
     return Scene(view, items, (x_axis(across, view, theme), y_axis(upright, view, theme, gap=30)))

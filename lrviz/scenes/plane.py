@@ -12,6 +12,7 @@ from lrviz.scenes.viewport import Viewport
 MARGIN = 0.1
 BLANK_REACH = 5.0
 ROW_HEIGHT = 0.06
+RING_ROOM = 0.13
 # Spans within this ratio are taken to be in like units.
 LIKE_UNITS = 3.0
 
@@ -76,7 +77,7 @@ class Camera:
         view = replace(self.box, width=width, height=height)
         if dataset.feature_count == 1:
             lowest = min(0.0, float(label_heights(len(dataset.slots)).min()))
-            return replace(view, bottom=lowest - ROW_HEIGHT, top=1 + ROW_HEIGHT)
+            return replace(view, bottom=lowest - RING_ROOM, top=1 + RING_ROOM)
         equal = view.with_equal_aspect()
         # In a plot of a very different shape, equal units would squeeze the points into a strip.
         is_roomy = (equal.span <= LIKE_UNITS * view.span).all()

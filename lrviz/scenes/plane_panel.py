@@ -37,7 +37,7 @@ def plane_view(dataset: Dataset, look: Look, width: float, height: float) -> Vie
 
 
 def _with_line(scene: Scene, dataset: Dataset, theme: Theme) -> Scene:
-    view, stroke = scene.view, Stroke(theme.problem, theme.main_line)
+    view, stroke = scene.view, Stroke(theme.runs[3], theme.main_line)
     ends = np.array([view.left, view.right])
     line = np.column_stack([ends, least_squares(dataset.X[:, 0], dataset.labels, ends)])
     items = {

@@ -9,6 +9,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.links import sigmoid, softplus
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.axes import x_axis, y_axis
+from lrviz.scenes.likelihood import likelihood_scene
 from lrviz.scenes.primitives import (
     Circles,
     Items,
@@ -20,17 +21,13 @@ from lrviz.scenes.primitives import (
     Stroke,
     level_lines,
 )
-from lrviz.scenes.sheet import Sheet
 from lrviz.scenes.sigmoid import MOST_MARKERS
-from lrviz.scenes.text import formula, formula_number, plain
+from lrviz.scenes.text import formula, plain
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Fit, Frame
-from lrviz.training.working import log_likelihood
 
 Y_HAT = "𝑦\u0302"
-# The logarithm below which float64 has only 0.
-UNDERFLOW = -745.13
 # Room for a least-squares line to be seen leaving [0, 1].
 LINE_HEIGHTS = -0.45, 1.45
 
@@ -144,26 +141,6 @@ def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme:
     return Scene(view, items, scene.axes, plain("a straight line leaves [0, 1]"))
 
 
-def _likelihood(frame: Frame, fit: Fit, width: float, height: float, theme: Theme) -> Scene:
-    rows, total = frame.stage.training_rows, log_likelihood(frame, fit)
-    product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
-    sheet = Sheet(4, width, height, theme)
-    shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, 99) if product else 0}")
-    sheet.write("product", shown + plain("" if product else ": too small for float64"), 0)
-    sheet.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
-    sheet.write(
-        "mean",
-        formula(f"−Σ / {len(rows):,} = {formula_number(-total / len(rows))}")
-        + plain(", the log loss"),
-        2,
-    )
-    if product and total / len(rows) < -1e-6:
-        count = float(f"{UNDERFLOW * len(rows) / total:.2g}")
-        words = plain(f"∏ would round to 0 at about {count:,.0f} points")
-        sheet.write("limit", words, 3, colour=theme.muted)
-    return sheet.scene()
-
-
 def reading_scene(
     name: str, usual: Scene, frame: Frame | None, slot: int, selected: int | None, theme: Theme
 ) -> Scene:
@@ -174,7 +151,7 @@ def reading_scene(
     if name == "line":
         return _with_least_squares(usual, frame, frame.fit, index, theme)
     if name == "likelihood":
-        return _likelihood(frame, frame.fit, width, height, theme)
+        return likelihood_scene(frame, frame.fit, width, height, theme)
     reading = READINGS[name]
     view = Viewport(-reading.reach, reading.reach, *reading.heights, width, height)
     return _curve_scene(reading, frame, frame.fit, index, frame.point_of(selected), view, theme)

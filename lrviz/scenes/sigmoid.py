@@ -1,5 +1,7 @@
 """The sigmoid panel: every point at its z, for one class against the rest."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
@@ -77,12 +79,13 @@ def sigmoid_scene(
         other = theme.classes[dataset.slots[1 - index]] if len(dataset.slots) == 2 else theme.muted
         colours = theme.classes[dataset.slots[index]], other
         items = _histograms(z, is_positive, colours, view) | items
-    items |= captions
     current = frame.point_of(selected)
     if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
         current = frame.fit.batch[0]
     if current is not None:
         items |= _error_bar(z[current], float(is_positive[current]), view, theme)
+        captions = {key: replace(each, background=theme.card) for key, each in captions.items()}
+    items |= captions
 
     if family is BINARY:
         title = formula("𝑧")
@@ -124,7 +127,7 @@ def _meaning(y: int, name: str) -> Text:
 
 def _captions(
     name: str, rest: str, half: Text, threshold: float, view: Viewport, theme: Theme
-) -> Items:
+) -> dict[str, Label]:
     """In the corners that the curve leaves empty."""
     inset, size, room = theme.px(6), theme.small_size, view.width * 0.42
 
@@ -176,6 +179,7 @@ def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
             theme.small_size,
             theme.accent,
             anchor=(1, 1),
-            offset=(-theme.px(6), -theme.px(2)),
+            offset=(-theme.px(6), -theme.px(4)),
+            background=theme.card,
         ),
     }

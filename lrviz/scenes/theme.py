@@ -88,7 +88,7 @@ LIGHT = Theme(
     runs=("#1a2030", "#c2188f", "#00705a", "#5b3fe0"),
     classes=(
         "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
-        "#56b4e9", "#5d3a9b", "#7f8c00", "#8c4a14", "#4d4d4d",
+        "#56b4e9", "#5030a0", "#809838", "#8c4a14", "#4d4d4d",
     ),
 )  # fmt: skip
 DARK = Theme(
@@ -105,7 +105,7 @@ DARK = Theme(
     runs=("#eef0f6", "#ff7ad4", "#5fe0b8", "#b3a2ff"),
     classes=(
         "#3d9be0", "#f57c2e", "#22c493", "#e493c0", "#f5c531",
-        "#9fdcff", "#a585ee", "#b4c43a", "#c79468", "#c4c4c4",
+        "#9fdcff", "#a898d8", "#b0c860", "#c79468", "#c8e0c0",
     ),
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

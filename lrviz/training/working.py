@@ -19,11 +19,11 @@ def errors(frame: Frame, fit: Fit) -> Floats:
     return predicted - family.targets(frame.dataset.labels, class_count)
 
 
-def log_likelihood(frame: Frame, fit: Fit) -> float:
-    """Σ ln P(y|x) over the training points."""
+def log_factors(frame: Frame, fit: Fit) -> Floats:
+    """ln P(y|x) of each training point."""
     rows = frame.stage.training_rows
     logs = fit.model.family.log_probabilities(fit.scores[:, rows])
-    return float(logs[frame.dataset.labels[rows], np.arange(len(rows))].sum())
+    return logs[frame.dataset.labels[rows], np.arange(len(rows))]
 
 
 def step_points(frame: Frame, fit: Fit) -> Ints:

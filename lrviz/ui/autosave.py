@@ -42,6 +42,16 @@ class Slot:
         name = quote(title, safe=" ", errors="replace")[:LONGEST_TITLE]
         return Slot(folder() / f"{os.urandom(6).hex()}-{name}{SUFFIX}")
 
+    @staticmethod
+    def first_free(stem: str, suffix: str) -> "Slot":
+        """The same file every time, unless another window has it."""
+        with suppress(OSError):
+            folder().mkdir(parents=True, exist_ok=True)
+        slots = (Slot(folder() / f"{stem}-{number}{suffix}") for number in range(1, MOST_KEPT))
+        return next((slot for slot in slots if slot.was_free), None) or Slot(
+            folder() / (stem + suffix)
+        )
+
     def release(self) -> None:
         self._lock.unlock()
 

@@ -212,7 +212,7 @@ class Documents(QObject):
         if self._may_quit or not self.has_unsaved_changes:
             return True
         self._driver.do(self._workspace.pause)
-        ask_to_save(self._window, self.title, answered)
+        ask_to_save(self._window, self.title, "quitting", answered)
         return False
 
     def close(self) -> None:

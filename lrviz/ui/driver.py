@@ -70,7 +70,11 @@ class Driver(QObject):
         return next((job for job in reversed(self._jobs) if job.is_active), None)
 
     def start(
-        self, title: str, work: Callable[[Progress], Any], done: Callable[[Any], object]
+        self,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object] | None = None,
     ) -> None:
         """Do slow work off the GUI thread, with its progress shown. `done` gets the result."""
 
@@ -78,7 +82,7 @@ class Driver(QObject):
             self.workspace.notice = None
             self.do(done, result)
 
-        job = Job(self, work, finish, self.refuse, self.worker.give_way)
+        job = Job(self, work, finish, failed or self.refuse, self.worker.give_way)
         job.advanced.connect(self.redraw)
         self._jobs = [*(each for each in self._jobs if each.is_active), job]
         self.say(f"{title}…")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from lrviz.scenes.theme import LIGHT, THEMES, Theme
 from lrviz.ui import style
 from lrviz.ui.actions import Actions
+from lrviz.ui.authoring import Author
 from lrviz.ui.controls.guidance import GuidanceLine
 from lrviz.ui.controls.lesson_card import LessonCard
 from lrviz.ui.controls.sidebar import Sidebar
@@ -69,6 +70,7 @@ class MainWindow(QMainWindow):
         self.panels = self.board.panels
         self.lecture = Lecture(self.driver, self.board, self.chooser)
         self.files = Files(self, self.driver, self.chooser, self.documents, self.lecture)
+        self.author = Author(self, self.driver, self.chooser, self.board, self.lecture)
         self.presenter = Presenter(self, self.driver, self._restyle)
         self.commands = Actions(self, self.driver, menus_of(self))
         self.sigmoid_panel.reading.setMenu(self.commands.menus["Sigmoid panel"])
@@ -168,4 +170,5 @@ class MainWindow(QMainWindow):
         """Ends the work with no question asked. What is unsaved is autosaved."""
         if self.driver.worker.is_running:
             self.documents.close()
+            self.author.close()
             self.driver.stop()

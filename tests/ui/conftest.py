@@ -140,6 +140,7 @@ def start(qtbot, tmp_path, monkeypatch):
         if arguments and isinstance(arguments[0], str):
             preparation_from(arguments)(window)
         window.show()
+        window.resize(*size)  # Full screen would otherwise be as small as Qt's pretend one.
         user = User(qtbot, window)
         user.return_to_window()
         return user

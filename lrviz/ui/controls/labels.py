@@ -56,7 +56,7 @@ class LiveText(QWidget, Themed):
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        return QSize(round(text_width(self._widest, self.theme.body_size)) + 2, self.theme.px(30))
+        return QSize(int(text_width(self._widest, self.theme.body_size)) + 3, self.theme.px(30))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, side = self.theme, float(self._align_right)

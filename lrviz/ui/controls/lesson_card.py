@@ -27,6 +27,7 @@ from lrviz.ui.view import Themed, View, column, row
 
 # Of the window's height.
 LARGEST_SHARE = 0.36
+TITLE_SIZE = 20
 MARGINS = (18, 7, 14, 9)
 
 
@@ -52,7 +53,7 @@ class LessonCard(View):
         self._lecture = lecture
         self._sized_for: tuple[object, ...] = ()
         self.setObjectName("card")
-        self.title, self.place = LiveText(size=19), LiveText(plain(" "), align_right=True)
+        self.title, self.place = LiveText(size=TITLE_SIZE), LiveText(plain(" "), align_right=True)
         self.words, self.buttons = _Words(), QWidget()
         self.previous = Button("", symbol="left").bound_to(actions["previous page"])
         self.next = Button("Next", symbol="right", trailing=True).bound_to(actions["next page"])
@@ -108,7 +109,9 @@ class LessonCard(View):
 
         count = f"{self._lecture.index + 1} / {len(rehearsed.showings)}"
         title, place = bold(page.title), plain(f"{numbered_title(rehearsed.lesson)}   ·   {count}")
-        needed = text_width(title, self.theme.px(19)) + text_width(place, self.theme.body_size)
+        needed = text_width(title, self.theme.px(TITLE_SIZE)) + text_width(
+            place, self.theme.body_size
+        )
         taken = self.theme.px(30) + self.buttons.sizeHint().width() * self.buttons.isVisible()
         place = place if needed + taken <= self.words.width() else plain(count)
         self.title.show_text(title)

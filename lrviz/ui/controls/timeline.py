@@ -22,7 +22,7 @@ class Timeline(View):
         self.setLayout(layout)
 
     def inputs(self) -> tuple[object, ...]:
-        return (self.workspace.frame,)
+        return self.workspace.frame, self.workspace.look.model_hidden
 
     def draw(self) -> None:
         frame = self.workspace.frame
@@ -30,7 +30,7 @@ class Timeline(View):
         in_batches = frame is not None and frame.settings.points_per_step is not None
         self.step.show_text(bold(f"Step {step:,}"))
         self.epoch.show_text(plain(f"Epoch {epoch:,.{2 * in_batches}f}"))
-        accuracy = frame.accuracy() if frame else None
+        accuracy = frame.accuracy() if frame and not self.workspace.look.model_hidden else None
         name = "Training accuracy" if frame and frame.settings.holdout else "Accuracy"
         self.accuracy.make_room_for(plain(f"{name} 100.0 %"))
         self.accuracy.show_text(() if accuracy is None else plain(f"{name} {100 * accuracy:.1f} %"))

@@ -1,24 +1,23 @@
 """A dialog whose preview is made in the background."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QObject, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QSizePolicy, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
 from lrviz.scenes.theme import LIGHT
+from lrviz.ui import style
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.controls.labels import label, set_tone
 from lrviz.ui.controls.progress import ProgressBar
 from lrviz.ui.driver import Driver
 from lrviz.ui.jobs import Job
 from lrviz.ui.view import Themed, column, row
-
-SIZE = (1060, 680)
-FORM_WIDTH = 280
 
 
 def combo_box(name: str) -> QComboBox:
@@ -34,19 +33,41 @@ def titled(field: QWidget) -> QWidget:
     return both
 
 
+class Picture(QWidget, Themed):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.image.isNull():
+            return
+        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
+        fitted = self.image.scaled(self.size() * ratio, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+        box = QRectF(0, 0, fitted.width() / ratio, fitted.height() / ratio)
+        box.moveCenter(QRectF(self.rect()).center())
+        with QPainter(self) as painter:
+            painter.drawImage(box.toRect(), fitted)
+            painter.setPen(QColor(self.theme.border))
+            painter.drawRect(box.toRect().adjusted(0, 0, -1, -1))
+
+
 class PreviewDialog(QDialog):
     """A form on the left, its preview on the right, and a message above the buttons."""
 
+    usual_size, form_width = (1060, 680), 280
+
     def __init__(self, window: QWidget, driver: Driver, title: str, action: str) -> None:
         super().__init__(window)
-        self.theme, self._driver = getattr(window, "theme", LIGHT), driver
+        # The text of a presentation would leave a form no room.
+        scale = style.scale_for(window.width(), window.height())
+        self.theme = replace(getattr(window, "theme", LIGHT), scale=scale, is_projected=False)
+        self.setStyleSheet(style.style_sheet(self.theme))
+        self._driver = driver
         self._job: Job | None = None
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         room = window.screen().availableSize() * 0.94
-        self.resize(
-            min(self.theme.px(SIZE[0]), room.width()), min(self.theme.px(SIZE[1]), room.height())
-        )
+        self.resize(QSize(*map(self.theme.px, self.usual_size)).boundedTo(room))
         self.message, self.progress = label("", "guidance"), ProgressBar()
         self.message.setWordWrap(True)
         self.confirm, self.cancel = Button(action, "primary"), Button("Cancel")
@@ -57,7 +78,7 @@ class PreviewDialog(QDialog):
     def arrange(self, form: QLayout, preview: QLayout, *more_buttons: QWidget) -> None:
         left = QWidget()
         left.setLayout(form)
-        left.setFixedWidth(self.theme.px(FORM_WIDTH))
+        left.setFixedWidth(self.theme.px(self.form_width))
         buttons = row(self.progress, None, *more_buttons, self.cancel, self.confirm)
         whole = column(row(left, preview, gap=16), self.message, buttons, margins=(16, 14, 16, 14))
         whole.setStretch(0, 1)

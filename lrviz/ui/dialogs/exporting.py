@@ -4,8 +4,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal, SignalInstance
-from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QSignalBlocker, Signal, SignalInstance
+from PySide6.QtGui import QFontDatabase, QImage
 from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QStackedLayout, QWidget
 
 from lrviz.core.errors import LrvizError
@@ -24,9 +24,9 @@ from lrviz.scenes.theme import THEMES
 from lrviz.training.experiment import Experiment
 from lrviz.ui.controls.buttons import Button, Segmented
 from lrviz.ui.controls.labels import label
-from lrviz.ui.dialogs.dialog import PreviewDialog, titled
+from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, titled
 from lrviz.ui.driver import Driver
-from lrviz.ui.view import Themed, column, row
+from lrviz.ui.view import column, row
 
 
 @dataclass(frozen=True)
@@ -61,24 +61,6 @@ class Order:
         return str(self.export.panel) if self.is_picture else self.kind
 
 
-class _Picture(QWidget, Themed):
-    def __init__(self) -> None:
-        super().__init__()
-        self.image = QImage()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.image.isNull():
-            return
-        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
-        fitted = self.image.scaled(self.size() * ratio, Qt.AspectRatioMode.KeepAspectRatio, smooth)
-        box = QRectF(0, 0, fitted.width() / ratio, fitted.height() / ratio)
-        box.moveCenter(QRectF(self.rect()).center())
-        with QPainter(self) as painter:
-            painter.drawImage(box.toRect(), fitted)
-            painter.setPen(QColor(self.theme.border))
-            painter.drawRect(box.toRect().adjusted(0, 0, -1, -1))
-
-
 class ExportDialog(PreviewDialog):
     """`orders` holds the last choices for each kind of export, from one dialog to the next."""
 
@@ -107,7 +89,7 @@ class ExportDialog(PreviewDialog):
             self._number(name, SMALLEST_SIDE, LARGEST_SIDE) for name in ("Width", "Height")
         ]
         self.frames = self._number("Frames, at most", 2, MOST_FRAMES)
-        self.picture, self.text, self.copy = _Picture(), QPlainTextEdit(), Button("Copy")
+        self.picture, self.text, self.copy = Picture(), QPlainTextEdit(), Button("Copy")
         self._arrange()
         self.confirm.clicked.connect(lambda: self._hand_over(self.save_wanted))
         self.copy.clicked.connect(lambda: self._hand_over(self.copy_wanted))

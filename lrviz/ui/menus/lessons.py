@@ -54,5 +54,11 @@ def lessons_menu(window: "MainWindow") -> Menu:
             Menu("&Go to a page", [], pages),
             Action("handout", "Export a PDF &handout…", lecture.ask_for_handout, (), is_open),
             Action("leave lesson", "&Leave the lesson", lecture.leave, ("Ctrl+W",), is_open),
+            None,
+            Action("add page", "Add this &view as a page…", window.author.add_view, ("Ctrl+L",)),
+            Action("edit lesson", "&Edit my lesson…", window.author.edit, ("Ctrl+Shift+L",)),
+            Action(
+                "adopt lesson", "Edit a &copy of this lesson…", window.author.adopt, (), is_open
+            ),
         ],
     )

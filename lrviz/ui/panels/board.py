@@ -42,7 +42,7 @@ class Board(QWidget, Themed):
         self.chosen: tuple[str, ...] = ()
         self.enlarged: str | None = None
         self.tabs = {name: self._put_tabs_on(name, tabbed) for name in tabbed}
-        self._columns = column(data), column(*stacked.values(), *tabbed.values(), gap=GAP)
+        self._columns = column(data, gap=GAP), column(*stacked.values(), *tabbed.values(), gap=GAP)
         self._row = row(*self._columns, gap=GAP)
         self.setLayout(self._row)
         for name, panel in self.panels.items():
@@ -144,12 +144,14 @@ class Board(QWidget, Themed):
             if name not in shown:
                 panel.hide()
                 panel.set_place(False, False)
-        for place, name in enumerate(shown):
-            panel = self.panels[name]
-            self._columns[place > 0].addWidget(panel, panel.stretch)
-            panel.set_place(name == self.enlarged, is_alone=place == 0 or len(shown) == 2)
-            panel.show()
-        is_even = bool(self.chosen) and len(shown) == 2
+        is_even = bool(self.chosen) and len(shown) % 2 == 0
+        split = len(shown) // 2 if is_even else 1
+        for layout, names in zip(self._columns, (shown[:split], shown[split:]), strict=True):
+            for name in names:
+                panel = self.panels[name]
+                layout.addWidget(panel, 1 if self.chosen else panel.stretch)
+                panel.set_place(name == self.enlarged, bool(self.chosen) or len(names) == 1)
+                panel.show()
         shares = (1, 1) if is_even else (NARROW, WIDE) if self.enlarged else (WIDE, NARROW)
         self._row.setStretch(0, shares[0])
         self._row.setStretch(1, shares[1] * (len(shown) > 1))

@@ -28,8 +28,8 @@ class ClassesPanel(Panel):
     def _wanted_height(self) -> int:
         wanted = preferred_height(len(self.workspace.dataset.slots), self.theme)
         column = self.parentWidget()
-        if column and self.is_alone:
-            return column.height()
+        if self.fills:
+            return self.height()
         most = round(LARGEST_SHARE * column.height()) if column else wanted
         return min(wanted + self.theme.px(HEADING_HEIGHT), most)
 

@@ -57,7 +57,7 @@ class Panel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.setObjectName("card")
-        self.is_enlarged, self.is_alone, self._window_theme = False, False, self.theme
+        self.is_enlarged, self.fills, self._window_theme = False, False, self.theme
         self._title_controls: QWidget | None = None
         self.enlarger = Button("", "corner", "enlarge")
         self.enlarger.setToolTip("Enlarge this panel, or put it back (Z)")
@@ -99,10 +99,10 @@ class Panel(View):
         super().set_theme(theme)
         self.plot.set_theme(theme)
 
-    def set_place(self, is_enlarged: bool, is_alone: bool) -> None:
-        """`is_alone` in its column."""
-        self.is_alone = is_alone
-        is_fixed = not (self.stretch or is_alone)
+    def set_place(self, is_enlarged: bool, fills: bool) -> None:
+        """With `fills`, it takes the height that it is given and not the one that it wants."""
+        self.fills = fills
+        is_fixed = not (self.stretch or fills)
         upright = QSizePolicy.Policy.Fixed if is_fixed else QSizePolicy.Policy.Ignored
         self.setSizePolicy(QSizePolicy.Policy.Ignored, upright)
         if is_enlarged != self.is_enlarged:

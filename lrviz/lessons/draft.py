@@ -1,0 +1,65 @@
+"""A lesson that a teacher is making. Every page of it stands alone."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lrviz.core.errors import LrvizError
+from lrviz.lessons.lesson import MOST_PAGES, Lesson, Page
+
+EMPTY = Lesson("My lesson", "", ())
+
+
+class Draft:
+    """`index` is the page being written. `saved` is the lesson as it was last put in a file."""
+
+    def __init__(self, lesson: Lesson = EMPTY, is_saved: bool = True) -> None:
+        self.lesson, self.index = lesson, len(lesson.pages) - 1
+        self.saved = lesson if is_saved else EMPTY
+        self.path: Path | None = None
+        self._removed: list[tuple[int, Page]] = []
+
+    @property
+    def page(self) -> Page | None:
+        return self.lesson.pages[self.index] if self.lesson.pages else None
+
+    @property
+    def has_unsaved_pages(self) -> bool:
+        return bool(self.lesson.pages) and self.lesson is not self.saved
+
+    @property
+    def can_put_back(self) -> bool:
+        return bool(self._removed)
+
+    def _splice(self, start: int, stop: int, *pages: Page) -> None:
+        own = self.lesson.pages
+        self.lesson = replace(self.lesson, pages=(*own[:start], *pages, *own[stop:]))
+
+    def retitle(self, title: str) -> None:
+        self.lesson = replace(self.lesson, title=title)
+
+    def insert(self, page: Page, index: int | None = None) -> None:
+        """At the end, unless told where."""
+        count = len(self.lesson.pages)
+        if count >= MOST_PAGES:
+            raise LrvizError(f"The limit is {MOST_PAGES} pages a lesson.")
+        self.index = count if index is None else min(index, count)
+        self._splice(self.index, self.index, page)
+
+    def revise(self, **changes: Any) -> None:
+        self._splice(self.index, self.index + 1, replace(self.lesson.pages[self.index], **changes))
+
+    def move(self, direction: int) -> None:
+        page, target = self.lesson.pages[self.index], self.index + direction
+        self._splice(self.index, self.index + 1)
+        self.insert(page, max(target, 0))
+
+    def remove(self) -> None:
+        self._removed.append((self.index, self.lesson.pages[self.index]))
+        self._splice(self.index, self.index + 1)
+        self.index = min(self.index, len(self.lesson.pages) - 1)
+
+    def put_back(self) -> None:
+        index, page = self._removed[-1]
+        self.insert(page, index)
+        self._removed.pop()

@@ -1,0 +1,186 @@
+"""Making a lesson from views of the window. The draft outlives the window, saved or not."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Progress, watched
+from lrviz.lessons.capture import page_of_view, standing_alone, stands_alone
+from lrviz.lessons.draft import Draft
+from lrviz.lessons.lesson import SUFFIX, Lesson, Page, load_lesson, save_lesson
+from lrviz.lessons.rehearsal import rehearse
+from lrviz.ui import autosave
+from lrviz.ui.dialogs.files import FileChooser, file_name
+from lrviz.ui.dialogs.lesson_editor import LessonEditor
+from lrviz.ui.dialogs.questions import ask_to_save
+from lrviz.ui.driver import Driver
+from lrviz.ui.jobs import Job
+from lrviz.ui.lecture import Lecture
+from lrviz.ui.panels.board import Board
+
+AUTOSAVE_MS = 1500
+
+
+class Author(QObject):
+    def __init__(
+        self, window: QWidget, driver: Driver, chooser: FileChooser, board: Board, lecture: Lecture
+    ) -> None:
+        super().__init__(window)
+        self._window, self._driver, self._chooser = window, driver, chooser
+        self._board, self._lecture = board, lecture
+        self.draft = Draft()
+        self._slot: autosave.Slot | None = None
+        self._kept = self.draft.lesson
+        self._keeping: Job | None = None
+        self._timer = QTimer(self, interval=AUTOSAVE_MS, singleShot=True)
+        self._timer.timeout.connect(self._keep)
+
+    def _with_draft(self, then: Callable[[], None]) -> None:
+        """The first time, it is fetched from where the last window left it."""
+
+        def fetch(_progress: Progress) -> Lesson | None:
+            try:
+                lesson = load_lesson(slot.path)
+            except LrvizError:
+                return None  # There is none, as a rule.
+            return lesson if all(map(stands_alone, lesson.pages)) else None
+
+        def take(lesson: Lesson | None) -> None:
+            if self._slot is None:
+                self._slot, self.draft = slot, Draft(lesson, False) if lesson else Draft()
+                self._kept = self.draft.lesson
+            then()
+
+        if self._slot:
+            then()
+        else:
+            slot = autosave.Slot.first_free("draft", SUFFIX)
+            self._driver.start("Opening your lesson", fetch, take)
+
+    def _keep(self) -> None:
+        if self._keeping:
+            self._keeping.finish()
+        lesson, slot = self.draft.lesson, self._slot
+        if slot and lesson is not self._kept:
+            self._kept, give_way = lesson, self._driver.worker.give_way
+            self._keeping = Job(
+                self, lambda _: save_lesson(lesson, slot.path), id, self._driver.refuse, give_way
+            )
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._keep()
+        if self._keeping:
+            self._keeping.finish()
+        if self._slot:
+            self._slot.release()
+
+    def add_view(self) -> None:
+        workspace = self._driver.workspace
+        workspace.pause()
+        experiment, look, panels = workspace.lend(), workspace.look.to_keep(), self._board.views
+
+        def add(page: Page) -> None:
+            self.draft.insert(page)
+            self._open_editor()
+
+        self._driver.start(
+            "Adding the page",
+            lambda progress: page_of_view(experiment.result(), look, panels, progress),
+            lambda page: self._with_draft(lambda: add(page)),
+        )
+
+    def edit(self) -> None:
+        self._with_draft(self._open_editor)
+
+    def adopt(self) -> None:
+        """The open lesson becomes the draft."""
+        rehearsed, index = self._lecture.rehearsed, self._lecture.index
+        if rehearsed is None:
+            return
+
+        def copy(progress: Progress) -> Lesson:
+            pages = map(standing_alone, watched(rehearsed.showings, progress))
+            return replace(rehearsed.lesson, pages=tuple(pages))
+
+        def take(lesson: Lesson) -> None:
+            draft = Draft(lesson)
+            draft.index = index
+            self._replace_draft(draft)
+
+        def start() -> None:
+            if rehearsed.lesson is self.draft.lesson:
+                self._open_editor()
+            else:
+                self._driver.start("Copying the lesson", copy, take)
+
+        self._with_draft(start)
+
+    def _replace_draft(self, draft: Draft) -> None:
+        def go_on() -> None:
+            self.draft = draft
+            self._open_editor()
+
+        def answered(answer: QMessageBox.StandardButton) -> None:
+            if answer == QMessageBox.StandardButton.Save:
+                self._save(self._window, self._driver.refuse, lambda _: go_on())
+            elif answer == QMessageBox.StandardButton.Discard:
+                go_on()
+
+        if self.draft.has_unsaved_pages:
+            ask_to_save(self._window, f"“{self.draft.lesson.title}”", "starting another", answered)
+        else:
+            go_on()
+
+    def _save(
+        self, parent: QWidget, failed: Callable[[LrvizError], None], done: Callable[[str], None]
+    ) -> None:
+        """Only a lesson that plays is saved, so that no student gets a faulty one."""
+        draft, lesson = self.draft, self.draft.lesson
+
+        def write(path: Path) -> None:
+            def work(progress: Progress) -> None:
+                rehearse(lesson, progress)
+                save_lesson(lesson, path)
+
+            def note(_result: None) -> None:
+                draft.saved, draft.path = lesson, path
+                self._chooser.remember(path)
+                done(f"Saved {path}. That one file is all that students need.")
+
+            # Not the dialog's own, so that closing the dialog cannot cancel it.
+            self._driver.start(f"Saving {path.name}", work, note, failed)
+
+        name = draft.path or file_name(lesson.title or "Lesson", SUFFIX)
+        self._chooser.ask_to_write("Save the lesson", name, SUFFIX, write, parent)
+
+    def _open_editor(self) -> None:
+        def tell(sentence: str, is_problem: bool = False) -> None:
+            self._driver.refuse(LrvizError(sentence)) if is_problem else self._driver.say(sentence)
+            for shown in self._window.findChildren(LessonEditor):
+                shown.say(sentence, is_problem)
+
+        def play() -> None:
+            lesson, index = self.draft.lesson, self.draft.index
+            editor.accept()
+            self._driver.start(
+                "Opening the lesson",
+                lambda progress: rehearse(lesson, progress),
+                lambda rehearsed: self._lecture.begin(rehearsed, index),
+            )
+
+        def begin_another() -> None:
+            editor.accept()
+            self._replace_draft(Draft())
+
+        editor = LessonEditor(self._window, self._driver, self.draft)
+        editor.edited.connect(self._timer.start)
+        editor.play.clicked.connect(play)
+        editor.new.clicked.connect(begin_another)
+        editor.save.clicked.connect(lambda: self._save(editor, lambda e: tell(str(e), True), tell))
+        self._timer.start()
+        editor.open()

@@ -1,0 +1,142 @@
+"""The fields of one page of a lesson."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QMenu, QPlainTextEdit, QWidget
+
+from lrviz.lessons import values
+from lrviz.lessons.capture import is_watched, last_step_of, watched
+from lrviz.lessons.draft import Draft
+from lrviz.lessons.lesson import LONGEST, MOST_PANELS, PANELS
+from lrviz.scenes.caption import Caption
+from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.labels import label
+from lrviz.ui.dialogs.dialog import titled
+from lrviz.ui.view import column, row
+
+VALUE_GROUPS = {
+    "The run": values.OF_THE_RUN,
+    "The weights": values.OF_THE_WEIGHTS,
+    "The selected point": values.OF_THE_POINT,
+    "Each class": values.OF_THE_CLASSES,
+}
+
+
+def line_edit(name: str, field: str, example: str = "") -> QLineEdit:
+    edit = QLineEdit(placeholderText=example, maxLength=LONGEST[field])
+    edit.setAccessibleName(name)
+    return edit
+
+
+def _text_edit(name: str, example: str) -> QPlainTextEdit:
+    edit = QPlainTextEdit(placeholderText=example, tabChangesFocus=True)
+    edit.setAccessibleName(name)
+    edit.setMinimumHeight(1)  # The preview needs the room more.
+    return edit
+
+
+class PageForm(QWidget):
+    """Writes into the draft's page at each keystroke."""
+
+    edited = Signal()
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft, self._is_showing = draft, False
+        self.title = line_edit("Page title", "title")
+        self.text = _text_edit("Caption", "Formulas go between dollars: the score $z$ is [[z]].")
+        self.formulas = _text_edit("Formulas, one a line", r"J = \frac{1}{m}\sum L = [[loss]]")
+        self.question = line_edit("Ask for a prediction", "question", "optional")
+        self.hint = line_edit("Something to try", "hint", "optional")
+        self.panels = {name: QCheckBox(name.capitalize()) for name in PANELS}
+        self.replay = QCheckBox("Play the training up to this step")
+        self.live = Button("Insert a live value", symbol="down", trailing=True)
+        self.live.setMenu(self._values_menu())
+        self._typed_in: QLineEdit | QPlainTextEdit = self.text
+
+        for line in (self.title, self.question, self.hint):
+            line.textEdited.connect(self._take_words)
+        for box in (self.text, self.formulas):
+            box.textChanged.connect(self._take_words)
+        for name, check in self.panels.items():
+            check.clicked.connect(partial(self._toggle_panel, name))
+        self.replay.clicked.connect(self._take_replay)
+        checks = list(self.panels.values())
+        self.setLayout(
+            column(
+                titled(self.title),
+                titled(self.text),
+                titled(self.formulas),
+                row(self.live, None),
+                titled(self.question),
+                titled(self.hint),
+                label("Panels", "heading"),
+                row(*(column(*checks[first : first + 3], gap=0) for first in (0, 3, 6))),
+                self.replay,
+                gap=5,
+            )
+        )
+
+    def _values_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setLayoutDirection(self.layoutDirection())
+        menu.aboutToShow.connect(self._note_focus)
+        for title, group in VALUE_GROUPS.items():
+            inner = menu.addMenu(title)
+            for name, value in group.items():
+                entry = inner.addAction(f"{value.meaning}\t[[{name}]]")
+                entry.triggered.connect(lambda _=False, name=name: self._insert(f"[[{name}]]"))
+        return menu
+
+    def _note_focus(self) -> None:
+        for field in (self.text, self.formulas, self.question):
+            if field is QApplication.focusWidget():
+                self._typed_in = field
+
+    def _insert(self, text: str) -> None:
+        field = self._typed_in
+        field.insert(text) if isinstance(field, QLineEdit) else field.insertPlainText(text)
+        field.setFocus()
+
+    def show_page(self) -> None:
+        page = self._draft.page
+        self.setEnabled(page is not None)
+        caption = page.caption if page else Caption()
+        self._is_showing = True
+        self.title.setText(page.title if page else "")
+        self.text.setPlainText(caption.text)
+        self.formulas.setPlainText("\n".join(caption.formulas))
+        self.question.setText(caption.question)
+        self.hint.setText(page.hint if page else "")
+        self._is_showing = False
+        self.replay.setChecked(bool(page and is_watched(page)))
+        self.replay.setEnabled(bool(page and last_step_of(page)))
+        self._show_panels()
+
+    def _show_panels(self) -> None:
+        shown = self._draft.page.panels if self._draft.page else ()
+        for name, check in self.panels.items():
+            check.setChecked(name in shown)
+            check.setEnabled(len(shown) > 1 if name in shown else len(shown) < MOST_PANELS)
+
+    def _revise(self, **changes: object) -> None:
+        if not self._is_showing:
+            self._draft.revise(**changes)
+            self.edited.emit()
+
+    def _take_words(self) -> None:
+        formulas = tuple(filter(None, map(str.strip, self.formulas.toPlainText().splitlines())))
+        caption = Caption(self.text.toPlainText(), self.question.text(), formulas)
+        self._revise(title=self.title.text(), caption=caption, hint=self.hint.text())
+
+    def _toggle_panel(self, name: str, is_on: bool) -> None:
+        if page := self._draft.page:
+            self._revise(
+                panels=tuple(each for each in page.panels if each != name) + (name,) * is_on
+            )
+            self._show_panels()
+
+    def _take_replay(self, is_on: bool) -> None:
+        if page := self._draft.page:
+            self._revise(commands=watched(page, is_on).commands)

@@ -1,0 +1,190 @@
+"""What lessons 5 to 8 say, page by page: each quotation, and whether it holds."""
+
+import numpy as np
+from scipy.special import expit
+
+from tests.cases import VALLEY_X, VALLEY_Y
+from tests.lessons.seen import ZS, exact_fit, near, price, slope, softplus
+
+
+def cross_entropy(a, b, c, d, e, f, g):
+    drawn, margins = c.items("sigmoid"), (2 * b.y - 1) * b.z
+    yield {
+        "minus the logarithm of the probability": near(a["point_loss"], -np.log(a["p_true"])),
+        "This is the cross-entropy": a.settings.loss == "cross-entropy",
+        "a yes, and the model is 95 % sure": a["y"] == 1 and near(a["p"], 0.95, 0.005),
+        r"L = -y\ln\hat y": near(a["loss"], price(a.p, a.y).mean()),
+    }
+    yield {
+        r"pays $\ln 2$ whichever": near([b["point_loss"], price(b["p"], 0)], np.log(2)),
+        "the price against the margin": near(
+            b.items("sigmoid")["points"].positions, np.c_[margins, price(b.p, b.y)]
+        ),
+    }
+    yield {
+        "More than sixty times": 60 < c["point_loss"] / a["point_loss"] < 70,
+        "adds about 1": near(c["dl_dz"], -1, 0.05) and near(softplus(1000), 1000),
+        "both stop at 1": max(drawn[key].points[:, 1].max() for key in ("squared", "0/1")) == 1,
+    }
+    yield {
+        r"\ln(1+e^z)": near(drawn["curve"].points[:, 1], softplus(-drawn["curve"].points[:, 0])),
+        r"\ln\sigma(z) = -\text{softplus}(-z)": near(np.log(expit(ZS)), -softplus(-ZS)),
+        r"L = \text{softplus}(z) - yz": near(price(d.p, d.y), softplus(d.z) - d.y * d.z),
+    }
+    yield {
+        "$s = +1$ and $s = -1$": e.look.reading == "loss ±1",
+        "one term covers both": near(price(e.p, e.y), softplus(-(2 * e.y - 1) * e.z)),
+        "its price is as before": e["y"] == 0 and e["point_loss"] == d["point_loss"],
+    }
+    yield {
+        "From about $z = 37$": 1 / (1 + np.exp(-36)) < 1 == 1 / (1 + np.exp(-37)),
+        "is infinite": f["z"] == 40 and 1 - f["p"] == 0,
+        "the loss is simply 40": f["point_loss"] == 40,
+    }
+    yield {
+        "the mean of what all the points pay": near(g["loss"], price(g.p, g.y).mean()),
+        "Two confident mistakes": np.sort(f.losses().ravel())[-2:].sum() > 0.9 * f.losses().sum(),
+        "backs down to a gentle curve": g.path[0, 0] == 20 and 0 < g.w[0] < 1,
+    }
+
+
+def mse(a, b, c, d, e, f, g):
+    def bulge(page):
+        heights = [page.loss(W) for W in np.linspace(*page.look.chord, 41)]
+        return (heights - np.linspace(heights[0], heights[-1], 41)).max()
+
+    around = 0.2 * np.c_[np.cos(ZS), np.sin(ZS)]
+    inset = d.items("landscape")["profile"].points[:, 1]
+    is_valley = sorted(zip(b.X[:, 0], b.y, strict=True)) == sorted(
+        zip(VALLEY_X, VALLEY_Y, strict=True)
+    )
+    yield {
+        "square the error": near(a["point_loss"], a["error"] ** 2),
+        "faces the wrong way": a.w[0] < 0 < exact_fit(a.X, a.y)[0] and a["p_true"] < 0.05,
+        "nearly flat there": abs(a["dl_dz"]) < 0.05 * abs(a["error"]),
+    }
+    yield {
+        "cross-entropy for every $w$ and $b$": is_valley and b.settings.loss == "cross-entropy",
+        "The inset follows it": "stays under" in b.words("landscape", "note"),
+        "cross-entropy is convex": b.is_convex(),
+        r"J(\text{midpoint}) \le": bulge(b) < 1e-12,
+    }
+    yield {
+        "bulges above the chord": c.look.chord == b.look.chord and bulge(c) > 0.1,
+        "it is not convex": "not convex" in c.words("landscape", "note") and not c.is_convex(),
+    }
+    yield {
+        "No.": d.path[0].tolist() == [-2, 0.3] and d.w[0] < 0,
+        "settles at $w = -3.35$": near(d.w, -3.35435, 5e-6) and near(d["loss"], 0.518304, 5e-7),
+        "every way out is uphill": all(d.loss(d.W + step) > d["loss"] for step in around),
+        "The inset shows this shallow valley": 0 < inset.argmin() < len(inset) - 1,
+        "all six outer points wrong": d.wrong[abs(d.X[:, 0]) > 1].tolist() == [True] * 6,
+    }
+    yield {
+        "From $w = 2$": e.path[0, 0] == 2 and e.settings.learning_rate == d.settings.learning_rate,
+        "far deeper": near(e["loss"], 0.166850, 5e-7) and near(e.gradient(), 0, 1e-6),
+        "depended on where we began": e.settings.loss == d.settings.loss and near(e.X, d.X),
+    }
+    yield {
+        "Not at all": f.path[0, 0] == -2 and near(f.W, exact_fit(f.X, f.y), 1e-5),
+        "It is steep": abs(f.gradient(f.path[0])[0]) > 100 * abs(d.gradient(f.path[0])[0]),
+        "turns round at once and settles at $w = 0.70$": f.path[2, 0] > 0 and near(f.w, 0.7, 0.005),
+    }
+    yield {
+        "ends in the same place": g.path[0, 0] == 2 and near(g.W, f.W, 1e-6),
+        "step by step": not near(g.path[1], g.W, 0.1) and (np.diff(g.curve) < 1e-15).all(),
+    }
+
+
+def chain_rule(a, b, c, d, e, f, g):
+    def pulls(page):
+        """By finite differences."""
+        at, ways = page.W[0], np.eye(3)
+        return [slope(lambda t, v=v: page.losses(at + t * v)[page.point, 0], 0) for v in ways]
+
+    moves = np.diff(g.path, axis=0)
+    rule = [-0.1 * ((expit(g.inputs @ W) - g.y) @ g.inputs) / len(g.y) for W in g.path[:-1]]
+    linear = slope(lambda w: ((w * g.X[:, 0] - g.y) ** 2).mean() / 2, 0.7)
+    yield {
+        "A weight changes the score": near(a["p"], expit(a.inputs[a.point] @ a.W[0])),
+        "a product of three slopes": near(pulls(a)[0], a["dl_dp"] * a["slope"] * a["x1"], 1e-7),
+        r"\frac{\partial L}{\partial w_j} =": near(
+            pulls(a)[1], a["dl_dp"] * a["slope"] * a["x2"], 1e-7
+        ),
+    }
+    yield {
+        "a fraction appears": near(b["dl_dp"], b["error"] / (b["p"] * b["q"])),
+        "a yes, it is negative": b["y"] == 1 and slope(lambda p: price(p, 1), b["p"]) < 0,
+    }
+    yield {
+        r"is $\hat y(1-\hat y)$": near(slope(expit, c["z"]), c["p"] * (1 - c["p"]), 1e-8),
+        "largest on the boundary": near(ZS[slope(expit, ZS).argmax()], 0),
+    }
+    yield {
+        "Neither.": 0.9 < abs(d["dl_dz"]) < 1,
+        "huge and the second tiny": abs(d["dl_dp"]) > 100 and d["slope"] < 0.01,
+        "leave the plain error": near(d["dl_dp"] * d["slope"], d["p"] - d["y"]),
+    }
+    yield {
+        "for $b$ it is 1": near(pulls(e)[2], e["error"], 1e-7),
+        "the error times the input": near(pulls(e)[:2], e["error"] * e.X[e.point], 1e-7),
+    }
+    yield {
+        "has no denominator": near(f["dl_dp"], 2 * f["error"]),
+        "The worst point": abs(f.p - f.y).argmax() == f.point,
+        "less than a fiftieth": abs(pulls(f)[2]) < abs(pulls(e)[2]) / 50,
+        r"2(\hat y - y)\,\hat y(1-\hat y)": near(
+            pulls(f)[2], 2 * f["error"] * f["p"] * f["q"], 1e-7
+        ),
+    }
+    yield {
+        "drives each step": near(moves, rule),
+        "the very same rule": near(linear, ((0.7 * g.X[:, 0] - g.y) * g.X[:, 0]).mean(), 1e-7),
+        "with no sigmoid": not near(g.p, g.z, 0.1),
+        r"w_j \leftarrow w_j - \alpha": g.settings.learning_rate == 0.1 and len(moves) == 60,
+    }
+
+
+def four_cases(a, b, c, d, e, f):
+    def push(page):
+        """The change in the point's score from a step on it alone."""
+        return -np.dot([page["pull1"], page["pull2"], page["dl_dz"]], page.inputs[page.point])
+
+    def distance(page):
+        return page["z"] / np.hypot(*page.w)
+
+    layers = [item for key, item in f.items().items() if key.startswith("points")]
+    size_at = {tuple(spot): layer.size for layer in layers for spot in layer.positions}
+    sizes, errors = np.array([size_at[tuple(x)] for x in f.X]), abs(f.p - f.y)
+    yield {
+        "in proportion to its error": near(a["pull1"], a["error"] * a["x1"]),
+        "a yes, and the model nearly agrees": a["y"] == 1 and a["p"] > 0.95,
+        "close to 0": -0.05 < a["error"] < 0,
+    }
+    yield {
+        "Close to $-1$": b["y"] == 1 and b["x1"] < 0 and b["error"] < -0.95,
+        "raises this point's score": push(b) > 0,
+        "and hard": push(b) > 20 * push(a),
+    }
+    yield {
+        "a no, and the model gives it a low": c["y"] == 0 and c["p"] < 0.05,
+        "close to 0": 0 < c["error"] < 0.05,
+        "very little say": abs(push(c)) < abs(push(d)) / 20,
+    }
+    yield {
+        "Close to $+1$": d["y"] == 0 and d["x1"] > 0 and d["error"] > 0.95,
+        "lowers the point's score": push(d) < 0,
+        r"No error can pass $\pm 1$": all(abs(expit(1000 * ZS) - y).max() <= 1 for y in (0, 1)),
+    }
+    yield {
+        "It drops to 0.86": e.step == 1 and e.point == d.point and near(e["p"], 0.86, 0.005),
+        "against the point's own coordinates": near(e.w - d.w, -0.1 * d["error"] * d.X[d.point]),
+        "towards it": 0 < distance(e) < distance(d),
+        r"\mathbf{w} \leftarrow": e.settings.optimizer == "sgd",
+    }
+    yield {
+        "larger the larger its error": (np.diff(sizes[errors.argsort()]) >= 0).all(),
+        "safely right shrink away": sizes[errors < 0.01].max() < 0.6 * sizes[f.wrong].min(),
+        "decide where it goes": errors[f.wrong | (abs(f.z) < 2)].sum() > 0.8 * errors.sum(),
+        r"\text{gradient} =": near(f.gradient(), (f.p - f.y) @ f.inputs / len(f.y), 1e-7),
+    }

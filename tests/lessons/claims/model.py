@@ -1,0 +1,193 @@
+"""What lessons 1 to 4 say, page by page: each quotation, and whether it holds."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from tests.lessons.seen import ZS, exact_fit, near, slope
+
+
+def fitted_line(page):
+    return np.polyfit(page.X[:, 0], page.y, 1)
+
+
+def drawn_line(page):
+    return np.polyfit(*page.items()["least squares"].ends[0].T, 1)
+
+
+def which(a, b, c, d, e, f):
+    curve = d.items()["curve 1"].points[:, 1]
+    yield {
+        "Regression asks how much": len(set(a.X[:, 0])) == len(a.X),
+        "Classification asks which": a.frame.dataset.classes == ("fail", "pass"),
+        "the hours of study across": a.frame.dataset.feature_names == ("hours",),
+        "No point lies between": set(a.items()["points"].positions[:, 1]) == {0, 1},
+        r"y = 1 \text{ for pass}": a.frame.dataset.classes[1] == "pass",
+    }
+    yield {
+        "least squares will fit a line": near(drawn_line(b), fitted_line(b)),
+        "could pass for a probability": 0 < b["line"] < 1,
+    }
+    yield {
+        "Add a pass at 10 hours": (len(c.X), c.X[-1, 0], c.y[-1]) == (len(b.X) + 1, 10, 1),
+        "There the line is above 1": np.polyval(drawn_line(c), 10) > 1,
+        "at 0 hours it is below 0": np.polyval(drawn_line(c), 0) < 0,
+        "No probability can be either": ((c.p >= 0) & (c.p <= 1)).all(),
+    }
+    yield {
+        "a straight line through an S-shaped": near(d["p"], expit(d.w[0] * 10 + d.b)),
+        "follows the same points": near(d.X, c.X) and near(d.W, exact_fit(d.X, d.y), 1e-4),
+        "never leaves the range": 0 < curve.min() < curve.max() < 1,
+    }
+    yield {
+        r"say pass wherever $\hat y \ge 0.5$": near(e.frame.fit.predicted, e.p >= 0.5),
+        "about 4.5 hours, the upright line": near(e.items()["boundary"].ends[0, :, 0], 4.5, 0.05),
+        "the 2 points": e.wrong.sum() == len(e.items()["misclassified"].positions) == 2,
+    }
+    yield {
+        "a regression, of a probability": near(f.p.mean(), f.y.mean(), 1e-7),
+        "a fixed function turns": near(f.items("sigmoid")["points"].positions, np.c_[f.z, f.p]),
+        "generalised linear": near(logit(f.p), f.inputs @ f.W[0]),
+    }
+
+
+def odds(a, b, c, d, e, f, g):
+    def odds_at(x):
+        return expit(c.w[0] * x + c.b) / expit(-c.w[0] * x - c.b)
+
+    slopes = slope(expit, ZS)
+    yield {
+        "probability $p$ of passing": a.frame.dataset.classes[1] == "pass" and a.point is not None,
+        "between 0 and 1": 0 < a.p.min() < a.p.max() < 1 and a.z.min() < 0 and a.z.max() > 1,
+        "Two steps": (b.look.reading, d.look.reading) == ("odds", "log-odds"),
+    }
+    yield {
+        "chance of passing over the chance of failing": near(b["odds"], b["p"] / (1 - b["p"])),
+        "start from 0 and have no upper limit": 0 < odds_at(-20) < 1e-9 and odds_at(30) > 1e9,
+        "about 2.7 times": near(b["odds"], 2.7, 0.05),
+    }
+    yield {
+        "from 2.72 to 7.39": near([b["odds"], c["odds"]], [2.72, 7.39], 0.005),
+        "An hour does not add": c["x1"] == b["x1"] + 1
+        and np.ptp(odds_at(ZS + 1) - odds_at(ZS)) > 1,
+        "by $e^w$, here 2.72, wherever": near(odds_at(ZS + 1) / odds_at(ZS), 2.72, 0.005),
+    }
+    yield {
+        "Odds below 1 have a negative logarithm": d["odds"] < 1 and d["z"] < 0,
+        "a linear score can match": near(np.diff(logit(expit(d.w[0] * ZS + d.b)), 2), 0, 1e-7),
+        "the log-odds are $z$": near(logit(d.p), d.z),
+        r"\ln\frac{p}{1-p} = z": near(np.log(d["p"] / d["q"]), d["z"]),
+    }
+    yield {
+        "the odds are $e^z$": near(e["odds"], np.exp(e["z"])),
+        "out comes the sigmoid": near(e["odds"] / (1 + e["odds"]), expit(e["z"])),
+        "the model's prediction": near(e.items("sigmoid")["current"].positions[0, 1], e["p"]),
+        r"\frac{1}{1+e^{-z}}": near(e["p"], 1 / (1 + np.exp(-e["z"]))),
+    }
+    yield {
+        "$1 - 0.0474$": (e["z"], f["z"]) == (-3, 3) and near(f["p"], 1 - 0.0474, 5e-5),
+        "swaps the chances": near([f["p"], f["q"]], [e["q"], e["p"]]),
+        r"\sigma(-z) = 1 - \sigma(z)": near(expit(-ZS), 1 - expit(ZS)),
+    }
+    yield {
+        "the product of the two probabilities": near(slopes, expit(ZS) * expit(-ZS), 1e-8),
+        "peaks at $z = 0$": near([ZS[slopes.argmax()], g["z"], g["p"]], [0, 0, 0.5]),
+        "nearly flat": g.items("sigmoid")["curve"].points[[0, -1], 1].max() < 0.01,
+        r"\le 1/4": slopes.max() <= 0.25 + 1e-9 and g["slope"] == 0.25,
+    }
+
+
+def linear(a, b, c, d, e, f, g, h):
+    def mistakes(page):
+        return (page.wrong & (page.y == 0)).sum(), (page.wrong & (page.y == 1)).sum()
+
+    def band(page):
+        first, last = (page.items()[f"contour {p}"].ends[0, 0] @ page.w for p in (0.1, 0.9))
+        return (last - first) / np.hypot(*page.w)
+
+    arrow = np.diff(b.items()["arrow"].ends[0], axis=0)[0]
+    along = np.diff(b.items()["boundary"].ends[0], axis=0)[0]
+    yield {
+        r"which is when $z \ge 0$": near(a.frame.fit.predicted, a.z >= 0),
+        "the boundary $z = 0$ is a straight line": near(a.boundary_scores(), 0),
+    }
+    yield {
+        "at a right angle to the boundary": near(arrow @ along, 0),
+        "points to Class B": arrow @ b.w > 0 and b.frame.dataset.classes[1] == "Class B",
+        "Giving $x_2$ a weight too": a.w[1] == 0 and b.w[1] > 0 and a.w[0] == b.w[0],
+    }
+    yield {
+        "Against it": (c.items()["boundary"].ends[0] @ b.w < -1).all() and c.b == 2,
+        "Every score has risen by 2": near(c.z, b.z + 2) and c.predicted.sum() > b.predicted.sum(),
+        "direction of the line has not changed": near(c.w, b.w),
+    }
+    yield {
+        "no prediction changes": near(d.W, 3 * c.W) and (d.predicted == c.predicted).all(),
+        "a third as wide": near(band(d), band(c) / 3),
+        "spread to the ends": (abs(d.p - 0.5) >= abs(c.p - 0.5)).all(),
+    }
+    yield {
+        "suit the points best": near(e.W, exact_fit(e.X, e.y), 1e-4),
+        "mistakes of both kinds": e.look.threshold == 0.5 and min(mistakes(e)) > 0,
+    }
+    yield {
+        "the log-odds of the threshold": near(f.boundary_scores(), logit(0.9)),
+        "No weight has changed": near(f.W, e.W, 0),
+        "fewer false positives": mistakes(f)[0] < mistakes(e)[0],
+        "more false negatives": int(f.words("metrics", "cell 1.0")) > mistakes(e)[1],
+    }
+    yield {
+        "whether the signs": near(g.y, g.X.prod(axis=1) > 0),
+        "no noise at all": len(set(zip(map(tuple, np.sign(g.X)), g.y, strict=True))) == 4,
+    }
+    lines = np.random.default_rng(0).normal(size=(3, 5000))
+    yield {
+        "centred on one spot": near(h.X[h.y == 0].mean(axis=0), h.X[h.y == 1].mean(axis=0)),
+        "It cannot be positive": not ((h.inputs @ lines >= 0) == h.Y).all(axis=0).any(),
+        "says 0.5 everywhere": near(h.w, 0, 5e-5) and near(h.p, 0.5, 5e-5),
+        r"\ln\, 2 = 0.6931": near(h["loss"], 0.6931, 5e-5),
+    }
+
+
+def likelihood(a, b, c, d, e, f, g):
+    def factors(page):
+        return page.p**page.y * (1 - page.p) ** (1 - page.y)
+
+    def product(page, W):
+        return np.exp(-page.losses(W).sum())
+
+    nudges = np.random.default_rng(0).normal(size=(200, 2))
+    yield {
+        r"with probability $\hat y$": a["y"] == 1 and near(a["p_true"], a["p"]),
+        "act as a switch": near(factors(a), np.where(a.y, a.p, 1 - a.p)),
+        r"\hat y^{\,y}\,(1-\hat y)^{1-y}": near(a["p_true"], factors(a)[a.point]),
+    }
+    yield {
+        "their probabilities multiply": near(b["likelihood"], factors(b).prod()),
+        "That product is the likelihood": "1.5625" in b.words("sigmoid", "product"),
+        "every factor is a half and it is $1/64$": near(factors(b), 0.5) and len(b.X) == 6,
+    }
+    yield {
+        "at four points and the wrong one at two": (c.w[0], (factors(c) > 0.5).sum()) == (1, 4),
+        "nearly quadrupled": 3.6 < c["likelihood"] / b["likelihood"] < 4,
+    }
+    yield {
+        "Steeper is worse": d.w[0] == 4 and d["likelihood"] < c["likelihood"],
+        "could gain only a little": (factors(d) / factors(c))[~d.wrong].max() < 1.4,
+        "each dropped to 0.12": d.wrong.sum() == 2 and near(factors(d)[d.wrong], 0.12, 0.005),
+    }
+    yield {
+        "no change of the weights": all(product(e, e.W + n) < e["likelihood"] for n in nudges),
+        "near $w = 1.35$": near(e.W, exact_fit(e.X, e.y), 1e-3) and near(e.w, 1.35, 0.005),
+        "only a little above our guess": 1 < e["likelihood"] / c["likelihood"] < 1.1,
+    }
+    yield {
+        "exactly 0": f["likelihood"] == 0 and "= 0:" in f.words("sigmoid", "product"),
+        "From 1,075 points on": len(f.X) == 1075 and 0.5**1075 == 0 < 0.5**1074,
+        "turns the product into a sum": near(f["log_likelihood"], 1075 * np.log(0.5)),
+    }
+    yield {
+        "peaks at the same weights": near(e.gradient(), 0, 1e-4),
+        "Change its sign and take the mean": near(g["loss"], -np.log(factors(g)).mean()),
+        "Minimising $J$": g["loss"] < f["loss"] and g["log_likelihood"] > f["log_likelihood"],
+        r"J = -\frac{1}{m}\sum_i \ln": near(g["loss"], -g["log_likelihood"] / g["points"]),
+    }

@@ -1,0 +1,200 @@
+"""What lessons 9 to 12 say, page by page: each quotation, and whether it holds."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+import lrviz
+from tests.lessons.seen import exact_fit, near, price, slope
+
+
+def descent(a, b, c, d, e, f, g):
+    best, start = a.loss(exact_fit(a.X, a.y)), a["loss"]
+    strides = np.linalg.norm(np.diff(b.path, axis=0), axis=1)
+    (one,) = c.frame.fit.batch
+    pull = (c.p[one] - c.y[one]) * c.inputs[one]
+    pulls = (e.p - e.y)[:, None] * e.inputs
+    leaps = np.diff(g.path[-40:], axis=0)
+    yield {
+        "all 60 points": len(a.X) == 60 and near(a["grad_w1"], ((a.p - a.y) * a.X[:, 0]).mean()),
+        "moves against it": near(b.path[1], a.W[0] - 0.1 * a.gradient(), 1e-7),
+        r"w_j \leftarrow": near(a["next_w1"], b.path[1, 0]),
+    }
+    yield {
+        "a smooth path": (
+            (np.diff(b.path, axis=0)[1:] * np.diff(b.path, axis=0)[:-1]).sum(1) > 0
+        ).all(),
+        "Every step lowers $J$": len(b.curve) == b.step + 1 and (np.diff(b.curve) < 0).all(),
+        "shorten by themselves": (np.diff(strides) < 0).all(),
+    }
+    yield {
+        "one point in place of the mean": near(c["grad_w1"], pull[0]),
+        "a sixtieth of the work, and a rough guess": not near(pull, c.gradient(), 0.5),
+        "60 of these": (a.frame.stage.steps_per_epoch, c.frame.stage.steps_per_epoch) == (1, 60),
+        r"w_j \leftarrow": near(c["next_w1"], c.w[0] - 0.1 * pull[0]),
+    }
+    yield {
+        "SGD, by far": d.run(2).settings.optimizer == "sgd" and d["run2.loss"] < d["loss"] / 5,
+        "180 steps to the 3": (d.run(2).step, d.step) == (180, 3),
+        "already near the bottom": d["run2.loss"] < 1.05 * best,
+    }
+    yield {
+        "batch descent is ahead": e["loss"] < e["run2.loss"]
+        and e.run(2).settings.learning_rate == 0.5,
+        "keeps jittering": np.ptp(e.run(2).path[-300:], axis=0).min() > 0.3,
+        "still pull even where their mean is 0": near(pulls.mean(0), 0, 1e-3)
+        and abs(pulls).max() > 0.5,
+    }
+    yield {
+        "differ only in": all(
+            replace(f.run(n).settings, learning_rate=0.1) == f.settings for n in (2, 3)
+        ),
+        "At 0.01 the loss is still high": f["run2.rate"] == 0.01 and f["run2.loss"] > 0.7 * start,
+        "in the same 30 steps": f["run2.loss"] > f["loss"] > f["run3.loss"] and f.step == 30,
+    }
+    yield {
+        "No.": g["rate"] == 50 and g.curve[-40:].mean() > 1.2 * f["run3.loss"],
+        "leaps far past": g.path[1, 0] > 10 * exact_fit(g.X, g.y)[0],
+        "bounce across it": ((leaps[1:] * leaps[:-1]).sum(axis=1) < 0).mean() > 0.5,
+        "keeps going back up": (np.diff(g.curve[-60:]) > 0).sum() > 10,
+        "only if": g.is_convex()
+        and not near(g.gradient(), 0, 1e-3)
+        and near(b["loss"], best, 0.002),
+    }
+
+
+def fine_print(a, b, c, d, e, f, g):
+    def centred_bias(page):
+        return page.b + page.w @ page.X.mean(axis=0)
+
+    floor = [d.loss(d.W + np.array([t, -t, 0])) for t in range(-5, 6)]
+    mirrored = 2 * f.X.mean(axis=0) - f.X[f.y == 0]
+    yield {
+        "a line with no mistakes": not a.wrong.any() and a.step <= 50,
+        "The loss is convex": a.is_convex(),
+    }
+    yield {
+        "They never do": b["norm"] > 2 * a["norm"] and b.frame.diagnosis.code == "separable",
+        "longer weights always lower": (np.diff([b.loss(k * b.W) for k in range(1, 9)]) < 0).all(),
+        "without arriving": 0 < b["loss"] < 1e-3,
+        "grows for ever": (np.diff(np.linalg.norm(b.path[:, :2], axis=1)) > 0).all(),
+    }
+    yield {
+        "there is a best length": min(c.loss(0.9 * c.W), c.loss(1.1 * c.W)) > c["loss"],
+        "shrink back and stop": c["norm"] < b["norm"] / 2 and near(c.gradient(), 0, 1e-6),
+        "never charged": near(c["loss"], price(c.p, c.y).mean() + 0.05 / 2 * c.w @ c.w),
+    }
+    yield {
+        "a copy of $x_1$": near(d.X[:, 0], d.X[:, 1], 0),
+        "a level floor": near(floor, d["loss"]) and near(d.gradient(), 0, 1e-4),
+    }
+    yield {
+        "Other weights and another line": e.w[0] * d.w[0] < 0,
+        "the same sum and the same loss": near(
+            [e.w.sum(), e["loss"]], [d.w.sum(), d["loss"]], 1e-3
+        ),
+        "only one optimum of many": near(
+            e.items("landscape")["optimum"].positions.sum(), e.w.sum(), 1e-3
+        ),
+        "Neither weight means anything": (e.predicted == d.predicted).all(),
+    }
+    yield {
+        "through the mean of the points": not f.settings.bias and near(centred_bias(f), 0),
+        "mirror each other": near(mirrored, f.X[f.y == 1]),
+        "it costs nothing": near(f["loss"], f.loss(exact_fit(f.X, f.y)), 1e-8),
+    }
+    yield {
+        "cuts that class in two": np.bincount(g.y).tolist() == [90, 10]
+        and 0.35 < g.wrong[g.y == 0].mean() < 0.65,
+        "about $-10$": near(centred_bias(g.run(2)), -10, 0.5),
+        "Keep the bias": g["run2.loss"] < g["loss"] / 5,
+    }
+
+
+def one_vs_rest(a, b, c, d, e, f):
+    def alone(k):
+        return lrviz.train(lrviz.Dataset(c.X, c.y == k), steps=300, learning_rate=0.5).model
+
+    centres = [b.X[b.y == k].mean(axis=0)[0] for k in range(3)]
+    yield {
+        "three binary models": (a.model, a.W.shape) == ("ovr", (3, 3)),
+        "Class A, or any of the rest": near(a.frame.stage.objective.targets[0] * 1, a.y == 0),
+        "the same of B and of C": (a.frame.stage.objective.targets == a.Y.T).all(),
+        r"\hat y_k = \sigma(": near([d["p1"], d["p2"], d["p3"]], expit(d.Z[d.point])),
+    }
+    yield {
+        "on both sides of it": centres == sorted(centres) and b["loss2"] > 10 * b["loss1"],
+        "Its dashed line is of little use": b.items()["line 1"].stroke.dashed
+        and b["loss2"] > 0.9 * price(1 / 3, b.y == 1).mean(),
+        "most of its own points less than 0.5": (b.P[b.y == 1, 1] < 0.5).mean() > 0.5,
+    }
+    yield {
+        "two ends do well": ((c.P > 0.5) == c.Y)[:, [0, 2]].mean(axis=0).min() > 0.97,
+        "if it were trained alone": all(near(alone(k).weights, c.W[k, :2]) for k in range(3)),
+    }
+    yield {
+        "nothing ties the three": np.ptp(d.P.sum(axis=1)) > 0.5,
+        "well over 1": d["p_sum"] > 1.3 and d.words("classes", "sum") == f"{d['p_sum']:.4f}",
+    }
+    yield {
+        "even if that is negative": near(e.frame.fit.predicted, e.predicted)
+        and e.Z[e.point].max() < 0,
+        "so B wins": e.frame.fit.predicted[e.point] == 1,
+        "where the winner changes": all(
+            near(*np.sort(e.W @ [*end, 1])[-2:]) for end in e.items()["edges"].ends.reshape(-1, 2)
+        ),
+    }
+    yield {
+        "the sum of its binary losses": near(f["loss"], price(f.P, f.Y).mean(axis=0).sum()),
+        "starts at 2.08": near(f.curve[0], [3 * np.log(2), 2.08], 0.005),
+        "belongs to Class B": f["loss2"] > 0.8 * f["loss"],
+        "J = J_A + J_B + J_C": near(f["loss"], f["loss1"] + f["loss2"] + f["loss3"]),
+    }
+
+
+def softmax(a, b, c, d, e, f, g):
+    objective, shift = d.frame.stage.objective, np.tile([0, 0, 1], 3)
+    ways = np.eye(9)
+    pulls = [slope(lambda t, v=v: e.losses(e.W.ravel() + t * v)[e.point].sum(), 0) for v in ways]
+    binary = g.run(2)
+    yield {
+        "a row of weights for each class": (a.model, a.W.shape) == ("softmax", (3, 3)),
+        "One product gives all the scores": near(a.frame.fit.scores, a.Z.T),
+        "The largest wins": near(a.frame.fit.predicted, a.Z.argmax(axis=1)),
+        r"\mathbf{z} = W\mathbf{x}": near(a["z1"], a.W[0] @ a.inputs[a.point]),
+    }
+    yield {
+        "divide by the total": near(b["p1"], b["exp_z1"] / b["exp_sum"]),
+        "they sum to 1": 0 < b.P.min() < b.P.max() < 1 and b.words("classes", "sum") == "1.0000",
+        r"\frac{e^{z_k}}": near(b["p3"], np.exp(b["z3"]) / np.exp(b.Z[b.point]).sum()),
+    }
+    yield {
+        "The borders stay put": near(c.items()["edges"].ends, b.items()["edges"].ends),
+        "takes nearly everything": near(c.W, 3 * b.W) and c["p1"] > 0.95 > 0.75 > b["p1"],
+        "says how smooth": (c.P.max(axis=1) > b.P.max(axis=1)).all(),
+    }
+    yield {
+        "Nothing changes": near(d.W - c.W, [1, 2, 0]) and near(d.P, c.P),
+        "all the scores rise alike": near((d.Z - c.Z)[d.point], 4),
+        "its Hessian is singular": near(objective.hessian(d.W) @ np.tile([1, 2, 0], 3), 0),
+        "does not cure that": near(replace(objective, l2=1.0).hessian(d.W) @ shift, 0),
+    }
+    yield {
+        "of its true class": near(e["point_loss"], -np.log(e.P[e.point, e.y[e.point]])),
+        "error times the input": near(
+            pulls, np.outer((e.P - e.Y)[e.point], e.inputs[e.point]).ravel(), 1e-7
+        ),
+        r"\partial L/\partial \mathbf{w}_k": near(e["pull1"], pulls[0], 1e-7),
+    }
+    yield {
+        "no line of its own": f.run(2).model == "ovr" and f["run2.loss2"] > 0.5,
+        "a much lower log loss": f.model == "softmax" and f["log_loss"] < f["run2.log_loss"] / 3,
+    }
+    yield {
+        r"\mathbf{w}_1 - \mathbf{w}_0": binary.model == "binary"
+        and near(g.W[1] - g.W[0], binary.W),
+        "twice the rate and half the L2": (g["run2.rate"], g["run2.l2"])
+        == (2 * g["rate"], g["l2"] / 2),
+        "agree at every step": near(g.path[:, 3:] - g.path[:, :3], binary.path) and g.step == 40,
+    }

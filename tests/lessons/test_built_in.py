@@ -1,0 +1,156 @@
+"""Every page of every lesson, held to what it says."""
+
+import ast
+import re
+
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+
+from lrviz.lessons.catalogue import NAMES, built_in
+from lrviz.scenes.formulas import LIVE, live_values
+from tests.lessons.claims import loss, model, training
+from tests.lessons.seen import pages_of, softplus
+
+CLAIMS = vars(model) | vars(loss) | vars(training)
+every_lesson = pytest.mark.parametrize("name", NAMES)
+
+
+@every_lesson
+def test_every_sentence_and_every_symbolic_formula_is_a_claim_that_holds(name):
+    pages = pages_of(name)
+    claimed = CLAIMS[name.replace("-", "_")](*pages)
+    faults = []
+    for number, (page, claims) in enumerate(zip(pages, claimed, strict=True), 1):
+        caption = page.showing.page.caption
+        parts = re.split(r"(?<=[.?”]) (?=[A-Z$])", caption.text)
+        symbolic = [formula for formula in caption.formulas if not LIVE.search(formula)]
+        whole = " ".join([caption.text, *caption.formulas])
+        faults += [(number, "false", quote) for quote, holds in claims.items() if not holds]
+        faults += [(number, "not said", quote) for quote in claims if quote not in whole]
+        faults += [
+            (number, "unchecked", part)
+            for part in parts + symbolic
+            if not any(quote in part for quote in claims)
+        ]
+    assert faults == []
+
+
+def by_hand(page, name):
+    if name.startswith("run"):
+        return by_hand(page.run(int(name[3])), name[5:])
+    row = 0 if page.model == "binary" else page.frame.dataset.slots.index(page.look.slot)
+    i, settings, W = page.point, page.settings, page.W[row]
+    normalised = page.P / page.P.sum(axis=1, keepdims=True)
+    true = np.where(page.y, page.p, 1 - page.p) if page.model == "binary" else normalised[page.Y]
+    used = np.arange(len(page.y)) if page.frame.fit.batch is None else page.frame.fit.batch
+
+    def slopes():
+        error = (page.P - page.Y)[:, row]
+        return 2 * error * page.p * (1 - page.p) if settings.loss == "mse" else error
+
+    def gradient():
+        return (slopes() * page.X[:, 0])[used].mean()
+
+    def line():
+        return np.polyfit(page.X[:, 0], page.y, 1)
+
+    if found := re.fullmatch(r"(z|p|exp_z|loss)(\d)", name):
+        tables = {"z": page.Z, "p": page.P, "exp_z": np.exp(page.Z), "loss": page.losses()}
+        column = tables[found[1]][:, int(found[2]) - 1]
+        return column.mean() if found[1] == "loss" else column[i]
+    return {
+        "step": lambda: page.step,
+        "points": lambda: len(page.y),
+        "rate": lambda: settings.learning_rate,
+        "l2": lambda: settings.l2,
+        "threshold": lambda: page.look.threshold,
+        "cut": lambda: logit(page.look.threshold),
+        "loss": page.loss,
+        "log_loss": lambda: -np.log(true).mean(),
+        "likelihood": true.prod,
+        "log_likelihood": lambda: np.log(true).sum(),
+        "accuracy": lambda: 100 - 100 * page.wrong.mean(),
+        "w1": lambda: W[0],
+        "w2": lambda: W[1],
+        "b": lambda: W[-1],
+        "norm": lambda: np.linalg.norm(W[:-1]),
+        "grad_w1": gradient,
+        "next_w1": lambda: W[0] - settings.learning_rate * gradient(),
+        "line_slope": lambda: line()[0],
+        "line_intercept": lambda: line()[1],
+        "line": lambda: np.polyval(line(), page.X[i, 0]),
+        "x1": lambda: page.X[i, 0],
+        "y": lambda: int(page.Y[i, row]),
+        "z": lambda: page.Z[i, row],
+        "odds": lambda: page.p[i] / (1 - page.p[i]),
+        "p": lambda: page.P[i, row],
+        "q": lambda: 1 - page.P[i, row],
+        "p_true": lambda: true[i],
+        "error": lambda: (page.P - page.Y)[i, row],
+        "point_loss": lambda: page.losses()[i].sum(),
+        "slope": lambda: page.p[i] * (1 - page.p[i]),
+        "dl_dp": lambda: slopes()[i] / (page.p[i] * (1 - page.p[i])),
+        "dl_dz": lambda: slopes()[i],
+        "pull1": lambda: slopes()[i] * page.X[i, 0],
+        "pull2": lambda: slopes()[i] * page.X[i, 1],
+        "exp_sum": lambda: np.exp(page.Z[i]).sum(),
+        "p_sum": lambda: page.P[i].sum(),
+    }[name]()
+
+
+@every_lesson
+def test_every_live_value_matches_a_hand_calculation(name):
+    for page in pages_of(name):
+        caption = page.showing.page.caption
+        for value, _ in LIVE.findall(" ".join([caption.text, caption.question, *caption.formulas])):
+            assert page[value] == pytest.approx(by_hand(page, value), rel=1e-7, abs=1e-12), value
+
+
+AS_PYTHON = {
+    r"\\frac\{([^{}]*)\}\{([^{}]*)\}": r"(\1)/(\2)",
+    r"\\ln\\, ([\d.]+)": r"ln(\1)",
+    r"\\text\{softplus\}": "softplus",
+    r"\\sigma": "sigmoid",
+    r"\\times|×": "*",
+    r"\^\{([^}]*)\}": r"**(\1)",
+    r"\\,|(?<=\d),(?=\d{3})": "",
+    "−": "-",
+}
+
+
+def on_a_calculator(side):
+    """None unless it is all numbers."""
+    for pattern, replacement in AS_PYTHON.items():
+        side = re.sub(pattern, replacement, side)
+    try:
+        code = compile(ast.parse(side.strip(), mode="eval"), "formula", "eval")
+        return float(eval(code, {"ln": np.log, "softplus": softplus, "sigmoid": expit}))
+    except (SyntaxError, NameError, TypeError):
+        return None
+
+
+def test_the_sums_written_out_come_right_from_the_digits_shown():
+    checked = 0
+    for page in (page for name in NAMES for page in pages_of(name)):
+        for source in page.showing.page.caption.formulas:
+            values = iter(live_values(source, page.showing.values))
+            written = LIVE.sub(lambda _, values=values: next(values), source)
+            for equation in re.split(r"\\ \\ ", written):
+                sides = [side for side in equation.split("=") if on_a_calculator(side) is not None]
+                if len(sides) > 1:
+                    places = len(sides[-1].strip().partition(".")[2])
+                    results = [on_a_calculator(side) for side in sides]
+                    assert np.ptp(results) <= 1.01 * 10.0**-places, written
+                    checked += 1
+    assert checked >= 20
+
+
+@every_lesson
+def test_a_lesson_has_the_shape_of_one(name):
+    pages = built_in(name).pages
+    assert 4 <= len(pages) <= 8
+    assert all(page.title and page.caption.text and page.caption.formulas for page in pages)
+    assert all(page.commands for page in pages)
+    assert any(page.caption.question for page in pages)
+    assert not pages[-1].caption.question, "no page is left to answer it"

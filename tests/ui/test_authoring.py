@@ -1,0 +1,93 @@
+from PySide6.QtWidgets import QMessageBox
+
+from lrviz.lessons.catalogue import built_in, open_lesson
+from lrviz.ui.dialogs.lesson_editor import LessonEditor
+
+
+def add_page(user, title, text=""):
+    user.press("Ctrl+L")
+    editor = user.preview(LessonEditor)
+    user.qtbot.keyClicks(editor.form.title, title)
+    user.qtbot.keyClicks(editor.form.text, text)
+    return user.preview(LessonEditor)
+
+
+def close(user, editor, button="confirm"):
+    user.click(getattr(editor, button))
+    user.return_to_window()
+
+
+def titles(lesson):
+    return [page.title for page in lesson.pages]
+
+
+def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_path):
+    user = start()
+    close(user, add_page(user, "Before", "$J$ is [[loss]]."))
+    first = user.frame
+    user.drag((0, 3))
+    user.press("Right", "Right", "Right", "N", "+")
+    user.choose("enlarge step")
+    editor, second, look = add_page(user, "After <b>"), user.frame, user.workspace.look
+    assert not editor.picture.image.isNull()
+    user.click(editor.form.replay, share=0.02)
+    user.click(editor.up)
+    user.click(editor.save)
+    user.answer_file_dialog(tmp_path / "week 1")
+    assert "Saved" in editor.message.text()
+    close(user, editor)
+
+    student = start(str(tmp_path / "week 1.lrlesson"))
+    student.wait(lambda: student.frame.step == 3 and not student.workspace.playing)
+    assert student.window.lecture.showing.start.lead.state.step == 0
+    assert student.frame.state.parameters.tolist() == second.state.parameters.tolist()
+    assert student.workspace.look.as_view() == look.as_view()
+    assert student.window.board.views == ("data", "step")
+    assert student.window.lesson_card.title.text() == "After <b>"
+    student.press("PgDown")
+    assert student.window.lesson_card.accessibleDescription() == f"J is {first.fit.loss:.4f}."
+    assert len(student.frame.dataset) == 60
+
+
+def test_a_faulty_caption_is_named_at_once_and_never_saved(start, tmp_path):
+    user = start()
+    editor = add_page(user, "One", r"$\frac{1}$ and [[nothing]]")
+    assert editor.message.text().startswith('Page 1, "text": ')
+    user.click(editor.save)
+    user.answer_file_dialog(tmp_path / "bad")
+    assert 'Page 1, "text"' in editor.message.text()
+    assert not (tmp_path / "bad.lrlesson").exists()
+
+
+def test_the_draft_outlives_the_window_faults_and_all(start):
+    user = start()
+    close(user, add_page(user, "Kept", "[[nothing]]"))
+    user.window.close()
+    again = start()
+    again.press("Ctrl+Shift+L")
+    assert again.preview(LessonEditor).form.text.toPlainText() == "[[nothing]]"
+
+
+def test_a_copy_of_a_built_in_lesson_can_be_cut_mended_and_played(start):
+    user = start("--lesson", "odds")
+    user.choose("adopt lesson")
+    editor = user.preview(LessonEditor)
+    user.click(editor.remove)
+    user.click(editor.remove)
+    user.click(editor.put_back)
+    user.click(editor.down)
+    own = titles(built_in("odds"))
+    assert titles(user.window.author.draft.lesson) == [own[2], own[1], *own[3:]]
+    close(user, editor, "play")
+    shown = open_lesson("odds").showings[1]
+    assert user.window.lesson_card.accessibleDescription() == shown.page.caption.spoken(
+        shown.values
+    )
+
+
+def test_unsaved_pages_are_not_replaced_unasked(start):
+    user = start("--lesson", "odds")
+    close(user, add_page(user, "Mine"))
+    user.choose("adopt lesson")
+    user.click(user.dialog(QMessageBox).button(QMessageBox.StandardButton.Cancel))
+    assert titles(user.window.author.draft.lesson) == ["Mine"]

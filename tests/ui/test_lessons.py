@@ -1,0 +1,167 @@
+"""Lessons in the real window, with a clicker's keys."""
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from PySide6.QtGui import QFontDatabase
+
+from lrviz.lessons import rehearsal
+from lrviz.lessons.catalogue import NAMES
+from lrviz.scenes.primitives import Label
+from lrviz.training.terrain import FINE
+from lrviz.ui.render.text import TYPESETTER
+from tests.cases import FIXTURES
+
+
+@pytest.fixture(autouse=True)
+def hurried(monkeypatch):
+    monkeypatch.setattr(rehearsal, "SLOWEST", 1e6)
+
+
+def page_number(user):
+    return user.window.lecture.index + 1
+
+
+def come_to_rest(user):
+    landscape = user.window.panels["landscape"]
+
+    def is_surveyed():
+        terrain = landscape.terrain
+        return (
+            terrain and len(terrain.grid) == FINE and terrain.through is user.frame.state.parameters
+        )
+
+    user.wait(lambda: not user.workspace.playing and (landscape.isHidden() or is_surveyed()))
+    user.settle()
+
+
+def turn(user, key="PgDown"):
+    user.press(key)
+    come_to_rest(user)
+
+
+def picture(user):
+    return user.window.content.grab().toImage()
+
+
+def check_readable(user, least):
+    window = user.window
+    scenes = [window.panels[name].plot.shown for name in window.board.shown]
+    for scene in (*scenes, window.lesson_card.words.scene):
+        for label in (item for item in scene.items.values() if isinstance(item, Label)):
+            for line in label.lines:
+                text, size = TYPESETTER.fitted(line, label.size, label.max_width)
+                assert (text, size >= least) == (line, True), (page_number(user), size)
+    card = window.lesson_card
+    assert TYPESETTER.width(card.title.shown, card.theme.px(20)) <= card.title.width()
+    assert card.words.scene.view.height <= card.words.height()
+    assert all(window.panels[name].plot.area.height() > 200 for name in window.board.shown)
+
+
+@pytest.mark.parametrize(("size", "least"), [((1920, 1080), 24), ((1024, 768), 14)])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_clicker_plays_every_page_as_rehearsed_and_readably(start, name, size, least):
+    user = start("--lesson", name, "--present", size=size)
+    window = user.window
+    assert (window.width(), window.height()) == size
+    for showing in window.lecture.rehearsed.showings:
+        come_to_rest(user)
+        caption = showing.page.caption
+        assert window.lesson_card.accessibleDescription() == caption.spoken(showing.values)
+        for shown, rehearsed in zip(user.frame.runs, showing.frame.runs, strict=True):
+            assert shown.state.parameters.tolist() == rehearsed.state.parameters.tolist()
+        assert window.board.views == showing.page.panels
+        if QFontDatabase.families():
+            check_readable(user, least)
+        user.press("PgDown")
+    assert user.hint.startswith("This is the last page.")
+
+
+@pytest.mark.parametrize("name", ["linear", "mse", "descent"])
+def test_paging_back_restores_every_pixel_whatever_was_done_meanwhile(start, name):
+    user = start("--lesson", name, "--present", size=(1280, 720))
+    user.press("Ctrl+R")
+    pictures = []
+    for _ in user.window.lecture.rehearsed.showings[1:]:
+        come_to_rest(user)
+        pictures.append(picture(user))
+        user.press("A", "Right", "+", "Shift+Z", "PgDown")
+    for expected in reversed(pictures):
+        user.press("N", "Del", "Right")
+        turn(user, "PgUp")
+        assert picture(user) == expected, page_number(user)
+
+
+def test_live_values_follow_a_dragged_point(start):
+    user = start("--lesson", "odds")
+    card, before = user.window.lesson_card, picture(user)
+    assert "p = 0.7311" in card.accessibleDescription()
+    user.drag((5, 1), (6, 1), (7, 1))
+    x = user.frame.dataset.X[7, 0]
+    assert f"p = {1 / (1 + np.exp(4 - x)):.4f}" in card.accessibleDescription()
+    user.press("Ctrl+R")
+    assert picture(user) == before
+
+
+def test_leaving_returns_the_users_own_work_with_its_undo(start):
+    user = start("--sample", "three-in-a-row", "--optimizer", "sgd")
+    user.drag((0, 2))
+    user.press("Right", "Right", "Right", "Left", "+", "2", "E")
+    user.choose("tab metrics")
+    user.choose("coefficients")
+    user.workspace.notice = None
+    user.press("E")
+    before, frame, look = picture(user), user.frame, user.workspace.look
+    user.choose("lesson mse")
+    turn(user)
+    user.press("A", "Ctrl+Z", "Ctrl+Z")
+    assert len(user.frame.dataset) == 14
+    user.choose("lesson softmax")
+    user.click(user.window.lesson_card.leave)
+    assert (user.frame.step, user.frame.last_step, user.workspace.look) == (2, 3, look)
+    assert user.frame.state.parameters.tolist() == frame.state.parameters.tolist()
+    assert picture(user) == before
+    user.press("PgDown", "Ctrl+Z")
+    assert (user.frame.step, len(user.frame.dataset)) == (3, 90)
+
+
+def test_a_second_press_at_either_end_goes_on_to_the_neighbouring_lesson(start):
+    user = start("--lesson", "2")
+    user.press("PgUp")
+    assert "Press again for “1. Which, not how much”" in user.hint
+    turn(user, "PgUp")
+    assert (user.window.lecture.rehearsed.lesson.title, page_number(user)) == (
+        "Which, not how much",
+        6,
+    )
+    user.press("PgDown", "PgDown")
+    assert (user.window.lecture.rehearsed.lesson.title, page_number(user)) == (
+        "Odds and the sigmoid",
+        1,
+    )
+
+
+def test_a_faulty_lesson_leaves_the_open_one_alone(start, tmp_path):
+    user = start("--lesson", "odds")
+    path = tmp_path / "bad.lrlesson"
+    path.write_text((FIXTURES / "lesson-v1.lrlesson").read_text().replace("[[loss]]", "[[lost]]"))
+    user.press("PgDown", "Ctrl+O")
+    user.answer_file_dialog(path)
+    assert 'Page 1, "formulas"' in user.hint
+    assert page_number(user) == 2
+
+
+def test_the_window_exports_the_handout(start, tmp_path):
+    user = start(str(FIXTURES / "lesson-v1.lrlesson"))
+    user.choose("handout")
+    user.answer_file_dialog(tmp_path / "six")
+    assert len(PdfReader(tmp_path / "six.pdf").pages) == 4
+
+
+def test_pages_are_not_autosaved_but_the_work_behind_them_is(start, tmp_path):
+    user = start()
+    user.drag((0, 2))
+    user.choose("lesson descent")
+    turn(user)
+    user.window.close()
+    assert [path.stem[13:] for path in (tmp_path / "autosave").glob("*.lrviz")] == ["Overlapping"]
