@@ -72,7 +72,7 @@ class _Setter:
     def _width(self, piece: Piece) -> float:
         if isinstance(piece, Formula):
             return (piece.template.width + 0.1) * MATH_ENLARGEMENT * self.size
-        return self.typesetter.width((piece,), self.size)
+        return 0 if piece.text == "\n" else self.typesetter.width((piece,), self.size)
 
     def _words(self, parts: list[Piece], room: float) -> Iterator[list[Piece]]:
         """What must stay on one line, unless it is longer than any."""

@@ -39,11 +39,13 @@ def guidance(workspace: Workspace) -> Notice:
     if frame and frame.dataset.is_trainable and not frame.fit:
         return Notice("Training needs points of two classes that are not held out.", True)
     diagnosis = frame.diagnosis if frame and frame.fit else None
-    if diagnosis and diagnosis.is_problem:
+    hint = workspace.shown.source.hint
+    # A page may show a problem on purpose, which must not hide the answer to a key.
+    if diagnosis and diagnosis.is_problem and (hint is None or not workspace.notice):
         return Notice(diagnosis.message, True, diagnosis.remedy)
     if workspace.notice:
         return workspace.notice
-    if (hint := workspace.shown.source.hint) is not None:
+    if hint is not None:
         return Notice(hint or LESSON_HINT)
     if frame and frame.step < frame.last_step:
         return Notice(

@@ -56,7 +56,7 @@ def _first_look(dataset: Dataset, look: Look) -> Look:
 class Workspace(Transport):
     def __init__(self, send: Callable[[Command], None], opening: Opening) -> None:
         super().__init__(send, opening.content)
-        self._next_id = 0
+        self._next_ids: Counter[Source] = Counter()
         self._changes: Counter[Source] = Counter()
         # Is called while the work on one source is still there, just before another replaces it.
         self.before_leaving: Callable[[], None] | None = None
@@ -75,7 +75,7 @@ class Workspace(Transport):
         self._settle_in(opening)
 
     def _settle_in(self, opening: Opening) -> None:
-        self._next_id = max(self._next_id, opening.next_id)
+        self._next_ids[opening.source] = max(self._next_ids[opening.source], opening.next_id)
         self.pause_at(opening.pause_at)
         if opening.play and opening.pause_at != 0:
             self.toggle_play()
@@ -156,9 +156,9 @@ class Workspace(Transport):
 
     def add_points(self, X: Floats) -> Ints:
         """Place points (count, n) in the chosen class, and return their ids."""
-        ids = self._next_id + np.arange(len(X))
+        ids = self._next_ids[self.shown.source] + np.arange(len(X))
         self._revise("add points", edits.with_added(self.dataset, ids, X, self.chosen_slot))
-        self._next_id += len(X)
+        self._next_ids[self.shown.source] += len(X)
         return ids
 
     def move_point(self, point_id: int, position: Floats, title: str = "move a point") -> None:

@@ -34,7 +34,7 @@ def softplus(z):
 
 
 def price(p, y):
-    return -y * np.log(p) - (1 - y) * np.log(1 - p)
+    return -(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
 def exact_fit(X, y):

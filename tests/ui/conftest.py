@@ -127,7 +127,7 @@ def start(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "AUTOSAVE_MS", 100)
     monkeypatch.chdir(tmp_path)
 
-    def start(*arguments, size=(1440, 900)):
+    def start(*arguments, size=None):
         if arguments and isinstance(arguments[0], Opening):
             opening = arguments[0]
         elif arguments and not isinstance(arguments[0], str):
@@ -136,13 +136,15 @@ def start(qtbot, tmp_path, monkeypatch):
             opening = opening_from(arguments)
         window = MainWindow(opening)
         qtbot.addWidget(window, before_close_func=MainWindow.shut_down)
-        window.resize(*size)
+        window.resize(*size or (1440, 900))
         if arguments and isinstance(arguments[0], str):
             preparation_from(arguments)(window)
         window.show()
-        window.resize(*size)  # Full screen would otherwise be as small as Qt's pretend one.
         user = User(qtbot, window)
         user.return_to_window()
+        if size and window.isFullScreen():  # Qt's pretend screen is small.
+            window.resize(*size)
+            user.settle()
         return user
 
     return start

@@ -75,6 +75,7 @@ def test_the_model_menu_does_what_the_sidebar_does(start):
 
 def unnamed(root):
     stops = (w for w in root.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    stops = (w for w in stops if not w.focusProxy())  # The insides of a spin box.
     names = {w: QAccessible.queryAccessibleInterface(w).text(QAccessible.Text.Name) for w in stops}
     return [w for w, name in names.items() if w.isVisible() and not name.strip("+− ")]
 

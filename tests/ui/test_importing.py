@@ -135,11 +135,10 @@ def test_the_command_line_asks_only_without_a_label(start, tmp_path, monkeypatch
     launches = []
     monkeypatch.setattr(window_command, "launch", lambda *given: launches.append(given))
     window_command.run(["t.csv", "--x1", "age", "--optimizer", "sgd", "--play", *label])
-    ((opening, *prepare),) = launches
+    ((opening, prepare),) = launches
     user = start(opening)
-    assert bool(prepare) != bool(label)
-    if prepare:
-        prepare[0](user.window)
+    prepare(user.window)
+    if not label:
         accept(user, user.preview(ImportDialog))
     user.wait(lambda: user.frame.step > 0)
     assert (user.frame.dataset.feature_names, user.frame.settings.optimizer) == (("age",), "sgd")

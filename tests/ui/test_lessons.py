@@ -99,6 +99,7 @@ def test_live_values_follow_a_dragged_point(start):
     user.drag((5, 1), (6, 1), (7, 1))
     x = user.frame.dataset.X[7, 0]
     assert f"p = {1 / (1 + np.exp(4 - x)):.4f}" in card.accessibleDescription()
+    user.plot.left.emit()
     user.press("Ctrl+R")
     assert picture(user) == before
 

@@ -3,6 +3,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from lrviz.scenes.primitives import Label, Lines, Path
+from lrviz.ui.render.sprites import pixels_of
 from lrviz.ui.render.text import TYPESETTER
 
 MAIN_LINES = ("boundary", "edges", "line", "curve", "sigmoid", "loss", "path", "run", "roc")
@@ -58,9 +59,7 @@ def test_a_blank_screen_is_black_and_any_key_only_lifts_it(start, key):
     for lifting in (key, "PgDown", "Esc"):
         user.press(key)
         image = user.window.grab().toImage()
-        assert {image.pixel(x, y) for x in range(0, 1440, 9) for y in range(0, 900, 9)} == {
-            0xFF000000
-        }
+        assert (pixels_of(image) == 0xFF000000).all()
         user.press(lifting)
         assert not user.window.presenter.blank.isVisible()
         assert (user.window.lecture.index, user.window.isFullScreen()) == (0, True)

@@ -24,6 +24,7 @@ from lrviz.ui.lecture import Lecture
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.view import Themed, View, column, row
+from lrviz.workspace.state import Source
 
 # Of the window's height.
 LARGEST_SHARE = 0.36
@@ -52,6 +53,8 @@ class LessonCard(View):
         super().__init__(driver)
         self._lecture = lecture
         self._sized_for: tuple[object, ...] = ()
+        self._longest_page = 0.0
+        self._visit: Source | None = None
         self.setObjectName("card")
         self.title, self.place = LiveText(size=TITLE_SIZE), LiveText(plain(" "), align_right=True)
         self.words, self.buttons = _Words(), QWidget()
@@ -81,7 +84,7 @@ class LessonCard(View):
             return ()
         caption = showing.page.caption
         source = " ".join([caption.text, caption.question, *caption.formulas])
-        return showing, live_values(source, self._values())
+        return self.workspace.shown.source, showing, live_values(source, self._values())
 
     def _values(self) -> LiveValues:
         return LiveValues(self.workspace.frame, self.workspace.look)
@@ -98,9 +101,12 @@ class LessonCard(View):
         page, height = showing.page, float(self.words.minimumHeight())
         if self._sized_for != (rehearsed, self.surroundings()):
             self._sized_for = rehearsed, self.surroundings()
-            height = max(
+            height = self._longest_page = max(
                 self._scene(each.page, each.values).view.height for each in rehearsed.showings
             )
+        if self._visit is not self.workspace.shown.source:
+            # Longer numbers can add a line, which then stays until the page is turned.
+            self._visit, height = self.workspace.shown.source, self._longest_page
         with suppress(LrvizError):  # A value may grow a power of ten where a formula has no room.
             self.words.scene = self._scene(page, self._values())
         if self.words.scene:

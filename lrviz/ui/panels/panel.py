@@ -59,6 +59,7 @@ class Panel(View):
         self.setObjectName("card")
         self.is_enlarged, self.fills, self._window_theme = False, False, self.theme
         self._title_controls: QWidget | None = None
+        self._margin_for = self.workspace.shown.source
         self.enlarger = Button("", "corner", "enlarge")
         self.enlarger.setToolTip("Enlarge this panel, or put it back (Z)")
         self.enlarger.setAccessibleName(f"Enlarge {self.title}")
@@ -116,6 +117,15 @@ class Panel(View):
 
     def surroundings(self) -> tuple[object, ...]:
         return self.theme, self.plot.size()
+
+    def refresh(self) -> None:
+        if (
+            self._margin_for is not self.workspace.shown.source
+            and not self.workspace.awaits_new_run
+        ):
+            self._margin_for = self.workspace.shown.source
+            self.plot.forget_margin()
+        super().refresh()
 
     def draw(self) -> None:
         self.headline.show_text(self.plot.show_scene(self.scene).headline)

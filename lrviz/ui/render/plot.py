@@ -65,6 +65,7 @@ class Plot(pg.GraphicsView):
         super().__init__(parent)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.viewport().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(False)
         self.shown: Scene | None = None
         self.area = QRectF(0, 0, 1, 1)
@@ -95,6 +96,9 @@ class Plot(pg.GraphicsView):
                 textFillLimits=[(0, 10)],
             )
 
+    def forget_margin(self) -> None:
+        self._label_width = 0.0
+
     @property
     def cost(self) -> float:
         """The seconds that the last frame took to make and to paint."""
@@ -124,7 +128,7 @@ class Plot(pg.GraphicsView):
             return QRectF(0, 0, max(self.width(), 1), max(self.height(), 1))
         theme, (_, upright) = self._theme, scene.axes
         widest = max(
-            text_width(plain(label), theme.small_size) for _, label in (*upright.ticks, (0, "0.25"))
+            text_width(plain(label), theme.small_size) for _, label in (*upright.ticks, (0, "−0.5"))
         )
         # The margin shrinks only when it is far too wide, so the plot holds still.
         if not self._label_width / 1.7 <= widest <= self._label_width:
@@ -216,4 +220,5 @@ class Plot(pg.GraphicsView):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
+        self.forget_margin()
         self.resized.emit()
