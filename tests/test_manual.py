@@ -11,6 +11,9 @@ import pandas as pd
 import pytest
 
 import lrviz
+from lrviz.lessons.catalogue import NAMES, open_lesson
+from lrviz.lessons.commands import COMMANDS
+from lrviz.lessons.values import OF_THE_POINT, OF_THE_RUN, OF_THE_WEIGHTS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,7 +33,7 @@ def examples(language, holding="lrviz"):
         pytest.param(block, id=page.name)
         for page in PAGES
         for block in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-        if holding in block
+        if re.search(holding, block)
     ]
 
 
@@ -54,7 +57,7 @@ def run_and_check(example, *arguments):
         assert Path(name).stat().st_size > 0
 
 
-@pytest.mark.parametrize("example", examples("sh", holding="lrviz train"))
+@pytest.mark.parametrize("example", examples("sh", holding=r"lrviz (train|export)"))
 def test_commands(example):
     for line in example.splitlines():
         program, *arguments = shlex.split(line)
@@ -73,3 +76,17 @@ def test_weights_file(example):
     model = lrviz.load_model("weights.json")
     assert model.decision_function([[1, 2]]) == pytest.approx([1.2 - 0.7 * 2 + 0.3])
     assert list(model.predict([[1, 2], [0, 2]])) == ["yes", "no"]
+
+
+@pytest.mark.parametrize("example", examples("json", holding="lrviz-lesson"))
+def test_lesson_file(example):
+    Path("own.lrlesson").write_text(example)
+    first, last = (each.values for each in open_lesson(Path("own.lrlesson")).showings)
+    assert first.number("p") == 0.5
+    assert -last.number("b") / last.number("w1") == pytest.approx(3.5)
+
+
+def test_every_lesson_command_and_live_value_is_listed():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    for name in (*NAMES, *COMMANDS, *OF_THE_RUN, *OF_THE_WEIGHTS, *OF_THE_POINT):
+        assert f"`{name}`" in manual or f'{{"{name}":' in manual
