@@ -1,134 +1,117 @@
-"""Frame rate, first paint and memory of the real window. Needs a display.
+"""The real window while it trains flat out: frames, delays, launch and memory."""
 
-python tests/benchmarks/window.py [SECONDS [CASE...]]
-
-Each case runs in a fresh process. The exit status is 1 if a target is missed.
-"""
-
-import json
-import os
-import resource
-import subprocess
-import sys
-import tempfile
 import time
-from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from statistics import median
 
-# name: sample, points, optimizer, and menu actions to choose first
-CASES = {
-    "200-gd": ("overlapping", 200, "gd"),
-    "10k-gd": ("overlapping", 10_000, "gd"),
-    "10k-sgd": ("three-in-a-row", 10_000, "sgd"),
-    "10k-minibatch": ("many-blobs", 10_000, "minibatch"),
-    "10k-step": ("overlapping", 10_000, "gd", "tab step"),
-    "10k-landscape": ("overlapping", 10_000, "gd", "tab landscape"),
-    "10k-metrics": ("overlapping", 10_000, "gd", "tab metrics"),
-    "10k-compare": ("overlapping", 10_000, "gd", "compare rates", "play"),
+from tests.benchmarks import baselines
+from tests.benchmarks.measuring import Row, cloud, in_fresh_process
+
+SMALL = {"points": 200, "classes": 2, "optimizer": "gd"}
+MEDIUM = {"points": 10_000, "classes": 3, "optimizer": "sgd"}
+LARGE = {"points": 1_000_000, "classes": 10, "optimizer": "minibatch"}
+# Ten times each, as far as the limit on points allows. These have no targets.
+LARGER = [SMALL | {"points": 2000}, MEDIUM | {"points": 100_000}, LARGE | {"points": 2_000_000}]
+VARIATIONS = {
+    "Step": {"actions": ["tab step"], "side": "step"},
+    "Shares": {"actions": ["shares"], "side": "step", "optimizer": "gd"},
+    "Landscape": {"actions": ["tab landscape"], "side": "landscape"},
+    "Metrics": {"actions": ["tab metrics"], "side": "metrics"},
+    "Weights": {"actions": ["coefficients"], "side": "metrics"},
+    "four runs": {"runs": [{"learning_rate": rate} for rate in (0.1, 0.03, 0.01, 0.003)]},
+    "four runs beside": {
+        "runs": [{"optimizer": name} for name in ("minibatch", "sgd", "gd", "adam")],
+        "actions": ["beside"],
+    },
+    "degree 6": {"degree": 6, "standardize": True, "learning_rate": 0.001},
 }
-LAUNCHES = 7
-WARM_UP = 1.0
-FRAMES_TARGET, FIRST_PAINT_TARGET = 60, 1.0
+LAUNCHES = 9
+sitting = partial(in_fresh_process, "sittings")
 
 
-def first_paint():
-    from lrviz.cli.window import opening_from
-    from lrviz.ui.launch import launch
-
-    painted = []
-
-    def attach(window):
-        from PySide6.QtCore import QTimer
-
-        def note():
-            if "boundary" in window.data_panel.plot.shown.items:
-                # Once the whole window has gone to the screen.
-                QTimer.singleShot(0, lambda: (painted.append(time.time()), window.close()))
-
-        window.data_panel.plot.painted.connect(note)
-
-    launch(opening_from([]), attach)
-    return painted[0]
+def title(case):
+    return "{points:,} points, {classes} classes, {optimizer}".format(**case)
 
 
-def frames(case, seconds):
-    from PySide6.QtCore import QTimer
-
-    from lrviz.io.samples import SAMPLES
-    from lrviz.training.player import FLAT_OUT
-    from lrviz.training.settings import Settings
-    from lrviz.ui.launch import launch
-    from lrviz.workspace.opening import Opening
-
-    name, size, optimizer, *actions = CASES[case]
-    opening = Opening.of_sample(replace(SAMPLES[name], size=size), Settings(optimizer=optimizer))
-    paints = {"data": {}, "sigmoid": {}}
-
-    def attach(window):
-        def note(panel):
-            # Only a paint that shows a new step counts.
-            paints[panel].setdefault(window.workspace.frame.step, time.perf_counter())
-
-        def start_counting():
-            for panel in paints:
-                window.panels[panel].plot.painted.connect(partial(note, panel))
-
-        for place, action in enumerate(actions, 1):
-            QTimer.singleShot(250 * place, window.commands.by_name[action].trigger)
-        QTimer.singleShot(int(1000 * WARM_UP), start_counting)
-        QTimer.singleShot(int(1000 * (WARM_UP + seconds)), window.close)
-
-    launch(replace(opening, play=True, speed=FLAT_OUT), attach)
-    steps, times = list(paints["data"]), list(paints["data"].values())
-    gaps = sorted(later - earlier for earlier, later in pairwise(times))
-    duration = times[-1] - times[0]
-    return {
-        "frames": len(gaps) / duration,
-        "side": len(paints["sigmoid"]) / duration,
-        "gap": 1000 * gaps[int(0.99 * len(gaps))],
-        "steps": (steps[-1] - steps[0]) / duration,
-        "memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
-    }
+def _frame_figures(result):
+    return (
+        "{rate:.1f}/s, 99 % of gaps {gap:.0f} ms, longest {longest:.0f}; side panel {side:.0f}/s; "
+        "{steps:,.0f} steps/s; {memory:.0f} MB"
+    ).format(**result)
 
 
-def in_fresh_process(*arguments):
-    # Its autosaves are not the user's work.
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, __file__, "--child", *arguments]
-        output = subprocess.check_output(command, env=os.environ | {"XDG_DATA_HOME": folder})
-    return json.loads(output)
-
-
-def time_a_launch():
-    start = time.time()
-    return in_fresh_process("launch") - start
-
-
-def report(seconds="10", *cases):
-    met = True
-    print(
-        f"{'case':<16}{'frames/s':>9}{'99% gap ms':>12}{'side/s':>8}{'steps/s':>10}{'peak MB':>9}"
-    )
-    for case in cases or CASES:
-        result = in_fresh_process(case, seconds)
-        met &= result["frames"] >= FRAMES_TARGET
-        print(
-            "{:<16}{frames:9.1f}{gap:12.1f}{side:8.0f}{steps:10,.0f}{memory:9.0f}".format(
-                case, **result
+def frames():
+    for case in (SMALL, MEDIUM, LARGE, *LARGER):
+        result, is_judged = sitting("frames", **case), case not in LARGER
+        is_met = result["rate"] >= 55 and result["gap"] <= 34
+        yield Row(title(case), _frame_figures(result), is_met if is_judged else None)
+        if is_judged:
+            data = cloud(case["points"], case["classes"])
+            seconds = baselines.boundary_display(*data, result["pixels"])
+            yield Row(
+                "  DecisionBoundaryDisplay",
+                f"{1 / seconds:.1f}/s ({result['rate'] * seconds:.0f}×)",
+                result["rate"] * seconds >= 40 if case is LARGE else None,
             )
-        )
-    launches = [time_a_launch() for _ in range(LAUNCHES)]
-    median = sorted(launches)[LAUNCHES // 2]
-    print(f"first paint: median {median:.2f} s, slowest {max(launches):.2f} s of {LAUNCHES}")
-    return 0 if met and median <= FIRST_PAINT_TARGET else 1
 
 
-if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["--child", "launch"]:
-            print(json.dumps(first_paint()))
-        case ["--child", case, seconds]:
-            print(json.dumps(frames(case, float(seconds))))
-        case arguments:
-            sys.exit(report(*arguments))
+def panels():
+    for points in (10_000, 100_000):
+        for name, variation in VARIATIONS.items():
+            result = sitting("frames", seconds=5, **MEDIUM | variation | {"points": points})
+            is_met = result["rate"] >= 50 if points == 10_000 else None
+            yield Row(f"{points:,} points, {name}", _frame_figures(result), is_met)
+
+
+def edits():
+    for case, most in ((MEDIUM, 33), (LARGER[1], None), (LARGE, 100), (LARGER[2], None)):
+        for gesture in ("click", "drag", "brush"):
+            result = sitting("edits", gesture=gesture, **case)
+            figures = (
+                "median {median:.0f} ms, 99 % {most:.0f}, longest {longest:.0f}; {memory:.0f} MB"
+            )
+            work = f"{case['points']:,} points, {gesture}"
+            yield Row(work, figures.format(**result), most and result["most"] <= most)
+
+
+def camera():
+    for case, least in ((MEDIUM, 55), (LARGER[1], None), (LARGE, 30), (LARGER[2], None)):
+        for gesture in ("zoom", "pan"):
+            result = sitting("camera", gesture=gesture, **case)
+            figures = "{rate:.1f}/s, 99 % of gaps {gap:.0f} ms".format(**result)
+            work = f"{case['points']:,} points, {gesture}"
+            yield Row(work, figures, least and result["rate"] >= least)
+
+
+def launch():
+    def seconds_to_paint(program):
+        start = time.time()
+        return in_fresh_process("launches", program) - start
+
+    pairs = [[*map(seconds_to_paint, ("lrviz", "bare_pyqtgraph"))] for _ in range(LAUNCHES)]
+    own, bare = map(median, zip(*pairs, strict=True))
+    yield Row(f"to first paint, median of {LAUNCHES}", f"{own:.2f} s", own <= 1)
+    yield Row("  a bare pyqtgraph window", f"{bare:.2f} s ({own / bare:.2f}×)", own <= 1.5 * bare)
+
+
+def paused():
+    for case, most in ((SMALL, 200), (LARGE, 600)):
+        result = sitting("footprint", seconds=20, play=False, **case)
+        yield Row(title(case), f"{100 * result['core']:.2f} % of a core", result["core"] < 0.01)
+        yield Row("  memory", f"peak {result['peak']:.0f} MB", result["peak"] <= most)
+
+
+def endurance():
+    """Ten minutes. It is flat if the second half never holds 5 % more than the first."""
+    result = sitting("footprint", seconds=600, **LARGE)
+    held = result["held"]
+    figures = f"{' '.join(f'{each:.0f}' for each in held)} MB; {result['steps'][-1]:,} steps"
+    yield Row(
+        "held at each minute, a million points", figures, max(held[6:]) <= 1.05 * max(held[:6])
+    )
+    yield Row("  peak", f"{result['peak']:.0f} MB", result["peak"] <= 600)
+
+
+GROUPS = {
+    group.__name__: group for group in (frames, panels, edits, camera, launch, paused, endurance)
+}

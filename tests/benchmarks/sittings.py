@@ -1,0 +1,198 @@
+"""One sitting with the real window, which a process has to itself. Times are in milliseconds."""
+
+import itertools
+import random
+import time
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
+from lrviz.training.player import FLAT_OUT
+from lrviz.training.settings import Settings
+from lrviz.ui.launch import launch
+from lrviz.workspace.opening import Opening
+from lrviz.workspace.state import Source
+from tests.benchmarks.measuring import cloud, megabytes
+
+WARM_UP_MS = 1500
+# A usual mouse reports this often.
+MOUSE_MS = 8
+LEFT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton
+NO_KEYS = Qt.KeyboardModifier.NoModifier
+
+
+def now():
+    return 1000 * time.perf_counter()
+
+
+def later(delay, then):
+    timer = QTimer(QApplication.instance(), singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(then)
+    timer.timeout.connect(timer.deleteLater)
+    timer.start(round(delay))
+
+
+def sit(watch, seconds, points, classes, actions=(), runs=(), play=True, **settings):
+    """`watch` is given the window once it has warmed up, training flat out."""
+    dataset = Dataset.of(*cloud(points, classes), DEFAULT_CLASS_NAMES[:classes])
+    opening = Opening(dataset, Source("Benchmark"), Settings(**settings))
+
+    def attach(window):
+        def begin():
+            for action in actions:
+                window.commands.by_name[action].trigger()
+            if play:
+                window.commands.by_name["play"].trigger()
+            later(WARM_UP_MS, lambda: (watch(window), later(1000 * seconds, QApplication.exit)))
+
+        if runs:
+            window.workspace.compare(runs)
+        later(500, begin)
+
+    launch(replace(opening, speed=FLAT_OUT), attach)
+
+
+def on_screen(plot, note):
+    """Calls `note` with each scene once it has been painted and sent to the screen."""
+
+    def painted():
+        scene = plot.shown
+        QTimer.singleShot(0, lambda: note(scene))
+
+    plot.painted.connect(painted)
+
+
+def _rate(times):
+    gaps = np.diff(times)
+    return {"rate": 1000 / gaps.mean(), "gap": np.percentile(gaps, 99), "longest": gaps.max()}
+
+
+def frames(seconds=8, side="sigmoid", **case):
+    """Only a paint that shows a new step counts."""
+    paints, size = {"data": {}, side: {}}, []
+
+    def watch(window):
+        size.extend(window.data_panel.plot.size().toTuple())
+        for name, times in paints.items():
+            panel = window.panels[name]
+            shown = panel.shares.dataChanged if panel.plot.isHidden() else panel.plot.painted
+            shown.connect(
+                lambda *_, times=times: times.setdefault(window.workspace.frame.step, now())
+            )
+
+    sit(watch, seconds, **case)
+    steps, times = list(paints["data"]), list(paints["data"].values())
+    span = (times[-1] - times[0]) / 1000
+    return _rate(times) | {
+        "side": len(paints[side]) / span,
+        "steps": (steps[-1] - steps[0]) / span,
+        "memory": megabytes(),
+        "pixels": size,
+    }
+
+
+def _circling(plot):
+    """Pixels of the plot, about four apart."""
+    for count in itertools.count():
+        turn = 150 * np.exp(1j * count / 40)
+        yield (plot.area.center() + QPointF(turn.real, turn.imag)).toPoint()
+
+
+def _repeat(act, pause):
+    """`act` is given the time at which it was due, so that a wait for the window counts."""
+
+    def go(due):
+        act(due)
+        delay = pause()
+        next_due = max(due + delay, now())
+        later(next_due - now(), lambda: go(next_due))
+
+    go(now())
+
+
+def edits(gesture, seconds=6, **case):
+    """From a click, or a move of the mouse in a drag, to the paint that shows it."""
+    waiting, delays = [], []
+
+    def watch(window):
+        plot, workspace = window.data_panel.plot, window.workspace
+        surface, spots = plot.viewport(), _circling(plot)
+        workspace.choose_tool("brush" if gesture == "brush" else "point")
+
+        def act(due):
+            before = workspace.dataset
+            if gesture == "click":
+                QTest.mouseClick(surface, LEFT, pos=next(spots))
+            else:
+                QTest.mouseMove(surface, next(spots))
+            if workspace.dataset is not before:
+                waiting.append((due, workspace.dataset.X))
+
+        def note(scene):
+            shown = [X is scene.items["points"].positions for _, X in waiting]
+            for _ in range(shown.index(True) + 1 if any(shown) else 0):
+                delays.append(now() - waiting.pop(0)[0])
+
+        on_screen(plot, note)
+        if gesture != "click":
+            QTest.mousePress(surface, LEFT, pos=next(spots))
+        _repeat(act, lambda: random.uniform(100, 200) if gesture == "click" else MOUSE_MS)
+
+    random.seed(0)
+    sit(watch, seconds, **case)
+    middle, most = np.percentile(delays, [50, 99])
+    return {"median": middle, "most": most, "longest": max(delays), "memory": megabytes()}
+
+
+def camera(gesture, seconds=6, **case):
+    """Only a paint that shows a new view counts."""
+    views, times = [None], []
+
+    def watch(window):
+        plot = window.data_panel.plot
+        surface, spots = plot.viewport(), _circling(plot)
+        turns = itertools.cycle([15] * 40 + [-15] * 40)
+
+        def act(_due):
+            if gesture == "pan":
+                QTest.mouseMove(surface, next(spots))
+                return
+            at, turn = plot.area.center(), QPoint(0, next(turns))
+            buttons = Qt.MouseButton.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False
+            QApplication.sendEvent(surface, QWheelEvent(at, at, QPoint(), turn, *buttons))
+
+        def note(scene):
+            if scene.view != views[-1]:
+                views.append(scene.view)
+                times.append(now())
+
+        on_screen(plot, note)
+        if gesture == "pan":
+            QTest.mousePress(surface, MIDDLE, pos=next(spots))
+        _repeat(act, lambda: MOUSE_MS)
+
+    sit(watch, seconds, **case)
+    return _rate(times)
+
+
+def footprint(seconds, **case):
+    """The memory held at each tenth of the time, and the share of a core that was used."""
+    held, clocks, steps = [], [], []
+
+    def watch(window):
+        def note():
+            held.append(megabytes("VmRSS"))
+            clocks.append((time.perf_counter(), time.process_time()))
+            steps.append(window.workspace.frame.step)
+
+        for tenth in range(11):
+            later(100 * seconds * tenth, note)
+
+    sit(watch, seconds + 0.5, **case)
+    wall, processor = np.subtract(clocks[-1], clocks[0])
+    return {"held": held, "peak": megabytes(), "core": processor / wall, "steps": steps}

@@ -1,0 +1,75 @@
+"""Steps, exact fits and seeks, with no window."""
+
+import time
+
+import numpy as np
+
+import lrviz
+from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
+from lrviz.training.completion import train_to_end
+from lrviz.training.run import GRADIENT_TOLERANCE, Run
+from lrviz.training.settings import Settings
+from tests.benchmarks import baselines
+from tests.benchmarks.measuring import Row, cloud, seconds_for
+
+
+def dataset_of(points, classes):
+    return Dataset.of(*cloud(points, classes), DEFAULT_CLASS_NAMES[:classes])
+
+
+def batch_steps():
+    for points in (100_000, 1_000_000, 2_000_000):
+        own = seconds_for(Run(dataset_of(points, 10), Settings()).advance, 9)
+        textbook = baselines.textbook_step(*cloud(points, 10))
+        scikit = baselines.loss_and_gradient(*cloud(points, 10))
+        yield Row(
+            f"{points:,} points, 10 classes",
+            f"{1000 * own:.1f} ms; textbook {1000 * textbook:.0f} ms ({textbook / own:.1f}×), "
+            f"scikit-learn {1000 * scikit:.0f} ms",
+            textbook >= 3 * own if points == 1_000_000 else None,
+        )
+
+
+def exact_fits():
+    for points in (100_000, 1_000_000):
+        X, labels = cloud(points, 3)
+        data = lrviz.Dataset(X, labels)
+        own = seconds_for(lambda data=data: lrviz.train(data, optimizer="newton"))
+        fits = list(baselines.exact_fits(X, labels, GRADIENT_TOLERANCE))
+        others = ", ".join(f"{name} {1000 * took:.0f} ms to {at:.0e}" for name, took, at in fits)
+        yield Row(
+            f"{points:,} points, 3 classes",
+            f"{1000 * own:.0f} ms; {others}",
+            own <= min(took for _, took, _ in fits) if points == 100_000 else None,
+        )
+
+
+def single_point_steps():
+    for points, classes in ((200, 2), (2000, 2), (10_000, 3), (100_000, 3), (10_000, 10)):
+        data, steps = lrviz.Dataset(*cloud(points, classes)), 1_000_000
+        took = seconds_for(lambda d=data, n=steps: lrviz.train(d, optimizer="sgd", steps=n), 1)
+        own, scikit = steps / took, 1 / baselines.one_row_fit(*cloud(points, classes))
+        yield Row(
+            f"{points:,} points, {classes} classes",
+            f"{own:,.0f} a second; partial_fit {scikit:,.0f} ({own / scikit:.0f}×)",
+            own >= 50 * scikit,
+        )
+
+
+def seeks():
+    cases = [(200, "sgd", 10**6), (200, "gd", 10**6), (2000, "sgd", 10**7)]
+    for points, optimizer, steps in cases:
+        run, _ = train_to_end(dataset_of(points, 2), Settings(optimizer=optimizer), steps)
+        times = []
+        for target in np.random.default_rng(0).integers(steps, size=300).tolist():
+            start = time.perf_counter()
+            run.seek(target)
+            times.append(1000 * (time.perf_counter() - start))
+        yield Row(
+            f"{steps:,} steps of {optimizer}, {points:,} points",
+            f"slowest of {len(times)}: {max(times):.1f} ms",
+            max(times) <= 50,
+        )
+
+
+GROUPS = {"batch": batch_steps, "newton": exact_fits, "sgd": single_point_steps, "seek": seeks}
