@@ -15,7 +15,8 @@ from lrviz.io.weights.forms import WRITERS
 from lrviz.scenes.look import Look
 from lrviz.scenes.theme import THEMES
 from lrviz.training.experiment import Experiment
-from lrviz.training.frame import Fit, Frame, take_frame
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame, take_frame
 from lrviz.training.run import Run
 from lrviz.training.settings import check_choice, check_whole_number
 
@@ -106,7 +107,7 @@ def _picture(runs: Experiment, export: Export, suffix: str, progress: Progress) 
     from lrviz.figures.page import drawing, figure_file
 
     def frame_at(step: int) -> Frame:
-        runs.seek(step, lambda: None)
+        runs.seek(step)
         return take_frame(*runs.runs)
 
     with drawing():

@@ -9,6 +9,7 @@ from lrviz.core.families import SOFTMAX
 from lrviz.core.moves import Slope
 from lrviz.core.newton import newton
 from lrviz.core.objective import Objective
+from lrviz.core.progress import breathe
 from lrviz.core.scaling import Scaler
 
 MOST_POINTS = 600
@@ -23,6 +24,7 @@ def _trial(dataset: Dataset, degree: int) -> tuple[float, float]:
     objective = Objective(SOFTMAX, inputs, SOFTMAX.targets(dataset.labels, class_count), l2=1e-4)
     parameters = np.zeros((class_count, len(inputs)))
     for _ in range(NEWTON_STEPS):
+        breathe()
         slope = Slope(objective, parameters, *objective.value_and_gradient(parameters))
         parameters = newton(slope, None, 1.0).parameters
     error = float((SOFTMAX.predict(parameters @ inputs) != dataset.labels).mean())

@@ -81,6 +81,8 @@ class Dataset:
     @cached_property
     def labels(self) -> Ints:
         """Each point's index into `classes`."""
+        if self.slots == tuple(range(len(self.slots))):
+            return self.points.slots
         index_of_slot = np.zeros(MAX_CLASSES, np.intp)
         index_of_slot[list(self.slots)] = np.arange(len(self.slots))
         return index_of_slot[self.points.slots]

@@ -1,20 +1,26 @@
 """What training minimises: the mean loss plus the penalties, and its derivatives."""
 
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.families import OVR, Family
 from lrviz.core.losses import CROSS_ENTROPY
+from lrviz.core.progress import breathe
 
 # Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
 BLOCK_SCORES = 10_240
 
 
-def _blocks(point_count: int, rows: int) -> list[slice]:
+def blocks(point_count: int, rows: int) -> Iterator[slice]:
     size = BLOCK_SCORES // rows
-    return [slice(start, start + size) for start in range(0, point_count, size)]
+    for start in range(0, point_count, size):
+        if start:
+            breathe()
+        yield slice(start, min(start + size, point_count))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,10 @@ class Objective:
     l1: float = 0.0
     loss: str = CROSS_ENTROPY
     has_bias: bool = True
+    # The loss curve, the next step and Newton's line search all ask about the same parameters.
+    _latest: deque[tuple[bytes, tuple[float, Floats]]] = field(
+        default_factory=lambda: deque(maxlen=2), init=False
+    )
 
     @property
     def point_count(self) -> int:
@@ -48,19 +58,27 @@ class Objective:
         return (self.l1 * np.abs(w) + 0.5 * self.l2 * w * w).sum(axis=(-2, -1))
 
     def value_and_gradient(
-        self, parameters: Floats, batch: Ints | None = None
+        self, parameters: Floats, batch: Ints | slice | None = None
     ) -> tuple[float, Floats]:
         """J, and mean[∂L/∂z·x] + l2·w, over the batch or over every point.
 
         ‖w‖₁ has no gradient at 0, so it is left to `shrink`.
         """
-        inputs, targets = self.inputs, self.targets
+        if isinstance(batch, slice):
+            return self._over(parameters, self.inputs[:, batch], self.targets[:, batch])
         if batch is not None:
-            inputs, targets = inputs.take(batch, axis=1), targets.take(batch, axis=1)
+            return self._over(parameters, self.inputs.take(batch, 1), self.targets.take(batch, 1))
+        key = parameters.tobytes()
+        if (known := dict(self._latest).get(key)) is None:
+            known = self._over(parameters, self.inputs, self.targets)
+            self._latest.append((key, known))
+        return known
+
+    def _over(self, parameters: Floats, inputs: Floats, targets: Flags) -> tuple[float, Floats]:
         m, loss_and_slope = inputs.shape[1], self.family.losses[self.loss]
 
         value, gradient = 0.0, np.zeros(parameters.shape)
-        for block in _blocks(m, len(parameters)):
+        for block in blocks(m, len(parameters)):
             x, y = inputs[:, block], targets[:, block]
             losses, slope = loss_and_slope(parameters @ x, y)
             value += float(losses.sum())
@@ -91,7 +109,7 @@ class Objective:
     def hessian(self, parameters: Floats) -> Floats:
         """The second derivatives of J for cross-entropy, with the parameters taken row by row."""
         hessian = np.zeros(2 * parameters.shape)
-        for block in _blocks(self.point_count, len(parameters)):
+        for block in blocks(self.point_count, len(parameters)):
             x = self.inputs[:, block]
             hessian += self.family.hessian(parameters @ x, x)
         if not self.has_bias:

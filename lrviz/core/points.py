@@ -21,7 +21,10 @@ class Points:
         return len(self.ids)
 
     def __getitem__(self, chosen: Ints | Flags | slice) -> "Points":
-        return Points(self.ids[chosen], self.X[chosen], self.slots[chosen])
+        if isinstance(chosen, slice):
+            return Points(self.ids[chosen], self.X[chosen], self.slots[chosen])
+        rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return Points(self.ids[rows], self.X.take(rows, axis=0), self.slots[rows])
 
     @staticmethod
     def joined(parts: Sequence["Points"]) -> "Points":
@@ -29,7 +32,8 @@ class Points:
         ids = np.concatenate([part.ids for part in parts])
         X = np.concatenate([part.X for part in parts])
         slots = np.concatenate([part.slots for part in parts])
-        return Points(ids, X, slots)[ids.argsort(kind="stable")]
+        whole = Points(ids, X, slots)
+        return whole if (ids[:-1] <= ids[1:]).all() else whole[ids.argsort(kind="stable")]
 
     def find(self, ids: Ints) -> tuple[Ints, Flags]:
         """The index of each id, and whether it is there at all."""
@@ -37,14 +41,6 @@ class Points:
             return np.zeros(len(ids), np.intp), np.zeros(len(ids), bool)
         index = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
         return index, self.ids[index] == ids
-
-    def missing_from(self, other: "Points") -> "Points":
-        """The points that `other` lacks, or has elsewhere or in another class."""
-        if not len(other):
-            return self
-        index, found = other.find(self.ids)
-        same = found & (other.slots[index] == self.slots) & (other.X[index] == self.X).all(axis=1)
-        return self[~same]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +52,19 @@ class Edit:
 
     @classmethod
     def between(cls, before: Points, after: Points) -> Self:
-        return cls(before.missing_from(after), after.missing_from(before))
+        count = min(len(before), len(after))
+        if np.array_equal(before.ids[:count], after.ids[:count]):  # As after a click or a drag.
+            gone, new = np.arange(count, len(before)), np.arange(count, len(after))
+            old, kept = before[:count], after[:count]
+        else:
+            stays, stayed = np.isin(before.ids, after.ids), np.isin(after.ids, before.ids)
+            gone, new = np.flatnonzero(~stays), np.flatnonzero(~stayed)
+            old, kept = before[stays], after[stayed]
+        moved = np.flatnonzero(old.X != kept.X) // old.X.shape[1]
+        changed = np.union1d(moved, np.flatnonzero(old.slots != kept.slots))
+        return cls(
+            Points.joined([old[changed], before[gone]]), Points.joined([kept[changed], after[new]])
+        )
 
     @property
     def is_empty(self) -> bool:
@@ -80,10 +88,13 @@ def apply_edits(points: Points, edits: Sequence[Edit]) -> Points:
     """Apply the edits in order, in one pass, since a long drag leaves thousands of them."""
     if all(edit.is_empty for edit in edits):
         return points
-    mentions, is_added = _mentions(points, edits)
+    mentions, is_added = _mentions(points[:0], edits)
     # The last mention of an id decides whether the point exists, and where.
     is_last = np.append(mentions.ids[1:] != mentions.ids[:-1], True)
-    return mentions[is_last & is_added]
+    index, found = points.find(mentions.ids)
+    is_untouched = np.ones(len(points), bool)
+    is_untouched[index[found]] = False
+    return Points.joined([points[is_untouched], mentions[is_last & is_added]])
 
 
 def edits_fit(points: Points, edits: Sequence[Edit]) -> bool:

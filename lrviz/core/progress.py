@@ -1,6 +1,7 @@
 """How long work tells of its progress, and is stopped."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextvars import ContextVar
 from typing import TypeVar
 
 # Is given the share that is done, from 0 to 1. It may raise Cancelled.
@@ -14,6 +15,19 @@ class Cancelled(Exception):
 
 def unwatched(share: float) -> None:
     """The Progress of work that nobody waits for."""
+
+
+_breath: ContextVar[Callable[[], object]] = ContextVar("breath", default=lambda: None)
+
+
+def breathe() -> None:
+    """Long loops call this, so that their thread can give way to the window, or be stopped."""
+    _breath.get()()
+
+
+def breathe_by(pause: Callable[[], object]) -> None:
+    """What `breathe` does on this thread from now on. It may raise Cancelled."""
+    _breath.set(pause)
 
 
 def part_of(progress: Progress, start: float, stop: float) -> Progress:

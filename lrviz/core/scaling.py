@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Floats, extremes
 from lrviz.core.terms import Exponents, expand, exponents, substitution
 
 
@@ -14,7 +14,7 @@ def needs_standardizing(X: Floats) -> bool:
     """Whether some feature's largest magnitude is above 10 or below 0.1."""
     if not len(X):
         return False
-    largest = np.abs(X).max(axis=0)
+    largest = np.abs(extremes(X)).max(axis=0)
     return bool(((largest > 10) | (largest < 0.1)).any())
 
 

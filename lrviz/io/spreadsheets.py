@@ -12,7 +12,8 @@ import numpy as np
 from lrviz.core.errors import MAX_POINTS
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.progress import Progress, watched
-from lrviz.training.frame import Fit, Frame
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame
 from lrviz.training.run import Run
 
 # A spreadsheet would run such a cell as a formula, unless it is a plain number.
@@ -67,9 +68,9 @@ def points_with_predictions(
     frame: Frame, fit: Fit, progress: Progress, most: int = MAX_POINTS
 ) -> bytes:
     dataset, family = frame.dataset, fit.model.family
-    columns: dict[str, Any] = {"z": fit.scores, "p": family.probabilities(fit.scores)}
+    columns: dict[str, Any] = {"z": fit.whole.scores, "p": family.probabilities(fit.whole.scores)}
     if family is OVR:
-        columns["sigmoid"] = family.raw_probabilities(fit.scores)
+        columns["sigmoid"] = family.raw_probabilities(fit.whole.scores)
     header = [*dataset.feature_names, "label", "predicted"]
     for kind in columns:
         is_single = kind == "z" and family is BINARY
@@ -78,7 +79,7 @@ def points_with_predictions(
         header.append("held_out")
         columns["held_out"] = frame.stage.held_out[None].astype(int)
     names = np.array([guarded(name) for name in dataset.classes], dtype=object)
-    labels = names[np.stack([dataset.labels, fit.predicted])]
+    labels = names[np.stack([dataset.labels, fit.whole.predicted])]
 
     def rows() -> Iterator[list[object]]:
         for start in watched(range(0, len(dataset), BLOCK), progress):

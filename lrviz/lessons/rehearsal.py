@@ -77,7 +77,7 @@ class _Stand:
 
     def __init__(self, progress: Progress) -> None:
         self.share, self._steps, self._points_seen, self._done = 0.0, 0, 0, 0
-        self._progress, self.player = progress, Player(lambda: progress(self.share))
+        self._progress, self.player = progress, Player()
         self.workspace = Workspace(self._obey, Opening.blank(Settings()))
 
     def _obey(self, command: Command) -> None:
@@ -100,7 +100,7 @@ class _Stand:
             raise LrvizError(TOO_LONG)
         self.player.goal, self.player.playing = goal, steps > 0
         while self.player.playing:
-            self.player.advance()
+            self.player.advance(steps)
             self._progress(self.share)
 
     def _carry_out(self, command: Mapping[str, Any], index: int) -> None:

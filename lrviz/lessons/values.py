@@ -17,8 +17,9 @@ from lrviz.core.metrics import least_squares
 from lrviz.scenes.look import Look
 from lrviz.scenes.text import DECIMALS, exact, formula_number, shortened, with_power_of_ten
 from lrviz.training.comparison import MOST_RUNS
-from lrviz.training.frame import Fit, Frame
-from lrviz.training.working import Working, largest_error, log_factors, work_through
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame
+from lrviz.training.working import Working, largest_error, work_through
 
 UNKNOWN = "?"
 
@@ -70,7 +71,7 @@ class _Run:
 
     @property
     def log_likelihood(self) -> float:
-        return log_factors(self.frame, self.fit).sum()
+        return -self.fit.log_loss * self.frame.stage.size
 
     def probability(self, class_index: int) -> float:
         return self.fit.model.family.raw_probabilities(self.working.scores[:, None])[class_index, 0]
@@ -128,7 +129,7 @@ def _for_class(k: int) -> dict[str, Value]:
 
 
 def _accuracy(run: _Run) -> float:
-    return 100 * (1 - run.fit.wrong[~run.frame.stage.held_out].mean())
+    return 100 * (1 - run.fit.mistakes.training / run.frame.stage.size)
 
 
 def _of_true_class(run: _Run) -> float:
@@ -149,11 +150,11 @@ OF_THE_RUN = {
     "threshold": Value("Threshold, t", lambda run: run.frame.threshold, _given),
     "cut": Value("z at the threshold", lambda run: logit(run.frame.threshold)),
     "loss": Value("Loss, J", lambda run: run.fit.loss, _tiny),
-    "log_loss": Value("Log loss", lambda run: -run.log_likelihood / run.frame.stage.size),
+    "log_loss": Value("Log loss", lambda run: run.fit.log_loss),
     "likelihood": Value("Likelihood", lambda run: math.exp(run.log_likelihood), _tiny),
     "log_likelihood": Value("Its logarithm", lambda run: run.log_likelihood),
     "accuracy": Value("Accuracy, in per cent", _accuracy, partial(formula_number, decimals=1)),
-    "wrong": Value("Misclassified points", lambda run: run.fit.wrong.sum(), _count),
+    "wrong": Value("Misclassified points", lambda run: sum(run.fit.mistakes), _count),
 }
 OF_THE_WEIGHTS = {
     **_for_each_parameter("{}", "{}", lambda run: run.weights),

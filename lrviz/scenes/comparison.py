@@ -99,7 +99,13 @@ def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: T
     view = look.camera_for(frame.dataset).viewport(frame.dataset, *size.tolist())
     for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         corner = first + pitch * divmod(place, columns)[::-1] + (0, heading)
-        scene = data_scene(run, frame.dataset, view, theme, selected=look.selected)
+        scene = data_scene(
+            run,
+            run.fit.shown.dataset if run.fit else run.dataset,
+            view,
+            theme,
+            selected=look.selected,
+        )
         for name, item in scene.items.items():
             if not name.startswith("arrow") and (moved := _moved(item, view, corner)):
                 items[f"run {place} {name}"] = moved
@@ -157,7 +163,7 @@ def compared_losses(
         line = np.column_stack([curve.epochs, loss_heights(curve.log_losses, view, options)])
         items[f"run {place}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
     for place, run in runs:
-        now = "diverged" if run.has_diverged else number(run.log_loss)
+        now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
         items[f"value {place}"] = Label(
             (plain(f"{frame.titles[place]}:  " * has_names + now),),
             (view.right, view.top),
@@ -167,4 +173,4 @@ def compared_losses(
             (-theme.px(4), place * 1.1 * theme.small_size),
         )
     axes = x_axis(plain("epoch"), view, theme), upright
-    return Scene(view, items, axes, plain("all as log loss"))
+    return Scene(view, items, axes, plain(f"all as log loss{frame.as_of}"))

@@ -39,9 +39,10 @@ from lrviz.scenes.text import (
     term_symbol,
     weight_decimals,
 )
-from lrviz.scenes.theme import Theme, mix
+from lrviz.scenes.theme import MOST_SHAPED, Theme, mix
 from lrviz.scenes.viewport import Viewport
-from lrviz.training.frame import Fit, Frame
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame
 from lrviz.training.settings import CENTRE, Settings
 from lrviz.training.working import errors
 
@@ -83,8 +84,9 @@ def data_scene(
     )
     selection: Items = {}
     stroke = Stroke(theme.accent, theme.main_line, dashed=True)
-    if selected is not None and (chosen := dataset.points.ids == selected).any():
-        ring = Circles(points.positions[chosen], 2.2 * size + theme.px(10), stroke)
+    index, found = dataset.points.find(np.array([-1 if selected is None else selected]))
+    if found[0]:
+        ring = Circles(points.positions[index], 2.2 * size + theme.px(10), stroke)
         selection = {"selected": ring}
     # A speaker says which point is meant, and the key has little room.
     is_told = theme.is_projected and role == "selected"
@@ -156,7 +158,7 @@ def _looks(dataset: Dataset, settings: Settings | None) -> Ints:
 def _sized(points: Markers, frame: Frame, fit: Fit, drawn: Dataset) -> Items:
     """Larger the harder they pull."""
     index, found = frame.dataset.points.find(drawn.points.ids)
-    error = np.abs(errors(frame, fit)).max(axis=0)[index] * found
+    error = np.abs(errors(frame, fit, index)).max(axis=0) * found
     grades = np.round(np.sqrt(error) * (SIZE_GRADES - 1))
     return {
         f"points {grade}": Markers(
@@ -185,6 +187,11 @@ def equation(model: LinearModel, cut: float) -> Text:
     return formula(" + ".join(terms).replace(f"+ {MINUS}", f"{MINUS} ") + f" = {level}")
 
 
+def _held_look(frame: Frame) -> str:
+    is_dotted = frame.fit and frame.fit.is_sampled and len(frame.dataset) > MOST_SHAPED
+    return "paler" if is_dotted else "hollow"
+
+
 def _notes(model: LinearModel, frame: Frame) -> list[KeyEntry]:
     notes, degree, is_plane = [], model.scaler.degree, len(model.feature_names) == 2
     if is_plane and model.family is OVR:
@@ -196,7 +203,7 @@ def _notes(model: LinearModel, frame: Frame) -> list[KeyEntry]:
     if degree > 1:
         notes.append(formula("𝜙") + plain(f": {len(model.scaler.terms)} terms, to degree {degree}"))
     if frame.settings.holdout:
-        notes.append(plain("hollow: held out"))
+        notes.append(plain(f"{_held_look(frame)}: held out"))
     if model.scaler.active:
         notes.append(plain(CENTRED if frame.settings.standardize == CENTRE else STANDARDISED))
     return [KeyEntry(note) for note in notes]
@@ -230,24 +237,25 @@ def _rings(
         index, found = drawn.points.find(_steady_sample(ids))
         return Circles(positions(drawn)[index[found]], size * widening + theme.px(4), stroke)
 
-    trained = frame.dataset
-    wrong = trained.points.ids[fit.wrong]
+    trained, mistakes = frame.dataset, sum(fit.mistakes)
+    wrong = fit.shown.dataset.points.ids[fit.shown.wrong]
     thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
     if len(wrong) > MOST_RINGS / 2:
         # Fainter, or they would hide the line; but in a crowd the line goes on top.
         strength = 1.0 if len(drawn) > CROWD else 0.55
         thin = Stroke(mix(theme.card, theme.text, strength), theme.hairline)
     items: Items = {"misclassified": around(wrong, 1.5, thin)}
-    count = f"{len(wrong):,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
-    limit = f" (up to {MOST_RINGS} ringed)" if len(wrong) > MOST_RINGS else ""
+    count = f"{mistakes:,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
+    limit = f" (up to {MOST_RINGS} ringed)" if mistakes > MOST_RINGS else ""
+    if fit.is_sampled:
+        limit = " (a sample ringed)"
     held = (
-        f", {fit.wrong[frame.stage.held_out].sum():,} of them hollow"
-        if frame.stage.validation
-        else ""
+        f", {fit.mistakes.held_out:,} of them {_held_look(frame)}" if frame.stage.validation else ""
     )
-    key = [KeyEntry(plain(f"{count} misclassified{held}{limit}"), thin)]
+    key = [KeyEntry(plain(f"{count} misclassified{frame.as_of}{held}{limit}"), thin)]
     if fit.batch is not None:
         is_single = len(fit.batch) == 1
         items["batch"] = around(trained.points.ids[fit.batch], 2.2, thick)
-        key.append(KeyEntry(plain("next point" if is_single else "next batch"), thick))
+        many = f" ({MOST_RINGS} ringed)" * (len(fit.batch) > MOST_RINGS)
+        key.append(KeyEntry(plain("next point" if is_single else f"next batch{many}"), thick))
     return items, key

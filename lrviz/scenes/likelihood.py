@@ -6,7 +6,8 @@ from lrviz.scenes.primitives import Markers, Polygon, Scene
 from lrviz.scenes.sheet import Sheet
 from lrviz.scenes.text import formula, formula_number, number, plain
 from lrviz.scenes.theme import Theme
-from lrviz.training.frame import Fit, Frame
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame
 from lrviz.training.working import log_factors
 
 # The logarithm below which float64 has only 0.
@@ -36,7 +37,7 @@ def _bars(sheet: Sheet, frame: Frame, fit: Fit, height: float) -> None:
 
 
 def likelihood_scene(frame: Frame, fit: Fit, width: float, height: float, theme: Theme) -> Scene:
-    rows, total = frame.stage.training_rows, float(log_factors(frame, fit).sum())
+    rows, total = frame.stage.training_rows, -fit.log_loss * frame.stage.size
     product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
     sheet = Sheet(ROWS, width, height, theme)
     shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, 99) if product else 0}")
@@ -45,7 +46,7 @@ def likelihood_scene(frame: Frame, fit: Fit, width: float, height: float, theme:
     sheet.write(
         "mean",
         formula(f"−Σ / {len(rows):,} = {formula_number(-total / len(rows))}")
-        + plain(", the log loss"),
+        + plain(f", the log loss{frame.as_of}"),
         2,
     )
     if product and total / len(rows) < -1e-6:

@@ -101,6 +101,7 @@ def loss_scene(
             view, cursor, Stroke(theme.muted, theme.hairline, dashed=True)
         )
     headline = formula(f"𝐽 = {formula_number(loss, 99 if 0 < loss < 1e-3 else 4)}")
+    headline += plain(frame.as_of) if frame.as_of else ()
     if len(held_out):
         thinned = held_out[
             np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)

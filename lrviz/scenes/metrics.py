@@ -13,7 +13,8 @@ from lrviz.scenes.sheet import Sheet, waiting_scene
 from lrviz.scenes.text import formula, number, plain, shortened, term_symbol, weight_decimals
 from lrviz.scenes.theme import Theme
 from lrviz.training.diagnoses import SETTLED
-from lrviz.training.frame import Fit, Frame
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame
 
 ROWS = 11
 MATRIX_ROWS = 7
@@ -80,10 +81,10 @@ def metrics_scene(
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(slot)
     is_held = bool(frame.stage.held_out.any())
     judged = frame.stage.held_out == is_held
-    labels, predicted = dataset.labels[judged], fit.predicted[judged]
+    labels, predicted = dataset.labels[judged], fit.whole.predicted[judged]
     table = confusion(labels, predicted, len(dataset.slots))
     precision, recall = precision_and_recall(table, index)
-    curve = roc(fit.model.family.log_odds(fit.scores[:, judged], index), labels == index)
+    curve = roc(fit.whole.log_odds(index)[judged], labels == index)
 
     sheet = Sheet(ROWS, width, height, theme)
     _matrix(sheet, table, dataset.slots)
@@ -92,7 +93,7 @@ def metrics_scene(
         rates = [is_called[(labels == index) == side].mean() for side in (False, True)]
         _roc_plot(sheet, curve.points, np.array(rates))
     figures = {
-        "accuracy": _percent(frame.accuracy(is_held)),
+        "accuracy": _percent(int(table.trace()) / len(labels)),
         "precision": _percent(precision),
         "recall": _percent(recall),
         "AUC": number(curve.area) if curve else "none",
@@ -117,7 +118,7 @@ def coefficient_errors(frame: Frame, fit: Fit) -> Floats | str:
         return "the binary model"
     if settings.is_penalised or settings.loss != CROSS_ENTROPY:
         return "cross-entropy with no penalty"
-    if objective.steepness(frame.state.parameters, fit.gradient) > SETTLED:
+    if frame.as_of or objective.steepness(frame.state.parameters, fit.gradient) > SETTLED:
         return "the exact fit: try Newton"
     if frame.stage.separation:
         return "a finite optimum"

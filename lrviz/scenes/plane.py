@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Floats, Ints, extremes
 from lrviz.core.dataset import Dataset
 from lrviz.scenes.viewport import Viewport
 
@@ -40,17 +40,16 @@ def positions(dataset: Dataset) -> Floats:
     return np.column_stack([dataset.X, label_heights(len(dataset.slots))[dataset.labels]])
 
 
-def pixel_distances(dataset: Dataset, view: Viewport, pixel: Floats) -> Floats:
-    x, y = positions(dataset).T
-    centre, per_pixel = view.from_pixels(pixel), view.span / (view.width, view.height)
-    return np.hypot((x - centre[0]) / per_pixel[0], (y - centre[1]) / per_pixel[1])
-
-
 def points_within(dataset: Dataset, view: Viewport, pixel: Floats, radius: float) -> Ints:
     """Indices of the points near a pixel, nearest first."""
-    distances = pixel_distances(dataset, view, pixel)
+    spots, centre = positions(dataset), view.from_pixels(pixel)
+    per_pixel = view.span / (view.width, view.height)
+    left, right = centre[0] + per_pixel[0] * (radius + 1) * np.array([-1, 1])
+    strip = np.flatnonzero((left <= spots[:, 0]) & (spots[:, 0] <= right))
+    x, y = spots.take(strip, axis=0).T
+    distances = np.hypot((x - centre[0]) / per_pixel[0], (y - centre[1]) / per_pixel[1])
     near = np.flatnonzero(distances <= radius)
-    return near[distances[near].argsort()]
+    return strip[near[distances[near].argsort()]]
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,7 @@ class Camera:
 
     @staticmethod
     def fitting(dataset: Dataset) -> "Camera":
-        X = dataset.X[:, [0, -1]] if len(dataset) else np.array([[-1.0], [1.0]]) * [[1, 1]]
-        low, high = X.min(axis=0), X.max(axis=0)
+        low, high = extremes(dataset.X if len(dataset) else np.array([[-1.0], [1.0]]))[:, [0, -1]]
         centre, span = (low + high) / 2, high - low
         lone_span = np.where(centre == 0, 2.0, np.maximum(abs(centre), 1e-100))
         span = np.where(span > np.maximum(1e-11 * abs(centre), 1e-100), span, lone_span)

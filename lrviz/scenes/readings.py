@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Floats, Ints
 from lrviz.core.links import sigmoid, softplus
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.axes import x_axis, y_axis
@@ -25,7 +25,8 @@ from lrviz.scenes.sigmoid import MOST_MARKERS
 from lrviz.scenes.text import formula, plain
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
-from lrviz.training.frame import Fit, Frame
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame
 
 Y_HAT = "𝑦\u0302"
 # Room for a least-squares line to be seen leaving [0, 1].
@@ -94,20 +95,23 @@ def _curve_scene(
     view: Viewport,
     theme: Theme,
 ) -> Scene:
-    x = fit.model.family.log_odds(fit.scores, index)
+    def across(z: Floats, labels: Ints) -> Floats:
+        return np.where(labels == index, z, -z) if reading.over_margin else z
+
+    dataset = fit.shown.dataset
+    x = across(fit.shown.log_odds(index), dataset.labels)
     title = (
         formula("𝑧")
         if frame.has_threshold
         else plain(f"z: log-odds of {frame.dataset.classes[index]}")
     )
     if reading.over_margin:
-        x = np.where(frame.dataset.labels == index, x, -x)
         title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in reading.headline else "(2𝑦 − 1)𝑧")
     shown = np.flatnonzero(abs(x) <= reading.reach)
     shown = shown[reading.curve(x[shown]) <= view.top]
     shown = shown[:: 1 + (len(shown) - 1) // MOST_MARKERS or 1]
-    if len(shown) < len(x):
-        title += plain(f", {len(shown):,} of {len(x):,} points")
+    if len(shown) < len(frame.dataset):
+        title += plain(f", {len(shown):,} of {len(frame.dataset):,} points")
 
     def on_curve(values: Floats) -> Floats:
         return np.column_stack([values, reading.curve(values)])
@@ -119,20 +123,21 @@ def _curve_scene(
     size = 0.85 * theme.marker_size(len(shown))
     items["points"] = Markers(
         on_curve(x[shown]),
-        frame.dataset.points.slots[shown],
+        dataset.points.slots[shown],
         size,
-        ids=frame.dataset.points.ids[shown],
+        ids=dataset.points.ids[shown],
     )
-    if point is not None and abs(x[point]) <= reading.reach:
-        items["current"] = Circles(
-            on_curve(x[[point]]), theme.px(16), Stroke(theme.accent, theme.main_line)
-        )
+    if point is not None:
+        z = fit.model.family.log_odds(fit.scores_of([point]), index)
+        own, ring = across(z, frame.dataset.labels[[point]]), Stroke(theme.accent, theme.main_line)
+        if abs(own[0]) <= reading.reach:
+            items["current"] = Circles(on_curve(own), theme.px(16), ring)
     axes = x_axis(title, view, theme), y_axis((), view, theme, gap=26)
     return Scene(view, items, axes, formula(reading.headline))
 
 
 def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme: Theme) -> Scene:
-    z, y = fit.model.family.log_odds(fit.scores, index), frame.dataset.labels == index
+    z, y = fit.shown.log_odds(index), fit.shown.dataset.labels == index
     view = replace(scene.view, bottom=LINE_HEIGHTS[0], top=LINE_HEIGHTS[1])
     ends = np.array([view.left, view.right])
     line = np.column_stack([ends, least_squares(z, y, ends)])

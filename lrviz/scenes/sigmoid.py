@@ -55,9 +55,9 @@ def sigmoid_scene(
         axes = x_axis(formula("𝑧"), view, theme), Axis((), PROBABILITY_TICKS)
         return Scene(view, _backdrop(view, theme), axes, formula(HEADLINES["binary"]))
 
-    dataset, family = frame.dataset, frame.fit.model.family
+    dataset, family = frame.fit.shown.dataset, frame.fit.model.family
     index = frame.class_index(chosen_slot)
-    z, is_positive = family.log_odds(frame.fit.scores, index), dataset.labels == index
+    z, is_positive = frame.fit.shown.log_odds(index), dataset.labels == index
     farthest = 1.03 * float(abs(z).max())
     if not reach / 2.5 <= farthest <= reach:
         reach = LEAST_REACH if farthest <= LEAST_REACH else round_up(max(farthest, 10), FINE)
@@ -83,7 +83,8 @@ def sigmoid_scene(
     if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
         current = frame.fit.batch[0]
     if current is not None:
-        items |= _error_bar(z[current], float(is_positive[current]), view, theme)
+        own = float(family.log_odds(frame.fit.scores_of([current]), index)[0])
+        items |= _error_bar(own, float(frame.dataset.labels[current] == index), view, theme)
         captions = {key: replace(each, background=theme.card) for key, each in captions.items()}
     items |= captions
 
@@ -92,7 +93,9 @@ def sigmoid_scene(
     else:
         title = formula("𝑧_{𝑘}") if family is OVR else plain("log-odds")
         title += plain(f" of {name} against the rest")
-    if len(z) > MOST_MARKERS:
+    if frame.fit.is_sampled:
+        title += plain(f", a sample of {len(z):,}")
+    elif len(z) > MOST_MARKERS:
         title += plain(", points as histograms")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
     return Scene(view, items, axes, formula(_headline(frame.fit.model)))

@@ -13,7 +13,13 @@ from lrviz.scenes.text import Text, formula, formula_number, number, plain, shor
 from lrviz.scenes.theme import Theme
 from lrviz.training.frame import Frame
 from lrviz.training.settings import CENTRE, Settings
-from lrviz.training.working import Working, largest_error, step_points, work_through
+from lrviz.training.working import (
+    Working,
+    largest_error,
+    shown_step_points,
+    step_points,
+    work_through,
+)
 
 ROWS = 11.4
 Y_HAT = "𝑦\u0302"
@@ -154,6 +160,7 @@ def step_scene(
     if point is None:
         point = largest_error(frame, fit, index)
         role = "Next point" if len(used) == 1 else "Largest error"
+        role += " of a sample" * (len(shown_step_points(frame, fit)) < len(used))
     working, family = work_through(frame, fit, point, index), fit.model.family
     k = "" if family is BINARY else "_{𝑘}"
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 Colour = str  # "#rrggbb"
+# More points than this are drawn too small to have a shape.
+MOST_SHAPED = 30_000
 
 
 def channels(colour: Colour) -> tuple[int, int, int]:
@@ -65,7 +67,7 @@ class Theme:
 
     def marker_size(self, point_count: int) -> float:
         """Smaller as the plot fills up."""
-        steps = [(200, 12.0), (700, 9.5), (3000, 7.0), (30_000, 4.5)]
+        steps = [(200, 12.0), (700, 9.5), (3000, 7.0), (MOST_SHAPED, 4.5)]
         return self.scale * next((size for most, size in steps if point_count <= most), 2.0)
 
     def tint(self, slot: int) -> Colour:

@@ -24,8 +24,12 @@ class Checkpoints:
     def copy(self) -> "Checkpoints":
         return Checkpoints(self.states.copy())
 
+    @staticmethod
+    def stride(step: int) -> int:
+        return stride_at(step, CAPACITY)
+
     def offer(self, state: State) -> None:
-        stride = stride_at(state.step, CAPACITY)
+        stride = self.stride(state.step)
         if state.step % stride == 0:
             if len(self.states) >= CAPACITY - 1:
                 self.states = [kept for kept in self.states if kept.step % stride == 0]

@@ -8,8 +8,8 @@ from lrviz.core.progress import Progress, unwatched
 from lrviz.training.diagnoses import (
     TWO_CLASSES_NEEDED,
     Diagnosis,
-    diagnose,
     high_rate,
+    obstacle_of,
     overfitting,
     separability,
 )
@@ -61,7 +61,7 @@ def train_to_end(
     if length is None:
         is_flat = _train_until_flat(run, progress)
     else:
-        while run.last_step < length and run.advance():
+        while run.last_step < length and run.advance(length - run.last_step):
             progress(run.last_step / length)
     return run, _assess(run, is_flat, aimed_to_converge=length is None)
 
@@ -76,7 +76,7 @@ def judge(run: Run) -> Verdict:
 
 def _assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Verdict:
     curve = run.curve.snapshot()
-    if run.obstacle == "diverged" and (diagnosis := diagnose(run, curve)):
+    if run.obstacle == "diverged" and (diagnosis := obstacle_of(run)):
         return Verdict("diverged", (diagnosis,))
     separable = separability(run)
     found = separable, None if is_flat else high_rate(run, curve), overfitting(run, curve)
@@ -102,6 +102,6 @@ def _train_until_flat(run: Run, progress: Progress) -> bool:
     while True:
         if run.last_step % per_epoch == 0 and run.steepness <= GRADIENT_TOLERANCE:
             return True
-        if run.last_step >= limit or not run.advance():
+        if run.last_step >= limit or not run.advance(limit - run.last_step):
             return False
         progress(run.last_step / limit)

@@ -7,6 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.training.checkpoints import stride_at
+from lrviz.training.tally import Chore, Losses
 
 # Every step up to here is kept, then half this many for each doubling of the run's length. So the
 # longest run has about 4,200 rows, and a run cut short by an edit still has a detailed curve.
@@ -14,6 +15,8 @@ DENSE_STEPS = 512
 
 # A pass over this many points costs about as much as a step on a single point.
 POINTS_PER_STEP_COST = 2048
+# Once that leaves half this many rows for each doubling, passes are this much rarer still.
+SPARSE_STEPS, THRIFT = 64, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,52 +42,78 @@ class CurveRecorder:
         self._rows = np.empty((DENSE_STEPS, 7))
         self._count = 0
         self._low, self._high = math.inf, -math.inf
+        # Finds the losses of the last row, if they are still to come.
+        self.chore: Chore[Losses] | None = None
 
     @staticmethod
     def of(curve: Curve) -> "CurveRecorder":
         recorder = CurveRecorder()
         for step, epoch, loss, low, high, *others in zip(*vars(curve).values(), strict=True):
-            recorder.record(step, epoch, loss, *others)
+            recorder.record(step, epoch, Losses(loss, np.empty(0), *others))
             if low <= high:
-                recorder.note_batch(low)
-                recorder.note_batch(high)
+                recorder.note_batches([low, high])
         return recorder
 
     def copy(self) -> "CurveRecorder":
         twin = CurveRecorder()
         twin._rows, twin._count = self._rows.copy(), self._count
         twin._low, twin._high = self._low, self._high
+        twin.chore = self.chore and Chore(self.chore.begin)
         return twin
 
     @staticmethod
-    def is_due(step: int, point_count: int, points_per_step: int | None) -> bool:
-        """Whether to pay for a pass over every point at this step."""
+    def stride(step: int, point_count: int, points_per_step: int | None) -> int:
+        """A pass over every point is paid for at the steps that this divides."""
         step_cost = POINTS_PER_STEP_COST + (points_per_step or point_count)
         stride = max(stride_at(step, DENSE_STEPS), stride_at(point_count, step_cost))
-        return step % stride == 0
+        if points_per_step is None or point_count < step_cost:
+            return stride
+        thrifty = stride_at(THRIFT * point_count, step_cost)
+        return max(stride, min(thrifty, stride_at(step, SPARSE_STEPS)))
 
-    def note_batch(self, loss: float) -> None:
-        self._low, self._high = min(self._low, loss), max(self._high, loss)
+    def note_batches(self, losses: list[float]) -> None:
+        self._low, self._high = min(self._low, *losses), max(self._high, *losses)
 
-    def record(
-        self, step: int, epoch: float, loss: float, held_out: float, log_loss: float
-    ) -> None:
+    def record(self, step: int, epoch: float, losses: Losses | Chore[Losses]) -> None:
+        self._finish_row()
         self._close_row()
         if self._count == len(self._rows):
             self._rows = np.concatenate([self._rows, np.empty_like(self._rows)])
         self._low, self._high = math.inf, -math.inf
-        self._rows[self._count] = step, epoch, loss, self._low, self._high, held_out, log_loss
+        self._rows[self._count, :2] = step, epoch
         self._count += 1
+        if isinstance(losses, Chore):
+            self.chore = losses
+        else:
+            self._fill(losses)
+
+    def go_on(self, block_count: int) -> None:
+        if self.chore:
+            self.chore.go_on(block_count)
+            if self.chore.result:
+                self._fill(self.chore.result)
+
+    def _finish_row(self) -> None:
+        if self.chore:
+            self._fill(self.chore.finish())
+
+    def _fill(self, losses: Losses) -> None:
+        found = losses.objective, losses.held_out or 0.0, losses.log_loss
+        self._rows[self._count - 1, [2, 5, 6]], self.chore = found, None
 
     def drop_from(self, step: int) -> None:
+        self._finish_row()
         self._close_row()
         self._count = int(np.searchsorted(self._rows[: self._count, 0], step))
         if self._count:
             self._low, self._high = self._rows[self._count - 1, 3:5].tolist()
 
-    def snapshot(self) -> Curve:
+    def snapshot(self, may_lag: bool = False) -> Curve:
+        """With `may_lag`, a row whose losses are still to come is left out."""
+        if not may_lag:
+            self._finish_row()
         self._close_row()
-        steps, epochs, *rest = self._rows[: self._count].T.copy()
+        steps, epochs, *rest = self._rows[: self._count - bool(self.chore)].T.copy()
         # Adding points in mid-epoch shrinks the share that is done; time must not run backwards.
         return Curve(steps, np.maximum.accumulate(epochs), *rest)
 

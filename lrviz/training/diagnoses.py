@@ -11,6 +11,7 @@ from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.training.curve import Curve
 from lrviz.training.run import Run
+from lrviz.training.tally import Tally
 
 TWO_CLASSES_NEEDED = "Training needs points of at least two classes."
 RECENT_ROWS = 16
@@ -53,7 +54,7 @@ class Diagnosis:
         return {"code": self.code, "message": self.message}
 
 
-def diagnose(run: Run, curve: Curve) -> Diagnosis | None:
+def obstacle_of(run: Run) -> Diagnosis | None:
     match run.obstacle:
         case "needs-two-classes":
             return Diagnosis("needs-two-classes", TWO_CLASSES_NEEDED)
@@ -61,14 +62,24 @@ def diagnose(run: Run, curve: Curve) -> Diagnosis | None:
             return Diagnosis("step-limit", f"The run has reached the limit of {MAX_STEPS:,} steps.")
         case "diverged":
             return _divergence(run)
+    return None
+
+
+def is_ripe(run: Run) -> bool:
+    """Whether it is time to say what the points allow, which is slow to find out."""
+    is_long = run.state.step - _segment_start(run) >= PATIENCE
+    return run.obstacle is None and (is_long or run.has_arrived)
+
+
+def diagnose(run: Run, curve: Curve, tally: Tally, is_thorough: bool) -> Diagnosis | None:
     checks: list[Callable[[], Diagnosis | None]] = [
         lambda: high_rate(run, curve),
-        lambda: _huge_weights(run),
+        lambda: _huge_weights(tally),
         lambda: overfitting(run, curve),
     ]
-    if run.has_arrived or run.state.step - _segment_start(run) >= PATIENCE:
+    if is_thorough:
         checks += [lambda: separability(run), lambda: _needs_curves(run)]
-        checks += [lambda: _convergence(run), lambda: _bad_scale(run)]
+        checks += [lambda: _convergence(run, tally), lambda: _bad_scale(run)]
     return next(filter(None, (check() for check in checks)), None)
 
 
@@ -131,8 +142,8 @@ def high_rate(run: Run, curve: Curve) -> Diagnosis | None:
     return Diagnosis("learning-rate-high", f"{message}.", _lower_rate(settings.learning_rate / 5))
 
 
-def _huge_weights(run: Run) -> Diagnosis | None:
-    if run.loss <= HOPELESS_LOSS:
+def _huge_weights(tally: Tally) -> Diagnosis | None:
+    if tally.losses.objective <= HOPELESS_LOSS:
         return None
     message = "The weights are far too large for descent to bring back soon. Press Reset."
     return Diagnosis("weights-huge", message, Remedy("Reset", resets=True))
@@ -175,8 +186,8 @@ def _needs_curves(run: Run) -> Diagnosis | None:
     )
 
 
-def _convergence(run: Run) -> Diagnosis | None:
-    if run.steepness > SETTLED:
+def _convergence(run: Run, tally: Tally) -> Diagnosis | None:
+    if run.stage.objective.steepness(tally.state.parameters, tally.losses.gradient) > SETTLED:
         return None
     if run.stage.settings.loss != CROSS_ENTROPY:
         return Diagnosis(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lrviz.core.dataset import Dataset
-from lrviz.training.run import Breathe, Run
+from lrviz.core.progress import breathe
+from lrviz.training.run import Run
 from lrviz.training.settings import Settings
 from lrviz.training.step import next_batch
 
@@ -27,36 +28,39 @@ class Experiment:
     def copy(self) -> "Experiment":
         return Experiment(tuple(run.copy() for run in self.runs))
 
-    def advance(self, breathe: Breathe) -> bool:
-        advanced = self.lead.advance()
-        self._level(breathe)
+    def advance(self, most: int = 1) -> bool:
+        """As `Run.advance`. A rival with slow steps would make a leap a long wait."""
+        is_quick = all(run.stage.can_leap or run.stage.steps_per_epoch == 1 for run in self.runs)
+        advanced = self.lead.advance(most if is_quick else 1)
+        self._level()
         return advanced
 
-    def seek(self, step: int, breathe: Breathe) -> None:
-        self.lead.seek(step, breathe)
+    def seek(self, step: int) -> None:
+        self.lead.seek(step)
         clock = self.lead.state.points_seen
         for run in self.runs[1:]:
             states = run.checkpoints.states
             passed = bisect_right(states, clock, key=lambda state: state.points_seen)
             known = states[passed - 1].step if passed else 0
             is_near = known <= run.state.step and run.state.points_seen <= clock
-            run.seek(run.state.step if is_near else known, breathe)
-        self._level(breathe, only_replaying=True)
+            run.seek(run.state.step if is_near else known)
+        self._level(only_replaying=True)
 
     def at(self, step: int | None) -> "Experiment":
         """A copy with its cursor at that step, or where it is now."""
         twin = Experiment((self.lead.at(step), *(run.copy() for run in self.runs[1:])))
-        twin.seek(twin.lead.state.step, lambda: None)
+        twin.seek(twin.lead.state.step)
         return twin
 
     def revise(self, dataset: Dataset, settings: Sequence[Settings]) -> None:
         for run, each in zip(self.runs, settings, strict=True):
             run.revise(dataset, each)
 
-    def _level(self, breathe: Breathe, only_replaying: bool = False) -> None:
+    def _level(self, only_replaying: bool = False) -> None:
         for run in self.runs[1:]:
             while _points_seen_next(run) <= self.lead.state.points_seen:
-                if (only_replaying and not run.is_rewound) or not run.advance():
+                behind = self.lead.state.points_seen - run.state.points_seen
+                if (only_replaying and not run.is_rewound) or not run.advance(behind):
                     break
                 breathe()
 

@@ -5,38 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.arrays import Ints
 from lrviz.core.dataset import Dataset
 from lrviz.core.families import BINARY
 from lrviz.core.links import logit
-from lrviz.core.model import LinearModel
 from lrviz.core.scaling import Scaler
 from lrviz.training.comparison import run_titles
 from lrviz.training.curve import Curve
-from lrviz.training.diagnoses import Diagnosis, diagnose
+from lrviz.training.diagnoses import Diagnosis, diagnose, is_ripe, obstacle_of
+from lrviz.training.fit import Fit
 from lrviz.training.run import Run
 from lrviz.training.settings import Settings
 from lrviz.training.stage import Stage
 from lrviz.training.step import State, next_batch
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """How the model does on every point, held out or not.
-
-    `loss` and `gradient` are over the training points. `batch` is what the next step uses, if not
-    all of them.
-    """
-
-    model: LinearModel
-    loss: float
-    gradient: Floats
-    held_out_loss: float | None
-    mark_to_beat: float | None
-    scores: Floats
-    predicted: Ints
-    wrong: Flags
-    batch: Ints | None
+from lrviz.training.tally import Tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +38,7 @@ class Frame:
     # The other runs of a comparison, each level with this one.
     rivals: tuple["Frame", ...] = ()
     threshold: float = 0.5
+    awaits_diagnosis: bool = False
 
     @property
     def runs(self) -> tuple["Frame", ...]:
@@ -64,10 +47,6 @@ class Frame:
     @cached_property
     def titles(self) -> list[str]:
         return run_titles([run.settings for run in self.runs], len(self.dataset.slots))
-
-    @cached_property
-    def log_loss(self) -> float:
-        return self.stage.log_loss(self.state.parameters)
 
     @property
     def has_diverged(self) -> bool:
@@ -82,8 +61,7 @@ class Frame:
         """With the positive class predicted where ŷ ≥ threshold."""
         if not (self.fit and self.has_threshold) or threshold == self.threshold:
             return self
-        predicted = BINARY.predict(self.fit.scores - logit(threshold))
-        fit = replace(self.fit, predicted=predicted, wrong=predicted != self.dataset.labels)
+        fit = replace(self.fit, cut=logit(threshold))
         rivals = tuple(rival.at_threshold(threshold) for rival in self.rivals)
         return replace(self, fit=fit, rivals=rivals, threshold=threshold)
 
@@ -129,43 +107,50 @@ class Frame:
 
     def accuracy(self, held_out: bool = False) -> float | None:
         """On the training points, or on those held out. None if there are none."""
-        wrong = self.fit.wrong[self.stage.held_out == held_out] if self.fit else ()
-        return (len(wrong) - int(np.count_nonzero(wrong))) / len(wrong) if len(wrong) else None
+        count = len(self.dataset) - self.stage.size if held_out else self.stage.size
+        return (count - self.fit.mistakes[held_out]) / count if self.fit and count else None
+
+    @property
+    def as_of(self) -> str:
+        """Goes after a loss or a count, which in mid-flight may be of an earlier step."""
+        tallied = self.fit.tally.state.step if self.fit else self.step
+        return f" at step {tallied:,}" if tallied != self.step else ""
 
 
-def _measure_fit(run: Run) -> Fit:
+def frame_of(
+    run: Run,
+    tally: Tally | None,
+    curve: Curve,
+    rivals: tuple[Frame, ...],
+    is_sampled: bool = False,
+    is_patient: bool = True,
+) -> Frame:
+    """Unless it `is_patient`, it does without what the stage has not yet been examined for."""
     stage, state = run.stage, run.state
-    model, scores = run.model(stage, state), state.parameters @ stage.objective.inputs
-    batch = next_batch(state, stage.size, stage.settings)
-    if stage.validation:
-        scores = model.scores(stage.dataset.X)
-        batch = None if batch is None else stage.training_rows[batch]
-    predicted = model.family.predict(scores)
-    wrong = predicted != stage.dataset.labels
-    return Fit(
-        model,
-        run.loss,
-        run.gradient,
-        run.held_out_loss,
-        stage.mark_to_beat,
-        scores,
-        predicted,
-        wrong,
-        batch,
-    )
-
-
-def take_frame(run: Run, *rivals: Run) -> Frame:
-    curve = run.curve.snapshot()
+    fit, diagnosis, awaits_diagnosis = None, obstacle_of(run), False
+    if tally:
+        batch = next_batch(state, stage.size, stage.settings)
+        batch = stage.training_rows[batch] if stage.validation and batch is not None else batch
+        fit = Fit(run.model(stage, state), stage, tally, batch, stage.mark_to_beat, is_sampled)
+        is_due = is_ripe(run)
+        awaits_diagnosis = is_due and not (is_patient or stage.is_examined)
+        diagnosis = diagnosis or diagnose(run, curve, tally, is_due and not awaits_diagnosis)
     return Frame(
-        stage=run.stage,
-        state=run.state,
+        stage=stage,
+        state=state,
         scaler=run.scaler,
         last_step=run.last_step,
         curve=curve,
         edit_steps=np.array([segment.start.step for segment in run.segments[1:]], np.intp),
-        fit=_measure_fit(run) if run.stage.training.is_trainable else None,
-        diagnosis=diagnose(run, curve),
+        fit=fit,
+        diagnosis=diagnosis,
         trail=(run.segments[0].start, *run.checkpoints.states),
-        rivals=tuple(map(take_frame, rivals)),
+        rivals=rivals,
+        awaits_diagnosis=awaits_diagnosis,
     )
+
+
+def take_frame(run: Run, *rivals: Run) -> Frame:
+    """From every point, and all of the step at the cursor."""
+    tally = Tally.of(run.stage, run.state) if run.stage.training.is_trainable else None
+    return frame_of(run, tally, run.curve.snapshot(), tuple(map(take_frame, rivals)))

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from lrviz.core.dataset import Dataset
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame, take_frame
-from lrviz.training.run import Breathe
 from lrviz.training.settings import Settings
 
 DEFAULT_SPEED = 20.0
@@ -31,8 +30,7 @@ class Report:
 class Player:
     """`goal` is a step at which to pause; with `hurry`, it is approached flat out."""
 
-    def __init__(self, breathe: Breathe) -> None:
-        self.breathe = breathe
+    def __init__(self) -> None:
         self.experiment = Experiment.start(Dataset.blank(), [Settings()])
         self.playing = False
         self.speed = DEFAULT_SPEED
@@ -48,8 +46,11 @@ class Player:
             self.goal, self.hurry = None, False
         self.playing = False
 
-    def advance(self) -> None:
-        advanced, lead = self.experiment.advance(self.breathe), self.experiment.lead
+    def advance(self, most: int = 1) -> None:
+        lead = self.experiment.lead
+        if self.goal is not None and self.goal > lead.state.step:
+            most = min(most, self.goal - lead.state.step)
+        advanced = self.experiment.advance(most)
         is_done = not advanced or (
             not lead.is_rewound and all(run.has_arrived for run in self.experiment.runs)
         )
@@ -113,7 +114,7 @@ class Seek(Command):
 
     def apply(self, player: Player) -> None:
         player.pause()
-        player.experiment.seek(self.step, player.breathe)
+        player.experiment.seek(self.step)
 
     def supersedes(self, earlier: Command) -> bool:
         return isinstance(earlier, Seek)
@@ -206,5 +207,5 @@ class Revisit(Change):
             Rename(self.dataset.slot_names).apply(player)
             player.pause()
             return
-        player.experiment.seek(player.experiment.lead.last_step, player.breathe)
+        player.experiment.seek(player.experiment.lead.last_step)
         Revise(self.dataset, self.runs, self.keepsake).apply(player)

@@ -4,10 +4,11 @@ History is a list of segments, inside which points and settings are fixed, plus 
 step is found again by replaying from the nearest of either.
 """
 
+import math
 from bisect import bisect_right
-from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, Self
 
 import numpy as np
@@ -17,21 +18,23 @@ from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_STEPS, MAX_WEIGHT
 from lrviz.core.families import carry_parameters
 from lrviz.core.model import LinearModel
+from lrviz.core.objective import BLOCK_SCORES
 from lrviz.core.points import Edit, apply_edits
+from lrviz.core.progress import breathe
 from lrviz.core.scaling import Scaler
 from lrviz.training.checkpoints import Checkpoints
 from lrviz.training.curve import CurveRecorder
 from lrviz.training.settings import CENTRE, Settings, check_whole_number
 from lrviz.training.stage import Stage
 from lrviz.training.step import State, step
+from lrviz.training.tally import Chore, losses_at, losses_by_blocks
 
 Obstacle = Literal["needs-two-classes", "diverged", "step-limit"]
-Breathe = Callable[[], None]
 GRADIENT_TOLERANCE = 1e-8
-
-
-def _carry_on() -> None:
-    """The default between replayed steps, where a worker thread would give way."""
+# The most steps on single points that are taken between breaths.
+LEAP = 256
+# The most blocks of a pass over the points that go with one leap.
+BLOCKS_A_LEAP = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +54,6 @@ class Segment:
 
 class Run:
     """`stage` and `state` are at the cursor, which is anywhere from step 0 to `last_step`."""
-
-    _measure: tuple[Stage, State, tuple[float, Floats]] | None = None
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.scaler = settings.scaler(dataset)
@@ -91,7 +92,8 @@ class Run:
         self.checkpoints.drop_after(self.last_step)
         self.curve.drop_from(self.last_step)
         if self.stage.training.is_trainable:
-            self._record_loss()
+            losses = losses_at(self.stage, self.state.parameters)
+            self.curve.record(self.last_step, self.epoch, losses)
 
     def _stage(self, index: int, dataset: Dataset, settings: Settings) -> Stage:
         return Stage.of(index, dataset, settings, self.scaler)
@@ -121,28 +123,18 @@ class Run:
             return "step-limit"
         return None if self.stage.training.is_trainable else "needs-two-classes"
 
-    def _measured(self) -> tuple[float, Floats]:
-        if not (
-            self._measure and self._measure[0] is self.stage and self._measure[1] is self.state
-        ):
-            measure = self.stage.objective.value_and_gradient(self.state.parameters)
-            self._measure = self.stage, self.state, measure
-        return self._measure[2]
-
     @property
     def loss(self) -> float:
         """The objective over all training points at the cursor."""
-        return self._measured()[0]
+        return self.stage.objective.value_and_gradient(self.state.parameters)[0]
 
     @property
     def log_loss(self) -> float:
-        if self.stage.objective.is_log_loss:
-            return self.loss
-        return self.stage.log_loss(self.state.parameters)
+        return losses_at(self.stage, self.state.parameters).log_loss
 
     @property
     def gradient(self) -> Floats:
-        return self._measured()[1]
+        return self.stage.objective.value_and_gradient(self.state.parameters)[1]
 
     @property
     def held_out_loss(self) -> float | None:
@@ -175,16 +167,26 @@ class Run:
             twin.seek(int(step))
         return twin
 
-    def advance(self) -> bool:
-        """Take one step, replaying history if rewound. False if there is an obstacle."""
+    def advance(self, most: int = 1) -> bool:
+        """Take a step, replaying history if rewound. False if there is an obstacle.
+
+        Where it saves time, up to `most` are taken, which leaves the same history.
+        """
+        stage, before = self.stage, self.state
+        most = min(most, LEAP) if stage.can_leap else 1
         if self.is_rewound:
-            self.seek(self.state.step + 1)
+            self.seek(before.step + most)
             return True
         if self.obstacle:
             return False
-        stage = self.stage
+        stride = self.curve.stride(before.step + 1, stage.size, stage.settings.points_per_step)
+        # Enough to finish the curve's last row before the next is due.
+        blocks_a_step = 2 * len(stage.dataset) * len(before.parameters) / BLOCK_SCORES / stride
+        if most > 1:
+            most = min(most, self._steps_unwatched(stride))
+            most = min(most, math.ceil(BLOCKS_A_LEAP / blocks_a_step)) if self.curve.chore else most
         with np.errstate(over="ignore", invalid="ignore"):
-            state, batch_loss, _ = step(self.state, stage.objective, stage.settings)
+            state, batch_losses = step(before, stage.objective, stage.settings, most)
         is_remembered = state.memory is None or np.isfinite(state.memory.averages).all()
         if not (np.abs(state.parameters).max() <= MAX_WEIGHT and is_remembered):
             self.has_diverged = True
@@ -192,20 +194,34 @@ class Run:
 
         self.state, self.last_step = state, state.step
         self.checkpoints.offer(state)
-        self.curve.note_batch(batch_loss)
-        if self.curve.is_due(state.step, stage.size, stage.settings.points_per_step):
+        self.curve.note_batches(batch_losses)
+        self.curve.go_on(math.ceil(blocks_a_step * len(batch_losses)))
+        if state.step % stride == 0:
             self._record_loss()
         return True
 
+    def _steps_unwatched(self, curve_stride: int) -> int:
+        """Up to the next step that is recorded; or only one, if a weight could overflow."""
+        settings, now = self.stage.settings, self.state.step
+        rate, largest = settings.learning_rate, float(np.abs(self.state.parameters).max())
+        if rate * settings.l2 > 1 or largest + LEAP * rate * self.stage.largest_input > MAX_WEIGHT:
+            return 1
+        stride = min(curve_stride, self.checkpoints.stride(now + 1))
+        return min(stride - now % stride, MAX_STEPS - now)
+
     def _record_loss(self) -> None:
-        losses = self.loss, self.held_out_loss or 0.0, self.log_loss
-        self.curve.record(self.state.step, self.epoch, *losses)
+        stage, parameters = self.stage, self.state.parameters
+        if stage.is_tallied_between_steps:
+            chore = Chore(partial(losses_by_blocks, stage, parameters))
+            self.curve.record(self.last_step, self.epoch, chore)
+        else:
+            self.curve.record(self.last_step, self.epoch, losses_at(stage, parameters))
 
-    def seek(self, target: int, breathe: Breathe = _carry_on) -> None:
+    def seek(self, target: int) -> None:
         """Move the cursor to a past step, or as near to it as history reaches."""
-        self.stage, self.state = self.recall(min(max(target, 0), self.last_step), breathe)
+        self.stage, self.state = self.recall(min(max(target, 0), self.last_step))
 
-    def recall(self, target: int, breathe: Breathe = _carry_on) -> tuple[Stage, State]:
+    def recall(self, target: int) -> tuple[Stage, State]:
         """The points, settings and state of a past step. The cursor stays where it is."""
         index = bisect_right(self.segments, target, key=lambda segment: segment.start.step) - 1
         stage = self._walk_to(index)
@@ -214,7 +230,9 @@ class Run:
             if known is not None and state.step < known.step <= target:
                 state = known
         while state.step < target:
-            state = step(state, stage.objective, stage.settings).state
+            state = step(
+                state, stage.objective, stage.settings, min(target - state.step, LEAP)
+            ).state
             breathe()
         return stage, state
 

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats
+from lrviz.core.arrays import Flags, Floats, extremes
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, MAX_WEIGHT, LrvizError
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
@@ -175,8 +175,9 @@ class Settings:
         """Refuses what makes no sense for these points."""
         self.starting_parameters(dataset)
         if self.degree > 1 and len(dataset):
-            spans, most = np.ptp(dataset.X, axis=0), MAX_POLYNOMIAL_FEATURE
-            if np.abs(dataset.X).max() > most or ((spans > 0) & (spans < 1 / most)).any():
+            ends, most = extremes(dataset.X), MAX_POLYNOMIAL_FEATURE
+            spans = ends[1] - ends[0]
+            if np.abs(ends).max() > most or ((spans > 0) & (spans < 1 / most)).any():
                 raise LrvizError(
                     f"For polynomial terms, features must lie within ±{most:g} and spread over "
                     f"more than {1 / most:g}."

@@ -2,16 +2,29 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.arrays import Flags, Floats, Ints, extremes
 from lrviz.core.curvature import better_degree
 from lrviz.core.dataset import Dataset
-from lrviz.core.objective import Objective
+from lrviz.core.objective import Objective, blocks
 from lrviz.core.scaling import Scaler, needs_standardizing
 from lrviz.core.separation import Separation, find_separation
 from lrviz.training.settings import Settings
+from lrviz.training.step import can_leap
+
+# Above this many points, the window marks a sample of about half as many.
+LARGE = 20_000
+# 2⁶⁴ times the fraction of √2. It is unrelated to the number that chooses what is held out.
+SCATTER = np.uint64(0x6A09E667F3BCC909)
+
+
+class Sample(NamedTuple):
+    rows: Ints
+    dataset: Dataset
+    inputs: Floats
 
 
 def _objective(dataset: Dataset, settings: Settings, scaler: Scaler) -> Objective:
@@ -37,6 +50,7 @@ class Stage:
     training: Dataset
     objective: Objective
     validation: Objective | None
+    scaler: Scaler
 
     @staticmethod
     def of(index: int, dataset: Dataset, settings: Settings, scaler: Scaler) -> "Stage":
@@ -46,7 +60,7 @@ class Stage:
             rest = dataset.with_points(dataset.points[held_out])
             validation = replace(_objective(rest, settings, scaler), l1=0, l2=0)
         objective = _objective(training, settings, scaler)
-        return Stage(index, dataset, settings, held_out, training, objective, validation)
+        return Stage(index, dataset, settings, held_out, training, objective, validation, scaler)
 
     @property
     def size(self) -> int:
@@ -57,10 +71,46 @@ class Stage:
     def steps_per_epoch(self) -> int:
         return self.settings.steps_per_epoch(self.size)
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.dataset) > LARGE
+
+    @property
+    def is_tallied_between_steps(self) -> bool:
+        """Whether a pass over the points would be a long halt among quick steps."""
+        return self.is_large and self.steps_per_epoch > 1
+
+    @cached_property
+    def can_leap(self) -> bool:
+        return can_leap(self.objective, self.settings)
+
+    @cached_property
+    def inputs(self) -> Floats:
+        """Of every point, held out or not."""
+        return self.scaler.inputs(self.dataset.X) if self.validation else self.objective.inputs
+
+    @cached_property
+    def largest_input(self) -> float:
+        return float(max(self.objective.inputs.max(), -self.objective.inputs.min()))
+
+    @cached_property
+    def sample(self) -> Sample:
+        """It goes by the ids, so an edit hardly changes it."""
+        points = self.dataset.points
+        share = np.uint64(2**63 * LARGE // max(len(points), LARGE))
+        rows = np.flatnonzero(points.ids.astype(np.uint64) * SCATTER < share)
+        rows = rows if len(rows) else np.arange(1)
+        return Sample(rows, self.dataset.with_points(points[rows]), self.inputs.take(rows, axis=1))
+
+    def log_likelihood(self, parameters: Floats, part: slice) -> float:
+        """Σ ln P(true class) over that part of the training points."""
+        logs = self.objective.family.log_probabilities(parameters @ self.objective.inputs[:, part])
+        return float(logs[self.training.labels[part], np.arange(logs.shape[1])].sum())
+
     def log_loss(self, parameters: Floats) -> float:
         """The mean of −ln P(true class) over the training points, with no penalty."""
-        logs = self.objective.family.log_probabilities(parameters @ self.objective.inputs)
-        return abs(float(logs[self.training.labels, np.arange(self.size)].mean()))
+        parts = blocks(self.size, len(parameters))
+        return abs(sum(self.log_likelihood(parameters, part) for part in parts)) / self.size
 
     @cached_property
     def training_rows(self) -> Ints:
@@ -97,6 +147,14 @@ class Stage:
 
     @cached_property
     def is_badly_scaled(self) -> bool:
-        terms = self.objective.inputs[:-1].T
-        varying = terms[:, np.ptp(terms, axis=0) > 0]
+        ends = extremes(self.objective.inputs[:-1].T)
+        varying = ends[:, ends[1] > ends[0]]
         return self.settings.standardize is not True and needs_standardizing(varying)
+
+    def examine(self) -> object:
+        """Work out what is slow to know. Any thread may."""
+        return self.separation, self.better_degree
+
+    @property
+    def is_examined(self) -> bool:
+        return {"separation", "better_degree"} <= vars(self).keys()

@@ -8,21 +8,23 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import SOFTMAX
 from lrviz.core.optimizers import adam_means
-from lrviz.training.frame import Fit, Frame
-from lrviz.training.step import State, step
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame
+from lrviz.training.stage import LARGE
+from lrviz.training.step import State, next_batch, step
 
 
-def errors(frame: Frame, fit: Fit) -> Floats:
-    """ŷ − y of every point, (R, m)."""
+def errors(frame: Frame, fit: Fit, points: Ints) -> Floats:
+    """ŷ − y of those points, (R, points)."""
     family, class_count = fit.model.family, len(frame.dataset.slots)
-    predicted = family.raw_probabilities(fit.scores)[family.row_classes(class_count)]
-    return predicted - family.targets(frame.dataset.labels, class_count)
+    predicted = family.raw_probabilities(fit.scores_of(points))[family.row_classes(class_count)]
+    return predicted - family.targets(frame.dataset.labels[points], class_count)
 
 
 def log_factors(frame: Frame, fit: Fit) -> Floats:
     """ln P(y|x) of each training point."""
     rows = frame.stage.training_rows
-    logs = fit.model.family.log_probabilities(fit.scores[:, rows])
+    logs = fit.model.family.log_probabilities(fit.scores_of(rows))
     return logs[frame.dataset.labels[rows], np.arange(len(rows))]
 
 
@@ -31,20 +33,31 @@ def step_points(frame: Frame, fit: Fit) -> Ints:
     return frame.stage.training_rows if fit.batch is None else fit.batch
 
 
+def shown_step_points(frame: Frame, fit: Fit) -> Ints:
+    """The same, or a sample of them if the window would have to wait for all."""
+    points = step_points(frame, fit)
+    if not fit.is_sampled or len(points) <= LARGE:
+        return points
+    if fit.batch is not None:
+        return fit.batch[: LARGE // 2]
+    rows = frame.stage.sample.rows
+    return rows[~frame.stage.held_out[rows]]
+
+
 @lru_cache(maxsize=1)
 def largest_error(frame: Frame, fit: Fit, class_index: int) -> int:
-    """The index of that point, among those of the next step."""
-    used = step_points(frame, fit)
-    return int(used[np.abs(errors(frame, fit)[frame.row_of(class_index), used]).argmax()])
+    """The index of that point, among those shown of the next step."""
+    used = shown_step_points(frame, fit)
+    return int(used[np.abs(errors(frame, fit, used)[frame.row_of(class_index)]).argmax()])
 
 
 def shares(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
-    """The next step's points, and their parts (terms + 1, points) of its gradient."""
-    points = step_points(frame, fit)
+    """The next step's points as shown, and their parts (terms + 1, points) of its gradient."""
+    points, count = shown_step_points(frame, fit), len(step_points(frame, fit))
     family, class_count = fit.model.family, len(frame.dataset.slots)
     targets = family.targets(frame.dataset.labels[points], class_count)
-    _, slopes = family.losses[frame.settings.loss](fit.scores[:, points], targets)
-    parts = slopes[row] * frame.scaler.inputs(frame.dataset.X[points]) / len(points)
+    _, slopes = family.losses[frame.settings.loss](fit.scores_of(points), targets)
+    parts = slopes[row] * frame.stage.inputs.take(points, axis=1) / count
     parts[-1] *= frame.settings.bias
     return points, parts
 
@@ -85,10 +98,12 @@ def _memory(optimizer: str, before: State, after: State, row: int) -> dict[str, 
 def work_through(frame: Frame, fit: Fit, point: int, class_index: int) -> Working:
     family, dataset = fit.model.family, frame.dataset
     row = frame.row_of(class_index)
-    z, y = fit.scores[:, [point]], family.targets(dataset.labels[[point]], len(dataset.slots))
+    z, y = fit.scores_of([point]), family.targets(dataset.labels[[point]], len(dataset.slots))
     losses, slopes = family.losses[frame.settings.loss](z, y)
     with np.errstate(over="ignore", invalid="ignore"):
         update = step(frame.state, frame.stage.objective, frame.settings)
+        batch = next_batch(frame.state, frame.stage.size, frame.settings)
+        _, gradient = frame.stage.objective.value_and_gradient(frame.state.parameters, batch)
         memory = _memory(frame.settings.optimizer, frame.state, update.state, row)
     return Working(
         inputs=frame.scaler.inputs(dataset.X[[point]])[:, 0],
@@ -100,7 +115,7 @@ def work_through(frame: Frame, fit: Fit, point: int, class_index: int) -> Workin
         loss=float(losses.sum() if family is SOFTMAX else losses[row, 0]),
         slope=float(slopes[row, 0]),
         now=frame.state.parameters[row],
-        gradient=update.gradient[row],
+        gradient=gradient[row],
         after=update.state.parameters[row],
         memory=memory,
     )

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lrviz.core.errors import LrvizError
-from lrviz.core.progress import Cancelled, Progress
+from lrviz.core.progress import Cancelled, Progress, breathe_by
 
 POLL_MS = 25
 
@@ -52,6 +52,7 @@ class Job(QObject):
         done: Callable[[Any], object],
         failed: Callable[[LrvizError], object],
     ) -> None:
+        breathe_by(lambda: self._progress(self.share))
         try:
             self._ending = partial(done, work(self._progress))
         except Cancelled:

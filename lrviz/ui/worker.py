@@ -12,7 +12,11 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from lrviz.core.progress import breathe_by
+from lrviz.training.lookout import Lookout
 from lrviz.training.player import Command, Player, Report, Restart
+from lrviz.training.run import LEAP
+from lrviz.ui.examiner import Examiner
 
 # How long the worker keeps the interpreter before it looks for commands or a waiting paint.
 SLICE = 0.0003
@@ -37,7 +41,9 @@ class Worker:
         self._slot: deque[Report] = deque(maxlen=1)
         self._published = threading.Event()
         self._stopping = False
-        self._player = Player(self._breathe)
+        self._player = Player()
+        self._examiner = Examiner(self.give_way, self._wake.set)
+        self._lookout = Lookout(self._examiner.examine)
         self._commands_done = 0
         self._failure: str | None = None
         self._next_step_due = 0.0
@@ -56,6 +62,7 @@ class Worker:
         self._wake.set()
         if self.is_running:
             self._thread.join()
+        self._examiner.stop()
 
     def send(self, command: Command) -> None:
         self._commands.append(command)
@@ -91,6 +98,7 @@ class Worker:
             self._screen_is_idle.wait(LONGEST_YIELD)
 
     def _run(self) -> None:
+        breathe_by(self._breathe)
         while True:
             try:
                 self._turn()
@@ -108,12 +116,14 @@ class Worker:
         obeyed = self._obey()
         was_playing = self._player.playing
         self._train()
+        self._lookout.go_on()
+        self._has_news |= self._examiner.has_just_finished()
         # A frame costs a pass over the points, so one is made only if it will be seen.
         if self._has_news and (obeyed or not self._slot or was_playing != self._player.playing):
             self._publish()
         if not self._player.playing:
             self._wake.wait()
-        elif (rest := self._next_step_due - time.perf_counter()) > 0:
+        elif (rest := self._next_step_due - time.perf_counter()) > 0 and not self._lookout.is_busy:
             self._wake.wait(min(rest, threading.TIMEOUT_MAX))
 
     def _obey(self) -> bool:
@@ -137,14 +147,15 @@ class Worker:
         deadline = now + SLICE
         self._next_step_due = max(self._next_step_due, now - LONGEST_BACKLOG)
         while player.playing and self._next_step_due <= now < deadline:
-            if not math.isinf(player.steps_per_second):
-                self._next_step_due += 1 / player.steps_per_second
+            is_flat_out = math.isinf(player.steps_per_second)
+            self._next_step_due += 0 if is_flat_out else 1 / player.steps_per_second
             self._has_news = True
-            player.advance()
+            player.advance(LEAP if is_flat_out else 1)
             now = time.perf_counter()
 
     def _publish(self) -> None:
-        frame = None if self._failure else self._player.frame()
+        player = self._player
+        frame = None if self._failure else self._lookout.frame(player.experiment, player.playing)
         self._slot.append(Report(self._commands_done, frame, self._player.playing, self._failure))
         self._has_news = False
         self._published.set()

@@ -21,8 +21,8 @@ def with_added(dataset: Dataset, ids: Ints, X: Floats, slot: int) -> Dataset:
 
 def with_moved(dataset: Dataset, point_id: int, position: Floats) -> Dataset:
     check_points(position[None])
-    X = dataset.X.copy()
-    X[dataset.points.ids == point_id] = position
+    X, (index, found) = dataset.X.copy(), dataset.points.find(np.array([point_id]))
+    X[index[found]] = position
     return dataset.with_points(replace(dataset.points, X=X))
 
 

@@ -29,7 +29,8 @@ class Transport:
     @property
     def is_settled(self) -> bool:
         """Whether the frame shows the effect of every command."""
-        return self._commands_done == self._commands_sent
+        is_whole = self.playing or not (self.frame and self.frame.awaits_diagnosis)
+        return self._commands_done == self._commands_sent and is_whole
 
     @property
     def awaits_new_run(self) -> bool:

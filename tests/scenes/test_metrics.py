@@ -35,7 +35,7 @@ def test_figures_match_scikit_learn(class_count, threshold, holdout):
     X, y = blobs(class_count)
     frame = trained_frame(dataset_of(X, y), 30, holdout=holdout).at_threshold(threshold)
     judged = frame.stage.held_out == bool(holdout)
-    z, y = frame.fit.scores[:, judged], y[judged]
+    z, y = frame.fit.whole.scores[:, judged], y[judged]
     predicted = (expit(z[0]) >= threshold).astype(int) if class_count == 2 else z.argmax(axis=0)
     shown = texts(metrics_scene, frame)
     for (true, called), count in np.ndenumerate(metrics.confusion_matrix(y, predicted)):

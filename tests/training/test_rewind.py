@@ -79,7 +79,7 @@ def test_history_stays_bounded_and_exact_in_a_long_run():
 def test_runs_of_an_experiment_keep_level_by_points_seen():
     experiment = Experiment.start(six(), [Settings(), Settings(optimizer="sgd")])
     for _ in range(5):
-        experiment.advance(lambda: None)
+        experiment.advance()
     assert [run.state.step for run in experiment.runs] == [5, 30]
-    experiment.seek(2, lambda: None)
+    experiment.seek(2)
     assert [run.state.step for run in experiment.runs] == [2, 12]

@@ -17,7 +17,7 @@ class Bench:
     """A workspace whose player obeys at once, on this thread."""
 
     def __init__(self, dataset):
-        self.player, self.done = Player(lambda: None), 0
+        self.player, self.done = Player(), 0
         self.workspace = Workspace(self.obey, Opening(dataset, Source("test")))
         self.train(0)
 

@@ -60,7 +60,7 @@ def _document(whole: dict[str, Any]) -> Document:
     dataset = Dataset(points, (), slot_names, features, given_labels(whole))
     require(1 <= len(member(whole, "runs", list)) <= MOST_RUNS, "runs")
     experiment = Experiment(tuple(_run(block, dataset) for block in whole["runs"]))
-    experiment.seek(count(whole, "cursor", experiment.lead.last_step), lambda: None)
+    experiment.seek(count(whole, "cursor", experiment.lead.last_step))
     title, view = whole.get("title"), whole.get("view")
     return Document(
         experiment,

@@ -32,6 +32,10 @@ class Timeline(View):
         self.epoch.show_text(plain(f"Epoch {epoch:,.{2 * in_batches}f}"))
         accuracy = frame.accuracy() if frame and not self.workspace.look.model_hidden else None
         name = "Training accuracy" if frame and frame.settings.holdout else "Accuracy"
-        self.accuracy.make_room_for(plain(f"{name} 100.0 %"))
-        self.accuracy.show_text(() if accuracy is None else plain(f"{name} {100 * accuracy:.1f} %"))
+        may_lag = frame is not None and frame.stage.is_tallied_between_steps
+        self.accuracy.make_room_for(plain(f"{name} 100.0 %" + " at step 8,888,888" * may_lag))
+        words = (
+            f"{name} {100 * accuracy:.1f} %{frame.as_of}" if frame and accuracy is not None else ""
+        )
+        self.accuracy.show_text(plain(words) if words else ())
         self.slider.show_position(step, last)

@@ -1,5 +1,8 @@
 """How good the classifier is, or its coefficients."""
 
+from collections.abc import Callable
+from functools import partial
+
 from lrviz.scenes.metrics import coefficients_scene, metrics_scene
 from lrviz.scenes.primitives import Scene
 from lrviz.ui.driver import Driver
@@ -15,6 +18,7 @@ class MetricsPanel(TallPanel):
             driver, "Weights", "Show the coefficients, odds ratios and standard errors"
         )
 
-    def scene(self, width: float, height: float) -> Scene:
+    def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
         make = coefficients_scene if self.switch.isChecked() else metrics_scene
-        return make(self.workspace.frame, self.workspace.chosen_slot, width, height, self.theme)
+        workspace = self.workspace
+        return partial(make, workspace.frame, workspace.chosen_slot, width, height, self.theme)

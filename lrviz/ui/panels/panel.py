@@ -1,6 +1,6 @@
 """A card with a title, a live formula and a plot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from lrviz.scenes.primitives import KeyEntry, Scene
 from lrviz.scenes.theme import Theme
+from lrviz.scenes.viewport import Viewport
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.controls.labels import LiveText, label
 from lrviz.ui.driver import Driver
+from lrviz.ui.jobs import Job
 from lrviz.ui.render.key import draw_key
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.text import TYPESETTER
@@ -146,12 +148,39 @@ class TallPanel(Panel):
         self.switch.toggled.connect(driver.redraw)
         self.buttons.setLayout(row(self.switch))
         self.heading.addWidget(self.buttons)
+        self._job: Job | None = None
+        self._made: Scene | None = None
+        self._made_for: tuple[object, ...] = ()
+
+    def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
+        """What it returns may be called on any thread."""
+        raise NotImplementedError
+
+    def scene(self, width: float, height: float) -> Scene:
+        """With very many points it is made in the background, and the last stays meanwhile."""
+        make, frame = self.scene_maker(width, height), self.workspace.frame
+        if not (frame and frame.stage.is_large):
+            self._made, self._made_for = None, ()
+            return make()
+
+        def show(scene: Scene) -> None:
+            self._made = scene
+            self.driver.redraw()
+
+        wanted = *self._subject(), self.theme, width, height
+        if wanted != self._made_for and not (self._job and self._job.is_active):
+            self._made_for, driver = wanted, self.driver
+            self._job = Job(self, lambda _: make(), show, driver.refuse, driver.worker.give_way)
+        return self._made or Scene(Viewport(0, 1, 0, 1, width, height), {})
 
     @property
     def second_page_shown(self) -> str | None:
         return self.second_page if self.switch.isChecked() else None
 
     def inputs(self) -> tuple[object, ...]:
+        return *self._subject(), self._made
+
+    def _subject(self) -> tuple[object, ...]:
         workspace = self.workspace
         return (
             workspace.frame,

@@ -1,5 +1,7 @@
 """The arithmetic of the next step, or a table of every point's share in it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from lrviz.scenes.primitives import Scene
 from lrviz.scenes.step import step_scene
 from lrviz.scenes.text import Text, formula, number, plain, shortened
 from lrviz.training.frame import Frame
-from lrviz.training.working import errors, shares
+from lrviz.training.working import errors, shares, step_points
 from lrviz.ui.controls.labels import LiveText
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import TallPanel
@@ -42,12 +44,14 @@ class Shares(QAbstractTableModel):
             shown = [*range(min(len(parts) - 1, 2)), -1]
             ids = frame.dataset.points.ids[points]
             values = np.column_stack(
-                [ids + 1, errors(frame, frame.fit)[row, points], *parts[shown]]
+                [ids + 1, errors(frame, frame.fit, points)[row], *parts[shown]]
             )
             titles = ["Point", "ŷ − y", *["g for w₁", "g for w₂"][: len(shown) - 1], "g for b"]
             sums = ", ".join(map(number, parts[shown].sum(axis=1)))
             owner = "" if frame.has_threshold else f" on {shortened(frame.dataset.classes[row], 9)}"
             self.summary = plain(f"Pulls{owner} ÷ {len(ids):,} sum to ") + formula(f"({sums})")
+            if len(ids) < (count := len(step_points(frame, frame.fit))):
+                self.summary = plain(f"Pulls{owner} ÷ {count:,}: a sample of {len(ids):,}")
         is_reshaped = values.shape != self._values.shape
         if is_reshaped:
             self.beginResetModel()
@@ -147,7 +151,7 @@ class StepPanel(TallPanel):
         else:
             super().draw()
 
-    def scene(self, width: float, height: float) -> Scene:
+    def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
         workspace = self.workspace
         chosen = workspace.chosen_slot, workspace.look.selected
-        return step_scene(workspace.frame, *chosen, width, height, self.theme)
+        return partial(step_scene, workspace.frame, *chosen, width, height, self.theme)

@@ -26,9 +26,9 @@ from lrviz.scenes.primitives import (
     Veil,
     Wash,
 )
-from lrviz.scenes.theme import Colour, Theme, channels
+from lrviz.scenes.theme import MOST_SHAPED, Colour, Theme, channels, mix
 from lrviz.scenes.viewport import Viewport
-from lrviz.ui.render import sprites
+from lrviz.ui.render import clouds, sprites
 from lrviz.ui.render.text import draw_glyphs, draw_label
 
 MOST_PLACED = 3000
@@ -131,14 +131,20 @@ class ScenePainter:
             math.ceil(view.width * ratio), math.ceil(view.height * ratio), sprites.FORMAT
         )
         image.setDevicePixelRatio(ratio)
-        shapes, centres = _marker_sprites(item, theme, ratio), _pixels(view, item.positions)
-        if len(centres) > MOST_PLACED:
-            sprites.stamp(image, shapes, centres, item.slots)
+        if len(item.positions) > MOST_SHAPED:
+            solid = [QColor(colour).rgba() for colour in theme.classes]
+            hollow = [QColor(mix(theme.card, colour, 0.5)).rgba() for colour in theme.classes]
+            side = max(1, round(item.size * ratio))
+            clouds.dot(image, view, item.positions, item.slots, solid + hollow, side)
+        elif len(item.positions) > MOST_PLACED:
+            clouds.stamp(
+                image, view, item.positions, item.slots, _marker_sprites(item, theme, ratio)
+            )
         else:
             image.fill(Qt.GlobalColor.transparent)
-            painter = QPainter(image)
-            sprites.place(painter, shapes, centres, item.slots)
-            painter.end()
+            with QPainter(image) as painter:
+                shapes = _marker_sprites(item, theme, ratio)
+                sprites.place(painter, shapes, _pixels(view, item.positions), item.slots)
         self._layers[key] = _Layer(item, look, image)
         return image
 

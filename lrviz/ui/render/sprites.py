@@ -74,30 +74,3 @@ def place(painter: QPainter, sprites: list[QImage], centres: Floats, which: Ints
 def pixels_of(image: QImage) -> NDArray[np.uint32]:
     """A writable view of the image, (rows, columns)."""
     return np.frombuffer(image.bits(), np.uint32).reshape(image.height(), image.width())
-
-
-def stamp(layer: QImage, sprites: list[QImage], centres: Floats, which: Ints) -> None:
-    """As `place`, but by NumPy and without blending: for clouds too large to draw one by one."""
-    canvas = pixels_of(layer)
-    height, width = canvas.shape
-    reach = sprites[0].width() // 2
-    column, row = np.floor(centres * layer.devicePixelRatio()).astype(np.intp).T
-    inside = (column >= 0) & (column < width) & (row >= 0) & (row < height)
-
-    # One point a pixel is enough, however many share it.
-    padded_width = width + 2 * reach
-    owner = np.zeros((height + 2 * reach) * padded_width, np.uint8)
-    owner[(row * padded_width + column)[inside]] = which[inside] + 1
-    corners = np.flatnonzero(owner)
-    kinds = owner[corners] - 1
-
-    patterns = np.array([pixels_of(sprite).ravel() for sprite in sprites]).T
-    offsets = (np.arange(2 * reach + 1)[:, None] * padded_width + np.arange(2 * reach + 1)).ravel()
-    padded = np.zeros(len(owner), np.uint32)
-    for offset, pattern in zip(offsets, patterns, strict=True):
-        if (pattern >> 24).max() > 40:
-            # Alpha is the top byte, so the larger value is the more opaque.
-            spots = corners + offset
-            ink = pattern[kinds]
-            padded[spots] = np.where(ink >> 24 >= padded[spots] >> 24, ink, padded[spots])
-    canvas[:] = padded.reshape(-1, padded_width)[reach:-reach, reach:-reach]

@@ -39,7 +39,7 @@ def which(a, b, c, d, e, f):
         "never leaves the range": 0 < curve.min() < curve.max() < 1,
     }
     yield {
-        r"say pass wherever $\hat y \ge 0.5$": near(e.frame.fit.predicted, e.p >= 0.5),
+        r"say pass wherever $\hat y \ge 0.5$": near(e.frame.fit.whole.predicted, e.p >= 0.5),
         "about 4.5 hours, the upright line": near(e.items()["boundary"].ends[0, :, 0], 4.5, 0.05),
         "the 2 points": e.wrong.sum() == len(e.items()["misclassified"].positions) == 2,
     }
@@ -107,7 +107,7 @@ def linear(a, b, c, d, e, f, g, h):
     arrow = np.diff(b.items()["arrow"].ends[0], axis=0)[0]
     along = np.diff(b.items()["boundary"].ends[0], axis=0)[0]
     yield {
-        r"which is when $z \ge 0$": near(a.frame.fit.predicted, a.z >= 0),
+        r"which is when $z \ge 0$": near(a.frame.fit.whole.predicted, a.z >= 0),
         "the boundary $z = 0$ is a straight line": near(a.boundary_scores(), 0),
     }
     yield {

@@ -138,9 +138,9 @@ def one_vs_rest(a, b, c, d, e, f):
         "well over 1": d["p_sum"] > 1.3 and d.words("classes", "sum") == f"{d['p_sum']:.4f}",
     }
     yield {
-        "even if that is negative": near(e.frame.fit.predicted, e.predicted)
+        "even if that is negative": near(e.frame.fit.whole.predicted, e.predicted)
         and e.Z[e.point].max() < 0,
-        "so B wins": e.frame.fit.predicted[e.point] == 1,
+        "so B wins": e.frame.fit.whole.predicted[e.point] == 1,
         "where the winner changes": all(
             near(*np.sort(e.W @ [*end, 1])[-2:]) for end in e.items()["edges"].ends.reshape(-1, 2)
         ),
@@ -160,8 +160,8 @@ def softmax(a, b, c, d, e, f, g):
     binary = g.run(2)
     yield {
         "a row of weights for each class": (a.model, a.W.shape) == ("softmax", (3, 3)),
-        "One product gives all the scores": near(a.frame.fit.scores, a.Z.T),
-        "The largest wins": near(a.frame.fit.predicted, a.Z.argmax(axis=1)),
+        "One product gives all the scores": near(a.frame.fit.whole.scores, a.Z.T),
+        "The largest wins": near(a.frame.fit.whole.predicted, a.Z.argmax(axis=1)),
         r"\mathbf{z} = W\mathbf{x}": near(a["z1"], a.W[0] @ a.inputs[a.point]),
     }
     yield {

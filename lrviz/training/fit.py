@@ -1,0 +1,97 @@
+"""How a model does on the points. What is known of each point is worked out only when asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.dataset import Dataset
+from lrviz.core.model import LinearModel
+from lrviz.core.objective import blocks
+from lrviz.training.stage import Stage
+from lrviz.training.tally import Mistakes, Tally, mistakes_at
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Points under a model. A binary one says yes from a score of `cut`."""
+
+    model: LinearModel
+    cut: float
+    dataset: Dataset
+    inputs: Floats
+
+    def _each(self, of_scores: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+        parameters = self.model.parameters
+        parts = blocks(len(self.dataset), len(parameters))
+        return np.concatenate([of_scores(parameters @ self.inputs[:, part]) for part in parts])
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.model.parameters @ self.inputs
+
+    @cached_property
+    def predicted(self) -> Ints:
+        return self._each(lambda z: self.model.family.predict(z - self.cut))
+
+    @cached_property
+    def wrong(self) -> Flags:
+        return self.predicted != self.dataset.labels
+
+    def log_odds(self, class_index: int) -> Floats:
+        return self._each(lambda z: self.model.family.log_odds(z, class_index))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`batch` is what the next step uses, if not all the training points.
+
+    Only the window's fits can be `is_sampled`, or have a `tally` from an earlier step.
+    """
+
+    model: LinearModel
+    stage: Stage
+    tally: Tally
+    batch: Ints | None
+    mark_to_beat: float | None
+    is_sampled: bool = False
+    cut: float = 0.0
+
+    @property
+    def loss(self) -> float:
+        return self.tally.losses.objective
+
+    @property
+    def gradient(self) -> Floats:
+        return self.tally.losses.gradient
+
+    @property
+    def held_out_loss(self) -> float | None:
+        return self.tally.losses.held_out
+
+    @property
+    def log_loss(self) -> float:
+        return self.tally.losses.log_loss
+
+    @property
+    def mistakes(self) -> Mistakes:
+        return mistakes_at(self.tally, self.cut) if self.cut else self.tally.mistakes
+
+    @cached_property
+    def whole(self) -> Scored:
+        """Every point, held out or not."""
+        return Scored(self.model, self.cut, self.stage.dataset, self.stage.inputs)
+
+    @cached_property
+    def shown(self) -> Scored:
+        """The points that plots mark one by one."""
+        if not self.is_sampled:
+            return self.whole
+        return Scored(self.model, self.cut, self.stage.sample.dataset, self.stage.sample.inputs)
+
+    def scores_of(self, points: Ints | list[int]) -> Floats:
+        return self.model.parameters @ self.stage.inputs.take(points, axis=1)
