@@ -1,5 +1,6 @@
 """The lessons that come with lrviz, in the order of a course, and how any lesson is found."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def open_lesson(origin: str | Path, progress: Progress = unwatched) -> Rehearsed
         raise LrvizError(f"There is no lesson called “{origin}”. Choose from: {', '.join(NAMES)}.")
     lesson = load_lesson(origin)
     with named(origin):
-        return rehearse(lesson, progress)
+        return replace(rehearse(lesson, progress), path=Path(origin).absolute())
 
 
 def name_of(lesson: Lesson) -> str | None:

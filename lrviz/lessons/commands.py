@@ -15,8 +15,9 @@ from lrviz.io.json_files import count, member, names, numbers, require
 from lrviz.io.samples import SAMPLES, Generated
 from lrviz.lessons.lesson import choose_from
 from lrviz.scenes.look import VIEW_KEYS, Look
+from lrviz.scenes.text import shortened
 from lrviz.training.comparison import MOST_RUNS
-from lrviz.training.settings import Settings, check_whole_number
+from lrviz.training.settings import Settings
 from lrviz.workspace.opening import Opening
 from lrviz.workspace.state import Source
 from lrviz.workspace.workspace import Workspace
@@ -83,9 +84,10 @@ def _place(workspace: Workspace, block: object, field: str) -> Floats:
 
 def _point_id(workspace: Workspace, number: Any) -> int:
     """Points count from 1, as in the table of shares."""
-    check_whole_number("point", number, 1, 2**52)
-    if number - 1 not in workspace.dataset.points.ids:
-        raise LrvizError(f"There is no point {number}.")
+    if not (
+        type(number) is int and 0 < number <= 2**52 and number - 1 in workspace.dataset.points.ids
+    ):
+        raise LrvizError(f"There is no point {shortened(repr(number), 20)}. Points count from 1.")
     return number - 1
 
 

@@ -29,6 +29,10 @@ LONGEST = {
     "formulas": 400,
 }
 PAGE_KEYS = ("title", "text", "question", "formulas", "hint", "panels", "do")
+OTHER_NAMES = {"caption": "text", "commands": "do", "actions": "do", "predict": "question"}
+# JSON reads the start of \times, \rho and \nabla as a control character.
+_SWALLOWED = re.compile(r"[\t\r][a-z]|\n(abla|eq?|u|ot)\b")
+BACKSLASHES = "Write each backslash twice, as in \\\\frac."
 
 
 @dataclass(frozen=True)
@@ -79,9 +83,9 @@ def _words(value: object) -> str:
 def _check_words(words: str, field: str) -> None:
     if len(words) > LONGEST[field]:
         raise LrvizError(f"It has {len(words):,} characters, and the limit is {LONGEST[field]:,}.")
-    # JSON reads the start of \beta, \frac and \times as a control character.
-    if re.search(r"[\b\f]|[\t\r][a-z]" if field == "formulas" else r"[\b\f]", words):
-        raise LrvizError("Write each backslash twice, as in \\\\frac.")
+    formulas = [words] if field == "formulas" else re.findall(r"\$([^$]*)\$", words)
+    if re.search(r"[\b\f]", words) or any(map(_SWALLOWED.search, formulas)):
+        raise LrvizError(BACKSLASHES)
 
 
 def check_words(page: Page, index: int) -> None:
@@ -113,8 +117,9 @@ def _page(block: object, index: int) -> Page:
     if not isinstance(block, dict):
         raise LrvizError(f"Page {index + 1} must be an object in braces.")
     for key in block.keys() - set(PAGE_KEYS):
-        if meant := get_close_matches(key[:40].lower(), PAGE_KEYS, 1, 0.75):
-            raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant[0]}"?')
+        for near in get_close_matches(key[:40].lower(), [*PAGE_KEYS, *OTHER_NAMES], 1, 0.75):
+            meant = OTHER_NAMES.get(near, near)
+            raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant}"?')
     with blaming(index, "formulas"):
         formulas = [_words(each) for each in _items(block, "formulas", MOST_COMMANDS, [])]
     with blaming(index, "panels"):
@@ -147,7 +152,12 @@ def parse_lesson(content: bytes, path: PathLike) -> Lesson:
             )
             return Lesson(title, summary, tuple(_page(page, i) for i, page in enumerate(pages)))
 
-    return LESSON.parse(content, path, read)
+    try:
+        return LESSON.parse(content, path, read)
+    except LrvizError as error:
+        if "Invalid \\" in str(error):
+            raise LrvizError(f"{error} {BACKSLASHES}") from error
+        raise
 
 
 @contextmanager

@@ -6,6 +6,7 @@ So a page is the same however it is reached, and whatever was done on the page b
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from lrviz.core.errors import MAX_STEPS, LrvizError
@@ -70,6 +71,7 @@ class Showing:
 class Rehearsed:
     lesson: Lesson
     showings: tuple[Showing, ...]
+    path: Path | None = None
 
 
 class _Stand:

@@ -21,6 +21,8 @@ CONTOUR_LEVELS = (0.1, 0.9)
 SOFTMAX_LEVEL = 0.9
 MOST_AVOIDED = 200
 NAME_LENGTH = 12
+# The arrow grows with w as trained, within limits. Below the first, w is written as 0.
+SHORTEST_W, ARROW_UNIT, LONGEST_ARROW = 5e-5, 40, 170
 _ACROSS = np.linspace(0, 1, 32)
 _CONTOUR_GRID = np.array(np.meshgrid(_ACROSS, [*_ACROSS, 1.0], [1.0]))[..., 0]
 
@@ -41,8 +43,9 @@ def boundary_lines(
     points = view.to_pixels(positions(dataset)[: len(dataset) * (len(dataset) <= MOST_AVOIDED)])
     edges, arrow = straight_edges(polygons, view), Items()
     if is_plane and model.family is BINARY:
-        if len(edges):
-            arrow = _arrow(planes[0], cut, edges[0], points, view, theme)
+        norm = math.hypot(*model.parameters[0, :2])
+        if len(edges) and norm >= SHORTEST_W:
+            arrow = _arrow(planes[0], cut, norm, edges[0], points, view, theme)
         for part in arrow.values():
             if isinstance(part, Lines | Label):
                 spots = part.ends[0] if isinstance(part, Lines) else np.array([part.at])
@@ -153,24 +156,31 @@ def _normal(plane: Floats, view: Viewport) -> Floats:
 
 
 def _arrow(
-    plane: Floats, cut: float, ends: Floats, points: Floats, view: Viewport, theme: Theme
+    plane: Floats,
+    cut: float,
+    norm: float,
+    ends: Floats,
+    points: Floats,
+    view: Viewport,
+    theme: Theme,
 ) -> Items:
     start, end, _ = _left_to_right(ends, view)
     normal, size = _normal(plane, view), np.array([view.width, view.height])
-    length, head = 78 * theme.scale, theme.px(14)
+    head, longest = theme.px(14), min(LONGEST_ARROW * theme.scale, 0.42 * size.min())
+    length = max(min(ARROW_UNIT * theme.scale * norm, longest), 2 * head)
     to_contour = (logit(CONTOUR_LEVELS[1]) - cut) / max(np.hypot(*plane[:2] / size), 1e-100)
-    if abs(to_contour - length - head) < head:
-        length = to_contour  # The contour would run through the label.
+    # Or the contour would run through the label.
+    to_label = head + (to_contour if abs(to_contour - length - head) < head else length)
     # Away from the middle, where the points are, and on the same end however the line turns.
     if (end - start) @ (-normal[1], normal[0]) < 0:
         start, end = end, start
     feet = start + np.linspace(0.16, 0.84, 35)[:, None] * (end - start)
-    feet = feet[(abs(feet + normal * (length + head) - size / 2) <= size / 2 - head).all(axis=1)]
+    feet = feet[(abs(feet + normal * to_label - size / 2) <= size / 2 - head).all(axis=1)]
     if not len(feet):
         return {}
-    clearances = _clearance(feet + normal * (length + head), points)
+    clearances = _clearance(feet + normal * to_label, points)
     foot = feet[clearances.clip(max=theme.px(22)).argmax()]
-    label = foot + normal * (length + head)
+    label = foot + normal * to_label
     tip, neck = foot + normal * length, foot + normal * (length - head)
     barb = np.array([-normal[1], normal[0]]) * head * 0.4
     return {

@@ -177,6 +177,7 @@ def live_values(source: str, lookup: Lookup) -> list[str]:
 
 
 def typeset(source: str, lookup: Lookup, is_inline: bool = False) -> Formula:
+    source = re.sub(r"^\s*(\$+)(.+?)\1\s*$", r"\2", source)  # People add them out of habit.
     values = live_values(source, lookup)
     try:
         if len(re.findall(r"(?<!\\)\{", source)) != len(re.findall(r"(?<!\\)\}", source)):

@@ -111,26 +111,35 @@ def _downhill(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> I
     }
 
 
-def _inset_box(ends: Floats, view: Viewport, theme: Theme) -> Floats:
-    """The outline of the largest corner box that hides least of the chord."""
+def _inset_box(landmarks: Floats, view: Viewport, theme: Theme) -> Floats:
+    """The outline of the largest corner box that hides fewest of the landmarks."""
     tall, over_note = min(0.5, 0.35 * view.width / view.height), theme.px(26) / view.height
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
     boxes = [
-        view.from_unit(square * (wide, tall) + (left, foot))
-        for wide in (0.4, 0.28)
-        for foot in (0.97 - tall, over_note)
+        view.from_unit(square * (wide, high) + (left, foot))
+        for wide, high in ((0.4, tall), (0.4, min(tall, 0.36)), (0.28, min(tall, 0.36)))
+        for foot in (0.97 - high, over_note)
         for left in (0.02, 0.98 - wide)
     ]
-    along = np.linspace(ends[0], ends[1], 50)
-    return min(boxes, key=lambda box: ((box[0] < along) & (along < box[2])).all(axis=1).sum())
+    clear = theme.px(10) * view.span / (view.width, view.height)
+
+    def hidden(box: Floats) -> int:
+        return ((box[0] - clear < landmarks) & (landmarks < box[2] + clear)).all(axis=1).sum()
+
+    return min(boxes, key=hidden)
 
 
-def _chord(terrain: Terrain, chord: Chord, view: Viewport, theme: Theme) -> tuple[Items, str]:
+def _chord(
+    terrain: Terrain, chord: Chord, path: Floats, view: Viewport, theme: Theme
+) -> tuple[Items, str]:
     ends = np.array(chord)
     profile = terrain.profile(ends)
     straight = np.linspace(profile[0], profile[-1], len(profile))
     is_convex = (profile <= straight * (1 + 1e-9) + 1e-12).all()
-    box = _inset_box(ends, view, theme)
+    cell = np.unravel_index(terrain.grid.argmin(), terrain.grid.shape)[::-1]
+    deepest = terrain.low + (terrain.high - terrain.low) * cell / (len(terrain.grid) - 1)
+    landmarks = np.vstack([np.linspace(ends[0], ends[1], 50), path, *[path[-1], deepest] * 20])
+    box = _inset_box(landmarks, view, theme)
     shares = (profile - profile.min()) / max(np.ptp(profile), 1e-300)
     curve = box[0] + (box[2] - box[0]) * (
         0.08 + 0.84 * np.column_stack([np.linspace(0, 1, len(shares)), shares])
@@ -189,7 +198,7 @@ def landscape_scene(
     notes = ["a slice: the rest are held"] * (len(names) > 2) + ["as trained"] * frame.scaler.active
     notes += [f"from {MOST_POINTS:,} points"] * (frame.stage.size > MOST_POINTS)
     if chord:
-        drawn, verdict = _chord(terrain, chord, view, theme)
+        drawn, verdict = _chord(terrain, chord, path, view, theme)
         items, notes = items | drawn, [verdict]
     else:  # A chord and its profile would cut through the contours' values.
         items |= _heights(contours, path, terrain.optimum, view, theme)

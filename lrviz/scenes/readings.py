@@ -7,6 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.links import sigmoid, softplus
+from lrviz.core.losses import MSE
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.axes import x_axis, y_axis
 from lrviz.scenes.likelihood import likelihood_scene
@@ -29,6 +30,7 @@ from lrviz.training.fit import Fit
 from lrviz.training.frame import Frame
 
 Y_HAT = "𝑦\u0302"
+SQUARED = f"𝐿 = ({Y_HAT} − 𝑦)^{{2}}"
 # Room for a least-squares line to be seen leaving [0, 1].
 LINE_HEIGHTS = -0.45, 1.45
 
@@ -73,9 +75,13 @@ def _caption(words: str, row: int, colour: str, view: Viewport, theme: Theme) ->
     return Label((plain(words),), (view.right, view.top), theme.small_size, colour, (1, 0), offset)
 
 
+def _squared_error(margin: Floats) -> Floats:
+    return sigmoid(-margin) ** 2
+
+
 def _other_losses(view: Viewport, theme: Theme) -> Items:
     margin = np.linspace(view.left, view.right, 41)
-    squared = np.column_stack([margin, sigmoid(-margin) ** 2])
+    squared = np.column_stack([margin, _squared_error(margin)])
     counted = np.array([(view.left, 1), (0, 1), (0, 0), (view.right, 0)])
     return {
         "0/1": Path(counted, Stroke(theme.muted, theme.thin_line, dashed=True)),
@@ -113,13 +119,18 @@ def _curve_scene(
     if len(shown) < len(frame.dataset):
         title += plain(f", {len(shown):,} of {len(frame.dataset):,} points")
 
+    # The points lie on the loss that trains them.
+    is_squared = reading.over_margin and frame.settings.loss == MSE
+    height_of = _squared_error if is_squared else reading.curve
+
     def on_curve(values: Floats) -> Floats:
-        return np.column_stack([values, reading.curve(values)])
+        return np.column_stack([values, height_of(values)])
 
     items: Items = {"grid": level_lines(view, [0], Stroke(theme.border, theme.hairline))}
     items |= _other_losses(view, theme) if reading.over_margin else {}
     stroke = Stroke(theme.text, 0.8 * theme.main_line)
-    items["curve"] = Path(on_curve(np.linspace(view.left, view.right, 49)), stroke)
+    edge = np.linspace(view.left, view.right, 49)
+    items["curve"] = Path(np.column_stack([edge, reading.curve(edge)]), stroke)
     size = 0.85 * theme.marker_size(len(shown))
     items["points"] = Markers(
         on_curve(x[shown]),
@@ -133,7 +144,7 @@ def _curve_scene(
         if abs(own[0]) <= reading.reach:
             items["current"] = Circles(on_curve(own), theme.px(16), ring)
     axes = x_axis(title, view, theme), y_axis((), view, theme, gap=26)
-    return Scene(view, items, axes, formula(reading.headline))
+    return Scene(view, items, axes, formula(SQUARED if is_squared else reading.headline))
 
 
 def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme: Theme) -> Scene:

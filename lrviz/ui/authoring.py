@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
@@ -13,6 +14,7 @@ from lrviz.lessons.capture import page_of_view, standing_alone, stands_alone
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import SUFFIX, Lesson, Page, load_lesson, save_lesson
 from lrviz.lessons.rehearsal import rehearse
+from lrviz.scenes.look import Look
 from lrviz.ui import autosave
 from lrviz.ui.dialogs.files import FileChooser, file_name
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
@@ -79,10 +81,19 @@ class Author(QObject):
         if self._slot:
             self._slot.release()
 
+    def _panels(self) -> tuple[str, ...]:
+        """Under a caption there is room for two: the data, and what the teacher has turned to."""
+        board, views = self._board, self._board.views
+        if board.chosen or len(views) <= 2:
+            return views
+        if board.open_tab in board.shown and board.open_tab != "classes":
+            return "data", views[-1]
+        return "data", "loss" if self._driver.workspace.look.reading == Look.reading else "sigmoid"
+
     def add_view(self) -> None:
         workspace = self._driver.workspace
         workspace.pause()
-        experiment, look, panels = workspace.lend(), workspace.look.to_keep(), self._board.views
+        experiment, look, panels = workspace.lend(), workspace.look.to_keep(), self._panels()
 
         def add(page: Page) -> None:
             self.draft.insert(page)
@@ -109,7 +120,7 @@ class Author(QObject):
 
         def take(lesson: Lesson) -> None:
             draft = Draft(lesson)
-            draft.index = index
+            draft.index, draft.path = index, rehearsed.path
             self._replace_draft(draft)
 
         def start() -> None:
@@ -127,7 +138,7 @@ class Author(QObject):
 
         def answered(answer: QMessageBox.StandardButton) -> None:
             if answer == QMessageBox.StandardButton.Save:
-                self._save(self._window, self._driver.refuse, lambda _: go_on())
+                self._save(self._driver.refuse, lambda _: go_on())
             elif answer == QMessageBox.StandardButton.Discard:
                 go_on()
 
@@ -136,27 +147,30 @@ class Author(QObject):
         else:
             go_on()
 
-    def _save(
-        self, parent: QWidget, failed: Callable[[LrvizError], None], done: Callable[[str], None]
-    ) -> None:
+    def _save(self, failed: Callable[[LrvizError], None], done: Callable[[str], None]) -> None:
         """Only a lesson that plays is saved, so that no student gets a faulty one."""
         draft, lesson = self.draft, self.draft.lesson
 
         def write(path: Path) -> None:
-            def work(progress: Progress) -> None:
-                rehearse(lesson, progress)
-                save_lesson(lesson, path)
-
             def note(_result: None) -> None:
                 draft.saved, draft.path = lesson, path
                 self._chooser.remember(path)
                 done(f"Saved {path}. That one file is all that students need.")
 
             # Not the dialog's own, so that closing the dialog cannot cancel it.
-            self._driver.start(f"Saving {path.name}", work, note, failed)
+            self._driver.start(
+                f"Saving {path.name}", lambda _: save_lesson(lesson, path), note, refuse
+            )
 
-        name = draft.path or file_name(lesson.title or "Lesson", SUFFIX)
-        self._chooser.ask_to_write("Save the lesson", name, SUFFIX, write, parent)
+        def refuse(error: LrvizError) -> None:
+            failed(LrvizError(f"Not saved. {error}"))
+
+        def ask(_rehearsed: object) -> None:
+            name = draft.path or file_name(lesson.title or "Lesson", SUFFIX)
+            owner = self._window.findChild(LessonEditor) or self._window
+            self._chooser.ask_to_write("Save the lesson", name, SUFFIX, write, owner)
+
+        self._driver.start("Checking the lesson", partial(rehearse, lesson), ask, refuse)
 
     def _open_editor(self) -> None:
         def tell(sentence: str, is_problem: bool = False) -> None:
@@ -181,6 +195,6 @@ class Author(QObject):
         editor.edited.connect(self._timer.start)
         editor.play.clicked.connect(play)
         editor.new.clicked.connect(begin_another)
-        editor.save.clicked.connect(lambda: self._save(editor, lambda e: tell(str(e), True), tell))
+        editor.save.clicked.connect(lambda: self._save(lambda e: tell(str(e), True), tell))
         self._timer.start()
         editor.open()

@@ -103,8 +103,9 @@ class MainWindow(QMainWindow):
         return content
 
     def show_to_suit_screen(self) -> None:
+        state = self.windowState()  # Resizing ends full screen.
         self.resize(self.screen().availableSize())
-        self.setWindowState(self.windowState() | Qt.WindowState.WindowMaximized)
+        self.setWindowState(state | Qt.WindowState.WindowMaximized)
         self.show()
 
     def choose_theme(self, name: str) -> None:

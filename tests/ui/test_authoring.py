@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from lrviz.lessons.catalogue import built_in, open_lesson
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
@@ -46,17 +46,19 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     assert student.window.lesson_card.title.text() == "After <b>"
     student.press("PgDown")
     assert student.window.lesson_card.accessibleDescription() == f"J is {first.fit.loss:.4f}."
-    assert len(student.frame.dataset) == 60
+    assert (len(student.frame.dataset), student.window.board.views) == (60, ("data", "loss"))
+    student.choose("adopt lesson")
+    student.preview(LessonEditor)
+    assert student.window.author.draft.path == tmp_path / "week 1.lrlesson"
 
 
-def test_a_faulty_caption_is_named_at_once_and_never_saved(start, tmp_path):
+def test_a_faulty_caption_is_named_at_once_and_never_saved(start):
     user = start()
     editor = add_page(user, "One", r"$\frac{1}$ and [[nothing]]")
     assert editor.message.text().startswith('Page 1, "text": ')
     user.click(editor.save)
-    user.answer_file_dialog(tmp_path / "bad")
-    assert 'Page 1, "text"' in editor.message.text()
-    assert not (tmp_path / "bad.lrlesson").exists()
+    assert editor.message.text().startswith('Not saved. Page 1, "text"')
+    assert not user.window.findChildren(QFileDialog)
 
 
 def test_the_draft_outlives_the_window_faults_and_all(start):

@@ -127,3 +127,10 @@ def test_one_key_gives_a_lessons_panel_the_whole_board(start):
     assert board.shown == ("data", "sigmoid")
     user.press("Shift+Z")
     assert board.panels["data"].size() == board.size()
+
+
+def test_a_window_that_opens_presenting_is_full_screen(start):
+    window = start("--present").window
+    window.hide()
+    window.show_to_suit_screen()
+    assert window.isFullScreen()

@@ -54,11 +54,11 @@ class GuidanceLine(View):
     def draw(self) -> None:
         notice, text = guidance(self.workspace), self.label
         job, offer = self.driver.job, self._documents.offer
-        self.remedy.setVisible(notice.remedy is not None)
+        self.remedy.setVisible(notice.remedy is not None and not self.theme.is_projected)
         self.remedy.setText(notice.remedy.title if notice.remedy else "")
         self.progress.show_share(job.share if job else None)
-        self.cancel.setVisible(job is not None)
-        self.offer.setVisible(offer is not None and not (job or notice.remedy))
+        self.cancel.setVisible(job is not None and not self.theme.is_projected)
+        self.offer.setVisible(bool(offer) and not (job or notice.remedy or self.theme.is_projected))
         if offer:
             self.offer.setText(literal(f"Reopen your last work: {offer.caption}"))
 

@@ -26,8 +26,8 @@ from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.view import Themed, View, column, row
 from lrviz.workspace.state import Source
 
-# Of the window's height.
-LARGEST_SHARE = 0.36
+# Of the window's height: the most for a page, and the most that a shorter page is padded to.
+LARGEST_SHARE, SPARE_SHARE = 0.36, 0.23
 TITLE_SIZE = 20
 MARGINS = (18, 7, 14, 9)
 
@@ -101,9 +101,10 @@ class LessonCard(View):
         page, height = showing.page, float(self.words.minimumHeight())
         if self._sized_for != (rehearsed, self.surroundings()):
             self._sized_for = rehearsed, self.surroundings()
-            height = self._longest_page = max(
+            heights = (
                 self._scene(each.page, each.values).view.height for each in rehearsed.showings
             )
+            height = self._longest_page = min(max(heights), SPARE_SHARE * self.window().height())
         if self._visit is not self.workspace.shown.source:
             # Longer numbers can add a line, which then stays until the page is turned.
             self._visit, height = self.workspace.shown.source, self._longest_page

@@ -100,6 +100,8 @@ class LessonEditor(PreviewDialog):
         draft, count = self._draft, len(self._draft.lesson.pages)
         self._list_pages()
         self.form.show_page()
+        self.picture.image = QImage()  # A faulty page must not keep another's picture.
+        self.picture.update()
         self.up.setEnabled(draft.index > 0)
         self.down.setEnabled(draft.index < count - 1)
         self.put_back.setEnabled(draft.can_put_back)

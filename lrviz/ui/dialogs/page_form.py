@@ -45,7 +45,7 @@ class PageForm(QWidget):
         super().__init__()
         self._draft, self._is_showing = draft, False
         self.title = line_edit("Page title", "title")
-        self.text = _text_edit("Caption", "Formulas go between dollars: the score $z$ is [[z]].")
+        self.text = _text_edit("Caption", "Formulas go between dollars: the loss $J$ is [[loss]].")
         self.formulas = _text_edit("Formulas, one a line", r"J = \frac{1}{m}\sum L = [[loss]]")
         self.question = line_edit("Ask for a prediction", "question", "optional")
         self.hint = line_edit("Something to try", "hint", "optional")

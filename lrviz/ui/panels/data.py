@@ -79,7 +79,7 @@ class DataPanel(Panel):
     def draw(self) -> None:
         if self.workspace.shown.source is not self._source:
             self._source = self.workspace.shown.source
-            self.crosshair.spot = None
+            self.crosshair.spot = self._hover = None
             self._release()
         # The equation needs the room more than the title does.
         is_narrow = self.width() < self.theme.px(NARROW)

@@ -8,7 +8,7 @@ from tests.lessons.seen import ZS, exact_fit, near, price, slope, softplus
 
 
 def cross_entropy(a, b, c, d, e, f, g):
-    drawn, margins = c.items("sigmoid"), (2 * b.y - 1) * b.z
+    drawn, margins = c.items("sigmoid"), (2 * c.y - 1) * c.z
     yield {
         "minus the logarithm of the probability": near(a["point_loss"], -np.log(a["p_true"])),
         "This is the cross-entropy": a.settings.loss == "cross-entropy",
@@ -17,11 +17,11 @@ def cross_entropy(a, b, c, d, e, f, g):
     }
     yield {
         r"pays $\ln 2$ whichever": near([b["point_loss"], price(b["p"], 0)], np.log(2)),
-        "the price against the margin": near(
-            b.items("sigmoid")["points"].positions, np.c_[margins, price(b.p, b.y)]
-        ),
     }
     yield {
+        "the price against the margin": near(
+            drawn["points"].positions, np.c_[margins, price(c.p, c.y)]
+        ),
         "More than sixty times": 60 < c["point_loss"] / a["point_loss"] < 70,
         "adds about 1": near(c["dl_dz"], -1, 0.05) and near(softplus(1000), 1000),
         "both stop at 1": max(drawn[key].points[:, 1].max() for key in ("squared", "0/1")) == 1,
@@ -61,7 +61,8 @@ def mse(a, b, c, d, e, f, g):
     yield {
         "square the error": near(a["point_loss"], a["error"] ** 2),
         "faces the wrong way": a.w[0] < 0 < exact_fit(a.X, a.y)[0] and a["p_true"] < 0.05,
-        "nearly flat there": abs(a["dl_dz"]) < 0.05 * abs(a["error"]),
+        "nearly flat there": abs(a["dl_dz"]) < 0.05 * abs(a["error"])
+        and near(a.items("sigmoid")["current"].positions[0, 1], a["point_loss"]),
     }
     yield {
         "cross-entropy for every $w$ and $b$": is_valley and b.settings.loss == "cross-entropy",
@@ -78,7 +79,7 @@ def mse(a, b, c, d, e, f, g):
         "settles at $w = -3.35$": near(d.w, -3.35435, 5e-6) and near(d["loss"], 0.518304, 5e-7),
         "every way out is uphill": all(d.loss(d.W + step) > d["loss"] for step in around),
         "The inset shows this shallow valley": 0 < inset.argmin() < len(inset) - 1,
-        "all six outer points wrong": d.wrong[abs(d.X[:, 0]) > 1].tolist() == [True] * 6,
+        "all the outer points wrong": d.wrong[abs(d.X[:, 0]) > 1].tolist() == [True] * 6,
     }
     yield {
         "From $w = 2$": e.path[0, 0] == 2 and e.settings.learning_rate == d.settings.learning_rate,

@@ -66,7 +66,7 @@ def odds(a, b, c, d, e, f, g):
         "about 2.7 times": near(b["odds"], 2.7, 0.05),
     }
     yield {
-        "from 2.72 to 7.39": near([b["odds"], c["odds"]], [2.72, 7.39], 0.005),
+        "from 2.72 to 7.39": near([b["odds"], c["odds"], odds_at(7)], [2.72, 7.39, 20.09], 0.005),
         "An hour does not add": c["x1"] == b["x1"] + 1
         and np.ptp(odds_at(ZS + 1) - odds_at(ZS)) > 1,
         "by $e^w$, here 2.72, wherever": near(odds_at(ZS + 1) / odds_at(ZS), 2.72, 0.005),
@@ -143,7 +143,7 @@ def linear(a, b, c, d, e, f, g, h):
     yield {
         "centred on one spot": near(h.X[h.y == 0].mean(axis=0), h.X[h.y == 1].mean(axis=0)),
         "It cannot be positive": not ((h.inputs @ lines >= 0) == h.Y).all(axis=0).any(),
-        "says 0.5 everywhere": near(h.w, 0, 5e-5) and near(h.p, 0.5, 5e-5),
+        "says 0.5 on both sides": near(h.w, 0, 5e-5) and near(h.p, 0.5, 5e-5),
         r"\ln\, 2 = 0.6931": near(h["loss"], 0.6931, 5e-5),
     }
 

@@ -107,7 +107,7 @@ def fine_print(a, b, c, d, e, f, g):
     yield {
         "cuts that class in two": np.bincount(g.y).tolist() == [90, 10]
         and 0.35 < g.wrong[g.y == 0].mean() < 0.65,
-        "about $-10$": near(centred_bias(g.run(2)), -10, 0.5),
+        "out to the gap": centred_bias(g.run(2)) < -5 and g.run(2).wrong.mean() < 0.05,
         "Keep the bias": g["run2.loss"] < g["loss"] / 5,
     }
 
@@ -177,7 +177,7 @@ def softmax(a, b, c, d, e, f, g):
     yield {
         "Nothing changes": near(d.W - c.W, [1, 2, 0]) and near(d.P, c.P),
         "all the scores rise alike": near((d.Z - c.Z)[d.point], 4),
-        "its Hessian is singular": near(objective.hessian(d.W) @ np.tile([1, 2, 0], 3), 0),
+        "the matrix of second derivatives, is singular": near(objective.hessian(d.W) @ np.tile([1, 2, 0], 3), 0),
         "does not cure that": near(replace(objective, l2=1.0).hessian(d.W) @ shift, 0),
     }
     yield {
