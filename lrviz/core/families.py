@@ -45,7 +45,9 @@ class Family(ABC):
 
     def predict(self, z: Floats) -> Ints:
         """The winning class of each point; the first of them in a tie."""
-        return z.argmax(axis=0)
+        # As z.argmax(axis=0), which is slow across so few rows.
+        countdown = np.arange(len(z), 0, -1, dtype=np.uint8)[:, None]
+        return len(z) - ((z == z.max(axis=0)) * countdown).max(axis=0).astype(np.intp)
 
     def raw_probabilities(self, z: Floats) -> Floats:
         """What the model outputs for each class, (K, m)."""

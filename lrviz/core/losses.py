@@ -25,7 +25,10 @@ def softmax_cross_entropy(z: Floats, y: Flags) -> tuple[Floats, Floats]:
     z = z - z.max(axis=0)  # Changes no probability, and keeps exp from overflowing.
     powers = np.exp(z)
     total = powers.sum(axis=0, keepdims=True)
-    return np.log(total) - (y * z).sum(axis=0), powers / total - y
+    loss = np.log(total) - (y * z).sum(axis=0)
+    powers /= total  # In place, which is faster: first P(k|x), and then the error.
+    powers -= y
+    return loss, powers
 
 
 def sigmoid_squared_error(z: Floats, y: Flags) -> tuple[Floats, Floats]:

@@ -13,10 +13,16 @@ from lrviz.core.progress import breathe
 
 # Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
 BLOCK_SCORES = 10_240
+# NumPy is slow to broadcast along shorter rows.
+LEAST_BLOCK = 4096
+
+
+def block_size(rows: int) -> int:
+    return max(BLOCK_SCORES // rows, LEAST_BLOCK)
 
 
 def blocks(point_count: int, rows: int) -> Iterator[slice]:
-    size = BLOCK_SCORES // rows
+    size = block_size(rows)
     for start in range(0, point_count, size):
         if start:
             breathe()

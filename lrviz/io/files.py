@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
@@ -44,15 +44,15 @@ def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     return content
 
 
-def write_file(path: PathLike, content: bytes) -> None:
+def write_file(path: PathLike, content: bytes | Iterable[bytes]) -> None:
     """Replace the file in one move, so that a failure leaves the earlier version whole."""
     target = Path(path).resolve()
     draft = target.parent / f".lrviz-{os.urandom(8).hex()}.tmp"
     try:
-        file = draft.open("xb")
+        file = draft.open("xb", buffering=2**20)
         try:
             with file:
-                file.write(content)
+                file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
             if target.is_file():

@@ -13,7 +13,7 @@ from lrviz.io.files import PathLike
 
 Content = TypeVar("Content")
 # Encoding holds the GIL, so long arrays go in pieces that a frame can wait for.
-PIECE = 2048
+PIECE = 512
 
 
 class BadField(Exception):
@@ -108,13 +108,22 @@ class Format:
             raise LrvizError(f'{path} is damaged: "{field}" is missing or wrong.') from None
 
 
+@dataclass(frozen=True)
+class Encoded:
+    """What `encode` gave for a value, to stand in for it."""
+
+    pieces: list[str]
+
+
 def _nests(items: Iterable[object]) -> bool:
-    return any(isinstance(item, dict | list | np.ndarray) for item in items)
+    return any(isinstance(item, dict | list | np.ndarray | Encoded) for item in items)
 
 
 def encode(value: object) -> Iterator[str]:
     """JSON in pieces. Arrays stand for lists."""
-    if isinstance(value, dict) and _nests(value.values()):
+    if isinstance(value, Encoded):
+        yield from value.pieces
+    elif isinstance(value, dict) and _nests(value.values()):
         yield "{"
         for index, (key, item) in enumerate(value.items()):
             yield f"{', ' * bool(index)}{json.dumps(key)}: "

@@ -6,7 +6,7 @@ from typing import Any
 
 from lrviz.core.progress import Progress, unwatched
 from lrviz.io.documents.document import Document
-from lrviz.io.documents.writer import document_bytes
+from lrviz.io.documents.writer import document_pieces
 from lrviz.lessons.lesson import Page
 from lrviz.lessons.rehearsal import TRAIN, Showing
 from lrviz.scenes.caption import Caption
@@ -16,7 +16,7 @@ from lrviz.training.experiment import Experiment
 
 def _bringing(experiment: Experiment, look: Look, progress: Progress) -> dict[str, Any]:
     document = Document(experiment, "", look.as_view())
-    return {"document": json.loads(document_bytes(document, progress))}
+    return {"document": json.loads("".join(document_pieces(document, progress)))}
 
 
 def page_of_view(

@@ -1,11 +1,12 @@
 """The lines of the data panel: boundaries, probability contours and the arrow w."""
 
 import math
+from functools import cache
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Flags, Floats
 from lrviz.core.dataset import Dataset
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.geometry import inner_edges, zero_line
@@ -77,8 +78,8 @@ def _left_to_right(ends: Floats, view: Viewport) -> tuple[Floats, Floats, float]
 
 def _clearance(places: Floats, points: Floats) -> Floats:
     """From each place to the nearest point, in pixels."""
-    offsets = places.reshape(-1, 1, 2) - points
-    return np.sqrt((offsets**2).sum(axis=2).min(axis=1, initial=np.inf)).reshape(places.shape[:-1])
+    across, down = (places[:, [axis]] - points[:, axis] for axis in (0, 1))
+    return np.sqrt((across * across + down * down).min(axis=1, initial=np.inf))
 
 
 def _label_beside(
@@ -93,8 +94,8 @@ def _label_beside(
     places = end + side * theme.px(12) - np.linspace(0, length, 60)[:, None] * along
     reach = abs(along) * half + abs(along[::-1]) * theme.px(12)
     fits = ((places >= reach) & (places <= (view.width, view.height) - reach)).all(axis=1)
-    letters = places[:, None] + np.outer((-0.6, 0, 0.6), along) * half
-    fits &= _clearance(letters, points).min(axis=1) > theme.px(23)
+    near = points[abs((points - places[0]) @ side) < theme.px(23)]
+    fits &= (abs((places @ along)[:, None] - near @ along) > 0.6 * half + theme.px(20)).all(axis=1)
     if not fits.any():
         return None
     # Whole degrees let the renderer use its glyphs again.
@@ -134,14 +135,24 @@ def _own_lines(
     return items
 
 
+@cache
+def _stacked_grids(count: int) -> tuple[Floats, Floats, Flags]:
+    """So that one call traces all classes, their grids are stacked, with a row of gaps between."""
+    u, v = np.tile(_CONTOUR_GRID[:2], (1, count, 1))
+    gaps = np.zeros(u.shape, bool)
+    gaps[len(_ACROSS) :: len(_ACROSS) + 1] = True
+    return u, v, gaps
+
+
 def _softmax_contours(planes: Floats, view: Viewport, theme: Theme) -> Items:
     # Log-odds are nearly linear, so a coarse grid places the contours well.
     log_odds = softmax_log_odds(planes @ _CONTOUR_GRID.reshape(3, -1))
-    # One call traces them all: the classes' grids are stacked, with a row of gaps under each.
-    fields = log_odds.reshape(len(planes), *_CONTOUR_GRID.shape[1:])
-    fields[:, -1] = np.nan
-    u, v = np.tile(_CONTOUR_GRID[:2], (1, len(planes), 1))
-    lines = contour_generator(u, v, fields.reshape(u.shape)).lines(logit(SOFTMAX_LEVEL))
+    u, v, gaps = _stacked_grids(len(planes))
+    tracer = SerialContourGenerator(
+        u, v, log_odds.reshape(u.shape), gaps, corner_mask=False, quad_as_tri=False,
+        line_type=LineType.Separate, fill_type=FillType.OuterOffset, z_interp=ZInterp.Linear,
+    )  # fmt: skip
+    lines = tracer.lines(logit(SOFTMAX_LEVEL))
     stroke = Stroke(theme.muted, theme.hairline, dashed=True)
     return {
         f"contour {index}": Path(view.from_unit(np.asarray(line)), stroke)

@@ -73,7 +73,7 @@ def data_scene(
     """
     size = theme.marker_size(len(dataset))
     points = Markers(
-        positions(dataset), _looks(dataset, frame and frame.settings), size, still=True
+        positions(dataset), _looks(dataset, frame.settings if frame else None), size, still=True
     )
     names = dataset.feature_names
     axes = (
@@ -148,10 +148,12 @@ def outline(frame: Frame, fit: Fit, stroke: Stroke, view: Viewport, theme: Theme
     return items
 
 
-@lru_cache(maxsize=2)
 def _looks(dataset: Dataset, settings: Settings | None) -> Ints:
-    if not (settings and settings.holdout):
-        return dataset.points.slots
+    return _hollowed(dataset, settings) if settings and settings.holdout else dataset.points.slots
+
+
+@lru_cache(maxsize=2)
+def _hollowed(dataset: Dataset, settings: Settings) -> Ints:
     return dataset.points.slots + HOLLOW * settings.held_out(dataset.points)
 
 
@@ -234,7 +236,7 @@ def _rings(
     frame: Frame, fit: Fit, drawn: Dataset, size: float, theme: Theme
 ) -> tuple[Items, list[KeyEntry]]:
     def around(ids: Ints, widening: float, stroke: Stroke) -> Circles:
-        index, found = drawn.points.find(_steady_sample(ids))
+        index, found = drawn.points.find(np.sort(_steady_sample(ids)))
         return Circles(positions(drawn)[index[found]], size * widening + theme.px(4), stroke)
 
     trained, mistakes = frame.dataset, sum(fit.mistakes)

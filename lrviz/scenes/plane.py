@@ -32,11 +32,13 @@ def slot_of_row(dataset: Dataset, height: float) -> int | None:
     return dataset.slots[distances.argmin()] if is_on_row else None
 
 
-@lru_cache(maxsize=2)
 def positions(dataset: Dataset) -> Floats:
     """(m, 2), whether there are two features or one."""
-    if dataset.feature_count == 2:
-        return dataset.X
+    return dataset.X if dataset.feature_count == 2 else _in_rows(dataset)
+
+
+@lru_cache(maxsize=2)
+def _in_rows(dataset: Dataset) -> Floats:
     return np.column_stack([dataset.X, label_heights(len(dataset.slots))[dataset.labels]])
 
 

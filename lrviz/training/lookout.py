@@ -9,9 +9,6 @@ from lrviz.training.run import Run
 from lrviz.training.stage import Stage
 from lrviz.training.tally import Chore, Tally
 
-# About a tenth of a millisecond.
-BLOCKS_A_TURN = 3
-
 
 class Lookout:
     """While steps on a few points each are being taken, the tally of all goes on between them.
@@ -30,7 +27,7 @@ class Lookout:
 
     def go_on(self) -> None:
         for run, chore in list(self._chores.items()):
-            chore.go_on(BLOCKS_A_TURN)
+            chore.go_on(1)
             if chore.result:
                 self._tallies[run] = chore.result
                 del self._chores[run]

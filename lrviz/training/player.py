@@ -76,6 +76,10 @@ class Command(ABC):
         """Whether the command just before this one may be skipped when both are waiting."""
         return False
 
+    def merges_into(self, later: "Command", player: Player) -> bool:
+        """Whether this one may be skipped just now, with that one waiting behind it."""
+        return False
+
 
 @dataclass(frozen=True)
 class TogglePlay(Command):
@@ -180,6 +184,9 @@ class Revise(Change):
 
     def supersedes(self, earlier: Command) -> bool:
         return isinstance(earlier, Revise) and earlier.keepsake is self.keepsake
+
+    def merges_into(self, later: Command, player: Player) -> bool:
+        return isinstance(later, Revise) and not player.experiment.lead.is_rewound
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_STEPS, MAX_WEIGHT
 from lrviz.core.families import carry_parameters
 from lrviz.core.model import LinearModel
-from lrviz.core.objective import BLOCK_SCORES
+from lrviz.core.objective import block_size
 from lrviz.core.points import Edit, apply_edits
 from lrviz.core.progress import breathe
 from lrviz.core.scaling import Scaler
@@ -34,7 +34,7 @@ GRADIENT_TOLERANCE = 1e-8
 # The most steps on single points that are taken between breaths.
 LEAP = 256
 # The most blocks of a pass over the points that go with one leap.
-BLOCKS_A_LEAP = 8
+BLOCKS_A_LEAP = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +181,7 @@ class Run:
             return False
         stride = self.curve.stride(before.step + 1, stage.size, stage.settings.points_per_step)
         # Enough to finish the curve's last row before the next is due.
-        blocks_a_step = 2 * len(stage.dataset) * len(before.parameters) / BLOCK_SCORES / stride
+        blocks_a_step = 2 * len(stage.dataset) / block_size(len(before.parameters)) / stride
         if most > 1:
             most = min(most, self._steps_unwatched(stride))
             most = min(most, math.ceil(BLOCKS_A_LEAP / blocks_a_step)) if self.curve.chore else most
@@ -195,7 +195,7 @@ class Run:
         self.state, self.last_step = state, state.step
         self.checkpoints.offer(state)
         self.curve.note_batches(batch_losses)
-        self.curve.go_on(math.ceil(blocks_a_step * len(batch_losses)))
+        self.curve.go_on(int(blocks_a_step * state.step) - int(blocks_a_step * before.step))
         if state.step % stride == 0:
             self._record_loss()
         return True
@@ -236,23 +236,25 @@ class Run:
             breathe()
         return stage, state
 
-    def first_stage(self) -> Stage:
-        return self._walk_to(0)
+    def first_dataset(self) -> Dataset:
+        return self._dataset_of(0)
 
     def last_stage(self) -> Stage:
         return self._walk_to(len(self.segments) - 1)
 
     def _walk_to(self, index: int) -> Stage:
-        here = self.stage.index
-        if index == here:
+        if index == self.stage.index:
             return self.stage
+        return self._stage(index, self._dataset_of(index), self.segments[index].settings)
+
+    def _dataset_of(self, index: int) -> Dataset:
+        here = self.stage.index
         if index > here:
             edits = [segment.edit for segment in self.segments[here + 1 : index + 1]]
         else:
             edits = [segment.edit.inverse() for segment in self.segments[here:index:-1]]
         segment, dataset = self.segments[index], self.stage.dataset
-        dataset = replace(dataset, points=apply_edits(dataset.points, edits), slots=segment.slots)
-        return self._stage(index, dataset, segment.settings)
+        return replace(dataset, points=apply_edits(dataset.points, edits), slots=segment.slots)
 
     def revise(self, dataset: Dataset, settings: Settings) -> None:
         """Go on from the cursor with other points or settings. Later steps are dropped."""

@@ -46,6 +46,7 @@ class Actions:
         self._records: dict[str, Action] = {}
         self.by_name: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
+        self._frames = 0
         for record in menus:
             window.menuBar().addMenu(self._menu(record))
         driver.changed.connect(self.refresh)
@@ -85,8 +86,13 @@ class Actions:
         return action
 
     def refresh(self) -> None:
+        self._frames += 1
+        if self._driver.is_streaming and not self._driver.is_answering and self._frames % 4:
+            return
         for name, record in self._records.items():
-            if record.enabled:
-                self.by_name[name].setEnabled(bool(record.enabled()))
-            if record.checked:
-                self.by_name[name].setChecked(record.checked())
+            # Setting either is slow even when it changes nothing.
+            action = self.by_name[name]
+            if record.enabled and (is_enabled := bool(record.enabled())) != action.isEnabled():
+                action.setEnabled(is_enabled)
+            if record.checked and (is_checked := record.checked()) != action.isChecked():
+                action.setChecked(is_checked)

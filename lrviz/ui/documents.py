@@ -113,16 +113,16 @@ class Documents(QObject):
         done: Callable[[float], object],
         failed: Callable[[LrvizError], object],
     ) -> None:
-        """Of the work as it is now. `done` is given the seconds that it took."""
+        """Of the work as it is now. `done` is given the seconds of work that it took."""
         experiment, view = self._workspace.lend(), self._workspace.look.to_keep().as_view()
         earlier = self._writes = [job for job in self._writes if job.is_active]
 
         def write(progress: Progress) -> float:
             for job in earlier:
                 job.join()  # So that an older state never lands on a newer one.
-            start = time.perf_counter()
+            start = time.thread_time()
             save_document(Document(experiment.result(), title, view), path, progress)
-            return time.perf_counter() - start
+            return time.thread_time() - start
 
         self._writes = [*earlier, Job(self, write, done, failed, self._driver.worker.give_way)]
         self._driver.redraw()

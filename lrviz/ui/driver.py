@@ -31,6 +31,8 @@ class Driver(QObject):
         self._is_stale, self._quiet_ticks = False, LULL
         # Whether changes are following each other with no lull.
         self.is_streaming = False
+        # Whether this frame answers the user, who should not be kept waiting.
+        self.is_answering = self._was_commanded = False
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
         self.worker.start()
@@ -45,6 +47,7 @@ class Driver(QObject):
 
     def do(self, command: Callable[..., object], *arguments: Any, **options: Any) -> None:
         """Run a command. A refusal becomes the sentence at the bottom of the window."""
+        self._was_commanded = True
         try:
             command(*arguments, **options)
         except LrvizError as error:
@@ -93,7 +96,8 @@ class Driver(QObject):
             self.say("Cancelled.")
 
     def tick(self) -> None:
-        workspace, report = self.workspace, self.worker.take_report()
+        self.is_answering, self._was_commanded = self._was_commanded, False
+        workspace, report = self.workspace, self.worker.take_report(not self.is_answering)
         with self.worker.giving_way():
             if report:
                 workspace.receive(report)

@@ -9,9 +9,11 @@ from lrviz.ui.panels.panel import Panel
 from lrviz.ui.view import View
 
 # Seconds of each frame for the panels. The rest is for the controls, the screen and training.
-BUDGET = 0.008
+BUDGET = 0.007
 # However slow the machine, some side panel is drawn at least this often, in frames.
-LONGEST_WAIT = 3
+LONGEST_WAIT = 4
+# The same while the user is dragging or zooming.
+LONGEST_WAIT_IN_GESTURE = 10
 CONTROLS_EVERY = 3
 
 
@@ -38,16 +40,16 @@ class Pacer(QObject):
             return
         self._lead.refresh()
         self._frames += 1
-        if self._frames % CONTROLS_EVERY == 0:
-            for view in self._controls:
-                view.refresh()
+        for view in self._controls[self._frames % CONTROLS_EVERY :: CONTROLS_EVERY]:
+            view.refresh()
         self._take_turns()
 
     def _take_turns(self) -> None:
         """Time that the lead leaves over is saved, and spent on the panel that waited longest."""
         waiting = [panel for panel in self._queue if panel.is_out_of_date]
         if waiting:
-            self._saved += max(BUDGET - self._lead.plot.cost, waiting[0].plot.cost / LONGEST_WAIT)
+            wait = LONGEST_WAIT_IN_GESTURE if self._driver.is_answering else LONGEST_WAIT
+            self._saved += max(BUDGET - self._lead.plot.cost, waiting[0].plot.cost / wait)
         for panel in waiting:
             if self._saved < panel.plot.cost:
                 return

@@ -11,6 +11,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from lrviz.core.progress import breathe_by
 from lrviz.training.lookout import Lookout
@@ -20,6 +21,8 @@ from lrviz.ui.examiner import Examiner
 
 # How long the worker keeps the interpreter before it looks for commands or a waiting paint.
 SLICE = 0.0003
+# The same for a thread in the background.
+TURN = 0.0005
 # However slow painting gets, training goes on after this long.
 LONGEST_YIELD = 0.05
 # Steps missed in a longer stall are forgotten, not raced through.
@@ -32,15 +35,24 @@ class _Stopping(BaseException):
     """Unwinds a long replay when the window closes."""
 
 
+@dataclass
+class _Errand:
+    """A command is let go once a later one makes it needless, since it may hold many points."""
+
+    command: Command | None
+
+
 class Worker:
     def __init__(self) -> None:
-        self._commands: deque[Command] = deque()
+        self._commands: deque[_Errand] = deque()
+        self._latest = _Errand(None)
         self._wake = threading.Event()
         self._screen_is_idle = threading.Event()
         self._screen_is_idle.set()
         self._slot: deque[Report] = deque(maxlen=1)
         self._published = threading.Event()
         self._stopping = False
+        self._rested = threading.local()
         self._player = Player()
         self._examiner = Examiner(self.give_way, self._wake.set)
         self._lookout = Lookout(self._examiner.examine)
@@ -65,12 +77,15 @@ class Worker:
         self._examiner.stop()
 
     def send(self, command: Command) -> None:
-        self._commands.append(command)
+        earlier, self._latest = self._latest, _Errand(command)
+        self._commands.append(self._latest)
+        if (waiting := earlier.command) and command.supersedes(waiting):
+            earlier.command = None
         self._wake.set()
 
-    def take_report(self) -> Report | None:
+    def take_report(self, may_wait: bool) -> Report | None:
         self._published.clear()
-        if self._has_news and not self._slot:
+        if may_wait and self._has_news and not self._slot:
             self._published.wait(REPORT_GRACE)
         if not self._slot:
             return None
@@ -81,19 +96,28 @@ class Worker:
     @contextmanager
     def giving_way(self) -> Iterator[None]:
         """While the window updates or paints, the worker leaves it the GIL."""
+        is_outermost = self._screen_is_idle.is_set()
         self._screen_is_idle.clear()
         try:
             yield
         finally:
-            self._screen_is_idle.set()
+            if is_outermost:
+                self._screen_is_idle.set()
 
     def _breathe(self) -> None:
         if self._stopping:
             raise _Stopping
-        self.give_way()
+        self._wait_for_screen()
 
     def give_way(self) -> None:
-        """For any thread but the window's."""
+        """For threads in the background. While training goes on, they rest as long as they work."""
+        worked = time.thread_time() - getattr(self._rested, "at", 0.0)
+        if worked > TURN:
+            time.sleep(min(worked, LONGEST_YIELD) * self._player.playing)
+            self._rested.at = time.thread_time()
+        self._wait_for_screen()
+
+    def _wait_for_screen(self) -> None:
         if not self._screen_is_idle.is_set():
             self._screen_is_idle.wait(LONGEST_YIELD)
 
@@ -129,10 +153,12 @@ class Worker:
     def _obey(self) -> bool:
         waiting = len(self._commands)
         for _ in range(waiting):
-            command = self._commands.popleft()
+            errand = self._commands.popleft()
+            command, errand.command = errand.command, None
             self._commands_done += 1
             self._has_news = True
-            if self._commands and self._commands[0].supersedes(command):
+            following = self._commands[0].command if self._commands else None
+            if command is None or (following and command.merges_into(following, self._player)):
                 continue
             if isinstance(command, Restart):
                 self._failure = None

@@ -53,6 +53,7 @@ def in_fresh_process(module, function, **options):
     """Its autosaves and preferences are not the user's."""
     with tempfile.TemporaryDirectory() as folder:
         home = {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder}
+        home["PYTHONDONTWRITEBYTECODE"] = ""  # An installed program is not compiled at each launch.
         call = [f"tests.benchmarks.{module}", function, json.dumps(options)]
         output = subprocess.check_output([sys.executable, "-c", CALL, *call], env=os.environ | home)
     return json.loads(output)

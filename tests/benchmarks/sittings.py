@@ -34,7 +34,7 @@ def later(delay, then):
     timer = QTimer(QApplication.instance(), singleShot=True, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(then)
     timer.timeout.connect(timer.deleteLater)
-    timer.start(round(delay))
+    timer.start(max(round(delay), 0))
 
 
 def sit(watch, seconds, points, classes, actions=(), runs=(), play=True, **settings):
@@ -57,14 +57,11 @@ def sit(watch, seconds, points, classes, actions=(), runs=(), play=True, **setti
     launch(replace(opening, speed=FLAT_OUT), attach)
 
 
-def on_screen(plot, note):
-    """Calls `note` with each scene once it has been painted and sent to the screen."""
-
-    def painted():
-        scene = plot.shown
-        QTimer.singleShot(0, lambda: note(scene))
-
-    plot.painted.connect(painted)
+def on_screen(window, note):
+    """Calls `note` with each scene of the data once the frame that painted it is on the screen."""
+    plot, painted = window.data_panel.plot, []
+    plot.painted.connect(lambda: painted.append(plot.shown))
+    window.driver._timer.timeout.connect(lambda: (painted and note(painted[-1]), painted.clear()))
 
 
 def _rate(times):
@@ -138,7 +135,7 @@ def edits(gesture, seconds=6, **case):
             for _ in range(shown.index(True) + 1 if any(shown) else 0):
                 delays.append(now() - waiting.pop(0)[0])
 
-        on_screen(plot, note)
+        on_screen(window, note)
         if gesture != "click":
             QTest.mousePress(surface, LEFT, pos=next(spots))
         _repeat(act, lambda: random.uniform(100, 200) if gesture == "click" else MOUSE_MS)
@@ -171,7 +168,7 @@ def camera(gesture, seconds=6, **case):
                 views.append(scene.view)
                 times.append(now())
 
-        on_screen(plot, note)
+        on_screen(window, note)
         if gesture == "pan":
             QTest.mousePress(surface, MIDDLE, pos=next(spots))
         _repeat(act, lambda: MOUSE_MS)

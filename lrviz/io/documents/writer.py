@@ -1,19 +1,24 @@
 """Saving a document."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lrviz.core.points import Edit, Points
-from lrviz.core.progress import Progress, unwatched
+from lrviz.core.progress import Progress, unwatched, watched
 from lrviz.io.documents.document import DOCUMENT, SUFFIX, Document
 from lrviz.io.files import PathLike, known_suffix, write_file
-from lrviz.io.json_files import encode, labels_field
+from lrviz.io.json_files import Encoded, encode, labels_field
 from lrviz.io.weights.description import describe_scaler
 from lrviz.training.run import Run, Segment
 from lrviz.training.settings import Settings
 from lrviz.training.step import State
+
+# A million points take seconds to write out, and are the same at each autosave of a run.
+_LATEST_POINTS: WeakKeyDictionary[Segment, Encoded] = WeakKeyDictionary()
 
 
 def _points(points: Points) -> dict[str, Any]:
@@ -44,9 +49,9 @@ def _segment(segment: Segment) -> dict[str, Any]:
     }
 
 
-def _run(run: Run, first: Points) -> dict[str, Any]:
+def _run(run: Run, first: Points, progress: Progress) -> dict[str, Any]:
     # A rival that had taken no step when the points were edited began from the edited ones.
-    own = Edit.between(first, run.first_stage().dataset.points)
+    own = Edit.between(first, run.first_dataset().points)
     segments = [replace(run.segments[0], edit=own), *run.segments[1:]]
     # Replay can differ between machines, so the weights on screen are always written out.
     states = {state.step: state for state in run.checkpoints.states}
@@ -59,15 +64,30 @@ def _run(run: Run, first: Points) -> dict[str, Any]:
         "last_step": run.last_step,
         "diverged": run.has_diverged,
         "segments": [_segment(segment) for segment in segments],
-        "checkpoints": [_state(states[step]) for step in sorted(states)],
+        "checkpoints": [_state(states[step]) for step in watched(sorted(states), progress)],
         "curve": vars(curve)
         | {"low": np.where(is_known, curve.low, 1), "high": np.where(is_known, curve.high, 0)},
     }
 
 
-def document_bytes(document: Document, progress: Progress = unwatched) -> bytes:
+def _encoded(value: object, progress: Progress) -> Iterator[str]:
+    for piece in encode(value):
+        progress(0)
+        yield piece
+
+
+def _first_points(run: Run, points: Points, progress: Progress) -> Encoded:
+    if (known := _LATEST_POINTS.get(run.segments[0])) is None:
+        _LATEST_POINTS.clear()
+        known = Encoded(list(_encoded(_points(points), progress)))
+        _LATEST_POINTS[run.segments[0]] = known
+    return known
+
+
+def document_pieces(document: Document, progress: Progress = unwatched) -> list[str]:
+    """Of its JSON, which is ASCII."""
     lead, verdict = document.experiment.lead, document.verdict
-    dataset = lead.first_stage().dataset
+    dataset = lead.first_dataset()
     whole = {
         **DOCUMENT.header,
         "title": document.title,
@@ -81,16 +101,12 @@ def document_bytes(document: Document, progress: Progress = unwatched) -> bytes:
             "status": verdict.status,
             "warnings": [each.as_warning() for each in verdict.warnings],
         },
-        "points": _points(dataset.points),
-        "runs": [_run(run, dataset.points) for run in document.experiment.runs],
+        "points": _first_points(lead, dataset.points, progress),
+        "runs": [_run(run, dataset.points, progress) for run in document.experiment.runs],
     }
-    content = bytearray()
-    for piece in encode(whole):
-        progress(0)
-        content += piece.encode()
-    return bytes(content) + b"\n"
+    return [*_encoded(whole, progress), "\n"]
 
 
 def save_document(document: Document, path: PathLike, progress: Progress = unwatched) -> None:
     known_suffix(path, [SUFFIX])
-    write_file(path, document_bytes(document, progress))
+    write_file(path, map(str.encode, document_pieces(document, progress)))

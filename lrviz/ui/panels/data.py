@@ -1,7 +1,8 @@
 """The plane: where points are placed and the boundary moves."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -65,8 +66,8 @@ class DataPanel(Panel):
         self.buttons.setLayout(row(*buttons, gap=0))
         self.body.insertLayout(1, row(self.key, self.buttons, margins=(10, 0, 8, 0)))
 
-        self.plot.pressed.connect(lambda *press: driver.do(self._press, *press))
-        self.plot.moved.connect(lambda pixel: driver.do(self._move, pixel))
+        self.plot.pressed.connect(partial(self._handle, self._press))
+        self.plot.moved.connect(partial(self._handle, self._move))
         self.plot.released.connect(self._release)
         self.plot.left.connect(self._leave)
         self.plot.scrolled.connect(lambda pixel, notches: self._zoom(ZOOM_STEP**notches, pixel))
@@ -158,6 +159,10 @@ class DataPanel(Panel):
         return lambda pixel: self._look_at(view.panned(pixel - start))
 
     # The pointer
+
+    def _handle(self, gesture: Callable[..., None], *arguments: object) -> None:
+        with self.driver.worker.giving_way():
+            self.driver.do(gesture, *arguments)
 
     def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self._release()

@@ -1,5 +1,7 @@
 """Layers of more markers than can be drawn one by one. Every point is drawn, by NumPy."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
@@ -38,6 +40,12 @@ class _Grid:
         return cells.reshape(self.height, self.width)[self.rim : -self.rim, self.rim : -self.rim]
 
 
+@lru_cache(maxsize=1)
+def _scratch(size: int) -> NDArray[np.uint32]:
+    """Fresh memory would cost more than the drawing does."""
+    return np.empty(size, np.uint32)
+
+
 def _inks(
     sprites: list[QImage], width: int, least: int, most: int
 ) -> tuple[Ints, NDArray[np.uint32]]:
@@ -56,7 +64,8 @@ def stamp(
 ) -> None:
     """As `sprites.place`, but without blending."""
     grid = _Grid(layer, view, sprites[0].width() // 2)
-    canvas, cells = np.zeros(grid.width * grid.height, np.uint32), grid.cells(points)
+    canvas, cells = _scratch(grid.width * grid.height), grid.cells(points)
+    canvas.fill(0)
     for least, most in ((FAINT, SOLID), (SOLID, 255)):
         offsets, inks = _inks(sprites, grid.width, least, most)
         for start in range(0, len(cells), BLOCK // 8):

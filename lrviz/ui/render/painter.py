@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from lrviz.core.arrays import Floats
@@ -127,9 +127,8 @@ class ScenePainter:
             and kept.look == look
         ):
             return kept.image
-        image = QImage(
-            math.ceil(view.width * ratio), math.ceil(view.height * ratio), sprites.FORMAT
-        )
+        size = QSize(math.ceil(view.width * ratio), math.ceil(view.height * ratio))
+        image = kept.image if kept and kept.image.size() == size else QImage(size, sprites.FORMAT)
         image.setDevicePixelRatio(ratio)
         if len(item.positions) > MOST_SHAPED:
             solid = [QColor(colour).rgba() for colour in theme.classes]

@@ -77,6 +77,8 @@ class Plot(pg.GraphicsView):
         self._axes = _Axis("bottom"), _Axis("left")
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
+        # Or the axes would ask for a second paint after each change of view.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         for item in (self._content, *self._titles, *self._axes):
             self.addItem(item)
@@ -84,6 +86,7 @@ class Plot(pg.GraphicsView):
     def set_theme(self, theme: Theme) -> None:
         self._theme, self._laid_out, self._label_width = theme, (), 0.0
         self.setBackground(theme.card)
+        self.viewport().update()
         for axis in self._axes:
             axis.setPen(pg.mkPen(None))
             axis.setTextPen(theme.muted)

@@ -177,7 +177,9 @@ def softmax(a, b, c, d, e, f, g):
     yield {
         "Nothing changes": near(d.W - c.W, [1, 2, 0]) and near(d.P, c.P),
         "all the scores rise alike": near((d.Z - c.Z)[d.point], 4),
-        "the matrix of second derivatives, is singular": near(objective.hessian(d.W) @ np.tile([1, 2, 0], 3), 0),
+        "the matrix of second derivatives, is singular": near(
+            objective.hessian(d.W) @ np.tile([1, 2, 0], 3), 0
+        ),
         "does not cure that": near(replace(objective, l2=1.0).hessian(d.W) @ shift, 0),
     }
     yield {
