@@ -11,3 +11,12 @@ Flags = NDArray[np.bool_]
 def extremes(X: Floats) -> Floats:
     """The least and the greatest of each column, (2, n). NumPy is slow along axis 0 of (m, 2)."""
     return np.array([(column.min(), column.max()) for column in X.T]).reshape(-1, 2).T
+
+
+def thinned(count: int, most: int) -> Ints:
+    """Up to `most` indices below `count`. A fixed stride could fall in step with the classes."""
+    if count <= most:
+        return np.arange(count)
+    jitter = np.arange(most) * (5**0.5 - 1) / 2 % 1
+    edges = np.arange(most + 1) * count // most
+    return edges[:-1] + (jitter * np.diff(edges)).astype(np.intp)

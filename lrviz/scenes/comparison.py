@@ -1,15 +1,19 @@
 """Several runs at once: boundaries overlaid or side by side, and losses on one scale."""
 
 import math
+import re
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Flags, Floats, thinned
+from lrviz.core.dataset import Dataset
 from lrviz.scenes.axes import x_axis
 from lrviz.scenes.data import data_scene, outline
 from lrviz.scenes.look import Look
 from lrviz.scenes.loss import BUCKETS, LossOptions, edit_marks, loss_axis, loss_heights, loss_range
+from lrviz.scenes.plane import positions
 from lrviz.scenes.primitives import (
     Circles,
     Items,
@@ -55,6 +59,30 @@ def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
     return replace(scene, items=items, key=(*key, *scene.key))
 
 
+def _inside(points: Floats, view: Viewport) -> Flags:
+    x, y = points.T
+    return (view.left <= x) & (x <= view.right) & (view.bottom <= y) & (y <= view.top)
+
+
+@lru_cache(maxsize=1)
+def _few(dataset: Dataset, view: Viewport) -> Dataset:
+    rows = np.flatnonzero(_inside(positions(dataset), view))
+    return dataset.with_points(dataset.points[rows[thinned(len(rows), MOST_POINTS_BESIDE)]])
+
+
+@lru_cache(maxsize=1)
+def _copies(
+    dataset: Dataset,
+    looks: bytes,
+    view: Viewport,
+    corners: tuple[tuple[float, float], ...],
+    size: float,
+) -> Markers:
+    """The points of all the plots as one layer, which need not be drawn afresh for each frame."""
+    pixels = view.to_pixels(positions(dataset)) + np.array(corners)[:, None]
+    return Markers(pixels.reshape(-1, 2), np.frombuffer(looks, np.intp), 0.75 * size, still=True)
+
+
 def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
     """From the view's units to the pixels of a larger picture."""
 
@@ -64,10 +92,7 @@ def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
     edges = spot(corner), spot(corner + np.array([view.width, view.height]))
     match item:
         case Markers() | Circles():
-            inside = (abs(item.positions - view.origin - view.span / 2) <= view.span / 2).all(
-                axis=1
-            )
-            kept = np.flatnonzero(inside)[:: 1 + len(item.positions) // MOST_POINTS_BESIDE]
+            kept = _inside(item.positions, view)
             if isinstance(item, Markers):
                 return Markers(placed(item.positions[kept]), item.slots[kept], 0.75 * item.size)
             return replace(item, positions=placed(item.positions[kept]), size=0.75 * item.size)
@@ -97,17 +122,15 @@ def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: T
     pitch = size + np.array([gap, heading + gap])
     first = ((width, height) - pitch * (columns, math.ceil(count / columns)) + gap) // 2
     view = look.camera_for(frame.dataset).viewport(frame.dataset, *size.tolist())
+    few, corners, looks = _few(frame.dataset, view), [], b""
     for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         corner = first + pitch * divmod(place, columns)[::-1] + (0, heading)
-        scene = data_scene(
-            run,
-            run.fit.shown.dataset if run.fit else run.dataset,
-            view,
-            theme,
-            selected=look.selected,
-        )
+        corners.append(spot(corner))
+        scene = data_scene(run, few, view, theme, selected=look.selected)
         for name, item in scene.items.items():
-            if not name.startswith("arrow") and (moved := _moved(item, view, corner)):
+            if name == "points" and isinstance(item, Markers):
+                looks += item.slots.astype(np.intp).tobytes()
+            elif not name.startswith("arrow") and (moved := _moved(item, view, corner)):
                 items[f"run {place} {name}"] = moved
         accuracy = run.accuracy()
         words = title if accuracy is None else f"{100 * accuracy:.1f} %   {title}"
@@ -119,6 +142,9 @@ def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: T
             (0, 1.1),
             max_width=size[0],
         )
+    items["points"] = _copies(few, looks, view, tuple(corners), theme.marker_size(len(few)))
+    if len(few) == MOST_POINTS_BESIDE:  # So many would hide the lines.
+        items |= {name: items.pop(name) for name in list(items) if re.search("bound|edges", name)}
     note = f"up to {MOST_POINTS_BESIDE} points shown" * (len(frame.dataset) > MOST_POINTS_BESIDE)
     return Scene(
         Viewport(0, width, height, 0, width, height),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Floats, Ints, thinned
 from lrviz.core.links import sigmoid, softplus
 from lrviz.core.losses import MSE
 from lrviz.core.metrics import least_squares
@@ -115,7 +115,7 @@ def _curve_scene(
         title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in reading.headline else "(2𝑦 − 1)𝑧")
     shown = np.flatnonzero(abs(x) <= reading.reach)
     shown = shown[reading.curve(x[shown]) <= view.top]
-    shown = shown[:: 1 + (len(shown) - 1) // MOST_MARKERS or 1]
+    shown = shown[thinned(len(shown), MOST_MARKERS)]
     if len(shown) < len(frame.dataset):
         title += plain(f", {len(shown):,} of {len(frame.dataset):,} points")
 

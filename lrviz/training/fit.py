@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.caching import cached_property
 from lrviz.core.dataset import Dataset
 from lrviz.core.model import LinearModel
 from lrviz.core.objective import blocks

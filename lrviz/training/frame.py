@@ -124,6 +124,7 @@ def frame_of(
     rivals: tuple[Frame, ...],
     is_sampled: bool = False,
     is_patient: bool = True,
+    is_rival: bool = False,
 ) -> Frame:
     """Unless it `is_patient`, it does without what the stage has not yet been examined for."""
     stage, state = run.stage, run.state
@@ -132,6 +133,7 @@ def frame_of(
         batch = next_batch(state, stage.size, stage.settings)
         batch = stage.training_rows[batch] if stage.validation and batch is not None else batch
         fit = Fit(run.model(stage, state), stage, tally, batch, stage.mark_to_beat, is_sampled)
+    if tally and not is_rival:  # Nothing is said of a rival but whether it has diverged.
         is_due = is_ripe(run)
         awaits_diagnosis = is_due and not (is_patient or stage.is_examined)
         diagnosis = diagnosis or diagnose(run, curve, tally, is_due and not awaits_diagnosis)
@@ -152,5 +154,5 @@ def frame_of(
 
 def take_frame(run: Run, *rivals: Run) -> Frame:
     """From every point, and all of the step at the cursor."""
-    tally = Tally.of(run.stage, run.state) if run.stage.training.is_trainable else None
+    tally = Tally(run.stage, run.state) if run.stage.training.is_trainable else None
     return frame_of(run, tally, run.curve.snapshot(), tuple(map(take_frame, rivals)))

@@ -1,7 +1,6 @@
 """Frames for the window, which cannot wait for a pass over very many points."""
 
 from collections.abc import Callable
-from functools import partial
 
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame, frame_of
@@ -41,11 +40,11 @@ class Lookout:
                 return latest
             if is_playing and stage.is_tallied_between_steps and latest.state.step <= state.step:
                 if run not in self._chores:
-                    self._chores[run] = Chore(partial(Tally.by_blocks, stage, state))
+                    self._chores[run] = Chore(Tally(stage, state).by_blocks)
                 return latest
         self._chores.pop(run, None)
-        self._tallies[run] = Tally.of(stage, state)
-        return self._tallies[run]
+        tally = self._tallies[run] = Tally(stage, state)
+        return tally.taken() if stage.is_large else tally
 
     def frame(self, experiment: Experiment, is_playing: bool) -> Frame:
         for gone in self._tallies.keys() - set(experiment.runs):
@@ -59,8 +58,8 @@ class Lookout:
                 run.curve.snapshot(may_lag=is_playing),
                 tuple(map(frame, rivals)),
                 is_sampled=run.stage.is_large,
-                # Nothing is said of rivals but whether they have diverged.
-                is_patient=run is experiment.lead and not (is_playing or run.stage.is_large),
+                is_patient=not (is_playing or run.stage.is_large),
+                is_rival=run is not experiment.lead,
             )
 
         made = frame(*experiment.runs)

@@ -1,12 +1,12 @@
 """Fixed points and settings, laid out for stepping, and what can be known of them in advance."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints, extremes
+from lrviz.core.caching import cached_property
 from lrviz.core.curvature import better_degree
 from lrviz.core.dataset import Dataset
 from lrviz.core.objective import Objective, blocks

@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.caching import cached_property
 from lrviz.core.objective import Objective, blocks
 from lrviz.training.stage import Stage
 from lrviz.training.step import State
@@ -91,26 +92,36 @@ def _count_mistakes(stage: Stage, parameters: Floats, cut: float) -> Piecework[M
     return Mistakes(every - held_out, held_out)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Tally:
+    """Each part is worked out when first asked for, unless it was taken `by_blocks`."""
+
     stage: Stage
     state: State
-    losses: Losses
-    mistakes: Mistakes
 
-    @staticmethod
-    def of(stage: Stage, state: State) -> "Tally":
-        mistakes = Chore(lambda: _count_mistakes(stage, state.parameters, 0)).finish()
-        return Tally(stage, state, losses_at(stage, state.parameters), mistakes)
+    @cached_property
+    def losses(self) -> Losses:
+        return losses_at(self.stage, self.state.parameters)
 
-    @staticmethod
-    def by_blocks(stage: Stage, state: State) -> Piecework["Tally"]:
-        losses = yield from losses_by_blocks(stage, state.parameters)
-        mistakes = yield from _count_mistakes(stage, state.parameters, 0)
-        return Tally(stage, state, losses, mistakes)
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        return _mistakes_at_once(self, 0)
+
+    def by_blocks(self) -> Piecework["Tally"]:
+        self.losses = yield from losses_by_blocks(self.stage, self.state.parameters)
+        self.mistakes = yield from _count_mistakes(self.stage, self.state.parameters, 0)
+        return self
+
+    def taken(self) -> "Tally":
+        self.losses, self.mistakes = self.losses, self.mistakes
+        return self
+
+
+def _mistakes_at_once(tally: Tally, cut: float) -> Mistakes:
+    return Chore(lambda: _count_mistakes(tally.stage, tally.state.parameters, cut)).finish()
 
 
 @lru_cache(maxsize=4)
 def mistakes_at(tally: Tally, cut: float) -> Mistakes:
     """Of a binary model that says yes from a score of `cut`."""
-    return Chore(lambda: _count_mistakes(tally.stage, tally.state.parameters, cut)).finish()
+    return _mistakes_at_once(tally, cut)

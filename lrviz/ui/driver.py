@@ -97,7 +97,8 @@ class Driver(QObject):
 
     def tick(self) -> None:
         self.is_answering, self._was_commanded = self._was_commanded, False
-        workspace, report = self.workspace, self.worker.take_report(not self.is_answering)
+        may_wait = not self.is_answering and self._quiet_ticks == 0
+        workspace, report = self.workspace, self.worker.take_report(may_wait)
         with self.worker.giving_way():
             if report:
                 workspace.receive(report)
@@ -118,9 +119,12 @@ class Driver(QObject):
             self.is_streaming &= not must_draw
         if must_draw:
             self.changed.emit()
-            # Painting now, before the worker goes on, spares both a fight for the GIL.
-            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
-                QCoreApplication.sendPostedEvents(None, kind)
+            self.paint_now()
+
+    def paint_now(self) -> None:
+        """Painting before the worker goes on spares both a fight for the GIL."""
+        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+            QCoreApplication.sendPostedEvents(None, kind)
 
     def stop(self) -> None:
         for job in self._jobs:

@@ -35,10 +35,12 @@ class Pacer(QObject):
             view.refresh()
 
     def _on_change(self) -> None:
+        self._lead.refresh()
+        if self._driver.is_answering and self._lead.underMouse():
+            self._driver.paint_now()  # What the hand did need not wait for the other panels.
         if not self._driver.is_streaming:
             self.draw_all()
             return
-        self._lead.refresh()
         self._frames += 1
         for view in self._controls[self._frames % CONTROLS_EVERY :: CONTROLS_EVERY]:
             view.refresh()

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from weakref import ref
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QWidget
 
+from lrviz.core.dataset import Dataset
 from lrviz.scenes.theme import LIGHT, Theme
+from lrviz.training.frame import Frame
 from lrviz.ui.driver import Driver
 
 
@@ -91,11 +94,18 @@ class View(QFrame, Themed):
     def surroundings(self) -> tuple[object, ...]:
         return (self.theme,)
 
+    def _state(self) -> tuple[object, ...]:
+        """A view that is hidden or waits its turn must not keep a million old points alive."""
+        inputs = (
+            ref(each) if isinstance(each, Frame | Dataset) else each for each in self.inputs()
+        )
+        return self.surroundings(), *inputs
+
     @property
     def is_out_of_date(self) -> bool:
-        return (self.surroundings(), self.inputs()) != self._drawn_from
+        return self._state() != self._drawn_from
 
     def refresh(self) -> None:
         if self.is_out_of_date and not self.workspace.awaits_new_run:
-            self._drawn_from = self.surroundings(), self.inputs()
+            self._drawn_from = self._state()
             self.draw()

@@ -16,12 +16,13 @@ from dataclasses import dataclass
 from lrviz.core.progress import breathe_by
 from lrviz.training.lookout import Lookout
 from lrviz.training.player import Command, Player, Report, Restart
-from lrviz.training.run import LEAP
 from lrviz.ui.examiner import Examiner
 
 # How long the worker keeps the interpreter before it looks for commands or a waiting paint.
 SLICE = 0.0003
-# The same for a thread in the background.
+# About as many steps on single points as fit in that.
+LEAP = 96
+# How long a thread in the background works between rests.
 TURN = 0.0005
 # However slow painting gets, training goes on after this long.
 LONGEST_YIELD = 0.05
@@ -176,7 +177,7 @@ class Worker:
             is_flat_out = math.isinf(player.steps_per_second)
             self._next_step_due += 0 if is_flat_out else 1 / player.steps_per_second
             self._has_news = True
-            player.advance(LEAP if is_flat_out else 1)
+            player.advance(LEAP // len(player.experiment.runs) if is_flat_out else 1)
             now = time.perf_counter()
 
     def _publish(self) -> None:

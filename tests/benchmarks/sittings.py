@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QCursor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -61,7 +61,8 @@ def on_screen(window, note):
     """Calls `note` with each scene of the data once the frame that painted it is on the screen."""
     plot, painted = window.data_panel.plot, []
     plot.painted.connect(lambda: painted.append(plot.shown))
-    window.driver._timer.timeout.connect(lambda: (painted and note(painted[-1]), painted.clear()))
+    paint = window.driver.paint_now
+    window.driver.paint_now = lambda: (paint(), painted and note(painted[-1]), painted.clear())
 
 
 def _rate(times):
@@ -119,6 +120,7 @@ def edits(gesture, seconds=6, **case):
     def watch(window):
         plot, workspace = window.data_panel.plot, window.workspace
         surface, spots = plot.viewport(), _circling(plot)
+        QCursor.setPos(surface.mapToGlobal(next(spots)))
         workspace.choose_tool("brush" if gesture == "brush" else "point")
 
         def act(due):

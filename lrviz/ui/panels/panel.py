@@ -121,8 +121,6 @@ class Panel(View):
         return self.theme, self.plot.size()
 
     def refresh(self) -> None:
-        if self.isHidden():
-            self._drawn_from = None  # It may hold very many points.
         if (
             self._margin_for is not self.workspace.shown.source
             and not self.workspace.awaits_new_run
