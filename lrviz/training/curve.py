@@ -15,8 +15,10 @@ DENSE_STEPS = 512
 
 # A pass over this many points costs about as much as a step on a single point.
 POINTS_PER_STEP_COST = 2048
-# Once that leaves half this many rows for each doubling, passes are this much rarer still.
-SPARSE_STEPS, THRIFT = 64, 16
+# With more points than that, rows thin out sooner, until passes take one part in this of the time.
+THRIFT = 16
+# The first rows are never further apart than this.
+FIRST_STRIDE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +67,12 @@ class CurveRecorder:
     def stride(step: int, point_count: int, points_per_step: int | None) -> int:
         """A pass over every point is paid for at the steps that this divides."""
         step_cost = POINTS_PER_STEP_COST + (points_per_step or point_count)
-        stride = max(stride_at(step, DENSE_STEPS), stride_at(point_count, step_cost))
-        if points_per_step is None or point_count < step_cost:
-            return stride
-        thrifty = stride_at(THRIFT * point_count, step_cost)
-        return max(stride, min(thrifty, stride_at(step, SPARSE_STEPS)))
+        usual, pass_cost = stride_at(step, DENSE_STEPS), stride_at(point_count, step_cost)
+        if pass_cost == 1:
+            return usual
+        # From 32 rows for each doubling of the run's length, down to 4 for the largest data.
+        growing = stride_at(step, max(8, min(64, 1024 // pass_cost)))
+        return max(usual, min(pass_cost, FIRST_STRIDE), min(growing, THRIFT * pass_cost))
 
     def note_batches(self, losses: list[float]) -> None:
         self._low, self._high = min(self._low, *losses), max(self._high, *losses)

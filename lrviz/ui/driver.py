@@ -22,6 +22,8 @@ class Driver(QObject):
     """Views change the workspace through `do`, and read it on `changed`: at most once a frame."""
 
     changed = Signal()
+    # Just before that, in a frame that answers the user.
+    answering = Signal()
 
     def __init__(self, opening: Opening, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -53,6 +55,8 @@ class Driver(QObject):
         except LrvizError as error:
             self.refuse(error)
         self.redraw()
+        if self.is_streaming and not self.is_answering and self._timer.isActive():
+            self._timer.start(0)  # A click need not wait for the next frame.
 
     def refuse(self, error: LrvizError) -> None:
         self.workspace.notice = Notice(str(error), is_problem=True)
@@ -96,6 +100,8 @@ class Driver(QObject):
             self.say("Cancelled.")
 
     def tick(self) -> None:
+        if self._timer.interval() != FRAME_MS:
+            self._timer.start(FRAME_MS)
         self.is_answering, self._was_commanded = self._was_commanded, False
         may_wait = not self.is_answering and self._quiet_ticks == 0
         workspace, report = self.workspace, self.worker.take_report(may_wait)
@@ -118,6 +124,8 @@ class Driver(QObject):
             must_draw = self.is_streaming and self._quiet_ticks >= LULL
             self.is_streaming &= not must_draw
         if must_draw:
+            if self.is_answering:
+                self.answering.emit()
             self.changed.emit()
             self.paint_now()
 

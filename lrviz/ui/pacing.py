@@ -27,6 +27,7 @@ class Pacer(QObject):
         self._driver, self._lead, self._controls = driver, lead, controls
         self._queue = list(others)
         self._frames, self._saved = 0, 0.0
+        driver.answering.connect(self._answer)
         driver.changed.connect(self._on_change)
 
     def draw_all(self) -> None:
@@ -34,13 +35,17 @@ class Pacer(QObject):
         for view in (self._lead, *self._queue, *self._controls):
             view.refresh()
 
+    def _answer(self) -> None:
+        """What the hand did need not wait for the other views."""
+        if self._lead.underMouse():
+            self._lead.refresh()
+            self._driver.paint_now()
+
     def _on_change(self) -> None:
-        self._lead.refresh()
-        if self._driver.is_answering and self._lead.underMouse():
-            self._driver.paint_now()  # What the hand did need not wait for the other panels.
         if not self._driver.is_streaming:
             self.draw_all()
             return
+        self._lead.refresh()
         self._frames += 1
         for view in self._controls[self._frames % CONTROLS_EVERY :: CONTROLS_EVERY]:
             view.refresh()

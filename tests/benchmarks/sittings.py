@@ -113,7 +113,7 @@ def _repeat(act, pause):
     go(now())
 
 
-def edits(gesture, seconds=6, **case):
+def edits(gesture, seconds=10, **case):
     """From a click, or a move of the mouse in a drag, to the paint that shows it."""
     waiting, delays = [], []
 
@@ -138,9 +138,13 @@ def edits(gesture, seconds=6, **case):
                 delays.append(now() - waiting.pop(0)[0])
 
         on_screen(window, note)
-        if gesture != "click":
-            QTest.mousePress(surface, LEFT, pos=next(spots))
-        _repeat(act, lambda: random.uniform(100, 200) if gesture == "click" else MOUSE_MS)
+
+        def begin():
+            if gesture != "click":
+                QTest.mousePress(surface, LEFT, pos=next(spots))
+            _repeat(act, lambda: random.uniform(100, 200) if gesture == "click" else MOUSE_MS)
+
+        later(300, begin)  # A hand arrives before it clicks.
 
     random.seed(0)
     sit(watch, seconds, **case)

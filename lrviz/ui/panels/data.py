@@ -92,6 +92,8 @@ class DataPanel(Panel):
         names = (
             KeyEntry(plain(shortened(dataset.slot_names[s], NAME_LENGTH)), slot=s) for s in slots
         )
+        frame = self.workspace.frame
+        self.key.fewest_rows = 2 if frame and frame.stage.is_tallied_between_steps else 1
         if self.plot.shown:
             self.key.show_entries((*names, *self.plot.shown.key))
         self._show_cursor()

@@ -22,19 +22,23 @@ PROJECTED_MAGNIFICATION = 1.2
 
 
 class Key(QWidget, Themed):
-    """Says what the marks in a plot mean. One row is always kept, so the plot holds still."""
+    """Says what the marks in a plot mean. Some rows are always kept, so the plot holds still."""
 
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[KeyEntry] = ()
+        self.fewest_rows = 1
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_entries(self, entries: Sequence[KeyEntry]) -> None:
         if entries != self.entries:
             self.entries = entries
             self.update()
-        rows = entries or [KeyEntry(())]
-        self.setFixedHeight(TYPESETTER.key_height(rows, self.width(), self.theme))
+        one_row, needed = (
+            TYPESETTER.key_height(each, self.width(), self.theme)
+            for each in ([KeyEntry(())], entries)
+        )
+        self.setFixedHeight(max(self.fewest_rows * one_row, needed))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_entries(self.entries)

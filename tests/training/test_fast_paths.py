@@ -1,0 +1,171 @@
+"""Each fast path, against the plain one."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from lrviz.core import optimizers, separation
+from lrviz.core.arrays import thinned
+from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
+from lrviz.core.families import OVR, SOFTMAX
+from lrviz.core.points import Edit, Points, apply_edits
+from lrviz.training.experiment import Experiment
+from lrviz.training.frame import take_frame
+from lrviz.training.lookout import Lookout
+from lrviz.training.run import Run
+from lrviz.training.settings import Settings
+from lrviz.training.stage import LARGE, Stage
+from lrviz.training.step import next_batch, step
+from lrviz.training.tally import losses_at
+from tests.benchmarks.measuring import cloud
+
+MODELS = [("binary", 2), ("ovr", 3), ("softmax", 2), ("softmax", 4)]
+MANY = LARGE + 5000
+
+
+def blobs(points, classes, features=2, scale=1.0):
+    X, labels = cloud(points, classes)
+    return Dataset.of(scale * X[:, :features], labels, DEFAULT_CLASS_NAMES[:classes])
+
+
+@pytest.mark.parametrize(("model", "classes"), MODELS)
+@given(
+    st.sampled_from([(1, 1), (1, 2), (2, 1)]),
+    st.sampled_from([0, 0.3]),
+    st.booleans(),
+    st.sampled_from([0.1, 1, 3000]),
+)
+def test_steps_in_python_floats_are_numpys_steps(model, classes, shape, l2, bias, scale):
+    features, degree = shape
+    settings = Settings(model, "sgd", l2=l2, bias=bias, degree=degree, standardize=False)
+    run = Run(blobs(12, classes, features, scale), replace(settings, init="random"))
+    objective, state = run.stage.objective, run.state
+    assert run.stage.can_leap
+    for _ in range(15):
+        loss, gradient = objective.value_and_gradient(
+            state.parameters, next_batch(state, 12, settings)
+        )
+        expected = state.parameters - settings.learning_rate * gradient
+        state, losses = step(state, objective, settings)
+        assert losses == pytest.approx([loss], rel=1e-10, abs=1e-14)
+        assert state.parameters == pytest.approx(expected, rel=1e-10, abs=1e-11 * scale**degree)
+
+
+def history(run):
+    states = [(s.step, s.epoch, s.taken, s.parameters.tolist()) for s in take_frame(run).trail]
+    curve = [column.tolist() for column in vars(run.curve.snapshot()).values()]
+    return states, curve, run.last_step, run.has_diverged, run.state.parameters.tolist()
+
+
+@pytest.mark.parametrize(
+    ("points", "classes", "changes"),
+    [
+        (70, 2, {}),
+        (70, 3, {"model": "ovr", "l2": 0.1, "shuffle": False}),
+        (MANY, 3, {"holdout": 0.1}),
+        (70, 2, {"learning_rate": 1.02, "l2": 2}),
+        (70, 3, {"learning_rate": 3e149}),
+    ],
+)
+def test_leaps_leave_the_history_that_single_steps_do(points, classes, changes):
+    singly, leaping = (
+        Run(blobs(points, classes), Settings(optimizer="sgd", **changes)) for _ in "ab"
+    )
+    while singly.last_step < 10_000 and singly.advance():
+        pass
+    while leaping.last_step < 10_000 and leaping.advance(10_000 - leaping.last_step):
+        pass
+    assert history(leaping) == history(singly)
+    assert singly.has_diverged == ("learning_rate" in changes)
+
+
+@pytest.mark.parametrize("lost_bits", [0, 58])
+@pytest.mark.parametrize("count", [1, 2, 255, 256, 5000])
+def test_an_epochs_order_is_a_stable_sort_of_its_keys(monkeypatch, count, lost_bits):
+    keys = optimizers.raw_stream(7, 1, count) >> lost_bits
+    monkeypatch.setattr(optimizers, "raw_stream", lambda *_: keys)
+    order = optimizers.epoch_order.__wrapped__(7, 0, count)
+    assert order.tolist() == keys.argsort(kind="stable").tolist()
+
+
+@given(arrays(float, st.tuples(st.integers(2, 10), st.just(9)), elements=st.integers(-2, 2)))
+def test_the_prediction_is_the_first_largest_score(z):
+    assert SOFTMAX.predict(z).tolist() == z.argmax(axis=0).tolist()
+
+
+@pytest.mark.parametrize("family", [SOFTMAX, OVR])
+@pytest.mark.parametrize("case", ["mixed", "apart", "one stray", "one off the line"])
+def test_a_look_at_some_points_first_never_changes_the_verdict(monkeypatch, family, case):
+    X, labels = cloud(3000, 3)
+    if case in ("apart", "one stray"):
+        X = X / 100 + np.array([(0, 0), (5, 0), (0, 5)])[labels]
+        labels[:6] = labels[:6] if case == "apart" else [1, 2, 0, 2, 0, 1]
+    elif case == "one off the line":
+        X[1:, 1] = X[1:, 0]
+    plain = separation.find_separation(family, X, labels)
+    monkeypatch.setattr(separation, "MANY_POINTS", 100)
+    assert separation.find_separation(family, X, labels) == plain
+    assert (plain is None) == (case in ("mixed", "one stray"))
+
+
+POINTS = st.dictionaries(st.integers(0, 8), st.tuples(*[st.integers(0, 1)] * 3))
+
+
+def as_points(table):
+    rows = np.array([(id_, *row) for id_, row in sorted(table.items())], int).reshape(-1, 4)
+    return Points(rows[:, 0], rows[:, 1:3].astype(float), rows[:, 3])
+
+
+def as_rows(points):
+    return np.column_stack([points.ids, points.X, points.slots]).tolist()
+
+
+@given(POINTS, POINTS)
+def test_an_edit_is_the_difference_of_two_sets(before, after):
+    edit = Edit.between(as_points(before), as_points(after))
+    assert as_rows(edit.removed) == as_rows(as_points(dict(before.items() - after.items())))
+    assert as_rows(edit.added) == as_rows(as_points(dict(after.items() - before.items())))
+    assert as_rows(apply_edits(as_points(before), [edit])) == as_rows(as_points(after))
+
+
+@pytest.mark.parametrize("changes", [{}, {"model": "ovr", "holdout": 0.2, "l2": 0.1}])
+def test_losses_taken_between_steps_are_over_every_point(changes):
+    run = Run(blobs(MANY, 3), Settings(optimizer="minibatch", **changes))
+    for _ in range(208):
+        run.advance()
+    assert run.curve.chore
+    curve = run.copy().curve.snapshot()
+    assert curve.steps[-1] == 208
+    for row, at in enumerate(curve.steps):
+        loss, _, held_out, log_loss = losses_at(run.stage, run.recall(int(at))[1].parameters)
+        found = curve.losses[row], curve.held_out[row], curve.log_losses[row]
+        assert found == pytest.approx((loss, held_out or 0, log_loss), rel=1e-13)
+
+
+def test_a_frame_in_mid_flight_is_exact_for_the_step_that_it_names():
+    experiment = Experiment.start(blobs(MANY, 2), [Settings(optimizer="sgd", holdout=0.2)])
+    lookout, named = Lookout(Stage.examine), set()
+    for turn in range(1, 61):
+        experiment.advance()
+        lookout.go_on()
+        frame = lookout.frame(experiment, is_playing=turn < 60).at_threshold(0.7)
+        at = int(frame.as_of.removeprefix(" at step ") or frame.step)
+        exact = take_frame(experiment.lead.at(at)).at_threshold(0.7)
+        assert frame.fit.loss == pytest.approx(exact.fit.loss, rel=1e-13)
+        assert frame.accuracy(True) == pytest.approx(
+            1 - exact.fit.whole.wrong[exact.stage.held_out].mean()
+        )
+        named.add(at)
+    assert frame.as_of == "" and 3 < len(named) < 30
+
+
+@pytest.mark.parametrize("classes", range(2, 11))
+def test_samples_do_not_fall_in_step_with_the_classes(classes):
+    stage = Run(blobs(MANY, classes), Settings()).stage
+    for rows in (stage.sample.rows, thinned(600 * classes, 600)):
+        shares = np.bincount(stage.dataset.labels[rows], minlength=classes) / len(rows)
+        assert shares == pytest.approx(1 / classes, rel=0.1)
