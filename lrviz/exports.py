@@ -12,6 +12,7 @@ from lrviz.core.progress import Progress, unwatched
 from lrviz.io import spreadsheets
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.weights.forms import WRITERS
+from lrviz.scenes import panels
 from lrviz.scenes.look import Look
 from lrviz.scenes.theme import THEMES
 from lrviz.training.experiment import Experiment
@@ -25,22 +26,12 @@ if TYPE_CHECKING:
 
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
-PANELS = (
-    "data",
-    "loss",
-    "sigmoid",
-    "classes",
-    "landscape",
-    "step",
-    "metrics",
-    "coefficients",
-    "all",
-)
+PANELS = (*panels.PANELS, "all")
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MOST_FRAMES, MOST_ANIMATED_PIXELS = 1000, 10**9
 PREVIEW_SIDE, PREVIEW_ROWS = 1600, 40
-NO_MP4 = 'MP4 needs an optional extra. In the lrviz folder, run: .venv/bin/pip install -e ".[mp4]"'
+NO_MP4 = "MP4 needs an optional extra. Install the package “av” beside lrviz."
 
 
 @dataclass(frozen=True)

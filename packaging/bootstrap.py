@@ -25,7 +25,7 @@ CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
 OLDEST_PYTHON = (3, 11)
 # A later Python may have no wheels for the pinned versions.
 NEWEST_PINNED_PYTHON = (3, 13)
-NEEDS_NO_WINDOW = {"train", "export", "samples", "--version", "--help", "-h"}
+NEEDS_NO_WINDOW = {"train", "export", "lessons", "samples", "--version", "--help", "-h"}
 
 
 def say(message: str) -> None:

@@ -10,6 +10,8 @@ MAX_FEATURE = 1e100
 MAX_WEIGHT = 1e150
 MAX_PENALTY = 1e6
 
+UNFORESEEN = "Something went wrong inside lrviz, and that was left undone. You can go on."
+
 
 class LrvizError(Exception):
     """A refusal, with a message written for the user."""

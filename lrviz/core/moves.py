@@ -1,6 +1,7 @@
 """What every optimizer is given, and what it gives back."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from lrviz.core.arrays import Floats
 from lrviz.core.objective import Objective
@@ -28,3 +29,19 @@ class Move(NamedTuple):
     parameters: Floats
     reach: Floats | float = 0.0
     memory: Memory | None = None
+
+
+class Optimizer(NamedTuple):
+    """`update` is given the learning rate, and the memory that it returned at the step before.
+
+    The Step panel shows the `rule`, and the `columns` made of the memory before and after a step.
+    One that `is_exact` chooses its own step length, and ends at the optimum.
+    """
+
+    title: str
+    update: Callable[[Slope, Memory | None, float], Move]
+    rule: str
+    averages_kept: int = 0
+    columns: Callable[[Memory | None, Memory], dict[str, Floats]] = lambda *_: {}
+    takes: Literal["all", "batch", "one"] = "all"
+    is_exact: bool = False

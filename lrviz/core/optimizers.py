@@ -1,13 +1,10 @@
 """The optimizers, and which points each looks at."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
-from lrviz.core.moves import Memory, Move, Slope
+from lrviz.core.arrays import Floats
+from lrviz.core.moves import Memory, Move, Optimizer, Slope
 from lrviz.core.newton import newton
 
 MOMENTUM = 0.9
@@ -43,46 +40,22 @@ def adam_means(memory: Memory) -> Floats:
     return memory.averages / (1 - ADAM_DECAYS**memory.age)
 
 
-@dataclass(frozen=True)
-class Optimizer:
-    """`points_per_step` maps the chosen batch size to the one used; None means every point.
-
-    One that `is_exact` chooses its own step length, and ends at the optimum.
-    """
-
-    title: str
-    points_per_step: Callable[[int], int | None]
-    update: Callable[[Slope, Memory | None, float], Move] = descend
-    averages_kept: int = 0
-    is_exact: bool = False
+def _velocities(before: Memory | None, after: Memory) -> dict[str, Floats]:
+    new = after.averages[0]
+    return {"old 𝑣": before.averages[0] if before else np.zeros_like(new), "new 𝑣": new}
 
 
+def _adam_columns(_before: Memory | None, after: Memory) -> dict[str, Floats]:
+    mean, mean_square = adam_means(after)
+    return {"𝑚\u0302": mean, "√𝑣\u0302": np.sqrt(mean_square)}
+
+
+DESCENT = "𝑤 ← 𝑤 − 𝛼𝑔"
 OPTIMIZERS = {
-    "gd": Optimizer("Batch GD", lambda batch_size: None),
-    "sgd": Optimizer("SGD", lambda batch_size: 1),
-    "minibatch": Optimizer("Mini-batch", lambda batch_size: batch_size),
-    "momentum": Optimizer("Momentum", lambda batch_size: None, momentum, averages_kept=1),
-    "adam": Optimizer("Adam", lambda batch_size: None, adam, averages_kept=2),
-    "newton": Optimizer("Newton", lambda batch_size: None, newton, is_exact=True),
+    "gd": Optimizer("Batch GD", descend, DESCENT),
+    "sgd": Optimizer("SGD", descend, DESCENT, takes="one"),
+    "minibatch": Optimizer("Mini-batch", descend, DESCENT, takes="batch"),
+    "momentum": Optimizer("Momentum", momentum, "𝑣 ← 0.9𝑣 + 𝑔,  𝑤 ← 𝑤 − 𝛼𝑣", 1, _velocities),
+    "adam": Optimizer("Adam", adam, "𝑤 ← 𝑤 − 𝛼𝑚\u0302 / (√𝑣\u0302 + 𝜀)", 2, _adam_columns),
+    "newton": Optimizer("Newton", newton, "𝐰 ← 𝐰 − 𝐻^{−1}𝐠", is_exact=True),
 }
-
-
-def raw_stream(seed: int, stream: int, count: int) -> np.typing.NDArray[np.uint64]:
-    """Raw PCG64 output: the only random numbers that NumPy promises never to change."""
-    return np.random.PCG64([seed, stream]).random_raw(count)
-
-
-@lru_cache(maxsize=4)
-def epoch_order(seed: int, epoch: int, point_count: int) -> Ints:
-    """The shuffled order in which an epoch takes its points."""
-    keys, bits = raw_stream(seed, epoch + 1, point_count), point_count.bit_length()
-    # Sorting keys with each one's place in its last bits is ten times as fast as `argsort`.
-    marked = np.sort(keys >> bits << bits | np.arange(point_count, dtype=np.uint64))
-    order = (marked & (2**bits - 1)).astype(np.intp)
-    is_tied = (np.diff(marked) < 2**bits).any()
-    return order[keys[order].argsort(kind="stable")] if is_tied else order
-
-
-def random_parameters(seed: int, shape: tuple[int, int]) -> Floats:
-    """Starting values, uniform in [−1, 1)."""
-    return (raw_stream(seed, 0, shape[0] * shape[1]) / 2.0**63 - 1.0).reshape(shape)

@@ -10,14 +10,13 @@ from typing import Any
 from lrviz.core.errors import LrvizError
 from lrviz.io.files import PathLike, known_suffix, read_file, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, require
+from lrviz.scenes import panels as scenes
 from lrviz.scenes.caption import Caption
 from lrviz.scenes.text import shortened
 
 LESSON = Format("lrviz-lesson", 1, "an lrviz lesson")
 SUFFIX = ".lrlesson"
-PANELS = (
-    "data", "sigmoid", "loss", "step", "shares", "classes", "landscape", "metrics", "coefficients"
-)  # fmt: skip
+PANELS = (*scenes.PANELS, "shares")
 MOST_PAGES, MOST_PANELS, MOST_FORMULAS, MOST_COMMANDS = 100, 4, 4, 100
 # In characters.
 LONGEST = {

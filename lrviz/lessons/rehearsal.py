@@ -32,8 +32,12 @@ TRAIN = "train_to"
 SECONDS, LONGEST_SECONDS = 3, 600
 SLOWEST = 1
 # For a whole lesson, so that a small file cannot ask for hours of work.
-MOST_STEPS, MOST_POINTS_SEEN = 200_000, 200_000_000
-TOO_LONG = f"A lesson may train for {MOST_STEPS:,} steps and {MOST_POINTS_SEEN:,} points in all."
+MOST_STEPS, MOST_WORK = 200_000, 10**9
+# Work counts each weight for each point seen. A Hessian's entry is this much cheaper than that.
+NEWTON_THRIFT = 20
+TOO_LONG = (
+    f"A lesson may train for {MOST_STEPS:,} steps in all, and fewer with many points or weights."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +82,7 @@ class _Stand:
     """A workspace whose player obeys at once, on this thread."""
 
     def __init__(self, progress: Progress) -> None:
-        self.share, self._steps, self._points_seen, self._done = 0.0, 0, 0, 0
+        self.share, self._work, self._steps, self._done = 0.0, 0.0, 0, 0
         self._progress, self.player = progress, Player()
         self.workspace = Workspace(self._obey, Opening.blank(Settings()))
 
@@ -86,20 +90,27 @@ class _Stand:
         command.apply(self.player)
         self._done += 1
 
+    def _charge(self, epochs: float) -> None:
+        for run in self.player.experiment.runs:
+            stage, weights = run.stage, run.state.parameters.size
+            self._steps += round(epochs * stage.steps_per_epoch)
+            self._work += epochs * stage.size * weights
+            if stage.settings.is_exact:
+                self._work += epochs * weights**2 * (stage.size / NEWTON_THRIFT + weights)
+        if self._steps > MOST_STEPS or self._work > MOST_WORK:
+            raise LrvizError(TOO_LONG)
+
     def _train_to(self, goal: Any) -> None:
         check_whole_number("step", goal, 0, MAX_STEPS)
-        self.workspace.seek(goal)
-        runs = self.player.experiment.runs
-        lead, steps = runs[0], goal - runs[0].state.step
-        if steps and lead.obstacle == "needs-two-classes":
+        lead = self.player.experiment.lead
+        known = (each.step for each in (*lead.known_states, lead.state) if each.step <= goal)
+        if goal > lead.last_step and not lead.last_stage().training.is_trainable:
             raise LrvizError(
                 'Training needs points of two classes. Begin with "sample" or "points".'
             )
-        epochs = steps / lead.stage.steps_per_epoch
-        self._steps += round(sum(epochs * run.stage.steps_per_epoch for run in runs))
-        self._points_seen += round(epochs * lead.stage.size * len(runs))
-        if self._steps > MOST_STEPS or self._points_seen > MOST_POINTS_SEEN:
-            raise LrvizError(TOO_LONG)
+        self._charge((goal - max(known)) / lead.stage.steps_per_epoch)
+        self.workspace.seek(goal)
+        steps = goal - lead.state.step
         self.player.goal, self.player.playing = goal, steps > 0
         while self.player.playing:
             self.player.advance(steps)

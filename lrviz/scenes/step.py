@@ -7,6 +7,7 @@ import numpy as np
 from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
 from lrviz.core.losses import MSE
+from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.scenes.primitives import Scene
 from lrviz.scenes.sheet import Sheet, waiting_scene
 from lrviz.scenes.text import Text, formula, formula_number, number, plain, shortened
@@ -31,18 +32,7 @@ CASES = {
     (0, True): ("right", "<", "small error, pushes down"),
     (0, False): ("wrong", "≥", "large error, pushes down"),
 }
-MEMORY_TITLES = {
-    "old velocity": plain("old ") + formula("𝑣"),
-    "velocity": plain("new ") + formula("𝑣"),
-    "mean": formula("𝑚\u0302"),
-    "root": formula("√𝑣\u0302"),
-}
 MOST_LISTED_SCORES = 4
-RULES = {
-    "momentum": "𝑣 ← 0.9𝑣 + 𝑔,  𝑤 ← 𝑤 − 𝛼𝑣",
-    "adam": "𝑤 ← 𝑤 − 𝛼𝑚\u0302 / (√𝑣\u0302 + 𝜀)",
-    "newton": "𝐰 ← 𝐰 − 𝐻^{−1}𝐠",
-}
 
 
 def _short(value: float) -> str:
@@ -119,7 +109,7 @@ def _sigmoid_chain(working: Working, k: str, is_squared: bool) -> list[str]:
 
 
 def _rule(settings: Settings, point_count: int) -> Text:
-    rule = RULES.get(settings.optimizer, "𝑤 ← 𝑤 − 𝛼𝑔")
+    rule = OPTIMIZERS[settings.optimizer].rule
     rate = "" if settings.is_exact else f",  𝛼 = {settings.learning_rate:g}"
     source = "the next point's pull" if point_count == 1 else f"mean of {point_count:,} pulls"
     penalties = " + l2·w" * bool(settings.l2) + ", then L1" * bool(settings.l1)
@@ -134,7 +124,7 @@ def _case(working: Working, k: str) -> Text:
 
 
 def _write_update(sheet: Sheet, working: Working) -> None:
-    between = {MEMORY_TITLES[name]: values for name, values in working.memory.items()}
+    between = {formula(name): values for name, values in working.memory.items()}
     columns = {
         plain("now"): working.now,
         formula("𝑔") if between else plain("gradient ") + formula("𝑔"): working.gradient,

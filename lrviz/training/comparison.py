@@ -89,7 +89,7 @@ def rival_settings(lead: Settings, rival: Rival, dataset: Dataset) -> Settings:
 
 def _in_effect(settings: Settings, class_count: int) -> Rival:
     unused = ["learning_rate"] * settings.is_exact
-    unused += ["batch_size"] * (settings.optimizer != "minibatch")
+    unused += ["batch_size"] * (not settings.has_batch_size)
     values = {**pinned(settings), "model": settings.family(class_count).name}
     return {name: value for name, value in values.items() if name not in unused}
 

@@ -105,6 +105,11 @@ class Run:
         return twin
 
     @property
+    def known_states(self) -> list[State]:
+        """Those that need no replay."""
+        return [*(segment.start for segment in self.segments), *self.checkpoints.states]
+
+    @property
     def is_rewound(self) -> bool:
         return self.state.step < self.last_step
 

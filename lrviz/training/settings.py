@@ -8,11 +8,12 @@ from numbers import Integral, Real
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, extremes
+from lrviz.core.chance import random_parameters, raw_stream
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, MAX_WEIGHT, LrvizError
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY, LOSSES
-from lrviz.core.optimizers import OPTIMIZERS, random_parameters, raw_stream
+from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.points import Points
 from lrviz.core.scaling import Scaler, needs_standardizing
 from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
@@ -105,7 +106,11 @@ class Settings:
     @property
     def points_per_step(self) -> int | None:
         """None when every step uses every point."""
-        return OPTIMIZERS[self.optimizer].points_per_step(self.batch_size)
+        return {"all": None, "batch": self.batch_size, "one": 1}[OPTIMIZERS[self.optimizer].takes]
+
+    @property
+    def has_batch_size(self) -> bool:
+        return OPTIMIZERS[self.optimizer].takes == "batch"
 
     @property
     def is_penalised(self) -> bool:

@@ -6,9 +6,10 @@ import numpy as np
 
 from lrviz.core import single_points
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.chance import epoch_order
 from lrviz.core.moves import Memory, Slope
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers import OPTIMIZERS, descend, epoch_order
+from lrviz.core.optimizers import OPTIMIZERS, descend
 from lrviz.training.settings import Settings
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import SOFTMAX
-from lrviz.core.optimizers import adam_means
+from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.training.fit import Fit
 from lrviz.training.frame import Frame
 from lrviz.training.stage import LARGE
@@ -87,12 +87,8 @@ class Working:
 def _memory(optimizer: str, before: State, after: State, row: int) -> dict[str, Floats]:
     if after.memory is None:
         return {}
-    if optimizer == "adam":
-        mean, mean_square = adam_means(after.memory)[:, row]
-        return {"mean": mean, "root": np.sqrt(mean_square)}
-    new = after.memory.averages[0, row]
-    old = before.memory.averages[0, row] if before.memory else np.zeros_like(new)
-    return {"old velocity": old, "velocity": new}
+    columns = OPTIMIZERS[optimizer].columns(before.memory, after.memory)
+    return {title: values[row] for title, values in columns.items()}
 
 
 def work_through(frame: Frame, fit: Fit, point: int, class_index: int) -> Working:

@@ -5,10 +5,20 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QEvent,
+    QMessageLogContext,
+    QObject,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtGui import QFileOpenEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from lrviz import resources
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.opening import Opening
 
@@ -25,6 +35,19 @@ def _exit_if_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -
         os._exit(1)
 
 
+class FileOpener(QObject):
+    """macOS hands over a double-clicked file as an event, and not as an argument."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.driver.do(self._window.files.open, Path(event.file()))
+        return False
+
+
 def application() -> QApplication:
     existing = QApplication.instance()
     if isinstance(existing, QApplication):
@@ -36,6 +59,10 @@ def application() -> QApplication:
     created = QApplication(["lrviz"])
     qInstallMessageHandler(previous)
     created.setOrganizationName("lrviz")
+    created.setDesktopFileName("lrviz")
+    created.setWindowIcon(
+        QIcon(QPixmap.fromImage(QImage.fromData(resources.read_bytes("icon.png"))))
+    )
     created.setStyle("Fusion")
     return created
 
@@ -45,6 +72,8 @@ def run_window(opening: Opening, prepare: Callable[[MainWindow], None] | None) -
     window = MainWindow(opening)
     if prepare:
         prepare(window)
+    if sys.platform == "darwin":  # A filter on every event is too slow to have for nothing.
+        app.installEventFilter(FileOpener(window))
     window.show_to_suit_screen()
 
     interval = sys.getswitchinterval()
@@ -60,7 +89,8 @@ def run_window(opening: Opening, prepare: Callable[[MainWindow], None] | None) -
     pulse.timeout.connect(lambda: None)
     pulse.start()
     try:
-        app.exec()
+        with window.mishaps.catching():
+            app.exec()
     finally:
         pulse.stop()
         window.shut_down()

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from lrviz.core.errors import LrvizError
+from lrviz.core.errors import UNFORESEEN, LrvizError
 from lrviz.core.progress import Cancelled, Progress, breathe_by
 
 POLL_MS = 25
@@ -59,9 +59,9 @@ class Job(QObject):
             pass
         except LrvizError as error:
             self._ending = partial(failed, error)
-        except Exception as error:
+        except Exception:
             logging.getLogger("lrviz").exception("Background work failed")
-            self._ending = partial(failed, LrvizError(f"That failed unexpectedly: {error!r}."))
+            self._ending = partial(failed, LrvizError(UNFORESEEN))
 
     def _poll(self) -> None:
         if not self._thread.is_alive():

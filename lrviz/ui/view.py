@@ -1,5 +1,6 @@
 """What panels and controls have in common: a theme, layouts that scale, and a cheap refresh."""
 
+import sys
 from collections.abc import Iterator
 from itertools import pairwise
 from weakref import ref
@@ -106,6 +107,9 @@ class View(QFrame, Themed):
         return self._state() != self._drawn_from
 
     def refresh(self) -> None:
-        if self.is_out_of_date and not self.workspace.awaits_new_run:
-            self._drawn_from = self._state()
-            self.draw()
+        try:
+            if self.is_out_of_date and not self.workspace.awaits_new_run:
+                self._drawn_from = self._state()
+                self.draw()
+        except Exception as error:  # One view's fault must not keep the others from drawing.
+            sys.excepthook(type(error), error, error.__traceback__)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
+from lrviz.scenes.panels import PANELS
 from lrviz.scenes.theme import LIGHT, THEMES, Theme
 from lrviz.ui import style
 from lrviz.ui.actions import Actions
@@ -23,6 +24,7 @@ from lrviz.ui.exporting import Exporter
 from lrviz.ui.files import Files
 from lrviz.ui.lecture import Lecture
 from lrviz.ui.menus import menus_of
+from lrviz.ui.mishaps import Mishaps
 from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.board import GAP, Board
 from lrviz.ui.panels.classes import ClassesPanel
@@ -31,6 +33,7 @@ from lrviz.ui.panels.landscape import LandscapePanel
 from lrviz.ui.panels.loss import LossPanel
 from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel import Panel
+from lrviz.ui.panels.plain import PlainPanel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
 from lrviz.ui.panels.step import StepPanel
 from lrviz.ui.presenting import Presenter
@@ -52,6 +55,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.driver = Driver(opening, self)
         self.workspace = self.driver.workspace
+        self.mishaps = Mishaps(self.driver)
         self._preferences = QSettings(
             QSettings.defaultFormat(), QSettings.Scope.UserScope, "lrviz", "lrviz"
         )
@@ -66,6 +70,9 @@ class MainWindow(QMainWindow):
         self.sigmoid_panel, self.loss_panel = SigmoidPanel(self.driver), LossPanel(self.driver)
         stacked = {"sigmoid": self.sigmoid_panel, "loss": self.loss_panel}
         tabbed = {name: panel(self.driver) for name, panel in TABBED_PANELS.items()}
+        for name, kind in PANELS.items():
+            if name not in ("data", *stacked, *tabbed, MetricsPanel.second_page):
+                tabbed[name] = PlainPanel(self.driver, kind)
         self.board = Board(self.data_panel, stacked, tabbed, "classes")
         self.panels = self.board.panels
         self.lecture = Lecture(self.driver, self.board, self.chooser)
@@ -78,7 +85,7 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar(self.driver, self.commands.by_name)
         self.timeline, self.guidance = (
             Timeline(self.driver),
-            GuidanceLine(self.driver, self.documents, self.commands.by_name),
+            GuidanceLine(self.driver, self.documents, self.mishaps, self.commands.by_name),
         )
         self.lesson_card = LessonCard(self.driver, self.lecture, self.commands.by_name)
         self.content = self._arranged()
@@ -170,6 +177,8 @@ class MainWindow(QMainWindow):
     def shut_down(self) -> None:
         """Ends the work with no question asked. What is unsaved is autosaved."""
         if self.driver.worker.is_running:
-            self.documents.close()
-            self.author.close()
-            self.driver.stop()
+            try:
+                self.documents.close()
+                self.author.close()
+            finally:
+                self.driver.stop()

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from lrviz.core import optimizers, separation
+from lrviz.core import chance, separation
 from lrviz.core.arrays import thinned
 from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
 from lrviz.core.families import OVR, SOFTMAX
@@ -86,9 +86,9 @@ def test_leaps_leave_the_history_that_single_steps_do(points, classes, changes):
 @pytest.mark.parametrize("lost_bits", [0, 58])
 @pytest.mark.parametrize("count", [1, 2, 255, 256, 5000])
 def test_an_epochs_order_is_a_stable_sort_of_its_keys(monkeypatch, count, lost_bits):
-    keys = optimizers.raw_stream(7, 1, count) >> lost_bits
-    monkeypatch.setattr(optimizers, "raw_stream", lambda *_: keys)
-    order = optimizers.epoch_order.__wrapped__(7, 0, count)
+    keys = chance.raw_stream(7, 1, count) >> lost_bits
+    monkeypatch.setattr(chance, "raw_stream", lambda *_: keys)
+    order = chance.epoch_order.__wrapped__(7, 0, count)
     assert order.tolist() == keys.argsort(kind="stable").tolist()
 
 

@@ -60,7 +60,12 @@ def _document(whole: dict[str, Any]) -> Document:
     dataset = Dataset(points, (), slot_names, features, given_labels(whole))
     require(1 <= len(member(whole, "runs", list)) <= MOST_RUNS, "runs")
     experiment = Experiment(tuple(_run(block, dataset) for block in whole["runs"]))
-    experiment.seek(count(whole, "cursor", experiment.lead.last_step))
+    lead, cursor = experiment.lead, count(whole, "cursor", experiment.lead.last_step)
+    # The states at the cursor are always saved, so opening never needs a replay.
+    lead.seek(max(each.step for each in lead.known_states if each.step <= cursor))
+    for rival in experiment.runs[1:]:
+        level = (each for each in rival.known_states if each.points_seen <= lead.state.points_seen)
+        rival.seek(max((each.step for each in level), default=0))
     title, view = whole.get("title"), whole.get("view")
     return Document(
         experiment,
@@ -105,6 +110,7 @@ def _state(block: dict[str, Any], shape: tuple[int, ...], settings: Settings) ->
         require(kept and (averages[1:] >= 0).all(), "memory")
         memory = Memory(averages, count(block, "memory_age", MAX_STEPS))
     step, epoch, taken, seen = (count(block, field) for field in State._fields[1:5])
+    require(seen <= step * MAX_POINTS, "points_seen")
     parameters = numbers(block, "parameters", (size,), MAX_WEIGHT).reshape(shape)
     return State(parameters, step, epoch, taken, seen, memory)
 

@@ -1,10 +1,13 @@
 """Weights as NumPy arrays: the JSON file's keys, with `scaled_` before those of that block."""
 
 import io
+import math
 import zipfile
 import zlib
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
@@ -12,7 +15,7 @@ from lrviz.io.files import PathLike
 from lrviz.io.weights.description import WEIGHTS, describe_model, model_from
 
 SCALED = "scaled_"
-MOST_UNPACKED = 1_000_000
+MOST_UNPACKED, MOST_ENTRIES = 1_000_000, 10_000
 
 
 def to_npz(model: LinearModel) -> bytes:
@@ -25,13 +28,20 @@ def to_npz(model: LinearModel) -> bytes:
     return out.getvalue()
 
 
+def _as_lists(array: NDArray[Any]) -> Any:
+    # An array of shape (10⁹, 0) takes no room until it is lists.
+    if math.prod(max(side, 1) for side in array.shape) > MOST_ENTRIES:
+        raise ValueError("it is far too large")
+    return array.tolist()
+
+
 def from_npz(content: bytes, path: PathLike) -> LinearModel:
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
         if sum(part.file_size for part in parts) > MOST_UNPACKED:
             raise ValueError("it is far too large")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-            whole = {key: np.asarray(value).tolist() for key, value in arrays.items()}
+            whole = {key: _as_lists(np.asarray(value)) for key, value in arrays.items()}
     except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError) as error:
         raise LrvizError(f"{path} is damaged, or is not a weights file: {error}.") from error
     if scaled := {key.removeprefix(SCALED): whole[key] for key in whole if key.startswith(SCALED)}:

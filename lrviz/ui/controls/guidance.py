@@ -6,10 +6,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
 from lrviz.ui.controls.buttons import Button, literal
-from lrviz.ui.controls.labels import label, set_tone
+from lrviz.ui.controls.labels import label, set_tone, with_native_keys
 from lrviz.ui.controls.progress import ProgressBar
 from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
+from lrviz.ui.mishaps import Mishaps
 from lrviz.ui.view import View, row
 from lrviz.workspace.guidance import guidance
 
@@ -19,10 +20,10 @@ FEWEST_LINES, MOST_LINES = 2, 5
 
 class GuidanceLine(View):
     def __init__(
-        self, driver: Driver, documents: Documents, actions: Mapping[str, QAction]
+        self, driver: Driver, documents: Documents, mishaps: Mishaps, actions: Mapping[str, QAction]
     ) -> None:
         super().__init__(driver)
-        self._documents = documents
+        self._documents, self._mishaps = documents, mishaps
         self.label = label("", "guidance")
         self.label.setWordWrap(True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -32,9 +33,10 @@ class GuidanceLine(View):
         self.offer.clicked.connect(self._accept_offer)
         self.remedy = Button("", "offer")
         self.remedy.clicked.connect(actions["remedy"].trigger)
-        layout = row(
-            self.label, self.remedy, self.progress, self.cancel, self.offer, margins=(18, 0, 0, 0)
-        )
+        self.details = Button("Copy details", "link")
+        self.details.clicked.connect(mishaps.copy_details)
+        extras = self.details, self.remedy, self.progress, self.cancel, self.offer
+        layout = row(self.label, *extras, margins=(18, 0, 0, 0))
         layout.setStretchFactor(self.label, 1)
         self.setLayout(layout)
 
@@ -49,6 +51,7 @@ class GuidanceLine(View):
             self.label.width(),
             job and job.share,
             self._documents.offer,
+            self._mishaps.is_news,
         )
 
     def draw(self) -> None:
@@ -62,12 +65,15 @@ class GuidanceLine(View):
         if offer:
             self.offer.setText(literal(f"Reopen your last work: {offer.caption}"))
 
-        text.setText(notice.text)
+        self.details.setVisible(self._mishaps.is_news)
+
+        text.setText(with_native_keys(notice.text))
         is_news = notice is self.workspace.notice
         # An audience needs no reminders of the keys.
         self.setVisible(is_news or notice.is_problem or not self.theme.is_projected)
         set_tone(text, "problem" if notice.is_problem else "news" if is_news else "")
         line = text.fontMetrics().lineSpacing()
         fewest = 1 if self.theme.is_projected else FEWEST_LINES
+        button = self.details.sizeHint().height() * self._mishaps.is_news
         needed = text.heightForWidth(text.width())
-        self.setFixedHeight(min(max(needed, fewest * line), MOST_LINES * line) + 2)
+        self.setFixedHeight(min(max(needed, fewest * line, button), MOST_LINES * line) + 2)

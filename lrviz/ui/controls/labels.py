@@ -1,5 +1,7 @@
 """Text in the controls. None of it is read as markup."""
 
+import sys
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
@@ -16,6 +18,11 @@ def label(text: str, kind: str = "") -> QLabel:
     made.setObjectName(kind)
     made.setTextFormat(Qt.TextFormat.PlainText)
     return made
+
+
+def with_native_keys(text: str) -> str:
+    """On macOS, Qt takes Ctrl to mean the Command key."""
+    return text.replace("Ctrl+", "⌘") if sys.platform == "darwin" else text
 
 
 def set_tone(text: QLabel, tone: str) -> None:

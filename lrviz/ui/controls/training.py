@@ -153,7 +153,7 @@ class TrainingControls(View):
             choice.show_choice(chosen(self.workspace, setting))
         self.choices["model"].buttons["binary"].setEnabled(len(dataset.slots) == 2)
         self.choices["shuffle"].setVisible(settings.points_per_step is not None)
-        self.batch_size.setVisible(settings.optimizer == "minibatch")
+        self.batch_size.setVisible(settings.has_batch_size)
         self.rate_part.setVisible(not settings.is_exact)
         self.exact_note.setVisible(settings.is_exact)
         self.rate.show_position(nearest_rung(RATES, settings.learning_rate), len(RATES) - 1)

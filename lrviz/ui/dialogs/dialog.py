@@ -13,7 +13,7 @@ from lrviz.core.progress import Progress
 from lrviz.scenes.theme import LIGHT
 from lrviz.ui import style
 from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import label, set_tone
+from lrviz.ui.controls.labels import label, set_tone, with_native_keys
 from lrviz.ui.controls.progress import ProgressBar
 from lrviz.ui.driver import Driver
 from lrviz.ui.jobs import Job
@@ -97,7 +97,7 @@ class PreviewDialog(QDialog):
         return bool(self._job and self._job.is_active)
 
     def say(self, sentence: str, is_problem: bool = False) -> None:
-        self.message.setText(sentence)
+        self.message.setText(with_native_keys(sentence))
         set_tone(self.message, "problem" if is_problem else "")
 
     def refuse(self, error: LrvizError) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QMainWindow, QMenu, QScrollArea, QWidget
 
-from lrviz.ui.controls.labels import label
+from lrviz.ui.controls.labels import label, with_native_keys
 from lrviz.ui.view import column, row
 
 COLUMNS = 3
@@ -15,8 +15,10 @@ TEXT_PER_WIDTH, TEXT_PER_HEIGHT = 1 / 78, 1 / 40
 LINES = 34
 
 
-def _keys_of(action: QAction) -> list[str]:
-    return [keys.toString(QKeySequence.SequenceFormat.NativeText) for keys in action.shortcuts()]
+def _keys_of(action: QAction) -> str:
+    """A single letter has its second key beside it, if there is one."""
+    keys = [each.toString(QKeySequence.SequenceFormat.NativeText) for each in action.shortcuts()]
+    return " or ".join(keys[: 2 if keys and len(keys[0]) == 1 else 1])
 
 
 def _entries(menu: QMenu) -> dict[str, str]:
@@ -24,20 +26,12 @@ def _entries(menu: QMenu) -> dict[str, str]:
     entries: dict[str, str] = {}
     for action in menu.actions():
         if not isinstance(inner := action.menu(), QMenu):
-            entries |= (
-                {
-                    action.iconText(): " or ".join(
-                        _keys_of(action)[: 1 + (len(_keys_of(action)[0]) == 1)]
-                    )
-                }
-                if _keys_of(action)
-                else {}
-            )
+            entries[action.iconText()] = _keys_of(action)
         elif inner.toolTip():
-            entries[action.iconText()] = inner.toolTip()
+            entries[action.iconText()] = with_native_keys(inner.toolTip())
         else:
             entries |= _entries(inner)
-    return entries
+    return {does: keys for does, keys in entries.items() if keys}
 
 
 def _table(sections: Sequence[tuple[str, Mapping[str, str]]]) -> QGridLayout:
@@ -85,6 +79,6 @@ class KeysDialog(QDialog):
         self.setLayout(column(scroller))
         self.resize(room.width(), min(room.height(), LINES * size))
         closing = QAction(self)
-        closing.setShortcut("?")
+        closing.setShortcuts([QKeySequence(keys) for keys in ("?", "PgDown", "PgUp")])
         closing.triggered.connect(self.reject)
         self.addAction(closing)

@@ -72,7 +72,7 @@ class PageForm(QWidget):
                 titled(self.question),
                 titled(self.hint),
                 label("Panels", "heading"),
-                row(*(column(*checks[first : first + 3], gap=0) for first in (0, 3, 6))),
+                row(*(column(*checks[first::3], gap=0) for first in range(3))),
                 self.replay,
                 gap=5,
             )

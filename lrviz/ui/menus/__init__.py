@@ -16,7 +16,12 @@ if TYPE_CHECKING:
 
 
 def _help_menu(window: "MainWindow") -> Menu:
-    return Menu("&Help", [Action("keys", "&Keys", lambda: KeysDialog(window).open(), ("?", "F1"))])
+    mishaps = window.mishaps
+    keys = Action("keys", "&Keys", lambda: KeysDialog(window).open(), ("?", "F1"))
+    title = "&Copy the details of the last error"
+    return Menu(
+        "&Help", [keys, Action("details", title, mishaps.copy_details, (), lambda: mishaps.details)]
+    )
 
 
 MENUS = (

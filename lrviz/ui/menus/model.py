@@ -37,7 +37,7 @@ def model_menu(window: "MainWindow") -> Menu:
 
     conditions = {
         "learning_rate": lambda: not workspace.settings.is_exact,
-        "batch_size": lambda: workspace.settings.optimizer == "minibatch",
+        "batch_size": lambda: workspace.settings.has_batch_size,
     }
     return Menu(
         "&Model",

@@ -1,0 +1,149 @@
+"""Makes every picture in this folder, and the icon, from the real window. Needs no display.
+
+.venv/bin/python assets/make.py
+"""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QEvent, QPointF, QSettings, QSize, Qt
+from PySide6.QtGui import QImageReader
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+
+from lrviz.cli.window import opening_from, preparation_from
+from lrviz.ui import autosave
+from lrviz.ui.application import application
+from lrviz.ui.dialogs.dialog import PreviewDialog
+from lrviz.ui.jobs import Job
+from lrviz.ui.window import MainWindow
+
+HERE = Path(__file__).resolve().parent
+PACKAGE = HERE.parent / "lrviz"
+SIZE, FILM_SIZE = (1440, 860), (1000, 620)
+FRAME_MS = 80
+
+
+def wait(condition: Callable[[], object]) -> None:
+    while not condition():
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@contextmanager
+def opened(*arguments: str, size: tuple[int, int] = SIZE) -> Iterator[MainWindow]:
+    window = MainWindow(opening_from(arguments))
+    preparation_from(arguments)(window)
+    window.show()
+    QApplication.processEvents()
+    window.resize(*size)
+    do(window)
+    yield window
+    for dialog in window.findChildren(QDialog):
+        dialog.reject()
+    window.close()
+    shutil.rmtree(autosave.folder(), ignore_errors=True)  # Or the next window would offer it.
+
+
+def do(window: MainWindow, *actions: str) -> None:
+    for name in actions:
+        window.commands.by_name[name].trigger()
+        wait(lambda: window.driver.is_settled)
+    wait(lambda: window.driver.is_settled and not window.workspace.playing)
+
+
+def train(window: MainWindow, steps: int) -> None:
+    for _ in range(steps):
+        window.driver.do(window.workspace.step, 1)
+    do(window)
+
+
+def picture(widget: QWidget) -> Image.Image:
+    image = widget.grab().toImage()
+    pixels = bytes(image.constBits())
+    return Image.frombytes("RGB", (image.width(), image.height()), pixels, "raw", "BGRX")
+
+
+def save(widget: QWidget, name: str) -> None:
+    picture(widget).save(HERE / f"{name}.png", optimize=True)
+
+
+def save_dialog(window: MainWindow, name: str) -> None:
+    wait(lambda: (dialog := window.findChild(PreviewDialog)) and not dialog.is_working)
+    for dialog in window.findChildren(PreviewDialog):
+        dialog.resize(1060, 680)  # Qt's pretend screen is small.
+        QApplication.processEvents()
+        save(dialog, name)
+
+
+def click(window: MainWindow, spot: np.typing.ArrayLike) -> None:
+    plot = window.data_panel.plot
+    pixel = plot.area.topLeft() + QPointF(*window.workspace.view.to_pixels(np.asarray(spot)))
+    QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=pixel.toPoint())
+
+
+def film() -> None:
+    """The line swings into place, and then a third class arrives."""
+    frames = []
+    with opened("--learning-rate", "0.3", size=FILM_SIZE) as window:
+
+        def shoot(steps: int, count: int = 1) -> None:
+            for _ in range(count):
+                train(window, steps)
+                frames.append(picture(window))
+
+        shoot(0, 6)
+        shoot(1, 32)
+        do(window, "class 2")
+        for spot in np.random.default_rng(1).normal((-2.6, 3.0), 0.55, (12, 2)):
+            click(window, spot)
+            shoot(1)
+        shoot(3, 30)
+        shoot(0, 12)
+    palette = frames[-1].quantize(255, dither=Image.Dither.NONE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(HERE / "demo.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
+
+
+def screenshots() -> None:
+    with opened("--sample", "iris", "--learning-rate", "1") as window:
+        train(window, 150)
+        save(window, "softmax")
+        window.commands.by_name["export"].trigger()
+        save_dialog(window, "export")
+    with opened() as window:
+        do(window, "compare rates", "enlarge landscape")
+        train(window, 40)
+        wait(lambda: not window.findChildren(Job) and window.driver.is_settled)
+        save(window, "compare")
+    with opened() as window:
+        window.files.open(PACKAGE / "resources" / "samples" / "penguins.csv")
+        save_dialog(window, "import")
+    with opened("--lesson", "linear", "--present", size=(1440, 810)) as window:
+        do(window, "next page")
+        save(window, "lesson")
+
+
+def icon() -> None:
+    reader = QImageReader(str(HERE / "icon.svg"))
+    reader.setScaledSize(QSize(512, 512))
+    reader.read().save(str(PACKAGE / "resources" / "icon.png"))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        # So that the pictures neither show nor change anyone's own work.
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        autosave.folder = lambda: Path(home) / "autosave"
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
+        application()
+        icon()
+        film()
+        screenshots()
