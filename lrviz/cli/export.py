@@ -1,6 +1,7 @@
 """`lrviz export`: figures, animations, weights, tables and handouts, with no window."""
 
 import argparse
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -56,7 +57,8 @@ def _export_handout(given: argparse.Namespace) -> None:
 def run(argv: Sequence[str]) -> int:
     given = _parser().parse_args(argv)
     source = Path(given.document)
-    if suffix_of(source) == lesson.SUFFIX or not (source.suffix or source.is_file()):
+    is_file = os.path.isfile(source)  # noqa: PTH113 (Path.is_file can raise)
+    if suffix_of(source) == lesson.SUFFIX or not (source.suffix or is_file):
         _export_handout(given)
         return 0
     known_suffix(given.output, SUFFIXES)

@@ -1,6 +1,5 @@
 """The optimizers, and which points each looks at."""
 
-
 import numpy as np
 
 from lrviz.core.arrays import Floats

@@ -18,13 +18,16 @@ def known_suffix(path: PathLike, known: Collection[str]) -> str:
     """Checks the name of a file to be written, so that a slip is caught before the work is done."""
     if suffix_of(path) not in known:
         raise LrvizError(f"Cannot write {path}: its name must end in {' or '.join(known)}.")
-    if not Path(path).parent.is_dir():
-        raise LrvizError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+    try:
+        if not Path(path).parent.is_dir():
+            raise LrvizError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+    except OSError as error:
+        raise LrvizError(f"Cannot write {path}: {error.strerror}.") from error
     return suffix_of(path)
 
 
 def stamp_of(path: Path | None) -> tuple[int, int] | None:
-    """It differs once the file has been written again."""
+    """It differs once the file has been written again. None if there is no file to be seen."""
     try:
         return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
     except OSError:
@@ -36,7 +39,7 @@ def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
         with Path(path).open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > limit
             # A pipe reports no size, so the read is bounded too.
-            content = b"" if too_large else file.read(limit + 1)
+            content = b"" if too_large else file.read(-1 if Path(path).is_file() else limit + 1)
     except OSError as error:
         raise LrvizError(f"Cannot read {path}: {error.strerror}.") from error
     if too_large or len(content) > limit:

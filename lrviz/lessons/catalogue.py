@@ -7,6 +7,7 @@ from pathlib import Path
 from lrviz import resources
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, unwatched
+from lrviz.io.files import stamp_of
 from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, named, parse_lesson
 from lrviz.lessons.rehearsal import Rehearsed, rehearse
 
@@ -40,7 +41,7 @@ def open_lesson(origin: str | Path, progress: Progress = unwatched) -> Rehearsed
     """Text is a built-in lesson's name or number, or else a path."""
     if isinstance(origin, str) and is_built_in(origin):
         return rehearse(built_in(_NUMBERED.get(origin, origin)), progress)
-    if not (Path(origin).suffix or Path(origin).exists()):
+    if not (Path(origin).suffix or stamp_of(Path(origin))):
         raise LrvizError(f"There is no lesson called “{origin}”. Choose from: {', '.join(NAMES)}.")
     lesson = load_lesson(origin)
     with named(origin):

@@ -95,7 +95,7 @@ def _label_beside(
     reach = abs(along) * half + abs(along[::-1]) * theme.px(12)
     fits = ((places >= reach) & (places <= (view.width, view.height) - reach)).all(axis=1)
     near = points[abs((points - places[0]) @ side) < theme.px(23)]
-    fits &= (abs((places @ along)[:, None] - near @ along) > 0.6 * half + theme.px(20)).all(axis=1)
+    fits &= (abs((places @ along)[:, None] - near @ along) > 0.6 * half + theme.px(27)).all(axis=1)
     if not fits.any():
         return None
     # Whole degrees let the renderer use its glyphs again.
@@ -185,11 +185,12 @@ def _arrow(
     # Away from the middle, where the points are, and on the same end however the line turns.
     if (end - start) @ (-normal[1], normal[0]) < 0:
         start, end = end, start
-    feet = start + np.linspace(0.16, 0.84, 35)[:, None] * (end - start)
+    feet = start + np.linspace(0.1, 0.9, 41)[:, None] * (end - start)
     feet = feet[(abs(feet + normal * to_label - size / 2) <= size / 2 - head).all(axis=1)]
     if not len(feet):
         return {}
-    clearances = _clearance(feet + normal * to_label, points)
+    parts = (_clearance(feet + normal * reach, points) for reach in (to_label, length / 2))
+    clearances = np.minimum(*parts)
     foot = feet[clearances.clip(max=theme.px(22)).argmax()]
     label = foot + normal * to_label
     tip, neck = foot + normal * length, foot + normal * (length - head)

@@ -85,7 +85,7 @@ def _maps(
     opacities = (255 * MAP_STRENGTH * probabilities).astype(np.uint8)
 
     gap, shape = theme.px(8 if len(slots) <= 5 else 3), np.array([plane.width, plane.height])
-    room = (width - 2 + gap) / len(slots) - gap, height - theme.px(6)
+    room = (width - 2 + gap) / len(slots) - gap, height - theme.px(9)
     size = np.floor(shape * max((room / shape).min(), 0))
     first = round((width - len(slots) * (size[0] + gap) + gap) / 2)
     share = plane.to_pixels(np.resize(pointer, 2)) / shape
@@ -93,7 +93,9 @@ def _maps(
         share[1] = 0.5
 
     items: Items = {}
-    corners = np.array([(first + index * (size[0] + gap), 1) for index in range(len(slots))])
+    corners = np.array(
+        [(first + index * (size[0] + gap), theme.px(4)) for index in range(len(slots))]
+    )
     for slot, (left, top), opacity in zip(slots, corners.tolist(), opacities, strict=True):
         far_corner = left + size[0], top + size[1]
         items[f"map {slot}"] = Veil(opacity, theme.classes[slot], (left, top), far_corner)

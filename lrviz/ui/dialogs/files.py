@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
 
-from lrviz.io.files import suffix_of
+from lrviz.io.files import stamp_of, suffix_of
 from lrviz.ui.controls.icons import icon
 from lrviz.ui.driver import Driver
 
@@ -71,7 +71,7 @@ class FileChooser:
         def complete(path: Path) -> None:
             # Qt adds the suffix only to a name with no dot in it, unlike "Figure 1.2".
             whole = path if suffix_of(path) == suffix else path.with_name(path.name + suffix)
-            if whole != path and whole.exists():
+            if whole != path and stamp_of(whole):
                 self.ask_to_write(title, whole, suffix, chosen, parent)
             else:
                 chosen(whole)

@@ -1,0 +1,203 @@
+"""Whatever a file holds, it loads or is refused, soon and in little memory."""
+
+import copy
+import io
+import json
+import shutil
+import signal
+import tracemalloc
+import zipfile
+from contextlib import contextmanager, suppress
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lrviz
+from lrviz.lessons.catalogue import open_lesson
+from tests.cases import FIXTURES, SIX_CSV
+
+pytestmark = [
+    pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="no processor-time alarm"),
+    pytest.mark.filterwarnings("ignore::UserWarning"),  # Of skipped rows.
+]
+# Far above any honest need: these catch runaways, and measure nothing.
+MOST_SECONDS, MOST_BYTES = 30, 300_000_000
+ARFF = "@relation r\n@attribute a numeric\n@attribute k {x,y}\n@data\n1,x\n2,y\n{0 3,1 y}\n"
+ORANGE = "a\tb\tk\nc\tc\td\n\t\tclass\n1\t2\tx\n3\t4\ty\n"
+SNIPPETS = [b'"', b",", b";", b"\n", b"\0", b"\xff\xfe", b"1e999", b"-", b"[" * 999, b"9" * 5000]
+ODD_NUMBERS = [0, 1, 2, 6, 7, -1, 0.5, 1e-320, 1e100, 1e150, 1e308, 10**7, 2**62, 10**400, np.nan]
+ODD_OTHERS = [None, True, "", "newton", "ovr", "\ud800", "[[z]]", [], [[]], {}, [0] * 3, [[1e308]]]
+ODD_VALUES = st.sampled_from(ODD_NUMBERS + ODD_OTHERS).map(copy.deepcopy)
+
+
+@contextmanager
+def capped():
+    def stop(*_):
+        pytest.fail("It ran away.")
+
+    earlier = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
+    tracemalloc.start()
+    try:
+        yield
+        assert tracemalloc.get_traced_memory()[1] < MOST_BYTES
+    finally:
+        tracemalloc.stop()
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, earlier)
+
+
+def use_table(path):
+    assert np.isfinite(lrviz.train(lrviz.read_table(path), steps=1).model.weights).all()
+
+
+def use_weights(path):
+    model = lrviz.load_model(path)
+    model.save(path.with_name("again.json"))
+    assert np.isfinite(model.predict_proba(np.ones((1, len(model.terms[0]))))).all()
+
+
+def use_document(path):
+    run = lrviz.load_run(path)
+    run.save(path.with_name("again.lrviz"))
+    assert np.isfinite(run.loss_at(min(run.steps, 5)))
+
+
+READERS = {
+    ".json": use_weights,
+    ".npz": use_weights,
+    ".lrviz": use_document,
+    ".lrlesson": open_lesson,
+}
+
+
+def check(folder, name, content):
+    path = folder / name
+    path.write_bytes(content)
+    read = use_weights if name == "weights.csv" else READERS.get(path.suffix, use_table)
+    with capped(), suppress(lrviz.LrvizError):
+        read(path)
+
+
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("originals")
+    for name, text in {"t.csv": SIX_CSV, "t.arff": ARFF, "t.tab": ORANGE}.items():
+        (folder / name).write_text(text)
+    for name in ("t.xlsx", "t.ods"):
+        pd.read_csv(folder / "t.csv").to_excel(folder / name, index=False)
+    for name in ("weights.csv", "weights.npz"):
+        lrviz.load_model(FIXTURES / "weights-v1.json").save(folder / name)
+    open_lesson(FIXTURES / "lesson-v1.lrlesson")  # So that no import is taken for its work.
+    shutil.copytree(FIXTURES, folder, dirs_exist_ok=True)
+    return lambda name: (folder / name).read_bytes()
+
+
+def spliced(data, content):
+    for _ in range(data.draw(st.integers(1, 3))):
+        start = data.draw(st.integers(0, len(content)))
+        new = data.draw(st.binary(max_size=4) | st.sampled_from(SNIPPETS))
+        content = content[:start] + new + content[start + data.draw(st.integers(0, 6)) :]
+    return content
+
+
+ARCHIVES = ["t.xlsx", "t.ods", "weights.npz"]
+JSON_FILES = sorted(path.name for path in FIXTURES.iterdir())
+
+
+@pytest.mark.parametrize(
+    "name", ["t.csv", "t.arff", "t.tab", "weights.csv", *ARCHIVES, *JSON_FILES]
+)
+@given(data=st.data())
+def test_damaged_bytes(originals, tmp_path, name, data):
+    check(tmp_path, name, spliced(data, originals(name)))
+
+
+@pytest.mark.parametrize("name", ARCHIVES)
+@given(data=st.data())
+def test_damage_inside_an_archive(originals, tmp_path, name, data):
+    out, archive = io.BytesIO(), zipfile.ZipFile(io.BytesIO(originals(name)))
+    victim = data.draw(st.sampled_from(archive.namelist()))
+    with zipfile.ZipFile(out, "w") as damaged:
+        for part in archive.namelist():
+            content = archive.read(part)
+            damaged.writestr(part, spliced(data, content) if part == victim else content)
+    check(tmp_path, name, out.getvalue())
+
+
+def paths_in(value):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value))[:4]:
+            yield (key,)
+            yield from ((key, *rest) for rest in paths_in(value[key]))
+
+
+@cache
+def paths_of(content):
+    return list(paths_in(json.loads(content)))
+
+
+@pytest.mark.parametrize("name", JSON_FILES)
+@given(data=st.data())
+def test_odd_values(originals, tmp_path, name, data):
+    whole = json.loads(originals(name))
+    for _ in range(data.draw(st.integers(1, 2))):
+        *way, last = data.draw(st.sampled_from(paths_of(originals(name))))
+        with suppress(LookupError, TypeError):  # The first change may have taken it away.
+            holder = whole
+            for key in way:
+                holder = holder[key]
+            holder[last] = data.draw(ODD_VALUES)
+    check(tmp_path, name, json.dumps(whole).encode())
+
+
+def lesson_doing(*commands):
+    return {"format": "lrviz-lesson", "version": 1, "pages": [{"do": list(commands)}]}
+
+
+HEAVY = {"sample": {"name": "many-blobs", "size": 10_000}}
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        lesson_doing({"sample": "xor"}, {"train_to": 10**7}),
+        lesson_doing(HEAVY, {"set": {"degree": 6}}, {"train_to": 10_000}),
+        lesson_doing(HEAVY, {"set": {"degree": 6, "optimizer": "newton"}}, {"train_to": 500}),
+        lesson_doing({"sample": "xor"}, {"set": {"degree": 10**6}}),
+        lesson_doing({"sample": {"name": "xor", "size": 10**9}}),
+    ],
+)
+def test_a_small_lesson_cannot_ask_for_long_work(tmp_path, lesson):
+    (tmp_path / "a.lrlesson").write_text(json.dumps(lesson))
+    with capped(), pytest.raises(lrviz.LrvizError):
+        open_lesson(tmp_path / "a.lrlesson")
+
+
+def test_opening_a_document_replays_nothing(originals, tmp_path, monkeypatch):
+    whole = json.loads(originals("document-v1.lrviz"))
+    whole["cursor"] = whole["runs"][0]["last_step"] = 4000
+    (tmp_path / "a.lrviz").write_text(json.dumps(whole))
+    monkeypatch.delattr("lrviz.training.run.step")
+    assert lrviz.load_run(tmp_path / "a.lrviz").steps == 4000
+
+
+def test_an_empty_array_cannot_stand_for_a_billion_lists(tmp_path):
+    np.savez(tmp_path / "a.npz", weights=np.empty((10**9, 0)))
+    with capped(), pytest.raises(lrviz.LrvizError, match="far too large"):
+        lrviz.load_model(tmp_path / "a.npz")
+
+
+@pytest.mark.parametrize("repeated", ["rows", "columns"])
+def test_a_sheet_cannot_repeat_a_cell_without_end(originals, tmp_path, repeated):
+    out, archive = io.BytesIO(), zipfile.ZipFile(io.BytesIO(originals("t.ods")))
+    tag = b"<table:table-row" if repeated == "rows" else b"<table:table-cell"
+    with zipfile.ZipFile(out, "w") as bomb:
+        for part in archive.namelist():
+            many = tag + f' table:number-{repeated}-repeated="2000000000"'.encode()
+            bomb.writestr(part, archive.read(part).replace(tag, many))
+    check(tmp_path, "t.ods", out.getvalue())

@@ -1,0 +1,223 @@
+"""Works the window at random, and never waits for work in the background to end."""
+
+import random
+import re
+import shutil
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+)
+
+from lrviz.scenes.primitives import Label
+from lrviz.scenes.text import as_string
+from lrviz.training.step import step
+from lrviz.ui.controls.labels import LiveText
+from lrviz.ui.controls.slider import Slider
+from tests.cases import FIXTURES, SIX_CSV
+
+BUTTONS = [Qt.MouseButton.LeftButton] * 8 + [
+    Qt.MouseButton.MiddleButton,
+    Qt.MouseButton.RightButton,
+]
+NUMBERS = ["0", "1", "2", "7", "0.5", "0.001", "30", "1e3", "1e9", "1e-9", "1e300", "-1", "2,5"]
+NUMBERS += ["1,2,3", "1e150,1e150,0", "0;0"]
+WORDS = ["", "<b>a&b", "$x^2$ [[loss]]", "[[z]] $\\frac{", "=1+1", "w" * 60]
+TABLES = {
+    "six.csv": SIX_CSV,
+    "line.csv": "hours;result\n1,5;no\n2,5;yes\n3;no\n4;yes\n;yes\n",
+    "vast.csv": "a,b,k\n1e90,1e-90,x\n-1e90,2e-90,y\n3e90,0,z\n0,0,x\n",
+    "flat.csv": "a,b,k\n1,1,x\n1,1,y\n1,1,x\n1,1,y\n",
+    "empty.csv": "",
+}
+NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+# Of the steps before the one on screen.
+REPLAYED = 12
+
+
+class Monkey:
+    def __init__(self, user, seed, folder):
+        self.window, self.workspace, self.folder = user.window, user.workspace, folder
+        self.chance, self.done = random.Random(seed), []
+        for name, content in TABLES.items():
+            (folder / name).write_text(content)
+        shutil.copytree(FIXTURES, folder, dirs_exist_ok=True)
+        self.actions = dict(self.window.commands.by_name)
+        del self.actions["quit"]
+        self.keys = [keys for action in self.actions.values() for keys in action.shortcuts()]
+
+    def pick(self, choices):
+        chosen = self.chance.choice(list(choices))
+        self.done[-1] += f" {getattr(chosen, 'accessibleName', lambda: chosen)()}"
+        return chosen
+
+    def usable(self, root, kind):
+        return [each for each in root.findChildren(kind) if each.isVisible() and each.isEnabled()]
+
+    def spot_in(self, widget):
+        """Now and then outside it."""
+        return QPoint(
+            *(round(self.chance.uniform(-0.03, 1.03) * n) for n in widget.size().toTuple())
+        )
+
+    def stroke(self, widget, moves):
+        button, at = self.chance.choice(BUTTONS), self.spot_in(widget)
+        QTest.mousePress(widget, button, pos=at + QPoint(0, at.isNull()))
+        for _ in range(moves):
+            at = (at * 3 + self.spot_in(widget)) / 4
+            QTest.mouseMove(widget, at)
+            if self.chance.random() < 0.05:
+                self.key()
+            QApplication.processEvents()
+        QTest.mouseRelease(widget, button, pos=at)
+
+    def surface(self):
+        shown = self.window.board.shown
+        return self.window.panels[self.pick([*shown, shown[0], shown[0]])].plot.viewport()
+
+    def click(self):
+        self.stroke(self.surface(), 0)
+
+    def drag(self):
+        self.stroke(self.surface(), 3)
+
+    def scroll(self):
+        surface, turn = self.surface(), QPoint(0, self.pick([120, -120, 1200, -1200, 30000]))
+        at, rest = QPointF(self.spot_in(surface)), (Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase)
+        QApplication.sendEvent(surface, QWheelEvent(at, at, QPoint(), turn, *rest, False))
+
+    def slide(self):
+        if sliders := self.usable(self.window, Slider):
+            self.stroke(self.pick(sliders), self.chance.choice([0, 2]))
+
+    def press(self, keys):
+        target = QApplication.focusWidget() or self.window
+        QTest.keyClick(target, keys[0].key(), keys[0].keyboardModifiers())
+
+    def key(self):
+        self.press(self.pick(self.keys))
+
+    def common_key(self):
+        common = ["Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "PgDown", "PgUp", "Right", "Left", "Tab"]
+        self.press(QKeySequence(self.pick(common)))
+
+    def train(self):
+        if not self.workspace.playing:
+            self.actions["play"].trigger()
+
+    def menu(self):
+        self.actions[self.pick(self.actions)].trigger()
+
+    def button(self, root=None):
+        buttons = self.usable(root or self.window, QAbstractButton)
+        if buttons := [each for each in buttons if not getattr(each, "menu", lambda: None)()]:
+            chosen = self.pick(buttons)
+            self.done[-1] += chosen.text()
+            chosen.click()
+
+    def type(self, root=None):
+        if fields := self.usable(root or self.window, QLineEdit):
+            field = self.pick(fields)
+            field.setFocus()
+            field.selectAll()
+            QTest.keyClicks(field, self.pick(NUMBERS + WORDS))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def open(self):
+        files = sorted(path.name for path in self.folder.glob("*.*"))
+        self.window.driver.do(self.window.files.open, self.folder / self.pick(files))
+
+    def resize(self):
+        self.window.resize(*self.pick([(480, 340), (800, 600), (1024, 768), (1400, 500)]))
+
+    def answer(self, dialog):
+        chance = self.chance.random()
+        if chance < 0.15:
+            dialog.reject()
+        elif isinstance(dialog, QFileDialog):
+            field = dialog.findChild(QLineEdit, "fileNameEdit")
+            is_saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+            names = ["one", "two"] if is_saving else sorted(p.name for p in self.folder.glob("*.*"))
+            field.setText(str(self.folder / self.pick(names)))
+            dialog.accept()
+        elif chance < 0.3 and (boxes := self.usable(dialog, QComboBox)):
+            box = self.pick(boxes)
+            QTest.keyClick(box, self.pick([Qt.Key.Key_Down, Qt.Key.Key_Up]))
+        elif chance < 0.3 and (edits := self.usable(dialog, QPlainTextEdit)):
+            QTest.keyClicks(self.pick(edits), self.pick(WORDS))
+        elif chance < 0.6 and hasattr(dialog, "confirm"):
+            self.catch_up(lambda: not dialog.is_working)
+            dialog.confirm.click()
+        else:
+            self.button(dialog)
+
+    def catch_up(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, "The window has hung."
+            time.sleep(0.0005)
+            self.window.driver.tick()
+            QApplication.processEvents()
+
+    def act(self):
+        if dialog := QApplication.activeModalWidget():
+            self.done.append(f"answer {type(dialog).__name__}")
+            self.answer(dialog)
+        else:
+            self.window.activateWindow()
+            self.done.append(self.chance.choices(list(HABITS), list(HABITS.values()))[0])
+            getattr(self, self.done[-1])()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.catch_up(lambda: self.workspace.is_settled)
+
+    def check_screen(self):
+        texts = [each.text() for each in self.usable(self.window, LiveText)]
+        for name in self.window.board.shown:
+            scene = self.window.panels[name].plot.shown
+            for key, item in scene.items.items() if scene else ():
+                texts += map(as_string, item.lines) if isinstance(item, Label) else []
+                arrays = (each for each in vars(item).values() if isinstance(each, np.ndarray))
+                assert not any(
+                    np.isnan(each).any() for each in (*arrays, getattr(item, "at", 0))
+                ), key
+            texts += [text for axis in (scene and scene.axes) or () for _, text in axis.ticks]
+        texts.append(self.window.lesson_card.accessibleDescription())
+        assert not [text for text in texts if NOT_A_NUMBER.search(text)]
+
+    def check_replay(self):
+        """Step by step, from a saved state that is some way back."""
+        frame, history = self.workspace.frame, self.workspace.lend()
+        assert self.workspace.failure is None
+        for shown, run in zip(frame.runs, history.result(60).runs, strict=True):
+            first = run.segments[shown.stage.index].start.step
+            stage, state = run.recall(max(first, shown.step - REPLAYED))
+            while state.step < shown.step:
+                state = step(state, stage.objective, stage.settings).state
+            assert state.parameters.tolist() == shown.state.parameters.tolist()
+            assert stage.dataset.X.tolist() == self.workspace.dataset.X.tolist()
+
+
+HABITS = {
+    "click": 16,
+    "drag": 10,
+    "scroll": 3,
+    "slide": 6,
+    "key": 12,
+    "common_key": 12,
+    "train": 8,
+    "menu": 16,
+    "button": 10,
+    "type": 4,
+    "open": 1,
+    "resize": 0.3,
+}

@@ -1,0 +1,112 @@
+"""Being killed, a full disk, a locked folder, and errors that nobody foresaw."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+import lrviz
+from lrviz.core.errors import UNFORESEEN
+from lrviz.io.documents.reader import load_document
+from lrviz.ui.panels import loss
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+# Adds a point, saves or waits for the autosave, and does both again with the trouble given.
+PROGRAM = """
+import os, resource, signal, sys
+from pathlib import Path
+import numpy as np
+from PySide6.QtWidgets import QApplication
+from lrviz.cli.window import opening_from
+from lrviz.io.documents import writer
+from lrviz.ui import autosave, documents
+from lrviz.ui.application import application
+from lrviz.ui.window import MainWindow
+
+way, trouble = sys.argv[1:]
+autosave.folder = lambda: Path("autosave")
+documents.AUTOSAVE_MS = 50 if way == "autosave" else 10**6
+app, window = application(), MainWindow(opening_from(["work.lrviz"]))
+window.show()
+writes, write_file = [], writer.write_file
+
+def dying(pieces):
+    yield next(pieces)
+    yield b" " * 2**21  # More than is buffered.
+    os.kill(os.getpid(), signal.SIGKILL)
+
+def write(path, pieces):
+    write_file(path, dying(pieces) if writes and trouble == "killed" else pieces)
+    writes.append(path)
+
+def work(until):
+    window.driver.do(window.workspace.add_points, np.ones((1, 2)))
+    if way == "save":
+        window.commands.by_name["save"].trigger()
+    while not (until() and window.driver.is_settled):
+        app.processEvents()
+        assert not hasattr(sys, "last_value")  # Where Python leaves an uncaught error.
+
+writer.write_file = write
+work(lambda: writes and not window.documents.has_unsaved_changes or writes and way == "autosave")
+if trouble == "full":
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+if trouble == "locked":
+    writes[0].resolve().parent.chmod(0o555)
+    if os.geteuid() == 0:
+        os.seteuid(65534)  # No folder is locked to root.
+work(lambda: "Cannot write" in window.guidance.label.text())
+print(len(window.workspace.dataset), window.guidance.label.text(), flush=True)
+os._exit(0)
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("trouble", ["killed", "full", "locked"])
+@pytest.mark.parametrize("way", ["save", "autosave"])
+def test_the_earlier_save_is_whole_and_only_the_last_change_is_at_risk(tmp_path, way, trouble):
+    data = lrviz.Dataset([[0, 0], [2, 2]], ["a", "b"])
+    lrviz.train(data, steps=3).save(tmp_path / "work.lrviz")
+    command = [sys.executable, "-c", PROGRAM, way, trouble]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    for folder in (tmp_path, *tmp_path.glob("autosave")):
+        folder.chmod(0o755)
+    assert done.returncode == (-9 if trouble == "killed" else 0), done.stderr
+    (kept,) = tmp_path.glob("*.lrviz" if way == "save" else "autosave/*.lrviz")
+    assert len(load_document(kept).experiment.lead.last_stage().dataset) == 3
+    if trouble != "killed":
+        assert done.stdout.startswith("4 ")
+        assert not list(kept.parent.glob("*.tmp"))
+
+
+@pytest.mark.parametrize("place", ["a panel", "a command", "an export", "training"])
+def test_an_unforeseen_error_is_logged_and_the_lecture_goes_on(start, monkeypatch, tmp_path, place):
+    user = start()
+    window = user.window
+
+    def fail(*_):
+        raise ZeroDivisionError("the cause")
+
+    with window.mishaps.catching(), monkeypatch.context() as broken:
+        if place == "a panel":
+            broken.setattr(loss, "loss_scene", fail)
+            user.press("Right")
+        elif place == "a command":
+            broken.setattr("lrviz.workspace.edits.with_added", fail)
+            user.press("A")
+        elif place == "an export":
+            broken.setattr("lrviz.ui.exporting.render", fail)
+            user.press("Ctrl+C")
+        else:
+            broken.setattr("lrviz.training.run.step", fail)
+            user.press("Right")
+        user.wait(window.guidance.details.isVisible)
+    assert user.hint == UNFORESEEN or "Your points are safe" in user.hint
+    user.click(window.guidance.details)
+    for text in (QGuiApplication.clipboard().text(), (tmp_path / "errors.log").read_text()):
+        assert "ZeroDivisionError: the cause" in text
+    user.train_to(5)
+    assert window.loss_panel.headline.text().endswith(f"{user.frame.fit.loss:.4f}")
+    assert not window.guidance.details.isVisible()
