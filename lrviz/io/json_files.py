@@ -1,6 +1,7 @@
 """What lrviz's JSON formats share: a name and version, and fields that are checked as read."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from lrviz.io.files import PathLike
 Content = TypeVar("Content")
 # Encoding holds the GIL, so long arrays go in pieces that a frame can wait for.
 PIECE = 512
+MOST_BRACKETS = 200
 
 
 class BadField(Exception):
@@ -60,9 +62,18 @@ def counts(block: object, field: str, most: int) -> Ints:
     return found.astype(np.intp)
 
 
+def can_be_saved(value: object) -> bool:
+    """Python reads NaN and deep nests from JSON, and then cannot write them."""
+    try:
+        return len(re.findall(r"[\[{]", json.dumps(value, allow_nan=False))) < MOST_BRACKETS
+    except (ValueError, RecursionError):
+        return False
+
+
 def given_labels(block: Mapping[str, Any]) -> dict[str, object]:
     found = member(block, "labels", dict) if "labels" in block else {}
     require(all(isinstance(value, str | int | float) for value in found.values()), "labels")
+    require(all(can_be_saved(each) for each in found.values() if isinstance(each, float)), "labels")
     return found
 
 

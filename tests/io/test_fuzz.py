@@ -186,6 +186,14 @@ def test_opening_a_document_replays_nothing(originals, tmp_path, monkeypatch):
     assert lrviz.load_run(tmp_path / "a.lrviz").steps == 4000
 
 
+@pytest.mark.parametrize("odd", ["NaN", "1e999", "[" * 900 + "]" * 900])
+def test_a_view_that_could_not_be_saved_again_is_dropped(originals, tmp_path, odd):
+    text = originals("document-v1.lrviz").decode().replace('"view": {', f'"view": {{"odd": {odd}, ')
+    (tmp_path / "a.lrviz").write_text(text)
+    lrviz.load_run(tmp_path / "a.lrviz").save(tmp_path / "b.lrviz")
+    assert json.loads((tmp_path / "b.lrviz").read_text())["view"] == {}
+
+
 def test_an_empty_array_cannot_stand_for_a_billion_lists(tmp_path):
     np.savez(tmp_path / "a.npz", weights=np.empty((10**9, 0)))
     with capped(), pytest.raises(lrviz.LrvizError, match="far too large"):

@@ -6,7 +6,7 @@ import shutil
 import time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QLineEdit,
+    QMessageBox,
     QPlainTextEdit,
 )
 
@@ -148,6 +149,7 @@ class Monkey:
             is_saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
             names = ["one", "two"] if is_saving else sorted(p.name for p in self.folder.glob("*.*"))
             field.setText(str(self.folder / self.pick(names)))
+            QTimer.singleShot(0, self.answer_question)  # Qt may ask one, and wait for the answer.
             dialog.accept()
         elif chance < 0.3 and (boxes := self.usable(dialog, QComboBox)):
             box = self.pick(boxes)
@@ -159,6 +161,11 @@ class Monkey:
             dialog.confirm.click()
         else:
             self.button(dialog)
+
+    def answer_question(self):
+        box = QApplication.activeModalWidget()
+        if isinstance(box, QMessageBox) and isinstance(box.parent(), QFileDialog):
+            self.button(box)
 
     def catch_up(self, condition):
         deadline = time.monotonic() + 60

@@ -31,6 +31,8 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     editor, second, look = add_page(user, "After <b>"), user.frame, user.workspace.look
     assert not editor.picture.image.isNull()
     user.click(editor.form.replay, share=0.02)
+    for name in ("loss", "sigmoid", "loss"):
+        user.click(editor.form.panels[name], share=0.05)
     user.click(editor.up)
     user.click(editor.save)
     user.answer_file_dialog(tmp_path / "week 1")
@@ -42,7 +44,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     assert student.window.lecture.showing.start.lead.state.step == 0
     assert student.frame.state.parameters.tolist() == second.state.parameters.tolist()
     assert student.workspace.look.as_view() == look.as_view()
-    assert student.window.board.views == ("data", "step")
+    assert student.window.board.views == ("data", "step", "sigmoid")
     assert student.window.lesson_card.title.text() == "After <b>"
     student.press("PgDown")
     assert student.window.lesson_card.accessibleDescription() == f"J is {first.fit.loss:.4f}."

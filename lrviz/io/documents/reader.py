@@ -24,6 +24,7 @@ from lrviz.io.documents.document import DOCUMENT, Document
 from lrviz.io.files import PathLike, read_file
 from lrviz.io.json_files import (
     BadField,
+    can_be_saved,
     count,
     counts,
     given_labels,
@@ -70,7 +71,7 @@ def _document(whole: dict[str, Any]) -> Document:
     return Document(
         experiment,
         title if isinstance(title, str) else "",
-        view if isinstance(view, dict) else {},
+        view if isinstance(view, dict) and can_be_saved(view) else {},
         _verdict(whole["verdict"]) if whole.get("verdict") else None,
     )
 

@@ -3,7 +3,6 @@
 import io
 import math
 import zipfile
-import zlib
 from typing import Any
 
 import numpy as np
@@ -42,7 +41,7 @@ def from_npz(content: bytes, path: PathLike) -> LinearModel:
             raise ValueError("it is far too large")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             whole = {key: _as_lists(np.asarray(value)) for key, value in arrays.items()}
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError) as error:
+    except Exception as error:  # NumPy reads a header as Python, which can fail in any way.
         raise LrvizError(f"{path} is damaged, or is not a weights file: {error}.") from error
     if scaled := {key.removeprefix(SCALED): whole[key] for key in whole if key.startswith(SCALED)}:
         whole["scaled"] = scaled

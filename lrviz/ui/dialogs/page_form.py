@@ -1,6 +1,5 @@
 """The fields of one page of a lesson."""
 
-from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QMenu, QPlainTextEdit, QWidget
@@ -60,7 +59,7 @@ class PageForm(QWidget):
         for box in (self.text, self.formulas):
             box.textChanged.connect(self._take_words)
         for name, check in self.panels.items():
-            check.clicked.connect(partial(self._toggle_panel, name))
+            check.clicked.connect(lambda _=False, name=name: self._toggle_panel(name))
         self.replay.clicked.connect(self._take_replay)
         checks = list(self.panels.values())
         self.setLayout(
@@ -130,7 +129,8 @@ class PageForm(QWidget):
         caption = Caption(self.text.toPlainText(), self.question.text(), formulas)
         self._revise(title=self.title.text(), caption=caption, hint=self.hint.text())
 
-    def _toggle_panel(self, name: str, is_on: bool) -> None:
+    def _toggle_panel(self, name: str) -> None:
+        is_on = self.panels[name].isChecked()
         if page := self._draft.page:
             self._revise(
                 panels=tuple(each for each in page.panels if each != name) + (name,) * is_on

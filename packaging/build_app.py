@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""Builds dist/lrviz, an app that needs no Python, and checks it.
+
+python3 packaging/build_app.py
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent
+APP = ROOT / "dist" / "lrviz"
+MOST_MEGABYTES = 350
+
+
+def build(work: Path) -> None:
+    """In an environment of its own, so that nothing gets in that lrviz does not need."""
+    venv.create(work / "environment", with_pip=True)
+    python = work / "environment" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+    def run(*arguments: object) -> None:
+        subprocess.run([python, *map(str, arguments)], check=True, cwd=work)
+
+    run("-m", "pip", "install", "--quiet", "-c", HERE / "constraints.txt", f"{ROOT}[app]")
+    options = "--noconfirm", "--log-level", "WARN", "--distpath", APP.parent, "--workpath", work
+    run("-m", "PyInstaller", *options, HERE / "lrviz.spec")
+    run(HERE / "notices.py", APP / "THIRD-PARTY-NOTICES.txt", work / "lrviz" / "COLLECT-00.toc")
+    if sys.platform == "linux":
+        shutil.copytree(HERE / "linux", APP / "desktop")
+        shutil.copy(ROOT / "assets" / "icon.svg", APP / "desktop")
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as work:
+        build(Path(work))
+    size = sum(path.lstat().st_size for path in APP.rglob("*")) / 1e6
+    print(f"{APP} is {size:.0f} MB, and the limit is {MOST_MEGABYTES}.")
+    check = [sys.executable, str(HERE / "check_install.py"), str(APP / "lrviz")]
+    return subprocess.call(check) or size > MOST_MEGABYTES
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,112 @@
+#!/usr/bin/env python3
+"""Checks an installed lrviz from outside the checkout: commands, lessons, exports and the window.
+
+python3 packaging/check_install.py PATH/TO/lrviz    the program that some installer made
+python3 packaging/check_install.py                  a wheel, built and installed for the purpose
+
+On Linux the window opens under Xvfb if there is one, and otherwise off screen.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import venv
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TABLE = "hours;result\n1,5;fail\n2,5;pass\n3,5;fail\n4,5;pass\n5,5;pass\n"
+STEPS, PATIENCE = 25, 60
+
+
+def from_wheel(work: Path) -> Path:
+    venv.create(work / "environment", with_pip=True)
+    programs = work / "environment" / ("Scripts" if os.name == "nt" else "bin")
+    # From a copy, so that nothing left over from another build gets in.
+    shutil.copytree(ROOT / "lrviz", work / "source" / "lrviz")
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, work / "source")
+    pip = [str(programs / "python"), "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*pip, "wheel", "--no-deps", "-w", work, work / "source"], check=True)
+    pins = ROOT / "packaging" / "constraints.txt"
+    subprocess.run([*pip, "install", "-c", pins, *work.glob("*.whl")], check=True)
+    return programs / "lrviz"
+
+
+def check_commands(program: Path, work: Path) -> None:
+    def run(*arguments: str) -> str:
+        return subprocess.check_output([program, *arguments], cwd=work).decode(errors="replace")
+
+    assert "iris" in run("samples")
+    assert len(run("lessons").splitlines()) >= 12
+    (work / "exam.csv").write_text(TABLE)
+    fit = json.loads(run("train", "exam.csv", "--optimizer=newton", "--json", "--save=a.lrviz"))
+    assert (fit["status"], fit["rows_used"]) == ("converged", 5)
+    for name in ("a.png", "a.svg", "a.pdf", "a.gif", "a.npz"):
+        run("export", "a.lrviz", "-o", name)
+        assert (work / name).stat().st_size > 1000
+    run("export", "odds", "-o", "handout.pdf")
+    assert (work / "handout.pdf").read_bytes().startswith(b"%PDF")
+
+
+@contextmanager
+def display() -> Iterator[dict[str, str]]:
+    if sys.platform != "linux" or not shutil.which("Xvfb"):
+        yield {"QT_QPA_PLATFORM": "offscreen"} if sys.platform == "linux" else {}
+        return
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield {"DISPLAY": f":{server.stdout.readline().strip()}", "QT_QPA_PLATFORM": "xcb"}
+        finally:
+            server.terminate()
+
+
+def check_window(command: list[object], work: Path, steps: int) -> None:
+    """Its autosave tells how far it has trained."""
+    home, start = work / f"home-{steps}", time.time()
+    own = {"XDG_DATA_HOME": str(home), "XDG_CONFIG_HOME": str(home)}
+    folder = {
+        "win32": Path(os.environ.get("LOCALAPPDATA", "")),
+        "darwin": Path.home() / "Library" / "Application Support",
+    }.get(sys.platform, home) / "lrviz"
+
+    def has_trained() -> bool:
+        with suppress(OSError):
+            fresh = (
+                path for path in folder.glob("autosave/*.lrviz") if path.stat().st_mtime > start
+            )
+            return any(json.loads(path.read_bytes())["cursor"] == steps for path in fresh)
+        return False
+
+    with display() as screen:
+        environment = os.environ | own | screen
+        window = subprocess.Popen([*map(str, command)], cwd=work, env=environment)
+        try:
+            while not has_trained():
+                assert window.poll() is None and time.time() < start + PATIENCE, command
+                time.sleep(0.2)
+        finally:
+            window.terminate()
+            window.wait()
+    assert not any(log.stat().st_size for log in home.glob("lrviz/errors.log"))
+
+
+def main(arguments: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        program = Path(arguments[0]).absolute() if arguments else from_wheel(work)
+        check_commands(program, work)
+        check_window([program, "--sample", "iris", "--play", "--steps", STEPS], work, STEPS)
+        saved = json.loads((work / "a.lrviz").read_bytes())["cursor"]
+        check_window([program.with_name("lrviz-window"), "a.lrviz"], work, saved)
+    print("The commands, samples, lessons, exports and window all work.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Puts lrviz in this user's menu, and makes it open .lrviz and .lrlesson files.
+# Usage: register.sh [PATH TO lrviz-window]
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+data=${XDG_DATA_HOME:-$HOME/.local/share}
+
+program=${1:-$here/../lrviz-window}
+[ $# -gt 0 ] || [ -x "$program" ] || program=$(command -v lrviz-window || true)
+if [ ! -x "$program" ]; then
+    echo "register.sh: give the path of lrviz-window." >&2
+    exit 1
+fi
+program=$(cd "$(dirname "$program")" && pwd)/$(basename "$program")
+icon=$here/icon.svg
+[ -f "$icon" ] || icon=$here/../../assets/icon.svg
+
+install -D -m 644 "$icon" "$data/icons/hicolor/scalable/apps/lrviz.svg"
+install -D -m 644 "$here/lrviz.xml" "$data/mime/packages/lrviz.xml"
+mkdir -p "$data/applications"
+{
+    grep -v '^Exec=' "$here/lrviz.desktop"
+    printf 'Exec="%s" %%f\n' "$(printf %s "$program" | sed 's/\\/\\\\\\\\/g; s/["`$]/\\\\&/g; s/%/%%/g')"
+} > "$data/applications/lrviz.desktop"
+
+if command -v update-mime-database > /dev/null; then update-mime-database "$data/mime"; fi
+if command -v update-desktop-database > /dev/null; then update-desktop-database "$data/applications"; fi
+echo "lrviz is in the menu."

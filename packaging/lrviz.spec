@@ -1,0 +1,43 @@
+# PyInstaller's recipe. build_app.py runs it.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files
+
+from lrviz import __version__
+
+here = Path(SPECPATH)
+icon = None if sys.platform == "linux" else str(here.parent / "lrviz" / "resources" / "icon.png")
+
+analysis = Analysis(
+    [str(here / "standalone.py")],
+    datas=[each for name in ("lrviz", "ziamath", "ziafont", "latex2mathml") for each in collect_data_files(name)],
+    hiddenimports=["ziamath.fonts", "ziafont.fonts"],
+    excludes=["tkinter", "readline", "setuptools", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick"],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+)
+modules = PYZ(analysis.pure)
+programs = [
+    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=has_console, icon=icon)
+    # On macOS the first is the one that a double click starts.
+    for name, has_console in (("lrviz-window", False), ("lrviz", True))
+]
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="lrviz")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="lrviz.app",
+        icon=icon,
+        version=__version__,
+        bundle_identifier="lrviz",
+        info_plist={
+            "CFBundleExecutable": "lrviz-window",
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeName": name, "CFBundleTypeExtensions": [suffix], "CFBundleTypeRole": "Editor"}
+                for name, suffix in (("lrviz document", "lrviz"), ("lrviz lesson", "lrlesson"))
+            ],
+        },
+    )

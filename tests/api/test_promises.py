@@ -1,0 +1,115 @@
+"""The public names, flags and defaults. This file may gain lines, and must never lose one."""
+
+import inspect
+
+import pytest
+
+import lrviz
+from lrviz.cli import export, main, options, train, window
+from lrviz.exports import PANELS, SUFFIXES
+from lrviz.io.documents.document import DOCUMENT
+from lrviz.io.samples import SAMPLES
+from lrviz.io.weights.description import WEIGHTS
+from lrviz.lessons.catalogue import NAMES
+from lrviz.lessons.lesson import LESSON
+from tests.cases import FIXTURES
+
+SIGNATURES = {
+    "Dataset": "X, y, classes=None, feature_names=None",
+    "read_table": "path, x1=None, x2=None, label=None, classes=None, sheet=None",
+    "train": "data, *model='auto', *optimizer='gd', *learning_rate=0.1, *steps=None, *epochs=None, "
+    "*batch_size=16, *l2=0.0, *standardize=None, *init='zeros', *seed=0, *shuffle=True, "
+    "*loss='cross-entropy', *l1=0.0, *degree=1, *bias=True, *holdout=0.0",
+    "load_model": "path",
+    "load_run": "path",
+    "figure": "run, panel='data', step=None, *size=None, *theme='light'",
+    "show": "data_or_run",
+    "Run.model_at": "self, step",
+    "Run.loss_at": "self, step",
+    "Run.held_out_loss_at": "self, step",
+    "Run.save": "self, path",
+    "Run.export": "self, path, panel=None, step=None, *size=None, *theme='light', *frames=100",
+    "Model.predict": "self, X",
+    "Model.predict_proba": "self, X",
+    "Model.decision_function": "self, X",
+    "Model.save": "self, path",
+    "Model.to_sklearn": "self",
+}
+PROPERTIES = {
+    lrviz.Dataset: "X y classes feature_names __len__",
+    lrviz.Run: "steps status warnings standardized model",
+    lrviz.Model: "classes weights bias terms",
+}
+DATA_AND_TRAINING = dict.fromkeys(
+    [
+        *("--x1", "--x2", "--label", "--sheet", "--classes", "--model", "--optimizer", "--loss"),
+        *("--learning-rate", "--steps", "--epochs", "--batch-size", "--l1", "--l2", "--degree"),
+        *("--standardize", "--no-standardize", "--centre", "--holdout", "--init", "--seed"),
+    ]
+) | {"--no-bias": True, "--no-shuffle": True}
+FLAGS = {
+    window: DATA_AND_TRAINING
+    | {"--sample": None, "--lesson": None, "--present": False, "--play": False, "--speed": 20},
+    train: DATA_AND_TRAINING | {"--json": False, "--weights": [], "--save": None},
+    export: dict.fromkeys(["-o", "--output", "--panel", "--step", "--run", "--size"])
+    | {"--theme": "light", "--frames": 100},
+}
+CHOICES = [
+    (main.COMMANDS, "train export lessons samples"),
+    (PANELS, "data loss sigmoid classes landscape step metrics coefficients all"),
+    (SUFFIXES, ".png .svg .pdf .gif .mp4 .json .csv .npz .py .tex"),
+    (SAMPLES, "overlapping separable imbalanced outlier xor rings moons three-in-a-row"),
+    (SAMPLES, "many-blobs breast-cancer iris penguins"),
+    (
+        lrviz.__all__,
+        "Dataset LrvizError Model Run figure load_model load_run read_table show train",
+    ),
+]
+
+
+def spelled(parameter):
+    """A star marks one that can only be given by name."""
+    default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
+    return "*" * (parameter.kind is parameter.KEYWORD_ONLY) + parameter.name + default
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_signatures(name):
+    owner, _, member = name.rpartition(".")
+    function = getattr(getattr(lrviz, owner) if owner else lrviz, member)
+    assert (
+        ", ".join(map(spelled, inspect.signature(function).parameters.values())) == SIGNATURES[name]
+    )
+
+
+def test_properties():
+    for owner, names in PROPERTIES.items():
+        assert set(names.split()) <= set(dir(owner))
+
+
+@pytest.mark.parametrize("command", FLAGS, ids=lambda module: module.__name__)
+def test_flags_and_their_defaults(command):
+    actions = command._parser()._option_string_actions
+    assert {flag: actions[flag].default for flag in FLAGS[command]} == FLAGS[command]
+
+
+def test_the_command_line_trains_with_pythons_defaults():
+    settings = vars(options.settings_from(train._parser().parse_args(["a.csv"])))
+    parameters = inspect.signature(lrviz.train).parameters
+    assert settings == {name: parameters[name].default for name in settings}
+
+
+def test_choices():
+    for offered, promised in CHOICES:
+        assert set(promised.split()) <= set(offered)
+    assert " ".join(NAMES).startswith(
+        "which odds linear likelihood cross-entropy mse chain-rule four-cases descent fine-print "
+        "one-vs-rest softmax"
+    )
+
+
+@pytest.mark.parametrize("form", [WEIGHTS, DOCUMENT, LESSON], ids=lambda form: form.name)
+def test_every_version_of_every_format_has_a_fixture(form):
+    kind = form.name.removeprefix("lrviz-")
+    stems = {path.stem for path in FIXTURES.glob(f"{kind}-v*")}
+    assert stems == {f"{kind}-v{version}" for version in range(1, form.version + 1)}
