@@ -78,7 +78,7 @@ def test_weights_file(example):
     assert list(model.predict([[1, 2], [0, 2]])) == ["yes", "no"]
 
 
-@pytest.mark.parametrize("example", examples("json", holding="lrviz-lesson"))
+@pytest.mark.parametrize("example", examples("json", holding="Hours and results"))
 def test_lesson_file(example):
     Path("own.lrlesson").write_text(example)
     first, last = (each.values for each in open_lesson(Path("own.lrlesson")).showings)
