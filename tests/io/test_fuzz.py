@@ -13,6 +13,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -90,6 +91,11 @@ def originals(tmp_path_factory):
         (folder / name).write_text(text)
     for name in ("t.xlsx", "t.ods"):
         pd.read_csv(folder / "t.csv").to_excel(folder / name, index=False)
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("marks")
+    for place, cell in np.ndenumerate([line.split(",") for line in SIX_CSV.split()]):
+        sheet.write(*place, float(cell) if place[0] else str(cell))
+    book.save(folder / "t.xls")
     for name in ("weights.csv", "weights.npz"):
         lrviz.load_model(FIXTURES / "weights-v1.json").save(folder / name)
     open_lesson(FIXTURES / "lesson-v1.lrlesson")  # So that no import is taken for its work.
@@ -115,6 +121,14 @@ JSON_FILES = sorted(path.name for path in FIXTURES.iterdir())
 @given(data=st.data())
 def test_damaged_bytes(originals, tmp_path, name, data):
     check(tmp_path, name, spliced(data, originals(name)))
+
+
+@given(st.lists(st.tuples(st.integers(0, 2200), st.integers(0, 255)), min_size=1, max_size=6))
+def test_changed_bytes_in_an_old_workbook(originals, tmp_path, changes):
+    content = bytearray(originals("t.xls"))
+    for place, value in changes:
+        content[place] = value
+    check(tmp_path, "t.xls", content)
 
 
 @pytest.mark.parametrize("name", ARCHIVES)

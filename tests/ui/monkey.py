@@ -211,7 +211,8 @@ class Monkey:
             while state.step < shown.step:
                 state = step(state, stage.objective, stage.settings).state
             assert state.parameters.tolist() == shown.state.parameters.tolist()
-            assert stage.dataset.X.tolist() == self.workspace.dataset.X.tolist()
+            assert stage.dataset.X.tolist() == shown.dataset.X.tolist()
+        assert frame.dataset.X.tolist() == self.workspace.dataset.X.tolist()
 
 
 HABITS = {

@@ -3,8 +3,9 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
 from lrviz.io.tables.numbers import StoredNumber
@@ -25,35 +26,43 @@ def _text(value: object) -> str:
     return str(value)
 
 
+@contextmanager
+def _refusing(message: str) -> Iterator[None]:
+    try:
+        yield
+    except PasswordError as error:
+        raise LrvizError("It has a password. Save a copy without one.") from error
+    except (LrvizError, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:  # Damage can make calamine panic, which is no Exception.
+        raise LrvizError(f"{message} ({error}).") from error
+
+
 class Workbook:
     """`sheets` has the visible ones first."""
 
     def __init__(self, content: bytes) -> None:
-        try:
+        with _refusing("It is damaged, or not a workbook"):
             if content.startswith(ZIP_SIGNATURE):
                 parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
                 if sum(part.file_size for part in parts) > MAX_FILE_BYTES:
                     limit = MAX_FILE_BYTES // 1_000_000
                     raise LrvizError(f"Unpacked, it is larger than the limit of {limit} MB.")
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        except PasswordError as error:
-            raise LrvizError("It has a password. Save a copy without one.") from error
-        except (CalamineError, zipfile.BadZipFile) as error:
-            raise LrvizError(f"It is damaged, or not a workbook ({error}).") from error
         sheets = self._book.sheets_metadata
         ranked = sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         self.sheets = tuple(sheet.name for sheet in ranked)
 
     def table(self, name: str) -> Table:
-        try:
+        trouble = f"The sheet “{name}” cannot be read"
+        with _refusing(trouble):
             sheet = self._book.get_sheet_by_name(name)
-        except CalamineError as error:
-            raise LrvizError(f"The sheet “{name}” cannot be read ({error}).") from error
         # Column A stays column 1 when it is empty.
         margin = [""] * (sheet.start[1] if sheet.start else 0)
 
         def rows() -> Iterator[Row]:
-            for line, values in enumerate(sheet.iter_rows(), 1):
-                yield line, [*margin, *map(_text, values)]
+            with _refusing(trouble):
+                for line, values in enumerate(sheet.iter_rows(), 1):
+                    yield line, [*margin, *map(_text, values)]
 
         return Table(rows, sheet.total_height + 1)

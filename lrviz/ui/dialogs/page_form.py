@@ -1,6 +1,5 @@
 """The fields of one page of a lesson."""
 
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QMenu, QPlainTextEdit, QWidget
 

@@ -66,6 +66,7 @@ def _tint_ramps(tints: tuple[Colour, ...], base: Colour) -> np.typing.NDArray[np
 
 
 def _polygon(pixels: Floats) -> QPolygonF:
+    # Neither helper is documented, but Qt itself takes vertices only one Python object at a time.
     polygon = pg.functions.create_qpolygonf(len(pixels))
     pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
     return polygon
