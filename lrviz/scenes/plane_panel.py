@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
+from lrviz.core.arrays import Floats
 from lrviz.core.dataset import Dataset
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.comparison import overlaid, side_by_side
@@ -36,10 +38,15 @@ def plane_view(dataset: Dataset, look: Look, width: float, height: float) -> Vie
     return view
 
 
+@lru_cache(maxsize=1)
+def _least_squares_line(dataset: Dataset, left: float, right: float) -> Floats:
+    ends = np.array([left, right])
+    return np.column_stack([ends, least_squares(dataset.X[:, 0], dataset.labels, ends)])
+
+
 def _with_line(scene: Scene, dataset: Dataset, theme: Theme) -> Scene:
     view, stroke = scene.view, Stroke(theme.runs[3], theme.main_line)
-    ends = np.array([view.left, view.right])
-    line = np.column_stack([ends, least_squares(dataset.X[:, 0], dataset.labels, ends)])
+    line = _least_squares_line(dataset, view.left, view.right)
     items = {
         "grid": level_lines(view, [0, 1], Stroke(theme.muted, theme.hairline, dashed=True)),
         "least squares": Lines(line[None], stroke),

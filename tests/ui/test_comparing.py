@@ -67,7 +67,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     user.press("Right")
     end = weights(user)
     user.choose("beside")
-    assert {"run 0 points", "run 1 points", "title 1"} <= set(user.items())
+    assert {"points", "run 0 edges", "run 1 edges", "title 1"} <= set(user.items())
     user.press("Ctrl+S")
     user.answer_file_dialog(tmp_path / "race")
     user.wait(lambda: "Saved" in user.hint)
