@@ -112,7 +112,7 @@ def film() -> None:
 
 
 def screenshots() -> None:
-    with opened("--sample", "iris", "--learning-rate", "1") as window:
+    with opened("--sample", "iris", "--standardize", "--learning-rate", "1") as window:
         train(window, 150)
         save(window, "softmax")
         window.commands.by_name["export"].trigger()

@@ -31,7 +31,7 @@ FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MOST_FRAMES, MOST_ANIMATED_PIXELS = 1000, 10**9
 PREVIEW_SIDE, PREVIEW_ROWS = 1600, 40
-NO_MP4 = "MP4 needs an optional extra. Install lrviz again as ".[mp4]"."
+NO_MP4 = 'MP4 needs an optional extra. Install lrviz again as ".[mp4]".'
 
 
 @dataclass(frozen=True)
