@@ -8,6 +8,8 @@ from pathlib import Path
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
 
 PathLike = str | os.PathLike[str]
+# The name of a file while it is being written.
+DRAFT = ".lrviz-{}.tmp"
 
 
 def suffix_of(path: PathLike) -> str:
@@ -50,7 +52,7 @@ def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
 def write_file(path: PathLike, content: bytes | Iterable[bytes]) -> None:
     """Replace the file in one move, so that a failure leaves the earlier version whole."""
     target = Path(path).resolve()
-    draft = target.parent / f".lrviz-{os.urandom(8).hex()}.tmp"
+    draft = target.parent / DRAFT.format(os.urandom(8).hex())
     try:
         file = draft.open("xb", buffering=2**20)
         try:

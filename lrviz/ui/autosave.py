@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -16,6 +16,7 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from lrviz.io.documents.document import SUFFIX
+from lrviz.io.files import DRAFT
 from lrviz.scenes.text import shortened
 
 MOST_KEPT = 20
@@ -85,3 +86,7 @@ def prune() -> None:
     for work in islice(earlier_work(), MOST_KEPT, None):
         with suppress(OSError):
             work.path.unlink()
+    for draft in folder().glob(DRAFT.format("*")):  # Left by a window that was killed in mid-write.
+        with suppress(OSError):
+            if datetime.now() - datetime.fromtimestamp(draft.stat().st_mtime) > timedelta(days=1):
+                draft.unlink()

@@ -70,7 +70,10 @@ def test_the_earlier_save_is_whole_and_only_the_last_change_is_at_risk(tmp_path,
     data = lrviz.Dataset([[0, 0], [2, 2]], ["a", "b"])
     lrviz.train(data, steps=3).save(tmp_path / "work.lrviz")
     command = [sys.executable, "-c", PROGRAM, way, trouble]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    own = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    done = subprocess.run(
+        command, cwd=tmp_path, env=own, capture_output=True, text=True, timeout=60
+    )
     for folder in (tmp_path, *tmp_path.glob("autosave")):
         folder.chmod(0o755)
     assert done.returncode == (-9 if trouble == "killed" else 0), done.stderr
@@ -110,3 +113,13 @@ def test_an_unforeseen_error_is_logged_and_the_lecture_goes_on(start, monkeypatc
     user.train_to(5)
     assert window.loss_panel.headline.text().endswith(f"{user.frame.fit.loss:.4f}")
     assert not window.guidance.details.isVisible()
+
+
+def test_what_a_killed_autosave_left_behind_is_cleared_away_later(start, tmp_path):
+    window = start().window
+    (tmp_path / "autosave").mkdir(exist_ok=True)
+    old, fresh = (tmp_path / "autosave" / f".lrviz-{name}.tmp" for name in "ab")
+    old.touch(), fresh.touch()
+    os.utime(old, (0, 0))
+    window.close()
+    assert (old.exists(), fresh.exists()) == (False, True)
