@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lrviz.cli.options import (
     add_data_options,
@@ -21,9 +22,13 @@ from lrviz.io.documents.writer import save_document
 from lrviz.io.files import known_suffix
 from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.forms import WRITERS, save_weights
-from lrviz.training.completion import train_to_end
+from lrviz.training.completion import Verdict, train_to_end
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import take_frame
+from lrviz.training.run import Run
+
+if TYPE_CHECKING:
+    from lrviz.io.tables.reader import Imported
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -48,28 +53,14 @@ def _weight_table(model: LinearModel) -> str:
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
-def run(argv: Sequence[str]) -> int:
-    arguments = _parser().parse_args(argv)
-    settings = settings_from(arguments)
-    for path in arguments.weights:
-        known_suffix(path, WRITERS)
-    if arguments.save:
-        known_suffix(arguments.save, [SUFFIX])
-    if Path(arguments.data).resolve() in (Path(path).resolve() for path in arguments.weights):
-        raise LrvizError(f"The weights would replace the data in {arguments.data}.")
-    table = table_from(arguments.data, arguments)
+def _report(table: "Imported", trained: Run, verdict: Verdict, as_json: bool) -> None:
     dataset = table.dataset
-    settings = with_saved_start(settings, arguments, dataset)
-    with progress_bar("Training") as progress:
-        trained, verdict = train_to_end(
-            dataset, settings, arguments.steps, arguments.epochs, progress
-        )
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
     model, warnings = fit.model, table.warnings + verdict.warnings
 
-    if arguments.json:
+    if as_json:
         result = {
             "rows_used": len(dataset),
             "rows_skipped": table.skips.count,
@@ -101,12 +92,32 @@ def run(argv: Sequence[str]) -> int:
             if warning.code != "diverged":
                 print(f"\n{warning.message}")
 
+
+def run(argv: Sequence[str]) -> int:
+    arguments = _parser().parse_args(argv)
+    settings = settings_from(arguments)
     for path in arguments.weights:
-        save_weights(model, path)
+        known_suffix(path, WRITERS)
     if arguments.save:
-        document = Document(Experiment((trained,)), Path(arguments.data).name, verdict=verdict)
-        with progress_bar("Saving") as progress:
-            save_document(document, arguments.save, progress)
+        known_suffix(arguments.save, [SUFFIX])
+    if Path(arguments.data).resolve() in (Path(path).resolve() for path in arguments.weights):
+        raise LrvizError(f"The weights would replace the data in {arguments.data}.")
+    table = table_from(arguments.data, arguments)
+    dataset = table.dataset
+    settings = with_saved_start(settings, arguments, dataset)
+    with progress_bar("Training") as progress:
+        trained, verdict = train_to_end(
+            dataset, settings, arguments.steps, arguments.epochs, progress
+        )
+    try:
+        _report(table, trained, verdict, arguments.json)
+    finally:  # Even if nobody is reading, as behind `| head`.
+        for path in arguments.weights:
+            save_weights(trained.model(trained.stage, trained.state), path)
+        if arguments.save:
+            document = Document(Experiment((trained,)), Path(arguments.data).name, verdict=verdict)
+            with progress_bar("Saving") as progress:
+                save_document(document, arguments.save, progress)
     if verdict.status == "diverged":
         print(f"lrviz: {verdict.warnings[0].message}", file=sys.stderr)
         return 1

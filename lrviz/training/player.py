@@ -204,6 +204,12 @@ class Restart(Change):
             player.pause()
 
 
+class DropRivals(Change):
+    def apply(self, player: Player) -> None:
+        self.keepsake.experiment = player.experiment
+        player.experiment = Experiment((player.experiment.lead.copy(),))
+
+
 class Revisit(Change):
     """Undo or redo: swap with the history that was kept, or else change the latest step."""
 

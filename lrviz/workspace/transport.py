@@ -41,7 +41,7 @@ class Transport:
         self._commands_sent += 1
         if isinstance(command, player.Change | player.Rename):
             self._last_change = self._commands_sent
-        if isinstance(command, player.Restart | player.Revisit):
+        if isinstance(command, player.Restart | player.Revisit | player.DropRivals):
             self._last_restart = self._commands_sent
         self._send_to_player(command)
 

@@ -225,6 +225,12 @@ class Workspace(Transport):
         content = self.shown.adapted(self.dataset, replace(self.settings, **runs[0]))
         self._restart("compare", replace(content, rivals=tuple(runs[1:])))
 
+    def stop_comparing(self) -> None:
+        """The first run goes on alone, with its timeline."""
+        content = replace(self.latest, rivals=())
+        keepsake = self.history.record("stop comparing", self.latest, content)
+        self._commit(content, player.DropRivals(content.dataset, content.runs, keepsake))
+
     def pin_rival(self) -> None:
         if 1 + len(self.shown.rivals) == MOST_RUNS:
             raise LrvizError(f"The limit is {MOST_RUNS} runs.")

@@ -23,6 +23,8 @@ mkdir -p "$data/applications"
     printf 'Exec="%s" %%f\n' "$(printf %s "$program" | sed 's/\\/\\\\\\\\/g; s/["`$]/\\\\&/g; s/%/%%/g')"
 } > "$data/applications/lrviz.desktop"
 
-if command -v update-mime-database > /dev/null; then update-mime-database "$data/mime"; fi
-if command -v update-desktop-database > /dev/null; then update-desktop-database "$data/applications"; fi
 echo "lrviz is in the menu."
+if ! { update-mime-database "$data/mime" && update-desktop-database "$data/applications"; }; then
+    echo "For double clicks, install shared-mime-info and desktop-file-utils, and run this again." >&2
+    exit 1
+fi

@@ -101,3 +101,13 @@ def test_a_missing_display_is_named():
     )
     assert done.returncode == 1
     assert done.stderr.startswith("lrviz: There is no display")
+
+
+def test_files_are_saved_even_if_nobody_reads_the_report(tmp_path):
+    (tmp_path / "t.csv").write_text(SIX_CSV)
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-u", "-m", "lrviz", "train", "t.csv", "--save", "a.lrviz"]
+    done = subprocess.run(command, cwd=tmp_path, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.stderr, (tmp_path / "a.lrviz").exists()) == (b"", True)

@@ -237,3 +237,12 @@ def test_a_mostly_empty_column_is_not_the_label(read):
 def test_headers_of_years_and_of_two_rows(read, header, names):
     dataset = read(f"{header}\n6.1,7.2,fail\n2,6,pass\n4,8.5,fail\n1,5,pass\n").dataset
     assert (dataset.feature_names, dataset.classes) == (names, ("fail", "pass"))
+
+
+@pytest.mark.parametrize(("name", "first"), [("Student number", 2210400), ("Seat", 1)])
+def test_a_footer_does_not_turn_a_numbering_into_a_feature(tmp_path, name, first):
+    rows = [f"{first + n},{n * 1.5},{90 - n * 2.5},{'ab'[n % 2]}" for n in range(14)]
+    path = tmp_path / "t.csv"
+    path.write_text("\n".join([f"{name},hours,attendance,result", *rows, "Average,9.75,73.75,"]))
+    with pytest.warns(UserWarning):
+        assert list(lrviz.read_table(path).feature_names) == ["hours", "attendance"]

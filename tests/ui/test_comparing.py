@@ -102,3 +102,14 @@ def test_a_setting_that_a_rival_cannot_take_is_refused_in_its_name(start):
     user.click(user.window.sidebar.training.choices["optimizer"].buttons["newton"])
     assert user.hint.startswith("That does not suit a compared run.")
     assert [run.settings.optimizer for run in user.frame.runs] == ["gd", "gd"]
+
+
+def test_the_first_run_goes_on_when_the_comparison_stops(start):
+    user = start()
+    user.choose("compare rates")
+    user.press("Right", "Right", "Right", "Left")
+    before = weights(user)
+    user.choose("alone")
+    assert (weights(user), user.frame.step, user.frame.last_step) == (before[:1], 2, 3)
+    user.press("Ctrl+Z")
+    assert weights(user) == before

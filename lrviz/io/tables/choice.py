@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.labels import label_key
 from lrviz.io.tables.layout import Column, Layout
+from lrviz.io.tables.numbers import is_number
 from lrviz.io.tables.table import ColumnName, Request, Table
 
 _LABEL_NAMES = ["label", "class", "target", "species", "outcome", "diagnosis", "category", "y"]
@@ -53,15 +54,17 @@ def _named(layout: Layout, name: ColumnName) -> Column:
 
 
 def _counts_rows(column: Column) -> bool:
-    return len(column.cells) > 3 and any(
-        column.cells == tuple(str(first + row) for row in range(len(column.cells)))
-        for first in (0, 1)
+    cells = [cell for cell in column.cells if is_number(cell)]
+    return len(cells) > 3 and any(
+        cells == [str(first + row) for row in range(len(cells))] for first in (0, 1)
     )
 
 
 def _is_named_as_id(layout: Layout, column: Column) -> bool:
-    if _NUMBERING_NAME.fullmatch(column.name) and all(map(str.isdecimal, column.cells)):
-        return len(set(column.cells)) == len(column.cells)
+    # A last row may say "Average" there.
+    cells = [cell for cell in column.cells if is_number(cell) or not column.is_numeric]
+    if _NUMBERING_NAME.fullmatch(column.name) and all(map(str.isdecimal, cells)):
+        return len(set(cells)) == len(cells)
     return bool(_ID_NAME.fullmatch(column.name)) or (layout.has_header and not column.name)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QWidget
 
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.icons import icon
@@ -29,6 +29,11 @@ class Button(QPushButton, Themed):
         self.setAutoDefault(True)  # Space trains, so Enter presses the button that has the focus.
         if trailing:
             self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+
+    def setMenu(self, menu: QMenu) -> None:
+        super().setMenu(menu)
+        # The menu takes the pointer, so Qt never hears that it has left the button.
+        menu.aboutToHide.connect(lambda: self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
 
     def bound_to(self, action: QAction) -> "Button":
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

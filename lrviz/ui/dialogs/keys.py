@@ -37,6 +37,7 @@ def _entries(menu: QMenu) -> dict[str, str]:
 def _table(sections: Sequence[tuple[str, Mapping[str, str]]]) -> QGridLayout:
     grid = QGridLayout()
     grid.setVerticalSpacing(2)
+    grid.setHorizontalSpacing(14)
     grid.setColumnStretch(1, 1)
     grid.setContentsMargins(8, 0, 8, 0)
     for title, entries in sections:

@@ -75,6 +75,6 @@ def compare_menu(window: "MainWindow") -> Menu:
             Action("pin", "&Keep these settings as a rival", workspace.pin_rival),
             None,
             look_switch(workspace, "beside", "&Side by side", "side_by_side", is_comparing),
-            Action("alone", "St&op comparing", partial(workspace.compare, [{}]), (), is_comparing),
+            Action("alone", "St&op comparing", workspace.stop_comparing, (), is_comparing),
         ],
     )
