@@ -78,7 +78,7 @@ class _Run:
 
     def own_loss(self, class_index: int) -> float:
         objective = self.frame.stage.objective
-        if objective.family is not OVR:
+        if self.fit.model.family is not OVR:
             raise _Absent
         z = self.frame.state.parameters @ objective.inputs
         return OVR.losses[objective.loss](z, objective.targets)[0][class_index].mean()

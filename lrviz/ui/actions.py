@@ -80,10 +80,15 @@ class Actions:
         action.setShortcuts([QKeySequence(keys) for keys in record.keys])
         action.setAutoRepeat(record.repeats)
         action.setCheckable(record.checked is not None)
-        action.triggered.connect(lambda: self._driver.do(record.run))
+        action.triggered.connect(lambda: self._run(record))
         self._window.addAction(action)  # So that its keys work with the menus tucked away.
         self._records[record.name], self.by_name[record.name] = record, action
         return action
+
+    def _run(self, record: Action) -> None:
+        # A key can come before the frame that would have disabled it.
+        if record.enabled is None or record.enabled():
+            self._driver.do(record.run)
 
     def refresh(self) -> None:
         self._frames += 1

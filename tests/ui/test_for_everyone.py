@@ -171,3 +171,11 @@ def test_lines_in_a_class_colour_carry_its_name_or_marker(start):
     other = start(dataset_of([0, 1, 2, 3, 4, 5], "aabbcc"))
     other.press("Right")
     assert other.items()["curve markers"].slots.tolist() == [0, 1, 2]
+
+
+def test_a_key_that_outruns_the_frame_finds_its_action_already_disabled(start):
+    user = start()
+    for name in ("blank", "next point"):
+        user.window.commands.by_name[name].trigger()
+    user.settle()
+    assert (len(user.frame.dataset), user.workspace.look.selected) == (0, None)

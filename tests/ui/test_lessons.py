@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontDatabase
 
 from lrviz.lessons import rehearsal
 from lrviz.lessons.catalogue import NAMES
+from lrviz.lessons.values import VALUES, LiveValues
 from lrviz.scenes.primitives import Label
 from lrviz.training.terrain import FINE
 from lrviz.ui.render.text import TYPESETTER
@@ -166,3 +167,11 @@ def test_pages_are_not_autosaved_but_the_work_behind_them_is(start, tmp_path):
     turn(user)
     user.window.close()
     assert [path.stem[13:] for path in (tmp_path / "autosave").glob("*.lrviz")] == ["Overlapping"]
+
+
+def test_with_no_points_every_live_value_is_a_number_or_a_question_mark(start):
+    user = start("--lesson", "one-vs-rest")
+    user.choose("clear")
+    values = LiveValues(user.frame, user.workspace.look)
+    known = {name for name in VALUES if values.number(name) is not None}
+    assert known == {"step", "epoch", "points", "rate", "l1", "l2", "threshold", "cut"}
