@@ -13,7 +13,7 @@ from tests.benchmarks.measuring import seconds_for
 SOLVERS = ("newton-cholesky", "newton-cg", "lbfgs")
 
 
-def boundary_display(X, labels, pixels):
+def boundary_display(X, labels, pixels, by_class):
     """To draw it again with a scatter of the points, off screen and with no training."""
     model = LogisticRegression().fit(X[:2000], labels[:2000])
     figure = Figure(np.divide(pixels, 100), dpi=100)
@@ -22,11 +22,14 @@ def boundary_display(X, labels, pixels):
     def redraw():
         axes.clear()
         DecisionBoundaryDisplay.from_estimator(model, X, response_method="predict", ax=axes)
-        for label in model.classes_:  # Many times faster than a colour for each point.
-            axes.scatter(*X[labels == label].T, s=4, linewidths=0)
+        if by_class:
+            for label in model.classes_:
+                axes.scatter(*X[labels == label].T, s=4, linewidths=0)
+        else:
+            axes.scatter(*X.T, c=labels, s=4, linewidths=0)
         canvas.draw()
 
-    return seconds_for(redraw, 3)
+    return seconds_for(redraw, 3 if by_class or len(X) < 100_000 else 1)
 
 
 def textbook_step(X, labels):

@@ -10,8 +10,8 @@ from tests.benchmarks.measuring import Row, cloud, in_fresh_process
 SMALL = {"points": 200, "classes": 2, "optimizer": "gd"}
 MEDIUM = {"points": 10_000, "classes": 3, "optimizer": "sgd"}
 LARGE = {"points": 1_000_000, "classes": 10, "optimizer": "minibatch"}
-# Ten times each, as far as the limit on points allows. These have no targets.
-LARGER = [SMALL | {"points": 2000}, MEDIUM | {"points": 100_000}, LARGE | {"points": 2_000_000}]
+# Ten times each, as far as the limit allows with room to click. These have no targets.
+LARGER = [SMALL | {"points": 2000}, MEDIUM | {"points": 100_000}, LARGE | {"points": 1_990_000}]
 VARIATIONS = {
     "Step": {"actions": ["tab step"], "side": "step"},
     "Shares": {"actions": ["shares"], "side": "step", "optimizer": "gd"},
@@ -47,12 +47,13 @@ def frames():
         yield Row(title(case), _frame_figures(result), is_met if is_judged else None)
         if is_judged:
             data = cloud(case["points"], case["classes"])
-            seconds = baselines.boundary_display(*data, result["pixels"])
-            yield Row(
-                "  DecisionBoundaryDisplay",
-                f"{1 / seconds:.1f}/s ({result['rate'] * seconds:.0f}×)",
-                result["rate"] * seconds >= 40 if case is LARGE else None,
-            )
+            for scatter, by_class in (("one scatter", False), ("a scatter a class", True)):
+                seconds = baselines.boundary_display(*data, result["pixels"], by_class)
+                yield Row(
+                    f"  DecisionBoundaryDisplay, {scatter}",
+                    f"{1 / seconds:.2f}/s ({result['rate'] * seconds:.0f}×)",
+                    result["rate"] * seconds >= 40 if case is LARGE else None,
+                )
 
 
 def panels():

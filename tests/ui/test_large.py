@@ -83,3 +83,12 @@ def test_a_cloud_shows_each_point_where_it_would_be_placed(qapp, monkeypatch, li
     else:
         assert cloudy[rows, columns].tolist() == [QColor(c).rgba() for c in LIGHT.classes]
         assert np.count_nonzero(cloudy) <= 10 * (size * ratio) ** 2
+
+
+def test_points_added_to_a_kept_layer_look_as_if_all_were_drawn_afresh(start):
+    user = start()
+    for spot in ((0, 2), (0.05, 2), (-3, 1)):
+        user.drag(spot)
+    kept = user.plot.grab().toImage()
+    user.plot._painter = painter.ScenePainter()
+    assert user.plot.grab().toImage() == kept

@@ -4,7 +4,7 @@ Positions go to pixels in float64 before Qt sees them, so data near 1e9 or 1e-9 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -121,12 +121,15 @@ class ScenePainter:
 
     def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> QImage:
         look, kept = (view, theme, ratio, item.size), self._layers.get(key)
-        if (
-            kept
-            and kept.item.positions is item.positions
-            and kept.item.slots is item.slots
-            and kept.look == look
-        ):
+        if kept and kept.look == look and (count := _shared_start(kept.item, item)) is not None:
+            if count < len(item.positions):  # A click or a brush only adds to the picture.
+                _place(
+                    kept.image,
+                    replace(item, positions=item.positions[count:], slots=item.slots[count:]),
+                    view,
+                    theme,
+                )
+            self._layers[key] = _Layer(item, look, kept.image)
             return kept.image
         size = QSize(math.ceil(view.width * ratio), math.ceil(view.height * ratio))
         image = kept.image if kept and kept.image.size() == size else QImage(size, sprites.FORMAT)
@@ -142,11 +145,26 @@ class ScenePainter:
             )
         else:
             image.fill(Qt.GlobalColor.transparent)
-            with QPainter(image) as painter:
-                shapes = _marker_sprites(item, theme, ratio)
-                sprites.place(painter, shapes, _pixels(view, item.positions), item.slots)
+            _place(image, item, view, theme)
         self._layers[key] = _Layer(item, look, image)
         return image
+
+
+def _shared_start(old: Markers, new: Markers) -> int | None:
+    """How many markers there were, if the new ones are those and a few more."""
+    count = len(old.positions)
+    if old.positions is new.positions and old.slots is new.slots:
+        return count
+    if not 0 <= len(new.positions) - count <= MOST_PLACED:
+        return None
+    pairs = (old.positions, new.positions), (old.slots, new.slots)
+    return count if all(np.array_equal(before, now[:count]) for before, now in pairs) else None
+
+
+def _place(image: QImage, item: Markers, view: Viewport, theme: Theme) -> None:
+    with QPainter(image) as painter:
+        shapes = _marker_sprites(item, theme, image.devicePixelRatio())
+        sprites.place(painter, shapes, _pixels(view, item.positions), item.slots)
 
 
 def _pixels(view: Viewport, points: Floats) -> Floats:
