@@ -132,7 +132,7 @@ def screenshots() -> None:
 
 def icon() -> None:
     reader = QImageReader(str(HERE / "icon.svg"))
-    reader.setScaledSize(QSize(512, 512))
+    reader.setScaledSize(QSize(256, 256))
     reader.read().save(str(PACKAGE / "resources" / "icon.png"))
 
 

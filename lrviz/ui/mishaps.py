@@ -4,8 +4,7 @@ import logging
 import platform
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from logging.handlers import RotatingFileHandler
+from contextlib import closing, contextmanager, suppress
 from traceback import walk_tb
 from types import TracebackType
 
@@ -27,8 +26,17 @@ class _Relay(logging.Handler):
     def __init__(self, mishaps: "Mishaps") -> None:
         super().__init__(logging.ERROR)
         self._mishaps = mishaps
+        self.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
 
     def emit(self, record: logging.LogRecord) -> None:
+        from logging.handlers import RotatingFileHandler  # Slow to load, and seldom needed.
+
+        with suppress(OSError):  # The details can still be copied.
+            path = autosave.folder().with_name("errors.log")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(RotatingFileHandler(path, "a", LOG_BYTES, 1, "utf-8")) as file:
+                file.setFormatter(self.formatter)
+                file.emit(record)
         self._mishaps.happened.emit(self.format(record))
 
 
@@ -70,19 +78,11 @@ class Mishaps(QObject):
 
     @contextmanager
     def catching(self) -> Iterator[None]:
-        handlers: list[logging.Handler] = [_Relay(self)]
-        with suppress(OSError):  # The details can still be copied.
-            autosave.folder().parent.mkdir(parents=True, exist_ok=True)
-            path = autosave.folder().with_name("errors.log")
-            handlers.append(RotatingFileHandler(path, "a", LOG_BYTES, 1, "utf-8"))
-        for handler in handlers:
-            handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-            LOG.addHandler(handler)
+        relay = _Relay(self)
+        LOG.addHandler(relay)
         earlier, sys.excepthook = sys.excepthook, self._log
         try:
             yield
         finally:
             sys.excepthook = earlier
-            for handler in handlers:
-                LOG.removeHandler(handler)
-                handler.close()
+            LOG.removeHandler(relay)

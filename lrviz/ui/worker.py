@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 from lrviz.core.progress import breathe_by
 from lrviz.training.lookout import Lookout
-from lrviz.training.player import Command, Player, Report, Restart
+from lrviz.training.player import Command, Player, Report, Restart, Revise
 from lrviz.ui.examiner import Examiner
 
 # How long the worker keeps the interpreter before it looks for commands or a waiting paint.
@@ -46,7 +46,7 @@ class _Errand:
 class Worker:
     def __init__(self) -> None:
         self._commands: deque[_Errand] = deque()
-        self._latest = _Errand(None)
+        self._latest, self._revisions = _Errand(None), 0
         self._wake = threading.Event()
         self._screen_is_idle = threading.Event()
         self._screen_is_idle.set()
@@ -80,7 +80,10 @@ class Worker:
     def send(self, command: Command) -> None:
         earlier, self._latest = self._latest, _Errand(command)
         self._commands.append(self._latest)
-        if (waiting := earlier.command) and command.supersedes(waiting):
+        self._revisions = self._revisions + 1 if isinstance(command, Revise) else 0
+        # The first of several may have a future to keep for undo, and the last holds all the edits.
+        is_between = self._revisions > 2
+        if (waiting := earlier.command) and (is_between or command.supersedes(waiting)):
             earlier.command = None
         self._wake.set()
 

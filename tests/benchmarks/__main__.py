@@ -20,7 +20,7 @@ def main(names):
         print(f"\n{name}")
         for row in GROUPS[name]():
             verdict = {True: "met", False: "MISSED", None: ""}[row.meets_target]
-            print(f"  {verdict:<7}{row.work:<44}{row.figures}", flush=True)
+            print(f"  {verdict:<7}{row.work:<46}{row.figures}", flush=True)
             has_missed |= verdict == "MISSED"
     return has_missed
 

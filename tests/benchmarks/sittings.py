@@ -183,7 +183,7 @@ def camera(gesture, seconds=6, **case):
     return _rate(times)
 
 
-def footprint(seconds, **case):
+def footprint(seconds, after=0, **case):
     """The memory held at each tenth of the time, and the share of a core that was used."""
     held, clocks, steps = [], [], []
 
@@ -194,8 +194,8 @@ def footprint(seconds, **case):
             steps.append(window.workspace.frame.step)
 
         for tenth in range(11):
-            later(100 * seconds * tenth, note)
+            later(1000 * after + 100 * seconds * tenth, note)
 
-    sit(watch, seconds + 0.5, **case)
+    sit(watch, after + seconds + 0.5, **case)
     wall, processor = np.subtract(clocks[-1], clocks[0])
     return {"held": held, "peak": megabytes(), "core": processor / wall, "steps": steps}

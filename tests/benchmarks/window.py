@@ -97,7 +97,8 @@ def launch():
 
 def paused():
     for case, most in ((SMALL, 200), (LARGE, 600)):
-        result = sitting("footprint", seconds=20, play=False, **case)
+        # Once the first autosave is over.
+        result = sitting("footprint", seconds=10, after=8, play=False, **case)
         yield Row(title(case), f"{100 * result['core']:.2f} % of a core", result["core"] < 0.01)
         yield Row("  memory", f"peak {result['peak']:.0f} MB", result["peak"] <= most)
 
