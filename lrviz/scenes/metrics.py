@@ -42,7 +42,8 @@ def _matrix(sheet: Sheet, table: Ints, slots: tuple[int, ...]) -> None:
             span = across * (called + 1), across * (called + 2)
             colour = theme.text if true == called else theme.problem if cell else theme.muted
             row = rows[true + 1]
-            sheet.write(f"cell {true}.{called}", plain(f"{cell}"), row, span, 0.5, colour)
+            words = f"{cell / 1000:.0f}k" if cell >= 1000 and count > 4 else f"{cell}"
+            sheet.write(f"cell {true}.{called}", plain(words), row, span, 0.5, colour)
             if count == 2:
                 name = plain(OUTCOMES[true][called])
                 sheet.write(f"outcome {true}.{called}", name, row + 0.75, span, 0.5, theme.muted)
@@ -104,6 +105,7 @@ def metrics_scene(
         sheet.write(f"{name} title", plain(name), 8.4, span, 0.5, theme.muted)
         sheet.write(name, plain(figure), 9.2, span, 0.5)
     cut = f", threshold {frame.threshold:g}" if fit.model.family is BINARY else ""
+    cut += f", step {frame.step:,}" * fit.is_sampled  # It may be a while behind the timeline.
     about = (
         f"{len(labels):,} {'held-out ' * is_held}points{cut}; positive: {dataset.classes[index]}"
     )

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from sklearn.metrics import accuracy_score, log_loss, roc_auc_score
 
 from lrviz.core.dataset import Dataset
+from lrviz.scenes.loss import LossOptions, loss_scene
 from lrviz.scenes.primitives import Markers, Scene
 from lrviz.scenes.text import as_string
 from lrviz.scenes.theme import LIGHT
@@ -28,6 +29,9 @@ def test_samples_are_named_and_numbers_are_of_every_point(start):
     user.press("Space")
     user.wait(lambda: "at step" in window.loss_panel.headline.text())
     user.wait(lambda: "at step" in window.timeline.accuracy.text())
+    user.wait(lambda: user.frame.as_of)
+    cursor = loss_scene(user.frame, LossOptions(), 600, 300, LIGHT).items["cursor"]
+    assert cursor.positions[0, 1] == user.frame.curve.losses[-1]
     user.press("Space")
 
     w1, w2, b = user.frame.fit.model.user_parameters[0]

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from lrviz.scenes.primitives import KeyEntry, Scene
+from lrviz.scenes.sheet import waiting_scene
 from lrviz.scenes.theme import Theme
-from lrviz.scenes.viewport import Viewport
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.controls.labels import LiveText, label
 from lrviz.ui.driver import Driver
@@ -175,7 +175,9 @@ class TallPanel(Panel):
         if wanted != self._made_for and not (self._job and self._job.is_active):
             self._made_for, driver = wanted, self.driver
             self._job = Job(self, lambda _: make(), show, driver.refuse, driver.worker.give_way)
-        return self._made or Scene(Viewport(0, 1, 0, 1, width, height), {})
+        return self._made or waiting_scene(
+            "The numbers", width, height, self.theme, "all are counted"
+        )
 
     @property
     def second_page_shown(self) -> str | None:

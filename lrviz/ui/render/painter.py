@@ -123,9 +123,16 @@ class ScenePainter:
         look, kept = (view, theme, ratio, item.size), self._layers.get(key)
         if kept and kept.look == look and (count := _shared_start(kept.item, item)) is not None:
             if count < len(item.positions):  # A click or a brush only adds to the picture.
+                # Among dots, the latest stay large enough to be seen arriving.
+                item_size = theme.marker_size(1) if count > MOST_SHAPED else item.size
                 _place(
                     kept.image,
-                    replace(item, positions=item.positions[count:], slots=item.slots[count:]),
+                    replace(
+                        item,
+                        positions=item.positions[count:],
+                        slots=item.slots[count:],
+                        size=item_size,
+                    ),
                     view,
                     theme,
                 )
