@@ -92,7 +92,7 @@ def loss_scene(
         items["edits"] = edit_marks(np.interp(frame.edit_steps, steps, clock), view, theme)
 
     # A loss from an earlier step would put a false rise at the end of the curve.
-    latest = curve.losses[max(np.searchsorted(curve.steps, frame.step, "right") - 1, 0)]
+    latest = curve.losses[max(int(np.searchsorted(curve.steps, frame.step, "right")) - 1, 0)]
     here = np.array([[cursor, height_of(np.array(latest if frame.as_of else loss))]])
     vertices = np.column_stack([x, height_of(curve.losses)])[_extremes(curve.losses, starts)]
     past, future = vertices[vertices[:, 0] < cursor], vertices[vertices[:, 0] > cursor]

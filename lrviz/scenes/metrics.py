@@ -39,7 +39,7 @@ def _matrix(sheet: Sheet, table: Ints, slots: tuple[int, ...]) -> None:
     sheet.items["classes"] = Markers(positions, np.array(slots * 2), 0.75 * size)
     for (true, called), cell in np.ndenumerate(table):
         if cell or count <= 4:
-            span = across * (called + 1), across * (called + 2)
+            span = across * (called + 1.1), across * (called + 1.9)
             colour = theme.text if true == called else theme.problem if cell else theme.muted
             row = rows[true + 1]
             words = f"{cell / 1000:.0f}k" if cell >= 1000 and count > 4 else f"{cell}"

@@ -143,14 +143,8 @@ class Worker:
         self._breathe()
         obeyed = self._obey()
         was_playing = self._player.playing
-        start = time.thread_time()
         self._train()
-        # The numbers on screen get as much time as the steps did.
-        until = 2 * time.thread_time() - start
         self._lookout.go_on()
-        while self._lookout.is_busy and time.thread_time() < until:
-            self._wait_for_screen()
-            self._lookout.go_on()
         self._has_news |= self._examiner.has_just_finished()
         # A frame costs a pass over the points, so one is made only if it will be seen.
         if self._has_news and (obeyed or not self._slot or was_playing != self._player.playing):
