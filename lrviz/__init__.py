@@ -5,8 +5,9 @@ from lrviz.api.model import Model, load_model
 from lrviz.api.run import Run, figure, load_run, train
 from lrviz.api.show import show
 from lrviz.core.errors import LrvizError
+from lrviz.core.version import VERSION
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "Dataset",
     "LrvizError",

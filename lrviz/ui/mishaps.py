@@ -11,8 +11,8 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QGuiApplication
 
-from lrviz import __version__
 from lrviz.core.errors import UNFORESEEN
+from lrviz.core.version import VERSION
 from lrviz.ui import autosave
 from lrviz.ui.driver import Driver
 from lrviz.workspace.state import Notice
@@ -59,7 +59,7 @@ class Mishaps(QObject):
 
     def _tell(self, details: str) -> None:
         system = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
-        self.details = f"lrviz {__version__}, {system}\n{details}"
+        self.details = f"lrviz {VERSION}, {system}\n{details}"
         self._driver.workspace.notice = APOLOGY
         self._driver.redraw()
 
