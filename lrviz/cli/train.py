@@ -68,7 +68,7 @@ def _report(table: "Imported", trained: Run, verdict: Verdict, as_json: bool) ->
             "status": verdict.status,
             "standardized": trained.is_standardized,
             "loss": fit.loss,
-            "log_loss": trained.log_loss,
+            "log_loss": fit.log_loss,
             "accuracy": frame.accuracy(),
             "warnings": [warning.as_warning() for warning in warnings],
             "model": describe_model(model),

@@ -16,7 +16,7 @@ def raw_stream(seed: int, stream: int, count: int) -> np.typing.NDArray[np.uint6
 def epoch_order(seed: int, epoch: int, point_count: int) -> Ints:
     """The shuffled order in which an epoch takes its points."""
     keys, bits = raw_stream(seed, epoch + 1, point_count), point_count.bit_length()
-    # Sorting keys with each one's place in its last bits is ten times as fast as `argsort`.
+    # Sorting keys with each one's place in its last bits is faster than a stable `argsort`.
     marked = np.sort(keys >> bits << bits | np.arange(point_count, dtype=np.uint64))
     order = (marked & (2**bits - 1)).astype(np.intp)
     is_tied = (np.diff(marked) < 2**bits).any()

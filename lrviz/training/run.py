@@ -134,10 +134,6 @@ class Run:
         return self.stage.objective.value_and_gradient(self.state.parameters)[0]
 
     @property
-    def log_loss(self) -> float:
-        return losses_at(self.stage, self.state.parameters).log_loss
-
-    @property
     def gradient(self) -> Floats:
         return self.stage.objective.value_and_gradient(self.state.parameters)[1]
 
