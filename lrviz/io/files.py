@@ -2,12 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
 
 PathLike = str | os.PathLike[str]
+Pieces = Iterable[bytes | memoryview]
 # The name of a file while it is being written.
 DRAFT = ".lrviz-{}.tmp"
 
@@ -20,11 +23,9 @@ def known_suffix(path: PathLike, known: Collection[str]) -> str:
     """Checks the name of a file to be written, so that a slip is caught before the work is done."""
     if suffix_of(path) not in known:
         raise LrvizError(f"Cannot write {path}: its name must end in {' or '.join(known)}.")
-    try:
+    with _writing(path):
         if not Path(path).parent.is_dir():
             raise LrvizError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
-    except OSError as error:
-        raise LrvizError(f"Cannot write {path}: {error.strerror}.") from error
     return suffix_of(path)
 
 
@@ -49,21 +50,36 @@ def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     return content
 
 
-def write_file(path: PathLike, content: bytes | Iterable[bytes]) -> None:
+@contextmanager
+def _writing(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise LrvizError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _store(file: BinaryIO, pieces: Pieces) -> None:
+    with file:
+        file.writelines(pieces)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_file(path: PathLike, content: bytes | Pieces) -> None:
     """Replace the file in one move, so that a failure leaves the earlier version whole."""
     target = Path(path).resolve()
     draft = target.parent / DRAFT.format(os.urandom(8).hex())
-    try:
+    with _writing(path):
         file = draft.open("xb", buffering=2**20)
         try:
-            with file:
-                file.writelines([content] if isinstance(content, bytes) else content)
-                file.flush()
-                os.fsync(file.fileno())
+            _store(file, [content] if isinstance(content, bytes) else content)
             if target.is_file():
                 shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise LrvizError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def append_file(path: Path, pieces: Pieces) -> None:
+    with _writing(path):
+        _store(path.open("ab"), pieces)

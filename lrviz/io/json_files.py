@@ -119,38 +119,32 @@ class Format:
             raise LrvizError(f'{path} is damaged: "{field}" is missing or wrong.') from None
 
 
-@dataclass(frozen=True)
-class Encoded:
-    """What `encode` gave for a value, to stand in for it."""
-
-    pieces: list[str]
-
-
 def _nests(items: Iterable[object]) -> bool:
-    return any(isinstance(item, dict | list | np.ndarray | Encoded) for item in items)
+    return any(
+        isinstance(item, dict | list) or (isinstance(item, np.ndarray) and len(item) > PIECE)
+        for item in items
+    )
 
 
 def encode(value: object) -> Iterator[str]:
-    """JSON in pieces. Arrays stand for lists."""
-    if isinstance(value, Encoded):
-        yield from value.pieces
-    elif isinstance(value, dict) and _nests(value.values()):
+    """JSON in pieces. Arrays of one dimension stand for lists."""
+    if isinstance(value, dict) and _nests(value.values()):
         yield "{"
         for index, (key, item) in enumerate(value.items()):
             yield f"{', ' * bool(index)}{json.dumps(key)}: "
             yield from encode(item)
         yield "}"
-    elif isinstance(value, np.ndarray) and value.ndim == 1:
+    elif isinstance(value, np.ndarray):
         yield "["
         for start in range(0, len(value), PIECE):
             piece = value[start : start + PIECE].tolist()
             yield ", " * bool(start) + json.dumps(piece, allow_nan=False)[1:-1]
         yield "]"
-    elif isinstance(value, np.ndarray) or (isinstance(value, list) and _nests(value)):
+    elif isinstance(value, list) and _nests(value):
         yield "["
         for index, item in enumerate(value):
             yield ",\n" * bool(index)
             yield from encode(item)
         yield "]"
     else:
-        yield json.dumps(value, allow_nan=False)
+        yield json.dumps(value, allow_nan=False, default=np.ndarray.tolist)

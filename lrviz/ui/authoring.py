@@ -20,7 +20,7 @@ from lrviz.ui.dialogs.files import FileChooser, file_name
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from lrviz.ui.dialogs.questions import ask_to_save
 from lrviz.ui.driver import Driver
-from lrviz.ui.jobs import Job
+from lrviz.ui.jobs import JobQueue
 from lrviz.ui.lecture import Lecture
 from lrviz.ui.panels.board import Board
 
@@ -37,7 +37,7 @@ class Author(QObject):
         self.draft = Draft()
         self._slot: autosave.Slot | None = None
         self._kept = self.draft.lesson
-        self._keeping: Job | None = None
+        self._writes = JobQueue(self, driver.worker.give_way)
         self._timer = QTimer(self, interval=AUTOSAVE_MS, singleShot=True)
         self._timer.timeout.connect(self._keep)
 
@@ -64,20 +64,17 @@ class Author(QObject):
             self._driver.start("Opening your lesson", fetch, take)
 
     def _keep(self) -> None:
-        if self._keeping:
-            self._keeping.finish()
         lesson, slot = self.draft.lesson, self._slot
         if slot and lesson is not self._kept:
-            self._kept, give_way = lesson, self._driver.worker.give_way
-            self._keeping = Job(
-                self, lambda _: save_lesson(lesson, slot.path), id, self._driver.refuse, give_way
+            self._kept = lesson
+            self._writes.add(
+                lambda _: save_lesson(lesson, slot.path), lambda _: None, self._driver.refuse
             )
 
     def close(self) -> None:
         self._timer.stop()
         self._keep()
-        if self._keeping:
-            self._keeping.finish()
+        self._writes.finish()
         if self._slot:
             self._slot.release()
 

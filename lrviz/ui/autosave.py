@@ -16,6 +16,7 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import QLockFile, QStandardPaths
 
 from lrviz.io.documents.document import SUFFIX
+from lrviz.io.documents.journal import JOURNAL_SUFFIX
 from lrviz.io.files import DRAFT
 from lrviz.scenes.text import shortened
 
@@ -41,7 +42,7 @@ class Slot:
         with suppress(OSError):  # Writing will then fail, and say why.
             folder().mkdir(parents=True, exist_ok=True)
         name = quote(title, safe=" ", errors="replace")[:LONGEST_TITLE]
-        return Slot(folder() / f"{os.urandom(6).hex()}-{name}{SUFFIX}")
+        return Slot(folder() / f"{os.urandom(6).hex()}-{name}{JOURNAL_SUFFIX}")
 
     @staticmethod
     def first_free(stem: str, suffix: str) -> "Slot":
@@ -72,7 +73,8 @@ class EarlierWork:
 def earlier_work() -> Iterator[EarlierWork]:
     """What no window has open, newest first."""
     found = []
-    for path in folder().glob(f"*{SUFFIX}"):
+    # Earlier versions of lrviz autosaved documents.
+    for path in (*folder().glob(f"*{JOURNAL_SUFFIX}"), *folder().glob(f"*{SUFFIX}")):
         with suppress(OSError):  # Another window may be pruning.
             found.append(EarlierWork(path, datetime.fromtimestamp(path.stat().st_mtime)))
     for work in sorted(found, key=lambda work: work.time, reverse=True):

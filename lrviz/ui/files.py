@@ -1,6 +1,6 @@
 """Whatever comes in, by File > Open, a drop or a paste, goes to what can open it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,16 +8,12 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QWidget
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.documents.document import SUFFIX
 from lrviz.io.files import suffix_of
 from lrviz.io.tables.table import Request
 from lrviz.io.weights.forms import load_weights
-from lrviz.lessons import lesson
 from lrviz.training.starts import pairing
 from lrviz.ui.dialogs.files import FileChooser
-from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
-from lrviz.ui.lecture import Lecture
 from lrviz.workspace.opening import Opening
 
 if TYPE_CHECKING:
@@ -25,25 +21,26 @@ if TYPE_CHECKING:
     from lrviz.io.tables.source import TableSource
 
 TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.tab"
-ANYTHING = f"Tables, documents and lessons (*{SUFFIX} *{lesson.SUFFIX} {TABLES});;All files (*)"
 WEIGHTS = "Weights (*.json *.csv *.npz)"
 PASTED = "Pasted table"
 
 
+Opener = Callable[[Path], None]
+
+
 class Files:
+    """`openers` are for lrviz's own files, by their suffixes."""
+
     def __init__(
-        self,
-        window: QWidget,
-        driver: Driver,
-        chooser: FileChooser,
-        documents: Documents,
-        lecture: Lecture,
+        self, window: QWidget, driver: Driver, chooser: FileChooser, openers: Mapping[str, Opener]
     ) -> None:
-        self._window, self._driver = window, driver
-        self._chooser, self._documents, self._lecture = chooser, documents, lecture
+        self._window, self._driver, self._chooser = window, driver, chooser
+        self._openers = openers
 
     def ask_to_open(self) -> None:
-        self._chooser.ask_to_read("Open a table, a document or a lesson", ANYTHING, self.open)
+        own = " ".join(f"*{suffix}" for suffix in self._openers)
+        filters = f"Tables, documents and lessons ({own} {TABLES});;All files (*)"
+        self._chooser.ask_to_read("Open a table, a document or a lesson", filters, self.open)
 
     def ask_for_weights(self) -> None:
         self._chooser.ask_to_read("Start from saved weights", WEIGHTS, self._start_from)
@@ -55,10 +52,8 @@ class Files:
         self._driver.say(" ".join([f"Step 0 now has the weights of {path.name}.", *remarks]))
 
     def open(self, path: Path) -> None:
-        if suffix_of(path) == SUFFIX:
-            self._documents.open(path)
-        elif suffix_of(path) == lesson.SUFFIX:
-            self._lecture.open(path)
+        if opener := self._openers.get(suffix_of(path)):
+            opener(path)
         elif suffix_of(path) in (".json", ".npz"):
             self._start_from(path)
         else:

@@ -87,3 +87,34 @@ class Job(QObject):
             self.is_active = False
             self._timer.stop()
             self.deleteLater()
+
+
+class JobQueue:
+    """Jobs that run one after another, so that an older save never lands on a newer one."""
+
+    def __init__(self, parent: QObject, give_way: Callable[[], None]) -> None:
+        self._parent, self._give_way = parent, give_way
+        self._jobs: list[Job] = []
+
+    @property
+    def is_busy(self) -> bool:
+        return any(job.is_active for job in self._jobs)
+
+    def add(
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object],
+    ) -> None:
+        earlier = [job for job in self._jobs if job.is_active]
+
+        def in_turn(progress: Progress) -> object:
+            for job in earlier:
+                job.join()
+            return work(progress)
+
+        self._jobs = [*earlier, Job(self._parent, in_turn, done, failed, self._give_way)]
+
+    def finish(self) -> None:
+        for job in self._jobs:
+            job.finish()

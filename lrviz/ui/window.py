@@ -7,11 +7,15 @@ from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
+from lrviz.io.documents.document import SUFFIX
+from lrviz.io.documents.journal import JOURNAL_SUFFIX
+from lrviz.lessons import lesson
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.theme import LIGHT, THEMES, Theme
 from lrviz.ui import style
 from lrviz.ui.actions import Actions
 from lrviz.ui.authoring import Author
+from lrviz.ui.autosaver import Autosaver
 from lrviz.ui.controls.guidance import GuidanceLine
 from lrviz.ui.controls.lesson_card import LessonCard
 from lrviz.ui.controls.sidebar import Sidebar
@@ -21,7 +25,7 @@ from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
 from lrviz.ui.exporting import Exporter
-from lrviz.ui.files import Files
+from lrviz.ui.files import Files, Opener
 from lrviz.ui.lecture import Lecture
 from lrviz.ui.menus import menus_of
 from lrviz.ui.mishaps import Mishaps
@@ -62,6 +66,7 @@ class MainWindow(QMainWindow):
         self.theme = THEMES.get(str(self._preferences.value("theme")), LIGHT)
         self.chooser = FileChooser(self, self.driver, self._preferences)
         self.documents = Documents(self, self.driver, self.chooser)
+        self.autosaver = Autosaver(self.driver, lambda: self.documents.title)
         self.exporter = Exporter(self, self.driver, self.chooser)
         if opening.source.path:
             self.chooser.remember(opening.source.path)
@@ -76,18 +81,22 @@ class MainWindow(QMainWindow):
         self.board = Board(self.data_panel, stacked, tabbed, "classes")
         self.panels = self.board.panels
         self.lecture = Lecture(self.driver, self.board, self.chooser)
-        self.files = Files(self, self.driver, self.chooser, self.documents, self.lecture)
+        openers: dict[str, Opener] = {
+            SUFFIX: self.documents.open,
+            JOURNAL_SUFFIX: self.autosaver.recover,
+            lesson.SUFFIX: self.lecture.open,
+        }
+        self.files = Files(self, self.driver, self.chooser, openers)
         self.author = Author(self, self.driver, self.chooser, self.board, self.lecture)
         self.presenter = Presenter(self, self.driver, self._restyle)
         self.commands = Actions(self, self.driver, menus_of(self))
-        self.sigmoid_panel.reading.setMenu(self.commands.menus["Sigmoid panel"])
-        self.top_bar = TopBar(self.driver, self.commands.by_name, self.commands.menus)
-        self.sidebar = Sidebar(self.driver, self.commands.by_name)
-        self.timeline, self.guidance = (
-            Timeline(self.driver),
-            GuidanceLine(self.driver, self.documents, self.mishaps, self.commands.by_name),
-        )
-        self.lesson_card = LessonCard(self.driver, self.lecture, self.commands.by_name)
+        actions, menus = self.commands.by_name, self.commands.menus
+        self.sigmoid_panel.reading.setMenu(menus["Sigmoid panel"])
+        self.top_bar = TopBar(self.driver, actions, menus)
+        self.sidebar = Sidebar(self.driver, actions)
+        self.timeline = Timeline(self.driver)
+        self.guidance = GuidanceLine(self.driver, self.autosaver, self.mishaps, actions)
+        self.lesson_card = LessonCard(self.driver, self.lecture, actions)
         self.content = self._arranged()
         self.setCentralWidget(self.content)
         side = [*stacked.values(), *tabbed.values()]
@@ -178,6 +187,7 @@ class MainWindow(QMainWindow):
         """Ends the work with no question asked. What is unsaved is autosaved."""
         if self.driver.worker.is_running:
             try:
+                self.autosaver.close()
                 self.documents.close()
                 self.author.close()
             finally:

@@ -13,6 +13,13 @@ from lrviz.training.settings import Settings
 from lrviz.training.starts import with_start_carried
 
 
+class Revision(NamedTuple):
+    """Differs whenever there is something new to save. Moving the cursor is nothing new."""
+
+    changes: int
+    last_step: int
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     """Where the points first came from. Each load makes a new one.
@@ -28,12 +35,14 @@ class Source:
     steps: int = 0
     hint: str | None = None
 
+    @property
+    def revision(self) -> Revision:
+        """Of the work as it came."""
+        return Revision(0, self.steps)
 
-class Revision(NamedTuple):
-    """Differs whenever there is something new to save. Moving the cursor is nothing new."""
-
-    changes: int
-    last_step: int
+    @property
+    def is_page(self) -> bool:
+        return self.hint is not None
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from lrviz.core.arrays import Floats, Ints
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
+from lrviz.io.documents.document import Document
 from lrviz.scenes.look import Look, valid_threshold
 from lrviz.scenes.viewport import Viewport
 from lrviz.training import player
@@ -100,6 +101,11 @@ class Workspace(Transport):
         source = self.shown.source
         frame = None if self.awaits_new_run else self.frame
         return Revision(self._changes[source], frame.last_step if frame else source.steps)
+
+    def snapshot(self, title: str) -> Callable[[], Document]:
+        """The work as it is now. What this returns waits for it, and so is for another thread."""
+        experiment, view = self.lend(), self.look.to_keep().as_view()
+        return lambda: Document(experiment.result(), title, view)
 
     # Ways of looking, which change no training
 

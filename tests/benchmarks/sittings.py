@@ -12,11 +12,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
+from lrviz.io.documents.journal import Journal
 from lrviz.training.player import FLAT_OUT
 from lrviz.training.settings import Settings
 from lrviz.ui.launch import launch
 from lrviz.workspace.opening import Opening
 from lrviz.workspace.state import Source
+from lrviz.workspace.workspace import Workspace
 from tests.benchmarks.measuring import cloud, megabytes
 
 WARM_UP_MS = 1500
@@ -199,3 +201,24 @@ def footprint(seconds, after=0, **case):
     sit(watch, after + seconds + 0.5, **case)
     wall, processor = np.subtract(clocks[-1], clocks[0])
     return {"held": held, "peak": megabytes(), "core": processor / wall, "steps": steps}
+
+
+def autosaves(seconds=20, **case):
+    """The age of the work on disk, at its greatest: just before each autosave lands."""
+    taken, ages, snapshot, write = [now()], [], Workspace.snapshot, Journal.write
+
+    def noting_when(workspace, title):
+        taken.append(now())
+        return snapshot(workspace, title)
+
+    def noting_age(journal, document):
+        write(journal, document)
+        ages.append(now() - taken.pop(0))
+
+    def watch(window):
+        surface, spots = window.data_panel.plot.viewport(), _circling(window.data_panel.plot)
+        _repeat(lambda _: QTest.mouseClick(surface, LEFT, pos=next(spots)), lambda: 1000)
+
+    Workspace.snapshot, Journal.write = noting_when, noting_age
+    sit(watch, seconds, **case)
+    return {"first": ages[0], "later": max(ages[1:])}

@@ -103,6 +103,14 @@ def paused():
         yield Row("  memory", f"peak {result['peak']:.0f} MB", result["peak"] <= most)
 
 
+def autosaves():
+    heavy = {"points": 2000, "classes": 10, "optimizer": "adam", "degree": 6, "standardize": True}
+    for case in (SMALL, LARGE, LARGER[2], heavy | {"runs": VARIATIONS["four runs"]["runs"]}):
+        result = sitting("autosaves", **case)
+        figures = "first {first:,.0f} ms after launch, then at most {later:,.0f} ms old"
+        yield Row(title(case), figures.format(**result), result["later"] <= 5000)
+
+
 def endurance():
     """Ten minutes. It is flat if the second half never holds 5 % more than the first."""
     result = sitting("footprint", seconds=600, **LARGE)
@@ -115,5 +123,6 @@ def endurance():
 
 
 GROUPS = {
-    group.__name__: group for group in (frames, panels, edits, camera, launch, paused, endurance)
+    group.__name__: group
+    for group in (frames, panels, edits, camera, launch, paused, autosaves, endurance)
 }

@@ -7,6 +7,7 @@ import shutil
 import signal
 import tracemalloc
 import zipfile
+import zlib
 from contextlib import contextmanager, suppress
 from functools import cache
 
@@ -18,6 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lrviz
+from lrviz.io.documents.journal import HEADING, load_journal
 from lrviz.lessons.catalogue import open_lesson
 from tests.cases import FIXTURES, SIX_CSV
 
@@ -73,6 +75,7 @@ READERS = {
     ".npz": use_weights,
     ".lrviz": use_document,
     ".lrlesson": open_lesson,
+    ".lrautosave": load_journal,
 }
 
 
@@ -112,11 +115,12 @@ def spliced(data, content):
 
 
 ARCHIVES = ["t.xlsx", "t.ods", "weights.npz"]
-JSON_FILES = sorted(path.name for path in FIXTURES.iterdir())
+JSON_FILES = ["document-v1.lrviz", "lesson-v1.lrlesson", "weights-v1.json"]
+JOURNAL = "autosave-v1.lrautosave"
 
 
 @pytest.mark.parametrize(
-    "name", ["t.csv", "t.arff", "t.tab", "weights.csv", *ARCHIVES, *JSON_FILES]
+    "name", ["t.csv", "t.arff", "t.tab", "weights.csv", *ARCHIVES, *JSON_FILES, JOURNAL]
 )
 @given(data=st.data())
 def test_damaged_bytes(originals, tmp_path, name, data):
@@ -141,6 +145,15 @@ def test_damage_inside_an_archive(originals, tmp_path, name, data):
             content = archive.read(part)
             damaged.writestr(part, spliced(data, content) if part == victim else content)
     check(tmp_path, name, out.getvalue())
+
+
+@given(data=st.data())
+def test_damage_behind_a_right_checksum(originals, tmp_path, data):
+    header, rest = originals(JOURNAL).split(b"\n", 1)
+    (text_size, numbers_size, _), rest = HEADING.unpack_from(rest), rest[HEADING.size :]
+    text, numbers = spliced(data, rest[:text_size]), rest[text_size:][:numbers_size]
+    heading = HEADING.pack(len(text), len(numbers), zlib.crc32(text + numbers))
+    check(tmp_path, JOURNAL, header + b"\n" + heading + text + numbers)
 
 
 def paths_in(value):

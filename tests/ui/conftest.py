@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from lrviz.cli.window import opening_from, preparation_from
-from lrviz.ui import autosave, documents
+from lrviz.ui import autosave, autosaver
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.opening import Opening
 from lrviz.workspace.state import Source
@@ -124,7 +124,7 @@ def start(qtbot, tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
 
     monkeypatch.setattr(autosave, "folder", lambda: tmp_path / "autosave")
-    monkeypatch.setattr(documents, "AUTOSAVE_MS", 100)
+    monkeypatch.setattr(autosaver, "AUTOSAVE_MS", 100)
     monkeypatch.chdir(tmp_path)
 
     def start(*arguments, size=None):

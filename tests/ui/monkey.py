@@ -212,7 +212,9 @@ class Monkey:
                 state = step(state, stage.objective, stage.settings).state
             assert state.parameters.tolist() == shown.state.parameters.tolist()
             assert stage.dataset.X.tolist() == shown.dataset.X.tolist()
-        assert frame.dataset.X.tolist() == self.workspace.dataset.X.tolist()
+        # Further back, a rival can have other points: edits between two of its steps are one to it.
+        for shown in frame.runs if frame.step == frame.last_step else [frame]:
+            assert shown.dataset.X.tolist() == self.workspace.dataset.X.tolist()
 
 
 HABITS = {

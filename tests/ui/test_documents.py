@@ -1,13 +1,16 @@
+import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 import lrviz
-from lrviz.ui import autosave
-from tests.cases import six
+from lrviz.io.documents.journal import load_journal
+from lrviz.ui import autosave, documents
+from tests.cases import FIXTURES, six
 
 Answer = QMessageBox.StandardButton
 
@@ -19,8 +22,8 @@ def saved_as(user, path):
 
 
 def autosaved_counts():
-    paths = autosave.folder().glob("*.lrviz")
-    return sorted(len(lrviz.load_run(path)._run.stage.dataset) for path in paths)
+    paths = autosave.folder().glob("*.lrautosave")
+    return sorted(len(load_journal(path).experiment.lead.stage.dataset) for path in paths)
 
 
 def test_a_document_reopens_at_its_step_with_the_whole_timeline(start, tmp_path):
@@ -94,6 +97,36 @@ def test_unnamed_work_quits_at_once_and_is_offered_next_time(start):
     second.click(second.window.guidance.offer)
     assert (len(second.frame.dataset), second.frame.step) == (61, 1)
     assert not second.window.guidance.offer.isVisible()
+
+
+@pytest.mark.parametrize("name", ["document-v1.lrviz", "autosave-v1.lrautosave"])
+def test_what_any_version_autosaved_is_offered(start, name):
+    autosave.folder().mkdir()
+    shutil.copy(FIXTURES / name, autosave.folder())
+    user = start()
+    user.click(user.window.guidance.offer)
+    assert (len(user.frame.dataset), user.frame.step, user.frame.last_step) == (7, 5, 6)
+
+
+def test_an_autosave_from_another_computer_opens_and_is_left_alone(start, tmp_path):
+    path = shutil.copy(FIXTURES / "autosave-v1.lrautosave", tmp_path / "hall.lrautosave")
+    user = start()
+    user.press("Ctrl+O")
+    user.answer_file_dialog(path)
+    user.press("A")
+    user.wait(lambda: autosaved_counts() == [8])
+    assert path.read_bytes() == (FIXTURES / "autosave-v1.lrautosave").read_bytes()
+
+
+def test_autosaving_does_not_wait_for_a_slow_save(start, tmp_path, monkeypatch):
+    user, disk = start(six()), threading.Event()
+    saved_as(user, tmp_path / "work.lrviz")
+    monkeypatch.setattr(documents, "save_document", lambda *_: disk.wait())
+    try:
+        user.press("Ctrl+S", "A")
+        user.wait(lambda: autosaved_counts() == [7])
+    finally:
+        disk.set()
 
 
 def test_an_untouched_sample_does_not_displace_the_last_work(start):

@@ -166,7 +166,9 @@ def test_pages_are_not_autosaved_but_the_work_behind_them_is(start, tmp_path):
     user.choose("lesson descent")
     turn(user)
     user.window.close()
-    assert [path.stem[13:] for path in (tmp_path / "autosave").glob("*.lrviz")] == ["Overlapping"]
+    assert [path.stem[13:] for path in (tmp_path / "autosave").glob("*.lrautosave")] == [
+        "Overlapping"
+    ]
 
 
 def test_with_no_points_every_live_value_is_a_number_or_a_question_mark(start):

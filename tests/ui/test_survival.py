@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 import lrviz
 from lrviz.core.errors import UNFORESEEN
+from lrviz.io.documents.journal import load_journal
 from lrviz.io.documents.reader import load_document
 from lrviz.ui.panels import loss
 
@@ -20,26 +21,22 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 from lrviz.cli.window import opening_from
-from lrviz.io.documents import writer
-from lrviz.ui import autosave, documents
+from lrviz.io import files
+from lrviz.ui import autosave, autosaver
 from lrviz.ui.application import application
 from lrviz.ui.window import MainWindow
 
 way, trouble = sys.argv[1:]
 autosave.folder = lambda: Path("autosave")
-documents.AUTOSAVE_MS = 50 if way == "autosave" else 10**6
+autosaver.AUTOSAVE_MS = 50 if way == "autosave" else 10**6
 app, window = application(), MainWindow(opening_from(["work.lrviz"]))
 window.show()
-writes, write_file = [], writer.write_file
+store = files._store
 
-def dying(pieces):
-    yield next(pieces)
-    yield b" " * 2**21  # More than is buffered.
+def die_half_way(file, pieces):
+    content = b"".join(pieces)
+    store(file, [content[: len(content) // 2]])
     os.kill(os.getpid(), signal.SIGKILL)
-
-def write(path, pieces):
-    write_file(path, dying(pieces) if writes and trouble == "killed" else pieces)
-    writes.append(path)
 
 def work(until):
     window.driver.do(window.workspace.add_points, np.ones((1, 2)))
@@ -49,12 +46,20 @@ def work(until):
         app.processEvents()
         assert not hasattr(sys, "last_value")  # Where Python leaves an uncaught error.
 
-writer.write_file = write
-work(lambda: writes and not window.documents.has_unsaved_changes or writes and way == "autosave")
+def written():
+    if way == "autosave":
+        return list(Path("autosave").glob("*.lrautosave"))
+    return [] if window.documents.has_unsaved_changes else [Path("work.lrviz")]
+
+work(written)
+(path,) = written()
+if trouble == "killed":
+    files._store = die_half_way
 if trouble == "full":
-    resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+    resource.setrlimit(resource.RLIMIT_FSIZE, 2 * [path.stat().st_size + 10])
 if trouble == "locked":
-    writes[0].resolve().parent.chmod(0o555)
+    path.chmod(0o444)
+    path.resolve().parent.chmod(0o555)
     if os.geteuid() == 0:
         os.seteuid(65534)  # No folder is locked to root.
 work(lambda: "Cannot write" in window.guidance.label.text())
@@ -77,8 +82,9 @@ def test_the_earlier_save_is_whole_and_only_the_last_change_is_at_risk(tmp_path,
     for folder in (tmp_path, *tmp_path.glob("autosave")):
         folder.chmod(0o755)
     assert done.returncode == (-9 if trouble == "killed" else 0), done.stderr
-    (kept,) = tmp_path.glob("*.lrviz" if way == "save" else "autosave/*.lrviz")
-    assert len(load_document(kept).experiment.lead.last_stage().dataset) == 3
+    (kept,) = tmp_path.glob("*.lrviz" if way == "save" else "autosave/*.lrautosave")
+    load = load_document if way == "save" else load_journal
+    assert len(load(kept).experiment.lead.last_stage().dataset) == 3
     if trouble != "killed":
         assert done.stdout.startswith("4 ")
         assert not list(kept.parent.glob("*.tmp"))

@@ -1,9 +1,9 @@
 """Saving a document."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,34 +11,38 @@ from lrviz.core.points import Edit, Points
 from lrviz.core.progress import Progress, unwatched, watched
 from lrviz.io.documents.document import DOCUMENT, SUFFIX, Document
 from lrviz.io.files import PathLike, known_suffix, write_file
-from lrviz.io.json_files import Encoded, encode, labels_field
+from lrviz.io.json_files import encode, labels_field
 from lrviz.io.weights.description import describe_scaler
 from lrviz.training.run import Run, Segment
 from lrviz.training.settings import Settings
 from lrviz.training.step import State
 
-# A million points take seconds to write out, and are the same at each autosave of a run.
-_LATEST_POINTS: WeakKeyDictionary[Segment, Encoded] = WeakKeyDictionary()
+# Is given things that never change and a way to describe one. It returns what stands for each.
+Include = Callable[[Sequence[Any], Callable[[Any], object]], list[object]]
 
 
 def _points(points: Points) -> dict[str, Any]:
-    return {"ids": points.ids, "features": points.X.T, "slots": points.slots}
+    return {"ids": points.ids, "features": list(points.X.T), "slots": points.slots}
 
 
 def _state(state: State) -> dict[str, Any]:
-    fields = state._asdict() | {"parameters": tuple(state.parameters.ravel().tolist())}
+    fields = state._asdict() | {"parameters": state.parameters.ravel()}
     del fields["memory"]
     if memory := state.memory:
-        fields |= {"memory": tuple(memory.averages.ravel().tolist()), "memory_age": memory.age}
+        fields |= {"memory": memory.averages.ravel(), "memory_age": memory.age}
     return fields
 
 
 def _settings(settings: Settings) -> dict[str, Any]:
     # From Python, a setting may be a NumPy scalar.
-    return {name: np.asarray(value).tolist() for name, value in asdict(settings).items()}
+    return {name: np.asarray(value).tolist() for name, value in vars(settings).items()}
 
 
-def _segment(segment: Segment) -> dict[str, Any]:
+def _segment(run: Run, lead: Run, segment: Segment) -> dict[str, Any]:
+    if segment is run.segments[0]:
+        # A rival that had taken no step when the points were edited began from the edited ones.
+        own = Edit.between(lead.first_dataset().points, run.first_dataset().points)
+        segment = replace(segment, edit=own)
     return {
         "slots": segment.slots,
         "settings": _settings(segment.settings),
@@ -49,10 +53,7 @@ def _segment(segment: Segment) -> dict[str, Any]:
     }
 
 
-def _run(run: Run, first: Points, progress: Progress) -> dict[str, Any]:
-    # A rival that had taken no step when the points were edited began from the edited ones.
-    own = Edit.between(first, run.first_dataset().points)
-    segments = [replace(run.segments[0], edit=own), *run.segments[1:]]
+def _run(run: Run, lead: Run, include: Include) -> dict[str, Any]:
     # Replay can differ between machines, so the weights on screen are always written out.
     states = {state.step: state for state in run.checkpoints.states}
     if run.state.step > run.segments[run.stage.index].start.step:
@@ -63,32 +64,20 @@ def _run(run: Run, first: Points, progress: Progress) -> dict[str, Any]:
         "scaler": describe_scaler(run.scaler) if run.scaler.active else None,
         "last_step": run.last_step,
         "diverged": run.has_diverged,
-        "segments": [_segment(segment) for segment in segments],
-        "checkpoints": [_state(states[step]) for step in watched(sorted(states), progress)],
+        "segments": include(run.segments, partial(_segment, run, lead)),
+        "checkpoints": include([states[step] for step in sorted(states)], _state),
         "curve": vars(curve)
         | {"low": np.where(is_known, curve.low, 1), "high": np.where(is_known, curve.high, 0)},
     }
 
 
-def _encoded(value: object, progress: Progress) -> Iterator[str]:
-    for piece in encode(value):
-        progress(0)
-        yield piece
-
-
-def _first_points(run: Run, points: Points, progress: Progress) -> Encoded:
-    if (known := _LATEST_POINTS.get(run.segments[0])) is None:
-        _LATEST_POINTS.clear()
-        known = Encoded(list(_encoded(_points(points), progress)))
-        _LATEST_POINTS[run.segments[0]] = known
-    return known
-
-
-def document_pieces(document: Document, progress: Progress = unwatched) -> list[str]:
-    """Of its JSON, which is ASCII."""
+def describe_document(document: Document, include: Include) -> dict[str, Any]:
+    """As JSON's values, with arrays for lists of numbers."""
     lead, verdict = document.experiment.lead, document.verdict
-    dataset = lead.first_dataset()
-    whole = {
+    dataset = lead.stage.dataset
+    # A run's first edit is made anew whenever its first points change, and so stands for them.
+    (points,) = include([lead.segments[0].edit], lambda _: _points(lead.first_dataset().points))
+    return {
         **DOCUMENT.header,
         "title": document.title,
         "features": dataset.feature_names,
@@ -101,10 +90,22 @@ def document_pieces(document: Document, progress: Progress = unwatched) -> list[
             "status": verdict.status,
             "warnings": [each.as_warning() for each in verdict.warnings],
         },
-        "points": _first_points(lead, dataset.points, progress),
-        "runs": [_run(run, dataset.points, progress) for run in document.experiment.runs],
+        "points": points,
+        "runs": [_run(run, lead, include) for run in document.experiment.runs],
     }
-    return [*_encoded(whole, progress), "\n"]
+
+
+def document_pieces(document: Document, progress: Progress = unwatched) -> list[str]:
+    """Of its JSON, which is ASCII."""
+
+    def in_full(things: Sequence[Any], describe: Callable[[Any], object]) -> list[object]:
+        return [describe(thing) for thing in watched(things, progress)]
+
+    pieces = []
+    for piece in encode(describe_document(document, in_full)):
+        progress(0)
+        pieces.append(piece)
+    return [*pieces, "\n"]
 
 
 def save_document(document: Document, path: PathLike, progress: Progress = unwatched) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
+from lrviz.ui.autosaver import Autosaver
 from lrviz.ui.controls.buttons import Button, literal
 from lrviz.ui.controls.labels import label, set_tone, with_native_keys
 from lrviz.ui.controls.progress import ProgressBar
-from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
 from lrviz.ui.mishaps import Mishaps
 from lrviz.ui.view import View, row
@@ -20,10 +20,10 @@ FEWEST_LINES, MOST_LINES = 2, 5
 
 class GuidanceLine(View):
     def __init__(
-        self, driver: Driver, documents: Documents, mishaps: Mishaps, actions: Mapping[str, QAction]
+        self, driver: Driver, autosaver: Autosaver, mishaps: Mishaps, actions: Mapping[str, QAction]
     ) -> None:
         super().__init__(driver)
-        self._documents, self._mishaps = documents, mishaps
+        self._autosaver, self._mishaps = autosaver, mishaps
         self.label = label("", "guidance")
         self.label.setWordWrap(True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -41,8 +41,8 @@ class GuidanceLine(View):
         self.setLayout(layout)
 
     def _accept_offer(self) -> None:
-        if work := self._documents.offer:
-            self._documents.recover(work)
+        if work := self._autosaver.offer:
+            self._autosaver.recover(work.path)
 
     def inputs(self) -> tuple[object, ...]:
         job = self.driver.job
@@ -50,13 +50,13 @@ class GuidanceLine(View):
             guidance(self.workspace),
             self.label.width(),
             job and job.share,
-            self._documents.offer,
+            self._autosaver.offer,
             self._mishaps.is_news,
         )
 
     def draw(self) -> None:
         notice, text = guidance(self.workspace), self.label
-        job, offer = self.driver.job, self._documents.offer
+        job, offer = self.driver.job, self._autosaver.offer
         self.remedy.setVisible(notice.remedy is not None and not self.theme.is_projected)
         self.remedy.setText(notice.remedy.title if notice.remedy else "")
         self.progress.show_share(job.share if job else None)

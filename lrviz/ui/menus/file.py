@@ -69,7 +69,7 @@ def _export_menu(window: "MainWindow") -> Menu:
 
 
 def file_menu(window: "MainWindow") -> Menu:
-    files, documents = window.files, window.documents
+    files, documents, recover = window.files, window.documents, window.autosaver.recover
 
     def recent() -> dict[str, Callable[[], object]]:
         return {
@@ -79,7 +79,7 @@ def file_menu(window: "MainWindow") -> Menu:
 
     def earlier() -> dict[str, Callable[[], object]]:
         numbered = enumerate(autosave.earlier_work(), 1)
-        return {f"{n}.  {work.caption}": partial(documents.recover, work) for n, work in numbered}
+        return {f"{n}.  {work.caption}": partial(recover, work.path) for n, work in numbered}
 
     def paste() -> None:
         files.receive(QGuiApplication.clipboard().mimeData() or QMimeData())
