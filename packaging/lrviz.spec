@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from lrviz import __version__
 
@@ -12,7 +12,8 @@ icon = None if sys.platform == "linux" else str(here.parent / "lrviz" / "resourc
 analysis = Analysis(
     [str(here / "standalone.py")],
     datas=[each for name in ("lrviz", "ziamath", "ziafont", "latex2mathml") for each in collect_data_files(name)],
-    hiddenimports=["ziamath.fonts", "ziafont.fonts"],
+    # Optimizers and panels are imported by their names.
+    hiddenimports=[*collect_submodules("lrviz"), "ziamath.fonts", "ziafont.fonts"],
     excludes=["tkinter", "readline", "setuptools", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick"],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )

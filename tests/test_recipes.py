@@ -38,8 +38,7 @@ def test_an_optimizer_a_panel_and_a_lesson_each_take_a_file_and_a_line(tmp_path,
     for new, content, table_file, line, table in recipes:
         (tmp_path / new).write_text(content, "utf-8")
         source = (tmp_path / table_file).read_text("utf-8")
-        imports = f"from {new[:-3].replace('/', '.')} import *\n" * new.endswith(".py")
-        pattern, entry = rf"^({table} = [({{]\n.*?)^(?=[)}}])", rf"{imports}\1{line}\n"
+        pattern, entry = rf"^({table} = \(\n.*?)^(?=\))", rf"\1{line}\n"
         (tmp_path / table_file).write_text(
             re.sub(pattern, entry, source, flags=re.M | re.S), "utf-8"
         )

@@ -7,8 +7,8 @@ import numpy as np
 from lrviz.core.dataset import Dataset
 from lrviz.core.families import SOFTMAX
 from lrviz.core.moves import Slope
-from lrviz.core.newton import newton
 from lrviz.core.objective import Objective
+from lrviz.core.optimizers.newton import newton
 from lrviz.core.progress import breathe
 from lrviz.core.scaling import Scaler
 

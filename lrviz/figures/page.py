@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from lrviz.figures.lettering import DPI
 from lrviz.figures.panels import panel_called
 from lrviz.figures.plate import HEADING_HEIGHT, Plate
-from lrviz.scenes.classes import preferred_height
 from lrviz.scenes.look import Look
+from lrviz.scenes.panels.classes import preferred_height
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.typesetting import Box
 from lrviz.training.frame import Frame

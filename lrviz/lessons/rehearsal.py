@@ -17,8 +17,8 @@ from lrviz.lessons.lesson import Lesson, Page, blaming, check_words, choose_from
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.caption import pieces
 from lrviz.scenes.formulas import typeset
-from lrviz.scenes.landscape import valid_pair
 from lrviz.scenes.look import Look
+from lrviz.scenes.panels.landscape import valid_pair
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame, take_frame
 from lrviz.training.player import Command, Player, Report

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.scenes.formulas import LIVE, Formula, Lookup, live_values, typeset
-from lrviz.scenes.primitives import Label, Polygon, Primitive, Scene
+from lrviz.scenes.primitives import Label, Polygon, Primitive, Scene, rectangle
 from lrviz.scenes.text import Span, Text, plain
 from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.typesetting import BASELINE, LINE_HEIGHT, MATH_ENLARGEMENT, Typesetter
@@ -128,8 +128,8 @@ class _Setter:
             return _Block([], 0)
         pad, prompt = 0.25 * self.size, [Span(PROMPT, "bold"), Span(" ")]
         words = self.paragraph([*prompt, *parts], 2 * pad, top + 2 * pad, room - 4 * pad)
-        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (room, words.height + 2 * pad)
-        backing = Polygon(corners + np.array([0, top + pad]), question_colour(self.theme))
+        corners = rectangle(0, top + pad, room, words.height + 2 * pad)
+        backing = Polygon(corners, question_colour(self.theme))
         return _Block([backing, *words.marks], words.height + 3 * pad)
 
     def formulas(self, formulas: list[Formula], left: float, top: float, room: float) -> _Block:

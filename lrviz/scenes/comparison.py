@@ -1,7 +1,6 @@
-"""Several runs at once: boundaries overlaid or side by side, and losses on one scale."""
+"""Several runs at once: boundaries overlaid or side by side."""
 
 import math
-import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,10 +8,8 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, thinned
 from lrviz.core.dataset import Dataset
-from lrviz.scenes.axes import x_axis
 from lrviz.scenes.data import data_scene, outline
 from lrviz.scenes.look import Look
-from lrviz.scenes.loss import BUCKETS, LossOptions, edit_marks, loss_axis, loss_heights, loss_range
 from lrviz.scenes.plane import positions
 from lrviz.scenes.primitives import (
     Circles,
@@ -28,20 +25,16 @@ from lrviz.scenes.primitives import (
     Stroke,
     Veil,
     Wash,
-    level_lines,
     spot,
-    upright_line,
+    with_on_top,
 )
-from lrviz.scenes.text import number, plain
+from lrviz.scenes.text import plain
 from lrviz.scenes.theme import Theme
-from lrviz.scenes.ticks import FINE, round_up
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Frame
 
 MOST_POINTS_BESIDE = 600
 LONGEST_CELL = 2
-# In multiples of the text size, and on the wide side.
-LETTER_WIDTH = 0.6
 
 
 def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
@@ -55,8 +48,7 @@ def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
         if place and run.fit:
             lines = outline(run, run.fit, stroke, scene.view, theme)
             items |= {f"run {place} {name}": line for name, line in lines.items()}
-    items |= {name: items.pop(name) for name in ["readout"] if name in items}
-    return replace(scene, items=items, key=(*key, *scene.key))
+    return replace(scene, items=with_on_top(items, "readout"), key=(*key, *scene.key))
 
 
 def _inside(points: Floats, view: Viewport) -> Flags:
@@ -118,7 +110,7 @@ def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: T
         return np.maximum(np.floor(room), 8)
 
     columns = max(range(1, count + 1), key=lambda each: cell(each).min())
-    size, items = np.minimum(cell(columns), LONGEST_CELL * cell(columns).min()), {}
+    size, items = np.minimum(cell(columns), LONGEST_CELL * cell(columns).min()), Items()
     pitch = size + np.array([gap, heading + gap])
     first = ((width, height) - pitch * (columns, math.ceil(count / columns)) + gap) // 2
     view = look.camera_for(frame.dataset).viewport(frame.dataset, *size.tolist())
@@ -144,59 +136,10 @@ def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: T
         )
     items["points"] = _copies(few, looks, view, tuple(corners), theme.marker_size(len(few)))
     if len(few) == MOST_POINTS_BESIDE:  # So many would hide the lines.
-        items |= {name: items.pop(name) for name in list(items) if re.search("bound|edges", name)}
+        items = with_on_top(items, "boundary|edges")
     note = f"up to {MOST_POINTS_BESIDE} points shown" * (len(frame.dataset) > MOST_POINTS_BESIDE)
     return Scene(
         Viewport(0, width, height, 0, width, height),
         items,
         headline=plain(f"epoch {frame.epoch:,.2f}  {note}".strip()),
     )
-
-
-def compared_losses(
-    frame: Frame, options: LossOptions, width: float, height: float, theme: Theme
-) -> Scene:
-    """Objectives and steps differ between runs, so all are shown as log loss by epoch."""
-    runs = [(place, run) for place, run in enumerate(frame.runs) if run.fit]
-    # The axis runs on past the curves, to leave room for their values and, if it can, their names.
-    letter = LETTER_WIDTH * theme.small_size / width
-    named = (max(map(len, frame.titles)) + 9) * letter
-    has_names = named <= 0.55
-    room = named if has_names else min(9 * letter, 0.5)
-    reach = max(frame.epoch, *(run.curve.epochs[-1] for _, run in runs))
-    right = round_up(max(reach / (1 - room), 1), FINE)
-    # A run that has blown up must not flatten the others.
-    losses = np.concatenate([run.curve.log_losses for _, run in runs])
-    ceiling = 3 * max(run.curve.log_losses[0] for _, run in runs)
-    view = Viewport(
-        -0.02 * right, right, *loss_range(losses.clip(max=ceiling), options), width, height
-    )
-    upright = replace(loss_axis(view, options, theme), title=plain("log loss"))
-    grid = level_lines(
-        view, [value for value, _ in upright.ticks], Stroke(theme.border, theme.hairline)
-    )
-    items: Items = {"grid": grid}
-    if len(frame.edit_steps):
-        edits = np.interp(frame.edit_steps, frame.curve.steps, frame.curve.epochs)
-        items["edits"] = edit_marks(edits, view, theme)
-    if frame.step < frame.last_step:
-        items["cursor line"] = upright_line(
-            view, frame.epoch, Stroke(theme.muted, theme.hairline, True)
-        )
-    for place, run in runs:
-        curve, colour = run.curve, theme.runs[place]
-        kept = np.flatnonzero(np.diff(np.floor(curve.epochs / right * BUCKETS), prepend=-1))
-        line = np.column_stack([curve.epochs, loss_heights(curve.log_losses, view, options)])
-        items[f"run {place}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
-    for place, run in runs:
-        now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
-        items[f"value {place}"] = Label(
-            (plain(f"{frame.titles[place]}:  " * has_names + now),),
-            (view.right, view.top),
-            theme.small_size,
-            theme.runs[place],
-            (1, 0),
-            (-theme.px(4), place * 1.1 * theme.small_size),
-        )
-    axes = x_axis(plain("epoch"), view, theme), upright
-    return Scene(view, items, axes, plain(f"all as log loss{frame.as_of}"))

@@ -24,6 +24,7 @@ from lrviz.scenes.primitives import (
     Path,
     Scene,
     Stroke,
+    with_on_top,
 )
 from lrviz.scenes.readout import readout
 from lrviz.scenes.shading import regions, score_planes, shading
@@ -105,8 +106,7 @@ def data_scene(
     items |= rings | selection
     key += selection_key
     if len(dataset) > CROWD:
-        lines = [name for name in items if name.startswith(("boundary", "edges", "curve"))]
-        items |= {name: items.pop(name) for name in lines}
+        items = with_on_top(items, "^(boundary|edges|curve)")
     if pointer is not None:
         items["readout"] = readout(model, np.array(pointer), dataset, view, theme)
     return Scene(

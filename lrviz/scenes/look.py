@@ -5,12 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lrviz.core.dataset import Dataset
-from lrviz.scenes.landscape import Chord
-from lrviz.scenes.loss import LossOptions
 from lrviz.scenes.plane import Camera
 from lrviz.scenes.readings import VIEWS
 from lrviz.scenes.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
 from lrviz.training.terrain import Extent, Pair
+
+Chord = tuple[tuple[float, float], tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class LossOptions:
+    by_epoch: bool = False
+    logarithmic: bool = False
+
 
 _PLAIN = {
     "slot": int,

@@ -1,6 +1,7 @@
 """The few things that a renderer must be able to draw. Positions are in the viewport's units."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -158,11 +159,21 @@ class Scene:
     items: Items
     axes: tuple[Axis, Axis] | None = None
     headline: Text = ()
-    key: tuple[KeyEntry, ...] = field(default=())
+    key: tuple[KeyEntry, ...] = ()
 
 
 def spot(point: Floats) -> tuple[float, float]:
     return float(point[0]), float(point[1])
+
+
+def rectangle(left: float, top: float, width: float, height: float) -> Floats:
+    """Its corners, with the first again at the end."""
+    return np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * (width, height) + (left, top)
+
+
+def with_on_top(items: Items, pattern: str) -> Items:
+    """Those with the pattern in their keys are drawn last."""
+    return dict(sorted(items.items(), key=lambda item: bool(re.search(pattern, item[0]))))
 
 
 def level_lines(view: Viewport, heights: list[float], stroke: Stroke) -> Lines:

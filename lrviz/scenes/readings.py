@@ -22,14 +22,13 @@ from lrviz.scenes.primitives import (
     Stroke,
     level_lines,
 )
-from lrviz.scenes.sigmoid import MOST_MARKERS
-from lrviz.scenes.text import formula, plain
+from lrviz.scenes.text import Y_HAT, formula, plain
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.fit import Fit
 from lrviz.training.frame import Frame
 
-Y_HAT = "𝑦\u0302"
+MOST_MARKERS = 1000
 SQUARED = f"𝐿 = ({Y_HAT} − 𝑦)^{{2}}"
 # Room for a least-squares line to be seen leaving [0, 1].
 LINE_HEIGHTS = -0.45, 1.45

@@ -14,6 +14,7 @@ from lrviz.core.scaling import Scaler
 from lrviz.core.terms import Exponents
 
 MINUS = "−"
+Y_HAT = "𝑦\u0302"
 FIGURE_SPACE = "\u2007"
 DECIMALS = 4
 # No font draws these, and SVG forbids most of them.

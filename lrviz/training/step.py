@@ -9,7 +9,8 @@ from lrviz.core.arrays import Floats, Ints
 from lrviz.core.chance import epoch_order
 from lrviz.core.moves import Memory, Slope
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers import OPTIMIZERS, descend
+from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.core.optimizers.gd import descend
 from lrviz.training.settings import Settings
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.moves import Slope
-from lrviz.core.newton import newton
 from lrviz.core.objective import BLOCK_SCORES, Objective
+from lrviz.core.optimizers.newton import newton
 from lrviz.core.progress import Progress, unwatched, watched
 from lrviz.training.frame import Frame
 from lrviz.training.stage import Stage

@@ -1,6 +1,6 @@
 """The one sentence at the bottom of the window: the most pressing thing to know or do."""
 
-from lrviz.scenes.plane_panel import is_divided
+from lrviz.scenes.panels.data import is_divided
 from lrviz.scenes.text import shortened
 from lrviz.training.comparison import has_twins
 from lrviz.training.diagnoses import PAUSE

@@ -7,14 +7,16 @@ from scipy.special import expit
 from sklearn import metrics
 
 from lrviz.core.metrics import roc
-from lrviz.scenes.metrics import coefficient_errors, coefficients_scene, metrics_scene
+from lrviz.scenes.look import Look
+from lrviz.scenes.panels.coefficients import coefficient_errors, coefficients_scene
+from lrviz.scenes.panels.metrics import metrics_scene
 from lrviz.scenes.text import as_string
 from lrviz.scenes.theme import LIGHT
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 
 def texts(make, frame, slot=1):
-    items = make(frame, slot, 480, 280, LIGHT).items
+    items = make(frame, Look(slot=slot), 480, 280, LIGHT).items
     return {key: as_string(item.lines[0]) for key, item in items.items() if hasattr(item, "lines")}
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from lrviz.scenes.panels.sigmoid import sigmoid_scene
 from lrviz.scenes.readings import reading_scene
-from lrviz.scenes.sigmoid import sigmoid_scene
 from lrviz.scenes.text import as_string
 from lrviz.scenes.theme import LIGHT
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame

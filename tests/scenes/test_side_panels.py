@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from lrviz.scenes.classes import classes_scene
-from lrviz.scenes.loss import LossOptions, loss_scene, step_at
-from lrviz.scenes.sigmoid import sigmoid_scene
+from lrviz.scenes.look import LossOptions
+from lrviz.scenes.panels.classes import classes_scene
+from lrviz.scenes.panels.loss import loss_scene, step_at
+from lrviz.scenes.panels.sigmoid import sigmoid_scene
 from lrviz.scenes.text import as_string
 from lrviz.scenes.theme import LIGHT
 from lrviz.scenes.viewport import Viewport

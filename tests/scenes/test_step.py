@@ -1,6 +1,7 @@
 import pytest
 
-from lrviz.scenes.step import step_scene
+from lrviz.scenes.look import Look
+from lrviz.scenes.panels.step import step_scene
 from lrviz.scenes.text import as_string
 from lrviz.scenes.theme import LIGHT
 from lrviz.training.working import shares, work_through
@@ -10,7 +11,7 @@ START = {"steps": 0, "init": (3.0, -2.0, 0.25), "learning_rate": 0.1}
 
 
 def texts(frame, selected=None, slot=0):
-    items = step_scene(frame, slot, selected, 480, 280, LIGHT).items
+    items = step_scene(frame, Look(slot=slot, selected=selected), 480, 280, LIGHT).items
     return {key: as_string(item.lines[0]) for key, item in items.items() if hasattr(item, "lines")}
 
 

@@ -6,7 +6,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from sklearn.metrics import accuracy_score, log_loss, roc_auc_score
 
 from lrviz.core.dataset import Dataset
-from lrviz.scenes.loss import LossOptions, loss_scene
+from lrviz.scenes.look import LossOptions
+from lrviz.scenes.panels.loss import loss_scene
 from lrviz.scenes.primitives import Markers, Scene
 from lrviz.scenes.text import as_string
 from lrviz.scenes.theme import LIGHT

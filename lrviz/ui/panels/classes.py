@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize
 
-from lrviz.scenes.classes import classes_scene, preferred_height
+from lrviz.scenes.panels.classes import classes_scene, preferred_height
 from lrviz.scenes.primitives import Scene
 from lrviz.ui.panels.panel import Panel
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QCursor, QPixmap
 
 from lrviz.core.arrays import Floats
 from lrviz.core.dataset import Dataset
+from lrviz.scenes.panels.data import is_divided, plane_scene, plane_view
 from lrviz.scenes.plane import Camera, points_within
-from lrviz.scenes.plane_panel import is_divided, plane_scene, plane_view
 from lrviz.scenes.primitives import KeyEntry, Scene, Stroke
 from lrviz.scenes.text import plain, shortened
 from lrviz.scenes.viewport import Viewport

@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.landscape import Chord, landscape_scene, parameter_names, valid_pair
+from lrviz.scenes.look import Chord
+from lrviz.scenes.panels.landscape import landscape_scene, parameter_names, valid_pair
 from lrviz.scenes.primitives import Scene, spot
 from lrviz.training.frame import Frame
 from lrviz.training.terrain import COARSE, FINE, Pair, Terrain, moved_to, survey

@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.comparison import compared_losses
-from lrviz.scenes.loss import LossOptions, loss_scene, step_at
+from lrviz.scenes.look import LossOptions
+from lrviz.scenes.panels.loss import loss_scene, step_at
 from lrviz.scenes.primitives import Scene
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.driver import Driver
@@ -58,10 +58,7 @@ class LossPanel(Panel):
         super().draw()
 
     def scene(self, width: float, height: float) -> Scene:
-        frame = self.workspace.frame
-        if frame and frame.fit and frame.rivals:
-            return compared_losses(frame, self.options, width, height, self.theme)
-        return loss_scene(frame, self.options, width, height, self.theme)
+        return loss_scene(self.workspace.frame, self.options, width, height, self.theme)
 
     def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self._is_seeking = button == Qt.MouseButton.LeftButton

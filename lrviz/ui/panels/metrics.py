@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from lrviz.scenes.metrics import coefficients_scene, metrics_scene
+from lrviz.scenes.panels.coefficients import coefficients_scene
+from lrviz.scenes.panels.metrics import metrics_scene
 from lrviz.scenes.primitives import Scene
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import TallPanel
@@ -21,4 +22,4 @@ class MetricsPanel(TallPanel):
     def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
         make = coefficients_scene if self.switch.isChecked() else metrics_scene
         workspace = self.workspace
-        return partial(make, workspace.frame, workspace.chosen_slot, width, height, self.theme)
+        return partial(make, workspace.frame, workspace.look, width, height, self.theme)

@@ -1,6 +1,6 @@
 """A panel that only shows its scene."""
 
-from lrviz.scenes.panels import PanelKind
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.primitives import Scene
 from lrviz.scenes.sheet import waiting_scene
 from lrviz.ui.driver import Driver

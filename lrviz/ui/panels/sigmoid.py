@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from lrviz.core.arrays import Floats
+from lrviz.scenes.panels.sigmoid import LEAST_REACH, sigmoid_scene
 from lrviz.scenes.primitives import Markers, Scene
 from lrviz.scenes.readings import VIEWS, reading_scene
-from lrviz.scenes.sigmoid import LEAST_REACH, sigmoid_scene
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import Panel

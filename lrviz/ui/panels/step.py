@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
+from lrviz.scenes.panels.step import step_scene
 from lrviz.scenes.primitives import Scene
-from lrviz.scenes.step import step_scene
 from lrviz.scenes.text import Text, formula, number, plain, shortened
 from lrviz.training.frame import Frame
 from lrviz.training.working import errors, shares, step_points
@@ -153,5 +153,4 @@ class StepPanel(TallPanel):
 
     def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
         workspace = self.workspace
-        chosen = workspace.chosen_slot, workspace.look.selected
-        return partial(step_scene, workspace.frame, *chosen, width, height, self.theme)
+        return partial(step_scene, workspace.frame, workspace.look, width, height, self.theme)

@@ -8,9 +8,11 @@ from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
 from lrviz.core.losses import MSE
 from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.scenes.look import Look
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.primitives import Scene
 from lrviz.scenes.sheet import Sheet, waiting_scene
-from lrviz.scenes.text import Text, formula, formula_number, number, plain, shortened
+from lrviz.scenes.text import Y_HAT, Text, formula, formula_number, number, plain, shortened
 from lrviz.scenes.theme import Theme
 from lrviz.training.frame import Frame
 from lrviz.training.settings import CENTRE, Settings
@@ -23,7 +25,6 @@ from lrviz.training.working import (
 )
 
 ROWS = 11.4
-Y_HAT = "𝑦\u0302"
 LARGEST_EXPONENT = 700
 # By the label, and by whether ŷ is on its side of a half.
 CASES = {
@@ -139,14 +140,12 @@ def _write_update(sheet: Sheet, working: Working) -> None:
         sheet.write_row(f"update {row}", [formula(name), *cells], 8.6 + 0.9 * row, 0.08)
 
 
-def step_scene(
-    frame: Frame | None, slot: int, selected: int | None, width: float, height: float, theme: Theme
-) -> Scene:
+def step_scene(frame: Frame | None, look: Look, width: float, height: float, theme: Theme) -> Scene:
     """For the selected point, or else the next step's point with the largest error."""
     if frame is None or frame.fit is None:
         return waiting_scene("The steps", width, height, theme)
-    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(slot)
-    used, point, role = step_points(frame, fit), frame.point_of(selected), "Selected"
+    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(look.slot)
+    used, point, role = step_points(frame, fit), frame.point_of(look.selected), "Selected"
     if point is None:
         point = largest_error(frame, fit, index)
         role = "Next point" if len(used) == 1 else "Largest error"
@@ -176,3 +175,6 @@ def step_scene(
     sheet.write("rule", _rule(frame.settings, len(used)), 6.75)
     _write_update(sheet, working)
     return sheet.scene()
+
+
+PANEL = PanelKind("The next step", step_scene)

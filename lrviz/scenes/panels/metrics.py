@@ -1,27 +1,22 @@
-"""The metrics panel: confusion matrix and ROC curve, or the coefficients."""
-
-import math
+"""The metrics panel: the confusion matrix and the ROC curve."""
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.core.families import BINARY, SOFTMAX
-from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.metrics import confusion, precision_and_recall, roc, standard_errors
-from lrviz.scenes.primitives import Circles, Lines, Markers, Path, Scene, Stroke
+from lrviz.core.families import BINARY
+from lrviz.core.metrics import confusion, precision_and_recall, roc
+from lrviz.scenes.look import Look
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.primitives import Circles, Lines, Markers, Path, Scene, Stroke, rectangle
 from lrviz.scenes.sheet import Sheet, waiting_scene
-from lrviz.scenes.text import formula, number, plain, shortened, term_symbol, weight_decimals
+from lrviz.scenes.text import number, plain
 from lrviz.scenes.theme import Theme
-from lrviz.training.diagnoses import SETTLED
-from lrviz.training.fit import Fit
 from lrviz.training.frame import Frame
 
 ROWS = 11
 MATRIX_ROWS = 7
 ROC_VERTICES = 200
 OUTCOMES = ("TN", "FP"), ("FN", "TP")
-# Each side of the page then has room for this many.
-COEFFICIENTS_A_COLUMN = 14
 
 
 def _percent(share: float | None) -> str:
@@ -57,7 +52,7 @@ def _roc_plot(sheet: Sheet, points: Floats, here: Floats) -> None:
     def placed(shares: Floats) -> Floats:
         return origin + shares * (side, -side)
 
-    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], dtype=float)
+    square = rectangle(0, 0, 1, 1)
     kept = np.linspace(0, len(points) - 1, min(len(points), ROC_VERTICES)).astype(int)
     sheet.items |= {
         "frame": Path(placed(square), Stroke(theme.muted, theme.hairline)),
@@ -74,12 +69,12 @@ def _roc_plot(sheet: Sheet, points: Floats, here: Floats) -> None:
 
 
 def metrics_scene(
-    frame: Frame | None, slot: int, width: float, height: float, theme: Theme
+    frame: Frame | None, look: Look, width: float, height: float, theme: Theme
 ) -> Scene:
     """Of the held-out points if there are any."""
     if frame is None or frame.fit is None:
         return waiting_scene("Metrics", width, height, theme)
-    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(slot)
+    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(look.slot)
     is_held = bool(frame.stage.held_out.any())
     judged = frame.stage.held_out == is_held
     labels, predicted = dataset.labels[judged], fit.whole.predicted[judged]
@@ -113,65 +108,4 @@ def metrics_scene(
     return sheet.scene()
 
 
-def coefficient_errors(frame: Frame, fit: Fit) -> Floats | str:
-    """In the user's units, or the reason that there are none."""
-    settings, objective = frame.settings, frame.stage.objective
-    if fit.model.family is not BINARY:
-        return "the binary model"
-    if settings.is_penalised or settings.loss != CROSS_ENTROPY:
-        return "cross-entropy with no penalty"
-    if frame.as_of or objective.steepness(frame.state.parameters, fit.gradient) > SETTLED:
-        return "the exact fit: try Newton"
-    if frame.stage.separation:
-        return "a finite optimum"
-    free = slice(None if settings.bias else -1)
-    hessian = objective.hessian(frame.state.parameters)[free, free]
-    found = standard_errors(hessian, frame.stage.size, frame.scaler.user_conversion[free])
-    return "features that are not collinear" if found is None else found
-
-
-def _odds_ratio(weight: float) -> str:
-    return number(math.exp(weight), 99 if weight < -7 else 4) if abs(weight) < 700 else "extreme"
-
-
-def coefficients_scene(
-    frame: Frame | None, slot: int, width: float, height: float, theme: Theme
-) -> Scene:
-    if frame is None or frame.fit is None:
-        return waiting_scene("Coefficients", width, height, theme)
-    model, index = frame.fit.model, frame.class_index(slot)
-    weights, note = model.user_parameters[frame.row_of(index)], "against the rest"
-    if model.family is SOFTMAX:
-        # Only differences between rows mean anything.
-        other = int(index == 0)
-        weights = weights - model.user_parameters[other]
-        note = f"against {shortened(model.classes[other], 16)}"
-    errors, decimals = coefficient_errors(frame, frame.fit), weight_decimals(model.scaler)
-    names = [*(formula(term_symbol(term)) for term in model.scaler.terms), formula("𝑏")]
-    sheet = Sheet(max(8, min(len(names), COEFFICIENTS_A_COLUMN) + 3), width, height, theme)
-    title = f"For {shortened(model.classes[index], 16)} {note * (model.family is not BINARY)}"
-    sheet.write("about", plain(f"{title.strip()}, in your units"), 0, colour=theme.muted)
-
-    if len(names) > COEFFICIENTS_A_COLUMN:
-        for place, (name, weight) in enumerate(zip(names, weights, strict=True)):
-            side, row = divmod(place, COEFFICIENTS_A_COLUMN)
-            span = 0.53 * side, 0.53 * side + 0.47
-            sheet.write(f"term {place} 0", name, row + 1.5, span)
-            sheet.write(
-                f"term {place} 1", plain(number(weight, decimals[place])), row + 1.5, span, 1
-            )
-        return sheet.scene()
-    heads = [(), *map(plain, ("weight", "odds ratio", "std. error"))]
-    sheet.write_row("head", heads, 1, 0.14, theme.muted)
-    sheet.rule(2)
-    for place, (name, weight) in enumerate(zip(names, weights.tolist(), strict=True)):
-        # One term of a polynomial cannot change alone.
-        ratio = _odds_ratio(weight) if model.scaler.degree == 1 and place < len(names) - 1 else "–"
-        error = "–" if isinstance(errors, str) else number(errors[place], decimals[place])
-        cells = map(plain, (number(weight, decimals[place]), ratio, error))
-        sheet.write_row(f"term {place}", [name, *cells], place + 2, 0.14)
-    if isinstance(errors, str):
-        sheet.write(
-            "why", plain(f"Standard errors need {errors}."), len(names) + 2, colour=theme.muted
-        )
-    return sheet.scene()
+PANEL = PanelKind("Metrics", metrics_scene)

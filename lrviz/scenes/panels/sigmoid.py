@@ -9,6 +9,8 @@ from lrviz.core.families import BINARY, OVR
 from lrviz.core.links import logit, sigmoid
 from lrviz.core.model import LinearModel
 from lrviz.scenes.axes import PROBABILITY_TICKS, x_axis
+from lrviz.scenes.look import Look
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.primitives import (
     Axis,
     Circles,
@@ -23,6 +25,7 @@ from lrviz.scenes.primitives import (
     level_lines,
     upright_line,
 )
+from lrviz.scenes.readings import MOST_MARKERS, reading_scene
 from lrviz.scenes.text import FIGURE_SPACE, Text, formula, number, plain
 from lrviz.scenes.theme import Theme
 from lrviz.scenes.ticks import FINE, round_up
@@ -30,7 +33,6 @@ from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Frame
 
 LEAST_REACH = 6.0
-MOST_MARKERS = 1000
 BINS = 60
 BAR_HEIGHT = 0.42
 HEADLINES = {
@@ -186,3 +188,11 @@ def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
             background=theme.card,
         ),
     }
+
+
+def _as_looked_at(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    usual = sigmoid_scene(frame, look.slot, width, height, theme, selected=look.selected)
+    return reading_scene(look.reading, usual, frame, look.slot, look.selected, theme)
+
+
+PANEL = PanelKind("Sigmoid", _as_looked_at)

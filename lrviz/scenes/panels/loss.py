@@ -1,13 +1,15 @@
 """The loss panel: the curve so far, the cursor and the edits."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.scenes.axes import x_axis, y_axis
+from lrviz.scenes.look import Look, LossOptions
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.primitives import (
     Axis,
     Circles,
@@ -34,12 +36,8 @@ SHORTEST_RUN, SHORTEST_EXACT_RUN = 50, 10
 LEAD_IN = 0.02
 # Where the logarithmic axis stops, since a loss can round to 0.
 SMALLEST_LOSS = 1e-20
-
-
-@dataclass(frozen=True)
-class LossOptions:
-    by_epoch: bool = False
-    logarithmic: bool = False
+# In multiples of the text size, and on the wide side.
+LETTER_WIDTH = 0.6
 
 
 def _clock(frame: Frame) -> tuple[Floats, Floats]:
@@ -64,6 +62,8 @@ def loss_scene(
         view = Viewport(0, SHORTEST_RUN, 0, 1, width, height)
         return Scene(view, {}, _axes(view, LossOptions(options.by_epoch), theme))
 
+    if frame.rivals:
+        return _compared_losses(frame, options, width, height, theme)
     curve, loss = frame.curve, frame.fit.loss
     steps, epochs = _clock(frame)
     clock = epochs if options.by_epoch else steps
@@ -80,16 +80,16 @@ def loss_scene(
         # A new penalty on large weights makes a spike that would flatten everything else.
         ends = loss, curve.losses[0], curve.losses[-1], frame.fit.held_out_loss or 0
         losses = losses.clip(max=3 * max(ends))
-    view = Viewport(-LEAD_IN * right, right, *loss_range(losses, options), width, height)
+    view = Viewport(-LEAD_IN * right, right, *_loss_range(losses, options), width, height)
 
-    height_of = partial(loss_heights, view=view, options=options)
+    height_of = partial(_loss_heights, view=view, options=options)
     axes = _axes(view, options, theme)
     grid = [value for value, _ in axes[1].ticks]
     items: Items = {"grid": level_lines(view, grid, Stroke(theme.border, theme.hairline))}
     starts = np.flatnonzero(np.diff(np.floor(x / right * BUCKETS), prepend=-1))
     items |= _batch_losses(frame, clock, starts, height_of(curve.low), height_of(curve.high), theme)
     if len(frame.edit_steps):
-        items["edits"] = edit_marks(np.interp(frame.edit_steps, steps, clock), view, theme)
+        items["edits"] = _edit_marks(np.interp(frame.edit_steps, steps, clock), view, theme)
 
     # A loss from an earlier step would put a false rise at the end of the curve.
     latest = curve.losses[max(int(np.searchsorted(curve.steps, frame.step, "right")) - 1, 0)]
@@ -136,7 +136,7 @@ def _mark_to_beat(mark: float, level: float, view: Viewport, theme: Theme) -> It
     }
 
 
-def loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
+def _loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
     highest = max(float(losses.max()), SMALLEST_LOSS)
     if not options.logarithmic:
         return 0.0, round_up(highest * 1.03, FINE)
@@ -149,16 +149,16 @@ def _axes(view: Viewport, options: LossOptions, theme: Theme) -> tuple[Axis, Axi
         across = x_axis(plain("epoch"), view, theme)
     else:
         across = x_axis(plain("step"), view, theme, least=1)
-    return across, loss_axis(view, options, theme)
+    return across, _loss_axis(view, options, theme)
 
 
-def loss_axis(view: Viewport, options: LossOptions, theme: Theme) -> Axis:
+def _loss_axis(view: Viewport, options: LossOptions, theme: Theme) -> Axis:
     if options.logarithmic:
         return Axis((), decade_ticks(int(view.bottom), int(view.top), view.height, theme.px(24)))
     return y_axis((), view, theme, gap=26)
 
 
-def loss_heights(losses: Floats, view: Viewport, options: LossOptions) -> Floats:
+def _loss_heights(losses: Floats, view: Viewport, options: LossOptions) -> Floats:
     heights = np.log10(np.maximum(losses, SMALLEST_LOSS)) if options.logarithmic else losses
     return np.clip(heights, view.bottom - view.span[1], view.top + view.span[1])
 
@@ -196,8 +196,64 @@ def _batch_losses(
     return {"batch loss": Polygon(np.concatenate([upper, lower[::-1]]), colour, opacity=0.7)}
 
 
-def edit_marks(places: Floats, view: Viewport, theme: Theme) -> Lines:
+def _edit_marks(places: Floats, view: Viewport, theme: Theme) -> Lines:
     pixels = np.unique(((places - view.left) / view.span[0] * view.width).round())
     ends = np.empty((len(pixels), 2, 2))
     ends[..., 0], ends[..., 1] = pixels[:, None], (view.height, view.height - theme.px(10))
     return Lines(view.from_pixels(ends), Stroke(theme.text, theme.px(2)))
+
+
+def _compared_losses(
+    frame: Frame, options: LossOptions, width: float, height: float, theme: Theme
+) -> Scene:
+    """Objectives and steps differ between runs, so all are shown as log loss by epoch."""
+    runs = [(place, run) for place, run in enumerate(frame.runs) if run.fit]
+    # The axis runs on past the curves, to leave room for their values and, if it can, their names.
+    letter = LETTER_WIDTH * theme.small_size / width
+    named = (max(map(len, frame.titles)) + 9) * letter
+    has_names = named <= 0.55
+    room = named if has_names else min(9 * letter, 0.5)
+    reach = max(frame.epoch, *(run.curve.epochs[-1] for _, run in runs))
+    right = round_up(max(reach / (1 - room), 1), FINE)
+    # A run that has blown up must not flatten the others.
+    losses = np.concatenate([run.curve.log_losses for _, run in runs])
+    ceiling = 3 * max(run.curve.log_losses[0] for _, run in runs)
+    view = Viewport(
+        -0.02 * right, right, *_loss_range(losses.clip(max=ceiling), options), width, height
+    )
+    upright = replace(_loss_axis(view, options, theme), title=plain("log loss"))
+    grid = level_lines(
+        view, [value for value, _ in upright.ticks], Stroke(theme.border, theme.hairline)
+    )
+    items: Items = {"grid": grid}
+    if len(frame.edit_steps):
+        edits = np.interp(frame.edit_steps, frame.curve.steps, frame.curve.epochs)
+        items["edits"] = _edit_marks(edits, view, theme)
+    if frame.step < frame.last_step:
+        items["cursor line"] = upright_line(
+            view, frame.epoch, Stroke(theme.muted, theme.hairline, True)
+        )
+    for place, run in runs:
+        curve, colour = run.curve, theme.runs[place]
+        kept = np.flatnonzero(np.diff(np.floor(curve.epochs / right * BUCKETS), prepend=-1))
+        line = np.column_stack([curve.epochs, _loss_heights(curve.log_losses, view, options)])
+        items[f"run {place}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
+    for place, run in runs:
+        now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
+        items[f"value {place}"] = Label(
+            (plain(f"{frame.titles[place]}:  " * has_names + now),),
+            (view.right, view.top),
+            theme.small_size,
+            theme.runs[place],
+            (1, 0),
+            (-theme.px(4), place * 1.1 * theme.small_size),
+        )
+    axes = x_axis(plain("epoch"), view, theme), upright
+    return Scene(view, items, axes, plain(f"all as log loss{frame.as_of}"))
+
+
+def _as_looked_at(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    return loss_scene(frame, look.loss, width, height, theme)
+
+
+PANEL = PanelKind("Loss", _as_looked_at)

@@ -8,6 +8,8 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
+from lrviz.scenes.look import Look
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.primitives import (
     Circles,
     Items,
@@ -19,6 +21,7 @@ from lrviz.scenes.primitives import (
     Scene,
     Stroke,
     Veil,
+    rectangle,
 )
 from lrviz.scenes.readout import point_text
 from lrviz.scenes.shading import grid_scores
@@ -29,6 +32,8 @@ from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Frame
 
 MAP_CELLS = 32
+# In pixels, where there is no data panel for the maps to follow.
+PLANE_SIZE = 500
 MAP_STRENGTH = 0.85
 # In multiples of the text size.
 DIGIT_WIDTH = 0.64
@@ -67,10 +72,6 @@ def classes_scene(
     return Scene(view, items)
 
 
-def _box(left: float, top: float, width: float, height: float) -> Floats:
-    return np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * (width, height) + (left, top)
-
-
 def _maps(
     model: LinearModel,
     slots: tuple[int, ...],
@@ -99,7 +100,9 @@ def _maps(
     for slot, (left, top), opacity in zip(slots, corners.tolist(), opacities, strict=True):
         far_corner = left + size[0], top + size[1]
         items[f"map {slot}"] = Veil(opacity, theme.classes[slot], (left, top), far_corner)
-        items[f"frame {slot}"] = Path(_box(left, top, *size), Stroke(theme.border, theme.hairline))
+        items[f"frame {slot}"] = Path(
+            rectangle(left, top, *size), Stroke(theme.border, theme.hairline)
+        )
     badge = min(theme.px(12), size.min() / 4)
     items["badges"] = Markers(corners + 0.85 * badge, np.array(slots), badge)
     items["spot"] = Circles(corners + share * size, badge / 2, Stroke(theme.text, theme.thin_line))
@@ -184,7 +187,7 @@ def _table(
             (f"track {slot}", 1.0, theme.well),
             (f"bar {slot}", probabilities[index], theme.classes[slot]),
         ):
-            bar = _box(*corner, share * columns.bar_width, bar_height * row_height)
+            bar = rectangle(*corner, share * columns.bar_width, bar_height * row_height)
             items[key] = Polygon(bar, colour)
         write(f"p {slot}", plain(number(probabilities[index])), row, width)
     if model.family is BINARY:
@@ -201,3 +204,11 @@ def _table(
     write("sum label", plain(note), last, width - size * VALUE_EMS, theme.muted)
     write("sum", plain(number(probabilities.sum())), last, width)
     return items
+
+
+def _as_looked_at(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    plane = look.camera_for(frame.dataset).viewport(frame.dataset, PLANE_SIZE, PLANE_SIZE)
+    return classes_scene(frame, plane, frame.features_of(look.selected), width, height, theme)
+
+
+PANEL = PanelKind("Classes", _as_looked_at)

@@ -5,6 +5,8 @@ from contourpy import contour_generator
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.axes import x_axis, y_axis
+from lrviz.scenes.look import Chord, Look
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.primitives import (
     Circles,
     Items,
@@ -15,19 +17,20 @@ from lrviz.scenes.primitives import (
     Scene,
     Stroke,
     Wash,
+    rectangle,
     spot,
+    with_on_top,
 )
 from lrviz.scenes.sheet import waiting_scene
 from lrviz.scenes.text import plain
 from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.viewport import Viewport
 from lrviz.training.frame import Frame
-from lrviz.training.terrain import MOST_POINTS, Pair, Terrain, trail
+from lrviz.training.terrain import FINE, MOST_POINTS, Pair, Terrain, survey, trail
 
 LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
 # The gradient from which its arrow has its full length.
 STEEP = 0.25
-Chord = tuple[tuple[float, float], tuple[float, float]]
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -114,9 +117,8 @@ def _downhill(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> I
 def _inset_box(landmarks: Floats, view: Viewport, theme: Theme) -> Floats:
     """The outline of the largest corner box that hides fewest of the landmarks."""
     tall, over_note = min(0.5, 0.35 * view.width / view.height), theme.px(26) / view.height
-    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
     boxes = [
-        view.from_unit(square * (wide, high) + (left, foot))
+        view.from_unit(rectangle(left, foot, wide, high))
         for wide, high in ((0.4, tall), (0.4, min(tall, 0.36)), (0.28, min(tall, 0.36)))
         for foot in (0.97 - high, over_note)
         for left in (0.02, 0.98 - wide)
@@ -219,7 +221,15 @@ def landscape_scene(
     items |= _downhill(path[-1], frame.fit.gradient.ravel()[list(terrain.pair)], view, theme)
     items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)
 
-    on_top = "optimum label", "inset", "profile"
-    items |= {key: items.pop(key) for key in list(items) if key.startswith(on_top)}
+    items = with_on_top(items, "optimum label|inset|profile")
     across, upright = (plain(names.get(index, "")) for index in terrain.pair)
     return Scene(view, items, (x_axis(across, view, theme), y_axis(upright, view, theme, gap=30)))
+
+
+def _as_looked_at(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    pair = valid_pair(frame, look.pair) if frame.fit else None
+    terrain = survey(frame, pair, FINE, look.landscape) if pair else None
+    return landscape_scene(frame, terrain, look.chord, width, height, theme)
+
+
+PANEL = PanelKind("Loss landscape", _as_looked_at)

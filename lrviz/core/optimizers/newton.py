@@ -3,7 +3,7 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.moves import Memory, Move, Slope
+from lrviz.core.moves import Memory, Move, Optimizer, Slope
 
 HALVINGS = 30
 # The share of the decrease that the gradient promises which a step must deliver.
@@ -44,3 +44,6 @@ def newton(slope: Slope, _memory: Memory | None, _learning_rate: float) -> Move:
         if halved_value < best_value * (1 - NOISE):
             return Move(parameters / 2)
     return Move(best)
+
+
+OPTIMIZER = Optimizer("Newton", newton, "𝐰 ← 𝐰 − 𝐻^{−1}𝐠", is_exact=True)

@@ -12,6 +12,7 @@ from lrviz.core.metrics import least_squares
 from lrviz.scenes.comparison import overlaid, side_by_side
 from lrviz.scenes.data import data_scene
 from lrviz.scenes.look import Look
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.primitives import KeyEntry, Lines, Scene, Stroke, level_lines
 from lrviz.scenes.readings import LINE_HEIGHTS
 from lrviz.scenes.text import plain
@@ -71,3 +72,11 @@ def plane_scene(
     marks = pointer, look.selected, look.sized_by_error, role
     scene = overlaid(data_scene(frame, dataset, view, theme, *marks), frame, theme)
     return _with_line(scene, dataset, theme) if _has_line(dataset, look) and len(dataset) else scene
+
+
+def _as_looked_at(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
+    view = plane_view(frame.dataset, look, width, height)
+    return plane_scene(frame, frame.dataset, look, view, theme)
+
+
+PANEL = PanelKind("Data", _as_looked_at)

@@ -1,0 +1,17 @@
+"""The optimizers. Each is the `OPTIMIZER` of the module here that has its name."""
+
+from importlib import import_module
+
+from lrviz.core.moves import Optimizer
+
+NAMES = (
+    "gd",
+    "sgd",
+    "minibatch",
+    "momentum",
+    "adam",
+    "newton",
+)
+OPTIMIZERS: dict[str, Optimizer] = {
+    name: import_module(f"{__name__}.{name}").OPTIMIZER for name in NAMES
+}

@@ -1,0 +1,5 @@
+"""Stochastic gradient descent: the same step, with the gradient of one point."""
+
+from lrviz.core.optimizers import gd
+
+OPTIMIZER = gd.OPTIMIZER._replace(title="SGD", takes="one")
