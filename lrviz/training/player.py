@@ -6,7 +6,7 @@ One thread owns the Player. Others send it commands and read the reports that it
 import math
 from abc import ABC, abstractmethod
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lrviz.core.dataset import Dataset
 from lrviz.training.experiment import Experiment
@@ -72,13 +72,9 @@ class Command(ABC):
     @abstractmethod
     def apply(self, player: Player) -> None: ...
 
-    def supersedes(self, earlier: "Command") -> bool:
-        """Whether the command just before this one may be skipped when both are waiting."""
-        return False
-
-    def merges_into(self, later: "Command", player: Player) -> bool:
-        """Whether this one may be skipped just now, with that one waiting behind it."""
-        return False
+    def merged_with(self, earlier: "Command") -> "Command | None":
+        """One command that does the work of the one before and then of this, if there is one."""
+        return None
 
 
 @dataclass(frozen=True)
@@ -120,8 +116,8 @@ class Seek(Command):
         player.pause()
         player.experiment.seek(self.step)
 
-    def supersedes(self, earlier: Command) -> bool:
-        return isinstance(earlier, Seek)
+    def merged_with(self, earlier: Command) -> Command | None:
+        return self if isinstance(earlier, Seek) else None
 
 
 @dataclass(frozen=True)
@@ -182,11 +178,9 @@ class Revise(Change):
         if player.experiment.lead.obstacle:
             player.pause()
 
-    def supersedes(self, earlier: Command) -> bool:
-        return isinstance(earlier, Revise) and earlier.keepsake is self.keepsake
-
-    def merges_into(self, later: Command, player: Player) -> bool:
-        return isinstance(later, Revise) and not player.experiment.lead.is_rewound
+    def merged_with(self, earlier: Command) -> Command | None:
+        # The last holds all the edits, but it is the first that drops any later steps.
+        return replace(self, keepsake=earlier.keepsake) if isinstance(earlier, Revise) else None
 
 
 @dataclass(frozen=True, eq=False)

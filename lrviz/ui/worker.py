@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 from lrviz.core.progress import breathe_by
 from lrviz.training.lookout import Lookout
-from lrviz.training.player import Command, Player, Report, Restart, Revise
+from lrviz.training.player import Command, Player, Report, Restart
 from lrviz.ui.examiner import Examiner
 
 # How long the worker keeps the interpreter before it looks for commands or a waiting paint.
@@ -38,7 +38,7 @@ class _Stopping(BaseException):
 
 @dataclass
 class _Errand:
-    """A command is let go once a later one makes it needless, since it may hold many points."""
+    """A command may hold many points, so it is let go once a later one takes over its work."""
 
     command: Command | None
 
@@ -46,7 +46,7 @@ class _Errand:
 class Worker:
     def __init__(self) -> None:
         self._commands: deque[_Errand] = deque()
-        self._latest, self._revisions = _Errand(None), 0
+        self._latest = _Errand(None)
         self._wake = threading.Event()
         self._screen_is_idle = threading.Event()
         self._screen_is_idle.set()
@@ -78,12 +78,11 @@ class Worker:
         self._examiner.stop()
 
     def send(self, command: Command) -> None:
-        earlier, self._latest = self._latest, _Errand(command)
+        earlier, waiting = self._latest, self._latest.command
+        merged = waiting and command.merged_with(waiting)
+        self._latest = _Errand(merged or command)
         self._commands.append(self._latest)
-        self._revisions = self._revisions + 1 if isinstance(command, Revise) else 0
-        # The first of several may have a future to keep for undo, and the last holds all the edits.
-        is_between = self._revisions > 2
-        if (waiting := earlier.command) and (is_between or command.supersedes(waiting)):
+        if merged:
             earlier.command = None
         self._wake.set()
 
@@ -161,8 +160,7 @@ class Worker:
             command, errand.command = errand.command, None
             self._commands_done += 1
             self._has_news = True
-            following = self._commands[0].command if self._commands else None
-            if command is None or (following and command.merges_into(following, self._player)):
+            if command is None:
                 continue
             if isinstance(command, Restart):
                 self._failure = None

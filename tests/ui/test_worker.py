@@ -29,7 +29,8 @@ def test_pausing_and_the_learning_rate_leave_the_speed_alone(monkeypatch, speed,
     assert [steps_in_a_second() for _ in range(20)] == 10 * [speed, 0]
 
 
-def test_edits_that_wait_are_let_go_but_the_first_keeps_the_future():
+@pytest.mark.parametrize("gestures", ["abcde", "aabbb"])
+def test_edits_that_wait_are_let_go_but_the_first_keeps_the_future(gestures):
     worker, settings = worker_module.Worker(), (Settings(),)
     for command in (
         player.Restart(six(), settings, player.Keepsake()),
@@ -37,10 +38,12 @@ def test_edits_that_wait_are_let_go_but_the_first_keeps_the_future():
         player.Seek(0),
     ):
         worker.send(command)
-    edits = [player.Revise(six(shift=n), settings, player.Keepsake()) for n in range(1, 6)]
+    keepsakes = {name: player.Keepsake() for name in gestures}
+    edits = [player.Revise(six(shift=n), settings, keepsakes[g]) for n, g in enumerate(gestures, 1)]
     for edit in edits:
         worker.send(edit)
-    assert [each.command for each in worker._commands if each.command][3:] == [edits[0], edits[-1]]
+    assert sum(isinstance(each.command, player.Revise) for each in worker._commands) == 1
     worker._obey()
     assert worker._player.experiment.lead.stage.dataset is edits[-1].dataset
-    assert edits[0].keepsake.experiment.lead.last_step == 1
+    assert keepsakes.pop("a").experiment.lead.last_step == 1
+    assert not any(each.experiment for each in keepsakes.values())
