@@ -1,6 +1,7 @@
 """Several runs at once: boundaries overlaid or side by side."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -8,10 +9,11 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, thinned
 from lrviz.core.dataset import Dataset
-from lrviz.scenes.data import data_scene, outline
+from lrviz.scenes.data import data_scene, outline, plane_axes
 from lrviz.scenes.look import Look
 from lrviz.scenes.plane import positions
 from lrviz.scenes.primitives import (
+    Axis,
     Circles,
     Items,
     KeyEntry,
@@ -25,6 +27,7 @@ from lrviz.scenes.primitives import (
     Stroke,
     Veil,
     Wash,
+    rectangle,
     spot,
     with_on_top,
 )
@@ -35,6 +38,8 @@ from lrviz.training.frame import Frame
 
 MOST_POINTS_BESIDE = 600
 LONGEST_CELL = 2
+# For an axis's title, and for that with the ticks under the plots.
+TITLE_ROOM, FOOT_ROOM = 25, 40
 
 
 def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
@@ -101,19 +106,63 @@ def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
     return None
 
 
+def _shared_axes(
+    view: Viewport, axes: tuple[Axis, Axis], corners: Floats, margin: int, theme: Theme
+) -> Iterator[Label]:
+    """Ticks beside the first column and under each column, and the two titles once."""
+    size, gap, (across, upright) = theme.small_size, theme.px(4), axes
+    (left, top), (right, foot) = corners[0], np.add(corners.max(axis=0), (view.width, view.height))
+    for x in np.unique(corners[:, 0]):
+        y = corners[corners[:, 0] == x, 1].max() + view.height
+        for value, text in across.ticks:
+            along = view.to_pixels(np.array([value, 0]))[0]
+            # A label at the very edge would run into the next plot's.
+            if min(along, view.width - along) > 0.3 * size * len(text):
+                yield Label((plain(text),), (x + along, y), size, theme.muted, (0.5, 0))
+    for y in np.unique(corners[:, 1]):
+        for value, text in upright.ticks:
+            at = left - gap, y + view.to_pixels(np.array([0, value]))[1]
+            room = margin - theme.px(TITLE_ROOM) - gap
+            yield Label((plain(text),), at, size, theme.muted, (1, 0.5), max_width=room)
+    at = (left + right) / 2, foot + theme.px(FOOT_ROOM)
+    yield Label((across.title,), at, size, theme.text, (0.5, 1), max_width=right - left)
+    at = left - margin, (top + foot) / 2
+    yield Label((upright.title,), at, size, theme.text, (0.5, 0), angle=-90, max_width=foot - top)
+
+
+@lru_cache(maxsize=1)
+def _framing(
+    view: Viewport,
+    axes: tuple[Axis, Axis],
+    corners: tuple[tuple[float, float], ...],
+    margin: int,
+    theme: Theme,
+) -> Items:
+    labels = _shared_axes(view, axes, np.array(corners), margin, theme)
+    edge = Stroke(theme.border, theme.hairline)
+    frames = (Path(rectangle(*corner, view.width, view.height), edge) for corner in corners)
+    items: list[Primitive] = [*labels, *frames]
+    return {f"axes {index}": item for index, item in enumerate(items)}
+
+
 def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
-    """The small plots have no axes, being all alike."""
     count, gap, heading = len(frame.runs), theme.px(10), theme.px(26)
+    camera = look.camera_for(frame.dataset)
+    _, upright = plane_axes(
+        frame, frame.dataset, camera.viewport(frame.dataset, width, height), theme
+    )
+    margin = theme.px(TITLE_ROOM + 9 + 9 * max((len(text) for _, text in upright.ticks), default=0))
+    room = np.array([width - margin - theme.px(4), height - theme.px(FOOT_ROOM)]) + gap
 
     def cell(columns: int) -> Floats:
-        room = width / columns - gap, height / math.ceil(count / columns) - heading - gap
-        return np.maximum(np.floor(room), 8)
+        share = room / (columns, math.ceil(count / columns)) - (gap, heading + gap)
+        return np.maximum(np.floor(share), 8)
 
     columns = max(range(1, count + 1), key=lambda each: cell(each).min())
     size, items = np.minimum(cell(columns), LONGEST_CELL * cell(columns).min()), Items()
     pitch = size + np.array([gap, heading + gap])
-    first = ((width, height) - pitch * (columns, math.ceil(count / columns)) + gap) // 2
-    view = look.camera_for(frame.dataset).viewport(frame.dataset, *size.tolist())
+    first = (room - pitch * (columns, math.ceil(count / columns))) // 2 + (margin, 0)
+    view = camera.viewport(frame.dataset, *size.tolist())
     few, corners, looks = _few(frame.dataset, view), [], b""
     for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         corner = first + pitch * divmod(place, columns)[::-1] + (0, heading)
@@ -134,6 +183,7 @@ def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: T
             (0, 1.1),
             max_width=size[0],
         )
+    items |= _framing(view, plane_axes(frame, few, view, theme), tuple(corners), margin, theme)
     items["points"] = _copies(few, looks, view, tuple(corners), theme.marker_size(len(few)))
     if len(few) == MOST_POINTS_BESIDE:  # So many would hide the lines.
         items = with_on_top(items, "boundary|edges")

@@ -58,6 +58,16 @@ CENTRED = "centred; weights in your units"
 STANDARDISED = "standardised; weights in your units"
 
 
+def plane_axes(
+    frame: Frame | None, dataset: Dataset, view: Viewport, theme: Theme
+) -> tuple[Axis, Axis]:
+    names = dataset.feature_names
+    across = x_axis(feature_title(0, names), view, theme)
+    if len(names) == 2:
+        return across, y_axis(feature_title(1, names), view, theme)
+    return across, Axis(plain("probability" if frame and frame.fit else "label"), PROBABILITY_TICKS)
+
+
 def data_scene(
     frame: Frame | None,
     dataset: Dataset,
@@ -76,13 +86,7 @@ def data_scene(
     points = Markers(
         positions(dataset), _looks(dataset, frame.settings if frame else None), size, still=True
     )
-    names = dataset.feature_names
-    axes = (
-        x_axis(feature_title(0, names), view, theme),
-        y_axis(feature_title(1, names), view, theme)
-        if len(names) == 2
-        else Axis(plain("probability" if frame and frame.fit else "label"), PROBABILITY_TICKS),
-    )
+    axes = plane_axes(frame, dataset, view, theme)
     selection: Items = {}
     stroke = Stroke(theme.accent, theme.main_line, dashed=True)
     index, found = dataset.points.find(np.array([-1 if selected is None else selected]))

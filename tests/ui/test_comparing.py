@@ -5,6 +5,8 @@ import pytest
 import lrviz
 from lrviz.cli.main import main
 from lrviz.exports import PANELS
+from lrviz.scenes.primitives import Label
+from lrviz.scenes.text import as_string
 from lrviz.training.comparison import MATCHES
 from lrviz.training.settings import Settings
 from tests.cases import SIX_X, SIX_Y, pixels_in, six
@@ -86,6 +88,20 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     assert json.loads((tmp_path / "sgd.json").read_text())["bias"] == [row[-1] for row in end[1]]
     main(["export", "race.lrviz", "-o", "metrics.svg", "--panel", "metrics"])
     assert ", Batch GD<" in (tmp_path / "metrics.svg").read_text(encoding="utf-8")
+
+
+def test_plots_side_by_side_have_ticks_where_their_points_lie(start):
+    user = start(six(scale=4))
+    user.choose("compare rates")
+    user.choose("beside")
+    items = user.items()
+    ticks = {
+        (as_string(item.lines[0]), item.anchor, round(item.at[item.anchor[0] == 1]))
+        for key, item in items.items()
+        if key.startswith("axes") and isinstance(item, Label)
+    }
+    for x, y in items["points"].positions[2::6]:  # The origin of each plot.
+        assert {("0", (0.5, 0), round(x)), ("0", (1, 0.5), round(y))} <= ticks
 
 
 def test_runs_that_train_alike_are_numbered_and_pointed_out(start):
