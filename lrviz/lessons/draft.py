@@ -59,6 +59,12 @@ class Draft:
         self._splice(self.index, self.index + 1)
         self.index = min(self.index, len(self.lesson.pages) - 1)
 
+    def take_view(self, view: Page) -> None:
+        """The page keeps its words. As it was, it can be put back."""
+        if self.page:
+            self._removed.append((self.index, self.page))
+            self.revise(panels=view.panels, commands=view.commands)
+
     def put_back(self) -> None:
         index, page = self._removed[-1]
         self.insert(page, index)

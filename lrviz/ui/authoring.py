@@ -87,20 +87,24 @@ class Author(QObject):
             return "data", views[-1]
         return "data", "loss" if self._driver.workspace.look.reading == Look.reading else "sigmoid"
 
-    def add_view(self) -> None:
+    def _capture(self, use: Callable[[Page], None]) -> None:
+        """Gives the draft the view on screen, and opens the editor on the result."""
         workspace = self._driver.workspace
         workspace.pause()
         experiment, look, panels = workspace.lend(), workspace.look.to_keep(), self._panels()
 
-        def add(page: Page) -> None:
-            self.draft.insert(page)
+        def show(page: Page) -> None:
+            use(page)
             self._open_editor()
 
         self._driver.start(
-            "Adding the page",
+            "Making the page",
             lambda progress: page_of_view(experiment.result(), look, panels, progress),
-            lambda page: self._with_draft(lambda: add(page)),
+            lambda page: self._with_draft(lambda: show(page)),
         )
+
+    def add_view(self) -> None:
+        self._capture(lambda page: self.draft.insert(page))
 
     def edit(self) -> None:
         self._with_draft(self._open_editor)
@@ -184,6 +188,10 @@ class Author(QObject):
                 lambda rehearsed: self._lecture.begin(rehearsed, index),
             )
 
+        def retake() -> None:
+            editor.accept()
+            self._capture(lambda page: self.draft.take_view(page))
+
         def begin_another() -> None:
             editor.accept()
             self._replace_draft(Draft())
@@ -191,6 +199,7 @@ class Author(QObject):
         editor = LessonEditor(self._window, self._driver, self.draft)
         editor.edited.connect(self._timer.start)
         editor.play.clicked.connect(play)
+        editor.retake.clicked.connect(retake)
         editor.new.clicked.connect(begin_another)
         editor.save.clicked.connect(lambda: self._save(lambda e: tell(str(e), True), tell))
         self._timer.start()

@@ -54,6 +54,19 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     assert student.window.author.draft.path == tmp_path / "week 1.lrlesson"
 
 
+def test_a_page_can_take_another_view_and_keep_its_words(start):
+    user = start()
+    close(user, add_page(user, "Mine", "Step [[step]]."))
+    user.press("Right", "Right", "Ctrl+Shift+L")
+    user.click(user.preview(LessonEditor).retake)
+    user.click(user.preview(LessonEditor).put_back)
+    close(user, user.preview(LessonEditor), "play")
+    card = user.window.lesson_card
+    assert (card.title.text(), card.accessibleDescription()) == ("Mine", "Step 0.")
+    user.press("PgDown")
+    assert (card.title.text(), card.accessibleDescription()) == ("Mine", "Step 2.")
+
+
 def test_a_faulty_caption_is_named_at_once_and_never_saved(start):
     user = start()
     editor = add_page(user, "One", r"$\frac{1}$ and [[nothing]]")

@@ -40,6 +40,8 @@ class LessonEditor(PreviewDialog):
         self.down = self._button("Move down", partial(draft.move, 1))
         self.remove = self._button("Remove", draft.remove)
         self.put_back = self._button("Put back", draft.put_back)
+        self.retake = Button("Use the window's view")
+        self.retake.setToolTip("Keep this page's words, and show what the window shows now")
         self.new, self.play, self.save = Button("New lesson"), Button("Play"), Button("Save…")
         self._pause = QTimer(self, interval=TYPING_PAUSE_MS, singleShot=True)
         self._pause.timeout.connect(self._preview)
@@ -50,7 +52,7 @@ class LessonEditor(PreviewDialog):
         right = column(titled(self.title), row(titled(self.pages), order), self.picture)
         right.setStretch(1, 1)
         right.setStretch(2, 2)
-        self.arrange(column(self.form), right, self.new, self.play, self.save)
+        self.arrange(column(self.form), right, self.retake, self.new, self.play, self.save)
         self.cancel.hide()  # Every change is kept as it is made.
         self.confirm.clicked.connect(self.accept)
         chain_focus(self)
@@ -88,10 +90,9 @@ class LessonEditor(PreviewDialog):
     def _list_pages(self) -> None:
         pages = self._draft.lesson.pages
         with QSignalBlocker(self.pages):
-            while self.pages.count() != len(pages):
-                self.pages.addItem("") if self.pages.count() < len(pages) else self.pages.takeItem(
-                    0
-                )
+            self.pages.addItems([""] * (len(pages) - self.pages.count()))
+            while self.pages.count() > len(pages):
+                self.pages.takeItem(0)
             for index, page in enumerate(pages):
                 self.pages.item(index).setText(f"{index + 1}.  {page.title or 'Untitled'}")
             self.pages.setCurrentRow(self._draft.index)
@@ -105,7 +106,7 @@ class LessonEditor(PreviewDialog):
         self.up.setEnabled(draft.index > 0)
         self.down.setEnabled(draft.index < count - 1)
         self.put_back.setEnabled(draft.can_put_back)
-        for button in (self.remove, self.new, self.play, self.save):
+        for button in (self.remove, self.retake, self.new, self.play, self.save):
             button.setEnabled(count > 0)
         self._preview()
 
