@@ -104,7 +104,7 @@ def opening_from(argv: Sequence[str]) -> Opening:
     if not is_table and request_from(arguments) != Request():
         parser.error("the data options need a table as FILE")
     if is_table:
-        opening = Opening.of_table(file.name, table_from(file, arguments), settings)
+        opening = Opening.of_table(file.name, table_from(file, arguments), settings, True)
     elif file:
         if settings != Settings() or arguments.init:
             parser.error("a document has its own training options")
@@ -119,11 +119,8 @@ def opening_from(argv: Sequence[str]) -> Opening:
 def _ask_about_table(arguments: argparse.Namespace) -> None:
     from lrviz.io.tables.reader import open_table  # Slow to load, and often not needed.
 
-    path, request, settings = (
-        Path(arguments.file),
-        request_from(arguments),
-        settings_from(arguments),
-    )
+    path, request = Path(arguments.file), request_from(arguments)
+    settings = settings_from(arguments)
     found = open_table(path, request)  # What is no table at all is refused with no window.
 
     def prepare(window: "MainWindow") -> None:

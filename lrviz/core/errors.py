@@ -1,5 +1,8 @@
 """The one exception for refusals, and the limits that cause some of them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 MAX_CLASSES = 10
 MAX_POINTS = 2_000_000
 MAX_STEPS = 10_000_000
@@ -15,3 +18,12 @@ UNFORESEEN = "Something went wrong inside lrviz, and that was left undone. You c
 
 class LrvizError(Exception):
     """A refusal, with a message written for the user."""
+
+
+@contextmanager
+def prefaced(preface: str) -> Iterator[None]:
+    """Puts these words before those of any refusal."""
+    try:
+        yield
+    except LrvizError as error:
+        raise LrvizError(f"{preface} {error}") from error

@@ -100,7 +100,7 @@ class Format:
             whole = json.loads(content, parse_float=lambda text: float(text))
         except (ValueError, RecursionError) as error:
             raise LrvizError(
-                f"{path} is damaged, or is not {self.noun}: it is not valid JSON ({error})."
+                f"{path} is damaged or cut short, or is not {self.noun}. Its JSON fails: {error}."
             ) from error
         return self.check(whole, path, read)
 

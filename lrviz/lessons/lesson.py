@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from lrviz.core.errors import LrvizError
+from lrviz.core.errors import LrvizError, prefaced
 from lrviz.io.files import PathLike, known_suffix, read_file, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, require
 from lrviz.scenes import panels as scenes
@@ -159,12 +159,8 @@ def parse_lesson(content: bytes, path: PathLike) -> Lesson:
         raise
 
 
-@contextmanager
-def named(path: PathLike) -> Iterator[None]:
-    try:
-        yield
-    except LrvizError as error:
-        raise LrvizError(f"{path} is faulty. {error}") from error
+def named(path: PathLike) -> AbstractContextManager[None]:
+    return prefaced(f"{path} is faulty.")
 
 
 def load_lesson(path: PathLike) -> Lesson:

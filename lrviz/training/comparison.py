@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lrviz.core.dataset import Dataset
-from lrviz.core.errors import LrvizError
+from lrviz.core.errors import prefaced
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.training.settings import CENTRE, Settings
@@ -69,10 +69,8 @@ def differences(lead: Settings, other: Settings) -> Rival:
 
 
 def rival_settings(lead: Settings, rival: Rival, dataset: Dataset) -> Settings:
-    try:
+    with prefaced("That does not suit a compared run."):
         settings = replace(lead, **rival)
-    except LrvizError as error:
-        raise LrvizError(f"That does not suit a compared run. {error}") from error
     if settings.model == "binary" and len(dataset.slots) != 2:
         settings = replace(settings, model="auto")
     if lead.init == "random" and settings.restarts(lead):

@@ -95,7 +95,7 @@ class Files:
         from lrviz.ui.dialogs.importing import ImportDialog
 
         def accept(table: "Imported") -> None:
-            load(Opening.of_table(name, table, self._driver.workspace.settings))
+            load(Opening.of_table(name, table, self._driver.workspace.settings, is_news=False))
             if path:
                 self._chooser.remember(path)
 

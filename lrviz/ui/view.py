@@ -35,6 +35,7 @@ class Box(QBoxLayout, Themed):
     ) -> None:
         super().__init__(direction)
         self._gap, self._margins = gap, margins
+        self.set_theme(self.theme)
         for part in parts:
             if part is None:
                 self.addStretch(1)
@@ -84,6 +85,7 @@ class View(QFrame, Themed):
     def __init__(self, driver: Driver) -> None:
         super().__init__()
         self.driver, self.workspace = driver, driver.workspace
+        self._source = self.workspace.shown.source
         self._drawn_from: tuple[object, ...] | None = None
 
     def inputs(self) -> tuple[object, ...]:
@@ -91,6 +93,13 @@ class View(QFrame, Themed):
 
     def draw(self) -> None:
         raise NotImplementedError
+
+    def begin_afresh(self) -> None:
+        """Other data has been opened, so forget what was kept from frame to frame."""
+
+    @property
+    def shows_replaced_data(self) -> bool:
+        return self._source is not self.workspace.shown.source
 
     def surroundings(self) -> tuple[object, ...]:
         return (self.theme,)
@@ -107,8 +116,13 @@ class View(QFrame, Themed):
         return self._state() != self._drawn_from
 
     def refresh(self) -> None:
+        if self.workspace.awaits_new_run:
+            return
         try:
-            if self.is_out_of_date and not self.workspace.awaits_new_run:
+            if self.shows_replaced_data:
+                self._source = self.workspace.shown.source
+                self.begin_afresh()
+            if self.is_out_of_date:
                 self._drawn_from = self._state()
                 self.draw()
         except Exception as error:  # One view's fault must not keep the others from drawing.

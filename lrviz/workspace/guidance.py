@@ -14,6 +14,7 @@ TOOL_HINTS = {
     "erase": "Click or drag over points to erase them.",
 }
 LESSON_HINT = "PageDown and PageUp turn the page. Change anything: Ctrl+R brings the page back."
+SIDE_BY_SIDE_HINT = "To edit the points, turn off Side by side under Compare."
 NAME_LENGTH = 30
 
 
@@ -31,7 +32,7 @@ def guidance(workspace: Workspace) -> Notice:
         name=shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
     )
     if is_divided(frame, workspace.look):
-        tool = "To edit the points, turn off Side by side under Compare."
+        tool = SIDE_BY_SIDE_HINT
     if not dataset.is_trainable:
         return Notice(
             f"Training needs points of two classes. {tool} Keys 1, 2, … choose the class."

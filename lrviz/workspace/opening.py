@@ -62,10 +62,11 @@ class Opening:
         return Opening(sample.load(), Source(sample.title, sample), settings, notice)
 
     @staticmethod
-    def of_table(name: str, table: "Imported", settings: Settings) -> "Opening":
+    def of_table(name: str, table: "Imported", settings: Settings, is_news: bool) -> "Opening":
+        """Its warnings stand out only if they are news."""
         sentences = [f"Opened {len(table.dataset):,} points.", table.columns]
         sentences += [warning.message for warning in table.warnings]
-        notice = Notice(" ".join(sentences), is_problem=bool(table.warnings))
+        notice = Notice(" ".join(sentences), is_problem=is_news and bool(table.warnings))
         return Opening(table.dataset, Source(name), settings, notice)
 
     @staticmethod

@@ -45,6 +45,8 @@ def test_opening_a_file_in_mid_run_leaves_nothing_behind(start, tmp_path):
 def test_columns_classes_and_the_positive_class_are_chosen(start, tmp_path):
     user = start()
     dialog = opened(user, tmp_path / "three.csv")
+    user.pick(dialog.columns["x2"], "h")
+    assert "One column is both features" in user.preview(ImportDialog).message.text()
     user.pick(dialog.columns["x2"], "None: one feature")
     user.pick(dialog.columns["x1"], "age")
     user.preview(ImportDialog)

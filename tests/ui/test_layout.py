@@ -17,8 +17,13 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
             assert button.width() >= button.sizeHint().width(), button.text()
             assert 0 <= box.left() < box.right() < window.width(), button.text()
     assert window.sidebar.widget().width() <= window.sidebar.viewport().width()
-    for name in window.board.tabs:
+    bar = window.top_bar.findChildren(QPushButton)
+    assert {each.text() for each in bar if not each.isVisible()} <= {"Compare"}  # It has a menu.
+    places = set()
+    for name, tabs in window.board.tabs.items():
         user.choose(f"tab {name}")
+        places.add(tuple(tab.mapTo(window, QPoint()).x() for tab in tabs.values()))
+        assert len(places) == 1
         shown = [panel for panel in window.panels.values() if panel.isVisible()]
         assert all(panel.plot.area.height() >= 50 for panel in shown)
         assert all(panel.body.minimumSize().width() <= panel.width() for panel in shown)

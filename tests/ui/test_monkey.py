@@ -1,5 +1,6 @@
 """For a long run: MONKEY_SEEDS=0:100 MONKEY_ACTIONS=1000 pytest tests/ui/test_monkey.py
 
+TEST_PLATFORM=xcb puts the window on the screen.
 A seed fixes the choices, but not how far training has come when each is made.
 """
 

@@ -5,14 +5,13 @@ classes can be chosen again and again.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from lrviz.core.dataset import DEFAULT_FEATURE_NAMES, Dataset
-from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.errors import MAX_CLASSES, LrvizError, prefaced
 from lrviz.core.labels import LEFT_OUT, MISSING, find_classes, group_labels
 from lrviz.core.progress import Progress, unwatched
 from lrviz.io.files import PathLike, read_file
@@ -128,18 +127,10 @@ def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | No
     )
 
 
-@contextmanager
-def _about(subject: object) -> Iterator[None]:
-    try:
-        yield
-    except LrvizError as error:
-        raise LrvizError(f"Cannot use {subject}. {error}") from error
-
-
 def open_table(origin: Path | str, request: Request) -> tuple[TableSource, Proposal]:
     """From a file, or from pasted text."""
     content = read_file(origin) if isinstance(origin, Path) else origin
-    with _about(origin if isinstance(origin, Path) else "the pasted text"):
+    with prefaced(f"Cannot use {origin if isinstance(origin, Path) else 'the pasted text'}."):
         source = TableSource(content)
         return source, propose(source, request)
 
@@ -149,7 +140,7 @@ def import_table(
 ) -> Imported:
     request = request or Request()
     _, proposal = open_table(Path(path), request)
-    with _about(path):
+    with prefaced(f"Cannot use {path}."):
         if request.classes is None:
             proposal.check_label()
         return import_cells(proposal, proposal.read(progress), request.classes)

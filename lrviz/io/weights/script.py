@@ -40,9 +40,11 @@ def predict(X):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 1 + len(FEATURES):
-        sys.exit(f"Give a number for each of {{FEATURES}}.")
-    print(predict(sys.argv[1:])[0], predict_proba(sys.argv[1:])[0])
+    try:
+        point = np.array(sys.argv[1:], dtype=float).reshape(len(FEATURES))
+    except ValueError:
+        sys.exit(f"Give a number, such as 2.5, for each of {{FEATURES}}.")
+    print(predict(point)[0], predict_proba(point)[0])
 '''
 _POLYNOMIAL = """\
 # The weights act on powers of (x - CENTRE) / SCALE, since raw powers would lose precision.

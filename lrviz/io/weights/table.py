@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lrviz.core.errors import LrvizError
+from lrviz.core.errors import LrvizError, prefaced
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import unwatched
@@ -64,8 +64,6 @@ def _description(content: bytes) -> dict[str, object]:
 
 
 def from_csv(content: bytes, path: PathLike) -> LinearModel:
-    try:
+    with prefaced(f"{path} is not a weights file."):
         description = _description(content)
-    except LrvizError as error:
-        raise LrvizError(f"{path} is not a weights file. {error}") from error
     return WEIGHTS.check(description, path, model_from)

@@ -24,7 +24,6 @@ from lrviz.ui.lecture import Lecture
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.view import Themed, View, column, row
-from lrviz.workspace.state import Source
 
 # Of the window's height: the most for a page, and the most that a shorter page is padded to.
 LARGEST_SHARE, SPARE_SHARE = 0.36, 0.23
@@ -53,8 +52,7 @@ class LessonCard(View):
         super().__init__(driver)
         self._lecture = lecture
         self._sized_for: tuple[object, ...] = ()
-        self._longest_page = 0.0
-        self._visit: Source | None = None
+        self._height = self._longest_page = 0.0
         self.setObjectName("card")
         self.title, self.place = LiveText(size=TITLE_SIZE), LiveText(plain(" "), align_right=True)
         self.words, self.buttons = _Words(), QWidget()
@@ -93,25 +91,28 @@ class LessonCard(View):
         room = max(self.words.width(), self.theme.px(200)), LARGEST_SHARE * self.window().height()
         return caption_scene(page.caption, values, *room, self.theme, TYPESETTER)
 
+    def begin_afresh(self) -> None:
+        self._height = self._longest_page
+
     def draw(self) -> None:
         rehearsed, showing = self._lecture.rehearsed, self._lecture.showing
         self.setVisible(showing is not None)
         if not (rehearsed and showing):
             return
-        page, height = showing.page, float(self.words.minimumHeight())
+        page = showing.page
         if self._sized_for != (rehearsed, self.surroundings()):
             self._sized_for = rehearsed, self.surroundings()
             heights = (
                 self._scene(each.page, each.values).view.height for each in rehearsed.showings
             )
-            height = self._longest_page = min(max(heights), SPARE_SHARE * self.window().height())
-        if self._visit is not self.workspace.shown.source:
-            # Longer numbers can add a line, which then stays until the page is turned.
-            self._visit, height = self.workspace.shown.source, self._longest_page
+            self._longest_page = min(max(heights), SPARE_SHARE * self.window().height())
+            self.begin_afresh()
         with suppress(LrvizError):  # A value may grow a power of ten where a formula has no room.
             self.words.scene = self._scene(page, self._values())
         if self.words.scene:
-            self.words.setFixedHeight(math.ceil(max(height, self.words.scene.view.height)))
+            # Longer numbers can add a line, which then stays until the page is turned.
+            self._height = max(self._height, self.words.scene.view.height)
+            self.words.setFixedHeight(math.ceil(self._height))
         self.words.update()
 
         count = f"{self._lecture.index + 1} / {len(rehearsed.showings)}"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
@@ -34,11 +34,10 @@ class Slider(QAbstractSlider, Themed):
 
     def show_position(self, value: int, maximum: int) -> None:
         if (value, maximum) != (self.value(), self.maximum()):
-            self.blockSignals(True)
-            self.setMaximum(maximum)
-            if not self.isSliderDown():
-                self.setValue(value)
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.setMaximum(maximum)
+                if not self.isSliderDown():
+                    self.setValue(value)
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)

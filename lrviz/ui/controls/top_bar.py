@@ -1,6 +1,6 @@
 """The bar across the top: data and lessons, the transport and its speed, and ways out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -36,7 +36,7 @@ class TopBar(View):
         self.source.setToolTip("Choose a sample, a blank plane or a file")
         self.source.setMenu(menus["Data"])
         self.play = Button("", "primary", "play").bound_to(actions["play"])
-        self.speed, self.speed_text = Slider("Speed", 116), LiveText(plain("5,000 steps/s"))
+        self.speed, self.speed_text = Slider("Speed", 100), LiveText(plain("5,000 steps/s"))
         self.speed.valueChanged.connect(
             lambda rung: driver.do(self.workspace.set_speed, SPEEDS[rung])
         )
@@ -59,8 +59,14 @@ class TopBar(View):
                 margins=(14, 6, 12, 9),
             )
         )
-        # In the order in which they give way to a narrow window. The menus have them all.
-        self._spare = compare, caption, export, self.speed, self.speed_text, reset, back, step
+        self._worded = {back: "Back", step: "Step"}
+        # In the order in which a narrow window needs them. The menus have all that is hidden.
+        self._economies: list[Callable[[bool], None]] = [
+            caption.setHidden,
+            compare.setHidden,
+            self._drop_words,
+            *(each.setHidden for each in (export, self.speed, self.speed_text, reset, back, step)),
+        ]
         self._fitted_to: tuple[object, ...] = ()
 
     def set_theme(self, theme: Theme) -> None:
@@ -70,27 +76,30 @@ class TopBar(View):
     def surroundings(self) -> tuple[object, ...]:
         return self.theme, self.window().width()
 
+    def _drop_words(self, is_bare: bool) -> None:
+        for button, word in self._worded.items():
+            button.setText("" if is_bare else word)
+
     def _fit(self) -> None:
         if self._fitted_to != self.surroundings():
             self._fitted_to = self.surroundings()
-            for each in self._spare:
-                each.show()
-            for each in self._spare:
-                each.setHidden(self.sizeHint().width() > self.window().width())
+            for economise in self._economies:
+                economise(False)
+            for economise in self._economies:
+                economise(self.sizeHint().width() > self.window().width())
 
     def inputs(self) -> tuple[object, ...]:
         return self.workspace.shown.source, self.workspace.playing, self.workspace.speed
 
     def draw(self) -> None:
         workspace, theme = self.workspace, self.theme
-        self.source.setFixedWidth(theme.px(SOURCE_WIDTH))
-        self.source.ensurePolished()
-        title = self.source.fontMetrics().elidedText(
-            workspace.shown.source.title, Qt.TextElideMode.ElideMiddle, theme.px(SOURCE_WIDTH - 48)
-        )
-        self.source.setText(literal(title))
         self.play.setText("Pause" if workspace.playing else "Train")
         self.play.set_symbol("pause" if workspace.playing else "play")
         self.speed.show_position(nearest_rung(SPEEDS, workspace.speed), len(SPEEDS) - 1)
         self.speed_text.show_text(plain(speed_text(workspace.speed)))
+        self.source.setFixedWidth(theme.px(SOURCE_WIDTH))
+        self.source.ensurePolished()
+        room, title = theme.px(SOURCE_WIDTH - 48), workspace.shown.source.title
+        shown = self.source.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room)
+        self.source.setText(literal(shown))
         self._fit()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
@@ -174,10 +174,9 @@ class ImportDialog(PreviewDialog):
         self._choose_classes()
 
     def _tick_all(self, state: Qt.CheckState) -> None:
-        self.classes.blockSignals(True)
-        for item in self._items():
-            item.setCheckState(state)
-        self.classes.blockSignals(False)
+        with QSignalBlocker(self.classes):
+            for item in self._items():
+                item.setCheckState(state)
         self._choose_classes()
 
     def _ticked(self) -> list[str]:
@@ -203,6 +202,8 @@ class ImportDialog(PreviewDialog):
         self._imported, dataset = imported, imported.dataset
         self._previewed = dataset.with_points(dataset.points[:: 1 + len(dataset) // MOST_PREVIEWED])
         sentences = [f"{len(dataset):,} points.", imported.columns]
+        if self.columns["x1"].currentData() == self.columns["x2"].currentData():
+            sentences.append("One column is both features, so the points lie on a line.")
         if len(self._previewed) < len(dataset):
             sentences.append(f"The preview shows {len(self._previewed):,} of them.")
         sentences += [warning.message for warning in imported.warnings]
@@ -221,12 +222,11 @@ class ImportDialog(PreviewDialog):
 
         self.plot.show_scene(scene)
         slots = {name: slot for slot, name in enumerate(dataset.classes) if len(dataset)}
-        self.classes.blockSignals(True)
-        for item in self._items():
-            slot = slots.get(item.data(NAME))
-            marker = marker_sprite(slot or 0, theme.px(13), theme, self.devicePixelRatioF())
-            item.setIcon(QIcon() if slot is None else QIcon(QPixmap.fromImage(marker)))
-        self.classes.blockSignals(False)
+        with QSignalBlocker(self.classes):
+            for item in self._items():
+                slot = slots.get(item.data(NAME))
+                marker = marker_sprite(slot or 0, theme.px(13), theme, self.devicePixelRatioF())
+                item.setIcon(QIcon() if slot is None else QIcon(QPixmap.fromImage(marker)))
 
     def _accept(self) -> None:
         self.chosen.emit(self._imported)

@@ -8,7 +8,7 @@ from lrviz.scenes.readings import VIEWS
 from lrviz.scenes.theme import THEMES
 from lrviz.ui.actions import Action, Menu
 from lrviz.ui.panels.landscape import LandscapePanel
-from lrviz.ui.panels.panel import TallPanel
+from lrviz.ui.panels.tall import TallPanel
 from lrviz.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

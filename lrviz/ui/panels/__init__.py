@@ -1,1 +1,1 @@
-"""The four live panels. They read the workspace and issue its commands."""
+"""The live panels. They read the workspace and issue its commands."""

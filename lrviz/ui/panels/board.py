@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.buttons import Button
-from lrviz.ui.panels.panel import Panel, TallPanel
+from lrviz.ui.panels.panel import Panel
+from lrviz.ui.panels.tall import TallPanel
 from lrviz.ui.view import Themed, chain_focus, column, row
 from lrviz.workspace.state import Notice
 
@@ -57,11 +58,16 @@ class Board(QWidget, Themed):
             tab.clicked.connect(partial(self.choose_tab, key))
             line.addWidget(tab, len(tab.text()) + 2)
         tabbed[name].headline.hide()
+        tabbed[name].heading.addWidget(tabbed[name].buttons)
         tabbed[name].replace_title(line, stretch=1)
         return tabs
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
+        # Each leaves the same room for its buttons, so that a tab stays where it was clicked.
+        buttons = [self.panels[name].buttons for name in self.tabs]
+        for each in buttons:
+            each.setFixedWidth(max(other.sizeHint().width() for other in buttons))
         self._arrange()
 
     @property

@@ -16,12 +16,14 @@ from lrviz.scenes.primitives import KeyEntry, Scene, Stroke
 from lrviz.scenes.text import plain, shortened
 from lrviz.scenes.viewport import Viewport
 from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.key import Key
 from lrviz.ui.driver import Driver
 from lrviz.ui.panels import gestures
 from lrviz.ui.panels.keyboard import Crosshair
-from lrviz.ui.panels.panel import Key, Panel
+from lrviz.ui.panels.panel import Panel
 from lrviz.ui.render.sprites import circle_sprite
 from lrviz.ui.view import row
+from lrviz.workspace.guidance import SIDE_BY_SIDE_HINT
 
 ZOOM_STEP = 1.25
 SNAP_RADIUS = 8
@@ -47,7 +49,6 @@ class DataPanel(Panel):
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self._source = self.workspace.shown.source
         self._hover: tuple[float, float] | None = None
         self._drag: gestures.Drag | None = None
         self._cursor_for: tuple[object, ...] = ()
@@ -77,11 +78,12 @@ class DataPanel(Panel):
         looks = workspace.look, workspace.marked, workspace.tool, self._hover, self.crosshair.spot
         return workspace.frame, workspace.dataset, looks
 
+    def begin_afresh(self) -> None:
+        super().begin_afresh()
+        self.crosshair.spot = self._hover = None
+        self._release()
+
     def draw(self) -> None:
-        if self.workspace.shown.source is not self._source:
-            self._source = self.workspace.shown.source
-            self.crosshair.spot = self._hover = None
-            self._release()
         # The equation needs the room more than the title does.
         is_narrow = self.width() < self.theme.px(NARROW)
         self.title_label.setText("Data" if is_narrow else self.title)
@@ -168,10 +170,10 @@ class DataPanel(Panel):
 
     def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self._release()
-        if self.workspace.shown.source is not self._source:
-            return  # The plane on screen belongs to data that has just been replaced.
+        if self.shows_replaced_data:
+            return
         if self._is_divided:
-            self.driver.say("To edit the points, turn off Side by side under Compare.")
+            self.driver.say(SIDE_BY_SIDE_HINT)
         elif button == Qt.MouseButton.LeftButton:
             self.workspace.history.begin_gesture()
             press = gestures.PRESSES[self.workspace.tool]
@@ -183,7 +185,7 @@ class DataPanel(Panel):
         self.crosshair.spot = None
         (x, y), view = pixel.tolist(), self.workspace.view
         self._hover = (x, y) if 0 <= x <= view.width and 0 <= y <= view.height else None
-        if self._drag and self.workspace.shown.source is self._source:
+        if self._drag and not self.shows_replaced_data:
             self._drag(pixel)
 
     def _release(self) -> None:

@@ -24,10 +24,13 @@ class Crosshair:
         self._workspace = workspace
         self.spot: tuple[float, float] | None = None
 
+    @property
+    def _strides(self) -> Floats:
+        """Round ones, so that the coordinates stay short."""
+        return np.array([round_up(span / STOPS) for span in self._workspace.view.span])
+
     def _stepped(self, start: Floats, across: int, up: int) -> Floats:
-        """In round strides, so that the coordinates stay short."""
-        view = self._workspace.view
-        strides = np.array([round_up(span / STOPS) for span in view.span])
+        view, strides = self._workspace.view, self._strides
         moved = start + strides * (across, up * (self._workspace.dataset.feature_count == 2))
         inside = (view.origin <= moved) & (moved <= view.origin + view.span)
         return np.array([float(f"{value:.12g}") for value in np.where(inside, moved, start)])
@@ -36,7 +39,7 @@ class Crosshair:
         view = self._workspace.view
         if self.spot and (abs(self.spot - view.origin - view.span / 2) <= view.span / 2).all():
             return np.array(self.spot)
-        strides = np.array([round_up(span / STOPS) for span in view.span])
+        strides = self._strides
         return self._stepped(np.round((view.origin + view.span / 2) / strides) * strides, 0, 0)
 
     def _rest_at(self, place: Floats, subject: str) -> None:
@@ -88,9 +91,7 @@ class Crosshair:
     def items(self, view: Viewport, theme: Theme) -> Items:
         if self.spot is None:
             return {}
-        arms = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])[:, None] * [
-            [theme.px(8)],
-            [theme.px(26)],
-        ]
+        ways = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+        arms = np.stack([theme.px(8) * ways, theme.px(26) * ways], axis=1)
         ends = view.from_pixels(view.to_pixels(np.array(self.spot)) + arms)
         return {"crosshair": Lines(ends, Stroke(theme.text, 0.7 * theme.main_line))}

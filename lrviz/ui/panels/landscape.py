@@ -20,7 +20,6 @@ from lrviz.ui.jobs import Job
 from lrviz.ui.panels.gestures import SLIP
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.view import row
-from lrviz.workspace.state import Source
 
 
 class LandscapePanel(Panel):
@@ -31,8 +30,7 @@ class LandscapePanel(Panel):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.terrain: Terrain | None = None
-        self._source: Source | None = None
-        self._slot = -1
+        self._slot = self.workspace.shown.source.look.slot
         self._job: Job | None = None
         self._press_at: Floats | None = None
         self._had_chord = False
@@ -41,7 +39,6 @@ class LandscapePanel(Panel):
         button = Button("Axes", "switch")
         button.setMenu(self.axes_menu)
         self.buttons.setLayout(row(button))
-        self.heading.addWidget(self.buttons)
         self.plot.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.plot.pressed.connect(self._press)
         self.plot.moved.connect(self._move)
@@ -59,11 +56,13 @@ class LandscapePanel(Panel):
         workspace = self.workspace
         return workspace.frame, workspace.chosen_slot, self.terrain, self._pair, self._chord
 
+    def begin_afresh(self) -> None:
+        super().begin_afresh()
+        self._slot, self.terrain = self.workspace.shown.source.look.slot, None
+        if self._job:
+            self._job.cancel()
+
     def draw(self) -> None:
-        if self._source is not (source := self.workspace.shown.source):
-            self._source, self._slot, self.terrain = source, source.look.slot, None
-            if self._job:
-                self._job.cancel()
         frame = self.workspace.frame
         if frame and frame.fit and not (self._job and self._job.is_active):
             self._follow_class(frame)
@@ -90,7 +89,7 @@ class LandscapePanel(Panel):
         def show(terrain: Terrain) -> None:
             self.terrain = terrain
             self.driver.redraw()
-            if self._source is self.workspace.shown.source and terrain.pair == self._pair:
+            if not self.shows_replaced_data and terrain.pair == self._pair:
                 self.workspace.adjust(landscape=terrain.extent)
 
         cells = FINE if is_settling else COARSE
@@ -108,20 +107,22 @@ class LandscapePanel(Panel):
         frame = self.workspace.frame
         return landscape_scene(frame, self.terrain, self._chord, width, height, self.theme)
 
+    @property
+    def _names(self) -> dict[int, str]:
+        return parameter_names(self.workspace.frame) if self.workspace.frame else {}
+
     def _list_parameters(self) -> None:
         self.axes_menu.clear()
-        names = parameter_names(self.workspace.frame) if self.workspace.frame else {}
         for axis, title in enumerate(("Across", "Up")):
             menu = self.axes_menu.addMenu(title)
-            for index, name in names.items():
+            for index, name in self._names.items():
                 entry = menu.addAction(literal(name))
                 entry.setCheckable(True)
                 entry.setChecked(index == self._pair[axis])
                 entry.triggered.connect(lambda _=False, a=axis, i=index: self._choose(a, i))
 
     def axis_choices(self, axis: int) -> dict[str, Callable[[], object]]:
-        names = parameter_names(self.workspace.frame) if self.workspace.frame else {}
-        return {name: partial(self._choose, axis, index) for index, name in names.items()}
+        return {name: partial(self._choose, axis, index) for index, name in self._names.items()}
 
     def toggle_chord(self) -> None:
         """For the keyboard: right across the landscape, through the present weights."""

@@ -7,7 +7,7 @@ from lrviz.scenes.panels.coefficients import coefficients_scene
 from lrviz.scenes.panels.metrics import metrics_scene
 from lrviz.scenes.primitives import Scene
 from lrviz.ui.driver import Driver
-from lrviz.ui.panels.panel import TallPanel
+from lrviz.ui.panels.tall import TallPanel
 
 
 class MetricsPanel(TallPanel):

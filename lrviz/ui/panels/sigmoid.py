@@ -21,7 +21,7 @@ class SigmoidPanel(Panel):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._is_dragging = False
-        self._reach, self._source = LEAST_REACH, self.workspace.shown.source
+        self._reach = LEAST_REACH
         self.reading = Button("", "tab", "down", trailing=True)
         self.reading.setAccessibleName("What the panel shows")
         self.reading.setProperty("title", True)
@@ -34,9 +34,11 @@ class SigmoidPanel(Panel):
         workspace = self.workspace
         return workspace.frame, workspace.chosen_slot, workspace.marked, workspace.look.reading
 
+    def begin_afresh(self) -> None:
+        super().begin_afresh()
+        self._reach = LEAST_REACH
+
     def draw(self) -> None:
-        if self._source is not (source := self.workspace.shown.source):
-            self._source, self._reach = source, LEAST_REACH
         for title in (self.reading, self.title_label):
             title.setText(VIEWS[self.workspace.look.reading])
         super().draw()

@@ -15,7 +15,7 @@ from lrviz.training.frame import Frame
 from lrviz.training.working import errors, shares, step_points
 from lrviz.ui.controls.labels import LiveText
 from lrviz.ui.driver import Driver
-from lrviz.ui.panels.panel import TallPanel
+from lrviz.ui.panels.tall import TallPanel
 from lrviz.ui.view import column
 
 Index = QModelIndex | QPersistentModelIndex
