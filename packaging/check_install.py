@@ -78,10 +78,9 @@ def check_window(command: list[object], work: Path, steps: int) -> None:
 
     def has_trained() -> bool:
         with suppress(OSError):
-            fresh = (
-                path for path in folder.glob("autosave/*.lrviz") if path.stat().st_mtime > start
-            )
-            return any(json.loads(path.read_bytes())["cursor"] == steps for path in fresh)
+            saves = folder.glob("autosave/*.lrautosave")
+            fresh = (path for path in saves if path.stat().st_mtime > start)
+            return any(f'"cursor": {steps},'.encode() in path.read_bytes() for path in fresh)
         return False
 
     with display() as screen:

@@ -9,12 +9,29 @@ import os
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from lrviz.io.documents.journal import Journal, load_journal
+from tests.histories import snapshot
 from tests.ui.monkey import Monkey
 
 SEEDS = range(*map(int, os.environ.get("MONKEY_SEEDS", "0:2").split(":")))
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "300"))
 
 
+@pytest.fixture
+def autosaves_read_back(monkeypatch):
+    """A difference is logged by the autosave's own thread."""
+    write = Journal.write
+
+    def write_and_read(journal, document):
+        write(journal, document)
+        back = load_journal(journal._path).experiment
+        for saved, run in zip(back.runs, document.experiment.runs, strict=True):
+            assert snapshot(saved.at(saved.last_step)) == snapshot(run.at(run.last_step))
+
+    monkeypatch.setattr(Journal, "write", write_and_read)
+
+
+@pytest.mark.usefixtures("autosaves_read_back")
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_goes_wrong_whatever_is_done(start, qtbot, qtlog, caplog, tmp_path, seed):
     monkey = Monkey(start("--play", size=(1024, 768)), seed, tmp_path)
