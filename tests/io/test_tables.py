@@ -215,7 +215,16 @@ MARKS = [
 
 
 @pytest.mark.parametrize(
-    "header", ["Student No", "Candidate number", "Student #", "Matrikelnummer", "学号"]
+    "header",
+    [
+        "Student No",
+        "Candidate number",
+        "Student #",
+        "Matrikelnummer",
+        "学号",
+        "Matrikel",
+        "Student",
+    ],
 )
 def test_numbering_is_no_feature_and_an_outcome_is_the_label(read, header):
     table = read("\n".join([f"{header},h,s,passed,Gender", *MARKS]))

@@ -22,7 +22,10 @@ _OUTCOME_NAMES = {
     "response",
 }
 # These may as well name a count, so their values must look the part too.
-_NUMBERING_NAME = re.compile(r"(?i:.*([ _.](no\.?|num|number)|nr\.?|nummer|#|号))")
+_NUMBERING_NAME = re.compile(
+    r"(?i:.*([ _.](no\.?|num|number)|nr\.?|nummer|#|号)|matri[ck].*|matrícula|roll|serial|code"
+    r"|student|pupil|candidate|applicant|participant|respondent|subject|patient|customer|case)"
+)
 _ID_NAME = re.compile(
     r"(?i:#|id|idx|index|no\.?|nr\.?|row|rownames|row[ _.]?n\w*|obs|unnamed.*|.*[ _.]id)"
     r"|.*[a-z](Id|ID)"
