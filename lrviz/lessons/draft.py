@@ -2,12 +2,20 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lrviz.core.errors import LrvizError
 from lrviz.lessons.lesson import MOST_PAGES, Lesson, Page
 
 EMPTY = Lesson("My lesson", "", ())
+
+
+class _Removed(NamedTuple):
+    """If only its view went, `successor` is the first command of the one that took its place."""
+
+    place: int
+    page: Page
+    successor: object = None
 
 
 class Draft:
@@ -17,7 +25,7 @@ class Draft:
         self.lesson, self.index = lesson, len(lesson.pages) - 1
         self.saved = lesson if is_saved else EMPTY
         self.path: Path | None = None
-        self._removed: list[tuple[int, Page]] = []
+        self._removed: list[_Removed] = []
 
     @property
     def page(self) -> Page | None:
@@ -55,17 +63,32 @@ class Draft:
         self.insert(page, max(target, 0))
 
     def remove(self) -> None:
-        self._removed.append((self.index, self.lesson.pages[self.index]))
+        self._removed.append(_Removed(self.index, self.lesson.pages[self.index]))
         self._splice(self.index, self.index + 1)
         self.index = min(self.index, len(self.lesson.pages) - 1)
 
+    def turn_to(self, page: Page, index: int) -> None:
+        """To the page with the same words, if there is one; of several, the nearest to there."""
+        alike = (
+            place
+            for place, own in enumerate(self.lesson.pages)
+            if (own.title, own.caption) == (page.title, page.caption)
+        )
+        self.index = min(alike, key=lambda place: abs(place - index), default=self.index)
+
     def take_view(self, view: Page) -> None:
-        """The page keeps its words. As it was, it can be put back."""
+        """The page keeps its words and its choice of panels."""
         if self.page:
-            self._removed.append((self.index, self.page))
-            self.revise(panels=view.panels, commands=view.commands)
+            self._removed.append(_Removed(self.index, self.page, view.commands[0]))
+            self.revise(commands=view.commands)
 
     def put_back(self) -> None:
-        index, page = self._removed[-1]
-        self.insert(page, index)
+        """The page or the view that went last."""
+        index, page, successor = self._removed[-1]
+        pages = enumerate(self.lesson.pages)
+        if places := [place for place, own in pages if own.commands[0] is successor]:
+            self.index = places[0]
+            self.revise(commands=page.commands)
+        else:
+            self.insert(page, index)
         self._removed.pop()

@@ -107,7 +107,12 @@ class Author(QObject):
         self._capture(lambda page: self.draft.insert(page))
 
     def edit(self) -> None:
-        self._with_draft(self._open_editor)
+        self._with_draft(self._edit_page_on_screen)
+
+    def _edit_page_on_screen(self) -> None:
+        if showing := self._lecture.showing:
+            self.draft.turn_to(showing.page, self._lecture.index)
+        self._open_editor()
 
     def adopt(self) -> None:
         """The open lesson becomes the draft."""
@@ -126,7 +131,7 @@ class Author(QObject):
 
         def start() -> None:
             if rehearsed.lesson is self.draft.lesson:
-                self._open_editor()
+                self._edit_page_on_screen()
             else:
                 self._driver.start("Copying the lesson", copy, take)
 

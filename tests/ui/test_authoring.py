@@ -59,12 +59,21 @@ def test_a_page_can_take_another_view_and_keep_its_words(start):
     close(user, add_page(user, "Mine", "Step [[step]]."))
     user.press("Right", "Right", "Ctrl+Shift+L")
     user.click(user.preview(LessonEditor).retake)
-    user.click(user.preview(LessonEditor).put_back)
     close(user, user.preview(LessonEditor), "play")
     card = user.window.lesson_card
-    assert (card.title.text(), card.accessibleDescription()) == ("Mine", "Step 0.")
-    user.press("PgDown")
     assert (card.title.text(), card.accessibleDescription()) == ("Mine", "Step 2.")
+    user.press("Ctrl+Shift+L")
+    user.click(user.preview(LessonEditor).put_back)
+    close(user, user.preview(LessonEditor), "play")
+    assert (card.place.text()[-5:], card.accessibleDescription()) == ("1 / 1", "Step 0.")
+
+
+def test_the_editor_opens_on_the_page_on_screen(start):
+    user = start()
+    close(user, add_page(user, "One"))
+    close(user, add_page(user, "Two"), "play")
+    user.press("PgUp", "Ctrl+Shift+L")
+    assert user.preview(LessonEditor).form.title.text() == "One"
 
 
 def test_a_faulty_caption_is_named_at_once_and_never_saved(start):

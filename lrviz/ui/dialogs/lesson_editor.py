@@ -40,6 +40,7 @@ class LessonEditor(PreviewDialog):
         self.down = self._button("Move down", partial(draft.move, 1))
         self.remove = self._button("Remove", draft.remove)
         self.put_back = self._button("Put back", draft.put_back)
+        self.put_back.setToolTip("Bring back the last page that was removed, or view replaced")
         self.retake = Button("Use the window's view")
         self.retake.setToolTip("Keep this page's words, and show what the window shows now")
         self.new, self.play, self.save = Button("New lesson"), Button("Play"), Button("Save…")

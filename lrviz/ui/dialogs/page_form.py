@@ -1,7 +1,15 @@
 """The fields of one page of a lesson."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QMenu, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QGridLayout,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from lrviz.lessons import values
 from lrviz.lessons.capture import is_watched, last_step_of, watched
@@ -60,7 +68,10 @@ class PageForm(QWidget):
         for name, check in self.panels.items():
             check.clicked.connect(lambda _=False, name=name: self._toggle_panel(name))
         self.replay.clicked.connect(self._take_replay)
-        checks = list(self.panels.values())
+        checks = QGridLayout()
+        checks.setVerticalSpacing(0)
+        for place, check in enumerate(self.panels.values()):
+            checks.addWidget(check, *divmod(place, 3))
         self.setLayout(
             column(
                 titled(self.title),
@@ -70,7 +81,7 @@ class PageForm(QWidget):
                 titled(self.question),
                 titled(self.hint),
                 label("Panels", "heading"),
-                row(*(column(*checks[first::3], gap=0) for first in range(3))),
+                checks,
                 self.replay,
                 gap=5,
             )
