@@ -171,6 +171,8 @@ class MainWindow(QMainWindow):
         self.driver.tick()  # So that the first paint is a whole one.
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowActivate:
+            self.autosaver.renew_offer()
         if event.type() != QEvent.Type.UpdateRequest:
             return super().event(event)
         with self.driver.worker.giving_way():

@@ -129,6 +129,41 @@ def test_autosaving_does_not_wait_for_a_slow_save(start, tmp_path, monkeypatch):
         disk.set()
 
 
+def test_one_piece_of_work_is_listed_once_under_its_latest_name(start, tmp_path):
+    user = start(six())
+    user.press("A")
+    for action in ("lesson odds", "leave lesson", "add point"):
+        user.choose(action)
+    user.wait(lambda: autosaved_counts() == [8])
+    saved_as(user, tmp_path / "week 1.lrviz")
+    user.press("A")
+    user.window.shut_down()
+    assert [work.caption.split(",")[0] for work in autosave.earlier_work()] == ["week 1.lrviz"]
+
+    again = start()
+    again.click(again.window.guidance.offer)
+    assert again.window.windowTitle() == "week 1 (recovered) – lrviz"
+    assert len(again.frame.dataset) == 9
+
+
+def test_work_that_another_window_took_up_is_neither_offered_nor_overwritten(start):
+    first = start(six())
+    first.press("A")
+    first.choose("iris")
+    first.wait(lambda: autosaved_counts() == [7])
+    second, third = start(), start()
+    assert third.window.guidance.offer.isVisible()
+    second.click(second.window.guidance.offer)
+    second.return_to_window()
+    second.press("A", "A")
+    third.return_to_window()
+    assert not third.window.guidance.offer.isVisible()
+    second.window.close()
+    first.return_to_window()
+    first.press("Ctrl+Z", "A")
+    first.wait(lambda: autosaved_counts() == [8, 9])
+
+
 def test_an_untouched_sample_does_not_displace_the_last_work(start):
     assert start().window.close()
     assert autosaved_counts() == []

@@ -24,7 +24,7 @@ def autosaves_read_back(monkeypatch):
 
     def write_and_read(journal, document):
         write(journal, document)
-        back = load_journal(journal._path).experiment
+        back = load_journal(journal.path).experiment
         for saved, run in zip(back.runs, document.experiment.runs, strict=True):
             assert snapshot(saved.at(saved.last_step)) == snapshot(run.at(run.last_step))
 

@@ -68,23 +68,28 @@ class Journal:
     """One thread at a time may write. Nothing that is in the file is ever written over."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._parts: _Parts = {}
         self._part_count = self._first_size = 0
         self._stamp: tuple[int, int] | None = None
 
+    @property
+    def is_as_written(self) -> bool:
+        """Not after a write that failed half way, or one by someone else."""
+        return self._stamp is not None and stamp_of(self.path) == self._stamp
+
     def write(self, document: Document) -> None:
-        stamp = stamp_of(self._path)  # It differs after a write that failed half way.
-        if stamp and stamp == self._stamp and stamp[1] <= 2 * self._first_size + SLACK_BYTES:
+        size = self._stamp[1] if self._stamp else 0
+        if self.is_as_written and size <= 2 * self._first_size + SLACK_BYTES:
             entry = _Entry(self._parts, self._part_count)
-            append_file(self._path, entry.pieces(document))
+            append_file(self.path, entry.pieces(document))
         else:
             entry = _Entry({}, 0)
             pieces = [f"{json.dumps(JOURNAL.header)}\n".encode(), *entry.pieces(document)]
-            write_file(self._path, pieces)
+            write_file(self.path, pieces)
             self._first_size = sum(memoryview(piece).nbytes for piece in pieces)
         self._parts, self._part_count = entry.used, entry.part_count
-        self._stamp = stamp_of(self._path)
+        self._stamp = stamp_of(self.path)
 
 
 def _whole_entries(rest: memoryview) -> Iterator[tuple[memoryview, memoryview]]:
