@@ -9,7 +9,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, thinned
 from lrviz.core.dataset import Dataset
-from lrviz.scenes.data import data_scene, outline, plane_axes
+from lrviz.scenes.data import data_scene, model_notes, outline, plane_axes
 from lrviz.scenes.look import Look
 from lrviz.scenes.plane import positions
 from lrviz.scenes.primitives import (
@@ -188,8 +188,10 @@ def side_by_side(frame: Frame, look: Look, width: float, height: float, theme: T
     if len(few) == MOST_POINTS_BESIDE:  # So many would hide the lines.
         items = with_on_top(items, "boundary|edges")
     note = f"up to {MOST_POINTS_BESIDE} points shown" * (len(frame.dataset) > MOST_POINTS_BESIDE)
+    notes = (each for run in frame.runs if run.fit for each in model_notes(run.fit.model, run))
     return Scene(
         Viewport(0, width, height, 0, width, height),
         items,
         headline=plain(f"epoch {frame.epoch:,.2f}  {note}".strip()),
+        key=tuple(dict.fromkeys(notes)),
     )

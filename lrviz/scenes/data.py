@@ -114,7 +114,11 @@ def data_scene(
     if pointer is not None:
         items["readout"] = readout(model, np.array(pointer), dataset, view, theme)
     return Scene(
-        view, items, axes, equation(model, logit(frame.threshold)), (*key, *_notes(model, frame))
+        view,
+        items,
+        axes,
+        equation(model, logit(frame.threshold)),
+        (*key, *model_notes(model, frame)),
     )
 
 
@@ -198,10 +202,10 @@ def _held_look(frame: Frame) -> str:
     return "paler" if is_dotted else "hollow"
 
 
-def _notes(model: LinearModel, frame: Frame) -> list[KeyEntry]:
+def model_notes(model: LinearModel, frame: Frame) -> list[KeyEntry]:
     notes, degree, is_plane = [], model.scaler.degree, len(model.feature_names) == 2
     if is_plane and model.family is OVR:
-        notes.append(plain("dashed: one vs rest"))
+        notes.append(plain("dashed in colour: one vs rest"))
     elif is_plane and model.family is not BINARY and degree == 1:
         notes.append(plain("dashed: ") + formula(f"𝑝 = {SOFTMAX_LEVEL}"))
     elif is_plane and model.family is BINARY and degree > 1:

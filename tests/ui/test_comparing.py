@@ -70,6 +70,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     end = weights(user)
     user.choose("beside")
     assert {"points", "run 0 edges", "run 1 edges", "title 1"} <= set(user.items())
+    assert [as_string(entry.text) for entry in user.plot.shown.key] == ["dashed: 𝑝 = 0.9"]
     user.press("Ctrl+S")
     user.answer_file_dialog(tmp_path / "race")
     user.wait(lambda: "Saved" in user.hint)

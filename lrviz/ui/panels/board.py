@@ -19,6 +19,7 @@ from lrviz.workspace.state import Notice
 GAP = 10
 WIDE, NARROW = 56, 44
 ROOM_FOR_FOUR = 740
+TABS_A_LINE = 4
 
 
 class Arrangement(NamedTuple):
@@ -52,14 +53,15 @@ class Board(QWidget, Themed):
 
     def _put_tabs_on(self, name: str, tabbed: Mapping[str, Panel]) -> dict[str, Button]:
         """Each panel carries the row of tabs in place of its title."""
-        tabs, line = {key: Button(each.title, "tab") for key, each in tabbed.items()}, row(gap=6)
-        for key, tab in tabs.items():
+        tabs = {key: Button(each.title, "tab") for key, each in tabbed.items()}
+        lines = [row(gap=6) for _ in range(0, len(tabs), TABS_A_LINE)]
+        for place, (key, tab) in enumerate(tabs.items()):
             tab.setProperty("chosen", key == name)
             tab.clicked.connect(partial(self.choose_tab, key))
-            line.addWidget(tab, len(tab.text()) + 2)
+            lines[place // TABS_A_LINE].addWidget(tab, len(tab.text()) + 2)
         tabbed[name].headline.hide()
         tabbed[name].heading.addWidget(tabbed[name].buttons)
-        tabbed[name].replace_title(line, stretch=1)
+        tabbed[name].replace_title(column(*lines, gap=0), stretch=1)
         return tabs
 
     def set_theme(self, theme: Theme) -> None:
