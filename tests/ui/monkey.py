@@ -179,6 +179,9 @@ class Monkey:
         if dialog := QApplication.activeModalWidget():
             self.done.append(f"answer {type(dialog).__name__}")
             self.answer(dialog)
+        elif (blank := self.window.presenter.blank).isVisible():
+            self.done.append("unblank")  # No hand can reach the controls under it.
+            QTest.mouseClick(blank, Qt.MouseButton.LeftButton)
         else:
             self.window.activateWindow()
             self.done.append(self.chance.choices(list(HABITS), list(HABITS.values()))[0])
