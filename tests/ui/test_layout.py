@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QStyleOptionButton
 
 
 @pytest.mark.parametrize("size", [(1024, 700), (1008, 748), (1920, 1080), (3840, 2160)])
@@ -44,6 +44,19 @@ def test_an_enlarged_panel_fills_its_room_in_larger_type_and_goes_back(start, na
     assert panel.theme.body_size > before[1].body_size
     user.press("Z")
     assert (panel.size(), panel.theme) == before
+
+
+def test_a_tab_that_is_short_of_room_keeps_the_start_of_its_title(start):
+    if not QFontDatabase.families():
+        pytest.skip("without fonts, text has no meaningful width")
+    user, option = start(size=(1024, 768)), QStyleOptionButton()
+    tab = user.window.board.tabs["classes"]["landscape"]
+    tab.initStyleOption(option)
+    assert option.text == "Landscape"
+    user.press("Ctrl+=", "Ctrl+=", "Ctrl+=")
+    user.choose("tab classes")
+    tab.initStyleOption(option)
+    assert option.text.startswith("La") and option.text.endswith("…")
 
 
 def test_tabs_change_inside_an_enlarged_place(start):

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QStyleOptionButton, QWidget
 
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.icons import icon
@@ -83,6 +83,15 @@ class Segmented(QFrame):
         self._shown = chosen
         for value, button in self.buttons.items():
             button.setChecked(value == chosen)
+
+
+class Tab(Button):
+    """Short of room, it loses the end of its title. Qt would cut off both ends."""
+
+    def initStyleOption(self, option: QStyleOptionButton) -> None:
+        super().initStyleOption(option)
+        cut = Qt.TextElideMode.ElideRight
+        option.text = self.fontMetrics().elidedText(self.text(), cut, self.width() + 1)
 
 
 class _FoldButton(Button):

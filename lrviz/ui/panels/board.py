@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from lrviz.scenes.theme import Theme
-from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.buttons import Tab
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.tall import TallPanel
 from lrviz.ui.view import Themed, chain_focus, column, row
@@ -51,9 +51,9 @@ class Board(QWidget, Themed):
             panel.enlarger.clicked.connect(partial(self.toggle_size, name))
         self._arrange()
 
-    def _put_tabs_on(self, name: str, tabbed: Mapping[str, Panel]) -> dict[str, Button]:
+    def _put_tabs_on(self, name: str, tabbed: Mapping[str, Panel]) -> dict[str, Tab]:
         """Each panel carries the row of tabs in place of its title."""
-        tabs = {key: Button(each.title, "tab") for key, each in tabbed.items()}
+        tabs = {key: Tab(each.title, "tab") for key, each in tabbed.items()}
         lines = [row(gap=6) for _ in range(0, len(tabs), TABS_A_LINE)]
         for place, (key, tab) in enumerate(tabs.items()):
             tab.setProperty("chosen", key == name)
