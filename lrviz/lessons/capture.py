@@ -10,23 +10,20 @@ from lrviz.io.documents.writer import document_pieces
 from lrviz.lessons.lesson import Page
 from lrviz.lessons.rehearsal import TRAIN, Showing
 from lrviz.scenes.caption import Caption
-from lrviz.scenes.look import Look
-from lrviz.training.experiment import Experiment
 
 
-def _bringing(experiment: Experiment, look: Look, progress: Progress) -> dict[str, Any]:
-    document = Document(experiment, "", look.as_view())
+def _bringing(document: Document, progress: Progress) -> dict[str, Any]:
     return {"document": json.loads("".join(document_pieces(document, progress)))}
 
 
 def page_of_view(
-    experiment: Experiment, look: Look, panels: tuple[str, ...], progress: Progress = unwatched
+    document: Document, panels: tuple[str, ...], progress: Progress = unwatched
 ) -> Page:
-    return Page("", Caption(), "", panels, (_bringing(experiment, look, progress),))
+    return Page("", Caption(), "", panels, (_bringing(document, progress),))
 
 
 def standing_alone(showing: Showing, progress: Progress = unwatched) -> Page:
-    commands = [_bringing(showing.start, showing.look, progress)]
+    commands = [_bringing(Document(showing.start, "", showing.look.as_view()), progress)]
     if showing.start is not showing.end:
         commands.append({TRAIN: showing.end.lead.state.step, "seconds": showing.seconds})
     return replace(showing.page, commands=tuple(commands))

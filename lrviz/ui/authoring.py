@@ -91,7 +91,7 @@ class Author(QObject):
         """Gives the draft the view on screen, and opens the editor on the result."""
         workspace = self._driver.workspace
         workspace.pause()
-        experiment, look, panels = workspace.lend(), workspace.look.to_keep(), self._panels()
+        document, panels = workspace.snapshot(""), self._panels()
 
         def show(page: Page) -> None:
             use(page)
@@ -99,7 +99,7 @@ class Author(QObject):
 
         self._driver.start(
             "Making the page",
-            lambda progress: page_of_view(experiment.result(), look, panels, progress),
+            lambda progress: page_of_view(document(), panels, progress),
             lambda page: self._with_draft(lambda: show(page)),
         )
 
