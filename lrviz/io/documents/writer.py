@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -38,10 +38,10 @@ def _settings(settings: Settings) -> dict[str, Any]:
     return {name: np.asarray(value).tolist() for name, value in vars(settings).items()}
 
 
-def _segment(run: Run, lead: Run, segment: Segment) -> dict[str, Any]:
+def _segment(run: Run, first: Callable[[], Points], segment: Segment) -> dict[str, Any]:
     if segment is run.segments[0]:
         # A rival that had taken no step when the points were edited began from the edited ones.
-        own = Edit.between(lead.first_dataset().points, run.first_dataset().points)
+        own = Edit.between(first(), run.first_dataset().points)
         segment = replace(segment, edit=own)
     return {
         "slots": segment.slots,
@@ -53,7 +53,7 @@ def _segment(run: Run, lead: Run, segment: Segment) -> dict[str, Any]:
     }
 
 
-def _run(run: Run, lead: Run, include: Include) -> dict[str, Any]:
+def _run(run: Run, first: Callable[[], Points], include: Include) -> dict[str, Any]:
     # Replay can differ between machines, so the weights on screen are always written out.
     states = {state.step: state for state in run.checkpoints.states}
     if run.state.step > run.segments[run.stage.index].start.step:
@@ -64,7 +64,7 @@ def _run(run: Run, lead: Run, include: Include) -> dict[str, Any]:
         "scaler": describe_scaler(run.scaler) if run.scaler.active else None,
         "last_step": run.last_step,
         "diverged": run.has_diverged,
-        "segments": include(run.segments, partial(_segment, run, lead)),
+        "segments": include(run.segments, partial(_segment, run, first)),
         "checkpoints": include([states[step] for step in sorted(states)], _state),
         "curve": vars(curve)
         | {"low": np.where(is_known, curve.low, 1), "high": np.where(is_known, curve.high, 0)},
@@ -75,8 +75,9 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
     """As JSON's values, with arrays for lists of numbers."""
     lead, verdict = document.experiment.lead, document.verdict
     dataset = lead.stage.dataset
+    first = cache(lambda: lead.first_dataset().points)  # Slow, and most autosaves do without.
     # A run's first edit is made anew whenever its first points change, and so stands for them.
-    (points,) = include([lead.segments[0].edit], lambda _: _points(lead.first_dataset().points))
+    (points,) = include([lead.segments[0].edit], lambda _: _points(first()))
     return {
         **DOCUMENT.header,
         "title": document.title,
@@ -91,7 +92,7 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
             "warnings": [each.as_warning() for each in verdict.warnings],
         },
         "points": points,
-        "runs": [_run(run, lead, include) for run in document.experiment.runs],
+        "runs": [_run(run, first, include) for run in document.experiment.runs],
     }
 
 
