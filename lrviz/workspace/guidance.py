@@ -40,14 +40,14 @@ def guidance(workspace: Workspace) -> Notice:
     if frame and frame.dataset.is_trainable and not frame.fit:
         return Notice("Training needs points of two classes that are not held out.", True)
     diagnosis = frame.diagnosis if frame and frame.fit else None
-    hint = workspace.shown.source.hint
+    source = workspace.shown.source
     # A page may show a problem on purpose, which must not hide the answer to a key.
-    if diagnosis and diagnosis.is_problem and (hint is None or not workspace.notice):
+    if diagnosis and diagnosis.is_problem and not (source.is_page and workspace.notice):
         return Notice(diagnosis.message, True, diagnosis.remedy)
     if workspace.notice:
         return workspace.notice
-    if hint is not None:
-        return Notice(hint or LESSON_HINT)
+    if source.is_page:
+        return Notice(source.hint or LESSON_HINT)
     if frame and frame.step < frame.last_step:
         return Notice(
             f"Looking back at step {frame.step:,} of {frame.last_step:,}. "

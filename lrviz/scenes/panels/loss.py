@@ -219,7 +219,7 @@ def _compared_losses(
     losses = np.concatenate([run.curve.log_losses for _, run in runs])
     ceiling = 3 * max(run.curve.log_losses[0] for _, run in runs)
     view = Viewport(
-        -0.02 * right, right, *_loss_range(losses.clip(max=ceiling), options), width, height
+        -LEAD_IN * right, right, *_loss_range(losses.clip(max=ceiling), options), width, height
     )
     upright = replace(_loss_axis(view, options, theme), title=plain("log loss"))
     grid = level_lines(

@@ -68,8 +68,9 @@ class Board(QWidget, Themed):
         super().set_theme(theme)
         # Each leaves the same room for its buttons, so that a tab stays where it was clicked.
         buttons = [self.panels[name].buttons for name in self.tabs]
+        widest = max(each.sizeHint().width() for each in buttons)
         for each in buttons:
-            each.setFixedWidth(max(other.sizeHint().width() for other in buttons))
+            each.setFixedWidth(widest)
         self._arrange()
 
     @property
