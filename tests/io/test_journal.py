@@ -93,6 +93,13 @@ def test_the_file_does_not_grow_for_ever_and_is_made_again_if_deleted(tmp_path, 
     assert steps_in(path) == 5
 
 
+def test_a_label_is_not_taken_for_an_array(tmp_path):
+    run = lrviz.train(lrviz.Dataset([0, 1, 2], [" numbers", "b", "b"]), steps=1)
+    Journal(tmp_path / "a").write(run._document)
+    dataset = load_journal(tmp_path / "a").experiment.lead.stage.dataset
+    assert dataset.given_labels == {"numbers": " numbers"}
+
+
 def test_version_1_opens_whole():
     assert as_text(load_journal(VERSION_1)) == as_text(
         load_document(FIXTURES / "document-v1.lrviz")

@@ -108,7 +108,8 @@ def _values(text: memoryview, raw: memoryview) -> list[Any]:
 
     def filled(block: dict[str, Any]) -> object:
         nonlocal numbers
-        if block.keys() != {"numbers"}:
+        # The labels are an object too, and a class may be called "numbers".
+        if block.keys() != {"numbers"} or isinstance(block["numbers"], str):
             return block
         breathe()
         size = count(block, "numbers", len(numbers))
