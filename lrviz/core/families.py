@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,6 +25,17 @@ class Family(ABC):
     name: str
     losses: Mapping[str, Loss] = {CROSS_ENTROPY: sigmoid_cross_entropy, MSE: sigmoid_squared_error}
 
+    _instance: ClassVar["Family"]
+
+    def __new__(cls) -> "Family":
+        """Families are compared with `is`, so a copied or unpickled one is the same object."""
+        if "_instance" not in vars(cls):
+            cls._instance = super().__new__(cls)
+        return cls._instance
+
+    def __reduce__(self) -> tuple[type["Family"], tuple[()]]:
+        return type(self), ()
+
     def row_classes(self, class_count: int) -> range:
         """The class that each row of parameters speaks for."""
         return range(class_count)
@@ -38,6 +50,14 @@ class Family(ABC):
         for row, slope in enumerate(sigmoid(z) * sigmoid(-z)):
             hessian[row, :, row] = (slope * x) @ x.T
         return hessian
+
+    def hessian_root(self, z: Floats) -> Floats:
+        """C, (R, R, m), such that CᵀC is each point's ∂²L/∂z²."""
+        return np.eye(len(z))[:, :, None] * np.sqrt(sigmoid(z) * sigmoid(-z))
+
+    def exact_errors(self, z: Floats, y: Flags) -> Floats:
+        """ŷ − y, (R, m), with all its digits even where ŷ rounds to 1."""
+        return np.where(y, -1, 1) * sigmoid(np.where(y, -z, z))
 
     def class_scores(self, z: Floats) -> Floats:
         """One score for each class, (K, m); the largest wins."""
@@ -112,6 +132,18 @@ class Softmax(Family):
             hessian[row, :, row] = 0
             hessian[row, :, row] = -hessian[row].sum(axis=1)
         return hessian
+
+    def hessian_root(self, z: Floats) -> Floats:
+        """Row j is √Pⱼ times (1[j = k] − Pₖ)."""
+        p, rows = softmax(z), np.arange(len(z))
+        root = np.tile(-p, (len(z), 1, 1))
+        root[rows, rows] = 0
+        root[rows, rows] = -root.sum(axis=1)
+        return np.sqrt(p)[:, None] * root
+
+    def exact_errors(self, z: Floats, y: Flags) -> Floats:
+        others = np.where(y, 0, softmax(z))
+        return others - y * others.sum(axis=0)
 
     def raw_probabilities(self, z: Floats) -> Floats:
         return softmax(z)

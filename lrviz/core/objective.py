@@ -21,8 +21,8 @@ def block_size(rows: int) -> int:
     return max(BLOCK_SCORES // rows, LEAST_BLOCK)
 
 
-def blocks(point_count: int, rows: int) -> Iterator[slice]:
-    size = block_size(rows)
+def blocks(point_count: int, rows: int, size: int | None = None) -> Iterator[slice]:
+    size = size or block_size(rows)
     for start in range(0, point_count, size):
         if start:
             breathe()
@@ -104,20 +104,27 @@ class Objective:
         pull[:, -1] = 0
         return parameters - parameters.clip(-pull, pull)
 
-    def steepness(self, parameters: Floats, gradient: Floats) -> float:
-        """The largest gradient entry, which is 0 at a minimum. L1 holds a weight of 0 in place."""
-        if self.l1:
-            pushed = gradient + self.l1 * np.sign(parameters)
-            pushed[:, -1] = gradient[:, -1]
-            gradient = np.where(parameters == 0, self.shrink(gradient, 1.0), pushed)
-        return float(np.abs(gradient).max())
+    def subgradient(self, parameters: Floats, gradient: Floats) -> Floats:
+        """The gradient with L1's part added, so it is 0 at a minimum even where a weight is 0."""
+        if not self.l1:
+            return gradient
+        pushed = gradient + self.l1 * np.sign(parameters)
+        pushed[:, -1] = gradient[:, -1]
+        return np.where(parameters == 0, self.shrink(gradient, 1.0), pushed)
 
-    def hessian(self, parameters: Floats) -> Floats:
-        """The second derivatives of J for cross-entropy, with the parameters taken row by row."""
+    def steepness(self, parameters: Floats, gradient: Floats) -> float:
+        """The largest gradient entry, which is 0 at a minimum."""
+        return float(np.abs(self.subgradient(parameters, gradient)).max())
+
+    def hessian(self, parameters: Floats, inputs: Floats | None = None) -> Floats:
+        """The second derivatives of J for cross-entropy, with the parameters taken row by row.
+
+        They are with respect to weights on `inputs`, which by default are those of training.
+        """
+        inputs = self.inputs if inputs is None else inputs
         hessian = np.zeros(2 * parameters.shape)
         for block in blocks(self.point_count, len(parameters)):
-            x = self.inputs[:, block]
-            hessian += self.family.hessian(parameters @ x, x)
+            hessian += self.family.hessian(parameters @ self.inputs[:, block], inputs[:, block])
         if not self.has_bias:
             hessian[:, -1] = hessian[..., -1] = 0
         penalty = np.full(parameters.shape, float(self.l2))

@@ -6,8 +6,11 @@ from lrviz.core.dataset import Dataset
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, unwatched
 from lrviz.training.diagnoses import (
+    STALLED,
     TWO_CLASSES_NEEDED,
     Diagnosis,
+    centred_origin,
+    empty_class,
     high_rate,
     obstacle_of,
     overfitting,
@@ -78,16 +81,25 @@ def _assess(run: Run, is_flat: bool, aimed_to_converge: bool) -> Verdict:
     curve = run.curve.snapshot()
     if run.obstacle == "diverged" and (diagnosis := obstacle_of(run)):
         return Verdict("diverged", (diagnosis,))
-    separable = separability(run)
-    found = separable, None if is_flat else high_rate(run, curve), overfitting(run, curve)
+    no_minimum = empty_class(run) or separability(run)
+    found = (
+        no_minimum,
+        None if is_flat else high_rate(run, curve),
+        overfitting(run, curve),
+        centred_origin(run),
+    )
     warnings = [warning for warning in found if warning]
-    if is_flat and not separable:
+    if is_flat and run.stage.is_minimum(run.state.parameters):
         return Verdict("converged", tuple(warnings))
+    if is_flat and not no_minimum:
+        warnings.append(STALLED)
     if aimed_to_converge and not is_flat:
         message = (
             f"Not converged after {run.last_step:,} steps: the largest gradient entry is "
             f"{run.steepness:.2g}, and the goal is {GRADIENT_TOLERANCE:g}."
         )
+        if run.stage.settings.is_exact and not run.is_standardized:
+            message += " Standardising the features may help."
         warnings.append(Diagnosis("not-converged", message))
     return Verdict("finished", tuple(warnings))
 
@@ -100,8 +112,9 @@ def _train_until_flat(run: Run, progress: Progress) -> bool:
     if settings.is_exact:
         limit = DEFAULT_EXACT_STEPS
     while True:
-        if run.last_step % per_epoch == 0 and run.steepness <= GRADIENT_TOLERANCE:
+        is_flat = run.last_step % per_epoch == 0 and run.steepness <= GRADIENT_TOLERANCE
+        if is_flat and (run.has_arrived or not settings.is_exact):
             return True
         if run.last_step >= limit or not run.advance(limit - run.last_step):
-            return False
+            return is_flat
         progress(run.last_step / limit)

@@ -10,7 +10,8 @@ from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.training.curve import Curve
-from lrviz.training.run import Run
+from lrviz.training.run import GRADIENT_TOLERANCE, Run
+from lrviz.training.settings import CENTRE
 from lrviz.training.tally import Tally
 
 TWO_CLASSES_NEEDED = "Training needs points of at least two classes."
@@ -54,6 +55,13 @@ class Diagnosis:
         return {"code": self.code, "message": self.message}
 
 
+STALLED = Diagnosis(
+    "not-converged",
+    "Not converged: the gradient is tiny, but other weights still fit better. Look for features "
+    "that are nearly collinear or very small, or for a value far from all the others.",
+)
+
+
 def obstacle_of(run: Run) -> Diagnosis | None:
     match run.obstacle:
         case "needs-two-classes":
@@ -77,6 +85,9 @@ def diagnose(run: Run, curve: Curve, tally: Tally, is_thorough: bool) -> Diagnos
         lambda: _huge_weights(tally),
         lambda: overfitting(run, curve),
     ]
+    # A class that was just added has no points yet, which is no news until training goes on.
+    if is_thorough or run.stage.dataset.counts.all():
+        checks.append(lambda: empty_class(run))
     if is_thorough:
         checks += [lambda: separability(run), lambda: _needs_curves(run)]
         checks += [lambda: _convergence(run, tally), lambda: _bad_scale(run)]
@@ -152,7 +163,8 @@ def _huge_weights(tally: Tally) -> Diagnosis | None:
 def overfitting(run: Run, curve: Curve) -> Diagnosis | None:
     rows = _rows_since_edit(run, curve)
     held, losses = curve.held_out[rows], curve.losses[rows]
-    if run.stage.validation is None or len(held) < 3:
+    # Held-out points of a class that never trains get worse and worse, which is not overfitting.
+    if run.stage.validation is None or len(held) < 3 or run.stage.empty_classes:
         return None
     best, lately = int(held.argmin()), held[-min(RECENT_ROWS, len(held) // 3) :].min()
     if lately <= 1.25 * held[best] + 0.05 or losses[-1] >= losses[best]:
@@ -162,6 +174,32 @@ def overfitting(run: Run, curve: Curve) -> Diagnosis | None:
         f"Overfitting: since step {curve.steps[rows][best]:,.0f} the loss has fallen on the "
         "training points but risen on those held out.",
         _penalise(run),
+    )
+
+
+def empty_class(run: Run) -> Diagnosis | None:
+    stage = run.stage
+    if not stage.empty_classes:
+        return None
+    names = " and ".join(f"“{name[:40]}”" for name in stage.empty_classes)
+    subject = (
+        f"The class {names} has" if len(stage.empty_classes) == 1 else f"The classes {names} have"
+    )
+    is_held_out = (stage.dataset.counts > stage.training.counts)[stage.training.counts == 0].any()
+    advice = "Hold out fewer points, or use another seed." if is_held_out else "Add some points."
+    return Diagnosis(
+        "empty-class", f"{subject} no training points, so training cannot converge. {advice}"
+    )
+
+
+def centred_origin(run: Run) -> Diagnosis | None:
+    settings = run.stage.settings
+    if settings.bias or settings.standardize == CENTRE or not run.scaler.centre.any():
+        return None
+    return Diagnosis(
+        "centred-origin",
+        "b = 0 holds for the centred features, so the bias in your units is not 0. For a fit "
+        "through the origin, turn standardising off with --no-standardize or standardize=False.",
     )
 
 
@@ -189,6 +227,8 @@ def _needs_curves(run: Run) -> Diagnosis | None:
 def _convergence(run: Run, tally: Tally) -> Diagnosis | None:
     if run.stage.objective.steepness(tally.state.parameters, tally.losses.gradient) > SETTLED:
         return None
+    if not run.stage.is_minimum(tally.state.parameters):
+        return STALLED if run.steepness <= GRADIENT_TOLERANCE else None
     if run.stage.settings.loss != CROSS_ENTROPY:
         return Diagnosis(
             "converged",
@@ -197,6 +237,9 @@ def _convergence(run: Run, tally: Tally) -> Diagnosis | None:
             Remedy("Use cross-entropy", {"loss": CROSS_ENTROPY}),
         )
     message = "Converged: the gradient is 0, so this is the exact fit and no weights do better."
+    if run.stage.settings.is_penalised:
+        penalty = run.stage.settings.penalty_text
+        message = f"Converged: the gradient is 0, so this is the best fit with the {penalty}."
     return Diagnosis("converged", message, PAUSE)
 
 

@@ -31,6 +31,8 @@ from lrviz.training.tally import Chore, losses_at, losses_by_blocks
 
 Obstacle = Literal["needs-two-classes", "diverged", "step-limit"]
 GRADIENT_TOLERANCE = 1e-8
+# Newton's method goes on until its next step would change no score by more than this.
+EXACT_SCORE_TOLERANCE = 1e-6
 # The most steps on single points that are taken between breaths.
 LEAP = 256
 # The most blocks of a pass over the points that go with one leap.
@@ -54,6 +56,9 @@ class Segment:
 
 class Run:
     """`stage` and `state` are at the cursor, which is anywhere from step 0 to `last_step`."""
+
+    # The segment and step at which an exact optimizer last failed to lower the loss.
+    _stalled_at: tuple[int, int] | None = None
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.scaler = settings.scaler(dataset)
@@ -88,7 +93,7 @@ class Run:
     def _open_last_segment(self, dataset: Dataset, settings: Settings) -> None:
         self.stage = self._stage(len(self.segments) - 1, dataset, settings)
         self.last_step = self.state.step
-        self.has_diverged = False
+        self.has_diverged, self._stalled_at = False, None
         self.checkpoints.drop_after(self.last_step)
         self.curve.drop_from(self.last_step)
         if self.stage.training.is_trainable:
@@ -153,7 +158,13 @@ class Run:
     @property
     def has_arrived(self) -> bool:
         """Whether an exact optimizer has nothing left to do."""
-        return self.stage.settings.is_exact and self.steepness <= GRADIENT_TOLERANCE
+        stage = self.stage
+        if not stage.settings.is_exact or self.steepness > GRADIENT_TOLERANCE:
+            return False
+        if stage.empty_classes or self._stalled_at == (stage.index, self.state.step):
+            return True
+        is_close = stage.distance_to_minimum(self.state.parameters) <= EXACT_SCORE_TOLERANCE
+        return is_close or not stage.has_minimum
 
     def model(self, stage: Stage, state: State) -> LinearModel:
         dataset, family = stage.dataset, stage.objective.family
@@ -194,6 +205,8 @@ class Run:
             return False
 
         self.state, self.last_step = state, state.step
+        if stage.settings.is_exact and self.loss >= batch_losses[0]:
+            self._stalled_at = stage.index, state.step
         self.checkpoints.offer(state)
         self.curve.note_batches(batch_losses)
         self.curve.go_on(int(blocks_a_step * state.step) - int(blocks_a_step * before.step))

@@ -117,6 +117,12 @@ class Settings:
         return bool(self.l1 or self.l2)
 
     @property
+    def penalty_text(self) -> str:
+        """Such as "L2 penalty 0.01". It is empty if there is no penalty."""
+        sizes = {"L1": self.l1, "L2": self.l2}
+        return " and ".join(f"{name} penalty {size:g}" for name, size in sizes.items() if size)
+
+    @property
     def is_exact(self) -> bool:
         return OPTIMIZERS[self.optimizer].is_exact
 

@@ -1,14 +1,16 @@
 """Fixed points and settings, laid out for stepping, and what can be known of them in advance."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints, extremes
 from lrviz.core.caching import cached_property
+from lrviz.core.convergence import distance_to_minimum
 from lrviz.core.curvature import better_degree
 from lrviz.core.dataset import Dataset
+from lrviz.core.design import Design, robust_design
 from lrviz.core.objective import Objective, blocks
 from lrviz.core.scaling import Scaler, needs_standardizing
 from lrviz.core.separation import Separation, find_separation
@@ -17,6 +19,8 @@ from lrviz.training.step import can_leap
 
 # Above this many points, the window marks a sample of about half as many.
 LARGE = 20_000
+# At a minimum, one more Newton step would change no score by more than this.
+SCORE_TOLERANCE = 1e-3
 # 2⁶⁴ times the fraction of √2. It is unrelated to the number that chooses what is held out.
 SCATTER = np.uint64(0x6A09E667F3BCC909)
 
@@ -51,6 +55,7 @@ class Stage:
     objective: Objective
     validation: Objective | None
     scaler: Scaler
+    _distances: dict[bytes, float] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of(index: int, dataset: Dataset, settings: Settings, scaler: Scaler) -> "Stage":
@@ -136,10 +141,34 @@ class Stage:
         """A penalty gives even separated classes a finite optimum."""
         if self.settings.is_penalised:
             return None
-        objective, labels = self.objective, self.training.labels
-        return find_separation(
-            objective.family, objective.inputs[:-1].T, labels, objective.has_bias
-        )
+        return find_separation(self.objective.family, self._design(), self.training.labels)
+
+    @property
+    def empty_classes(self) -> list[str]:
+        """The names of the classes that have no training points."""
+        pairs = zip(self.training.classes, self.training.counts, strict=True)
+        return [name for name, count in pairs if not count]
+
+    @property
+    def has_minimum(self) -> bool:
+        return not (self.empty_classes or self.separation)
+
+    def _design(self) -> Design:
+        return robust_design(self.training.X, self.scaler, self.settings.bias)
+
+    def distance_to_minimum(self, parameters: Floats) -> float:
+        """See `core.convergence`. The latest result is kept, since it costs a Newton step."""
+        key = parameters.tobytes()
+        distance = self._distances.get(key)
+        if distance is None:
+            distance = distance_to_minimum(self.objective, parameters, self._design())
+            self._distances.clear()
+            self._distances[key] = distance
+        return distance
+
+    def is_minimum(self, parameters: Floats) -> bool:
+        """The check behind every claim of convergence, for parameters with a small gradient."""
+        return self.has_minimum and self.distance_to_minimum(parameters) <= SCORE_TOLERANCE
 
     @cached_property
     def better_degree(self) -> int | None:

@@ -6,16 +6,18 @@ from functools import lru_cache
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.convergence import distance_to_minimum
+from lrviz.core.design import Design
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.moves import Slope
 from lrviz.core.objective import BLOCK_SCORES, Objective
-from lrviz.core.optimizers.newton import newton
+from lrviz.core.optimizers.newton import COLLINEAR, newton
 from lrviz.core.progress import Progress, unwatched, watched
 from lrviz.training.frame import Frame
-from lrviz.training.stage import Stage
+from lrviz.training.stage import SCORE_TOLERANCE, Stage
 
 MOST_POINTS = 1000
-NEWTON_STEPS = 25
+NEWTON_STEPS = 50
 COARSE, FINE = 14, 44
 CHORD_POINTS = 41
 TRAIL_POINTS = 120
@@ -60,12 +62,14 @@ def moved_to(parameters: Floats, pair: Pair, places: Floats) -> Floats:
 def optimum(stage: Stage) -> Floats | None:
     """None where Newton's method cannot find it, or there is none."""
     settings, objective = stage.settings, sampled(stage)
-    if settings.l1 or settings.loss != CROSS_ENTROPY or stage.separation:
+    if settings.l1 or settings.loss != CROSS_ENTROPY or not stage.has_minimum:
         return None
     parameters = np.zeros(settings.shape(stage.dataset))
+    design = Design(objective.inputs, COLLINEAR)
     for _ in range(NEWTON_STEPS):
         slope = Slope(objective, parameters, *objective.value_and_gradient(parameters))
-        if np.abs(slope.gradient).max() < 1e-8:
+        is_flat = np.abs(slope.gradient).max() < 1e-8
+        if is_flat and distance_to_minimum(objective, parameters, design) <= SCORE_TOLERANCE:
             return parameters
         parameters = newton(slope, None, 1.0).parameters
     return None

@@ -11,8 +11,10 @@ from hypothesis.extra.numpy import arrays
 from lrviz.core import chance, separation
 from lrviz.core.arrays import thinned
 from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
+from lrviz.core.design import robust_design
 from lrviz.core.families import OVR, SOFTMAX
 from lrviz.core.points import Edit, Points, apply_edits
+from lrviz.core.scaling import Scaler
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import take_frame
 from lrviz.training.lookout import Lookout
@@ -106,9 +108,10 @@ def test_a_look_at_some_points_first_never_changes_the_verdict(monkeypatch, fami
         labels[:6] = labels[:6] if case == "apart" else [1, 2, 0, 2, 0, 1]
     elif case == "one off the line":
         X[1:, 1] = X[1:, 0]
-    plain = separation.find_separation(family, X, labels)
+    design = robust_design(X, Scaler.identity(2), has_bias=True)
+    plain = separation.find_separation(family, design, labels)
     monkeypatch.setattr(separation, "MANY_POINTS", 100)
-    assert separation.find_separation(family, X, labels) == plain
+    assert separation.find_separation(family, design, labels) == plain
     assert (plain is None) == (case in ("mixed", "one stray"))
 
 

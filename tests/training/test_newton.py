@@ -1,14 +1,11 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
 import lrviz
-from lrviz.core.families import OVR, SOFTMAX
-from lrviz.core.separation import find_separation
 from tests.cases import SIX_FIT, SIX_LOSS, SIX_X, SIX_Y, blobs
 
 
@@ -93,43 +90,3 @@ def test_separation_is_reported_with_finite_numbers(x, y, kind, options):
     assert "no finite optimum" in run.warnings[0]["message"]
     assert np.abs(run.model.weights).max() < 1000
     assert codes(lrviz.train(data, l2=0.01, **options)) == []
-
-
-def separation_by_linear_programming(X, labels):
-    classes, inputs = sorted(set(labels)), np.column_stack([X, np.ones(len(X))])
-    unit = np.eye(max(classes) + 1)
-    margins = np.array(
-        [
-            np.outer(unit[own] - unit[rival], x).ravel()
-            for x, own in zip(inputs, labels, strict=True)
-            for rival in classes
-            if rival != own
-        ]
-    )
-    zeros = np.zeros(len(margins))
-    if linprog(0 * margins[0], -margins, zeros - 1, bounds=(None, None)).success:
-        return "complete"
-    gain = -linprog(-margins.sum(axis=0), -margins, zeros, bounds=(-1, 1)).fun
-    return "partial" if gain > 1e-6 else None
-
-
-@settings(max_examples=200)
-@given(
-    st.lists(st.tuples(*3 * [st.integers(0, 3)]), min_size=2, max_size=14).filter(
-        lambda rows: len({row[2] for row in rows}) > 1
-    )
-)
-def test_separation_agrees_with_linear_programming(rows):
-    X, labels = np.array(rows)[:, :2], np.array(rows)[:, 2]
-    expected = separation_by_linear_programming(X, labels)
-    assert find_separation(SOFTMAX, X * (0.1, 300) + 7, labels) == expected
-    each = [separation_by_linear_programming(X, (labels == k).astype(int)) for k in set(labels)]
-    assert bool(find_separation(OVR, X * 0.1, labels)) == any(each)
-
-
-def test_one_point_in_many_decides():
-    X = np.random.default_rng(0).normal(size=(50_000, 2))
-    labels = (X @ (1, 2) > 0.3).astype(int)
-    assert find_separation(SOFTMAX, X, labels) == "complete"
-    X[0], labels[0] = (0.1, 0.099), 1
-    assert find_separation(SOFTMAX, X, labels) is None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.hessian import solve_hessian
 from lrviz.core.moves import Memory, Move, Optimizer, Slope
 
 HALVINGS = 30
@@ -10,34 +10,37 @@ HALVINGS = 30
 SUFFICIENT = 1e-4
 # Relative sizes below this are rounding error.
 NOISE = 1e-14
+# With very large weights, the loss itself is not more accurate than this.
+UNMEASURABLE = 1e-9
+# Terms that agree to this relative accuracy are collinear. Weights that told them apart would be
+# so large that the scores lost most of their digits.
+COLLINEAR = 1e-10
 
 
-def newton_direction(hessian: Floats, gradient: Floats) -> Floats:
-    """H⁻¹·∂J/∂w. Where H is singular, the shortest solution, which leaves flat directions alone."""
-    rows, columns = gradient.shape
-    # Without this rescaling, a feature in small units would look like a flat direction.
-    curvature = np.diag(hessian).reshape(rows, columns).max(axis=0)
-    unit = np.tile(np.where(curvature > 1e-250, curvature, 1.0) ** -0.5, rows)
-    scaled = unit[:, None] * hessian * unit
-    inverse = np.linalg.pinv(scaled, rcond=10 * NOISE, hermitian=True)
-    return (unit * (inverse @ (unit * gradient.ravel()))).reshape(rows, columns)
+def _is_flat(slope: Slope) -> bool:
+    """Whether the gradient is only rounding error. That is smaller for terms that are small."""
+    gradient = np.abs(slope.gradient)
+    if gradient.max() > NOISE:
+        return False
+    return bool((gradient <= NOISE * np.abs(slope.objective.inputs).max(axis=1)).all())
 
 
 def newton(slope: Slope, _memory: Memory | None, _learning_rate: float) -> Move:
     objective, parameters, value, gradient = slope
-    if np.abs(gradient).max() <= NOISE:
+    if _is_flat(slope):
         return Move(parameters)
-    direction = newton_direction(objective.hessian(parameters), gradient)
+    direction = solve_hessian(objective, parameters, gradient, objective.inputs, COLLINEAR)
     promised = float((gradient * direction).sum())
-
     best, best_value = parameters, value
     for length in 0.5 ** np.arange(HALVINGS):
         trial = parameters - length * direction
-        trial_value, _ = objective.value_and_gradient(trial)
-        if trial_value <= value * (1 + NOISE) - SUFFICIENT * length * promised:
+        trial_value, trial_gradient = objective.value_and_gradient(trial)
+        is_lower = trial_value <= value * (1 + NOISE) - SUFFICIENT * length * promised
+        # Near the optimum, rounding can hide the decrease. The gradient still shows the progress.
+        is_flatter = promised < UNMEASURABLE and abs(trial_gradient).max() < abs(gradient).max() / 2
+        if is_lower or is_flatter:
             best, best_value = trial, trial_value
             break
-
     # Saturated probabilities have no curvature to steer by. Smaller weights bring it back.
     if best_value > 0.99 * value:
         halved_value, _ = objective.value_and_gradient(parameters / 2)

@@ -31,6 +31,8 @@ def coefficient_errors(frame: Frame, fit: Fit) -> Floats | str:
         return "the exact fit: try Newton"
     if frame.stage.separation:
         return "a finite optimum"
+    if not frame.stage.is_minimum(frame.state.parameters):
+        return "a fit that has converged"
     free = slice(None if settings.bias else -1)
     hessian = objective.hessian(frame.state.parameters)[free, free]
     found = standard_errors(hessian, frame.stage.size, frame.scaler.user_conversion[free])
