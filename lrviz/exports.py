@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lrviz.core.errors import LrvizError
+from lrviz.core.errors import LrvizError, quoted
 from lrviz.core.progress import Progress, unwatched
 from lrviz.io import spreadsheets
 from lrviz.io.files import PathLike, known_suffix, write_file
@@ -22,11 +22,19 @@ from lrviz.training.run import Run
 from lrviz.training.settings import check_choice, check_whole_number
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from lrviz.figures.page import Page
 
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
 PANELS = (*panels.PANELS, "all")
+# The panels that show what a file of weights or a table holds.
+PANELS_BY_SUFFIX = {
+    ".csv": ("data", "loss", "classes"),
+    ".tex": ("data", "classes", "all"),
+    **dict.fromkeys((".json", ".npz", ".py"), ("data", "classes", "coefficients", "all")),
+}
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MOST_FRAMES, MOST_ANIMATED_PIXELS = 1000, 10**9
@@ -51,7 +59,9 @@ class Export:
         check_whole_number("number of frames", self.frames, 2, MOST_FRAMES)
         if self.size is not None:
             if not isinstance(self.size, tuple | list) or len(self.size) != 2:
-                raise LrvizError(f"The size must be (width, height) in pixels, not {self.size!r}.")
+                raise LrvizError(
+                    f"The size must be (width, height) in pixels, not {quoted(self.size)}."
+                )
             for what, side in zip(("width", "height"), self.size, strict=True):
                 check_whole_number(what, side, SMALLEST_SIDE, LARGEST_SIDE)
 
@@ -64,6 +74,15 @@ def page_of(frame: Frame, export: Export, suffix: str = ".png") -> "Page":
 
     size, theme = export.size_for(suffix), THEMES[export.theme]
     return Page(frame, export.panel or "data", size, export.look, theme, suffix in ANIMATIONS)
+
+
+def figure_of(frame: Frame, export: Export) -> "Figure":
+    from lrviz.figures.page import drawing
+
+    with drawing():
+        figure = page_of(frame, export).figure
+        figure.draw_without_rendering()  # This makes the ticks while lrviz's settings hold.
+    return figure
 
 
 def _fit(frame: Frame) -> Fit:
@@ -110,8 +129,21 @@ def _picture(runs: Experiment, export: Export, suffix: str, progress: Progress) 
         return (animation.as_gif if suffix == ".gif" else animation.as_mp4)(film, steps, progress)
 
 
+def _check_panel(panel: str | None, suffix: str) -> None:
+    """Refuses a panel whose numbers would not be in the file."""
+    if panel is None or suffix not in PANELS_BY_SUFFIX or panel in PANELS_BY_SUFFIX[suffix]:
+        return
+    if suffix == ".csv":
+        raise LrvizError("Only the data and loss panels, and the weights, can be written as CSV.")
+    raise LrvizError(
+        f"A {suffix} file holds the model's weights, not the {panel} panel. Leave the panel out, "
+        f"or export it as {' or '.join(FIGURES)}."
+    )
+
+
 def render(runs: Experiment, export: Export, suffix: str, progress: Progress = unwatched) -> bytes:
     """The content of a file with that suffix. Weights and tables are of the first run."""
+    _check_panel(export.panel, suffix)
     runs = runs.at(export.step)
     run = runs.lead
     if suffix in FIGURES + ANIMATIONS:
@@ -121,15 +153,14 @@ def render(runs: Experiment, export: Export, suffix: str, progress: Progress = u
     frame = take_frame(run).at_threshold(export.look.threshold)
     if suffix == ".csv" and export.panel == "data":
         return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
-    if suffix == ".csv" and export.panel not in (None, "classes"):
-        raise LrvizError("Only the data and loss panels, and the weights, can be written as CSV.")
-    return WRITERS[suffix](_fit(frame).model)
+    return WRITERS[suffix](replace(_fit(frame).model, training=run.stage.info))
 
 
 def preview(
     runs: Experiment, export: Export, suffix: str, progress: Progress
 ) -> tuple[bytes | str, str]:
     """A PNG or the start of a text, made quickly, and a sentence about the whole."""
+    runs = runs.copy()  # A cancelled preview may still be running when the next one starts.
     run = runs.lead
     caption, last = f"Step {run.state.step:,}.", _last_step(run, export)
     if suffix in ANIMATIONS:

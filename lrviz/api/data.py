@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lrviz.api.arrays import as_features, as_labels, as_list, column_names
 from lrviz.core import dataset
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
@@ -16,40 +17,13 @@ from lrviz.io.files import PathLike
 from lrviz.io.tables.table import Request
 
 
-def as_features(X: ArrayLike) -> Floats:
-    """A fresh (m, n) array."""
-    try:
-        if np.iscomplexobj(X):
-            raise TypeError("they are complex")
-        features = np.array(X, dtype=float)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise LrvizError(f"X must be a table of real numbers: {error}.") from error
-    if features.ndim == 1:
-        features = features[:, None]
-    if features.ndim != 2 or features.shape[1] not in (1, 2):
-        raise LrvizError(f"X must have shape (m,), (m, 1) or (m, 2), not {features.shape}.")
-    dataset.check_points(features)
-    return features
-
-
-def _as_labels(y: ArrayLike, point_count: int) -> list[object]:
-    labels = np.array(y, dtype=object)
-    if labels.shape not in [(point_count,), (point_count, 1)]:
-        raise LrvizError(
-            f"y must hold one label for each of the {point_count:,} points, "
-            f"but its shape is {labels.shape}."
-        )
-    return labels.ravel().tolist()
-
-
 def _as_feature_names(X: Any, names: Iterable[object] | None, count: int) -> tuple[str, ...] | None:
-    if names is None:
-        carried = list(getattr(X, "columns", [getattr(X, "name", None)]))
-        return tuple(carried) if all(isinstance(name, str) for name in carried) else None
-    given = (names,) if isinstance(names, str) else tuple(map(str, names))
-    if len(given) != count:
-        raise LrvizError(f"X has {count} feature(s), but {len(given)} feature names were given.")
-    return given
+    listed = [names] if isinstance(names, str) else as_list("feature_names", names)
+    if listed is None:
+        return column_names(X)
+    if len(listed) != count:
+        raise LrvizError(f"X has {count} feature(s), but {len(listed)} feature names were given.")
+    return tuple(map(str, listed))
 
 
 def label_array(classes: Sequence[str], given: Mapping[str, object]) -> NDArray[Any]:
@@ -66,6 +40,9 @@ class Dataset:
     order; with two, the last is the positive one.
     """
 
+    # The names in the data frame that X came from, which `feature_names` may have replaced.
+    _columns: tuple[str, ...] | None = None
+
     def __init__(
         self,
         X: ArrayLike,
@@ -76,30 +53,33 @@ class Dataset:
         features = as_features(X)
         if not len(features):
             raise LrvizError("There are no points.")
-        labels = _as_labels(y, len(features))
+        dataset.check_points(features)
+        labels = as_labels(y, len(features))
         try:
-            found = find_classes(labels, None if classes is None else list(classes))
-        except TypeError as error:
+            found = find_classes(labels, as_list("classes", classes))
+        except (TypeError, ValueError) as error:
             raise LrvizError(f"Labels and classes must be numbers or text: {error}.") from error
         if (found.index == MISSING).any():
             row = int((found.index == MISSING).argmax())
             raise LrvizError(f"The label at index {row} is missing: {labels[row]!r}.")
         if not found.names:
             raise LrvizError("The list of classes is empty.")
+        if found.merges:
+            warnings.warn(found.merge_message, stacklevel=2)
         kept = found.index != LEFT_OUT
         names = _as_feature_names(X, feature_names, features.shape[1])
         points = dataset.Dataset.of(features[kept], found.index[kept], found.names, names)
         pairs = zip(found.names, found.values, strict=True)
-        self._adopt(replace(points, given_labels={name: y for name, y in pairs if y != name}))
-
-    def _adopt(self, points: dataset.Dataset) -> None:
-        points.X.flags.writeable = False
-        self._dataset = points
+        given = {name: label for name, label in pairs if label != name}
+        self._dataset = replace(points, given_labels=given).as_measured()
+        self._columns = column_names(X)
 
     @property
     def X(self) -> Floats:
         """(m, n), read-only."""
-        return self._dataset.X
+        view = self._dataset.X.view()
+        view.flags.writeable = False
+        return view
 
     @property
     def y(self) -> NDArray[Any]:
@@ -134,10 +114,11 @@ def read_table(
     """Columns are header names or numbers from 1. Skipped or suspect rows raise a warning."""
     from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
 
-    wanted = None if classes is None else list(classes)
-    imported = import_table(path, Request(x1, x2, label, wanted, sheet))
+    if hasattr(path, "columns"):
+        raise LrvizError("read_table reads a file. For a data frame, use lrviz.Dataset(X, y).")
+    imported = import_table(path, Request(x1, x2, label, as_list("classes", classes), sheet))
     for warning in imported.warnings:
         warnings.warn(warning.message, stacklevel=2)
     data = Dataset.__new__(Dataset)
-    data._adopt(imported.dataset)
+    data._dataset = imported.dataset
     return data

@@ -5,20 +5,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lrviz.api.data import as_features, label_array
+from lrviz.api.arrays import as_features, column_names
+from lrviz.api.data import label_array
 from lrviz.api.scikit import as_estimator
 from lrviz.core.arrays import Floats
+from lrviz.core.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY
+from lrviz.core.labels import label_key
 from lrviz.core.model import LinearModel
+from lrviz.core.objective import blocks
 from lrviz.io.files import PathLike
 from lrviz.io.weights.forms import load_weights, save_weights
 
 
 class Model:
-    """Comes from a Run or from `load_model`. Everything is in the user's units."""
+    """A trained classifier, from a Run or `load_model`. Everything is in the user's units."""
 
-    def __init__(self, model: LinearModel) -> None:
+    # The names in the data frame that it was trained on, if there was one.
+    _columns: tuple[str, ...] | None = None
+
+    def __init__(self, model: LinearModel, columns: tuple[str, ...] | None = None) -> None:
+        self._columns = columns
         self._model, self._label_values = model, label_array(model.classes, model.given_labels)
 
     @property
@@ -40,14 +48,38 @@ class Model:
         """(R,)"""
         return self._model.user_parameters[:, -1].copy()
 
+    @property
+    def _expected_columns(self) -> tuple[str, ...] | None:
+        """None for a model that was trained with no names."""
+        names = self._model.feature_names
+        return self._columns or (None if names == DEFAULT_FEATURE_NAMES[: len(names)] else names)
+
+    def _column_order(self, given: tuple[str, ...]) -> list[int]:
+        """Where each of the model's features is among the given columns."""
+        for names in filter(None, (self._columns, self._model.feature_names)):
+            for spell in (str, label_key):
+                wanted, present = list(map(spell, names)), list(map(spell, given))
+                if wanted == present:
+                    return list(range(len(names)))
+                if sorted(wanted) == sorted(present):
+                    return [present.index(name) for name in wanted]
+        if expected := self._expected_columns:
+            raise LrvizError(
+                f"The model was trained on the columns {list(expected)}, but X has {list(given)}. "
+                "Give those columns, or an array with no names."
+            )
+        return list(range(len(given)))
+
     def _scores(self, X: ArrayLike) -> Floats:
-        names, columns = self._model.feature_names, list(getattr(X, "columns", ()))
-        features, needed = as_features(X), len(names)
-        if columns == list(names[::-1]) != list(names):
-            features = features[:, ::-1]  # A data frame's names count for more than their order.
+        features, needed = as_features(X), len(self._model.feature_names)
         if features.shape[1] != needed:
             raise LrvizError(f"X must have shape (m, {needed}) for this model, not {np.shape(X)}.")
-        return self._model.scores(features)
+        if names := column_names(X):
+            features = features[:, self._column_order(names)]
+        scores = np.empty((len(self._model.parameters), len(features)))
+        for part in blocks(len(features), len(scores)):
+            scores[:, part] = self._model.scores(features[part])
+        return scores
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The scores z: (m,) for the binary model, as in scikit-learn, and otherwise (m, K)."""
@@ -68,10 +100,11 @@ class Model:
 
     def to_sklearn(self) -> Any:
         """A fitted LogisticRegression or OneVsRestClassifier; for a polynomial, in a Pipeline."""
-        return as_estimator(self._model, self._label_values)
+        return as_estimator(self._model, self._label_values, self._expected_columns)
 
     def __repr__(self) -> str:
-        return f"<Model: {self._model.family.name}, classes {self.classes}>"
+        note = f", {self._model.note}" if self._model.note else ""
+        return f"<Model: {self._model.family.name}, classes {self.classes}{note}>"
 
 
 def load_model(path: PathLike) -> Model:

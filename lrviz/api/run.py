@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from lrviz.api.data import Dataset
 from lrviz.api.model import Model, load_model
-from lrviz.core.errors import LrvizError
-from lrviz.exports import Export, page_of, write_export
+from lrviz.core.errors import LrvizError, quoted
+from lrviz.exports import Export, figure_of, write_export
 from lrviz.io.documents.document import Document
-from lrviz.io.documents.reader import load_document
+from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.weights.forms import READERS
@@ -33,7 +33,11 @@ if TYPE_CHECKING:
 class Run:
     """A finished training, any step of which can be looked at. Comes from `train` or `load_run`."""
 
-    def __init__(self, document: Document) -> None:
+    # The names in the data frame that it was trained on, if there was one.
+    _columns: tuple[str, ...] | None = None
+
+    def __init__(self, document: Document, columns: tuple[str, ...] | None = None) -> None:
+        self._columns = columns
         self._document, self._run = document, document.experiment.lead
 
     @cached_property
@@ -63,8 +67,7 @@ class Run:
         return self.model_at(self.steps)
 
     def model_at(self, step: int) -> Model:
-        run = self._run.at(step)
-        return Model(run.model(run.stage, run.state))
+        return Model(self._run.at(step).model_to_export(), self._columns)
 
     def loss_at(self, step: int) -> float:
         """The objective over all training points: the mean loss plus any penalty."""
@@ -86,7 +89,6 @@ class Run:
         path: PathLike,
         panel: str | None = None,
         step: int | None = None,
-        *,
         size: tuple[int, int] | None = None,
         theme: str = Export.theme,
         frames: int = Export.frames,
@@ -97,19 +99,19 @@ class Run:
             warnings.warn(remark, stacklevel=2)
 
     def __repr__(self) -> str:
-        return f"<Run: {self.status} after {self.steps} steps>"
+        notes = "".join(f", {note}" for note in self._run.last_stage().notes)
+        return f"<Run: {self.status} after {self.steps} steps{notes}>"
 
 
 def load_run(path: PathLike) -> Run:
-    """Read a .lrviz document."""
-    return Run(load_document(path))
+    """Read a .lrviz document or an autosave."""
+    return Run(load_saved_work(path))
 
 
 def figure(
     run: Run,
     panel: str = "data",
     step: int | None = None,
-    *,
     size: tuple[int, int] | None = None,
     theme: str = Export.theme,
 ) -> "Figure":
@@ -117,7 +119,7 @@ def figure(
     if not isinstance(run, Run):
         raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
     export = Export(panel, step, size, theme, look=Look.of_view(run._document.view))
-    return page_of(take_frame(*run._document.experiment.at(step).runs), export).figure
+    return figure_of(take_frame(*run._document.experiment.at(step).runs), export)
 
 
 def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:
@@ -133,7 +135,8 @@ def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:
         return replace(settings, init=tuple(np.array(init, dtype=float).ravel().tolist()))
     except (TypeError, ValueError, OverflowError) as error:
         raise LrvizError(
-            f'init must be "zeros", "random", numbers, a Model or a weights file, not {init!r}.'
+            'init must be "zeros", "random", numbers, a Model or a weights file, '
+            f"not {quoted(init)}."
         ) from error
 
 
@@ -176,4 +179,4 @@ def train(
         holdout=holdout,
     )
     run, verdict = train_to_end(data._dataset, _with_start(settings, init, data), steps, epochs)
-    return Run(Document(Experiment((run,)), verdict=verdict))
+    return Run(Document(Experiment((run,)), verdict=verdict), data._columns)

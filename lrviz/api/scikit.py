@@ -1,5 +1,6 @@
 """A model as a fitted scikit-learn classifier."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,43 +8,94 @@ from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
-from lrviz.core.families import OVR
+from lrviz.core.families import BINARY, OVR, SOFTMAX
 from lrviz.core.model import LinearModel
 
+# So that fitting a clone goes as far as lrviz does.
+STOPPING = {"tol": 1e-8, "max_iter": 10_000}
 
-def as_estimator(model: LinearModel, labels: NDArray[Any]) -> Any:
+
+def as_estimator(model: LinearModel, labels: NDArray[Any], columns: tuple[str, ...] | None) -> Any:
+    """With `columns`, the estimator checks the names in a data frame."""
     try:
         from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import PolynomialFeatures, StandardScaler
     except ImportError as error:
         raise LrvizError("to_sklearn needs scikit-learn: pip install scikit-learn") from error
     scaler = model.scaler
-    if scaler.degree == 1:
-        return _classifier(model, model.user_parameters, labels)
-    scaling = StandardScaler().fit(scaler.centre[None])
-    scaling.scale_, scaling.var_ = scaler.scale.copy(), scaler.scale**2
-    terms = PolynomialFeatures(scaler.degree, include_bias=False).fit(scaler.centre[None])
-    return make_pipeline(scaling, terms, _classifier(model, model.parameters, labels))
+    if scaler.degree == 1 and model.agrees_with(model.in_user_units()):
+        # The penalty acts on the weights as trained, and one C must serve every feature.
+        typical_scale = float(np.exp(np.log(scaler.scale).mean()))
+        first = estimator = _classifier(model, model.user_parameters, labels, typical_scale)
+    else:
+        first = StandardScaler(with_mean=scaler.active, with_std=bool((scaler.scale != 1).any()))
+        first.fit(scaler.centre[None])
+        first.scale_, first.var_ = scaler.scale.copy(), scaler.scale**2
+        terms = PolynomialFeatures(scaler.degree, include_bias=False).fit(scaler.centre[None])
+        estimator = make_pipeline(first, terms, _classifier(model, model.parameters, labels, 1.0))
+    if columns:
+        for each in (first, *getattr(first, "estimators_", ())):
+            each.feature_names_in_ = np.array(columns, dtype=object)
+    return estimator
 
 
-def _classifier(model: LinearModel, rows: Floats, labels: NDArray[Any]) -> Any:
+def _unfitted(model: LinearModel, scale: float) -> Any:
+    """A LogisticRegression with the model's objective, for weights 1/scale times those trained.
+
+    lrviz minimises the mean loss plus the penalty, and scikit-learn C times the summed loss plus
+    a penalty of strength 1.
+    """
     from sklearn.linear_model import LogisticRegression
+
+    info = model.training
+    if info is None:
+        return LogisticRegression(C=math.inf, **STOPPING)
+    l1, l2 = info.l1 * scale, info.l2 * scale**2
+    if model.family is SOFTMAX and len(model.classes) == 2:
+        l2 /= 2  # The rows w/2 and −w/2 become the one row w.
+    strength = (l1 + l2) * info.point_count
+    estimator = LogisticRegression(
+        C=1 / strength if strength else math.inf, fit_intercept=info.has_bias, **STOPPING
+    )
+    if l1:
+        estimator.set_params(solver="saga", l1_ratio=l1 / (l1 + l2))
+        if estimator.get_params().get("penalty") == "l2":  # Before scikit-learn 1.8.
+            estimator.set_params(penalty="elasticnet")
+    return estimator
+
+
+def _sorted_order(labels: NDArray[Any]) -> list[int]:
+    """Scikit-learn's scorers assume that `classes_` is sorted."""
+    try:
+        return labels.argsort().tolist()
+    except TypeError:  # A mixture of numbers and words.
+        return labels.astype(str).argsort().tolist()
+
+
+def _classifier(model: LinearModel, rows: Floats, labels: NDArray[Any], scale: float) -> Any:
     from sklearn.multiclass import OneVsRestClassifier
     from sklearn.preprocessing import LabelBinarizer
 
     def fitted(rows: Floats, classes: NDArray[Any]) -> Any:
-        estimator = LogisticRegression()
+        estimator = _unfitted(model, scale)
         estimator.coef_, estimator.intercept_ = rows[:, :-1].copy(), rows[:, -1].copy()
         estimator.classes_, estimator.n_features_in_ = classes, len(model.scaler.terms)
         return estimator
 
+    order = _sorted_order(labels)
+    labels = labels[order]
+    if model.family is BINARY:
+        return fitted(rows if order == [0, 1] else -rows, labels)
+    rows = rows[order]
     if model.family is not OVR:
         # Scikit-learn keeps one row for two classes, whatever the model.
         return fitted(rows[1:] - rows[:1] if len(rows) == 2 else rows, labels)
-    each = OneVsRestClassifier(LogisticRegression())
+    if len(rows) == 2 and np.allclose(rows[0], -rows[1], rtol=1e-9, atol=1e-12 * abs(rows).max()):
+        rows = rows[1:]
+    each = OneVsRestClassifier(_unfitted(model, scale))
     each.estimators_ = [fitted(row[None], np.arange(2)) for row in rows]
     each.classes_, each.n_features_in_ = labels, len(model.scaler.terms)
-    # Only its kind is looked at. "Binary" would make it use the first row alone.
-    each.label_binarizer_ = LabelBinarizer().fit(range(3))
+    # Only its kind is looked at: "binary" for one row, and "multiclass" for more.
+    each.label_binarizer_ = LabelBinarizer().fit(range(2 if len(rows) == 1 else 3))
     each.label_binarizer_.classes_ = labels
     return each

@@ -10,7 +10,7 @@ from pathlib import Path
 from lrviz.cli.progress import progress_bar
 from lrviz.core.progress import part_of
 from lrviz.exports import PANELS, SUFFIXES, Export, write_export
-from lrviz.io.documents.reader import load_document
+from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.files import known_suffix, suffix_of
 from lrviz.lessons import lesson
 from lrviz.lessons.catalogue import open_lesson
@@ -62,7 +62,7 @@ def run(argv: Sequence[str]) -> int:
         _export_handout(given)
         return 0
     known_suffix(given.output, SUFFIXES)
-    document = load_document(given.document)
+    document = load_saved_work(given.document)
     runs, look = document.experiment, Look.of_view(document.view)
     if given.run is not None:
         check_whole_number("run", given.run, 1, len(runs.runs))

@@ -58,7 +58,7 @@ def _report(table: "Imported", trained: Run, verdict: Verdict, as_json: bool) ->
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
-    model, warnings = fit.model, table.warnings + verdict.warnings
+    model, warnings = trained.model_to_export(), table.warnings + verdict.warnings
 
     if as_json:
         result = {
@@ -82,15 +82,34 @@ def _report(table: "Imported", trained: Run, verdict: Verdict, as_json: bool) ->
         if model.scaler.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")
-        print(f"{model.family.name} model, {verdict.status} after {steps:,} steps.")
+        note = f" ({model.note})" if model.note else ""
+        print(f"{model.family.name} model{note}, {verdict.status} after {steps:,} steps.")
         for held_out, loss in enumerate((fit.loss, fit.held_out_loss)):
             if (accuracy := frame.accuracy(bool(held_out))) is not None:
                 title = "Held out: loss" if held_out else "Loss"
                 print(f"{title} {loss:.6g}, accuracy {100 * accuracy:.1f} %.")
         print(f"\n{_weight_table(model)}")
+        if not model.agrees_with(model.in_user_units()):
+            print("\nThese weights have too few digits to predict with. Use --weights OUT.json.")
         for warning in warnings:
             if warning.code != "diverged":
                 print(f"\n{warning.message}")
+
+
+def _save(trained: Run, verdict: Verdict, arguments: argparse.Namespace) -> None:
+    """A file that is refused does not keep the others from being written."""
+    refusals = []
+    for path in arguments.weights:
+        try:
+            save_weights(trained.model_to_export(), path)
+        except LrvizError as error:
+            refusals.append(str(error))
+    if arguments.save:
+        document = Document(Experiment((trained,)), Path(arguments.data).name, verdict=verdict)
+        with progress_bar("Saving") as progress:
+            save_document(document, arguments.save, progress)
+    if refusals:
+        raise LrvizError(" ".join(refusals))
 
 
 def run(argv: Sequence[str]) -> int:
@@ -112,12 +131,7 @@ def run(argv: Sequence[str]) -> int:
     try:
         _report(table, trained, verdict, arguments.json)
     finally:  # Even if nobody is reading, as behind `| head`.
-        for path in arguments.weights:
-            save_weights(trained.model(trained.stage, trained.state), path)
-        if arguments.save:
-            document = Document(Experiment((trained,)), Path(arguments.data).name, verdict=verdict)
-            with progress_bar("Saving") as progress:
-                save_document(document, arguments.save, progress)
+        _save(trained, verdict, arguments)
     if verdict.status == "diverged":
         print(f"lrviz: {verdict.warnings[0].message}", file=sys.stderr)
         return 1

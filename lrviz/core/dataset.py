@@ -17,6 +17,10 @@ DEFAULT_CLASS_NAMES = tuple(f"Class {letter}" for letter in "ABCDEFGHIJ")
 def check_points(X: Floats) -> None:
     if len(X) > MAX_POINTS:
         raise LrvizError(f"There are {len(X):,} points, and the limit is {MAX_POINTS:,}.")
+    check_values(X)
+
+
+def check_values(X: Floats) -> None:
     usable = (np.abs(X) <= MAX_FEATURE).all(axis=1)
     if not usable.all():
         row = int(usable.argmin())
@@ -33,6 +37,7 @@ class Dataset:
     A class lives in one of ten slots, which fixes its colour, shape and key whatever happens to
     other classes. `slots` lists those in use, ascending; `slot_names` has a name for all ten.
     `given_labels` has the labels that came from Python as something other than their class's name.
+    Measured data, unlike drawn or generated points, has the `original_checksum` of its points.
     """
 
     points: Points
@@ -40,6 +45,7 @@ class Dataset:
     slot_names: tuple[str, ...]
     feature_names: tuple[str, ...]
     given_labels: Mapping[str, object] = field(default_factory=dict)
+    original_checksum: str | None = None
 
     @staticmethod
     def of(
@@ -94,6 +100,18 @@ class Dataset:
     @property
     def is_trainable(self) -> bool:
         return bool(np.count_nonzero(self.counts) >= 2)
+
+    @property
+    def is_measured(self) -> bool:
+        return self.original_checksum is not None
+
+    @cached_property
+    def is_edited(self) -> bool:
+        """Whether measured points have been added, moved or removed since they were read."""
+        return self.is_measured and self.points.checksum() != self.original_checksum
+
+    def as_measured(self) -> "Dataset":
+        return replace(self, original_checksum=self.points.checksum())
 
     def with_points(self, points: Points) -> "Dataset":
         return replace(self, points=points)

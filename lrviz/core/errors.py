@@ -20,6 +20,15 @@ class LrvizError(Exception):
     """A refusal, with a message written for the user."""
 
 
+def quoted(value: object) -> str:
+    """A value that the user gave, short enough for a message."""
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to write an integer of thousands of digits.
+        return "a number of that size"
+    return text if len(text) <= 60 else f"{text[:60]}…"
+
+
 @contextmanager
 def prefaced(preface: str) -> Iterator[None]:
     """Puts these words before those of any refusal."""

@@ -2,7 +2,8 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from typing import TypeVar
@@ -29,9 +30,14 @@ def _as_number(name: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def spelling(label: object) -> str:
+    """A label as text, without differences that cannot be seen."""
+    return " ".join(unicodedata.normalize("NFC", str(label)).split())
+
+
 def class_name(label: object) -> str:
     """A label as text. Numbers take their shortest spelling, so 1.0 is "1"."""
-    name = " ".join(unicodedata.normalize("NFC", str(label)).split())
+    name = spelling(label)
     number = _as_number(name)
     if number is None or abs(number) >= 2**53:
         return name
@@ -44,7 +50,9 @@ def label_key(label: object) -> str:
 
 
 def is_missing(label: object) -> bool:
-    return label is None or label_key(label) in MISSING_WORDS or str(label) == "<NA>"
+    is_missing_date = not isinstance(label, str) and str(label) == "NaT"
+    is_pandas_gap = is_missing_date or str(label) == "<NA>"
+    return label is None or is_pandas_gap or label_key(label) in MISSING_WORDS
 
 
 def _in_order(names: Iterable[str]) -> list[str]:
@@ -64,33 +72,74 @@ def _listed(names: Sequence[str]) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Classes:
-    """Class names, each as the user first gave it, and a class index, MISSING or LEFT_OUT a row."""
+    """The classes found in some labels.
+
+    `values` has each class's label as the user first gave it. `index` has a class index, MISSING
+    or LEFT_OUT for each row. `merges` has the spellings of each class that has more than one.
+    """
 
     names: tuple[str, ...]
     values: tuple[object, ...]
     index: Ints
+    merges: tuple[tuple[str, ...], ...]
+
+    @property
+    def merge_message(self) -> str:
+        """Empty if no labels were merged."""
+        if not self.merges:
+            return ""
+        groups = "; ".join(
+            " and ".join(f"“{name[:30]}”" for name in group[:MAX_CLASSES]) for group in self.merges
+        )
+        return (
+            f"Labels that differ only in spelling were read as one class: {groups}. "
+            "To keep them apart, list each spelling as a class."
+        )
 
 
-def group_labels(labels: Iterable[Label]) -> dict[str, list[Label]]:
-    """Each class's name, in order, with the ways that its label was given. Missing ones go."""
+def group_labels(labels: Iterable[Label], apart: Collection[str] = ()) -> dict[str, list[Label]]:
+    """Each class's name, in order, with the ways that its label was given. Missing ones go.
+
+    Labels whose key is in `apart` make one class for each spelling.
+    """
+    names: dict[str, str] = {}
     groups: dict[str, list[Label]] = {}
     for label in dict.fromkeys(labels):
         if not is_missing(label):
-            groups.setdefault(label_key(label), []).append(label)
-    named = {class_name(group[0]): group for group in groups.values()}
-    return {name: named[name] for name in _in_order(named)}
+            key = label_key(label)
+            name = spelling(label) if key in apart else names.setdefault(key, class_name(label))
+            groups.setdefault(name, []).append(label)
+    return {name: groups[name] for name in _in_order(groups)}
+
+
+def spellings(labels: Iterable[object]) -> tuple[str, ...]:
+    """The different ones. Full-width characters do not make another spelling."""
+    return tuple(
+        {spelling(label).translate(NARROWED): spelling(label) for label in labels}.values()
+    )
+
+
+def keys_named_apart(wanted: Iterable[object]) -> set[str]:
+    """The keys for which the list has more than one spelling."""
+    counts = Counter(map(label_key, spellings(wanted)))
+    return {key for key, count in counts.items() if count > 1}
 
 
 def find_classes(labels: Sequence[object], wanted: Sequence[object] | None = None) -> Classes:
     """Group labels into classes. `wanted` keeps only those classes, in that order."""
-    groups = group_labels(labels)
+    apart = keys_named_apart(wanted or ())
+    groups = group_labels(labels, apart)
     names = list(groups)
     if wanted is not None:
         name_of = {label_key(name): name for name in groups}
-        for label in wanted:
-            if label_key(label) not in name_of:
+        found = [
+            spelling(label) if label_key(label) in apart else name_of.get(label_key(label), "")
+            for label in wanted
+        ]
+        for label, name in zip(wanted, found, strict=True):
+            if name not in groups:
                 raise LrvizError(f"No point has the label “{label}”. Found: {_listed(names)}.")
-        names = [name_of[label_key(label)] for label in wanted]
+        names = found
         if len(set(names)) < len(names):
             raise LrvizError("The list of classes names one class twice.")
     if len(names) > MAX_CLASSES:
@@ -104,4 +153,5 @@ def find_classes(labels: Sequence[object], wanted: Sequence[object] | None = Non
         label: position.get(name, LEFT_OUT) for name, group in groups.items() for label in group
     }
     index = np.fromiter(map(index_of.get, labels, repeat(MISSING)), np.intp, len(labels))
-    return Classes(tuple(names), tuple(groups[name][0] for name in names), index)
+    merges = tuple(each for name in names if len(each := spellings(groups[name])) > 1)
+    return Classes(tuple(names), tuple(groups[name][0] for name in names), index, merges)

@@ -1,18 +1,40 @@
 """A linear classifier at one moment of its training."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
+
+import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import Family
 from lrviz.core.scaling import Scaler
 from lrviz.core.terms import term_names
 
+GRID_SIDE = 9
+SCORE_TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingInfo:
+    """The facts about a model's training that exports need.
+
+    `extent` is the least and the greatest of each feature, (2, n). `note` lists for the reader
+    what makes this differ from a plain fit of the data, such as "L2 penalty 0.01, edited data".
+    """
+
+    l1: float
+    l2: float
+    has_bias: bool
+    point_count: int
+    extent: Floats
+    note: str
+
 
 @dataclass(frozen=True, eq=False)
 class LinearModel:
-    """`parameters` are (R, terms + 1), in the coordinates trained in."""
+    """A classifier. `parameters` are (R, terms + 1), in the coordinates trained in."""
 
     family: Family
     parameters: Floats
@@ -20,6 +42,11 @@ class LinearModel:
     classes: tuple[str, ...]
     feature_names: tuple[str, ...]
     given_labels: Mapping[str, object]
+    training: TrainingInfo | None = None
+
+    @property
+    def note(self) -> str:
+        return self.training.note if self.training else ""
 
     @property
     def row_names(self) -> list[str]:
@@ -36,3 +63,28 @@ class LinearModel:
     def scores(self, X: Floats) -> Floats:
         """z = Wx + b for points (m, n) in the user's units: (R, m)."""
         return self.parameters @ self.scaler.inputs(X)
+
+    def rescaled(self, scaler: Scaler) -> "LinearModel":
+        """The same function, but for rounding, with parameters for another scaling."""
+        parameters = self.parameters @ self.scaler.conversion_to(scaler)
+        return replace(self, parameters=parameters, scaler=scaler)
+
+    def in_user_units(self) -> "LinearModel":
+        return self.rescaled(Scaler.identity(len(self.feature_names), self.scaler.degree))
+
+    def grid(self) -> Floats:
+        """Points (m, n) across the range of the training data, or its likely range if unknown."""
+        centre, spread = self.scaler.centre, 3 * self.scaler.scale
+        low, high = self.training.extent if self.training else (centre - spread, centre + spread)
+        axes = np.linspace(low, high, GRID_SIDE).T
+        return np.array(list(product(*axes)))
+
+    def agrees_with(self, other: "LinearModel") -> bool:
+        """Whether both give the same scores across the range of the training data."""
+        if other.parameters.shape != self.parameters.shape:
+            return False
+        if len(other.feature_names) != len(self.feature_names):
+            return False
+        with np.errstate(all="ignore"):
+            scores = self.scores(self.grid()), other.scores(self.grid())
+        return np.allclose(*scores, rtol=SCORE_TOLERANCE, atol=SCORE_TOLERANCE)

@@ -26,6 +26,11 @@ class Points:
         rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
         return Points(self.ids[rows], self.X.take(rows, axis=0), self.slots[rows])
 
+    def checksum(self) -> str:
+        """A sum of all the bits. It is quick, and any edit by hand changes it."""
+        parts = self.X.view(np.uint64), self.ids, self.slots
+        return "-".join(f"{int(part.sum()):x}" for part in parts)
+
     @staticmethod
     def joined(parts: Sequence["Points"]) -> "Points":
         """All the parts in order of id. Points that share an id stay in the order given."""

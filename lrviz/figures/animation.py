@@ -15,6 +15,8 @@ FRAME_MS = 80
 # The first and the last picture stay this many frames, so that a loop can be followed.
 FIRST_HOLD, LAST_HOLD = 8, 20
 SHORTEST_FILM = 60
+# FFmpeg's codes.
+BT709, LIMITED_RANGE = 1, 1
 
 
 def steps_shown(last: int, most: int) -> list[int]:
@@ -87,6 +89,10 @@ def as_mp4(film: Film, steps: Sequence[int], progress: Progress) -> bytes:
     out = io.BytesIO()
     with av.open(out, "w", format="mp4") as container:
         stream = container.add_stream("h264", rate=2000 // FRAME_MS, options={"crf": "18"})
+        # Without these tags, players guess the colours from the size of the picture.
+        codec = stream.codec_context
+        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        codec.color_range = LIMITED_RANGE
         for picture, hold in zip(film.pictures(steps, progress), _holds(len(steps)), strict=True):
             # The format that every player knows needs an even width and height.
             pixels = np.asarray(picture)
@@ -94,6 +100,9 @@ def as_mp4(film: Film, steps: Sequence[int], progress: Progress) -> bytes:
             if not stream.codec_context.is_open:
                 (stream.height, stream.width), stream.pix_fmt = pixels.shape[:2], "yuv420p"
             for _ in range(2 * hold):
-                container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
+                frame = av.VideoFrame.from_ndarray(pixels, "rgb24")
+                container.mux(
+                    stream.encode(frame.reformat(format="yuv420p", dst_colorspace="itu709"))
+                )
         container.mux(stream.encode())
     return out.getvalue()

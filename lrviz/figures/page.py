@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import rc_context, rcdefaults
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
@@ -39,7 +39,8 @@ _DRAWING = threading.Lock()
 @contextmanager
 def drawing() -> Iterator[None]:
     """Matplotlib's settings are global, so one thread draws at a time."""
-    with _DRAWING, warnings.catch_warnings():
+    with _DRAWING, warnings.catch_warnings(), rc_context():
+        rcdefaults()  # The user's matplotlibrc or style must not change an export.
         # Exports report this in their own words.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield

@@ -27,6 +27,7 @@ from lrviz.scenes.typesetting import Box
 from lrviz.training.frame import Frame
 
 HEADING_HEIGHT = 32
+NOTE_HEIGHT = 20
 LEGEND_ROW_HEIGHT = 21
 # Around each name in a legend, in multiples of the text size.
 LEGEND_EMS = 3.2
@@ -65,6 +66,7 @@ class Plate:
         self._framing: object = None
         self._tick_width = 0.0
         self.moving: list[Artist] = []
+        self._note_height = theme.px(NOTE_HEIGHT) if is_lead and frame.notes else 0
 
         scene = panel.scene(frame, look, box.width, box.height, theme)
         legend = panel.legend(frame, scene, theme) if is_lead else []
@@ -92,6 +94,7 @@ class Plate:
     def _area_for(self, scene: Scene, legend_width: float, legend_rows: int) -> Box:
         theme, box = self._theme, self._box
         top = theme.px(HEADING_HEIGHT) + TYPESETTER.key_height(scene.key, box.width, theme)
+        top += self._note_height
         left, right, bottom = 0.0, legend_width, legend_rows * theme.px(LEGEND_ROW_HEIGHT)
         if scene.axes:
             ticks = [label for _, label in (*scene.axes[1].ticks, (0, "0.25"))]
@@ -201,6 +204,12 @@ class Plate:
     def _heading(self, frame: Frame, scene: Scene) -> Iterator[Artist]:
         theme, box = self._theme, self._box
         notes = [f"step {frame.step:,}"] * self._is_lead
+        if self._note_height:
+            line, y = plain(", ".join(frame.notes)), box.top + theme.px(HEADING_HEIGHT - 4)
+            note = Label((line,), (0, 0), theme.small_size, theme.text, (0, 0), max_width=box.width)
+            yield from self._lettered(note, box.left, y)
+        elif self._is_lead:  # In an animation, settings that were changed before its last step.
+            notes += frame.notes
         if frame.rivals and not self._panel.shows_rivals:
             notes.append(self._cut(plain(frame.titles[0]), LONGEST_NAME * box.width))
         title = bold(self._panel.title) + (plain("   " + ", ".join(notes)) if notes else ())
@@ -217,7 +226,7 @@ class Plate:
         theme, box = self._theme, self._box
         places = TYPESETTER.key_places(scene.key, box.width, theme)
         for entry, (centre, left, middle) in zip(scene.key, places, strict=True):
-            y = box.top + theme.px(HEADING_HEIGHT) + middle
+            y = box.top + theme.px(HEADING_HEIGHT) + self._note_height + middle
             if entry.symbol:
                 ring = circles(
                     Circles(np.array([[box.left + centre, y]]), theme.px(12), entry.symbol)

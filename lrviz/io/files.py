@@ -2,21 +2,36 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+import sys
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
 
 PathLike = str | os.PathLike[str]
+Result = TypeVar("Result")
 Pieces = Iterable[bytes | memoryview]
 # The name of a file while it is being written.
 DRAFT = ".lrviz-{}.tmp"
+# Windows denies access to a file that another program has open. A virus scanner soon lets go.
+LOCKS_OPEN_FILES = sys.platform == "win32"
+RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.75)
+
+
+def as_path(path: object) -> Path:
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str):
+        raise LrvizError(f"Give the name of a file, not an object of type {type(path).__name__}.")
+    if "\0" in name:
+        raise LrvizError("The name of a file cannot contain a null character.")
+    return Path(name)
 
 
 def suffix_of(path: PathLike) -> str:
-    return Path(path).suffix.lower()
+    return as_path(path).suffix.lower()
 
 
 def known_suffix(path: PathLike, known: Collection[str]) -> str:
@@ -37,14 +52,29 @@ def stamp_of(path: Path | None) -> tuple[int, int] | None:
         return None
 
 
+def _retried(operation: Callable[[], Result]) -> Result:
+    for seconds in RETRY_DELAYS if LOCKS_OPEN_FILES else ():
+        with suppress(PermissionError):
+            return operation()
+        time.sleep(seconds)
+    return operation()
+
+
+def _cause(error: OSError, path: PathLike) -> str:
+    may_be_held = LOCKS_OPEN_FILES and isinstance(error, PermissionError)
+    if may_be_held and os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
+        return "access was denied. If the file is open, close it in the other program and try again"
+    return str(error.strerror).rstrip(".")
+
+
 def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        with Path(path).open("rb") as file:
+        with _retried(lambda: as_path(path).open("rb")) as file:
             too_large = os.fstat(file.fileno()).st_size > limit
             # A pipe reports no size, so the read is bounded too.
             content = b"" if too_large else file.read(-1 if Path(path).is_file() else limit + 1)
     except OSError as error:
-        raise LrvizError(f"Cannot read {path}: {error.strerror}.") from error
+        raise LrvizError(f"Cannot read {path}: {_cause(error, path)}.") from error
     if too_large or len(content) > limit:
         raise LrvizError(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
     return content
@@ -55,7 +85,7 @@ def _writing(path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise LrvizError(f"Cannot write {path}: {error.strerror}.") from error
+        raise LrvizError(f"Cannot write {path}: {_cause(error, path)}.") from error
 
 
 def _store(file: BinaryIO, pieces: Pieces) -> None:
@@ -67,7 +97,7 @@ def _store(file: BinaryIO, pieces: Pieces) -> None:
 
 def write_file(path: PathLike, content: bytes | Pieces) -> None:
     """Replace the file in one move, so that a failure leaves the earlier version whole."""
-    target = Path(path).resolve()
+    target = as_path(path).resolve()
     draft = target.parent / DRAFT.format(os.urandom(8).hex())
     with _writing(path):
         file = draft.open("xb", buffering=2**20)
@@ -75,11 +105,11 @@ def write_file(path: PathLike, content: bytes | Pieces) -> None:
             _store(file, [content] if isinstance(content, bytes) else content)
             if target.is_file():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _retried(lambda: draft.replace(target))
         finally:
             draft.unlink(missing_ok=True)
 
 
 def append_file(path: Path, pieces: Pieces) -> None:
     with _writing(path):
-        _store(path.open("ab"), pieces)
+        _store(_retried(lambda: path.open("ab")), pieces)

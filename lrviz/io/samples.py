@@ -10,6 +10,7 @@ from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
 from lrviz.core.errors import MAX_POINTS, LrvizError
 from lrviz.core.labels import find_classes
 from lrviz.io import generators
+from lrviz.io.random_stream import RandomStream
 from lrviz.training.settings import MAX_SEED, check_whole_number
 
 MIN_SIZE = 6
@@ -33,7 +34,7 @@ class Generated:
         check_whole_number("seed", self.seed, 0, MAX_SEED)
         if not 0 <= self.noise <= MAX_NOISE:
             raise LrvizError(f"The noise must be from 0 to {MAX_NOISE:g}, not {self.noise:g}.")
-        X, labels = self.recipe(np.random.default_rng(self.seed), self.size, self.noise)
+        X, labels = self.recipe(RandomStream(self.seed), self.size, self.noise)
         # Two decimals, so that the coordinates on screen are the ones that train.
         return Dataset.of(X.round(2), labels, DEFAULT_CLASS_NAMES[: labels.max() + 1])
 
@@ -51,7 +52,7 @@ class Real:
         header, *rows = csv.reader(text.splitlines())
         classes = find_classes([row[2] for row in rows])
         X = np.array([row[:2] for row in rows], dtype=float)
-        return Dataset.of(X, classes.index, classes.names, tuple(header[:2]))
+        return Dataset.of(X, classes.index, classes.names, tuple(header[:2])).as_measured()
 
 
 Sample = Generated | Real

@@ -15,6 +15,7 @@ from lrviz.core.progress import Progress, watched
 from lrviz.training.fit import Fit
 from lrviz.training.frame import Frame
 from lrviz.training.run import Run
+from lrviz.training.stage import EDITED
 
 # A spreadsheet would run such a cell as a formula, unless it is a plain number.
 _FORMULA = re.compile(r"(?![+-]?[\d.]+(e[+-]?\d+)?$)'*\s*[=+\-@]")
@@ -60,7 +61,9 @@ def loss_history(run: Run, last: int, progress: Progress) -> bytes:
         kept = np.column_stack([curve.steps, curve.epochs, curve.losses, curve.held_out])
         rows = [(int(step), *rest) for step, *rest in kept[curve.steps < last].tolist()]
         rows += replayed(range(last, last + 1))
-    header = ["step", "epoch", "loss", "held_out_loss"][: 4 if run.stage.settings.holdout else 3]
+    # A column of text would keep `numpy.loadtxt` from reading the file, so the header says it.
+    loss = f"loss ({EDITED})" if run.stage.dataset.is_edited else "loss"
+    header = ["step", "epoch", loss, "held_out_loss"][: 4 if run.stage.settings.holdout else 3]
     return as_csv(header, (row[: len(header)] for row in rows))
 
 
@@ -78,6 +81,10 @@ def points_with_predictions(
     if frame.settings.holdout:
         header.append("held_out")
         columns["held_out"] = frame.stage.held_out[None].astype(int)
+    if frame.settings.is_penalised or dataset.is_edited:
+        header.append("note")
+        note = np.array(", ".join(frame.stage.notes), dtype=object)
+        columns["note"] = np.broadcast_to(note, (1, len(dataset)))
     names = np.array([guarded(name) for name in dataset.classes], dtype=object)
     labels = names[np.stack([dataset.labels, fit.whole.predicted])]
 

@@ -23,7 +23,8 @@ def page_of_view(
 
 
 def standing_alone(showing: Showing, progress: Progress = unwatched) -> Page:
-    commands = [_bringing(Document(showing.start, "", showing.look.as_view()), progress)]
+    document = Document(showing.start, "", showing.look.as_view(), rivals=showing.rivals)
+    commands = [_bringing(document, progress)]
     if showing.start is not showing.end:
         commands.append({TRAIN: showing.end.lead.state.step, "seconds": showing.seconds})
     return replace(showing.page, commands=tuple(commands))

@@ -19,6 +19,7 @@ from lrviz.scenes.caption import pieces
 from lrviz.scenes.formulas import typeset
 from lrviz.scenes.look import Look
 from lrviz.scenes.panels.landscape import valid_pair
+from lrviz.training.comparison import RivalNames
 from lrviz.training.experiment import Experiment
 from lrviz.training.frame import Frame, take_frame
 from lrviz.training.player import Command, Player, Report
@@ -49,6 +50,7 @@ class Showing:
     start: Experiment
     end: Experiment
     seconds: float
+    rivals: RivalNames
 
     @cached_property
     def frame(self) -> Frame:
@@ -64,7 +66,15 @@ class Showing:
         history = (self.start if steps else self.end).copy()
         last = history.lead.last_stage()
         source = Source(title, look=self.look, steps=history.lead.last_step, hint=self.page.hint)
-        opening = Opening(last.dataset, source, last.settings, None, history, speed=usual_speed)
+        opening = Opening(
+            last.dataset,
+            source,
+            last.settings,
+            None,
+            history,
+            speed=usual_speed,
+            rivals=self.rivals,
+        )
         if not steps:
             return opening
         speed = float(f"{max(steps / self.seconds, SLOWEST):.2g}")
@@ -152,7 +162,7 @@ class _Stand:
             # Chosen for where the path will end, the range holds still on the way.
             pair = valid_pair(frame, look.pair)
             look = replace(look, landscape=pair and extent_for(frame, pair, look.landscape))
-        return Showing(page, look, start, end, seconds)
+        return Showing(page, look, start, end, seconds, self.workspace.latest.rival_names)
 
 
 def _check_caption(showing: Showing, index: int) -> None:

@@ -1,6 +1,6 @@
 """Runs that race the first one: how their settings follow it, and what to call them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +14,8 @@ from lrviz.training.starts import with_start_carried
 MOST_RUNS = 4
 # The settings in which a rival differs. In the rest, and in its start, it follows the first run.
 Rival = Mapping[str, Any]
+# For each rival, the names of those settings.
+RivalNames = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,12 @@ def pinned(settings: Settings) -> Rival:
     return {name: getattr(settings, name) for name in _WORDS}
 
 
-def differences(lead: Settings, other: Settings) -> Rival:
-    return {name: value for name, value in pinned(other).items() if value != getattr(lead, name)}
+def restored_rival(lead: Settings, other: Settings, own_names: Collection[str] | None) -> Rival:
+    """From a saved run. `own_names` are the settings that it kept, if the file says."""
+    differing = [name for name in _WORDS if getattr(other, name) != getattr(lead, name)]
+    if own_names is None and not differing:
+        return pinned(other)  # Only pinning makes a twin of the first run.
+    return {name: getattr(other, name) for name in (*(own_names or ()), *differing)}
 
 
 def rival_settings(lead: Settings, rival: Rival, dataset: Dataset) -> Settings:

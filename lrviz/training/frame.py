@@ -49,6 +49,13 @@ class Frame:
         return run_titles([run.settings for run in self.runs], len(self.dataset.slots))
 
     @property
+    def notes(self) -> list[str]:
+        """Those that hold for every run. The titles give the settings in which runs differ."""
+        return [
+            note for note in self.stage.notes if all(note in run.stage.notes for run in self.rivals)
+        ]
+
+    @property
     def has_diverged(self) -> bool:
         return self.diagnosis is not None and self.diagnosis.code == "diverged"
 

@@ -171,6 +171,10 @@ class Run:
         names = dataset.classes, dataset.feature_names, dataset.given_labels
         return LinearModel(family, state.parameters, self.scaler, *names)
 
+    def model_to_export(self) -> LinearModel:
+        """The model at the cursor, with facts about its training that take a pass to find."""
+        return replace(self.model(self.stage, self.state), training=self.stage.info)
+
     def at(self, step: int | None) -> "Run":
         """A copy with its cursor at that step, or where it is now."""
         twin = self.copy()

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Integral, Rational, Real
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, extremes
 from lrviz.core.chance import random_parameters, raw_stream
 from lrviz.core.dataset import Dataset
-from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, MAX_WEIGHT, LrvizError
+from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, MAX_WEIGHT, LrvizError, quoted
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY, LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
@@ -29,7 +29,7 @@ GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise LrvizError(f"The {what} must be one of {', '.join(choices)}, not {value!r}.")
+        raise LrvizError(f"The {what} must be one of {', '.join(choices)}, not {quoted(value)}.")
 
 
 def check_whole_number(what: str, value: object, least: int, most: int) -> None:
@@ -39,12 +39,16 @@ def check_whole_number(what: str, value: object, least: int, most: int) -> None:
         or not least <= int(value) <= most
     ):
         raise LrvizError(
-            f"The {what} must be a whole number from {least:,} to {most:,}, not {value!r}."
+            f"The {what} must be a whole number from {least:,} to {most:,}, not {quoted(value)}."
         )
 
 
 def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _is_one_of(value: object, choices: Collection[object]) -> bool:
+    return (value is None or np.isscalar(value)) and value in choices
 
 
 @dataclass(frozen=True)
@@ -73,9 +77,11 @@ class Settings:
         check_whole_number("degree", self.degree, 1, MAX_DEGREE)
         check_whole_number("batch size", self.batch_size, 1, MAX_POINTS)
         check_whole_number("seed", self.seed, 0, MAX_SEED)
-        if not (_is_number(self.learning_rate) and 0 < self.learning_rate < math.inf):
+        rate = self.learning_rate
+        is_too_large = isinstance(rate, Rational) and not rate < 10**308  # For a float.
+        if is_too_large or not (_is_number(rate) and 0 < rate < math.inf):
             raise LrvizError(
-                f"The learning rate must be a finite number above 0, not {self.learning_rate!r}."
+                f"The learning rate must be a finite number above 0, not {quoted(rate)}."
             )
         for what, value, most in [
             ("L1 penalty", self.l1, MAX_PENALTY),
@@ -83,10 +89,13 @@ class Settings:
             ("held-out fraction", self.holdout, MAX_HOLDOUT),
         ]:
             if not (_is_number(value) and 0 <= value <= most):
-                raise LrvizError(f"The {what} must be from 0 to {most:,.7g}, not {value!r}.")
-        if self.standardize not in (None, True, False, CENTRE):
+                raise LrvizError(f"The {what} must be from 0 to {most:,.7g}, not {quoted(value)}.")
+        for name in ("learning_rate", "l1", "l2", "holdout"):
+            if not isinstance(getattr(self, name), int | float | np.number):  # Such as a Fraction.
+                object.__setattr__(self, name, float(getattr(self, name)))
+        if not _is_one_of(self.standardize, (None, True, False, CENTRE)):
             raise LrvizError(f'standardize must be True, False, None or "{CENTRE}".')
-        if self.shuffle not in (True, False) or self.bias not in (True, False):
+        if not all(_is_one_of(flag, (True, False)) for flag in (self.shuffle, self.bias)):
             raise LrvizError("shuffle and bias must be True or False.")
         if self.is_exact and self.loss != CROSS_ENTROPY:
             raise LrvizError(
@@ -121,6 +130,18 @@ class Settings:
         """Such as "L2 penalty 0.01". It is empty if there is no penalty."""
         sizes = {"L1": self.l1, "L2": self.l2}
         return " and ".join(f"{name} penalty {size:g}" for name, size in sizes.items() if size)
+
+    @property
+    def notes(self) -> list[str]:
+        """A phrase for each setting that makes the fit differ from plain logistic regression."""
+        applies = {
+            self.penalty_text: self.is_penalised,
+            f"degree {self.degree}": self.degree > 1,
+            f"{100 * self.holdout:g} % held out": self.holdout > 0,
+            "squared error": self.loss != CROSS_ENTROPY,
+            "b fixed at 0": not self.bias,
+        }
+        return [phrase for phrase, is_shown in applies.items() if is_shown]
 
     @property
     def is_exact(self) -> bool:

@@ -11,12 +11,14 @@ from lrviz.core.convergence import distance_to_minimum
 from lrviz.core.curvature import better_degree
 from lrviz.core.dataset import Dataset
 from lrviz.core.design import Design, robust_design
+from lrviz.core.model import TrainingInfo
 from lrviz.core.objective import Objective, blocks
 from lrviz.core.scaling import Scaler, needs_standardizing
 from lrviz.core.separation import Separation, find_separation
 from lrviz.training.settings import Settings
 from lrviz.training.step import can_leap
 
+EDITED = "edited data"
 # Above this many points, the window marks a sample of about half as many.
 LARGE = 20_000
 # At a minimum, one more Newton step would change no score by more than this.
@@ -71,6 +73,19 @@ class Stage:
     def size(self) -> int:
         """m: the number of points that train."""
         return len(self.training)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of this stage's numbers must be told."""
+        return [*self.settings.notes, *([EDITED] if self.dataset.is_edited else [])]
+
+    @cached_property
+    def info(self) -> TrainingInfo:
+        settings, X = self.settings, self.dataset.X
+        extent = extremes(X) if len(X) else np.zeros((2, X.shape[1]))
+        penalties = float(settings.l1), float(settings.l2)
+        note = ", ".join(self.notes)
+        return TrainingInfo(*penalties, bool(settings.bias), self.size, extent, note)
 
     @property
     def steps_per_epoch(self) -> int:

@@ -24,6 +24,8 @@ def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tu
             f"The weights are for {len(saved)} {noun} ({', '.join(saved)}), "
             f"but the data has {len(present)}."
         )
+    if sorted(saved) == sorted(set(present)):  # Classes may differ only in case.
+        return tuple(map(saved.index, present))
     index_of = {label_key(name): index for index, name in enumerate(saved)}
     order = tuple(index_of.get(label_key(name), -1) for name in present)
     return order if sorted(order) == list(range(len(saved))) else tuple(range(len(saved)))

@@ -19,11 +19,14 @@ Piecework = Generator[None, None, Result]
 
 
 class Chore(Generic[Result]):
-    """Work that can be put down and taken up again."""
+    """Work that is done a block at a time. After an exception, or in a copy, it starts again."""
 
     def __init__(self, begin: Callable[[], Piecework[Result]]) -> None:
         self.begin, self._work = begin, begin()
         self.result: Result | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Chore, (self.begin,)
 
     def go_on(self, block_count: int) -> None:
         try:
@@ -31,6 +34,9 @@ class Chore(Generic[Result]):
                 next(self._work)
         except StopIteration as end:
             self.result = end.value
+        except BaseException:
+            self._work = self.begin()  # A generator that has raised cannot go on.
+            raise
 
     def finish(self) -> Result:
         while self.result is None:

@@ -1,6 +1,7 @@
 """The way into the window. Qt is imported only once it is known to be able to start."""
 
 import gc
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 def launch(opening: Opening, prepare: "Callable[[MainWindow], None] | None" = None) -> None:
     """Returns when the window closes. `prepare` is given the window before it is shown."""
+    if threading.current_thread() is not threading.main_thread():
+        raise LrvizError("The window can be opened only from the main thread of a program.")
     if reason := obstacle():
         raise LrvizError(reason)
     # What the imports make lives for good. Searching it for garbage would slow the launch, and

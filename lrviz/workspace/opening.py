@@ -1,6 +1,7 @@
 """What the window shows when it opens, or when other data is loaded."""
 
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from lrviz.core.dataset import Dataset
 from lrviz.io.documents.document import Document
 from lrviz.io.samples import SAMPLES, Sample
 from lrviz.scenes.look import Look
-from lrviz.training.comparison import differences
+from lrviz.training.comparison import RivalNames, restored_rival
 from lrviz.training.experiment import Experiment
 from lrviz.training.player import DEFAULT_SPEED
 from lrviz.training.settings import Settings
@@ -23,7 +24,10 @@ WRONG_LINE = (-1.6, 0.8, 0.6)
 
 @dataclass(frozen=True, eq=False)
 class Opening:
-    """With a `history`, the dataset and settings are those of its last step."""
+    """Data and settings to load into the workspace.
+
+    With a `history`, they are those of its last step, and `rivals` is as in a Document.
+    """
 
     dataset: Dataset
     source: Source
@@ -33,11 +37,15 @@ class Opening:
     play: bool = False
     speed: float = DEFAULT_SPEED
     pause_at: int | None = None
+    rivals: RivalNames | None = None
 
     @property
     def content(self) -> Content:
         others = self.history.runs[1:] if self.history else ()
-        rivals = tuple(differences(self.settings, run.segments[-1].settings) for run in others)
+        rivals = tuple(
+            restored_rival(self.settings, run.segments[-1].settings, own_names)
+            for run, own_names in zip_longest(others, self.rivals or ())
+        )
         return Content(self.dataset, self.settings, self.source, rivals)
 
     @property
@@ -54,7 +62,7 @@ class Opening:
         last, title = run.last_stage(), path.name if path else document.title or "From Python"
         source = Source(title, path=path and path.absolute(), look=look, steps=run.last_step)
         notice = Notice(f"Opened {title} at step {run.state.step:,} of {run.last_step:,}.")
-        return Opening(last.dataset, source, last.settings, notice, history)
+        return Opening(last.dataset, source, last.settings, notice, history, rivals=document.rivals)
 
     @staticmethod
     def of_sample(sample: Sample, settings: Settings) -> "Opening":

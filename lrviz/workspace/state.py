@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lrviz.core.dataset import Dataset
 from lrviz.io.samples import Generated, Sample
 from lrviz.scenes.look import Look
-from lrviz.training.comparison import Rival, rival_settings
+from lrviz.training.comparison import Rival, RivalNames, rival_settings
 from lrviz.training.diagnoses import Remedy
 from lrviz.training.settings import Settings
 from lrviz.training.starts import with_start_carried
@@ -61,6 +61,10 @@ class Content:
         if settings.init == self.settings.init:
             settings = with_start_carried(settings, dataset, self.settings, self.dataset)
         return replace(self, dataset=dataset, settings=settings)
+
+    @property
+    def rival_names(self) -> RivalNames:
+        return tuple(tuple(rival) for rival in self.rivals)
 
     @property
     def runs(self) -> tuple[Settings, ...]:

@@ -105,7 +105,8 @@ class Workspace(Transport):
     def snapshot(self, title: str) -> Callable[[], Document]:
         """The work as it is now. What this returns waits for it, and so is for another thread."""
         experiment, view = self.lend(), self.look.to_keep().as_view()
-        return lambda: Document(experiment.result(), title, view)
+        rivals = self.latest.rival_names
+        return lambda: Document(experiment.result(), title, view, rivals=rivals)
 
     # Ways of looking, which change no training
 

@@ -29,7 +29,7 @@ def test_wanted_classes_set_the_order_and_leave_others_out():
     [
         (range(11), None, "limit is 10 classes"),
         ("ab", "az", "No point has the label “z”"),
-        ("ab", "aA", "twice"),
+        ("ab", "aa", "twice"),
     ],
 )
 def test_refusals_name_their_cause(labels, wanted, cause):

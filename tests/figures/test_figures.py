@@ -133,6 +133,13 @@ def test_mp4_of_an_odd_size_plays_and_needs_its_extra(tmp_path, monkeypatch):
     six_converged().export(tmp_path / "f.mp4", size=(321, 201))
     with av.open(tmp_path / "f.mp4") as film:
         assert {(frame.width, frame.height) for frame in film.decode(video=0)} == {(322, 202)}
+    with av.open(tmp_path / "f.mp4") as film:
+        frame, codec = list(film.decode(video=0))[-1], film.streams.video[0].codec_context
+        assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 1)  # BT.709
+    six_converged().export(tmp_path / "f.png", size=(321, 201))
+    still, decoded = pixels_in(tmp_path / "f.png"), frame.to_ndarray(format="rgb24")[:201, :321]
+    is_tinted = np.ptp(still, axis=2) > 20
+    assert abs((decoded.astype(int) - still)[is_tinted].mean(axis=0)).max() < 3
     monkeypatch.setattr(exports, "find_spec", lambda name: None)
     with pytest.raises(lrviz.LrvizError, match=r"\[mp4\]"):
         six_converged().export(tmp_path / "f.mp4")

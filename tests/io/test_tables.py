@@ -81,7 +81,8 @@ def test_files_as_people_save_them_read_like_a_clean_one(read, kind):
     assert dataset.X.tolist() == [[1.5, -20], [2.25, 1300], [0.5, 7], [4, 8.5], [3, 1]]
     assert dataset.labels.tolist() == [1, 0, 1, 0, 1]
     assert (dataset.classes, dataset.feature_names) == (("blue", "red"), ("größe", "mass"))
-    assert (table.skips.count, table.warnings) == (0, ())
+    assert table.skips.count == 0
+    assert [each.code for each in table.warnings] == ["labels-merged"] * (kind == "label case")
 
 
 def test_decimal_commas_give_the_known_fit(tmp_path):

@@ -43,12 +43,14 @@ def test_script_and_scikit_learn_predict_alike(case, tmp_path):
     run.model.save(tmp_path / "model.py")
     script, estimator = runpy.run_path(str(tmp_path / "model.py")), run.model.to_sklearn()
     assert script["FEATURES"] == data.feature_names
-    for predict, predict_proba in [
-        (script["predict"], script["predict_proba"]),
-        (estimator.predict, estimator.predict_proba),
-    ]:
-        assert predict(data.X).tolist() == run.model.predict(data.X).tolist()
-        assert predict_proba(data.X) == pytest.approx(run.model.predict_proba(data.X))
+    frame = pd.DataFrame(data.X, columns=data.feature_names)
+    labels, probabilities = run.model.predict(frame).tolist(), run.model.predict_proba(frame)
+    assert script["predict"](frame.iloc[:, ::-1]).tolist() == labels
+    assert script["predict_proba"](data.X) == pytest.approx(probabilities)
+    assert estimator.predict(frame).tolist() == labels
+    assert estimator.classes_.tolist() == sorted(data.classes)
+    in_sorted_order = probabilities[:, np.argsort(data.classes)]
+    assert estimator.predict_proba(frame) == pytest.approx(in_sorted_order)
 
 
 def test_points_with_predictions(case, tmp_path):

@@ -5,6 +5,8 @@ import openpyxl
 import pandas as pd
 import pytest
 import xlwt
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
 
 from lrviz import LrvizError
 from lrviz.io.tables import workbook
@@ -62,12 +64,64 @@ def test_dates_and_errors_are_reported_by_the_sheets_own_row_numbers(tmp_path):
     assert "(lines 8, 9)" in warning.message
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = 1
+def with_stray_note(path, row, column):
+    """OTHER, and a note in the cell with those numbers, from 1."""
+    if path.suffix == ".xlsx":
+        book = openpyxl.Workbook()
+        for values in OTHER:
+            book.active.append(values)
+        book.active.cell(row, column, "note")
+    elif path.suffix == ".xls":
+        book = xlwt.Workbook()
+        sheet = book.add_sheet("Sheet")
+        sheet.write(0, 0, "a")
+        sheet.write(row - 1, column - 1, "note")
+    else:
+        book, sheet = OpenDocumentSpreadsheet(), Table(name="Sheet")
+        gap, last = TableRow(numberrowsrepeated=row - 1), TableRow()
+        gap.addElement(TableCell(valuetype="float", value=1))
+        last.addElement(TableCell(numbercolumnsrepeated=column - 1))
+        last.addElement(TableCell(valuetype="float", value=2))
+        sheet.addElement(gap)
+        sheet.addElement(last)
+        book.spreadsheet.addElement(sheet)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("suffix", "row", "column"),
+    [
+        ("xlsx", 5000, 16384),
+        ("xlsx", 1048576, 26),
+        ("xlsx", 1048576, 16384),
+        ("xls", 65536, 256),
+        ("ods", 5000, 16384),
+        ("ods", 1048576, 26),
+    ],
+)
+def test_a_stray_cell_far_from_the_table_is_refused_before_loading(tmp_path, suffix, row, column):
+    with pytest.raises(LrvizError, match=f"reaches row {row:,} and column {column:,}"):
+        import_table(with_stray_note(tmp_path / f"far.{suffix}", row, column))
+
+
+def test_far_formatting_and_other_sheets_do_no_harm(tmp_path):
+    book = openpyxl.load_workbook(with_stray_note(tmp_path / "far.xlsx", 20_000, 5))
+    book.active["XFD900000"].number_format = "0.0"
+    book.create_sheet("Scrap")["Z1048576"] = "note"
     book.save(tmp_path / "far.xlsx")
-    with pytest.raises(LrvizError, match="limit"):
-        import_table(tmp_path / "far.xlsx")
+    table = import_table(tmp_path / "far.xlsx", Request("a", None, "kind"))
+    assert table.dataset.X.tolist() == [[1], [2]]
+
+
+def test_a_sheet_number_that_passes_over_a_hidden_sheet_is_reported(tmp_path):
+    book = openpyxl.load_workbook(write(tmp_path / "a.xlsx", dict.fromkeys("ABC", OTHER)))
+    book["B"].sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    (warning,) = import_table(tmp_path / "a.xlsx", Request(sheet="2")).warnings
+    assert (warning.code, warning.message[:14]) == ("hidden-sheet", "Sheet 2 is “C”")
+    for sheet in ("1", "C", "B"):
+        assert not import_table(tmp_path / "a.xlsx", Request(sheet=sheet)).warnings
 
 
 def test_the_size_limit_is_on_the_unpacked_workbook(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lrviz.io.json_files import Format
+from lrviz.training.comparison import RivalNames
 from lrviz.training.completion import Verdict
 from lrviz.training.experiment import Experiment
 
@@ -13,9 +14,14 @@ SUFFIX = ".lrviz"
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """`view` is the window's own, and ignorable. Only training to the end gives a `verdict`."""
+    """The contents of a .lrviz file.
+
+    `view` is the window's own, and ignorable. Only training to the end gives a `verdict`.
+    `rivals` names, for each run after the first, the settings that do not follow the first run.
+    """
 
     experiment: Experiment
     title: str = ""
     view: dict[str, Any] = field(default_factory=dict)
     verdict: Verdict | None = None
+    rivals: RivalNames | None = None

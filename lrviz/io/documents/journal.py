@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from lrviz.core.progress import breathe
 from lrviz.io.documents.document import Document
-from lrviz.io.documents.reader import document_from
+from lrviz.io.documents.reader import document_from, load_document
 from lrviz.io.documents.writer import describe_document
-from lrviz.io.files import append_file, read_file, stamp_of, write_file
+from lrviz.io.files import PathLike, append_file, read_file, stamp_of, suffix_of, write_file
 from lrviz.io.json_files import BadField, Format, count
 
 JOURNAL = Format("lrviz-autosave", 1, "an lrviz autosave")
@@ -140,3 +140,8 @@ def load_journal(path: Path) -> Document:
     start = content.find(b"\n") + 1
     whole = JOURNAL.parse(content[:start], path, lambda _: _latest(memoryview(content)[start:]))
     return document_from(whole, str(path))
+
+
+def load_saved_work(path: PathLike) -> Document:
+    """From a document or an autosave."""
+    return load_journal(Path(path)) if suffix_of(path) == JOURNAL_SUFFIX else load_document(path)

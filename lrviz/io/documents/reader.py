@@ -35,7 +35,7 @@ from lrviz.io.json_files import (
 )
 from lrviz.io.weights.description import scaler_from
 from lrviz.training.checkpoints import LONGEST_REPLAY, Checkpoints
-from lrviz.training.comparison import MOST_RUNS
+from lrviz.training.comparison import MOST_RUNS, RivalNames, pinned
 from lrviz.training.completion import STATUSES, Verdict
 from lrviz.training.curve import Curve, CurveRecorder
 from lrviz.training.diagnoses import Diagnosis
@@ -58,7 +58,9 @@ def _document(whole: dict[str, Any]) -> Document:
     features = names(whole, "features", 1, 2)
     slot_names = names(whole, "slot_names", MAX_CLASSES, MAX_CLASSES)
     points = _points(member(whole, "points", dict), len(features))
-    dataset = Dataset(points, (), slot_names, features, given_labels(whole))
+    checksum = whole.get("original_checksum")
+    require(isinstance(checksum, str | None), "original_checksum")
+    dataset = Dataset(points, (), slot_names, features, given_labels(whole), checksum)
     require(1 <= len(member(whole, "runs", list)) <= MOST_RUNS, "runs")
     experiment = Experiment(tuple(_run(block, dataset) for block in whole["runs"]))
     lead, cursor = experiment.lead, count(whole, "cursor", experiment.lead.last_step)
@@ -73,7 +75,15 @@ def _document(whole: dict[str, Any]) -> Document:
         title if isinstance(title, str) else "",
         view if isinstance(view, dict) and can_be_saved(view) else {},
         _verdict(whole["verdict"]) if whole.get("verdict") else None,
+        _rivals(whole, len(experiment.runs) - 1) if whole.get("rivals") else None,
     )
+
+
+def _rivals(whole: dict[str, Any], rival_count: int) -> RivalNames:
+    lists, known = member(whole, "rivals", list), list(pinned(Settings()))
+    require(len(lists) == rival_count and all(isinstance(each, list) for each in lists), "rivals")
+    require(all(name in known for each in lists for name in each), "rivals")
+    return tuple(map(tuple, lists))
 
 
 def _verdict(block: object) -> Verdict:

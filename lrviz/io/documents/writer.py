@@ -84,8 +84,10 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
         "features": dataset.feature_names,
         "slot_names": dataset.slot_names,
         **labels_field(dataset.given_labels),
+        "original_checksum": dataset.original_checksum,
         "cursor": lead.state.step,
         "view": document.view,
+        "rivals": document.rivals and [sorted(names) for names in document.rivals],
         "verdict": verdict
         and {
             "status": verdict.status,

@@ -6,15 +6,15 @@ classes can be chosen again and again.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from lrviz.core.dataset import DEFAULT_FEATURE_NAMES, Dataset
 from lrviz.core.errors import MAX_CLASSES, LrvizError, prefaced
-from lrviz.core.labels import LEFT_OUT, MISSING, find_classes, group_labels
+from lrviz.core.labels import LEFT_OUT, MISSING, find_classes, group_labels, keys_named_apart
 from lrviz.core.progress import Progress, unwatched
-from lrviz.io.files import PathLike, read_file
+from lrviz.io.files import PathLike, as_path, read_file
 from lrviz.io.tables.cells import Cells, Skips, read_cells
 from lrviz.io.tables.choice import Choice, choose_columns
 from lrviz.io.tables.layout import HEAD_ROWS, Layout, find_layout
@@ -36,6 +36,7 @@ class Proposal:
     table: Table
     layout: Layout
     choice: Choice
+    warnings: tuple[Diagnosis, ...] = ()
 
     def read(self, progress: Progress = unwatched) -> Cells:
         return read_cells(self.table, self.layout, self.choice, progress)
@@ -71,7 +72,12 @@ def _proposal(source: TableSource, sheet: str | None, request: Request) -> Propo
 def propose(source: TableSource, request: Request) -> Proposal:
     """Of a workbook's sheets, the first whose first rows can be trained on."""
     if request.sheet is not None:
-        return _proposal(source, source.sheet_called(str(request.sheet)), request)
+        asked = str(request.sheet)
+        proposal = _proposal(source, source.sheet_called(asked), request)
+        if not source.is_renumbered(asked):
+            return proposal
+        message = f"Sheet {asked} is “{proposal.sheet}”, because hidden sheets are numbered last."
+        return replace(proposal, warnings=(Diagnosis("hidden-sheet", message),))
     if len(source.sheets) <= 1:
         return _proposal(source, next(iter(source.sheets), None), request)
     fallback, refusals = None, []
@@ -90,12 +96,11 @@ def propose(source: TableSource, request: Request) -> Proposal:
     return fallback
 
 
-def count_labels(cells: Cells) -> dict[str, int]:
+def count_labels(cells: Cells, keeps_spellings: bool = False) -> dict[str, int]:
     """The usable rows of each class, in the classes' order, however many there are."""
     counts = Counter(cells.labels)
-    return {
-        name: sum(counts[each] for each in group) for name, group in group_labels(counts).items()
-    }
+    groups = group_labels(counts, keys_named_apart(counts) if keeps_spellings else ())
+    return {name: sum(counts[each] for each in group) for name, group in groups.items()}
 
 
 def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | None) -> Imported:
@@ -106,9 +111,8 @@ def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | No
         raise LrvizError(f"{TWO_CLASSES_NEEDED} The list of classes has {len(wanted)}.")
     if len(classes.names) < 2:
         held = f"only “{classes.names[0][:40]}”" if classes.names else "no labels"
-        raise LrvizError(
-            f"{TWO_CLASSES_NEEDED} The usable rows have {held} in {choice.label.title}."
-        )
+        problem = f"{TWO_CLASSES_NEEDED} The usable rows have {held} in {choice.label.title}."
+        raise LrvizError(f"{problem} {classes.merge_message}".strip())
 
     used, names = ~skips.flags, zip(choice.features, DEFAULT_FEATURE_NAMES, strict=False)
     dataset = Dataset.of(
@@ -116,8 +120,11 @@ def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | No
         classes.index[used],
         classes.names,
         tuple(column.name or default for column, default in names),
-    )
+    ).as_measured()
     warnings = [Diagnosis("rows-skipped", skips.account)] if skips.count else []
+    if classes.merges:
+        warnings.append(Diagnosis("labels-merged", classes.merge_message))
+    warnings += proposal.warnings
     titles = " and ".join(column.title for column in choice.features)
     return Imported(
         dataset,
@@ -139,7 +146,7 @@ def import_table(
     path: PathLike, request: Request | None = None, progress: Progress = unwatched
 ) -> Imported:
     request = request or Request()
-    _, proposal = open_table(Path(path), request)
+    _, proposal = open_table(as_path(path), request)
     with prefaced(f"Cannot use {path}."):
         if request.classes is None:
             proposal.check_label()

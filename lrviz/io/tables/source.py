@@ -40,6 +40,12 @@ class TableSource:
             raise LrvizError(f"There is no sheet “{name}”. It has {listed}.")
         return sheet
 
+    def is_renumbered(self, name: str) -> bool:
+        """Whether this is a sheet number that differs from the sheet's place in the file."""
+        sheet = self.sheet_called(name)
+        is_number = name.strip().casefold() != sheet.strip().casefold()
+        return is_number and self.sheets.index(sheet) != self._book.stored_order.index(sheet)
+
     def table(self, sheet: str | None) -> Table:
         with self._lock:
             if sheet not in self._tables:

@@ -10,6 +10,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags
 from lrviz.core.dataset import Dataset
+from lrviz.core.labels import label_key
 from lrviz.io.tables.cells import Cells
 from lrviz.training.diagnoses import Diagnosis
 
@@ -38,6 +39,8 @@ def _is_slip_of(rare: str, common: str) -> bool:
 def similar_labels(dataset: Dataset) -> Iterator[Diagnosis]:
     counts = dict(zip(dataset.classes, dataset.counts.tolist(), strict=True))
     for rare, common in permutations(counts, 2):
+        if label_key(rare) == label_key(common):
+            continue  # The user has asked to keep these apart.
         # Signs and digits tell classes apart on purpose: A+ and A-, or 1.5 and 15.
         is_respelt = _bare(rare) == _bare(common) and not re.search(r"\d|[-+−]$|^\W", rare + common)
         is_rarer = (counts[rare], rare) < (counts[common], common)

@@ -2,12 +2,13 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
+from lrviz.io.tables.extent import Extent, ods_extents, xls_extents, xlsx_extent
 from lrviz.io.tables.numbers import StoredNumber
 from lrviz.io.tables.table import Row, Table
 
@@ -38,24 +39,40 @@ def _refusing(message: str) -> Iterator[None]:
         raise LrvizError(f"{message} ({error}).") from error
 
 
+def _archive(content: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+        limit = MAX_FILE_BYTES // 1_000_000
+        raise LrvizError(f"Unpacked, it is larger than the limit of {limit} MB.")
+    return archive
+
+
 class Workbook:
-    """`sheets` has the visible ones first."""
+    """An open workbook. `sheets` has the visible ones first."""
 
     def __init__(self, content: bytes) -> None:
         with _refusing("It is damaged, or not a workbook"):
-            if content.startswith(ZIP_SIGNATURE):
-                parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-                if sum(part.file_size for part in parts) > MAX_FILE_BYTES:
-                    limit = MAX_FILE_BYTES // 1_000_000
-                    raise LrvizError(f"Unpacked, it is larger than the limit of {limit} MB.")
+            is_zipped = content.startswith(ZIP_SIGNATURE)
+            self._archive = _archive(content) if is_zipped else None
+            # Calamine loads every sheet of these two formats as it opens the file.
+            extents: Iterable[Extent] = ()
+            if self._archive is None:
+                extents = xls_extents(content)
+            elif "content.xml" in self._archive.namelist():
+                extents = ods_extents(self._archive)
+            for extent in extents:
+                extent.check("A sheet")
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = self._book.sheets_metadata
+        self.stored_order = tuple(sheet.name for sheet in sheets)
         ranked = sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         self.sheets = tuple(sheet.name for sheet in ranked)
 
     def table(self, name: str) -> Table:
         trouble = f"The sheet “{name}” cannot be read"
         with _refusing(trouble):
+            if self._archive:
+                xlsx_extent(self._archive, name).check(f"The sheet “{name}”")
             sheet = self._book.get_sheet_by_name(name)
         # Column A stays column 1 when it is empty.
         margin = [""] * (sheet.start[1] if sheet.start else 0)
@@ -63,6 +80,8 @@ class Workbook:
         def rows() -> Iterator[Row]:
             with _refusing(trouble):
                 for line, values in enumerate(sheet.iter_rows(), 1):
-                    yield line, [*margin, *map(_text, values)]
+                    # Orange's three header rows may be blank. Other blank rows only take time.
+                    if line <= 3 or values.count("") < len(values):
+                        yield line, [*margin, *map(_text, values)]
 
         return Table(rows, sheet.total_height + 1)

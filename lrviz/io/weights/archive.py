@@ -1,6 +1,7 @@
-"""Weights as NumPy arrays: the JSON file's keys, with `scaled_` before those of that block."""
+"""Weights as NumPy arrays: the JSON file's keys, with a block's name before its own keys."""
 
 import io
+import json
 import math
 import zipfile
 from typing import Any
@@ -13,15 +14,21 @@ from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike
 from lrviz.io.weights.description import WEIGHTS, describe_model, model_from
 
-SCALED = "scaled_"
+BLOCKS = ("scaled", "training")
 MOST_UNPACKED, MOST_ENTRIES = 1_000_000, 10_000
 
 
 def to_npz(model: LinearModel) -> bytes:
     arrays = describe_model(model)
-    arrays |= {SCALED + key: value for key, value in arrays.pop("scaled", {}).items()}
+    for block in BLOCKS:
+        arrays |= {f"{block}_{key}": value for key, value in arrays.pop(block, {}).items()}
     if labels := arrays.pop("labels", None):
-        arrays["labels"] = [labels.get(name, name) for name in model.classes]
+        listed = [labels.get(name, name) for name in model.classes]
+        array = np.array(listed)
+        if array.dtype != object and array.tolist() == listed:
+            arrays["labels"] = array
+        else:  # An array has one type, so it cannot hold both numbers and words.
+            arrays["labels_json"] = json.dumps(labels)
     out = io.BytesIO()
     np.savez(out, **arrays)
     return out.getvalue()
@@ -41,10 +48,13 @@ def from_npz(content: bytes, path: PathLike) -> LinearModel:
             raise ValueError("it is far too large")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             whole = {key: _as_lists(np.asarray(value)) for key, value in arrays.items()}
+        if "labels_json" in whole:
+            whole["labels"] = json.loads(whole["labels_json"])
     except Exception as error:  # NumPy reads a header as Python, which can fail in any way.
         raise LrvizError(f"{path} is damaged, or is not a weights file: {error}.") from error
-    if scaled := {key.removeprefix(SCALED): whole[key] for key in whole if key.startswith(SCALED)}:
-        whole["scaled"] = scaled
+    for block in BLOCKS:
+        if keys := [key for key in whole if key.startswith(f"{block}_")]:
+            whole[block] = {key.removeprefix(f"{block}_"): whole[key] for key in keys}
     if all(isinstance(whole.get(key), list) for key in ("classes", "labels")):
         whole["labels"] = dict(zip(map(str, whole["classes"]), whole["labels"], strict=False))
     return WEIGHTS.check(whole, path, model_from)

@@ -6,13 +6,22 @@ from typing import Any
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE
+from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, MAX_PENALTY, MAX_POINTS
 from lrviz.core.families import BINARY, FAMILIES
-from lrviz.core.model import LinearModel
+from lrviz.core.model import LinearModel, TrainingInfo
 from lrviz.core.scaling import Scaler
 from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
 from lrviz.io.files import PathLike
-from lrviz.io.json_files import Format, given_labels, labels_field, member, names, numbers, require
+from lrviz.io.json_files import (
+    Format,
+    count,
+    given_labels,
+    labels_field,
+    member,
+    names,
+    numbers,
+    require,
+)
 
 WEIGHTS = Format("lrviz-weights", 1, "a weights file")
 
@@ -48,6 +57,15 @@ def describe_model(model: LinearModel) -> dict[str, Any]:
     }
     if model.scaler.active:
         description["scaled"] = describe_scaler(model.scaler) | _weights_and_bias(model.parameters)
+    if info := model.training:
+        description["training"] = {
+            "l1": info.l1,
+            "l2": info.l2,
+            "has_bias": info.has_bias,
+            "points": info.point_count,
+            "extent": info.extent.tolist(),
+            "note": info.note,
+        }
     return description | labels_field(model.given_labels)
 
 
@@ -67,7 +85,24 @@ def model_from(description: dict[str, Any]) -> LinearModel:
         scaler = scaler_from(block, n, degree)
     weights, bias = numbers(block, "weights", (rows, terms)), numbers(block, "bias", (rows,))
     parameters = np.column_stack([weights, bias])
-    return LinearModel(family, parameters, scaler, classes, features, given_labels(description))
+    labels = given_labels(description)
+    info = _training_from(description["training"], n) if "training" in description else None
+    return LinearModel(family, parameters, scaler, classes, features, labels, info)
+
+
+def _training_from(block: object, n: int) -> TrainingInfo:
+    l1, l2 = (_penalty(block, name) for name in ("l1", "l2"))
+    extent = numbers(block, "extent", (2, n), MAX_FEATURE)
+    # The note goes into comments in generated code, which a line break would end.
+    note = "".join(filter(str.isprintable, member(block, "note", str)))
+    has_bias, point_count = member(block, "has_bias", bool), count(block, "points", MAX_POINTS)
+    return TrainingInfo(l1, l2, has_bias, point_count, extent, note)
+
+
+def _penalty(block: object, name: str) -> float:
+    value: Any = block.get(name) if isinstance(block, dict) else None
+    require(isinstance(value, int | float) and 0 <= value <= MAX_PENALTY, name)
+    return float(value)
 
 
 def to_json(model: LinearModel) -> bytes:

@@ -3,12 +3,19 @@
 import math
 import re
 
+import numpy as np
+
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
+from lrviz.core.scaling import Scaler
 from lrviz.core.terms import Exponents
 
-DIGITS = 6
+FEWEST_DIGITS, ALL_DIGITS = 6, 17
+# If weights in the user's units need more digits than this, the equation uses scaled features.
+MOST_READABLE_DIGITS = 12
+# Rounding the weights may change a score z by this much.
+SCORE_ERROR = 1e-4
 TERMS_A_LINE = 3
 _ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -24,25 +31,62 @@ def _text(name: str) -> str:
     return rf"\text{{{printable.translate(_ESCAPES)}}}"
 
 
-def _monomial(term: Exponents) -> str:
-    powers = enumerate(term, 1)
-    return " ".join(f"x_{index}" + f"^{power}" * (power > 1) for index, power in powers if power)
+def _monomial(term: Exponents, letter: str) -> str:
+    powers = ((index, power) for index, power in enumerate(term, 1) if power)
+    return " ".join(f"{letter}_{index}" + f"^{power}" * (power > 1) for index, power in powers)
 
 
-def _score(row: Floats, terms: tuple[Exponents, ...], digits: int) -> str:
-    numbers = [f"{value:z.{digits}g}" for value in row]
-    numbers = [re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number) for number in numbers]
-    parts = [rf"{number}\,{_monomial(term)}" for number, term in zip(numbers, terms, strict=False)]
-    parts.append(numbers[-1])
+def _number(text: str) -> str:
+    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
+
+
+def _score(row: Floats, terms: tuple[Exponents, ...], digits: int, letter: str) -> str:
+    *weights, bias = (_number(f"{value:z.{digits}g}") for value in row)
+    parts = [rf"{w}\,{_monomial(term, letter)}" for w, term in zip(weights, terms, strict=True)]
+    parts.append(bias)
     lines = (" + ".join(parts[i : i + TERMS_A_LINE]) for i in range(0, len(parts), TERMS_A_LINE))
     return " \\\\\n  &\\quad + ".join(lines).replace("+ -", "- ")
 
 
+def _digits_needed(model: LinearModel, points: Floats) -> int:
+    if model.training is None and not model.scaler.active and model.scaler.degree > 1:
+        return ALL_DIGITS  # Nothing tells how large the powers get.
+    largest_terms = np.abs(model.scaler.inputs(points)).max(axis=1)
+    for digits in range(FEWEST_DIGITS, ALL_DIGITS):
+        rounded = [[float(f"{value:.{digits}g}") for value in row] for row in model.parameters]
+        if (np.abs(rounded - model.parameters) @ largest_terms).max() <= SCORE_ERROR:
+            return digits
+    return ALL_DIGITS
+
+
+def _short_scaler(scaler: Scaler) -> Scaler:
+    """Nearly the same scaling, with numbers that have few digits."""
+    decimals = [2 - math.floor(math.log10(scale)) for scale in scaler.scale]
+    centre, scale = (
+        np.array(list(map(round, values.tolist(), decimals)))
+        for values in (scaler.centre, scaler.scale)
+    )
+    return Scaler(centre, scale, degree=scaler.degree)
+
+
+def _scaling_lines(scaler: Scaler) -> list[str]:
+    lines = []
+    for index, pair in enumerate(
+        zip(scaler.centre.tolist(), scaler.scale.tolist(), strict=True), 1
+    ):
+        centre, scale = (_number(repr(value).removesuffix(".0")) for value in pair)
+        lines.append(rf"u_{index} &= \frac{{x_{index} - {centre}}}{{{scale}}}".replace("- -", "+ "))
+    return lines
+
+
 def to_latex(model: LinearModel) -> bytes:
+    points, shown = model.grid(), model.in_user_units()
     # Far from the origin, the terms of z nearly cancel and so need more digits.
-    remoteness = max(1.0, float((abs(model.scaler.centre) / model.scaler.scale).max()))
-    digits = min(DIGITS + int(model.scaler.degree * math.log10(remoteness)), 17)
-    scores = [_score(row, model.scaler.terms, digits) for row in model.user_parameters]
+    is_readable = model.agrees_with(shown) and _digits_needed(shown, points) <= MOST_READABLE_DIGITS
+    if model.scaler.active and not is_readable:
+        shown = model.rescaled(_short_scaler(model.scaler))
+    digits, letter = _digits_needed(shown, points), "u" if shown.scaler.active else "x"
+    scores = [_score(row, shown.scaler.terms, digits, letter) for row in shown.parameters]
     if model.family is BINARY:
         lines = [
             rf"P({_text(model.classes[1])} \mid x) &= \sigma(z) = \frac{{1}}{{1 + e^{{-z}}}}",
@@ -55,9 +99,13 @@ def to_latex(model: LinearModel) -> bytes:
             else r"P(k \mid x) &= \frac{e^{z_k}}{\sum_j e^{z_j}}",
             *(f"z_{{{_text(name)}}} &= {z}" for name, z in zip(model.classes, scores, strict=True)),
         ]
+    if shown.scaler.active:
+        lines += _scaling_lines(shown.scaler)
     for index, name in enumerate(model.feature_names, 1):
         if name != f"x{index}":
             lines.append(f"x_{index} &= {_text(name)}")
+    if model.note:
+        lines.append(f"&{_text(f'({model.note})')}")
     body = " \\\\\n".join(f"  {line}" for line in lines)
     return (
         f"% Needs \\usepackage{{amsmath}}.\n\\begin{{align*}}\n{body}\n\\end{{align*}}\n".encode()

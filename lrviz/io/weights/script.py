@@ -14,7 +14,7 @@ import sys
 
 import numpy as np
 
-FEATURES = {features!r}
+{note}FEATURES = {features!r}
 CLASSES = {classes!r}
 {constants}WEIGHTS = np.array({weights!r})
 BIAS = np.array({bias!r})
@@ -22,6 +22,8 @@ BIAS = np.array({bias!r})
 
 def decision_function(X):
     """The scores z of points (m, {n}), in the units of the training data."""
+    if set(FEATURES) <= set(map(str, getattr(X, "columns", ()))):
+        X = X[FEATURES]  # The columns of a data frame are chosen by name.
     X = np.asarray(X, dtype=float).reshape(-1, len(FEATURES))
 {expansion}    return X @ {product}
 
@@ -74,10 +76,11 @@ def to_script(model: LinearModel) -> bytes:
     given = labels_field(model.given_labels).get("labels", {})
     classes = [given.get(name, name) for name in model.classes]
     scaler, parameters, constants, expansion = model.scaler, model.user_parameters, "", ""
-    if scaler.degree > 1:
+    if scaler.degree > 1 or not model.agrees_with(model.in_user_units()):
         parameters, expansion = model.parameters, _EXPANSION
         constants = _POLYNOMIAL.format(scaler.centre.tolist(), scaler.scale.tolist(), scaler.terms)
     return _TEMPLATE.format(
+        note=f"# Trained with: {model.note}.\n" if model.note else "",
         constants=constants,
         expansion=expansion,
         features=list(model.feature_names),

@@ -12,15 +12,36 @@ from lrviz.io.spreadsheets import as_csv, guarded, unguarded
 from lrviz.io.weights.description import WEIGHTS, listed_terms, model_from
 
 LAST_COLUMNS = ["bias", "model", "against"]
+ADVICE = "Save it as .json, .npz or .py."
 
 
 def to_csv(model: LinearModel) -> bytes:
+    """It is read back, and refused unless it then predicts as the model does."""
     against = guarded(model.classes[0]) if model.family is BINARY else ""
+    note = [guarded(model.note)] if model.note else []
     rows = zip(model.row_names, model.user_parameters.tolist(), strict=True)
-    return as_csv(
-        ["class", *model.term_names, *LAST_COLUMNS],
-        ([guarded(name), *values, model.family.name, against] for name, values in rows),
+    content = as_csv(
+        ["class", *model.term_names, *LAST_COLUMNS, *(["note"] if note else [])],
+        ([guarded(name), *values, model.family.name, against, *note] for name, values in rows),
     )
+    if not model.agrees_with(model.in_user_units()):
+        raise LrvizError(
+            "A CSV file cannot hold this model accurately: the features are far from 0 compared "
+            "with their spread, so the weights in your units lose too many digits. " + ADVICE
+        )
+    if not _reads_back(model, content):
+        raise LrvizError(
+            "A CSV file cannot hold this model: its column names would be read back as other "
+            "terms. " + ADVICE
+        )
+    return content
+
+
+def _reads_back(model: LinearModel, content: bytes) -> bool:
+    try:
+        return model.agrees_with(from_csv(content, "The file"))
+    except LrvizError:
+        return False
 
 
 def _description(content: bytes) -> dict[str, object]:
