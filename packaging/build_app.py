@@ -40,7 +40,9 @@ def main() -> int:
         build(Path(work))
     size = sum(path.lstat().st_size for path in APP.rglob("*")) / 1e6
     print(f"{APP} is {size:.0f} MB, and the limit is {MOST_MEGABYTES}.")
-    check = [sys.executable, str(HERE / "check_install.py"), str(APP / "lrviz")]
+    # On macOS, what is shipped is the bundle beside that folder.
+    programs = APP.with_suffix(".app") / "Contents" / "MacOS" if sys.platform == "darwin" else APP
+    check = [sys.executable, str(HERE / "check_install.py"), str(programs / "lrviz")]
     return subprocess.call(check) or size > MOST_MEGABYTES
 
 

@@ -93,7 +93,8 @@ def check_window(command: list[object], work: Path, steps: int) -> None:
         finally:
             window.terminate()
             window.wait()
-    assert not any(log.stat().st_size for log in home.glob("lrviz/errors.log"))
+    log = folder / "errors.log"
+    assert not (log.exists() and log.stat().st_mtime > start), log.read_text("utf-8")
 
 
 def main(arguments: list[str]) -> None:

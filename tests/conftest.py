@@ -1,8 +1,11 @@
 import os
+from pathlib import Path
 
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("TEST_PLATFORM", "offscreen")
+if os.name == "nt":  # Off screen, Qt finds no fonts there unless it is told where they are.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"]) / "Fonts"))
 
 settings.register_profile(
     "seeded",

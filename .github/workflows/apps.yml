@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [windows-latest, macos-latest]
+        system: [windows-latest, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.system }}
     steps:
       - uses: actions/checkout@v4
@@ -29,6 +29,6 @@ jobs:
           hdiutil create -volname lrviz -srcfolder image out/lrviz.dmg
       - uses: actions/upload-artifact@v4
         with:
-          name: lrviz-${{ runner.os }}
+          name: lrviz-${{ runner.os }}-${{ runner.arch }}
           path: ${{ runner.os == 'macOS' && 'out' || 'dist/lrviz' }}
           if-no-files-found: error

@@ -1,12 +1,11 @@
 """Chooses the command, and turns refusals into exit statuses."""
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
 
 from lrviz.cli import export, train, window
+from lrviz.cli.streams import discard_output, is_closed_pipe, prepare_streams
 from lrviz.core.errors import LrvizError
 from lrviz.io.samples import SAMPLES
 from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
@@ -36,17 +35,20 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # Not every console has every letter.
+    prepare_streams()
     try:
         if argv and argv[0] in COMMANDS:
-            return COMMANDS[argv[0]](argv[1:])
+            status = COMMANDS[argv[0]](argv[1:])
+            print(end="", flush=True)  # A closed pipe may show only now.
+            return status
         return window.run(argv)
     except LrvizError as error:
         print(f"lrviz: {error}", file=sys.stderr)
         return 1
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again.
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        discard_output()
         return 1
     except KeyboardInterrupt:
         print("lrviz: interrupted.", file=sys.stderr)

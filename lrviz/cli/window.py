@@ -17,7 +17,7 @@ from lrviz.cli.options import (
     with_saved_start,
 )
 from lrviz.io.documents.document import SUFFIX
-from lrviz.io.documents.reader import load_document
+from lrviz.io.documents.journal import JOURNAL_SUFFIX, load_saved_work
 from lrviz.io.files import suffix_of
 from lrviz.io.samples import find_sample
 from lrviz.io.tables.table import Request
@@ -43,6 +43,27 @@ def _speed(text: str) -> float:
     return speed
 
 
+def _screen(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 9 and int(text) > 0):
+        raise argparse.ArgumentTypeError("give the number of a screen, from 1")
+    return int(text)
+
+
+def _is_table(file: str | None) -> bool:
+    return bool(file) and suffix_of(file or "") not in (SUFFIX, JOURNAL_SUFFIX)
+
+
+def _place(window: "MainWindow", arguments: argparse.Namespace) -> None:
+    if arguments.screen:
+        # An unplugged projector must not keep the window from opening.
+        window.driver.do(window.presenter.open_on, arguments.screen)
+    problem = window.workspace.notice
+    if arguments.present:
+        window.presenter.start()
+    if problem and problem.is_problem:
+        window.workspace.notice = problem
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "lrviz",
@@ -55,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     data.add_argument("--sample", metavar="NAME", help="a sample to open")
     parser.add_argument("--lesson", metavar="NAME|FILE", help="a lesson to open; see lrviz lessons")
     parser.add_argument("--present", action="store_true", help="full screen, for a projector")
+    parser.add_argument("--screen", type=_screen, metavar="N", help="open and present on screen N")
     parser.add_argument("--play", action="store_true", help="start training at once")
     parser.add_argument(
         "--speed", type=_speed, default=DEFAULT_SPEED, metavar="STEPS_PER_S|max", help="default 20"
@@ -91,8 +113,7 @@ def preparation_from(argv: Sequence[str]) -> "Callable[[MainWindow], None]":
     def prepare(window: "MainWindow") -> None:
         if rehearsed:
             window.lecture.begin(rehearsed)
-        if arguments.present:
-            window.presenter.start()
+        _place(window, arguments)
 
     return prepare
 
@@ -100,7 +121,7 @@ def preparation_from(argv: Sequence[str]) -> "Callable[[MainWindow], None]":
 def opening_from(argv: Sequence[str]) -> Opening:
     parser, arguments = _parser(), _parse(argv)
     settings, file = settings_from(arguments), arguments.file and Path(arguments.file)
-    is_table = file and suffix_of(file) != SUFFIX
+    is_table = _is_table(arguments.file)
     if not is_table and request_from(arguments) != Request():
         parser.error("the data options need a table as FILE")
     if is_table:
@@ -108,7 +129,11 @@ def opening_from(argv: Sequence[str]) -> Opening:
     elif file:
         if settings != Settings() or arguments.init:
             parser.error("a document has its own training options")
-        opening = Opening.of_document(load_document(file), file)
+        document = load_saved_work(file)
+        is_autosave = suffix_of(file) == JOURNAL_SUFFIX
+        opening = (
+            Opening.of_autosave(document) if is_autosave else Opening.of_document(document, file)
+        )
     elif arguments.sample is not None:
         opening = Opening.of_sample(find_sample(arguments.sample), settings)
     else:
@@ -127,8 +152,7 @@ def _ask_about_table(arguments: argparse.Namespace) -> None:
         def load(opening: Opening) -> None:
             window.workspace.load(_as_asked(replace(opening, settings=settings), arguments))
 
-        if arguments.present:
-            window.presenter.start()
+        _place(window, arguments)
         window.when_shown(lambda: window.files.ask_about(path, *found, request.classes, load))
 
     launch(replace(Opening.blank(Settings()), speed=arguments.speed), prepare)
@@ -136,7 +160,7 @@ def _ask_about_table(arguments: argparse.Namespace) -> None:
 
 def run(argv: Sequence[str]) -> int:
     arguments = _parse(argv)
-    if arguments.file and suffix_of(arguments.file) != SUFFIX and arguments.label is None:
+    if _is_table(arguments.file) and arguments.label is None:
         if arguments.lesson is not None:
             _parser().error("with a lesson, a table needs --label")
         _ask_about_table(arguments)

@@ -93,7 +93,7 @@ class Classes:
         )
         return (
             f"Labels that differ only in spelling were read as one class: {groups}. "
-            "To keep them apart, list each spelling as a class."
+            "To keep them apart, choose each spelling as a class."
         )
 
 
@@ -125,9 +125,14 @@ def keys_named_apart(wanted: Iterable[object]) -> set[str]:
     return {key for key, count in counts.items() if count > 1}
 
 
-def find_classes(labels: Sequence[object], wanted: Sequence[object] | None = None) -> Classes:
-    """Group labels into classes. `wanted` keeps only those classes, in that order."""
-    apart = keys_named_apart(wanted or ())
+def find_classes(
+    labels: Sequence[object], wanted: Sequence[object] | None = None, apart: Collection[str] = ()
+) -> Classes:
+    """Group labels into classes. `wanted` keeps only those classes, in that order.
+
+    Spellings stay apart if `wanted` lists them separately, or their key is in `apart`.
+    """
+    apart = {*apart, *keys_named_apart(wanted or ())}
     groups = group_labels(labels, apart)
     names = list(groups)
     if wanted is not None:

@@ -5,6 +5,7 @@ Names that the user gave go through `plain`, which interprets nothing.
 
 import math
 import re
+import unicodedata
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -56,6 +57,13 @@ def shortened(name: str, most: int) -> str:
 
 def as_string(text: Text) -> str:
     return "".join(span.text for span in text)
+
+
+def spoken(text: Text) -> str:
+    """With ordinary letters, since a screen reader skips or spells out the mathematical ones."""
+    parts = (f"^({span.text})" if span.level > 0 else span.text for span in text)
+    letters = unicodedata.normalize("NFKC", "".join(parts).replace(Y_HAT, "y hat "))
+    return " ".join(letters.split())
 
 
 def number(value: float, decimals: int = DECIMALS) -> str:

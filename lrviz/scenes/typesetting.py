@@ -64,7 +64,7 @@ class Typesetter:
     def fitted(self, text: Text, size: int, room: float) -> tuple[Text, int]:
         """Made to fit. Words shrink a little and are then cut short; numbers are never cut."""
         width = self.width(text, size)
-        if width <= room:
+        if width <= max(room, 0):
             return text, size
         can_be_cut = not _is_number_or_formula(text[-1])
         least = round(size * LEAST_SHRINK) if can_be_cut else 1

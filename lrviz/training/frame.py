@@ -14,7 +14,7 @@ from lrviz.training.comparison import run_titles
 from lrviz.training.curve import Curve
 from lrviz.training.diagnoses import Diagnosis, diagnose, is_ripe, obstacle_of
 from lrviz.training.fit import Fit
-from lrviz.training.run import Run
+from lrviz.training.run import Run, Segment
 from lrviz.training.settings import Settings
 from lrviz.training.stage import Stage
 from lrviz.training.step import State, next_batch
@@ -30,7 +30,7 @@ class Frame:
     scaler: Scaler
     last_step: int
     curve: Curve
-    edit_steps: Ints
+    segments: tuple[Segment, ...]
     fit: Fit | None
     diagnosis: Diagnosis | None
     # Some of the states before and after this one, in order.
@@ -43,6 +43,14 @@ class Frame:
     @property
     def runs(self) -> tuple["Frame", ...]:
         return self, *self.rivals
+
+    @cached_property
+    def edit_steps(self) -> Ints:
+        return np.array([segment.start.step for segment in self.segments[1:]], np.intp)
+
+    @property
+    def slots_ever_used(self) -> set[int]:
+        return {slot for segment in self.segments for slot in segment.slots}
 
     @cached_property
     def titles(self) -> list[str]:
@@ -150,7 +158,7 @@ def frame_of(
         scaler=run.scaler,
         last_step=run.last_step,
         curve=curve,
-        edit_steps=np.array([segment.start.step for segment in run.segments[1:]], np.intp),
+        segments=tuple(run.segments),
         fit=fit,
         diagnosis=diagnosis,
         trail=(run.segments[0].start, *run.checkpoints.states),

@@ -14,7 +14,11 @@ from lrviz.ui.driver import Driver
 
 @dataclass(frozen=True)
 class Action:
-    """`repeats` says whether holding the key down does it again."""
+    """A command in a menu.
+
+    `repeats` says whether holding the key down does it again. `clicker_keys` replace `keys` while
+    a lesson is presented, because many clickers send the arrow keys.
+    """
 
     name: str
     title: str
@@ -23,26 +27,36 @@ class Action:
     enabled: Callable[[], object] | None = None
     checked: Callable[[], bool] | None = None
     repeats: bool = False
+    clicker_keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Menu:
     """An entry that is None is a separator. `listing` makes the entries afresh at each showing.
 
-    `keys` stands for all the entries' in the list of keys.
+    `chosen` gives the title of the listed entry to tick. `keys` stands for all the entries' keys
+    in the list of keys.
     """
 
     title: str
     entries: list["Action | Menu | None"]
     listing: Callable[[], dict[str, Callable[[], object]]] | None = None
     keys: str = ""
+    chosen: Callable[[], str] | None = None
 
 
 class Actions:
     """Qt's actions and menus, made from the table and kept in step with the workspace."""
 
-    def __init__(self, window: QMainWindow, driver: Driver, menus: list[Menu]) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        driver: Driver,
+        menus: list[Menu],
+        is_presenting_lesson: Callable[[], bool],
+    ) -> None:
         self._window, self._driver = window, driver
+        self._is_presenting_lesson, self._has_clicker_keys = is_presenting_lesson, False
         self._records: dict[str, Action] = {}
         self.by_name: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
@@ -64,13 +78,16 @@ class Actions:
             else:
                 menu.addAction(self.by_name.get(entry.name) or self._action(entry))
         if record.listing:
-            menu.aboutToShow.connect(partial(self._list, menu, record.listing))
+            menu.aboutToShow.connect(partial(self._list, menu, record))
         return menu
 
-    def _list(self, menu: QMenu, listing: Callable[[], dict[str, Callable[[], object]]]) -> None:
+    def _list(self, menu: QMenu, record: Menu) -> None:
         menu.clear()
-        for title, run in listing().items():
+        for title, run in record.listing().items() if record.listing else ():
             entry = menu.addAction(literal(title))
+            if record.chosen:
+                entry.setCheckable(True)
+                entry.setChecked(title == record.chosen())
             entry.triggered.connect(lambda _=False, run=run: self._driver.do(run))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
@@ -89,8 +106,19 @@ class Actions:
         # A key can come before the frame that would have disabled it.
         if record.enabled is None or record.enabled():
             self._driver.do(record.run)
+            self._assign_keys()
+
+    def _assign_keys(self) -> None:
+        if self._has_clicker_keys == self._is_presenting_lesson():
+            return
+        self._has_clicker_keys = not self._has_clicker_keys
+        for name, record in self._records.items():
+            if record.clicker_keys:
+                keys = record.clicker_keys if self._has_clicker_keys else record.keys
+                self.by_name[name].setShortcuts([QKeySequence(each) for each in keys])
 
     def refresh(self) -> None:
+        self._assign_keys()
         self._frames += 1
         if self._driver.is_streaming and not self._driver.is_answering and self._frames % 4:
             return

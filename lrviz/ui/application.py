@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -19,11 +19,15 @@ from PySide6.QtGui import QFileOpenEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from lrviz import resources
+from lrviz.ui.overrides import guarded
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.opening import Opening
 
 # Python hands over the GIL every 5 ms by default, which a busy worker turns into stutter.
-SWITCH_INTERVAL = 1e-4
+# On Windows it waits in whole milliseconds, so a shorter interval would be a busy loop.
+SWITCH_INTERVAL = 1e-3 if sys.platform == "win32" else 1e-4
+# Files that macOS sends within this time may be lrviz's own arguments.
+LAUNCH_MS = 5000
 
 
 def _exit_if_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
@@ -35,16 +39,26 @@ def _exit_if_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -
         os._exit(1)
 
 
+@guarded
 class FileOpener(QObject):
-    """macOS hands over a double-clicked file as an event, and not as an argument."""
+    """An event filter for macOS, which hands over a double-clicked file as an event.
 
-    def __init__(self, window: MainWindow) -> None:
+    At launch it also sends such an event for each argument, even for the program's own path.
+    """
+
+    def __init__(self, window: MainWindow, arguments: Sequence[str]) -> None:
         super().__init__(window)
         self._window = window
+        self._arguments = {os.path.realpath(argument) for argument in arguments}
+        QTimer.singleShot(LAUNCH_MS, self, lambda: self._arguments.clear())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            self._window.driver.do(self._window.files.open, Path(event.file()))
+            path = os.path.realpath(event.file())
+            if path in self._arguments:
+                self._arguments.remove(path)
+            else:
+                self._window.driver.do(self._window.files.open, Path(event.file()))
         return False
 
 
@@ -73,8 +87,7 @@ def run_window(opening: Opening, prepare: Callable[[MainWindow], None] | None) -
     if prepare:
         prepare(window)
     if sys.platform == "darwin":  # A filter on every event is too slow to have for nothing.
-        app.installEventFilter(FileOpener(window))
-    window.show_to_suit_screen()
+        app.installEventFilter(FileOpener(window, [*sys.orig_argv, *sys.argv]))
 
     interval = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_INTERVAL)
@@ -90,6 +103,7 @@ def run_window(opening: Opening, prepare: Callable[[MainWindow], None] | None) -
     pulse.start()
     try:
         with window.mishaps.catching():
+            window.show_to_suit_screen()
             app.exec()
     finally:
         pulse.stop()

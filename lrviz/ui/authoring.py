@@ -5,78 +5,73 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, watched
-from lrviz.lessons.capture import page_of_view, standing_alone, stands_alone
+from lrviz.lessons.capture import page_of_view, standing_alone
 from lrviz.lessons.draft import Draft
-from lrviz.lessons.lesson import SUFFIX, Lesson, Page, load_lesson, save_lesson
+from lrviz.lessons.lesson import SUFFIX, Lesson, Page, save_lesson
 from lrviz.lessons.rehearsal import rehearse
 from lrviz.scenes.look import Look
 from lrviz.ui import autosave
 from lrviz.ui.dialogs.files import FileChooser, file_name
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from lrviz.ui.dialogs.questions import ask_to_save
+from lrviz.ui.draft_store import DraftStore, load_draft, newest_draft
 from lrviz.ui.driver import Driver
-from lrviz.ui.jobs import JobQueue
 from lrviz.ui.lecture import Lecture
 from lrviz.ui.panels.board import Board
 
-AUTOSAVE_MS = 1500
-
 
 class Author(QObject):
+    """The commands that make and edit the user's own lesson."""
+
     def __init__(
         self, window: QWidget, driver: Driver, chooser: FileChooser, board: Board, lecture: Lecture
     ) -> None:
         super().__init__(window)
         self._window, self._driver, self._chooser = window, driver, chooser
         self._board, self._lecture = board, lecture
-        self.draft = Draft()
-        self._slot: autosave.Slot | None = None
-        self._kept = self.draft.lesson
-        self._writes = JobQueue(self, driver.worker.give_way)
-        self._timer = QTimer(self, interval=AUTOSAVE_MS, singleShot=True)
-        self._timer.timeout.connect(self._keep)
+        self.store = DraftStore(driver)
+        self._has_begun = False
+
+    @property
+    def draft(self) -> Draft:
+        return self.store.draft
 
     def _with_draft(self, then: Callable[[], None]) -> None:
-        """The first time, it is fetched from where the last window left it."""
+        """The first time, it is the newest that an earlier window left."""
 
-        def fetch(_progress: Progress) -> Lesson | None:
-            try:
-                lesson = load_lesson(slot.path)
-            except LrvizError:
-                return None  # There is none, as a rule.
-            return lesson if all(map(stands_alone, lesson.pages)) else None
-
-        def take(lesson: Lesson | None) -> None:
-            if self._slot is None:
-                self._slot, self.draft = slot, Draft(lesson, False) if lesson else Draft()
-                self._kept = self.draft.lesson
+        def take(found: tuple[Path, Lesson] | None) -> None:
+            if found and not self._has_begun:
+                self.store.take_up(*found)
+            self._has_begun = True
             then()
 
-        if self._slot:
+        if self._has_begun:
             then()
         else:
-            slot = autosave.Slot.first_free("draft", SUFFIX)
-            self._driver.start("Opening your lesson", fetch, take)
+            self._driver.start("Opening your lesson", lambda _: newest_draft(), take)
 
-    def _keep(self) -> None:
-        lesson, slot = self.draft.lesson, self._slot
-        if slot and lesson is not self._kept:
-            self._kept = lesson
-            self._writes.add(
-                lambda _: save_lesson(lesson, slot.path), lambda _: None, self._driver.refuse
-            )
+    def reopen(self, path: Path) -> None:
+        def take(lesson: Lesson) -> None:
+            self.store.take_up(path, lesson)
+            self._has_begun = True
+            self._open_editor()
+
+        self._driver.start("Opening your lesson", lambda _: load_draft(path), take)
+
+    def save(self, then: Callable[[], object]) -> None:
+        self._save(self._driver.refuse, lambda _: then())
+
+    def flush(self) -> bool:
+        return self.store.flush()
 
     def close(self) -> None:
-        self._timer.stop()
-        self._keep()
-        self._writes.finish()
-        if self._slot:
-            self._slot.release()
+        self.store.flush()
+        self.store.release()
 
     def _panels(self) -> tuple[str, ...]:
         """Under a caption there is room for two: the data, and what the teacher has turned to."""
@@ -139,12 +134,12 @@ class Author(QObject):
 
     def _replace_draft(self, draft: Draft) -> None:
         def go_on() -> None:
-            self.draft = draft
+            self.store.draft = draft
             self._open_editor()
 
         def answered(answer: QMessageBox.StandardButton) -> None:
             if answer == QMessageBox.StandardButton.Save:
-                self._save(self._driver.refuse, lambda _: go_on())
+                self.save(go_on)
             elif answer == QMessageBox.StandardButton.Discard:
                 go_on()
 
@@ -153,7 +148,7 @@ class Author(QObject):
         else:
             go_on()
 
-    def _save(self, failed: Callable[[LrvizError], None], done: Callable[[str], None]) -> None:
+    def _save(self, failed: Callable[[LrvizError], None], done: Callable[[str], object]) -> None:
         """Only a lesson that plays is saved, so that no student gets a faulty one."""
         draft, lesson = self.draft, self.draft.lesson
 
@@ -164,9 +159,7 @@ class Author(QObject):
                 done(f"Saved {path}. That one file is all that students need.")
 
             # Not the dialog's own, so that closing the dialog cannot cancel it.
-            self._driver.start(
-                f"Saving {path.name}", lambda _: save_lesson(lesson, path), note, refuse
-            )
+            self._driver.start_export(path, lambda _: save_lesson(lesson, path), note, refuse)
 
         def refuse(error: LrvizError) -> None:
             failed(LrvizError(f"Not saved. {error}"))
@@ -202,10 +195,12 @@ class Author(QObject):
             self._replace_draft(Draft())
 
         editor = LessonEditor(self._window, self._driver, self.draft)
-        editor.edited.connect(self._timer.start)
+        editor.edited.connect(self.store.timer.schedule)
         editor.play.clicked.connect(play)
         editor.retake.clicked.connect(retake)
         editor.new.clicked.connect(begin_another)
         editor.save.clicked.connect(lambda: self._save(lambda e: tell(str(e), True), tell))
-        self._timer.start()
+        self.store.timer.schedule()
+        if others := len(list(autosave.earlier_drafts())):
+            self._driver.say(f"Earlier drafts: {others}. See Lessons > Reopen an earlier draft.")
         editor.open()

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import islice
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -17,11 +16,17 @@ from PySide6.QtCore import QLockFile, QStandardPaths
 
 from lrviz.io.documents.document import SUFFIX
 from lrviz.io.documents.journal import JOURNAL_SUFFIX
-from lrviz.io.files import DRAFT
+from lrviz.io.files import DRAFT, stamp_of
+from lrviz.lessons import lesson
 from lrviz.scenes.text import shortened
 
+# This many of the user's own pieces of work are always kept, and as many disposable ones.
 MOST_KEPT = 20
+# Beyond that number, the user's own work is deleted only at this age.
+KEPT_FOR = timedelta(days=30)
 LONGEST_TITLE = 150
+# These begin the names of files.
+DISPOSABLE, LESSON_DRAFT = "page", "draft"
 
 
 def folder() -> Path:
@@ -30,62 +35,89 @@ def folder() -> Path:
 
 
 class Slot:
-    """An autosave file and its lock, which `was_free` says that this window got."""
+    """An autosave file and its lock. `was_free` says that no other window had the lock."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._lock = path, QLockFile(f"{path}.lock")
+        self.path, self._lock_path = path, Path(f"{path}.lock")
+        self._lock = QLockFile(str(self._lock_path))
         self._lock.setStaleLockTime(0)  # A lecture is long; only a dead owner frees the lock.
-        self.was_free = self._lock.tryLock(0)
+        self._lock.tryLock(0)
+        # On a full disk, locking fails although nobody has the lock.
+        self.was_free = self._lock.error() != QLockFile.LockError.LockFailedError
 
     @staticmethod
-    def fresh(title: str) -> "Slot":
-        with suppress(OSError):  # Writing will then fail, and say why.
-            folder().mkdir(parents=True, exist_ok=True)
+    def fresh(prefix: str, title: str, suffix: str) -> "Slot":
         name = quote(title, safe=" ", errors="replace")[:LONGEST_TITLE]
-        return Slot(folder() / f"{os.urandom(6).hex()}-{name}{JOURNAL_SUFFIX}")
+        slot = Slot(folder() / f"{prefix}{os.urandom(6).hex()}-{name}{suffix}")
+        slot.renew()
+        return slot
 
-    @staticmethod
-    def first_free(stem: str, suffix: str) -> "Slot":
-        """The same file every time, unless another window has it."""
-        with suppress(OSError):
-            folder().mkdir(parents=True, exist_ok=True)
-        slots = (Slot(folder() / f"{stem}-{number}{suffix}") for number in range(1, MOST_KEPT))
-        return next((slot for slot in slots if slot.was_free), None) or Slot(
-            folder() / (stem + suffix)
-        )
+    def renew(self) -> None:
+        """Makes the folder and the lock again, if they have been deleted."""
+        if not (self._lock.isLocked() and stamp_of(self._lock_path)):
+            self.release()
+            with suppress(OSError):  # Writing will then fail, and say why.
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock.tryLock(0)
 
     def release(self) -> None:
+        if self._lock.isLocked() and not stamp_of(self._lock_path):
+            with suppress(OSError):  # Qt prints a warning if it finds no file to remove.
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self._lock_path.touch()
         self._lock.unlock()
 
 
 @dataclass(frozen=True)
 class EarlierWork:
+    """A file in the autosave folder."""
+
     path: Path
     time: datetime
 
     @property
+    def is_disposable(self) -> bool:
+        return self.path.name.startswith(DISPOSABLE)
+
+    @property
+    def when(self) -> str:
+        is_today = self.time.date() == datetime.now().date()
+        return f"{self.time:{'%H:%M' if is_today else '%d %b %H:%M'}}"
+
+    @property
     def caption(self) -> str:
         title = shortened(unquote(self.path.stem.partition("-")[2], errors="ignore"), 28)
-        is_today = self.time.date() == datetime.now().date()
-        return f"{title}, {self.time:{'%H:%M' if is_today else '%d %b %H:%M'}}"
+        return f"{title}, {self.when}"
 
 
-def earlier_work() -> Iterator[EarlierWork]:
-    """What no window has open, newest first."""
+def _not_open(*patterns: str) -> Iterator[EarlierWork]:
+    """The files that no window has open, newest first."""
     found = []
-    # Earlier versions of lrviz autosaved documents.
-    for path in (*folder().glob(f"*{JOURNAL_SUFFIX}"), *folder().glob(f"*{SUFFIX}")):
-        with suppress(OSError):  # Another window may be pruning.
-            found.append(EarlierWork(path, datetime.fromtimestamp(path.stat().st_mtime)))
-    for work in sorted(found, key=lambda work: work.time, reverse=True):
+    with suppress(OSError):
+        for path in [path for pattern in patterns for path in folder().glob(pattern)]:
+            with suppress(OSError):  # Another window may be pruning.
+                found.append(EarlierWork(path, datetime.fromtimestamp(path.stat().st_mtime)))
+    for work in sorted(found, key=lambda work: (work.time, not work.is_disposable), reverse=True):
         slot = Slot(work.path)
         slot.release()
         if slot.was_free:
             yield work
 
 
+def earlier_work() -> Iterator[EarlierWork]:
+    # Earlier versions of lrviz autosaved documents.
+    return _not_open(f"*{JOURNAL_SUFFIX}", f"*{SUFFIX}")
+
+
+def earlier_drafts() -> Iterator[EarlierWork]:
+    return _not_open(f"{LESSON_DRAFT}*{lesson.SUFFIX}")
+
+
 def prune() -> None:
-    for work in islice(earlier_work(), MOST_KEPT, None):
+    found = list(earlier_work())
+    disposable = [work for work in found if work.is_disposable][MOST_KEPT:]
+    own = [work for work in found if not work.is_disposable][MOST_KEPT:]
+    for work in (*disposable, *(each for each in own if datetime.now() - each.time > KEPT_FOR)):
         with suppress(OSError):
             work.path.unlink()
     for draft in folder().glob(DRAFT.format("*")):  # Left by a window that was killed in mid-write.

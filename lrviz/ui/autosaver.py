@@ -1,55 +1,79 @@
 """Saving the work without being asked, and bringing earlier work back."""
 
-from collections.abc import Callable
+from collections import defaultdict
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.documents.document import SUFFIX, Document
-from lrviz.io.documents.journal import JOURNAL_SUFFIX, Journal, load_journal
-from lrviz.io.documents.reader import load_document
-from lrviz.io.files import suffix_of
+from lrviz.io.documents.document import Document
+from lrviz.io.documents.journal import JOURNAL_SUFFIX, Journal, load_saved_work
+from lrviz.io.files import stamp_of, suffix_of
 from lrviz.ui import autosave
 from lrviz.ui.driver import Driver
 from lrviz.ui.jobs import JobQueue
+from lrviz.ui.save_timer import SaveTimer
+from lrviz.ui.work import OpenWork, Work
 from lrviz.workspace.opening import Opening
 from lrviz.workspace.state import Revision, Source
 
 AUTOSAVE_MS = 2000
 
 
-class _File(NamedTuple):
-    title: str
-    journal: Journal
+@dataclass
+class _File:
+    """The autosave file of one piece of work.
+
+    `name` is the prefix and title in the file's name. `saved` is the revision last sent to it.
+    `outdated` are files of the same work under earlier names, to delete once this one is written.
+    """
+
+    name: tuple[str, str] | None = None
+    journal: Journal | None = None
+    slot: autosave.Slot | None = None
+    saved: Revision | None = None
+    has_failed: bool = False
+    outdated: list[Path] = field(default_factory=list)
+
+    def release(self) -> None:
+        if self.slot:
+            self.slot.release()
+        self.slot = None
+
+    def lock(self, name: tuple[str, str]) -> Journal:
+        """The file that it had, unless its name has changed or another window has had it since."""
+        if self.journal and not self.slot and self.journal.is_as_written:
+            slot = autosave.Slot(self.journal.path)
+            self.slot = slot if slot.was_free else None
+        if self.journal and self.slot:
+            if name == self.name:
+                self.slot.renew()
+                return self.journal
+            self.outdated.append(self.journal.path)
+        self.release()
+        self.name, self.slot = name, autosave.Slot.fresh(*name, JOURNAL_SUFFIX)
+        self.journal = Journal(self.slot.path)
+        return self.journal
 
 
-def _recovered(document: Document) -> Opening:
-    """It must not pass for the named file, which has less in it."""
-    title = document.title
-    if suffix_of(title) == SUFFIX:
-        title = f"{Path(title).stem} (recovered)"
-    return Opening.of_document(replace(document, title=title), None)
+def _name_of(work: Work) -> tuple[str, str]:
+    return autosave.DISPOSABLE if work.is_disposable else "", work.title
 
 
 class Autosaver(QObject):
-    """`title` gives the name that the work on screen goes by. Only its file is kept locked."""
+    """The writer of autosave files. Only the file of the work on screen is kept locked."""
 
-    def __init__(self, driver: Driver, title: Callable[[], str]) -> None:
+    def __init__(self, driver: Driver, open_work: OpenWork) -> None:
         super().__init__(driver)
-        self._driver, self._workspace, self._title = driver, driver.workspace, title
-        self._saved: dict[Source, Revision] = {}
-        self._files: dict[Source, _File] = {}
-        self._slot: autosave.Slot | None = None
+        self._driver, self._workspace, self._open_work = driver, driver.workspace, open_work
+        self._files: defaultdict[Source, _File] = defaultdict(_File)
         self._writes = JobQueue(self, driver.worker.give_way)
-        self._has_failed = False
         self._last_work = next(autosave.earlier_work(), None)
-        self._timer = QTimer(self, interval=AUTOSAVE_MS, singleShot=True)
-        self._timer.timeout.connect(self._save_if_free)
-        self._workspace.before_leaving = self._leave
+        self.timer = SaveTimer(self, AUTOSAVE_MS, self._save_if_free)
+        self._last_on_screen = self._workspace.shown.source
+        open_work.on_leaving.append(self._leave)
         driver.changed.connect(self._on_change)
 
     def renew_offer(self) -> None:
@@ -66,88 +90,101 @@ class Autosaver(QObject):
         return None if has_begun or source.is_page else self._last_work
 
     def recover(self, path: Path) -> None:
-        is_journal = suffix_of(path) == JOURNAL_SUFFIX
-        load = load_journal if is_journal else load_document
-
         def show(document: Document) -> None:
-            self._workspace.load(_recovered(document))
-            is_own = is_journal and path.parent == autosave.folder()
+            self._workspace.load(Opening.of_autosave(document))
+            is_own = suffix_of(path) == JOURNAL_SUFFIX and path.parent == autosave.folder()
             if is_own and (slot := autosave.Slot(path)).was_free:
-                self._slot = slot
-                self._files[self._workspace.shown.source] = _File(self._title(), Journal(path))
+                work = self._open_work.current
+                name = None if path.name.startswith(autosave.DISPOSABLE) else _name_of(work)
+                self._files[work.source] = _File(name, Journal(path), slot)
 
-        self._driver.start("Reopening", lambda _: load(path), show)
+        self._driver.start("Reopening", lambda _: load_saved_work(path), show)
 
-    @property
-    def _is_due(self) -> bool:
-        source, revision = self._workspace.shown.source, self._workspace.revision
+    def _is_due(self, work: Work) -> bool:
+        file, revision = self._files[work.source], work.revision
         # A page of a lesson, or a sample as it came, can be had again.
-        if source.is_page and not revision.changes:
+        if work.source.is_page and not revision.changes:
             return False
-        saved = self._saved.get(source, source.sample and source.revision)
-        return bool(len(self._workspace.latest.dataset)) and saved != revision
+        if work.source.sample and revision == work.source.revision and not file.journal:
+            return False
+        return work.has_points and file.saved != revision
 
     def _on_change(self) -> None:
-        if self._is_due and not self._timer.isActive():
-            self._timer.start()
+        work = self._open_work.current
+        if work.source is not self._last_on_screen:
+            # Work that comes back is saved again, so that it is the newest.
+            self._last_on_screen, self._files[work.source].saved = work.source, None
+        if self._is_due(work):
+            self.timer.schedule()
 
     def _save_if_free(self) -> None:
         if self._writes.is_busy:
-            self._timer.start()
-        else:
-            self._save()
-
-    def _own_file(self, source: Source) -> _File | None:
-        """The one that it had, unless another window has had it since."""
-        file = self._files.get(source)
-        if file and not self._slot and file.journal.is_as_written:
-            slot = autosave.Slot(file.journal.path)
-            self._slot = slot if slot.was_free else None
-        return file if self._slot else None
-
-    def _save(self) -> None:
-        if not self._is_due:
+            self.timer.start()
             return
-        source, title = self._workspace.shown.source, self._title()
-        file = earlier = self._own_file(source)
-        if file is None or file.title != title:
-            self._release()
-            self._slot = autosave.Slot.fresh(title)
-            file = self._files[source] = _File(title, Journal(self._slot.path))
-        document = self._workspace.snapshot(title)
+        if not self._failed_work():  # What could not be saved may have been cleared since.
+            self.timer.note_success()
+            self._driver.redraw()
+        self._save_all()
+
+    def _save_all(self) -> None:
+        for work in self._open_work.all:
+            journal = self._files[work.source].journal
+            if journal and not self._writes.is_busy and not stamp_of(journal.path):
+                self._files[work.source].saved = None  # The file has been deleted.
+        for work in self._open_work.all:
+            self._save(work)
+            if not work.is_on_screen:
+                self._files[work.source].release()
+
+    def _save(self, work: Work) -> None:
+        if not self._is_due(work):
+            return
+        file = self._files[work.source]
+        journal, document = file.lock(_name_of(work)), work.snapshot(work.title)
+        outdated = file.outdated.copy()
 
         def write(_progress: object) -> None:
-            file.journal.write(document())
-            if earlier and earlier is not file:
+            journal.write(document())
+            for path in outdated:
                 with suppress(OSError):
-                    earlier.journal.path.unlink()
+                    path.unlink()
 
         def done(_result: None) -> None:
-            self._has_failed = False
+            file.has_failed = False
+            file.outdated = [path for path in file.outdated if path not in outdated]
+            if not self._failed_work():
+                self.timer.note_success()
+            self._driver.redraw()
 
         def failed(error: LrvizError) -> None:
-            self._saved.pop(source, None)
-            if not self._has_failed:
-                self._driver.refuse(LrvizError(f"Autosave failed, so save by hand. {error}"))
-            self._has_failed = True
+            file.saved, file.has_failed = None, True
+            self.timer.note_failure(error)
+            self._driver.redraw()
 
-        self._saved[source] = self._workspace.revision
+        file.saved = work.revision
         self._writes.add(write, done, failed)
-        self._driver.redraw()
 
-    def _release(self) -> None:
-        if self._slot:
-            self._slot.release()
-        self._slot = None
-
-    def _leave(self) -> None:
+    def _leave(self, work: Work) -> None:
         """Work that is being replaced joins the earlier work."""
-        self._save()
-        self._release()
+        self._save(work)
+        self._files[work.source].release()
+
+    def _failed_work(self) -> list[Work]:
+        failed = (work for work in self._open_work.all if self._files[work.source].has_failed)
+        return [work for work in failed if work.has_points]
+
+    def flush(self) -> list[Work]:
+        """Saves now, and returns the user's own work that would be lost by quitting."""
+        self._writes.finish()
+        self._save_all()
+        self._writes.finish()
+        return [work for work in self._failed_work() if work.is_changed and not work.is_disposable]
 
     def close(self) -> None:
-        self._save()
-        self._timer.stop()
+        current = self._files[self._open_work.current.source]
         self._writes.finish()
-        self._release()
+        current.saved = None  # So that it is the newest.
+        self.flush()
+        self.timer.stop()
+        current.release()
         autosave.prune()

@@ -1,63 +1,56 @@
-"""The named document: opening it, saving it, and asking before unsaved changes go."""
+"""Opening and saving documents by hand."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.reader import load_document
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import stamp_of
-from lrviz.ui.dialogs.files import FileChooser
-from lrviz.ui.dialogs.questions import ask_to_save
+from lrviz.training.stage import EDITED
+from lrviz.ui.dialogs.files import FileChooser, file_name
 from lrviz.ui.driver import Driver
 from lrviz.ui.jobs import JobQueue
+from lrviz.ui.work import OpenWork, Work
 from lrviz.workspace.opening import Opening
-from lrviz.workspace.state import Revision, Source
-
-
-@dataclass
-class _Keeping:
-    """Where the work on one source is saved, and how up to date that is."""
-
-    path: Path | None
-    saved: Revision
-    stamp: tuple[int, int] | None
 
 
 class Documents(QObject):
-    def __init__(self, window: QWidget, driver: Driver, chooser: FileChooser) -> None:
+    """The commands that open and save documents. It also keeps the window's title up to date."""
+
+    def __init__(
+        self, window: QWidget, driver: Driver, chooser: FileChooser, open_work: OpenWork
+    ) -> None:
         super().__init__(window)
         self._window, self._driver, self._workspace = window, driver, driver.workspace
-        self._chooser = chooser
-        self._keeping: dict[Source, _Keeping] = {}
+        self._chooser, self._open_work = chooser, open_work
         self._writes = JobQueue(self, driver.worker.give_way)
-        self._may_quit = False
         driver.changed.connect(self._show_title)
 
     @property
-    def _current(self) -> _Keeping:
-        source = self._workspace.shown.source
-        if source not in self._keeping:
-            self._keeping[source] = _Keeping(source.path, source.revision, stamp_of(source.path))
-        return self._keeping[source]
-
-    @property
-    def title(self) -> str:
-        path = self._current.path
-        return path.name if path else self._workspace.shown.source.title
-
-    @property
     def has_unsaved_changes(self) -> bool:
-        return bool(self._current.path) and self._current.saved != self._workspace.revision
+        work = self._open_work.current
+        return bool(work.path) and work.is_changed
+
+    @property
+    def unsaved(self) -> list[Work]:
+        """Each document that has changes. Of a file that was opened twice, the later counts."""
+        by_path = {work.path: work for work in self._open_work.all if work.path}
+        return [work for work in by_path.values() if work.is_changed]
 
     def _show_title(self) -> None:
-        title = f"{self.title}{' (edited)' * self.has_unsaved_changes} – lrviz"
-        if title != self._window.windowTitle():
-            self._window.setWindowTitle(title)
+        title = self._open_work.current.title
+        if self.has_unsaved_changes:
+            title += " (edited)"
+        if self._workspace.dataset.is_edited:
+            title += f", {EDITED}"
+        if self._window.windowTitle() != f"{title} – lrviz":
+            self._window.setWindowTitle(f"{title} – lrviz")
 
     def open(self, path: Path) -> None:
         def show(document: Document) -> None:
@@ -66,29 +59,34 @@ class Documents(QObject):
 
         self._driver.start(f"Opening {path.name}", lambda _: load_document(path), show)
 
-    def save(self) -> None:
-        keeping = self._current
-        if stamp_of(keeping.path) != keeping.stamp:
+    def save(self, work: Work | None = None, then: Callable[[], object] | None = None) -> None:
+        """The work on screen, unless told which. `then` is called once it has been saved."""
+        work = work or self._open_work.current
+        if stamp_of(work.path) != work.stamp:
             self._writes.finish()  # The change may be this window's own.
-        if keeping.path is None:
-            self.save_as()
-        elif stamp_of(keeping.path) in (keeping.stamp, None):
-            self._save_to(keeping.path)
+        if work.path is None:
+            self._ask_where(work, "Save the document", then)
+        elif stamp_of(work.path) in (work.stamp, None):
+            self._save_to(work, work.path, then)
         else:
-            problem = f"{keeping.path.name} has been saved from elsewhere since it was opened here."
+            problem = f"{work.path.name} has been saved from elsewhere since it was opened here."
             self._driver.refuse(LrvizError(f"{problem} Choose another name, or replace it."))
-            self.save_as(problem)
+            self._ask_where(work, problem, then)
 
-    def save_as(self, title: str = "Save the document") -> None:
-        name = self._current.path or Path(self.title).stem + SUFFIX
-        self._chooser.ask_to_write(title, name, SUFFIX, self._save_to)
+    def save_as(self) -> None:
+        self._ask_where(self._open_work.current, "Save the document", None)
 
-    def _save_to(self, path: Path) -> None:
-        keeping, revision = self._current, self._workspace.revision
-        document = self._workspace.snapshot(path.name)
+    def _ask_where(self, work: Work, title: str, then: Callable[[], object] | None) -> None:
+        # A table's title is the name of its file. A lesson's may be "1. Which class?".
+        stem = work.title if work.source.is_page else re.sub(r"\.[A-Za-z]{3,5}$", "", work.title)
+        name = work.path or file_name(stem, SUFFIX)
+        self._chooser.ask_to_write(title, name, SUFFIX, lambda to: self._save_to(work, to, then))
+
+    def _save_to(self, work: Work, path: Path, then: Callable[[], object] | None) -> None:
+        revision, document = work.revision, work.snapshot(path.name)
 
         def done(_result: None) -> None:
-            keeping.path, keeping.saved, keeping.stamp = path, revision, stamp_of(path)
+            work.path, work.saved, work.stamp = path, revision, stamp_of(path)
             self._chooser.remember(path)
             self._driver.say(f"Saved {path}.")
 
@@ -96,25 +94,10 @@ class Documents(QObject):
             lambda progress: save_document(document(), path, progress), done, self._driver.refuse
         )
         self._driver.say(f"Saving {path.name}…")
+        if then:
+            self.finish_saving()
+            if work.saved == revision and work.path == path:
+                then()
 
-    def confirm_quit(self) -> bool:
-        """If not, the user is being asked, and the window is closed again on their word."""
-
-        def answered(answer: QMessageBox.StandardButton) -> None:
-            if answer == QMessageBox.StandardButton.Save:
-                self.save()
-                self._writes.finish()
-            self._may_quit = answer == QMessageBox.StandardButton.Discard
-            if self._may_quit or not self.has_unsaved_changes:
-                self._window.close()
-
-        self._writes.finish()
-        if self._may_quit or not self.has_unsaved_changes:
-            return True
-        self._driver.do(self._workspace.pause)
-        ask_to_save(self._window, self.title, "quitting", answered)
-        return False
-
-    def close(self) -> None:
-        self._may_quit = True
+    def finish_saving(self) -> None:
         self._writes.finish()

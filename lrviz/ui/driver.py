@@ -1,6 +1,8 @@
 """Joins the workspace to the worker, and tells the views when to redraw."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
@@ -24,12 +26,15 @@ class Driver(QObject):
     changed = Signal()
     # Just before that, in a frame that answers the user.
     answering = Signal()
+    # Says whether the file was written.
+    export_ended = Signal(bool)
 
     def __init__(self, opening: Opening, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.worker = Worker()
         self.workspace = Workspace(self.worker.send, opening)
         self._jobs: list[Job] = []
+        self._export_names: dict[Job, str] = {}
         self._is_stale, self._quiet_ticks = False, LULL
         # Whether changes are following each other with no lull.
         self.is_streaming = False
@@ -82,7 +87,7 @@ class Driver(QObject):
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[LrvizError], object] | None = None,
-    ) -> None:
+    ) -> Job:
         """Do slow work off the GUI thread, with its progress shown. `done` gets the result."""
 
         def finish(result: object) -> None:
@@ -93,11 +98,45 @@ class Driver(QObject):
         job.advanced.connect(self.redraw)
         self._jobs = [*(each for each in self._jobs if each.is_active), job]
         self.say(f"{title}…")
+        return job
+
+    def start_export(
+        self,
+        path: Path,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object] | None = None,
+    ) -> None:
+        """As `start`, for work that writes a file and must not be cut off by quitting."""
+
+        def end(is_written: bool, tell: Callable[[Any], object], result: object) -> None:
+            self._export_names.pop(job)
+            tell(result)
+            self.export_ended.emit(is_written)
+
+        on_success, on_failure = (
+            partial(end, True, done),
+            partial(end, False, failed or self.refuse),
+        )
+        job = self.start(f"Writing {path.name}", work, on_success, on_failure)
+        self._export_names[job] = path.name
+
+    @property
+    def exports(self) -> list[str]:
+        """The names of the files that are being written."""
+        return list(self._export_names.values())
+
+    def cancel_exports(self) -> None:
+        for job in self._export_names:
+            job.cancel()
+        self._export_names.clear()
 
     def cancel_job(self) -> None:
-        if self.job:
-            self.job.cancel()
+        if job := self.job:
+            job.cancel()
             self.say("Cancelled.")
+            if self._export_names.pop(job, None):
+                self.export_ended.emit(False)
 
     def tick(self) -> None:
         if self._timer.interval() != FRAME_MS:

@@ -60,8 +60,8 @@ class Exporter:
         dialog.open()
 
     def _write(self, experiment: Future[Experiment], export: Export, path: Path) -> None:
-        self._driver.start(
-            f"Writing {path.name}",
+        self._driver.start_export(
+            path,
             lambda progress: write_export(experiment.result(), export, path, progress),
             lambda remark: self._driver.say(f"Saved {path}. {remark or ''}"),
         )

@@ -79,7 +79,7 @@ class Files:
             return open_table(origin, Request())
 
         def ask(found: tuple["TableSource", "Proposal"]) -> None:
-            self.ask_about(path, *found, None, self._driver.workspace.load_points)
+            self.ask_about(path, *found, None, self._driver.workspace.load_table)
 
         path = origin if isinstance(origin, Path) else None
         self._driver.start(f"Opening {path.name}" if path else "Pasting", look, ask)

@@ -45,10 +45,9 @@ class Lecture:
                 self._chooser.remember(origin)
 
         self._stop_opening()
-        self._driver.start(
+        self._opening = self._driver.start(
             "Opening the lesson", lambda progress: open_lesson(origin, progress), show
         )
-        self._opening = self._driver.job
 
     def _stop_opening(self) -> None:
         if self._opening:
@@ -101,8 +100,8 @@ class Lecture:
 
     def ask_for_handout(self) -> None:
         def write(path: Path) -> None:
-            self._driver.start(
-                f"Writing {path.name}",
+            self._driver.start_export(
+                path,
                 lambda progress: write_handout(rehearsed, path, progress=progress),
                 lambda _: self._driver.say(f"Saved {path}."),
             )

@@ -48,6 +48,9 @@ def style_sheet(theme: Theme) -> str:
     QLabel {{ color: {theme.text}; }}
     QLabel:disabled {{ color: {faint}; }}
     QLabel#heading {{ font-weight: bold; }}
+    QLabel#summary {{
+        color: {theme.accent}; font-size: {theme.small_size}px; padding-bottom: {px(6)}px;
+    }}
     QLabel#key {{ color: {theme.accent}; }}
     QLabel#caption, QLabel#guidance {{ color: {theme.muted}; }}
     QLabel#guidance[tone="news"] {{ color: {theme.accent}; }}
@@ -60,6 +63,7 @@ def style_sheet(theme: Theme) -> str:
     #card {{
         background: {theme.card}; border: 1px solid {theme.border}; border-radius: {px(8)}px;
     }}
+    #card[focused="true"] {{ border-color: {theme.text}; }}
     #bar {{ background: {theme.card}; border-bottom: 1px solid {theme.border}; }}
 
     QPushButton {{
@@ -88,7 +92,7 @@ def style_sheet(theme: Theme) -> str:
         font-size: {theme.small_size}px;
     }}
     QPushButton#tab:hover, QPushButton#tab:focus {{ border-color: {faint}; }}
-    QPushButton#tab[chosen="true"] {{ color: {theme.accent}; border-color: {theme.accent}; }}
+    QPushButton#tab:checked {{ color: {theme.accent}; border-color: {theme.accent}; }}
     QPushButton#tab[title="true"] {{
         color: {theme.text}; font-weight: bold; font-size: {theme.body_size}px;
     }}

@@ -1,6 +1,5 @@
 """What panels and controls have in common: a theme, layouts that scale, and a cheap refresh."""
 
-import sys
 from collections.abc import Iterator
 from itertools import pairwise
 from weakref import ref
@@ -12,6 +11,7 @@ from lrviz.core.dataset import Dataset
 from lrviz.scenes.theme import LIGHT, Theme
 from lrviz.training.frame import Frame
 from lrviz.ui.driver import Driver
+from lrviz.ui.overrides import report
 
 
 class Themed:
@@ -126,4 +126,4 @@ class View(QFrame, Themed):
                 self._drawn_from = self._state()
                 self.draw()
         except Exception as error:  # One view's fault must not keep the others from drawing.
-            sys.excepthook(type(error), error, error.__traceback__)
+            report(error)

@@ -1,10 +1,18 @@
 """The main window. It only assembles: panels, controls, and the actions that join them."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from lrviz.io.documents.document import SUFFIX
@@ -22,6 +30,7 @@ from lrviz.ui.controls.sidebar import Sidebar
 from lrviz.ui.controls.timeline import Timeline
 from lrviz.ui.controls.top_bar import TopBar
 from lrviz.ui.dialogs.files import FileChooser
+from lrviz.ui.digit_row import digit_row_action
 from lrviz.ui.documents import Documents
 from lrviz.ui.driver import Driver
 from lrviz.ui.exporting import Exporter
@@ -29,6 +38,7 @@ from lrviz.ui.files import Files, Opener
 from lrviz.ui.lecture import Lecture
 from lrviz.ui.menus import menus_of
 from lrviz.ui.mishaps import Mishaps
+from lrviz.ui.overrides import guarded
 from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.board import GAP, Board
 from lrviz.ui.panels.classes import ClassesPanel
@@ -41,7 +51,10 @@ from lrviz.ui.panels.plain import PlainPanel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
 from lrviz.ui.panels.step import StepPanel
 from lrviz.ui.presenting import Presenter
+from lrviz.ui.quitting import QuitCheck
+from lrviz.ui.screen_reader import Describer
 from lrviz.ui.view import Themed, View, column, row
+from lrviz.ui.work import OpenWork
 from lrviz.workspace.opening import Opening
 
 TABBED_PANELS: dict[str, Callable[[Driver], Panel]] = {
@@ -54,6 +67,7 @@ SMALLEST_SIZE = (480, 340)
 STAGE_MARGINS = (0, 0, 12, 2)
 
 
+@guarded
 class MainWindow(QMainWindow):
     def __init__(self, opening: Opening) -> None:
         super().__init__()
@@ -65,8 +79,9 @@ class MainWindow(QMainWindow):
         )
         self.theme = THEMES.get(str(self._preferences.value("theme")), LIGHT)
         self.chooser = FileChooser(self, self.driver, self._preferences)
-        self.documents = Documents(self, self.driver, self.chooser)
-        self.autosaver = Autosaver(self.driver, lambda: self.documents.title)
+        self.open_work = OpenWork(self.workspace)
+        self.documents = Documents(self, self.driver, self.chooser, self.open_work)
+        self.autosaver = Autosaver(self.driver, self.open_work)
         self.exporter = Exporter(self, self.driver, self.chooser)
         if opening.source.path:
             self.chooser.remember(opening.source.path)
@@ -88,26 +103,32 @@ class MainWindow(QMainWindow):
         }
         self.files = Files(self, self.driver, self.chooser, openers)
         self.author = Author(self, self.driver, self.chooser, self.board, self.lecture)
-        self.presenter = Presenter(self, self.driver, self._restyle)
-        self.commands = Actions(self, self.driver, menus_of(self))
+        self._quit_check = QuitCheck(self, self.driver, self.documents, self.autosaver, self.author)
+        self.presenter = Presenter(self, self.driver, self._preferences, self._restyle)
+        self.commands = Actions(self, self.driver, menus_of(self), self._is_presenting_lesson)
         actions, menus = self.commands.by_name, self.commands.menus
         self.sigmoid_panel.reading.setMenu(menus["Sigmoid panel"])
         self.top_bar = TopBar(self.driver, actions, menus)
         self.sidebar = Sidebar(self.driver, actions)
         self.timeline = Timeline(self.driver)
-        self.guidance = GuidanceLine(self.driver, self.autosaver, self.mishaps, actions)
+        timers = self.autosaver.timer, self.author.store.timer
+        self.guidance = GuidanceLine(self.driver, self.autosaver, timers, self.mishaps, actions)
         self.lesson_card = LessonCard(self.driver, self.lecture, actions)
         self.content = self._arranged()
         self.setCentralWidget(self.content)
         side = [*stacked.values(), *tabbed.values()]
         controls = [view for view in self.findChildren(View) if not isinstance(view, Panel)]
         self._pacer = Pacer(self.driver, self.data_panel, side, controls)
+        self._describer = Describer(self, self.driver, self.board)
 
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setMinimumSize(*SMALLEST_SIZE)
         self.resize(*style.DESIGN_SIZE)
         self.data_panel.plot.setFocus()
+
+    def _is_presenting_lesson(self) -> bool:
+        return self.presenter.is_on and self.lecture.rehearsed is not None
 
     def _arranged(self) -> QWidget:
         stage = column(self.lesson_card, self.board, self.timeline, gap=GAP)
@@ -173,24 +194,30 @@ class MainWindow(QMainWindow):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowActivate:
             self.autosaver.renew_offer()
+        elif event.type() == QEvent.Type.WindowStateChange:
+            self.presenter.follow_window()
+        elif isinstance(event, QKeyEvent) and (name := digit_row_action(event)):
+            if event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat():
+                self.commands.by_name[name].trigger()
+            event.accept()  # Which keeps the key from a shortcut for its symbol.
+            return True
         if event.type() != QEvent.Type.UpdateRequest:
             return super().event(event)
         with self.driver.worker.giving_way():
             return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.lecture.leave()  # It is the user's own work that may need saving.
-        if not self.driver.worker.is_running or self.documents.confirm_quit():
+        event.ignore()  # So that an error below leaves the window open.
+        if not self.driver.worker.is_running or self._quit_check.may_quit():
+            event.accept()
             self.shut_down()
-        else:
-            event.ignore()
 
     def shut_down(self) -> None:
         """Ends the work with no question asked. What is unsaved is autosaved."""
         if self.driver.worker.is_running:
-            try:
-                self.autosaver.close()
-                self.documents.close()
-                self.author.close()
-            finally:
-                self.driver.stop()
+            with ExitStack() as steps:  # In reverse order, each even if an earlier one fails.
+                steps.callback(self.driver.stop)
+                steps.callback(self.author.close)
+                steps.callback(self.documents.finish_saving)
+                steps.callback(self.autosaver.close)
+                steps.callback(self.lecture.leave)  # The user's own work is then the newest.

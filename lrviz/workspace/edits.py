@@ -1,5 +1,6 @@
 """Pure changes to a dataset."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -53,11 +54,16 @@ def without_class(dataset: Dataset, slot: int) -> Dataset:
     return replace(dataset, points=dataset.points[dataset.points.slots != slot], slots=slots)
 
 
-def with_name(dataset: Dataset, slot: int, name: str) -> Dataset:
+def with_name(dataset: Dataset, slot: int, name: str, elsewhere: Collection[int] = ()) -> Dataset:
+    """`elsewhere` are the slots in use at other steps, whose names are taken too."""
     name = " ".join(name.split())
     if not name:
         raise LrvizError("A class needs a name.")
+    if name == dataset.slot_names[slot]:
+        return dataset
     if _is_taken(dataset, slot, name):
         raise LrvizError(f"There is already a class called “{name}”.")
+    if _is_taken(replace(dataset, slots=tuple(elsewhere)), slot, name):
+        raise LrvizError(f"There is a class called “{name}” at another step of the timeline.")
     names = dataset.slot_names
     return replace(dataset, slot_names=(*names[:slot], name, *names[slot + 1 :]))

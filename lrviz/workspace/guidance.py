@@ -8,6 +8,7 @@ from lrviz.workspace.state import Notice
 from lrviz.workspace.workspace import Workspace
 
 TOOL_HINTS = {
+    "read": "Point at the plot to read a probability. To edit the data, choose another tool.",
     "point": "Click to add a point to {name}.",
     "brush": "Drag to spray points of {name}.",
     "move": "Click a point to select it. Drag a point, the line or the background.",

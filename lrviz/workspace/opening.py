@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lrviz.core.dataset import Dataset
-from lrviz.io.documents.document import Document
+from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.samples import SAMPLES, Sample
 from lrviz.scenes.look import Look
 from lrviz.training.comparison import RivalNames, restored_rival
@@ -63,6 +63,14 @@ class Opening:
         source = Source(title, path=path and path.absolute(), look=look, steps=run.last_step)
         notice = Notice(f"Opened {title} at step {run.state.step:,} of {run.last_step:,}.")
         return Opening(last.dataset, source, last.settings, notice, history, rivals=document.rivals)
+
+    @staticmethod
+    def of_autosave(document: Document) -> "Opening":
+        """It must not pass for the named file, which has less in it."""
+        title = document.title
+        if title.lower().endswith(SUFFIX):
+            title = f"{title[: -len(SUFFIX)]} (recovered)"
+        return Opening.of_document(replace(document, title=title), None)
 
     @staticmethod
     def of_sample(sample: Sample, settings: Settings) -> "Opening":

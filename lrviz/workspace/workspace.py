@@ -32,7 +32,8 @@ from lrviz.workspace.opening import Opening
 from lrviz.workspace.state import Content, Notice, Revision, Source
 from lrviz.workspace.transport import Transport
 
-Tool = Literal["point", "brush", "move", "erase"]
+Tool = Literal["read", "point", "brush", "move", "erase"]
+FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,15 @@ def _first_look(dataset: Dataset, look: Look) -> Look:
     return replace(look, camera=look.camera_for(dataset), slot=slot)
 
 
+def _first_tool(content: Content, earlier: Tool) -> Tool:
+    """A click on measured data must not add a case unnoticed."""
+    if content.dataset.is_measured and not content.source.is_page:
+        return "read"
+    if earlier != "read":
+        return earlier
+    return "move" if content.source.is_page else "point"
+
+
 class Workspace(Transport):
     def __init__(self, send: Callable[[Command], None], opening: Opening) -> None:
         super().__init__(send, opening.content)
@@ -62,7 +72,7 @@ class Workspace(Transport):
         # Is called while the work on one source is still there, just before another replaces it.
         self.before_leaving: Callable[[], None] | None = None
         self.history = History()
-        self.tool: Tool = "point"
+        self.tool: Tool = "read" if opening.dataset.is_measured else "point"
         self.look = _first_look(opening.dataset, opening.source.look)
         # What the data panel shows, and the spot in it that the user points at.
         self.view = Viewport(0, 1, 0, 1)
@@ -141,6 +151,7 @@ class Workspace(Transport):
             if self.before_leaving:
                 self.before_leaving()
             self.look = _first_look(content.dataset, content.source.look)
+            self.tool = _first_tool(content, self.tool)
         self.shown = self.latest = content
         self.notice = None
         self._send(command)
@@ -190,7 +201,7 @@ class Workspace(Transport):
             raise LrvizError(f"That class does not exist yet. Press {(free + 1) % 10} to add one.")
         self.adjust(slot=slot)
         self.notice = None
-        if self.tool not in ("point", "brush"):
+        if self.tool in ("move", "erase") or (self.tool == "read" and slot == free):
             self.tool = "point"
 
     def add_class(self) -> None:
@@ -206,7 +217,12 @@ class Workspace(Transport):
         self._revise("remove a class", edits.without_class(self.dataset, slot))
 
     def rename_class(self, slot: int, name: str) -> None:
-        renamed = edits.with_name(self.dataset, slot, name)
+        # A name holds for the whole timeline, where there may be classes that this step lacks.
+        elsewhere = {
+            *self.latest.dataset.slots,
+            *(self.frame.slots_ever_used if self.frame else ()),
+        }
+        renamed = edits.with_name(self.dataset, slot, name, elsewhere)
         if renamed.slot_names != self.dataset.slot_names:
             dataset = replace(self.latest.dataset, slot_names=renamed.slot_names)
             latest = replace(self.latest, dataset=dataset)
@@ -272,6 +288,12 @@ class Workspace(Transport):
         """Replace the points, keeping the settings that suit them."""
         settings = self.shown.settings_for(opening.dataset, opening.source)
         self.load(replace(opening, settings=settings))
+
+    def load_table(self, opening: Opening) -> None:
+        """Replace the points. Only the optimizer's settings stay, so the fit is the plain one."""
+        plain = {name: getattr(Settings(), name) for name in FIT_SETTINGS}
+        settings = self.shown.settings_for(opening.dataset, opening.source)
+        self.load(replace(opening, settings=replace(settings, **plain)))
 
     def visit(self, opening: Opening) -> Aside:
         """Show a page of a lesson. Undo cannot leave it; only `come_back` can."""

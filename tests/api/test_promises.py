@@ -49,7 +49,8 @@ DATA_AND_TRAINING = dict.fromkeys(
 ) | {"--no-bias": True, "--no-shuffle": True}
 FLAGS = {
     window: DATA_AND_TRAINING
-    | {"--sample": None, "--lesson": None, "--present": False, "--play": False, "--speed": 20},
+    | {"--sample": None, "--lesson": None, "--present": False, "--play": False, "--speed": 20}
+    | {"--screen": None},
     train: DATA_AND_TRAINING | {"--json": False, "--weights": [], "--save": None},
     export: dict.fromkeys(["-o", "--output", "--panel", "--step", "--run", "--size"])
     | {"--theme": "light", "--frames": 100},

@@ -111,3 +111,16 @@ def test_files_are_saved_even_if_nobody_reads_the_report(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.stderr, (tmp_path / "a.lrviz").exists()) == (b"", True)
+
+
+def test_a_closed_pipe_ends_quietly():
+    command = [sys.executable, "-m", "lrviz", "lessons"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_piped_output_is_utf_8(tmp_path):
+    (tmp_path / "a.csv").write_text("długość,wynik\n1,a\n2,b\n3,a\n", "utf-8")
+    command = [sys.executable, "-m", "lrviz", "train", tmp_path / "a.csv", "--steps", "1"]
+    assert "długość" in subprocess.check_output(command).decode()

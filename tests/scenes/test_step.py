@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from lrviz.scenes.look import Look
@@ -96,3 +98,23 @@ def test_the_optimizers_memory_explains_its_step(optimizer):
         assert second == pytest.approx(0.9 * first + gradient, abs=2e-4)
     direction = second if optimizer == "momentum" else first / second
     assert after == pytest.approx(now - 0.1 * direction, abs=2e-4)
+
+
+def test_the_verdict_agrees_with_the_plot_when_the_winner_is_below_a_half():
+    start = tuple(value for p in (0.49, 0.26, 0.25) for value in (0, math.log(p)))
+    frame = trained_frame(dataset_of([0, 1, 2], "abc"), 0, init=start)
+    lines = [
+        as_string(
+            step_scene(frame, Look(slot=0, selected=i), 600, 400, LIGHT).items["case"].lines[0]
+        )
+        for i in (0, 1)
+    ]
+    assert lines[0].endswith("right (its class wins): medium error, pulls up")
+    assert lines[1].endswith("wrong (another class wins): medium error, pushes down")
+
+
+def test_the_verdict_follows_the_threshold():
+    frame = trained_frame(dataset_of([0, 1], "ab"), 0, init=(0, 1)).at_threshold(0.9)
+    line = step_scene(frame, Look(selected=1), 600, 400, LIGHT).items["case"].lines[0]
+    assert "wrong" in as_string(line)
+    assert as_string(line).endswith("< 0.9): small error, pulls up")

@@ -1,3 +1,6 @@
+import errno
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QSettings, Qt
@@ -5,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from lrviz.cli.window import opening_from, preparation_from
+from lrviz.io import files
 from lrviz.ui import autosave, autosaver
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.opening import Opening
@@ -118,6 +122,22 @@ class User:
 
 
 @pytest.fixture
+def disk(monkeypatch):
+    """Writing fails while `disk.is_full`. `disk.attempts` counts the failures."""
+    state, store = SimpleNamespace(is_full=False, attempts=0), files._store
+
+    def store_if_there_is_room(file, pieces):
+        if state.is_full:
+            file.close()
+            state.attempts += 1
+            raise OSError(errno.ENOSPC, "No space left on device")
+        store(file, pieces)
+
+    monkeypatch.setattr(files, "_store", store_if_there_is_room)
+    return state
+
+
+@pytest.fixture
 def start(qtbot, tmp_path, monkeypatch):
     """Opens the window on command-line arguments, an Opening or a Dataset."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
@@ -126,6 +146,9 @@ def start(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(autosave, "folder", lambda: tmp_path / "autosave")
     monkeypatch.setattr(autosaver, "AUTOSAVE_MS", 100)
     monkeypatch.chdir(tmp_path)
+    QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "lrviz", "lrviz").setValue(
+        "folder", str(tmp_path)
+    )
 
     def start(*arguments, size=None):
         if arguments and isinstance(arguments[0], Opening):

@@ -21,10 +21,15 @@ from PySide6.QtWidgets import (
 
 from lrviz.scenes.primitives import Label
 from lrviz.scenes.text import as_string
+from lrviz.training.settings import Settings
 from lrviz.training.step import step
+from lrviz.ui import autosave
 from lrviz.ui.controls.labels import LiveText
 from lrviz.ui.controls.slider import Slider
+from lrviz.ui.window import MainWindow
+from lrviz.workspace.opening import Opening
 from tests.cases import FIXTURES, SIX_CSV
+from tests.ui.ledger import Ledger
 
 BUTTONS = [Qt.MouseButton.LeftButton] * 8 + [
     Qt.MouseButton.MiddleButton,
@@ -46,12 +51,15 @@ REPLAYED = 12
 
 
 class Monkey:
-    def __init__(self, user, seed, folder):
-        self.window, self.workspace, self.folder = user.window, user.workspace, folder
-        self.chance, self.done = random.Random(seed), []
+    def __init__(self, user, seed, folder, disk):
+        self.chance, self.done, self.folder, self.disk = random.Random(seed), [], folder, disk
         for name, content in TABLES.items():
             (folder / name).write_text(content)
         shutil.copytree(FIXTURES, folder, dirs_exist_ok=True)
+        self.sit_at(user)
+
+    def sit_at(self, user):
+        self.window, self.workspace, self.ledger = user.window, user.workspace, Ledger(user.window)
         self.actions = dict(self.window.commands.by_name)
         del self.actions["quit"]
         self.keys = [keys for action in self.actions.values() for keys in action.shortcuts()]
@@ -140,6 +148,24 @@ class Monkey:
     def resize(self):
         self.window.resize(*self.pick([(480, 340), (800, 600), (1024, 768), (1400, 500)]))
 
+    def quit(self):
+        self.window.close()
+
+    def lesson(self):
+        self.actions[self.pick(["lesson odds", "leave lesson", "page again", "blank"])].trigger()
+
+    def fill_or_free_the_disk(self):
+        self.disk.is_full = self.pick([True, False])
+
+    def delete_autosaves(self):
+        shutil.rmtree(autosave.folder(), ignore_errors=True)
+
+    def use_another_window(self):
+        other = MainWindow(Opening.blank(Settings()))
+        other.workspace.add_points(np.ones((1, 2)))
+        other.shut_down()
+        other.deleteLater()
+
     def answer(self, dialog):
         chance = self.chance.random()
         if chance < 0.15:
@@ -188,7 +214,9 @@ class Monkey:
             getattr(self, self.done[-1])()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        self.catch_up(lambda: self.workspace.is_settled)
+        self.catch_up(lambda: self.workspace.is_settled or not self.window.isVisible())
+        if self.window.isVisible():
+            self.ledger.note(self.window.open_work.current)
 
     def check_screen(self):
         texts = [each.text() for each in self.usable(self.window, LiveText)]
@@ -201,7 +229,7 @@ class Monkey:
                     np.isnan(each).any() for each in (*arrays, getattr(item, "at", 0))
                 ), key
             texts += [text for axis in (scene and scene.axes) or () for _, text in axis.ticks]
-        texts.append(self.window.lesson_card.accessibleDescription())
+        texts.append(self.window.lesson_card.words.accessibleDescription())
         assert not [text for text in texts if NOT_A_NUMBER.search(text)]
 
     def check_replay(self):
@@ -232,5 +260,10 @@ HABITS = {
     "button": 10,
     "type": 4,
     "open": 1,
+    "lesson": 2,
+    "quit": 1,
+    "fill_or_free_the_disk": 1,
+    "delete_autosaves": 0.5,
+    "use_another_window": 0.3,
     "resize": 0.3,
 }

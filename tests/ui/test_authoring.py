@@ -47,7 +47,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     assert student.window.board.views == ("data", "step", "sigmoid")
     assert student.window.lesson_card.title.text() == "After <b>"
     student.press("PgDown")
-    assert student.window.lesson_card.accessibleDescription() == f"J is {first.fit.loss:.4f}."
+    assert student.window.lesson_card.words.accessibleDescription() == f"J is {first.fit.loss:.4f}."
     assert (len(student.frame.dataset), student.window.board.views) == (60, ("data", "loss"))
     student.choose("adopt lesson")
     student.preview(LessonEditor)
@@ -61,11 +61,11 @@ def test_a_page_can_take_another_view_and_keep_its_words(start):
     user.click(user.preview(LessonEditor).retake)
     close(user, user.preview(LessonEditor), "play")
     card = user.window.lesson_card
-    assert (card.title.text(), card.accessibleDescription()) == ("Mine", "Step 2.")
+    assert (card.title.text(), card.words.accessibleDescription()) == ("Mine", "Step 2.")
     user.press("Ctrl+Shift+L")
     user.click(user.preview(LessonEditor).put_back)
     close(user, user.preview(LessonEditor), "play")
-    assert (card.place.text()[-5:], card.accessibleDescription()) == ("1 / 1", "Step 0.")
+    assert (card.place.text()[-5:], card.words.accessibleDescription()) == ("1 / 1", "Step 0.")
 
 
 def test_the_editor_opens_on_the_page_on_screen(start):
@@ -106,7 +106,7 @@ def test_a_copy_of_a_built_in_lesson_can_be_cut_mended_and_played(start):
     assert titles(user.window.author.draft.lesson) == [own[2], own[1], *own[3:]]
     close(user, editor, "play")
     shown = open_lesson("odds").showings[1]
-    assert user.window.lesson_card.accessibleDescription() == shown.page.caption.spoken(
+    assert user.window.lesson_card.words.accessibleDescription() == shown.page.caption.spoken(
         shown.values
     )
 

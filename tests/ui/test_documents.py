@@ -212,3 +212,8 @@ def test_a_document_saved_from_elsewhere_is_not_overwritten_unasked(start, tmp_p
     first.answer_file_dialog(tmp_path / "mine")
     first.wait(lambda: "Saved" in first.hint)
     assert [lrviz.load_run(f"{name}.lrviz").steps for name in ("work", "mine")] == [1, 2]
+
+
+def test_an_autosave_opens_from_the_command_line(start):
+    user = start(str(FIXTURES / "autosave-v1.lrautosave"))
+    assert (len(user.frame.dataset), user.frame.step, user.frame.last_step) == (7, 5, 6)

@@ -68,7 +68,7 @@ def test_a_clicker_plays_every_page_as_rehearsed_and_readably(start, name, size,
     for showing in window.lecture.rehearsed.showings:
         come_to_rest(user)
         caption = showing.page.caption
-        assert window.lesson_card.accessibleDescription() == caption.spoken(showing.values)
+        assert window.lesson_card.words.accessibleDescription() == caption.spoken(showing.values)
         for shown, rehearsed in zip(user.frame.runs, showing.frame.runs, strict=True):
             assert shown.state.parameters.tolist() == rehearsed.state.parameters.tolist()
         assert window.board.views == showing.page.panels
@@ -86,9 +86,9 @@ def test_paging_back_restores_every_pixel_whatever_was_done_meanwhile(start, nam
     for _ in user.window.lecture.rehearsed.showings[1:]:
         come_to_rest(user)
         pictures.append(picture(user))
-        user.press("A", "Right", "+", "Shift+Z", "PgDown")
+        user.press("A", "Alt+Right", "+", "Shift+Z", "PgDown")
     for expected in reversed(pictures):
-        user.press("N", "Del", "Right")
+        user.press("N", "Del", "Alt+Right")
         turn(user, "PgUp")
         assert picture(user) == expected, page_number(user)
 
@@ -96,10 +96,10 @@ def test_paging_back_restores_every_pixel_whatever_was_done_meanwhile(start, nam
 def test_live_values_follow_a_dragged_point(start):
     user = start("--lesson", "odds")
     card, before = user.window.lesson_card, picture(user)
-    assert "p = 0.7311" in card.accessibleDescription()
+    assert "p = 0.7311" in card.words.accessibleDescription()
     user.drag((5, 1), (6, 1), (7, 1))
     x = user.frame.dataset.X[7, 0]
-    assert f"p = {1 / (1 + np.exp(4 - x)):.4f}" in card.accessibleDescription()
+    assert f"p = {1 / (1 + np.exp(4 - x)):.4f}" in card.words.accessibleDescription()
     user.plot.left.emit()
     user.press("Ctrl+R")
     assert picture(user) == before

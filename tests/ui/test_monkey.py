@@ -9,7 +9,9 @@ import os
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from lrviz import LrvizError
 from lrviz.io.documents.journal import Journal, load_journal
+from lrviz.ui import autosave
 from tests.histories import snapshot
 from tests.ui.monkey import Monkey
 
@@ -24,7 +26,11 @@ def autosaves_read_back(monkeypatch):
 
     def write_and_read(journal, document):
         write(journal, document)
-        back = load_journal(journal.path).experiment
+        try:
+            back = load_journal(journal.path).experiment
+        except LrvizError:
+            assert not journal.path.exists()  # The monkey has just deleted it.
+            return
         for saved, run in zip(back.runs, document.experiment.runs, strict=True):
             assert snapshot(saved.at(saved.last_step)) == snapshot(run.at(run.last_step))
 
@@ -33,8 +39,11 @@ def autosaves_read_back(monkeypatch):
 
 @pytest.mark.usefixtures("autosaves_read_back")
 @pytest.mark.parametrize("seed", SEEDS)
-def test_nothing_goes_wrong_whatever_is_done(start, qtbot, qtlog, caplog, tmp_path, seed):
-    monkey = Monkey(start("--play", size=(1024, 768)), seed, tmp_path)
+def test_nothing_goes_wrong_whatever_is_done(
+    start, qtbot, qtlog, caplog, tmp_path, disk, monkeypatch, seed
+):
+    monkeypatch.setattr(autosave, "MOST_KEPT", 1)
+    monkey = Monkey(start("--play", size=(1024, 768)), seed, tmp_path, disk)
     with qtbot.capture_exceptions() as exceptions:
         try:
             for _ in range(ACTIONS):
@@ -43,6 +52,9 @@ def test_nothing_goes_wrong_whatever_is_done(start, qtbot, qtlog, caplog, tmp_pa
                     raise error
                 assert not caplog.records
                 assert not [each for each in qtlog.records if not each.ignored]
+                if not monkey.window.isVisible():
+                    assert monkey.ledger.lost(tmp_path) == []
+                    monkey.sit_at(start(size=(1024, 768)))
                 monkey.check_screen()
                 monkey.check_replay()
         finally:

@@ -5,7 +5,7 @@ classes can be chosen again and again.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -103,12 +103,16 @@ def count_labels(cells: Cells, keeps_spellings: bool = False) -> dict[str, int]:
     return {name: sum(counts[each] for each in group) for name, group in groups.items()}
 
 
-def import_cells(proposal: Proposal, cells: Cells, wanted: Sequence[object] | None) -> Imported:
-    choice, classes = proposal.choice, find_classes(cells.labels, wanted)
+def import_cells(
+    proposal: Proposal, cells: Cells, wanted: Sequence[object] | None, apart: Collection[str] = ()
+) -> Imported:
+    """`wanted` and `apart` are as in `find_classes`."""
+    choice, classes = proposal.choice, find_classes(cells.labels, wanted, apart)
     skips = cells.skips.plus(classes.index == MISSING, f"with no label in {choice.label.title}")
     skips = skips.plus(classes.index == LEFT_OUT, "in a class that is left out")
     if wanted is not None and len(wanted) < 2:
-        raise LrvizError(f"{TWO_CLASSES_NEEDED} The list of classes has {len(wanted)}.")
+        problem = f"{TWO_CLASSES_NEEDED} The list of classes has {len(wanted)}."
+        raise LrvizError(f"{problem} {classes.merge_message}".strip())
     if len(classes.names) < 2:
         held = f"only “{classes.names[0][:40]}”" if classes.names else "no labels"
         problem = f"{TWO_CLASSES_NEEDED} The usable rows have {held} in {choice.label.title}."

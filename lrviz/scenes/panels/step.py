@@ -1,6 +1,7 @@
 """The step panel: one point's way from x to its pull, and the update that comes next."""
 
 import math
+from bisect import bisect
 
 import numpy as np
 
@@ -26,13 +27,8 @@ from lrviz.training.working import (
 
 ROWS = 11.4
 LARGEST_EXPONENT = 700
-# By the label, and by whether ŷ is on its side of a half.
-CASES = {
-    (1, True): ("right", "≥", "small error, pulls up"),
-    (1, False): ("wrong", "<", "large error, pulls up"),
-    (0, True): ("right", "<", "small error, pushes down"),
-    (0, False): ("wrong", "≥", "large error, pushes down"),
-}
+# An error |ŷ − y| is small below the first of these, and large above the second.
+ERROR_SIZES = (1 / 3, 2 / 3)
 MOST_LISTED_SCORES = 4
 
 
@@ -117,11 +113,17 @@ def _rule(settings: Settings, point_count: int) -> Text:
     return formula(f"{rule}{rate},  𝑔 = ") + plain(source + penalties)
 
 
-def _case(working: Working, k: str) -> Text:
-    """It says where ŷ lies, since the prediction may go by another threshold or another class."""
-    verdict, side, effect = CASES[working.y, (working.log_odds >= 0) == working.y]
-    label, lies = formula(f"𝑦{k} = {working.y}"), formula(f"({Y_HAT}{k} {side} ½)")
-    return label + plain(f" and {verdict} ") + lies + plain(f": {effect}")
+def _case(working: Working, k: str, is_right: bool, threshold: float) -> Text:
+    """`is_right` is whether the plot shows the point as correctly classified."""
+    size = ("small", "medium", "large")[bisect(ERROR_SIZES, abs(working.predicted - working.y))]
+    if k:
+        reason = plain("(its class wins)" if is_right else "(another class wins)")
+    else:
+        side = "≥" if is_right == bool(working.y) else "<"
+        reason = formula(f"({Y_HAT} {side} {'½' if threshold == 0.5 else f'{threshold:g}'})")
+    verdict = plain(f" and {'right' if is_right else 'wrong'} ")
+    effect = plain(f": {size} error, {'pulls up' if working.y else 'pushes down'}")
+    return formula(f"𝑦{k} = {working.y}") + verdict + reason + effect
 
 
 def _write_update(sheet: Sheet, working: Working) -> None:
@@ -169,7 +171,8 @@ def step_scene(frame: Frame | None, look: Look, width: float, height: float, the
         chain = [*map(formula, _sigmoid_chain(working, k, is_squared))]
     for row, line in enumerate(chain, 1):
         sheet.write(f"chain {row}", line, 0.96 * row)
-    sheet.write("case", _case(working, k), 5.7, colour=theme.muted)
+    is_right = family.predict(working.scores[:, None] - fit.cut)[0] == dataset.labels[point]
+    sheet.write("case", _case(working, k, is_right, frame.threshold), 5.7, colour=theme.muted)
 
     sheet.rule(6.7)
     sheet.write("rule", _rule(frame.settings, len(used)), 6.75)

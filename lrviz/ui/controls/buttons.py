@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QStyleOptionB
 
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.icons import icon
+from lrviz.ui.overrides import guarded
 from lrviz.ui.view import Themed, column, row
 
 
@@ -36,13 +37,17 @@ class Button(QPushButton, Themed):
         menu.aboutToHide.connect(lambda: self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
 
     def bound_to(self, action: QAction) -> "Button":
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        self.setToolTip(f"{action.iconText()} ({keys})" if keys else action.iconText())
         self.setAccessibleName(action.iconText())
+        self._show_keys(action)
+        action.changed.connect(partial(self._show_keys, action))
         self.setEnabled(action.isEnabled())
         self.clicked.connect(action.trigger)
         action.enabledChanged.connect(self.setEnabled)
         return self
+
+    def _show_keys(self, action: QAction) -> None:
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        self.setToolTip(f"{action.iconText()} ({keys})" if keys else action.iconText())
 
     def set_symbol(self, symbol: str) -> None:
         self._symbol = symbol
@@ -85,8 +90,21 @@ class Segmented(QFrame):
             button.setChecked(value == chosen)
 
 
-class Tab(Button):
-    """Short of room, it loses the end of its title. Qt would cut off both ends."""
+@guarded
+class StateButton(Button):
+    """A button that is checked by the program, not by a click. Screen readers tell its state."""
+
+    def __init__(self, text: str, kind: str = "") -> None:
+        super().__init__(text, kind)
+        self.setCheckable(True)
+
+    def nextCheckState(self) -> None:
+        pass
+
+
+@guarded
+class Tab(StateButton):
+    """A tab. Short of room, it loses the end of its title. Qt would cut off both ends."""
 
     def initStyleOption(self, option: QStyleOptionButton) -> None:
         super().initStyleOption(option)
@@ -94,6 +112,7 @@ class Tab(Button):
         option.text = self.fontMetrics().elidedText(self.text(), cut, self.width() + 1)
 
 
+@guarded
 class _FoldButton(Button):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -118,12 +137,12 @@ def unfold(control: QWidget) -> None:
         unfold(parent)
 
 
-def folded(title: str, content: QLayout) -> QLayout:
-    """A heading that shows and hides its content."""
+def folded(title: str, content: QLayout, summary: QWidget | None = None) -> QLayout:
+    """A heading that shows and hides its content. The `summary` under it always shows."""
     heading = _FoldButton(title, "fold")
     body = _FoldBody(heading)
     body.setLayout(column(content, margins=(0, 0, 0, 12)))
     body.hide()
     heading.setCheckable(True)
     heading.toggled.connect(body.setVisible)
-    return column(heading, body, gap=0)
+    return column(heading, *filter(None, [summary]), body, gap=0)

@@ -11,10 +11,11 @@ from lrviz.core.errors import MAX_CLASSES
 from lrviz.scenes.primitives import Label
 from lrviz.scenes.text import plain
 from lrviz.scenes.theme import mix
-from lrviz.ui.controls.buttons import Button
+from lrviz.ui.controls.buttons import Button, StateButton
 from lrviz.ui.controls.fields import Field
 from lrviz.ui.controls.labels import label
 from lrviz.ui.driver import Driver
+from lrviz.ui.overrides import guarded
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
 from lrviz.ui.render.text import draw_label, text_width
@@ -23,7 +24,8 @@ from lrviz.ui.view import View, column, row
 LONGEST_NAME = 60
 
 
-class ClassRow(Button):
+@guarded
+class ClassRow(StateButton):
     double_clicked = Signal()
 
     def __init__(self, slot: int) -> None:
@@ -34,6 +36,8 @@ class ClassRow(Button):
         if (name, count, is_chosen) != (self.name, self.count, self.is_chosen):
             self.name, self.count, self.is_chosen = name, count, is_chosen
             self.setAccessibleName(name)
+            self.setAccessibleDescription(f"{count:,} points")
+            self.setChecked(is_chosen)
             self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -65,6 +69,7 @@ class ClassRow(Button):
                 draw_label(painter, small, x, middle)
 
 
+@guarded
 class _NameField(Field):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

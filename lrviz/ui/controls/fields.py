@@ -4,18 +4,21 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.tables.numbers import readings
+from lrviz.ui.controls.labels import label
 from lrviz.ui.driver import Driver
+from lrviz.ui.overrides import guarded
+from lrviz.ui.view import row
 
 _CLICKER_KEYS = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_F5)
 
 
 def parse_number(text: str) -> float:
     """Whole numbers come back as int. 0,1 is a tenth, but 10,000 is ten thousand, as on screen."""
-    if text.strip().isdecimal():
+    if text.strip().isdecimal() and len(text) < 300:  # Longer ones are past the largest float.
         return int(text)
     value = None if "%" in text else next(iter(readings(text).values()), None)
     if value is None:
@@ -23,6 +26,11 @@ def parse_number(text: str) -> float:
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
+def captioned(field: QWidget) -> QLayout:
+    return row(label(field.accessibleName(), "caption"), None, field)
+
+
+@guarded
 class Field(QLineEdit):
     """Enter or leaving commits, and Esc cancels. Refused text gives way to the value in force."""
 
@@ -88,12 +96,8 @@ class Field(QLineEdit):
             self._finish(keep=True)
 
 
-class NumbersField(Field):
-    commit_keys: tuple[Qt.Key, ...] = (*_CLICKER_KEYS, Qt.Key.Key_B)
-
-
 class NumberField(Field):
-    commit_keys = (*NumbersField.commit_keys, Qt.Key.Key_Space)
+    commit_keys = (*_CLICKER_KEYS, Qt.Key.Key_B, Qt.Key.Key_Space)
 
     def __init__(self, name: str, driver: Driver, commit: Callable[[float], object]) -> None:
         super().__init__(name, driver, lambda text: commit(parse_number(text)))

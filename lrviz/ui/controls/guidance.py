@@ -1,29 +1,40 @@
 """The bottom of the window: one sentence, any work in the background, and the last work offered."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
 from lrviz.ui.autosaver import Autosaver
 from lrviz.ui.controls.buttons import Button, literal
-from lrviz.ui.controls.labels import label, set_tone, with_native_keys
+from lrviz.ui.controls.labels import announce, label, set_tone, with_native_keys
 from lrviz.ui.controls.progress import ProgressBar
 from lrviz.ui.driver import Driver
 from lrviz.ui.mishaps import Mishaps
+from lrviz.ui.save_timer import SaveTimer
 from lrviz.ui.view import View, row
 from lrviz.workspace.guidance import guidance
+from lrviz.workspace.state import Notice
 
 # Two lines are kept free, so that the plots hold still as sentences come and go.
 FEWEST_LINES, MOST_LINES = 2, 5
+# Where a hint names an arrow as the key that takes a step.
+STEP_ARROWS = re.compile(r"(?<=[Pp]ress )[←→]|←(?= and →)|(?<=← and )→")
 
 
 class GuidanceLine(View):
     def __init__(
-        self, driver: Driver, autosaver: Autosaver, mishaps: Mishaps, actions: Mapping[str, QAction]
+        self,
+        driver: Driver,
+        autosaver: Autosaver,
+        save_timers: Sequence[SaveTimer],
+        mishaps: Mishaps,
+        actions: Mapping[str, QAction],
     ) -> None:
         super().__init__(driver)
-        self._autosaver, self._mishaps = autosaver, mishaps
+        self._autosaver, self._save_timers, self._mishaps = autosaver, save_timers, mishaps
+        self._step_action = actions["step"]
         self.label = label("", "guidance")
         self.label.setWordWrap(True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -44,18 +55,34 @@ class GuidanceLine(View):
         if work := self._autosaver.offer:
             self._autosaver.recover(work.path)
 
+    def _notice(self) -> Notice:
+        """A warning that autosave has failed stays for as long as the failure does."""
+        notice = guidance(self.workspace)
+        failure = next((timer.failure for timer in self._save_timers if timer.failure), None)
+        if failure is None:
+            return notice
+        warning = f"Autosave failed, so save by hand. {failure}"
+        if notice.is_problem or notice.remedy or notice is self.workspace.notice:
+            return Notice(f"{warning}\n{notice.text}", True, notice.remedy)
+        return Notice(warning, is_problem=True)
+
+    @property
+    def _steps_with_alt(self) -> bool:
+        return self._step_action.shortcut().toString().startswith("Alt")
+
     def inputs(self) -> tuple[object, ...]:
         job = self.driver.job
         return (
-            guidance(self.workspace),
+            self._notice(),
             self.label.width(),
             job and job.share,
             self._autosaver.offer,
             self._mishaps.is_news,
+            self._steps_with_alt,
         )
 
     def draw(self) -> None:
-        notice, text = guidance(self.workspace), self.label
+        notice, text = self._notice(), self.label
         job, offer = self.driver.job, self._autosaver.offer
         self.remedy.setVisible(notice.remedy is not None and not self.theme.is_projected)
         self.remedy.setText(notice.remedy.title if notice.remedy else "")
@@ -67,7 +94,12 @@ class GuidanceLine(View):
 
         self.details.setVisible(self._mishaps.is_news)
 
-        text.setText(with_native_keys(notice.text))
+        words = notice.text
+        if self._steps_with_alt:
+            words = STEP_ARROWS.sub(r"Alt+\g<0>", words)
+        if notice.is_problem and with_native_keys(words) != text.text():
+            announce(text, words)
+        text.setText(with_native_keys(words))
         is_news = notice is self.workspace.notice
         # An audience needs no reminders of the keys.
         self.setVisible(is_news or notice.is_problem or not self.theme.is_projected)

@@ -29,13 +29,12 @@ _POLYGONS: dict[str, list[list[tuple[float, float]]]] = {
 def icon(name: str, colour: Colour) -> QIcon:
     pixmap = QPixmap(PIXELS, PIXELS)
     pixmap.fill(Qt.GlobalColor.transparent)
-    painter = QPainter(pixmap)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.scale(*2 * [PIXELS / (GRID + 2 * MARGIN)])
-    painter.translate(MARGIN, MARGIN)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    for polygon in _POLYGONS[name]:
-        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in polygon]))
-    painter.end()
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(*2 * [PIXELS / (GRID + 2 * MARGIN)])
+        painter.translate(MARGIN, MARGIN)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        for polygon in _POLYGONS[name]:
+            painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in polygon]))
     return QIcon(pixmap)

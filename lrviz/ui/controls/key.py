@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lrviz.scenes.primitives import KeyEntry, Label
 from lrviz.scenes.theme import Theme
+from lrviz.ui.overrides import guarded
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
 from lrviz.ui.render.text import TYPESETTER, draw_label
@@ -37,6 +38,7 @@ def _draw(painter: QPainter, entries: Sequence[KeyEntry], width: float, theme: T
         draw_label(painter, label, left, middle)
 
 
+@guarded
 class Key(QWidget, Themed):
     """Says what the marks in a plot mean. Some rows are always kept, so the plot holds still."""
 

@@ -1,14 +1,16 @@
 """Text in the controls. None of it is read as markup."""
 
 import sys
+from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from lrviz.scenes.primitives import Label
-from lrviz.scenes.text import Text, as_string
+from lrviz.scenes.text import Text, as_string, spoken
 from lrviz.scenes.theme import Theme
+from lrviz.ui.overrides import guarded
 from lrviz.ui.render.text import draw_label, text_width
 from lrviz.ui.view import Themed
 
@@ -21,8 +23,19 @@ def label(text: str, kind: str = "") -> QLabel:
 
 
 def with_native_keys(text: str) -> str:
-    """On macOS, Qt takes Ctrl to mean the Command key."""
-    return text.replace("Ctrl+", "⌘") if sys.platform == "darwin" else text
+    """On macOS, Qt takes Ctrl to mean the Command key, and Alt the Option key."""
+    return text.replace("Ctrl+", "⌘").replace("Alt+", "⌥") if sys.platform == "darwin" else text
+
+
+def show_note(note: QLabel, phrases: Sequence[str]) -> None:
+    """With no phrases, the label takes no room."""
+    note.setText(", ".join(phrases))
+    note.setVisible(bool(phrases))
+
+
+def announce(widget: QWidget, words: str) -> None:
+    """Has a screen reader say the words, wherever the focus is."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, words))
 
 
 def set_tone(text: QLabel, tone: str) -> None:
@@ -31,7 +44,8 @@ def set_tone(text: QLabel, tone: str) -> None:
         text.style().polish(text)
 
 
-class LiveText(QWidget, Themed):
+@guarded
+class LiveText(QLabel, Themed):
     """A line on a card that may change every frame, yet never moves its neighbours.
 
     It is as wide as `widest`, or without that takes whatever room there is.
@@ -57,6 +71,14 @@ class LiveText(QWidget, Themed):
         if widest != self._widest:
             self._widest = widest
             self.updateGeometry()
+
+    def describe(self) -> None:
+        """Passes the text to a screen reader, which could not follow every frame."""
+        if (words := spoken(self.shown)) != self.accessibleName():
+            self.setAccessibleName(words)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize()
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)

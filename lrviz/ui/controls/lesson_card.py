@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.lessons.catalogue import numbered_title
@@ -18,9 +18,10 @@ from lrviz.scenes.primitives import Scene
 from lrviz.scenes.text import bold, plain
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import LiveText
+from lrviz.ui.controls.labels import LiveText, announce
 from lrviz.ui.driver import Driver
 from lrviz.ui.lecture import Lecture
+from lrviz.ui.overrides import guarded
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.view import Themed, View, column, row
@@ -31,7 +32,8 @@ TITLE_SIZE = 20
 MARGINS = (18, 7, 14, 9)
 
 
-class _Words(QWidget, Themed):
+@guarded
+class _Words(QLabel, Themed):
     def __init__(self) -> None:
         super().__init__()
         self.scene: Scene | None = None
@@ -45,6 +47,7 @@ class _Words(QWidget, Themed):
                 ScenePainter().paint(painter, self.scene, self.theme)
 
 
+@guarded
 class LessonCard(View):
     """It is as high as the lesson's longest page, so that the plots hold still."""
 
@@ -56,6 +59,8 @@ class LessonCard(View):
         self.setObjectName("card")
         self.title, self.place = LiveText(size=TITLE_SIZE), LiveText(plain(" "), align_right=True)
         self.words, self.buttons = _Words(), QWidget()
+        self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._announced: object = None
         self.previous = Button("", symbol="left").bound_to(actions["previous page"])
         self.next = Button("Next", symbol="right", trailing=True).bound_to(actions["next page"])
         self.leave = Button("Leave").bound_to(actions["leave lesson"])
@@ -125,5 +130,10 @@ class LessonCard(View):
         self.title.show_text(title)
         self.place.make_room_for(place)
         self.place.show_text(place)
-        self.setAccessibleName(f"Page {count}: {page.title}")
-        self.setAccessibleDescription(page.caption.spoken(self._values()))
+        name = f"Page {self._lecture.index + 1} of {len(rehearsed.showings)}: {page.title}"
+        words = page.caption.spoken(self._values())
+        self.words.setAccessibleName(name)
+        self.words.setAccessibleDescription(words)
+        if self._announced is not self.workspace.shown.source:
+            self._announced = self.workspace.shown.source
+            announce(self.words, f"{name}. {words}")

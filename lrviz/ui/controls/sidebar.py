@@ -11,9 +11,9 @@ from lrviz.io.samples import Generated
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.buttons import Button, Segmented, folded, unfold
 from lrviz.ui.controls.class_list import ClassList
-from lrviz.ui.controls.fields import Field, NumberField
+from lrviz.ui.controls.fields import Field, NumberField, captioned
 from lrviz.ui.controls.labels import label
-from lrviz.ui.controls.training import TrainingControls, captioned
+from lrviz.ui.controls.training import TrainingControls
 from lrviz.ui.driver import Driver
 from lrviz.ui.view import Themed, View, column, row
 from lrviz.workspace.guidance import TOOL_HINTS
@@ -27,7 +27,7 @@ class ToolControls(View):
     def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
         super().__init__(driver)
         titles = {tool: tool.capitalize() for tool in TOOL_HINTS}
-        self.tool = Segmented("Tool", titles, lambda tool: actions[tool].trigger())
+        self.tool = Segmented("Tool", titles, lambda tool: actions[tool].trigger(), len(titles))
         for tool, button in self.tool.buttons.items():
             button.setToolTip(f"{titles[tool]} ({actions[tool].shortcut().toString()})")
         links = [
@@ -37,9 +37,10 @@ class ToolControls(View):
         self.setLayout(column(label("Tool", "heading"), self.tool, row(*links, gap=0), gap=5))
 
     def inputs(self) -> tuple[object, ...]:
-        return (self.workspace.tool,)
+        return self.workspace.tool, self.workspace.dataset.is_measured
 
     def draw(self) -> None:
+        self.tool.buttons["read"].setVisible(self.workspace.dataset.is_measured)
         self.tool.show_choice(self.workspace.tool)
 
 
@@ -92,7 +93,7 @@ class Sidebar(QScrollArea, Themed):
         fields: dict[str, Field] = {
             f"sample {key}": each for key, each in self.sample.fields.items()
         }
-        field = (fields | self.training.numbers | {"init": self.training.start_numbers})[name]
+        field = (fields | self.training.numbers | {"init": self.training.start.fields[0]})[name]
         unfold(field)
         field.start_typing()
         QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(field))  # Once it is laid out.

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWhe
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from lrviz.scenes.theme import Theme
+from lrviz.ui.overrides import guarded
 from lrviz.ui.view import Themed
 
 HANDLE_RADIUS = 8
@@ -20,6 +21,7 @@ def nearest_rung(ladder: Sequence[float], value: float) -> int:
     return min(range(len(ladder)), key=lambda i: abs(math.log(ladder[i]) - math.log(value)))
 
 
+@guarded
 class Slider(QAbstractSlider, Themed):
     """`valueChanged` comes from the user alone; the program moves it by `show_position`."""
 

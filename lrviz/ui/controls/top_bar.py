@@ -94,6 +94,8 @@ class TopBar(View):
     def draw(self) -> None:
         workspace, theme = self.workspace, self.theme
         self.play.setText("Pause" if workspace.playing else "Train")
+        self.play.setAccessibleName(self.play.text())
+        self.source.setAccessibleName(f"Data: {workspace.shown.source.title}")
         self.play.set_symbol("pause" if workspace.playing else "play")
         self.speed.show_position(nearest_rung(SPEEDS, workspace.speed), len(SPEEDS) - 1)
         self.speed_text.show_text(plain(speed_text(workspace.speed)))

@@ -1,6 +1,5 @@
 """The controls for a run's settings."""
 
-import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -11,13 +10,14 @@ from PySide6.QtWidgets import QLayout, QWidget
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.terms import MAX_DEGREE
-from lrviz.training.settings import CENTRE
+from lrviz.training.settings import CENTRE, Settings
 from lrviz.ui.controls.buttons import Button, Segmented, folded
-from lrviz.ui.controls.fields import NumberField, NumbersField, parse_number
-from lrviz.ui.controls.labels import label
+from lrviz.ui.controls.fields import NumberField, captioned
+from lrviz.ui.controls.labels import label, show_note
 from lrviz.ui.controls.slider import Slider, nearest_rung
+from lrviz.ui.controls.start_weights import StartWeights
 from lrviz.ui.driver import Driver
-from lrviz.ui.view import View, column, row
+from lrviz.ui.view import View, column
 from lrviz.workspace.workspace import Workspace
 
 CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
@@ -58,10 +58,6 @@ def choose(workspace: Workspace, setting: str, value: object) -> None:
     workspace.change_settings(**{setting: "auto" if is_auto else value})
 
 
-def captioned(field: QWidget) -> QLayout:
-    return row(label(field.accessibleName(), "caption"), None, field)
-
-
 class TrainingControls(View):
     def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
         super().__init__(driver)
@@ -72,7 +68,7 @@ class TrainingControls(View):
             setting: self._number_field(setting, name) for setting, name in NUMBERS.items()
         }
         self.numbers["seed"].setToolTip("For a random start, shuffling and holding out")
-        self.start_numbers = NumbersField("Starting numbers", driver, self._set_start)
+        self.start = StartWeights(driver)
         self.rate = Slider("Learning rate", 100, on_card=False)
         self.rate.valueChanged.connect(lambda rung: self._change(learning_rate=RATES[rung]))
         self.rate.sliderPressed.connect(self.workspace.history.begin_gesture)
@@ -85,19 +81,16 @@ class TrainingControls(View):
         )
         self.rate_part.setLayout(column(captioned(self.numbers["learning_rate"]), self.rate, gap=2))
         self.from_file = Button("From a file…", "link").bound_to(actions["weights in"])
-        self.scaling_note, self.start_note = label("", "caption"), label("", "caption")
-        for note in (self.scaling_note, self.exact_note):
+        self.scaling_note = label("", "caption")
+        self.loss_summary, self.feature_summary = label("", "summary"), label("", "summary")
+        for note in (self.scaling_note, self.exact_note, self.loss_summary, self.feature_summary):
             note.setWordWrap(True)
         self.setLayout(self._arranged())
 
     def _arranged(self) -> QLayout:
-        start = (
-            self.choices["init"],
-            self.start_note,
-            self.start_numbers,
-            captioned(self.numbers["seed"]),
-        )
+        start = self.choices["init"], self.start, captioned(self.numbers["seed"])
         loss_numbers = [captioned(self.numbers[name]) for name in ("l1", "l2", "holdout")]
+        loss = column(self.choices["loss"], *loss_numbers, gap=5)
         features = [
             label("Polynomial degree", "caption"),
             self.choices["degree"],
@@ -119,8 +112,8 @@ class TrainingControls(View):
             ),
             column(self.rate_part, self.exact_note),
             column(
-                folded("Loss and penalty", column(self.choices["loss"], *loss_numbers, gap=5)),
-                folded("Features", column(*features, gap=5)),
+                folded("Loss and penalty", loss, self.loss_summary),
+                folded("Features", column(*features, gap=5), self.feature_summary),
                 folded("Starting weights", column(*start, self.from_file)),
                 gap=0,
             ),
@@ -139,10 +132,6 @@ class TrainingControls(View):
             *CHOICES[setting], run, per_row=2 if setting == "optimizer" else MAX_DEGREE
         )
 
-    def _set_start(self, text: str) -> None:
-        parts = re.split(r"[,;\s]+", text.strip(" ,;"))
-        self._change(init=tuple(float(parse_number(part)) for part in parts))
-
     def inputs(self) -> tuple[object, ...]:
         frame, dataset = self.workspace.frame, self.workspace.dataset
         return self.workspace.settings, dataset.slots, dataset.feature_names, frame and frame.scaler
@@ -160,12 +149,9 @@ class TrainingControls(View):
         for setting, field in self.numbers.items():
             field.show_number(getattr(settings, setting))
         self.scaling_note.setText(self._scaling_text())
-        start = settings.starting_parameters(dataset)
-        terms = start.shape[1] - 1
-        symbols = ", ".join([*["w₁", "w₂"][:terms], *["…"] * (terms > 2), "b"])
-        self.start_note.setText(symbols + (" for each class" if len(start) > 1 else ""))
-        rows = (", ".join(f"{value:z.12g}" for value in each) for each in start)
-        self.start_numbers.show_text("; ".join(rows))
+        of_features = Settings(degree=settings.degree, bias=settings.bias).notes
+        show_note(self.feature_summary, of_features)
+        show_note(self.loss_summary, [each for each in settings.notes if each not in of_features])
 
     def _scaling_text(self) -> str:
         frame = self.workspace.frame

@@ -17,6 +17,7 @@ from lrviz.ui.controls.labels import label, set_tone, with_native_keys
 from lrviz.ui.controls.progress import ProgressBar
 from lrviz.ui.driver import Driver
 from lrviz.ui.jobs import Job
+from lrviz.ui.overrides import guarded
 from lrviz.ui.view import Themed, column, row
 
 
@@ -33,6 +34,7 @@ def titled(field: QWidget) -> QWidget:
     return both
 
 
+@guarded
 class Picture(QWidget, Themed):
     def __init__(self) -> None:
         super().__init__()
@@ -51,6 +53,7 @@ class Picture(QWidget, Themed):
             painter.drawRect(box.toRect().adjusted(0, 0, -1, -1))
 
 
+@guarded
 class PreviewDialog(QDialog):
     """A form on the left, its preview on the right, and a message above the buttons."""
 

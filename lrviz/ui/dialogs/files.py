@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QFileInfo, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
 
 from lrviz.io.files import stamp_of, suffix_of
@@ -24,7 +24,20 @@ def file_name(title: str, suffix: str) -> str:
 class FileChooser:
     def __init__(self, window: QWidget, driver: Driver, preferences: QSettings) -> None:
         self._window, self._driver, self._preferences = window, driver, preferences
-        self._folder = Path.cwd()
+
+    @property
+    def folder(self) -> Path:
+        """Where a dialog starts: the last folder used, or else Documents."""
+        places = QStandardPaths.StandardLocation
+        candidates = (
+            str(self._preferences.value("folder", "")),
+            QStandardPaths.writableLocation(places.DocumentsLocation),
+        )
+        existing = (Path(each) for each in candidates if each and QFileInfo(each).isDir())
+        return next(existing, Path.home())
+
+    def _keep_folder_of(self, path: Path) -> None:
+        self._preferences.setValue("folder", str(path.absolute().parent))
 
     @property
     def recent(self) -> list[Path]:
@@ -34,16 +47,16 @@ class FileChooser:
     def remember(self, path: Path) -> None:
         paths = list(dict.fromkeys([path.absolute(), *self.recent]))[:MOST_RECENT]
         self._preferences.setValue("recent", "\n".join(map(str, paths)))
-        self._folder = path.absolute().parent
+        self._keep_folder_of(path)
 
     def _dialog(
         self, parent: QWidget, title: str, filters: str, chosen: Callable[[Path], None]
     ) -> QFileDialog:
         def accept(path: str) -> None:
-            self._folder = Path(path).parent
+            self._keep_folder_of(Path(path))
             self._driver.do(chosen, Path(path))
 
-        dialog = QFileDialog(parent, title, str(self._folder), filters)
+        dialog = QFileDialog(parent, title, str(self.folder), filters)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.resize(self._window.size() * 0.65)
         dialog.fileSelected.connect(accept)

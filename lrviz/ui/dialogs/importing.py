@@ -6,11 +6,11 @@ from itertools import islice
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from lrviz.core.dataset import Dataset
 from lrviz.core.errors import LrvizError
-from lrviz.core.labels import label_key
+from lrviz.core.labels import keys_named_apart, label_key, spelling
 from lrviz.core.progress import Progress
 from lrviz.io.tables.cells import Cells
 from lrviz.io.tables.reader import (
@@ -46,6 +46,7 @@ class _Reading:
     proposal: Proposal
     cells: Cells
     counts: dict[str, int]
+    counts_by_spelling: dict[str, int]
 
 
 class ImportDialog(PreviewDialog):
@@ -72,6 +73,9 @@ class ImportDialog(PreviewDialog):
             "label": combo_box("Label"),
         }
         self.classes, self.table, self.plot = QListWidget(), TablePreview(self.theme), Plot()
+        self.apart = QCheckBox("Keep spellings apart")
+        self.apart.setToolTip("Make separate classes of labels such as AA and Aa, or 3.1 and 3.10")
+        self.apart.clicked.connect(lambda: self._list_classes(None))
         self.classes.setAccessibleName("Classes")
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.classes.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -94,7 +98,7 @@ class ImportDialog(PreviewDialog):
         for button, state in zip(ticks, (CHECKED, UNCHECKED), strict=True):
             button.clicked.connect(lambda _=False, state=state: self._tick_all(state))
         heading = row(label("Classes", "heading"), None, *ticks, gap=0)
-        classes = column(heading, self.classes, gap=2)
+        classes = column(heading, self.classes, self.apart, gap=2)
         form = column(sheet, *map(titled, self.columns.values()), classes, self._positive_part)
         form.setStretchFactor(classes, 1)
         preview = column(self.table, self.plot)
@@ -149,12 +153,13 @@ class ImportDialog(PreviewDialog):
             if classes is None:
                 proposal.check_label()
             cells = proposal.read(progress)
-            return _Reading(proposal, cells, count_labels(cells))
+            return _Reading(proposal, cells, count_labels(cells), count_labels(cells, True))
 
         self._invalidate()
         self._show_columns(proposal)
         self.table.show_table(proposal)
         self._positive_part.setEnabled(False)
+        self.apart.hide()
         self.start(read, lambda reading: self._show_classes(reading, classes))
 
     # The classes
@@ -164,12 +169,23 @@ class ImportDialog(PreviewDialog):
 
     def _show_classes(self, reading: _Reading, wanted: Sequence[object] | None) -> None:
         self._reading = reading
-        order = {label_key(name): index for index, name in enumerate(wanted or ())}
-        names = sorted(reading.counts, key=lambda name: order.get(label_key(name), len(order)))
+        self.apart.setVisible(len(reading.counts_by_spelling) > len(reading.counts))
+        self.apart.setChecked(bool(keys_named_apart(wanted or ())))
+        self._list_classes(wanted)
+
+    def _list_classes(self, wanted: Sequence[object] | None) -> None:
+        if self._reading is None:
+            return
+        counts, key = self._reading.counts, label_key
+        if self.apart.isChecked():
+            counts, key = self._reading.counts_by_spelling, spelling
+        order = {key(name): index for index, name in enumerate(wanted or ())}
+        names = sorted(counts, key=lambda name: order.get(key(name), len(order)))
+        self.classes.clear()
         for name in islice(names, MOST_LABELS):
-            item = QListWidgetItem(f"{shortened(name, 24)}  ({reading.counts[name]:,})")
+            item = QListWidgetItem(f"{shortened(name, 24)}  ({counts[name]:,})")
             item.setData(NAME, name)
-            item.setCheckState(CHECKED if not order or label_key(name) in order else UNCHECKED)
+            item.setCheckState(CHECKED if not order or key(name) in order else UNCHECKED)
             self.classes.addItem(item)
         self._choose_classes()
 
@@ -193,8 +209,11 @@ class ImportDialog(PreviewDialog):
     def _import(self) -> None:
         if reading := self._reading:
             wanted = self._ticked()[:: -1 if self.positive.currentIndex() == 0 else 1]
+            apart = keys_named_apart(reading.counts_by_spelling) if self.apart.isChecked() else ()
             self._invalidate()
-            self.start(lambda _: import_cells(reading.proposal, reading.cells, wanted), self._show)
+            self.start(
+                lambda _: import_cells(reading.proposal, reading.cells, wanted, apart), self._show
+            )
 
     # The result
 

@@ -6,13 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QMainWindow, QMenu, QScrollArea, QWidget
 
+from lrviz.ui.controls.buttons import Button
 from lrviz.ui.controls.labels import label, with_native_keys
 from lrviz.ui.view import column, row
 
 COLUMNS = 3
 # Relative to the window's own, which is far too large for this much text when presenting.
 TEXT_PER_WIDTH, TEXT_PER_HEIGHT = 1 / 78, 1 / 40
-LINES = 34
+LINES = 38
+CLICKER_NOTE = "While a lesson is presented, the arrow keys turn pages, and Alt+arrow takes a step."
 
 
 def _keys_of(action: QAction) -> str:
@@ -70,14 +72,19 @@ class KeysDialog(QDialog):
             min(columns, key=lambda parts: sum(len(rows) + 1 for _, rows in parts)).append(section)
         room = window.screen().availableSize() * 0.96
         size = int(min(room.width() * TEXT_PER_WIDTH, room.height() * TEXT_PER_HEIGHT))
-        self.setStyleSheet(f"QLabel {{ font-size: {size}px; }}")
+        self.setStyleSheet(f"QLabel, QPushButton {{ font-size: {size}px; }}")
         sheet, scroller = QWidget(), QScrollArea()
         sheet.setLayout(row(*map(_table, columns)))
         scroller.setAccessibleName("Keys")
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setWidgetResizable(True)
         scroller.setWidget(sheet)
-        self.setLayout(column(scroller))
+        note, self.close_button = label(with_native_keys(CLICKER_NOTE), "caption"), Button("Close")
+        note.setWordWrap(True)
+        self.close_button.clicked.connect(self.reject)
+        footer = row(note, self.close_button, margins=(8, 0, 8, 8))
+        footer.setStretchFactor(note, 1)
+        self.setLayout(column(scroller, footer))
         self.resize(room.width(), min(room.height(), LINES * size))
         closing = QAction(self)
         closing.setShortcuts([QKeySequence(keys) for keys in ("?", "PgDown", "PgUp")])

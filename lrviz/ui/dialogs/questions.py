@@ -1,6 +1,6 @@
-"""The one question that lrviz ever insists on."""
+"""The questions that lrviz asks before work would be lost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -8,15 +8,29 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 Answer = QMessageBox.StandardButton
 
 
-def ask_to_save(
-    window: QWidget, title: str, before: str, answered: Callable[[Answer], None]
-) -> None:
+def ask(
+    window: QWidget,
+    title: str,
+    question: str,
+    answered: Callable[[Answer], None],
+    captions: Mapping[Answer, str] | None = None,
+) -> QMessageBox:
+    """The answers are Save, Discard and Cancel. `captions` can give the buttons other words."""
     box = QMessageBox(window)
-    box.setWindowTitle("Unsaved changes")
+    box.setWindowTitle(title)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"Save the changes to {title} before {before}?")
+    box.setText(question)
     box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
     box.setDefaultButton(Answer.Save)
+    for answer, caption in (captions or {}).items():
+        box.button(answer).setText(caption)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.finished.connect(lambda result: answered(Answer(result)))
     box.open()
+    return box
+
+
+def ask_to_save(
+    window: QWidget, title: str, before: str, answered: Callable[[Answer], None]
+) -> None:
+    ask(window, "Unsaved changes", f"Save the changes to {title} before {before}?", answered)

@@ -12,7 +12,7 @@ from lrviz.workspace.workspace import Tool
 if TYPE_CHECKING:
     from lrviz.ui.window import MainWindow
 
-TOOL_KEYS: dict[Tool, str] = {"point": "P", "brush": "R", "move": "M", "erase": "E"}
+TOOL_KEYS: dict[Tool, str] = {"read": "I", "point": "P", "brush": "R", "move": "M", "erase": "E"}
 WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
 
@@ -49,7 +49,8 @@ def edit_menu(window: "MainWindow") -> Menu:
     def tool(name: Tool) -> Action:
         choose, keys = partial(workspace.choose_tool, name), (TOOL_KEYS[name],)
         title = f"{name.capitalize()} tool"
-        return Action(name, title, choose, keys, checked=lambda: workspace.tool == name)
+        enabled = (lambda: workspace.dataset.is_measured) if name == "read" else None
+        return Action(name, title, choose, keys, enabled, lambda: workspace.tool == name)
 
     def class_key(slot: int) -> Action:
         choose, keys = partial(workspace.choose_class, slot), (str((slot + 1) % 10),)

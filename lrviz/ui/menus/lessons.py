@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
 from lrviz.ui.actions import Action, Menu
+from lrviz.ui.draft_store import draft_captions
 
 if TYPE_CHECKING:
     from lrviz.ui.window import MainWindow
@@ -24,6 +25,12 @@ def lessons_menu(window: "MainWindow") -> Menu:
         numbered = enumerate(lecture.rehearsed.lesson.pages if lecture.rehearsed else ())
         return {f"{i + 1}.  {page.title}": partial(lecture.show_page, i) for i, page in numbered}
 
+    def drafts() -> dict[str, Callable[[], object]]:
+        numbered = enumerate(draft_captions().items(), 1)
+        return {
+            f"{n}.  {text}": partial(window.author.reopen, path) for n, (path, text) in numbered
+        }
+
     return Menu(
         "&Lessons",
         [
@@ -36,6 +43,7 @@ def lessons_menu(window: "MainWindow") -> Menu:
                 partial(lecture.turn, 1),
                 ("PgDown",),
                 repeats=True,
+                clicker_keys=("PgDown", "Right", "Down"),
             ),
             Action(
                 "previous page",
@@ -43,6 +51,7 @@ def lessons_menu(window: "MainWindow") -> Menu:
                 partial(lecture.turn, -1),
                 ("PgUp",),
                 repeats=True,
+                clicker_keys=("PgUp", "Left", "Up"),
             ),
             Action(
                 "page again",
@@ -57,6 +66,7 @@ def lessons_menu(window: "MainWindow") -> Menu:
             None,
             Action("add page", "Add this &view as a page…", window.author.add_view, ("Ctrl+L",)),
             Action("edit lesson", "&Edit my lesson…", window.author.edit, ("Ctrl+Shift+L",)),
+            Menu("Reopen an earlier &draft", [], drafts),
             Action(
                 "adopt lesson", "Edit a &copy of this lesson…", window.author.adopt, (), is_open
             ),

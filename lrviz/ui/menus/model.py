@@ -45,7 +45,7 @@ def model_menu(window: "MainWindow") -> Menu:
             *map(choices, CHOICES),
             None,
             *(field(name, title, conditions.get(name)) for name, title in NUMBERS.items()),
-            field("init", "Starting numbers"),
+            field("init", "Starting weights"),
             None,
             *(
                 field(

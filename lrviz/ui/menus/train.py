@@ -1,5 +1,6 @@
 """The Train and Compare menus."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,11 @@ def train_menu(window: "MainWindow") -> Menu:
     def step(name: str, title: str, keys: tuple[str, ...], direction: int, epoch: bool) -> Action:
         return Action(name, title, partial(workspace.step, direction, epoch), keys, repeats=True)
 
+    def single_step(name: str, title: str, direction: int, arrow: str, other_arrow: str) -> Action:
+        with_alt = f"Alt+{arrow}", f"Alt+{other_arrow}"
+        action = step(name, title, (arrow, *with_alt), direction, False)
+        return replace(action, clicker_keys=with_alt)
+
     def change_speed(rungs: int) -> None:
         rung = nearest_rung(SPEEDS, workspace.speed) + rungs
         workspace.set_speed(SPEEDS[min(max(rung, 0), len(SPEEDS) - 1)])
@@ -35,8 +41,8 @@ def train_menu(window: "MainWindow") -> Menu:
         [
             Action("play", "&Train or pause", workspace.toggle_play, ("Space",)),
             None,
-            step("step", "One step forward", ("Right",), 1, False),
-            step("back", "One step back", ("Left",), -1, False),
+            single_step("step", "One step forward", 1, "Right", "Down"),
+            single_step("back", "One step back", -1, "Left", "Up"),
             step("epoch", "One epoch forward", ("Shift+Right",), 1, True),
             step("epoch back", "One epoch back", ("Shift+Left",), -1, True),
             Action("first", "Go to step 0", partial(workspace.seek, 0), ("Home",)),

@@ -4,11 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QScreen
+
 from lrviz.scenes.readings import VIEWS
 from lrviz.scenes.theme import THEMES
 from lrviz.ui.actions import Action, Menu
 from lrviz.ui.panels.landscape import LandscapePanel
 from lrviz.ui.panels.tall import TallPanel
+from lrviz.ui.presenting import screen_titles
 from lrviz.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -39,8 +42,18 @@ def _presenting(window: "MainWindow") -> list[Action | Menu | None]:
     def zoom(name: str, title: str, rungs: int, *keys: str) -> Action:
         return Action(name, title, partial(presenter.zoom, rungs), keys)
 
+    def screens() -> dict[str, QScreen | None]:
+        return {"The screen that the window is on": None, **screen_titles()}
+
+    def screen_choices() -> dict[str, Callable[[], object]]:
+        return {title: partial(presenter.choose_screen, each) for title, each in screens().items()}
+
+    def chosen_screen() -> str:
+        return next(title for title, each in screens().items() if each is presenter.screen)
+
     return [
         Action("present", "&Present", presenter.start, ("F5", "Shift+F5")),
+        Menu("Prese&nt on", [], screen_choices, chosen=chosen_screen),
         Action("stop presenting", "Stop presenting", presenter.stop, ("Esc",), is_on),
         Action(
             "controls",

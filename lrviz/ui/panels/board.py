@@ -51,12 +51,17 @@ class Board(QWidget, Themed):
             panel.enlarger.clicked.connect(partial(self.toggle_size, name))
         self._arrange()
 
+    def describe(self) -> None:
+        """Gives each panel shown a sentence with its present numbers, for a screen reader."""
+        for name, view in zip(self.shown, self.views, strict=True):
+            self.panels[name].describe(view)
+
     def _put_tabs_on(self, name: str, tabbed: Mapping[str, Panel]) -> dict[str, Tab]:
         """Each panel carries the row of tabs in place of its title."""
         tabs = {key: Tab(each.title, "tab") for key, each in tabbed.items()}
         lines = [row(gap=6) for _ in range(0, len(tabs), TABS_A_LINE)]
         for place, (key, tab) in enumerate(tabs.items()):
-            tab.setProperty("chosen", key == name)
+            tab.setChecked(key == name)
             tab.clicked.connect(partial(self.choose_tab, key))
             lines[place // TABS_A_LINE].addWidget(tab, len(tab.text()) + 2)
         tabbed[name].headline.hide()
@@ -160,6 +165,7 @@ class Board(QWidget, Themed):
                 panel = self.panels[name]
                 layout.addWidget(panel, 1 if self.chosen else panel.stretch)
                 panel.set_place(name == self.enlarged, bool(self.chosen) or len(names) == 1)
+                panel.is_first = name == shown[0]
                 panel.show()
         shares = (1, 1) if is_even else (NARROW, WIDE) if self.enlarged else (WIDE, NARROW)
         self._row.setStretch(0, shares[0])

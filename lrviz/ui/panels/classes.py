@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize
 
 from lrviz.scenes.panels.classes import classes_scene, preferred_height
 from lrviz.scenes.primitives import Scene
+from lrviz.ui.overrides import guarded
 from lrviz.ui.panels.panel import Panel
 
 HEADING_HEIGHT = 44
@@ -11,6 +12,7 @@ HEADING_HEIGHT = 44
 LARGEST_SHARE = 0.47
 
 
+@guarded
 class ClassesPanel(Panel):
     title = "Classes"
     stretch = 0

@@ -13,7 +13,7 @@ from lrviz.core.dataset import Dataset
 from lrviz.scenes.panels.data import is_divided, plane_scene, plane_view
 from lrviz.scenes.plane import Camera, points_within
 from lrviz.scenes.primitives import KeyEntry, Scene, Stroke
-from lrviz.scenes.text import plain, shortened
+from lrviz.scenes.text import bold, plain, shortened
 from lrviz.scenes.viewport import Viewport
 from lrviz.ui.controls.buttons import Button
 from lrviz.ui.controls.key import Key
@@ -65,7 +65,7 @@ class DataPanel(Panel):
             button.setAccessibleName(tip)
             button.clicked.connect(command)
         self.buttons.setLayout(row(*buttons, gap=0))
-        self.body.insertLayout(1, row(self.key, self.buttons, margins=(10, 0, 8, 0)))
+        self.body.insertLayout(2, row(self.key, self.buttons, margins=(10, 0, 8, 0)))
 
         self.plot.pressed.connect(partial(self._handle, self._press))
         self.plot.moved.connect(partial(self._handle, self._move))
@@ -96,9 +96,13 @@ class DataPanel(Panel):
         )
         frame = self.workspace.frame
         self.key.fewest_rows = 2 if frame and frame.stage.is_tallied_between_steps else 1
+        notes = [KeyEntry(bold(", ".join(frame.notes)))] if frame and frame.notes else []
         if self.plot.shown:
-            self.key.show_entries((*names, *self.plot.shown.key))
+            self.key.show_entries((*names, *notes, *self.plot.shown.key))
         self._show_cursor()
+
+    def show_notes(self) -> None:
+        """They are in the key, under the equation."""
 
     def scene(self, width: float, height: float) -> Scene:
         workspace, dataset, look = self.workspace, self.workspace.dataset, self.workspace.look
@@ -132,7 +136,8 @@ class DataPanel(Panel):
             cursor = QCursor(QPixmap.fromImage(ring))
         else:
             shapes = Qt.CursorShape
-            cursor = QCursor(shapes.OpenHandCursor if tool == "move" else shapes.CrossCursor)
+            special = {"move": shapes.OpenHandCursor, "read": shapes.ArrowCursor}
+            cursor = QCursor(special.get(tool, shapes.CrossCursor))
         self.plot.viewport().setCursor(cursor)
 
     # The camera

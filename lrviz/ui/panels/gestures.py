@@ -123,6 +123,12 @@ def _take_line(workspace: Workspace, start: Floats, radius: float) -> Drag | Non
     return drag
 
 
+def read(workspace: Workspace, start: Floats, theme: Theme) -> None:
+    """It selects the point under the pointer, if any, and changes no data."""
+    near = points_within(workspace.dataset, workspace.view, start, theme.px(GRAB_RADIUS))
+    workspace.select(int(workspace.dataset.points.ids[near[0]]) if len(near) else None)
+
+
 def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
     """None where there is neither a point nor the boundary to take hold of."""
     dataset, view = workspace.dataset, workspace.view
@@ -149,4 +155,10 @@ def erase(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
     return _trail(start, radius / 2, rub)
 
 
-PRESSES = {"point": place, "brush": brush, "move": move, "erase": erase}
+PRESSES: dict[str, Callable[[Workspace, Floats, Theme], Drag | None]] = {
+    "read": read,
+    "point": place,
+    "brush": brush,
+    "move": move,
+    "erase": erase,
+}

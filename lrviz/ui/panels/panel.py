@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
+from lrviz.scenes.descriptions import description
 from lrviz.scenes.primitives import Scene
 from lrviz.scenes.theme import Theme
 from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import LiveText, label
+from lrviz.ui.controls.labels import LiveText, label, show_note
 from lrviz.ui.driver import Driver
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.view import View, column, row
@@ -36,6 +38,12 @@ class Panel(View):
         self.enlarger.setAccessibleName(f"Enlarge {self.title}")
         self.plot, self.headline = Plot(), LiveText(align_right=True)
         self.plot.setAccessibleName(self.title)
+        self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.plot.tabbed_into.connect(self._show_focus)
+        # The first panel on the board lists the settings that change the fit.
+        self.is_first, self.note = False, label("", "summary")
+        self.note.setWordWrap(True)
+        self.note.hide()
         self.plot.resized.connect(self.refresh)
         self.buttons = QWidget(self)
         self.buttons.resize(0, 0)  # Not every panel has any to lay out.
@@ -43,7 +51,9 @@ class Panel(View):
         self.title_label = label(self.title, "heading")
         self.heading = row(self.title_label, self.headline, gap=6)
         top = row(self.heading, self.enlarger, gap=2, margins=(10, 0, 3, 0))
-        self.body = column(top, self.plot, gap=0, margins=(8, 7, 5, 5))
+        self.body = column(
+            top, row(self.note, margins=(10, 0, 0, 0)), self.plot, gap=0, margins=(8, 7, 5, 5)
+        )
         self.body.setStretchFactor(self.plot, 1)
         self.setLayout(self.body)
 
@@ -79,6 +89,9 @@ class Panel(View):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, upright)
         if is_enlarged != self.is_enlarged:
             self.is_enlarged = is_enlarged
+            self.enlarger.setAccessibleName(
+                f"{'Shrink' if is_enlarged else 'Enlarge'} {self.title}"
+            )
             self.enlarger.set_symbol("shrink" if is_enlarged else "enlarge")
             self.set_theme(self._window_theme)
 
@@ -87,10 +100,32 @@ class Panel(View):
         return not self.isHidden() and super().is_out_of_date
 
     def surroundings(self) -> tuple[object, ...]:
-        return self.theme, self.plot.size()
+        return self.theme, self.plot.size(), self.notes
+
+    @property
+    def notes(self) -> list[str]:
+        frame = self.workspace.frame
+        return frame.stage.notes if frame and self.is_first else []
+
+    def _show_focus(self, has_focus: bool) -> None:
+        if bool(self.property("focused")) != has_focus:
+            self.setProperty("focused", has_focus)
+            self.style().polish(self)
+            self.update()
+
+    def describe(self, view: str) -> None:
+        """`view` is the name of the panel, or of its second page."""
+        workspace = self.workspace
+        words = description(view, workspace.frame, workspace.look, self.plot.shown)
+        if words != self.plot.accessibleDescription():
+            self.plot.setAccessibleDescription(words)
+
+    def show_notes(self) -> None:
+        show_note(self.note, self.notes)
 
     def begin_afresh(self) -> None:
         self.plot.forget_margin()
 
     def draw(self) -> None:
+        self.show_notes()
         self.headline.show_text(self.plot.show_scene(self.scene).headline)

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidge
 
 from lrviz.scenes.panels.step import step_scene
 from lrviz.scenes.primitives import Scene
-from lrviz.scenes.text import Text, formula, number, plain, shortened
+from lrviz.scenes.text import Text, formula, number, plain, shortened, spoken
 from lrviz.training.frame import Frame
 from lrviz.training.working import errors, shares, step_points
 from lrviz.ui.controls.labels import LiveText
 from lrviz.ui.driver import Driver
+from lrviz.ui.overrides import guarded
 from lrviz.ui.panels.tall import TallPanel
 from lrviz.ui.view import column
 
@@ -25,6 +26,7 @@ Role = Qt.ItemDataRole
 TABLE_EMS = 31
 
 
+@guarded
 class Shares(QAbstractTableModel):
     """A row for each point of the next step. Its `g` columns add up to the mean gradient."""
 
@@ -100,7 +102,8 @@ class StepPanel(TallPanel):
         self.shares = Shares(table)
         table.setModel(self.shares)
         table.setAccessibleName("Shares of the gradient")
-        table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The arrow keys go on stepping.
+        table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        table.setTabKeyNavigation(False)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         table.setSortingEnabled(True)
@@ -144,12 +147,19 @@ class StepPanel(TallPanel):
         self._page.setVisible(self.switch.isChecked())
         self.plot.setVisible(not self.switch.isChecked())
         if self.switch.isChecked():
+            self.show_notes()
             self.shares.show_frame(self.workspace.frame, self.workspace.chosen_slot)
             self.caption.show_text(self.shares.summary)
             self._fit_table()
             self._mark_selection()
         else:
             super().draw()
+
+    def describe(self, view: str) -> None:
+        if self.switch.isChecked():
+            self.table.setAccessibleDescription(spoken(self.shares.summary))
+        else:
+            super().describe(view)
 
     def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
         workspace = self.workspace

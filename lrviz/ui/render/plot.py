@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.primitives import Label, Scene
 from lrviz.scenes.text import plain
 from lrviz.scenes.theme import LIGHT, Theme
+from lrviz.ui.overrides import guarded
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import draw_label, font_for, text_width
 
@@ -22,6 +23,7 @@ SceneMaker = Callable[[float, float], Scene]
 CLEARANCE = 3
 
 
+@guarded
 class _Canvas(pg.GraphicsObject):
     """An item that paints by calling a function. One item for a whole scene keeps frames cheap."""
 
@@ -40,6 +42,7 @@ class _Canvas(pg.GraphicsObject):
         self._draw(painter)
 
 
+@guarded
 class _Axis(pg.AxisItem):
     """Keeps out of the plotting area, so that a new frame does not repaint it."""
 
@@ -50,6 +53,7 @@ class _Axis(pg.AxisItem):
         return own.adjusted(0, -overhang, -CLEARANCE, overhang)
 
 
+@guarded
 class Plot(pg.GraphicsView):
     """Mouse signals carry the position in pixels of the plotting area."""
 
@@ -60,6 +64,8 @@ class Plot(pg.GraphicsView):
     scrolled = Signal(object, float)
     resized = Signal()
     painted = Signal()
+    # Says whether it now has the focus from the Tab key, which is then shown.
+    tabbed_into = Signal(bool)
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -93,7 +99,8 @@ class Plot(pg.GraphicsView):
             axis.setStyle(
                 tickFont=font_for("plain", theme.small_size),
                 tickLength=0,
-                tickTextOffset=theme.px(4),
+                # pyqtgraph leaves out a label that reaches outside the bounding rectangle.
+                tickTextOffset=max(theme.px(4), CLEARANCE + 1),
                 hideOverlappingLabels=False,
                 autoExpandTextSpace=False,
                 textFillLimits=[(0, 10)],
@@ -213,6 +220,15 @@ class Plot(pg.GraphicsView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.released.emit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        reasons = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self.tabbed_into.emit(event.reason() in reasons)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.tabbed_into.emit(False)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.left.emit()

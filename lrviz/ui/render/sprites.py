@@ -1,6 +1,8 @@
 """Small cached pictures of markers and rings, and fast ways to place very many of them."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 import numpy as np
@@ -16,47 +18,45 @@ from lrviz.scenes.theme import Theme
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 
 
-def _canvas(extent: float, ratio: float) -> tuple[QImage, QPainter]:
+@contextmanager
+def _canvas(extent: float, ratio: float) -> Iterator[tuple[QImage, QPainter]]:
     side = math.ceil(extent * ratio) // 2 * 2 + 3
     image = QImage(side, side, FORMAT)
     image.fill(Qt.GlobalColor.transparent)
-    painter = QPainter(image)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.translate(side / 2, side / 2)
-    painter.scale(ratio, ratio)
-    return image, painter
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        yield image, painter
+    image.setDevicePixelRatio(ratio)
 
 
 @lru_cache(maxsize=256)
 def marker_sprite(slot: int, size: float, theme: Theme, ratio: float) -> QImage:
-    image, painter = _canvas(1.45 * size + 2, ratio)
     path, (is_hollow, slot) = QPainterPath(), divmod(slot, HOLLOW)
     path.addPolygon(QPolygonF([QPointF(size * x, size * y) for x, y in SHAPES[slot]]))
     path.closeSubpath()
-    if size >= SMALLEST_HALOED:
-        halo = QPen(QColor(theme.card), size / 6)
-        halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.strokePath(path, halo)
-    painter.fillPath(path, QColor(theme.card if is_hollow else theme.classes[slot]))
-    if is_hollow:
-        painter.scale(0.85, 0.85)
-        painter.strokePath(path, QPen(QColor(theme.classes[slot]), size / 6))
-    painter.end()
-    image.setDevicePixelRatio(ratio)
+    with _canvas(1.45 * size + 2, ratio) as (image, painter):
+        if size >= SMALLEST_HALOED:
+            halo = QPen(QColor(theme.card), size / 6)
+            halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+            painter.strokePath(path, halo)
+        painter.fillPath(path, QColor(theme.card if is_hollow else theme.classes[slot]))
+        if is_hollow:
+            painter.scale(0.85, 0.85)
+            painter.strokePath(path, QPen(QColor(theme.classes[slot]), size / 6))
     return image
 
 
 @lru_cache(maxsize=64)
 def circle_sprite(size: float, stroke: Stroke, filled: bool, ratio: float) -> QImage:
-    image, painter = _canvas(size + stroke.width, ratio)
     pen = QPen(QColor(stroke.colour), stroke.width)
     pen.setDashPattern([1, 1.6] if stroke.dashed else [])
-    painter.setPen(pen)
-    if filled:
-        painter.setBrush(QColor(stroke.colour))
-    painter.drawEllipse(QPointF(), size / 2, size / 2)
-    painter.end()
-    image.setDevicePixelRatio(ratio)
+    with _canvas(size + stroke.width, ratio) as (image, painter):
+        painter.setPen(pen)
+        if filled:
+            painter.setBrush(QColor(stroke.colour))
+        painter.drawEllipse(QPointF(), size / 2, size / 2)
     return image
 
 

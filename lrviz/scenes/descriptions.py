@@ -1,0 +1,127 @@
+"""Each panel's present numbers in words, for a screen reader."""
+
+from collections.abc import Callable
+
+from lrviz.scenes.look import Look
+from lrviz.scenes.primitives import Label, Scene
+from lrviz.scenes.text import exact, number, spoken, weight_decimals
+from lrviz.training.fit import Fit
+from lrviz.training.frame import Frame
+
+Describe = Callable[[Frame, Fit, Look, Scene], list[str]]
+
+
+def _labels(scene: Scene) -> dict[str, str]:
+    labels = ((key, item) for key, item in scene.items.items() if isinstance(item, Label))
+    return {key: ", ".join(map(spoken, label.lines)) for key, label in labels}
+
+
+def _points(frame: Frame) -> str:
+    pairs = zip(frame.dataset.counts.tolist(), frame.dataset.classes, strict=True)
+    return f"{len(frame.dataset):,} points: " + ", ".join(f"{n:,} of {name}" for n, name in pairs)
+
+
+def _data(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+    if look.model_hidden:
+        return [_points(frame)]
+    return [
+        _points(frame),
+        f"Boundary: {spoken(scene.headline)}" if scene.headline else "",
+        f"{sum(fit.mistakes):,} misclassified{frame.as_of}",
+        _labels(scene).get("readout", ""),
+    ]
+
+
+def _loss(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+    sentences = [f"The loss at step {fit.tally.state.step:,} is {number(fit.loss)}"]
+    if len(frame.curve.losses):
+        sentences.append(f"It began at {number(frame.curve.losses[0])}")
+    if fit.held_out_loss is not None:
+        sentences.append(f"The held-out loss is {number(fit.held_out_loss)}")
+    for title, run in zip(frame.titles, frame.runs, strict=True):
+        if frame.rivals and run.fit:
+            sentences.append(f"{title}: log loss {number(run.fit.log_loss)}")
+    return sentences
+
+
+def _sigmoid(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+    index, family = frame.class_index(look.slot), fit.model.family
+    z, name = fit.shown.log_odds(index), frame.dataset.classes[index]
+    sentences = [f"The log-odds of {name} run from {number(z.min())} to {number(z.max())}"]
+    if (point := frame.point_of(look.selected)) is not None:
+        scores = fit.scores_of([point])
+        sentences.append(
+            f"The selected point has log-odds {number(family.log_odds(scores, index)[0])} "
+            f"and probability {number(family.raw_probabilities(scores)[index, 0])}"
+        )
+    if frame.has_threshold:
+        sentences.append(f"The threshold is {exact(frame.threshold)}")
+    return [*sentences, spoken(scene.headline)]
+
+
+def _weights(frame: Frame, fit: Fit) -> list[str]:
+    model = fit.model
+    names, decimals = [*model.term_names, "bias"], weight_decimals(model.scaler)
+    return [
+        f"Weights for {name}: "
+        + ", ".join(f"{n} {number(w, d)}" for n, w, d in zip(names, row, decimals, strict=True))
+        for name, row in zip(model.row_names, model.user_parameters.tolist(), strict=True)
+    ]
+
+
+def _classes(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+    labels, dataset = _labels(scene), frame.dataset
+    pairs = zip(dataset.classes, dataset.slots, strict=True)
+    shares = ", ".join(f"{name} {labels.get(f'p {slot}', '')}" for name, slot in pairs)
+    return [*_weights(frame, fit), f"Probabilities {labels.get('place', '')}: {shares}"]
+
+
+def _landscape(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+    axes = " and ".join(spoken(axis.title) for axis in scene.axes or ())
+    return [f"The loss over {axes} is now {number(fit.loss)}", *_weights(frame, fit)]
+
+
+def _metrics(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+    labels, classes = _labels(scene), frame.dataset.classes
+    figures = ("accuracy", "precision", "recall", "AUC")
+    cells = []
+    for key, count in labels.items():
+        if key.startswith("cell "):
+            true, predicted = (int(index) for index in key.removeprefix("cell ").split("."))
+            if max(true, predicted) < len(classes):  # The scene may be of an earlier frame.
+                cells.append(f"{count} of {classes[true]} predicted as {classes[predicted]}")
+    return [
+        labels.get("about", labels.get("hint", "")),
+        ", ".join(f"{name} {labels[name]}" for name in figures if name in labels),
+        ", ".join(cells),
+    ]
+
+
+def _as_written(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+    """For a panel of text: a sentence for each line."""
+    lines: dict[float, list[str]] = {}
+    for key, words in _labels(scene).items():
+        label = scene.items[key]
+        assert isinstance(label, Label)
+        lines.setdefault(label.at[1], []).append(words)
+    return [spoken(scene.headline), *(", ".join(words) for words in lines.values())]
+
+
+DESCRIPTIONS: dict[str, Describe] = {
+    "data": _data,
+    "loss": _loss,
+    "sigmoid": _sigmoid,
+    "classes": _classes,
+    "landscape": _landscape,
+    "metrics": _metrics,
+}
+
+
+def description(panel: str, frame: Frame | None, look: Look, scene: Scene | None) -> str:
+    if frame is None or scene is None:
+        return ""
+    if frame.fit is None:
+        return f"{_points(frame)}. There is no model until two classes have points."
+    sentences = DESCRIPTIONS.get(panel, _as_written)(frame, frame.fit, look, scene)
+    sentences.append(", ".join(frame.stage.notes))
+    return " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence)

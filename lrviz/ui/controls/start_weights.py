@@ -1,0 +1,75 @@
+"""The fields for the weights at step 0."""
+
+from functools import partial
+from itertools import chain
+
+from PySide6.QtWidgets import QWidget
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.text import shortened
+from lrviz.ui.controls.fields import NumberField, captioned
+from lrviz.ui.controls.labels import label
+from lrviz.ui.driver import Driver
+from lrviz.ui.view import View, chain_focus, column
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class StartWeights(View):
+    """A field for each starting weight. With several rows of weights, those of the chosen class."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.owner = label("", "caption")
+        self.owner.setWordWrap(True)
+        self.fields: list[NumberField] = []
+        self.bias = NumberField("Bias b", driver, partial(self._set, -1))
+        self._lines: list[QWidget] = []
+        self._weights, self._bias_line = column(gap=3), _line(self.bias)
+        self.setLayout(column(self.owner, self._weights, self._bias_line, gap=3))
+        self._add_field()
+
+    def _add_field(self) -> None:
+        index = len(self.fields)
+        name = f"Weight w{index + 1}".translate(SUBSCRIPTS)
+        self.fields.append(NumberField(name, self.driver, partial(self._set, index)))
+        self._lines.append(_line(self.fields[-1]))
+        self._weights.addWidget(self._lines[-1])
+
+    def _start(self) -> tuple[Floats, int]:
+        """All the starting parameters, and the row that is shown."""
+        dataset = self.workspace.dataset
+        start = self.workspace.settings.starting_parameters(dataset)
+        return start, dataset.slots.index(self.workspace.chosen_slot) if len(start) > 1 else 0
+
+    def _set(self, index: int, value: float) -> None:
+        start, row = self._start()
+        numbers = start.tolist()
+        numbers[row][index] = value
+        self.workspace.change_settings(init=tuple(chain.from_iterable(numbers)))
+
+    def inputs(self) -> tuple[object, ...]:
+        workspace, dataset = self.workspace, self.workspace.dataset
+        return workspace.settings, workspace.chosen_slot, dataset.classes, dataset.feature_count
+
+    def draw(self) -> None:
+        start, row = self._start()
+        *weights, bias = start[row].tolist()
+        if len(self.fields) < len(weights):
+            while len(self.fields) < len(weights):
+                self._add_field()
+            chain_focus(self.window())
+        for index, line in enumerate(self._lines):
+            line.setVisible(index < len(weights))
+        for field, value in zip((self.bias, *self.fields), (bias, *weights), strict=False):
+            field.show_number(value + 0.0)  # Adding 0 drops the sign of −0.
+        self._bias_line.setVisible(bool(self.workspace.settings.bias))
+        self.owner.setVisible(len(start) > 1)
+        name = shortened(self.workspace.dataset.classes[row], 24)
+        self.owner.setText(f"For the chosen class, {name}:")
+
+
+def _line(field: NumberField) -> QWidget:
+    line = QWidget()
+    line.setLayout(captioned(field))
+    return line

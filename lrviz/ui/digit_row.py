@@ -1,0 +1,22 @@
+"""The keys above the letters, on layouts such as AZERTY where their digits need Shift."""
+
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+# The system's codes for the keys 1 to 9 and 0, which do not depend on the layout.
+KEY_CODES = {"win32": range(2, 12), "darwin": (18, 19, 20, 21, 23, 22, 26, 28, 25, 29)}
+LINUX_KEY_CODES = range(10, 20)
+
+
+def digit_row_action(event: QKeyEvent) -> str | None:
+    """The name of the action for a key in that row, unless its own symbol is the digit."""
+    is_digit = Qt.Key.Key_0 <= event.key() <= Qt.Key.Key_9
+    if is_digit or event.modifiers() != Qt.KeyboardModifier.NoModifier:
+        return None
+    if event.key() == Qt.Key.Key_ParenRight:
+        return "zoom out"  # AZERTY has this where others have the minus, and its minus on the 6.
+    code = event.nativeVirtualKey() if sys.platform == "darwin" else event.nativeScanCode()
+    codes = KEY_CODES.get(sys.platform, LINUX_KEY_CODES)
+    return f"class {codes.index(code)}" if code in codes else None

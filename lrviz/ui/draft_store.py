@@ -1,0 +1,111 @@
+"""Autosave for the lesson that the user is writing."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from lrviz.core.errors import LrvizError
+from lrviz.io.files import stamp_of
+from lrviz.lessons.capture import stands_alone
+from lrviz.lessons.draft import Draft
+from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, save_lesson
+from lrviz.ui import autosave
+from lrviz.ui.driver import Driver
+from lrviz.ui.jobs import JobQueue
+from lrviz.ui.save_timer import SaveTimer
+
+AUTOSAVE_MS = 1500
+# A menu cannot wait to read the title from a larger file.
+QUICK_BYTES = 2_000_000
+
+
+def load_draft(path: Path) -> Lesson:
+    lesson = load_lesson(path)
+    if not all(map(stands_alone, lesson.pages)):
+        raise LrvizError(f"{path} is not a draft that the editor can open.")
+    return lesson
+
+
+def newest_draft() -> tuple[Path, Lesson] | None:
+    """Of those that can be read and that no window has open."""
+    for found in autosave.earlier_drafts():
+        with suppress(LrvizError):
+            return found.path, load_draft(found.path)
+    return None
+
+
+def draft_captions() -> dict[Path, str]:
+    """For each draft that no window has open."""
+    captions = {}
+    for found in autosave.earlier_drafts():
+        with suppress(LrvizError, OSError):
+            title = "A large lesson"
+            if found.path.stat().st_size <= QUICK_BYTES:
+                title = load_draft(found.path).title
+            captions[found.path] = f"{title[:40]}, {found.when}"
+    return captions
+
+
+class DraftStore(QObject):
+    """The window's draft, and the autosave file that keeps it. Each draft has its own file."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self._driver = driver
+        self.draft = Draft()
+        self._slot: autosave.Slot | None = None
+        self._written: Lesson | None = None
+        self._writes = JobQueue(self, driver.worker.give_way)
+        self.timer = SaveTimer(self, AUTOSAVE_MS, self._save)
+
+    def take_up(self, path: Path, lesson: Lesson) -> None:
+        """Goes on with an earlier draft. The present one stays in its file."""
+        if not self.flush():
+            raise LrvizError(f"Save your present lesson first. {self.timer.failure}")
+        self.release()
+        slot = autosave.Slot(path)
+        self.draft, self._written = Draft(lesson, is_saved=False), None
+        if slot.was_free:
+            self._slot, self._written = slot, lesson
+
+    def _save(self) -> None:
+        lesson = self.draft.lesson
+        if not (self._slot or lesson.pages):
+            return
+        slot = self._slot = self._slot or autosave.Slot.fresh(autosave.LESSON_DRAFT, "", SUFFIX)
+        if lesson is self._written and (self._writes.is_busy or stamp_of(slot.path)):
+            return
+        slot.renew()
+
+        def write(_progress: object) -> None:
+            if lesson.pages:
+                save_lesson(lesson, slot.path)
+            else:
+                with suppress(OSError):
+                    slot.path.unlink()
+
+        def done(_result: None) -> None:
+            self.timer.note_success()
+            self._driver.redraw()
+
+        def failed(error: LrvizError) -> None:
+            self._written = None
+            self.timer.note_failure(error)
+            self._driver.redraw()
+
+        self._written = lesson
+        self._writes.add(write, done, failed)
+
+    def flush(self) -> bool:
+        """Saves now. False if the draft would be lost by quitting."""
+        self._writes.finish()
+        self._save()
+        self._writes.finish()
+        return not (self.timer.failure and self.draft.has_unsaved_pages)
+
+    def release(self) -> None:
+        self.timer.stop()
+        if self._slot:
+            self._slot.release()
+        self._slot = None
