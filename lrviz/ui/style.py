@@ -50,6 +50,7 @@ def style_sheet(theme: Theme) -> str:
     QLabel#heading {{ font-weight: bold; }}
     QLabel#summary {{
         color: {theme.accent}; font-size: {theme.small_size}px; padding-bottom: {px(6)}px;
+        qproperty-indent: 0;
     }}
     QLabel#key {{ color: {theme.accent}; }}
     QLabel#caption, QLabel#guidance {{ color: {theme.muted}; }}

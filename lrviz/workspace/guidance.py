@@ -8,12 +8,13 @@ from lrviz.workspace.state import Notice
 from lrviz.workspace.workspace import Workspace
 
 TOOL_HINTS = {
-    "read": "Point at the plot to read a probability. To edit the data, choose another tool.",
     "point": "Click to add a point to {name}.",
     "brush": "Drag to spray points of {name}.",
     "move": "Click a point to select it. Drag a point, the line or the background.",
     "erase": "Click or drag over points to erase them.",
+    "read": "Point at the plot to read a probability. To edit the data, choose another tool.",
 }
+TOOL_TITLES = {tool: tool.capitalize() for tool in TOOL_HINTS} | {"read": "Read only"}
 LESSON_HINT = "PageDown and PageUp turn the page. Change anything: Ctrl+R brings the page back."
 SIDE_BY_SIDE_HINT = "To edit the points, turn off Side by side under Compare."
 NAME_LENGTH = 30

@@ -40,7 +40,7 @@ def test_a_click_on_a_table_only_reads_and_an_edit_is_told_everywhere(start, tmp
     user = start()
     assert not user.window.sidebar.tools.tool.buttons["read"].isVisible()
     accept(user, opened(user, tmp_path / "six.csv", SIX_CSV))
-    user.press("Right", "1")
+    user.press("Right", "1", "A", "N", "Del")
     user.drag((0.5, 0.5))
     user.drag((1, 1), (0.7, 0.7))
     assert user.frame.dataset.X.tolist() == six().X.tolist()

@@ -7,9 +7,9 @@ import sys
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAccessible, QFileOpenEvent, QImage, QKeyEvent, QPainter
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from lrviz.ui import digit_row
 from lrviz.ui.application import FileOpener
@@ -199,3 +199,24 @@ def test_a_turned_page_is_announced_once(start, monkeypatch):
     (words,) = said
     assert words.startswith("Page 2 of")
     assert heard(user.window.lesson_card.words).startswith("Page 2 of")
+
+
+def test_a_dialog_opens_one_window_and_no_stray_one(start, qapp):
+    """A widget that is shown before it has a parent flashes up, and takes the focus on Wayland."""
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(type(watched).__name__)
+            return False
+
+    user, shown, watcher = start(), [], Watcher()
+    qapp.installEventFilter(watcher)
+    try:
+        for key in ("Ctrl+E", "Ctrl+L"):
+            user.press(key)
+            user.dialog(QDialog).reject()
+            user.return_to_window()
+    finally:
+        qapp.removeEventFilter(watcher)
+    assert shown == ["ExportDialog", "LessonEditor"]

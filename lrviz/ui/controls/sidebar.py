@@ -16,7 +16,7 @@ from lrviz.ui.controls.labels import label
 from lrviz.ui.controls.training import TrainingControls
 from lrviz.ui.driver import Driver
 from lrviz.ui.view import Themed, View, column, row
-from lrviz.workspace.guidance import TOOL_HINTS
+from lrviz.workspace.guidance import TOOL_TITLES
 from lrviz.workspace.opening import Opening
 
 WIDTH = 250
@@ -26,10 +26,9 @@ SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
 class ToolControls(View):
     def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
         super().__init__(driver)
-        titles = {tool: tool.capitalize() for tool in TOOL_HINTS}
-        self.tool = Segmented("Tool", titles, lambda tool: actions[tool].trigger(), len(titles))
+        self.tool = Segmented("Tool", TOOL_TITLES, lambda tool: actions[tool].trigger())
         for tool, button in self.tool.buttons.items():
-            button.setToolTip(f"{titles[tool]} ({actions[tool].shortcut().toString()})")
+            button.setToolTip(f"{TOOL_TITLES[tool]} ({actions[tool].shortcut().toString()})")
         links = [
             Button(name.capitalize(), "link").bound_to(actions[name])
             for name in ("undo", "redo", "clear")

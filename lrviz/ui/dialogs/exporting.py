@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal, SignalInstance
 from PySide6.QtGui import QFontDatabase, QImage
-from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QStackedLayout, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QStackedWidget, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.exports import (
@@ -123,10 +123,12 @@ class ExportDialog(PreviewDialog):
         self.text.setTabChangesFocus(True)
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self._previews = QStackedLayout()
+        self._previews = QStackedWidget()
         self._previews.addWidget(self.picture)
         self._previews.addWidget(self.text)
-        self.arrange(column(*parts, self._frames_part, None, gap=12), self._previews, self.copy)
+        self.arrange(
+            column(*parts, self._frames_part, None, gap=12), row(self._previews), self.copy
+        )
 
     def _choose_kind(self, name: str) -> None:
         kind = KINDS[name]

@@ -13,7 +13,7 @@ from lrviz.ui.view import column, row
 COLUMNS = 3
 # Relative to the window's own, which is far too large for this much text when presenting.
 TEXT_PER_WIDTH, TEXT_PER_HEIGHT = 1 / 78, 1 / 40
-LINES = 38
+LINES = 35
 CLICKER_NOTE = "While a lesson is presented, the arrow keys turn pages, and Alt+arrow takes a step."
 
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from lrviz.core.errors import MAX_CLASSES
 from lrviz.ui.actions import Action, Menu
 from lrviz.workspace.edits import next_free_slot
+from lrviz.workspace.guidance import TOOL_TITLES
 from lrviz.workspace.workspace import Tool
 
 if TYPE_CHECKING:
     from lrviz.ui.window import MainWindow
 
-TOOL_KEYS: dict[Tool, str] = {"read": "I", "point": "P", "brush": "R", "move": "M", "erase": "E"}
+TOOL_KEYS: dict[Tool, str] = {"point": "P", "brush": "R", "move": "M", "erase": "E", "read": "I"}
 WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
 
@@ -48,7 +49,7 @@ def edit_menu(window: "MainWindow") -> Menu:
 
     def tool(name: Tool) -> Action:
         choose, keys = partial(workspace.choose_tool, name), (TOOL_KEYS[name],)
-        title = f"{name.capitalize()} tool"
+        title = f"{TOOL_TITLES[name]} tool"
         enabled = (lambda: workspace.dataset.is_measured) if name == "read" else None
         return Action(name, title, choose, keys, enabled, lambda: workspace.tool == name)
 

@@ -66,7 +66,12 @@ class Crosshair:
         place = self._stepped(self._here(), across, up)
         self._rest_at(place, "The crosshair is at {}. A adds a point there.")
 
+    def _check_editable(self) -> None:
+        if self._workspace.tool == "read":
+            raise LrvizError("The Read only tool is on. To edit the data, choose another tool.")
+
     def add_point(self) -> None:
+        self._check_editable()
         workspace = self._workspace
         (point_id,) = workspace.add_points(self._here()[None, : workspace.dataset.feature_count])
         workspace.select(int(point_id))
@@ -79,6 +84,7 @@ class Crosshair:
         self._follow_selection()
 
     def move_point(self, across: int, up: int) -> None:
+        self._check_editable()
         index, dataset = self._selected(), self._workspace.dataset
         place = self._stepped(positions(dataset)[index], across, up)[: dataset.feature_count]
         if (place != dataset.X[index]).any():
@@ -86,6 +92,7 @@ class Crosshair:
         self._follow_selection()
 
     def erase_point(self) -> None:
+        self._check_editable()
         self._workspace.erase_points(self._workspace.dataset.points.ids[[self._selected()]])
 
     def items(self, view: Viewport, theme: Theme) -> Items:
