@@ -10,6 +10,7 @@ import numpy as np
 
 from lrviz.scenes.formulas import LIVE, Formula, Lookup, live_values, typeset
 from lrviz.scenes.primitives import Label, Polygon, Primitive, Scene, rectangle
+from lrviz.scenes.spoken_math import as_plain_text
 from lrviz.scenes.text import Span, Text, plain
 from lrviz.scenes.theme import Theme, mix
 from lrviz.scenes.typesetting import BASELINE, LINE_HEIGHT, MATH_ENLARGEMENT, Typesetter
@@ -38,10 +39,12 @@ class Caption:
     formulas: tuple[str, ...] = ()
 
     def spoken(self, lookup: Lookup) -> str:
-        """For a screen reader. Formulas stay in LaTeX."""
-        whole = "\n".join(filter(None, [self.text, *self.formulas, self.question]))
+        """For a screen reader, with each formula as one line of plain text."""
+        formulas = (f"${source.strip().strip('$')}$" for source in self.formulas)
+        whole = "\n".join(filter(None, [self.text, *formulas, self.question]))
+        whole = INLINE.sub(lambda match: as_plain_text(match[1]), whole)
         values = iter(live_values(whole, lookup))
-        return INLINE.sub(r"\1", LIVE.sub(lambda _: next(values), whole))
+        return LIVE.sub(lambda _: next(values), whole)
 
 
 def pieces(text: str, lookup: Lookup) -> Iterator[Piece]:

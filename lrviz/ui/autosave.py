@@ -41,24 +41,25 @@ class Slot:
         self.path, self._lock_path = path, Path(f"{path}.lock")
         self._lock = QLockFile(str(self._lock_path))
         self._lock.setStaleLockTime(0)  # A lecture is long; only a dead owner frees the lock.
-        self._lock.tryLock(0)
+        self._try_lock()
         # On a full disk, locking fails although nobody has the lock.
         self.was_free = self._lock.error() != QLockFile.LockError.LockFailedError
 
     @staticmethod
     def fresh(prefix: str, title: str, suffix: str) -> "Slot":
         name = quote(title, safe=" ", errors="replace")[:LONGEST_TITLE]
-        slot = Slot(folder() / f"{prefix}{os.urandom(6).hex()}-{name}{suffix}")
-        slot.renew()
-        return slot
+        return Slot(folder() / f"{prefix}{os.urandom(6).hex()}-{name}{suffix}")
+
+    def _try_lock(self) -> None:
+        with suppress(OSError):  # Writing will then fail, and say why.
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock.tryLock(0)
 
     def renew(self) -> None:
         """Makes the folder and the lock again, if they have been deleted."""
         if not (self._lock.isLocked() and stamp_of(self._lock_path)):
             self.release()
-            with suppress(OSError):  # Writing will then fail, and say why.
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock.tryLock(0)
+            self._try_lock()
 
     def release(self) -> None:
         if self._lock.isLocked() and not stamp_of(self._lock_path):

@@ -61,3 +61,8 @@ def test_a_caption_stays_inside_its_room(words, width, formula_count):
         elif isinstance(item, Glyphs):
             corners = np.vstack(item.ink.rings) * item.size + item.at
             assert (corners >= -1).all() and (corners <= (width + 1, scene.view.height + 1)).all()
+
+
+def test_a_screen_reader_gets_formulas_as_plain_text():
+    caption = Caption("So $\\hat y$ is [[p]].", formulas=(r"\text{odds} = \frac{[[p]]}{1-p_k}",))
+    assert caption.spoken(lambda *_: "0.7") == "So y hat is 0.7.\nodds = 0.7 over (1 − p sub k)"
