@@ -109,7 +109,7 @@ class Presenter(QObject):
         """With None, presenting uses the screen that the window is on."""
         self._preferences.setValue("screen", screen.name() if screen else "")
         if self.is_on:
-            self._place(self.screen, Qt.WindowState.WindowFullScreen)
+            self._place(self.screen, self._window.windowState())
 
     def open_on(self, number: int) -> None:
         """Before the window is shown. Screens are numbered from 1."""
@@ -121,7 +121,11 @@ class Presenter(QObject):
 
     def _place(self, screen: QScreen | None, state: Qt.WindowState) -> None:
         window = self._window
-        if screen and screen is not window.screen():
+        if screen and QGuiApplication.platformName().startswith("wayland"):
+            # Only going full screen can move a window there. Resizing it too is a protocol error.
+            window.setWindowState(state & ~Qt.WindowState.WindowFullScreen)
+            window.setScreen(screen)
+        elif screen and screen is not window.screen():
             window.setWindowState(Qt.WindowState.WindowNoState)  # Only such a window can move.
             window.setScreen(screen)
             room = screen.availableGeometry()
