@@ -40,7 +40,7 @@ def as_estimator(model: LinearModel, labels: NDArray[Any], columns: tuple[str, .
 
 
 def _unfitted(model: LinearModel, scale: float) -> Any:
-    """A LogisticRegression with the model's objective, for weights 1/scale times those trained.
+    """A LogisticRegression with the model's objective, for the trained weights divided by `scale`.
 
     lrviz minimises the mean loss plus the penalty, and scikit-learn C times the summed loss plus
     a penalty of strength 1.

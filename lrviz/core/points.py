@@ -27,9 +27,10 @@ class Points:
         return Points(self.ids[rows], self.X.take(rows, axis=0), self.slots[rows])
 
     def checksum(self) -> str:
-        """A sum of all the bits. It is quick, and any edit by hand changes it."""
-        parts = self.X.view(np.uint64), self.ids, self.slots
-        return "-".join(f"{int(part.sum()):x}" for part in parts)
+        """Returns a weighted sum of the bits of each column, which is quicker than a hash."""
+        weights = (2 * self.ids + 1).astype(np.uint64)
+        columns = *self.X.view(np.uint64).T, (self.slots + 1).astype(np.uint64)
+        return "-".join(f"{int(weights @ column):x}" for column in columns)
 
     @staticmethod
     def joined(parts: Sequence["Points"]) -> "Points":

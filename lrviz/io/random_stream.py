@@ -1,7 +1,8 @@
 """Uniform and normal random numbers that no NumPy upgrade can change.
 
 Lessons quote numbers from the generated samples, but NumPy fixes only the raw output of PCG64,
-not what `numpy.random.Generator` makes of it. This gives what Generator gives in NumPy 2.4.
+not what `numpy.random.Generator` makes of it. This gives what Generator gives in NumPy 2.4,
+up to and including the first call of `normal`.
 Normal numbers come from the ziggurat method (Marsaglia and Tsang, 2000) with 256 layers.
 """
 
@@ -61,7 +62,7 @@ class RandomStream:
         return high * _fractions(self._bits.random_raw(count))
 
     def normal(self, count: int) -> Floats:
-        """With mean 0 and standard deviation 1. Only the first call matches NumPy's."""
+        """With mean 0 and standard deviation 1."""
         # About one draw in 45 gives no number, so this many are ample.
         raw = self._bits.random_raw(count + count // 20 + 2 * SPARE_DRAWS)
         layers, shares = raw.astype(np.uint8), raw >> 9 & (2**52 - 1)

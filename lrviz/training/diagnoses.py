@@ -85,7 +85,7 @@ def diagnose(run: Run, curve: Curve, tally: Tally, is_thorough: bool) -> Diagnos
         lambda: _huge_weights(tally),
         lambda: overfitting(run, curve),
     ]
-    # A class that was just added has no points yet, which is no news until training goes on.
+    # A class that was just added has no points yet, so the warning waits for more training.
     if is_thorough or run.stage.dataset.counts.all():
         checks.append(lambda: empty_class(run))
     if is_thorough:

@@ -42,11 +42,11 @@ class Author(QObject):
         return self.store.draft
 
     def _with_draft(self, then: Callable[[], None]) -> None:
-        """The first time, it is the newest that an earlier window left."""
+        """Calls `then`. On first use, it loads the newest autosaved draft before that."""
 
         def take(found: tuple[Path, Lesson] | None) -> None:
             if found and not self._has_begun:
-                self.store.take_up(*found)
+                self.store.switch_to(*found)
             self._has_begun = True
             then()
 
@@ -57,7 +57,7 @@ class Author(QObject):
 
     def reopen(self, path: Path) -> None:
         def take(lesson: Lesson) -> None:
-            self.store.take_up(path, lesson)
+            self.store.switch_to(path, lesson)
             self._has_begun = True
             self._open_editor()
 

@@ -25,7 +25,7 @@ MOST_KEPT = 20
 # Beyond that number, the user's own work is deleted only at this age.
 KEPT_FOR = timedelta(days=30)
 LONGEST_TITLE = 150
-# These begin the names of files.
+# Prefixes of file names.
 DISPOSABLE, LESSON_DRAFT = "page", "draft"
 
 

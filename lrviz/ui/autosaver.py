@@ -27,7 +27,8 @@ class _File:
     """The autosave file of one piece of work.
 
     `name` is the prefix and title in the file's name. `saved` is the revision last sent to it.
-    `outdated` are files of the same work under earlier names, to delete once this one is written.
+    `outdated` has the stamps of the work's files under earlier names. They are deleted once this
+    one is written, unless another window has changed them.
     """
 
     name: tuple[str, str] | None = None
@@ -35,7 +36,7 @@ class _File:
     slot: autosave.Slot | None = None
     saved: Revision | None = None
     has_failed: bool = False
-    outdated: list[Path] = field(default_factory=list)
+    outdated: dict[Path, object] = field(default_factory=dict)
 
     def release(self) -> None:
         if self.slot:
@@ -43,7 +44,7 @@ class _File:
         self.slot = None
 
     def lock(self, name: tuple[str, str]) -> Journal:
-        """The file that it had, unless its name has changed or another window has had it since."""
+        """Locks the file. Starts a new one if the name changed or another window used the old."""
         if self.journal and not self.slot and self.journal.is_as_written:
             slot = autosave.Slot(self.journal.path)
             self.slot = slot if slot.was_free else None
@@ -51,7 +52,7 @@ class _File:
             if name == self.name:
                 self.slot.renew()
                 return self.journal
-            self.outdated.append(self.journal.path)
+            self.outdated[self.journal.path] = stamp_of(self.journal.path)
         self.release()
         self.name, self.slot = name, autosave.Slot.fresh(*name, JOURNAL_SUFFIX)
         self.journal = Journal(self.slot.path)
@@ -74,6 +75,7 @@ class Autosaver(QObject):
         self.timer = SaveTimer(self, AUTOSAVE_MS, self._save_if_free)
         self._last_on_screen = self._workspace.shown.source
         open_work.on_leaving.append(self._leave)
+        self._workspace.before_clearing = self._keep_before_clearing
         driver.changed.connect(self._on_change)
 
     def renew_offer(self) -> None:
@@ -112,7 +114,7 @@ class Autosaver(QObject):
     def _on_change(self) -> None:
         work = self._open_work.current
         if work.source is not self._last_on_screen:
-            # Work that comes back is saved again, so that it is the newest.
+            # Work that comes back is written again, so that the next window offers it first.
             self._last_on_screen, self._files[work.source].saved = work.source, None
         if self._is_due(work):
             self.timer.schedule()
@@ -121,7 +123,7 @@ class Autosaver(QObject):
         if self._writes.is_busy:
             self.timer.start()
             return
-        if not self._failed_work():  # What could not be saved may have been cleared since.
+        if not self._failed_work():  # The user may have deleted the points that failed to save.
             self.timer.note_success()
             self._driver.redraw()
         self._save_all()
@@ -145,13 +147,15 @@ class Autosaver(QObject):
 
         def write(_progress: object) -> None:
             journal.write(document())
-            for path in outdated:
+            for path, stamp in outdated.items():
                 with suppress(OSError):
-                    path.unlink()
+                    if stamp_of(path) == stamp:
+                        path.unlink()
 
         def done(_result: None) -> None:
             file.has_failed = False
-            file.outdated = [path for path in file.outdated if path not in outdated]
+            for path in outdated:
+                file.outdated.pop(path, None)
             if not self._failed_work():
                 self.timer.note_success()
             self._driver.redraw()
@@ -169,6 +173,12 @@ class Autosaver(QObject):
         self._save(work)
         self._files[work.source].release()
 
+    def _keep_before_clearing(self) -> None:
+        """What is drawn after Clear goes to a new file, so the cleared points can be reopened."""
+        work = self._open_work.current
+        self._leave(work)
+        del self._files[work.source]
+
     def _failed_work(self) -> list[Work]:
         failed = (work for work in self._open_work.all if self._files[work.source].has_failed)
         return [work for work in failed if work.has_points]
@@ -178,12 +188,12 @@ class Autosaver(QObject):
         self._writes.finish()
         self._save_all()
         self._writes.finish()
-        return [work for work in self._failed_work() if work.is_changed and not work.is_disposable]
+        return [work for work in self._failed_work() if work.exists_only_here]
 
     def close(self) -> None:
         current = self._files[self._open_work.current.source]
         self._writes.finish()
-        current.saved = None  # So that it is the newest.
+        current.saved = None  # Written again, so that the next window offers it first.
         self.flush()
         self.timer.stop()
         current.release()

@@ -16,7 +16,7 @@ def digit_row_action(event: QKeyEvent) -> str | None:
     if is_digit or event.modifiers() != Qt.KeyboardModifier.NoModifier:
         return None
     if event.key() == Qt.Key.Key_ParenRight:
-        return "zoom out"  # AZERTY has this where others have the minus, and its minus on the 6.
+        return "zoom out"  # On AZERTY the minus key is the 6, so the ) key replaces it.
     code = event.nativeVirtualKey() if sys.platform == "darwin" else event.nativeScanCode()
     codes = KEY_CODES.get(sys.platform, LINUX_KEY_CODES)
     return f"class {codes.index(code)}" if code in codes else None

@@ -39,7 +39,7 @@ class Documents(QObject):
 
     @property
     def unsaved(self) -> list[Work]:
-        """Each document that has changes. Of a file that was opened twice, the later counts."""
+        """Each document that has changes. If a file was opened twice, only the later is checked."""
         by_path = {work.path: work for work in self._open_work.all if work.path}
         return [work for work in by_path.values() if work.is_changed]
 
@@ -86,7 +86,7 @@ class Documents(QObject):
         revision, document = work.revision, work.snapshot(path.name)
 
         def done(_result: None) -> None:
-            work.path, work.saved, work.stamp = path, revision, stamp_of(path)
+            work.path, work.saved_revision, work.stamp = path, revision, stamp_of(path)
             self._chooser.remember(path)
             self._driver.say(f"Saved {path}.")
 
@@ -96,7 +96,7 @@ class Documents(QObject):
         self._driver.say(f"Saving {path.name}…")
         if then:
             self.finish_saving()
-            if work.saved == revision and work.path == path:
+            if work.saved_revision == revision and work.path == path:
                 then()
 
     def finish_saving(self) -> None:

@@ -16,7 +16,7 @@ from lrviz.ui.jobs import JobQueue
 from lrviz.ui.save_timer import SaveTimer
 
 AUTOSAVE_MS = 1500
-# A menu cannot wait to read the title from a larger file.
+# Larger files are too slow to read while a menu opens.
 QUICK_BYTES = 2_000_000
 
 
@@ -28,7 +28,7 @@ def load_draft(path: Path) -> Lesson:
 
 
 def newest_draft() -> tuple[Path, Lesson] | None:
-    """Of those that can be read and that no window has open."""
+    """Returns the newest readable draft that no window has open."""
     for found in autosave.earlier_drafts():
         with suppress(LrvizError):
             return found.path, load_draft(found.path)
@@ -36,7 +36,7 @@ def newest_draft() -> tuple[Path, Lesson] | None:
 
 
 def draft_captions() -> dict[Path, str]:
-    """For each draft that no window has open."""
+    """Returns a menu caption for each draft that no window has open."""
     captions = {}
     for found in autosave.earlier_drafts():
         with suppress(LrvizError, OSError):
@@ -48,7 +48,7 @@ def draft_captions() -> dict[Path, str]:
 
 
 class DraftStore(QObject):
-    """The window's draft, and the autosave file that keeps it. Each draft has its own file."""
+    """The window's draft, and the autosave file that keeps it. No two windows share a file."""
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
@@ -59,10 +59,11 @@ class DraftStore(QObject):
         self._writes = JobQueue(self, driver.worker.give_way)
         self.timer = SaveTimer(self, AUTOSAVE_MS, self._save)
 
-    def take_up(self, path: Path, lesson: Lesson) -> None:
+    def switch_to(self, path: Path, lesson: Lesson) -> None:
         """Goes on with an earlier draft. The present one stays in its file."""
         if not self.flush():
             raise LrvizError(f"Save your present lesson first. {self.timer.failure}")
+        self.timer.note_success()
         self.release()
         slot = autosave.Slot(path)
         self.draft, self._written = Draft(lesson, is_saved=False), None

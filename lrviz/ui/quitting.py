@@ -18,7 +18,7 @@ Save = Callable[[Callable[[], object]], None]
 class QuitCheck:
     """The check that quitting loses nothing.
 
-    It asks one question at a time, and closes the window again after each answer.
+    It asks one question at a time, and calls `close` on the window again after each answer.
     """
 
     def __init__(
@@ -38,7 +38,7 @@ class QuitCheck:
         driver.export_ended.connect(self._on_export_ended)
 
     def may_quit(self) -> bool:
-        """If not, the user is being asked."""
+        """Returns False if it has opened a question."""
         if not self._is_resuming:
             self._discarded.clear()
         if self._driver.exports:

@@ -20,14 +20,14 @@ class _Snapshot(NamedTuple):
 class Work:
     """The points, settings and timeline that came from one source, on screen or not.
 
-    `path` is its document, if it has one. `saved` and `stamp` describe that file as this window
+    `path` is its document, if it has one. `saved_revision` and `stamp` describe that file as this window
     last read or wrote it.
     """
 
     def __init__(self, workspace: Workspace, source: Source) -> None:
         self._workspace, self.source = workspace, source
         self.path: Path | None = source.path
-        self.saved, self.stamp = source.revision, stamp_of(source.path)
+        self.saved_revision, self.stamp = source.revision, stamp_of(source.path)
         self._left_as: _Snapshot | None = None
 
     @property
@@ -50,8 +50,15 @@ class Work:
 
     @property
     def is_changed(self) -> bool:
-        """Since it was opened, or last saved by hand."""
-        return self.revision != self.saved
+        """Whether it has changed since it was opened, or last saved by hand."""
+        return self.revision != self.saved_revision
+
+    @property
+    def exists_only_here(self) -> bool:
+        """Whether it holds something that no document, sample or lesson has."""
+        if self.is_disposable:
+            return self.revision.changes > 0
+        return self.path is None or self.is_changed
 
     @property
     def is_disposable(self) -> bool:
@@ -83,6 +90,7 @@ class OpenWork:
 
     @property
     def current(self) -> Work:
+        """The work on screen. Asking for it registers it, and drops its outdated snapshot."""
         source = self._workspace.shown.source
         work = self._by_source.pop(source, None) or Work(self._workspace, source)
         work.return_to_screen()

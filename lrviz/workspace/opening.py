@@ -66,7 +66,7 @@ class Opening:
 
     @staticmethod
     def of_autosave(document: Document) -> "Opening":
-        """It must not pass for the named file, which has less in it."""
+        """Adds "(recovered)" to the title, so that it is not mistaken for the saved file."""
         title = document.title
         if title.lower().endswith(SUFFIX):
             title = f"{title[: -len(SUFFIX)]} (recovered)"

@@ -56,7 +56,7 @@ def _first_look(dataset: Dataset, look: Look) -> Look:
 
 
 def _first_tool(content: Content, earlier: Tool) -> Tool:
-    """A click on measured data must not add a case unnoticed."""
+    """A click on measured data must not add a point unnoticed."""
     if content.dataset.is_measured and not content.source.is_page:
         return "read"
     if earlier != "read":
@@ -71,6 +71,7 @@ class Workspace(Transport):
         self._changes: Counter[Source] = Counter()
         # Is called while the work on one source is still there, just before another replaces it.
         self.before_leaving: Callable[[], None] | None = None
+        self.before_clearing: Callable[[], None] | None = None
         self.history = History()
         self.tool: Tool = "read" if opening.dataset.is_measured else "point"
         self.look = _first_look(opening.dataset, opening.source.look)
@@ -188,6 +189,8 @@ class Workspace(Transport):
 
     def clear(self) -> None:
         if len(self.dataset):
+            if self.before_clearing:
+                self.before_clearing()
             empty = edits.without(self.dataset, self.dataset.points.ids)
             settings = self.shown.settings_for(empty)
             self._restart("clear", replace(self.shown, dataset=empty, settings=settings))

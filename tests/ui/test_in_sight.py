@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel
 
 import lrviz
 from lrviz.scenes.text import as_string
-from tests.cases import SIX_CSV, SIX_FIT, six
+from tests.cases import SIX_CSV, SIX_FIT, dataset_of, six
 from tests.ui.test_documents import saved_as
 from tests.ui.test_importing import accept, opened
 
@@ -101,3 +101,9 @@ def test_a_name_in_use_at_another_step_is_refused(start):
     assert "at another step" in user.hint
     user.press("End")
     assert user.frame.dataset.classes == ("0", "1", "Class C")
+
+
+@pytest.mark.parametrize("moved", [[(6, 5), (1, 2)], [(5.5, 5.5), (1, 2)], [(1, 6), (5, 2)]])
+def test_moves_that_cancel_in_a_plain_sum_are_still_edits(moved):
+    data = dataset_of([(5, 6), (1, 2)], "ab").as_measured()
+    assert data.with_points(dataset_of(moved, "ab").points).is_edited

@@ -181,3 +181,12 @@ def test_dialogs_start_in_the_last_folder_and_propose_the_whole_name(start, tmp_
     assert os.path.samefile(dialog.directory().path(), tmp_path / "course")  # noqa: PTH121
     assert dialog.findChild(QLineEdit, "fileNameEdit").text().startswith("1. W")
     dialog.reject()
+
+
+def test_points_that_were_cleared_can_be_reopened(start):
+    user = start(six())
+    user.press("A")
+    user.choose("clear")
+    user.press("A")
+    assert user.window.close()
+    assert autosaved_counts() == [1, 7]

@@ -15,7 +15,7 @@ from lrviz.core.errors import LrvizError
 
 # A sheet with more cells than this must have values in at least this share of them.
 MOST_CELLS, LEAST_FILLED_SHARE = 3_200_000, 0.05
-# Past this size, scanning a sheet takes a noticeable time, so its own statement is tried first.
+# Past this size, scanning a sheet takes a noticeable time, so its declared size is tried first.
 QUICK_SCAN_BYTES = 2_000_000
 # Typical sizes of a cell in a file.
 XLSX_CELL_BYTES, XLS_CELL_BYTES = 30, 6

@@ -102,7 +102,7 @@ class DataPanel(Panel):
         self._show_cursor()
 
     def show_notes(self) -> None:
-        """They are in the key, under the equation."""
+        """This panel shows the notes in its legend, under the equation."""
 
     def scene(self, width: float, height: float) -> Scene:
         workspace, dataset, look = self.workspace, self.workspace.dataset, self.workspace.look
