@@ -113,3 +113,9 @@ def write_file(path: PathLike, content: bytes | Pieces) -> None:
 def append_file(path: Path, pieces: Pieces) -> None:
     with _writing(path):
         _store(_retried(lambda: path.open("ab")), pieces)
+
+
+def remove_file(path: Path) -> None:
+    """Does nothing if the file is gone or cannot be removed."""
+    with suppress(OSError):
+        _retried(path.unlink)

@@ -1,7 +1,6 @@
 """Saving the work without being asked, and bringing earlier work back."""
 
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from PySide6.QtCore import QObject
 from lrviz.core.errors import LrvizError
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.journal import JOURNAL_SUFFIX, Journal, load_saved_work
-from lrviz.io.files import stamp_of, suffix_of
+from lrviz.io.files import remove_file, stamp_of, suffix_of
 from lrviz.ui import autosave
 from lrviz.ui.driver import Driver
 from lrviz.ui.jobs import JobQueue
@@ -148,9 +147,8 @@ class Autosaver(QObject):
         def write(_progress: object) -> None:
             journal.write(document())
             for path, stamp in outdated.items():
-                with suppress(OSError):
-                    if stamp_of(path) == stamp:
-                        path.unlink()
+                if stamp_of(path) == stamp:
+                    remove_file(path)
 
         def done(_result: None) -> None:
             file.has_failed = False

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.files import stamp_of
+from lrviz.io.files import remove_file, stamp_of
 from lrviz.lessons.capture import stands_alone
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, save_lesson
@@ -83,8 +83,7 @@ class DraftStore(QObject):
             if lesson.pages:
                 save_lesson(lesson, slot.path)
             else:
-                with suppress(OSError):
-                    slot.path.unlink()
+                remove_file(slot.path)
 
         def done(_result: None) -> None:
             self.timer.note_success()

@@ -20,8 +20,8 @@ class _Snapshot(NamedTuple):
 class Work:
     """The points, settings and timeline that came from one source, on screen or not.
 
-    `path` is its document, if it has one. `saved_revision` and `stamp` describe that file as this window
-    last read or wrote it.
+    `path` is its document, if it has one. `saved_revision` and `stamp` describe that file as
+    this window last read or wrote it.
     """
 
     def __init__(self, workspace: Workspace, source: Source) -> None:

@@ -1,10 +1,11 @@
 import errno
+import os
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QSettings, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QFont, QFontDatabase, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from lrviz.cli.window import opening_from, preparation_from
@@ -119,6 +120,14 @@ class User:
         self.window.activateWindow()
         self.wait(self.window.isActiveWindow)
         self.settle()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def usual_font(qapp):
+    """Off screen on Windows, Qt would take whichever font comes first in the alphabet."""
+    if os.name == "nt":
+        families = QFontDatabase.families()
+        qapp.setFont(QFont("Segoe UI" if "Segoe UI" in families else "DejaVu Sans"))
 
 
 @pytest.fixture

@@ -22,8 +22,11 @@ def saved_as(user, path):
 
 
 def autosaved_counts():
-    paths = autosave.folder().glob("*.lrautosave")
-    return sorted(len(load_journal(path).experiment.lead.stage.dataset) for path in paths)
+    try:
+        paths = autosave.folder().glob("*.lrautosave")
+        return sorted(len(load_journal(path).experiment.lead.stage.dataset) for path in paths)
+    except lrviz.LrvizError:  # The window has just replaced a file.
+        return None
 
 
 def test_a_document_reopens_at_its_step_with_the_whole_timeline(start, tmp_path):

@@ -94,7 +94,7 @@ def test_a_document_opened_inside_a_lesson_is_asked_about(start, tmp_path):
     user = start("--lesson", "3")
     user.press("Ctrl+O")
     user.answer_file_dialog(tmp_path / "work.lrviz")
-    user.press("A", "Ctrl+Q")
+    user.press("P", "A", "Ctrl+Q")
     assert answer(user, Answer.Cancel) == "Save the changes to work.lrviz before quitting?"
     assert user.window.lecture.rehearsed
     assert len(user.workspace.dataset) == 3

@@ -146,12 +146,12 @@ def test_an_error_in_the_worker_is_a_message_and_the_points_survive(start, monke
     assert len(user.frame.dataset) == 7
 
 
-@pytest.mark.parametrize("leave", ["window.close()", "os.kill(os.getpid(), signal.SIGINT)"])
+@pytest.mark.parametrize("leave", ["window.close()", "signal.raise_signal(signal.SIGINT)"])
 def test_quitting_in_mid_run_is_clean(leave, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     program = f"""
-import os, signal, threading
+import signal, threading
 from lrviz.cli.window import opening_from
 from lrviz.ui.launch import launch
 
