@@ -17,11 +17,11 @@ from PySide6.QtGui import QImageReader
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from lrviz.cli.window import opening_from, preparation_from
-from lrviz.ui import autosave
-from lrviz.ui.application import application
+from lrviz.cli.window import load_request_from, preparation_from
+from lrviz.ui.app.application import application
 from lrviz.ui.dialogs.dialog import PreviewDialog
-from lrviz.ui.jobs import Job
+from lrviz.ui.runtime.jobs import Job
+from lrviz.ui.services import autosave
 from lrviz.ui.window import MainWindow
 
 HERE = Path(__file__).resolve().parent
@@ -38,7 +38,7 @@ def wait(condition: Callable[[], object]) -> None:
 
 @contextmanager
 def opened(*arguments: str, size: tuple[int, int] = SIZE) -> Iterator[MainWindow]:
-    window = MainWindow(opening_from(arguments))
+    window = MainWindow(load_request_from(arguments))
     preparation_from(arguments)(window)
     window.show()
     QApplication.processEvents()
@@ -54,13 +54,13 @@ def opened(*arguments: str, size: tuple[int, int] = SIZE) -> Iterator[MainWindow
 def do(window: MainWindow, *actions: str) -> None:
     for name in actions:
         window.commands.by_name[name].trigger()
-        wait(lambda: window.driver.is_settled)
-    wait(lambda: window.driver.is_settled and not window.workspace.playing)
+        wait(lambda: window.controller.is_settled)
+    wait(lambda: window.controller.is_settled and not window.workspace.playing)
 
 
 def train(window: MainWindow, steps: int) -> None:
     for _ in range(steps):
-        window.driver.do(window.workspace.step, 1)
+        window.controller.do(window.workspace.step, 1)
     do(window)
 
 
@@ -88,7 +88,7 @@ def click(window: MainWindow, spot: np.typing.ArrayLike) -> None:
     QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=pixel.toPoint())
 
 
-def film() -> None:
+def animator() -> None:
     """The line swings into place, and then a third class arrives."""
     frames = []
     with opened("--learning-rate", "0.3", size=FILM_SIZE) as window:
@@ -120,7 +120,7 @@ def screenshots() -> None:
     with opened() as window:
         do(window, "compare rates", "enlarge landscape")
         train(window, 40)
-        wait(lambda: not window.findChildren(Job) and window.driver.is_settled)
+        wait(lambda: not window.findChildren(Job) and window.controller.is_settled)
         save(window, "compare")
     with opened() as window:
         window.files.open(PACKAGE / "resources" / "samples" / "penguins.csv")
@@ -145,5 +145,5 @@ if __name__ == "__main__":
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         application()
         icon()
-        film()
+        animator()
         screenshots()

@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lrviz.core.errors import LrvizError, quoted
-from lrviz.core.progress import Progress, unwatched
+from lrviz.core.progress import Progress, no_progress
 from lrviz.io import spreadsheets
 from lrviz.io.files import PathLike, known_suffix, write_file
-from lrviz.io.weights.forms import WRITERS
+from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
-from lrviz.scenes.look import Look
-from lrviz.scenes.theme import THEMES
-from lrviz.training.experiment import Experiment
-from lrviz.training.fit import Fit
-from lrviz.training.frame import Frame, take_frame
-from lrviz.training.run import Run
+from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame, take_frame
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import check_choice, check_whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from lrviz.figures.page import Page
+    from lrviz.figures.layout import FigureLayout
 
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
@@ -37,13 +37,13 @@ PANELS_BY_SUFFIX = {
 }
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
-MOST_FRAMES, MOST_ANIMATED_PIXELS = 1000, 10**9
+MAX_FRAMES, MAX_ANIMATED_PIXELS = 1000, 10**9
 PREVIEW_SIDE, PREVIEW_ROWS = 1600, 40
 NO_MP4 = 'MP4 needs an optional extra. Install lrviz again as ".[mp4]".'
 
 
 @dataclass(frozen=True)
-class Export:
+class ExportOptions:
     """With no `step`, the run's cursor. A .csv holds the weights unless `panel` is given."""
 
     panel: str | None = None
@@ -51,12 +51,12 @@ class Export:
     size: tuple[int, int] | None = None
     theme: str = "light"
     frames: int = 100
-    look: Look = field(default_factory=Look)
+    view_state: ViewState = field(default_factory=ViewState)
 
     def __post_init__(self) -> None:
         check_choice("panel", "data" if self.panel is None else self.panel, PANELS)
         check_choice("theme", self.theme, THEMES)
-        check_whole_number("number of frames", self.frames, 2, MOST_FRAMES)
+        check_whole_number("number of frames", self.frames, 2, MAX_FRAMES)
         if self.size is not None:
             if not isinstance(self.size, tuple | list) or len(self.size) != 2:
                 raise LrvizError(
@@ -69,18 +69,20 @@ class Export:
         return self.size or (ANIMATION_SIZE if suffix in ANIMATIONS else FIGURE_SIZE)
 
 
-def page_of(frame: Frame, export: Export, suffix: str = ".png") -> "Page":
-    from lrviz.figures.page import Page  # Loads matplotlib.
+def layout_of(frame: Frame, export: ExportOptions, suffix: str = ".png") -> "FigureLayout":
+    from lrviz.figures.layout import FigureLayout  # Loads matplotlib.
 
     size, theme = export.size_for(suffix), THEMES[export.theme]
-    return Page(frame, export.panel or "data", size, export.look, theme, suffix in ANIMATIONS)
+    return FigureLayout(
+        frame, export.panel or "data", size, export.view_state, theme, suffix in ANIMATIONS
+    )
 
 
-def figure_of(frame: Frame, export: Export) -> "Figure":
-    from lrviz.figures.page import drawing
+def figure_of(frame: Frame, export: ExportOptions) -> "Figure":
+    from lrviz.figures.layout import drawing
 
     with drawing():
-        figure = page_of(frame, export).figure
+        figure = layout_of(frame, export).figure
         figure.draw_without_rendering()  # This makes the ticks while lrviz's settings hold.
     return figure
 
@@ -91,7 +93,7 @@ def _fit(frame: Frame) -> Fit:
     return frame.fit
 
 
-def _steps_to_animate(run: Run, export: Export, suffix: str) -> list[int]:
+def _steps_to_animate(run: TrainingRun, export: ExportOptions, suffix: str) -> list[int]:
     from lrviz.figures.animation import steps_shown
 
     steps = steps_shown(_last_step(run, export), export.frames)
@@ -100,21 +102,21 @@ def _steps_to_animate(run: Run, export: Export, suffix: str) -> list[int]:
         raise LrvizError(NO_MP4)
     if len(steps) < 2:
         raise LrvizError("There is no training to animate yet.")
-    if len(steps) * width * height > MOST_ANIMATED_PIXELS:
+    if len(steps) * width * height > MAX_ANIMATED_PIXELS:
         raise LrvizError(
             f"{len(steps)} frames of {width}×{height} are past the limit of "
-            f"{MOST_ANIMATED_PIXELS:,} pixels. Choose fewer frames or a smaller size."
+            f"{MAX_ANIMATED_PIXELS:,} pixels. Choose fewer frames or a smaller size."
         )
     return steps
 
 
-def _last_step(run: Run, export: Export) -> int:
+def _last_step(run: TrainingRun, export: ExportOptions) -> int:
     return run.last_step if export.step is None else export.step
 
 
-def _picture(runs: Experiment, export: Export, suffix: str, progress: Progress) -> bytes:
+def _picture(runs: Experiment, export: ExportOptions, suffix: str, progress: Progress) -> bytes:
     from lrviz.figures import animation
-    from lrviz.figures.page import drawing, figure_file
+    from lrviz.figures.layout import drawing, figure_file
 
     def frame_at(step: int) -> Frame:
         runs.seek(step)
@@ -123,10 +125,12 @@ def _picture(runs: Experiment, export: Export, suffix: str, progress: Progress) 
     with drawing():
         progress(0)
         if suffix in FIGURES:
-            return figure_file(page_of(take_frame(*runs.runs), export).figure, suffix[1:])
-        steps = _steps_to_animate(runs.lead, export, suffix)
-        film = animation.Film(page_of(frame_at(steps[-1]), export, suffix), frame_at)
-        return (animation.as_gif if suffix == ".gif" else animation.as_mp4)(film, steps, progress)
+            return figure_file(layout_of(take_frame(*runs.runs), export).figure, suffix[1:])
+        steps = _steps_to_animate(runs.primary, export, suffix)
+        animator = animation.Animator(layout_of(frame_at(steps[-1]), export, suffix), frame_at)
+        return (animation.as_gif if suffix == ".gif" else animation.as_mp4)(
+            animator, steps, progress
+        )
 
 
 def _check_panel(panel: str | None, suffix: str) -> None:
@@ -141,27 +145,29 @@ def _check_panel(panel: str | None, suffix: str) -> None:
     )
 
 
-def render(runs: Experiment, export: Export, suffix: str, progress: Progress = unwatched) -> bytes:
+def render(
+    runs: Experiment, export: ExportOptions, suffix: str, progress: Progress = no_progress
+) -> bytes:
     """The content of a file with that suffix. Weights and tables are of the first run."""
     _check_panel(export.panel, suffix)
     runs = runs.at(export.step)
-    run = runs.lead
+    run = runs.primary
     if suffix in FIGURES + ANIMATIONS:
         return _picture(runs, export, suffix, progress)
     if suffix == ".csv" and export.panel == "loss":
-        return spreadsheets.loss_history(run, _last_step(run, export), progress)
-    frame = take_frame(run).at_threshold(export.look.threshold)
+        return spreadsheets.loss_history_csv(run, _last_step(run, export), progress)
+    frame = take_frame(run).at_threshold(export.view_state.threshold)
     if suffix == ".csv" and export.panel == "data":
         return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
-    return WRITERS[suffix](replace(_fit(frame).model, training=run.stage.info))
+    return WRITERS[suffix](replace(_fit(frame).model, training=run.problem.info))
 
 
 def preview(
-    runs: Experiment, export: Export, suffix: str, progress: Progress
+    runs: Experiment, export: ExportOptions, suffix: str, progress: Progress
 ) -> tuple[bytes | str, str]:
     """A PNG or the start of a text, made quickly, and a sentence about the whole."""
     runs = runs.copy()  # A cancelled preview may still be running when the next one starts.
-    run = runs.lead
+    run = runs.primary
     caption, last = f"Step {run.state.step:,}.", _last_step(run, export)
     if suffix in ANIMATIONS:
         count = len(_steps_to_animate(run, export, suffix))
@@ -169,8 +175,8 @@ def preview(
         export = replace(export, step=last)
     if suffix in FIGURES + ANIMATIONS:
         size = export.size_for(suffix)
-        shrink = min(1, max(PREVIEW_SIDE / max(size), SMALLEST_SIDE / min(size)))
-        smaller = replace(export, size=(round(size[0] * shrink), round(size[1] * shrink)))
+        factor = min(1, max(PREVIEW_SIDE / max(size), SMALLEST_SIDE / min(size)))
+        smaller = replace(export, size=(round(size[0] * factor), round(size[1] * factor)))
         return render(runs, smaller, ".png", progress), caption
     if suffix == ".npz":
         with np.load(io.BytesIO(render(runs, export, suffix))) as arrays:
@@ -179,7 +185,7 @@ def preview(
         content = render(runs, replace(export, step=min(last, PREVIEW_ROWS)), suffix, progress)
         caption = f"The first rows of the history from step 0 to step {last:,}."
     elif export.panel == "data":
-        frame = take_frame(run).at_threshold(export.look.threshold)
+        frame = take_frame(run).at_threshold(export.view_state.threshold)
         content = spreadsheets.points_with_predictions(frame, _fit(frame), progress, PREVIEW_ROWS)
         caption += f" The first rows of {len(frame.dataset):,}."
     else:
@@ -188,7 +194,7 @@ def preview(
 
 
 def write_export(
-    runs: Experiment, export: Export, path: PathLike, progress: Progress = unwatched
+    runs: Experiment, export: ExportOptions, path: PathLike, progress: Progress = no_progress
 ) -> str | None:
     """Returns a remark for the user, if there is one."""
     suffix = known_suffix(path, SUFFIXES)
@@ -196,13 +202,17 @@ def write_export(
     progress(1)
     write_file(path, content)
     is_weights = suffix in WRITERS and (suffix != ".csv" or export.panel in (None, "classes"))
-    if is_weights and export.look.threshold != 0.5:
-        return f"Weights predict at a threshold of 0.5, not at your {export.look.threshold:g}."
+    if is_weights and export.view_state.threshold != 0.5:
+        return (
+            f"Weights predict at a threshold of 0.5, not at your {export.view_state.threshold:g}."
+        )
     if suffix not in FIGURES + ANIMATIONS or suffix == ".svg":
         return None
-    from lrviz.figures.lettering import family_with
+    from lrviz.figures.text import family_with
 
-    names = "".join(runs.lead.stage.dataset.classes + runs.lead.stage.dataset.feature_names)
+    names = "".join(
+        runs.primary.problem.dataset.classes + runs.primary.problem.dataset.feature_names
+    )
     lacking = [
         each for each in dict.fromkeys(names) if each.isprintable() and not family_with(each)
     ]

@@ -55,7 +55,7 @@ def install_system_packages(command: list[str], purpose: str) -> None:
 
 
 def provide_qt_libraries(is_test: bool) -> None:
-    preflight = runpy.run_path(str(ROOT / "lrviz" / "ui" / "preflight.py"))
+    preflight = runpy.run_path(str(ROOT / "lrviz" / "ui" / "app" / "preflight.py"))
     platform = "offscreen" if is_test else preflight["qt_platform"]()
     missing = preflight["missing_libraries"](platform) if platform else {}
     if not missing:

@@ -15,7 +15,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 APP = ROOT / "dist" / "lrviz"
-MOST_MEGABYTES = 350
+MAX_MEGABYTES = 350
 
 
 def build(work: Path) -> None:
@@ -39,11 +39,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as work:
         build(Path(work))
     size = sum(path.lstat().st_size for path in APP.rglob("*")) / 1e6
-    print(f"{APP} is {size:.0f} MB, and the limit is {MOST_MEGABYTES}.")
+    print(f"{APP} is {size:.0f} MB, and the limit is {MAX_MEGABYTES}.")
     # On macOS, what is shipped is the bundle beside that folder.
     programs = APP.with_suffix(".app") / "Contents" / "MacOS" if sys.platform == "darwin" else APP
     check = [sys.executable, str(HERE / "check_install.py"), str(programs / "lrviz")]
-    return subprocess.call(check) or size > MOST_MEGABYTES
+    return subprocess.call(check) or size > MAX_MEGABYTES
 
 
 if __name__ == "__main__":

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from lrviz.core.dataset import Dataset
-from lrviz.core.labels import find_classes
-from lrviz.training.completion import train_to_end
-from lrviz.training.frame import take_frame
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.labels import find_classes
+from lrviz.training.analysis.frame import take_frame
 from lrviz.training.settings import Settings
+from lrviz.training.train import train_to_end
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -28,7 +28,9 @@ VALLEY_Y = [0, 0, 0, 1, 1, 1, 0, 1, 0, 0, 0, 1, 1, 1]
 
 def dataset_of(X, y):
     classes = find_classes(list(y))
-    return Dataset.of(np.array(X, dtype=float).reshape(len(y), -1), classes.index, classes.names)
+    return LabelledData.of(
+        np.array(X, dtype=float).reshape(len(y), -1), classes.index, classes.names
+    )
 
 
 def six(scale=1, shift=0):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lrviz.scenes.theme import channels
+from lrviz.scenes.drawing.theme import channels
 
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.
 DEUTERANOPIA = np.array(

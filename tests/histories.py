@@ -17,20 +17,25 @@ ACTIONS = st.one_of(
 
 
 def snapshot(run):
-    dataset = run.stage.dataset
+    dataset = run.problem.dataset
     points = dataset.points
     arrays = (
         run.state.parameters,
         points.ids,
         points.X,
         points.slots,
-        np.array((run.state.memory or [0])[0]),
+        np.array((run.state.optimizer_state or [0])[0]),
     )
-    return [array.tobytes() for array in arrays], dataset.slots, run.stage.settings, run.state[1:5]
+    return (
+        [array.tobytes() for array in arrays],
+        dataset.slots,
+        run.problem.settings,
+        run.state[1:5],
+    )
 
 
 def changed(run, kind, value, fresh_id):
-    dataset, settings = run.stage.dataset, run.stage.settings
+    dataset, settings = run.problem.dataset, run.problem.settings
     if kind in ("optimizer", "learning_rate", "l1", "l2"):
         return dataset, replace(settings, **{kind: value})
     position = np.random.default_rng(value).normal(size=2)
@@ -61,5 +66,5 @@ def act(run, kind, value, fresh_id):
     if kind == "seek":
         return run.seek(run.last_step * value // 99)
     change = changed(run, kind, value, fresh_id)
-    run.revise(*change)
+    run.apply_edit(*change)
     return change

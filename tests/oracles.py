@@ -17,10 +17,10 @@ def separation_by_linear_programming(X, labels):
     unit = np.eye(max(classes) + 1)
     margins = np.array(
         [
-            np.outer(unit[own] - unit[rival], x).ravel()
+            np.outer(unit[own] - unit[other], x).ravel()
             for x, own in zip(inputs, labels, strict=True)
-            for rival in classes
-            if rival != own
+            for other in classes
+            if other != own
         ]
     )
     zeros = np.zeros(len(margins))

@@ -21,7 +21,7 @@ WRITTEN = re.compile(r'(?:-o |--save |--weights |\.save\("|\.export\(")([\w.]+)'
 # Stands in for the reader, who closes the window that an example opens.
 CLOSE_WINDOWS = """
 from PySide6.QtCore import QTimer
-from lrviz.ui.application import application
+from lrviz.ui.app.application import application
 closer = QTimer(application(), interval=100)
 closer.timeout.connect(application().closeAllWindows)
 closer.start()
@@ -81,7 +81,7 @@ def test_weights_file(example):
 @pytest.mark.parametrize("example", examples("json", holding="Hours and results"))
 def test_lesson_file(example):
     Path("own.lrlesson").write_text(example)
-    first, last = (each.values for each in open_lesson(Path("own.lrlesson")).showings)
+    first, last = (each.values for each in open_lesson(Path("own.lrlesson")).prepared_pages)
     assert first.number("p") == 0.5
     assert -last.number("b") / last.number("w1") == pytest.approx(3.5)
 

@@ -13,18 +13,18 @@ RECIPE = re.compile(
 )
 PROGRAM = """
 import lrviz
-from lrviz.cli.window import opening_from, preparation_from
-from lrviz.ui.application import application
+from lrviz.cli.window import load_request_from, preparation_from
+from lrviz.ui.app.application import application
 from lrviz.ui.window import MainWindow
 
 run = lrviz.train(lrviz.Dataset([0, 1, 2], [0, 1, 1]), optimizer="sign", steps=3)
 print(run.model.weights.round(9).item(), lrviz.figure(run, "errors").axes[0].has_data())
-app, window = application(), MainWindow(opening_from([]))
+app, window = application(), MainWindow(load_request_from([]))
 preparation_from(["--lesson", "rings"])(window)
 window.show()
 for action in ("optimizer sign", "tab errors"):
     window.commands.by_name[action].trigger()
-while not window.driver.is_settled:
+while not window.controller.is_settled:
     app.processEvents()
 print(len(window.panels["errors"].plot.shown.items), window.lesson_card.title.text())
 window.close()

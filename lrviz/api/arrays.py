@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrviz.core.arrays import Floats
-from lrviz.core.dataset import check_values
+from lrviz.core.data.dataset import check_values
 from lrviz.core.errors import LrvizError, quoted
 
 TIME_UNITS = {

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrviz.api.arrays import as_features, as_labels, as_list, column_names
-from lrviz.core import dataset
 from lrviz.core.arrays import Floats
+from lrviz.core.data import dataset
+from lrviz.core.data.labels import LEFT_OUT, MISSING, find_classes
 from lrviz.core.errors import LrvizError
-from lrviz.core.labels import LEFT_OUT, MISSING, find_classes
 from lrviz.io.files import PathLike
-from lrviz.io.tables.table import Request
+from lrviz.io.tables.table import TableOptions
 
 
 def _as_feature_names(X: Any, names: Iterable[object] | None, count: int) -> tuple[str, ...] | None:
@@ -68,7 +68,7 @@ class Dataset:
             warnings.warn(found.merge_message, stacklevel=2)
         kept = found.index != LEFT_OUT
         names = _as_feature_names(X, feature_names, features.shape[1])
-        points = dataset.Dataset.of(features[kept], found.index[kept], found.names, names)
+        points = dataset.LabelledData.of(features[kept], found.index[kept], found.names, names)
         pairs = zip(found.names, found.values, strict=True)
         given = {name: label for name, label in pairs if label != name}
         self._dataset = replace(points, given_labels=given).as_measured()
@@ -116,7 +116,7 @@ def read_table(
 
     if hasattr(path, "columns"):
         raise LrvizError("read_table reads a file. For a data frame, use lrviz.Dataset(X, y).")
-    imported = import_table(path, Request(x1, x2, label, as_list("classes", classes), sheet))
+    imported = import_table(path, TableOptions(x1, x2, label, as_list("classes", classes), sheet))
     for warning in imported.warnings:
         warnings.warn(warning.message, stacklevel=2)
     data = Dataset.__new__(Dataset)

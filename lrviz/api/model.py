@@ -9,14 +9,14 @@ from lrviz.api.arrays import as_features, column_names
 from lrviz.api.data import label_array
 from lrviz.api.scikit import as_estimator
 from lrviz.core.arrays import Floats
-from lrviz.core.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.core.data.labels import label_key
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY
-from lrviz.core.labels import label_key
 from lrviz.core.model import LinearModel
 from lrviz.core.objective import blocks
 from lrviz.io.files import PathLike
-from lrviz.io.weights.forms import load_weights, save_weights
+from lrviz.io.weights.formats import load_weights, save_weights
 
 
 class Model:
@@ -41,7 +41,7 @@ class Model:
     @property
     def terms(self) -> list[list[int]]:
         """For each column of `weights`, the exponent of each feature."""
-        return [list(term) for term in self._model.scaler.terms]
+        return [list(term) for term in self._model.feature_map.terms]
 
     @property
     def bias(self) -> Floats:

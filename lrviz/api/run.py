@@ -12,19 +12,19 @@ from numpy.typing import ArrayLike
 from lrviz.api.data import Dataset
 from lrviz.api.model import Model, load_model
 from lrviz.core.errors import LrvizError, quoted
-from lrviz.exports import Export, figure_of, write_export
+from lrviz.exports import ExportOptions, figure_of, write_export
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import PathLike, suffix_of
-from lrviz.io.weights.forms import READERS
-from lrviz.scenes.look import Look
-from lrviz.training.completion import Verdict, judge, train_to_end
-from lrviz.training.diagnoses import TWO_CLASSES_NEEDED
-from lrviz.training.experiment import Experiment
-from lrviz.training.frame import take_frame
+from lrviz.io.weights.formats import READERS
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
+from lrviz.training.analysis.frame import take_frame
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.initialization import pairing, starting_from
 from lrviz.training.settings import Settings
-from lrviz.training.starts import pairing, starting_from
+from lrviz.training.train import TrainingResult, assess_stopped, train_to_end
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,11 +38,11 @@ class Run:
 
     def __init__(self, document: Document, columns: tuple[str, ...] | None = None) -> None:
         self._columns = columns
-        self._document, self._run = document, document.experiment.lead
+        self._document, self._run = document, document.experiment.primary
 
     @cached_property
-    def _verdict(self) -> Verdict:
-        return self._document.verdict or judge(self._run)
+    def _result(self) -> TrainingResult:
+        return self._document.result or assess_stopped(self._run)
 
     @property
     def steps(self) -> int:
@@ -51,12 +51,12 @@ class Run:
     @property
     def status(self) -> str:
         """converged, finished or diverged."""
-        return self._verdict.status
+        return self._result.status
 
     @property
     def warnings(self) -> list[dict[str, str]]:
         """Each has a `code` and a `message`."""
-        return [warning.as_warning() for warning in self._verdict.warnings]
+        return [warning.as_warning() for warning in self._result.warnings]
 
     @property
     def standardized(self) -> bool:
@@ -72,7 +72,7 @@ class Run:
     def loss_at(self, step: int) -> float:
         """The objective over all training points: the mean loss plus any penalty."""
         run = self._run.at(step)
-        if not run.stage.size:
+        if not run.problem.size:
             raise LrvizError(TWO_CLASSES_NEEDED)
         return run.loss
 
@@ -90,16 +90,18 @@ class Run:
         panel: str | None = None,
         step: int | None = None,
         size: tuple[int, int] | None = None,
-        theme: str = Export.theme,
-        frames: int = Export.frames,
+        theme: str = ExportOptions.theme,
+        frames: int = ExportOptions.frames,
     ) -> None:
         """Write a figure, an animation, weights or a table, as `lrviz export` does."""
-        export = Export(panel, step, size, theme, frames, Look.of_view(self._document.view))
+        export = ExportOptions(
+            panel, step, size, theme, frames, ViewState.from_dict(self._document.view)
+        )
         if remark := write_export(self._document.experiment, export, path):
             warnings.warn(remark, stacklevel=2)
 
     def __repr__(self) -> str:
-        notes = "".join(f", {note}" for note in self._run.last_stage().notes)
+        notes = "".join(f", {note}" for note in self._run.last_problem().notes)
         return f"<Run: {self.status} after {self.steps} steps{notes}>"
 
 
@@ -113,12 +115,14 @@ def figure(
     panel: str = "data",
     step: int | None = None,
     size: tuple[int, int] | None = None,
-    theme: str = Export.theme,
+    theme: str = ExportOptions.theme,
 ) -> "Figure":
     """A matplotlib Figure of one panel, or of "all". `size` is in pixels."""
     if not isinstance(run, Run):
         raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
-    export = Export(panel, step, size, theme, look=Look.of_view(run._document.view))
+    export = ExportOptions(
+        panel, step, size, theme, view_state=ViewState.from_dict(run._document.view)
+    )
     return figure_of(take_frame(*run._document.experiment.at(step).runs), export)
 
 
@@ -178,5 +182,5 @@ def train(
         bias=bias,
         holdout=holdout,
     )
-    run, verdict = train_to_end(data._dataset, _with_start(settings, init, data), steps, epochs)
-    return Run(Document(Experiment((run,)), verdict=verdict), data._columns)
+    run, result = train_to_end(data._dataset, _with_start(settings, init, data), steps, epochs)
+    return Run(Document(Experiment((run,)), result=result), data._columns)

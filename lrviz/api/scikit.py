@@ -22,16 +22,20 @@ def as_estimator(model: LinearModel, labels: NDArray[Any], columns: tuple[str, .
         from sklearn.preprocessing import PolynomialFeatures, StandardScaler
     except ImportError as error:
         raise LrvizError("to_sklearn needs scikit-learn: pip install scikit-learn") from error
-    scaler = model.scaler
-    if scaler.degree == 1 and model.agrees_with(model.in_user_units()):
+    feature_map = model.feature_map
+    if feature_map.degree == 1 and model.agrees_with(model.in_user_units()):
         # The penalty acts on the weights as trained, and one C must serve every feature.
-        typical_scale = float(np.exp(np.log(scaler.scale).mean()))
+        typical_scale = float(np.exp(np.log(feature_map.scale).mean()))
         first = estimator = _classifier(model, model.user_parameters, labels, typical_scale)
     else:
-        first = StandardScaler(with_mean=scaler.active, with_std=bool((scaler.scale != 1).any()))
-        first.fit(scaler.centre[None])
-        first.scale_, first.var_ = scaler.scale.copy(), scaler.scale**2
-        terms = PolynomialFeatures(scaler.degree, include_bias=False).fit(scaler.centre[None])
+        first = StandardScaler(
+            with_mean=feature_map.active, with_std=bool((feature_map.scale != 1).any())
+        )
+        first.fit(feature_map.centre[None])
+        first.scale_, first.var_ = feature_map.scale.copy(), feature_map.scale**2
+        terms = PolynomialFeatures(feature_map.degree, include_bias=False).fit(
+            feature_map.centre[None]
+        )
         estimator = make_pipeline(first, terms, _classifier(model, model.parameters, labels, 1.0))
     if columns:
         for each in (first, *getattr(first, "estimators_", ())):
@@ -79,7 +83,7 @@ def _classifier(model: LinearModel, rows: Floats, labels: NDArray[Any], scale: f
     def fitted(rows: Floats, classes: NDArray[Any]) -> Any:
         estimator = _unfitted(model, scale)
         estimator.coef_, estimator.intercept_ = rows[:, :-1].copy(), rows[:, -1].copy()
-        estimator.classes_, estimator.n_features_in_ = classes, len(model.scaler.terms)
+        estimator.classes_, estimator.n_features_in_ = classes, len(model.feature_map.terms)
         return estimator
 
     order = _sorted_order(labels)
@@ -94,7 +98,7 @@ def _classifier(model: LinearModel, rows: Floats, labels: NDArray[Any], scale: f
         rows = rows[1:]
     each = OneVsRestClassifier(_unfitted(model, scale))
     each.estimators_ = [fitted(row[None], np.arange(2)) for row in rows]
-    each.classes_, each.n_features_in_ = labels, len(model.scaler.terms)
+    each.classes_, each.n_features_in_ = labels, len(model.feature_map.terms)
     # Only its kind is looked at: "binary" for one row, and "multiclass" for more.
     each.label_binarizer_ = LabelBinarizer().fit(range(2 if len(rows) == 1 else 3))
     each.label_binarizer_.classes_ = labels

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lrviz.cli.window import opening_from
+from lrviz.cli.window import load_request_from
 from lrviz.core.errors import LrvizError
-from lrviz.ui.launch import launch
+from lrviz.ui.app.launch import launch
 
 if TYPE_CHECKING:
     from lrviz.ui.window import MainWindow
@@ -19,6 +19,6 @@ def _open_file(window: "MainWindow") -> None:
 
 def main() -> None:
     try:
-        launch(opening_from([]), _open_file)
+        launch(load_request_from([]), _open_file)
     except LrvizError as error:
         sys.exit(f"lrviz: {error}")

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from lrviz.cli.progress import progress_bar
 from lrviz.core.progress import part_of
-from lrviz.exports import PANELS, SUFFIXES, Export, write_export
+from lrviz.exports import PANELS, SUFFIXES, ExportOptions, write_export
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.files import known_suffix, suffix_of
 from lrviz.lessons import lesson
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.lessons.handout import write_handout
-from lrviz.scenes.look import Look
-from lrviz.scenes.theme import THEMES
-from lrviz.training.experiment import Experiment
+from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.history.experiment import Experiment
 from lrviz.training.settings import check_whole_number
 
 
@@ -40,8 +40,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--step", type=int, metavar="N", help="default: the saved step; an animation runs to it")
     add("--run", type=int, metavar="N", help="only that run of a comparison, from 1")
     add("--size", type=_size, metavar="WxH", help="default 1600x900; animations 800x450")
-    add("--theme", choices=list(THEMES), default=Export.theme)
-    add("--frames", type=int, default=Export.frames, metavar="N", help="at most; default 100")
+    add("--theme", choices=list(THEMES), default=ExportOptions.theme)
+    add(
+        "--frames", type=int, default=ExportOptions.frames, metavar="N", help="at most; default 100"
+    )
     return parser
 
 
@@ -50,8 +52,8 @@ def _export_handout(given: argparse.Namespace) -> None:
         _parser().error("a handout takes only -o and --theme")
     known_suffix(given.output, [".pdf"])
     with progress_bar("Exporting") as progress:
-        rehearsed = open_lesson(given.document, part_of(progress, 0, 0.3))
-        write_handout(rehearsed, given.output, THEMES[given.theme], part_of(progress, 0.3, 1))
+        prepared_lesson = open_lesson(given.document, part_of(progress, 0, 0.3))
+        write_handout(prepared_lesson, given.output, THEMES[given.theme], part_of(progress, 0.3, 1))
 
 
 def run(argv: Sequence[str]) -> int:
@@ -63,11 +65,13 @@ def run(argv: Sequence[str]) -> int:
         return 0
     known_suffix(given.output, SUFFIXES)
     document = load_saved_work(given.document)
-    runs, look = document.experiment, Look.of_view(document.view)
+    runs, view_state = document.experiment, ViewState.from_dict(document.view)
     if given.run is not None:
         check_whole_number("run", given.run, 1, len(runs.runs))
         runs = Experiment((runs.runs[given.run - 1],))
-    export = Export(given.panel, given.step, given.size, given.theme, given.frames, look)
+    export = ExportOptions(
+        given.panel, given.step, given.size, given.theme, given.frames, view_state
+    )
     with progress_bar("Exporting") as progress:
         remark = write_export(runs, export, given.output, progress)
     if remark:

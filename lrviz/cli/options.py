@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lrviz.cli.progress import progress_bar
-from lrviz.core.dataset import Dataset
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.losses import LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.files import PathLike, suffix_of
-from lrviz.io.tables.table import Request
-from lrviz.io.weights.forms import READERS, load_weights
+from lrviz.io.tables.table import TableOptions
+from lrviz.io.weights.formats import READERS, load_weights
+from lrviz.training.initialization import pairing, starting_from
 from lrviz.training.settings import CENTRE, MODELS, NAMED_STARTS, Settings
-from lrviz.training.starts import pairing, starting_from
 
 if TYPE_CHECKING:
-    from lrviz.io.tables.reader import Imported
+    from lrviz.io.tables.reader import ImportedTable
 
 
 def _start(text: str) -> str | Path | tuple[float, ...]:
@@ -86,7 +86,7 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
 
 
 def with_saved_start(
-    settings: Settings, arguments: argparse.Namespace, dataset: Dataset
+    settings: Settings, arguments: argparse.Namespace, dataset: LabelledData
 ) -> Settings:
     if not isinstance(arguments.init, Path):
         return settings
@@ -96,12 +96,14 @@ def with_saved_start(
     return starting_from(model, dataset, settings)
 
 
-def request_from(arguments: argparse.Namespace) -> Request:
-    return Request(**{field.name: getattr(arguments, field.name) for field in fields(Request)})
+def table_options_from(arguments: argparse.Namespace) -> TableOptions:
+    return TableOptions(
+        **{field.name: getattr(arguments, field.name) for field in fields(TableOptions)}
+    )
 
 
-def table_from(path: PathLike, arguments: argparse.Namespace) -> "Imported":
+def table_from(path: PathLike, arguments: argparse.Namespace) -> "ImportedTable":
     from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
 
     with progress_bar("Reading") as progress:
-        return import_table(path, request_from(arguments), progress)
+        return import_table(path, table_options_from(arguments), progress)

@@ -21,14 +21,14 @@ from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import known_suffix
 from lrviz.io.weights.description import describe_model
-from lrviz.io.weights.forms import WRITERS, save_weights
-from lrviz.training.completion import Verdict, train_to_end
-from lrviz.training.experiment import Experiment
-from lrviz.training.frame import take_frame
-from lrviz.training.run import Run
+from lrviz.io.weights.formats import WRITERS, save_weights
+from lrviz.training.analysis.frame import take_frame
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.run import TrainingRun
+from lrviz.training.train import TrainingResult, train_to_end
 
 if TYPE_CHECKING:
-    from lrviz.io.tables.reader import Imported
+    from lrviz.io.tables.reader import ImportedTable
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,19 +53,21 @@ def _weight_table(model: LinearModel) -> str:
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
-def _report(table: "Imported", trained: Run, verdict: Verdict, as_json: bool) -> None:
+def _report(
+    table: "ImportedTable", trained: TrainingRun, result: TrainingResult, as_json: bool
+) -> None:
     dataset = table.dataset
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
-    model, warnings = trained.model_to_export(), table.warnings + verdict.warnings
+    model, warnings = trained.model_to_export(), table.warnings + result.warnings
 
     if as_json:
-        result = {
+        summary = {
             "rows_used": len(dataset),
             "rows_skipped": table.skips.count,
             "steps": steps,
-            "status": verdict.status,
+            "status": result.status,
             "standardized": trained.is_standardized,
             "loss": fit.loss,
             "log_loss": fit.log_loss,
@@ -74,16 +76,16 @@ def _report(table: "Imported", trained: Run, verdict: Verdict, as_json: bool) ->
             "model": describe_model(model),
         }
         if fit.held_out_loss is not None:
-            rows, accuracy = len(dataset) - frame.stage.size, frame.accuracy(held_out=True)
-            result["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
-        print(json.dumps(result, allow_nan=False))
+            rows, accuracy = len(dataset) - frame.problem.size, frame.accuracy(held_out=True)
+            summary["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
+        print(json.dumps(summary, allow_nan=False))
     else:
         print(f"{table.columns} {len(dataset):,} rows; classes {', '.join(model.classes)}.")
-        if model.scaler.active:
+        if model.feature_map.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")
         note = f" ({model.note})" if model.note else ""
-        print(f"{model.family.name} model{note}, {verdict.status} after {steps:,} steps.")
+        print(f"{model.family.name} model{note}, {result.status} after {steps:,} steps.")
         for held_out, loss in enumerate((fit.loss, fit.held_out_loss)):
             if (accuracy := frame.accuracy(bool(held_out))) is not None:
                 title = "Held out: loss" if held_out else "Loss"
@@ -96,7 +98,7 @@ def _report(table: "Imported", trained: Run, verdict: Verdict, as_json: bool) ->
                 print(f"\n{warning.message}")
 
 
-def _save(trained: Run, verdict: Verdict, arguments: argparse.Namespace) -> None:
+def _save(trained: TrainingRun, result: TrainingResult, arguments: argparse.Namespace) -> None:
     """A file that is refused does not keep the others from being written."""
     refusals = []
     for path in arguments.weights:
@@ -105,7 +107,7 @@ def _save(trained: Run, verdict: Verdict, arguments: argparse.Namespace) -> None
         except LrvizError as error:
             refusals.append(str(error))
     if arguments.save:
-        document = Document(Experiment((trained,)), Path(arguments.data).name, verdict=verdict)
+        document = Document(Experiment((trained,)), Path(arguments.data).name, result=result)
         with progress_bar("Saving") as progress:
             save_document(document, arguments.save, progress)
     if refusals:
@@ -125,14 +127,14 @@ def run(argv: Sequence[str]) -> int:
     dataset = table.dataset
     settings = with_saved_start(settings, arguments, dataset)
     with progress_bar("Training") as progress:
-        trained, verdict = train_to_end(
+        trained, result = train_to_end(
             dataset, settings, arguments.steps, arguments.epochs, progress
         )
     try:
-        _report(table, trained, verdict, arguments.json)
+        _report(table, trained, result, arguments.json)
     finally:  # Even if nobody is reading, as behind `| head`.
-        _save(trained, verdict, arguments)
-    if verdict.status == "diverged":
-        print(f"lrviz: {verdict.warnings[0].message}", file=sys.stderr)
+        _save(trained, result, arguments)
+    if result.status == "diverged":
+        print(f"lrviz: {result.warnings[0].message}", file=sys.stderr)
         return 1
     return 0

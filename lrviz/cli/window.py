@@ -11,23 +11,23 @@ from lrviz import __version__
 from lrviz.cli.options import (
     add_data_options,
     add_training_options,
-    request_from,
     settings_from,
     table_from,
+    table_options_from,
     with_saved_start,
 )
 from lrviz.io.documents.document import SUFFIX
 from lrviz.io.documents.journal import JOURNAL_SUFFIX, load_saved_work
 from lrviz.io.files import suffix_of
 from lrviz.io.samples import find_sample
-from lrviz.io.tables.table import Request
+from lrviz.io.tables.table import TableOptions
 from lrviz.lessons import lesson
 from lrviz.lessons.catalogue import open_lesson
-from lrviz.training.completion import requested_steps
-from lrviz.training.player import DEFAULT_SPEED, FLAT_OUT
+from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
-from lrviz.ui.launch import launch
-from lrviz.workspace.opening import Opening
+from lrviz.training.train import requested_steps
+from lrviz.ui.app.launch import launch
+from lrviz.workspace.load_request import LoadRequest
 
 if TYPE_CHECKING:
     from lrviz.ui.window import MainWindow
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 def _speed(text: str) -> float:
     try:
-        speed = FLAT_OUT if text == "max" else float(text)
+        speed = MAX_SPEED if text == "max" else float(text)
     except ValueError:
         speed = math.nan
     if not speed > 0:
@@ -56,12 +56,12 @@ def _is_table(file: str | None) -> bool:
 def _place(window: "MainWindow", arguments: argparse.Namespace) -> None:
     if arguments.screen:
         # An unplugged projector must not keep the window from opening.
-        window.driver.do(window.presenter.open_on, arguments.screen)
-    problem = window.workspace.notice
+        window.controller.do(window.presenter.open_on, arguments.screen)
+    notice = window.workspace.notice
     if arguments.present:
         window.presenter.start()
-    if problem and problem.is_problem:
-        window.workspace.notice = problem
+    if notice and notice.is_error:
+        window.workspace.notice = notice
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -87,12 +87,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _as_asked(opening: Opening, arguments: argparse.Namespace) -> Opening:
-    settings = with_saved_start(opening.settings, arguments, opening.dataset)
-    settings.check(opening.dataset)  # Refuses here, not in the worker.
-    length = requested_steps(opening.dataset, settings, arguments.steps, arguments.epochs)
+def _as_asked(request: LoadRequest, arguments: argparse.Namespace) -> LoadRequest:
+    settings = with_saved_start(request.settings, arguments, request.dataset)
+    settings.check(request.dataset)  # Refuses here, not in the worker.
+    length = requested_steps(request.dataset, settings, arguments.steps, arguments.epochs)
     return replace(
-        opening, settings=settings, play=arguments.play, speed=arguments.speed, pause_at=length
+        request, settings=settings, play=arguments.play, speed=arguments.speed, pause_at=length
     )
 
 
@@ -108,54 +108,56 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 def preparation_from(argv: Sequence[str]) -> "Callable[[MainWindow], None]":
     """A faulty lesson is refused now, with no window."""
     arguments = _parse(argv)
-    rehearsed = None if arguments.lesson is None else open_lesson(arguments.lesson)
+    prepared_lesson = None if arguments.lesson is None else open_lesson(arguments.lesson)
 
     def prepare(window: "MainWindow") -> None:
-        if rehearsed:
-            window.lecture.begin(rehearsed)
+        if prepared_lesson:
+            window.lesson_player.begin(prepared_lesson)
         _place(window, arguments)
 
     return prepare
 
 
-def opening_from(argv: Sequence[str]) -> Opening:
+def load_request_from(argv: Sequence[str]) -> LoadRequest:
     parser, arguments = _parser(), _parse(argv)
     settings, file = settings_from(arguments), arguments.file and Path(arguments.file)
     is_table = _is_table(arguments.file)
-    if not is_table and request_from(arguments) != Request():
+    if not is_table and table_options_from(arguments) != TableOptions():
         parser.error("the data options need a table as FILE")
     if is_table:
-        opening = Opening.of_table(file.name, table_from(file, arguments), settings, True)
+        request = LoadRequest.of_table(file.name, table_from(file, arguments), settings, True)
     elif file:
         if settings != Settings() or arguments.init:
             parser.error("a document has its own training options")
         document = load_saved_work(file)
         is_autosave = suffix_of(file) == JOURNAL_SUFFIX
-        opening = (
-            Opening.of_autosave(document) if is_autosave else Opening.of_document(document, file)
+        request = (
+            LoadRequest.of_autosave(document)
+            if is_autosave
+            else LoadRequest.of_document(document, file)
         )
     elif arguments.sample is not None:
-        opening = Opening.of_sample(find_sample(arguments.sample), settings)
+        request = LoadRequest.of_sample(find_sample(arguments.sample), settings)
     else:
-        opening = Opening.welcome(settings, wrong_line=arguments.init is None)
-    return _as_asked(opening, arguments)
+        request = LoadRequest.welcome(settings, wrong_line=arguments.init is None)
+    return _as_asked(request, arguments)
 
 
 def _ask_about_table(arguments: argparse.Namespace) -> None:
     from lrviz.io.tables.reader import open_table  # Slow to load, and often not needed.
 
-    path, request = Path(arguments.file), request_from(arguments)
+    path, options = Path(arguments.file), table_options_from(arguments)
     settings = settings_from(arguments)
-    found = open_table(path, request)  # What is no table at all is refused with no window.
+    found = open_table(path, options)  # What is no table at all is refused with no window.
 
     def prepare(window: "MainWindow") -> None:
-        def load(opening: Opening) -> None:
-            window.workspace.load(_as_asked(replace(opening, settings=settings), arguments))
+        def load(request: LoadRequest) -> None:
+            window.workspace.load(_as_asked(replace(request, settings=settings), arguments))
 
         _place(window, arguments)
-        window.when_shown(lambda: window.files.ask_about(path, *found, request.classes, load))
+        window.when_shown(lambda: window.files.ask_about(path, *found, options.classes, load))
 
-    launch(replace(Opening.blank(Settings()), speed=arguments.speed), prepare)
+    launch(replace(LoadRequest.blank(Settings()), speed=arguments.speed), prepare)
 
 
 def run(argv: Sequence[str]) -> int:
@@ -165,5 +167,5 @@ def run(argv: Sequence[str]) -> int:
             _parser().error("with a lesson, a table needs --label")
         _ask_about_table(arguments)
     else:
-        launch(opening_from(argv), preparation_from(argv))
+        launch(load_request_from(argv), preparation_from(argv))
     return 0

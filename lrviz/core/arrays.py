@@ -13,10 +13,10 @@ def extremes(X: Floats) -> Floats:
     return np.array([(column.min(), column.max()) for column in X.T]).reshape(-1, 2).T
 
 
-def thinned(count: int, most: int) -> Ints:
-    """Up to `most` indices below `count`. A fixed stride could fall in step with the classes."""
-    if count <= most:
+def subsample(count: int, maximum: int) -> Ints:
+    """Up to `maximum` indices below `count`. A fixed stride could fall in step with the classes."""
+    if count <= maximum:
         return np.arange(count)
-    jitter = np.arange(most) * (5**0.5 - 1) / 2 % 1
-    edges = np.arange(most + 1) * count // most
+    jitter = np.arange(maximum) * (5**0.5 - 1) / 2 % 1
+    edges = np.arange(maximum + 1) * count // maximum
     return edges[:-1] + (jitter * np.diff(edges)).astype(np.intp)

@@ -13,7 +13,7 @@ MAX_FEATURE = 1e100
 MAX_WEIGHT = 1e150
 MAX_PENALTY = 1e6
 
-UNFORESEEN = "Something went wrong inside lrviz, and that was left undone. You can go on."
+UNEXPECTED_ERROR = "Something went wrong inside lrviz, and that was left undone. You can go on."
 
 
 class LrvizError(Exception):

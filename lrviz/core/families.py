@@ -47,8 +47,8 @@ class Family(ABC):
     def hessian(self, z: Floats, x: Floats) -> Floats:
         """Σ ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
         hessian = np.zeros(2 * (len(z), len(x)))
-        for row, slope in enumerate(sigmoid(z) * sigmoid(-z)):
-            hessian[row, :, row] = (slope * x) @ x.T
+        for row, variance in enumerate(sigmoid(z) * sigmoid(-z)):
+            hessian[row, :, row] = (variance * x) @ x.T
         return hessian
 
     def hessian_root(self, z: Floats) -> Floats:

@@ -44,7 +44,7 @@ def softmax_log_odds(z: Floats) -> Floats:
     log_p[winners] = -np.inf
     log_odds = log_p - np.log1p(-np.exp(log_p))
     # A winner's 1 − P may round to 0, so its rivals are summed instead.
-    rivals = z.copy()
-    rivals[winners] = -np.inf
-    log_odds[winners] = z[winners] - log_sum_exp(rivals)
+    others = z.copy()
+    others[winners] = -np.inf
+    log_odds[winners] = z[winners] - log_sum_exp(others)
     return log_odds

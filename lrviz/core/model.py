@@ -9,8 +9,8 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import Family
-from lrviz.core.scaling import Scaler
-from lrviz.core.terms import term_names
+from lrviz.core.polynomial import term_names
+from lrviz.core.scaling import FeatureMap
 
 GRID_SIDE = 9
 SCORE_TOLERANCE = 1e-6
@@ -38,7 +38,7 @@ class LinearModel:
 
     family: Family
     parameters: Floats
-    scaler: Scaler
+    feature_map: FeatureMap
     classes: tuple[str, ...]
     feature_names: tuple[str, ...]
     given_labels: Mapping[str, object]
@@ -54,27 +54,27 @@ class LinearModel:
 
     @property
     def term_names(self) -> list[str]:
-        return term_names(self.feature_names, self.scaler.degree)
+        return term_names(self.feature_names, self.feature_map.degree)
 
     @cached_property
     def user_parameters(self) -> Floats:
-        return self.scaler.to_user_units(self.parameters)
+        return self.feature_map.to_user_units(self.parameters)
 
     def scores(self, X: Floats) -> Floats:
         """z = Wx + b for points (m, n) in the user's units: (R, m)."""
-        return self.parameters @ self.scaler.inputs(X)
+        return self.parameters @ self.feature_map.inputs(X)
 
-    def rescaled(self, scaler: Scaler) -> "LinearModel":
+    def rescaled(self, feature_map: FeatureMap) -> "LinearModel":
         """The same function, but for rounding, with parameters for another scaling."""
-        parameters = self.parameters @ self.scaler.conversion_to(scaler)
-        return replace(self, parameters=parameters, scaler=scaler)
+        parameters = self.parameters @ self.feature_map.conversion_to(feature_map)
+        return replace(self, parameters=parameters, feature_map=feature_map)
 
     def in_user_units(self) -> "LinearModel":
-        return self.rescaled(Scaler.identity(len(self.feature_names), self.scaler.degree))
+        return self.rescaled(FeatureMap.identity(len(self.feature_names), self.feature_map.degree))
 
     def grid(self) -> Floats:
         """Points (m, n) across the range of the training data, or its likely range if unknown."""
-        centre, spread = self.scaler.centre, 3 * self.scaler.scale
+        centre, spread = self.feature_map.centre, 3 * self.feature_map.scale
         low, high = self.training.extent if self.training else (centre - spread, centre + spread)
         axes = np.linspace(low, high, GRID_SIDE).T
         return np.array(list(product(*axes)))

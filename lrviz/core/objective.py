@@ -9,23 +9,23 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.families import OVR, Family
 from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.progress import breathe
+from lrviz.core.progress import check_cancelled
 
 # Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
 BLOCK_SCORES = 10_240
 # NumPy is slow to broadcast along shorter rows.
-LEAST_BLOCK = 4096
+MIN_BLOCK = 4096
 
 
 def block_size(rows: int) -> int:
-    return max(BLOCK_SCORES // rows, LEAST_BLOCK)
+    return max(BLOCK_SCORES // rows, MIN_BLOCK)
 
 
 def blocks(point_count: int, rows: int, size: int | None = None) -> Iterator[slice]:
     size = size or block_size(rows)
     for start in range(0, point_count, size):
         if start:
-            breathe()
+            check_cancelled()
         yield slice(start, min(start + size, point_count))
 
 
@@ -68,27 +68,29 @@ class Objective:
     ) -> tuple[float, Floats]:
         """J, and mean[∂L/∂z·x] + l2·w, over the batch or over every point.
 
-        ‖w‖₁ has no gradient at 0, so it is left to `shrink`.
+        ‖w‖₁ has no gradient at 0, so it is left to `soft_threshold`.
         """
         if isinstance(batch, slice):
-            return self._over(parameters, self.inputs[:, batch], self.targets[:, batch])
+            return self._evaluate(parameters, self.inputs[:, batch], self.targets[:, batch])
         if batch is not None:
-            return self._over(parameters, self.inputs.take(batch, 1), self.targets.take(batch, 1))
+            return self._evaluate(
+                parameters, self.inputs.take(batch, 1), self.targets.take(batch, 1)
+            )
         key = parameters.tobytes()
         if (known := dict(self._latest).get(key)) is None:
-            known = self._over(parameters, self.inputs, self.targets)
+            known = self._evaluate(parameters, self.inputs, self.targets)
             self._latest.append((key, known))
         return known
 
-    def _over(self, parameters: Floats, inputs: Floats, targets: Flags) -> tuple[float, Floats]:
-        m, loss_and_slope = inputs.shape[1], self.family.losses[self.loss]
+    def _evaluate(self, parameters: Floats, inputs: Floats, targets: Flags) -> tuple[float, Floats]:
+        m, loss_function = inputs.shape[1], self.family.losses[self.loss]
 
         value, gradient = 0.0, np.zeros(parameters.shape)
         for block in blocks(m, len(parameters)):
             x, y = inputs[:, block], targets[:, block]
-            losses, slope = loss_and_slope(parameters @ x, y)
+            losses, score_gradient = loss_function(parameters @ x, y)
             value += float(losses.sum())
-            gradient += slope @ x.T
+            gradient += score_gradient @ x.T
         value, gradient = value / m, gradient / m
 
         if self.l2 or self.l1:
@@ -98,11 +100,11 @@ class Objective:
             gradient[:, -1] = 0
         return value, gradient
 
-    def shrink(self, parameters: Floats, reach: Floats | float) -> Floats:
+    def soft_threshold(self, parameters: Floats, step_size: Floats | float) -> Floats:
         """L1's step: each weight moves toward 0 by reach·l1, and stops there."""
-        pull = np.broadcast_to(reach * self.l1, parameters.shape).copy()
-        pull[:, -1] = 0
-        return parameters - parameters.clip(-pull, pull)
+        threshold = np.broadcast_to(step_size * self.l1, parameters.shape).copy()
+        threshold[:, -1] = 0
+        return parameters - parameters.clip(-threshold, threshold)
 
     def subgradient(self, parameters: Floats, gradient: Floats) -> Floats:
         """The gradient with L1's part added, so it is 0 at a minimum even where a weight is 0."""
@@ -110,9 +112,9 @@ class Objective:
             return gradient
         pushed = gradient + self.l1 * np.sign(parameters)
         pushed[:, -1] = gradient[:, -1]
-        return np.where(parameters == 0, self.shrink(gradient, 1.0), pushed)
+        return np.where(parameters == 0, self.soft_threshold(gradient, 1.0), pushed)
 
-    def steepness(self, parameters: Floats, gradient: Floats) -> float:
+    def gradient_norm(self, parameters: Floats, gradient: Floats) -> float:
         """The largest gradient entry, which is 0 at a minimum."""
         return float(np.abs(self.subgradient(parameters, gradient)).max())
 

@@ -13,28 +13,28 @@ class Cancelled(Exception):
     """The user no longer wants the result."""
 
 
-def unwatched(share: float) -> None:
+def no_progress(share: float) -> None:
     """The Progress of work that nobody waits for."""
 
 
-_breath: ContextVar[Callable[[], object]] = ContextVar("breath", default=lambda: None)
+_cancel_check: ContextVar[Callable[[], object]] = ContextVar("breath", default=lambda: None)
 
 
-def breathe() -> None:
+def check_cancelled() -> None:
     """Long loops call this, so that their thread can give way to the window, or be stopped."""
-    _breath.get()()
+    _cancel_check.get()()
 
 
-def breathe_by(pause: Callable[[], object]) -> None:
-    """What `breathe` does on this thread from now on. It may raise Cancelled."""
-    _breath.set(pause)
+def set_cancel_check(pause: Callable[[], object]) -> None:
+    """What `check_cancelled` does on this thread from now on. It may raise Cancelled."""
+    _cancel_check.set(pause)
 
 
 def part_of(progress: Progress, start: float, stop: float) -> Progress:
     return lambda share: progress(start + share * (stop - start))
 
 
-def watched(items: Collection[Item], progress: Progress) -> Iterator[Item]:
+def with_progress(items: Collection[Item], progress: Progress) -> Iterator[Item]:
     """The items, with a report for about every thousandth part of them."""
     every = len(items) // 1000 + 1
     for count, item in enumerate(items):

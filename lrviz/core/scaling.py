@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from lrviz.core.arrays import Floats, extremes
-from lrviz.core.terms import Exponents, expand, exponents, substitution
+from lrviz.core.polynomial import Exponents, expand, exponents, substitution
 
 
 def needs_standardizing(X: Floats) -> bool:
@@ -19,7 +19,7 @@ def needs_standardizing(X: Floats) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Scaler:
+class FeatureMap:
     """Training sees the terms, up to `degree`, of (x − centre) / scale. Both are (n,)."""
 
     centre: Floats
@@ -50,14 +50,14 @@ class Scaler:
         """(m, n) in the user's units → (terms + 1, m) as trained, with a last row of 1."""
         return expand((X.T - self.centre[:, None]) / self.scale[:, None], self.degree)
 
-    def conversion_to(self, other: "Scaler") -> Floats:
+    def conversion_to(self, other: "FeatureMap") -> Floats:
         """Parameters times this give the same scores from the other's scaling."""
         offset = (other.centre - self.centre) / self.scale
         return substitution(other.scale / self.scale, offset, self.degree)
 
     @cached_property
     def user_conversion(self) -> Floats:
-        return self.conversion_to(Scaler.identity(len(self.centre)))
+        return self.conversion_to(FeatureMap.identity(len(self.centre)))
 
     def to_user_units(self, parameters: Floats) -> Floats:
         """The parameters that give the same scores from unscaled features."""

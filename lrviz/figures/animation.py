@@ -7,52 +7,56 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from lrviz.core.progress import Progress, watched
-from lrviz.figures.page import Page
-from lrviz.training.frame import Frame
+from lrviz.core.progress import Progress, with_progress
+from lrviz.figures.layout import FigureLayout
+from lrviz.training.analysis.frame import Frame
 
 FRAME_MS = 80
 # The first and the last picture stay this many frames, so that a loop can be followed.
 FIRST_HOLD, LAST_HOLD = 8, 20
-SHORTEST_FILM = 60
+MIN_ANIMATION_FRAMES = 60
 # FFmpeg's codes.
 BT709, LIMITED_RANGE = 1, 1
 
 
-def steps_shown(last: int, most: int) -> list[int]:
+def steps_shown(last: int, maximum: int) -> list[int]:
     """Every step of a short run. A longer one speeds up, since most of the change comes early."""
-    if last < most:
+    if last < maximum:
         return list(range(last + 1))
-    time = np.linspace(0, 1, most)
-    return (np.arange(most) + np.round((last - most + 1) * time**3)).astype(int).tolist()
+    time = np.linspace(0, 1, maximum)
+    return (np.arange(maximum) + np.round((last - maximum + 1) * time**3)).astype(int).tolist()
 
 
-class Film:
+class Animator:
     """Redraws only what moves, over a kept picture of the axes and the legend."""
 
-    def __init__(self, page: Page, frame_at: Callable[[int], Frame]) -> None:
-        self._page, self._frame_at = page, frame_at
+    def __init__(self, layout: FigureLayout, frame_at: Callable[[int], Frame]) -> None:
+        self._layout, self._frame_at = layout, frame_at
         self._background: Any = None
 
     def picture(self, step: int) -> Image.Image:
-        frame, canvas, plates = self._frame_at(step), self._page.canvas, self._page.plates
-        changes = [plate.show(frame) for plate in plates]
-        moving = [artist for plate in plates for artist in plate.moving]
+        frame, canvas, subplots = self._frame_at(step), self._layout.canvas, self._layout.subplots
+        changes = [subplot.show(frame) for subplot in subplots]
+        moving = [artist for subplot in subplots for artist in subplot.moving]
         if any(changes) or self._background is None:
             canvas.draw()
-            self._background = canvas.copy_from_bbox(self._page.figure.bbox)
+            self._background = canvas.copy_from_bbox(self._layout.figure.bbox)
         canvas.restore_region(self._background)
         for artist in moving:
             artist.draw(canvas.get_renderer())
         return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
     def pictures(self, steps: Sequence[int], progress: Progress) -> Iterator[Image.Image]:
-        return map(self.picture, watched(steps, progress))
+        return map(self.picture, with_progress(steps, progress))
 
 
 def _holds(count: int) -> list[int]:
     """How many frames each picture lasts. Those of a short run last longer."""
-    return [FIRST_HOLD, *[min(max(SHORTEST_FILM // count, 1), FIRST_HOLD)] * (count - 2), LAST_HOLD]
+    return [
+        FIRST_HOLD,
+        *[min(max(MIN_ANIMATION_FRAMES // count, 1), FIRST_HOLD)] * (count - 2),
+        LAST_HOLD,
+    ]
 
 
 def _shared_palette(samples: Iterable[Image.Image]) -> Image.Image:
@@ -72,10 +76,10 @@ def _indexed(picture: Image.Image, palette: Image.Image) -> Image.Image:
     return indexed
 
 
-def as_gif(film: Film, steps: Sequence[int], progress: Progress) -> bytes:
+def as_gif(animator: Animator, steps: Sequence[int], progress: Progress) -> bytes:
     """One palette for all frames is much faster than one each, and does not flicker."""
-    palette = _shared_palette(map(film.picture, (steps[0], steps[len(steps) // 4], steps[-1])))
-    first, *rest = (_indexed(picture, palette) for picture in film.pictures(steps, progress))
+    palette = _shared_palette(map(animator.picture, (steps[0], steps[len(steps) // 4], steps[-1])))
+    first, *rest = (_indexed(picture, palette) for picture in animator.pictures(steps, progress))
     out, durations = io.BytesIO(), [FRAME_MS * hold for hold in _holds(len(steps))]
     first.save(
         out, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False
@@ -83,7 +87,7 @@ def as_gif(film: Film, steps: Sequence[int], progress: Progress) -> bytes:
     return out.getvalue()
 
 
-def as_mp4(film: Film, steps: Sequence[int], progress: Progress) -> bytes:
+def as_mp4(animator: Animator, steps: Sequence[int], progress: Progress) -> bytes:
     import av  # An optional extra.
 
     out = io.BytesIO()
@@ -93,7 +97,9 @@ def as_mp4(film: Film, steps: Sequence[int], progress: Progress) -> bytes:
         codec = stream.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         codec.color_range = LIMITED_RANGE
-        for picture, hold in zip(film.pictures(steps, progress), _holds(len(steps)), strict=True):
+        for picture, hold in zip(
+            animator.pictures(steps, progress), _holds(len(steps)), strict=True
+        ):
             # The format that every player knows needs an even width and height.
             pixels = np.asarray(picture)
             pixels = np.pad(pixels, [(0, side % 2) for side in pixels.shape[:2]] + [(0, 0)], "edge")

@@ -8,19 +8,19 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from lrviz.figures.lettering import DPI, TYPESETTER, label_artists
-from lrviz.figures.marks import mark_artists
-from lrviz.figures.page import METADATA, SAVING, blank_figure
+from lrviz.figures.artists import mark_artists
+from lrviz.figures.layout import METADATA, SAVING, blank_figure
 from lrviz.figures.panels import panel_called
-from lrviz.figures.plate import Plate, pixels_of
-from lrviz.scenes.caption import Caption, caption_scene
-from lrviz.scenes.formulas import Lookup
-from lrviz.scenes.look import Look
-from lrviz.scenes.primitives import Label, Primitive
-from lrviz.scenes.text import bold, plain
-from lrviz.scenes.theme import Theme
-from lrviz.scenes.typesetting import Box
-from lrviz.training.frame import Frame
+from lrviz.figures.subplot import Subplot, pixels_of
+from lrviz.figures.text import DPI, TYPESETTER, label_artists
+from lrviz.scenes.drawing.primitives import Label, Primitive
+from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.text.caption import Caption, caption_scene
+from lrviz.scenes.text.formulas import Lookup
+from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
 
 WIDTH, HEIGHT, MARGIN, GAP = 1123, 794, 48, 20
 TITLE_SIZE, TITLE_ROOM, FOOT_ROOM = 24, 44, 30
@@ -29,14 +29,14 @@ LONGEST_CAPTION, LONGEST_HINT = 0.36, 0.07
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class HandoutPage:
     title: str
     caption: Caption
     hint: str
     footer: str
     panels: tuple[str, ...]
     frame: Frame
-    look: Look
+    view_state: ViewState
     values: Lookup
 
 
@@ -60,11 +60,11 @@ def _boxes(count: int, room: Box) -> list[Box]:
     return (halves(left) if count == 4 else [left]) + (halves(right) if count > 2 else [right])
 
 
-def sheet_figure(sheet: Sheet, theme: Theme) -> Figure:
+def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     figure, width = blank_figure((WIDTH, HEIGHT), theme), WIDTH - 2 * MARGIN
     words_theme = replace(theme, scale=1.1)
     caption = caption_scene(
-        sheet.caption, sheet.values, width, LONGEST_CAPTION * HEIGHT, words_theme, TYPESETTER
+        page.caption, page.values, width, LONGEST_CAPTION * HEIGHT, words_theme, TYPESETTER
     )
 
     def draw(items: Iterable[Primitive], top: float) -> None:
@@ -79,25 +79,25 @@ def sheet_figure(sheet: Sheet, theme: Theme) -> Figure:
                 figure.add_artist(artist)
 
     foot, top = HEIGHT - 0.8 * MARGIN, 0.8 * MARGIN + TITLE_ROOM
-    title = Label((bold(sheet.title),), (0, 0), TITLE_SIZE, theme.text, (0, 0), max_width=width)
-    footer = Label((plain(sheet.footer),), (width, 0), 13, theme.muted, (1, 0.5), max_width=width)
+    title = Label((bold(page.title),), (0, 0), TITLE_SIZE, theme.text, (0, 0), max_width=width)
+    footer = Label((plain(page.footer),), (width, 0), 13, theme.muted, (1, 0.5), max_width=width)
     draw([title], top - TITLE_ROOM)
     draw(caption.items.values(), top)
     draw([footer], foot)
     small = replace(theme, scale=0.9)
     hint = caption_scene(
-        Caption(sheet.hint), sheet.values, width, LONGEST_HINT * HEIGHT, small, TYPESETTER
+        Caption(page.hint), page.values, width, LONGEST_HINT * HEIGHT, small, TYPESETTER
     )
     foot -= FOOT_ROOM / 2 + hint.view.height
     draw(hint.items.values(), foot)
 
     top += caption.view.height + GAP
-    theme = replace(theme, scale=1.0 if len(sheet.panels) <= 2 else 0.8)
-    boxes = _boxes(len(sheet.panels), Box(MARGIN, top, width, foot - top - GAP / 2))
-    for place, (name, box) in enumerate(zip(sheet.panels, boxes, strict=True)):
-        panel = panel_called(name, sheet.look)
-        Plate(figure, box, panel, sheet.frame, sheet.look, theme, place == 0, False).show(
-            sheet.frame
+    theme = replace(theme, scale=1.0 if len(page.panels) <= 2 else 0.8)
+    boxes = _boxes(len(page.panels), Box(MARGIN, top, width, foot - top - GAP / 2))
+    for place, (name, box) in enumerate(zip(page.panels, boxes, strict=True)):
+        panel = panel_called(name, page.view_state)
+        Subplot(figure, box, panel, page.frame, page.view_state, theme, place == 0, False).show(
+            page.frame
         )
     return figure
 

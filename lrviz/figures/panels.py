@@ -10,15 +10,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from lrviz.core.families import BINARY
-from lrviz.figures.marks import line_style, markers
-from lrviz.scenes.look import Look
+from lrviz.figures.artists import line_style, markers
+from lrviz.scenes.drawing.primitives import Lines, Path, Polygon, Scene
+from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.primitives import Lines, Path, Polygon, Scene
-from lrviz.scenes.readings import VIEWS
-from lrviz.scenes.theme import Theme
-from lrviz.training.frame import Frame
+from lrviz.scenes.view_state import SIGMOID_MODES, ViewState
+from lrviz.training.analysis.frame import Frame
 
-Legend = list[tuple[Artist, str]]
+LegendHandles = list[tuple[Artist, str]]
 LANDSCAPE_MARKS = {"contour 0": "equal loss", "path": "path taken", "gradient head": "−gradient"}
 LOSS_MARKS = {
     "loss": "training points",
@@ -29,7 +28,7 @@ LOSS_MARKS = {
 }
 
 
-def _class_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+def _class_legend(frame: Frame, scene: Scene, theme: Theme) -> LegendHandles:
     dataset = frame.dataset
     return [
         (markers(np.zeros((1, 2)), slot, theme.px(12), theme), dataset.slot_names[slot])
@@ -37,33 +36,33 @@ def _class_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
     ]
 
 
-def _data_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+def _data_legend(frame: Frame, scene: Scene, theme: Theme) -> LegendHandles:
     lines = (item for key, item in scene.items.items() if key.startswith(("boundary", "edges")))
-    if frame.rivals or not isinstance(line := next(lines, None), Lines | Path):
+    if frame.compared or not isinstance(line := next(lines, None), Lines | Path):
         return _class_legend(frame, scene, theme)
     title = "boundary" if frame.fit and frame.fit.model.family is BINARY else "boundaries"
     return [*_class_legend(frame, scene, theme), (Line2D([], [], **line_style(line.stroke)), title)]
 
 
-def _sigmoid_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+def _sigmoid_legend(frame: Frame, scene: Scene, theme: Theme) -> LegendHandles:
     if "points" in scene.items:
         return _class_legend(frame, scene, theme)
     return _mark_legend(scene, {"positives": "y = 1", "negatives": "y = 0"})
 
 
-def _loss_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+def _loss_legend(frame: Frame, scene: Scene, theme: Theme) -> LegendHandles:
     runs = {f"run {place}": title for place, title in enumerate(frame.titles)}
     return _mark_legend(scene, runs | LOSS_MARKS)
 
 
-def _landscape_legend(frame: Frame, scene: Scene, theme: Theme) -> Legend:
+def _landscape_legend(frame: Frame, scene: Scene, theme: Theme) -> LegendHandles:
     paths = ["path", *(f"run {place}" for place in range(1, len(frame.runs)))]
-    runs = dict(zip(paths, frame.titles, strict=True)) if frame.rivals else {}
+    runs = dict(zip(paths, frame.titles, strict=True)) if frame.compared else {}
     return _mark_legend(scene, LANDSCAPE_MARKS | runs)
 
 
-def _mark_legend(scene: Scene, titles: dict[str, str]) -> Legend:
-    legend: Legend = []
+def _mark_legend(scene: Scene, titles: dict[str, str]) -> LegendHandles:
+    legend: LegendHandles = []
     for key, title in titles.items():
         match scene.items.get(key):
             case Path(stroke=stroke):
@@ -78,14 +77,14 @@ def _mark_legend(scene: Scene, titles: dict[str, str]) -> Legend:
 
 @dataclass(frozen=True)
 class FigurePanel:
-    """`upright_title` is for an axis that the screen leaves unnamed."""
+    """`y_title` is for an axis that the screen leaves unnamed."""
 
     title: str
-    scene: Callable[[Frame, Look, float, float, Theme], Scene]
-    legend: Callable[[Frame, Scene, Theme], Legend] = lambda *_: []
-    upright_title: str = ""
+    scene: Callable[[Frame, ViewState, float, float, Theme], Scene]
+    legend: Callable[[Frame, Scene, Theme], LegendHandles] = lambda *_: []
+    y_title: str = ""
     shows_plane: bool = False
-    shows_rivals: bool = False
+    shows_compared: bool = False
 
 
 _EXTRAS: dict[str, dict[str, Any]] = {
@@ -97,8 +96,12 @@ _EXTRAS: dict[str, dict[str, Any]] = {
 }
 
 
-def panel_called(name: str, look: Look) -> FigurePanel:
+def panel_called(name: str, view_state: ViewState) -> FigurePanel:
     panel = FigurePanel(*PANELS[name], **_EXTRAS.get(name, {}))
-    if name == "sigmoid" and look.reading != "probability":
-        return replace(panel, title=VIEWS[look.reading], upright_title=VIEWS[look.reading])
+    if name == "sigmoid" and view_state.sigmoid_mode != "probability":
+        return replace(
+            panel,
+            title=SIGMOID_MODES[view_state.sigmoid_mode],
+            y_title=SIGMOID_MODES[view_state.sigmoid_mode],
+        )
     return panel

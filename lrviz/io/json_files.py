@@ -15,7 +15,7 @@ from lrviz.io.files import PathLike
 Content = TypeVar("Content")
 # Encoding holds the GIL, so long arrays go in pieces that a frame can wait for.
 PIECE = 512
-MOST_BRACKETS = 200
+MAX_BRACKETS = 200
 
 
 class BadField(Exception):
@@ -33,31 +33,33 @@ def member(block: object, field: str, kind: type) -> Any:
     return value
 
 
-def count(block: object, field: str, most: int = 2**62) -> int:
-    require(0 <= member(block, field, int) <= most, field)
+def count(block: object, field: str, maximum: int = 2**62) -> int:
+    require(0 <= member(block, field, int) <= maximum, field)
     return member(block, field, int)
 
 
-def names(block: object, field: str, least: int, most: int) -> tuple[str, ...]:
+def names(block: object, field: str, minimum: int, maximum: int) -> tuple[str, ...]:
     found = member(block, field, list)
-    require(least <= len(found) <= most and all(isinstance(name, str) for name in found), field)
+    require(
+        minimum <= len(found) <= maximum and all(isinstance(name, str) for name in found), field
+    )
     # JSON can spell half of a character, which no file can then be written with.
     return tuple(name.encode(errors="replace").decode() for name in found)
 
 
-def numbers(block: object, field: str, shape: tuple[int, ...], most: float = 1e308) -> Floats:
+def numbers(block: object, field: str, shape: tuple[int, ...], maximum: float = 1e308) -> Floats:
     """A length of −1 in the shape stands for any."""
     try:
         found = np.array(member(block, field, list), dtype=float)
     except (TypeError, ValueError, OverflowError):
         raise BadField(field) from None
-    require(found.ndim == len(shape) and (np.abs(found) <= most).all(), field)
+    require(found.ndim == len(shape) and (np.abs(found) <= maximum).all(), field)
     require(all(size in (-1, own) for size, own in zip(shape, found.shape, strict=True)), field)
     return found
 
 
-def counts(block: object, field: str, most: int) -> Ints:
-    found = numbers(block, field, (-1,), most)
+def counts(block: object, field: str, maximum: int) -> Ints:
+    found = numbers(block, field, (-1,), maximum)
     require((found == np.abs(found.round())).all(), field)
     return found.astype(np.intp)
 
@@ -65,7 +67,7 @@ def counts(block: object, field: str, most: int) -> Ints:
 def can_be_saved(value: object) -> bool:
     """Python reads NaN and deep nests from JSON, and then cannot write them."""
     try:
-        return len(re.findall(r"[\[{]", json.dumps(value, allow_nan=False))) < MOST_BRACKETS
+        return len(re.findall(r"[\[{]", json.dumps(value, allow_nan=False))) < MAX_BRACKETS
     except (ValueError, RecursionError):
         return False
 

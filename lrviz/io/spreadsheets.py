@@ -11,11 +11,11 @@ import numpy as np
 
 from lrviz.core.errors import MAX_POINTS
 from lrviz.core.families import BINARY, OVR
-from lrviz.core.progress import Progress, watched
-from lrviz.training.fit import Fit
-from lrviz.training.frame import Frame
-from lrviz.training.run import Run
-from lrviz.training.stage import EDITED
+from lrviz.core.progress import Progress, with_progress
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.history.run import TrainingRun
+from lrviz.training.problem import EDITED
 
 # A spreadsheet would run such a cell as a formula, unless it is a plain number.
 _FORMULA = re.compile(r"(?![+-]?[\d.]+(e[+-]?\d+)?$)'*\s*[=+\-@]")
@@ -45,30 +45,32 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def loss_history(run: Run, last: int, progress: Progress) -> bytes:
+def loss_history_csv(run: TrainingRun, last: int, progress: Progress) -> bytes:
     """Every step up to `last`, or for a very long run those that the loss curve keeps."""
-    run, curve = run.copy(), run.curve.snapshot()
+    run, loss_history = run.copy(), run.loss_history.snapshot()
 
     def replayed(steps: range) -> Iterator[tuple[float, ...]]:
-        for step in watched(steps, progress):
+        for step in with_progress(steps, progress):
             run.seek(step)
-            if run.stage.training.is_trainable:
+            if run.problem.training.is_trainable:
                 yield step, run.epoch, run.loss, run.held_out_loss or 0.0
 
-    if last * (run.stage.objective.targets.size + POINTS_PER_STEP_COST) <= REPLAY_BUDGET:
+    if last * (run.problem.objective.targets.size + POINTS_PER_STEP_COST) <= REPLAY_BUDGET:
         rows = list(replayed(range(last + 1)))
     else:
-        kept = np.column_stack([curve.steps, curve.epochs, curve.losses, curve.held_out])
-        rows = [(int(step), *rest) for step, *rest in kept[curve.steps < last].tolist()]
+        kept = np.column_stack(
+            [loss_history.steps, loss_history.epochs, loss_history.losses, loss_history.held_out]
+        )
+        rows = [(int(step), *rest) for step, *rest in kept[loss_history.steps < last].tolist()]
         rows += replayed(range(last, last + 1))
     # A column of text would keep `numpy.loadtxt` from reading the file, so the header says it.
-    loss = f"loss ({EDITED})" if run.stage.dataset.is_edited else "loss"
-    header = ["step", "epoch", loss, "held_out_loss"][: 4 if run.stage.settings.holdout else 3]
+    loss = f"loss ({EDITED})" if run.problem.dataset.is_edited else "loss"
+    header = ["step", "epoch", loss, "held_out_loss"][: 4 if run.problem.settings.holdout else 3]
     return as_csv(header, (row[: len(header)] for row in rows))
 
 
 def points_with_predictions(
-    frame: Frame, fit: Fit, progress: Progress, most: int = MAX_POINTS
+    frame: Frame, fit: Fit, progress: Progress, maximum: int = MAX_POINTS
 ) -> bytes:
     dataset, family = frame.dataset, fit.model.family
     columns: dict[str, Any] = {"z": fit.whole.scores, "p": family.probabilities(fit.whole.scores)}
@@ -80,19 +82,19 @@ def points_with_predictions(
         header += ["z"] if is_single else [f"{kind}({name})" for name in dataset.classes]
     if frame.settings.holdout:
         header.append("held_out")
-        columns["held_out"] = frame.stage.held_out[None].astype(int)
+        columns["held_out"] = frame.problem.held_out[None].astype(int)
     if frame.settings.is_penalised or dataset.is_edited:
         header.append("note")
-        note = np.array(", ".join(frame.stage.notes), dtype=object)
+        note = np.array(", ".join(frame.problem.notes), dtype=object)
         columns["note"] = np.broadcast_to(note, (1, len(dataset)))
     names = np.array([guarded(name) for name in dataset.classes], dtype=object)
     labels = names[np.stack([dataset.labels, fit.whole.predicted])]
 
     def rows() -> Iterator[list[object]]:
-        for start in watched(range(0, len(dataset), BLOCK), progress):
+        for start in with_progress(range(0, len(dataset), BLOCK), progress):
             parts = (
                 part[:, start : start + BLOCK] for part in (dataset.X.T, labels, *columns.values())
             )
             yield from np.vstack(list(parts)).T.tolist()
 
-    return as_csv(header, islice(rows(), most))
+    return as_csv(header, islice(rows(), maximum))

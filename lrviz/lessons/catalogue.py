@@ -6,10 +6,10 @@ from pathlib import Path
 
 from lrviz import resources
 from lrviz.core.errors import LrvizError
-from lrviz.core.progress import Progress, unwatched
+from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import stamp_of
 from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, named, parse_lesson
-from lrviz.lessons.rehearsal import Rehearsed, rehearse
+from lrviz.lessons.runner import PreparedLesson, prepare_lesson
 
 NAMES = (
     "which",
@@ -37,15 +37,15 @@ def is_built_in(name: str) -> bool:
     return name in NAMES or name in _NUMBERED
 
 
-def open_lesson(origin: str | Path, progress: Progress = unwatched) -> Rehearsed:
+def open_lesson(origin: str | Path, progress: Progress = no_progress) -> PreparedLesson:
     """Text is a built-in lesson's name or number, or else a path."""
     if isinstance(origin, str) and is_built_in(origin):
-        return rehearse(built_in(_NUMBERED.get(origin, origin)), progress)
+        return prepare_lesson(built_in(_NUMBERED.get(origin, origin)), progress)
     if not (Path(origin).suffix or stamp_of(Path(origin))):
         raise LrvizError(f"There is no lesson called “{origin}”. Choose from: {', '.join(NAMES)}.")
     lesson = load_lesson(origin)
     with named(origin):
-        return replace(rehearse(lesson, progress), path=Path(origin).absolute())
+        return replace(prepare_lesson(lesson, progress), path=Path(origin).absolute())
 
 
 def name_of(lesson: Lesson) -> str | None:

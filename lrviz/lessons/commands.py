@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.dataset import Dataset
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.labels import label_key
 from lrviz.core.errors import MAX_CLASSES, LrvizError
-from lrviz.core.labels import label_key
 from lrviz.io.documents.reader import document_from
 from lrviz.io.json_files import count, member, names, numbers, require
-from lrviz.io.samples import SAMPLES, Generated
+from lrviz.io.samples import SAMPLES, GeneratedSample
 from lrviz.lessons.lesson import choose_from
-from lrviz.scenes.look import VIEW_KEYS, Look
-from lrviz.scenes.text import shortened
-from lrviz.training.comparison import MOST_RUNS
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.view_state import VIEW_STATE_KEYS, ViewState
+from lrviz.training.history.comparison import MAX_RUNS
 from lrviz.training.settings import Settings
-from lrviz.workspace.opening import Opening
-from lrviz.workspace.state import Source
+from lrviz.workspace.document import Source
+from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 
 SETTINGS = tuple(field.name for field in fields(Settings))
@@ -37,10 +37,10 @@ def _sample(workspace: Workspace, argument: Any) -> None:
     choose_from("sample", block.get("name"), SAMPLES)
     sample = SAMPLES[block["name"]]
     if "size" in block:
-        if not isinstance(sample, Generated):
+        if not isinstance(sample, GeneratedSample):
             raise LrvizError("Only a made-up sample can have another size.")
         sample = replace(sample, size=count(block, "size", LARGEST_SAMPLE))
-    workspace.load(Opening.of_sample(sample, Settings()))
+    workspace.load(LoadRequest.of_sample(sample, Settings()))
 
 
 def _points(workspace: Workspace, block: object) -> None:
@@ -54,11 +54,13 @@ def _points(workspace: Workspace, block: object) -> None:
         for name in by_class
     ]
     labels = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    workspace.load(Opening(Dataset.of(np.vstack(parts), labels, classes, features), Source("")))
+    workspace.load(
+        LoadRequest(LabelledData.of(np.vstack(parts), labels, classes, features), Source(""))
+    )
 
 
 def _document(workspace: Workspace, whole: object) -> None:
-    workspace.load(Opening.of_document(document_from(whole, "It"), None))
+    workspace.load(LoadRequest.of_document(document_from(whole, "It"), None))
 
 
 def _changes(argument: object) -> dict[str, Any]:
@@ -71,8 +73,8 @@ def _changes(argument: object) -> dict[str, Any]:
 
 
 def _compare(workspace: Workspace, runs: object) -> None:
-    if not (isinstance(runs, list) and 1 <= len(runs) <= MOST_RUNS):
-        raise LrvizError(f"It must be a list of 1 to {MOST_RUNS} sets of settings.")
+    if not (isinstance(runs, list) and 1 <= len(runs) <= MAX_RUNS):
+        raise LrvizError(f"It must be a list of 1 to {MAX_RUNS} sets of settings.")
     if any("init" in _object(run) for run in runs[1:]):
         raise LrvizError('All runs start alike, so only the first can have an "init".')
     workspace.compare([*map(_changes, runs)])
@@ -110,12 +112,18 @@ def _move(workspace: Workspace, block: object) -> None:
 def _view(workspace: Workspace, argument: object) -> None:
     """A document's view ignores what makes no sense, so here that shows as a value not taken."""
     changes = _object(argument)
-    look = Look.of_view(workspace.look.as_view() | changes)
+    view_state = ViewState.from_dict(workspace.view_state.to_dict() | changes)
     for key, value in changes.items():
-        choose_from("part of the view", key, VIEW_KEYS)
-        require(np.array(look.as_view().get(key), object).tolist() == value, key)
-    camera = look.camera if changes.keys() & {"plane", "equal_aspect"} else workspace.look.camera
-    workspace.adjust(**vars(look) | {"camera": camera or look.camera_for(workspace.dataset)})
+        choose_from("part of the view", key, VIEW_STATE_KEYS)
+        require(np.array(view_state.to_dict().get(key), object).tolist() == value, key)
+    camera = (
+        view_state.camera
+        if changes.keys() & {"plane", "equal_aspect"}
+        else workspace.view_state.camera
+    )
+    workspace.adjust(
+        **vars(view_state) | {"camera": camera or view_state.camera_for(workspace.dataset)}
+    )
 
 
 COMMANDS: Mapping[str, Callable[[Workspace, Any], None]] = {

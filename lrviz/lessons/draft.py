@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lrviz.core.errors import LrvizError
-from lrviz.lessons.lesson import MOST_PAGES, Lesson, Page
+from lrviz.lessons.lesson import MAX_PAGES, Lesson, Page
 
 EMPTY = Lesson("My lesson", "", ())
 
@@ -49,12 +49,12 @@ class Draft:
     def insert(self, page: Page, index: int | None = None) -> None:
         """At the end, unless told where."""
         count = len(self.lesson.pages)
-        if count >= MOST_PAGES:
-            raise LrvizError(f"The limit is {MOST_PAGES} pages a lesson.")
+        if count >= MAX_PAGES:
+            raise LrvizError(f"The limit is {MAX_PAGES} pages a lesson.")
         self.index = count if index is None else min(index, count)
         self._splice(self.index, self.index, page)
 
-    def revise(self, **changes: Any) -> None:
+    def apply_edit(self, **changes: Any) -> None:
         self._splice(self.index, self.index + 1, replace(self.lesson.pages[self.index], **changes))
 
     def move(self, direction: int) -> None:
@@ -80,7 +80,7 @@ class Draft:
         """The page keeps its words and its choice of panels."""
         if self.page:
             self._removed.append(_Removed(self.index, self.page, view.commands[0]))
-            self.revise(commands=view.commands)
+            self.apply_edit(commands=view.commands)
 
     def put_back(self) -> None:
         """The page or the view that went last."""
@@ -88,7 +88,7 @@ class Draft:
         pages = enumerate(self.lesson.pages)
         if places := [place for place, own in pages if own.commands[0] is successor]:
             self.index = places[0]
-            self.revise(commands=page.commands)
+            self.apply_edit(commands=page.commands)
         else:
             self.insert(page, index)
         self._removed.pop()

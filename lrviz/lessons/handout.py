@@ -2,45 +2,55 @@
 
 from typing import TYPE_CHECKING
 
-from lrviz.core.progress import Progress, unwatched, watched
+from lrviz.core.progress import Progress, no_progress, with_progress
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.lessons.catalogue import numbered_title
-from lrviz.lessons.rehearsal import Rehearsed, Showing
-from lrviz.scenes.theme import LIGHT, Theme
+from lrviz.lessons.runner import PreparedLesson, PreparedPage
+from lrviz.scenes.drawing.theme import LIGHT, Theme
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def _figure(showing: Showing, footer: str, theme: Theme) -> "Figure":
-    from lrviz.figures.handout import Sheet, sheet_figure  # Loads matplotlib.
+def _figure(prepared_page: PreparedPage, footer: str, theme: Theme) -> "Figure":
+    from lrviz.figures.handout import HandoutPage, handout_figure  # Loads matplotlib.
 
-    page = showing.page
+    page = prepared_page.page
     # A table that scrolls has no form on paper.
     panels = tuple(dict.fromkeys("step" if name == "shares" else name for name in page.panels))
     words = page.title, page.caption, page.hint, footer
-    return sheet_figure(Sheet(*words, panels, showing.frame, showing.look, showing.values), theme)
+    return handout_figure(
+        HandoutPage(
+            *words, panels, prepared_page.frame, prepared_page.view_state, prepared_page.values
+        ),
+        theme,
+    )
 
 
-def page_picture(showing: Showing, theme: Theme) -> bytes:
+def page_picture(prepared_page: PreparedPage, theme: Theme) -> bytes:
     """As PNG."""
-    from lrviz.figures.page import drawing, figure_file
+    from lrviz.figures.layout import drawing, figure_file
 
     with drawing():
-        return figure_file(_figure(showing, "", theme), "png")
+        return figure_file(_figure(prepared_page, "", theme), "png")
 
 
 def write_handout(
-    rehearsed: Rehearsed, path: PathLike, theme: Theme = LIGHT, progress: Progress = unwatched
+    prepared_lesson: PreparedLesson,
+    path: PathLike,
+    theme: Theme = LIGHT,
+    progress: Progress = no_progress,
 ) -> None:
     from lrviz.figures.handout import as_pdf
-    from lrviz.figures.page import drawing
+    from lrviz.figures.layout import drawing
 
     known_suffix(path, [".pdf"])
-    title, count = numbered_title(rehearsed.lesson), len(rehearsed.showings)
+    title, count = numbered_title(prepared_lesson.lesson), len(prepared_lesson.prepared_pages)
     figures = (
-        _figure(showing, f"{title}   ·   {number} of {count}", theme)
-        for number, showing in enumerate(watched(rehearsed.showings, progress), 1)
+        _figure(prepared_page, f"{title}   ·   {number} of {count}", theme)
+        for number, prepared_page in enumerate(
+            with_progress(prepared_lesson.prepared_pages, progress), 1
+        )
     )
     with drawing():
         content = as_pdf(figures, title)

@@ -11,13 +11,13 @@ from lrviz.core.errors import LrvizError, prefaced
 from lrviz.io.files import PathLike, known_suffix, read_file, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, require
 from lrviz.scenes import panels as scenes
-from lrviz.scenes.caption import Caption
-from lrviz.scenes.text import shortened
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.text.caption import Caption
 
 LESSON = Format("lrviz-lesson", 1, "an lrviz lesson")
 SUFFIX = ".lrlesson"
 PANELS = (*scenes.PANELS, "shares")
-MOST_PAGES, MOST_PANELS, MOST_FORMULAS, MOST_COMMANDS = 100, 4, 4, 100
+MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
 # In characters.
 LONGEST = {
     "title": 100,
@@ -53,7 +53,7 @@ class Lesson:
 
 
 @contextmanager
-def blaming(page: int | None, field: str) -> Iterator[None]:
+def naming_errors(page: int | None, field: str) -> Iterator[None]:
     """Says where in the lesson a refusal arose. Pages count from 0 here."""
     place = f'{"" if page is None else f"Page {page + 1}, "}"{field}"'
     try:
@@ -90,24 +90,24 @@ def _check_words(words: str, field: str) -> None:
 def check_words(page: Page, index: int) -> None:
     """Apart from reading, since a draft that breaks these limits must still reopen."""
     texts = {"title": page.title, "hint": page.hint, **vars(page.caption)}
-    with blaming(index, "formulas"):
-        if len(formulas := texts.pop("formulas")) > MOST_FORMULAS:
-            raise LrvizError(f"There are {len(formulas)}, and the limit is {MOST_FORMULAS}.")
+    with naming_errors(index, "formulas"):
+        if len(formulas := texts.pop("formulas")) > MAX_FORMULAS:
+            raise LrvizError(f"There are {len(formulas)}, and the limit is {MAX_FORMULAS}.")
     for field, words in (*texts.items(), *(("formulas", each) for each in formulas)):
-        with blaming(index, field):
+        with naming_errors(index, field):
             _check_words(words, field)
 
 
 def _text(block: dict[str, Any], field: str, page: int | None) -> str:
-    with blaming(page, field):
+    with naming_errors(page, field):
         return _words(block.get(field, ""))
 
 
-def _items(block: dict[str, Any], field: str, most: int, default: list[Any]) -> list[Any]:
+def _items(block: dict[str, Any], field: str, maximum: int, default: list[Any]) -> list[Any]:
     items = block.get(field, default)
-    if not isinstance(items, list) or not len(default) <= len(items) <= most:
+    if not isinstance(items, list) or not len(default) <= len(items) <= maximum:
         raise LrvizError(
-            f"It must be a list in square brackets, of {len(default)} to {most} items."
+            f"It must be a list in square brackets, of {len(default)} to {maximum} items."
         )
     return items
 
@@ -119,14 +119,14 @@ def _page(block: object, index: int) -> Page:
         for near in get_close_matches(key[:40].lower(), [*PAGE_KEYS, *OTHER_NAMES], 1, 0.75):
             meant = OTHER_NAMES.get(near, near)
             raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant}"?')
-    with blaming(index, "formulas"):
-        formulas = [_words(each) for each in _items(block, "formulas", MOST_COMMANDS, [])]
-    with blaming(index, "panels"):
-        panels = _items(block, "panels", MOST_PANELS, ["data"])
+    with naming_errors(index, "formulas"):
+        formulas = [_words(each) for each in _items(block, "formulas", MAX_COMMANDS, [])]
+    with naming_errors(index, "panels"):
+        panels = _items(block, "panels", MAX_PANELS, ["data"])
         for panel in panels:
             choose_from("panel", panel, PANELS)
-    with blaming(index, "do"):
-        commands = _items(block, "do", MOST_COMMANDS, [])
+    with naming_errors(index, "do"):
+        commands = _items(block, "do", MAX_COMMANDS, [])
         if not all(isinstance(command, dict) for command in commands):
             raise LrvizError('Each command must be an object, such as {"train_to": 50}.')
     title, text, question, hint = (
@@ -143,8 +143,8 @@ def parse_lesson(content: bytes, path: PathLike) -> Lesson:
         pages = member(whole, "pages", list)
         require(pages, "pages")
         with named(path):
-            if len(pages) > MOST_PAGES:
-                raise LrvizError(f"It has {len(pages):,} pages, and the limit is {MOST_PAGES}.")
+            if len(pages) > MAX_PAGES:
+                raise LrvizError(f"It has {len(pages):,} pages, and the limit is {MAX_PAGES}.")
             title, summary = (
                 shortened(_text(whole, field, None), LONGEST[field])
                 for field in ("title", "summary")

@@ -14,12 +14,12 @@ from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.families import OVR
 from lrviz.core.links import logit, sigmoid
 from lrviz.core.metrics import least_squares
-from lrviz.scenes.look import Look
-from lrviz.scenes.text import DECIMALS, exact, formula_number, shortened, with_power_of_ten
-from lrviz.training.comparison import MOST_RUNS
-from lrviz.training.fit import Fit
-from lrviz.training.frame import Frame
-from lrviz.training.working import Working, largest_error, work_through
+from lrviz.scenes.drawing.spans import DECIMALS, exact, formula_number, shortened, with_power_of_ten
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.analysis.step_breakdown import StepBreakdown, largest_error, step_breakdown
+from lrviz.training.history.comparison import MAX_RUNS
 
 UNKNOWN = "?"
 
@@ -29,11 +29,11 @@ class _Absent(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class _Run:
+class _RunValues:
     """One run, with the chosen class and the selected point."""
 
     frame: Frame
-    look: Look
+    view_state: ViewState
 
     @property
     def fit(self) -> Fit:
@@ -43,7 +43,7 @@ class _Run:
 
     @property
     def index(self) -> int:
-        return self.frame.class_index(self.look.slot)
+        return self.frame.class_index(self.view_state.slot)
 
     @property
     def weights(self) -> list[float]:
@@ -51,7 +51,7 @@ class _Run:
 
     @cached_property
     def point(self) -> int:
-        if (point := self.frame.point_of(self.look.selected)) is None:
+        if (point := self.frame.point_of(self.view_state.selected)) is None:
             raise _Absent
         return point
 
@@ -60,24 +60,26 @@ class _Run:
         return self.frame.dataset.X[self.point].tolist()
 
     @cached_property
-    def working(self) -> Working:
-        return work_through(self.frame, self.fit, self.point, self.index)
+    def breakdown(self) -> StepBreakdown:
+        return step_breakdown(self.frame, self.fit, self.point, self.index)
 
     @cached_property
-    def update(self) -> Working:
+    def update(self) -> StepBreakdown:
         """Its gradient and next weights do not depend on which point it is worked for."""
         any_point = largest_error(self.frame, self.fit, self.index)
-        return work_through(self.frame, self.fit, any_point, self.index)
+        return step_breakdown(self.frame, self.fit, any_point, self.index)
 
     @property
     def log_likelihood(self) -> float:
-        return -self.fit.log_loss * self.frame.stage.size
+        return -self.fit.log_loss * self.frame.problem.size
 
     def probability(self, class_index: int) -> float:
-        return self.fit.model.family.raw_probabilities(self.working.scores[:, None])[class_index, 0]
+        return self.fit.model.family.raw_probabilities(self.breakdown.scores[:, None])[
+            class_index, 0
+        ]
 
     def own_loss(self, class_index: int) -> float:
-        objective = self.frame.stage.objective
+        objective = self.frame.problem.objective
         if self.fit.model.family is not OVR:
             raise _Absent
         z = self.frame.state.parameters @ objective.inputs
@@ -105,12 +107,12 @@ def _tiny(value: float) -> str:
 
 class Value(NamedTuple):
     meaning: str
-    of: Callable[[_Run], float]
+    of: Callable[[_RunValues], float]
     write: Callable[[float], str] = formula_number
 
 
 def _for_each_parameter(
-    name: str, meaning: str, row: Callable[[_Run], list[float]]
+    name: str, meaning: str, row: Callable[[_RunValues], list[float]]
 ) -> dict[str, Value]:
     return {
         name.format("w1"): Value(meaning.format("w₁"), lambda run: row(run)[0]),
@@ -121,29 +123,29 @@ def _for_each_parameter(
 
 def _for_class(k: int) -> dict[str, Value]:
     return {
-        f"z{k}": Value(f"Score of class {k}", lambda run: run.working.scores[k - 1]),
-        f"exp_z{k}": Value("e to that score", lambda run: math.exp(run.working.scores[k - 1])),
+        f"z{k}": Value(f"Score of class {k}", lambda run: run.breakdown.scores[k - 1]),
+        f"exp_z{k}": Value("e to that score", lambda run: math.exp(run.breakdown.scores[k - 1])),
         f"p{k}": Value(f"Probability of class {k}", lambda run: run.probability(k - 1)),
         f"loss{k}": Value(f"Loss of model {k} in one-vs-rest", lambda run: run.own_loss(k - 1)),
     }
 
 
-def _accuracy(run: _Run) -> float:
-    return 100 * (1 - run.fit.mistakes.training / run.frame.stage.size)
+def _accuracy(run: _RunValues) -> float:
+    return 100 * (1 - run.fit.error_counts.training / run.frame.problem.size)
 
 
-def _of_true_class(run: _Run) -> float:
+def _of_true_class(run: _RunValues) -> float:
     return run.probability(run.frame.dataset.labels[run.point])
 
 
-def _slope(run: _Run) -> float:
-    return sigmoid(np.array([run.working.log_odds, -run.working.log_odds])).prod()
+def _slope(run: _RunValues) -> float:
+    return sigmoid(np.array([run.breakdown.log_odds, -run.breakdown.log_odds])).prod()
 
 
 OF_THE_RUN = {
     "step": Value("Step", lambda run: run.frame.step, _count),
     "epoch": Value("Epoch", lambda run: run.frame.epoch, partial(formula_number, decimals=2)),
-    "points": Value("Training points, m", lambda run: run.frame.stage.size, _count),
+    "points": Value("Training points, m", lambda run: run.frame.problem.size, _count),
     "rate": Value("Learning rate, α", lambda run: run.frame.settings.learning_rate, _given),
     "l1": Value("L1 penalty", lambda run: run.frame.settings.l1, _given),
     "l2": Value("L2 penalty", lambda run: run.frame.settings.l2, _given),
@@ -154,7 +156,7 @@ OF_THE_RUN = {
     "likelihood": Value("Likelihood", lambda run: math.exp(run.log_likelihood), _tiny),
     "log_likelihood": Value("Its logarithm", lambda run: run.log_likelihood),
     "accuracy": Value("Accuracy, in per cent", _accuracy, partial(formula_number, decimals=1)),
-    "wrong": Value("Misclassified points", lambda run: sum(run.fit.mistakes), _count),
+    "wrong": Value("Misclassified points", lambda run: sum(run.fit.error_counts), _count),
 }
 OF_THE_WEIGHTS = {
     **_for_each_parameter("{}", "{}", lambda run: run.weights),
@@ -169,21 +171,25 @@ OF_THE_WEIGHTS = {
 OF_THE_POINT = {
     "x1": Value("x₁", lambda run: run.x[0], _given),
     "x2": Value("x₂", lambda run: run.x[1], _given),
-    "y": Value("Label, y", lambda run: run.working.y, _count),
-    "z": Value("Score, z", lambda run: run.working.z),
-    "odds": Value("Odds", lambda run: math.exp(run.working.log_odds)),
-    "p": Value("Probability, ŷ", lambda run: run.working.predicted),
-    "q": Value("1 − ŷ", lambda run: float(sigmoid(np.array(-run.working.log_odds)))),
+    "y": Value("Label, y", lambda run: run.breakdown.y, _count),
+    "z": Value("Score, z", lambda run: run.breakdown.z),
+    "odds": Value("Odds", lambda run: math.exp(run.breakdown.log_odds)),
+    "p": Value("Probability, ŷ", lambda run: run.breakdown.predicted),
+    "q": Value("1 − ŷ", lambda run: float(sigmoid(np.array(-run.breakdown.log_odds)))),
     "p_true": Value("Probability of its true class", _of_true_class),
-    "error": Value("Error, ŷ − y", lambda run: run.working.predicted - run.working.y),
-    "point_loss": Value("Its loss, L", lambda run: run.working.loss),
+    "error": Value("Error, ŷ − y", lambda run: run.breakdown.predicted - run.breakdown.y),
+    "point_loss": Value("Its loss, L", lambda run: run.breakdown.loss),
     "slope": Value("Slope of the sigmoid, ŷ(1 − ŷ)", _slope),
-    "dl_dp": Value("∂L/∂ŷ", lambda run: run.working.slope / _slope(run)),
-    "dl_dz": Value("∂L/∂z", lambda run: run.working.slope),
-    "pull1": Value("∂L/∂w₁", lambda run: run.working.slope * run.working.inputs[0]),
-    "pull2": Value("∂L/∂w₂", lambda run: run.working.slope * run.working.inputs[:-1][1]),
+    "dl_dp": Value("∂L/∂ŷ", lambda run: run.breakdown.score_gradient / _slope(run)),
+    "dl_dz": Value("∂L/∂z", lambda run: run.breakdown.score_gradient),
+    "pull1": Value("∂L/∂w₁", lambda run: run.breakdown.score_gradient * run.breakdown.inputs[0]),
+    "pull2": Value(
+        "∂L/∂w₂", lambda run: run.breakdown.score_gradient * run.breakdown.inputs[:-1][1]
+    ),
     "line": Value("Height of the least-squares line", lambda run: run.line_at(run.x[0])),
-    "exp_sum": Value("Sum of e to each score", lambda run: sum(map(math.exp, run.working.scores))),
+    "exp_sum": Value(
+        "Sum of e to each score", lambda run: sum(map(math.exp, run.breakdown.scores))
+    ),
     "p_sum": Value(
         "Sum of the probabilities",
         lambda run: sum(map(run.probability, range(len(run.frame.dataset.slots)))),
@@ -193,14 +199,14 @@ OF_THE_CLASSES = {
     name: each for k in range(1, MAX_CLASSES + 1) for name, each in _for_class(k).items()
 }
 VALUES = OF_THE_RUN | OF_THE_WEIGHTS | OF_THE_POINT | OF_THE_CLASSES
-_NAME = re.compile(rf"(?:run([1-{MOST_RUNS}])\.)?(.*)")
+_NAME = re.compile(rf"(?:run([1-{MAX_RUNS}])\.)?(.*)")
 
 
 class LiveValues:
     """A Lookup. `run2.loss` is the loss of the second compared run."""
 
-    def __init__(self, frame: Frame | None, look: Look) -> None:
-        self._runs = [_Run(each, look) for each in frame.runs] if frame else []
+    def __init__(self, frame: Frame | None, view_state: ViewState) -> None:
+        self._runs = [_RunValues(each, view_state) for each in frame.runs] if frame else []
 
     @staticmethod
     def _parsed(name: str) -> tuple[int, Value]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from lrviz.scenes.look import Look
-from lrviz.scenes.primitives import Label, Scene
-from lrviz.scenes.text import exact, number, spoken, weight_decimals
-from lrviz.training.fit import Fit
-from lrviz.training.frame import Frame
+from lrviz.scenes.drawing.primitives import Label, Scene
+from lrviz.scenes.drawing.spans import exact, number, spoken, weight_decimals
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 
-Describe = Callable[[Frame, Fit, Look, Scene], list[str]]
+Describe = Callable[[Frame, Fit, ViewState, Scene], list[str]]
 
 
 def _labels(scene: Scene) -> dict[str, str]:
@@ -21,34 +21,34 @@ def _points(frame: Frame) -> str:
     return f"{len(frame.dataset):,} points: " + ", ".join(f"{n:,} of {name}" for n, name in pairs)
 
 
-def _data(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
-    if look.model_hidden:
+def _data(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    if view_state.model_hidden:
         return [_points(frame)]
     return [
         _points(frame),
         f"Boundary: {spoken(scene.headline)}" if scene.headline else "",
-        f"{sum(fit.mistakes):,} misclassified{frame.as_of}",
+        f"{sum(fit.error_counts):,} misclassified{frame.as_of}",
         _labels(scene).get("readout", ""),
     ]
 
 
-def _loss(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
-    sentences = [f"The loss at step {fit.tally.state.step:,} is {number(fit.loss)}"]
-    if len(frame.curve.losses):
-        sentences.append(f"It began at {number(frame.curve.losses[0])}")
+def _loss(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    sentences = [f"The loss at step {fit.metrics.state.step:,} is {number(fit.loss)}"]
+    if len(frame.loss_history.losses):
+        sentences.append(f"It began at {number(frame.loss_history.losses[0])}")
     if fit.held_out_loss is not None:
         sentences.append(f"The held-out loss is {number(fit.held_out_loss)}")
     for title, run in zip(frame.titles, frame.runs, strict=True):
-        if frame.rivals and run.fit:
+        if frame.compared and run.fit:
             sentences.append(f"{title}: log loss {number(run.fit.log_loss)}")
     return sentences
 
 
-def _sigmoid(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
-    index, family = frame.class_index(look.slot), fit.model.family
+def _sigmoid(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    index, family = frame.class_index(view_state.slot), fit.model.family
     z, name = fit.shown.log_odds(index), frame.dataset.classes[index]
     sentences = [f"The log-odds of {name} run from {number(z.min())} to {number(z.max())}"]
-    if (point := frame.point_of(look.selected)) is not None:
+    if (point := frame.point_of(view_state.selected)) is not None:
         scores = fit.scores_of([point])
         sentences.append(
             f"The selected point has log-odds {number(family.log_odds(scores, index)[0])} "
@@ -61,7 +61,7 @@ def _sigmoid(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
 
 def _weights(frame: Frame, fit: Fit) -> list[str]:
     model = fit.model
-    names, decimals = [*model.term_names, "bias"], weight_decimals(model.scaler)
+    names, decimals = [*model.term_names, "bias"], weight_decimals(model.feature_map)
     return [
         f"Weights for {name}: "
         + ", ".join(f"{n} {number(w, d)}" for n, w, d in zip(names, row, decimals, strict=True))
@@ -69,19 +69,19 @@ def _weights(frame: Frame, fit: Fit) -> list[str]:
     ]
 
 
-def _classes(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+def _classes(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     labels, dataset = _labels(scene), frame.dataset
     pairs = zip(dataset.classes, dataset.slots, strict=True)
     shares = ", ".join(f"{name} {labels.get(f'p {slot}', '')}" for name, slot in pairs)
     return [*_weights(frame, fit), f"Probabilities {labels.get('place', '')}: {shares}"]
 
 
-def _landscape(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+def _landscape(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     axes = " and ".join(spoken(axis.title) for axis in scene.axes or ())
     return [f"The loss over {axes} is now {number(fit.loss)}", *_weights(frame, fit)]
 
 
-def _metrics(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+def _metrics(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     labels, classes = _labels(scene), frame.dataset.classes
     figures = ("accuracy", "precision", "recall", "AUC")
     cells = []
@@ -97,7 +97,7 @@ def _metrics(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
     ]
 
 
-def _as_written(frame: Frame, fit: Fit, look: Look, scene: Scene) -> list[str]:
+def _as_written(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     """For a panel of text: a sentence for each line."""
     lines: dict[float, list[str]] = {}
     for key, words in _labels(scene).items():
@@ -117,11 +117,11 @@ DESCRIPTIONS: dict[str, Describe] = {
 }
 
 
-def description(panel: str, frame: Frame | None, look: Look, scene: Scene | None) -> str:
+def description(panel: str, frame: Frame | None, view_state: ViewState, scene: Scene | None) -> str:
     if frame is None or scene is None:
         return ""
     if frame.fit is None:
         return f"{_points(frame)}. There is no model until two classes have points."
-    sentences = DESCRIPTIONS.get(panel, _as_written)(frame, frame.fit, look, scene)
-    sentences.append(", ".join(frame.stage.notes))
+    sentences = DESCRIPTIONS.get(panel, _as_written)(frame, frame.fit, view_state, scene)
+    sentences.append(", ".join(frame.problem.notes))
     return " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence)

@@ -8,15 +8,15 @@ from numbers import Integral, Rational, Real
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, extremes
-from lrviz.core.chance import random_parameters, raw_stream
-from lrviz.core.dataset import Dataset
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.points import Points
 from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, MAX_WEIGHT, LrvizError, quoted
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY, LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
-from lrviz.core.points import Points
-from lrviz.core.scaling import Scaler, needs_standardizing
-from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
+from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
+from lrviz.core.rng import random_parameters, raw_stream
+from lrviz.core.scaling import FeatureMap, needs_standardizing
 
 MODELS = ("auto", *FAMILIES)
 NAMED_STARTS = ("zeros", "random")
@@ -32,14 +32,14 @@ def check_choice(what: str, value: object, choices: Collection[str]) -> None:
         raise LrvizError(f"The {what} must be one of {', '.join(choices)}, not {quoted(value)}.")
 
 
-def check_whole_number(what: str, value: object, least: int, most: int) -> None:
+def check_whole_number(what: str, value: object, minimum: int, maximum: int) -> None:
     if (
         isinstance(value, bool)
         or not isinstance(value, Integral)
-        or not least <= int(value) <= most
+        or not minimum <= int(value) <= maximum
     ):
         raise LrvizError(
-            f"The {what} must be a whole number from {least:,} to {most:,}, not {quoted(value)}."
+            f"The {what} must be a whole number from {minimum:,} to {maximum:,}, not {quoted(value)}."
         )
 
 
@@ -83,13 +83,15 @@ class Settings:
             raise LrvizError(
                 f"The learning rate must be a finite number above 0, not {quoted(rate)}."
             )
-        for what, value, most in [
+        for what, value, maximum in [
             ("L1 penalty", self.l1, MAX_PENALTY),
             ("L2 penalty", self.l2, MAX_PENALTY),
             ("held-out fraction", self.holdout, MAX_HOLDOUT),
         ]:
-            if not (_is_number(value) and 0 <= value <= most):
-                raise LrvizError(f"The {what} must be from 0 to {most:,.7g}, not {quoted(value)}.")
+            if not (_is_number(value) and 0 <= value <= maximum):
+                raise LrvizError(
+                    f"The {what} must be from 0 to {maximum:,.7g}, not {quoted(value)}."
+                )
         for name in ("learning_rate", "l1", "l2", "holdout"):
             if not isinstance(getattr(self, name), int | float | np.number):  # Such as a Fraction.
                 object.__setattr__(self, name, float(getattr(self, name)))
@@ -168,23 +170,23 @@ class Settings:
         places = points.ids.astype(np.uint64) * GOLDEN + raw_stream(self.seed, 0, 1)
         return places / 2.0**64 < self.holdout
 
-    def training_part(self, dataset: Dataset) -> Dataset:
+    def training_part(self, dataset: LabelledData) -> LabelledData:
         if not self.holdout:
             return dataset
         return dataset.with_points(dataset.points[~self.held_out(dataset.points)])
 
-    def scaler(self, dataset: Dataset) -> Scaler:
+    def feature_map(self, dataset: LabelledData) -> FeatureMap:
         X = self.training_part(dataset).X
         if needs_standardizing(X) if self.standardize is None else self.standardize:
-            return Scaler.fit(X, self.degree, only_centre=self.standardize == CENTRE)
-        return Scaler.identity(dataset.feature_count, self.degree)
+            return FeatureMap.fit(X, self.degree, only_centre=self.standardize == CENTRE)
+        return FeatureMap.identity(dataset.feature_count, self.degree)
 
-    def shape(self, dataset: Dataset) -> tuple[int, int]:
+    def shape(self, dataset: LabelledData) -> tuple[int, int]:
         """Of the parameters."""
         rows = self.family(len(dataset.slots)).row_classes(len(dataset.slots))
         return len(rows), len(exponents(dataset.feature_count, self.degree)) + 1
 
-    def starting_parameters(self, dataset: Dataset) -> Floats:
+    def starting_parameters(self, dataset: LabelledData) -> Floats:
         rows, columns = self.shape(dataset)
         start = np.zeros((rows, columns))
         if self.init == "random":
@@ -203,16 +205,16 @@ class Settings:
                 raise LrvizError("With no bias, the starting b must be 0.")
         return start
 
-    def check(self, dataset: Dataset) -> None:
+    def check(self, dataset: LabelledData) -> None:
         """Refuses what makes no sense for these points."""
         self.starting_parameters(dataset)
         if self.degree > 1 and len(dataset):
-            ends, most = extremes(dataset.X), MAX_POLYNOMIAL_FEATURE
+            ends, maximum = extremes(dataset.X), MAX_POLYNOMIAL_FEATURE
             spans = ends[1] - ends[0]
-            if np.abs(ends).max() > most or ((spans > 0) & (spans < 1 / most)).any():
+            if np.abs(ends).max() > maximum or ((spans > 0) & (spans < 1 / maximum)).any():
                 raise LrvizError(
-                    f"For polynomial terms, features must lie within ±{most:g} and spread over "
-                    f"more than {1 / most:g}."
+                    f"For polynomial terms, features must lie within ±{maximum:g} and spread over "
+                    f"more than {1 / maximum:g}."
                 )
 
     def restarts(self, other: "Settings") -> bool:

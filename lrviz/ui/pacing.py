@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject
 
-from lrviz.ui.driver import Driver
 from lrviz.ui.panels.panel import Panel
-from lrviz.ui.view import View
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import WorkspaceWidget
 
 # Seconds of each frame for the panels. The rest is for the controls, the screen and training.
 BUDGET = 0.007
@@ -21,42 +21,46 @@ class Pacer(QObject):
     """The lead panel shows every frame. As soon as things hold still, all views agree."""
 
     def __init__(
-        self, driver: Driver, lead: Panel, others: Sequence[Panel], controls: Sequence[View]
+        self,
+        controller: Controller,
+        primary: Panel,
+        others: Sequence[Panel],
+        controls: Sequence[WorkspaceWidget],
     ) -> None:
-        super().__init__(driver)
-        self._driver, self._lead, self._controls = driver, lead, controls
+        super().__init__(controller)
+        self._controller, self._primary, self._controls = controller, primary, controls
         self._queue = list(others)
         self._frames, self._saved = 0, 0.0
-        driver.answering.connect(self._answer)
-        driver.changed.connect(self._on_change)
+        controller.answering.connect(self._answer)
+        controller.changed.connect(self._on_change)
 
     def draw_all(self) -> None:
         # The other panels follow the lead's view, so it goes first.
-        for view in (self._lead, *self._queue, *self._controls):
-            view.refresh()
+        for widget in (self._primary, *self._queue, *self._controls):
+            widget.refresh()
 
     def _answer(self) -> None:
         """What the hand did need not wait for the other views."""
-        if self._lead.underMouse():
-            self._lead.refresh()
-            self._driver.paint_now()
+        if self._primary.underMouse():
+            self._primary.refresh()
+            self._controller.paint_now()
 
     def _on_change(self) -> None:
-        if not self._driver.is_streaming:
+        if not self._controller.is_streaming:
             self.draw_all()
             return
-        self._lead.refresh()
+        self._primary.refresh()
         self._frames += 1
-        for view in self._controls[self._frames % CONTROLS_EVERY :: CONTROLS_EVERY]:
-            view.refresh()
+        for widget in self._controls[self._frames % CONTROLS_EVERY :: CONTROLS_EVERY]:
+            widget.refresh()
         self._take_turns()
 
     def _take_turns(self) -> None:
         """Time that the lead leaves over is saved, and spent on the panel that waited longest."""
         waiting = [panel for panel in self._queue if panel.is_out_of_date]
         if waiting:
-            wait = LONGEST_WAIT_IN_GESTURE if self._driver.is_answering else LONGEST_WAIT
-            self._saved += max(BUDGET - self._lead.plot.cost, waiting[0].plot.cost / wait)
+            wait = LONGEST_WAIT_IN_GESTURE if self._controller.is_answering else LONGEST_WAIT
+            self._saved += max(BUDGET - self._primary.plot.cost, waiting[0].plot.cost / wait)
         for panel in waiting:
             if self._saved < panel.plot.cost:
                 return

@@ -5,27 +5,27 @@ import time
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from lrviz.ui.controls.labels import LiveText
-from lrviz.ui.driver import Driver
-from lrviz.ui.panels.board import Board
+from lrviz.ui.panels.panel_layout import PanelLayout
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.labels import LiveText
 
 # While frames follow each other, in seconds. Speech could not keep up with more.
 INTERVAL = 1.0
 
 
-class Describer(QObject):
+class DescriptionUpdater(QObject):
     """The updater of the accessible names and descriptions of live text and plots."""
 
-    def __init__(self, window: QWidget, driver: Driver, board: Board) -> None:
-        super().__init__(driver)
-        self._driver, self._board = driver, board
+    def __init__(self, window: QWidget, controller: Controller, panel_layout: PanelLayout) -> None:
+        super().__init__(controller)
+        self._controller, self._panel_layout = controller, panel_layout
         self._texts, self._due = window.findChildren(LiveText), 0.0
-        driver.changed.connect(self._update)
+        controller.changed.connect(self._update)
 
     def _update(self) -> None:
-        if self._driver.is_streaming and time.monotonic() < self._due:
+        if self._controller.is_streaming and time.monotonic() < self._due:
             return
         self._due = time.monotonic() + INTERVAL
-        self._board.describe()
+        self._panel_layout.describe()
         for text in self._texts:
             text.describe()

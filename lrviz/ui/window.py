@@ -18,108 +18,119 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from lrviz.io.documents.document import SUFFIX
 from lrviz.io.documents.journal import JOURNAL_SUFFIX
 from lrviz.lessons import lesson
+from lrviz.scenes.drawing.theme import LIGHT, THEMES, Theme
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.theme import LIGHT, THEMES, Theme
-from lrviz.ui import style
-from lrviz.ui.actions import Actions
-from lrviz.ui.authoring import Author
-from lrviz.ui.autosaver import Autosaver
+from lrviz.ui.actions.digit_row import digit_row_action
+from lrviz.ui.actions.menu_bar import menus_of
+from lrviz.ui.actions.registry import Actions
 from lrviz.ui.controls.guidance import GuidanceLine
 from lrviz.ui.controls.lesson_card import LessonCard
 from lrviz.ui.controls.sidebar import Sidebar
 from lrviz.ui.controls.timeline import Timeline
 from lrviz.ui.controls.top_bar import TopBar
 from lrviz.ui.dialogs.files import FileChooser
-from lrviz.ui.digit_row import digit_row_action
-from lrviz.ui.documents import Documents
-from lrviz.ui.driver import Driver
-from lrviz.ui.exporting import Exporter
-from lrviz.ui.files import Files, Opener
-from lrviz.ui.lecture import Lecture
-from lrviz.ui.menus import menus_of
-from lrviz.ui.mishaps import Mishaps
-from lrviz.ui.overrides import guarded
 from lrviz.ui.pacing import Pacer
-from lrviz.ui.panels.board import GAP, Board
 from lrviz.ui.panels.classes import ClassesPanel
 from lrviz.ui.panels.data import DataPanel
 from lrviz.ui.panels.landscape import LandscapePanel
 from lrviz.ui.panels.loss import LossPanel
 from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel import Panel
+from lrviz.ui.panels.panel_layout import GAP, PanelLayout
 from lrviz.ui.panels.plain import PlainPanel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
 from lrviz.ui.panels.step import StepPanel
-from lrviz.ui.presenting import Presenter
-from lrviz.ui.quitting import QuitCheck
-from lrviz.ui.screen_reader import Describer
-from lrviz.ui.view import Themed, View, column, row
-from lrviz.ui.work import OpenWork
-from lrviz.workspace.opening import Opening
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.screen_reader import DescriptionUpdater
+from lrviz.ui.services.autosaver import Autosaver
+from lrviz.ui.services.documents import Documents
+from lrviz.ui.services.error_reporting import ErrorReporter
+from lrviz.ui.services.exporter import Exporter
+from lrviz.ui.services.file_opener import FileOpener, Opener
+from lrviz.ui.services.lesson_author import LessonAuthor
+from lrviz.ui.services.lesson_player import LessonPlayer
+from lrviz.ui.services.open_work import OpenWork
+from lrviz.ui.services.presenter import Presenter
+from lrviz.ui.services.quitting import QuitCheck
+from lrviz.ui.widgets import style
+from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
+from lrviz.workspace.load_request import LoadRequest
 
-TABBED_PANELS: dict[str, Callable[[Driver], Panel]] = {
+TABBED_PANELS: dict[str, Callable[[Controller], Panel]] = {
     "step": StepPanel,
     "classes": ClassesPanel,
     "landscape": LandscapePanel,
     "metrics": MetricsPanel,
 }
 SMALLEST_SIZE = (480, 340)
-STAGE_MARGINS = (0, 0, 12, 2)
+MAIN_MARGINS = (0, 0, 12, 2)
 
 
 @guarded
 class MainWindow(QMainWindow):
-    def __init__(self, opening: Opening) -> None:
+    def __init__(self, request: LoadRequest) -> None:
         super().__init__()
-        self.driver = Driver(opening, self)
-        self.workspace = self.driver.workspace
-        self.mishaps = Mishaps(self.driver)
+        self.controller = Controller(request, self)
+        self.workspace = self.controller.workspace
+        self.error_reporter = ErrorReporter(self.controller)
         self._preferences = QSettings(
             QSettings.defaultFormat(), QSettings.Scope.UserScope, "lrviz", "lrviz"
         )
         self.theme = THEMES.get(str(self._preferences.value("theme")), LIGHT)
-        self.chooser = FileChooser(self, self.driver, self._preferences)
+        self.chooser = FileChooser(self, self.controller, self._preferences)
         self.open_work = OpenWork(self.workspace)
-        self.documents = Documents(self, self.driver, self.chooser, self.open_work)
-        self.autosaver = Autosaver(self.driver, self.open_work)
-        self.exporter = Exporter(self, self.driver, self.chooser)
-        if opening.source.path:
-            self.chooser.remember(opening.source.path)
+        self.documents = Documents(self, self.controller, self.chooser, self.open_work)
+        self.autosaver = Autosaver(self.controller, self.open_work)
+        self.exporter = Exporter(self, self.controller, self.chooser)
+        if request.source.path:
+            self.chooser.remember(request.source.path)
 
-        self.data_panel = DataPanel(self.driver)
-        self.sigmoid_panel, self.loss_panel = SigmoidPanel(self.driver), LossPanel(self.driver)
+        self.data_panel = DataPanel(self.controller)
+        self.sigmoid_panel, self.loss_panel = (
+            SigmoidPanel(self.controller),
+            LossPanel(self.controller),
+        )
         stacked = {"sigmoid": self.sigmoid_panel, "loss": self.loss_panel}
-        tabbed = {name: panel(self.driver) for name, panel in TABBED_PANELS.items()}
+        tabbed = {name: panel(self.controller) for name, panel in TABBED_PANELS.items()}
         for name, kind in PANELS.items():
             if name not in ("data", *stacked, *tabbed, MetricsPanel.second_page):
-                tabbed[name] = PlainPanel(self.driver, kind)
-        self.board = Board(self.data_panel, stacked, tabbed, "classes")
-        self.panels = self.board.panels
-        self.lecture = Lecture(self.driver, self.board, self.chooser)
+                tabbed[name] = PlainPanel(self.controller, kind)
+        self.panel_layout = PanelLayout(self.data_panel, stacked, tabbed, "classes")
+        self.panels = self.panel_layout.panels
+        self.lesson_player = LessonPlayer(self.controller, self.panel_layout, self.chooser)
         openers: dict[str, Opener] = {
             SUFFIX: self.documents.open,
             JOURNAL_SUFFIX: self.autosaver.recover,
-            lesson.SUFFIX: self.lecture.open,
+            lesson.SUFFIX: self.lesson_player.open,
         }
-        self.files = Files(self, self.driver, self.chooser, openers)
-        self.author = Author(self, self.driver, self.chooser, self.board, self.lecture)
-        self._quit_check = QuitCheck(self, self.driver, self.documents, self.autosaver, self.author)
-        self.presenter = Presenter(self, self.driver, self._preferences, self._restyle)
-        self.commands = Actions(self, self.driver, menus_of(self), self._is_presenting_lesson)
+        self.files = FileOpener(self, self.controller, self.chooser, openers)
+        self.author = LessonAuthor(
+            self, self.controller, self.chooser, self.panel_layout, self.lesson_player
+        )
+        self._quit_check = QuitCheck(
+            self, self.controller, self.documents, self.autosaver, self.author
+        )
+        self.presenter = Presenter(self, self.controller, self._preferences, self._restyle)
+        self.commands = Actions(self, self.controller, menus_of(self), self._is_presenting_lesson)
         actions, menus = self.commands.by_name, self.commands.menus
-        self.sigmoid_panel.reading.setMenu(menus["Sigmoid panel"])
-        self.top_bar = TopBar(self.driver, actions, menus)
-        self.sidebar = Sidebar(self.driver, actions)
-        self.timeline = Timeline(self.driver)
+        self.sigmoid_panel.sigmoid_mode.setMenu(menus["Sigmoid panel"])
+        self.top_bar = TopBar(self.controller, actions, menus)
+        self.sidebar = Sidebar(self.controller, actions)
+        self.timeline = Timeline(self.controller)
         timers = self.autosaver.timer, self.author.store.timer
-        self.guidance = GuidanceLine(self.driver, self.autosaver, timers, self.mishaps, actions)
-        self.lesson_card = LessonCard(self.driver, self.lecture, actions)
+        self.guidance = GuidanceLine(
+            self.controller, self.autosaver, timers, self.error_reporter, actions
+        )
+        self.lesson_card = LessonCard(self.controller, self.lesson_player, actions)
         self.content = self._arranged()
         self.setCentralWidget(self.content)
         side = [*stacked.values(), *tabbed.values()]
-        controls = [view for view in self.findChildren(View) if not isinstance(view, Panel)]
-        self._pacer = Pacer(self.driver, self.data_panel, side, controls)
-        self._describer = Describer(self, self.driver, self.board)
+        controls = [
+            widget for widget in self.findChildren(WorkspaceWidget) if not isinstance(widget, Panel)
+        ]
+        self._pacer = Pacer(self.controller, self.data_panel, side, controls)
+        self._describer = DescriptionUpdater(self, self.controller, self.panel_layout)
 
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -128,14 +139,14 @@ class MainWindow(QMainWindow):
         self.data_panel.plot.setFocus()
 
     def _is_presenting_lesson(self) -> bool:
-        return self.presenter.is_on and self.lecture.rehearsed is not None
+        return self.presenter.is_on and self.lesson_player.prepared_lesson is not None
 
     def _arranged(self) -> QWidget:
-        stage = column(self.lesson_card, self.board, self.timeline, gap=GAP)
-        stage.setStretchFactor(self.board, 1)
-        self._stage = column(stage, self.guidance, gap=2, margins=STAGE_MARGINS)
+        main_area = column(self.lesson_card, self.panel_layout, self.timeline, gap=GAP)
+        main_area.setStretchFactor(self.panel_layout, 1)
+        self._main_area = column(main_area, self.guidance, gap=2, margins=MAIN_MARGINS)
         content = QWidget()
-        content.setLayout(column(self.top_bar, row(self.sidebar, self._stage), gap=GAP))
+        content.setLayout(column(self.top_bar, row(self.sidebar, self._main_area), gap=GAP))
         content.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere leaves a text field.
         return content
 
@@ -152,14 +163,14 @@ class MainWindow(QMainWindow):
     def _restyle(self, colours: Theme | None = None) -> None:
         scale, is_projected = self.presenter.scale, self.presenter.is_projected
         theme = replace(colours or self.theme, scale=scale, is_projected=is_projected)
-        self.driver.redraw()
+        self.controller.redraw()
         if theme == self.theme and self.styleSheet():
             return
         if theme.is_projected != self.theme.is_projected:
             self.setFocus()  # Or the focus would pass down the controls as each is hidden.
         self.theme = theme
         self.menuBar().setHidden(is_projected)
-        self._stage.set_margins((6, 6, 6, 4) if is_projected else STAGE_MARGINS)
+        self._main_area.set_margins((6, 6, 6, 4) if is_projected else MAIN_MARGINS)
         QApplication.setPalette(style.palette(theme))
         self.setStyleSheet(style.style_sheet(theme))
         for child in self.findChildren(QObject):
@@ -167,7 +178,7 @@ class MainWindow(QMainWindow):
                 child.set_theme(theme)
 
     def when_shown(self, command: Callable[[], object]) -> None:
-        QTimer.singleShot(0, self, lambda: self.driver.do(command))
+        QTimer.singleShot(0, self, lambda: self.controller.do(command))
 
     def export_window(self) -> None:
         self._pacer.draw_all()
@@ -182,14 +193,14 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.driver.do(self.files.receive, event.mimeData())
+        self.controller.do(self.files.receive, event.mimeData())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._restyle()
         self.presenter.blank.resize(self.size())
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.driver.tick()  # So that the first paint is a whole one.
+        self.controller.tick()  # So that the first paint is a whole one.
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowActivate:
@@ -203,21 +214,21 @@ class MainWindow(QMainWindow):
             return True
         if event.type() != QEvent.Type.UpdateRequest:
             return super().event(event)
-        with self.driver.worker.giving_way():
+        with self.controller.worker.gui_priority():
             return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()  # So that an error below leaves the window open.
-        if not self.driver.worker.is_running or self._quit_check.may_quit():
+        if not self.controller.worker.is_running or self._quit_check.may_quit():
             event.accept()
             self.shut_down()
 
     def shut_down(self) -> None:
         """Ends the work with no question asked. What is unsaved is autosaved."""
-        if self.driver.worker.is_running:
+        if self.controller.worker.is_running:
             with ExitStack() as steps:  # In reverse order, each even if an earlier one fails.
-                steps.callback(self.driver.stop)
+                steps.callback(self.controller.stop)
                 steps.callback(self.author.close)
                 steps.callback(self.documents.finish_saving)
                 steps.callback(self.autosaver.close)
-                steps.callback(self.lecture.leave)  # The user's own work is then the newest.
+                steps.callback(self.lesson_player.leave)  # The user's own work is then the newest.

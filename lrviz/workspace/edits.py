@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.core.dataset import Dataset, check_points
+from lrviz.core.data.dataset import LabelledData, check_points
+from lrviz.core.data.labels import label_key
+from lrviz.core.data.points import Points
 from lrviz.core.errors import MAX_CLASSES, MAX_POINTS, LrvizError
-from lrviz.core.labels import label_key
-from lrviz.core.points import Points
 
 
-def with_added(dataset: Dataset, ids: Ints, X: Floats, slot: int) -> Dataset:
+def with_added(dataset: LabelledData, ids: Ints, X: Floats, slot: int) -> LabelledData:
     if len(dataset) + len(X) > MAX_POINTS:
         raise LrvizError(f"The limit is {MAX_POINTS:,} points.")
     check_points(X)
@@ -20,41 +20,43 @@ def with_added(dataset: Dataset, ids: Ints, X: Floats, slot: int) -> Dataset:
     return dataset.with_points(Points.joined([dataset.points, added]))
 
 
-def with_moved(dataset: Dataset, point_id: int, position: Floats) -> Dataset:
+def with_moved(dataset: LabelledData, point_id: int, position: Floats) -> LabelledData:
     check_points(position[None])
     X, (index, found) = dataset.X.copy(), dataset.points.find(np.array([point_id]))
     X[index[found]] = position
     return dataset.with_points(replace(dataset.points, X=X))
 
 
-def without(dataset: Dataset, ids: Ints) -> Dataset:
+def without(dataset: LabelledData, ids: Ints) -> LabelledData:
     return dataset.with_points(dataset.points[~np.isin(dataset.points.ids, ids)])
 
 
-def next_free_slot(dataset: Dataset) -> int | None:
+def next_free_slot(dataset: LabelledData) -> int | None:
     return next((slot for slot in range(MAX_CLASSES) if slot not in dataset.slots), None)
 
 
-def _is_taken(dataset: Dataset, slot: int, name: str) -> bool:
+def _is_taken(dataset: LabelledData, slot: int, name: str) -> bool:
     others = (dataset.slot_names[other] for other in dataset.slots if other != slot)
     return label_key(name) in map(label_key, others)
 
 
-def with_class(dataset: Dataset, slot: int) -> Dataset:
+def with_class(dataset: LabelledData, slot: int) -> LabelledData:
     name = dataset.slot_names[slot]
     while _is_taken(dataset, slot, name):
         name += "′"
     return with_name(replace(dataset, slots=tuple(sorted({*dataset.slots, slot}))), slot, name)
 
 
-def without_class(dataset: Dataset, slot: int) -> Dataset:
+def without_class(dataset: LabelledData, slot: int) -> LabelledData:
     if len(dataset.slots) <= 2:
         raise LrvizError("Two classes are the fewest that a model can tell apart.")
     slots = tuple(kept for kept in dataset.slots if kept != slot)
     return replace(dataset, points=dataset.points[dataset.points.slots != slot], slots=slots)
 
 
-def with_name(dataset: Dataset, slot: int, name: str, elsewhere: Collection[int] = ()) -> Dataset:
+def with_name(
+    dataset: LabelledData, slot: int, name: str, elsewhere: Collection[int] = ()
+) -> LabelledData:
     """`elsewhere` are the slots in use at other steps, whose names are taken too."""
     name = " ".join(name.split())
     if not name:

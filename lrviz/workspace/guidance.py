@@ -1,10 +1,10 @@
 """The one sentence at the bottom of the window: the most pressing thing to know or do."""
 
-from lrviz.scenes.panels.data import is_divided
-from lrviz.scenes.text import shortened
-from lrviz.training.comparison import has_twins
-from lrviz.training.diagnoses import PAUSE
-from lrviz.workspace.state import Notice
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.panels.data.panel import is_side_by_side
+from lrviz.training.analysis.diagnostics import PAUSE
+from lrviz.training.history.comparison import has_duplicates
+from lrviz.workspace.document import Notice
 from lrviz.workspace.workspace import Workspace
 
 TOOL_HINTS = {
@@ -26,14 +26,14 @@ def guidance(workspace: Workspace) -> Notice:
         return Notice(
             f"Training stopped on an unexpected error ({workspace.failure}). "
             "Your points are safe: press Space to start again.",
-            is_problem=True,
+            is_error=True,
         )
-    if workspace.notice and workspace.notice.is_problem:
+    if workspace.notice and workspace.notice.is_error:
         return workspace.notice
     tool = TOOL_HINTS[workspace.tool].format(
         name=shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
     )
-    if is_divided(frame, workspace.look):
+    if is_side_by_side(frame, workspace.view_state):
         tool = SIDE_BY_SIDE_HINT
     if not dataset.is_trainable:
         return Notice(
@@ -44,7 +44,7 @@ def guidance(workspace: Workspace) -> Notice:
     diagnosis = frame.diagnosis if frame and frame.fit else None
     source = workspace.shown.source
     # A page may show a problem on purpose, which must not hide the answer to a key.
-    if diagnosis and diagnosis.is_problem and not (source.is_page and workspace.notice):
+    if diagnosis and diagnosis.is_error and not (source.is_page and workspace.notice):
         return Notice(diagnosis.message, True, diagnosis.remedy)
     if workspace.notice:
         return workspace.notice
@@ -55,7 +55,11 @@ def guidance(workspace: Workspace) -> Notice:
             f"Looking back at step {frame.step:,} of {frame.last_step:,}. "
             "An edit here drops the later steps; Ctrl+Z brings them back."
         )
-    if frame and frame.rivals and has_twins([r.settings for r in frame.runs], len(dataset.slots)):
+    if (
+        frame
+        and frame.compared
+        and has_duplicates([r.settings for r in frame.runs], len(dataset.slots))
+    ):
         return Notice("Two of the compared runs now train alike. Change a setting to part them.")
     if diagnosis:
         is_idle = diagnosis.remedy == PAUSE and not workspace.playing

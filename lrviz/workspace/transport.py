@@ -5,22 +5,22 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any
 
-from lrviz.scenes.look import Look
-from lrviz.training import player
-from lrviz.training.experiment import Experiment
-from lrviz.training.frame import Frame
-from lrviz.training.player import DEFAULT_SPEED, Command, Keepsake, Report
-from lrviz.workspace.state import Content, Notice
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.live import player
+from lrviz.training.live.player import DEFAULT_SPEED, Command, PlayerReport, UndoSnapshot
+from lrviz.workspace.document import DocumentState, Notice
 
 
 class Transport:
     """`shown` is the content at the timeline's cursor, and `latest` that at its end."""
 
-    def __init__(self, send: Callable[[Command], None], content: Content) -> None:
+    def __init__(self, send: Callable[[Command], None], document: DocumentState) -> None:
         self._send_to_player = send
         self._commands_sent = self._commands_done = self._last_change = self._last_restart = 0
-        self.shown = self.latest = content
-        self.look = Look()
+        self.shown = self.latest = document
+        self.view_state = ViewState()
         self.frame: Frame | None = None
         self.failure: str | None = None
         self.playing, self.speed = False, DEFAULT_SPEED
@@ -41,15 +41,15 @@ class Transport:
         self._commands_sent += 1
         if isinstance(command, player.Change | player.Rename):
             self._last_change = self._commands_sent
-        if isinstance(command, player.Restart | player.Revisit | player.DropRivals):
+        if isinstance(command, player.Restart | player.Restore | player.StopComparing):
             self._last_restart = self._commands_sent
         self._send_to_player(command)
 
-    def receive(self, report: Report) -> None:
+    def receive(self, report: PlayerReport) -> None:
         self._commands_done = report.commands_done
         if self.awaits_new_run:
             return
-        self.frame = report.frame and report.frame.at_threshold(self.look.threshold)
+        self.frame = report.frame and report.frame.at_threshold(self.view_state.threshold)
         self.playing, self.failure = report.playing, report.failure
         if report.frame and report.commands_done >= self._last_change:
             # The cursor may have moved to a step with other points or settings.
@@ -62,22 +62,22 @@ class Transport:
     def _recover(self) -> None:
         """After a failure, begin a fresh run from the points kept here."""
         if self.failure:
-            self._send(player.Restart(self.latest.dataset, self.latest.runs, Keepsake()))
+            self._send(player.Restart(self.latest.dataset, self.latest.runs, UndoSnapshot()))
             self.failure = None
 
-    def lend(self) -> Future[Experiment]:
+    def request_copy(self) -> Future[Experiment]:
         """A copy of the history as it will be once every command so far is done."""
         copy: Future[Experiment] = Future()
         if self.failure:
             copy.set_result(Experiment.start(self.latest.dataset, self.latest.runs))
         else:
-            self._send(player.Lend(copy))
+            self._send(player.RequestCopy(copy))
         return copy
 
     def adjust(self, **changes: Any) -> None:
         """Look at the run in another way, which changes no training."""
-        self.look = replace(self.look, **changes)
-        self.frame = self.frame and self.frame.at_threshold(self.look.threshold)
+        self.view_state = replace(self.view_state, **changes)
+        self.frame = self.frame and self.frame.at_threshold(self.view_state.threshold)
 
     def _drive(self, command: Command) -> None:
         self._recover()
@@ -94,7 +94,7 @@ class Transport:
         self._send(player.PauseAt(step))
 
     def step(self, direction: int, whole_epoch: bool = False) -> None:
-        self._drive(player.Step(direction, whole_epoch))
+        self._drive(player.StepBy(direction, whole_epoch))
 
     def seek(self, step: int) -> None:
         self._drive(player.Seek(step))

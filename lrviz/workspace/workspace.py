@@ -12,89 +12,91 @@ from typing import Any, Literal
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.core.dataset import Dataset
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.documents.document import Document
-from lrviz.scenes.look import Look, valid_threshold
-from lrviz.scenes.viewport import Viewport
-from lrviz.training import player
-from lrviz.training.comparison import MOST_RUNS, Rival, pinned
-from lrviz.training.diagnoses import Remedy
-from lrviz.training.experiment import Experiment
-from lrviz.training.player import Command, Keepsake
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.view_state import ViewState, valid_threshold
+from lrviz.training.analysis.diagnostics import Remedy
+from lrviz.training.analysis.step_breakdown import largest_error
+from lrviz.training.history.comparison import MAX_RUNS, RunOverrides, pinned
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.initialization import starting_by_hand, starting_from
+from lrviz.training.live import player
+from lrviz.training.live.player import Command, UndoSnapshot
 from lrviz.training.settings import Settings
-from lrviz.training.starts import starting_by_hand, starting_from
-from lrviz.training.working import largest_error
 from lrviz.workspace import edits
-from lrviz.workspace.history import Entry, History
-from lrviz.workspace.opening import Opening
-from lrviz.workspace.state import Content, Notice, Revision, Source
+from lrviz.workspace.document import DocumentState, Notice, Revision, Source
+from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.transport import Transport
+from lrviz.workspace.undo import UndoEntry, UndoHistory
 
 Tool = Literal["read", "point", "brush", "move", "erase"]
 FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize")
 
 
 @dataclass(frozen=True, eq=False)
-class Aside:
+class SuspendedWork:
     """The user's own work, while a lesson has the window."""
 
-    content: Content
-    look: Look
+    document: DocumentState
+    view_state: ViewState
     tool: Tool
     speed: float
-    entries: tuple[list[Entry], list[Entry]]
-    keepsake: Keepsake
+    entries: tuple[list[UndoEntry], list[UndoEntry]]
+    snapshot: UndoSnapshot
 
 
-def _first_look(dataset: Dataset, look: Look) -> Look:
+def _first_view_state(dataset: LabelledData, view_state: ViewState) -> ViewState:
     """With a camera, which then holds still whatever happens to the points."""
     slots = dataset.slots
-    slot = look.slot if look.slot in slots else slots[-1 if len(dataset) else 0]
-    return replace(look, camera=look.camera_for(dataset), slot=slot)
+    slot = view_state.slot if view_state.slot in slots else slots[-1 if len(dataset) else 0]
+    return replace(view_state, camera=view_state.camera_for(dataset), slot=slot)
 
 
-def _first_tool(content: Content, earlier: Tool) -> Tool:
+def _first_tool(document: DocumentState, earlier: Tool) -> Tool:
     """A click on measured data must not add a point unnoticed."""
-    if content.dataset.is_measured and not content.source.is_page:
+    if document.dataset.is_measured and not document.source.is_page:
         return "read"
     if earlier != "read":
         return earlier
-    return "move" if content.source.is_page else "point"
+    return "move" if document.source.is_page else "point"
 
 
 class Workspace(Transport):
-    def __init__(self, send: Callable[[Command], None], opening: Opening) -> None:
-        super().__init__(send, opening.content)
+    def __init__(self, send: Callable[[Command], None], request: LoadRequest) -> None:
+        super().__init__(send, request.document_state)
         self._next_ids: Counter[Source] = Counter()
         self._changes: Counter[Source] = Counter()
         # Is called while the work on one source is still there, just before another replaces it.
         self.before_leaving: Callable[[], None] | None = None
         self.before_clearing: Callable[[], None] | None = None
-        self.history = History()
-        self.tool: Tool = "read" if opening.dataset.is_measured else "point"
-        self.look = _first_look(opening.dataset, opening.source.look)
+        self.history = UndoHistory()
+        self.tool: Tool = "read" if request.dataset.is_measured else "point"
+        self.view_state = _first_view_state(request.dataset, request.source.view_state)
         # What the data panel shows, and the spot in it that the user points at.
         self.view = Viewport(0, 1, 0, 1)
         self.pointer: tuple[float, ...] | None = None
         self.shows_step = False
 
         self._send(
-            player.Restart(opening.dataset, self.latest.runs, Keepsake(), False, opening.history)
+            player.Restart(
+                request.dataset, self.latest.runs, UndoSnapshot(), False, request.history
+            )
         )
-        self.set_speed(opening.speed)
-        self._settle_in(opening)
+        self.set_speed(request.speed)
+        self._finish_loading(request)
 
-    def _settle_in(self, opening: Opening) -> None:
-        self._next_ids[opening.source] = max(self._next_ids[opening.source], opening.next_id)
-        self.pause_at(opening.pause_at)
-        if opening.play and opening.pause_at != 0:
+    def _finish_loading(self, request: LoadRequest) -> None:
+        self._next_ids[request.source] = max(self._next_ids[request.source], request.next_id)
+        self.pause_at(request.pause_at)
+        if request.play and request.pause_at != 0:
             self.toggle_play()
-        self.notice = None if opening.play and opening.source.sample else opening.notice
+        self.notice = None if request.play and request.source.sample else request.notice
 
     @property
-    def dataset(self) -> Dataset:
+    def dataset(self) -> LabelledData:
         return self.shown.dataset
 
     @property
@@ -105,7 +107,7 @@ class Workspace(Transport):
     def chosen_slot(self) -> int:
         """The class that clicks place."""
         slots = self.dataset.slots
-        return self.look.slot if self.look.slot in slots else slots[-1]
+        return self.view_state.slot if self.view_state.slot in slots else slots[-1]
 
     @property
     def revision(self) -> Revision:
@@ -115,19 +117,19 @@ class Workspace(Transport):
 
     def snapshot(self, title: str) -> Callable[[], Document]:
         """The work as it is now. What this returns waits for it, and so is for another thread."""
-        experiment, view = self.lend(), self.look.to_keep().as_view()
-        rivals = self.latest.rival_names
-        return lambda: Document(experiment.result(), title, view, rivals=rivals)
+        experiment, view = self.request_copy(), self.view_state.for_saving().to_dict()
+        compared = self.latest.override_names
+        return lambda: Document(experiment.result(), title, view, override_names=compared)
 
     # Ways of looking, which change no training
 
     @property
     def marked(self) -> int | None:
-        """The selected point, or else the one that the Step panel picks from a batch."""
+        """The selected point, or else the one that the StepBy panel picks from a batch."""
         frame = self.frame
         if not (self.shows_step and frame and frame.fit) or frame.settings.points_per_step == 1:
-            return self.look.selected
-        index = frame.point_of(self.look.selected)
+            return self.view_state.selected
+        index = frame.point_of(self.view_state.selected)
         if index is None:
             index = largest_error(frame, frame.fit, frame.class_index(self.chosen_slot))
         return int(frame.dataset.points.ids[index])
@@ -144,48 +146,50 @@ class Workspace(Transport):
         """Start again from step 0, with the points and settings on screen."""
         self._restart("reset", self.shown)
 
-    def _commit(self, content: Content, command: player.Change) -> None:
+    def _commit(self, document: DocumentState, command: player.Change) -> None:
         self._recover()
-        if content.source is self.shown.source:
-            self._changes[content.source] += 1
+        if document.source is self.shown.source:
+            self._changes[document.source] += 1
         else:
             if self.before_leaving:
                 self.before_leaving()
-            self.look = _first_look(content.dataset, content.source.look)
-            self.tool = _first_tool(content, self.tool)
-        self.shown = self.latest = content
+            self.view_state = _first_view_state(document.dataset, document.source.view_state)
+            self.tool = _first_tool(document, self.tool)
+        self.shown = self.latest = document
         self.notice = None
         self._send(command)
 
-    def _revise(self, title: str, dataset: Dataset, settings: Settings | None = None) -> None:
-        content = self.shown.adapted(dataset, settings or self.settings)
-        runs, keepsake = content.runs, self.history.record(title, self.latest, content)
-        self._commit(content, player.Revise(content.dataset, runs, keepsake))
+    def _apply_edit(
+        self, title: str, dataset: LabelledData, settings: Settings | None = None
+    ) -> None:
+        document = self.shown.adapted(dataset, settings or self.settings)
+        runs, snapshot = document.runs, self.history.record(title, self.latest, document)
+        self._commit(document, player.ApplyEdit(document.dataset, runs, snapshot))
 
     def _restart(
         self,
         title: str,
-        content: Content,
+        document: DocumentState,
         keep_playing: bool = False,
         history: Experiment | None = None,
     ) -> None:
-        runs, keepsake = content.runs, self.history.record(title, self.latest, content)
-        restart = player.Restart(content.dataset, runs, keepsake, keep_playing, history)
-        self._commit(content, restart)
+        runs, snapshot = document.runs, self.history.record(title, self.latest, document)
+        restart = player.Restart(document.dataset, runs, snapshot, keep_playing, history)
+        self._commit(document, restart)
 
     def add_points(self, X: Floats) -> Ints:
         """Place points (count, n) in the chosen class, and return their ids."""
         ids = self._next_ids[self.shown.source] + np.arange(len(X))
-        self._revise("add points", edits.with_added(self.dataset, ids, X, self.chosen_slot))
+        self._apply_edit("add points", edits.with_added(self.dataset, ids, X, self.chosen_slot))
         self._next_ids[self.shown.source] += len(X)
         return ids
 
     def move_point(self, point_id: int, position: Floats, title: str = "move a point") -> None:
-        self._revise(title, edits.with_moved(self.dataset, point_id, position))
+        self._apply_edit(title, edits.with_moved(self.dataset, point_id, position))
 
     def erase_points(self, ids: Ints) -> None:
         if len(ids):
-            self._revise("erase points", edits.without(self.dataset, ids))
+            self._apply_edit("erase points", edits.without(self.dataset, ids))
 
     def clear(self) -> None:
         if len(self.dataset):
@@ -199,7 +203,7 @@ class Workspace(Transport):
         """Choose the class to place. The next free slot adds a class."""
         free = edits.next_free_slot(self.dataset)
         if slot == free:
-            self._revise("add a class", edits.with_class(self.dataset, slot))
+            self._apply_edit("add a class", edits.with_class(self.dataset, slot))
         elif free is not None and slot not in self.dataset.slots:
             raise LrvizError(f"That class does not exist yet. Press {(free + 1) % 10} to add one.")
         self.adjust(slot=slot)
@@ -217,7 +221,7 @@ class Workspace(Transport):
         self.tool, self.notice = tool, None
 
     def remove_class(self, slot: int) -> None:
-        self._revise("remove a class", edits.without_class(self.dataset, slot))
+        self._apply_edit("remove a class", edits.without_class(self.dataset, slot))
 
     def rename_class(self, slot: int, name: str) -> None:
         # A name holds for the whole timeline, where there may be classes that this step lacks.
@@ -240,27 +244,27 @@ class Workspace(Transport):
             return
         settings.family(len(self.dataset.slots))  # Refuses a binary model of three classes.
         title = "change the settings"
-        content = self.shown.adapted(self.dataset, settings)
-        if any(map(Settings.restarts, self.shown.runs, content.runs)):
-            self._restart(title, content, keep_playing=True)
+        document = self.shown.adapted(self.dataset, settings)
+        if any(map(Settings.restarts, self.shown.runs, document.runs)):
+            self._restart(title, document, keep_playing=True)
         else:
-            self._revise(title, self.dataset, settings)
+            self._apply_edit(title, self.dataset, settings)
 
-    def compare(self, runs: Sequence[Rival]) -> None:
+    def compare(self, runs: Sequence[RunOverrides]) -> None:
         """Start again with a run for each set of changes. The sidebar then belongs to the first."""
-        content = self.shown.adapted(self.dataset, replace(self.settings, **runs[0]))
-        self._restart("compare", replace(content, rivals=tuple(runs[1:])))
+        document = self.shown.adapted(self.dataset, replace(self.settings, **runs[0]))
+        self._restart("compare", replace(document, compared=tuple(runs[1:])))
 
     def stop_comparing(self) -> None:
         """The first run goes on alone, with its timeline."""
-        content = replace(self.latest, rivals=())
-        keepsake = self.history.record("stop comparing", self.latest, content)
-        self._commit(content, player.DropRivals(content.dataset, content.runs, keepsake))
+        document = replace(self.latest, compared=())
+        snapshot = self.history.record("stop comparing", self.latest, document)
+        self._commit(document, player.StopComparing(document.dataset, document.runs, snapshot))
 
-    def pin_rival(self) -> None:
-        if 1 + len(self.shown.rivals) == MOST_RUNS:
-            raise LrvizError(f"The limit is {MOST_RUNS} runs.")
-        self.compare([{}, *self.shown.rivals, pinned(self.settings)])
+    def pin_settings(self) -> None:
+        if 1 + len(self.shown.compared) == MAX_RUNS:
+            raise LrvizError(f"The limit is {MAX_RUNS} runs.")
+        self.compare([{}, *self.shown.compared, pinned(self.settings)])
         self.notice = Notice("A rival keeps these settings. Change any of them, then press Space.")
 
     def apply_remedy(self, remedy: Remedy) -> None:
@@ -282,49 +286,53 @@ class Workspace(Transport):
         settings = starting_from(model, self.dataset, free)
         self._restart("load weights", replace(self.shown, settings=settings))
 
-    def load(self, opening: Opening) -> None:
+    def load(self, request: LoadRequest) -> None:
         """Replace the points and settings."""
-        self._restart(f"load {opening.source.title}", opening.content, history=opening.history)
-        self._settle_in(opening)
+        self._restart(
+            f"load {request.source.title}", request.document_state, history=request.history
+        )
+        self._finish_loading(request)
 
-    def load_points(self, opening: Opening) -> None:
+    def load_points(self, request: LoadRequest) -> None:
         """Replace the points, keeping the settings that suit them."""
-        settings = self.shown.settings_for(opening.dataset, opening.source)
-        self.load(replace(opening, settings=settings))
+        settings = self.shown.settings_for(request.dataset, request.source)
+        self.load(replace(request, settings=settings))
 
-    def load_table(self, opening: Opening) -> None:
+    def load_table(self, request: LoadRequest) -> None:
         """Replace the points. Only the optimizer's settings stay, so the fit is the plain one."""
         plain = {name: getattr(Settings(), name) for name in FIT_SETTINGS}
-        settings = self.shown.settings_for(opening.dataset, opening.source)
-        self.load(replace(opening, settings=replace(settings, **plain)))
+        settings = self.shown.settings_for(request.dataset, request.source)
+        self.load(replace(request, settings=replace(settings, **plain)))
 
-    def visit(self, opening: Opening) -> Aside:
-        """Show a page of a lesson. Undo cannot leave it; only `come_back` can."""
-        content, keepsake = opening.content, Keepsake()
+    def suspend(self, request: LoadRequest) -> SuspendedWork:
+        """Show a page of a lesson. Undo cannot leave it; only `resume` can."""
+        document, snapshot = request.document_state, UndoSnapshot()
         entries = self.history.exchange([], [])
-        aside = Aside(self.latest, self.look, self.tool, self.speed, entries, keepsake)
-        restart = player.Restart(content.dataset, content.runs, keepsake, False, opening.history)
-        self._commit(content, restart)
-        self.set_speed(opening.speed)
-        self._settle_in(opening)
-        return aside
+        suspended = SuspendedWork(
+            self.latest, self.view_state, self.tool, self.speed, entries, snapshot
+        )
+        restart = player.Restart(document.dataset, document.runs, snapshot, False, request.history)
+        self._commit(document, restart)
+        self.set_speed(request.speed)
+        self._finish_loading(request)
+        return suspended
 
-    def come_back(self, aside: Aside) -> None:
-        content = aside.content
-        self._commit(content, player.Revisit(content.dataset, content.runs, aside.keepsake))
-        self.history.exchange(*aside.entries)
-        self.look, self.tool = aside.look, aside.tool
-        self.set_speed(aside.speed)
+    def resume(self, suspended: SuspendedWork) -> None:
+        document = suspended.document
+        self._commit(document, player.Restore(document.dataset, document.runs, suspended.snapshot))
+        self.history.exchange(*suspended.entries)
+        self.view_state, self.tool = suspended.view_state, suspended.tool
+        self.set_speed(suspended.speed)
         self.pause_at(None)
 
     def undo(self) -> None:
         if entry := self.history.undo():
-            self._revisit(entry, entry.undone(self.latest), "Undone")
+            self._restore(entry, entry.undone(self.latest), "Undone")
 
     def redo(self) -> None:
         if entry := self.history.redo():
-            self._revisit(entry, entry.redone(self.latest), "Redone")
+            self._restore(entry, entry.redone(self.latest), "Redone")
 
-    def _revisit(self, entry: Entry, content: Content, verb: str) -> None:
-        self._commit(content, player.Revisit(content.dataset, content.runs, entry.keepsake))
+    def _restore(self, entry: UndoEntry, document: DocumentState, verb: str) -> None:
+        self._commit(document, player.Restore(document.dataset, document.runs, entry.snapshot))
         self.notice = Notice(f"{verb}: {entry.title}.")

@@ -16,7 +16,7 @@ import pytest
 import lrviz
 from lrviz.core.progress import Cancelled
 from lrviz.io.documents.journal import Journal
-from lrviz.training.tally import Chore
+from lrviz.training.evaluation import IncrementalTask
 from tests.cases import SIX_X, SIX_Y, blobs
 
 FRAMES = pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
@@ -49,14 +49,14 @@ def test_renamed_features_still_take_the_frame_that_they_came_from():
     assert (model.decision_function(frame.set_axis(["Age", "Mass"], axis=1)) == expected).all()
 
 
-@pytest.mark.parametrize("twin", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
 @pytest.mark.parametrize(("model", "labels"), [("ovr", "aababcbcc"), ("binary", "aababbabb")])
-def test_a_copy_behaves_as_the_original(tmp_path, twin, model, labels):
+def test_a_copy_behaves_as_the_original(tmp_path, duplicate, model, labels):
     X = np.arange(1, 10)[:, None]
     data = lrviz.Dataset(X, list(labels))
     run = lrviz.train(data, model=model, optimizer="newton")
-    assert not twin(data).X.flags.writeable
-    for copied in (twin(run.model), twin(run).model):
+    assert not duplicate(data).X.flags.writeable
+    for copied in (duplicate(run.model), duplicate(run).model):
         assert (copied.decision_function(X) == run.model.decision_function(X)).all()
         assert copied.to_sklearn().predict_proba(X) == pytest.approx(run.model.predict_proba(X))
         for suffix in (".csv", ".json", ".py", ".tex"):
@@ -68,7 +68,7 @@ def test_a_copy_behaves_as_the_original(tmp_path, twin, model, labels):
 def test_a_run_with_an_unfinished_pass_can_be_pickled():
     run = lrviz.train(lrviz.Dataset(*blobs(2, 40_000)), optimizer="minibatch", steps=64)
     run._run._record_loss()
-    assert run._run.curve.chore
+    assert run._run.curve.task
     assert pickle.loads(pickle.dumps(run)).loss_at(64) == run.loss_at(64)
 
 
@@ -81,11 +81,11 @@ def test_cancelled_work_can_be_finished_later():
             raise interruptions.pop()
         return 7
 
-    chore = Chore(work)
+    task = IncrementalTask(work)
     with pytest.raises(Cancelled):
-        chore.finish()
-    chore.go_on(2)
-    assert chore.result == 7
+        task.finish()
+    task.proceed(2)
+    assert task.result == 7
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def timed(title, work, most=None):
     return Row(title, f"{seconds:.1f} s", most and seconds <= most)
 
 
-def reading(path):
+def sigmoid_mode(path):
     """In a process of its own, the peak is the reader's and no import is already paid for."""
     start = time.perf_counter()
     lrviz.read_table(path)

@@ -5,21 +5,21 @@ import time
 import numpy as np
 
 import lrviz
-from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
-from lrviz.training.completion import train_to_end
-from lrviz.training.run import GRADIENT_TOLERANCE, Run
+from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
+from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
 from lrviz.training.settings import Settings
+from lrviz.training.train import train_to_end
 from tests.benchmarks import baselines
 from tests.benchmarks.measuring import Row, cloud, seconds_for
 
 
 def dataset_of(points, classes):
-    return Dataset.of(*cloud(points, classes), DEFAULT_CLASS_NAMES[:classes])
+    return LabelledData.of(*cloud(points, classes), DEFAULT_CLASS_NAMES[:classes])
 
 
 def batch_steps():
     for points in (100_000, 1_000_000, 2_000_000):
-        own = seconds_for(Run(dataset_of(points, 10), Settings()).advance, 9)
+        own = seconds_for(TrainingRun(dataset_of(points, 10), Settings()).advance, 9)
         textbook = baselines.textbook_step(*cloud(points, 10))
         scikit = baselines.loss_and_gradient(*cloud(points, 10))
         yield Row(

@@ -26,7 +26,7 @@ VARIATIONS = {
     "degree 6": {"degree": 6, "standardize": True, "learning_rate": 0.001},
 }
 LAUNCHES = 9
-sitting = partial(in_fresh_process, "sittings")
+scenario = partial(in_fresh_process, "scenarios")
 
 
 def title(case):
@@ -42,7 +42,7 @@ def _frame_figures(result):
 
 def frames():
     for case in (SMALL, MEDIUM, LARGE, *LARGER):
-        result, is_judged = sitting("frames", **case), case not in LARGER
+        result, is_judged = scenario("frames", **case), case not in LARGER
         is_met = result["rate"] >= 55 and result["gap"] <= 34
         yield Row(title(case), _frame_figures(result), is_met if is_judged else None)
         if is_judged:
@@ -59,7 +59,7 @@ def frames():
 def panels():
     for points in (10_000, 100_000):
         for name, variation in VARIATIONS.items():
-            result = sitting("frames", seconds=5, **MEDIUM | variation | {"points": points})
+            result = scenario("frames", seconds=5, **MEDIUM | variation | {"points": points})
             is_met = result["rate"] >= 50 if points == 10_000 else None
             yield Row(f"{points:,} points, {name}", _frame_figures(result), is_met)
 
@@ -67,7 +67,7 @@ def panels():
 def edits():
     for case, most in ((MEDIUM, 33), (LARGER[1], None), (LARGE, 100), (LARGER[2], None)):
         for gesture in ("click", "drag", "brush"):
-            result = sitting("edits", gesture=gesture, **case)
+            result = scenario("edits", gesture=gesture, **case)
             figures = (
                 "median {median:.0f} ms, 99 % {most:.0f}, longest {longest:.0f}; {memory:.0f} MB"
             )
@@ -78,7 +78,7 @@ def edits():
 def camera():
     for case, least in ((MEDIUM, 55), (LARGER[1], None), (LARGE, 30), (LARGER[2], None)):
         for gesture in ("zoom", "pan"):
-            result = sitting("camera", gesture=gesture, **case)
+            result = scenario("camera", gesture=gesture, **case)
             figures = "{rate:.1f}/s, 99 % of gaps {gap:.0f} ms".format(**result)
             work = f"{case['points']:,} points, {gesture}"
             yield Row(work, figures, least and result["rate"] >= least)
@@ -98,7 +98,7 @@ def launch():
 def paused():
     for case, most in ((SMALL, 200), (LARGE, 600)):
         # Once the first autosave is over.
-        result = sitting("footprint", seconds=10, after=8, play=False, **case)
+        result = scenario("footprint", seconds=10, after=8, play=False, **case)
         yield Row(title(case), f"{100 * result['core']:.2f} % of a core", result["core"] < 0.01)
         yield Row("  memory", f"peak {result['peak']:.0f} MB", result["peak"] <= most)
 
@@ -106,14 +106,14 @@ def paused():
 def autosaves():
     heavy = {"points": 2000, "classes": 10, "optimizer": "adam", "degree": 6, "standardize": True}
     for case in (SMALL, LARGE, LARGER[2], heavy | {"runs": VARIATIONS["four runs"]["runs"]}):
-        result = sitting("autosaves", **case)
+        result = scenario("autosaves", **case)
         figures = "first {first:,.0f} ms after launch, then at most {later:,.0f} ms old"
         yield Row(title(case), figures.format(**result), result["later"] <= 5000)
 
 
 def endurance():
     """Ten minutes. It is flat if the second half never holds 5 % more than the first."""
-    result = sitting("footprint", seconds=600, **LARGE)
+    result = scenario("footprint", seconds=600, **LARGE)
     held = result["held"]
     figures = f"{' '.join(f'{each:.0f}' for each in held)} MB; {result['steps'][-1]:,} steps"
     yield Row(

@@ -7,7 +7,7 @@ import pytest
 
 import lrviz
 from lrviz.cli.main import main
-from lrviz.cli.window import opening_from
+from lrviz.cli.window import load_request_from
 from lrviz.io.samples import SAMPLES
 from tests.cases import SIX_CSV, SIX_FIT, SIX_LOSS
 
@@ -80,9 +80,11 @@ def test_samples_are_listed_name_first(capsys):
 
 
 def test_window_options(table):
-    opening = opening_from([table, "--play", "--speed", "max", "--optimizer", "sgd", "--epochs=2"])
-    assert (len(opening.dataset), opening.play, opening.pause_at) == (6, True, 12)
-    assert opening.speed == float("inf")
+    request = load_request_from(
+        [table, "--play", "--speed", "max", "--optimizer", "sgd", "--epochs=2"]
+    )
+    assert (len(request.dataset), request.play, request.pause_at) == (6, True, 12)
+    assert request.speed == float("inf")
 
 
 def test_train_loads_no_qt(table):

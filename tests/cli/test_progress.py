@@ -8,8 +8,8 @@ import pytest
 import lrviz
 from lrviz.cli import progress
 from lrviz.cli.main import main
-from lrviz.training.completion import train_to_end
 from lrviz.training.settings import Settings
+from lrviz.training.train import train_to_end
 from tests.cases import SIX_CSV
 
 

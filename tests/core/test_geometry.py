@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lrviz.core.geometry import winning_region, zero_line
+from lrviz.scenes.drawing.geometry import winning_region, zero_line
 
 
 def area(polygon):

@@ -1,7 +1,7 @@
 import pytest
 
+from lrviz.core.data.labels import LEFT_OUT, MISSING, find_classes
 from lrviz.core.errors import LrvizError
-from lrviz.core.labels import LEFT_OUT, MISSING, find_classes
 
 
 @pytest.mark.parametrize(

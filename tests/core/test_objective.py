@@ -11,14 +11,14 @@ from lrviz.core import links
 from lrviz.core.families import BINARY, OVR, SOFTMAX, carry_parameters
 from lrviz.core.losses import LOSSES
 from lrviz.core.objective import BLOCK_SCORES, Objective
-from lrviz.core.scaling import Scaler, needs_standardizing
+from lrviz.core.scaling import FeatureMap, needs_standardizing
 from tests.cases import blobs
 
 MODELS = [(BINARY, 2), (OVR, 2), (OVR, 4), (SOFTMAX, 2), (SOFTMAX, 10)]
 
 
 def objective_for(family, X, y, class_count, l2=0.0):
-    inputs = Scaler.identity(X.shape[1]).inputs(X)
+    inputs = FeatureMap.identity(X.shape[1]).inputs(X)
     return Objective(family, inputs, family.targets(np.array(y), class_count), l2)
 
 
@@ -114,5 +114,5 @@ def test_standardising_is_automatic_outside_a_tenth_to_ten(largest, expected):
 
 
 def test_scaler_uses_the_population_deviation_and_only_centres_a_constant():
-    scaler = Scaler.fit(np.array([[100, 0.1], [120, 0.1], [100, 0.1], [120, 0.1]]))
-    assert (scaler.centre.tolist(), scaler.scale.tolist()) == ([110, 0.1], [10, 1])
+    feature_map = FeatureMap.fit(np.array([[100, 0.1], [120, 0.1], [100, 0.1], [120, 0.1]]))
+    assert (feature_map.centre.tolist(), feature_map.scale.tolist()) == ([110, 0.1], [10, 1])

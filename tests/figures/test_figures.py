@@ -13,7 +13,7 @@ import lrviz
 from lrviz import exports
 from lrviz.cli.main import main
 from lrviz.figures.animation import steps_shown
-from lrviz.scenes.theme import LIGHT, channels
+from lrviz.scenes.drawing.theme import LIGHT, channels
 from tests.cases import AWKWARD_NAMES, FIXTURES, SIX_X, SIX_Y, blobs, pixels_in
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -51,13 +51,13 @@ def test_svg_has_the_same_as_vectors(tmp_path, shift):
     six_converged(shift).export(tmp_path / "six.svg")
     root = ElementTree.parse(tmp_path / "six.svg")
 
-    def across(path):
+    def horizontal(path):
         xs = np.array(path.get("d").translate(str.maketrans("", "", "MLz")).split(), float)[::2]
         return (xs.min() + xs.max()) / 2
 
-    markers = sorted(map(across, root.find(f".//{SVG}g[@id='data-points']").iter(f"{SVG}path")))
+    markers = sorted(map(horizontal, root.find(f".//{SVG}g[@id='data-points']").iter(f"{SVG}path")))
     assert markers == pytest.approx(3 * markers[:1] + 3 * markers[-1:], abs=0.01)
-    line = across(root.find(f".//{SVG}g[@id='data-boundary']/{SVG}path"))
+    line = horizontal(root.find(f".//{SVG}g[@id='data-boundary']/{SVG}path"))
     assert line == pytest.approx(np.mean(markers), abs=0.5)
     assert root.find(f".//{SVG}image") is None
 
@@ -116,10 +116,10 @@ def test_odd_sizes_and_diverged_runs_still_draw(tmp_path, size):
 def test_gif_shows_each_step_on_an_exact_background(tmp_path):
     run = lrviz.train(lrviz.Dataset(*blobs(2)), steps=5, init=[-1, 2, 0], learning_rate=2)
     run.export(tmp_path / "f.gif")
-    with Image.open(tmp_path / "f.gif") as film:
-        assert (film.size, film.n_frames) == ((800, 450), 6)
-        film.seek(2)
-        third = np.asarray(film.convert("RGB")).astype(int)
+    with Image.open(tmp_path / "f.gif") as animator:
+        assert (animator.size, animator.n_frames) == ((800, 450), 6)
+        animator.seek(2)
+        third = np.asarray(animator.convert("RGB")).astype(int)
     assert third[0, 0].tolist() == [255, 255, 255]
     differences = []
     for step in range(6):
@@ -131,10 +131,10 @@ def test_gif_shows_each_step_on_an_exact_background(tmp_path):
 
 def test_mp4_of_an_odd_size_plays_and_needs_its_extra(tmp_path, monkeypatch):
     six_converged().export(tmp_path / "f.mp4", size=(321, 201))
-    with av.open(tmp_path / "f.mp4") as film:
-        assert {(frame.width, frame.height) for frame in film.decode(video=0)} == {(322, 202)}
-    with av.open(tmp_path / "f.mp4") as film:
-        frame, codec = list(film.decode(video=0))[-1], film.streams.video[0].codec_context
+    with av.open(tmp_path / "f.mp4") as animator:
+        assert {(frame.width, frame.height) for frame in animator.decode(video=0)} == {(322, 202)}
+    with av.open(tmp_path / "f.mp4") as animator:
+        frame, codec = list(animator.decode(video=0))[-1], animator.streams.video[0].codec_context
         assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 1)  # BT.709
     six_converged().export(tmp_path / "f.png", size=(321, 201))
     still, decoded = pixels_in(tmp_path / "f.png"), frame.to_ndarray(format="rgb24")[:201, :321]

@@ -10,12 +10,12 @@ import lrviz
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.reader import load_document
 from lrviz.io.documents.writer import save_document
-from lrviz.scenes.look import Look
-from lrviz.training import checkpoints
-from lrviz.training import run as run_module
-from lrviz.training.experiment import Experiment
-from lrviz.training.frame import take_frame
-from lrviz.training.run import Run
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import take_frame
+from lrviz.training.history import checkpoints
+from lrviz.training.history import run as run_module
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from tests.cases import FIXTURES, blobs, dataset_of
 from tests.histories import ACTIONS, act, snapshot, train
@@ -43,28 +43,30 @@ def with_field(path, value):
 def test_any_history_reopens_bit_for_bit_and_trains_on_alike(tmp_path, monkeypatch, actions):
     monkeypatch.setattr(checkpoints, "CAPACITY", 8)
     X, y = blobs(2, 20)
-    run = Run(dataset_of(X * 30, y), Settings(optimizer="minibatch", batch_size=7))
+    run = TrainingRun(dataset_of(X * 30, y), Settings(optimizer="minibatch", batch_size=7))
     for index, (kind, value) in enumerate(actions):
         act(run, kind, value, 1000 + index)
     save_document(Document(Experiment((run,))), tmp_path / "work.lrviz")
-    again = load_document(tmp_path / "work.lrviz").experiment.lead
+    again = load_document(tmp_path / "work.lrviz").experiment.primary
     assert snapshot(again) == snapshot(run)
     for each in (run, again):
         each.seek(each.last_step)
         train(each, 5)
-    assert np.array_equal(*([*vars(each.curve.snapshot()).values()] for each in (run, again)))
+    assert np.array_equal(
+        *([*vars(each.loss_history.snapshot()).values()] for each in (run, again))
+    )
     for step in range(0, run.last_step + 1, 7):
         assert snapshot(again.at(step)) == snapshot(run.at(step))
 
 
 def test_the_saved_step_needs_no_replay(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "CAPACITY", 8)
-    run = Run(dataset_of(*blobs(3)), Settings(learning_rate=30))
+    run = TrainingRun(dataset_of(*blobs(3)), Settings(learning_rate=30))
     train(run, 100)
     run.seek(77)
     save_document(Document(Experiment((run,))), tmp_path / "work.lrviz")
     monkeypatch.setattr(run_module, "step", None)
-    assert snapshot(load_document(tmp_path / "work.lrviz").experiment.lead) == snapshot(run)
+    assert snapshot(load_document(tmp_path / "work.lrviz").experiment.primary) == snapshot(run)
 
 
 @pytest.mark.parametrize(
@@ -83,13 +85,13 @@ def test_a_run_from_python_comes_back_whole(tmp_path, options):
 
 def test_version_1_opens_whole():
     document = load_document(VERSION_1)
-    run = document.experiment.lead
+    run = document.experiment.primary
     assert (document.title, run.state.step, run.last_step) == ("Six, edited", 5, 6)
-    assert Look.of_view(document.view).loss.logarithmic
+    assert ViewState.from_dict(document.view).loss.logarithmic
     first, last = run.at(1), run.at(6)
-    assert (len(first.stage.dataset), len(last.stage.dataset)) == (6, 7)
-    assert last.stage.dataset.classes == ("no", "yes", "Class C")
-    assert (last.stage.settings.optimizer, last.stage.settings.l2) == ("sgd", 0.01)
+    assert (len(first.problem.dataset), len(last.problem.dataset)) == (6, 7)
+    assert last.problem.dataset.classes == ("no", "yes", "Class C")
+    assert (last.problem.settings.optimizer, last.problem.settings.l2) == ("sgd", 0.01)
     # Standardised, x₁ is ±1, so the first step gives it a weight of 0.1 / 6.
     assert take_frame(first).fit.model.user_parameters[0] == pytest.approx([1 / 600, 0, -110 / 600])
 
@@ -124,7 +126,7 @@ def test_any_one_wrong_field_is_refused_or_harmless(tmp_path, path, value):
         assert path[0] not in ("view", "title")
         assert "odd.lrviz" in str(error)
         return
-    Look.of_view(document.view)
-    run = document.experiment.lead
+    ViewState.from_dict(document.view)
+    run = document.experiment.primary
     for step in range(run.last_step + 1):
         assert np.isfinite(take_frame(run.at(step)).fit.loss)

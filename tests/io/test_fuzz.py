@@ -28,7 +28,7 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::UserWarning"),  # Of skipped rows.
 ]
 # Far above any honest need: these catch runaways, and measure nothing.
-MOST_SECONDS, MOST_BYTES = 30, 300_000_000
+MAX_SECONDS, MAX_BYTES = 30, 300_000_000
 ARFF = "@relation r\n@attribute a numeric\n@attribute k {x,y}\n@data\n1,x\n2,y\n{0 3,1 y}\n"
 ORANGE = "a\tb\tk\nc\tc\td\n\t\tclass\n1\t2\tx\n3\t4\ty\n"
 SNIPPETS = [b'"', b",", b";", b"\n", b"\0", b"\xff\xfe", b"1e999", b"-", b"[" * 999, b"9" * 5000]
@@ -43,11 +43,11 @@ def capped():
         pytest.fail("It ran away.")
 
     earlier = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_SECONDS)
     tracemalloc.start()
     try:
         yield
-        assert tracemalloc.get_traced_memory()[1] < MOST_BYTES
+        assert tracemalloc.get_traced_memory()[1] < MAX_BYTES
     finally:
         tracemalloc.stop()
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
@@ -209,7 +209,7 @@ def test_opening_a_document_replays_nothing(originals, tmp_path, monkeypatch):
     whole = json.loads(originals("document-v1.lrviz"))
     whole["cursor"] = whole["runs"][0]["last_step"] = 4000
     (tmp_path / "a.lrviz").write_text(json.dumps(whole))
-    monkeypatch.delattr("lrviz.training.run.step")
+    monkeypatch.delattr("lrviz.training.history.run.step")
     assert lrviz.load_run(tmp_path / "a.lrviz").steps == 4000
 
 

@@ -9,8 +9,8 @@ from lrviz.io.documents.document import Document
 from lrviz.io.documents.journal import Journal, load_journal
 from lrviz.io.documents.reader import load_document
 from lrviz.io.documents.writer import document_pieces
-from lrviz.training import checkpoints
-from lrviz.training.experiment import Experiment
+from lrviz.training.history import checkpoints
+from lrviz.training.history.experiment import Experiment
 from lrviz.training.settings import Settings
 from lrviz.workspace import edits
 from tests.cases import FIXTURES, blobs, dataset_of, six
@@ -24,7 +24,7 @@ def as_text(document):
 
 
 def steps_in(path):
-    return load_journal(path).experiment.lead.last_step
+    return load_journal(path).experiment.primary.last_step
 
 
 @given(st.lists(ACTIONS, max_size=10))
@@ -36,10 +36,10 @@ def test_after_any_history_it_holds_what_a_document_would(tmp_path, monkeypatch,
         if kind == "train":
             train(runs, value)
         elif kind == "seek":
-            runs.seek(runs.lead.last_step * value // 99)
+            runs.seek(runs.primary.last_step * value // 99)
         else:
-            dataset, settings = changed(runs.lead, kind, value, 1000 + index)
-            runs.revise(dataset, [settings, Settings()])
+            dataset, settings = changed(runs.primary, kind, value, 1000 + index)
+            runs.apply_edit(dataset, [settings, Settings()])
         document = Document(runs.copy(), f"take {index}", {"slot": index})
         journal.write(document)
         (tmp_path / "work.lrviz").write_text(as_text(document))
@@ -53,9 +53,11 @@ def test_a_click_adds_as_little_to_many_points_as_to_few(tmp_path):
         train(runs, 100)
         journal.write(Document(runs.copy()))
         before = path.stat().st_size
-        runs.revise(edits.with_added(dataset, np.array([size]), np.ones((1, 2)), 0), [Settings()])
+        runs.apply_edit(
+            edits.with_added(dataset, np.array([size]), np.ones((1, 2)), 0), [Settings()]
+        )
         journal.write(Document(runs.copy()))
-        assert len(load_journal(path).experiment.lead.stage.dataset) == size + 1
+        assert len(load_journal(path).experiment.primary.problem.dataset) == size + 1
         return path.stat().st_size - before
 
     assert growth(50_000) < 1.1 * growth(50)
@@ -96,7 +98,7 @@ def test_the_file_does_not_grow_for_ever_and_is_made_again_if_deleted(tmp_path, 
 def test_a_label_is_not_taken_for_an_array(tmp_path):
     run = lrviz.train(lrviz.Dataset([0, 1, 2], [" numbers", "b", "b"]), steps=1)
     Journal(tmp_path / "a").write(run._document)
-    dataset = load_journal(tmp_path / "a").experiment.lead.stage.dataset
+    dataset = load_journal(tmp_path / "a").experiment.primary.problem.dataset
     assert dataset.given_labels == {"numbers": " numbers"}
 
 

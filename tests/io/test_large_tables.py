@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lrviz import LrvizError
-from lrviz.core.progress import unwatched
+from lrviz.core.progress import no_progress
 from lrviz.io.tables import numbers, text
 from lrviz.io.tables.reader import import_cells, import_table, open_table
-from lrviz.io.tables.table import Request
+from lrviz.io.tables.table import TableOptions
 
 ODD_LINES = [
     "", " ", ",,", " , , ", "# a remark,b,c", " # padded,b,c", "#N/A,1,a", "1,2", "1,2,a,3",
@@ -38,7 +38,7 @@ def outcome(proposal):
 @settings(max_examples=300)
 def test_grids_change_nothing(lines, line_end, stretch):
     head = ["sep=,", "x,y,k", *["0.5,1,a", "1.5,2,b"] * 10]
-    _, proposal = open_table("\n".join(head), Request())
+    _, proposal = open_table("\n".join(head), TableOptions())
     content = line_end.join(head + lines)
     table = text.delimited_table(content)
     by_row = outcome(replace(proposal, table=replace(table, pieces=None)))
@@ -61,7 +61,7 @@ SPELLINGS = [
 def test_plain_numbers_are_read_as_written_ones_are(cells, marks):
     with suppress(numbers.NotPlain):
         quick = numbers.plain_floats(cells, marks)
-        careful = numbers.parse_column(cells, range(len(cells)), "x", marks, unwatched)
+        careful = numbers.parse_column(cells, range(len(cells)), "x", marks, no_progress)
         np.testing.assert_array_equal(quick, careful)
 
 

@@ -7,9 +7,9 @@ from sklearn import datasets
 from sklearn.svm import SVC
 
 from lrviz.io.random_stream import RandomStream
-from lrviz.io.samples import SAMPLES, Generated
+from lrviz.io.samples import SAMPLES, GeneratedSample
 
-GENERATED = [name for name, sample in SAMPLES.items() if isinstance(sample, Generated)]
+GENERATED = [name for name, sample in SAMPLES.items() if isinstance(sample, GeneratedSample)]
 
 
 @pytest.mark.parametrize("name", GENERATED)

@@ -6,7 +6,7 @@ import lrviz
 from lrviz.io import files
 from lrviz.io.tables import rows as chosen_rows
 from lrviz.io.tables.reader import import_table
-from lrviz.io.tables.table import Request
+from lrviz.io.tables.table import TableOptions
 from lrviz.io.tables.text import decode
 
 ROWS = ["größe,mass,kind", "1.5,-20,red", "2.25,1300,blue", "0.5,7,red", "4,8.5,blue", "3,1,red"]
@@ -69,7 +69,7 @@ def read(tmp_path):
     def read(content, **options):
         path = tmp_path / "table.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_table(path, Request(**options))
+        return import_table(path, TableOptions(**options))
 
     return read
 

@@ -50,7 +50,7 @@ def test_every_form(
     z = model.decision_function(X)
     # The model's own scores are no more accurate than the largest term that adds up to them.
     internal = model._model
-    noise = 1e-14 * (abs(internal.parameters) @ abs(internal.scaler.inputs(X))).max()
+    noise = 1e-14 * (abs(internal.parameters) @ abs(internal.feature_map.inputs(X))).max()
     expected = pytest.approx(z, rel=1e-5, abs=2e-4 + noise)
     for suffix in (".json", ".npz"):
         model.save(tmp_path / f"w{suffix}")

@@ -11,7 +11,7 @@ from odf.table import Table, TableCell, TableRow
 from lrviz import LrvizError
 from lrviz.io.tables import workbook
 from lrviz.io.tables.reader import import_table
-from lrviz.io.tables.table import Request
+from lrviz.io.tables.table import TableOptions
 
 DATA = [
     ["Spring exam"],
@@ -52,10 +52,10 @@ def test_the_first_usable_sheet_is_read_with_numbers_stored_as_text(tmp_path, su
     assert (
         table.columns == "Predicting “Passed” from “Hours studied” and “Score” on the sheet “Data”."
     )
-    assert import_table(path, Request(sheet="other")).dataset.classes == ("x", "y")
-    assert import_table(path, Request(label="kind")).dataset.classes == ("x", "y")
+    assert import_table(path, TableOptions(sheet="other")).dataset.classes == ("x", "y")
+    assert import_table(path, TableOptions(label="kind")).dataset.classes == ("x", "y")
     with pytest.raises(LrvizError, match=r"no sheet “Third”. It has “Notes”, “Data”, “Other”"):
-        import_table(path, Request(sheet="Third"))
+        import_table(path, TableOptions(sheet="Third"))
 
 
 def test_dates_and_errors_are_reported_by_the_sheets_own_row_numbers(tmp_path):
@@ -110,7 +110,7 @@ def test_far_formatting_and_other_sheets_do_no_harm(tmp_path):
     book.active["XFD900000"].number_format = "0.0"
     book.create_sheet("Scrap")["Z1048576"] = "note"
     book.save(tmp_path / "far.xlsx")
-    table = import_table(tmp_path / "far.xlsx", Request("a", None, "kind"))
+    table = import_table(tmp_path / "far.xlsx", TableOptions("a", None, "kind"))
     assert table.dataset.X.tolist() == [[1], [2]]
 
 
@@ -118,10 +118,10 @@ def test_a_sheet_number_that_passes_over_a_hidden_sheet_is_reported(tmp_path):
     book = openpyxl.load_workbook(write(tmp_path / "a.xlsx", dict.fromkeys("ABC", OTHER)))
     book["B"].sheet_state = "hidden"
     book.save(tmp_path / "a.xlsx")
-    (warning,) = import_table(tmp_path / "a.xlsx", Request(sheet="2")).warnings
+    (warning,) = import_table(tmp_path / "a.xlsx", TableOptions(sheet="2")).warnings
     assert (warning.code, warning.message[:14]) == ("hidden-sheet", "Sheet 2 is “C”")
     for sheet in ("1", "C", "B"):
-        assert not import_table(tmp_path / "a.xlsx", Request(sheet=sheet)).warnings
+        assert not import_table(tmp_path / "a.xlsx", TableOptions(sheet=sheet)).warnings
 
 
 def test_the_size_limit_is_on_the_unpacked_workbook(tmp_path, monkeypatch):

@@ -8,9 +8,9 @@ import pytest
 from scipy.special import expit, logit
 
 from lrviz.lessons.catalogue import NAMES, built_in
-from lrviz.scenes.formulas import LIVE, live_values
+from lrviz.scenes.text.formulas import LIVE, live_values
 from tests.lessons.claims import loss, model, training
-from tests.lessons.seen import pages_of, softplus
+from tests.lessons.oracle import pages_of, softplus
 
 CLAIMS = vars(model) | vars(loss) | vars(training)
 every_lesson = pytest.mark.parametrize("name", NAMES)
@@ -22,7 +22,7 @@ def test_every_sentence_and_every_symbolic_formula_is_a_claim_that_holds(name):
     claimed = CLAIMS[name.replace("-", "_")](*pages)
     faults = []
     for number, (page, claims) in enumerate(zip(pages, claimed, strict=True), 1):
-        caption = page.showing.page.caption
+        caption = page.prepared_page.page.caption
         parts = re.split(r"(?<=[.?”]) (?=[A-Z$])", caption.text)
         symbolic = [formula for formula in caption.formulas if not LIVE.search(formula)]
         whole = " ".join([caption.text, *caption.formulas])
@@ -39,7 +39,7 @@ def test_every_sentence_and_every_symbolic_formula_is_a_claim_that_holds(name):
 def by_hand(page, name):
     if name.startswith("run"):
         return by_hand(page.run(int(name[3])), name[5:])
-    row = 0 if page.model == "binary" else page.frame.dataset.slots.index(page.look.slot)
+    row = 0 if page.model == "binary" else page.frame.dataset.slots.index(page.view_state.slot)
     i, settings, W = page.point, page.settings, page.W[row]
     normalised = page.P / page.P.sum(axis=1, keepdims=True)
     true = np.where(page.y, page.p, 1 - page.p) if page.model == "binary" else normalised[page.Y]
@@ -64,8 +64,8 @@ def by_hand(page, name):
         "points": lambda: len(page.y),
         "rate": lambda: settings.learning_rate,
         "l2": lambda: settings.l2,
-        "threshold": lambda: page.look.threshold,
-        "cut": lambda: logit(page.look.threshold),
+        "threshold": lambda: page.view_state.threshold,
+        "cut": lambda: logit(page.view_state.threshold),
         "loss": page.loss,
         "log_loss": lambda: -np.log(true).mean(),
         "likelihood": true.prod,
@@ -102,7 +102,7 @@ def by_hand(page, name):
 @every_lesson
 def test_every_live_value_matches_a_hand_calculation(name):
     for page in pages_of(name):
-        caption = page.showing.page.caption
+        caption = page.prepared_page.page.caption
         for value, _ in LIVE.findall(" ".join([caption.text, caption.question, *caption.formulas])):
             assert page[value] == pytest.approx(by_hand(page, value), rel=1e-7, abs=1e-12), value
 
@@ -133,8 +133,8 @@ def on_a_calculator(side):
 def test_the_sums_written_out_come_right_from_the_digits_shown():
     checked = 0
     for page in (page for name in NAMES for page in pages_of(name)):
-        for source in page.showing.page.caption.formulas:
-            values = iter(live_values(source, page.showing.values))
+        for source in page.prepared_page.page.caption.formulas:
+            values = iter(live_values(source, page.prepared_page.values))
             written = LIVE.sub(lambda _, values=values: next(values), source)
             for equation in re.split(r"\\ \\ ", written):
                 sides = [side for side in equation.split("=") if on_a_calculator(side) is not None]

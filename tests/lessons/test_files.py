@@ -10,10 +10,10 @@ from pypdf import PdfReader
 import lrviz
 from lrviz.cli.main import main
 from lrviz.core.errors import LrvizError
-from lrviz.lessons.capture import standing_alone
+from lrviz.lessons.capture import self_contained
 from lrviz.lessons.catalogue import NAMES, open_lesson
 from lrviz.lessons.lesson import Lesson, parse_lesson, save_lesson
-from lrviz.lessons.rehearsal import rehearse
+from lrviz.lessons.runner import prepare_lesson
 from lrviz.lessons.values import VALUES
 from tests.cases import AWKWARD_NAMES, FIXTURES, SIX_FIT, SIX_LOSS
 
@@ -28,14 +28,14 @@ def written(tmp_path, *pages, **more):
 
 
 def test_version_1_opens_whole():
-    rehearsed = open_lesson(FIXTURE)
-    start, fit, race, saved = rehearsed.showings
-    assert (rehearsed.lesson.title, start.page.hint) == ("Six points", "Drag a point.")
+    prepared_lesson = open_lesson(FIXTURE)
+    start, fit, race, saved = prepared_lesson.prepared_pages
+    assert (prepared_lesson.lesson.title, start.page.hint) == ("Six points", "Drag a point.")
     assert start.page.caption.spoken(start.values).startswith("The score z is 1.0.")
-    assert (start.look.reading, start.look.camera.box.right) == ("odds", 2)
+    assert (start.view_state.sigmoid_mode, start.view_state.camera.box.right) == ("odds", 2)
     assert fit.frame.state.parameters[0] == pytest.approx(SIX_FIT, abs=1e-7)
     assert fit.values.number("loss") == pytest.approx(SIX_LOSS, abs=1e-6)
-    assert (fit.start.lead.state.step, fit.seconds) == (0, 1)
+    assert (fit.start.primary.state.step, fit.seconds) == (0, 1)
     assert (race.values("run2.step", None), race.start) == ("16", race.end)
     document = lrviz.load_run(FIXTURES / "document-v1.lrviz")
     assert saved.frame.last_step == document.steps
@@ -97,7 +97,7 @@ def test_a_fault_is_named_by_page_and_field(tmp_path, page, field, cause):
 def test_a_newer_version_is_refused_by_name_and_strange_keys_are_ignored(tmp_path):
     with pytest.raises(LrvizError, match="version 2 of lrviz-lesson"):
         open_lesson(written(tmp_path, FIRST, version=2))
-    assert open_lesson(written(tmp_path, FIRST | {"author": "me"}, licence="CC0")).showings
+    assert open_lesson(written(tmp_path, FIRST | {"author": "me"}, licence="CC0")).prepared_pages
 
 
 JSON = st.recursive(
@@ -128,15 +128,19 @@ def test_any_value_anywhere_opens_or_is_refused_in_words(data, value):
     holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
     holder[key] = value
     try:
-        assert rehearse(parse_lesson(json.dumps(whole).encode(), "x")).showings
+        assert prepare_lesson(parse_lesson(json.dumps(whole).encode(), "x")).prepared_pages
     except LrvizError as error:
         assert str(error).endswith((".", "?"))
 
 
 def test_every_live_value_is_a_number_or_a_question_mark_on_any_page(tmp_path):
-    blank = open_lesson(written(tmp_path, {"title": "Nothing"})).showings
-    shown = [*blank, *open_lesson(FIXTURE).showings, *open_lesson("one-vs-rest").showings]
-    shown += open_lesson("cross-entropy").showings
+    blank = open_lesson(written(tmp_path, {"title": "Nothing"})).prepared_pages
+    shown = [
+        *blank,
+        *open_lesson(FIXTURE).prepared_pages,
+        *open_lesson("one-vs-rest").prepared_pages,
+    ]
+    shown += open_lesson("cross-entropy").prepared_pages
     texts = {each.values(name, None) for each in shown for name in VALUES}
     assert "?" in texts
     assert all(set(text) <= set("0123456789.,−×^{}") for text in texts - {"?"})
@@ -144,13 +148,15 @@ def test_every_live_value_is_a_number_or_a_question_mark_on_any_page(tmp_path):
 
 @pytest.mark.parametrize("name", ["descent", "mse"])
 def test_pages_made_to_stand_alone_play_the_same_in_any_order(tmp_path, name):
-    shown = open_lesson(name).showings
-    pages = tuple(map(standing_alone, reversed(shown)))
+    shown = open_lesson(name).prepared_pages
+    pages = tuple(map(self_contained, reversed(shown)))
     save_lesson(Lesson("Backwards", "", pages), tmp_path / "b.lrlesson")
-    for copy, own in zip(open_lesson(tmp_path / "b.lrlesson").showings, shown[::-1], strict=True):
+    for copy, own in zip(
+        open_lesson(tmp_path / "b.lrlesson").prepared_pages, shown[::-1], strict=True
+    ):
         assert copy.page.caption.spoken(copy.values) == own.page.caption.spoken(own.values)
-        assert copy.look.as_view() == own.look.as_view()
-        assert copy.start.lead.state.step == own.start.lead.state.step
+        assert copy.view_state.to_dict() == own.view_state.to_dict()
+        assert copy.start.primary.state.step == own.start.primary.state.step
 
 
 def test_the_list_of_lessons_needs_no_qt():

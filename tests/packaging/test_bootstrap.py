@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lrviz.ui import preflight
+from lrviz.ui.app import preflight
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs system packages")
 INSTALL = ["apt-get", "install", "-y", "libegl1"]
@@ -48,4 +48,4 @@ def test_lrviz_names_the_missing_packages(monkeypatch):
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     monkeypatch.setattr(preflight, "_loads", lambda library: "xcb-cursor" not in library)
     monkeypatch.setattr(shutil, "which", lambda name: name == "apt-get")
-    assert preflight.obstacle().endswith("sudo apt-get install -y libxcb-cursor0")
+    assert preflight.launch_error().endswith("sudo apt-get install -y libxcb-cursor0")

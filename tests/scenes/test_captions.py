@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lrviz.figures.lettering import TYPESETTER
-from lrviz.scenes.caption import Caption, caption_scene, pieces
-from lrviz.scenes.formulas import Formula, live_values, typeset
-from lrviz.scenes.primitives import Glyphs, Label
-from lrviz.scenes.theme import LIGHT
+from lrviz.figures.text import TYPESETTER
+from lrviz.scenes.drawing.primitives import Glyphs, Label
+from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.text.caption import Caption, caption_scene, pieces
+from lrviz.scenes.text.formulas import Formula, live_values, typeset
 
 
 def outlines(glyphs):
-    rings = [ring * each.size + each.at for each in glyphs for ring in each.ink.rings]
+    rings = [ring * each.size + each.at for each in glyphs for ring in each.outline.rings]
     return sorted(tuple(ring.mean(axis=0).round(2)) for ring in rings)
 
 
@@ -20,9 +20,9 @@ def outlines(glyphs):
 def test_live_digits_stand_where_typed_ones_would(source, value):
     live = typeset(source, lambda *_: value).glyphs(0, 0, 20, "#000000", "#0000ff")
     typed = source.replace("[[a]]", value.replace(",", "{,}"))
-    still = typeset(typed, None).glyphs(0, 0, 20, "#000000", "#0000ff")
-    assert len(outlines(live)) == len(outlines(still))
-    gaps = np.abs(np.array(outlines(live))[:, None] - outlines(still)).max(axis=2).min(axis=1)
+    static = typeset(typed, None).glyphs(0, 0, 20, "#000000", "#0000ff")
+    assert len(outlines(live)) == len(outlines(static))
+    gaps = np.abs(np.array(outlines(live))[:, None] - outlines(static)).max(axis=2).min(axis=1)
     assert gaps.max() < 0.2 * 20  # A number is a group, which TeX spaces a little otherwise.
 
 
@@ -59,7 +59,7 @@ def test_a_caption_stays_inside_its_room(words, width, formula_count):
         if isinstance(item, Label):
             assert item.at[0] + TYPESETTER.width(item.lines[0], item.size) <= width + 1
         elif isinstance(item, Glyphs):
-            corners = np.vstack(item.ink.rings) * item.size + item.at
+            corners = np.vstack(item.outline.rings) * item.size + item.at
             assert (corners >= -1).all() and (corners <= (width + 1, scene.view.height + 1)).all()
 
 

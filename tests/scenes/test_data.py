@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from lrviz.scenes.data import STANDARDISED, data_scene
-from lrviz.scenes.plane import Camera
-from lrviz.scenes.shapes import HOLLOW
-from lrviz.scenes.text import as_string
-from lrviz.scenes.theme import LIGHT
+from lrviz.scenes.camera import Camera
+from lrviz.scenes.drawing.shapes import HOLLOW
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.panels.data.single_run import STANDARDISED, data_scene
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 
@@ -16,10 +16,10 @@ def scene_of(frame, pointer=None):
 
 
 def shade_at(scene, point):
-    wash = scene.items["shading"]
-    column, row = (scene.view.to_pixels(np.array(point)) / 600 * len(wash.owner)).astype(int)
-    assert wash.strength[row, column] > 0
-    return wash.tints[wash.owner[row, column]]
+    class_image = scene.items["shading"]
+    column, row = (scene.view.to_pixels(np.array(point)) / 600 * len(class_image.owner)).astype(int)
+    assert class_image.strength[row, column] > 0
+    return class_image.tints[class_image.owner[row, column]]
 
 
 def test_zero_weights_give_no_line_and_a_half_everywhere():
@@ -103,13 +103,15 @@ def test_one_vs_rest_shows_each_line_and_edges_where_scores_tie():
     assert ranked[-1] == pytest.approx(ranked[-2])
 
 
-@pytest.mark.parametrize("across", [0.1, 0.5, 0.9])
-@pytest.mark.parametrize("up", [0.1, 0.9])
-def test_the_readout_keeps_away_from_the_pointer_in_a_narrow_plot(across, up):
+@pytest.mark.parametrize("horizontal", [0.1, 0.5, 0.9])
+@pytest.mark.parametrize("vertical", [0.1, 0.9])
+def test_the_readout_keeps_away_from_the_pointer_in_a_narrow_plot(horizontal, vertical):
     frame = trained_frame(dataset_of(*blobs(3)), steps=5)
     view = Camera.fitting(frame.dataset).viewport(frame.dataset, 340, 480)
-    scene = data_scene(frame, frame.dataset, view, LIGHT, view.from_unit(np.array([across, up])))
-    assert scene.items["readout"].anchor[1] == round(up)
+    scene = data_scene(
+        frame, frame.dataset, view, LIGHT, view.from_unit(np.array([horizontal, vertical]))
+    )
+    assert scene.items["readout"].anchor[1] == round(vertical)
 
 
 @pytest.mark.parametrize("features", [1, 2])
@@ -130,5 +132,5 @@ def test_a_curved_boundary_lies_where_the_score_is_zero(features):
 
 def test_held_out_points_are_hollow():
     frame = trained_frame(dataset_of(*blobs(2)), steps=3, holdout=0.3)
-    assert ((scene_of(frame).items["points"].slots >= HOLLOW) == frame.stage.held_out).all()
-    assert frame.stage.held_out.any()
+    assert ((scene_of(frame).items["points"].slots >= HOLLOW) == frame.problem.held_out).all()
+    assert frame.problem.held_out.any()

@@ -7,16 +7,16 @@ from scipy.special import expit
 from sklearn import metrics
 
 from lrviz.core.metrics import roc
-from lrviz.scenes.look import Look
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels.coefficients import coefficient_errors, coefficients_scene
 from lrviz.scenes.panels.metrics import metrics_scene
-from lrviz.scenes.text import as_string
-from lrviz.scenes.theme import LIGHT
+from lrviz.scenes.view_state import ViewState
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 
 def texts(make, frame, slot=1):
-    items = make(frame, Look(slot=slot), 480, 280, LIGHT).items
+    items = make(frame, ViewState(slot=slot), 480, 280, LIGHT).items
     return {key: as_string(item.lines[0]) for key, item in items.items() if hasattr(item, "lines")}
 
 
@@ -36,7 +36,7 @@ def test_roc_with_ties_matches_scikit_learn(rows):
 def test_figures_match_scikit_learn(class_count, threshold, holdout):
     X, y = blobs(class_count)
     frame = trained_frame(dataset_of(X, y), 30, holdout=holdout).at_threshold(threshold)
-    judged = frame.stage.held_out == bool(holdout)
+    judged = frame.problem.held_out == bool(holdout)
     z, y = frame.fit.whole.scores[:, judged], y[judged]
     predicted = (expit(z[0]) >= threshold).astype(int) if class_count == 2 else z.argmax(axis=0)
     shown = texts(metrics_scene, frame)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from lrviz.scenes.panels.sigmoid import sigmoid_scene
-from lrviz.scenes.readings import reading_scene
-from lrviz.scenes.text import as_string
-from lrviz.scenes.theme import LIGHT
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.panels.sigmoid.modes import mode_scene
+from lrviz.scenes.panels.sigmoid.panel import sigmoid_scene
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 Z, Y = SIX_X @ (1, -0.5) + 0.25, np.array(SIX_Y)
@@ -14,13 +14,11 @@ P = expit(Z)
 
 def items_of(name, frame=None):
     frame = frame or trained_frame(six(), steps=0, init=(1.0, -0.5, 0.25))
-    return reading_scene(
-        name, sigmoid_scene(frame, 0, 500, 250, LIGHT), frame, 0, None, LIGHT
-    ).items
+    return mode_scene(name, sigmoid_scene(frame, 0, 500, 250, LIGHT), frame, 0, None, LIGHT).items
 
 
 @pytest.mark.parametrize(
-    ("name", "across", "up"),
+    ("name", "horizontal", "vertical"),
     [
         ("odds", Z, P / (1 - P)),
         ("log-odds", Z, np.log(P / (1 - P))),
@@ -29,14 +27,16 @@ def items_of(name, frame=None):
         ("loss ±1", (2 * Y - 1) * Z, np.log(1 + np.exp(-(2 * Y - 1) * Z))),
     ],
 )
-def test_points_lie_at_their_values(name, across, up):
-    assert items_of(name)["points"].positions == pytest.approx(np.column_stack([across, up]))
+def test_points_lie_at_their_values(name, horizontal, vertical):
+    assert items_of(name)["points"].positions == pytest.approx(
+        np.column_stack([horizontal, vertical])
+    )
 
 
 def test_least_squares_line_leaves_the_unit_interval():
-    across, up = items_of("line")["line"].ends[0].T
-    assert up == pytest.approx(np.polyval(np.polyfit(Z, Y, 1), across))
-    assert up.min() < 0 < 1 < up.max()
+    horizontal, vertical = items_of("line")["line"].ends[0].T
+    assert vertical == pytest.approx(np.polyval(np.polyfit(Z, Y, 1), horizontal))
+    assert vertical.min() < 0 < 1 < vertical.max()
 
 
 @pytest.mark.parametrize(("count", "product"), [(1074, "4.9407×10−324"), (1076, "= 0: too small")])

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from lrviz.scenes.look import LossOptions
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.classes import classes_scene
 from lrviz.scenes.panels.loss import loss_scene, step_at
-from lrviz.scenes.panels.sigmoid import sigmoid_scene
-from lrviz.scenes.text import as_string
-from lrviz.scenes.theme import LIGHT
-from lrviz.scenes.viewport import Viewport
-from lrviz.training.frame import take_frame
-from lrviz.training.run import Run
+from lrviz.scenes.panels.sigmoid.panel import sigmoid_scene
+from lrviz.scenes.view_state import LossOptions
+from lrviz.training.analysis.frame import take_frame
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from tests.cases import SIX_X, blobs, dataset_of, six, trained_frame
 
@@ -83,11 +83,11 @@ def test_sgd_shows_each_points_loss_behind_the_full_one_by_epoch():
 
 def test_the_spike_of_a_new_penalty_does_not_flatten_the_loss_curve():
     settings = Settings(init=(30.0, 0.0, -15.0), learning_rate=0.5)
-    run = Run(six(), settings)
+    run = TrainingRun(six(), settings)
     run.advance()
-    run.revise(six(), replace(settings, l2=1))
+    run.apply_edit(six(), replace(settings, l2=1))
     for _ in range(50):
         run.advance()
     frame = take_frame(run)
-    first, spike = frame.curve.losses[0], frame.curve.losses.max()
+    first, spike = frame.loss_history.losses[0], frame.loss_history.losses.max()
     assert first < loss_scene(frame, LossOptions(), *SIZE).view.top < 5 * first < spike

@@ -2,18 +2,18 @@ import math
 
 import pytest
 
-from lrviz.scenes.look import Look
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels.step import step_scene
-from lrviz.scenes.text import as_string
-from lrviz.scenes.theme import LIGHT
-from lrviz.training.working import shares, work_through
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.step_breakdown import gradient_terms, step_breakdown
 from tests.cases import blobs, dataset_of, six, trained_frame
 
 START = {"steps": 0, "init": (3.0, -2.0, 0.25), "learning_rate": 0.1}
 
 
 def texts(frame, selected=None, slot=0):
-    items = step_scene(frame, Look(slot=slot, selected=selected), 480, 280, LIGHT).items
+    items = step_scene(frame, ViewState(slot=slot, selected=selected), 480, 280, LIGHT).items
     return {key: as_string(item.lines[0]) for key, item in items.items() if hasattr(item, "lines")}
 
 
@@ -58,9 +58,9 @@ def test_the_four_cases(point, case):
 def test_the_panel_foretells_the_step_and_the_shares_add_up(model, options):
     dataset = dataset_of(*blobs(2 if model == "binary" else 3))
     now, then = (trained_frame(dataset, steps, model=model, **options) for steps in (2, 3))
-    working, row = work_through(now, now.fit, 4, 1), now.row_of(1)
+    working, row = step_breakdown(now, now.fit, 4, 1), now.row_of(1)
     assert working.after.tolist() == then.state.parameters[row].tolist()
-    assert shares(now, now.fit, row)[1].sum(axis=1) == pytest.approx(working.gradient)
+    assert gradient_terms(now, now.fit, row)[1].sum(axis=1) == pytest.approx(working.gradient)
     assert "nan" not in "".join(texts(now, 4, 1).values())
 
 
@@ -105,7 +105,7 @@ def test_the_verdict_agrees_with_the_plot_when_the_winner_is_below_a_half():
     frame = trained_frame(dataset_of([0, 1, 2], "abc"), 0, init=start)
     lines = [
         as_string(
-            step_scene(frame, Look(slot=0, selected=i), 600, 400, LIGHT).items["case"].lines[0]
+            step_scene(frame, ViewState(slot=0, selected=i), 600, 400, LIGHT).items["case"].lines[0]
         )
         for i in (0, 1)
     ]
@@ -115,6 +115,6 @@ def test_the_verdict_agrees_with_the_plot_when_the_winner_is_below_a_half():
 
 def test_the_verdict_follows_the_threshold():
     frame = trained_frame(dataset_of([0, 1], "ab"), 0, init=(0, 1)).at_threshold(0.9)
-    line = step_scene(frame, Look(selected=1), 600, 400, LIGHT).items["case"].lines[0]
+    line = step_scene(frame, ViewState(selected=1), 600, 400, LIGHT).items["case"].lines[0]
     assert "wrong" in as_string(line)
     assert as_string(line).endswith("< 0.9): small error, pulls up")

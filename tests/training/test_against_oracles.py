@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.multiclass import OneVsRestClassifier
 
 import lrviz
-from lrviz.core.chance import epoch_order
+from lrviz.core.rng import epoch_order
 from tests.cases import SIX_FIT, SIX_LOSS, SIX_X, SIX_Y, blobs
 
 

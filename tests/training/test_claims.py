@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import lrviz
-from lrviz.core.design import robust_design
+from lrviz.core.checks.design import robust_design
+from lrviz.core.checks.separation import find_separation
 from lrviz.core.families import OVR, SOFTMAX
-from lrviz.core.scaling import Scaler
-from lrviz.core.separation import find_separation
-from lrviz.training import completion
-from lrviz.training.frame import take_frame
+from lrviz.core.scaling import FeatureMap
+from lrviz.training import train as train_module
+from lrviz.training.analysis.frame import take_frame
 from tests.cases import blobs
 from tests.oracles import (
     lowest_loss_by_statsmodels,
@@ -28,7 +28,7 @@ from tests.oracles import (
 @pytest.fixture(autouse=True)
 def short_runs(monkeypatch):
     """Runs that converge need fewer steps than this. The others would only take time."""
-    monkeypatch.setattr(completion, "DEFAULT_EXACT_STEPS", 60)
+    monkeypatch.setattr(train_module, "DEFAULT_EXACT_STEPS", 60)
 
 
 SEEDS = st.integers(0, 10**6)
@@ -43,7 +43,7 @@ def in_units(X, units):
 
 
 def separation(family, X, labels, degree=1):
-    design = robust_design(X, Scaler.identity(X.shape[1], degree), has_bias=True)
+    design = robust_design(X, FeatureMap.identity(X.shape[1], degree), has_bias=True)
     return find_separation(family, design, labels)
 
 

@@ -3,14 +3,14 @@ from dataclasses import replace
 import pytest
 
 from lrviz.io.samples import SAMPLES
-from lrviz.training.frame import take_frame
-from lrviz.training.run import Run
+from lrviz.training.analysis.frame import take_frame
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 
 
 def diagnoses(dataset, steps, **options):
     """At every twentieth step."""
-    run = Run(dataset, Settings(**options))
+    run = TrainingRun(dataset, Settings(**options))
     for _ in range(steps // 20):
         for _ in range(20):
             run.advance()
@@ -49,11 +49,11 @@ def test_each_diagnosis_and_its_remedy(sample, options, code):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_ordinary_noise_is_no_alarm(name, optimizer):
     found = diagnoses(SAMPLES[name].load(), 400, optimizer=optimizer, holdout=0.2)
-    assert not [each.code for each in found if each and each.is_problem]
+    assert not [each.code for each in found if each and each.is_error]
 
 
 @pytest.mark.parametrize("name", ["overlapping", "imbalanced", "three-in-a-row"])
 @pytest.mark.parametrize("seed", range(5))
 def test_overlap_is_not_taken_for_a_curve(name, seed):
     dataset = replace(SAMPLES[name], seed=seed, noise=2).load()
-    assert Run(dataset, Settings()).stage.better_degree is None
+    assert TrainingRun(dataset, Settings()).problem.better_degree is None

@@ -8,21 +8,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from lrviz.core import chance, separation
-from lrviz.core.arrays import thinned
-from lrviz.core.dataset import DEFAULT_CLASS_NAMES, Dataset
-from lrviz.core.design import robust_design
+from lrviz.core import rng
+from lrviz.core.arrays import subsample
+from lrviz.core.checks import separation
+from lrviz.core.checks.design import robust_design
+from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
+from lrviz.core.data.points import Edit, Points, apply_edits
 from lrviz.core.families import OVR, SOFTMAX
-from lrviz.core.points import Edit, Points, apply_edits
-from lrviz.core.scaling import Scaler
-from lrviz.training.experiment import Experiment
-from lrviz.training.frame import take_frame
-from lrviz.training.lookout import Lookout
-from lrviz.training.run import Run
+from lrviz.core.scaling import FeatureMap
+from lrviz.training.analysis.frame import take_frame
+from lrviz.training.evaluation import losses_at
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.run import TrainingRun
+from lrviz.training.live.frame_builder import FrameBuilder
+from lrviz.training.problem import LARGE, TrainingProblem
 from lrviz.training.settings import Settings
-from lrviz.training.stage import LARGE, Stage
 from lrviz.training.step import next_batch, step
-from lrviz.training.tally import losses_at
 from tests.benchmarks.measuring import cloud
 
 MODELS = [("binary", 2), ("ovr", 3), ("softmax", 2), ("softmax", 4)]
@@ -31,7 +32,7 @@ MANY = LARGE + 5000
 
 def blobs(points, classes, features=2, scale=1.0):
     X, labels = cloud(points, classes)
-    return Dataset.of(scale * X[:, :features], labels, DEFAULT_CLASS_NAMES[:classes])
+    return LabelledData.of(scale * X[:, :features], labels, DEFAULT_CLASS_NAMES[:classes])
 
 
 @pytest.mark.parametrize(("model", "classes"), MODELS)
@@ -44,9 +45,9 @@ def blobs(points, classes, features=2, scale=1.0):
 def test_steps_in_python_floats_are_numpys_steps(model, classes, shape, l2, bias, scale):
     features, degree = shape
     settings = Settings(model, "sgd", l2=l2, bias=bias, degree=degree, standardize=False)
-    run = Run(blobs(12, classes, features, scale), replace(settings, init="random"))
-    objective, state = run.stage.objective, run.state
-    assert run.stage.can_leap
+    run = TrainingRun(blobs(12, classes, features, scale), replace(settings, init="random"))
+    objective, state = run.problem.objective, run.state
+    assert run.problem.has_multi_step
     for _ in range(15):
         loss, gradient = objective.value_and_gradient(
             state.parameters, next_batch(state, 12, settings)
@@ -58,9 +59,9 @@ def test_steps_in_python_floats_are_numpys_steps(model, classes, shape, l2, bias
 
 
 def history(run):
-    states = [(s.step, s.epoch, s.taken, s.parameters.tolist()) for s in take_frame(run).trail]
-    curve = [column.tolist() for column in vars(run.curve.snapshot()).values()]
-    return states, curve, run.last_step, run.has_diverged, run.state.parameters.tolist()
+    states = [(s.step, s.epoch, s.taken, s.parameters.tolist()) for s in take_frame(run).states]
+    loss_history = [column.tolist() for column in vars(run.loss_history.snapshot()).values()]
+    return states, loss_history, run.last_step, run.has_diverged, run.state.parameters.tolist()
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def history(run):
 )
 def test_leaps_leave_the_history_that_single_steps_do(points, classes, changes):
     singly, leaping = (
-        Run(blobs(points, classes), Settings(optimizer="sgd", **changes)) for _ in "ab"
+        TrainingRun(blobs(points, classes), Settings(optimizer="sgd", **changes)) for _ in "ab"
     )
     while singly.last_step < 10_000 and singly.advance():
         pass
@@ -88,9 +89,9 @@ def test_leaps_leave_the_history_that_single_steps_do(points, classes, changes):
 @pytest.mark.parametrize("lost_bits", [0, 58])
 @pytest.mark.parametrize("count", [1, 2, 255, 256, 5000])
 def test_an_epochs_order_is_a_stable_sort_of_its_keys(monkeypatch, count, lost_bits):
-    keys = chance.raw_stream(7, 1, count) >> lost_bits
-    monkeypatch.setattr(chance, "raw_stream", lambda *_: keys)
-    order = chance.epoch_order.__wrapped__(7, 0, count)
+    keys = rng.raw_stream(7, 1, count) >> lost_bits
+    monkeypatch.setattr(rng, "raw_stream", lambda *_: keys)
+    order = rng.epoch_order.__wrapped__(7, 0, count)
     assert order.tolist() == keys.argsort(kind="stable").tolist()
 
 
@@ -108,7 +109,7 @@ def test_a_look_at_some_points_first_never_changes_the_verdict(monkeypatch, fami
         labels[:6] = labels[:6] if case == "apart" else [1, 2, 0, 2, 0, 1]
     elif case == "one off the line":
         X[1:, 1] = X[1:, 0]
-    design = robust_design(X, Scaler.identity(2), has_bias=True)
+    design = robust_design(X, FeatureMap.identity(2), has_bias=True)
     plain = separation.find_separation(family, design, labels)
     monkeypatch.setattr(separation, "MANY_POINTS", 100)
     assert separation.find_separation(family, design, labels) == plain
@@ -137,30 +138,30 @@ def test_an_edit_is_the_difference_of_two_sets(before, after):
 
 @pytest.mark.parametrize("changes", [{}, {"model": "ovr", "holdout": 0.2, "l2": 0.1}])
 def test_losses_taken_between_steps_are_over_every_point(changes):
-    run = Run(blobs(MANY, 3), Settings(optimizer="minibatch", **changes))
+    run = TrainingRun(blobs(MANY, 3), Settings(optimizer="minibatch", **changes))
     for _ in range(208):
         run.advance()
-    assert run.curve.chore
-    curve = run.copy().curve.snapshot()
-    assert curve.steps[-1] == 208
-    for row, at in enumerate(curve.steps):
-        loss, _, held_out, log_loss = losses_at(run.stage, run.recall(int(at))[1].parameters)
-        found = curve.losses[row], curve.held_out[row], curve.log_losses[row]
+    assert run.loss_history.task
+    loss_history = run.copy().loss_history.snapshot()
+    assert loss_history.steps[-1] == 208
+    for row, at in enumerate(loss_history.steps):
+        loss, _, held_out, log_loss = losses_at(run.problem, run.recall(int(at))[1].parameters)
+        found = loss_history.losses[row], loss_history.held_out[row], loss_history.log_losses[row]
         assert found == pytest.approx((loss, held_out or 0, log_loss), rel=1e-13)
 
 
 def test_a_frame_in_mid_flight_is_exact_for_the_step_that_it_names():
     experiment = Experiment.start(blobs(MANY, 2), [Settings(optimizer="sgd", holdout=0.2)])
-    lookout, named = Lookout(Stage.examine), set()
+    frame_builder, named = FrameBuilder(TrainingProblem.examine), set()
     for turn in range(1, 61):
         experiment.advance()
-        lookout.go_on()
-        frame = lookout.frame(experiment, is_playing=turn < 60).at_threshold(0.7)
+        frame_builder.advance()
+        frame = frame_builder.frame(experiment, is_playing=turn < 60).at_threshold(0.7)
         at = int(frame.as_of.removeprefix(" at step ") or frame.step)
-        exact = take_frame(experiment.lead.at(at)).at_threshold(0.7)
+        exact = take_frame(experiment.primary.at(at)).at_threshold(0.7)
         assert frame.fit.loss == pytest.approx(exact.fit.loss, rel=1e-13)
         assert frame.accuracy(True) == pytest.approx(
-            1 - exact.fit.whole.wrong[exact.stage.held_out].mean()
+            1 - exact.fit.whole.wrong[exact.problem.held_out].mean()
         )
         named.add(at)
     assert frame.as_of == "" and 3 < len(named) < 30
@@ -168,7 +169,7 @@ def test_a_frame_in_mid_flight_is_exact_for_the_step_that_it_names():
 
 @pytest.mark.parametrize("classes", range(2, 11))
 def test_samples_do_not_fall_in_step_with_the_classes(classes):
-    stage = Run(blobs(MANY, classes), Settings()).stage
-    for rows in (stage.sample.rows, thinned(600 * classes, 600)):
-        shares = np.bincount(stage.dataset.labels[rows], minlength=classes) / len(rows)
+    problem = TrainingRun(blobs(MANY, classes), Settings()).problem
+    for rows in (problem.sample.rows, subsample(600 * classes, 600)):
+        shares = np.bincount(problem.dataset.labels[rows], minlength=classes) / len(rows)
         assert shares == pytest.approx(1 / classes, rel=0.1)

@@ -11,8 +11,8 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import lrviz
 from lrviz.cli.main import main
-from lrviz.cli.window import opening_from
-from lrviz.core.points import Points
+from lrviz.cli.window import load_request_from
+from lrviz.core.data.points import Points
 from lrviz.training.settings import Settings
 from tests.cases import SIX_CSV, SIX_X, SIX_Y, VALLEY_X, VALLEY_Y, blobs
 
@@ -143,6 +143,6 @@ def test_one_validator_serves_python_the_command_line_and_the_window(
     with pytest.raises(lrviz.LrvizError, match=cause):
         lrviz.train(lrviz.Dataset(SIX_X, SIX_Y), **options)
     with pytest.raises(lrviz.LrvizError, match=cause):
-        opening_from(flags.split())
+        load_request_from(flags.split())
     assert main(["train", str(tmp_path / "six.csv"), *flags.split()]) == 1
     assert cause in capsys.readouterr().err

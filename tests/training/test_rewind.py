@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lrviz.training import checkpoints
-from lrviz.training.experiment import Experiment
-from lrviz.training.run import Run
+from lrviz.training.history import checkpoints
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from lrviz.workspace import edits
 from tests.cases import blobs, dataset_of, six
@@ -23,17 +23,17 @@ def test_rewind_equals_a_fresh_run_under_random_edits(
 ):
     monkeypatch.setattr(checkpoints, "CAPACITY", 8)
     start = dataset_of(*blobs(2, 30)), Settings(model, optimizer, batch_size=7)
-    run, changes = Run(*start), []
+    run, changes = TrainingRun(*start), []
     for index, (kind, value) in enumerate(actions):
         if change := act(run, kind, value, 1000 + index):
             changes = [each for each in changes if each[0] <= run.state.step]
             changes.append((run.state.step, change))
 
-    fresh, expected = Run(*start), []
+    fresh, expected = TrainingRun(*start), []
     for step in range(run.last_step + 1):
         for at, change in changes:
             if at == step:
-                fresh.revise(*change)
+                fresh.apply_edit(*change)
         expected.append(snapshot(fresh))
         fresh.advance()
     for step in order.sample(range(len(expected)), min(len(expected), 25)):
@@ -42,35 +42,35 @@ def test_rewind_equals_a_fresh_run_under_random_edits(
 
 
 def test_adding_a_point_goes_on_from_the_same_weights():
-    run = Run(six(), Settings())
+    run = TrainingRun(six(), Settings())
     train(run, 100)
     w = run.state.parameters[0]
-    more = edits.with_added(run.stage.dataset, np.array([6]), np.array([[3.0, 3.0]]), 0)
-    run.revise(more, Settings())
+    more = edits.with_added(run.problem.dataset, np.array([6]), np.array([[3.0, 3.0]]), 0)
+    run.apply_edit(more, Settings())
     train(run, 1)
     inputs = np.column_stack([more.X, np.ones(7)])
     errors = 1 / (1 + np.exp(-inputs @ w)) - more.labels
     assert run.state.step == 101
     assert run.state.parameters[0] == pytest.approx(w - 0.1 * errors @ inputs / 7)
     run.seek(99)
-    assert len(run.stage.dataset) == 6
+    assert len(run.problem.dataset) == 6
 
 
 def test_moving_a_point_does_not_refit_the_scaler():
-    run = Run(six(scale=100), Settings())
+    run = TrainingRun(six(scale=100), Settings())
     train(run, 20)
-    before = run.model(run.stage, run.state).user_parameters
-    run.revise(edits.with_moved(run.stage.dataset, 0, np.array([900.0, 5])), Settings())
-    assert (run.model(run.stage, run.state).user_parameters == before).all()
+    before = run.model(run.problem, run.state).user_parameters
+    run.apply_edit(edits.with_moved(run.problem.dataset, 0, np.array([900.0, 5])), Settings())
+    assert (run.model(run.problem, run.state).user_parameters == before).all()
 
 
 def test_history_stays_bounded_and_exact_in_a_long_run():
-    run, seen = Run(six(), Settings(optimizer="sgd")), {}
+    run, seen = TrainingRun(six(), Settings(optimizer="sgd")), {}
     for _ in range(7):
         train(run, 4999)
         seen[run.last_step] = snapshot(run)
         assert len(run.checkpoints.states) <= checkpoints.CAPACITY
-    assert len(run.curve.snapshot().steps) < 2500
+    assert len(run.loss_history.snapshot().steps) < 2500
     for step, expected in seen.items():
         run.seek(step)
         assert snapshot(run) == expected

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QSettings, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from lrviz.cli.window import opening_from, preparation_from
+from lrviz.cli.window import load_request_from, preparation_from
 from lrviz.io import files
-from lrviz.ui import autosave, autosaver
+from lrviz.ui.services import autosave, autosaver
 from lrviz.ui.window import MainWindow
-from lrviz.workspace.opening import Opening
-from lrviz.workspace.state import Source
+from lrviz.workspace.document import Source
+from lrviz.workspace.load_request import LoadRequest
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 20_000
@@ -41,8 +41,8 @@ class User:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def settle(self):
-        workspace, driver = self.workspace, self.window.driver
-        self.wait(lambda: workspace.is_settled and (workspace.playing or driver.is_settled))
+        workspace, controller = self.workspace, self.window.controller
+        self.wait(lambda: workspace.is_settled and (workspace.playing or controller.is_settled))
 
     def press(self, *keys):
         for key in keys:
@@ -148,7 +148,7 @@ def disk(monkeypatch):
 
 @pytest.fixture
 def start(qtbot, tmp_path, monkeypatch):
-    """Opens the window on command-line arguments, an Opening or a Dataset."""
+    """Opens the window on command-line arguments, an LoadRequest or a Dataset."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
 
@@ -160,13 +160,13 @@ def start(qtbot, tmp_path, monkeypatch):
     )
 
     def start(*arguments, size=None):
-        if arguments and isinstance(arguments[0], Opening):
-            opening = arguments[0]
+        if arguments and isinstance(arguments[0], LoadRequest):
+            request = arguments[0]
         elif arguments and not isinstance(arguments[0], str):
-            opening = Opening(arguments[0], Source("test"), *arguments[1:])
+            request = LoadRequest(arguments[0], Source("test"), *arguments[1:])
         else:
-            opening = opening_from(arguments)
-        window = MainWindow(opening)
+            request = load_request_from(arguments)
+        window = MainWindow(request)
         qtbot.addWidget(window, before_close_func=MainWindow.shut_down)
         window.resize(*size or (1440, 900))
         if arguments and isinstance(arguments[0], str):

@@ -27,7 +27,9 @@ class Ledger:
         saved = []
         for path in [*folder.rglob("*.lrviz"), *folder.rglob("*.lrautosave")]:
             with suppress(LrvizError):
-                saved.append(contents(load_saved_work(path).experiment.lead.last_stage().dataset))
+                saved.append(
+                    contents(load_saved_work(path).experiment.primary.last_problem().dataset)
+                )
         discarded = self.window._quit_check._discarded
         return [
             work.title

@@ -19,15 +19,15 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
 )
 
-from lrviz.scenes.primitives import Label
-from lrviz.scenes.text import as_string
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.spans import as_string
 from lrviz.training.settings import Settings
 from lrviz.training.step import step
-from lrviz.ui import autosave
-from lrviz.ui.controls.labels import LiveText
-from lrviz.ui.controls.slider import Slider
+from lrviz.ui.services import autosave
+from lrviz.ui.widgets.labels import LiveText
+from lrviz.ui.widgets.slider import Slider
 from lrviz.ui.window import MainWindow
-from lrviz.workspace.opening import Opening
+from lrviz.workspace.load_request import LoadRequest
 from tests.cases import FIXTURES, SIX_CSV
 from tests.ui.ledger import Ledger
 
@@ -90,7 +90,7 @@ class Monkey:
         QTest.mouseRelease(widget, button, pos=at)
 
     def surface(self):
-        shown = self.window.board.shown
+        shown = self.window.panel_layout.shown
         return self.window.panels[self.pick([*shown, shown[0], shown[0]])].plot.viewport()
 
     def click(self):
@@ -143,7 +143,7 @@ class Monkey:
 
     def open(self):
         files = sorted(path.name for path in self.folder.glob("*.*"))
-        self.window.driver.do(self.window.files.open, self.folder / self.pick(files))
+        self.window.controller.do(self.window.files.open, self.folder / self.pick(files))
 
     def resize(self):
         self.window.resize(*self.pick([(480, 340), (800, 600), (1024, 768), (1400, 500)]))
@@ -161,7 +161,7 @@ class Monkey:
         shutil.rmtree(autosave.folder(), ignore_errors=True)
 
     def use_another_window(self):
-        other = MainWindow(Opening.blank(Settings()))
+        other = MainWindow(LoadRequest.blank(Settings()))
         other.workspace.add_points(np.ones((1, 2)))
         other.shut_down()
         other.deleteLater()
@@ -198,7 +198,7 @@ class Monkey:
         while not condition():
             assert time.monotonic() < deadline, "The window has hung."
             time.sleep(0.0005)
-            self.window.driver.tick()
+            self.window.controller.tick()
             QApplication.processEvents()
 
     def act(self):
@@ -220,7 +220,7 @@ class Monkey:
 
     def check_screen(self):
         texts = [each.text() for each in self.usable(self.window, LiveText)]
-        for name in self.window.board.shown:
+        for name in self.window.panel_layout.shown:
             scene = self.window.panels[name].plot.shown
             for key, item in scene.items.items() if scene else ():
                 texts += map(as_string, item.lines) if isinstance(item, Label) else []
@@ -234,15 +234,15 @@ class Monkey:
 
     def check_replay(self):
         """Step by step, from a saved state that is some way back."""
-        frame, history = self.workspace.frame, self.workspace.lend()
+        frame, history = self.workspace.frame, self.workspace.request_copy()
         assert self.workspace.failure is None
         for shown, run in zip(frame.runs, history.result(60).runs, strict=True):
-            first = run.segments[shown.stage.index].start.step
-            stage, state = run.recall(max(first, shown.step - REPLAYED))
+            first = run.segments[shown.problem.index].start.step
+            problem, state = run.recall(max(first, shown.step - REPLAYED))
             while state.step < shown.step:
-                state = step(state, stage.objective, stage.settings).state
+                state = step(state, problem.objective, problem.settings).state
             assert state.parameters.tolist() == shown.state.parameters.tolist()
-            assert stage.dataset.X.tolist() == shown.dataset.X.tolist()
+            assert problem.dataset.X.tolist() == shown.dataset.X.tolist()
         # Further back, a rival can have other points: edits between two of its steps are one to it.
         for shown in frame.runs if frame.step == frame.last_step else [frame]:
             assert shown.dataset.X.tolist() == self.workspace.dataset.X.tolist()

@@ -28,12 +28,12 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     user.drag((0, 3))
     user.press("Right", "Right", "Right", "N", "+")
     user.choose("enlarge step")
-    editor, second, look = add_page(user, "After <b>"), user.frame, user.workspace.look
+    editor, second, view_state = add_page(user, "After <b>"), user.frame, user.workspace.view_state
     assert not editor.picture.image.isNull()
     user.click(editor.form.replay, share=0.02)
     for name in ("loss", "sigmoid", "loss"):
         user.click(editor.form.panels[name], share=0.05)
-    user.click(editor.up)
+    user.click(editor.vertical)
     user.click(editor.save)
     user.answer_file_dialog(tmp_path / "week 1")
     assert "Saved" in editor.message.text()
@@ -41,14 +41,17 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
 
     student = start(str(tmp_path / "week 1.lrlesson"))
     student.wait(lambda: student.frame.step == 3 and not student.workspace.playing)
-    assert student.window.lecture.showing.start.lead.state.step == 0
+    assert student.window.lesson_player.prepared_page.start.primary.state.step == 0
     assert student.frame.state.parameters.tolist() == second.state.parameters.tolist()
-    assert student.workspace.look.as_view() == look.as_view()
-    assert student.window.board.views == ("data", "step", "sigmoid")
+    assert student.workspace.view_state.to_dict() == view_state.to_dict()
+    assert student.window.panel_layout.page_names == ("data", "step", "sigmoid")
     assert student.window.lesson_card.title.text() == "After <b>"
     student.press("PgDown")
     assert student.window.lesson_card.words.accessibleDescription() == f"J is {first.fit.loss:.4f}."
-    assert (len(student.frame.dataset), student.window.board.views) == (60, ("data", "loss"))
+    assert (len(student.frame.dataset), student.window.panel_layout.page_names) == (
+        60,
+        ("data", "loss"),
+    )
     student.choose("adopt lesson")
     student.preview(LessonEditor)
     assert student.window.author.draft.path == tmp_path / "week 1.lrlesson"
@@ -105,7 +108,7 @@ def test_a_copy_of_a_built_in_lesson_can_be_cut_mended_and_played(start):
     own = titles(built_in("odds"))
     assert titles(user.window.author.draft.lesson) == [own[2], own[1], *own[3:]]
     close(user, editor, "play")
-    shown = open_lesson("odds").showings[1]
+    shown = open_lesson("odds").prepared_pages[1]
     assert user.window.lesson_card.words.accessibleDescription() == shown.page.caption.spoken(
         shown.values
     )

@@ -5,9 +5,9 @@ import pytest
 import lrviz
 from lrviz.cli.main import main
 from lrviz.exports import PANELS
-from lrviz.scenes.primitives import Label
-from lrviz.scenes.text import as_string
-from lrviz.training.comparison import MATCHES
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.training.history.comparison import PRESETS
 from lrviz.training.settings import Settings
 from tests.cases import SIX_X, SIX_Y, pixels_in, six
 
@@ -30,7 +30,7 @@ def test_gd_against_sgd_shares_one_timeline_and_equals_each_alone(start):
     assert [user.items("loss")[f"run {place}"].points[-1, 0] for place in (0, 1)] == [3, 3]
 
 
-@pytest.mark.parametrize("match", MATCHES)
+@pytest.mark.parametrize("match", PRESETS)
 @pytest.mark.parametrize("start_from", ["random", (1.0, -1.0, 0.5)])
 def test_every_match_begins_from_one_line_and_one_log_loss(start, match, start_from):
     user = start(six(), Settings(init=start_from))
@@ -40,7 +40,7 @@ def test_every_match_begins_from_one_line_and_one_log_loss(start, match, start_f
     for run in runs:
         assert run.state.parameters.tolist() == runs[0].state.parameters.tolist()
     if match != "models":
-        assert len({round(run.curve.log_losses[0], 12) for run in runs}) == 1
+        assert len({round(run.loss_history.log_losses[0], 12) for run in runs}) == 1
 
 
 def test_a_rival_of_ones_own_keeps_its_settings_up_to_four_runs(start):
@@ -54,7 +54,7 @@ def test_a_rival_of_ones_own_keeps_its_settings_up_to_four_runs(start):
         user.choose("pin")
     assert (len(user.frame.runs), user.hint) == (4, "The limit is 4 runs.")
     user.choose("alone")
-    assert not user.frame.rivals
+    assert not user.frame.compared
     user.press("Ctrl+Z")
     assert len(user.frame.runs) == 4
 
@@ -76,7 +76,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     user.wait(lambda: "Saved" in user.hint)
 
     again = start("race.lrviz")
-    assert (weights(again), again.workspace.look.side_by_side) == (end, True)
+    assert (weights(again), again.workspace.view_state.side_by_side) == (end, True)
     again.press("Left", "Left")
     assert weights(again) == middle
     for panel in PANELS:

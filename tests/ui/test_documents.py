@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 import lrviz
 from lrviz.io.documents.journal import load_journal
-from lrviz.ui import autosave, documents
+from lrviz.ui.services import autosave, documents
 from tests.cases import FIXTURES, six
 
 Answer = QMessageBox.StandardButton
@@ -24,7 +24,7 @@ def saved_as(user, path):
 def autosaved_counts():
     try:
         paths = autosave.folder().glob("*.lrautosave")
-        return sorted(len(load_journal(path).experiment.lead.stage.dataset) for path in paths)
+        return sorted(len(load_journal(path).experiment.primary.problem.dataset) for path in paths)
     except lrviz.LrvizError:  # The window has just replaced a file.
         return None
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from lrviz.scenes.text import as_string
+from lrviz.scenes.drawing.spans import as_string
 from lrviz.training.settings import Settings
 from tests.cases import SIX_X, six
 

@@ -11,8 +11,8 @@ import pytest
 import shiboken6
 
 import lrviz.ui
-from lrviz.scenes.text import plain
-from lrviz.scenes.typesetting import Typesetter
+from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.text.typesetting import Typesetter
 
 # They share a name with a method of Qt's, which Qt never calls through Python.
 NOT_VIRTUAL = {"setMenu", "screen", "text"}
@@ -20,10 +20,10 @@ PROGRAM = """
 import pkgutil, sys
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from lrviz.cli.window import opening_from
-from lrviz.core.errors import UNFORESEEN
-from lrviz.ui import autosave
-from lrviz.ui.launch import launch
+from lrviz.cli.window import load_request_from
+from lrviz.core.errors import UNEXPECTED_ERROR
+from lrviz.ui.services import autosave
+from lrviz.ui.app.launch import launch
 from pathlib import Path
 
 autosave.folder = lambda: Path("autosave")
@@ -41,12 +41,12 @@ def prepare(window):
 
     def mend():
         setattr(owner, name, working)
-        print(window.workspace.notice.text == UNFORESEEN, len(window.workspace.dataset))
+        print(window.workspace.notice.text == UNEXPECTED_ERROR, len(window.workspace.dataset))
         window.close()
 
     QTimer.singleShot(100, use)
 
-launch(opening_from([]), prepare)
+launch(load_request_from([]), prepare)
 """
 
 
@@ -73,7 +73,7 @@ def test_every_override_of_a_qt_method_is_guarded():
 @pytest.mark.parametrize(
     "place",
     [
-        "lrviz.scenes.typesetting:Typesetter fitted",
+        "lrviz.scenes.text.typesetting:Typesetter fitted",
         "lrviz.ui.render.painter:ScenePainter paint",
         "pyqtgraph:AxisItem generateDrawSpecs",
         "lrviz.ui.render.plot:Plot _pixel",

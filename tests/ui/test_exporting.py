@@ -37,7 +37,7 @@ def test_dialog_command_line_and_python_write_the_same_file(start, tmp_path, kin
     user.click(dialog.formats[kind].buttons[suffix])
     if kind == "figure":
         user.click(dialog.panel.buttons[options.get("panel", "data")])
-        user.click(dialog.look.buttons[options.get("theme", "light")])
+        user.click(dialog.view_state.buttons[options.get("theme", "light")])
     for box, side in zip(dialog.sides, options.get("size", ()), strict=False):
         box.selectAll()
         user.qtbot.keyClicks(box, str(side))
@@ -84,7 +84,7 @@ def test_a_cancelled_animation_leaves_no_file(start, tmp_path):
     user.click(dialog.confirm)
     user.answer_file_dialog(tmp_path / "film.gif", wait=False)
     user.wait(lambda: user.window.guidance.progress.value() > 0)
-    job = user.window.driver.job
+    job = user.window.controller.job
     user.click(user.window.guidance.cancel)
     job.join()
     assert user.hint == "Cancelled."

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QAction, QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QWidget
 
-from lrviz.scenes.caption import question_colour
-from lrviz.scenes.primitives import Label
-from lrviz.scenes.theme import THEMES, mix
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.theme import THEMES, mix
+from lrviz.scenes.text.caption import question_colour
 from lrviz.ui.controls.training import CHOICES
 from lrviz.ui.dialogs.exporting import ExportDialog
 from lrviz.ui.dialogs.keys import KeysDialog
@@ -97,7 +97,13 @@ def test_every_control_has_a_name(start):
 def test_tab_goes_through_the_window_in_reading_order(start):
     user = start("--lesson", "linear")
     window = user.window
-    parts = [window.top_bar, window.sidebar, window.lesson_card, window.board, window.timeline]
+    parts = [
+        window.top_bar,
+        window.sidebar,
+        window.lesson_card,
+        window.panel_layout,
+        window.timeline,
+    ]
     window.top_bar.source.setFocus()
     stops = []
     while (stop := QApplication.focusWidget()) not in stops:
@@ -107,19 +113,19 @@ def test_tab_goes_through_the_window_in_reading_order(start):
     assert owners == sorted(owners)
     assert set(owners) == set(range(len(parts)))
     corners = {stop: stop.mapTo(window, QPoint()) for stop in stops}
-    across = [corners[stop].x() for stop in stops if window.top_bar.isAncestorOf(stop)]
+    horizontal = [corners[stop].x() for stop in stops if window.top_bar.isAncestorOf(stop)]
     down = [
         corners[stop].y()
         for stop in stops
         if isinstance(parts[owners[stops.index(stop)]], QScrollArea)
     ]
-    assert (across, down) == (sorted(across), sorted(down))
+    assert (horizontal, down) == (sorted(horizontal), sorted(down))
 
 
 @both_themes
 def test_the_controls_text_meets_wcag_aa(theme):
     backgrounds = theme.card, theme.window, theme.well, question_colour(theme)
-    for ink in (theme.text, theme.muted, theme.accent, theme.problem):
+    for ink in (theme.text, theme.muted, theme.accent, theme.error):
         assert min(contrast(ink, paper) for paper in backgrounds) >= 4.5
     assert contrast(theme.on_accent, theme.accent) >= 4.5
     assert contrast(theme.on_accent, mix(theme.accent, theme.text, 0.25)) >= 4.5
@@ -132,9 +138,9 @@ def test_the_panels_text_meets_wcag_aa_on_any_shading(start, theme, options):
     user.choose(theme.name)
     user.choose("compare rates")
     user.press(*["Right"] * 5, "N")
-    for tab in user.window.board.tabs:
+    for tab in user.window.panel_layout.tabs:
         user.choose(f"tab {tab}")
-        for name in user.window.board.shown:
+        for name in user.window.panel_layout.shown:
             for label in (item for item in user.items(name).values() if isinstance(item, Label)):
                 papers = map(theme.tint, range(10)) if name == "data" else [theme.card]
                 papers = [label.background] if label.background else papers
@@ -178,4 +184,4 @@ def test_a_key_that_outruns_the_frame_finds_its_action_already_disabled(start):
     for name in ("blank", "next point"):
         user.window.commands.by_name[name].trigger()
     user.settle()
-    assert (len(user.frame.dataset), user.workspace.look.selected) == (0, None)
+    assert (len(user.frame.dataset), user.workspace.view_state.selected) == (0, None)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from lrviz.cli import window as window_command
-from lrviz.io.tables.reader import Proposal
+from lrviz.io.tables.reader import ImportProposal
 from lrviz.ui.dialogs.importing import ImportDialog
 from tests.cases import SIX_CSV, six
 
@@ -99,7 +99,7 @@ def test_a_slow_file_shows_progress_and_can_be_cancelled(start, tmp_path, monkey
         finally:
             stopped.set()
 
-    monkeypatch.setattr(Proposal, "read", endless)
+    monkeypatch.setattr(ImportProposal, "read", endless)
     user = start(six())
     QApplication.clipboard().setText(TABLE)
     user.press("Ctrl+V")
@@ -137,8 +137,8 @@ def test_the_command_line_asks_only_without_a_label(start, tmp_path, monkeypatch
     launches = []
     monkeypatch.setattr(window_command, "launch", lambda *given: launches.append(given))
     window_command.run(["t.csv", "--x1", "age", "--optimizer", "sgd", "--play", *label])
-    ((opening, prepare),) = launches
-    user = start(opening)
+    ((request, prepare),) = launches
+    user = start(request)
     prepare(user.window)
     if not label:
         accept(user, user.preview(ImportDialog))

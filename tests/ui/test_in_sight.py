@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 import lrviz
-from lrviz.scenes.text import as_string
+from lrviz.scenes.drawing.spans import as_string
 from tests.cases import SIX_CSV, SIX_FIT, dataset_of, six
 from tests.ui.test_documents import saved_as
 from tests.ui.test_importing import accept, opened
@@ -31,9 +31,9 @@ def test_settings_in_force_show_while_their_sections_are_folded(start):
     assert {"L2 penalty 0.5, 30 % held out", "degree 3"} <= set(labels_in(user.window.sidebar))
     user.press("F5")
     assert "L2 penalty 0.5, degree 3, 30 % held out" in key_text(user)
-    user.window.board.show_views(("coefficients", "loss"))
+    user.window.panel_layout.show_pages(("coefficients", "loss"))
     user.settle()
-    assert labels_in(user.window.board).count("L2 penalty 0.5, degree 3, 30 % held out") == 1
+    assert labels_in(user.window.panel_layout).count("L2 penalty 0.5, degree 3, 30 % held out") == 1
 
 
 def test_a_click_on_a_table_only_reads_and_an_edit_is_told_everywhere(start, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 import lrviz
-from lrviz.scenes.text import as_string
+from lrviz.scenes.drawing.spans import as_string
 from lrviz.training.settings import Settings
 from tests.cases import six
 
@@ -16,8 +16,8 @@ def text_of(user, panel, key):
 
 
 def open_tab(user, name):
-    board = user.window.board
-    user.click(board.tabs[board.open_tab][name])
+    panel_layout = user.window.panel_layout
+    user.click(panel_layout.tabs[panel_layout.open_tab][name])
     return user.window.panels[name]
 
 
@@ -105,7 +105,7 @@ def test_counts_say_which_points_they_cover_when_some_are_held_out(start):
     user = start("--sample", "overlapping", "--holdout", "0.5", "--init=1,-1,0")
     frame = user.frame
     wrong = (frame.dataset.X @ (1, -1) >= 0) != frame.dataset.labels
-    held = frame.stage.held_out
+    held = frame.problem.held_out
     key = as_string(user.plot.shown.key[0].text)
     assert key == f"{wrong.sum()} misclassified, {wrong[held].sum()} of them hollow"
     accuracy = 100 * (1 - wrong[~held].mean())

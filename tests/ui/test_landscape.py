@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from lrviz.scenes.text import as_string
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.training.analysis.loss_surface import FINE
 from lrviz.training.settings import Settings
-from lrviz.training.terrain import FINE
 from tests.cases import SIX_FIT, VALLEY_X, VALLEY_Y, blobs, dataset_of, six
 
 
 def surveyed(user):
     panel = user.window.panels["landscape"]
     user.choose("tab landscape")
-    user.wait(lambda: panel.terrain and panel.terrain.is_final_for(user.frame, panel.terrain.pair))
+    user.wait(lambda: panel.surface and panel.surface.is_final_for(user.frame, panel.surface.pair))
     user.settle()
     return panel
 
@@ -22,11 +22,11 @@ def note(user):
 def test_slice_path_arrow_and_optimum(start):
     user = start(six(), Settings(init=(-1.0, 1.0, 0.5), learning_rate=1, l2=0))
     user.press("Right", "Right")
-    terrain, items = surveyed(user).terrain, user.items("landscape")
+    surface, items = surveyed(user).surface, user.items("landscape")
     here = user.frame.state.parameters[0]
-    corner = user.frame.stage.objective.value_and_gradient(np.array([[*terrain.low, here[2]]]))[0]
-    assert terrain.grid.shape == (FINE, FINE)
-    assert terrain.grid[0, 0] == pytest.approx(corner)
+    corner = user.frame.problem.objective.value_and_gradient(np.array([[*surface.low, here[2]]]))[0]
+    assert surface.grid.shape == (FINE, FINE)
+    assert surface.grid[0, 0] == pytest.approx(corner)
     assert items["path"].points[[0, -1]].tolist() == [[-1, 1], here[:2].tolist()]
     assert items["optimum"].positions[0] == pytest.approx(SIX_FIT[:2], abs=1e-6)
     way, gradient = np.diff(items["gradient"].ends[0], axis=0)[0], user.frame.fit.gradient[0, :2]
@@ -41,7 +41,7 @@ def test_other_axes_and_a_click_starts_from_there(start):
     menu = surveyed(user).axes_menu
     menu.aboutToShow.emit()
     menu.actions()[1].menu().actions()[2].trigger()
-    user.wait(lambda: user.window.panels["landscape"].terrain.pair == (0, 2))
+    user.wait(lambda: user.window.panels["landscape"].surface.pair == (0, 2))
     surveyed(user)
     user.drag((1, -1), panel="landscape")
     assert user.frame.last_step == 0
@@ -88,6 +88,6 @@ def test_the_axes_follow_the_chosen_class(start):
     user = start(dataset_of(*blobs(3)), Settings(init="random"))
     panel = surveyed(user)
     user.press("3")
-    user.wait(lambda: panel.terrain.pair == (6, 7))
+    user.wait(lambda: panel.surface.pair == (6, 7))
     here = surveyed(user).plot.shown.items["path"].points[-1]
     assert here.tolist() == user.frame.state.parameters[2, :2].tolist()

@@ -5,13 +5,13 @@ import pytest
 from PySide6.QtGui import QColor, QImage, QPainter
 from sklearn.metrics import accuracy_score, log_loss, roc_auc_score
 
-from lrviz.core.dataset import Dataset
-from lrviz.scenes.look import LossOptions
+from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.drawing.primitives import Markers, Scene
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.loss import loss_scene
-from lrviz.scenes.primitives import Markers, Scene
-from lrviz.scenes.text import as_string
-from lrviz.scenes.theme import LIGHT
-from lrviz.scenes.viewport import Viewport
+from lrviz.scenes.view_state import LossOptions
 from lrviz.training.settings import Settings
 from lrviz.ui.render import painter, sprites
 from tests.benchmarks.measuring import cloud
@@ -25,14 +25,14 @@ def words(user, panel, key):
 
 
 def test_samples_are_named_and_numbers_are_of_every_point(start):
-    user = start(Dataset.of(X, LABELS, ("a", "b")), Settings(optimizer="minibatch"))
+    user = start(LabelledData.of(X, LABELS, ("a", "b")), Settings(optimizer="minibatch"))
     window = user.window
     user.press("Space")
     user.wait(lambda: "at step" in window.loss_panel.headline.text())
     user.wait(lambda: "at step" in window.timeline.accuracy.text())
     user.wait(lambda: user.frame.as_of)
     cursor = loss_scene(user.frame, LossOptions(), 600, 300, LIGHT).items["cursor"]
-    assert cursor.positions[0, 1] == user.frame.curve.losses[-1]
+    assert cursor.positions[0, 1] == user.frame.loss_history.losses[-1]
     user.press("Space")
 
     w1, w2, b = user.frame.fit.model.user_parameters[0]
@@ -58,7 +58,7 @@ def test_samples_are_named_and_numbers_are_of_every_point(start):
 
 
 def test_a_slow_diagnosis_arrives_after_training_has_paused(start):
-    user = start(Dataset.of(X / 20 + LABELS[:, None], LABELS, ("a", "b")))
+    user = start(LabelledData.of(X / 20 + LABELS[:, None], LABELS, ("a", "b")))
     user.train_to(100)
     assert "completely separable" in user.hint
 

@@ -20,7 +20,7 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
     bar = window.top_bar.findChildren(QPushButton)
     assert {each.text() for each in bar if not each.isVisible()} <= {"Compare"}  # It has a menu.
     places = set()
-    for name, tabs in window.board.tabs.items():
+    for name, tabs in window.panel_layout.tabs.items():
         user.choose(f"tab {name}")
         places.add(tuple(tab.mapTo(window, QPoint()).x() for tab in tabs.values()))
         assert len(places) == 1
@@ -32,13 +32,13 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
 @pytest.mark.parametrize("name", ["data", "sigmoid", "loss", "step", "classes", "metrics"])
 def test_an_enlarged_panel_fills_its_room_in_larger_type_and_goes_back(start, name):
     user = start("--sample", "iris")
-    panel, board = user.window.panels[name], user.window.board
-    if name in board.tabs:
+    panel, panel_layout = user.window.panels[name], user.window.panel_layout
+    if name in panel_layout.tabs:
         user.choose(f"tab {name}")
     before = panel.size(), panel.theme
     user.click(panel.enlarger)
-    assert {key for key, each in board.panels.items() if each.isVisible()} == {"data", name}
-    assert panel.height() == board.height()
+    assert {key for key, each in panel_layout.panels.items() if each.isVisible()} == {"data", name}
+    assert panel.height() == panel_layout.height()
     assert panel.width() > before[0].width()
     assert panel.plot.viewport().size() == panel.plot.size()
     assert panel.theme.body_size > before[1].body_size
@@ -50,7 +50,7 @@ def test_a_tab_that_is_short_of_room_keeps_the_start_of_its_title(start):
     if not QFontDatabase.families():
         pytest.skip("without fonts, text has no meaningful width")
     user, option = start(size=(1024, 768)), QStyleOptionButton()
-    tab = user.window.board.tabs["classes"]["landscape"]
+    tab = user.window.panel_layout.tabs["classes"]["landscape"]
     tab.initStyleOption(option)
     assert option.text == "Landscape"
     user.press("Ctrl+=", "Ctrl+=", "Ctrl+=")
@@ -61,8 +61,8 @@ def test_a_tab_that_is_short_of_room_keeps_the_start_of_its_title(start):
 
 def test_tabs_change_inside_an_enlarged_place(start):
     user = start()
-    board = user.window.board
+    panel_layout = user.window.panel_layout
     user.choose("enlarge step")
-    user.click(board.tabs["step"]["landscape"])
-    assert board.panels["landscape"].height() == board.height()
-    assert not board.panels["step"].is_enlarged
+    user.click(panel_layout.tabs["step"]["landscape"])
+    assert panel_layout.panels["landscape"].height() == panel_layout.height()
+    assert not panel_layout.panels["step"].is_enlarged

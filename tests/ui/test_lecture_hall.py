@@ -11,16 +11,16 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAccessible, QFileOpenEvent, QImage, QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication, QDialog
 
-from lrviz.ui import digit_row
-from lrviz.ui.application import FileOpener
+from lrviz.ui.actions import digit_row
+from lrviz.ui.app.application import FileOpenFilter
 from lrviz.ui.controls import lesson_card
 from lrviz.ui.dialogs.keys import KeysDialog
 from tests.cases import FIXTURES, six
 
 TWO_SCREENS = """
 import sys
-from lrviz.cli.window import opening_from, preparation_from
-from lrviz.ui.application import application
+from lrviz.cli.window import load_request_from, preparation_from
+from lrviz.ui.app.application import application
 from lrviz.ui.window import MainWindow
 from PySide6.QtCore import QSettings
 
@@ -28,7 +28,7 @@ QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, ".")
 app = application()
 for arguments in (["--screen", "2", "--present"], []):
-    window = MainWindow(opening_from(arguments))
+    window = MainWindow(load_request_from(arguments))
     preparation_from(arguments)(window)
     window.show_to_suit_screen()
     for action in ("present", "stop presenting"):
@@ -45,16 +45,16 @@ for arguments in (["--screen", "2", "--present"], []):
 
 def test_arrows_turn_pages_only_while_a_lesson_is_presented(start):
     user = start("--lesson", "descent")
-    lecture = user.window.lecture
+    lesson_player = user.window.lesson_player
     user.press("Right", "Down")
-    assert (lecture.index, user.frame.step) == (0, 1)
+    assert (lesson_player.index, user.frame.step) == (0, 1)
     assert "press →" in user.hint
     user.press("Shift+F5", "Alt+Right", "Alt+Down", "Alt+Left", "T")
-    assert (lecture.index, user.frame.step) == (0, 2)
+    assert (lesson_player.index, user.frame.step) == (0, 2)
     assert "press Alt+→" in user.hint
     for key, page in (("Right", 1), ("Down", 2), ("Left", 1), ("Up", 0)):
         user.press(key)
-        assert lecture.index == page
+        assert lesson_player.index == page
     user.press("Ctrl+W", "Right")
     assert (user.window.isFullScreen(), user.frame.step) == (True, 1)
 
@@ -130,7 +130,7 @@ def test_the_digit_row_of_an_azerty_keyboard_chooses_classes(start):
 def test_macos_launch_events_for_the_arguments_are_ignored(start, monkeypatch):
     user, opened, document = start(), [], FIXTURES / "document-v1.lrviz"
     monkeypatch.setattr(user.window.files, "open", opened.append)
-    opener = FileOpener(user.window, ["bin/lrviz", str(document)])
+    opener = FileOpenFilter(user.window, ["bin/lrviz", str(document)])
     for path in (os.path.realpath("bin/lrviz"), document, document):
         opener.eventFilter(user.window, QFileOpenEvent(str(path)))
     assert opened == [document]
@@ -183,9 +183,11 @@ def test_every_panel_takes_the_focus_and_tells_its_numbers(start, action, panel,
 def test_buttons_and_tabs_tell_their_state(start):
     user = start()
     window = user.window
-    user.click(window.board.tabs["classes"]["step"])
-    user.click(window.board.tabs["step"]["step"])
-    assert [name for name, tab in window.board.tabs["step"].items() if is_checked(tab)] == ["step"]
+    user.click(window.panel_layout.tabs["classes"]["step"])
+    user.click(window.panel_layout.tabs["step"]["step"])
+    assert [name for name, tab in window.panel_layout.tabs["step"].items() if is_checked(tab)] == [
+        "step"
+    ]
     user.click(window.sidebar.classes.rows[0])
     assert [is_checked(row) for row in window.sidebar.classes.rows[:2]] == [True, False]
     user.press("Space")
@@ -205,9 +207,13 @@ def test_a_dialog_opens_one_window_and_no_stray_one(start, qapp):
     """A widget that is shown before it has a parent flashes up, and takes the focus on Wayland."""
 
     class Watcher(QObject):
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
-                shown.append(type(watched).__name__)
+        def eventFilter(self, with_progress, event):
+            if (
+                event.type() == QEvent.Type.Show
+                and with_progress.isWidgetType()
+                and with_progress.isWindow()
+            ):
+                shown.append(type(with_progress).__name__)
             return False
 
     user, shown, watcher = start(), [], Watcher()

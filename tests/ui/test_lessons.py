@@ -5,31 +5,31 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtGui import QFontDatabase
 
-from lrviz.lessons import rehearsal
+from lrviz.lessons import runner
 from lrviz.lessons.catalogue import NAMES
 from lrviz.lessons.values import VALUES, LiveValues
-from lrviz.scenes.primitives import Label
-from lrviz.training.terrain import FINE
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.training.analysis.loss_surface import FINE
 from lrviz.ui.render.text import TYPESETTER
 from tests.cases import FIXTURES
 
 
 @pytest.fixture(autouse=True)
 def hurried(monkeypatch):
-    monkeypatch.setattr(rehearsal, "SLOWEST", 1e6)
+    monkeypatch.setattr(runner, "SLOWEST", 1e6)
 
 
 def page_number(user):
-    return user.window.lecture.index + 1
+    return user.window.lesson_player.index + 1
 
 
 def come_to_rest(user):
     landscape = user.window.panels["landscape"]
 
     def is_surveyed():
-        terrain = landscape.terrain
+        surface = landscape.surface
         return (
-            terrain and len(terrain.grid) == FINE and terrain.through is user.frame.state.parameters
+            surface and len(surface.grid) == FINE and surface.through is user.frame.state.parameters
         )
 
     user.wait(lambda: not user.workspace.playing and (landscape.isHidden() or is_surveyed()))
@@ -45,35 +45,37 @@ def picture(user):
     return user.window.content.grab().toImage()
 
 
-def check_readable(user, least):
+def check_readable(user, minimum):
     window = user.window
-    scenes = [window.panels[name].plot.shown for name in window.board.shown]
+    scenes = [window.panels[name].plot.shown for name in window.panel_layout.shown]
     for scene in (*scenes, window.lesson_card.words.scene):
         for label in (item for item in scene.items.values() if isinstance(item, Label)):
             for line in label.lines:
                 text, size = TYPESETTER.fitted(line, label.size, label.max_width)
-                assert (text, size >= least) == (line, True), (page_number(user), size)
+                assert (text, size >= minimum) == (line, True), (page_number(user), size)
     card = window.lesson_card
     assert TYPESETTER.width(card.title.shown, card.theme.px(20)) <= card.title.width()
     assert card.words.scene.view.height <= card.words.height()
-    assert all(window.panels[name].plot.area.height() > 200 for name in window.board.shown)
+    assert all(window.panels[name].plot.area.height() > 200 for name in window.panel_layout.shown)
 
 
-@pytest.mark.parametrize(("size", "least"), [((1920, 1080), 24), ((1024, 768), 14)])
+@pytest.mark.parametrize(("size", "minimum"), [((1920, 1080), 24), ((1024, 768), 14)])
 @pytest.mark.parametrize("name", NAMES)
-def test_a_clicker_plays_every_page_as_rehearsed_and_readably(start, name, size, least):
+def test_a_clicker_plays_every_page_as_rehearsed_and_readably(start, name, size, minimum):
     user = start("--lesson", name, "--present", size=size)
     window = user.window
     assert (window.width(), window.height()) == size
-    for showing in window.lecture.rehearsed.showings:
+    for prepared_page in window.lesson_player.prepared_lesson.prepared_pages:
         come_to_rest(user)
-        caption = showing.page.caption
-        assert window.lesson_card.words.accessibleDescription() == caption.spoken(showing.values)
-        for shown, rehearsed in zip(user.frame.runs, showing.frame.runs, strict=True):
-            assert shown.state.parameters.tolist() == rehearsed.state.parameters.tolist()
-        assert window.board.views == showing.page.panels
+        caption = prepared_page.page.caption
+        assert window.lesson_card.words.accessibleDescription() == caption.spoken(
+            prepared_page.values
+        )
+        for shown, prepared_lesson in zip(user.frame.runs, prepared_page.frame.runs, strict=True):
+            assert shown.state.parameters.tolist() == prepared_lesson.state.parameters.tolist()
+        assert window.panel_layout.page_names == prepared_page.page.panels
         if QFontDatabase.families():
-            check_readable(user, least)
+            check_readable(user, minimum)
         user.press("PgDown")
     assert user.hint.startswith("This is the last page.")
 
@@ -83,7 +85,7 @@ def test_paging_back_restores_every_pixel_whatever_was_done_meanwhile(start, nam
     user = start("--lesson", name, "--present", size=(1280, 720))
     user.press("Ctrl+R")
     pictures = []
-    for _ in user.window.lecture.rehearsed.showings[1:]:
+    for _ in user.window.lesson_player.prepared_lesson.prepared_pages[1:]:
         come_to_rest(user)
         pictures.append(picture(user))
         user.press("A", "Alt+Right", "+", "Shift+Z", "PgDown")
@@ -113,14 +115,14 @@ def test_leaving_returns_the_users_own_work_with_its_undo(start):
     user.choose("coefficients")
     user.workspace.notice = None
     user.press("E")
-    before, frame, look = picture(user), user.frame, user.workspace.look
+    before, frame, view_state = picture(user), user.frame, user.workspace.view_state
     user.choose("lesson mse")
     turn(user)
     user.press("A", "Ctrl+Z", "Ctrl+Z")
     assert len(user.frame.dataset) == 14
     user.choose("lesson softmax")
     user.click(user.window.lesson_card.leave)
-    assert (user.frame.step, user.frame.last_step, user.workspace.look) == (2, 3, look)
+    assert (user.frame.step, user.frame.last_step, user.workspace.view_state) == (2, 3, view_state)
     assert user.frame.state.parameters.tolist() == frame.state.parameters.tolist()
     assert picture(user) == before
     user.press("PgDown", "Ctrl+Z")
@@ -132,12 +134,12 @@ def test_a_second_press_at_either_end_goes_on_to_the_neighbouring_lesson(start):
     user.press("PgUp")
     assert "Press again for “1. Which, not how much”" in user.hint
     turn(user, "PgUp")
-    assert (user.window.lecture.rehearsed.lesson.title, page_number(user)) == (
+    assert (user.window.lesson_player.prepared_lesson.lesson.title, page_number(user)) == (
         "Which, not how much",
         6,
     )
     user.press("PgDown", "PgDown")
-    assert (user.window.lecture.rehearsed.lesson.title, page_number(user)) == (
+    assert (user.window.lesson_player.prepared_lesson.lesson.title, page_number(user)) == (
         "Odds and the sigmoid",
         1,
     )
@@ -174,6 +176,6 @@ def test_pages_are_not_autosaved_but_the_work_behind_them_is(start, tmp_path):
 def test_with_no_points_every_live_value_is_a_number_or_a_question_mark(start):
     user = start("--lesson", "one-vs-rest")
     user.choose("clear")
-    values = LiveValues(user.frame, user.workspace.look)
+    values = LiveValues(user.frame, user.workspace.view_state)
     known = {name for name in VALUES if values.number(name) is not None}
     assert known == {"step", "epoch", "points", "rate", "l1", "l2", "threshold", "cut"}

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from lrviz import LrvizError
 from lrviz.io.documents.journal import Journal, load_journal
-from lrviz.ui import autosave
+from lrviz.ui.services import autosave
 from tests.histories import snapshot
 from tests.ui.monkey import Monkey
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from lrviz.scenes.primitives import Label, Lines, Path
+from lrviz.scenes.drawing.primitives import Label, Lines, Path
 from lrviz.ui.render.sprites import pixels_of
 from lrviz.ui.render.text import TYPESETTER
 
@@ -32,9 +32,9 @@ def test_at_1080p_text_has_24_pixels_and_main_lines_4(start, options):
     user = start("--present", *options, size=(1920, 1080))
     window = user.window
     user.press("Right", "Right")
-    for choice in ["usual", *(f"tab {name}" for name in window.board.tabs), "coefficients"]:
+    for choice in ["usual", *(f"tab {name}" for name in window.panel_layout.tabs), "coefficients"]:
         user.choose(choice)
-        for panel in (window.panels[name] for name in window.board.shown):
+        for panel in (window.panels[name] for name in window.panel_layout.shown):
             user.wait(lambda panel=panel: panel.plot.shown.items)
             assert panel.theme.small_size >= 24
             for key, item in panel.plot.shown.items.items():
@@ -62,7 +62,7 @@ def test_a_blank_screen_is_black_and_any_key_only_lifts_it(start, key):
         assert (pixels_of(image) == 0xFF000000).all()
         user.press(lifting)
         assert not user.window.presenter.blank.isVisible()
-        assert (user.window.lecture.index, user.window.isFullScreen()) == (0, True)
+        assert (user.window.lesson_player.index, user.window.isFullScreen()) == (0, True)
 
 
 @pytest.mark.parametrize("name", ["learning_rate", "init"])
@@ -80,7 +80,7 @@ def test_the_clicker_works_while_a_number_has_the_focus(start, name):
     press_in_field("PgDown")
     press_in_field("PgDown")
     press_in_field("PgUp")
-    assert window.lecture.index == 1
+    assert window.lesson_player.index == 1
     press_in_field("F5")
     assert presenter.is_projected
     for key in "B.":
@@ -120,13 +120,13 @@ def test_ctrl_plus_and_minus_scale_controls_and_plots_alike(start, options):
 
 def test_one_key_gives_a_lessons_panel_the_whole_board(start):
     user = start("--lesson", "linear", "--present")
-    board = user.window.board
+    panel_layout = user.window.panel_layout
     user.press("Z")
-    assert board.panels["sigmoid"].size() == board.size()
+    assert panel_layout.panels["sigmoid"].size() == panel_layout.size()
     user.press("Z")
-    assert board.shown == ("data", "sigmoid")
+    assert panel_layout.shown == ("data", "sigmoid")
     user.press("Shift+Z")
-    assert board.panels["data"].size() == board.size()
+    assert panel_layout.panels["data"].size() == panel_layout.size()
 
 
 def test_a_window_that_opens_presenting_is_full_screen(start):

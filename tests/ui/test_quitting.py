@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 import lrviz
-from lrviz.ui import autosave, exporting
 from lrviz.ui.dialogs.exporting import ExportDialog
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
+from lrviz.ui.services import autosave, exporter
 from tests.cases import six
 from tests.ui.test_authoring import add_page, close, titles
 from tests.ui.test_documents import autosaved_counts, saved_as
@@ -86,7 +86,7 @@ def test_quitting_asks_when_autosave_has_failed(start, disk, tmp_path, is_replac
     disk.is_full = False
     user.answer_file_dialog(tmp_path / "rescued.lrviz", wait=False)
     user.wait(lambda: not user.window.isVisible())
-    assert len(lrviz.load_run(tmp_path / "rescued.lrviz")._run.stage.dataset) == 7
+    assert len(lrviz.load_run(tmp_path / "rescued.lrviz")._run.problem.dataset) == 7
 
 
 def test_a_document_opened_inside_a_lesson_is_asked_about(start, tmp_path):
@@ -96,7 +96,7 @@ def test_a_document_opened_inside_a_lesson_is_asked_about(start, tmp_path):
     user.answer_file_dialog(tmp_path / "work.lrviz")
     user.press("P", "A", "Ctrl+Q")
     assert answer(user, Answer.Cancel) == "Save the changes to work.lrviz before quitting?"
-    assert user.window.lecture.rehearsed
+    assert user.window.lesson_player.prepared_lesson
     assert len(user.workspace.dataset) == 3
 
 
@@ -144,10 +144,8 @@ def test_a_draft_that_cannot_be_autosaved_is_asked_about(start, disk):
 
 @pytest.mark.parametrize("choice", [Answer.Save, Answer.Discard, Answer.Cancel])
 def test_quitting_during_an_export(start, monkeypatch, tmp_path, choice):
-    user, may_go_on, write = start(six()), threading.Event(), exporting.write_export
-    monkeypatch.setattr(
-        exporting, "write_export", lambda *given: may_go_on.wait() and write(*given)
-    )
+    user, may_go_on, write = start(six()), threading.Event(), exporter.write_export
+    monkeypatch.setattr(exporter, "write_export", lambda *given: may_go_on.wait() and write(*given))
     user.press("Ctrl+E")
     user.click(user.preview(ExportDialog).confirm)
     user.answer_file_dialog(tmp_path / "slow.png", wait=False)
@@ -157,7 +155,7 @@ def test_quitting_during_an_export(start, monkeypatch, tmp_path, choice):
         assert user.window.isVisible() == (choice != Answer.Discard)
     finally:
         may_go_on.set()
-    user.wait(lambda: not user.window.driver.exports)
+    user.wait(lambda: not user.window.controller.exports)
     assert user.window.isVisible() == (choice == Answer.Cancel)
     assert (tmp_path / "slow.png").exists() == (choice != Answer.Discard)
 

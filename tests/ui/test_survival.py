@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 import lrviz
-from lrviz.core.errors import UNFORESEEN
+from lrviz.core.errors import UNEXPECTED_ERROR
 from lrviz.io.documents.journal import load_journal
 from lrviz.io.documents.reader import load_document
 from lrviz.ui.panels import loss
@@ -20,16 +20,17 @@ import os, resource, signal, sys
 from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
-from lrviz.cli.window import opening_from
+from lrviz.cli.window import load_request_from
 from lrviz.io import files
-from lrviz.ui import autosave, autosaver
-from lrviz.ui.application import application
+from lrviz.ui.services import autosave
+from lrviz.ui.services import autosaver
+from lrviz.ui.app.application import application
 from lrviz.ui.window import MainWindow
 
 way, trouble = sys.argv[1:]
 autosave.folder = lambda: Path("autosave")
 autosaver.AUTOSAVE_MS = 50 if way == "autosave" else 10**6
-app, window = application(), MainWindow(opening_from(["work.lrviz"]))
+app, window = application(), MainWindow(load_request_from(["work.lrviz"]))
 window.show()
 store = files._store
 
@@ -39,10 +40,10 @@ def die_half_way(file, pieces):
     os.kill(os.getpid(), signal.SIGKILL)
 
 def work(until):
-    window.driver.do(window.workspace.add_points, np.ones((1, 2)))
+    window.controller.do(window.workspace.add_points, np.ones((1, 2)))
     if way == "save":
         window.commands.by_name["save"].trigger()
-    while not (until() and window.driver.is_settled):
+    while not (until() and window.controller.is_settled):
         app.processEvents()
         assert not hasattr(sys, "last_value")  # Where Python leaves an uncaught error.
 
@@ -84,7 +85,7 @@ def test_the_earlier_save_is_whole_and_only_the_last_change_is_at_risk(tmp_path,
     assert done.returncode == (-9 if trouble == "killed" else 0), done.stderr
     (kept,) = tmp_path.glob("*.lrviz" if way == "save" else "autosave/*.lrautosave")
     load = load_document if way == "save" else load_journal
-    assert len(load(kept).experiment.lead.last_stage().dataset) == 3
+    assert len(load(kept).experiment.primary.last_problem().dataset) == 3
     if trouble != "killed":
         assert done.stdout.startswith("4 ")
         assert not list(kept.parent.glob("*.tmp"))
@@ -98,7 +99,7 @@ def test_an_unforeseen_error_is_logged_and_the_lecture_goes_on(start, monkeypatc
     def fail(*_):
         raise ZeroDivisionError("the cause")
 
-    with window.mishaps.catching(), monkeypatch.context() as broken:
+    with window.error_reporter.catching(), monkeypatch.context() as broken:
         if place == "a panel":
             broken.setattr(loss, "loss_scene", fail)
             user.press("Right")
@@ -106,13 +107,13 @@ def test_an_unforeseen_error_is_logged_and_the_lecture_goes_on(start, monkeypatc
             broken.setattr("lrviz.workspace.edits.with_added", fail)
             user.press("A")
         elif place == "an export":
-            broken.setattr("lrviz.ui.exporting.render", fail)
+            broken.setattr("lrviz.ui.services.exporter.render", fail)
             user.press("Ctrl+C")
         else:
-            broken.setattr("lrviz.training.run.step", fail)
+            broken.setattr("lrviz.training.history.run.step", fail)
             user.press("Right")
         user.wait(window.guidance.details.isVisible)
-    assert user.hint == UNFORESEEN or "Your points are safe" in user.hint
+    assert user.hint == UNEXPECTED_ERROR or "Your points are safe" in user.hint
     user.click(window.guidance.details)
     for text in (QGuiApplication.clipboard().text(), (tmp_path / "errors.log").read_text()):
         assert "ZeroDivisionError: the cause" in text

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import lrviz
-from lrviz.training import run as run_module
+from lrviz.training.history import run as run_module
 from lrviz.training.settings import Settings
 from tests.cases import SIX_FIT, SIX_X, SIX_Y, six
 
@@ -153,7 +153,7 @@ def test_quitting_in_mid_run_is_clean(leave, tmp_path, monkeypatch):
     program = f"""
 import signal, threading
 from lrviz.cli.window import opening_from
-from lrviz.ui.launch import launch
+from lrviz.ui.app.launch import launch
 
 def prepare(window):
     window.driver.changed.connect(lambda: window.workspace.frame.step > 50 and {leave})

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.samples import SAMPLES
-from lrviz.training.player import Player, Report
+from lrviz.training.live.player import Player, PlayerReport
+from lrviz.workspace.document import Source
 from lrviz.workspace.guidance import guidance
-from lrviz.workspace.opening import Opening
-from lrviz.workspace.state import Source
+from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 from tests.cases import dataset_of, six
 
@@ -18,21 +18,21 @@ class Bench:
 
     def __init__(self, dataset):
         self.player, self.done = Player(), 0
-        self.workspace = Workspace(self.obey, Opening(dataset, Source("test")))
+        self.workspace = Workspace(self.run_command, LoadRequest(dataset, Source("test")))
         self.train(0)
 
-    def obey(self, command):
+    def run_command(self, command):
         command.apply(self.player)
         self.done += 1
 
     def train(self, steps):
         for _ in range(steps):
             self.player.advance()
-        self.workspace.receive(Report(self.done, self.player.frame(), self.player.playing))
+        self.workspace.receive(PlayerReport(self.done, self.player.frame(), self.player.playing))
         return self.workspace.frame
 
 
-def content(dataset, settings):
+def document(dataset, settings):
     points = dataset.points
     return points.X.tolist(), points.slots.tolist(), dataset.slots, dataset.classes, settings
 
@@ -48,7 +48,7 @@ COMMANDS = {
     "rate": lambda w: w.change_settings(learning_rate=w.settings.learning_rate / 2),
     "sgd": lambda w: w.change_settings(optimizer="sgd"),
     "ovr": lambda w: w.change_settings(model="ovr"),
-    "sample": lambda w: w.load_points(Opening.of_sample(SAMPLES["three-in-a-row"], w.settings)),
+    "sample": lambda w: w.load_points(LoadRequest.of_sample(SAMPLES["three-in-a-row"], w.settings)),
     "reset": lambda w: w.reset(),
     "rewind": lambda w: w.seek(w.frame.step // 2),
 }
@@ -58,25 +58,25 @@ COMMANDS = {
 def test_undo_and_redo_retrace_every_change(script):
     bench = Bench(six())
     workspace = bench.workspace
-    trail = [content(workspace.dataset, workspace.settings)]
+    trajectory = [document(workspace.dataset, workspace.settings)]
     for name, steps in script:
         try:
             COMMANDS[name](workspace)
         except LrvizError:
             continue
         bench.train(steps)
-        if len(workspace.history.done) == len(trail):
-            trail.append(content(workspace.latest.dataset, workspace.latest.settings))
+        if len(workspace.history.done) == len(trajectory):
+            trajectory.append(document(workspace.latest.dataset, workspace.latest.settings))
 
     def trained_on():
         workspace.seek(10**6)
         frame = bench.train(0)
-        return content(frame.dataset, frame.settings)
+        return document(frame.dataset, frame.settings)
 
-    for expected in trail[-2::-1]:
+    for expected in trajectory[-2::-1]:
         workspace.undo()
         assert trained_on() == expected
-    for expected in trail[1:]:
+    for expected in trajectory[1:]:
         workspace.redo()
         assert trained_on() == expected
 
@@ -133,9 +133,9 @@ def test_class_limits():
 def test_two_new_classes_bring_the_binary_model_back_and_keep_the_rate():
     workspace = Bench(dataset_of([0, 1, 2], "abc")).workspace
     workspace.change_settings(model="ovr", learning_rate=0.5)
-    workspace.load_points(Opening.of_sample(SAMPLES["iris"], workspace.settings))
+    workspace.load_points(LoadRequest.of_sample(SAMPLES["iris"], workspace.settings))
     assert workspace.settings.model == "ovr"
-    workspace.load_points(Opening.of_sample(SAMPLES["xor"], workspace.settings))
+    workspace.load_points(LoadRequest.of_sample(SAMPLES["xor"], workspace.settings))
     assert (workspace.settings.model, workspace.settings.learning_rate) == ("auto", 0.5)
 
 

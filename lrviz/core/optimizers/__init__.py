@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from lrviz.core.moves import Optimizer
+from lrviz.core.optimizers.base import Optimizer
 
 NAMES = (
     "gd",

@@ -1,11 +1,11 @@
 """Gradient descent on all the points at once."""
 
-from lrviz.core.moves import Memory, Move, Optimizer, Slope
+from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
 
 
-def descend(slope: Slope, _memory: Memory | None, rate: float) -> Move:
+def descend(evaluation: Evaluation, _state: OptimizerState | None, rate: float) -> Update:
     """w ← w − α·g, where g = ∂J/∂w, and the same for b."""
-    return Move(slope.parameters - rate * slope.gradient, rate)
+    return Update(evaluation.parameters - rate * evaluation.gradient, rate)
 
 
 OPTIMIZER = Optimizer("Batch GD", descend, "𝑤 ← 𝑤 − 𝛼𝑔")

@@ -3,20 +3,20 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.moves import Memory, Move, Optimizer, Slope
+from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
 
 MOMENTUM = 0.9
 
 
-def momentum(slope: Slope, memory: Memory | None, rate: float) -> Move:
+def momentum(evaluation: Evaluation, state: OptimizerState | None, rate: float) -> Update:
     """v ← 0.9·v + g, then w ← w − α·v."""
-    before, age = memory or (0.0, 0)
-    velocity = MOMENTUM * before + slope.gradient[None]
-    moved = slope.parameters - rate * velocity[0]
-    return Move(moved, rate / (1 - MOMENTUM), Memory(velocity, age + 1))
+    before, age = state or (0.0, 0)
+    velocity = MOMENTUM * before + evaluation.gradient[None]
+    moved = evaluation.parameters - rate * velocity[0]
+    return Update(moved, rate / (1 - MOMENTUM), OptimizerState(velocity, age + 1))
 
 
-def _columns(before: Memory | None, after: Memory) -> dict[str, Floats]:
+def _columns(before: OptimizerState | None, after: OptimizerState) -> dict[str, Floats]:
     new = after.averages[0]
     return {"old 𝑣": before.averages[0] if before else np.zeros_like(new), "new 𝑣": new}
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lrviz.core.hessian import solve_hessian
-from lrviz.core.moves import Memory, Move, Optimizer, Slope
+from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
+from lrviz.core.optimizers.hessian import solve_hessian
 
 HALVINGS = 30
 # The share of the decrease that the gradient promises which a step must deliver.
@@ -17,18 +17,18 @@ UNMEASURABLE = 1e-9
 COLLINEAR = 1e-10
 
 
-def _is_flat(slope: Slope) -> bool:
+def _is_flat(evaluation: Evaluation) -> bool:
     """Whether the gradient is only rounding error. That is smaller for terms that are small."""
-    gradient = np.abs(slope.gradient)
+    gradient = np.abs(evaluation.gradient)
     if gradient.max() > NOISE:
         return False
-    return bool((gradient <= NOISE * np.abs(slope.objective.inputs).max(axis=1)).all())
+    return bool((gradient <= NOISE * np.abs(evaluation.objective.inputs).max(axis=1)).all())
 
 
-def newton(slope: Slope, _memory: Memory | None, _learning_rate: float) -> Move:
-    objective, parameters, value, gradient = slope
-    if _is_flat(slope):
-        return Move(parameters)
+def newton(evaluation: Evaluation, _state: OptimizerState | None, _learning_rate: float) -> Update:
+    objective, parameters, value, gradient = evaluation
+    if _is_flat(evaluation):
+        return Update(parameters)
     direction = solve_hessian(objective, parameters, gradient, objective.inputs, COLLINEAR)
     promised = float((gradient * direction).sum())
     best, best_value = parameters, value
@@ -45,8 +45,8 @@ def newton(slope: Slope, _memory: Memory | None, _learning_rate: float) -> Move:
     if best_value > 0.99 * value:
         halved_value, _ = objective.value_and_gradient(parameters / 2)
         if halved_value < best_value * (1 - NOISE):
-            return Move(parameters / 2)
-    return Move(best)
+            return Update(parameters / 2)
+    return Update(best)
 
 
 OPTIMIZER = Optimizer("Newton", newton, "𝐰 ← 𝐰 − 𝐻^{−1}𝐠", is_exact=True)

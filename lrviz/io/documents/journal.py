@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.progress import breathe
+from lrviz.core.progress import check_cancelled
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.reader import document_from, load_document
 from lrviz.io.documents.writer import describe_document
@@ -50,7 +50,7 @@ class _Entry:
     def refer_to(self, things: Sequence[object], describe: Callable[[Any], object]) -> list[object]:
         for thing in things:
             if (part := self._known.get(id(thing))) is None:
-                breathe()
+                check_cancelled()
                 self._lines.append(self._encode(describe(thing)))
                 part, self.part_count = (thing, self.part_count), self.part_count + 1
             self.used[id(thing)] = part
@@ -111,7 +111,7 @@ def _values(text: memoryview, raw: memoryview) -> list[Any]:
         # The labels are an object too, and a class may be called "numbers".
         if block.keys() != {"numbers"} or isinstance(block["numbers"], str):
             return block
-        breathe()
+        check_cancelled()
         size = count(block, "numbers", len(numbers))
         array, numbers = numbers[:size], numbers[size:]
         return array.tolist()

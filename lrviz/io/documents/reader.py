@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from lrviz.core.arrays import Ints
-from lrviz.core.dataset import Dataset
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.points import Edit, Points, apply_edits, edits_fit
 from lrviz.core.errors import (
     MAX_CLASSES,
     MAX_FEATURE,
@@ -16,10 +17,9 @@ from lrviz.core.errors import (
     MAX_WEIGHT,
     LrvizError,
 )
-from lrviz.core.moves import Memory
 from lrviz.core.optimizers import OPTIMIZERS
-from lrviz.core.points import Edit, Points, apply_edits, edits_fit
-from lrviz.core.scaling import Scaler
+from lrviz.core.optimizers.base import OptimizerState
+from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import DOCUMENT, Document
 from lrviz.io.files import PathLike, read_file
 from lrviz.io.json_files import (
@@ -33,16 +33,16 @@ from lrviz.io.json_files import (
     numbers,
     require,
 )
-from lrviz.io.weights.description import scaler_from
-from lrviz.training.checkpoints import LONGEST_REPLAY, Checkpoints
-from lrviz.training.comparison import MOST_RUNS, RivalNames, pinned
-from lrviz.training.completion import STATUSES, Verdict
-from lrviz.training.curve import Curve, CurveRecorder
-from lrviz.training.diagnoses import Diagnosis
-from lrviz.training.experiment import Experiment
-from lrviz.training.run import Run, Segment
+from lrviz.io.weights.description import feature_map_from
+from lrviz.training.analysis.diagnostics import Diagnosis
+from lrviz.training.history.checkpoints import LONGEST_REPLAY, Checkpoints
+from lrviz.training.history.comparison import MAX_RUNS, OverrideNames, pinned
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.loss_history import LossHistory, LossRecorder
+from lrviz.training.history.run import Segment, TrainingRun
 from lrviz.training.settings import Settings
-from lrviz.training.step import State
+from lrviz.training.step import TrainingState
+from lrviz.training.train import STATUSES, TrainingResult
 
 
 def load_document(path: PathLike) -> Document:
@@ -60,39 +60,43 @@ def _document(whole: dict[str, Any]) -> Document:
     points = _points(member(whole, "points", dict), len(features))
     checksum = whole.get("original_checksum")
     require(isinstance(checksum, str | None), "original_checksum")
-    dataset = Dataset(points, (), slot_names, features, given_labels(whole), checksum)
-    require(1 <= len(member(whole, "runs", list)) <= MOST_RUNS, "runs")
+    dataset = LabelledData(points, (), slot_names, features, given_labels(whole), checksum)
+    require(1 <= len(member(whole, "runs", list)) <= MAX_RUNS, "runs")
     experiment = Experiment(tuple(_run(block, dataset) for block in whole["runs"]))
-    lead, cursor = experiment.lead, count(whole, "cursor", experiment.lead.last_step)
+    primary, cursor = experiment.primary, count(whole, "cursor", experiment.primary.last_step)
     # The states at the cursor are always saved, so opening never needs a replay.
-    lead.seek(max(each.step for each in lead.known_states if each.step <= cursor))
-    for rival in experiment.runs[1:]:
-        level = (each for each in rival.known_states if each.points_seen <= lead.state.points_seen)
-        rival.seek(max((each.step for each in level), default=0))
+    primary.seek(max(each.step for each in primary.known_states if each.step <= cursor))
+    for other in experiment.runs[1:]:
+        level = (
+            each for each in other.known_states if each.points_seen <= primary.state.points_seen
+        )
+        other.seek(max((each.step for each in level), default=0))
     title, view = whole.get("title"), whole.get("view")
     return Document(
         experiment,
         title if isinstance(title, str) else "",
         view if isinstance(view, dict) and can_be_saved(view) else {},
-        _verdict(whole["verdict"]) if whole.get("verdict") else None,
-        _rivals(whole, len(experiment.runs) - 1) if whole.get("rivals") else None,
+        _result(whole["verdict"]) if whole.get("verdict") else None,
+        _override_names(whole, len(experiment.runs) - 1) if whole.get("rivals") else None,
     )
 
 
-def _rivals(whole: dict[str, Any], rival_count: int) -> RivalNames:
+def _override_names(whole: dict[str, Any], compared_count: int) -> OverrideNames:
     lists, known = member(whole, "rivals", list), list(pinned(Settings()))
-    require(len(lists) == rival_count and all(isinstance(each, list) for each in lists), "rivals")
+    require(
+        len(lists) == compared_count and all(isinstance(each, list) for each in lists), "rivals"
+    )
     require(all(name in known for each in lists for name in each), "rivals")
     return tuple(map(tuple, lists))
 
 
-def _verdict(block: object) -> Verdict:
+def _result(block: object) -> TrainingResult:
     require(member(block, "status", str) in STATUSES, "status")
     warnings = (
         Diagnosis(member(each, "code", str), member(each, "message", str))
         for each in member(block, "warnings", list)
     )
-    return Verdict(member(block, "status", str), tuple(warnings))
+    return TrainingResult(member(block, "status", str), tuple(warnings))
 
 
 def _points(block: object, feature_count: int) -> Points:
@@ -113,20 +117,20 @@ def _settings(block: dict[str, Any]) -> Settings:
         raise BadField("settings") from None
 
 
-def _state(block: dict[str, Any], shape: tuple[int, ...], settings: Settings) -> State:
-    size, memory = shape[0] * shape[1], None
+def _state(block: dict[str, Any], shape: tuple[int, ...], settings: Settings) -> TrainingState:
+    size, optimizer_state = shape[0] * shape[1], None
     if "memory" in block:
         kept = OPTIMIZERS[settings.optimizer].averages_kept
         averages = numbers(block, "memory", (kept * size,)).reshape(kept, *shape)
         require(kept and (averages[1:] >= 0).all(), "memory")
-        memory = Memory(averages, count(block, "memory_age", MAX_STEPS))
-    step, epoch, taken, seen = (count(block, field) for field in State._fields[1:5])
+        optimizer_state = OptimizerState(averages, count(block, "memory_age", MAX_STEPS))
+    step, epoch, taken, seen = (count(block, field) for field in TrainingState._fields[1:5])
     require(seen <= step * MAX_POINTS, "points_seen")
     parameters = numbers(block, "parameters", (size,), MAX_WEIGHT).reshape(shape)
-    return State(parameters, step, epoch, taken, seen, memory)
+    return TrainingState(parameters, step, epoch, taken, seen, optimizer_state)
 
 
-def _segment(block: object, dataset: Dataset, previous: Segment | None) -> Segment:
+def _segment(block: object, dataset: LabelledData, previous: Segment | None) -> Segment:
     slots = tuple(counts(block, "slots", MAX_CLASSES - 1).tolist())
     require(len(slots) >= 2 and slots == tuple(sorted(set(slots))), "slots")
     settings = _settings(member(block, "settings", dict))
@@ -177,15 +181,15 @@ def _point_counts(segments: list[Segment], first: Points, last_step: int) -> lis
     return totals
 
 
-def _curve(block: object, last_step: int) -> CurveRecorder:
+def _loss_history(block: object, last_step: int) -> LossRecorder:
     steps = counts(block, "steps", last_step)
     require((np.diff(steps) > 0).all(), "steps")
-    columns = [numbers(block, field.name, (len(steps),)) for field in fields(Curve)]
+    columns = [numbers(block, field.name, (len(steps),)) for field in fields(LossHistory)]
     require(all((column >= 0).all() for column in columns), "curve")
-    return CurveRecorder.of(Curve(*columns))
+    return LossRecorder.of(LossHistory(*columns))
 
 
-def _run(block: object, dataset: Dataset) -> Run:
+def _run(block: object, dataset: LabelledData) -> TrainingRun:
     last_step = count(block, "last_step", MAX_STEPS)
     segments: list[Segment] = []
     for each in member(block, "segments", list):
@@ -194,7 +198,7 @@ def _run(block: object, dataset: Dataset) -> Run:
     require(starts and starts[-1] <= last_step, "segments")
     point_counts = _point_counts(segments, dataset.points, last_step)
 
-    states: list[State] = []
+    states: list[TrainingState] = []
     for each in member(block, "checkpoints", list):
         require(count(each, "step", last_step) > (states[-1].step if states else 0), "checkpoints")
         index = bisect_left(starts, count(each, "step")) - 1
@@ -207,14 +211,14 @@ def _run(block: object, dataset: Dataset) -> Run:
 
     scaling, n = block.get("scaler") if isinstance(block, dict) else None, dataset.feature_count
     degree = segments[0].settings.degree
-    return Run.restored(
+    return TrainingRun.restored(
         replace(
             dataset, points=apply_edits(dataset.points, [segments[0].edit]), slots=segments[0].slots
         ),
-        Scaler.identity(n, degree) if scaling is None else scaler_from(scaling, n, degree),
+        FeatureMap.identity(n, degree) if scaling is None else feature_map_from(scaling, n, degree),
         segments,
         Checkpoints(states),
-        _curve(member(block, "curve", dict), last_step),
+        _loss_history(member(block, "curve", dict), last_step),
         last_step,
         member(block, "diverged", bool),
     )

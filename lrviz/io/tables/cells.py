@@ -9,7 +9,7 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, part_of
-from lrviz.io.tables.choice import Choice
+from lrviz.io.tables.column_selection import ColumnSelection
 from lrviz.io.tables.layout import Layout
 from lrviz.io.tables.numbers import (
     COMMA,
@@ -27,21 +27,21 @@ LINES_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Skips:
+class SkippedRows:
     """Which rows are left out, each for the first reason that applied."""
 
     lines: Sequence[int]
     flags: Flags
     reasons: tuple[str, ...] = ()
 
-    def plus(self, which: Flags, why: str) -> "Skips":
+    def plus(self, which: Flags, why: str) -> "SkippedRows":
         fresh = np.flatnonzero(which & ~self.flags)
         if not len(fresh):
             return self
         lines = ", ".join(str(self.lines[row]) for row in fresh[:LINES_NAMED])
         more = ", …" if len(fresh) > LINES_NAMED else ""
         reason = f"{len(fresh):,} {why} (line{'s' * (len(fresh) > 1)} {lines}{more})"
-        return Skips(self.lines, self.flags | which, (*self.reasons, reason))
+        return SkippedRows(self.lines, self.flags | which, (*self.reasons, reason))
 
     @property
     def count(self) -> int:
@@ -58,7 +58,7 @@ class Cells:
 
     X: Floats
     labels: list[str]
-    skips: Skips
+    skips: SkippedRows
     last_rows: dict[int, list[str]]
 
 
@@ -69,7 +69,7 @@ def _plain_features(rows: ChosenRows, marks: set[str], progress: Progress) -> li
 
 
 def _written_features(
-    rows: ChosenRows, choice: Choice, marks: set[str], progress: Progress
+    rows: ChosenRows, choice: ColumnSelection, marks: set[str], progress: Progress
 ) -> list[Floats]:
     columns = zip(*rows.read(part_of(progress, 0, 0.2)), strict=True)
     features: list[Floats] = []
@@ -83,7 +83,7 @@ def _written_features(
     return features
 
 
-def read_cells(table: Table, layout: Layout, choice: Choice, progress: Progress) -> Cells:
+def read_cells(table: Table, layout: Layout, choice: ColumnSelection, progress: Progress) -> Cells:
     marks = decimal_marks(c for column in layout.columns if column.is_numeric for c in column.cells)
     if not marks and (table.has_semicolons or any(looks_grouped(c.cells) for c in choice.features)):
         marks = {POINT, COMMA}  # Nothing shows which, so a number such as 32.500 is refused.
@@ -94,7 +94,7 @@ def read_cells(table: Table, layout: Layout, choice: Choice, progress: Progress)
         features = _written_features(rows, choice, marks, progress)
 
     count = len(rows.lines)
-    skips = Skips(rows.lines, np.zeros(count, bool))
+    skips = SkippedRows(rows.lines, np.zeros(count, bool))
     skips = skips.plus(np.isin(np.arange(count), rows.overlong), "with more cells than the table")
     for column, values in zip(choice.features, features, strict=True):
         if np.isnan(values).all():

@@ -14,7 +14,7 @@ from zipfile import ZipFile
 from lrviz.core.errors import LrvizError
 
 # A sheet with more cells than this must have values in at least this share of them.
-MOST_CELLS, LEAST_FILLED_SHARE = 3_200_000, 0.05
+MAX_CELLS, MIN_FILLED_SHARE = 3_200_000, 0.05
 # Past this size, scanning a sheet takes a noticeable time, so its declared size is tried first.
 QUICK_SCAN_BYTES = 2_000_000
 # Typical sizes of a cell in a file.
@@ -29,7 +29,7 @@ _XLS_DIMENSIONS = re.compile(
 )
 
 
-class Extent(NamedTuple):
+class SheetExtent(NamedTuple):
     """The last row and column of a sheet, and about how many of its cells have values."""
 
     rows: int
@@ -38,13 +38,13 @@ class Extent(NamedTuple):
 
     @property
     def is_too_sparse(self) -> bool:
-        return self.rows * self.columns > max(MOST_CELLS, self.filled / LEAST_FILLED_SHARE)
+        return self.rows * self.columns > max(MAX_CELLS, self.filled / MIN_FILLED_SHARE)
 
     def check(self, subject: str) -> None:
         if self.is_too_sparse:
             raise LrvizError(
                 f"{subject} reaches row {self.rows:,} and column {self.columns:,}, but is nearly "
-                f"empty. The limit for such a sheet is {MOST_CELLS:,} cells. Delete the cells "
+                f"empty. The limit for such a sheet is {MAX_CELLS:,} cells. Delete the cells "
                 "that are far from the table: Ctrl+End in a spreadsheet goes to the last one."
             )
 
@@ -62,16 +62,18 @@ def _xlsx_part(archive: ZipFile, sheet_name: str) -> str:
     return "xl/" + target.removeprefix("/").removeprefix("xl/")
 
 
-def xlsx_extent(archive: ZipFile, sheet_name: str) -> Extent:
+def xlsx_extent(archive: ZipFile, sheet_name: str) -> SheetExtent:
     try:
         part = archive.getinfo(_xlsx_part(archive, sheet_name))
     except (KeyError, StopIteration, ElementTree.ParseError):
-        return Extent(0, 0, 0)  # Another kind of workbook, or an unusual one. Calamine decides.
+        return SheetExtent(
+            0, 0, 0
+        )  # Another kind of workbook, or an unusual one. Calamine decides.
     if part.file_size > QUICK_SCAN_BYTES:
         with archive.open(part) as file:
             stated = _XLSX_DIMENSION.search(file.read(10_000))
         filled = part.file_size // XLSX_CELL_BYTES
-        extent = stated and Extent(int(stated[2]), _column_number(stated[1]), filled)
+        extent = stated and SheetExtent(int(stated[2]), _column_number(stated[1]), filled)
         # The stated range includes cells that are only formatted, which cost nothing.
         if extent and not extent.is_too_sparse:
             return extent
@@ -79,14 +81,14 @@ def xlsx_extent(archive: ZipFile, sheet_name: str) -> Extent:
     for cell in _XLSX_FILLED_CELL.finditer(archive.read(part)):
         last_row, filled = max(last_row, int(cell[2])), filled + 1
         letters.add(cell[1])
-    return Extent(last_row, max(map(_column_number, letters), default=0), filled)
+    return SheetExtent(last_row, max(map(_column_number, letters), default=0), filled)
 
 
 def _extra_repeats(xml: bytes) -> int:
     return sum(int(count) - 1 for count in _ODS_REPEATS.findall(xml))
 
 
-def ods_extents(archive: ZipFile) -> Iterator[Extent]:
+def ods_extents(archive: ZipFile) -> Iterator[SheetExtent]:
     for sheet in re.split(rb"<table:table[\s>]", archive.read("content.xml"))[1:]:
         row_number = last_row = last_column = filled = 0
         for row in re.split(rb"<table:table-row(?=[\s>/])", sheet)[1:]:
@@ -97,10 +99,10 @@ def ods_extents(archive: ZipFile) -> Iterator[Extent]:
                 tags = cells.count(b"<table:table-cell") + cells.count(b"<table:covered-")
                 last_row, last_column = row_number, max(last_column, tags + _extra_repeats(cells))
                 filled += tags
-        yield Extent(last_row, last_column, filled)
+        yield SheetExtent(last_row, last_column, filled)
 
 
-def xls_extents(content: bytes) -> Iterator[Extent]:
+def xls_extents(content: bytes) -> Iterator[SheetExtent]:
     for record in _XLS_DIMENSIONS.findall(content):
         _, rows, _, columns = struct.unpack("<IIHH", record)
-        yield Extent(rows, columns, len(content) // XLS_CELL_BYTES)
+        yield SheetExtent(rows, columns, len(content) // XLS_CELL_BYTES)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from lrviz.core.data.labels import is_missing
 from lrviz.core.errors import LrvizError
-from lrviz.core.labels import is_missing
 from lrviz.io.tables.numbers import is_number, readings
 from lrviz.io.tables.table import Row
 

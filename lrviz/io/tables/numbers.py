@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.data.labels import NARROWED
 from lrviz.core.errors import MAX_FEATURE, LrvizError
-from lrviz.core.labels import NARROWED
-from lrviz.core.progress import Progress, watched
+from lrviz.core.progress import Progress, with_progress
 
 POINT, COMMA = ".", ","
 _PLAIN = NARROWED | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
@@ -111,7 +111,7 @@ def parse_column(
     progress: Progress,
 ) -> Floats:
     """NaN stands for a cell that is missing or unusable."""
-    found = {cell: readings(cell) for cell in watched(dict.fromkeys(cells), progress)}
+    found = {cell: readings(cell) for cell in with_progress(dict.fromkeys(cells), progress)}
     marks = {next(iter(each)) for each in found.values() if len(each) == 1} or marks_in_table
     examples = {"%" in cell: cell.strip() for cell, by_mark in found.items() if by_mark}
     if len(examples) > 1:

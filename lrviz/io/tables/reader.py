@@ -1,4 +1,4 @@
-"""From a source and what the user asked for to a Dataset, in three stages.
+"""From a source and what the user asked for to a LabelledData, in three stages.
 
 `propose` looks at the first rows only. `read_cells` takes the time. `import_cells` is quick, so the
 classes can be chosen again and again.
@@ -10,80 +10,80 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from lrviz.core.dataset import DEFAULT_FEATURE_NAMES, Dataset
+from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES, LabelledData
+from lrviz.core.data.labels import LEFT_OUT, MISSING, find_classes, group_labels, keys_named_apart
 from lrviz.core.errors import MAX_CLASSES, LrvizError, prefaced
-from lrviz.core.labels import LEFT_OUT, MISSING, find_classes, group_labels, keys_named_apart
-from lrviz.core.progress import Progress, unwatched
+from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import PathLike, as_path, read_file
-from lrviz.io.tables.cells import Cells, Skips, read_cells
-from lrviz.io.tables.choice import Choice, choose_columns
+from lrviz.io.tables.cells import Cells, SkippedRows, read_cells
+from lrviz.io.tables.checks import similar_labels, totals_rows
+from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
 from lrviz.io.tables.layout import HEAD_ROWS, Layout, find_layout
 from lrviz.io.tables.source import TableSource
-from lrviz.io.tables.suspicions import similar_labels, totals_rows
-from lrviz.io.tables.table import Request, Table
-from lrviz.training.diagnoses import TWO_CLASSES_NEEDED, Diagnosis
+from lrviz.io.tables.table import Table, TableOptions
+from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED, Diagnosis
 
 # A column with more labels than this is refused without reading the rest.
-MOST_LABELS = 100
+MAX_LABELS = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Proposal:
+class ImportProposal:
     """`sheet_note` names the sheet if there were several."""
 
     sheet: str | None
     sheet_note: str
     table: Table
     layout: Layout
-    choice: Choice
+    choice: ColumnSelection
     warnings: tuple[Diagnosis, ...] = ()
 
-    def read(self, progress: Progress = unwatched) -> Cells:
+    def read(self, progress: Progress = no_progress) -> Cells:
         return read_cells(self.table, self.layout, self.choice, progress)
 
     def check_label(self) -> None:
         """Refuses a continuous label from the first rows alone."""
-        if len(group_labels(self.choice.label.cells)) > MOST_LABELS and not self.layout.is_whole:
+        if len(group_labels(self.choice.label.cells)) > MAX_LABELS and not self.layout.is_whole:
             raise LrvizError(
-                f"The first {HEAD_ROWS} rows have over {MOST_LABELS} different values in "
+                f"The first {HEAD_ROWS} rows have over {MAX_LABELS} different values in "
                 f"{self.choice.label.title}, and the limit is {MAX_CLASSES} classes. "
                 "A label says which class, not how much."
             )
 
 
 @dataclass(frozen=True, eq=False)
-class Imported:
+class ImportedTable:
     """`columns` says in a sentence which columns were used."""
 
-    dataset: Dataset
+    dataset: LabelledData
     columns: str
-    skips: Skips
+    skips: SkippedRows
     warnings: tuple[Diagnosis, ...]
 
 
-def _proposal(source: TableSource, sheet: str | None, request: Request) -> Proposal:
+def _proposal(source: TableSource, sheet: str | None, options: TableOptions) -> ImportProposal:
     table = source.table(sheet)
     layout = find_layout(table.rows())
-    choice = choose_columns(layout, table, request)
+    choice = choose_columns(layout, table, options)
     note = f" on the sheet “{sheet}”" if len(source.sheets) > 1 else ""
-    return Proposal(sheet, note, table, layout, choice)
+    return ImportProposal(sheet, note, table, layout, choice)
 
 
-def propose(source: TableSource, request: Request) -> Proposal:
+def propose(source: TableSource, options: TableOptions) -> ImportProposal:
     """Of a workbook's sheets, the first whose first rows can be trained on."""
-    if request.sheet is not None:
-        asked = str(request.sheet)
-        proposal = _proposal(source, source.sheet_called(asked), request)
+    if options.sheet is not None:
+        asked = str(options.sheet)
+        proposal = _proposal(source, source.sheet_called(asked), options)
         if not source.is_renumbered(asked):
             return proposal
         message = f"Sheet {asked} is “{proposal.sheet}”, because hidden sheets are numbered last."
         return replace(proposal, warnings=(Diagnosis("hidden-sheet", message),))
     if len(source.sheets) <= 1:
-        return _proposal(source, next(iter(source.sheets), None), request)
+        return _proposal(source, next(iter(source.sheets), None), options)
     fallback, refusals = None, []
     for sheet in source.sheets:
         try:
-            proposal = _proposal(source, sheet, request)
+            proposal = _proposal(source, sheet, options)
         except LrvizError as error:
             refusals.append(f"Sheet “{sheet}”: {error}")
             continue
@@ -104,22 +104,25 @@ def count_labels(cells: Cells, keeps_spellings: bool = False) -> dict[str, int]:
 
 
 def import_cells(
-    proposal: Proposal, cells: Cells, wanted: Sequence[object] | None, apart: Collection[str] = ()
-) -> Imported:
+    proposal: ImportProposal,
+    cells: Cells,
+    wanted: Sequence[object] | None,
+    apart: Collection[str] = (),
+) -> ImportedTable:
     """`wanted` and `apart` are as in `find_classes`."""
     choice, classes = proposal.choice, find_classes(cells.labels, wanted, apart)
     skips = cells.skips.plus(classes.index == MISSING, f"with no label in {choice.label.title}")
     skips = skips.plus(classes.index == LEFT_OUT, "in a class that is left out")
     if wanted is not None and len(wanted) < 2:
-        problem = f"{TWO_CLASSES_NEEDED} The list of classes has {len(wanted)}."
-        raise LrvizError(f"{problem} {classes.merge_message}".strip())
+        message = f"{TWO_CLASSES_NEEDED} The list of classes has {len(wanted)}."
+        raise LrvizError(f"{message} {classes.merge_message}".strip())
     if len(classes.names) < 2:
         held = f"only “{classes.names[0][:40]}”" if classes.names else "no labels"
-        problem = f"{TWO_CLASSES_NEEDED} The usable rows have {held} in {choice.label.title}."
-        raise LrvizError(f"{problem} {classes.merge_message}".strip())
+        message = f"{TWO_CLASSES_NEEDED} The usable rows have {held} in {choice.label.title}."
+        raise LrvizError(f"{message} {classes.merge_message}".strip())
 
     used, names = ~skips.flags, zip(choice.features, DEFAULT_FEATURE_NAMES, strict=False)
-    dataset = Dataset.of(
+    dataset = LabelledData.of(
         cells.X[used],
         classes.index[used],
         classes.names,
@@ -130,7 +133,7 @@ def import_cells(
         warnings.append(Diagnosis("labels-merged", classes.merge_message))
     warnings += proposal.warnings
     titles = " and ".join(column.title for column in choice.features)
-    return Imported(
+    return ImportedTable(
         dataset,
         f"Predicting {choice.label.title} from {titles}{proposal.sheet_note}.",
         skips,
@@ -138,20 +141,20 @@ def import_cells(
     )
 
 
-def open_table(origin: Path | str, request: Request) -> tuple[TableSource, Proposal]:
+def open_table(origin: Path | str, options: TableOptions) -> tuple[TableSource, ImportProposal]:
     """From a file, or from pasted text."""
     content = read_file(origin) if isinstance(origin, Path) else origin
     with prefaced(f"Cannot use {origin if isinstance(origin, Path) else 'the pasted text'}."):
         source = TableSource(content)
-        return source, propose(source, request)
+        return source, propose(source, options)
 
 
 def import_table(
-    path: PathLike, request: Request | None = None, progress: Progress = unwatched
-) -> Imported:
-    request = request or Request()
-    _, proposal = open_table(as_path(path), request)
+    path: PathLike, options: TableOptions | None = None, progress: Progress = no_progress
+) -> ImportedTable:
+    options = options or TableOptions()
+    _, proposal = open_table(as_path(path), options)
     with prefaced(f"Cannot use {path}."):
-        if request.classes is None:
+        if options.classes is None:
             proposal.check_label()
-        return import_cells(proposal, proposal.read(progress), request.classes)
+        return import_cells(proposal, proposal.read(progress), options.classes)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from lrviz.core.errors import MAX_POINTS, LrvizError
 from lrviz.core.progress import Progress
-from lrviz.io.tables.choice import Choice
+from lrviz.io.tables.column_selection import ColumnSelection
 from lrviz.io.tables.layout import Layout, is_blank, is_comment
 from lrviz.io.tables.table import Grid, Table
 
@@ -18,12 +18,14 @@ BATCH_LINES = 1024
 class ChosenRows:
     """`read` fills the attributes. `overlong` lists the rows that have too many cells."""
 
-    def __init__(self, table: Table, layout: Layout, choice: Choice) -> None:
+    def __init__(self, table: Table, layout: Layout, choice: ColumnSelection) -> None:
         self._table, self._first_line = table, layout.first_line
         self._indices = [column.index for column in (*choice.features, choice.label)]
         self._needed = max(self._indices) + 1
-        most = max(len(column.cells) for column in layout.columns)
-        in_use = [each.index for each in layout.columns if each.name or 2 * len(each.cells) > most]
+        maximum = max(len(column.cells) for column in layout.columns)
+        in_use = [
+            each.index for each in layout.columns if each.name or 2 * len(each.cells) > maximum
+        ]
         self._width = max(self._needed, max(in_use) + 1)
         self._batch: list[list[str]] = [[] for _ in choice.features]
         self.labels: list[str] = []

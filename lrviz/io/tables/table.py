@@ -36,7 +36,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Request:
+class TableOptions:
     """What is None is for lrviz to choose."""
 
     x1: ColumnName | None = None

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
-from lrviz.io.tables.extent import Extent, ods_extents, xls_extents, xlsx_extent
+from lrviz.io.tables.extent import SheetExtent, ods_extents, xls_extents, xlsx_extent
 from lrviz.io.tables.numbers import StoredNumber
 from lrviz.io.tables.table import Row, Table
 
@@ -55,7 +55,7 @@ class Workbook:
             is_zipped = content.startswith(ZIP_SIGNATURE)
             self._archive = _archive(content) if is_zipped else None
             # Calamine loads every sheet of these two formats as it opens the file.
-            extents: Iterable[Extent] = ()
+            extents: Iterable[SheetExtent] = ()
             if self._archive is None:
                 extents = xls_extents(content)
             elif "content.xml" in self._archive.namelist():

@@ -15,7 +15,7 @@ from lrviz.io.files import PathLike
 from lrviz.io.weights.description import WEIGHTS, describe_model, model_from
 
 BLOCKS = ("scaled", "training")
-MOST_UNPACKED, MOST_ENTRIES = 1_000_000, 10_000
+MAX_UNPACKED, MAX_ENTRIES = 1_000_000, 10_000
 
 
 def to_npz(model: LinearModel) -> bytes:
@@ -36,7 +36,7 @@ def to_npz(model: LinearModel) -> bytes:
 
 def _as_lists(array: NDArray[Any]) -> Any:
     # An array of shape (10⁹, 0) takes no room until it is lists.
-    if math.prod(max(side, 1) for side in array.shape) > MOST_ENTRIES:
+    if math.prod(max(side, 1) for side in array.shape) > MAX_ENTRIES:
         raise ValueError("it is far too large")
     return array.tolist()
 
@@ -44,7 +44,7 @@ def _as_lists(array: NDArray[Any]) -> Any:
 def from_npz(content: bytes, path: PathLike) -> LinearModel:
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(part.file_size for part in parts) > MOST_UNPACKED:
+        if sum(part.file_size for part in parts) > MAX_UNPACKED:
             raise ValueError("it is far too large")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             whole = {key: _as_lists(np.asarray(value)) for key, value in arrays.items()}

@@ -9,8 +9,8 @@ from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, MAX_PENALTY, MAX_POINTS
 from lrviz.core.families import BINARY, FAMILIES
 from lrviz.core.model import LinearModel, TrainingInfo
-from lrviz.core.scaling import Scaler
-from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
+from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
+from lrviz.core.scaling import FeatureMap
 from lrviz.io.files import PathLike
 from lrviz.io.json_files import (
     Format,
@@ -34,16 +34,18 @@ def _weights_and_bias(parameters: Floats) -> dict[str, Any]:
     return {"weights": parameters[:, :-1].tolist(), "bias": parameters[:, -1].tolist()}
 
 
-def describe_scaler(scaler: Scaler) -> dict[str, Any]:
-    return {"centre": scaler.centre.tolist(), "scale": scaler.scale.tolist()}
+def describe_feature_map(feature_map: FeatureMap) -> dict[str, Any]:
+    return {"centre": feature_map.centre.tolist(), "scale": feature_map.scale.tolist()}
 
 
-def scaler_from(block: object, n: int, degree: int) -> Scaler:
-    scaler = Scaler(numbers(block, "centre", (n,)), numbers(block, "scale", (n,)), True, degree)
-    most = MAX_FEATURE if degree == 1 else 1e3 * MAX_POLYNOMIAL_FEATURE
-    require(((1 / most <= scaler.scale) & (scaler.scale <= most)).all(), "scale")
-    require((abs(scaler.centre) <= most).all(), "centre")
-    return scaler
+def feature_map_from(block: object, n: int, degree: int) -> FeatureMap:
+    feature_map = FeatureMap(
+        numbers(block, "centre", (n,)), numbers(block, "scale", (n,)), True, degree
+    )
+    maximum = MAX_FEATURE if degree == 1 else 1e3 * MAX_POLYNOMIAL_FEATURE
+    require(((1 / maximum <= feature_map.scale) & (feature_map.scale <= maximum)).all(), "scale")
+    require((abs(feature_map.centre) <= maximum).all(), "centre")
+    return feature_map
 
 
 def describe_model(model: LinearModel) -> dict[str, Any]:
@@ -52,11 +54,13 @@ def describe_model(model: LinearModel) -> dict[str, Any]:
         "model": model.family.name,
         "classes": list(model.classes),
         "features": list(model.feature_names),
-        "terms": listed_terms(len(model.feature_names), model.scaler.degree),
+        "terms": listed_terms(len(model.feature_names), model.feature_map.degree),
         **_weights_and_bias(model.user_parameters),
     }
-    if model.scaler.active:
-        description["scaled"] = describe_scaler(model.scaler) | _weights_and_bias(model.parameters)
+    if model.feature_map.active:
+        description["scaled"] = describe_feature_map(model.feature_map) | _weights_and_bias(
+            model.parameters
+        )
     if info := model.training:
         description["training"] = {
             "l1": info.l1,
@@ -79,15 +83,15 @@ def model_from(description: dict[str, Any]) -> LinearModel:
     require(description.get("terms") in known, "terms")
     degree, terms = 1 + known.index(description["terms"]), len(description["terms"])
 
-    block, scaler = description, Scaler.identity(n, degree)
+    block, feature_map = description, FeatureMap.identity(n, degree)
     if "scaled" in description:
         block = member(description, "scaled", dict)
-        scaler = scaler_from(block, n, degree)
+        feature_map = feature_map_from(block, n, degree)
     weights, bias = numbers(block, "weights", (rows, terms)), numbers(block, "bias", (rows,))
     parameters = np.column_stack([weights, bias])
     labels = given_labels(description)
     info = _training_from(description["training"], n) if "training" in description else None
-    return LinearModel(family, parameters, scaler, classes, features, labels, info)
+    return LinearModel(family, parameters, feature_map, classes, features, labels, info)
 
 
 def _training_from(block: object, n: int) -> TrainingInfo:

@@ -8,12 +8,12 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
-from lrviz.core.scaling import Scaler
-from lrviz.core.terms import Exponents
+from lrviz.core.polynomial import Exponents
+from lrviz.core.scaling import FeatureMap
 
 FEWEST_DIGITS, ALL_DIGITS = 6, 17
 # If weights in the user's units need more digits than this, the equation uses scaled features.
-MOST_READABLE_DIGITS = 12
+MAX_READABLE_DIGITS = 12
 # Rounding the weights may change a score z by this much.
 SCORE_ERROR = 1e-4
 TERMS_A_LINE = 3
@@ -49,9 +49,9 @@ def _score(row: Floats, terms: tuple[Exponents, ...], digits: int, letter: str) 
 
 
 def _digits_needed(model: LinearModel, points: Floats) -> int:
-    if model.training is None and not model.scaler.active and model.scaler.degree > 1:
+    if model.training is None and not model.feature_map.active and model.feature_map.degree > 1:
         return ALL_DIGITS  # Nothing tells how large the powers get.
-    largest_terms = np.abs(model.scaler.inputs(points)).max(axis=1)
+    largest_terms = np.abs(model.feature_map.inputs(points)).max(axis=1)
     for digits in range(FEWEST_DIGITS, ALL_DIGITS):
         rounded = [[float(f"{value:.{digits}g}") for value in row] for row in model.parameters]
         if (np.abs(rounded - model.parameters) @ largest_terms).max() <= SCORE_ERROR:
@@ -59,20 +59,20 @@ def _digits_needed(model: LinearModel, points: Floats) -> int:
     return ALL_DIGITS
 
 
-def _short_scaler(scaler: Scaler) -> Scaler:
+def _short_scaler(feature_map: FeatureMap) -> FeatureMap:
     """Nearly the same scaling, with numbers that have few digits."""
-    decimals = [2 - math.floor(math.log10(scale)) for scale in scaler.scale]
+    decimals = [2 - math.floor(math.log10(scale)) for scale in feature_map.scale]
     centre, scale = (
         np.array(list(map(round, values.tolist(), decimals)))
-        for values in (scaler.centre, scaler.scale)
+        for values in (feature_map.centre, feature_map.scale)
     )
-    return Scaler(centre, scale, degree=scaler.degree)
+    return FeatureMap(centre, scale, degree=feature_map.degree)
 
 
-def _scaling_lines(scaler: Scaler) -> list[str]:
+def _scaling_lines(feature_map: FeatureMap) -> list[str]:
     lines = []
     for index, pair in enumerate(
-        zip(scaler.centre.tolist(), scaler.scale.tolist(), strict=True), 1
+        zip(feature_map.centre.tolist(), feature_map.scale.tolist(), strict=True), 1
     ):
         centre, scale = (_number(repr(value).removesuffix(".0")) for value in pair)
         lines.append(rf"u_{index} &= \frac{{x_{index} - {centre}}}{{{scale}}}".replace("- -", "+ "))
@@ -82,11 +82,11 @@ def _scaling_lines(scaler: Scaler) -> list[str]:
 def to_latex(model: LinearModel) -> bytes:
     points, shown = model.grid(), model.in_user_units()
     # Far from the origin, the terms of z nearly cancel and so need more digits.
-    is_readable = model.agrees_with(shown) and _digits_needed(shown, points) <= MOST_READABLE_DIGITS
-    if model.scaler.active and not is_readable:
-        shown = model.rescaled(_short_scaler(model.scaler))
-    digits, letter = _digits_needed(shown, points), "u" if shown.scaler.active else "x"
-    scores = [_score(row, shown.scaler.terms, digits, letter) for row in shown.parameters]
+    is_readable = model.agrees_with(shown) and _digits_needed(shown, points) <= MAX_READABLE_DIGITS
+    if model.feature_map.active and not is_readable:
+        shown = model.rescaled(_short_scaler(model.feature_map))
+    digits, letter = _digits_needed(shown, points), "u" if shown.feature_map.active else "x"
+    scores = [_score(row, shown.feature_map.terms, digits, letter) for row in shown.parameters]
     if model.family is BINARY:
         lines = [
             rf"P({_text(model.classes[1])} \mid x) &= \sigma(z) = \frac{{1}}{{1 + e^{{-z}}}}",
@@ -99,8 +99,8 @@ def to_latex(model: LinearModel) -> bytes:
             else r"P(k \mid x) &= \frac{e^{z_k}}{\sum_j e^{z_j}}",
             *(f"z_{{{_text(name)}}} &= {z}" for name, z in zip(model.classes, scores, strict=True)),
         ]
-    if shown.scaler.active:
-        lines += _scaling_lines(shown.scaler)
+    if shown.feature_map.active:
+        lines += _scaling_lines(shown.feature_map)
     for index, name in enumerate(model.feature_names, 1):
         if name != f"x{index}":
             lines.append(f"x_{index} &= {_text(name)}")

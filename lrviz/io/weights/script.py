@@ -75,10 +75,12 @@ _FORMULAS = {
 def to_script(model: LinearModel) -> bytes:
     given = labels_field(model.given_labels).get("labels", {})
     classes = [given.get(name, name) for name in model.classes]
-    scaler, parameters, constants, expansion = model.scaler, model.user_parameters, "", ""
-    if scaler.degree > 1 or not model.agrees_with(model.in_user_units()):
+    feature_map, parameters, constants, expansion = model.feature_map, model.user_parameters, "", ""
+    if feature_map.degree > 1 or not model.agrees_with(model.in_user_units()):
         parameters, expansion = model.parameters, _EXPANSION
-        constants = _POLYNOMIAL.format(scaler.centre.tolist(), scaler.scale.tolist(), scaler.terms)
+        constants = _POLYNOMIAL.format(
+            feature_map.centre.tolist(), feature_map.scale.tolist(), feature_map.terms
+        )
     return _TEMPLATE.format(
         note=f"# Trained with: {model.note}.\n" if model.note else "",
         constants=constants,

@@ -5,8 +5,8 @@ import numpy as np
 from lrviz.core.errors import LrvizError, prefaced
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
-from lrviz.core.progress import unwatched
-from lrviz.core.terms import MAX_DEGREE, term_names
+from lrviz.core.polynomial import MAX_DEGREE, term_names
+from lrviz.core.progress import no_progress
 from lrviz.io.files import PathLike
 from lrviz.io.spreadsheets import as_csv, guarded, unguarded
 from lrviz.io.weights.description import WEIGHTS, listed_terms, model_from
@@ -66,7 +66,7 @@ def _description(content: bytes) -> dict[str, object]:
     features = [i for i in others if any(map(numbers.is_number, columns[i]))]
     marks = numbers.decimal_marks(cell for i in (*features, bias) for cell in columns[i])
     values = [
-        numbers.parse_column(columns[i], lines, f"“{header[i]}”", marks, unwatched)
+        numbers.parse_column(columns[i], lines, f"“{header[i]}”", marks, no_progress)
         for i in (*features, bias)
     ]
     terms = [header[i] for i in features]

@@ -8,9 +8,8 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
-from lrviz.scenes.look import Look
-from lrviz.scenes.panels.kind import PanelKind
-from lrviz.scenes.primitives import (
+from lrviz.scenes.drawing.primitives import (
+    AlphaImage,
     Circles,
     Items,
     Label,
@@ -20,16 +19,17 @@ from lrviz.scenes.primitives import (
     Polygon,
     Scene,
     Stroke,
-    Veil,
     rectangle,
 )
-from lrviz.scenes.readout import point_text
-from lrviz.scenes.shading import grid_scores
-from lrviz.scenes.sheet import waiting_scene
-from lrviz.scenes.text import MINUS, Text, formula, number, plain, weight_decimals
-from lrviz.scenes.theme import Colour, Theme
-from lrviz.scenes.viewport import Viewport
-from lrviz.training.frame import Frame
+from lrviz.scenes.drawing.spans import MINUS, Text, formula, number, plain, weight_decimals
+from lrviz.scenes.drawing.theme import Colour, Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.readout import point_text
+from lrviz.scenes.panels.data.shading import grid_scores
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
 
 MAP_CELLS = 32
 # In pixels, where there is no data panel for the maps to follow.
@@ -99,7 +99,7 @@ def _maps(
     )
     for slot, (left, top), opacity in zip(slots, corners.tolist(), opacities, strict=True):
         far_corner = left + size[0], top + size[1]
-        items[f"map {slot}"] = Veil(opacity, theme.classes[slot], (left, top), far_corner)
+        items[f"map {slot}"] = AlphaImage(opacity, theme.classes[slot], (left, top), far_corner)
         items[f"frame {slot}"] = Path(
             rectangle(left, top, *size), Stroke(theme.border, theme.hairline)
         )
@@ -147,8 +147,8 @@ def _table(
     theme: Theme,
 ) -> Items:
     # Of a polynomial's many weights, the Metrics panel lists all.
-    shown = [*range(min(len(model.scaler.terms), 2)), -1]
-    decimals = [weight_decimals(model.scaler)[column] for column in shown]
+    shown = [*range(min(len(model.feature_map.terms), 2)), -1]
+    decimals = [weight_decimals(model.feature_map)[column] for column in shown]
     probabilities = model.family.raw_probabilities(model.scores(pointer[None]))[:, 0]
     rows = model.family.row_classes(len(slots))
     weights = {
@@ -169,7 +169,7 @@ def _table(
         items[key] = Label((text,), (right, top + (row + 0.5) * row_height), size, colour, (1, 0.5))
 
     symbols = [f"𝑤_{{{index + 1}}}" for index in range(len(decimals) - 1)] + ["𝑏"]
-    symbols[-1] = "…  " * (len(model.scaler.terms) > 2) + symbols[-1]
+    symbols[-1] = "…  " * (len(model.feature_map.terms) > 2) + symbols[-1]
     for column, symbol in enumerate(symbols):
         write(f"head {column}", formula(symbol), 0, rights[column])
     write("head p", formula("𝜎(𝑧_{𝑘})" if model.family is OVR else "𝑃(𝑘|𝐱)"), 0, width)
@@ -206,9 +206,11 @@ def _table(
     return items
 
 
-def _as_looked_at(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
-    plane = look.camera_for(frame.dataset).viewport(frame.dataset, PLANE_SIZE, PLANE_SIZE)
-    return classes_scene(frame, plane, frame.features_of(look.selected), width, height, theme)
+def _panel_scene(
+    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
+) -> Scene:
+    plane = view_state.camera_for(frame.dataset).viewport(frame.dataset, PLANE_SIZE, PLANE_SIZE)
+    return classes_scene(frame, plane, frame.features_of(view_state.selected), width, height, theme)
 
 
-PANEL = PanelKind("Classes", _as_looked_at)
+PANEL = PanelKind("Classes", _panel_scene)

@@ -4,11 +4,10 @@ import numpy as np
 from contourpy import contour_generator
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.axes import x_axis, y_axis
-from lrviz.scenes.look import Chord, Look
-from lrviz.scenes.panels.kind import PanelKind
-from lrviz.scenes.primitives import (
+from lrviz.scenes.drawing.axes import x_axis, y_axis
+from lrviz.scenes.drawing.primitives import (
     Circles,
+    ClassImage,
     Items,
     Label,
     Lines,
@@ -16,17 +15,25 @@ from lrviz.scenes.primitives import (
     Polygon,
     Scene,
     Stroke,
-    Wash,
+    as_xy,
     rectangle,
-    spot,
     with_on_top,
 )
-from lrviz.scenes.sheet import waiting_scene
-from lrviz.scenes.text import plain
-from lrviz.scenes.theme import Theme, mix
-from lrviz.scenes.viewport import Viewport
-from lrviz.training.frame import Frame
-from lrviz.training.terrain import FINE, MOST_POINTS, Pair, Terrain, survey, trail
+from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.view_state import Chord, ViewState
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.loss_surface import (
+    FINE,
+    MAX_SURFACE_POINTS,
+    LossSurface,
+    ParameterPair,
+    compute_surface,
+    trajectory,
+)
 
 LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
 # The gradient from which its arrow has its full length.
@@ -46,21 +53,21 @@ def parameter_names(frame: Frame) -> dict[int, str]:
     }
 
 
-def valid_pair(frame: Frame, wanted: Pair) -> Pair | None:
+def valid_pair(frame: Frame, wanted: ParameterPair) -> ParameterPair | None:
     names = list(parameter_names(frame))
     if wanted[0] != wanted[1] and set(wanted) <= set(names):
         return wanted
     return (names[0], names[1]) if len(names) > 1 else None
 
 
-def _relief(terrain: Terrain, theme: Theme) -> tuple[Items, dict[float, Floats]]:
+def _contour_items(surface: LossSurface, theme: Theme) -> tuple[Items, dict[float, Floats]]:
     """The shading and contours, and the vertices at each level that has any."""
-    grid, (low, high) = terrain.grid, (terrain.grid.min(), terrain.grid.max())
+    grid, (low, high) = surface.grid, (surface.grid.min(), surface.grid.max())
     depth = 1 - np.sqrt((grid[::-1] - low) / max(high - low, 1e-300))
     tint = mix(theme.card, theme.accent, 0.3)
-    items: Items = {"depth": Wash(np.zeros(grid.shape, np.intp), depth, (tint,), theme.card)}
-    across, up = np.linspace(terrain.low, terrain.high, len(grid)).T
-    tracer = contour_generator(across, up, grid)
+    items: Items = {"depth": ClassImage(np.zeros(grid.shape, np.intp), depth, (tint,), theme.card)}
+    horizontal, vertical = np.linspace(surface.low, surface.high, len(grid)).T
+    tracer = contour_generator(horizontal, vertical, grid)
     levels = (low + LEVELS * (high - low)).tolist()
     traced = {level: [np.asarray(line) for line in tracer.lines(level)] for level in levels}
     lines = [line for parts in traced.values() for line in parts]
@@ -69,7 +76,7 @@ def _relief(terrain: Terrain, theme: Theme) -> tuple[Items, dict[float, Floats]]
     return items, {level: np.vstack(parts) for level, parts in traced.items() if parts}
 
 
-def _heights(
+def _contour_labels(
     contours: dict[float, Floats],
     path: Floats,
     optimum: Floats | None,
@@ -92,12 +99,12 @@ def _heights(
             best = free[pixels[free, 1].argmin()]
             taken, text = np.vstack([taken, pixels[best]]), plain(f"{level:.3g}")
             items[f"height {index}"] = Label(
-                (text,), spot(line[best]), theme.small_size, theme.muted, background=theme.card
+                (text,), as_xy(line[best]), theme.small_size, theme.muted, background=theme.card
             )
     return items
 
 
-def _downhill(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> Items:
+def _gradient_arrow(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> Items:
     """Shorter as the ground levels out."""
     length = theme.px(46) * min(1.0, np.sqrt(np.abs(gradient).max() / STEEP))
     if length < theme.px(12):
@@ -106,11 +113,11 @@ def _downhill(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> I
     way, foot = way / np.hypot(*way), view.to_pixels(here)
     tip, barb = foot + way * length, np.array([-way[1], way[0]]) * theme.px(4)
     neck = tip - way * theme.px(10)
-    stroke = Stroke(theme.problem, 0.7 * theme.main_line)
+    stroke = Stroke(theme.error, 0.7 * theme.main_line)
     head = view.from_pixels(np.array([tip, neck + barb, neck - barb]))
     return {
         "gradient": Lines(view.from_pixels(np.array([[foot, neck]])), stroke),
-        "gradient head": Polygon(head, theme.problem, smooth=True),
+        "gradient head": Polygon(head, theme.error, smooth=True),
     }
 
 
@@ -132,15 +139,15 @@ def _inset_box(landmarks: Floats, view: Viewport, theme: Theme) -> Floats:
 
 
 def _chord(
-    terrain: Terrain, chord: Chord, path: Floats, view: Viewport, theme: Theme
+    surface: LossSurface, chord: Chord, path: Floats, view: Viewport, theme: Theme
 ) -> tuple[Items, str]:
     ends = np.array(chord)
-    profile = terrain.profile(ends)
+    profile = surface.profile(ends)
     straight = np.linspace(profile[0], profile[-1], len(profile))
     is_convex = (profile <= straight * (1 + 1e-9) + 1e-12).all()
-    cell = np.unravel_index(terrain.grid.argmin(), terrain.grid.shape)[::-1]
-    deepest = terrain.low + (terrain.high - terrain.low) * cell / (len(terrain.grid) - 1)
-    landmarks = np.vstack([np.linspace(ends[0], ends[1], 50), path, *[path[-1], deepest] * 20])
+    cell = np.unravel_index(surface.grid.argmin(), surface.grid.shape)[::-1]
+    lowest_cell = surface.low + (surface.high - surface.low) * cell / (len(surface.grid) - 1)
+    landmarks = np.vstack([np.linspace(ends[0], ends[1], 50), path, *[path[-1], lowest_cell] * 20])
     box = _inset_box(landmarks, view, theme)
     shares = (profile - profile.min()) / max(np.ptp(profile), 1e-300)
     curve = box[0] + (box[2] - box[0]) * (
@@ -163,7 +170,7 @@ def _optimum(best: Floats, start: Floats, theme: Theme) -> Items:
     above = float(start[1] <= best[1])
     anchor, offset = (0.5, above), (0, theme.px(12) * (1 - 2 * above))
     text, size = plain("optimum"), theme.small_size
-    name = Label((text,), spot(best), size, theme.text, anchor, offset, background=theme.card)
+    name = Label((text,), as_xy(best), size, theme.text, anchor, offset, background=theme.card)
     ring = Circles(best[None], theme.px(14), Stroke(theme.text, 0.6 * theme.main_line))
     return {"optimum": ring, "optimum label": name}
 
@@ -183,53 +190,59 @@ def _note(words: str, view: Viewport, theme: Theme) -> Label:
 
 def landscape_scene(
     frame: Frame | None,
-    terrain: Terrain | None,
+    surface: LossSurface | None,
     chord: Chord | None,
     width: float,
     height: float,
     theme: Theme,
 ) -> Scene:
-    if not (frame and frame.fit and terrain and terrain.suits(frame, terrain.pair)):
+    if not (frame and frame.fit and surface and surface.matches(frame, surface.pair)):
         if frame and frame.fit and valid_pair(frame, (0, 1)):
             return Scene(Viewport(0, 1, 0, 1, width, height), {})  # The survey is on its way.
         need = "there are two parameters" if frame and frame.fit else "two classes have points"
         return waiting_scene("Contours", width, height, theme, need)
-    view, names = Viewport(*terrain.extent, width, height), parameter_names(frame)
-    path = trail(frame, terrain.pair)
-    items, contours = _relief(terrain, theme)
-    notes = ["a slice: the rest are held"] * (len(names) > 2) + ["as trained"] * frame.scaler.active
-    notes += [f"from {MOST_POINTS:,} points"] * (frame.stage.size > MOST_POINTS)
+    view, names = Viewport(*surface.extent, width, height), parameter_names(frame)
+    path = trajectory(frame, surface.pair)
+    items, contours = _contour_items(surface, theme)
+    notes = ["a slice: the rest are held"] * (len(names) > 2) + [
+        "as trained"
+    ] * frame.feature_map.active
+    notes += [f"from {MAX_SURFACE_POINTS:,} points"] * (frame.problem.size > MAX_SURFACE_POINTS)
     if chord:
-        drawn, verdict = _chord(terrain, chord, path, view, theme)
+        drawn, verdict = _chord(surface, chord, path, view, theme)
         items, notes = items | drawn, [verdict]
     else:  # A chord and its profile would cut through the contours' values.
-        items |= _heights(contours, path, terrain.optimum, view, theme)
+        items |= _contour_labels(contours, path, surface.optimum, view, theme)
     if notes:
         items["note"] = _note("; ".join(notes), view, theme)
-    if terrain.optimum is not None:
-        items |= _optimum(terrain.optimum, path[0], theme)
-    for place, rival in enumerate(frame.rivals, 1):
-        if rival.shares_coordinates(frame):
+    if surface.optimum is not None:
+        items |= _optimum(surface.optimum, path[0], theme)
+    for place, other in enumerate(frame.compared, 1):
+        if other.shares_coordinates(frame):
             way, stroke = (
-                trail(rival, terrain.pair),
+                trajectory(other, surface.pair),
                 Stroke(theme.runs[place], 0.6 * theme.main_line),
             )
             items[f"run {place}"] = Path(way, stroke)
             items[f"run {place} here"] = Circles(way[-1:], theme.px(6), stroke, filled=True)
-    stroke = Stroke(theme.runs[0] if frame.rivals else theme.accent, 0.8 * theme.main_line)
+    stroke = Stroke(theme.runs[0] if frame.compared else theme.accent, 0.8 * theme.main_line)
     items["path"] = Path(path, stroke)
-    items |= _downhill(path[-1], frame.fit.gradient.ravel()[list(terrain.pair)], view, theme)
+    items |= _gradient_arrow(path[-1], frame.fit.gradient.ravel()[list(surface.pair)], view, theme)
     items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)
 
     items = with_on_top(items, "optimum label|inset|profile")
-    across, upright = (plain(names.get(index, "")) for index in terrain.pair)
-    return Scene(view, items, (x_axis(across, view, theme), y_axis(upright, view, theme, gap=30)))
+    horizontal, vertical = (plain(names.get(index, "")) for index in surface.pair)
+    return Scene(
+        view, items, (x_axis(horizontal, view, theme), y_axis(vertical, view, theme, gap=30))
+    )
 
 
-def _as_looked_at(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
-    pair = valid_pair(frame, look.pair) if frame.fit else None
-    terrain = survey(frame, pair, FINE, look.landscape) if pair else None
-    return landscape_scene(frame, terrain, look.chord, width, height, theme)
+def _panel_scene(
+    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
+) -> Scene:
+    pair = valid_pair(frame, view_state.pair) if frame.fit else None
+    surface = compute_surface(frame, pair, FINE, view_state.landscape) if pair else None
+    return landscape_scene(frame, surface, view_state.chord, width, height, theme)
 
 
-PANEL = PanelKind("Loss landscape", _as_looked_at)
+PANEL = PanelKind("Loss landscape", _panel_scene)

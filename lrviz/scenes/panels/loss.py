@@ -7,10 +7,8 @@ from functools import partial
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.scenes.axes import x_axis, y_axis
-from lrviz.scenes.look import Look, LossOptions
-from lrviz.scenes.panels.kind import PanelKind
-from lrviz.scenes.primitives import (
+from lrviz.scenes.drawing.axes import x_axis, y_axis
+from lrviz.scenes.drawing.primitives import (
     Axis,
     Circles,
     Items,
@@ -20,14 +18,16 @@ from lrviz.scenes.primitives import (
     Polygon,
     Scene,
     Stroke,
-    level_lines,
-    upright_line,
+    horizontal_lines,
+    vertical_line,
 )
-from lrviz.scenes.text import formula, formula_number, number, plain
-from lrviz.scenes.theme import Theme, mix
-from lrviz.scenes.ticks import FINE, decade_ticks, round_up
-from lrviz.scenes.viewport import Viewport
-from lrviz.training.frame import Frame
+from lrviz.scenes.drawing.spans import formula, formula_number, number, plain
+from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.drawing.ticks import FINE, decade_ticks, round_up
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.view_state import LossOptions, ViewState
+from lrviz.training.analysis.frame import Frame
 
 # A thick line is slow to draw in proportion to its vertices.
 BUCKETS = 120
@@ -42,17 +42,19 @@ LETTER_WIDTH = 0.6
 
 def _clock(frame: Frame) -> tuple[Floats, Floats]:
     """Steps and the matching epochs, up to the last step."""
-    steps, epochs = frame.curve.steps, frame.curve.epochs
+    steps, epochs = frame.loss_history.steps, frame.loss_history.epochs
     if not len(steps):
         return np.zeros(1), np.zeros(1)
-    rest = (frame.last_step - steps[-1]) / frame.stage.steps_per_epoch
+    rest = (frame.last_step - steps[-1]) / frame.problem.steps_per_epoch
     return np.append(steps, frame.last_step), np.append(epochs, epochs[-1] + rest)
 
 
 def step_at(frame: Frame, options: LossOptions, x: float) -> int:
     """The step at a place on the horizontal axis."""
     steps, epochs = _clock(frame)
-    return round(float(np.interp(x, epochs if options.by_epoch or frame.rivals else steps, steps)))
+    return round(
+        float(np.interp(x, epochs if options.by_epoch or frame.compared else steps, steps))
+    )
 
 
 def loss_scene(
@@ -62,74 +64,76 @@ def loss_scene(
         view = Viewport(0, SHORTEST_RUN, 0, 1, width, height)
         return Scene(view, {}, _axes(view, LossOptions(options.by_epoch), theme))
 
-    if frame.rivals:
+    if frame.compared:
         return _compared_losses(frame, options, width, height, theme)
-    curve, loss = frame.curve, frame.fit.loss
+    history, loss = frame.loss_history, frame.fit.loss
     steps, epochs = _clock(frame)
     clock = epochs if options.by_epoch else steps
     x = clock[:-1]
     cursor = float(np.interp(frame.step, steps, clock))
     shortest = (SHORTEST_EXACT_RUN if frame.settings.is_exact else SHORTEST_RUN) / (
-        frame.stage.steps_per_epoch if options.by_epoch else 1
+        frame.problem.steps_per_epoch if options.by_epoch else 1
     )
     right = round_up(max(clock[-1] * 1.03, shortest), FINE)
-    held_out = np.column_stack([x, curve.held_out])[curve.held_out > 0]
-    losses = np.concatenate([curve.losses, [loss], held_out[:, 1]])
+    held_out = np.column_stack([x, history.held_out])[history.held_out > 0]
+    losses = np.concatenate([history.losses, [loss], held_out[:, 1]])
     is_penalised = frame.settings.is_penalised
     if is_penalised and len(frame.edit_steps) and not options.logarithmic:
         # A new penalty on large weights makes a spike that would flatten everything else.
-        ends = loss, curve.losses[0], curve.losses[-1], frame.fit.held_out_loss or 0
+        ends = loss, history.losses[0], history.losses[-1], frame.fit.held_out_loss or 0
         losses = losses.clip(max=3 * max(ends))
     view = Viewport(-LEAD_IN * right, right, *_loss_range(losses, options), width, height)
 
     height_of = partial(_loss_heights, view=view, options=options)
     axes = _axes(view, options, theme)
     grid = [value for value, _ in axes[1].ticks]
-    items: Items = {"grid": level_lines(view, grid, Stroke(theme.border, theme.hairline))}
+    items: Items = {"grid": horizontal_lines(view, grid, Stroke(theme.border, theme.hairline))}
     starts = np.flatnonzero(np.diff(np.floor(x / right * BUCKETS), prepend=-1))
-    items |= _batch_losses(frame, clock, starts, height_of(curve.low), height_of(curve.high), theme)
+    items |= _batch_losses(
+        frame, clock, starts, height_of(history.low), height_of(history.high), theme
+    )
     if len(frame.edit_steps):
         items["edits"] = _edit_marks(np.interp(frame.edit_steps, steps, clock), view, theme)
 
     # A loss from an earlier step would put a false rise at the end of the curve.
-    latest = curve.losses[max(int(np.searchsorted(curve.steps, frame.step, "right")) - 1, 0)]
+    latest = history.losses[max(int(np.searchsorted(history.steps, frame.step, "right")) - 1, 0)]
     here = np.array([[cursor, height_of(np.array(latest if frame.as_of else loss))]])
-    vertices = np.column_stack([x, height_of(curve.losses)])[_extremes(curve.losses, starts)]
+    vertices = np.column_stack([x, height_of(history.losses)])[_extremes(history.losses, starts)]
     past, future = vertices[vertices[:, 0] < cursor], vertices[vertices[:, 0] > cursor]
     if frame.step < frame.last_step:
         faded = Stroke(mix(theme.card, theme.accent, 0.5), 0.6 * theme.main_line)
         items["future"] = Path(np.concatenate([here, future]), faded)
-        items["cursor line"] = upright_line(
+        items["cursor line"] = vertical_line(
             view, cursor, Stroke(theme.muted, theme.hairline, dashed=True)
         )
     headline = formula(f"𝐽 = {formula_number(loss, 99 if 0 < loss < 1e-3 else 4)}")
     headline += plain(frame.as_of) if frame.as_of else ()
     if len(held_out):
-        thinned = held_out[
+        sampled = held_out[
             np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)
         ]
-        line = np.column_stack([thinned[:, 0], height_of(thinned[:, 1])])
-        items["held out"] = Path(line, Stroke(theme.problem, 0.6 * theme.main_line, dashed=True))
+        line = np.column_stack([sampled[:, 0], height_of(sampled[:, 1])])
+        items["held out"] = Path(line, Stroke(theme.error, 0.6 * theme.main_line, dashed=True))
     if frame.fit.held_out_loss is not None:
         text = plain(f"held out {number(frame.fit.held_out_loss)}" + ", no penalty" * is_penalised)
         inset, corner = (-theme.px(6), theme.px(3)), (view.right, view.top)
         items["held out label"] = Label(
-            (text,), corner, theme.small_size, theme.problem, (1, 0), inset, background=theme.card
+            (text,), corner, theme.small_size, theme.error, (1, 0), inset, background=theme.card
         )
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
-    if (mark := frame.fit.mark_to_beat) is not None:
-        items |= _mark_to_beat(mark, float(height_of(np.array(mark))), view, theme)
+    if (mark := frame.fit.baseline_loss) is not None:
+        items |= _baseline_loss(mark, float(height_of(np.array(mark))), view, theme)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
     return Scene(view, items, axes, headline)
 
 
-def _mark_to_beat(mark: float, level: float, view: Viewport, theme: Theme) -> Items:
+def _baseline_loss(mark: float, level: float, view: Viewport, theme: Theme) -> Items:
     side = float(level < (view.bottom + view.top) / 2)
     text, inset = plain(f"your start {number(mark)}"), (0, theme.px(4) * (1 - 2 * side))
     at, size = (0.4 * view.right, level), theme.small_size
     return {
-        "mark": level_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True)),
+        "mark": horizontal_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True)),
         "mark label": Label(
             (text,), at, size, theme.text, (0.5, side), inset, background=theme.card
         ),
@@ -146,10 +150,10 @@ def _loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
 
 def _axes(view: Viewport, options: LossOptions, theme: Theme) -> tuple[Axis, Axis]:
     if options.by_epoch:
-        across = x_axis(plain("epoch"), view, theme)
+        horizontal = x_axis(plain("epoch"), view, theme)
     else:
-        across = x_axis(plain("step"), view, theme, least=1)
-    return across, _loss_axis(view, options, theme)
+        horizontal = x_axis(plain("step"), view, theme, minimum=1)
+    return horizontal, _loss_axis(view, options, theme)
 
 
 def _loss_axis(view: Viewport, options: LossOptions, theme: Theme) -> Axis:
@@ -178,10 +182,10 @@ def _batch_losses(
     frame: Frame, clock: Floats, starts: Ints, low: Floats, high: Floats, theme: Theme
 ) -> Items:
     """Each step's own loss, faintly: a line while steps can be told apart, and then a band."""
-    known = frame.curve.low <= frame.curve.high
+    known = frame.loss_history.low <= frame.loss_history.high
     starts = starts[known[starts]]
     # While batch descent goes smoothly downhill, this would only repeat the curve.
-    is_smooth = not (frame.diagnosis and frame.diagnosis.is_problem)
+    is_smooth = not (frame.diagnosis and frame.diagnosis.is_error)
     if not len(starts) or (frame.settings.points_per_step is None and is_smooth):
         return {}
     x, colour = clock[:-1], mix(theme.card, theme.accent, 0.25)
@@ -213,30 +217,30 @@ def _compared_losses(
     named = (max(map(len, frame.titles)) + 9) * letter
     has_names = named <= 0.55
     room = named if has_names else min(9 * letter, 0.5)
-    reach = max(frame.epoch, *(run.curve.epochs[-1] for _, run in runs))
-    right = round_up(max(reach / (1 - room), 1), FINE)
+    last_epoch = max(frame.epoch, *(run.loss_history.epochs[-1] for _, run in runs))
+    right = round_up(max(last_epoch / (1 - room), 1), FINE)
     # A run that has blown up must not flatten the others.
-    losses = np.concatenate([run.curve.log_losses for _, run in runs])
-    ceiling = 3 * max(run.curve.log_losses[0] for _, run in runs)
+    losses = np.concatenate([run.loss_history.log_losses for _, run in runs])
+    ceiling = 3 * max(run.loss_history.log_losses[0] for _, run in runs)
     view = Viewport(
         -LEAD_IN * right, right, *_loss_range(losses.clip(max=ceiling), options), width, height
     )
-    upright = replace(_loss_axis(view, options, theme), title=plain("log loss"))
-    grid = level_lines(
-        view, [value for value, _ in upright.ticks], Stroke(theme.border, theme.hairline)
+    vertical = replace(_loss_axis(view, options, theme), title=plain("log loss"))
+    grid = horizontal_lines(
+        view, [value for value, _ in vertical.ticks], Stroke(theme.border, theme.hairline)
     )
     items: Items = {"grid": grid}
     if len(frame.edit_steps):
-        edits = np.interp(frame.edit_steps, frame.curve.steps, frame.curve.epochs)
+        edits = np.interp(frame.edit_steps, frame.loss_history.steps, frame.loss_history.epochs)
         items["edits"] = _edit_marks(edits, view, theme)
     if frame.step < frame.last_step:
-        items["cursor line"] = upright_line(
+        items["cursor line"] = vertical_line(
             view, frame.epoch, Stroke(theme.muted, theme.hairline, True)
         )
     for place, run in runs:
-        curve, colour = run.curve, theme.runs[place]
-        kept = np.flatnonzero(np.diff(np.floor(curve.epochs / right * BUCKETS), prepend=-1))
-        line = np.column_stack([curve.epochs, _loss_heights(curve.log_losses, view, options)])
+        history, colour = run.loss_history, theme.runs[place]
+        kept = np.flatnonzero(np.diff(np.floor(history.epochs / right * BUCKETS), prepend=-1))
+        line = np.column_stack([history.epochs, _loss_heights(history.log_losses, view, options)])
         items[f"run {place}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
     for place, run in runs:
         now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
@@ -248,12 +252,14 @@ def _compared_losses(
             (1, 0),
             (-theme.px(4), place * 1.1 * theme.small_size),
         )
-    axes = x_axis(plain("epoch"), view, theme), upright
+    axes = x_axis(plain("epoch"), view, theme), vertical
     return Scene(view, items, axes, plain(f"all as log loss{frame.as_of}"))
 
 
-def _as_looked_at(frame: Frame, look: Look, width: float, height: float, theme: Theme) -> Scene:
-    return loss_scene(frame, look.loss, width, height, theme)
+def _panel_scene(
+    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
+) -> Scene:
+    return loss_scene(frame, view_state.loss, width, height, theme)
 
 
-PANEL = PanelKind("Loss", _as_looked_at)
+PANEL = PanelKind("Loss", _panel_scene)

@@ -5,13 +5,13 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import BINARY
 from lrviz.core.metrics import confusion, precision_and_recall, roc
-from lrviz.scenes.look import Look
+from lrviz.scenes.drawing.primitives import Circles, Lines, Markers, Path, Scene, Stroke, rectangle
+from lrviz.scenes.drawing.spans import number, plain
+from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelKind
-from lrviz.scenes.primitives import Circles, Lines, Markers, Path, Scene, Stroke, rectangle
-from lrviz.scenes.sheet import Sheet, waiting_scene
-from lrviz.scenes.text import number, plain
-from lrviz.scenes.theme import Theme
-from lrviz.training.frame import Frame
+from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
 
 ROWS = 11
 MATRIX_ROWS = 7
@@ -23,89 +23,92 @@ def _percent(share: float | None) -> str:
     return "none" if share is None else f"{100 * share:.1f} %"
 
 
-def _matrix(sheet: Sheet, table: Ints, slots: tuple[int, ...]) -> None:
-    theme, count = sheet.theme, len(slots)
-    sheet.write("axes", plain("true ↓   predicted →"), 0, (0, 0.55), colour=theme.muted)
-    down, across = min(2, MATRIX_ROWS / (count + 1)), 0.55 / (count + 1)
-    rows, size = 0.5 + down * (np.arange(count + 1) + 0.5), min(sheet.size, down * sheet.row_height)
-    centres = [(across * (i + 1.5), rows[0]) for i in range(count)]
-    centres += [(across / 2, row) for row in rows[1:]]
-    positions = (np.array(centres) + np.array([0, 0.5])) * (sheet.width, sheet.row_height)
-    sheet.items["classes"] = Markers(positions, np.array(slots * 2), 0.75 * size)
+def _matrix(grid: TextGrid, table: Ints, slots: tuple[int, ...]) -> None:
+    theme, count = grid.theme, len(slots)
+    grid.write("axes", plain("true ↓   predicted →"), 0, (0, 0.55), colour=theme.muted)
+    vertical, horizontal = min(2, MATRIX_ROWS / (count + 1)), 0.55 / (count + 1)
+    rows, size = (
+        0.5 + vertical * (np.arange(count + 1) + 0.5),
+        min(grid.size, vertical * grid.row_height),
+    )
+    centres = [(horizontal * (i + 1.5), rows[0]) for i in range(count)]
+    centres += [(horizontal / 2, row) for row in rows[1:]]
+    positions = (np.array(centres) + np.array([0, 0.5])) * (grid.width, grid.row_height)
+    grid.items["classes"] = Markers(positions, np.array(slots * 2), 0.75 * size)
     for (true, called), cell in np.ndenumerate(table):
         if cell or count <= 4:
-            span = across * (called + 1.1), across * (called + 1.9)
-            colour = theme.text if true == called else theme.problem if cell else theme.muted
+            span = horizontal * (called + 1.1), horizontal * (called + 1.9)
+            colour = theme.text if true == called else theme.error if cell else theme.muted
             row = rows[true + 1]
             words = f"{cell / 1000:.0f}k" if cell >= 1000 and count > 4 else f"{cell}"
-            sheet.write(f"cell {true}.{called}", plain(words), row, span, 0.5, colour)
+            grid.write(f"cell {true}.{called}", plain(words), row, span, 0.5, colour)
             if count == 2:
                 name = plain(OUTCOMES[true][called])
-                sheet.write(f"outcome {true}.{called}", name, row + 0.75, span, 0.5, theme.muted)
+                grid.write(f"outcome {true}.{called}", name, row + 0.75, span, 0.5, theme.muted)
 
 
-def _roc_plot(sheet: Sheet, points: Floats, here: Floats) -> None:
-    theme = sheet.theme
-    side = min(0.4 * sheet.width, 6.4 * sheet.row_height)
-    origin = np.array([sheet.width - side - 1, 1.1 * sheet.row_height + side])
+def _roc_plot(grid: TextGrid, points: Floats, here: Floats) -> None:
+    theme = grid.theme
+    side = min(0.4 * grid.width, 6.4 * grid.row_height)
+    origin = np.array([grid.width - side - 1, 1.1 * grid.row_height + side])
 
     def placed(shares: Floats) -> Floats:
         return origin + shares * (side, -side)
 
     square = rectangle(0, 0, 1, 1)
     kept = np.linspace(0, len(points) - 1, min(len(points), ROC_VERTICES)).astype(int)
-    sheet.items |= {
+    grid.items |= {
         "frame": Path(placed(square), Stroke(theme.muted, theme.hairline)),
         "chance": Lines(placed(square[None, [0, 2]]), Stroke(theme.muted, theme.hairline, True)),
         "roc": Path(placed(points[kept]), Stroke(theme.accent, 0.7 * theme.main_line)),
         "here": Circles(placed(here[None]), theme.px(9), Stroke(theme.text, theme.thin_line), True),
     }
-    row = origin[1] / sheet.row_height
-    beside = 0, (origin[0] - theme.px(1)) / sheet.width
+    row = origin[1] / grid.row_height
+    beside = 0, (origin[0] - theme.px(1)) / grid.width
     for tick, tick_row in (("1", 1.0), ("0", row - 0.9)):
-        sheet.write(f"roc {tick}", plain(tick), tick_row, beside, 1, theme.muted)
-    sheet.write("roc across", plain("→ false positive rate"), row, (0.56, 1), 1, theme.muted)
-    sheet.write("roc up", plain("↑ true positive rate"), 0, (0.56, 1), 1, theme.muted)
+        grid.write(f"roc {tick}", plain(tick), tick_row, beside, 1, theme.muted)
+    grid.write("roc across", plain("→ false positive rate"), row, (0.56, 1), 1, theme.muted)
+    grid.write("roc up", plain("↑ true positive rate"), 0, (0.56, 1), 1, theme.muted)
 
 
 def metrics_scene(
-    frame: Frame | None, look: Look, width: float, height: float, theme: Theme
+    frame: Frame | None, view_state: ViewState, width: float, height: float, theme: Theme
 ) -> Scene:
     """Of the held-out points if there are any."""
     if frame is None or frame.fit is None:
         return waiting_scene("Metrics", width, height, theme)
-    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(look.slot)
-    is_held = bool(frame.stage.held_out.any())
-    judged = frame.stage.held_out == is_held
+    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(view_state.slot)
+    is_held = bool(frame.problem.held_out.any())
+    judged = frame.problem.held_out == is_held
     labels, predicted = dataset.labels[judged], fit.whole.predicted[judged]
     table = confusion(labels, predicted, len(dataset.slots))
     precision, recall = precision_and_recall(table, index)
     curve = roc(fit.whole.log_odds(index)[judged], labels == index)
 
-    sheet = Sheet(ROWS, width, height, theme)
-    _matrix(sheet, table, dataset.slots)
+    grid = TextGrid(ROWS, width, height, theme)
+    _matrix(grid, table, dataset.slots)
     if curve:
         is_called = predicted == index
         rates = [is_called[(labels == index) == side].mean() for side in (False, True)]
-        _roc_plot(sheet, curve.points, np.array(rates))
+        _roc_plot(grid, curve.points, np.array(rates))
     figures = {
         "accuracy": _percent(int(table.trace()) / len(labels)),
         "precision": _percent(precision),
         "recall": _percent(recall),
         "AUC": number(curve.area) if curve else "none",
     }
-    sheet.rule(8.4)
+    grid.rule(8.4)
     for place, (name, figure) in enumerate(figures.items()):
         span = place / 4, (place + 1) / 4
-        sheet.write(f"{name} title", plain(name), 8.4, span, 0.5, theme.muted)
-        sheet.write(name, plain(figure), 9.2, span, 0.5)
+        grid.write(f"{name} title", plain(name), 8.4, span, 0.5, theme.muted)
+        grid.write(name, plain(figure), 9.2, span, 0.5)
     cut = f", threshold {frame.threshold:g}" if fit.model.family is BINARY else ""
     cut += f", step {frame.step:,}" * fit.is_sampled  # It may be a while behind the timeline.
     about = (
         f"{len(labels):,} {'held-out ' * is_held}points{cut}; positive: {dataset.classes[index]}"
     )
-    sheet.write("about", plain(about), 10.05, align=0.5, colour=theme.muted)
-    return sheet.scene()
+    grid.write("about", plain(about), 10.05, align=0.5, colour=theme.muted)
+    return grid.scene()
 
 
 PANEL = PanelKind("Metrics", metrics_scene)

@@ -9,27 +9,35 @@ from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
 from lrviz.core.losses import MSE
 from lrviz.core.optimizers import OPTIMIZERS
-from lrviz.scenes.look import Look
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.drawing.spans import (
+    Y_HAT,
+    Text,
+    formula,
+    formula_number,
+    number,
+    plain,
+    shortened,
+)
+from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelKind
-from lrviz.scenes.primitives import Scene
-from lrviz.scenes.sheet import Sheet, waiting_scene
-from lrviz.scenes.text import Y_HAT, Text, formula, formula_number, number, plain, shortened
-from lrviz.scenes.theme import Theme
-from lrviz.training.frame import Frame
-from lrviz.training.settings import CENTRE, Settings
-from lrviz.training.working import (
-    Working,
+from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.step_breakdown import (
+    StepBreakdown,
     largest_error,
     shown_step_points,
+    step_breakdown,
     step_points,
-    work_through,
 )
+from lrviz.training.settings import CENTRE, Settings
 
 ROWS = 11.4
 LARGEST_EXPONENT = 700
 # An error |ŷ − y| is small below the first of these, and large above the second.
 ERROR_SIZES = (1 / 3, 2 / 3)
-MOST_LISTED_SCORES = 4
+MAX_LISTED_SCORES = 4
 
 
 def _short(value: float) -> str:
@@ -52,56 +60,62 @@ def _power_of_e(exponent: float) -> str:
     return _significant(math.exp(exponent))
 
 
-def _score_line(working: Working, k: str) -> str:
+def _score_line(breakdown: StepBreakdown, k: str) -> str:
     products = [
-        f"{_short(w)}×{_short(x)}" for w, x in zip(working.now, working.inputs, strict=True)
+        f"{_short(w)}×{_short(x)}" for w, x in zip(breakdown.now, breakdown.inputs, strict=True)
     ]
     parts = products[:-1] if len(products) <= 3 else [products[0], "…"]
-    return f"𝑧{k} = {' + '.join([*parts, _short(working.now[-1])])} = {formula_number(working.z)}"
+    return (
+        f"𝑧{k} = {' + '.join([*parts, _short(breakdown.now[-1])])} = {formula_number(breakdown.z)}"
+    )
 
 
-def _softmax_chain(working: Working, true_class: str, is_squared: bool) -> list[Text]:
-    k, loss = "_{𝑘}", formula_number(working.loss)
-    total = f"Σ exp 𝑧 = {_power_of_e(float(log_sum_exp(working.scores[:, None])[0]))}"
-    if len(working.scores) <= MOST_LISTED_SCORES:
-        total = f"𝐳 = ({', '.join(map(formula_number, working.scores))}),  {total}"
-    odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {_power_of_e(working.log_odds)}"
-    prediction, error = formula_number(working.predicted), f"{Y_HAT}{k} − 𝑦{k}"
+def _softmax_chain(breakdown: StepBreakdown, true_class: str, is_squared: bool) -> list[Text]:
+    k, loss = "_{𝑘}", formula_number(breakdown.loss)
+    total = f"Σ exp 𝑧 = {_power_of_e(float(log_sum_exp(breakdown.scores[:, None])[0]))}"
+    if len(breakdown.scores) <= MAX_LISTED_SCORES:
+        total = f"𝐳 = ({', '.join(map(formula_number, breakdown.scores))}),  {total}"
+    odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {_power_of_e(breakdown.log_odds)}"
+    prediction, error = formula_number(breakdown.predicted), f"{Y_HAT}{k} − 𝑦{k}"
     if is_squared:
         measure, factor = formula(f"𝐿 = Σ{k} ({error})^{{2}} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
     else:
-        ending = formula(f") = −ln {_power_of_e(-working.loss)} = {loss}")
+        ending = formula(f") = −ln {_power_of_e(-breakdown.loss)} = {loss}")
         measure = formula("𝐿 = −ln 𝑃(") + plain(shortened(true_class, 12)) + ending
         factor = f"({error})"
-    slope = formula_number(working.slope)
+    score_gradient = formula_number(breakdown.score_gradient)
     return [
-        formula(_score_line(working, k)),
+        formula(_score_line(breakdown, k)),
         formula(total),
         formula(f"{Y_HAT}{k} = exp 𝑧{k} / Σ = {prediction},  {odds}"),
         measure,
-        formula(f"𝜕𝐿/𝜕𝑤_{{𝑘𝑗}} = {factor} · 𝑥_{{𝑗}} = {slope} × 𝑥_{{𝑗}}"),
+        formula(f"𝜕𝐿/𝜕𝑤_{{𝑘𝑗}} = {factor} · 𝑥_{{𝑗}} = {score_gradient} × 𝑥_{{𝑗}}"),
     ]
 
 
-def _sigmoid_chain(working: Working, k: str, is_squared: bool) -> list[str]:
-    loss, slope, y = formula_number(working.loss), formula_number(working.slope), working.y
-    odds = f"odds = 𝑒^{{𝑧}} = {_power_of_e(working.log_odds)}"
-    prediction = formula_number(working.predicted)
+def _sigmoid_chain(breakdown: StepBreakdown, k: str, is_squared: bool) -> list[str]:
+    loss, score_gradient, y = (
+        formula_number(breakdown.loss),
+        formula_number(breakdown.score_gradient),
+        breakdown.y,
+    )
+    odds = f"odds = 𝑒^{{𝑧}} = {_power_of_e(breakdown.log_odds)}"
+    prediction = formula_number(breakdown.predicted)
     # ∂L/∂ŷ = −1/ŷ for y = 1, and 1/(1 − ŷ) for y = 0; both are ±e^L.
-    first = _short(2 * (working.predicted - y)) if is_squared else _power_of_e(working.loss)
+    first = _short(2 * (breakdown.predicted - y)) if is_squared else _power_of_e(breakdown.loss)
     first = f"(−{first})" if y and not is_squared else first
-    steepness = float(sigmoid(np.array([working.z, -working.z])).prod())
+    sigmoid_slope = float(sigmoid(np.array([breakdown.z, -breakdown.z])).prod())
     measure = (
         f"({Y_HAT} − 𝑦)^{{2}}" if is_squared else ("−ln " + (Y_HAT if y else f"(1 − {Y_HAT})"))
     )
     return [
-        _score_line(working, k),
+        _score_line(breakdown, k),
         f"{odds},   {Y_HAT} = odds / (1 + odds) = {prediction}",
         f"𝐿 = {measure} = {loss}",
-        f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}} = {first} × {_significant(steepness)} × 𝑥_{{𝑗}}",
-        f"= {slope} × 𝑥_{{𝑗}},  with {Y_HAT} − 𝑦 = {formula_number(working.predicted - y)}"
+        f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}} = {first} × {_significant(sigmoid_slope)} × 𝑥_{{𝑗}}",
+        f"= {score_gradient} × 𝑥_{{𝑗}},  with {Y_HAT} − 𝑦 = {formula_number(breakdown.predicted - y)}"
         if is_squared
-        else f"= ({Y_HAT} − 𝑦) · 𝑥_{{𝑗}} = {slope} × 𝑥_{{𝑗}}",
+        else f"= ({Y_HAT} − 𝑦) · 𝑥_{{𝑗}} = {score_gradient} × 𝑥_{{𝑗}}",
     ]
 
 
@@ -113,71 +127,75 @@ def _rule(settings: Settings, point_count: int) -> Text:
     return formula(f"{rule}{rate},  𝑔 = ") + plain(source + penalties)
 
 
-def _case(working: Working, k: str, is_right: bool, threshold: float) -> Text:
+def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) -> Text:
     """`is_right` is whether the plot shows the point as correctly classified."""
-    size = ("small", "medium", "large")[bisect(ERROR_SIZES, abs(working.predicted - working.y))]
+    size = ("small", "medium", "large")[bisect(ERROR_SIZES, abs(breakdown.predicted - breakdown.y))]
     if k:
         reason = plain("(its class wins)" if is_right else "(another class wins)")
     else:
-        side = "≥" if is_right == bool(working.y) else "<"
+        side = "≥" if is_right == bool(breakdown.y) else "<"
         reason = formula(f"({Y_HAT} {side} {'½' if threshold == 0.5 else f'{threshold:g}'})")
     verdict = plain(f" and {'right' if is_right else 'wrong'} ")
-    effect = plain(f": {size} error, {'pulls up' if working.y else 'pushes down'}")
-    return formula(f"𝑦{k} = {working.y}") + verdict + reason + effect
+    effect = plain(f": {size} error, {'pulls up' if breakdown.y else 'pushes down'}")
+    return formula(f"𝑦{k} = {breakdown.y}") + verdict + reason + effect
 
 
-def _write_update(sheet: Sheet, working: Working) -> None:
-    between = {formula(name): values for name, values in working.memory.items()}
+def _write_update(grid: TextGrid, breakdown: StepBreakdown) -> None:
+    between = {formula(name): values for name, values in breakdown.optimizer_state.items()}
     columns = {
-        plain("now"): working.now,
-        formula("𝑔") if between else plain("gradient ") + formula("𝑔"): working.gradient,
-        **(between or {plain("change"): working.after - working.now}),
-        plain("next"): working.after,
+        plain("now"): breakdown.now,
+        formula("𝑔") if between else plain("gradient ") + formula("𝑔"): breakdown.gradient,
+        **(between or {plain("change"): breakdown.after - breakdown.now}),
+        plain("next"): breakdown.after,
     }
-    sheet.write_row("head", [(), *columns], 7.7, 0.08, sheet.theme.muted)
-    for row, place in enumerate([*range(min(len(working.now) - 1, 2)), -1]):
+    grid.write_row("head", [(), *columns], 7.7, 0.08, grid.theme.muted)
+    for row, place in enumerate([*range(min(len(breakdown.now) - 1, 2)), -1]):
         values = (column[place] for column in columns.values())
         cells = [plain(number(value) if np.isfinite(value) else "too large") for value in values]
         name = "𝑏" if place < 0 else f"𝑤_{{{place + 1}}}"
-        sheet.write_row(f"update {row}", [formula(name), *cells], 8.6 + 0.9 * row, 0.08)
+        grid.write_row(f"update {row}", [formula(name), *cells], 8.6 + 0.9 * row, 0.08)
 
 
-def step_scene(frame: Frame | None, look: Look, width: float, height: float, theme: Theme) -> Scene:
+def step_scene(
+    frame: Frame | None, view_state: ViewState, width: float, height: float, theme: Theme
+) -> Scene:
     """For the selected point, or else the next step's point with the largest error."""
     if frame is None or frame.fit is None:
         return waiting_scene("The steps", width, height, theme)
-    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(look.slot)
-    used, point, role = step_points(frame, fit), frame.point_of(look.selected), "Selected"
+    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(view_state.slot)
+    used, point, role = step_points(frame, fit), frame.point_of(view_state.selected), "Selected"
     if point is None:
         point = largest_error(frame, fit, index)
         role = "Next point" if len(used) == 1 else "Largest error"
         role += " of a sample" * (len(shown_step_points(frame, fit)) < len(used))
-    working, family = work_through(frame, fit, point, index), fit.model.family
+    breakdown, family = step_breakdown(frame, fit, point, index), fit.model.family
     k = "" if family is BINARY else "_{𝑘}"
 
-    sheet = Sheet(ROWS, width, height, theme)
-    features = ", ".join(_short(x).strip("()") for x in working.inputs[: dataset.feature_count])
-    notes = ["centred" if frame.settings.standardize == CENTRE else "scaled"] * frame.scaler.active
+    grid = TextGrid(ROWS, width, height, theme)
+    features = ", ".join(_short(x).strip("()") for x in breakdown.inputs[: dataset.feature_count])
+    notes = [
+        "centred" if frame.settings.standardize == CENTRE else "scaled"
+    ] * frame.feature_map.active
     notes += ["not in this step"] * (point not in used)
     notes += [f"k is {shortened(dataset.classes[index], 16)}"] * bool(k)
-    about = plain(f"{role}:  ") + formula(f"𝐱 = ({features}),  𝑦{k} = {working.y}")
-    sheet.write(
+    about = plain(f"{role}:  ") + formula(f"𝐱 = ({features}),  𝑦{k} = {breakdown.y}")
+    grid.write(
         "point", about + plain("".join(f";  {note}" for note in notes)), 0, colour=theme.accent
     )
     is_squared = frame.settings.loss == MSE
     if family is SOFTMAX:
-        chain = _softmax_chain(working, dataset.classes[dataset.labels[point]], is_squared)
+        chain = _softmax_chain(breakdown, dataset.classes[dataset.labels[point]], is_squared)
     else:
-        chain = [*map(formula, _sigmoid_chain(working, k, is_squared))]
+        chain = [*map(formula, _sigmoid_chain(breakdown, k, is_squared))]
     for row, line in enumerate(chain, 1):
-        sheet.write(f"chain {row}", line, 0.96 * row)
-    is_right = family.predict(working.scores[:, None] - fit.cut)[0] == dataset.labels[point]
-    sheet.write("case", _case(working, k, is_right, frame.threshold), 5.7, colour=theme.muted)
+        grid.write(f"chain {row}", line, 0.96 * row)
+    is_right = family.predict(breakdown.scores[:, None] - fit.cut)[0] == dataset.labels[point]
+    grid.write("case", _case(breakdown, k, is_right, frame.threshold), 5.7, colour=theme.muted)
 
-    sheet.rule(6.7)
-    sheet.write("rule", _rule(frame.settings, len(used)), 6.75)
-    _write_update(sheet, working)
-    return sheet.scene()
+    grid.rule(6.7)
+    grid.write("rule", _rule(frame.settings, len(used)), 6.75)
+    _write_update(grid, breakdown)
+    return grid.scene()
 
 
 PANEL = PanelKind("The next step", step_scene)

@@ -8,18 +8,18 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from lrviz.core.errors import MAX_CLASSES
-from lrviz.scenes.primitives import Label
-from lrviz.scenes.text import plain
-from lrviz.scenes.theme import mix
-from lrviz.ui.controls.buttons import Button, StateButton
-from lrviz.ui.controls.fields import Field
-from lrviz.ui.controls.labels import label
-from lrviz.ui.driver import Driver
-from lrviz.ui.overrides import guarded
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.theme import mix
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
 from lrviz.ui.render.text import draw_label, text_width
-from lrviz.ui.view import View, column, row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.widgets.base import WorkspaceWidget, column, row
+from lrviz.ui.widgets.buttons import Button, StateButton
+from lrviz.ui.widgets.fields import Field
+from lrviz.ui.widgets.labels import label
 
 LONGEST_NAME = 60
 
@@ -77,9 +77,9 @@ class _NameField(Field):
             self.hide()
 
 
-class ClassList(View):
-    def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
-        super().__init__(driver)
+class ClassList(WorkspaceWidget):
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
+        super().__init__(controller)
         self.rows = [ClassRow(slot) for slot in range(MAX_CLASSES)]
         for each in self.rows:
             each.clicked.connect(partial(self._choose, each.slot))
@@ -95,14 +95,16 @@ class ClassList(View):
         )
         self._renamed_slot = 0
         self.name_field = _NameField(
-            "Class name", driver, lambda name: self.workspace.rename_class(self._renamed_slot, name)
+            "Class name",
+            controller,
+            lambda name: self.workspace.rename_class(self._renamed_slot, name),
         )
         self.name_field.setParent(self)
         self.name_field.setMaxLength(LONGEST_NAME)
         self.name_field.hide()
 
     def _choose(self, slot: int, _checked: bool = False) -> None:
-        self.driver.do(self.workspace.choose_class, slot)
+        self.controller.do(self.workspace.choose_class, slot)
 
     def start_renaming(self) -> None:
         self._renamed_slot = slot = self.workspace.chosen_slot

@@ -6,46 +6,50 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
-from lrviz.ui.autosaver import Autosaver
-from lrviz.ui.controls.buttons import Button, literal
-from lrviz.ui.controls.labels import announce, label, set_tone, with_native_keys
-from lrviz.ui.controls.progress import ProgressBar
-from lrviz.ui.driver import Driver
-from lrviz.ui.mishaps import Mishaps
-from lrviz.ui.save_timer import SaveTimer
-from lrviz.ui.view import View, row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.services.autosaver import Autosaver
+from lrviz.ui.services.error_reporting import ErrorReporter
+from lrviz.ui.services.save_timer import SaveTimer
+from lrviz.ui.widgets.base import WorkspaceWidget, row
+from lrviz.ui.widgets.buttons import Button, literal
+from lrviz.ui.widgets.labels import announce, label, set_tone, with_native_keys
+from lrviz.ui.widgets.progress import ProgressBar
+from lrviz.workspace.document import Notice
 from lrviz.workspace.guidance import guidance
-from lrviz.workspace.state import Notice
 
 # Two lines are kept free, so that the plots hold still as sentences come and go.
-FEWEST_LINES, MOST_LINES = 2, 5
+FEWEST_LINES, MAX_LINES = 2, 5
 # Where a hint names an arrow as the key that takes a step.
 STEP_ARROWS = re.compile(r"(?<=[Pp]ress )[←→]|←(?= and →)|(?<=← and )→")
 
 
-class GuidanceLine(View):
+class GuidanceLine(WorkspaceWidget):
     def __init__(
         self,
-        driver: Driver,
+        controller: Controller,
         autosaver: Autosaver,
         save_timers: Sequence[SaveTimer],
-        mishaps: Mishaps,
+        error_reporter: ErrorReporter,
         actions: Mapping[str, QAction],
     ) -> None:
-        super().__init__(driver)
-        self._autosaver, self._save_timers, self._mishaps = autosaver, save_timers, mishaps
+        super().__init__(controller)
+        self._autosaver, self._save_timers, self._error_reporter = (
+            autosaver,
+            save_timers,
+            error_reporter,
+        )
         self._step_action = actions["step"]
         self.label = label("", "guidance")
         self.label.setWordWrap(True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.progress, self.cancel = ProgressBar(), Button("Cancel", "link")
-        self.cancel.clicked.connect(driver.cancel_job)
+        self.cancel.clicked.connect(controller.cancel_job)
         self.offer = Button("", "offer")
         self.offer.clicked.connect(self._accept_offer)
         self.remedy = Button("", "offer")
         self.remedy.clicked.connect(actions["remedy"].trigger)
         self.details = Button("Copy details", "link")
-        self.details.clicked.connect(mishaps.copy_details)
+        self.details.clicked.connect(error_reporter.copy_details)
         extras = self.details, self.remedy, self.progress, self.cancel, self.offer
         layout = row(self.label, *extras, margins=(18, 0, 0, 0))
         layout.setStretchFactor(self.label, 1)
@@ -62,28 +66,28 @@ class GuidanceLine(View):
         if failure is None:
             return notice
         warning = f"Autosave failed, so save by hand. {failure}"
-        if notice.is_problem or notice.remedy or notice is self.workspace.notice:
+        if notice.is_error or notice.remedy or notice is self.workspace.notice:
             return Notice(f"{warning}\n{notice.text}", True, notice.remedy)
-        return Notice(warning, is_problem=True)
+        return Notice(warning, is_error=True)
 
     @property
     def _steps_with_alt(self) -> bool:
         return self._step_action.shortcut().toString().startswith("Alt")
 
     def inputs(self) -> tuple[object, ...]:
-        job = self.driver.job
+        job = self.controller.job
         return (
             self._notice(),
             self.label.width(),
             job and job.share,
             self._autosaver.offer,
-            self._mishaps.is_news,
+            self._error_reporter.is_new,
             self._steps_with_alt,
         )
 
     def draw(self) -> None:
         notice, text = self._notice(), self.label
-        job, offer = self.driver.job, self._autosaver.offer
+        job, offer = self.controller.job, self._autosaver.offer
         self.remedy.setVisible(notice.remedy is not None and not self.theme.is_projected)
         self.remedy.setText(notice.remedy.title if notice.remedy else "")
         self.progress.show_share(job.share if job else None)
@@ -92,20 +96,20 @@ class GuidanceLine(View):
         if offer:
             self.offer.setText(literal(f"Reopen your last work: {offer.caption}"))
 
-        self.details.setVisible(self._mishaps.is_news)
+        self.details.setVisible(self._error_reporter.is_new)
 
         words = notice.text
         if self._steps_with_alt:
             words = STEP_ARROWS.sub(r"Alt+\g<0>", words)
-        if notice.is_problem and with_native_keys(words) != text.text():
+        if notice.is_error and with_native_keys(words) != text.text():
             announce(text, words)
         text.setText(with_native_keys(words))
-        is_news = notice is self.workspace.notice
+        is_new = notice is self.workspace.notice
         # An audience needs no reminders of the keys.
-        self.setVisible(is_news or notice.is_problem or not self.theme.is_projected)
-        set_tone(text, "problem" if notice.is_problem else "news" if is_news else "")
+        self.setVisible(is_new or notice.is_error or not self.theme.is_projected)
+        set_tone(text, "problem" if notice.is_error else "news" if is_new else "")
         line = text.fontMetrics().lineSpacing()
         fewest = 1 if self.theme.is_projected else FEWEST_LINES
-        button = self.details.sizeHint().height() * self._mishaps.is_news
+        button = self.details.sizeHint().height() * self._error_reporter.is_new
         needed = text.heightForWidth(text.width())
-        self.setFixedHeight(min(max(needed, fewest * line, button), MOST_LINES * line) + 2)
+        self.setFixedHeight(min(max(needed, fewest * line, button), MAX_LINES * line) + 2)

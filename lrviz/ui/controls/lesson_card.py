@@ -12,19 +12,19 @@ from lrviz.core.errors import LrvizError
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.lesson import Page
 from lrviz.lessons.values import LiveValues
-from lrviz.scenes.caption import caption_scene
-from lrviz.scenes.formulas import live_values
-from lrviz.scenes.primitives import Scene
-from lrviz.scenes.text import bold, plain
-from lrviz.scenes.theme import Theme
-from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import LiveText, announce
-from lrviz.ui.driver import Driver
-from lrviz.ui.lecture import Lecture
-from lrviz.ui.overrides import guarded
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.text.caption import caption_scene
+from lrviz.scenes.text.formulas import live_values
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER, text_width
-from lrviz.ui.view import Themed, View, column, row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.services.lesson_player import LessonPlayer
+from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.labels import LiveText, announce
 
 # Of the window's height: the most for a page, and the most that a shorter page is padded to.
 LARGEST_SHARE, SPARE_SHARE = 0.36, 0.23
@@ -48,12 +48,14 @@ class _Words(QLabel, Themed):
 
 
 @guarded
-class LessonCard(View):
+class LessonCard(WorkspaceWidget):
     """It is as high as the lesson's longest page, so that the plots hold still."""
 
-    def __init__(self, driver: Driver, lecture: Lecture, actions: Mapping[str, QAction]) -> None:
-        super().__init__(driver)
-        self._lecture = lecture
+    def __init__(
+        self, controller: Controller, lesson_player: LessonPlayer, actions: Mapping[str, QAction]
+    ) -> None:
+        super().__init__(controller)
+        self._lesson_player = lesson_player
         self._sized_for: tuple[object, ...] = ()
         self._height = self._longest_page = 0.0
         self.setObjectName("card")
@@ -76,42 +78,46 @@ class LessonCard(View):
         self.buttons.setHidden(theme.is_projected)
 
     def resizeEvent(self, _event: object) -> None:
-        self.driver.redraw()
+        self.controller.redraw()
 
-    def surroundings(self) -> tuple[object, ...]:
+    def layout_inputs(self) -> tuple[object, ...]:
         return self.theme, self.words.width(), self.window().height()
 
     def inputs(self) -> tuple[object, ...]:
         """The numbers as written, since most frames change none of them."""
-        if (showing := self._lecture.showing) is None:
+        if (prepared_page := self._lesson_player.prepared_page) is None:
             return ()
-        caption = showing.page.caption
+        caption = prepared_page.page.caption
         source = " ".join([caption.text, caption.question, *caption.formulas])
-        return self.workspace.shown.source, showing, live_values(source, self._values())
+        return self.workspace.shown.source, prepared_page, live_values(source, self._values())
 
     def _values(self) -> LiveValues:
-        return LiveValues(self.workspace.frame, self.workspace.look)
+        return LiveValues(self.workspace.frame, self.workspace.view_state)
 
     def _scene(self, page: Page, values: LiveValues) -> Scene:
         room = max(self.words.width(), self.theme.px(200)), LARGEST_SHARE * self.window().height()
         return caption_scene(page.caption, values, *room, self.theme, TYPESETTER)
 
-    def begin_afresh(self) -> None:
+    def on_new_data(self) -> None:
         self._height = self._longest_page
 
     def draw(self) -> None:
-        rehearsed, showing = self._lecture.rehearsed, self._lecture.showing
-        self.setVisible(showing is not None)
-        if not (rehearsed and showing):
+        prepared_lesson, prepared_page = (
+            self._lesson_player.prepared_lesson,
+            self._lesson_player.prepared_page,
+        )
+        self.setVisible(prepared_page is not None)
+        if not (prepared_lesson and prepared_page):
             return
-        page = showing.page
-        if self._sized_for != (rehearsed, self.surroundings()):
-            self._sized_for = rehearsed, self.surroundings()
+        page = prepared_page.page
+        if self._sized_for != (prepared_lesson, self.layout_inputs()):
+            self._sized_for = prepared_lesson, self.layout_inputs()
             heights = (
-                self._scene(each.page, each.values).view.height for each in rehearsed.showings
+                self._scene(each.page, each.values).view.height
+                for each in prepared_lesson.prepared_pages
             )
             self._longest_page = min(max(heights), SPARE_SHARE * self.window().height())
-            self.begin_afresh()
+            self.on_new_data()
         with suppress(LrvizError):  # A value may grow a power of ten where a formula has no room.
             self.words.scene = self._scene(page, self._values())
         if self.words.scene:
@@ -120,8 +126,11 @@ class LessonCard(View):
             self.words.setFixedHeight(math.ceil(self._height))
         self.words.update()
 
-        count = f"{self._lecture.index + 1} / {len(rehearsed.showings)}"
-        title, place = bold(page.title), plain(f"{numbered_title(rehearsed.lesson)}   ·   {count}")
+        count = f"{self._lesson_player.index + 1} / {len(prepared_lesson.prepared_pages)}"
+        title, place = (
+            bold(page.title),
+            plain(f"{numbered_title(prepared_lesson.lesson)}   ·   {count}"),
+        )
         needed = text_width(title, self.theme.px(TITLE_SIZE)) + text_width(
             place, self.theme.body_size
         )
@@ -130,7 +139,7 @@ class LessonCard(View):
         self.title.show_text(title)
         self.place.make_room_for(place)
         self.place.show_text(place)
-        name = f"Page {self._lecture.index + 1} of {len(rehearsed.showings)}: {page.title}"
+        name = f"Page {self._lesson_player.index + 1} of {len(prepared_lesson.prepared_pages)}: {page.title}"
         words = page.caption.spoken(self._values())
         self.words.setAccessibleName(name)
         self.words.setAccessibleDescription(words)

@@ -7,25 +7,25 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from lrviz.io.samples import Generated
-from lrviz.scenes.theme import Theme
-from lrviz.ui.controls.buttons import Button, Segmented, folded, unfold
+from lrviz.io.samples import GeneratedSample
+from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.controls.class_list import ClassList
-from lrviz.ui.controls.fields import Field, NumberField, captioned
-from lrviz.ui.controls.labels import label
 from lrviz.ui.controls.training import TrainingControls
-from lrviz.ui.driver import Driver
-from lrviz.ui.view import Themed, View, column, row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
+from lrviz.ui.widgets.buttons import Button, Segmented, folded, unfold
+from lrviz.ui.widgets.fields import Field, NumberField, captioned
+from lrviz.ui.widgets.labels import label
 from lrviz.workspace.guidance import TOOL_TITLES
-from lrviz.workspace.opening import Opening
+from lrviz.workspace.load_request import LoadRequest
 
 WIDTH = 250
 SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
 
 
-class ToolControls(View):
-    def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
-        super().__init__(driver)
+class ToolControls(WorkspaceWidget):
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
+        super().__init__(controller)
         self.tool = Segmented("Tool", TOOL_TITLES, lambda tool: actions[tool].trigger())
         for tool, button in self.tool.buttons.items():
             button.setToolTip(f"{TOOL_TITLES[tool]} ({actions[tool].shortcut().toString()})")
@@ -43,40 +43,43 @@ class ToolControls(View):
         self.tool.show_choice(self.workspace.tool)
 
 
-class SampleControls(View):
+class SampleControls(WorkspaceWidget):
     """Draws a made-up sample again with another size, noise or seed."""
 
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.fields = {option: self._field(option, name) for option, name in SAMPLE_NUMBERS.items()}
         self.setLayout(folded("Sample", column(*map(captioned, self.fields.values()), gap=5)))
 
     def _field(self, option: str, name: str) -> NumberField:
         def regenerate(value: float) -> None:
             sample = self.workspace.shown.source.sample
-            if isinstance(sample, Generated):
+            if isinstance(sample, GeneratedSample):
                 changed = replace(sample, **{option: value})  # type: ignore[arg-type]
-                self.workspace.load_points(Opening.of_sample(changed, self.workspace.settings))
+                self.workspace.load_points(LoadRequest.of_sample(changed, self.workspace.settings))
 
-        return NumberField(name, self.driver, regenerate)
+        return NumberField(name, self.controller, regenerate)
 
     def inputs(self) -> tuple[object, ...]:
         return (self.workspace.shown.source,)
 
     def draw(self) -> None:
         sample = self.workspace.shown.source.sample
-        self.setVisible(isinstance(sample, Generated))
-        if isinstance(sample, Generated):
+        self.setVisible(isinstance(sample, GeneratedSample))
+        if isinstance(sample, GeneratedSample):
             for option, field in self.fields.items():
                 field.show_number(getattr(sample, option))
 
 
 class Sidebar(QScrollArea, Themed):
-    def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.classes, self.tools = ClassList(driver, actions), ToolControls(driver, actions)
-        self.training, self.sample = TrainingControls(driver, actions), SampleControls(driver)
+        self.classes, self.tools = ClassList(controller, actions), ToolControls(controller, actions)
+        self.training, self.sample = (
+            TrainingControls(controller, actions),
+            SampleControls(controller),
+        )
         content = QWidget()
         settings = column(self.training, self.sample, gap=0)
         content.setLayout(

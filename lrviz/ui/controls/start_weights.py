@@ -6,24 +6,24 @@ from itertools import chain
 from PySide6.QtWidgets import QWidget
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.text import shortened
-from lrviz.ui.controls.fields import NumberField, captioned
-from lrviz.ui.controls.labels import label
-from lrviz.ui.driver import Driver
-from lrviz.ui.view import View, chain_focus, column
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column
+from lrviz.ui.widgets.fields import NumberField, captioned
+from lrviz.ui.widgets.labels import label
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-class StartWeights(View):
+class StartWeights(WorkspaceWidget):
     """A field for each starting weight. With several rows of weights, those of the chosen class."""
 
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.owner = label("", "caption")
         self.owner.setWordWrap(True)
         self.fields: list[NumberField] = []
-        self.bias = NumberField("Bias b", driver, partial(self._set, -1))
+        self.bias = NumberField("Bias b", controller, partial(self._set, -1))
         self._lines: list[QWidget] = []
         self._weights, self._bias_line = column(gap=3), _line(self.bias)
         self.setLayout(column(self.owner, self._weights, self._bias_line, gap=3))
@@ -32,7 +32,7 @@ class StartWeights(View):
     def _add_field(self) -> None:
         index = len(self.fields)
         name = f"Weight w{index + 1}".translate(SUBSCRIPTS)
-        self.fields.append(NumberField(name, self.driver, partial(self._set, index)))
+        self.fields.append(NumberField(name, self.controller, partial(self._set, index)))
         self._lines.append(_line(self.fields[-1]))
         self._weights.addWidget(self._lines[-1])
 

@@ -1,28 +1,28 @@
 """The bar that scrubs through every past step."""
 
-from lrviz.scenes.text import bold, plain
-from lrviz.ui.controls.labels import LiveText
-from lrviz.ui.controls.slider import Slider
-from lrviz.ui.driver import Driver
-from lrviz.ui.view import View, row
+from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import WorkspaceWidget, row
+from lrviz.ui.widgets.labels import LiveText
+from lrviz.ui.widgets.slider import Slider
 
 
-class Timeline(View):
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+class Timeline(WorkspaceWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.setObjectName("card")
         self.step = LiveText(bold("Step 888,888"))
         self.epoch = LiveText(plain("Epoch 8,888.88"))
         self.accuracy = LiveText(plain("Accuracy 100.0 %"))
         self.slider = Slider("Timeline", 200)
-        self.slider.valueChanged.connect(lambda step: driver.do(self.workspace.seek, step))
-        self.slider.sliderPressed.connect(lambda: driver.do(self.workspace.pause))
+        self.slider.valueChanged.connect(lambda step: controller.do(self.workspace.seek, step))
+        self.slider.sliderPressed.connect(lambda: controller.do(self.workspace.pause))
         layout = row(self.step, self.slider, self.epoch, self.accuracy, margins=(18, 6, 14, 6))
         layout.setStretchFactor(self.slider, 1)
         self.setLayout(layout)
 
     def inputs(self) -> tuple[object, ...]:
-        return self.workspace.frame, self.workspace.look.model_hidden
+        return self.workspace.frame, self.workspace.view_state.model_hidden
 
     def draw(self) -> None:
         frame = self.workspace.frame
@@ -30,9 +30,11 @@ class Timeline(View):
         in_batches = frame is not None and frame.settings.points_per_step is not None
         self.step.show_text(bold(f"Step {step:,}"))
         self.epoch.show_text(plain(f"Epoch {epoch:,.{2 * in_batches}f}"))
-        accuracy = frame.accuracy() if frame and not self.workspace.look.model_hidden else None
+        accuracy = (
+            frame.accuracy() if frame and not self.workspace.view_state.model_hidden else None
+        )
         name = "Training accuracy" if frame and frame.settings.holdout else "Accuracy"
-        may_lag = frame is not None and frame.stage.is_tallied_between_steps
+        may_lag = frame is not None and frame.problem.is_evaluated_incrementally
         self.accuracy.make_room_for(plain(f"{name} 100.0 %" + " at step 8,888,888" * may_lag))
         words = (
             f"{name} {100 * accuracy:.1f} %{frame.as_of}" if frame and accuracy is not None else ""

@@ -6,30 +6,30 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from lrviz.scenes.text import plain
-from lrviz.scenes.theme import Theme
-from lrviz.training.player import FLAT_OUT
-from lrviz.ui.controls.buttons import Button, literal
-from lrviz.ui.controls.labels import LiveText, label
-from lrviz.ui.controls.slider import Slider, nearest_rung
-from lrviz.ui.driver import Driver
-from lrviz.ui.view import View, row
+from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.training.live.player import MAX_SPEED
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import WorkspaceWidget, row
+from lrviz.ui.widgets.buttons import Button, literal
+from lrviz.ui.widgets.labels import LiveText, label
+from lrviz.ui.widgets.slider import Slider, nearest_index
 
-SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, FLAT_OUT)
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, MAX_SPEED)
 SOURCE_WIDTH = 186
 
 
 def speed_text(speed: float) -> str:
-    if speed == FLAT_OUT:
+    if speed == MAX_SPEED:
         return "flat out"
     return "1 step/s" if speed == 1 else f"{speed:,g} steps/s"
 
 
-class TopBar(View):
+class TopBar(WorkspaceWidget):
     def __init__(
-        self, driver: Driver, actions: Mapping[str, QAction], menus: Mapping[str, QMenu]
+        self, controller: Controller, actions: Mapping[str, QAction], menus: Mapping[str, QMenu]
     ) -> None:
-        super().__init__(driver)
+        super().__init__(controller)
         self.setObjectName("bar")
         self.source = Button("", symbol="down", trailing=True)
         self.source.setAccessibleName("Data")
@@ -38,7 +38,7 @@ class TopBar(View):
         self.play = Button("", "primary", "play").bound_to(actions["play"])
         self.speed, self.speed_text = Slider("Speed", 100), LiveText(plain("5,000 steps/s"))
         self.speed.valueChanged.connect(
-            lambda rung: driver.do(self.workspace.set_speed, SPEEDS[rung])
+            lambda rung: controller.do(self.workspace.set_speed, SPEEDS[rung])
         )
         export = Button("Export", symbol="down", trailing=True)
         export.setMenu(menus["Export"])
@@ -73,7 +73,7 @@ class TopBar(View):
         super().set_theme(theme)
         self.setHidden(theme.is_projected)
 
-    def surroundings(self) -> tuple[object, ...]:
+    def layout_inputs(self) -> tuple[object, ...]:
         return self.theme, self.window().width()
 
     def _drop_words(self, is_bare: bool) -> None:
@@ -81,8 +81,8 @@ class TopBar(View):
             button.setText("" if is_bare else word)
 
     def _fit(self) -> None:
-        if self._fitted_to != self.surroundings():
-            self._fitted_to = self.surroundings()
+        if self._fitted_to != self.layout_inputs():
+            self._fitted_to = self.layout_inputs()
             for economise in self._economies:
                 economise(False)
             for economise in self._economies:
@@ -97,7 +97,7 @@ class TopBar(View):
         self.play.setAccessibleName(self.play.text())
         self.source.setAccessibleName(f"Data: {workspace.shown.source.title}")
         self.play.set_symbol("pause" if workspace.playing else "play")
-        self.speed.show_position(nearest_rung(SPEEDS, workspace.speed), len(SPEEDS) - 1)
+        self.speed.show_position(nearest_index(SPEEDS, workspace.speed), len(SPEEDS) - 1)
         self.speed_text.show_text(plain(speed_text(workspace.speed)))
         self.source.setFixedWidth(theme.px(SOURCE_WIDTH))
         self.source.ensurePolished()

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
-from lrviz.core.terms import MAX_DEGREE
+from lrviz.core.polynomial import MAX_DEGREE
 from lrviz.training.settings import CENTRE, Settings
-from lrviz.ui.controls.buttons import Button, Segmented, folded
-from lrviz.ui.controls.fields import NumberField, captioned
-from lrviz.ui.controls.labels import label, show_note
-from lrviz.ui.controls.slider import Slider, nearest_rung
 from lrviz.ui.controls.start_weights import StartWeights
-from lrviz.ui.driver import Driver
-from lrviz.ui.view import View, column
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import WorkspaceWidget, column
+from lrviz.ui.widgets.buttons import Button, Segmented, folded
+from lrviz.ui.widgets.fields import NumberField, captioned
+from lrviz.ui.widgets.labels import label, show_note
+from lrviz.ui.widgets.slider import Slider, nearest_index
 from lrviz.workspace.workspace import Workspace
 
 CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
@@ -58,9 +58,9 @@ def choose(workspace: Workspace, setting: str, value: object) -> None:
     workspace.change_settings(**{setting: "auto" if is_auto else value})
 
 
-class TrainingControls(View):
-    def __init__(self, driver: Driver, actions: Mapping[str, QAction]) -> None:
-        super().__init__(driver)
+class TrainingControls(WorkspaceWidget):
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
+        super().__init__(controller)
         self.choices = {setting: self._segmented(setting) for setting in CHOICES}
         for name, button in self.choices["model"].buttons.items():
             button.setToolTip(MODEL_TIPS[name])
@@ -68,7 +68,7 @@ class TrainingControls(View):
             setting: self._number_field(setting, name) for setting, name in NUMBERS.items()
         }
         self.numbers["seed"].setToolTip("For a random start, shuffling and holding out")
-        self.start = StartWeights(driver)
+        self.start = StartWeights(controller)
         self.rate = Slider("Learning rate", 100, on_card=False)
         self.rate.valueChanged.connect(lambda rung: self._change(learning_rate=RATES[rung]))
         self.rate.sliderPressed.connect(self.workspace.history.begin_gesture)
@@ -121,20 +121,25 @@ class TrainingControls(View):
         )
 
     def _change(self, **changes: object) -> None:
-        self.driver.do(self.workspace.change_settings, **changes)
+        self.controller.do(self.workspace.change_settings, **changes)
 
     def _number_field(self, setting: str, name: str) -> NumberField:
-        return NumberField(name, self.driver, lambda value: self._change(**{setting: value}))
+        return NumberField(name, self.controller, lambda value: self._change(**{setting: value}))
 
     def _segmented(self, setting: str) -> Segmented:
-        run = partial(self.driver.do, choose, self.workspace, setting)
+        run = partial(self.controller.do, choose, self.workspace, setting)
         return Segmented(
             *CHOICES[setting], run, per_row=2 if setting == "optimizer" else MAX_DEGREE
         )
 
     def inputs(self) -> tuple[object, ...]:
         frame, dataset = self.workspace.frame, self.workspace.dataset
-        return self.workspace.settings, dataset.slots, dataset.feature_names, frame and frame.scaler
+        return (
+            self.workspace.settings,
+            dataset.slots,
+            dataset.feature_names,
+            frame and frame.feature_map,
+        )
 
     def draw(self) -> None:
         settings, dataset = self.workspace.settings, self.workspace.dataset
@@ -145,7 +150,7 @@ class TrainingControls(View):
         self.batch_size.setVisible(settings.has_batch_size)
         self.rate_part.setVisible(not settings.is_exact)
         self.exact_note.setVisible(settings.is_exact)
-        self.rate.show_position(nearest_rung(RATES, settings.learning_rate), len(RATES) - 1)
+        self.rate.show_position(nearest_index(RATES, settings.learning_rate), len(RATES) - 1)
         for setting, field in self.numbers.items():
             field.show_number(getattr(settings, setting))
         self.scaling_note.setText(self._scaling_text())
@@ -155,9 +160,9 @@ class TrainingControls(View):
 
     def _scaling_text(self) -> str:
         frame = self.workspace.frame
-        if not (frame and frame.scaler.active):
+        if not (frame and frame.feature_map.active):
             return "Training uses the features as they are."
-        pairs = zip("₁₂", frame.scaler.centre, frame.scaler.scale, strict=False)
+        pairs = zip("₁₂", frame.feature_map.centre, frame.feature_map.scale, strict=False)
         lines = [
             f"(x{index} {'+' if centre < 0 else '−'} {abs(centre):.6g}) / {scale:.6g}"
             for index, centre, scale in pairs

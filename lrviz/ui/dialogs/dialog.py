@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QSizePolicy, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
-from lrviz.scenes.theme import LIGHT
-from lrviz.ui import style
-from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import label, set_tone, with_native_keys
-from lrviz.ui.controls.progress import ProgressBar
-from lrviz.ui.driver import Driver
-from lrviz.ui.jobs import Job
-from lrviz.ui.overrides import guarded
-from lrviz.ui.view import Themed, column, row
+from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.runtime.jobs import Job
+from lrviz.ui.widgets import style
+from lrviz.ui.widgets.base import Themed, column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.labels import label, set_tone, with_native_keys
+from lrviz.ui.widgets.progress import ProgressBar
 
 
 def combo_box(name: str) -> QComboBox:
@@ -59,13 +59,13 @@ class PreviewDialog(QDialog):
 
     usual_size, form_width = (1060, 680), 280
 
-    def __init__(self, window: QWidget, driver: Driver, title: str, action: str) -> None:
+    def __init__(self, window: QWidget, controller: Controller, title: str, action: str) -> None:
         super().__init__(window)
         # The text of a presentation would leave a form no room.
         scale = style.scale_for(window.width(), window.height())
         self.theme = replace(getattr(window, "theme", LIGHT), scale=scale, is_projected=False)
         self.setStyleSheet(style.style_sheet(self.theme))
-        self._driver = driver
+        self._controller = controller
         self._job: Job | None = None
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -99,18 +99,18 @@ class PreviewDialog(QDialog):
     def is_working(self) -> bool:
         return bool(self._job and self._job.is_active)
 
-    def say(self, sentence: str, is_problem: bool = False) -> None:
+    def say(self, sentence: str, is_error: bool = False) -> None:
         self.message.setText(with_native_keys(sentence))
-        set_tone(self.message, "problem" if is_problem else "")
+        set_tone(self.message, "problem" if is_error else "")
 
     def refuse(self, error: LrvizError) -> None:
-        self.say(str(error), is_problem=True)
+        self.say(str(error), is_error=True)
         self.confirm.setEnabled(False)
 
     def start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         """In place of any work that is unfinished."""
         self._stop()
-        self._job = Job(self, work, done, self.refuse, self._driver.worker.give_way)
+        self._job = Job(self, work, done, self.refuse, self._controller.worker.yield_to_gui)
         self._job.advanced.connect(self._show_progress)
 
     def _show_progress(self) -> None:

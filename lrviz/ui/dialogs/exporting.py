@@ -13,44 +13,44 @@ from lrviz.exports import (
     ANIMATIONS,
     FIGURES,
     LARGEST_SIDE,
-    MOST_FRAMES,
+    MAX_FRAMES,
     PANELS,
     SMALLEST_SIDE,
-    Export,
+    ExportOptions,
     preview,
 )
-from lrviz.io.weights.forms import WRITERS
-from lrviz.scenes.theme import THEMES
-from lrviz.training.experiment import Experiment
-from lrviz.ui.controls.buttons import Button, Segmented
-from lrviz.ui.controls.labels import label
+from lrviz.io.weights.formats import WRITERS
+from lrviz.scenes.drawing.theme import THEMES
+from lrviz.training.history.experiment import Experiment
 from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, titled
-from lrviz.ui.driver import Driver
-from lrviz.ui.view import column, row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.buttons import Button, Segmented
+from lrviz.ui.widgets.labels import label
 
 
 @dataclass(frozen=True)
-class Kind:
+class ExportKind:
     title: str
     suffixes: tuple[str, ...]
     panel: str | None
 
 
 KINDS = {
-    "figure": Kind("Figure", FIGURES, "data"),
-    "animation": Kind("Animation", ANIMATIONS, "data"),
-    "weights": Kind("Weights", tuple(WRITERS), None),
-    "loss": Kind("Loss history", (".csv",), "loss"),
-    "points": Kind("Points with predictions", (".csv",), "data"),
+    "figure": ExportKind("Figure", FIGURES, "data"),
+    "animation": ExportKind("Animation", ANIMATIONS, "data"),
+    "weights": ExportKind("Weights", tuple(WRITERS), None),
+    "loss": ExportKind("Loss history", (".csv",), "loss"),
+    "points": ExportKind("Points with predictions", (".csv",), "data"),
 }
 FORMAT_TITLES = {".py": "Python", ".tex": "LaTeX"}
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportChoice:
     kind: str
     suffix: str
-    export: Export
+    export: ExportOptions
 
     @property
     def is_picture(self) -> bool:
@@ -70,13 +70,13 @@ class ExportDialog(PreviewDialog):
     def __init__(
         self,
         window: QWidget,
-        driver: Driver,
+        controller: Controller,
         experiment: Future[Experiment],
-        usual: Export,
-        orders: dict[str, Order],
+        usual: ExportOptions,
+        orders: dict[str, ExportChoice],
         kind: str,
     ) -> None:
-        super().__init__(window, driver, "Export", "Save…")
+        super().__init__(window, controller, "Export", "Save…")
         self._experiment, self._usual, self._orders = experiment, usual, orders
         titles = {name: each.title for name, each in KINDS.items()}
         self.kind = Segmented("What", titles, self._choose_kind, per_row=2)
@@ -84,25 +84,25 @@ class ExportDialog(PreviewDialog):
         panels = {name: name.capitalize() for name in PANELS}
         self.panel = Segmented("Panel", panels, lambda name: self._change(panel=name), per_row=3)
         themes = {name: name.capitalize() for name in THEMES}
-        self.look = Segmented("Theme", themes, lambda name: self._change(theme=name))
+        self.theme_choice = Segmented("Theme", themes, lambda name: self._change(theme=name))
         self.sides = [
             self._number(name, SMALLEST_SIDE, LARGEST_SIDE) for name in ("Width", "Height")
         ]
-        self.frames = self._number("Frames, at most", 2, MOST_FRAMES)
+        self.frames = self._number("Frames, at most", 2, MAX_FRAMES)
         self.picture, self.text, self.copy = Picture(), QPlainTextEdit(), Button("Copy")
         self._arrange()
         self.confirm.clicked.connect(lambda: self._hand_over(self.save_wanted))
         self.copy.clicked.connect(lambda: self._hand_over(self.copy_wanted))
         self._choose_kind(kind)
 
-    def _format_choice(self, kind: Kind) -> Segmented:
+    def _format_choice(self, kind: ExportKind) -> Segmented:
         titles = {each: FORMAT_TITLES.get(each, each[1:].upper()) for each in kind.suffixes}
         return Segmented(
             "Format", titles, lambda suffix: self._show(replace(self.order, suffix=suffix)), 3
         )
 
-    def _number(self, name: str, least: int, most: int) -> QSpinBox:
-        box = QSpinBox(minimum=least, maximum=most)
+    def _number(self, name: str, minimum: int, maximum: int) -> QSpinBox:
+        box = QSpinBox(minimum=minimum, maximum=maximum)
         box.setAccessibleName(name)
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
@@ -117,7 +117,9 @@ class ExportDialog(PreviewDialog):
             row(self.sides[0], label("×"), self.sides[1], None),
             gap=3,
         )
-        self._picture_part.setLayout(column(titled(self.panel), size, titled(self.look), gap=12))
+        self._picture_part.setLayout(
+            column(titled(self.panel), size, titled(self.theme_choice), gap=12)
+        )
         parts = titled(self.kind), *self._format_parts.values(), self._picture_part
         self.text.setReadOnly(True)
         self.text.setTabChangesFocus(True)
@@ -132,9 +134,9 @@ class ExportDialog(PreviewDialog):
 
     def _choose_kind(self, name: str) -> None:
         kind = KINDS[name]
-        usual = Order(name, kind.suffixes[0], replace(self._usual, panel=kind.panel))
+        usual = ExportChoice(name, kind.suffixes[0], replace(self._usual, panel=kind.panel))
         order = self._orders.get(name, usual)
-        self._show(replace(order, export=replace(order.export, look=self._usual.look)))
+        self._show(replace(order, export=replace(order.export, view_state=self._usual.view_state)))
 
     def _take_numbers(self) -> None:
         self._change(size=tuple(side.value() for side in self.sides), frames=self.frames.value())
@@ -147,13 +149,13 @@ class ExportDialog(PreviewDialog):
             box.interpretText()  # A number out of range is still waiting to be corrected.
         signal.emit(self.order)
 
-    def _show(self, order: Order) -> None:
+    def _show(self, order: ExportChoice) -> None:
         self.order = self._orders[order.kind] = order
         export = order.export
         self.kind.show_choice(order.kind)
         self.formats[order.kind].show_choice(order.suffix)
         self.panel.show_choice(export.panel)
-        self.look.show_choice(export.theme)
+        self.theme_choice.show_choice(export.theme)
         numbers = (*export.size_for(order.suffix), export.frames)
         for box, value in zip((*self.sides, self.frames), numbers, strict=True):
             if box.value() != value:  # Or it would undo what is being typed.

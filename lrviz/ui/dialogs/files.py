@@ -8,10 +8,10 @@ from PySide6.QtCore import QFileInfo, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
 
 from lrviz.io.files import stamp_of, suffix_of
-from lrviz.ui.controls.icons import icon
-from lrviz.ui.driver import Driver
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.icons import icon
 
-MOST_RECENT = 8
+MAX_RECENT = 8
 # Qt's own arrows are black, whatever the theme.
 ARROWS = {"backButton": "left", "forwardButton": "right", "toParentButton": "up"}
 
@@ -22,8 +22,8 @@ def file_name(title: str, suffix: str) -> str:
 
 
 class FileChooser:
-    def __init__(self, window: QWidget, driver: Driver, preferences: QSettings) -> None:
-        self._window, self._driver, self._preferences = window, driver, preferences
+    def __init__(self, window: QWidget, controller: Controller, preferences: QSettings) -> None:
+        self._window, self._controller, self._preferences = window, controller, preferences
 
     @property
     def folder(self) -> Path:
@@ -45,7 +45,7 @@ class FileChooser:
         return [Path(line) for line in str(self._preferences.value("recent", "")).splitlines()]
 
     def remember(self, path: Path) -> None:
-        paths = list(dict.fromkeys([path.absolute(), *self.recent]))[:MOST_RECENT]
+        paths = list(dict.fromkeys([path.absolute(), *self.recent]))[:MAX_RECENT]
         self._preferences.setValue("recent", "\n".join(map(str, paths)))
         self._keep_folder_of(path)
 
@@ -54,7 +54,7 @@ class FileChooser:
     ) -> QFileDialog:
         def accept(path: str) -> None:
             self._keep_folder_of(Path(path))
-            self._driver.do(chosen, Path(path))
+            self._controller.do(chosen, Path(path))
 
         dialog = QFileDialog(parent, title, str(self.folder), filters)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -8,42 +8,42 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
-from lrviz.core.dataset import Dataset
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.labels import keys_named_apart, label_key, spelling
 from lrviz.core.errors import LrvizError
-from lrviz.core.labels import keys_named_apart, label_key, spelling
 from lrviz.core.progress import Progress
 from lrviz.io.tables.cells import Cells
 from lrviz.io.tables.reader import (
-    MOST_LABELS,
-    Imported,
-    Proposal,
+    MAX_LABELS,
+    ImportedTable,
+    ImportProposal,
     count_labels,
     import_cells,
     propose,
 )
 from lrviz.io.tables.source import TableSource
-from lrviz.io.tables.table import Request
-from lrviz.scenes.data import data_scene
-from lrviz.scenes.plane import Camera
-from lrviz.scenes.primitives import Scene
-from lrviz.scenes.text import shortened
-from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import label
+from lrviz.io.tables.table import TableOptions
+from lrviz.scenes.camera import Camera
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.panels.data.single_run import data_scene
 from lrviz.ui.dialogs.dialog import PreviewDialog, combo_box, titled
 from lrviz.ui.dialogs.table_preview import TablePreview
-from lrviz.ui.driver import Driver
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.sprites import marker_sprite
-from lrviz.ui.view import column, row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.labels import label
 
 NAME = Qt.ItemDataRole.UserRole
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
-MOST_PREVIEWED = 20_000
+MAX_PREVIEWED = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class _Reading:
-    proposal: Proposal
+class _TableContents:
+    proposal: ImportProposal
     cells: Cells
     counts: dict[str, int]
     counts_by_spelling: dict[str, int]
@@ -55,17 +55,17 @@ class ImportDialog(PreviewDialog):
     def __init__(
         self,
         window: QWidget,
-        driver: Driver,
+        controller: Controller,
         name: str,
         source: TableSource,
-        proposal: Proposal,
+        proposal: ImportProposal,
         classes: Sequence[object] | None,
     ) -> None:
-        super().__init__(window, driver, f"Open {name}", "Open")
+        super().__init__(window, controller, f"Open {name}", "Open")
         self._source = source
-        self._reading: _Reading | None = None
-        self._imported: Imported | None = None
-        self._previewed = Dataset.blank()
+        self._contents: _TableContents | None = None
+        self._imported: ImportedTable | None = None
+        self._previewed = LabelledData.blank()
         self.sheet, self.positive = combo_box("Sheet"), combo_box("Positive class, y = 1")
         self.columns = {
             "x1": combo_box("First feature, x₁"),
@@ -83,7 +83,9 @@ class ImportDialog(PreviewDialog):
 
         self.sheet.addItems(source.sheets)
         self.sheet.setCurrentText(proposal.sheet or "")
-        self.sheet.activated.connect(lambda: self._propose(Request(sheet=self.sheet.currentText())))
+        self.sheet.activated.connect(
+            lambda: self._propose(TableOptions(sheet=self.sheet.currentText()))
+        )
         for box in self.columns.values():
             box.activated.connect(self._choose_columns)
         self.classes.itemChanged.connect(self._choose_classes)
@@ -109,7 +111,7 @@ class ImportDialog(PreviewDialog):
         sheet.setVisible(len(self._source.sheets) > 1)
 
     def _invalidate(self) -> None:
-        self._imported, self._previewed = None, Dataset.blank()
+        self._imported, self._previewed = None, LabelledData.blank()
         self.say("Reading…")
         self.confirm.setEnabled(False)
 
@@ -121,19 +123,19 @@ class ImportDialog(PreviewDialog):
 
     def _choose_columns(self) -> None:
         chosen = {name: box.currentData() for name, box in self.columns.items()}
-        self._propose(Request(**chosen, sheet=self.sheet.currentText() or None))
+        self._propose(TableOptions(**chosen, sheet=self.sheet.currentText() or None))
 
-    def _propose(self, request: Request) -> None:
+    def _propose(self, options: TableOptions) -> None:
         self._invalidate()
-        self._reading = None
+        self._contents = None
         self.classes.clear()
-        if request.label is None:
+        if options.label is None:
             self.table.setRowCount(0)
             for box in self.columns.values():
                 box.clear()
-        self.start(lambda _: propose(self._source, request), lambda found: self._read(found, None))
+        self.start(lambda _: propose(self._source, options), lambda found: self._read(found, None))
 
-    def _show_columns(self, proposal: Proposal) -> None:
+    def _show_columns(self, proposal: ImportProposal) -> None:
         choice = proposal.choice
         chosen = dict(zip(("label", "x1", "x2"), (choice.label, *choice.features), strict=False))
         for name, box in self.columns.items():
@@ -148,41 +150,41 @@ class ImportDialog(PreviewDialog):
             if name in chosen:
                 box.setCurrentIndex(box.findData(chosen[name].index + 1))
 
-    def _read(self, proposal: Proposal, classes: Sequence[object] | None) -> None:
-        def read(progress: Progress) -> _Reading:
+    def _read(self, proposal: ImportProposal, classes: Sequence[object] | None) -> None:
+        def read(progress: Progress) -> _TableContents:
             if classes is None:
                 proposal.check_label()
             cells = proposal.read(progress)
-            return _Reading(proposal, cells, count_labels(cells), count_labels(cells, True))
+            return _TableContents(proposal, cells, count_labels(cells), count_labels(cells, True))
 
         self._invalidate()
         self._show_columns(proposal)
         self.table.show_table(proposal)
         self._positive_part.setEnabled(False)
         self.apart.hide()
-        self.start(read, lambda reading: self._show_classes(reading, classes))
+        self.start(read, lambda contents: self._show_classes(contents, classes))
 
     # The classes
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.classes.item(index) for index in range(self.classes.count())]
 
-    def _show_classes(self, reading: _Reading, wanted: Sequence[object] | None) -> None:
-        self._reading = reading
-        self.apart.setVisible(len(reading.counts_by_spelling) > len(reading.counts))
+    def _show_classes(self, contents: _TableContents, wanted: Sequence[object] | None) -> None:
+        self._contents = contents
+        self.apart.setVisible(len(contents.counts_by_spelling) > len(contents.counts))
         self.apart.setChecked(bool(keys_named_apart(wanted or ())))
         self._list_classes(wanted)
 
     def _list_classes(self, wanted: Sequence[object] | None) -> None:
-        if self._reading is None:
+        if self._contents is None:
             return
-        counts, key = self._reading.counts, label_key
+        counts, key = self._contents.counts, label_key
         if self.apart.isChecked():
-            counts, key = self._reading.counts_by_spelling, spelling
+            counts, key = self._contents.counts_by_spelling, spelling
         order = {key(name): index for index, name in enumerate(wanted or ())}
         names = sorted(counts, key=lambda name: order.get(key(name), len(order)))
         self.classes.clear()
-        for name in islice(names, MOST_LABELS):
+        for name in islice(names, MAX_LABELS):
             item = QListWidgetItem(f"{shortened(name, 24)}  ({counts[name]:,})")
             item.setData(NAME, name)
             item.setCheckState(CHECKED if not order or key(name) in order else UNCHECKED)
@@ -207,28 +209,28 @@ class ImportDialog(PreviewDialog):
         self._import()
 
     def _import(self) -> None:
-        if reading := self._reading:
+        if contents := self._contents:
             wanted = self._ticked()[:: -1 if self.positive.currentIndex() == 0 else 1]
-            apart = keys_named_apart(reading.counts_by_spelling) if self.apart.isChecked() else ()
+            apart = keys_named_apart(contents.counts_by_spelling) if self.apart.isChecked() else ()
             self._invalidate()
             self.start(
-                lambda _: import_cells(reading.proposal, reading.cells, wanted, apart), self._show
+                lambda _: import_cells(contents.proposal, contents.cells, wanted, apart), self._show
             )
 
     # The result
 
-    def _show(self, imported: Imported) -> None:
+    def _show(self, imported: ImportedTable) -> None:
         self._imported, dataset = imported, imported.dataset
-        self._previewed = dataset.with_points(dataset.points[:: 1 + len(dataset) // MOST_PREVIEWED])
+        self._previewed = dataset.with_points(dataset.points[:: 1 + len(dataset) // MAX_PREVIEWED])
         sentences = [f"{len(dataset):,} points.", imported.columns]
         if self.columns["x1"].currentData() == self.columns["x2"].currentData():
             sentences.append("One column is both features, so the points lie on a line.")
         if len(self._previewed) < len(dataset):
             sentences.append(f"The preview shows {len(self._previewed):,} of them.")
         sentences += [warning.message for warning in imported.warnings]
-        self.say(" ".join(sentences), is_problem=bool(imported.warnings))
-        if self._reading:
-            self.table.show_table(self._reading.proposal, imported.skips)
+        self.say(" ".join(sentences), is_error=bool(imported.warnings))
+        if self._contents:
+            self.table.show_table(self._contents.proposal, imported.skips)
         self._draw()
         self.confirm.setEnabled(True)
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QMainWindow, QMenu, QScrollArea, QWidget
 
-from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import label, with_native_keys
-from lrviz.ui.view import column, row
+from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.labels import label, with_native_keys
 
 COLUMNS = 3
 # Relative to the window's own, which is far too large for this much text when presenting.

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from lrviz.core.errors import LrvizError
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.handout import page_picture
-from lrviz.lessons.rehearsal import rehearse_page
-from lrviz.ui.controls.buttons import Button
+from lrviz.lessons.runner import prepare_page
 from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, titled
 from lrviz.ui.dialogs.page_form import PageForm, line_edit
-from lrviz.ui.driver import Driver
-from lrviz.ui.view import chain_focus, column, row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import chain_focus, column, row
+from lrviz.ui.widgets.buttons import Button
 
 TYPING_PAUSE_MS = 350
 ADVICE = "For another page: close this, set up the next view, and press Ctrl+L. The pages are kept."
@@ -25,8 +25,8 @@ class LessonEditor(PreviewDialog):
     edited = Signal()
     usual_size, form_width = (1280, 800), 420
 
-    def __init__(self, window: QWidget, driver: Driver, draft: Draft) -> None:
-        super().__init__(window, driver, "My lesson", "Close")
+    def __init__(self, window: QWidget, controller: Controller, draft: Draft) -> None:
+        super().__init__(window, controller, "My lesson", "Close")
         self._draft = draft
         self.title, self.pages = line_edit("Lesson title", "title"), QListWidget()
         self.title.setText(draft.lesson.title)
@@ -36,7 +36,7 @@ class LessonEditor(PreviewDialog):
         self.pages.currentRowChanged.connect(self._choose)
         self.form, self.picture = PageForm(draft), Picture()
         self.form.edited.connect(self._on_edit)
-        self.up = self._button("Move up", partial(draft.move, -1))
+        self.vertical = self._button("Move up", partial(draft.move, -1))
         self.down = self._button("Move down", partial(draft.move, 1))
         self.remove = self._button("Remove", draft.remove)
         self.put_back = self._button("Put back", draft.put_back)
@@ -48,7 +48,7 @@ class LessonEditor(PreviewDialog):
         self._pause.timeout.connect(self._preview)
         self.finished.connect(self._pause.stop)
 
-        order = column(self.up, self.down, self.remove, self.put_back, gap=3)
+        order = column(self.vertical, self.down, self.remove, self.put_back, gap=3)
         order.setAlignment(Qt.AlignmentFlag.AlignBottom)
         right = column(titled(self.title), row(titled(self.pages), order), self.picture)
         right.setStretch(1, 1)
@@ -66,7 +66,7 @@ class LessonEditor(PreviewDialog):
 
     def _button(self, title: str, change: Callable[[], None]) -> Button:
         def run() -> None:
-            self._driver.do(change)
+            self._controller.do(change)
             self._show()
             self.edited.emit()
 
@@ -104,7 +104,7 @@ class LessonEditor(PreviewDialog):
         self.form.show_page()
         self.picture.image = QImage()  # A faulty page must not keep another's picture.
         self.picture.update()
-        self.up.setEnabled(draft.index > 0)
+        self.vertical.setEnabled(draft.index > 0)
         self.down.setEnabled(draft.index < count - 1)
         self.put_back.setEnabled(draft.can_put_back)
         for button in (self.remove, self.retake, self.new, self.play, self.save):
@@ -117,7 +117,7 @@ class LessonEditor(PreviewDialog):
             self.start(lambda _: b"", self._show_picture)
         else:
             self.start(
-                lambda progress: page_picture(rehearse_page(page, index, progress), theme),
+                lambda progress: page_picture(prepare_page(page, index, progress), theme),
                 self._show_picture,
             )
 
@@ -127,4 +127,4 @@ class LessonEditor(PreviewDialog):
         self.say(ADVICE if png else "No pages yet. Close this, set up a view, and press Ctrl+L.")
 
     def refuse(self, error: LrvizError) -> None:
-        self.say(str(error), is_problem=True)
+        self.say(str(error), is_error=True)

@@ -12,14 +12,14 @@ from PySide6.QtWidgets import (
 )
 
 from lrviz.lessons import values
-from lrviz.lessons.capture import is_watched, last_step_of, watched
+from lrviz.lessons.capture import last_step_of, plays_training, with_playback
 from lrviz.lessons.draft import Draft
-from lrviz.lessons.lesson import LONGEST, MOST_PANELS, PANELS
-from lrviz.scenes.caption import Caption
-from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import label
+from lrviz.lessons.lesson import LONGEST, MAX_PANELS, PANELS
+from lrviz.scenes.text.caption import Caption
 from lrviz.ui.dialogs.dialog import titled
-from lrviz.ui.view import column, row
+from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.labels import label
 
 VALUE_GROUPS = {
     "The run": values.OF_THE_RUN,
@@ -119,7 +119,7 @@ class PageForm(QWidget):
         self.question.setText(caption.question)
         self.hint.setText(page.hint if page else "")
         self._is_showing = False
-        self.replay.setChecked(bool(page and is_watched(page)))
+        self.replay.setChecked(bool(page and plays_training(page)))
         self.replay.setEnabled(bool(page and last_step_of(page)))
         self._show_panels()
 
@@ -127,26 +127,26 @@ class PageForm(QWidget):
         shown = self._draft.page.panels if self._draft.page else ()
         for name, check in self.panels.items():
             check.setChecked(name in shown)
-            check.setEnabled(len(shown) > 1 if name in shown else len(shown) < MOST_PANELS)
+            check.setEnabled(len(shown) > 1 if name in shown else len(shown) < MAX_PANELS)
 
-    def _revise(self, **changes: object) -> None:
+    def _apply_edit(self, **changes: object) -> None:
         if not self._is_showing:
-            self._draft.revise(**changes)
+            self._draft.apply_edit(**changes)
             self.edited.emit()
 
     def _take_words(self) -> None:
         formulas = tuple(filter(None, map(str.strip, self.formulas.toPlainText().splitlines())))
         caption = Caption(self.text.toPlainText(), self.question.text(), formulas)
-        self._revise(title=self.title.text(), caption=caption, hint=self.hint.text())
+        self._apply_edit(title=self.title.text(), caption=caption, hint=self.hint.text())
 
     def _toggle_panel(self, name: str) -> None:
         is_on = self.panels[name].isChecked()
         if page := self._draft.page:
-            self._revise(
+            self._apply_edit(
                 panels=tuple(each for each in page.panels if each != name) + (name,) * is_on
             )
             self._show_panels()
 
     def _take_replay(self, is_on: bool) -> None:
         if page := self._draft.page:
-            self._revise(commands=watched(page, is_on).commands)
+            self._apply_edit(commands=with_playback(page, is_on).commands)

@@ -5,13 +5,13 @@ from itertools import islice
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
-from lrviz.io.tables.cells import Skips
+from lrviz.io.tables.cells import SkippedRows
 from lrviz.io.tables.layout import is_blank
-from lrviz.io.tables.reader import Proposal
-from lrviz.scenes.text import shortened
-from lrviz.scenes.theme import Theme, mix
+from lrviz.io.tables.reader import ImportProposal
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.drawing.theme import Theme, mix
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 100, 40, 24
+MAX_ROWS, MAX_SHOWN_COLUMNS, LONGEST_CELL = 100, 40, 24
 
 
 class TablePreview(QTableWidget):
@@ -24,27 +24,27 @@ class TablePreview(QTableWidget):
         self.setTabKeyNavigation(False)
         self.verticalHeader().setDefaultSectionSize(theme.px(24))
 
-    def show_table(self, proposal: Proposal, skips: Skips | None = None) -> None:
+    def show_table(self, proposal: ImportProposal, skips: SkippedRows | None = None) -> None:
         layout, choice, theme = proposal.layout, proposal.choice, self._theme
         roles = {choice.label.index: "label"}
         roles |= {each.index: f"x{mark}" for each, mark in zip(choice.features, "₁₂", strict=False)}
         # The chosen columns come first, so that they are in view however wide the table.
         chosen = [*choice.features, choice.label]
         others = [each for each in layout.columns if each.is_in_use and each.index not in roles]
-        columns = [*chosen, *others][:MOST_COLUMNS]
+        columns = [*chosen, *others][:MAX_SHOWN_COLUMNS]
         body = (row for row in proposal.table.rows() if row[0] >= layout.first_line)
-        rows = list(islice((row for row in body if not is_blank(row[1])), MOST_ROWS))
-        skipped = dict(zip(skips.lines[:MOST_ROWS], skips.flags, strict=False)) if skips else {}
+        rows = list(islice((row for row in body if not is_blank(row[1])), MAX_ROWS))
+        skipped = dict(zip(skips.lines[:MAX_ROWS], skips.flags, strict=False)) if skips else {}
 
         self.setRowCount(len(rows))
         self.setColumnCount(len(columns))
         self.setVerticalHeaderLabels([str(line) for line, _ in rows])
         struck = QFont(self.font())
         struck.setStrikeOut(True)
-        for across, column in enumerate(columns):
+        for horizontal, column in enumerate(columns):
             role = f"{roles[column.index]}: " if column.index in roles else ""
             title = role + shortened(column.name or column.title, LONGEST_CELL)
-            self.setHorizontalHeaderItem(across, QTableWidgetItem(title))
+            self.setHorizontalHeaderItem(horizontal, QTableWidgetItem(title))
             for down, (line, cells) in enumerate(rows):
                 text = "".join(cells[column.index : column.index + 1])
                 item = QTableWidgetItem(shortened(" ".join(text.split()), LONGEST_CELL))
@@ -52,7 +52,7 @@ class TablePreview(QTableWidget):
                 if role:
                     item.setBackground(QColor(mix(theme.card, theme.accent, 0.1)))
                 if skipped.get(line):
-                    item.setForeground(QColor(theme.problem))
+                    item.setForeground(QColor(theme.error))
                     item.setFont(struck)
-                self.setItem(down, across, item)
+                self.setItem(down, horizontal, item)
         self.resizeColumnsToContents()

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QSize
 
+from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.panels.classes import classes_scene, preferred_height
-from lrviz.scenes.primitives import Scene
-from lrviz.ui.overrides import guarded
 from lrviz.ui.panels.panel import Panel
+from lrviz.ui.runtime.exception_guard import guarded
 
 HEADING_HEIGHT = 44
 # Of the column that it shares with two plots.
@@ -23,7 +23,7 @@ class ClassesPanel(Panel):
             workspace.frame,
             workspace.view,
             workspace.pointer,
-            workspace.look.selected,
+            workspace.view_state.selected,
             self._wanted_height(),
         )
 
@@ -32,8 +32,8 @@ class ClassesPanel(Panel):
         column = self.parentWidget()
         if self.fills:
             return self.height()
-        most = round(LARGEST_SHARE * column.height()) if column else wanted
-        return min(wanted + self.theme.px(HEADING_HEIGHT), most)
+        maximum = round(LARGEST_SHARE * column.height()) if column else wanted
+        return min(wanted + self.theme.px(HEADING_HEIGHT), maximum)
 
     def sizeHint(self) -> QSize:
         return QSize(0, self._wanted_height())
@@ -48,6 +48,6 @@ class ClassesPanel(Panel):
         workspace = self.workspace
         frame = workspace.frame
         pointer = workspace.pointer or (
-            frame.features_of(workspace.look.selected) if frame else None
+            frame.features_of(workspace.view_state.selected) if frame else None
         )
         return classes_scene(frame, workspace.view, pointer, width, height, self.theme)

@@ -9,20 +9,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor, QPixmap
 
 from lrviz.core.arrays import Floats
-from lrviz.core.dataset import Dataset
-from lrviz.scenes.panels.data import is_divided, plane_scene, plane_view
-from lrviz.scenes.plane import Camera, points_within
-from lrviz.scenes.primitives import KeyEntry, Scene, Stroke
-from lrviz.scenes.text import bold, plain, shortened
-from lrviz.scenes.viewport import Viewport
-from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.key import Key
-from lrviz.ui.driver import Driver
-from lrviz.ui.panels import gestures
-from lrviz.ui.panels.keyboard import Crosshair
+from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.camera import Camera, points_within
+from lrviz.scenes.drawing.primitives import LegendEntry, Scene, Stroke
+from lrviz.scenes.drawing.spans import bold, plain, shortened
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.panel import is_side_by_side, plane_scene, plane_view
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.render.sprites import circle_sprite
-from lrviz.ui.view import row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.legend import LegendWidget
+from lrviz.workspace import gestures
+from lrviz.workspace.crosshair import Crosshair
 from lrviz.workspace.guidance import SIDE_BY_SIDE_HINT
 
 ZOOM_STEP = 1.25
@@ -34,26 +34,26 @@ RING_CURSORS = {"brush": gestures.BRUSH_RADIUS, "erase": gestures.GRAB_RADIUS}
 
 
 @lru_cache(maxsize=1)
-def _spot_at(
-    dataset: Dataset, view: Viewport, pixel: tuple[float, float], radius: float
+def _features_near(
+    dataset: LabelledData, view: Viewport, pixel: tuple[float, float], radius: float
 ) -> tuple[float, ...]:
     """The features under the pointer: exactly a point's own, if it is over one."""
     near = points_within(dataset, view, np.array(pixel), radius)
-    spot = dataset.X[near[0]] if len(near) else view.snapped(view.from_pixels(np.array(pixel)))
-    return tuple(spot[: dataset.feature_count].tolist())
+    position = dataset.X[near[0]] if len(near) else view.snapped(view.from_pixels(np.array(pixel)))
+    return tuple(position[: dataset.feature_count].tolist())
 
 
 class DataPanel(Panel):
     title = "Data and boundary"
     magnification = 1.2
 
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self._hover: tuple[float, float] | None = None
         self._drag: gestures.Drag | None = None
         self._cursor_for: tuple[object, ...] = ()
 
-        self.key, self.crosshair = Key(), Crosshair(self.workspace)
+        self.key, self.crosshair = LegendWidget(), Crosshair(self.workspace)
         buttons = [Button(text, "link") for text in ("−", "+", "Fit")]
         for button, tip, command in zip(
             buttons,
@@ -75,12 +75,18 @@ class DataPanel(Panel):
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        looks = workspace.look, workspace.marked, workspace.tool, self._hover, self.crosshair.spot
-        return workspace.frame, workspace.dataset, looks
+        styles = (
+            workspace.view_state,
+            workspace.marked,
+            workspace.tool,
+            self._hover,
+            self.crosshair.position,
+        )
+        return workspace.frame, workspace.dataset, styles
 
-    def begin_afresh(self) -> None:
-        super().begin_afresh()
-        self.crosshair.spot = self._hover = None
+    def on_new_data(self) -> None:
+        super().on_new_data()
+        self.crosshair.position = self._hover = None
         self._release()
 
     def draw(self) -> None:
@@ -92,11 +98,11 @@ class DataPanel(Panel):
         dataset = self.workspace.dataset
         slots = dataset.slots if self.theme.is_projected else ()
         names = (
-            KeyEntry(plain(shortened(dataset.slot_names[s], NAME_LENGTH)), slot=s) for s in slots
+            LegendEntry(plain(shortened(dataset.slot_names[s], NAME_LENGTH)), slot=s) for s in slots
         )
         frame = self.workspace.frame
-        self.key.fewest_rows = 2 if frame and frame.stage.is_tallied_between_steps else 1
-        notes = [KeyEntry(bold(", ".join(frame.notes)))] if frame and frame.notes else []
+        self.key.fewest_rows = 2 if frame and frame.problem.is_evaluated_incrementally else 1
+        notes = [LegendEntry(bold(", ".join(frame.notes)))] if frame and frame.notes else []
         if self.plot.shown:
             self.key.show_entries((*names, *notes, *self.plot.shown.key))
         self._show_cursor()
@@ -105,25 +111,31 @@ class DataPanel(Panel):
         """This panel shows the notes in its legend, under the equation."""
 
     def scene(self, width: float, height: float) -> Scene:
-        workspace, dataset, look = self.workspace, self.workspace.dataset, self.workspace.look
-        workspace.view = view = plane_view(dataset, look, width, height)
-        if self._is_divided:
-            workspace.view = plane_view(dataset, look, SMALL_PLOT, SMALL_PLOT)
-        hover = None if self._is_divided else self._hover
-        workspace.pointer = hover and _spot_at(dataset, view, hover, self.theme.px(SNAP_RADIUS))
-        if self.crosshair.spot and not self._is_divided:
-            workspace.pointer = self.crosshair.spot[: dataset.feature_count]
-        role = "selected" if workspace.marked == look.selected else "largest error"
-        look = replace(look, selected=workspace.marked)
+        workspace, dataset, view_state = (
+            self.workspace,
+            self.workspace.dataset,
+            self.workspace.view_state,
+        )
+        workspace.view = view = plane_view(dataset, view_state, width, height)
+        if self._is_side_by_side:
+            workspace.view = plane_view(dataset, view_state, SMALL_PLOT, SMALL_PLOT)
+        hover = None if self._is_side_by_side else self._hover
+        workspace.pointer = hover and _features_near(
+            dataset, view, hover, self.theme.px(SNAP_RADIUS)
+        )
+        if self.crosshair.position and not self._is_side_by_side:
+            workspace.pointer = self.crosshair.position[: dataset.feature_count]
+        role = "selected" if workspace.marked == view_state.selected else "largest error"
+        view_state = replace(view_state, selected=workspace.marked)
         marks = workspace.pointer, role
-        scene = plane_scene(workspace.frame, dataset, look, view, self.theme, *marks)
-        if self._is_divided:
+        scene = plane_scene(workspace.frame, dataset, view_state, view, self.theme, *marks)
+        if self._is_side_by_side:
             return scene
         return replace(scene, items=scene.items | self.crosshair.items(view, self.theme))
 
     @property
-    def _is_divided(self) -> bool:
-        return is_divided(self.workspace.frame, self.workspace.look)
+    def _is_side_by_side(self) -> bool:
+        return is_side_by_side(self.workspace.frame, self.workspace.view_state)
 
     def _show_cursor(self) -> None:
         tool, theme = self.workspace.tool, self.theme
@@ -142,17 +154,19 @@ class DataPanel(Panel):
 
     # The camera
 
-    def _look_at(self, view: Viewport) -> None:
+    def _set_camera(self, view: Viewport) -> None:
         workspace = self.workspace
-        camera = replace(workspace.look.camera_for(workspace.dataset), box=view, is_chosen=True)
+        camera = replace(
+            workspace.view_state.camera_for(workspace.dataset), box=view, is_chosen=True
+        )
         workspace.view = view
-        self.driver.do(workspace.adjust, camera=camera)
+        self.controller.do(workspace.adjust, camera=camera)
 
     def _zoom(self, factor: float, pixel: Floats | None = None) -> None:
         view = self.workspace.view
-        pixel = None if self._is_divided else pixel
+        pixel = None if self._is_side_by_side else pixel
         about = view.from_unit(np.full(2, 0.5)) if pixel is None else view.from_pixels(pixel)
-        self._look_at(view.zoomed(factor, about))
+        self._set_camera(view.zoomed(factor, about))
 
     def zoom_in(self) -> None:
         self._zoom(ZOOM_STEP)
@@ -161,24 +175,24 @@ class DataPanel(Panel):
         self._zoom(1 / ZOOM_STEP)
 
     def fit(self) -> None:
-        self.driver.do(self.workspace.adjust, camera=Camera.fitting(self.workspace.dataset))
+        self.controller.do(self.workspace.adjust, camera=Camera.fitting(self.workspace.dataset))
 
     def _pan_from(self, start: Floats) -> gestures.Drag:
         view = self.workspace.view
-        return lambda pixel: self._look_at(view.panned(pixel - start))
+        return lambda pixel: self._set_camera(view.panned(pixel - start))
 
     # The pointer
 
     def _handle(self, gesture: Callable[..., None], *arguments: object) -> None:
-        with self.driver.worker.giving_way():
-            self.driver.do(gesture, *arguments)
+        with self.controller.worker.gui_priority():
+            self.controller.do(gesture, *arguments)
 
     def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self._release()
         if self.shows_replaced_data:
             return
-        if self._is_divided:
-            self.driver.say(SIDE_BY_SIDE_HINT)
+        if self._is_side_by_side:
+            self.controller.say(SIDE_BY_SIDE_HINT)
         elif button == Qt.MouseButton.LeftButton:
             self.workspace.history.begin_gesture()
             press = gestures.PRESSES[self.workspace.tool]
@@ -187,7 +201,7 @@ class DataPanel(Panel):
             self._drag = self._pan_from(pixel)
 
     def _move(self, pixel: Floats) -> None:
-        self.crosshair.spot = None
+        self.crosshair.position = None
         (x, y), view = pixel.tolist(), self.workspace.view
         self._hover = (x, y) if 0 <= x <= view.width and 0 <= y <= view.height else None
         if self._drag and not self.shows_replaced_data:
@@ -199,4 +213,4 @@ class DataPanel(Panel):
 
     def _leave(self) -> None:
         self._hover = None
-        self.driver.redraw()
+        self.controller.redraw()

@@ -9,17 +9,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.look import Chord
+from lrviz.scenes.drawing.primitives import Scene, as_xy
 from lrviz.scenes.panels.landscape import landscape_scene, parameter_names, valid_pair
-from lrviz.scenes.primitives import Scene, spot
-from lrviz.training.frame import Frame
-from lrviz.training.terrain import COARSE, FINE, Pair, Terrain, moved_to, survey
-from lrviz.ui.controls.buttons import Button, literal
-from lrviz.ui.driver import Driver
-from lrviz.ui.jobs import Job
-from lrviz.ui.panels.gestures import SLIP
+from lrviz.scenes.view_state import Chord
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.loss_surface import (
+    COARSE,
+    FINE,
+    LossSurface,
+    ParameterPair,
+    compute_surface,
+    moved_to,
+)
 from lrviz.ui.panels.panel import Panel
-from lrviz.ui.view import row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.jobs import Job
+from lrviz.ui.widgets.base import row
+from lrviz.ui.widgets.buttons import Button, literal
+from lrviz.workspace.gestures import DRAG_THRESHOLD
 
 
 class LandscapePanel(Panel):
@@ -27,10 +34,10 @@ class LandscapePanel(Panel):
     hint = "Click the landscape to start from there, or drag across it for a chord. Z enlarges."
     stretch = 4
 
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
-        self.terrain: Terrain | None = None
-        self._slot = self.workspace.shown.source.look.slot
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.surface: LossSurface | None = None
+        self._slot = self.workspace.shown.source.view_state.slot
         self._job: Job | None = None
         self._press_at: Floats | None = None
         self._had_chord = False
@@ -45,20 +52,20 @@ class LandscapePanel(Panel):
         self.plot.released.connect(self._release)
 
     @property
-    def _pair(self) -> Pair:
-        return self.workspace.look.pair
+    def _pair(self) -> ParameterPair:
+        return self.workspace.view_state.pair
 
     @property
     def _chord(self) -> Chord | None:
-        return self.workspace.look.chord
+        return self.workspace.view_state.chord
 
     def inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return workspace.frame, workspace.chosen_slot, self.terrain, self._pair, self._chord
+        return workspace.frame, workspace.chosen_slot, self.surface, self._pair, self._chord
 
-    def begin_afresh(self) -> None:
-        super().begin_afresh()
-        self._slot, self.terrain = self.workspace.shown.source.look.slot, None
+    def on_new_data(self) -> None:
+        super().on_new_data()
+        self._slot, self.surface = self.workspace.shown.source.view_state.slot, None
         if self._job:
             self._job.cancel()
 
@@ -66,7 +73,7 @@ class LandscapePanel(Panel):
         frame = self.workspace.frame
         if frame and frame.fit and not (self._job and self._job.is_active):
             self._follow_class(frame)
-            self._survey(frame)
+            self._compute_surface(frame)
         super().draw()
 
     def _follow_class(self, frame: Frame) -> None:
@@ -74,38 +81,40 @@ class LandscapePanel(Panel):
         slot, columns = self.workspace.chosen_slot, frame.state.parameters.shape[1]
         if slot == self._slot or slot not in frame.dataset.slots:
             return
-        self._slot, (across, up) = slot, self._pair
-        shift = (frame.row_of(frame.class_index(slot)) - across // columns) * columns
-        if shift and across // columns == up // columns:
-            self.workspace.adjust(pair=(across + shift, up + shift), chord=None, landscape=None)
+        self._slot, (horizontal, vertical) = slot, self._pair
+        shift = (frame.row_of(frame.class_index(slot)) - horizontal // columns) * columns
+        if shift and horizontal // columns == vertical // columns:
+            self.workspace.adjust(
+                pair=(horizontal + shift, vertical + shift), chord=None, landscape=None
+            )
 
-    def _survey(self, frame: Frame) -> None:
+    def _compute_surface(self, frame: Frame) -> None:
         """Coarsely at first, and finely once the earlier result still fits what is on screen."""
-        pair, earlier = valid_pair(frame, self._pair), self.terrain
+        pair, earlier = valid_pair(frame, self._pair), self.surface
         if pair is None or (earlier and earlier.is_final_for(frame, pair)):
             return
-        is_settling = earlier and earlier.stage is frame.stage and earlier.pair == pair
+        is_settling = earlier and earlier.problem is frame.problem and earlier.pair == pair
 
-        def show(terrain: Terrain) -> None:
-            self.terrain = terrain
-            self.driver.redraw()
-            if not self.shows_replaced_data and terrain.pair == self._pair:
-                self.workspace.adjust(landscape=terrain.extent)
+        def show(surface: LossSurface) -> None:
+            self.surface = surface
+            self.controller.redraw()
+            if not self.shows_replaced_data and surface.pair == self._pair:
+                self.workspace.adjust(landscape=surface.extent)
 
         cells = FINE if is_settling else COARSE
         self.workspace.adjust(pair=pair)
-        extent = self.workspace.look.landscape
+        extent = self.workspace.view_state.landscape
         self._job = Job(
             self,
-            lambda progress: survey(frame, pair, cells, extent, progress),
+            lambda progress: compute_surface(frame, pair, cells, extent, progress),
             show,
-            self.driver.refuse,
-            self.driver.worker.give_way,
+            self.controller.refuse,
+            self.controller.worker.yield_to_gui,
         )
 
     def scene(self, width: float, height: float) -> Scene:
         frame = self.workspace.frame
-        return landscape_scene(frame, self.terrain, self._chord, width, height, self.theme)
+        return landscape_scene(frame, self.surface, self._chord, width, height, self.theme)
 
     @property
     def _names(self) -> dict[int, str]:
@@ -126,30 +135,33 @@ class LandscapePanel(Panel):
 
     def toggle_chord(self) -> None:
         """For the keyboard: right across the landscape, through the present weights."""
-        frame, terrain, chord = self.workspace.frame, self.terrain, None
-        if frame and terrain and terrain.suits(frame, self._pair) and not self._chord:
+        frame, surface, chord = self.workspace.frame, self.surface, None
+        if frame and surface and surface.matches(frame, self._pair) and not self._chord:
             height = float(frame.state.parameters.ravel()[self._pair[1]])
-            left, right = np.linspace(terrain.low[0], terrain.high[0], 21)[[1, -2]].tolist()
+            left, right = np.linspace(surface.low[0], surface.high[0], 21)[[1, -2]].tolist()
             chord = (left, height), (right, height)
         self.workspace.adjust(chord=chord)
 
     def _choose(self, axis: int, index: int) -> None:
         other = self._pair[axis] if self._pair[1 - axis] == index else self._pair[1 - axis]
         pair = (other, index) if axis else (index, other)
-        self.driver.do(self.workspace.adjust, pair=pair, chord=None, landscape=None)
+        self.controller.do(self.workspace.adjust, pair=pair, chord=None, landscape=None)
 
     def _press(self, pixel: Floats, _button: Qt.MouseButton) -> None:
         scene = self.plot.shown
         self._press_at = pixel if scene and scene.axes else None
         self._had_chord = self._chord is not None
-        self.driver.do(self.workspace.adjust, chord=None)
+        self.controller.do(self.workspace.adjust, chord=None)
 
     def _move(self, pixel: Floats) -> None:
         start, scene = self._press_at, self.plot.shown
-        if start is not None and scene and np.hypot(*(pixel - start)) >= SLIP:
+        if start is not None and scene and np.hypot(*(pixel - start)) >= DRAG_THRESHOLD:
             inside = pixel.clip(0, (scene.view.width, scene.view.height))
-            chord: Chord = spot(scene.view.from_pixels(start)), spot(scene.view.from_pixels(inside))
-            self.driver.do(self.workspace.adjust, chord=chord)
+            chord: Chord = (
+                as_xy(scene.view.from_pixels(start)),
+                as_xy(scene.view.from_pixels(inside)),
+            )
+            self.controller.do(self.workspace.adjust, chord=chord)
 
     def _release(self) -> None:
         """A click that only puts a chord away starts nothing."""
@@ -158,9 +170,13 @@ class LandscapePanel(Panel):
         if start is None or self._chord or self._had_chord:
             return
         if not (
-            frame and frame.fit and scene and self.terrain and self.terrain.suits(frame, self._pair)
+            frame
+            and frame.fit
+            and scene
+            and self.surface
+            and self.surface.matches(frame, self._pair)
         ):
             return
         place = scene.view.snapped(scene.view.from_pixels(start))
-        moved = moved_to(frame.state.parameters, self.terrain.pair, place[None])
-        self.driver.do(self.workspace.start_at, replace(frame.fit.model, parameters=moved[0]))
+        moved = moved_to(frame.state.parameters, self.surface.pair, place[None])
+        self.controller.do(self.workspace.start_at, replace(frame.fit.model, parameters=moved[0]))

@@ -5,20 +5,20 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.look import LossOptions
+from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.panels.loss import loss_scene, step_at
-from lrviz.scenes.primitives import Scene
-from lrviz.ui.controls.buttons import Button
-from lrviz.ui.driver import Driver
+from lrviz.scenes.view_state import LossOptions
 from lrviz.ui.panels.panel import Panel
-from lrviz.ui.view import row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import row
+from lrviz.ui.widgets.buttons import Button
 
 
 class LossPanel(Panel):
     title = "Loss"
 
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self._is_seeking = False
         self.switches = {
             "by_epoch": self._switch("by_epoch", "Epochs", "Count epochs in place of steps"),
@@ -37,12 +37,12 @@ class LossPanel(Panel):
         button = Button(title, "switch")
         button.setToolTip(tip)
         button.setCheckable(True)
-        button.clicked.connect(lambda: self.driver.do(self.toggle, option))
+        button.clicked.connect(lambda: self.controller.do(self.toggle, option))
         return button
 
     @property
     def options(self) -> LossOptions:
-        return self.workspace.look.loss
+        return self.workspace.view_state.loss
 
     def toggle(self, option: str) -> None:
         changed = {option: not getattr(self.options, option)}
@@ -54,7 +54,7 @@ class LossPanel(Panel):
     def draw(self) -> None:
         for option, switch in self.switches.items():
             switch.setChecked(getattr(self.options, option))
-        self.switches["by_epoch"].setVisible(not self.workspace.shown.rivals)
+        self.switches["by_epoch"].setVisible(not self.workspace.shown.compared)
         super().draw()
 
     def scene(self, width: float, height: float) -> Scene:
@@ -68,7 +68,7 @@ class LossPanel(Panel):
         frame, scene = self.workspace.frame, self.plot.shown
         if self._is_seeking and frame and scene:
             x = scene.view.from_pixels(pixel)[0]
-            self.driver.do(self.workspace.seek, step_at(frame, self.options, x))
+            self.controller.do(self.workspace.seek, step_at(frame, self.options, x))
 
     def _release(self) -> None:
         self._is_seeking = False

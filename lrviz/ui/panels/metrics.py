@@ -3,23 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
+from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.panels.coefficients import coefficients_scene
 from lrviz.scenes.panels.metrics import metrics_scene
-from lrviz.scenes.primitives import Scene
-from lrviz.ui.driver import Driver
-from lrviz.ui.panels.tall import TallPanel
+from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.runtime.controller import Controller
 
 
-class MetricsPanel(TallPanel):
+class MetricsPanel(TablePanel):
     title = "Metrics"
     second_page = "coefficients"
 
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(
-            driver, "Weights", "Show the coefficients, odds ratios and standard errors"
+            controller, "Weights", "Show the coefficients, odds ratios and standard errors"
         )
 
     def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
         make = coefficients_scene if self.switch.isChecked() else metrics_scene
         workspace = self.workspace
-        return partial(make, workspace.frame, workspace.look, width, height, self.theme)
+        return partial(make, workspace.frame, workspace.view_state, width, height, self.theme)

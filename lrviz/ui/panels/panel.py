@@ -6,18 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from lrviz.scenes.descriptions import description
-from lrviz.scenes.primitives import Scene
-from lrviz.scenes.theme import Theme
-from lrviz.ui.controls.buttons import Button
-from lrviz.ui.controls.labels import LiveText, label, show_note
-from lrviz.ui.driver import Driver
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.render.plot import Plot
-from lrviz.ui.view import View, column, row
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import WorkspaceWidget, column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.labels import LiveText, label, show_note
 
 PROJECTED_MAGNIFICATION = 1.2
 
 
-class Panel(View):
+class Panel(WorkspaceWidget):
     """A subclass gives `title`, `inputs` and `scene`, and may put controls in `buttons`."""
 
     title: str
@@ -28,8 +28,8 @@ class Panel(View):
     # Of what it draws, while it is enlarged.
     magnification = 1.5
 
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.setObjectName("card")
         self.is_enlarged, self.fills, self._window_theme = False, False, self.theme
         self._title_controls: QWidget | None = None
@@ -76,8 +76,8 @@ class Panel(View):
             control.setHidden(theme.is_projected)
         self.title_label.setHidden(bool(self._title_controls) and not theme.is_projected)
         if self.is_enlarged:
-            most = PROJECTED_MAGNIFICATION if theme.is_projected else self.magnification
-            theme = replace(theme, scale=theme.scale * most)
+            maximum = PROJECTED_MAGNIFICATION if theme.is_projected else self.magnification
+            theme = replace(theme, scale=theme.scale * maximum)
         super().set_theme(theme)
         self.plot.set_theme(theme)
 
@@ -85,8 +85,8 @@ class Panel(View):
         """With `fills`, it takes the height that it is given and not the one that it wants."""
         self.fills = fills
         is_fixed = not (self.stretch or fills)
-        upright = QSizePolicy.Policy.Fixed if is_fixed else QSizePolicy.Policy.Ignored
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, upright)
+        vertical = QSizePolicy.Policy.Fixed if is_fixed else QSizePolicy.Policy.Ignored
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, vertical)
         if is_enlarged != self.is_enlarged:
             self.is_enlarged = is_enlarged
             self.enlarger.setAccessibleName(
@@ -99,13 +99,13 @@ class Panel(View):
     def is_out_of_date(self) -> bool:
         return not self.isHidden() and super().is_out_of_date
 
-    def surroundings(self) -> tuple[object, ...]:
+    def layout_inputs(self) -> tuple[object, ...]:
         return self.theme, self.plot.size(), self.notes
 
     @property
     def notes(self) -> list[str]:
         frame = self.workspace.frame
-        return frame.stage.notes if frame and self.is_first else []
+        return frame.problem.notes if frame and self.is_first else []
 
     def _show_focus(self, has_focus: bool) -> None:
         if bool(self.property("focused")) != has_focus:
@@ -113,17 +113,17 @@ class Panel(View):
             self.style().polish(self)
             self.update()
 
-    def describe(self, view: str) -> None:
-        """`view` is the name of the panel, or of its second page."""
+    def describe(self, page_name: str) -> None:
+        """`page_name` is the name of the panel, or of its second page."""
         workspace = self.workspace
-        words = description(view, workspace.frame, workspace.look, self.plot.shown)
+        words = description(page_name, workspace.frame, workspace.view_state, self.plot.shown)
         if words != self.plot.accessibleDescription():
             self.plot.setAccessibleDescription(words)
 
     def show_notes(self) -> None:
         show_note(self.note, self.notes)
 
-    def begin_afresh(self) -> None:
+    def on_new_data(self) -> None:
         self.plot.forget_margin()
 
     def draw(self) -> None:

@@ -8,16 +8,16 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.drawing.spans import Text, formula, number, plain, shortened, spoken
 from lrviz.scenes.panels.step import step_scene
-from lrviz.scenes.primitives import Scene
-from lrviz.scenes.text import Text, formula, number, plain, shortened, spoken
-from lrviz.training.frame import Frame
-from lrviz.training.working import errors, shares, step_points
-from lrviz.ui.controls.labels import LiveText
-from lrviz.ui.driver import Driver
-from lrviz.ui.overrides import guarded
-from lrviz.ui.panels.tall import TallPanel
-from lrviz.ui.view import column
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.step_breakdown import errors, gradient_terms, step_points
+from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.widgets.base import column
+from lrviz.ui.widgets.labels import LiveText
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -27,7 +27,7 @@ TABLE_EMS = 31
 
 
 @guarded
-class Shares(QAbstractTableModel):
+class GradientTable(QAbstractTableModel):
     """A row for each point of the next step. Its `g` columns add up to the mean gradient."""
 
     def __init__(self, parent: QTableView) -> None:
@@ -42,7 +42,7 @@ class Shares(QAbstractTableModel):
         self.summary = ()
         if frame and frame.fit:
             row = frame.row_of(frame.class_index(slot))
-            points, parts = shares(frame, frame.fit, row)
+            points, parts = gradient_terms(frame, frame.fit, row)
             shown = [*range(min(len(parts) - 1, 2)), -1]
             ids = frame.dataset.points.ids[points]
             values = np.column_stack(
@@ -91,15 +91,15 @@ class Shares(QAbstractTableModel):
         return self._titles[section] if is_title and section < len(self._titles) else None
 
 
-class StepPanel(TallPanel):
+class StepPanel(TablePanel):
     title = "Step"
     second_page = "shares"
     hint = "To follow another point, click it on the sigmoid or with the Move tool. Z enlarges."
 
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver, "Shares", "List every point's share of the gradient")
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Shares", "List every point's share of the gradient")
         self.table = table = QTableView()
-        self.shares = Shares(table)
+        self.shares = GradientTable(table)
         table.setModel(self.shares)
         table.setAccessibleName("Shares of the gradient")
         table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -112,16 +112,16 @@ class StepPanel(TallPanel):
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.horizontalHeader().sectionClicked.connect(self._mark_selection)
         table.clicked.connect(
-            lambda index: driver.do(self.workspace.select, int(self.shares.ids[index.row()]))
+            lambda index: controller.do(self.workspace.select, int(self.shares.ids[index.row()]))
         )
-        self.caption, self._scrolled_to = LiveText(), self.workspace.look.selected
+        self.caption, self._scrolled_to = LiveText(), self.workspace.view_state.selected
         self._page = QWidget()
         self._page.setLayout(column(table, self.caption, gap=0))
         self._page.hide()
         self.body.addWidget(self._page, 1)
 
-    def surroundings(self) -> tuple[object, ...]:
-        return *super().surroundings(), self.width()
+    def layout_inputs(self) -> tuple[object, ...]:
+        return *super().layout_inputs(), self.width()
 
     def _fit_table(self) -> None:
         """A number that is cut short would be worse than a small one."""
@@ -137,10 +137,10 @@ class StepPanel(TallPanel):
     def _mark_selection(self) -> None:
         self.table.clearSelection()
         self.table.setAutoScroll(False)
-        for row in np.flatnonzero(self.shares.ids == self.workspace.look.selected).tolist():
+        for row in np.flatnonzero(self.shares.ids == self.workspace.view_state.selected).tolist():
             self.table.selectRow(row)
-            if self._scrolled_to != self.workspace.look.selected:
-                self._scrolled_to = self.workspace.look.selected
+            if self._scrolled_to != self.workspace.view_state.selected:
+                self._scrolled_to = self.workspace.view_state.selected
                 self.table.scrollTo(self.shares.index(row, 0))
 
     def draw(self) -> None:
@@ -155,12 +155,12 @@ class StepPanel(TallPanel):
         else:
             super().draw()
 
-    def describe(self, view: str) -> None:
+    def describe(self, page_name: str) -> None:
         if self.switch.isChecked():
             self.table.setAccessibleDescription(spoken(self.shares.summary))
         else:
-            super().describe(view)
+            super().describe(page_name)
 
     def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
         workspace = self.workspace
-        return partial(step_scene, workspace.frame, workspace.look, width, height, self.theme)
+        return partial(step_scene, workspace.frame, workspace.view_state, width, height, self.theme)

@@ -13,8 +13,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.primitives import (
+from lrviz.scenes.drawing.primitives import (
+    AlphaImage,
     Circles,
+    ClassImage,
     Glyphs,
     Label,
     Lines,
@@ -23,20 +25,18 @@ from lrviz.scenes.primitives import (
     Polygon,
     Scene,
     Stroke,
-    Veil,
-    Wash,
 )
-from lrviz.scenes.theme import MOST_SHAPED, Colour, Theme, channels, mix
-from lrviz.scenes.viewport import Viewport
-from lrviz.ui.render import clouds, sprites
+from lrviz.scenes.drawing.theme import MAX_SHAPED, Colour, Theme, channels, mix
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.ui.render import point_raster, sprites
 from lrviz.ui.render.text import draw_glyphs, draw_label
 
-MOST_PLACED = 3000
+MAX_PLACED = 3000
 # Far enough outside any plot to be unseen, and small enough for Qt's fixed-point rasteriser.
 FAR = 30_000.0
 SMOOTH = QPainter.RenderHint.Antialiasing
 INTERPOLATE = QPainter.RenderHint.SmoothPixmapTransform
-WASH_PIXELS = 320
+IMAGE_PIXELS = 320
 SHADES = 256
 
 
@@ -79,7 +79,7 @@ def pixel_ratio(painter: QPainter) -> float:
 @dataclass(frozen=True, eq=False)
 class _Layer:
     item: Markers
-    look: tuple[object, ...]
+    cache_key: tuple[object, ...]
     image: QImage
 
 
@@ -99,7 +99,7 @@ class ScenePainter:
                     draw_label(painter, item, *view.to_pixels(np.array(item.at)).tolist())
                 case Glyphs():
                     draw_glyphs(painter, item, *view.to_pixels(np.array(item.at)).tolist())
-                case Markers(still=True):
+                case Markers(static=True):
                     painter.setRenderHint(SMOOTH, False)
                     layer = self._layer(key, item, view, theme, pixel_ratio(painter))
                     painter.drawImage(QPointF(), layer)
@@ -114,17 +114,21 @@ class ScenePainter:
                     _draw_path(painter, _pixels(view, item.points), item.stroke)
                 case Polygon():
                     _draw_polygon(painter, item, view)
-                case Veil():
-                    _draw_veil(painter, item, view)
-                case Wash():
-                    _draw_wash(painter, item, view)
+                case AlphaImage():
+                    _draw_alpha_image(painter, item, view)
+                case ClassImage():
+                    _draw_class_image(painter, item, view)
 
     def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> QImage:
-        look, kept = (view, theme, ratio, item.size), self._layers.get(key)
-        if kept and kept.look == look and (count := _shared_start(kept.item, item)) is not None:
+        cache_key, kept = (view, theme, ratio, item.size), self._layers.get(key)
+        if (
+            kept
+            and kept.cache_key == cache_key
+            and (count := _shared_start(kept.item, item)) is not None
+        ):
             if count < len(item.positions):  # A click or a brush only adds to the picture.
                 # Among dots, the latest stay large enough to be seen arriving.
-                item_size = theme.marker_size(1) if count > MOST_SHAPED else item.size
+                item_size = theme.marker_size(1) if count > MAX_SHAPED else item.size
                 _place(
                     kept.image,
                     replace(
@@ -136,24 +140,24 @@ class ScenePainter:
                     view,
                     theme,
                 )
-            self._layers[key] = _Layer(item, look, kept.image)
+            self._layers[key] = _Layer(item, cache_key, kept.image)
             return kept.image
         size = QSize(math.ceil(view.width * ratio), math.ceil(view.height * ratio))
         image = kept.image if kept and kept.image.size() == size else QImage(size, sprites.FORMAT)
         image.setDevicePixelRatio(ratio)
-        if len(item.positions) > MOST_SHAPED:
+        if len(item.positions) > MAX_SHAPED:
             solid = [QColor(colour).rgba() for colour in theme.classes]
             hollow = [QColor(mix(theme.card, colour, 0.5)).rgba() for colour in theme.classes]
             side = max(1, round(item.size * ratio))
-            clouds.dot(image, view, item.positions, item.slots, solid + hollow, side)
-        elif len(item.positions) > MOST_PLACED:
-            clouds.stamp(
+            point_raster.dot(image, view, item.positions, item.slots, solid + hollow, side)
+        elif len(item.positions) > MAX_PLACED:
+            point_raster.stamp(
                 image, view, item.positions, item.slots, _marker_sprites(item, theme, ratio)
             )
         else:
             image.fill(Qt.GlobalColor.transparent)
             _place(image, item, view, theme)
-        self._layers[key] = _Layer(item, look, image)
+        self._layers[key] = _Layer(item, cache_key, image)
         return image
 
 
@@ -162,7 +166,7 @@ def _shared_start(old: Markers, new: Markers) -> int | None:
     count = len(old.positions)
     if old.positions is new.positions and old.slots is new.slots:
         return count
-    if not 0 <= len(new.positions) - count <= MOST_PLACED:
+    if not 0 <= len(new.positions) - count <= MAX_PLACED:
         return None
     pairs = (old.positions, new.positions), (old.slots, new.slots)
     return count if all(np.array_equal(before, now[:count]) for before, now in pairs) else None
@@ -218,7 +222,7 @@ def _draw_polygon(painter: QPainter, item: Polygon, view: Viewport) -> None:
     painter.drawPolygon(_polygon(_pixels(view, item.corners)))
 
 
-def _draw_veil(painter: QPainter, item: Veil, view: Viewport) -> None:
+def _draw_alpha_image(painter: QPainter, item: AlphaImage, view: Viewport) -> None:
     rows, columns = item.opacity.shape
     image = QImage(columns, rows, sprites.FORMAT)
     sprites.pixels_of(image)[:] = _opacity_ramp(item.colour)[item.opacity]
@@ -227,13 +231,13 @@ def _draw_veil(painter: QPainter, item: Veil, view: Viewport) -> None:
     painter.drawImage(QRectF(QPointF(*first), QPointF(*second)), image)
 
 
-def _draw_wash(painter: QPainter, item: Wash, view: Viewport) -> None:
+def _draw_class_image(painter: QPainter, item: ClassImage, view: Viewport) -> None:
     """Smoothing costs four times what copying does, so it goes only part of the way."""
     rows, columns = item.owner.shape
     shades = item.owner * SHADES + (item.strength * (SHADES - 1) + 0.5).astype(np.intp)
     colours = _tint_ramps(item.tints, item.base).take(shades, axis=0)
     cells = QImage(colours.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
-    smooth = QImage(WASH_PIXELS, WASH_PIXELS, QImage.Format.Format_RGB32)
+    smooth = QImage(IMAGE_PIXELS, IMAGE_PIXELS, QImage.Format.Format_RGB32)
     with QPainter(smooth) as enlarger:
         enlarger.setRenderHint(INTERPOLATE)
         enlarger.drawImage(smooth.rect(), cells.convertToFormat(smooth.format()))

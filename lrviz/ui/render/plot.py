@@ -11,12 +11,12 @@ from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QResizeEve
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.primitives import Label, Scene
-from lrviz.scenes.text import plain
-from lrviz.scenes.theme import LIGHT, Theme
-from lrviz.ui.overrides import guarded
+from lrviz.scenes.drawing.primitives import Label, Scene
+from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import draw_label, font_for, text_width
+from lrviz.ui.runtime.exception_guard import guarded
 
 SceneMaker = Callable[[float, float], Scene]
 # Qt repaints items that come nearer than this to what has changed.
@@ -79,7 +79,7 @@ class Plot(pg.GraphicsView):
         self._laid_out: tuple[object, ...] = ()
         self._label_width = self._making_time = self._painting_time = 0.0
         self._content = _Canvas(self._draw_content)
-        self._titles = [_Canvas(partial(self._draw_title, upright)) for upright in (False, True)]
+        self._titles = [_Canvas(partial(self._draw_title, vertical)) for vertical in (False, True)]
         self._axes = _Axis("bottom"), _Axis("left")
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
@@ -136,14 +136,15 @@ class Plot(pg.GraphicsView):
     def _area_for(self, scene: Scene) -> QRectF:
         if scene.axes is None:
             return QRectF(0, 0, max(self.width(), 1), max(self.height(), 1))
-        theme, (_, upright) = self._theme, scene.axes
+        theme, (_, vertical) = self._theme, scene.axes
         widest = max(
-            text_width(plain(label), theme.small_size) for _, label in (*upright.ticks, (0, "−0.5"))
+            text_width(plain(label), theme.small_size)
+            for _, label in (*vertical.ticks, (0, "−0.5"))
         )
         # The margin shrinks only when it is far too wide, so the plot holds still.
         if not self._label_width / 1.7 <= widest <= self._label_width:
             self._label_width = widest
-        left = round(self._label_width) + theme.px(10) + (theme.px(24) if upright.title else 0)
+        left = round(self._label_width) + theme.px(10) + (theme.px(24) if vertical.title else 0)
         top, right, bottom = theme.px(8), theme.px(14), theme.px(44)
         return QRectF(
             left, top, max(self.width() - left - right, 8), max(self.height() - top - bottom, 8)
@@ -154,22 +155,24 @@ class Plot(pg.GraphicsView):
         self._content.cover(area)
         self._titles[0].cover(QRectF(self.rect()).adjusted(0, area.bottom() + CLEARANCE, 0, 0))
         self._titles[1].cover(QRectF(0, 0, area.left() - CLEARANCE, self.height()))
-        across, upright = self._axes
+        horizontal, vertical = self._axes
         for title, axis_item in zip(self._titles, self._axes, strict=True):
             title.setVisible(scene.axes is not None)
             axis_item.setVisible(scene.axes is not None)
         if scene.axes is None:
             return
-        across.setHeight(self.height() - area.bottom())
-        across.setGeometry(area.left(), area.bottom(), area.width(), self.height() - area.bottom())
-        upright.setWidth(area.left())
-        upright.setGeometry(0, area.top(), area.left(), area.height())
+        horizontal.setHeight(self.height() - area.bottom())
+        horizontal.setGeometry(
+            area.left(), area.bottom(), area.width(), self.height() - area.bottom()
+        )
+        vertical.setWidth(area.left())
+        vertical.setGeometry(0, area.top(), area.left(), area.height())
         # The axes run from 0 to 1, and so never meet very large or very small numbers.
         for item, axis, low, span in zip(
             self._axes, scene.axes, view.origin, view.span, strict=True
         ):
             ticks = [((value - low) / span, label) for value, label in axis.ticks]
-            item.setTicks([[tick for tick in ticks if item is upright or self._fits(*tick)]])
+            item.setTicks([[tick for tick in ticks if item is vertical or self._fits(*tick)]])
 
     def _fits(self, share: float, label: str) -> bool:
         half = text_width(plain(label), self._theme.small_size) / 2
@@ -191,13 +194,13 @@ class Plot(pg.GraphicsView):
             painter.drawRect(bounds.adjusted(0, 0, -1, -1))
         self.painted.emit()
 
-    def _draw_title(self, upright: bool, painter: QPainter) -> None:
+    def _draw_title(self, vertical: bool, painter: QPainter) -> None:
         if self.shown is None or self.shown.axes is None:
             return
         theme, area, inset = self._theme, self.area, float(self._theme.px(11))
-        title = self.shown.axes[upright].title
+        title = self.shown.axes[vertical].title
         size = theme.px(17) if all(span.style == "math" for span in title) else theme.small_size
-        if upright:
+        if vertical:
             x, y, angle, room = inset, area.center().y(), -90, area.height()
         else:
             x, y, angle, room = area.center().x(), self.height() - inset - 1, 0, area.width()

@@ -11,9 +11,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.scenes.primitives import Stroke
-from lrviz.scenes.shapes import HOLLOW, SHAPES, SMALLEST_HALOED
-from lrviz.scenes.theme import Theme
+from lrviz.scenes.drawing.primitives import Stroke
+from lrviz.scenes.drawing.shapes import HOLLOW, SHAPES, SMALLEST_HALOED
+from lrviz.scenes.drawing.theme import Theme
 
 FORMAT = QImage.Format.Format_ARGB32_Premultiplied
 

@@ -14,9 +14,9 @@ from PySide6.QtGui import (
 )
 
 from lrviz.resources import math_font_path
-from lrviz.scenes.primitives import Glyphs, Ink, Label
-from lrviz.scenes.text import Span
-from lrviz.scenes.typesetting import BACKING_OPACITY, Typesetter, glyph_size
+from lrviz.scenes.drawing.primitives import Glyphs, Label, Outline
+from lrviz.scenes.drawing.spans import Span
+from lrviz.scenes.text.typesetting import BACKING_OPACITY, Typesetter, glyph_size
 
 
 @cache
@@ -49,10 +49,10 @@ text_width = TYPESETTER.width
 
 
 @lru_cache(maxsize=256)
-def _outline(ink: Ink) -> QPainterPath:
+def _outline(outline: Outline) -> QPainterPath:
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
-    for ring in ink.rings:
+    for ring in outline.rings:
         path.addPolygon(QPolygonF([QPointF(*corner) for corner in ring.tolist()]))
     return path
 
@@ -61,7 +61,7 @@ def draw_glyphs(painter: QPainter, glyphs: Glyphs, x: float, y: float) -> None:
     placement = painter.transform()
     painter.translate(x, round(y))  # A baseline between pixels would blur.
     painter.scale(glyphs.size, glyphs.size)
-    painter.fillPath(_outline(glyphs.ink), QColor(glyphs.colour))
+    painter.fillPath(_outline(glyphs.outline), QColor(glyphs.colour))
     painter.setTransform(placement)
 
 

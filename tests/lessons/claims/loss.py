@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from tests.cases import VALLEY_X, VALLEY_Y
-from tests.lessons.seen import ZS, exact_fit, near, price, slope, softplus
+from tests.lessons.oracle import ZS, exact_fit, near, price, slope, softplus
 
 
 def cross_entropy(a, b, c, d, e, f, g):
@@ -32,7 +32,7 @@ def cross_entropy(a, b, c, d, e, f, g):
         r"L = \text{softplus}(z) - yz": near(price(d.p, d.y), softplus(d.z) - d.y * d.z),
     }
     yield {
-        "$s = +1$ and $s = -1$": e.look.reading == "loss ±1",
+        "$s = +1$ and $s = -1$": e.view_state.sigmoid_mode == "loss ±1",
         "one term covers both": near(price(e.p, e.y), softplus(-(2 * e.y - 1) * e.z)),
         "its price is as before": e["y"] == 0 and e["point_loss"] == d["point_loss"],
     }
@@ -50,7 +50,7 @@ def cross_entropy(a, b, c, d, e, f, g):
 
 def mse(a, b, c, d, e, f, g):
     def bulge(page):
-        heights = [page.loss(W) for W in np.linspace(*page.look.chord, 41)]
+        heights = [page.loss(W) for W in np.linspace(*page.view_state.chord, 41)]
         return (heights - np.linspace(heights[0], heights[-1], 41)).max()
 
     around = 0.2 * np.c_[np.cos(ZS), np.sin(ZS)]
@@ -71,7 +71,7 @@ def mse(a, b, c, d, e, f, g):
         r"J(\text{midpoint}) \le": bulge(b) < 1e-12,
     }
     yield {
-        "bulges above the chord": c.look.chord == b.look.chord and bulge(c) > 0.1,
+        "bulges above the chord": c.view_state.chord == b.view_state.chord and bulge(c) > 0.1,
         "it is not convex": "not convex" in c.words("landscape", "note") and not c.is_convex(),
     }
     yield {

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from tests.lessons.seen import ZS, exact_fit, near, slope
+from tests.lessons.oracle import ZS, exact_fit, near, slope
 
 
 def fitted_line(page):
@@ -58,7 +58,7 @@ def odds(a, b, c, d, e, f, g):
     yield {
         "probability $p$ of passing": a.frame.dataset.classes[1] == "pass" and a.point is not None,
         "between 0 and 1": 0 < a.p.min() < a.p.max() < 1 and a.z.min() < 0 and a.z.max() > 1,
-        "Two steps": (b.look.reading, d.look.reading) == ("odds", "log-odds"),
+        "Two steps": (b.view_state.sigmoid_mode, d.view_state.sigmoid_mode) == ("odds", "log-odds"),
     }
     yield {
         "chance of passing over the chance of failing": near(b["odds"], b["p"] / (1 - b["p"])),
@@ -97,7 +97,7 @@ def odds(a, b, c, d, e, f, g):
 
 
 def linear(a, b, c, d, e, f, g, h):
-    def mistakes(page):
+    def error_counts(page):
         return (page.wrong & (page.y == 0)).sum(), (page.wrong & (page.y == 1)).sum()
 
     def band(page):
@@ -127,13 +127,13 @@ def linear(a, b, c, d, e, f, g, h):
     }
     yield {
         "suit the points best": near(e.W, exact_fit(e.X, e.y), 1e-4),
-        "mistakes of both kinds": e.look.threshold == 0.5 and min(mistakes(e)) > 0,
+        "mistakes of both kinds": e.view_state.threshold == 0.5 and min(error_counts(e)) > 0,
     }
     yield {
         "the log-odds of the threshold": near(f.boundary_scores(), logit(0.9)),
         "No weight has changed": near(f.W, e.W, 0),
-        "fewer false positives": mistakes(f)[0] < mistakes(e)[0],
-        "more false negatives": int(f.words("metrics", "cell 1.0")) > mistakes(e)[1],
+        "fewer false positives": error_counts(f)[0] < error_counts(e)[0],
+        "more false negatives": int(f.words("metrics", "cell 1.0")) > error_counts(e)[1],
     }
     yield {
         "whether the signs": near(g.y, g.X.prod(axis=1) > 0),

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 import lrviz
-from tests.lessons.seen import exact_fit, near, price, slope
+from tests.lessons.oracle import exact_fit, near, price, slope
 
 
 def descent(a, b, c, d, e, f, g):
@@ -31,7 +31,8 @@ def descent(a, b, c, d, e, f, g):
     yield {
         "one point in place of the mean": near(c["grad_w1"], pull[0]),
         "a sixtieth of the work, and a rough guess": not near(pull, c.gradient(), 0.5),
-        "60 of these": (a.frame.stage.steps_per_epoch, c.frame.stage.steps_per_epoch) == (1, 60),
+        "60 of these": (a.frame.problem.steps_per_epoch, c.frame.problem.steps_per_epoch)
+        == (1, 60),
         r"w_j \leftarrow": near(c["next_w1"], c.w[0] - 0.1 * pull[0]),
     }
     yield {
@@ -119,8 +120,8 @@ def one_vs_rest(a, b, c, d, e, f):
     centres = [b.X[b.y == k].mean(axis=0)[0] for k in range(3)]
     yield {
         "three binary models": (a.model, a.W.shape) == ("ovr", (3, 3)),
-        "Class A, or any of the rest": near(a.frame.stage.objective.targets[0] * 1, a.y == 0),
-        "the same of B and of C": (a.frame.stage.objective.targets == a.Y.T).all(),
+        "Class A, or any of the rest": near(a.frame.problem.objective.targets[0] * 1, a.y == 0),
+        "the same of B and of C": (a.frame.problem.objective.targets == a.Y.T).all(),
         r"\hat y_k = \sigma(": near([d["p1"], d["p2"], d["p3"]], expit(d.Z[d.point])),
     }
     yield {
@@ -154,7 +155,7 @@ def one_vs_rest(a, b, c, d, e, f):
 
 
 def softmax(a, b, c, d, e, f, g):
-    objective, shift = d.frame.stage.objective, np.tile([0, 0, 1], 3)
+    objective, shift = d.frame.problem.objective, np.tile([0, 0, 1], 3)
     ways = np.eye(9)
     pulls = [slope(lambda t, v=v: e.losses(e.W.ravel() + t * v)[e.point].sum(), 0) for v in ways]
     binary = g.run(2)

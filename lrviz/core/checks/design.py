@@ -1,0 +1,45 @@
+"""The design matrix in which separation and convergence are checked.
+
+Training may use coordinates that lose detail: beside one value of 10⁹, standardising makes all
+other values almost equal. The checks therefore start again from the user's features.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.scaling import FeatureMap
+
+EPSILON = float(np.finfo(float).eps)
+# Rounding errors add up over the arithmetic. This factor covers them.
+SAFETY_FACTOR = 64
+# Differences larger than this always count as real, however few digits the features have.
+LARGEST_ROUNDING = 1e-6
+
+
+class Design(NamedTuple):
+    """Inputs that span the same models as those of training, scaled so that outliers do no harm.
+
+    `inputs` is (terms + 1, m). Its last row is 1, or 0 for a model with no bias. `rounding` is
+    the relative size below which a difference between inputs is only floating-point rounding.
+    """
+
+    inputs: Floats
+    rounding: float
+
+
+def robust_design(X: Floats, trained: FeatureMap, has_bias: bool) -> Design:
+    """Centre features (m, n) on their medians, and scale them by their median deviations."""
+    # With no bias, the centre is part of the model and must stay where it is.
+    centre = np.array([np.median(column) for column in X.T]) if has_bias else trained.centre
+    scale, magnitude = np.ones(len(centre)), 0.0
+    for index, column in enumerate(X.T):
+        deviations = np.abs(column - centre[index])
+        if deviations.any():
+            scale[index] = max(float(np.median(deviations[deviations > 0])), 1e-150)
+            magnitude = max(magnitude, abs(centre[index]) / scale[index])
+    inputs = FeatureMap(centre, scale, degree=trained.degree).inputs(X)
+    inputs[-1] = has_bias
+    rounding = SAFETY_FACTOR * EPSILON * trained.degree * (1 + magnitude)
+    return Design(inputs, min(rounding, LARGEST_ROUNDING))

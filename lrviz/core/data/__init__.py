@@ -1,0 +1,1 @@
+"""Labelled points, their classes, and edits to them."""

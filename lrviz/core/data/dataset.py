@@ -1,0 +1,117 @@
+"""Labelled points with their class and feature names."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.data.points import Points
+from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, MAX_POINTS, LrvizError
+
+DEFAULT_FEATURE_NAMES = ("x1", "x2")
+DEFAULT_CLASS_NAMES = tuple(f"Class {letter}" for letter in "ABCDEFGHIJ")
+
+
+def check_points(X: Floats) -> None:
+    if len(X) > MAX_POINTS:
+        raise LrvizError(f"There are {len(X):,} points, and the limit is {MAX_POINTS:,}.")
+    check_values(X)
+
+
+def check_values(X: Floats) -> None:
+    usable = (np.abs(X) <= MAX_FEATURE).all(axis=1)
+    if not usable.all():
+        row = int(usable.argmin())
+        raise LrvizError(
+            f"Features must be finite and within ±{MAX_FEATURE:g}, "
+            f"but the point at index {row} is {X[row].tolist()}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledData:
+    """Immutable.
+
+    A class lives in one of ten slots, which fixes its colour, shape and key whatever happens to
+    other classes. `slots` lists those in use, ascending; `slot_names` has a name for all ten.
+    `given_labels` has the labels that came from Python as something other than their class's name.
+    Measured data, unlike drawn or generated points, has the `original_checksum` of its points.
+    """
+
+    points: Points
+    slots: tuple[int, ...]
+    slot_names: tuple[str, ...]
+    feature_names: tuple[str, ...]
+    given_labels: Mapping[str, object] = field(default_factory=dict)
+    original_checksum: str | None = None
+
+    @staticmethod
+    def of(
+        X: Floats,
+        labels: Ints,
+        classes: tuple[str, ...],
+        feature_names: tuple[str, ...] | None = None,
+    ) -> "LabelledData":
+        """From features (m, n) and class indices (m,)."""
+        check_points(X)
+        return LabelledData(
+            Points(np.arange(len(X)), X, labels),
+            tuple(range(len(classes))),
+            classes + DEFAULT_CLASS_NAMES[len(classes) :],
+            feature_names or DEFAULT_FEATURE_NAMES[: X.shape[1]],
+        )
+
+    @staticmethod
+    def blank(feature_count: int = 2) -> "LabelledData":
+        return LabelledData.of(
+            np.empty((0, feature_count)), np.empty(0, np.intp), DEFAULT_CLASS_NAMES[:2]
+        )
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def X(self) -> Floats:
+        return self.points.X
+
+    @property
+    def feature_count(self) -> int:
+        return len(self.feature_names)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.slot_names[slot] for slot in self.slots)
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Each point's index into `classes`."""
+        if self.slots == tuple(range(len(self.slots))):
+            return self.points.slots
+        index_of_slot = np.zeros(MAX_CLASSES, np.intp)
+        index_of_slot[list(self.slots)] = np.arange(len(self.slots))
+        return index_of_slot[self.points.slots]
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.labels, minlength=len(self.slots))
+
+    @property
+    def is_trainable(self) -> bool:
+        return bool(np.count_nonzero(self.counts) >= 2)
+
+    @property
+    def is_measured(self) -> bool:
+        return self.original_checksum is not None
+
+    @cached_property
+    def is_edited(self) -> bool:
+        """Whether measured points have been added, moved or removed since they were read."""
+        return self.is_measured and self.points.checksum() != self.original_checksum
+
+    def as_measured(self) -> "LabelledData":
+        return replace(self, original_checksum=self.points.checksum())
+
+    def with_points(self, points: Points) -> "LabelledData":
+        return replace(self, points=points)

@@ -1,0 +1,244 @@
+"""One panel of a figure: heading, key, axes and legend around a Scene."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D, Transform
+
+from lrviz.figures.artists import circles, mark_artists
+from lrviz.figures.panels import FigurePanel, LegendHandles
+from lrviz.figures.text import (
+    POINTS_PER_PIXEL,
+    TYPESETTER,
+    as_unicode,
+    label_artists,
+    style_of,
+)
+from lrviz.scenes.drawing.primitives import Circles, Label, Scene
+from lrviz.scenes.drawing.spans import Text, as_string, bold, plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+
+HEADING_HEIGHT = 32
+NOTE_HEIGHT = 20
+LEGEND_ROW_HEIGHT = 21
+# Around each name in a legend, in multiples of the text size.
+LEGEND_EMS = 3.2
+# As a share of the width.
+LONGEST_NAME = 0.34
+WIDE = 1.4
+Corner = Literal["upper left", "lower center"]
+
+
+def pixels_of(figure: Figure, left: float = 0, top: float = 0) -> Transform:
+    """From pixels that count right and down from there."""
+    width, height = figure.bbox.size
+    shares = Affine2D().translate(left, top).scale(1 / width, -1 / height).translate(0, 1)
+    return shares + figure.transFigure
+
+
+class Subplot:
+    """The layout is made once, to suit the first frame given, so that an animation holds still."""
+
+    def __init__(
+        self,
+        figure: Figure,
+        box: Box,
+        panel: FigurePanel,
+        frame: Frame,
+        view_state: ViewState,
+        theme: Theme,
+        is_primary: bool,
+        is_animated: bool,
+    ) -> None:
+        """The lead plate of a figure carries the step and the legend."""
+        self._panel, self._view_state, self._theme, self._box = panel, view_state, theme, box
+        self._is_primary, self._is_animated = is_primary, is_animated
+        width, height = figure.bbox.size
+        self._pixels = pixels_of(figure)
+        self._framing: object = None
+        self._tick_width = 0.0
+        self.moving: list[Artist] = []
+        self._note_height = theme.px(NOTE_HEIGHT) if is_primary and frame.notes else 0
+
+        scene = panel.scene(frame, view_state, box.width, box.height, theme)
+        legend = panel.legend(frame, scene, theme) if is_primary else []
+        names = [self._cut(plain(name), LONGEST_NAME * box.width) for _, name in legend]
+        widest = max((TYPESETTER.width(plain(name), theme.small_size) for name in names), default=0)
+        entry_width = widest + LEGEND_EMS * theme.small_size
+        is_beside = bool(legend) and box.width >= WIDE * box.height
+        columns = 1 if is_beside else max(1, min(len(legend), int(box.width // entry_width)))
+        rows = 0 if is_beside else math.ceil(len(legend) / columns)
+
+        self._area = area = self._area_for(scene, entry_width * is_beside, rows)
+        bottom = 1 - (area.top + area.height) / height
+        place = area.left / width, bottom, area.width / width, area.height / height
+        self.axes = figure.add_axes(place)
+        self._style_axes(scene.axes is not None)
+        if legend and is_beside:
+            self._add_legend(legend, names, 1, "upper left", area.left + area.width, area.top)
+        elif legend:
+            middle, foot = box.left + box.width / 2, box.top + box.height
+            self._add_legend(legend, names, columns, "lower center", middle, foot)
+
+    def _cut(self, text: Text, room: float) -> str:
+        return as_string(TYPESETTER.cut(text, self._theme.small_size, room))
+
+    def _area_for(self, scene: Scene, legend_width: float, legend_rows: int) -> Box:
+        theme, box = self._theme, self._box
+        top = theme.px(HEADING_HEIGHT) + TYPESETTER.legend_height(scene.key, box.width, theme)
+        top += self._note_height
+        left, right, bottom = 0.0, legend_width, legend_rows * theme.px(LEGEND_ROW_HEIGHT)
+        if scene.axes:
+            ticks = [label for _, label in (*scene.axes[1].ticks, (0, "0.25"))]
+            self._tick_width = max(TYPESETTER.width(plain(t), theme.small_size) for t in ticks)
+            left, top = self._tick_width + theme.px(34), top + theme.px(6)
+            right = max(legend_width, theme.px(22))
+            bottom += theme.px(46)
+        width, height = max(box.width - left - right, 8), max(box.height - top - bottom, 8)
+        camera = self._view_state.camera
+        if self._panel.shows_plane and camera and camera.is_chosen and camera.equal_aspect:
+            # A plot of another shape would show more than the user chose.
+            shape = camera.box.span * min((width, height) / camera.box.span)
+            left, top = left + (width - shape[0]) / 2, top + (height - shape[1]) / 2
+            width, height = shape.tolist()
+        return Box(box.left + left, box.top + top, width, height)
+
+    def _style_axes(self, are_shown: bool) -> None:
+        axes, theme = self.axes, self._theme
+        axes.set_facecolor(theme.card)
+        axes.set_autoscale_on(False)
+        axes.grid(False)
+        pad, size = theme.px(5) * POINTS_PER_PIXEL, theme.small_size * POINTS_PER_PIXEL
+        axes.tick_params(length=0, pad=pad, labelsize=size, labelcolor=theme.muted)
+        for spine in axes.spines.values():
+            spine.set(color=theme.border, linewidth=theme.hairline * POINTS_PER_PIXEL, zorder=1)
+        if not are_shown:
+            axes.set_axis_off()
+
+    def _add_legend(
+        self,
+        legend: LegendHandles,
+        names: list[str],
+        columns: int,
+        corner: Corner,
+        x: float,
+        y: float,
+    ) -> None:
+        made = self.axes.legend(
+            [handle for handle, _ in legend],
+            ["name"] * len(names),  # Matplotlib would drop one that starts with an underscore.
+            loc=corner,
+            bbox_to_anchor=(x, y),
+            bbox_transform=self._pixels,
+            ncols=columns,
+            fontsize=self._theme.small_size * POINTS_PER_PIXEL,
+            frameon=False,
+            borderpad=0,
+            borderaxespad=0.8 * (corner == "upper left"),
+            handlelength=1.3,
+            handletextpad=0.5,
+            columnspacing=1.2,
+            labelspacing=0.45,
+        )
+        for text, name in zip(made.get_texts(), names, strict=True):
+            text.set(text=name, **style_of(name, self._theme.small_size, self._theme.text))
+
+    def show(self, frame: Frame) -> bool:
+        """Makes the `moving` artists: once, unless animated. Returns whether the rest changed."""
+        area, theme, frame = self._area, self._theme, frame.at_threshold(self._view_state.threshold)
+        scene = self._panel.scene(frame, self._view_state, area.width, area.height, theme)
+        self.moving = []
+        for key, item in scene.items.items():
+            if isinstance(item, Label):
+                x, y = scene.view.to_pixels(np.array(item.at)) + area[:2]
+                artists = self._label_artists_at(item, x, y)
+            else:
+                artists = mark_artists(item, scene.view, theme, self.axes.transData)
+            for artist in artists:
+                self._add(artist).set_clip_on(scene.axes is not None)
+            if len(artists) == 1:
+                # A name to find it by in a drawing program.
+                artists[0].set_gid(re.sub(r"\W", "-", f"{self._panel.title.lower()} {key}"))
+        for artist in (*self._heading(frame, scene), *self._key(scene)):
+            self._add(artist).set_clip_on(False)
+
+        has_changed = self._framing != (scene.view, scene.axes)
+        if has_changed:
+            self._framing = scene.view, scene.axes
+            self._frame(scene)
+        return has_changed
+
+    def _label_artists_at(self, label: Label, x: float, y: float) -> list[Artist]:
+        return label_artists(label, x, y, self._pixels, self._is_animated)
+
+    def _add(self, artist: Artist) -> Artist:
+        artist.set_zorder(2)  # All alike, so they are drawn in the Scene's order.
+        self.moving.append(artist)
+        if not self._is_animated:
+            return self.axes.add_artist(artist)
+        # An animation draws these itself, and joining the axes would cost more than drawing.
+        artist.set_figure(self.axes.figure)
+        artist.set_clip_box(self.axes.bbox)
+        if not artist.is_transform_set():
+            artist.set_transform(self.axes.transData)
+        return artist
+
+    def _frame(self, scene: Scene) -> None:
+        axes, theme, view, area = self.axes, self._theme, scene.view, self._area
+        titled = zip((axes.xaxis, axes.yaxis), scene.axes or (), area[2:], strict=False)
+        for drawn, axis, room in titled:
+            drawn.set_ticks([value for value, _ in axis.ticks], [label for _, label in axis.ticks])
+            words = plain(as_unicode(axis.title) or self._panel.y_title)
+            (title,), size = TYPESETTER.fitted(words, theme.small_size, room + theme.px(40))
+            drawn.set_label_text(title.text, **style_of(title.text, size, theme.text))
+        # Fixed places, so that a title does not move when the ticks beside it change.
+        centre = area.left + area.width / 2, area.top + area.height / 2
+        axes.xaxis.set_label_coords(centre[0], area.top + area.height + theme.px(27), self._pixels)
+        axes.yaxis.set_label_coords(
+            area.left - self._tick_width - theme.px(16), centre[1], self._pixels
+        )
+        axes.set(xlim=(view.left, view.right), ylim=(view.bottom, view.top))
+
+    def _heading(self, frame: Frame, scene: Scene) -> Iterator[Artist]:
+        theme, box = self._theme, self._box
+        notes = [f"step {frame.step:,}"] * self._is_primary
+        if self._note_height:
+            line, y = plain(", ".join(frame.notes)), box.top + theme.px(HEADING_HEIGHT - 4)
+            note = Label((line,), (0, 0), theme.small_size, theme.text, (0, 0), max_width=box.width)
+            yield from self._label_artists_at(note, box.left, y)
+        elif self._is_primary:  # In an animation, settings that were changed before its last step.
+            notes += frame.notes
+        if frame.compared and not self._panel.shows_compared:
+            notes.append(self._cut(plain(frame.titles[0]), LONGEST_NAME * box.width))
+        title = bold(self._panel.title) + (plain("   " + ", ".join(notes)) if notes else ())
+        middle = box.top + theme.px(HEADING_HEIGHT) / 2 - theme.px(2)
+        name = Label((title,), (0, 0), theme.body_size, theme.text, (0, 0.5))
+        yield from self._label_artists_at(name, box.left, middle)
+        if scene.headline:
+            room = box.width - TYPESETTER.width(title, theme.body_size) - theme.px(14)
+            size = theme.formula_size if scene.headline[0].style == "math" else theme.body_size
+            headline = Label((scene.headline,), (0, 0), size, theme.text, (1, 0.5), max_width=room)
+            yield from self._label_artists_at(headline, box.left + box.width, middle)
+
+    def _key(self, scene: Scene) -> Iterator[Artist]:
+        theme, box = self._theme, self._box
+        places = TYPESETTER.legend_positions(scene.key, box.width, theme)
+        for entry, (centre, left, middle) in zip(scene.key, places, strict=True):
+            y = box.top + theme.px(HEADING_HEIGHT) + self._note_height + middle
+            if entry.symbol:
+                ring = circles(
+                    Circles(np.array([[box.left + centre, y]]), theme.px(12), entry.symbol)
+                )
+                ring.set(transform=self._pixels, marker="_" if entry.is_line else "o")
+                yield ring
+            size, room = theme.small_size, box.width - left
+            label = Label((entry.text,), (0, 0), size, theme.muted, (0, 0.5), max_width=room)
+            yield from self._label_artists_at(label, box.left + left, y)

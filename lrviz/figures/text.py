@@ -1,0 +1,169 @@
+"""Text in figures. Words stay text, which matplotlib never parses; formulas become outlines."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.patches import PathPatch, Rectangle
+from matplotlib.path import Path
+from matplotlib.text import Text as TextArtist
+from matplotlib.textpath import TextPath, text_to_path
+from matplotlib.transforms import Affine2D, Transform
+
+from lrviz.resources import math_font_path
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.spans import MINUS, Span, Text
+from lrviz.scenes.text.typesetting import BACKING_OPACITY, Typesetter, glyph_size
+
+# A pixel of a figure is then a pixel of an SVG in a browser.
+DPI = 96
+POINTS_PER_PIXEL = 72 / DPI
+SANS = "DejaVu Sans"
+_SUBSCRIPTS = str.maketrans("0123456789kj", "₀₁₂₃₄₅₆₇₈₉ₖⱼ")
+
+
+@cache
+def family_with(character: str) -> str | None:
+    """An installed font that has the character."""
+    regular = (
+        font
+        for font in fontManager.ttflist
+        if (font.weight, font.style) == (400, "normal") and "Last Resort" not in font.name
+    )
+    for font in sorted(
+        regular, key=lambda font: (font.name != SANS, "Sans" not in font.name, font.name)
+    ):
+        # A font may have been removed since matplotlib listed it.
+        with suppress(OSError, RuntimeError):
+            if get_font(font.fname).get_char_index(ord(character)):
+                return font.name
+    return None
+
+
+def _families(words: str) -> list[str]:
+    needed = [] if words.isascii() else filter(None, map(family_with, words))
+    return list(dict.fromkeys([SANS, *needed]))
+
+
+def style_of(words: str, size: float, colour: str) -> dict[str, Any]:
+    """The properties of a matplotlib Text."""
+    return {
+        "fontfamily": [*_families(words), "sans-serif"],
+        "fontsize": size * POINTS_PER_PIXEL,
+        "color": colour,
+        "parse_math": False,
+        "usetex": False,
+    }
+
+
+def as_unicode(text: Text) -> str:
+    """For where matplotlib wants one string."""
+    parts = (
+        unicodedata.normalize("NFKC", span.text) if span.style == "math" else span.text
+        for span in text
+    )
+    return "".join(
+        part.translate(_SUBSCRIPTS) if span.level < 0 else part
+        for span, part in zip(text, parts, strict=True)
+    )
+
+
+def _font(style: str, words: str) -> FontProperties:
+    if style == "math":
+        return FontProperties(fname=math_font_path(), size=100)
+    return FontProperties(
+        family=_families(words), weight="bold" if style == "bold" else "normal", size=100
+    )
+
+
+@lru_cache(maxsize=4096)
+def _advance(style: str, words: str) -> float:
+    # Matplotlib measures ink, which leaves out spaces at the ends unless something encloses them.
+    def ink(sample: str) -> float:
+        return text_to_path.get_text_width_height_descent(sample, _font(style, words), False)[0]
+
+    return (ink(f"|{words}|") - ink("||")) / 100
+
+
+@lru_cache(maxsize=1024)
+def _outline(style: str, words: str) -> Path:
+    if not words.strip():
+        return Path(np.empty((0, 2)))
+    drawn = TextPath((0, 0), words, size=1, prop=_font(style, words), usetex=False)
+    return Path(np.multiply(drawn.vertices, (1, -1)), drawn.codes)
+
+
+def _pieces(span: Span) -> list[str]:
+    """Numbers change with every frame, so their digits are measured and outlined one by one."""
+    return re.findall(r"[0-9]|[^0-9]+", span.text)
+
+
+def _height(span: Span, size: int) -> int:
+    return glyph_size(span.style, size, bool(span.level))
+
+
+@lru_cache(maxsize=1024)
+def _span_width(span: Span, size: int) -> float:
+    return sum(_advance(span.style, piece) for piece in _pieces(span)) * _height(span, size)
+
+
+TYPESETTER = Typesetter(_span_width)
+
+
+def _outlines(span: Span, size: int, left: float, baseline: float) -> Iterator[Path]:
+    height = _height(span, size)
+    for piece in _pieces(span):
+        outline = _outline(span.style, piece)
+        yield Path(
+            np.multiply(outline.vertices, height) + np.array([left, baseline]), outline.codes
+        )
+        left += _advance(span.style, piece) * height
+
+
+def label_artists(
+    label: Label, x: float, y: float, pixels: Transform, all_outlined: bool
+) -> list[Artist]:
+    """With the label's anchor at that pixel. `pixels` counts from the top left corner.
+
+    Outlines are much faster to draw than text, which matters in an animation.
+    """
+    spans, box = TYPESETTER.lay_out(label)
+    place = Affine2D().rotate_deg(label.angle).translate(x + label.offset[0], y + label.offset[1])
+    artists: list[Artist] = []
+    if label.background:
+        backing = Rectangle(box[:2], *box[2:], fc=label.background, alpha=BACKING_OPACITY, lw=0)
+        backing.set_transform(place + pixels)
+        artists.append(backing)
+    outlines: list[Path] = []
+    for span, size, left, baseline in spans:
+        if span.style == "math" or (
+            all_outlined and span.text.strip().replace(MINUS, "").isascii()
+        ):
+            outlines += _outlines(span, size, left, baseline)
+            continue
+        # An SVG viewer may drop leading spaces.
+        words = span.text.lstrip()
+        indent = _span_width(span, size) - _span_width(span._replace(text=words), size)
+        horizontal, vertical = place.transform((left + indent, baseline))
+        artists.append(
+            TextArtist(
+                horizontal,
+                vertical,
+                words,
+                rotation=-label.angle,
+                rotation_mode="anchor",
+                fontweight="bold" if span.style == "bold" else "normal",
+                transform=pixels,
+                **style_of(words, _height(span, size), label.colour),
+            )
+        )
+    if outlines:
+        shape = Path.make_compound_path(*outlines).transformed(place)
+        artists.append(PathPatch(shape, fc=label.colour, lw=0, snap=False, transform=pixels))
+    return artists

@@ -1,0 +1,85 @@
+"""Rows that can be used, but that the user probably did not mean as data."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import permutations
+
+import numpy as np
+
+from lrviz.core.arrays import Flags
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.labels import label_key
+from lrviz.io.tables.cells import Cells
+from lrviz.training.analysis.diagnostics import Diagnosis
+
+_TOTAL = re.compile(
+    r"(grand |sub)?totals?( .*)?|sum|summe|somme|suma|gesamt|totale|合计|合計"
+    r"|mean|average|avg|median|mittelwert|durchschnitt|moyenne|media|promedio|平均",
+    re.I,
+)
+
+
+def _bare(name: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+
+
+def _is_slip_of(rare: str, common: str) -> bool:
+    """One letter added, dropped, changed or swapped. “Class A” and “Class B” are no slip."""
+    words, others = (re.findall(r"[^\W\d_]{3,}", name.casefold()) for name in (rare, common))
+    if words == others:
+        return False
+    rare, common = _bare(rare), _bare(common)
+    shared = sum(block.size for block in SequenceMatcher(None, rare, common).get_matching_blocks())
+    return shared >= max(len(rare), len(common), 3) - 1
+
+
+def similar_labels(dataset: LabelledData) -> Iterator[Diagnosis]:
+    counts = dict(zip(dataset.classes, dataset.counts.tolist(), strict=True))
+    for rare, common in permutations(counts, 2):
+        if label_key(rare) == label_key(common):
+            continue  # The user has asked to keep these apart.
+        # Signs and digits tell classes apart on purpose: A+ and A-, or 1.5 and 15.
+        is_respelt = _bare(rare) == _bare(common) and not re.search(r"\d|[-+−]$|^\W", rare + common)
+        is_rarer = (counts[rare], rare) < (counts[common], common)
+        is_scarce = 2 * counts[rare] <= counts[common]
+        if (is_respelt and is_rarer) or (is_scarce and _is_slip_of(rare[:99], common[:99])):
+            yield Diagnosis(
+                "similar-labels",
+                f"The classes “{rare}” ({counts[rare]:,}) and “{common}” ({counts[common]:,}) "
+                "are spelt almost alike. If they are one class, correct the table.",
+            )
+
+
+def totals_rows(cells: Cells, used: Flags) -> Iterator[Diagnosis]:
+    rows = np.flatnonzero(used)
+    named = {row for row, texts in cells.last_rows.items() if any(map(_says_total, texts))}
+    # A word that most rows have, such as the class “Average”, marks nothing.
+    suspects = {row for row in named if _is_alone(row, cells, named)}
+    if len(rows) > 4:
+        last, rest = cells.X[rows[-1]], cells.X[rows[:-1]]
+        if (
+            np.allclose(rest.sum(axis=0), last, 1e-4, 0)
+            and (abs(last) > abs(rest).mean(axis=0)).all()
+        ):
+            suspects.add(int(rows[-1]))
+    for row in sorted(suspects):
+        if used[row]:
+            yield Diagnosis(
+                "totals-row",
+                f"Line {cells.skips.lines[row]} looks like a row of totals, and was used as a "
+                "point. If it is one, delete it or leave its class out.",
+            )
+
+
+def _says_total(cell: str) -> bool:
+    return bool(_TOTAL.fullmatch(cell.strip(" :")))
+
+
+def _is_alone(row: int, cells: Cells, named: set[int]) -> bool:
+    label = cells.labels[row]
+    if _says_total(label):
+        return cells.labels.count(label) == 1
+    return len(named) < len(cells.last_rows) - 1

@@ -1,0 +1,200 @@
+"""Plays a whole lesson out of sight, which checks it and leaves every page ready to be shown.
+
+So a page is the same however it is reached, and whatever was done on the page before.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lrviz.core.errors import MAX_STEPS, LrvizError
+from lrviz.core.progress import Progress, no_progress
+from lrviz.io.json_files import require
+from lrviz.lessons.commands import COMMANDS
+from lrviz.lessons.lesson import Lesson, Page, check_words, choose_from, naming_errors
+from lrviz.lessons.values import LiveValues
+from lrviz.scenes.panels.landscape import valid_pair
+from lrviz.scenes.text.caption import pieces
+from lrviz.scenes.text.formulas import typeset
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame, take_frame
+from lrviz.training.analysis.loss_surface import extent_for
+from lrviz.training.history.comparison import OverrideNames
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.live.player import Command, Player, PlayerReport
+from lrviz.training.settings import Settings, check_whole_number
+from lrviz.workspace.document import Source
+from lrviz.workspace.load_request import LoadRequest
+from lrviz.workspace.workspace import Workspace
+
+TRAIN = "train_to"
+SECONDS, LONGEST_SECONDS = 3, 600
+SLOWEST = 1
+# For a whole lesson, so that a small file cannot ask for hours of work.
+MAX_LESSON_STEPS, MAX_WORK = 200_000, 10**9
+# Work counts each weight for each point seen. A Hessian's entry is this much cheaper than that.
+HESSIAN_COST_RATIO = 20
+TOO_LONG = f"A lesson may train for {MAX_LESSON_STEPS:,} steps in all, and fewer with many points or weights."
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedPage:
+    """A page that ends by training is watched from `start` to `end`. Otherwise they are one."""
+
+    page: Page
+    view_state: ViewState
+    start: Experiment
+    end: Experiment
+    seconds: float
+    override_names: OverrideNames
+
+    @cached_property
+    def frame(self) -> Frame:
+        return take_frame(*self.end.runs).at_threshold(self.view_state.threshold)
+
+    @property
+    def values(self) -> LiveValues:
+        return LiveValues(self.frame, self.view_state)
+
+    def load_request(self, title: str, plays_training: bool, usual_speed: float) -> LoadRequest:
+        goal = self.end.primary.state.step
+        steps = (goal - self.start.primary.state.step) * plays_training
+        history = (self.start if steps else self.end).copy()
+        last = history.primary.last_problem()
+        source = Source(
+            title, view_state=self.view_state, steps=history.primary.last_step, hint=self.page.hint
+        )
+        load_request = LoadRequest(
+            last.dataset,
+            source,
+            last.settings,
+            None,
+            history,
+            speed=usual_speed,
+            override_names=self.override_names,
+        )
+        if not steps:
+            return load_request
+        speed = float(f"{max(steps / self.seconds, SLOWEST):.2g}")
+        return replace(load_request, play=True, speed=speed, pause_at=goal)
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedLesson:
+    lesson: Lesson
+    prepared_pages: tuple[PreparedPage, ...]
+    path: Path | None = None
+
+
+class _LessonRunner:
+    """A workspace whose player obeys at once, on this thread."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.share, self._work, self._steps, self._done = 0.0, 0.0, 0, 0
+        self._progress, self.player = progress, Player()
+        self.workspace = Workspace(self._run_command, LoadRequest.blank(Settings()))
+
+    def _run_command(self, command: Command) -> None:
+        command.apply(self.player)
+        self._done += 1
+
+    def _charge(self, epochs: float) -> None:
+        for run in self.player.experiment.runs:
+            problem, weights = run.problem, run.state.parameters.size
+            self._steps += round(epochs * problem.steps_per_epoch)
+            self._work += epochs * problem.size * weights
+            if problem.settings.is_exact:
+                self._work += epochs * weights**2 * (problem.size / HESSIAN_COST_RATIO + weights)
+        if self._steps > MAX_LESSON_STEPS or self._work > MAX_WORK:
+            raise LrvizError(TOO_LONG)
+
+    def _train_to(self, goal: Any) -> None:
+        check_whole_number("step", goal, 0, MAX_STEPS)
+        primary = self.player.experiment.primary
+        known = (each.step for each in (*primary.known_states, primary.state) if each.step <= goal)
+        if goal > primary.last_step and not primary.last_problem().training.is_trainable:
+            raise LrvizError(
+                'Training needs points of two classes. Begin with "sample" or "points".'
+            )
+        self._charge((goal - max(known)) / primary.problem.steps_per_epoch)
+        self.workspace.seek(goal)
+        steps = goal - primary.state.step
+        self.player.goal, self.player.playing = goal, steps > 0
+        while self.player.playing:
+            self.player.advance(steps)
+            self._progress(self.share)
+
+    def _carry_out(self, command: Mapping[str, Any], index: int) -> None:
+        verbs = [key for key in command if key != "seconds"]
+        with naming_errors(index, "do"):
+            if len(verbs) != 1:
+                raise LrvizError(
+                    f"Each command needs its own braces, and one has {len(verbs)} names."
+                )
+            choose_from("command", verbs[0], [*COMMANDS, TRAIN])
+        with naming_errors(index, verbs[0]):
+            if verbs == [TRAIN]:
+                seconds = command.get("seconds", SECONDS)
+                require(
+                    type(seconds) in (int, float) and 0 <= seconds <= LONGEST_SECONDS, "seconds"
+                )
+                self._train_to(command[TRAIN])
+            else:
+                COMMANDS[verbs[0]](self.workspace, command[verbs[0]])
+        self.workspace.history.exchange([], [])  # Or every page's points would be kept twice.
+        self.workspace.receive(PlayerReport(self._done, self.player.frame()))
+        self._progress(self.share)
+
+    def play(self, page: Page, index: int) -> PreparedPage:
+        check_words(page, index)
+        start, last = self.player.experiment.copy(), {}
+        for last in map(dict, page.commands):
+            start = self.player.experiment.copy()
+            self._carry_out(last, index)
+        end, view_state = self.player.experiment.copy(), self.workspace.view_state
+        seconds = last.get("seconds", SECONDS) if TRAIN in last else 0
+        if not seconds or start.primary.state.step >= end.primary.state.step:
+            start = end
+        frame = self.workspace.frame
+        if "landscape" in page.panels and frame and frame.fit:
+            # Chosen for where the path will end, the range holds still on the way.
+            pair = valid_pair(frame, view_state.pair)
+            view_state = replace(
+                view_state, landscape=pair and extent_for(frame, pair, view_state.landscape)
+            )
+        return PreparedPage(
+            page, view_state, start, end, seconds, self.workspace.latest.override_names
+        )
+
+
+def _check_caption(prepared_page: PreparedPage, index: int) -> None:
+    """This also typesets it ahead of time."""
+    caption, first = (
+        prepared_page.page.caption,
+        LiveValues(take_frame(*prepared_page.start.runs), prepared_page.view_state),
+    )
+    for values in (prepared_page.values, first):
+        for field in ("text", "question"):
+            with naming_errors(index, field):
+                list(pieces(getattr(caption, field), values))
+        with naming_errors(index, "formulas"):
+            for source in caption.formulas:
+                typeset(source, values)
+
+
+def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> PreparedPage:
+    """Of a page that brings its own points."""
+    prepared_page = _LessonRunner(progress).play(page, index)
+    _check_caption(prepared_page, index)
+    return prepared_page
+
+
+def prepare_lesson(lesson: Lesson, progress: Progress = no_progress) -> PreparedLesson:
+    runner, prepared_pages = _LessonRunner(progress), []
+    for index, page in enumerate(lesson.pages):
+        runner.share = index / len(lesson.pages)
+        prepared_pages.append(runner.play(page, index))
+        _check_caption(prepared_pages[-1], index)
+    return PreparedLesson(lesson, tuple(prepared_pages))

@@ -1,0 +1,1 @@
+"""The parts of a Scene: primitives, the viewport, the theme and axes."""

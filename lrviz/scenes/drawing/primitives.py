@@ -1,0 +1,184 @@
+"""The few things that a renderer must be able to draw. Positions are in the viewport's units."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.scenes.drawing.spans import Text
+from lrviz.scenes.drawing.theme import Colour
+from lrviz.scenes.drawing.ticks import Tick
+from lrviz.scenes.drawing.viewport import Viewport
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: Colour
+    width: float
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    """Points (m, 2), each in its class's colour and shape. A slot may have HOLLOW added.
+
+    A renderer may keep the picture of a `static` layer for as long as its arrays are the same.
+    """
+
+    positions: Floats
+    slots: Ints
+    size: float
+    static: bool = False
+    # Of points that a click can select.
+    ids: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Circles:
+    """At positions (m, 2), `size` pixels across."""
+
+    positions: Floats
+    size: float
+    stroke: Stroke
+    filled: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Straight pieces, (count, 2 ends, 2)."""
+
+    ends: Floats
+    stroke: Stroke
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """One line through points (count, 2)."""
+
+    points: Floats
+    stroke: Stroke
+
+
+@dataclass(frozen=True, eq=False)
+class Polygon:
+    """`smooth` edges cost time, and are needless under a line."""
+
+    corners: Floats
+    colour: Colour
+    opacity: float = 1.0
+    smooth: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class AlphaImage:
+    """One colour at varying opacity (rows, columns; top row first), stretched smoothly."""
+
+    opacity: NDArray[np.uint8]
+    colour: Colour
+    top_left: tuple[float, float]
+    bottom_right: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class ClassImage:
+    """Cells (rows, columns; top row first), stretched smoothly over the whole view.
+
+    Each has its `owner`'s tint, mixed with the base colour at a `strength` from 0 to 1.
+    """
+
+    owner: Ints
+    strength: Floats
+    tints: tuple[Colour, ...]
+    base: Colour
+    # Top left and bottom right, if it covers less than the view.
+    corners: tuple[tuple[float, float], tuple[float, float]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """Lines of text. `anchor` is the spot in their box, from (0, 0) at top left, that lies `at`.
+
+    `offset` and `max_width` are in pixels, and `angle` in degrees clockwise.
+    """
+
+    lines: tuple[Text, ...]
+    at: tuple[float, float]
+    size: int
+    colour: Colour
+    anchor: tuple[float, float] = (0.5, 0.5)
+    offset: tuple[float, float] = (0.0, 0.0)
+    angle: float = 0.0
+    background: Colour | None = None
+    max_width: float = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Closed outlines, in ems with y downward. A renderer may keep what it makes of them."""
+
+    rings: tuple[Floats, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Glyphs:
+    """Ink whose origin lies `at`, with `size` pixels to the em."""
+
+    outline: Outline
+    at: tuple[float, float]
+    size: float
+    colour: Colour
+
+
+Primitive = Markers | Circles | Lines | Path | Polygon | AlphaImage | ClassImage | Label | Glyphs
+Items = dict[str, Primitive]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: Text
+    ticks: tuple[Tick, ...]
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    """Explains a kind of ring or line, the marker of a `slot`, or nothing in particular."""
+
+    text: Text
+    symbol: Stroke | None = None
+    is_line: bool = False
+    slot: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Items are drawn in order. `headline` and `key` go above the plot."""
+
+    view: Viewport
+    items: Items
+    axes: tuple[Axis, Axis] | None = None
+    headline: Text = ()
+    key: tuple[LegendEntry, ...] = ()
+
+
+def as_xy(point: Floats) -> tuple[float, float]:
+    return float(point[0]), float(point[1])
+
+
+def rectangle(left: float, top: float, width: float, height: float) -> Floats:
+    """Its corners, with the first again at the end."""
+    return np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * (width, height) + (left, top)
+
+
+def with_on_top(items: Items, pattern: str) -> Items:
+    """Those with the pattern in their keys are drawn last."""
+    return dict(sorted(items.items(), key=lambda item: bool(re.search(pattern, item[0]))))
+
+
+def horizontal_lines(view: Viewport, heights: list[float], stroke: Stroke) -> Lines:
+    return Lines(np.array([[(view.left, y), (view.right, y)] for y in heights]), stroke)
+
+
+def vertical_line(view: Viewport, x: float, stroke: Stroke) -> Lines:
+    return Lines(np.array([[(x, view.bottom), (x, view.top)]]), stroke)

@@ -1,0 +1,109 @@
+"""Text as spans, and numbers that keep their width.
+
+Names that the user gave go through `plain`, which interprets nothing.
+"""
+
+import math
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.core.polynomial import Exponents
+from lrviz.core.scaling import FeatureMap
+
+MINUS = "−"
+Y_HAT = "𝑦\u0302"
+FIGURE_SPACE = "\u2007"
+DECIMALS = 4
+# No font draws these, and SVG forbids most of them.
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFFFE, 0xFFFF], " ")
+
+
+class Span(NamedTuple):
+    """`level` is 1 for a superscript and −1 for a subscript."""
+
+    text: str
+    style: Literal["plain", "bold", "math"] = "plain"
+    level: int = 0
+
+
+Text = tuple[Span, ...]
+
+
+def plain(text: str) -> Text:
+    return (Span(text.translate(_CONTROLS)),)
+
+
+def bold(text: str) -> Text:
+    return (Span(text.translate(_CONTROLS), "bold"),)
+
+
+def formula(source: str) -> Text:
+    """Mathematics, with _{subscripts} and ^{superscripts}."""
+    spans = []
+    for part in re.split(r"([_^]\{[^}]*\})", source):
+        level = {"_{": -1, "^{": 1}.get(part[:2], 0)
+        if part:
+            spans.append(Span(part[2:-1] if level else part, "math", level))
+    return tuple(spans)
+
+
+def shortened(name: str, maximum: int) -> str:
+    return name if len(name) <= maximum else f"{name[: maximum - 1]}…"
+
+
+def as_string(text: Text) -> str:
+    return "".join(span.text for span in text)
+
+
+def spoken(text: Text) -> str:
+    """With ordinary letters, since a screen reader skips or spells out the mathematical ones."""
+    parts = (f"^({span.text})" if span.level > 0 else span.text for span in text)
+    letters = unicodedata.normalize("NFKC", "".join(parts).replace(Y_HAT, "y hat "))
+    return " ".join(letters.split())
+
+
+def number(value: float, decimals: int = DECIMALS) -> str:
+    """Fixed decimals, or an exponent where those would run long."""
+    if value and (abs(value) >= 1e10 or decimals > 10):
+        return f"{value:.4e}".replace("e+", "e").replace("-", MINUS)
+    return f"{value:z.{min(max(decimals, 0), 10)}f}".replace("-", MINUS)
+
+
+def formula_number(value: float, decimals: int = DECIMALS) -> str:
+    """The same for use inside `formula`, with a proper power of ten."""
+    return with_power_of_ten(number(value, decimals))
+
+
+def with_power_of_ten(text: str) -> str:
+    return re.sub(r"e(−?)0*(\d+)", r"×10^{\1\2}", text)
+
+
+def exact(value: float) -> str:
+    """A coordinate, with no digit that it does not have."""
+    return f"{value:z.12g}".replace("-", MINUS)
+
+
+def weight_decimals(feature_map: FeatureMap) -> list[int]:
+    """Decimals for each weight and the bias, so that a hand calculation of z comes out right.
+
+    A weight that multiplies hundreds needs two more decimals than one that multiplies units.
+    """
+    digits = np.array(feature_map.terms) @ np.log10(abs(feature_map.centre) + feature_map.scale)
+    return [max(DECIMALS + math.floor(each), 1) for each in digits] + [DECIMALS]
+
+
+def term_symbol(term: Exponents) -> str:
+    """For use inside `formula`."""
+    powers = enumerate(term, 1)
+    return "".join(f"𝑥_{{{i}}}" + f"^{{{power}}}" * (power > 1) for i, power in powers if power)
+
+
+def feature_title(index: int, names: tuple[str, ...]) -> Text:
+    symbol = formula(f"𝑥_{{{index + 1}}}")
+    if names[index] == DEFAULT_FEATURE_NAMES[index]:
+        return symbol
+    return symbol + plain(f"  {names[index]}")

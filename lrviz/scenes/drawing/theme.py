@@ -1,0 +1,113 @@
+"""Every colour and size, for the controls and the plots alike."""
+
+from dataclasses import dataclass
+
+Colour = str  # "#rrggbb"
+# More points than this are drawn too small to have a shape.
+MAX_SHAPED = 30_000
+
+
+def channels(colour: Colour) -> tuple[int, int, int]:
+    return int(colour[1:3], 16), int(colour[3:5], 16), int(colour[5:7], 16)
+
+
+def mix(base: Colour, other: Colour, share: float) -> Colour:
+    pairs = zip(channels(base), channels(other), strict=True)
+    return "#" + "".join(f"{round(a + share * (b - a)):02x}" for a, b in pairs)
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Sizes are in pixels, and all follow `scale`."""
+
+    name: str
+    window: Colour
+    card: Colour
+    well: Colour
+    border: Colour
+    text: Colour
+    muted: Colour
+    accent: Colour
+    on_accent: Colour
+    error: Colour
+    classes: tuple[Colour, ...]
+    # For the runs of a comparison.
+    runs: tuple[Colour, ...]
+    scale: float = 1.0
+    # For the back row: heavier lines, and no controls.
+    is_projected: bool = False
+
+    def px(self, size: float) -> int:
+        return max(1, round(size * self.scale))
+
+    @property
+    def body_size(self) -> int:
+        return self.px(15)
+
+    @property
+    def small_size(self) -> int:
+        return self.px(14)
+
+    @property
+    def formula_size(self) -> int:
+        return self.px(20)
+
+    @property
+    def main_line(self) -> float:
+        return (3.9 if self.is_projected else 3.0) * self.scale
+
+    @property
+    def thin_line(self) -> float:
+        return max(1.0, 1.3 * self.scale)
+
+    @property
+    def hairline(self) -> int:
+        """Whole pixels. One is the fastest to draw, so it serves for as long as it can be seen."""
+        return max(1, int(self.scale + 0.3))
+
+    def marker_size(self, point_count: int) -> float:
+        """Smaller as the plot fills up."""
+        steps = [(200, 12.0), (700, 9.5), (3000, 7.0), (MAX_SHAPED, 4.5)]
+        return self.scale * next((size for maximum, size in steps if point_count <= maximum), 2.0)
+
+    def tint(self, slot: int) -> Colour:
+        """The shade of a region where the model is sure of that class."""
+        return mix(self.card, self.classes[slot], 0.32)
+
+
+# The first six class colours are Okabe and Ito's.
+LIGHT = Theme(
+    name="light",
+    window="#f3f4f8",
+    card="#ffffff",
+    well="#e5e8ef",
+    border="#d7dbe4",
+    text="#1a2030",
+    muted="#505a6e",
+    accent="#3345c8",
+    on_accent="#ffffff",
+    error="#b3261e",
+    runs=("#1a2030", "#c2188f", "#00705a", "#5b3fe0"),
+    classes=(
+        "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
+        "#56b4e9", "#5030a0", "#809838", "#8c4a14", "#4d4d4d",
+    ),
+)  # fmt: skip
+DARK = Theme(
+    name="dark",
+    window="#12151c",
+    card="#1d212c",
+    well="#2b3140",
+    border="#3a4153",
+    text="#eef0f6",
+    muted="#aab2c4",
+    accent="#93a1ff",
+    on_accent="#12151c",
+    error="#ff9a90",
+    runs=("#eef0f6", "#ff7ad4", "#5fe0b8", "#b3a2ff"),
+    classes=(
+        "#3d9be0", "#f57c2e", "#22c493", "#e493c0", "#f5c531",
+        "#9fdcff", "#a898d8", "#b0c860", "#c79468", "#c8e0c0",
+    ),
+)  # fmt: skip
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

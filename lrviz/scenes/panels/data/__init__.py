@@ -1,0 +1,5 @@
+"""The data panel."""
+
+from lrviz.scenes.panels.data.panel import PANEL
+
+__all__ = ["PANEL"]

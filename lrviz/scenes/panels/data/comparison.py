@@ -1,0 +1,201 @@
+"""Several runs at once: boundaries overlaid or side by side."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, subsample
+from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.camera import positions
+from lrviz.scenes.drawing.primitives import (
+    AlphaImage,
+    Axis,
+    Circles,
+    ClassImage,
+    Items,
+    Label,
+    LegendEntry,
+    Lines,
+    Markers,
+    Path,
+    Polygon,
+    Primitive,
+    Scene,
+    Stroke,
+    as_xy,
+    rectangle,
+    with_on_top,
+)
+from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.single_run import data_scene, model_notes, outline, plane_axes
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+
+MAX_POINTS_BESIDE = 600
+LONGEST_CELL = 2
+# For an axis's title, and for that with the ticks under the plots.
+TITLE_ROOM, FOOT_ROOM = 25, 40
+
+
+def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
+    """The data panel's scene, with each rival's boundary."""
+    if frame is None or not frame.compared or frame.fit is None:
+        return scene
+    items, key = dict(scene.items), []
+    for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
+        stroke = Stroke(theme.runs[place], theme.main_line)
+        key.append(LegendEntry(plain(title), stroke, is_line=True))
+        if place and run.fit:
+            lines = outline(run, run.fit, stroke, scene.view, theme)
+            items |= {f"run {place} {name}": line for name, line in lines.items()}
+    return replace(scene, items=with_on_top(items, "readout"), key=(*key, *scene.key))
+
+
+def _inside(points: Floats, view: Viewport) -> Flags:
+    x, y = points.T
+    return (view.left <= x) & (x <= view.right) & (view.bottom <= y) & (y <= view.top)
+
+
+@lru_cache(maxsize=1)
+def _few(dataset: LabelledData, view: Viewport) -> LabelledData:
+    rows = np.flatnonzero(_inside(positions(dataset), view))
+    return dataset.with_points(dataset.points[rows[subsample(len(rows), MAX_POINTS_BESIDE)]])
+
+
+@lru_cache(maxsize=1)
+def _copies(
+    dataset: LabelledData,
+    styles: bytes,
+    view: Viewport,
+    corners: tuple[tuple[float, float], ...],
+    size: float,
+) -> Markers:
+    """The points of all the plots as one layer, which need not be drawn afresh for each frame."""
+    pixels = view.to_pixels(positions(dataset)) + np.array(corners)[:, None]
+    return Markers(pixels.reshape(-1, 2), np.frombuffer(styles, np.intp), 0.75 * size, static=True)
+
+
+def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
+    """From the view's units to the pixels of a larger picture."""
+
+    def placed(points: Floats) -> Floats:
+        return view.to_pixels(np.asarray(points)) + corner
+
+    edges = as_xy(corner), as_xy(corner + np.array([view.width, view.height]))
+    match item:
+        case Markers() | Circles():
+            kept = _inside(item.positions, view)
+            if isinstance(item, Markers):
+                return Markers(placed(item.positions[kept]), item.slots[kept], 0.75 * item.size)
+            return replace(item, positions=placed(item.positions[kept]), size=0.75 * item.size)
+        case Lines():
+            return replace(item, ends=placed(item.ends))
+        case Path():
+            return replace(item, points=placed(item.points))
+        case Polygon():
+            return replace(item, corners=placed(item.corners))
+        case AlphaImage():
+            return replace(item, top_left=edges[0], bottom_right=edges[1])
+        case ClassImage():
+            return replace(item, corners=edges)
+    return None
+
+
+def _shared_axes(
+    view: Viewport, axes: tuple[Axis, Axis], corners: Floats, margin: int, theme: Theme
+) -> Iterator[Label]:
+    """Ticks beside the first column and under each column, and the two titles once."""
+    size, gap, (horizontal, vertical) = theme.small_size, theme.px(4), axes
+    (left, top), (right, foot) = corners[0], np.add(corners.max(axis=0), (view.width, view.height))
+    for x in np.unique(corners[:, 0]):
+        y = corners[corners[:, 0] == x, 1].max() + view.height
+        for value, text in horizontal.ticks:
+            along = view.to_pixels(np.array([value, 0]))[0]
+            # A label at the very edge would run into the next plot's.
+            if min(along, view.width - along) > 0.3 * size * len(text):
+                yield Label((plain(text),), (x + along, y), size, theme.muted, (0.5, 0))
+    for y in np.unique(corners[:, 1]):
+        for value, text in vertical.ticks:
+            at = left - gap, y + view.to_pixels(np.array([0, value]))[1]
+            room = margin - theme.px(TITLE_ROOM) - gap
+            yield Label((plain(text),), at, size, theme.muted, (1, 0.5), max_width=room)
+    at = (left + right) / 2, foot + theme.px(FOOT_ROOM)
+    yield Label((horizontal.title,), at, size, theme.text, (0.5, 1), max_width=right - left)
+    at = left - margin, (top + foot) / 2
+    yield Label((vertical.title,), at, size, theme.text, (0.5, 0), angle=-90, max_width=foot - top)
+
+
+@lru_cache(maxsize=1)
+def _framing(
+    view: Viewport,
+    axes: tuple[Axis, Axis],
+    corners: tuple[tuple[float, float], ...],
+    margin: int,
+    theme: Theme,
+) -> Items:
+    labels = _shared_axes(view, axes, np.array(corners), margin, theme)
+    edge = Stroke(theme.border, theme.hairline)
+    frames = (Path(rectangle(*corner, view.width, view.height), edge) for corner in corners)
+    items: list[Primitive] = [*labels, *frames]
+    return {f"axes {index}": item for index, item in enumerate(items)}
+
+
+def side_by_side(
+    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
+) -> Scene:
+    count, gap, heading = len(frame.runs), theme.px(10), theme.px(26)
+    camera = view_state.camera_for(frame.dataset)
+    _, vertical = plane_axes(
+        frame, frame.dataset, camera.viewport(frame.dataset, width, height), theme
+    )
+    margin = theme.px(
+        TITLE_ROOM + 9 + 9 * max((len(text) for _, text in vertical.ticks), default=0)
+    )
+    room = np.array([width - margin - theme.px(4), height - theme.px(FOOT_ROOM)]) + gap
+
+    def cell(columns: int) -> Floats:
+        share = room / (columns, math.ceil(count / columns)) - (gap, heading + gap)
+        return np.maximum(np.floor(share), 8)
+
+    columns = max(range(1, count + 1), key=lambda each: cell(each).min())
+    size, items = np.minimum(cell(columns), LONGEST_CELL * cell(columns).min()), Items()
+    pitch = size + np.array([gap, heading + gap])
+    first = (room - pitch * (columns, math.ceil(count / columns))) // 2 + (margin, 0)
+    view = camera.viewport(frame.dataset, *size.tolist())
+    few, corners, styles = _few(frame.dataset, view), [], b""
+    for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
+        corner = first + pitch * divmod(place, columns)[::-1] + (0, heading)
+        corners.append(as_xy(corner))
+        scene = data_scene(run, few, view, theme, selected=view_state.selected)
+        for name, item in scene.items.items():
+            if name == "points" and isinstance(item, Markers):
+                styles += item.slots.astype(np.intp).tobytes()
+            elif not name.startswith("arrow") and (moved := _moved(item, view, corner)):
+                items[f"run {place} {name}"] = moved
+        accuracy = run.accuracy()
+        words = title if accuracy is None else f"{100 * accuracy:.1f} %   {title}"
+        items[f"title {place}"] = Label(
+            (plain(words),),
+            as_xy(corner),
+            theme.body_size,
+            theme.runs[place],
+            (0, 1.1),
+            max_width=size[0],
+        )
+    items |= _framing(view, plane_axes(frame, few, view, theme), tuple(corners), margin, theme)
+    items["points"] = _copies(few, styles, view, tuple(corners), theme.marker_size(len(few)))
+    if len(few) == MAX_POINTS_BESIDE:  # So many would hide the lines.
+        items = with_on_top(items, "boundary|edges")
+    note = f"up to {MAX_POINTS_BESIDE} points shown" * (len(frame.dataset) > MAX_POINTS_BESIDE)
+    notes = (each for run in frame.runs if run.fit for each in model_notes(run.fit.model, run))
+    return Scene(
+        Viewport(0, width, height, 0, width, height),
+        items,
+        headline=plain(f"epoch {frame.epoch:,.2f}  {note}".strip()),
+        key=tuple(dict.fromkeys(notes)),
+    )

@@ -1,0 +1,85 @@
+"""The numbers for the spot under the pointer."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.families import BINARY
+from lrviz.core.model import LinearModel
+from lrviz.scenes.camera import positions
+from lrviz.scenes.drawing.primitives import Label, as_xy
+from lrviz.scenes.drawing.spans import (
+    FIGURE_SPACE,
+    Text,
+    exact,
+    formula,
+    formula_number,
+    plain,
+    shortened,
+)
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.viewport import Viewport
+
+Pair = tuple[float, float]
+MAX_LISTED_CLASSES = 4
+CORNERS = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0))
+# About the readout's width and line height, in multiples of the text size.
+BINARY_EMS, OTHER_EMS, LINE_EMS = 13, 20, 1.45
+POINTS_COUNTED = 1000
+
+
+def point_text(pointer: Floats) -> Text:
+    if len(pointer) == 1:
+        return formula(f"𝑥_{{1}} = {exact(pointer[0])}")
+    return formula(f"𝐱 = ({exact(pointer[0])}, {exact(pointer[1])})")
+
+
+def _lie_in(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
+    """How many points lie within `cover` pixels of the corner."""
+    offsets = view.to_pixels(points) - np.multiply(corner, (view.width, view.height))
+    return int((abs(offsets) <= cover).all(axis=1).sum())
+
+
+@lru_cache(maxsize=1)
+def _emptiest_first(dataset: LabelledData, cover: Pair, view: Viewport) -> list[Pair]:
+    sample = positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED]
+    return sorted(CORNERS, key=lambda corner: _lie_in(corner, cover, sample, view))
+
+
+def readout(
+    model: LinearModel, pointer: Floats, dataset: LabelledData, view: Viewport, theme: Theme
+) -> Label:
+    """In the corner that hides the fewest points, unless the pointer is there."""
+    z = model.scores(pointer[None])
+    p = model.family.raw_probabilities(z)[:, 0]
+    lines = [point_text(pointer)]
+    if model.family is BINARY:
+        lines.append(formula(f"𝑧 = {formula_number(z[0, 0])}"))
+    shown = sorted(np.argsort(-p, kind="stable")[:MAX_LISTED_CLASSES])
+    for index in shown:
+        score = ""
+        if model.family is not BINARY:
+            score = f"𝑧 = {formula_number(z[index, 0]).rjust(8, FIGURE_SPACE)}   "
+        numbers = formula(f"{score}𝑝 = {formula_number(p[index])}")
+        lines.append(numbers + plain(f"  {shortened(model.classes[index], 16)}"))
+
+    height = pointer[1] if len(pointer) == 2 else (view.top + view.bottom) / 2
+    here = np.array([[pointer[0], height]])
+    inset, size = theme.px(12), theme.px(16)
+    ems = BINARY_EMS if model.family is BINARY else OTHER_EMS
+    cover = size * ems + 2 * inset, size * LINE_EMS * len(lines) + 2 * inset
+    elbow_room = cover[0] + 3 * inset, cover[1] + 3 * inset
+    corners = _emptiest_first(dataset, cover, view)
+    corner = min(corners, key=lambda each: _lie_in(each, elbow_room, here, view))
+    return Label(
+        tuple(lines),
+        as_xy(view.from_pixels(np.multiply(corner, (view.width, view.height)))),
+        size,
+        theme.text,
+        anchor=corner,
+        offset=as_xy(inset * (1 - 2 * np.array(corner))),
+        background=theme.card,
+        max_width=view.width - 2 * inset,
+    )

@@ -1,0 +1,103 @@
+"""Probability shading: class tints, faded to the background where unsure."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.links import softmax
+from lrviz.core.model import LinearModel
+from lrviz.scenes.drawing.geometry import winning_region
+from lrviz.scenes.drawing.primitives import AlphaImage, ClassImage, Items, Polygon
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.viewport import Viewport
+
+CELLS = 64
+# The most that a score may change across one cell before a fade would look like a staircase.
+STEEPEST = 1.5
+
+
+def score_planes(model: LinearModel, view: Viewport) -> Floats:
+    """Each row's score as a plane over the view taken as the unit square: (R, 3)."""
+    n = len(model.feature_names)
+    planes = np.zeros((len(model.parameters), 3))
+    planes[:, :n] = model.parameters[:, :-1] * (view.span[:n] / model.feature_map.scale)
+    planes[:, 2] = model.scores(view.origin[None, :n])[:, 0]
+    return planes
+
+
+def grid_scores(model: LinearModel, view: Viewport, shares: Floats) -> Floats:
+    """(R, rows, columns), top row first, at those shares of the view's width and height."""
+    feature_map, n = model.feature_map, len(model.feature_names)
+    # A term is a power of x₁ times a power of x₂, so each is needed along one edge only.
+    edges = feature_map.inputs(view.from_unit(np.column_stack([shares, shares[::-1]]))[:, :n])[:n]
+    horizontal, vertical = np.resize(edges, (2, len(shares)))[..., None] ** np.arange(
+        feature_map.degree + 1
+    )
+    table = np.zeros((len(model.parameters), feature_map.degree + 1, feature_map.degree + 1))
+    for term, weights in zip((*feature_map.terms, (0,)), model.parameters.T, strict=True):
+        table[:, sum(term[1:]), term[0]] = weights
+    return vertical @ table @ horizontal.T
+
+
+@lru_cache(maxsize=4)
+def cell_centres(cells: int) -> Floats:
+    """(3, cells²): u, v and 1 for a square grid, top row first."""
+    horizontal = (np.arange(cells) + 0.5) / cells
+    u, v = np.meshgrid(horizontal, horizontal[::-1])
+    return np.stack([u.ravel(), v.ravel(), np.ones(cells * cells)])
+
+
+def _shares(class_planes: Floats) -> Floats:
+    """(K, CELLS, CELLS): the probabilities of a binary or softmax model.
+
+    One-vs-rest is shaded from its scores too. Its own probabilities all near 1 far from the points,
+    which would bleach its regions.
+    """
+    return softmax(class_planes @ cell_centres(CELLS)).reshape(-1, CELLS, CELLS)
+
+
+def regions(model: LinearModel, planes: Floats) -> list[Floats]:
+    """The polygon in the unit square where each class is predicted."""
+    class_planes = model.family.class_scores(planes)
+    return [winning_region(class_planes, index) for index in range(len(class_planes))]
+
+
+def winner_and_margin(probabilities: Floats) -> tuple[Ints, Floats]:
+    """The likeliest class, and its lead over the next: 0 in a tie, and 1 where it is certain."""
+    best, runner_up = probabilities[0], np.zeros_like(probabilities[0])
+    winner = np.zeros(best.shape, np.intp)
+    for index, other in enumerate(probabilities[1:], 1):
+        winner[other > best] = index
+        runner_up = np.maximum(runner_up, np.minimum(best, other))
+        best = np.maximum(best, other)
+    return winner, best - runner_up
+
+
+def shading(
+    model: LinearModel,
+    planes: Floats,
+    polygons: list[Floats],
+    slots: tuple[int, ...],
+    view: Viewport,
+    theme: Theme,
+) -> Items:
+    class_planes = model.family.class_scores(planes)
+    slope = np.ptp(class_planes[:, :2], axis=0).max() / CELLS
+    widening = max(1.0, slope / STEEPEST)
+    winner, margin = winner_and_margin(_shares(class_planes / widening))
+    if widening == 1:
+        # Every tint has faded out by the edge of its region, so one smooth picture is exact.
+        return {"shading": ClassImage(winner, margin, tuple(map(theme.tint, slots)), theme.card)}
+
+    items: Items = {
+        f"region {slot}": Polygon(view.from_unit(polygon), theme.tint(slot))
+        for slot, polygon in zip(slots, polygons, strict=True)
+        if len(polygon) > 2
+    }
+    # A band narrower than a cell is drawn wider and fainter, as antialiasing would.
+    opacity = (255 * (1 - margin) / widening + 0.5).astype(np.uint8)
+    items["doubt"] = AlphaImage(
+        opacity, theme.card, (view.left, view.top), (view.right, view.bottom)
+    )
+    return items

@@ -1,0 +1,166 @@
+"""Other readings of z, which the sigmoid panel can show in place of the probability."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints, subsample
+from lrviz.core.links import sigmoid, softplus
+from lrviz.core.losses import MSE
+from lrviz.core.metrics import least_squares
+from lrviz.scenes.drawing.axes import x_axis, y_axis
+from lrviz.scenes.drawing.primitives import (
+    Circles,
+    Items,
+    Label,
+    Lines,
+    Markers,
+    Path,
+    Scene,
+    Stroke,
+    horizontal_lines,
+)
+from lrviz.scenes.drawing.spans import Y_HAT, formula, plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.sigmoid.likelihood import likelihood_scene
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+
+MAX_MARKERS = 1000
+SQUARED = f"𝐿 = ({Y_HAT} − 𝑦)^{{2}}"
+# Room for a least-squares line to be seen leaving [0, 1].
+LEAST_SQUARES_Y_RANGE = -0.45, 1.45
+
+
+@dataclass(frozen=True)
+class SigmoidMode:
+    """A curve over z, or over the margin: z for a point of the class, and −z for any other."""
+
+    headline: str
+    curve: Callable[[Floats], Floats]
+    half_width: float
+    y_range: tuple[float, float]
+    over_margin: bool = False
+
+
+CURVE_MODES = {
+    "odds": SigmoidMode(f"{Y_HAT} / (1 − {Y_HAT}) = 𝑒^{{𝑧}}", np.exp, 3, (-1, 12)),
+    "log-odds": SigmoidMode(f"ln({Y_HAT} / (1 − {Y_HAT})) = 𝑧", np.positive, 6, (-6.6, 6.6)),
+    "slope": SigmoidMode(
+        "𝜎′(𝑧) = 𝜎(𝑧)𝜎(−𝑧) ≤ ¼", lambda z: sigmoid(z) * sigmoid(-z), 6, (-0.03, 0.3)
+    ),
+    "loss 0/1": SigmoidMode("𝐿 = ln(1 + 𝑒^{𝑧}) − 𝑦𝑧", lambda m: softplus(-m), 4, (-0.4, 4.2), True),
+    "loss ±1": SigmoidMode("𝐿 = ln(1 + 𝑒^{−𝑠𝑧})", lambda m: softplus(-m), 4, (-0.4, 4.2), True),
+}
+
+
+def _caption(words: str, row: int, colour: str, view: Viewport, theme: Theme) -> Label:
+    offset = -theme.px(6), row * 1.15 * theme.small_size
+    return Label((plain(words),), (view.right, view.top), theme.small_size, colour, (1, 0), offset)
+
+
+def _squared_error(margin: Floats) -> Floats:
+    return sigmoid(-margin) ** 2
+
+
+def _other_losses(view: Viewport, theme: Theme) -> Items:
+    margin = np.linspace(view.left, view.right, 41)
+    squared = np.column_stack([margin, _squared_error(margin)])
+    counted = np.array([(view.left, 1), (0, 1), (0, 0), (view.right, 0)])
+    return {
+        "0/1": Path(counted, Stroke(theme.muted, theme.thin_line, dashed=True)),
+        "squared": Path(squared, Stroke(theme.error, 0.6 * theme.main_line)),
+        "curve label": _caption("cross-entropy", 0, theme.text, view, theme),
+        "squared label": _caption("squared error", 1, theme.error, view, theme),
+        "0/1 label": _caption("0/1 loss", 2, theme.muted, view, theme),
+    }
+
+
+def _curve_scene(
+    sigmoid_mode: SigmoidMode,
+    frame: Frame,
+    fit: Fit,
+    index: int,
+    point: int | None,
+    view: Viewport,
+    theme: Theme,
+) -> Scene:
+    def horizontal(z: Floats, labels: Ints) -> Floats:
+        return np.where(labels == index, z, -z) if sigmoid_mode.over_margin else z
+
+    dataset = fit.shown.dataset
+    x = horizontal(fit.shown.log_odds(index), dataset.labels)
+    title = (
+        formula("𝑧")
+        if frame.has_threshold
+        else plain(f"z: log-odds of {frame.dataset.classes[index]}")
+    )
+    if sigmoid_mode.over_margin:
+        title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in sigmoid_mode.headline else "(2𝑦 − 1)𝑧")
+    shown = np.flatnonzero(abs(x) <= sigmoid_mode.half_width)
+    shown = shown[sigmoid_mode.curve(x[shown]) <= view.top]
+    shown = shown[subsample(len(shown), MAX_MARKERS)]
+    if len(shown) < len(frame.dataset):
+        title += plain(f", {len(shown):,} of {len(frame.dataset):,} points")
+
+    # The points lie on the loss that trains them.
+    is_squared = sigmoid_mode.over_margin and frame.settings.loss == MSE
+    height_of = _squared_error if is_squared else sigmoid_mode.curve
+
+    def on_curve(values: Floats) -> Floats:
+        return np.column_stack([values, height_of(values)])
+
+    items: Items = {"grid": horizontal_lines(view, [0], Stroke(theme.border, theme.hairline))}
+    items |= _other_losses(view, theme) if sigmoid_mode.over_margin else {}
+    stroke = Stroke(theme.text, 0.8 * theme.main_line)
+    edge = np.linspace(view.left, view.right, 49)
+    items["curve"] = Path(np.column_stack([edge, sigmoid_mode.curve(edge)]), stroke)
+    size = 0.85 * theme.marker_size(len(shown))
+    items["points"] = Markers(
+        on_curve(x[shown]),
+        dataset.points.slots[shown],
+        size,
+        ids=dataset.points.ids[shown],
+    )
+    if point is not None:
+        z = fit.model.family.log_odds(fit.scores_of([point]), index)
+        own, ring = (
+            horizontal(z, frame.dataset.labels[[point]]),
+            Stroke(theme.accent, theme.main_line),
+        )
+        if abs(own[0]) <= sigmoid_mode.half_width:
+            items["current"] = Circles(on_curve(own), theme.px(16), ring)
+    axes = x_axis(title, view, theme), y_axis((), view, theme, gap=26)
+    return Scene(view, items, axes, formula(SQUARED if is_squared else sigmoid_mode.headline))
+
+
+def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme: Theme) -> Scene:
+    z, y = fit.shown.log_odds(index), fit.shown.dataset.labels == index
+    view = replace(scene.view, bottom=LEAST_SQUARES_Y_RANGE[0], top=LEAST_SQUARES_Y_RANGE[1])
+    ends = np.array([view.left, view.right])
+    line = np.column_stack([ends, least_squares(z, y, ends)])
+    items: Items = {key: item for key, item in scene.items.items() if not isinstance(item, Label)}
+    items["line"] = Lines(line[None], Stroke(theme.error, 0.7 * theme.main_line))
+    return Scene(view, items, scene.axes, plain("a straight line leaves [0, 1]"))
+
+
+def mode_scene(
+    name: str, usual: Scene, frame: Frame | None, slot: int, selected: int | None, theme: Theme
+) -> Scene:
+    """`usual` is the scene of the probability, which serves while there is no model."""
+    if name == "probability" or frame is None or frame.fit is None:
+        return usual
+    index, (width, height) = frame.class_index(slot), (usual.view.width, usual.view.height)
+    if name == "line":
+        return _with_least_squares(usual, frame, frame.fit, index, theme)
+    if name == "likelihood":
+        return likelihood_scene(frame, frame.fit, width, height, theme)
+    sigmoid_mode = CURVE_MODES[name]
+    view = Viewport(
+        -sigmoid_mode.half_width, sigmoid_mode.half_width, *sigmoid_mode.y_range, width, height
+    )
+    return _curve_scene(
+        sigmoid_mode, frame, frame.fit, index, frame.point_of(selected), view, theme
+    )

@@ -1,0 +1,206 @@
+"""The sigmoid panel: every point at its z, for one class against the rest."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.families import BINARY, OVR
+from lrviz.core.links import logit, sigmoid
+from lrviz.core.model import LinearModel
+from lrviz.scenes.drawing.axes import PROBABILITY_TICKS, x_axis
+from lrviz.scenes.drawing.primitives import (
+    Axis,
+    Circles,
+    Items,
+    Label,
+    Lines,
+    Markers,
+    Path,
+    Polygon,
+    Scene,
+    Stroke,
+    horizontal_lines,
+    vertical_line,
+)
+from lrviz.scenes.drawing.spans import FIGURE_SPACE, Text, formula, number, plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.ticks import FINE, round_up
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.sigmoid.modes import MAX_MARKERS, mode_scene
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+
+MIN_HALF_WIDTH = 6.0
+BINS = 60
+BAR_HEIGHT = 0.42
+HEADLINES = {
+    "binary": "𝑦\u0302 = 𝜎(𝑧),  𝑧 = 𝐰^{T}𝐱 + 𝑏",
+    "ovr": "𝑦\u0302_{𝑘} = 𝜎(𝑧_{𝑘}),  𝑧_{𝑘} = 𝐰_{𝑘}^{T}𝐱 + 𝑏_{𝑘}",
+    "softmax": "𝑃(𝑘|𝐱) = 𝜎(𝑧_{𝑘} − ln Σ_{𝑗≠𝑘} exp 𝑧_{𝑗})",
+}
+
+
+def sigmoid_scene(
+    frame: Frame | None,
+    chosen_slot: int,
+    width: float,
+    height: float,
+    theme: Theme,
+    half_width: float = MIN_HALF_WIDTH,
+    selected: int | None = None,
+) -> Scene:
+    """`half_width` is the axis's half-width so far. It stays unless it is too small or far too large."""
+    if frame is None or frame.fit is None:
+        view = _view(MIN_HALF_WIDTH, width, height)
+        axes = x_axis(formula("𝑧"), view, theme), Axis((), PROBABILITY_TICKS)
+        return Scene(view, _backdrop(view, theme), axes, formula(HEADLINES["binary"]))
+
+    dataset, family = frame.fit.shown.dataset, frame.fit.model.family
+    index = frame.class_index(chosen_slot)
+    z, is_positive = frame.fit.shown.log_odds(index), dataset.labels == index
+    farthest = 1.03 * float(abs(z).max())
+    if not half_width / 2.5 <= farthest <= half_width:
+        half_width = (
+            MIN_HALF_WIDTH if farthest <= MIN_HALF_WIDTH else round_up(max(farthest, 10), FINE)
+        )
+    view = _view(half_width, width, height)
+
+    items = _backdrop(view, theme, frame.threshold)
+    name = dataset.classes[index]
+    rest = dataset.classes[1 - index] if len(dataset.slots) == 2 else "the rest"
+    # With several classes the largest score decides, so a half is a landmark and no threshold.
+    half = plain(f"threshold {frame.threshold:g}") if family is BINARY else formula("𝑝 = 0.5")
+    captions = _captions(name, rest, half, frame.threshold, view, theme)
+    if len(z) <= MAX_MARKERS:
+        on_curve = np.column_stack([z, sigmoid(z)])
+        items |= _rug(z, is_positive, dataset.points.slots, view, theme)
+        items["points"] = Markers(
+            on_curve, dataset.points.slots, 0.85 * theme.marker_size(len(z)), ids=dataset.points.ids
+        )
+    else:
+        other = theme.classes[dataset.slots[1 - index]] if len(dataset.slots) == 2 else theme.muted
+        colours = theme.classes[dataset.slots[index]], other
+        items = _histograms(z, is_positive, colours, view) | items
+    current = frame.point_of(selected)
+    if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
+        current = frame.fit.batch[0]
+    if current is not None:
+        own = float(family.log_odds(frame.fit.scores_of([current]), index)[0])
+        items |= _error_bar(own, float(frame.dataset.labels[current] == index), view, theme)
+        captions = {key: replace(each, background=theme.card) for key, each in captions.items()}
+    items |= captions
+
+    if family is BINARY:
+        title = formula("𝑧")
+    else:
+        title = formula("𝑧_{𝑘}") if family is OVR else plain("log-odds")
+        title += plain(f" of {name} against the rest")
+    if frame.fit.is_sampled:
+        title += plain(f", a sample of {len(z):,}")
+    elif len(z) > MAX_MARKERS:
+        title += plain(", points as histograms")
+    axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
+    return Scene(view, items, axes, formula(_headline(frame.fit.model)))
+
+
+def _headline(model: LinearModel) -> str:
+    headline = HEADLINES[model.family.name]
+    return headline if model.feature_map.degree == 1 else headline.replace("}𝐱 +", "}𝜙(𝐱) +")
+
+
+def _view(half_width: float, width: float, height: float) -> Viewport:
+    return Viewport(-half_width, half_width, -0.12, 1.12, width, height)
+
+
+def _backdrop(view: Viewport, theme: Theme, threshold: float = 0.5) -> Items:
+    bend = min(view.right, 8.0)
+    z = np.concatenate([[view.left], np.linspace(-bend, bend, 49), [view.right]])
+    dashed = Stroke(theme.muted, theme.hairline, dashed=True)
+    return {
+        "grid": horizontal_lines(view, [0, 1], Stroke(theme.border, theme.hairline)),
+        "threshold": horizontal_lines(view, [threshold], dashed),
+        "zero": vertical_line(view, logit(threshold), dashed),
+        "sigmoid": Path(
+            np.column_stack([z, sigmoid(z)]), Stroke(theme.text, 0.8 * theme.main_line)
+        ),
+    }
+
+
+def _meaning(y: int, name: str) -> Text:
+    return formula(f"𝑦 = {y}") + (() if name == str(y) else plain(f": {name}"))
+
+
+def _captions(
+    name: str, rest: str, half: Text, threshold: float, view: Viewport, theme: Theme
+) -> dict[str, Label]:
+    """In the corners that the curve leaves empty."""
+    inset, size, room = theme.px(6), theme.small_size, view.width * 0.42
+
+    def caption(text: Text, x: float, y: float, anchor: tuple[float, float]) -> Label:
+        offset = (inset * (1 - 2 * anchor[0]), inset / 3 * (1 - 2 * anchor[1]))
+        is_crossed = y in (0, 1) and abs(y - threshold) < 0.28
+        backing = theme.card if is_crossed else None
+        return Label((text,), (x, y), size, theme.muted, anchor, offset, 0, backing, room)
+
+    return {
+        "positive": caption(_meaning(1, name), view.left, 1, (0, 0)),
+        "negative": caption(_meaning(0, rest), view.right, 0, (1, 1)),
+        "half": caption(half, view.left, min(threshold, 0.72), (0, threshold < 0.35)),
+    }
+
+
+def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Theme) -> Items:
+    """A tick at each point's label, which shows where on the curve it ought to be."""
+    ends = np.empty((len(z), 2, 2))
+    ends[..., 0] = z[:, None]
+    ends[..., 1] = np.where(is_positive[:, None], (1.0, view.top), (0.0, view.bottom))
+    return {
+        f"labels {slot}": Lines(ends[slots == slot], Stroke(theme.classes[slot], theme.hairline))
+        for slot in np.flatnonzero(np.bincount(slots))
+    }
+
+
+def _histograms(z: Floats, is_positive: Flags, colours: tuple[str, str], view: Viewport) -> Items:
+    """Positives hang from 1 and the rest stand on 0, to one scale."""
+    bins = ((z - view.left) * (BINS / view.span[0])).astype(np.intp)
+    counts = np.bincount(bins + BINS * is_positive, minlength=2 * BINS).reshape(2, BINS)
+    bars = np.pad((BAR_HEIGHT * counts / counts.max()).repeat(2, axis=1), ((0, 0), (1, 1)))
+    edges = np.linspace(view.left, view.right, BINS + 1).repeat(2)
+    return {
+        "positives": Polygon(np.column_stack([edges, 1 - bars[1]]), colours[0], opacity=0.55),
+        "negatives": Polygon(np.column_stack([edges, bars[0]]), colours[1], opacity=0.55),
+    }
+
+
+def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
+    predicted = float(sigmoid(np.array(z)))
+    stroke = Stroke(theme.accent, theme.main_line)
+    return {
+        "error": Lines(np.array([[(z, y), (z, predicted)]]), stroke),
+        "current": Circles(np.array([[z, predicted]]), theme.px(16), stroke),
+        "error label": Label(
+            (plain(f"error {number(predicted - y).rjust(7, FIGURE_SPACE)}"),),
+            (view.right, 0.5),
+            theme.small_size,
+            theme.accent,
+            anchor=(1, 1),
+            offset=(-theme.px(6), -theme.px(4)),
+            background=theme.card,
+        ),
+    }
+
+
+def _panel_scene(
+    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
+) -> Scene:
+    usual = sigmoid_scene(
+        frame, view_state.slot, width, height, theme, selected=view_state.selected
+    )
+    return mode_scene(
+        view_state.sigmoid_mode, usual, frame, view_state.slot, view_state.selected, theme
+    )
+
+
+PANEL = PanelKind("Sigmoid", _panel_scene)

@@ -1,0 +1,187 @@
+"""The words of a lesson's page: wrapped sentences and a question, beside its formulas."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.scenes.drawing.primitives import Label, Polygon, Primitive, Scene, rectangle
+from lrviz.scenes.drawing.spans import Span, Text, plain
+from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.text.formulas import LIVE, Formula, Lookup, live_values, typeset
+from lrviz.scenes.text.spoken_math import as_plain_text
+from lrviz.scenes.text.typesetting import BASELINE, LINE_HEIGHT, MATH_ENLARGEMENT, Typesetter
+
+# As in Pandoc, so that "$5 or $10" is no formula.
+INLINE = re.compile(r"(?<!\\)\$(?!\s)([^$\n]+)(?<![\s\\])\$(?!\d)")
+_MATHEMATICS = re.compile(f"{INLINE.pattern}|{LIVE.pattern}")
+# Text grows from the first size to the second as lines would pass this many ems.
+TEXT_SIZES, LINE_EMS = (16, 19), 56
+SMALLEST_TEXT = 7
+FORMULA_ENLARGEMENT = 1.25
+# Of the width. Wider formulas go under the text.
+FORMULAS_SHARE = 0.5
+PROMPT = "Predict:"
+
+Piece = Span | Formula
+
+
+@dataclass(frozen=True)
+class Caption:
+    """`text` and `question` may hold $formulas$ and [[live values]]."""
+
+    text: str = ""
+    question: str = ""
+    formulas: tuple[str, ...] = ()
+
+    def spoken(self, lookup: Lookup) -> str:
+        """For a screen reader, with each formula as one line of plain text."""
+        formulas = (f"${source.strip().strip('$')}$" for source in self.formulas)
+        whole = "\n".join(filter(None, [self.text, *formulas, self.question]))
+        whole = INLINE.sub(lambda match: as_plain_text(match[1]), whole)
+        values = iter(live_values(whole, lookup))
+        return LIVE.sub(lambda _: next(values), whole)
+
+
+def pieces(text: str, lookup: Lookup) -> Iterator[Piece]:
+    """Words, single spaces, line breaks and formulas."""
+    start = 0
+    for match in (*_MATHEMATICS.finditer(text), None):
+        words = text[start : match.start() if match else None].replace("\\$", "$")
+        for word in re.findall(r"\n|[^\S\n\u00a0]+|[\S\u00a0]+", words):
+            yield Span(word if word == "\n" else " ") if word.isspace() else plain(word)[0]
+        if match:
+            yield typeset(match[1] or match[0], lookup, is_inline=True)
+            start = match.end()
+
+
+class _Block(NamedTuple):
+    marks: list[Primitive]
+    height: float
+
+
+@dataclass(frozen=True)
+class _CaptionLayout:
+    """In pixels, with y downward."""
+
+    typesetter: Typesetter
+    theme: Theme
+    size: int
+
+    def _width(self, piece: Piece) -> float:
+        if isinstance(piece, Formula):
+            return (piece.template.width + 0.1) * MATH_ENLARGEMENT * self.size
+        return 0 if piece.text == "\n" else self.typesetter.width((piece,), self.size)
+
+    def _words(self, parts: list[Piece], room: float) -> Iterator[list[Piece]]:
+        """What must stay on one line, unless it is longer than any."""
+        for _, group in groupby(parts, lambda piece: piece in (Span(" "), Span("\n")) and piece):
+            word = list(group)
+            if sum(map(self._width, word)) <= room:
+                yield word
+                continue
+            for piece in word:
+                if isinstance(piece, Formula):
+                    yield [piece]
+                else:
+                    yield from (list[Piece]([Span(letter)]) for letter in piece.text)
+
+    def _lines(self, parts: list[Piece], room: float) -> Iterator[list[Piece]]:
+        line: list[Piece] = []
+        used = 0.0
+        for word in self._words(parts, room):
+            needed = sum(map(self._width, word))
+            if word[0] == Span("\n") or (line and used + needed > room):
+                yield line
+                line, used = [], 0.0
+            if word[0] != Span("\n") and (line or word[0] != Span(" ")):
+                line, used = line + word, used + needed
+        yield line
+
+    def paragraph(self, parts: list[Piece], left: float, top: float, room: float) -> _Block:
+        theme, marks, y = self.theme, list[Primitive](), top
+        for line in self._lines(parts, room) if parts else ():
+            em, pitch = MATH_ENLARGEMENT * self.size, LINE_HEIGHT * self.size
+            templates = [piece.template for piece in line if isinstance(piece, Formula)]
+            x, y = left, y + max([BASELINE * pitch, *(em * each.ascent for each in templates)])
+            for style, group in groupby(
+                line, lambda piece: isinstance(piece, Span) and piece.style
+            ):
+                run = list(group)
+                for piece in run:
+                    if isinstance(piece, Formula):
+                        size = em * min(1, room / self._width(piece))
+                        marks += piece.glyphs(x + 0.05 * em, y, size, theme.text, theme.accent)
+                        x += self._width(piece)
+                if style:
+                    words = "".join(piece.text for piece in run if isinstance(piece, Span))
+                    text: Text = (Span(words, style),)
+                    colour = theme.accent if style == "bold" else theme.text
+                    marks.append(Label((text,), (x, y), self.size, colour, (0, BASELINE)))
+                    x += self.typesetter.width(text, self.size)
+            y += max([(1 - BASELINE) * pitch, *(em * each.descent for each in templates)])
+        return _Block(marks, y - top)
+
+    def question(self, parts: list[Piece], top: float, room: float) -> _Block:
+        if not parts:
+            return _Block([], 0)
+        pad, prompt = 0.25 * self.size, [Span(PROMPT, "bold"), Span(" ")]
+        words = self.paragraph([*prompt, *parts], 2 * pad, top + 2 * pad, room - 4 * pad)
+        corners = rectangle(0, top + pad, room, words.height + 2 * pad)
+        backing = Polygon(corners, question_colour(self.theme))
+        return _Block([backing, *words.marks], words.height + 3 * pad)
+
+    def formulas(self, formulas: list[Formula], left: float, top: float, room: float) -> _Block:
+        marks, y = list[Primitive](), top
+        for formula in formulas:
+            template = formula.template
+            size = min(FORMULA_ENLARGEMENT * self.size, room / max(template.width, 1))
+            y += size * (max(template.ascent, 0.8) + 0.25)
+            marks += formula.glyphs(left, y, size, self.theme.text, self.theme.accent)
+            y += size * (max(template.descent, 0.25) + 0.25)
+        return _Block(marks, y - top)
+
+    def caption(self, caption: Caption, lookup: Lookup, width: float) -> _Block:
+        formulas = [typeset(source, lookup) for source in caption.formulas]
+        em, gap = FORMULA_ENLARGEMENT * self.size, 1.5 * self.size
+        # In steps, so that the words hold still when a live value gains a sign.
+        widest = max((3 * em * np.ceil(each.template.width / 3) for each in formulas), default=-gap)
+        is_beside = widest <= FORMULAS_SHARE * width + 3 * em
+        widest = min(widest, FORMULAS_SHARE * width)
+        room = width - widest - gap if is_beside else width
+        text = self.paragraph(list(pieces(caption.text, lookup)), 0, 0, room)
+        place = (room + gap, 0, widest) if is_beside else (2 * gap, text.height, width - 2 * gap)
+        display = self.formulas(formulas, *place)
+        top = text.height + display.height * (not is_beside)
+        question = self.question(list(pieces(caption.question, lookup)), top, room)
+        height = max(top + question.height, display.height)
+        return _Block([*text.marks, *display.marks, *question.marks], height)
+
+
+def question_colour(theme: Theme) -> str:
+    return mix(theme.card, theme.accent, 0.12)
+
+
+def caption_scene(
+    caption: Caption,
+    lookup: Lookup,
+    width: float,
+    maximum: float,
+    theme: Theme,
+    typesetter: Typesetter,
+) -> Scene:
+    """Its view is as high as it needs. The text shrinks if that would be more than `maximum`."""
+    size = min(max(int(width / LINE_EMS), theme.px(TEXT_SIZES[0])), theme.px(TEXT_SIZES[1]))
+    while (
+        block := _CaptionLayout(typesetter, theme, size).caption(caption, lookup, width)
+    ).height > maximum:
+        if size <= SMALLEST_TEXT:
+            break
+        size = max(min(size - 1, int(size * (maximum / block.height) ** 0.4)), SMALLEST_TEXT)
+    height = max(block.height, 1)
+    items = {f"mark {index}": mark for index, mark in enumerate(block.marks)}
+    return Scene(Viewport(0, width, height, 0, width, height), items)

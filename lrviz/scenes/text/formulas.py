@@ -1,0 +1,195 @@
+"""LaTeX as outlines, with numbers that can change every frame.
+
+Typesetting takes tens of milliseconds. So it is done with a 0 for each live digit, and the real
+digits, which are all as wide, are dropped into those places afterwards.
+"""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, fromstring
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.errors import LrvizError
+from lrviz.scenes.drawing.primitives import Glyphs, Outline
+from lrviz.scenes.drawing.spans import MINUS, shortened
+from lrviz.scenes.drawing.theme import Colour
+
+LIVE = re.compile(r"\[\[([\w.]+)(?::(\d))?\]\]")
+# From a live value's name and any decimals given, to its text as `formula_number` writes it.
+Lookup = Callable[[str, int | None], str]
+# ziamath's time doubles with each level.
+DEEPEST = 12
+UNITS = 100
+_SHARES = np.linspace(0, 1, 6)[1:, None]
+_AFTER_OPERATOR = re.compile(r"(?:[-+−×·]|\\times|\\cdot)\s*$")
+_TEX = str.maketrans({MINUS: "-", "×": r"\times ", ",": "{,}", "%": r"\%", " ": r"\,"})
+_TYPESETTING = threading.Lock()  # ziamath reads its font through one open file.
+
+
+class _Place(NamedTuple):
+    left: float
+    baseline: float
+    size: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Template:
+    """In ems from the left end of the baseline. `live` is all of the live values but digits."""
+
+    static: Outline
+    live: Outline
+    digits: tuple[_Place, ...]
+    width: float
+    ascent: float
+    descent: float
+
+
+def _rings(element: Element) -> Iterator[Floats]:
+    if element.tag == "rect" and element.get("fill") != "none":
+        x, y, width, height = (float(element.get(key, 0)) for key in ("x", "y", "width", "height"))
+        yield np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)]) / UNITS
+    for contour in element.get("d", "").split("M")[1:]:
+        parts: list[Floats] = []
+        for verb, numbers in re.findall(r"([LQ])([^A-Z]+)", "L" + contour):
+            points = np.array(numbers.replace(",", " ").split(), float).reshape(-1, 2)
+            if verb == "Q":
+                t, rest = _SHARES, 1 - _SHARES
+                points = rest**2 * parts[-1][-1] + 2 * rest * t * points[0] + t**2 * points[1]
+            parts.append(points)
+        yield np.vstack(parts) / UNITS
+
+
+def _depth(element: Element) -> int:
+    return 1 + max(map(_depth, element), default=0)
+
+
+def _space_as_tex_does(markup: Element) -> None:
+    """ziamath would space a sign like a subtraction, and give a hat the width of a word."""
+    for parent in markup.iter():
+        for before, element in zip([None, *parent], parent, strict=False):
+            if element.tag.endswith("mo") and element.text == "\u0302":
+                element.text = "\u02c6"
+                element.set("stretchy", "false")
+            elif element.tag.endswith("mo") and element.text in ("−", "+", "±"):
+                is_opening = before is not None and before.tag.endswith("mo")
+                if before is None or (is_opening and before.text not in (")", "]", "|", "‖")):
+                    element.attrib |= {"lspace": "0em", "rspace": "0em"}
+            elif element.text == "∂":
+                element.attrib |= {"lspace": "0em", "rspace": "0em"}
+            elif element.text == "×" and not parent.get("mathcolor"):
+                element.attrib |= {"lspace": "0.22em", "rspace": "0.22em"}
+
+
+def _drawn(source: str, is_inline: bool) -> Element:
+    import ziamath  # A third of a second, which most launches can do without.
+    from ziamath.tex import tex2mml
+
+    ziamath.config.svg2 = False  # Outlines in place, not references to them.
+    ziamath.config.math.color = ""  # Or a space would give its colour to the glyph before it.
+    try:
+        markup = fromstring(tex2mml(source, inline=is_inline))
+        unknown = re.search(r"\\[A-Za-z]+", " ".join(markup.itertext()))
+        if unknown:
+            raise LrvizError(f"{unknown[0]} is not a LaTeX command that lrviz knows")
+        if _depth(markup) > DEEPEST:
+            raise LrvizError("it is nested too deeply")
+        _space_as_tex_does(markup)
+        return ziamath.Math(markup, size=UNITS, margin=0).svgxml()
+    except LrvizError:
+        raise
+    except Exception as error:  # Neither library has one kind of error for bad input.
+        raise LrvizError("a brace, bracket or argument is missing or out of place") from error
+
+
+@lru_cache(maxsize=1024)
+def _template(source: str, values: tuple[str, ...], is_inline: bool) -> _Template:
+    """Each live value is found again in the picture by a colour of its own."""
+    colours = [f"#01{index:04x}" for index in range(len(values))]
+    parts = (rf"{{\color{{{c}}}{v.translate(_TEX)}}}" for c, v in zip(colours, values, strict=True))
+    with _TYPESETTING:
+        picture = _drawn(LIVE.sub(lambda _: next(parts), source), is_inline)
+    left, top, width, height = (float(each) / UNITS for each in picture.attrib["viewBox"].split())
+    marks = [
+        (each.get("fill"), [ring - (left, 0) for ring in _rings(each)]) for each in picture.iter()
+    ]
+    static = [ring for colour, rings in marks if colour not in colours for ring in rings]
+    live, digits = [], []
+    for colour, value in zip(colours, values, strict=True):
+        characters = re.sub(r"[ ^{}]", "", value)
+        own = [rings for fill, rings in marks if fill == colour and rings]
+        if len(own) != len(characters):
+            raise LrvizError("a live value cannot stand there")
+        for character, rings in zip(characters, own, strict=True):
+            if character == "0":
+                digits.append(_place_of_zero(np.vstack(rings)))
+            else:
+                live += rings
+    return _Template(
+        Outline(tuple(static)), Outline(tuple(live)), tuple(digits), width, -top, top + height
+    )
+
+
+@lru_cache(maxsize=10)
+def _digit(digit: str) -> Outline:
+    with _TYPESETTING:
+        return Outline(tuple(ring for each in _drawn(digit, True).iter() for ring in _rings(each)))
+
+
+def _place_of_zero(outline: Floats) -> _Place:
+    usual = np.vstack(_digit("0").rings)
+    size = np.ptp(outline[:, 1]) / np.ptp(usual[:, 1])
+    left, baseline = (outline.min(axis=0) - size * usual.min(axis=0)).tolist()
+    return _Place(left, baseline, float(size))
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A template and its digits."""
+
+    template: _Template
+    digits: str
+
+    def glyphs(self, x: float, y: float, size: float, colour: Colour, live: Colour) -> list[Glyphs]:
+        """With the left end of the baseline at that pixel."""
+        template = self.template
+        digits = (
+            Glyphs(
+                _digit(digit), (x + size * at.left, y + size * at.baseline), size * at.size, live
+            )
+            for digit, at in zip(self.digits, template.digits, strict=True)
+        )
+        outlines = (template.static, colour), (template.live, live)
+        return [
+            *(Glyphs(outline, (x, y), size, tint) for outline, tint in outlines if outline.rings),
+            *digits,
+        ]
+
+
+def live_values(source: str, lookup: Lookup) -> list[str]:
+    """A negative one gets brackets after an operator, as it would by hand."""
+    values = []
+    for match in LIVE.finditer(source):
+        value = lookup(match[1], int(match[2]) if match[2] else None)
+        is_enclosed = value.startswith(MINUS) and _AFTER_OPERATOR.search(source[: match.start()])
+        values.append(f"({value})" if is_enclosed else value)
+    return values
+
+
+def typeset(source: str, lookup: Lookup, is_inline: bool = False) -> Formula:
+    source = re.sub(r"^\s*(\$+)(.+?)\1\s*$", r"\2", source)  # People add them out of habit.
+    values = live_values(source, lookup)
+    try:
+        if len(re.findall(r"(?<!\\)\{", source)) != len(re.findall(r"(?<!\\)\}", source)):
+            raise LrvizError("its braces do not pair up")
+        # In LaTeX a bare % would silently drop the rest.
+        escaped = re.sub(r"(?<!\\)%", r"\\%", source)
+        template = _template(escaped, tuple(re.sub(r"\d", "0", v) for v in values), is_inline)
+    except LrvizError as error:
+        raise LrvizError(f"Cannot typeset “{shortened(source, 40)}”: {error}.") from error
+    return Formula(template, re.sub(r"\D", "", "".join(values)))

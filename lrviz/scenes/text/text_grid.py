@@ -1,0 +1,69 @@
+"""Rows of text and columns of numbers, for the panels that are tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
+from lrviz.scenes.drawing.spans import Text, plain
+from lrviz.scenes.drawing.theme import Colour, Theme
+from lrviz.scenes.drawing.viewport import Viewport
+
+
+class TextGrid:
+    """In pixels from the top left corner. Text is as large as that many rows allow."""
+
+    def __init__(self, rows: float, width: float, height: float, theme: Theme) -> None:
+        inset = theme.px(9)
+        self._view = Viewport(-inset, width - inset, height, 0, width, height)
+        self.theme, self.width = theme, width - 2 * inset
+        self.row_height = min(theme.px(32), height / rows)
+        self.size = max(1, min(theme.px(17), int(self.row_height * 0.74), int(self.width / 25)))
+        self.items: Items = {}
+
+    def write(
+        self,
+        key: str,
+        text: Text,
+        row: float,
+        span: tuple[float, float] = (0, 1),
+        align: float = 0,
+        colour: Colour | None = None,
+    ) -> None:
+        """Within a span of the width, from its left (0) to its right (1)."""
+        left, room = span[0] * self.width, (span[1] - span[0]) * self.width
+        at = left + align * room, (row + 0.5) * self.row_height
+        room -= 0.3 * self.size * (align == 1)  # Keeps neighbouring numbers apart.
+        colour = colour or self.theme.text
+        self.items[key] = Label((text,), at, self.size, colour, (align, 0.5), max_width=room)
+
+    def write_row(
+        self,
+        key: str,
+        cells: Sequence[Text],
+        row: float,
+        first: float,
+        colour: Colour | None = None,
+    ) -> None:
+        """A name in the `first` share of the width, then equal columns."""
+        edges = np.linspace(first, 1, len(cells)).tolist()
+        for index, cell in enumerate(cells):
+            span = (edges[index - 1], edges[index]) if index else (0, first)
+            if cell:
+                self.write(f"{key} {index}", cell, row, span, min(index, 1), colour)
+
+    def rule(self, row: float) -> None:
+        ends = np.array([[(0, row * self.row_height), (self.width, row * self.row_height)]])
+        self.items[f"rule {row}"] = Lines(ends, Stroke(self.theme.border, self.theme.hairline))
+
+    def scene(self, headline: Text = ()) -> Scene:
+        return Scene(self._view, self.items, headline=headline)
+
+
+def waiting_scene(
+    subject: str, width: float, height: float, theme: Theme, need: str = "two classes have points"
+) -> Scene:
+    grid = TextGrid(3, width, height, theme)
+    hint = plain(f"{subject} appear once {need}.")
+    grid.write("hint", hint, height / grid.row_height / 2 - 0.5, align=0.5, colour=theme.muted)
+    return grid.scene()

@@ -1,0 +1,1 @@
+"""What the panels show of a run: predictions, diagnostics and the loss surface."""

@@ -1,0 +1,260 @@
+"""What is worth saying about a run, in one sentence, and what to do about it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
+from lrviz.core.losses import CROSS_ENTROPY
+from lrviz.training.evaluation import FitMetrics
+from lrviz.training.history.loss_history import LossHistory
+from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
+from lrviz.training.settings import CENTRE
+
+TWO_CLASSES_NEEDED = "Training needs points of at least two classes."
+RECENT_ROWS = 16
+HUGE_LOSS = 1e6
+# Below this gradient, no digit on screen changes any more.
+CONVERGED_GRADIENT = 1e-6
+# Points that are still being placed are often separable, which is no news yet.
+STEPS_BEFORE_DIAGNOSIS = 100
+USUAL_PENALTY = 0.01
+SEPARATIONS = {
+    "complete": "The classes are completely separable",
+    "partial": "Some of the points are separable from the rest (partly separable data)",
+}
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Changes to the settings, and then perhaps a fresh start. With neither, a pause."""
+
+    title: str
+    changes: dict[str, Any] = field(default_factory=dict)
+    resets: bool = False
+
+
+PAUSE = Remedy("Pause")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    code: str
+    message: str
+    remedy: Remedy | None = None
+
+    @property
+    def is_error(self) -> bool:
+        """Others are only news."""
+        return self.code in ("diverged", "step-limit", "learning-rate-high", "weights-huge")
+
+    def as_warning(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message}
+
+
+STALLED = Diagnosis(
+    "not-converged",
+    "Not converged: the gradient is tiny, but other weights still fit better. Look for features "
+    "that are nearly collinear or very small, or for a value far from all the others.",
+)
+
+
+def stop_diagnosis(run: TrainingRun) -> Diagnosis | None:
+    match run.stop_reason:
+        case "needs-two-classes":
+            return Diagnosis("needs-two-classes", TWO_CLASSES_NEEDED)
+        case "step-limit":
+            return Diagnosis("step-limit", f"The run has reached the limit of {MAX_STEPS:,} steps.")
+        case "diverged":
+            return _divergence(run)
+    return None
+
+
+def diagnosis_due(run: TrainingRun) -> bool:
+    """Whether it is time to say what the points allow, which is slow to find out."""
+    is_long = run.state.step - _segment_start(run) >= STEPS_BEFORE_DIAGNOSIS
+    return run.stop_reason is None and (is_long or run.is_finished)
+
+
+def diagnose(
+    run: TrainingRun, loss_history: LossHistory, metrics: FitMetrics, includes_slow_checks: bool
+) -> Diagnosis | None:
+    checks: list[Callable[[], Diagnosis | None]] = [
+        lambda: high_rate(run, loss_history),
+        lambda: _huge_weights(metrics),
+        lambda: overfitting(run, loss_history),
+    ]
+    # A class that was just added has no points yet, so the warning waits for more training.
+    if includes_slow_checks or run.problem.dataset.counts.all():
+        checks.append(lambda: empty_class(run))
+    if includes_slow_checks:
+        checks += [lambda: separability(run), lambda: _needs_curves(run)]
+        checks += [lambda: _convergence(run, metrics), lambda: _bad_scale(run)]
+    return next(filter(None, (check() for check in checks)), None)
+
+
+def _segment_start(run: TrainingRun) -> int:
+    return run.segments[run.problem.index].start.step
+
+
+def _rows_since_edit(run: TrainingRun, loss_history: LossHistory) -> slice:
+    first = int(np.searchsorted(loss_history.steps, _segment_start(run)))
+    return slice(first, int(np.searchsorted(loss_history.steps, run.state.step, side="right")))
+
+
+def _lower_rate(rate: float, resets: bool = False) -> Remedy:
+    rate = float(f"{rate:.1g}")
+    return Remedy(
+        f"{'Restart at' if resets else 'Use'} rate {rate:g}", {"learning_rate": rate}, resets
+    )
+
+
+def _penalise(run: TrainingRun) -> Remedy:
+    l2 = min(max(USUAL_PENALTY, 10 * run.problem.settings.l2), MAX_PENALTY)
+    return Remedy(f"Use an L2 penalty of {l2:g}", {"l2": l2})
+
+
+def _divergence(run: TrainingRun) -> Diagnosis:
+    rate, l2 = run.problem.settings.learning_rate, run.problem.settings.l2
+    if rate * l2 > 2:
+        cause = f"rate × L2 penalty = {rate * l2:g} is above 2, so each step enlarges the weights"
+    else:
+        cause = f"at learning rate {rate:g} the next step would overflow"
+    return Diagnosis(
+        "diverged",
+        f"Diverged, and stopped on the last finite weights at step {run.last_step:,}: {cause}. "
+        "Lower the learning rate, and reset the weights.",
+        _lower_rate(min(rate / 3, 0.1, 0.5 / max(l2, 1)), resets=True),
+    )
+
+
+def _overshoots(run: TrainingRun, losses: Floats, high: Floats) -> bool:
+    if run.problem.settings.optimizer == "gd":
+        # At a small enough rate it never goes uphill. `high` catches a swing between kept steps.
+        later = np.maximum(losses[1:], high[:-1])
+        return bool((later > losses[:-1] * (1 + 1e-9) + 1e-12).any())
+    # The others wobble by nature, so they must keep doing worse than no weights at all.
+    is_wild = len(losses) == RECENT_ROWS and (np.diff(losses) > 0).mean() > 0.25
+    return bool(is_wild and np.sort(losses)[RECENT_ROWS // 2] > 1.5 * run.problem.null_loss)
+
+
+def high_rate(run: TrainingRun, loss_history: LossHistory) -> Diagnosis | None:
+    rows, settings = _rows_since_edit(run, loss_history), run.problem.settings
+    losses, high = loss_history.losses[rows][-RECENT_ROWS:], loss_history.high[rows][-RECENT_ROWS:]
+    if settings.is_exact or not _overshoots(run, losses, high):
+        return None
+    message = (
+        f"The loss has gone up: at learning rate {settings.learning_rate:g} the steps overshoot "
+        "the minimum. Lower the rate"
+    )
+    if scaling := _bad_scale(run):
+        return Diagnosis("learning-rate-high", f"{message}, or standardise.", scaling.remedy)
+    return Diagnosis("learning-rate-high", f"{message}.", _lower_rate(settings.learning_rate / 5))
+
+
+def _huge_weights(metrics: FitMetrics) -> Diagnosis | None:
+    if metrics.losses.objective <= HUGE_LOSS:
+        return None
+    message = "The weights are far too large for descent to bring back soon. Press Reset."
+    return Diagnosis("weights-huge", message, Remedy("Reset", resets=True))
+
+
+def overfitting(run: TrainingRun, loss_history: LossHistory) -> Diagnosis | None:
+    rows = _rows_since_edit(run, loss_history)
+    held, losses = loss_history.held_out[rows], loss_history.losses[rows]
+    # Held-out points of a class that never trains get worse and worse, which is not overfitting.
+    if run.problem.validation is None or len(held) < 3 or run.problem.empty_classes:
+        return None
+    best, lately = int(held.argmin()), held[-min(RECENT_ROWS, len(held) // 3) :].min()
+    if lately <= 1.25 * held[best] + 0.05 or losses[-1] >= losses[best]:
+        return None
+    return Diagnosis(
+        "overfitting",
+        f"Overfitting: since step {loss_history.steps[rows][best]:,.0f} the loss has fallen on the "
+        "training points but risen on those held out.",
+        _penalise(run),
+    )
+
+
+def empty_class(run: TrainingRun) -> Diagnosis | None:
+    problem = run.problem
+    if not problem.empty_classes:
+        return None
+    names = " and ".join(f"“{name[:40]}”" for name in problem.empty_classes)
+    subject = (
+        f"The class {names} has" if len(problem.empty_classes) == 1 else f"The classes {names} have"
+    )
+    is_held_out = (problem.dataset.counts > problem.training.counts)[
+        problem.training.counts == 0
+    ].any()
+    advice = "Hold out fewer points, or use another seed." if is_held_out else "Add some points."
+    return Diagnosis(
+        "empty-class", f"{subject} no training points, so training cannot converge. {advice}"
+    )
+
+
+def centred_origin(run: TrainingRun) -> Diagnosis | None:
+    settings = run.problem.settings
+    if settings.bias or settings.standardize == CENTRE or not run.feature_map.centre.any():
+        return None
+    return Diagnosis(
+        "centred-origin",
+        "b = 0 holds for the centred features, so the bias in your units is not 0. For a fit "
+        "through the origin, turn standardising off with --no-standardize or standardize=False.",
+    )
+
+
+def separability(run: TrainingRun) -> Diagnosis | None:
+    if run.problem.separation is None:
+        return None
+    return Diagnosis(
+        "separable",
+        f"{SEPARATIONS[run.problem.separation]}, so no finite optimum exists: the weights grow for "
+        "as long as training goes on.",
+        _penalise(run),
+    )
+
+
+def _needs_curves(run: TrainingRun) -> Diagnosis | None:
+    if (degree := run.problem.better_degree) is None:
+        return None
+    return Diagnosis(
+        "not-linear",
+        "No straight line fits these classes, however long it trains, but a curve does.",
+        Remedy(f"Use terms of degree {degree}", {"degree": degree, "standardize": True}),
+    )
+
+
+def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
+    if (
+        run.problem.objective.gradient_norm(metrics.state.parameters, metrics.losses.gradient)
+        > CONVERGED_GRADIENT
+    ):
+        return None
+    if not run.problem.is_minimum(metrics.state.parameters):
+        return STALLED if run.gradient_norm <= GRADIENT_TOLERANCE else None
+    if run.problem.settings.loss != CROSS_ENTROPY:
+        return Diagnosis(
+            "converged",
+            "Converged: the gradient is 0, but squared error is not convex, so this valley may "
+            "not be the deepest.",
+            Remedy("Use cross-entropy", {"loss": CROSS_ENTROPY}),
+        )
+    message = "Converged: the gradient is 0, so this is the exact fit and no weights do better."
+    if run.problem.settings.is_penalised:
+        penalty = run.problem.settings.penalty_text
+        message = f"Converged: the gradient is 0, so this is the best fit with the {penalty}."
+    return Diagnosis("converged", message, PAUSE)
+
+
+def _bad_scale(run: TrainingRun) -> Diagnosis | None:
+    if run.problem.settings.is_exact or not run.problem.is_badly_scaled:
+        return None
+    return Diagnosis(
+        "badly-scaled",
+        "The features are badly scaled, so no learning rate suits all the weights at once.",
+        Remedy("Standardise", {"standardize": True}),
+    )

@@ -1,0 +1,179 @@
+"""An immutable picture of a run at its cursor: all that the panels are given."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lrviz.core.arrays import Ints
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.families import BINARY
+from lrviz.core.links import logit
+from lrviz.core.scaling import FeatureMap
+from lrviz.training.analysis.diagnostics import Diagnosis, diagnose, diagnosis_due, stop_diagnosis
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.evaluation import FitMetrics
+from lrviz.training.history.comparison import run_titles
+from lrviz.training.history.loss_history import LossHistory
+from lrviz.training.history.run import Segment, TrainingRun
+from lrviz.training.problem import TrainingProblem
+from lrviz.training.settings import Settings
+from lrviz.training.step import TrainingState, next_batch
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`fit` is None until two classes have training points."""
+
+    problem: TrainingProblem
+    state: TrainingState
+    feature_map: FeatureMap
+    last_step: int
+    loss_history: LossHistory
+    segments: tuple[Segment, ...]
+    fit: Fit | None
+    diagnosis: Diagnosis | None
+    # Some of the states before and after this one, in order.
+    states: tuple[TrainingState, ...]
+    # The other runs of a comparison, each level with this one.
+    compared: tuple["Frame", ...] = ()
+    threshold: float = 0.5
+    awaits_diagnosis: bool = False
+
+    @property
+    def runs(self) -> tuple["Frame", ...]:
+        return self, *self.compared
+
+    @cached_property
+    def edit_steps(self) -> Ints:
+        return np.array([segment.start.step for segment in self.segments[1:]], np.intp)
+
+    @property
+    def slots_ever_used(self) -> set[int]:
+        return {slot for segment in self.segments for slot in segment.slots}
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return run_titles([run.settings for run in self.runs], len(self.dataset.slots))
+
+    @property
+    def notes(self) -> list[str]:
+        """Those that hold for every run. The titles give the settings in which runs differ."""
+        return [
+            note
+            for note in self.problem.notes
+            if all(note in run.problem.notes for run in self.compared)
+        ]
+
+    @property
+    def has_diverged(self) -> bool:
+        return self.diagnosis is not None and self.diagnosis.code == "diverged"
+
+    @property
+    def has_threshold(self) -> bool:
+        """With several scores the largest decides, so there is none to move."""
+        return self.fit is not None and self.fit.model.family is BINARY
+
+    def at_threshold(self, threshold: float) -> "Frame":
+        """With the positive class predicted where ŷ ≥ threshold."""
+        if not (self.fit and self.has_threshold) or threshold == self.threshold:
+            return self
+        fit = replace(self.fit, cut=logit(threshold))
+        compared = tuple(other.at_threshold(threshold) for other in self.compared)
+        return replace(self, fit=fit, compared=compared, threshold=threshold)
+
+    def shares_coordinates(self, other: "Frame") -> bool:
+        """Whether each parameter multiplies the same thing in both."""
+        is_alike = self.state.parameters.shape == other.state.parameters.shape
+        return is_alike and np.array_equal(
+            self.feature_map.user_conversion, other.feature_map.user_conversion
+        )
+
+    def class_index(self, slot: int) -> int:
+        """Of the class that is set against the rest: the chosen one, or the positive one."""
+        slots = self.dataset.slots
+        return slots.index(slot) if slot in slots and not self.has_threshold else len(slots) - 1
+
+    def row_of(self, class_index: int) -> int:
+        return 0 if self.has_threshold else class_index
+
+    def point_of(self, point_id: int | None) -> int | None:
+        """Its index, if it exists at this step."""
+        index, found = self.dataset.points.find(np.array([-1 if point_id is None else point_id]))
+        return int(index[0]) if found[0] else None
+
+    def features_of(self, point_id: int | None) -> tuple[float, ...] | None:
+        index = self.point_of(point_id)
+        return None if index is None else tuple(self.dataset.X[index].tolist())
+
+    @property
+    def dataset(self) -> LabelledData:
+        return self.problem.dataset
+
+    @property
+    def settings(self) -> Settings:
+        return self.problem.settings
+
+    @property
+    def step(self) -> int:
+        return self.state.step
+
+    @property
+    def epoch(self) -> float:
+        return self.state.epochs(self.problem.size)
+
+    def accuracy(self, held_out: bool = False) -> float | None:
+        """On the training points, or on those held out. None if there are none."""
+        count = len(self.dataset) - self.problem.size if held_out else self.problem.size
+        return (count - self.fit.error_counts[held_out]) / count if self.fit and count else None
+
+    @property
+    def as_of(self) -> str:
+        """Goes after a loss or a count, which in mid-flight may be of an earlier step."""
+        evaluated = self.fit.metrics.state.step if self.fit else self.step
+        return f" at step {evaluated:,}" if evaluated != self.step else ""
+
+
+def frame_of(
+    run: TrainingRun,
+    metrics: FitMetrics | None,
+    loss_history: LossHistory,
+    compared: tuple[Frame, ...],
+    is_sampled: bool = False,
+    blocking: bool = True,
+    is_compared: bool = False,
+) -> Frame:
+    """Unless it `blocking`, it does without what the stage has not yet been examined for."""
+    problem, state = run.problem, run.state
+    fit, diagnosis, awaits_diagnosis = None, stop_diagnosis(run), False
+    if metrics:
+        batch = next_batch(state, problem.size, problem.settings)
+        batch = problem.training_rows[batch] if problem.validation and batch is not None else batch
+        fit = Fit(
+            run.model(problem, state), problem, metrics, batch, problem.baseline_loss, is_sampled
+        )
+    if metrics and not is_compared:  # Nothing is said of a rival but whether it has diverged.
+        is_due = diagnosis_due(run)
+        awaits_diagnosis = is_due and not (blocking or problem.is_examined)
+        diagnosis = diagnosis or diagnose(
+            run, loss_history, metrics, is_due and not awaits_diagnosis
+        )
+    return Frame(
+        problem=problem,
+        state=state,
+        feature_map=run.feature_map,
+        last_step=run.last_step,
+        loss_history=loss_history,
+        segments=tuple(run.segments),
+        fit=fit,
+        diagnosis=diagnosis,
+        states=(run.segments[0].start, *run.checkpoints.states),
+        compared=compared,
+        awaits_diagnosis=awaits_diagnosis,
+    )
+
+
+def take_frame(run: TrainingRun, *compared: TrainingRun) -> Frame:
+    """From every point, and all of the step at the cursor."""
+    metrics = FitMetrics(run.problem, run.state) if run.problem.training.is_trainable else None
+    return frame_of(run, metrics, run.loss_history.snapshot(), tuple(map(take_frame, compared)))

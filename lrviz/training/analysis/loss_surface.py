@@ -1,0 +1,165 @@
+"""The loss as a landscape over the parameters: slices, chords and the optimum."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.checks.convergence import distance_to_minimum
+from lrviz.core.checks.design import Design
+from lrviz.core.losses import CROSS_ENTROPY
+from lrviz.core.objective import BLOCK_SCORES, Objective
+from lrviz.core.optimizers.base import Evaluation
+from lrviz.core.optimizers.newton import COLLINEAR, newton
+from lrviz.core.progress import Progress, no_progress, with_progress
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.problem import SCORE_TOLERANCE, TrainingProblem
+
+MAX_SURFACE_POINTS = 1000
+NEWTON_STEPS = 50
+COARSE, FINE = 14, 44
+CHORD_POINTS = 41
+TRAJECTORY_POINTS = 120
+ParameterPair = tuple[int, int]
+# Left, right, bottom and top.
+Extent = tuple[float, float, float, float]
+
+
+@lru_cache(maxsize=2)
+def sampled(problem: TrainingProblem) -> Objective:
+    objective = problem.objective
+    if problem.size <= MAX_SURFACE_POINTS:
+        return objective
+    chosen = np.random.default_rng(0).choice(problem.size, MAX_SURFACE_POINTS, replace=False)
+    return replace(
+        objective, inputs=objective.inputs[:, chosen], targets=objective.targets[:, chosen]
+    )
+
+
+def evaluate_stack(objective: Objective, stack: Floats, progress: Progress = no_progress) -> Floats:
+    """J for each of a stack of parameters, (count, R, terms + 1)."""
+    rows, m = objective.targets.shape
+    size, found = max(1, BLOCK_SCORES // (rows * m)), []
+    for start in with_progress(range(0, len(stack), size), progress):
+        part = stack[start : start + size]
+        z = (part @ objective.inputs).transpose(1, 0, 2).reshape(rows, -1)
+        losses, _ = objective.family.losses[objective.loss](
+            z, np.tile(objective.targets, len(part))
+        )
+        found.append(losses.reshape(-1, len(part), m).sum(axis=(0, 2)) / m)
+    return np.concatenate(found) + objective.penalty(stack)
+
+
+def moved_to(parameters: Floats, pair: ParameterPair, places: Floats) -> Floats:
+    """A stack of the parameters with two of them, counted row by row, at each of the places."""
+    stack = np.tile(parameters.ravel(), (len(places), 1))
+    stack[:, list(pair)] = places
+    return stack.reshape(-1, *parameters.shape)
+
+
+@lru_cache(maxsize=2)
+def optimum(problem: TrainingProblem) -> Floats | None:
+    """None where Newton's method cannot find it, or there is none."""
+    settings, objective = problem.settings, sampled(problem)
+    if settings.l1 or settings.loss != CROSS_ENTROPY or not problem.has_minimum:
+        return None
+    parameters = np.zeros(settings.shape(problem.dataset))
+    design = Design(objective.inputs, COLLINEAR)
+    for _ in range(NEWTON_STEPS):
+        evaluation = Evaluation(objective, parameters, *objective.value_and_gradient(parameters))
+        is_flat = np.abs(evaluation.gradient).max() < 1e-8
+        if is_flat and distance_to_minimum(objective, parameters, design) <= SCORE_TOLERANCE:
+            return parameters
+        parameters = newton(evaluation, None, 1.0).parameters
+    return None
+
+
+def trajectory(frame: Frame, pair: ParameterPair) -> Floats:
+    """(count, 2): where the two parameters have been up to the cursor, the early steps densest."""
+    shape = frame.state.parameters.shape
+    past = [state for state in frame.states if state.step < frame.step]
+    shares = np.linspace(0, 1, TRAJECTORY_POINTS * bool(past)) ** 2
+    kept = (shares * (len(past) - 1)).astype(int).tolist()
+    states = [*(past[index] for index in dict.fromkeys(kept)), frame.state]
+    return np.array(
+        [each.parameters.ravel()[list(pair)] for each in states if each.parameters.shape == shape]
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class LossSurface:
+    """`grid` is J from `low` to `high`, bottom row first. Other parameters are as in `through`."""
+
+    problem: TrainingProblem
+    pair: ParameterPair
+    through: Floats
+    low: Floats
+    high: Floats
+    grid: Floats
+    optimum: Floats | None
+
+    @property
+    def extent(self) -> Extent:
+        (left, bottom), (right, top) = self.low.tolist(), self.high.tolist()
+        return left, right, bottom, top
+
+    def matches(self, frame: Frame, pair: ParameterPair) -> bool:
+        return self.pair == pair and self.through.shape == frame.state.parameters.shape
+
+    def is_final_for(self, frame: Frame, pair: ParameterPair) -> bool:
+        is_same = self.problem is frame.problem and self.through is frame.state.parameters
+        return is_same and self.pair == pair and len(self.grid) == FINE
+
+    def profile(self, ends: Floats) -> Floats:
+        """J along a chord."""
+        stack = moved_to(self.through, self.pair, np.linspace(ends[0], ends[1], CHORD_POINTS))
+        return evaluate_stack(sampled(self.problem), stack)
+
+
+def _optimum_of(frame: Frame, pair: ParameterPair) -> Floats | None:
+    best = optimum(frame.problem)
+    return None if best is None else best.ravel()[list(pair)]
+
+
+def extent_for(frame: Frame, pair: ParameterPair, earlier: Extent | None) -> Extent:
+    """The earlier range is kept for as long as it holds the path and the optimum."""
+    best = _optimum_of(frame, pair)
+    # Later steps count too, so that the range holds still while the timeline is scrubbed.
+    whole = replace(frame, state=max(frame.state, frame.states[-1], key=lambda state: state.step))
+    is_alike = whole.state.parameters.shape == frame.state.parameters.shape
+    runs = [whole if is_alike else frame]
+    runs += [
+        each for each in frame.compared if each.shares_coordinates(frame) and not each.has_diverged
+    ]
+    spots = np.vstack(
+        [*(trajectory(each, pair) for each in runs), np.zeros(2) if best is None else best]
+    )
+    low, high = spots.min(axis=0), spots.max(axis=0)
+    half_width = max(2.0, 0.8 * float((high - low).max()))
+    if earlier:
+        first, last = np.reshape(earlier, (2, 2)).T
+        if (last - first).max() < 8 * half_width and (first < low).all() and (high < last).all():
+            return earlier
+    horizontal, vertical = ((low + high) / 2).tolist()
+    return (
+        horizontal - half_width,
+        horizontal + half_width,
+        vertical - half_width,
+        vertical + half_width,
+    )
+
+
+def compute_surface(
+    frame: Frame,
+    pair: ParameterPair,
+    cells: int,
+    earlier: Extent | None,
+    progress: Progress = no_progress,
+) -> LossSurface:
+    low, high = np.reshape(extent_for(frame, pair, earlier), (2, 2)).T
+    best = _optimum_of(frame, pair)
+    places = np.stack(np.meshgrid(*np.linspace(low, high, cells).T), axis=-1).reshape(-1, 2)
+    through = frame.state.parameters
+    grid = evaluate_stack(sampled(frame.problem), moved_to(through, pair, places), progress)
+    return LossSurface(frame.problem, pair, through, low, high, grid.reshape(cells, cells), best)

@@ -1,0 +1,99 @@
+"""How a model does on the points. What is known of each point is worked out only when asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.caching import cached_property
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.model import LinearModel
+from lrviz.core.objective import blocks
+from lrviz.training.evaluation import ErrorCounts, FitMetrics, error_counts_at
+from lrviz.training.problem import TrainingProblem
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Points under a model. A binary one says yes from a score of `cut`."""
+
+    model: LinearModel
+    cut: float
+    dataset: LabelledData
+    inputs: Floats
+
+    def _each(self, of_scores: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+        parameters = self.model.parameters
+        parts = blocks(len(self.dataset), len(parameters))
+        return np.concatenate([of_scores(parameters @ self.inputs[:, part]) for part in parts])
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.model.parameters @ self.inputs
+
+    @cached_property
+    def predicted(self) -> Ints:
+        return self._each(lambda z: self.model.family.predict(z - self.cut))
+
+    @cached_property
+    def wrong(self) -> Flags:
+        return self.predicted != self.dataset.labels
+
+    def log_odds(self, class_index: int) -> Floats:
+        return self._each(lambda z: self.model.family.log_odds(z, class_index))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`batch` is what the next step uses, if not all the training points.
+
+    Only the window's fits can be `is_sampled`, or have a `metrics` from an earlier step.
+    """
+
+    model: LinearModel
+    problem: TrainingProblem
+    metrics: FitMetrics
+    batch: Ints | None
+    baseline_loss: float | None
+    is_sampled: bool = False
+    cut: float = 0.0
+
+    @property
+    def loss(self) -> float:
+        return self.metrics.losses.objective
+
+    @property
+    def gradient(self) -> Floats:
+        return self.metrics.losses.gradient
+
+    @property
+    def held_out_loss(self) -> float | None:
+        return self.metrics.losses.held_out
+
+    @property
+    def log_loss(self) -> float:
+        return self.metrics.losses.log_loss
+
+    @property
+    def error_counts(self) -> ErrorCounts:
+        return error_counts_at(self.metrics, self.cut) if self.cut else self.metrics.error_counts
+
+    @cached_property
+    def whole(self) -> Predictions:
+        """Every point, held out or not."""
+        return Predictions(self.model, self.cut, self.problem.dataset, self.problem.inputs)
+
+    @cached_property
+    def shown(self) -> Predictions:
+        """The points that plots mark one by one."""
+        if not self.is_sampled:
+            return self.whole
+        return Predictions(
+            self.model, self.cut, self.problem.sample.dataset, self.problem.sample.inputs
+        )
+
+    def scores_of(self, points: Ints | list[int]) -> Floats:
+        return self.model.parameters @ self.problem.inputs.take(points, axis=1)

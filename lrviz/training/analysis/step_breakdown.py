@@ -1,0 +1,119 @@
+"""The arithmetic of the next step, laid open. It calls the functions that train."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.families import SOFTMAX
+from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.problem import LARGE
+from lrviz.training.step import TrainingState, next_batch, step
+
+
+def errors(frame: Frame, fit: Fit, points: Ints) -> Floats:
+    """ŷ − y of those points, (R, points)."""
+    family, class_count = fit.model.family, len(frame.dataset.slots)
+    predicted = family.raw_probabilities(fit.scores_of(points))[family.row_classes(class_count)]
+    return predicted - family.targets(frame.dataset.labels[points], class_count)
+
+
+def log_factors(frame: Frame, fit: Fit) -> Floats:
+    """ln P(y|x) of each training point."""
+    rows = frame.problem.training_rows
+    logs = fit.model.family.log_probabilities(fit.scores_of(rows))
+    return logs[frame.dataset.labels[rows], np.arange(len(rows))]
+
+
+def step_points(frame: Frame, fit: Fit) -> Ints:
+    """The indices of those that the next step uses."""
+    return frame.problem.training_rows if fit.batch is None else fit.batch
+
+
+def shown_step_points(frame: Frame, fit: Fit) -> Ints:
+    """The same, or a sample of them if the window would have to wait for all."""
+    points = step_points(frame, fit)
+    if not fit.is_sampled or len(points) <= LARGE:
+        return points
+    if fit.batch is not None:
+        return fit.batch[: LARGE // 2]
+    rows = frame.problem.sample.rows
+    return rows[~frame.problem.held_out[rows]]
+
+
+@lru_cache(maxsize=1)
+def largest_error(frame: Frame, fit: Fit, class_index: int) -> int:
+    """The index of that point, among those shown of the next step."""
+    used = shown_step_points(frame, fit)
+    return int(used[np.abs(errors(frame, fit, used)[frame.row_of(class_index)]).argmax()])
+
+
+def gradient_terms(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
+    """The next step's points as shown, and their parts (terms + 1, points) of its gradient."""
+    points, count = shown_step_points(frame, fit), len(step_points(frame, fit))
+    family, class_count = fit.model.family, len(frame.dataset.slots)
+    targets = family.targets(frame.dataset.labels[points], class_count)
+    _, score_gradients = family.losses[frame.settings.loss](fit.scores_of(points), targets)
+    parts = score_gradients[row] * frame.problem.inputs.take(points, axis=1) / count
+    parts[-1] *= frame.settings.bias
+    return points, parts
+
+
+@dataclass(frozen=True, eq=False)
+class StepBreakdown:
+    """For one point and one row of parameters, in the coordinates trained in.
+
+    `inputs`, `now`, `gradient` and `after` end with the bias's entry. `score_gradient` is ∂L/∂z.
+    `scores` has every row's z, and `optimizer_state` what the optimizer makes of the gradient, by name.
+    """
+
+    inputs: Floats
+    y: int
+    z: float
+    scores: Floats
+    log_odds: float
+    predicted: float
+    loss: float
+    score_gradient: float
+    now: Floats
+    gradient: Floats
+    after: Floats
+    optimizer_state: dict[str, Floats]
+
+
+def _optimizer_state(
+    optimizer: str, before: TrainingState, after: TrainingState, row: int
+) -> dict[str, Floats]:
+    if after.optimizer_state is None:
+        return {}
+    columns = OPTIMIZERS[optimizer].columns(before.optimizer_state, after.optimizer_state)
+    return {title: values[row] for title, values in columns.items()}
+
+
+def step_breakdown(frame: Frame, fit: Fit, point: int, class_index: int) -> StepBreakdown:
+    family, dataset = fit.model.family, frame.dataset
+    row = frame.row_of(class_index)
+    z, y = fit.scores_of([point]), family.targets(dataset.labels[[point]], len(dataset.slots))
+    losses, score_gradients = family.losses[frame.settings.loss](z, y)
+    with np.errstate(over="ignore", invalid="ignore"):
+        update = step(frame.state, frame.problem.objective, frame.settings)
+        batch = next_batch(frame.state, frame.problem.size, frame.settings)
+        _, gradient = frame.problem.objective.value_and_gradient(frame.state.parameters, batch)
+        optimizer_state = _optimizer_state(frame.settings.optimizer, frame.state, update.state, row)
+    return StepBreakdown(
+        inputs=frame.feature_map.inputs(dataset.X[[point]])[:, 0],
+        y=int(y[row, 0]),
+        z=float(z[row, 0]),
+        scores=z[:, 0],
+        log_odds=float(family.log_odds(z, class_index)[0]),
+        predicted=float(family.raw_probabilities(z)[class_index, 0]),
+        loss=float(losses.sum() if family is SOFTMAX else losses[row, 0]),
+        score_gradient=float(score_gradients[row, 0]),
+        now=frame.state.parameters[row],
+        gradient=gradient[row],
+        after=update.state.parameters[row],
+        optimizer_state=optimizer_state,
+    )

@@ -1,0 +1,1 @@
+"""Training runs that can be edited, compared and rewound."""

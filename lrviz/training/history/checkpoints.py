@@ -1,0 +1,44 @@
+"""A bounded number of saved states, from which any step is a short replay away."""
+
+from bisect import bisect_right
+from operator import attrgetter
+
+from lrviz.core.errors import MAX_STEPS
+from lrviz.training.step import TrainingState
+
+CAPACITY = 4096
+
+
+def stride_at(step: int, capacity: int) -> int:
+    """The smallest power of two that divides that many steps into fewer than `capacity` parts."""
+    return 1 << (step // capacity).bit_length()
+
+
+LONGEST_REPLAY = stride_at(MAX_STEPS, CAPACITY)
+
+
+class Checkpoints:
+    def __init__(self, states: list[TrainingState] | None = None) -> None:
+        self.states = states or []
+
+    def copy(self) -> "Checkpoints":
+        return Checkpoints(self.states.copy())
+
+    @staticmethod
+    def stride(step: int) -> int:
+        return stride_at(step, CAPACITY)
+
+    def offer(self, state: TrainingState) -> None:
+        stride = self.stride(state.step)
+        if state.step % stride == 0:
+            if len(self.states) >= CAPACITY - 1:
+                self.states = [kept for kept in self.states if kept.step % stride == 0]
+            self.states.append(state)
+
+    def drop_after(self, step: int) -> None:
+        del self.states[bisect_right(self.states, step, key=attrgetter("step")) :]
+
+    def latest(self, step: int) -> TrainingState | None:
+        """The last state saved at or before that step."""
+        count = bisect_right(self.states, step, key=attrgetter("step"))
+        return self.states[count - 1] if count else None

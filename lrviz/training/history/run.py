@@ -1,0 +1,341 @@
+"""A training run that can be edited as it goes and rewound to any step.
+
+History is a list of segments, inside which points and settings are fixed, plus checkpoints. Any
+step is found again by replaying from the nearest of either.
+"""
+
+import math
+from bisect import bisect_right
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, Self
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.points import Edit, apply_edits
+from lrviz.core.errors import MAX_STEPS, MAX_WEIGHT
+from lrviz.core.families import carry_parameters
+from lrviz.core.model import LinearModel
+from lrviz.core.objective import block_size
+from lrviz.core.progress import check_cancelled
+from lrviz.core.scaling import FeatureMap
+from lrviz.training.evaluation import IncrementalTask, losses_at, losses_by_blocks
+from lrviz.training.history.checkpoints import Checkpoints
+from lrviz.training.history.loss_history import LossRecorder
+from lrviz.training.problem import TrainingProblem
+from lrviz.training.settings import CENTRE, Settings, check_whole_number
+from lrviz.training.step import TrainingState, step
+
+StopReason = Literal["needs-two-classes", "diverged", "step-limit"]
+GRADIENT_TOLERANCE = 1e-8
+# Newton's method goes on until its next step would change no score by more than this.
+EXACT_SCORE_TOLERANCE = 1e-6
+# The most steps on single points that are taken between breaths.
+MAX_MULTI_STEP = 256
+# The most blocks of a pass over the points that go with one leap.
+BLOCKS_PER_MULTI_STEP = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """`edit` leads here from the previous segment's points.
+
+    `arrival` is the state that the previous segment reached; `start` is the same with its rows
+    fitted to this segment's classes.
+    """
+
+    edit: Edit
+    slots: tuple[int, ...]
+    settings: Settings
+    arrival: TrainingState
+    start: TrainingState
+
+
+class TrainingRun:
+    """`problem` and `state` are at the cursor, which is anywhere from step 0 to `last_step`."""
+
+    # The segment and step at which an exact optimizer last failed to lower the loss.
+    _stalled_at: tuple[int, int] | None = None
+
+    def __init__(self, dataset: LabelledData, settings: Settings) -> None:
+        self.feature_map = settings.feature_map(dataset)
+        self._begin(dataset, settings)
+
+    @classmethod
+    def restored(
+        cls,
+        first: LabelledData,
+        feature_map: FeatureMap,
+        segments: list[Segment],
+        checkpoints: Checkpoints,
+        loss_history: LossRecorder,
+        last_step: int,
+        has_diverged: bool,
+    ) -> Self:
+        """From a saved history, with the cursor at step 0. `first` has the points there."""
+        run = cls.__new__(cls)
+        run.feature_map, run.segments, run.checkpoints, run.loss_history = (
+            feature_map,
+            segments,
+            checkpoints,
+            loss_history,
+        )
+        run.problem, run.state = run._problem(0, first, segments[0].settings), segments[0].start
+        run.last_step, run.has_diverged = last_step, has_diverged
+        return run
+
+    def _begin(self, dataset: LabelledData, settings: Settings) -> None:
+        self.state = TrainingState(settings.starting_parameters(dataset))
+        nothing = Edit(dataset.points[:0], dataset.points[:0])
+        self.segments = [Segment(nothing, dataset.slots, settings, self.state, self.state)]
+        self.checkpoints = Checkpoints()
+        self.loss_history = LossRecorder()
+        self._open_last_segment(dataset, settings)
+
+    def _open_last_segment(self, dataset: LabelledData, settings: Settings) -> None:
+        self.problem = self._problem(len(self.segments) - 1, dataset, settings)
+        self.last_step = self.state.step
+        self.has_diverged, self._stalled_at = False, None
+        self.checkpoints.drop_after(self.last_step)
+        self.loss_history.drop_from(self.last_step)
+        if self.problem.training.is_trainable:
+            losses = losses_at(self.problem, self.state.parameters)
+            self.loss_history.record(self.last_step, self.epoch, losses)
+
+    def _problem(self, index: int, dataset: LabelledData, settings: Settings) -> TrainingProblem:
+        return TrainingProblem.of(index, dataset, settings, self.feature_map)
+
+    def copy(self) -> "TrainingRun":
+        duplicate = copy(self)
+        duplicate.segments = self.segments.copy()
+        duplicate.checkpoints, duplicate.loss_history = (
+            self.checkpoints.copy(),
+            self.loss_history.copy(),
+        )
+        return duplicate
+
+    @property
+    def known_states(self) -> list[TrainingState]:
+        """Those that need no replay."""
+        return [*(segment.start for segment in self.segments), *self.checkpoints.states]
+
+    @property
+    def is_rewound(self) -> bool:
+        return self.state.step < self.last_step
+
+    @property
+    def is_standardized(self) -> bool:
+        return self.feature_map.active and self.problem.settings.standardize != CENTRE
+
+    @property
+    def stop_reason(self) -> StopReason | None:
+        """Why no step can follow the cursor."""
+        if self.is_rewound:
+            return None
+        if self.has_diverged:
+            return "diverged"
+        if self.last_step >= MAX_STEPS:
+            return "step-limit"
+        return None if self.problem.training.is_trainable else "needs-two-classes"
+
+    @property
+    def loss(self) -> float:
+        """The objective over all training points at the cursor."""
+        return self.problem.objective.value_and_gradient(self.state.parameters)[0]
+
+    @property
+    def gradient(self) -> Floats:
+        return self.problem.objective.value_and_gradient(self.state.parameters)[1]
+
+    @property
+    def held_out_loss(self) -> float | None:
+        validation = self.problem.validation
+        return validation.value_and_gradient(self.state.parameters)[0] if validation else None
+
+    @property
+    def gradient_norm(self) -> float:
+        return self.problem.objective.gradient_norm(self.state.parameters, self.gradient)
+
+    @property
+    def epoch(self) -> float:
+        return self.state.epochs(self.problem.size)
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether an exact optimizer has nothing left to do."""
+        problem = self.problem
+        if not problem.settings.is_exact or self.gradient_norm > GRADIENT_TOLERANCE:
+            return False
+        if problem.empty_classes or self._stalled_at == (problem.index, self.state.step):
+            return True
+        is_close = problem.distance_to_minimum(self.state.parameters) <= EXACT_SCORE_TOLERANCE
+        return is_close or not problem.has_minimum
+
+    def model(self, problem: TrainingProblem, state: TrainingState) -> LinearModel:
+        dataset, family = problem.dataset, problem.objective.family
+        names = dataset.classes, dataset.feature_names, dataset.given_labels
+        return LinearModel(family, state.parameters, self.feature_map, *names)
+
+    def model_to_export(self) -> LinearModel:
+        """The model at the cursor, with facts about its training that take a pass to find."""
+        return replace(self.model(self.problem, self.state), training=self.problem.info)
+
+    def at(self, step: int | None) -> "TrainingRun":
+        """A copy with its cursor at that step, or where it is now."""
+        duplicate = self.copy()
+        if step is not None:
+            check_whole_number("step", step, 0, self.last_step)
+            duplicate.seek(int(step))
+        return duplicate
+
+    def advance(self, max_steps: int = 1) -> bool:
+        """Take a step, replaying history if rewound. False if there is an obstacle.
+
+        Where it saves time, up to `max_steps` are taken, which leaves the same history.
+        """
+        problem, before = self.problem, self.state
+        max_steps = min(max_steps, MAX_MULTI_STEP) if problem.has_multi_step else 1
+        if self.is_rewound:
+            self.seek(before.step + max_steps)
+            return True
+        if self.stop_reason:
+            return False
+        stride = self.loss_history.stride(
+            before.step + 1, problem.size, problem.settings.points_per_step
+        )
+        # Enough to finish the curve's last row before the next is due.
+        blocks_a_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
+        if max_steps > 1:
+            max_steps = min(max_steps, self._steps_until_next_record(stride))
+            max_steps = (
+                min(max_steps, math.ceil(BLOCKS_PER_MULTI_STEP / blocks_a_step))
+                if self.loss_history.task
+                else max_steps
+            )
+        with np.errstate(over="ignore", invalid="ignore"):
+            state, batch_losses = step(before, problem.objective, problem.settings, max_steps)
+        is_state_finite = (
+            state.optimizer_state is None or np.isfinite(state.optimizer_state.averages).all()
+        )
+        if not (np.abs(state.parameters).max() <= MAX_WEIGHT and is_state_finite):
+            self.has_diverged = True
+            return False
+
+        self.state, self.last_step = state, state.step
+        if problem.settings.is_exact and self.loss >= batch_losses[0]:
+            self._stalled_at = problem.index, state.step
+        self.checkpoints.offer(state)
+        self.loss_history.note_batches(batch_losses)
+        self.loss_history.advance(
+            int(blocks_a_step * state.step) - int(blocks_a_step * before.step)
+        )
+        if state.step % stride == 0:
+            self._record_loss()
+        return True
+
+    def _steps_until_next_record(self, history_stride: int) -> int:
+        """Up to the next step that is recorded; or only one, if a weight could overflow."""
+        settings, now = self.problem.settings, self.state.step
+        rate, largest = settings.learning_rate, float(np.abs(self.state.parameters).max())
+        if (
+            rate * settings.l2 > 1
+            or largest + MAX_MULTI_STEP * rate * self.problem.largest_input > MAX_WEIGHT
+        ):
+            return 1
+        stride = min(history_stride, self.checkpoints.stride(now + 1))
+        return min(stride - now % stride, MAX_STEPS - now)
+
+    def _record_loss(self) -> None:
+        problem, parameters = self.problem, self.state.parameters
+        if problem.is_evaluated_incrementally:
+            task = IncrementalTask(partial(losses_by_blocks, problem, parameters))
+            self.loss_history.record(self.last_step, self.epoch, task)
+        else:
+            self.loss_history.record(self.last_step, self.epoch, losses_at(problem, parameters))
+
+    def seek(self, target: int) -> None:
+        """Move the cursor to a past step, or as near to it as history reaches."""
+        self.problem, self.state = self.recall(min(max(target, 0), self.last_step))
+
+    def recall(self, target: int) -> tuple[TrainingProblem, TrainingState]:
+        """The points, settings and state of a past step. The cursor stays where it is."""
+        index = bisect_right(self.segments, target, key=lambda segment: segment.start.step) - 1
+        problem = self._walk_to(index)
+        state = self.segments[index].start
+        for known in (self.checkpoints.latest(target), self.state):
+            if known is not None and state.step < known.step <= target:
+                state = known
+        while state.step < target:
+            state = step(
+                state, problem.objective, problem.settings, min(target - state.step, MAX_MULTI_STEP)
+            ).state
+            check_cancelled()
+        return problem, state
+
+    def first_dataset(self) -> LabelledData:
+        return self._dataset_of(0)
+
+    def last_problem(self) -> TrainingProblem:
+        return self._walk_to(len(self.segments) - 1)
+
+    def _walk_to(self, index: int) -> TrainingProblem:
+        if index == self.problem.index:
+            return self.problem
+        return self._problem(index, self._dataset_of(index), self.segments[index].settings)
+
+    def _dataset_of(self, index: int) -> LabelledData:
+        here = self.problem.index
+        if index > here:
+            edits = [segment.edit for segment in self.segments[here + 1 : index + 1]]
+        else:
+            edits = [segment.edit.inverse() for segment in self.segments[here:index:-1]]
+        segment, dataset = self.segments[index], self.problem.dataset
+        return replace(dataset, points=apply_edits(dataset.points, edits), slots=segment.slots)
+
+    def apply_edit(self, dataset: LabelledData, settings: Settings) -> None:
+        """Go on from the cursor with other points or settings. Later steps are dropped."""
+        if self.state.step == 0:
+            # Refitting the scaler would move a line that is already on screen.
+            if not (self.state.parameters.any() and self.problem.training.is_trainable):
+                self.feature_map = settings.feature_map(dataset)
+            self._begin(dataset, settings)
+            return
+
+        del self.segments[self.problem.index + 1 :]
+        points, arrival = self.problem.dataset.points, self.state
+        if self.segments[-1].start.step == arrival.step:
+            # Changes with no step between them merge, so undoing one leaves no trace.
+            unused = self.segments.pop()
+            points, arrival = apply_edits(points, [unused.edit.inverse()]), unused.arrival
+
+        previous, edit = self.segments[-1], Edit.between(points, dataset.points)
+        self.state = _carried(arrival, previous, dataset, settings)
+        if not edit.is_empty or (dataset.slots, settings) != (previous.slots, previous.settings):
+            self.segments.append(Segment(edit, dataset.slots, settings, arrival, self.state))
+        self._open_last_segment(dataset, settings)
+
+    def rename(self, slot_names: tuple[str, ...]) -> None:
+        """Names belong to no step, so they change for the whole history."""
+        self.problem = replace(
+            self.problem, dataset=replace(self.problem.dataset, slot_names=slot_names)
+        )
+
+
+def _carried(
+    state: TrainingState, previous: Segment, dataset: LabelledData, settings: Settings
+) -> TrainingState:
+    parameters = carry_parameters(
+        state.parameters,
+        previous.settings.family(len(previous.slots)),
+        previous.slots,
+        settings.family(len(dataset.slots)),
+        dataset.slots,
+    )
+    if (previous.slots, previous.settings.optimizer) != (dataset.slots, settings.optimizer):
+        state = state._replace(optimizer_state=None)
+    if state.taken and state.taken >= len(settings.training_part(dataset)):
+        state = state._replace(epoch=state.epoch + 1, taken=0)
+    return state._replace(parameters=parameters)

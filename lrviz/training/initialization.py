@@ -1,0 +1,95 @@
+"""Starting a run from a model that was saved earlier, or set by hand."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.labels import label_key
+from lrviz.core.errors import LrvizError
+from lrviz.core.families import BINARY, carry_parameters
+from lrviz.core.model import LinearModel
+from lrviz.core.polynomial import exponents
+from lrviz.core.scaling import FeatureMap
+from lrviz.training.analysis.diagnostics import Diagnosis
+from lrviz.training.settings import Settings
+
+HAND_DECIMALS = 4
+
+
+def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tuple[int, ...]:
+    """The saved index for each present name: by name if all are known, otherwise by position."""
+    if len(saved) != len(present):
+        raise LrvizError(
+            f"The weights are for {len(saved)} {noun} ({', '.join(saved)}), "
+            f"but the data has {len(present)}."
+        )
+    if sorted(saved) == sorted(set(present)):  # Classes may differ only in case.
+        return tuple(map(saved.index, present))
+    index_of = {label_key(name): index for index, name in enumerate(saved)}
+    order = tuple(index_of.get(label_key(name), -1) for name in present)
+    return order if sorted(order) == list(range(len(saved))) else tuple(range(len(saved)))
+
+
+def pairing(model: LinearModel, dataset: LabelledData) -> tuple[Diagnosis, ...]:
+    """A warning, if saved names had to be matched to other names."""
+    pairs = [
+        f"“{saved[index]}” for “{name}”"
+        for saved, present, noun in [
+            (model.classes, dataset.classes, "classes"),
+            (model.feature_names, dataset.feature_names, "feature(s)"),
+        ]
+        for index, name in zip(_matching(saved, present, noun), present, strict=True)
+        if label_key(saved[index]) != label_key(name)
+    ]
+    message = f"The saved weights have other names, so they go by position: {', '.join(pairs)}."
+    return (Diagnosis("matched-by-position", message),) if pairs else ()
+
+
+def starting_from(model: LinearModel, dataset: LabelledData, settings: Settings) -> Settings:
+    """Settings whose step 0 gives the model's scores. The model and degree follow it if need be."""
+    classes = _matching(model.classes, dataset.classes, "classes")
+    columns = _matching(model.feature_names, dataset.feature_names, "feature(s)")
+    if settings.model == "auto" and model.family is not BINARY:
+        settings = replace(settings, model=model.family.name)
+    family, saved_classes = settings.family(len(classes)), tuple(range(len(classes)))
+    rows = carry_parameters(model.parameters, model.family, saved_classes, family, classes)
+
+    saved, degree = model.feature_map, max(settings.degree, model.feature_map.degree)
+    settings, order = replace(settings, degree=degree), list(columns)
+    start = np.zeros(settings.shape(dataset))
+    start[:, -1] = rows[:, -1]
+    for term, weights in zip(saved.terms, rows.T, strict=False):
+        start[:, exponents(len(order), degree).index(tuple(term[i] for i in order))] = weights
+    before = FeatureMap(saved.centre[order], saved.scale[order], degree=degree)
+    start = start @ before.conversion_to(settings.feature_map(dataset))
+    return replace(settings, init=tuple(start.ravel().tolist()))
+
+
+def starting_by_hand(model: LinearModel, dataset: LabelledData, settings: Settings) -> Settings:
+    """Rounded to numbers that can be read, by too little to show in any score."""
+    start = np.reshape(starting_from(model, dataset, settings).init, model.parameters.shape)
+    start[:, -1] *= settings.bias
+    largest = np.abs(settings.feature_map(dataset).inputs(dataset.X)).max(axis=1, initial=1)
+    decimals = [HAND_DECIMALS + int(digits) for digits in np.log10(largest)] * len(start)
+    return replace(settings, init=tuple(map(round, start.ravel().tolist(), decimals)))
+
+
+def with_start_carried(
+    settings: Settings, dataset: LabelledData, earlier: Settings, earlier_dataset: LabelledData
+) -> Settings:
+    """With the earlier starting numbers, fitted to other classes, terms or another model."""
+    if isinstance(settings.init, str):
+        return settings
+    start = carry_parameters(
+        earlier.starting_parameters(earlier_dataset),
+        earlier.family(len(earlier_dataset.slots)),
+        earlier_dataset.slots,
+        settings.family(len(dataset.slots)),
+        dataset.slots,
+    )
+    # Terms come lowest first, so another degree adds or drops the last of them.
+    carried = np.zeros(settings.shape(dataset))
+    shared = min(start.shape[1], carried.shape[1]) - 1
+    carried[:, :shared], carried[:, -1] = start[:, :shared], start[:, -1] * settings.bias
+    return replace(settings, init=tuple(carried.ravel().tolist()))

@@ -1,0 +1,1 @@
+"""Training that plays while the window shows it."""

@@ -1,0 +1,72 @@
+"""Frames for the window, which cannot wait for a pass over very many points."""
+
+from collections.abc import Callable
+
+from lrviz.training.analysis.frame import Frame, frame_of
+from lrviz.training.evaluation import FitMetrics, IncrementalTask
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.run import TrainingRun
+from lrviz.training.problem import TrainingProblem
+
+
+class FrameBuilder:
+    """While steps on a few points each are being taken, the tally of all goes on between them.
+
+    `examine` is given a stage whose diagnosis is slow, to have `TrainingProblem.examine` called meanwhile.
+    """
+
+    def __init__(self, examine: Callable[[TrainingProblem], None]) -> None:
+        self._examine = examine
+        self._metrics_by_run: dict[TrainingRun, FitMetrics] = {}
+        self._tasks: dict[TrainingRun, IncrementalTask[FitMetrics]] = {}
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._tasks)
+
+    def advance(self) -> None:
+        for run, task in list(self._tasks.items()):
+            task.advance(1)
+            if task.result:
+                self._metrics_by_run[run] = task.result
+                del self._tasks[run]
+
+    def _metrics(self, run: TrainingRun, is_playing: bool) -> FitMetrics | None:
+        problem, state, latest = run.problem, run.state, self._metrics_by_run.get(run)
+        if not problem.training.is_trainable:
+            return None
+        if latest and latest.problem is problem:
+            if latest.state is state and run not in self._tasks:
+                return latest
+            if (
+                is_playing
+                and problem.is_evaluated_incrementally
+                and latest.state.step <= state.step
+            ):
+                if run not in self._tasks:
+                    self._tasks[run] = IncrementalTask(FitMetrics(problem, state).by_blocks)
+                return latest
+        self._tasks.pop(run, None)
+        metrics = self._metrics_by_run[run] = FitMetrics(problem, state)
+        return metrics.taken() if problem.is_large else metrics
+
+    def frame(self, experiment: Experiment, is_playing: bool) -> Frame:
+        for gone in self._metrics_by_run.keys() - set(experiment.runs):
+            del self._metrics_by_run[gone]
+            self._tasks.pop(gone, None)
+
+        def frame(run: TrainingRun, *compared: TrainingRun) -> Frame:
+            return frame_of(
+                run,
+                self._metrics(run, is_playing),
+                run.loss_history.snapshot(may_lag=is_playing),
+                tuple(map(frame, compared)),
+                is_sampled=run.problem.is_large,
+                blocking=not (is_playing or run.problem.is_large),
+                is_compared=run is not experiment.primary,
+            )
+
+        made = frame(*experiment.runs)
+        if made.awaits_diagnosis:
+            self._examine(made.problem)
+        return made

@@ -1,0 +1,210 @@
+"""Fixed points and settings, laid out for stepping, and what can be known of them in advance."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, Ints, extremes
+from lrviz.core.caching import cached_property
+from lrviz.core.checks.convergence import distance_to_minimum
+from lrviz.core.checks.degree_probe import better_degree
+from lrviz.core.checks.design import Design, robust_design
+from lrviz.core.checks.separation import Separation, find_separation
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.model import TrainingInfo
+from lrviz.core.objective import Objective, blocks
+from lrviz.core.scaling import FeatureMap, needs_standardizing
+from lrviz.training.settings import Settings
+from lrviz.training.step import has_multi_step
+
+EDITED = "edited data"
+# Above this many points, the window marks a sample of about half as many.
+LARGE = 20_000
+# At a minimum, one more Newton step would change no score by more than this.
+SCORE_TOLERANCE = 1e-3
+# 2⁶⁴ times the fraction of √2. It is unrelated to the number that chooses what is held out.
+SCATTER = np.uint64(0x6A09E667F3BCC909)
+
+
+class Subsample(NamedTuple):
+    rows: Ints
+    dataset: LabelledData
+    inputs: Floats
+
+
+def _objective(dataset: LabelledData, settings: Settings, feature_map: FeatureMap) -> Objective:
+    family = settings.family(len(dataset.slots))
+    targets = family.targets(dataset.labels, len(dataset.slots))
+    penalties = settings.l2, settings.l1
+    return Objective(
+        family, feature_map.inputs(dataset.X), targets, *penalties, settings.loss, settings.bias
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingProblem:
+    """`dataset` has every point, and `training` those that are not held out.
+
+    `validation` is the unpenalised loss on the rest, if there are any.
+    """
+
+    index: int
+    dataset: LabelledData
+    settings: Settings
+    held_out: Flags
+    training: LabelledData
+    objective: Objective
+    validation: Objective | None
+    feature_map: FeatureMap
+    _distances: dict[bytes, float] = field(default_factory=dict, init=False)
+
+    @staticmethod
+    def of(
+        index: int, dataset: LabelledData, settings: Settings, feature_map: FeatureMap
+    ) -> "TrainingProblem":
+        held_out, training = settings.held_out(dataset.points), settings.training_part(dataset)
+        validation = None
+        if held_out.any():
+            rest = dataset.with_points(dataset.points[held_out])
+            validation = replace(_objective(rest, settings, feature_map), l1=0, l2=0)
+        objective = _objective(training, settings, feature_map)
+        return TrainingProblem(
+            index, dataset, settings, held_out, training, objective, validation, feature_map
+        )
+
+    @property
+    def size(self) -> int:
+        """m: the number of points that train."""
+        return len(self.training)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of this stage's numbers must be told."""
+        return [*self.settings.notes, *([EDITED] if self.dataset.is_edited else [])]
+
+    @cached_property
+    def info(self) -> TrainingInfo:
+        settings, X = self.settings, self.dataset.X
+        extent = extremes(X) if len(X) else np.zeros((2, X.shape[1]))
+        penalties = float(settings.l1), float(settings.l2)
+        note = ", ".join(self.notes)
+        return TrainingInfo(*penalties, bool(settings.bias), self.size, extent, note)
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return self.settings.steps_per_epoch(self.size)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.dataset) > LARGE
+
+    @property
+    def is_evaluated_incrementally(self) -> bool:
+        """Whether a pass over the points would be a long halt among quick steps."""
+        return self.is_large and self.steps_per_epoch > 1
+
+    @cached_property
+    def has_multi_step(self) -> bool:
+        return has_multi_step(self.objective, self.settings)
+
+    @cached_property
+    def inputs(self) -> Floats:
+        """Of every point, held out or not."""
+        return self.feature_map.inputs(self.dataset.X) if self.validation else self.objective.inputs
+
+    @cached_property
+    def largest_input(self) -> float:
+        return float(max(self.objective.inputs.max(), -self.objective.inputs.min()))
+
+    @cached_property
+    def sample(self) -> Subsample:
+        """It goes by the ids, so an edit hardly changes it."""
+        points = self.dataset.points
+        share = np.uint64(2**63 * LARGE // max(len(points), LARGE))
+        rows = np.flatnonzero(points.ids.astype(np.uint64) * SCATTER < share)
+        rows = rows if len(rows) else np.arange(1)
+        return Subsample(
+            rows, self.dataset.with_points(points[rows]), self.inputs.take(rows, axis=1)
+        )
+
+    def log_likelihood(self, parameters: Floats, part: slice) -> float:
+        """Σ ln P(true class) over that part of the training points."""
+        logs = self.objective.family.log_probabilities(parameters @ self.objective.inputs[:, part])
+        return float(logs[self.training.labels[part], np.arange(logs.shape[1])].sum())
+
+    def log_loss(self, parameters: Floats) -> float:
+        """The mean of −ln P(true class) over the training points, with no penalty."""
+        parts = blocks(self.size, len(parameters))
+        return abs(sum(self.log_likelihood(parameters, part) for part in parts)) / self.size
+
+    @cached_property
+    def training_rows(self) -> Ints:
+        """Where each training point is in `dataset`."""
+        return np.flatnonzero(~self.held_out)
+
+    @cached_property
+    def null_loss(self) -> float:
+        """The loss when all parameters are 0."""
+        zeros = np.zeros((len(self.objective.targets), len(self.objective.inputs)))
+        return self.objective.value_and_gradient(zeros, np.arange(1))[0]
+
+    @cached_property
+    def baseline_loss(self) -> float | None:
+        """The loss of starting weights that the user gave, if they beat having none."""
+        if isinstance(self.settings.init, str):
+            return None
+        loss, _ = self.objective.value_and_gradient(self.settings.starting_parameters(self.dataset))
+        return loss if loss < self.null_loss else None
+
+    @cached_property
+    def separation(self) -> Separation | None:
+        """A penalty gives even separated classes a finite optimum."""
+        if self.settings.is_penalised:
+            return None
+        return find_separation(self.objective.family, self._design(), self.training.labels)
+
+    @property
+    def empty_classes(self) -> list[str]:
+        """The names of the classes that have no training points."""
+        pairs = zip(self.training.classes, self.training.counts, strict=True)
+        return [name for name, count in pairs if not count]
+
+    @property
+    def has_minimum(self) -> bool:
+        return not (self.empty_classes or self.separation)
+
+    def _design(self) -> Design:
+        return robust_design(self.training.X, self.feature_map, self.settings.bias)
+
+    def distance_to_minimum(self, parameters: Floats) -> float:
+        """See `core.convergence`. The latest result is kept, since it costs a Newton step."""
+        key = parameters.tobytes()
+        distance = self._distances.get(key)
+        if distance is None:
+            distance = distance_to_minimum(self.objective, parameters, self._design())
+            self._distances.clear()
+            self._distances[key] = distance
+        return distance
+
+    def is_minimum(self, parameters: Floats) -> bool:
+        """The check behind every claim of convergence, for parameters with a small gradient."""
+        return self.has_minimum and self.distance_to_minimum(parameters) <= SCORE_TOLERANCE
+
+    @cached_property
+    def better_degree(self) -> int | None:
+        return better_degree(self.training) if self.settings.degree == 1 else None
+
+    @cached_property
+    def is_badly_scaled(self) -> bool:
+        ends = extremes(self.objective.inputs[:-1].T)
+        varying = ends[:, ends[1] > ends[0]]
+        return self.settings.standardize is not True and needs_standardizing(varying)
+
+    def examine(self) -> object:
+        """Work out what is slow to know. Any thread may."""
+        return self.separation, self.better_degree
+
+    @property
+    def is_examined(self) -> bool:
+        return {"separation", "better_degree"} <= vars(self).keys()

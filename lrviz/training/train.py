@@ -1,0 +1,120 @@
+"""Training to the end in one call, for Python and the command line."""
+
+from dataclasses import dataclass
+
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.errors import MAX_STEPS, LrvizError
+from lrviz.core.progress import Progress, no_progress
+from lrviz.training.analysis.diagnostics import (
+    STALLED,
+    TWO_CLASSES_NEEDED,
+    Diagnosis,
+    centred_origin,
+    empty_class,
+    high_rate,
+    overfitting,
+    separability,
+    stop_diagnosis,
+)
+from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
+from lrviz.training.settings import Settings, check_whole_number
+
+DEFAULT_STEPS = 10_000
+DEFAULT_EPOCHS = 20
+# Enough to halve the largest allowed start down to size. Beyond it, rounding is the obstacle.
+DEFAULT_EXACT_STEPS = 600
+STATUSES = ("converged", "finished", "diverged")
+
+
+@dataclass(frozen=True)
+class TrainingResult:
+    status: str
+    warnings: tuple[Diagnosis, ...]
+
+
+def requested_steps(
+    dataset: LabelledData, settings: Settings, steps: int | None, epochs: int | None
+) -> int | None:
+    """The exact length asked for, if any."""
+    if steps is not None and epochs is not None:
+        raise LrvizError("Give a number of steps or of epochs, not both.")
+    if epochs is not None:
+        check_whole_number("number of epochs", epochs, 0, MAX_STEPS)
+        steps = int(epochs) * settings.steps_per_epoch(len(settings.training_part(dataset)))
+    if steps is not None:
+        check_whole_number("number of steps", steps, 0, MAX_STEPS)
+    return steps
+
+
+def train_to_end(
+    dataset: LabelledData,
+    settings: Settings,
+    steps: int | None = None,
+    epochs: int | None = None,
+    progress: Progress = no_progress,
+) -> tuple[TrainingRun, TrainingResult]:
+    if not dataset.is_trainable:
+        raise LrvizError(TWO_CLASSES_NEEDED)
+    if not settings.training_part(dataset).is_trainable:
+        raise LrvizError(f"{TWO_CLASSES_NEEDED} Hold out fewer of them.")
+    settings.check(dataset)
+    length = requested_steps(dataset, settings, steps, epochs)
+    run = TrainingRun(dataset, settings)
+    is_flat = False
+    if length is None:
+        is_flat = _train_until_flat(run, progress)
+    else:
+        while run.last_step < length and run.advance(length - run.last_step):
+            progress(run.last_step / length)
+    return run, _assess(run, is_flat, aimed_to_converge=length is None)
+
+
+def assess_stopped(run: TrainingRun) -> TrainingResult:
+    """The verdict on a run that was stopped by hand."""
+    run = run.at(run.last_step)
+    if not run.problem.training.is_trainable:
+        return TrainingResult("finished", ())
+    return _assess(run, run.gradient_norm <= GRADIENT_TOLERANCE, aimed_to_converge=False)
+
+
+def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> TrainingResult:
+    loss_history = run.loss_history.snapshot()
+    if run.stop_reason == "diverged" and (diagnosis := stop_diagnosis(run)):
+        return TrainingResult("diverged", (diagnosis,))
+    no_minimum = empty_class(run) or separability(run)
+    found = (
+        no_minimum,
+        None if is_flat else high_rate(run, loss_history),
+        overfitting(run, loss_history),
+        centred_origin(run),
+    )
+    warnings = [warning for warning in found if warning]
+    if is_flat and run.problem.is_minimum(run.state.parameters):
+        return TrainingResult("converged", tuple(warnings))
+    if is_flat and not no_minimum:
+        warnings.append(STALLED)
+    if aimed_to_converge and not is_flat:
+        message = (
+            f"Not converged after {run.last_step:,} steps: the largest gradient entry is "
+            f"{run.gradient_norm:.2g}, and the goal is {GRADIENT_TOLERANCE:g}."
+        )
+        if run.problem.settings.is_exact and not run.is_standardized:
+            message += " Standardising the features may help."
+        warnings.append(Diagnosis("not-converged", message))
+    return TrainingResult("finished", tuple(warnings))
+
+
+def _train_until_flat(run: TrainingRun, progress: Progress) -> bool:
+    """Whether the full gradient, looked at once an epoch, vanished within the default length."""
+    settings = run.problem.settings
+    per_epoch = run.problem.steps_per_epoch
+    limit = DEFAULT_STEPS if settings.points_per_step is None else DEFAULT_EPOCHS * per_epoch
+    if settings.is_exact:
+        limit = DEFAULT_EXACT_STEPS
+    while True:
+        is_flat = run.last_step % per_epoch == 0 and run.gradient_norm <= GRADIENT_TOLERANCE
+        if is_flat and (run.is_finished or not settings.is_exact):
+            return True
+        if run.last_step >= limit or not run.advance(limit - run.last_step):
+            return is_flat
+        progress(run.last_step / limit)

@@ -1,0 +1,107 @@
+"""The Edit menu: points, classes and undo."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lrviz.core.errors import MAX_CLASSES
+from lrviz.ui.actions.registry import Action, Menu
+from lrviz.workspace.edits import next_free_slot
+from lrviz.workspace.guidance import TOOL_TITLES
+from lrviz.workspace.workspace import Tool
+
+if TYPE_CHECKING:
+    from lrviz.ui.window import MainWindow
+
+TOOL_KEYS: dict[Tool, str] = {"point": "P", "brush": "R", "move": "M", "erase": "E", "read": "I"}
+WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
+
+
+def _point_entries(window: "MainWindow") -> list[Action | Menu | None]:
+    crosshair, workspace = window.data_panel.crosshair, window.workspace
+
+    def arrows(name: str, title: str, modifiers: str, move: Callable[[int, int], None]) -> Menu:
+        entries: list[Action | Menu | None] = [
+            Action(f"{name} {way}", way, partial(move, *step), (modifiers + way,), repeats=True)
+            for way, step in WAYS.items()
+        ]
+        return Menu(title, entries, keys=f"{modifiers}arrows")
+
+    def select(name: str, keys: str, direction: int) -> Action:
+        run, title = partial(crosshair.select_next, direction), f"Select the {name} point"
+        return Action(
+            f"{name} point", title, run, (keys,), lambda: len(workspace.dataset), None, True
+        )
+
+    return [
+        arrows("crosshair", "Move the crosshair", "Ctrl+", crosshair.move),
+        Action("add point", "Add a point there", crosshair.add_point, ("A", "Ins")),
+        select("next", "N", 1),
+        select("previous", "Shift+N", -1),
+        arrows("nudge", "Move the point", "Ctrl+Shift+", crosshair.move_point),
+        Action("erase point", "Erase the point", crosshair.erase_point, ("Del", "Backspace")),
+        Action("deselect", "Select none", partial(workspace.select, None)),
+    ]
+
+
+def edit_menu(window: "MainWindow") -> Menu:
+    workspace, history = window.workspace, window.workspace.history
+
+    def tool(name: Tool) -> Action:
+        choose, keys = partial(workspace.choose_tool, name), (TOOL_KEYS[name],)
+        title = f"{TOOL_TITLES[name]} tool"
+        enabled = (lambda: workspace.dataset.is_measured) if name == "read" else None
+        return Action(name, title, choose, keys, enabled, lambda: workspace.tool == name)
+
+    def class_key(slot: int) -> Action:
+        choose, keys = partial(workspace.choose_class, slot), (str((slot + 1) % 10),)
+        title = f"Class {slot + 1}"
+        return Action(
+            f"class {slot}", title, choose, keys, checked=lambda: workspace.chosen_slot == slot
+        )
+
+    return Menu(
+        "&Edit",
+        [
+            Action(
+                "undo", "&Undo", workspace.undo, ("Ctrl+Z",), lambda: history.done, repeats=True
+            ),
+            Action(
+                "redo",
+                "&Redo",
+                workspace.redo,
+                ("Ctrl+Shift+Z", "Ctrl+Y"),
+                lambda: history.undone,
+                repeats=True,
+            ),
+            Action(
+                "clear", "&Clear the points", workspace.clear, (), lambda: len(workspace.dataset)
+            ),
+            None,
+            *map(tool, TOOL_KEYS),
+            None,
+            *_point_entries(window),
+            None,
+            Menu("Choose a class", [*map(class_key, range(MAX_CLASSES))], keys="1 … 9, 0"),
+            Action(
+                "add class",
+                "&Add a class",
+                workspace.add_class,
+                (),
+                lambda: next_free_slot(workspace.dataset) is not None,
+            ),
+            Action(
+                "rename class",
+                "Re&name the class",
+                lambda: window.sidebar.classes.start_renaming(),
+                ("F2",),
+            ),
+            Action(
+                "remove class",
+                "Remove the class and its points",
+                lambda: workspace.remove_class(workspace.chosen_slot),
+                (),
+                lambda: len(workspace.dataset.slots) > 2,
+            ),
+        ],
+    )

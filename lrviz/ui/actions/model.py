@@ -1,0 +1,59 @@
+"""The Model menu: every choice and field of the sidebar, for the keyboard."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lrviz.io.samples import GeneratedSample
+from lrviz.ui.actions.registry import Action, Menu
+from lrviz.ui.controls.sidebar import SAMPLE_NUMBERS
+from lrviz.ui.controls.training import CHOICES, NUMBERS, choose, chosen
+
+if TYPE_CHECKING:
+    from lrviz.ui.window import MainWindow
+
+
+def model_menu(window: "MainWindow") -> Menu:
+    """The sidebar is made after the menus, so its parts are looked up when they are used."""
+    workspace = window.workspace
+
+    def choice(setting: str, value: object, title: str) -> Action:
+        return Action(
+            f"{setting} {value}",
+            title,
+            partial(choose, workspace, setting, value),
+            checked=lambda: chosen(workspace, setting) == value,
+        )
+
+    def choices(setting: str) -> Menu:
+        title, options = CHOICES[setting]
+        return Menu(title, [choice(setting, *option) for option in options.items()])
+
+    def field(name: str, title: str, enabled: Callable[[], object] | None = None) -> Action:
+        def type_into() -> None:
+            window.sidebar.type_into(name)
+
+        return Action(f"type {name}", f"{title}…", type_into, (), enabled)
+
+    conditions = {
+        "learning_rate": lambda: not workspace.settings.is_exact,
+        "batch_size": lambda: workspace.settings.has_batch_size,
+    }
+    return Menu(
+        "&Model",
+        [
+            *map(choices, CHOICES),
+            None,
+            *(field(name, title, conditions.get(name)) for name, title in NUMBERS.items()),
+            field("init", "Starting weights"),
+            None,
+            *(
+                field(
+                    f"sample {name}",
+                    title,
+                    lambda: isinstance(workspace.shown.source.sample, GeneratedSample),
+                )
+                for name, title in SAMPLE_NUMBERS.items()
+            ),
+        ],
+    )

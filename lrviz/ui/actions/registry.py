@@ -1,0 +1,131 @@
+"""Records of what menus and keys do, and the Qt objects made from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.buttons import literal
+
+
+@dataclass(frozen=True)
+class Action:
+    """A command in a menu.
+
+    `repeats` says whether holding the key down does it again. `clicker_keys` replace `keys` while
+    a lesson is presented, because many clickers send the arrow keys.
+    """
+
+    name: str
+    title: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    enabled: Callable[[], object] | None = None
+    checked: Callable[[], bool] | None = None
+    repeats: bool = False
+    clicker_keys: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Menu:
+    """An entry that is None is a separator. `listing` makes the entries afresh at each showing.
+
+    `chosen` gives the title of the listed entry to tick. `keys` stands for all the entries' keys
+    in the list of keys.
+    """
+
+    title: str
+    entries: list["Action | Menu | None"]
+    listing: Callable[[], dict[str, Callable[[], object]]] | None = None
+    keys: str = ""
+    chosen: Callable[[], str] | None = None
+
+
+class Actions:
+    """Qt's actions and menus, made from the table and kept in step with the workspace."""
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        controller: Controller,
+        menus: list[Menu],
+        is_presenting_lesson: Callable[[], bool],
+    ) -> None:
+        self._window, self._controller = window, controller
+        self._is_presenting_lesson, self._has_clicker_keys = is_presenting_lesson, False
+        self._records: dict[str, Action] = {}
+        self.by_name: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+        self._frames = 0
+        for record in menus:
+            window.menuBar().addMenu(self._menu(record))
+        controller.changed.connect(self.refresh)
+
+    def _menu(self, record: Menu) -> QMenu:
+        menu = self.menus[record.title.replace("&", "")] = QMenu(record.title, self._window)
+        # A menu would otherwise copy its button, which is mirrored to put the arrow last.
+        menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        menu.setToolTip(record.keys)
+        for entry in record.entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Menu):
+                menu.addMenu(self._menu(entry))
+            else:
+                menu.addAction(self.by_name.get(entry.name) or self._action(entry))
+        if record.listing:
+            menu.aboutToShow.connect(partial(self._list, menu, record))
+        return menu
+
+    def _list(self, menu: QMenu, record: Menu) -> None:
+        menu.clear()
+        for title, run in record.listing().items() if record.listing else ():
+            entry = menu.addAction(literal(title))
+            if record.chosen:
+                entry.setCheckable(True)
+                entry.setChecked(title == record.chosen())
+            entry.triggered.connect(lambda _=False, run=run: self._controller.do(run))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _action(self, record: Action) -> QAction:
+        action = QAction(record.title, self._window)
+        action.setShortcuts([QKeySequence(keys) for keys in record.keys])
+        action.setAutoRepeat(record.repeats)
+        action.setCheckable(record.checked is not None)
+        action.triggered.connect(lambda: self._run(record))
+        self._window.addAction(action)  # So that its keys work with the menus tucked away.
+        self._records[record.name], self.by_name[record.name] = record, action
+        return action
+
+    def _run(self, record: Action) -> None:
+        # A key can come before the frame that would have disabled it.
+        if record.enabled is None or record.enabled():
+            self._controller.do(record.run)
+            self._assign_keys()
+
+    def _assign_keys(self) -> None:
+        if self._has_clicker_keys == self._is_presenting_lesson():
+            return
+        self._has_clicker_keys = not self._has_clicker_keys
+        for name, record in self._records.items():
+            if record.clicker_keys:
+                keys = record.clicker_keys if self._has_clicker_keys else record.keys
+                self.by_name[name].setShortcuts([QKeySequence(each) for each in keys])
+
+    def refresh(self) -> None:
+        self._assign_keys()
+        self._frames += 1
+        if self._controller.is_streaming and not self._controller.is_answering and self._frames % 4:
+            return
+        for name, record in self._records.items():
+            # Setting either is slow even when it changes nothing.
+            action = self.by_name[name]
+            if record.enabled and (is_enabled := bool(record.enabled())) != action.isEnabled():
+                action.setEnabled(is_enabled)
+            if record.checked and (is_checked := record.checked()) != action.isChecked():
+                action.setChecked(is_checked)

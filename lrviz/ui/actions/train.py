@@ -1,0 +1,86 @@
+"""The Train and Compare menus."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lrviz.core.errors import MAX_STEPS
+from lrviz.training.history.comparison import PRESETS
+from lrviz.ui.actions.registry import Action, Menu
+from lrviz.ui.actions.view import view_option
+from lrviz.ui.controls.top_bar import SPEEDS, speed_text
+from lrviz.ui.widgets.slider import nearest_index
+from lrviz.workspace.guidance import guidance
+
+if TYPE_CHECKING:
+    from lrviz.ui.window import MainWindow
+
+
+def train_menu(window: "MainWindow") -> Menu:
+    workspace = window.workspace
+
+    def step(name: str, title: str, keys: tuple[str, ...], direction: int, epoch: bool) -> Action:
+        return Action(name, title, partial(workspace.step, direction, epoch), keys, repeats=True)
+
+    def single_step(name: str, title: str, direction: int, arrow: str, other_arrow: str) -> Action:
+        with_alt = f"Alt+{arrow}", f"Alt+{other_arrow}"
+        action = step(name, title, (arrow, *with_alt), direction, False)
+        return replace(action, clicker_keys=with_alt)
+
+    def change_speed(steps: int) -> None:
+        index = nearest_index(SPEEDS, workspace.speed) + steps
+        workspace.set_speed(SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
+        window.controller.say(f"Speed: {speed_text(workspace.speed)}.")
+
+    def follow_advice() -> None:
+        if remedy := guidance(workspace).remedy:
+            workspace.apply_remedy(remedy)
+
+    return Menu(
+        "&Train",
+        [
+            Action("play", "&Train or pause", workspace.toggle_play, ("Space",)),
+            None,
+            single_step("step", "One step forward", 1, "Right", "Down"),
+            single_step("back", "One step back", -1, "Left", "Up"),
+            step("epoch", "One epoch forward", ("Shift+Right",), 1, True),
+            step("epoch back", "One epoch back", ("Shift+Left",), -1, True),
+            Action("first", "Go to step 0", partial(workspace.seek, 0), ("Home",)),
+            Action("last", "Go to the last step", partial(workspace.seek, MAX_STEPS), ("End",)),
+            None,
+            Action("faster", "&Faster", partial(change_speed, 1), ("Shift+Up",)),
+            Action("slower", "&Slower", partial(change_speed, -1), ("Shift+Down",)),
+            None,
+            Action("reset", "&Reset: start again with these points", workspace.reset),
+            Action(
+                "remedy",
+                "Follow the &advice",
+                follow_advice,
+                (),
+                lambda: guidance(workspace).remedy,
+            ),
+        ],
+    )
+
+
+def compare_menu(window: "MainWindow") -> Menu:
+    workspace = window.workspace
+
+    def preset(name: str) -> Action:
+        title, runs = PRESETS[name].title, PRESETS[name].runs
+        return Action(f"compare {name}", title, lambda: workspace.compare(runs(workspace.settings)))
+
+    def is_comparing() -> bool:
+        return bool(workspace.shown.compared)
+
+    return Menu(
+        "&Compare",
+        [
+            *map(preset, PRESETS),
+            None,
+            Action("pin", "&Keep these settings as a rival", workspace.pin_settings),
+            None,
+            view_option(workspace, "beside", "&Side by side", "side_by_side", is_comparing),
+            Action("alone", "St&op comparing", workspace.stop_comparing, (), is_comparing),
+        ],
+    )

@@ -1,0 +1,195 @@
+"""The WorkspaceWidget menu: what is shown, how large, and to whom."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QScreen
+
+from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.view_state import SIGMOID_MODES
+from lrviz.ui.actions.registry import Action, Menu
+from lrviz.ui.panels.landscape import LandscapePanel
+from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.services.presenter import screen_titles
+from lrviz.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from lrviz.ui.window import MainWindow
+
+
+def view_option(
+    workspace: Workspace,
+    name: str,
+    title: str,
+    option: str,
+    enabled: Callable[[], object] | None = None,
+) -> Action:
+    def is_on() -> bool:
+        return getattr(workspace.view_state, option)
+
+    return Action(
+        name, title, lambda: workspace.adjust(**{option: not is_on()}), (), enabled, is_on
+    )
+
+
+def _presenting(window: "MainWindow") -> list[Action | Menu | None]:
+    presenter = window.presenter
+
+    def is_on() -> bool:
+        return presenter.is_on
+
+    def zoom(name: str, title: str, steps: int, *keys: str) -> Action:
+        return Action(name, title, partial(presenter.zoom, steps), keys)
+
+    def screens() -> dict[str, QScreen | None]:
+        return {"The screen that the window is on": None, **screen_titles()}
+
+    def screen_choices() -> dict[str, Callable[[], object]]:
+        return {title: partial(presenter.choose_screen, each) for title, each in screens().items()}
+
+    def chosen_screen() -> str:
+        return next(title for title, each in screens().items() if each is presenter.screen)
+
+    return [
+        Action("present", "&Present", presenter.start, ("F5", "Shift+F5")),
+        Menu("Prese&nt on", [], screen_choices, chosen=chosen_screen),
+        Action("stop presenting", "Stop presenting", presenter.stop, ("Esc",), is_on),
+        Action(
+            "controls",
+            "Show the controls",
+            presenter.toggle_controls,
+            ("T",),
+            is_on,
+            lambda: not presenter.is_projected,
+        ),
+        Action("blank screen", "&Blank the screen", presenter.blank.cover, ("B", ".")),
+        None,
+        zoom("larger", "Everything larger", 1, "Ctrl++", "Ctrl+="),
+        zoom("smaller", "Everything smaller", -1, "Ctrl+-"),
+        zoom("usual size", "The usual size", 0, "Ctrl+0"),
+    ]
+
+
+def _panel_options(window: "MainWindow") -> Menu:
+    workspace, panels, panel_layout = window.workspace, window.panels, window.panel_layout
+
+    def sigmoid_mode(name: str) -> Action:
+        choose = partial(workspace.adjust, sigmoid_mode=name)
+        return Action(
+            f"read {name}",
+            SIGMOID_MODES[name],
+            choose,
+            checked=lambda: workspace.view_state.sigmoid_mode == name,
+        )
+
+    def loss_option(option: str, title: str) -> Action:
+        toggle = partial(window.loss_panel.toggle, option)
+        return Action(
+            option, title, toggle, checked=lambda: getattr(workspace.view_state.loss, option)
+        )
+
+    def second_page(name: str, panel: TablePanel) -> Action:
+        def toggle() -> None:
+            panel.switch.setChecked(panel.second_page not in panel_layout.page_names)
+            panel_layout.choose_tab(name)
+
+        page, title = panel.second_page, f"{panel.title}: {panel.switch.text().lower()}"
+        return Action(page, title, toggle, checked=lambda: page in panel_layout.page_names)
+
+    def threshold(name: str, title: str, change: float) -> Action:
+        def run() -> None:
+            workspace.set_threshold(workspace.view_state.threshold + change if change else 0.5)
+
+        return Action(
+            name, title, run, (), lambda: workspace.frame and workspace.frame.has_threshold
+        )
+
+    landscape = panels["landscape"]
+    assert isinstance(landscape, LandscapePanel)
+    return Menu(
+        "Panel &options",
+        [
+            Menu("Si&gmoid panel", [*map(sigmoid_mode, SIGMOID_MODES)]),
+            threshold("raise threshold", "Threshold up by 0.05", 0.05),
+            threshold("lower threshold", "Threshold down by 0.05", -0.05),
+            threshold("half", "&Threshold back to 0.5", 0),
+            None,
+            loss_option("by_epoch", "Loss by epoch"),
+            loss_option("logarithmic", "Loss on a logarithmic scale"),
+            None,
+            *(second_page(name, p) for name, p in panels.items() if isinstance(p, TablePanel)),
+            None,
+            Menu("Landscape: across", [], partial(landscape.axis_choices, 0)),
+            Menu("Landscape: up", [], partial(landscape.axis_choices, 1)),
+            Action(
+                "chord",
+                "Landscape: a chord through the weights",
+                landscape.toggle_chord,
+                (),
+                landscape.isVisible,
+                lambda: workspace.view_state.chord is not None,
+            ),
+        ],
+    )
+
+
+def view_menu(window: "MainWindow") -> Menu:
+    def theme(name: str) -> Action:
+        title, choose = f"&{name.capitalize()} theme", partial(window.choose_theme, name)
+        return Action(name, title, choose, checked=lambda: window.theme.name == name)
+
+    def tab(name: str) -> Action:
+        title, choose = f"{name.capitalize()} panel", partial(panel_layout.choose_tab, name)
+        return Action(f"tab {name}", title, choose, checked=lambda: name in panel_layout.shown)
+
+    def enlarge(name: str) -> Action:
+        title, toggle = name.capitalize(), partial(panel_layout.toggle_size, name)
+        return Action(
+            f"enlarge {name}", title, toggle, checked=lambda: panel_layout.enlarged == name
+        )
+
+    plane, panel_layout, workspace = window.data_panel, window.panel_layout, window.workspace
+    return Menu(
+        "&View",
+        [
+            *_presenting(window),
+            None,
+            Action("zoom in", "Zoom &in", plane.zoom_in, ("+", "="), repeats=True),
+            Action("zoom out", "Zoom &out", plane.zoom_out, ("-",), repeats=True),
+            Action("fit", "&Fit the points", plane.fit, ("F",)),
+            view_option(workspace, "sizes", "&Size points by their error", "sized_by_error"),
+            view_option(workspace, "bare", "&Hide the model on the plane", "model_hidden"),
+            None,
+            *map(tab, panel_layout.tabs),
+            Action(
+                "usual",
+                "The &usual panels",
+                partial(panel_layout.show_pages, ()),
+                (),
+                lambda: panel_layout.chosen or panel_layout.enlarged,
+            ),
+            Menu(
+                "&Enlarge",
+                [
+                    Action(
+                        "enlarge",
+                        "Enlarge this panel",
+                        panel_layout.toggle_size_under_pointer,
+                        ("Z",),
+                    ),
+                    Action(
+                        "enlarge next",
+                        "Enlarge the next panel",
+                        panel_layout.enlarge_next,
+                        ("Shift+Z",),
+                    ),
+                    None,
+                    *map(enlarge, panel_layout.panels),
+                ],
+            ),
+            _panel_options(window),
+            None,
+            *map(theme, THEMES),
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Starting the Qt application."""

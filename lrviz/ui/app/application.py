@@ -1,0 +1,114 @@
+"""The Qt application around the window."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import (
+    QEvent,
+    QMessageLogContext,
+    QObject,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtGui import QFileOpenEvent, QIcon, QImage, QPixmap
+from PySide6.QtWidgets import QApplication
+
+from lrviz import resources
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.window import MainWindow
+from lrviz.workspace.load_request import LoadRequest
+
+# Python hands over the GIL every 5 ms by default, which a busy worker turns into stutter.
+# On Windows it waits in whole milliseconds, so a shorter interval would be a busy loop.
+SWITCH_INTERVAL = 1e-3 if sys.platform == "win32" else 1e-4
+# Files that macOS sends within this time may be lrviz's own arguments.
+LAUNCH_MS = 5000
+
+
+def _exit_if_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    """Qt aborts right after a fatal message, so this is the last chance to explain."""
+    if kind == QtMsgType.QtFatalMsg:
+        display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
+        cause = f"the display {display} does not answer" if display else message.splitlines()[0]
+        print(f"lrviz: Cannot open the window: {cause}.", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+@guarded
+class FileOpenFilter(QObject):
+    """An event filter for macOS, which hands over a double-clicked file as an event.
+
+    At launch it also sends such an event for each argument, even for the program's own path.
+    """
+
+    def __init__(self, window: MainWindow, arguments: Sequence[str]) -> None:
+        super().__init__(window)
+        self._window = window
+        self._arguments = {os.path.realpath(argument) for argument in arguments}
+        QTimer.singleShot(LAUNCH_MS, self, lambda: self._arguments.clear())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            path = os.path.realpath(event.file())
+            if path in self._arguments:
+                self._arguments.remove(path)
+            else:
+                self._window.controller.do(self._window.files.open, Path(event.file()))
+        return False
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    if isinstance(existing, QApplication):
+        return existing
+    if (os.cpu_count() or 1) <= 2:
+        # Qt splits large fills among threads, which on two cores only wait for the worker's.
+        os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
+    previous = qInstallMessageHandler(_exit_if_fatal)
+    created = QApplication(["lrviz"])
+    qInstallMessageHandler(previous)
+    created.setOrganizationName("lrviz")
+    created.setDesktopFileName("lrviz")
+    created.setWindowIcon(
+        QIcon(QPixmap.fromImage(QImage.fromData(resources.read_bytes("icon.png"))))
+    )
+    created.setStyle("Fusion")
+    return created
+
+
+def run_window(request: LoadRequest, prepare: Callable[[MainWindow], None] | None) -> None:
+    app = application()
+    window = MainWindow(request)
+    if prepare:
+        prepare(window)
+    if sys.platform == "darwin":  # A filter on every event is too slow to have for nothing.
+        app.installEventFilter(FileOpenFilter(window, [*sys.orig_argv, *sys.argv]))
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    # Ctrl+C, and the system when it shuts down. Only the main thread may handle signals.
+    handlers = {
+        number: signal.signal(number, lambda *_: app.exit())
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if threading.current_thread() is threading.main_thread()
+    }
+    # Python sees a signal only while Python code runs.
+    pulse = QTimer(interval=250)
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    try:
+        with window.error_reporter.catching():
+            window.show_to_suit_screen()
+            app.exec()
+    finally:
+        pulse.stop()
+        window.shut_down()
+        window.close()
+        sys.setswitchinterval(interval)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

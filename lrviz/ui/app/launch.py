@@ -1,0 +1,35 @@
+"""The way into the window. Qt is imported only once it is known to be able to start."""
+
+import gc
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from lrviz.core.errors import LrvizError
+from lrviz.ui.app.preflight import launch_error
+from lrviz.workspace.load_request import LoadRequest
+
+if TYPE_CHECKING:
+    from lrviz.ui.window import MainWindow
+
+
+def launch(request: LoadRequest, prepare: "Callable[[MainWindow], None] | None" = None) -> None:
+    """Returns when the window closes. `prepare` is given the window before it is shown."""
+    if threading.current_thread() is not threading.main_thread():
+        raise LrvizError("The window can be opened only from the main thread of a program.")
+    if reason := launch_error():
+        raise LrvizError(reason)
+    # What the imports make lives for good. Searching it for garbage would slow the launch, and
+    # later drop frames.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        from lrviz.ui.app.application import run_window
+    finally:
+        if was_collecting:
+            gc.enable()
+    gc.freeze()
+    try:
+        run_window(request, prepare)
+    finally:
+        gc.unfreeze()

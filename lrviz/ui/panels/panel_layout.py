@@ -1,0 +1,179 @@
+"""Where the panels go: one on the left, and the others in a column whose last place has tabs.
+
+Panels that are hidden cost nothing.
+"""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.ui.panels.panel import Panel
+from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.widgets.base import Themed, chain_focus, column, row
+from lrviz.ui.widgets.buttons import Tab
+from lrviz.workspace.document import Notice
+
+GAP = 10
+WIDE, NARROW = 56, 44
+ROOM_FOR_FOUR = 740
+TABS_A_LINE = 4
+
+
+class Arrangement(NamedTuple):
+    chosen: tuple[str, ...]
+    enlarged: str | None
+    open_tab: str
+    second_pages: tuple[str | None, ...]
+
+
+class PanelLayout(QWidget, Themed):
+    """`chosen` names the only panels to show, as a page of a lesson does.
+
+    One of those has the board to itself when enlarged. Otherwise the data stays in view beside it.
+    """
+
+    def __init__(
+        self, data: Panel, stacked: Mapping[str, Panel], tabbed: Mapping[str, Panel], first: str
+    ) -> None:
+        super().__init__()
+        self.panels = {"data": data, **stacked, **tabbed}
+        self._controller, self.open_tab = data.controller, first
+        self.chosen: tuple[str, ...] = ()
+        self.enlarged: str | None = None
+        self.tabs = {name: self._put_tabs_on(name, tabbed) for name in tabbed}
+        self._columns = column(data, gap=GAP), column(*stacked.values(), *tabbed.values(), gap=GAP)
+        self._row = row(*self._columns, gap=GAP)
+        self.setLayout(self._row)
+        for name, panel in self.panels.items():
+            panel.enlarger.clicked.connect(partial(self.toggle_size, name))
+        self._arrange()
+
+    def describe(self) -> None:
+        """Gives each panel shown a sentence with its present numbers, for a screen reader."""
+        for name, page_name in zip(self.shown, self.page_names, strict=True):
+            self.panels[name].describe(page_name)
+
+    def _put_tabs_on(self, name: str, tabbed: Mapping[str, Panel]) -> dict[str, Tab]:
+        """Each panel carries the row of tabs in place of its title."""
+        tabs = {key: Tab(each.title, "tab") for key, each in tabbed.items()}
+        lines = [row(gap=6) for _ in range(0, len(tabs), TABS_A_LINE)]
+        for place, (key, tab) in enumerate(tabs.items()):
+            tab.setChecked(key == name)
+            tab.clicked.connect(partial(self.choose_tab, key))
+            lines[place // TABS_A_LINE].addWidget(tab, len(tab.text()) + 2)
+        tabbed[name].headline.hide()
+        tabbed[name].heading.addWidget(tabbed[name].buttons)
+        tabbed[name].replace_title(column(*lines, gap=0), stretch=1)
+        return tabs
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        # Each leaves the same room for its buttons, so that a tab stays where it was clicked.
+        buttons = [self.panels[name].buttons for name in self.tabs]
+        widest = max(each.sizeHint().width() for each in buttons)
+        for each in buttons:
+            each.setFixedWidth(widest)
+        self._arrange()
+
+    @property
+    def _is_cramped(self) -> bool:
+        """Text for the back row leaves no room for a fourth panel."""
+        is_low = self.theme.scale > 1 and self.window().height() < self.theme.px(ROOM_FOR_FOUR)
+        return self.theme.is_projected or is_low
+
+    @property
+    def _usual(self) -> tuple[str, ...]:
+        plots = (name for name in self.panels if name not in self.tabs)
+        return self.chosen or (*plots, *[self.open_tab] * (not self._is_cramped))
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        if self.enlarged is None:
+            return self._usual
+        return (self.enlarged,) if self.chosen else tuple(dict.fromkeys(["data", self.enlarged]))
+
+    @property
+    def page_names(self) -> tuple[str, ...]:
+        """The panels shown, with a second page under its own name."""
+        return tuple(self.panels[name].second_page_shown or name for name in self.shown)
+
+    @property
+    def arrangement(self) -> Arrangement:
+        pages = tuple(panel.second_page_shown for panel in self.panels.values())
+        return Arrangement(self.chosen, self.enlarged, self.open_tab, pages)
+
+    def restore(self, arrangement: Arrangement) -> None:
+        self.chosen, self.enlarged, self.open_tab, pages = arrangement
+        for panel in self.panels.values():
+            if isinstance(panel, TablePanel):
+                panel.switch.setChecked(panel.second_page in pages)
+        self._arrange()
+
+    def show_pages(self, page_names: tuple[str, ...]) -> None:
+        """With none, the usual panels."""
+        owners = {}
+        for name, panel in self.panels.items():
+            if isinstance(panel, TablePanel):
+                owners[panel.second_page] = name
+                if {name, panel.second_page} & set(page_names):
+                    panel.switch.setChecked(panel.second_page in page_names)
+        self.chosen = tuple(
+            dict.fromkeys(owners.get(page_name, page_name) for page_name in page_names)
+        )
+        self.enlarged = None
+        self._arrange()
+
+    def choose_tab(self, name: str, _checked: bool = False) -> None:
+        self.open_tab = name
+        self.enlarged = name if self.enlarged in self.tabs else None
+        if (self.chosen or self._is_cramped) and name not in self.chosen:
+            self.chosen = "data", name
+        self._controller.workspace.notice = (
+            Notice(hint) if (hint := self.panels[name].hint) else None
+        )
+        self._arrange()
+
+    def toggle_size(self, name: str, _checked: bool = False) -> None:
+        self.enlarged = None if self.enlarged == name else name
+        if name in self.tabs:
+            self.open_tab = name
+        self._arrange()
+
+    def toggle_size_under_pointer(self) -> None:
+        """With the pointer elsewhere, the last panel, which has the most to read."""
+        pointed = (name for name in self.shown if self.panels[name].underMouse())
+        self.toggle_size(self.enlarged or next(pointed, self.shown[-1]))
+
+    def enlarge_next(self) -> None:
+        """Each panel in turn, and then none."""
+        turns = [None, *dict.fromkeys([*self.chosen, *self.panels])]
+        self.enlarged = turns[(turns.index(self.enlarged) + 1) % len(turns)]
+        self._arrange()
+
+    def _arrange(self) -> None:
+        shown = self.shown
+        # Hiding comes first, or the column would for a moment hold too much.
+        for name, panel in self.panels.items():
+            for each in self._columns:
+                each.removeWidget(panel)
+            if name not in shown:
+                panel.hide()
+                panel.set_place(False, False)
+        is_even = bool(self.chosen) and len(shown) % 2 == 0
+        split = len(shown) // 2 if is_even else 1
+        for layout, names in zip(self._columns, (shown[:split], shown[split:]), strict=True):
+            for name in names:
+                panel = self.panels[name]
+                layout.addWidget(panel, 1 if self.chosen else panel.stretch)
+                panel.set_place(name == self.enlarged, bool(self.chosen) or len(names) == 1)
+                panel.is_first = name == shown[0]
+                panel.show()
+        shares = (1, 1) if is_even else (NARROW, WIDE) if self.enlarged else (WIDE, NARROW)
+        self._row.setStretch(0, shares[0])
+        self._row.setStretch(1, shares[1] * (len(shown) > 1))
+        chain_focus(self.window())
+        self._controller.workspace.shows_step = "step" in shown
+        self._controller.redraw()

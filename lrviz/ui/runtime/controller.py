@@ -1,0 +1,180 @@
+"""Joins the workspace to the worker, and tells the views when to redraw."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
+
+from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Progress
+from lrviz.ui.runtime.jobs import Job
+from lrviz.ui.runtime.worker import Worker
+from lrviz.workspace.document import Notice
+from lrviz.workspace.load_request import LoadRequest
+from lrviz.workspace.workspace import Workspace
+
+FRAME_MS = 16
+# This many ticks with no change end a stream of them.
+IDLE_TICKS = 2
+
+
+class Controller(QObject):
+    """Views change the workspace through `do`, and read it on `changed`: at most once a frame."""
+
+    changed = Signal()
+    # Just before that, in a frame that answers the user.
+    answering = Signal()
+    # Says whether the file was written.
+    export_ended = Signal(bool)
+
+    def __init__(self, request: LoadRequest, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.worker = Worker()
+        self.workspace = Workspace(self.worker.send, request)
+        self._jobs: list[Job] = []
+        self._export_names: dict[Job, str] = {}
+        self._is_stale, self._quiet_ticks = False, IDLE_TICKS
+        # Whether changes are following each other with no lull.
+        self.is_streaming = False
+        # Whether this frame answers the user, who should not be kept waiting.
+        self.is_answering = self._was_commanded = False
+        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.tick)
+        self.worker.start()
+        self.redraw()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the views show the effect of everything asked for."""
+        return self.workspace.is_settled and not (
+            self._is_stale or self.job or self._quiet_ticks < IDLE_TICKS
+        )
+
+    def do(self, command: Callable[..., object], *arguments: Any, **options: Any) -> None:
+        """Run a command. A refusal becomes the sentence at the bottom of the window."""
+        self._was_commanded = True
+        try:
+            command(*arguments, **options)
+        except LrvizError as error:
+            self.refuse(error)
+        self.redraw()
+        if self.is_streaming and not self.is_answering and self._timer.isActive():
+            self._timer.start(0)  # A click need not wait for the next frame.
+
+    def refuse(self, error: LrvizError) -> None:
+        self.workspace.notice = Notice(str(error), is_error=True)
+        self.redraw()
+
+    def say(self, sentence: str) -> None:
+        self.workspace.notice = Notice(sentence)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._is_stale = True
+        if not self._timer.isActive() and self.worker.is_running:
+            self._timer.start()
+
+    @property
+    def job(self) -> Job | None:
+        """The latest work in the background that the user is waiting for."""
+        return next((job for job in reversed(self._jobs) if job.is_active), None)
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object] | None = None,
+    ) -> Job:
+        """Do slow work off the GUI thread, with its progress shown. `done` gets the result."""
+
+        def finish(result: object) -> None:
+            self.workspace.notice = None
+            self.do(done, result)
+
+        job = Job(self, work, finish, failed or self.refuse, self.worker.yield_to_gui)
+        job.advanced.connect(self.redraw)
+        self._jobs = [*(each for each in self._jobs if each.is_active), job]
+        self.say(f"{title}…")
+        return job
+
+    def start_export(
+        self,
+        path: Path,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object] | None = None,
+    ) -> None:
+        """As `start`, for work that writes a file and must not be cut off by quitting."""
+
+        def end(is_written: bool, tell: Callable[[Any], object], result: object) -> None:
+            self._export_names.pop(job)
+            tell(result)
+            self.export_ended.emit(is_written)
+
+        on_success, on_failure = (
+            partial(end, True, done),
+            partial(end, False, failed or self.refuse),
+        )
+        job = self.start(f"Writing {path.name}", work, on_success, on_failure)
+        self._export_names[job] = path.name
+
+    @property
+    def exports(self) -> list[str]:
+        """The names of the files that are being written."""
+        return list(self._export_names.values())
+
+    def cancel_exports(self) -> None:
+        for job in self._export_names:
+            job.cancel()
+        self._export_names.clear()
+
+    def cancel_job(self) -> None:
+        if job := self.job:
+            job.cancel()
+            self.say("Cancelled.")
+            if self._export_names.pop(job, None):
+                self.export_ended.emit(False)
+
+    def tick(self) -> None:
+        if self._timer.interval() != FRAME_MS:
+            self._timer.start(FRAME_MS)
+        self.is_answering, self._was_commanded = self._was_commanded, False
+        may_wait = not self.is_answering and self._quiet_ticks == 0
+        workspace, report = self.workspace, self.worker.take_report(may_wait)
+        with self.worker.gui_priority():
+            if report:
+                workspace.receive(report)
+                self._is_stale = True
+            if not workspace.awaits_new_run:
+                self._show_changes()
+        if self.is_settled and not workspace.playing:
+            self._timer.stop()  # A paused window uses no processor time.
+
+    def _show_changes(self) -> None:
+        if self._is_stale:
+            self.is_streaming = self._quiet_ticks < IDLE_TICKS
+            must_draw, self._is_stale, self._quiet_ticks = True, False, 0
+        else:
+            # One more round follows a stream, for the views that were waiting their turn.
+            self._quiet_ticks += 1
+            must_draw = self.is_streaming and self._quiet_ticks >= IDLE_TICKS
+            self.is_streaming &= not must_draw
+        if must_draw:
+            if self.is_answering:
+                self.answering.emit()
+            self.changed.emit()
+            self.paint_now()
+
+    def paint_now(self) -> None:
+        """Painting before the worker goes on spares both a fight for the GIL."""
+        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+            QCoreApplication.sendPostedEvents(None, kind)
+
+    def stop(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+        self._timer.stop()
+        self.worker.stop()

@@ -1,0 +1,120 @@
+"""Slow work off the GUI thread, with progress and cancel."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from lrviz.core.errors import UNEXPECTED_ERROR, LrvizError
+from lrviz.core.progress import Cancelled, Progress, set_cancel_check
+
+POLL_MS = 25
+
+
+class Job(QObject):
+    """`work` has its own thread. Unless cancelled, `done` or `failed` follows on the GUI's."""
+
+    advanced = Signal()
+
+    def __init__(
+        self,
+        parent: QObject,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object],
+        yield_to_gui: Callable[[], None],
+    ) -> None:
+        super().__init__(parent)
+        self.share, self.is_active = 0.0, True
+        self._yield_to_gui, self._is_awaited = yield_to_gui, False
+        self._ending: Callable[[], object] | None = None
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+        self._thread = threading.Thread(
+            target=self._run, args=(work, done, failed), name="lrviz-job", daemon=True
+        )
+        self._thread.start()
+
+    def _progress(self, share: float) -> None:
+        if not self.is_active:
+            raise Cancelled
+        self.share = share
+        if not self._is_awaited:
+            self._yield_to_gui()
+
+    def _run(
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object],
+    ) -> None:
+        set_cancel_check(lambda: self._progress(self.share))
+        try:
+            self._ending = partial(done, work(self._progress))
+        except Cancelled:
+            pass
+        except LrvizError as error:
+            self._ending = partial(failed, error)
+        except Exception:
+            logging.getLogger("lrviz").exception("Background work failed")
+            self._ending = partial(failed, LrvizError(UNEXPECTED_ERROR))
+
+    def _poll(self) -> None:
+        if not self._thread.is_alive():
+            self.finish()
+        self.advanced.emit()
+
+    def join(self) -> None:
+        """Wait for the work alone. Any thread may."""
+        self._is_awaited = True
+        self._thread.join()
+
+    def finish(self) -> None:
+        """Wait for the work, and act on its result now."""
+        if self.is_active:
+            self.join()
+            ending, self._ending = self._ending, None
+            self.cancel()
+            if ending:
+                ending()
+
+    def cancel(self) -> None:
+        if self.is_active:
+            self.is_active = False
+            self._timer.stop()
+            self.deleteLater()
+
+
+class JobQueue:
+    """Jobs that run one after another, so that an older save never lands on a newer one."""
+
+    def __init__(self, parent: QObject, yield_to_gui: Callable[[], None]) -> None:
+        self._parent, self._yield_to_gui = parent, yield_to_gui
+        self._jobs: list[Job] = []
+
+    @property
+    def is_busy(self) -> bool:
+        return any(job.is_active for job in self._jobs)
+
+    def add(
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object],
+    ) -> None:
+        earlier = [job for job in self._jobs if job.is_active]
+
+        def in_turn(progress: Progress) -> object:
+            for job in earlier:
+                job.join()
+            return work(progress)
+
+        self._jobs = [*earlier, Job(self._parent, in_turn, done, failed, self._yield_to_gui)]
+
+    def finish(self) -> None:
+        for job in self._jobs:
+            job.finish()

@@ -1,0 +1,1 @@
+"""What the window does beside drawing: opening, saving, exporting, lessons and presenting."""

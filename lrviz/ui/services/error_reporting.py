@@ -1,0 +1,88 @@
+"""An error that nobody foresaw is logged and put in a sentence, and the lecture goes on."""
+
+import logging
+import platform
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from traceback import walk_tb
+from types import TracebackType
+
+from PySide6.QtCore import QObject, Qt, Signal, qVersion
+from PySide6.QtGui import QGuiApplication
+
+from lrviz.core.errors import UNEXPECTED_ERROR
+from lrviz.core.version import VERSION
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.services import autosave
+from lrviz.workspace.document import Notice
+
+LOG = logging.getLogger("lrviz")
+LOG_BYTES = 1_000_000
+ERROR_NOTICE = Notice(UNEXPECTED_ERROR, is_error=True)
+
+
+class _LogHandler(logging.Handler):
+    def __init__(self, error_reporter: "ErrorReporter") -> None:
+        super().__init__(logging.ERROR)
+        self._error_reporter = error_reporter
+        self.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        from logging.handlers import RotatingFileHandler  # Slow to load, and seldom needed.
+
+        with suppress(OSError):  # The details can still be copied.
+            path = autosave.folder().with_name("errors.log")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(RotatingFileHandler(path, "a", LOG_BYTES, 1, "utf-8")) as file:
+                file.setFormatter(self.formatter)
+                file.emit(record)
+        self._error_reporter.error_logged.emit(self.format(record))
+
+
+class ErrorReporter(QObject):
+    """`details` are those of the latest. `is_new` until the next sentence takes its place."""
+
+    error_logged = Signal(str)
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller, self.details = controller, ""
+        self._last_place: object = None
+        # It may come from another thread, or from the middle of a paint.
+        self.error_logged.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_new(self) -> bool:
+        workspace = self._controller.workspace
+        return bool(self.details and (workspace.notice == ERROR_NOTICE or workspace.failure))
+
+    def _tell(self, details: str) -> None:
+        system = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
+        self.details = f"lrviz {VERSION}, {system}\n{details}"
+        self._controller.workspace.notice = ERROR_NOTICE
+        self._controller.redraw()
+
+    def copy_details(self) -> None:
+        QGuiApplication.clipboard().setText(self.details)
+        self._controller.say("Copied the details, for a report of the fault.")
+
+    def _log(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        place = kind, [(frame.f_code, line) for frame, line in walk_tb(trace)]
+        # A fault in drawing comes again with every frame.
+        if place != self._last_place or not self.is_new:
+            self._last_place = place
+            LOG.error("Unexpected error", exc_info=(kind, error, trace))
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        handler = _LogHandler(self)
+        LOG.addHandler(handler)
+        earlier, sys.excepthook = sys.excepthook, self._log
+        try:
+            yield
+        finally:
+            sys.excepthook = earlier
+            LOG.removeHandler(handler)

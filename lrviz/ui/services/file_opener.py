@@ -1,0 +1,111 @@
+"""Whatever comes in, by File > Open, a drop or a paste, goes to what can open it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QWidget
+
+from lrviz.core.errors import LrvizError
+from lrviz.io.files import suffix_of
+from lrviz.io.tables.table import TableOptions
+from lrviz.io.weights.formats import load_weights
+from lrviz.training.initialization import pairing
+from lrviz.ui.dialogs.files import FileChooser
+from lrviz.ui.runtime.controller import Controller
+from lrviz.workspace.load_request import LoadRequest
+
+if TYPE_CHECKING:
+    from lrviz.io.tables.reader import ImportedTable, ImportProposal
+    from lrviz.io.tables.source import TableSource
+
+TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.tab"
+WEIGHTS = "Weights (*.json *.csv *.npz)"
+PASTED = "Pasted table"
+
+
+Opener = Callable[[Path], None]
+
+
+class FileOpener:
+    """`openers` are for lrviz's own files, by their suffixes."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        controller: Controller,
+        chooser: FileChooser,
+        openers: Mapping[str, Opener],
+    ) -> None:
+        self._window, self._controller, self._chooser = window, controller, chooser
+        self._openers = openers
+
+    def ask_to_open(self) -> None:
+        own = " ".join(f"*{suffix}" for suffix in self._openers)
+        filters = f"Tables, documents and lessons ({own} {TABLES});;All files (*)"
+        self._chooser.ask_to_read("Open a table, a document or a lesson", filters, self.open)
+
+    def ask_for_weights(self) -> None:
+        self._chooser.ask_to_read("Start from saved weights", WEIGHTS, self._start_from)
+
+    def _start_from(self, path: Path) -> None:
+        model, workspace = load_weights(path), self._controller.workspace
+        workspace.start_from(model)
+        remarks = [each.message for each in pairing(model, workspace.dataset)]
+        self._controller.say(" ".join([f"Step 0 now has the weights of {path.name}.", *remarks]))
+
+    def open(self, path: Path) -> None:
+        if opener := self._openers.get(suffix_of(path)):
+            opener(path)
+        elif suffix_of(path) in (".json", ".npz"):
+            self._start_from(path)
+        else:
+            self._import_table(path)
+
+    def receive(self, data: QMimeData) -> None:
+        """From the clipboard or a drop: a file, or the cells of a spreadsheet."""
+        if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+            if len(paths) > 1:
+                raise LrvizError(f"That is {len(paths)} files. Open one at a time.")
+            self.open(Path(paths[0]))
+        elif data.text().strip():
+            self._import_table(data.text())
+        else:
+            raise LrvizError("There is no table to paste. Copy some cells or a file first.")
+
+    def _import_table(self, origin: Path | str) -> None:
+        """From a file or from text."""
+
+        def read_table(_progress: object) -> tuple["TableSource", "ImportProposal"]:
+            from lrviz.io.tables.reader import open_table  # Slow to load, and often not needed.
+
+            return open_table(origin, TableOptions())
+
+        def ask(found: tuple["TableSource", "ImportProposal"]) -> None:
+            self.ask_about(path, *found, None, self._controller.workspace.load_table)
+
+        path = origin if isinstance(origin, Path) else None
+        self._controller.start(f"Opening {path.name}" if path else "Pasting", read_table, ask)
+
+    def ask_about(
+        self,
+        path: Path | None,
+        source: "TableSource",
+        proposal: "ImportProposal",
+        classes: Sequence[object] | None,
+        load: Callable[[LoadRequest], None],
+    ) -> None:
+        from lrviz.ui.dialogs.importing import ImportDialog
+
+        def accept(table: "ImportedTable") -> None:
+            load(
+                LoadRequest.of_table(name, table, self._controller.workspace.settings, is_new=False)
+            )
+            if path:
+                self._chooser.remember(path)
+
+        name = path.name if path else PASTED
+        dialog = ImportDialog(self._window, self._controller, name, source, proposal, classes)
+        dialog.chosen.connect(lambda table: self._controller.do(accept, table))
+        dialog.open()

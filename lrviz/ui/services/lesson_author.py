@@ -1,0 +1,220 @@
+"""Making a lesson from views of the window. The draft outlives the window, saved or not."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Progress, with_progress
+from lrviz.lessons.capture import page_of_view, self_contained
+from lrviz.lessons.draft import Draft
+from lrviz.lessons.lesson import SUFFIX, Lesson, Page, save_lesson
+from lrviz.lessons.runner import prepare_lesson
+from lrviz.scenes.view_state import ViewState
+from lrviz.ui.dialogs.files import FileChooser, file_name
+from lrviz.ui.dialogs.lesson_editor import LessonEditor
+from lrviz.ui.dialogs.questions import ask_to_save
+from lrviz.ui.panels.panel_layout import PanelLayout
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.services import autosave
+from lrviz.ui.services.draft_store import DraftStore, load_draft, newest_draft
+from lrviz.ui.services.lesson_player import LessonPlayer
+
+
+class LessonAuthor(QObject):
+    """The commands that make and edit the user's own lesson."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        controller: Controller,
+        chooser: FileChooser,
+        panel_layout: PanelLayout,
+        lesson_player: LessonPlayer,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._controller, self._chooser = window, controller, chooser
+        self._panel_layout, self._lesson_player = panel_layout, lesson_player
+        self.store = DraftStore(controller)
+        self._has_begun = False
+
+    @property
+    def draft(self) -> Draft:
+        return self.store.draft
+
+    def _with_draft(self, then: Callable[[], None]) -> None:
+        """Calls `then`. On first use, it loads the newest autosaved draft before that."""
+
+        def take(found: tuple[Path, Lesson] | None) -> None:
+            if found and not self._has_begun:
+                self.store.switch_to(*found)
+            self._has_begun = True
+            then()
+
+        if self._has_begun:
+            then()
+        else:
+            self._controller.start("Opening your lesson", lambda _: newest_draft(), take)
+
+    def reopen(self, path: Path) -> None:
+        def take(lesson: Lesson) -> None:
+            self.store.switch_to(path, lesson)
+            self._has_begun = True
+            self._open_editor()
+
+        self._controller.start("Opening your lesson", lambda _: load_draft(path), take)
+
+    def save(self, then: Callable[[], object]) -> None:
+        self._save(self._controller.refuse, lambda _: then())
+
+    def flush(self) -> bool:
+        return self.store.flush()
+
+    def close(self) -> None:
+        self.store.flush()
+        self.store.release()
+
+    def _panels(self) -> tuple[str, ...]:
+        """Under a caption there is room for two: the data, and what the teacher has turned to."""
+        panel_layout, page_names = self._panel_layout, self._panel_layout.page_names
+        if panel_layout.chosen or len(page_names) <= 2:
+            return page_names
+        if panel_layout.open_tab in panel_layout.shown and panel_layout.open_tab != "classes":
+            return "data", page_names[-1]
+        return (
+            "data",
+            "loss"
+            if self._controller.workspace.view_state.sigmoid_mode == ViewState.sigmoid_mode
+            else "sigmoid",
+        )
+
+    def _capture(self, use: Callable[[Page], None]) -> None:
+        """Gives the draft the view on screen, and opens the editor on the result."""
+        workspace = self._controller.workspace
+        workspace.pause()
+        document, panels = workspace.snapshot(""), self._panels()
+
+        def show(page: Page) -> None:
+            use(page)
+            self._open_editor()
+
+        self._controller.start(
+            "Making the page",
+            lambda progress: page_of_view(document(), panels, progress),
+            lambda page: self._with_draft(lambda: show(page)),
+        )
+
+    def add_view(self) -> None:
+        self._capture(lambda page: self.draft.insert(page))
+
+    def edit(self) -> None:
+        self._with_draft(self._edit_page_on_screen)
+
+    def _edit_page_on_screen(self) -> None:
+        if prepared_page := self._lesson_player.prepared_page:
+            self.draft.turn_to(prepared_page.page, self._lesson_player.index)
+        self._open_editor()
+
+    def adopt(self) -> None:
+        """The open lesson becomes the draft."""
+        prepared_lesson, index = self._lesson_player.prepared_lesson, self._lesson_player.index
+        if prepared_lesson is None:
+            return
+
+        def copy(progress: Progress) -> Lesson:
+            pages = map(self_contained, with_progress(prepared_lesson.prepared_pages, progress))
+            return replace(prepared_lesson.lesson, pages=tuple(pages))
+
+        def take(lesson: Lesson) -> None:
+            draft = Draft(lesson)
+            draft.index, draft.path = index, prepared_lesson.path
+            self._replace_draft(draft)
+
+        def start() -> None:
+            if prepared_lesson.lesson is self.draft.lesson:
+                self._edit_page_on_screen()
+            else:
+                self._controller.start("Copying the lesson", copy, take)
+
+        self._with_draft(start)
+
+    def _replace_draft(self, draft: Draft) -> None:
+        def proceed() -> None:
+            self.store.draft = draft
+            self._open_editor()
+
+        def answered(answer: QMessageBox.StandardButton) -> None:
+            if answer == QMessageBox.StandardButton.Save:
+                self.save(proceed)
+            elif answer == QMessageBox.StandardButton.Discard:
+                proceed()
+
+        if self.draft.has_unsaved_pages:
+            ask_to_save(self._window, f"“{self.draft.lesson.title}”", "starting another", answered)
+        else:
+            proceed()
+
+    def _save(self, failed: Callable[[LrvizError], None], done: Callable[[str], object]) -> None:
+        """Only a lesson that plays is saved, so that no student gets a faulty one."""
+        draft, lesson = self.draft, self.draft.lesson
+
+        def write(path: Path) -> None:
+            def note(_result: None) -> None:
+                draft.saved, draft.path = lesson, path
+                self._chooser.remember(path)
+                done(f"Saved {path}. That one file is all that students need.")
+
+            # Not the dialog's own, so that closing the dialog cannot cancel it.
+            self._controller.start_export(path, lambda _: save_lesson(lesson, path), note, refuse)
+
+        def refuse(error: LrvizError) -> None:
+            failed(LrvizError(f"Not saved. {error}"))
+
+        def ask(_prepared_lesson: object) -> None:
+            name = draft.path or file_name(lesson.title or "Lesson", SUFFIX)
+            owner = self._window.findChild(LessonEditor) or self._window
+            self._chooser.ask_to_write("Save the lesson", name, SUFFIX, write, owner)
+
+        self._controller.start("Checking the lesson", partial(prepare_lesson, lesson), ask, refuse)
+
+    def _open_editor(self) -> None:
+        def tell(sentence: str, is_error: bool = False) -> None:
+            self._controller.refuse(LrvizError(sentence)) if is_error else self._controller.say(
+                sentence
+            )
+            for shown in self._window.findChildren(LessonEditor):
+                shown.say(sentence, is_error)
+
+        def play() -> None:
+            lesson, index = self.draft.lesson, self.draft.index
+            editor.accept()
+            self._controller.start(
+                "Opening the lesson",
+                lambda progress: prepare_lesson(lesson, progress),
+                lambda prepared_lesson: self._lesson_player.begin(prepared_lesson, index),
+            )
+
+        def retake() -> None:
+            editor.accept()
+            self._capture(lambda page: self.draft.take_view(page))
+
+        def begin_another() -> None:
+            editor.accept()
+            self._replace_draft(Draft())
+
+        editor = LessonEditor(self._window, self._controller, self.draft)
+        editor.edited.connect(self.store.timer.schedule)
+        editor.play.clicked.connect(play)
+        editor.retake.clicked.connect(retake)
+        editor.new.clicked.connect(begin_another)
+        editor.save.clicked.connect(lambda: self._save(lambda e: tell(str(e), True), tell))
+        self.store.timer.schedule()
+        if others := len(list(autosave.earlier_drafts())):
+            self._controller.say(
+                f"Earlier drafts: {others}. See Lessons > Reopen an earlier draft."
+            )
+        editor.open()

@@ -1,0 +1,116 @@
+"""The lesson in the window, and the user's own work that waits behind it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lrviz.lessons.catalogue import built_in, neighbour, numbered_title, open_lesson
+from lrviz.lessons.handout import write_handout
+from lrviz.lessons.lesson import SUFFIX
+from lrviz.lessons.runner import PreparedLesson, PreparedPage
+from lrviz.ui.dialogs.files import FileChooser, file_name
+from lrviz.ui.panels.panel_layout import Arrangement, PanelLayout
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.jobs import Job
+from lrviz.workspace.workspace import SuspendedWork
+
+
+@dataclass(frozen=True)
+class _OwnWork:
+    suspended: SuspendedWork
+    arrangement: Arrangement
+
+
+class LessonPlayer:
+    def __init__(
+        self, controller: Controller, panel_layout: PanelLayout, chooser: FileChooser
+    ) -> None:
+        self._controller, self._workspace = controller, controller.workspace
+        self._panel_layout, self._chooser = panel_layout, chooser
+        self.prepared_lesson: PreparedLesson | None = None
+        self.index = 0
+        self._own: _OwnWork | None = None
+        self._loading_job: Job | None = None
+        # The way in which one more press leaves for a neighbouring lesson.
+        self._edge_direction = 0
+
+    @property
+    def prepared_page(self) -> PreparedPage | None:
+        return self.prepared_lesson.prepared_pages[self.index] if self.prepared_lesson else None
+
+    def ask_to_open(self) -> None:
+        self._chooser.ask_to_read("Open a lesson", f"Lessons (*{SUFFIX});;All files (*)", self.open)
+
+    def open(self, origin: str | Path, index: int = 0) -> None:
+        def show(prepared_lesson: PreparedLesson) -> None:
+            self.begin(prepared_lesson, index)
+            if isinstance(origin, Path):
+                self._chooser.remember(origin)
+
+        self._cancel_loading()
+        self._loading_job = self._controller.start(
+            "Opening the lesson", lambda progress: open_lesson(origin, progress), show
+        )
+
+    def _cancel_loading(self) -> None:
+        if self._loading_job:
+            self._loading_job.cancel()
+
+    def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
+        """A negative index counts from the end, as when paging back into it."""
+        self.prepared_lesson = prepared_lesson
+        self.show_page(index % len(prepared_lesson.prepared_pages), plays_training=index >= 0)
+
+    def show_page(self, index: int, plays_training: bool = True) -> None:
+        if self.prepared_lesson is None:
+            return
+        prepared_page, workspace = self.prepared_lesson.prepared_pages[index], self._workspace
+        speed = self._own.suspended.speed if self._own else workspace.speed
+        request = prepared_page.load_request(
+            numbered_title(self.prepared_lesson.lesson), plays_training, speed
+        )
+        suspended = workspace.suspend(request)
+        if self._own is None:
+            self._own = _OwnWork(suspended, self._panel_layout.arrangement)
+            workspace.tool = "move"  # A stray click then changes nothing.
+        self.index, self._edge_direction = index, 0
+        self._panel_layout.show_pages(prepared_page.page.panels)
+
+    def turn(self, direction: int) -> None:
+        """Outside a lesson, a step. Going back shows a page as it ended, with no replay."""
+        if self._loading_job and self._loading_job.is_active:
+            return
+        if self.prepared_lesson is None:
+            self._workspace.step(direction)
+        elif 0 <= self.index + direction < len(self.prepared_lesson.prepared_pages):
+            self.show_page(self.index + direction, plays_training=direction > 0)
+        else:
+            self._pass_the_end(self.prepared_lesson, direction)
+
+    def _pass_the_end(self, prepared_lesson: PreparedLesson, direction: int) -> None:
+        name = neighbour(prepared_lesson.lesson, direction)
+        if name and self._edge_direction == direction:
+            self.open(name, min(direction, 0))
+            return
+        self._edge_direction = direction
+        onward = f" Press again for “{numbered_title(built_in(name))}”." if name else ""
+        self._controller.say(f"This is the {'last' if direction > 0 else 'first'} page.{onward}")
+
+    def leave(self) -> None:
+        self._cancel_loading()
+        if self._own:
+            self._workspace.resume(self._own.suspended)
+            self._panel_layout.restore(self._own.arrangement)
+        self.prepared_lesson, self._own, self.index = None, None, 0
+
+    def ask_for_handout(self) -> None:
+        def write(path: Path) -> None:
+            self._controller.start_export(
+                path,
+                lambda progress: write_handout(prepared_lesson, path, progress=progress),
+                lambda _: self._controller.say(f"Saved {path}."),
+            )
+
+        if self.prepared_lesson:
+            prepared_lesson = self.prepared_lesson
+            name = file_name(prepared_lesson.lesson.title or "Handout", ".pdf")
+            self._chooser.ask_to_write("Export the handout", name, ".pdf", write)

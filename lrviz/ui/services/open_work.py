@@ -1,0 +1,111 @@
+"""The pieces of work that a window has had open, and whether each has been saved."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from lrviz.io.documents.document import Document
+from lrviz.io.files import stamp_of
+from lrviz.workspace.document import Revision, Source
+from lrviz.workspace.workspace import Workspace
+
+
+class _Snapshot(NamedTuple):
+    revision: Revision
+    has_points: bool
+    document: Callable[[], Document]
+
+
+class Work:
+    """The points, settings and timeline that came from one source, on screen or not.
+
+    `path` is its document, if it has one. `saved_revision` and `stamp` describe that file as
+    this window last read or wrote it.
+    """
+
+    def __init__(self, workspace: Workspace, source: Source) -> None:
+        self._workspace, self.source = workspace, source
+        self.path: Path | None = source.path
+        self.saved_revision, self.stamp = source.revision, stamp_of(source.path)
+        self._left_as: _Snapshot | None = None
+
+    @property
+    def is_on_screen(self) -> bool:
+        return self._workspace.shown.source is self.source
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.source.title
+
+    @property
+    def revision(self) -> Revision:
+        return self._left_as.revision if self._left_as else self._workspace.revision
+
+    @property
+    def has_points(self) -> bool:
+        if self._left_as:
+            return self._left_as.has_points
+        return len(self._workspace.latest.dataset) > 0
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether it has changed since it was opened, or last saved by hand."""
+        return self.revision != self.saved_revision
+
+    @property
+    def exists_only_here(self) -> bool:
+        """Whether it holds something that no document, sample or lesson has."""
+        if self.is_disposable:
+            return self.revision.changes > 0
+        return self.path is None or self.is_changed
+
+    @property
+    def is_disposable(self) -> bool:
+        """Whether it is a page of a lesson, or a sample that has only been trained."""
+        is_plain_sample = self.source.sample is not None and not self.revision.changes
+        return self.path is None and (self.source.is_page or is_plain_sample)
+
+    def snapshot(self, title: str) -> Callable[[], Document]:
+        """As `Workspace.snapshot`."""
+        document = self._left_as.document if self._left_as else self._workspace.snapshot(title)
+        return lambda: replace(document(), title=title)
+
+    def leave_screen(self) -> None:
+        self._left_as = _Snapshot(self.revision, self.has_points, self.snapshot(""))
+
+    def return_to_screen(self) -> None:
+        self._left_as = None
+
+
+class OpenWork:
+    """Every Work of a window that may still need saving, the one on screen last."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._by_source: dict[Source, Work] = {}
+        # Each is called with a Work just after it has left the screen.
+        self.on_leaving: list[Callable[[Work], None]] = []
+        workspace.before_leaving = self._leave
+
+    @property
+    def current(self) -> Work:
+        """The work on screen. Asking for it registers it, and drops its outdated snapshot."""
+        source = self._workspace.shown.source
+        work = self._by_source.pop(source, None) or Work(self._workspace, source)
+        work.return_to_screen()
+        self._by_source[source] = work
+        return work
+
+    @property
+    def all(self) -> list[Work]:
+        current = self.current
+        return [*(work for work in self._by_source.values() if work is not current), current]
+
+    def _leave(self) -> None:
+        work = self.current
+        work.leave_screen()
+        for tell in self.on_leaving:
+            tell(work)
+        if work.is_disposable:
+            del self._by_source[work.source]

@@ -1,0 +1,189 @@
+"""Presentation mode, the size of everything, and the blank screen."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QMargins, QObject, QSettings, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QScreen
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from lrviz.core.errors import LrvizError
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.widgets import style
+
+ZOOMS = (0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5)
+MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
+# On its way to another screen, a window passes through other states for up to this long.
+SETTLING_MS = 300
+WELCOME = "Esc leaves, T shows the controls, B blanks the screen, and ? lists the keys."
+
+
+@guarded
+class BlankScreen(QWidget):
+    """Covers the window until the next key or click, which does nothing else."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setAccessibleName("Blank screen. Any key brings the picture back")
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._focus_before: QWidget | None = None
+        self.hide()
+
+    def cover(self) -> None:
+        self._focus_before = self.window().focusWidget()
+        self.setGeometry(self.window().rect())
+        self.show()
+        self.raise_()
+        self.setFocus()
+
+    def _lift(self) -> None:
+        if self._focus_before:
+            self._focus_before.setFocus()
+        self.hide()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent):
+            is_press = event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat()
+            if is_press and event.key() not in MODIFIERS:
+                self._lift()
+            event.accept()  # Which keeps the key from the window's shortcuts.
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._lift()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), Qt.GlobalColor.black)
+            if not self.window().isFullScreen():
+                # On a desk this may have been a slip of the finger.
+                painter.setPen(Qt.GlobalColor.gray)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.accessibleName())
+
+
+def _screen_called(name: str) -> QScreen | None:
+    return next((each for each in QGuiApplication.screens() if name and each.name() == name), None)
+
+
+def screen_titles() -> dict[str, QScreen]:
+    titles = {}
+    for number, screen in enumerate(QGuiApplication.screens(), 1):
+        size = screen.size()
+        titles[f"Screen {number}: {screen.name()}, {size.width()}×{size.height()}"] = screen
+    return titles
+
+
+class Presenter(QObject):
+    """The state of presentation mode and the zoom.
+
+    `restyle` is called whenever the window should ask again for `scale` and `is_projected`.
+    """
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        controller: Controller,
+        preferences: QSettings,
+        restyle: Callable[[], None],
+    ) -> None:
+        super().__init__(window)
+        self._window, self._controller, self._restyle = window, controller, restyle
+        self._preferences = preferences
+        self.is_on = self.shows_controls = False
+        self.blank = BlankScreen(window)
+        self._state_before = Qt.WindowState.WindowMaximized
+        self._screen_before = ""
+        # What suits the projector does not suit the desk, so each has its own.
+        self._zooms = {False: 1.0, True: 1.0}
+        self._state_timer = QTimer(self, interval=SETTLING_MS, singleShot=True)
+        self._state_timer.timeout.connect(self._take_window_state)
+
+    @property
+    def screen(self) -> QScreen | None:
+        """The one chosen for presenting, if it is connected."""
+        return _screen_called(str(self._preferences.value("screen", "")))
+
+    def choose_screen(self, screen: QScreen | None) -> None:
+        """With None, presenting uses the screen that the window is on."""
+        self._preferences.setValue("screen", screen.name() if screen else "")
+        if self.is_on:
+            self._place(self.screen, self._window.windowState())
+
+    def open_on(self, number: int) -> None:
+        """Before the window is shown. Screens are numbered from 1."""
+        screens = QGuiApplication.screens()
+        if number > len(screens):
+            raise LrvizError(f"There is no screen {number}. This computer has {len(screens)}.")
+        self.choose_screen(screens[number - 1])
+        self._place(screens[number - 1], self._window.windowState())
+
+    def _place(self, screen: QScreen | None, state: Qt.WindowState) -> None:
+        window = self._window
+        if screen and QGuiApplication.platformName().startswith("wayland"):
+            # Only going full screen can move a window there. Resizing it too is a protocol error.
+            window.setWindowState(state & ~Qt.WindowState.WindowFullScreen)
+            window.setScreen(screen)
+        elif screen and screen is not window.screen():
+            window.setWindowState(Qt.WindowState.WindowNoState)  # Only such a window can move.
+            window.setScreen(screen)
+            room = screen.availableGeometry()
+            window.setGeometry(room - QMargins(*2 * (room.width() // 20, room.height() // 20)))
+        window.setWindowState(state)
+
+    def follow_window(self) -> None:
+        """The system can begin or end full screen too."""
+        if self._window.isFullScreen() == self.is_on:
+            self._state_timer.stop()
+        else:
+            self._state_timer.start()
+
+    def _take_window_state(self) -> None:
+        if self._window.isFullScreen():
+            self.is_on = self.shows_controls = True
+            self._screen_before = ""
+            self._restyle()
+        else:
+            self._end()
+
+    @property
+    def is_projected(self) -> bool:
+        return self.is_on and not self.shows_controls
+
+    @property
+    def scale(self) -> float:
+        fit = style.projected_scale if self.is_projected else style.scale_for
+        return fit(self._window.width(), self._window.height()) * self._zooms[self.is_projected]
+
+    def start(self) -> None:
+        window = self._window
+        if not self.is_on:
+            if window.isVisible():
+                self._state_before = window.windowState() & ~Qt.WindowState.WindowFullScreen
+            self._screen_before = window.screen().name()
+            self._controller.say(WELCOME)
+        self.is_on, self.shows_controls = True, False
+        self._place(self.screen, self._state_before | Qt.WindowState.WindowFullScreen)
+        self._restyle()
+
+    def stop(self) -> None:
+        self._end()
+        self._place(_screen_called(self._screen_before), self._state_before)
+
+    def _end(self) -> None:
+        self.is_on = self.shows_controls = False
+        notice = self._controller.workspace.notice
+        if notice and notice.text == WELCOME:
+            self._controller.workspace.notice = None
+        self._restyle()
+
+    def toggle_controls(self) -> None:
+        self.shows_controls = not self.shows_controls
+        self._restyle()
+
+    def zoom(self, steps: int) -> None:
+        """With 0, back to the usual size."""
+        index = ZOOMS.index(self._zooms[self.is_projected]) + steps
+        self._zooms[self.is_projected] = ZOOMS[min(max(index, 0), len(ZOOMS) - 1)] if steps else 1.0
+        self._restyle()

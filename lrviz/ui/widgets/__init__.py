@@ -1,0 +1,1 @@
+"""General widgets, from which the panels, controls and dialogs are built."""

@@ -1,0 +1,98 @@
+"""Text in the controls. None of it is read as markup."""
+
+import sys
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.spans import Text, as_string, spoken
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.ui.render.text import draw_label, text_width
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.widgets.base import Themed
+
+
+def label(text: str, kind: str = "") -> QLabel:
+    made = QLabel(text)
+    made.setObjectName(kind)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    return made
+
+
+def with_native_keys(text: str) -> str:
+    """On macOS, Qt takes Ctrl to mean the Command key, and Alt the Option key."""
+    return text.replace("Ctrl+", "⌘").replace("Alt+", "⌥") if sys.platform == "darwin" else text
+
+
+def show_note(note: QLabel, phrases: Sequence[str]) -> None:
+    """With no phrases, the label takes no room."""
+    note.setText(", ".join(phrases))
+    note.setVisible(bool(phrases))
+
+
+def announce(widget: QWidget, words: str) -> None:
+    """Has a screen reader say the words, wherever the focus is."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, words))
+
+
+def set_tone(text: QLabel, tone: str) -> None:
+    if text.property("tone") != tone:
+        text.setProperty("tone", tone)
+        text.style().polish(text)
+
+
+@guarded
+class LiveText(QLabel, Themed):
+    """A line on a card that may change every frame, yet never moves its neighbours.
+
+    It is as wide as `widest`, or without that takes whatever room there is.
+    """
+
+    def __init__(self, widest: Text = (), align_right: bool = False, size: int = 15) -> None:
+        super().__init__()
+        self.shown: Text = ()
+        self._widest, self._align_right, self._size = widest, align_right, size
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        horizontal = QSizePolicy.Policy.Fixed if widest else QSizePolicy.Policy.Expanding
+        self.setSizePolicy(horizontal, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return as_string(self.shown)
+
+    def show_text(self, text: Text) -> None:
+        if text != self.shown:
+            self.shown = text
+            self.update()
+
+    def make_room_for(self, widest: Text) -> None:
+        if widest != self._widest:
+            self._widest = widest
+            self.updateGeometry()
+
+    def describe(self) -> None:
+        """Passes the text to a screen reader, which could not follow every frame."""
+        if (words := spoken(self.shown)) != self.accessibleName():
+            self.setAccessibleName(words)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize()
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(int(text_width(self._widest, self.theme.body_size)) + 3, self.theme.px(30))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, side = self.theme, float(self._align_right)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.card))
+            if self.shown:
+                size = theme.formula_size if self.shown[0].style == "math" else theme.px(self._size)
+                room = self.width() - 2
+                line = Label((self.shown,), (0, 0), size, theme.text, (side, 0.5), max_width=room)
+                draw_label(painter, line, side * room, self.height() / 2)

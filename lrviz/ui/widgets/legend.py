@@ -1,0 +1,67 @@
+"""The key above a plot."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from lrviz.scenes.drawing.primitives import Label, LegendEntry
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.ui.render import sprites
+from lrviz.ui.render.painter import pixel_ratio
+from lrviz.ui.render.text import TYPESETTER, draw_label
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.widgets.base import Themed
+
+
+def _sprite(entry: LegendEntry, theme: Theme, ratio: float) -> QImage | None:
+    if entry.slot is not None:
+        return sprites.marker_sprite(entry.slot, theme.px(13), theme, ratio)
+    return sprites.circle_sprite(theme.px(12), entry.symbol, False, ratio) if entry.symbol else None
+
+
+def _draw(painter: QPainter, entries: Sequence[LegendEntry], width: float, theme: Theme) -> None:
+    places = TYPESETTER.legend_positions(entries, width, theme)
+    for entry, (centre, left, middle) in zip(entries, places, strict=True):
+        if entry.symbol and entry.is_line:
+            reach, (colour, thickness) = theme.px(8), (entry.symbol.colour, entry.symbol.width)
+            painter.fillRect(
+                QRectF(centre - reach, middle - thickness / 2, 2 * reach, thickness), QColor(colour)
+            )
+        elif sprite := _sprite(entry, theme, pixel_ratio(painter)):
+            sprites.place(painter, [sprite], np.array([[centre, middle]]), np.zeros(1, np.intp))
+        label = Label(
+            (entry.text,), (0, 0), theme.small_size, theme.muted, (0, 0.5), max_width=width - left
+        )
+        draw_label(painter, label, left, middle)
+
+
+@guarded
+class LegendWidget(QWidget, Themed):
+    """Says what the marks in a plot mean. Some rows are always kept, so the plot holds still."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: Sequence[LegendEntry] = ()
+        self.fewest_rows = 1
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_entries(self, entries: Sequence[LegendEntry]) -> None:
+        if entries != self.entries:
+            self.entries = entries
+            self.update()
+        one_row, needed = (
+            TYPESETTER.legend_height(each, self.width(), self.theme)
+            for each in ([LegendEntry(())], entries)
+        )
+        self.setFixedHeight(max(self.fewest_rows * one_row, needed))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_entries(self.entries)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.theme.card))
+            _draw(painter, self.entries, self.width(), self.theme)

@@ -1,0 +1,86 @@
+"""A slider that jumps to a click, ignores the wheel and is cheap to repaint."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
+
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.widgets.base import Themed
+
+HANDLE_RADIUS = 8
+
+
+def nearest_index(round_values: Sequence[float], value: float) -> int:
+    """The index of the rung nearest to a positive value, by ratio."""
+    if value in round_values:
+        return round_values.index(value)
+    return min(
+        range(len(round_values)), key=lambda i: abs(math.log(round_values[i]) - math.log(value))
+    )
+
+
+@guarded
+class Slider(QAbstractSlider, Themed):
+    """`valueChanged` comes from the user alone; the program moves it by `show_position`."""
+
+    def __init__(self, name: str, width: int, on_card: bool = True) -> None:
+        super().__init__()
+        self._width, self._on_card = width, on_card
+        self.setAccessibleName(name)
+        self.setOrientation(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def show_position(self, value: int, maximum: int) -> None:
+        if (value, maximum) != (self.value(), self.maximum()):
+            with QSignalBlocker(self):
+                self.setMaximum(maximum)
+                if not self.isSliderDown():
+                    self.setValue(value)
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.theme.px(self._width), self.theme.px(26))
+
+    def _track(self) -> tuple[float, float]:
+        """Its left end and its length."""
+        inset = self.theme.px(HANDLE_RADIUS + 3)
+        return inset, max(self.width() - 2 * inset, 1)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            left, length = self._track()
+            share = min(max((event.position().x() - left) / length, 0), 1)
+            self.setValue(round(share * self.maximum()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, (left, length), y = self.theme, self._track(), self.height() / 2
+        handle = QPointF(left + length * self.value() / max(self.maximum(), 1), y)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.card if self._on_card else theme.window))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for colour, end in ((theme.border, QPointF(left + length, y)), (theme.accent, handle)):
+                painter.setPen(QPen(QColor(colour), theme.px(4), c=Qt.PenCapStyle.RoundCap))
+                painter.drawLine(QPointF(left, y), end)
+            painter.setPen(QPen(QColor(theme.accent), 2 * theme.scale))
+            painter.setBrush(QColor(theme.accent if self.hasFocus() else theme.card))
+            painter.drawEllipse(handle, theme.px(HANDLE_RADIUS), theme.px(HANDLE_RADIUS))

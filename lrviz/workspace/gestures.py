@@ -1,0 +1,166 @@
+"""What a press and a drag on the plane do, for each tool. Positions are pixels of the view."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.links import logit
+from lrviz.scenes.camera import points_within, positions, slot_of_row
+from lrviz.scenes.drawing.geometry import zero_line
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.shading import score_planes
+from lrviz.workspace.workspace import Workspace
+
+GRAB_RADIUS = 14
+BRUSH_RADIUS = 34
+BRUSH_SPACING = 9
+FIRST_SPRAY = 5
+# A click that slips by less than this is still a click.
+DRAG_THRESHOLD = 4
+# As a share of the line's length, from its middle.
+TURNING_GRIP = 0.2
+
+# A press returns what to do with each later position of the pointer.
+Drag = Callable[[Floats], None]
+
+
+def features_at(workspace: Workspace, pixels: Floats) -> Floats:
+    view = workspace.view
+    return view.snapped(view.from_pixels(pixels))[..., : workspace.dataset.feature_count]
+
+
+def _inside(view: Viewport, pixel: Floats) -> Floats:
+    return pixel.clip(0, (view.width, view.height))
+
+
+def _drag_point(
+    workspace: Workspace, point_id: int, start: Floats, grip: Floats, title: str
+) -> Drag:
+    has_moved = False
+
+    def drag(pixel: Floats) -> None:
+        nonlocal has_moved
+        has_moved = has_moved or np.hypot(*(pixel - start)) >= DRAG_THRESHOLD
+        if has_moved:
+            position = features_at(workspace, _inside(workspace.view, pixel + grip))
+            workspace.move_point(point_id, position, title)
+
+    return drag
+
+
+def _along_path(start: Floats, spacing: float, visit: Callable[[Floats], None]) -> Drag:
+    """Visits evenly spaced pixels along the drag, however fast the pointer moves."""
+    last = start
+
+    def drag(pixel: Floats) -> None:
+        nonlocal last
+        distance = float(np.hypot(*(pixel - last)))
+        if distance >= spacing:
+            shares = np.arange(1, distance // spacing + 1) * spacing / distance
+            stops = last + shares[:, None] * (pixel - last)
+            last = stops[-1]
+            visit(stops)
+
+    return drag
+
+
+def place(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    if (slot := slot_of_row(workspace.dataset, workspace.view.from_pixels(start)[1])) is not None:
+        workspace.choose_class(slot)
+    (point_id,) = workspace.add_points(features_at(workspace, start[None]))
+    return _drag_point(workspace, point_id, start, np.zeros(2), "add points")
+
+
+def brush(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    rng = np.random.default_rng()
+
+    def spray(centres: Floats) -> None:
+        radii = theme.px(BRUSH_RADIUS) * np.sqrt(rng.random((len(centres), 1)))
+        angles = rng.uniform(0, 2 * np.pi, len(centres))
+        pixels = centres + radii * np.column_stack([np.cos(angles), np.sin(angles)])
+        in_view = pixels[(pixels == _inside(workspace.view, pixels)).all(axis=1)]
+        if len(in_view):
+            workspace.add_points(features_at(workspace, in_view))
+
+    spray(np.tile(start, (FIRST_SPRAY, 1)))
+    return _along_path(start, theme.px(BRUSH_SPACING), spray)
+
+
+def _drag_boundary(workspace: Workspace, start: Floats, radius: float) -> Drag | None:
+    """Held near its middle, a straight boundary slides. Held nearer an end, it turns."""
+    frame, view = workspace.frame, workspace.view
+    if not (frame and frame.fit and frame.has_threshold and frame.feature_map.degree == 1):
+        return None
+    if workspace.view_state.model_hidden:
+        return None
+    model, cut, n = frame.fit.model, logit(frame.threshold), frame.dataset.feature_count
+    ends = zero_line(score_planes(model, view)[0] - (0, 0, cut))
+    if ends is None:
+        return None
+    first, last = view.to_pixels(view.from_unit(ends))
+    middle, along = complex(*(first + last) / 2), complex(*(last - first))
+    grip = (complex(*start) - middle) / along
+    if abs(grip.imag * along) > radius:
+        return None
+
+    def trained(pixel: complex) -> Floats:
+        return frame.feature_map.inputs(
+            view.from_pixels(np.array([[pixel.real, pixel.imag]]))[:, :n]
+        )[:n, 0]
+
+    def normal_to(way: complex) -> Floats:
+        horizontal, vertical = trained(middle + way) - trained(middle)
+        return np.array([-vertical, horizontal]) / np.hypot(horizontal, vertical)
+
+    def drag(pixel: Floats) -> None:
+        w, through = model.parameters[0, :n], complex(*pixel)
+        if n == 2 and abs(grip.real) > TURNING_GRIP and through != middle:
+            w = normal_to((through - middle) / grip.real) * (w @ normal_to(along))
+        parameters = np.append(w, cut - w @ trained(through))[None]
+        workspace.start_at(replace(model, parameters=parameters))
+
+    return drag
+
+
+def read(workspace: Workspace, start: Floats, theme: Theme) -> None:
+    """It selects the point under the pointer, if any, and changes no data."""
+    near = points_within(workspace.dataset, workspace.view, start, theme.px(GRAB_RADIUS))
+    workspace.select(int(workspace.dataset.points.ids[near[0]]) if len(near) else None)
+
+
+def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
+    """None where there is neither a point nor the boundary to take hold of."""
+    dataset, view = workspace.dataset, workspace.view
+    near = points_within(dataset, view, start, theme.px(GRAB_RADIUS))
+    if not len(near):
+        workspace.select(None)
+        return _drag_boundary(workspace, start, theme.px(GRAB_RADIUS) * 0.7)
+    workspace.select(int(dataset.points.ids[near[0]]))
+    grip = view.to_pixels(positions(dataset)[near[0]]) - start
+    return _drag_point(workspace, dataset.points.ids[near[0]], start, grip, "move a point")
+
+
+def erase(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    radius = theme.px(GRAB_RADIUS)
+
+    def erase_along(centres: Floats) -> None:
+        dataset, view = workspace.dataset, workspace.view
+        in_view = centres[(centres == _inside(view, centres)).all(axis=1)]
+        if len(in_view):
+            near = np.concatenate([points_within(dataset, view, at, radius) for at in in_view])
+            workspace.erase_points(dataset.points.ids[near])
+
+    erase_along(start[None])
+    return _along_path(start, radius / 2, erase_along)
+
+
+PRESSES: dict[str, Callable[[Workspace, Floats, Theme], Drag | None]] = {
+    "read": read,
+    "point": place,
+    "brush": brush,
+    "move": move,
+    "erase": erase,
+}

@@ -1,0 +1,115 @@
+"""What the window shows when it opens, or when other data is loaded."""
+
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lrviz.core.data.dataset import LabelledData
+from lrviz.io.documents.document import SUFFIX, Document
+from lrviz.io.samples import SAMPLES, Sample
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.history.comparison import OverrideNames, restored_overrides
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.live.player import DEFAULT_SPEED
+from lrviz.training.settings import Settings
+from lrviz.workspace.document import DocumentState, Notice, Source
+
+if TYPE_CHECKING:
+    from lrviz.io.tables.reader import ImportedTable
+
+# About 110° away from the best line, and long enough to take a few seconds to turn.
+WRONG_LINE = (-1.6, 0.8, 0.6)
+
+
+@dataclass(frozen=True, eq=False)
+class LoadRequest:
+    """Data and settings to load into the workspace.
+
+    With a `history`, they are those of its last step, and `override_names` is as in a Document.
+    """
+
+    dataset: LabelledData
+    source: Source
+    settings: Settings = field(default_factory=Settings)
+    notice: Notice | None = None
+    history: Experiment | None = None
+    play: bool = False
+    speed: float = DEFAULT_SPEED
+    pause_at: int | None = None
+    override_names: OverrideNames | None = None
+
+    @property
+    def document_state(self) -> DocumentState:
+        others = self.history.runs[1:] if self.history else ()
+        override_names = tuple(
+            restored_overrides(self.settings, run.segments[-1].settings, own_names)
+            for run, own_names in zip_longest(others, self.override_names or ())
+        )
+        return DocumentState(self.dataset, self.settings, self.source, override_names)
+
+    @property
+    def next_id(self) -> int:
+        """Above that of every point there has ever been."""
+        segments = self.history.primary.segments if self.history else []
+        every = [self.dataset.points, *(segment.edit.removed for segment in segments)]
+        return 1 + max(int(points.ids.max(initial=-1)) for points in every)
+
+    @staticmethod
+    def of_document(document: Document, path: Path | None) -> "LoadRequest":
+        history = document.experiment.copy()
+        run, view_state = history.primary, ViewState.from_dict(document.view)
+        last, title = run.last_problem(), path.name if path else document.title or "From Python"
+        source = Source(
+            title, path=path and path.absolute(), view_state=view_state, steps=run.last_step
+        )
+        notice = Notice(f"Opened {title} at step {run.state.step:,} of {run.last_step:,}.")
+        return LoadRequest(
+            last.dataset,
+            source,
+            last.settings,
+            notice,
+            history,
+            override_names=document.override_names,
+        )
+
+    @staticmethod
+    def of_autosave(document: Document) -> "LoadRequest":
+        """Adds "(recovered)" to the title, so that it is not mistaken for the saved file."""
+        title = document.title
+        if title.lower().endswith(SUFFIX):
+            title = f"{title[: -len(SUFFIX)]} (recovered)"
+        return LoadRequest.of_document(replace(document, title=title), None)
+
+    @staticmethod
+    def of_sample(sample: Sample, settings: Settings) -> "LoadRequest":
+        notice = Notice(f"{sample.title}: {sample.description}")
+        return LoadRequest(sample.load(), Source(sample.title, sample), settings, notice)
+
+    @staticmethod
+    def of_table(
+        name: str, table: "ImportedTable", settings: Settings, is_new: bool
+    ) -> "LoadRequest":
+        """Its warnings stand out only if they are news."""
+        sentences = [f"Opened {len(table.dataset):,} points.", table.columns]
+        sentences += [warning.message for warning in table.warnings]
+        notice = Notice(" ".join(sentences), is_error=is_new and bool(table.warnings))
+        return LoadRequest(table.dataset, Source(name), settings, notice)
+
+    @staticmethod
+    def blank(settings: Settings, feature_count: int = 2) -> "LoadRequest":
+        title = "Blank plane" if feature_count == 2 else "Blank line"
+        return LoadRequest(LabelledData.blank(feature_count), Source(title), settings)
+
+    @staticmethod
+    def welcome(settings: Settings, wrong_line: bool = True) -> "LoadRequest":
+        request = replace(LoadRequest.of_sample(SAMPLES["overlapping"], settings), notice=None)
+        if not wrong_line:
+            return request
+        binary = replace(settings, model="auto", degree=1, bias=True, init=WRONG_LINE)
+        start = DocumentState(request.dataset, binary, request.source)
+        return replace(
+            request,
+            settings=start.adapted(request.dataset, replace(settings, init=WRONG_LINE)).settings,
+            notice=Notice("This line is wrong. Press Space and watch it learn."),
+        )
