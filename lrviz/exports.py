@@ -159,7 +159,8 @@ def render(
     frame = take_frame(run).at_threshold(export.view_state.threshold)
     if suffix == ".csv" and export.panel == "data":
         return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
-    return WRITERS[suffix](replace(_fit(frame).model, training=run.problem.info))
+    _fit(frame)  # Refuses a run that has no weights.
+    return WRITERS[suffix](run.model_to_export())
 
 
 def preview(

@@ -35,4 +35,4 @@ def lowest_loss_by_statsmodels(X, labels):
     basis = np.linalg.qr(sm.add_constant(X))[0] * len(X) ** 0.5
     with warnings.catch_warnings(action="ignore"):
         fit = sm.MNLogit(labels, basis).fit(disp=False, maxiter=200)
-    return -fit.llf / len(X)
+        return -fit.llf / len(X)

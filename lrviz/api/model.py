@@ -13,8 +13,8 @@ from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.core.data.labels import label_key
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY
+from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
-from lrviz.core.objective import blocks
 from lrviz.io.files import PathLike
 from lrviz.io.weights.formats import load_weights, save_weights
 

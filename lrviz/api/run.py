@@ -3,7 +3,6 @@
 import os
 import warnings
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from lrviz.api.data import Dataset
 from lrviz.api.model import Model, load_model
+from lrviz.core.caching import cached_property
 from lrviz.core.errors import LrvizError, quoted
 from lrviz.exports import ExportOptions, figure_of, write_export
 from lrviz.io.documents.document import Document

@@ -11,8 +11,8 @@ from lrviz.cli.progress import progress_bar
 from lrviz.core.progress import part_of
 from lrviz.exports import PANELS, SUFFIXES, ExportOptions, write_export
 from lrviz.io.documents.journal import load_saved_work
-from lrviz.io.files import known_suffix, suffix_of
-from lrviz.lessons import lesson
+from lrviz.io.file_kinds import FileKind
+from lrviz.io.files import known_suffix
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.lessons.handout import write_handout
 from lrviz.scenes.drawing.theme import THEMES
@@ -60,7 +60,7 @@ def run(argv: Sequence[str]) -> int:
     given = _parser().parse_args(argv)
     source = Path(given.document)
     is_file = os.path.isfile(source)  # noqa: PTH113 (Path.is_file can raise)
-    if suffix_of(source) == lesson.SUFFIX or not (source.suffix or is_file):
+    if FileKind.of(source) is FileKind.LESSON or not (source.suffix or is_file):
         _export_handout(given)
         return 0
     known_suffix(given.output, SUFFIXES)

@@ -5,38 +5,67 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from lrviz.cli.options import (
     add_data_options,
     add_training_options,
     settings_from,
     table_from,
+    table_options_from,
     with_saved_start,
 )
 from lrviz.cli.progress import progress_bar
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import known_suffix
+from lrviz.io.samples import find_sample
+from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.formats import WRITERS, save_weights
 from lrviz.training.analysis.frame import take_frame
+from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.train import TrainingResult, train_to_end
 
-if TYPE_CHECKING:
-    from lrviz.io.tables.reader import ImportedTable
+
+class _Input(NamedTuple):
+    """The data to train on, and what the report says about where it came from."""
+
+    dataset: LabelledData
+    title: str
+    summary: str
+    rows_skipped: int = 0
+    warnings: tuple[Diagnosis, ...] = ()
+
+
+def _read_input(arguments: argparse.Namespace) -> _Input:
+    if arguments.sample is not None:
+        if table_options_from(arguments) != TableOptions():
+            _parser().error("the data options need a table as DATA")
+        sample = find_sample(arguments.sample)
+        return _Input(sample.load(), sample.title, f"Sample: {sample.title}.")
+    path = Path(arguments.data)
+    if path.resolve() in (Path(each).resolve() for each in arguments.weights):
+        raise LrvizError(f"The weights would replace the data in {arguments.data}.")
+    table = table_from(arguments.data, arguments)
+    return _Input(table.dataset, path.name, table.columns, table.skips.count, table.warnings)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        "lrviz train", description="Train on a table, with no window.", allow_abbrev=False
+        "lrviz train",
+        description="Train on a table or a sample, with no window.",
+        allow_abbrev=False,
     )
     add = parser.add_argument
-    add("data", metavar="DATA", help="text, a workbook, ARFF or Orange .tab")
+    source = parser.add_mutually_exclusive_group(required=True).add_argument
+    source("data", nargs="?", metavar="DATA", help="text, a workbook, ARFF or Orange .tab")
+    source("--sample", metavar="NAME", help="a built-in sample; see lrviz samples")
     add("--json", action="store_true", help="print the result as one JSON object")
     add("--weights", action="append", default=[], metavar="OUT", help=f"write {' '.join(WRITERS)}")
     add("--save", metavar="OUT.lrviz", help="write a document with the whole timeline")
@@ -53,9 +82,7 @@ def _weight_table(model: LinearModel) -> str:
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
-def _report(
-    table: "ImportedTable", trained: TrainingRun, result: TrainingResult, as_json: bool
-) -> None:
+def _report(table: _Input, trained: TrainingRun, result: TrainingResult, as_json: bool) -> None:
     dataset = table.dataset
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
@@ -65,7 +92,7 @@ def _report(
     if as_json:
         summary = {
             "rows_used": len(dataset),
-            "rows_skipped": table.skips.count,
+            "rows_skipped": table.rows_skipped,
             "steps": steps,
             "status": result.status,
             "standardized": trained.is_standardized,
@@ -80,7 +107,7 @@ def _report(
             summary["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
         print(json.dumps(summary, allow_nan=False))
     else:
-        print(f"{table.columns} {len(dataset):,} rows; classes {', '.join(model.classes)}.")
+        print(f"{table.summary} {len(dataset):,} rows; classes {', '.join(model.classes)}.")
         if model.feature_map.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")
@@ -98,7 +125,9 @@ def _report(
                 print(f"\n{warning.message}")
 
 
-def _save(trained: TrainingRun, result: TrainingResult, arguments: argparse.Namespace) -> None:
+def _save(
+    trained: TrainingRun, result: TrainingResult, title: str, arguments: argparse.Namespace
+) -> None:
     """A file that is refused does not keep the others from being written."""
     refusals = []
     for path in arguments.weights:
@@ -107,7 +136,7 @@ def _save(trained: TrainingRun, result: TrainingResult, arguments: argparse.Name
         except LrvizError as error:
             refusals.append(str(error))
     if arguments.save:
-        document = Document(Experiment((trained,)), Path(arguments.data).name, result=result)
+        document = Document(Experiment((trained,)), title, result=result)
         with progress_bar("Saving") as progress:
             save_document(document, arguments.save, progress)
     if refusals:
@@ -121,9 +150,8 @@ def run(argv: Sequence[str]) -> int:
         known_suffix(path, WRITERS)
     if arguments.save:
         known_suffix(arguments.save, [SUFFIX])
-    if Path(arguments.data).resolve() in (Path(path).resolve() for path in arguments.weights):
-        raise LrvizError(f"The weights would replace the data in {arguments.data}.")
-    table = table_from(arguments.data, arguments)
+
+    table = _read_input(arguments)
     dataset = table.dataset
     settings = with_saved_start(settings, arguments, dataset)
     with progress_bar("Training") as progress:
@@ -133,7 +161,7 @@ def run(argv: Sequence[str]) -> int:
     try:
         _report(table, trained, result, arguments.json)
     finally:  # Even if nobody is reading, as behind `| head`.
-        _save(trained, result, arguments)
+        _save(trained, result, table.title, arguments)
     if result.status == "diverged":
         print(f"lrviz: {result.warnings[0].message}", file=sys.stderr)
         return 1

@@ -16,12 +16,10 @@ from lrviz.cli.options import (
     table_options_from,
     with_saved_start,
 )
-from lrviz.io.documents.document import SUFFIX
-from lrviz.io.documents.journal import JOURNAL_SUFFIX, load_saved_work
-from lrviz.io.files import suffix_of
+from lrviz.io.documents.journal import load_saved_work
+from lrviz.io.file_kinds import FileKind
 from lrviz.io.samples import find_sample
 from lrviz.io.tables.table import TableOptions
-from lrviz.lessons import lesson
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
@@ -50,7 +48,7 @@ def _screen(text: str) -> int:
 
 
 def _is_table(file: str | None) -> bool:
-    return bool(file) and suffix_of(file or "") not in (SUFFIX, JOURNAL_SUFFIX)
+    return bool(file) and FileKind.of(file or "") in (FileKind.TABLE, FileKind.WEIGHTS)
 
 
 def _place(window: "MainWindow", arguments: argparse.Namespace) -> None:
@@ -61,7 +59,7 @@ def _place(window: "MainWindow", arguments: argparse.Namespace) -> None:
     if arguments.present:
         window.presenter.start()
     if notice and notice.is_error:
-        window.workspace.notice = notice
+        window.workspace.show_notice(notice)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -98,7 +96,7 @@ def _as_asked(request: LoadRequest, arguments: argparse.Namespace) -> LoadReques
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     arguments = _parser().parse_args(argv)
-    if arguments.file and suffix_of(arguments.file) == lesson.SUFFIX:
+    if arguments.file and FileKind.of(arguments.file) is FileKind.LESSON:
         if arguments.lesson is not None:
             _parser().error("give one lesson, not two")
         arguments.file, arguments.lesson = None, arguments.file
@@ -130,7 +128,7 @@ def load_request_from(argv: Sequence[str]) -> LoadRequest:
         if settings != Settings() or arguments.init:
             parser.error("a document has its own training options")
         document = load_saved_work(file)
-        is_autosave = suffix_of(file) == JOURNAL_SUFFIX
+        is_autosave = FileKind.of(file) is FileKind.AUTOSAVE
         request = (
             LoadRequest.of_autosave(document)
             if is_autosave

@@ -1,4 +1,6 @@
-"""Names for the array types."""
+"""Array types, and small operations on arrays."""
+
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,6 +8,22 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+def read_only(array: Array) -> Array:
+    """Forbid writes to the array, so that threads can share it, and return it."""
+    array.setflags(write=False)
+    return array
+
+
+class ReadOnlyArrays:
+    """A base for frozen dataclasses, which makes their array fields read-only too."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                read_only(value)
 
 
 def extremes(X: Floats) -> Floats:

@@ -44,6 +44,14 @@ class Family(ABC):
         """y, (R, m): whether each point belongs to each row's class."""
         return np.array(self.row_classes(class_count))[:, None] == labels
 
+    def activation(self, z: Floats) -> Floats:
+        """ŷ, (R, m): the probability that each row of parameters gives to its class."""
+        return sigmoid(z)
+
+    def cross_entropy(self, z: Floats, y: Flags) -> Floats:
+        """Each point's loss, to be summed over the rows."""
+        return softplus(np.where(y, -z, z))
+
     def hessian(self, z: Floats, x: Floats) -> Floats:
         """Σ ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
         hessian = np.zeros(2 * (len(z), len(x)))
@@ -71,7 +79,7 @@ class Family(ABC):
 
     def raw_probabilities(self, z: Floats) -> Floats:
         """What the model outputs for each class, (K, m)."""
-        return sigmoid(z)
+        return self.activation(z)
 
     def probabilities(self, z: Floats) -> Floats:
         """P(k|x), (K, m), summing to 1."""
@@ -123,6 +131,12 @@ class Softmax(Family):
     name = "softmax"
     losses: Mapping[str, Loss] = {CROSS_ENTROPY: softmax_cross_entropy, MSE: softmax_squared_error}
 
+    def activation(self, z: Floats) -> Floats:
+        return softmax(z)
+
+    def cross_entropy(self, z: Floats, y: Flags) -> Floats:
+        return -log_softmax(z) * y
+
     def hessian(self, z: Floats, x: Floats) -> Floats:
         """Σ −PₖPⱼ·xxᵀ between rows k and j, and Σ Pₖ(1 − Pₖ)·xxᵀ within row k."""
         weighted = (softmax(z)[:, None] * x).reshape(-1, x.shape[1])
@@ -144,9 +158,6 @@ class Softmax(Family):
     def exact_errors(self, z: Floats, y: Flags) -> Floats:
         others = np.where(y, 0, softmax(z))
         return others - y * others.sum(axis=0)
-
-    def raw_probabilities(self, z: Floats) -> Floats:
-        return softmax(z)
 
     def log_odds(self, z: Floats, class_index: int) -> Floats:
         return z[class_index] - log_sum_exp(np.delete(z, class_index, axis=0))

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Floats, ReadOnlyArrays
+from lrviz.core.caching import cached_property
 from lrviz.core.families import Family
 from lrviz.core.polynomial import term_names
 from lrviz.core.scaling import FeatureMap
@@ -17,7 +17,7 @@ SCORE_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingInfo:
+class TrainingInfo(ReadOnlyArrays):
     """The facts about a model's training that exports need.
 
     `extent` is the least and the greatest of each feature, (2, n). `note` lists for the reader
@@ -33,7 +33,7 @@ class TrainingInfo:
 
 
 @dataclass(frozen=True, eq=False)
-class LinearModel:
+class LinearModel(ReadOnlyArrays):
     """A classifier. `parameters` are (R, terms + 1), in the coordinates trained in."""
 
     family: Family
@@ -43,6 +43,10 @@ class LinearModel:
     feature_names: tuple[str, ...]
     given_labels: Mapping[str, object]
     training: TrainingInfo | None = None
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """Also accept a model that lrviz 0.1 pickled, whose feature map was called `scaler`."""
+        vars(self).update({"feature_map" if k == "scaler" else k: v for k, v in state.items()})
 
     @property
     def note(self) -> str:

@@ -1,40 +1,30 @@
 """What training minimises: the mean loss plus the penalties, and its derivatives."""
 
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats, Ints
-from lrviz.core.families import OVR, Family
+from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
+from lrviz.core.caching import cached_property
+from lrviz.core.families import OVR, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.progress import check_cancelled
+from lrviz.core.mean import PointMean, blocks
 
-# Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
-BLOCK_SCORES = 10_240
-# NumPy is slow to broadcast along shorter rows.
-MIN_BLOCK = 4096
-
-
-def block_size(rows: int) -> int:
-    return max(BLOCK_SCORES // rows, MIN_BLOCK)
-
-
-def blocks(point_count: int, rows: int, size: int | None = None) -> Iterator[slice]:
-    size = size or block_size(rows)
-    for start in range(0, point_count, size):
-        if start:
-            check_cancelled()
-        yield slice(start, min(start + size, point_count))
+# The fast path for softmax is for more points than this,
+MIN_FAST_POINTS = 1000
+# for scores that are certainly smaller than this,
+MAX_FAST_SCORE = 100.0
+# and for a loss of at least this. It subtracts two large sums, so a smaller loss would lose digits.
+MIN_FAST_LOSS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Objective:
-    """J = mean loss + l1·‖w‖₁ + ½·l2·‖w‖².
+class Objective(ReadOnlyArrays):
+    """The function that training minimises: J = mean loss + l1·‖w‖₁ + ½·l2·‖w‖².
 
-    Inputs x are (terms + 1, m) with a last row of 1, and targets (R, m). Without `has_bias`, b is
-    no variable, so its derivatives are 0.
+    `inputs` is (terms + 1, m) with a last row of 1, and `targets` is (R, m). Without `has_bias`,
+    b is fixed, so its derivatives are 0.
     """
 
     family: Family
@@ -44,10 +34,12 @@ class Objective:
     l1: float = 0.0
     loss: str = CROSS_ENTROPY
     has_bias: bool = True
-    # The loss curve, the next step and Newton's line search all ask about the same parameters.
-    _latest: deque[tuple[bytes, tuple[float, Floats]]] = field(
-        default_factory=lambda: deque(maxlen=2), init=False
-    )
+    sample_weight: Floats | None = None
+
+    @cached_property
+    def mean(self) -> PointMean:
+        weights = self.sample_weight
+        return PointMean(self.point_count if weights is None else float(weights.sum()), weights)
 
     @property
     def point_count(self) -> int:
@@ -58,50 +50,92 @@ class Objective:
         """Whether J is just the mean of −ln P(true class)."""
         return self.loss == CROSS_ENTROPY and self.family is not OVR and not (self.l1 or self.l2)
 
+    def points(self, batch: Ints | None) -> tuple[Floats, Flags, PointMean]:
+        """Return the inputs, the targets and the mean of a batch, or of all points for None."""
+        if batch is None:
+            return self.inputs, self.targets, self.mean
+        return self.inputs.take(batch, 1), self.targets.take(batch, 1), self.mean.for_batch(batch)
+
+    def on_subset(self, rows: Ints) -> "Objective":
+        inputs, targets, mean = self.points(rows)
+        return replace(self, inputs=inputs, targets=targets, sample_weight=mean.sample_weight)
+
     def penalty(self, parameters: Floats) -> Floats:
-        """Of one set of parameters, or of each in a stack. Biases are never penalised."""
+        """Return the penalty of one set of parameters, or of each in a stack. Biases have none."""
         w = parameters[..., :-1]
         return (self.l1 * np.abs(w) + 0.5 * self.l2 * w * w).sum(axis=(-2, -1))
 
     def value_and_gradient(
-        self, parameters: Floats, batch: Ints | slice | None = None
+        self, parameters: Floats, batch: Ints | None = None
     ) -> tuple[float, Floats]:
-        """J, and mean[∂L/∂z·x] + l2·w, over the batch or over every point.
+        """Return J and its gradient, over the batch or over all points.
 
-        ‖w‖₁ has no gradient at 0, so it is left to `soft_threshold`.
+        ‖w‖₁ has no gradient at 0, so its part of a step is left to `soft_threshold`.
         """
-        if isinstance(batch, slice):
-            return self._evaluate(parameters, self.inputs[:, batch], self.targets[:, batch])
-        if batch is not None:
-            return self._evaluate(
-                parameters, self.inputs.take(batch, 1), self.targets.take(batch, 1)
-            )
-        key = parameters.tobytes()
-        if (known := dict(self._latest).get(key)) is None:
-            known = self._evaluate(parameters, self.inputs, self.targets)
-            self._latest.append((key, known))
-        return known
-
-    def _evaluate(self, parameters: Floats, inputs: Floats, targets: Flags) -> tuple[float, Floats]:
-        m, loss_function = inputs.shape[1], self.family.losses[self.loss]
-
+        if batch is None and (found := self._fast_softmax(parameters)):
+            return self.penalised(parameters, *found)
+        inputs, targets, mean = self.points(batch)
         value, gradient = 0.0, np.zeros(parameters.shape)
-        for block in blocks(m, len(parameters)):
+        for block in blocks(inputs.shape[1], len(parameters)):
             x, y = inputs[:, block], targets[:, block]
-            losses, score_gradient = loss_function(parameters @ x, y)
-            value += float(losses.sum())
-            gradient += score_gradient @ x.T
-        value, gradient = value / m, gradient / m
+            block_value, block_gradient = self.mean_loss(parameters, x, y, mean.for_block(block))
+            value += block_value
+            gradient += block_gradient
+        return self.penalised(parameters, value, gradient)
 
+    def mean_loss(
+        self, parameters: Floats, x: Floats, y: Flags, mean: PointMean
+    ) -> tuple[float, Floats]:
+        """Return the mean loss of some points and its gradient, with no penalty."""
+        losses, score_gradient = self.family.losses[self.loss](parameters @ x, y)
+        return mean.of_sum(losses), mean.of_products(score_gradient, x)
+
+    def penalised(self, parameters: Floats, loss: float, gradient: Floats) -> tuple[float, Floats]:
+        """Turn a mean loss and its gradient into J and its gradient. It reuses the array."""
         if self.l2 or self.l1:
-            value += float(self.penalty(parameters))
+            loss += float(self.penalty(parameters))
             gradient[:, :-1] += self.l2 * parameters[:, :-1]
         if not self.has_bias:
             gradient[:, -1] = 0
-        return value, gradient
+        return loss, read_only(gradient)
+
+    @cached_property
+    def largest_inputs(self) -> Floats:
+        """The largest magnitude of each term."""
+        return np.maximum(self.inputs.max(axis=1), -self.inputs.min(axis=1))
+
+    @cached_property
+    def _target_products(self) -> Floats:
+        """The mean of y·xᵀ: the part of the gradient that does not depend on the parameters."""
+        total = np.zeros((len(self.targets), len(self.inputs)))
+        for block in blocks(self.point_count, len(self.targets)):
+            y = self.targets[:, block].astype(float)
+            total += self.mean.for_block(block).of_products(y, self.inputs[:, block])
+        return total
+
+    def _fast_softmax(self, parameters: Floats) -> tuple[float, Floats] | None:
+        """The same as `mean_loss` over all points, in half the passes. None if it does not apply.
+
+        The loss is mean(ln Σ exp z) − mean(y·z), and the gradient is mean(P·xᵀ) − mean(y·xᵀ).
+        """
+        is_softmax = self.family is SOFTMAX and self.loss == CROSS_ENTROPY
+        if not is_softmax or self.point_count <= MIN_FAST_POINTS:
+            return None
+        if not (np.abs(parameters) @ self.largest_inputs).max() <= MAX_FAST_SCORE:
+            return None
+        loss, gradient = -float((parameters * self._target_products).sum()), -self._target_products
+        ones = np.ones(len(parameters))
+        for block in blocks(self.point_count, len(parameters)):
+            x, mean = self.inputs[:, block], self.mean.for_block(block)
+            powers = parameters @ x
+            np.exp(powers, out=powers)
+            total = ones @ powers
+            gradient += mean.of_products(powers, x / total)
+            loss += mean.of_sum(np.log(total))
+        return (loss, gradient) if loss >= MIN_FAST_LOSS else None
 
     def soft_threshold(self, parameters: Floats, step_size: Floats | float) -> Floats:
-        """L1's step: each weight moves toward 0 by reach·l1, and stops there."""
+        """Take L1's proximal step: move each weight toward 0 by step_size·l1, but not past 0."""
         threshold = np.broadcast_to(step_size * self.l1, parameters.shape).copy()
         threshold[:, -1] = 0
         return parameters - parameters.clip(-threshold, threshold)
@@ -126,9 +160,38 @@ class Objective:
         inputs = self.inputs if inputs is None else inputs
         hessian = np.zeros(2 * parameters.shape)
         for block in blocks(self.point_count, len(parameters)):
-            hessian += self.family.hessian(parameters @ self.inputs[:, block], inputs[:, block])
+            x = self.mean.for_block(block).root_terms(inputs[:, block])
+            hessian += self.family.hessian(parameters @ self.inputs[:, block], x)
         if not self.has_bias:
             hessian[:, -1] = hessian[..., -1] = 0
         penalty = np.full(parameters.shape, float(self.l2))
         penalty[:, -1] = 0
-        return hessian.reshape(parameters.size, -1) / self.point_count + np.diag(penalty.ravel())
+        return hessian.reshape(parameters.size, -1) + np.diag(penalty.ravel())
+
+
+@dataclass(frozen=True, eq=False)
+class CachingObjective(Objective):
+    """An Objective that remembers its last two results over all points. It belongs to one run.
+
+    The loss history, the next step and Newton's line search often ask for the same parameters.
+    """
+
+    _latest: deque[tuple[bytes, tuple[float, Floats]]] = field(
+        default_factory=lambda: deque(maxlen=2), init=False
+    )
+
+    @staticmethod
+    def of(objective: Objective) -> "CachingObjective":
+        return CachingObjective(*(getattr(objective, each.name) for each in fields(Objective)))
+
+    def value_and_gradient(
+        self, parameters: Floats, batch: Ints | None = None
+    ) -> tuple[float, Floats]:
+        if batch is not None:
+            return super().value_and_gradient(parameters, batch)
+        key = parameters.tobytes()
+        result = dict(self._latest).get(key)
+        if result is None:
+            result = super().value_and_gradient(parameters)
+            self._latest.append((key, result))
+        return result

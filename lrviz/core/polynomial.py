@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import combinations_with_replacement
 from math import comb
 
 import numpy as np
@@ -17,9 +18,11 @@ MAX_POLYNOMIAL_FEATURE = 1e15
 @cache
 def exponents(feature_count: int, degree: int) -> tuple[Exponents, ...]:
     """x₁, x₂, x₁², x₁x₂, x₂², and so on."""
-    if feature_count == 1:
-        return tuple((power,) for power in range(1, degree + 1))
-    return tuple((total - j, j) for total in range(1, degree + 1) for j in range(total + 1))
+    return tuple(
+        tuple(factors.count(feature) for feature in range(feature_count))
+        for total in range(1, degree + 1)
+        for factors in combinations_with_replacement(range(feature_count), total)
+    )
 
 
 def term_names(features: Sequence[str], degree: int) -> list[str]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Floats, Ints, read_only
 
 
 def raw_stream(seed: int, stream: int, count: int) -> np.typing.NDArray[np.uint64]:
@@ -20,7 +20,7 @@ def epoch_order(seed: int, epoch: int, point_count: int) -> Ints:
     marked = np.sort(keys >> bits << bits | np.arange(point_count, dtype=np.uint64))
     order = (marked & (2**bits - 1)).astype(np.intp)
     is_tied = (np.diff(marked) < 2**bits).any()
-    return order[keys[order].argsort(kind="stable")] if is_tied else order
+    return read_only(order[keys[order].argsort(kind="stable")] if is_tied else order)
 
 
 def random_parameters(seed: int, shape: tuple[int, int]) -> Floats:

@@ -1,12 +1,12 @@
 """From the user's features to what training sees, and the way back to the user's units."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, extremes
+from lrviz.core.arrays import Floats, ReadOnlyArrays, extremes
+from lrviz.core.caching import cached_property
 from lrviz.core.polynomial import Exponents, expand, exponents, substitution
 
 
@@ -19,7 +19,7 @@ def needs_standardizing(X: Floats) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureMap:
+class FeatureMap(ReadOnlyArrays):
     """Training sees the terms, up to `degree`, of (x − centre) / scale. Both are (n,)."""
 
     centre: Floats
@@ -62,3 +62,7 @@ class FeatureMap:
     def to_user_units(self, parameters: Floats) -> Floats:
         """The parameters that give the same scores from unscaled features."""
         return parameters @ self.user_conversion
+
+
+# Models that lrviz 0.1 pickled use this name.
+Scaler = FeatureMap

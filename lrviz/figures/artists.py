@@ -10,7 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
+from matplotlib.patches import Patch, PathPatch
 from matplotlib.patches import Polygon as PolygonPatch
 from matplotlib.path import Path as VectorPath
 from matplotlib.transforms import IdentityTransform, Transform
@@ -26,6 +26,7 @@ from lrviz.scenes.drawing.primitives import (
     Markers,
     Path,
     Polygon,
+    Series,
     Stroke,
 )
 from lrviz.scenes.drawing.shapes import HOLLOW, SHAPES, SMALLEST_HALOED
@@ -183,3 +184,15 @@ def mark_artists(item: object, view: Viewport, theme: Theme, to_figure: Transfor
         case ClassImage():
             return [_class_image(item, view)]
     raise TypeError(f"Cannot draw {item!r}.")
+
+
+def legend_handle(series: Series, theme: Theme) -> Artist:
+    match series.sample:
+        case Stroke() as stroke:
+            return Line2D([], [], **line_style(stroke))
+        case Lines(stroke=stroke):
+            return Line2D([], [], marker="|", ls="none", color=stroke.colour, mew=stroke.width)
+        case Polygon(colour=colour, opacity=opacity):
+            return Patch(fc=colour, alpha=opacity, lw=0)
+        case slot:
+            return markers(np.zeros((1, 2)), slot, theme.px(12), theme)

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 
 from lrviz.figures.artists import mark_artists
 from lrviz.figures.layout import METADATA, SAVING, blank_figure
-from lrviz.figures.panels import panel_called
 from lrviz.figures.subplot import Subplot, pixels_of
 from lrviz.figures.text import DPI, TYPESETTER, label_artists
 from lrviz.scenes.drawing.primitives import Label, Primitive
 from lrviz.scenes.drawing.spans import bold, plain
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels import PANELS
 from lrviz.scenes.text.caption import Caption, caption_scene
 from lrviz.scenes.text.formulas import Lookup
 from lrviz.scenes.text.typesetting import Box
@@ -95,7 +95,7 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     theme = replace(theme, scale=1.0 if len(page.panels) <= 2 else 0.8)
     boxes = _boxes(len(page.panels), Box(MARGIN, top, width, foot - top - GAP / 2))
     for place, (name, box) in enumerate(zip(page.panels, boxes, strict=True)):
-        panel = panel_called(name, page.view_state)
+        panel = PANELS[name]
         Subplot(figure, box, panel, page.frame, page.view_state, theme, place == 0, False).show(
             page.frame
         )

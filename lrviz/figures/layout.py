@@ -12,10 +12,10 @@ from matplotlib import rc_context, rcdefaults
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from lrviz.figures.panels import panel_called
 from lrviz.figures.subplot import HEADING_HEIGHT, Subplot
 from lrviz.figures.text import DPI
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.classes import preferred_height
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState
@@ -99,7 +99,7 @@ class FigureLayout:
             Subplot(
                 self.figure,
                 box,
-                panel_called(name, view_state),
+                PANELS[name],
                 frame,
                 view_state,
                 theme,

@@ -1,4 +1,4 @@
-"""One panel of a figure: heading, key, axes and legend around a Scene."""
+"""One panel of a figure: a heading, axes and legends around a Scene."""
 
 import math
 import re
@@ -10,8 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Transform
 
-from lrviz.figures.artists import circles, mark_artists
-from lrviz.figures.panels import FigurePanel, LegendHandles
+from lrviz.figures.artists import circles, legend_handle, mark_artists
 from lrviz.figures.text import (
     POINTS_PER_PIXEL,
     TYPESETTER,
@@ -19,9 +18,10 @@ from lrviz.figures.text import (
     label_artists,
     style_of,
 )
-from lrviz.scenes.drawing.primitives import Circles, Label, Scene
+from lrviz.scenes.drawing.primitives import Circles, Label, Scene, Series
 from lrviz.scenes.drawing.spans import Text, as_string, bold, plain
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
@@ -51,14 +51,14 @@ class Subplot:
         self,
         figure: Figure,
         box: Box,
-        panel: FigurePanel,
+        panel: PanelKind,
         frame: Frame,
         view_state: ViewState,
         theme: Theme,
         is_primary: bool,
         is_animated: bool,
     ) -> None:
-        """The lead plate of a figure carries the step and the legend."""
+        """The primary subplot of a figure shows the step and the legend."""
         self._panel, self._view_state, self._theme, self._box = panel, view_state, theme, box
         self._is_primary, self._is_animated = is_primary, is_animated
         width, height = figure.bbox.size
@@ -68,9 +68,9 @@ class Subplot:
         self.moving: list[Artist] = []
         self._note_height = theme.px(NOTE_HEIGHT) if is_primary and frame.notes else 0
 
-        scene = panel.scene(frame, view_state, box.width, box.height, theme)
-        legend = panel.legend(frame, scene, theme) if is_primary else []
-        names = [self._cut(plain(name), LONGEST_NAME * box.width) for _, name in legend]
+        scene = panel.scene(PanelInput.of(frame, view_state), box.width, box.height, theme)
+        legend = scene.series if is_primary else ()
+        names = [self._cut(plain(name), LONGEST_NAME * box.width) for name, _ in legend]
         widest = max((TYPESETTER.width(plain(name), theme.small_size) for name in names), default=0)
         entry_width = widest + LEGEND_EMS * theme.small_size
         is_beside = bool(legend) and box.width >= WIDE * box.height
@@ -88,12 +88,15 @@ class Subplot:
             middle, foot = box.left + box.width / 2, box.top + box.height
             self._add_legend(legend, names, columns, "lower center", middle, foot)
 
+    def _title(self, scene: Scene) -> str:
+        return scene.title or self._panel.title
+
     def _cut(self, text: Text, room: float) -> str:
         return as_string(TYPESETTER.cut(text, self._theme.small_size, room))
 
     def _area_for(self, scene: Scene, legend_width: float, legend_rows: int) -> Box:
         theme, box = self._theme, self._box
-        top = theme.px(HEADING_HEIGHT) + TYPESETTER.legend_height(scene.key, box.width, theme)
+        top = theme.px(HEADING_HEIGHT) + TYPESETTER.legend_height(scene.legend, box.width, theme)
         top += self._note_height
         left, right, bottom = 0.0, legend_width, legend_rows * theme.px(LEGEND_ROW_HEIGHT)
         if scene.axes:
@@ -125,7 +128,7 @@ class Subplot:
 
     def _add_legend(
         self,
-        legend: LegendHandles,
+        legend: tuple[Series, ...],
         names: list[str],
         columns: int,
         corner: Corner,
@@ -133,7 +136,7 @@ class Subplot:
         y: float,
     ) -> None:
         made = self.axes.legend(
-            [handle for handle, _ in legend],
+            [legend_handle(series, self._theme) for series in legend],
             ["name"] * len(names),  # Matplotlib would drop one that starts with an underscore.
             loc=corner,
             bbox_to_anchor=(x, y),
@@ -154,7 +157,9 @@ class Subplot:
     def show(self, frame: Frame) -> bool:
         """Makes the `moving` artists: once, unless animated. Returns whether the rest changed."""
         area, theme, frame = self._area, self._theme, frame.at_threshold(self._view_state.threshold)
-        scene = self._panel.scene(frame, self._view_state, area.width, area.height, theme)
+        scene = self._panel.scene(
+            PanelInput.of(frame, self._view_state), area.width, area.height, theme
+        )
         self.moving = []
         for key, item in scene.items.items():
             if isinstance(item, Label):
@@ -166,8 +171,8 @@ class Subplot:
                 self._add(artist).set_clip_on(scene.axes is not None)
             if len(artists) == 1:
                 # A name to find it by in a drawing program.
-                artists[0].set_gid(re.sub(r"\W", "-", f"{self._panel.title.lower()} {key}"))
-        for artist in (*self._heading(frame, scene), *self._key(scene)):
+                artists[0].set_gid(re.sub(r"\W", "-", f"{self._title(scene).lower()} {key}"))
+        for artist in (*self._heading(frame, scene), *self._inline_legend(scene)):
             self._add(artist).set_clip_on(False)
 
         has_changed = self._framing != (scene.view, scene.axes)
@@ -196,7 +201,7 @@ class Subplot:
         titled = zip((axes.xaxis, axes.yaxis), scene.axes or (), area[2:], strict=False)
         for drawn, axis, room in titled:
             drawn.set_ticks([value for value, _ in axis.ticks], [label for _, label in axis.ticks])
-            words = plain(as_unicode(axis.title) or self._panel.y_title)
+            words = plain(as_unicode(axis.title) or scene.y_title)
             (title,), size = TYPESETTER.fitted(words, theme.small_size, room + theme.px(40))
             drawn.set_label_text(title.text, **style_of(title.text, size, theme.text))
         # Fixed places, so that a title does not move when the ticks beside it change.
@@ -218,7 +223,7 @@ class Subplot:
             notes += frame.notes
         if frame.compared and not self._panel.shows_compared:
             notes.append(self._cut(plain(frame.titles[0]), LONGEST_NAME * box.width))
-        title = bold(self._panel.title) + (plain("   " + ", ".join(notes)) if notes else ())
+        title = bold(self._title(scene)) + (plain("   " + ", ".join(notes)) if notes else ())
         middle = box.top + theme.px(HEADING_HEIGHT) / 2 - theme.px(2)
         name = Label((title,), (0, 0), theme.body_size, theme.text, (0, 0.5))
         yield from self._label_artists_at(name, box.left, middle)
@@ -228,10 +233,10 @@ class Subplot:
             headline = Label((scene.headline,), (0, 0), size, theme.text, (1, 0.5), max_width=room)
             yield from self._label_artists_at(headline, box.left + box.width, middle)
 
-    def _key(self, scene: Scene) -> Iterator[Artist]:
+    def _inline_legend(self, scene: Scene) -> Iterator[Artist]:
         theme, box = self._theme, self._box
-        places = TYPESETTER.legend_positions(scene.key, box.width, theme)
-        for entry, (centre, left, middle) in zip(scene.key, places, strict=True):
+        places = TYPESETTER.legend_positions(scene.legend, box.width, theme)
+        for entry, (centre, left, middle) in zip(scene.legend, places, strict=True):
             y = box.top + theme.px(HEADING_HEIGHT) + self._note_height + middle
             if entry.symbol:
                 ring = circles(

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -16,6 +17,7 @@ from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.problem import EDITED
+from lrviz.training.settings import Settings
 
 # A spreadsheet would run such a cell as a formula, unless it is a plain number.
 _FORMULA = re.compile(r"(?![+-]?[\d.]+(e[+-]?\d+)?$)'*\s*[=+\-@]")
@@ -66,16 +68,29 @@ def loss_history_csv(run: TrainingRun, last: int, progress: Progress) -> bytes:
     # A column of text would keep `numpy.loadtxt` from reading the file, so the header says it.
     loss = f"loss ({EDITED})" if run.problem.dataset.is_edited else "loss"
     header = ["step", "epoch", loss, "held_out_loss"][: 4 if run.problem.settings.holdout else 3]
-    return as_csv(header, (row[: len(header)] for row in rows))
+    # The loss includes any penalty, so each such setting that was ever in force gets a column.
+    segments = [segment for segment in run.segments if segment.start.step <= last]
+    extra = [
+        name
+        for name in ("l1", "l2", "degree")
+        if any(getattr(each.settings, name) != getattr(Settings, name) for each in segments)
+    ]
+
+    def with_settings(row: tuple[float, ...]) -> tuple[float, ...]:
+        segment = segments[bisect_right(segments, row[0], key=lambda each: each.start.step) - 1]
+        return *row[: len(header)], *(getattr(segment.settings, name) for name in extra)
+
+    return as_csv([*header, *extra], map(with_settings, rows))
 
 
 def points_with_predictions(
     frame: Frame, fit: Fit, progress: Progress, maximum: int = MAX_POINTS
 ) -> bytes:
     dataset, family = frame.dataset, fit.model.family
-    columns: dict[str, Any] = {"z": fit.whole.scores, "p": family.probabilities(fit.whole.scores)}
+    z = fit.whole.scores
+    columns: dict[str, Any] = {"z": z, "p": family.probabilities(z)}
     if family is OVR:
-        columns["sigmoid"] = family.raw_probabilities(fit.whole.scores)
+        columns["sigmoid"] = family.raw_probabilities(z)
     header = [*dataset.feature_names, "label", "predicted"]
     for kind in columns:
         is_single = kind == "z" and family is BINARY

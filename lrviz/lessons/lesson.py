@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from lrviz.core.errors import LrvizError, prefaced
+from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import PathLike, known_suffix, read_file, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, require
 from lrviz.scenes import panels as scenes
@@ -15,7 +16,7 @@ from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.text.caption import Caption
 
 LESSON = Format("lrviz-lesson", 1, "an lrviz lesson")
-SUFFIX = ".lrlesson"
+SUFFIX = FileKind.LESSON.suffix
 PANELS = (*scenes.PANELS, "shares")
 MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
 # In characters.

@@ -5,10 +5,10 @@ So a page is the same however it is reached, and whatever was done on the page b
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.json_files import require
@@ -23,7 +23,8 @@ from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.loss_surface import extent_for
 from lrviz.training.history.comparison import OverrideNames
 from lrviz.training.history.experiment import Experiment
-from lrviz.training.live.player import Command, Player, PlayerReport
+from lrviz.training.live.commands import Command
+from lrviz.training.live.player import Player, PlayerReport
 from lrviz.training.settings import Settings, check_whole_number
 from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
@@ -143,7 +144,7 @@ class _LessonRunner:
                 self._train_to(command[TRAIN])
             else:
                 COMMANDS[verbs[0]](self.workspace, command[verbs[0]])
-        self.workspace.history.exchange([], [])  # Or every page's points would be kept twice.
+        self.workspace.forget_history()  # Or every page's points would be kept twice.
         self.workspace.receive(PlayerReport(self._done, self.player.frame()))
         self._progress(self.share)
 

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.families import OVR
 from lrviz.core.links import logit, sigmoid
@@ -83,7 +84,9 @@ class _RunValues:
         if self.fit.model.family is not OVR:
             raise _Absent
         z = self.frame.state.parameters @ objective.inputs
-        return OVR.losses[objective.loss](z, objective.targets)[0][class_index].mean()
+        return objective.mean.of_sum(
+            OVR.losses[objective.loss](z, objective.targets)[0][class_index]
+        )
 
     def line_at(self, x: float) -> float:
         dataset = self.frame.dataset

@@ -1,11 +1,14 @@
-"""Where points lie in the data panel, and which part of the plane shows them all."""
+"""Where points lie in the data panel, and which part of the plane is in view.
+
+Every dataset here comes from `Projection.points`, so it has one or two features.
+"""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints, extremes
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.drawing.viewport import Viewport
 
@@ -37,7 +40,7 @@ def positions(dataset: LabelledData) -> Floats:
     return dataset.X if dataset.feature_count == 2 else _in_rows(dataset)
 
 
-@lru_cache(maxsize=2)
+@cache_latest
 def _in_rows(dataset: LabelledData) -> Floats:
     return np.column_stack([dataset.X, label_heights(len(dataset.slots))[dataset.labels]])
 
@@ -69,10 +72,8 @@ class Camera:
         lone_span = np.where(centre == 0, 2.0, np.maximum(abs(centre), 1e-100))
         span = np.where(span > np.maximum(1e-11 * abs(centre), 1e-100), span, lone_span)
         half_width = span * (0.5 + MARGIN) if len(dataset) else np.full(2, BLANK_HALF_WIDTH)
-        (left, bottom), (right, top) = (
-            (centre - half_width).tolist(),
-            (centre + half_width).tolist(),
-        )
+        left, bottom = (centre - half_width).tolist()
+        right, top = (centre + half_width).tolist()
         like_units = dataset.feature_count == 2 and span.max() <= LIKE_UNITS * span.min()
         return Camera(Viewport(left, right, bottom, top), bool(like_units))
 

@@ -7,6 +7,7 @@ from typing import Any
 from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
+from lrviz.scenes.projection import Projection
 from lrviz.training.analysis.loss_surface import Extent, ParameterPair
 
 # What the sigmoid panel can plot, with the title of each.
@@ -89,8 +90,14 @@ class ViewState:
     landscape: Extent | None = None
     chord: Chord | None = None
 
+    def projection_for(self, dataset: LabelledData) -> Projection:
+        return Projection.of_first_features(dataset.feature_count)
+
+    def plotted(self, dataset: LabelledData) -> LabelledData:
+        return self.projection_for(dataset).points(dataset)
+
     def camera_for(self, dataset: LabelledData) -> Camera:
-        return self.camera or Camera.fitting(dataset)
+        return self.camera or Camera.fitting(self.plotted(dataset))
 
     def for_saving(self) -> "ViewState":
         """Unless the user chose the view, it is fitted afresh, so that no new point is cut off."""

@@ -1,15 +1,15 @@
-"""The losses and mistakes over every point, taken at once or a block at a time between steps."""
+"""The losses and error counts over all points, computed at once or a block at a time."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.caching import cached_property
-from lrviz.core.objective import Objective, blocks
+from lrviz.core.caching import cache_latest
+from lrviz.core.mean import blocks
+from lrviz.core.objective import Objective
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.step import TrainingState
 
@@ -19,7 +19,10 @@ BlockGenerator = Generator[None, None, Result]
 
 
 class IncrementalTask(Generic[Result]):
-    """Work that is done a block at a time. After an exception, or in a copy, it starts again."""
+    """A computation that its own thread advances a block at a time, between training steps.
+
+    After an exception, or in a copy, it starts again.
+    """
 
     def __init__(self, begin: Callable[[], BlockGenerator[Result]]) -> None:
         self.begin, self._work = begin, begin()
@@ -29,8 +32,10 @@ class IncrementalTask(Generic[Result]):
         return IncrementalTask, (self.begin,)
 
     def advance(self, block_count: int) -> None:
+        if self.result is not None:
+            return
         try:
-            for _ in range(block_count * (self.result is None)):
+            for _ in range(block_count):
                 next(self._work)
         except StopIteration as end:
             self.result = end.value
@@ -45,7 +50,11 @@ class IncrementalTask(Generic[Result]):
 
 
 class Losses(NamedTuple):
-    """`objective` and `gradient` are over the training points. `log_loss` has no penalty."""
+    """The losses at one step.
+
+    `objective` is J over the training points, and `gradient` is its gradient. `held_out` is the
+    loss on the held-out points. `log_loss` is the mean of −ln P(true class), with no penalty.
+    """
 
     objective: float
     gradient: Floats
@@ -53,39 +62,73 @@ class Losses(NamedTuple):
     log_loss: float
 
 
-def losses_at(problem: TrainingProblem, parameters: Floats) -> Losses:
-    loss, gradient = problem.objective.value_and_gradient(parameters)
-    held_out = problem.validation.value_and_gradient(parameters)[0] if problem.validation else None
-    log_loss = loss if problem.objective.is_log_loss else problem.log_loss(parameters)
-    return Losses(loss, gradient, held_out, log_loss)
+class ErrorCounts(NamedTuple):
+    """The numbers of misclassified points."""
+
+    training: int
+    held_out: int
 
 
-def _mean(objective: Objective, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
-    m, value, gradient = objective.point_count, 0.0, np.zeros(parameters.shape)
-    for block in blocks(m, len(parameters)):
-        own, own_gradient = objective.value_and_gradient(parameters, block)
-        share = (block.stop - block.start) / m
-        value, gradient = value + share * own, gradient + share * own_gradient
+@dataclass(frozen=True, eq=False)
+class FitMetrics:
+    """The losses and error counts of one state, over all points."""
+
+    problem: TrainingProblem
+    state: TrainingState
+    losses: Losses
+    error_counts: ErrorCounts
+
+    @cache_latest
+    def error_counts_at(self, cut: float) -> ErrorCounts:
+        """Count the errors of a binary model that predicts the positive class where z ≥ cut."""
+        return _at_once(lambda: _count_errors(self.problem, self.state.parameters, cut))
+
+
+def _at_once(begin: Callable[[], BlockGenerator[Result]]) -> Result:
+    return IncrementalTask(begin).finish()
+
+
+def _value_and_gradient(
+    objective: Objective, parameters: Floats
+) -> BlockGenerator[tuple[float, Floats]]:
+    value, gradient = 0.0, np.zeros(parameters.shape)
+    for block in blocks(objective.point_count, len(parameters)):
+        x, y = objective.inputs[:, block], objective.targets[:, block]
+        part = objective.mean_loss(parameters, x, y, objective.mean.for_block(block))
+        value, gradient = value + part[0], gradient + part[1]
         yield
-    return value, gradient
+    return objective.penalised(parameters, value, gradient)
+
+
+def _log_loss(problem: TrainingProblem, parameters: Floats, loss: float) -> BlockGenerator[float]:
+    """Return the log loss. Often the objective's value, `loss`, is already that."""
+    objective, total = problem.objective, 0.0
+    if objective.is_log_loss:
+        return loss
+    for block in blocks(problem.size, len(parameters)):
+        logs = objective.family.log_probabilities(parameters @ objective.inputs[:, block])
+        of_true_class = logs[problem.training.labels[block], np.arange(logs.shape[1])]
+        total += objective.mean.for_block(block).of_sum(of_true_class)
+        yield
+    return abs(total)
+
+
+def losses_at(
+    problem: TrainingProblem, parameters: Floats, objective: Objective | None = None
+) -> Losses:
+    """`objective` may be a caching copy of the problem's own."""
+    loss, gradient = (objective or problem.objective).value_and_gradient(parameters)
+    held_out = problem.validation.value_and_gradient(parameters)[0] if problem.validation else None
+    return Losses(loss, gradient, held_out, _at_once(lambda: _log_loss(problem, parameters, loss)))
 
 
 def losses_by_blocks(problem: TrainingProblem, parameters: Floats) -> BlockGenerator[Losses]:
-    """As `losses_at`, but for rounding."""
-    loss, gradient = yield from _mean(problem.objective, parameters)
-    held_out = (yield from _mean(problem.validation, parameters))[0] if problem.validation else None
-    if problem.objective.is_log_loss:
-        return Losses(loss, gradient, held_out, loss)
-    total = 0.0
-    for block in blocks(problem.size, len(parameters)):
-        total += problem.log_likelihood(parameters, block)
-        yield
-    return Losses(loss, gradient, held_out, abs(total) / problem.size)
-
-
-class ErrorCounts(NamedTuple):
-    training: int
-    held_out: int
+    """The same as `losses_at`, apart from rounding."""
+    loss, gradient = yield from _value_and_gradient(problem.objective, parameters)
+    held_out = None
+    if problem.validation:
+        held_out, _ = yield from _value_and_gradient(problem.validation, parameters)
+    return Losses(loss, gradient, held_out, (yield from _log_loss(problem, parameters, loss)))
 
 
 def _count_errors(
@@ -100,38 +143,12 @@ def _count_errors(
     return ErrorCounts(every - held_out, held_out)
 
 
-@dataclass(eq=False)
-class FitMetrics:
-    """Each part is worked out when first asked for, unless it was taken `by_blocks`."""
-
-    problem: TrainingProblem
-    state: TrainingState
-
-    @cached_property
-    def losses(self) -> Losses:
-        return losses_at(self.problem, self.state.parameters)
-
-    @cached_property
-    def error_counts(self) -> ErrorCounts:
-        return _count_errors_at_once(self, 0)
-
-    def by_blocks(self) -> BlockGenerator["FitMetrics"]:
-        self.losses = yield from losses_by_blocks(self.problem, self.state.parameters)
-        self.error_counts = yield from _count_errors(self.problem, self.state.parameters, 0)
-        return self
-
-    def taken(self) -> "FitMetrics":
-        self.losses, self.error_counts = self.losses, self.error_counts
-        return self
+def metrics_at(problem: TrainingProblem, state: TrainingState, losses: Losses) -> FitMetrics:
+    counts = _at_once(lambda: _count_errors(problem, state.parameters, 0))
+    return FitMetrics(problem, state, losses, counts)
 
 
-def _count_errors_at_once(metrics: FitMetrics, cut: float) -> ErrorCounts:
-    return IncrementalTask(
-        lambda: _count_errors(metrics.problem, metrics.state.parameters, cut)
-    ).finish()
-
-
-@lru_cache(maxsize=4)
-def error_counts_at(metrics: FitMetrics, cut: float) -> ErrorCounts:
-    """Of a binary model that says yes from a score of `cut`."""
-    return _count_errors_at_once(metrics, cut)
+def metrics_by_blocks(problem: TrainingProblem, state: TrainingState) -> BlockGenerator[FitMetrics]:
+    losses = yield from losses_by_blocks(problem, state.parameters)
+    counts = yield from _count_errors(problem, state.parameters, 0)
+    return FitMetrics(problem, state, losses, counts)

@@ -11,7 +11,7 @@ from lrviz.core.families import BINARY, carry_parameters
 from lrviz.core.model import LinearModel
 from lrviz.core.polynomial import exponents
 from lrviz.core.scaling import FeatureMap
-from lrviz.training.analysis.diagnostics import Diagnosis
+from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.settings import Settings
 
 HAND_DECIMALS = 4

@@ -1,19 +1,17 @@
 """Fixed points and settings, laid out for stepping, and what can be known of them in advance."""
 
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats, Ints, extremes
-from lrviz.core.caching import cached_property
+from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, extremes
+from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.checks.convergence import distance_to_minimum
 from lrviz.core.checks.degree_probe import better_degree
 from lrviz.core.checks.design import Design, robust_design
 from lrviz.core.checks.separation import Separation, find_separation
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.model import TrainingInfo
-from lrviz.core.objective import Objective, blocks
+from lrviz.core.objective import Objective
 from lrviz.core.scaling import FeatureMap, needs_standardizing
 from lrviz.training.settings import Settings
 from lrviz.training.step import has_multi_step
@@ -27,7 +25,10 @@ SCORE_TOLERANCE = 1e-3
 SCATTER = np.uint64(0x6A09E667F3BCC909)
 
 
-class Subsample(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Subsample(ReadOnlyArrays):
+    """Some points of a large data set: their rows in it, the points, and their inputs."""
+
     rows: Ints
     dataset: LabelledData
     inputs: Floats
@@ -43,10 +44,11 @@ def _objective(dataset: LabelledData, settings: Settings, feature_map: FeatureMa
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingProblem:
-    """`dataset` has every point, and `training` those that are not held out.
+class TrainingProblem(ReadOnlyArrays):
+    """The points and settings of one segment of a run, prepared for training.
 
-    `validation` is the unpenalised loss on the rest, if there are any.
+    `index` is the number of the segment. `dataset` has every point, and `training` those that are
+    not held out. `validation` is the loss on the held-out points, with no penalty.
     """
 
     index: int
@@ -57,7 +59,6 @@ class TrainingProblem:
     objective: Objective
     validation: Objective | None
     feature_map: FeatureMap
-    _distances: dict[bytes, float] = field(default_factory=dict, init=False)
 
     @staticmethod
     def of(
@@ -83,14 +84,6 @@ class TrainingProblem:
         """What a reader of this stage's numbers must be told."""
         return [*self.settings.notes, *([EDITED] if self.dataset.is_edited else [])]
 
-    @cached_property
-    def info(self) -> TrainingInfo:
-        settings, X = self.settings, self.dataset.X
-        extent = extremes(X) if len(X) else np.zeros((2, X.shape[1]))
-        penalties = float(settings.l1), float(settings.l2)
-        note = ", ".join(self.notes)
-        return TrainingInfo(*penalties, bool(settings.bias), self.size, extent, note)
-
     @property
     def steps_per_epoch(self) -> int:
         return self.settings.steps_per_epoch(self.size)
@@ -115,7 +108,7 @@ class TrainingProblem:
 
     @cached_property
     def largest_input(self) -> float:
-        return float(max(self.objective.inputs.max(), -self.objective.inputs.min()))
+        return float(self.objective.largest_inputs.max())
 
     @cached_property
     def sample(self) -> Subsample:
@@ -127,16 +120,6 @@ class TrainingProblem:
         return Subsample(
             rows, self.dataset.with_points(points[rows]), self.inputs.take(rows, axis=1)
         )
-
-    def log_likelihood(self, parameters: Floats, part: slice) -> float:
-        """Σ ln P(true class) over that part of the training points."""
-        logs = self.objective.family.log_probabilities(parameters @ self.objective.inputs[:, part])
-        return float(logs[self.training.labels[part], np.arange(logs.shape[1])].sum())
-
-    def log_loss(self, parameters: Floats) -> float:
-        """The mean of −ln P(true class) over the training points, with no penalty."""
-        parts = blocks(self.size, len(parameters))
-        return abs(sum(self.log_likelihood(parameters, part) for part in parts)) / self.size
 
     @cached_property
     def training_rows(self) -> Ints:
@@ -178,14 +161,13 @@ class TrainingProblem:
         return robust_design(self.training.X, self.feature_map, self.settings.bias)
 
     def distance_to_minimum(self, parameters: Floats) -> float:
-        """See `core.convergence`. The latest result is kept, since it costs a Newton step."""
-        key = parameters.tobytes()
-        distance = self._distances.get(key)
-        if distance is None:
-            distance = distance_to_minimum(self.objective, parameters, self._design())
-            self._distances.clear()
-            self._distances[key] = distance
-        return distance
+        """See `core.checks.convergence`. It costs a Newton step, so the latest result is kept."""
+        return self._distance(parameters.tobytes())
+
+    @cache_latest
+    def _distance(self, parameter_bytes: bytes) -> float:
+        parameters = np.frombuffer(parameter_bytes).reshape(len(self.objective.targets), -1)
+        return distance_to_minimum(self.objective, parameters, self._design())
 
     def is_minimum(self, parameters: Floats) -> bool:
         """The check behind every claim of convergence, for parameters with a small gradient."""
@@ -201,10 +183,10 @@ class TrainingProblem:
         varying = ends[:, ends[1] > ends[0]]
         return self.settings.standardize is not True and needs_standardizing(varying)
 
-    def examine(self) -> object:
-        """Work out what is slow to know. Any thread may."""
+    def run_slow_checks(self) -> object:
+        """Compute `separation` and `better_degree` ahead of their use, on any thread."""
         return self.separation, self.better_degree
 
     @property
-    def is_examined(self) -> bool:
+    def has_slow_checks(self) -> bool:
         return {"separation", "better_degree"} <= vars(self).keys()

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Floats, Ints, read_only
+from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers import OPTIMIZERS, sgd_fast
-from lrviz.core.optimizers.base import Evaluation, OptimizerState
-from lrviz.core.optimizers.gd import descend
+from lrviz.core.optimizers import OPTIMIZERS, gd, sgd_fast
+from lrviz.core.optimizers.base import Evaluation, OptimizerState, Update
 from lrviz.core.rng import epoch_order
 from lrviz.training.settings import Settings
 
@@ -48,16 +48,34 @@ def next_batch(state: TrainingState, point_count: int, settings: Settings) -> In
     return None if size is None else _next_points(state, size, point_count, settings)
 
 
+def _is_plain_descent(settings: Settings) -> bool:
+    return OPTIMIZERS[settings.optimizer].update is gd.descend
+
+
 def has_multi_step(objective: Objective, settings: Settings) -> bool:
-    """Whether several steps at once cost less than one at a time."""
-    is_plain = OPTIMIZERS[settings.optimizer].update is descend
-    return settings.points_per_step == 1 and is_plain and sgd_fast.supports(objective)
+    """Whether `sgd_fast` applies, which takes many steps in one call."""
+    is_sgd = settings.points_per_step == 1 and _is_plain_descent(settings)
+    return is_sgd and sgd_fast.supports(objective)
+
+
+def _update(
+    state: TrainingState, objective: Objective, settings: Settings, batch: Ints | None
+) -> tuple[Update, float]:
+    """Return the optimizer's update from that batch, and the batch's loss before it."""
+    rate = settings.learning_rate
+    is_small = (objective.point_count if batch is None else len(batch)) <= gd.MAX_PLAIN_POINTS
+    if is_small and _is_plain_descent(settings) and objective.loss == CROSS_ENTROPY:
+        parameters, loss = gd.gradient_descent_step(objective, state.parameters, batch, rate)
+        return Update(parameters, rate), loss
+    loss, gradient = objective.value_and_gradient(state.parameters, batch)
+    evaluation = Evaluation(objective, state.parameters, loss, gradient)
+    return OPTIMIZERS[settings.optimizer].update(evaluation, state.optimizer_state, rate), loss
 
 
 def step(
     state: TrainingState, objective: Objective, settings: Settings, max_steps: int = 1
 ) -> StepResult:
-    """One step, or up to `max_steps` if it `has_multi_step`. That changes no number."""
+    """Take one step, or up to `max_steps` where `has_multi_step`. The results are the same."""
     m, rate = objective.point_count, settings.learning_rate
     if has_multi_step(objective, settings):
         order = _next_points(state, max_steps, m, settings)
@@ -65,17 +83,16 @@ def step(
         used, optimizer_state = len(order), None
     else:
         batch = next_batch(state, m, settings)
-        loss, gradient = objective.value_and_gradient(state.parameters, batch)
-        evaluation = Evaluation(objective, state.parameters, loss, gradient)
-        parameters, step_size, optimizer_state = OPTIMIZERS[settings.optimizer].update(
-            evaluation, state.optimizer_state, rate
-        )
-        parameters = objective.soft_threshold(parameters, step_size) if objective.l1 else parameters
+        (parameters, step_size, optimizer_state), loss = _update(state, objective, settings, batch)
+        if objective.l1:
+            parameters = objective.soft_threshold(parameters, step_size)
+        if optimizer_state:
+            read_only(optimizer_state.averages)
         used, losses = m if batch is None else len(batch), [loss]
 
     finished_epochs, taken = divmod(state.taken + used, m)
     epoch, points_seen = state.epoch + finished_epochs, state.points_seen + used
     after = TrainingState(
-        parameters, state.step + len(losses), epoch, taken, points_seen, optimizer_state
+        read_only(parameters), state.step + len(losses), epoch, taken, points_seen, optimizer_state
     )
     return StepResult(after, losses)

@@ -6,16 +6,16 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, no_progress
 from lrviz.training.analysis.diagnostics import (
-    STALLED,
     TWO_CLASSES_NEEDED,
-    Diagnosis,
     centred_origin,
     empty_class,
     high_rate,
     overfitting,
     separability,
+    stalled,
     stop_diagnosis,
 )
+from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
 from lrviz.training.settings import Settings, check_whole_number
 
@@ -92,7 +92,7 @@ def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> Trainin
     if is_flat and run.problem.is_minimum(run.state.parameters):
         return TrainingResult("converged", tuple(warnings))
     if is_flat and not no_minimum:
-        warnings.append(STALLED)
+        warnings.append(stalled(run))
     if aimed_to_converge and not is_flat:
         message = (
             f"Not converged after {run.last_step:,} steps: the largest gradient entry is "

@@ -15,14 +15,19 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from lrviz.io.documents.document import SUFFIX
-from lrviz.io.documents.journal import JOURNAL_SUFFIX
-from lrviz.lessons import lesson
+from lrviz.io.file_kinds import FileKind
 from lrviz.scenes.drawing.theme import LIGHT, THEMES, Theme
 from lrviz.scenes.panels import PANELS
+from lrviz.ui.action_ids import MenuId
 from lrviz.ui.actions.digit_row import digit_row_action
-from lrviz.ui.actions.menu_bar import menus_of
-from lrviz.ui.actions.registry import Actions
+from lrviz.ui.actions.edit import edit_menu
+from lrviz.ui.actions.file import export_menu, file_menu
+from lrviz.ui.actions.help import help_menu
+from lrviz.ui.actions.lessons import lessons_menu
+from lrviz.ui.actions.model import model_menu
+from lrviz.ui.actions.registry import Actions, Menu
+from lrviz.ui.actions.train import compare_menu, train_menu
+from lrviz.ui.actions.view import view_menu
 from lrviz.ui.controls.guidance import GuidanceLine
 from lrviz.ui.controls.lesson_card import LessonCard
 from lrviz.ui.controls.sidebar import Sidebar
@@ -93,16 +98,16 @@ class MainWindow(QMainWindow):
         )
         stacked = {"sigmoid": self.sigmoid_panel, "loss": self.loss_panel}
         tabbed = {name: panel(self.controller) for name, panel in TABBED_PANELS.items()}
-        for name, kind in PANELS.items():
+        for name in PANELS:
             if name not in ("data", *stacked, *tabbed, MetricsPanel.second_page):
-                tabbed[name] = PlainPanel(self.controller, kind)
+                tabbed[name] = PlainPanel(self.controller, name)
         self.panel_layout = PanelLayout(self.data_panel, stacked, tabbed, "classes")
         self.panels = self.panel_layout.panels
         self.lesson_player = LessonPlayer(self.controller, self.panel_layout, self.chooser)
-        openers: dict[str, Opener] = {
-            SUFFIX: self.documents.open,
-            JOURNAL_SUFFIX: self.autosaver.recover,
-            lesson.SUFFIX: self.lesson_player.open,
+        openers: dict[FileKind, Opener] = {
+            FileKind.DOCUMENT: self.documents.open,
+            FileKind.AUTOSAVE: self.autosaver.recover,
+            FileKind.LESSON: self.lesson_player.open,
         }
         self.files = FileOpener(self, self.controller, self.chooser, openers)
         self.author = LessonAuthor(
@@ -112,9 +117,9 @@ class MainWindow(QMainWindow):
             self, self.controller, self.documents, self.autosaver, self.author
         )
         self.presenter = Presenter(self, self.controller, self._preferences, self._restyle)
-        self.commands = Actions(self, self.controller, menus_of(self), self._is_presenting_lesson)
+        self.commands = Actions(self, self.controller, self._menus(), self._is_presenting_lesson)
         actions, menus = self.commands.by_name, self.commands.menus
-        self.sigmoid_panel.sigmoid_mode.setMenu(menus["Sigmoid panel"])
+        self.sigmoid_panel.mode_button.setMenu(menus[MenuId.SIGMOID_MODE])
         self.top_bar = TopBar(self.controller, actions, menus)
         self.sidebar = Sidebar(self.controller, actions)
         self.timeline = Timeline(self.controller)
@@ -139,7 +144,25 @@ class MainWindow(QMainWindow):
         self.data_panel.plot.setFocus()
 
     def _is_presenting_lesson(self) -> bool:
-        return self.presenter.is_on and self.lesson_player.prepared_lesson is not None
+        player = self.lesson_player
+        return self.presenter.is_on and (player.is_loading or player.prepared_lesson is not None)
+
+    def _menus(self) -> list[Menu]:
+        """The sidebar is made from the actions, so they look it up only when they run."""
+        controller, workspace, recover = self.controller, self.workspace, self.autosaver.recover
+        export = export_menu(self.exporter, lambda: self.theme, self.export_window)
+        return [
+            file_menu(controller, self.files, self.documents, recover, export, self.close),
+            edit_menu(workspace, lambda: self.sidebar.classes.start_renaming()),
+            model_menu(workspace, lambda name: self.sidebar.type_into(name)),
+            train_menu(controller),
+            compare_menu(workspace),
+            lessons_menu(self.lesson_player, self.author),
+            view_menu(
+                workspace, self.presenter, self.panel_layout, lambda: self.theme, self.choose_theme
+            ),
+            help_menu(self, self.error_reporter),
+        ]
 
     def _arranged(self) -> QWidget:
         main_area = column(self.lesson_card, self.panel_layout, self.timeline, gap=GAP)

@@ -5,9 +5,8 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
 from lrviz.scenes.camera import positions
-from lrviz.scenes.drawing.primitives import Items, Lines, Stroke
+from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.drawing.spans import exact
-from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.workspace.document import Notice
@@ -17,98 +16,83 @@ from lrviz.workspace.workspace import Workspace
 STOPS = 60
 
 
-class Crosshair:
-    """Stands in for the pointer, from a key until the mouse next moves. `position` is in the view."""
+def _strides(view: Viewport) -> Floats:
+    """Return round step lengths, so that the coordinates stay short."""
+    return np.array([round_up(span / STOPS) for span in view.span])
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self.position: tuple[float, float] | None = None
 
-    @property
-    def _strides(self) -> Floats:
-        """Round ones, so that the coordinates stay short."""
-        return np.array([round_up(span / STOPS) for span in self._workspace.view.span])
+def _stepped(workspace: Workspace, start: Floats, right: int, up: int) -> Floats:
+    view = workspace.view
+    moved = start + _strides(view) * (right, up if workspace.projection.is_plane else 0)
+    inside = (view.origin <= moved) & (moved <= view.origin + view.span)
+    return np.array([float(f"{value:.12g}") for value in np.where(inside, moved, start)])
 
-    def _stepped(self, start: Floats, horizontal: int, vertical: int) -> Floats:
-        view, strides = self._workspace.view, self._strides
-        moved = start + strides * (
-            horizontal,
-            vertical * (self._workspace.dataset.feature_count == 2),
-        )
-        inside = (view.origin <= moved) & (moved <= view.origin + view.span)
-        return np.array([float(f"{value:.12g}") for value in np.where(inside, moved, start)])
 
-    def _here(self) -> Floats:
-        view = self._workspace.view
-        if (
-            self.position
-            and (abs(self.position - view.origin - view.span / 2) <= view.span / 2).all()
-        ):
-            return np.array(self.position)
-        strides = self._strides
-        return self._stepped(np.round((view.origin + view.span / 2) / strides) * strides, 0, 0)
+def _position(workspace: Workspace) -> Floats:
+    """Return the crosshair's position if it is in view, or else one near the centre."""
+    view, position = workspace.view, workspace.interaction.crosshair
+    centre, strides = view.origin + view.span / 2, _strides(view)
+    if position and (abs(position - view.origin - view.span / 2) <= view.span / 2).all():
+        return np.array(position)
+    return _stepped(workspace, np.round(centre / strides) * strides, 0, 0)
 
-    def _rest_at(self, place: Floats, subject: str) -> None:
-        self.position = float(place[0]), float(place[1])
-        features = ", ".join(map(exact, place[: self._workspace.dataset.feature_count]))
-        self._workspace.notice = Notice(subject.format(f"({features})"))
 
-    def _selected(self) -> int:
-        """Its index."""
-        found = np.flatnonzero(
-            self._workspace.dataset.points.ids == self._workspace.view_state.selected
-        )
-        if not len(found):
-            raise LrvizError("No point is selected. Press N to select one.")
-        return int(found[0])
+def _place(workspace: Workspace, position: Floats, sentence: str) -> None:
+    workspace.interact(crosshair=as_xy(position))
+    coordinates = ", ".join(map(exact, position[: len(workspace.projection.axes)]))
+    workspace.show_notice(Notice(sentence.format(f"({coordinates})")))
 
-    def _follow_selection(self) -> None:
-        index, dataset = self._selected(), self._workspace.dataset
-        number = dataset.points.ids[index] + 1
-        self._rest_at(
-            positions(dataset)[index],
-            f"Point {number:,} is at {{}}. Ctrl+Shift and an arrow moves it, and Delete erases it.",
-        )
 
-    def move(self, horizontal: int, vertical: int) -> None:
-        place = self._stepped(self._here(), horizontal, vertical)
-        self._rest_at(place, "The crosshair is at {}. A adds a point there.")
+def _selected_index(workspace: Workspace) -> int:
+    found = np.flatnonzero(workspace.dataset.points.ids == workspace.view_state.selected)
+    if not len(found):
+        raise LrvizError("No point is selected. Press N to select one.")
+    return int(found[0])
 
-    def _check_editable(self) -> None:
-        if self._workspace.tool == "read":
-            raise LrvizError("The Read only tool is on. To edit the data, choose another tool.")
 
-    def add_point(self) -> None:
-        self._check_editable()
-        workspace = self._workspace
-        (point_id,) = workspace.add_points(self._here()[None, : workspace.dataset.feature_count])
-        workspace.select(int(point_id))
-        self._follow_selection()
+def _follow_selection(workspace: Workspace) -> None:
+    index = _selected_index(workspace)
+    number = workspace.dataset.points.ids[index] + 1
+    sentence = (
+        f"Point {number:,} is at {{}}. Ctrl+Shift and an arrow moves it, and Delete erases it."
+    )
+    _place(workspace, positions(workspace.plotted)[index], sentence)
 
-    def select_next(self, direction: int) -> None:
-        ids, selected = self._workspace.dataset.points.ids, self._workspace.view_state.selected
-        beyond = ids if selected is None else ids[direction * (ids - selected) > 0]
-        self._workspace.select(int((beyond if len(beyond) else ids)[::direction][0]))
-        self._follow_selection()
 
-    def move_point(self, horizontal: int, vertical: int) -> None:
-        self._check_editable()
-        index, dataset = self._selected(), self._workspace.dataset
-        place = self._stepped(positions(dataset)[index], horizontal, vertical)[
-            : dataset.feature_count
-        ]
-        if (place != dataset.X[index]).any():
-            self._workspace.move_point(dataset.points.ids[index], place)
-        self._follow_selection()
+def _check_editable(workspace: Workspace) -> None:
+    if workspace.tool == "read":
+        raise LrvizError("The Read only tool is on. To edit the data, choose another tool.")
 
-    def erase_point(self) -> None:
-        self._check_editable()
-        self._workspace.erase_points(self._workspace.dataset.points.ids[[self._selected()]])
 
-    def items(self, view: Viewport, theme: Theme) -> Items:
-        if self.position is None:
-            return {}
-        ways = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
-        arms = np.stack([theme.px(8) * ways, theme.px(26) * ways], axis=1)
-        ends = view.from_pixels(view.to_pixels(np.array(self.position)) + arms)
-        return {"crosshair": Lines(ends, Stroke(theme.text, 0.7 * theme.main_line))}
+def move(workspace: Workspace, right: int, up: int) -> None:
+    position = _stepped(workspace, _position(workspace), right, up)
+    _place(workspace, position, "The crosshair is at {}. A adds a point there.")
+
+
+def add_point(workspace: Workspace) -> None:
+    _check_editable(workspace)
+    (point_id,) = workspace.add_points(workspace.projection.to_features(_position(workspace)[None]))
+    workspace.select(int(point_id))
+    _follow_selection(workspace)
+
+
+def select_next(workspace: Workspace, direction: int) -> None:
+    ids, selected = workspace.dataset.points.ids, workspace.view_state.selected
+    beyond = ids if selected is None else ids[direction * (ids - selected) > 0]
+    workspace.select(int((beyond if len(beyond) else ids)[::direction][0]))
+    _follow_selection(workspace)
+
+
+def move_point(workspace: Workspace, right: int, up: int) -> None:
+    _check_editable(workspace)
+    index, dataset = _selected_index(workspace), workspace.dataset
+    position = _stepped(workspace, positions(workspace.plotted)[index], right, up)
+    features = workspace.projection.to_features(position, dataset.X[index])
+    if (features != dataset.X[index]).any():
+        workspace.move_point(dataset.points.ids[index], features)
+    _follow_selection(workspace)
+
+
+def erase_point(workspace: Workspace) -> None:
+    _check_editable(workspace)
+    workspace.erase_points(workspace.dataset.points.ids[[_selected_index(workspace)]])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lrviz.core.data.dataset import LabelledData
 from lrviz.io.samples import GeneratedSample, Sample
 from lrviz.scenes.view_state import ViewState
-from lrviz.training.analysis.diagnostics import Remedy
+from lrviz.training.diagnosis import Remedy
 from lrviz.training.history.comparison import OverrideNames, RunOverrides, compared_settings
 from lrviz.training.initialization import with_start_carried
 from lrviz.training.settings import Settings

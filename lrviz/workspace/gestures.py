@@ -27,9 +27,9 @@ TURNING_GRIP = 0.2
 Drag = Callable[[Floats], None]
 
 
-def features_at(workspace: Workspace, pixels: Floats) -> Floats:
+def _features_at(workspace: Workspace, pixels: Floats, held: Floats | None = None) -> Floats:
     view = workspace.view
-    return view.snapped(view.from_pixels(pixels))[..., : workspace.dataset.feature_count]
+    return workspace.projection.to_features(view.snapped(view.from_pixels(pixels)), held)
 
 
 def _inside(view: Viewport, pixel: Floats) -> Floats:
@@ -40,12 +40,13 @@ def _drag_point(
     workspace: Workspace, point_id: int, start: Floats, grip: Floats, title: str
 ) -> Drag:
     has_moved = False
+    features = workspace.dataset.X[workspace.dataset.points.find(np.array([point_id]))[0][0]].copy()
 
     def drag(pixel: Floats) -> None:
         nonlocal has_moved
         has_moved = has_moved or np.hypot(*(pixel - start)) >= DRAG_THRESHOLD
         if has_moved:
-            position = features_at(workspace, _inside(workspace.view, pixel + grip))
+            position = _features_at(workspace, _inside(workspace.view, pixel + grip), features)
             workspace.move_point(point_id, position, title)
 
     return drag
@@ -68,9 +69,9 @@ def _along_path(start: Floats, spacing: float, visit: Callable[[Floats], None]) 
 
 
 def place(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
-    if (slot := slot_of_row(workspace.dataset, workspace.view.from_pixels(start)[1])) is not None:
+    if (slot := slot_of_row(workspace.plotted, workspace.view.from_pixels(start)[1])) is not None:
         workspace.choose_class(slot)
-    (point_id,) = workspace.add_points(features_at(workspace, start[None]))
+    (point_id,) = workspace.add_points(_features_at(workspace, start[None]))
     return _drag_point(workspace, point_id, start, np.zeros(2), "add points")
 
 
@@ -83,7 +84,7 @@ def brush(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
         pixels = centres + radii * np.column_stack([np.cos(angles), np.sin(angles)])
         in_view = pixels[(pixels == _inside(workspace.view, pixels)).all(axis=1)]
         if len(in_view):
-            workspace.add_points(features_at(workspace, in_view))
+            workspace.add_points(_features_at(workspace, in_view))
 
     spray(np.tile(start, (FIRST_SPRAY, 1)))
     return _along_path(start, theme.px(BRUSH_SPACING), spray)
@@ -94,7 +95,7 @@ def _drag_boundary(workspace: Workspace, start: Floats, radius: float) -> Drag |
     frame, view = workspace.frame, workspace.view
     if not (frame and frame.fit and frame.has_threshold and frame.feature_map.degree == 1):
         return None
-    if workspace.view_state.model_hidden:
+    if workspace.view_state.model_hidden or not workspace.projection.is_identity:
         return None
     model, cut, n = frame.fit.model, logit(frame.threshold), frame.dataset.feature_count
     ends = zero_line(score_planes(model, view)[0] - (0, 0, cut))
@@ -107,9 +108,8 @@ def _drag_boundary(workspace: Workspace, start: Floats, radius: float) -> Drag |
         return None
 
     def trained(pixel: complex) -> Floats:
-        return frame.feature_map.inputs(
-            view.from_pixels(np.array([[pixel.real, pixel.imag]]))[:, :n]
-        )[:n, 0]
+        position = view.from_pixels(np.array([[pixel.real, pixel.imag]]))
+        return frame.feature_map.inputs(workspace.projection.to_features(position))[:n, 0]
 
     def normal_to(way: complex) -> Floats:
         horizontal, vertical = trained(middle + way) - trained(middle)
@@ -127,13 +127,13 @@ def _drag_boundary(workspace: Workspace, start: Floats, radius: float) -> Drag |
 
 def read(workspace: Workspace, start: Floats, theme: Theme) -> None:
     """It selects the point under the pointer, if any, and changes no data."""
-    near = points_within(workspace.dataset, workspace.view, start, theme.px(GRAB_RADIUS))
+    near = points_within(workspace.plotted, workspace.view, start, theme.px(GRAB_RADIUS))
     workspace.select(int(workspace.dataset.points.ids[near[0]]) if len(near) else None)
 
 
 def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
     """None where there is neither a point nor the boundary to take hold of."""
-    dataset, view = workspace.dataset, workspace.view
+    dataset, view = workspace.plotted, workspace.view
     near = points_within(dataset, view, start, theme.px(GRAB_RADIUS))
     if not len(near):
         workspace.select(None)
@@ -147,7 +147,7 @@ def erase(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
     radius = theme.px(GRAB_RADIUS)
 
     def erase_along(centres: Floats) -> None:
-        dataset, view = workspace.dataset, workspace.view
+        dataset, view = workspace.plotted, workspace.view
         in_view = centres[(centres == _inside(view, centres)).all(axis=1)]
         if len(in_view):
             near = np.concatenate([points_within(dataset, view, at, radius) for at in in_view])
@@ -155,6 +155,11 @@ def erase(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
 
     erase_along(start[None])
     return _along_path(start, radius / 2, erase_along)
+
+
+def pan(workspace: Workspace, start: Floats) -> Drag:
+    view = workspace.view
+    return lambda pixel: workspace.set_view(view.panned(pixel - start))
 
 
 PRESSES: dict[str, Callable[[Workspace, Floats, Theme], Drag | None]] = {

@@ -1,8 +1,7 @@
 """The one sentence at the bottom of the window: the most pressing thing to know or do."""
 
 from lrviz.scenes.drawing.spans import shortened
-from lrviz.scenes.panels.data.panel import is_side_by_side
-from lrviz.training.analysis.diagnostics import PAUSE
+from lrviz.training.diagnosis import PAUSE
 from lrviz.training.history.comparison import has_duplicates
 from lrviz.workspace.document import Notice
 from lrviz.workspace.workspace import Workspace
@@ -33,7 +32,7 @@ def guidance(workspace: Workspace) -> Notice:
     tool = TOOL_HINTS[workspace.tool].format(
         name=shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
     )
-    if is_side_by_side(frame, workspace.view_state):
+    if workspace.is_side_by_side:
         tool = SIDE_BY_SIDE_HINT
     if not dataset.is_trainable:
         return Notice(

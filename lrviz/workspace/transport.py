@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import Any
 
-from lrviz.scenes.view_state import ViewState
+from lrviz.core.data.dataset import LabelledData
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.history.experiment import Experiment
-from lrviz.training.live import player
-from lrviz.training.live.player import DEFAULT_SPEED, Command, PlayerReport, UndoSnapshot
+from lrviz.training.live import commands
+from lrviz.training.live.commands import Command, UndoSnapshot
+from lrviz.training.live.player import DEFAULT_SPEED, PlayerReport
+from lrviz.training.settings import Settings
 from lrviz.workspace.document import DocumentState, Notice
 
 
@@ -20,11 +21,18 @@ class Transport:
         self._send_to_player = send
         self._commands_sent = self._commands_done = self._last_change = self._last_restart = 0
         self.shown = self.latest = document
-        self.view_state = ViewState()
         self.frame: Frame | None = None
         self.failure: str | None = None
         self.playing, self.speed = False, DEFAULT_SPEED
         self.notice: Notice | None = None
+
+    @property
+    def dataset(self) -> LabelledData:
+        return self.shown.dataset
+
+    @property
+    def settings(self) -> Settings:
+        return self.shown.settings
 
     @property
     def is_settled(self) -> bool:
@@ -39,9 +47,9 @@ class Transport:
 
     def _send(self, command: Command) -> None:
         self._commands_sent += 1
-        if isinstance(command, player.Change | player.Rename):
+        if isinstance(command, commands.Change | commands.Rename):
             self._last_change = self._commands_sent
-        if isinstance(command, player.Restart | player.Restore | player.StopComparing):
+        if isinstance(command, commands.Restart | commands.Restore | commands.StopComparing):
             self._last_restart = self._commands_sent
         self._send_to_player(command)
 
@@ -49,7 +57,7 @@ class Transport:
         self._commands_done = report.commands_done
         if self.awaits_new_run:
             return
-        self.frame = report.frame and report.frame.at_threshold(self.view_state.threshold)
+        self.frame = report.frame
         self.playing, self.failure = report.playing, report.failure
         if report.frame and report.commands_done >= self._last_change:
             # The cursor may have moved to a step with other points or settings.
@@ -62,7 +70,7 @@ class Transport:
     def _recover(self) -> None:
         """After a failure, begin a fresh run from the points kept here."""
         if self.failure:
-            self._send(player.Restart(self.latest.dataset, self.latest.runs, UndoSnapshot()))
+            self._send(commands.Restart(self.latest.dataset, self.latest.runs, UndoSnapshot()))
             self.failure = None
 
     def request_copy(self) -> Future[Experiment]:
@@ -71,13 +79,15 @@ class Transport:
         if self.failure:
             copy.set_result(Experiment.start(self.latest.dataset, self.latest.runs))
         else:
-            self._send(player.RequestCopy(copy))
+            self._send(commands.RequestCopy(copy))
         return copy
 
-    def adjust(self, **changes: Any) -> None:
-        """Look at the run in another way, which changes no training."""
-        self.view_state = replace(self.view_state, **changes)
-        self.frame = self.frame and self.frame.at_threshold(self.view_state.threshold)
+    def show_notice(self, notice: Notice | None) -> None:
+        self.notice = notice
+
+    def refresh(self) -> None:
+        """Ask for a new frame of the same step."""
+        self._send(commands.Refresh())
 
     def _drive(self, command: Command) -> None:
         self._recover()
@@ -85,20 +95,20 @@ class Transport:
         self._send(command)
 
     def toggle_play(self) -> None:
-        self._drive(player.TogglePlay())
+        self._drive(commands.TogglePlay())
 
     def pause(self) -> None:
-        self._send(player.Pause())
+        self._send(commands.Pause())
 
     def pause_at(self, step: int | None) -> None:
-        self._send(player.PauseAt(step))
+        self._send(commands.PauseAt(step))
 
     def step(self, direction: int, whole_epoch: bool = False) -> None:
-        self._drive(player.StepBy(direction, whole_epoch))
+        self._drive(commands.StepBy(direction, whole_epoch))
 
     def seek(self, step: int) -> None:
-        self._drive(player.Seek(step))
+        self._drive(commands.Seek(step))
 
     def set_speed(self, steps_per_second: float) -> None:
         self.speed = steps_per_second
-        self._send(player.SetSpeed(steps_per_second))
+        self._send(commands.SetSpeed(steps_per_second))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from lrviz.core.data.points import Edit, Points, apply_edits
-from lrviz.training.live.player import UndoSnapshot
+from lrviz.training.live.commands import UndoSnapshot
 from lrviz.workspace.document import DocumentState
 
 

@@ -7,7 +7,7 @@ so they outlive any failure in training.
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -16,23 +16,21 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.documents.document import Document
-from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.view_state import ViewState, valid_threshold
-from lrviz.training.analysis.diagnostics import Remedy
-from lrviz.training.analysis.step_breakdown import largest_error
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.diagnosis import Remedy
 from lrviz.training.history.comparison import MAX_RUNS, RunOverrides, pinned
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.initialization import starting_by_hand, starting_from
-from lrviz.training.live import player
-from lrviz.training.live.player import Command, UndoSnapshot
+from lrviz.training.live import commands
+from lrviz.training.live.commands import Command, UndoSnapshot
 from lrviz.training.settings import Settings
 from lrviz.workspace import edits
 from lrviz.workspace.document import DocumentState, Notice, Revision, Source
+from lrviz.workspace.interaction import Tool
 from lrviz.workspace.load_request import LoadRequest
-from lrviz.workspace.transport import Transport
 from lrviz.workspace.undo import UndoEntry, UndoHistory
+from lrviz.workspace.view_controls import ViewControls
 
-Tool = Literal["read", "point", "brush", "move", "erase"]
 FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize")
 
 
@@ -64,24 +62,22 @@ def _first_tool(document: DocumentState, earlier: Tool) -> Tool:
     return "move" if document.source.is_page else "point"
 
 
-class Workspace(Transport):
+class Workspace(ViewControls):
+    """The open work, and the commands that edit it. Nothing else changes its attributes."""
+
     def __init__(self, send: Callable[[Command], None], request: LoadRequest) -> None:
         super().__init__(send, request.document_state)
         self._next_ids: Counter[Source] = Counter()
         self._changes: Counter[Source] = Counter()
-        # Is called while the work on one source is still there, just before another replaces it.
-        self.before_leaving: Callable[[], None] | None = None
-        self.before_clearing: Callable[[], None] | None = None
+        self._leaving_callbacks: list[Callable[[], None]] = []
+        self._clearing_callbacks: list[Callable[[], None]] = []
         self.history = UndoHistory()
-        self.tool: Tool = "read" if request.dataset.is_measured else "point"
+        if request.dataset.is_measured:
+            self.interact(tool="read")
         self.view_state = _first_view_state(request.dataset, request.source.view_state)
-        # What the data panel shows, and the spot in it that the user points at.
-        self.view = Viewport(0, 1, 0, 1)
-        self.pointer: tuple[float, ...] | None = None
-        self.shows_step = False
 
         self._send(
-            player.Restart(
+            commands.Restart(
                 request.dataset, self.latest.runs, UndoSnapshot(), False, request.history
             )
         )
@@ -95,19 +91,12 @@ class Workspace(Transport):
             self.toggle_play()
         self.notice = None if request.play and request.source.sample else request.notice
 
-    @property
-    def dataset(self) -> LabelledData:
-        return self.shown.dataset
+    def call_before_leaving(self, callback: Callable[[], None]) -> None:
+        """Call this just before other work replaces the work on screen."""
+        self._leaving_callbacks.append(callback)
 
-    @property
-    def settings(self) -> Settings:
-        return self.shown.settings
-
-    @property
-    def chosen_slot(self) -> int:
-        """The class that clicks place."""
-        slots = self.dataset.slots
-        return self.view_state.slot if self.view_state.slot in slots else slots[-1]
+    def call_before_clearing(self, callback: Callable[[], None]) -> None:
+        self._clearing_callbacks.append(callback)
 
     @property
     def revision(self) -> Revision:
@@ -121,40 +110,29 @@ class Workspace(Transport):
         compared = self.latest.override_names
         return lambda: Document(experiment.result(), title, view, override_names=compared)
 
-    # Ways of looking, which change no training
+    def begin_gesture(self) -> None:
+        """Make one undo entry of all the changes from now until `end_gesture`."""
+        self.history.begin_gesture()
 
-    @property
-    def marked(self) -> int | None:
-        """The selected point, or else the one that the StepBy panel picks from a batch."""
-        frame = self.frame
-        if not (self.shows_step and frame and frame.fit) or frame.settings.points_per_step == 1:
-            return self.view_state.selected
-        index = frame.point_of(self.view_state.selected)
-        if index is None:
-            index = largest_error(frame, frame.fit, frame.class_index(self.chosen_slot))
-        return int(frame.dataset.points.ids[index])
+    def end_gesture(self) -> None:
+        self.history.end_gesture()
 
-    def select(self, point_id: int | None) -> None:
-        self.adjust(selected=point_id)
-
-    def set_threshold(self, threshold: float) -> None:
-        self.adjust(threshold=valid_threshold(threshold))
-
-    # Changes
+    def forget_history(self) -> None:
+        self.history.exchange([], [])
 
     def reset(self) -> None:
         """Start again from step 0, with the points and settings on screen."""
         self._restart("reset", self.shown)
 
-    def _commit(self, document: DocumentState, command: player.Change) -> None:
+    def _commit(self, document: DocumentState, command: commands.Change) -> None:
         self._recover()
         if document.source is self.shown.source:
             self._changes[document.source] += 1
         else:
-            if self.before_leaving:
-                self.before_leaving()
+            for callback in self._leaving_callbacks:
+                callback()
             self.view_state = _first_view_state(document.dataset, document.source.view_state)
-            self.tool = _first_tool(document, self.tool)
+            self.interact(tool=_first_tool(document, self.tool), hover=None, crosshair=None)
         self.shown = self.latest = document
         self.notice = None
         self._send(command)
@@ -164,7 +142,7 @@ class Workspace(Transport):
     ) -> None:
         document = self.shown.adapted(dataset, settings or self.settings)
         runs, snapshot = document.runs, self.history.record(title, self.latest, document)
-        self._commit(document, player.ApplyEdit(document.dataset, runs, snapshot))
+        self._commit(document, commands.ApplyEdit(document.dataset, runs, snapshot))
 
     def _restart(
         self,
@@ -174,7 +152,7 @@ class Workspace(Transport):
         history: Experiment | None = None,
     ) -> None:
         runs, snapshot = document.runs, self.history.record(title, self.latest, document)
-        restart = player.Restart(document.dataset, runs, snapshot, keep_playing, history)
+        restart = commands.Restart(document.dataset, runs, snapshot, keep_playing, history)
         self._commit(document, restart)
 
     def add_points(self, X: Floats) -> Ints:
@@ -193,8 +171,8 @@ class Workspace(Transport):
 
     def clear(self) -> None:
         if len(self.dataset):
-            if self.before_clearing:
-                self.before_clearing()
+            for callback in self._clearing_callbacks:
+                callback()
             empty = edits.without(self.dataset, self.dataset.points.ids)
             settings = self.shown.settings_for(empty)
             self._restart("clear", replace(self.shown, dataset=empty, settings=settings))
@@ -209,16 +187,13 @@ class Workspace(Transport):
         self.adjust(slot=slot)
         self.notice = None
         if self.tool in ("move", "erase") or (self.tool == "read" and slot == free):
-            self.tool = "point"
+            self.interact(tool="point")
 
     def add_class(self) -> None:
         free = edits.next_free_slot(self.dataset)
         if free is None:
             raise LrvizError(f"The limit is {MAX_CLASSES} classes.")
         self.choose_class(free)
-
-    def choose_tool(self, tool: Tool) -> None:
-        self.tool, self.notice = tool, None
 
     def remove_class(self, slot: int) -> None:
         self._apply_edit("remove a class", edits.without_class(self.dataset, slot))
@@ -236,7 +211,7 @@ class Workspace(Transport):
             self.history.record("rename a class", self.latest, latest)
             self.latest, self.shown = latest, replace(self.shown, dataset=renamed)
             self._changes[latest.source] += 1
-            self._send(player.Rename(renamed.slot_names))
+            self._send(commands.Rename(renamed.slot_names))
 
     def change_settings(self, **changes: Any) -> None:
         settings = replace(self.settings, **changes)
@@ -259,7 +234,7 @@ class Workspace(Transport):
         """The first run goes on alone, with its timeline."""
         document = replace(self.latest, compared=())
         snapshot = self.history.record("stop comparing", self.latest, document)
-        self._commit(document, player.StopComparing(document.dataset, document.runs, snapshot))
+        self._commit(document, commands.StopComparing(document.dataset, document.runs, snapshot))
 
     def pin_settings(self) -> None:
         if 1 + len(self.shown.compared) == MAX_RUNS:
@@ -311,7 +286,9 @@ class Workspace(Transport):
         suspended = SuspendedWork(
             self.latest, self.view_state, self.tool, self.speed, entries, snapshot
         )
-        restart = player.Restart(document.dataset, document.runs, snapshot, False, request.history)
+        restart = commands.Restart(
+            document.dataset, document.runs, snapshot, False, request.history
+        )
         self._commit(document, restart)
         self.set_speed(request.speed)
         self._finish_loading(request)
@@ -319,9 +296,12 @@ class Workspace(Transport):
 
     def resume(self, suspended: SuspendedWork) -> None:
         document = suspended.document
-        self._commit(document, player.Restore(document.dataset, document.runs, suspended.snapshot))
+        self._commit(
+            document, commands.Restore(document.dataset, document.runs, suspended.snapshot)
+        )
         self.history.exchange(*suspended.entries)
-        self.view_state, self.tool = suspended.view_state, suspended.tool
+        self.view_state = suspended.view_state
+        self.interact(tool=suspended.tool)
         self.set_speed(suspended.speed)
         self.pause_at(None)
 
@@ -334,5 +314,5 @@ class Workspace(Transport):
             self._restore(entry, entry.redone(self.latest), "Redone")
 
     def _restore(self, entry: UndoEntry, document: DocumentState, verb: str) -> None:
-        self._commit(document, player.Restore(document.dataset, document.runs, entry.snapshot))
+        self._commit(document, commands.Restore(document.dataset, document.runs, entry.snapshot))
         self.notice = Notice(f"{verb}: {entry.title}.")

@@ -68,7 +68,7 @@ def test_a_copy_behaves_as_the_original(tmp_path, duplicate, model, labels):
 def test_a_run_with_an_unfinished_pass_can_be_pickled():
     run = lrviz.train(lrviz.Dataset(*blobs(2, 40_000)), optimizer="minibatch", steps=64)
     run._run._record_loss()
-    assert run._run.curve.task
+    assert run._run.loss_history.task
     assert pickle.loads(pickle.dumps(run)).loss_at(64) == run.loss_at(64)
 
 
@@ -84,7 +84,7 @@ def test_cancelled_work_can_be_finished_later():
     task = IncrementalTask(work)
     with pytest.raises(Cancelled):
         task.finish()
-    task.proceed(2)
+    task.advance(2)
     assert task.result == 7
 
 

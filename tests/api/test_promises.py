@@ -1,6 +1,8 @@
 """The public names, flags and defaults. This file may gain lines, and must never lose one."""
 
 import inspect
+import pickle
+from pathlib import Path
 
 import pytest
 
@@ -114,3 +116,9 @@ def test_every_version_of_every_format_has_a_fixture(form):
     kind = form.name.removeprefix("lrviz-")
     stems = {path.stem for path in FIXTURES.glob(f"{kind}-v*")}
     assert stems == {f"{kind}-v{version}" for version in range(1, form.version + 1)}
+
+
+def test_a_model_pickled_by_the_first_release_still_predicts():
+    model = pickle.loads((Path(__file__).parent / "fixtures" / "model-0.1.pickle").read_bytes())
+    again = lrviz.train(lrviz.Dataset([10, 20, 30, 40, 50, 60], list("aababb")), optimizer="newton")
+    assert model.predict_proba([25]) == pytest.approx(again.model.predict_proba([25]))

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import lrviz
 from lrviz.cli.main import main
@@ -126,3 +127,28 @@ def test_piped_output_is_utf_8(tmp_path):
     (tmp_path / "a.csv").write_text("długość,wynik\n1,a\n2,b\n3,a\n", "utf-8")
     command = [sys.executable, "-m", "lrviz", "train", tmp_path / "a.csv", "--steps", "1"]
     assert "długość" in subprocess.check_output(command).decode()
+
+
+def test_training_on_a_sample(capsys):
+    assert main(["train", "--sample", "overlapping", "--optimizer", "newton", "--json"]) == 0
+    result, sample = json.loads(capsys.readouterr().out), SAMPLES["overlapping"].load()
+    expected = LogisticRegression(C=float("inf"), tol=1e-10).fit(sample.X, sample.labels)
+    assert result["model"]["weights"][0] == pytest.approx(expected.coef_[0], abs=1e-5)
+    assert (result["rows_used"], result["rows_skipped"]) == (len(sample), 0)
+
+
+@pytest.mark.parametrize(
+    "arguments", [[], ["a.csv", "--sample", "moons"], ["--sample", "moons", "--x1", "2"]]
+)
+def test_training_needs_either_a_table_or_a_sample(arguments):
+    with pytest.raises(SystemExit, match="2"):
+        main(["train", *arguments])
+
+
+def test_the_loss_history_has_a_column_for_each_setting_that_changes_the_loss(table, tmp_path):
+    document, out = str(tmp_path / "a.lrviz"), tmp_path / "loss.csv"
+    main(["train", table, "--l2", "0.5", "--degree", "2", "--steps", "1", "--save", document])
+    main(["export", document, "-o", str(out), "--panel", "loss"])
+    header, *rows = out.read_text("utf-8-sig").splitlines()
+    assert header == "step,epoch,loss,l2,degree"
+    assert [row.split(",")[3:] for row in rows] == 2 * [["0.5", "2"]]

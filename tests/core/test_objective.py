@@ -10,7 +10,8 @@ from sklearn.metrics import log_loss
 from lrviz.core import links
 from lrviz.core.families import BINARY, OVR, SOFTMAX, carry_parameters
 from lrviz.core.losses import LOSSES
-from lrviz.core.objective import BLOCK_SCORES, Objective
+from lrviz.core.mean import BLOCK_SCORES
+from lrviz.core.objective import Objective
 from lrviz.core.scaling import FeatureMap, needs_standardizing
 from tests.cases import blobs
 

@@ -5,7 +5,7 @@ import runpy
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lrviz
@@ -39,6 +39,15 @@ def far_from_zero(degree=5):
     offset=st.sampled_from([0, 9, -300, 2e4]),
     standardize=st.sampled_from([None, True, False, "centre"]),
     is_reloaded=st.booleans(),
+)
+@example(
+    class_count=2,
+    features=1,
+    degree=3,
+    scale=1e-7,
+    offset=2e4,
+    standardize="centre",
+    is_reloaded=False,
 )
 def test_every_form(
     tmp_path, class_count, features, degree, scale, offset, standardize, is_reloaded

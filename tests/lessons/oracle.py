@@ -7,10 +7,11 @@ from scipy.special import expit, logsumexp
 from scipy.special import softmax as normalised
 from sklearn.linear_model import LogisticRegression
 
-from lrviz.figures.panels import panel_called
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels.kind import PanelInput
 
 # Scores at which a claim about every z is tried.
 ZS = np.linspace(-12, 12, 241)
@@ -63,7 +64,7 @@ class PageOracle:
         self.z, self.p = self.Z[:, 0], self.P[:, 0]
         self.Y = self.y[:, None] == (1 if self.model == "binary" else np.arange(len(self.W)))
         self.point = self.frame.point_of(self.view_state.selected)
-        self.loss_history = self.frame.loss_history.losses
+        self.curve = self.frame.loss_history.losses
 
     def __getitem__(self, name):
         return self.prepared_page.values.number(name)
@@ -114,9 +115,7 @@ class PageOracle:
     def items(self, panel="data"):
         assert panel in self.prepared_page.page.panels
         return (
-            panel_called(panel, self.view_state)
-            .scene(self.frame, self.view_state, 600, 500, LIGHT)
-            .items
+            PANELS[panel].scene(PanelInput.of(self.frame, self.view_state), 600, 500, LIGHT).items
         )
 
     def words(self, panel, key):

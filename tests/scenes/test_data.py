@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -6,13 +8,15 @@ from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.shapes import HOLLOW
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
-from lrviz.scenes.panels.data.single_run import STANDARDISED, data_scene
+from lrviz.scenes.panels.data import PANEL
+from lrviz.scenes.panels.data.single_run import STANDARDISED
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.view_state import ViewState
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 
-def scene_of(frame, pointer=None):
-    view = Camera.fitting(frame.dataset).viewport(frame.dataset, 600, 600)
-    return data_scene(frame, frame.dataset, view, LIGHT, pointer)
+def scene_of(frame, pointer=None, size=(600, 600)):
+    return PANEL.scene(replace(PanelInput.of(frame, ViewState()), pointer=pointer), *size, LIGHT)
 
 
 def shade_at(scene, point):
@@ -44,7 +48,7 @@ def test_line_shading_and_predictions_change_at_the_same_place(scale, shift):
         assert shade_at(scene, point) == LIGHT.tint(expected)
         model = frame.fit.model
         assert model.family.predict(model.scores(np.array([point]))) == expected
-    announced = STANDARDISED in [as_string(entry.text) for entry in scene.key]
+    announced = STANDARDISED in [as_string(entry.text) for entry in scene.legend]
     assert announced == (middle != 0.5)
 
 
@@ -108,9 +112,7 @@ def test_one_vs_rest_shows_each_line_and_edges_where_scores_tie():
 def test_the_readout_keeps_away_from_the_pointer_in_a_narrow_plot(horizontal, vertical):
     frame = trained_frame(dataset_of(*blobs(3)), steps=5)
     view = Camera.fitting(frame.dataset).viewport(frame.dataset, 340, 480)
-    scene = data_scene(
-        frame, frame.dataset, view, LIGHT, view.from_unit(np.array([horizontal, vertical]))
-    )
+    scene = scene_of(frame, view.from_unit(np.array([horizontal, vertical])), (340, 480))
     assert scene.items["readout"].anchor[1] == round(vertical)
 
 

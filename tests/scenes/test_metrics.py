@@ -10,13 +10,14 @@ from lrviz.core.metrics import roc
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels.coefficients import coefficient_errors, coefficients_scene
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.metrics import metrics_scene
 from lrviz.scenes.view_state import ViewState
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 
 def texts(make, frame, slot=1):
-    items = make(frame, ViewState(slot=slot), 480, 280, LIGHT).items
+    items = make(PanelInput.of(frame, ViewState(slot=slot)), 480, 280, LIGHT).items
     return {key: as_string(item.lines[0]) for key, item in items.items() if hasattr(item, "lines")}
 
 

@@ -8,9 +8,10 @@ from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.classes import classes_scene
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.loss import loss_scene, step_at
 from lrviz.scenes.panels.sigmoid.panel import sigmoid_scene
-from lrviz.scenes.view_state import LossOptions
+from lrviz.scenes.view_state import LossOptions, ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
@@ -55,7 +56,14 @@ def test_many_points_become_histograms_and_the_axis_says_so():
 )
 def test_probability_bars_and_their_sum(model, shown):
     frame = trained_frame(dataset_of(*blobs(3)), steps=0, model=model, init=BIASES)
-    scene = classes_scene(frame, Viewport(-3, 3, -3, 3, 600, 600), (1, 1), *SIZE)
+    scene = classes_scene(
+        replace(
+            PanelInput.of(frame, ViewState()),
+            plane=Viewport(-3, 3, -3, 3, 600, 600),
+            pointer=(1, 1),
+        ),
+        *SIZE,
+    )
     assert [text_of(scene, key) for key in ("p 0", "p 1", "p 2", "sum")] == shown
     assert [text_of(scene, f"weight {k}.2") for k in range(3)] == ["2.0000", "0.0000", "−2.0000"]
     assert {"map 0", "map 1", "map 2"} <= set(scene.items)
@@ -63,18 +71,20 @@ def test_probability_bars_and_their_sum(model, shown):
 
 def test_loss_curve_runs_from_ln_2_to_the_cursor():
     frame = trained_frame(six(), steps=30)
-    linear = loss_scene(frame, LossOptions(), *SIZE)
+    linear = loss_scene(PanelInput.of(frame, ViewState(loss=LossOptions())), *SIZE)
     path = linear.items["loss"].points
     assert path[[0, -1]] == pytest.approx(np.array([(0, np.log(2)), (30, frame.fit.loss)]))
     assert as_string(linear.headline) == f"𝐽 = {frame.fit.loss:.4f}"
-    logarithmic = loss_scene(frame, LossOptions(logarithmic=True), *SIZE)
+    logarithmic = loss_scene(
+        PanelInput.of(frame, ViewState(loss=LossOptions(logarithmic=True))), *SIZE
+    )
     assert logarithmic.items["loss"].points[:, 1] == pytest.approx(np.log10(path[:, 1]))
     assert "batch loss" not in linear.items
 
 
 def test_sgd_shows_each_points_loss_behind_the_full_one_by_epoch():
     frame, options = trained_frame(six(), steps=12, optimizer="sgd"), LossOptions(by_epoch=True)
-    items = loss_scene(frame, options, *SIZE).items
+    items = loss_scene(PanelInput.of(frame, ViewState(loss=options)), *SIZE).items
     assert list(items).index("batch loss") < list(items).index("loss")
     assert items["batch loss"].points[0] == pytest.approx([0, np.log(2)])
     assert items["cursor"].positions[0, 0] == 2
@@ -90,4 +100,9 @@ def test_the_spike_of_a_new_penalty_does_not_flatten_the_loss_curve():
         run.advance()
     frame = take_frame(run)
     first, spike = frame.loss_history.losses[0], frame.loss_history.losses.max()
-    assert first < loss_scene(frame, LossOptions(), *SIZE).view.top < 5 * first < spike
+    assert (
+        first
+        < loss_scene(PanelInput.of(frame, ViewState(loss=LossOptions())), *SIZE).view.top
+        < 5 * first
+        < spike
+    )

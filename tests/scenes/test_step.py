@@ -4,6 +4,7 @@ import pytest
 
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.step import step_scene
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.step_breakdown import gradient_terms, step_breakdown
@@ -13,7 +14,9 @@ START = {"steps": 0, "init": (3.0, -2.0, 0.25), "learning_rate": 0.1}
 
 
 def texts(frame, selected=None, slot=0):
-    items = step_scene(frame, ViewState(slot=slot, selected=selected), 480, 280, LIGHT).items
+    items = step_scene(
+        PanelInput.of(frame, ViewState(slot=slot, selected=selected)), 480, 280, LIGHT
+    ).items
     return {key: as_string(item.lines[0]) for key, item in items.items() if hasattr(item, "lines")}
 
 
@@ -105,7 +108,9 @@ def test_the_verdict_agrees_with_the_plot_when_the_winner_is_below_a_half():
     frame = trained_frame(dataset_of([0, 1, 2], "abc"), 0, init=start)
     lines = [
         as_string(
-            step_scene(frame, ViewState(slot=0, selected=i), 600, 400, LIGHT).items["case"].lines[0]
+            step_scene(PanelInput.of(frame, ViewState(slot=0, selected=i)), 600, 400, LIGHT)
+            .items["case"]
+            .lines[0]
         )
         for i in (0, 1)
     ]
@@ -115,6 +120,10 @@ def test_the_verdict_agrees_with_the_plot_when_the_winner_is_below_a_half():
 
 def test_the_verdict_follows_the_threshold():
     frame = trained_frame(dataset_of([0, 1], "ab"), 0, init=(0, 1)).at_threshold(0.9)
-    line = step_scene(frame, ViewState(selected=1), 600, 400, LIGHT).items["case"].lines[0]
+    line = (
+        step_scene(PanelInput.of(frame, ViewState(selected=1)), 600, 400, LIGHT)
+        .items["case"]
+        .lines[0]
+    )
     assert "wrong" in as_string(line)
     assert as_string(line).endswith("< 0.9): small error, pulls up")

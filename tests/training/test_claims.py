@@ -17,7 +17,9 @@ from lrviz.core.families import OVR, SOFTMAX
 from lrviz.core.scaling import FeatureMap
 from lrviz.training import train as train_module
 from lrviz.training.analysis.frame import take_frame
-from tests.cases import blobs
+from lrviz.training.history.run import TrainingRun
+from lrviz.training.settings import Settings
+from tests.cases import blobs, dataset_of
 from tests.oracles import (
     lowest_loss_by_statsmodels,
     polynomial_terms,
@@ -185,3 +187,28 @@ def test_no_bias_says_when_it_holds_only_for_centred_features():
     assert codes(centred) == ["centred-origin"]
     assert "--no-standardize" in centred.warnings[0]["message"]
     assert (plain.model.bias[0], plain.warnings) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("init", "status"),
+    [
+        ((-40, 10), "finished"),
+        ((0, 50), "finished"),
+        ((0, 900), "finished"),
+        ("zeros", "converged"),
+    ],
+)
+def test_a_plateau_of_squared_error_is_not_convergence(init, status):
+    data = lrviz.Dataset([1, 2, 3, 4, 5, 6], [0, 1, 0, 1, 0, 1])
+    run = lrviz.train(data, loss="mse", init=init, learning_rate=1)
+    assert run.status == status
+    assert ("not-converged" in [each["code"] for each in run.warnings]) == (status == "finished")
+
+
+def test_exported_weights_name_a_penalty_that_earlier_steps_had():
+    dataset = dataset_of(*blobs(2))
+    run = TrainingRun(dataset, Settings(l2=0.1))
+    run.advance()
+    run.apply_edit(dataset, Settings())
+    assert run.model_to_export().note == "earlier L2 penalty 0.1"
+    assert run.at(0).model_to_export().note == "L2 penalty 0.1"

@@ -1,5 +1,6 @@
 """Each fast path, against the plain one."""
 
+import inspect
 from dataclasses import replace
 
 import numpy as np
@@ -15,13 +16,14 @@ from lrviz.core.checks.design import robust_design
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
 from lrviz.core.data.points import Edit, Points, apply_edits
 from lrviz.core.families import OVR, SOFTMAX
+from lrviz.core.optimizers import gd
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.evaluation import losses_at
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.live.frame_builder import FrameBuilder
-from lrviz.training.problem import LARGE, TrainingProblem
+from lrviz.training.problem import LARGE
 from lrviz.training.settings import Settings
 from lrviz.training.step import next_batch, step
 from tests.benchmarks.measuring import cloud
@@ -49,10 +51,8 @@ def test_steps_in_python_floats_are_numpys_steps(model, classes, shape, l2, bias
     objective, state = run.problem.objective, run.state
     assert run.problem.has_multi_step
     for _ in range(15):
-        loss, gradient = objective.value_and_gradient(
-            state.parameters, next_batch(state, 12, settings)
-        )
-        expected = state.parameters - settings.learning_rate * gradient
+        batch = next_batch(state, 12, settings)
+        expected, loss = gd.gradient_descent_step(objective, state.parameters, batch, 0.1)
         state, losses = step(state, objective, settings)
         assert losses == pytest.approx([loss], rel=1e-10, abs=1e-14)
         assert state.parameters == pytest.approx(expected, rel=1e-10, abs=1e-11 * scale**degree)
@@ -152,7 +152,7 @@ def test_losses_taken_between_steps_are_over_every_point(changes):
 
 def test_a_frame_in_mid_flight_is_exact_for_the_step_that_it_names():
     experiment = Experiment.start(blobs(MANY, 2), [Settings(optimizer="sgd", holdout=0.2)])
-    frame_builder, named = FrameBuilder(TrainingProblem.examine), set()
+    frame_builder, named = FrameBuilder(), set()
     for turn in range(1, 61):
         experiment.advance()
         frame_builder.advance()
@@ -173,3 +173,29 @@ def test_samples_do_not_fall_in_step_with_the_classes(classes):
     for rows in (problem.sample.rows, subsample(600 * classes, 600)):
         shares = np.bincount(problem.dataset.labels[rows], minlength=classes) / len(rows)
         assert shares == pytest.approx(1 / classes, rel=0.1)
+
+
+@pytest.mark.parametrize(("model", "classes"), MODELS)
+@pytest.mark.parametrize("changes", [{}, {"l2": 0.3, "bias": False}, {"degree": 3}])
+@pytest.mark.parametrize("scale", [0.1, 1, 300])
+def test_a_step_on_many_points_is_the_textbook_step(model, classes, changes, scale):
+    settings = Settings(model, init="random", standardize=False, **changes)
+    run = TrainingRun(blobs(11_000, classes, scale=scale), settings)
+    objective, state = run.problem.objective, run.state
+    for _ in range(3):
+        expected, loss = gd.gradient_descent_step(objective, state.parameters, None, 0.1)
+        state, losses = step(state, objective, settings)
+        assert losses == pytest.approx([loss], rel=1e-12)
+        assert state.parameters == pytest.approx(expected, abs=1e-12 * abs(expected).max())
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "minibatch"])
+def test_the_textbook_step_is_what_trains_a_small_data_set(monkeypatch, optimizer):
+    monkeypatch.setattr(gd, "gradient_descent_step", lambda _, w, *__: (w + 1, 0.0))
+    run = TrainingRun(blobs(200, 2), Settings(optimizer=optimizer))
+    run.advance()
+    assert run.state.parameters.tolist() == [[1, 1, 1]]
+
+
+def test_the_textbook_step_fits_on_a_projector():
+    assert len(inspect.getsourcelines(gd.gradient_descent_step)[0]) <= 20

@@ -59,9 +59,9 @@ def test_adding_a_point_goes_on_from_the_same_weights():
 def test_moving_a_point_does_not_refit_the_scaler():
     run = TrainingRun(six(scale=100), Settings())
     train(run, 20)
-    before = run.model(run.problem, run.state).user_parameters
+    before = run.model.user_parameters
     run.apply_edit(edits.with_moved(run.problem.dataset, 0, np.array([900.0, 5])), Settings())
-    assert (run.model(run.problem, run.state).user_parameters == before).all()
+    assert (run.model.user_parameters == before).all()
 
 
 def test_history_stays_bounded_and_exact_in_a_long_run():

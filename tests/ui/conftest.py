@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QSettings, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
 from lrviz.cli.window import load_request_from, preparation_from
 from lrviz.io import files
@@ -65,6 +65,10 @@ class User:
     def choose(self, action):
         self.window.commands.by_name[action].trigger()
         self.settle()
+
+    def menu(self, title):
+        menus = self.window.findChildren(QMenu)
+        return next(each for each in menus if each.title().replace("&", "") == title)
 
     def pixel(self, point, panel="data"):
         plot = self.window.panels[panel].plot

@@ -33,7 +33,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     user.click(editor.form.replay, share=0.02)
     for name in ("loss", "sigmoid", "loss"):
         user.click(editor.form.panels[name], share=0.05)
-    user.click(editor.vertical)
+    user.click(editor.up)
     user.click(editor.save)
     user.answer_file_dialog(tmp_path / "week 1")
     assert "Saved" in editor.message.text()
@@ -120,3 +120,13 @@ def test_unsaved_pages_are_not_replaced_unasked(start):
     user.choose("adopt lesson")
     user.click(user.dialog(QMessageBox).button(QMessageBox.StandardButton.Cancel))
     assert titles(user.window.author.draft.lesson) == ["Mine"]
+
+
+def test_a_page_cannot_have_both_pages_of_one_panel(start):
+    user = start()
+    editor = add_page(user, "One")
+    for name in ("metrics", "coefficients"):
+        user.click(editor.form.panels[name], share=0.05)
+    assert user.window.author.draft.page.panels == ("data", "loss", "coefficients")
+    assert not editor.form.panels["metrics"].isChecked()
+    close(user, editor)

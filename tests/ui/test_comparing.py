@@ -21,7 +21,7 @@ def test_gd_against_sgd_shares_one_timeline_and_equals_each_alone(start):
     user.choose("compare optimizers")
     user.press("Right", "Right", "Right", "Left")
     assert [run.step for run in user.frame.runs] == [2, 12]
-    assert user.frame.titles == ["Batch GD", "SGD"]
+    assert user.frame.titles == ("Batch GD", "SGD")
     data = lrviz.Dataset(SIX_X, SIX_Y)
     for run, optimizer in zip(user.frame.runs, ("gd", "sgd"), strict=True):
         alone = lrviz.train(data, optimizer=optimizer, epochs=2, init=[1, -1, 0]).model
@@ -49,7 +49,7 @@ def test_a_rival_of_ones_own_keeps_its_settings_up_to_four_runs(start):
     user.choose("pin")
     user.click(controls.choices["degree"].buttons[2])
     user.click(controls.choices["optimizer"].buttons["adam"])
-    assert user.frame.titles == ["Adam, degree 2", "Batch GD, degree 1"]
+    assert user.frame.titles == ("Adam, degree 2", "Batch GD, degree 1")
     for _ in range(3):
         user.choose("pin")
     assert (len(user.frame.runs), user.hint) == (4, "The limit is 4 runs.")
@@ -70,7 +70,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     end = weights(user)
     user.choose("beside")
     assert {"points", "run 0 edges", "run 1 edges", "title 1"} <= set(user.items())
-    assert [as_string(entry.text) for entry in user.plot.shown.key] == ["dashed: 𝑝 = 0.9"]
+    assert [as_string(entry.text) for entry in user.plot.shown.legend] == ["dashed: 𝑝 = 0.9"]
     user.press("Ctrl+S")
     user.answer_file_dialog(tmp_path / "race")
     user.wait(lambda: "Saved" in user.hint)
@@ -109,7 +109,7 @@ def test_runs_that_train_alike_are_numbered_and_pointed_out(start):
     user = start(six())
     user.choose("compare optimizers")
     user.click(user.window.sidebar.training.choices["optimizer"].buttons["sgd"])
-    assert user.frame.titles == ["run 1", "run 2"]
+    assert user.frame.titles == ("run 1", "run 2")
     assert "train alike" in user.hint
 
 

@@ -39,7 +39,7 @@ def test_a_document_reopens_at_its_step_with_the_whole_timeline(start, tmp_path)
     saved_as(first, tmp_path / "work.lrviz")
 
     second = start()
-    recent = second.window.commands.menus["Open recent"]
+    recent = second.menu("Open recent")
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     second.settle()

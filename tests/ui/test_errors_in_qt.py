@@ -37,7 +37,10 @@ def prepare(window):
         window.resize(900, 700)
         QTest.mouseClick(window.data_panel.plot.viewport(), Qt.RightButton)
         window.commands.by_name["play"].trigger()
-        QTimer.singleShot(300, mend)
+        poll()
+
+    def poll():
+        QTimer.singleShot(50, mend if window.error_reporter.details else poll)
 
     def mend():
         setattr(owner, name, working)

@@ -37,7 +37,7 @@ def test_dialog_command_line_and_python_write_the_same_file(start, tmp_path, kin
     user.click(dialog.formats[kind].buttons[suffix])
     if kind == "figure":
         user.click(dialog.panel.buttons[options.get("panel", "data")])
-        user.click(dialog.view_state.buttons[options.get("theme", "light")])
+        user.click(dialog.theme_choice.buttons[options.get("theme", "light")])
     for box, side in zip(dialog.sides, options.get("size", ()), strict=False):
         box.selectAll()
         user.qtbot.keyClicks(box, str(side))

@@ -11,7 +11,7 @@ from tests.ui.test_importing import accept, opened
 
 
 def key_text(user):
-    return " ".join(as_string(entry.text) for entry in user.window.data_panel.key.entries)
+    return " ".join(as_string(entry.text) for entry in user.window.data_panel.legend.entries)
 
 
 def labels_in(widget):

@@ -10,8 +10,9 @@ from lrviz.scenes.drawing.primitives import Markers, Scene
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.loss import loss_scene
-from lrviz.scenes.view_state import LossOptions
+from lrviz.scenes.view_state import LossOptions, ViewState
 from lrviz.training.settings import Settings
 from lrviz.ui.render import painter, sprites
 from tests.benchmarks.measuring import cloud
@@ -31,7 +32,9 @@ def test_samples_are_named_and_numbers_are_of_every_point(start):
     user.wait(lambda: "at step" in window.loss_panel.headline.text())
     user.wait(lambda: "at step" in window.timeline.accuracy.text())
     user.wait(lambda: user.frame.as_of)
-    cursor = loss_scene(user.frame, LossOptions(), 600, 300, LIGHT).items["cursor"]
+    cursor = loss_scene(
+        PanelInput.of(user.frame, ViewState(loss=LossOptions())), 600, 300, LIGHT
+    ).items["cursor"]
     assert cursor.positions[0, 1] == user.frame.loss_history.losses[-1]
     user.press("Space")
 
@@ -43,7 +46,7 @@ def test_samples_are_named_and_numbers_are_of_every_point(start):
     assert (
         window.timeline.accuracy.text() == f"Accuracy {100 * accuracy_score(LABELS, z >= 0):.1f} %"
     )
-    wrong = as_string(window.data_panel.key.entries[0].text).strip()
+    wrong = as_string(window.data_panel.legend.entries[0].text).strip()
     assert wrong == f"{((z >= 0) != LABELS).sum():,} misclassified (a sample ringed)"
     assert "a sample of" in as_string(window.sigmoid_panel.plot.shown.axes[0].title)
     assert len(user.items()["points"].positions) == len(X)
@@ -74,7 +77,7 @@ def drawn(points, slots, size, ratio):
 
 
 @pytest.mark.parametrize("ratio", [1, 1.5, 2])
-@pytest.mark.parametrize(("limit", "size"), [("MOST_PLACED", 5), ("MOST_SHAPED", 2)])
+@pytest.mark.parametrize(("limit", "size"), [("MAX_PLACED", 5), ("MAX_SHAPED", 2)])
 def test_a_cloud_shows_each_point_where_it_would_be_placed(qapp, monkeypatch, limit, size, ratio):
     inside = np.column_stack([np.linspace(0.01, 19.99, 10), np.linspace(9.99, 0.01, 10)])
     points = np.vstack([inside, [(-3, 5), (25, 5), (5, 1e99), (-1e99, -1e99)]])
@@ -83,7 +86,7 @@ def test_a_cloud_shows_each_point_where_it_would_be_placed(qapp, monkeypatch, li
     monkeypatch.setattr(painter, limit, 0)
     cloudy = drawn(points, slots, size, ratio)
     columns, rows = ((inside * (10, -10) + (0, 100)) * ratio).astype(int).T
-    if limit == "MOST_PLACED":
+    if limit == "MAX_PLACED":
         assert np.where(placed >> 24 > 40, placed, 0).tolist() == cloudy.tolist()
     else:
         assert cloudy[rows, columns].tolist() == [QColor(c).rgba() for c in LIGHT.classes]

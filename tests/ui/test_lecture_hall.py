@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
@@ -15,6 +16,7 @@ from lrviz.ui.actions import digit_row
 from lrviz.ui.app.application import FileOpenFilter
 from lrviz.ui.controls import lesson_card
 from lrviz.ui.dialogs.keys import KeysDialog
+from lrviz.ui.services import lesson_player
 from tests.cases import FIXTURES, six
 
 TWO_SCREENS = """
@@ -226,3 +228,17 @@ def test_a_dialog_opens_one_window_and_no_stray_one(start, qapp):
     finally:
         qapp.removeEventFilter(watcher)
     assert shown == ["ExportDialog", "LessonEditor"]
+
+
+def test_a_clicker_does_not_step_the_users_work_while_a_lesson_loads(start, monkeypatch):
+    user, release, load = start(), threading.Event(), lesson_player.open_lesson
+    monkeypatch.setattr(
+        lesson_player, "open_lesson", lambda *given: release.wait() and load(*given)
+    )
+    user.window.commands.by_name["lesson odds"].trigger()
+    for key in (Qt.Key.Key_F5, Qt.Key.Key_Right):
+        user.qtbot.keyClick(user.window, key)
+    last_step = user.workspace.request_copy().result().primary.last_step
+    release.set()
+    user.settle()
+    assert last_step == 0 and user.window.lesson_player.prepared_lesson

@@ -113,7 +113,7 @@ def test_leaving_returns_the_users_own_work_with_its_undo(start):
     user.press("Right", "Right", "Right", "Left", "+", "2", "E")
     user.choose("tab metrics")
     user.choose("coefficients")
-    user.workspace.notice = None
+    user.workspace.show_notice(None)
     user.press("E")
     before, frame, view_state = picture(user), user.frame, user.workspace.view_state
     user.choose("lesson mse")

@@ -42,7 +42,7 @@ def autosaves_read_back(monkeypatch):
 def test_nothing_goes_wrong_whatever_is_done(
     start, qtbot, qtlog, caplog, tmp_path, disk, monkeypatch, seed
 ):
-    monkeypatch.setattr(autosave, "MOST_KEPT", 1)
+    monkeypatch.setattr(autosave, "MIN_KEPT_FILES", 1)
     monkey = Monkey(start("--play", size=(1024, 768)), seed, tmp_path, disk)
     with qtbot.capture_exceptions() as exceptions:
         try:

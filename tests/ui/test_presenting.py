@@ -48,7 +48,7 @@ def test_at_1080p_text_has_24_pixels_and_main_lines_4(start, options):
         labels = (each for each in window.findChildren(QLabel) if each.isVisible())
         assert all(each.font().pixelSize() >= 24 for each in labels)
     names = [
-        entry.text[0].text for entry in window.data_panel.key.entries if entry.slot is not None
+        entry.text[0].text for entry in window.data_panel.legend.entries if entry.slot is not None
     ]
     assert tuple(names) == user.frame.dataset.classes
 

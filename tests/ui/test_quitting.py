@@ -30,7 +30,7 @@ def answer(user, choice):
 
 
 def test_pages_of_a_lesson_never_push_out_the_users_work(start, monkeypatch):
-    monkeypatch.setattr(autosave, "MOST_KEPT", 3)
+    monkeypatch.setattr(autosave, "MIN_KEPT_FILES", 3)
     user = start()
     user.press("Ctrl+N", *8 * ["A"])
     user.choose("lesson linear")
@@ -41,7 +41,7 @@ def test_pages_of_a_lesson_never_push_out_the_users_work(start, monkeypatch):
 
 
 def test_own_work_is_deleted_only_when_it_is_both_old_and_far_down_the_list(start, monkeypatch):
-    monkeypatch.setattr(autosave, "MOST_KEPT", 1)
+    monkeypatch.setattr(autosave, "MIN_KEPT_FILES", 1)
     user = start()
     for count in (1, 2, 3):
         user.press("Ctrl+N", *count * ["A"])
@@ -126,7 +126,7 @@ def test_the_drafts_of_two_windows_are_both_offered(start):
     user.press("Ctrl+Shift+L")
     close(user, user.preview(LessonEditor))
     seen = titles(user.window.author.draft.lesson)
-    menu = user.window.commands.menus["Reopen an earlier draft"]
+    menu = user.menu("Reopen an earlier draft")
     menu.aboutToShow.emit()
     (entry,) = menu.actions()
     entry.trigger()
@@ -188,3 +188,21 @@ def test_points_that_were_cleared_can_be_reopened(start):
     user.press("A")
     assert user.window.close()
     assert autosaved_counts() == [1, 7]
+
+
+@pytest.mark.parametrize(
+    ("choice", "on_screen", "on_disk"),
+    [(Answer.Save, 7, 7), (Answer.Discard, 6, 6), (Answer.Cancel, 7, 6)],
+)
+def test_opening_a_changed_document_again_asks_first(start, tmp_path, choice, on_screen, on_disk):
+    user, path = start(six()), tmp_path / "six.lrviz"
+    user.press("Ctrl+S")
+    user.answer_file_dialog(path)
+    user.window.documents.finish_saving()
+    user.drag((0.5, 0.5))
+    user.window.controller.do(user.window.files.open, path)
+    assert "opening it again" in answer(user, choice)
+    user.return_to_window()
+    assert len(user.workspace.dataset) == on_screen
+    assert len(lrviz.load_run(path)._run.problem.dataset) == on_disk
+    assert bool(user.window.documents.unsaved) == (choice == Answer.Cancel)

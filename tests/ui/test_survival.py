@@ -11,7 +11,6 @@ import lrviz
 from lrviz.core.errors import UNEXPECTED_ERROR
 from lrviz.io.documents.journal import load_journal
 from lrviz.io.documents.reader import load_document
-from lrviz.ui.panels import loss
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 # Adds a point, saves or waits for the autosave, and does both again with the trouble given.
@@ -101,7 +100,7 @@ def test_an_unforeseen_error_is_logged_and_the_lecture_goes_on(start, monkeypatc
 
     with window.error_reporter.catching(), monkeypatch.context() as broken:
         if place == "a panel":
-            broken.setattr(loss, "loss_scene", fail)
+            broken.setattr("lrviz.scenes.panels.loss._loss_range", fail)
             user.press("Right")
         elif place == "a command":
             broken.setattr("lrviz.workspace.edits.with_added", fail)

@@ -152,13 +152,13 @@ def test_quitting_in_mid_run_is_clean(leave, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     program = f"""
 import signal, threading
-from lrviz.cli.window import opening_from
+from lrviz.cli.window import load_request_from
 from lrviz.ui.app.launch import launch
 
 def prepare(window):
-    window.driver.changed.connect(lambda: window.workspace.frame.step > 50 and {leave})
+    window.controller.changed.connect(lambda: window.workspace.frame.step > 50 and {leave})
 
-launch(opening_from(["--play", "--speed", "max"]), prepare)
+launch(load_request_from(["--play", "--speed", "max"]), prepare)
 print(threading.active_count())
 """
     done = subprocess.run(

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lrviz.training.live import player
+from lrviz.training.live import commands
 from lrviz.training.settings import Settings
 from lrviz.ui.runtime import worker as worker_module
 from tests.cases import six
@@ -14,12 +14,12 @@ def test_pausing_and_the_learning_rate_leave_the_speed_alone(monkeypatch, speed,
     clock = SimpleNamespace(now=0.0)
     monkeypatch.setattr(worker_module, "time", SimpleNamespace(perf_counter=lambda: clock.now))
     worker = worker_module.Worker()
-    worker.send(player.Restart(six(), (Settings(learning_rate=rate),), player.UndoSnapshot()))
-    worker.send(player.SetSpeed(speed))
+    worker.send(commands.Restart(six(), (Settings(learning_rate=rate),), commands.UndoSnapshot()))
+    worker.send(commands.SetSpeed(speed))
 
     def steps_in_a_second():
         before = worker._player.experiment.primary.last_step
-        worker.send(player.TogglePlay())
+        worker.send(commands.TogglePlay())
         for _ in range(1000):
             worker._run_commands()
             worker._train()
@@ -33,18 +33,18 @@ def test_pausing_and_the_learning_rate_leave_the_speed_alone(monkeypatch, speed,
 def test_edits_that_wait_are_let_go_but_the_first_keeps_the_future(gestures):
     worker, settings = worker_module.Worker(), (Settings(),)
     for command in (
-        player.Restart(six(), settings, player.UndoSnapshot()),
-        player.StepBy(1),
-        player.Seek(0),
+        commands.Restart(six(), settings, commands.UndoSnapshot()),
+        commands.StepBy(1),
+        commands.Seek(0),
     ):
         worker.send(command)
-    snapshots = {name: player.UndoSnapshot() for name in gestures}
+    snapshots = {name: commands.UndoSnapshot() for name in gestures}
     edits = [
-        player.ApplyEdit(six(shift=n), settings, snapshots[g]) for n, g in enumerate(gestures, 1)
+        commands.ApplyEdit(six(shift=n), settings, snapshots[g]) for n, g in enumerate(gestures, 1)
     ]
     for edit in edits:
         worker.send(edit)
-    assert sum(isinstance(each.command, player.ApplyEdit) for each in worker._commands) == 1
+    assert sum(isinstance(each.command, commands.ApplyEdit) for each in worker._commands) == 1
     worker._run_commands()
     assert worker._player.experiment.primary.problem.dataset is edits[-1].dataset
     assert snapshots.pop("a").experiment.primary.last_step == 1

@@ -13,7 +13,8 @@ from lrviz.core.arrays import Floats
 from lrviz.core.checks.design import Design
 from lrviz.core.families import SOFTMAX
 from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.objective import Objective, blocks
+from lrviz.core.mean import blocks
+from lrviz.core.objective import Objective
 from lrviz.core.optimizers.hessian import solve_hessian
 
 
@@ -23,7 +24,9 @@ def distance_to_minimum(objective: Objective, parameters: Floats, design: Design
     The change is relative where |z| > 1. Newton's method does not apply to L1 or to squared
     error, so for those this is the largest gradient entry, with every term scaled to size 1.
     """
-    if objective.l1 or objective.loss != CROSS_ENTROPY:
+    if objective.loss != CROSS_ENTROPY:
+        return max(_scaled_gradient(objective, parameters), _uncancelled(objective, parameters))
+    if objective.l1:
         return _scaled_gradient(objective, parameters)
     # A penalty acts on the weights as trained, so it allows no other coordinates.
     inputs = objective.inputs if objective.l2 else design.inputs
@@ -52,8 +55,8 @@ def _gradient(objective: Objective, parameters: Floats, inputs: Floats) -> Float
     gradient = np.zeros(parameters.shape)
     for part in blocks(objective.point_count, len(parameters)):
         z, y = parameters @ objective.inputs[:, part], objective.targets[:, part]
-        gradient += objective.family.exact_errors(z, y) @ inputs[:, part].T
-    gradient /= objective.point_count
+        errors = objective.family.exact_errors(z, y)
+        gradient += objective.mean.for_block(part).of_products(errors, inputs[:, part])
     gradient[:, :-1] += objective.l2 * parameters[:, :-1]
     gradient[:, -1] *= objective.has_bias
     return gradient
@@ -66,3 +69,21 @@ def _scaled_gradient(objective: Objective, parameters: Floats) -> float:
     deviations = np.abs(terms - np.median(terms, axis=1, keepdims=True))
     sizes = np.array([np.median(row[row > 0]) if row.any() else 1.0 for row in deviations])
     return float((np.abs(objective.subgradient(parameters, gradient)) / sizes).max())
+
+
+def _uncancelled(objective: Objective, parameters: Floats) -> float:
+    """Return the largest gradient entry, as a share of the sizes of the terms that it sums.
+
+    At a minimum the terms cancel. On a plateau of squared error, where the sigmoid has saturated,
+    they are all tiny and do not cancel.
+    """
+    _, gradient = objective.value_and_gradient(parameters)
+    sizes = np.zeros(parameters.shape)
+    for part in blocks(objective.point_count, len(parameters)):
+        x, y = objective.inputs[:, part], objective.targets[:, part]
+        _, score_gradient = objective.family.losses[objective.loss](parameters @ x, y)
+        sizes += objective.mean.for_block(part).of_products(np.abs(score_gradient), np.abs(x))
+    if not sizes.any():
+        return math.inf
+    left = np.abs(objective.subgradient(parameters, gradient))
+    return float((left[sizes > 0] / sizes[sizes > 0]).max())

@@ -6,7 +6,7 @@ import numpy as np
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import SOFTMAX
-from lrviz.core.objective import Objective
+from lrviz.core.objective import CachingObjective
 from lrviz.core.optimizers.base import Evaluation
 from lrviz.core.optimizers.newton import newton
 from lrviz.core.progress import check_cancelled
@@ -21,7 +21,9 @@ def _trial(dataset: LabelledData, degree: int) -> tuple[float, float]:
     """The error rate of a quick fit, and its Bayesian information criterion."""
     m, class_count = len(dataset), len(dataset.slots)
     inputs = FeatureMap.fit(dataset.X, degree).inputs(dataset.X)
-    objective = Objective(SOFTMAX, inputs, SOFTMAX.targets(dataset.labels, class_count), l2=1e-4)
+    objective = CachingObjective(
+        SOFTMAX, inputs, SOFTMAX.targets(dataset.labels, class_count), l2=1e-4
+    )
     parameters = np.zeros((class_count, len(inputs)))
     for _ in range(NEWTON_STEPS):
         check_cancelled()

@@ -15,7 +15,7 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.checks.design import Design
 from lrviz.core.families import OVR, Family
-from lrviz.core.objective import blocks
+from lrviz.core.mean import blocks
 from lrviz.core.optimizers.hessian import extend_triangle
 from lrviz.core.progress import check_cancelled
 

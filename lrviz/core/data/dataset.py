@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.caching import cached_property
 from lrviz.core.data.points import Points
 from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, MAX_POINTS, LrvizError
 

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class Points(ReadOnlyArrays):
     """In order of id, which is file order. `X` is (m, n); `slots` names each point's class."""
 
     ids: Ints

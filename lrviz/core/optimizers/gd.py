@@ -1,10 +1,40 @@
-"""Gradient descent on all the points at once."""
+"""Gradient descent.
 
+`gradient_descent_step` is the whole algorithm as a textbook writes it. It takes every step of
+batch and mini-batch descent on up to MAX_PLAIN_POINTS points. Two fast paths are tested to give
+the same numbers: `descend` for more points, and `sgd_fast` for one point at a time.
+"""
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.objective import Objective
 from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
+
+MAX_PLAIN_POINTS = 1000
+
+
+def gradient_descent_step(
+    objective: Objective, parameters: Floats, batch: Ints | None, learning_rate: float
+) -> tuple[Floats, float]:
+    """Return the parameters after one step on the cross-entropy, and the loss before it."""
+    x, y, mean = objective.points(batch)
+    family = objective.family
+
+    # Score: z = wᵀx + b. The last row of x is 1, so the last parameter is b.
+    z = parameters @ x
+    # Probability: the sigmoid of z, or its softmax.
+    p = family.activation(z)
+    # Error
+    error = p - y
+    # Gradient: the mean of error × input, plus that of any L2 penalty.
+    gradient = mean.of_products(error, x)
+    loss = mean.of_sum(family.cross_entropy(z, y))
+    loss, gradient = objective.penalised(parameters, loss, gradient)
+    # Update
+    return parameters - learning_rate * gradient, loss
 
 
 def descend(evaluation: Evaluation, _state: OptimizerState | None, rate: float) -> Update:
-    """w ← w − α·g, where g = ∂J/∂w, and the same for b."""
+    """The same update, from a gradient that the Objective has computed a block at a time."""
     return Update(evaluation.parameters - rate * evaluation.gradient, rate)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import SOFTMAX
-from lrviz.core.objective import Objective, blocks
+from lrviz.core.mean import blocks
+from lrviz.core.objective import Objective
 
 # Eigenvalues of H below this share of the largest have too few correct digits to divide by.
 SMALLEST_EIGENVALUE = 1e-11
@@ -61,7 +62,7 @@ def _from_square_root(objective: Objective, parameters: Floats, inputs: Floats) 
     penalty[:, -1] = 0
     triangle = np.diag(penalty.ravel())
     for block in blocks(objective.point_count, len(parameters), ROOT_BLOCK):
-        x = inputs[:, block] / objective.point_count**0.5
+        x = objective.mean.for_block(block).root_terms(inputs[:, block])
         x[-1] *= objective.has_bias
         factors = objective.family.hessian_root(parameters @ objective.inputs[:, block])
         rows = np.einsum("jkm,tm->mjkt", factors, x).reshape(-1, parameters.size)

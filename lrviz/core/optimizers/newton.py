@@ -22,7 +22,7 @@ def _is_flat(evaluation: Evaluation) -> bool:
     gradient = np.abs(evaluation.gradient)
     if gradient.max() > NOISE:
         return False
-    return bool((gradient <= NOISE * np.abs(evaluation.objective.inputs).max(axis=1)).all())
+    return bool((gradient <= NOISE * evaluation.objective.largest_inputs).all())
 
 
 def newton(evaluation: Evaluation, _state: OptimizerState | None, _learning_rate: float) -> Update:

@@ -1,6 +1,6 @@
 """SGD on one point after another, for cross-entropy and at most two weights a row.
 
-These are the steps of `Objective` and `descend`, in Python's own floats. On a single point they are
+These are the steps of `gradient_descent_step`, in Python's own floats. On a single point they are
 many times faster than NumPy, which spends its time on the call and not on the sum.
 """
 
@@ -20,7 +20,8 @@ Point = tuple[float, float, int]
 
 
 def supports(objective: Objective) -> bool:
-    return len(objective.inputs) <= 3 and objective.loss == CROSS_ENTROPY and not objective.l1
+    is_plain = objective.loss == CROSS_ENTROPY and not objective.l1
+    return is_plain and len(objective.inputs) <= 3
 
 
 def _sigmoid_steps(

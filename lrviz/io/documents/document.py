@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from lrviz.io.file_kinds import FileKind
 from lrviz.io.json_files import Format
 from lrviz.training.history.comparison import OverrideNames
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.train import TrainingResult
 
 DOCUMENT = Format("lrviz-document", 1, "an lrviz document")
-SUFFIX = ".lrviz"
+SUFFIX = FileKind.DOCUMENT.suffix
 
 
 @dataclass(frozen=True, eq=False)

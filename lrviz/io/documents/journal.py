@@ -18,11 +18,12 @@ from lrviz.core.progress import check_cancelled
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.reader import document_from, load_document
 from lrviz.io.documents.writer import describe_document
-from lrviz.io.files import PathLike, append_file, read_file, stamp_of, suffix_of, write_file
+from lrviz.io.file_kinds import FileKind
+from lrviz.io.files import PathLike, append_file, read_file, stamp_of, write_file
 from lrviz.io.json_files import BadField, Format, count
 
 JOURNAL = Format("lrviz-autosave", 1, "an lrviz autosave")
-JOURNAL_SUFFIX = ".lrautosave"
+JOURNAL_SUFFIX = FileKind.AUTOSAVE.suffix
 # The bytes of an entry's text, those of its numbers, and the CRC-32 of both.
 HEADING = struct.Struct("<QQI")
 NUMBER = np.dtype("<f8")
@@ -144,4 +145,6 @@ def load_journal(path: Path) -> Document:
 
 def load_saved_work(path: PathLike) -> Document:
     """From a document or an autosave."""
-    return load_journal(Path(path)) if suffix_of(path) == JOURNAL_SUFFIX else load_document(path)
+    return (
+        load_journal(Path(path)) if FileKind.of(path) is FileKind.AUTOSAVE else load_document(path)
+    )

@@ -34,7 +34,7 @@ from lrviz.io.json_files import (
     require,
 )
 from lrviz.io.weights.description import feature_map_from
-from lrviz.training.analysis.diagnostics import Diagnosis
+from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.history.checkpoints import LONGEST_REPLAY, Checkpoints
 from lrviz.training.history.comparison import MAX_RUNS, OverrideNames, pinned
 from lrviz.training.history.experiment import Experiment

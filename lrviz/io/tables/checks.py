@@ -12,7 +12,7 @@ from lrviz.core.arrays import Flags
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.labels import label_key
 from lrviz.io.tables.cells import Cells
-from lrviz.training.analysis.diagnostics import Diagnosis
+from lrviz.training.diagnosis import Diagnosis
 
 _TOTAL = re.compile(
     r"(grand |sub)?totals?( .*)?|sum|summe|somme|suma|gesamt|totale|合计|合計"

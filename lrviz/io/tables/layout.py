@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
+from lrviz.core.caching import cached_property
 from lrviz.core.data.labels import is_missing
 from lrviz.core.errors import LrvizError
 from lrviz.io.tables.numbers import is_number, readings

@@ -21,7 +21,8 @@ from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
 from lrviz.io.tables.layout import HEAD_ROWS, Layout, find_layout
 from lrviz.io.tables.source import TableSource
 from lrviz.io.tables.table import Table, TableOptions
-from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED, Diagnosis
+from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
+from lrviz.training.diagnosis import Diagnosis
 
 # A column with more labels than this is refused without reading the rest.
 MAX_LABELS = 100

@@ -59,9 +59,12 @@ def _digits_needed(model: LinearModel, points: Floats) -> int:
     return ALL_DIGITS
 
 
-def _short_scaler(feature_map: FeatureMap) -> FeatureMap:
-    """Nearly the same scaling, with numbers that have few digits."""
-    decimals = [2 - math.floor(math.log10(scale)) for scale in feature_map.scale]
+def _short_scaling(feature_map: FeatureMap, points: Floats) -> FeatureMap:
+    """Return nearly the same scaling, with numbers that have few digits."""
+    # Features that were only centred have a scale of 1, which may be far more than their spread.
+    spread = np.ptp(points, axis=0)
+    sizes = np.where(spread > 0, np.minimum(feature_map.scale, spread), feature_map.scale)
+    decimals = [2 - math.floor(math.log10(size)) for size in sizes]
     centre, scale = (
         np.array(list(map(round, values.tolist(), decimals)))
         for values in (feature_map.centre, feature_map.scale)
@@ -84,7 +87,7 @@ def to_latex(model: LinearModel) -> bytes:
     # Far from the origin, the terms of z nearly cancel and so need more digits.
     is_readable = model.agrees_with(shown) and _digits_needed(shown, points) <= MAX_READABLE_DIGITS
     if model.feature_map.active and not is_readable:
-        shown = model.rescaled(_short_scaler(model.feature_map))
+        shown = model.rescaled(_short_scaling(model.feature_map, points))
     digits, letter = _digits_needed(shown, points), "u" if shown.feature_map.active else "x"
     scores = [_score(row, shown.feature_map.terms, digits, letter) for row in shown.parameters]
     if model.family is BINARY:

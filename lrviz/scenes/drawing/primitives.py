@@ -1,12 +1,13 @@
 """The few things that a renderer must be able to draw. Positions are in the viewport's units."""
 
-import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.drawing.spans import Text
 from lrviz.scenes.drawing.theme import Colour
 from lrviz.scenes.drawing.ticks import Tick
@@ -151,15 +152,34 @@ class LegendEntry:
     slot: int | None = None
 
 
+class Series(NamedTuple):
+    """An entry in a figure's legend. Its `sample` is a line, ticks, an area, or a class's slot."""
+
+    title: str
+    sample: Stroke | Lines | Polygon | int
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Items are drawn in order. `headline` and `key` go above the plot."""
+    """A picture, described without reference to any drawing library.
+
+    `items` are drawn in order. Their keys are only names. `headline` and `legend` go above the
+    plot. A figure has no sidebar or menus to explain it, so it also shows `series`, `y_title` for
+    an axis that has none, and `title` in place of the panel's own.
+    """
 
     view: Viewport
     items: Items
     axes: tuple[Axis, Axis] | None = None
     headline: Text = ()
-    key: tuple[LegendEntry, ...] = ()
+    legend: tuple[LegendEntry, ...] = ()
+    series: tuple[Series, ...] = ()
+    y_title: str = ""
+    title: str = ""
+
+
+def class_series(dataset: LabelledData) -> tuple[Series, ...]:
+    return tuple(map(Series, dataset.classes, dataset.slots))
 
 
 def as_xy(point: Floats) -> tuple[float, float]:
@@ -169,11 +189,6 @@ def as_xy(point: Floats) -> tuple[float, float]:
 def rectangle(left: float, top: float, width: float, height: float) -> Floats:
     """Its corners, with the first again at the end."""
     return np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * (width, height) + (left, top)
-
-
-def with_on_top(items: Items, pattern: str) -> Items:
-    """Those with the pattern in their keys are drawn last."""
-    return dict(sorted(items.items(), key=lambda item: bool(re.search(pattern, item[0]))))
 
 
 def horizontal_lines(view: Viewport, heights: list[float], stroke: Stroke) -> Lines:

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.caching import cached_property
 
 SMALLEST_SPAN, LARGEST_SPAN = 1e-100, 1e101
 

@@ -1,6 +1,5 @@
 """The classes panel: a probability map for each class, the weights, and bars for one spot."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,10 +25,8 @@ from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.readout import point_text
 from lrviz.scenes.panels.data.shading import grid_scores
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import waiting_scene
-from lrviz.scenes.view_state import ViewState
-from lrviz.training.analysis.frame import Frame
 
 MAP_CELLS = 32
 # In pixels, where there is no data panel for the maps to follow.
@@ -45,15 +42,9 @@ def preferred_height(class_count: int, theme: Theme) -> int:
     return theme.px(22) * (class_count + 2) + theme.px(84 if class_count <= 4 else 44)
 
 
-def classes_scene(
-    frame: Frame | None,
-    plane: Viewport,
-    pointed_at: Sequence[float] | None,
-    width: float,
-    height: float,
-    theme: Theme,
-) -> Scene:
-    """`plane` is the data panel's view. With no pointer, the bars are for its centre."""
+def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    """The maps follow the data panel. The bars are for the pointer, the selection or the centre."""
+    frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
         return waiting_scene("Weights", width, height, theme)
     inset = theme.px(9)
@@ -61,13 +52,25 @@ def classes_scene(
     width -= 2 * inset
 
     model, slots = frame.fit.model, frame.dataset.slots
-    centre = plane.snapped(plane.from_unit(np.full(2, 0.5)))
-    pointer = np.resize(pointed_at or centre, len(model.feature_names))
+    projection, plane = view_state.projection_for(frame.dataset), inputs.plane
+    if plane is None:
+        camera = view_state.camera_for(frame.dataset)
+        plane = camera.viewport(projection.points(frame.dataset), PLANE_SIZE, PLANE_SIZE)
+    centre = projection.to_features(plane.snapped(plane.from_unit(np.full(2, 0.5))))
+    pointer = np.array(inputs.pointer or frame.features_of(view_state.selected) or centre)
     rows = len(slots) + 2
     row_height = min(theme.px(32), theme.px(22) * height / preferred_height(len(slots), theme))
     tallest_maps = width / len(slots) * plane.height / plane.width + theme.px(12)
     maps_height = min(height - rows * row_height, tallest_maps)
-    items = _maps(model, slots, plane, pointer, width, maps_height, theme)
+    items = _maps(
+        projection.model(model),
+        slots,
+        plane,
+        projection.to_plot(pointer),
+        width,
+        maps_height,
+        theme,
+    )
     items |= _table(model, slots, pointer, width, maps_height, row_height, theme)
     return Scene(view, items)
 
@@ -206,11 +209,4 @@ def _table(
     return items
 
 
-def _panel_scene(
-    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
-) -> Scene:
-    plane = view_state.camera_for(frame.dataset).viewport(frame.dataset, PLANE_SIZE, PLANE_SIZE)
-    return classes_scene(frame, plane, frame.features_of(view_state.selected), width, height, theme)
-
-
-PANEL = PanelKind("Classes", _panel_scene)
+PANEL = PanelKind("Classes", classes_scene)

@@ -16,9 +16,8 @@ from lrviz.scenes.drawing.spans import (
     weight_decimals,
 )
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
-from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.diagnostics import CONVERGED_GRADIENT
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -53,9 +52,8 @@ def _odds_ratio(weight: float) -> str:
     return number(math.exp(weight), 99 if weight < -7 else 4) if abs(weight) < 700 else "extreme"
 
 
-def coefficients_scene(
-    frame: Frame | None, view_state: ViewState, width: float, height: float, theme: Theme
-) -> Scene:
+def coefficients_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
         return waiting_scene("Coefficients", width, height, theme)
     model, index = frame.fit.model, frame.class_index(view_state.slot)

@@ -1,16 +1,55 @@
-"""What every panel gives."""
+"""What every panel is given, and what it provides."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.projection import Projection
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.loss_surface import LossSurface
+
+
+@dataclass(frozen=True, eq=False)
+class PanelInput:
+    """Everything from which a panel's Scene is made, in the window or in a figure.
+
+    `dataset` may be newer than the frame's, so that a dragged point does not lag. The fields from
+    `is_live` on have other values only in the window.
+    """
+
+    frame: Frame | None
+    dataset: LabelledData
+    view_state: ViewState
+    # The id of the point that plots mark: the selected one, or the one in the Step panel.
+    marked: int | None
+    is_live: bool = False
+    # The data panel's viewport, the features under the pointer, and the keyboard's crosshair.
+    plane: Viewport | None = None
+    pointer: tuple[float, ...] | None = None
+    crosshair: tuple[float, float] | None = None
+    # The panel's previous viewport, which it may keep so that its axes hold still.
+    previous_view: Viewport | None = None
+    # The window computes this in the background. A figure computes it when it is needed.
+    surface: LossSurface | None = None
+
+    @staticmethod
+    def of(frame: Frame, view_state: ViewState) -> "PanelInput":
+        return PanelInput(frame, frame.dataset, view_state, view_state.selected)
+
+    @property
+    def projection(self) -> Projection:
+        return self.view_state.projection_for(self.dataset)
 
 
 class PanelKind(NamedTuple):
-    """`scene` is given the width and height of the plot, in pixels."""
+    """A kind of panel. `scene` is also given the width and height of the plot, in pixels."""
 
     title: str
-    scene: Callable[[Frame, ViewState, float, float, Theme], Scene]
+    scene: Callable[[PanelInput, float, float, Theme], Scene]
+    shows_plane: bool = False
+    shows_compared: bool = False

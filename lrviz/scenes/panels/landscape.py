@@ -14,17 +14,17 @@ from lrviz.scenes.drawing.primitives import (
     Path,
     Polygon,
     Scene,
+    Series,
     Stroke,
     as_xy,
     rectangle,
-    with_on_top,
 )
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import waiting_scene
-from lrviz.scenes.view_state import Chord, ViewState
+from lrviz.scenes.view_state import Chord
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import (
     FINE,
@@ -60,6 +60,10 @@ def valid_pair(frame: Frame, wanted: ParameterPair) -> ParameterPair | None:
     return (names[0], names[1]) if len(names) > 1 else None
 
 
+def _contour_stroke(theme: Theme) -> Stroke:
+    return Stroke(mix(theme.card, theme.muted, 0.7), theme.hairline)
+
+
 def _contour_items(surface: LossSurface, theme: Theme) -> tuple[Items, dict[float, Floats]]:
     """The shading and contours, and the vertices at each level that has any."""
     grid, (low, high) = surface.grid, (surface.grid.min(), surface.grid.max())
@@ -71,7 +75,7 @@ def _contour_items(surface: LossSurface, theme: Theme) -> tuple[Items, dict[floa
     levels = (low + LEVELS * (high - low)).tolist()
     traced = {level: [np.asarray(line) for line in tracer.lines(level)] for level in levels}
     lines = [line for parts in traced.values() for line in parts]
-    stroke = Stroke(mix(theme.card, theme.muted, 0.7), theme.hairline)
+    stroke = _contour_stroke(theme)
     items |= {f"contour {index}": Path(line, stroke) for index, line in enumerate(lines)}
     return items, {level: np.vstack(parts) for level, parts in traced.items() if parts}
 
@@ -140,7 +144,8 @@ def _inset_box(landmarks: Floats, view: Viewport, theme: Theme) -> Floats:
 
 def _chord(
     surface: LossSurface, chord: Chord, path: Floats, view: Viewport, theme: Theme
-) -> tuple[Items, str]:
+) -> tuple[Lines, Items, str]:
+    """Return the chord, an inset with the loss along it, and a note on convexity."""
     ends = np.array(chord)
     profile = surface.profile(ends)
     straight = np.linspace(profile[0], profile[-1], len(profile))
@@ -155,24 +160,23 @@ def _chord(
     )
     dashed = Stroke(theme.text, theme.thin_line, dashed=True)
     items: Items = {
-        "chord": Lines(ends[None], dashed),
         "inset": Polygon(box, theme.card),
         "inset frame": Path(box, Stroke(theme.muted, theme.hairline)),
         "profile": Path(curve, Stroke(theme.accent, 0.7 * theme.main_line)),
         "profile chord": Lines(curve[None, [0, -1]], dashed),
     }
     verdict = "stays under the chord" if is_convex else "over the chord: not convex"
-    return items, f"J {profile[0]:.3g} to {profile[-1]:.3g}, {verdict}"
+    return Lines(ends[None], dashed), items, f"J {profile[0]:.3g} to {profile[-1]:.3g}, {verdict}"
 
 
-def _optimum(best: Floats, start: Floats, theme: Theme) -> Items:
+def _optimum(best: Floats, start: Floats, theme: Theme) -> tuple[Circles, Label]:
     """Named on the side that the path does not come from."""
     above = float(start[1] <= best[1])
     anchor, offset = (0.5, above), (0, theme.px(12) * (1 - 2 * above))
     text, size = plain("optimum"), theme.small_size
     name = Label((text,), as_xy(best), size, theme.text, anchor, offset, background=theme.card)
     ring = Circles(best[None], theme.px(14), Stroke(theme.text, 0.6 * theme.main_line))
-    return {"optimum": ring, "optimum label": name}
+    return ring, name
 
 
 def _note(words: str, view: Viewport, theme: Theme) -> Label:
@@ -188,7 +192,7 @@ def _note(words: str, view: Viewport, theme: Theme) -> Label:
     )
 
 
-def landscape_scene(
+def _landscape_scene(
     frame: Frame | None,
     surface: LossSurface | None,
     chord: Chord | None,
@@ -198,51 +202,55 @@ def landscape_scene(
 ) -> Scene:
     if not (frame and frame.fit and surface and surface.matches(frame, surface.pair)):
         if frame and frame.fit and valid_pair(frame, (0, 1)):
-            return Scene(Viewport(0, 1, 0, 1, width, height), {})  # The survey is on its way.
+            return Scene(Viewport(0, 1, 0, 1, width, height), {})  # The surface is being computed.
         need = "there are two parameters" if frame and frame.fit else "two classes have points"
         return waiting_scene("Contours", width, height, theme, need)
     view, names = Viewport(*surface.extent, width, height), parameter_names(frame)
     path = trajectory(frame, surface.pair)
     items, contours = _contour_items(surface, theme)
-    notes = ["a slice: the rest are held"] * (len(names) > 2) + [
-        "as trained"
-    ] * frame.feature_map.active
-    notes += [f"from {MAX_SURFACE_POINTS:,} points"] * (frame.problem.size > MAX_SURFACE_POINTS)
+    on_top, notes = Items(), []
     if chord:
-        drawn, verdict = _chord(surface, chord, path, view, theme)
-        items, notes = items | drawn, [verdict]
+        items["chord"], on_top, verdict = _chord(surface, chord, path, view, theme)
+        notes.append(verdict)
     else:  # A chord and its profile would cut through the contours' values.
         items |= _contour_labels(contours, path, surface.optimum, view, theme)
+        if len(names) > 2:
+            notes.append("a slice: the rest are held")
+        if frame.feature_map.active:
+            notes.append("as trained")
+        if frame.problem.size > MAX_SURFACE_POINTS:
+            notes.append(f"from {MAX_SURFACE_POINTS:,} points")
     if notes:
         items["note"] = _note("; ".join(notes), view, theme)
     if surface.optimum is not None:
-        items |= _optimum(surface.optimum, path[0], theme)
+        items["optimum"], on_top["optimum label"] = _optimum(surface.optimum, path[0], theme)
+    compared = []
     for place, other in enumerate(frame.compared, 1):
         if other.shares_coordinates(frame):
-            way, stroke = (
-                trajectory(other, surface.pair),
-                Stroke(theme.runs[place], 0.6 * theme.main_line),
-            )
-            items[f"run {place}"] = Path(way, stroke)
-            items[f"run {place} here"] = Circles(way[-1:], theme.px(6), stroke, filled=True)
+            other_path = trajectory(other, surface.pair)
+            stroke = Stroke(theme.runs[place], 0.6 * theme.main_line)
+            items[f"run {place}"] = Path(other_path, stroke)
+            items[f"run {place} here"] = Circles(other_path[-1:], theme.px(6), stroke, filled=True)
+            compared.append(Series(frame.titles[place], stroke))
     stroke = Stroke(theme.runs[0] if frame.compared else theme.accent, 0.8 * theme.main_line)
     items["path"] = Path(path, stroke)
     items |= _gradient_arrow(path[-1], frame.fit.gradient.ravel()[list(surface.pair)], view, theme)
     items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)
 
-    items = with_on_top(items, "optimum label|inset|profile")
-    horizontal, vertical = (plain(names.get(index, "")) for index in surface.pair)
-    return Scene(
-        view, items, (x_axis(horizontal, view, theme), y_axis(vertical, view, theme, gap=30))
-    )
+    series = [Series("equal loss", _contour_stroke(theme))] if contours else []
+    series.append(Series(frame.titles[0] if frame.compared else "path taken", stroke))
+    if isinstance(head := items.get("gradient head"), Polygon):
+        series.append(Series("−gradient", head))
+    x_title, y_title = (plain(names.get(index, "")) for index in surface.pair)
+    axes = x_axis(x_title, view, theme), y_axis(y_title, view, theme, gap=30)
+    return Scene(view, items | on_top, axes, series=(*series, *compared))
 
 
-def _panel_scene(
-    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
-) -> Scene:
-    pair = valid_pair(frame, view_state.pair) if frame.fit else None
-    surface = compute_surface(frame, pair, FINE, view_state.landscape) if pair else None
-    return landscape_scene(frame, surface, view_state.chord, width, height, theme)
+def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame, view_state, surface = inputs.frame, inputs.view_state, inputs.surface
+    if frame and frame.fit and not inputs.is_live and (pair := valid_pair(frame, view_state.pair)):
+        surface = compute_surface(frame, pair, FINE, view_state.landscape)
+    return _landscape_scene(frame, surface, view_state.chord, width, height, theme)
 
 
-PANEL = PanelKind("Loss landscape", _panel_scene)
+PANEL = PanelKind("Loss landscape", _panel_scene, shows_compared=True)

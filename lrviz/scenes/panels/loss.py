@@ -17,6 +17,7 @@ from lrviz.scenes.drawing.primitives import (
     Path,
     Polygon,
     Scene,
+    Series,
     Stroke,
     horizontal_lines,
     vertical_line,
@@ -25,8 +26,8 @@ from lrviz.scenes.drawing.spans import formula, formula_number, number, plain
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import FINE, decade_ticks, round_up
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import PanelKind
-from lrviz.scenes.view_state import LossOptions, ViewState
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.view_state import LossOptions
 from lrviz.training.analysis.frame import Frame
 
 # A thick line is slow to draw in proportion to its vertices.
@@ -38,6 +39,14 @@ LEAD_IN = 0.02
 SMALLEST_LOSS = 1e-20
 # In multiples of the text size, and on the wide side.
 LETTER_WIDTH = 0.6
+Y_TITLE = "loss J"
+SERIES_TITLES = {
+    "loss": "training points",
+    "held out": "held-out points",
+    "batch loss": "each step's points",
+    "future": "later steps",
+    "edits": "edits",
+}
 
 
 def _clock(frame: Frame) -> tuple[Floats, Floats]:
@@ -57,16 +66,15 @@ def step_at(frame: Frame, options: LossOptions, x: float) -> int:
     )
 
 
-def loss_scene(
-    frame: Frame | None, options: LossOptions, width: float, height: float, theme: Theme
-) -> Scene:
+def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame, options = inputs.frame, inputs.view_state.loss
     if frame is None or frame.fit is None:
         view = Viewport(0, SHORTEST_RUN, 0, 1, width, height)
-        return Scene(view, {}, _axes(view, LossOptions(options.by_epoch), theme))
+        return Scene(view, {}, _axes(view, LossOptions(options.by_epoch), theme), y_title=Y_TITLE)
 
     if frame.compared:
         return _compared_losses(frame, options, width, height, theme)
-    history, loss = frame.loss_history, frame.fit.loss
+    history, loss, edit_steps = frame.loss_history, frame.fit.loss, frame.edit_steps
     steps, epochs = _clock(frame)
     clock = epochs if options.by_epoch else steps
     x = clock[:-1]
@@ -78,7 +86,7 @@ def loss_scene(
     held_out = np.column_stack([x, history.held_out])[history.held_out > 0]
     losses = np.concatenate([history.losses, [loss], held_out[:, 1]])
     is_penalised = frame.settings.is_penalised
-    if is_penalised and len(frame.edit_steps) and not options.logarithmic:
+    if is_penalised and len(edit_steps) and not options.logarithmic:
         # A new penalty on large weights makes a spike that would flatten everything else.
         ends = loss, history.losses[0], history.losses[-1], frame.fit.held_out_loss or 0
         losses = losses.clip(max=3 * max(ends))
@@ -92,8 +100,8 @@ def loss_scene(
     items |= _batch_losses(
         frame, clock, starts, height_of(history.low), height_of(history.high), theme
     )
-    if len(frame.edit_steps):
-        items["edits"] = _edit_marks(np.interp(frame.edit_steps, steps, clock), view, theme)
+    if len(edit_steps):
+        items["edits"] = _edit_marks(np.interp(edit_steps, steps, clock), view, theme)
 
     # A loss from an earlier step would put a false rise at the end of the curve.
     latest = history.losses[max(int(np.searchsorted(history.steps, frame.step, "right")) - 1, 0)]
@@ -125,7 +133,12 @@ def loss_scene(
     if (mark := frame.fit.baseline_loss) is not None:
         items |= _baseline_loss(mark, float(height_of(np.array(mark))), view, theme)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
-    return Scene(view, items, axes, headline)
+    series = tuple(
+        Series(title, item.stroke if isinstance(item, Path) else item)
+        for key, title in SERIES_TITLES.items()
+        if isinstance(item := items.get(key), Path | Lines | Polygon)
+    )
+    return Scene(view, items, axes, headline, series=series, y_title=Y_TITLE)
 
 
 def _baseline_loss(mark: float, level: float, view: Viewport, theme: Theme) -> Items:
@@ -230,8 +243,9 @@ def _compared_losses(
         view, [value for value, _ in vertical.ticks], Stroke(theme.border, theme.hairline)
     )
     items: Items = {"grid": grid}
-    if len(frame.edit_steps):
-        edits = np.interp(frame.edit_steps, frame.loss_history.steps, frame.loss_history.epochs)
+    edit_steps = frame.edit_steps
+    if len(edit_steps):
+        edits = np.interp(edit_steps, frame.loss_history.steps, frame.loss_history.epochs)
         items["edits"] = _edit_marks(edits, view, theme)
     if frame.step < frame.last_step:
         items["cursor line"] = vertical_line(
@@ -253,13 +267,12 @@ def _compared_losses(
             (-theme.px(4), place * 1.1 * theme.small_size),
         )
     axes = x_axis(plain("epoch"), view, theme), vertical
-    return Scene(view, items, axes, plain(f"all as log loss{frame.as_of}"))
+    series = [
+        Series(frame.titles[i], Stroke(theme.runs[i], 0.75 * theme.main_line)) for i, _ in runs
+    ]
+    if isinstance(marks := items.get("edits"), Lines):
+        series.append(Series(SERIES_TITLES["edits"], marks))
+    return Scene(view, items, axes, plain(f"all as log loss{frame.as_of}"), series=tuple(series))
 
 
-def _panel_scene(
-    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
-) -> Scene:
-    return loss_scene(frame, view_state.loss, width, height, theme)
-
-
-PANEL = PanelKind("Loss", _panel_scene)
+PANEL = PanelKind("Loss", loss_scene, shows_compared=True)

@@ -1,17 +1,26 @@
 """The metrics panel: the confusion matrix and the ROC curve."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import BINARY
 from lrviz.core.metrics import confusion, precision_and_recall, roc
-from lrviz.scenes.drawing.primitives import Circles, Lines, Markers, Path, Scene, Stroke, rectangle
+from lrviz.scenes.drawing.primitives import (
+    Circles,
+    Lines,
+    Markers,
+    Path,
+    Scene,
+    Stroke,
+    class_series,
+    rectangle,
+)
 from lrviz.scenes.drawing.spans import number, plain
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
-from lrviz.scenes.view_state import ViewState
-from lrviz.training.analysis.frame import Frame
 
 ROWS = 11
 MATRIX_ROWS = 7
@@ -71,10 +80,9 @@ def _roc_plot(grid: TextGrid, points: Floats, here: Floats) -> None:
     grid.write("roc up", plain("↑ true positive rate"), 0, (0.56, 1), 1, theme.muted)
 
 
-def metrics_scene(
-    frame: Frame | None, view_state: ViewState, width: float, height: float, theme: Theme
-) -> Scene:
+def metrics_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
     """Of the held-out points if there are any."""
+    frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
         return waiting_scene("Metrics", width, height, theme)
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(view_state.slot)
@@ -108,7 +116,7 @@ def metrics_scene(
         f"{len(labels):,} {'held-out ' * is_held}points{cut}; positive: {dataset.classes[index]}"
     )
     grid.write("about", plain(about), 10.05, align=0.5, colour=theme.muted)
-    return grid.scene()
+    return replace(grid.scene(), series=class_series(dataset))
 
 
 PANEL = PanelKind("Metrics", metrics_scene)

@@ -20,10 +20,8 @@ from lrviz.scenes.drawing.spans import (
     shortened,
 )
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
-from lrviz.scenes.view_state import ViewState
-from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.step_breakdown import (
     StepBreakdown,
     largest_error,
@@ -156,10 +154,9 @@ def _write_update(grid: TextGrid, breakdown: StepBreakdown) -> None:
         grid.write_row(f"update {row}", [formula(name), *cells], 8.6 + 0.9 * row, 0.08)
 
 
-def step_scene(
-    frame: Frame | None, view_state: ViewState, width: float, height: float, theme: Theme
-) -> Scene:
+def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
     """For the selected point, or else the next step's point with the largest error."""
+    frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
         return waiting_scene("The steps", width, height, theme)
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(view_state.slot)

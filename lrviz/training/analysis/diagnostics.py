@@ -1,14 +1,13 @@
 """What is worth saying about a run, in one sentence, and what to do about it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
 from lrviz.core.losses import CROSS_ENTROPY
+from lrviz.training.diagnosis import PAUSE, Diagnosis, Remedy
 from lrviz.training.evaluation import FitMetrics
 from lrviz.training.history.loss_history import LossHistory
 from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
@@ -28,38 +27,15 @@ SEPARATIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Remedy:
-    """Changes to the settings, and then perhaps a fresh start. With neither, a pause."""
-
-    title: str
-    changes: dict[str, Any] = field(default_factory=dict)
-    resets: bool = False
-
-
-PAUSE = Remedy("Pause")
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    code: str
-    message: str
-    remedy: Remedy | None = None
-
-    @property
-    def is_error(self) -> bool:
-        """Others are only news."""
-        return self.code in ("diverged", "step-limit", "learning-rate-high", "weights-huge")
-
-    def as_warning(self) -> dict[str, str]:
-        return {"code": self.code, "message": self.message}
-
-
-STALLED = Diagnosis(
-    "not-converged",
-    "Not converged: the gradient is tiny, but other weights still fit better. Look for features "
-    "that are nearly collinear or very small, or for a value far from all the others.",
-)
+def stalled(run: TrainingRun) -> Diagnosis:
+    cause = (
+        "Look for features that are nearly collinear or very small, or for a value far from all "
+        "the others."
+    )
+    if run.problem.settings.loss != CROSS_ENTROPY:
+        cause = "Squared error is flat where the sigmoid saturates, so start from smaller weights."
+    message = f"Not converged: the gradient is tiny, but other weights still fit better. {cause}"
+    return Diagnosis("not-converged", message)
 
 
 def stop_diagnosis(run: TrainingRun) -> Diagnosis | None:
@@ -235,7 +211,7 @@ def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
     ):
         return None
     if not run.problem.is_minimum(metrics.state.parameters):
-        return STALLED if run.gradient_norm <= GRADIENT_TOLERANCE else None
+        return stalled(run) if run.gradient_norm <= GRADIENT_TOLERANCE else None
     if run.problem.settings.loss != CROSS_ENTROPY:
         return Diagnosis(
             "converged",

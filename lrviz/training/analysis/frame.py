@@ -1,7 +1,6 @@
 """An immutable picture of a run at its cursor: all that the panels are given."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -10,8 +9,9 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY
 from lrviz.core.links import logit
 from lrviz.core.scaling import FeatureMap
-from lrviz.training.analysis.diagnostics import Diagnosis, diagnose, diagnosis_due, stop_diagnosis
+from lrviz.training.analysis.diagnostics import diagnose, diagnosis_due, stop_diagnosis
 from lrviz.training.analysis.predictions import Fit
+from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.evaluation import FitMetrics
 from lrviz.training.history.comparison import run_titles
 from lrviz.training.history.loss_history import LossHistory
@@ -23,7 +23,11 @@ from lrviz.training.step import TrainingState, next_batch
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`fit` is None until two classes have training points."""
+    """A read-only snapshot of a run at one step, as the panels see it.
+
+    `fit` is None until two classes have training points. `awaits_diagnosis` says that the slow
+    checks are due but have not been computed yet.
+    """
 
     problem: TrainingProblem
     state: TrainingState
@@ -35,7 +39,7 @@ class Frame:
     diagnosis: Diagnosis | None
     # Some of the states before and after this one, in order.
     states: tuple[TrainingState, ...]
-    # The other runs of a comparison, each level with this one.
+    # The other runs of a comparison, each after as many points as this one.
     compared: tuple["Frame", ...] = ()
     threshold: float = 0.5
     awaits_diagnosis: bool = False
@@ -44,7 +48,7 @@ class Frame:
     def runs(self) -> tuple["Frame", ...]:
         return self, *self.compared
 
-    @cached_property
+    @property
     def edit_steps(self) -> Ints:
         return np.array([segment.start.step for segment in self.segments[1:]], np.intp)
 
@@ -52,9 +56,9 @@ class Frame:
     def slots_ever_used(self) -> set[int]:
         return {slot for segment in self.segments for slot in segment.slots}
 
-    @cached_property
-    def titles(self) -> list[str]:
-        return run_titles([run.settings for run in self.runs], len(self.dataset.slots))
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return run_titles(tuple(run.settings for run in self.runs), len(self.dataset.slots))
 
     @property
     def notes(self) -> list[str]:
@@ -143,18 +147,17 @@ def frame_of(
     blocking: bool = True,
     is_compared: bool = False,
 ) -> Frame:
-    """Unless it `blocking`, it does without what the stage has not yet been examined for."""
+    """With `blocking=False`, skip the diagnostics that have not been computed yet."""
     problem, state = run.problem, run.state
     fit, diagnosis, awaits_diagnosis = None, stop_diagnosis(run), False
     if metrics:
         batch = next_batch(state, problem.size, problem.settings)
-        batch = problem.training_rows[batch] if problem.validation and batch is not None else batch
-        fit = Fit(
-            run.model(problem, state), problem, metrics, batch, problem.baseline_loss, is_sampled
-        )
-    if metrics and not is_compared:  # Nothing is said of a rival but whether it has diverged.
+        if problem.validation and batch is not None:
+            batch = problem.training_rows[batch]
+        fit = Fit(run.model, problem, metrics, batch, problem.baseline_loss, is_sampled)
+    if metrics and not is_compared:  # A compared run reports only divergence.
         is_due = diagnosis_due(run)
-        awaits_diagnosis = is_due and not (blocking or problem.is_examined)
+        awaits_diagnosis = is_due and not (blocking or problem.has_slow_checks)
         diagnosis = diagnosis or diagnose(
             run, loss_history, metrics, is_due and not awaits_diagnosis
         )
@@ -174,6 +177,6 @@ def frame_of(
 
 
 def take_frame(run: TrainingRun, *compared: TrainingRun) -> Frame:
-    """From every point, and all of the step at the cursor."""
-    metrics = FitMetrics(run.problem, run.state) if run.problem.training.is_trainable else None
+    """Return the frame at the cursor, with every number computed from all points."""
+    metrics = run.metrics() if run.problem.training.is_trainable else None
     return frame_of(run, metrics, run.loss_history.snapshot(), tuple(map(take_frame, compared)))

@@ -1,15 +1,16 @@
 """The loss as a landscape over the parameters: slices, chords and the optimum."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Floats, ReadOnlyArrays
+from lrviz.core.caching import cache_latest
 from lrviz.core.checks.convergence import distance_to_minimum
 from lrviz.core.checks.design import Design
 from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.objective import BLOCK_SCORES, Objective
+from lrviz.core.mean import BLOCK_SCORES
+from lrviz.core.objective import CachingObjective, Objective
 from lrviz.core.optimizers.base import Evaluation
 from lrviz.core.optimizers.newton import COLLINEAR, newton
 from lrviz.core.progress import Progress, no_progress, with_progress
@@ -26,15 +27,13 @@ ParameterPair = tuple[int, int]
 Extent = tuple[float, float, float, float]
 
 
-@lru_cache(maxsize=2)
+@cache_latest
 def sampled(problem: TrainingProblem) -> Objective:
     objective = problem.objective
     if problem.size <= MAX_SURFACE_POINTS:
         return objective
     chosen = np.random.default_rng(0).choice(problem.size, MAX_SURFACE_POINTS, replace=False)
-    return replace(
-        objective, inputs=objective.inputs[:, chosen], targets=objective.targets[:, chosen]
-    )
+    return objective.on_subset(chosen)
 
 
 def evaluate_stack(objective: Objective, stack: Floats, progress: Progress = no_progress) -> Floats:
@@ -47,7 +46,7 @@ def evaluate_stack(objective: Objective, stack: Floats, progress: Progress = no_
         losses, _ = objective.family.losses[objective.loss](
             z, np.tile(objective.targets, len(part))
         )
-        found.append(losses.reshape(-1, len(part), m).sum(axis=(0, 2)) / m)
+        found.append(objective.mean.of(losses.sum(axis=0).reshape(len(part), m)))
     return np.concatenate(found) + objective.penalty(stack)
 
 
@@ -58,10 +57,10 @@ def moved_to(parameters: Floats, pair: ParameterPair, places: Floats) -> Floats:
     return stack.reshape(-1, *parameters.shape)
 
 
-@lru_cache(maxsize=2)
+@cache_latest
 def optimum(problem: TrainingProblem) -> Floats | None:
     """None where Newton's method cannot find it, or there is none."""
-    settings, objective = problem.settings, sampled(problem)
+    settings, objective = problem.settings, CachingObjective.of(sampled(problem))
     if settings.l1 or settings.loss != CROSS_ENTROPY or not problem.has_minimum:
         return None
     parameters = np.zeros(settings.shape(problem.dataset))
@@ -88,7 +87,7 @@ def trajectory(frame: Frame, pair: ParameterPair) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class LossSurface:
+class LossSurface(ReadOnlyArrays):
     """`grid` is J from `low` to `high`, bottom row first. Other parameters are as in `through`."""
 
     problem: TrainingProblem

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.arrays import Flags, Floats, Ints
-from lrviz.core.caching import cached_property
+from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
-from lrviz.core.objective import blocks
-from lrviz.training.evaluation import ErrorCounts, FitMetrics, error_counts_at
+from lrviz.training.evaluation import ErrorCounts, FitMetrics
 from lrviz.training.problem import TrainingProblem
 
 
@@ -30,15 +29,15 @@ class Predictions:
         parts = blocks(len(self.dataset), len(parameters))
         return np.concatenate([of_scores(parameters @ self.inputs[:, part]) for part in parts])
 
-    @cached_property
+    @property
     def scores(self) -> Floats:
         return self.model.parameters @ self.inputs
 
-    @cached_property
+    @property
     def predicted(self) -> Ints:
         return self._each(lambda z: self.model.family.predict(z - self.cut))
 
-    @cached_property
+    @property
     def wrong(self) -> Flags:
         return self.predicted != self.dataset.labels
 
@@ -47,7 +46,7 @@ class Predictions:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(ReadOnlyArrays):
     """`batch` is what the next step uses, if not all the training points.
 
     Only the window's fits can be `is_sampled`, or have a `metrics` from an earlier step.
@@ -79,14 +78,14 @@ class Fit:
 
     @property
     def error_counts(self) -> ErrorCounts:
-        return error_counts_at(self.metrics, self.cut) if self.cut else self.metrics.error_counts
+        return self.metrics.error_counts_at(self.cut) if self.cut else self.metrics.error_counts
 
-    @cached_property
+    @property
     def whole(self) -> Predictions:
         """Every point, held out or not."""
         return Predictions(self.model, self.cut, self.problem.dataset, self.problem.inputs)
 
-    @cached_property
+    @property
     def shown(self) -> Predictions:
         """The points that plots mark one by one."""
         if not self.is_sampled:

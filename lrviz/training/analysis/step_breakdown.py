@@ -1,12 +1,13 @@
 """The arithmetic of the next step, laid open. It calls the functions that train."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.caching import cache_latest
 from lrviz.core.families import SOFTMAX
+from lrviz.core.objective import CachingObjective
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -17,7 +18,7 @@ from lrviz.training.step import TrainingState, next_batch, step
 def errors(frame: Frame, fit: Fit, points: Ints) -> Floats:
     """ŷ − y of those points, (R, points)."""
     family, class_count = fit.model.family, len(frame.dataset.slots)
-    predicted = family.raw_probabilities(fit.scores_of(points))[family.row_classes(class_count)]
+    predicted = family.activation(fit.scores_of(points))
     return predicted - family.targets(frame.dataset.labels[points], class_count)
 
 
@@ -44,7 +45,7 @@ def shown_step_points(frame: Frame, fit: Fit) -> Ints:
     return rows[~frame.problem.held_out[rows]]
 
 
-@lru_cache(maxsize=1)
+@cache_latest
 def largest_error(frame: Frame, fit: Fit, class_index: int) -> int:
     """The index of that point, among those shown of the next step."""
     used = shown_step_points(frame, fit)
@@ -53,12 +54,15 @@ def largest_error(frame: Frame, fit: Fit, class_index: int) -> int:
 
 def gradient_terms(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
     """The next step's points as shown, and their parts (terms + 1, points) of its gradient."""
-    points, count = shown_step_points(frame, fit), len(step_points(frame, fit))
+    points, problem = shown_step_points(frame, fit), frame.problem
+    batch = next_batch(frame.state, problem.size, frame.settings)
+    mean = problem.objective.mean if batch is None else problem.objective.mean.for_batch(batch)
     family, class_count = fit.model.family, len(frame.dataset.slots)
     targets = family.targets(frame.dataset.labels[points], class_count)
     _, score_gradients = family.losses[frame.settings.loss](fit.scores_of(points), targets)
-    parts = score_gradients[row] * frame.problem.inputs.take(points, axis=1) / count
-    parts[-1] *= frame.settings.bias
+    parts = mean.terms(score_gradients[row] * problem.inputs.take(points, axis=1))
+    if not frame.settings.bias:
+        parts[-1] = 0
     return points, parts
 
 
@@ -99,9 +103,10 @@ def step_breakdown(frame: Frame, fit: Fit, point: int, class_index: int) -> Step
     z, y = fit.scores_of([point]), family.targets(dataset.labels[[point]], len(dataset.slots))
     losses, score_gradients = family.losses[frame.settings.loss](z, y)
     with np.errstate(over="ignore", invalid="ignore"):
-        update = step(frame.state, frame.problem.objective, frame.settings)
+        objective = CachingObjective.of(frame.problem.objective)
+        update = step(frame.state, objective, frame.settings)
         batch = next_batch(frame.state, frame.problem.size, frame.settings)
-        _, gradient = frame.problem.objective.value_and_gradient(frame.state.parameters, batch)
+        _, gradient = objective.value_and_gradient(frame.state.parameters, batch)
         optimizer_state = _optimizer_state(frame.settings.optimizer, frame.state, update.state, row)
     return StepBreakdown(
         inputs=frame.feature_map.inputs(dataset.X[[point]])[:, 0],

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from lrviz.core.data.dataset import LabelledData
@@ -115,12 +116,13 @@ def has_duplicates(runs: Sequence[Settings], class_count: int) -> bool:
     return any(values.count(each) > 1 for each in values)
 
 
-def run_titles(runs: Sequence[Settings], class_count: int) -> list[str]:
+@lru_cache(maxsize=4)
+def run_titles(runs: tuple[Settings, ...], class_count: int) -> tuple[str, ...]:
     """Each by the settings in which the runs differ, and by number where that is not enough."""
     values = [_in_effect(each, class_count) for each in runs]
     differing = [name for name in _WORDS if len({v[name] for v in values if name in v}) > 1]
     words = [[_WORDS[name](each[name]) for name in differing if name in each] for each in values]
-    return [
-        ", ".join(own + [f"run {number}"] * (words.count(own) > 1 or not own))
+    return tuple(
+        ", ".join(own if own and words.count(own) == 1 else [*own, f"run {number}"])
         for number, own in enumerate(words, 1)
-    ]
+    )

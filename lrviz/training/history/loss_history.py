@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Floats, ReadOnlyArrays
 from lrviz.training.evaluation import IncrementalTask, Losses
 from lrviz.training.history.checkpoints import stride_at
 
@@ -22,7 +22,7 @@ FIRST_STRIDE = 64
 
 
 @dataclass(frozen=True, eq=False)
-class LossHistory:
+class LossHistory(ReadOnlyArrays):
     """The full loss at some steps.
 
     `low` and `high` bound the losses of the batches used from that step up to the next one kept;

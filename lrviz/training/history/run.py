@@ -13,16 +13,24 @@ from typing import Literal, Self
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Floats, extremes, read_only
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import Edit, apply_edits
 from lrviz.core.errors import MAX_STEPS, MAX_WEIGHT
 from lrviz.core.families import carry_parameters
-from lrviz.core.model import LinearModel
-from lrviz.core.objective import block_size
+from lrviz.core.mean import block_size
+from lrviz.core.model import LinearModel, TrainingInfo
+from lrviz.core.objective import CachingObjective
 from lrviz.core.progress import check_cancelled
 from lrviz.core.scaling import FeatureMap
-from lrviz.training.evaluation import IncrementalTask, losses_at, losses_by_blocks
+from lrviz.training.evaluation import (
+    FitMetrics,
+    IncrementalTask,
+    Losses,
+    losses_at,
+    losses_by_blocks,
+    metrics_at,
+)
 from lrviz.training.history.checkpoints import Checkpoints
 from lrviz.training.history.loss_history import LossRecorder
 from lrviz.training.problem import TrainingProblem
@@ -33,18 +41,18 @@ StopReason = Literal["needs-two-classes", "diverged", "step-limit"]
 GRADIENT_TOLERANCE = 1e-8
 # Newton's method goes on until its next step would change no score by more than this.
 EXACT_SCORE_TOLERANCE = 1e-6
-# The most steps on single points that are taken between breaths.
+# The most steps on single points that are taken between checks for cancellation.
 MAX_MULTI_STEP = 256
-# The most blocks of a pass over the points that go with one leap.
+# The most blocks of a pass over the points that go with one call of `advance`.
 BLOCKS_PER_MULTI_STEP = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Segment:
-    """`edit` leads here from the previous segment's points.
+    """A stretch of a run in which the points and settings do not change.
 
-    `arrival` is the state that the previous segment reached; `start` is the same with its rows
-    fitted to this segment's classes.
+    `edit` turns the previous segment's points into this one's. `arrival` is the state that the
+    previous segment reached, and `start` is that state with rows for this segment's classes.
     """
 
     edit: Edit
@@ -55,7 +63,10 @@ class Segment:
 
 
 class TrainingRun:
-    """`problem` and `state` are at the cursor, which is anywhere from step 0 to `last_step`."""
+    """The history of one model's training, with a cursor. Only one thread at a time may use it.
+
+    `problem` and `state` are those at the cursor, which is anywhere from step 0 to `last_step`.
+    """
 
     # The segment and step at which an exact optimizer last failed to lower the loss.
     _stalled_at: tuple[int, int] | None = None
@@ -77,18 +88,15 @@ class TrainingRun:
     ) -> Self:
         """From a saved history, with the cursor at step 0. `first` has the points there."""
         run = cls.__new__(cls)
-        run.feature_map, run.segments, run.checkpoints, run.loss_history = (
-            feature_map,
-            segments,
-            checkpoints,
-            loss_history,
-        )
-        run.problem, run.state = run._problem(0, first, segments[0].settings), segments[0].start
+        run.feature_map, run.segments = feature_map, segments
+        run.checkpoints, run.loss_history = checkpoints, loss_history
+        run._use(run._problem(0, first, segments[0].settings))
+        run.state = segments[0].start
         run.last_step, run.has_diverged = last_step, has_diverged
         return run
 
     def _begin(self, dataset: LabelledData, settings: Settings) -> None:
-        self.state = TrainingState(settings.starting_parameters(dataset))
+        self.state = TrainingState(read_only(settings.starting_parameters(dataset)))
         nothing = Edit(dataset.points[:0], dataset.points[:0])
         self.segments = [Segment(nothing, dataset.slots, settings, self.state, self.state)]
         self.checkpoints = Checkpoints()
@@ -96,14 +104,18 @@ class TrainingRun:
         self._open_last_segment(dataset, settings)
 
     def _open_last_segment(self, dataset: LabelledData, settings: Settings) -> None:
-        self.problem = self._problem(len(self.segments) - 1, dataset, settings)
+        self._use(self._problem(len(self.segments) - 1, dataset, settings))
         self.last_step = self.state.step
         self.has_diverged, self._stalled_at = False, None
         self.checkpoints.drop_after(self.last_step)
         self.loss_history.drop_from(self.last_step)
         if self.problem.training.is_trainable:
-            losses = losses_at(self.problem, self.state.parameters)
-            self.loss_history.record(self.last_step, self.epoch, losses)
+            self.loss_history.record(self.last_step, self.epoch, self.losses)
+
+    def _use(self, problem: TrainingProblem) -> None:
+        self.problem: TrainingProblem = problem
+        self._objective = CachingObjective.of(problem.objective)
+        self._latest_losses: tuple[TrainingState, Losses] | None = None
 
     def _problem(self, index: int, dataset: LabelledData, settings: Settings) -> TrainingProblem:
         return TrainingProblem.of(index, dataset, settings, self.feature_map)
@@ -111,10 +123,9 @@ class TrainingRun:
     def copy(self) -> "TrainingRun":
         duplicate = copy(self)
         duplicate.segments = self.segments.copy()
-        duplicate.checkpoints, duplicate.loss_history = (
-            self.checkpoints.copy(),
-            self.loss_history.copy(),
-        )
+        duplicate.checkpoints = self.checkpoints.copy()
+        duplicate.loss_history = self.loss_history.copy()
+        duplicate._objective = CachingObjective.of(self._objective)
         return duplicate
 
     @property
@@ -142,13 +153,24 @@ class TrainingRun:
         return None if self.problem.training.is_trainable else "needs-two-classes"
 
     @property
+    def losses(self) -> Losses:
+        """The losses at the cursor, over all points."""
+        if self._latest_losses is None or self._latest_losses[0] is not self.state:
+            losses = losses_at(self.problem, self.state.parameters, self._objective)
+            self._latest_losses = self.state, losses
+        return self._latest_losses[1]
+
+    def metrics(self) -> FitMetrics:
+        return metrics_at(self.problem, self.state, self.losses)
+
+    @property
     def loss(self) -> float:
         """The objective over all training points at the cursor."""
-        return self.problem.objective.value_and_gradient(self.state.parameters)[0]
+        return self._objective.value_and_gradient(self.state.parameters)[0]
 
     @property
     def gradient(self) -> Floats:
-        return self.problem.objective.value_and_gradient(self.state.parameters)[1]
+        return self._objective.value_and_gradient(self.state.parameters)[1]
 
     @property
     def held_out_loss(self) -> float | None:
@@ -157,7 +179,7 @@ class TrainingRun:
 
     @property
     def gradient_norm(self) -> float:
-        return self.problem.objective.gradient_norm(self.state.parameters, self.gradient)
+        return self._objective.gradient_norm(self.state.parameters, self.gradient)
 
     @property
     def epoch(self) -> float:
@@ -174,14 +196,37 @@ class TrainingRun:
         is_close = problem.distance_to_minimum(self.state.parameters) <= EXACT_SCORE_TOLERANCE
         return is_close or not problem.has_minimum
 
-    def model(self, problem: TrainingProblem, state: TrainingState) -> LinearModel:
-        dataset, family = problem.dataset, problem.objective.family
+    @property
+    def model(self) -> LinearModel:
+        """The model at the cursor."""
+        dataset, family = self.problem.dataset, self.problem.objective.family
         names = dataset.classes, dataset.feature_names, dataset.given_labels
-        return LinearModel(family, state.parameters, self.feature_map, *names)
+        return LinearModel(family, self.state.parameters, self.feature_map, *names)
+
+    @property
+    def notes(self) -> list[str]:
+        """The problem's notes, and the other settings that earlier steps were trained with."""
+        notes = self.problem.notes
+        earlier = (
+            note for each in self.segments[: self.problem.index] for note in each.settings.notes
+        )
+        return [
+            *notes,
+            *(f"earlier {note}" for note in dict.fromkeys(earlier) if note not in notes),
+        ]
 
     def model_to_export(self) -> LinearModel:
-        """The model at the cursor, with facts about its training that take a pass to find."""
-        return replace(self.model(self.problem, self.state), training=self.problem.info)
+        """Return the model at the cursor, with the facts about its training that exports need."""
+        settings, X = self.problem.settings, self.problem.dataset.X
+        info = TrainingInfo(
+            l1=float(settings.l1),
+            l2=float(settings.l2),
+            has_bias=bool(settings.bias),
+            point_count=self.problem.size,
+            extent=extremes(X) if len(X) else np.zeros((2, X.shape[1])),
+            note=", ".join(self.notes),
+        )
+        return replace(self.model, training=info)
 
     def at(self, step: int | None) -> "TrainingRun":
         """A copy with its cursor at that step, or where it is now."""
@@ -192,7 +237,7 @@ class TrainingRun:
         return duplicate
 
     def advance(self, max_steps: int = 1) -> bool:
-        """Take a step, replaying history if rewound. False if there is an obstacle.
+        """Take a step, replaying history if rewound. Return False if there is a `stop_reason`.
 
         Where it saves time, up to `max_steps` are taken, which leaves the same history.
         """
@@ -206,17 +251,14 @@ class TrainingRun:
         stride = self.loss_history.stride(
             before.step + 1, problem.size, problem.settings.points_per_step
         )
-        # Enough to finish the curve's last row before the next is due.
+        # Enough to finish the loss history's last row before the next is due.
         blocks_a_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
         if max_steps > 1:
             max_steps = min(max_steps, self._steps_until_next_record(stride))
-            max_steps = (
-                min(max_steps, math.ceil(BLOCKS_PER_MULTI_STEP / blocks_a_step))
-                if self.loss_history.task
-                else max_steps
-            )
+            if self.loss_history.task:
+                max_steps = min(max_steps, math.ceil(BLOCKS_PER_MULTI_STEP / blocks_a_step))
         with np.errstate(over="ignore", invalid="ignore"):
-            state, batch_losses = step(before, problem.objective, problem.settings, max_steps)
+            state, batch_losses = step(before, self._objective, problem.settings, max_steps)
         is_state_finite = (
             state.optimizer_state is None or np.isfinite(state.optimizer_state.averages).all()
         )
@@ -254,11 +296,13 @@ class TrainingRun:
             task = IncrementalTask(partial(losses_by_blocks, problem, parameters))
             self.loss_history.record(self.last_step, self.epoch, task)
         else:
-            self.loss_history.record(self.last_step, self.epoch, losses_at(problem, parameters))
+            self.loss_history.record(self.last_step, self.epoch, self.losses)
 
     def seek(self, target: int) -> None:
         """Move the cursor to a past step, or as near to it as history reaches."""
-        self.problem, self.state = self.recall(min(max(target, 0), self.last_step))
+        problem, self.state = self.recall(min(max(target, 0), self.last_step))
+        if problem is not self.problem:
+            self._use(problem)
 
     def recall(self, target: int) -> tuple[TrainingProblem, TrainingState]:
         """The points, settings and state of a past step. The cursor stays where it is."""
@@ -268,10 +312,10 @@ class TrainingRun:
         for known in (self.checkpoints.latest(target), self.state):
             if known is not None and state.step < known.step <= target:
                 state = known
+        objective = self._objective if problem is self.problem else problem.objective
         while state.step < target:
-            state = step(
-                state, problem.objective, problem.settings, min(target - state.step, MAX_MULTI_STEP)
-            ).state
+            count = min(target - state.step, MAX_MULTI_STEP)
+            state = step(state, objective, problem.settings, count).state
             check_cancelled()
         return problem, state
 
@@ -338,4 +382,4 @@ def _carried(
         state = state._replace(optimizer_state=None)
     if state.taken and state.taken >= len(settings.training_part(dataset)):
         state = state._replace(epoch=state.epoch + 1, taken=0)
-    return state._replace(parameters=parameters)
+    return state._replace(parameters=read_only(parameters))

@@ -1,22 +1,21 @@
 """Frames for the window, which cannot wait for a pass over very many points."""
 
-from collections.abc import Callable
+from functools import partial
 
 from lrviz.training.analysis.frame import Frame, frame_of
-from lrviz.training.evaluation import FitMetrics, IncrementalTask
+from lrviz.training.evaluation import FitMetrics, IncrementalTask, metrics_by_blocks
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
-from lrviz.training.problem import TrainingProblem
 
 
 class FrameBuilder:
-    """While steps on a few points each are being taken, the tally of all goes on between them.
+    """The maker of the window's frames.
 
-    `examine` is given a stage whose diagnosis is slow, to have `TrainingProblem.examine` called meanwhile.
+    With many points and small batches, it evaluates the model a block at a time between steps.
+    A frame then carries the latest finished metrics, which may be those of an earlier step.
     """
 
-    def __init__(self, examine: Callable[[TrainingProblem], None]) -> None:
-        self._examine = examine
+    def __init__(self) -> None:
         self._metrics_by_run: dict[TrainingRun, FitMetrics] = {}
         self._tasks: dict[TrainingRun, IncrementalTask[FitMetrics]] = {}
 
@@ -44,11 +43,11 @@ class FrameBuilder:
                 and latest.state.step <= state.step
             ):
                 if run not in self._tasks:
-                    self._tasks[run] = IncrementalTask(FitMetrics(problem, state).by_blocks)
+                    self._tasks[run] = IncrementalTask(partial(metrics_by_blocks, problem, state))
                 return latest
         self._tasks.pop(run, None)
-        metrics = self._metrics_by_run[run] = FitMetrics(problem, state)
-        return metrics.taken() if problem.is_large else metrics
+        metrics = self._metrics_by_run[run] = run.metrics()
+        return metrics
 
     def frame(self, experiment: Experiment, is_playing: bool) -> Frame:
         for gone in self._metrics_by_run.keys() - set(experiment.runs):
@@ -66,7 +65,4 @@ class FrameBuilder:
                 is_compared=run is not experiment.primary,
             )
 
-        made = frame(*experiment.runs)
-        if made.awaits_diagnosis:
-            self._examine(made.problem)
-        return made
+        return frame(*experiment.runs)

@@ -5,6 +5,8 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
+from lrviz.ui.action_ids import ActionId, class_action
+
 # The system's codes for the keys 1 to 9 and 0, which do not depend on the layout.
 KEY_CODES = {"win32": range(2, 12), "darwin": (18, 19, 20, 21, 23, 22, 26, 28, 25, 29)}
 LINUX_KEY_CODES = range(10, 20)
@@ -16,7 +18,7 @@ def digit_row_action(event: QKeyEvent) -> str | None:
     if is_digit or event.modifiers() != Qt.KeyboardModifier.NoModifier:
         return None
     if event.key() == Qt.Key.Key_ParenRight:
-        return "zoom out"  # On AZERTY the minus key is the 6, so the ) key replaces it.
+        return ActionId.ZOOM_OUT  # On AZERTY the minus key is the 6, so the ) key replaces it.
     code = event.nativeVirtualKey() if sys.platform == "darwin" else event.nativeScanCode()
     codes = KEY_CODES.get(sys.platform, LINUX_KEY_CODES)
-    return f"class {codes.index(code)}" if code in codes else None
+    return class_action(codes.index(code)) if code in codes else None

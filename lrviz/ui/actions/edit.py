@@ -2,50 +2,63 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lrviz.core.errors import MAX_CLASSES
+from lrviz.ui.action_ids import ActionId, class_action
 from lrviz.ui.actions.registry import Action, Menu
+from lrviz.workspace import crosshair
 from lrviz.workspace.edits import next_free_slot
 from lrviz.workspace.guidance import TOOL_TITLES
-from lrviz.workspace.workspace import Tool
-
-if TYPE_CHECKING:
-    from lrviz.ui.window import MainWindow
+from lrviz.workspace.interaction import Tool
+from lrviz.workspace.workspace import Workspace
 
 TOOL_KEYS: dict[Tool, str] = {"point": "P", "brush": "R", "move": "M", "erase": "E", "read": "I"}
-WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
+DIRECTIONS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
 
-def _point_entries(window: "MainWindow") -> list[Action | Menu | None]:
-    crosshair, workspace = window.data_panel.crosshair, window.workspace
-
-    def arrows(name: str, title: str, modifiers: str, move: Callable[[int, int], None]) -> Menu:
+def _point_entries(workspace: Workspace) -> list[Action | Menu | None]:
+    def arrows(name: str, title: str, modifiers: str, move: Callable[..., None]) -> Menu:
         entries: list[Action | Menu | None] = [
-            Action(f"{name} {way}", way, partial(move, *step), (modifiers + way,), repeats=True)
-            for way, step in WAYS.items()
+            Action(
+                f"{name} {way}",
+                way,
+                partial(move, workspace, *step),
+                (modifiers + way,),
+                repeats=True,
+            )
+            for way, step in DIRECTIONS.items()
         ]
         return Menu(title, entries, keys=f"{modifiers}arrows")
 
     def select(name: str, keys: str, direction: int) -> Action:
-        run, title = partial(crosshair.select_next, direction), f"Select the {name} point"
+        run, title = (
+            partial(crosshair.select_next, workspace, direction),
+            f"Select the {name} point",
+        )
         return Action(
             f"{name} point", title, run, (keys,), lambda: len(workspace.dataset), None, True
         )
 
     return [
         arrows("crosshair", "Move the crosshair", "Ctrl+", crosshair.move),
-        Action("add point", "Add a point there", crosshair.add_point, ("A", "Ins")),
+        Action(
+            "add point", "Add a point there", partial(crosshair.add_point, workspace), ("A", "Ins")
+        ),
         select("next", "N", 1),
         select("previous", "Shift+N", -1),
         arrows("nudge", "Move the point", "Ctrl+Shift+", crosshair.move_point),
-        Action("erase point", "Erase the point", crosshair.erase_point, ("Del", "Backspace")),
+        Action(
+            "erase point",
+            "Erase the point",
+            partial(crosshair.erase_point, workspace),
+            ("Del", "Backspace"),
+        ),
         Action("deselect", "Select none", partial(workspace.select, None)),
     ]
 
 
-def edit_menu(window: "MainWindow") -> Menu:
-    workspace, history = window.workspace, window.workspace.history
+def edit_menu(workspace: Workspace, rename_class: Callable[[], None]) -> Menu:
+    history = workspace.history
 
     def tool(name: Tool) -> Action:
         choose, keys = partial(workspace.choose_tool, name), (TOOL_KEYS[name],)
@@ -57,17 +70,22 @@ def edit_menu(window: "MainWindow") -> Menu:
         choose, keys = partial(workspace.choose_class, slot), (str((slot + 1) % 10),)
         title = f"Class {slot + 1}"
         return Action(
-            f"class {slot}", title, choose, keys, checked=lambda: workspace.chosen_slot == slot
+            class_action(slot), title, choose, keys, checked=lambda: workspace.chosen_slot == slot
         )
 
     return Menu(
         "&Edit",
         [
             Action(
-                "undo", "&Undo", workspace.undo, ("Ctrl+Z",), lambda: history.done, repeats=True
+                ActionId.UNDO,
+                "&Undo",
+                workspace.undo,
+                ("Ctrl+Z",),
+                lambda: history.done,
+                repeats=True,
             ),
             Action(
-                "redo",
+                ActionId.REDO,
                 "&Redo",
                 workspace.redo,
                 ("Ctrl+Shift+Z", "Ctrl+Y"),
@@ -75,29 +93,33 @@ def edit_menu(window: "MainWindow") -> Menu:
                 repeats=True,
             ),
             Action(
-                "clear", "&Clear the points", workspace.clear, (), lambda: len(workspace.dataset)
+                ActionId.CLEAR,
+                "&Clear the points",
+                workspace.clear,
+                (),
+                lambda: len(workspace.dataset),
             ),
             None,
             *map(tool, TOOL_KEYS),
             None,
-            *_point_entries(window),
+            *_point_entries(workspace),
             None,
             Menu("Choose a class", [*map(class_key, range(MAX_CLASSES))], keys="1 … 9, 0"),
             Action(
-                "add class",
+                ActionId.ADD_CLASS,
                 "&Add a class",
                 workspace.add_class,
                 (),
                 lambda: next_free_slot(workspace.dataset) is not None,
             ),
             Action(
-                "rename class",
+                ActionId.RENAME_CLASS,
                 "Re&name the class",
-                lambda: window.sidebar.classes.start_renaming(),
+                rename_class,
                 ("F2",),
             ),
             Action(
-                "remove class",
+                ActionId.REMOVE_CLASS,
                 "Remove the class and its points",
                 lambda: workspace.remove_class(workspace.chosen_slot),
                 (),

@@ -2,26 +2,28 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from lrviz.exports import PANELS
 from lrviz.io.samples import SAMPLES, Sample
+from lrviz.scenes.drawing.theme import Theme
 from lrviz.training.settings import Settings
+from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.dialogs.exporting import KINDS
+from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services import autosave
+from lrviz.ui.services.documents import Documents
+from lrviz.ui.services.exporter import Exporter
+from lrviz.ui.services.file_opener import FileOpener
 from lrviz.workspace.load_request import LoadRequest
-
-if TYPE_CHECKING:
-    from lrviz.ui.window import MainWindow
+from lrviz.workspace.workspace import Workspace
 
 
-def _data_menu(window: "MainWindow", open_file: Action) -> Menu:
-    workspace = window.workspace
-
+def _data_menu(workspace: Workspace, open_file: Action) -> Menu:
     def load(sample: Sample) -> None:
         workspace.load_points(LoadRequest.of_sample(sample, workspace.settings))
 
@@ -35,22 +37,23 @@ def _data_menu(window: "MainWindow", open_file: Action) -> Menu:
     ]
     kind = None
     for name, sample in SAMPLES.items():
-        entries += [None] * (type(sample) is not kind)
+        if type(sample) is not kind:
+            entries.append(None)
         entries.append(Action(name, sample.title, partial(load, sample)))
         kind = type(sample)
-    return Menu("&Data", [*entries, None, open_file])
+    return Menu("&Data", [*entries, None, open_file], id=MenuId.DATA)
 
 
-def _export_menu(window: "MainWindow") -> Menu:
+def export_menu(
+    exporter: Exporter, theme: Callable[[], Theme], export_window: Callable[[], None]
+) -> Menu:
     def ask(kind: str | None) -> None:
-        window.exporter.ask(window.theme, kind)
+        exporter.ask(theme(), kind)
 
     def copy(panel: str) -> Action:
         title = "All panels" if panel == "all" else f"{panel.capitalize()} panel"
-        keys = ("Ctrl+C",) * (panel == "data")
-        return Action(
-            f"copy {panel}", title, lambda: window.exporter.copy_panel(panel, window.theme), keys
-        )
+        keys = ("Ctrl+C",) if panel == "data" else ()
+        return Action(f"copy {panel}", title, lambda: exporter.copy_panel(panel, theme()), keys)
 
     return Menu(
         "&Export",
@@ -63,19 +66,22 @@ def _export_menu(window: "MainWindow") -> Menu:
             ),
             None,
             Menu("&Copy to the clipboard", [*map(copy, PANELS)], keys="Ctrl+C"),
-            Action("export window", "&Window as PNG…", window.export_window),
+            Action("export window", "&Window as PNG…", export_window),
         ],
+        id=MenuId.EXPORT,
     )
 
 
-def file_menu(window: "MainWindow") -> Menu:
-    files, documents, recover = window.files, window.documents, window.autosaver.recover
-
+def file_menu(
+    controller: Controller,
+    files: FileOpener,
+    documents: Documents,
+    recover: Callable[[Path], None],
+    export: Menu,
+    close: Callable[[], object],
+) -> Menu:
     def recent() -> dict[str, Callable[[], object]]:
-        return {
-            f"{path.name}  ({path.parent})": partial(files.open, path)
-            for path in window.chooser.recent
-        }
+        return {f"{path.name}  ({path.parent})": partial(files.open, path) for path in files.recent}
 
     def earlier() -> dict[str, Callable[[], object]]:
         numbered = enumerate(autosave.earlier_work(), 1)
@@ -92,20 +98,20 @@ def file_menu(window: "MainWindow") -> Menu:
             Menu("Open &recent", [], recent),
             Menu("Reopen earlier &work", [], earlier),
             Action("paste", "&Paste a table", paste, ("Ctrl+V",)),
-            _data_menu(window, open_file),
-            Action("weights in", "S&tart from saved weights…", files.ask_for_weights),
+            _data_menu(controller.workspace, open_file),
+            Action(ActionId.LOAD_WEIGHTS, "S&tart from saved weights…", files.ask_for_weights),
             None,
             Action("save", "&Save", documents.save, ("Ctrl+S",)),
             Action("save as", "Save &as…", documents.save_as, ("Ctrl+Shift+S",)),
-            _export_menu(window),
+            export,
             Action(
                 "cancel",
                 "Ca&ncel the work in the background",
-                window.controller.cancel_job,
+                controller.cancel_job,
                 (),
-                lambda: window.controller.job,
+                lambda: controller.job,
             ),
             None,
-            Action("quit", "&Quit", window.close, ("Ctrl+Q",)),
+            Action("quit", "&Quit", close, ("Ctrl+Q",)),
         ],
     )

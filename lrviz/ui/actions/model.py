@@ -2,20 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lrviz.io.samples import GeneratedSample
 from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.controls.sidebar import SAMPLE_NUMBERS
 from lrviz.ui.controls.training import CHOICES, NUMBERS, choose, chosen
-
-if TYPE_CHECKING:
-    from lrviz.ui.window import MainWindow
+from lrviz.workspace.workspace import Workspace
 
 
-def model_menu(window: "MainWindow") -> Menu:
-    """The sidebar is made after the menus, so its parts are looked up when they are used."""
-    workspace = window.workspace
+def model_menu(workspace: Workspace, type_into: Callable[[str], None]) -> Menu:
+    """`type_into` gives the focus to the sidebar's field of that name."""
 
     def choice(setting: str, value: object, title: str) -> Action:
         return Action(
@@ -30,10 +26,7 @@ def model_menu(window: "MainWindow") -> Menu:
         return Menu(title, [choice(setting, *option) for option in options.items()])
 
     def field(name: str, title: str, enabled: Callable[[], object] | None = None) -> Action:
-        def type_into() -> None:
-            window.sidebar.type_into(name)
-
-        return Action(f"type {name}", f"{title}…", type_into, (), enabled)
+        return Action(f"type {name}", f"{title}…", partial(type_into, name), (), enabled)
 
     conditions = {
         "learning_rate": lambda: not workspace.settings.is_exact,

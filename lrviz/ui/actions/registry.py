@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from lrviz.ui.action_ids import MenuId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.buttons import literal
 
@@ -32,8 +33,9 @@ class Action:
 
 @dataclass(frozen=True)
 class Menu:
-    """An entry that is None is a separator. `listing` makes the entries afresh at each showing.
+    """A menu of actions and submenus. An entry that is None is a separator.
 
+    `listing` makes the entries anew each time the menu opens.
     `chosen` gives the title of the listed entry to tick. `keys` stands for all the entries' keys
     in the list of keys.
     """
@@ -43,6 +45,7 @@ class Menu:
     listing: Callable[[], dict[str, Callable[[], object]]] | None = None
     keys: str = ""
     chosen: Callable[[], str] | None = None
+    id: MenuId | None = None
 
 
 class Actions:
@@ -59,14 +62,16 @@ class Actions:
         self._is_presenting_lesson, self._has_clicker_keys = is_presenting_lesson, False
         self._records: dict[str, Action] = {}
         self.by_name: dict[str, QAction] = {}
-        self.menus: dict[str, QMenu] = {}
+        self.menus: dict[MenuId, QMenu] = {}
         self._frames = 0
         for record in menus:
             window.menuBar().addMenu(self._menu(record))
         controller.changed.connect(self.refresh)
 
     def _menu(self, record: Menu) -> QMenu:
-        menu = self.menus[record.title.replace("&", "")] = QMenu(record.title, self._window)
+        menu = QMenu(record.title, self._window)
+        if record.id:
+            self.menus[record.id] = menu
         # A menu would otherwise copy its button, which is mirrored to put the arrow last.
         menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         menu.setToolTip(record.keys)
@@ -76,7 +81,7 @@ class Actions:
             elif isinstance(entry, Menu):
                 menu.addMenu(self._menu(entry))
             else:
-                menu.addAction(self.by_name.get(entry.name) or self._action(entry))
+                menu.addAction(self._action(entry))
         if record.listing:
             menu.aboutToShow.connect(partial(self._list, menu, record))
         return menu
@@ -93,6 +98,11 @@ class Actions:
             menu.addAction("Nothing yet").setEnabled(False)
 
     def _action(self, record: Action) -> QAction:
+        if record.name in self._records:
+            # One record may stand in two menus.
+            if self._records[record.name] is not record:
+                raise ValueError(f"Two actions are called {record.name!r}.")
+            return self.by_name[record.name]
         action = QAction(record.title, self._window)
         action.setShortcuts([QKeySequence(keys) for keys in record.keys])
         action.setAutoRepeat(record.repeats)

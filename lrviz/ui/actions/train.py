@@ -2,22 +2,21 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lrviz.core.errors import MAX_STEPS
 from lrviz.training.history.comparison import PRESETS
+from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.actions.view import view_option
 from lrviz.ui.controls.top_bar import SPEEDS, speed_text
+from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.slider import nearest_index
 from lrviz.workspace.guidance import guidance
-
-if TYPE_CHECKING:
-    from lrviz.ui.window import MainWindow
+from lrviz.workspace.workspace import Workspace
 
 
-def train_menu(window: "MainWindow") -> Menu:
-    workspace = window.workspace
+def train_menu(controller: Controller) -> Menu:
+    workspace = controller.workspace
 
     def step(name: str, title: str, keys: tuple[str, ...], direction: int, epoch: bool) -> Action:
         return Action(name, title, partial(workspace.step, direction, epoch), keys, repeats=True)
@@ -30,7 +29,7 @@ def train_menu(window: "MainWindow") -> Menu:
     def change_speed(steps: int) -> None:
         index = nearest_index(SPEEDS, workspace.speed) + steps
         workspace.set_speed(SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
-        window.controller.say(f"Speed: {speed_text(workspace.speed)}.")
+        controller.say(f"Speed: {speed_text(workspace.speed)}.")
 
     def follow_advice() -> None:
         if remedy := guidance(workspace).remedy:
@@ -39,10 +38,10 @@ def train_menu(window: "MainWindow") -> Menu:
     return Menu(
         "&Train",
         [
-            Action("play", "&Train or pause", workspace.toggle_play, ("Space",)),
+            Action(ActionId.PLAY, "&Train or pause", workspace.toggle_play, ("Space",)),
             None,
-            single_step("step", "One step forward", 1, "Right", "Down"),
-            single_step("back", "One step back", -1, "Left", "Up"),
+            single_step(ActionId.STEP, "One step forward", 1, "Right", "Down"),
+            single_step(ActionId.BACK, "One step back", -1, "Left", "Up"),
             step("epoch", "One epoch forward", ("Shift+Right",), 1, True),
             step("epoch back", "One epoch back", ("Shift+Left",), -1, True),
             Action("first", "Go to step 0", partial(workspace.seek, 0), ("Home",)),
@@ -51,9 +50,9 @@ def train_menu(window: "MainWindow") -> Menu:
             Action("faster", "&Faster", partial(change_speed, 1), ("Shift+Up",)),
             Action("slower", "&Slower", partial(change_speed, -1), ("Shift+Down",)),
             None,
-            Action("reset", "&Reset: start again with these points", workspace.reset),
+            Action(ActionId.RESET, "&Reset: start again with these points", workspace.reset),
             Action(
-                "remedy",
+                ActionId.REMEDY,
                 "Follow the &advice",
                 follow_advice,
                 (),
@@ -63,9 +62,7 @@ def train_menu(window: "MainWindow") -> Menu:
     )
 
 
-def compare_menu(window: "MainWindow") -> Menu:
-    workspace = window.workspace
-
+def compare_menu(workspace: Workspace) -> Menu:
     def preset(name: str) -> Action:
         title, runs = PRESETS[name].title, PRESETS[name].runs
         return Action(f"compare {name}", title, lambda: workspace.compare(runs(workspace.settings)))
@@ -83,4 +80,5 @@ def compare_menu(window: "MainWindow") -> Menu:
             view_option(workspace, "beside", "&Side by side", "side_by_side", is_comparing),
             Action("alone", "St&op comparing", workspace.stop_comparing, (), is_comparing),
         ],
+        id=MenuId.COMPARE,
     )

@@ -1,21 +1,19 @@
-"""The WorkspaceWidget menu: what is shown, how large, and to whom."""
+"""The View menu: what is shown, how large, and to whom."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QScreen
 
-from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.drawing.theme import THEMES, Theme
 from lrviz.scenes.view_state import SIGMOID_MODES
+from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.panels.landscape import LandscapePanel
+from lrviz.ui.panels.panel_layout import PanelLayout
 from lrviz.ui.panels.table_panel import TablePanel
-from lrviz.ui.services.presenter import screen_titles
+from lrviz.ui.services.presenter import Presenter, screen_titles
 from lrviz.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from lrviz.ui.window import MainWindow
 
 
 def view_option(
@@ -33,9 +31,7 @@ def view_option(
     )
 
 
-def _presenting(window: "MainWindow") -> list[Action | Menu | None]:
-    presenter = window.presenter
-
+def _presenting(presenter: Presenter) -> list[Action | Menu | None]:
     def is_on() -> bool:
         return presenter.is_on
 
@@ -52,7 +48,7 @@ def _presenting(window: "MainWindow") -> list[Action | Menu | None]:
         return next(title for title, each in screens().items() if each is presenter.screen)
 
     return [
-        Action("present", "&Present", presenter.start, ("F5", "Shift+F5")),
+        Action(ActionId.PRESENT, "&Present", presenter.start, ("F5", "Shift+F5")),
         Menu("Prese&nt on", [], screen_choices, chosen=chosen_screen),
         Action("stop presenting", "Stop presenting", presenter.stop, ("Esc",), is_on),
         Action(
@@ -71,8 +67,8 @@ def _presenting(window: "MainWindow") -> list[Action | Menu | None]:
     ]
 
 
-def _panel_options(window: "MainWindow") -> Menu:
-    workspace, panels, panel_layout = window.workspace, window.panels, window.panel_layout
+def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
+    panels = layout.panels
 
     def sigmoid_mode(name: str) -> Action:
         choose = partial(workspace.adjust, sigmoid_mode=name)
@@ -84,18 +80,18 @@ def _panel_options(window: "MainWindow") -> Menu:
         )
 
     def loss_option(option: str, title: str) -> Action:
-        toggle = partial(window.loss_panel.toggle, option)
+        toggle = partial(workspace.toggle_loss_option, option)
         return Action(
             option, title, toggle, checked=lambda: getattr(workspace.view_state.loss, option)
         )
 
     def second_page(name: str, panel: TablePanel) -> Action:
         def toggle() -> None:
-            panel.switch.setChecked(panel.second_page not in panel_layout.page_names)
-            panel_layout.choose_tab(name)
+            panel.switch.setChecked(panel.second_page not in layout.page_names)
+            layout.choose_tab(name)
 
         page, title = panel.second_page, f"{panel.title}: {panel.switch.text().lower()}"
-        return Action(page, title, toggle, checked=lambda: page in panel_layout.page_names)
+        return Action(page, title, toggle, checked=lambda: page in layout.page_names)
 
     def threshold(name: str, title: str, change: float) -> Action:
         def run() -> None:
@@ -110,7 +106,7 @@ def _panel_options(window: "MainWindow") -> Menu:
     return Menu(
         "Panel &options",
         [
-            Menu("Si&gmoid panel", [*map(sigmoid_mode, SIGMOID_MODES)]),
+            Menu("Si&gmoid panel", [*map(sigmoid_mode, SIGMOID_MODES)], id=MenuId.SIGMOID_MODE),
             threshold("raise threshold", "Threshold up by 0.05", 0.05),
             threshold("lower threshold", "Threshold down by 0.05", -0.05),
             threshold("half", "&Threshold back to 0.5", 0),
@@ -134,40 +130,45 @@ def _panel_options(window: "MainWindow") -> Menu:
     )
 
 
-def view_menu(window: "MainWindow") -> Menu:
+def view_menu(
+    workspace: Workspace,
+    presenter: Presenter,
+    layout: PanelLayout,
+    present_theme: Callable[[], Theme],
+    choose_theme: Callable[[str], None],
+) -> Menu:
     def theme(name: str) -> Action:
-        title, choose = f"&{name.capitalize()} theme", partial(window.choose_theme, name)
-        return Action(name, title, choose, checked=lambda: window.theme.name == name)
+        title, choose = f"&{name.capitalize()} theme", partial(choose_theme, name)
+        return Action(name, title, choose, checked=lambda: present_theme().name == name)
 
     def tab(name: str) -> Action:
-        title, choose = f"{name.capitalize()} panel", partial(panel_layout.choose_tab, name)
-        return Action(f"tab {name}", title, choose, checked=lambda: name in panel_layout.shown)
+        title, choose = f"{name.capitalize()} panel", partial(layout.choose_tab, name)
+        return Action(f"tab {name}", title, choose, checked=lambda: name in layout.shown)
 
     def enlarge(name: str) -> Action:
-        title, toggle = name.capitalize(), partial(panel_layout.toggle_size, name)
-        return Action(
-            f"enlarge {name}", title, toggle, checked=lambda: panel_layout.enlarged == name
-        )
+        title, toggle = name.capitalize(), partial(layout.toggle_size, name)
+        return Action(f"enlarge {name}", title, toggle, checked=lambda: layout.enlarged == name)
 
-    plane, panel_layout, workspace = window.data_panel, window.panel_layout, window.workspace
     return Menu(
         "&View",
         [
-            *_presenting(window),
+            *_presenting(presenter),
             None,
-            Action("zoom in", "Zoom &in", plane.zoom_in, ("+", "="), repeats=True),
-            Action("zoom out", "Zoom &out", plane.zoom_out, ("-",), repeats=True),
-            Action("fit", "&Fit the points", plane.fit, ("F",)),
+            Action("zoom in", "Zoom &in", partial(workspace.zoom, 1), ("+", "="), repeats=True),
+            Action(
+                ActionId.ZOOM_OUT, "Zoom &out", partial(workspace.zoom, -1), ("-",), repeats=True
+            ),
+            Action("fit", "&Fit the points", workspace.fit_view, ("F",)),
             view_option(workspace, "sizes", "&Size points by their error", "sized_by_error"),
             view_option(workspace, "bare", "&Hide the model on the plane", "model_hidden"),
             None,
-            *map(tab, panel_layout.tabs),
+            *map(tab, layout.tabs),
             Action(
                 "usual",
                 "The &usual panels",
-                partial(panel_layout.show_pages, ()),
+                partial(layout.show_pages, ()),
                 (),
-                lambda: panel_layout.chosen or panel_layout.enlarged,
+                lambda: layout.chosen or layout.enlarged,
             ),
             Menu(
                 "&Enlarge",
@@ -175,20 +176,20 @@ def view_menu(window: "MainWindow") -> Menu:
                     Action(
                         "enlarge",
                         "Enlarge this panel",
-                        panel_layout.toggle_size_under_pointer,
+                        layout.toggle_size_under_pointer,
                         ("Z",),
                     ),
                     Action(
                         "enlarge next",
                         "Enlarge the next panel",
-                        panel_layout.enlarge_next,
+                        layout.enlarge_next,
                         ("Shift+Z",),
                     ),
                     None,
-                    *map(enlarge, panel_layout.panels),
+                    *map(enlarge, layout.panels),
                 ],
             ),
-            _panel_options(window),
+            _panel_options(workspace, layout),
             None,
             *map(theme, THEMES),
         ],

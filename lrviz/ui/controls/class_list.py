@@ -11,6 +11,7 @@ from lrviz.core.errors import MAX_CLASSES
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import mix
+from lrviz.ui.action_ids import ActionId
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
 from lrviz.ui.render.text import draw_label, text_width
@@ -83,10 +84,14 @@ class ClassList(WorkspaceWidget):
         self.rows = [ClassRow(slot) for slot in range(MAX_CLASSES)]
         for each in self.rows:
             each.clicked.connect(partial(self._choose, each.slot))
-            each.double_clicked.connect(actions["rename class"].trigger)
+            each.double_clicked.connect(actions[ActionId.RENAME_CLASS].trigger)
         links = [
-            Button(title, "link").bound_to(actions[f"{verb} class"])
-            for verb, title in (("add", "+ Add"), ("rename", "Rename"), ("remove", "Remove"))
+            Button(title, "link").bound_to(actions[action])
+            for action, title in (
+                (ActionId.ADD_CLASS, "+ Add"),
+                (ActionId.RENAME_CLASS, "Rename"),
+                (ActionId.REMOVE_CLASS, "Remove"),
+            )
         ]
         self.setLayout(
             column(

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
+from lrviz.ui.action_ids import ActionId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services.autosaver import Autosaver
 from lrviz.ui.services.error_reporting import ErrorReporter
@@ -38,7 +39,7 @@ class GuidanceLine(WorkspaceWidget):
             save_timers,
             error_reporter,
         )
-        self._step_action = actions["step"]
+        self._step_action = actions[ActionId.STEP]
         self.label = label("", "guidance")
         self.label.setWordWrap(True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -47,7 +48,7 @@ class GuidanceLine(WorkspaceWidget):
         self.offer = Button("", "offer")
         self.offer.clicked.connect(self._accept_offer)
         self.remedy = Button("", "offer")
-        self.remedy.clicked.connect(actions["remedy"].trigger)
+        self.remedy.clicked.connect(actions[ActionId.REMEDY].trigger)
         self.details = Button("Copy details", "link")
         self.details.clicked.connect(error_reporter.copy_details)
         extras = self.details, self.remedy, self.progress, self.cancel, self.offer

@@ -17,6 +17,7 @@ from lrviz.scenes.drawing.spans import bold, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.caption import caption_scene
 from lrviz.scenes.text.formulas import live_values
+from lrviz.ui.action_ids import ActionId
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.runtime.controller import Controller
@@ -63,9 +64,11 @@ class LessonCard(WorkspaceWidget):
         self.words, self.buttons = _Words(), QWidget()
         self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._announced: object = None
-        self.previous = Button("", symbol="left").bound_to(actions["previous page"])
-        self.next = Button("Next", symbol="right", trailing=True).bound_to(actions["next page"])
-        self.leave = Button("Leave").bound_to(actions["leave lesson"])
+        self.previous = Button("", symbol="left").bound_to(actions[ActionId.PREVIOUS_PAGE])
+        self.next = Button("Next", symbol="right", trailing=True).bound_to(
+            actions[ActionId.NEXT_PAGE]
+        )
+        self.leave = Button("Leave").bound_to(actions[ActionId.LEAVE_LESSON])
         self.buttons.setLayout(row(self.previous, self.next, self.leave, gap=4))
         self.setLayout(
             column(row(self.title, self.place, self.buttons), self.words, gap=3, margins=MARGINS)

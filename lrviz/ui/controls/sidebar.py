@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from lrviz.io.samples import GeneratedSample
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.class_list import ClassList
 from lrviz.ui.controls.training import TrainingControls
 from lrviz.ui.runtime.controller import Controller
@@ -31,7 +32,7 @@ class ToolControls(WorkspaceWidget):
             button.setToolTip(f"{TOOL_TITLES[tool]} ({actions[tool].shortcut().toString()})")
         links = [
             Button(name.capitalize(), "link").bound_to(actions[name])
-            for name in ("undo", "redo", "clear")
+            for name in (ActionId.UNDO, ActionId.REDO, ActionId.CLEAR)
         ]
         self.setLayout(column(label("Tool", "heading"), self.tool, row(*links, gap=0), gap=5))
 

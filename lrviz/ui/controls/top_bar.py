@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.training.live.player import MAX_SPEED
+from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
 from lrviz.ui.widgets.buttons import Button, literal
@@ -27,29 +28,32 @@ def speed_text(speed: float) -> str:
 
 class TopBar(WorkspaceWidget):
     def __init__(
-        self, controller: Controller, actions: Mapping[str, QAction], menus: Mapping[str, QMenu]
+        self, controller: Controller, actions: Mapping[str, QAction], menus: Mapping[MenuId, QMenu]
     ) -> None:
         super().__init__(controller)
         self.setObjectName("bar")
         self.source = Button("", symbol="down", trailing=True)
         self.source.setAccessibleName("Data")
         self.source.setToolTip("Choose a sample, a blank plane or a file")
-        self.source.setMenu(menus["Data"])
-        self.play = Button("", "primary", "play").bound_to(actions["play"])
+        self.source.setMenu(menus[MenuId.DATA])
+        self.play = Button("", "primary", "play").bound_to(actions[ActionId.PLAY])
         self.speed, self.speed_text = Slider("Speed", 100), LiveText(plain("5,000 steps/s"))
         self.speed.valueChanged.connect(
             lambda rung: controller.do(self.workspace.set_speed, SPEEDS[rung])
         )
         export = Button("Export", symbol="down", trailing=True)
-        export.setMenu(menus["Export"])
+        export.setMenu(menus[MenuId.EXPORT])
         compare = Button("Compare", symbol="down", trailing=True)
-        compare.setMenu(menus["Compare"])
+        compare.setMenu(menus[MenuId.COMPARE])
         self.lessons = Button("Lessons", symbol="down", trailing=True)
-        self.lessons.setMenu(menus["Lessons"])
-        self.present = Button("Present").bound_to(actions["present"])
-        reset, caption = Button("Reset").bound_to(actions["reset"]), label("Speed", "caption")
-        back = Button("Back", symbol="left").bound_to(actions["back"])
-        step = Button("Step", symbol="right", trailing=True).bound_to(actions["step"])
+        self.lessons.setMenu(menus[MenuId.LESSONS])
+        self.present = Button("Present").bound_to(actions[ActionId.PRESENT])
+        reset, caption = (
+            Button("Reset").bound_to(actions[ActionId.RESET]),
+            label("Speed", "caption"),
+        )
+        back = Button("Back", symbol="left").bound_to(actions[ActionId.BACK])
+        step = Button("Step", symbol="right", trailing=True).bound_to(actions[ActionId.STEP])
         speed = row(caption, self.speed, self.speed_text, gap=2, margins=(10, 0, 0, 0))
         self.setLayout(
             row(

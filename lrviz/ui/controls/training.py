@@ -11,6 +11,7 @@ from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.polynomial import MAX_DEGREE
 from lrviz.training.settings import CENTRE, Settings
+from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.start_weights import StartWeights
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, column
@@ -71,8 +72,8 @@ class TrainingControls(WorkspaceWidget):
         self.start = StartWeights(controller)
         self.rate = Slider("Learning rate", 100, on_card=False)
         self.rate.valueChanged.connect(lambda rung: self._change(learning_rate=RATES[rung]))
-        self.rate.sliderPressed.connect(self.workspace.history.begin_gesture)
-        self.rate.sliderReleased.connect(self.workspace.history.end_gesture)
+        self.rate.sliderPressed.connect(self.workspace.begin_gesture)
+        self.rate.sliderReleased.connect(self.workspace.end_gesture)
         self.batch_size = QWidget()
         self.batch_size.setLayout(captioned(self.numbers["batch_size"]))
         self.rate_part, self.exact_note = (
@@ -80,7 +81,7 @@ class TrainingControls(WorkspaceWidget):
             label("Newton chooses its own step.", "caption"),
         )
         self.rate_part.setLayout(column(captioned(self.numbers["learning_rate"]), self.rate, gap=2))
-        self.from_file = Button("From a file…", "link").bound_to(actions["weights in"])
+        self.from_file = Button("From a file…", "link").bound_to(actions[ActionId.LOAD_WEIGHTS])
         self.scaling_note = label("", "caption")
         self.loss_summary, self.feature_summary = label("", "summary"), label("", "summary")
         for note in (self.scaling_note, self.exact_note, self.loss_summary, self.feature_summary):

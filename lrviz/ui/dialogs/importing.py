@@ -24,9 +24,10 @@ from lrviz.io.tables.reader import (
 from lrviz.io.tables.source import TableSource
 from lrviz.io.tables.table import TableOptions
 from lrviz.scenes.camera import Camera
-from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import shortened
-from lrviz.scenes.panels.data.single_run import data_scene
+from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.view_state import ViewState
 from lrviz.ui.dialogs.dialog import PreviewDialog, combo_box, titled
 from lrviz.ui.dialogs.table_preview import TablePreview
 from lrviz.ui.render.plot import Plot
@@ -236,12 +237,11 @@ class ImportDialog(PreviewDialog):
 
     def _draw(self) -> None:
         dataset, theme = self._previewed, self.theme
-
-        def scene(width: float, height: float) -> Scene:
-            view = Camera(Camera.fitting(dataset).box, False).viewport(dataset, width, height)
-            return data_scene(None, dataset, view, theme)
-
-        self.plot.show_scene(scene)
+        view_state = ViewState(Camera(Camera.fitting(ViewState().plotted(dataset)).box, False))
+        inputs = PanelInput(None, dataset, view_state, None)
+        self.plot.show_scene(
+            lambda width, height: PANELS["data"].scene(inputs, width, height, theme)
+        )
         slots = {name: slot for slot, name in enumerate(dataset.classes) if len(dataset)}
         with QSignalBlocker(self.classes):
             for item in self._items():

@@ -36,7 +36,7 @@ class LessonEditor(PreviewDialog):
         self.pages.currentRowChanged.connect(self._choose)
         self.form, self.picture = PageForm(draft), Picture()
         self.form.edited.connect(self._on_edit)
-        self.vertical = self._button("Move up", partial(draft.move, -1))
+        self.up = self._button("Move up", partial(draft.move, -1))
         self.down = self._button("Move down", partial(draft.move, 1))
         self.remove = self._button("Remove", draft.remove)
         self.put_back = self._button("Put back", draft.put_back)
@@ -48,7 +48,7 @@ class LessonEditor(PreviewDialog):
         self._pause.timeout.connect(self._preview)
         self.finished.connect(self._pause.stop)
 
-        order = column(self.vertical, self.down, self.remove, self.put_back, gap=3)
+        order = column(self.up, self.down, self.remove, self.put_back, gap=3)
         order.setAlignment(Qt.AlignmentFlag.AlignBottom)
         right = column(titled(self.title), row(titled(self.pages), order), self.picture)
         right.setStretch(1, 1)
@@ -104,7 +104,7 @@ class LessonEditor(PreviewDialog):
         self.form.show_page()
         self.picture.image = QImage()  # A faulty page must not keep another's picture.
         self.picture.update()
-        self.vertical.setEnabled(draft.index > 0)
+        self.up.setEnabled(draft.index > 0)
         self.down.setEnabled(draft.index < count - 1)
         self.put_back.setEnabled(draft.can_put_back)
         for button in (self.remove, self.retake, self.new, self.play, self.save):

@@ -42,6 +42,10 @@ def _text_edit(name: str, example: str) -> QPlainTextEdit:
     return edit
 
 
+# Each pair is two pages of one panel, so the window can show only one of them.
+SHARED_PANELS = ("step", "shares"), ("metrics", "coefficients")
+
+
 class PageForm(QWidget):
     """Writes into the draft's page at each keystroke."""
 
@@ -142,9 +146,11 @@ class PageForm(QWidget):
     def _toggle_panel(self, name: str) -> None:
         is_on = self.panels[name].isChecked()
         if page := self._draft.page:
-            self._apply_edit(
-                panels=tuple(each for each in page.panels if each != name) + (name,) * is_on
-            )
+            removed = {name}
+            if is_on:
+                removed.update(*(pair for pair in SHARED_PANELS if name in pair))
+            kept = tuple(each for each in page.panels if each not in removed)
+            self._apply_edit(panels=(*kept, name) if is_on else kept)
             self._show_panels()
 
     def _take_replay(self, is_on: bool) -> None:

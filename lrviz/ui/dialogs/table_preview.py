@@ -41,11 +41,11 @@ class TablePreview(QTableWidget):
         self.setVerticalHeaderLabels([str(line) for line, _ in rows])
         struck = QFont(self.font())
         struck.setStrikeOut(True)
-        for horizontal, column in enumerate(columns):
+        for column_index, column in enumerate(columns):
             role = f"{roles[column.index]}: " if column.index in roles else ""
             title = role + shortened(column.name or column.title, LONGEST_CELL)
-            self.setHorizontalHeaderItem(horizontal, QTableWidgetItem(title))
-            for down, (line, cells) in enumerate(rows):
+            self.setHorizontalHeaderItem(column_index, QTableWidgetItem(title))
+            for row_index, (line, cells) in enumerate(rows):
                 text = "".join(cells[column.index : column.index + 1])
                 item = QTableWidgetItem(shortened(" ".join(text.split()), LONGEST_CELL))
                 item.setForeground(QColor(theme.text if role else theme.muted))
@@ -54,5 +54,5 @@ class TablePreview(QTableWidget):
                 if skipped.get(line):
                     item.setForeground(QColor(theme.error))
                     item.setFont(struck)
-                self.setItem(down, horizontal, item)
+                self.setItem(row_index, column_index, item)
         self.resizeColumnsToContents()

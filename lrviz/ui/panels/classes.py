@@ -2,8 +2,7 @@
 
 from PySide6.QtCore import QSize
 
-from lrviz.scenes.drawing.primitives import Scene
-from lrviz.scenes.panels.classes import classes_scene, preferred_height
+from lrviz.scenes.panels.classes import preferred_height
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.exception_guard import guarded
 
@@ -14,6 +13,7 @@ LARGEST_SHARE = 0.47
 
 @guarded
 class ClassesPanel(Panel):
+    name = "classes"
     title = "Classes"
     stretch = 0
 
@@ -43,11 +43,3 @@ class ClassesPanel(Panel):
         if self.height() != self._wanted_height():
             self.updateGeometry()
         super().draw()
-
-    def scene(self, width: float, height: float) -> Scene:
-        workspace = self.workspace
-        frame = workspace.frame
-        pointer = workspace.pointer or (
-            frame.features_of(workspace.view_state.selected) if frame else None
-        )
-        return classes_scene(frame, workspace.view, pointer, width, height, self.theme)

@@ -9,8 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.drawing.primitives import Scene, as_xy
-from lrviz.scenes.panels.landscape import landscape_scene, parameter_names, valid_pair
+from lrviz.scenes.drawing.primitives import as_xy
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.panels.landscape import parameter_names, valid_pair
 from lrviz.scenes.view_state import Chord
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import (
@@ -30,6 +31,7 @@ from lrviz.workspace.gestures import DRAG_THRESHOLD
 
 
 class LandscapePanel(Panel):
+    name = "landscape"
     title = "Landscape"
     hint = "Click the landscape to start from there, or drag across it for a chord. Z enlarges."
     stretch = 4
@@ -40,7 +42,8 @@ class LandscapePanel(Panel):
         self._slot = self.workspace.shown.source.view_state.slot
         self._job: Job | None = None
         self._press_at: Floats | None = None
-        self._had_chord = False
+        self._had_chord = self._has_new_surface = False
+        controller.about_to_draw.connect(self._update_surface)
         self.axes_menu = QMenu(self)
         self.axes_menu.aboutToShow.connect(self._list_parameters)
         button = Button("Axes", "switch")
@@ -63,18 +66,31 @@ class LandscapePanel(Panel):
         workspace = self.workspace
         return workspace.frame, workspace.chosen_slot, self.surface, self._pair, self._chord
 
+    def panel_input(self) -> PanelInput:
+        return replace(super().panel_input(), surface=self.surface)
+
     def on_new_data(self) -> None:
         super().on_new_data()
         self._slot, self.surface = self.workspace.shown.source.view_state.slot, None
+        self._has_new_surface = False
         if self._job:
             self._job.cancel()
 
     def draw(self) -> None:
+        self._has_new_surface = False
+        super().draw()
+
+    def _update_surface(self) -> None:
+        """Start on the next surface, once the last one has been drawn."""
         frame = self.workspace.frame
-        if frame and frame.fit and not (self._job and self._job.is_active):
+        if self.isHidden() or not (frame and frame.fit):
+            return
+        self.check_for_new_data()
+        if self._has_new_surface:
+            self.controller.redraw()  # So that this is called again after the drawing.
+        elif not (self._job and self._job.is_active):
             self._follow_class(frame)
             self._compute_surface(frame)
-        super().draw()
 
     def _follow_class(self, frame: Frame) -> None:
         """Two parameters of one class give way to the same two of a newly chosen class."""
@@ -96,7 +112,7 @@ class LandscapePanel(Panel):
         is_settling = earlier and earlier.problem is frame.problem and earlier.pair == pair
 
         def show(surface: LossSurface) -> None:
-            self.surface = surface
+            self.surface, self._has_new_surface = surface, True
             self.controller.redraw()
             if not self.shows_replaced_data and surface.pair == self._pair:
                 self.workspace.adjust(landscape=surface.extent)
@@ -104,17 +120,9 @@ class LandscapePanel(Panel):
         cells = FINE if is_settling else COARSE
         self.workspace.adjust(pair=pair)
         extent = self.workspace.view_state.landscape
-        self._job = Job(
-            self,
-            lambda progress: compute_surface(frame, pair, cells, extent, progress),
-            show,
-            self.controller.refuse,
-            self.controller.worker.yield_to_gui,
+        self._job = self.controller.start_quietly(
+            lambda progress: compute_surface(frame, pair, cells, extent, progress), show
         )
-
-    def scene(self, width: float, height: float) -> Scene:
-        frame = self.workspace.frame
-        return landscape_scene(frame, self.surface, self._chord, width, height, self.theme)
 
     @property
     def _names(self) -> dict[int, str]:

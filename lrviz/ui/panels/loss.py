@@ -1,12 +1,9 @@
 """The loss curve. A click or a drag on it seeks."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.drawing.primitives import Scene
-from lrviz.scenes.panels.loss import loss_scene, step_at
+from lrviz.scenes.panels.loss import step_at
 from lrviz.scenes.view_state import LossOptions
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
@@ -15,6 +12,7 @@ from lrviz.ui.widgets.buttons import Button
 
 
 class LossPanel(Panel):
+    name = "loss"
     title = "Loss"
 
     def __init__(self, controller: Controller) -> None:
@@ -37,16 +35,14 @@ class LossPanel(Panel):
         button = Button(title, "switch")
         button.setToolTip(tip)
         button.setCheckable(True)
-        button.clicked.connect(lambda: self.controller.do(self.toggle, option))
+        button.clicked.connect(
+            lambda: self.controller.do(self.workspace.toggle_loss_option, option)
+        )
         return button
 
     @property
     def options(self) -> LossOptions:
         return self.workspace.view_state.loss
-
-    def toggle(self, option: str) -> None:
-        changed = {option: not getattr(self.options, option)}
-        self.workspace.adjust(loss=replace(self.options, **changed))
 
     def inputs(self) -> tuple[object, ...]:
         return self.workspace.frame, self.options
@@ -56,9 +52,6 @@ class LossPanel(Panel):
             switch.setChecked(getattr(self.options, option))
         self.switches["by_epoch"].setVisible(not self.workspace.shown.compared)
         super().draw()
-
-    def scene(self, width: float, height: float) -> Scene:
-        return loss_scene(self.workspace.frame, self.options, width, height, self.theme)
 
     def _press(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self._is_seeking = button == Qt.MouseButton.LeftButton

@@ -1,16 +1,13 @@
 """How good the classifier is, or its coefficients."""
 
-from collections.abc import Callable
-from functools import partial
-
-from lrviz.scenes.drawing.primitives import Scene
-from lrviz.scenes.panels.coefficients import coefficients_scene
-from lrviz.scenes.panels.metrics import metrics_scene
+from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.ui.panels.table_panel import TablePanel
 from lrviz.ui.runtime.controller import Controller
 
 
 class MetricsPanel(TablePanel):
+    name = "metrics"
     title = "Metrics"
     second_page = "coefficients"
 
@@ -19,7 +16,6 @@ class MetricsPanel(TablePanel):
             controller, "Weights", "Show the coefficients, odds ratios and standard errors"
         )
 
-    def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
-        make = coefficients_scene if self.switch.isChecked() else metrics_scene
-        workspace = self.workspace
-        return partial(make, workspace.frame, workspace.view_state, width, height, self.theme)
+    @property
+    def kind(self) -> PanelKind:
+        return PANELS[self.second_page_shown or self.name]

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 from lrviz.scenes.descriptions import description
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, column, row
@@ -18,8 +20,13 @@ PROJECTED_MAGNIFICATION = 1.2
 
 
 class Panel(WorkspaceWidget):
-    """A subclass gives `title`, `inputs` and `scene`, and may put controls in `buttons`."""
+    """A card that shows the Scene of one PanelKind.
 
+    A subclass gives `name`, `title` and `inputs`, and may put controls in `buttons`.
+    """
+
+    # The key in PANELS.
+    name: str
     title: str
     # Said when its tab is opened.
     hint = ""
@@ -57,8 +64,15 @@ class Panel(WorkspaceWidget):
         self.body.setStretchFactor(self.plot, 1)
         self.setLayout(self.body)
 
+    @property
+    def kind(self) -> PanelKind:
+        return PANELS[self.name]
+
+    def panel_input(self) -> PanelInput:
+        return self.workspace.panel_input()
+
     def scene(self, width: float, height: float) -> Scene:
-        raise NotImplementedError
+        return self.kind.scene(self.panel_input(), width, height, self.theme)
 
     @property
     def second_page_shown(self) -> str | None:

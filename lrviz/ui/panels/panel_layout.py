@@ -131,9 +131,8 @@ class PanelLayout(QWidget, Themed):
         self.enlarged = name if self.enlarged in self.tabs else None
         if (self.chosen or self._is_cramped) and name not in self.chosen:
             self.chosen = "data", name
-        self._controller.workspace.notice = (
-            Notice(hint) if (hint := self.panels[name].hint) else None
-        )
+        hint = self.panels[name].hint
+        self._controller.workspace.show_notice(Notice(hint) if hint else None)
         self._arrange()
 
     def toggle_size(self, name: str, _checked: bool = False) -> None:
@@ -175,5 +174,5 @@ class PanelLayout(QWidget, Themed):
         self._row.setStretch(0, shares[0])
         self._row.setStretch(1, shares[1] * (len(shown) > 1))
         chain_focus(self.window())
-        self._controller.workspace.shows_step = "step" in shown
+        self._controller.workspace.interact(shows_step_panel="step" in shown)
         self._controller.redraw()

@@ -1,12 +1,14 @@
 """Every point on the sigmoid. A click selects one, and the threshold can be dragged."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Qt
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.drawing.primitives import Markers, Scene
-from lrviz.scenes.panels.sigmoid.modes import mode_scene
-from lrviz.scenes.panels.sigmoid.panel import MIN_HALF_WIDTH, sigmoid_scene
+from lrviz.scenes.drawing.primitives import Markers
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import SIGMOID_MODES
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
@@ -17,16 +19,17 @@ GRAB_RADIUS = 8
 
 
 class SigmoidPanel(Panel):
+    name = "sigmoid"
     title = "Sigmoid"
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._is_dragging = False
-        self._half_width = MIN_HALF_WIDTH
-        self.sigmoid_mode = Button("", "tab", "down", trailing=True)
-        self.sigmoid_mode.setAccessibleName("What the panel shows")
-        self.sigmoid_mode.setProperty("title", True)
-        self.replace_title(row(self.sigmoid_mode))
+        self._previous_view: Viewport | None = None
+        self.mode_button = Button("", "tab", "down", trailing=True)
+        self.mode_button.setAccessibleName("What the panel shows")
+        self.mode_button.setProperty("title", True)
+        self.replace_title(row(self.mode_button))
         self.plot.pressed.connect(self._press)
         self.plot.moved.connect(self._move)
         self.plot.released.connect(self._release)
@@ -42,19 +45,17 @@ class SigmoidPanel(Panel):
 
     def on_new_data(self) -> None:
         super().on_new_data()
-        self._half_width = MIN_HALF_WIDTH
+        self._previous_view = None
 
     def draw(self) -> None:
-        for title in (self.sigmoid_mode, self.title_label):
+        for title in (self.mode_button, self.title_label):
             title.setText(SIGMOID_MODES[self.workspace.view_state.sigmoid_mode])
         super().draw()
+        if self.plot.shown and self.workspace.view_state.sigmoid_mode in ("probability", "line"):
+            self._previous_view = self.plot.shown.view
 
-    def scene(self, width: float, height: float) -> Scene:
-        workspace, theme = self.workspace, self.theme
-        frame, slot, selected = workspace.frame, workspace.chosen_slot, workspace.marked
-        usual = sigmoid_scene(frame, slot, width, height, theme, self._half_width, selected)
-        self._half_width = usual.view.right
-        return mode_scene(workspace.view_state.sigmoid_mode, usual, frame, slot, selected, theme)
+    def panel_input(self) -> PanelInput:
+        return replace(super().panel_input(), previous_view=self._previous_view)
 
     def _point_at(self, pixel: Floats) -> int | None:
         scene = self.plot.shown

@@ -1,16 +1,12 @@
 """The arithmetic of the next step, or a table of every point's share in it."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import Text, formula, number, plain, shortened, spoken
-from lrviz.scenes.panels.step import step_scene
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.step_breakdown import errors, gradient_terms, step_points
 from lrviz.ui.panels.table_panel import TablePanel
@@ -92,6 +88,7 @@ class GradientTable(QAbstractTableModel):
 
 
 class StepPanel(TablePanel):
+    name = "step"
     title = "Step"
     second_page = "shares"
     hint = "To follow another point, click it on the sigmoid or with the Move tool. Z enlarges."
@@ -160,7 +157,3 @@ class StepPanel(TablePanel):
             self.table.setAccessibleDescription(spoken(self.shares.summary))
         else:
             super().describe(page_name)
-
-    def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
-        workspace = self.workspace
-        return partial(step_scene, workspace.frame, workspace.view_state, width, height, self.theme)

@@ -1,6 +1,6 @@
 """A panel of numbers, with a second page."""
 
-from collections.abc import Callable
+from functools import partial
 
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.text.text_grid import waiting_scene
@@ -29,13 +29,10 @@ class TablePanel(Panel):
         self._made: Scene | None = None
         self._made_for: tuple[object, ...] = ()
 
-    def scene_maker(self, width: float, height: float) -> Callable[[], Scene]:
-        """What it returns may be called on any thread."""
-        raise NotImplementedError
-
     def scene(self, width: float, height: float) -> Scene:
         """With very many points it is made in the background, and the last stays meanwhile."""
-        make, frame = self.scene_maker(width, height), self.workspace.frame
+        make = partial(self.kind.scene, self.panel_input(), width, height, self.theme)
+        frame = self.workspace.frame
         if not (frame and frame.problem.is_large):
             self._made, self._made_for = None, ()
             return make()
@@ -46,10 +43,8 @@ class TablePanel(Panel):
 
         wanted = *self._subject(), self.theme, width, height
         if wanted != self._made_for and not (self._job and self._job.is_active):
-            self._made_for, controller = wanted, self.controller
-            self._job = Job(
-                self, lambda _: make(), show, controller.refuse, controller.worker.yield_to_gui
-            )
+            self._made_for = wanted
+            self._job = self.controller.start_quietly(lambda _: make(), show)
         return self._made or waiting_scene(
             "The numbers", width, height, self.theme, "all are counted"
         )

@@ -63,6 +63,7 @@ class Plot(pg.GraphicsView):
     left = Signal()
     scrolled = Signal(object, float)
     resized = Signal()
+    area_changed = Signal()
     painted = Signal()
     # Says whether it now has the focus from the Tab key, which is then shown.
     tabbed_into = Signal(bool)
@@ -123,6 +124,7 @@ class Plot(pg.GraphicsView):
         if area != self.area:
             self.area = area
             scene = make(area.width(), area.height())
+            self.area_changed.emit()
         self.shown = scene
         layout = (area, scene.axes, scene.view)
         if layout != self._laid_out:

@@ -1,14 +1,16 @@
-"""Joins the workspace to the worker, and tells the views when to redraw."""
+"""Connects the workspace to the worker, and tells the widgets when to draw."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import ref
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
+from lrviz.training.problem import TrainingProblem
 from lrviz.ui.runtime.jobs import Job
 from lrviz.ui.runtime.worker import Worker
 from lrviz.workspace.document import Notice
@@ -21,10 +23,15 @@ IDLE_TICKS = 2
 
 
 class Controller(QObject):
-    """Views change the workspace through `do`, and read it on `changed`: at most once a frame."""
+    """The link between the workspace, the worker and the widgets.
 
+    Widgets run commands through `do`, and draw on `changed`, which comes at most once a frame.
+    """
+
+    # The last chance in a frame to run commands or start jobs. Drawing must change nothing.
+    about_to_draw = Signal()
     changed = Signal()
-    # Just before that, in a frame that answers the user.
+    # Comes just before `changed`, in a frame that answers the user.
     answering = Signal()
     # Says whether the file was written.
     export_ended = Signal(bool)
@@ -35,6 +42,7 @@ class Controller(QObject):
         self.workspace = Workspace(self.worker.send, request)
         self._jobs: list[Job] = []
         self._export_names: dict[Job, str] = {}
+        self._checks: tuple[ref[TrainingProblem], Job] | None = None
         self._is_stale, self._quiet_ticks = False, IDLE_TICKS
         # Whether changes are following each other with no lull.
         self.is_streaming = False
@@ -64,11 +72,11 @@ class Controller(QObject):
             self._timer.start(0)  # A click need not wait for the next frame.
 
     def refuse(self, error: LrvizError) -> None:
-        self.workspace.notice = Notice(str(error), is_error=True)
+        self.workspace.show_notice(Notice(str(error), is_error=True))
         self.redraw()
 
     def say(self, sentence: str) -> None:
-        self.workspace.notice = Notice(sentence)
+        self.workspace.show_notice(Notice(sentence))
         self.redraw()
 
     def redraw(self) -> None:
@@ -91,14 +99,36 @@ class Controller(QObject):
         """Do slow work off the GUI thread, with its progress shown. `done` gets the result."""
 
         def finish(result: object) -> None:
-            self.workspace.notice = None
+            self.workspace.show_notice(None)
             self.do(done, result)
 
-        job = Job(self, work, finish, failed or self.refuse, self.worker.yield_to_gui)
+        job = self.start_quietly(work, finish, failed)
         job.advanced.connect(self.redraw)
         self._jobs = [*(each for each in self._jobs if each.is_active), job]
         self.say(f"{title}…")
         return job
+
+    def start_quietly(
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object] | None = None,
+    ) -> Job:
+        """As `start`, but with no progress shown."""
+        return Job(self, work, done, failed or self.refuse, self.worker.yield_to_gui)
+
+    def _start_slow_checks(self) -> None:
+        """Compute the diagnostics that the frame is waiting for, while training goes on."""
+        frame = self.workspace.frame
+        if self._checks and not (frame and frame.problem is self._checks[0]()):
+            self._checks[1].cancel()
+            self._checks = None
+        if frame and frame.awaits_diagnosis and not self._checks:
+            problem = frame.problem
+            job = self.start_quietly(
+                lambda _: problem.run_slow_checks(), lambda _: self.workspace.refresh()
+            )
+            self._checks = ref(problem), job
 
     def start_export(
         self,
@@ -147,6 +177,7 @@ class Controller(QObject):
         with self.worker.gui_priority():
             if report:
                 workspace.receive(report)
+                self._start_slow_checks()
                 self._is_stale = True
             if not workspace.awaits_new_run:
                 self._show_changes()
@@ -163,6 +194,7 @@ class Controller(QObject):
             must_draw = self.is_streaming and self._quiet_ticks >= IDLE_TICKS
             self.is_streaming &= not must_draw
         if must_draw:
+            self.about_to_draw.emit()
             if self.is_answering:
                 self.answering.emit()
             self.changed.emit()
@@ -174,7 +206,7 @@ class Controller(QObject):
             QCoreApplication.sendPostedEvents(None, kind)
 
     def stop(self) -> None:
-        for job in self._jobs:
+        for job in self.findChildren(Job):
             job.cancel()
         self._timer.stop()
         self.worker.stop()

@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from lrviz.core.progress import set_cancel_check
+from lrviz.training.live.commands import Command, Restart
 from lrviz.training.live.frame_builder import FrameBuilder
-from lrviz.training.live.player import Command, Player, PlayerReport, Restart
-from lrviz.ui.runtime.examiner import Examiner
+from lrviz.training.live.player import Player, PlayerReport
 
 # How long the worker keeps the interpreter before it looks for commands or a waiting paint.
 TIME_SLICE = 0.0003
@@ -55,8 +55,7 @@ class Worker:
         self._stopping = False
         self._last_rest = threading.local()
         self._player = Player()
-        self._examiner = Examiner(self.yield_to_gui, self._wake.set)
-        self._frame_builder = FrameBuilder(self._examiner.examine)
+        self._frame_builder = FrameBuilder()
         self._commands_done = 0
         self._failure: str | None = None
         self._next_step_due = 0.0
@@ -75,7 +74,6 @@ class Worker:
         self._wake.set()
         if self.is_running:
             self._thread.join()
-        self._examiner.stop()
 
     def send(self, command: Command) -> None:
         earlier, waiting = self._latest, self._latest.command
@@ -144,7 +142,6 @@ class Worker:
         was_playing = self._player.playing
         self._train()
         self._frame_builder.advance()
-        self._has_changes |= self._examiner.has_just_finished()
         # A frame costs a pass over the points, so one is made only if it will be seen.
         if self._has_changes and (
             ran_commands or not self._slot or was_playing != self._player.playing

@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject
 from lrviz.core.errors import LrvizError
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.journal import JOURNAL_SUFFIX, Journal, load_saved_work
-from lrviz.io.files import remove_file, stamp_of, suffix_of
+from lrviz.io.file_kinds import FileKind
+from lrviz.io.files import remove_file, stamp_of
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.jobs import JobQueue
 from lrviz.ui.services import autosave
@@ -78,7 +79,7 @@ class Autosaver(QObject):
         self.timer = SaveTimer(self, AUTOSAVE_MS, self._save_if_free)
         self._last_on_screen = self._workspace.shown.source
         open_work.on_leaving.append(self._leave)
-        self._workspace.before_clearing = self._keep_before_clearing
+        self._workspace.call_before_clearing(self._keep_before_clearing)
         controller.changed.connect(self._on_change)
 
     def renew_offer(self) -> None:
@@ -97,7 +98,7 @@ class Autosaver(QObject):
     def recover(self, path: Path) -> None:
         def show(document: Document) -> None:
             self._workspace.load(LoadRequest.of_autosave(document))
-            is_own = suffix_of(path) == JOURNAL_SUFFIX and path.parent == autosave.folder()
+            is_own = FileKind.of(path) is FileKind.AUTOSAVE and path.parent == autosave.folder()
             if is_own and (locked_file := autosave.LockedFile(path)).was_free:
                 work = self._open_work.current
                 name = None if path.name.startswith(autosave.DISPOSABLE) else _name_of(work)

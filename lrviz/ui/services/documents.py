@@ -14,6 +14,7 @@ from lrviz.io.documents.writer import save_document
 from lrviz.io.files import stamp_of
 from lrviz.training.problem import EDITED
 from lrviz.ui.dialogs.files import FileChooser, file_name
+from lrviz.ui.dialogs.questions import Answer, ask_to_save
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.jobs import JobQueue
 from lrviz.ui.services.open_work import OpenWork, Work
@@ -39,9 +40,9 @@ class Documents(QObject):
 
     @property
     def unsaved(self) -> list[Work]:
-        """Each document that has changes. If a file was opened twice, only the later is checked."""
-        by_path = {work.path: work for work in self._open_work.all if work.path}
-        return [work for work in by_path.values() if work.is_changed]
+        """Each document whose changes have been neither saved nor discarded."""
+        works = (work for work in self._open_work.all if work.path and work.is_changed)
+        return [work for work in works if work.is_on_screen or not work.is_discarded]
 
     def _show_title(self) -> None:
         title = self._open_work.current.title
@@ -53,6 +54,23 @@ class Documents(QObject):
             self._window.setWindowTitle(f"{title} – lrviz")
 
     def open(self, path: Path) -> None:
+        """Open a document. If this window has unsaved changes to it, ask about them first."""
+        work = next((each for each in self.unsaved if each.path == path.absolute()), None)
+        if work is None:
+            self._load(path)
+            return
+
+        def answered(answer: Answer) -> None:
+            if answer == Answer.Save:
+                self._controller.do(self.save, work, lambda: self._load(path))
+            elif answer == Answer.Discard:
+                work.is_discarded = True
+                self._load(path)
+
+        self._workspace.pause()
+        ask_to_save(self._window, work.title, "opening it again", answered)
+
+    def _load(self, path: Path) -> None:
         def show(document: Document) -> None:
             self._workspace.load(LoadRequest.of_document(document, path))
             self._chooser.remember(path)

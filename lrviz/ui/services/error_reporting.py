@@ -60,7 +60,7 @@ class ErrorReporter(QObject):
     def _tell(self, details: str) -> None:
         system = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
         self.details = f"lrviz {VERSION}, {system}\n{details}"
-        self._controller.workspace.notice = ERROR_NOTICE
+        self._controller.workspace.show_notice(ERROR_NOTICE)
         self._controller.redraw()
 
     def copy_details(self) -> None:

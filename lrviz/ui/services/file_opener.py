@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QWidget
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.files import suffix_of
+from lrviz.io.file_kinds import FileKind
 from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.formats import load_weights
 from lrviz.training.initialization import pairing
@@ -29,20 +29,29 @@ Opener = Callable[[Path], None]
 
 
 class FileOpener:
-    """`openers` are for lrviz's own files, by their suffixes."""
+    """The commands that open a file of any kind. `openers` handle lrviz's own formats."""
 
     def __init__(
         self,
         window: QWidget,
         controller: Controller,
         chooser: FileChooser,
-        openers: Mapping[str, Opener],
+        openers: Mapping[FileKind, Opener],
     ) -> None:
         self._window, self._controller, self._chooser = window, controller, chooser
-        self._openers = openers
+        self._own_suffixes = [kind.suffix for kind in openers]
+        self._openers = {
+            FileKind.WEIGHTS: self._start_from,
+            FileKind.TABLE: self._import_table,
+            **openers,
+        }
+
+    @property
+    def recent(self) -> list[Path]:
+        return self._chooser.recent
 
     def ask_to_open(self) -> None:
-        own = " ".join(f"*{suffix}" for suffix in self._openers)
+        own = " ".join(f"*{suffix}" for suffix in self._own_suffixes)
         filters = f"Tables, documents and lessons ({own} {TABLES});;All files (*)"
         self._chooser.ask_to_read("Open a table, a document or a lesson", filters, self.open)
 
@@ -56,12 +65,7 @@ class FileOpener:
         self._controller.say(" ".join([f"Step 0 now has the weights of {path.name}.", *remarks]))
 
     def open(self, path: Path) -> None:
-        if opener := self._openers.get(suffix_of(path)):
-            opener(path)
-        elif suffix_of(path) in (".json", ".npz"):
-            self._start_from(path)
-        else:
-            self._import_table(path)
+        self._openers[FileKind.of(path)](path)
 
     def receive(self, data: QMimeData) -> None:
         """From the clipboard or a drop: a file, or the cells of a spreadsheet."""

@@ -37,6 +37,10 @@ class LessonPlayer:
     def prepared_page(self) -> PreparedPage | None:
         return self.prepared_lesson.prepared_pages[self.index] if self.prepared_lesson else None
 
+    @property
+    def is_loading(self) -> bool:
+        return bool(self._loading_job and self._loading_job.is_active)
+
     def ask_to_open(self) -> None:
         self._chooser.ask_to_read("Open a lesson", f"Lessons (*{SUFFIX});;All files (*)", self.open)
 
@@ -71,13 +75,13 @@ class LessonPlayer:
         suspended = workspace.suspend(request)
         if self._own is None:
             self._own = _OwnWork(suspended, self._panel_layout.arrangement)
-            workspace.tool = "move"  # A stray click then changes nothing.
+            workspace.interact(tool="move")  # A stray click then changes nothing.
         self.index, self._edge_direction = index, 0
         self._panel_layout.show_pages(prepared_page.page.panels)
 
     def turn(self, direction: int) -> None:
         """Outside a lesson, a step. Going back shows a page as it ended, with no replay."""
-        if self._loading_job and self._loading_job.is_active:
+        if self.is_loading:
             return
         if self.prepared_lesson is None:
             self._workspace.step(direction)

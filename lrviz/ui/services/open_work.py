@@ -28,6 +28,8 @@ class Work:
         self._workspace, self.source = workspace, source
         self.path: Path | None = source.path
         self.saved_revision, self.stamp = source.revision, stamp_of(source.path)
+        # The user opened the file again without saving this. Undo can still bring it back.
+        self.is_discarded = False
         self._left_as: _Snapshot | None = None
 
     @property
@@ -75,6 +77,8 @@ class Work:
         self._left_as = _Snapshot(self.revision, self.has_points, self.snapshot(""))
 
     def return_to_screen(self) -> None:
+        if self._left_as:
+            self.is_discarded = False
         self._left_as = None
 
 
@@ -86,7 +90,7 @@ class OpenWork:
         self._by_source: dict[Source, Work] = {}
         # Each is called with a Work just after it has left the screen.
         self.on_leaving: list[Callable[[Work], None]] = []
-        workspace.before_leaving = self._leave
+        workspace.call_before_leaving(self._leave)
 
     @property
     def current(self) -> Work:

@@ -175,7 +175,7 @@ class Presenter(QObject):
         self.is_on = self.shows_controls = False
         notice = self._controller.workspace.notice
         if notice and notice.text == WELCOME:
-            self._controller.workspace.notice = None
+            self._controller.workspace.show_notice(None)
         self._restyle()
 
     def toggle_controls(self) -> None:

@@ -101,6 +101,11 @@ class WorkspaceWidget(QFrame, Themed):
     def shows_replaced_data(self) -> bool:
         return self._source is not self.workspace.shown.source
 
+    def check_for_new_data(self) -> None:
+        if self.shows_replaced_data:
+            self._source = self.workspace.shown.source
+            self.on_new_data()
+
     def layout_inputs(self) -> tuple[object, ...]:
         return (self.theme,)
 
@@ -119,9 +124,7 @@ class WorkspaceWidget(QFrame, Themed):
         if self.workspace.awaits_new_run:
             return
         try:
-            if self.shows_replaced_data:
-                self._source = self.workspace.shown.source
-                self.on_new_data()
+            self.check_for_new_data()
             if self.is_out_of_date:
                 self._drawn_from = self._state()
                 self.draw()

@@ -36,12 +36,15 @@ def boundary_lines(
     dataset: LabelledData,
     view: Viewport,
     theme: Theme,
-) -> Items:
-    """`planes` are the scores less `cut`, the score at the threshold."""
+) -> tuple[Items, Items, Items]:
+    """Return the contours, the boundary and the arrow.
+
+    `planes` are the scores less `cut`, which is the score at the threshold.
+    """
     items: Items = {}
     is_plane = len(model.feature_names) == 2
     # Labels keep clear of the points, unless there are so many that nowhere is clear.
-    points = view.to_pixels(positions(dataset)[: len(dataset) * (len(dataset) <= MAX_AVOIDED)])
+    points = view.to_pixels(positions(dataset)) if len(dataset) <= MAX_AVOIDED else np.empty((0, 2))
     edges, arrow = straight_edges(polygons, view), Items()
     if is_plane and model.family is BINARY:
         norm = math.hypot(*model.parameters[0, :2])
@@ -58,11 +61,10 @@ def boundary_lines(
         items |= _softmax_contours(planes, view, theme)
 
     if not len(edges):
-        return items
+        return items, {}, {}
     if model.family is not BINARY:
-        return items | {"edges": Lines(edges, Stroke(theme.text, 0.7 * theme.main_line))}
-    items["boundary"] = Lines(edges[:1], Stroke(theme.text, theme.main_line))
-    return items | arrow
+        return items, {"edges": Lines(edges, Stroke(theme.text, 0.7 * theme.main_line))}, {}
+    return items, {"boundary": Lines(edges[:1], Stroke(theme.text, theme.main_line))}, arrow
 
 
 def straight_edges(polygons: list[Floats], view: Viewport) -> Floats:

@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, subsample
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import (
@@ -26,14 +28,22 @@ from lrviz.scenes.drawing.primitives import (
     Scene,
     Stroke,
     as_xy,
+    class_series,
     rectangle,
-    with_on_top,
 )
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.data.single_run import data_scene, model_notes, outline, plane_axes
-from lrviz.scenes.view_state import ViewState
+from lrviz.scenes.panels.data.model_layers import main_lines, model_layers
+from lrviz.scenes.panels.data.single_run import (
+    error_rings,
+    marker_styles,
+    model_notes,
+    plane_axes,
+    selection_ring,
+)
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.projection import Projection
 from lrviz.training.analysis.frame import Frame
 
 MAX_POINTS_BESIDE = 600
@@ -42,18 +52,16 @@ LONGEST_CELL = 2
 TITLE_ROOM, FOOT_ROOM = 25, 40
 
 
-def overlaid(scene: Scene, frame: Frame | None, theme: Theme) -> Scene:
-    """The data panel's scene, with each rival's boundary."""
-    if frame is None or not frame.compared or frame.fit is None:
-        return scene
-    items, key = dict(scene.items), []
-    for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
-        stroke = Stroke(theme.runs[place], theme.main_line)
-        key.append(LegendEntry(plain(title), stroke, is_line=True))
-        if place and run.fit:
-            lines = outline(run, run.fit, stroke, scene.view, theme)
-            items |= {f"run {place} {name}": line for name, line in lines.items()}
-    return replace(scene, items=with_on_top(items, "readout"), key=(*key, *scene.key))
+def overlaid(scene: Scene, frame: Frame, projection: Projection, theme: Theme) -> Scene:
+    """Return the first run's scene with the boundaries of the compared runs added."""
+    items, legend = dict(scene.items), []
+    for index, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
+        stroke = Stroke(theme.runs[index], theme.main_line)
+        legend.append(LegendEntry(plain(title), stroke, is_line=True))
+        if index and run.fit:
+            lines = main_lines(run, run.fit, projection, stroke, scene.view, theme)
+            items |= {f"run {index} {name}": line for name, line in lines.items()}
+    return replace(scene, items=items, legend=(*legend, *scene.legend))
 
 
 def _inside(points: Floats, view: Viewport) -> Flags:
@@ -61,13 +69,13 @@ def _inside(points: Floats, view: Viewport) -> Flags:
     return (view.left <= x) & (x <= view.right) & (view.bottom <= y) & (y <= view.top)
 
 
-@lru_cache(maxsize=1)
+@cache_latest
 def _few(dataset: LabelledData, view: Viewport) -> LabelledData:
     rows = np.flatnonzero(_inside(positions(dataset), view))
     return dataset.with_points(dataset.points[rows[subsample(len(rows), MAX_POINTS_BESIDE)]])
 
 
-@lru_cache(maxsize=1)
+@cache_latest
 def _copies(
     dataset: LabelledData,
     styles: bytes,
@@ -145,14 +153,26 @@ def _framing(
     return {f"axes {index}": item for index, item in enumerate(items)}
 
 
+def _cell_items(
+    run: Frame, few: LabelledData, inputs: PanelInput, view: Viewport, theme: Theme
+) -> tuple[Items, Items]:
+    """Return one small plot's items other than its points, and its boundary alone."""
+    selection = selection_ring(few, inputs.marked, theme)
+    if run.fit is None:
+        return {**selection}, {}
+    layers = model_layers(run, run.fit, inputs.projection, view, theme)
+    rings, _ = error_rings(run, run.fit, few, theme)
+    items = layers.shading | layers.contours | layers.boundary | layers.curves
+    return {**items, **rings, **selection}, layers.boundary
+
+
 def side_by_side(
-    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
+    frame: Frame, inputs: PanelInput, width: float, height: float, theme: Theme
 ) -> Scene:
     count, gap, heading = len(frame.runs), theme.px(10), theme.px(26)
-    camera = view_state.camera_for(frame.dataset)
-    _, vertical = plane_axes(
-        frame, frame.dataset, camera.viewport(frame.dataset, width, height), theme
-    )
+    camera = inputs.view_state.camera_for(frame.dataset)
+    plotted = inputs.projection.points(frame.dataset)
+    _, vertical = plane_axes(inputs, camera.viewport(plotted, width, height), theme)
     margin = theme.px(
         TITLE_ROOM + 9 + 9 * max((len(text) for _, text in vertical.ticks), default=0)
     )
@@ -166,17 +186,18 @@ def side_by_side(
     size, items = np.minimum(cell(columns), LONGEST_CELL * cell(columns).min()), Items()
     pitch = size + np.array([gap, heading + gap])
     first = (room - pitch * (columns, math.ceil(count / columns))) // 2 + (margin, 0)
-    view = camera.viewport(frame.dataset, *size.tolist())
-    few, corners, styles = _few(frame.dataset, view), [], b""
+    view = camera.viewport(plotted, *size.tolist())
+    few, corners, styles, on_top = _few(plotted, view), [], b"", Items()
+    is_crowded = len(few) == MAX_POINTS_BESIDE  # So many points would hide the boundary.
     for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         corner = first + pitch * divmod(place, columns)[::-1] + (0, heading)
         corners.append(as_xy(corner))
-        scene = data_scene(run, few, view, theme, selected=view_state.selected)
-        for name, item in scene.items.items():
-            if name == "points" and isinstance(item, Markers):
-                styles += item.slots.astype(np.intp).tobytes()
-            elif not name.startswith("arrow") and (moved := _moved(item, view, corner)):
-                items[f"run {place} {name}"] = moved
+        styles += marker_styles(few, run.settings).astype(np.intp).tobytes()
+        own, boundary = _cell_items(run, few, inputs, view, theme)
+        for name, item in own.items():
+            if moved := _moved(item, view, corner):
+                layer = on_top if is_crowded and name in boundary else items
+                layer[f"run {place} {name}"] = moved
         accuracy = run.accuracy()
         words = title if accuracy is None else f"{100 * accuracy:.1f} %   {title}"
         items[f"title {place}"] = Label(
@@ -187,15 +208,16 @@ def side_by_side(
             (0, 1.1),
             max_width=size[0],
         )
-    items |= _framing(view, plane_axes(frame, few, view, theme), tuple(corners), margin, theme)
+    items |= _framing(view, plane_axes(inputs, view, theme), tuple(corners), margin, theme)
     items["points"] = _copies(few, styles, view, tuple(corners), theme.marker_size(len(few)))
-    if len(few) == MAX_POINTS_BESIDE:  # So many would hide the lines.
-        items = with_on_top(items, "boundary|edges")
-    note = f"up to {MAX_POINTS_BESIDE} points shown" * (len(frame.dataset) > MAX_POINTS_BESIDE)
-    notes = (each for run in frame.runs if run.fit for each in model_notes(run.fit.model, run))
+    headline = f"epoch {frame.epoch:,.2f}"
+    if len(frame.dataset) > MAX_POINTS_BESIDE:
+        headline += f"  up to {MAX_POINTS_BESIDE} points shown"
+    notes = [model_notes(run.fit.model, run, inputs.projection) for run in frame.runs if run.fit]
     return Scene(
         Viewport(0, width, height, 0, width, height),
-        items,
-        headline=plain(f"epoch {frame.epoch:,.2f}  {note}".strip()),
-        key=tuple(dict.fromkeys(notes)),
+        items | on_top,
+        headline=plain(headline),
+        legend=tuple(dict.fromkeys(chain(*notes))),
+        series=class_series(frame.dataset),
     )

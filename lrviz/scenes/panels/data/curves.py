@@ -41,21 +41,22 @@ def traced_scores(model: LinearModel, cut: float, view: Viewport) -> Floats:
 
 def curved_items(
     model: LinearModel, cut: float, slots: tuple[int, ...], view: Viewport, theme: Theme
-) -> Items:
-    z = traced_scores(model, cut, view)
-    items: Items = {"shading": _shading(model.family.class_scores(z), slots, theme)}
+) -> tuple[Items, Items, Items]:
+    """Return the shading, the contours and the boundary."""
+    z, items = traced_scores(model, cut, view), Items()
+    shading: Items = {"shading": _shading(model.family.class_scores(z), slots, theme)}
     is_plane = len(model.feature_names) == 2
     if model.family is BINARY:
         for level in CONTOUR_LEVELS if is_plane else ():
             stroke = Stroke(theme.muted, theme.hairline, dashed=True)
             items |= _traced(f"contour {level}", z[0], logit(level) - cut, stroke, view)
-        return items | curved_edges(z, Stroke(theme.text, theme.main_line), view)
+        return shading, items, curved_edges(z, Stroke(theme.text, theme.main_line), view)
 
     for slot, own in zip(slots, z, strict=True):
         if is_plane and model.family is OVR:
             stroke = Stroke(theme.classes[slot], 0.6 * theme.main_line, dashed=True)
             items |= _traced(f"line {slot}", own, 0, stroke, view)
-    return items | curved_edges(z, Stroke(theme.text, 0.7 * theme.main_line), view)
+    return shading, items, curved_edges(z, Stroke(theme.text, 0.7 * theme.main_line), view)
 
 
 def curved_edges(z: Floats, stroke: Stroke, view: Viewport) -> Items:

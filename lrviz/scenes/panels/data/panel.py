@@ -1,26 +1,31 @@
 """The whole data panel, as the user chose to look at it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.metrics import least_squares
-from lrviz.scenes.drawing.primitives import LegendEntry, Lines, Scene, Stroke, horizontal_lines
+from lrviz.scenes.drawing.primitives import (
+    Items,
+    LegendEntry,
+    Lines,
+    Scene,
+    Stroke,
+    horizontal_lines,
+)
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.comparison import overlaid, side_by_side
+from lrviz.scenes.panels.data.readout import readout
 from lrviz.scenes.panels.data.single_run import data_scene
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.sigmoid.modes import LEAST_SQUARES_Y_RANGE
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
-
-SHADING = "shading", "region", "doubt"
 
 
 def is_side_by_side(frame: Frame | None, view_state: ViewState) -> bool:
@@ -28,66 +33,62 @@ def is_side_by_side(frame: Frame | None, view_state: ViewState) -> bool:
     return is_comparing and view_state.side_by_side and not view_state.model_hidden
 
 
-def _has_line(dataset: LabelledData, view_state: ViewState) -> bool:
-    return view_state.sigmoid_mode == "line" and (dataset.feature_count, len(dataset.slots)) == (
-        1,
-        2,
-    )
+def _has_least_squares(plotted: LabelledData, view_state: ViewState) -> bool:
+    is_binary_line = plotted.feature_count == 1 and len(plotted.slots) == 2
+    return is_binary_line and view_state.sigmoid_mode == "line"
 
 
+@cache_latest
 def plane_view(
     dataset: LabelledData, view_state: ViewState, width: float, height: float
 ) -> Viewport:
-    view = view_state.camera_for(dataset).viewport(dataset, width, height)
-    if _has_line(dataset, view_state):
+    plotted = view_state.plotted(dataset)
+    view = view_state.camera_for(dataset).viewport(plotted, width, height)
+    if _has_least_squares(plotted, view_state):
         return replace(view, bottom=LEAST_SQUARES_Y_RANGE[0], top=LEAST_SQUARES_Y_RANGE[1])
     return view
 
 
-@lru_cache(maxsize=1)
-def _least_squares_line(dataset: LabelledData, left: float, right: float) -> Floats:
+@cache_latest
+def _least_squares_line(plotted: LabelledData, left: float, right: float) -> Floats:
     ends = np.array([left, right])
-    return np.column_stack([ends, least_squares(dataset.X[:, 0], dataset.labels, ends)])
+    return np.column_stack([ends, least_squares(plotted.X[:, 0], plotted.labels, ends)])
 
 
-def _with_line(scene: Scene, dataset: LabelledData, theme: Theme) -> Scene:
-    view, stroke = scene.view, Stroke(theme.runs[3], theme.main_line)
-    line = _least_squares_line(dataset, view.left, view.right)
-    items = {
-        "grid": horizontal_lines(view, [0, 1], Stroke(theme.muted, theme.hairline, dashed=True)),
-        "least squares": Lines(line[None], stroke),
-    }
-    entry = LegendEntry(plain("least squares"), stroke, is_line=True)
-    shading = {key: item for key, item in scene.items.items() if key.startswith(SHADING)}
-    return replace(scene, items=shading | items | scene.items, key=(entry, *scene.key))
+def _crosshair(position: tuple[float, float], view: Viewport, theme: Theme) -> Lines:
+    directions = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+    arms = np.stack([theme.px(8) * directions, theme.px(26) * directions], axis=1)
+    ends = view.from_pixels(view.to_pixels(np.array(position)) + arms)
+    return Lines(ends, Stroke(theme.text, 0.7 * theme.main_line))
 
 
-def plane_scene(
-    frame: Frame | None,
-    dataset: LabelledData,
-    view_state: ViewState,
-    view: Viewport,
-    theme: Theme,
-    pointer: Sequence[float] | None = None,
-    role: str = "selected",
-) -> Scene:
-    frame = None if view_state.model_hidden else frame
-    if frame and is_side_by_side(frame, view_state):
-        return side_by_side(frame, view_state, view.width, view.height, theme)
-    marks = pointer, view_state.selected, view_state.sized_by_error, role
-    scene = overlaid(data_scene(frame, dataset, view, theme, *marks), frame, theme)
-    return (
-        _with_line(scene, dataset, theme)
-        if _has_line(dataset, view_state) and len(dataset)
-        else scene
+def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    if inputs.view_state.model_hidden:
+        inputs = replace(inputs, frame=None)
+    frame, dataset, projection = inputs.frame, inputs.dataset, inputs.projection
+    if frame and is_side_by_side(frame, inputs.view_state):
+        return side_by_side(frame, inputs, width, height, theme)
+
+    view, plotted = (
+        plane_view(dataset, inputs.view_state, width, height),
+        projection.points(dataset),
     )
+    guides, overlay, legend = Items(), Items(), []
+    if _has_least_squares(plotted, inputs.view_state) and len(dataset):
+        stroke = Stroke(theme.runs[3], theme.main_line)
+        line = _least_squares_line(plotted, view.left, view.right)
+        guides["grid"] = horizontal_lines(view, [0, 1], Stroke(theme.muted, theme.hairline, True))
+        guides["least squares"] = Lines(line[None], stroke)
+        legend.append(LegendEntry(plain("least squares"), stroke, is_line=True))
+    scene = data_scene(inputs, view, theme, guides)
+    if frame and frame.fit and frame.compared:
+        scene = overlaid(scene, frame, projection, theme)
+    if frame and frame.fit and inputs.pointer is not None:
+        pointer = np.array(inputs.pointer)
+        overlay["readout"] = readout(frame.fit.model, pointer, dataset, projection, view, theme)
+    if inputs.crosshair:
+        overlay["crosshair"] = _crosshair(inputs.crosshair, view, theme)
+    return replace(scene, items=scene.items | overlay, legend=(*legend, *scene.legend))
 
 
-def _panel_scene(
-    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
-) -> Scene:
-    view = plane_view(frame.dataset, view_state, width, height)
-    return plane_scene(frame, frame.dataset, view_state, view, theme)
-
-
-PANEL = PanelKind("Data", _panel_scene)
+PANEL = PanelKind("Data", _panel_scene, shows_plane=True, shows_compared=True)

@@ -1,10 +1,9 @@
 """The numbers for the spot under the pointer."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
@@ -21,6 +20,7 @@ from lrviz.scenes.drawing.spans import (
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.projection import Projection
 
 Pair = tuple[float, float]
 MAX_LISTED_CLASSES = 4
@@ -33,7 +33,7 @@ POINTS_COUNTED = 1000
 def point_text(pointer: Floats) -> Text:
     if len(pointer) == 1:
         return formula(f"𝑥_{{1}} = {exact(pointer[0])}")
-    return formula(f"𝐱 = ({exact(pointer[0])}, {exact(pointer[1])})")
+    return formula(f"𝐱 = ({', '.join(map(exact, pointer))})")
 
 
 def _lie_in(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
@@ -42,14 +42,19 @@ def _lie_in(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
     return int((abs(offsets) <= cover).all(axis=1).sum())
 
 
-@lru_cache(maxsize=1)
+@cache_latest
 def _emptiest_first(dataset: LabelledData, cover: Pair, view: Viewport) -> list[Pair]:
     sample = positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED]
     return sorted(CORNERS, key=lambda corner: _lie_in(corner, cover, sample, view))
 
 
 def readout(
-    model: LinearModel, pointer: Floats, dataset: LabelledData, view: Viewport, theme: Theme
+    model: LinearModel,
+    pointer: Floats,
+    dataset: LabelledData,
+    projection: Projection,
+    view: Viewport,
+    theme: Theme,
 ) -> Label:
     """In the corner that hides the fewest points, unless the pointer is there."""
     z = model.scores(pointer[None])
@@ -65,13 +70,14 @@ def readout(
         numbers = formula(f"{score}𝑝 = {formula_number(p[index])}")
         lines.append(numbers + plain(f"  {shortened(model.classes[index], 16)}"))
 
-    height = pointer[1] if len(pointer) == 2 else (view.top + view.bottom) / 2
-    here = np.array([[pointer[0], height]])
+    position = projection.to_plot(pointer)
+    height = position[1] if projection.is_plane else (view.top + view.bottom) / 2
+    here = np.array([[position[0], height]])
     inset, size = theme.px(12), theme.px(16)
     ems = BINARY_EMS if model.family is BINARY else OTHER_EMS
     cover = size * ems + 2 * inset, size * LINE_EMS * len(lines) + 2 * inset
     elbow_room = cover[0] + 3 * inset, cover[1] + 3 * inset
-    corners = _emptiest_first(dataset, cover, view)
+    corners = _emptiest_first(projection.points(dataset), cover, view)
     corner = min(corners, key=lambda each: _lie_in(each, elbow_room, here, view))
     return Label(
         tuple(lines),

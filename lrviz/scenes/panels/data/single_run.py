@@ -1,11 +1,9 @@
 """The data panel: the points, and what the model makes of the plane."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-
 import numpy as np
 
 from lrviz.core.arrays import Ints
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.links import logit
@@ -21,8 +19,9 @@ from lrviz.scenes.drawing.primitives import (
     Markers,
     Path,
     Scene,
+    Series,
     Stroke,
-    with_on_top,
+    class_series,
 )
 from lrviz.scenes.drawing.shapes import HOLLOW
 from lrviz.scenes.drawing.spans import (
@@ -41,12 +40,10 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.boundary import (
     CONTOUR_LEVELS,
     SOFTMAX_LEVEL,
-    boundary_lines,
-    straight_edges,
 )
-from lrviz.scenes.panels.data.curves import curved_edges, curved_items, traced_scores
-from lrviz.scenes.panels.data.readout import readout
-from lrviz.scenes.panels.data.shading import regions, score_planes, shading
+from lrviz.scenes.panels.data.model_layers import model_layers
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.projection import Projection
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import errors
@@ -56,128 +53,85 @@ from lrviz.training.settings import CENTRE, Settings
 MAX_RINGS = 200
 # More points than this would hide the lines, which then go on top.
 CROWDED_POINTS = 700
-CURVE_POINTS = 160
 MAX_SIZED, SIZE_GRADES = 2000, 7
 MAX_WRITTEN_TERMS = 3
 CENTRED = "centred; weights in your units"
 STANDARDISED = "standardised; weights in your units"
 
 
-def plane_axes(
-    frame: Frame | None, dataset: LabelledData, view: Viewport, theme: Theme
-) -> tuple[Axis, Axis]:
-    names = dataset.feature_names
-    horizontal = x_axis(feature_title(0, names), view, theme)
-    if len(names) == 2:
-        return horizontal, y_axis(feature_title(1, names), view, theme)
-    return horizontal, Axis(
-        plain("probability" if frame and frame.fit else "label"), PROBABILITY_TICKS
-    )
+def plane_axes(inputs: PanelInput, view: Viewport, theme: Theme) -> tuple[Axis, Axis]:
+    names, projection = inputs.dataset.feature_names, inputs.projection
+    titles = [feature_title(index, names) for index in projection.axes]
+    horizontal = x_axis(titles[0], view, theme)
+    if projection.is_plane:
+        return horizontal, y_axis(titles[1], view, theme)
+    has_model = inputs.frame and inputs.frame.fit
+    return horizontal, Axis(plain("probability" if has_model else "label"), PROBABILITY_TICKS)
 
 
-def data_scene(
-    frame: Frame | None,
-    dataset: LabelledData,
-    view: Viewport,
-    theme: Theme,
-    pointer: Sequence[float] | None = None,
-    selected: int | None = None,
-    sized_by_error: bool = False,
-    role: str = "selected",
-) -> Scene:
-    """`dataset` may be newer than the frame's, so that a dragged point never lags.
-
-    `role` is what the key calls the selected point.
-    """
-    size = theme.marker_size(len(dataset))
-    points = Markers(
-        positions(dataset), _styles(dataset, frame.settings if frame else None), size, static=True
-    )
-    axes = plane_axes(frame, dataset, view, theme)
-    selection: Items = {}
+def selection_ring(dataset: LabelledData, point_id: int | None, theme: Theme) -> dict[str, Circles]:
+    index, found = dataset.points.find(np.array([-1 if point_id is None else point_id]))
+    if not found[0]:
+        return {}
+    size = 2.2 * theme.marker_size(len(dataset)) + theme.px(10)
     stroke = Stroke(theme.accent, theme.main_line, dashed=True)
-    index, found = dataset.points.find(np.array([-1 if selected is None else selected]))
-    if found[0]:
-        ring = Circles(points.positions[index], 2.2 * size + theme.px(10), stroke)
-        selection = {"selected": ring}
-    # A speaker says which point is meant, and the key has little room.
-    is_told = theme.is_projected and role == "selected"
-    selection_key = [LegendEntry(plain(role), stroke)] * len(selection) * (not is_told)
+    return {"selected": Circles(positions(dataset)[index], size, stroke)}
+
+
+def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) -> Scene:
+    """Return the points and the model of one run. `guides` are drawn just above the shading."""
+    frame, projection = inputs.frame, inputs.projection
+    dataset, axes = projection.points(inputs.dataset), plane_axes(inputs, view, theme)
+    styles = marker_styles(dataset, frame.settings if frame else None)
+    markers = Markers(positions(dataset), styles, theme.marker_size(len(dataset)), static=True)
+    points: Items = {"points": markers}
+    series = class_series(dataset)
+
+    selection, selection_legend = selection_ring(dataset, inputs.marked, theme), []
+    is_selected = inputs.marked == inputs.view_state.selected
+    # A speaker says which point is selected, and the legend has little room.
+    if selection and not (theme.is_projected and is_selected):
+        role = plain("selected" if is_selected else "largest error")
+        selection_legend = [LegendEntry(role, selection["selected"].stroke)]
     if frame is None or frame.fit is None:
-        return Scene(view, {"points": points, **selection}, axes, key=tuple(selection_key))
+        items = {**guides, **points, **selection}
+        return Scene(view, items, axes, legend=tuple(selection_legend), series=series)
 
-    model, items = frame.fit.model, _model_items(frame, frame.fit, view, theme)
-    rings, key = _rings(frame, frame.fit, dataset, size, theme)
-    if sized_by_error and len(dataset) <= MAX_SIZED:
-        items |= _sized(points, frame, frame.fit, dataset)
-        key.append(LegendEntry(plain("size: error")))
-    else:
-        items["points"] = points
-        key += [LegendEntry(plain(f"sizes need at most {MAX_SIZED:,} points"))] * sized_by_error
-    items |= rings | selection
-    key += selection_key
+    model, layers = frame.fit.model, model_layers(frame, frame.fit, projection, view, theme)
+    rings, legend = error_rings(frame, frame.fit, dataset, theme)
+    if inputs.view_state.sized_by_error and len(dataset) <= MAX_SIZED:
+        points = _sized(markers, frame, frame.fit, dataset)
+        legend.append(LegendEntry(plain("size: error")))
+    elif inputs.view_state.sized_by_error:
+        legend.append(LegendEntry(plain(f"sizes need at most {MAX_SIZED:,} points")))
+    legend += [*selection_legend, *model_notes(model, frame, projection)]
+
+    items = layers.shading | guides | layers.contours
+    points = {**points, **rings, **selection}
     if len(dataset) > CROWDED_POINTS:
-        items = with_on_top(items, "^(boundary|edges|curve)")
-    if pointer is not None:
-        items["readout"] = readout(model, np.array(pointer), dataset, view, theme)
-    return Scene(
-        view,
-        items,
-        axes,
-        equation(model, logit(frame.threshold)),
-        (*key, *model_notes(model, frame)),
-    )
-
-
-def _model_items(frame: Frame, fit: Fit, view: Viewport, theme: Theme) -> Items:
-    model, slots, cut = fit.model, frame.dataset.slots, logit(frame.threshold)
-    if model.feature_map.degree > 1:
-        items = curved_items(model, cut, slots, view, theme)
+        items |= layers.arrow | points | layers.boundary | layers.curves
     else:
-        planes = score_planes(model, view) - (0, 0, cut)
-        polygons = regions(model, planes)
-        items = shading(model, planes, polygons, slots, view, theme)
-        items |= boundary_lines(model, planes, cut, polygons, frame.dataset, view, theme)
-    if len(model.feature_names) == 1:
-        curves = _probability_curves(model, slots, view, theme)
-        items |= curves
-        if len(curves) > 1:
-            # Each carries its marker at its peak, so that colour is not all that tells them apart.
-            inner = [curve.points[8:-8] for curve in curves.values()]
-            peaks = np.array([points[points[:, 1].argmax()] for points in inner])
-            items["curve markers"] = Markers(peaks, np.array(slots), theme.px(16))
-    return items
+        items |= layers.boundary | layers.arrow | layers.curves | points
+    line = next(iter(layers.boundary.values()), None)
+    if isinstance(line, Lines | Path) and not frame.compared:
+        series += (Series("boundary" if model.family is BINARY else "boundaries", line.stroke),)
+    return Scene(view, items, axes, equation(model, logit(frame.threshold)), tuple(legend), series)
 
 
-def outline(frame: Frame, fit: Fit, stroke: Stroke, view: Viewport, theme: Theme) -> Items:
-    """The model's main lines alone, all in one stroke."""
-    model, cut = fit.model, logit(frame.threshold)
-    if model.feature_map.degree > 1:
-        items = curved_edges(traced_scores(model, cut, view), stroke, view)
-    else:
-        polygons = regions(model, score_planes(model, view) - (0, 0, cut))
-        items = {"boundary": Lines(straight_edges(polygons, view), stroke)}
-    if len(model.feature_names) == 1:
-        curves = _probability_curves(model, frame.dataset.slots, view, theme)
-        items |= {name: Path(curve.points, stroke) for name, curve in curves.items()}
-    return items
+def marker_styles(dataset: LabelledData, settings: Settings | None) -> Ints:
+    """Return each point's slot, with HOLLOW added for the points that are held out."""
+    if settings and settings.holdout:
+        return _held_out_styles(dataset, settings)
+    return dataset.points.slots
 
 
-def _styles(dataset: LabelledData, settings: Settings | None) -> Ints:
-    return (
-        _held_out_styles(dataset, settings)
-        if settings and settings.holdout
-        else dataset.points.slots
-    )
-
-
-@lru_cache(maxsize=2)
+@cache_latest
 def _held_out_styles(dataset: LabelledData, settings: Settings) -> Ints:
     return dataset.points.slots + HOLLOW * settings.held_out(dataset.points)
 
 
 def _sized(points: Markers, frame: Frame, fit: Fit, drawn: LabelledData) -> Items:
-    """Larger the harder they pull."""
+    """Return the points with sizes that grow with their errors."""
     index, found = frame.dataset.points.find(drawn.points.ids)
     error = np.abs(errors(frame, fit, index)).max(axis=0) * found
     grades = np.round(np.sqrt(error) * (SIZE_GRADES - 1))
@@ -213,8 +167,8 @@ def _held_out_style(frame: Frame) -> str:
     return "paler" if is_dotted else "hollow"
 
 
-def model_notes(model: LinearModel, frame: Frame) -> list[LegendEntry]:
-    notes, degree, is_plane = [], model.feature_map.degree, len(model.feature_names) == 2
+def model_notes(model: LinearModel, frame: Frame, projection: Projection) -> list[LegendEntry]:
+    notes, degree, is_plane = [], model.feature_map.degree, projection.is_plane
     if is_plane and model.family is OVR:
         notes.append(plain("dashed in colour: one vs rest"))
     elif is_plane and model.family is not BINARY and degree == 1:
@@ -232,20 +186,6 @@ def model_notes(model: LinearModel, frame: Frame) -> list[LegendEntry]:
     return [LegendEntry(note) for note in notes]
 
 
-def _probability_curves(
-    model: LinearModel, slots: tuple[int, ...], view: Viewport, theme: Theme
-) -> dict[str, Path]:
-    x = np.linspace(view.left, view.right, CURVE_POINTS)
-    probabilities = model.family.raw_probabilities(model.scores(x[:, None]))
-    return {
-        f"curve {slots[index]}": Path(
-            np.column_stack([x, probabilities[index]]),
-            Stroke(theme.classes[slots[index]], theme.main_line),
-        )
-        for index in model.family.row_classes(len(slots))
-    }
-
-
 def _steady_sample(ids: Ints) -> Ints:
     """At most MAX_RINGS of the ids, chosen by a hash so that rings do not flicker."""
     if len(ids) <= MAX_RINGS:
@@ -253,14 +193,17 @@ def _steady_sample(ids: Ints) -> Ints:
     return ids[np.argpartition(ids * 2654435761 % 2**32, MAX_RINGS)[:MAX_RINGS]]
 
 
-def _rings(
-    frame: Frame, fit: Fit, drawn: LabelledData, size: float, theme: Theme
+def error_rings(
+    frame: Frame, fit: Fit, drawn: LabelledData, theme: Theme
 ) -> tuple[Items, list[LegendEntry]]:
+    """Return rings round the misclassified points and the next batch, and their legend."""
+    size = theme.marker_size(len(drawn))
+
     def around(ids: Ints, widening: float, stroke: Stroke) -> Circles:
         index, found = drawn.points.find(np.sort(_steady_sample(ids)))
         return Circles(positions(drawn)[index[found]], size * widening + theme.px(4), stroke)
 
-    trained, error_counts = frame.dataset, sum(fit.error_counts)
+    trained, error_count = frame.dataset, sum(fit.error_counts)
     wrong = fit.shown.dataset.points.ids[fit.shown.wrong]
     thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
     if len(wrong) > MAX_RINGS / 2:
@@ -268,8 +211,8 @@ def _rings(
         strength = 1.0 if len(drawn) > CROWDED_POINTS else 0.55
         thin = Stroke(mix(theme.card, theme.text, strength), theme.hairline)
     items: Items = {"misclassified": around(wrong, 1.5, thin)}
-    count = f"{error_counts:,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
-    limit = f" (up to {MAX_RINGS} ringed)" if error_counts > MAX_RINGS else ""
+    count = f"{error_count:,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
+    limit = f" (up to {MAX_RINGS} ringed)" if error_count > MAX_RINGS else ""
     if fit.is_sampled:
         limit = " (a sample ringed)"
     held = (
@@ -277,10 +220,10 @@ def _rings(
         if frame.problem.validation
         else ""
     )
-    key = [LegendEntry(plain(f"{count} misclassified{frame.as_of}{held}{limit}"), thin)]
+    legend = [LegendEntry(plain(f"{count} misclassified{frame.as_of}{held}{limit}"), thin)]
     if fit.batch is not None:
         is_single = len(fit.batch) == 1
         items["batch"] = around(trained.points.ids[fit.batch], 2.2, thick)
-        many = f" ({MAX_RINGS} ringed)" * (len(fit.batch) > MAX_RINGS)
-        key.append(LegendEntry(plain("next point" if is_single else f"next batch{many}"), thick))
-    return items, key
+        many = f" ({MAX_RINGS} ringed)" if len(fit.batch) > MAX_RINGS else ""
+        legend.append(LegendEntry(plain("next point" if is_single else f"next batch{many}"), thick))
+    return items, legend

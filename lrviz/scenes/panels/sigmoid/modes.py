@@ -19,6 +19,7 @@ from lrviz.scenes.drawing.primitives import (
     Path,
     Scene,
     Stroke,
+    class_series,
     horizontal_lines,
 )
 from lrviz.scenes.drawing.spans import Y_HAT, formula, plain
@@ -79,7 +80,7 @@ def _other_losses(view: Viewport, theme: Theme) -> Items:
 
 
 def _curve_scene(
-    sigmoid_mode: SigmoidMode,
+    mode: SigmoidMode,
     frame: Frame,
     fit: Fit,
     index: int,
@@ -87,36 +88,36 @@ def _curve_scene(
     view: Viewport,
     theme: Theme,
 ) -> Scene:
-    def horizontal(z: Floats, labels: Ints) -> Floats:
-        return np.where(labels == index, z, -z) if sigmoid_mode.over_margin else z
+    def x_values(z: Floats, labels: Ints) -> Floats:
+        return np.where(labels == index, z, -z) if mode.over_margin else z
 
     dataset = fit.shown.dataset
-    x = horizontal(fit.shown.log_odds(index), dataset.labels)
+    x = x_values(fit.shown.log_odds(index), dataset.labels)
     title = (
         formula("𝑧")
         if frame.has_threshold
         else plain(f"z: log-odds of {frame.dataset.classes[index]}")
     )
-    if sigmoid_mode.over_margin:
-        title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in sigmoid_mode.headline else "(2𝑦 − 1)𝑧")
-    shown = np.flatnonzero(abs(x) <= sigmoid_mode.half_width)
-    shown = shown[sigmoid_mode.curve(x[shown]) <= view.top]
+    if mode.over_margin:
+        title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in mode.headline else "(2𝑦 − 1)𝑧")
+    shown = np.flatnonzero(abs(x) <= mode.half_width)
+    shown = shown[mode.curve(x[shown]) <= view.top]
     shown = shown[subsample(len(shown), MAX_MARKERS)]
     if len(shown) < len(frame.dataset):
         title += plain(f", {len(shown):,} of {len(frame.dataset):,} points")
 
     # The points lie on the loss that trains them.
-    is_squared = sigmoid_mode.over_margin and frame.settings.loss == MSE
-    height_of = _squared_error if is_squared else sigmoid_mode.curve
+    is_squared = mode.over_margin and frame.settings.loss == MSE
+    height_of = _squared_error if is_squared else mode.curve
 
     def on_curve(values: Floats) -> Floats:
         return np.column_stack([values, height_of(values)])
 
     items: Items = {"grid": horizontal_lines(view, [0], Stroke(theme.border, theme.hairline))}
-    items |= _other_losses(view, theme) if sigmoid_mode.over_margin else {}
+    items |= _other_losses(view, theme) if mode.over_margin else {}
     stroke = Stroke(theme.text, 0.8 * theme.main_line)
     edge = np.linspace(view.left, view.right, 49)
-    items["curve"] = Path(np.column_stack([edge, sigmoid_mode.curve(edge)]), stroke)
+    items["curve"] = Path(np.column_stack([edge, mode.curve(edge)]), stroke)
     size = 0.85 * theme.marker_size(len(shown))
     items["points"] = Markers(
         on_curve(x[shown]),
@@ -127,13 +128,14 @@ def _curve_scene(
     if point is not None:
         z = fit.model.family.log_odds(fit.scores_of([point]), index)
         own, ring = (
-            horizontal(z, frame.dataset.labels[[point]]),
+            x_values(z, frame.dataset.labels[[point]]),
             Stroke(theme.accent, theme.main_line),
         )
-        if abs(own[0]) <= sigmoid_mode.half_width:
+        if abs(own[0]) <= mode.half_width:
             items["current"] = Circles(on_curve(own), theme.px(16), ring)
     axes = x_axis(title, view, theme), y_axis((), view, theme, gap=26)
-    return Scene(view, items, axes, formula(SQUARED if is_squared else sigmoid_mode.headline))
+    headline = formula(SQUARED if is_squared else mode.headline)
+    return Scene(view, items, axes, headline, series=class_series(dataset))
 
 
 def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme: Theme) -> Scene:
@@ -143,7 +145,9 @@ def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme:
     line = np.column_stack([ends, least_squares(z, y, ends)])
     items: Items = {key: item for key, item in scene.items.items() if not isinstance(item, Label)}
     items["line"] = Lines(line[None], Stroke(theme.error, 0.7 * theme.main_line))
-    return Scene(view, items, scene.axes, plain("a straight line leaves [0, 1]"))
+    return Scene(
+        view, items, scene.axes, plain("a straight line leaves [0, 1]"), series=scene.series
+    )
 
 
 def mode_scene(
@@ -157,10 +161,6 @@ def mode_scene(
         return _with_least_squares(usual, frame, frame.fit, index, theme)
     if name == "likelihood":
         return likelihood_scene(frame, frame.fit, width, height, theme)
-    sigmoid_mode = CURVE_MODES[name]
-    view = Viewport(
-        -sigmoid_mode.half_width, sigmoid_mode.half_width, *sigmoid_mode.y_range, width, height
-    )
-    return _curve_scene(
-        sigmoid_mode, frame, frame.fit, index, frame.point_of(selected), view, theme
-    )
+    mode = CURVE_MODES[name]
+    view = Viewport(-mode.half_width, mode.half_width, *mode.y_range, width, height)
+    return _curve_scene(mode, frame, frame.fit, index, frame.point_of(selected), view, theme)

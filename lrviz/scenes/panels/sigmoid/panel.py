@@ -19,7 +19,9 @@ from lrviz.scenes.drawing.primitives import (
     Path,
     Polygon,
     Scene,
+    Series,
     Stroke,
+    class_series,
     horizontal_lines,
     vertical_line,
 )
@@ -27,9 +29,9 @@ from lrviz.scenes.drawing.spans import FIGURE_SPACE, Text, formula, number, plai
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import FINE, round_up
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.sigmoid.modes import MAX_MARKERS, mode_scene
-from lrviz.scenes.view_state import ViewState
+from lrviz.scenes.view_state import SIGMOID_MODES
 from lrviz.training.analysis.frame import Frame
 
 MIN_HALF_WIDTH = 6.0
@@ -55,7 +57,9 @@ def sigmoid_scene(
     if frame is None or frame.fit is None:
         view = _view(MIN_HALF_WIDTH, width, height)
         axes = x_axis(formula("𝑧"), view, theme), Axis((), PROBABILITY_TICKS)
-        return Scene(view, _backdrop(view, theme), axes, formula(HEADLINES["binary"]))
+        return Scene(
+            view, _backdrop(view, theme), axes, formula(HEADLINES["binary"]), y_title="probability"
+        )
 
     dataset, family = frame.fit.shown.dataset, frame.fit.model.family
     index = frame.class_index(chosen_slot)
@@ -74,6 +78,7 @@ def sigmoid_scene(
     half = plain(f"threshold {frame.threshold:g}") if family is BINARY else formula("𝑝 = 0.5")
     captions = _captions(name, rest, half, frame.threshold, view, theme)
     if len(z) <= MAX_MARKERS:
+        series = class_series(dataset)
         on_curve = np.column_stack([z, sigmoid(z)])
         items |= _rug(z, is_positive, dataset.points.slots, view, theme)
         items["points"] = Markers(
@@ -82,7 +87,9 @@ def sigmoid_scene(
     else:
         other = theme.classes[dataset.slots[1 - index]] if len(dataset.slots) == 2 else theme.muted
         colours = theme.classes[dataset.slots[index]], other
-        items = _histograms(z, is_positive, colours, view) | items
+        positives, negatives = _histograms(z, is_positive, colours, view)
+        items = {"positives": positives, "negatives": negatives, **items}
+        series = Series("y = 1", positives), Series("y = 0", negatives)
     current = frame.point_of(selected)
     if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
         current = frame.fit.batch[0]
@@ -102,7 +109,8 @@ def sigmoid_scene(
     elif len(z) > MAX_MARKERS:
         title += plain(", points as histograms")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
-    return Scene(view, items, axes, formula(_headline(frame.fit.model)))
+    headline = formula(_headline(frame.fit.model))
+    return Scene(view, items, axes, headline, series=series, y_title="probability")
 
 
 def _headline(model: LinearModel) -> str:
@@ -162,16 +170,18 @@ def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Them
     }
 
 
-def _histograms(z: Floats, is_positive: Flags, colours: tuple[str, str], view: Viewport) -> Items:
+def _histograms(
+    z: Floats, is_positive: Flags, colours: tuple[str, str], view: Viewport
+) -> tuple[Polygon, Polygon]:
     """Positives hang from 1 and the rest stand on 0, to one scale."""
     bins = ((z - view.left) * (BINS / view.span[0])).astype(np.intp)
     counts = np.bincount(bins + BINS * is_positive, minlength=2 * BINS).reshape(2, BINS)
     bars = np.pad((BAR_HEIGHT * counts / counts.max()).repeat(2, axis=1), ((0, 0), (1, 1)))
     edges = np.linspace(view.left, view.right, BINS + 1).repeat(2)
-    return {
-        "positives": Polygon(np.column_stack([edges, 1 - bars[1]]), colours[0], opacity=0.55),
-        "negatives": Polygon(np.column_stack([edges, bars[0]]), colours[1], opacity=0.55),
-    }
+    return (
+        Polygon(np.column_stack([edges, 1 - bars[1]]), colours[0], opacity=0.55),
+        Polygon(np.column_stack([edges, bars[0]]), colours[1], opacity=0.55),
+    )
 
 
 def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
@@ -192,15 +202,14 @@ def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
     }
 
 
-def _panel_scene(
-    frame: Frame, view_state: ViewState, width: float, height: float, theme: Theme
-) -> Scene:
-    usual = sigmoid_scene(
-        frame, view_state.slot, width, height, theme, selected=view_state.selected
-    )
-    return mode_scene(
-        view_state.sigmoid_mode, usual, frame, view_state.slot, view_state.selected, theme
-    )
+def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame, slot, mode = inputs.frame, inputs.view_state.slot, inputs.view_state.sigmoid_mode
+    half_width = max(inputs.previous_view.right if inputs.previous_view else 0, MIN_HALF_WIDTH)
+    usual = sigmoid_scene(frame, slot, width, height, theme, half_width, inputs.marked)
+    if mode == "probability":
+        return usual
+    scene = mode_scene(mode, usual, frame, slot, inputs.marked, theme)
+    return replace(scene, title=SIGMOID_MODES[mode], y_title=SIGMOID_MODES[mode])
 
 
 PANEL = PanelKind("Sigmoid", _panel_scene)

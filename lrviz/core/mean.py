@@ -1,0 +1,74 @@
+"""The mean over points. Every loss, gradient and Hessian is averaged here."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.progress import check_cancelled
+
+# Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
+BLOCK_SCORES = 10_240
+# NumPy is slow to broadcast along shorter rows.
+MIN_BLOCK = 4096
+
+
+def block_size(rows: int) -> int:
+    return max(BLOCK_SCORES // rows, MIN_BLOCK)
+
+
+def blocks(point_count: int, rows: int, size: int | None = None) -> Iterator[slice]:
+    """Split the points into blocks that fit in the cache, for a model with that many rows."""
+    size = size or block_size(rows)
+    for start in range(0, point_count, size):
+        if start:
+            check_cancelled()
+        yield slice(start, min(start + size, point_count))
+
+
+class PointMean(NamedTuple):
+    """The weighted mean Σ sᵢ·vᵢ / Σ sᵢ over points, which lie along the last axis of an array.
+
+    `total` is Σ sᵢ. With no `sample_weight`, every sᵢ is 1, so `total` is the number of points.
+    """
+
+    total: float
+    sample_weight: Floats | None = None
+
+    def for_batch(self, rows: Ints) -> "PointMean":
+        """Return the mean over those points alone."""
+        if self.sample_weight is None:
+            return PointMean(len(rows))
+        weights = self.sample_weight[rows]
+        return PointMean(float(weights.sum()), weights)
+
+    def for_block(self, block: slice) -> "PointMean":
+        """Return one block's part of this mean. The parts of all blocks add up to the mean."""
+        if self.sample_weight is None:
+            return self
+        return PointMean(self.total, self.sample_weight[block])
+
+    def _weighted(self, values: Floats) -> Floats:
+        return values if self.sample_weight is None else values * self.sample_weight
+
+    def terms(self, values: Floats) -> Floats:
+        """Return each point's term of the mean."""
+        return self._weighted(values) / self.total
+
+    def of(self, values: Floats) -> Floats:
+        """(..., m) → (...)."""
+        return self._weighted(values).sum(axis=-1) / self.total
+
+    def of_sum(self, values: Floats) -> float:
+        """Return the mean of each point's sum over the rows: (R, m) → a number."""
+        return float(self._weighted(values).sum()) / self.total
+
+    def of_products(self, a: Floats, b: Floats) -> Floats:
+        """Return the mean of the outer products aᵢbᵢᵀ: (R, m) and (T, m) → (R, T)."""
+        return a @ self._weighted(b).T / self.total
+
+    def root_terms(self, x: Floats) -> Floats:
+        """Scale each point by √(sᵢ / Σ s), so that a sum of products xᵢxᵢᵀ becomes their mean."""
+        weights = 1.0 if self.sample_weight is None else self.sample_weight
+        return x * np.sqrt(weights / self.total)

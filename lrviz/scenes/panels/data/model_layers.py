@@ -1,0 +1,80 @@
+"""What a model adds to the data panel: shading, contours, the boundary and probability curves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.links import logit
+from lrviz.core.model import LinearModel
+from lrviz.scenes.drawing.primitives import Items, Lines, Markers, Path, Stroke
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.boundary import boundary_lines, straight_edges
+from lrviz.scenes.panels.data.curves import curved_edges, curved_items, traced_scores
+from lrviz.scenes.panels.data.shading import regions, score_planes, shading
+from lrviz.scenes.projection import Projection
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+
+CURVE_POINTS = 160
+
+
+class ModelLayers(NamedTuple):
+    """A model's items, in layers from the bottom up. `curves` are for a plot of one feature."""
+
+    shading: Items
+    contours: Items
+    boundary: Items
+    arrow: Items
+    curves: Items
+
+
+def model_layers(
+    frame: Frame, fit: Fit, projection: Projection, view: Viewport, theme: Theme
+) -> ModelLayers:
+    model, slots, cut = projection.model(fit.model), frame.dataset.slots, logit(frame.threshold)
+    curves: Items = {}
+    if not projection.is_plane:
+        paths = _probability_curves(model, slots, view, theme)
+        curves |= paths
+        if len(paths) > 1:
+            # Each has its marker at its peak, so that colour is not all that tells them apart.
+            inner = [path.points[8:-8] for path in paths.values()]
+            peaks = np.array([points[points[:, 1].argmax()] for points in inner])
+            curves["curve markers"] = Markers(peaks, np.array(slots), theme.px(16))
+    if model.feature_map.degree > 1:
+        return ModelLayers(*curved_items(model, cut, slots, view, theme), {}, curves)
+    planes = score_planes(model, view) - (0, 0, cut)
+    polygons, points = regions(model, planes), projection.points(frame.dataset)
+    lines = boundary_lines(model, planes, cut, polygons, points, view, theme)
+    return ModelLayers(shading(model, planes, polygons, slots, view, theme), *lines, curves)
+
+
+def main_lines(
+    frame: Frame, fit: Fit, projection: Projection, stroke: Stroke, view: Viewport, theme: Theme
+) -> Items:
+    """Return only the boundary and the probability curves, all in one stroke."""
+    model, cut = projection.model(fit.model), logit(frame.threshold)
+    if model.feature_map.degree > 1:
+        items = curved_edges(traced_scores(model, cut, view), stroke, view)
+    else:
+        polygons = regions(model, score_planes(model, view) - (0, 0, cut))
+        items = {"boundary": Lines(straight_edges(polygons, view), stroke)}
+    if not projection.is_plane:
+        curves = _probability_curves(model, frame.dataset.slots, view, theme)
+        items |= {name: Path(curve.points, stroke) for name, curve in curves.items()}
+    return items
+
+
+def _probability_curves(
+    model: LinearModel, slots: tuple[int, ...], view: Viewport, theme: Theme
+) -> dict[str, Path]:
+    x = np.linspace(view.left, view.right, CURVE_POINTS)
+    probabilities = model.family.raw_probabilities(model.scores(x[:, None]))
+    return {
+        f"curve {slots[index]}": Path(
+            np.column_stack([x, probabilities[index]]),
+            Stroke(theme.classes[slots[index]], theme.main_line),
+        )
+        for index in model.family.row_classes(len(slots))
+    }

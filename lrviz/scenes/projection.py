@@ -1,0 +1,82 @@
+"""The mapping between feature space and the two axes of the data panel.
+
+Drawing code works in the plot's own coordinates. It is given points and a model that have only
+the plotted features, and so it need not know how many features the data has.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.caching import cache_latest
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.model import LinearModel
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A slice through feature space, along one or two of the features.
+
+    `axes` has the index of the feature on the x axis, and of that on the y axis if there is one.
+    `held` has a value for every feature. The features that are on no axis are held at it.
+    """
+
+    axes: tuple[int, ...]
+    held: tuple[float, ...]
+
+    @staticmethod
+    def of_first_features(feature_count: int) -> "Projection":
+        return Projection((0, 1)[:feature_count], (0.0,) * feature_count)
+
+    @property
+    def is_plane(self) -> bool:
+        """Whether the y axis shows a feature. Otherwise it shows the probability."""
+        return len(self.axes) == 2
+
+    @property
+    def is_identity(self) -> bool:
+        return self.axes == tuple(range(len(self.held)))
+
+    def to_plot(self, X: Floats) -> Floats:
+        """Return the plotted features: (..., n) → (..., axes)."""
+        return X[..., self.axes]
+
+    def to_features(self, positions: Floats, held: Floats | None = None) -> Floats:
+        """Return the features at positions in the plot: (..., 2) → (..., n).
+
+        A point that is moved gives its own features as `held`, and keeps those on no axis.
+        """
+        X = np.empty((*positions.shape[:-1], len(self.held)))
+        X[...] = self.held if held is None else held
+        X[..., self.axes] = positions[..., : len(self.axes)]
+        return X
+
+    def points(self, dataset: LabelledData) -> LabelledData:
+        """Return the same points with only the plotted features."""
+        return dataset if self.is_identity else _projected_points(dataset, self)
+
+    def model(self, model: LinearModel) -> LinearModel:
+        """Return the model on this slice, as a function of only the plotted features."""
+        if self.is_identity:
+            return model
+        full, axes = model.feature_map, list(self.axes)
+        plotted = replace(full, centre=full.centre[axes], scale=full.scale[axes])
+        held = (np.array(self.held) - full.centre) / full.scale
+        held[axes] = 1
+        # On the slice, each term is a constant times a term of the plotted features.
+        terms = [*plotted.terms, (0,) * len(axes)]
+        parameters = np.zeros((len(model.parameters), len(terms)))
+        parameters[:, -1] = model.parameters[:, -1]
+        for term, weights in zip(full.terms, model.parameters.T, strict=False):
+            column = terms.index(tuple(term[axis] for axis in axes))
+            parameters[:, column] += weights * np.prod(held**term)
+        names = tuple(model.feature_names[axis] for axis in axes)
+        return replace(model, parameters=parameters, feature_map=plotted, feature_names=names)
+
+
+@cache_latest
+def _projected_points(dataset: LabelledData, projection: Projection) -> LabelledData:
+    points = replace(dataset.points, X=np.ascontiguousarray(projection.to_plot(dataset.X)))
+    names = tuple(dataset.feature_names[axis] for axis in projection.axes)
+    return replace(dataset, points=points, feature_names=names)

@@ -1,0 +1,51 @@
+"""What the user is doing in the window. None of it is saved, and undo does not restore it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from lrviz.core.caching import cache_latest
+from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.camera import points_within
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.projection import Projection
+
+Tool = Literal["read", "point", "brush", "move", "erase"]
+# In pixels. It stands for the data panel before that is drawn, and while it shows several plots.
+DEFAULT_PLOT_SIZE = 500.0, 500.0
+
+
+@dataclass(frozen=True)
+class Hover:
+    """The mouse's position in the data panel, and the distance from which it snaps to a point."""
+
+    pixel: tuple[float, float]
+    snap_radius: float
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """The state of the user's input.
+
+    `crosshair` is a position in the plot. It replaces the mouse from a key press until the mouse
+    next moves. `plot_size` is the size of the data panel's plot, in pixels.
+    """
+
+    tool: Tool
+    hover: Hover | None = None
+    crosshair: tuple[float, float] | None = None
+    plot_size: tuple[float, float] = DEFAULT_PLOT_SIZE
+    shows_step_panel: bool = False
+
+
+@cache_latest
+def features_under(
+    dataset: LabelledData, projection: Projection, view: Viewport, hover: Hover
+) -> tuple[float, ...]:
+    """Return the features under the mouse: exactly a point's own, if the mouse is over one."""
+    pixel = np.array(hover.pixel)
+    near = points_within(projection.points(dataset), view, pixel, hover.snap_radius)
+    if len(near):
+        return tuple(dataset.X[near[0]].tolist())
+    return tuple(projection.to_features(view.snapped(view.from_pixels(pixel))).tolist())

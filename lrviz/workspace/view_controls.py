@@ -1,0 +1,143 @@
+"""The part of the workspace that decides what is shown. Nothing here changes the training."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.camera import Camera
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.panel import is_side_by_side, plane_view
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.projection import Projection
+from lrviz.scenes.view_state import ViewState, valid_threshold
+from lrviz.training.analysis.step_breakdown import largest_error
+from lrviz.training.live.commands import Command
+from lrviz.training.live.player import PlayerReport
+from lrviz.workspace.document import DocumentState
+from lrviz.workspace.interaction import DEFAULT_PLOT_SIZE, Interaction, Tool, features_under
+from lrviz.workspace.transport import Transport
+
+ZOOM_STEP = 1.25
+
+
+class ViewControls(Transport):
+    """The view state and the interaction state, their commands, and what follows from them."""
+
+    def __init__(self, send: Callable[[Command], None], document: DocumentState) -> None:
+        super().__init__(send, document)
+        self.view_state = ViewState()
+        self.interaction = Interaction("point")
+
+    @property
+    def tool(self) -> Tool:
+        return self.interaction.tool
+
+    @property
+    def chosen_slot(self) -> int:
+        """The class in which clicks place points."""
+        slots = self.dataset.slots
+        return self.view_state.slot if self.view_state.slot in slots else slots[-1]
+
+    @property
+    def projection(self) -> Projection:
+        return self.view_state.projection_for(self.dataset)
+
+    @property
+    def plotted(self) -> LabelledData:
+        return self.view_state.plotted(self.dataset)
+
+    @property
+    def is_side_by_side(self) -> bool:
+        return is_side_by_side(self.frame, self.view_state)
+
+    @property
+    def view(self) -> Viewport:
+        """The viewport of the data panel."""
+        size = DEFAULT_PLOT_SIZE if self.is_side_by_side else self.interaction.plot_size
+        return plane_view(self.dataset, self.view_state, *size)
+
+    @property
+    def pointer(self) -> tuple[float, ...] | None:
+        """The features at the crosshair, or else under the mouse."""
+        crosshair, hover = self.interaction.crosshair, self.interaction.hover
+        if self.is_side_by_side:
+            return None
+        if crosshair:
+            return tuple(self.projection.to_features(np.array(crosshair)).tolist())
+        return features_under(self.dataset, self.projection, self.view, hover) if hover else None
+
+    @property
+    def marked(self) -> int | None:
+        """The id of the selected point, or else of the one that the Step panel picks."""
+        frame, selected = self.frame, self.view_state.selected
+        is_picking = self.interaction.shows_step_panel and self.settings.points_per_step != 1
+        if not (is_picking and frame and frame.fit):
+            return selected
+        index = frame.point_of(selected)
+        if index is None:
+            index = largest_error(frame, frame.fit, frame.class_index(self.chosen_slot))
+        return int(frame.dataset.points.ids[index])
+
+    def panel_input(self) -> PanelInput:
+        return PanelInput(
+            self.frame,
+            self.dataset,
+            self.view_state,
+            self.marked,
+            is_live=True,
+            plane=self.view,
+            pointer=self.pointer,
+            crosshair=self.interaction.crosshair,
+        )
+
+    # Commands
+
+    def receive(self, report: PlayerReport) -> None:
+        super().receive(report)
+        self._apply_threshold()
+
+    def _apply_threshold(self) -> None:
+        self.frame = self.frame and self.frame.at_threshold(self.view_state.threshold)
+
+    def adjust(self, **changes: Any) -> None:
+        """Change fields of the view state."""
+        self.view_state = replace(self.view_state, **changes)
+        self._apply_threshold()
+
+    def interact(self, **changes: Any) -> None:
+        """Change fields of the interaction state."""
+        self.interaction = replace(self.interaction, **changes)
+
+    def choose_tool(self, tool: Tool) -> None:
+        self.interact(tool=tool)
+        self.notice = None
+
+    def select(self, point_id: int | None) -> None:
+        self.adjust(selected=point_id)
+
+    def set_threshold(self, threshold: float) -> None:
+        self.adjust(threshold=valid_threshold(threshold))
+
+    def toggle_loss_option(self, option: str) -> None:
+        options = self.view_state.loss
+        self.adjust(loss=replace(options, **{option: not getattr(options, option)}))
+
+    def set_view(self, view: Viewport) -> None:
+        camera = self.view_state.camera_for(self.dataset)
+        self.adjust(camera=replace(camera, box=view, is_chosen=True))
+
+    def zoom(self, steps: float, pixel: Floats | None = None) -> None:
+        """Zoom the data panel in, or out for negative steps, about a pixel or the centre."""
+        view = self.view
+        if pixel is None or self.is_side_by_side:
+            about = view.from_unit(np.full(2, 0.5))
+        else:
+            about = view.from_pixels(pixel)
+        self.set_view(view.zoomed(ZOOM_STEP**steps, about))
+
+    def fit_view(self) -> None:
+        self.adjust(camera=Camera.fitting(self.plotted))
