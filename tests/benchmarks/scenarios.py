@@ -39,8 +39,13 @@ def later(delay, then):
     timer.start(max(round(delay), 0))
 
 
-def run_scenario(watch, seconds, points, classes, actions=(), runs=(), play=True, **settings):
-    """`watch` is given the window once it has warmed up, training flat out."""
+def run_scenario(
+    watch, seconds, points, classes, actions=(), runs=(), play=True, since_launch=None, **settings
+):
+    """`watch` is given the window once it has warmed up, training at maximum speed.
+
+    With `since_launch`, the warm-up ends that many seconds after the launch.
+    """
     dataset = LabelledData.of(*cloud(points, classes), DEFAULT_CLASS_NAMES[:classes])
     request = LoadRequest(dataset, Source("Benchmark"), Settings(**settings))
 
@@ -50,12 +55,14 @@ def run_scenario(watch, seconds, points, classes, actions=(), runs=(), play=True
                 window.commands.by_name[action].trigger()
             if play:
                 window.commands.by_name["play"].trigger()
-            later(WARM_UP_MS, lambda: (watch(window), later(1000 * seconds, QApplication.exit)))
+            delay = launched + 1000 * since_launch - now() if since_launch else WARM_UP_MS
+            later(delay, lambda: (watch(window), later(1000 * seconds, QApplication.exit)))
 
         if runs:
             window.workspace.compare(runs)
         later(500, begin)
 
+    launched = now()
     launch(replace(request, speed=MAX_SPEED), attach)
 
 

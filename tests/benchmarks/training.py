@@ -25,9 +25,15 @@ def batch_steps():
         yield Row(
             f"{points:,} points, 10 classes",
             f"{1000 * own:.1f} ms; textbook {1000 * textbook:.0f} ms ({textbook / own:.1f}×), "
-            f"scikit-learn {1000 * scikit:.0f} ms",
-            textbook >= 3 * own if points == 1_000_000 else None,
+            f"scikit-learn {1000 * scikit:.0f} ms ({scikit / own:.1f}×)",
+            textbook >= 3 * own and scikit >= 3.5 * own if points == 1_000_000 else None,
         )
+
+
+def seconds_a_step():
+    """The mean over the steps that the window takes in its benchmark, loss history included."""
+    run = TrainingRun(dataset_of(1_000_000, 10), Settings())
+    return seconds_for(lambda: [run.advance() for _ in range(25)], 3) / 25
 
 
 def exact_fits():

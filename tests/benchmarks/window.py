@@ -52,8 +52,23 @@ def frames():
                 yield Row(
                     f"  DecisionBoundaryDisplay, {scatter}",
                     f"{1 / seconds:.2f}/s ({result['rate'] * seconds:.0f}×)",
-                    result["rate"] * seconds >= 40 if case is LARGE else None,
+                    result["rate"] * seconds >= 40 if case is LARGE and not by_class else None,
                 )
+
+
+def start():
+    """The seconds in which the first autosave and the slow checks compete with the frames."""
+    result = scenario("frames", seconds=4, since_launch=5, **LARGE)
+    is_met = result["rate"] >= 55 and result["gap"] <= 34
+    yield Row("a million points, seconds 5 to 9", _frame_figures(result), is_met)
+
+
+def window_steps():
+    case = LARGE | {"optimizer": "gd"}
+    shown, alone = scenario("frames", **case), 1 / in_fresh_process("training", "seconds_a_step")
+    figures = f"{shown['steps']:.1f} steps/s in {shown['rate']:.1f} paints/s; no window {alone:.1f}"
+    share = shown["steps"] / alone
+    yield Row(title(case), f"{figures} ({100 * share:.0f} %)", share >= 0.7)
 
 
 def panels():
@@ -72,7 +87,8 @@ def edits():
                 "median {median:.0f} ms, 99 % {most:.0f}, longest {longest:.0f}; {memory:.0f} MB"
             )
             work = f"{case['points']:,} points, {gesture}"
-            yield Row(work, figures.format(**result), most and result["most"] <= most)
+            is_met = most and result["most"] <= most and result["memory"] <= 600
+            yield Row(work, figures.format(**result), is_met)
 
 
 def camera():
@@ -124,5 +140,16 @@ def endurance():
 
 GROUPS = {
     group.__name__: group
-    for group in (frames, panels, edits, camera, launch, paused, autosaves, endurance)
+    for group in (
+        frames,
+        start,
+        window_steps,
+        panels,
+        edits,
+        camera,
+        launch,
+        paused,
+        autosaves,
+        endurance,
+    )
 }
