@@ -27,12 +27,15 @@ class ReadOnlyArrays:
 
 
 def extremes(X: Floats) -> Floats:
-    """The least and the greatest of each column, (2, n). NumPy is slow along axis 0 of (m, 2)."""
+    """Return each column's minimum and maximum, (2, n). NumPy is slow along axis 0 of (m, 2)."""
     return np.array([(column.min(), column.max()) for column in X.T]).reshape(-1, 2).T
 
 
 def subsample(count: int, maximum: int) -> Ints:
-    """Up to `maximum` indices below `count`. A fixed stride could fall in step with the classes."""
+    """Return up to `maximum` indices below `count`, spread over the whole range.
+
+    The spacing is irregular, because a fixed stride could match a repeating order of classes.
+    """
     if count <= maximum:
         return np.arange(count)
     jitter = np.arange(maximum) * (5**0.5 - 1) / 2 % 1

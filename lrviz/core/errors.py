@@ -1,4 +1,4 @@
-"""The one exception for refusals, and the limits that cause some of them."""
+"""The exception for errors that the user can correct, and the limits that cause some of them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,11 +17,11 @@ UNEXPECTED_ERROR = "Something went wrong inside lrviz, and that was left undone.
 
 
 class LrvizError(Exception):
-    """A refusal, with a message written for the user."""
+    """Raised when lrviz cannot do what was asked. The message is written for the user."""
 
 
 def quoted(value: object) -> str:
-    """A value that the user gave, short enough for a message."""
+    """Return the repr of a value that the user gave, shortened to fit in a message."""
     try:
         text = repr(value)
     except ValueError:  # Python refuses to write an integer of thousands of digits.
@@ -31,7 +31,7 @@ def quoted(value: object) -> str:
 
 @contextmanager
 def prefaced(preface: str) -> Iterator[None]:
-    """Puts these words before those of any refusal."""
+    """Add `preface` to the start of the message of any LrvizError raised in the block."""
     try:
         yield
     except LrvizError as error:

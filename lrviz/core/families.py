@@ -1,4 +1,4 @@
-"""The three models, and all that tells them apart: binary, one-vs-rest and softmax."""
+"""The three kinds of model: binary, one-vs-rest and softmax."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from lrviz.core.losses import (
 
 
 class Family(ABC):
-    """A kind of model. Scores z are (R, m)."""
+    """A kind of model, with the formulas that depend on it. Scores z are (R, m)."""
 
     name: str
     losses: Mapping[str, Loss] = {CROSS_ENTROPY: sigmoid_cross_entropy, MSE: sigmoid_squared_error}
@@ -37,64 +37,66 @@ class Family(ABC):
         return type(self), ()
 
     def row_classes(self, class_count: int) -> range:
-        """The class that each row of parameters speaks for."""
+        """Return the class index of each row of parameters."""
         return range(class_count)
 
     def targets(self, labels: Ints, class_count: int) -> Flags:
-        """y, (R, m): whether each point belongs to each row's class."""
+        """Return y, (R, m): whether each point belongs to each row's class."""
         return np.array(self.row_classes(class_count))[:, None] == labels
 
     def activation(self, z: Floats) -> Floats:
-        """ŷ, (R, m): the probability that each row of parameters gives to its class."""
+        """Return ŷ, (R, m): the probability that each row of parameters gives to its class."""
         return sigmoid(z)
 
     def cross_entropy(self, z: Floats, y: Flags) -> Floats:
-        """Each point's loss, to be summed over the rows."""
+        """Return each point's loss, to be summed over the rows."""
         return softplus(np.where(y, -z, z))
 
     def hessian(self, z: Floats, x: Floats) -> Floats:
-        """Σ ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
+        """Return Σ ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
         hessian = np.zeros(2 * (len(z), len(x)))
         for row, variance in enumerate(sigmoid(z) * sigmoid(-z)):
             hessian[row, :, row] = (variance * x) @ x.T
         return hessian
 
     def hessian_root(self, z: Floats) -> Floats:
-        """C, (R, R, m), such that CᵀC is each point's ∂²L/∂z²."""
+        """Return C, (R, R, m), such that CᵀC is each point's ∂²L/∂z²."""
         return np.eye(len(z))[:, :, None] * np.sqrt(sigmoid(z) * sigmoid(-z))
 
     def exact_errors(self, z: Floats, y: Flags) -> Floats:
-        """ŷ − y, (R, m), with all its digits even where ŷ rounds to 1."""
+        """Return ŷ − y, (R, m), at full precision even where ŷ rounds to 1."""
         return np.where(y, -1, 1) * sigmoid(np.where(y, -z, z))
 
     def class_scores(self, z: Floats) -> Floats:
-        """One score for each class, (K, m); the largest wins."""
+        """Return one score for each class, (K, m). The largest gives the prediction."""
         return z
 
     def predict(self, z: Floats) -> Ints:
-        """The winning class of each point; the first of them in a tie."""
-        # As z.argmax(axis=0), which is slow across so few rows.
+        """Return each point's predicted class. A tie goes to the first class."""
+        # This equals z.argmax(axis=0), which is slow across so few rows.
         countdown = np.arange(len(z), 0, -1, dtype=np.uint8)[:, None]
         return len(z) - ((z == z.max(axis=0)) * countdown).max(axis=0).astype(np.intp)
 
     def raw_probabilities(self, z: Floats) -> Floats:
-        """What the model outputs for each class, (K, m)."""
+        """Return the model's output for each class, (K, m), which may not sum to 1."""
         return self.activation(z)
 
     def probabilities(self, z: Floats) -> Floats:
-        """P(k|x), (K, m), summing to 1."""
+        """Return P(k|x), (K, m), which sums to 1."""
         return self.raw_probabilities(z)
 
     def log_odds(self, z: Floats, class_index: int) -> Floats:
-        """The number, (m,), whose sigmoid is that class's raw probability."""
+        """Return the log-odds, (m,), whose sigmoid is that class's raw probability."""
         return z[class_index]
 
     @abstractmethod
     def log_probabilities(self, z: Floats) -> Floats:
-        """ln P(k|x), (K, m), with probabilities that sum to 1."""
+        """Return ln P(k|x), (K, m), for probabilities that sum to 1."""
 
 
 class Binary(Family):
+    """The two-class model, with one row of parameters for the positive class."""
+
     name = "binary"
 
     def row_classes(self, class_count: int) -> range:
@@ -117,6 +119,8 @@ class Binary(Family):
 
 
 class OneVsRest(Family):
+    """The model that fits an independent binary classifier for each class."""
+
     name = "ovr"
 
     def probabilities(self, z: Floats) -> Floats:
@@ -128,6 +132,8 @@ class OneVsRest(Family):
 
 
 class Softmax(Family):
+    """The multinomial model, whose probabilities are the softmax of the class scores."""
+
     name = "softmax"
     losses: Mapping[str, Loss] = {CROSS_ENTROPY: softmax_cross_entropy, MSE: softmax_squared_error}
 
@@ -138,7 +144,7 @@ class Softmax(Family):
         return -log_softmax(z) * y
 
     def hessian(self, z: Floats, x: Floats) -> Floats:
-        """Σ −PₖPⱼ·xxᵀ between rows k and j, and Σ Pₖ(1 − Pₖ)·xxᵀ within row k."""
+        """Return Σ −PₖPⱼ·xxᵀ between rows k and j, and Σ Pₖ(1 − Pₖ)·xxᵀ within row k."""
         weighted = (softmax(z)[:, None] * x).reshape(-1, x.shape[1])
         hessian = -(weighted @ weighted.T).reshape(2 * (len(z), len(x)))
         for row in range(len(z)):
@@ -177,7 +183,7 @@ def carry_parameters(
     new: Family,
     new_slots: tuple[int, ...],
 ) -> Floats:
-    """Move parameters to other classes or another model, keeping the borders between classes.
+    """Convert parameters to other classes or another model, keeping the decision boundaries.
 
     A new class starts with a row of zeros.
     """

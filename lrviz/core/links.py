@@ -1,4 +1,4 @@
-"""From scores to probabilities. No exponent is ever positive, so nothing overflows."""
+"""Functions between scores and probabilities. No exponent is positive, so nothing overflows."""
 
 import numpy as np
 
@@ -40,11 +40,12 @@ def softmax(z: Floats) -> Floats:
 
 def softmax_log_odds(z: Floats) -> Floats:
     """zₖ − ln Σ_{j≠k} exp(zⱼ), whose sigmoid is P(k|x): (K, m) → (K, m)."""
-    log_p, winners = log_softmax(z), (z.argmax(axis=0), np.arange(z.shape[1]))
-    log_p[winners] = -np.inf
+    log_p = log_softmax(z)
+    largest = z.argmax(axis=0), np.arange(z.shape[1])
+    log_p[largest] = -np.inf
     log_odds = log_p - np.log1p(-np.exp(log_p))
-    # A winner's 1 − P may round to 0, so its rivals are summed instead.
+    # For the most probable class, 1 − P may round to 0, so the other classes are summed instead.
     others = z.copy()
-    others[winners] = -np.inf
-    log_odds[winners] = z[winners] - log_sum_exp(others)
+    others[largest] = -np.inf
+    log_odds[largest] = z[largest] - log_sum_exp(others)
     return log_odds

@@ -1,7 +1,7 @@
-"""Each point's loss, beside its derivative with respect to the scores.
+"""Loss functions, which return each point's loss and its derivative with respect to the scores.
 
 Scores z and 0/1 targets y are both (R, m). Losses are (R, m) or (1, m), to be summed over rows.
-Cross-entropy comes from z, never from a rounded probability.
+Cross-entropy is computed from z, never from a rounded probability.
 """
 
 from collections.abc import Callable

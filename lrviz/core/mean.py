@@ -8,7 +8,7 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.progress import check_cancelled
 
-# Scores in a block. Larger arrays leave the processor's cache and cost page faults to allocate.
+# Scores per block. Larger arrays exceed the CPU cache, and allocating them causes page faults.
 BLOCK_SCORES = 10_240
 # NumPy is slow to broadcast along shorter rows.
 MIN_BLOCK = 4096
@@ -57,7 +57,7 @@ class PointMean(NamedTuple):
         return self._weighted(values) / self.total
 
     def of(self, values: Floats) -> Floats:
-        """(..., m) → (...)."""
+        """Return the mean over the last axis: (..., m) → (...)."""
         return self._weighted(values).sum(axis=-1) / self.total
 
     def of_sum(self, values: Floats) -> float:

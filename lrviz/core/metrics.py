@@ -1,4 +1,4 @@
-"""How good a classifier is, and how sure its coefficients are."""
+"""Classification metrics, and the standard errors of the coefficients."""
 
 from typing import NamedTuple
 
@@ -6,24 +6,27 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 
-# A Hessian this ill-conditioned, once rescaled, is singular but for rounding.
+# A rescaled Hessian with a condition number above this is treated as singular.
 SINGULAR = 1e12
 
 
 def confusion(labels: Ints, predicted: Ints, class_count: int) -> Ints:
-    """Rows are true classes, and columns predicted ones."""
+    """Return the confusion matrix. Rows are true classes, and columns are predicted classes."""
     cells = np.bincount(labels * class_count + predicted, minlength=class_count**2)
     return cells.reshape(class_count, class_count)
 
 
 def precision_and_recall(table: Ints, index: int) -> tuple[float | None, float | None]:
-    """Of one class. None where there is nothing to divide by."""
-    hits, called, present = int(table[index, index]), table[:, index].sum(), table[index].sum()
-    return hits / int(called) if called else None, hits / int(present) if present else None
+    """Return one class's precision and recall, or None where undefined."""
+    true_positives = int(table[index, index])
+    predicted, actual = int(table[:, index].sum()), int(table[index].sum())
+    precision = true_positives / predicted if predicted else None
+    recall = true_positives / actual if actual else None
+    return precision, recall
 
 
 def least_squares(x: Floats, y: Ints | Flags, at: Floats) -> Floats:
-    """The straight line that best fits y over x, at those places. Level if x never varies."""
+    """Fit a line to y over x, and return its values at `at`. The slope is 0 if x is constant."""
     unit = float(np.ptp(x)) or np.inf  # In units of the spread, no square overflows.
     spread = (x - x.mean()) / unit
     slope = float(spread @ y / (spread @ spread)) if spread.any() else 0.0
@@ -31,7 +34,10 @@ def least_squares(x: Floats, y: Ints | Flags, at: Floats) -> Floats:
 
 
 class Roc(NamedTuple):
-    """`points` are (false positive rate, true positive rate), from the highest threshold down."""
+    """A ROC curve and the area under it.
+
+    `points` are (false positive rate, true positive rate), from the highest threshold down.
+    """
 
     points: Floats
     area: float
@@ -41,16 +47,19 @@ def roc(scores: Floats, is_positive: Flags) -> Roc | None:
     if is_positive.all() or not is_positive.any():
         return None
     order = np.argsort(-scores)
-    # Points with one score cross any threshold together.
+    # Points with equal scores cross any threshold together.
     ends = np.append(np.flatnonzero(np.diff(scores[order])), len(order) - 1)
-    hits = np.cumsum(is_positive[order])[ends]
-    counts = np.vstack([(0, 0), np.column_stack([ends + 1 - hits, hits])])
+    true_positives = np.cumsum(is_positive[order])[ends]
+    counts = np.vstack([(0, 0), np.column_stack([ends + 1 - true_positives, true_positives])])
     points = counts / counts[-1]
     return Roc(points, float(np.trapezoid(points[:, 1], points[:, 0])))
 
 
 def standard_errors(hessian: Floats, point_count: int, conversion: Floats) -> Floats | None:
-    """√diag((m·H)⁻¹) at an optimum, for parameters times `conversion`. None if H is singular."""
+    """Return √diag((m·H)⁻¹) at an optimum, or None if H is singular.
+
+    The errors are those of `parameters @ conversion`.
+    """
     if not (np.diag(hessian) > 0).all():
         return None
     unit = np.diag(hessian) ** -0.5

@@ -34,7 +34,7 @@ class TrainingInfo(ReadOnlyArrays):
 
 @dataclass(frozen=True, eq=False)
 class LinearModel(ReadOnlyArrays):
-    """A classifier. `parameters` are (R, terms + 1), in the coordinates trained in."""
+    """A linear classifier. `parameters` are (R, terms + 1), and apply to the mapped features."""
 
     family: Family
     parameters: Floats
@@ -65,11 +65,11 @@ class LinearModel(ReadOnlyArrays):
         return self.feature_map.to_user_units(self.parameters)
 
     def scores(self, X: Floats) -> Floats:
-        """z = Wx + b for points (m, n) in the user's units: (R, m)."""
+        """Return z = Wx + b, (R, m), for points (m, n) in the user's units."""
         return self.parameters @ self.feature_map.inputs(X)
 
     def rescaled(self, feature_map: FeatureMap) -> "LinearModel":
-        """The same function, but for rounding, with parameters for another scaling."""
+        """Return the same model, apart from rounding, with parameters for another feature map."""
         parameters = self.parameters @ self.feature_map.conversion_to(feature_map)
         return replace(self, parameters=parameters, feature_map=feature_map)
 
@@ -77,7 +77,7 @@ class LinearModel(ReadOnlyArrays):
         return self.rescaled(FeatureMap.identity(len(self.feature_names), self.feature_map.degree))
 
     def grid(self) -> Floats:
-        """Points (m, n) across the range of the training data, or its likely range if unknown."""
+        """Return points (m, n) across the training data's range, which is estimated if unknown."""
         centre, spread = self.feature_map.centre, 3 * self.feature_map.scale
         low, high = self.training.extent if self.training else (centre - spread, centre + spread)
         axes = np.linspace(low, high, GRID_SIDE).T

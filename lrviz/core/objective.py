@@ -11,11 +11,11 @@ from lrviz.core.families import OVR, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.mean import PointMean, blocks
 
-# The fast path for softmax is for more points than this,
+# The fast path for softmax needs more than MIN_FAST_POINTS points, and scores that cannot exceed
+# MAX_FAST_SCORE.
 MIN_FAST_POINTS = 1000
-# for scores that are certainly smaller than this,
 MAX_FAST_SCORE = 100.0
-# and for a loss of at least this. It subtracts two large sums, so a smaller loss would lose digits.
+# The fast path subtracts two large sums, so a loss smaller than this would lose digits.
 MIN_FAST_LOSS = 0.05
 
 
@@ -91,7 +91,7 @@ class Objective(ReadOnlyArrays):
         return mean.of_sum(losses), mean.of_products(score_gradient, x)
 
     def penalised(self, parameters: Floats, loss: float, gradient: Floats) -> tuple[float, Floats]:
-        """Turn a mean loss and its gradient into J and its gradient. It reuses the array."""
+        """Turn a mean loss and its gradient into J and its gradient. `gradient` is modified."""
         if self.l2 or self.l1:
             loss += float(self.penalty(parameters))
             gradient[:, :-1] += self.l2 * parameters[:, :-1]
@@ -114,7 +114,7 @@ class Objective(ReadOnlyArrays):
         return total
 
     def _fast_softmax(self, parameters: Floats) -> tuple[float, Floats] | None:
-        """The same as `mean_loss` over all points, in half the passes. None if it does not apply.
+        """Compute `mean_loss` over all points in half the passes, or return None if not possible.
 
         The loss is mean(ln Σ exp z) − mean(y·z), and the gradient is mean(P·xᵀ) − mean(y·xᵀ).
         """
@@ -141,21 +141,21 @@ class Objective(ReadOnlyArrays):
         return parameters - parameters.clip(-threshold, threshold)
 
     def subgradient(self, parameters: Floats, gradient: Floats) -> Floats:
-        """The gradient with L1's part added, so it is 0 at a minimum even where a weight is 0."""
+        """Return the gradient with L1's part added. It is 0 at a minimum, even at a zero weight."""
         if not self.l1:
             return gradient
-        pushed = gradient + self.l1 * np.sign(parameters)
-        pushed[:, -1] = gradient[:, -1]
-        return np.where(parameters == 0, self.soft_threshold(gradient, 1.0), pushed)
+        with_l1 = gradient + self.l1 * np.sign(parameters)
+        with_l1[:, -1] = gradient[:, -1]
+        return np.where(parameters == 0, self.soft_threshold(gradient, 1.0), with_l1)
 
     def gradient_norm(self, parameters: Floats, gradient: Floats) -> float:
-        """The largest gradient entry, which is 0 at a minimum."""
+        """Return the largest absolute gradient entry, which is 0 at a minimum."""
         return float(np.abs(self.subgradient(parameters, gradient)).max())
 
     def hessian(self, parameters: Floats, inputs: Floats | None = None) -> Floats:
-        """The second derivatives of J for cross-entropy, with the parameters taken row by row.
+        """Return the Hessian of J for cross-entropy, with the parameters flattened row by row.
 
-        They are with respect to weights on `inputs`, which by default are those of training.
+        The derivatives are with respect to weights on `inputs`, by default the training inputs.
         """
         inputs = self.inputs if inputs is None else inputs
         hessian = np.zeros(2 * parameters.shape)

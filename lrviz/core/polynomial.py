@@ -17,7 +17,7 @@ MAX_POLYNOMIAL_FEATURE = 1e15
 
 @cache
 def exponents(feature_count: int, degree: int) -> tuple[Exponents, ...]:
-    """x₁, x₂, x₁², x₁x₂, x₂², and so on."""
+    """Return the exponents of each term, in the order x₁, x₂, x₁², x₁x₂, x₂², and so on."""
     return tuple(
         tuple(factors.count(feature) for feature in range(feature_count))
         for total in range(1, degree + 1)
@@ -26,10 +26,10 @@ def exponents(feature_count: int, degree: int) -> tuple[Exponents, ...]:
 
 
 def term_names(features: Sequence[str], degree: int) -> list[str]:
-    """Such as "age", "age^2" and "age*mass"."""
+    """Return the name of each term, such as "age", "age^2" and "age*mass"."""
     return [
         "*".join(
-            name + f"^{power}" * (power > 1)
+            f"{name}^{power}" if power > 1 else name
             for name, power in zip(features, term, strict=True)
             if power
         )
@@ -38,29 +38,29 @@ def term_names(features: Sequence[str], degree: int) -> list[str]:
 
 
 def expand(features: Floats, degree: int) -> Floats:
-    """(n, m) → (terms + 1, m), with a last row of 1 for the bias."""
+    """Compute the polynomial terms: (n, m) → (terms + 1, m), with a last row of 1 for the bias."""
     terms = exponents(len(features), degree)
     inputs = np.ones((len(terms) + 1, features.shape[1]))
     inputs[: len(features)] = features
     if degree > 1:
-        # Only a view zoomed far out reaches this; such points are refused.
+        # Only a view that is zoomed far out needs clipping. Data this large is rejected earlier.
         features = features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE)
         inputs[: len(features)] = features
     for row, term in enumerate(terms[len(features) :], len(features)):
         factor = next(index for index, power in enumerate(term) if power)
-        lower = tuple(power - (index == factor) for index, power in enumerate(term))
+        lower = tuple(power - 1 if index == factor else power for index, power in enumerate(term))
         inputs[row] = inputs[terms.index(lower)] * features[factor]
     return inputs
 
 
 def substitution(slope: Floats, offset: Floats, degree: int) -> Floats:
-    """The matrix M with expand(slope·x + offset) = M @ expand(x), by the binomial theorem."""
+    """Return the matrix M with expand(slope·x + offset) = M @ expand(x) (binomial theorem)."""
     terms = (*exponents(len(slope), degree), (0,) * len(slope))
     matrix = np.ones((len(terms), len(terms)))
     for a, b, powers in zip(slope.tolist(), offset.tolist(), np.array(terms).T, strict=True):
-        shares = [
+        coefficients = [
             [comb(p, q) * a**q * b ** (p - q) if q <= p else 0 for q in range(degree + 1)]
             for p in range(degree + 1)
         ]
-        matrix *= np.array(shares)[np.ix_(powers, powers)]
+        matrix *= np.array(coefficients)[np.ix_(powers, powers)]
     return matrix

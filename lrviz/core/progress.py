@@ -1,32 +1,32 @@
-"""How long work tells of its progress, and is stopped."""
+"""Progress reports and cancellation for long computations."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextvars import ContextVar
 from typing import TypeVar
 
-# Is given the share that is done, from 0 to 1. It may raise Cancelled.
+# A callback that receives the fraction done, from 0 to 1. It may raise Cancelled.
 Progress = Callable[[float], None]
 Item = TypeVar("Item")
 
 
 class Cancelled(Exception):
-    """The user no longer wants the result."""
+    """Raised to stop a computation whose result is no longer wanted."""
 
 
 def no_progress(share: float) -> None:
-    """The Progress of work that nobody waits for."""
+    """Ignore a progress report."""
 
 
-_cancel_check: ContextVar[Callable[[], object]] = ContextVar("breath", default=lambda: None)
+_cancel_check: ContextVar[Callable[[], object]] = ContextVar("cancel_check", default=lambda: None)
 
 
 def check_cancelled() -> None:
-    """Long loops call this, so that their thread can give way to the window, or be stopped."""
+    """Let this thread yield to the window, or raise Cancelled. Long loops must call this."""
     _cancel_check.get()()
 
 
 def set_cancel_check(pause: Callable[[], object]) -> None:
-    """What `check_cancelled` does on this thread from now on. It may raise Cancelled."""
+    """Set the function that `check_cancelled` calls on this thread. It may raise Cancelled."""
     _cancel_check.set(pause)
 
 
@@ -35,7 +35,7 @@ def part_of(progress: Progress, start: float, stop: float) -> Progress:
 
 
 def with_progress(items: Collection[Item], progress: Progress) -> Iterator[Item]:
-    """The items, with a report for about every thousandth part of them."""
+    """Yield the items, and report progress up to about 1,000 times."""
     every = len(items) // 1000 + 1
     for count, item in enumerate(items):
         if count % every == 0:

@@ -1,4 +1,4 @@
-"""From the user's features to what training sees, and the way back to the user's units."""
+"""The map from the user's features to the model's inputs, and conversion back to user units."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -20,7 +20,10 @@ def needs_standardizing(X: Floats) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class FeatureMap(ReadOnlyArrays):
-    """Training sees the terms, up to `degree`, of (x − centre) / scale. Both are (n,)."""
+    """A transform that scales the features and then expands them into polynomial terms.
+
+    The terms, up to `degree`, are those of (x − centre) / scale. `centre` and `scale` are (n,).
+    """
 
     centre: Floats
     scale: Floats
@@ -33,7 +36,7 @@ class FeatureMap(ReadOnlyArrays):
 
     @classmethod
     def fit(cls, X: Floats, degree: int = 1, only_centre: bool = False) -> Self:
-        """The mean and population standard deviation. A constant feature is only centred."""
+        """Fit the mean and population standard deviation. A constant feature is only centred."""
         if not len(X):
             return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]), True, degree)
         deviation = X.std(axis=0)
@@ -47,11 +50,11 @@ class FeatureMap(ReadOnlyArrays):
         return exponents(len(self.centre), self.degree)
 
     def inputs(self, X: Floats) -> Floats:
-        """(m, n) in the user's units → (terms + 1, m) as trained, with a last row of 1."""
+        """Map points (m, n) in the user's units to inputs (terms + 1, m) with a last row of 1."""
         return expand((X.T - self.centre[:, None]) / self.scale[:, None], self.degree)
 
     def conversion_to(self, other: "FeatureMap") -> Floats:
-        """Parameters times this give the same scores from the other's scaling."""
+        """Return the matrix M such that `parameters @ M` gives the same scores with `other`."""
         offset = (other.centre - self.centre) / self.scale
         return substitution(other.scale / self.scale, offset, self.degree)
 
@@ -60,7 +63,7 @@ class FeatureMap(ReadOnlyArrays):
         return self.conversion_to(FeatureMap.identity(len(self.centre)))
 
     def to_user_units(self, parameters: Floats) -> Floats:
-        """The parameters that give the same scores from unscaled features."""
+        """Return the parameters that give the same scores from unscaled features."""
         return parameters @ self.user_conversion
 
 

@@ -11,7 +11,7 @@ def area(polygon):
     return abs(u @ np.roll(v, 1) - v @ np.roll(u, 1)) / 2
 
 
-def test_upright_and_level_lines_cross_the_whole_square():
+def test_vertical_and_horizontal_lines_cross_the_whole_square():
     assert sorted(zero_line(np.array([2.0, 0, -1])).tolist()) == [[0.5, 0], [0.5, 1]]
     assert sorted(zero_line(np.array([0, 4.0, -1])).tolist()) == [[0, 0.25], [1, 0.25]]
 

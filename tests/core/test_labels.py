@@ -32,6 +32,6 @@ def test_wanted_classes_set_the_order_and_leave_others_out():
         ("ab", "aa", "twice"),
     ],
 )
-def test_refusals_name_their_cause(labels, wanted, cause):
+def test_errors_name_their_cause(labels, wanted, cause):
     with pytest.raises(LrvizError, match=cause):
         find_classes(list(labels), wanted)

@@ -100,7 +100,7 @@ def test_predictions_come_from_scores():
     assert OVR.predict(np.array([[50.0], [60.0], [55.0]])).tolist() == [1]
 
 
-def test_a_third_class_leaves_the_border_where_it_was():
+def test_a_third_class_leaves_the_boundary_where_it_was():
     line = np.array([[1.0, -2.0, 0.5]])
     rows = carry_parameters(line, BINARY, (0, 1), SOFTMAX, (0, 1, 2))
     assert (rows[1] - rows[0]).tolist() == line[0].tolist()
@@ -114,6 +114,6 @@ def test_standardising_is_automatic_outside_a_tenth_to_ten(largest, expected):
     assert needs_standardizing(np.array([[1.0, 0.0], [2.0, largest]])) is expected
 
 
-def test_scaler_uses_the_population_deviation_and_only_centres_a_constant():
+def test_feature_map_uses_the_population_deviation_and_only_centres_a_constant():
     feature_map = FeatureMap.fit(np.array([[100, 0.1], [120, 0.1], [100, 0.1], [120, 0.1]]))
     assert (feature_map.centre.tolist(), feature_map.scale.tolist()) == ([110, 0.1], [10, 1])

@@ -1,1 +1,1 @@
-"""Numerical checks of a fit: separation, convergence, and whether a curve would do better."""
+"""Numerical checks of a fit: separation, convergence, and whether a higher degree fits better."""

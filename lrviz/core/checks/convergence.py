@@ -19,13 +19,14 @@ from lrviz.core.optimizers.hessian import solve_hessian
 
 
 def distance_to_minimum(objective: Objective, parameters: Floats, design: Design) -> float:
-    """The largest change that one more Newton step would make to any point's score z.
+    """Return the largest change that one more Newton step would make to any point's score z.
 
     The change is relative where |z| > 1. Newton's method does not apply to L1 or to squared
     error, so for those this is the largest gradient entry, with every term scaled to size 1.
     """
     if objective.loss != CROSS_ENTROPY:
-        return max(_scaled_gradient(objective, parameters), _uncancelled(objective, parameters))
+        scaled = _scaled_gradient(objective, parameters)
+        return max(scaled, _relative_gradient(objective, parameters))
     if objective.l1:
         return _scaled_gradient(objective, parameters)
     # A penalty acts on the weights as trained, so it allows no other coordinates.
@@ -33,32 +34,31 @@ def distance_to_minimum(objective: Objective, parameters: Floats, design: Design
     with np.errstate(all="ignore"):
         gradient = _gradient(objective, parameters, inputs)
         step = solve_hessian(objective, parameters, gradient, inputs, design.rounding)
-        changes = [
-            _relative_change(
-                objective, parameters @ objective.inputs[:, part], step @ inputs[:, part]
-            )
-            for part in blocks(objective.point_count, len(parameters))
-        ]
+        changes = []
+        for block in blocks(objective.point_count, len(parameters)):
+            z = parameters @ objective.inputs[:, block]
+            changes.append(_relative_change(objective, z, step @ inputs[:, block]))
     return max(changes) if np.isfinite(changes).all() else math.inf
 
 
 def _relative_change(objective: Objective, z: Floats, change: Floats) -> float:
     if objective.family is SOFTMAX:
-        # Only differences between scores matter, so each is taken from the point's largest.
+        # Only differences between scores matter, so subtract each point's largest score.
         largest = z.argmax(axis=0), np.arange(z.shape[1])
         z, change = z - z[largest], change - change[largest]
     return float((np.abs(change) / np.maximum(np.abs(z), 1)).max())
 
 
 def _gradient(objective: Objective, parameters: Floats, inputs: Floats) -> Floats:
-    """With respect to weights on `inputs`. It keeps errors ŷ − y that training rounds to 0."""
+    """Return the gradient for weights on `inputs`, keeping errors that training rounds to 0."""
     gradient = np.zeros(parameters.shape)
-    for part in blocks(objective.point_count, len(parameters)):
-        z, y = parameters @ objective.inputs[:, part], objective.targets[:, part]
+    for block in blocks(objective.point_count, len(parameters)):
+        z, y = parameters @ objective.inputs[:, block], objective.targets[:, block]
         errors = objective.family.exact_errors(z, y)
-        gradient += objective.mean.for_block(part).of_products(errors, inputs[:, part])
+        gradient += objective.mean.for_block(block).of_products(errors, inputs[:, block])
     gradient[:, :-1] += objective.l2 * parameters[:, :-1]
-    gradient[:, -1] *= objective.has_bias
+    if not objective.has_bias:
+        gradient[:, -1] = 0
     return gradient
 
 
@@ -71,7 +71,7 @@ def _scaled_gradient(objective: Objective, parameters: Floats) -> float:
     return float((np.abs(objective.subgradient(parameters, gradient)) / sizes).max())
 
 
-def _uncancelled(objective: Objective, parameters: Floats) -> float:
+def _relative_gradient(objective: Objective, parameters: Floats) -> float:
     """Return the largest gradient entry, as a share of the sizes of the terms that it sums.
 
     At a minimum the terms cancel. On a plateau of squared error, where the sigmoid has saturated,
@@ -79,11 +79,11 @@ def _uncancelled(objective: Objective, parameters: Floats) -> float:
     """
     _, gradient = objective.value_and_gradient(parameters)
     sizes = np.zeros(parameters.shape)
-    for part in blocks(objective.point_count, len(parameters)):
-        x, y = objective.inputs[:, part], objective.targets[:, part]
+    for block in blocks(objective.point_count, len(parameters)):
+        x, y = objective.inputs[:, block], objective.targets[:, block]
         _, score_gradient = objective.family.losses[objective.loss](parameters @ x, y)
-        sizes += objective.mean.for_block(part).of_products(np.abs(score_gradient), np.abs(x))
+        sizes += objective.mean.for_block(block).of_products(np.abs(score_gradient), np.abs(x))
     if not sizes.any():
         return math.inf
-    left = np.abs(objective.subgradient(parameters, gradient))
-    return float((left[sizes > 0] / sizes[sizes > 0]).max())
+    remainder = np.abs(objective.subgradient(parameters, gradient))
+    return float((remainder[sizes > 0] / sizes[sizes > 0]).max())

@@ -17,13 +17,12 @@ NEWTON_STEPS = 8
 MIN_ERROR = 0.08
 
 
-def _trial(dataset: LabelledData, degree: int) -> tuple[float, float]:
-    """The error rate of a quick fit, and its Bayesian information criterion."""
+def _quick_fit(dataset: LabelledData, degree: int) -> tuple[float, float]:
+    """Return the error rate of a quick fit, and its Bayesian information criterion."""
     m, class_count = len(dataset), len(dataset.slots)
     inputs = FeatureMap.fit(dataset.X, degree).inputs(dataset.X)
-    objective = CachingObjective(
-        SOFTMAX, inputs, SOFTMAX.targets(dataset.labels, class_count), l2=1e-4
-    )
+    targets = SOFTMAX.targets(dataset.labels, class_count)
+    objective = CachingObjective(SOFTMAX, inputs, targets, l2=1e-4)
     parameters = np.zeros((class_count, len(inputs)))
     for _ in range(NEWTON_STEPS):
         check_cancelled()
@@ -34,12 +33,17 @@ def _trial(dataset: LabelledData, degree: int) -> tuple[float, float]:
 
 
 def better_degree(dataset: LabelledData) -> int | None:
-    """The lowest degree that halves the errors by more than luck, if a line makes many."""
+    """Return the lowest degree that halves a linear model's errors by more than chance.
+
+    Return None if there is no such degree, or if the linear model makes few errors.
+    """
     chosen = np.sort(np.random.default_rng(0).permutation(len(dataset))[:MAX_PROBE_POINTS])
     sample = dataset.with_points(dataset.points[chosen])
-    line_error, line_criterion = _trial(sample, 1)
-    for degree in (2, 3) if line_error >= MIN_ERROR else ():
-        error, criterion = _trial(sample, degree)
+    line_error, line_criterion = _quick_fit(sample, 1)
+    if line_error < MIN_ERROR:
+        return None
+    for degree in (2, 3):
+        error, criterion = _quick_fit(sample, degree)
         if error <= line_error / 2 and criterion < line_criterion:
             return degree
     return None

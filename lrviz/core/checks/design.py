@@ -19,7 +19,7 @@ LARGEST_ROUNDING = 1e-6
 
 
 class Design(NamedTuple):
-    """Inputs that span the same models as those of training, scaled so that outliers do no harm.
+    """A design matrix that spans the same models as the training inputs, but is robust to outliers.
 
     `inputs` is (terms + 1, m). Its last row is 1, or 0 for a model with no bias. `rounding` is
     the relative size below which a difference between inputs is only floating-point rounding.
@@ -40,6 +40,6 @@ def robust_design(X: Floats, trained: FeatureMap, has_bias: bool) -> Design:
             scale[index] = max(float(np.median(deviations[deviations > 0])), 1e-150)
             magnitude = max(magnitude, abs(centre[index]) / scale[index])
     inputs = FeatureMap(centre, scale, degree=trained.degree).inputs(X)
-    inputs[-1] = has_bias
+    inputs[-1] = 1.0 if has_bias else 0.0
     rounding = SAFETY_FACTOR * EPSILON * trained.degree * (1 + magnitude)
     return Design(inputs, min(rounding, LARGEST_ROUNDING))

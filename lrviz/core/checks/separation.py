@@ -1,6 +1,6 @@
 """Whether the loss has a finite minimum.
 
-A point's margin over a rival class is its own score minus the rival's. If some change of the
+A point's margin over another class is its own class's score minus the other's. If a change of the
 parameters lowers no margin and raises at least one, the loss falls for ever along it. By Farkas's
 lemma, either such a direction exists or the margins' gradients cancel with positive coefficients;
 non-negative least squares finds whichever holds. A direction that it finds counts only after it
@@ -32,7 +32,7 @@ MANY_POINTS = 16_000
 
 
 def find_separation(family: Family, design: Design, labels: Ints) -> Separation | None:
-    """Classes that have no points are ignored."""
+    """Return how the classes are separated, or None if they overlap. Empty classes are ignored."""
     # Dividing a point's inputs by a positive number changes the sign of none of its margins.
     sizes = np.abs(design.inputs).max(axis=0)
     design = design._replace(inputs=design.inputs / np.where(sizes > 0, sizes, 1))
@@ -45,7 +45,7 @@ def find_separation(family: Family, design: Design, labels: Ints) -> Separation 
 
 
 def _whitening(design: Design) -> Floats:
-    """(rank, terms + 1): it makes the inputs uncorrelated, and leaves out collinear directions."""
+    """Return a matrix (rank, terms + 1) that decorrelates the inputs and drops collinear ones."""
     terms, m = design.inputs.shape
     triangle = np.empty((0, terms))
     for part in blocks(m, terms):
@@ -60,11 +60,11 @@ def _separation(design: Design, labels: Ints, class_count: int) -> Separation | 
     if not len(whitening):
         return None
     if len(labels) > MANY_POINTS:
-        # If some of the points leave no direction free, and span every term, then so do all.
+        # If a subset spans every term and is not separable, the full set is not separable either.
         rows = subsample(len(labels), len(labels) // 8)
-        some = design._replace(inputs=design.inputs.take(rows, axis=1))
-        spans = len(_whitening(some)) == len(whitening)
-        if spans and _separation(some, labels[rows], class_count) is None:
+        subset = design._replace(inputs=design.inputs.take(rows, axis=1))
+        spans = len(_whitening(subset)) == len(whitening)
+        if spans and _separation(subset, labels[rows], class_count) is None:
             return None
     inputs = whitening @ design.inputs
 
@@ -75,7 +75,7 @@ def _separation(design: Design, labels: Ints, class_count: int) -> Separation | 
         return design.rounding * max(np.abs(weights_of(direction)).sum(axis=1).max(), 1e-280)
 
     def checked_margins(direction: Floats) -> tuple[Floats, Floats]:
-        """The smallest and largest margin of each point, in units of the rounding error."""
+        """Return each point's smallest and largest margin, in units of the rounding error."""
         scores = weights_of(direction) / tolerance(direction) @ design.inputs
         own = scores[labels, np.arange(len(labels))]
         largest = own - scores.min(axis=0)
@@ -96,16 +96,17 @@ def _separation(design: Design, labels: Ints, class_count: int) -> Separation | 
 
 
 def _margins(scores: Floats, labels: Ints) -> Floats:
-    """Each point's, over its nearest rival. The scores are spoilt."""
+    """Return each point's margin over the best other class. This overwrites `scores`."""
     own = labels, np.arange(len(labels))
-    own_scores, scores[own] = scores[own], -np.inf
+    own_scores = scores[own]
+    scores[own] = -np.inf
     return own_scores - scores.max(axis=0)
 
 
 def _direction(
     inputs: Floats, labels: Ints, goal: Floats, floor: float, tolerance: Tolerance
 ) -> Floats | None:
-    """A direction that goes toward `goal` and makes no margin negative, if one is found."""
+    """Return a direction toward `goal` that makes no margin negative, or None if none is found."""
     terms, m = inputs.shape
     pool, coefficients = np.empty((0, len(goal))), np.empty(0)
     direction = goal
@@ -133,12 +134,12 @@ def _direction(
 
 
 def _perpendicular_part(vector: Floats, rows: Floats) -> Floats:
-    """It removes the rounding error that is left after large coefficients cancel."""
+    """Project `rows` out of `vector`, to remove the rounding error after large terms cancel."""
     return vector - np.linalg.lstsq(rows.T, vector)[0] @ rows
 
 
 def _nonnegative_fit(rows: Floats, target: Floats, start: Floats, tolerance: Tolerance) -> Floats:
-    """The c ≥ 0 that brings c @ rows nearest to the target, by Lawson and Hanson's active sets."""
+    """Return the c ≥ 0 that minimises ‖c @ rows − target‖, by the Lawson–Hanson method."""
     c = start.copy()
     for _ in range(20 * len(target)):
         check_cancelled()
@@ -149,14 +150,16 @@ def _nonnegative_fit(rows: Floats, target: Floats, start: Floats, tolerance: Tol
             break
         used[correlation.argmax()] = True
         while used.any():
-            fit, now = np.linalg.lstsq(rows[used].T, target)[0], c[used]
+            fit, current = np.linalg.lstsq(rows[used].T, target)[0], c[used]
             if (fit > 0).all():
                 c[used] = fit
                 break
             # Go toward that fit until the first coefficient reaches 0, and leave its row out.
-            fractions = np.where(fit > 0, np.inf, now / np.maximum(now + np.abs(fit), 1e-300))
-            now += fractions.min() * (fit - now)
-            now[fractions.argmin()] = 0
-            c[used] = np.maximum(now, 0)
+            fractions = np.where(
+                fit > 0, np.inf, current / np.maximum(current + np.abs(fit), 1e-300)
+            )
+            current += fractions.min() * (fit - current)
+            current[fractions.argmin()] = 0
+            c[used] = np.maximum(current, 0)
             used = c > 0
     return c

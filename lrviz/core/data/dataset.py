@@ -32,12 +32,12 @@ def check_values(X: Floats) -> None:
 
 @dataclass(frozen=True, eq=False)
 class LabelledData:
-    """Immutable.
+    """An immutable set of labelled points, with class and feature names.
 
-    A class lives in one of ten slots, which fixes its colour, shape and key whatever happens to
-    other classes. `slots` lists those in use, ascending; `slot_names` has a name for all ten.
-    `given_labels` has the labels that came from Python as something other than their class's name.
-    Measured data, unlike drawn or generated points, has the `original_checksum` of its points.
+    Each class has one of ten slots. The slot fixes its colour, shape and key, whatever happens to
+    other classes. `slots` lists those in use, ascending, and `slot_names` has a name for all ten.
+    `given_labels` holds the labels from Python that differ from their class's name.
+    `original_checksum` is set for measured data, and is None for drawn or generated points.
     """
 
     points: Points
@@ -54,7 +54,7 @@ class LabelledData:
         classes: tuple[str, ...],
         feature_names: tuple[str, ...] | None = None,
     ) -> "LabelledData":
-        """From features (m, n) and class indices (m,)."""
+        """Build a data set from features (m, n) and class indices (m,)."""
         check_points(X)
         return LabelledData(
             Points(np.arange(len(X)), X, labels),
@@ -65,9 +65,8 @@ class LabelledData:
 
     @staticmethod
     def blank(feature_count: int = 2) -> "LabelledData":
-        return LabelledData.of(
-            np.empty((0, feature_count)), np.empty(0, np.intp), DEFAULT_CLASS_NAMES[:2]
-        )
+        X, labels = np.empty((0, feature_count)), np.empty(0, np.intp)
+        return LabelledData.of(X, labels, DEFAULT_CLASS_NAMES[:2])
 
     def __len__(self) -> int:
         return len(self.points)

@@ -1,4 +1,4 @@
-"""From the labels that a user gives to named, ordered classes."""
+"""Grouping the labels that a user gives into named, ordered classes."""
 
 import math
 import unicodedata
@@ -13,10 +13,10 @@ import numpy as np
 from lrviz.core.arrays import Ints
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 
-_SHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc!"
-MISSING_WORDS = frozenset(["", "na", "n/a", "nan", "?", *_SHEET_ERRORS.split()])
+_SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc!"
+MISSING_WORDS = frozenset(["", "na", "n/a", "nan", "?", *_SPREADSHEET_ERRORS.split()])
 MISSING, LEFT_OUT = -1, -2
-# East Asian keyboards type full-width twins of the ASCII characters.
+# East Asian keyboards type full-width forms of the ASCII characters.
 NARROWED = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
 Label = TypeVar("Label")
 
@@ -31,12 +31,12 @@ def _as_number(name: str) -> float | None:
 
 
 def spelling(label: object) -> str:
-    """A label as text, without differences that cannot be seen."""
+    """Return a label as text, with its Unicode form and whitespace normalised."""
     return " ".join(unicodedata.normalize("NFC", str(label)).split())
 
 
 def class_name(label: object) -> str:
-    """A label as text. Numbers take their shortest spelling, so 1.0 is "1"."""
+    """Return a label as a class name. Numbers take their shortest spelling, so 1.0 is "1"."""
     name = spelling(label)
     number = _as_number(name)
     if number is None or abs(number) >= 2**53:
@@ -45,18 +45,18 @@ def class_name(label: object) -> str:
 
 
 def label_key(label: object) -> str:
-    """Labels with equal keys are one class."""
+    """Return a key that is equal for labels of the same class."""
     return class_name(str(label).translate(NARROWED)).casefold()
 
 
 def is_missing(label: object) -> bool:
     is_missing_date = not isinstance(label, str) and str(label) == "NaT"
-    is_pandas_gap = is_missing_date or str(label) == "<NA>"
-    return label is None or is_pandas_gap or label_key(label) in MISSING_WORDS
+    is_pandas_missing = is_missing_date or str(label) == "<NA>"
+    return label is None or is_pandas_missing or label_key(label) in MISSING_WORDS
 
 
 def _in_order(names: Iterable[str]) -> list[str]:
-    """Numbers by value, then words alphabetically."""
+    """Sort numbers by value, followed by words in alphabetical order."""
 
     def rank(name: str) -> tuple[bool, float, str]:
         number = _as_number(name)
@@ -85,7 +85,7 @@ class Classes:
 
     @property
     def merge_message(self) -> str:
-        """Empty if no labels were merged."""
+        """A warning about the merged spellings, or "" if none were merged."""
         if not self.merges:
             return ""
         groups = "; ".join(
@@ -98,7 +98,7 @@ class Classes:
 
 
 def group_labels(labels: Iterable[Label], apart: Collection[str] = ()) -> dict[str, list[Label]]:
-    """Each class's name, in order, with the ways that its label was given. Missing ones go.
+    """Map each class name, in order, to its distinct labels. Missing labels are dropped.
 
     Labels whose key is in `apart` make one class for each spelling.
     """
@@ -113,14 +113,13 @@ def group_labels(labels: Iterable[Label], apart: Collection[str] = ()) -> dict[s
 
 
 def spellings(labels: Iterable[object]) -> tuple[str, ...]:
-    """The different ones. Full-width characters do not make another spelling."""
-    return tuple(
-        {spelling(label).translate(NARROWED): spelling(label) for label in labels}.values()
-    )
+    """Return the distinct spellings. Full-width characters count as their ASCII forms."""
+    distinct = {spelling(label).translate(NARROWED): spelling(label) for label in labels}
+    return tuple(distinct.values())
 
 
 def keys_named_apart(wanted: Iterable[object]) -> set[str]:
-    """The keys for which the list has more than one spelling."""
+    """Return the keys for which `wanted` has more than one spelling."""
     counts = Counter(map(label_key, spellings(wanted)))
     return {key for key, count in counts.items() if count > 1}
 

@@ -11,7 +11,10 @@ from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
 
 @dataclass(frozen=True, eq=False)
 class Points(ReadOnlyArrays):
-    """In order of id, which is file order. `X` is (m, n); `slots` names each point's class."""
+    """An immutable set of points, sorted by id, which is their order in the file.
+
+    `X` is (m, n), and `slots` has the slot of each point's class.
+    """
 
     ids: Ints
     X: Floats
@@ -27,14 +30,14 @@ class Points(ReadOnlyArrays):
         return Points(self.ids[rows], self.X.take(rows, axis=0), self.slots[rows])
 
     def checksum(self) -> str:
-        """Returns a weighted sum of the bits of each column, which is quicker than a hash."""
+        """Return a weighted sum of the bits of each column, which is quicker than a hash."""
         weights = (2 * self.ids + 1).astype(np.uint64)
         columns = *self.X.view(np.uint64).T, (self.slots + 1).astype(np.uint64)
         return "-".join(f"{int(weights @ column):x}" for column in columns)
 
     @staticmethod
     def joined(parts: Sequence["Points"]) -> "Points":
-        """All the parts in order of id. Points that share an id stay in the order given."""
+        """Concatenate the parts and sort by id. Points that share an id stay in the order given."""
         ids = np.concatenate([part.ids for part in parts])
         X = np.concatenate([part.X for part in parts])
         slots = np.concatenate([part.slots for part in parts])
@@ -42,7 +45,7 @@ class Points(ReadOnlyArrays):
         return whole if (ids[:-1] <= ids[1:]).all() else whole[ids.argsort(kind="stable")]
 
     def find(self, ids: Ints) -> tuple[Ints, Flags]:
-        """The index of each id, and whether it is there at all."""
+        """Return the index of each id, and whether it was found."""
         if not len(self):
             return np.zeros(len(ids), np.intp), np.zeros(len(ids), bool)
         index = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
@@ -51,7 +54,7 @@ class Points(ReadOnlyArrays):
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    """What changed between two sets of points. A moved point is both removed and added."""
+    """The difference between two sets of points. A moved point is both removed and added."""
 
     removed: Points
     added: Points
@@ -68,9 +71,9 @@ class Edit:
             old, kept = before[stays], after[stayed]
         moved = np.flatnonzero(old.X != kept.X) // old.X.shape[1]
         changed = np.union1d(moved, np.flatnonzero(old.slots != kept.slots))
-        return cls(
-            Points.joined([old[changed], before[gone]]), Points.joined([kept[changed], after[new]])
-        )
+        removed = Points.joined([old[changed], before[gone]])
+        added = Points.joined([kept[changed], after[new]])
+        return cls(removed, added)
 
     @property
     def is_empty(self) -> bool:
@@ -80,8 +83,8 @@ class Edit:
         return Edit(self.added, self.removed)
 
 
-def _mentions(points: Points, edits: Sequence[Edit]) -> tuple[Points, Flags]:
-    """Every addition and removal by id and then in time order, and which are additions."""
+def _sorted_changes(points: Points, edits: Sequence[Edit]) -> tuple[Points, Flags]:
+    """Return all additions and removals, sorted by id and then time, and which are additions."""
     parts, adds = [points], [True]
     for edit in edits:
         parts += [edit.removed, edit.added]
@@ -94,21 +97,20 @@ def apply_edits(points: Points, edits: Sequence[Edit]) -> Points:
     """Apply the edits in order, in one pass, since a long drag leaves thousands of them."""
     if all(edit.is_empty for edit in edits):
         return points
-    mentions, is_added = _mentions(points[:0], edits)
-    # The last mention of an id decides whether the point exists, and where.
-    is_last = np.append(mentions.ids[1:] != mentions.ids[:-1], True)
-    index, found = points.find(mentions.ids)
+    changes, is_added = _sorted_changes(points[:0], edits)
+    # The last change to an id decides whether the point exists, and where.
+    is_last = np.append(changes.ids[1:] != changes.ids[:-1], True)
+    index, found = points.find(changes.ids)
     is_untouched = np.ones(len(points), bool)
     is_untouched[index[found]] = False
-    return Points.joined([points[is_untouched], mentions[is_last & is_added]])
+    return Points.joined([points[is_untouched], changes[is_last & is_added]])
 
 
 def edits_fit(points: Points, edits: Sequence[Edit]) -> bool:
-    """Whether the edits remove only what is there, and add only what is not."""
-    mentions, is_added = _mentions(points, edits)
-    before, after = mentions[:-1], mentions[1:]
+    """Whether the edits remove only points that exist, and add only points that do not."""
+    changes, is_added = _sorted_changes(points, edits)
+    before, after = changes[:-1], changes[1:]
     was_there = (before.ids == after.ids) & is_added[:-1]
     is_same = (before.slots == after.slots) & (before.X == after.X).all(axis=1)
-    return bool(
-        is_added[:1].all() and np.where(is_added[1:], ~was_there, was_there & is_same).all()
-    )
+    is_valid = np.where(is_added[1:], ~was_there, was_there & is_same)
+    return bool(is_added[:1].all() and is_valid.all())

@@ -1,4 +1,4 @@
-"""The optimizers. Each is the `OPTIMIZER` of the module here that has its name."""
+"""The optimizers by name. Each is the `OPTIMIZER` in the module of the same name."""
 
 from importlib import import_module
 

@@ -5,21 +5,22 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
 
-DECAYS, EPSILON = np.array([0.9, 0.999])[:, None, None], 1e-8
+DECAYS = np.array([0.9, 0.999])[:, None, None]
+EPSILON = 1e-8
 
 
 def adam(evaluation: Evaluation, state: OptimizerState | None, rate: float) -> Update:
     """w ← w − α·m̂ / (√v̂ + ε), where m̂ and v̂ are running means of g and g²."""
     before, age = state or (0.0, 0)
     latest = np.stack([evaluation.gradient, evaluation.gradient**2])
-    kept = OptimizerState(DECAYS * before + (1 - DECAYS) * latest, age + 1)
-    mean, mean_square = _means(kept)
+    new_state = OptimizerState(DECAYS * before + (1 - DECAYS) * latest, age + 1)
+    mean, mean_square = _means(new_state)
     step_size = rate / (np.sqrt(mean_square) + EPSILON)
-    return Update(evaluation.parameters - step_size * mean, step_size, kept)
+    return Update(evaluation.parameters - step_size * mean, step_size, new_state)
 
 
 def _means(state: OptimizerState) -> Floats:
-    """m̂ and v̂: the running means, corrected for having started from 0."""
+    """Return m̂ and v̂: the running means, corrected for having started from 0."""
     return state.averages / (1 - DECAYS**state.age)
 
 

@@ -1,4 +1,4 @@
-"""What every optimizer is given, and what it gives back."""
+"""The types that all optimizers share."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -8,14 +8,14 @@ from lrviz.core.objective import Objective
 
 
 class OptimizerState(NamedTuple):
-    """Kept between steps: running averages (count, R, terms + 1), and their age in steps."""
+    """The running averages (count, R, terms + 1) kept between steps, and their age in steps."""
 
     averages: Floats
     age: int
 
 
 class Evaluation(NamedTuple):
-    """Where the parameters stand, and the objective's value and gradient there."""
+    """The objective's value and gradient at some parameters."""
 
     objective: Objective
     parameters: Floats
@@ -24,7 +24,11 @@ class Evaluation(NamedTuple):
 
 
 class Update(NamedTuple):
-    """`step_size` is how far a steady gradient of 1 moves each parameter. L1's step matches it."""
+    """The result of one optimizer step.
+
+    `step_size` is how far a constant gradient of 1 moves each parameter. The proximal step for L1
+    uses the same size.
+    """
 
     parameters: Floats
     step_size: Floats | float = 0.0
@@ -32,10 +36,12 @@ class Update(NamedTuple):
 
 
 class Optimizer(NamedTuple):
-    """`update` is given the learning rate, and the memory that it returned at the step before.
+    """An update rule, with the details that the window shows about it.
 
-    The Step panel shows the `rule`, and the `columns` made of the memory before and after a step.
-    One that `is_exact` chooses its own step length, and ends at the optimum.
+    `update` receives the optimizer state that it returned at the previous step, and the learning
+    rate. The Step panel shows `rule`, and the `columns` computed from the optimizer state before
+    and after a step. `takes` says which points a step uses. An optimizer with `is_exact` chooses
+    its own step length, and stops at the optimum.
     """
 
     title: str

@@ -34,7 +34,7 @@ def gradient_descent_step(
 
 
 def descend(evaluation: Evaluation, _state: OptimizerState | None, rate: float) -> Update:
-    """The same update, from a gradient that the Objective has computed a block at a time."""
+    """Apply the same update, with a gradient that the Objective computed a block at a time."""
     return Update(evaluation.parameters - rate * evaluation.gradient, rate)
 
 

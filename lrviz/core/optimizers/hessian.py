@@ -11,7 +11,7 @@ from lrviz.core.objective import Objective
 
 # Eigenvalues of H below this share of the largest have too few correct digits to divide by.
 SMALLEST_EIGENVALUE = 1e-11
-# Points at a time. The square root of H has a row for each point and class, so this is small.
+# Points per block. The square root of H has a row for each point and class, so this is small.
 ROOT_BLOCK = 512
 
 
@@ -28,18 +28,21 @@ class _Spectrum(NamedTuple):
 
 
 def extend_triangle(triangle: Floats, rows: Floats) -> Floats:
-    """The R of a QR decomposition, updated for more rows of the matrix."""
+    """Update the R of a QR decomposition for more rows of the matrix."""
     return np.asarray(np.linalg.qr(np.vstack([triangle, rows]), mode="r"))
 
 
 def _term_scale(sizes: Floats, shape: tuple[int, ...]) -> Floats:
-    """For each parameter, 1 over the largest size that its term has in any row."""
+    """Return, for each parameter, 1 over the largest size that its term has in any row."""
     largest = sizes.reshape(shape).max(axis=0)
     return np.tile(1 / np.where(largest > 1e-125, largest, 1.0), shape[0])
 
 
 def _from_hessian(objective: Objective, parameters: Floats, inputs: Floats) -> _Spectrum | None:
-    """The quick way. None if H is closer to singular than the model itself makes it."""
+    """Decompose H directly, which is fast. Return None if H is more singular than expected.
+
+    The expected rank allows for the parameters that the model itself makes redundant.
+    """
     hessian = objective.hessian(parameters, inputs)
     if not np.isfinite(hessian).all():
         return None
@@ -57,13 +60,14 @@ def _from_hessian(objective: Objective, parameters: Floats, inputs: Floats) -> _
 
 
 def _from_square_root(objective: Objective, parameters: Floats, inputs: Floats) -> _Spectrum:
-    """The slow way, with twice the correct digits: a QR decomposition of A, where H = AᵀA."""
+    """Decompose H = AᵀA by a QR decomposition of A. This is slower, with twice the digits."""
     penalty = np.full(parameters.shape, objective.l2**0.5)
     penalty[:, -1] = 0
     triangle = np.diag(penalty.ravel())
     for block in blocks(objective.point_count, len(parameters), ROOT_BLOCK):
         x = objective.mean.for_block(block).root_terms(inputs[:, block])
-        x[-1] *= objective.has_bias
+        if not objective.has_bias:
+            x[-1] = 0
         factors = objective.family.hessian_root(parameters @ objective.inputs[:, block])
         rows = np.einsum("jkm,tm->mjkt", factors, x).reshape(-1, parameters.size)
         triangle = extend_triangle(triangle, rows)
@@ -75,7 +79,7 @@ def _from_square_root(objective: Objective, parameters: Floats, inputs: Floats) 
 def solve_hessian(
     objective: Objective, parameters: Floats, gradient: Floats, inputs: Floats, cutoff: float
 ) -> Floats:
-    """H⁻¹·gradient, where both are derivatives with respect to weights on `inputs`.
+    """Return H⁻¹·gradient, where both are derivatives with respect to weights on `inputs`.
 
     Where H is singular this is the shortest solution. A direction counts as singular if the
     square root of its eigenvalue is below `cutoff` times the largest.

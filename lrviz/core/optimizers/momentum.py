@@ -1,4 +1,4 @@
-"""Descent with momentum: a velocity that gradients add to."""
+"""Gradient descent with momentum: each gradient is added to a decaying velocity."""
 
 import numpy as np
 

@@ -6,7 +6,7 @@ from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Up
 from lrviz.core.optimizers.hessian import solve_hessian
 
 HALVINGS = 30
-# The share of the decrease that the gradient promises which a step must deliver.
+# A step must achieve this fraction of the decrease that the gradient predicts (Armijo's rule).
 SUFFICIENT = 1e-4
 # Relative sizes below this are rounding error.
 NOISE = 1e-14
@@ -18,7 +18,7 @@ COLLINEAR = 1e-10
 
 
 def _is_flat(evaluation: Evaluation) -> bool:
-    """Whether the gradient is only rounding error. That is smaller for terms that are small."""
+    """Whether the gradient is only rounding error. The limit is lower for small terms."""
     gradient = np.abs(evaluation.gradient)
     if gradient.max() > NOISE:
         return False
@@ -30,18 +30,18 @@ def newton(evaluation: Evaluation, _state: OptimizerState | None, _learning_rate
     if _is_flat(evaluation):
         return Update(parameters)
     direction = solve_hessian(objective, parameters, gradient, objective.inputs, COLLINEAR)
-    promised = float((gradient * direction).sum())
+    expected = float((gradient * direction).sum())
     best, best_value = parameters, value
     for length in 0.5 ** np.arange(HALVINGS):
         trial = parameters - length * direction
         trial_value, trial_gradient = objective.value_and_gradient(trial)
-        is_lower = trial_value <= value * (1 + NOISE) - SUFFICIENT * length * promised
+        is_lower = trial_value <= value * (1 + NOISE) - SUFFICIENT * length * expected
         # Near the optimum, rounding can hide the decrease. The gradient still shows the progress.
-        is_flatter = promised < UNMEASURABLE and abs(trial_gradient).max() < abs(gradient).max() / 2
+        is_flatter = expected < UNMEASURABLE and abs(trial_gradient).max() < abs(gradient).max() / 2
         if is_lower or is_flatter:
             best, best_value = trial, trial_value
             break
-    # Saturated probabilities have no curvature to steer by. Smaller weights bring it back.
+    # Saturated probabilities give the loss no curvature. Halving the weights restores it.
     if best_value > 0.99 * value:
         halved_value, _ = objective.value_and_gradient(parameters / 2)
         if halved_value < best_value * (1 - NOISE):

@@ -1,7 +1,7 @@
 """SGD on one point after another, for cross-entropy and at most two weights a row.
 
 These are the steps of `gradient_descent_step`, in Python's own floats. On a single point they are
-many times faster than NumPy, which spends its time on the call and not on the sum.
+many times faster than NumPy, where the overhead of each call exceeds the arithmetic.
 """
 
 from math import exp, log, log1p
@@ -27,7 +27,8 @@ def supports(objective: Objective) -> bool:
 def _sigmoid_steps(
     row: Row, points: list[Point], rate: float, bias_rate: float, l2: float
 ) -> tuple[Row, list[float]]:
-    (w1, w2, b), losses = row, []
+    w1, w2, b = row
+    losses = []
     for x1, x2, y in points:
         z = w1 * x1 + w2 * x2 + b
         small = exp(-abs(z))
@@ -49,7 +50,9 @@ def _softmax_steps(
         top = max(z)
         powers = [exp(score - top) for score in z]
         total = sum(powers)
-        penalty = l2 and sum([0.5 * l2 * w1 * w1 + 0.5 * l2 * w2 * w2 for w1, w2, _ in rows])
+        penalty = 0.0
+        if l2:
+            penalty = sum([0.5 * l2 * w1 * w1 + 0.5 * l2 * w2 * w2 for w1, w2, _ in rows])
         losses.append(log(total) - (z[y] - top) + penalty)
         for k, (w1, w2, b) in enumerate(rows):
             error = powers[k] / total - (k == y)
@@ -64,13 +67,15 @@ def _softmax_steps(
 def sgd_steps(
     objective: Objective, parameters: Floats, order: Ints, rate: float
 ) -> tuple[Floats, list[float]]:
-    """The parameters after a step on each of those points, and J of each point before its step."""
+    """Take a step on each point. Return the parameters, and each point's J before its step."""
     x1, x2, *_ = objective.inputs.take(order, axis=1).tolist()
-    targets, has_two = objective.targets.take(order, axis=1), parameters.shape[1] == 3
+    targets = objective.targets.take(order, axis=1)
+    has_two_weights = parameters.shape[1] == 3
     # With one feature, x₂ and w₂ are 0 throughout.
-    x2 = x2 if has_two else [0.0] * len(order)
-    rows = [(row[0], row[1] if has_two else 0.0, row[-1]) for row in parameters.tolist()]
-    rates = float(rate), float(rate) * objective.has_bias, float(objective.l2)
+    x2 = x2 if has_two_weights else [0.0] * len(order)
+    rows = [(row[0], row[1] if has_two_weights else 0.0, row[-1]) for row in parameters.tolist()]
+    bias_rate = float(rate) if objective.has_bias else 0.0
+    rates = float(rate), bias_rate, float(objective.l2)
 
     if objective.family is SOFTMAX:
         points = list(zip(x1, x2, targets.argmax(axis=0).tolist(), strict=True))
@@ -82,4 +87,4 @@ def sgd_steps(
         ]
         rows = [row for row, _ in models]
         losses = list(map(sum, zip(*(own for _, own in models), strict=True)))
-    return np.array(rows if has_two else [row[::2] for row in rows]), losses
+    return np.array(rows if has_two_weights else [row[::2] for row in rows]), losses
