@@ -1,1 +1,1 @@
-"""Steps, runs that can be rewound, and the frames that show them."""
+"""Training steps, runs that can be rewound, and the frames that the panels draw."""

@@ -14,7 +14,7 @@ from lrviz.training.problem import TrainingProblem
 from lrviz.training.step import TrainingState
 
 Result = TypeVar("Result")
-# Yields after each block.
+# A generator that yields after each block of points, and returns its result at the end.
 BlockGenerator = Generator[None, None, Result]
 
 
@@ -25,7 +25,8 @@ class IncrementalTask(Generic[Result]):
     """
 
     def __init__(self, begin: Callable[[], BlockGenerator[Result]]) -> None:
-        self.begin, self._work = begin, begin()
+        self.begin = begin
+        self._work = begin()
         self.result: Result | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -81,10 +82,10 @@ class FitMetrics:
     @cache_latest
     def error_counts_at(self, cut: float) -> ErrorCounts:
         """Count the errors of a binary model that predicts the positive class where z ≥ cut."""
-        return _at_once(lambda: _count_errors(self.problem, self.state.parameters, cut))
+        return _run_to_end(lambda: _count_errors(self.problem, self.state.parameters, cut))
 
 
-def _at_once(begin: Callable[[], BlockGenerator[Result]]) -> Result:
+def _run_to_end(begin: Callable[[], BlockGenerator[Result]]) -> Result:
     return IncrementalTask(begin).finish()
 
 
@@ -116,35 +117,38 @@ def _log_loss(problem: TrainingProblem, parameters: Floats, loss: float) -> Bloc
 def losses_at(
     problem: TrainingProblem, parameters: Floats, objective: Objective | None = None
 ) -> Losses:
-    """`objective` may be a caching copy of the problem's own."""
+    """Compute the losses over all points. `objective` may be a caching copy of the problem's."""
     loss, gradient = (objective or problem.objective).value_and_gradient(parameters)
     held_out = problem.validation.value_and_gradient(parameters)[0] if problem.validation else None
-    return Losses(loss, gradient, held_out, _at_once(lambda: _log_loss(problem, parameters, loss)))
+    log_loss = _run_to_end(lambda: _log_loss(problem, parameters, loss))
+    return Losses(loss, gradient, held_out, log_loss)
 
 
 def losses_by_blocks(problem: TrainingProblem, parameters: Floats) -> BlockGenerator[Losses]:
-    """The same as `losses_at`, apart from rounding."""
+    """Compute the same result as `losses_at`, apart from rounding, a block at a time."""
     loss, gradient = yield from _value_and_gradient(problem.objective, parameters)
     held_out = None
     if problem.validation:
         held_out, _ = yield from _value_and_gradient(problem.validation, parameters)
-    return Losses(loss, gradient, held_out, (yield from _log_loss(problem, parameters, loss)))
+    log_loss = yield from _log_loss(problem, parameters, loss)
+    return Losses(loss, gradient, held_out, log_loss)
 
 
 def _count_errors(
     problem: TrainingProblem, parameters: Floats, cut: float
 ) -> BlockGenerator[ErrorCounts]:
-    family, labels, every, held_out = problem.objective.family, problem.dataset.labels, 0, 0
+    family, labels = problem.objective.family, problem.dataset.labels
+    total = held_out = 0
     for block in blocks(len(labels), len(parameters)):
         wrong = family.predict(parameters @ problem.inputs[:, block] - cut) != labels[block]
-        every += int(np.count_nonzero(wrong))
+        total += int(np.count_nonzero(wrong))
         held_out += int(np.count_nonzero(wrong & problem.held_out[block]))
         yield
-    return ErrorCounts(every - held_out, held_out)
+    return ErrorCounts(total - held_out, held_out)
 
 
 def metrics_at(problem: TrainingProblem, state: TrainingState, losses: Losses) -> FitMetrics:
-    counts = _at_once(lambda: _count_errors(problem, state.parameters, 0))
+    counts = _run_to_end(lambda: _count_errors(problem, state.parameters, 0))
     return FitMetrics(problem, state, losses, counts)
 
 

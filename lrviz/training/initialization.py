@@ -18,7 +18,7 @@ HAND_DECIMALS = 4
 
 
 def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tuple[int, ...]:
-    """The saved index for each present name: by name if all are known, otherwise by position."""
+    """Return the saved index of each present name: by name if all match, or else by position."""
     if len(saved) != len(present):
         raise LrvizError(
             f"The weights are for {len(saved)} {noun} ({', '.join(saved)}), "
@@ -32,7 +32,7 @@ def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tu
 
 
 def pairing(model: LinearModel, dataset: LabelledData) -> tuple[Diagnosis, ...]:
-    """A warning, if saved names had to be matched to other names."""
+    """Return a warning if saved names had to be matched by position to different names."""
     pairs = [
         f"“{saved[index]}” for “{name}”"
         for saved, present, noun in [
@@ -47,7 +47,7 @@ def pairing(model: LinearModel, dataset: LabelledData) -> tuple[Diagnosis, ...]:
 
 
 def starting_from(model: LinearModel, dataset: LabelledData, settings: Settings) -> Settings:
-    """Settings whose step 0 gives the model's scores. The model and degree follow it if need be."""
+    """Return settings whose step 0 gives the model's scores. Model and degree change if needed."""
     classes = _matching(model.classes, dataset.classes, "classes")
     columns = _matching(model.feature_names, dataset.feature_names, "feature(s)")
     if settings.model == "auto" and model.family is not BINARY:
@@ -67,9 +67,10 @@ def starting_from(model: LinearModel, dataset: LabelledData, settings: Settings)
 
 
 def starting_by_hand(model: LinearModel, dataset: LabelledData, settings: Settings) -> Settings:
-    """Rounded to numbers that can be read, by too little to show in any score."""
+    """Like `starting_from`, but round to short numbers, without visibly changing any score."""
     start = np.reshape(starting_from(model, dataset, settings).init, model.parameters.shape)
-    start[:, -1] *= settings.bias
+    if not settings.bias:
+        start[:, -1] = 0
     largest = np.abs(settings.feature_map(dataset).inputs(dataset.X)).max(axis=1, initial=1)
     decimals = [HAND_DECIMALS + int(digits) for digits in np.log10(largest)] * len(start)
     return replace(settings, init=tuple(map(round, start.ravel().tolist(), decimals)))
@@ -78,7 +79,7 @@ def starting_by_hand(model: LinearModel, dataset: LabelledData, settings: Settin
 def with_start_carried(
     settings: Settings, dataset: LabelledData, earlier: Settings, earlier_dataset: LabelledData
 ) -> Settings:
-    """With the earlier starting numbers, fitted to other classes, terms or another model."""
+    """Return `settings` with the earlier start, adapted to the new classes, terms and model."""
     if isinstance(settings.init, str):
         return settings
     start = carry_parameters(
@@ -88,8 +89,10 @@ def with_start_carried(
         settings.family(len(dataset.slots)),
         dataset.slots,
     )
-    # Terms come lowest first, so another degree adds or drops the last of them.
+    # Terms are sorted by degree, so a change of degree adds or drops terms at the end.
     carried = np.zeros(settings.shape(dataset))
     shared = min(start.shape[1], carried.shape[1]) - 1
-    carried[:, :shared], carried[:, -1] = start[:, :shared], start[:, -1] * settings.bias
+    carried[:, :shared] = start[:, :shared]
+    if settings.bias:
+        carried[:, -1] = start[:, -1]
     return replace(settings, init=tuple(carried.ravel().tolist()))

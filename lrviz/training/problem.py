@@ -1,4 +1,4 @@
-"""Fixed points and settings, laid out for stepping, and what can be known of them in advance."""
+"""A fixed data set and settings prepared for training, with cached checks on them."""
 
 from dataclasses import dataclass, replace
 
@@ -17,7 +17,7 @@ from lrviz.training.settings import Settings
 from lrviz.training.step import has_multi_step
 
 EDITED = "edited data"
-# Above this many points, the window marks a sample of about half as many.
+# Above this many points, the window draws a sample of about half as many.
 LARGE = 20_000
 # At a minimum, one more Newton step would change no score by more than this.
 SCORE_TOLERANCE = 1e-3
@@ -27,7 +27,7 @@ SCATTER = np.uint64(0x6A09E667F3BCC909)
 
 @dataclass(frozen=True, eq=False)
 class Subsample(ReadOnlyArrays):
-    """Some points of a large data set: their rows in it, the points, and their inputs."""
+    """A subset of a large data set: its row indices, its points and their inputs."""
 
     rows: Ints
     dataset: LabelledData
@@ -37,10 +37,9 @@ class Subsample(ReadOnlyArrays):
 def _objective(dataset: LabelledData, settings: Settings, feature_map: FeatureMap) -> Objective:
     family = settings.family(len(dataset.slots))
     targets = family.targets(dataset.labels, len(dataset.slots))
+    inputs = feature_map.inputs(dataset.X)
     penalties = settings.l2, settings.l1
-    return Objective(
-        family, feature_map.inputs(dataset.X), targets, *penalties, settings.loss, settings.bias
-    )
+    return Objective(family, inputs, targets, *penalties, settings.loss, settings.bias)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +75,12 @@ class TrainingProblem(ReadOnlyArrays):
 
     @property
     def size(self) -> int:
-        """m: the number of points that train."""
+        """The number of training points, m."""
         return len(self.training)
 
     @property
     def notes(self) -> list[str]:
-        """What a reader of this stage's numbers must be told."""
+        """The ways in which this differs from a plain fit of the original data."""
         return [*self.settings.notes, *([EDITED] if self.dataset.is_edited else [])]
 
     @property
@@ -94,7 +93,7 @@ class TrainingProblem(ReadOnlyArrays):
 
     @property
     def is_evaluated_incrementally(self) -> bool:
-        """Whether a pass over the points would be a long halt among quick steps."""
+        """Whether a full pass over the points would cause a long pause between fast steps."""
         return self.is_large and self.steps_per_epoch > 1
 
     @cached_property
@@ -103,7 +102,7 @@ class TrainingProblem(ReadOnlyArrays):
 
     @cached_property
     def inputs(self) -> Floats:
-        """Of every point, held out or not."""
+        """The inputs of all points, including those held out."""
         return self.feature_map.inputs(self.dataset.X) if self.validation else self.objective.inputs
 
     @cached_property
@@ -112,18 +111,17 @@ class TrainingProblem(ReadOnlyArrays):
 
     @cached_property
     def sample(self) -> Subsample:
-        """It goes by the ids, so an edit hardly changes it."""
+        """The points to draw for a large data set. They are chosen by id, so edits change few."""
         points = self.dataset.points
-        share = np.uint64(2**63 * LARGE // max(len(points), LARGE))
-        rows = np.flatnonzero(points.ids.astype(np.uint64) * SCATTER < share)
+        limit = np.uint64(2**63 * LARGE // max(len(points), LARGE))
+        rows = np.flatnonzero(points.ids.astype(np.uint64) * SCATTER < limit)
         rows = rows if len(rows) else np.arange(1)
-        return Subsample(
-            rows, self.dataset.with_points(points[rows]), self.inputs.take(rows, axis=1)
-        )
+        subset = self.dataset.with_points(points[rows])
+        return Subsample(rows, subset, self.inputs.take(rows, axis=1))
 
     @cached_property
     def training_rows(self) -> Ints:
-        """Where each training point is in `dataset`."""
+        """The index in `dataset` of each training point."""
         return np.flatnonzero(~self.held_out)
 
     @cached_property
@@ -134,7 +132,7 @@ class TrainingProblem(ReadOnlyArrays):
 
     @cached_property
     def baseline_loss(self) -> float | None:
-        """The loss of starting weights that the user gave, if they beat having none."""
+        """The loss of the initial weights that the user gave, if it is below `null_loss`."""
         if isinstance(self.settings.init, str):
             return None
         loss, _ = self.objective.value_and_gradient(self.settings.starting_parameters(self.dataset))
@@ -142,7 +140,7 @@ class TrainingProblem(ReadOnlyArrays):
 
     @cached_property
     def separation(self) -> Separation | None:
-        """A penalty gives even separated classes a finite optimum."""
+        """How the classes are separated. None with a penalty, which makes the optimum finite."""
         if self.settings.is_penalised:
             return None
         return find_separation(self.objective.family, self._design(), self.training.labels)
@@ -170,7 +168,7 @@ class TrainingProblem(ReadOnlyArrays):
         return distance_to_minimum(self.objective, parameters, self._design())
 
     def is_minimum(self, parameters: Floats) -> bool:
-        """The check behind every claim of convergence, for parameters with a small gradient."""
+        """Whether parameters with a small gradient are a minimum. "Converged" requires this."""
         return self.has_minimum and self.distance_to_minimum(parameters) <= SCORE_TOLERANCE
 
     @cached_property

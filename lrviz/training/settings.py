@@ -23,7 +23,7 @@ NAMED_STARTS = ("zeros", "random")
 MAX_SEED = 2**63 - 1
 MAX_HOLDOUT = 0.9
 CENTRE = "centre"
-# 2⁶⁴ over the golden ratio, whose multiples spread as evenly as any can.
+# 2⁶⁴ divided by the golden ratio. Its multiples, modulo 2⁶⁴, are spread as evenly as possible.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -39,7 +39,8 @@ def check_whole_number(what: str, value: object, minimum: int, maximum: int) -> 
         or not minimum <= int(value) <= maximum
     ):
         raise LrvizError(
-            f"The {what} must be a whole number from {minimum:,} to {maximum:,}, not {quoted(value)}."
+            f"The {what} must be a whole number from {minimum:,} to {maximum:,}, "
+            f"not {quoted(value)}."
         )
 
 
@@ -53,7 +54,11 @@ def _is_one_of(value: object, choices: Collection[object]) -> bool:
 
 @dataclass(frozen=True)
 class Settings:
-    """`standardize` is None for automatic, or "centre". `init` is a name or numbers, row by row."""
+    """The hyperparameters of a run, which are validated on creation.
+
+    `standardize` is True, False, "centre", or None for automatic. `init` is "zeros", "random", or
+    the initial parameters, row by row.
+    """
 
     model: str = "auto"
     optimizer: str = "gd"
@@ -78,7 +83,7 @@ class Settings:
         check_whole_number("batch size", self.batch_size, 1, MAX_POINTS)
         check_whole_number("seed", self.seed, 0, MAX_SEED)
         rate = self.learning_rate
-        is_too_large = isinstance(rate, Rational) and not rate < 10**308  # For a float.
+        is_too_large = isinstance(rate, Rational) and not rate < 10**308  # Overflows a float.
         if is_too_large or not (_is_number(rate) and 0 < rate < math.inf):
             raise LrvizError(
                 f"The learning rate must be a finite number above 0, not {quoted(rate)}."
@@ -116,7 +121,7 @@ class Settings:
 
     @property
     def points_per_step(self) -> int | None:
-        """None when every step uses every point."""
+        """The batch size in effect, or None if every step uses every point."""
         return {"all": None, "batch": self.batch_size, "one": 1}[OPTIMIZERS[self.optimizer].takes]
 
     @property
@@ -129,7 +134,7 @@ class Settings:
 
     @property
     def penalty_text(self) -> str:
-        """Such as "L2 penalty 0.01". It is empty if there is no penalty."""
+        """A phrase such as "L2 penalty 0.01", or "" if there is no penalty."""
         sizes = {"L1": self.l1, "L2": self.l2}
         return " and ".join(f"{name} penalty {size:g}" for name, size in sizes.items() if size)
 
@@ -164,7 +169,10 @@ class Settings:
         return FAMILIES[self.model]
 
     def held_out(self, points: Points) -> Flags:
-        """It goes by a point's id and the seed alone, so an edit moves no other point across."""
+        """Return which points are held out.
+
+        This depends only on a point's id and the seed, so an edit does not affect other points.
+        """
         if not self.holdout:
             return np.zeros(len(points), bool)
         places = points.ids.astype(np.uint64) * GOLDEN + raw_stream(self.seed, 0, 1)
@@ -177,12 +185,13 @@ class Settings:
 
     def feature_map(self, dataset: LabelledData) -> FeatureMap:
         X = self.training_part(dataset).X
-        if needs_standardizing(X) if self.standardize is None else self.standardize:
+        standardize = needs_standardizing(X) if self.standardize is None else self.standardize
+        if standardize:
             return FeatureMap.fit(X, self.degree, only_centre=self.standardize == CENTRE)
         return FeatureMap.identity(dataset.feature_count, self.degree)
 
     def shape(self, dataset: LabelledData) -> tuple[int, int]:
-        """Of the parameters."""
+        """Return the shape of the parameters."""
         rows = self.family(len(dataset.slots)).row_classes(len(dataset.slots))
         return len(rows), len(exponents(dataset.feature_count, self.degree)) + 1
 
@@ -191,7 +200,8 @@ class Settings:
         start = np.zeros((rows, columns))
         if self.init == "random":
             start = random_parameters(self.seed, (rows, columns))
-            start[:, -1] = start[:, -1] if self.bias else 0
+            if not self.bias:
+                start[:, -1] = 0
         elif not self.bias and len(self.init) == rows * (columns - 1) and self.init != "zeros":
             start[:, :-1] = np.reshape(self.init, (rows, -1))
         elif self.init != "zeros":
@@ -206,7 +216,7 @@ class Settings:
         return start
 
     def check(self, dataset: LabelledData) -> None:
-        """Refuses what makes no sense for these points."""
+        """Raise LrvizError if these settings cannot be used with this data set."""
         self.starting_parameters(dataset)
         if self.degree > 1 and len(dataset):
             ends, maximum = extremes(dataset.X), MAX_POLYNOMIAL_FEATURE
@@ -220,5 +230,6 @@ class Settings:
     def restarts(self, other: "Settings") -> bool:
         """Whether changing to the other settings means starting again from step 0."""
         fixed = ["model", "standardize", "init", "degree", "bias", "holdout"]
-        fixed += ["seed"] * (self.init == "random" or bool(self.holdout))
+        if self.init == "random" or self.holdout:
+            fixed.append("seed")
         return any(getattr(self, name) != getattr(other, name) for name in fixed)

@@ -1,4 +1,4 @@
-"""One pure step. Training, replay and the Step panel all call it, so they agree bit for bit."""
+"""The pure step function. Training, replay and the Step panel share it, so they agree exactly."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from lrviz.training.settings import Settings
 
 
 class TrainingState(NamedTuple):
-    """All that a step changes. `taken` counts the points used so far in the current epoch."""
+    """The values that a step changes. `taken` counts the points used in the current epoch."""
 
     parameters: Floats
     step: int = 0
@@ -35,7 +35,7 @@ class StepResult(NamedTuple):
 
 
 def _next_points(state: TrainingState, count: int, point_count: int, settings: Settings) -> Ints:
-    """No further than the end of the epoch."""
+    """Return the indices of the next `count` points, or fewer at the end of an epoch."""
     stop = min(state.taken + count, point_count)
     if settings.shuffle:
         return epoch_order(settings.seed, state.epoch, point_count)[state.taken : stop]
@@ -43,7 +43,7 @@ def _next_points(state: TrainingState, count: int, point_count: int, settings: S
 
 
 def next_batch(state: TrainingState, point_count: int, settings: Settings) -> Ints | None:
-    """The points that the next step uses; None for all. An epoch's last batch may be short."""
+    """Return the next step's points, or None for all. An epoch's last batch may be short."""
     size = settings.points_per_step
     return None if size is None else _next_points(state, size, point_count, settings)
 
@@ -88,7 +88,8 @@ def step(
             parameters = objective.soft_threshold(parameters, step_size)
         if optimizer_state:
             read_only(optimizer_state.averages)
-        used, losses = m if batch is None else len(batch), [loss]
+        used = m if batch is None else len(batch)
+        losses = [loss]
 
     finished_epochs, taken = divmod(state.taken + used, m)
     epoch, points_seen = state.epoch + finished_epochs, state.points_seen + used

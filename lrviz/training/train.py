@@ -21,13 +21,16 @@ from lrviz.training.settings import Settings, check_whole_number
 
 DEFAULT_STEPS = 10_000
 DEFAULT_EPOCHS = 20
-# Enough to halve the largest allowed start down to size. Beyond it, rounding is the obstacle.
+# Enough steps to halve the largest allowed initial weights down to a normal size. If a run needs
+# more, the cause is rounding error.
 DEFAULT_EXACT_STEPS = 600
 STATUSES = ("converged", "finished", "diverged")
 
 
 @dataclass(frozen=True)
 class TrainingResult:
+    """The outcome of training: one of STATUSES, and any warnings."""
+
     status: str
     warnings: tuple[Diagnosis, ...]
 
@@ -35,7 +38,7 @@ class TrainingResult:
 def requested_steps(
     dataset: LabelledData, settings: Settings, steps: int | None, epochs: int | None
 ) -> int | None:
-    """The exact length asked for, if any."""
+    """Return the number of steps that the caller asked for, or None for the default."""
     if steps is not None and epochs is not None:
         raise LrvizError("Give a number of steps or of epochs, not both.")
     if epochs is not None:
@@ -70,7 +73,7 @@ def train_to_end(
 
 
 def assess_stopped(run: TrainingRun) -> TrainingResult:
-    """The verdict on a run that was stopped by hand."""
+    """Return the result of a run that the user stopped."""
     run = run.at(run.last_step)
     if not run.problem.training.is_trainable:
         return TrainingResult("finished", ())
@@ -105,7 +108,10 @@ def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> Trainin
 
 
 def _train_until_flat(run: TrainingRun, progress: Progress) -> bool:
-    """Whether the full gradient, looked at once an epoch, vanished within the default length."""
+    """Train for up to the default length, and return whether the full gradient vanished.
+
+    The gradient is checked once per epoch.
+    """
     settings = run.problem.settings
     per_epoch = run.problem.steps_per_epoch
     limit = DEFAULT_STEPS if settings.points_per_step is None else DEFAULT_EPOCHS * per_epoch

@@ -9,7 +9,7 @@ from lrviz.training.settings import Settings
 
 
 def diagnoses(dataset, steps, **options):
-    """At every twentieth step."""
+    """Train, and yield the diagnosis at every twentieth step."""
     run = TrainingRun(dataset, Settings(**options))
     for _ in range(steps // 20):
         for _ in range(20):
@@ -47,13 +47,13 @@ def test_each_diagnosis_and_its_remedy(sample, options, code):
 
 @pytest.mark.parametrize("optimizer", ["sgd", "minibatch", "momentum", "adam"])
 @pytest.mark.parametrize("name", SAMPLES)
-def test_ordinary_noise_is_no_alarm(name, optimizer):
+def test_ordinary_noise_is_not_an_error(name, optimizer):
     found = diagnoses(SAMPLES[name].load(), 400, optimizer=optimizer, holdout=0.2)
     assert not [each.code for each in found if each and each.is_error]
 
 
 @pytest.mark.parametrize("name", ["overlapping", "imbalanced", "three-in-a-row"])
 @pytest.mark.parametrize("seed", range(5))
-def test_overlap_is_not_taken_for_a_curve(name, seed):
+def test_overlap_does_not_suggest_a_higher_degree(name, seed):
     dataset = replace(SAMPLES[name], seed=seed, noise=2).load()
     assert TrainingRun(dataset, Settings()).problem.better_degree is None

@@ -74,16 +74,16 @@ def history(run):
         (70, 3, {"learning_rate": 3e149}),
     ],
 )
-def test_leaps_leave_the_history_that_single_steps_do(points, classes, changes):
-    singly, leaping = (
+def test_multi_steps_leave_the_same_history_as_single_steps(points, classes, changes):
+    single, multi = (
         TrainingRun(blobs(points, classes), Settings(optimizer="sgd", **changes)) for _ in "ab"
     )
-    while singly.last_step < 10_000 and singly.advance():
+    while single.last_step < 10_000 and single.advance():
         pass
-    while leaping.last_step < 10_000 and leaping.advance(10_000 - leaping.last_step):
+    while multi.last_step < 10_000 and multi.advance(10_000 - multi.last_step):
         pass
-    assert history(leaping) == history(singly)
-    assert singly.has_diverged == ("learning_rate" in changes)
+    assert history(multi) == history(single)
+    assert single.has_diverged == ("learning_rate" in changes)
 
 
 @pytest.mark.parametrize("lost_bits", [0, 58])
@@ -102,7 +102,7 @@ def test_the_prediction_is_the_first_largest_score(z):
 
 @pytest.mark.parametrize("family", [SOFTMAX, OVR])
 @pytest.mark.parametrize("case", ["mixed", "apart", "one stray", "one off the line"])
-def test_a_look_at_some_points_first_never_changes_the_verdict(monkeypatch, family, case):
+def test_checking_a_subset_first_never_changes_the_result(monkeypatch, family, case):
     X, labels = cloud(3000, 3)
     if case in ("apart", "one stray"):
         X = X / 100 + np.array([(0, 0), (5, 0), (0, 5)])[labels]
@@ -150,7 +150,7 @@ def test_losses_taken_between_steps_are_over_every_point(changes):
         assert found == pytest.approx((loss, held_out or 0, log_loss), rel=1e-13)
 
 
-def test_a_frame_in_mid_flight_is_exact_for_the_step_that_it_names():
+def test_a_frame_during_play_is_exact_for_the_step_that_it_names():
     experiment = Experiment.start(blobs(MANY, 2), [Settings(optimizer="sgd", holdout=0.2)])
     frame_builder, named = FrameBuilder(), set()
     for turn in range(1, 61):
@@ -168,7 +168,7 @@ def test_a_frame_in_mid_flight_is_exact_for_the_step_that_it_names():
 
 
 @pytest.mark.parametrize("classes", range(2, 11))
-def test_samples_do_not_fall_in_step_with_the_classes(classes):
+def test_subsamples_keep_the_class_proportions(classes):
     problem = TrainingRun(blobs(MANY, classes), Settings()).problem
     for rows in (problem.sample.rows, subsample(600 * classes, 600)):
         shares = np.bincount(problem.dataset.labels[rows], minlength=classes) / len(rows)

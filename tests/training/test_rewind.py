@@ -56,7 +56,7 @@ def test_adding_a_point_goes_on_from_the_same_weights():
     assert len(run.problem.dataset) == 6
 
 
-def test_moving_a_point_does_not_refit_the_scaler():
+def test_moving_a_point_does_not_refit_the_feature_map():
     run = TrainingRun(six(scale=100), Settings())
     train(run, 20)
     before = run.model.user_parameters
@@ -76,7 +76,7 @@ def test_history_stays_bounded_and_exact_in_a_long_run():
         assert snapshot(run) == expected
 
 
-def test_runs_of_an_experiment_keep_level_by_points_seen():
+def test_runs_of_an_experiment_are_synchronised_by_points_seen():
     experiment = Experiment.start(six(), [Settings(), Settings(optimizer="sgd")])
     for _ in range(5):
         experiment.advance()

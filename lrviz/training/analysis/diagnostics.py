@@ -1,4 +1,4 @@
-"""What is worth saying about a run, in one sentence, and what to do about it."""
+"""Checks that diagnose a run, each with a short message and a suggested remedy."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ RECENT_ROWS = 16
 HUGE_LOSS = 1e6
 # Below this gradient, no digit on screen changes any more.
 CONVERGED_GRADIENT = 1e-6
-# Points that are still being placed are often separable, which is no news yet.
+# Points that are still being placed are often separable, so the diagnosis waits this long.
 STEPS_BEFORE_DIAGNOSIS = 100
 USUAL_PENALTY = 0.01
 SEPARATIONS = {
@@ -50,7 +50,7 @@ def stop_diagnosis(run: TrainingRun) -> Diagnosis | None:
 
 
 def diagnosis_due(run: TrainingRun) -> bool:
-    """Whether it is time to say what the points allow, which is slow to find out."""
+    """Whether the run has trained long enough for the slow checks to be reported."""
     is_long = run.state.step - _segment_start(run) >= STEPS_BEFORE_DIAGNOSIS
     return run.stop_reason is None and (is_long or run.is_finished)
 
@@ -67,7 +67,7 @@ def diagnose(
     if includes_slow_checks or run.problem.dataset.counts.all():
         checks.append(lambda: empty_class(run))
     if includes_slow_checks:
-        checks += [lambda: separability(run), lambda: _needs_curves(run)]
+        checks += [lambda: separability(run), lambda: _needs_higher_degree(run)]
         checks += [lambda: _convergence(run, metrics), lambda: _bad_scale(run)]
     return next(filter(None, (check() for check in checks)), None)
 
@@ -83,9 +83,8 @@ def _rows_since_edit(run: TrainingRun, loss_history: LossHistory) -> slice:
 
 def _lower_rate(rate: float, resets: bool = False) -> Remedy:
     rate = float(f"{rate:.1g}")
-    return Remedy(
-        f"{'Restart at' if resets else 'Use'} rate {rate:g}", {"learning_rate": rate}, resets
-    )
+    verb = "Restart at" if resets else "Use"
+    return Remedy(f"{verb} rate {rate:g}", {"learning_rate": rate}, resets)
 
 
 def _penalise(run: TrainingRun) -> Remedy:
@@ -109,12 +108,12 @@ def _divergence(run: TrainingRun) -> Diagnosis:
 
 def _overshoots(run: TrainingRun, losses: Floats, high: Floats) -> bool:
     if run.problem.settings.optimizer == "gd":
-        # At a small enough rate it never goes uphill. `high` catches a swing between kept steps.
+        # At a small enough rate the loss never rises. `high` catches a rise between recorded steps.
         later = np.maximum(losses[1:], high[:-1])
         return bool((later > losses[:-1] * (1 + 1e-9) + 1e-12).any())
-    # The others wobble by nature, so they must keep doing worse than no weights at all.
-    is_wild = len(losses) == RECENT_ROWS and (np.diff(losses) > 0).mean() > 0.25
-    return bool(is_wild and np.sort(losses)[RECENT_ROWS // 2] > 1.5 * run.problem.null_loss)
+    # Other optimizers are noisy, so the loss must also stay well above that of zero weights.
+    is_unstable = len(losses) == RECENT_ROWS and (np.diff(losses) > 0).mean() > 0.25
+    return bool(is_unstable and np.sort(losses)[RECENT_ROWS // 2] > 1.5 * run.problem.null_loss)
 
 
 def high_rate(run: TrainingRun, loss_history: LossHistory) -> Diagnosis | None:
@@ -144,8 +143,8 @@ def overfitting(run: TrainingRun, loss_history: LossHistory) -> Diagnosis | None
     # Held-out points of a class that never trains get worse and worse, which is not overfitting.
     if run.problem.validation is None or len(held) < 3 or run.problem.empty_classes:
         return None
-    best, lately = int(held.argmin()), held[-min(RECENT_ROWS, len(held) // 3) :].min()
-    if lately <= 1.25 * held[best] + 0.05 or losses[-1] >= losses[best]:
+    best, recent = int(held.argmin()), held[-min(RECENT_ROWS, len(held) // 3) :].min()
+    if recent <= 1.25 * held[best] + 0.05 or losses[-1] >= losses[best]:
         return None
     return Diagnosis(
         "overfitting",
@@ -160,12 +159,12 @@ def empty_class(run: TrainingRun) -> Diagnosis | None:
     if not problem.empty_classes:
         return None
     names = " and ".join(f"“{name[:40]}”" for name in problem.empty_classes)
-    subject = (
-        f"The class {names} has" if len(problem.empty_classes) == 1 else f"The classes {names} have"
-    )
-    is_held_out = (problem.dataset.counts > problem.training.counts)[
-        problem.training.counts == 0
-    ].any()
+    if len(problem.empty_classes) == 1:
+        subject = f"The class {names} has"
+    else:
+        subject = f"The classes {names} have"
+    is_empty = problem.training.counts == 0
+    is_held_out = problem.dataset.counts[is_empty].any()
     advice = "Hold out fewer points, or use another seed." if is_held_out else "Add some points."
     return Diagnosis(
         "empty-class", f"{subject} no training points, so training cannot converge. {advice}"
@@ -194,7 +193,7 @@ def separability(run: TrainingRun) -> Diagnosis | None:
     )
 
 
-def _needs_curves(run: TrainingRun) -> Diagnosis | None:
+def _needs_higher_degree(run: TrainingRun) -> Diagnosis | None:
     if (degree := run.problem.better_degree) is None:
         return None
     return Diagnosis(
@@ -205,10 +204,8 @@ def _needs_curves(run: TrainingRun) -> Diagnosis | None:
 
 
 def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
-    if (
-        run.problem.objective.gradient_norm(metrics.state.parameters, metrics.losses.gradient)
-        > CONVERGED_GRADIENT
-    ):
+    norm = run.problem.objective.gradient_norm(metrics.state.parameters, metrics.losses.gradient)
+    if norm > CONVERGED_GRADIENT:
         return None
     if not run.problem.is_minimum(metrics.state.parameters):
         return stalled(run) if run.gradient_norm <= GRADIENT_TOLERANCE else None

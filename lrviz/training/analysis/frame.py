@@ -1,4 +1,4 @@
-"""An immutable picture of a run at its cursor: all that the panels are given."""
+"""The immutable snapshot of a run at its cursor, from which the panels draw."""
 
 from dataclasses import dataclass, replace
 
@@ -39,7 +39,7 @@ class Frame:
     diagnosis: Diagnosis | None
     # Some of the states before and after this one, in order.
     states: tuple[TrainingState, ...]
-    # The other runs of a comparison, each after as many points as this one.
+    # The other runs of a comparison, each after it has seen as many points as this one.
     compared: tuple["Frame", ...] = ()
     threshold: float = 0.5
     awaits_diagnosis: bool = False
@@ -62,7 +62,7 @@ class Frame:
 
     @property
     def notes(self) -> list[str]:
-        """Those that hold for every run. The titles give the settings in which runs differ."""
+        """The notes that hold for every run. The titles give the settings in which runs differ."""
         return [
             note
             for note in self.problem.notes
@@ -75,11 +75,11 @@ class Frame:
 
     @property
     def has_threshold(self) -> bool:
-        """With several scores the largest decides, so there is none to move."""
+        """Whether the model is binary. Other models predict the class with the largest score."""
         return self.fit is not None and self.fit.model.family is BINARY
 
     def at_threshold(self, threshold: float) -> "Frame":
-        """With the positive class predicted where ŷ ≥ threshold."""
+        """Return a frame that predicts the positive class where ŷ ≥ threshold."""
         if not (self.fit and self.has_threshold) or threshold == self.threshold:
             return self
         fit = replace(self.fit, cut=logit(threshold))
@@ -87,14 +87,16 @@ class Frame:
         return replace(self, fit=fit, compared=compared, threshold=threshold)
 
     def shares_coordinates(self, other: "Frame") -> bool:
-        """Whether each parameter multiplies the same thing in both."""
-        is_alike = self.state.parameters.shape == other.state.parameters.shape
-        return is_alike and np.array_equal(
-            self.feature_map.user_conversion, other.feature_map.user_conversion
-        )
+        """Whether each parameter multiplies the same input in both frames."""
+        if self.state.parameters.shape != other.state.parameters.shape:
+            return False
+        return np.array_equal(self.feature_map.user_conversion, other.feature_map.user_conversion)
 
     def class_index(self, slot: int) -> int:
-        """Of the class that is set against the rest: the chosen one, or the positive one."""
+        """Return the class to show against the rest: that of `slot`, or else the last one.
+
+        For a binary model it is always the positive class.
+        """
         slots = self.dataset.slots
         return slots.index(slot) if slot in slots and not self.has_threshold else len(slots) - 1
 
@@ -102,7 +104,7 @@ class Frame:
         return 0 if self.has_threshold else class_index
 
     def point_of(self, point_id: int | None) -> int | None:
-        """Its index, if it exists at this step."""
+        """Return the index of the point with that id, or None if it does not exist at this step."""
         index, found = self.dataset.points.find(np.array([-1 if point_id is None else point_id]))
         return int(index[0]) if found[0] else None
 
@@ -127,13 +129,16 @@ class Frame:
         return self.state.epochs(self.problem.size)
 
     def accuracy(self, held_out: bool = False) -> float | None:
-        """On the training points, or on those held out. None if there are none."""
+        """Return the accuracy on the training or held-out points, or None if there are none."""
         count = len(self.dataset) - self.problem.size if held_out else self.problem.size
-        return (count - self.fit.error_counts[held_out]) / count if self.fit and count else None
+        if not (self.fit and count):
+            return None
+        errors = self.fit.error_counts
+        return (count - (errors.held_out if held_out else errors.training)) / count
 
     @property
     def as_of(self) -> str:
-        """Goes after a loss or a count, which in mid-flight may be of an earlier step."""
+        """A suffix such as " at step 40" if the metrics are from an earlier step, or else ""."""
         evaluated = self.fit.metrics.state.step if self.fit else self.step
         return f" at step {evaluated:,}" if evaluated != self.step else ""
 
@@ -158,9 +163,8 @@ def frame_of(
     if metrics and not is_compared:  # A compared run reports only divergence.
         is_due = diagnosis_due(run)
         awaits_diagnosis = is_due and not (blocking or problem.has_slow_checks)
-        diagnosis = diagnosis or diagnose(
-            run, loss_history, metrics, is_due and not awaits_diagnosis
-        )
+        if diagnosis is None:
+            diagnosis = diagnose(run, loss_history, metrics, is_due and not awaits_diagnosis)
     return Frame(
         problem=problem,
         state=state,

@@ -1,4 +1,4 @@
-"""The loss as a landscape over the parameters: slices, chords and the optimum."""
+"""The loss as a function of two parameters: its surface, its profiles and its optimum."""
 
 from dataclasses import dataclass, replace
 
@@ -37,21 +37,24 @@ def sampled(problem: TrainingProblem) -> Objective:
 
 
 def evaluate_stack(objective: Objective, stack: Floats, progress: Progress = no_progress) -> Floats:
-    """J for each of a stack of parameters, (count, R, terms + 1)."""
+    """Return J for each set of parameters in a stack (count, R, terms + 1)."""
     rows, m = objective.targets.shape
-    size, found = max(1, BLOCK_SCORES // (rows * m)), []
+    size = max(1, BLOCK_SCORES // (rows * m))
+    found = []
     for start in with_progress(range(0, len(stack), size), progress):
         part = stack[start : start + size]
         z = (part @ objective.inputs).transpose(1, 0, 2).reshape(rows, -1)
-        losses, _ = objective.family.losses[objective.loss](
-            z, np.tile(objective.targets, len(part))
-        )
+        y = np.tile(objective.targets, len(part))
+        losses, _ = objective.family.losses[objective.loss](z, y)
         found.append(objective.mean.of(losses.sum(axis=0).reshape(len(part), m)))
     return np.concatenate(found) + objective.penalty(stack)
 
 
 def moved_to(parameters: Floats, pair: ParameterPair, places: Floats) -> Floats:
-    """A stack of the parameters with two of them, counted row by row, at each of the places."""
+    """Return a copy of the parameters for each of `places`, with `pair` set to that place.
+
+    `pair` indexes the parameters flattened row by row.
+    """
     stack = np.tile(parameters.ravel(), (len(places), 1))
     stack[:, list(pair)] = places
     return stack.reshape(-1, *parameters.shape)
@@ -59,7 +62,7 @@ def moved_to(parameters: Floats, pair: ParameterPair, places: Floats) -> Floats:
 
 @cache_latest
 def optimum(problem: TrainingProblem) -> Floats | None:
-    """None where Newton's method cannot find it, or there is none."""
+    """Return the optimal parameters, or None if there are none or Newton's method fails."""
     settings, objective = problem.settings, CachingObjective.of(sampled(problem))
     if settings.l1 or settings.loss != CROSS_ENTROPY or not problem.has_minimum:
         return None
@@ -75,11 +78,11 @@ def optimum(problem: TrainingProblem) -> Floats | None:
 
 
 def trajectory(frame: Frame, pair: ParameterPair) -> Floats:
-    """(count, 2): where the two parameters have been up to the cursor, the early steps densest."""
+    """Return the path (count, 2) of two parameters up to the cursor, densest at early steps."""
     shape = frame.state.parameters.shape
     past = [state for state in frame.states if state.step < frame.step]
-    shares = np.linspace(0, 1, TRAJECTORY_POINTS * bool(past)) ** 2
-    kept = (shares * (len(past) - 1)).astype(int).tolist()
+    fractions = np.linspace(0, 1, TRAJECTORY_POINTS if past else 0) ** 2
+    kept = (fractions * (len(past) - 1)).astype(int).tolist()
     states = [*(past[index] for index in dict.fromkeys(kept)), frame.state]
     return np.array(
         [each.parameters.ravel()[list(pair)] for each in states if each.parameters.shape == shape]
@@ -88,7 +91,11 @@ def trajectory(frame: Frame, pair: ParameterPair) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class LossSurface(ReadOnlyArrays):
-    """`grid` is J from `low` to `high`, bottom row first. Other parameters are as in `through`."""
+    """The loss on a grid over two parameters.
+
+    `grid` holds J from `low` to `high`, bottom row first. The other parameters keep their values in
+    `through`.
+    """
 
     problem: TrainingProblem
     pair: ParameterPair
@@ -111,7 +118,7 @@ class LossSurface(ReadOnlyArrays):
         return is_same and self.pair == pair and len(self.grid) == FINE
 
     def profile(self, ends: Floats) -> Floats:
-        """J along a chord."""
+        """Return J along the straight line between the two `ends`."""
         stack = moved_to(self.through, self.pair, np.linspace(ends[0], ends[1], CHORD_POINTS))
         return evaluate_stack(sampled(self.problem), stack)
 
@@ -122,31 +129,26 @@ def _optimum_of(frame: Frame, pair: ParameterPair) -> Floats | None:
 
 
 def extent_for(frame: Frame, pair: ParameterPair, earlier: Extent | None) -> Extent:
-    """The earlier range is kept for as long as it holds the path and the optimum."""
+    """Return the range to plot. `earlier` is kept while it fits the path and the optimum."""
     best = _optimum_of(frame, pair)
-    # Later steps count too, so that the range holds still while the timeline is scrubbed.
+    # Later steps count too, so that the range stays fixed while the user drags the timeline.
     whole = replace(frame, state=max(frame.state, frame.states[-1], key=lambda state: state.step))
-    is_alike = whole.state.parameters.shape == frame.state.parameters.shape
-    runs = [whole if is_alike else frame]
+    has_same_shape = whole.state.parameters.shape == frame.state.parameters.shape
+    runs = [whole if has_same_shape else frame]
     runs += [
         each for each in frame.compared if each.shares_coordinates(frame) and not each.has_diverged
     ]
-    spots = np.vstack(
+    points = np.vstack(
         [*(trajectory(each, pair) for each in runs), np.zeros(2) if best is None else best]
     )
-    low, high = spots.min(axis=0), spots.max(axis=0)
+    low, high = points.min(axis=0), points.max(axis=0)
     half_width = max(2.0, 0.8 * float((high - low).max()))
     if earlier:
         first, last = np.reshape(earlier, (2, 2)).T
         if (last - first).max() < 8 * half_width and (first < low).all() and (high < last).all():
             return earlier
-    horizontal, vertical = ((low + high) / 2).tolist()
-    return (
-        horizontal - half_width,
-        horizontal + half_width,
-        vertical - half_width,
-        vertical + half_width,
-    )
+    x, y = ((low + high) / 2).tolist()
+    return x - half_width, x + half_width, y - half_width, y + half_width
 
 
 def compute_surface(

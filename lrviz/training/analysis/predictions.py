@@ -1,4 +1,4 @@
-"""How a model does on the points. What is known of each point is worked out only when asked for."""
+"""A model's predictions and metrics. Values for each point are computed only on request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ from lrviz.training.problem import TrainingProblem
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """Points under a model. A binary one says yes from a score of `cut`."""
+    """A model's predictions for some points. A binary model predicts positive where z ≥ `cut`."""
 
     model: LinearModel
     cut: float
     dataset: LabelledData
     inputs: Floats
 
-    def _each(self, of_scores: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+    def _map_scores(self, of_scores: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
         parameters = self.model.parameters
         parts = blocks(len(self.dataset), len(parameters))
         return np.concatenate([of_scores(parameters @ self.inputs[:, part]) for part in parts])
@@ -35,21 +35,22 @@ class Predictions:
 
     @property
     def predicted(self) -> Ints:
-        return self._each(lambda z: self.model.family.predict(z - self.cut))
+        return self._map_scores(lambda z: self.model.family.predict(z - self.cut))
 
     @property
     def wrong(self) -> Flags:
         return self.predicted != self.dataset.labels
 
     def log_odds(self, class_index: int) -> Floats:
-        return self._each(lambda z: self.model.family.log_odds(z, class_index))
+        return self._map_scores(lambda z: self.model.family.log_odds(z, class_index))
 
 
 @dataclass(frozen=True, eq=False)
 class Fit(ReadOnlyArrays):
-    """`batch` is what the next step uses, if not all the training points.
+    """A model at one step, with its training problem and its metrics.
 
-    Only the window's fits can be `is_sampled`, or have a `metrics` from an earlier step.
+    `batch` has the points that the next step uses, or is None for all training points. Only in the
+    window can a fit have `is_sampled` set, or `metrics` from an earlier step.
     """
 
     model: LinearModel
@@ -82,17 +83,16 @@ class Fit(ReadOnlyArrays):
 
     @property
     def whole(self) -> Predictions:
-        """Every point, held out or not."""
+        """The predictions for all points, including those held out."""
         return Predictions(self.model, self.cut, self.problem.dataset, self.problem.inputs)
 
     @property
     def shown(self) -> Predictions:
-        """The points that plots mark one by one."""
+        """The predictions for the points that plots draw individually."""
         if not self.is_sampled:
             return self.whole
-        return Predictions(
-            self.model, self.cut, self.problem.sample.dataset, self.problem.sample.inputs
-        )
+        sample = self.problem.sample
+        return Predictions(self.model, self.cut, sample.dataset, sample.inputs)
 
     def scores_of(self, points: Ints | list[int]) -> Floats:
         return self.model.parameters @ self.problem.inputs.take(points, axis=1)

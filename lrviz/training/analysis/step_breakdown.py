@@ -1,4 +1,4 @@
-"""The arithmetic of the next step, laid open. It calls the functions that train."""
+"""The intermediate values of the next step, computed by the same functions that train."""
 
 from dataclasses import dataclass
 
@@ -16,26 +16,26 @@ from lrviz.training.step import TrainingState, next_batch, step
 
 
 def errors(frame: Frame, fit: Fit, points: Ints) -> Floats:
-    """ŷ − y of those points, (R, points)."""
+    """Return ŷ − y of those points, (R, points)."""
     family, class_count = fit.model.family, len(frame.dataset.slots)
     predicted = family.activation(fit.scores_of(points))
     return predicted - family.targets(frame.dataset.labels[points], class_count)
 
 
 def log_factors(frame: Frame, fit: Fit) -> Floats:
-    """ln P(y|x) of each training point."""
+    """Return ln P(y|x) of each training point."""
     rows = frame.problem.training_rows
     logs = fit.model.family.log_probabilities(fit.scores_of(rows))
     return logs[frame.dataset.labels[rows], np.arange(len(rows))]
 
 
 def step_points(frame: Frame, fit: Fit) -> Ints:
-    """The indices of those that the next step uses."""
+    """Return the indices of the points that the next step uses."""
     return frame.problem.training_rows if fit.batch is None else fit.batch
 
 
 def shown_step_points(frame: Frame, fit: Fit) -> Ints:
-    """The same, or a sample of them if the window would have to wait for all."""
+    """Return `step_points`, or a sample of them if there are too many to draw quickly."""
     points = step_points(frame, fit)
     if not fit.is_sampled or len(points) <= LARGE:
         return points
@@ -47,13 +47,13 @@ def shown_step_points(frame: Frame, fit: Fit) -> Ints:
 
 @cache_latest
 def largest_error(frame: Frame, fit: Fit, class_index: int) -> int:
-    """The index of that point, among those shown of the next step."""
+    """Return the index of the point with the largest error among `shown_step_points`."""
     used = shown_step_points(frame, fit)
     return int(used[np.abs(errors(frame, fit, used)[frame.row_of(class_index)]).argmax()])
 
 
 def gradient_terms(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
-    """The next step's points as shown, and their parts (terms + 1, points) of its gradient."""
+    """Return `shown_step_points`, and each one's term of the gradient, (terms + 1, points)."""
     points, problem = shown_step_points(frame, fit), frame.problem
     batch = next_batch(frame.state, problem.size, frame.settings)
     mean = problem.objective.mean if batch is None else problem.objective.mean.for_batch(batch)
@@ -68,10 +68,11 @@ def gradient_terms(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class StepBreakdown:
-    """For one point and one row of parameters, in the coordinates trained in.
+    """The values in the next step for one point and one row of parameters, on the mapped features.
 
-    `inputs`, `now`, `gradient` and `after` end with the bias's entry. `score_gradient` is ∂L/∂z.
-    `scores` has every row's z, and `optimizer_state` what the optimizer makes of the gradient, by name.
+    The last entry of `inputs`, `now`, `gradient` and `after` is for the bias. `score_gradient` is
+    ∂L/∂z. `scores` has every row's z. `optimizer_state` has the optimizer's own values, such as its
+    velocity, by column title.
     """
 
     inputs: Floats

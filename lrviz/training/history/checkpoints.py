@@ -1,4 +1,4 @@
-"""A bounded number of saved states, from which any step is a short replay away."""
+"""Saved training states, from which any step can be replayed quickly."""
 
 from bisect import bisect_right
 from operator import attrgetter
@@ -10,7 +10,7 @@ CAPACITY = 4096
 
 
 def stride_at(step: int, capacity: int) -> int:
-    """The smallest power of two that divides that many steps into fewer than `capacity` parts."""
+    """Return the smallest power of two that splits `step` steps into under `capacity` parts."""
     return 1 << (step // capacity).bit_length()
 
 
@@ -18,6 +18,8 @@ LONGEST_REPLAY = stride_at(MAX_STEPS, CAPACITY)
 
 
 class Checkpoints:
+    """A bounded list of saved states, whose spacing doubles as the run grows."""
+
     def __init__(self, states: list[TrainingState] | None = None) -> None:
         self.states = states or []
 
@@ -39,6 +41,6 @@ class Checkpoints:
         del self.states[bisect_right(self.states, step, key=attrgetter("step")) :]
 
     def latest(self, step: int) -> TrainingState | None:
-        """The last state saved at or before that step."""
+        """Return the last state saved at or before that step, or None."""
         count = bisect_right(self.states, step, key=attrgetter("step"))
         return self.states[count - 1] if count else None

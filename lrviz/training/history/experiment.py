@@ -1,4 +1,4 @@
-"""Runs on the same points, kept level by the number of points that each has seen."""
+"""Runs on the same points, synchronised by the number of points that each has seen."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -13,7 +13,11 @@ from lrviz.training.step import next_batch
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Steps are counted in the first run. The others follow as far as they can without passing."""
+    """A primary run and any runs compared with it.
+
+    Steps are counted in the primary run. The others advance as far as they can without seeing more
+    points than it has.
+    """
 
     runs: tuple[TrainingRun, ...]
 
@@ -29,27 +33,27 @@ class Experiment:
         return Experiment(tuple(run.copy() for run in self.runs))
 
     def advance(self, max_steps: int = 1) -> bool:
-        """As `TrainingRun.advance`. A rival with slow steps would make a leap a long wait."""
+        """Like `TrainingRun.advance`, but take one step if any run is too slow for a multi-step."""
         is_quick = all(
             run.problem.has_multi_step or run.problem.steps_per_epoch == 1 for run in self.runs
         )
         advanced = self.primary.advance(max_steps if is_quick else 1)
-        self._level()
+        self._synchronise()
         return advanced
 
     def seek(self, step: int) -> None:
         self.primary.seek(step)
-        clock = self.primary.state.points_seen
+        points_seen = self.primary.state.points_seen
         for run in self.runs[1:]:
             states = run.checkpoints.states
-            passed = bisect_right(states, clock, key=lambda state: state.points_seen)
+            passed = bisect_right(states, points_seen, key=lambda state: state.points_seen)
             known = states[passed - 1].step if passed else 0
-            is_near = known <= run.state.step and run.state.points_seen <= clock
+            is_near = known <= run.state.step and run.state.points_seen <= points_seen
             run.seek(run.state.step if is_near else known)
-        self._level(only_replaying=True)
+        self._synchronise(only_replaying=True)
 
     def at(self, step: int | None) -> "Experiment":
-        """A copy with its cursor at that step, or where it is now."""
+        """Return a copy with its cursor at that step, or at the current step for None."""
         duplicate = Experiment((self.primary.at(step), *(run.copy() for run in self.runs[1:])))
         duplicate.seek(duplicate.primary.state.step)
         return duplicate
@@ -58,7 +62,7 @@ class Experiment:
         for run, each in zip(self.runs, settings, strict=True):
             run.apply_edit(dataset, each)
 
-    def _level(self, only_replaying: bool = False) -> None:
+    def _synchronise(self, only_replaying: bool = False) -> None:
         for run in self.runs[1:]:
             while _points_seen_next(run) <= self.primary.state.points_seen:
                 behind = self.primary.state.points_seen - run.state.points_seen

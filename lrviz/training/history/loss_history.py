@@ -10,12 +10,12 @@ from lrviz.training.evaluation import IncrementalTask, Losses
 from lrviz.training.history.checkpoints import stride_at
 
 # Every step up to here is kept, then half this many for each doubling of the run's length. So the
-# longest run has about 4,200 rows, and a run cut short by an edit still has a detailed curve.
+# longest run has about 4,200 rows, and a run cut short by an edit still has a detailed history.
 DENSE_STEPS = 512
 
 # A pass over this many points costs about as much as a step on a single point.
 POINTS_PER_STEP_COST = 2048
-# With more points than that, rows thin out sooner, until passes take one part in this of the time.
+# With more points, rows are spaced out until steps cost this many times more than passes.
 EVALUATION_COST_RATIO = 16
 # The first rows are never further apart than this.
 FIRST_STRIDE = 64
@@ -23,11 +23,11 @@ FIRST_STRIDE = 64
 
 @dataclass(frozen=True, eq=False)
 class LossHistory(ReadOnlyArrays):
-    """The full loss at some steps.
+    """The loss over all points at the recorded steps.
 
     `low` and `high` bound the losses of the batches used from that step up to the next one kept;
     `low` is above `high` where no step has been taken yet. `held_out` is the loss on the points
-    held out, or 0 if there are none. `log_losses` are the measure common to all runs.
+    held out, or 0 if there are none. `log_losses` can be compared between any runs.
     """
 
     steps: Floats
@@ -40,11 +40,13 @@ class LossHistory(ReadOnlyArrays):
 
 
 class LossRecorder:
+    """A growing table of losses, from which LossHistory snapshots are taken."""
+
     def __init__(self) -> None:
         self._rows = np.empty((DENSE_STEPS, 7))
         self._count = 0
         self._low, self._high = math.inf, -math.inf
-        # Finds the losses of the last row, if they are still to come.
+        # Computes the losses of the last row, while they are pending.
         self.task: IncrementalTask[Losses] | None = None
 
     @staticmethod
@@ -60,12 +62,12 @@ class LossRecorder:
         duplicate = LossRecorder()
         duplicate._rows, duplicate._count = self._rows.copy(), self._count
         duplicate._low, duplicate._high = self._low, self._high
-        duplicate.task = self.task and IncrementalTask(self.task.begin)
+        duplicate.task = IncrementalTask(self.task.begin) if self.task else None
         return duplicate
 
     @staticmethod
     def stride(step: int, point_count: int, points_per_step: int | None) -> int:
-        """A pass over every point is paid for at the steps that this divides."""
+        """Return the number of steps between rows. Each row costs a pass over all points."""
         step_cost = POINTS_PER_STEP_COST + (points_per_step or point_count)
         usual, pass_cost = stride_at(step, DENSE_STEPS), stride_at(point_count, step_cost)
         if pass_cost == 1:
@@ -103,8 +105,9 @@ class LossRecorder:
             self._fill(self.task.finish())
 
     def _fill(self, losses: Losses) -> None:
-        found = losses.objective, losses.held_out or 0.0, losses.log_loss
-        self._rows[self._count - 1, [2, 5, 6]], self.task = found, None
+        values = losses.objective, losses.held_out or 0.0, losses.log_loss
+        self._rows[self._count - 1, [2, 5, 6]] = values
+        self.task = None
 
     def drop_from(self, step: int) -> None:
         self._finish_row()
@@ -114,12 +117,13 @@ class LossRecorder:
             self._low, self._high = self._rows[self._count - 1, 3:5].tolist()
 
     def snapshot(self, may_lag: bool = False) -> LossHistory:
-        """With `may_lag`, a row whose losses are still to come is left out."""
+        """Return a copy of the rows. With `may_lag`, omit a row whose losses are pending."""
         if not may_lag:
             self._finish_row()
         self._close_row()
-        steps, epochs, *rest = self._rows[: self._count - bool(self.task)].T.copy()
-        # Adding points in mid-epoch shrinks the share that is done; time must not run backwards.
+        count = self._count - 1 if self.task else self._count
+        steps, epochs, *rest = self._rows[:count].T.copy()
+        # Adding points during an epoch lowers the fraction done, but epochs must never decrease.
         return LossHistory(steps, np.maximum.accumulate(epochs), *rest)
 
     def _close_row(self) -> None:

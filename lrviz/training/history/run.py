@@ -43,13 +43,13 @@ GRADIENT_TOLERANCE = 1e-8
 EXACT_SCORE_TOLERANCE = 1e-6
 # The most steps on single points that are taken between checks for cancellation.
 MAX_MULTI_STEP = 256
-# The most blocks of a pass over the points that go with one call of `advance`.
+# The most blocks of an incremental loss computation that one multi-step should advance.
 BLOCKS_PER_MULTI_STEP = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Segment:
-    """A stretch of a run in which the points and settings do not change.
+    """A range of steps in which the points and settings do not change.
 
     `edit` turns the previous segment's points into this one's. `arrival` is the state that the
     previous segment reached, and `start` is that state with rows for this segment's classes.
@@ -86,25 +86,25 @@ class TrainingRun:
         last_step: int,
         has_diverged: bool,
     ) -> Self:
-        """From a saved history, with the cursor at step 0. `first` has the points there."""
+        """Rebuild a saved run, with the cursor at step 0. `first` has the points at that step."""
         run = cls.__new__(cls)
         run.feature_map, run.segments = feature_map, segments
         run.checkpoints, run.loss_history = checkpoints, loss_history
-        run._use(run._problem(0, first, segments[0].settings))
+        run._set_problem(run._problem(0, first, segments[0].settings))
         run.state = segments[0].start
         run.last_step, run.has_diverged = last_step, has_diverged
         return run
 
     def _begin(self, dataset: LabelledData, settings: Settings) -> None:
         self.state = TrainingState(read_only(settings.starting_parameters(dataset)))
-        nothing = Edit(dataset.points[:0], dataset.points[:0])
-        self.segments = [Segment(nothing, dataset.slots, settings, self.state, self.state)]
+        empty_edit = Edit(dataset.points[:0], dataset.points[:0])
+        self.segments = [Segment(empty_edit, dataset.slots, settings, self.state, self.state)]
         self.checkpoints = Checkpoints()
         self.loss_history = LossRecorder()
         self._open_last_segment(dataset, settings)
 
     def _open_last_segment(self, dataset: LabelledData, settings: Settings) -> None:
-        self._use(self._problem(len(self.segments) - 1, dataset, settings))
+        self._set_problem(self._problem(len(self.segments) - 1, dataset, settings))
         self.last_step = self.state.step
         self.has_diverged, self._stalled_at = False, None
         self.checkpoints.drop_after(self.last_step)
@@ -112,7 +112,7 @@ class TrainingRun:
         if self.problem.training.is_trainable:
             self.loss_history.record(self.last_step, self.epoch, self.losses)
 
-    def _use(self, problem: TrainingProblem) -> None:
+    def _set_problem(self, problem: TrainingProblem) -> None:
         self.problem: TrainingProblem = problem
         self._objective = CachingObjective.of(problem.objective)
         self._latest_losses: tuple[TrainingState, Losses] | None = None
@@ -130,7 +130,7 @@ class TrainingRun:
 
     @property
     def known_states(self) -> list[TrainingState]:
-        """Those that need no replay."""
+        """The states that are available without replay."""
         return [*(segment.start for segment in self.segments), *self.checkpoints.states]
 
     @property
@@ -143,7 +143,7 @@ class TrainingRun:
 
     @property
     def stop_reason(self) -> StopReason | None:
-        """Why no step can follow the cursor."""
+        """The reason why no step can follow the cursor, or None if one can."""
         if self.is_rewound:
             return None
         if self.has_diverged:
@@ -207,13 +207,9 @@ class TrainingRun:
     def notes(self) -> list[str]:
         """The problem's notes, and the other settings that earlier steps were trained with."""
         notes = self.problem.notes
-        earlier = (
-            note for each in self.segments[: self.problem.index] for note in each.settings.notes
-        )
-        return [
-            *notes,
-            *(f"earlier {note}" for note in dict.fromkeys(earlier) if note not in notes),
-        ]
+        segments = self.segments[: self.problem.index]
+        earlier = dict.fromkeys(note for each in segments for note in each.settings.notes)
+        return notes + [f"earlier {note}" for note in earlier if note not in notes]
 
     def model_to_export(self) -> LinearModel:
         """Return the model at the cursor, with the facts about its training that exports need."""
@@ -229,7 +225,7 @@ class TrainingRun:
         return replace(self.model, training=info)
 
     def at(self, step: int | None) -> "TrainingRun":
-        """A copy with its cursor at that step, or where it is now."""
+        """Return a copy with its cursor at that step, or at the current step for None."""
         duplicate = self.copy()
         if step is not None:
             check_whole_number("step", step, 0, self.last_step)
@@ -248,20 +244,18 @@ class TrainingRun:
             return True
         if self.stop_reason:
             return False
-        stride = self.loss_history.stride(
-            before.step + 1, problem.size, problem.settings.points_per_step
-        )
-        # Enough to finish the loss history's last row before the next is due.
-        blocks_a_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
+        points_per_step = problem.settings.points_per_step
+        stride = self.loss_history.stride(before.step + 1, problem.size, points_per_step)
+        # Enough blocks to finish the loss history's last row before the next is due.
+        blocks_per_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
         if max_steps > 1:
             max_steps = min(max_steps, self._steps_until_next_record(stride))
             if self.loss_history.task:
-                max_steps = min(max_steps, math.ceil(BLOCKS_PER_MULTI_STEP / blocks_a_step))
+                max_steps = min(max_steps, math.ceil(BLOCKS_PER_MULTI_STEP / blocks_per_step))
         with np.errstate(over="ignore", invalid="ignore"):
             state, batch_losses = step(before, self._objective, problem.settings, max_steps)
-        is_state_finite = (
-            state.optimizer_state is None or np.isfinite(state.optimizer_state.averages).all()
-        )
+        optimizer_state = state.optimizer_state
+        is_state_finite = optimizer_state is None or np.isfinite(optimizer_state.averages).all()
         if not (np.abs(state.parameters).max() <= MAX_WEIGHT and is_state_finite):
             self.has_diverged = True
             return False
@@ -271,21 +265,18 @@ class TrainingRun:
             self._stalled_at = problem.index, state.step
         self.checkpoints.offer(state)
         self.loss_history.note_batches(batch_losses)
-        self.loss_history.advance(
-            int(blocks_a_step * state.step) - int(blocks_a_step * before.step)
-        )
+        block_count = int(blocks_per_step * state.step) - int(blocks_per_step * before.step)
+        self.loss_history.advance(block_count)
         if state.step % stride == 0:
             self._record_loss()
         return True
 
     def _steps_until_next_record(self, history_stride: int) -> int:
-        """Up to the next step that is recorded; or only one, if a weight could overflow."""
+        """Return the steps until the next recorded step, or 1 if a weight could overflow."""
         settings, now = self.problem.settings, self.state.step
         rate, largest = settings.learning_rate, float(np.abs(self.state.parameters).max())
-        if (
-            rate * settings.l2 > 1
-            or largest + MAX_MULTI_STEP * rate * self.problem.largest_input > MAX_WEIGHT
-        ):
+        max_growth = MAX_MULTI_STEP * rate * self.problem.largest_input
+        if rate * settings.l2 > 1 or largest + max_growth > MAX_WEIGHT:
             return 1
         stride = min(history_stride, self.checkpoints.stride(now + 1))
         return min(stride - now % stride, MAX_STEPS - now)
@@ -302,12 +293,12 @@ class TrainingRun:
         """Move the cursor to a past step, or as near to it as history reaches."""
         problem, self.state = self.recall(min(max(target, 0), self.last_step))
         if problem is not self.problem:
-            self._use(problem)
+            self._set_problem(problem)
 
     def recall(self, target: int) -> tuple[TrainingProblem, TrainingState]:
-        """The points, settings and state of a past step. The cursor stays where it is."""
+        """Return the problem and state of a past step, without moving the cursor."""
         index = bisect_right(self.segments, target, key=lambda segment: segment.start.step) - 1
-        problem = self._walk_to(index)
+        problem = self._problem_of(index)
         state = self.segments[index].start
         for known in (self.checkpoints.latest(target), self.state):
             if known is not None and state.step < known.step <= target:
@@ -323,9 +314,9 @@ class TrainingRun:
         return self._dataset_of(0)
 
     def last_problem(self) -> TrainingProblem:
-        return self._walk_to(len(self.segments) - 1)
+        return self._problem_of(len(self.segments) - 1)
 
-    def _walk_to(self, index: int) -> TrainingProblem:
+    def _problem_of(self, index: int) -> TrainingProblem:
         if index == self.problem.index:
             return self.problem
         return self._problem(index, self._dataset_of(index), self.segments[index].settings)
@@ -340,9 +331,9 @@ class TrainingRun:
         return replace(dataset, points=apply_edits(dataset.points, edits), slots=segment.slots)
 
     def apply_edit(self, dataset: LabelledData, settings: Settings) -> None:
-        """Go on from the cursor with other points or settings. Later steps are dropped."""
+        """Continue from the cursor with other points or settings. Later steps are dropped."""
         if self.state.step == 0:
-            # Refitting the scaler would move a line that is already on screen.
+            # Refitting the feature map would move a line that is already on screen.
             if not (self.state.parameters.any() and self.problem.training.is_trainable):
                 self.feature_map = settings.feature_map(dataset)
             self._begin(dataset, settings)
@@ -362,10 +353,9 @@ class TrainingRun:
         self._open_last_segment(dataset, settings)
 
     def rename(self, slot_names: tuple[str, ...]) -> None:
-        """Names belong to no step, so they change for the whole history."""
-        self.problem = replace(
-            self.problem, dataset=replace(self.problem.dataset, slot_names=slot_names)
-        )
+        """Rename the classes for the whole history, since names do not belong to a step."""
+        dataset = replace(self.problem.dataset, slot_names=slot_names)
+        self.problem = replace(self.problem, dataset=dataset)
 
 
 def _carried(

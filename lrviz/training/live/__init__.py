@@ -1,1 +1,1 @@
-"""Training that plays while the window shows it."""
+"""Training that runs while the window displays it."""

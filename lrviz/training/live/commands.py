@@ -11,23 +11,27 @@ from lrviz.training.settings import Settings
 
 
 class UndoSnapshot:
-    """Holds the history that a command destroyed, for undo. Only the Player's thread opens it."""
+    """A holder for the history that a command replaced. Only the Player's thread accesses it."""
 
     def __init__(self) -> None:
         self.experiment: Experiment | None = None
 
 
 class Command(ABC):
+    """A request that the Player carries out on its own thread."""
+
     @abstractmethod
     def apply(self, player: Player) -> None: ...
 
     def merged_with(self, earlier: "Command") -> "Command | None":
-        """One command that does the work of the one before and then of this, if there is one."""
+        """Return one command equivalent to `earlier` followed by this one, or None."""
         return None
 
 
 @dataclass(frozen=True)
 class TogglePlay(Command):
+    """A command that pauses training, or resumes it if it can continue."""
+
     def apply(self, player: Player) -> None:
         if player.playing:
             player.pause()
@@ -45,12 +49,16 @@ class Refresh(Command):
 
 @dataclass(frozen=True)
 class Pause(Command):
+    """A command that pauses training."""
+
     def apply(self, player: Player) -> None:
         player.pause()
 
 
 @dataclass(frozen=True)
 class SetSpeed(Command):
+    """A command that sets the training speed."""
+
     steps_per_second: float
 
     def apply(self, player: Player) -> None:
@@ -59,6 +67,8 @@ class SetSpeed(Command):
 
 @dataclass(frozen=True)
 class PauseAt(Command):
+    """A command that sets the step at which to pause. None clears it."""
+
     step: int | None
 
     def apply(self, player: Player) -> None:
@@ -67,6 +77,8 @@ class PauseAt(Command):
 
 @dataclass(frozen=True)
 class Seek(Command):
+    """A command that pauses, and moves the cursor to a past step."""
+
     step: int
 
     def apply(self, player: Player) -> None:
@@ -79,7 +91,7 @@ class Seek(Command):
 
 @dataclass(frozen=True)
 class StepBy(Command):
-    """One step, or one epoch, forward (1) or back (−1)."""
+    """A command that moves one step or one epoch, forward (1) or back (−1)."""
 
     direction: int
     whole_epoch: bool = False
@@ -87,21 +99,22 @@ class StepBy(Command):
     def apply(self, player: Player) -> None:
         run = player.experiment.primary
         size = run.problem.steps_per_epoch if self.whole_epoch else 1
-        start = (
-            player.goal if player.is_fast_forwarding and player.goal is not None else run.state.step
-        )
+        start = run.state.step
+        if player.is_fast_forwarding and player.goal is not None:
+            start = player.goal
         target = start + self.direction * size
         Seek(target).apply(player)
         if target == run.state.step + 1:
             player.advance()
         elif target > run.state.step:
             # An epoch of a million points must not block the commands behind it.
-            player.goal, player.is_fast_forwarding, player.playing = target, True, True
+            player.goal = target
+            player.is_fast_forwarding = player.playing = True
 
 
 @dataclass(frozen=True)
 class RequestCopy(Command):
-    """Hand a copy of the history to another thread, to save or export."""
+    """A command that gives another thread a copy of the history, to save or export."""
 
     copy: Future[Experiment]
 
@@ -111,6 +124,8 @@ class RequestCopy(Command):
 
 @dataclass(frozen=True)
 class Rename(Command):
+    """A command that renames the classes in every run."""
+
     slot_names: tuple[str, ...]
 
     def apply(self, player: Player) -> None:
@@ -128,7 +143,7 @@ class Change(Command):
 
 
 class ApplyEdit(Change):
-    """Go on from the cursor, with the same weights."""
+    """A change that continues from the cursor, with the same weights."""
 
     def apply(self, player: Player) -> None:
         if player.experiment.primary.is_rewound and self.snapshot.experiment is None:
@@ -138,13 +153,14 @@ class ApplyEdit(Change):
             player.pause()
 
     def merged_with(self, earlier: Command) -> Command | None:
-        # The last holds all the edits, but it is the first that drops any later steps.
+        # This command includes the earlier edits, but the earlier one's snapshot is the one that
+        # must receive any dropped steps.
         return replace(self, snapshot=earlier.snapshot) if isinstance(earlier, ApplyEdit) else None
 
 
 @dataclass(frozen=True, eq=False)
 class Restart(Change):
-    """Begin again at step 0, or take over a `history` that was made elsewhere."""
+    """A change that starts again at step 0, or adopts a `history` that was made elsewhere."""
 
     keep_playing: bool = False
     history: Experiment | None = None
@@ -158,13 +174,15 @@ class Restart(Change):
 
 
 class StopComparing(Change):
+    """A change that removes every run except the primary one."""
+
     def apply(self, player: Player) -> None:
         self.snapshot.experiment = player.experiment
         player.experiment = Experiment((player.experiment.primary.copy(),))
 
 
 class Restore(Change):
-    """Undo or redo: swap with the history that was kept, or else change the latest step."""
+    """An undo or redo, which swaps in the snapshot's history, or else edits the last step."""
 
     def apply(self, player: Player) -> None:
         kept = self.snapshot.experiment

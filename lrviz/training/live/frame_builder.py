@@ -1,4 +1,4 @@
-"""Frames for the window, which cannot wait for a pass over very many points."""
+"""Building frames for the window without waiting for a pass over a large data set."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from lrviz.training.history.run import TrainingRun
 
 
 class FrameBuilder:
-    """The maker of the window's frames.
+    """A builder of the frames that the window shows.
 
     With many points and small batches, it evaluates the model a block at a time between steps.
     A frame then carries the latest finished metrics, which may be those of an earlier step.
@@ -37,11 +37,8 @@ class FrameBuilder:
         if latest and latest.problem is problem:
             if latest.state is state and run not in self._tasks:
                 return latest
-            if (
-                is_playing
-                and problem.is_evaluated_incrementally
-                and latest.state.step <= state.step
-            ):
+            may_lag = is_playing and problem.is_evaluated_incrementally
+            if may_lag and latest.state.step <= state.step:
                 if run not in self._tasks:
                     self._tasks[run] = IncrementalTask(partial(metrics_by_blocks, problem, state))
                 return latest
@@ -50,9 +47,9 @@ class FrameBuilder:
         return metrics
 
     def frame(self, experiment: Experiment, is_playing: bool) -> Frame:
-        for gone in self._metrics_by_run.keys() - set(experiment.runs):
-            del self._metrics_by_run[gone]
-            self._tasks.pop(gone, None)
+        for removed in self._metrics_by_run.keys() - set(experiment.runs):
+            del self._metrics_by_run[removed]
+            self._tasks.pop(removed, None)
 
         def frame(run: TrainingRun, *compared: TrainingRun) -> Frame:
             return frame_of(

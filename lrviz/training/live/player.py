@@ -1,4 +1,4 @@
-"""The transport of an experiment, and the commands that drive it.
+"""Playback of an experiment: playing, pausing and speed.
 
 One thread owns the Player. Others send it commands and read the reports that it makes.
 """
@@ -17,7 +17,7 @@ MAX_SPEED = math.inf
 
 @dataclass(frozen=True, eq=False)
 class PlayerReport:
-    """The state of play after `commands_done` commands. After a failure there is no frame."""
+    """The playback state after `commands_done` commands. After a failure there is no frame."""
 
     commands_done: int
     frame: Frame | None
@@ -26,7 +26,11 @@ class PlayerReport:
 
 
 class Player:
-    """`goal` is a step at which to pause; with `is_fast_forwarding`, it is approached flat out."""
+    """The owner of the live experiment and its playback state.
+
+    `goal` is a step at which to pause. With `is_fast_forwarding`, the player runs to that step at
+    maximum speed.
+    """
 
     def __init__(self) -> None:
         self.experiment = Experiment.start(LabelledData.blank(), [Settings()])
@@ -49,11 +53,12 @@ class Player:
         if self.goal is not None and self.goal > primary.state.step:
             max_steps = min(max_steps, self.goal - primary.state.step)
         advanced = self.experiment.advance(max_steps)
-        is_done = not advanced or (
-            not primary.is_rewound and all(run.is_finished for run in self.experiment.runs)
-        )
-        if is_done or primary.state.step == self.goal:
+        if not advanced or self._is_finished() or primary.state.step == self.goal:
             self.pause()
+
+    def _is_finished(self) -> bool:
+        experiment = self.experiment
+        return not experiment.primary.is_rewound and all(run.is_finished for run in experiment.runs)
 
     def frame(self) -> Frame:
         return take_frame(*self.experiment.runs)

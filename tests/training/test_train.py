@@ -31,7 +31,7 @@ def test_a_rate_that_overshoots_is_named():
     assert codes(lrviz.train(SIX, learning_rate=30, steps=200)) == ["learning-rate-high"]
 
 
-def test_sgd_noise_is_no_alarm():
+def test_sgd_noise_gives_no_warning():
     assert codes(lrviz.train(lrviz.Dataset(*blobs(2)), optimizer="sgd", epochs=5)) == []
 
 
@@ -63,12 +63,12 @@ def test_default_length(options, steps):
         ({"init": [1, 2, float("inf")]}, "finite"),
     ],
 )
-def test_senseless_options_are_refused_in_words(options, cause):
+def test_invalid_options_raise_an_error_that_names_the_cause(options, cause):
     with pytest.raises(lrviz.LrvizError, match=cause):
         lrviz.train(SIX, **options)
 
 
-def test_one_class_and_a_binary_model_of_three_are_refused():
+def test_one_class_and_a_binary_model_of_three_are_errors():
     with pytest.raises(lrviz.LrvizError, match="at least two classes"):
         lrviz.train(lrviz.Dataset([0, 1], ["a", "a"]))
     with pytest.raises(lrviz.LrvizError, match="exactly two classes"):
