@@ -1,1 +1,1 @@
-"""What is open in the window, the commands that change it, and undo. No Qt."""
+"""The open document, the commands that change it, and undo. This package does not use Qt."""

@@ -1,4 +1,4 @@
-"""Placing, choosing and moving points with no mouse."""
+"""Placing, selecting and moving points with the keyboard."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.workspace.document import Notice
 from lrviz.workspace.workspace import Workspace
 
-# About this many presses cross the plane.
+# About this many key presses move the crosshair across the plot.
 STOPS = 60
 
 
@@ -37,10 +37,10 @@ def _position(workspace: Workspace) -> Floats:
     return _stepped(workspace, np.round(centre / strides) * strides, 0, 0)
 
 
-def _place(workspace: Workspace, position: Floats, sentence: str) -> None:
+def _place(workspace: Workspace, position: Floats, template: str) -> None:
     workspace.interact(crosshair=as_xy(position))
     coordinates = ", ".join(map(exact, position[: len(workspace.projection.axes)]))
-    workspace.show_notice(Notice(sentence.format(f"({coordinates})")))
+    workspace.show_notice(Notice(template.format(f"({coordinates})")))
 
 
 def _selected_index(workspace: Workspace) -> int:
@@ -53,10 +53,9 @@ def _selected_index(workspace: Workspace) -> int:
 def _follow_selection(workspace: Workspace) -> None:
     index = _selected_index(workspace)
     number = workspace.dataset.points.ids[index] + 1
-    sentence = (
-        f"Point {number:,} is at {{}}. Ctrl+Shift and an arrow moves it, and Delete erases it."
-    )
-    _place(workspace, positions(workspace.plotted)[index], sentence)
+    hint = "Ctrl+Shift and an arrow moves it, and Delete erases it."
+    template = f"Point {number:,} is at {{}}. {hint}"
+    _place(workspace, positions(workspace.plotted)[index], template)
 
 
 def _check_editable(workspace: Workspace) -> None:

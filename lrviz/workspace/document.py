@@ -1,4 +1,4 @@
-"""The values that describe what is open."""
+"""The immutable values that describe the open document."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from lrviz.training.settings import Settings
 
 
 class Revision(NamedTuple):
-    """Differs whenever there is something new to save. Moving the cursor is nothing new."""
+    """A value that changes whenever there is something new to save. Seeking does not change it."""
 
     changes: int
     last_step: int
@@ -22,10 +22,10 @@ class Revision(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Where the points first came from. Each load makes a new one.
+    """The origin of the points. Each load creates a new one.
 
-    A document brings its `path`, the `view_state` it was saved with and the `steps` already taken.
-    A page of a lesson, and nothing else, has a `hint`, though it may be empty.
+    A saved document sets `path`, the `view_state` that it was saved with, and the `steps` already
+    taken. Only a lesson page has a `hint`, which may be empty.
     """
 
     title: str
@@ -37,7 +37,7 @@ class Source:
 
     @property
     def revision(self) -> Revision:
-        """Of the work as it came."""
+        """The revision of the document when it was loaded."""
         return Revision(0, self.steps)
 
     @property
@@ -47,7 +47,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class DocumentState:
-    """All that undo restores, apart from the timeline."""
+    """The state that undo restores, apart from the training history."""
 
     dataset: LabelledData
     settings: Settings
@@ -55,7 +55,7 @@ class DocumentState:
     compared: tuple[RunOverrides, ...] = ()
 
     def adapted(self, dataset: LabelledData, settings: Settings) -> "DocumentState":
-        """With other classes or another model, and settings bent to remain valid for them."""
+        """Return a copy with this data set and these settings, adjusted to be valid together."""
         if settings.model == "binary" and len(dataset.slots) != 2:
             settings = replace(settings, model="auto")
         if settings.init == self.settings.init:
@@ -68,29 +68,26 @@ class DocumentState:
 
     @property
     def runs(self) -> tuple[Settings, ...]:
-        """The settings of each run. Refuses those that make no sense for the points."""
+        """The settings of each run. This raises LrvizError if any do not suit the points."""
         self.settings.check(self.dataset)
-        compared = (
-            compared_settings(self.settings, overrides, self.dataset) for overrides in self.compared
-        )
+        compared = (compared_settings(self.settings, each, self.dataset) for each in self.compared)
         return self.settings, *compared
 
     def settings_for(self, dataset: LabelledData, source: Source | None = None) -> Settings:
-        """These settings, less a start or a model that belongs to the points being replaced."""
-        samples = self.source.sample, source and source.sample
-        is_alike = self.dataset.slots == dataset.slots
-        if is_alike and all(isinstance(each, GeneratedSample) for each in samples):
-            return self.settings  # Made-up samples share a plane, so a given start still fits.
+        """Return the settings for new data, resetting a start or model that suits only the old."""
+        samples = self.source.sample, source.sample if source else None
+        has_same_slots = self.dataset.slots == dataset.slots
+        if has_same_slots and all(isinstance(each, GeneratedSample) for each in samples):
+            return self.settings  # Generated samples share a range, so the start still fits.
         init = self.settings.init if isinstance(self.settings.init, str) else "zeros"
         keeps_model = len(dataset.slots) > 2 and self.settings.model != "binary"
-        return replace(
-            self.settings, init=init, model=self.settings.model if keeps_model else "auto"
-        )
+        model = self.settings.model if keeps_model else "auto"
+        return replace(self.settings, init=init, model=model)
 
 
 @dataclass(frozen=True)
 class Notice:
-    """A sentence for the line at the bottom of the window."""
+    """A message for the status line at the bottom of the window."""
 
     text: str
     is_error: bool = False

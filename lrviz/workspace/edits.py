@@ -1,4 +1,4 @@
-"""Pure changes to a dataset."""
+"""Pure functions that return an edited copy of a data set."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -22,7 +22,8 @@ def with_added(dataset: LabelledData, ids: Ints, X: Floats, slot: int) -> Labell
 
 def with_moved(dataset: LabelledData, point_id: int, position: Floats) -> LabelledData:
     check_points(position[None])
-    X, (index, found) = dataset.X.copy(), dataset.points.find(np.array([point_id]))
+    index, found = dataset.points.find(np.array([point_id]))
+    X = dataset.X.copy()
     X[index[found]] = position
     return dataset.with_points(replace(dataset.points, X=X))
 
@@ -57,7 +58,7 @@ def without_class(dataset: LabelledData, slot: int) -> LabelledData:
 def with_name(
     dataset: LabelledData, slot: int, name: str, elsewhere: Collection[int] = ()
 ) -> LabelledData:
-    """`elsewhere` are the slots in use at other steps, whose names are taken too."""
+    """Rename a class. `elsewhere` has the slots used at other steps, whose names are taken too."""
     name = " ".join(name.split())
     if not name:
         raise LrvizError("A class needs a name.")

@@ -1,4 +1,4 @@
-"""What a press and a drag on the plane do, for each tool. Positions are pixels of the view."""
+"""What each tool does on a mouse press and drag in the data panel. Positions are in pixels."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,12 +18,12 @@ GRAB_RADIUS = 14
 BRUSH_RADIUS = 34
 BRUSH_SPACING = 9
 FIRST_SPRAY = 5
-# A click that slips by less than this is still a click.
+# A press that moves fewer pixels than this is a click, not a drag.
 DRAG_THRESHOLD = 4
-# As a share of the line's length, from its middle.
+# A drag rotates the boundary if it starts beyond this fraction of its length from the middle.
 TURNING_GRIP = 0.2
 
-# A press returns what to do with each later position of the pointer.
+# A press returns this callback, which receives each later position of the pointer.
 Drag = Callable[[Floats], None]
 
 
@@ -40,7 +40,8 @@ def _drag_point(
     workspace: Workspace, point_id: int, start: Floats, grip: Floats, title: str
 ) -> Drag:
     has_moved = False
-    features = workspace.dataset.X[workspace.dataset.points.find(np.array([point_id]))[0][0]].copy()
+    index, _ = workspace.dataset.points.find(np.array([point_id]))
+    features = workspace.dataset.X[index[0]].copy()
 
     def drag(pixel: Floats) -> None:
         nonlocal has_moved
@@ -53,15 +54,15 @@ def _drag_point(
 
 
 def _along_path(start: Floats, spacing: float, visit: Callable[[Floats], None]) -> Drag:
-    """Visits evenly spaced pixels along the drag, however fast the pointer moves."""
+    """Call `visit` with evenly spaced pixels along the drag, however fast the pointer moves."""
     last = start
 
     def drag(pixel: Floats) -> None:
         nonlocal last
         distance = float(np.hypot(*(pixel - last)))
         if distance >= spacing:
-            shares = np.arange(1, distance // spacing + 1) * spacing / distance
-            stops = last + shares[:, None] * (pixel - last)
+            fractions = np.arange(1, distance // spacing + 1) * spacing / distance
+            stops = last + fractions[:, None] * (pixel - last)
             last = stops[-1]
             visit(stops)
 
@@ -91,48 +92,50 @@ def brush(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
 
 
 def _drag_boundary(workspace: Workspace, start: Floats, radius: float) -> Drag | None:
-    """Held near its middle, a straight boundary slides. Held nearer an end, it turns."""
+    """Start a drag that shifts a straight boundary by its middle, or rotates it by an end."""
     frame, view = workspace.frame, workspace.view
     if not (frame and frame.fit and frame.has_threshold and frame.feature_map.degree == 1):
         return None
     if workspace.view_state.model_hidden or not workspace.projection.is_identity:
         return None
-    model, cut, n = frame.fit.model, logit(frame.threshold), frame.dataset.feature_count
+    model, n = frame.fit.model, frame.dataset.feature_count
+    cut = logit(frame.threshold)
     ends = zero_line(score_planes(model, view)[0] - (0, 0, cut))
     if ends is None:
         return None
     first, last = view.to_pixels(view.from_unit(ends))
+    # Pixels are complex numbers here, so one division gives the position along and across the line.
     middle, along = complex(*(first + last) / 2), complex(*(last - first))
     grip = (complex(*start) - middle) / along
     if abs(grip.imag * along) > radius:
         return None
 
-    def trained(pixel: complex) -> Floats:
+    def inputs_at(pixel: complex) -> Floats:
         position = view.from_pixels(np.array([[pixel.real, pixel.imag]]))
         return frame.feature_map.inputs(workspace.projection.to_features(position))[:n, 0]
 
-    def normal_to(way: complex) -> Floats:
-        horizontal, vertical = trained(middle + way) - trained(middle)
-        return np.array([-vertical, horizontal]) / np.hypot(horizontal, vertical)
+    def normal_to(direction: complex) -> Floats:
+        dx, dy = inputs_at(middle + direction) - inputs_at(middle)
+        return np.array([-dy, dx]) / np.hypot(dx, dy)
 
     def drag(pixel: Floats) -> None:
         w, through = model.parameters[0, :n], complex(*pixel)
         if n == 2 and abs(grip.real) > TURNING_GRIP and through != middle:
             w = normal_to((through - middle) / grip.real) * (w @ normal_to(along))
-        parameters = np.append(w, cut - w @ trained(through))[None]
+        parameters = np.append(w, cut - w @ inputs_at(through))[None]
         workspace.start_at(replace(model, parameters=parameters))
 
     return drag
 
 
 def read(workspace: Workspace, start: Floats, theme: Theme) -> None:
-    """It selects the point under the pointer, if any, and changes no data."""
+    """Select the point under the pointer, if any, without changing the data."""
     near = points_within(workspace.plotted, workspace.view, start, theme.px(GRAB_RADIUS))
     workspace.select(int(workspace.dataset.points.ids[near[0]]) if len(near) else None)
 
 
 def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
-    """None where there is neither a point nor the boundary to take hold of."""
+    """Start to drag a point or the boundary. Return None if neither is under the pointer."""
     dataset, view = workspace.plotted, workspace.view
     near = points_within(dataset, view, start, theme.px(GRAB_RADIUS))
     if not len(near):

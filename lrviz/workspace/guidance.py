@@ -1,4 +1,4 @@
-"""The one sentence at the bottom of the window: the most pressing thing to know or do."""
+"""Choosing the most important message for the status line at the bottom of the window."""
 
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.training.diagnosis import PAUSE
@@ -29,9 +29,8 @@ def guidance(workspace: Workspace) -> Notice:
         )
     if workspace.notice and workspace.notice.is_error:
         return workspace.notice
-    tool = TOOL_HINTS[workspace.tool].format(
-        name=shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
-    )
+    class_name = shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
+    tool = TOOL_HINTS[workspace.tool].format(name=class_name)
     if workspace.is_side_by_side:
         tool = SIDE_BY_SIDE_HINT
     if not dataset.is_trainable:
@@ -42,7 +41,7 @@ def guidance(workspace: Workspace) -> Notice:
         return Notice("Training needs points of two classes that are not held out.", True)
     diagnosis = frame.diagnosis if frame and frame.fit else None
     source = workspace.shown.source
-    # A page may show a problem on purpose, which must not hide the answer to a key.
+    # A lesson page may show an error on purpose. That must not hide the response to a key press.
     if diagnosis and diagnosis.is_error and not (source.is_page and workspace.notice):
         return Notice(diagnosis.message, True, diagnosis.remedy)
     if workspace.notice:
@@ -54,11 +53,8 @@ def guidance(workspace: Workspace) -> Notice:
             f"Looking back at step {frame.step:,} of {frame.last_step:,}. "
             "An edit here drops the later steps; Ctrl+Z brings them back."
         )
-    if (
-        frame
-        and frame.compared
-        and has_duplicates([r.settings for r in frame.runs], len(dataset.slots))
-    ):
+    runs = [run.settings for run in frame.runs] if frame else []
+    if len(runs) > 1 and has_duplicates(runs, len(dataset.slots)):
         return Notice("Two of the compared runs now train alike. Change a setting to part them.")
     if diagnosis:
         is_idle = diagnosis.remedy == PAUSE and not workspace.playing

@@ -12,7 +12,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
 
 Tool = Literal["read", "point", "brush", "move", "erase"]
-# In pixels. It stands for the data panel before that is drawn, and while it shows several plots.
+# The size in pixels that is assumed before the data panel is drawn, or while it has several plots.
 DEFAULT_PLOT_SIZE = 500.0, 500.0
 
 

@@ -1,4 +1,4 @@
-"""What the window shows when it opens, or when other data is loaded."""
+"""Requests to load data, when the window opens or later."""
 
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
@@ -24,7 +24,7 @@ WRONG_LINE = (-1.6, 0.8, 0.6)
 
 @dataclass(frozen=True, eq=False)
 class LoadRequest:
-    """Data and settings to load into the workspace.
+    """A data set and settings to load into the workspace.
 
     With a `history`, they are those of its last step, and `override_names` is as in a Document.
     """
@@ -42,40 +42,34 @@ class LoadRequest:
     @property
     def document_state(self) -> DocumentState:
         others = self.history.runs[1:] if self.history else ()
-        override_names = tuple(
+        overrides = tuple(
             restored_overrides(self.settings, run.segments[-1].settings, own_names)
             for run, own_names in zip_longest(others, self.override_names or ())
         )
-        return DocumentState(self.dataset, self.settings, self.source, override_names)
+        return DocumentState(self.dataset, self.settings, self.source, overrides)
 
     @property
     def next_id(self) -> int:
-        """Above that of every point there has ever been."""
+        """An id above that of every point, including points that were removed."""
         segments = self.history.primary.segments if self.history else []
-        every = [self.dataset.points, *(segment.edit.removed for segment in segments)]
-        return 1 + max(int(points.ids.max(initial=-1)) for points in every)
+        point_sets = [self.dataset.points, *(segment.edit.removed for segment in segments)]
+        return 1 + max(int(points.ids.max(initial=-1)) for points in point_sets)
 
     @staticmethod
     def of_document(document: Document, path: Path | None) -> "LoadRequest":
         history = document.experiment.copy()
         run, view_state = history.primary, ViewState.from_dict(document.view)
-        last, title = run.last_problem(), path.name if path else document.title or "From Python"
-        source = Source(
-            title, path=path and path.absolute(), view_state=view_state, steps=run.last_step
-        )
+        last = run.last_problem()
+        title = path.name if path else document.title or "From Python"
+        absolute_path = path.absolute() if path else None
+        source = Source(title, path=absolute_path, view_state=view_state, steps=run.last_step)
         notice = Notice(f"Opened {title} at step {run.state.step:,} of {run.last_step:,}.")
-        return LoadRequest(
-            last.dataset,
-            source,
-            last.settings,
-            notice,
-            history,
-            override_names=document.override_names,
-        )
+        request = LoadRequest(last.dataset, source, last.settings, notice, history)
+        return replace(request, override_names=document.override_names)
 
     @staticmethod
     def of_autosave(document: Document) -> "LoadRequest":
-        """Adds "(recovered)" to the title, so that it is not mistaken for the saved file."""
+        """Add "(recovered)" to the title, so that it is not mistaken for the saved file."""
         title = document.title
         if title.lower().endswith(SUFFIX):
             title = f"{title[: -len(SUFFIX)]} (recovered)"
@@ -90,7 +84,7 @@ class LoadRequest:
     def of_table(
         name: str, table: "ImportedTable", settings: Settings, is_new: bool
     ) -> "LoadRequest":
-        """Its warnings stand out only if they are news."""
+        """Build a request for an imported table. Its warnings show as errors only if `is_new`."""
         sentences = [f"Opened {len(table.dataset):,} points.", table.columns]
         sentences += [warning.message for warning in table.warnings]
         notice = Notice(" ".join(sentences), is_error=is_new and bool(table.warnings))

@@ -1,4 +1,4 @@
-"""The workspace's line to the Player: commands out, reports in, and the controls of time."""
+"""The part of the workspace that sends commands to the Player and receives its reports."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -15,7 +15,10 @@ from lrviz.workspace.document import DocumentState, Notice
 
 
 class Transport:
-    """`shown` is the content at the timeline's cursor, and `latest` that at its end."""
+    """The workspace's connection to the Player, with the playback controls.
+
+    `shown` is the document state at the timeline's cursor, and `latest` is the one at its end.
+    """
 
     def __init__(self, send: Callable[[Command], None], document: DocumentState) -> None:
         self._send_to_player = send
@@ -37,8 +40,8 @@ class Transport:
     @property
     def is_settled(self) -> bool:
         """Whether the frame shows the effect of every command."""
-        is_whole = self.playing or not (self.frame and self.frame.awaits_diagnosis)
-        return self._commands_done == self._commands_sent and is_whole
+        is_complete = self.playing or not (self.frame and self.frame.awaits_diagnosis)
+        return self._commands_done == self._commands_sent and is_complete
 
     @property
     def awaits_new_run(self) -> bool:
@@ -61,9 +64,8 @@ class Transport:
         self.playing, self.failure = report.playing, report.failure
         if report.frame and report.commands_done >= self._last_change:
             # The cursor may have moved to a step with other points or settings.
-            self.shown = replace(
-                self.shown, dataset=report.frame.dataset, settings=report.frame.settings
-            )
+            frame = report.frame
+            self.shown = replace(self.shown, dataset=frame.dataset, settings=frame.settings)
         elif report.failure:
             self.shown = self.latest
 
@@ -74,7 +76,7 @@ class Transport:
             self.failure = None
 
     def request_copy(self) -> Future[Experiment]:
-        """A copy of the history as it will be once every command so far is done."""
+        """Request a copy of the history, taken after all commands sent so far are done."""
         copy: Future[Experiment] = Future()
         if self.failure:
             copy.set_result(Experiment.start(self.latest.dataset, self.latest.runs))
@@ -89,13 +91,13 @@ class Transport:
         """Ask for a new frame of the same step."""
         self._send(commands.Refresh())
 
-    def _drive(self, command: Command) -> None:
+    def _send_playback(self, command: Command) -> None:
         self._recover()
         self.notice = None
         self._send(command)
 
     def toggle_play(self) -> None:
-        self._drive(commands.TogglePlay())
+        self._send_playback(commands.TogglePlay())
 
     def pause(self) -> None:
         self._send(commands.Pause())
@@ -104,10 +106,10 @@ class Transport:
         self._send(commands.PauseAt(step))
 
     def step(self, direction: int, whole_epoch: bool = False) -> None:
-        self._drive(commands.StepBy(direction, whole_epoch))
+        self._send_playback(commands.StepBy(direction, whole_epoch))
 
     def seek(self, step: int) -> None:
-        self._drive(commands.Seek(step))
+        self._send_playback(commands.Seek(step))
 
     def set_speed(self, steps_per_second: float) -> None:
         self.speed = steps_per_second

@@ -19,7 +19,7 @@ def _with_points(document: DocumentState, points: Points) -> DocumentState:
 
 @dataclass(eq=False)
 class UndoEntry:
-    """One gesture. Within one source it keeps only the points that changed."""
+    """One undoable action. If the source is unchanged, it stores only the points that changed."""
 
     title: str
     before: DocumentState
@@ -33,7 +33,7 @@ class UndoEntry:
             self.before, self.after = _without_points(self.before), _without_points(self.after)
 
     def undone(self, current: DocumentState) -> DocumentState:
-        return _restored(self.before, current, self.edit and self.edit.inverse())
+        return _restored(self.before, current, self.edit.inverse() if self.edit else None)
 
     def redone(self, current: DocumentState) -> DocumentState:
         return _restored(self.after, current, self.edit)
@@ -46,7 +46,7 @@ def _restored(target: DocumentState, current: DocumentState, edit: Edit | None) 
 
 
 class UndoHistory:
-    """While a gesture lasts, its changes all go into one entry."""
+    """The undo and redo stacks. All changes during one gesture go into one entry."""
 
     def __init__(self) -> None:
         self.done: list[UndoEntry] = []
@@ -57,9 +57,10 @@ class UndoHistory:
     def exchange(
         self, done: list[UndoEntry], undone: list[UndoEntry]
     ) -> tuple[list[UndoEntry], list[UndoEntry]]:
-        """Takes on other entries, and gives back those that it had."""
+        """Replace both stacks, and return the previous ones."""
         self.end_gesture()
-        earlier, (self.done, self.undone) = (self.done, self.undone), (done, undone)
+        earlier = self.done, self.undone
+        self.done, self.undone = done, undone
         return earlier
 
     def begin_gesture(self) -> None:
@@ -77,7 +78,7 @@ class UndoHistory:
 
     def record(self, title: str, before: DocumentState, after: DocumentState) -> UndoSnapshot:
         if self._open and self._open.title != title:
-            self._close_entry()  # A key was pressed in mid-drag.
+            self._close_entry()  # A key was pressed during a drag.
         if self._open is None:
             self._open = UndoEntry(title, before, after)
             self.done.append(self._open)

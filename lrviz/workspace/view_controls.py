@@ -25,7 +25,7 @@ ZOOM_STEP = 1.25
 
 
 class ViewControls(Transport):
-    """The view state and the interaction state, their commands, and what follows from them."""
+    """The view state and the interaction state, with their commands and derived values."""
 
     def __init__(self, send: Callable[[Command], None], document: DocumentState) -> None:
         super().__init__(send, document)
@@ -101,7 +101,8 @@ class ViewControls(Transport):
         self._apply_threshold()
 
     def _apply_threshold(self) -> None:
-        self.frame = self.frame and self.frame.at_threshold(self.view_state.threshold)
+        if self.frame:
+            self.frame = self.frame.at_threshold(self.view_state.threshold)
 
     def adjust(self, **changes: Any) -> None:
         """Change fields of the view state."""

@@ -1,7 +1,7 @@
-"""The open work, and every command that a gesture can issue.
+"""The open document, and every command that the user can apply to it.
 
-The workspace answers at once and tells the Player afterwards. It holds its own copy of the points,
-so they outlive any failure in training.
+The workspace updates itself at once, and tells the Player afterwards. It holds its own copy of the
+points, so they survive any failure in training.
 """
 
 from collections import Counter
@@ -36,7 +36,7 @@ FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize")
 
 @dataclass(frozen=True, eq=False)
 class SuspendedWork:
-    """The user's own work, while a lesson has the window."""
+    """The user's own work, set aside while a lesson is shown."""
 
     document: DocumentState
     view_state: ViewState
@@ -47,14 +47,15 @@ class SuspendedWork:
 
 
 def _first_view_state(dataset: LabelledData, view_state: ViewState) -> ViewState:
-    """With a camera, which then holds still whatever happens to the points."""
+    """Return the initial view state. Its camera is set, so that edits do not move the view."""
     slots = dataset.slots
-    slot = view_state.slot if view_state.slot in slots else slots[-1 if len(dataset) else 0]
+    default_slot = slots[-1] if len(dataset) else slots[0]
+    slot = view_state.slot if view_state.slot in slots else default_slot
     return replace(view_state, camera=view_state.camera_for(dataset), slot=slot)
 
 
 def _first_tool(document: DocumentState, earlier: Tool) -> Tool:
-    """A click on measured data must not add a point unnoticed."""
+    """Return the tool for a newly loaded document. A click must not alter measured data."""
     if document.dataset.is_measured and not document.source.is_page:
         return "read"
     if earlier != "read":
@@ -63,7 +64,7 @@ def _first_tool(document: DocumentState, earlier: Tool) -> Tool:
 
 
 class Workspace(ViewControls):
-    """The open work, and the commands that edit it. Nothing else changes its attributes."""
+    """The open document, and the commands that edit it. Nothing else changes its attributes."""
 
     def __init__(self, send: Callable[[Command], None], request: LoadRequest) -> None:
         super().__init__(send, request.document_state)
@@ -76,11 +77,8 @@ class Workspace(ViewControls):
             self.interact(tool="read")
         self.view_state = _first_view_state(request.dataset, request.source.view_state)
 
-        self._send(
-            commands.Restart(
-                request.dataset, self.latest.runs, UndoSnapshot(), False, request.history
-            )
-        )
+        runs = self.latest.runs
+        self._send(commands.Restart(request.dataset, runs, UndoSnapshot(), history=request.history))
         self.set_speed(request.speed)
         self._finish_loading(request)
 
@@ -92,7 +90,7 @@ class Workspace(ViewControls):
         self.notice = None if request.play and request.source.sample else request.notice
 
     def call_before_leaving(self, callback: Callable[[], None]) -> None:
-        """Call this just before other work replaces the work on screen."""
+        """Register a callback to run just before another document replaces this one."""
         self._leaving_callbacks.append(callback)
 
     def call_before_clearing(self, callback: Callable[[], None]) -> None:
@@ -105,10 +103,11 @@ class Workspace(ViewControls):
         return Revision(self._changes[source], frame.last_step if frame else source.steps)
 
     def snapshot(self, title: str) -> Callable[[], Document]:
-        """The work as it is now. What this returns waits for it, and so is for another thread."""
-        experiment, view = self.request_copy(), self.view_state.for_saving().to_dict()
-        compared = self.latest.override_names
-        return lambda: Document(experiment.result(), title, view, override_names=compared)
+        """Return a function that gives the current Document. It blocks, so use another thread."""
+        experiment = self.request_copy()
+        view_state = self.view_state.for_saving().to_dict()
+        names = self.latest.override_names
+        return lambda: Document(experiment.result(), title, view_state, override_names=names)
 
     def begin_gesture(self) -> None:
         """Make one undo entry of all the changes from now until `end_gesture`."""
@@ -200,10 +199,9 @@ class Workspace(ViewControls):
 
     def rename_class(self, slot: int, name: str) -> None:
         # A name holds for the whole timeline, where there may be classes that this step lacks.
-        elsewhere = {
-            *self.latest.dataset.slots,
-            *(self.frame.slots_ever_used if self.frame else ()),
-        }
+        elsewhere = set(self.latest.dataset.slots)
+        if self.frame:
+            elsewhere |= self.frame.slots_ever_used
         renamed = edits.with_name(self.dataset, slot, name, elsewhere)
         if renamed.slot_names != self.dataset.slot_names:
             dataset = replace(self.latest.dataset, slot_names=renamed.slot_names)
@@ -217,7 +215,7 @@ class Workspace(ViewControls):
         settings = replace(self.settings, **changes)
         if settings == self.settings:
             return
-        settings.family(len(self.dataset.slots))  # Refuses a binary model of three classes.
+        settings.family(len(self.dataset.slots))  # Raises for a binary model of three classes.
         title = "change the settings"
         document = self.shown.adapted(self.dataset, settings)
         if any(map(Settings.restarts, self.shown.runs, document.runs)):
@@ -226,12 +224,12 @@ class Workspace(ViewControls):
             self._apply_edit(title, self.dataset, settings)
 
     def compare(self, runs: Sequence[RunOverrides]) -> None:
-        """Start again with a run for each set of changes. The sidebar then belongs to the first."""
+        """Restart with one run for each set of overrides. The sidebar edits the first run."""
         document = self.shown.adapted(self.dataset, replace(self.settings, **runs[0]))
         self._restart("compare", replace(document, compared=tuple(runs[1:])))
 
     def stop_comparing(self) -> None:
-        """The first run goes on alone, with its timeline."""
+        """Remove the compared runs. The primary run continues, and keeps its history."""
         document = replace(self.latest, compared=())
         snapshot = self.history.record("stop comparing", self.latest, document)
         self._commit(document, commands.StopComparing(document.dataset, document.runs, snapshot))
@@ -252,20 +250,19 @@ class Workspace(ViewControls):
             self.pause()
 
     def start_at(self, model: LinearModel) -> None:
-        """From weights that were set by hand in a model of the kind on screen."""
+        """Restart from weights that were set by hand in a model of the kind on screen."""
         settings = starting_by_hand(model, self.dataset, self.settings)
         self._restart("set the weights", replace(self.shown, settings=settings))
 
     def start_from(self, model: LinearModel) -> None:
-        free = replace(self.settings, model="auto", degree=1, bias=True)
-        settings = starting_from(model, self.dataset, free)
+        base = replace(self.settings, model="auto", degree=1, bias=True)
+        settings = starting_from(model, self.dataset, base)
         self._restart("load weights", replace(self.shown, settings=settings))
 
     def load(self, request: LoadRequest) -> None:
         """Replace the points and settings."""
-        self._restart(
-            f"load {request.source.title}", request.document_state, history=request.history
-        )
+        title = f"load {request.source.title}"
+        self._restart(title, request.document_state, history=request.history)
         self._finish_loading(request)
 
     def load_points(self, request: LoadRequest) -> None:
@@ -296,9 +293,8 @@ class Workspace(ViewControls):
 
     def resume(self, suspended: SuspendedWork) -> None:
         document = suspended.document
-        self._commit(
-            document, commands.Restore(document.dataset, document.runs, suspended.snapshot)
-        )
+        restore = commands.Restore(document.dataset, document.runs, suspended.snapshot)
+        self._commit(document, restore)
         self.history.exchange(*suspended.entries)
         self.view_state = suspended.view_state
         self.interact(tool=suspended.tool)

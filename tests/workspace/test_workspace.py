@@ -14,7 +14,7 @@ from tests.cases import dataset_of, six
 
 
 class Bench:
-    """A workspace whose player obeys at once, on this thread."""
+    """A workspace whose player runs each command at once, on this thread."""
 
     def __init__(self, dataset):
         self.player, self.done = Player(), 0
@@ -58,25 +58,25 @@ COMMANDS = {
 def test_undo_and_redo_retrace_every_change(script):
     bench = Bench(six())
     workspace = bench.workspace
-    trajectory = [document(workspace.dataset, workspace.settings)]
+    states = [document(workspace.dataset, workspace.settings)]
     for name, steps in script:
         try:
             COMMANDS[name](workspace)
         except LrvizError:
             continue
         bench.train(steps)
-        if len(workspace.history.done) == len(trajectory):
-            trajectory.append(document(workspace.latest.dataset, workspace.latest.settings))
+        if len(workspace.history.done) == len(states):
+            states.append(document(workspace.latest.dataset, workspace.latest.settings))
 
     def trained_on():
         workspace.seek(10**6)
         frame = bench.train(0)
         return document(frame.dataset, frame.settings)
 
-    for expected in trajectory[-2::-1]:
+    for expected in states[-2::-1]:
         workspace.undo()
         assert trained_on() == expected
-    for expected in trajectory[1:]:
+    for expected in states[1:]:
         workspace.redo()
         assert trained_on() == expected
 
