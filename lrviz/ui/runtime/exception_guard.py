@@ -24,7 +24,7 @@ FALLBACKS: dict[str, object] = {
 
 
 def report(error: Exception) -> None:
-    """As an uncaught exception, which the window logs and shows in one line."""
+    """Pass the error to `sys.excepthook`, so that the window logs it and shows one line."""
     sys.excepthook(type(error), error, error.__traceback__)
 
 
@@ -42,7 +42,10 @@ def _guard(method: Callable[..., Any], fallback: object) -> Callable[..., Any]:
 
 
 def guarded(cls: Class) -> Class:
-    """A decorator for every class that overrides a Qt method, or inherits one from pyqtgraph."""
+    """Make a class's Qt virtual methods report exceptions instead of raising them.
+
+    Use it on every class that overrides a Qt method, or inherits an override from pyqtgraph.
+    """
     for name in dir(cls):
         if name.endswith("Event") or name in FALLBACKS:
             method = getattr_static(cls, name)

@@ -1,4 +1,4 @@
-"""Slow work off the GUI thread, with progress and cancel."""
+"""Background jobs that report progress and can be cancelled."""
 
 import logging
 import threading
@@ -15,7 +15,10 @@ POLL_MS = 25
 
 
 class Job(QObject):
-    """`work` has its own thread. Unless cancelled, `done` or `failed` follows on the GUI's."""
+    """A function call, `work`, that runs on its own thread.
+
+    Unless the job is cancelled, `done` or `failed` is then called on the GUI thread.
+    """
 
     advanced = Signal()
 
@@ -30,7 +33,7 @@ class Job(QObject):
         super().__init__(parent)
         self.share, self.is_active = 0.0, True
         self._yield_to_gui, self._is_awaited = yield_to_gui, False
-        self._ending: Callable[[], object] | None = None
+        self._callback: Callable[[], object] | None = None
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
@@ -54,14 +57,14 @@ class Job(QObject):
     ) -> None:
         set_cancel_check(lambda: self._progress(self.share))
         try:
-            self._ending = partial(done, work(self._progress))
+            self._callback = partial(done, work(self._progress))
         except Cancelled:
             pass
         except LrvizError as error:
-            self._ending = partial(failed, error)
+            self._callback = partial(failed, error)
         except Exception:
             logging.getLogger("lrviz").exception("Background work failed")
-            self._ending = partial(failed, LrvizError(UNEXPECTED_ERROR))
+            self._callback = partial(failed, LrvizError(UNEXPECTED_ERROR))
 
     def _poll(self) -> None:
         if not self._thread.is_alive():
@@ -69,18 +72,18 @@ class Job(QObject):
         self.advanced.emit()
 
     def join(self) -> None:
-        """Wait for the work alone. Any thread may."""
+        """Wait for the work to end, without calling `done` or `failed`. Safe on any thread."""
         self._is_awaited = True
         self._thread.join()
 
     def finish(self) -> None:
-        """Wait for the work, and act on its result now."""
+        """Wait for the work to end, then call `done` or `failed` immediately."""
         if self.is_active:
             self.join()
-            ending, self._ending = self._ending, None
+            callback, self._callback = self._callback, None
             self.cancel()
-            if ending:
-                ending()
+            if callback:
+                callback()
 
     def cancel(self) -> None:
         if self.is_active:
@@ -90,7 +93,7 @@ class Job(QObject):
 
 
 class JobQueue:
-    """Jobs that run one after another, so that an older save never lands on a newer one."""
+    """A queue that runs jobs in order, so that an older save never overwrites a newer one."""
 
     def __init__(self, parent: QObject, yield_to_gui: Callable[[], None]) -> None:
         self._parent, self._yield_to_gui = parent, yield_to_gui
@@ -108,12 +111,13 @@ class JobQueue:
     ) -> None:
         earlier = [job for job in self._jobs if job.is_active]
 
-        def in_turn(progress: Progress) -> object:
+        def run_after_earlier(progress: Progress) -> object:
             for job in earlier:
                 job.join()
             return work(progress)
 
-        self._jobs = [*earlier, Job(self._parent, in_turn, done, failed, self._yield_to_gui)]
+        new_job = Job(self._parent, run_after_earlier, done, failed, self._yield_to_gui)
+        self._jobs = [*earlier, new_job]
 
     def finish(self) -> None:
         for job in self._jobs:
