@@ -1,1 +1,1 @@
-"""What the window does beside drawing: opening, saving, exporting, lessons and presenting."""
+"""The window's services: opening, saving, exporting, lessons and presenting."""

@@ -1,7 +1,7 @@
-"""The folder of work that was saved without being asked for.
+"""The autosave folder.
 
-Each piece of work has its own file, locked while a window has it open, so windows never overwrite
-or offer each other's. The lock of a process that has died counts for nothing.
+Each piece of work has its own file, which is locked while a window has it open. So a window never
+overwrites or offers another window's file. A lock is ignored if its process has died.
 """
 
 import os
@@ -20,7 +20,7 @@ from lrviz.io.files import DRAFT, stamp_of
 from lrviz.lessons import lesson
 from lrviz.scenes.drawing.spans import shortened
 
-# This many of the user's own pieces of work are always kept, and as many disposable ones.
+# Always keep this many files of the user's own work, and this many disposable files.
 MIN_KEPT_FILES = 20
 # Beyond that number, the user's own work is deleted only at this age.
 KEPT_FOR = timedelta(days=30)
@@ -35,12 +35,12 @@ def folder() -> Path:
 
 
 class LockedFile:
-    """An autosave file and its lock. `was_free` says that no other window had the lock."""
+    """An autosave file and its lock. `was_free` is True if no other window held the lock."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._lock_path = path, Path(f"{path}.lock")
         self._lock = QLockFile(str(self._lock_path))
-        self._lock.setStaleLockTime(0)  # A lecture is long; only a dead owner frees the lock.
+        self._lock.setStaleLockTime(0)  # Never expire: a window may stay open for hours.
         self._try_lock()
         # On a full disk, locking fails although nobody has the lock.
         self.was_free = self._lock.error() != QLockFile.LockError.LockFailedError
@@ -56,7 +56,7 @@ class LockedFile:
             self._lock.tryLock(0)
 
     def renew(self) -> None:
-        """Makes the folder and the lock again, if they have been deleted."""
+        """Create the folder and the lock again if they have been deleted."""
         if not (self._lock.isLocked() and stamp_of(self._lock_path)):
             self.release()
             self._try_lock()
@@ -92,7 +92,7 @@ class EarlierWork:
 
 
 def _not_open(*patterns: str) -> Iterator[EarlierWork]:
-    """The files that no window has open, newest first."""
+    """Yield the files that no window has open, newest first."""
     found = []
     with suppress(OSError):
         for path in [path for pattern in patterns for path in folder().glob(pattern)]:
@@ -106,7 +106,7 @@ def _not_open(*patterns: str) -> Iterator[EarlierWork]:
 
 
 def earlier_work() -> Iterator[EarlierWork]:
-    # Earlier versions of lrviz autosaved documents.
+    # The folder may also hold documents, which older releases of lrviz autosaved.
     return _not_open(f"*{JOURNAL_SUFFIX}", f"*{SUFFIX}")
 
 
@@ -121,7 +121,7 @@ def prune() -> None:
     for work in (*disposable, *(each for each in own if datetime.now() - each.time > KEPT_FOR)):
         with suppress(OSError):
             work.path.unlink()
-    for draft in folder().glob(DRAFT.format("*")):  # Left by a window that was killed in mid-write.
+    for draft in folder().glob(DRAFT.format("*")):  # Left by a window killed while writing.
         with suppress(OSError):
             if datetime.now() - datetime.fromtimestamp(draft.stat().st_mtime) > timedelta(days=1):
                 draft.unlink()

@@ -1,4 +1,4 @@
-"""Saving the work without being asked, and bringing earlier work back."""
+"""Automatic saving, and recovery of earlier work."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ class _File:
         self.locked_file = None
 
     def lock(self, name: tuple[str, str]) -> Journal:
-        """Locks the file. Starts a new one if the name changed or another window used the old."""
+        """Lock the file, or start a new one if the name changed or another window used it."""
         if self.journal and not self.locked_file and self.journal.is_as_written:
             locked_file = autosave.LockedFile(self.journal.path)
             self.locked_file = locked_file if locked_file.was_free else None
@@ -60,7 +60,8 @@ class _File:
 
 
 def _name_of(work: Work) -> tuple[str, str]:
-    return autosave.DISPOSABLE if work.is_disposable else "", work.title
+    prefix = autosave.DISPOSABLE if work.is_disposable else ""
+    return prefix, work.title
 
 
 class Autosaver(QObject):
@@ -68,11 +69,8 @@ class Autosaver(QObject):
 
     def __init__(self, controller: Controller, open_work: OpenWork) -> None:
         super().__init__(controller)
-        self._controller, self._workspace, self._open_work = (
-            controller,
-            controller.workspace,
-            open_work,
-        )
+        self._controller, self._workspace = controller, controller.workspace
+        self._open_work = open_work
         self._files: defaultdict[Source, _File] = defaultdict(_File)
         self._writes = JobQueue(self, controller.worker.yield_to_gui)
         self._last_work = next(autosave.earlier_work(), None)
@@ -83,14 +81,14 @@ class Autosaver(QObject):
         controller.changed.connect(self._on_change)
 
     def renew_offer(self) -> None:
-        """Another window may have taken it up."""
+        """Look up the offered work again, since another window may have opened it."""
         if self.offer:
             self._last_work = next(autosave.earlier_work(), None)
             self._controller.redraw()
 
     @property
     def offer(self) -> autosave.EarlierWork | None:
-        """The last work, until the user has begun other work."""
+        """The earlier work to offer for reopening, or None once the user has begun other work."""
         workspace, source = self._workspace, self._workspace.shown.source
         has_begun = workspace.history.done or workspace.revision.last_step > source.steps
         return None if has_begun or source.is_page else self._last_work
@@ -108,7 +106,7 @@ class Autosaver(QObject):
 
     def _is_due(self, work: Work) -> bool:
         file, revision = self._files[work.source], work.revision
-        # A page of a lesson, or a sample as it came, can be had again.
+        # An unchanged lesson page or sample can be recreated, so it needs no autosave.
         if work.source.is_page and not revision.changes:
             return False
         if work.source.sample and revision == work.source.revision and not file.journal:
@@ -172,12 +170,12 @@ class Autosaver(QObject):
         self._writes.add(write, done, failed)
 
     def _leave(self, work: Work) -> None:
-        """Work that is being replaced joins the earlier work."""
+        """Save and unlock work that is being replaced, so that it can be reopened later."""
         self._save(work)
         self._files[work.source].release()
 
     def _keep_before_clearing(self) -> None:
-        """What is drawn after Clear goes to a new file, so the cleared points can be reopened."""
+        """Start a new file before Clear, so that the cleared points can still be reopened."""
         work = self._open_work.current
         self._leave(work)
         del self._files[work.source]
@@ -187,7 +185,7 @@ class Autosaver(QObject):
         return [work for work in failed if work.has_points]
 
     def flush(self) -> list[Work]:
-        """Saves now, and returns the user's own work that would be lost by quitting."""
+        """Save immediately, and return the user's own work that quitting would lose."""
         self._writes.finish()
         self._save_all()
         self._writes.finish()

@@ -1,4 +1,4 @@
-"""Opening and saving documents by hand."""
+"""Opening and saving documents on the user's command."""
 
 import re
 from collections.abc import Callable
@@ -40,7 +40,7 @@ class Documents(QObject):
 
     @property
     def unsaved(self) -> list[Work]:
-        """Each document whose changes have been neither saved nor discarded."""
+        """The documents whose changes have been neither saved nor discarded."""
         works = (work for work in self._open_work.all if work.path and work.is_changed)
         return [work for work in works if work.is_on_screen or not work.is_discarded]
 
@@ -78,7 +78,7 @@ class Documents(QObject):
         self._controller.start(f"Opening {path.name}", lambda _: load_document(path), show)
 
     def save(self, work: Work | None = None, then: Callable[[], object] | None = None) -> None:
-        """The work on screen, unless told which. `then` is called once it has been saved."""
+        """Save `work` (by default, the work on screen), and call `then` if that succeeds."""
         work = work or self._open_work.current
         if stamp_of(work.path) != work.stamp:
             self._writes.finish()  # The change may be this window's own.

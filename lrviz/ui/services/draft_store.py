@@ -28,7 +28,7 @@ def load_draft(path: Path) -> Lesson:
 
 
 def newest_draft() -> tuple[Path, Lesson] | None:
-    """Returns the newest readable draft that no window has open."""
+    """Return the newest readable draft that no window has open."""
     for found in autosave.earlier_drafts():
         with suppress(LrvizError):
             return found.path, load_draft(found.path)
@@ -36,7 +36,7 @@ def newest_draft() -> tuple[Path, Lesson] | None:
 
 
 def draft_captions() -> dict[Path, str]:
-    """Returns a menu caption for each draft that no window has open."""
+    """Return a menu caption for each draft that no window has open."""
     captions = {}
     for found in autosave.earlier_drafts():
         with suppress(LrvizError, OSError):
@@ -60,7 +60,7 @@ class DraftStore(QObject):
         self.timer = SaveTimer(self, AUTOSAVE_MS, self._save)
 
     def switch_to(self, path: Path, lesson: Lesson) -> None:
-        """Goes on with an earlier draft. The present one stays in its file."""
+        """Continue an earlier draft. The current draft stays in its own file."""
         if not self.flush():
             raise LrvizError(f"Save your present lesson first. {self.timer.failure}")
         self.timer.note_success()
@@ -74,9 +74,9 @@ class DraftStore(QObject):
         lesson = self.draft.lesson
         if not (self._locked_file or lesson.pages):
             return
-        locked_file = self._locked_file = self._locked_file or autosave.LockedFile.fresh(
-            autosave.LESSON_DRAFT, "", SUFFIX
-        )
+        if self._locked_file is None:
+            self._locked_file = autosave.LockedFile.fresh(autosave.LESSON_DRAFT, "", SUFFIX)
+        locked_file = self._locked_file
         if lesson is self._written and (self._writes.is_busy or stamp_of(locked_file.path)):
             return
         locked_file.renew()
@@ -100,7 +100,7 @@ class DraftStore(QObject):
         self._writes.add(write, done, failed)
 
     def flush(self) -> bool:
-        """Saves now. False if the draft would be lost by quitting."""
+        """Save immediately. Return False if quitting would lose the draft."""
         self._writes.finish()
         self._save()
         self._writes.finish()

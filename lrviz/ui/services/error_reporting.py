@@ -1,4 +1,4 @@
-"""An error that nobody foresaw is logged and put in a sentence, and the lecture goes on."""
+"""Logs unexpected errors and reports each in one sentence, while the application keeps running."""
 
 import logging
 import platform
@@ -23,6 +23,8 @@ ERROR_NOTICE = Notice(UNEXPECTED_ERROR, is_error=True)
 
 
 class _LogHandler(logging.Handler):
+    """A logging handler that writes errors to errors.log and passes them to the ErrorReporter."""
+
     def __init__(self, error_reporter: "ErrorReporter") -> None:
         super().__init__(logging.ERROR)
         self._error_reporter = error_reporter
@@ -41,23 +43,26 @@ class _LogHandler(logging.Handler):
 
 
 class ErrorReporter(QObject):
-    """`details` are those of the latest. `is_new` until the next sentence takes its place."""
+    """The reporter of unexpected errors.
+
+    `details` describes the latest error. `is_new` is True until another notice replaces it.
+    """
 
     error_logged = Signal(str)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller, self.details = controller, ""
-        self._last_place: object = None
-        # It may come from another thread, or from the middle of a paint.
-        self.error_logged.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+        self._last_location: object = None
+        # Queued, because the signal may come from another thread or during a paint.
+        self.error_logged.connect(self._show_error, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_new(self) -> bool:
         workspace = self._controller.workspace
         return bool(self.details and (workspace.notice == ERROR_NOTICE or workspace.failure))
 
-    def _tell(self, details: str) -> None:
+    def _show_error(self, details: str) -> None:
         system = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
         self.details = f"lrviz {VERSION}, {system}\n{details}"
         self._controller.workspace.show_notice(ERROR_NOTICE)
@@ -70,19 +75,19 @@ class ErrorReporter(QObject):
     def _log(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        place = kind, [(frame.f_code, line) for frame, line in walk_tb(trace)]
-        # A fault in drawing comes again with every frame.
-        if place != self._last_place or not self.is_new:
-            self._last_place = place
+        location = kind, [(frame.f_code, line) for frame, line in walk_tb(trace)]
+        # An error in drawing repeats with every frame, so log it only once.
+        if location != self._last_location or not self.is_new:
+            self._last_location = location
             LOG.error("Unexpected error", exc_info=(kind, error, trace))
 
     @contextmanager
     def catching(self) -> Iterator[None]:
         handler = _LogHandler(self)
         LOG.addHandler(handler)
-        earlier, sys.excepthook = sys.excepthook, self._log
+        previous_hook, sys.excepthook = sys.excepthook, self._log
         try:
             yield
         finally:
-            sys.excepthook = earlier
+            sys.excepthook = previous_hook
             LOG.removeHandler(handler)

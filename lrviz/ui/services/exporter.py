@@ -1,4 +1,4 @@
-"""Whatever goes out of the window. It is what was on screen when it was asked for."""
+"""Exporting to files and the clipboard. An export shows the state at the time of the request."""
 
 from concurrent.futures import Future
 from dataclasses import replace
@@ -20,9 +20,11 @@ SCREENSHOT_SCALE = 2
 
 
 class Exporter:
+    """The commands that export figures, animations, weights, tables and screenshots."""
+
     def __init__(self, window: QWidget, controller: Controller, chooser: FileChooser) -> None:
         self._window, self._controller, self._chooser = window, controller, chooser
-        self._last_orders: dict[str, ExportChoice] = {}
+        self._choices: dict[str, ExportChoice] = {}
         self._last_kind = "figure"
 
     def _name(self, subject: str, suffix: str) -> str:
@@ -30,33 +32,26 @@ class Exporter:
         return f"lrviz-{subject}-step-{frame.step if frame else 0}{suffix}"
 
     def ask(self, theme: Theme, kind: str | None = None) -> None:
-        """Opens the export dialog on that kind of export, or on the one used last."""
-        experiment, stem = self._controller.workspace.request_copy(), self._name("{}", "")
+        """Open the export dialog for `kind`, or for the kind that was used last."""
+        controller, workspace = self._controller, self._controller.workspace
+        experiment, stem = workspace.request_copy(), self._name("{}", "")
 
-        def save(order: ExportChoice) -> None:
+        def save(choice: ExportChoice) -> None:
             def write(path: Path) -> None:
                 dialog.accept()
-                self._write(experiment, order.export, path)
+                self._write(experiment, choice.export, path)
 
-            self._last_kind = order.kind
-            name = stem.format(order.subject) + order.suffix
-            self._chooser.ask_to_write("Export", name, order.suffix, write, dialog)
+            self._last_kind = choice.kind
+            name = stem.format(choice.subject) + choice.suffix
+            self._chooser.ask_to_write("Export", name, choice.suffix, write, dialog)
 
-        def copy(order: ExportChoice) -> None:
+        def copy(choice: ExportChoice) -> None:
             dialog.accept()
-            self._copy(experiment, order.export)
+            self._copy(experiment, choice.export)
 
-        usual = ExportOptions(
-            theme=theme.name, view_state=self._controller.workspace.view_state.for_saving()
-        )
-        dialog = ExportDialog(
-            self._window,
-            self._controller,
-            experiment,
-            usual,
-            self._last_orders,
-            kind or self._last_kind,
-        )
+        defaults = ExportOptions(theme=theme.name, view_state=workspace.view_state.for_saving())
+        kind = kind or self._last_kind
+        dialog = ExportDialog(self._window, controller, experiment, defaults, self._choices, kind)
         dialog.save_wanted.connect(save)
         dialog.copy_wanted.connect(copy)
         dialog.open()
@@ -69,22 +64,21 @@ class Exporter:
         )
 
     def copy_panel(self, panel: str, theme: Theme) -> None:
-        last = self._last_orders.get("figure")
+        last = self._choices.get("figure")
         export = replace(last.export if last else ExportOptions(), panel=panel, theme=theme.name)
-        self._copy(
-            self._controller.workspace.request_copy(),
-            replace(export, view_state=self._controller.workspace.view_state.for_saving()),
-        )
+        workspace = self._controller.workspace
+        experiment = workspace.request_copy()
+        self._copy(experiment, replace(export, view_state=workspace.view_state.for_saving()))
 
     def _copy(self, experiment: Future[Experiment], export: ExportOptions) -> None:
-        def place(png: bytes) -> None:
+        def to_clipboard(png: bytes) -> None:
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
             self._controller.say("Copied the picture. Paste it into a slide.")
 
         self._controller.start(
             "Drawing",
             lambda progress: render(experiment.result(), export, ".png", progress),
-            place,
+            to_clipboard,
         )
 
     def screenshot(self, content: QWidget, theme: Theme) -> None:

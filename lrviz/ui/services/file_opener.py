@@ -1,4 +1,4 @@
-"""Whatever comes in, by File > Open, a drop or a paste, goes to what can open it."""
+"""Opens a file or text that arrives by File > Open, a drop or a paste."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -68,7 +68,7 @@ class FileOpener:
         self._openers[FileKind.of(path)](path)
 
     def receive(self, data: QMimeData) -> None:
-        """From the clipboard or a drop: a file, or the cells of a spreadsheet."""
+        """Open a file or spreadsheet cells from the clipboard or a drop."""
         if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
             if len(paths) > 1:
                 raise LrvizError(f"That is {len(paths)} files. Open one at a time.")
@@ -79,7 +79,7 @@ class FileOpener:
             raise LrvizError("There is no table to paste. Copy some cells or a file first.")
 
     def _import_table(self, origin: Path | str) -> None:
-        """From a file or from text."""
+        """Import a table from a file (a Path) or from pasted text (a str)."""
 
         def read_table(_progress: object) -> tuple["TableSource", "ImportProposal"]:
             from lrviz.io.tables.reader import open_table  # Slow to load, and often not needed.
@@ -103,9 +103,8 @@ class FileOpener:
         from lrviz.ui.dialogs.importing import ImportDialog
 
         def accept(table: "ImportedTable") -> None:
-            load(
-                LoadRequest.of_table(name, table, self._controller.workspace.settings, is_new=False)
-            )
+            settings = self._controller.workspace.settings
+            load(LoadRequest.of_table(name, table, settings, is_new=False))
             if path:
                 self._chooser.remember(path)
 

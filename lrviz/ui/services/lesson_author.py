@@ -1,4 +1,4 @@
-"""Making a lesson from views of the window. The draft outlives the window, saved or not."""
+"""Making a lesson from what the window shows. The draft is kept even if it is never saved."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -47,9 +47,9 @@ class LessonAuthor(QObject):
         return self.store.draft
 
     def _with_draft(self, then: Callable[[], None]) -> None:
-        """Calls `then`. On first use, it loads the newest autosaved draft before that."""
+        """Call `then`. On first use, load the newest autosaved draft before that."""
 
-        def take(found: tuple[Path, Lesson] | None) -> None:
+        def on_loaded(found: tuple[Path, Lesson] | None) -> None:
             if found and not self._has_begun:
                 self.store.switch_to(*found)
             self._has_begun = True
@@ -58,15 +58,15 @@ class LessonAuthor(QObject):
         if self._has_begun:
             then()
         else:
-            self._controller.start("Opening your lesson", lambda _: newest_draft(), take)
+            self._controller.start("Opening your lesson", lambda _: newest_draft(), on_loaded)
 
     def reopen(self, path: Path) -> None:
-        def take(lesson: Lesson) -> None:
+        def on_loaded(lesson: Lesson) -> None:
             self.store.switch_to(path, lesson)
             self._has_begun = True
             self._open_editor()
 
-        self._controller.start("Opening your lesson", lambda _: load_draft(path), take)
+        self._controller.start("Opening your lesson", lambda _: load_draft(path), on_loaded)
 
     def save(self, then: Callable[[], object]) -> None:
         self._save(self._controller.refuse, lambda _: then())
@@ -79,21 +79,17 @@ class LessonAuthor(QObject):
         self.store.release()
 
     def _panels(self) -> tuple[str, ...]:
-        """Under a caption there is room for two: the data, and what the teacher has turned to."""
+        """Choose a page's panels. By default two fit: the data, and the one the teacher uses."""
         panel_layout, page_names = self._panel_layout, self._panel_layout.page_names
         if panel_layout.chosen or len(page_names) <= 2:
             return page_names
         if panel_layout.open_tab in panel_layout.shown and panel_layout.open_tab != "classes":
             return "data", page_names[-1]
-        return (
-            "data",
-            "loss"
-            if self._controller.workspace.view_state.sigmoid_mode == ViewState.sigmoid_mode
-            else "sigmoid",
-        )
+        sigmoid_mode = self._controller.workspace.view_state.sigmoid_mode
+        return "data", "loss" if sigmoid_mode == ViewState.sigmoid_mode else "sigmoid"
 
     def _capture(self, use: Callable[[Page], None]) -> None:
-        """Gives the draft the view on screen, and opens the editor on the result."""
+        """Make a page from what is on screen, pass it to `use`, and open the editor."""
         workspace = self._controller.workspace
         workspace.pause()
         document, panels = workspace.snapshot(""), self._panels()
@@ -120,7 +116,7 @@ class LessonAuthor(QObject):
         self._open_editor()
 
     def adopt(self) -> None:
-        """The open lesson becomes the draft."""
+        """Replace the draft with a copy of the open lesson."""
         prepared_lesson, index = self._lesson_player.prepared_lesson, self._lesson_player.index
         if prepared_lesson is None:
             return
@@ -129,7 +125,7 @@ class LessonAuthor(QObject):
             pages = map(self_contained, with_progress(prepared_lesson.prepared_pages, progress))
             return replace(prepared_lesson.lesson, pages=tuple(pages))
 
-        def take(lesson: Lesson) -> None:
+        def on_loaded(lesson: Lesson) -> None:
             draft = Draft(lesson)
             draft.index, draft.path = index, prepared_lesson.path
             self._replace_draft(draft)
@@ -138,7 +134,7 @@ class LessonAuthor(QObject):
             if prepared_lesson.lesson is self.draft.lesson:
                 self._edit_page_on_screen()
             else:
-                self._controller.start("Copying the lesson", copy, take)
+                self._controller.start("Copying the lesson", copy, on_loaded)
 
         self._with_draft(start)
 
@@ -159,19 +155,21 @@ class LessonAuthor(QObject):
             proceed()
 
     def _save(self, failed: Callable[[LrvizError], None], done: Callable[[str], object]) -> None:
-        """Only a lesson that plays is saved, so that no student gets a faulty one."""
+        """Save the draft only if it plays without error, so that no student gets a broken one."""
         draft, lesson = self.draft, self.draft.lesson
 
         def write(path: Path) -> None:
-            def note(_result: None) -> None:
+            def on_saved(_result: None) -> None:
                 draft.saved, draft.path = lesson, path
                 self._chooser.remember(path)
                 done(f"Saved {path}. That one file is all that students need.")
 
-            # Not the dialog's own, so that closing the dialog cannot cancel it.
-            self._controller.start_export(path, lambda _: save_lesson(lesson, path), note, refuse)
+            # The controller owns this job, so closing the dialog cannot cancel it.
+            self._controller.start_export(
+                path, lambda _: save_lesson(lesson, path), on_saved, on_error
+            )
 
-        def refuse(error: LrvizError) -> None:
+        def on_error(error: LrvizError) -> None:
             failed(LrvizError(f"Not saved. {error}"))
 
         def ask(_prepared_lesson: object) -> None:
@@ -179,13 +177,15 @@ class LessonAuthor(QObject):
             owner = self._window.findChild(LessonEditor) or self._window
             self._chooser.ask_to_write("Save the lesson", name, SUFFIX, write, owner)
 
-        self._controller.start("Checking the lesson", partial(prepare_lesson, lesson), ask, refuse)
+        check = partial(prepare_lesson, lesson)
+        self._controller.start("Checking the lesson", check, ask, on_error)
 
     def _open_editor(self) -> None:
         def tell(sentence: str, is_error: bool = False) -> None:
-            self._controller.refuse(LrvizError(sentence)) if is_error else self._controller.say(
-                sentence
-            )
+            if is_error:
+                self._controller.refuse(LrvizError(sentence))
+            else:
+                self._controller.say(sentence)
             for shown in self._window.findChildren(LessonEditor):
                 shown.say(sentence, is_error)
 

@@ -1,4 +1,4 @@
-"""The lesson in the window, and the user's own work that waits behind it."""
+"""Playing a lesson in the window, while the user's own work is suspended."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,11 +16,15 @@ from lrviz.workspace.workspace import SuspendedWork
 
 @dataclass(frozen=True)
 class _OwnWork:
+    """The user's own work and panel arrangement, to restore when the lesson ends."""
+
     suspended: SuspendedWork
     arrangement: Arrangement
 
 
 class LessonPlayer:
+    """The player that opens a lesson, turns its pages, and restores the user's work afterwards."""
+
     def __init__(
         self, controller: Controller, panel_layout: PanelLayout, chooser: FileChooser
     ) -> None:
@@ -30,7 +34,7 @@ class LessonPlayer:
         self.index = 0
         self._own: _OwnWork | None = None
         self._loading_job: Job | None = None
-        # The way in which one more press leaves for a neighbouring lesson.
+        # At the first or last page: the direction in which one more press opens another lesson.
         self._edge_direction = 0
 
     @property
@@ -60,7 +64,7 @@ class LessonPlayer:
             self._loading_job.cancel()
 
     def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
-        """A negative index counts from the end, as when paging back into it."""
+        """Start at page `index`. A negative index counts from the end and skips the replay."""
         self.prepared_lesson = prepared_lesson
         self.show_page(index % len(prepared_lesson.prepared_pages), plays_training=index >= 0)
 
@@ -80,7 +84,7 @@ class LessonPlayer:
         self._panel_layout.show_pages(prepared_page.page.panels)
 
     def turn(self, direction: int) -> None:
-        """Outside a lesson, a step. Going back shows a page as it ended, with no replay."""
+        """Turn a page, or take a step if no lesson is open. Going back skips the replay."""
         if self.is_loading:
             return
         if self.prepared_lesson is None:
@@ -88,9 +92,9 @@ class LessonPlayer:
         elif 0 <= self.index + direction < len(self.prepared_lesson.prepared_pages):
             self.show_page(self.index + direction, plays_training=direction > 0)
         else:
-            self._pass_the_end(self.prepared_lesson, direction)
+            self._turn_past_end(self.prepared_lesson, direction)
 
-    def _pass_the_end(self, prepared_lesson: PreparedLesson, direction: int) -> None:
+    def _turn_past_end(self, prepared_lesson: PreparedLesson, direction: int) -> None:
         name = neighbour(prepared_lesson.lesson, direction)
         if name and self._edge_direction == direction:
             self.open(name, min(direction, 0))

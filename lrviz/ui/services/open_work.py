@@ -12,6 +12,8 @@ from lrviz.workspace.workspace import Workspace
 
 
 class _Snapshot(NamedTuple):
+    """The state of a Work at the time that it left the screen."""
+
     revision: Revision
     has_points: bool
     document: Callable[[], Document]
@@ -30,7 +32,7 @@ class Work:
         self.saved_revision, self.stamp = source.revision, stamp_of(source.path)
         # The user opened the file again without saving this. Undo can still bring it back.
         self.is_discarded = False
-        self._left_as: _Snapshot | None = None
+        self._last_snapshot: _Snapshot | None = None
 
     @property
     def is_on_screen(self) -> bool:
@@ -42,12 +44,12 @@ class Work:
 
     @property
     def revision(self) -> Revision:
-        return self._left_as.revision if self._left_as else self._workspace.revision
+        return self._last_snapshot.revision if self._last_snapshot else self._workspace.revision
 
     @property
     def has_points(self) -> bool:
-        if self._left_as:
-            return self._left_as.has_points
+        if self._last_snapshot:
+            return self._last_snapshot.has_points
         return len(self._workspace.latest.dataset) > 0
 
     @property
@@ -69,21 +71,22 @@ class Work:
         return self.path is None and (self.source.is_page or is_plain_sample)
 
     def snapshot(self, title: str) -> Callable[[], Document]:
-        """As `Workspace.snapshot`."""
-        document = self._left_as.document if self._left_as else self._workspace.snapshot(title)
+        """Return a function that builds the document, as `Workspace.snapshot` does."""
+        last = self._last_snapshot
+        document = last.document if last else self._workspace.snapshot(title)
         return lambda: replace(document(), title=title)
 
     def leave_screen(self) -> None:
-        self._left_as = _Snapshot(self.revision, self.has_points, self.snapshot(""))
+        self._last_snapshot = _Snapshot(self.revision, self.has_points, self.snapshot(""))
 
     def return_to_screen(self) -> None:
-        if self._left_as:
+        if self._last_snapshot:
             self.is_discarded = False
-        self._left_as = None
+        self._last_snapshot = None
 
 
 class OpenWork:
-    """Every Work of a window that may still need saving, the one on screen last."""
+    """The collection of a window's Work objects that may still need saving."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -103,13 +106,14 @@ class OpenWork:
 
     @property
     def all(self) -> list[Work]:
+        """Every Work, with the one on screen last."""
         current = self.current
         return [*(work for work in self._by_source.values() if work is not current), current]
 
     def _leave(self) -> None:
         work = self.current
         work.leave_screen()
-        for tell in self.on_leaving:
-            tell(work)
+        for callback in self.on_leaving:
+            callback(work)
         if work.is_disposable:
             del self._by_source[work.source]

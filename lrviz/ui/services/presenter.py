@@ -1,4 +1,4 @@
-"""Presentation mode, the size of everything, and the blank screen."""
+"""Presentation mode, the zoom of the whole interface, and the blank screen."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ WELCOME = "Esc leaves, T shows the controls, B blanks the screen, and ? lists th
 
 @guarded
 class BlankScreen(QWidget):
-    """Covers the window until the next key or click, which does nothing else."""
+    """A black cover over the window. The next key or click removes it and does nothing else."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -37,7 +37,7 @@ class BlankScreen(QWidget):
         self.raise_()
         self.setFocus()
 
-    def _lift(self) -> None:
+    def _uncover(self) -> None:
         if self._focus_before:
             self._focus_before.setFocus()
         self.hide()
@@ -46,19 +46,19 @@ class BlankScreen(QWidget):
         if isinstance(event, QKeyEvent):
             is_press = event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat()
             if is_press and event.key() not in MODIFIERS:
-                self._lift()
-            event.accept()  # Which keeps the key from the window's shortcuts.
+                self._uncover()
+            event.accept()  # Stop the key from triggering the window's shortcuts.
             return True
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._lift()
+        self._uncover()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), Qt.GlobalColor.black)
             if not self.window().isFullScreen():
-                # On a desk this may have been a slip of the finger.
+                # Outside full screen the key may have been pressed by accident, so explain.
                 painter.setPen(Qt.GlobalColor.gray)
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.accessibleName())
 
@@ -95,51 +95,52 @@ class Presenter(QObject):
         self.blank = BlankScreen(window)
         self._state_before = Qt.WindowState.WindowMaximized
         self._screen_before = ""
-        # What suits the projector does not suit the desk, so each has its own.
+        # The projector and the desktop each have their own zoom. The key is `is_projected`.
         self._zooms = {False: 1.0, True: 1.0}
         self._state_timer = QTimer(self, interval=SETTLING_MS, singleShot=True)
-        self._state_timer.timeout.connect(self._take_window_state)
+        self._state_timer.timeout.connect(self._sync_with_window)
 
     @property
     def screen(self) -> QScreen | None:
-        """The one chosen for presenting, if it is connected."""
+        """The screen chosen for presenting, or None if it is not connected."""
         return _screen_called(str(self._preferences.value("screen", "")))
 
     def choose_screen(self, screen: QScreen | None) -> None:
-        """With None, presenting uses the screen that the window is on."""
+        """Choose the screen for presenting. None means the screen that the window is on."""
         self._preferences.setValue("screen", screen.name() if screen else "")
         if self.is_on:
-            self._place(self.screen, self._window.windowState())
+            self._move_window(self.screen, self._window.windowState())
 
     def open_on(self, number: int) -> None:
-        """Before the window is shown. Screens are numbered from 1."""
+        """Choose a screen by its number, from 1. Call this before the window is shown."""
         screens = QGuiApplication.screens()
         if number > len(screens):
             raise LrvizError(f"There is no screen {number}. This computer has {len(screens)}.")
         self.choose_screen(screens[number - 1])
-        self._place(screens[number - 1], self._window.windowState())
+        self._move_window(screens[number - 1], self._window.windowState())
 
-    def _place(self, screen: QScreen | None, state: Qt.WindowState) -> None:
+    def _move_window(self, screen: QScreen | None, state: Qt.WindowState) -> None:
         window = self._window
         if screen and QGuiApplication.platformName().startswith("wayland"):
-            # Only going full screen can move a window there. Resizing it too is a protocol error.
+            # On Wayland, only full screen can move a window. Resizing it too is a protocol error.
             window.setWindowState(state & ~Qt.WindowState.WindowFullScreen)
             window.setScreen(screen)
         elif screen and screen is not window.screen():
-            window.setWindowState(Qt.WindowState.WindowNoState)  # Only such a window can move.
+            window.setWindowState(Qt.WindowState.WindowNoState)  # Only a normal window can move.
             window.setScreen(screen)
             room = screen.availableGeometry()
-            window.setGeometry(room - QMargins(*2 * (room.width() // 20, room.height() // 20)))
+            x_margin, y_margin = room.width() // 20, room.height() // 20
+            window.setGeometry(room - QMargins(x_margin, y_margin, x_margin, y_margin))
         window.setWindowState(state)
 
     def follow_window(self) -> None:
-        """The system can begin or end full screen too."""
+        """Keep presentation mode in sync when the system enters or leaves full screen."""
         if self._window.isFullScreen() == self.is_on:
             self._state_timer.stop()
         else:
             self._state_timer.start()
 
-    def _take_window_state(self) -> None:
+    def _sync_with_window(self) -> None:
         if self._window.isFullScreen():
             self.is_on = self.shows_controls = True
             self._screen_before = ""
@@ -164,12 +165,12 @@ class Presenter(QObject):
             self._screen_before = window.screen().name()
             self._controller.say(WELCOME)
         self.is_on, self.shows_controls = True, False
-        self._place(self.screen, self._state_before | Qt.WindowState.WindowFullScreen)
+        self._move_window(self.screen, self._state_before | Qt.WindowState.WindowFullScreen)
         self._restyle()
 
     def stop(self) -> None:
         self._end()
-        self._place(_screen_called(self._screen_before), self._state_before)
+        self._move_window(_screen_called(self._screen_before), self._state_before)
 
     def _end(self) -> None:
         self.is_on = self.shows_controls = False
@@ -183,7 +184,7 @@ class Presenter(QObject):
         self._restyle()
 
     def zoom(self, steps: int) -> None:
-        """With 0, back to the usual size."""
+        """Change the zoom by `steps` levels. 0 resets it."""
         index = ZOOMS.index(self._zooms[self.is_projected]) + steps
         self._zooms[self.is_projected] = ZOOMS[min(max(index, 0), len(ZOOMS) - 1)] if steps else 1.0
         self._restyle()

@@ -38,7 +38,7 @@ class QuitCheck:
         controller.export_ended.connect(self._on_export_ended)
 
     def may_quit(self) -> bool:
-        """Returns False if it has opened a question."""
+        """Return True if nothing would be lost. Otherwise ask the user, and return False."""
         if not self._is_resuming:
             self._discarded.clear()
         if self._controller.exports:

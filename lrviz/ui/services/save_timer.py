@@ -1,4 +1,4 @@
-"""When to autosave next."""
+"""The timer that schedules autosaves."""
 
 from collections.abc import Callable
 
