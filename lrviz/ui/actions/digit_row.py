@@ -1,4 +1,4 @@
-"""The keys above the letters, on layouts such as AZERTY where their digits need Shift."""
+"""Makes the digit keys work without Shift on keyboard layouts such as AZERTY."""
 
 import sys
 
@@ -13,7 +13,7 @@ LINUX_KEY_CODES = range(10, 20)
 
 
 def digit_row_action(event: QKeyEvent) -> str | None:
-    """The name of the action for a key in that row, unless its own symbol is the digit."""
+    """Return the action name for a key in the digit row, or None if the key types a digit."""
     is_digit = Qt.Key.Key_0 <= event.key() <= Qt.Key.Key_9
     if is_digit or event.modifiers() != Qt.KeyboardModifier.NoModifier:
         return None

@@ -20,23 +20,21 @@ def _point_entries(workspace: Workspace) -> list[Action | Menu | None]:
     def arrows(name: str, title: str, modifiers: str, move: Callable[..., None]) -> Menu:
         entries: list[Action | Menu | None] = [
             Action(
-                f"{name} {way}",
-                way,
+                f"{name} {direction}",
+                direction,
                 partial(move, workspace, *step),
-                (modifiers + way,),
+                (modifiers + direction,),
                 repeats=True,
             )
-            for way, step in DIRECTIONS.items()
+            for direction, step in DIRECTIONS.items()
         ]
         return Menu(title, entries, keys=f"{modifiers}arrows")
 
     def select(name: str, keys: str, direction: int) -> Action:
-        run, title = (
-            partial(crosshair.select_next, workspace, direction),
-            f"Select the {name} point",
-        )
+        run = partial(crosshair.select_next, workspace, direction)
+        title = f"Select the {name} point"
         return Action(
-            f"{name} point", title, run, (keys,), lambda: len(workspace.dataset), None, True
+            f"{name} point", title, run, (keys,), lambda: len(workspace.dataset), repeats=True
         )
 
     return [
@@ -112,12 +110,7 @@ def edit_menu(workspace: Workspace, rename_class: Callable[[], None]) -> Menu:
                 (),
                 lambda: next_free_slot(workspace.dataset) is not None,
             ),
-            Action(
-                ActionId.RENAME_CLASS,
-                "Re&name the class",
-                rename_class,
-                ("F2",),
-            ),
+            Action(ActionId.RENAME_CLASS, "Re&name the class", rename_class, ("F2",)),
             Action(
                 ActionId.REMOVE_CLASS,
                 "Remove the class and its points",

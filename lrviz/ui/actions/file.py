@@ -1,4 +1,4 @@
-"""The File menu: what comes in and what goes out."""
+"""The File menu: opening, saving and exporting."""
 
 from collections.abc import Callable
 from functools import partial

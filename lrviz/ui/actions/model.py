@@ -11,7 +11,7 @@ from lrviz.workspace.workspace import Workspace
 
 
 def model_menu(workspace: Workspace, type_into: Callable[[str], None]) -> Menu:
-    """`type_into` gives the focus to the sidebar's field of that name."""
+    """Build the menu. `type_into(name)` gives the focus to that field of the sidebar."""
 
     def choice(setting: str, value: object, title: str) -> Action:
         return Action(
@@ -28,6 +28,9 @@ def model_menu(workspace: Workspace, type_into: Callable[[str], None]) -> Menu:
     def field(name: str, title: str, enabled: Callable[[], object] | None = None) -> Action:
         return Action(f"type {name}", f"{title}…", partial(type_into, name), (), enabled)
 
+    def is_generated() -> bool:
+        return isinstance(workspace.shown.source.sample, GeneratedSample)
+
     conditions = {
         "learning_rate": lambda: not workspace.settings.is_exact,
         "batch_size": lambda: workspace.settings.has_batch_size,
@@ -41,11 +44,7 @@ def model_menu(workspace: Workspace, type_into: Callable[[str], None]) -> Menu:
             field("init", "Starting weights"),
             None,
             *(
-                field(
-                    f"sample {name}",
-                    title,
-                    lambda: isinstance(workspace.shown.source.sample, GeneratedSample),
-                )
+                field(f"sample {name}", title, is_generated)
                 for name, title in SAMPLE_NUMBERS.items()
             ),
         ],

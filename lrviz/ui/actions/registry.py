@@ -1,4 +1,4 @@
-"""Records of what menus and keys do, and the Qt objects made from them."""
+"""Descriptions of actions and menus, and the Qt objects that are built from them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,9 +35,8 @@ class Action:
 class Menu:
     """A menu of actions and submenus. An entry that is None is a separator.
 
-    `listing` makes the entries anew each time the menu opens.
-    `chosen` gives the title of the listed entry to tick. `keys` stands for all the entries' keys
-    in the list of keys.
+    `listing` builds the entries each time the menu opens, and `chosen` returns the title of the
+    one to tick. `keys` summarises the shortcuts of all the entries for the Keys dialog.
     """
 
     title: str
@@ -49,7 +48,7 @@ class Menu:
 
 
 class Actions:
-    """Qt's actions and menus, made from the table and kept in step with the workspace."""
+    """The QActions and QMenus built from the Menu records, kept in sync with the workspace."""
 
     def __init__(
         self,
@@ -83,12 +82,13 @@ class Actions:
             else:
                 menu.addAction(self._action(entry))
         if record.listing:
-            menu.aboutToShow.connect(partial(self._list, menu, record))
+            menu.aboutToShow.connect(partial(self._fill_listing, menu, record))
         return menu
 
-    def _list(self, menu: QMenu, record: Menu) -> None:
+    def _fill_listing(self, menu: QMenu, record: Menu) -> None:
         menu.clear()
-        for title, run in record.listing().items() if record.listing else ():
+        commands = record.listing() if record.listing else {}
+        for title, run in commands.items():
             entry = menu.addAction(literal(title))
             if record.chosen:
                 entry.setCheckable(True)
@@ -99,7 +99,7 @@ class Actions:
 
     def _action(self, record: Action) -> QAction:
         if record.name in self._records:
-            # One record may stand in two menus.
+            # The same action may appear in two menus.
             if self._records[record.name] is not record:
                 raise ValueError(f"Two actions are called {record.name!r}.")
             return self.by_name[record.name]
@@ -108,12 +108,12 @@ class Actions:
         action.setAutoRepeat(record.repeats)
         action.setCheckable(record.checked is not None)
         action.triggered.connect(lambda: self._run(record))
-        self._window.addAction(action)  # So that its keys work with the menus tucked away.
+        self._window.addAction(action)  # Its shortcuts then work while the menu bar is hidden.
         self._records[record.name], self.by_name[record.name] = record, action
         return action
 
     def _run(self, record: Action) -> None:
-        # A key can come before the frame that would have disabled it.
+        # A key press can arrive before the frame that would have disabled the action.
         if record.enabled is None or record.enabled():
             self._controller.do(record.run)
             self._assign_keys()
@@ -130,7 +130,8 @@ class Actions:
     def refresh(self) -> None:
         self._assign_keys()
         self._frames += 1
-        if self._controller.is_streaming and not self._controller.is_answering and self._frames % 4:
+        is_animating = self._controller.is_streaming and not self._controller.is_answering
+        if is_animating and self._frames % 4 != 0:
             return
         for name, record in self._records.items():
             # Setting either is slow even when it changes nothing.

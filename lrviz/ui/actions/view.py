@@ -1,4 +1,4 @@
-"""The View menu: what is shown, how large, and to whom."""
+"""The View menu: presenting, zoom, panels and themes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -93,13 +93,14 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
         page, title = panel.second_page, f"{panel.title}: {panel.switch.text().lower()}"
         return Action(page, title, toggle, checked=lambda: page in layout.page_names)
 
+    def has_threshold() -> bool:
+        return workspace.frame is not None and workspace.frame.has_threshold
+
     def threshold(name: str, title: str, change: float) -> Action:
         def run() -> None:
             workspace.set_threshold(workspace.view_state.threshold + change if change else 0.5)
 
-        return Action(
-            name, title, run, (), lambda: workspace.frame and workspace.frame.has_threshold
-        )
+        return Action(name, title, run, enabled=has_threshold)
 
     landscape = panels["landscape"]
     assert isinstance(landscape, LandscapePanel)
@@ -134,12 +135,12 @@ def view_menu(
     workspace: Workspace,
     presenter: Presenter,
     layout: PanelLayout,
-    present_theme: Callable[[], Theme],
+    current_theme: Callable[[], Theme],
     choose_theme: Callable[[str], None],
 ) -> Menu:
     def theme(name: str) -> Action:
         title, choose = f"&{name.capitalize()} theme", partial(choose_theme, name)
-        return Action(name, title, choose, checked=lambda: present_theme().name == name)
+        return Action(name, title, choose, checked=lambda: current_theme().name == name)
 
     def tab(name: str) -> Action:
         title, choose = f"{name.capitalize()} panel", partial(layout.choose_tab, name)
@@ -174,16 +175,10 @@ def view_menu(
                 "&Enlarge",
                 [
                     Action(
-                        "enlarge",
-                        "Enlarge this panel",
-                        layout.toggle_size_under_pointer,
-                        ("Z",),
+                        "enlarge", "Enlarge this panel", layout.toggle_size_under_pointer, ("Z",)
                     ),
                     Action(
-                        "enlarge next",
-                        "Enlarge the next panel",
-                        layout.enlarge_next,
-                        ("Shift+Z",),
+                        "enlarge next", "Enlarge the next panel", layout.enlarge_next, ("Shift+Z",)
                     ),
                     None,
                     *map(enlarge, layout.panels),
