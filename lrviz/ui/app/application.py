@@ -23,7 +23,7 @@ from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.load_request import LoadRequest
 
-# Python hands over the GIL every 5 ms by default, which a busy worker turns into stutter.
+# By default Python switches threads every 5 ms, so a busy worker makes the window stutter.
 # On Windows it waits in whole milliseconds, so a shorter interval would be a busy loop.
 SWITCH_INTERVAL = 1e-3 if sys.platform == "win32" else 1e-4
 # Files that macOS sends within this time may be lrviz's own arguments.
@@ -31,7 +31,7 @@ LAUNCH_MS = 5000
 
 
 def _exit_if_fatal(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
-    """Qt aborts right after a fatal message, so this is the last chance to explain."""
+    """Print the cause of a fatal Qt message and exit, because Qt would abort next."""
     if kind == QtMsgType.QtFatalMsg:
         display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
         cause = f"the display {display} does not answer" if display else message.splitlines()[0]
@@ -70,15 +70,14 @@ def application() -> QApplication:
         # Qt splits large fills among threads, which on two cores only wait for the worker's.
         os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     previous = qInstallMessageHandler(_exit_if_fatal)
-    created = QApplication(["lrviz"])
+    app = QApplication(["lrviz"])
     qInstallMessageHandler(previous)
-    created.setOrganizationName("lrviz")
-    created.setDesktopFileName("lrviz")
-    created.setWindowIcon(
-        QIcon(QPixmap.fromImage(QImage.fromData(resources.read_bytes("icon.png"))))
-    )
-    created.setStyle("Fusion")
-    return created
+    app.setOrganizationName("lrviz")
+    app.setDesktopFileName("lrviz")
+    icon = QImage.fromData(resources.read_bytes("icon.png"))
+    app.setWindowIcon(QIcon(QPixmap.fromImage(icon)))
+    app.setStyle("Fusion")
+    return app
 
 
 def run_window(request: LoadRequest, prepare: Callable[[MainWindow], None] | None) -> None:
@@ -86,7 +85,7 @@ def run_window(request: LoadRequest, prepare: Callable[[MainWindow], None] | Non
     window = MainWindow(request)
     if prepare:
         prepare(window)
-    if sys.platform == "darwin":  # A filter on every event is too slow to have for nothing.
+    if sys.platform == "darwin":  # Filtering every event is slow, and only macOS needs it.
         app.installEventFilter(FileOpenFilter(window, [*sys.orig_argv, *sys.argv]))
 
     interval = sys.getswitchinterval()
@@ -98,15 +97,15 @@ def run_window(request: LoadRequest, prepare: Callable[[MainWindow], None] | Non
         if threading.current_thread() is threading.main_thread()
     }
     # Python sees a signal only while Python code runs.
-    pulse = QTimer(interval=250)
-    pulse.timeout.connect(lambda: None)
-    pulse.start()
+    wakeup_timer = QTimer(interval=250)
+    wakeup_timer.timeout.connect(lambda: None)
+    wakeup_timer.start()
     try:
         with window.error_reporter.catching():
             window.show_to_suit_screen()
             app.exec()
     finally:
-        pulse.stop()
+        wakeup_timer.stop()
         window.shut_down()
         window.close()
         sys.setswitchinterval(interval)

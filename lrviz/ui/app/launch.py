@@ -1,4 +1,4 @@
-"""The way into the window. Qt is imported only once it is known to be able to start."""
+"""The entry point that opens the window. It imports Qt only after checking that Qt can start."""
 
 import gc
 import threading
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
 
 def launch(request: LoadRequest, prepare: "Callable[[MainWindow], None] | None" = None) -> None:
-    """Returns when the window closes. `prepare` is given the window before it is shown."""
+    """Open the window and return when it closes. `prepare(window)` runs before it is shown."""
     if threading.current_thread() is not threading.main_thread():
         raise LrvizError("The window can be opened only from the main thread of a program.")
     if reason := launch_error():
         raise LrvizError(reason)
-    # What the imports make lives for good. Searching it for garbage would slow the launch, and
-    # later drop frames.
+    # Objects created by the imports are never freed. Letting the garbage collector scan them would
+    # slow the launch, and drop frames later.
     was_collecting = gc.isenabled()
     gc.disable()
     try:

@@ -1,7 +1,7 @@
-"""What Linux must provide before Qt can start, since Qt aborts the process if it is missing.
+"""Checks that Linux has the display and libraries that Qt needs. Without them, Qt aborts.
 
-The bootstrap script runs this file before anything is installed, so it imports the standard
-library alone.
+The bootstrap script runs this file before anything is installed, so it imports only the standard
+library.
 """
 
 import ctypes
@@ -52,7 +52,7 @@ NO_DISPLAY = (
 
 
 def qt_platform(environment: Mapping[str, str] = os.environ) -> str | None:
-    """The platform plugin that Qt will choose on Linux, or None with no display."""
+    """Return the platform plugin that Qt will choose on Linux, or None if there is no display."""
     if chosen := environment.get("QT_QPA_PLATFORM"):
         return chosen.split(";")[0].split(":")[0]
     if environment.get("WAYLAND_DISPLAY"):
@@ -76,7 +76,7 @@ def missing_libraries(platform: str) -> dict[str, tuple[str, str]]:
 
 
 def install_command(missing: Mapping[str, tuple[str, str]]) -> list[str] | None:
-    """What root must run to get these libraries, where the package manager is a known one."""
+    """Return the command that root must run, or None if the package manager is unknown."""
     if shutil.which("apt-get"):
         return ["apt-get", "install", "-y", *sorted({debian for debian, _ in missing.values()})]
     if shutil.which("pacman"):
@@ -88,7 +88,7 @@ def install_command(missing: Mapping[str, tuple[str, str]]) -> list[str] | None:
 
 
 def launch_error() -> str | None:
-    """Why the window cannot open here, and what to do about it."""
+    """Return why the window cannot open and how to fix that, or None if it can open."""
     if sys.platform != "linux":
         return None
     platform = qt_platform()
