@@ -27,6 +27,8 @@ LONGEST_NAME = 60
 
 @guarded
 class ClassRow(StateButton):
+    """A button that shows one class's marker, name, count and key."""
+
     double_clicked = Signal()
 
     def __init__(self, slot: int) -> None:
@@ -53,7 +55,8 @@ class ClassRow(StateButton):
             outline = theme.accent if self.is_chosen else theme.border
             outline = theme.text if self.hasFocus() else outline
             painter.setPen(QPen(QColor(outline), 2 if self.is_chosen else 1))
-            painter.setBrush(QColor(mix(theme.card, theme.accent, 0.1 * self.is_chosen)))
+            fill = mix(theme.card, theme.accent, 0.1) if self.is_chosen else theme.card
+            painter.setBrush(QColor(fill))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), px(6), px(6))
             key = QRectF(self.width() - px(31), middle - px(10), px(21), px(20))
             painter.setPen(QColor(theme.border))
@@ -72,6 +75,8 @@ class ClassRow(StateButton):
 
 @guarded
 class _NameField(Field):
+    """A text field for renaming a class, which hides when it loses the focus."""
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
@@ -79,6 +84,8 @@ class _NameField(Field):
 
 
 class ClassList(WorkspaceWidget):
+    """The sidebar section that lists the classes, with links to add, rename and remove them."""
+
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__(controller)
         self.rows = [ClassRow(slot) for slot in range(MAX_CLASSES)]
@@ -93,11 +100,8 @@ class ClassList(WorkspaceWidget):
                 (ActionId.REMOVE_CLASS, "Remove"),
             )
         ]
-        self.setLayout(
-            column(
-                label("Classes", "heading"), column(*self.rows, gap=3), row(*links, gap=0), gap=5
-            )
-        )
+        rows = column(*self.rows, gap=3)
+        self.setLayout(column(label("Classes", "heading"), rows, row(*links, gap=0), gap=5))
         self._renamed_slot = 0
         self.name_field = _NameField(
             "Class name",

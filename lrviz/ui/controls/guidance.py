@@ -1,4 +1,4 @@
-"""The bottom of the window: one sentence, any work in the background, and the last work offered."""
+"""The status line at the bottom of the window."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,13 +18,15 @@ from lrviz.ui.widgets.progress import ProgressBar
 from lrviz.workspace.document import Notice
 from lrviz.workspace.guidance import guidance
 
-# Two lines are kept free, so that the plots hold still as sentences come and go.
-FEWEST_LINES, MAX_LINES = 2, 5
-# Where a hint names an arrow as the key that takes a step.
+# Two lines are reserved, so that the plots do not move when the text changes.
+MIN_LINES, MAX_LINES = 2, 5
+# Matches an arrow in a hint where it means the key that takes a step.
 STEP_ARROWS = re.compile(r"(?<=[Pp]ress )[←→]|←(?= and →)|(?<=← and )→")
 
 
 class GuidanceLine(WorkspaceWidget):
+    """The status line: a hint or error, the progress of a job, and an offer to reopen work."""
+
     def __init__(
         self,
         controller: Controller,
@@ -34,11 +36,8 @@ class GuidanceLine(WorkspaceWidget):
         actions: Mapping[str, QAction],
     ) -> None:
         super().__init__(controller)
-        self._autosaver, self._save_timers, self._error_reporter = (
-            autosaver,
-            save_timers,
-            error_reporter,
-        )
+        self._autosaver, self._save_timers = autosaver, save_timers
+        self._error_reporter = error_reporter
         self._step_action = actions[ActionId.STEP]
         self.label = label("", "guidance")
         self.label.setWordWrap(True)
@@ -61,7 +60,7 @@ class GuidanceLine(WorkspaceWidget):
             self._autosaver.recover(work.path)
 
     def _notice(self) -> Notice:
-        """A warning that autosave has failed stays for as long as the failure does."""
+        """Return the notice to show, with a warning for as long as autosave is failing."""
         notice = guidance(self.workspace)
         failure = next((timer.failure for timer in self._save_timers if timer.failure), None)
         if failure is None:
@@ -80,7 +79,7 @@ class GuidanceLine(WorkspaceWidget):
         return (
             self._notice(),
             self.label.width(),
-            job and job.share,
+            job.share if job else None,
             self._autosaver.offer,
             self._error_reporter.is_new,
             self._steps_with_alt,
@@ -99,18 +98,21 @@ class GuidanceLine(WorkspaceWidget):
 
         self.details.setVisible(self._error_reporter.is_new)
 
-        words = notice.text
+        message = notice.text
         if self._steps_with_alt:
-            words = STEP_ARROWS.sub(r"Alt+\g<0>", words)
-        if notice.is_error and with_native_keys(words) != text.text():
-            announce(text, words)
-        text.setText(with_native_keys(words))
+            message = STEP_ARROWS.sub(r"Alt+\g<0>", message)
+        if notice.is_error and with_native_keys(message) != text.text():
+            announce(text, message)
+        text.setText(with_native_keys(message))
         is_new = notice is self.workspace.notice
         # An audience needs no reminders of the keys.
         self.setVisible(is_new or notice.is_error or not self.theme.is_projected)
-        set_tone(text, "problem" if notice.is_error else "news" if is_new else "")
+        if notice.is_error:
+            set_tone(text, "problem")
+        else:
+            set_tone(text, "news" if is_new else "")
         line = text.fontMetrics().lineSpacing()
-        fewest = 1 if self.theme.is_projected else FEWEST_LINES
-        button = self.details.sizeHint().height() * self._error_reporter.is_new
+        min_lines = 1 if self.theme.is_projected else MIN_LINES
+        button = self.details.sizeHint().height() if self._error_reporter.is_new else 0
         needed = text.heightForWidth(text.width())
-        self.setFixedHeight(min(max(needed, fewest * line, button), MAX_LINES * line) + 2)
+        self.setFixedHeight(min(max(needed, min_lines * line, button), MAX_LINES * line) + 2)

@@ -27,14 +27,16 @@ from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, announce
 
-# Of the window's height: the most for a page, and the most that a shorter page is padded to.
+# Fractions of the window's height: the limit for a page, and the limit for padding a shorter one.
 LARGEST_SHARE, SPARE_SHARE = 0.36, 0.23
 TITLE_SIZE = 20
 MARGINS = (18, 7, 14, 9)
 
 
 @guarded
-class _Words(QLabel, Themed):
+class _CaptionLabel(QLabel, Themed):
+    """A widget that paints the caption of a lesson page."""
+
     def __init__(self) -> None:
         super().__init__()
         self.scene: Scene | None = None
@@ -50,7 +52,10 @@ class _Words(QLabel, Themed):
 
 @guarded
 class LessonCard(WorkspaceWidget):
-    """It is as high as the lesson's longest page, so that the plots hold still."""
+    """A card that shows the current page of a lesson, with buttons to turn pages.
+
+    It is as tall as the lesson's longest page, so that the plots do not move between pages.
+    """
 
     def __init__(
         self, controller: Controller, lesson_player: LessonPlayer, actions: Mapping[str, QAction]
@@ -61,18 +66,16 @@ class LessonCard(WorkspaceWidget):
         self._height = self._longest_page = 0.0
         self.setObjectName("card")
         self.title, self.place = LiveText(size=TITLE_SIZE), LiveText(plain(" "), align_right=True)
-        self.words, self.buttons = _Words(), QWidget()
+        self.words, self.buttons = _CaptionLabel(), QWidget()
         self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._announced: object = None
         self.previous = Button("", symbol="left").bound_to(actions[ActionId.PREVIOUS_PAGE])
-        self.next = Button("Next", symbol="right", trailing=True).bound_to(
-            actions[ActionId.NEXT_PAGE]
-        )
+        self.next = Button("Next", symbol="right", trailing=True)
+        self.next.bound_to(actions[ActionId.NEXT_PAGE])
         self.leave = Button("Leave").bound_to(actions[ActionId.LEAVE_LESSON])
         self.buttons.setLayout(row(self.previous, self.next, self.leave, gap=4))
-        self.setLayout(
-            column(row(self.title, self.place, self.buttons), self.words, gap=3, margins=MARGINS)
-        )
+        header = row(self.title, self.place, self.buttons)
+        self.setLayout(column(header, self.words, gap=3, margins=MARGINS))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide()
 
@@ -87,7 +90,7 @@ class LessonCard(WorkspaceWidget):
         return self.theme, self.words.width(), self.window().height()
 
     def inputs(self) -> tuple[object, ...]:
-        """The numbers as written, since most frames change none of them."""
+        """Compare the live values as formatted text, since most frames change none of them."""
         if (prepared_page := self._lesson_player.prepared_page) is None:
             return ()
         caption = prepared_page.page.caption
@@ -105,10 +108,8 @@ class LessonCard(WorkspaceWidget):
         self._height = self._longest_page
 
     def draw(self) -> None:
-        prepared_lesson, prepared_page = (
-            self._lesson_player.prepared_lesson,
-            self._lesson_player.prepared_page,
-        )
+        prepared_lesson = self._lesson_player.prepared_lesson
+        prepared_page = self._lesson_player.prepared_page
         self.setVisible(prepared_page is not None)
         if not (prepared_lesson and prepared_page):
             return
@@ -121,7 +122,7 @@ class LessonCard(WorkspaceWidget):
             )
             self._longest_page = min(max(heights), SPARE_SHARE * self.window().height())
             self.on_new_data()
-        with suppress(LrvizError):  # A value may grow a power of ten where a formula has no room.
+        with suppress(LrvizError):  # A value with a power of ten may not fit in its formula.
             self.words.scene = self._scene(page, self._values())
         if self.words.scene:
             # Longer numbers can add a line, which then stays until the page is turned.
@@ -129,20 +130,21 @@ class LessonCard(WorkspaceWidget):
             self.words.setFixedHeight(math.ceil(self._height))
         self.words.update()
 
-        count = f"{self._lesson_player.index + 1} / {len(prepared_lesson.prepared_pages)}"
-        title, place = (
-            bold(page.title),
-            plain(f"{numbered_title(prepared_lesson.lesson)}   ·   {count}"),
-        )
-        needed = text_width(title, self.theme.px(TITLE_SIZE)) + text_width(
-            place, self.theme.body_size
-        )
-        taken = self.theme.px(30) + self.buttons.sizeHint().width() * self.buttons.isVisible()
+        page_number = self._lesson_player.index + 1
+        page_count = len(prepared_lesson.prepared_pages)
+        count = f"{page_number} / {page_count}"
+        title = bold(page.title)
+        place = plain(f"{numbered_title(prepared_lesson.lesson)}   ·   {count}")
+        title_width = text_width(title, self.theme.px(TITLE_SIZE))
+        needed = title_width + text_width(place, self.theme.body_size)
+        taken = self.theme.px(30)
+        if self.buttons.isVisible():
+            taken += self.buttons.sizeHint().width()
         place = place if needed + taken <= self.words.width() else plain(count)
         self.title.show_text(title)
         self.place.make_room_for(place)
         self.place.show_text(place)
-        name = f"Page {self._lesson_player.index + 1} of {len(prepared_lesson.prepared_pages)}: {page.title}"
+        name = f"Page {page_number} of {page_count}: {page.title}"
         words = page.caption.spoken(self._values())
         self.words.setAccessibleName(name)
         self.words.setAccessibleDescription(words)

@@ -1,4 +1,4 @@
-"""The column of controls on the left. It scrolls when the classes or open sections need it."""
+"""The sidebar and its smaller sections."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,7 +15,7 @@ from lrviz.ui.controls.training import TrainingControls
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
 from lrviz.ui.widgets.buttons import Button, Segmented, folded, unfold
-from lrviz.ui.widgets.fields import Field, NumberField, captioned
+from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label
 from lrviz.workspace.guidance import TOOL_TITLES
 from lrviz.workspace.load_request import LoadRequest
@@ -25,6 +25,8 @@ SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
 
 
 class ToolControls(WorkspaceWidget):
+    """The sidebar section with the choice of tool, and Undo, Redo and Clear."""
+
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__(controller)
         self.tool = Segmented("Tool", TOOL_TITLES, lambda tool: actions[tool].trigger())
@@ -45,7 +47,7 @@ class ToolControls(WorkspaceWidget):
 
 
 class SampleControls(WorkspaceWidget):
-    """Draws a made-up sample again with another size, noise or seed."""
+    """The sidebar section that regenerates a synthetic sample with another size, noise or seed."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -73,14 +75,14 @@ class SampleControls(WorkspaceWidget):
 
 
 class Sidebar(QScrollArea, Themed):
+    """The column of controls on the left. It scrolls when its content does not fit."""
+
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("sidebar")
         self.classes, self.tools = ClassList(controller, actions), ToolControls(controller, actions)
-        self.training, self.sample = (
-            TrainingControls(controller, actions),
-            SampleControls(controller),
-        )
+        self.training = TrainingControls(controller, actions)
+        self.sample = SampleControls(controller)
         content = QWidget()
         settings = column(self.training, self.sample, gap=0)
         content.setLayout(
@@ -93,10 +95,10 @@ class Sidebar(QScrollArea, Themed):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def type_into(self, name: str) -> None:
-        fields: dict[str, Field] = {
-            f"sample {key}": each for key, each in self.sample.fields.items()
-        }
-        field = (fields | self.training.numbers | {"init": self.training.start.fields[0]})[name]
+        fields = {f"sample {key}": each for key, each in self.sample.fields.items()}
+        fields |= self.training.numbers
+        fields["init"] = self.training.start.fields[0]
+        field = fields[name]
         unfold(field)
         field.start_typing()
         QTimer.singleShot(0, self, lambda: self.ensureWidgetVisible(field))  # Once it is laid out.

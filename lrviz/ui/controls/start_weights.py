@@ -16,7 +16,7 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class StartWeights(WorkspaceWidget):
-    """A field for each starting weight. With several rows of weights, those of the chosen class."""
+    """The fields for the starting weights. A multiclass model shows those of the chosen class."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -37,7 +37,7 @@ class StartWeights(WorkspaceWidget):
         self._weights.addWidget(self._lines[-1])
 
     def _start(self) -> tuple[Floats, int]:
-        """All the starting parameters, and the row that is shown."""
+        """Return all the starting parameters, and the index of the row that is shown."""
         dataset = self.workspace.dataset
         start = self.workspace.settings.starting_parameters(dataset)
         return start, dataset.slots.index(self.workspace.chosen_slot) if len(start) > 1 else 0

@@ -1,4 +1,4 @@
-"""The bar that scrubs through every past step."""
+"""The timeline below the panels."""
 
 from lrviz.scenes.drawing.spans import bold, plain
 from lrviz.ui.runtime.controller import Controller
@@ -8,6 +8,8 @@ from lrviz.ui.widgets.slider import Slider
 
 
 class Timeline(WorkspaceWidget):
+    """A slider over all past steps, with the current step, epoch and accuracy."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.setObjectName("card")
@@ -29,15 +31,16 @@ class Timeline(WorkspaceWidget):
         step, epoch, last = (frame.step, frame.epoch, frame.last_step) if frame else (0, 0, 0)
         in_batches = frame is not None and frame.settings.points_per_step is not None
         self.step.show_text(bold(f"Step {step:,}"))
-        self.epoch.show_text(plain(f"Epoch {epoch:,.{2 * in_batches}f}"))
-        accuracy = (
-            frame.accuracy() if frame and not self.workspace.view_state.model_hidden else None
-        )
+        decimals = 2 if in_batches else 0
+        self.epoch.show_text(plain(f"Epoch {epoch:,.{decimals}f}"))
         name = "Training accuracy" if frame and frame.settings.holdout else "Accuracy"
-        may_lag = frame is not None and frame.problem.is_evaluated_incrementally
-        self.accuracy.make_room_for(plain(f"{name} 100.0 %" + " at step 8,888,888" * may_lag))
-        words = (
-            f"{name} {100 * accuracy:.1f} %{frame.as_of}" if frame and accuracy is not None else ""
-        )
-        self.accuracy.show_text(plain(words) if words else ())
+        widest = f"{name} 100.0 %"
+        if frame and frame.problem.is_evaluated_incrementally:
+            widest += " at step 8,888,888"
+        self.accuracy.make_room_for(plain(widest))
+        is_hidden = self.workspace.view_state.model_hidden
+        if frame and not is_hidden and (accuracy := frame.accuracy()) is not None:
+            self.accuracy.show_text(plain(f"{name} {100 * accuracy:.1f} %{frame.as_of}"))
+        else:
+            self.accuracy.show_text(())
         self.slider.show_position(step, last)

@@ -1,4 +1,4 @@
-"""The bar across the top: data and lessons, the transport and its speed, and ways out."""
+"""The bar across the top of the window."""
 
 from collections.abc import Callable, Mapping
 
@@ -27,6 +27,8 @@ def speed_text(speed: float) -> str:
 
 
 class TopBar(WorkspaceWidget):
+    """The toolbar with the playback controls, the speed, and buttons for the main menus."""
+
     def __init__(
         self, controller: Controller, actions: Mapping[str, QAction], menus: Mapping[MenuId, QMenu]
     ) -> None:
@@ -39,7 +41,7 @@ class TopBar(WorkspaceWidget):
         self.play = Button("", "primary", "play").bound_to(actions[ActionId.PLAY])
         self.speed, self.speed_text = Slider("Speed", 100), LiveText(plain("5,000 steps/s"))
         self.speed.valueChanged.connect(
-            lambda rung: controller.do(self.workspace.set_speed, SPEEDS[rung])
+            lambda index: controller.do(self.workspace.set_speed, SPEEDS[index])
         )
         export = Button("Export", symbol="down", trailing=True)
         export.setMenu(menus[MenuId.EXPORT])
@@ -48,10 +50,8 @@ class TopBar(WorkspaceWidget):
         self.lessons = Button("Lessons", symbol="down", trailing=True)
         self.lessons.setMenu(menus[MenuId.LESSONS])
         self.present = Button("Present").bound_to(actions[ActionId.PRESENT])
-        reset, caption = (
-            Button("Reset").bound_to(actions[ActionId.RESET]),
-            label("Speed", "caption"),
-        )
+        reset = Button("Reset").bound_to(actions[ActionId.RESET])
+        caption = label("Speed", "caption")
         back = Button("Back", symbol="left").bound_to(actions[ActionId.BACK])
         step = Button("Step", symbol="right", trailing=True).bound_to(actions[ActionId.STEP])
         speed = row(caption, self.speed, self.speed_text, gap=2, margins=(10, 0, 0, 0))
@@ -63,12 +63,12 @@ class TopBar(WorkspaceWidget):
                 margins=(14, 6, 12, 9),
             )
         )
-        self._worded = {back: "Back", step: "Step"}
-        # In the order in which a narrow window needs them. The menus have all that is hidden.
-        self._economies: list[Callable[[bool], None]] = [
+        self._button_texts = {back: "Back", step: "Step"}
+        # Ways to save space, tried in order until the bar fits. The menus keep every command.
+        self._space_savers: list[Callable[[bool], None]] = [
             caption.setHidden,
             compare.setHidden,
-            self._drop_words,
+            self._hide_button_texts,
             *(each.setHidden for each in (export, self.speed, self.speed_text, reset, back, step)),
         ]
         self._fitted_to: tuple[object, ...] = ()
@@ -80,17 +80,17 @@ class TopBar(WorkspaceWidget):
     def layout_inputs(self) -> tuple[object, ...]:
         return self.theme, self.window().width()
 
-    def _drop_words(self, is_bare: bool) -> None:
-        for button, word in self._worded.items():
-            button.setText("" if is_bare else word)
+    def _hide_button_texts(self, is_hidden: bool) -> None:
+        for button, text in self._button_texts.items():
+            button.setText("" if is_hidden else text)
 
     def _fit(self) -> None:
         if self._fitted_to != self.layout_inputs():
             self._fitted_to = self.layout_inputs()
-            for economise in self._economies:
-                economise(False)
-            for economise in self._economies:
-                economise(self.sizeHint().width() > self.window().width())
+            for save_space in self._space_savers:
+                save_space(False)
+            for save_space in self._space_savers:
+                save_space(self.sizeHint().width() > self.window().width())
 
     def inputs(self) -> tuple[object, ...]:
         return self.workspace.shown.source, self.workspace.playing, self.workspace.speed

@@ -54,12 +54,14 @@ def chosen(workspace: Workspace, setting: str) -> object:
 
 
 def choose(workspace: Workspace, setting: str, value: object) -> None:
-    # Auto is the binary model that turns into softmax when a third class comes.
+    # "auto" is the binary model, but it becomes softmax when a third class is added.
     is_auto = value == "binary" and len(workspace.dataset.slots) == 2
     workspace.change_settings(**{setting: "auto" if is_auto else value})
 
 
 class TrainingControls(WorkspaceWidget):
+    """The sidebar section for the model, optimizer, loss, features and starting weights."""
+
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__(controller)
         self.choices = {setting: self._segmented(setting) for setting in CHOICES}
@@ -71,24 +73,22 @@ class TrainingControls(WorkspaceWidget):
         self.numbers["seed"].setToolTip("For a random start, shuffling and holding out")
         self.start = StartWeights(controller)
         self.rate = Slider("Learning rate", 100, on_card=False)
-        self.rate.valueChanged.connect(lambda rung: self._change(learning_rate=RATES[rung]))
+        self.rate.valueChanged.connect(lambda index: self._change(learning_rate=RATES[index]))
         self.rate.sliderPressed.connect(self.workspace.begin_gesture)
         self.rate.sliderReleased.connect(self.workspace.end_gesture)
         self.batch_size = QWidget()
         self.batch_size.setLayout(captioned(self.numbers["batch_size"]))
-        self.rate_part, self.exact_note = (
-            QWidget(),
-            label("Newton chooses its own step.", "caption"),
-        )
+        self.rate_part = QWidget()
+        self.exact_note = label("Newton chooses its own step.", "caption")
         self.rate_part.setLayout(column(captioned(self.numbers["learning_rate"]), self.rate, gap=2))
         self.from_file = Button("From a file…", "link").bound_to(actions[ActionId.LOAD_WEIGHTS])
         self.scaling_note = label("", "caption")
         self.loss_summary, self.feature_summary = label("", "summary"), label("", "summary")
         for note in (self.scaling_note, self.exact_note, self.loss_summary, self.feature_summary):
             note.setWordWrap(True)
-        self.setLayout(self._arranged())
+        self.setLayout(self._build_layout())
 
-    def _arranged(self) -> QLayout:
+    def _build_layout(self) -> QLayout:
         start = self.choices["init"], self.start, captioned(self.numbers["seed"])
         loss_numbers = [captioned(self.numbers[name]) for name in ("l1", "l2", "holdout")]
         loss = column(self.choices["loss"], *loss_numbers, gap=5)
@@ -96,8 +96,6 @@ class TrainingControls(WorkspaceWidget):
             label("Polynomial degree", "caption"),
             self.choices["degree"],
             self.choices["bias"],
-        ]
-        features += [
             label("Standardise", "caption"),
             self.choices["standardize"],
             self.scaling_note,
@@ -129,18 +127,13 @@ class TrainingControls(WorkspaceWidget):
 
     def _segmented(self, setting: str) -> Segmented:
         run = partial(self.controller.do, choose, self.workspace, setting)
-        return Segmented(
-            *CHOICES[setting], run, per_row=2 if setting == "optimizer" else MAX_DEGREE
-        )
+        per_row = 2 if setting == "optimizer" else MAX_DEGREE
+        return Segmented(*CHOICES[setting], run, per_row=per_row)
 
     def inputs(self) -> tuple[object, ...]:
         frame, dataset = self.workspace.frame, self.workspace.dataset
-        return (
-            self.workspace.settings,
-            dataset.slots,
-            dataset.feature_names,
-            frame and frame.feature_map,
-        )
+        feature_map = frame.feature_map if frame else None
+        return self.workspace.settings, dataset.slots, dataset.feature_names, feature_map
 
     def draw(self) -> None:
         settings, dataset = self.workspace.settings, self.workspace.dataset
