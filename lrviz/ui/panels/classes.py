@@ -1,4 +1,4 @@
-"""Each class's probability map, weights and probability."""
+"""The Classes panel."""
 
 from PySide6.QtCore import QSize
 
@@ -7,12 +7,14 @@ from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.exception_guard import guarded
 
 HEADING_HEIGHT = 44
-# Of the column that it shares with two plots.
+# The largest fraction that it takes of the column, which it shares with two plots.
 LARGEST_SHARE = 0.47
 
 
 @guarded
 class ClassesPanel(Panel):
+    """A panel with each class's probability map, weights and probability."""
+
     name = "classes"
     title = "Classes"
     stretch = 0
@@ -39,7 +41,7 @@ class ClassesPanel(Panel):
         return QSize(0, self._wanted_height())
 
     def draw(self) -> None:
-        # Not resized here and now: Qt drops a resize of a plot that comes during another.
+        # Only request the resize: Qt drops a plot's resize if it happens during another resize.
         if self.height() != self._wanted_height():
             self.updateGeometry()
         super().draw()

@@ -1,4 +1,4 @@
-"""The plane: where points are placed and the boundary moves."""
+"""The Data panel."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,6 +26,8 @@ RING_CURSORS = {"brush": gestures.BRUSH_RADIUS, "erase": gestures.GRAB_RADIUS}
 
 
 class DataPanel(Panel):
+    """The main panel, where the user edits points and sees the decision boundary."""
+
     name = "data"
     title = "Data and boundary"
     magnification = 1.2
@@ -73,7 +75,7 @@ class DataPanel(Panel):
         is_narrow = self.width() < self.theme.px(NARROW)
         self.title_label.setText("Data" if is_narrow else self.title)
         super().draw()
-        # The sidebar names the classes, unless it is tucked away.
+        # The legend names the classes only while the sidebar is hidden.
         dataset = self.workspace.dataset
         slots = dataset.slots if self.theme.is_projected else ()
         names = (
@@ -87,7 +89,7 @@ class DataPanel(Panel):
         self._show_cursor()
 
     def show_notes(self) -> None:
-        """This panel shows the notes in its legend, under the equation."""
+        """Do nothing: this panel shows the notes in its legend, under the equation."""
 
     def _report_size(self) -> None:
         self.workspace.interact(plot_size=self.plot.area.size().toTuple())
@@ -121,9 +123,8 @@ class DataPanel(Panel):
         elif button == Qt.MouseButton.LeftButton:
             self.workspace.begin_gesture()
             press = gestures.PRESSES[self.workspace.tool]
-            self._drag = press(self.workspace, pixel, self.theme) or gestures.pan(
-                self.workspace, pixel
-            )
+            drag = press(self.workspace, pixel, self.theme)
+            self._drag = drag or gestures.pan(self.workspace, pixel)
         elif button == Qt.MouseButton.MiddleButton:
             self._drag = gestures.pan(self.workspace, pixel)
 

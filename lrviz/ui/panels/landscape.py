@@ -1,4 +1,4 @@
-"""The loss over two parameters. A click starts from there, and a drag draws a chord."""
+"""The Landscape panel."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -31,6 +31,11 @@ from lrviz.workspace.gestures import DRAG_THRESHOLD
 
 
 class LandscapePanel(Panel):
+    """A panel with the loss surface over two parameters.
+
+    A click restarts training from that position, and a drag draws a chord.
+    """
+
     name = "landscape"
     title = "Landscape"
     hint = "Click the landscape to start from there, or drag across it for a chord. Z enlarges."
@@ -81,7 +86,7 @@ class LandscapePanel(Panel):
         super().draw()
 
     def _update_surface(self) -> None:
-        """Start on the next surface, once the last one has been drawn."""
+        """Start computing the next surface, once the last one has been drawn."""
         frame = self.workspace.frame
         if self.isHidden() or not (frame and frame.fit):
             return
@@ -93,23 +98,23 @@ class LandscapePanel(Panel):
             self._compute_surface(frame)
 
     def _follow_class(self, frame: Frame) -> None:
-        """Two parameters of one class give way to the same two of a newly chosen class."""
+        """If both axes belong to one class, switch them to the newly chosen class."""
         slot, columns = self.workspace.chosen_slot, frame.state.parameters.shape[1]
         if slot == self._slot or slot not in frame.dataset.slots:
             return
-        self._slot, (horizontal, vertical) = slot, self._pair
-        shift = (frame.row_of(frame.class_index(slot)) - horizontal // columns) * columns
-        if shift and horizontal // columns == vertical // columns:
-            self.workspace.adjust(
-                pair=(horizontal + shift, vertical + shift), chord=None, landscape=None
-            )
+        self._slot = slot
+        x_index, y_index = self._pair
+        shift = (frame.row_of(frame.class_index(slot)) - x_index // columns) * columns
+        if shift and x_index // columns == y_index // columns:
+            pair = x_index + shift, y_index + shift
+            self.workspace.adjust(pair=pair, chord=None, landscape=None)
 
     def _compute_surface(self, frame: Frame) -> None:
-        """Coarsely at first, and finely once the earlier result still fits what is on screen."""
+        """Compute a coarse surface first, then a fine one if the problem and axes are the same."""
         pair, earlier = valid_pair(frame, self._pair), self.surface
         if pair is None or (earlier and earlier.is_final_for(frame, pair)):
             return
-        is_settling = earlier and earlier.problem is frame.problem and earlier.pair == pair
+        can_refine = earlier and earlier.problem is frame.problem and earlier.pair == pair
 
         def show(surface: LossSurface) -> None:
             self.surface, self._has_new_surface = surface, True
@@ -117,7 +122,7 @@ class LandscapePanel(Panel):
             if not self.shows_replaced_data and surface.pair == self._pair:
                 self.workspace.adjust(landscape=surface.extent)
 
-        cells = FINE if is_settling else COARSE
+        cells = FINE if can_refine else COARSE
         self.workspace.adjust(pair=pair)
         extent = self.workspace.view_state.landscape
         self._job = self.controller.start_quietly(
@@ -142,7 +147,7 @@ class LandscapePanel(Panel):
         return {name: partial(self._choose, axis, index) for index, name in self._names.items()}
 
     def toggle_chord(self) -> None:
-        """For the keyboard: right across the landscape, through the present weights."""
+        """Add or remove a horizontal chord through the current weights, for keyboard users."""
         frame, surface, chord = self.workspace.frame, self.surface, None
         if frame and surface and surface.matches(frame, self._pair) and not self._chord:
             height = float(frame.state.parameters.ravel()[self._pair[1]])
@@ -165,26 +170,18 @@ class LandscapePanel(Panel):
         start, scene = self._press_at, self.plot.shown
         if start is not None and scene and np.hypot(*(pixel - start)) >= DRAG_THRESHOLD:
             inside = pixel.clip(0, (scene.view.width, scene.view.height))
-            chord: Chord = (
-                as_xy(scene.view.from_pixels(start)),
-                as_xy(scene.view.from_pixels(inside)),
-            )
+            view = scene.view
+            chord: Chord = as_xy(view.from_pixels(start)), as_xy(view.from_pixels(inside))
             self.controller.do(self.workspace.adjust, chord=chord)
 
     def _release(self) -> None:
-        """A click that only puts a chord away starts nothing."""
+        """Restart from the clicked position, unless the click drew or removed a chord."""
         start, self._press_at = self._press_at, None
-        frame, scene = self.workspace.frame, self.plot.shown
+        frame, scene, surface = self.workspace.frame, self.plot.shown, self.surface
         if start is None or self._chord or self._had_chord:
             return
-        if not (
-            frame
-            and frame.fit
-            and scene
-            and self.surface
-            and self.surface.matches(frame, self._pair)
-        ):
+        if not (frame and frame.fit and scene and surface and surface.matches(frame, self._pair)):
             return
-        place = scene.view.snapped(scene.view.from_pixels(start))
-        moved = moved_to(frame.state.parameters, self.surface.pair, place[None])
+        position = scene.view.snapped(scene.view.from_pixels(start))
+        moved = moved_to(frame.state.parameters, surface.pair, position[None])
         self.controller.do(self.workspace.start_at, replace(frame.fit.model, parameters=moved[0]))

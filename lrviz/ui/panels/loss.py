@@ -1,4 +1,4 @@
-"""The loss curve. A click or a drag on it seeks."""
+"""The Loss panel."""
 
 from PySide6.QtCore import Qt
 
@@ -12,6 +12,8 @@ from lrviz.ui.widgets.buttons import Button
 
 
 class LossPanel(Panel):
+    """A panel with the loss history. A click or a drag goes to that step."""
+
     name = "loss"
     title = "Loss"
 

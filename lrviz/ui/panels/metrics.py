@@ -1,4 +1,4 @@
-"""How good the classifier is, or its coefficients."""
+"""The Metrics panel."""
 
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import PanelKind
@@ -7,6 +7,8 @@ from lrviz.ui.runtime.controller import Controller
 
 
 class MetricsPanel(TablePanel):
+    """A panel with the classifier's metrics, and its coefficients on a second page."""
+
     name = "metrics"
     title = "Metrics"
     second_page = "coefficients"

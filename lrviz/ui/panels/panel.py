@@ -1,4 +1,4 @@
-"""A card with a title, a live formula and a plot."""
+"""The base class of all panels."""
 
 from dataclasses import replace
 
@@ -22,17 +22,17 @@ PROJECTED_MAGNIFICATION = 1.2
 class Panel(WorkspaceWidget):
     """A card that shows the Scene of one PanelKind.
 
-    A subclass gives `name`, `title` and `inputs`, and may put controls in `buttons`.
+    A subclass defines `name`, `title` and `inputs`, and may put controls in `buttons`.
     """
 
     # The key in PANELS.
     name: str
     title: str
-    # Said when its tab is opened.
+    # Shown in the status line when the panel's tab is opened.
     hint = ""
     # Its share of the spare height in a column.
     stretch = 3
-    # Of what it draws, while it is enlarged.
+    # The scale of its content while the panel is enlarged.
     magnification = 1.5
 
     def __init__(self, controller: Controller) -> None:
@@ -47,13 +47,13 @@ class Panel(WorkspaceWidget):
         self.plot.setAccessibleName(self.title)
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.plot.tabbed_into.connect(self._show_focus)
-        # The first panel on the board lists the settings that change the fit.
+        # The first panel in the layout lists the settings that change the fit.
         self.is_first, self.note = False, label("", "summary")
         self.note.setWordWrap(True)
         self.note.hide()
         self.plot.resized.connect(self.refresh)
         self.buttons = QWidget(self)
-        self.buttons.resize(0, 0)  # Not every panel has any to lay out.
+        self.buttons.resize(0, 0)  # Some panels have no buttons.
         self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.title_label = label(self.title, "heading")
         self.heading = row(self.title_label, self.headline, gap=6)
@@ -79,7 +79,7 @@ class Panel(WorkspaceWidget):
         return None
 
     def replace_title(self, controls: QLayout, stretch: int = 0) -> None:
-        """The plain title comes back while the controls are tucked away."""
+        """Show `controls` in place of the title, except while presenting hides the controls."""
         self._title_controls = QWidget()
         self._title_controls.setLayout(controls)
         self.heading.insertWidget(0, self._title_controls, stretch)
@@ -90,22 +90,21 @@ class Panel(WorkspaceWidget):
             control.setHidden(theme.is_projected)
         self.title_label.setHidden(bool(self._title_controls) and not theme.is_projected)
         if self.is_enlarged:
-            maximum = PROJECTED_MAGNIFICATION if theme.is_projected else self.magnification
-            theme = replace(theme, scale=theme.scale * maximum)
+            factor = PROJECTED_MAGNIFICATION if theme.is_projected else self.magnification
+            theme = replace(theme, scale=theme.scale * factor)
         super().set_theme(theme)
         self.plot.set_theme(theme)
 
     def set_place(self, is_enlarged: bool, fills: bool) -> None:
-        """With `fills`, it takes the height that it is given and not the one that it wants."""
+        """Set the size mode. With `fills`, take the available height, not the preferred one."""
         self.fills = fills
         is_fixed = not (self.stretch or fills)
-        vertical = QSizePolicy.Policy.Fixed if is_fixed else QSizePolicy.Policy.Ignored
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, vertical)
+        height_policy = QSizePolicy.Policy.Fixed if is_fixed else QSizePolicy.Policy.Ignored
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, height_policy)
         if is_enlarged != self.is_enlarged:
             self.is_enlarged = is_enlarged
-            self.enlarger.setAccessibleName(
-                f"{'Shrink' if is_enlarged else 'Enlarge'} {self.title}"
-            )
+            verb = "Shrink" if is_enlarged else "Enlarge"
+            self.enlarger.setAccessibleName(f"{verb} {self.title}")
             self.enlarger.set_symbol("shrink" if is_enlarged else "enlarge")
             self.set_theme(self._window_theme)
 
@@ -128,11 +127,11 @@ class Panel(WorkspaceWidget):
             self.update()
 
     def describe(self, page_name: str) -> None:
-        """`page_name` is the name of the panel, or of its second page."""
+        """Update the text for screen readers. `page_name` names the panel or its second page."""
         workspace = self.workspace
-        words = description(page_name, workspace.frame, workspace.view_state, self.plot.shown)
-        if words != self.plot.accessibleDescription():
-            self.plot.setAccessibleDescription(words)
+        text = description(page_name, workspace.frame, workspace.view_state, self.plot.shown)
+        if text != self.plot.accessibleDescription():
+            self.plot.setAccessibleDescription(text)
 
     def show_notes(self) -> None:
         show_note(self.note, self.notes)

@@ -1,7 +1,4 @@
-"""Where the panels go: one on the left, and the others in a column whose last place has tabs.
-
-Panels that are hidden cost nothing.
-"""
+"""The layout of the panels. Hidden panels are not drawn, so they cost no time."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -19,10 +16,12 @@ from lrviz.workspace.document import Notice
 GAP = 10
 WIDE, NARROW = 56, 44
 ROOM_FOR_FOUR = 740
-TABS_A_LINE = 4
+TABS_PER_LINE = 4
 
 
 class Arrangement(NamedTuple):
+    """A saved state of the PanelLayout, which `PanelLayout.restore` brings back."""
+
     chosen: tuple[str, ...]
     enlarged: str | None
     open_tab: str
@@ -30,9 +29,10 @@ class Arrangement(NamedTuple):
 
 
 class PanelLayout(QWidget, Themed):
-    """`chosen` names the only panels to show, as a page of a lesson does.
+    """A widget with one panel on the left and a column of panels on the right, the last tabbed.
 
-    One of those has the board to itself when enlarged. Otherwise the data stays in view beside it.
+    If `chosen` is not empty, only those panels are shown, as on a lesson page, and an enlarged
+    panel fills the whole widget. Otherwise the Data panel stays visible beside the enlarged one.
     """
 
     def __init__(
@@ -52,18 +52,18 @@ class PanelLayout(QWidget, Themed):
         self._arrange()
 
     def describe(self) -> None:
-        """Gives each panel shown a sentence with its present numbers, for a screen reader."""
+        """Update the screen reader's description of each visible panel."""
         for name, page_name in zip(self.shown, self.page_names, strict=True):
             self.panels[name].describe(page_name)
 
     def _put_tabs_on(self, name: str, tabbed: Mapping[str, Panel]) -> dict[str, Tab]:
-        """Each panel carries the row of tabs in place of its title."""
+        """Replace one panel's title with its own copy of the row of tabs."""
         tabs = {key: Tab(each.title, "tab") for key, each in tabbed.items()}
-        lines = [row(gap=6) for _ in range(0, len(tabs), TABS_A_LINE)]
-        for place, (key, tab) in enumerate(tabs.items()):
+        lines = [row(gap=6) for _ in range(0, len(tabs), TABS_PER_LINE)]
+        for index, (key, tab) in enumerate(tabs.items()):
             tab.setChecked(key == name)
             tab.clicked.connect(partial(self.choose_tab, key))
-            lines[place // TABS_A_LINE].addWidget(tab, len(tab.text()) + 2)
+            lines[index // TABS_PER_LINE].addWidget(tab, len(tab.text()) + 2)
         tabbed[name].headline.hide()
         tabbed[name].heading.addWidget(tabbed[name].buttons)
         tabbed[name].replace_title(column(*lines, gap=0), stretch=1)
@@ -71,7 +71,7 @@ class PanelLayout(QWidget, Themed):
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
-        # Each leaves the same room for its buttons, so that a tab stays where it was clicked.
+        # Give all panels' buttons the same width, so that a tab does not move when it is clicked.
         buttons = [self.panels[name].buttons for name in self.tabs]
         widest = max(each.sizeHint().width() for each in buttons)
         for each in buttons:
@@ -80,24 +80,26 @@ class PanelLayout(QWidget, Themed):
 
     @property
     def _is_cramped(self) -> bool:
-        """Text for the back row leaves no room for a fourth panel."""
+        """Whether the text is so large that a fourth panel does not fit."""
         is_low = self.theme.scale > 1 and self.window().height() < self.theme.px(ROOM_FOR_FOUR)
         return self.theme.is_projected or is_low
 
     @property
-    def _usual(self) -> tuple[str, ...]:
-        plots = (name for name in self.panels if name not in self.tabs)
-        return self.chosen or (*plots, *[self.open_tab] * (not self._is_cramped))
+    def _shown_when_not_enlarged(self) -> tuple[str, ...]:
+        if self.chosen:
+            return self.chosen
+        plots = tuple(name for name in self.panels if name not in self.tabs)
+        return plots if self._is_cramped else (*plots, self.open_tab)
 
     @property
     def shown(self) -> tuple[str, ...]:
         if self.enlarged is None:
-            return self._usual
+            return self._shown_when_not_enlarged
         return (self.enlarged,) if self.chosen else tuple(dict.fromkeys(["data", self.enlarged]))
 
     @property
     def page_names(self) -> tuple[str, ...]:
-        """The panels shown, with a second page under its own name."""
+        """The names of the visible panels, or of their second pages where those are shown."""
         return tuple(self.panels[name].second_page_shown or name for name in self.shown)
 
     @property
@@ -113,16 +115,14 @@ class PanelLayout(QWidget, Themed):
         self._arrange()
 
     def show_pages(self, page_names: tuple[str, ...]) -> None:
-        """With none, the usual panels."""
+        """Show only these pages. An empty tuple restores the default panels."""
         owners = {}
         for name, panel in self.panels.items():
             if isinstance(panel, TablePanel):
                 owners[panel.second_page] = name
                 if {name, panel.second_page} & set(page_names):
                     panel.switch.setChecked(panel.second_page in page_names)
-        self.chosen = tuple(
-            dict.fromkeys(owners.get(page_name, page_name) for page_name in page_names)
-        )
+        self.chosen = tuple(dict.fromkeys(owners.get(name, name) for name in page_names))
         self.enlarged = None
         self._arrange()
 
@@ -142,19 +142,19 @@ class PanelLayout(QWidget, Themed):
         self._arrange()
 
     def toggle_size_under_pointer(self) -> None:
-        """With the pointer elsewhere, the last panel, which has the most to read."""
+        """Toggle the panel under the pointer, or else the last one, which has the most text."""
         pointed = (name for name in self.shown if self.panels[name].underMouse())
         self.toggle_size(self.enlarged or next(pointed, self.shown[-1]))
 
     def enlarge_next(self) -> None:
-        """Each panel in turn, and then none."""
-        turns = [None, *dict.fromkeys([*self.chosen, *self.panels])]
-        self.enlarged = turns[(turns.index(self.enlarged) + 1) % len(turns)]
+        """Enlarge each panel in turn, and then none."""
+        cycle = [None, *dict.fromkeys([*self.chosen, *self.panels])]
+        self.enlarged = cycle[(cycle.index(self.enlarged) + 1) % len(cycle)]
         self._arrange()
 
     def _arrange(self) -> None:
         shown = self.shown
-        # Hiding comes first, or the column would for a moment hold too much.
+        # Hide first, or the column would briefly hold too many panels.
         for name, panel in self.panels.items():
             for each in self._columns:
                 each.removeWidget(panel)
@@ -170,9 +170,14 @@ class PanelLayout(QWidget, Themed):
                 panel.set_place(name == self.enlarged, bool(self.chosen) or len(names) == 1)
                 panel.is_first = name == shown[0]
                 panel.show()
-        shares = (1, 1) if is_even else (NARROW, WIDE) if self.enlarged else (WIDE, NARROW)
-        self._row.setStretch(0, shares[0])
-        self._row.setStretch(1, shares[1] * (len(shown) > 1))
+        if is_even:
+            left, right = 1, 1
+        elif self.enlarged:
+            left, right = NARROW, WIDE
+        else:
+            left, right = WIDE, NARROW
+        self._row.setStretch(0, left)
+        self._row.setStretch(1, right if len(shown) > 1 else 0)
         chain_focus(self.window())
         self._controller.workspace.interact(shows_step_panel="step" in shown)
         self._controller.redraw()

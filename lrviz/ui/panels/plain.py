@@ -1,4 +1,4 @@
-"""A panel that only shows its scene."""
+"""The default panel, for kinds that need no controls."""
 
 from lrviz.scenes.panels import PANELS
 from lrviz.ui.panels.panel import Panel
@@ -6,6 +6,8 @@ from lrviz.ui.runtime.controller import Controller
 
 
 class PlainPanel(Panel):
+    """A panel that only shows its scene."""
+
     def __init__(self, controller: Controller, name: str) -> None:
         self.name, self.title = name, PANELS[name].title
         super().__init__(controller)

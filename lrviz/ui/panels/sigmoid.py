@@ -1,4 +1,4 @@
-"""Every point on the sigmoid. A click selects one, and the threshold can be dragged."""
+"""The Sigmoid panel."""
 
 from dataclasses import replace
 
@@ -19,6 +19,8 @@ GRAB_RADIUS = 8
 
 
 class SigmoidPanel(Panel):
+    """A panel with every point on the sigmoid. Click to select a point, or drag the threshold."""
+
     name = "sigmoid"
     title = "Sigmoid"
 
@@ -71,9 +73,8 @@ class SigmoidPanel(Panel):
         if not (frame and frame.has_threshold and scene and "threshold" in scene.items):
             return False
         height = scene.view.to_pixels(np.array([0, frame.threshold]))[1]
-        return (
-            abs(height - pixel[1]) <= self.theme.px(GRAB_RADIUS) and self._point_at(pixel) is None
-        )
+        is_near = abs(height - pixel[1]) <= self.theme.px(GRAB_RADIUS)
+        return is_near and self._point_at(pixel) is None
 
     def _press(self, pixel: Floats, _button: Qt.MouseButton) -> None:
         self._is_dragging = self._is_on_threshold(pixel)
@@ -82,9 +83,8 @@ class SigmoidPanel(Panel):
 
     def _move(self, pixel: Floats) -> None:
         if self._is_dragging and self.plot.shown:
-            self.controller.do(
-                self.workspace.set_threshold, self.plot.shown.view.from_pixels(pixel)[1]
-            )
+            threshold = self.plot.shown.view.from_pixels(pixel)[1]
+            self.controller.do(self.workspace.set_threshold, threshold)
         can_drag = self._is_dragging or self._is_on_threshold(pixel)
         shapes = Qt.CursorShape
         self.plot.viewport().setCursor(shapes.SizeVerCursor if can_drag else shapes.ArrowCursor)

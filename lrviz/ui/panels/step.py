@@ -1,4 +1,4 @@
-"""The arithmetic of the next step, or a table of every point's share in it."""
+"""The Step panel and its table of per-sample gradients."""
 
 from typing import Any
 
@@ -18,13 +18,16 @@ from lrviz.ui.widgets.labels import LiveText
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
-# The panel's width over the largest text size at which five columns fit.
+# The panel width, in multiples of the font size, that five columns need.
 TABLE_EMS = 31
 
 
 @guarded
 class GradientTable(QAbstractTableModel):
-    """A row for each point of the next step. Its `g` columns add up to the mean gradient."""
+    """A table with a row for each point of the next step.
+
+    Each `g` column sums to one component of the mean gradient.
+    """
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
@@ -61,11 +64,12 @@ class GradientTable(QAbstractTableModel):
     def sort(self, section: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._order = section, order
         if 0 <= section < len(self._titles):
-            ranks = self._values[:, section].argsort()[:: -1 if order.value else 1]
+            ranks = self._values[:, section].argsort()
+            if order == Qt.SortOrder.DescendingOrder:
+                ranks = ranks[::-1]
             self.ids, self._values = self.ids[ranks], self._values[ranks]
-            self.dataChanged.emit(
-                self.index(0, 0), self.index(len(ranks) - 1, len(self._titles) - 1)
-            )
+            last_cell = self.index(len(ranks) - 1, len(self._titles) - 1)
+            self.dataChanged.emit(self.index(0, 0), last_cell)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.ids)
@@ -76,8 +80,12 @@ class GradientTable(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
             value = self._values[index.row(), index.column()]
+            if index.column() == 0:
+                return number(value, 0)
+            if index.column() == 1:
+                return number(value, 4)
             whole_digits = len(f"{abs(value):.0f}")
-            return number(value, (0, 4, 6 - whole_digits)[min(index.column(), 2)])
+            return number(value, 6 - whole_digits)
         if role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         return None
@@ -88,6 +96,8 @@ class GradientTable(QAbstractTableModel):
 
 
 class StepPanel(TablePanel):
+    """A panel with the breakdown of the next step, and per-sample gradients on a second page."""
+
     name = "step"
     title = "Step"
     second_page = "shares"
@@ -121,10 +131,10 @@ class StepPanel(TablePanel):
         return *super().layout_inputs(), self.width()
 
     def _fit_table(self) -> None:
-        """A number that is cut short would be worse than a small one."""
+        """Shrink the font to fit the panel, so that no number is cut off."""
         size = max(1, min(self.theme.small_size, int(self.width() / TABLE_EMS)))
-        if (sheet := f"* {{ font-size: {size}px; }}") != self.table.styleSheet():
-            self.table.setStyleSheet(sheet)
+        if (style_sheet := f"* {{ font-size: {size}px; }}") != self.table.styleSheet():
+            self.table.setStyleSheet(style_sheet)
         self.table.verticalHeader().setDefaultSectionSize(round(1.7 * size))
         if self.shares.columnCount():
             self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)

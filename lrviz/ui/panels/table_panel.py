@@ -1,4 +1,4 @@
-"""A panel of numbers, with a second page."""
+"""The base class of the panels that show numbers as text."""
 
 from functools import partial
 
@@ -12,10 +12,10 @@ from lrviz.ui.widgets.buttons import Button
 
 
 class TablePanel(Panel):
-    """A sheet of numbers about the chosen class and point, with a switch to a second page."""
+    """A panel with a text grid for the chosen class and point, and a switch to a second page."""
 
     stretch = 4
-    # Its name in lessons.
+    # The name by which lessons refer to the second page.
     second_page: str
 
     def __init__(self, controller: Controller, page: str, tip: str) -> None:
@@ -26,37 +26,37 @@ class TablePanel(Panel):
         self.switch.toggled.connect(controller.redraw)
         self.buttons.setLayout(row(self.switch))
         self._job: Job | None = None
-        self._made: Scene | None = None
-        self._made_for: tuple[object, ...] = ()
+        self._cached_scene: Scene | None = None
+        self._cache_key: tuple[object, ...] = ()
 
     def scene(self, width: float, height: float) -> Scene:
-        """With very many points it is made in the background, and the last stays meanwhile."""
+        """Build the scene. With many points, do so in the background and return the last one."""
         make = partial(self.kind.scene, self.panel_input(), width, height, self.theme)
         frame = self.workspace.frame
         if not (frame and frame.problem.is_large):
-            self._made, self._made_for = None, ()
+            self._cached_scene, self._cache_key = None, ()
             return make()
 
         def show(scene: Scene) -> None:
-            self._made = scene
+            self._cached_scene = scene
             self.controller.redraw()
 
-        wanted = *self._subject(), self.theme, width, height
-        if wanted != self._made_for and not (self._job and self._job.is_active):
-            self._made_for = wanted
+        key = *self._content_inputs(), self.theme, width, height
+        if key != self._cache_key and not (self._job and self._job.is_active):
+            self._cache_key = key
             self._job = self.controller.start_quietly(lambda _: make(), show)
-        return self._made or waiting_scene(
-            "The numbers", width, height, self.theme, "all are counted"
-        )
+        if self._cached_scene:
+            return self._cached_scene
+        return waiting_scene("The numbers", width, height, self.theme, "all are counted")
 
     @property
     def second_page_shown(self) -> str | None:
         return self.second_page if self.switch.isChecked() else None
 
     def inputs(self) -> tuple[object, ...]:
-        return *self._subject(), self._made
+        return *self._content_inputs(), self._cached_scene
 
-    def _subject(self) -> tuple[object, ...]:
+    def _content_inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
         return (
             workspace.frame,
