@@ -1,6 +1,6 @@
 """Draws a Scene's items with a QPainter.
 
-Positions go to pixels in float64 before Qt sees them, so data near 1e9 or 1e-9 draws well.
+Positions become pixels in float64 before Qt gets them, so data near 1e9 or 1e-9 draws correctly.
 """
 
 import math
@@ -51,7 +51,7 @@ def _pen(stroke: Stroke) -> QPen:
 
 @lru_cache(maxsize=32)
 def _opacity_ramp(colour: Colour) -> np.typing.NDArray[np.uint32]:
-    """The premultiplied pixel for each opacity."""
+    """Return the premultiplied pixel value for each of the 256 opacities."""
     alpha = np.arange(256, dtype=np.uint32)
     red, green, blue = (alpha * channel // 255 for channel in channels(colour))
     return (alpha << 24 | red << 16 | green << 8 | blue).astype(np.uint32)
@@ -59,7 +59,7 @@ def _opacity_ramp(colour: Colour) -> np.typing.NDArray[np.uint32]:
 
 @lru_cache(maxsize=4)
 def _tint_ramps(tints: tuple[Colour, ...], base: Colour) -> np.typing.NDArray[np.uint8]:
-    """For each tint in turn, SHADES colours that lead to it from the base."""
+    """Return SHADES colours from the base to each tint, one tint after another."""
     start, ends = np.array(channels(base)), np.array([channels(tint) for tint in tints])
     shares = np.linspace(0, 1, SHADES)[:, None]
     return (start + shares * (ends[:, None] - start)).round().astype(np.uint8).reshape(-1, 3)
@@ -78,13 +78,15 @@ def pixel_ratio(painter: QPainter) -> float:
 
 @dataclass(frozen=True, eq=False)
 class _Layer:
+    """A cached image of a set of markers."""
+
     item: Markers
     cache_key: tuple[object, ...]
     image: QImage
 
 
 class ScenePainter:
-    """Keeps the picture of each still layer of markers between frames."""
+    """A painter of scenes, which caches the image of each static layer of markers."""
 
     def __init__(self) -> None:
         self._layers: dict[str, _Layer] = {}
@@ -120,30 +122,24 @@ class ScenePainter:
                     _draw_class_image(painter, item, view)
 
     def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> QImage:
-        cache_key, kept = (view, theme, ratio, item.size), self._layers.get(key)
-        if (
-            kept
-            and kept.cache_key == cache_key
-            and (count := _shared_start(kept.item, item)) is not None
-        ):
+        cache_key, cached = (view, theme, ratio, item.size), self._layers.get(key)
+        count = None
+        if cached and cached.cache_key == cache_key:
+            count = _common_prefix_length(cached.item, item)
+        if cached and count is not None:
             if count < len(item.positions):  # A click or a brush only adds to the picture.
-                # Among dots, the latest stay large enough to be seen arriving.
+                # When points are drawn as dots, draw new ones larger so that they can be seen.
                 item_size = theme.marker_size(1) if count > MAX_SHAPED else item.size
-                _place(
-                    kept.image,
-                    replace(
-                        item,
-                        positions=item.positions[count:],
-                        slots=item.slots[count:],
-                        size=item_size,
-                    ),
-                    view,
-                    theme,
-                )
-            self._layers[key] = _Layer(item, cache_key, kept.image)
-            return kept.image
+                positions, slots = item.positions[count:], item.slots[count:]
+                added = replace(item, positions=positions, slots=slots, size=item_size)
+                _draw_markers(cached.image, added, view, theme)
+            self._layers[key] = _Layer(item, cache_key, cached.image)
+            return cached.image
         size = QSize(math.ceil(view.width * ratio), math.ceil(view.height * ratio))
-        image = kept.image if kept and kept.image.size() == size else QImage(size, sprites.FORMAT)
+        if cached and cached.image.size() == size:
+            image = cached.image
+        else:
+            image = QImage(size, sprites.FORMAT)
         image.setDevicePixelRatio(ratio)
         if len(item.positions) > MAX_SHAPED:
             solid = [QColor(colour).rgba() for colour in theme.classes]
@@ -151,18 +147,17 @@ class ScenePainter:
             side = max(1, round(item.size * ratio))
             point_raster.dot(image, view, item.positions, item.slots, solid + hollow, side)
         elif len(item.positions) > MAX_PLACED:
-            point_raster.stamp(
-                image, view, item.positions, item.slots, _marker_sprites(item, theme, ratio)
-            )
+            shapes = _marker_sprites(item, theme, ratio)
+            point_raster.stamp(image, view, item.positions, item.slots, shapes)
         else:
             image.fill(Qt.GlobalColor.transparent)
-            _place(image, item, view, theme)
+            _draw_markers(image, item, view, theme)
         self._layers[key] = _Layer(item, cache_key, image)
         return image
 
 
-def _shared_start(old: Markers, new: Markers) -> int | None:
-    """How many markers there were, if the new ones are those and a few more."""
+def _common_prefix_length(old: Markers, new: Markers) -> int | None:
+    """Return the number of old markers if `new` only appends a few to them, or else None."""
     count = len(old.positions)
     if old.positions is new.positions and old.slots is new.slots:
         return count
@@ -172,7 +167,7 @@ def _shared_start(old: Markers, new: Markers) -> int | None:
     return count if all(np.array_equal(before, now[:count]) for before, now in pairs) else None
 
 
-def _place(image: QImage, item: Markers, view: Viewport, theme: Theme) -> None:
+def _draw_markers(image: QImage, item: Markers, view: Viewport, theme: Theme) -> None:
     with QPainter(image) as painter:
         shapes = _marker_sprites(item, theme, image.devicePixelRatio())
         sprites.place(painter, shapes, _pixels(view, item.positions), item.slots)
@@ -194,7 +189,7 @@ def _draw_circles(painter: QPainter, item: Circles, view: Viewport) -> None:
 
 
 def _draw_lines(painter: QPainter, ends: Floats, stroke: Stroke) -> None:
-    # Hairlines in these plots are level or upright, and sharper without smoothing.
+    # Thin lines in these plots are horizontal or vertical, and sharper without antialiasing.
     painter.setRenderHint(SMOOTH, stroke.width > 1)
     painter.setPen(_pen(stroke))
     painter.drawLines([QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
@@ -232,7 +227,7 @@ def _draw_alpha_image(painter: QPainter, item: AlphaImage, view: Viewport) -> No
 
 
 def _draw_class_image(painter: QPainter, item: ClassImage, view: Viewport) -> None:
-    """Smoothing costs four times what copying does, so it goes only part of the way."""
+    """Interpolate only up to IMAGE_PIXELS, because that is four times slower than copying."""
     rows, columns = item.owner.shape
     shades = item.owner * SHADES + (item.strength * (SHADES - 1) + 0.5).astype(np.intp)
     colours = _tint_ramps(item.tints, item.base).take(shades, axis=0)

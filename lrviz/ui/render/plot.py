@@ -1,4 +1,4 @@
-"""A pyqtgraph view that shows one Scene between two axes."""
+"""A pyqtgraph widget that shows one Scene with its two axes."""
 
 import time
 from collections.abc import Callable
@@ -44,7 +44,7 @@ class _Canvas(pg.GraphicsObject):
 
 @guarded
 class _Axis(pg.AxisItem):
-    """Keeps out of the plotting area, so that a new frame does not repaint it."""
+    """An axis that stays outside the plotting area, so that a new frame does not repaint it."""
 
     def boundingRect(self) -> QRectF:
         own, overhang = self.mapRectFromParent(self.geometry()), 60
@@ -55,7 +55,7 @@ class _Axis(pg.AxisItem):
 
 @guarded
 class Plot(pg.GraphicsView):
-    """Mouse signals carry the position in pixels of the plotting area."""
+    """A widget that shows one Scene. Its mouse signals give pixels within the plotting area."""
 
     pressed = Signal(object, object)
     moved = Signal(object)
@@ -65,7 +65,7 @@ class Plot(pg.GraphicsView):
     resized = Signal()
     area_changed = Signal()
     painted = Signal()
-    # Says whether it now has the focus from the Tab key, which is then shown.
+    # True when the Tab key gives it the focus, which is then highlighted. Otherwise False.
     tabbed_into = Signal(bool)
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -84,7 +84,7 @@ class Plot(pg.GraphicsView):
         self._axes = _Axis("bottom"), _Axis("left")
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
-        # Or the axes would ask for a second paint after each change of view.
+        # Otherwise the axes would request a second paint after each change of view.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         for item in (self._content, *self._titles, *self._axes):
@@ -116,7 +116,7 @@ class Plot(pg.GraphicsView):
         return self._making_time + self._painting_time
 
     def show_scene(self, make: SceneMaker) -> Scene:
-        """`make` is given the size of the plotting area, which depends on its tick labels."""
+        """Show `make(width, height)`. It is called again if its tick labels change the size."""
         start = time.perf_counter()
         scene = make(self.area.width(), self.area.height())
         self._making_time = time.perf_counter() - start
@@ -138,43 +138,39 @@ class Plot(pg.GraphicsView):
     def _area_for(self, scene: Scene) -> QRectF:
         if scene.axes is None:
             return QRectF(0, 0, max(self.width(), 1), max(self.height(), 1))
-        theme, (_, vertical) = self._theme, scene.axes
-        widest = max(
-            text_width(plain(label), theme.small_size)
-            for _, label in (*vertical.ticks, (0, "−0.5"))
-        )
-        # The margin shrinks only when it is far too wide, so the plot holds still.
+        theme, y_axis = self._theme, scene.axes[1]
+        labels = [*(label for _, label in y_axis.ticks), "−0.5"]
+        widest = max(text_width(plain(label), theme.small_size) for label in labels)
+        # The margin shrinks only when it is far too wide, so that the plot seldom moves.
         if not self._label_width / 1.7 <= widest <= self._label_width:
             self._label_width = widest
-        left = round(self._label_width) + theme.px(10) + (theme.px(24) if vertical.title else 0)
+        left = round(self._label_width) + theme.px(10) + (theme.px(24) if y_axis.title else 0)
         top, right, bottom = theme.px(8), theme.px(14), theme.px(44)
-        return QRectF(
-            left, top, max(self.width() - left - right, 8), max(self.height() - top - bottom, 8)
-        )
+        width, height = self.width() - left - right, self.height() - top - bottom
+        return QRectF(left, top, max(width, 8), max(height, 8))
 
     def _lay_out(self, scene: Scene) -> None:
         area, view = self.area, scene.view
         self._content.cover(area)
         self._titles[0].cover(QRectF(self.rect()).adjusted(0, area.bottom() + CLEARANCE, 0, 0))
         self._titles[1].cover(QRectF(0, 0, area.left() - CLEARANCE, self.height()))
-        horizontal, vertical = self._axes
+        x_axis, y_axis = self._axes
         for title, axis_item in zip(self._titles, self._axes, strict=True):
             title.setVisible(scene.axes is not None)
             axis_item.setVisible(scene.axes is not None)
         if scene.axes is None:
             return
-        horizontal.setHeight(self.height() - area.bottom())
-        horizontal.setGeometry(
-            area.left(), area.bottom(), area.width(), self.height() - area.bottom()
-        )
-        vertical.setWidth(area.left())
-        vertical.setGeometry(0, area.top(), area.left(), area.height())
-        # The axes run from 0 to 1, and so never meet very large or very small numbers.
+        bottom_margin = self.height() - area.bottom()
+        x_axis.setHeight(bottom_margin)
+        x_axis.setGeometry(area.left(), area.bottom(), area.width(), bottom_margin)
+        y_axis.setWidth(area.left())
+        y_axis.setGeometry(0, area.top(), area.left(), area.height())
+        # The axes run from 0 to 1, so they never have to handle very large or small numbers.
         for item, axis, low, span in zip(
             self._axes, scene.axes, view.origin, view.span, strict=True
         ):
             ticks = [((value - low) / span, label) for value, label in axis.ticks]
-            item.setTicks([[tick for tick in ticks if item is vertical or self._fits(*tick)]])
+            item.setTicks([[tick for tick in ticks if item is y_axis or self._fits(*tick)]])
 
     def _fits(self, share: float, label: str) -> bool:
         half = text_width(plain(label), self._theme.small_size) / 2
@@ -200,7 +196,8 @@ class Plot(pg.GraphicsView):
         if self.shown is None or self.shown.axes is None:
             return
         theme, area, inset = self._theme, self.area, float(self._theme.px(11))
-        title = self.shown.axes[vertical].title
+        x_axis, y_axis = self.shown.axes
+        title = y_axis.title if vertical else x_axis.title
         size = theme.px(17) if all(span.style == "math" for span in title) else theme.small_size
         if vertical:
             x, y, angle, room = inset, area.center().y(), -90, area.height()

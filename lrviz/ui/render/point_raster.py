@@ -1,4 +1,4 @@
-"""Layers of more markers than can be drawn one by one. Every point is drawn, by NumPy."""
+"""Draws every marker with NumPy, for layers that have too many to draw one by one."""
 
 from functools import lru_cache
 
@@ -10,18 +10,21 @@ from lrviz.core.arrays import Floats, Ints
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.ui.render.sprites import pixels_of
 
-# Points at a time, so that the work stays in the processor's cache.
+# The number of points per block, small enough to stay in the processor's cache.
 BLOCK = 8192
-# Ink that is fainter than this, out of 255, is left out; and ink above the other goes on top.
+# Opacities out of 255. Pixels up to FAINT are skipped, and those above SOLID are drawn last.
 FAINT, SOLID = 40, 200
 
 
 class _Grid:
-    """A layer's pixels with a rim, counted row by row. Far points fall on the rim's outer edge."""
+    """A layer's pixels with a margin around them, numbered row by row.
+
+    Points far outside the layer are clipped to the outer part of the margin.
+    """
 
     def __init__(self, layer: QImage, view: Viewport, radius: int) -> None:
-        self.rim, self._view, self._ratio = 2 * radius + 1, view, layer.devicePixelRatio()
-        self.width, self.height = layer.width() + 2 * self.rim, layer.height() + 2 * self.rim
+        self.margin, self._view, self._ratio = 2 * radius + 1, view, layer.devicePixelRatio()
+        self.width, self.height = layer.width() + 2 * self.margin, layer.height() + 2 * self.margin
         self._radius = radius
 
     def cells(self, points: Floats) -> Ints:
@@ -32,26 +35,29 @@ class _Grid:
         ):
             pixels = values - start
             pixels *= scale * self._ratio
-            pixels += self.rim
-            indices.append(
-                pixels.clip(self._radius, size - self._radius - 1, pixels).astype(np.intp)
-            )
+            pixels += self.margin
+            pixels.clip(self._radius, size - self._radius - 1, out=pixels)
+            indices.append(pixels.astype(np.intp))
         return indices[1] * self.width + indices[0]
 
     def inside(self, cells: NDArray[np.generic]) -> NDArray[np.generic]:
-        return cells.reshape(self.height, self.width)[self.rim : -self.rim, self.rim : -self.rim]
+        inner = slice(self.margin, -self.margin)
+        return cells.reshape(self.height, self.width)[inner, inner]
 
 
 @lru_cache(maxsize=1)
 def _scratch(size: int) -> NDArray[np.uint32]:
-    """Fresh memory would cost more than the drawing does."""
+    """Return a reused buffer, because allocating one would take longer than the drawing."""
     return np.empty(size, np.uint32)
 
 
-def _inks(
+def _sprite_pixels(
     sprites: list[QImage], width: int, minimum: int, maximum: int
 ) -> tuple[Ints, NDArray[np.uint32]]:
-    """For each sprite, the offsets and colours of its pixels of that opacity, padded alike."""
+    """Return the offsets and colours of each sprite's pixels in a range of opacity.
+
+    The rows are padded to the same length.
+    """
     pixels, side = np.array([pixels_of(each).ravel() for each in sprites]), sprites[0].width()
     steps = np.arange(side) - side // 2
     offsets = (steps[:, None] * width + steps).ravel()
@@ -64,22 +70,22 @@ def _inks(
 def stamp(
     layer: QImage, view: Viewport, points: Floats, which: Ints, sprites: list[QImage]
 ) -> None:
-    """As `sprites.place`, but without blending."""
+    """Draw sprites as `sprites.place` does, but without blending."""
     grid = _Grid(layer, view, sprites[0].width() // 2)
     canvas, cells = _scratch(grid.width * grid.height), grid.cells(points)
     canvas.fill(0)
     for minimum, maximum in ((FAINT, SOLID), (SOLID, 255)):
-        offsets, inks = _inks(sprites, grid.width, minimum, maximum)
+        offsets, colours = _sprite_pixels(sprites, grid.width, minimum, maximum)
         for start in range(0, len(cells), BLOCK // 8):
             part = slice(start, start + BLOCK // 8)
-            canvas[cells[part, None] + offsets.take(which[part], 0)] = inks.take(which[part], 0)
+            canvas[cells[part, None] + offsets.take(which[part], 0)] = colours.take(which[part], 0)
     pixels_of(layer)[:] = grid.inside(canvas)
 
 
 def dot(
     layer: QImage, view: Viewport, points: Floats, which: Ints, colours: list[int], side: int
 ) -> None:
-    """Squares of `side` pixels, for markers too small to have a shape. Colours are 0xAARRGGBB."""
+    """Draw squares of `side` pixels, for markers too small for a shape. Colours are 0xAARRGGBB."""
     grid = _Grid(layer, view, side // 2)
     owners = np.zeros(grid.width * grid.height, np.uint8)
     for start in range(0, len(points), BLOCK):
@@ -87,7 +93,7 @@ def dot(
         owners[grid.cells(points[part])] = which[part].astype(np.uint8) + 1
     for stride in (1, grid.width):
         for radius in range(1, side):
-            # A dot spreads only into empty pixels, so that no class gains on another.
+            # A dot grows only into empty pixels, so that no class covers another.
             near, far = owners[:-stride], owners[stride:]
             into, source = (far, near) if radius % 2 else (near, far)
             into |= source * (into == 0)

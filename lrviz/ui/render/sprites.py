@@ -1,4 +1,4 @@
-"""Small cached pictures of markers and rings, and fast ways to place very many of them."""
+"""Small cached images of markers and circles, and a fast way to draw many of them."""
 
 import math
 from collections.abc import Iterator
@@ -33,7 +33,8 @@ def _canvas(extent: float, ratio: float) -> Iterator[tuple[QImage, QPainter]]:
 
 @lru_cache(maxsize=256)
 def marker_sprite(slot: int, size: float, theme: Theme, ratio: float) -> QImage:
-    path, (is_hollow, slot) = QPainterPath(), divmod(slot, HOLLOW)
+    is_hollow, slot = divmod(slot, HOLLOW)
+    path = QPainterPath()
     path.addPolygon(QPolygonF([QPointF(size * x, size * y) for x, y in SHAPES[slot]]))
     path.closeSubpath()
     with _canvas(1.45 * size + 2, ratio) as (image, painter):
@@ -61,16 +62,16 @@ def circle_sprite(size: float, stroke: Stroke, filled: bool, ratio: float) -> QI
 
 
 def place(painter: QPainter, sprites: list[QImage], centres: Floats, which: Ints) -> None:
-    """Draw sprites of one size, `which` choosing for each centre, in pixels."""
+    """Draw `sprites[which[i]]` at `centres[i]`, in pixels. All sprites must have the same size."""
     ratio = sprites[0].devicePixelRatio()
     corners = (np.floor(centres * ratio) - sprites[0].width() // 2).astype(np.intp)
     for (x, y), index in zip(corners.tolist(), which.tolist(), strict=True):
         if ratio == 1:
-            painter.drawImage(x, y, sprites[index])  # Twice as fast as making a point.
+            painter.drawImage(x, y, sprites[index])  # Twice as fast as creating a QPointF.
         else:
             painter.drawImage(QPointF(x / ratio, y / ratio), sprites[index])
 
 
 def pixels_of(image: QImage) -> NDArray[np.uint32]:
-    """A writable view of the image, (rows, columns)."""
+    """Return a writable array of shape (rows, columns) that shares the image's memory."""
     return np.frombuffer(image.bits(), np.uint32).reshape(image.height(), image.width())

@@ -30,7 +30,7 @@ def font_for(style: str, size: int, is_script: bool = False) -> QFont:
     font = QFont(_math_family()) if style == "math" else QFont()
     font.setPixelSize(glyph_size(style, size, is_script))
     font.setBold(style == "bold")
-    font.setFeature(QFont.Tag("tnum"), 1)  # Digits of one width do not jitter.
+    font.setFeature(QFont.Tag("tnum"), 1)  # Equal-width digits keep changing numbers steady.
     return font
 
 
@@ -58,17 +58,17 @@ def _outline(outline: Outline) -> QPainterPath:
 
 
 def draw_glyphs(painter: QPainter, glyphs: Glyphs, x: float, y: float) -> None:
-    placement = painter.transform()
+    transform = painter.transform()
     painter.translate(x, round(y))  # A baseline between pixels would blur.
     painter.scale(glyphs.size, glyphs.size)
     painter.fillPath(_outline(glyphs.outline), QColor(glyphs.colour))
-    painter.setTransform(placement)
+    painter.setTransform(transform)
 
 
 def draw_label(painter: QPainter, label: Label, x: float, y: float) -> None:
-    """Draw with the label's anchor at that pixel."""
+    """Draw the label with its anchor at pixel (x, y)."""
     spans, box = TYPESETTER.lay_out(label)
-    placement = painter.transform()
+    transform = painter.transform()
     painter.translate(x + label.offset[0], y + label.offset[1])
     painter.rotate(label.angle)
     if label.background:
@@ -81,4 +81,4 @@ def draw_label(painter: QPainter, label: Label, x: float, y: float) -> None:
     for span, size, left, baseline in spans:
         painter.setFont(font_for(span.style, size, bool(span.level)))
         painter.drawText(QPointF(left, baseline), span.text)
-    painter.setTransform(placement)
+    painter.setTransform(transform)
