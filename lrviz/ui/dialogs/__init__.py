@@ -1,1 +1,1 @@
-"""Dialogs. None of them blocks: training and drawing go on behind."""
+"""The dialogs. None of them blocks, so training and drawing continue while one is open."""

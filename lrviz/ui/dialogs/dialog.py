@@ -36,6 +36,8 @@ def titled(field: QWidget) -> QWidget:
 
 @guarded
 class Picture(QWidget, Themed):
+    """A widget that shows an image, scaled to fit and with a border."""
+
     def __init__(self) -> None:
         super().__init__()
         self.image = QImage()
@@ -55,13 +57,13 @@ class Picture(QWidget, Themed):
 
 @guarded
 class PreviewDialog(QDialog):
-    """A form on the left, its preview on the right, and a message above the buttons."""
+    """A dialog with a form on the left, a preview on the right, and a message below them."""
 
     usual_size, form_width = (1060, 680), 280
 
     def __init__(self, window: QWidget, controller: Controller, title: str, action: str) -> None:
         super().__init__(window)
-        # The text of a presentation would leave a form no room.
+        # Ignore presentation mode, whose large text would leave no room for the form.
         scale = style.scale_for(window.width(), window.height())
         self.theme = replace(getattr(window, "theme", LIGHT), scale=scale, is_projected=False)
         self.setStyleSheet(style.style_sheet(self.theme))
@@ -108,7 +110,7 @@ class PreviewDialog(QDialog):
         self.confirm.setEnabled(False)
 
     def start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
-        """In place of any work that is unfinished."""
+        """Start a background job, and cancel any that is unfinished."""
         self._stop()
         self._job = Job(self, work, done, self.refuse, self._controller.worker.yield_to_gui)
         self._job.advanced.connect(self._show_progress)

@@ -1,4 +1,4 @@
-"""The export dialog: choose what to write, and see it first."""
+"""The export dialog, with a preview of what will be written."""
 
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -31,6 +31,8 @@ from lrviz.ui.widgets.labels import label
 
 @dataclass(frozen=True)
 class ExportKind:
+    """One kind of export, with its file formats and its default panel."""
+
     title: str
     suffixes: tuple[str, ...]
     panel: str | None
@@ -48,6 +50,8 @@ FORMAT_TITLES = {".py": "Python", ".tex": "LaTeX"}
 
 @dataclass(frozen=True)
 class ExportChoice:
+    """The user's choices in the export dialog: the kind, the file format and the options."""
+
     kind: str
     suffix: str
     export: ExportOptions
@@ -62,7 +66,7 @@ class ExportChoice:
 
 
 class ExportDialog(PreviewDialog):
-    """`orders` holds the last choices for each kind of export, from one dialog to the next."""
+    """The dialog for exporting. `choices` keeps the last choice of each kind between dialogs."""
 
     save_wanted = Signal(object)
     copy_wanted = Signal(object)
@@ -72,12 +76,12 @@ class ExportDialog(PreviewDialog):
         window: QWidget,
         controller: Controller,
         experiment: Future[Experiment],
-        usual: ExportOptions,
-        orders: dict[str, ExportChoice],
+        default: ExportOptions,
+        choices: dict[str, ExportChoice],
         kind: str,
     ) -> None:
         super().__init__(window, controller, "Export", "Save…")
-        self._experiment, self._usual, self._orders = experiment, usual, orders
+        self._experiment, self._default, self._choices = experiment, default, choices
         titles = {name: each.title for name, each in KINDS.items()}
         self.kind = Segmented("What", titles, self._choose_kind, per_row=2)
         self.formats = {name: self._format_choice(each) for name, each in KINDS.items()}
@@ -91,14 +95,14 @@ class ExportDialog(PreviewDialog):
         self.frames = self._number("Frames, at most", 2, MAX_FRAMES)
         self.picture, self.text, self.copy = Picture(), QPlainTextEdit(), Button("Copy")
         self._arrange()
-        self.confirm.clicked.connect(lambda: self._hand_over(self.save_wanted))
-        self.copy.clicked.connect(lambda: self._hand_over(self.copy_wanted))
+        self.confirm.clicked.connect(lambda: self._emit_choice(self.save_wanted))
+        self.copy.clicked.connect(lambda: self._emit_choice(self.copy_wanted))
         self._choose_kind(kind)
 
     def _format_choice(self, kind: ExportKind) -> Segmented:
         titles = {each: FORMAT_TITLES.get(each, each[1:].upper()) for each in kind.suffixes}
         return Segmented(
-            "Format", titles, lambda suffix: self._show(replace(self.order, suffix=suffix)), 3
+            "Format", titles, lambda suffix: self._show(replace(self.choice, suffix=suffix)), 3
         )
 
     def _number(self, name: str, minimum: int, maximum: int) -> QSpinBox:
@@ -106,11 +110,11 @@ class ExportDialog(PreviewDialog):
         box.setAccessibleName(name)
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
-        box.valueChanged.connect(self._take_numbers)
+        box.valueChanged.connect(self._apply_numbers)
         return box
 
     def _arrange(self) -> None:
-        self._format_parts = {name: titled(choice) for name, choice in self.formats.items()}
+        self._format_parts = {name: titled(each) for name, each in self.formats.items()}
         self._picture_part, self._frames_part = QWidget(), titled(self.frames)
         size = column(
             label("Size in pixels", "heading"),
@@ -134,43 +138,44 @@ class ExportDialog(PreviewDialog):
 
     def _choose_kind(self, name: str) -> None:
         kind = KINDS[name]
-        usual = ExportChoice(name, kind.suffixes[0], replace(self._usual, panel=kind.panel))
-        order = self._orders.get(name, usual)
-        self._show(replace(order, export=replace(order.export, view_state=self._usual.view_state)))
+        initial = ExportChoice(name, kind.suffixes[0], replace(self._default, panel=kind.panel))
+        choice = self._choices.get(name, initial)
+        export = replace(choice.export, view_state=self._default.view_state)
+        self._show(replace(choice, export=export))
 
-    def _take_numbers(self) -> None:
+    def _apply_numbers(self) -> None:
         self._change(size=tuple(side.value() for side in self.sides), frames=self.frames.value())
 
     def _change(self, **changes: Any) -> None:
-        self._show(replace(self.order, export=replace(self.order.export, **changes)))
+        self._show(replace(self.choice, export=replace(self.choice.export, **changes)))
 
-    def _hand_over(self, signal: SignalInstance) -> None:
+    def _emit_choice(self, signal: SignalInstance) -> None:
         for box in (*self.sides, self.frames):
-            box.interpretText()  # A number out of range is still waiting to be corrected.
-        signal.emit(self.order)
+            box.interpretText()  # Correct a typed number that is out of range.
+        signal.emit(self.choice)
 
-    def _show(self, order: ExportChoice) -> None:
-        self.order = self._orders[order.kind] = order
-        export = order.export
-        self.kind.show_choice(order.kind)
-        self.formats[order.kind].show_choice(order.suffix)
+    def _show(self, choice: ExportChoice) -> None:
+        self.choice = self._choices[choice.kind] = choice
+        export = choice.export
+        self.kind.show_choice(choice.kind)
+        self.formats[choice.kind].show_choice(choice.suffix)
         self.panel.show_choice(export.panel)
         self.theme_choice.show_choice(export.theme)
-        numbers = (*export.size_for(order.suffix), export.frames)
+        numbers = (*export.size_for(choice.suffix), export.frames)
         for box, value in zip((*self.sides, self.frames), numbers, strict=True):
-            if box.value() != value:  # Or it would undo what is being typed.
+            if box.value() != value:  # Setting the same value would undo what is being typed.
                 with QSignalBlocker(box):
                     box.setValue(value)
         for name, part in self._format_parts.items():
-            part.setVisible(name == order.kind)
-        self._picture_part.setVisible(order.is_picture)
-        self._frames_part.setVisible(order.kind == "animation")
-        self.copy.setVisible(order.kind == "figure")
-        self._previews.setCurrentWidget(self.picture if order.is_picture else self.text)
+            part.setVisible(name == choice.kind)
+        self._picture_part.setVisible(choice.is_picture)
+        self._frames_part.setVisible(choice.kind == "animation")
+        self.copy.setVisible(choice.kind == "figure")
+        self._previews.setCurrentWidget(self.picture if choice.is_picture else self.text)
         self.confirm.setEnabled(True)
         self.say("Making the preview…")
         self.start(
-            lambda progress: preview(self._experiment.result(), export, order.suffix, progress),
+            lambda progress: preview(self._experiment.result(), export, choice.suffix, progress),
             lambda made: self._show_preview(*made),
         )
 

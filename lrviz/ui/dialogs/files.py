@@ -17,17 +17,19 @@ ARROWS = {"backButton": "left", "forwardButton": "right", "toParentButton": "up"
 
 
 def file_name(title: str, suffix: str) -> str:
-    """Without the characters that some system forbids."""
+    """Return a file name for the title, without characters that any system forbids."""
     return " ".join(re.sub(r'[<>:"/\\|?*]', " ", title).split()) + suffix
 
 
 class FileChooser:
+    """The helper that opens file dialogs and remembers the recent files and the last folder."""
+
     def __init__(self, window: QWidget, controller: Controller, preferences: QSettings) -> None:
         self._window, self._controller, self._preferences = window, controller, preferences
 
     @property
     def folder(self) -> Path:
-        """Where a dialog starts: the last folder used, or else Documents."""
+        """The folder in which a dialog starts: the last one used, or else Documents."""
         places = QStandardPaths.StandardLocation
         candidates = (
             str(self._preferences.value("folder", "")),
@@ -82,7 +84,7 @@ class FileChooser:
         parent: QWidget | None = None,
     ) -> None:
         def complete(path: Path) -> None:
-            # Qt adds the suffix only to a name with no dot in it, unlike "Figure 1.2".
+            # Qt adds the suffix only to a name without a dot, so it misses "Figure 1.2".
             whole = path if suffix_of(path) == suffix else path.with_name(path.name + suffix)
             if whole != path and stamp_of(whole):
                 self.ask_to_write(title, whole, suffix, chosen, parent)

@@ -1,4 +1,4 @@
-"""The import dialog: choose a sheet, columns and classes, and see what comes of them."""
+"""The dialog for importing a table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,6 +44,8 @@ MAX_PREVIEWED = 20_000
 
 @dataclass(frozen=True, eq=False)
 class _TableContents:
+    """The cells read from a table's chosen columns, and the number of rows with each label."""
+
     proposal: ImportProposal
     cells: Cells
     counts: dict[str, int]
@@ -51,6 +53,8 @@ class _TableContents:
 
 
 class ImportDialog(PreviewDialog):
+    """The dialog for choosing a table's sheet, columns and classes, with a preview."""
+
     chosen = Signal(object)
 
     def __init__(
@@ -144,9 +148,8 @@ class ImportDialog(PreviewDialog):
             if name == "x2":
                 box.addItem("None: one feature")
             for each in proposal.layout.columns:
-                if each == chosen.get(name) or (
-                    each.cells and (name == "label" or each.is_numeric)
-                ):
+                is_usable = each.cells and (name == "label" or each.is_numeric)
+                if is_usable or each == chosen.get(name):
                     box.addItem(shortened(each.name or each.title, 60), each.index + 1)
             if name in chosen:
                 box.setCurrentIndex(box.findData(chosen[name].index + 1))
@@ -211,7 +214,9 @@ class ImportDialog(PreviewDialog):
 
     def _import(self) -> None:
         if contents := self._contents:
-            wanted = self._ticked()[:: -1 if self.positive.currentIndex() == 0 else 1]
+            wanted = self._ticked()
+            if self.positive.currentIndex() == 0:
+                wanted.reverse()  # The positive class comes last.
             apart = keys_named_apart(contents.counts_by_spelling) if self.apart.isChecked() else ()
             self._invalidate()
             self.start(

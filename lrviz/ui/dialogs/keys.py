@@ -1,4 +1,4 @@
-"""The list of keys, made from the menus so that it cannot fall behind them."""
+"""The list of keyboard shortcuts. It is built from the menus, so it is always up to date."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,20 +11,21 @@ from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import label, with_native_keys
 
 COLUMNS = 3
-# Relative to the window's own, which is far too large for this much text when presenting.
+# The font size as a fraction of the screen. The window's font is far too large when presenting.
 TEXT_PER_WIDTH, TEXT_PER_HEIGHT = 1 / 78, 1 / 40
 LINES = 35
 CLICKER_NOTE = "While a lesson is presented, the arrow keys turn pages, and Alt+arrow takes a step."
 
 
 def _keys_of(action: QAction) -> str:
-    """A single letter has its second key beside it, if there is one."""
+    """Return the action's first shortcut, and also its second if the first is one character."""
     keys = [each.toString(QKeySequence.SequenceFormat.NativeText) for each in action.shortcuts()]
-    return " or ".join(keys[: 2 if keys and len(keys[0]) == 1 else 1])
+    count = 2 if keys and len(keys[0]) == 1 else 1
+    return " or ".join(keys[:count])
 
 
 def _entries(menu: QMenu) -> dict[str, str]:
-    """A submenu that has a tool tip is summed up by it."""
+    """Map titles to shortcuts. A submenu with a tool tip is one entry, which shows the tip."""
     entries: dict[str, str] = {}
     for action in menu.actions():
         if not isinstance(inner := action.menu(), QMenu):
@@ -33,7 +34,7 @@ def _entries(menu: QMenu) -> dict[str, str]:
             entries[action.iconText()] = with_native_keys(inner.toolTip())
         else:
             entries |= _entries(inner)
-    return {does: keys for does, keys in entries.items() if keys}
+    return {command: keys for command, keys in entries.items() if keys}
 
 
 def _table(sections: Sequence[tuple[str, Mapping[str, str]]]) -> QGridLayout:
@@ -46,15 +47,17 @@ def _table(sections: Sequence[tuple[str, Mapping[str, str]]]) -> QGridLayout:
         heading = label(title, "heading")
         heading.setContentsMargins(0, 8, 0, 0)
         grid.addWidget(heading, grid.rowCount(), 0, 1, 2)
-        for does, keys in entries.items():
+        for command, keys in entries.items():
             line = grid.rowCount()
             grid.addWidget(label(keys, "key"), line, 0)
-            grid.addWidget(label(does), line, 1)
+            grid.addWidget(label(command), line, 1)
     grid.setRowStretch(grid.rowCount(), 1)
     return grid
 
 
 class KeysDialog(QDialog):
+    """The dialog that lists every keyboard shortcut."""
+
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self.setWindowTitle("Keys")
@@ -73,12 +76,12 @@ class KeysDialog(QDialog):
         room = window.screen().availableSize() * 0.96
         size = int(min(room.width() * TEXT_PER_WIDTH, room.height() * TEXT_PER_HEIGHT))
         self.setStyleSheet(f"QLabel, QPushButton {{ font-size: {size}px; }}")
-        sheet, scroller = QWidget(), QScrollArea()
-        sheet.setLayout(row(*map(_table, columns)))
+        content, scroller = QWidget(), QScrollArea()
+        content.setLayout(row(*map(_table, columns)))
         scroller.setAccessibleName("Keys")
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setWidgetResizable(True)
-        scroller.setWidget(sheet)
+        scroller.setWidget(content)
         note, self.close_button = label(with_native_keys(CLICKER_NOTE), "caption"), Button("Close")
         note.setWordWrap(True)
         self.close_button.clicked.connect(self.reject)

@@ -1,4 +1,4 @@
-"""The teacher's own lesson: its pages in order, the fields of one, and how that one looks."""
+"""The editor for the user's own lesson."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,6 +22,8 @@ ADVICE = "For another page: close this, set up the next view, and press Ctrl+L. 
 
 
 class LessonEditor(PreviewDialog):
+    """The dialog that lists a draft's pages, with a form and a preview for the selected one."""
+
     edited = Signal()
     usual_size, form_width = (1280, 800), 420
 
@@ -44,9 +46,9 @@ class LessonEditor(PreviewDialog):
         self.retake = Button("Use the window's view")
         self.retake.setToolTip("Keep this page's words, and show what the window shows now")
         self.new, self.play, self.save = Button("New lesson"), Button("Play"), Button("Save…")
-        self._pause = QTimer(self, interval=TYPING_PAUSE_MS, singleShot=True)
-        self._pause.timeout.connect(self._preview)
-        self.finished.connect(self._pause.stop)
+        self._typing_timer = QTimer(self, interval=TYPING_PAUSE_MS, singleShot=True)
+        self._typing_timer.timeout.connect(self._preview)
+        self.finished.connect(self._typing_timer.stop)
 
         order = column(self.up, self.down, self.remove, self.put_back, gap=3)
         order.setAlignment(Qt.AlignmentFlag.AlignBottom)
@@ -62,7 +64,7 @@ class LessonEditor(PreviewDialog):
 
     @property
     def is_working(self) -> bool:
-        return self._pause.isActive() or super().is_working
+        return self._typing_timer.isActive() or super().is_working
 
     def _button(self, title: str, change: Callable[[], None]) -> Button:
         def run() -> None:
@@ -85,7 +87,7 @@ class LessonEditor(PreviewDialog):
 
     def _on_edit(self) -> None:
         self._list_pages()
-        self._pause.start()
+        self._typing_timer.start()
         self.edited.emit()
 
     def _list_pages(self) -> None:
@@ -102,7 +104,7 @@ class LessonEditor(PreviewDialog):
         draft, count = self._draft, len(self._draft.lesson.pages)
         self._list_pages()
         self.form.show_page()
-        self.picture.image = QImage()  # A faulty page must not keep another's picture.
+        self.picture.image = QImage()  # A page with an error must not show another's preview.
         self.picture.update()
         self.up.setEnabled(draft.index > 0)
         self.down.setEnabled(draft.index < count - 1)

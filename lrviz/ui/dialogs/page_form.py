@@ -47,13 +47,13 @@ SHARED_PANELS = ("step", "shares"), ("metrics", "coefficients")
 
 
 class PageForm(QWidget):
-    """Writes into the draft's page at each keystroke."""
+    """A form for one page of a lesson. It updates the draft at each keystroke."""
 
     edited = Signal()
 
     def __init__(self, draft: Draft) -> None:
         super().__init__()
-        self._draft, self._is_showing = draft, False
+        self._draft, self._is_loading = draft, False
         self.title = line_edit("Page title", "title")
         self.text = _text_edit("Caption", "Formulas go between dollars: the loss $J$ is [[loss]].")
         self.formulas = _text_edit("Formulas, one a line", r"J = \frac{1}{m}\sum L = [[loss]]")
@@ -63,19 +63,19 @@ class PageForm(QWidget):
         self.replay = QCheckBox("Play the training up to this step")
         self.live = Button("Insert a live value", symbol="down", trailing=True)
         self.live.setMenu(self._values_menu())
-        self._typed_in: QLineEdit | QPlainTextEdit = self.text
+        self._last_focused: QLineEdit | QPlainTextEdit = self.text
 
         for line in (self.title, self.question, self.hint):
-            line.textEdited.connect(self._take_words)
+            line.textEdited.connect(self._apply_text)
         for box in (self.text, self.formulas):
-            box.textChanged.connect(self._take_words)
+            box.textChanged.connect(self._apply_text)
         for name, check in self.panels.items():
             check.clicked.connect(lambda _=False, name=name: self._toggle_panel(name))
-        self.replay.clicked.connect(self._take_replay)
+        self.replay.clicked.connect(self._apply_replay)
         checks = QGridLayout()
         checks.setVerticalSpacing(0)
-        for place, check in enumerate(self.panels.values()):
-            checks.addWidget(check, *divmod(place, 3))
+        for index, check in enumerate(self.panels.values()):
+            checks.addWidget(check, *divmod(index, 3))
         self.setLayout(
             column(
                 titled(self.title),
@@ -105,24 +105,27 @@ class PageForm(QWidget):
     def _note_focus(self) -> None:
         for field in (self.text, self.formulas, self.question):
             if field is QApplication.focusWidget():
-                self._typed_in = field
+                self._last_focused = field
 
     def _insert(self, text: str) -> None:
-        field = self._typed_in
-        field.insert(text) if isinstance(field, QLineEdit) else field.insertPlainText(text)
+        field = self._last_focused
+        if isinstance(field, QLineEdit):
+            field.insert(text)
+        else:
+            field.insertPlainText(text)
         field.setFocus()
 
     def show_page(self) -> None:
         page = self._draft.page
         self.setEnabled(page is not None)
         caption = page.caption if page else Caption()
-        self._is_showing = True
+        self._is_loading = True
         self.title.setText(page.title if page else "")
         self.text.setPlainText(caption.text)
         self.formulas.setPlainText("\n".join(caption.formulas))
         self.question.setText(caption.question)
         self.hint.setText(page.hint if page else "")
-        self._is_showing = False
+        self._is_loading = False
         self.replay.setChecked(bool(page and plays_training(page)))
         self.replay.setEnabled(bool(page and last_step_of(page)))
         self._show_panels()
@@ -134,11 +137,11 @@ class PageForm(QWidget):
             check.setEnabled(len(shown) > 1 if name in shown else len(shown) < MAX_PANELS)
 
     def _apply_edit(self, **changes: object) -> None:
-        if not self._is_showing:
+        if not self._is_loading:
             self._draft.apply_edit(**changes)
             self.edited.emit()
 
-    def _take_words(self) -> None:
+    def _apply_text(self) -> None:
         formulas = tuple(filter(None, map(str.strip, self.formulas.toPlainText().splitlines())))
         caption = Caption(self.text.toPlainText(), self.question.text(), formulas)
         self._apply_edit(title=self.title.text(), caption=caption, hint=self.hint.text())
@@ -153,6 +156,6 @@ class PageForm(QWidget):
             self._apply_edit(panels=(*kept, name) if is_on else kept)
             self._show_panels()
 
-    def _take_replay(self, is_on: bool) -> None:
+    def _apply_replay(self, is_on: bool) -> None:
         if page := self._draft.page:
             self._apply_edit(commands=with_playback(page, is_on).commands)

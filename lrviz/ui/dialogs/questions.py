@@ -15,7 +15,7 @@ def ask(
     answered: Callable[[Answer], None],
     captions: Mapping[Answer, str] | None = None,
 ) -> QMessageBox:
-    """The answers are Save, Discard and Cancel. `captions` can give the buttons other words."""
+    """Ask a question with Save, Discard and Cancel buttons. `captions` can rename them."""
     box = QMessageBox(window)
     box.setWindowTitle(title)
     box.setTextFormat(Qt.TextFormat.PlainText)

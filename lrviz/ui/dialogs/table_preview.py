@@ -1,4 +1,4 @@
-"""The first rows of a table, with the chosen columns marked and skipped rows struck out."""
+"""The preview of a table in the import dialog."""
 
 from itertools import islice
 
@@ -15,6 +15,8 @@ MAX_ROWS, MAX_SHOWN_COLUMNS, LONGEST_CELL = 100, 40, 24
 
 
 class TablePreview(QTableWidget):
+    """The first rows of a table, with the chosen columns marked and skipped rows struck out."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
@@ -28,7 +30,7 @@ class TablePreview(QTableWidget):
         layout, choice, theme = proposal.layout, proposal.choice, self._theme
         roles = {choice.label.index: "label"}
         roles |= {each.index: f"x{mark}" for each, mark in zip(choice.features, "₁₂", strict=False)}
-        # The chosen columns come first, so that they are in view however wide the table.
+        # The chosen columns come first, so that they are visible even in a wide table.
         chosen = [*choice.features, choice.label]
         others = [each for each in layout.columns if each.is_in_use and each.index not in roles]
         columns = [*chosen, *others][:MAX_SHOWN_COLUMNS]
