@@ -1,4 +1,4 @@
-"""What panels and controls have in common: a theme, layouts that scale, and a cheap refresh."""
+"""The base classes of panels and controls: themes, layouts that scale, and a cheap refresh."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -15,7 +15,7 @@ from lrviz.ui.runtime.exception_guard import report
 
 
 class Themed:
-    """The window hands its theme to every descendant of this kind."""
+    """A mixin for objects that receive the window's theme through `set_theme`."""
 
     theme: Theme = LIGHT
 
@@ -45,7 +45,7 @@ class ScaledBoxLayout(QBoxLayout, Themed):
                 self.addWidget(part)
 
     def set_margins(self, margins: Margins) -> None:
-        """From the next theme on."""
+        """Set the margins. They take effect at the next `set_theme`."""
         self._margins = margins
 
     def set_theme(self, theme: Theme) -> None:
@@ -68,19 +68,18 @@ def _in_reading_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     elif part:
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield part
-        yield from _in_reading_order(
-            part.widget() if isinstance(part, QScrollArea) else part.layout()
-        )
+        content = part.widget() if isinstance(part, QScrollArea) else part.layout()
+        yield from _in_reading_order(content)
 
 
 def chain_focus(root: QWidget) -> None:
-    """Tab then goes through the controls as they are laid out, not as they were made."""
+    """Make the Tab key follow the order of the layout, not the order of creation."""
     for first, second in pairwise(_in_reading_order(root)):
         QWidget.setTabOrder(first, second)
 
 
 class WorkspaceWidget(QFrame, Themed):
-    """Shows part of the workspace. `draw` runs only when `inputs` have changed."""
+    """A widget that shows part of the workspace. `draw` runs only when `inputs` have changed."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -95,7 +94,7 @@ class WorkspaceWidget(QFrame, Themed):
         raise NotImplementedError
 
     def on_new_data(self) -> None:
-        """Other data has been opened, so forget what was kept from frame to frame."""
+        """Clear anything cached between frames. Called when other data has been opened."""
 
     @property
     def shows_replaced_data(self) -> bool:
@@ -110,7 +109,7 @@ class WorkspaceWidget(QFrame, Themed):
         return (self.theme,)
 
     def _state(self) -> tuple[object, ...]:
-        """A view that is hidden or waits its turn must not keep a million old points alive."""
+        """Return the inputs, with weak references so that an idle widget keeps no data alive."""
         inputs = (
             ref(each) if isinstance(each, Frame | LabelledData) else each for each in self.inputs()
         )
@@ -128,5 +127,5 @@ class WorkspaceWidget(QFrame, Themed):
             if self.is_out_of_date:
                 self._drawn_from = self._state()
                 self.draw()
-        except Exception as error:  # One view's fault must not keep the others from drawing.
+        except Exception as error:  # An error in one widget must not stop the others.
             report(error)

@@ -15,12 +15,15 @@ from lrviz.ui.widgets.icons import icon
 
 
 def literal(text: str) -> str:
-    """For a button or a menu, where one ampersand would mark a shortcut."""
+    """Escape ampersands, which would mark a shortcut in a button or a menu."""
     return text.replace("&", "&&")
 
 
 class Button(QPushButton, Themed):
-    """A click leaves the focus alone, so the keys keep working. `kind` picks the style."""
+    """A push button whose style is chosen by `kind`.
+
+    A click does not take the focus, so that the keyboard shortcuts keep working.
+    """
 
     def __init__(self, text: str, kind: str = "", symbol: str = "", trailing: bool = False) -> None:
         super().__init__(text)
@@ -33,7 +36,7 @@ class Button(QPushButton, Themed):
 
     def setMenu(self, menu: QMenu) -> None:
         super().setMenu(menu)
-        # The menu takes the pointer, so Qt never hears that it has left the button.
+        # The menu grabs the pointer, so the button gets no leave event.
         menu.aboutToHide.connect(lambda: self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
 
     def bound_to(self, action: QAction) -> "Button":
@@ -61,7 +64,7 @@ class Button(QPushButton, Themed):
 
 
 class Segmented(QFrame):
-    """One choice among a few. It shows only what `show_choice` is told."""
+    """A group of exclusive buttons. Only `show_choice` changes which one is checked."""
 
     def __init__(
         self, name: str, titles: Mapping[Any, str], choose: Callable[[Any], None], per_row: int = 4
@@ -92,7 +95,7 @@ class Segmented(QFrame):
 
 @guarded
 class StateButton(Button):
-    """A button that is checked by the program, not by a click. Screen readers tell its state."""
+    """A button that the program checks, not a click. Screen readers announce its state."""
 
     def __init__(self, text: str, kind: str = "") -> None:
         super().__init__(text, kind)
@@ -104,7 +107,7 @@ class StateButton(Button):
 
 @guarded
 class Tab(StateButton):
-    """A tab. Short of room, it loses the end of its title. Qt would cut off both ends."""
+    """A tab that shortens the end of a title that does not fit. Qt would cut off both ends."""
 
     def initStyleOption(self, option: QStyleOptionButton) -> None:
         super().initStyleOption(option)
@@ -114,6 +117,8 @@ class Tab(StateButton):
 
 @guarded
 class _FoldButton(Button):
+    """The heading of a collapsible section, with an arrow that shows whether it is open."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         side = self.theme.px(19)
@@ -123,13 +128,15 @@ class _FoldButton(Button):
 
 
 class _FoldBody(QWidget):
+    """The content of a collapsible section."""
+
     def __init__(self, heading: Button) -> None:
         super().__init__()
         self.heading = heading
 
 
 def unfold(control: QWidget) -> None:
-    """Opens the section that hides it, if any does."""
+    """Expand the collapsible section that contains the control, if there is one."""
     parent = control.parentWidget()
     if isinstance(parent, _FoldBody):
         parent.heading.setChecked(True)
@@ -138,11 +145,12 @@ def unfold(control: QWidget) -> None:
 
 
 def folded(title: str, content: QLayout, summary: QWidget | None = None) -> QLayout:
-    """A heading that shows and hides its content. The `summary` under it always shows."""
+    """Return a collapsible section. The `summary` under its heading is always visible."""
     heading = _FoldButton(title, "fold")
     body = _FoldBody(heading)
     body.setLayout(column(content, margins=(0, 0, 0, 12)))
     body.hide()
     heading.setCheckable(True)
     heading.toggled.connect(body.setVisible)
-    return column(heading, *filter(None, [summary]), body, gap=0)
+    parts = (heading, summary, body) if summary else (heading, body)
+    return column(*parts, gap=0)

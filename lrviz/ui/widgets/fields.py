@@ -1,4 +1,4 @@
-"""Text fields that hand the keys back once their value is in."""
+"""Text fields that give up the keyboard focus once their value is entered."""
 
 from collections.abc import Callable
 
@@ -17,8 +17,8 @@ _CLICKER_KEYS = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_F5)
 
 
 def parse_number(text: str) -> float:
-    """Whole numbers come back as int. 0,1 is a tenth, but 10,000 is ten thousand, as on screen."""
-    if text.strip().isdecimal() and len(text) < 300:  # Longer ones are past the largest float.
+    """Parse a number, as an int if it is whole. "0,1" is 0.1, but "10,000" is 10000."""
+    if text.strip().isdecimal() and len(text) < 300:  # Longer ones would overflow a float.
         return int(text)
     value = None if "%" in text else next(iter(readings(text).values()), None)
     if value is None:
@@ -32,7 +32,10 @@ def captioned(field: QWidget) -> QLayout:
 
 @guarded
 class Field(QLineEdit):
-    """Enter or leaving commits, and Esc cancels. Refused text gives way to the value in force."""
+    """A text field that commits on Enter or on losing the focus, and cancels on Esc.
+
+    If the text is rejected, the field shows the current value again.
+    """
 
     commit_keys: tuple[Qt.Key, ...] = _CLICKER_KEYS
 
@@ -40,21 +43,21 @@ class Field(QLineEdit):
         super().__init__()
         self.setAccessibleName(name)
         self.setMaxLength(10_000)
-        self._controller, self._commit, self._in_force = controller, commit, ""
+        self._controller, self._commit, self._current_text = controller, commit, ""
 
     def start_typing(self) -> None:
         self.setFocus()
         self.selectAll()
 
     def show_text(self, text: str) -> None:
-        self._in_force = text
+        self._current_text = text
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
 
     def _finish(self, keep: bool) -> None:
         typed, was_modified = self.text(), self.isModified()
-        self.setText(self._in_force)
+        self.setText(self._current_text)
         if keep and was_modified:
             self._controller.do(self._commit, typed)
 
@@ -64,9 +67,8 @@ class Field(QLineEdit):
         # A clicker's full stop blanks the screen, unless a number is being typed.
         is_blanking = event.key() == Qt.Key.Key_Period and self.window().isFullScreen()
         is_undo = event.matches(QKeySequence.StandardKey.Undo)
-        return (
-            is_undo or (is_blanking and Qt.Key.Key_B in self.commit_keys)
-        ) and not self.isModified()
+        is_shortcut = is_undo or (is_blanking and Qt.Key.Key_B in self.commit_keys)
+        return is_shortcut and not self.isModified()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -97,6 +99,8 @@ class Field(QLineEdit):
 
 
 class NumberField(Field):
+    """A Field for one number."""
+
     commit_keys = (*_CLICKER_KEYS, Qt.Key.Key_B, Qt.Key.Key_Space)
 
     def __init__(

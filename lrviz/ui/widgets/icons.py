@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QPolygonF
 from lrviz.scenes.drawing.theme import Colour
 
 GRID = 12
-# Qt sets an icon hard against its text, so the gap is part of the picture.
+# Qt leaves no gap between an icon and its text, so the icon includes a margin.
 MARGIN = 3
 PIXELS = 108
 _CHEVRON = [(4.5, 1), (9.5, 6), (4.5, 11), (3.2, 9.7), (6.9, 6), (3.2, 2.3)]
@@ -31,7 +31,8 @@ def icon(name: str, colour: Colour) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(*2 * [PIXELS / (GRID + 2 * MARGIN)])
+        scale = PIXELS / (GRID + 2 * MARGIN)
+        painter.scale(scale, scale)
         painter.translate(MARGIN, MARGIN)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))

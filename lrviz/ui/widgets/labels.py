@@ -16,25 +16,25 @@ from lrviz.ui.widgets.base import Themed
 
 
 def label(text: str, kind: str = "") -> QLabel:
-    made = QLabel(text)
-    made.setObjectName(kind)
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    return made
+    widget = QLabel(text)
+    widget.setObjectName(kind)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    return widget
 
 
 def with_native_keys(text: str) -> str:
-    """On macOS, Qt takes Ctrl to mean the Command key, and Alt the Option key."""
+    """Use macOS key symbols on macOS, where Qt maps Ctrl to Command and Alt to Option."""
     return text.replace("Ctrl+", "⌘").replace("Alt+", "⌥") if sys.platform == "darwin" else text
 
 
 def show_note(note: QLabel, phrases: Sequence[str]) -> None:
-    """With no phrases, the label takes no room."""
+    """Show the phrases in the label, or hide it if there are none."""
     note.setText(", ".join(phrases))
     note.setVisible(bool(phrases))
 
 
 def announce(widget: QWidget, words: str) -> None:
-    """Has a screen reader say the words, wherever the focus is."""
+    """Make a screen reader say the words, wherever the focus is."""
     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, words))
 
 
@@ -46,9 +46,9 @@ def set_tone(text: QLabel, tone: str) -> None:
 
 @guarded
 class LiveText(QLabel, Themed):
-    """A line on a card that may change every frame, yet never moves its neighbours.
+    """A line of text that can change every frame without moving its neighbours.
 
-    It is as wide as `widest`, or without that takes whatever room there is.
+    It is as wide as `widest`. Without `widest`, it takes all the available width.
     """
 
     def __init__(self, widest: Text = (), align_right: bool = False, size: int = 15) -> None:
@@ -56,8 +56,8 @@ class LiveText(QLabel, Themed):
         self.shown: Text = ()
         self._widest, self._align_right, self._size = widest, align_right, size
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        horizontal = QSizePolicy.Policy.Fixed if widest else QSizePolicy.Policy.Expanding
-        self.setSizePolicy(horizontal, QSizePolicy.Policy.Fixed)
+        width_policy = QSizePolicy.Policy.Fixed if widest else QSizePolicy.Policy.Expanding
+        self.setSizePolicy(width_policy, QSizePolicy.Policy.Fixed)
 
     def text(self) -> str:
         return as_string(self.shown)
@@ -73,7 +73,7 @@ class LiveText(QLabel, Themed):
             self.updateGeometry()
 
     def describe(self) -> None:
-        """Passes the text to a screen reader, which could not follow every frame."""
+        """Pass the text to screen readers. They could not follow an update at every frame."""
         if (words := spoken(self.shown)) != self.accessibleName():
             self.setAccessibleName(words)
 
@@ -88,7 +88,8 @@ class LiveText(QLabel, Themed):
         return QSize(int(text_width(self._widest, self.theme.body_size)) + 3, self.theme.px(30))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, side = self.theme, float(self._align_right)
+        theme = self.theme
+        side = 1.0 if self._align_right else 0.0
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.card))
             if self.shown:

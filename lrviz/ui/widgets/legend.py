@@ -1,4 +1,4 @@
-"""The key above a plot."""
+"""The legend above a plot."""
 
 from collections.abc import Sequence
 
@@ -26,10 +26,9 @@ def _draw(painter: QPainter, entries: Sequence[LegendEntry], width: float, theme
     places = TYPESETTER.legend_positions(entries, width, theme)
     for entry, (centre, left, middle) in zip(entries, places, strict=True):
         if entry.symbol and entry.is_line:
-            reach, (colour, thickness) = theme.px(8), (entry.symbol.colour, entry.symbol.width)
-            painter.fillRect(
-                QRectF(centre - reach, middle - thickness / 2, 2 * reach, thickness), QColor(colour)
-            )
+            half_length, thickness = theme.px(8), entry.symbol.width
+            line = QRectF(centre - half_length, middle - thickness / 2, 2 * half_length, thickness)
+            painter.fillRect(line, QColor(entry.symbol.colour))
         elif sprite := _sprite(entry, theme, pixel_ratio(painter)):
             sprites.place(painter, [sprite], np.array([[centre, middle]]), np.zeros(1, np.intp))
         label = Label(
@@ -40,7 +39,7 @@ def _draw(painter: QPainter, entries: Sequence[LegendEntry], width: float, theme
 
 @guarded
 class LegendWidget(QWidget, Themed):
-    """Says what the marks in a plot mean. Some rows are always kept, so the plot holds still."""
+    """A plot's legend. It reserves `fewest_rows` rows, so that the plot does not move."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,10 +51,8 @@ class LegendWidget(QWidget, Themed):
         if entries != self.entries:
             self.entries = entries
             self.update()
-        one_row, needed = (
-            TYPESETTER.legend_height(each, self.width(), self.theme)
-            for each in ([LegendEntry(())], entries)
-        )
+        one_row = TYPESETTER.legend_height([LegendEntry(())], self.width(), self.theme)
+        needed = TYPESETTER.legend_height(entries, self.width(), self.theme)
         self.setFixedHeight(max(self.fewest_rows * one_row, needed))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,9 +1,11 @@
-"""A bar for work in the background."""
+"""The progress bar."""
 
 from PySide6.QtWidgets import QProgressBar
 
 
 class ProgressBar(QProgressBar):
+    """A progress bar for a background job, hidden while there is none."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Progress")
@@ -11,7 +13,7 @@ class ProgressBar(QProgressBar):
         self.hide()
 
     def show_share(self, share: float | None) -> None:
-        """None hides it. Until some share is known, it only shows that work goes on."""
+        """Show the fraction done. None hides the bar, and 0 shows a busy indicator."""
         self.setVisible(share is not None)
         self.setMaximum(1000 if share else 0)
         self.setValue(round(1000 * (share or 0)))

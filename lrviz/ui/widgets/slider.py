@@ -14,18 +14,17 @@ from lrviz.ui.widgets.base import Themed
 HANDLE_RADIUS = 8
 
 
-def nearest_index(round_values: Sequence[float], value: float) -> int:
-    """The index of the rung nearest to a positive value, by ratio."""
-    if value in round_values:
-        return round_values.index(value)
-    return min(
-        range(len(round_values)), key=lambda i: abs(math.log(round_values[i]) - math.log(value))
-    )
+def nearest_index(values: Sequence[float], value: float) -> int:
+    """Return the index of the entry nearest to a positive value, on a logarithmic scale."""
+    if value in values:
+        return values.index(value)
+    distances = [abs(math.log(each) - math.log(value)) for each in values]
+    return distances.index(min(distances))
 
 
 @guarded
 class Slider(QAbstractSlider, Themed):
-    """`valueChanged` comes from the user alone; the program moves it by `show_position`."""
+    """A slider that emits `valueChanged` only for the user. Move it with `show_position`."""
 
     def __init__(self, name: str, width: int, on_card: bool = True) -> None:
         super().__init__()
@@ -51,7 +50,7 @@ class Slider(QAbstractSlider, Themed):
         return QSize(self.theme.px(self._width), self.theme.px(26))
 
     def _track(self) -> tuple[float, float]:
-        """Its left end and its length."""
+        """Return the left end and the length of the track."""
         inset = self.theme.px(HANDLE_RADIUS + 3)
         return inset, max(self.width() - 2 * inset, 1)
 
@@ -73,7 +72,8 @@ class Slider(QAbstractSlider, Themed):
         event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, (left, length), y = self.theme, self._track(), self.height() / 2
+        theme, y = self.theme, self.height() / 2
+        left, length = self._track()
         handle = QPointF(left + length * self.value() / max(self.maximum(), 1), y)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.card if self._on_card else theme.window))

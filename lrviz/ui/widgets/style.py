@@ -6,10 +6,10 @@ from lrviz.scenes.drawing.theme import Theme, mix
 
 # The layout is drawn for this size, and grows with the window beyond it.
 DESIGN_SIZE = (1440, 900)
-# Below it, text stays at READABLE for as long as the controls still fit.
+# In a smaller window, the scale stays at READABLE for as long as the controls fit.
 READABLE = 0.9
 TIGHTEST_SIZE = (1120, 780)
-# Presenting at this size, the smallest text is 24 pixels high.
+# When presenting at this size, the smallest text is 24 pixels high.
 PROJECTED_SIZE, PROJECTED_SCALE = (1440, 1080), 1.75
 
 
@@ -19,7 +19,7 @@ def projected_scale(width: int, height: int) -> float:
 
 
 def scale_for(width: int, height: int) -> float:
-    """In steps of 5 %, since each change restyles the whole window."""
+    """Return the scale for a window size, in steps of 5 % since each change restyles it all."""
     roomy, tight = (min(width / w, height / h) for w, h in (DESIGN_SIZE, TIGHTEST_SIZE))
     return max(round(roomy * 20), min(round(READABLE * 20), int(tight * 20))) / 20
 
