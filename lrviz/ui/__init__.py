@@ -1,1 +1,1 @@
-"""The window: the only package that imports Qt and pyqtgraph."""
+"""The user interface. This is the only package that imports Qt and pyqtgraph."""

@@ -1,4 +1,4 @@
-"""Keeps what a screen reader can read up to date."""
+"""Keeps the text for screen readers up to date."""
 
 import time
 
@@ -9,7 +9,7 @@ from lrviz.ui.panels.panel_layout import PanelLayout
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.labels import LiveText
 
-# While frames follow each other, in seconds. Speech could not keep up with more.
+# Seconds between updates during animation. Speech could not keep up with more.
 INTERVAL = 1.0
 
 

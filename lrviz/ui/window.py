@@ -1,4 +1,4 @@
-"""The main window. It only assembles: panels, controls, and the actions that join them."""
+"""The main window, which assembles the panels, controls and actions."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -74,6 +74,8 @@ MAIN_MARGINS = (0, 0, 12, 2)
 
 @guarded
 class MainWindow(QMainWindow):
+    """The application's window, which creates and connects all other parts of the interface."""
+
     def __init__(self, request: LoadRequest) -> None:
         super().__init__()
         self.controller = Controller(request, self)
@@ -92,10 +94,8 @@ class MainWindow(QMainWindow):
             self.chooser.remember(request.source.path)
 
         self.data_panel = DataPanel(self.controller)
-        self.sigmoid_panel, self.loss_panel = (
-            SigmoidPanel(self.controller),
-            LossPanel(self.controller),
-        )
+        self.sigmoid_panel = SigmoidPanel(self.controller)
+        self.loss_panel = LossPanel(self.controller)
         stacked = {"sigmoid": self.sigmoid_panel, "loss": self.loss_panel}
         tabbed = {name: panel(self.controller) for name, panel in TABBED_PANELS.items()}
         for name in PANELS:
@@ -128,14 +128,14 @@ class MainWindow(QMainWindow):
             self.controller, self.autosaver, timers, self.error_reporter, actions
         )
         self.lesson_card = LessonCard(self.controller, self.lesson_player, actions)
-        self.content = self._arranged()
+        self.content = self._build_content()
         self.setCentralWidget(self.content)
         side = [*stacked.values(), *tabbed.values()]
         controls = [
             widget for widget in self.findChildren(WorkspaceWidget) if not isinstance(widget, Panel)
         ]
         self._pacer = Pacer(self.controller, self.data_panel, side, controls)
-        self._describer = DescriptionUpdater(self, self.controller, self.panel_layout)
+        self._description_updater = DescriptionUpdater(self, self.controller, self.panel_layout)
 
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -148,7 +148,7 @@ class MainWindow(QMainWindow):
         return self.presenter.is_on and (player.is_loading or player.prepared_lesson is not None)
 
     def _menus(self) -> list[Menu]:
-        """The sidebar is made from the actions, so they look it up only when they run."""
+        """Build the menus. Lambdas refer to the sidebar, which is built later from the actions."""
         controller, workspace, recover = self.controller, self.workspace, self.autosaver.recover
         export = export_menu(self.exporter, lambda: self.theme, self.export_window)
         return [
@@ -164,7 +164,7 @@ class MainWindow(QMainWindow):
             help_menu(self, self.error_reporter),
         ]
 
-    def _arranged(self) -> QWidget:
+    def _build_content(self) -> QWidget:
         main_area = column(self.lesson_card, self.panel_layout, self.timeline, gap=GAP)
         main_area.setStretchFactor(self.panel_layout, 1)
         self._main_area = column(main_area, self.guidance, gap=2, margins=MAIN_MARGINS)
@@ -190,7 +190,7 @@ class MainWindow(QMainWindow):
         if theme == self.theme and self.styleSheet():
             return
         if theme.is_projected != self.theme.is_projected:
-            self.setFocus()  # Or the focus would pass down the controls as each is hidden.
+            self.setFocus()  # Otherwise the focus would jump from control to control as they hide.
         self.theme = theme
         self.menuBar().setHidden(is_projected)
         self._main_area.set_margins((6, 6, 6, 4) if is_projected else MAIN_MARGINS)
@@ -223,7 +223,7 @@ class MainWindow(QMainWindow):
         self.presenter.blank.resize(self.size())
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.controller.tick()  # So that the first paint is a whole one.
+        self.controller.tick()  # Draw everything before the first paint.
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowActivate:
@@ -233,7 +233,7 @@ class MainWindow(QMainWindow):
         elif isinstance(event, QKeyEvent) and (name := digit_row_action(event)):
             if event.type() == QEvent.Type.KeyPress and not event.isAutoRepeat():
                 self.commands.by_name[name].trigger()
-            event.accept()  # Which keeps the key from a shortcut for its symbol.
+            event.accept()  # Stop the key from also triggering the shortcut for its symbol.
             return True
         if event.type() != QEvent.Type.UpdateRequest:
             return super().event(event)
@@ -241,17 +241,17 @@ class MainWindow(QMainWindow):
             return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.ignore()  # So that an error below leaves the window open.
+        event.ignore()  # If the code below raises, the window stays open.
         if not self.controller.worker.is_running or self._quit_check.may_quit():
             event.accept()
             self.shut_down()
 
     def shut_down(self) -> None:
-        """Ends the work with no question asked. What is unsaved is autosaved."""
+        """Autosave and stop all background work, without asking the user anything."""
         if self.controller.worker.is_running:
-            with ExitStack() as steps:  # In reverse order, each even if an earlier one fails.
+            with ExitStack() as steps:  # Runs in reverse order, and goes on if a step fails.
                 steps.callback(self.controller.stop)
                 steps.callback(self.author.close)
                 steps.callback(self.documents.finish_saving)
                 steps.callback(self.autosaver.close)
-                steps.callback(self.lesson_player.leave)  # The user's own work is then the newest.
+                steps.callback(self.lesson_player.leave)  # First, so the user's work is saved last.
