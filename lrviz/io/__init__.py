@@ -1,1 +1,1 @@
-"""Data in and out: tables, samples and weights files."""
+"""Reading and writing data: tables, samples, documents and weights files."""

@@ -1,4 +1,4 @@
-"""What a file holds, judged by its suffix. The window and the command line both ask here."""
+"""The kind of a file, judged by its suffix. The window and the command line share this."""
 
 from enum import Enum
 

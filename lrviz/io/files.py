@@ -1,4 +1,4 @@
-"""Reading and writing whole files, with failures put in the user's words."""
+"""Reading and writing whole files, with error messages that a user can understand."""
 
 import os
 import shutil
@@ -16,7 +16,8 @@ Result = TypeVar("Result")
 Pieces = Iterable[bytes | memoryview]
 # The name of a file while it is being written.
 DRAFT = ".lrviz-{}.tmp"
-# Windows denies access to a file that another program has open. A virus scanner soon lets go.
+# Windows denies access to a file that another program has open. A virus scanner keeps
+# a file open only briefly, so it is worth trying again.
 LOCKS_OPEN_FILES = sys.platform == "win32"
 RETRY_DELAYS = (0.05, 0.1, 0.2, 0.4, 0.75)
 
@@ -35,7 +36,7 @@ def suffix_of(path: PathLike) -> str:
 
 
 def known_suffix(path: PathLike, known: Collection[str]) -> str:
-    """Checks the name of a file to be written, so that a slip is caught before the work is done."""
+    """Check the name of an output file before any work is done, and return its suffix."""
     if suffix_of(path) not in known:
         raise LrvizError(f"Cannot write {path}: its name must end in {' or '.join(known)}.")
     with _writing(path):
@@ -45,14 +46,14 @@ def known_suffix(path: PathLike, known: Collection[str]) -> str:
 
 
 def stamp_of(path: Path | None) -> tuple[int, int] | None:
-    """It differs once the file has been written again. None if there is no file to be seen."""
+    """Return the modification time and size, or None if the file cannot be accessed."""
     try:
         return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
     except OSError:
         return None
 
 
-def _retried(operation: Callable[[], Result]) -> Result:
+def _with_retries(operation: Callable[[], Result]) -> Result:
     for seconds in RETRY_DELAYS if LOCKS_OPEN_FILES else ():
         with suppress(PermissionError):
             return operation()
@@ -61,15 +62,15 @@ def _retried(operation: Callable[[], Result]) -> Result:
 
 
 def _cause(error: OSError, path: PathLike) -> str:
-    may_be_held = LOCKS_OPEN_FILES and isinstance(error, PermissionError)
-    if may_be_held and os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
+    may_be_locked = LOCKS_OPEN_FILES and isinstance(error, PermissionError)
+    if may_be_locked and os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
         return "access was denied. If the file is open, close it in the other program and try again"
     return str(error.strerror).rstrip(".")
 
 
 def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        with _retried(lambda: as_path(path).open("rb")) as file:
+        with _with_retries(lambda: as_path(path).open("rb")) as file:
             too_large = os.fstat(file.fileno()).st_size > limit
             # A pipe reports no size, so the read is bounded too.
             content = b"" if too_large else file.read(-1 if Path(path).is_file() else limit + 1)
@@ -96,26 +97,26 @@ def _store(file: BinaryIO, pieces: Pieces) -> None:
 
 
 def write_file(path: PathLike, content: bytes | Pieces) -> None:
-    """Replace the file in one move, so that a failure leaves the earlier version whole."""
+    """Replace the file atomically, so that a failure leaves the earlier version intact."""
     target = as_path(path).resolve()
-    draft = target.parent / DRAFT.format(os.urandom(8).hex())
+    temporary = target.parent / DRAFT.format(os.urandom(8).hex())
     with _writing(path):
-        file = draft.open("xb", buffering=2**20)
+        file = temporary.open("xb", buffering=2**20)
         try:
             _store(file, [content] if isinstance(content, bytes) else content)
             if target.is_file():
-                shutil.copymode(target, draft)
-            _retried(lambda: draft.replace(target))
+                shutil.copymode(target, temporary)
+            _with_retries(lambda: temporary.replace(target))
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
 
 
 def append_file(path: Path, pieces: Pieces) -> None:
     with _writing(path):
-        _store(_retried(lambda: path.open("ab")), pieces)
+        _store(_with_retries(lambda: path.open("ab")), pieces)
 
 
 def remove_file(path: Path) -> None:
-    """Does nothing if the file is gone or cannot be removed."""
+    """Remove the file. Do nothing if it is missing or cannot be removed."""
     with suppress(OSError):
-        _retried(path.unlink)
+        _with_retries(path.unlink)

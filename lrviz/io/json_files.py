@@ -1,4 +1,4 @@
-"""What lrviz's JSON formats share: a name and version, and fields that are checked as read."""
+"""The parts that lrviz's JSON formats share: a name, a version and checked fields."""
 
 import json
 import re
@@ -13,13 +13,13 @@ from lrviz.core.errors import LrvizError
 from lrviz.io.files import PathLike
 
 Content = TypeVar("Content")
-# Encoding holds the GIL, so long arrays go in pieces that a frame can wait for.
+# Encoding holds the GIL, so long arrays are encoded in short pieces to keep the window responsive.
 PIECE = 512
 MAX_BRACKETS = 200
 
 
 class BadField(Exception):
-    """Carries the name of the field."""
+    """Raised when a field is missing or invalid. Its argument is the name of the field."""
 
 
 def require(condition: object, field: str) -> None:
@@ -40,21 +40,20 @@ def count(block: object, field: str, maximum: int = 2**62) -> int:
 
 def names(block: object, field: str, minimum: int, maximum: int) -> tuple[str, ...]:
     found = member(block, field, list)
-    require(
-        minimum <= len(found) <= maximum and all(isinstance(name, str) for name in found), field
-    )
-    # JSON can spell half of a character, which no file can then be written with.
+    require(minimum <= len(found) <= maximum, field)
+    require(all(isinstance(name, str) for name in found), field)
+    # JSON can hold a lone surrogate, which could not be written to a file later.
     return tuple(name.encode(errors="replace").decode() for name in found)
 
 
 def numbers(block: object, field: str, shape: tuple[int, ...], maximum: float = 1e308) -> Floats:
-    """A length of −1 in the shape stands for any."""
+    """Read a field as an array of this shape, where −1 means any length."""
     try:
         found = np.array(member(block, field, list), dtype=float)
     except (TypeError, ValueError, OverflowError):
         raise BadField(field) from None
     require(found.ndim == len(shape) and (np.abs(found) <= maximum).all(), field)
-    require(all(size in (-1, own) for size, own in zip(shape, found.shape, strict=True)), field)
+    require(all(size in (-1, got) for size, got in zip(shape, found.shape, strict=True)), field)
     return found
 
 
@@ -65,7 +64,7 @@ def counts(block: object, field: str, maximum: int) -> Ints:
 
 
 def can_be_saved(value: object) -> bool:
-    """Python reads NaN and deep nests from JSON, and then cannot write them."""
+    """Return False for NaN and very deep nesting, which can be read from JSON but not written."""
     try:
         return len(re.findall(r"[\[{]", json.dumps(value, allow_nan=False))) < MAX_BRACKETS
     except (ValueError, RecursionError):
@@ -80,7 +79,10 @@ def given_labels(block: Mapping[str, Any]) -> dict[str, object]:
 
 
 def labels_field(labels: Mapping[str, object]) -> dict[str, Any]:
-    """Labels that JSON cannot hold, such as dates, come back as their class names."""
+    """Return the "labels" field. Labels that JSON cannot hold, such as dates, are left out.
+
+    Those labels are read back as their class names.
+    """
     plain = {name: np.asarray(value).tolist() for name, value in labels.items()}
     kept = {name: value for name, value in plain.items() if isinstance(value, str | int | float)}
     return {"labels": kept} if kept else {}
@@ -88,6 +90,8 @@ def labels_field(labels: Mapping[str, object]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Format:
+    """A JSON file format, with its name and version. `noun` names it in error messages."""
+
     name: str
     version: int
     noun: str
@@ -98,7 +102,7 @@ class Format:
 
     def parse(self, content: bytes, path: PathLike, read: Callable[[Any], Content]) -> Content:
         try:
-            # Calling back into Python lets the window's thread run during a long file.
+            # The Python callback lets the GUI thread run while a long file is parsed.
             whole = json.loads(content, parse_float=lambda text: float(text))
         except (ValueError, RecursionError) as error:
             raise LrvizError(
@@ -121,7 +125,7 @@ class Format:
             raise LrvizError(f'{path} is damaged: "{field}" is missing or wrong.') from None
 
 
-def _nests(items: Iterable[object]) -> bool:
+def _needs_splitting(items: Iterable[object]) -> bool:
     return any(
         isinstance(item, dict | list) or (isinstance(item, np.ndarray) and len(item) > PIECE)
         for item in items
@@ -129,23 +133,25 @@ def _nests(items: Iterable[object]) -> bool:
 
 
 def encode(value: object) -> Iterator[str]:
-    """JSON in pieces. Arrays of one dimension stand for lists."""
-    if isinstance(value, dict) and _nests(value.values()):
+    """Yield the value as JSON, in pieces. One-dimensional arrays are written as lists."""
+    if isinstance(value, dict) and _needs_splitting(value.values()):
         yield "{"
         for index, (key, item) in enumerate(value.items()):
-            yield f"{', ' * bool(index)}{json.dumps(key)}: "
+            separator = ", " if index else ""
+            yield f"{separator}{json.dumps(key)}: "
             yield from encode(item)
         yield "}"
     elif isinstance(value, np.ndarray):
         yield "["
         for start in range(0, len(value), PIECE):
             piece = value[start : start + PIECE].tolist()
-            yield ", " * bool(start) + json.dumps(piece, allow_nan=False)[1:-1]
+            separator = ", " if start else ""
+            yield separator + json.dumps(piece, allow_nan=False)[1:-1]
         yield "]"
-    elif isinstance(value, list) and _nests(value):
+    elif isinstance(value, list) and _needs_splitting(value):
         yield "["
         for index, item in enumerate(value):
-            yield ",\n" * bool(index)
+            yield ",\n" if index else ""
             yield from encode(item)
         yield "]"
     else:

@@ -1,7 +1,7 @@
 """Uniform and normal random numbers that no NumPy upgrade can change.
 
 Lessons quote numbers from the generated samples, but NumPy fixes only the raw output of PCG64,
-not what `numpy.random.Generator` makes of it. This gives what Generator gives in NumPy 2.4,
+not the output of `numpy.random.Generator`. This module matches the Generator of NumPy 2.4,
 up to and including the first call of `normal`.
 Normal numbers come from the ziggurat method (Marsaglia and Tsang, 2000) with 256 layers.
 """
@@ -26,7 +26,7 @@ def _density(x: float) -> float:
 
 @cache
 def _layers() -> tuple[Floats, Floats]:
-    """The width of each layer, and how much of it lies wholly under the density.
+    """Return the width of each layer, and how much of it lies wholly under the density.
 
     Layer 0 is the base, with the tail. The others go from the top down.
     """
@@ -42,7 +42,7 @@ def _fractions(raw: NDArray[np.uint64]) -> Floats:
 
 
 def _from_tail(fractions: Floats) -> tuple[float, int]:
-    """A number beyond TAIL, and how many of the fractions were used to find it."""
+    """Return a number beyond TAIL, and how many of the fractions were used to find it."""
     used = 0
     while True:
         beyond, height = -np.log1p(-fractions[used : used + 2]) / (TAIL, 1)
@@ -58,16 +58,16 @@ class RandomStream:
         self._bits = np.random.PCG64(seed)
 
     def uniform(self, high: float, count: int) -> Floats:
-        """From 0 up to `high`."""
+        """Return numbers from the uniform distribution on [0, high)."""
         return high * _fractions(self._bits.random_raw(count))
 
     def normal(self, count: int) -> Floats:
-        """With mean 0 and standard deviation 1."""
-        # About one draw in 45 gives no number, so this many are ample.
+        """Return numbers from the standard normal distribution."""
+        # About one draw in 45 gives no number, so 5 % more draws are enough.
         raw = self._bits.random_raw(count + count // 20 + 2 * SPARE_DRAWS)
-        layers, shares = raw.astype(np.uint8), raw >> 9 & (2**52 - 1)
+        layers, mantissas = raw.astype(np.uint8), raw >> 9 & (2**52 - 1)
         widths, inner_widths = (values[layers] for values in _layers())
-        x, is_negative = shares / 2**52 * widths, (raw >> 8 & 1).astype(bool)
+        x, is_negative = mantissas / 2**52 * widths, (raw >> 8 & 1).astype(bool)
         is_kept, next_unused = np.ones(len(raw), bool), 0
         # A draw near the edge of its layer uses the draws that follow it to decide.
         for i in np.flatnonzero(x >= inner_widths).tolist():
@@ -75,7 +75,7 @@ class RandomStream:
                 continue
             if layers[i] == 0:
                 x[i], used = _from_tail(_fractions(raw[i + 1 : i + SPARE_DRAWS]))
-                is_negative[i] = shares[i] >> 8 & 1
+                is_negative[i] = mantissas[i] >> 8 & 1
             else:
                 bottom, top, used = _density(widths[i]), _density(inner_widths[i]), 1
                 is_kept[i] = bottom + (top - bottom) * _fractions(raw[i + 1]) < _density(x[i])

@@ -19,7 +19,7 @@ MAX_NOISE = 10.0
 
 @dataclass(frozen=True)
 class GeneratedSample:
-    """A made-up sample. `dataclasses.replace` gives it another size, noise or seed."""
+    """A synthetic sample. Use `dataclasses.replace` for another size, noise or seed."""
 
     name: str
     title: str
@@ -35,7 +35,7 @@ class GeneratedSample:
         if not 0 <= self.noise <= MAX_NOISE:
             raise LrvizError(f"The noise must be from 0 to {MAX_NOISE:g}, not {self.noise:g}.")
         X, labels = self.recipe(RandomStream(self.seed), self.size, self.noise)
-        # Two decimals, so that the coordinates on screen are the ones that train.
+        # Round to two decimals, so that training uses exactly the coordinates that are shown.
         return LabelledData.of(X.round(2), labels, DEFAULT_CLASS_NAMES[: labels.max() + 1])
 
 
@@ -73,7 +73,8 @@ _CATALOGUE: list[Sample] = [
               generators.rings, 120, 0.3),
     GeneratedSample("moons", "Moons", "Two arcs that hook into each other.",
               generators.moons, 120, 0.3),
-    GeneratedSample("three-in-a-row", "Three in a row", "One-vs-rest struggles with the middle class.",
+    GeneratedSample("three-in-a-row", "Three in a row",
+              "One-vs-rest struggles with the middle class.",
               generators.three_in_a_row, 90, 0.75),
     GeneratedSample("many-blobs", "Many blobs", "Six classes around a circle.",
               generators.many_blobs, 150, 0.65),

@@ -21,7 +21,7 @@ from lrviz.training.settings import Settings
 
 # A spreadsheet would run such a cell as a formula, unless it is a plain number.
 _FORMULA = re.compile(r"(?![+-]?[\d.]+(e[+-]?\d+)?$)'*\s*[=+\-@]")
-# A history with a row for every step may cost this many points passed over, about a minute's work.
+# The most points that may be processed to get a row for every step. It takes about a minute.
 REPLAY_BUDGET = 10**9
 POINTS_PER_STEP_COST = 5000
 BLOCK = 4096
@@ -36,7 +36,7 @@ def unguarded(text: str) -> str:
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Text in the rows must be `guarded` already."""
+    """Return a CSV file. The caller must pass any text in the rows through `guarded`."""
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(map(guarded, header))
@@ -48,8 +48,9 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def loss_history_csv(run: TrainingRun, last: int, progress: Progress) -> bytes:
-    """Every step up to `last`, or for a very long run those that the loss curve keeps."""
-    run, loss_history = run.copy(), run.loss_history.snapshot()
+    """Return a row for each step up to `last`. A very long run gives only the recorded steps."""
+    history = run.loss_history.snapshot()
+    run = run.copy()
 
     def replayed(steps: range) -> Iterator[tuple[float, ...]]:
         for step in with_progress(steps, progress):
@@ -60,15 +61,15 @@ def loss_history_csv(run: TrainingRun, last: int, progress: Progress) -> bytes:
     if last * (run.problem.objective.targets.size + POINTS_PER_STEP_COST) <= REPLAY_BUDGET:
         rows = list(replayed(range(last + 1)))
     else:
-        kept = np.column_stack(
-            [loss_history.steps, loss_history.epochs, loss_history.losses, loss_history.held_out]
-        )
-        rows = [(int(step), *rest) for step, *rest in kept[loss_history.steps < last].tolist()]
+        kept = np.column_stack([history.steps, history.epochs, history.losses, history.held_out])
+        rows = [(int(step), *rest) for step, *rest in kept[history.steps < last].tolist()]
         rows += replayed(range(last, last + 1))
-    # A column of text would keep `numpy.loadtxt` from reading the file, so the header says it.
+    # The note goes in the header, because `numpy.loadtxt` cannot read a column of text.
     loss = f"loss ({EDITED})" if run.problem.dataset.is_edited else "loss"
-    header = ["step", "epoch", loss, "held_out_loss"][: 4 if run.problem.settings.holdout else 3]
-    # The loss includes any penalty, so each such setting that was ever in force gets a column.
+    header = ["step", "epoch", loss]
+    if run.problem.settings.holdout:
+        header.append("held_out_loss")
+    # The loss includes any penalty, so each of these settings gets a column if it was ever used.
     segments = [segment for segment in run.segments if segment.start.step <= last]
     extra = [
         name
@@ -104,12 +105,10 @@ def points_with_predictions(
         columns["note"] = np.broadcast_to(note, (1, len(dataset)))
     names = np.array([guarded(name) for name in dataset.classes], dtype=object)
     labels = names[np.stack([dataset.labels, fit.whole.predicted])]
+    parts = [dataset.X.T, labels, *columns.values()]
 
     def rows() -> Iterator[list[object]]:
         for start in with_progress(range(0, len(dataset), BLOCK), progress):
-            parts = (
-                part[:, start : start + BLOCK] for part in (dataset.X.T, labels, *columns.values())
-            )
-            yield from np.vstack(list(parts)).T.tolist()
+            yield from np.vstack([part[:, start : start + BLOCK] for part in parts]).T.tolist()
 
     return as_csv(header, islice(rows(), maximum))

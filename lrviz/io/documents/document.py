@@ -1,4 +1,4 @@
-"""What a document holds."""
+"""The contents of a document."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,8 +17,9 @@ SUFFIX = FileKind.DOCUMENT.suffix
 class Document:
     """The contents of a .lrviz file.
 
-    `view` is the window's own, and ignorable. Only training to the end gives a `result`.
-    `override_names` names, for each run after the first, the settings that do not follow the first run.
+    `view` is the saved view state, which a reader may ignore. `result` is set only if training
+    ran to the end. `override_names` lists, for each compared run, the settings that do not follow
+    the primary run.
     """
 
     experiment: Experiment

@@ -1,7 +1,7 @@
-"""The autosave file: a document that is brought up to date by adding only what is new.
+"""The autosave file: a document that is updated by appending only what is new.
 
-Writing a million points as JSON takes far longer than a teacher can afford to lose. Here numbers
-are raw, and points, segments and checkpoints are written once. docs/formats.md has the layout.
+Writing a million points as JSON is too slow for frequent autosaves. So numbers are stored in
+binary, and points, segments and checkpoints are written once. docs/formats.md has the layout.
 """
 
 import json
@@ -24,38 +24,43 @@ from lrviz.io.json_files import BadField, Format, count
 
 JOURNAL = Format("lrviz-autosave", 1, "an lrviz autosave")
 JOURNAL_SUFFIX = FileKind.AUTOSAVE.suffix
-# The bytes of an entry's text, those of its numbers, and the CRC-32 of both.
+# The sizes in bytes of an entry's text and of its numbers, and the CRC-32 of both.
 HEADING = struct.Struct("<QQI")
 NUMBER = np.dtype("<f8")
-# The file is begun afresh once it has doubled, and grown by this much more.
+# The file is rewritten when it exceeds twice its first size plus this many bytes.
 SLACK_BYTES = 20_000_000
 
-# By the id of what it describes, which is kept so that nothing else can get that id.
+# Maps an object's id to the object and its part number. Keeping it prevents reuse of the id.
 _Parts = dict[int, tuple[object, int]]
 
 
 class _Entry:
-    """What one autosave adds, after `part_count` earlier parts of which some are still `known`."""
+    """The data that one autosave appends.
+
+    The file already has `part_count` parts. Those in `known` can be referred to again.
+    """
 
     def __init__(self, known: _Parts, part_count: int) -> None:
         self._known, self.part_count = known, part_count
         self.used: _Parts = {}
         self._lines: list[str] = []
         self._arrays: list[NDArray[Any]] = []
-        self._encode = json.JSONEncoder(allow_nan=False, default=self._set_aside).encode
+        self._encode = json.JSONEncoder(allow_nan=False, default=self._defer_array).encode
 
-    def _set_aside(self, array: NDArray[Any]) -> dict[str, int]:
+    def _defer_array(self, array: NDArray[Any]) -> dict[str, int]:
         self._arrays.append(array)
         return {"numbers": len(array)}
 
-    def refer_to(self, things: Sequence[object], describe: Callable[[Any], object]) -> list[object]:
-        for thing in things:
-            if (part := self._known.get(id(thing))) is None:
+    def refer_to(
+        self, objects: Sequence[object], describe: Callable[[Any], object]
+    ) -> list[object]:
+        for item in objects:
+            if (part := self._known.get(id(item))) is None:
                 check_cancelled()
-                self._lines.append(self._encode(describe(thing)))
-                part, self.part_count = (thing, self.part_count), self.part_count + 1
-            self.used[id(thing)] = part
-        return [self.used[id(thing)][1] for thing in things]
+                self._lines.append(self._encode(describe(item)))
+                part, self.part_count = (item, self.part_count), self.part_count + 1
+            self.used[id(item)] = part
+        return [self.used[id(item)][1] for item in objects]
 
     def pieces(self, document: Document) -> list[bytes | memoryview]:
         outline = self._encode(describe_document(document, self.refer_to))
@@ -66,7 +71,10 @@ class _Entry:
 
 
 class Journal:
-    """One thread at a time may write. Nothing that is in the file is ever written over."""
+    """An autosave file that is being written.
+
+    Only one thread may write at a time. Data in the file is never overwritten in place.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -76,7 +84,7 @@ class Journal:
 
     @property
     def is_as_written(self) -> bool:
-        """Not after a write that failed half way, or one by someone else."""
+        """Whether the file is as the last write left it. A failed or outside write changes it."""
         return self._stamp is not None and stamp_of(self.path) == self._stamp
 
     def write(self, document: Document) -> None:
@@ -93,10 +101,11 @@ class Journal:
         self._stamp = stamp_of(self.path)
 
 
-def _whole_entries(rest: memoryview) -> Iterator[tuple[memoryview, memoryview]]:
-    """The text and numbers of each, up to one that a crash cut short."""
+def _complete_entries(rest: memoryview) -> Iterator[tuple[memoryview, memoryview]]:
+    """Yield the text and numbers of each entry. Stop at an entry that a crash cut short."""
     while len(rest) > HEADING.size:
-        (text_size, numbers_size, checksum), rest = HEADING.unpack_from(rest), rest[HEADING.size :]
+        text_size, numbers_size, checksum = HEADING.unpack_from(rest)
+        rest = rest[HEADING.size :]
         entry, rest = rest[: text_size + numbers_size], rest[text_size + numbers_size :]
         if not text_size or zlib.crc32(entry) != checksum:
             return
@@ -104,10 +113,10 @@ def _whole_entries(rest: memoryview) -> Iterator[tuple[memoryview, memoryview]]:
 
 
 def _values(text: memoryview, raw: memoryview) -> list[Any]:
-    """One for each line. Each array takes the next of the entry's numbers."""
+    """Parse one value from each line. Each array takes its numbers from `raw`, in order."""
     numbers = np.frombuffer(raw, NUMBER)
 
-    def filled(block: dict[str, Any]) -> object:
+    def with_arrays(block: dict[str, Any]) -> object:
         nonlocal numbers
         # The labels are an object too, and a class may be called "numbers".
         if block.keys() != {"numbers"} or isinstance(block["numbers"], str):
@@ -117,14 +126,14 @@ def _values(text: memoryview, raw: memoryview) -> list[Any]:
         array, numbers = numbers[:size], numbers[size:]
         return array.tolist()
 
-    return [json.loads(line, object_hook=filled) for line in bytes(text).split(b"\n")]
+    return [json.loads(line, object_hook=with_arrays) for line in bytes(text).split(b"\n")]
 
 
 def _latest(entries: memoryview) -> object:
     parts: list[object] = []
     whole: dict[str, Any] = {}
     try:
-        for entry in _whole_entries(entries):
+        for entry in _complete_entries(entries):
             *new, whole = _values(*entry)
             parts += new
         whole["points"] = parts[whole["points"]]
@@ -144,7 +153,7 @@ def load_journal(path: Path) -> Document:
 
 
 def load_saved_work(path: PathLike) -> Document:
-    """From a document or an autosave."""
-    return (
-        load_journal(Path(path)) if FileKind.of(path) is FileKind.AUTOSAVE else load_document(path)
-    )
+    """Load a document or an autosave."""
+    if FileKind.of(path) is FileKind.AUTOSAVE:
+        return load_journal(Path(path))
+    return load_document(path)

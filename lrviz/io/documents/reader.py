@@ -1,4 +1,4 @@
-"""Opening a document. Whatever passes these checks can be replayed, and in bounded time."""
+"""Opening a document. A document that passes these checks can be replayed in bounded time."""
 
 from bisect import bisect_left
 from dataclasses import fields, replace
@@ -50,7 +50,7 @@ def load_document(path: PathLike) -> Document:
 
 
 def document_from(whole: object, name: str) -> Document:
-    """From JSON that was part of another file."""
+    """Read a document from parsed JSON that was part of another file."""
     return DOCUMENT.check(whole, name, _document)
 
 
@@ -67,15 +67,14 @@ def _document(whole: dict[str, Any]) -> Document:
     # The states at the cursor are always saved, so opening never needs a replay.
     primary.seek(max(each.step for each in primary.known_states if each.step <= cursor))
     for other in experiment.runs[1:]:
-        level = (
-            each for each in other.known_states if each.points_seen <= primary.state.points_seen
-        )
-        other.seek(max((each.step for each in level), default=0))
-    title, view = whole.get("title"), whole.get("view")
+        seen = primary.state.points_seen
+        steps = (each.step for each in other.known_states if each.points_seen <= seen)
+        other.seek(max(steps, default=0))
+    title, view_state = whole.get("title"), whole.get("view")
     return Document(
         experiment,
         title if isinstance(title, str) else "",
-        view if isinstance(view, dict) and can_be_saved(view) else {},
+        view_state if isinstance(view_state, dict) and can_be_saved(view_state) else {},
         _result(whole["verdict"]) if whole.get("verdict") else None,
         _override_names(whole, len(experiment.runs) - 1) if whole.get("rivals") else None,
     )
@@ -83,9 +82,8 @@ def _document(whole: dict[str, Any]) -> Document:
 
 def _override_names(whole: dict[str, Any], compared_count: int) -> OverrideNames:
     lists, known = member(whole, "rivals", list), list(pinned(Settings()))
-    require(
-        len(lists) == compared_count and all(isinstance(each, list) for each in lists), "rivals"
-    )
+    require(len(lists) == compared_count, "rivals")
+    require(all(isinstance(each, list) for each in lists), "rivals")
     require(all(name in known for each in lists for name in each), "rivals")
     return tuple(map(tuple, lists))
 
@@ -143,31 +141,24 @@ def _segment(block: object, dataset: LabelledData, previous: Segment | None) -> 
     )
     earlier_shape = previous.start.parameters.shape if previous else shape
     earlier = previous.settings if previous else settings
-    # Other settings restart a run, so they hold for all of it.
-    require(
-        not earlier.restarts(replace(settings, model=earlier.model, init=earlier.init)), "settings"
-    )
+    # Apart from the model and init, a setting that restarts a run cannot differ between segments.
+    comparable = replace(settings, model=earlier.model, init=earlier.init)
+    require(not earlier.restarts(comparable), "settings")
     arrival = _state(member(block, "arrival", dict), earlier_shape, earlier)
-    segment = Segment(
-        Edit(removed, added),
-        slots,
-        settings,
-        arrival,
-        _state(member(block, "start", dict), shape, settings),
-    )
-    step = segment.start.step
-    require(step == arrival.step and (step > previous.start.step if previous else not step), "step")
-    return segment
+    start = _state(member(block, "start", dict), shape, settings)
+    is_in_order = start.step > previous.start.step if previous else start.step == 0
+    require(start.step == arrival.step and is_in_order, "step")
+    return Segment(Edit(removed, added), slots, settings, arrival, start)
 
 
 def _class_sizes(points: Points, settings: Settings) -> Ints:
-    """(2, slots): of the training points, and of those held out."""
+    """Count the points in each slot. Row 0 is for training points and row 1 for held-out ones."""
     groups = points.slots + MAX_CLASSES * settings.held_out(points)
     return np.bincount(groups, minlength=2 * MAX_CLASSES).reshape(2, -1)
 
 
 def _point_counts(segments: list[Segment], first: Points, last_step: int) -> list[int]:
-    """Of each segment's training points. Where steps were taken, they must be of two classes."""
+    """Count each segment's training points, and check that a trained segment has two classes."""
     require(edits_fit(first, [segment.edit for segment in segments]), "removed")
     settings = segments[0].settings
     sizes, totals = _class_sizes(first, settings), []
@@ -202,19 +193,17 @@ def _run(block: object, dataset: LabelledData) -> TrainingRun:
     for each in member(block, "checkpoints", list):
         require(count(each, "step", last_step) > (states[-1].step if states else 0), "checkpoints")
         index = bisect_left(starts, count(each, "step")) - 1
-        states.append(
-            _state(each, segments[index].start.parameters.shape, segments[index].settings)
-        )
+        segment = segments[index]
+        states.append(_state(each, segment.start.parameters.shape, segment.settings))
         require(states[-1].taken < point_counts[index], "taken")
     known_steps = sorted([*starts, *(state.step for state in states), last_step])
     require(np.diff(known_steps).max() <= LONGEST_REPLAY, "checkpoints")
 
-    scaling, n = block.get("scaler") if isinstance(block, dict) else None, dataset.feature_count
-    degree = segments[0].settings.degree
+    scaling = block.get("scaler") if isinstance(block, dict) else None
+    n, degree = dataset.feature_count, segments[0].settings.degree
+    first_points = apply_edits(dataset.points, [segments[0].edit])
     return TrainingRun.restored(
-        replace(
-            dataset, points=apply_edits(dataset.points, [segments[0].edit]), slots=segments[0].slots
-        ),
+        replace(dataset, points=first_points, slots=segments[0].slots),
         FeatureMap.identity(n, degree) if scaling is None else feature_map_from(scaling, n, degree),
         segments,
         Checkpoints(states),

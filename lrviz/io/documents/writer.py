@@ -16,8 +16,10 @@ from lrviz.io.weights.description import describe_feature_map
 from lrviz.training.history.run import Segment, TrainingRun
 from lrviz.training.settings import Settings
 from lrviz.training.step import TrainingState
+from lrviz.training.train import TrainingResult
 
-# Is given things that never change and a way to describe one. It returns what stands for each.
+# It takes immutable objects and a function that describes one. It returns the value to write for
+# each object: its description, or a reference to it.
 Include = Callable[[Sequence[Any], Callable[[Any], object]], list[object]]
 
 
@@ -40,9 +42,9 @@ def _settings(settings: Settings) -> dict[str, Any]:
 
 def _segment(run: TrainingRun, first: Callable[[], Points], segment: Segment) -> dict[str, Any]:
     if segment is run.segments[0]:
-        # A rival that had taken no step when the points were edited began from the edited ones.
-        own = Edit.between(first(), run.first_dataset().points)
-        segment = replace(segment, edit=own)
+        # If the points were edited before a compared run's first step, it began from those points.
+        edit = Edit.between(first(), run.first_dataset().points)
+        segment = replace(segment, edit=edit)
     return {
         "slots": segment.slots,
         "settings": _settings(segment.settings),
@@ -60,26 +62,29 @@ def _run(run: TrainingRun, first: Callable[[], Points], include: Include) -> dic
         states[run.state.step] = run.state
     loss_history = run.loss_history.snapshot()
     is_known = loss_history.low <= loss_history.high
+    low = np.where(is_known, loss_history.low, 1)
+    high = np.where(is_known, loss_history.high, 0)
     return {
         "scaler": describe_feature_map(run.feature_map) if run.feature_map.active else None,
         "last_step": run.last_step,
         "diverged": run.has_diverged,
         "segments": include(run.segments, partial(_segment, run, first)),
         "checkpoints": include([states[step] for step in sorted(states)], _state),
-        "curve": vars(loss_history)
-        | {
-            "low": np.where(is_known, loss_history.low, 1),
-            "high": np.where(is_known, loss_history.high, 0),
-        },
+        "curve": vars(loss_history) | {"low": low, "high": high},
     }
 
 
+def _result(result: TrainingResult) -> dict[str, Any]:
+    return {"status": result.status, "warnings": [each.as_warning() for each in result.warnings]}
+
+
 def describe_document(document: Document, include: Include) -> dict[str, Any]:
-    """As JSON's values, with arrays for lists of numbers."""
+    """Return the document as JSON values, with NumPy arrays in place of lists of numbers."""
     primary, result = document.experiment.primary, document.result
     dataset = primary.problem.dataset
-    first = cache(lambda: primary.first_dataset().points)  # Slow, and most autosaves do without.
-    # A run's first edit is made anew whenever its first points change, and so stands for them.
+    override_names = document.override_names
+    first = cache(lambda: primary.first_dataset().points)  # Slow, and most autosaves skip it.
+    # The first edit is a new object whenever the first points change, so it can identify them.
     (points,) = include([primary.segments[0].edit], lambda _: _points(first()))
     return {
         **DOCUMENT.header,
@@ -90,22 +95,18 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
         "original_checksum": dataset.original_checksum,
         "cursor": primary.state.step,
         "view": document.view,
-        "rivals": document.override_names and [sorted(names) for names in document.override_names],
-        "verdict": result
-        and {
-            "status": result.status,
-            "warnings": [each.as_warning() for each in result.warnings],
-        },
+        "rivals": None if override_names is None else [sorted(names) for names in override_names],
+        "verdict": _result(result) if result else None,
         "points": points,
         "runs": [_run(run, first, include) for run in document.experiment.runs],
     }
 
 
 def document_pieces(document: Document, progress: Progress = no_progress) -> list[str]:
-    """Of its JSON, which is ASCII."""
+    """Return the document's JSON, which is ASCII, as a list of pieces."""
 
-    def in_full(things: Sequence[Any], describe: Callable[[Any], object]) -> list[object]:
-        return [describe(thing) for thing in with_progress(things, progress)]
+    def in_full(objects: Sequence[Any], describe: Callable[[Any], object]) -> list[object]:
+        return [describe(item) for item in with_progress(objects, progress)]
 
     pieces = []
     for piece in encode(describe_document(document, in_full)):

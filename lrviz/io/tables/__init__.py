@@ -1,1 +1,1 @@
-"""From a table in a file to a Dataset: rows, then layout, then columns, then values."""
+"""Importing a table from a file: first its rows, then its layout, columns and values."""

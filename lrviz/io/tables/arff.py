@@ -37,7 +37,8 @@ def arff_table(text: str) -> Table:
             break
         if attribute := _ATTRIBUTE.match(line):
             levels = _values(attribute[2][1:].split("}")[0]) if attribute[2][:1] == "{" else []
-            nominal += [len(names)] * bool(levels)
+            if levels:
+                nominal.append(len(names))
             names.append(_unquoted(attribute[1]))
             zeros.append(levels[0] if levels else "0")
     else:

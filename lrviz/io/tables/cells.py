@@ -1,4 +1,4 @@
-"""The chosen columns of every row, as numbers and labels, with an account of unusable rows."""
+"""Parsing the chosen columns into numbers and labels, and reporting the unusable rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,19 +28,20 @@ LINES_NAMED = 5
 
 @dataclass(frozen=True, eq=False)
 class SkippedRows:
-    """Which rows are left out, each for the first reason that applied."""
+    """The rows that are left out. Each is counted under the first reason that applied to it."""
 
     lines: Sequence[int]
     flags: Flags
     reasons: tuple[str, ...] = ()
 
     def plus(self, which: Flags, why: str) -> "SkippedRows":
-        fresh = np.flatnonzero(which & ~self.flags)
-        if not len(fresh):
+        new_rows = np.flatnonzero(which & ~self.flags)
+        if not len(new_rows):
             return self
-        lines = ", ".join(str(self.lines[row]) for row in fresh[:LINES_NAMED])
-        more = ", …" if len(fresh) > LINES_NAMED else ""
-        reason = f"{len(fresh):,} {why} (line{'s' * (len(fresh) > 1)} {lines}{more})"
+        lines = ", ".join(str(self.lines[row]) for row in new_rows[:LINES_NAMED])
+        more = ", …" if len(new_rows) > LINES_NAMED else ""
+        noun = "lines" if len(new_rows) > 1 else "line"
+        reason = f"{len(new_rows):,} {why} ({noun} {lines}{more})"
         return SkippedRows(self.lines, self.flags | which, (*self.reasons, reason))
 
     @property
@@ -49,12 +50,16 @@ class SkippedRows:
 
     @property
     def account(self) -> str:
-        return f"Skipped {self.count:,} row{'s' * (self.count > 1)}: {'; '.join(self.reasons)}."
+        noun = "rows" if self.count > 1 else "row"
+        return f"Skipped {self.count:,} {noun}: {'; '.join(self.reasons)}."
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """`labels` are empty in skipped rows. `last_rows` are whole, by their index."""
+    """The features and labels of every row of a table.
+
+    `labels` is "" for a skipped row. `last_rows` has all the cells of the last rows, by row index.
+    """
 
     X: Floats
     labels: list[str]
@@ -63,12 +68,12 @@ class Cells:
 
 
 def _plain_features(rows: ChosenRows, marks: set[str], progress: Progress) -> list[Floats]:
-    """Each batch of text is let go as soon as it is read, which saves time and memory."""
+    """Parse each batch of text as soon as it is read, which saves time and memory."""
     batches = [[plain_floats(cells, marks) for cells in batch] for batch in rows.read(progress)]
     return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
 
 
-def _written_features(
+def _formatted_features(
     rows: ChosenRows, choice: ColumnSelection, marks: set[str], progress: Progress
 ) -> list[Floats]:
     columns = zip(*rows.read(part_of(progress, 0, 0.2)), strict=True)
@@ -86,12 +91,13 @@ def _written_features(
 def read_cells(table: Table, layout: Layout, choice: ColumnSelection, progress: Progress) -> Cells:
     marks = decimal_marks(c for column in layout.columns if column.is_numeric for c in column.cells)
     if not marks and (table.has_semicolons or any(looks_grouped(c.cells) for c in choice.features)):
-        marks = {POINT, COMMA}  # Nothing shows which, so a number such as 32.500 is refused.
+        marks = {POINT, COMMA}  # The mark is unknown, so a number such as 32.500 is refused.
+    rows = ChosenRows(table, layout, choice)
     try:
-        features = _plain_features(rows := ChosenRows(table, layout, choice), marks, progress)
+        features = _plain_features(rows, marks, progress)
     except NotPlain:
         rows = ChosenRows(table, layout, choice)
-        features = _written_features(rows, choice, marks, progress)
+        features = _formatted_features(rows, choice, marks, progress)
 
     count = len(rows.lines)
     skips = SkippedRows(rows.lines, np.zeros(count, bool))
@@ -102,7 +108,7 @@ def read_cells(table: Table, layout: Layout, choice: ColumnSelection, progress: 
             raise LrvizError(f"There are no numbers in {column.title}, which starts “{start}”.")
         skips = skips.plus(np.isnan(values), f"with no usable number in {column.title}")
 
-    # A skipped row, such as a footnote, must not bring a class of its own.
+    # A skipped row, such as a footnote, must not add a class.
     for row in np.flatnonzero(skips.flags).tolist():
         rows.labels[row] = ""
     last_rows = dict(enumerate(rows.last_rows, count - len(rows.last_rows)))

@@ -1,4 +1,4 @@
-"""Rows that can be used, but that the user probably did not mean as data."""
+"""Warnings about rows that can be used, but that the user probably did not mean as data."""
 
 import re
 import unicodedata
@@ -21,17 +21,17 @@ _TOTAL = re.compile(
 )
 
 
-def _bare(name: str) -> str:
-    """Without case, accents, spaces or punctuation."""
+def _normalised(name: str) -> str:
+    """Remove case, accents, spaces and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
-def _is_slip_of(rare: str, common: str) -> bool:
-    """One letter added, dropped, changed or swapped. “Class A” and “Class B” are no slip."""
+def _is_typo_of(rare: str, common: str) -> bool:
+    """Whether one letter is added, dropped, changed or swapped, but not as in “Class A/B”."""
     words, others = (re.findall(r"[^\W\d_]{3,}", name.casefold()) for name in (rare, common))
     if words == others:
         return False
-    rare, common = _bare(rare), _bare(common)
+    rare, common = _normalised(rare), _normalised(common)
     shared = sum(block.size for block in SequenceMatcher(None, rare, common).get_matching_blocks())
     return shared >= max(len(rare), len(common), 3) - 1
 
@@ -42,10 +42,11 @@ def similar_labels(dataset: LabelledData) -> Iterator[Diagnosis]:
         if label_key(rare) == label_key(common):
             continue  # The user has asked to keep these apart.
         # Signs and digits tell classes apart on purpose: A+ and A-, or 1.5 and 15.
-        is_respelt = _bare(rare) == _bare(common) and not re.search(r"\d|[-+−]$|^\W", rare + common)
+        has_sign_or_digit = re.search(r"\d|[-+−]$|^\W", rare + common)
+        is_respelt = _normalised(rare) == _normalised(common) and not has_sign_or_digit
         is_rarer = (counts[rare], rare) < (counts[common], common)
         is_scarce = 2 * counts[rare] <= counts[common]
-        if (is_respelt and is_rarer) or (is_scarce and _is_slip_of(rare[:99], common[:99])):
+        if (is_respelt and is_rarer) or (is_scarce and _is_typo_of(rare[:99], common[:99])):
             yield Diagnosis(
                 "similar-labels",
                 f"The classes “{rare}” ({counts[rare]:,}) and “{common}” ({counts[common]:,}) "
@@ -56,14 +57,12 @@ def similar_labels(dataset: LabelledData) -> Iterator[Diagnosis]:
 def totals_rows(cells: Cells, used: Flags) -> Iterator[Diagnosis]:
     rows = np.flatnonzero(used)
     named = {row for row, texts in cells.last_rows.items() if any(map(_says_total, texts))}
-    # A word that most rows have, such as the class “Average”, marks nothing.
-    suspects = {row for row in named if _is_alone(row, cells, named)}
+    # A word that most rows have, such as the class “Average”, is no sign of a totals row.
+    suspects = {row for row in named if _stands_out(row, cells, named)}
     if len(rows) > 4:
         last, rest = cells.X[rows[-1]], cells.X[rows[:-1]]
-        if (
-            np.allclose(rest.sum(axis=0), last, 1e-4, 0)
-            and (abs(last) > abs(rest).mean(axis=0)).all()
-        ):
+        is_sum = np.allclose(rest.sum(axis=0), last, rtol=1e-4, atol=0)
+        if is_sum and (abs(last) > abs(rest).mean(axis=0)).all():
             suspects.add(int(rows[-1]))
     for row in sorted(suspects):
         if used[row]:
@@ -78,7 +77,7 @@ def _says_total(cell: str) -> bool:
     return bool(_TOTAL.fullmatch(cell.strip(" :")))
 
 
-def _is_alone(row: int, cells: Cells, named: set[int]) -> bool:
+def _stands_out(row: int, cells: Cells, named: set[int]) -> bool:
     label = cells.labels[row]
     if _says_total(label):
         return cells.labels.count(label) == 1

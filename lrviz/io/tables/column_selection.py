@@ -1,4 +1,4 @@
-"""Which columns are the features and the label."""
+"""Choosing the feature columns and the label column."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ _OUTCOME_NAMES = {
     "default",
     "response",
 }
-# These may as well name a count, so their values must look the part too.
+# These names can also mean a count, so the values must look like identifiers too.
 _NUMBERING_NAME = re.compile(
     r"(?i:.*([ _.](no\.?|num|number)|nr\.?|nummer|#|号)|matri[ck].*|matrícula|roll|serial|code"
     r"|student|pupil|candidate|applicant|participant|respondent|subject|patient|customer|case)"
@@ -34,6 +34,8 @@ _ID_NAME = re.compile(
 
 @dataclass(frozen=True)
 class ColumnSelection:
+    """The columns that are used as the features and as the label."""
+
     features: tuple[Column, ...]
     label: Column
 
@@ -43,7 +45,7 @@ def _folded(name: str) -> str:
 
 
 def _named(layout: Layout, name: ColumnName) -> Column:
-    """By header name, or failing that by number from 1."""
+    """Find a column by its header name, or else by its number, counting from 1."""
     wanted = _folded(str(name))
     matches = [column for column in layout.columns if _folded(column.name) == wanted]
     if len(matches) > 1 and not isinstance(name, int):
@@ -56,7 +58,7 @@ def _named(layout: Layout, name: ColumnName) -> Column:
     raise LrvizError(f"There is no column “{name}”. It has {titles}.")
 
 
-def _counts_rows(column: Column) -> bool:
+def _is_row_number(column: Column) -> bool:
     cells = [cell for cell in column.cells if is_number(cell)]
     return len(cells) > 3 and any(
         cells == [str(first + row) for row in range(len(cells))] for first in (0, 1)
@@ -78,12 +80,13 @@ def _value_count(column: Column) -> int:
 def _guess_label(layout: Layout, free: list[Column]) -> Column:
     for name in _LABEL_NAMES:
         for column in free:
-            # Beside x, a column called y may well be a coordinate.
+            # Beside x, a column called y may be a coordinate.
             if _folded(column.name) == name and (name != "y" or _value_count(column) <= 2):
                 return column
     # In a sorted file, the first rows may all have one label.
-    minimum, fullest = 2 if layout.is_whole else 1, max(len(column.cells) for column in free)
-    free = [column for column in free if 2 * len(column.cells) > fullest]
+    minimum = 2 if layout.is_whole else 1
+    most_cells = max(len(column.cells) for column in free)
+    free = [column for column in free if 2 * len(column.cells) > most_cells]
     last = free[-1]
     few = [column for column in free if minimum <= _value_count(column) <= MAX_CLASSES]
     repeating = [column for column in few if _value_count(column) < len(column.cells)]
@@ -103,7 +106,7 @@ def choose_columns(layout: Layout, table: Table, options: TableOptions) -> Colum
     x1, x2, label = options.x1, options.x2, options.label
     given = [name for name in (x1, x2, label) if name is not None]
     if not all(_named(layout, name).is_in_use for name in given):
-        # Whoever gave these numbers did not count the empty columns.
+        # The user did not count the empty columns when giving these numbers.
         layout = replace(layout, columns=tuple(each for each in layout.columns if each.is_in_use))
     if x1 is None and x2 is not None:
         raise LrvizError("A second feature (x2) needs a first (x1).")
@@ -126,9 +129,9 @@ def choose_columns(layout: Layout, table: Table, options: TableOptions) -> Colum
     if not features:
         numeric = [column for column in free if column.is_numeric and column != label_column]
         numeric = [column for column in numeric if column.index not in table.set_aside] or numeric
-        measured = [column for column in numeric if not _counts_rows(column)]
-        # Hours 1, 2, 3 … look like row numbers, so they go only if two features remain.
-        # So do codes such as 0 and 1, which make a poor picture.
+        measured = [column for column in numeric if not _is_row_number(column)]
+        # Hours 1, 2, 3 … look like row numbers, so they are dropped only if two features remain.
+        # The same holds for codes such as 0 and 1, which make a poor plot.
         spread = [column for column in measured if _value_count(column) > MAX_CLASSES]
         features = next((each for each in (spread, measured) if len(each) >= 2), numeric)[:2]
         if not features:

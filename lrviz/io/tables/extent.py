@@ -1,4 +1,4 @@
-"""How far a sheet reaches, found before it is loaded.
+"""Finding the size of a sheet before it is loaded.
 
 Calamine takes memory for every cell up to the last row and column, even an empty one. One stray
 note far from a small table would cost gigabytes.
@@ -66,17 +66,17 @@ def xlsx_extent(archive: ZipFile, sheet_name: str) -> SheetExtent:
     try:
         part = archive.getinfo(_xlsx_part(archive, sheet_name))
     except (KeyError, StopIteration, ElementTree.ParseError):
-        return SheetExtent(
-            0, 0, 0
-        )  # Another kind of workbook, or an unusual one. Calamine decides.
+        # This is another kind of workbook, or an unusual one, so leave it to Calamine.
+        return SheetExtent(0, 0, 0)
     if part.file_size > QUICK_SCAN_BYTES:
         with archive.open(part) as file:
             stated = _XLSX_DIMENSION.search(file.read(10_000))
-        filled = part.file_size // XLSX_CELL_BYTES
-        extent = stated and SheetExtent(int(stated[2]), _column_number(stated[1]), filled)
-        # The stated range includes cells that are only formatted, which cost nothing.
-        if extent and not extent.is_too_sparse:
-            return extent
+        if stated:
+            filled = part.file_size // XLSX_CELL_BYTES
+            extent = SheetExtent(int(stated[2]), _column_number(stated[1]), filled)
+            # The stated range includes cells that are only formatted, which cost nothing.
+            if not extent.is_too_sparse:
+                return extent
     last_row, letters, filled = 0, set(), 0
     for cell in _XLSX_FILLED_CELL.finditer(archive.read(part)):
         last_row, filled = max(last_row, int(cell[2])), filled + 1

@@ -18,7 +18,10 @@ _UNIT = re.compile(r"\(.*\)|\[.*\]")
 
 @dataclass(frozen=True)
 class Column:
-    """`name` is empty without a header. `cells` are those of the first rows, less missing ones."""
+    """One column of a table, as seen in its first rows.
+
+    `name` is empty if there is no header. `cells` leaves out missing values.
+    """
 
     index: int
     name: str
@@ -39,7 +42,10 @@ class Column:
 
 @dataclass(frozen=True)
 class Layout:
-    """`is_whole` says that the columns hold every row, not just the first."""
+    """The columns of a table and the line where its data starts.
+
+    `is_whole` is True if the columns hold every row, not only the first rows.
+    """
 
     columns: tuple[Column, ...]
     first_line: int
@@ -52,7 +58,7 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 
 def is_comment(cells: list[str]) -> bool:
-    """A line of prose after #, unlike a row that starts with #N/A or with a class such as #1."""
+    """Whether the row is text after a #. A row of data that starts with #N/A or #1 is not."""
     return cells[0].lstrip().startswith("#") and not any(map(is_number, cells[1:]))
 
 
@@ -98,13 +104,13 @@ def find_layout(rows: Iterable[Row]) -> Layout:
     if (start == 0 and _counts_columns(head)) or _names_by_numbers(head[start:]):
         start, header_row = start + 1, start
     else:
-        worded = [row for row in range(start) if not all(numbers_in(head[row][1]))]
-        wide = [row for row in worded if _filled(head[row][1]) >= max(2, width - 1)]
-        # Of equally good rows the upper is the header, and the lower gives units.
+        text_rows = [row for row in range(start) if not all(numbers_in(head[row][1]))]
+        wide = [row for row in text_rows if _filled(head[row][1]) >= max(2, width - 1)]
+        # If two rows are equally good, the upper one is the header and the lower one gives units.
         header_row = max(
             wide, default=-1, key=lambda row: (not is_comment(head[row][1]), _filled(head[row][1]))
         )
-        # Rows with gaps or slips just above the first clean one are data too, to be reported.
+        # Rows with gaps or typos just above the first clean row are data too, and get reported.
         while start - 1 > header_row and (
             any(found := numbers_in(head[start - 1][1])) or (header_row >= 0 and not found)
         ):
@@ -136,7 +142,7 @@ def _counts_columns(head: list[Row]) -> bool:
 def _names_by_numbers(rows: list[Row]) -> bool:
     """Whether the first row is a header such as 2023, 2024, Result.
 
-    Its numbers are whole and far from those below, and its words never come again.
+    Its numbers are integers far from the values below, and its words do not appear below.
     """
     if len(rows) < 4:
         return False

@@ -13,36 +13,36 @@ from lrviz.core.progress import Progress, with_progress
 
 POINT, COMMA = ".", ","
 _PLAIN = NARROWED | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
-# Accounts write a negative as (5) or 5-.
-_OWED = re.compile(r"\((.*)\)|(.*)-")
+# In accounting, a negative number is written as (5) or 5-.
+_ACCOUNTING_NEGATIVE = re.compile(r"\((.*)\)|(.*)-")
 
 
-def _spelling(decimal: str, group: str) -> re.Pattern[str]:
+def _number_pattern(decimal: str, group: str) -> re.Pattern[str]:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)"
     return re.compile(rf"[+-]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?")
 
 
-_SPELLINGS = {POINT: _spelling(POINT, COMMA), COMMA: _spelling(COMMA, POINT)}
+_PATTERNS = {POINT: _number_pattern(POINT, COMMA), COMMA: _number_pattern(COMMA, POINT)}
 
 
 class StoredNumber(str):
-    """A workbook's numeric cell, whose point can be nothing but a decimal point."""
+    """A numeric cell of a workbook, as text. A point in it is always a decimal point."""
 
     def strip(self, chars: str | None = None, /) -> str:
         return self
 
 
 def readings(cell: str) -> dict[str, float]:
-    """The cell's value under each decimal mark with which it is a number."""
+    """Return the cell's value for each decimal mark with which it is a valid number."""
     if isinstance(cell, StoredNumber):
-        return dict.fromkeys(_SPELLINGS, float(cell))
+        return dict.fromkeys(_PATTERNS, float(cell))
     text = cell.translate(_PLAIN).strip().removesuffix("%").strip()
-    if owed := _OWED.fullmatch(text):
-        text = f"-{(owed[1] or owed[2] or '').strip()}"
+    if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
+        text = f"-{(negative[1] or negative[2] or '').strip()}"
     return {
         mark: float(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(mark, POINT))
-        for mark, spelling in _SPELLINGS.items()
-        if spelling.fullmatch(text)
+        for mark, pattern in _PATTERNS.items()
+        if pattern.fullmatch(text)
     }
 
 
@@ -51,28 +51,32 @@ def is_number(cell: str) -> bool:
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The marks that these cells prove to be in use: 1,5 does, and 1,500 does not."""
+    """Return the decimal marks that these cells certainly use. 1,5 shows one; 1,500 does not."""
     return {next(iter(found)) for found in map(readings, set(cells)) if len(found) == 1}
 
 
 def looks_grouped(cells: Sequence[str]) -> bool:
-    """32.500 beside 950: with decimals, both would have three places or neither a last zero."""
+    """Whether points seem to separate thousands, as in a column with both 32.500 and 950.
+
+    If they were decimal points, both numbers would have three decimals, or neither would end in
+    a decimal zero.
+    """
     return any(re.fullmatch(r"-?\d{1,3}\.\d\d0", cell) for cell in cells) and any(
         re.fullmatch(r"-?\d{3}", cell) for cell in cells
     )
 
 
 class NotPlain(Exception):
-    """A number can be read only beside all the others in its column."""
+    """Raised when a number can be parsed only by looking at its whole column."""
 
 
 def plain_floats(cells: Sequence[str], marks_in_table: set[str]) -> Floats:
-    """The quick way, for any part of a column. It gives what `parse_column` would, or NotPlain."""
+    """Quickly parse any part of a column as `parse_column` would, or raise NotPlain."""
     if len(marks_in_table) > 1:
         raise NotPlain
-    spelt = _in_python_spelling(cells, next(iter(marks_in_table), None))
+    texts = _in_python_syntax(cells, next(iter(marks_in_table), None))
     values: list[float] = []
-    remaining = iter(spelt)
+    remaining = iter(texts)
     while len(values) < len(cells):
         try:
             values.extend(map(float, remaining))
@@ -88,7 +92,7 @@ def _usable(values: Floats) -> Floats:
     return np.where(np.abs(values) <= MAX_FEATURE, values, np.nan)
 
 
-def _in_python_spelling(cells: Sequence[str], mark: str | None) -> Sequence[str]:
+def _in_python_syntax(cells: Sequence[str], mark: str | None) -> Sequence[str]:
     text, group = "\n".join(cells), POINT if mark == COMMA else COMMA
     # Python reads "1_0" as ten, which no user means.
     if "_" in text:
@@ -98,7 +102,7 @@ def _in_python_spelling(cells: Sequence[str], mark: str | None) -> Sequence[str]
     if mark is None or text.count("\n") >= len(cells):
         raise NotPlain
     grouped = [cell for cell in cells if group in cell] if group in text else []
-    if StoredNumber in map(type, grouped) or not all(map(_SPELLINGS[mark].fullmatch, grouped)):
+    if StoredNumber in map(type, grouped) or not all(map(_PATTERNS[mark].fullmatch, grouped)):
         raise NotPlain
     return text.replace(group, "").replace(mark, POINT).split("\n")
 
@@ -110,7 +114,7 @@ def parse_column(
     marks_in_table: set[str],
     progress: Progress,
 ) -> Floats:
-    """NaN stands for a cell that is missing or unusable."""
+    """Parse a whole column. A missing or unusable cell becomes NaN."""
     found = {cell: readings(cell) for cell in with_progress(dict.fromkeys(cells), progress)}
     marks = {next(iter(each)) for each in found.values() if len(each) == 1} or marks_in_table
     examples = {"%" in cell: cell.strip() for cell, by_mark in found.items() if by_mark}

@@ -17,12 +17,12 @@ _PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#(?=.)")
 
 
 def with_header_read(table: Table) -> Table:
-    """The same table if its header is not Orange's."""
+    """Apply an Orange header, or return the same table if it has none."""
     return _with_three_line_header(table) or _with_prefixes_read(table)
 
 
 def _with_three_line_header(table: Table) -> Table | None:
-    """None unless the second line gives types and the third roles."""
+    """Return None unless the second line gives types and the third line gives roles."""
     head = [cells for _, cells in islice(table.rows(), 3)]
     if len(head) < 3 or len(head[0]) < 2:
         return None
@@ -48,13 +48,10 @@ def _with_prefixes_read(table: Table) -> Table:
         return table
 
     def rows() -> Iterator[Row]:
-        yield (
-            1,
-            [
-                name[len(prefixes[i]) + 1 :] if i in prefixes else name
-                for i, name in enumerate(header)
-            ],
-        )
+        names = header.copy()
+        for i, prefix in prefixes.items():
+            names[i] = header[i].removeprefix(f"{prefix}#")
+        yield 1, names
         yield from islice(table.rows(), 1, None)
 
     return replace(

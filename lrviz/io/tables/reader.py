@@ -1,7 +1,7 @@
-"""From a source and what the user asked for to a LabelledData, in three stages.
+"""Importing a table as LabelledData, in three steps.
 
-`propose` looks at the first rows only. `read_cells` takes the time. `import_cells` is quick, so the
-classes can be chosen again and again.
+`propose` looks at the first rows only. `read_cells` is the slow step. `import_cells` is quick, so
+it can be repeated each time the user chooses other classes.
 """
 
 from collections import Counter
@@ -30,7 +30,10 @@ MAX_LABELS = 100
 
 @dataclass(frozen=True, eq=False)
 class ImportProposal:
-    """`sheet_note` names the sheet if there were several."""
+    """A proposed way to read a table: its sheet, layout and columns.
+
+    `sheet_note` names the sheet if there are several.
+    """
 
     sheet: str | None
     sheet_note: str
@@ -43,7 +46,7 @@ class ImportProposal:
         return read_cells(self.table, self.layout, self.choice, progress)
 
     def check_label(self) -> None:
-        """Refuses a continuous label from the first rows alone."""
+        """Raise an error if the first rows show that the label is continuous."""
         if len(group_labels(self.choice.label.cells)) > MAX_LABELS and not self.layout.is_whole:
             raise LrvizError(
                 f"The first {HEAD_ROWS} rows have over {MAX_LABELS} different values in "
@@ -54,7 +57,7 @@ class ImportProposal:
 
 @dataclass(frozen=True, eq=False)
 class ImportedTable:
-    """`columns` says in a sentence which columns were used."""
+    """The result of importing a table. `columns` is a sentence that names the columns used."""
 
     dataset: LabelledData
     columns: str
@@ -71,7 +74,7 @@ def _proposal(source: TableSource, sheet: str | None, options: TableOptions) -> 
 
 
 def propose(source: TableSource, options: TableOptions) -> ImportProposal:
-    """Of a workbook's sheets, the first whose first rows can be trained on."""
+    """Propose how to read the source. The default sheet is the first that looks trainable."""
     if options.sheet is not None:
         asked = str(options.sheet)
         proposal = _proposal(source, source.sheet_called(asked), options)
@@ -81,24 +84,24 @@ def propose(source: TableSource, options: TableOptions) -> ImportProposal:
         return replace(proposal, warnings=(Diagnosis("hidden-sheet", message),))
     if len(source.sheets) <= 1:
         return _proposal(source, next(iter(source.sheets), None), options)
-    fallback, refusals = None, []
+    fallback, errors = None, []
     for sheet in source.sheets:
         try:
             proposal = _proposal(source, sheet, options)
         except LrvizError as error:
-            refusals.append(f"Sheet “{sheet}”: {error}")
+            errors.append(f"Sheet “{sheet}”: {error}")
             continue
         labels = len(group_labels(proposal.choice.label.cells))
         if labels <= MAX_CLASSES and (labels > 1 or not proposal.layout.is_whole):
             return proposal
         fallback = fallback or proposal
     if fallback is None:
-        raise LrvizError(" ".join(islice(refusals, 3)))
+        raise LrvizError(" ".join(islice(errors, 3)))
     return fallback
 
 
 def count_labels(cells: Cells, keeps_spellings: bool = False) -> dict[str, int]:
-    """The usable rows of each class, in the classes' order, however many there are."""
+    """Count the usable rows of each class, in class order, with no limit on the classes."""
     counts = Counter(cells.labels)
     groups = group_labels(counts, keys_named_apart(counts) if keeps_spellings else ())
     return {name: sum(counts[each] for each in group) for name, group in groups.items()}
@@ -110,7 +113,7 @@ def import_cells(
     wanted: Sequence[object] | None,
     apart: Collection[str] = (),
 ) -> ImportedTable:
-    """`wanted` and `apart` are as in `find_classes`."""
+    """Build the data set from the cells. `wanted` and `apart` are as in `find_classes`."""
     choice, classes = proposal.choice, find_classes(cells.labels, wanted, apart)
     skips = cells.skips.plus(classes.index == MISSING, f"with no label in {choice.label.title}")
     skips = skips.plus(classes.index == LEFT_OUT, "in a class that is left out")
@@ -143,7 +146,7 @@ def import_cells(
 
 
 def open_table(origin: Path | str, options: TableOptions) -> tuple[TableSource, ImportProposal]:
-    """From a file, or from pasted text."""
+    """Open a file, given as a Path, or pasted text, given as a str."""
     content = read_file(origin) if isinstance(origin, Path) else origin
     with prefaced(f"Cannot use {origin if isinstance(origin, Path) else 'the pasted text'}."):
         source = TableSource(content)

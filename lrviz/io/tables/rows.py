@@ -16,16 +16,18 @@ BATCH_LINES = 1024
 
 
 class ChosenRows:
-    """`read` fills the attributes. `overlong` lists the rows that have too many cells."""
+    """A reader that collects the chosen columns from a table's rows of data.
+
+    `read` fills the attributes. `overlong` lists the rows that have too many cells.
+    """
 
     def __init__(self, table: Table, layout: Layout, choice: ColumnSelection) -> None:
         self._table, self._first_line = table, layout.first_line
         self._indices = [column.index for column in (*choice.features, choice.label)]
         self._needed = max(self._indices) + 1
-        maximum = max(len(column.cells) for column in layout.columns)
-        in_use = [
-            each.index for each in layout.columns if each.name or 2 * len(each.cells) > maximum
-        ]
+        columns = layout.columns
+        most_cells = max(len(column.cells) for column in columns)
+        in_use = [each.index for each in columns if each.name or 2 * len(each.cells) > most_cells]
         self._width = max(self._needed, max(in_use) + 1)
         self._batch: list[list[str]] = [[] for _ in choice.features]
         self.labels: list[str] = []
@@ -34,7 +36,7 @@ class ChosenRows:
         self.last_rows: deque[list[str]] = deque(maxlen=LAST_ROWS_KEPT)
 
     def read(self, progress: Progress) -> Iterator[Sequence[list[str]]]:
-        """The features' cells in batches, each with a list for each feature."""
+        """Yield the feature cells in batches. A batch has one list for each feature."""
         reported = 0
         for piece in (self._table.pieces or self._table.rows)():
             if isinstance(piece, Grid):
@@ -46,7 +48,8 @@ class ChosenRows:
             if len(self.lines) > MAX_POINTS:
                 raise LrvizError(f"It has more rows than the limit of {MAX_POINTS:,} points.")
             if line >= reported + BATCH_LINES:
-                progress((reported := line) / self._table.line_count)
+                reported = line
+                progress(line / self._table.line_count)
                 yield self._batch
                 self._batch = [[] for _ in self._batch]
         yield self._batch

@@ -14,11 +14,11 @@ def _text_table(content: str) -> Table:
 
 
 class TableSource:
-    """`sheets` is empty for anything but a workbook."""
+    """A file or pasted text that holds tables. `sheets` is empty unless it is a workbook."""
 
     def __init__(self, content: bytes | str) -> None:
         self._tables: dict[str | None, Table] = {}
-        # A cancelled reading may still be inside the workbook when the next begins.
+        # A cancelled read may still be using the workbook when the next read begins.
         self._lock = threading.Lock()
         self.sheets: tuple[str, ...] = ()
         if isinstance(content, bytes) and workbook.is_workbook(content):
@@ -30,7 +30,7 @@ class TableSource:
             )
 
     def sheet_called(self, name: str) -> str:
-        """By name in any case, or failing that by number from 1."""
+        """Find a sheet by its name, ignoring case, or else by its number, counting from 1."""
         if not self.sheets:
             raise LrvizError(f"It is not a workbook, so it has no sheet “{name}”.")
         known = {str(number): sheet for number, sheet in enumerate(self.sheets, 1)}

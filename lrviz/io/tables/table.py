@@ -1,4 +1,4 @@
-"""What every kind of table file comes down to, and what a user may ask of it."""
+"""The common form of all table files, and the options for importing one."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ ColumnName = str | int
 
 @dataclass(frozen=True)
 class Grid:
-    """Consecutive lines with equally many cells, held by column."""
+    """A block of consecutive lines with the same number of cells, stored by column."""
 
     lines: range
     columns: Sequence[Sequence[str]]
@@ -20,11 +20,12 @@ class Grid:
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` can be called again and again.
+    """A table as rows of text cells, whatever its file format.
 
-    Some formats say which column holds the classes, and which are not for training. Semicolons
-    between the cells hint that a point may not be the decimal mark. `pieces`, if the format has
-    it, gives the same rows with as many as possible in grids, which are far quicker to read.
+    `rows` can be called many times. Some formats say which column holds the classes (`label`) and
+    which columns are not for training (`set_aside`). Semicolons between the cells suggest that the
+    decimal mark may be a comma. `pieces`, if the format has it, yields the same rows with as many
+    as possible in grids, which are much faster to read.
     """
 
     rows: Callable[[], Iterator[Row]]
@@ -37,7 +38,7 @@ class Table:
 
 @dataclass(frozen=True)
 class TableOptions:
-    """What is None is for lrviz to choose."""
+    """The user's choice of columns, classes and sheet. lrviz chooses those that are None."""
 
     x1: ColumnName | None = None
     x2: ColumnName | None = None

@@ -29,27 +29,27 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=(.)', re.IGNORECASE)
 
 def decode(content: bytes) -> str:
     matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
-    # Its own ranking looks for prose, which a table of numbers is not.
+    # The library's own ranking is made for prose, not for tables of numbers.
     match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in str(match):
         raise LrvizError("It is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252.")
     return str(match)
 
 
-def _stretches(text: str) -> Iterator[str]:
-    """Whole lines, each ending in a line feed whatever it ended in."""
+def _chunks(text: str) -> Iterator[str]:
+    """Yield chunks of whole lines, with every line ending changed to a line feed."""
     start = 0
     while start < len(text):
         end = _LINE_END.search(text, start + STRETCH_LENGTH)
         stop = end.end() if end else len(text)
-        stretch = io.IncrementalNewlineDecoder(None, translate=True).decode(text[start:stop], True)
-        yield stretch if stretch.endswith("\n") else stretch + "\n"
+        chunk = io.IncrementalNewlineDecoder(None, translate=True).decode(text[start:stop], True)
+        yield chunk if chunk.endswith("\n") else chunk + "\n"
         start = stop
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """One at a time, since a list of them all could be huge."""
-    return chain.from_iterable(map(io.StringIO, _stretches(text)))
+    """Yield the lines one at a time, because a list of them all could be huge."""
+    return chain.from_iterable(map(io.StringIO, _chunks(text)))
 
 
 def count_lines(text: str) -> int:
@@ -98,14 +98,14 @@ def _rows(lines: Iterable[str], delimiter: str, first: int = 1) -> Iterator[Row]
 
 
 def _pieces(text: str, delimiter: str) -> Iterator[Row | Grid]:
-    stretches, first = _stretches(text), 1
-    for stretch in stretches:
-        lines = range(first, first + stretch.count("\n"))
-        if columns := _split_columns(stretch, delimiter, len(lines)):
+    chunks, first = _chunks(text), 1
+    for chunk in chunks:
+        lines = range(first, first + chunk.count("\n"))
+        if columns := _split_columns(chunk, delimiter, len(lines)):
             yield Grid(lines, columns)
-        elif (rows := _one_line_rows(stretch, delimiter, len(lines))) is None:
-            # A cell has a line break, so the stretches may no longer end where rows do.
-            rest = map(io.StringIO, chain([stretch], stretches))
+        elif (rows := _one_line_rows(chunk, delimiter, len(lines))) is None:
+            # A cell has a line break, so the chunks may end in the middle of a row.
+            rest = map(io.StringIO, chain([chunk], chunks))
             yield from _rows(chain.from_iterable(rest), delimiter, first)
         elif len(set(map(len, rows))) == 1 and rows[0]:
             yield Grid(lines, list(zip(*rows, strict=True)))
@@ -114,22 +114,25 @@ def _pieces(text: str, delimiter: str) -> Iterator[Row | Grid]:
         first = lines.stop
 
 
-def _split_columns(stretch: str, delimiter: str, count: int) -> list[list[str]] | None:
-    """None unless the lines are equally wide and have nothing that needs a CSV parser."""
-    if delimiter in ' "' or len(stretch) > csv.field_size_limit():
+def _split_columns(chunk: str, delimiter: str, count: int) -> list[list[str]] | None:
+    """Split into columns, or return None if the lines differ in width or need a CSV parser."""
+    if delimiter in ' "' or len(chunk) > csv.field_size_limit():
         return None
-    cells = stretch.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
+    cells = chunk.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
     stride = cells.index("\n") + 1
     if cells[stride - 1 :: stride] != ["\n"] * count:
         return None
     columns = [cells[index:-1:stride] for index in range(stride - 1)]
-    if '"' in stretch:
+    if '"' in chunk:
         columns = list(map(_unquoted, columns))
     return columns if all(len(column) == count for column in columns) else None
 
 
 def _unquoted(column: list[str]) -> list[str]:
-    """It has as many cells as before only if none is quoted or all are, as R writes text."""
+    """Remove the quotes if all cells have them, as R writes text.
+
+    If only some cells are quoted, the result has a different length from the column.
+    """
     text = "\n".join(column)
     if '"' not in text:
         return column
@@ -137,10 +140,10 @@ def _unquoted(column: list[str]) -> list[str]:
     return text[1:-1].split('"\n"') if is_wrapped else []
 
 
-def _one_line_rows(stretch: str, delimiter: str, count: int) -> list[list[str]] | None:
+def _one_line_rows(chunk: str, delimiter: str, count: int) -> list[list[str]] | None:
     try:
-        # A quotation mark that is still open would swallow the line added here.
-        rows = list(_reader(io.StringIO(stretch + "\n"), delimiter))
+        # A quotation mark that is still open would take in the empty line added here.
+        rows = list(_reader(io.StringIO(chunk + "\n"), delimiter))
     except csv.Error:
         return None
     return rows[:-1] if len(rows) > count else None

@@ -28,14 +28,14 @@ def _text(value: object) -> str:
 
 
 @contextmanager
-def _refusing(message: str) -> Iterator[None]:
+def _translating_errors(message: str) -> Iterator[None]:
     try:
         yield
     except PasswordError as error:
         raise LrvizError("It has a password. Save a copy without one.") from error
     except (LrvizError, KeyboardInterrupt, GeneratorExit):
         raise
-    except BaseException as error:  # Damage can make calamine panic, which is no Exception.
+    except BaseException as error:  # A panic in calamine, on a damaged file, is not an Exception.
         raise LrvizError(f"{message} ({error}).") from error
 
 
@@ -48,10 +48,10 @@ def _archive(content: bytes) -> zipfile.ZipFile:
 
 
 class Workbook:
-    """An open workbook. `sheets` has the visible ones first."""
+    """An open workbook. `sheets` lists the visible sheets first."""
 
     def __init__(self, content: bytes) -> None:
-        with _refusing("It is damaged, or not a workbook"):
+        with _translating_errors("It is damaged, or not a workbook"):
             is_zipped = content.startswith(ZIP_SIGNATURE)
             self._archive = _archive(content) if is_zipped else None
             # Calamine loads every sheet of these two formats as it opens the file.
@@ -69,8 +69,8 @@ class Workbook:
         self.sheets = tuple(sheet.name for sheet in ranked)
 
     def table(self, name: str) -> Table:
-        trouble = f"The sheet “{name}” cannot be read"
-        with _refusing(trouble):
+        message = f"The sheet “{name}” cannot be read"
+        with _translating_errors(message):
             if self._archive:
                 xlsx_extent(self._archive, name).check(f"The sheet “{name}”")
             sheet = self._book.get_sheet_by_name(name)
@@ -78,7 +78,7 @@ class Workbook:
         margin = [""] * (sheet.start[1] if sheet.start else 0)
 
         def rows() -> Iterator[Row]:
-            with _refusing(trouble):
+            with _translating_errors(message):
                 for line, values in enumerate(sheet.iter_rows(), 1):
                     # Orange's three header rows may be blank. Other blank rows only take time.
                     if line <= 3 or values.count("") < len(values):

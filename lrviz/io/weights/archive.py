@@ -1,4 +1,4 @@
-"""Weights as NumPy arrays: the JSON file's keys, with a block's name before its own keys."""
+"""Weights as NumPy arrays. The keys are those of the JSON file, flattened to `block_key`."""
 
 import io
 import json
@@ -35,7 +35,7 @@ def to_npz(model: LinearModel) -> bytes:
 
 
 def _as_lists(array: NDArray[Any]) -> Any:
-    # An array of shape (10⁹, 0) takes no room until it is lists.
+    # An array of shape (10⁹, 0) uses no memory until it is converted to lists.
     if math.prod(max(side, 1) for side in array.shape) > MAX_ENTRIES:
         raise ValueError("it is far too large")
     return array.tolist()

@@ -1,4 +1,4 @@
-"""A model as plain values, which the JSON, CSV and NPZ forms all pass through."""
+"""A model as a dict of plain values, which the JSON, CSV and NPZ formats all use."""
 
 import json
 from typing import Any
@@ -39,13 +39,11 @@ def describe_feature_map(feature_map: FeatureMap) -> dict[str, Any]:
 
 
 def feature_map_from(block: object, n: int, degree: int) -> FeatureMap:
-    feature_map = FeatureMap(
-        numbers(block, "centre", (n,)), numbers(block, "scale", (n,)), True, degree
-    )
+    centre, scale = numbers(block, "centre", (n,)), numbers(block, "scale", (n,))
     maximum = MAX_FEATURE if degree == 1 else 1e3 * MAX_POLYNOMIAL_FEATURE
-    require(((1 / maximum <= feature_map.scale) & (feature_map.scale <= maximum)).all(), "scale")
-    require((abs(feature_map.centre) <= maximum).all(), "centre")
-    return feature_map
+    require(((1 / maximum <= scale) & (scale <= maximum)).all(), "scale")
+    require((abs(centre) <= maximum).all(), "centre")
+    return FeatureMap(centre, scale, True, degree)
 
 
 def describe_model(model: LinearModel) -> dict[str, Any]:
@@ -58,9 +56,8 @@ def describe_model(model: LinearModel) -> dict[str, Any]:
         **_weights_and_bias(model.user_parameters),
     }
     if model.feature_map.active:
-        description["scaled"] = describe_feature_map(model.feature_map) | _weights_and_bias(
-            model.parameters
-        )
+        scaling = describe_feature_map(model.feature_map)
+        description["scaled"] = scaling | _weights_and_bias(model.parameters)
     if info := model.training:
         description["training"] = {
             "l1": info.l1,

@@ -1,4 +1,4 @@
-"""The extension of a weights file chooses its form."""
+"""Saving and loading weights. The suffix of the file chooses the format."""
 
 from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike, known_suffix, read_file, suffix_of, write_file

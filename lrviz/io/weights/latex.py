@@ -11,12 +11,12 @@ from lrviz.core.model import LinearModel
 from lrviz.core.polynomial import Exponents
 from lrviz.core.scaling import FeatureMap
 
-FEWEST_DIGITS, ALL_DIGITS = 6, 17
+MIN_DIGITS, ALL_DIGITS = 6, 17
 # If weights in the user's units need more digits than this, the equation uses scaled features.
 MAX_READABLE_DIGITS = 12
 # Rounding the weights may change a score z by this much.
 SCORE_ERROR = 1e-4
-TERMS_A_LINE = 3
+TERMS_PER_LINE = 3
 _ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -32,8 +32,11 @@ def _text(name: str) -> str:
 
 
 def _monomial(term: Exponents, letter: str) -> str:
-    powers = ((index, power) for index, power in enumerate(term, 1) if power)
-    return " ".join(f"{letter}_{index}" + f"^{power}" * (power > 1) for index, power in powers)
+    return " ".join(
+        f"{letter}_{index}^{power}" if power > 1 else f"{letter}_{index}"
+        for index, power in enumerate(term, 1)
+        if power
+    )
 
 
 def _number(text: str) -> str:
@@ -44,15 +47,16 @@ def _score(row: Floats, terms: tuple[Exponents, ...], digits: int, letter: str) 
     *weights, bias = (_number(f"{value:z.{digits}g}") for value in row)
     parts = [rf"{w}\,{_monomial(term, letter)}" for w, term in zip(weights, terms, strict=True)]
     parts.append(bias)
-    lines = (" + ".join(parts[i : i + TERMS_A_LINE]) for i in range(0, len(parts), TERMS_A_LINE))
+    starts = range(0, len(parts), TERMS_PER_LINE)
+    lines = (" + ".join(parts[i : i + TERMS_PER_LINE]) for i in starts)
     return " \\\\\n  &\\quad + ".join(lines).replace("+ -", "- ")
 
 
 def _digits_needed(model: LinearModel, points: Floats) -> int:
     if model.training is None and not model.feature_map.active and model.feature_map.degree > 1:
-        return ALL_DIGITS  # Nothing tells how large the powers get.
+        return ALL_DIGITS  # The size of the powers is unknown.
     largest_terms = np.abs(model.feature_map.inputs(points)).max(axis=1)
-    for digits in range(FEWEST_DIGITS, ALL_DIGITS):
+    for digits in range(MIN_DIGITS, ALL_DIGITS):
         rounded = [[float(f"{value:.{digits}g}") for value in row] for row in model.parameters]
         if (np.abs(rounded - model.parameters) @ largest_terms).max() <= SCORE_ERROR:
             return digits
@@ -74,9 +78,8 @@ def _short_scaling(feature_map: FeatureMap, points: Floats) -> FeatureMap:
 
 def _scaling_lines(feature_map: FeatureMap) -> list[str]:
     lines = []
-    for index, pair in enumerate(
-        zip(feature_map.centre.tolist(), feature_map.scale.tolist(), strict=True), 1
-    ):
+    pairs = zip(feature_map.centre.tolist(), feature_map.scale.tolist(), strict=True)
+    for index, pair in enumerate(pairs, 1):
         centre, scale = (_number(repr(value).removesuffix(".0")) for value in pair)
         lines.append(rf"u_{index} &= \frac{{x_{index} - {centre}}}{{{scale}}}".replace("- -", "+ "))
     return lines
@@ -110,6 +113,5 @@ def to_latex(model: LinearModel) -> bytes:
     if model.note:
         lines.append(f"&{_text(f'({model.note})')}")
     body = " \\\\\n".join(f"  {line}" for line in lines)
-    return (
-        f"% Needs \\usepackage{{amsmath}}.\n\\begin{{align*}}\n{body}\n\\end{{align*}}\n".encode()
-    )
+    text = f"% Needs \\usepackage{{amsmath}}.\n\\begin{{align*}}\n{body}\n\\end{{align*}}\n"
+    return text.encode()

@@ -55,7 +55,7 @@ SCALE = np.array({!r})
 EXPONENTS = np.array({!r})
 """
 _EXPANSION = "    X = (((X - CENTRE) / SCALE)[:, None] ** EXPONENTS).prod(axis=2)\n"
-_SEVERAL = {"product": "WEIGHTS.T + BIAS", "winner": "z.argmax(axis=1)"}
+_MULTICLASS = {"product": "WEIGHTS.T + BIAS", "winner": "z.argmax(axis=1)"}
 _FORMULAS = {
     "binary": {
         "kind": "binary",
@@ -63,19 +63,20 @@ _FORMULAS = {
         "logits": "logits = np.column_stack([np.zeros_like(z), z])",
         "winner": "(z >= 0).astype(int)",
     },
-    "ovr": _SEVERAL
+    "ovr": _MULTICLASS
     | {
         "kind": "one-vs-rest",
         "logits": "logits = -np.logaddexp(0, -z)  # The logarithm of each class's own sigmoid.",
     },
-    "softmax": _SEVERAL | {"kind": "softmax", "logits": "logits = z"},
+    "softmax": _MULTICLASS | {"kind": "softmax", "logits": "logits = z"},
 }
 
 
 def to_script(model: LinearModel) -> bytes:
     given = labels_field(model.given_labels).get("labels", {})
     classes = [given.get(name, name) for name in model.classes]
-    feature_map, parameters, constants, expansion = model.feature_map, model.user_parameters, "", ""
+    feature_map, parameters = model.feature_map, model.user_parameters
+    constants = expansion = ""
     if feature_map.degree > 1 or not model.agrees_with(model.in_user_units()):
         parameters, expansion = model.parameters, _EXPANSION
         constants = _POLYNOMIAL.format(
@@ -87,7 +88,7 @@ def to_script(model: LinearModel) -> bytes:
         expansion=expansion,
         features=list(model.feature_names),
         classes=classes,
-        dtype=", dtype=object" * (len(set(map(type, classes))) > 1),
+        dtype=", dtype=object" if len(set(map(type, classes))) > 1 else "",
         weights=parameters[:, :-1].tolist(),
         bias=parameters[:, -1].tolist(),
         n=len(model.feature_names),

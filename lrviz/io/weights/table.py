@@ -16,7 +16,7 @@ ADVICE = "Save it as .json, .npz or .py."
 
 
 def to_csv(model: LinearModel) -> bytes:
-    """It is read back, and refused unless it then predicts as the model does."""
+    """Return the CSV file. Raise an error if, read back, it would not predict the same."""
     against = guarded(model.classes[0]) if model.family is BINARY else ""
     note = [guarded(model.note)] if model.note else []
     rows = zip(model.row_names, model.user_parameters.tolist(), strict=True)
@@ -58,7 +58,7 @@ def _description(content: bytes) -> dict[str, object]:
     (_, header), lines = rows[0], [line for line, _ in rows[1:]]
     columns = [["".join(cells[i : i + 1]) for _, cells in rows[1:]] for i in range(len(header))]
 
-    # A feature may share a name with one of these, and then stands between them.
+    # A feature may have one of these names, so take the first "class" and the last of the others.
     keys = [name.casefold() for name in header]
     classes = keys.index("class")
     bias, model, against = (len(keys) - 1 - keys[::-1].index(name) for name in LAST_COLUMNS)
