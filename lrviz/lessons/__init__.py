@@ -1,1 +1,1 @@
-"""Lessons: files of pages, each a caption and some of the workspace's own commands. No Qt."""
+"""Lessons: files of pages, each with a caption and workspace commands. This needs no Qt."""

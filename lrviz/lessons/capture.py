@@ -1,4 +1,4 @@
-"""Pages that stand alone, so that they can be put in any order."""
+"""Self-contained pages, which do not depend on earlier pages and so can be put in any order."""
 
 import json
 from dataclasses import replace
@@ -23,17 +23,12 @@ def page_of_view(
 
 
 def self_contained(prepared_page: PreparedPage, progress: Progress = no_progress) -> Page:
-    document = Document(
-        prepared_page.start,
-        "",
-        prepared_page.view_state.to_dict(),
-        override_names=prepared_page.override_names,
-    )
+    start, end = prepared_page.start, prepared_page.end
+    view_state = prepared_page.view_state.to_dict()
+    document = Document(start, "", view_state, override_names=prepared_page.override_names)
     commands = [_document_command(document, progress)]
-    if prepared_page.start is not prepared_page.end:
-        commands.append(
-            {TRAIN: prepared_page.end.primary.state.step, "seconds": prepared_page.seconds}
-        )
+    if start is not end:
+        commands.append({TRAIN: end.primary.state.step, "seconds": prepared_page.seconds})
     return replace(prepared_page.page, commands=tuple(commands))
 
 
@@ -47,14 +42,15 @@ def plays_training(page: Page) -> bool:
 
 
 def last_step_of(page: Page) -> int:
-    """Of a page that stands alone."""
+    """Return the step at which a self-contained page ends."""
     return page.commands[-1].get(TRAIN, page.commands[0]["document"]["cursor"])
 
 
 def with_playback(page: Page, is_wanted: bool) -> Page:
-    """With or without the training played from step 0 as the page opens."""
+    """Return the page with or without playing the training from step 0 when it opens."""
     document, goal = page.commands[0], last_step_of(page)
     if is_wanted:
         return replace(page, commands=(document, {TRAIN: 0}, {TRAIN: goal}))
-    is_there = document["document"]["cursor"] == goal
-    return replace(page, commands=(document, *[{TRAIN: goal, "seconds": 0}] * (not is_there)))
+    if document["document"]["cursor"] == goal:
+        return replace(page, commands=(document,))
+    return replace(page, commands=(document, {TRAIN: goal, "seconds": 0}))

@@ -1,4 +1,4 @@
-"""The lessons that come with lrviz, in the order of a course, and how any lesson is found."""
+"""The built-in lessons in course order, and opening a lesson by name, number or path."""
 
 from dataclasses import replace
 from functools import cache
@@ -38,7 +38,7 @@ def is_built_in(name: str) -> bool:
 
 
 def open_lesson(origin: str | Path, progress: Progress = no_progress) -> PreparedLesson:
-    """Text is a built-in lesson's name or number, or else a path."""
+    """Load and prepare a lesson. A str is a built-in lesson's name or number, or else a path."""
     if isinstance(origin, str) and is_built_in(origin):
         return prepare_lesson(built_in(_NUMBERED.get(origin, origin)), progress)
     if not (Path(origin).suffix or stamp_of(Path(origin))):
@@ -53,9 +53,9 @@ def name_of(lesson: Lesson) -> str | None:
 
 
 def neighbour(lesson: Lesson, direction: int) -> str | None:
-    """The lesson after or before a built-in one."""
+    """Return the name of the next (1) or previous (−1) built-in lesson, if there is one."""
     name = name_of(lesson)
-    return name and _NUMBERED.get(str(NAMES.index(name) + 1 + direction))
+    return _NUMBERED.get(str(NAMES.index(name) + 1 + direction)) if name else None
 
 
 def numbered_title(lesson: Lesson) -> str:

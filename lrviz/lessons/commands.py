@@ -1,4 +1,4 @@
-"""What a page can do: from the entries of its "do" list to the workspace's own commands."""
+"""The commands in a page's "do" list, and how each is applied to the workspace."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
@@ -54,9 +54,8 @@ def _points(workspace: Workspace, block: object) -> None:
         for name in by_class
     ]
     labels = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    workspace.load(
-        LoadRequest(LabelledData.of(np.vstack(parts), labels, classes, features), Source(""))
-    )
+    dataset = LabelledData.of(np.vstack(parts), labels, classes, features)
+    workspace.load(LoadRequest(dataset, Source("")))
 
 
 def _document(workspace: Workspace, whole: object) -> None:
@@ -80,15 +79,14 @@ def _compare(workspace: Workspace, runs: object) -> None:
     workspace.compare([*map(_changes, runs)])
 
 
-def _place(workspace: Workspace, block: object, field: str) -> Floats:
+def _position(workspace: Workspace, block: object, field: str) -> Floats:
     return numbers(block, field, (workspace.dataset.feature_count,))
 
 
 def _point_id(workspace: Workspace, number: Any) -> int:
-    """Points count from 1, as in the table of shares."""
-    if not (
-        type(number) is int and 0 < number <= 2**52 and number - 1 in workspace.dataset.points.ids
-    ):
+    """Return the id for a point number. Numbers count from 1, as in the "shares" panel."""
+    ids = workspace.dataset.points.ids
+    if not (type(number) is int and 0 < number <= 2**52 and number - 1 in ids):
         raise LrvizError(f"There is no point {shortened(repr(number), 20)}. Points count from 1.")
     return number - 1
 
@@ -101,29 +99,25 @@ def _choose_class(workspace: Workspace, name: Any) -> None:
 
 def _add(workspace: Workspace, block: object) -> None:
     _choose_class(workspace, member(block, "class", str))
-    workspace.add_points(_place(workspace, block, "at")[None])
+    workspace.add_points(_position(workspace, block, "at")[None])
 
 
 def _move(workspace: Workspace, block: object) -> None:
     point_id = _point_id(workspace, member(block, "point", int))
-    workspace.move_point(point_id, _place(workspace, block, "to"))
+    workspace.move_point(point_id, _position(workspace, block, "to"))
 
 
-def _view(workspace: Workspace, argument: object) -> None:
-    """A document's view ignores what makes no sense, so here that shows as a value not taken."""
+def _set_view_state(workspace: Workspace, argument: object) -> None:
+    """Change the view state. `from_dict` ignores invalid values, so check that each was kept."""
     changes = _object(argument)
     view_state = ViewState.from_dict(workspace.view_state.to_dict() | changes)
     for key, value in changes.items():
         choose_from("part of the view", key, VIEW_STATE_KEYS)
         require(np.array(view_state.to_dict().get(key), object).tolist() == value, key)
-    camera = (
-        view_state.camera
-        if changes.keys() & {"plane", "equal_aspect"}
-        else workspace.view_state.camera
-    )
-    workspace.adjust(
-        **vars(view_state) | {"camera": camera or view_state.camera_for(workspace.dataset)}
-    )
+    changes_camera = changes.keys() & {"plane", "equal_aspect"}
+    camera = view_state.camera if changes_camera else workspace.view_state.camera
+    camera = camera or view_state.camera_for(workspace.dataset)
+    workspace.adjust(**vars(view_state) | {"camera": camera})
 
 
 COMMANDS: Mapping[str, Callable[[Workspace, Any], None]] = {
@@ -138,5 +132,5 @@ COMMANDS: Mapping[str, Callable[[Workspace, Any], None]] = {
     "erase": lambda workspace, n: workspace.erase_points(np.array([_point_id(workspace, n)])),
     "select": lambda workspace, n: workspace.select(None if n is None else _point_id(workspace, n)),
     "class": _choose_class,
-    "view": _view,
+    "view": _set_view_state,
 }

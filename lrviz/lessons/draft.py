@@ -1,4 +1,4 @@
-"""A lesson that a teacher is making. Every page of it stands alone."""
+"""A lesson that is being edited. All its pages are self-contained."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,15 +11,21 @@ EMPTY = Lesson("My lesson", "", ())
 
 
 class _Removed(NamedTuple):
-    """If only its view went, `successor` is the first command of the one that took its place."""
+    """An undo record for a page that was removed, or whose commands were replaced.
 
-    place: int
+    In the second case, `successor` is the first of the new commands.
+    """
+
+    position: int
     page: Page
     successor: object = None
 
 
 class Draft:
-    """`index` is the page being written. `saved` is the lesson as it was last put in a file."""
+    """A lesson that a teacher is editing.
+
+    `index` is the current page. `saved` is the lesson as it was last saved to a file.
+    """
 
     def __init__(self, lesson: Lesson = EMPTY, is_saved: bool = True) -> None:
         self.lesson, self.index = lesson, len(lesson.pages) - 1
@@ -40,14 +46,14 @@ class Draft:
         return bool(self._removed)
 
     def _splice(self, start: int, stop: int, *pages: Page) -> None:
-        own = self.lesson.pages
-        self.lesson = replace(self.lesson, pages=(*own[:start], *pages, *own[stop:]))
+        old = self.lesson.pages
+        self.lesson = replace(self.lesson, pages=(*old[:start], *pages, *old[stop:]))
 
     def retitle(self, title: str) -> None:
         self.lesson = replace(self.lesson, title=title)
 
     def insert(self, page: Page, index: int | None = None) -> None:
-        """At the end, unless told where."""
+        """Insert the page at `index`, or by default at the end."""
         count = len(self.lesson.pages)
         if count >= MAX_PAGES:
             raise LrvizError(f"The limit is {MAX_PAGES} pages a lesson.")
@@ -68,26 +74,27 @@ class Draft:
         self.index = min(self.index, len(self.lesson.pages) - 1)
 
     def turn_to(self, page: Page, index: int) -> None:
-        """To the page with the same words, if there is one; of several, the nearest to there."""
-        alike = (
-            place
-            for place, own in enumerate(self.lesson.pages)
-            if (own.title, own.caption) == (page.title, page.caption)
+        """Go to the page with the same title and caption, if any. Prefer the nearest to `index`."""
+        matches = (
+            position
+            for position, each in enumerate(self.lesson.pages)
+            if (each.title, each.caption) == (page.title, page.caption)
         )
-        self.index = min(alike, key=lambda place: abs(place - index), default=self.index)
+        self.index = min(matches, key=lambda position: abs(position - index), default=self.index)
 
-    def take_view(self, view: Page) -> None:
-        """The page keeps its words and its choice of panels."""
+    def take_view(self, source: Page) -> None:
+        """Give the current page the commands of `source`. It keeps its text and its panels."""
         if self.page:
-            self._removed.append(_Removed(self.index, self.page, view.commands[0]))
-            self.apply_edit(commands=view.commands)
+            self._removed.append(_Removed(self.index, self.page, source.commands[0]))
+            self.apply_edit(commands=source.commands)
 
     def put_back(self) -> None:
-        """The page or the view that went last."""
+        """Undo the last `remove` or `take_view`."""
         index, page, successor = self._removed[-1]
         pages = enumerate(self.lesson.pages)
-        if places := [place for place, own in pages if own.commands[0] is successor]:
-            self.index = places[0]
+        positions = [position for position, each in pages if each.commands[0] is successor]
+        if positions:
+            self.index = positions[0]
             self.apply_edit(commands=page.commands)
         else:
             self.insert(page, index)

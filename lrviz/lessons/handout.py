@@ -1,4 +1,4 @@
-"""A lesson on paper: a sheet for each page, so that no answer stands beside its question."""
+"""A lesson as a PDF. Each page is printed separately, so no answer is beside its question."""
 
 from typing import TYPE_CHECKING
 
@@ -16,19 +16,15 @@ def _figure(prepared_page: PreparedPage, footer: str, theme: Theme) -> "Figure":
     from lrviz.figures.handout import HandoutPage, handout_figure  # Loads matplotlib.
 
     page = prepared_page.page
-    # A table that scrolls has no form on paper.
+    # The scrolling "shares" table cannot be printed, so the step panel replaces it.
     panels = tuple(dict.fromkeys("step" if name == "shares" else name for name in page.panels))
-    words = page.title, page.caption, page.hint, footer
-    return handout_figure(
-        HandoutPage(
-            *words, panels, prepared_page.frame, prepared_page.view_state, prepared_page.values
-        ),
-        theme,
-    )
+    texts = page.title, page.caption, page.hint, footer
+    state = prepared_page.frame, prepared_page.view_state, prepared_page.values
+    return handout_figure(HandoutPage(*texts, panels, *state), theme)
 
 
 def page_picture(prepared_page: PreparedPage, theme: Theme) -> bytes:
-    """As PNG."""
+    """Return the page as a PNG file."""
     from lrviz.figures.layout import drawing, figure_file
 
     with drawing():
@@ -45,12 +41,10 @@ def write_handout(
     from lrviz.figures.layout import drawing
 
     known_suffix(path, [".pdf"])
-    title, count = numbered_title(prepared_lesson.lesson), len(prepared_lesson.prepared_pages)
+    title, pages = numbered_title(prepared_lesson.lesson), prepared_lesson.prepared_pages
     figures = (
-        _figure(prepared_page, f"{title}   ·   {number} of {count}", theme)
-        for number, prepared_page in enumerate(
-            with_progress(prepared_lesson.prepared_pages, progress), 1
-        )
+        _figure(page, f"{title}   ·   {number} of {len(pages)}", theme)
+        for number, page in enumerate(with_progress(pages, progress), 1)
     )
     with drawing():
         content = as_pdf(figures, title)

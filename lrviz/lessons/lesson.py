@@ -19,7 +19,7 @@ LESSON = Format("lrviz-lesson", 1, "an lrviz lesson")
 SUFFIX = FileKind.LESSON.suffix
 PANELS = (*scenes.PANELS, "shares")
 MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
-# In characters.
+# The maximum length of each field, in characters.
 LONGEST = {
     "title": 100,
     "summary": 200,
@@ -31,13 +31,16 @@ LONGEST = {
 PAGE_KEYS = ("title", "text", "question", "formulas", "hint", "panels", "do")
 OTHER_NAMES = {"caption": "text", "commands": "do", "actions": "do", "predict": "question"}
 # JSON reads the start of \times, \rho and \nabla as a control character.
-_SWALLOWED = re.compile(r"[\t\r][a-z]|\n(abla|eq?|u|ot)\b")
+_LOST_BACKSLASH = re.compile(r"[\t\r][a-z]|\n(abla|eq?|u|ot)\b")
 BACKSLASHES = "Write each backslash twice, as in \\\\frac."
 
 
 @dataclass(frozen=True)
 class Page:
-    """`commands` go on from where the page before ended. `hint` is something to try."""
+    """One page of a lesson.
+
+    `commands` continue from where the previous page ended. `hint` suggests something to try.
+    """
 
     title: str
     caption: Caption
@@ -48,6 +51,8 @@ class Page:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A lesson as it is stored in a file: a title, a summary and pages."""
+
     title: str
     summary: str
     pages: tuple[Page, ...]
@@ -55,13 +60,13 @@ class Lesson:
 
 @contextmanager
 def naming_errors(page: int | None, field: str) -> Iterator[None]:
-    """Says where in the lesson a refusal arose. Pages count from 0 here."""
-    place = f'{"" if page is None else f"Page {page + 1}, "}"{field}"'
+    """Add the page and the field to any error raised inside. `page` counts from 0."""
+    place = f'"{field}"' if page is None else f'Page {page + 1}, "{field}"'
     try:
         yield
     except BadField as inner:
-        own = "It" if str(inner) == field else f'Its "{inner}"'
-        raise LrvizError(f"{place}: {own} is missing or wrong.") from None
+        subject = "It" if str(inner) == field else f'Its "{inner}"'
+        raise LrvizError(f"{place}: {subject} is missing or wrong.") from None
     except LrvizError as error:
         raise LrvizError(f"{place}: {error}") from error
 
@@ -74,34 +79,34 @@ def choose_from(noun: str, name: object, known: Any) -> None:
         )
 
 
-def _words(value: object) -> str:
+def _as_text(value: object) -> str:
     if not isinstance(value, str):
         raise LrvizError("It must be text in double quotes.")
     return value.encode(errors="replace").decode()
 
 
-def _check_words(words: str, field: str) -> None:
-    if len(words) > LONGEST[field]:
-        raise LrvizError(f"It has {len(words):,} characters, and the limit is {LONGEST[field]:,}.")
-    formulas = [words] if field == "formulas" else re.findall(r"\$([^$]*)\$", words)
-    if re.search(r"[\b\f]", words) or any(map(_SWALLOWED.search, formulas)):
+def _check_text(text: str, field: str) -> None:
+    if len(text) > LONGEST[field]:
+        raise LrvizError(f"It has {len(text):,} characters, and the limit is {LONGEST[field]:,}.")
+    formulas = [text] if field == "formulas" else re.findall(r"\$([^$]*)\$", text)
+    if re.search(r"[\b\f]", text) or any(map(_LOST_BACKSLASH.search, formulas)):
         raise LrvizError(BACKSLASHES)
 
 
 def check_words(page: Page, index: int) -> None:
-    """Apart from reading, since a draft that breaks these limits must still reopen."""
+    """Check the page's text. Parsing does not, so that a draft that fails can still be opened."""
     texts = {"title": page.title, "hint": page.hint, **vars(page.caption)}
     with naming_errors(index, "formulas"):
         if len(formulas := texts.pop("formulas")) > MAX_FORMULAS:
             raise LrvizError(f"There are {len(formulas)}, and the limit is {MAX_FORMULAS}.")
-    for field, words in (*texts.items(), *(("formulas", each) for each in formulas)):
+    for field, text in (*texts.items(), *(("formulas", each) for each in formulas)):
         with naming_errors(index, field):
-            _check_words(words, field)
+            _check_text(text, field)
 
 
 def _text(block: dict[str, Any], field: str, page: int | None) -> str:
     with naming_errors(page, field):
-        return _words(block.get(field, ""))
+        return _as_text(block.get(field, ""))
 
 
 def _items(block: dict[str, Any], field: str, maximum: int, default: list[Any]) -> list[Any]:
@@ -121,7 +126,7 @@ def _page(block: object, index: int) -> Page:
             meant = OTHER_NAMES.get(near, near)
             raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant}"?')
     with naming_errors(index, "formulas"):
-        formulas = [_words(each) for each in _items(block, "formulas", MAX_COMMANDS, [])]
+        formulas = [_as_text(each) for each in _items(block, "formulas", MAX_COMMANDS, [])]
     with naming_errors(index, "panels"):
         panels = _items(block, "panels", MAX_PANELS, ["data"])
         for panel in panels:
@@ -138,7 +143,7 @@ def _page(block: object, index: int) -> Page:
 
 
 def parse_lesson(content: bytes, path: PathLike) -> Lesson:
-    """Its commands and formulas are checked by rehearsing it."""
+    """Parse a lesson file. Its commands and formulas are checked later, by `prepare_lesson`."""
 
     def read(whole: dict[str, Any]) -> Lesson:
         pages = member(whole, "pages", list)

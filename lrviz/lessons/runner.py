@@ -1,6 +1,6 @@
-"""Plays a whole lesson out of sight, which checks it and leaves every page ready to be shown.
+"""Preparing a lesson: running it on a hidden workspace, which checks it and records each page.
 
-So a page is the same however it is reached, and whatever was done on the page before.
+A page is therefore the same however it is reached, and whatever the user did on the page before.
 """
 
 from collections.abc import Mapping
@@ -31,18 +31,24 @@ from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 
 TRAIN = "train_to"
-SECONDS, LONGEST_SECONDS = 3, 600
-SLOWEST = 1
-# For a whole lesson, so that a small file cannot ask for hours of work.
+DEFAULT_SECONDS, MAX_SECONDS = 3, 600
+SLOWEST = 1  # In steps per second.
+# These limits are for a whole lesson, so that a small file cannot ask for hours of work.
 MAX_LESSON_STEPS, MAX_WORK = 200_000, 10**9
-# Work counts each weight for each point seen. A Hessian's entry is this much cheaper than that.
+# One unit of work is one weight for one point. An entry of a Hessian is this many times cheaper.
 HESSIAN_COST_RATIO = 20
-TOO_LONG = f"A lesson may train for {MAX_LESSON_STEPS:,} steps in all, and fewer with many points or weights."
+TOO_LONG = (
+    f"A lesson may train for {MAX_LESSON_STEPS:,} steps in all, "
+    "and fewer with many points or weights."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class PreparedPage:
-    """A page that ends by training is watched from `start` to `end`. Otherwise they are one."""
+    """A page whose commands have been run, ready to be shown.
+
+    If the page ends with training, it plays from `start` to `end`. Otherwise `start` is `end`.
+    """
 
     page: Page
     view_state: ViewState
@@ -59,9 +65,9 @@ class PreparedPage:
     def values(self) -> LiveValues:
         return LiveValues(self.frame, self.view_state)
 
-    def load_request(self, title: str, plays_training: bool, usual_speed: float) -> LoadRequest:
+    def load_request(self, title: str, plays_training: bool, default_speed: float) -> LoadRequest:
         goal = self.end.primary.state.step
-        steps = (goal - self.start.primary.state.step) * plays_training
+        steps = goal - self.start.primary.state.step if plays_training else 0
         history = (self.start if steps else self.end).copy()
         last = history.primary.last_problem()
         source = Source(
@@ -73,7 +79,7 @@ class PreparedPage:
             last.settings,
             None,
             history,
-            speed=usual_speed,
+            speed=default_speed,
             override_names=self.override_names,
         )
         if not steps:
@@ -84,24 +90,30 @@ class PreparedPage:
 
 @dataclass(frozen=True, eq=False)
 class PreparedLesson:
+    """A lesson with all its pages prepared. `path` is None unless it came from a user's file."""
+
     lesson: Lesson
     prepared_pages: tuple[PreparedPage, ...]
     path: Path | None = None
 
 
 class _LessonRunner:
-    """A workspace whose player obeys at once, on this thread."""
+    """A hidden workspace that runs the commands of pages synchronously, on this thread."""
 
     def __init__(self, progress: Progress) -> None:
-        self.share, self._work, self._steps, self._done = 0.0, 0.0, 0, 0
-        self._progress, self.player = progress, Player()
+        self.fraction_done = 0.0
+        self._work = 0.0
+        self._steps = 0
+        self._commands_done = 0
+        self._progress = progress
+        self.player = Player()
         self.workspace = Workspace(self._run_command, LoadRequest.blank(Settings()))
 
     def _run_command(self, command: Command) -> None:
         command.apply(self.player)
-        self._done += 1
+        self._commands_done += 1
 
-    def _charge(self, epochs: float) -> None:
+    def _count_work(self, epochs: float) -> None:
         for run in self.player.experiment.runs:
             problem, weights = run.problem, run.state.parameters.size
             self._steps += round(epochs * problem.steps_per_epoch)
@@ -119,64 +131,58 @@ class _LessonRunner:
             raise LrvizError(
                 'Training needs points of two classes. Begin with "sample" or "points".'
             )
-        self._charge((goal - max(known)) / primary.problem.steps_per_epoch)
+        self._count_work((goal - max(known)) / primary.problem.steps_per_epoch)
         self.workspace.seek(goal)
         steps = goal - primary.state.step
         self.player.goal, self.player.playing = goal, steps > 0
         while self.player.playing:
             self.player.advance(steps)
-            self._progress(self.share)
+            self._progress(self.fraction_done)
 
-    def _carry_out(self, command: Mapping[str, Any], index: int) -> None:
-        verbs = [key for key in command if key != "seconds"]
+    def _apply(self, command: Mapping[str, Any], index: int) -> None:
+        names = [key for key in command if key != "seconds"]
         with naming_errors(index, "do"):
-            if len(verbs) != 1:
+            if len(names) != 1:
                 raise LrvizError(
-                    f"Each command needs its own braces, and one has {len(verbs)} names."
+                    f"Each command needs its own braces, and one has {len(names)} names."
                 )
-            choose_from("command", verbs[0], [*COMMANDS, TRAIN])
-        with naming_errors(index, verbs[0]):
-            if verbs == [TRAIN]:
-                seconds = command.get("seconds", SECONDS)
-                require(
-                    type(seconds) in (int, float) and 0 <= seconds <= LONGEST_SECONDS, "seconds"
-                )
+            choose_from("command", names[0], [*COMMANDS, TRAIN])
+        with naming_errors(index, names[0]):
+            if names == [TRAIN]:
+                seconds = command.get("seconds", DEFAULT_SECONDS)
+                require(type(seconds) in (int, float) and 0 <= seconds <= MAX_SECONDS, "seconds")
                 self._train_to(command[TRAIN])
             else:
-                COMMANDS[verbs[0]](self.workspace, command[verbs[0]])
-        self.workspace.forget_history()  # Or every page's points would be kept twice.
-        self.workspace.receive(PlayerReport(self._done, self.player.frame()))
-        self._progress(self.share)
+                COMMANDS[names[0]](self.workspace, command[names[0]])
+        self.workspace.forget_history()  # Otherwise every page's points would be kept twice.
+        self.workspace.receive(PlayerReport(self._commands_done, self.player.frame()))
+        self._progress(self.fraction_done)
 
     def play(self, page: Page, index: int) -> PreparedPage:
         check_words(page, index)
         start, last = self.player.experiment.copy(), {}
         for last in map(dict, page.commands):
             start = self.player.experiment.copy()
-            self._carry_out(last, index)
+            self._apply(last, index)
         end, view_state = self.player.experiment.copy(), self.workspace.view_state
-        seconds = last.get("seconds", SECONDS) if TRAIN in last else 0
+        seconds = last.get("seconds", DEFAULT_SECONDS) if TRAIN in last else 0
         if not seconds or start.primary.state.step >= end.primary.state.step:
             start = end
         frame = self.workspace.frame
         if "landscape" in page.panels and frame and frame.fit:
-            # Chosen for where the path will end, the range holds still on the way.
+            # Choose the range for the end of the path, so that it does not change during playback.
             pair = valid_pair(frame, view_state.pair)
-            view_state = replace(
-                view_state, landscape=pair and extent_for(frame, pair, view_state.landscape)
-            )
-        return PreparedPage(
-            page, view_state, start, end, seconds, self.workspace.latest.override_names
-        )
+            extent = extent_for(frame, pair, view_state.landscape) if pair else None
+            view_state = replace(view_state, landscape=extent)
+        override_names = self.workspace.latest.override_names
+        return PreparedPage(page, view_state, start, end, seconds, override_names)
 
 
 def _check_caption(prepared_page: PreparedPage, index: int) -> None:
-    """This also typesets it ahead of time."""
-    caption, first = (
-        prepared_page.page.caption,
-        LiveValues(take_frame(*prepared_page.start.runs), prepared_page.view_state),
-    )
-    for values in (prepared_page.values, first):
+    """Check the caption at the start and end of the page. This also typesets it ahead of time."""
+    caption = prepared_page.page.caption
+    start_values = LiveValues(take_frame(*prepared_page.start.runs), prepared_page.view_state)
+    for values in (prepared_page.values, start_values):
         for field in ("text", "question"):
             with naming_errors(index, field):
                 list(pieces(getattr(caption, field), values))
@@ -186,7 +192,7 @@ def _check_caption(prepared_page: PreparedPage, index: int) -> None:
 
 
 def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> PreparedPage:
-    """Of a page that brings its own points."""
+    """Prepare a single page, which must load its own points."""
     prepared_page = _LessonRunner(progress).play(page, index)
     _check_caption(prepared_page, index)
     return prepared_page
@@ -195,7 +201,7 @@ def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> Pr
 def prepare_lesson(lesson: Lesson, progress: Progress = no_progress) -> PreparedLesson:
     runner, prepared_pages = _LessonRunner(progress), []
     for index, page in enumerate(lesson.pages):
-        runner.share = index / len(lesson.pages)
+        runner.fraction_done = index / len(lesson.pages)
         prepared_pages.append(runner.play(page, index))
         _check_caption(prepared_pages[-1], index)
     return PreparedLesson(lesson, tuple(prepared_pages))

@@ -1,4 +1,4 @@
-"""The numbers that a caption can show live, by name. They come from what the panels draw from."""
+"""The named live values that a caption can show. They use the same frame as the panels."""
 
 import math
 import re
@@ -23,10 +23,12 @@ from lrviz.training.analysis.step_breakdown import StepBreakdown, largest_error,
 from lrviz.training.history.comparison import MAX_RUNS
 
 UNKNOWN = "?"
+# `formula_number` uses a power of ten when it is asked for more than 10 decimals.
+USE_EXPONENT = 99
 
 
-class _Absent(Exception):
-    """The value makes no sense for what is on screen."""
+class _Unavailable(Exception):
+    """Raised when a value is not defined for what is on screen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class _RunValues:
     @property
     def fit(self) -> Fit:
         if self.frame.fit is None:
-            raise _Absent
+            raise _Unavailable
         return self.frame.fit
 
     @property
@@ -53,7 +55,7 @@ class _RunValues:
     @cached_property
     def point(self) -> int:
         if (point := self.frame.point_of(self.view_state.selected)) is None:
-            raise _Absent
+            raise _Unavailable
         return point
 
     @property
@@ -66,7 +68,7 @@ class _RunValues:
 
     @cached_property
     def update(self) -> StepBreakdown:
-        """Its gradient and next weights do not depend on which point it is worked for."""
+        """The next step, from any point. Its gradient and new weights are the same for all."""
         any_point = largest_error(self.frame, self.fit, self.index)
         return step_breakdown(self.frame, self.fit, any_point, self.index)
 
@@ -75,23 +77,21 @@ class _RunValues:
         return -self.fit.log_loss * self.frame.problem.size
 
     def probability(self, class_index: int) -> float:
-        return self.fit.model.family.raw_probabilities(self.breakdown.scores[:, None])[
-            class_index, 0
-        ]
+        family = self.fit.model.family
+        return family.raw_probabilities(self.breakdown.scores[:, None])[class_index, 0]
 
-    def own_loss(self, class_index: int) -> float:
+    def binary_loss(self, class_index: int) -> float:
         objective = self.frame.problem.objective
         if self.fit.model.family is not OVR:
-            raise _Absent
+            raise _Unavailable
         z = self.frame.state.parameters @ objective.inputs
-        return objective.mean.of_sum(
-            OVR.losses[objective.loss](z, objective.targets)[0][class_index]
-        )
+        losses, _ = OVR.losses[objective.loss](z, objective.targets)
+        return objective.mean.of_sum(losses[class_index])
 
     def line_at(self, x: float) -> float:
         dataset = self.frame.dataset
         if dataset.feature_count != 1 or not len(dataset):
-            raise _Absent
+            raise _Unavailable
         return least_squares(dataset.X[:, 0], dataset.labels == self.index, np.array([x]))[0]
 
 
@@ -99,16 +99,18 @@ def _count(value: float) -> str:
     return f"{value:,.0f}"
 
 
-def _given(value: float) -> str:
-    """With no digit that it does not have."""
+def _exact(value: float) -> str:
+    """Format the value with no trailing zeros."""
     return with_power_of_ten(exact(value).replace("e+", "e"))
 
 
-def _tiny(value: float) -> str:
-    return formula_number(value, 99 if value < 1e-3 else DECIMALS) if value else "0"
+def _maybe_small(value: float) -> str:
+    return formula_number(value, USE_EXPONENT if value < 1e-3 else DECIMALS) if value else "0"
 
 
 class Value(NamedTuple):
+    """One kind of live value: its description, how to compute it and how to format it."""
+
     meaning: str
     of: Callable[[_RunValues], float]
     write: Callable[[float], str] = formula_number
@@ -129,7 +131,7 @@ def _for_class(k: int) -> dict[str, Value]:
         f"z{k}": Value(f"Score of class {k}", lambda run: run.breakdown.scores[k - 1]),
         f"exp_z{k}": Value("e to that score", lambda run: math.exp(run.breakdown.scores[k - 1])),
         f"p{k}": Value(f"Probability of class {k}", lambda run: run.probability(k - 1)),
-        f"loss{k}": Value(f"Loss of model {k} in one-vs-rest", lambda run: run.own_loss(k - 1)),
+        f"loss{k}": Value(f"Loss of model {k} in one-vs-rest", lambda run: run.binary_loss(k - 1)),
     }
 
 
@@ -137,7 +139,7 @@ def _accuracy(run: _RunValues) -> float:
     return 100 * (1 - run.fit.error_counts.training / run.frame.problem.size)
 
 
-def _of_true_class(run: _RunValues) -> float:
+def _true_class_probability(run: _RunValues) -> float:
     return run.probability(run.frame.dataset.labels[run.point])
 
 
@@ -149,14 +151,14 @@ OF_THE_RUN = {
     "step": Value("Step", lambda run: run.frame.step, _count),
     "epoch": Value("Epoch", lambda run: run.frame.epoch, partial(formula_number, decimals=2)),
     "points": Value("Training points, m", lambda run: run.frame.problem.size, _count),
-    "rate": Value("Learning rate, α", lambda run: run.frame.settings.learning_rate, _given),
-    "l1": Value("L1 penalty", lambda run: run.frame.settings.l1, _given),
-    "l2": Value("L2 penalty", lambda run: run.frame.settings.l2, _given),
-    "threshold": Value("Threshold, t", lambda run: run.frame.threshold, _given),
+    "rate": Value("Learning rate, α", lambda run: run.frame.settings.learning_rate, _exact),
+    "l1": Value("L1 penalty", lambda run: run.frame.settings.l1, _exact),
+    "l2": Value("L2 penalty", lambda run: run.frame.settings.l2, _exact),
+    "threshold": Value("Threshold, t", lambda run: run.frame.threshold, _exact),
     "cut": Value("z at the threshold", lambda run: logit(run.frame.threshold)),
-    "loss": Value("Loss, J", lambda run: run.fit.loss, _tiny),
+    "loss": Value("Loss, J", lambda run: run.fit.loss, _maybe_small),
     "log_loss": Value("Log loss", lambda run: run.fit.log_loss),
-    "likelihood": Value("Likelihood", lambda run: math.exp(run.log_likelihood), _tiny),
+    "likelihood": Value("Likelihood", lambda run: math.exp(run.log_likelihood), _maybe_small),
     "log_likelihood": Value("Its logarithm", lambda run: run.log_likelihood),
     "accuracy": Value("Accuracy, in per cent", _accuracy, partial(formula_number, decimals=1)),
     "wrong": Value("Misclassified points", lambda run: sum(run.fit.error_counts), _count),
@@ -172,14 +174,14 @@ OF_THE_WEIGHTS = {
     "line_intercept": Value("Its intercept", lambda run: run.line_at(0)),
 }
 OF_THE_POINT = {
-    "x1": Value("x₁", lambda run: run.x[0], _given),
-    "x2": Value("x₂", lambda run: run.x[1], _given),
+    "x1": Value("x₁", lambda run: run.x[0], _exact),
+    "x2": Value("x₂", lambda run: run.x[1], _exact),
     "y": Value("Label, y", lambda run: run.breakdown.y, _count),
     "z": Value("Score, z", lambda run: run.breakdown.z),
     "odds": Value("Odds", lambda run: math.exp(run.breakdown.log_odds)),
     "p": Value("Probability, ŷ", lambda run: run.breakdown.predicted),
     "q": Value("1 − ŷ", lambda run: float(sigmoid(np.array(-run.breakdown.log_odds)))),
-    "p_true": Value("Probability of its true class", _of_true_class),
+    "p_true": Value("Probability of its true class", _true_class_probability),
     "error": Value("Error, ŷ − y", lambda run: run.breakdown.predicted - run.breakdown.y),
     "point_loss": Value("Its loss, L", lambda run: run.breakdown.loss),
     "slope": Value("Slope of the sigmoid, ŷ(1 − ŷ)", _slope),
@@ -206,28 +208,27 @@ _NAME = re.compile(rf"(?:run([1-{MAX_RUNS}])\.)?(.*)")
 
 
 class LiveValues:
-    """A Lookup. `run2.loss` is the loss of the second compared run."""
+    """A caption's Lookup for one frame. For example, `run2.loss` is the second run's loss."""
 
     def __init__(self, frame: Frame | None, view_state: ViewState) -> None:
         self._runs = [_RunValues(each, view_state) for each in frame.runs] if frame else []
 
     @staticmethod
     def _parsed(name: str) -> tuple[int, Value]:
-        place, own = _NAME.findall(name)[0]
-        if own not in VALUES:
-            meant = "".join(
-                f" Did you mean [[{each}]]?" for each in get_close_matches(own, VALUES, 1)
-            )
+        run_number, value_name = _NAME.findall(name)[0]
+        if value_name not in VALUES:
+            matches = get_close_matches(value_name, VALUES, 1)
+            meant = f" Did you mean [[{matches[0]}]]?" if matches else ""
             raise LrvizError(f"There is no live value called [[{shortened(name, 40)}]].{meant}")
-        return int(place or 1) - 1, VALUES[own]
+        return int(run_number or 1) - 1, VALUES[value_name]
 
     def number(self, name: str) -> float | None:
-        """None if there is no such run, point, feature or class on screen, or it overflows."""
-        place, value = self._parsed(name)
+        """Return the value, or None on overflow or with no such run, point, feature or class."""
+        run_index, value = self._parsed(name)
         try:
             with np.errstate(all="ignore"):
-                found = float(value.of(self._runs[place]))
-        except (_Absent, IndexError, OverflowError, ZeroDivisionError):
+                found = float(value.of(self._runs[run_index]))
+        except (_Unavailable, IndexError, OverflowError, ZeroDivisionError):
             return None
         return found if math.isfinite(found) else None
 
@@ -235,8 +236,6 @@ class LiveValues:
         found = self.number(name)
         if found is None:
             return UNKNOWN
-        return (
-            self._parsed(name)[1].write(found)
-            if decimals is None
-            else formula_number(found, decimals)
-        )
+        if decimals is None:
+            return self._parsed(name)[1].write(found)
+        return formula_number(found, decimals)
