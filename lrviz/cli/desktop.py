@@ -1,4 +1,4 @@
-"""`lrviz-window [FILE]`: for icons and double clicks, with no terminal to show a message in."""
+"""`lrviz-window [FILE]`: the entry point for icons and double clicks, with no terminal."""
 
 import sys
 from pathlib import Path

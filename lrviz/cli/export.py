@@ -47,33 +47,39 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _export_handout(given: argparse.Namespace) -> None:
-    if (given.panel, given.step, given.run, given.size) != (None,) * 4:
+def _export_handout(arguments: argparse.Namespace) -> None:
+    if (arguments.panel, arguments.step, arguments.run, arguments.size) != (None,) * 4:
         _parser().error("a handout takes only -o and --theme")
-    known_suffix(given.output, [".pdf"])
+    known_suffix(arguments.output, [".pdf"])
     with progress_bar("Exporting") as progress:
-        prepared_lesson = open_lesson(given.document, part_of(progress, 0, 0.3))
-        write_handout(prepared_lesson, given.output, THEMES[given.theme], part_of(progress, 0.3, 1))
+        prepared_lesson = open_lesson(arguments.document, part_of(progress, 0, 0.3))
+        theme = THEMES[arguments.theme]
+        write_handout(prepared_lesson, arguments.output, theme, part_of(progress, 0.3, 1))
 
 
 def run(argv: Sequence[str]) -> int:
-    given = _parser().parse_args(argv)
-    source = Path(given.document)
+    arguments = _parser().parse_args(argv)
+    source = Path(arguments.document)
     is_file = os.path.isfile(source)  # noqa: PTH113 (Path.is_file can raise)
     if FileKind.of(source) is FileKind.LESSON or not (source.suffix or is_file):
-        _export_handout(given)
+        _export_handout(arguments)
         return 0
-    known_suffix(given.output, SUFFIXES)
-    document = load_saved_work(given.document)
-    runs, view_state = document.experiment, ViewState.from_dict(document.view)
-    if given.run is not None:
-        check_whole_number("run", given.run, 1, len(runs.runs))
-        runs = Experiment((runs.runs[given.run - 1],))
-    export = ExportOptions(
-        given.panel, given.step, given.size, given.theme, given.frames, view_state
+    known_suffix(arguments.output, SUFFIXES)
+    document = load_saved_work(arguments.document)
+    experiment, view_state = document.experiment, ViewState.from_dict(document.view)
+    if arguments.run is not None:
+        check_whole_number("run", arguments.run, 1, len(experiment.runs))
+        experiment = Experiment((experiment.runs[arguments.run - 1],))
+    options = ExportOptions(
+        arguments.panel,
+        arguments.step,
+        arguments.size,
+        arguments.theme,
+        arguments.frames,
+        view_state,
     )
     with progress_bar("Exporting") as progress:
-        remark = write_export(runs, export, given.output, progress)
+        remark = write_export(experiment, options, arguments.output, progress)
     if remark:
         print(f"lrviz: {remark}", file=sys.stderr)
     return 0

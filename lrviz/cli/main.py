@@ -1,4 +1,4 @@
-"""Chooses the command, and turns refusals into exit statuses."""
+"""The entry point, which chooses the command and turns errors into exit statuses."""
 
 import argparse
 import sys
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if argv and argv[0] in COMMANDS:
             status = COMMANDS[argv[0]](argv[1:])
-            print(end="", flush=True)  # A closed pipe may show only now.
+            print(end="", flush=True)  # A closed pipe may be detected only by a flush.
             return status
         return window.run(argv)
     except LrvizError as error:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from lrviz.io.tables.reader import ImportedTable
 
 
-def _start(text: str) -> str | Path | tuple[float, ...]:
+def _parse_init(text: str) -> str | Path | tuple[float, ...]:
     if text in NAMED_STARTS:
         return text
     if suffix_of(text) in READERS:
@@ -60,7 +60,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--init",
-        type=_start,
+        type=_parse_init,
         metavar="START",
         help="zeros (default), random, --init=W1,W2,B or a weights file",
     )
@@ -78,7 +78,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 
 
 def settings_from(arguments: argparse.Namespace) -> Settings:
-    """Less a start from a weights file, which `with_saved_start` adds once the data is known."""
+    """Build the settings. `with_saved_start` adds an --init file later, once the data is known."""
     given = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
     return Settings(
         **{name: value for name, value in given.items() if not isinstance(value, Path | None)}

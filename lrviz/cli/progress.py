@@ -10,7 +10,7 @@ QUIET_SECONDS = 1.0
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
-    """It shows on stderr if that is a terminal and the work is slow, and is wiped at the end."""
+    """Show a bar on stderr if that is a terminal and the work is slow. Clear it at the end."""
     from tqdm import tqdm  # Slow to load, and a window on a sample never needs it.
 
     with tqdm(
@@ -23,7 +23,7 @@ def progress_bar(title: str) -> Iterator[Progress]:
         disable=None,
     ) as bar:
 
-        def show(share: float) -> None:
-            bar.update(share - bar.n)
+        def show(fraction: float) -> None:
+            bar.update(fraction - bar.n)
 
         yield show

@@ -11,7 +11,7 @@ ASCII_PUNCTUATION = str.maketrans(
 
 
 class _WindowsPipe(io.TextIOWrapper):
-    """A stream for a reader whose code page is unknown, so lrviz's own punctuation is ASCII."""
+    """A stream that writes lrviz's punctuation as ASCII, as the reader's code page is unknown."""
 
     def write(self, text: str) -> int:
         super().write(text.translate(ASCII_PUNCTUATION))
@@ -31,10 +31,10 @@ def prepare_streams() -> None:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    is_as_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
-    return isinstance(error, BrokenPipeError) or (is_as_on_windows and error.filename is None)
+    is_windows_einval = sys.platform == "win32" and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or (is_windows_einval and error.filename is None)
 
 
 def discard_output() -> None:
-    """Python flushes standard output as it exits, which would fail again."""
+    """Send standard output to the null device, so that the flush at exit does not fail again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

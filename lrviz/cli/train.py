@@ -82,17 +82,17 @@ def _weight_table(model: LinearModel) -> str:
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
-def _report(table: _Input, trained: TrainingRun, result: TrainingResult, as_json: bool) -> None:
-    dataset = table.dataset
+def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json: bool) -> None:
+    dataset = data.dataset
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
-    model, warnings = trained.model_to_export(), table.warnings + result.warnings
+    model, warnings = trained.model_to_export(), data.warnings + result.warnings
 
     if as_json:
         summary = {
             "rows_used": len(dataset),
-            "rows_skipped": table.rows_skipped,
+            "rows_skipped": data.rows_skipped,
             "steps": steps,
             "status": result.status,
             "standardized": trained.is_standardized,
@@ -107,14 +107,14 @@ def _report(table: _Input, trained: TrainingRun, result: TrainingResult, as_json
             summary["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
         print(json.dumps(summary, allow_nan=False))
     else:
-        print(f"{table.summary} {len(dataset):,} rows; classes {', '.join(model.classes)}.")
+        print(f"{data.summary} {len(dataset):,} rows; classes {', '.join(model.classes)}.")
         if model.feature_map.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")
         note = f" ({model.note})" if model.note else ""
         print(f"{model.family.name} model{note}, {result.status} after {steps:,} steps.")
-        for held_out, loss in enumerate((fit.loss, fit.held_out_loss)):
-            if (accuracy := frame.accuracy(bool(held_out))) is not None:
+        for held_out, loss in ((False, fit.loss), (True, fit.held_out_loss)):
+            if (accuracy := frame.accuracy(held_out)) is not None:
                 title = "Held out: loss" if held_out else "Loss"
                 print(f"{title} {loss:.6g}, accuracy {100 * accuracy:.1f} %.")
         print(f"\n{_weight_table(model)}")
@@ -128,19 +128,19 @@ def _report(table: _Input, trained: TrainingRun, result: TrainingResult, as_json
 def _save(
     trained: TrainingRun, result: TrainingResult, title: str, arguments: argparse.Namespace
 ) -> None:
-    """A file that is refused does not keep the others from being written."""
-    refusals = []
+    """Write the output files. If a weights file fails, the other files are still written."""
+    errors = []
     for path in arguments.weights:
         try:
             save_weights(trained.model_to_export(), path)
         except LrvizError as error:
-            refusals.append(str(error))
+            errors.append(str(error))
     if arguments.save:
         document = Document(Experiment((trained,)), title, result=result)
         with progress_bar("Saving") as progress:
             save_document(document, arguments.save, progress)
-    if refusals:
-        raise LrvizError(" ".join(refusals))
+    if errors:
+        raise LrvizError(" ".join(errors))
 
 
 def run(argv: Sequence[str]) -> int:
@@ -151,17 +151,17 @@ def run(argv: Sequence[str]) -> int:
     if arguments.save:
         known_suffix(arguments.save, [SUFFIX])
 
-    table = _read_input(arguments)
-    dataset = table.dataset
+    data = _read_input(arguments)
+    dataset = data.dataset
     settings = with_saved_start(settings, arguments, dataset)
     with progress_bar("Training") as progress:
         trained, result = train_to_end(
             dataset, settings, arguments.steps, arguments.epochs, progress
         )
     try:
-        _report(table, trained, result, arguments.json)
-    finally:  # Even if nobody is reading, as behind `| head`.
-        _save(trained, result, table.title, arguments)
+        _report(data, trained, result, arguments.json)
+    finally:  # Save even if the output pipe is closed, as with `| head`.
+        _save(trained, result, data.title, arguments)
     if result.status == "diverged":
         print(f"lrviz: {result.warnings[0].message}", file=sys.stderr)
         return 1

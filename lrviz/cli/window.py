@@ -48,10 +48,12 @@ def _screen(text: str) -> int:
 
 
 def _is_table(file: str | None) -> bool:
-    return bool(file) and FileKind.of(file or "") in (FileKind.TABLE, FileKind.WEIGHTS)
+    if not file:
+        return False
+    return FileKind.of(file) in (FileKind.TABLE, FileKind.WEIGHTS)
 
 
-def _place(window: "MainWindow", arguments: argparse.Namespace) -> None:
+def _place_window(window: "MainWindow", arguments: argparse.Namespace) -> None:
     if arguments.screen:
         # An unplugged projector must not keep the window from opening.
         window.controller.do(window.presenter.open_on, arguments.screen)
@@ -85,9 +87,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _as_asked(request: LoadRequest, arguments: argparse.Namespace) -> LoadRequest:
+def _with_arguments(request: LoadRequest, arguments: argparse.Namespace) -> LoadRequest:
     settings = with_saved_start(request.settings, arguments, request.dataset)
-    settings.check(request.dataset)  # Refuses here, not in the worker.
+    settings.check(request.dataset)  # Raise any error here, not in the worker.
     length = requested_steps(request.dataset, settings, arguments.steps, arguments.epochs)
     return replace(
         request, settings=settings, play=arguments.play, speed=arguments.speed, pause_at=length
@@ -104,41 +106,40 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def preparation_from(argv: Sequence[str]) -> "Callable[[MainWindow], None]":
-    """A faulty lesson is refused now, with no window."""
+    """Return a function that sets up the window. A faulty lesson fails before a window opens."""
     arguments = _parse(argv)
     prepared_lesson = None if arguments.lesson is None else open_lesson(arguments.lesson)
 
     def prepare(window: "MainWindow") -> None:
         if prepared_lesson:
             window.lesson_player.begin(prepared_lesson)
-        _place(window, arguments)
+        _place_window(window, arguments)
 
     return prepare
 
 
 def load_request_from(argv: Sequence[str]) -> LoadRequest:
     parser, arguments = _parser(), _parse(argv)
-    settings, file = settings_from(arguments), arguments.file and Path(arguments.file)
+    settings = settings_from(arguments)
+    file = Path(arguments.file) if arguments.file else None
     is_table = _is_table(arguments.file)
     if not is_table and table_options_from(arguments) != TableOptions():
         parser.error("the data options need a table as FILE")
-    if is_table:
+    if file and is_table:
         request = LoadRequest.of_table(file.name, table_from(file, arguments), settings, True)
     elif file:
         if settings != Settings() or arguments.init:
             parser.error("a document has its own training options")
         document = load_saved_work(file)
-        is_autosave = FileKind.of(file) is FileKind.AUTOSAVE
-        request = (
-            LoadRequest.of_autosave(document)
-            if is_autosave
-            else LoadRequest.of_document(document, file)
-        )
+        if FileKind.of(file) is FileKind.AUTOSAVE:
+            request = LoadRequest.of_autosave(document)
+        else:
+            request = LoadRequest.of_document(document, file)
     elif arguments.sample is not None:
         request = LoadRequest.of_sample(find_sample(arguments.sample), settings)
     else:
         request = LoadRequest.welcome(settings, wrong_line=arguments.init is None)
-    return _as_asked(request, arguments)
+    return _with_arguments(request, arguments)
 
 
 def _ask_about_table(arguments: argparse.Namespace) -> None:
@@ -146,13 +147,13 @@ def _ask_about_table(arguments: argparse.Namespace) -> None:
 
     path, options = Path(arguments.file), table_options_from(arguments)
     settings = settings_from(arguments)
-    found = open_table(path, options)  # What is no table at all is refused with no window.
+    found = open_table(path, options)  # A file that is not a table fails before a window opens.
 
     def prepare(window: "MainWindow") -> None:
         def load(request: LoadRequest) -> None:
-            window.workspace.load(_as_asked(replace(request, settings=settings), arguments))
+            window.workspace.load(_with_arguments(replace(request, settings=settings), arguments))
 
-        _place(window, arguments)
+        _place_window(window, arguments)
         window.when_shown(lambda: window.files.ask_about(path, *found, options.classes, load))
 
     launch(replace(LoadRequest.blank(Settings()), speed=arguments.speed), prepare)
