@@ -33,7 +33,7 @@ def as_list(name: str, values: Iterable[object] | None) -> list[object] | None:
 
 
 def column_names(X: Any) -> tuple[str, ...] | None:
-    """Those of a pyarrow table, or of a pandas or polars frame or series, if all are text."""
+    """Return the column names of a pyarrow, pandas or polars object, if they are all text."""
     if hasattr(X, "column_names"):
         names = tuple(X.column_names)
     else:
@@ -41,14 +41,14 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     return names if all(isinstance(name, str) for name in names) else None
 
 
-def _refuse_masked(name: str, values: object) -> None:
+def _check_not_masked(name: str, values: object) -> None:
     parts = values if isinstance(values, list | tuple) else [values]
     if any(isinstance(part, np.ma.MaskedArray) and np.ma.is_masked(part) for part in parts):
         raise LrvizError(f"{name} has masked values. Remove those points, or fill the values in.")
 
 
 def _columns(X: Any) -> list[NDArray[Any]]:
-    """Each column with its own type, which converting a whole data frame would lose."""
+    """Return each column with its own dtype, which converting a whole data frame would lose."""
     if hasattr(X, "column_names"):
         return [np.asarray(column) for column in X.columns]
     if hasattr(X, "get_columns"):
@@ -84,8 +84,8 @@ def _numbers(column: NDArray[Any], number: int) -> Floats:
 
 
 def as_features(X: ArrayLike) -> Floats:
-    """A fresh (m, n) array."""
-    _refuse_masked("X", X)
+    """Return X as a new array of floats with shape (m, n)."""
+    _check_not_masked("X", X)
     try:
         columns = _columns(X)
         if len(columns) not in (1, 2) or columns[0].ndim != 1:
@@ -98,7 +98,7 @@ def as_features(X: ArrayLike) -> Floats:
 
 
 def as_labels(y: ArrayLike, point_count: int) -> list[object]:
-    _refuse_masked("y", y)
+    _check_not_masked("y", y)
     labels = np.array(y, dtype=object)
     if labels.shape not in [(point_count,), (point_count, 1)]:
         raise LrvizError(

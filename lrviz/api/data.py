@@ -27,14 +27,14 @@ def _as_feature_names(X: Any, names: Iterable[object] | None, count: int) -> tup
 
 
 def label_array(classes: Sequence[str], given: Mapping[str, object]) -> NDArray[Any]:
-    """Each class's label as it was given."""
+    """Return the label of each class, as the user gave it."""
     values = [given.get(name, name) for name in classes]
-    # NumPy would turn a mixture of numbers and words into words.
+    # NumPy would turn a mixture of numbers and strings into strings.
     return np.array(values, dtype=object if len(set(map(type, values))) > 1 else None)
 
 
 class Dataset:
-    """Points with one or two features, and a label for each.
+    """A set of points with one or two features, and a label for each point.
 
     `X` and `y` are arrays, lists or data frames. `classes` keeps only those classes, in that
     order; with two, the last is the positive one.
@@ -76,14 +76,14 @@ class Dataset:
 
     @property
     def X(self) -> Floats:
-        """(m, n), read-only."""
-        view = self._dataset.X.view()
-        view.flags.writeable = False
-        return view
+        """The features, as a read-only array of shape (m, n)."""
+        X = self._dataset.X.view()
+        X.flags.writeable = False
+        return X
 
     @property
     def y(self) -> NDArray[Any]:
-        """(m,) labels, as they were given."""
+        """The labels as they were given, with shape (m,)."""
         return label_array(self.classes, self._dataset.given_labels)[self._dataset.labels]
 
     @property
@@ -111,7 +111,10 @@ def read_table(
     classes: Iterable[object] | None = None,
     sheet: str | None = None,
 ) -> Dataset:
-    """Columns are header names or numbers from 1. Skipped or suspect rows raise a warning."""
+    """Read a Dataset from a file. Skipped or suspect rows raise a warning.
+
+    Give a column by its header name or by its number, counting from 1.
+    """
     from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
 
     if hasattr(path, "columns"):

@@ -35,7 +35,7 @@ class Model:
 
     @property
     def weights(self) -> Floats:
-        """(R, terms), where R is 1 for the binary model and otherwise the number of classes."""
+        """The weights, with shape (R, terms). R is 1 if binary, or else the number of classes."""
         return self._model.user_parameters[:, :-1].copy()
 
     @property
@@ -45,20 +45,20 @@ class Model:
 
     @property
     def bias(self) -> Floats:
-        """(R,)"""
+        """The bias of each row of `weights`, with shape (R,)."""
         return self._model.user_parameters[:, -1].copy()
 
     @property
     def _expected_columns(self) -> tuple[str, ...] | None:
-        """None for a model that was trained with no names."""
+        """The column names that X should have, or None if the model was trained without names."""
         names = self._model.feature_names
         return self._columns or (None if names == DEFAULT_FEATURE_NAMES[: len(names)] else names)
 
     def _column_order(self, given: tuple[str, ...]) -> list[int]:
-        """Where each of the model's features is among the given columns."""
+        """Return the position of each of the model's features among the given columns."""
         for names in filter(None, (self._columns, self._model.feature_names)):
-            for spell in (str, label_key):
-                wanted, present = list(map(spell, names)), list(map(spell, given))
+            for normalise in (str, label_key):
+                wanted, present = list(map(normalise, names)), list(map(normalise, given))
                 if wanted == present:
                     return list(range(len(names)))
                 if sorted(wanted) == sorted(present):
@@ -82,16 +82,19 @@ class Model:
         return scores
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """The scores z: (m,) for the binary model, as in scikit-learn, and otherwise (m, K)."""
+        """Return the scores z. The shape is (m,) if binary, as in scikit-learn, or else (m, K)."""
         scores = self._scores(X)
         return scores[0] if self._model.family is BINARY else scores.T
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """(m, K), with rows that sum to 1. One-vs-rest probabilities are divided by their sum."""
+        """Return the class probabilities, with shape (m, K).
+
+        Each row sums to 1. One-vs-rest probabilities are divided by their sum.
+        """
         return self._model.family.probabilities(self._scores(X)).T
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """(m,) labels, as they were given."""
+        """Return the predicted labels, with shape (m,), in the form given for training."""
         return self._label_values[self._model.family.predict(self._scores(X))]
 
     def save(self, path: PathLike) -> None:
@@ -99,7 +102,10 @@ class Model:
         save_weights(self._model, path)
 
     def to_sklearn(self) -> Any:
-        """A fitted LogisticRegression or OneVsRestClassifier; for a polynomial, in a Pipeline."""
+        """Return a fitted LogisticRegression or OneVsRestClassifier.
+
+        A polynomial model is wrapped in a Pipeline.
+        """
         return as_estimator(self._model, self._label_values, self._expected_columns)
 
     def __repr__(self) -> str:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 class Run:
-    """A finished training, any step of which can be looked at. Comes from `train` or `load_run`."""
+    """A finished training run, from `train` or `load_run`. Any step can be inspected."""
 
     # The names in the data frame that it was trained on, if there was one.
     _columns: tuple[str, ...] | None = None
@@ -50,12 +50,12 @@ class Run:
 
     @property
     def status(self) -> str:
-        """converged, finished or diverged."""
+        """How training ended: "converged", "finished" or "diverged"."""
         return self._result.status
 
     @property
     def warnings(self) -> list[dict[str, str]]:
-        """Each has a `code` and a `message`."""
+        """The warnings from training. Each has a `code` and a `message`."""
         return [warning.as_warning() for warning in self._result.warnings]
 
     @property
@@ -70,14 +70,14 @@ class Run:
         return Model(self._run.at(step).model_to_export(), self._columns)
 
     def loss_at(self, step: int) -> float:
-        """The objective over all training points: the mean loss plus any penalty."""
+        """Return the objective over all training points: the mean loss plus any penalty."""
         run = self._run.at(step)
         if not run.problem.size:
             raise LrvizError(TWO_CLASSES_NEEDED)
         return run.loss
 
     def held_out_loss_at(self, step: int) -> float | None:
-        """The mean loss, with no penalty, of the points held out. None if there are none."""
+        """Return the held-out points' mean loss with no penalty, or None if there are none."""
         return self._run.at(step).held_out_loss
 
     def save(self, path: PathLike) -> None:
@@ -94,10 +94,9 @@ class Run:
         frames: int = ExportOptions.frames,
     ) -> None:
         """Write a figure, an animation, weights or a table, as `lrviz export` does."""
-        export = ExportOptions(
-            panel, step, size, theme, frames, ViewState.from_dict(self._document.view)
-        )
-        if remark := write_export(self._document.experiment, export, path):
+        view_state = ViewState.from_dict(self._document.view)
+        options = ExportOptions(panel, step, size, theme, frames, view_state)
+        if remark := write_export(self._document.experiment, options, path):
             warnings.warn(remark, stacklevel=2)
 
     def __repr__(self) -> str:
@@ -117,13 +116,12 @@ def figure(
     size: tuple[int, int] | None = None,
     theme: str = ExportOptions.theme,
 ) -> "Figure":
-    """A matplotlib Figure of one panel, or of "all". `size` is in pixels."""
+    """Return a matplotlib Figure of one panel, or of "all". `size` is in pixels."""
     if not isinstance(run, Run):
         raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
-    export = ExportOptions(
-        panel, step, size, theme, view_state=ViewState.from_dict(run._document.view)
-    )
-    return figure_of(take_frame(*run._document.experiment.at(step).runs), export)
+    view_state = ViewState.from_dict(run._document.view)
+    options = ExportOptions(panel, step, size, theme, view_state=view_state)
+    return figure_of(take_frame(*run._document.experiment.at(step).runs), options)
 
 
 def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:

@@ -11,12 +11,12 @@ from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY, OVR, SOFTMAX
 from lrviz.core.model import LinearModel
 
-# So that fitting a clone goes as far as lrviz does.
+# With these, fitting a clone converges as closely as lrviz does.
 STOPPING = {"tol": 1e-8, "max_iter": 10_000}
 
 
 def as_estimator(model: LinearModel, labels: NDArray[Any], columns: tuple[str, ...] | None) -> Any:
-    """With `columns`, the estimator checks the names in a data frame."""
+    """Return a fitted estimator. With `columns`, it checks the column names of a data frame."""
     try:
         from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -28,14 +28,12 @@ def as_estimator(model: LinearModel, labels: NDArray[Any], columns: tuple[str, .
         typical_scale = float(np.exp(np.log(feature_map.scale).mean()))
         first = estimator = _classifier(model, model.user_parameters, labels, typical_scale)
     else:
-        first = StandardScaler(
-            with_mean=feature_map.active, with_std=bool((feature_map.scale != 1).any())
-        )
+        is_scaled = bool((feature_map.scale != 1).any())
+        first = StandardScaler(with_mean=feature_map.active, with_std=is_scaled)
         first.fit(feature_map.centre[None])
         first.scale_, first.var_ = feature_map.scale.copy(), feature_map.scale**2
-        terms = PolynomialFeatures(feature_map.degree, include_bias=False).fit(
-            feature_map.centre[None]
-        )
+        terms = PolynomialFeatures(feature_map.degree, include_bias=False)
+        terms.fit(feature_map.centre[None])
         estimator = make_pipeline(first, terms, _classifier(model, model.parameters, labels, 1.0))
     if columns:
         for each in (first, *getattr(first, "estimators_", ())):
@@ -44,10 +42,10 @@ def as_estimator(model: LinearModel, labels: NDArray[Any], columns: tuple[str, .
 
 
 def _unfitted(model: LinearModel, scale: float) -> Any:
-    """A LogisticRegression with the model's objective, for the trained weights divided by `scale`.
+    """Return a LogisticRegression with the model's objective, for weights divided by `scale`.
 
-    lrviz minimises the mean loss plus the penalty, and scikit-learn C times the summed loss plus
-    a penalty of strength 1.
+    lrviz minimises the mean loss plus the penalty, while scikit-learn minimises C times the summed
+    loss plus a penalty of strength 1.
     """
     from sklearn.linear_model import LogisticRegression
 
@@ -69,10 +67,10 @@ def _unfitted(model: LinearModel, scale: float) -> Any:
 
 
 def _sorted_order(labels: NDArray[Any]) -> list[int]:
-    """Scikit-learn's scorers assume that `classes_` is sorted."""
+    """Return the order that sorts the labels. Scikit-learn's scorers need sorted `classes_`."""
     try:
         return labels.argsort().tolist()
-    except TypeError:  # A mixture of numbers and words.
+    except TypeError:  # A mixture of numbers and strings.
         return labels.astype(str).argsort().tolist()
 
 
@@ -96,10 +94,10 @@ def _classifier(model: LinearModel, rows: Floats, labels: NDArray[Any], scale: f
         return fitted(rows[1:] - rows[:1] if len(rows) == 2 else rows, labels)
     if len(rows) == 2 and np.allclose(rows[0], -rows[1], rtol=1e-9, atol=1e-12 * abs(rows).max()):
         rows = rows[1:]
-    each = OneVsRestClassifier(_unfitted(model, scale))
-    each.estimators_ = [fitted(row[None], np.arange(2)) for row in rows]
-    each.classes_, each.n_features_in_ = labels, len(model.feature_map.terms)
-    # Only its kind is looked at: "binary" for one row, and "multiclass" for more.
-    each.label_binarizer_ = LabelBinarizer().fit(range(2 if len(rows) == 1 else 3))
-    each.label_binarizer_.classes_ = labels
-    return each
+    ovr = OneVsRestClassifier(_unfitted(model, scale))
+    ovr.estimators_ = [fitted(row[None], np.arange(2)) for row in rows]
+    ovr.classes_, ovr.n_features_in_ = labels, len(model.feature_map.terms)
+    # Fitting sets the binarizer's target type: "binary" for one row, and "multiclass" for more.
+    ovr.label_binarizer_ = LabelBinarizer().fit(range(2 if len(rows) == 1 else 3))
+    ovr.label_binarizer_.classes_ = labels
+    return ovr
