@@ -1,4 +1,8 @@
-"""Every page of every lesson, held to what it says."""
+"""Checks that every page of every built-in lesson says only what is true.
+
+Each function in `claims` takes a lesson's pages and yields a dict for each page. It maps a
+quotation to whether lrviz's numbers support it, or a whole sentence to PROSE.
+"""
 
 import ast
 import re
@@ -10,14 +14,14 @@ from scipy.special import expit, logit
 from lrviz.lessons.catalogue import NAMES, built_in
 from lrviz.scenes.text.formulas import LIVE, live_values
 from tests.lessons.claims import loss, model, training
-from tests.lessons.oracle import pages_of, softplus
+from tests.lessons.oracle import PROSE, near, pages_of, softplus
 
 CLAIMS = vars(model) | vars(loss) | vars(training)
 every_lesson = pytest.mark.parametrize("name", NAMES)
 
 
 @every_lesson
-def test_every_sentence_and_every_symbolic_formula_is_a_claim_that_holds(name):
+def test_every_sentence_and_every_symbolic_formula_is_checked_or_marked_as_prose(name):
     pages = pages_of(name)
     claimed = CLAIMS[name.replace("-", "_")](*pages)
     faults = []
@@ -27,6 +31,8 @@ def test_every_sentence_and_every_symbolic_formula_is_a_claim_that_holds(name):
         symbolic = [formula for formula in caption.formulas if not LIVE.search(formula)]
         whole = " ".join([caption.text, *caption.formulas])
         faults += [(number, "false", quote) for quote, holds in claims.items() if not holds]
+        prose = [quote for quote, holds in claims.items() if holds is PROSE]
+        faults += [(number, "not a whole sentence", each) for each in prose if each not in parts]
         faults += [(number, "not said", quote) for quote in claims if quote not in whole]
         faults += [
             (number, "unchecked", part)
@@ -36,9 +42,22 @@ def test_every_sentence_and_every_symbolic_formula_is_a_claim_that_holds(name):
     assert faults == []
 
 
-def by_hand(page, name):
+@every_lesson
+def test_the_arrays_that_claims_use_match_a_hand_calculation(name):
+    for page in pages_of(name):
+        hand = page.hand
+        assert near(page.Z, hand.Z)
+        assert near(page.P, hand.P)
+        assert (page.predicted == hand.predicted).all()
+        assert near(page.losses().sum(axis=1), hand.losses().sum(axis=1))
+        assert near(page.loss(), hand.loss())
+        assert near(page.gradient(), hand.gradient(), 1e-6)
+
+
+def by_hand(shown, name):
     if name.startswith("run"):
-        return by_hand(page.run(int(name[3])), name[5:])
+        return by_hand(shown.run(int(name[3])), name[5:])
+    page = shown.hand
     row = 0 if page.model == "binary" else page.frame.dataset.slots.index(page.view_state.slot)
     i, settings, W = page.point, page.settings, page.W[row]
     normalised = page.P / page.P.sum(axis=1, keepdims=True)
@@ -119,8 +138,8 @@ AS_PYTHON = {
 }
 
 
-def on_a_calculator(side):
-    """None unless it is all numbers."""
+def evaluate(side):
+    """Evaluate one side of an equation, or return None if it has symbols."""
     for pattern, replacement in AS_PYTHON.items():
         side = re.sub(pattern, replacement, side)
     try:
@@ -130,24 +149,24 @@ def on_a_calculator(side):
         return None
 
 
-def test_the_sums_written_out_come_right_from_the_digits_shown():
+def test_the_arithmetic_in_formulas_is_right_for_the_digits_shown():
     checked = 0
     for page in (page for name in NAMES for page in pages_of(name)):
         for source in page.prepared_page.page.caption.formulas:
             values = iter(live_values(source, page.prepared_page.values))
             written = LIVE.sub(lambda _, values=values: next(values), source)
             for equation in re.split(r"\\ \\ ", written):
-                sides = [side for side in equation.split("=") if on_a_calculator(side) is not None]
+                sides = [side for side in equation.split("=") if evaluate(side) is not None]
                 if len(sides) > 1:
                     places = len(sides[-1].strip().partition(".")[2])
-                    results = [on_a_calculator(side) for side in sides]
+                    results = [evaluate(side) for side in sides]
                     assert np.ptp(results) <= 1.01 * 10.0**-places, written
                     checked += 1
     assert checked >= 20
 
 
 @every_lesson
-def test_a_lesson_has_the_shape_of_one(name):
+def test_a_lesson_has_the_expected_structure(name):
     pages = built_in(name).pages
     assert 4 <= len(pages) <= 8
     assert all(page.title and page.caption.text and page.caption.formulas for page in pages)

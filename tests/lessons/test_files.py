@@ -27,7 +27,7 @@ def written(tmp_path, *pages, **more):
     return path
 
 
-def test_version_1_opens_whole():
+def test_a_version_1_file_opens_with_all_its_content():
     prepared_lesson = open_lesson(FIXTURE)
     start, fit, race, saved = prepared_lesson.prepared_pages
     assert (prepared_lesson.lesson.title, start.page.hint) == ("Six points", "Drag a point.")
@@ -88,10 +88,10 @@ def test_version_1_opens_whole():
     ],
 )
 def test_a_fault_is_named_by_page_and_field(tmp_path, page, field, cause):
-    with pytest.raises(LrvizError) as refusal:
+    with pytest.raises(LrvizError) as error:
         open_lesson(written(tmp_path, FIRST, page))
-    assert f'mine.lrlesson is faulty. Page 2, "{field}": ' in str(refusal.value)
-    assert cause in str(refusal.value)
+    assert f'mine.lrlesson is faulty. Page 2, "{field}": ' in str(error.value)
+    assert cause in str(error.value)
 
 
 def test_a_newer_version_is_refused_by_name_and_strange_keys_are_ignored(tmp_path):
@@ -111,21 +111,21 @@ JSON = st.recursive(
 )
 
 
-def places(value):
+def locations(value):
     keys = (
         value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
     )
     for key in keys:
         yield value, key
-        yield from places(value[key])
+        yield from locations(value[key])
 
 
 @given(st.data(), JSON)
-def test_any_value_anywhere_opens_or_is_refused_in_words(data, value):
+def test_any_value_anywhere_opens_or_gives_an_error_message(data, value):
     whole = json.loads(FIXTURE.read_bytes())
     del whole["pages"][3]
-    spots = list(places(whole))
-    holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
+    found = list(locations(whole))
+    holder, key = found[data.draw(st.integers(0, len(found) - 1))]
     holder[key] = value
     try:
         assert prepare_lesson(parse_lesson(json.dumps(whole).encode(), "x")).prepared_pages
@@ -147,7 +147,7 @@ def test_every_live_value_is_a_number_or_a_question_mark_on_any_page(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["descent", "mse"])
-def test_pages_made_to_stand_alone_play_the_same_in_any_order(tmp_path, name):
+def test_self_contained_pages_play_the_same_in_any_order(tmp_path, name):
     shown = open_lesson(name).prepared_pages
     pages = tuple(map(self_contained, reversed(shown)))
     save_lesson(Lesson("Backwards", "", pages), tmp_path / "b.lrlesson")
@@ -167,16 +167,18 @@ def test_the_list_of_lessons_needs_no_qt():
     assert len(NAMES) == 12
 
 
-def test_a_handout_has_a_sheet_for_each_page_with_its_words_as_text(tmp_path):
+def test_a_handout_prints_each_page_separately_with_its_words_as_text(tmp_path):
     assert main(["export", "3", "-o", str(tmp_path / "h.pdf")]) == 0
-    sheets = [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "h.pdf").pages]
+    printed_pages = [
+        " ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "h.pdf").pages
+    ]
     pages = open_lesson("linear").lesson.pages
-    assert all(page.title in sheet for page, sheet in zip(pages, sheets, strict=True))
-    assert "Predict:" in sheets[6]
-    assert "A linear classifier · 7 of 8" in sheets[6]
+    assert all(page.title in text for page, text in zip(pages, printed_pages, strict=True))
+    assert "Predict:" in printed_pages[6]
+    assert "A linear classifier · 7 of 8" in printed_pages[6]
 
 
-def test_a_teachers_words_stay_words_in_a_handout(tmp_path):
+def test_a_teachers_text_is_not_read_as_markup_in_a_handout(tmp_path):
     words = " ".join([*AWKWARD_NAMES, "$5 or $10"]).replace("$x_1$", r"\$x_1\$")
     page = FIRST | {"title": "<b>$x$", "text": words, "panels": ["shares", "metrics", "loss"]}
     assert main(["export", str(written(tmp_path, page)), "-o", str(tmp_path / "h.pdf")]) == 0
@@ -192,6 +194,6 @@ def test_a_teachers_words_stay_words_in_a_handout(tmp_path):
         (["export", "odds", "-o", "h.png"], "must end in .pdf"),
     ],
 )
-def test_the_command_line_refuses_in_one_line(capsys, arguments, message):
+def test_the_command_line_reports_an_error_in_one_line(capsys, arguments, message):
     assert main(arguments) == 1
     assert message in capsys.readouterr().err

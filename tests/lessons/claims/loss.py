@@ -1,48 +1,55 @@
-"""What lessons 5 to 8 say, page by page: each quotation, and whether it holds."""
+"""The claims of lessons 5 to 8, page by page: each quotation, and whether it holds."""
 
 import numpy as np
 from scipy.special import expit
 
+from lrviz.core import links
+from lrviz.core.losses import sigmoid_cross_entropy
+from lrviz.core.metrics import least_squares
 from tests.cases import VALLEY_X, VALLEY_Y
-from tests.lessons.oracle import ZS, exact_fit, near, price, slope, softplus
+from tests.lessons.oracle import PROSE, ZS, exact_fit, log_loss, near, slope, softplus
 
 
 def cross_entropy(a, b, c, d, e, f, g):
-    drawn, margins = c.items("sigmoid"), (2 * c.y - 1) * c.z
+    def loss_at(z, y):
+        return sigmoid_cross_entropy(np.array(z), y)[0]
+
+    drawn, margins = c.items("sigmoid"), (2 * c.y - 1) * c.hand.z
     yield {
         "minus the logarithm of the probability": near(a["point_loss"], -np.log(a["p_true"])),
         "This is the cross-entropy": a.settings.loss == "cross-entropy",
         "a yes, and the model is 95 % sure": a["y"] == 1 and near(a["p"], 0.95, 0.005),
-        r"L = -y\ln\hat y": near(a["loss"], price(a.p, a.y).mean()),
+        r"L = -y\ln\hat y": near(a["loss"], log_loss(a.hand.p, a.y).mean()),
     }
     yield {
-        r"pays $\ln 2$ whichever": near([b["point_loss"], price(b["p"], 0)], np.log(2)),
+        r"pays $\ln 2$ whichever": near([b["point_loss"], loss_at(b["z"], 0)], np.log(2)),
     }
     yield {
         "the price against the margin": near(
-            drawn["points"].positions, np.c_[margins, price(c.p, c.y)]
+            drawn["points"].positions, np.c_[margins, log_loss(c.hand.p, c.y)]
         ),
         "More than sixty times": 60 < c["point_loss"] / a["point_loss"] < 70,
-        "adds about 1": near(c["dl_dz"], -1, 0.05) and near(softplus(1000), 1000),
+        "adds about 1": near(c["dl_dz"], -1, 0.05) and near(np.diff(loss_at([-999, -1000], 1)), 1),
         "both stop at 1": max(drawn[key].points[:, 1].max() for key in ("squared", "0/1")) == 1,
     }
     yield {
         r"\ln(1+e^z)": near(drawn["curve"].points[:, 1], softplus(-drawn["curve"].points[:, 0])),
-        r"\ln\sigma(z) = -\text{softplus}(-z)": near(np.log(expit(ZS)), -softplus(-ZS)),
-        r"L = \text{softplus}(z) - yz": near(price(d.p, d.y), softplus(d.z) - d.y * d.z),
+        r"\ln\sigma(z) = -\text{softplus}(-z)": near(np.log(expit(ZS)), -links.softplus(-ZS)),
+        r"L = \text{softplus}(z) - yz": near(d.losses()[:, 0], softplus(d.hand.z) - d.y * d.hand.z),
     }
     yield {
-        "$s = +1$ and $s = -1$": e.view_state.sigmoid_mode == "loss ±1",
-        "one term covers both": near(price(e.p, e.y), softplus(-(2 * e.y - 1) * e.z)),
+        "Some books label the classes $s = +1$ and $s = -1$.": PROSE,
+        "one term covers both": near(e.losses()[:, 0], softplus(-(2 * e.y - 1) * e.hand.z))
+        and e.view_state.sigmoid_mode == "loss ±1",
         "its price is as before": e["y"] == 0 and e["point_loss"] == d["point_loss"],
     }
     yield {
-        "From about $z = 37$": 1 / (1 + np.exp(-36)) < 1 == 1 / (1 + np.exp(-37)),
+        "From about $z = 37$": links.sigmoid(36.0) < 1 == links.sigmoid(37.0),
         "is infinite": f["z"] == 40 and 1 - f["p"] == 0,
         "the loss is simply 40": f["point_loss"] == 40,
     }
     yield {
-        "the mean of what all the points pay": near(g["loss"], price(g.p, g.y).mean()),
+        "the mean of what all the points pay": near(g["loss"], log_loss(g.hand.p, g.y).mean()),
         "Two confident mistakes": np.sort(f.losses().ravel())[-2:].sum() > 0.9 * f.losses().sum(),
         "backs down to a gentle curve": g.path[0, 0] == 20 and 0 < g.w[0] < 1,
     }
@@ -55,9 +62,8 @@ def mse(a, b, c, d, e, f, g):
 
     around = 0.2 * np.c_[np.cos(ZS), np.sin(ZS)]
     inset = d.items("landscape")["profile"].points[:, 1]
-    is_valley = sorted(zip(b.X[:, 0], b.y, strict=True)) == sorted(
-        zip(VALLEY_X, VALLEY_Y, strict=True)
-    )
+    points = sorted(zip(b.X[:, 0], b.y, strict=True))
+    is_valley = points == sorted(zip(VALLEY_X, VALLEY_Y, strict=True))
     yield {
         "square the error": near(a["point_loss"], a["error"] ** 2),
         "faces the wrong way": a.w[0] < 0 < exact_fit(a.X, a.y)[0] and a["p_true"] < 0.05,
@@ -93,33 +99,49 @@ def mse(a, b, c, d, e, f, g):
     }
     yield {
         "ends in the same place": g.path[0, 0] == 2 and near(g.W, f.W, 1e-6),
-        "step by step": not near(g.path[1], g.W, 0.1) and (np.diff(g.curve) < 1e-15).all(),
+        "step by step": not near(g.path[1], g.W, 0.1) and (np.diff(g.loss_history) < 1e-15).all(),
     }
 
 
 def chain_rule(a, b, c, d, e, f, g):
-    def pulls(page):
-        """By finite differences."""
-        at, ways = page.W[0], np.eye(3)
-        return [slope(lambda t, v=v: page.losses(at + t * v)[page.point, 0], 0) for v in ways]
+    def point_gradient(page):
+        """Return the selected point's gradient by finite differences, without lrviz."""
+        at, losses = page.W[0], page.hand.losses
+        return [slope(lambda t, v=v: losses(at + t * v)[page.point, 0], 0) for v in np.eye(3)]
+
+    def step(W, inputs, activation):
+        return -0.1 * (activation(inputs @ W) - g.y) @ inputs / len(g.y)
+
+    def descend(activation):
+        """Follow the lesson's rule to its end, on x₁ alone, and return ŷ for each point."""
+        W, inputs = np.zeros(2), g.inputs[:, [0, 2]]
+        for _ in range(500):
+            W += step(W, inputs, activation)
+        return activation(inputs @ W)
 
     moves = np.diff(g.path, axis=0)
-    rule = [-0.1 * ((expit(g.inputs @ W) - g.y) @ g.inputs) / len(g.y) for W in g.path[:-1]]
-    linear = slope(lambda w: ((w * g.X[:, 0] - g.y) ** 2).mean() / 2, 0.7)
+    rule = [step(W, g.inputs, expit) for W in g.path[:-1]]
+    line = least_squares(g.X[:, 0], g.y == 1, g.X[:, 0])
+    drawn_z, drawn_slopes = c.items("sigmoid")["curve"].points.T
     yield {
         "A weight changes the score": near(a["p"], expit(a.inputs[a.point] @ a.W[0])),
-        "a product of three slopes": near(pulls(a)[0], a["dl_dp"] * a["slope"] * a["x1"], 1e-7),
+        "a product of three slopes": near(
+            point_gradient(a)[0], a["dl_dp"] * a["slope"] * a["x1"], 1e-7
+        ),
         r"\frac{\partial L}{\partial w_j} =": near(
-            pulls(a)[1], a["dl_dp"] * a["slope"] * a["x2"], 1e-7
+            point_gradient(a)[1], a["dl_dp"] * a["slope"] * a["x2"], 1e-7
         ),
     }
     yield {
         "a fraction appears": near(b["dl_dp"], b["error"] / (b["p"] * b["q"])),
-        "a yes, it is negative": b["y"] == 1 and slope(lambda p: price(p, 1), b["p"]) < 0,
+        "a yes, it is negative": b["y"] == 1
+        and b["dl_dp"] < 0
+        and near(b["dl_dp"], slope(lambda p: log_loss(p, 1), b["p"]), 1e-7),
     }
     yield {
-        r"is $\hat y(1-\hat y)$": near(slope(expit, c["z"]), c["p"] * (1 - c["p"]), 1e-8),
-        "largest on the boundary": near(ZS[slope(expit, ZS).argmax()], 0),
+        r"is $\hat y(1-\hat y)$": near([c["slope"], c["p"] * c["q"]], slope(expit, c["z"]), 1e-8),
+        "largest on the boundary": near(drawn_z[drawn_slopes.argmax()], 0)
+        and drawn_slopes[[0, -1]].max() < 0.01,
     }
     yield {
         "Neither.": 0.9 < abs(d["dl_dz"]) < 1,
@@ -127,28 +149,29 @@ def chain_rule(a, b, c, d, e, f, g):
         "leave the plain error": near(d["dl_dp"] * d["slope"], d["p"] - d["y"]),
     }
     yield {
-        "for $b$ it is 1": near(pulls(e)[2], e["error"], 1e-7),
-        "the error times the input": near(pulls(e)[:2], e["error"] * e.X[e.point], 1e-7),
+        "for $b$ it is 1": near(point_gradient(e)[2], e["error"], 1e-7),
+        "the error times the input": near(point_gradient(e)[:2], e["error"] * e.X[e.point], 1e-7),
     }
     yield {
         "has no denominator": near(f["dl_dp"], 2 * f["error"]),
         "The worst point": abs(f.p - f.y).argmax() == f.point,
-        "less than a fiftieth": abs(pulls(f)[2]) < abs(pulls(e)[2]) / 50,
+        "less than a fiftieth": abs(f["dl_dz"]) < abs(e["dl_dz"]) / 50,
         r"2(\hat y - y)\,\hat y(1-\hat y)": near(
-            pulls(f)[2], 2 * f["error"] * f["p"] * f["q"], 1e-7
+            point_gradient(f)[2], 2 * f["error"] * f["p"] * f["q"], 1e-7
         ),
     }
     yield {
         "drives each step": near(moves, rule),
-        "the very same rule": near(linear, ((0.7 * g.X[:, 0] - g.y) * g.X[:, 0]).mean(), 1e-7),
-        "with no sigmoid": not near(g.p, g.z, 0.1),
-        r"w_j \leftarrow w_j - \alpha": g.settings.learning_rate == 0.1 and len(moves) == 60,
+        "the very same rule": near(line, descend(lambda z: z), 1e-7),
+        "with no sigmoid": not near(line, descend(expit), 0.1),
+        r"w_j \leftarrow w_j - \alpha": len(moves) == 60
+        and near(g["next_w1"], g["w1"] + step(g.W[0], g.inputs, expit)[0]),
     }
 
 
 def four_cases(a, b, c, d, e, f):
-    def push(page):
-        """The change in the point's score from a step on it alone."""
+    def score_change(page):
+        """Return the change in the point's score from a step on that point alone."""
         return -np.dot([page["pull1"], page["pull2"], page["dl_dz"]], page.inputs[page.point])
 
     def distance(page):
@@ -157,6 +180,7 @@ def four_cases(a, b, c, d, e, f):
     layers = [item for key, item in f.items().items() if key.startswith("points")]
     size_at = {tuple(spot): layer.size for layer in layers for spot in layer.positions}
     sizes, errors = np.array([size_at[tuple(x)] for x in f.X]), abs(f.p - f.y)
+    _, extreme_errors = sigmoid_cross_entropy(1000 * ZS, np.array([[False], [True]]))
     yield {
         "in proportion to its error": near(a["pull1"], a["error"] * a["x1"]),
         "a yes, and the model nearly agrees": a["y"] == 1 and a["p"] > 0.95,
@@ -164,28 +188,29 @@ def four_cases(a, b, c, d, e, f):
     }
     yield {
         "Close to $-1$": b["y"] == 1 and b["x1"] < 0 and b["error"] < -0.95,
-        "raises this point's score": push(b) > 0,
-        "and hard": push(b) > 20 * push(a),
+        "raises this point's score": score_change(b) > 0,
+        "and hard": score_change(b) > 20 * score_change(a),
     }
     yield {
         "a no, and the model gives it a low": c["y"] == 0 and c["p"] < 0.05,
         "close to 0": 0 < c["error"] < 0.05,
-        "very little say": abs(push(c)) < abs(push(d)) / 20,
+        "very little say": abs(score_change(c)) < abs(score_change(d)) / 20,
     }
     yield {
         "Close to $+1$": d["y"] == 0 and d["x1"] > 0 and d["error"] > 0.95,
-        "lowers the point's score": push(d) < 0,
-        r"No error can pass $\pm 1$": all(abs(expit(1000 * ZS) - y).max() <= 1 for y in (0, 1)),
+        "lowers the point's score": score_change(d) < 0,
+        r"No error can pass $\pm 1$": abs(extreme_errors).max() == 1,
     }
     yield {
         "It drops to 0.86": e.step == 1 and e.point == d.point and near(e["p"], 0.86, 0.005),
         "against the point's own coordinates": near(e.w - d.w, -0.1 * d["error"] * d.X[d.point]),
         "towards it": 0 < distance(e) < distance(d),
-        r"\mathbf{w} \leftarrow": e.settings.optimizer == "sgd",
+        r"\mathbf{w} \leftarrow": e.settings.optimizer == "sgd"
+        and near(e.W - d.W, -e["rate"] * (d.hand.p - d.y)[d.point] * d.inputs[d.point]),
     }
     yield {
         "larger the larger its error": (np.diff(sizes[errors.argsort()]) >= 0).all(),
         "safely right shrink away": sizes[errors < 0.01].max() < 0.6 * sizes[f.wrong].min(),
         "decide where it goes": errors[f.wrong | (abs(f.z) < 2)].sum() > 0.8 * errors.sum(),
-        r"\text{gradient} =": near(f.gradient(), (f.p - f.y) @ f.inputs / len(f.y), 1e-7),
+        r"\text{gradient} =": near(f.gradient(), (f.hand.p - f.y) @ f.inputs / len(f.y), 1e-7),
     }

@@ -1,9 +1,14 @@
-"""What lessons 1 to 4 say, page by page: each quotation, and whether it holds."""
+"""The claims of lessons 1 to 4, page by page: each quotation, and whether it holds."""
+
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit, logit
 
-from tests.lessons.oracle import ZS, exact_fit, near, slope
+from lrviz.core.links import sigmoid
+from lrviz.lessons.runner import prepare_page
+from lrviz.training.analysis.step_breakdown import log_factors
+from tests.lessons.oracle import PROSE, ZS, exact_fit, near, slope
 
 
 def fitted_line(page):
@@ -16,12 +21,13 @@ def drawn_line(page):
 
 def which(a, b, c, d, e, f):
     curve = d.items()["curve 1"].points[:, 1]
+    markers = f.items("sigmoid")["points"].positions
     yield {
-        "Regression asks how much": len(set(a.X[:, 0])) == len(a.X),
-        "Classification asks which": a.frame.dataset.classes == ("fail", "pass"),
+        "Regression asks how much.": PROSE,
+        "Classification asks which.": PROSE,
         "the hours of study across": a.frame.dataset.feature_names == ("hours",),
         "No point lies between": set(a.items()["points"].positions[:, 1]) == {0, 1},
-        r"y = 1 \text{ for pass}": a.frame.dataset.classes[1] == "pass",
+        r"y = 1 \text{ for pass}": a.frame.dataset.classes == ("fail", "pass"),
     }
     yield {
         "least squares will fit a line": near(drawn_line(b), fitted_line(b)),
@@ -31,7 +37,7 @@ def which(a, b, c, d, e, f):
         "Add a pass at 10 hours": (len(c.X), c.X[-1, 0], c.y[-1]) == (len(b.X) + 1, 10, 1),
         "There the line is above 1": np.polyval(drawn_line(c), 10) > 1,
         "at 0 hours it is below 0": np.polyval(drawn_line(c), 0) < 0,
-        "No probability can be either": ((c.p >= 0) & (c.p <= 1)).all(),
+        "No probability can be either.": PROSE,
     }
     yield {
         "a straight line through an S-shaped": near(d["p"], expit(d.w[0] * 10 + d.b)),
@@ -39,29 +45,33 @@ def which(a, b, c, d, e, f):
         "never leaves the range": 0 < curve.min() < curve.max() < 1,
     }
     yield {
-        r"say pass wherever $\hat y \ge 0.5$": near(e.frame.fit.whole.predicted, e.p >= 0.5),
+        r"say pass wherever $\hat y \ge 0.5$": near(e.predicted, e.hand.p >= 0.5),
         "about 4.5 hours, the upright line": near(e.items()["boundary"].ends[0, :, 0], 4.5, 0.05),
         "the 2 points": e.wrong.sum() == len(e.items()["misclassified"].positions) == 2,
     }
     yield {
         "a regression, of a probability": near(f.p.mean(), f.y.mean(), 1e-7),
-        "a fixed function turns": near(f.items("sigmoid")["points"].positions, np.c_[f.z, f.p]),
-        "generalised linear": near(logit(f.p), f.inputs @ f.W[0]),
+        "a fixed function turns": near(markers, np.c_[f.hand.z, f.hand.p]),
+        "Models built that way are called generalised linear.": PROSE,
     }
 
 
 def odds(a, b, c, d, e, f, g):
     def odds_at(x):
-        return expit(c.w[0] * x + c.b) / expit(-c.w[0] * x - c.b)
+        model = c.frame.fit.model
+        fail, success = model.family.probabilities(model.scores(np.reshape(x, (-1, 1))))
+        return (success / fail).squeeze()
 
-    slopes = slope(expit, ZS)
+    drawn_z, drawn_slopes = g.items("sigmoid")["curve"].points.T
     yield {
-        "probability $p$ of passing": a.frame.dataset.classes[1] == "pass" and a.point is not None,
+        "probability $p$ of passing": a.frame.dataset.classes[1] == "pass"
+        and near(a["p"], a.hand.p[a.point]),
         "between 0 and 1": 0 < a.p.min() < a.p.max() < 1 and a.z.min() < 0 and a.z.max() > 1,
-        "Two steps": (b.view_state.sigmoid_mode, d.view_state.sigmoid_mode) == ("odds", "log-odds"),
+        "Two steps will open the box.": PROSE,
     }
     yield {
-        "chance of passing over the chance of failing": near(b["odds"], b["p"] / (1 - b["p"])),
+        "chance of passing over the chance of failing": near(b["odds"], b["p"] / (1 - b["p"]))
+        and b.view_state.sigmoid_mode == "odds",
         "start from 0 and have no upper limit": 0 < odds_at(-20) < 1e-9 and odds_at(30) > 1e9,
         "about 2.7 times": near(b["odds"], 2.7, 0.05),
     }
@@ -69,12 +79,14 @@ def odds(a, b, c, d, e, f, g):
         "from 2.72 to 7.39": near([b["odds"], c["odds"], odds_at(7)], [2.72, 7.39, 20.09], 0.005),
         "An hour does not add": c["x1"] == b["x1"] + 1
         and np.ptp(odds_at(ZS + 1) - odds_at(ZS)) > 1,
-        "by $e^w$, here 2.72, wherever": near(odds_at(ZS + 1) / odds_at(ZS), 2.72, 0.005),
+        "by $e^w$, here 2.72, wherever": near(odds_at(ZS + 1) / odds_at(ZS), np.exp(c["w1"]))
+        and near(np.exp(c["w1"]), 2.72, 0.005),
     }
     yield {
         "Odds below 1 have a negative logarithm": d["odds"] < 1 and d["z"] < 0,
-        "a linear score can match": near(np.diff(logit(expit(d.w[0] * ZS + d.b)), 2), 0, 1e-7),
-        "the log-odds are $z$": near(logit(d.p), d.z),
+        "a linear score can match": near(np.log(odds_at(ZS)), d.w[0] * ZS + d.b),
+        "the log-odds are $z$": near(logit(d.p), d.hand.z)
+        and d.view_state.sigmoid_mode == "log-odds",
         r"\ln\frac{p}{1-p} = z": near(np.log(d["p"] / d["q"]), d["z"]),
     }
     yield {
@@ -86,13 +98,16 @@ def odds(a, b, c, d, e, f, g):
     yield {
         "$1 - 0.0474$": (e["z"], f["z"]) == (-3, 3) and near(f["p"], 1 - 0.0474, 5e-5),
         "swaps the chances": near([f["p"], f["q"]], [e["q"], e["p"]]),
-        r"\sigma(-z) = 1 - \sigma(z)": near(expit(-ZS), 1 - expit(ZS)),
+        r"\sigma(-z) = 1 - \sigma(z)": near(sigmoid(-ZS), 1 - expit(ZS)),
     }
     yield {
-        "the product of the two probabilities": near(slopes, expit(ZS) * expit(-ZS), 1e-8),
-        "peaks at $z = 0$": near([ZS[slopes.argmax()], g["z"], g["p"]], [0, 0, 0.5]),
-        "nearly flat": g.items("sigmoid")["curve"].points[[0, -1], 1].max() < 0.01,
-        r"\le 1/4": slopes.max() <= 0.25 + 1e-9 and g["slope"] == 0.25,
+        "the product of the two probabilities": near(
+            slope(sigmoid, ZS), expit(ZS) * expit(-ZS), 1e-8
+        ),
+        "peaks at $z = 0$": near([drawn_z[drawn_slopes.argmax()], g["z"], g["p"]], [0, 0, 0.5]),
+        "nearly flat": drawn_slopes[[0, -1]].max() < 0.01,
+        r"\le 1/4": near(drawn_slopes, slope(expit, drawn_z), 1e-8)
+        and drawn_slopes.max() == g["slope"] == 0.25,
     }
 
 
@@ -107,7 +122,7 @@ def linear(a, b, c, d, e, f, g, h):
     arrow = np.diff(b.items()["arrow"].ends[0], axis=0)[0]
     along = np.diff(b.items()["boundary"].ends[0], axis=0)[0]
     yield {
-        r"which is when $z \ge 0$": near(a.frame.fit.whole.predicted, a.z >= 0),
+        r"which is when $z \ge 0$": near(a.predicted, a.hand.z >= 0),
         "the boundary $z = 0$ is a straight line": near(a.boundary_scores(), 0),
     }
     yield {
@@ -139,10 +154,11 @@ def linear(a, b, c, d, e, f, g, h):
         "whether the signs": near(g.y, g.X.prod(axis=1) > 0),
         "no noise at all": len(set(zip(map(tuple, np.sign(g.X)), g.y, strict=True))) == 4,
     }
-    lines = np.random.default_rng(0).normal(size=(3, 5000))
+    lines = np.random.default_rng(0).normal(size=(5000, 3))
+    scores = replace(h.frame.fit.model, parameters=lines).scores(h.X)
     yield {
         "centred on one spot": near(h.X[h.y == 0].mean(axis=0), h.X[h.y == 1].mean(axis=0)),
-        "It cannot be positive": not ((h.inputs @ lines >= 0) == h.Y).all(axis=0).any(),
+        "It cannot be positive": not ((scores >= 0) == h.y).all(axis=1).any(),
         "says 0.5 on both sides": near(h.w, 0, 5e-5) and near(h.p, 0.5, 5e-5),
         r"\ln\, 2 = 0.6931": near(h["loss"], 0.6931, 5e-5),
     }
@@ -150,7 +166,16 @@ def linear(a, b, c, d, e, f, g, h):
 
 def likelihood(a, b, c, d, e, f, g):
     def factors(page):
-        return page.p**page.y * (1 - page.p) ** (1 - page.y)
+        return np.exp(log_factors(page.frame, page.frame.fit))
+
+    def factors_by_hand(page):
+        return page.hand.p**page.y * (1 - page.hand.p) ** (1 - page.y)
+
+    def likelihood_with(size):
+        """Return the live likelihood of page f, for a sample of another size."""
+        commands = ({"sample": {"name": "overlapping", "size": size}},)
+        page = replace(f.prepared_page.page, commands=commands)
+        return prepare_page(page, 0).values.number("likelihood")
 
     def product(page, W):
         return np.exp(-page.losses(W).sum())
@@ -158,11 +183,11 @@ def likelihood(a, b, c, d, e, f, g):
     nudges = np.random.default_rng(0).normal(size=(200, 2))
     yield {
         r"with probability $\hat y$": a["y"] == 1 and near(a["p_true"], a["p"]),
-        "act as a switch": near(factors(a), np.where(a.y, a.p, 1 - a.p)),
-        r"\hat y^{\,y}\,(1-\hat y)^{1-y}": near(a["p_true"], factors(a)[a.point]),
+        "act as a switch": near(factors(a), np.where(a.y, a.hand.p, 1 - a.hand.p)),
+        r"\hat y^{\,y}\,(1-\hat y)^{1-y}": near(a["p_true"], factors_by_hand(a)[a.point]),
     }
     yield {
-        "their probabilities multiply": near(b["likelihood"], factors(b).prod()),
+        "their probabilities multiply": near(b["likelihood"], factors_by_hand(b).prod()),
         "That product is the likelihood": "1.5625" in b.words("sigmoid", "product"),
         "every factor is a half and it is $1/64$": near(factors(b), 0.5) and len(b.X) == 6,
     }
@@ -182,12 +207,14 @@ def likelihood(a, b, c, d, e, f, g):
     }
     yield {
         "exactly 0": f["likelihood"] == 0 and "= 0:" in f.words("sigmoid", "product"),
-        "From 1,075 points on": len(f.X) == 1075 and 0.5**1075 == 0 < 0.5**1074,
+        "From 1,075 points on": len(f.X) == 1075
+        and likelihood_with(1075) == 0 < likelihood_with(1074),
         "turns the product into a sum": near(f["log_likelihood"], 1075 * np.log(0.5)),
     }
     yield {
-        "peaks at the same weights": near(e.gradient(), 0, 1e-4),
-        "Change its sign and take the mean": near(g["loss"], -np.log(factors(g)).mean()),
+        "peaks at the same weights": near(e.gradient(), 0, 1e-4)
+        and all(product(e.hand, e.W + n) < e["likelihood"] for n in nudges),
+        "Change its sign and take the mean": near(g["loss"], -np.log(factors_by_hand(g)).mean()),
         "Minimising $J$": g["loss"] < f["loss"] and g["log_likelihood"] > f["log_likelihood"],
         r"J = -\frac{1}{m}\sum_i \ln": near(g["loss"], -g["log_likelihood"] / g["points"]),
     }

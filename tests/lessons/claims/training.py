@@ -1,4 +1,4 @@
-"""What lessons 9 to 12 say, page by page: each quotation, and whether it holds."""
+"""The claims of lessons 9 to 12, page by page: each quotation, and whether it holds."""
 
 from dataclasses import replace
 
@@ -6,34 +6,35 @@ import numpy as np
 from scipy.special import expit
 
 import lrviz
-from tests.lessons.oracle import exact_fit, near, price, slope
+from tests.lessons.oracle import PROSE, exact_fit, log_loss, near, slope
 
 
 def descent(a, b, c, d, e, f, g):
     best, start = a.loss(exact_fit(a.X, a.y)), a["loss"]
-    strides = np.linalg.norm(np.diff(b.path, axis=0), axis=1)
+    moves = np.diff(b.path, axis=0)
+    step_lengths = np.linalg.norm(moves, axis=1)
     (one,) = c.frame.fit.batch
-    pull = (c.p[one] - c.y[one]) * c.inputs[one]
-    pulls = (e.p - e.y)[:, None] * e.inputs
-    leaps = np.diff(g.path[-40:], axis=0)
+    point_gradient = (c.hand.p[one] - c.y[one]) * c.inputs[one]
+    point_gradients = (e.p - e.y)[:, None] * e.inputs
+    last_moves = np.diff(g.path[-40:], axis=0)
     yield {
-        "all 60 points": len(a.X) == 60 and near(a["grad_w1"], ((a.p - a.y) * a.X[:, 0]).mean()),
-        "moves against it": near(b.path[1], a.W[0] - 0.1 * a.gradient(), 1e-7),
+        "all 60 points": len(a.X) == 60
+        and near(a["grad_w1"], ((a.hand.p - a.y) * a.X[:, 0]).mean()),
+        "moves against it": near(b.path[1], a.W[0] - 0.1 * a.hand.gradient(), 1e-7),
         r"w_j \leftarrow": near(a["next_w1"], b.path[1, 0]),
     }
     yield {
-        "a smooth path": (
-            (np.diff(b.path, axis=0)[1:] * np.diff(b.path, axis=0)[:-1]).sum(1) > 0
-        ).all(),
-        "Every step lowers $J$": len(b.curve) == b.step + 1 and (np.diff(b.curve) < 0).all(),
-        "shorten by themselves": (np.diff(strides) < 0).all(),
+        "a smooth path": ((moves[1:] * moves[:-1]).sum(axis=1) > 0).all(),
+        "Every step lowers $J$": len(b.loss_history) == b.step + 1
+        and (np.diff(b.loss_history) < 0).all(),
+        "shorten by themselves": (np.diff(step_lengths) < 0).all(),
     }
     yield {
-        "one point in place of the mean": near(c["grad_w1"], pull[0]),
-        "a sixtieth of the work, and a rough guess": not near(pull, c.gradient(), 0.5),
+        "one point in place of the mean": near(c["grad_w1"], point_gradient[0]),
+        "a sixtieth of the work, and a rough guess": not near(point_gradient, c.gradient(), 0.5),
         "60 of these": (a.frame.problem.steps_per_epoch, c.frame.problem.steps_per_epoch)
         == (1, 60),
-        r"w_j \leftarrow": near(c["next_w1"], c.w[0] - 0.1 * pull[0]),
+        r"w_j \leftarrow": near(c["next_w1"], c.w[0] - 0.1 * point_gradient[0]),
     }
     yield {
         "SGD, by far": d.run(2).settings.optimizer == "sgd" and d["run2.loss"] < d["loss"] / 5,
@@ -44,8 +45,8 @@ def descent(a, b, c, d, e, f, g):
         "batch descent is ahead": e["loss"] < e["run2.loss"]
         and e.run(2).settings.learning_rate == 0.5,
         "keeps jittering": np.ptp(e.run(2).path[-300:], axis=0).min() > 0.3,
-        "still pull even where their mean is 0": near(pulls.mean(0), 0, 1e-3)
-        and abs(pulls).max() > 0.5,
+        "still pull even where their mean is 0": near(point_gradients.mean(0), 0, 1e-3)
+        and abs(point_gradients).max() > 0.5,
     }
     yield {
         "differ only in": all(
@@ -55,10 +56,10 @@ def descent(a, b, c, d, e, f, g):
         "in the same 30 steps": f["run2.loss"] > f["loss"] > f["run3.loss"] and f.step == 30,
     }
     yield {
-        "No.": g["rate"] == 50 and g.curve[-40:].mean() > 1.2 * f["run3.loss"],
+        "No.": g["rate"] == 50 and g.loss_history[-40:].mean() > 1.2 * f["run3.loss"],
         "leaps far past": g.path[1, 0] > 10 * exact_fit(g.X, g.y)[0],
-        "bounce across it": ((leaps[1:] * leaps[:-1]).sum(axis=1) < 0).mean() > 0.5,
-        "keeps going back up": (np.diff(g.curve[-60:]) > 0).sum() > 10,
+        "bounce across it": ((last_moves[1:] * last_moves[:-1]).sum(axis=1) < 0).mean() > 0.5,
+        "keeps going back up": (np.diff(g.loss_history[-60:]) > 0).sum() > 10,
         "only if": g.is_convex()
         and not near(g.gradient(), 0, 1e-3)
         and near(b["loss"], best, 0.002),
@@ -84,7 +85,7 @@ def fine_print(a, b, c, d, e, f, g):
     yield {
         "there is a best length": min(c.loss(0.9 * c.W), c.loss(1.1 * c.W)) > c["loss"],
         "shrink back and stop": c["norm"] < b["norm"] / 2 and near(c.gradient(), 0, 1e-6),
-        "never charged": near(c["loss"], price(c.p, c.y).mean() + 0.05 / 2 * c.w @ c.w),
+        "never charged": near(c["loss"], log_loss(c.hand.p, c.y).mean() + 0.05 / 2 * c.w @ c.w),
     }
     yield {
         "a copy of $x_1$": near(d.X[:, 0], d.X[:, 1], 0),
@@ -108,8 +109,10 @@ def fine_print(a, b, c, d, e, f, g):
     yield {
         "cuts that class in two": np.bincount(g.y).tolist() == [90, 10]
         and 0.35 < g.wrong[g.y == 0].mean() < 0.65,
-        "out to the gap": centred_bias(g.run(2)) < -5 and g.run(2).wrong.mean() < 0.05,
-        "Keep the bias": g["run2.loss"] < g["loss"] / 5,
+        "out to the gap": centred_bias(g.run(2)) < -5
+        and g.run(2).wrong.mean() < 0.05
+        and g["run2.loss"] < g["loss"] / 5,
+        "Keep the bias.": PROSE,
     }
 
 
@@ -122,12 +125,12 @@ def one_vs_rest(a, b, c, d, e, f):
         "three binary models": (a.model, a.W.shape) == ("ovr", (3, 3)),
         "Class A, or any of the rest": near(a.frame.problem.objective.targets[0] * 1, a.y == 0),
         "the same of B and of C": (a.frame.problem.objective.targets == a.Y.T).all(),
-        r"\hat y_k = \sigma(": near([d["p1"], d["p2"], d["p3"]], expit(d.Z[d.point])),
+        r"\hat y_k = \sigma(": near([d["p1"], d["p2"], d["p3"]], expit(d.hand.Z[d.point])),
     }
     yield {
         "on both sides of it": centres == sorted(centres) and b["loss2"] > 10 * b["loss1"],
         "Its dashed line is of little use": b.items()["line 1"].stroke.dashed
-        and b["loss2"] > 0.9 * price(1 / 3, b.y == 1).mean(),
+        and b["loss2"] > 0.9 * log_loss(1 / 3, b.y == 1).mean(),
         "most of its own points less than 0.5": (b.P[b.y == 1, 1] < 0.5).mean() > 0.5,
     }
     yield {
@@ -139,16 +142,15 @@ def one_vs_rest(a, b, c, d, e, f):
         "well over 1": d["p_sum"] > 1.3 and d.words("classes", "sum") == f"{d['p_sum']:.4f}",
     }
     yield {
-        "even if that is negative": near(e.frame.fit.whole.predicted, e.predicted)
-        and e.Z[e.point].max() < 0,
-        "so B wins": e.frame.fit.whole.predicted[e.point] == 1,
+        "even if that is negative": near(e.predicted, e.hand.predicted) and e.Z[e.point].max() < 0,
+        "so B wins": e.predicted[e.point] == 1,
         "where the winner changes": all(
             near(*np.sort(e.W @ [*end, 1])[-2:]) for end in e.items()["edges"].ends.reshape(-1, 2)
         ),
     }
     yield {
-        "the sum of its binary losses": near(f["loss"], price(f.P, f.Y).mean(axis=0).sum()),
-        "starts at 2.08": near(f.curve[0], [3 * np.log(2), 2.08], 0.005),
+        "the sum of its binary losses": near(f["loss"], log_loss(f.hand.P, f.Y).mean(axis=0).sum()),
+        "starts at 2.08": near(f.loss_history[0], [3 * np.log(2), 2.08], 0.005),
         "belongs to Class B": f["loss2"] > 0.8 * f["loss"],
         "J = J_A + J_B + J_C": near(f["loss"], f["loss1"] + f["loss2"] + f["loss3"]),
     }
@@ -156,19 +158,19 @@ def one_vs_rest(a, b, c, d, e, f):
 
 def softmax(a, b, c, d, e, f, g):
     objective, shift = d.frame.problem.objective, np.tile([0, 0, 1], 3)
-    ways = np.eye(9)
-    pulls = [slope(lambda t, v=v: e.losses(e.W.ravel() + t * v)[e.point].sum(), 0) for v in ways]
+    at, losses = e.W.ravel(), e.hand.losses
+    by_hand = [slope(lambda t, v=v: losses(at + t * v)[e.point].sum(), 0) for v in np.eye(9)]
     binary = g.run(2)
     yield {
         "a row of weights for each class": (a.model, a.W.shape) == ("softmax", (3, 3)),
-        "One product gives all the scores": near(a.frame.fit.whole.scores, a.Z.T),
-        "The largest wins": near(a.frame.fit.whole.predicted, a.Z.argmax(axis=1)),
+        "One product gives all the scores": near(a.Z, a.hand.Z),
+        "The largest wins": near(a.predicted, a.hand.Z.argmax(axis=1)),
         r"\mathbf{z} = W\mathbf{x}": near(a["z1"], a.W[0] @ a.inputs[a.point]),
     }
     yield {
         "divide by the total": near(b["p1"], b["exp_z1"] / b["exp_sum"]),
         "they sum to 1": 0 < b.P.min() < b.P.max() < 1 and b.words("classes", "sum") == "1.0000",
-        r"\frac{e^{z_k}}": near(b["p3"], np.exp(b["z3"]) / np.exp(b.Z[b.point]).sum()),
+        r"\frac{e^{z_k}}": near(b["p3"], np.exp(b["z3"]) / np.exp(b.hand.Z[b.point]).sum()),
     }
     yield {
         "The borders stay put": near(c.items()["edges"].ends, b.items()["edges"].ends),
@@ -184,11 +186,11 @@ def softmax(a, b, c, d, e, f, g):
         "does not cure that": near(replace(objective, l2=1.0).hessian(d.W) @ shift, 0),
     }
     yield {
-        "of its true class": near(e["point_loss"], -np.log(e.P[e.point, e.y[e.point]])),
+        "of its true class": near(e["point_loss"], -np.log(e.hand.P[e.point, e.y[e.point]])),
         "error times the input": near(
-            pulls, np.outer((e.P - e.Y)[e.point], e.inputs[e.point]).ravel(), 1e-7
+            by_hand, np.outer((e.P - e.Y)[e.point], e.inputs[e.point]).ravel(), 1e-7
         ),
-        r"\partial L/\partial \mathbf{w}_k": near(e["pull1"], pulls[0], 1e-7),
+        r"\partial L/\partial \mathbf{w}_k": near(e["pull1"], by_hand[0], 1e-7),
     }
     yield {
         "no line of its own": f.run(2).model == "ovr" and f["run2.loss2"] > 0.5,
