@@ -1,7 +1,7 @@
 """The mean over points. Every loss, gradient and Hessian is averaged here."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Generator, Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,18 @@ from lrviz.core.progress import check_cancelled
 BLOCK_SCORES = 10_240
 # NumPy is slow to broadcast along shorter rows.
 MIN_BLOCK = 4096
+
+Result = TypeVar("Result")
+# A generator that yields after each block of points, and returns its result at the end.
+BlockGenerator = Generator[None, None, Result]
+
+
+def run_to_end(work: BlockGenerator[Result]) -> Result:
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value
 
 
 def block_size(rows: int) -> int:

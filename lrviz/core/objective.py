@@ -9,7 +9,7 @@ from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
 from lrviz.core.caching import cached_property
 from lrviz.core.families import OVR, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.mean import PointMean, blocks
+from lrviz.core.mean import BlockGenerator, PointMean, blocks, run_to_end
 
 # The fast path for softmax needs more than MIN_FAST_POINTS points, and scores that cannot exceed
 # MAX_FAST_SCORE.
@@ -72,23 +72,25 @@ class Objective(ReadOnlyArrays):
 
         ‖w‖₁ has no gradient at 0, so its part of a step is left to `soft_threshold`.
         """
-        if batch is None and (found := self._fast_softmax(parameters)):
-            return self.penalised(parameters, *found)
-        inputs, targets, mean = self.points(batch)
-        value, gradient = 0.0, np.zeros(parameters.shape)
-        for block in blocks(inputs.shape[1], len(parameters)):
-            x, y = inputs[:, block], targets[:, block]
-            block_value, block_gradient = self.mean_loss(parameters, x, y, mean.for_block(block))
-            value += block_value
-            gradient += block_gradient
-        return self.penalised(parameters, value, gradient)
+        return run_to_end(self.evaluate_by_blocks(parameters, batch))
 
-    def mean_loss(
-        self, parameters: Floats, x: Floats, y: Flags, mean: PointMean
-    ) -> tuple[float, Floats]:
-        """Return the mean loss of some points and its gradient, with no penalty."""
-        losses, score_gradient = self.family.losses[self.loss](parameters @ x, y)
-        return mean.of_sum(losses), mean.of_products(score_gradient, x)
+    def evaluate_by_blocks(
+        self, parameters: Floats, batch: Ints | None = None
+    ) -> BlockGenerator[tuple[float, Floats]]:
+        """Compute `value_and_gradient`, and yield after each block of points."""
+        if batch is None and self._suits_fast_softmax(parameters):
+            loss, gradient = yield from self._fast_softmax(parameters)
+            if loss >= MIN_FAST_LOSS:
+                return self.penalised(parameters, loss, gradient)
+        inputs, targets, whole_mean = self.points(batch)
+        loss, gradient = 0.0, np.zeros(parameters.shape)
+        for block in blocks(inputs.shape[1], len(parameters)):
+            x, y, mean = inputs[:, block], targets[:, block], whole_mean.for_block(block)
+            losses, score_gradient = self.family.losses[self.loss](parameters @ x, y)
+            loss += mean.of_sum(losses)
+            gradient += mean.of_products(score_gradient, x)
+            yield
+        return self.penalised(parameters, loss, gradient)
 
     def penalised(self, parameters: Floats, loss: float, gradient: Floats) -> tuple[float, Floats]:
         """Turn a mean loss and its gradient into J and its gradient. `gradient` is modified."""
@@ -113,16 +115,17 @@ class Objective(ReadOnlyArrays):
             total += self.mean.for_block(block).of_products(y, self.inputs[:, block])
         return total
 
-    def _fast_softmax(self, parameters: Floats) -> tuple[float, Floats] | None:
-        """Compute `mean_loss` over all points in half the passes, or return None if not possible.
+    def _suits_fast_softmax(self, parameters: Floats) -> bool:
+        if self.family is not SOFTMAX or self.loss != CROSS_ENTROPY:
+            return False
+        is_large = self.point_count > MIN_FAST_POINTS
+        return is_large and (np.abs(parameters) @ self.largest_inputs).max() <= MAX_FAST_SCORE
+
+    def _fast_softmax(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
+        """Compute the mean loss and its gradient with fewer passes over each block.
 
         The loss is mean(ln Σ exp z) − mean(y·z), and the gradient is mean(P·xᵀ) − mean(y·xᵀ).
         """
-        is_softmax = self.family is SOFTMAX and self.loss == CROSS_ENTROPY
-        if not is_softmax or self.point_count <= MIN_FAST_POINTS:
-            return None
-        if not (np.abs(parameters) @ self.largest_inputs).max() <= MAX_FAST_SCORE:
-            return None
         loss, gradient = -float((parameters * self._target_products).sum()), -self._target_products
         ones = np.ones(len(parameters))
         for block in blocks(self.point_count, len(parameters)):
@@ -132,7 +135,8 @@ class Objective(ReadOnlyArrays):
             total = ones @ powers
             gradient += mean.of_products(powers, x / total)
             loss += mean.of_sum(np.log(total))
-        return (loss, gradient) if loss >= MIN_FAST_LOSS else None
+            yield
+        return loss, gradient
 
     def soft_threshold(self, parameters: Floats, step_size: Floats | float) -> Floats:
         """Take L1's proximal step: move each weight toward 0 by step_size·l1, but not past 0."""

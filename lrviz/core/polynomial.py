@@ -37,24 +37,21 @@ def term_names(features: Sequence[str], degree: int) -> list[str]:
     ]
 
 
-def expand(features: Floats, degree: int) -> Floats:
-    """Compute the polynomial terms: (n, m) → (terms + 1, m), with a last row of 1 for the bias."""
-    terms = exponents(len(features), degree)
-    inputs = np.ones((len(terms) + 1, features.shape[1]))
-    inputs[: len(features)] = features
+def fill_terms(inputs: Floats, feature_count: int, degree: int) -> None:
+    """Fill in `inputs` (terms + 1, m), whose first rows hold the features. The last row gets 1."""
+    terms, features = exponents(feature_count, degree), inputs[:feature_count]
+    inputs[-1] = 1
     if degree > 1:
         # Only a view that is zoomed far out needs clipping. Data this large is rejected earlier.
-        features = features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE)
-        inputs[: len(features)] = features
-    for row, term in enumerate(terms[len(features) :], len(features)):
+        features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE, out=features)
+    for row, term in enumerate(terms[feature_count:], feature_count):
         factor = next(index for index, power in enumerate(term) if power)
         lower = tuple(power - 1 if index == factor else power for index, power in enumerate(term))
         inputs[row] = inputs[terms.index(lower)] * features[factor]
-    return inputs
 
 
 def substitution(slope: Floats, offset: Floats, degree: int) -> Floats:
-    """Return the matrix M with expand(slope·x + offset) = M @ expand(x) (binomial theorem)."""
+    """Return the matrix M with terms(slope·x + offset) = M @ terms(x) (binomial theorem)."""
     terms = (*exponents(len(slope), degree), (0,) * len(slope))
     matrix = np.ones((len(terms), len(terms)))
     for a, b, powers in zip(slope.tolist(), offset.tolist(), np.array(terms).T, strict=True):

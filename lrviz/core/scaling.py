@@ -7,7 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, ReadOnlyArrays, extremes
 from lrviz.core.caching import cached_property
-from lrviz.core.polynomial import Exponents, expand, exponents, substitution
+from lrviz.core.polynomial import Exponents, exponents, fill_terms, substitution
 
 
 def needs_standardizing(X: Floats) -> bool:
@@ -51,7 +51,12 @@ class FeatureMap(ReadOnlyArrays):
 
     def inputs(self, X: Floats) -> Floats:
         """Map points (m, n) in the user's units to inputs (terms + 1, m) with a last row of 1."""
-        return expand((X.T - self.centre[:, None]) / self.scale[:, None], self.degree)
+        inputs = np.empty((len(self.terms) + 1, len(X)))
+        features = inputs[: len(self.centre)]  # In place, to spare two copies of all the points.
+        np.subtract(X.T, self.centre[:, None], out=features)
+        features /= self.scale[:, None]
+        fill_terms(inputs, len(features), self.degree)
+        return inputs
 
     def conversion_to(self, other: "FeatureMap") -> Floats:
         """Return the matrix M such that `parameters @ M` gives the same scores with `other`."""

@@ -1,21 +1,17 @@
 """The losses and error counts over all points, computed at once or a block at a time."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
-from lrviz.core.mean import blocks
+from lrviz.core.mean import BlockGenerator, Result, blocks, run_to_end
 from lrviz.core.objective import Objective
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.step import TrainingState
-
-Result = TypeVar("Result")
-# A generator that yields after each block of points, and returns its result at the end.
-BlockGenerator = Generator[None, None, Result]
 
 
 class IncrementalTask(Generic[Result]):
@@ -82,23 +78,7 @@ class FitMetrics:
     @cache_latest
     def error_counts_at(self, cut: float) -> ErrorCounts:
         """Count the errors of a binary model that predicts the positive class where z ≥ cut."""
-        return _run_to_end(lambda: _count_errors(self.problem, self.state.parameters, cut))
-
-
-def _run_to_end(begin: Callable[[], BlockGenerator[Result]]) -> Result:
-    return IncrementalTask(begin).finish()
-
-
-def _value_and_gradient(
-    objective: Objective, parameters: Floats
-) -> BlockGenerator[tuple[float, Floats]]:
-    value, gradient = 0.0, np.zeros(parameters.shape)
-    for block in blocks(objective.point_count, len(parameters)):
-        x, y = objective.inputs[:, block], objective.targets[:, block]
-        part = objective.mean_loss(parameters, x, y, objective.mean.for_block(block))
-        value, gradient = value + part[0], gradient + part[1]
-        yield
-    return objective.penalised(parameters, value, gradient)
+        return run_to_end(_count_errors(self.problem, self.state.parameters, cut))
 
 
 def _log_loss(problem: TrainingProblem, parameters: Floats, loss: float) -> BlockGenerator[float]:
@@ -120,16 +100,16 @@ def losses_at(
     """Compute the losses over all points. `objective` may be a caching copy of the problem's."""
     loss, gradient = (objective or problem.objective).value_and_gradient(parameters)
     held_out = problem.validation.value_and_gradient(parameters)[0] if problem.validation else None
-    log_loss = _run_to_end(lambda: _log_loss(problem, parameters, loss))
+    log_loss = run_to_end(_log_loss(problem, parameters, loss))
     return Losses(loss, gradient, held_out, log_loss)
 
 
 def losses_by_blocks(problem: TrainingProblem, parameters: Floats) -> BlockGenerator[Losses]:
-    """Compute the same result as `losses_at`, apart from rounding, a block at a time."""
-    loss, gradient = yield from _value_and_gradient(problem.objective, parameters)
+    """Compute the same result as `losses_at`, a block at a time."""
+    loss, gradient = yield from problem.objective.evaluate_by_blocks(parameters)
     held_out = None
     if problem.validation:
-        held_out, _ = yield from _value_and_gradient(problem.validation, parameters)
+        held_out, _ = yield from problem.validation.evaluate_by_blocks(parameters)
     log_loss = yield from _log_loss(problem, parameters, loss)
     return Losses(loss, gradient, held_out, log_loss)
 
@@ -140,7 +120,8 @@ def _count_errors(
     family, labels = problem.objective.family, problem.dataset.labels
     total = held_out = 0
     for block in blocks(len(labels), len(parameters)):
-        wrong = family.predict(parameters @ problem.inputs[:, block] - cut) != labels[block]
+        z = parameters @ problem.inputs[:, block]
+        wrong = family.predict(z - cut if cut else z) != labels[block]
         total += int(np.count_nonzero(wrong))
         held_out += int(np.count_nonzero(wrong & problem.held_out[block]))
         yield
@@ -148,7 +129,7 @@ def _count_errors(
 
 
 def metrics_at(problem: TrainingProblem, state: TrainingState, losses: Losses) -> FitMetrics:
-    counts = _run_to_end(lambda: _count_errors(problem, state.parameters, 0))
+    counts = run_to_end(_count_errors(problem, state.parameters, 0))
     return FitMetrics(problem, state, losses, counts)
 
 

@@ -1,4 +1,4 @@
-"""Keeps the frame rate up by letting the side panels take turns when frames come thick and fast."""
+"""Keeps the frame rate up by drawing the side panels in turn while frames follow each other."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ CONTROLS_EVERY = 3
 
 
 class Pacer(QObject):
-    """The lead panel shows every frame. As soon as things hold still, all views agree."""
+    """The scheduler of drawing. The primary panel shows every frame, and all do after a pause."""
 
     def __init__(
         self,
@@ -35,12 +35,11 @@ class Pacer(QObject):
         controller.changed.connect(self._on_change)
 
     def draw_all(self) -> None:
-        # The other panels follow the lead's view, so it goes first.
         for widget in (self._primary, *self._queue, *self._controls):
             widget.refresh()
 
     def _answer(self) -> None:
-        """What the hand did need not wait for the other views."""
+        """Show the result of a gesture without waiting for the other panels."""
         if self._primary.underMouse():
             self._primary.refresh()
             self._controller.paint_now()
@@ -56,7 +55,7 @@ class Pacer(QObject):
         self._take_turns()
 
     def _take_turns(self) -> None:
-        """Time that the lead leaves over is saved, and spent on the panel that waited longest."""
+        """Save up the time that the primary leaves, and draw the panel that has waited longest."""
         waiting = [panel for panel in self._queue if panel.is_out_of_date]
         if waiting:
             wait = LONGEST_WAIT_IN_GESTURE if self._controller.is_answering else LONGEST_WAIT

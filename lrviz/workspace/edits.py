@@ -8,16 +8,18 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.data.dataset import LabelledData, check_points
 from lrviz.core.data.labels import label_key
-from lrviz.core.data.points import Points
+from lrviz.core.data.points import PointBuffer, Points
 from lrviz.core.errors import MAX_CLASSES, MAX_POINTS, LrvizError
 
 
-def with_added(dataset: LabelledData, ids: Ints, X: Floats, slot: int) -> LabelledData:
+def with_added(
+    dataset: LabelledData, ids: Ints, X: Floats, slot: int, buffer: PointBuffer | None = None
+) -> LabelledData:
     if len(dataset) + len(X) > MAX_POINTS:
         raise LrvizError(f"The limit is {MAX_POINTS:,} points.")
     check_points(X)
     added = Points(ids, X, np.full(len(X), slot, np.intp))
-    return dataset.with_points(Points.joined([dataset.points, added]))
+    return dataset.with_points((buffer or PointBuffer()).appended(dataset.points, added))
 
 
 def with_moved(dataset: LabelledData, point_id: int, position: Floats) -> LabelledData:

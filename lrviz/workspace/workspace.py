@@ -13,6 +13,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.points import PointBuffer
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.documents.document import Document
@@ -72,6 +73,7 @@ class Workspace(ViewControls):
         self._changes: Counter[Source] = Counter()
         self._leaving_callbacks: list[Callable[[], None]] = []
         self._clearing_callbacks: list[Callable[[], None]] = []
+        self._buffer = PointBuffer()
         self.history = UndoHistory()
         if request.dataset.is_measured:
             self.interact(tool="read")
@@ -128,6 +130,7 @@ class Workspace(ViewControls):
         if document.source is self.shown.source:
             self._changes[document.source] += 1
         else:
+            self._buffer = PointBuffer()
             for callback in self._leaving_callbacks:
                 callback()
             self.view_state = _first_view_state(document.dataset, document.source.view_state)
@@ -157,7 +160,8 @@ class Workspace(ViewControls):
     def add_points(self, X: Floats) -> Ints:
         """Place points (count, n) in the chosen class, and return their ids."""
         ids = self._next_ids[self.shown.source] + np.arange(len(X))
-        self._apply_edit("add points", edits.with_added(self.dataset, ids, X, self.chosen_slot))
+        dataset = edits.with_added(self.dataset, ids, X, self.chosen_slot, self._buffer)
+        self._apply_edit("add points", dataset)
         self._next_ids[self.shown.source] += len(X)
         return ids
 

@@ -14,7 +14,7 @@ from lrviz.core.arrays import subsample
 from lrviz.core.checks import separation
 from lrviz.core.checks.design import robust_design
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
-from lrviz.core.data.points import Edit, Points, apply_edits
+from lrviz.core.data.points import Edit, PointBuffer, Points, apply_edits
 from lrviz.core.families import OVR, SOFTMAX
 from lrviz.core.optimizers import gd
 from lrviz.core.scaling import FeatureMap
@@ -199,3 +199,15 @@ def test_the_textbook_step_is_what_trains_a_small_data_set(monkeypatch, optimize
 
 def test_the_textbook_step_fits_on_a_projector():
     assert len(inspect.getsourcelines(gd.gradient_descent_step)[0]) <= 20
+
+
+@given(st.lists(st.tuples(st.booleans(), st.sampled_from([1, 3, 700])), max_size=8))
+def test_adding_to_a_buffer_never_changes_an_earlier_set_of_points(additions):
+    buffer, sets = PointBuffer(), [blobs(5, 2).points]
+    expected = [as_rows(sets[0])]
+    for turn, (is_from_first, count) in enumerate(additions, 1):
+        ids, index = 1000 * turn + np.arange(count), 0 if is_from_first else -1
+        added = Points(ids, np.full((count, 2), float(turn)), np.ones(count, np.intp))
+        expected.append(expected[index] + as_rows(added))
+        sets.append(buffer.appended(sets[index], added))
+    assert [as_rows(points) for points in sets] == expected

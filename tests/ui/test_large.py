@@ -100,3 +100,22 @@ def test_points_added_to_a_kept_layer_look_as_if_all_were_drawn_afresh(start):
     kept = user.plot.grab().toImage()
     user.plot._painter = painter.ScenePainter()
     assert user.plot.grab().toImage() == kept
+
+
+@pytest.mark.parametrize("count", [3500, 40_000])
+def test_a_dragged_point_leaves_no_trace_in_the_cached_layer(qapp, count):
+    def paint(scene_painter, last_position):
+        positions = np.vstack([np.full((count, 2), 1.0), last_position])
+        markers = Markers(positions, np.zeros(count + 1, np.intp), 4, static=True)
+        image = QImage(200, 100, sprites.FORMAT)
+        image.fill(0)
+        with QPainter(image) as brush:
+            scene = Scene(Viewport(0, 20, 0, 10, 200, 100), {"all": markers})
+            scene_painter.paint(brush, scene, LIGHT)
+        return sprites.pixels_of(image).copy()
+
+    scene_painter = painter.ScenePainter()
+    for x in (5, 10, 15):
+        pixels = paint(scene_painter, (x, 5))
+        assert [bool(pixels[50, 10 * at]) for at in (5, 10, 15)] == [at == x for at in (5, 10, 15)]
+        assert pixels[90, 10]

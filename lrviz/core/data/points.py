@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
 
@@ -50,6 +51,32 @@ class Points(ReadOnlyArrays):
             return np.zeros(len(ids), np.intp), np.zeros(len(ids), bool)
         index = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
         return index, self.ids[index] == ids
+
+
+class PointBuffer:
+    """Storage with spare rows, so that adding a few points does not copy all the others.
+
+    Each set of points that it returns is a read-only view of the first rows, which never change.
+    """
+
+    def __init__(self) -> None:
+        self._arrays: tuple[NDArray[Any], ...] = ()
+        self._latest: Points | None = None
+
+    def appended(self, points: Points, added: Points) -> Points:
+        """Return both sets together. The added points must have the higher ids."""
+        start, stop = len(points), len(points) + len(added)
+        if points is not self._latest or stop > len(self._arrays[0]):
+            capacity = stop + stop // 16 + 1024
+            self._arrays = tuple(
+                np.empty((capacity, *old.shape[1:]), old.dtype) for old in vars(points).values()
+            )
+            for array, old in zip(self._arrays, vars(points).values(), strict=True):
+                array[:start] = old
+        for array, new in zip(self._arrays, vars(added).values(), strict=True):
+            array[start:stop] = new
+        self._latest = Points(*(array[:stop] for array in self._arrays))
+        return self._latest
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,11 +78,12 @@ def pixel_ratio(painter: QPainter) -> float:
 
 @dataclass(frozen=True, eq=False)
 class _Layer:
-    """A cached image of a set of markers."""
+    """A cached image of a set of markers. The marker at `dragged` is left out of the image."""
 
     item: Markers
     cache_key: tuple[object, ...]
     image: QImage
+    dragged: int | None = None
 
 
 class ScenePainter:
@@ -104,10 +105,11 @@ class ScenePainter:
                 case Markers(static=True):
                     painter.setRenderHint(SMOOTH, False)
                     layer = self._layer(key, item, view, theme, pixel_ratio(painter))
-                    painter.drawImage(QPointF(), layer)
+                    painter.drawImage(QPointF(), layer.image)
+                    if layer.dragged is not None:
+                        _place_markers(painter, _part(item, [layer.dragged], theme), view, theme)
                 case Markers():
-                    shapes = _marker_sprites(item, theme, pixel_ratio(painter))
-                    sprites.place(painter, shapes, _pixels(view, item.positions), item.slots)
+                    _place_markers(painter, item, view, theme)
                 case Circles():
                     _draw_circles(painter, item, view)
                 case Lines():
@@ -121,39 +123,65 @@ class ScenePainter:
                 case ClassImage():
                     _draw_class_image(painter, item, view)
 
-    def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> QImage:
+    def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> _Layer:
         cache_key, cached = (view, theme, ratio, item.size), self._layers.get(key)
-        count = None
+        dragged = None
         if cached and cached.cache_key == cache_key:
             count = _common_prefix_length(cached.item, item)
-        if cached and count is not None:
-            if count < len(item.positions):  # A click or a brush only adds to the picture.
-                # When points are drawn as dots, draw new ones larger so that they can be seen.
-                item_size = theme.marker_size(1) if count > MAX_SHAPED else item.size
-                positions, slots = item.positions[count:], item.slots[count:]
-                added = replace(item, positions=positions, slots=slots, size=item_size)
-                _draw_markers(cached.image, added, view, theme)
-            self._layers[key] = _Layer(item, cache_key, cached.image)
-            return cached.image
+            if count is None:
+                dragged = _only_moved_index(cached.item, item)
+            elif count < len(item.positions):  # A click or a brush only adds to the picture.
+                with QPainter(cached.image) as painter:
+                    _place_markers(painter, _part(item, slice(count, None), theme), view, theme)
+            if count is not None or (dragged is not None and dragged == cached.dragged):
+                layer = self._layers[key] = replace(cached, item=item)
+                return layer
         size = QSize(math.ceil(view.width * ratio), math.ceil(view.height * ratio))
         if cached and cached.image.size() == size:
             image = cached.image
         else:
             image = QImage(size, sprites.FORMAT)
         image.setDevicePixelRatio(ratio)
-        if len(item.positions) > MAX_SHAPED:
-            solid = [QColor(colour).rgba() for colour in theme.classes]
-            hollow = [QColor(mix(theme.card, colour, 0.5)).rgba() for colour in theme.classes]
-            side = max(1, round(item.size * ratio))
-            point_raster.dot(image, view, item.positions, item.slots, solid + hollow, side)
-        elif len(item.positions) > MAX_PLACED:
-            shapes = _marker_sprites(item, theme, ratio)
-            point_raster.stamp(image, view, item.positions, item.slots, shapes)
-        else:
-            image.fill(Qt.GlobalColor.transparent)
-            _draw_markers(image, item, view, theme)
-        self._layers[key] = _Layer(item, cache_key, image)
-        return image
+        drawn = item
+        if dragged is not None:
+            positions, slots = np.delete(item.positions, dragged, 0), np.delete(item.slots, dragged)
+            drawn = replace(item, positions=positions, slots=slots)
+        _render_layer(image, drawn, len(item.positions), view, theme)
+        layer = self._layers[key] = _Layer(item, cache_key, image, dragged)
+        return layer
+
+
+def _render_layer(image: QImage, item: Markers, count: int, view: Viewport, theme: Theme) -> None:
+    """Draw the markers by the fastest method that suits a layer of `count` of them."""
+    ratio = image.devicePixelRatio()
+    if count > MAX_SHAPED:
+        solid = [QColor(colour).rgba() for colour in theme.classes]
+        hollow = [QColor(mix(theme.card, colour, 0.5)).rgba() for colour in theme.classes]
+        side = max(1, round(item.size * ratio))
+        point_raster.dot(image, view, item.positions, item.slots, solid + hollow, side)
+    elif count > MAX_PLACED:
+        shapes = _marker_sprites(item, theme, ratio)
+        point_raster.stamp(image, view, item.positions, item.slots, shapes)
+    else:
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            _place_markers(painter, item, view, theme)
+
+
+def _part(item: Markers, rows: slice | list[int], theme: Theme) -> Markers:
+    """Return some of the markers. Among dots they get their full size, so that they are seen."""
+    size = theme.marker_size(1) if len(item.positions) > MAX_SHAPED else item.size
+    return replace(item, positions=item.positions[rows], slots=item.slots[rows], size=size)
+
+
+def _only_moved_index(old: Markers, new: Markers) -> int | None:
+    """Return the index of the one marker that has moved, in a layer that is slow to draw."""
+    if not len(old.positions) == len(new.positions) > MAX_PLACED:
+        return None
+    if old.slots is not new.slots and not np.array_equal(old.slots, new.slots):
+        return None
+    moved = np.flatnonzero(old.positions != new.positions) // 2
+    return int(moved[0]) if len(moved) and moved[0] == moved[-1] else None
 
 
 def _common_prefix_length(old: Markers, new: Markers) -> int | None:
@@ -167,10 +195,9 @@ def _common_prefix_length(old: Markers, new: Markers) -> int | None:
     return count if all(np.array_equal(before, now[:count]) for before, now in pairs) else None
 
 
-def _draw_markers(image: QImage, item: Markers, view: Viewport, theme: Theme) -> None:
-    with QPainter(image) as painter:
-        shapes = _marker_sprites(item, theme, image.devicePixelRatio())
-        sprites.place(painter, shapes, _pixels(view, item.positions), item.slots)
+def _place_markers(painter: QPainter, item: Markers, view: Viewport, theme: Theme) -> None:
+    shapes = _marker_sprites(item, theme, pixel_ratio(painter))
+    sprites.place(painter, shapes, _pixels(view, item.positions), item.slots)
 
 
 def _pixels(view: Viewport, points: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Connects the workspace to the worker, and tells the widgets when to draw."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,8 +19,9 @@ from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 
 FRAME_MS = 16
-# This many ticks with no change end a stream of them.
-IDLE_TICKS = 2
+# This many ticks with no change end a stream of frames, and every widget is then drawn. At maximum
+# speed such a pause is more likely a busy worker, which drawing everything would hold up further.
+IDLE_TICKS, IDLE_TICKS_AT_MAX_SPEED = 2, 5
 
 
 class Controller(QObject):
@@ -44,7 +46,7 @@ class Controller(QObject):
         self._export_names: dict[Job, str] = {}
         self._checks: tuple[ref[TrainingProblem], Job] | None = None
         self._is_stale, self._quiet_ticks = False, IDLE_TICKS
-        # Whether changes are following each other with no lull.
+        # Whether changes are following each other with no pause.
         self.is_streaming = False
         # Whether this frame answers the user, who should not be kept waiting.
         self.is_answering = self._was_commanded = False
@@ -55,13 +57,13 @@ class Controller(QObject):
 
     @property
     def is_settled(self) -> bool:
-        """Whether the views show the effect of everything asked for."""
+        """Whether the widgets show the effect of everything asked for."""
         return self.workspace.is_settled and not (
-            self._is_stale or self.job or self._quiet_ticks < IDLE_TICKS
+            self._is_stale or self.job or self.is_streaming or self._quiet_ticks < IDLE_TICKS
         )
 
     def do(self, command: Callable[..., object], *arguments: Any, **options: Any) -> None:
-        """Run a command. A refusal becomes the sentence at the bottom of the window."""
+        """Run a command. An LrvizError is shown at the bottom of the window."""
         self._was_commanded = True
         try:
             command(*arguments, **options)
@@ -144,10 +146,8 @@ class Controller(QObject):
             tell(result)
             self.export_ended.emit(is_written)
 
-        on_success, on_failure = (
-            partial(end, True, done),
-            partial(end, False, failed or self.refuse),
-        )
+        on_success = partial(end, True, done)
+        on_failure = partial(end, False, failed or self.refuse)
         job = self.start(f"Writing {path.name}", work, on_success, on_failure)
         self._export_names[job] = path.name
 
@@ -185,13 +185,15 @@ class Controller(QObject):
             self._timer.stop()  # A paused window uses no processor time.
 
     def _show_changes(self) -> None:
+        is_max_speed = self.workspace.playing and math.isinf(self.workspace.speed)
+        idle_ticks = IDLE_TICKS_AT_MAX_SPEED if is_max_speed else IDLE_TICKS
         if self._is_stale:
-            self.is_streaming = self._quiet_ticks < IDLE_TICKS
+            self.is_streaming = self._quiet_ticks < idle_ticks
             must_draw, self._is_stale, self._quiet_ticks = True, False, 0
         else:
-            # One more round follows a stream, for the views that were waiting their turn.
+            # One more round follows a stream, for the widgets that were skipped.
             self._quiet_ticks += 1
-            must_draw = self.is_streaming and self._quiet_ticks >= IDLE_TICKS
+            must_draw = self.is_streaming and self._quiet_ticks >= idle_ticks
             self.is_streaming &= not must_draw
         if must_draw:
             self.about_to_draw.emit()
@@ -201,7 +203,7 @@ class Controller(QObject):
             self.paint_now()
 
     def paint_now(self) -> None:
-        """Painting before the worker goes on spares both a fight for the GIL."""
+        """Paint while the worker is waiting, so that they do not compete for the GIL."""
         for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
             QCoreApplication.sendPostedEvents(None, kind)
 

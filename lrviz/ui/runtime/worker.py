@@ -1,7 +1,7 @@
-"""The thread that trains. It alone touches the Player.
+"""The thread that trains. No other thread touches the Player.
 
-Commands come in through a queue. Reports go out through a slot that holds only the latest, so
-nothing is signalled per step and a slow reader never builds a backlog.
+Commands come in through a queue. Reports go out through a queue that holds only the latest, so
+nothing is signalled for each step and a slow reader never builds a backlog.
 """
 
 import logging
@@ -18,39 +18,47 @@ from lrviz.training.live.commands import Command, Restart
 from lrviz.training.live.frame_builder import FrameBuilder
 from lrviz.training.live.player import Player, PlayerReport
 
-# How long the worker keeps the interpreter before it looks for commands or a waiting paint.
+# All times are in seconds.
+# The worker trains for this long before it looks for commands or a waiting paint.
 TIME_SLICE = 0.0003
-# About as many steps on single points as fit in that.
-MAX_MULTI_STEP = 96
-# How long a thread in the background works between rests.
+# About this many SGD steps fit in that time.
+STEPS_PER_SLICE = 96
+# A background job works for this long between rests.
 WORK_PERIOD = 0.0005
 # However slow painting gets, training goes on after this long.
 LONGEST_YIELD = 0.05
-# Steps missed in a longer stall are forgotten, not raced through.
+# After a longer stall, the missed steps are skipped and not made up.
 LONGEST_BACKLOG = 0.1
-# A report that is nearly ready is worth this wait, since missing it costs a whole frame.
+# The GUI waits this long for a report that is nearly ready, since missing it costs a whole frame.
 REPORT_GRACE = 0.006
+# Where a step takes longer than this, so does counting its errors and drawing it. At maximum speed
+# a frame then follows several steps, unless they would take longer than LONGEST_FRAME_GAP.
+SLOW_STEP = 0.016
+SLOW_STEPS_PER_FRAME = 4
+LONGEST_FRAME_GAP = 0.25
 
 
 class _Stopping(BaseException):
-    """Unwinds a long replay when the window closes."""
+    """Raised to end a long replay when the window closes."""
 
 
 @dataclass
 class _QueuedCommand:
-    """A command may hold many points, so it is let go once a later one takes over its work."""
+    """A place in the queue. It is emptied if a later command replaces it, to free its points."""
 
     command: Command | None
 
 
 class Worker:
+    """The training thread, with the queues that connect it to the GUI thread."""
+
     def __init__(self) -> None:
         self._commands: deque[_QueuedCommand] = deque()
         self._latest = _QueuedCommand(None)
         self._wake = threading.Event()
-        self._screen_is_idle = threading.Event()
-        self._screen_is_idle.set()
-        self._slot: deque[PlayerReport] = deque(maxlen=1)
+        self._gui_is_idle = threading.Event()
+        self._gui_is_idle.set()
+        self._reports: deque[PlayerReport] = deque(maxlen=1)
         self._published = threading.Event()
         self._stopping = False
         self._last_rest = threading.local()
@@ -58,7 +66,8 @@ class Worker:
         self._frame_builder = FrameBuilder()
         self._commands_done = 0
         self._failure: str | None = None
-        self._next_step_due = 0.0
+        self._next_step_due = self._published_at = 0.0
+        self._slow_steps = 0
         self._has_changes = False
         self._thread = threading.Thread(target=self._run, name="lrviz-worker", daemon=True)
 
@@ -77,7 +86,7 @@ class Worker:
 
     def send(self, command: Command) -> None:
         earlier, waiting = self._latest, self._latest.command
-        merged = waiting and command.merged_with(waiting)
+        merged = command.merged_with(waiting) if waiting else None
         self._latest = _QueuedCommand(merged or command)
         self._commands.append(self._latest)
         if merged:
@@ -86,47 +95,47 @@ class Worker:
 
     def take_report(self, may_wait: bool) -> PlayerReport | None:
         self._published.clear()
-        if may_wait and self._has_changes and not self._slot:
+        if may_wait and self._has_changes and not self._reports:
             self._published.wait(REPORT_GRACE)
-        if not self._slot:
+        if not self._reports:
             return None
-        report = self._slot.pop()
+        report = self._reports.pop()
         self._wake.set()
         return report
 
     @contextmanager
     def gui_priority(self) -> Iterator[None]:
-        """While the window updates or paints, the worker leaves it the GIL."""
-        is_outermost = self._screen_is_idle.is_set()
-        self._screen_is_idle.clear()
+        """Keep the other threads waiting, so that the GUI need not compete for the GIL."""
+        is_outermost = self._gui_is_idle.is_set()
+        self._gui_is_idle.clear()
         try:
             yield
         finally:
             if is_outermost:
-                self._screen_is_idle.set()
+                self._gui_is_idle.set()
 
     def _check_cancelled(self) -> None:
         if self._stopping:
             raise _Stopping
-        self._wait_for_screen()
+        self._wait_for_gui()
 
     def yield_to_gui(self) -> None:
-        """For threads in the background. While training goes on, they rest as long as they work."""
+        """Pause a background job for the GUI. During training it also rests as long as it works."""
         worked = time.thread_time() - getattr(self._last_rest, "at", 0.0)
         if worked > WORK_PERIOD:
-            time.sleep(min(worked, LONGEST_YIELD) * self._player.playing)
+            time.sleep(min(worked, LONGEST_YIELD) if self._player.playing else 0)
             self._last_rest.at = time.thread_time()
-        self._wait_for_screen()
+        self._wait_for_gui()
 
-    def _wait_for_screen(self) -> None:
-        if not self._screen_is_idle.is_set():
-            self._screen_is_idle.wait(LONGEST_YIELD)
+    def _wait_for_gui(self) -> None:
+        if not self._gui_is_idle.is_set():
+            self._gui_is_idle.wait(LONGEST_YIELD)
 
     def _run(self) -> None:
         set_cancel_check(self._check_cancelled)
         while True:
             try:
-                self._turn()
+                self._run_once()
             except _Stopping:
                 return
             except Exception as error:
@@ -135,24 +144,29 @@ class Worker:
                 self._player.pause()
                 self._publish()
 
-    def _turn(self) -> None:
+    def _run_once(self) -> None:
         self._wake.clear()
         self._check_cancelled()
         ran_commands = self._run_commands()
         was_playing = self._player.playing
         self._train()
         self._frame_builder.advance()
-        # A frame costs a pass over the points, so one is made only if it will be seen.
-        if self._has_changes and (
-            ran_commands or not self._slot or was_playing != self._player.playing
-        ):
+        is_urgent = ran_commands or was_playing != self._player.playing
+        if self._has_changes and (is_urgent or self._is_frame_due()):
             self._publish()
+        rest = self._next_step_due - time.perf_counter()
         if not self._player.playing:
             self._wake.wait()
-        elif (
-            rest := self._next_step_due - time.perf_counter()
-        ) > 0 and not self._frame_builder.is_busy:
+        elif rest > 0 and not self._frame_builder.is_busy:
             self._wake.wait(min(rest, threading.TIMEOUT_MAX))
+
+    def _is_frame_due(self) -> bool:
+        """A frame costs a pass over the points, so make one only after the last has been taken."""
+        if self._reports:
+            return False
+        if 0 < self._slow_steps < SLOW_STEPS_PER_FRAME:
+            return time.perf_counter() - self._published_at > LONGEST_FRAME_GAP
+        return True
 
     def _run_commands(self) -> bool:
         waiting = len(self._commands)
@@ -173,22 +187,29 @@ class Worker:
 
     def _train(self) -> None:
         player, now = self._player, time.perf_counter()
-        deadline = now + TIME_SLICE
+        deadline, work_before = now + TIME_SLICE, time.thread_time()
         self._next_step_due = max(self._next_step_due, now - LONGEST_BACKLOG)
+        is_max_speed = math.isinf(player.steps_per_second)
         while player.playing and self._next_step_due <= now < deadline:
-            is_max_speed = math.isinf(player.steps_per_second)
-            self._next_step_due += 0 if is_max_speed else 1 / player.steps_per_second
             self._has_changes = True
-            player.advance(MAX_MULTI_STEP // len(player.experiment.runs) if is_max_speed else 1)
+            if is_max_speed:
+                player.advance(STEPS_PER_SLICE // len(player.experiment.runs))
+            else:
+                self._next_step_due += 1 / player.steps_per_second
+                player.advance()
             now = time.perf_counter()
+        is_batch = player.experiment.primary.problem.steps_per_epoch == 1
+        is_slow = is_max_speed and is_batch and time.thread_time() - work_before > SLOW_STEP
+        self._slow_steps = self._slow_steps + 1 if is_slow else 0
 
     def _publish(self) -> None:
         player = self._player
-        frame = (
-            None if self._failure else self._frame_builder.frame(player.experiment, player.playing)
+        frame = None
+        if not self._failure:
+            frame = self._frame_builder.frame(player.experiment, player.playing)
+        self._reports.append(
+            PlayerReport(self._commands_done, frame, player.playing, self._failure)
         )
-        self._slot.append(
-            PlayerReport(self._commands_done, frame, self._player.playing, self._failure)
-        )
-        self._has_changes = False
+        self._has_changes, self._slow_steps = False, 0
+        self._published_at = time.perf_counter()
         self._published.set()
