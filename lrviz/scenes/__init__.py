@@ -1,1 +1,1 @@
-"""Pure functions from a Frame to things to draw. They know no drawing library."""
+"""Pure functions that turn a Frame into Scenes. They use no drawing library."""

@@ -15,20 +15,23 @@ from lrviz.scenes.drawing.viewport import Viewport
 MARGIN = 0.1
 BLANK_HALF_WIDTH = 5.0
 ROW_HEIGHT = 0.06
-RING_ROOM = 0.13
-# Spans within this ratio are taken to be in like units.
-LIKE_UNITS = 3.0
+RING_MARGIN = 0.13
+# Two features whose ranges are within this ratio are assumed to have the same unit.
+SAME_UNIT_RATIO = 3.0
 
 
 def label_heights(class_count: int) -> Floats:
-    """With one feature, two classes sit at 0 and 1, and more sit in rows under the curves."""
+    """Return the y position of each class's points in a plot of one feature.
+
+    Two classes are at 0 and 1. More classes are in rows under the probability curves.
+    """
     if class_count == 2:
         return np.array([0.0, 1.0])
     return -ROW_HEIGHT * np.arange(1, class_count + 1, dtype=np.float64)
 
 
 def slot_of_row(dataset: LabelledData, height: float) -> int | None:
-    """With one feature, the class whose points lie at about that height."""
+    """Return the slot of the class drawn near `height` in a plot of one feature, or None."""
     distances = abs(label_heights(len(dataset.slots)) - height)
     half_width = 2 * ROW_HEIGHT if len(dataset.slots) == 2 else ROW_HEIGHT
     is_on_row = dataset.feature_count == 1 and distances.min() <= half_width
@@ -36,7 +39,7 @@ def slot_of_row(dataset: LabelledData, height: float) -> int | None:
 
 
 def positions(dataset: LabelledData) -> Floats:
-    """(m, 2), whether there are two features or one."""
+    """Return the points' plot positions, with shape (m, 2) for one feature as well as two."""
     return dataset.X if dataset.feature_count == 2 else _in_rows(dataset)
 
 
@@ -46,12 +49,12 @@ def _in_rows(dataset: LabelledData) -> Floats:
 
 
 def points_within(dataset: LabelledData, view: Viewport, pixel: Floats, radius: float) -> Ints:
-    """Indices of the points near a pixel, nearest first."""
-    spots, centre = positions(dataset), view.from_pixels(pixel)
+    """Return the indices of the points within `radius` pixels of `pixel`, nearest first."""
+    points, centre = positions(dataset), view.from_pixels(pixel)
     per_pixel = view.span / (view.width, view.height)
     left, right = centre[0] + per_pixel[0] * (radius + 1) * np.array([-1, 1])
-    strip = np.flatnonzero((left <= spots[:, 0]) & (spots[:, 0] <= right))
-    x, y = spots.take(strip, axis=0).T
+    strip = np.flatnonzero((left <= points[:, 0]) & (points[:, 0] <= right))
+    x, y = points.take(strip, axis=0).T
     distances = np.hypot((x - centre[0]) / per_pixel[0], (y - centre[1]) / per_pixel[1])
     near = np.flatnonzero(distances <= radius)
     return strip[near[distances[near].argsort()]]
@@ -59,7 +62,10 @@ def points_within(dataset: LabelledData, view: Viewport, pixel: Floats, radius: 
 
 @dataclass(frozen=True)
 class Camera:
-    """What is looked at. It never moves by itself. It `is_chosen` after a zoom or a pan."""
+    """The region that the data panel shows.
+
+    It never moves by itself. `is_chosen` is true after the user has zoomed or panned.
+    """
 
     box: Viewport
     equal_aspect: bool
@@ -69,20 +75,20 @@ class Camera:
     def fitting(dataset: LabelledData) -> "Camera":
         low, high = extremes(dataset.X if len(dataset) else np.array([[-1.0], [1.0]]))[:, [0, -1]]
         centre, span = (low + high) / 2, high - low
-        lone_span = np.where(centre == 0, 2.0, np.maximum(abs(centre), 1e-100))
-        span = np.where(span > np.maximum(1e-11 * abs(centre), 1e-100), span, lone_span)
+        fallback_span = np.where(centre == 0, 2.0, np.maximum(abs(centre), 1e-100))
+        span = np.where(span > np.maximum(1e-11 * abs(centre), 1e-100), span, fallback_span)
         half_width = span * (0.5 + MARGIN) if len(dataset) else np.full(2, BLANK_HALF_WIDTH)
         left, bottom = (centre - half_width).tolist()
         right, top = (centre + half_width).tolist()
-        like_units = dataset.feature_count == 2 and span.max() <= LIKE_UNITS * span.min()
-        return Camera(Viewport(left, right, bottom, top), bool(like_units))
+        has_same_unit = dataset.feature_count == 2 and span.max() <= SAME_UNIT_RATIO * span.min()
+        return Camera(Viewport(left, right, bottom, top), bool(has_same_unit))
 
     def viewport(self, dataset: LabelledData, width: float, height: float) -> Viewport:
         view = replace(self.box, width=width, height=height)
         if dataset.feature_count == 1:
             lowest = min(0.0, float(label_heights(len(dataset.slots)).min()))
-            return replace(view, bottom=lowest - RING_ROOM, top=1 + RING_ROOM)
+            return replace(view, bottom=lowest - RING_MARGIN, top=1 + RING_MARGIN)
         equal = view.with_equal_aspect()
         # In a plot of a very different shape, equal units would squeeze the points into a strip.
-        is_roomy = (equal.span <= LIKE_UNITS * view.span).all()
-        return equal if self.equal_aspect and is_roomy else view
+        keeps_spread = (equal.span <= SAME_UNIT_RATIO * view.span).all()
+        return equal if self.equal_aspect and keeps_spread else view

@@ -1,4 +1,4 @@
-"""Each panel's present numbers in words, for a screen reader."""
+"""Text descriptions of each panel's current values, for screen readers."""
 
 from collections.abc import Callable
 
@@ -72,8 +72,8 @@ def _weights(frame: Frame, fit: Fit) -> list[str]:
 def _classes(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     labels, dataset = _labels(scene), frame.dataset
     pairs = zip(dataset.classes, dataset.slots, strict=True)
-    shares = ", ".join(f"{name} {labels.get(f'p {slot}', '')}" for name, slot in pairs)
-    return [*_weights(frame, fit), f"Probabilities {labels.get('place', '')}: {shares}"]
+    probabilities = ", ".join(f"{name} {labels.get(f'p {slot}', '')}" for name, slot in pairs)
+    return [*_weights(frame, fit), f"Probabilities {labels.get('place', '')}: {probabilities}"]
 
 
 def _landscape(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
@@ -83,22 +83,22 @@ def _landscape(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> l
 
 def _metrics(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     labels, classes = _labels(scene), frame.dataset.classes
-    figures = ("accuracy", "precision", "recall", "AUC")
+    metric_names = ("accuracy", "precision", "recall", "AUC")
     cells = []
     for key, count in labels.items():
         if key.startswith("cell "):
             true, predicted = (int(index) for index in key.removeprefix("cell ").split("."))
-            if max(true, predicted) < len(classes):  # The scene may be of an earlier frame.
+            if max(true, predicted) < len(classes):  # The scene may be from an earlier frame.
                 cells.append(f"{count} of {classes[true]} predicted as {classes[predicted]}")
     return [
         labels.get("about", labels.get("hint", "")),
-        ", ".join(f"{name} {labels[name]}" for name in figures if name in labels),
+        ", ".join(f"{name} {labels[name]}" for name in metric_names if name in labels),
         ", ".join(cells),
     ]
 
 
-def _as_written(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
-    """For a panel of text: a sentence for each line."""
+def _text_panel(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    """Describe a panel that consists of text, with one sentence for each line."""
     lines: dict[float, list[str]] = {}
     for key, words in _labels(scene).items():
         label = scene.items[key]
@@ -122,6 +122,6 @@ def description(panel: str, frame: Frame | None, view_state: ViewState, scene: S
         return ""
     if frame.fit is None:
         return f"{_points(frame)}. There is no model until two classes have points."
-    sentences = DESCRIPTIONS.get(panel, _as_written)(frame, frame.fit, view_state, scene)
+    sentences = DESCRIPTIONS.get(panel, _text_panel)(frame, frame.fit, view_state, scene)
     sentences.append(", ".join(frame.problem.notes))
     return " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence)

@@ -18,8 +18,8 @@ from lrviz.core.model import LinearModel
 class Projection:
     """A slice through feature space, along one or two of the features.
 
-    `axes` has the index of the feature on the x axis, and of that on the y axis if there is one.
-    `held` has a value for every feature. The features that are on no axis are held at it.
+    `axes` has the indices of the features on the x axis and, if there is one, the y axis. `held`
+    has a value for every feature. Features that are not plotted are fixed at these values.
     """
 
     axes: tuple[int, ...]
@@ -45,7 +45,7 @@ class Projection:
     def to_features(self, positions: Floats, held: Floats | None = None) -> Floats:
         """Return the features at positions in the plot: (..., 2) → (..., n).
 
-        A point that is moved gives its own features as `held`, and keeps those on no axis.
+        To move a point, pass its features as `held`, so that it keeps those that are not plotted.
         """
         X = np.empty((*positions.shape[:-1], len(self.held)))
         X[...] = self.held if held is None else held

@@ -1,4 +1,4 @@
-"""How the user chose to look at a run. It changes pictures, never numbers."""
+"""The user's display options. They affect what is drawn, and never the training."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -26,11 +26,13 @@ Chord = tuple[tuple[float, float], tuple[float, float]]
 
 @dataclass(frozen=True)
 class LossOptions:
+    """The axis options of the loss panel."""
+
     by_epoch: bool = False
     logarithmic: bool = False
 
 
-_PLAIN = {
+_SCALARS = {
     "slot": int,
     "selected": int,
     "threshold": float,
@@ -38,19 +40,19 @@ _PLAIN = {
     "side_by_side": bool,
     "model_hidden": bool,
 }
-_OTHERS = "pair", "landscape", "chord"
-VIEW_STATE_KEYS = (*_PLAIN, *_OTHERS, *vars(LossOptions()), "reading", "plane", "equal_aspect")
+_TUPLES = "pair", "landscape", "chord"
+VIEW_STATE_KEYS = (*_SCALARS, *_TUPLES, *vars(LossOptions()), "reading", "plane", "equal_aspect")
 MIN_THRESHOLD = 0.01
 
 
 def valid_threshold(value: float) -> float:
-    """In hundredths, and away from 0 and 1, where the log-odds are infinite."""
+    """Round to two decimals and keep away from 0 and 1, where the log-odds are infinite."""
     return round(min(1 - MIN_THRESHOLD, max(MIN_THRESHOLD, float(value))), 2)
 
 
-def _extent(view: dict[str, Any], key: str) -> Extent | None:
+def _extent(saved: dict[str, Any], key: str) -> Extent | None:
     try:
-        left, right, bottom, top = map(float, view[key])
+        left, right, bottom, top = map(float, saved[key])
     except (KeyError, TypeError, ValueError, OverflowError):
         return None
     for low, high in ((left, right), (bottom, top)):
@@ -59,14 +61,16 @@ def _extent(view: dict[str, Any], key: str) -> Extent | None:
     return left, right, bottom, top
 
 
-def _camera(view: dict[str, Any]) -> Camera | None:
-    box = _extent(view, "plane")
-    return box and Camera(Viewport(*box), view.get("equal_aspect") is True, True)
+def _camera(saved: dict[str, Any]) -> Camera | None:
+    box = _extent(saved, "plane")
+    if box is None:
+        return None
+    return Camera(Viewport(*box), saved.get("equal_aspect") is True, is_chosen=True)
 
 
-def _chord(view: dict[str, Any]) -> Chord | None:
+def _chord(saved: dict[str, Any]) -> Chord | None:
     try:
-        (a, b), (c, d) = (map(float, end) for end in view["chord"])
+        (a, b), (c, d) = (map(float, end) for end in saved["chord"])
     except (KeyError, TypeError, ValueError, OverflowError):
         return None
     return ((a, b), (c, d)) if abs(a) + abs(b) + abs(c) + abs(d) < 1e100 else None
@@ -74,7 +78,11 @@ def _chord(view: dict[str, Any]) -> Chord | None:
 
 @dataclass(frozen=True)
 class ViewState:
-    """With no camera the points are fitted. `slot` is the class that the sigmoid singles out."""
+    """The display options of all the panels.
+
+    With no `camera`, the data panel is fitted to the points. `slot` identifies the class that is
+    shown against the rest, as in the sigmoid panel.
+    """
 
     camera: Camera | None = None
     loss: LossOptions = field(default_factory=LossOptions)
@@ -100,33 +108,35 @@ class ViewState:
         return self.camera or Camera.fitting(self.plotted(dataset))
 
     def for_saving(self) -> "ViewState":
-        """Unless the user chose the view, it is fitted afresh, so that no new point is cut off."""
+        """Drop the camera unless the user chose it, so that new points are in view on loading."""
         return self if self.camera and self.camera.is_chosen else replace(self, camera=None)
 
     def to_dict(self) -> dict[str, Any]:
-        view = {
+        saved = {
             **vars(self.loss),
             "reading": self.sigmoid_mode,
-            **{name: getattr(self, name) for name in (*_PLAIN, *_OTHERS)},
+            **{name: getattr(self, name) for name in (*_SCALARS, *_TUPLES)},
         }
         if self.camera:
             box = self.camera.box
-            view["plane"] = [box.left, box.right, box.bottom, box.top]
-            view["equal_aspect"] = self.camera.equal_aspect
-        return view
+            saved["plane"] = [box.left, box.right, box.bottom, box.top]
+            saved["equal_aspect"] = self.camera.equal_aspect
+        return saved
 
     @staticmethod
-    def from_dict(view: dict[str, Any]) -> "ViewState":
-        """From a document's view. What makes no sense in it is ignored."""
-        loss = LossOptions(view.get("by_epoch") is True, view.get("logarithmic") is True)
-        plain = {name: view[name] for name, kind in _PLAIN.items() if type(view.get(name)) is kind}
-        plain["threshold"] = valid_threshold(plain.get("threshold", 0.5))
-        if not 0 <= plain.get("selected", 0) < 2**52:
-            del plain["selected"]
-        if view.get("reading") in list(SIGMOID_MODES):
-            plain["sigmoid_mode"] = view["reading"]
-        match view.get("pair"):
-            case [int(horizontal), int(vertical)]:
-                plain["pair"] = horizontal, vertical
-        landscape = _extent(view, "landscape")
-        return ViewState(_camera(view), loss, **plain, chord=_chord(view), landscape=landscape)
+    def from_dict(saved: dict[str, Any]) -> "ViewState":
+        """Read the "view" section of a document, ignoring invalid values."""
+        loss = LossOptions(saved.get("by_epoch") is True, saved.get("logarithmic") is True)
+        options = {
+            key: saved[key] for key, kind in _SCALARS.items() if type(saved.get(key)) is kind
+        }
+        options["threshold"] = valid_threshold(options.get("threshold", 0.5))
+        if not 0 <= options.get("selected", 0) < 2**52:
+            del options["selected"]
+        if saved.get("reading") in list(SIGMOID_MODES):
+            options["sigmoid_mode"] = saved["reading"]
+        match saved.get("pair"):
+            case [int(x_index), int(y_index)]:
+                options["pair"] = x_index, y_index
+        landscape = _extent(saved, "landscape")
+        return ViewState(_camera(saved), loss, **options, chord=_chord(saved), landscape=landscape)

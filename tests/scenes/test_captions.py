@@ -23,7 +23,7 @@ def test_live_digits_stand_where_typed_ones_would(source, value):
     static = typeset(typed, None).glyphs(0, 0, 20, "#000000", "#0000ff")
     assert len(outlines(live)) == len(outlines(static))
     gaps = np.abs(np.array(outlines(live))[:, None] - outlines(static)).max(axis=2).min(axis=1)
-    assert gaps.max() < 0.2 * 20  # A number is a group, which TeX spaces a little otherwise.
+    assert gaps.max() < 0.2 * 20  # A number is a group, which TeX spaces slightly differently.
 
 
 def test_other_digits_need_no_new_typesetting():

@@ -107,13 +107,13 @@ def test_one_vs_rest_shows_each_line_and_edges_where_scores_tie():
     assert ranked[-1] == pytest.approx(ranked[-2])
 
 
-@pytest.mark.parametrize("horizontal", [0.1, 0.5, 0.9])
-@pytest.mark.parametrize("vertical", [0.1, 0.9])
-def test_the_readout_keeps_away_from_the_pointer_in_a_narrow_plot(horizontal, vertical):
+@pytest.mark.parametrize("x", [0.1, 0.5, 0.9])
+@pytest.mark.parametrize("y", [0.1, 0.9])
+def test_the_readout_keeps_away_from_the_pointer_in_a_narrow_plot(x, y):
     frame = trained_frame(dataset_of(*blobs(3)), steps=5)
     view = Camera.fitting(frame.dataset).viewport(frame.dataset, 340, 480)
-    scene = scene_of(frame, view.from_unit(np.array([horizontal, vertical])), (340, 480))
-    assert scene.items["readout"].anchor[1] == round(vertical)
+    scene = scene_of(frame, view.from_unit(np.array([x, y])), (340, 480))
+    assert scene.items["readout"].anchor[1] == round(y)
 
 
 @pytest.mark.parametrize("features", [1, 2])

@@ -34,23 +34,23 @@ def test_roc_with_ties_matches_scikit_learn(rows):
 
 @pytest.mark.parametrize(("class_count", "threshold"), [(2, 0.5), (2, 0.8), (3, 0.5)])
 @pytest.mark.parametrize("holdout", [0, 0.4])
-def test_figures_match_scikit_learn(class_count, threshold, holdout):
+def test_metrics_match_scikit_learn(class_count, threshold, holdout):
     X, y = blobs(class_count)
     frame = trained_frame(dataset_of(X, y), 30, holdout=holdout).at_threshold(threshold)
-    judged = frame.problem.held_out == bool(holdout)
-    z, y = frame.fit.whole.scores[:, judged], y[judged]
+    evaluated = frame.problem.held_out == bool(holdout)
+    z, y = frame.fit.whole.scores[:, evaluated], y[evaluated]
     predicted = (expit(z[0]) >= threshold).astype(int) if class_count == 2 else z.argmax(axis=0)
     shown = texts(metrics_scene, frame)
-    for (true, called), count in np.ndenumerate(metrics.confusion_matrix(y, predicted)):
-        assert shown[f"cell {true}.{called}"] == str(count)
+    for (true, column), count in np.ndenumerate(metrics.confusion_matrix(y, predicted)):
+        assert shown[f"cell {true}.{column}"] == str(count)
     for name, expected in [
         ("accuracy", metrics.accuracy_score(y, predicted)),
         ("precision", metrics.precision_score(y == 1, predicted == 1)),
         ("recall", metrics.recall_score(y == 1, predicted == 1)),
     ]:
         assert shown[name] == f"{100 * expected:.1f} %"
-    chance = frame.fit.model.family.raw_probabilities(z)[1]
-    assert shown["AUC"] == f"{metrics.roc_auc_score(y == 1, chance):.4f}"
+    probability = frame.fit.model.family.raw_probabilities(z)[1]
+    assert shown["AUC"] == f"{metrics.roc_auc_score(y == 1, probability):.4f}"
 
 
 @pytest.mark.parametrize("degree", [1, 2])

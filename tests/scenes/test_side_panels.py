@@ -56,20 +56,15 @@ def test_many_points_become_histograms_and_the_axis_says_so():
 )
 def test_probability_bars_and_their_sum(model, shown):
     frame = trained_frame(dataset_of(*blobs(3)), steps=0, model=model, init=BIASES)
-    scene = classes_scene(
-        replace(
-            PanelInput.of(frame, ViewState()),
-            plane=Viewport(-3, 3, -3, 3, 600, 600),
-            pointer=(1, 1),
-        ),
-        *SIZE,
-    )
+    plane = Viewport(-3, 3, -3, 3, 600, 600)
+    inputs = replace(PanelInput.of(frame, ViewState()), plane=plane, pointer=(1, 1))
+    scene = classes_scene(inputs, *SIZE)
     assert [text_of(scene, key) for key in ("p 0", "p 1", "p 2", "sum")] == shown
     assert [text_of(scene, f"weight {k}.2") for k in range(3)] == ["2.0000", "0.0000", "−2.0000"]
     assert {"map 0", "map 1", "map 2"} <= set(scene.items)
 
 
-def test_loss_curve_runs_from_ln_2_to_the_cursor():
+def test_loss_history_runs_from_ln_2_to_the_cursor():
     frame = trained_frame(six(), steps=30)
     linear = loss_scene(PanelInput.of(frame, ViewState(loss=LossOptions())), *SIZE)
     path = linear.items["loss"].points
@@ -91,7 +86,7 @@ def test_sgd_shows_each_points_loss_behind_the_full_one_by_epoch():
     assert step_at(frame, options, 1.5) == 9
 
 
-def test_the_spike_of_a_new_penalty_does_not_flatten_the_loss_curve():
+def test_the_spike_of_a_new_penalty_does_not_flatten_the_loss_history():
     settings = Settings(init=(30.0, 0.0, -15.0), learning_rate=0.5)
     run = TrainingRun(six(), settings)
     run.advance()
@@ -100,9 +95,5 @@ def test_the_spike_of_a_new_penalty_does_not_flatten_the_loss_curve():
         run.advance()
     frame = take_frame(run)
     first, spike = frame.loss_history.losses[0], frame.loss_history.losses.max()
-    assert (
-        first
-        < loss_scene(PanelInput.of(frame, ViewState(loss=LossOptions())), *SIZE).view.top
-        < 5 * first
-        < spike
-    )
+    scene = loss_scene(PanelInput.of(frame, ViewState(loss=LossOptions())), *SIZE)
+    assert first < scene.view.top < 5 * first < spike

@@ -58,12 +58,12 @@ def test_the_four_cases(point, case):
         {"optimizer": "momentum", "l1": 0.05, "standardize": True},
     ],
 )
-def test_the_panel_foretells_the_step_and_the_shares_add_up(model, options):
+def test_the_panel_predicts_the_step_and_the_gradient_terms_add_up(model, options):
     dataset = dataset_of(*blobs(2 if model == "binary" else 3))
     now, then = (trained_frame(dataset, steps, model=model, **options) for steps in (2, 3))
-    working, row = step_breakdown(now, now.fit, 4, 1), now.row_of(1)
-    assert working.after.tolist() == then.state.parameters[row].tolist()
-    assert gradient_terms(now, now.fit, row)[1].sum(axis=1) == pytest.approx(working.gradient)
+    breakdown, row = step_breakdown(now, now.fit, 4, 1), now.row_of(1)
+    assert breakdown.after.tolist() == then.state.parameters[row].tolist()
+    assert gradient_terms(now, now.fit, row)[1].sum(axis=1) == pytest.approx(breakdown.gradient)
     assert "nan" not in "".join(texts(now, 4, 1).values())
 
 
@@ -92,7 +92,7 @@ def test_a_softmax_step_shows_all_that_its_numbers_come_from():
 
 
 @pytest.mark.parametrize("optimizer", ["momentum", "adam"])
-def test_the_optimizers_memory_explains_its_step(optimizer):
+def test_the_optimizer_state_explains_its_step(optimizer):
     shown = texts(trained_frame(six(), **START | {"steps": 3, "optimizer": optimizer}))
     now, gradient, first, second, after = (
         float(shown[f"update 0 {column}"].replace("−", "-")) for column in range(1, 6)
@@ -103,27 +103,16 @@ def test_the_optimizers_memory_explains_its_step(optimizer):
     assert after == pytest.approx(now - 0.1 * direction, abs=2e-4)
 
 
-def test_the_verdict_agrees_with_the_plot_when_the_winner_is_below_a_half():
+def test_the_result_agrees_with_the_plot_when_the_winner_is_below_a_half():
     start = tuple(value for p in (0.49, 0.26, 0.25) for value in (0, math.log(p)))
     frame = trained_frame(dataset_of([0, 1, 2], "abc"), 0, init=start)
-    lines = [
-        as_string(
-            step_scene(PanelInput.of(frame, ViewState(slot=0, selected=i)), 600, 400, LIGHT)
-            .items["case"]
-            .lines[0]
-        )
-        for i in (0, 1)
-    ]
+    lines = [texts(frame, selected)["case"] for selected in (0, 1)]
     assert lines[0].endswith("right (its class wins): medium error, pulls up")
     assert lines[1].endswith("wrong (another class wins): medium error, pushes down")
 
 
-def test_the_verdict_follows_the_threshold():
+def test_the_result_follows_the_threshold():
     frame = trained_frame(dataset_of([0, 1], "ab"), 0, init=(0, 1)).at_threshold(0.9)
-    line = (
-        step_scene(PanelInput.of(frame, ViewState(selected=1)), 600, 400, LIGHT)
-        .items["case"]
-        .lines[0]
-    )
-    assert "wrong" in as_string(line)
-    assert as_string(line).endswith("< 0.9): small error, pulls up")
+    line = texts(frame, selected=1, slot=-1)["case"]
+    assert "wrong" in line
+    assert line.endswith("< 0.9): small error, pulls up")

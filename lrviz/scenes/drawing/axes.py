@@ -17,6 +17,6 @@ def x_axis(title: Text, view: Viewport, theme: Theme, minimum: float = 0) -> Axi
 
 
 def y_axis(title: Text, view: Viewport, theme: Theme, gap: float = 56) -> Axis:
-    # In a low plot they come closer, or there might be only one.
+    # A short plot gets closer ticks, because it might otherwise have only one.
     spacing = min(theme.px(gap), max(view.height / 6, 1.6 * theme.small_size))
     return Axis(title, linear_ticks(view.bottom, view.top, view.height, spacing))

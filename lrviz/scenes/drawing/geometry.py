@@ -12,8 +12,8 @@ Corner = tuple[float, float]
 SQUARE: list[Corner] = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
 
 
-def _cut(polygon: list[Corner], plane: list[float]) -> tuple[list[Corner], list[Corner]]:
-    """The part of a convex polygon where the plane is ≥ 0, and where it crosses the outline."""
+def _clip(polygon: list[Corner], plane: list[float]) -> tuple[list[Corner], list[Corner]]:
+    """Return the part of a convex polygon where the plane is ≥ 0, and the edge crossings."""
     a, b, c = plane
     kept, crossings = [], []
     for (u0, v0), (u1, v1) in zip(polygon, polygon[1:] + polygon[:1], strict=True):
@@ -21,32 +21,35 @@ def _cut(polygon: list[Corner], plane: list[float]) -> tuple[list[Corner], list[
         if start >= 0:
             kept.append((u0, v0))
         if (start >= 0) != (end >= 0):
-            share = start / (start - end)
-            crossing = (u0 + share * (u1 - u0), v0 + share * (v1 - v0))
+            fraction = start / (start - end)
+            crossing = (u0 + fraction * (u1 - u0), v0 + fraction * (v1 - v0))
             kept.append(crossing)
             crossings.append(crossing)
     return kept, crossings
 
 
 def zero_line(plane: Floats) -> Floats | None:
-    """The two ends, (2, 2), of the line where the plane is 0; None if it misses the square."""
-    crossings = _cut(SQUARE, plane.tolist())[1]
+    """Return the ends, (2, 2), of the line where the plane is 0. None if it misses the square."""
+    crossings = _clip(SQUARE, plane.tolist())[1]
     return np.array(crossings) if len(set(crossings)) == 2 else None
 
 
 def winning_region(planes: Floats, winner: int) -> Floats:
-    """The corners, (corners, 2), of the polygon where that plane is the highest of all (K, 3)."""
+    """Return the corners, (corners, 2), of the region where `planes[winner]` is the highest.
+
+    `planes` has shape (K, 3).
+    """
     polygon = SQUARE
     for other, margin in enumerate((planes[winner] - planes).tolist()):
         if any(margin):
-            polygon = _cut(polygon, margin)[0]
+            polygon = _clip(polygon, margin)[0]
         elif other < winner:
-            return np.empty((0, 2))  # As in prediction, the first class takes a tie.
+            return np.empty((0, 2))  # As in prediction, the first class wins a tie.
     return np.array(polygon).reshape(-1, 2)
 
 
 def inner_edges(polygon: Floats) -> Floats:
-    """The polygon's edges, (edges, 2, 2), that do not run along the square's own outline."""
+    """Return the polygon's edges, (edges, 2, 2), except those on the border of the square."""
     corners = polygon.tolist()
     edges = [
         (start, end)

@@ -1,4 +1,4 @@
-"""The few things that a renderer must be able to draw. Positions are in the viewport's units."""
+"""The primitives that a renderer must be able to draw. Positions are in the viewport's units."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from lrviz.scenes.drawing.viewport import Viewport
 
 @dataclass(frozen=True)
 class Stroke:
+    """The colour, width and dash style of a line."""
+
     colour: Colour
     width: float
     dashed: bool = False
@@ -23,22 +25,23 @@ class Stroke:
 
 @dataclass(frozen=True, eq=False)
 class Markers:
-    """Points (m, 2), each in its class's colour and shape. A slot may have HOLLOW added.
+    """A set of points (m, 2), each drawn in its class's colour and shape.
 
-    A renderer may keep the picture of a `static` layer for as long as its arrays are the same.
+    Adding HOLLOW to a slot draws only the marker's outline. A renderer may cache the image of a
+    `static` layer for as long as its arrays are the same.
     """
 
     positions: Floats
     slots: Ints
     size: float
     static: bool = False
-    # Of points that a click can select.
+    # The points' ids, if a click can select them.
     ids: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Circles:
-    """At positions (m, 2), `size` pixels across."""
+    """A set of circles at `positions` (m, 2), each `size` pixels in diameter."""
 
     positions: Floats
     size: float
@@ -48,7 +51,7 @@ class Circles:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Straight pieces, (count, 2 ends, 2)."""
+    """A set of line segments. `ends` has shape (count, 2 ends, 2)."""
 
     ends: Floats
     stroke: Stroke
@@ -64,7 +67,7 @@ class Path:
 
 @dataclass(frozen=True, eq=False)
 class Polygon:
-    """`smooth` edges cost time, and are needless under a line."""
+    """A filled polygon. `smooth` antialiases its edges, which is slow and needless under a line."""
 
     corners: Floats
     colour: Colour
@@ -74,7 +77,10 @@ class Polygon:
 
 @dataclass(frozen=True, eq=False)
 class AlphaImage:
-    """One colour at varying opacity (rows, columns; top row first), stretched smoothly."""
+    """An image of one colour with varying opacity, scaled smoothly to fit two corners.
+
+    `opacity` has shape (rows, columns), with the top row first.
+    """
 
     opacity: NDArray[np.uint8]
     colour: Colour
@@ -84,9 +90,10 @@ class AlphaImage:
 
 @dataclass(frozen=True, eq=False)
 class ClassImage:
-    """Cells (rows, columns; top row first), stretched smoothly over the whole view.
+    """An image of class colours, scaled smoothly to cover the view.
 
-    Each has its `owner`'s tint, mixed with the base colour at a `strength` from 0 to 1.
+    The arrays have shape (rows, columns), with the top row first. Each cell has the colour
+    `tints[owner]`, mixed into `base` at a `strength` from 0 to 1.
     """
 
     owner: Ints
@@ -99,9 +106,10 @@ class ClassImage:
 
 @dataclass(frozen=True, eq=False)
 class Label:
-    """Lines of text. `anchor` is the spot in their box, from (0, 0) at top left, that lies `at`.
+    """One or more lines of text.
 
-    `offset` and `max_width` are in pixels, and `angle` in degrees clockwise.
+    `anchor` is the point of the text's box that is placed at `at`, from (0, 0) at the top left to
+    (1, 1). `offset` and `max_width` are in pixels, and `angle` is in degrees clockwise.
     """
 
     lines: tuple[Text, ...]
@@ -117,14 +125,14 @@ class Label:
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """Closed outlines, in ems with y downward. A renderer may keep what it makes of them."""
+    """A shape made of closed rings, in ems with y downward. A renderer may cache its path."""
 
     rings: tuple[Floats, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Glyphs:
-    """Ink whose origin lies `at`, with `size` pixels to the em."""
+    """An Outline drawn with its origin at `at`, and `size` pixels per em."""
 
     outline: Outline
     at: tuple[float, float]
@@ -138,13 +146,15 @@ Items = dict[str, Primitive]
 
 @dataclass(frozen=True)
 class Axis:
+    """The title and ticks of one axis."""
+
     title: Text
     ticks: tuple[Tick, ...]
 
 
 @dataclass(frozen=True)
 class LegendEntry:
-    """Explains a kind of ring or line, the marker of a `slot`, or nothing in particular."""
+    """An entry in the legend above a plot. Its symbol is a ring, a line, a marker or nothing."""
 
     text: Text
     symbol: Stroke | None = None
@@ -187,7 +197,7 @@ def as_xy(point: Floats) -> tuple[float, float]:
 
 
 def rectangle(left: float, top: float, width: float, height: float) -> Floats:
-    """Its corners, with the first again at the end."""
+    """Return the corners of a rectangle, with the first repeated at the end."""
     return np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * (width, height) + (left, top)
 
 

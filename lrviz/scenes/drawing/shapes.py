@@ -7,7 +7,7 @@ MarkerShape = list[tuple[float, float]]
 
 # Smaller markers have no room for a halo.
 SMALLEST_HALOED = 6
-# Added to a slot, for the outline of its marker alone.
+# Add this to a slot to draw only the outline of its marker.
 HOLLOW = 10
 
 

@@ -1,6 +1,6 @@
-"""Text as spans, and numbers that keep their width.
+"""Styled text, and number formats whose width stays constant.
 
-Names that the user gave go through `plain`, which interprets nothing.
+Pass names that come from the user through `plain`, which does not interpret markup.
 """
 
 import math
@@ -18,12 +18,15 @@ MINUS = "−"
 Y_HAT = "𝑦\u0302"
 FIGURE_SPACE = "\u2007"
 DECIMALS = 4
+MAX_DECIMALS = 10
+# Pass this as `decimals` for scientific notation. Any value above MAX_DECIMALS has that effect.
+SCIENTIFIC = 99
 # No font draws these, and SVG forbids most of them.
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFFFE, 0xFFFF], " ")
 
 
 class Span(NamedTuple):
-    """`level` is 1 for a superscript and −1 for a subscript."""
+    """A piece of text in one style. `level` is 1 for a superscript and −1 for a subscript."""
 
     text: str
     style: Literal["plain", "bold", "math"] = "plain"
@@ -42,7 +45,7 @@ def bold(text: str) -> Text:
 
 
 def formula(source: str) -> Text:
-    """Mathematics, with _{subscripts} and ^{superscripts}."""
+    """Parse mathematical text with _{subscripts} and ^{superscripts}."""
     spans = []
     for part in re.split(r"([_^]\{[^}]*\})", source):
         level = {"_{": -1, "^{": 1}.get(part[:2], 0)
@@ -60,21 +63,21 @@ def as_string(text: Text) -> str:
 
 
 def spoken(text: Text) -> str:
-    """With ordinary letters, since a screen reader skips or spells out the mathematical ones."""
+    """Return the text in ordinary letters, as screen readers skip or spell mathematical ones."""
     parts = (f"^({span.text})" if span.level > 0 else span.text for span in text)
     letters = unicodedata.normalize("NFKC", "".join(parts).replace(Y_HAT, "y hat "))
     return " ".join(letters.split())
 
 
 def number(value: float, decimals: int = DECIMALS) -> str:
-    """Fixed decimals, or an exponent where those would run long."""
-    if value and (abs(value) >= 1e10 or decimals > 10):
+    """Format with fixed decimals, or in scientific notation where that would be too long."""
+    if value and (abs(value) >= 1e10 or decimals > MAX_DECIMALS):
         return f"{value:.4e}".replace("e+", "e").replace("-", MINUS)
-    return f"{value:z.{min(max(decimals, 0), 10)}f}".replace("-", MINUS)
+    return f"{value:z.{min(max(decimals, 0), MAX_DECIMALS)}f}".replace("-", MINUS)
 
 
 def formula_number(value: float, decimals: int = DECIMALS) -> str:
-    """The same for use inside `formula`, with a proper power of ten."""
+    """Format like `number`, but with ×10^{n} for an exponent, for use inside `formula`."""
     return with_power_of_ten(number(value, decimals))
 
 
@@ -83,12 +86,12 @@ def with_power_of_ten(text: str) -> str:
 
 
 def exact(value: float) -> str:
-    """A coordinate, with no digit that it does not have."""
+    """Format a coordinate without trailing zeros."""
     return f"{value:z.12g}".replace("-", MINUS)
 
 
 def weight_decimals(feature_map: FeatureMap) -> list[int]:
-    """Decimals for each weight and the bias, so that a hand calculation of z comes out right.
+    """Return enough decimals for each weight and the bias to calculate z correctly by hand.
 
     A weight that multiplies hundreds needs two more decimals than one that multiplies units.
     """
@@ -97,9 +100,12 @@ def weight_decimals(feature_map: FeatureMap) -> list[int]:
 
 
 def term_symbol(term: Exponents) -> str:
-    """For use inside `formula`."""
-    powers = enumerate(term, 1)
-    return "".join(f"𝑥_{{{i}}}" + f"^{{{power}}}" * (power > 1) for i, power in powers if power)
+    """Return a term's symbol, such as 𝑥_{1}^{2}, for use inside `formula`."""
+    return "".join(
+        f"𝑥_{{{i}}}^{{{power}}}" if power > 1 else f"𝑥_{{{i}}}"
+        for i, power in enumerate(term, 1)
+        if power
+    )
 
 
 def feature_title(index: int, names: tuple[str, ...]) -> Text:

@@ -1,4 +1,4 @@
-"""Every colour and size, for the controls and the plots alike."""
+"""The colours and sizes of the controls and the plots."""
 
 from dataclasses import dataclass
 
@@ -11,14 +11,14 @@ def channels(colour: Colour) -> tuple[int, int, int]:
     return int(colour[1:3], 16), int(colour[3:5], 16), int(colour[5:7], 16)
 
 
-def mix(base: Colour, other: Colour, share: float) -> Colour:
+def mix(base: Colour, other: Colour, fraction: float) -> Colour:
     pairs = zip(channels(base), channels(other), strict=True)
-    return "#" + "".join(f"{round(a + share * (b - a)):02x}" for a, b in pairs)
+    return "#" + "".join(f"{round(a + fraction * (b - a)):02x}" for a, b in pairs)
 
 
 @dataclass(frozen=True)
 class Theme:
-    """Sizes are in pixels, and all follow `scale`."""
+    """A set of colours and sizes. Sizes are in pixels and are proportional to `scale`."""
 
     name: str
     window: Colour
@@ -34,7 +34,7 @@ class Theme:
     # For the runs of a comparison.
     runs: tuple[Colour, ...]
     scale: float = 1.0
-    # For the back row: heavier lines, and no controls.
+    # Presenting on a projector uses thicker lines and hides the controls.
     is_projected: bool = False
 
     def px(self, size: float) -> int:
@@ -62,16 +62,16 @@ class Theme:
 
     @property
     def hairline(self) -> int:
-        """Whole pixels. One is the fastest to draw, so it serves for as long as it can be seen."""
+        """A width in whole pixels. It stays at 1, the fastest to draw, while that is visible."""
         return max(1, int(self.scale + 0.3))
 
     def marker_size(self, point_count: int) -> float:
-        """Smaller as the plot fills up."""
+        """Return the marker size, which is smaller when there are more points."""
         steps = [(200, 12.0), (700, 9.5), (3000, 7.0), (MAX_SHAPED, 4.5)]
         return self.scale * next((size for maximum, size in steps if point_count <= maximum), 2.0)
 
     def tint(self, slot: int) -> Colour:
-        """The shade of a region where the model is sure of that class."""
+        """Return the colour of a region where the model is certain of that class."""
         return mix(self.card, self.classes[slot], 0.32)
 
 

@@ -13,7 +13,7 @@ SMALLEST_SPAN, LARGEST_SPAN = 1e-100, 1e101
 
 @dataclass(frozen=True)
 class Viewport:
-    """Pixels count from the top left corner."""
+    """A rectangle of the plane and its size in pixels, which count from the top left corner."""
 
     left: float
     right: float
@@ -39,7 +39,7 @@ class Viewport:
         return (self.width, -self.height) / self.span
 
     def from_unit(self, unit: Floats) -> Floats:
-        """From the unit square, whose origin is the bottom left corner."""
+        """Map points from the unit square, whose origin is the bottom left corner of the view."""
         return self.origin + unit * self.span
 
     def to_pixels(self, points: Floats) -> Floats:
@@ -49,13 +49,13 @@ class Viewport:
         return pixels / self._pixels_per_unit + self._top_left
 
     def snapped(self, points: Floats) -> Floats:
-        """Rounded to the fewest decimals that tell pixels apart, to ease hand arithmetic."""
+        """Round to the fewest decimals that tell pixels apart, to make hand calculation easy."""
         per_pixel = (self.span / (self.width, self.height)).tolist()
         decimals = [math.ceil(-math.log10(size)) for size in per_pixel]
         return np.stack([points[..., axis].round(decimals[axis]) for axis in (0, 1)], axis=-1)
 
     def with_equal_aspect(self) -> "Viewport":
-        """Widened in one direction until a unit is as long on both axes."""
+        """Return the view widened in one direction until a unit is equally long on both axes."""
         size = np.array([self.width, self.height])
         return self._around(self.origin + self.span / 2, (self.span / size).max() * size)
 
@@ -64,11 +64,10 @@ class Viewport:
         return self._around(self.origin + self.span / 2 - shift, self.span)
 
     def zoomed(self, factor: float, about: Floats) -> "Viewport":
-        """`about` stays where it is. Zooming stops before float64 runs out of digits."""
+        """Zoom around the fixed point `about`, unless float64 would run out of precision."""
         span = self.span / factor
-        if (factor > 1 and (span < np.maximum(1e-11 * abs(about), SMALLEST_SPAN)).any()) or (
-            span > LARGEST_SPAN
-        ).any():
+        smallest = np.maximum(1e-11 * abs(about), SMALLEST_SPAN)
+        if (factor > 1 and (span < smallest).any()) or (span > LARGEST_SPAN).any():
             return self
         return self._around(about + (self.origin + self.span / 2 - about) / factor, span)
 

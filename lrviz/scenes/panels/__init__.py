@@ -1,6 +1,6 @@
-"""The panels, by the names that the window, exports and lessons all know them by.
+"""The registry of panels, by the names that the window, exports and lessons use.
 
-Each is the `PANEL` of the module here that has its name.
+Each panel is the `PANEL` attribute of the submodule with the same name.
 """
 
 from importlib import import_module

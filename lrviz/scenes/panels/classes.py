@@ -1,4 +1,4 @@
-"""The classes panel: a probability map for each class, the weights, and bars for one spot."""
+"""The classes panel: each class's probability map, weights and probability at one position."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import waiting_scene
 
 MAP_CELLS = 32
-# In pixels, where there is no data panel for the maps to follow.
+# The size in pixels of the view that the maps show when there is no data panel.
 PLANE_SIZE = 500
 MAP_STRENGTH = 0.85
 # In multiples of the text size.
@@ -43,7 +43,10 @@ def preferred_height(class_count: int, theme: Theme) -> int:
 
 
 def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
-    """The maps follow the data panel. The bars are for the pointer, the selection or the centre."""
+    """Return maps of the data panel's view, and a table of weights and probabilities.
+
+    The probabilities are at the pointer, or else the selected point, or else the view's centre.
+    """
     frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
         return waiting_scene("Weights", width, height, theme)
@@ -62,15 +65,8 @@ def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     row_height = min(theme.px(32), theme.px(22) * height / preferred_height(len(slots), theme))
     tallest_maps = width / len(slots) * plane.height / plane.width + theme.px(12)
     maps_height = min(height - rows * row_height, tallest_maps)
-    items = _maps(
-        projection.model(model),
-        slots,
-        plane,
-        projection.to_plot(pointer),
-        width,
-        maps_height,
-        theme,
-    )
+    plotted_model, position = projection.model(model), projection.to_plot(pointer)
+    items = _maps(plotted_model, slots, plane, position, width, maps_height, theme)
     items |= _table(model, slots, pointer, width, maps_height, row_height, theme)
     return Scene(view, items)
 
@@ -92,29 +88,28 @@ def _maps(
     room = (width - 2 + gap) / len(slots) - gap, height - theme.px(9)
     size = np.floor(shape * max((room / shape).min(), 0))
     first = round((width - len(slots) * (size[0] + gap) + gap) / 2)
-    share = plane.to_pixels(np.resize(pointer, 2)) / shape
+    fraction = plane.to_pixels(np.resize(pointer, 2)) / shape
     if len(pointer) == 1:
-        share[1] = 0.5
+        fraction[1] = 0.5
 
     items: Items = {}
-    corners = np.array(
-        [(first + index * (size[0] + gap), theme.px(4)) for index in range(len(slots))]
-    )
+    lefts = [first + index * (size[0] + gap) for index in range(len(slots))]
+    corners = np.array([(x, theme.px(4)) for x in lefts])
+    border = Stroke(theme.border, theme.hairline)
     for slot, (left, top), opacity in zip(slots, corners.tolist(), opacities, strict=True):
         far_corner = left + size[0], top + size[1]
         items[f"map {slot}"] = AlphaImage(opacity, theme.classes[slot], (left, top), far_corner)
-        items[f"frame {slot}"] = Path(
-            rectangle(left, top, *size), Stroke(theme.border, theme.hairline)
-        )
+        items[f"frame {slot}"] = Path(rectangle(left, top, *size), border)
     badge = min(theme.px(12), size.min() / 4)
     items["badges"] = Markers(corners + 0.85 * badge, np.array(slots), badge)
-    items["spot"] = Circles(corners + share * size, badge / 2, Stroke(theme.text, theme.thin_line))
+    stroke = Stroke(theme.text, theme.thin_line)
+    items["spot"] = Circles(corners + fraction * size, badge / 2, stroke)
     return items
 
 
 @dataclass(frozen=True)
 class _Columns:
-    """The table's text size, and where its columns lie."""
+    """The text size and column positions of the table."""
 
     size: int
     name_width: float
@@ -125,18 +120,21 @@ class _Columns:
 
 
 def _columns(lengths: list[int], width: float, largest_size: int, theme: Theme) -> _Columns:
-    """Where room is short, bars move under their numbers, then names go, then text shrinks."""
+    """Lay out the table. To fit, put bars under their numbers, drop names, then shrink text."""
     digits = np.array(lengths) * DIGIT_WIDTH + 0.4
-    least_name, ems = theme.px(78), digits.sum() + VALUE_EMS
+    min_name_width, ems = theme.px(78), digits.sum() + VALUE_EMS
     size = max(1, min(largest_size, int(width / (ems + MARKER_EMS))))
     spare = width - size * ems
-    has_bar_column = spare >= least_name + theme.px(56)
-    bar_width = 0.45 * (spare - least_name) + theme.px(20) if has_bar_column else 0.0
-    name_width = spare - bar_width - theme.px(8) * has_bar_column
-    rights = (name_width + size * np.cumsum(digits)).tolist()
-    if not has_bar_column:
+    has_bar_column = spare >= min_name_width + theme.px(56)
+    if has_bar_column:
+        bar_width = 0.45 * (spare - min_name_width) + theme.px(20)
+        bar_left = width - bar_width - size * VALUE_EMS
+        name_width = spare - bar_width - theme.px(8)
+    else:
         bar_width = 5.6 * DIGIT_WIDTH * size
-    bar_left = width - bar_width - size * VALUE_EMS * has_bar_column
+        bar_left = width - bar_width
+        name_width = spare
+    rights = (name_width + size * np.cumsum(digits)).tolist()
     return _Columns(size, name_width, rights, bar_left, bar_width, has_bar_column)
 
 
@@ -149,7 +147,7 @@ def _table(
     row_height: float,
     theme: Theme,
 ) -> Items:
-    # Of a polynomial's many weights, the Metrics panel lists all.
+    # Only two weights and the bias fit here. The coefficients panel lists them all.
     shown = [*range(min(len(model.feature_map.terms), 2)), -1]
     decimals = [weight_decimals(model.feature_map)[column] for column in shown]
     probabilities = model.family.raw_probabilities(model.scores(pointer[None]))[:, 0]
@@ -171,8 +169,8 @@ def _table(
     def write(key: str, text: Text, row: int, right: float, colour: Colour = theme.text) -> None:
         items[key] = Label((text,), (right, top + (row + 0.5) * row_height), size, colour, (1, 0.5))
 
-    symbols = [f"𝑤_{{{index + 1}}}" for index in range(len(decimals) - 1)] + ["𝑏"]
-    symbols[-1] = "…  " * (len(model.feature_map.terms) > 2) + symbols[-1]
+    symbols = [f"𝑤_{{{index + 1}}}" for index in range(len(decimals) - 1)]
+    symbols.append("…  𝑏" if len(model.feature_map.terms) > 2 else "𝑏")
     for column, symbol in enumerate(symbols):
         write(f"head {column}", formula(symbol), 0, rights[column])
     write("head p", formula("𝜎(𝑧_{𝑘})" if model.family is OVR else "𝑃(𝑘|𝐱)"), 0, width)
@@ -186,17 +184,16 @@ def _table(
         for column, text in enumerate(weights.get(index, [])):
             write(f"weight {slot}.{column}", plain(text), row, rights[column])
         corner = columns.bar_left, top + (row + bar_top) * row_height
-        for key, share, colour in (
+        for key, fraction, colour in (
             (f"track {slot}", 1.0, theme.well),
             (f"bar {slot}", probabilities[index], theme.classes[slot]),
         ):
-            bar = rectangle(*corner, share * columns.bar_width, bar_height * row_height)
+            bar = rectangle(*corner, fraction * columns.bar_width, bar_height * row_height)
             items[key] = Polygon(bar, colour)
         write(f"p {slot}", plain(number(probabilities[index])), row, width)
     if model.family is BINARY:
-        write(
-            "complement", plain("what is left, ") + formula("1 − 𝜎(𝑧)"), 1, rights[-1], theme.muted
-        )
+        complement = plain("what is left, ") + formula("1 − 𝜎(𝑧)")
+        write("complement", complement, 1, rights[-1], theme.muted)
 
     centres = [(size / 2, top + (index + 1.5) * row_height) for index in range(len(slots))]
     items["markers"] = Markers(np.array(centres), np.array(slots), 0.8 * size)

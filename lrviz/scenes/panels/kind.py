@@ -1,4 +1,4 @@
-"""What every panel is given, and what it provides."""
+"""The interface that every panel implements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,10 +16,10 @@ from lrviz.training.analysis.loss_surface import LossSurface
 
 @dataclass(frozen=True, eq=False)
 class PanelInput:
-    """Everything from which a panel's Scene is made, in the window or in a figure.
+    """The data from which a panel's Scene is made, in the window or in a figure.
 
-    `dataset` may be newer than the frame's, so that a dragged point does not lag. The fields from
-    `is_live` on have other values only in the window.
+    `dataset` may be newer than the frame's, so that a dragged point does not lag. Only the window
+    sets `is_live` and the fields after it.
     """
 
     frame: Frame | None
@@ -32,7 +32,7 @@ class PanelInput:
     plane: Viewport | None = None
     pointer: tuple[float, ...] | None = None
     crosshair: tuple[float, float] | None = None
-    # The panel's previous viewport, which it may keep so that its axes hold still.
+    # The panel's previous viewport, which it may keep so that its axes do not move.
     previous_view: Viewport | None = None
     # The window computes this in the background. A figure computes it when it is needed.
     surface: LossSurface | None = None

@@ -1,4 +1,4 @@
-"""The landscape panel: contours of the loss over two parameters, and the way taken across them."""
+"""The landscape panel: contours of the loss over two parameters, and the optimizer's path."""
 
 import numpy as np
 from contourpy import contour_generator
@@ -36,13 +36,13 @@ from lrviz.training.analysis.loss_surface import (
 )
 
 LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
-# The gradient from which its arrow has its full length.
-STEEP = 0.25
+# The gradient arrow has its full length at this magnitude and above.
+FULL_ARROW_GRADIENT = 0.25
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def parameter_names(frame: Frame) -> dict[int, str]:
-    """Of those that training can move, by their place when counted row by row."""
+    """Return the names of the trainable parameters, by their index in the flattened matrix."""
     rows, columns = frame.state.parameters.shape
     symbols = [*(f"w{index}".translate(SUBSCRIPTS) for index in range(1, columns)), "b"]
     owners = [f" of {name}" for name in frame.dataset.classes] if rows > 1 else [""]
@@ -65,15 +65,16 @@ def _contour_stroke(theme: Theme) -> Stroke:
 
 
 def _contour_items(surface: LossSurface, theme: Theme) -> tuple[Items, dict[float, Floats]]:
-    """The shading and contours, and the vertices at each level that has any."""
-    grid, (low, high) = surface.grid, (surface.grid.min(), surface.grid.max())
+    """Return the shading and contours, and the vertices of each level that has a contour."""
+    grid = surface.grid
+    low, high = grid.min(), grid.max()
     depth = 1 - np.sqrt((grid[::-1] - low) / max(high - low, 1e-300))
     tint = mix(theme.card, theme.accent, 0.3)
     items: Items = {"depth": ClassImage(np.zeros(grid.shape, np.intp), depth, (tint,), theme.card)}
-    horizontal, vertical = np.linspace(surface.low, surface.high, len(grid)).T
-    tracer = contour_generator(horizontal, vertical, grid)
+    x, y = np.linspace(surface.low, surface.high, len(grid)).T
+    generator = contour_generator(x, y, grid)
     levels = (low + LEVELS * (high - low)).tolist()
-    traced = {level: [np.asarray(line) for line in tracer.lines(level)] for level in levels}
+    traced = {level: [np.asarray(line) for line in generator.lines(level)] for level in levels}
     lines = [line for parts in traced.values() for line in parts]
     stroke = _contour_stroke(theme)
     items |= {f"contour {index}": Path(line, stroke) for index, line in enumerate(lines)}
@@ -87,10 +88,10 @@ def _contour_labels(
     view: Viewport,
     theme: Theme,
 ) -> Items:
-    """J on those contours that have a clear place for it, as near the top as there is one."""
+    """Label each contour with its loss, at the highest free position if there is one."""
     if optimum is not None:
-        name_room = np.array([0, theme.px(22) * view.span[1] / view.height])
-        path = np.vstack([path, optimum - name_room, optimum + name_room])
+        label_margin = np.array([0, theme.px(22) * view.span[1] / view.height])
+        path = np.vstack([path, optimum - label_margin, optimum + label_margin])
     items: Items = {}
     taken, clearance = view.to_pixels(path), np.array([theme.px(60), theme.px(22)])
     size = np.array([view.width, view.height])
@@ -109,37 +110,38 @@ def _contour_labels(
 
 
 def _gradient_arrow(here: Floats, gradient: Floats, view: Viewport, theme: Theme) -> Items:
-    """Shorter as the ground levels out."""
-    length = theme.px(46) * min(1.0, np.sqrt(np.abs(gradient).max() / STEEP))
+    """Return an arrow along the negative gradient, which is shorter for a smaller gradient."""
+    length = theme.px(46) * min(1.0, np.sqrt(np.abs(gradient).max() / FULL_ARROW_GRADIENT))
     if length < theme.px(12):
         return {}
-    way = -gradient / np.abs(gradient).max() * (view.width, -view.height) / view.span
-    way, foot = way / np.hypot(*way), view.to_pixels(here)
-    tip, barb = foot + way * length, np.array([-way[1], way[0]]) * theme.px(4)
-    neck = tip - way * theme.px(10)
+    direction = -gradient / np.abs(gradient).max() * (view.width, -view.height) / view.span
+    direction, start = direction / np.hypot(*direction), view.to_pixels(here)
+    tip, barb = start + direction * length, np.array([-direction[1], direction[0]]) * theme.px(4)
+    neck = tip - direction * theme.px(10)
     stroke = Stroke(theme.error, 0.7 * theme.main_line)
     head = view.from_pixels(np.array([tip, neck + barb, neck - barb]))
     return {
-        "gradient": Lines(view.from_pixels(np.array([[foot, neck]])), stroke),
+        "gradient": Lines(view.from_pixels(np.array([[start, neck]])), stroke),
         "gradient head": Polygon(head, theme.error, smooth=True),
     }
 
 
 def _inset_box(landmarks: Floats, view: Viewport, theme: Theme) -> Floats:
-    """The outline of the largest corner box that hides fewest of the landmarks."""
-    tall, over_note = min(0.5, 0.35 * view.width / view.height), theme.px(26) / view.height
+    """Return the corners of the largest corner box that hides the fewest landmarks."""
+    max_height, above_note = min(0.5, 0.35 * view.width / view.height), theme.px(26) / view.height
+    low_height = min(max_height, 0.36)
     boxes = [
-        view.from_unit(rectangle(left, foot, wide, high))
-        for wide, high in ((0.4, tall), (0.4, min(tall, 0.36)), (0.28, min(tall, 0.36)))
-        for foot in (0.97 - high, over_note)
-        for left in (0.02, 0.98 - wide)
+        view.from_unit(rectangle(left, bottom, width, height))
+        for width, height in ((0.4, max_height), (0.4, low_height), (0.28, low_height))
+        for bottom in (0.97 - height, above_note)
+        for left in (0.02, 0.98 - width)
     ]
     clear = theme.px(10) * view.span / (view.width, view.height)
 
-    def hidden(box: Floats) -> int:
+    def hidden_count(box: Floats) -> int:
         return ((box[0] - clear < landmarks) & (landmarks < box[2] + clear)).all(axis=1).sum()
 
-    return min(boxes, key=hidden)
+    return min(boxes, key=hidden_count)
 
 
 def _chord(
@@ -154,10 +156,9 @@ def _chord(
     lowest_cell = surface.low + (surface.high - surface.low) * cell / (len(surface.grid) - 1)
     landmarks = np.vstack([np.linspace(ends[0], ends[1], 50), path, *[path[-1], lowest_cell] * 20])
     box = _inset_box(landmarks, view, theme)
-    shares = (profile - profile.min()) / max(np.ptp(profile), 1e-300)
-    curve = box[0] + (box[2] - box[0]) * (
-        0.08 + 0.84 * np.column_stack([np.linspace(0, 1, len(shares)), shares])
-    )
+    heights = (profile - profile.min()) / max(np.ptp(profile), 1e-300)
+    unit_curve = np.column_stack([np.linspace(0, 1, len(heights)), heights])
+    curve = box[0] + (box[2] - box[0]) * (0.08 + 0.84 * unit_curve)
     dashed = Stroke(theme.text, theme.thin_line, dashed=True)
     items: Items = {
         "inset": Polygon(box, theme.card),
@@ -165,14 +166,16 @@ def _chord(
         "profile": Path(curve, Stroke(theme.accent, 0.7 * theme.main_line)),
         "profile chord": Lines(curve[None, [0, -1]], dashed),
     }
-    verdict = "stays under the chord" if is_convex else "over the chord: not convex"
-    return Lines(ends[None], dashed), items, f"J {profile[0]:.3g} to {profile[-1]:.3g}, {verdict}"
+    convexity = "stays under the chord" if is_convex else "over the chord: not convex"
+    return Lines(ends[None], dashed), items, f"J {profile[0]:.3g} to {profile[-1]:.3g}, {convexity}"
 
 
 def _optimum(best: Floats, start: Floats, theme: Theme) -> tuple[Circles, Label]:
-    """Named on the side that the path does not come from."""
-    above = float(start[1] <= best[1])
-    anchor, offset = (0.5, above), (0, theme.px(12) * (1 - 2 * above))
+    """Return the optimum's ring, and its label on the side away from the start of the path."""
+    if start[1] <= best[1]:
+        anchor, offset = (0.5, 1.0), (0, -theme.px(12))
+    else:
+        anchor, offset = (0.5, 0.0), (0, theme.px(12))
     text, size = plain("optimum"), theme.small_size
     name = Label((text,), as_xy(best), size, theme.text, anchor, offset, background=theme.card)
     ring = Circles(best[None], theme.px(14), Stroke(theme.text, 0.6 * theme.main_line))
@@ -210,9 +213,9 @@ def _landscape_scene(
     items, contours = _contour_items(surface, theme)
     on_top, notes = Items(), []
     if chord:
-        items["chord"], on_top, verdict = _chord(surface, chord, path, view, theme)
-        notes.append(verdict)
-    else:  # A chord and its profile would cut through the contours' values.
+        items["chord"], on_top, convexity = _chord(surface, chord, path, view, theme)
+        notes.append(convexity)
+    else:  # A chord and its profile would overlap the contour labels.
         items |= _contour_labels(contours, path, surface.optimum, view, theme)
         if len(names) > 2:
             notes.append("a slice: the rest are held")

@@ -1,4 +1,4 @@
-"""The loss panel: the curve so far, the cursor and the edits."""
+"""The loss panel: the loss history, with marks for the current step and for edits."""
 
 import math
 from dataclasses import replace
@@ -22,7 +22,7 @@ from lrviz.scenes.drawing.primitives import (
     horizontal_lines,
     vertical_line,
 )
-from lrviz.scenes.drawing.spans import formula, formula_number, number, plain
+from lrviz.scenes.drawing.spans import DECIMALS, SCIENTIFIC, formula, formula_number, number, plain
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import FINE, decade_ticks, round_up
 from lrviz.scenes.drawing.viewport import Viewport
@@ -30,14 +30,14 @@ from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.view_state import LossOptions
 from lrviz.training.analysis.frame import Frame
 
-# A thick line is slow to draw in proportion to its vertices.
+# The history is reduced to this many intervals, since a thick line with many vertices is slow.
 BUCKETS = 120
 SHORTEST_RUN, SHORTEST_EXACT_RUN = 50, 10
-# Room before step 0, so that the cursor is whole there.
-LEAD_IN = 0.02
-# Where the logarithmic axis stops, since a loss can round to 0.
+# The margin before step 0, so that the cursor is not clipped there.
+LEFT_MARGIN = 0.02
+# The lower limit of the logarithmic axis, since a loss can round to 0.
 SMALLEST_LOSS = 1e-20
-# In multiples of the text size, and on the wide side.
+# A generous estimate, in multiples of the text size.
 LETTER_WIDTH = 0.6
 Y_TITLE = "loss J"
 SERIES_TITLES = {
@@ -49,8 +49,8 @@ SERIES_TITLES = {
 }
 
 
-def _clock(frame: Frame) -> tuple[Floats, Floats]:
-    """Steps and the matching epochs, up to the last step."""
+def _steps_and_epochs(frame: Frame) -> tuple[Floats, Floats]:
+    """Return the recorded steps and the matching epochs, extended to the last step."""
     steps, epochs = frame.loss_history.steps, frame.loss_history.epochs
     if not len(steps):
         return np.zeros(1), np.zeros(1)
@@ -59,11 +59,10 @@ def _clock(frame: Frame) -> tuple[Floats, Floats]:
 
 
 def step_at(frame: Frame, options: LossOptions, x: float) -> int:
-    """The step at a place on the horizontal axis."""
-    steps, epochs = _clock(frame)
-    return round(
-        float(np.interp(x, epochs if options.by_epoch or frame.compared else steps, steps))
-    )
+    """Return the step at a position on the x axis."""
+    steps, epochs = _steps_and_epochs(frame)
+    times = epochs if options.by_epoch or frame.compared else steps
+    return round(float(np.interp(x, times, steps)))
 
 
 def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
@@ -75,14 +74,14 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     if frame.compared:
         return _compared_losses(frame, options, width, height, theme)
     history, loss, edit_steps = frame.loss_history, frame.fit.loss, frame.edit_steps
-    steps, epochs = _clock(frame)
-    clock = epochs if options.by_epoch else steps
-    x = clock[:-1]
-    cursor = float(np.interp(frame.step, steps, clock))
-    shortest = (SHORTEST_EXACT_RUN if frame.settings.is_exact else SHORTEST_RUN) / (
-        frame.problem.steps_per_epoch if options.by_epoch else 1
-    )
-    right = round_up(max(clock[-1] * 1.03, shortest), FINE)
+    steps, epochs = _steps_and_epochs(frame)
+    times = epochs if options.by_epoch else steps
+    x = times[:-1]
+    cursor = float(np.interp(frame.step, steps, times))
+    shortest: float = SHORTEST_EXACT_RUN if frame.settings.is_exact else SHORTEST_RUN
+    if options.by_epoch:
+        shortest /= frame.problem.steps_per_epoch
+    right = round_up(max(times[-1] * 1.03, shortest), FINE)
     held_out = np.column_stack([x, history.held_out])[history.held_out > 0]
     losses = np.concatenate([history.losses, [loss], held_out[:, 1]])
     is_penalised = frame.settings.is_penalised
@@ -90,20 +89,19 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         # A new penalty on large weights makes a spike that would flatten everything else.
         ends = loss, history.losses[0], history.losses[-1], frame.fit.held_out_loss or 0
         losses = losses.clip(max=3 * max(ends))
-    view = Viewport(-LEAD_IN * right, right, *_loss_range(losses, options), width, height)
+    view = Viewport(-LEFT_MARGIN * right, right, *_loss_range(losses, options), width, height)
 
     height_of = partial(_loss_heights, view=view, options=options)
     axes = _axes(view, options, theme)
     grid = [value for value, _ in axes[1].ticks]
     items: Items = {"grid": horizontal_lines(view, grid, Stroke(theme.border, theme.hairline))}
     starts = np.flatnonzero(np.diff(np.floor(x / right * BUCKETS), prepend=-1))
-    items |= _batch_losses(
-        frame, clock, starts, height_of(history.low), height_of(history.high), theme
-    )
+    low, high = height_of(history.low), height_of(history.high)
+    items |= _batch_losses(frame, times, starts, low, high, theme)
     if len(edit_steps):
-        items["edits"] = _edit_marks(np.interp(edit_steps, steps, clock), view, theme)
+        items["edits"] = _edit_marks(np.interp(edit_steps, steps, times), view, theme)
 
-    # A loss from an earlier step would put a false rise at the end of the curve.
+    # A loss from an earlier step would put a false rise at the end of the line.
     latest = history.losses[max(int(np.searchsorted(history.steps, frame.step, "right")) - 1, 0)]
     here = np.array([[cursor, height_of(np.array(latest if frame.as_of else loss))]])
     vertices = np.column_stack([x, height_of(history.losses)])[_extremes(history.losses, starts)]
@@ -111,27 +109,26 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     if frame.step < frame.last_step:
         faded = Stroke(mix(theme.card, theme.accent, 0.5), 0.6 * theme.main_line)
         items["future"] = Path(np.concatenate([here, future]), faded)
-        items["cursor line"] = vertical_line(
-            view, cursor, Stroke(theme.muted, theme.hairline, dashed=True)
-        )
-    headline = formula(f"𝐽 = {formula_number(loss, 99 if 0 < loss < 1e-3 else 4)}")
-    headline += plain(frame.as_of) if frame.as_of else ()
+        items["cursor line"] = _cursor_line(cursor, view, theme)
+    headline = formula(f"𝐽 = {formula_number(loss, SCIENTIFIC if 0 < loss < 1e-3 else DECIMALS)}")
+    if frame.as_of:
+        headline += plain(frame.as_of)
     if len(held_out):
-        sampled = held_out[
-            np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)
-        ]
+        kept = np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)
+        sampled = held_out[kept]
         line = np.column_stack([sampled[:, 0], height_of(sampled[:, 1])])
         items["held out"] = Path(line, Stroke(theme.error, 0.6 * theme.main_line, dashed=True))
     if frame.fit.held_out_loss is not None:
-        text = plain(f"held out {number(frame.fit.held_out_loss)}" + ", no penalty" * is_penalised)
+        note = ", no penalty" if is_penalised else ""
+        text = plain(f"held out {number(frame.fit.held_out_loss)}{note}")
         inset, corner = (-theme.px(6), theme.px(3)), (view.right, view.top)
         items["held out label"] = Label(
             (text,), corner, theme.small_size, theme.error, (1, 0), inset, background=theme.card
         )
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
-    if (mark := frame.fit.baseline_loss) is not None:
-        items |= _baseline_loss(mark, float(height_of(np.array(mark))), view, theme)
+    if (baseline := frame.fit.baseline_loss) is not None:
+        items |= _baseline_loss(baseline, float(height_of(np.array(baseline))), view, theme)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
     series = tuple(
         Series(title, item.stroke if isinstance(item, Path) else item)
@@ -141,15 +138,20 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     return Scene(view, items, axes, headline, series=series, y_title=Y_TITLE)
 
 
-def _baseline_loss(mark: float, level: float, view: Viewport, theme: Theme) -> Items:
-    side = float(level < (view.bottom + view.top) / 2)
-    text, inset = plain(f"your start {number(mark)}"), (0, theme.px(4) * (1 - 2 * side))
+def _cursor_line(x: float, view: Viewport, theme: Theme) -> Lines:
+    return vertical_line(view, x, Stroke(theme.muted, theme.hairline, dashed=True))
+
+
+def _baseline_loss(loss: float, level: float, view: Viewport, theme: Theme) -> Items:
+    if level < (view.bottom + view.top) / 2:
+        anchor, offset = (0.5, 1.0), (0, -theme.px(4))
+    else:
+        anchor, offset = (0.5, 0.0), (0, theme.px(4))
+    text = plain(f"your start {number(loss)}")
     at, size = (0.4 * view.right, level), theme.small_size
     return {
         "mark": horizontal_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True)),
-        "mark label": Label(
-            (text,), at, size, theme.text, (0.5, side), inset, background=theme.card
-        ),
+        "mark label": Label((text,), at, size, theme.text, anchor, offset, background=theme.card),
     }
 
 
@@ -181,7 +183,7 @@ def _loss_heights(losses: Floats, view: Viewport, options: LossOptions) -> Float
 
 
 def _extremes(losses: Floats, starts: Ints) -> Ints:
-    """Each bucket's first row, the last row of all, and the rows of any spikes between them."""
+    """Return the rows to draw: the first of each bucket, any spikes, and the last row."""
     bucket = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(losses)))
     ends = losses[np.append(starts[1:], len(losses) - 1)]
     excess = losses - np.maximum(losses[starts], ends)[bucket]
@@ -192,29 +194,28 @@ def _extremes(losses: Floats, starts: Ints) -> Ints:
 
 
 def _batch_losses(
-    frame: Frame, clock: Floats, starts: Ints, low: Floats, high: Floats, theme: Theme
+    frame: Frame, times: Floats, starts: Ints, low: Floats, high: Floats, theme: Theme
 ) -> Items:
-    """Each step's own loss, faintly: a line while steps can be told apart, and then a band."""
+    """Return each step's own loss, as a faint line, or as a band when there are many steps."""
     known = frame.loss_history.low <= frame.loss_history.high
     starts = starts[known[starts]]
-    # While batch descent goes smoothly downhill, this would only repeat the curve.
+    # While full-batch descent converges smoothly, this would only repeat the loss history.
     is_smooth = not (frame.diagnosis and frame.diagnosis.is_error)
     if not len(starts) or (frame.settings.points_per_step is None and is_smooth):
         return {}
-    x, colour = clock[:-1], mix(theme.card, theme.accent, 0.25)
+    x, colour = times[:-1], mix(theme.card, theme.accent, 0.25)
     if frame.last_step <= 2 * BUCKETS and (low == high)[known].all():
         line = np.column_stack([x, low])[known]
-        return {
-            "batch loss": Path(line, Stroke(mix(theme.card, theme.accent, 0.4), theme.hairline))
-        }
-    edges = np.append(x[starts], clock[-1]).repeat(2)[1:-1]
+        stroke = Stroke(mix(theme.card, theme.accent, 0.4), theme.hairline)
+        return {"batch loss": Path(line, stroke)}
+    edges = np.append(x[starts], times[-1]).repeat(2)[1:-1]
     upper = np.column_stack([edges, np.maximum.reduceat(high, starts).repeat(2)])
     lower = np.column_stack([edges, np.minimum.reduceat(low, starts).repeat(2)])
     return {"batch loss": Polygon(np.concatenate([upper, lower[::-1]]), colour, opacity=0.7)}
 
 
-def _edit_marks(places: Floats, view: Viewport, theme: Theme) -> Lines:
-    pixels = np.unique(((places - view.left) / view.span[0] * view.width).round())
+def _edit_marks(positions: Floats, view: Viewport, theme: Theme) -> Lines:
+    pixels = np.unique(((positions - view.left) / view.span[0] * view.width).round())
     ends = np.empty((len(pixels), 2, 2))
     ends[..., 0], ends[..., 1] = pixels[:, None], (view.height, view.height - theme.px(10))
     return Lines(view.from_pixels(ends), Stroke(theme.text, theme.px(2)))
@@ -223,48 +224,43 @@ def _edit_marks(places: Floats, view: Viewport, theme: Theme) -> Lines:
 def _compared_losses(
     frame: Frame, options: LossOptions, width: float, height: float, theme: Theme
 ) -> Scene:
-    """Objectives and steps differ between runs, so all are shown as log loss by epoch."""
-    runs = [(place, run) for place, run in enumerate(frame.runs) if run.fit]
-    # The axis runs on past the curves, to leave room for their values and, if it can, their names.
-    letter = LETTER_WIDTH * theme.small_size / width
-    named = (max(map(len, frame.titles)) + 9) * letter
-    has_names = named <= 0.55
-    room = named if has_names else min(9 * letter, 0.5)
+    """Plot all runs as log loss by epoch, because their objectives and steps differ."""
+    runs = [(index, run) for index, run in enumerate(frame.runs) if run.fit]
+    # The axis extends past the lines, to leave room for their values and, if they fit, names.
+    letter_width = LETTER_WIDTH * theme.small_size / width
+    named_width = (max(map(len, frame.titles)) + 9) * letter_width
+    has_names = named_width <= 0.55
+    room = named_width if has_names else min(9 * letter_width, 0.5)
     last_epoch = max(frame.epoch, *(run.loss_history.epochs[-1] for _, run in runs))
     right = round_up(max(last_epoch / (1 - room), 1), FINE)
-    # A run that has blown up must not flatten the others.
+    # A run that has diverged must not flatten the others.
     losses = np.concatenate([run.loss_history.log_losses for _, run in runs])
     ceiling = 3 * max(run.loss_history.log_losses[0] for _, run in runs)
-    view = Viewport(
-        -LEAD_IN * right, right, *_loss_range(losses.clip(max=ceiling), options), width, height
-    )
+    bottom, top = _loss_range(losses.clip(max=ceiling), options)
+    view = Viewport(-LEFT_MARGIN * right, right, bottom, top, width, height)
     vertical = replace(_loss_axis(view, options, theme), title=plain("log loss"))
-    grid = horizontal_lines(
-        view, [value for value, _ in vertical.ticks], Stroke(theme.border, theme.hairline)
-    )
-    items: Items = {"grid": grid}
+    grid = [value for value, _ in vertical.ticks]
+    items: Items = {"grid": horizontal_lines(view, grid, Stroke(theme.border, theme.hairline))}
     edit_steps = frame.edit_steps
     if len(edit_steps):
         edits = np.interp(edit_steps, frame.loss_history.steps, frame.loss_history.epochs)
         items["edits"] = _edit_marks(edits, view, theme)
     if frame.step < frame.last_step:
-        items["cursor line"] = vertical_line(
-            view, frame.epoch, Stroke(theme.muted, theme.hairline, True)
-        )
-    for place, run in runs:
-        history, colour = run.loss_history, theme.runs[place]
+        items["cursor line"] = _cursor_line(frame.epoch, view, theme)
+    for index, run in runs:
+        history, colour = run.loss_history, theme.runs[index]
         kept = np.flatnonzero(np.diff(np.floor(history.epochs / right * BUCKETS), prepend=-1))
         line = np.column_stack([history.epochs, _loss_heights(history.log_losses, view, options)])
-        items[f"run {place}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
-    for place, run in runs:
+        items[f"run {index}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
+    for index, run in runs:
         now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
-        items[f"value {place}"] = Label(
-            (plain(f"{frame.titles[place]}:  " * has_names + now),),
+        items[f"value {index}"] = Label(
+            (plain(f"{frame.titles[index]}:  {now}" if has_names else now),),
             (view.right, view.top),
             theme.small_size,
-            theme.runs[place],
+            theme.runs[index],
             (1, 0),
-            (-theme.px(4), place * 1.1 * theme.small_size),
+            (-theme.px(4), index * 1.1 * theme.small_size),
         )
     axes = x_axis(plain("epoch"), view, theme), vertical
     series = [

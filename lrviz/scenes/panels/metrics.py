@@ -28,32 +28,30 @@ ROC_VERTICES = 200
 OUTCOMES = ("TN", "FP"), ("FN", "TP")
 
 
-def _percent(share: float | None) -> str:
-    return "none" if share is None else f"{100 * share:.1f} %"
+def _percent(fraction: float | None) -> str:
+    return "none" if fraction is None else f"{100 * fraction:.1f} %"
 
 
 def _matrix(grid: TextGrid, table: Ints, slots: tuple[int, ...]) -> None:
     theme, count = grid.theme, len(slots)
     grid.write("axes", plain("true ↓   predicted →"), 0, (0, 0.55), colour=theme.muted)
-    vertical, horizontal = min(2, MATRIX_ROWS / (count + 1)), 0.55 / (count + 1)
-    rows, size = (
-        0.5 + vertical * (np.arange(count + 1) + 0.5),
-        min(grid.size, vertical * grid.row_height),
-    )
-    centres = [(horizontal * (i + 1.5), rows[0]) for i in range(count)]
-    centres += [(horizontal / 2, row) for row in rows[1:]]
+    cell_height, cell_width = min(2, MATRIX_ROWS / (count + 1)), 0.55 / (count + 1)
+    rows = 0.5 + cell_height * (np.arange(count + 1) + 0.5)
+    size = min(grid.size, cell_height * grid.row_height)
+    centres = [(cell_width * (i + 1.5), rows[0]) for i in range(count)]
+    centres += [(cell_width / 2, row) for row in rows[1:]]
     positions = (np.array(centres) + np.array([0, 0.5])) * (grid.width, grid.row_height)
     grid.items["classes"] = Markers(positions, np.array(slots * 2), 0.75 * size)
-    for (true, called), cell in np.ndenumerate(table):
+    for (true, predicted), cell in np.ndenumerate(table):
         if cell or count <= 4:
-            span = horizontal * (called + 1.1), horizontal * (called + 1.9)
-            colour = theme.text if true == called else theme.error if cell else theme.muted
+            span = cell_width * (predicted + 1.1), cell_width * (predicted + 1.9)
+            colour = theme.text if true == predicted else theme.error if cell else theme.muted
             row = rows[true + 1]
             words = f"{cell / 1000:.0f}k" if cell >= 1000 and count > 4 else f"{cell}"
-            grid.write(f"cell {true}.{called}", plain(words), row, span, 0.5, colour)
+            grid.write(f"cell {true}.{predicted}", plain(words), row, span, 0.5, colour)
             if count == 2:
-                name = plain(OUTCOMES[true][called])
-                grid.write(f"outcome {true}.{called}", name, row + 0.75, span, 0.5, theme.muted)
+                name = plain(OUTCOMES[true][predicted])
+                grid.write(f"outcome {true}.{predicted}", name, row + 0.75, span, 0.5, theme.muted)
 
 
 def _roc_plot(grid: TextGrid, points: Floats, here: Floats) -> None:
@@ -61,16 +59,17 @@ def _roc_plot(grid: TextGrid, points: Floats, here: Floats) -> None:
     side = min(0.4 * grid.width, 6.4 * grid.row_height)
     origin = np.array([grid.width - side - 1, 1.1 * grid.row_height + side])
 
-    def placed(shares: Floats) -> Floats:
-        return origin + shares * (side, -side)
+    def to_pixels(rates: Floats) -> Floats:
+        return origin + rates * (side, -side)
 
     square = rectangle(0, 0, 1, 1)
     kept = np.linspace(0, len(points) - 1, min(len(points), ROC_VERTICES)).astype(int)
+    stroke = Stroke(theme.text, theme.thin_line)
     grid.items |= {
-        "frame": Path(placed(square), Stroke(theme.muted, theme.hairline)),
-        "chance": Lines(placed(square[None, [0, 2]]), Stroke(theme.muted, theme.hairline, True)),
-        "roc": Path(placed(points[kept]), Stroke(theme.accent, 0.7 * theme.main_line)),
-        "here": Circles(placed(here[None]), theme.px(9), Stroke(theme.text, theme.thin_line), True),
+        "frame": Path(to_pixels(square), Stroke(theme.muted, theme.hairline)),
+        "chance": Lines(to_pixels(square[None, [0, 2]]), Stroke(theme.muted, theme.hairline, True)),
+        "roc": Path(to_pixels(points[kept]), Stroke(theme.accent, 0.7 * theme.main_line)),
+        "here": Circles(to_pixels(here[None]), theme.px(9), stroke, filled=True),
     }
     row = origin[1] / grid.row_height
     beside = 0, (origin[0] - theme.px(1)) / grid.width
@@ -81,40 +80,40 @@ def _roc_plot(grid: TextGrid, points: Floats, here: Floats) -> None:
 
 
 def metrics_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
-    """Of the held-out points if there are any."""
+    """Return the metrics of the held-out points, or of all points if none are held out."""
     frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
         return waiting_scene("Metrics", width, height, theme)
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(view_state.slot)
     is_held = bool(frame.problem.held_out.any())
-    judged = frame.problem.held_out == is_held
-    labels, predicted = dataset.labels[judged], fit.whole.predicted[judged]
+    evaluated = frame.problem.held_out == is_held
+    labels, predicted = dataset.labels[evaluated], fit.whole.predicted[evaluated]
     table = confusion(labels, predicted, len(dataset.slots))
     precision, recall = precision_and_recall(table, index)
-    curve = roc(fit.whole.log_odds(index)[judged], labels == index)
+    curve = roc(fit.whole.log_odds(index)[evaluated], labels == index)
 
     grid = TextGrid(ROWS, width, height, theme)
     _matrix(grid, table, dataset.slots)
     if curve:
-        is_called = predicted == index
-        rates = [is_called[(labels == index) == side].mean() for side in (False, True)]
+        is_predicted = predicted == index
+        rates = [is_predicted[labels != index].mean(), is_predicted[labels == index].mean()]
         _roc_plot(grid, curve.points, np.array(rates))
-    figures = {
+    scores = {
         "accuracy": _percent(int(table.trace()) / len(labels)),
         "precision": _percent(precision),
         "recall": _percent(recall),
         "AUC": number(curve.area) if curve else "none",
     }
     grid.rule(8.4)
-    for place, (name, figure) in enumerate(figures.items()):
+    for place, (name, score) in enumerate(scores.items()):
         span = place / 4, (place + 1) / 4
         grid.write(f"{name} title", plain(name), 8.4, span, 0.5, theme.muted)
-        grid.write(name, plain(figure), 9.2, span, 0.5)
-    cut = f", threshold {frame.threshold:g}" if fit.model.family is BINARY else ""
-    cut += f", step {frame.step:,}" * fit.is_sampled  # It may be a while behind the timeline.
-    about = (
-        f"{len(labels):,} {'held-out ' * is_held}points{cut}; positive: {dataset.classes[index]}"
-    )
+        grid.write(name, plain(score), 9.2, span, 0.5)
+    details = f", threshold {frame.threshold:g}" if fit.model.family is BINARY else ""
+    if fit.is_sampled:  # The metrics may lag behind the timeline.
+        details += f", step {frame.step:,}"
+    points = "held-out points" if is_held else "points"
+    about = f"{len(labels):,} {points}{details}; positive: {dataset.classes[index]}"
     grid.write("about", plain(about), 10.05, align=0.5, colour=theme.muted)
     return replace(grid.scene(), series=class_series(dataset))
 

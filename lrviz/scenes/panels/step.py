@@ -1,4 +1,4 @@
-"""The step panel: one point's way from x to its pull, and the update that comes next."""
+"""The step panel: the calculation of one point's gradient, and the next update."""
 
 import math
 from bisect import bisect
@@ -11,6 +11,7 @@ from lrviz.core.losses import MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
+    SCIENTIFIC,
     Y_HAT,
     Text,
     formula,
@@ -39,17 +40,17 @@ MAX_LISTED_SCORES = 4
 
 
 def _short(value: float) -> str:
-    """A factor: no more digits than it has, and brackets round a sign."""
+    """Format a factor without trailing zeros, and in brackets if it is negative."""
     text = formula_number(value)
     text = text if "×" in text else text.rstrip("0").rstrip(".")
     return f"({text})" if text.startswith("−") else text
 
 
 def _significant(value: float) -> str:
-    """Four digits of a small positive factor, or a product by hand would not come out."""
+    """Keep four significant digits of a small positive factor, for multiplying by hand."""
     if not 0 < value < 0.1:
         return formula_number(value)
-    return formula_number(value, 99 if value < 1e-3 else 3 - math.floor(math.log10(value)))
+    return formula_number(value, SCIENTIFIC if value < 1e-3 else 3 - math.floor(math.log10(value)))
 
 
 def _power_of_e(exponent: float) -> str:
@@ -63,9 +64,8 @@ def _score_line(breakdown: StepBreakdown, k: str) -> str:
         f"{_short(w)}×{_short(x)}" for w, x in zip(breakdown.now, breakdown.inputs, strict=True)
     ]
     parts = products[:-1] if len(products) <= 3 else [products[0], "…"]
-    return (
-        f"𝑧{k} = {' + '.join([*parts, _short(breakdown.now[-1])])} = {formula_number(breakdown.z)}"
-    )
+    total = " + ".join([*parts, _short(breakdown.now[-1])])
+    return f"𝑧{k} = {total} = {formula_number(breakdown.z)}"
 
 
 def _softmax_chain(breakdown: StepBreakdown, true_class: str, is_squared: bool) -> list[Text]:
@@ -76,44 +76,44 @@ def _softmax_chain(breakdown: StepBreakdown, true_class: str, is_squared: bool) 
     odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {_power_of_e(breakdown.log_odds)}"
     prediction, error = formula_number(breakdown.predicted), f"{Y_HAT}{k} − 𝑦{k}"
     if is_squared:
-        measure, factor = formula(f"𝐿 = Σ{k} ({error})^{{2}} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
+        loss_formula, factor = formula(f"𝐿 = Σ{k} ({error})^{{2}} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
     else:
         ending = formula(f") = −ln {_power_of_e(-breakdown.loss)} = {loss}")
-        measure = formula("𝐿 = −ln 𝑃(") + plain(shortened(true_class, 12)) + ending
+        loss_formula = formula("𝐿 = −ln 𝑃(") + plain(shortened(true_class, 12)) + ending
         factor = f"({error})"
     score_gradient = formula_number(breakdown.score_gradient)
     return [
         formula(_score_line(breakdown, k)),
         formula(total),
         formula(f"{Y_HAT}{k} = exp 𝑧{k} / Σ = {prediction},  {odds}"),
-        measure,
+        loss_formula,
         formula(f"𝜕𝐿/𝜕𝑤_{{𝑘𝑗}} = {factor} · 𝑥_{{𝑗}} = {score_gradient} × 𝑥_{{𝑗}}"),
     ]
 
 
 def _sigmoid_chain(breakdown: StepBreakdown, k: str, is_squared: bool) -> list[str]:
-    loss, score_gradient, y = (
-        formula_number(breakdown.loss),
-        formula_number(breakdown.score_gradient),
-        breakdown.y,
-    )
+    loss, y = formula_number(breakdown.loss), breakdown.y
+    score_gradient = formula_number(breakdown.score_gradient)
     odds = f"odds = 𝑒^{{𝑧}} = {_power_of_e(breakdown.log_odds)}"
     prediction = formula_number(breakdown.predicted)
-    # ∂L/∂ŷ = −1/ŷ for y = 1, and 1/(1 − ŷ) for y = 0; both are ±e^L.
-    first = _short(2 * (breakdown.predicted - y)) if is_squared else _power_of_e(breakdown.loss)
-    first = f"(−{first})" if y and not is_squared else first
+    if is_squared:
+        error = breakdown.predicted - y
+        loss_formula, loss_slope = f"({Y_HAT} − 𝑦)^{{2}}", _short(2 * error)
+        result = f"= {score_gradient} × 𝑥_{{𝑗}},  with {Y_HAT} − 𝑦 = {formula_number(error)}"
+    else:
+        loss_formula = f"−ln {Y_HAT}" if y else f"−ln (1 − {Y_HAT})"
+        # ∂L/∂ŷ = −1/ŷ for y = 1, and 1/(1 − ŷ) for y = 0; both are ±e^L.
+        magnitude = _power_of_e(breakdown.loss)
+        loss_slope = f"(−{magnitude})" if y else magnitude
+        result = f"= ({Y_HAT} − 𝑦) · 𝑥_{{𝑗}} = {score_gradient} × 𝑥_{{𝑗}}"
     sigmoid_slope = float(sigmoid(np.array([breakdown.z, -breakdown.z])).prod())
-    measure = (
-        f"({Y_HAT} − 𝑦)^{{2}}" if is_squared else ("−ln " + (Y_HAT if y else f"(1 − {Y_HAT})"))
-    )
+    chain_rule = f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}}"
     return [
         _score_line(breakdown, k),
         f"{odds},   {Y_HAT} = odds / (1 + odds) = {prediction}",
-        f"𝐿 = {measure} = {loss}",
-        f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}} = {first} × {_significant(sigmoid_slope)} × 𝑥_{{𝑗}}",
-        f"= {score_gradient} × 𝑥_{{𝑗}},  with {Y_HAT} − 𝑦 = {formula_number(breakdown.predicted - y)}"
-        if is_squared
-        else f"= ({Y_HAT} − 𝑦) · 𝑥_{{𝑗}} = {score_gradient} × 𝑥_{{𝑗}}",
+        f"𝐿 = {loss_formula} = {loss}",
+        f"{chain_rule} = {loss_slope} × {_significant(sigmoid_slope)} × 𝑥_{{𝑗}}",
+        result,
     ]
 
 
@@ -121,29 +121,32 @@ def _rule(settings: Settings, point_count: int) -> Text:
     rule = OPTIMIZERS[settings.optimizer].rule
     rate = "" if settings.is_exact else f",  𝛼 = {settings.learning_rate:g}"
     source = "the next point's pull" if point_count == 1 else f"mean of {point_count:,} pulls"
-    penalties = " + l2·w" * bool(settings.l2) + ", then L1" * bool(settings.l1)
-    return formula(f"{rule}{rate},  𝑔 = ") + plain(source + penalties)
+    if settings.l2:
+        source += " + l2·w"
+    if settings.l1:
+        source += ", then L1"
+    return formula(f"{rule}{rate},  𝑔 = ") + plain(source)
 
 
 def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) -> Text:
-    """`is_right` is whether the plot shows the point as correctly classified."""
+    """Describe the point's error. `is_right` is whether the plot shows it as correct."""
     size = ("small", "medium", "large")[bisect(ERROR_SIZES, abs(breakdown.predicted - breakdown.y))]
     if k:
         reason = plain("(its class wins)" if is_right else "(another class wins)")
     else:
         side = "≥" if is_right == bool(breakdown.y) else "<"
         reason = formula(f"({Y_HAT} {side} {'½' if threshold == 0.5 else f'{threshold:g}'})")
-    verdict = plain(f" and {'right' if is_right else 'wrong'} ")
+    result = plain(f" and {'right' if is_right else 'wrong'} ")
     effect = plain(f": {size} error, {'pulls up' if breakdown.y else 'pushes down'}")
-    return formula(f"𝑦{k} = {breakdown.y}") + verdict + reason + effect
+    return formula(f"𝑦{k} = {breakdown.y}") + result + reason + effect
 
 
 def _write_update(grid: TextGrid, breakdown: StepBreakdown) -> None:
-    between = {formula(name): values for name, values in breakdown.optimizer_state.items()}
+    state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
     columns = {
         plain("now"): breakdown.now,
-        formula("𝑔") if between else plain("gradient ") + formula("𝑔"): breakdown.gradient,
-        **(between or {plain("change"): breakdown.after - breakdown.now}),
+        formula("𝑔") if state else plain("gradient ") + formula("𝑔"): breakdown.gradient,
+        **(state or {plain("change"): breakdown.after - breakdown.now}),
         plain("next"): breakdown.after,
     }
     grid.write_row("head", [(), *columns], 7.7, 0.08, grid.theme.muted)
@@ -155,7 +158,7 @@ def _write_update(grid: TextGrid, breakdown: StepBreakdown) -> None:
 
 
 def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
-    """For the selected point, or else the next step's point with the largest error."""
+    """Explain the selected point, or else the point of the next step with the largest error."""
     frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
         return waiting_scene("The steps", width, height, theme)
@@ -164,21 +167,22 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     if point is None:
         point = largest_error(frame, fit, index)
         role = "Next point" if len(used) == 1 else "Largest error"
-        role += " of a sample" * (len(shown_step_points(frame, fit)) < len(used))
+        if len(shown_step_points(frame, fit)) < len(used):
+            role += " of a sample"
     breakdown, family = step_breakdown(frame, fit, point, index), fit.model.family
     k = "" if family is BINARY else "_{𝑘}"
 
     grid = TextGrid(ROWS, width, height, theme)
     features = ", ".join(_short(x).strip("()") for x in breakdown.inputs[: dataset.feature_count])
-    notes = [
-        "centred" if frame.settings.standardize == CENTRE else "scaled"
-    ] * frame.feature_map.active
-    notes += ["not in this step"] * (point not in used)
-    notes += [f"k is {shortened(dataset.classes[index], 16)}"] * bool(k)
+    notes = ""
+    if frame.feature_map.active:
+        notes += ";  centred" if frame.settings.standardize == CENTRE else ";  scaled"
+    if point not in used:
+        notes += ";  not in this step"
+    if k:
+        notes += f";  k is {shortened(dataset.classes[index], 16)}"
     about = plain(f"{role}:  ") + formula(f"𝐱 = ({features}),  𝑦{k} = {breakdown.y}")
-    grid.write(
-        "point", about + plain("".join(f";  {note}" for note in notes)), 0, colour=theme.accent
-    )
+    grid.write("point", about + plain(notes), 0, colour=theme.accent)
     is_squared = frame.settings.loss == MSE
     if family is SOFTMAX:
         chain = _softmax_chain(breakdown, dataset.classes[dataset.labels[point]], is_squared)

@@ -1,10 +1,10 @@
-"""The words of a lesson's page: wrapped sentences and a question, beside its formulas."""
+"""The layout of a lesson page's text: wrapped sentences and a question, beside its formulas."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,14 +16,14 @@ from lrviz.scenes.text.formulas import LIVE, Formula, Lookup, live_values, types
 from lrviz.scenes.text.spoken_math import as_plain_text
 from lrviz.scenes.text.typesetting import BASELINE, LINE_HEIGHT, MATH_ENLARGEMENT, Typesetter
 
-# As in Pandoc, so that "$5 or $10" is no formula.
+# This follows Pandoc's rule, so that "$5 or $10" is not read as a formula.
 INLINE = re.compile(r"(?<!\\)\$(?!\s)([^$\n]+)(?<![\s\\])\$(?!\d)")
 _MATHEMATICS = re.compile(f"{INLINE.pattern}|{LIVE.pattern}")
-# Text grows from the first size to the second as lines would pass this many ems.
+# The text size stays within TEXT_SIZES, and grows to keep lines to LINE_EMS ems.
 TEXT_SIZES, LINE_EMS = (16, 19), 56
 SMALLEST_TEXT = 7
 FORMULA_ENLARGEMENT = 1.25
-# Of the width. Wider formulas go under the text.
+# A fraction of the width. Wider formulas go under the text.
 FORMULAS_SHARE = 0.5
 PROMPT = "Predict:"
 
@@ -32,14 +32,14 @@ Piece = Span | Formula
 
 @dataclass(frozen=True)
 class Caption:
-    """`text` and `question` may hold $formulas$ and [[live values]]."""
+    """The text of a lesson page. `text` and `question` may hold $formulas$ and [[live values]]."""
 
     text: str = ""
     question: str = ""
     formulas: tuple[str, ...] = ()
 
     def spoken(self, lookup: Lookup) -> str:
-        """For a screen reader, with each formula as one line of plain text."""
+        """Return the text for a screen reader, with each formula as one line of plain text."""
         formulas = (f"${source.strip().strip('$')}$" for source in self.formulas)
         whole = "\n".join(filter(None, [self.text, *formulas, self.question]))
         whole = INLINE.sub(lambda match: as_plain_text(match[1]), whole)
@@ -48,7 +48,7 @@ class Caption:
 
 
 def pieces(text: str, lookup: Lookup) -> Iterator[Piece]:
-    """Words, single spaces, line breaks and formulas."""
+    """Split text into words, single spaces, line breaks and formulas."""
     start = 0
     for match in (*_MATHEMATICS.finditer(text), None):
         words = text[start : match.start() if match else None].replace("\\$", "$")
@@ -59,14 +59,24 @@ def pieces(text: str, lookup: Lookup) -> Iterator[Piece]:
             start = match.end()
 
 
+def _separator(piece: Piece) -> Piece | None:
+    return piece if piece in (Span(" "), Span("\n")) else None
+
+
+def _text_style(piece: Piece) -> Literal["plain", "bold", "math"] | None:
+    return piece.style if isinstance(piece, Span) else None
+
+
 class _Block(NamedTuple):
+    """A group of positioned primitives and their total height."""
+
     marks: list[Primitive]
     height: float
 
 
 @dataclass(frozen=True)
 class _CaptionLayout:
-    """In pixels, with y downward."""
+    """A layout of captions at one text size. Positions are in pixels, with y downward."""
 
     typesetter: Typesetter
     theme: Theme
@@ -78,8 +88,8 @@ class _CaptionLayout:
         return 0 if piece.text == "\n" else self.typesetter.width((piece,), self.size)
 
     def _words(self, parts: list[Piece], room: float) -> Iterator[list[Piece]]:
-        """What must stay on one line, unless it is longer than any."""
-        for _, group in groupby(parts, lambda piece: piece in (Span(" "), Span("\n")) and piece):
+        """Yield groups that must stay on one line, splitting any that are longer than a line."""
+        for _, group in groupby(parts, _separator):
             word = list(group)
             if sum(map(self._width, word)) <= room:
                 yield word
@@ -105,12 +115,11 @@ class _CaptionLayout:
     def paragraph(self, parts: list[Piece], left: float, top: float, room: float) -> _Block:
         theme, marks, y = self.theme, list[Primitive](), top
         for line in self._lines(parts, room) if parts else ():
-            em, pitch = MATH_ENLARGEMENT * self.size, LINE_HEIGHT * self.size
+            em, line_height = MATH_ENLARGEMENT * self.size, LINE_HEIGHT * self.size
             templates = [piece.template for piece in line if isinstance(piece, Formula)]
-            x, y = left, y + max([BASELINE * pitch, *(em * each.ascent for each in templates)])
-            for style, group in groupby(
-                line, lambda piece: isinstance(piece, Span) and piece.style
-            ):
+            x = left
+            y += max([BASELINE * line_height, *(em * each.ascent for each in templates)])
+            for style, group in groupby(line, _text_style):
                 run = list(group)
                 for piece in run:
                     if isinstance(piece, Formula):
@@ -123,7 +132,7 @@ class _CaptionLayout:
                     colour = theme.accent if style == "bold" else theme.text
                     marks.append(Label((text,), (x, y), self.size, colour, (0, BASELINE)))
                     x += self.typesetter.width(text, self.size)
-            y += max([(1 - BASELINE) * pitch, *(em * each.descent for each in templates)])
+            y += max([(1 - BASELINE) * line_height, *(em * each.descent for each in templates)])
         return _Block(marks, y - top)
 
     def question(self, parts: list[Piece], top: float, room: float) -> _Block:
@@ -132,8 +141,8 @@ class _CaptionLayout:
         pad, prompt = 0.25 * self.size, [Span(PROMPT, "bold"), Span(" ")]
         words = self.paragraph([*prompt, *parts], 2 * pad, top + 2 * pad, room - 4 * pad)
         corners = rectangle(0, top + pad, room, words.height + 2 * pad)
-        backing = Polygon(corners, question_colour(self.theme))
-        return _Block([backing, *words.marks], words.height + 3 * pad)
+        background = Polygon(corners, question_colour(self.theme))
+        return _Block([background, *words.marks], words.height + 3 * pad)
 
     def formulas(self, formulas: list[Formula], left: float, top: float, room: float) -> _Block:
         marks, y = list[Primitive](), top
@@ -148,7 +157,7 @@ class _CaptionLayout:
     def caption(self, caption: Caption, lookup: Lookup, width: float) -> _Block:
         formulas = [typeset(source, lookup) for source in caption.formulas]
         em, gap = FORMULA_ENLARGEMENT * self.size, 1.5 * self.size
-        # In steps, so that the words hold still when a live value gains a sign.
+        # The width is rounded up, so that the text does not move when a live value gains a sign.
         widest = max((3 * em * np.ceil(each.template.width / 3) for each in formulas), default=-gap)
         is_beside = widest <= FORMULAS_SHARE * width + 3 * em
         widest = min(widest, FORMULAS_SHARE * width)
@@ -156,7 +165,7 @@ class _CaptionLayout:
         text = self.paragraph(list(pieces(caption.text, lookup)), 0, 0, room)
         place = (room + gap, 0, widest) if is_beside else (2 * gap, text.height, width - 2 * gap)
         display = self.formulas(formulas, *place)
-        top = text.height + display.height * (not is_beside)
+        top = text.height if is_beside else text.height + display.height
         question = self.question(list(pieces(caption.question, lookup)), top, room)
         height = max(top + question.height, display.height)
         return _Block([*text.marks, *display.marks, *question.marks], height)
@@ -174,12 +183,11 @@ def caption_scene(
     theme: Theme,
     typesetter: Typesetter,
 ) -> Scene:
-    """Its view is as high as it needs. The text shrinks if that would be more than `maximum`."""
+    """Return a scene as high as the caption, shrinking the text to fit a height of `maximum`."""
     size = min(max(int(width / LINE_EMS), theme.px(TEXT_SIZES[0])), theme.px(TEXT_SIZES[1]))
-    while (
-        block := _CaptionLayout(typesetter, theme, size).caption(caption, lookup, width)
-    ).height > maximum:
-        if size <= SMALLEST_TEXT:
+    while True:
+        block = _CaptionLayout(typesetter, theme, size).caption(caption, lookup, width)
+        if block.height <= maximum or size <= SMALLEST_TEXT:
             break
         size = max(min(size - 1, int(size * (maximum / block.height) ** 0.4)), SMALLEST_TEXT)
     height = max(block.height, 1)

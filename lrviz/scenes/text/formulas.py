@@ -1,7 +1,7 @@
-"""LaTeX as outlines, with numbers that can change every frame.
+"""LaTeX typeset as outlines, with live values that can change in every frame.
 
-Typesetting takes tens of milliseconds. So it is done with a 0 for each live digit, and the real
-digits, which are all as wide, are dropped into those places afterwards.
+Typesetting takes tens of milliseconds, so it is done once with a 0 for each live digit. All digits
+have the same width, so the real ones can be drawn in those positions afterwards.
 """
 
 import re
@@ -21,18 +21,20 @@ from lrviz.scenes.drawing.spans import MINUS, shortened
 from lrviz.scenes.drawing.theme import Colour
 
 LIVE = re.compile(r"\[\[([\w.]+)(?::(\d))?\]\]")
-# From a live value's name and any decimals given, to its text as `formula_number` writes it.
+# Maps a live value's name and optional decimals to its text, formatted as by `formula_number`.
 Lookup = Callable[[str, int | None], str]
-# ziamath's time doubles with each level.
-DEEPEST = 12
+# ziamath takes twice as long for each level of nesting.
+MAX_DEPTH = 12
 UNITS = 100
-_SHARES = np.linspace(0, 1, 6)[1:, None]
+_BEZIER_STEPS = np.linspace(0, 1, 6)[1:, None]
 _AFTER_OPERATOR = re.compile(r"(?:[-+−×·]|\\times|\\cdot)\s*$")
 _TEX = str.maketrans({MINUS: "-", "×": r"\times ", ",": "{,}", "%": r"\%", " ": r"\,"})
 _TYPESETTING = threading.Lock()  # ziamath reads its font through one open file.
 
 
-class _Place(NamedTuple):
+class _DigitPosition(NamedTuple):
+    """The position and size of one live digit, in ems."""
+
     left: float
     baseline: float
     size: float
@@ -40,11 +42,15 @@ class _Place(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class _Template:
-    """In ems from the left end of the baseline. `live` is all of the live values but digits."""
+    """A typeset formula with gaps for its live digits.
+
+    Lengths are in ems from the left end of the baseline. `live` has the characters of the live
+    values that are not digits.
+    """
 
     static: Outline
     live: Outline
-    digits: tuple[_Place, ...]
+    digits: tuple[_DigitPosition, ...]
     width: float
     ascent: float
     descent: float
@@ -59,7 +65,7 @@ def _rings(element: Element) -> Iterator[Floats]:
         for verb, numbers in re.findall(r"([LQ])([^A-Z]+)", "L" + contour):
             points = np.array(numbers.replace(",", " ").split(), float).reshape(-1, 2)
             if verb == "Q":
-                t, rest = _SHARES, 1 - _SHARES
+                t, rest = _BEZIER_STEPS, 1 - _BEZIER_STEPS
                 points = rest**2 * parts[-1][-1] + 2 * rest * t * points[0] + t**2 * points[1]
             parts.append(points)
         yield np.vstack(parts) / UNITS
@@ -70,15 +76,15 @@ def _depth(element: Element) -> int:
 
 
 def _space_as_tex_does(markup: Element) -> None:
-    """ziamath would space a sign like a subtraction, and give a hat the width of a word."""
+    """Correct ziamath, which spaces a sign like a subtraction and makes a hat too wide."""
     for parent in markup.iter():
         for before, element in zip([None, *parent], parent, strict=False):
             if element.tag.endswith("mo") and element.text == "\u0302":
                 element.text = "\u02c6"
                 element.set("stretchy", "false")
             elif element.tag.endswith("mo") and element.text in ("−", "+", "±"):
-                is_opening = before is not None and before.tag.endswith("mo")
-                if before is None or (is_opening and before.text not in (")", "]", "|", "‖")):
+                follows_operator = before is not None and before.tag.endswith("mo")
+                if before is None or (follows_operator and before.text not in (")", "]", "|", "‖")):
                     element.attrib |= {"lspace": "0em", "rspace": "0em"}
             elif element.text == "∂":
                 element.attrib |= {"lspace": "0em", "rspace": "0em"}
@@ -86,38 +92,36 @@ def _space_as_tex_does(markup: Element) -> None:
                 element.attrib |= {"lspace": "0.22em", "rspace": "0.22em"}
 
 
-def _drawn(source: str, is_inline: bool) -> Element:
-    import ziamath  # A third of a second, which most launches can do without.
+def _to_svg(source: str, is_inline: bool) -> Element:
+    import ziamath  # Takes a third of a second to load, and most launches do not need it.
     from ziamath.tex import tex2mml
 
-    ziamath.config.svg2 = False  # Outlines in place, not references to them.
-    ziamath.config.math.color = ""  # Or a space would give its colour to the glyph before it.
+    ziamath.config.svg2 = False  # Write outlines inline instead of as references.
+    ziamath.config.math.color = ""  # Otherwise a space gives its colour to the previous glyph.
     try:
         markup = fromstring(tex2mml(source, inline=is_inline))
         unknown = re.search(r"\\[A-Za-z]+", " ".join(markup.itertext()))
         if unknown:
             raise LrvizError(f"{unknown[0]} is not a LaTeX command that lrviz knows")
-        if _depth(markup) > DEEPEST:
+        if _depth(markup) > MAX_DEPTH:
             raise LrvizError("it is nested too deeply")
         _space_as_tex_does(markup)
         return ziamath.Math(markup, size=UNITS, margin=0).svgxml()
     except LrvizError:
         raise
-    except Exception as error:  # Neither library has one kind of error for bad input.
+    except Exception as error:  # Both libraries raise many error types for bad input.
         raise LrvizError("a brace, bracket or argument is missing or out of place") from error
 
 
 @lru_cache(maxsize=1024)
 def _template(source: str, values: tuple[str, ...], is_inline: bool) -> _Template:
-    """Each live value is found again in the picture by a colour of its own."""
+    """Typeset a formula. Each live value gets a unique colour, to find it in the SVG."""
     colours = [f"#01{index:04x}" for index in range(len(values))]
     parts = (rf"{{\color{{{c}}}{v.translate(_TEX)}}}" for c, v in zip(colours, values, strict=True))
     with _TYPESETTING:
-        picture = _drawn(LIVE.sub(lambda _: next(parts), source), is_inline)
-    left, top, width, height = (float(each) / UNITS for each in picture.attrib["viewBox"].split())
-    marks = [
-        (each.get("fill"), [ring - (left, 0) for ring in _rings(each)]) for each in picture.iter()
-    ]
+        svg = _to_svg(LIVE.sub(lambda _: next(parts), source), is_inline)
+    left, top, width, height = (float(each) / UNITS for each in svg.attrib["viewBox"].split())
+    marks = [(each.get("fill"), [ring - (left, 0) for ring in _rings(each)]) for each in svg.iter()]
     static = [ring for colour, rings in marks if colour not in colours for ring in rings]
     live, digits = [], []
     for colour, value in zip(colours, values, strict=True):
@@ -127,52 +131,46 @@ def _template(source: str, values: tuple[str, ...], is_inline: bool) -> _Templat
             raise LrvizError("a live value cannot stand there")
         for character, rings in zip(characters, own, strict=True):
             if character == "0":
-                digits.append(_place_of_zero(np.vstack(rings)))
+                digits.append(_position_of_zero(np.vstack(rings)))
             else:
                 live += rings
-    return _Template(
-        Outline(tuple(static)), Outline(tuple(live)), tuple(digits), width, -top, top + height
-    )
+    outlines = Outline(tuple(static)), Outline(tuple(live))
+    return _Template(*outlines, tuple(digits), width, -top, top + height)
 
 
 @lru_cache(maxsize=10)
 def _digit(digit: str) -> Outline:
     with _TYPESETTING:
-        return Outline(tuple(ring for each in _drawn(digit, True).iter() for ring in _rings(each)))
+        return Outline(tuple(ring for each in _to_svg(digit, True).iter() for ring in _rings(each)))
 
 
-def _place_of_zero(outline: Floats) -> _Place:
+def _position_of_zero(outline: Floats) -> _DigitPosition:
     usual = np.vstack(_digit("0").rings)
     size = np.ptp(outline[:, 1]) / np.ptp(usual[:, 1])
     left, baseline = (outline.min(axis=0) - size * usual.min(axis=0)).tolist()
-    return _Place(left, baseline, float(size))
+    return _DigitPosition(left, baseline, float(size))
 
 
 @dataclass(frozen=True)
 class Formula:
-    """A template and its digits."""
+    """A typeset formula: a template and the live digits that fill its gaps."""
 
     template: _Template
     digits: str
 
     def glyphs(self, x: float, y: float, size: float, colour: Colour, live: Colour) -> list[Glyphs]:
-        """With the left end of the baseline at that pixel."""
+        """Return the glyphs, with the left end of the baseline at the pixel (x, y)."""
         template = self.template
-        digits = (
-            Glyphs(
-                _digit(digit), (x + size * at.left, y + size * at.baseline), size * at.size, live
-            )
-            for digit, at in zip(self.digits, template.digits, strict=True)
-        )
         outlines = (template.static, colour), (template.live, live)
-        return [
-            *(Glyphs(outline, (x, y), size, tint) for outline, tint in outlines if outline.rings),
-            *digits,
-        ]
+        glyphs = [Glyphs(shape, (x, y), size, tint) for shape, tint in outlines if shape.rings]
+        for digit, at in zip(self.digits, template.digits, strict=True):
+            origin = x + size * at.left, y + size * at.baseline
+            glyphs.append(Glyphs(_digit(digit), origin, size * at.size, live))
+        return glyphs
 
 
 def live_values(source: str, lookup: Lookup) -> list[str]:
-    """A negative one gets brackets after an operator, as it would by hand."""
+    """Return the text of each live value. A negative value after an operator gets brackets."""
     values = []
     for match in LIVE.finditer(source):
         value = lookup(match[1], int(match[2]) if match[2] else None)
@@ -182,7 +180,7 @@ def live_values(source: str, lookup: Lookup) -> list[str]:
 
 
 def typeset(source: str, lookup: Lookup, is_inline: bool = False) -> Formula:
-    source = re.sub(r"^\s*(\$+)(.+?)\1\s*$", r"\2", source)  # People add them out of habit.
+    source = re.sub(r"^\s*(\$+)(.+?)\1\s*$", r"\2", source)  # Enclosing $ signs are optional.
     values = live_values(source, lookup)
     try:
         if len(re.findall(r"(?<!\\)\{", source)) != len(re.findall(r"(?<!\\)\}", source)):

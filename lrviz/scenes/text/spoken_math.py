@@ -9,7 +9,7 @@ from lrviz.scenes.text.formulas import LIVE
 
 # A character that stands for a live value during the conversion.
 PLACEHOLDER = "\ufffc"
-# By MathML element. Each {} is one of its children.
+# How to say each MathML element. Each {} is one of its children.
 PATTERNS = {
     "mfrac": "{} over {}",
     "msub": "{} sub {}",
@@ -33,13 +33,13 @@ def _words(element: Element) -> str:
 
 @lru_cache(maxsize=256)
 def as_plain_text(source: str) -> str:
-    """Live values stay as they are written."""
-    from ziamath.tex import tex2mml  # Slow to load, and most launches can do without.
+    """Convert LaTeX to words, leaving [[live values]] unchanged."""
+    from ziamath.tex import tex2mml  # Slow to load, and most launches do not need it.
 
     names = (match[0] for match in LIVE.finditer(source))
     escaped = re.sub(r"(?<!\\)%", r"\\%", LIVE.sub(f"{{{PLACEHOLDER}}}", source))
     try:
         words = unicodedata.normalize("NFKC", _words(fromstring(tex2mml(escaped))))
-    except Exception:  # The library has no one kind of error for bad input.
+    except Exception:  # The library raises many error types for bad input.
         return source
     return re.sub(PLACEHOLDER, lambda _: next(names, ""), words)

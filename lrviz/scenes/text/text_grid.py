@@ -11,7 +11,10 @@ from lrviz.scenes.drawing.viewport import Viewport
 
 
 class TextGrid:
-    """In pixels from the top left corner. Text is as large as that many rows allow."""
+    """A builder for a Scene made of rows of text.
+
+    Positions are in pixels from the top left corner. The text is as large as `rows` rows allow.
+    """
 
     def __init__(self, rows: float, width: float, height: float, theme: Theme) -> None:
         inset = theme.px(9)
@@ -30,10 +33,11 @@ class TextGrid:
         align: float = 0,
         colour: Colour | None = None,
     ) -> None:
-        """Within a span of the width, from its left (0) to its right (1)."""
+        """Write text within `span`, in fractions of the width. `align` is 0 (left) to 1 (right)."""
         left, room = span[0] * self.width, (span[1] - span[0]) * self.width
         at = left + align * room, (row + 0.5) * self.row_height
-        room -= 0.3 * self.size * (align == 1)  # Keeps neighbouring numbers apart.
+        if align == 1:
+            room -= 0.3 * self.size  # Keeps neighbouring numbers apart.
         colour = colour or self.theme.text
         self.items[key] = Label((text,), at, self.size, colour, (align, 0.5), max_width=room)
 
@@ -45,7 +49,7 @@ class TextGrid:
         first: float,
         colour: Colour | None = None,
     ) -> None:
-        """A name in the `first` share of the width, then equal columns."""
+        """Write a name in the `first` fraction of the width, and the rest in equal columns."""
         edges = np.linspace(first, 1, len(cells)).tolist()
         for index, cell in enumerate(cells):
             span = (edges[index - 1], edges[index]) if index else (0, first)

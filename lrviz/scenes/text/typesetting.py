@@ -1,4 +1,4 @@
-"""Where each span of a label or a key goes. A renderer supplies the widths of its own fonts."""
+"""The layout of labels and legends. A renderer supplies the text widths of its own fonts."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from lrviz.scenes.drawing.spans import Span, Text, shortened
 from lrviz.scenes.drawing.theme import Theme
 
 LINE_HEIGHT = 1.35
-# As a share of a line's height, from its top.
+# As a fraction of a line's height, from its top.
 BASELINE = 0.5 + 0.35 / LINE_HEIGHT
 # STIX looks smaller than a sans-serif face of the same nominal size.
 MATH_ENLARGEMENT = 1.14
@@ -27,7 +27,7 @@ def glyph_size(style: str, size: int, is_script: bool) -> int:
 
 
 class Placed(NamedTuple):
-    """In pixels from the label's anchor, with y downward."""
+    """A span with its size and position, in pixels from the label's anchor with y downward."""
 
     span: Span
     size: int
@@ -36,6 +36,8 @@ class Placed(NamedTuple):
 
 
 class Box(NamedTuple):
+    """A rectangle in pixels, with y downward."""
+
     left: float
     top: float
     width: float
@@ -43,7 +45,7 @@ class Box(NamedTuple):
 
 
 class LegendPosition(NamedTuple):
-    """In pixels from the key's top left corner."""
+    """The position of a legend entry, in pixels from the legend's top left corner."""
 
     symbol_centre: float
     text_left: float
@@ -56,13 +58,15 @@ def _is_number_or_formula(span: Span) -> bool:
 
 @dataclass(frozen=True)
 class Typesetter:
+    """A text layout engine. `span_width` measures a span at a font size, in pixels."""
+
     span_width: Callable[[Span, int], float]
 
     def width(self, text: Text, size: int) -> float:
         return sum(self.span_width(span, size) for span in text)
 
     def fitted(self, text: Text, size: int, room: float) -> tuple[Text, int]:
-        """Made to fit. Words shrink a little and are then cut short; numbers are never cut."""
+        """Fit text into `room`. Words shrink a little and are then cut. Numbers only shrink."""
         width = self.width(text, size)
         if width <= max(room, 0):
             return text, size
@@ -74,15 +78,15 @@ class Typesetter:
         return self.cut(text, size, room) if can_be_cut else text, size
 
     def cut(self, text: Text, size: int, room: float) -> Text:
-        def keeping(length: int) -> Text:
+        def truncated(length: int) -> Text:
             return (*text[:-1], text[-1]._replace(text=shortened(text[-1].text, length)))
 
         lengths = range(1, len(text[-1].text) + 1)
-        fitting = bisect_right(lengths, room, key=lambda length: self.width(keeping(length), size))
-        return keeping(max(fitting, 1))
+        fitting = bisect_right(lengths, room, key=lambda n: self.width(truncated(n), size))
+        return truncated(max(fitting, 1))
 
     def lay_out(self, label: Label) -> tuple[list[Placed], Box]:
-        """The spans, and the box of a background behind them."""
+        """Return the positioned spans, and the box of their background."""
         lines = [self.fitted(line, label.size, label.max_width) for line in label.lines]
         line_height = LINE_HEIGHT * label.size
         width, height = max(self.width(*line) for line in lines), line_height * len(lines)
@@ -99,18 +103,18 @@ class Typesetter:
     def legend_positions(
         self, entries: Sequence[LegendEntry], width: float, theme: Theme
     ) -> list[LegendPosition]:
-        """Wrapped to the width there is."""
-        places, left, row = [], 0.0, 0
+        """Return the position of each entry, wrapping the entries to `width`."""
+        positions, left, row = [], 0.0, 0
         for entry in entries:
             indent = 0 if entry.symbol is None and entry.slot is None else theme.px(21)
             needed = indent + self.width(entry.text, theme.small_size)
             if left and left + needed > width:
                 left, row = 0.0, row + 1
             middle = (row + 0.5) * theme.px(LEGEND_ROW_HEIGHT)
-            places.append(LegendPosition(left + theme.px(8), left + indent, middle))
+            positions.append(LegendPosition(left + theme.px(8), left + indent, middle))
             left += needed + theme.px(18)
-        return places
+        return positions
 
     def legend_height(self, entries: Sequence[LegendEntry], width: float, theme: Theme) -> int:
-        places = self.legend_positions(entries, width, theme)
-        return round(places[-1].middle + theme.px(LEGEND_ROW_HEIGHT) / 2) if places else 0
+        positions = self.legend_positions(entries, width, theme)
+        return round(positions[-1].middle + theme.px(LEGEND_ROW_HEIGHT) / 2) if positions else 0

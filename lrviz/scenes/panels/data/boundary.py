@@ -22,7 +22,7 @@ CONTOUR_LEVELS = (0.1, 0.9)
 SOFTMAX_LEVEL = 0.9
 MAX_AVOIDED = 200
 NAME_LENGTH = 12
-# The arrow grows with w as trained, within limits. Below the first, w is written as 0.
+# The arrow's length follows the norm of w as trained. Below SHORTEST_W, w is displayed as 0.
 SHORTEST_W, ARROW_UNIT, LONGEST_ARROW = 5e-5, 40, 170
 _GRID_STEPS = np.linspace(0, 1, 32)
 _CONTOUR_GRID = np.array(np.meshgrid(_GRID_STEPS, [*_GRID_STEPS, 1.0], [1.0]))[..., 0]
@@ -39,11 +39,11 @@ def boundary_lines(
 ) -> tuple[Items, Items, Items]:
     """Return the contours, the boundary and the arrow.
 
-    `planes` are the scores less `cut`, which is the score at the threshold.
+    `planes` are the scores minus `cut`, which is the score at the threshold.
     """
     items: Items = {}
     is_plane = len(model.feature_names) == 2
-    # Labels keep clear of the points, unless there are so many that nowhere is clear.
+    # Labels avoid the points, unless there are so many that no position is free.
     points = view.to_pixels(positions(dataset)) if len(dataset) <= MAX_AVOIDED else np.empty((0, 2))
     edges, arrow = straight_edges(polygons, view), Items()
     if is_plane and model.family is BINARY:
@@ -52,11 +52,11 @@ def boundary_lines(
             arrow = _arrow(planes[0], cut, norm, edges[0], points, view, theme)
         for part in arrow.values():
             if isinstance(part, Lines | Label):
-                spots = part.ends[0] if isinstance(part, Lines) else np.array([part.at])
-                points = np.vstack([points, view.to_pixels(spots)])
+                occupied = part.ends[0] if isinstance(part, Lines) else np.array([part.at])
+                points = np.vstack([points, view.to_pixels(occupied)])
         items |= _binary_contours(planes[0] + (0, 0, cut), points, view, theme)
     elif is_plane and model.family is OVR:
-        items |= _own_lines(planes, dataset, points, view, theme)
+        items |= _one_vs_rest_lines(planes, dataset, points, view, theme)
     elif is_plane:
         items |= _softmax_contours(planes, view, theme)
 
@@ -68,41 +68,44 @@ def boundary_lines(
 
 
 def straight_edges(polygons: list[Floats], view: Viewport) -> Floats:
-    """(edges, 2, 2): where the prediction changes. The last region only repeats its neighbours'."""
+    """Return the edges, (edges, 2, 2), where the prediction changes.
+
+    The last region is skipped, because it only repeats the edges of its neighbours.
+    """
     return view.from_unit(np.concatenate([inner_edges(polygon) for polygon in polygons[:-1]]))
 
 
 def _left_to_right(ends: Floats, view: Viewport) -> tuple[Floats, Floats, float]:
-    """A line's ends in pixels, and its length."""
+    """Return a line's left end, right end and length, in pixels."""
     start, end = sorted(view.to_pixels(ends), key=lambda pixel: tuple(pixel.round(3)))
     return start, end, float(np.hypot(*(end - start)))
 
 
-def _clearance(places: Floats, points: Floats) -> Floats:
-    """From each place to the nearest point, in pixels."""
-    horizontal, vertical = (places[:, [axis]] - points[:, axis] for axis in (0, 1))
-    return np.sqrt((horizontal * horizontal + vertical * vertical).min(axis=1, initial=np.inf))
+def _clearance(centres: Floats, points: Floats) -> Floats:
+    """Return the distance in pixels from each centre to the nearest point."""
+    dx, dy = (centres[:, [axis]] - points[:, axis] for axis in (0, 1))
+    return np.sqrt((dx * dx + dy * dy).min(axis=1, initial=np.inf))
 
 
 def _label_beside(
     text: Text, ends: Floats, side: Floats, points: Floats, view: Viewport, theme: Theme
 ) -> Label | None:
-    """As near an end of the line as is clear, since the rim is where points are fewest."""
+    """Place a label at the free position nearest the line's right end, where points are few."""
     start, end, length = _left_to_right(ends, view)
     if length < theme.px(200):
         return None
     along, size = (end - start) / length, theme.px(16 if text[0].style == "math" else 14)
     half = 0.3 * size * len(as_string(text))
-    places = end + side * theme.px(12) - np.linspace(0, length, 60)[:, None] * along
+    centres = end + side * theme.px(12) - np.linspace(0, length, 60)[:, None] * along
     distance = abs(along) * half + abs(along[::-1]) * theme.px(12)
-    fits = ((places >= distance) & (places <= (view.width, view.height) - distance)).all(axis=1)
-    near = points[abs((points - places[0]) @ side) < theme.px(23)]
-    fits &= (abs((places @ along)[:, None] - near @ along) > 0.6 * half + theme.px(27)).all(axis=1)
+    fits = ((centres >= distance) & (centres <= (view.width, view.height) - distance)).all(axis=1)
+    near = points[abs((points - centres[0]) @ side) < theme.px(23)]
+    fits &= (abs((centres @ along)[:, None] - near @ along) > 0.6 * half + theme.px(27)).all(axis=1)
     if not fits.any():
         return None
-    # Whole degrees let the renderer use its glyphs again.
+    # Whole degrees let the renderer reuse its cached glyphs.
     angle = round(math.degrees(math.atan2(along[1], along[0])))
-    at = as_xy(view.from_pixels(places[fits.argmax()]))
+    at = as_xy(view.from_pixels(centres[fits.argmax()]))
     return Label((text,), at, size, mix(theme.muted, theme.text, 0.7), angle=angle)
 
 
@@ -113,17 +116,17 @@ def _binary_contours(plane: Floats, points: Floats, view: Viewport, theme: Theme
             continue
         ends, stroke = view.from_unit(unit_ends), Stroke(theme.muted, theme.thin_line, dashed=True)
         items[f"contour {level}"] = Lines(ends[None], stroke)
-        # Each label lies on its line's outer side, clear of the boundary however steep the model.
+        # Each label lies on its line's outer side, so it avoids the boundary of a steep model.
         outward = _normal(plane, view) * math.copysign(1, level - 0.5)
         if label := _label_beside(formula(f"𝑝 = {level}"), ends, outward, points, view, theme):
             items[f"contour label {level}"] = label
     return items
 
 
-def _own_lines(
+def _one_vs_rest_lines(
     planes: Floats, dataset: LabelledData, points: Floats, view: Viewport, theme: Theme
 ) -> Items:
-    """Named on their class's side, so that colour is not all that tells them apart."""
+    """Return each class's line, with its name on its side so that colour is not the only cue."""
     items: Items = {}
     for slot, plane in zip(dataset.slots, planes, strict=True):
         if (unit_ends := zero_line(plane)) is None:
@@ -139,7 +142,7 @@ def _own_lines(
 
 @cache
 def _stacked_grids(count: int) -> tuple[Floats, Floats, Flags]:
-    """So that one call traces all classes, their grids are stacked, with a row of gaps between."""
+    """Stack one grid per class, with masked rows between, to trace all contours in one call."""
     u, v = np.tile(_CONTOUR_GRID[:2], (1, count, 1))
     gaps = np.zeros(u.shape, bool)
     gaps[len(_GRID_STEPS) :: len(_GRID_STEPS) + 1] = True
@@ -150,11 +153,11 @@ def _softmax_contours(planes: Floats, view: Viewport, theme: Theme) -> Items:
     # Log-odds are nearly linear, so a coarse grid places the contours well.
     log_odds = softmax_log_odds(planes @ _CONTOUR_GRID.reshape(3, -1))
     u, v, gaps = _stacked_grids(len(planes))
-    tracer = SerialContourGenerator(
+    generator = SerialContourGenerator(
         u, v, log_odds.reshape(u.shape), gaps, corner_mask=False, quad_as_tri=False,
         line_type=LineType.Separate, fill_type=FillType.OuterOffset, z_interp=ZInterp.Linear,
     )  # fmt: skip
-    lines = tracer.lines(logit(SOFTMAX_LEVEL))
+    lines = generator.lines(logit(SOFTMAX_LEVEL))
     stroke = Stroke(theme.muted, theme.hairline, dashed=True)
     return {
         f"contour {index}": Path(view.from_unit(np.asarray(line)), stroke)
@@ -163,7 +166,7 @@ def _softmax_contours(planes: Floats, view: Viewport, theme: Theme) -> Items:
 
 
 def _normal(plane: Floats, view: Viewport) -> Floats:
-    """The direction on screen in which the score rises fastest. With equal aspect, that of w."""
+    """Return the screen direction in which the score rises fastest (w, with equal aspect)."""
     rise = plane[:2] / abs(plane[:2]).max() / (view.width, -view.height)
     return rise / np.hypot(*rise)
 
@@ -182,29 +185,25 @@ def _arrow(
     head, longest = theme.px(14), min(LONGEST_ARROW * theme.scale, 0.42 * size.min())
     length = max(min(ARROW_UNIT * theme.scale * norm, longest), 2 * head)
     to_contour = (logit(CONTOUR_LEVELS[1]) - cut) / max(np.hypot(*plane[:2] / size), 1e-100)
-    # Or the contour would run through the label.
+    # Move the label past the contour if the contour would cross it.
     to_label = head + (to_contour if abs(to_contour - length - head) < head else length)
-    # Away from the middle, where the points are, and on the same end however the line turns.
+    # Prefer an end, since points gather in the middle, and keep that end as the line turns.
     if (end - start) @ (-normal[1], normal[0]) < 0:
         start, end = end, start
-    feet = start + np.linspace(0.1, 0.9, 41)[:, None] * (end - start)
-    feet = feet[(abs(feet + normal * to_label - size / 2) <= size / 2 - head).all(axis=1)]
-    if not len(feet):
+    origins = start + np.linspace(0.1, 0.9, 41)[:, None] * (end - start)
+    origins = origins[(abs(origins + normal * to_label - size / 2) <= size / 2 - head).all(axis=1)]
+    if not len(origins):
         return {}
-    parts = (_clearance(feet + normal * distance, points) for distance in (to_label, length / 2))
+    parts = (_clearance(origins + normal * distance, points) for distance in (to_label, length / 2))
     clearances = np.minimum(*parts)
-    foot = feet[clearances.clip(max=theme.px(22)).argmax()]
-    label = foot + normal * to_label
-    tip, neck = foot + normal * length, foot + normal * (length - head)
+    origin = origins[clearances.clip(max=theme.px(22)).argmax()]
+    label_at = as_xy(view.from_pixels(origin + normal * to_label))
+    tip, neck = origin + normal * length, origin + normal * (length - head)
     barb = np.array([-normal[1], normal[0]]) * head * 0.4
+    shaft = view.from_pixels(np.array([[origin, neck]]))
+    triangle = view.from_pixels(np.array([tip, neck + barb, neck - barb]))
     return {
-        "arrow": Lines(
-            view.from_pixels(np.array([[foot, neck]])), Stroke(theme.text, 0.75 * theme.main_line)
-        ),
-        "arrow head": Polygon(
-            view.from_pixels(np.array([tip, neck + barb, neck - barb])), theme.text, smooth=True
-        ),
-        "arrow label": Label(
-            (formula("𝐰"),), as_xy(view.from_pixels(label)), theme.px(22), theme.text
-        ),
+        "arrow": Lines(shaft, Stroke(theme.text, 0.75 * theme.main_line)),
+        "arrow head": Polygon(triangle, theme.text, smooth=True),
+        "arrow label": Label((formula("𝐰"),), label_at, theme.px(22), theme.text),
     }

@@ -1,4 +1,4 @@
-"""Several runs at once: boundaries overlaid or side by side."""
+"""The data panel for compared runs, with their boundaries overlaid or side by side."""
 
 import math
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ from lrviz.training.analysis.frame import Frame
 
 MAX_POINTS_BESIDE = 600
 LONGEST_CELL = 2
-# For an axis's title, and for that with the ticks under the plots.
+# The space for the y axis's title, and for the x axis's title and ticks.
 TITLE_ROOM, FOOT_ROOM = 25, 40
 
 
@@ -70,28 +70,28 @@ def _inside(points: Floats, view: Viewport) -> Flags:
 
 
 @cache_latest
-def _few(dataset: LabelledData, view: Viewport) -> LabelledData:
+def _visible_sample(dataset: LabelledData, view: Viewport) -> LabelledData:
     rows = np.flatnonzero(_inside(positions(dataset), view))
     return dataset.with_points(dataset.points[rows[subsample(len(rows), MAX_POINTS_BESIDE)]])
 
 
 @cache_latest
-def _copies(
+def _all_points(
     dataset: LabelledData,
     styles: bytes,
     view: Viewport,
     corners: tuple[tuple[float, float], ...],
     size: float,
 ) -> Markers:
-    """The points of all the plots as one layer, which need not be drawn afresh for each frame."""
+    """Return the points of all the plots as one static layer, which a renderer can cache."""
     pixels = view.to_pixels(positions(dataset)) + np.array(corners)[:, None]
     return Markers(pixels.reshape(-1, 2), np.frombuffer(styles, np.intp), 0.75 * size, static=True)
 
 
 def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
-    """From the view's units to the pixels of a larger picture."""
+    """Convert an item from one small plot's units to the pixels of the whole scene."""
 
-    def placed(points: Floats) -> Floats:
+    def to_scene(points: Floats) -> Floats:
         return view.to_pixels(np.asarray(points)) + corner
 
     edges = as_xy(corner), as_xy(corner + np.array([view.width, view.height]))
@@ -99,14 +99,14 @@ def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
         case Markers() | Circles():
             kept = _inside(item.positions, view)
             if isinstance(item, Markers):
-                return Markers(placed(item.positions[kept]), item.slots[kept], 0.75 * item.size)
-            return replace(item, positions=placed(item.positions[kept]), size=0.75 * item.size)
+                return Markers(to_scene(item.positions[kept]), item.slots[kept], 0.75 * item.size)
+            return replace(item, positions=to_scene(item.positions[kept]), size=0.75 * item.size)
         case Lines():
-            return replace(item, ends=placed(item.ends))
+            return replace(item, ends=to_scene(item.ends))
         case Path():
-            return replace(item, points=placed(item.points))
+            return replace(item, points=to_scene(item.points))
         case Polygon():
-            return replace(item, corners=placed(item.corners))
+            return replace(item, corners=to_scene(item.corners))
         case AlphaImage():
             return replace(item, top_left=edges[0], bottom_right=edges[1])
         case ClassImage():
@@ -117,9 +117,10 @@ def _moved(item: Primitive, view: Viewport, corner: Floats) -> Primitive | None:
 def _shared_axes(
     view: Viewport, axes: tuple[Axis, Axis], corners: Floats, margin: int, theme: Theme
 ) -> Iterator[Label]:
-    """Ticks beside the first column and under each column, and the two titles once."""
+    """Yield tick labels beside the first column and under each column, and the two titles."""
     size, gap, (horizontal, vertical) = theme.small_size, theme.px(4), axes
-    (left, top), (right, foot) = corners[0], np.add(corners.max(axis=0), (view.width, view.height))
+    left, top = corners[0]
+    right, bottom = np.add(corners.max(axis=0), (view.width, view.height))
     for x in np.unique(corners[:, 0]):
         y = corners[corners[:, 0] == x, 1].max() + view.height
         for value, text in horizontal.ticks:
@@ -132,14 +133,14 @@ def _shared_axes(
             at = left - gap, y + view.to_pixels(np.array([0, value]))[1]
             room = margin - theme.px(TITLE_ROOM) - gap
             yield Label((plain(text),), at, size, theme.muted, (1, 0.5), max_width=room)
-    at = (left + right) / 2, foot + theme.px(FOOT_ROOM)
+    at = (left + right) / 2, bottom + theme.px(FOOT_ROOM)
     yield Label((horizontal.title,), at, size, theme.text, (0.5, 1), max_width=right - left)
-    at = left - margin, (top + foot) / 2
-    yield Label((vertical.title,), at, size, theme.text, (0.5, 0), angle=-90, max_width=foot - top)
+    at, room = (left - margin, (top + bottom) / 2), bottom - top
+    yield Label((vertical.title,), at, size, theme.text, (0.5, 0), angle=-90, max_width=room)
 
 
 @lru_cache(maxsize=1)
-def _framing(
+def _axes_items(
     view: Viewport,
     axes: tuple[Axis, Axis],
     corners: tuple[tuple[float, float], ...],
@@ -154,14 +155,14 @@ def _framing(
 
 
 def _cell_items(
-    run: Frame, few: LabelledData, inputs: PanelInput, view: Viewport, theme: Theme
+    run: Frame, sample: LabelledData, inputs: PanelInput, view: Viewport, theme: Theme
 ) -> tuple[Items, Items]:
     """Return one small plot's items other than its points, and its boundary alone."""
-    selection = selection_ring(few, inputs.marked, theme)
+    selection = selection_ring(sample, inputs.marked, theme)
     if run.fit is None:
         return {**selection}, {}
     layers = model_layers(run, run.fit, inputs.projection, view, theme)
-    rings, _ = error_rings(run, run.fit, few, theme)
+    rings, _ = error_rings(run, run.fit, sample, theme)
     items = layers.shading | layers.contours | layers.boundary | layers.curves
     return {**items, **rings, **selection}, layers.boundary
 
@@ -173,43 +174,45 @@ def side_by_side(
     camera = inputs.view_state.camera_for(frame.dataset)
     plotted = inputs.projection.points(frame.dataset)
     _, vertical = plane_axes(inputs, camera.viewport(plotted, width, height), theme)
-    margin = theme.px(
-        TITLE_ROOM + 9 + 9 * max((len(text) for _, text in vertical.ticks), default=0)
-    )
+    longest_tick = max((len(text) for _, text in vertical.ticks), default=0)
+    margin = theme.px(TITLE_ROOM + 9 + 9 * longest_tick)
     room = np.array([width - margin - theme.px(4), height - theme.px(FOOT_ROOM)]) + gap
 
     def cell(columns: int) -> Floats:
-        share = room / (columns, math.ceil(count / columns)) - (gap, heading + gap)
-        return np.maximum(np.floor(share), 8)
+        size = room / (columns, math.ceil(count / columns)) - (gap, heading + gap)
+        return np.maximum(np.floor(size), 8)
 
     columns = max(range(1, count + 1), key=lambda each: cell(each).min())
     size, items = np.minimum(cell(columns), LONGEST_CELL * cell(columns).min()), Items()
     pitch = size + np.array([gap, heading + gap])
     first = (room - pitch * (columns, math.ceil(count / columns))) // 2 + (margin, 0)
     view = camera.viewport(plotted, *size.tolist())
-    few, corners, styles, on_top = _few(plotted, view), [], b"", Items()
-    is_crowded = len(few) == MAX_POINTS_BESIDE  # So many points would hide the boundary.
-    for place, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
-        corner = first + pitch * divmod(place, columns)[::-1] + (0, heading)
+    sample = _visible_sample(plotted, view)
+    corners, styles, on_top = [], b"", Items()
+    # Many points would hide the boundary, so it is drawn on top of them.
+    has_many_points = len(sample) == MAX_POINTS_BESIDE
+    for index, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
+        corner = first + pitch * divmod(index, columns)[::-1] + (0, heading)
         corners.append(as_xy(corner))
-        styles += marker_styles(few, run.settings).astype(np.intp).tobytes()
-        own, boundary = _cell_items(run, few, inputs, view, theme)
+        styles += marker_styles(sample, run.settings).astype(np.intp).tobytes()
+        own, boundary = _cell_items(run, sample, inputs, view, theme)
         for name, item in own.items():
             if moved := _moved(item, view, corner):
-                layer = on_top if is_crowded and name in boundary else items
-                layer[f"run {place} {name}"] = moved
+                layer = on_top if has_many_points and name in boundary else items
+                layer[f"run {index} {name}"] = moved
         accuracy = run.accuracy()
         words = title if accuracy is None else f"{100 * accuracy:.1f} %   {title}"
-        items[f"title {place}"] = Label(
+        items[f"title {index}"] = Label(
             (plain(words),),
             as_xy(corner),
             theme.body_size,
-            theme.runs[place],
+            theme.runs[index],
             (0, 1.1),
             max_width=size[0],
         )
-    items |= _framing(view, plane_axes(inputs, view, theme), tuple(corners), margin, theme)
-    items["points"] = _copies(few, styles, view, tuple(corners), theme.marker_size(len(few)))
+    items |= _axes_items(view, plane_axes(inputs, view, theme), tuple(corners), margin, theme)
+    marker_size = theme.marker_size(len(sample))
+    items["points"] = _all_points(sample, styles, view, tuple(corners), marker_size)
     headline = f"epoch {frame.epoch:,.2f}"
     if len(frame.dataset) > MAX_POINTS_BESIDE:
         headline += f"  up to {MAX_POINTS_BESIDE} points shown"

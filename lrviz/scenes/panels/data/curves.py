@@ -17,8 +17,8 @@ CELLS = 96
 
 
 def _traced(name: str, field: Floats, level: float, stroke: Stroke, view: Viewport) -> Items:
-    horizontal = np.linspace(0, 1, CELLS)
-    lines = contour_generator(horizontal, horizontal[::-1], field).lines(level)
+    x = np.linspace(0, 1, CELLS)
+    lines = contour_generator(x, x[::-1], field).lines(level)
     return {
         f"{name} {index}": Path(view.from_unit(np.asarray(line)), stroke)
         for index, line in enumerate(lines)
@@ -26,16 +26,16 @@ def _traced(name: str, field: Floats, level: float, stroke: Stroke, view: Viewpo
 
 
 def _shading(scores: Floats, slots: tuple[int, ...], theme: Theme) -> ClassImage:
-    # Where a fade is narrower than a cell it is drawn wider, or it would look like a staircase.
+    # A transition narrower than a cell is widened, so that it does not look jagged.
     margins = scores - scores.max(axis=0)
-    vertical, horizontal = (abs(np.gradient(scores, axis=axis)).max(axis=0) for axis in (1, 2))
-    widening = np.maximum(1.0, 2 * np.maximum(vertical, horizontal) / STEEPEST)
+    y_change, x_change = (abs(np.gradient(scores, axis=axis)).max(axis=0) for axis in (1, 2))
+    widening = np.maximum(1.0, 2 * np.maximum(y_change, x_change) / STEEPEST)
     winner, margin = winner_and_margin(softmax(margins / widening))
     return ClassImage(winner, margin, tuple(map(theme.tint, slots)), theme.card)
 
 
 def traced_scores(model: LinearModel, cut: float, view: Viewport) -> Floats:
-    """The grid of scores less `cut`, the score at the threshold."""
+    """Return the grid of scores minus `cut`, the score at the threshold."""
     return grid_scores(model, view, np.linspace(0, 1, CELLS)) - cut
 
 
@@ -52,20 +52,20 @@ def curved_items(
             items |= _traced(f"contour {level}", z[0], logit(level) - cut, stroke, view)
         return shading, items, curved_edges(z, Stroke(theme.text, theme.main_line), view)
 
-    for slot, own in zip(slots, z, strict=True):
+    for slot, row_scores in zip(slots, z, strict=True):
         if is_plane and model.family is OVR:
             stroke = Stroke(theme.classes[slot], 0.6 * theme.main_line, dashed=True)
-            items |= _traced(f"line {slot}", own, 0, stroke, view)
+            items |= _traced(f"line {slot}", row_scores, 0, stroke, view)
     return shading, items, curved_edges(z, Stroke(theme.text, 0.7 * theme.main_line), view)
 
 
 def curved_edges(z: Floats, stroke: Stroke, view: Viewport) -> Items:
-    """Where the prediction changes, from `traced_scores`."""
+    """Return the curves where the prediction changes. `z` comes from `traced_scores`."""
     if len(z) == 1:
         return _traced("boundary", z[0], 0, stroke, view)
     ranked = np.partition(z, -2, axis=0)
     items: Items = {}
-    for row, own in enumerate(z):
-        margin = own - np.where(own == ranked[-1], ranked[-2], ranked[-1])
+    for row, row_scores in enumerate(z):
+        margin = row_scores - np.where(row_scores == ranked[-1], ranked[-2], ranked[-1])
         items |= _traced(f"edges {row}", margin, 0, stroke, view)
     return items

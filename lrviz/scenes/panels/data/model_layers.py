@@ -38,7 +38,7 @@ def model_layers(
         paths = _probability_curves(model, slots, view, theme)
         curves |= paths
         if len(paths) > 1:
-            # Each has its marker at its peak, so that colour is not all that tells them apart.
+            # Each curve has its class's marker at its peak, so that colour is not the only cue.
             inner = [path.points[8:-8] for path in paths.values()]
             peaks = np.array([points[points[:, 1].argmax()] for points in inner])
             curves["curve markers"] = Markers(peaks, np.array(slots), theme.px(16))

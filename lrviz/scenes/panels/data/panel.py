@@ -1,4 +1,4 @@
-"""The whole data panel, as the user chose to look at it."""
+"""The data panel's complete scene, assembled according to the view state."""
 
 from dataclasses import replace
 
@@ -69,10 +69,8 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     if frame and is_side_by_side(frame, inputs.view_state):
         return side_by_side(frame, inputs, width, height, theme)
 
-    view, plotted = (
-        plane_view(dataset, inputs.view_state, width, height),
-        projection.points(dataset),
-    )
+    view = plane_view(dataset, inputs.view_state, width, height)
+    plotted = projection.points(dataset)
     guides, overlay, legend = Items(), Items(), []
     if _has_least_squares(plotted, inputs.view_state) and len(dataset):
         stroke = Stroke(theme.runs[3], theme.main_line)

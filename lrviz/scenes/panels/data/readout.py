@@ -1,4 +1,4 @@
-"""The numbers for the spot under the pointer."""
+"""The label that shows the scores and probabilities under the pointer."""
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from lrviz.scenes.projection import Projection
 Pair = tuple[float, float]
 MAX_LISTED_CLASSES = 4
 CORNERS = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0))
-# About the readout's width and line height, in multiples of the text size.
+# The readout's approximate width and line height, in multiples of the text size.
 BINARY_EMS, OTHER_EMS, LINE_EMS = 13, 20, 1.45
 POINTS_COUNTED = 1000
 
@@ -36,8 +36,8 @@ def point_text(pointer: Floats) -> Text:
     return formula(f"𝐱 = ({', '.join(map(exact, pointer))})")
 
 
-def _lie_in(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
-    """How many points lie within `cover` pixels of the corner."""
+def _count_near(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
+    """Count the points within `cover` pixels of the corner."""
     offsets = view.to_pixels(points) - np.multiply(corner, (view.width, view.height))
     return int((abs(offsets) <= cover).all(axis=1).sum())
 
@@ -45,7 +45,7 @@ def _lie_in(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
 @cache_latest
 def _emptiest_first(dataset: LabelledData, cover: Pair, view: Viewport) -> list[Pair]:
     sample = positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED]
-    return sorted(CORNERS, key=lambda corner: _lie_in(corner, cover, sample, view))
+    return sorted(CORNERS, key=lambda corner: _count_near(corner, cover, sample, view))
 
 
 def readout(
@@ -56,7 +56,7 @@ def readout(
     view: Viewport,
     theme: Theme,
 ) -> Label:
-    """In the corner that hides the fewest points, unless the pointer is there."""
+    """Return the label, in the corner that hides the fewest points and is not under the pointer."""
     z = model.scores(pointer[None])
     p = model.family.raw_probabilities(z)[:, 0]
     lines = [point_text(pointer)]
@@ -76,9 +76,9 @@ def readout(
     inset, size = theme.px(12), theme.px(16)
     ems = BINARY_EMS if model.family is BINARY else OTHER_EMS
     cover = size * ems + 2 * inset, size * LINE_EMS * len(lines) + 2 * inset
-    elbow_room = cover[0] + 3 * inset, cover[1] + 3 * inset
+    padded_cover = cover[0] + 3 * inset, cover[1] + 3 * inset
     corners = _emptiest_first(projection.points(dataset), cover, view)
-    corner = min(corners, key=lambda each: _lie_in(each, elbow_room, here, view))
+    corner = min(corners, key=lambda each: _count_near(each, padded_cover, here, view))
     return Label(
         tuple(lines),
         as_xy(view.from_pixels(np.multiply(corner, (view.width, view.height)))),

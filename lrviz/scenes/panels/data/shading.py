@@ -1,4 +1,4 @@
-"""Probability shading: class tints, faded to the background where unsure."""
+"""Probability shading: class tints that fade to the background where the model is uncertain."""
 
 from functools import lru_cache
 
@@ -13,12 +13,12 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 
 CELLS = 64
-# The most that a score may change across one cell before a fade would look like a staircase.
+# If a score changes by more than this across one cell, the shading looks jagged.
 STEEPEST = 1.5
 
 
 def score_planes(model: LinearModel, view: Viewport) -> Floats:
-    """Each row's score as a plane over the view taken as the unit square: (R, 3)."""
+    """Return each row's score as a plane, (R, 3), over the view mapped to the unit square."""
     n = len(model.feature_names)
     planes = np.zeros((len(model.parameters), 3))
     planes[:, :n] = model.parameters[:, :-1] * (view.span[:n] / model.feature_map.scale)
@@ -26,45 +26,45 @@ def score_planes(model: LinearModel, view: Viewport) -> Floats:
     return planes
 
 
-def grid_scores(model: LinearModel, view: Viewport, shares: Floats) -> Floats:
-    """(R, rows, columns), top row first, at those shares of the view's width and height."""
+def grid_scores(model: LinearModel, view: Viewport, fractions: Floats) -> Floats:
+    """Return scores (R, rows, columns), top row first, at `fractions` of the view's size."""
     feature_map, n = model.feature_map, len(model.feature_names)
     # A term is a power of x₁ times a power of x₂, so each is needed along one edge only.
-    edges = feature_map.inputs(view.from_unit(np.column_stack([shares, shares[::-1]]))[:, :n])[:n]
-    horizontal, vertical = np.resize(edges, (2, len(shares)))[..., None] ** np.arange(
-        feature_map.degree + 1
-    )
+    diagonal = view.from_unit(np.column_stack([fractions, fractions[::-1]]))
+    edges = feature_map.inputs(diagonal[:, :n])[:n]
+    exponents = np.arange(feature_map.degree + 1)
+    x_powers, y_powers = np.resize(edges, (2, len(fractions)))[..., None] ** exponents
     table = np.zeros((len(model.parameters), feature_map.degree + 1, feature_map.degree + 1))
     for term, weights in zip((*feature_map.terms, (0,)), model.parameters.T, strict=True):
         table[:, sum(term[1:]), term[0]] = weights
-    return vertical @ table @ horizontal.T
+    return y_powers @ table @ x_powers.T
 
 
 @lru_cache(maxsize=4)
 def cell_centres(cells: int) -> Floats:
-    """(3, cells²): u, v and 1 for a square grid, top row first."""
-    horizontal = (np.arange(cells) + 0.5) / cells
-    u, v = np.meshgrid(horizontal, horizontal[::-1])
+    """Return u, v and 1 for each cell of a square grid, top row first: (3, cells²)."""
+    centres = (np.arange(cells) + 0.5) / cells
+    u, v = np.meshgrid(centres, centres[::-1])
     return np.stack([u.ravel(), v.ravel(), np.ones(cells * cells)])
 
 
-def _shares(class_planes: Floats) -> Floats:
-    """(K, CELLS, CELLS): the probabilities of a binary or softmax model.
+def _probabilities(class_planes: Floats) -> Floats:
+    """Return the softmax of the class scores on the grid: (K, CELLS, CELLS).
 
-    One-vs-rest is shaded from its scores too. Its own probabilities all near 1 far from the points,
-    which would bleach its regions.
+    One-vs-rest is shaded this way too. Far from the points several of its own probabilities
+    approach 1, which would fade its regions to the background.
     """
     return softmax(class_planes @ cell_centres(CELLS)).reshape(-1, CELLS, CELLS)
 
 
 def regions(model: LinearModel, planes: Floats) -> list[Floats]:
-    """The polygon in the unit square where each class is predicted."""
+    """Return the polygon in the unit square where each class is predicted."""
     class_planes = model.family.class_scores(planes)
     return [winning_region(class_planes, index) for index in range(len(class_planes))]
 
 
 def winner_and_margin(probabilities: Floats) -> tuple[Ints, Floats]:
-    """The likeliest class, and its lead over the next: 0 in a tie, and 1 where it is certain."""
+    """Return the likeliest class and its margin over the next, from 0 (a tie) to 1 (certain)."""
     best, runner_up = probabilities[0], np.zeros_like(probabilities[0])
     winner = np.zeros(best.shape, np.intp)
     for index, other in enumerate(probabilities[1:], 1):
@@ -85,7 +85,7 @@ def shading(
     class_planes = model.family.class_scores(planes)
     slope = np.ptp(class_planes[:, :2], axis=0).max() / CELLS
     widening = max(1.0, slope / STEEPEST)
-    winner, margin = winner_and_margin(_shares(class_planes / widening))
+    winner, margin = winner_and_margin(_probabilities(class_planes / widening))
     if widening == 1:
         # Every tint has faded out by the edge of its region, so one smooth picture is exact.
         return {"shading": ClassImage(winner, margin, tuple(map(theme.tint, slots)), theme.card)}

@@ -1,4 +1,4 @@
-"""The data panel: the points, and what the model makes of the plane."""
+"""The data panel for one run: the points, the model's layers and the legend."""
 
 import numpy as np
 
@@ -37,10 +37,7 @@ from lrviz.scenes.drawing.spans import (
 )
 from lrviz.scenes.drawing.theme import MAX_SHAPED, Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.data.boundary import (
-    CONTOUR_LEVELS,
-    SOFTMAX_LEVEL,
-)
+from lrviz.scenes.panels.data.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL
 from lrviz.scenes.panels.data.model_layers import model_layers
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection
@@ -52,7 +49,7 @@ from lrviz.training.settings import CENTRE, Settings
 # More rings than this would hide the points.
 MAX_RINGS = 200
 # More points than this would hide the lines, which then go on top.
-CROWDED_POINTS = 700
+MANY_POINTS = 700
 MAX_SIZED, SIZE_GRADES = 2000, 7
 MAX_WRITTEN_TERMS = 3
 CENTRED = "centred; weights in your units"
@@ -89,7 +86,7 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
 
     selection, selection_legend = selection_ring(dataset, inputs.marked, theme), []
     is_selected = inputs.marked == inputs.view_state.selected
-    # A speaker says which point is selected, and the legend has little room.
+    # When presenting, the legend has little room and the speaker can name the selected point.
     if selection and not (theme.is_projected and is_selected):
         role = plain("selected" if is_selected else "largest error")
         selection_legend = [LegendEntry(role, selection["selected"].stroke)]
@@ -108,7 +105,7 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
 
     items = layers.shading | guides | layers.contours
     points = {**points, **rings, **selection}
-    if len(dataset) > CROWDED_POINTS:
+    if len(dataset) > MANY_POINTS:
         items |= layers.arrow | points | layers.boundary | layers.curves
     else:
         items |= layers.boundary | layers.arrow | layers.curves | points
@@ -176,9 +173,8 @@ def model_notes(model: LinearModel, frame: Frame, projection: Projection) -> lis
     elif is_plane and model.family is BINARY and degree > 1:
         notes.append(plain("dashed: ") + formula("𝑝 = {}, {}".format(*CONTOUR_LEVELS)))
     if degree > 1:
-        notes.append(
-            formula("𝜙") + plain(f": {len(model.feature_map.terms)} terms, to degree {degree}")
-        )
+        term_count = len(model.feature_map.terms)
+        notes.append(formula("𝜙") + plain(f": {term_count} terms, to degree {degree}"))
     if frame.settings.holdout:
         notes.append(plain(f"{_held_out_style(frame)}: held out"))
     if model.feature_map.active:
@@ -186,8 +182,8 @@ def model_notes(model: LinearModel, frame: Frame, projection: Projection) -> lis
     return [LegendEntry(note) for note in notes]
 
 
-def _steady_sample(ids: Ints) -> Ints:
-    """At most MAX_RINGS of the ids, chosen by a hash so that rings do not flicker."""
+def _stable_sample(ids: Ints) -> Ints:
+    """Return at most MAX_RINGS of the ids, chosen by a hash so that rings do not flicker."""
     if len(ids) <= MAX_RINGS:
         return ids
     return ids[np.argpartition(ids * 2654435761 % 2**32, MAX_RINGS)[:MAX_RINGS]]
@@ -200,26 +196,24 @@ def error_rings(
     size = theme.marker_size(len(drawn))
 
     def around(ids: Ints, widening: float, stroke: Stroke) -> Circles:
-        index, found = drawn.points.find(np.sort(_steady_sample(ids)))
+        index, found = drawn.points.find(np.sort(_stable_sample(ids)))
         return Circles(positions(drawn)[index[found]], size * widening + theme.px(4), stroke)
 
     trained, error_count = frame.dataset, sum(fit.error_counts)
     wrong = fit.shown.dataset.points.ids[fit.shown.wrong]
     thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
     if len(wrong) > MAX_RINGS / 2:
-        # Fainter, or they would hide the line; but in a crowd the line goes on top.
-        strength = 1.0 if len(drawn) > CROWDED_POINTS else 0.55
+        # Many rings would hide the boundary, so they are fainter unless it is drawn on top.
+        strength = 1.0 if len(drawn) > MANY_POINTS else 0.55
         thin = Stroke(mix(theme.card, theme.text, strength), theme.hairline)
     items: Items = {"misclassified": around(wrong, 1.5, thin)}
     count = f"{error_count:,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
     limit = f" (up to {MAX_RINGS} ringed)" if error_count > MAX_RINGS else ""
     if fit.is_sampled:
         limit = " (a sample ringed)"
-    held = (
-        f", {fit.error_counts.held_out:,} of them {_held_out_style(frame)}"
-        if frame.problem.validation
-        else ""
-    )
+    held = ""
+    if frame.problem.validation:
+        held = f", {fit.error_counts.held_out:,} of them {_held_out_style(frame)}"
     legend = [LegendEntry(plain(f"{count} misclassified{frame.as_of}{held}{limit}"), thin)]
     if fit.batch is not None:
         is_single = len(fit.batch) == 1

@@ -1,38 +1,40 @@
-"""The likelihood as a product and as a sum of logarithms, over a bar for each factor."""
+"""The likelihood as a product and as a sum of logarithms, with a bar for each factor."""
 
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Markers, Polygon, Scene
-from lrviz.scenes.drawing.spans import formula, formula_number, number, plain
+from lrviz.scenes.drawing.spans import SCIENTIFIC, formula, formula_number, number, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.text_grid import TextGrid
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import log_factors
 
-# The logarithm below which float64 has only 0.
+# Below this value, exp underflows to 0 in float64.
 UNDERFLOW = -745.13
 ROWS, MIN_BAR_ROWS = 4, 3.5
 MAX_BARS, MAX_NUMBERED = 60, 7
 
 
 def _bars(grid: TextGrid, frame: Frame, fit: Fit, height: float) -> None:
-    """From left to right as on the plane."""
-    rows, theme, pitch = frame.problem.training_rows, grid.theme, grid.row_height
+    """Add a bar for each training point, in order of the first feature."""
+    rows, theme, row_height = frame.problem.training_rows, grid.theme, grid.row_height
     order = frame.dataset.X[rows, 0].argsort(kind="stable")
     factors, slots = np.exp(log_factors(frame, fit))[order], frame.dataset.points.slots[rows][order]
     edges = np.linspace(0, 1, len(rows) + 1)
-    foot = height - 0.9 * pitch
-    tallest, width = foot - (ROWS + 1) * pitch, grid.width / len(rows)
+    bottom = height - 0.9 * row_height
+    tallest, width = bottom - (ROWS + 1) * row_height, grid.width / len(rows)
     for place, (factor, slot) in enumerate(zip(factors.tolist(), slots.tolist(), strict=True)):
-        for key, share, colour in (("track", 1, theme.well), ("bar", factor, theme.classes[slot])):
-            corners = np.array([(0.15, 0), (0.85, 0), (0.85, -share), (0.15, -share)])
-            box = corners * (width, tallest) + (place * width, foot)
+        bars = ("track", 1, theme.well), ("bar", factor, theme.classes[slot])
+        for key, fraction, colour in bars:
+            corners = np.array([(0.15, 0), (0.85, 0), (0.85, -fraction), (0.15, -fraction)])
+            box = corners * (width, tallest) + (place * width, bottom)
             grid.items[f"{key} {place}"] = Polygon(box, colour)
         if len(rows) <= MAX_NUMBERED:
             span = edges[place], edges[place + 1]
             grid.write(f"factor {place}", plain(number(factor, 3)), ROWS + 0.05, span, 0.5)
-    centres = (edges[1:] * grid.width - width / 2)[:, None] * (1, 0) + (0, foot + 0.45 * pitch)
+    x = edges[1:] * grid.width - width / 2
+    centres = np.column_stack([x, np.full(len(x), bottom + 0.45 * row_height)])
     grid.items["classes"] = Markers(centres, slots, min(theme.px(12), 0.8 * width))
 
 
@@ -40,15 +42,11 @@ def likelihood_scene(frame: Frame, fit: Fit, width: float, height: float, theme:
     rows, total = frame.problem.training_rows, -fit.log_loss * frame.problem.size
     product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
     grid = TextGrid(ROWS, width, height, theme)
-    shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, 99) if product else 0}")
+    shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, SCIENTIFIC) if product else 0}")
     grid.write("product", shown + plain("" if product else ": too small for float64"), 0)
     grid.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
-    grid.write(
-        "mean",
-        formula(f"−Σ / {len(rows):,} = {formula_number(-total / len(rows))}")
-        + plain(f", the log loss{frame.as_of}"),
-        2,
-    )
+    mean = formula(f"−Σ / {len(rows):,} = {formula_number(-total / len(rows))}")
+    grid.write("mean", mean + plain(f", the log loss{frame.as_of}"), 2)
     if product and total / len(rows) < -1e-6:
         count = float(f"{UNDERFLOW * len(rows) / total:.2g}")
         words = plain(f"∏ would round to 0 at about {count:,.0f} points")

@@ -1,4 +1,4 @@
-"""Other readings of z, which the sigmoid panel can show in place of the probability."""
+"""Other functions of z, which the sigmoid panel can show instead of the probability."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ LEAST_SQUARES_Y_RANGE = -0.45, 1.45
 
 @dataclass(frozen=True)
 class SigmoidMode:
-    """A curve over z, or over the margin: z for a point of the class, and −z for any other."""
+    """A curve over z or over the margin, which is z for the chosen class and −z for the others."""
 
     headline: str
     curve: Callable[[Floats], Floats]
@@ -69,9 +69,9 @@ def _squared_error(margin: Floats) -> Floats:
 def _other_losses(view: Viewport, theme: Theme) -> Items:
     margin = np.linspace(view.left, view.right, 41)
     squared = np.column_stack([margin, _squared_error(margin)])
-    counted = np.array([(view.left, 1), (0, 1), (0, 0), (view.right, 0)])
+    zero_one = np.array([(view.left, 1), (0, 1), (0, 0), (view.right, 0)])
     return {
-        "0/1": Path(counted, Stroke(theme.muted, theme.thin_line, dashed=True)),
+        "0/1": Path(zero_one, Stroke(theme.muted, theme.thin_line, dashed=True)),
         "squared": Path(squared, Stroke(theme.error, 0.6 * theme.main_line)),
         "curve label": _caption("cross-entropy", 0, theme.text, view, theme),
         "squared label": _caption("squared error", 1, theme.error, view, theme),
@@ -93,20 +93,19 @@ def _curve_scene(
 
     dataset = fit.shown.dataset
     x = x_values(fit.shown.log_odds(index), dataset.labels)
-    title = (
-        formula("𝑧")
-        if frame.has_threshold
-        else plain(f"z: log-odds of {frame.dataset.classes[index]}")
-    )
     if mode.over_margin:
         title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in mode.headline else "(2𝑦 − 1)𝑧")
+    elif frame.has_threshold:
+        title = formula("𝑧")
+    else:
+        title = plain(f"z: log-odds of {frame.dataset.classes[index]}")
     shown = np.flatnonzero(abs(x) <= mode.half_width)
     shown = shown[mode.curve(x[shown]) <= view.top]
     shown = shown[subsample(len(shown), MAX_MARKERS)]
     if len(shown) < len(frame.dataset):
         title += plain(f", {len(shown):,} of {len(frame.dataset):,} points")
 
-    # The points lie on the loss that trains them.
+    # The points are drawn on the loss that training uses.
     is_squared = mode.over_margin and frame.settings.loss == MSE
     height_of = _squared_error if is_squared else mode.curve
 
@@ -114,25 +113,20 @@ def _curve_scene(
         return np.column_stack([values, height_of(values)])
 
     items: Items = {"grid": horizontal_lines(view, [0], Stroke(theme.border, theme.hairline))}
-    items |= _other_losses(view, theme) if mode.over_margin else {}
+    if mode.over_margin:
+        items |= _other_losses(view, theme)
     stroke = Stroke(theme.text, 0.8 * theme.main_line)
-    edge = np.linspace(view.left, view.right, 49)
-    items["curve"] = Path(np.column_stack([edge, mode.curve(edge)]), stroke)
+    grid_x = np.linspace(view.left, view.right, 49)
+    items["curve"] = Path(np.column_stack([grid_x, mode.curve(grid_x)]), stroke)
     size = 0.85 * theme.marker_size(len(shown))
-    items["points"] = Markers(
-        on_curve(x[shown]),
-        dataset.points.slots[shown],
-        size,
-        ids=dataset.points.ids[shown],
-    )
+    slots, ids = dataset.points.slots[shown], dataset.points.ids[shown]
+    items["points"] = Markers(on_curve(x[shown]), slots, size, ids=ids)
     if point is not None:
         z = fit.model.family.log_odds(fit.scores_of([point]), index)
-        own, ring = (
-            x_values(z, frame.dataset.labels[[point]]),
-            Stroke(theme.accent, theme.main_line),
-        )
-        if abs(own[0]) <= mode.half_width:
-            items["current"] = Circles(on_curve(own), theme.px(16), ring)
+        point_x = x_values(z, frame.dataset.labels[[point]])
+        ring = Stroke(theme.accent, theme.main_line)
+        if abs(point_x[0]) <= mode.half_width:
+            items["current"] = Circles(on_curve(point_x), theme.px(16), ring)
     axes = x_axis(title, view, theme), y_axis((), view, theme, gap=26)
     headline = formula(SQUARED if is_squared else mode.headline)
     return Scene(view, items, axes, headline, series=class_series(dataset))
@@ -145,15 +139,14 @@ def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme:
     line = np.column_stack([ends, least_squares(z, y, ends)])
     items: Items = {key: item for key, item in scene.items.items() if not isinstance(item, Label)}
     items["line"] = Lines(line[None], Stroke(theme.error, 0.7 * theme.main_line))
-    return Scene(
-        view, items, scene.axes, plain("a straight line leaves [0, 1]"), series=scene.series
-    )
+    headline = plain("a straight line leaves [0, 1]")
+    return Scene(view, items, scene.axes, headline, series=scene.series)
 
 
 def mode_scene(
     name: str, usual: Scene, frame: Frame | None, slot: int, selected: int | None, theme: Theme
 ) -> Scene:
-    """`usual` is the scene of the probability, which serves while there is no model."""
+    """Return a mode's scene. `usual` is the probability scene, used when there is no model."""
     if name == "probability" or frame is None or frame.fit is None:
         return usual
     index, (width, height) = frame.class_index(slot), (usual.view.width, usual.view.height)

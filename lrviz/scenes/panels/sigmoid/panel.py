@@ -53,37 +53,38 @@ def sigmoid_scene(
     half_width: float = MIN_HALF_WIDTH,
     selected: int | None = None,
 ) -> Scene:
-    """`half_width` is the axis's half-width so far. It stays unless it is too small or far too large."""
+    """Plot the points on the sigmoid.
+
+    `half_width` is the x axis's previous half-width. It is kept unless too small or far too large.
+    """
     if frame is None or frame.fit is None:
         view = _view(MIN_HALF_WIDTH, width, height)
         axes = x_axis(formula("𝑧"), view, theme), Axis((), PROBABILITY_TICKS)
-        return Scene(
-            view, _backdrop(view, theme), axes, formula(HEADLINES["binary"]), y_title="probability"
-        )
+        headline = formula(HEADLINES["binary"])
+        return Scene(view, _backdrop(view, theme), axes, headline, y_title="probability")
 
     dataset, family = frame.fit.shown.dataset, frame.fit.model.family
     index = frame.class_index(chosen_slot)
     z, is_positive = frame.fit.shown.log_odds(index), dataset.labels == index
     farthest = 1.03 * float(abs(z).max())
     if not half_width / 2.5 <= farthest <= half_width:
-        half_width = (
-            MIN_HALF_WIDTH if farthest <= MIN_HALF_WIDTH else round_up(max(farthest, 10), FINE)
-        )
+        half_width = MIN_HALF_WIDTH
+        if farthest > MIN_HALF_WIDTH:
+            half_width = round_up(max(farthest, 10), FINE)
     view = _view(half_width, width, height)
 
     items = _backdrop(view, theme, frame.threshold)
     name = dataset.classes[index]
     rest = dataset.classes[1 - index] if len(dataset.slots) == 2 else "the rest"
-    # With several classes the largest score decides, so a half is a landmark and no threshold.
+    # With several classes the largest score decides, so 0.5 is only a reference line.
     half = plain(f"threshold {frame.threshold:g}") if family is BINARY else formula("𝑝 = 0.5")
     captions = _captions(name, rest, half, frame.threshold, view, theme)
     if len(z) <= MAX_MARKERS:
         series = class_series(dataset)
         on_curve = np.column_stack([z, sigmoid(z)])
         items |= _rug(z, is_positive, dataset.points.slots, view, theme)
-        items["points"] = Markers(
-            on_curve, dataset.points.slots, 0.85 * theme.marker_size(len(z)), ids=dataset.points.ids
-        )
+        size = 0.85 * theme.marker_size(len(z))
+        items["points"] = Markers(on_curve, dataset.points.slots, size, ids=dataset.points.ids)
     else:
         other = theme.classes[dataset.slots[1 - index]] if len(dataset.slots) == 2 else theme.muted
         colours = theme.classes[dataset.slots[index]], other
@@ -94,8 +95,8 @@ def sigmoid_scene(
     if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
         current = frame.fit.batch[0]
     if current is not None:
-        own = float(family.log_odds(frame.fit.scores_of([current]), index)[0])
-        items |= _error_bar(own, float(frame.dataset.labels[current] == index), view, theme)
+        point_z = float(family.log_odds(frame.fit.scores_of([current]), index)[0])
+        items |= _error_bar(point_z, float(frame.dataset.labels[current] == index), view, theme)
         captions = {key: replace(each, background=theme.card) for key, each in captions.items()}
     items |= captions
 
@@ -126,13 +127,12 @@ def _backdrop(view: Viewport, theme: Theme, threshold: float = 0.5) -> Items:
     bend = min(view.right, 8.0)
     z = np.concatenate([[view.left], np.linspace(-bend, bend, 49), [view.right]])
     dashed = Stroke(theme.muted, theme.hairline, dashed=True)
+    stroke = Stroke(theme.text, 0.8 * theme.main_line)
     return {
         "grid": horizontal_lines(view, [0, 1], Stroke(theme.border, theme.hairline)),
         "threshold": horizontal_lines(view, [threshold], dashed),
         "zero": vertical_line(view, logit(threshold), dashed),
-        "sigmoid": Path(
-            np.column_stack([z, sigmoid(z)]), Stroke(theme.text, 0.8 * theme.main_line)
-        ),
+        "sigmoid": Path(np.column_stack([z, sigmoid(z)]), stroke),
     }
 
 
@@ -143,24 +143,24 @@ def _meaning(y: int, name: str) -> Text:
 def _captions(
     name: str, rest: str, half: Text, threshold: float, view: Viewport, theme: Theme
 ) -> dict[str, Label]:
-    """In the corners that the curve leaves empty."""
+    """Return the labels, placed in the corners that the curve leaves empty."""
     inset, size, room = theme.px(6), theme.small_size, view.width * 0.42
 
     def caption(text: Text, x: float, y: float, anchor: tuple[float, float]) -> Label:
         offset = (inset * (1 - 2 * anchor[0]), inset / 3 * (1 - 2 * anchor[1]))
         is_crossed = y in (0, 1) and abs(y - threshold) < 0.28
-        backing = theme.card if is_crossed else None
-        return Label((text,), (x, y), size, theme.muted, anchor, offset, 0, backing, room)
+        background = theme.card if is_crossed else None
+        return Label((text,), (x, y), size, theme.muted, anchor, offset, 0, background, room)
 
     return {
         "positive": caption(_meaning(1, name), view.left, 1, (0, 0)),
         "negative": caption(_meaning(0, rest), view.right, 0, (1, 1)),
-        "half": caption(half, view.left, min(threshold, 0.72), (0, threshold < 0.35)),
+        "half": caption(half, view.left, min(threshold, 0.72), (0, 1 if threshold < 0.35 else 0)),
     }
 
 
 def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Theme) -> Items:
-    """A tick at each point's label, which shows where on the curve it ought to be."""
+    """Return a tick for each point at the height of its label, which is its target."""
     ends = np.empty((len(z), 2, 2))
     ends[..., 0] = z[:, None]
     ends[..., 1] = np.where(is_positive[:, None], (1.0, view.top), (0.0, view.bottom))
@@ -173,7 +173,7 @@ def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Them
 def _histograms(
     z: Floats, is_positive: Flags, colours: tuple[str, str], view: Viewport
 ) -> tuple[Polygon, Polygon]:
-    """Positives hang from 1 and the rest stand on 0, to one scale."""
+    """Return histograms on one scale: positives downward from 1, and the rest upward from 0."""
     bins = ((z - view.left) * (BINS / view.span[0])).astype(np.intp)
     counts = np.bincount(bins + BINS * is_positive, minlength=2 * BINS).reshape(2, BINS)
     bars = np.pad((BAR_HEIGHT * counts / counts.max()).repeat(2, axis=1), ((0, 0), (1, 1)))

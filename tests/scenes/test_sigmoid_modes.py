@@ -18,7 +18,7 @@ def items_of(name, frame=None):
 
 
 @pytest.mark.parametrize(
-    ("name", "horizontal", "vertical"),
+    ("name", "x", "y"),
     [
         ("odds", Z, P / (1 - P)),
         ("log-odds", Z, np.log(P / (1 - P))),
@@ -27,16 +27,14 @@ def items_of(name, frame=None):
         ("loss ±1", (2 * Y - 1) * Z, np.log(1 + np.exp(-(2 * Y - 1) * Z))),
     ],
 )
-def test_points_lie_at_their_values(name, horizontal, vertical):
-    assert items_of(name)["points"].positions == pytest.approx(
-        np.column_stack([horizontal, vertical])
-    )
+def test_points_lie_at_their_values(name, x, y):
+    assert items_of(name)["points"].positions == pytest.approx(np.column_stack([x, y]))
 
 
 def test_least_squares_line_leaves_the_unit_interval():
-    horizontal, vertical = items_of("line")["line"].ends[0].T
-    assert vertical == pytest.approx(np.polyval(np.polyfit(Z, Y, 1), horizontal))
-    assert vertical.min() < 0 < 1 < vertical.max()
+    x, y = items_of("line")["line"].ends[0].T
+    assert y == pytest.approx(np.polyval(np.polyfit(Z, Y, 1), x))
+    assert y.min() < 0 < 1 < y.max()
 
 
 @pytest.mark.parametrize(("count", "product"), [(1074, "4.9407×10−324"), (1076, "= 0: too small")])
@@ -46,7 +44,7 @@ def test_the_product_underflows_while_the_log_sum_survives(count, product):
     assert as_string(items["sum"].lines[0]).endswith(f"−{count * np.log(2):.4f}")
 
 
-def test_a_product_that_survives_says_how_many_points_would_sink_it():
+def test_a_nonzero_product_says_how_many_points_would_make_it_underflow():
     # At zero weights every factor is ½, and float64 ends at 2⁻¹⁰⁷⁴.
     items = items_of("likelihood", trained_frame(six(), steps=0))
     assert as_string(items["limit"].lines[0]).endswith("about 1,100 points")
