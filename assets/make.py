@@ -1,4 +1,4 @@
-"""Makes every picture in this folder, and the icon, from the real window. Needs no display.
+"""Regenerate the icon and the pictures in this folder from the real window, without a display.
 
 .venv/bin/python assets/make.py
 """
@@ -26,7 +26,7 @@ from lrviz.ui.window import MainWindow
 
 HERE = Path(__file__).resolve().parent
 PACKAGE = HERE.parent / "lrviz"
-SIZE, FILM_SIZE = (1440, 860), (1000, 620)
+SIZE, ANIMATION_SIZE = (1440, 860), (1000, 620)
 FRAME_MS = 80
 
 
@@ -48,7 +48,7 @@ def opened(*arguments: str, size: tuple[int, int] = SIZE) -> Iterator[MainWindow
     for dialog in window.findChildren(QDialog):
         dialog.reject()
     window.close()
-    shutil.rmtree(autosave.folder(), ignore_errors=True)  # Or the next window would offer it.
+    shutil.rmtree(autosave.folder(), ignore_errors=True)  # Keep the next window from offering it.
 
 
 def do(window: MainWindow, *actions: str) -> None:
@@ -77,35 +77,35 @@ def save(widget: QWidget, name: str) -> None:
 def save_dialog(window: MainWindow, name: str) -> None:
     wait(lambda: (dialog := window.findChild(PreviewDialog)) and not dialog.is_working)
     for dialog in window.findChildren(PreviewDialog):
-        dialog.resize(1060, 680)  # Qt's pretend screen is small.
+        dialog.resize(1060, 680)  # Qt's offscreen display is small.
         QApplication.processEvents()
         save(dialog, name)
 
 
-def click(window: MainWindow, spot: np.typing.ArrayLike) -> None:
+def click(window: MainWindow, position: np.typing.ArrayLike) -> None:
     plot = window.data_panel.plot
-    pixel = plot.area.topLeft() + QPointF(*window.workspace.view.to_pixels(np.asarray(spot)))
+    pixel = plot.area.topLeft() + QPointF(*window.workspace.view.to_pixels(np.asarray(position)))
     QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=pixel.toPoint())
 
 
-def animator() -> None:
-    """The line swings into place, and then a third class arrives."""
+def demo_animation() -> None:
+    """Record a binary model learning, and then a third class being added."""
     frames = []
-    with opened("--learning-rate", "0.3", size=FILM_SIZE) as window:
+    with opened("--learning-rate", "0.3", size=ANIMATION_SIZE) as window:
 
-        def shoot(steps: int, count: int = 1) -> None:
+        def record(steps: int, count: int = 1) -> None:
             for _ in range(count):
                 train(window, steps)
                 frames.append(picture(window))
 
-        shoot(0, 6)
-        shoot(1, 32)
+        record(0, 6)
+        record(1, 32)
         do(window, "class 2")
-        for spot in np.random.default_rng(1).normal((-2.6, 3.0), 0.55, (12, 2)):
-            click(window, spot)
-            shoot(1)
-        shoot(3, 30)
-        shoot(0, 12)
+        for position in np.random.default_rng(1).normal((-2.6, 3.0), 0.55, (12, 2)):
+            click(window, position)
+            record(1)
+        record(3, 30)
+        record(0, 12)
     palette = frames[-1].quantize(255, dither=Image.Dither.NONE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(HERE / "demo.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
@@ -138,12 +138,12 @@ def icon() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        # So that the pictures neither show nor change anyone's own work.
+        # A temporary folder keeps the user's own settings and autosaves unseen and unchanged.
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         autosave.folder = lambda: Path(home) / "autosave"
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         application()
         icon()
-        animator()
+        demo_animation()
         screenshots()

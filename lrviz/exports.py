@@ -1,4 +1,4 @@
-"""All that a run can be written out as, for the window, the command line and Python alike."""
+"""Export of runs as figures, animations, tables and weights, for the window, CLI and API."""
 
 import io
 from dataclasses import dataclass, field, replace
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
 PANELS = (*panels.PANELS, "all")
-# The panels that show what a file of weights or a table holds.
+# For each format of weights or tables, the panels whose numbers it contains.
 PANELS_BY_SUFFIX = {
     ".csv": ("data", "loss", "classes"),
     ".tex": ("data", "classes", "all"),
@@ -44,7 +44,10 @@ NO_MP4 = 'MP4 needs an optional extra. Install lrviz again as ".[mp4]".'
 
 @dataclass(frozen=True)
 class ExportOptions:
-    """With no `step`, the run's cursor. A .csv holds the weights unless `panel` is given."""
+    """The options of an export.
+
+    `step` defaults to the run's current step. A .csv holds the weights unless `panel` is given.
+    """
 
     panel: str | None = None
     step: int | None = None
@@ -73,9 +76,8 @@ def layout_of(frame: Frame, export: ExportOptions, suffix: str = ".png") -> "Fig
     from lrviz.figures.layout import FigureLayout  # Loads matplotlib.
 
     size, theme = export.size_for(suffix), THEMES[export.theme]
-    return FigureLayout(
-        frame, export.panel or "data", size, export.view_state, theme, suffix in ANIMATIONS
-    )
+    panel, is_animated = export.panel or "data", suffix in ANIMATIONS
+    return FigureLayout(frame, panel, size, export.view_state, theme, is_animated)
 
 
 def figure_of(frame: Frame, export: ExportOptions) -> "Figure":
@@ -83,7 +85,7 @@ def figure_of(frame: Frame, export: ExportOptions) -> "Figure":
 
     with drawing():
         figure = layout_of(frame, export).figure
-        figure.draw_without_rendering()  # This makes the ticks while lrviz's settings hold.
+        figure.draw_without_rendering()  # Create the ticks while the default settings apply.
     return figure
 
 
@@ -128,13 +130,12 @@ def _picture(runs: Experiment, export: ExportOptions, suffix: str, progress: Pro
             return figure_file(layout_of(take_frame(*runs.runs), export).figure, suffix[1:])
         steps = _steps_to_animate(runs.primary, export, suffix)
         animator = animation.Animator(layout_of(frame_at(steps[-1]), export, suffix), frame_at)
-        return (animation.as_gif if suffix == ".gif" else animation.as_mp4)(
-            animator, steps, progress
-        )
+        encode = animation.as_gif if suffix == ".gif" else animation.as_mp4
+        return encode(animator, steps, progress)
 
 
 def _check_panel(panel: str | None, suffix: str) -> None:
-    """Refuses a panel whose numbers would not be in the file."""
+    """Raise an error if the file would not contain the panel's numbers."""
     if panel is None or suffix not in PANELS_BY_SUFFIX or panel in PANELS_BY_SUFFIX[suffix]:
         return
     if suffix == ".csv":
@@ -148,7 +149,7 @@ def _check_panel(panel: str | None, suffix: str) -> None:
 def render(
     runs: Experiment, export: ExportOptions, suffix: str, progress: Progress = no_progress
 ) -> bytes:
-    """The content of a file with that suffix. Weights and tables are of the first run."""
+    """Return the content of a file with that suffix. Weights and tables use the primary run."""
     _check_panel(export.panel, suffix)
     runs = runs.at(export.step)
     run = runs.primary
@@ -159,14 +160,14 @@ def render(
     frame = take_frame(run).at_threshold(export.view_state.threshold)
     if suffix == ".csv" and export.panel == "data":
         return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
-    _fit(frame)  # Refuses a run that has no weights.
+    _fit(frame)  # Raises an error if the run has no weights.
     return WRITERS[suffix](run.model_to_export())
 
 
 def preview(
     runs: Experiment, export: ExportOptions, suffix: str, progress: Progress
 ) -> tuple[bytes | str, str]:
-    """A PNG or the start of a text, made quickly, and a sentence about the whole."""
+    """Return a quick preview (a PNG or the start of the text) and a caption for it."""
     runs = runs.copy()  # A cancelled preview may still be running when the next one starts.
     run = runs.primary
     caption, last = f"Step {run.state.step:,}.", _last_step(run, export)
@@ -197,26 +198,22 @@ def preview(
 def write_export(
     runs: Experiment, export: ExportOptions, path: PathLike, progress: Progress = no_progress
 ) -> str | None:
-    """Returns a remark for the user, if there is one."""
+    """Write the file, and return a warning for the user if there is one."""
     suffix = known_suffix(path, SUFFIXES)
     content = render(runs, export, suffix, progress)
     progress(1)
     write_file(path, content)
     is_weights = suffix in WRITERS and (suffix != ".csv" or export.panel in (None, "classes"))
-    if is_weights and export.view_state.threshold != 0.5:
-        return (
-            f"Weights predict at a threshold of 0.5, not at your {export.view_state.threshold:g}."
-        )
+    threshold = export.view_state.threshold
+    if is_weights and threshold != 0.5:
+        return f"Weights predict at a threshold of 0.5, not at your {threshold:g}."
     if suffix not in FIGURES + ANIMATIONS or suffix == ".svg":
         return None
     from lrviz.figures.text import family_with
 
-    names = "".join(
-        runs.primary.problem.dataset.classes + runs.primary.problem.dataset.feature_names
-    )
-    lacking = [
-        each for each in dict.fromkeys(names) if each.isprintable() and not family_with(each)
-    ]
-    if not lacking:
+    dataset = runs.primary.problem.dataset
+    characters = dict.fromkeys("".join(dataset.classes + dataset.feature_names))
+    missing = [each for each in characters if each.isprintable() and not family_with(each)]
+    if not missing:
         return None
-    return f"No installed font has {' '.join(lacking[:10])}, so boxes stand in for them."
+    return f"No installed font has {' '.join(missing[:10])}, so boxes stand in for them."

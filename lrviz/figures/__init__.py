@@ -1,1 +1,1 @@
-"""Scenes as figure files and animations. The only importer of matplotlib."""
+"""Rendering of Scenes as figures and animations. Only this package imports matplotlib."""

@@ -1,4 +1,4 @@
-"""The training as a GIF or an MP4."""
+"""Animations of training, as GIF or MP4."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from lrviz.figures.layout import FigureLayout
 from lrviz.training.analysis.frame import Frame
 
 FRAME_MS = 80
-# The first and the last picture stay this many frames, so that a loop can be followed.
+# The first and last pictures last this many frames, so that the start of the loop is clear.
 FIRST_HOLD, LAST_HOLD = 8, 20
 MIN_ANIMATION_FRAMES = 60
 # FFmpeg's codes.
@@ -20,7 +20,7 @@ BT709, LIMITED_RANGE = 1, 1
 
 
 def steps_shown(last: int, maximum: int) -> list[int]:
-    """Every step of a short run. A longer one speeds up, since most of the change comes early."""
+    """Return up to `maximum` steps, denser at the start, where most of the change happens."""
     if last < maximum:
         return list(range(last + 1))
     time = np.linspace(0, 1, maximum)
@@ -28,7 +28,7 @@ def steps_shown(last: int, maximum: int) -> list[int]:
 
 
 class Animator:
-    """Redraws only what moves, over a kept picture of the axes and the legend."""
+    """A renderer of animation frames, which caches the axes and legend and redraws the rest."""
 
     def __init__(self, layout: FigureLayout, frame_at: Callable[[int], Frame]) -> None:
         self._layout, self._frame_at = layout, frame_at
@@ -51,17 +51,14 @@ class Animator:
 
 
 def _holds(count: int) -> list[int]:
-    """How many frames each picture lasts. Those of a short run last longer."""
-    return [
-        FIRST_HOLD,
-        *[min(max(MIN_ANIMATION_FRAMES // count, 1), FIRST_HOLD)] * (count - 2),
-        LAST_HOLD,
-    ]
+    """Return how many frames each picture lasts. The pictures of a short run last longer."""
+    hold = min(max(MIN_ANIMATION_FRAMES // count, 1), FIRST_HOLD)
+    return [FIRST_HOLD, *[hold] * (count - 2), LAST_HOLD]
 
 
 def _shared_palette(samples: Iterable[Image.Image]) -> Image.Image:
     pixels = np.concatenate([np.asarray(sample)[::2, ::2].reshape(-1, 3) for sample in samples])
-    # Counts are damped, or the wide shading would leave no colours for thin marks.
+    # Taking the root of the counts keeps large shaded areas from using up the palette.
     keys, counts = np.unique(pixels.astype(int) @ (1 << 16, 1 << 8, 1), return_counts=True)
     colours = keys.repeat(np.sqrt(counts).astype(int))[None, :, None] >> (16, 8, 0) & 255
     return Image.fromarray(colours.astype(np.uint8)).quantize(256, Image.Quantize.MEDIANCUT, 2)
@@ -77,7 +74,7 @@ def _indexed(picture: Image.Image, palette: Image.Image) -> Image.Image:
 
 
 def as_gif(animator: Animator, steps: Sequence[int], progress: Progress) -> bytes:
-    """One palette for all frames is much faster than one each, and does not flicker."""
+    """Encode with one palette, which is much faster than one per frame and does not flicker."""
     palette = _shared_palette(map(animator.picture, (steps[0], steps[len(steps) // 4], steps[-1])))
     first, *rest = (_indexed(picture, palette) for picture in animator.pictures(steps, progress))
     out, durations = io.BytesIO(), [FRAME_MS * hold for hold in _holds(len(steps))]
@@ -97,18 +94,16 @@ def as_mp4(animator: Animator, steps: Sequence[int], progress: Progress) -> byte
         codec = stream.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         codec.color_range = LIMITED_RANGE
-        for picture, hold in zip(
-            animator.pictures(steps, progress), _holds(len(steps)), strict=True
-        ):
-            # The format that every player knows needs an even width and height.
+        pictures = animator.pictures(steps, progress)
+        for picture, hold in zip(pictures, _holds(len(steps)), strict=True):
+            # yuv420p, which every player supports, needs an even width and height.
             pixels = np.asarray(picture)
             pixels = np.pad(pixels, [(0, side % 2) for side in pixels.shape[:2]] + [(0, 0)], "edge")
             if not stream.codec_context.is_open:
                 (stream.height, stream.width), stream.pix_fmt = pixels.shape[:2], "yuv420p"
             for _ in range(2 * hold):
                 frame = av.VideoFrame.from_ndarray(pixels, "rgb24")
-                container.mux(
-                    stream.encode(frame.reformat(format="yuv420p", dst_colorspace="itu709"))
-                )
+                frame = frame.reformat(format="yuv420p", dst_colorspace="itu709")
+                container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return out.getvalue()

@@ -1,4 +1,4 @@
-"""A Scene's primitives as matplotlib artists. Shading becomes filled contours, so all is vector."""
+"""Matplotlib artists for a Scene's primitives. Shading becomes filled contours, to stay vector."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -33,10 +33,10 @@ from lrviz.scenes.drawing.shapes import HOLLOW, SHAPES, SMALLEST_HALOED
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 
-# More markers than this would make a vector file slow to open, so they become a picture in it.
+# More markers than this would make a vector file slow to open, so they are rasterized.
 MAX_VECTOR_MARKERS = 3000
-# In a crowd the classes take this many turns, or the last would cover the others.
-TURNS = 12
+# Many points are drawn in this many passes, so that the last class does not cover the others.
+PASSES = 12
 CLASS_IMAGE_LEVELS, ALPHA_IMAGE_LEVELS = 24, 14
 
 
@@ -54,19 +54,16 @@ def _outline(slot: int) -> VectorPath:
     return VectorPath(np.array([*SHAPES[slot], SHAPES[slot][0]]) * (1, -1), closed=True)
 
 
-def _paint(style: int, size: float, theme: Theme) -> tuple[str, str, float]:
-    """A marker's fill, and the colour and width of its edge: a halo, unless it is hollow."""
+def _marker_style(style: int, size: float, theme: Theme) -> tuple[str, str, float]:
+    """Return a marker's fill, edge colour and edge width. A solid marker's edge is a halo."""
     if style >= HOLLOW:
         return theme.card, theme.classes[style - HOLLOW], size / 7
-    return (
-        theme.classes[style],
-        theme.card,
-        size / 12 if size >= SMALLEST_HALOED * theme.scale else 0,
-    )
+    halo = size / 12 if size >= SMALLEST_HALOED * theme.scale else 0
+    return theme.classes[style], theme.card, halo
 
 
 def markers(positions: Floats, style: int, size: float, theme: Theme) -> Line2D:
-    outline, (fill, edge, width) = _outline(style % HOLLOW), _paint(style, size, theme)
+    outline, (fill, edge, width) = _outline(style % HOLLOW), _marker_style(style, size, theme)
     # Matplotlib scales every outline to the same extent.
     extent = 2 * np.abs(outline.vertices).max()
     return Line2D(
@@ -93,8 +90,8 @@ def circles(item: Circles) -> Line2D:
 
 
 def _scatter(item: Markers, theme: Theme, to_figure: Transform) -> Artist:
-    paints = (_paint(style, item.size, theme) for style in range(2 * HOLLOW))
-    fills, edges, widths = zip(*paints, strict=True)
+    styles = (_marker_style(style, item.size, theme) for style in range(2 * HOLLOW))
+    fills, edges, widths = zip(*styles, strict=True)
     return PathCollection(
         [_outline(style % HOLLOW) for style in item.slots.tolist()],
         sizes=[(item.size * POINTS_PER_PIXEL) ** 2],
@@ -108,76 +105,75 @@ def _scatter(item: Markers, theme: Theme, to_figure: Transform) -> Artist:
     )
 
 
-def _crowd(item: Markers, theme: Theme) -> Iterator[Artist]:
-    for turn in range(TURNS):
-        positions, slots = item.positions[turn::TURNS], item.slots[turn::TURNS]
+def _rasterized_markers(item: Markers, theme: Theme) -> Iterator[Artist]:
+    for start in range(PASSES):
+        positions, slots = item.positions[start::PASSES], item.slots[start::PASSES]
         for slot in np.flatnonzero(np.bincount(slots)).tolist():
             layer = markers(positions[slots == slot], slot, item.size, theme)
             layer.set_rasterized(True)
             yield layer
 
 
+def _padded_centres(count: int, start: float, end: float) -> Floats:
+    """Return `start`, the centres of `count` equal cells, and `end`."""
+    return np.interp([0, *(np.arange(count) + 0.5), count], (0, count), (start, end))
+
+
 def _areas_above(
     field: Floats, levels: Floats, top_left: tuple[float, float], bottom_right: tuple[float, float]
 ) -> list[VectorPath]:
-    """For each level that the field passes, where it does. Its values are at the cells' centres."""
-    x, y = (
-        np.interp([0, *(np.arange(count) + 0.5), count], (0, count), ends)
-        for count, ends in zip(
-            field.shape[::-1], zip(top_left, bottom_right, strict=True), strict=True
-        )
-    )
-    tracer = contour_generator(x, y, np.pad(field, 1, "edge"), fill_type=FillType.ChunkCombinedCode)
-    found: list[Any] = [tracer.filled(level, np.inf) for level in levels[levels < field.max()]]
+    """Return the area above each level that the field exceeds. Values are at cell centres."""
+    rows, columns = field.shape
+    x = _padded_centres(columns, top_left[0], bottom_right[0])
+    y = _padded_centres(rows, top_left[1], bottom_right[1])
+    padded, levels = np.pad(field, 1, "edge"), levels[levels < field.max()]
+    generator = contour_generator(x, y, padded, fill_type=FillType.ChunkCombinedCode)
+    found: list[Any] = [generator.filled(level, np.inf) for level in levels]
     return [VectorPath(points[0], codes[0]) for points, codes in found]
 
 
 def _class_image(item: ClassImage, view: Viewport) -> Artist:
-    """Each shade is painted over the paler ones, which leaves no seams between them."""
-    shares = np.arange(1, CLASS_IMAGE_LEVELS + 1) / CLASS_IMAGE_LEVELS
+    """Paint each shade over the paler ones, so that there are no seams between them."""
+    fractions = np.arange(1, CLASS_IMAGE_LEVELS + 1) / CLASS_IMAGE_LEVELS
     areas, colours = [], []
     for index, tint in enumerate(item.tints):
         field = np.where(item.owner == index, item.strength, -item.strength)
         corners = item.corners or ((view.left, view.top), (view.right, view.bottom))
-        above = _areas_above(field, shares - 0.5 / CLASS_IMAGE_LEVELS, *corners)
+        above = _areas_above(field, fractions - 0.5 / CLASS_IMAGE_LEVELS, *corners)
         areas += above
-        colours += [mix(item.base, tint, share) for share in shares[: len(above)]]
+        colours += [mix(item.base, tint, fraction) for fraction in fractions[: len(above)]]
     return PathCollection(areas, facecolors=colours, edgecolors="none", antialiaseds=False)
 
 
 def _alpha_image(item: AlphaImage) -> Artist:
     levels = (np.arange(ALPHA_IMAGE_LEVELS) + 0.5) / ALPHA_IMAGE_LEVELS
     areas = _areas_above(item.opacity / 255, levels, item.top_left, item.bottom_right)
-    # Each layer hides the same amount of what lies under them all.
+    # With these alphas, each layer adds the same amount to the total opacity.
     layers = [(item.colour, 1 / (ALPHA_IMAGE_LEVELS - layer)) for layer in range(len(areas))]
     return PathCollection(areas, facecolors=layers, edgecolors="none", antialiaseds=False)
 
 
 def mark_artists(item: object, view: Viewport, theme: Theme, to_figure: Transform) -> list[Artist]:
-    """In the viewport's units, which `to_figure` starts from."""
+    """Return an item's artists, in the viewport's units. `to_figure` maps from those units."""
     match item:
         case Markers() if len(item.slots) > MAX_VECTOR_MARKERS:
-            return list(_crowd(item, theme))
+            return list(_rasterized_markers(item, theme))
         case Markers():
             return [_scatter(item, theme, to_figure)]
         case Circles():
             return [circles(item)]
         case Lines():
-            gapped = np.pad(
-                item.ends.astype(float), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan
-            )
+            ends = item.ends.astype(float)
+            gapped = np.pad(ends, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
             return [Line2D(*gapped.reshape(-1, 2)[:-1].T, **line_style(item.stroke))]
         case Path():
             return [Line2D(*item.points.T, **line_style(item.stroke))]
         case Polygon():
             return [PolygonPatch(item.corners, fc=item.colour, alpha=item.opacity, lw=0)]
         case Glyphs():
-            rings = (
-                np.vstack([ring, ring[0]]) * item.size + item.at for ring in item.outline.rings
-            )
-            shape = VectorPath.make_compound_path(
-                *(VectorPath(ring, closed=True) for ring in rings)
-            )
+            rings = (np.vstack([ring, ring[0]]) for ring in item.outline.rings)
+            paths = (VectorPath(ring * item.size + item.at, closed=True) for ring in rings)
+            shape = VectorPath.make_compound_path(*paths)
             return [PathPatch(shape, fc=item.colour, lw=0, snap=False)]
         case AlphaImage():
             return [_alpha_image(item)]

@@ -1,4 +1,4 @@
-"""A page of a lesson on a sheet of A4, and such sheets as one PDF."""
+"""Lesson pages as A4 figures, and those figures as one PDF."""
 
 import io
 from collections.abc import Iterable
@@ -24,12 +24,14 @@ from lrviz.training.analysis.frame import Frame
 
 WIDTH, HEIGHT, MARGIN, GAP = 1123, 794, 48, 20
 TITLE_SIZE, TITLE_ROOM, FOOT_ROOM = 24, 44, 30
-# Of the sheet's height.
+# As fractions of the page's height.
 LONGEST_CAPTION, LONGEST_HINT = 0.36, 0.07
 
 
 @dataclass(frozen=True, eq=False)
 class HandoutPage:
+    """The content of one page of a lesson's handout."""
+
     title: str
     caption: Caption
     hint: str
@@ -41,14 +43,12 @@ class HandoutPage:
 
 
 def _boxes(count: int, room: Box) -> list[Box]:
-    """As in the window, unless a column of three would be too low to read."""
+    """Arrange panels as in the window, but avoid a column of three, which is too small to read."""
     if count == 1:
         return [room]
     width = (room.width - 2 * GAP) / 2
-    left, right = (
-        room._replace(width=width),
-        room._replace(left=room.left + width + 2 * GAP, width=width),
-    )
+    left = room._replace(width=width)
+    right = left._replace(left=room.left + width + 2 * GAP)
 
     def halves(box: Box) -> list[Box]:
         height = (box.height - GAP / 2) / 2
@@ -62,9 +62,9 @@ def _boxes(count: int, room: Box) -> list[Box]:
 
 def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     figure, width = blank_figure((WIDTH, HEIGHT), theme), WIDTH - 2 * MARGIN
-    words_theme = replace(theme, scale=1.1)
+    caption_theme = replace(theme, scale=1.1)
     caption = caption_scene(
-        page.caption, page.values, width, LONGEST_CAPTION * HEIGHT, words_theme, TYPESETTER
+        page.caption, page.values, width, LONGEST_CAPTION * HEIGHT, caption_theme, TYPESETTER
     )
 
     def draw(items: Iterable[Primitive], top: float) -> None:
@@ -78,27 +78,26 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
             for artist in artists:
                 figure.add_artist(artist)
 
-    foot, top = HEIGHT - 0.8 * MARGIN, 0.8 * MARGIN + TITLE_ROOM
+    bottom, top = HEIGHT - 0.8 * MARGIN, 0.8 * MARGIN + TITLE_ROOM
     title = Label((bold(page.title),), (0, 0), TITLE_SIZE, theme.text, (0, 0), max_width=width)
     footer = Label((plain(page.footer),), (width, 0), 13, theme.muted, (1, 0.5), max_width=width)
     draw([title], top - TITLE_ROOM)
     draw(caption.items.values(), top)
-    draw([footer], foot)
-    small = replace(theme, scale=0.9)
+    draw([footer], bottom)
+    hint_theme = replace(theme, scale=0.9)
     hint = caption_scene(
-        Caption(page.hint), page.values, width, LONGEST_HINT * HEIGHT, small, TYPESETTER
+        Caption(page.hint), page.values, width, LONGEST_HINT * HEIGHT, hint_theme, TYPESETTER
     )
-    foot -= FOOT_ROOM / 2 + hint.view.height
-    draw(hint.items.values(), foot)
+    bottom -= FOOT_ROOM / 2 + hint.view.height
+    draw(hint.items.values(), bottom)
 
     top += caption.view.height + GAP
     theme = replace(theme, scale=1.0 if len(page.panels) <= 2 else 0.8)
-    boxes = _boxes(len(page.panels), Box(MARGIN, top, width, foot - top - GAP / 2))
-    for place, (name, box) in enumerate(zip(page.panels, boxes, strict=True)):
-        panel = PANELS[name]
-        Subplot(figure, box, panel, page.frame, page.view_state, theme, place == 0, False).show(
-            page.frame
-        )
+    boxes = _boxes(len(page.panels), Box(MARGIN, top, width, bottom - top - GAP / 2))
+    for index, (name, box) in enumerate(zip(page.panels, boxes, strict=True)):
+        panel, is_primary = PANELS[name], index == 0
+        subplot = Subplot(figure, box, panel, page.frame, page.view_state, theme, is_primary, False)
+        subplot.show(page.frame)
     return figure
 
 

@@ -1,4 +1,4 @@
-"""A whole figure: one panel, or all four as in the window."""
+"""The layout of a whole figure: one panel, or four arranged as in the window."""
 
 import io
 import threading
@@ -31,30 +31,30 @@ SAVING: dict[Any, Any] = {
     "savefig.bbox": "standard",
     "savefig.transparent": False,
 }
-# Without a date, the same figure is the same file.
+# The date is left out, so that the same figure always gives the same bytes.
 METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _DRAWING = threading.Lock()
 
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    """Matplotlib's settings are global, so one thread draws at a time."""
+    """Use default matplotlib settings, and hold a lock because those settings are global."""
     with _DRAWING, warnings.catch_warnings(), rc_context():
         rcdefaults()  # The user's matplotlibrc or style must not change an export.
-        # Exports report this in their own words.
+        # `write_export` reports missing characters itself.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
 
 def blank_figure(size: tuple[int, int], theme: Theme) -> Figure:
-    # The hair's breadth keeps rounding from costing a pixel.
+    # The 1e-9 keeps rounding errors from removing a pixel.
     figure = Figure(((size[0] + 1e-9) / DPI, (size[1] + 1e-9) / DPI), DPI, facecolor=theme.card)
     figure.set_layout_engine("none")
     return figure
 
 
 def figure_file(figure: Figure, kind: str) -> bytes:
-    """`kind` is png, svg or pdf."""
+    """Return the content of a file. `kind` is "png", "svg" or "pdf"."""
     out, dpi = io.BytesIO(), DPI if kind == "png" else 2 * DPI
     with rc_context(SAVING):
         colour, metadata = figure.get_facecolor(), METADATA.get(kind)
@@ -80,6 +80,8 @@ def _boxes(panel: str, size: tuple[int, int], class_count: int, theme: Theme) ->
 
 
 class FigureLayout:
+    """A matplotlib figure with its canvas and a Subplot for each panel."""
+
     def __init__(
         self,
         frame: Frame,
@@ -96,17 +98,8 @@ class FigureLayout:
         self.canvas = FigureCanvasAgg(self.figure)
         boxes = _boxes(panel, size, len(frame.dataset.slots), theme)
         self.subplots = [
-            Subplot(
-                self.figure,
-                box,
-                PANELS[name],
-                frame,
-                view_state,
-                theme,
-                index == 0,
-                is_animated,
-            )
-            for index, (name, box) in enumerate(boxes.items())
+            Subplot(self.figure, box, PANELS[name], frame, view_state, theme, i == 0, is_animated)
+            for i, (name, box) in enumerate(boxes.items())
         ]
         for subplot in self.subplots:
             subplot.show(frame)

@@ -11,13 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Transform
 
 from lrviz.figures.artists import circles, legend_handle, mark_artists
-from lrviz.figures.text import (
-    POINTS_PER_PIXEL,
-    TYPESETTER,
-    as_unicode,
-    label_artists,
-    style_of,
-)
+from lrviz.figures.text import POINTS_PER_PIXEL, TYPESETTER, as_unicode, label_artists, style_of
 from lrviz.scenes.drawing.primitives import Circles, Label, Scene, Series
 from lrviz.scenes.drawing.spans import Text, as_string, bold, plain
 from lrviz.scenes.drawing.theme import Theme
@@ -29,23 +23,27 @@ from lrviz.training.analysis.frame import Frame
 HEADING_HEIGHT = 32
 NOTE_HEIGHT = 20
 LEGEND_ROW_HEIGHT = 21
-# Around each name in a legend, in multiples of the text size.
+# The space around each name in a legend, in multiples of the text size.
 LEGEND_EMS = 3.2
-# As a share of the width.
+# As a fraction of the width.
 LONGEST_NAME = 0.34
 WIDE = 1.4
 Corner = Literal["upper left", "lower center"]
 
 
 def pixels_of(figure: Figure, left: float = 0, top: float = 0) -> Transform:
-    """From pixels that count right and down from there."""
+    """Return a transform from pixels that count right and down from (left, top)."""
     width, height = figure.bbox.size
-    shares = Affine2D().translate(left, top).scale(1 / width, -1 / height).translate(0, 1)
-    return shares + figure.transFigure
+    to_fractions = Affine2D().translate(left, top).scale(1 / width, -1 / height).translate(0, 1)
+    return to_fractions + figure.transFigure
 
 
 class Subplot:
-    """The layout is made once, to suit the first frame given, so that an animation holds still."""
+    """One panel of a figure.
+
+    Its layout is computed once, from the first frame given, so that it is fixed in an animation.
+    The primary subplot of a figure also shows the step and the legend.
+    """
 
     def __init__(
         self,
@@ -58,12 +56,11 @@ class Subplot:
         is_primary: bool,
         is_animated: bool,
     ) -> None:
-        """The primary subplot of a figure shows the step and the legend."""
         self._panel, self._view_state, self._theme, self._box = panel, view_state, theme, box
         self._is_primary, self._is_animated = is_primary, is_animated
         width, height = figure.bbox.size
         self._pixels = pixels_of(figure)
-        self._framing: object = None
+        self._view_and_axes: object = None
         self._tick_width = 0.0
         self.moving: list[Artist] = []
         self._note_height = theme.px(NOTE_HEIGHT) if is_primary and frame.notes else 0
@@ -77,7 +74,7 @@ class Subplot:
         columns = 1 if is_beside else max(1, min(len(legend), int(box.width // entry_width)))
         rows = 0 if is_beside else math.ceil(len(legend) / columns)
 
-        self._area = area = self._area_for(scene, entry_width * is_beside, rows)
+        self._area = area = self._area_for(scene, entry_width if is_beside else 0, rows)
         bottom = 1 - (area.top + area.height) / height
         place = area.left / width, bottom, area.width / width, area.height / height
         self.axes = figure.add_axes(place)
@@ -85,8 +82,8 @@ class Subplot:
         if legend and is_beside:
             self._add_legend(legend, names, 1, "upper left", area.left + area.width, area.top)
         elif legend:
-            middle, foot = box.left + box.width / 2, box.top + box.height
-            self._add_legend(legend, names, columns, "lower center", middle, foot)
+            x, y = box.left + box.width / 2, box.top + box.height
+            self._add_legend(legend, names, columns, "lower center", x, y)
 
     def _title(self, scene: Scene) -> str:
         return scene.title or self._panel.title
@@ -135,7 +132,7 @@ class Subplot:
         x: float,
         y: float,
     ) -> None:
-        made = self.axes.legend(
+        drawn_legend = self.axes.legend(
             [legend_handle(series, self._theme) for series in legend],
             ["name"] * len(names),  # Matplotlib would drop one that starts with an underscore.
             loc=corner,
@@ -145,21 +142,23 @@ class Subplot:
             fontsize=self._theme.small_size * POINTS_PER_PIXEL,
             frameon=False,
             borderpad=0,
-            borderaxespad=0.8 * (corner == "upper left"),
+            borderaxespad=0.8 if corner == "upper left" else 0,
             handlelength=1.3,
             handletextpad=0.5,
             columnspacing=1.2,
             labelspacing=0.45,
         )
-        for text, name in zip(made.get_texts(), names, strict=True):
+        for text, name in zip(drawn_legend.get_texts(), names, strict=True):
             text.set(text=name, **style_of(name, self._theme.small_size, self._theme.text))
 
     def show(self, frame: Frame) -> bool:
-        """Makes the `moving` artists: once, unless animated. Returns whether the rest changed."""
+        """Create the `moving` artists, and return whether the axes changed.
+
+        Call this only once, unless the subplot is animated.
+        """
         area, theme, frame = self._area, self._theme, frame.at_threshold(self._view_state.threshold)
-        scene = self._panel.scene(
-            PanelInput.of(frame, self._view_state), area.width, area.height, theme
-        )
+        inputs = PanelInput.of(frame, self._view_state)
+        scene = self._panel.scene(inputs, area.width, area.height, theme)
         self.moving = []
         for key, item in scene.items.items():
             if isinstance(item, Label):
@@ -170,33 +169,33 @@ class Subplot:
             for artist in artists:
                 self._add(artist).set_clip_on(scene.axes is not None)
             if len(artists) == 1:
-                # A name to find it by in a drawing program.
+                # The id lets users find the item in a vector editor.
                 artists[0].set_gid(re.sub(r"\W", "-", f"{self._title(scene).lower()} {key}"))
         for artist in (*self._heading(frame, scene), *self._inline_legend(scene)):
             self._add(artist).set_clip_on(False)
 
-        has_changed = self._framing != (scene.view, scene.axes)
+        has_changed = self._view_and_axes != (scene.view, scene.axes)
         if has_changed:
-            self._framing = scene.view, scene.axes
-            self._frame(scene)
+            self._view_and_axes = scene.view, scene.axes
+            self._update_axes(scene)
         return has_changed
 
     def _label_artists_at(self, label: Label, x: float, y: float) -> list[Artist]:
         return label_artists(label, x, y, self._pixels, self._is_animated)
 
     def _add(self, artist: Artist) -> Artist:
-        artist.set_zorder(2)  # All alike, so they are drawn in the Scene's order.
+        artist.set_zorder(2)  # With equal z-orders, artists are drawn in the Scene's order.
         self.moving.append(artist)
         if not self._is_animated:
             return self.axes.add_artist(artist)
-        # An animation draws these itself, and joining the axes would cost more than drawing.
+        # An animation draws these itself, and adding them to the axes is slower than drawing.
         artist.set_figure(self.axes.figure)
         artist.set_clip_box(self.axes.bbox)
         if not artist.is_transform_set():
             artist.set_transform(self.axes.transData)
         return artist
 
-    def _frame(self, scene: Scene) -> None:
+    def _update_axes(self, scene: Scene) -> None:
         axes, theme, view, area = self.axes, self._theme, scene.view, self._area
         titled = zip((axes.xaxis, axes.yaxis), scene.axes or (), area[2:], strict=False)
         for drawn, axis, room in titled:
@@ -204,22 +203,22 @@ class Subplot:
             words = plain(as_unicode(axis.title) or scene.y_title)
             (title,), size = TYPESETTER.fitted(words, theme.small_size, room + theme.px(40))
             drawn.set_label_text(title.text, **style_of(title.text, size, theme.text))
-        # Fixed places, so that a title does not move when the ticks beside it change.
+        # The titles have fixed positions, so that they do not move when the ticks change.
         centre = area.left + area.width / 2, area.top + area.height / 2
         axes.xaxis.set_label_coords(centre[0], area.top + area.height + theme.px(27), self._pixels)
-        axes.yaxis.set_label_coords(
-            area.left - self._tick_width - theme.px(16), centre[1], self._pixels
-        )
+        title_x = area.left - self._tick_width - theme.px(16)
+        axes.yaxis.set_label_coords(title_x, centre[1], self._pixels)
         axes.set(xlim=(view.left, view.right), ylim=(view.bottom, view.top))
 
     def _heading(self, frame: Frame, scene: Scene) -> Iterator[Artist]:
         theme, box = self._theme, self._box
-        notes = [f"step {frame.step:,}"] * self._is_primary
+        notes = [f"step {frame.step:,}"] if self._is_primary else []
         if self._note_height:
             line, y = plain(", ".join(frame.notes)), box.top + theme.px(HEADING_HEIGHT - 4)
             note = Label((line,), (0, 0), theme.small_size, theme.text, (0, 0), max_width=box.width)
             yield from self._label_artists_at(note, box.left, y)
-        elif self._is_primary:  # In an animation, settings that were changed before its last step.
+        elif self._is_primary:
+            # An earlier frame of an animation can have notes that the layout has no row for.
             notes += frame.notes
         if frame.compared and not self._panel.shows_compared:
             notes.append(self._cut(plain(frame.titles[0]), LONGEST_NAME * box.width))
@@ -235,13 +234,12 @@ class Subplot:
 
     def _inline_legend(self, scene: Scene) -> Iterator[Artist]:
         theme, box = self._theme, self._box
-        places = TYPESETTER.legend_positions(scene.legend, box.width, theme)
-        for entry, (centre, left, middle) in zip(scene.legend, places, strict=True):
+        positions = TYPESETTER.legend_positions(scene.legend, box.width, theme)
+        for entry, (centre, left, middle) in zip(scene.legend, positions, strict=True):
             y = box.top + theme.px(HEADING_HEIGHT) + self._note_height + middle
             if entry.symbol:
-                ring = circles(
-                    Circles(np.array([[box.left + centre, y]]), theme.px(12), entry.symbol)
-                )
+                position = np.array([[box.left + centre, y]])
+                ring = circles(Circles(position, theme.px(12), entry.symbol))
                 ring.set(transform=self._pixels, marker="_" if entry.is_line else "o")
                 yield ring
             size, room = theme.small_size, box.width - left

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -21,7 +21,7 @@ from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import MINUS, Span, Text
 from lrviz.scenes.text.typesetting import BACKING_OPACITY, Typesetter, glyph_size
 
-# A pixel of a figure is then a pixel of an SVG in a browser.
+# At this resolution, a pixel of a figure equals a pixel of an SVG in a browser.
 DPI = 96
 POINTS_PER_PIXEL = 72 / DPI
 SANS = "DejaVu Sans"
@@ -30,15 +30,14 @@ _SUBSCRIPTS = str.maketrans("0123456789kj", "₀₁₂₃₄₅₆₇₈₉ₖ�
 
 @cache
 def family_with(character: str) -> str | None:
-    """An installed font that has the character."""
+    """Return the name of an installed font that has the character, or None."""
     regular = (
         font
         for font in fontManager.ttflist
         if (font.weight, font.style) == (400, "normal") and "Last Resort" not in font.name
     )
-    for font in sorted(
-        regular, key=lambda font: (font.name != SANS, "Sans" not in font.name, font.name)
-    ):
+    ranked = sorted(regular, key=lambda f: (f.name != SANS, "Sans" not in f.name, f.name))
+    for font in ranked:
         # A font may have been removed since matplotlib listed it.
         with suppress(OSError, RuntimeError):
             if get_font(font.fname).get_char_index(ord(character)):
@@ -52,7 +51,7 @@ def _families(words: str) -> list[str]:
 
 
 def style_of(words: str, size: float, colour: str) -> dict[str, Any]:
-    """The properties of a matplotlib Text."""
+    """Return keyword arguments for a matplotlib Text."""
     return {
         "fontfamily": [*_families(words), "sans-serif"],
         "fontsize": size * POINTS_PER_PIXEL,
@@ -63,7 +62,7 @@ def style_of(words: str, size: float, colour: str) -> dict[str, Any]:
 
 
 def as_unicode(text: Text) -> str:
-    """For where matplotlib wants one string."""
+    """Join spans into one string, with Unicode subscripts, for where matplotlib needs one."""
     parts = (
         unicodedata.normalize("NFKC", span.text) if span.style == "math" else span.text
         for span in text
@@ -77,18 +76,17 @@ def as_unicode(text: Text) -> str:
 def _font(style: str, words: str) -> FontProperties:
     if style == "math":
         return FontProperties(fname=math_font_path(), size=100)
-    return FontProperties(
-        family=_families(words), weight="bold" if style == "bold" else "normal", size=100
-    )
+    weight: Literal["bold", "normal"] = "bold" if style == "bold" else "normal"
+    return FontProperties(family=_families(words), weight=weight, size=100)
 
 
 @lru_cache(maxsize=4096)
 def _advance(style: str, words: str) -> float:
-    # Matplotlib measures ink, which leaves out spaces at the ends unless something encloses them.
-    def ink(sample: str) -> float:
+    # Matplotlib ignores leading and trailing spaces, so the text is measured between two bars.
+    def width(sample: str) -> float:
         return text_to_path.get_text_width_height_descent(sample, _font(style, words), False)[0]
 
-    return (ink(f"|{words}|") - ink("||")) / 100
+    return (width(f"|{words}|") - width("||")) / 100
 
 
 @lru_cache(maxsize=1024)
@@ -100,7 +98,7 @@ def _outline(style: str, words: str) -> Path:
 
 
 def _pieces(span: Span) -> list[str]:
-    """Numbers change with every frame, so their digits are measured and outlined one by one."""
+    """Split out each digit, so that the caches still work when numbers change in every frame."""
     return re.findall(r"[0-9]|[^0-9]+", span.text)
 
 
@@ -120,16 +118,15 @@ def _outlines(span: Span, size: int, left: float, baseline: float) -> Iterator[P
     height = _height(span, size)
     for piece in _pieces(span):
         outline = _outline(span.style, piece)
-        yield Path(
-            np.multiply(outline.vertices, height) + np.array([left, baseline]), outline.codes
-        )
+        vertices = np.multiply(outline.vertices, height) + np.array([left, baseline])
+        yield Path(vertices, outline.codes)
         left += _advance(span.style, piece) * height
 
 
 def label_artists(
     label: Label, x: float, y: float, pixels: Transform, all_outlined: bool
 ) -> list[Artist]:
-    """With the label's anchor at that pixel. `pixels` counts from the top left corner.
+    """Return a label's artists, anchored at (x, y). `pixels` counts from the top left corner.
 
     Outlines are much faster to draw than text, which matters in an animation.
     """
@@ -137,24 +134,23 @@ def label_artists(
     place = Affine2D().rotate_deg(label.angle).translate(x + label.offset[0], y + label.offset[1])
     artists: list[Artist] = []
     if label.background:
-        backing = Rectangle(box[:2], *box[2:], fc=label.background, alpha=BACKING_OPACITY, lw=0)
-        backing.set_transform(place + pixels)
-        artists.append(backing)
+        background = Rectangle(box[:2], *box[2:], fc=label.background, alpha=BACKING_OPACITY, lw=0)
+        background.set_transform(place + pixels)
+        artists.append(background)
     outlines: list[Path] = []
     for span, size, left, baseline in spans:
-        if span.style == "math" or (
-            all_outlined and span.text.strip().replace(MINUS, "").isascii()
-        ):
+        is_ascii = span.text.strip().replace(MINUS, "").isascii()
+        if span.style == "math" or (all_outlined and is_ascii):
             outlines += _outlines(span, size, left, baseline)
             continue
         # An SVG viewer may drop leading spaces.
         words = span.text.lstrip()
         indent = _span_width(span, size) - _span_width(span._replace(text=words), size)
-        horizontal, vertical = place.transform((left + indent, baseline))
+        text_x, text_y = place.transform((left + indent, baseline))
         artists.append(
             TextArtist(
-                horizontal,
-                vertical,
+                text_x,
+                text_y,
                 words,
                 rotation=-label.angle,
                 rotation_mode="anchor",

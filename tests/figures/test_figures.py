@@ -51,13 +51,13 @@ def test_svg_has_the_same_as_vectors(tmp_path, shift):
     six_converged(shift).export(tmp_path / "six.svg")
     root = ElementTree.parse(tmp_path / "six.svg")
 
-    def horizontal(path):
+    def centre_x(path):
         xs = np.array(path.get("d").translate(str.maketrans("", "", "MLz")).split(), float)[::2]
         return (xs.min() + xs.max()) / 2
 
-    markers = sorted(map(horizontal, root.find(f".//{SVG}g[@id='data-points']").iter(f"{SVG}path")))
+    markers = sorted(map(centre_x, root.find(f".//{SVG}g[@id='data-points']").iter(f"{SVG}path")))
     assert markers == pytest.approx(3 * markers[:1] + 3 * markers[-1:], abs=0.01)
-    line = horizontal(root.find(f".//{SVG}g[@id='data-boundary']/{SVG}path"))
+    line = centre_x(root.find(f".//{SVG}g[@id='data-boundary']/{SVG}path"))
     assert line == pytest.approx(np.mean(markers), abs=0.5)
     assert root.find(f".//{SVG}image") is None
 
@@ -116,10 +116,10 @@ def test_odd_sizes_and_diverged_runs_still_draw(tmp_path, size):
 def test_gif_shows_each_step_on_an_exact_background(tmp_path):
     run = lrviz.train(lrviz.Dataset(*blobs(2)), steps=5, init=[-1, 2, 0], learning_rate=2)
     run.export(tmp_path / "f.gif")
-    with Image.open(tmp_path / "f.gif") as animator:
-        assert (animator.size, animator.n_frames) == ((800, 450), 6)
-        animator.seek(2)
-        third = np.asarray(animator.convert("RGB")).astype(int)
+    with Image.open(tmp_path / "f.gif") as animation:
+        assert (animation.size, animation.n_frames) == ((800, 450), 6)
+        animation.seek(2)
+        third = np.asarray(animation.convert("RGB")).astype(int)
     assert third[0, 0].tolist() == [255, 255, 255]
     differences = []
     for step in range(6):
@@ -131,10 +131,10 @@ def test_gif_shows_each_step_on_an_exact_background(tmp_path):
 
 def test_mp4_of_an_odd_size_plays_and_needs_its_extra(tmp_path, monkeypatch):
     six_converged().export(tmp_path / "f.mp4", size=(321, 201))
-    with av.open(tmp_path / "f.mp4") as animator:
-        assert {(frame.width, frame.height) for frame in animator.decode(video=0)} == {(322, 202)}
-    with av.open(tmp_path / "f.mp4") as animator:
-        frame, codec = list(animator.decode(video=0))[-1], animator.streams.video[0].codec_context
+    with av.open(tmp_path / "f.mp4") as animation:
+        assert {(frame.width, frame.height) for frame in animation.decode(video=0)} == {(322, 202)}
+    with av.open(tmp_path / "f.mp4") as animation:
+        frame, codec = list(animation.decode(video=0))[-1], animation.streams.video[0].codec_context
         assert (codec.colorspace, codec.color_primaries, codec.color_trc) == (1, 1, 1)  # BT.709
     six_converged().export(tmp_path / "f.png", size=(321, 201))
     still, decoded = pixels_in(tmp_path / "f.png"), frame.to_ndarray(format="rgb24")[:201, :321]
@@ -170,7 +170,7 @@ def test_the_command_needs_no_display_and_loads_no_qt(tmp_path):
         ("-o f.csv --panel sigmoid", "as CSV"),
     ],
 )
-def test_refusals_are_one_line_and_write_nothing(tmp_path, monkeypatch, capsys, flags, cause):
+def test_errors_are_one_line_and_write_nothing(tmp_path, monkeypatch, capsys, flags, cause):
     monkeypatch.chdir(tmp_path)
     assert main(["export", DOCUMENT, *flags.split()]) == 1
     (line,) = capsys.readouterr().err.splitlines()
