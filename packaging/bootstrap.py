@@ -28,7 +28,7 @@ NEWEST_PINNED_PYTHON = (3, 13)
 NEEDS_NO_WINDOW = {"train", "export", "lessons", "samples", "--version", "--help", "-h"}
 
 
-def say(message: str) -> None:
+def show_message(message: str) -> None:
     print(f"bootstrap: {message}", file=sys.stderr, flush=True)
 
 
@@ -41,10 +41,10 @@ def run(command: list[str], environment: dict[str, str] | None = None) -> None:
 def install_system_packages(command: list[str], purpose: str) -> None:
     prefix = []
     if os.geteuid() != 0:
-        say(f"{purpose} This installs what is missing:\n    sudo {shlex.join(command)}")
+        show_message(f"{purpose} This installs what is missing:\n    sudo {shlex.join(command)}")
         if not (sys.stdin.isatty() and shutil.which("sudo")):
             sys.exit("bootstrap: run that command, then start again.")
-        say("Run it now? [y/N]")
+        show_message("Run it now? [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             sys.exit("bootstrap: nothing was installed.")
         prefix = ["sudo"]
@@ -74,7 +74,7 @@ def provide_environment() -> None:
         install_system_packages(
             ["apt-get", "install", "-y", package], "This Python cannot make an environment."
         )
-    say(f"Making an environment in {ENVIRONMENT}")
+    show_message(f"Making an environment in {ENVIRONMENT}")
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
 
 
@@ -84,7 +84,7 @@ def provide_packages(extra: str) -> None:
     digest, receipt = hashlib.sha256(recipe).hexdigest(), ENVIRONMENT / f"installed{extra}.txt"
     if receipt.exists() and receipt.read_text() == digest:
         return
-    say("Installing lrviz and its libraries. This takes a minute, once.")
+    show_message("Installing lrviz and its libraries. This takes a minute, once.")
     pins = ["-c", str(CONSTRAINTS)] if sys.version_info[:2] <= NEWEST_PINNED_PYTHON else []
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     run([*pip, *pins, "--editable", f"{ROOT}{extra}"])

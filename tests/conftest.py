@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 # The tests run in parallel, so more threads in each process would only compete.
 for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each subprocess would compile lrviz again.
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("TEST_PLATFORM", "offscreen")
 if os.name == "nt":  # Off screen, Qt finds no fonts there unless it is told where they are.
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"]) / "Fonts"))

@@ -22,7 +22,7 @@ from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.experiment import Experiment
-from lrviz.training.initialization import pairing, starting_from
+from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.settings import Settings
 from lrviz.training.train import TrainingResult, assess_stopped, train_to_end
 
@@ -94,7 +94,7 @@ class Run:
         frames: int = ExportOptions.frames,
     ) -> None:
         """Write a figure, an animation, weights or a table, as `lrviz export` does."""
-        view_state = ViewState.from_dict(self._document.view)
+        view_state = ViewState.from_dict(self._document.saved_view)
         options = ExportOptions(panel, step, size, theme, frames, view_state)
         if remark := write_export(self._document.experiment, options, path):
             warnings.warn(remark, stacklevel=2)
@@ -119,7 +119,7 @@ def figure(
     """Return a matplotlib Figure of one panel, or of "all". `size` is in pixels."""
     if not isinstance(run, Run):
         raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
-    view_state = ViewState.from_dict(run._document.view)
+    view_state = ViewState.from_dict(run._document.saved_view)
     options = ExportOptions(panel, step, size, theme, view_state=view_state)
     return figure_of(take_frame(*run._document.experiment.at(step).runs), options)
 
@@ -128,7 +128,7 @@ def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:
     if isinstance(init, os.PathLike) or (isinstance(init, str) and suffix_of(init) in READERS):
         init = load_model(init)
     if isinstance(init, Model):
-        for remark in pairing(init._model, data._dataset):
+        for remark in name_mismatch_warnings(init._model, data._dataset):
             warnings.warn(remark.message, stacklevel=3)
         return starting_from(init._model, data._dataset, settings)
     if isinstance(init, str):

@@ -66,7 +66,7 @@ def run(argv: Sequence[str]) -> int:
         return 0
     known_suffix(arguments.output, SUFFIXES)
     document = load_saved_work(arguments.document)
-    experiment, view_state = document.experiment, ViewState.from_dict(document.view)
+    experiment, view_state = document.experiment, ViewState.from_dict(document.saved_view)
     if arguments.run is not None:
         check_whole_number("run", arguments.run, 1, len(experiment.runs))
         experiment = Experiment((experiment.runs[arguments.run - 1],))

@@ -13,7 +13,7 @@ from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.formats import READERS, load_weights
-from lrviz.training.initialization import pairing, starting_from
+from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.settings import CENTRE, MODELS, NAMED_STARTS, Settings
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def with_saved_start(
     if not isinstance(arguments.init, Path):
         return settings
     model = load_weights(arguments.init)
-    for remark in pairing(model, dataset):
+    for remark in name_mismatch_warnings(model, dataset):
         print(f"lrviz: {remark.message}", file=sys.stderr)
     return starting_from(model, dataset, settings)
 

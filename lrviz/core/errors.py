@@ -30,7 +30,7 @@ def quoted(value: object) -> str:
 
 
 @contextmanager
-def prefaced(preface: str) -> Iterator[None]:
+def error_prefix(preface: str) -> Iterator[None]:
     """Add `preface` to the start of the message of any LrvizError raised in the block."""
     try:
         yield

@@ -15,7 +15,7 @@ PathLike = str | os.PathLike[str]
 Result = TypeVar("Result")
 Pieces = Iterable[bytes | memoryview]
 # The name of a file while it is being written.
-DRAFT = ".lrviz-{}.tmp"
+TEMPORARY_NAME = ".lrviz-{}.tmp"
 # Windows denies access to a file that another program has open. A virus scanner keeps
 # a file open only briefly, so it is worth trying again.
 LOCKS_OPEN_FILES = sys.platform == "win32"
@@ -99,7 +99,7 @@ def _store(file: BinaryIO, pieces: Pieces) -> None:
 def write_file(path: PathLike, content: bytes | Pieces) -> None:
     """Replace the file atomically, so that a failure leaves the earlier version intact."""
     target = as_path(path).resolve()
-    temporary = target.parent / DRAFT.format(os.urandom(8).hex())
+    temporary = target.parent / TEMPORARY_NAME.format(os.urandom(8).hex())
     with _writing(path):
         file = temporary.open("xb", buffering=2**20)
         try:

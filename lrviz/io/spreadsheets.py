@@ -27,7 +27,7 @@ POINTS_PER_STEP_COST = 5000
 BLOCK = 4096
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
@@ -36,10 +36,10 @@ def unguarded(text: str) -> str:
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Return a CSV file. The caller must pass any text in the rows through `guarded`."""
+    """Return a CSV file. The caller must pass any text in the rows through `escape_formula`."""
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(map(guarded, header))
+    writer.writerow(map(escape_formula, header))
     for row in rows:
         writer.writerow(row)
     text = out.getvalue()
@@ -88,7 +88,7 @@ def points_with_predictions(
     frame: Frame, fit: Fit, progress: Progress, maximum: int = MAX_POINTS
 ) -> bytes:
     dataset, family = frame.dataset, fit.model.family
-    z = fit.whole.scores
+    z = fit.all_points.scores
     columns: dict[str, Any] = {"z": z, "p": family.probabilities(z)}
     if family is OVR:
         columns["sigmoid"] = family.raw_probabilities(z)
@@ -103,8 +103,8 @@ def points_with_predictions(
         header.append("note")
         note = np.array(", ".join(frame.problem.notes), dtype=object)
         columns["note"] = np.broadcast_to(note, (1, len(dataset)))
-    names = np.array([guarded(name) for name in dataset.classes], dtype=object)
-    labels = names[np.stack([dataset.labels, fit.whole.predicted])]
+    names = np.array([escape_formula(name) for name in dataset.classes], dtype=object)
+    labels = names[np.stack([dataset.labels, fit.all_points.predicted])]
     parts = [dataset.X.T, labels, *columns.values()]
 
     def rows() -> Iterator[list[object]]:

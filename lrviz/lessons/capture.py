@@ -16,7 +16,7 @@ def _document_command(document: Document, progress: Progress) -> dict[str, Any]:
     return {"document": json.loads("".join(document_pieces(document, progress)))}
 
 
-def page_of_view(
+def page_from_document(
     document: Document, panels: tuple[str, ...], progress: Progress = no_progress
 ) -> Page:
     return Page("", Caption(), "", panels, (_document_command(document, progress),))

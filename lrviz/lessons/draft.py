@@ -42,7 +42,7 @@ class Draft:
         return bool(self.lesson.pages) and self.lesson is not self.saved
 
     @property
-    def can_put_back(self) -> bool:
+    def can_restore_page(self) -> bool:
         return bool(self._removed)
 
     def _splice(self, start: int, stop: int, *pages: Page) -> None:
@@ -73,7 +73,7 @@ class Draft:
         self._splice(self.index, self.index + 1)
         self.index = min(self.index, len(self.lesson.pages) - 1)
 
-    def turn_to(self, page: Page, index: int) -> None:
+    def go_to(self, page: Page, index: int) -> None:
         """Go to the page with the same title and caption, if any. Prefer the nearest to `index`."""
         matches = (
             position
@@ -82,14 +82,14 @@ class Draft:
         )
         self.index = min(matches, key=lambda position: abs(position - index), default=self.index)
 
-    def take_view(self, source: Page) -> None:
+    def replace_view(self, source: Page) -> None:
         """Give the current page the commands of `source`. It keeps its text and its panels."""
         if self.page:
             self._removed.append(_Removed(self.index, self.page, source.commands[0]))
             self.apply_edit(commands=source.commands)
 
-    def put_back(self) -> None:
-        """Undo the last `remove` or `take_view`."""
+    def restore_page(self) -> None:
+        """Undo the last `remove` or `replace_view`."""
         index, page, successor = self._removed[-1]
         pages = enumerate(self.lesson.pages)
         positions = [position for position, each in pages if each.commands[0] is successor]

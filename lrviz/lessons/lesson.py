@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from lrviz.core.errors import LrvizError, prefaced
+from lrviz.core.errors import LrvizError, error_prefix
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import PathLike, known_suffix, read_file, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, require
@@ -20,7 +20,7 @@ SUFFIX = FileKind.LESSON.suffix
 PANELS = (*scenes.PANELS, "shares")
 MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
 # The maximum length of each field, in characters.
-LONGEST = {
+MAX_LENGTHS = {
     "title": 100,
     "summary": 200,
     "text": 1000,
@@ -86,8 +86,10 @@ def _as_text(value: object) -> str:
 
 
 def _check_text(text: str, field: str) -> None:
-    if len(text) > LONGEST[field]:
-        raise LrvizError(f"It has {len(text):,} characters, and the limit is {LONGEST[field]:,}.")
+    if len(text) > MAX_LENGTHS[field]:
+        raise LrvizError(
+            f"It has {len(text):,} characters, and the limit is {MAX_LENGTHS[field]:,}."
+        )
     formulas = [text] if field == "formulas" else re.findall(r"\$([^$]*)\$", text)
     if re.search(r"[\b\f]", text) or any(map(_LOST_BACKSLASH.search, formulas)):
         raise LrvizError(BACKSLASHES)
@@ -152,7 +154,7 @@ def parse_lesson(content: bytes, path: PathLike) -> Lesson:
             if len(pages) > MAX_PAGES:
                 raise LrvizError(f"It has {len(pages):,} pages, and the limit is {MAX_PAGES}.")
             title, summary = (
-                shortened(_text(whole, field, None), LONGEST[field])
+                shortened(_text(whole, field, None), MAX_LENGTHS[field])
                 for field in ("title", "summary")
             )
             return Lesson(title, summary, tuple(_page(page, i) for i, page in enumerate(pages)))
@@ -166,7 +168,7 @@ def parse_lesson(content: bytes, path: PathLike) -> Lesson:
 
 
 def named(path: PathLike) -> AbstractContextManager[None]:
-    return prefaced(f"{path} is faulty.")
+    return error_prefix(f"{path} is faulty.")
 
 
 def load_lesson(path: PathLike) -> Lesson:

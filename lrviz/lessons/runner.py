@@ -32,7 +32,7 @@ from lrviz.workspace.workspace import Workspace
 
 TRAIN = "train_to"
 DEFAULT_SECONDS, MAX_SECONDS = 3, 600
-SLOWEST = 1  # In steps per second.
+MIN_SPEED = 1  # In steps per second.
 # These limits are for a whole lesson, so that a small file cannot ask for hours of work.
 MAX_LESSON_STEPS, MAX_WORK = 200_000, 10**9
 # One unit of work is one weight for one point. An entry of a Hessian is this many times cheaper.
@@ -84,7 +84,7 @@ class PreparedPage:
         )
         if not steps:
             return load_request
-        speed = float(f"{max(steps / self.seconds, SLOWEST):.2g}")
+        speed = float(f"{max(steps / self.seconds, MIN_SPEED):.2g}")
         return replace(load_request, play=True, speed=speed, pause_at=goal)
 
 

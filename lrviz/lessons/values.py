@@ -15,7 +15,14 @@ from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.families import OVR
 from lrviz.core.links import logit, sigmoid
 from lrviz.core.metrics import least_squares
-from lrviz.scenes.drawing.spans import DECIMALS, exact, formula_number, shortened, with_power_of_ten
+from lrviz.scenes.drawing.spans import (
+    DECIMALS,
+    SCIENTIFIC,
+    exact,
+    formula_number,
+    shortened,
+    with_power_of_ten,
+)
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -23,8 +30,6 @@ from lrviz.training.analysis.step_breakdown import StepBreakdown, largest_error,
 from lrviz.training.history.comparison import MAX_RUNS
 
 UNKNOWN = "?"
-# `formula_number` uses a power of ten when it is asked for more than 10 decimals.
-USE_EXPONENT = 99
 
 
 class _Unavailable(Exception):
@@ -105,7 +110,7 @@ def _exact(value: float) -> str:
 
 
 def _maybe_small(value: float) -> str:
-    return formula_number(value, USE_EXPONENT if value < 1e-3 else DECIMALS) if value else "0"
+    return formula_number(value, SCIENTIFIC if value < 1e-3 else DECIMALS) if value else "0"
 
 
 class Value(NamedTuple):

@@ -64,12 +64,12 @@ def points_within(dataset: LabelledData, view: Viewport, pixel: Floats, radius: 
 class Camera:
     """The region that the data panel shows.
 
-    It never moves by itself. `is_chosen` is true after the user has zoomed or panned.
+    It never moves by itself. `is_user_set` is true after the user has zoomed or panned.
     """
 
     box: Viewport
     equal_aspect: bool
-    is_chosen: bool = False
+    is_user_set: bool = False
 
     @staticmethod
     def fitting(dataset: LabelledData) -> "Camera":

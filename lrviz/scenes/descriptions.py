@@ -27,7 +27,7 @@ def _data(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[s
     return [
         _points(frame),
         f"Boundary: {spoken(scene.headline)}" if scene.headline else "",
-        f"{sum(fit.error_counts):,} misclassified{frame.as_of}",
+        f"{sum(fit.error_counts):,} misclassified{frame.step_suffix}",
         _labels(scene).get("readout", ""),
     ]
 
@@ -46,7 +46,7 @@ def _loss(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[s
 
 def _sigmoid(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     index, family = frame.class_index(view_state.slot), fit.model.family
-    z, name = fit.shown.log_odds(index), frame.dataset.classes[index]
+    z, name = fit.plotted_points.log_odds(index), frame.dataset.classes[index]
     sentences = [f"The log-odds of {name} run from {number(z.min())} to {number(z.max())}"]
     if (point := frame.point_of(view_state.selected)) is not None:
         scores = fit.scores_of([point])

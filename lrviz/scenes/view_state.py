@@ -65,7 +65,7 @@ def _camera(saved: dict[str, Any]) -> Camera | None:
     box = _extent(saved, "plane")
     if box is None:
         return None
-    return Camera(Viewport(*box), saved.get("equal_aspect") is True, is_chosen=True)
+    return Camera(Viewport(*box), saved.get("equal_aspect") is True, is_user_set=True)
 
 
 def _chord(saved: dict[str, Any]) -> Chord | None:
@@ -109,7 +109,7 @@ class ViewState:
 
     def for_saving(self) -> "ViewState":
         """Drop the camera unless the user chose it, so that new points are in view on loading."""
-        return self if self.camera and self.camera.is_chosen else replace(self, camera=None)
+        return self if self.camera and self.camera.is_user_set else replace(self, camera=None)
 
     def to_dict(self) -> dict[str, Any]:
         saved = {

@@ -31,7 +31,7 @@ def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tu
     return order if sorted(order) == list(range(len(saved))) else tuple(range(len(saved)))
 
 
-def pairing(model: LinearModel, dataset: LabelledData) -> tuple[Diagnosis, ...]:
+def name_mismatch_warnings(model: LinearModel, dataset: LabelledData) -> tuple[Diagnosis, ...]:
     """Return a warning if saved names had to be matched by position to different names."""
     pairs = [
         f"“{saved[index]}” for “{name}”"

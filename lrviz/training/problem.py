@@ -186,5 +186,5 @@ class TrainingProblem(ReadOnlyArrays):
         return self.separation, self.better_degree
 
     @property
-    def has_slow_checks(self) -> bool:
+    def slow_checks_done(self) -> bool:
         return {"separation", "better_degree"} <= vars(self).keys()

@@ -122,11 +122,13 @@ class Settings:
     @property
     def points_per_step(self) -> int | None:
         """The batch size in effect, or None if every step uses every point."""
-        return {"all": None, "batch": self.batch_size, "one": 1}[OPTIMIZERS[self.optimizer].takes]
+        return {"all": None, "batch": self.batch_size, "one": 1}[
+            OPTIMIZERS[self.optimizer].batch_mode
+        ]
 
     @property
     def has_batch_size(self) -> bool:
-        return OPTIMIZERS[self.optimizer].takes == "batch"
+        return OPTIMIZERS[self.optimizer].batch_mode == "batch"
 
     @property
     def is_penalised(self) -> bool:

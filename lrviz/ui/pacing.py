@@ -31,7 +31,7 @@ class Pacer(QObject):
         self._controller, self._primary, self._controls = controller, primary, controls
         self._queue = list(others)
         self._frames, self._saved = 0, 0.0
-        controller.answering.connect(self._answer)
+        controller.interacting.connect(self._answer)
         controller.changed.connect(self._on_change)
 
     def draw_all(self) -> None:
@@ -58,7 +58,7 @@ class Pacer(QObject):
         """Save up the time that the primary leaves, and draw the panel that has waited longest."""
         waiting = [panel for panel in self._queue if panel.is_out_of_date]
         if waiting:
-            wait = LONGEST_WAIT_IN_GESTURE if self._controller.is_answering else LONGEST_WAIT
+            wait = LONGEST_WAIT_IN_GESTURE if self._controller.is_interacting else LONGEST_WAIT
             self._saved += max(BUDGET - self._primary.plot.cost, waiting[0].plot.cost / wait)
         for panel in waiting:
             if self._saved < panel.plot.cost:

@@ -58,7 +58,7 @@ class LoadRequest:
     @staticmethod
     def of_document(document: Document, path: Path | None) -> "LoadRequest":
         history = document.experiment.copy()
-        run, view_state = history.primary, ViewState.from_dict(document.view)
+        run, view_state = history.primary, ViewState.from_dict(document.saved_view)
         last = run.last_problem()
         title = path.name if path else document.title or "From Python"
         absolute_path = path.absolute() if path else None

@@ -129,7 +129,7 @@ class ViewControls(Transport):
 
     def set_view(self, view: Viewport) -> None:
         camera = self.view_state.camera_for(self.dataset)
-        self.adjust(camera=replace(camera, box=view, is_chosen=True))
+        self.adjust(camera=replace(camera, box=view, is_user_set=True))
 
     def zoom(self, steps: float, pixel: Floats | None = None) -> None:
         """Zoom the data panel in, or out for negative steps, about a pixel or the centre."""

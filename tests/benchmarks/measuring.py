@@ -26,7 +26,7 @@ class Row(NamedTuple):
     meets_target: bool | None = None
 
 
-def cloud(points, classes):
+def blob_points(points, classes):
     """Overlapping blobs around a circle."""
     labels = np.arange(points) % classes
     centres = np.exp(2j * np.pi * np.arange(classes) / classes) * (1 + classes / 5)

@@ -19,7 +19,7 @@ from lrviz.ui.app.launch import launch
 from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
-from tests.benchmarks.measuring import cloud, megabytes
+from tests.benchmarks.measuring import blob_points, megabytes
 
 WARM_UP_MS = 1500
 # A usual mouse reports this often.
@@ -46,7 +46,7 @@ def run_scenario(
 
     With `since_launch`, the warm-up ends that many seconds after the launch.
     """
-    dataset = LabelledData.of(*cloud(points, classes), DEFAULT_CLASS_NAMES[:classes])
+    dataset = LabelledData.of(*blob_points(points, classes), DEFAULT_CLASS_NAMES[:classes])
     request = LoadRequest(dataset, Source("Benchmark"), Settings(**settings))
 
     def attach(window):

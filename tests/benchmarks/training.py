@@ -10,18 +10,18 @@ from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
 from tests.benchmarks import baselines
-from tests.benchmarks.measuring import Row, cloud, seconds_for
+from tests.benchmarks.measuring import Row, blob_points, seconds_for
 
 
 def dataset_of(points, classes):
-    return LabelledData.of(*cloud(points, classes), DEFAULT_CLASS_NAMES[:classes])
+    return LabelledData.of(*blob_points(points, classes), DEFAULT_CLASS_NAMES[:classes])
 
 
 def batch_steps():
     for points in (100_000, 1_000_000, 2_000_000):
         own = seconds_for(TrainingRun(dataset_of(points, 10), Settings()).advance, 9)
-        textbook = baselines.textbook_step(*cloud(points, 10))
-        scikit = baselines.loss_and_gradient(*cloud(points, 10))
+        textbook = baselines.textbook_step(*blob_points(points, 10))
+        scikit = baselines.loss_and_gradient(*blob_points(points, 10))
         yield Row(
             f"{points:,} points, 10 classes",
             f"{1000 * own:.1f} ms; textbook {1000 * textbook:.0f} ms ({textbook / own:.1f}×), "
@@ -38,7 +38,7 @@ def seconds_a_step():
 
 def exact_fits():
     for points in (100_000, 1_000_000):
-        X, labels = cloud(points, 3)
+        X, labels = blob_points(points, 3)
         data = lrviz.Dataset(X, labels)
         own = seconds_for(lambda data=data: lrviz.train(data, optimizer="newton"))
         fits = list(baselines.exact_fits(X, labels, GRADIENT_TOLERANCE))
@@ -52,9 +52,9 @@ def exact_fits():
 
 def single_point_steps():
     for points, classes in ((200, 2), (2000, 2), (10_000, 3), (100_000, 3), (10_000, 10)):
-        data, steps = lrviz.Dataset(*cloud(points, classes)), 1_000_000
+        data, steps = lrviz.Dataset(*blob_points(points, classes)), 1_000_000
         took = seconds_for(lambda d=data, n=steps: lrviz.train(d, optimizer="sgd", steps=n), 1)
-        own, scikit = steps / took, 1 / baselines.one_row_fit(*cloud(points, classes))
+        own, scikit = steps / took, 1 / baselines.one_row_fit(*blob_points(points, classes))
         yield Row(
             f"{points:,} points, {classes} classes",
             f"{own:,.0f} a second; partial_fit {scikit:,.0f} ({own / scikit:.0f}×)",

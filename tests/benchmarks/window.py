@@ -5,7 +5,7 @@ from functools import partial
 from statistics import median
 
 from tests.benchmarks import baselines
-from tests.benchmarks.measuring import Row, cloud, in_fresh_process
+from tests.benchmarks.measuring import Row, blob_points, in_fresh_process
 
 SMALL = {"points": 200, "classes": 2, "optimizer": "gd"}
 MEDIUM = {"points": 10_000, "classes": 3, "optimizer": "sgd"}
@@ -46,7 +46,7 @@ def frames():
         is_met = result["rate"] >= 55 and result["gap"] <= 34
         yield Row(title(case), _frame_figures(result), is_met if is_judged else None)
         if is_judged:
-            data = cloud(case["points"], case["classes"])
+            data = blob_points(case["points"], case["classes"])
             for scatter, by_class in (("one scatter", False), ("a scatter a class", True)):
                 seconds = baselines.boundary_display(*data, result["pixels"], by_class)
                 yield Row(

@@ -87,7 +87,7 @@ def test_version_1_opens_whole():
     document = load_document(VERSION_1)
     run = document.experiment.primary
     assert (document.title, run.state.step, run.last_step) == ("Six, edited", 5, 6)
-    assert ViewState.from_dict(document.view).loss.logarithmic
+    assert ViewState.from_dict(document.saved_view).loss.logarithmic
     first, last = run.at(1), run.at(6)
     assert (len(first.problem.dataset), len(last.problem.dataset)) == (6, 7)
     assert last.problem.dataset.classes == ("no", "yes", "Class C")
@@ -126,7 +126,7 @@ def test_any_one_wrong_field_is_refused_or_harmless(tmp_path, path, value):
         assert path[0] not in ("view", "title")
         assert "odd.lrviz" in str(error)
         return
-    ViewState.from_dict(document.view)
+    ViewState.from_dict(document.saved_view)
     run = document.experiment.primary
     for step in range(run.last_step + 1):
         assert np.isfinite(take_frame(run.at(step)).fit.loss)

@@ -43,7 +43,7 @@ def test_grids_change_nothing(lines, line_end, stretch):
     table = text.delimited_table(content)
     by_row = outcome(replace(proposal, table=replace(table, pieces=None)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text, "STRETCH_LENGTH", stretch)
+        patch.setattr(text, "CHUNK_LENGTH", stretch)
         assert outcome(replace(proposal, table=table)) == by_row
 
 

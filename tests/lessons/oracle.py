@@ -119,9 +119,9 @@ class ShownPage(_Page):
         self.prepared_page = prepared_page
         self.hand = HandCalculation(self.frame, self.view_state)
         fit = self.frame.fit
-        self.Z = fit.whole.scores.T
-        self.P = fit.model.family.activation(fit.whole.scores).T
-        self.predicted = fit.whole.predicted
+        self.Z = fit.all_points.scores.T
+        self.P = fit.model.family.activation(fit.all_points.scores).T
+        self.predicted = fit.all_points.predicted
         self.loss_history = self.frame.loss_history.losses
         # Claims give weights in the user's units, even where training centres the features.
         self._objective = replace(fit.problem.objective, inputs=self.inputs.T, has_bias=True)

@@ -38,7 +38,7 @@ def test_metrics_match_scikit_learn(class_count, threshold, holdout):
     X, y = blobs(class_count)
     frame = trained_frame(dataset_of(X, y), 30, holdout=holdout).at_threshold(threshold)
     evaluated = frame.problem.held_out == bool(holdout)
-    z, y = frame.fit.whole.scores[:, evaluated], y[evaluated]
+    z, y = frame.fit.all_points.scores[:, evaluated], y[evaluated]
     predicted = (expit(z[0]) >= threshold).astype(int) if class_count == 2 else z.argmax(axis=0)
     shown = texts(metrics_scene, frame)
     for (true, column), count in np.ndenumerate(metrics.confusion_matrix(y, predicted)):

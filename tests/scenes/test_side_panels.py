@@ -35,7 +35,7 @@ def test_every_point_sits_on_the_sigmoid_at_its_z():
 @pytest.mark.parametrize(("model", "title"), [("softmax", "log-odds"), ("ovr", "𝑧𝑘")])
 def test_sigmoid_shows_the_chosen_class_against_the_rest(model, title):
     frame = trained_frame(dataset_of(*blobs(3)), steps=20, model=model)
-    scene, z = sigmoid_scene(frame, 1, *SIZE), frame.fit.whole.scores
+    scene, z = sigmoid_scene(frame, 1, *SIZE), frame.fit.all_points.scores
     expected = softmax(z, axis=0)[1] if model == "softmax" else expit(z[1])
     assert scene.items["points"].positions[:, 1] == pytest.approx(expected)
     assert as_string(scene.axes[0].title) == f"{title} of 1 against the rest"

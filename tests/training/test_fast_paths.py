@@ -26,14 +26,14 @@ from lrviz.training.live.frame_builder import FrameBuilder
 from lrviz.training.problem import LARGE
 from lrviz.training.settings import Settings
 from lrviz.training.step import next_batch, step
-from tests.benchmarks.measuring import cloud
+from tests.benchmarks.measuring import blob_points
 
 MODELS = [("binary", 2), ("ovr", 3), ("softmax", 2), ("softmax", 4)]
 MANY = LARGE + 5000
 
 
 def blobs(points, classes, features=2, scale=1.0):
-    X, labels = cloud(points, classes)
+    X, labels = blob_points(points, classes)
     return LabelledData.of(scale * X[:, :features], labels, DEFAULT_CLASS_NAMES[:classes])
 
 
@@ -103,7 +103,7 @@ def test_the_prediction_is_the_first_largest_score(z):
 @pytest.mark.parametrize("family", [SOFTMAX, OVR])
 @pytest.mark.parametrize("case", ["mixed", "apart", "one stray", "one off the line"])
 def test_checking_a_subset_first_never_changes_the_result(monkeypatch, family, case):
-    X, labels = cloud(3000, 3)
+    X, labels = blob_points(3000, 3)
     if case in ("apart", "one stray"):
         X = X / 100 + np.array([(0, 0), (5, 0), (0, 5)])[labels]
         labels[:6] = labels[:6] if case == "apart" else [1, 2, 0, 2, 0, 1]
@@ -157,14 +157,14 @@ def test_a_frame_during_play_is_exact_for_the_step_that_it_names():
         experiment.advance()
         frame_builder.advance()
         frame = frame_builder.frame(experiment, is_playing=turn < 60).at_threshold(0.7)
-        at = int(frame.as_of.removeprefix(" at step ") or frame.step)
+        at = int(frame.step_suffix.removeprefix(" at step ") or frame.step)
         exact = take_frame(experiment.primary.at(at)).at_threshold(0.7)
         assert frame.fit.loss == pytest.approx(exact.fit.loss, rel=1e-13)
         assert frame.accuracy(True) == pytest.approx(
-            1 - exact.fit.whole.wrong[exact.problem.held_out].mean()
+            1 - exact.fit.all_points.wrong[exact.problem.held_out].mean()
         )
         named.add(at)
-    assert frame.as_of == "" and 3 < len(named) < 30
+    assert frame.step_suffix == "" and 3 < len(named) < 30
 
 
 @pytest.mark.parametrize("classes", range(2, 11))

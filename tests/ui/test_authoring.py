@@ -66,7 +66,7 @@ def test_a_page_can_take_another_view_and_keep_its_words(start):
     card = user.window.lesson_card
     assert (card.title.text(), card.words.accessibleDescription()) == ("Mine", "Step 2.")
     user.press("Ctrl+Shift+L")
-    user.click(user.preview(LessonEditor).put_back)
+    user.click(user.preview(LessonEditor).restore_page)
     close(user, user.preview(LessonEditor), "play")
     assert (card.place.text()[-5:], card.words.accessibleDescription()) == ("1 / 1", "Step 0.")
 
@@ -103,7 +103,7 @@ def test_a_copy_of_a_built_in_lesson_can_be_cut_mended_and_played(start):
     editor = user.preview(LessonEditor)
     user.click(editor.remove)
     user.click(editor.remove)
-    user.click(editor.put_back)
+    user.click(editor.restore_page)
     user.click(editor.down)
     own = titles(built_in("odds"))
     assert titles(user.window.author.draft.lesson) == [own[2], own[1], *own[3:]]

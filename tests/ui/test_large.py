@@ -15,9 +15,9 @@ from lrviz.scenes.panels.loss import loss_scene
 from lrviz.scenes.view_state import LossOptions, ViewState
 from lrviz.training.settings import Settings
 from lrviz.ui.render import painter, sprites
-from tests.benchmarks.measuring import cloud
+from tests.benchmarks.measuring import blob_points
 
-X, LABELS = cloud(40_000, 2)
+X, LABELS = blob_points(40_000, 2)
 
 
 def words(user, panel, key):
@@ -31,7 +31,7 @@ def test_samples_are_named_and_numbers_are_of_every_point(start):
     user.press("Space")
     user.wait(lambda: "at step" in window.loss_panel.headline.text())
     user.wait(lambda: "at step" in window.timeline.accuracy.text())
-    user.wait(lambda: user.frame.as_of)
+    user.wait(lambda: user.frame.step_suffix)
     cursor = loss_scene(
         PanelInput.of(user.frame, ViewState(loss=LossOptions())), 600, 300, LIGHT
     ).items["cursor"]

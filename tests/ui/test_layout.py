@@ -36,7 +36,7 @@ def test_an_enlarged_panel_fills_its_room_in_larger_type_and_goes_back(start, na
     if name in panel_layout.tabs:
         user.choose(f"tab {name}")
     before = panel.size(), panel.theme
-    user.click(panel.enlarger)
+    user.click(panel.enlarge_button)
     assert {key for key, each in panel_layout.panels.items() if each.isVisible()} == {"data", name}
     assert panel.height() == panel_layout.height()
     assert panel.width() > before[0].width()

@@ -16,7 +16,7 @@ from tests.cases import FIXTURES
 
 @pytest.fixture(autouse=True)
 def hurried(monkeypatch):
-    monkeypatch.setattr(runner, "SLOWEST", 1e6)
+    monkeypatch.setattr(runner, "MIN_SPEED", 1e6)
 
 
 def page_number(user):
@@ -29,7 +29,9 @@ def come_to_rest(user):
     def is_surveyed():
         surface = landscape.surface
         return (
-            surface and len(surface.grid) == FINE and surface.through is user.frame.state.parameters
+            surface
+            and len(surface.grid) == FINE
+            and surface.base_parameters is user.frame.state.parameters
         )
 
     user.wait(lambda: not user.workspace.playing and (landscape.isHidden() or is_surveyed()))

@@ -21,8 +21,8 @@ from lrviz.ui.widgets.base import WorkspaceWidget
 
 
 class FakeController(QObject):
-    changed, answering = Signal(), Signal()
-    is_streaming, is_answering = True, False
+    changed, interacting = Signal(), Signal()
+    is_streaming, is_interacting = True, False
 
 
 class FakeWidget:

@@ -17,7 +17,7 @@ _SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #c
 MISSING_WORDS = frozenset(["", "na", "n/a", "nan", "?", *_SPREADSHEET_ERRORS.split()])
 MISSING, LEFT_OUT = -1, -2
 # East Asian keyboards type full-width forms of the ASCII characters.
-NARROWED = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
+FULL_WIDTH_TO_ASCII = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
 Label = TypeVar("Label")
 
 
@@ -46,7 +46,7 @@ def class_name(label: object) -> str:
 
 def label_key(label: object) -> str:
     """Return a key that is equal for labels of the same class."""
-    return class_name(str(label).translate(NARROWED)).casefold()
+    return class_name(str(label).translate(FULL_WIDTH_TO_ASCII)).casefold()
 
 
 def is_missing(label: object) -> bool:
@@ -114,7 +114,7 @@ def group_labels(labels: Iterable[Label], apart: Collection[str] = ()) -> dict[s
 
 def spellings(labels: Iterable[object]) -> tuple[str, ...]:
     """Return the distinct spellings. Full-width characters count as their ASCII forms."""
-    distinct = {spelling(label).translate(NARROWED): spelling(label) for label in labels}
+    distinct = {spelling(label).translate(FULL_WIDTH_TO_ASCII): spelling(label) for label in labels}
     return tuple(distinct.values())
 
 

@@ -54,7 +54,7 @@ class Points(ReadOnlyArrays):
 
 
 class PointBuffer:
-    """Storage with spare rows, so that adding a few points does not copy all the others.
+    """A store with spare rows, so that adding a few points does not copy all the others.
 
     Each set of points that it returns is a read-only view of the first rows, which never change.
     """
@@ -133,7 +133,7 @@ def apply_edits(points: Points, edits: Sequence[Edit]) -> Points:
     return Points.joined([points[is_untouched], changes[is_last & is_added]])
 
 
-def edits_fit(points: Points, edits: Sequence[Edit]) -> bool:
+def edits_are_valid(points: Points, edits: Sequence[Edit]) -> bool:
     """Whether the edits remove only points that exist, and add only points that do not."""
     changes, is_added = _sorted_changes(points, edits)
     before, after = changes[:-1], changes[1:]

@@ -40,8 +40,8 @@ class Optimizer(NamedTuple):
 
     `update` receives the optimizer state that it returned at the previous step, and the learning
     rate. The Step panel shows `rule`, and the `columns` computed from the optimizer state before
-    and after a step. `takes` says which points a step uses. An optimizer with `is_exact` chooses
-    its own step length, and stops at the optimum.
+    and after a step. `batch_mode` says which points a step uses. An optimizer with `is_exact`
+    chooses its own step length, and stops at the optimum.
     """
 
     title: str
@@ -49,5 +49,5 @@ class Optimizer(NamedTuple):
     rule: str
     averages_kept: int = 0
     columns: Callable[[OptimizerState | None, OptimizerState], dict[str, Floats]] = lambda *_: {}
-    takes: Literal["all", "batch", "one"] = "all"
+    batch_mode: Literal["all", "batch", "one"] = "all"
     is_exact: bool = False

@@ -2,4 +2,4 @@
 
 from lrviz.core.optimizers import gd
 
-OPTIMIZER = gd.OPTIMIZER._replace(title="Mini-batch", takes="batch")
+OPTIMIZER = gd.OPTIMIZER._replace(title="Mini-batch", batch_mode="batch")

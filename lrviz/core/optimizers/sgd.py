@@ -2,4 +2,4 @@
 
 from lrviz.core.optimizers import gd
 
-OPTIMIZER = gd.OPTIMIZER._replace(title="SGD", takes="one")
+OPTIMIZER = gd.OPTIMIZER._replace(title="SGD", batch_mode="one")

@@ -17,13 +17,12 @@ SUFFIX = FileKind.DOCUMENT.suffix
 class Document:
     """The contents of a .lrviz file.
 
-    `view` is the saved view state, which a reader may ignore. `result` is set only if training
-    ran to the end. `override_names` lists, for each compared run, the settings that do not follow
-    the primary run.
+    A reader may ignore `saved_view`, the view state. `result` is set only if training ran to the
+    end. `override_names` lists, for each compared run, the settings that do not follow the first.
     """
 
     experiment: Experiment
     title: str = ""
-    view: dict[str, Any] = field(default_factory=dict)
+    saved_view: dict[str, Any] = field(default_factory=dict)
     result: TrainingResult | None = None
     override_names: OverrideNames | None = None

@@ -8,7 +8,7 @@ import numpy as np
 
 from lrviz.core.arrays import Ints
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.points import Edit, Points, apply_edits, edits_fit
+from lrviz.core.data.points import Edit, Points, apply_edits, edits_are_valid
 from lrviz.core.errors import (
     MAX_CLASSES,
     MAX_FEATURE,
@@ -159,7 +159,7 @@ def _class_sizes(points: Points, settings: Settings) -> Ints:
 
 def _point_counts(segments: list[Segment], first: Points, last_step: int) -> list[int]:
     """Count each segment's training points, and check that a trained segment has two classes."""
-    require(edits_fit(first, [segment.edit for segment in segments]), "removed")
+    require(edits_are_valid(first, [segment.edit for segment in segments]), "removed")
     settings = segments[0].settings
     sizes, totals = _class_sizes(first, settings), []
     for segment in segments:

@@ -94,7 +94,7 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
         **labels_field(dataset.given_labels),
         "original_checksum": dataset.original_checksum,
         "cursor": primary.state.step,
-        "view": document.view,
+        "view": document.saved_view,
         "rivals": None if override_names is None else [sorted(names) for names in override_names],
         "verdict": _result(result) if result else None,
         "points": points,

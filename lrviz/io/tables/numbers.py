@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.data.labels import NARROWED
+from lrviz.core.data.labels import FULL_WIDTH_TO_ASCII
 from lrviz.core.errors import MAX_FEATURE, LrvizError
 from lrviz.core.progress import Progress, with_progress
 
 POINT, COMMA = ".", ","
-_PLAIN = NARROWED | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
+_PLAIN = FULL_WIDTH_TO_ASCII | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
 # In accounting, a negative number is written as (5) or 5-.
 _ACCOUNTING_NEGATIVE = re.compile(r"\((.*)\)|(.*)-")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES, LabelledData
 from lrviz.core.data.labels import LEFT_OUT, MISSING, find_classes, group_labels, keys_named_apart
-from lrviz.core.errors import MAX_CLASSES, LrvizError, prefaced
+from lrviz.core.errors import MAX_CLASSES, LrvizError, error_prefix
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import PathLike, as_path, read_file
 from lrviz.io.tables.cells import Cells, SkippedRows, read_cells
@@ -148,7 +148,7 @@ def import_cells(
 def open_table(origin: Path | str, options: TableOptions) -> tuple[TableSource, ImportProposal]:
     """Open a file, given as a Path, or pasted text, given as a str."""
     content = read_file(origin) if isinstance(origin, Path) else origin
-    with prefaced(f"Cannot use {origin if isinstance(origin, Path) else 'the pasted text'}."):
+    with error_prefix(f"Cannot use {origin if isinstance(origin, Path) else 'the pasted text'}."):
         source = TableSource(content)
         return source, propose(source, options)
 
@@ -158,7 +158,7 @@ def import_table(
 ) -> ImportedTable:
     options = options or TableOptions()
     _, proposal = open_table(as_path(path), options)
-    with prefaced(f"Cannot use {path}."):
+    with error_prefix(f"Cannot use {path}."):
         if options.classes is None:
             proposal.check_label()
         return import_cells(proposal, proposal.read(progress), options.classes)

@@ -22,7 +22,7 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = [",", ";", "\t", "|", " "]
 SNIFFED_LINES = 60
 SNIFFED_WIDTH = 2000
-STRETCH_LENGTH = 50_000
+CHUNK_LENGTH = 50_000
 _LINE_END = re.compile(r"\r\n?|\n")
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)', re.IGNORECASE)
 
@@ -40,7 +40,7 @@ def _chunks(text: str) -> Iterator[str]:
     """Yield chunks of whole lines, with every line ending changed to a line feed."""
     start = 0
     while start < len(text):
-        end = _LINE_END.search(text, start + STRETCH_LENGTH)
+        end = _LINE_END.search(text, start + CHUNK_LENGTH)
         stop = end.end() if end else len(text)
         chunk = io.IncrementalNewlineDecoder(None, translate=True).decode(text[start:stop], True)
         yield chunk if chunk.endswith("\n") else chunk + "\n"

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lrviz.core.errors import LrvizError, prefaced
+from lrviz.core.errors import LrvizError, error_prefix
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.core.polynomial import MAX_DEGREE, term_names
 from lrviz.core.progress import no_progress
 from lrviz.io.files import PathLike
-from lrviz.io.spreadsheets import as_csv, guarded, unguarded
+from lrviz.io.spreadsheets import as_csv, escape_formula, unguarded
 from lrviz.io.weights.description import WEIGHTS, listed_terms, model_from
 
 LAST_COLUMNS = ["bias", "model", "against"]
@@ -17,12 +17,15 @@ ADVICE = "Save it as .json, .npz or .py."
 
 def to_csv(model: LinearModel) -> bytes:
     """Return the CSV file. Raise an error if, read back, it would not predict the same."""
-    against = guarded(model.classes[0]) if model.family is BINARY else ""
-    note = [guarded(model.note)] if model.note else []
+    against = escape_formula(model.classes[0]) if model.family is BINARY else ""
+    note = [escape_formula(model.note)] if model.note else []
     rows = zip(model.row_names, model.user_parameters.tolist(), strict=True)
     content = as_csv(
         ["class", *model.term_names, *LAST_COLUMNS, *(["note"] if note else [])],
-        ([guarded(name), *values, model.family.name, against, *note] for name, values in rows),
+        (
+            [escape_formula(name), *values, model.family.name, against, *note]
+            for name, values in rows
+        ),
     )
     if not model.agrees_with(model.in_user_units()):
         raise LrvizError(
@@ -85,6 +88,6 @@ def _description(content: bytes) -> dict[str, object]:
 
 
 def from_csv(content: bytes, path: PathLike) -> LinearModel:
-    with prefaced(f"{path} is not a weights file."):
+    with error_prefix(f"{path} is not a weights file."):
         description = _description(content)
     return WEIGHTS.check(description, path, model_from)

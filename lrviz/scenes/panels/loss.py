@@ -103,7 +103,7 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
 
     # A loss from an earlier step would put a false rise at the end of the line.
     latest = history.losses[max(int(np.searchsorted(history.steps, frame.step, "right")) - 1, 0)]
-    here = np.array([[cursor, height_of(np.array(latest if frame.as_of else loss))]])
+    here = np.array([[cursor, height_of(np.array(latest if frame.step_suffix else loss))]])
     vertices = np.column_stack([x, height_of(history.losses)])[_extremes(history.losses, starts)]
     past, future = vertices[vertices[:, 0] < cursor], vertices[vertices[:, 0] > cursor]
     if frame.step < frame.last_step:
@@ -111,8 +111,8 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         items["future"] = Path(np.concatenate([here, future]), faded)
         items["cursor line"] = _cursor_line(cursor, view, theme)
     headline = formula(f"𝐽 = {formula_number(loss, SCIENTIFIC if 0 < loss < 1e-3 else DECIMALS)}")
-    if frame.as_of:
-        headline += plain(frame.as_of)
+    if frame.step_suffix:
+        headline += plain(frame.step_suffix)
     if len(held_out):
         kept = np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)
         sampled = held_out[kept]
@@ -268,7 +268,9 @@ def _compared_losses(
     ]
     if isinstance(marks := items.get("edits"), Lines):
         series.append(Series(SERIES_TITLES["edits"], marks))
-    return Scene(view, items, axes, plain(f"all as log loss{frame.as_of}"), series=tuple(series))
+    return Scene(
+        view, items, axes, plain(f"all as log loss{frame.step_suffix}"), series=tuple(series)
+    )
 
 
 PANEL = PanelKind("Loss", loss_scene, shows_compared=True)

@@ -87,10 +87,10 @@ def metrics_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(view_state.slot)
     is_held = bool(frame.problem.held_out.any())
     evaluated = frame.problem.held_out == is_held
-    labels, predicted = dataset.labels[evaluated], fit.whole.predicted[evaluated]
+    labels, predicted = dataset.labels[evaluated], fit.all_points.predicted[evaluated]
     table = confusion(labels, predicted, len(dataset.slots))
     precision, recall = precision_and_recall(table, index)
-    curve = roc(fit.whole.log_odds(index)[evaluated], labels == index)
+    curve = roc(fit.all_points.log_odds(index)[evaluated], labels == index)
 
     grid = TextGrid(ROWS, width, height, theme)
     _matrix(grid, table, dataset.slots)

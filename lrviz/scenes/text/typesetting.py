@@ -26,7 +26,7 @@ def glyph_size(style: str, size: int, is_script: bool) -> int:
     return max(1, round(size * factor))
 
 
-class Placed(NamedTuple):
+class PlacedSpan(NamedTuple):
     """A span with its size and position, in pixels from the label's anchor with y downward."""
 
     span: Span
@@ -85,7 +85,7 @@ class Typesetter:
         fitting = bisect_right(lengths, room, key=lambda n: self.width(truncated(n), size))
         return truncated(max(fitting, 1))
 
-    def lay_out(self, label: Label) -> tuple[list[Placed], Box]:
+    def lay_out(self, label: Label) -> tuple[list[PlacedSpan], Box]:
         """Return the positioned spans, and the box of their background."""
         lines = [self.fitted(line, label.size, label.max_width) for line in label.lines]
         line_height = LINE_HEIGHT * label.size
@@ -95,7 +95,7 @@ class Typesetter:
         for row, (text, size) in enumerate(lines):
             x, baseline = left, top + (row + 0.5) * line_height + 0.35 * size
             for span in text:
-                placed.append(Placed(span, size, x, baseline - SCRIPT_RISE[span.level] * size))
+                placed.append(PlacedSpan(span, size, x, baseline - SCRIPT_RISE[span.level] * size))
                 x += self.span_width(span, size)
         pad = 0.3 * label.size
         return placed, Box(left - pad, top - pad / 2, width + 2 * pad, height + pad)

@@ -137,7 +137,7 @@ class Frame:
         return (count - (errors.held_out if held_out else errors.training)) / count
 
     @property
-    def as_of(self) -> str:
+    def step_suffix(self) -> str:
         """A suffix such as " at step 40" if the metrics are from an earlier step, or else ""."""
         evaluated = self.fit.metrics.state.step if self.fit else self.step
         return f" at step {evaluated:,}" if evaluated != self.step else ""
@@ -162,7 +162,7 @@ def frame_of(
         fit = Fit(run.model, problem, metrics, batch, problem.baseline_loss, is_sampled)
     if metrics and not is_compared:  # A compared run reports only divergence.
         is_due = diagnosis_due(run)
-        awaits_diagnosis = is_due and not (blocking or problem.has_slow_checks)
+        awaits_diagnosis = is_due and not (blocking or problem.slow_checks_done)
         if diagnosis is None:
             diagnosis = diagnose(run, loss_history, metrics, is_due and not awaits_diagnosis)
     return Frame(

@@ -94,12 +94,12 @@ class LossSurface(ReadOnlyArrays):
     """The loss on a grid over two parameters.
 
     `grid` holds J from `low` to `high`, bottom row first. The other parameters keep their values in
-    `through`.
+    `base_parameters`.
     """
 
     problem: TrainingProblem
     pair: ParameterPair
-    through: Floats
+    base_parameters: Floats
     low: Floats
     high: Floats
     grid: Floats
@@ -111,15 +111,17 @@ class LossSurface(ReadOnlyArrays):
         return left, right, bottom, top
 
     def matches(self, frame: Frame, pair: ParameterPair) -> bool:
-        return self.pair == pair and self.through.shape == frame.state.parameters.shape
+        return self.pair == pair and self.base_parameters.shape == frame.state.parameters.shape
 
     def is_final_for(self, frame: Frame, pair: ParameterPair) -> bool:
-        is_same = self.problem is frame.problem and self.through is frame.state.parameters
+        is_same = self.problem is frame.problem and self.base_parameters is frame.state.parameters
         return is_same and self.pair == pair and len(self.grid) == FINE
 
     def profile(self, ends: Floats) -> Floats:
         """Return J along the straight line between the two `ends`."""
-        stack = moved_to(self.through, self.pair, np.linspace(ends[0], ends[1], CHORD_POINTS))
+        stack = moved_to(
+            self.base_parameters, self.pair, np.linspace(ends[0], ends[1], CHORD_POINTS)
+        )
         return evaluate_stack(sampled(self.problem), stack)
 
 
@@ -161,6 +163,8 @@ def compute_surface(
     low, high = np.reshape(extent_for(frame, pair, earlier), (2, 2)).T
     best = _optimum_of(frame, pair)
     places = np.stack(np.meshgrid(*np.linspace(low, high, cells).T), axis=-1).reshape(-1, 2)
-    through = frame.state.parameters
-    grid = evaluate_stack(sampled(frame.problem), moved_to(through, pair, places), progress)
-    return LossSurface(frame.problem, pair, through, low, high, grid.reshape(cells, cells), best)
+    base_parameters = frame.state.parameters
+    grid = evaluate_stack(sampled(frame.problem), moved_to(base_parameters, pair, places), progress)
+    return LossSurface(
+        frame.problem, pair, base_parameters, low, high, grid.reshape(cells, cells), best
+    )

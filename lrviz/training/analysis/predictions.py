@@ -82,15 +82,15 @@ class Fit(ReadOnlyArrays):
         return self.metrics.error_counts_at(self.cut) if self.cut else self.metrics.error_counts
 
     @property
-    def whole(self) -> Predictions:
+    def all_points(self) -> Predictions:
         """The predictions for all points, including those held out."""
         return Predictions(self.model, self.cut, self.problem.dataset, self.problem.inputs)
 
     @property
-    def shown(self) -> Predictions:
+    def plotted_points(self) -> Predictions:
         """The predictions for the points that plots draw individually."""
         if not self.is_sampled:
-            return self.whole
+            return self.all_points
         sample = self.problem.sample
         return Predictions(self.model, self.cut, sample.dataset, sample.inputs)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.errors import prefaced
+from lrviz.core.errors import error_prefix
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.training.initialization import with_start_carried
@@ -87,7 +87,7 @@ def restored_overrides(
 def compared_settings(
     primary: Settings, overrides: RunOverrides, dataset: LabelledData
 ) -> Settings:
-    with prefaced("That does not suit a compared run."):
+    with error_prefix("That does not suit a compared run."):
         settings = replace(primary, **overrides)
     if settings.model == "binary" and len(dataset.slots) != 2:
         settings = replace(settings, model="auto")

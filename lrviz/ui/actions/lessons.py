@@ -62,7 +62,7 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
             Action("add page", "Add this &view as a page…", author.add_view, ("Ctrl+L",)),
             Action("edit lesson", "&Edit my lesson…", author.edit, ("Ctrl+Shift+L",)),
             Menu("Reopen an earlier &draft", [], drafts),
-            Action("adopt lesson", "Edit a &copy of this lesson…", author.adopt, (), is_open),
+            Action("adopt lesson", "Edit a &copy of this lesson…", author.edit_copy, (), is_open),
         ],
         id=MenuId.LESSONS,
     )

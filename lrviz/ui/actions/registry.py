@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from lrviz.ui.action_ids import MenuId
 from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.widgets.buttons import literal
+from lrviz.ui.widgets.buttons import escape_ampersands
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Actions:
         menu.clear()
         commands = record.listing() if record.listing else {}
         for title, run in commands.items():
-            entry = menu.addAction(literal(title))
+            entry = menu.addAction(escape_ampersands(title))
             if record.chosen:
                 entry.setCheckable(True)
                 entry.setChecked(title == record.chosen())
@@ -130,7 +130,7 @@ class Actions:
     def refresh(self) -> None:
         self._assign_keys()
         self._frames += 1
-        is_animating = self._controller.is_streaming and not self._controller.is_answering
+        is_animating = self._controller.is_streaming and not self._controller.is_interacting
         if is_animating and self._frames % 4 != 0:
             return
         for name, record in self._records.items():

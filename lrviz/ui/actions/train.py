@@ -29,7 +29,7 @@ def train_menu(controller: Controller) -> Menu:
     def change_speed(steps: int) -> None:
         index = nearest_index(SPEEDS, workspace.speed) + steps
         workspace.set_speed(SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
-        controller.say(f"Speed: {speed_text(workspace.speed)}.")
+        controller.show_message(f"Speed: {speed_text(workspace.speed)}.")
 
     def follow_advice() -> None:
         if remedy := guidance(workspace).remedy:

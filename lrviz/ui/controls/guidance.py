@@ -12,7 +12,7 @@ from lrviz.ui.services.autosaver import Autosaver
 from lrviz.ui.services.error_reporting import ErrorReporter
 from lrviz.ui.services.save_timer import SaveTimer
 from lrviz.ui.widgets.base import WorkspaceWidget, row
-from lrviz.ui.widgets.buttons import Button, literal
+from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.labels import announce, label, set_tone, with_native_keys
 from lrviz.ui.widgets.progress import ProgressBar
 from lrviz.workspace.document import Notice
@@ -90,11 +90,11 @@ class GuidanceLine(WorkspaceWidget):
         job, offer = self.controller.job, self._autosaver.offer
         self.remedy.setVisible(notice.remedy is not None and not self.theme.is_projected)
         self.remedy.setText(notice.remedy.title if notice.remedy else "")
-        self.progress.show_share(job.share if job else None)
+        self.progress.show_fraction(job.share if job else None)
         self.cancel.setVisible(job is not None and not self.theme.is_projected)
         self.offer.setVisible(bool(offer) and not (job or notice.remedy or self.theme.is_projected))
         if offer:
-            self.offer.setText(literal(f"Reopen your last work: {offer.caption}"))
+            self.offer.setText(escape_ampersands(f"Reopen your last work: {offer.caption}"))
 
         self.details.setVisible(self._error_reporter.is_new)
 

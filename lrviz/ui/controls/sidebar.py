@@ -14,7 +14,7 @@ from lrviz.ui.controls.class_list import ClassList
 from lrviz.ui.controls.training import TrainingControls
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
-from lrviz.ui.widgets.buttons import Button, Segmented, folded, unfold
+from lrviz.ui.widgets.buttons import Button, Segmented, collapsible, unfold
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label
 from lrviz.workspace.guidance import TOOL_TITLES
@@ -52,7 +52,7 @@ class SampleControls(WorkspaceWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.fields = {option: self._field(option, name) for option, name in SAMPLE_NUMBERS.items()}
-        self.setLayout(folded("Sample", column(*map(captioned, self.fields.values()), gap=5)))
+        self.setLayout(collapsible("Sample", column(*map(captioned, self.fields.values()), gap=5)))
 
     def _field(self, option: str, name: str) -> NumberField:
         def regenerate(value: float) -> None:

@@ -40,7 +40,7 @@ class Timeline(WorkspaceWidget):
         self.accuracy.make_room_for(plain(widest))
         is_hidden = self.workspace.view_state.model_hidden
         if frame and not is_hidden and (accuracy := frame.accuracy()) is not None:
-            self.accuracy.show_text(plain(f"{name} {100 * accuracy:.1f} %{frame.as_of}"))
+            self.accuracy.show_text(plain(f"{name} {100 * accuracy:.1f} %{frame.step_suffix}"))
         else:
             self.accuracy.show_text(())
         self.slider.show_position(step, last)

@@ -12,7 +12,7 @@ from lrviz.training.live.player import MAX_SPEED
 from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
-from lrviz.ui.widgets.buttons import Button, literal
+from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.labels import LiveText, label
 from lrviz.ui.widgets.slider import Slider, nearest_index
 
@@ -107,5 +107,5 @@ class TopBar(WorkspaceWidget):
         self.source.ensurePolished()
         room, title = theme.px(SOURCE_WIDTH - 48), workspace.shown.source.title
         shown = self.source.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room)
-        self.source.setText(literal(shown))
+        self.source.setText(escape_ampersands(shown))
         self._fit()

@@ -15,7 +15,7 @@ from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.start_weights import StartWeights
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, column
-from lrviz.ui.widgets.buttons import Button, Segmented, folded
+from lrviz.ui.widgets.buttons import Button, Segmented, collapsible
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label, show_note
 from lrviz.ui.widgets.slider import Slider, nearest_index
@@ -111,9 +111,9 @@ class TrainingControls(WorkspaceWidget):
             ),
             column(self.rate_part, self.exact_note),
             column(
-                folded("Loss and penalty", loss, self.loss_summary),
-                folded("Features", column(*features, gap=5), self.feature_summary),
-                folded("Starting weights", column(*start, self.from_file)),
+                collapsible("Loss and penalty", loss, self.loss_summary),
+                collapsible("Features", column(*features, gap=5), self.feature_summary),
+                collapsible("Starting weights", column(*start, self.from_file)),
                 gap=0,
             ),
             gap=12,

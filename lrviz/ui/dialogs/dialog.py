@@ -101,22 +101,22 @@ class PreviewDialog(QDialog):
     def is_working(self) -> bool:
         return bool(self._job and self._job.is_active)
 
-    def say(self, sentence: str, is_error: bool = False) -> None:
+    def show_message(self, sentence: str, is_error: bool = False) -> None:
         self.message.setText(with_native_keys(sentence))
         set_tone(self.message, "problem" if is_error else "")
 
-    def refuse(self, error: LrvizError) -> None:
-        self.say(str(error), is_error=True)
+    def show_error(self, error: LrvizError) -> None:
+        self.show_message(str(error), is_error=True)
         self.confirm.setEnabled(False)
 
     def start(self, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         """Start a background job, and cancel any that is unfinished."""
         self._stop()
-        self._job = Job(self, work, done, self.refuse, self._controller.worker.yield_to_gui)
+        self._job = Job(self, work, done, self.show_error, self._controller.worker.yield_to_gui)
         self._job.advanced.connect(self._show_progress)
 
     def _show_progress(self) -> None:
-        self.progress.show_share(self._job.share if self._job and self.is_working else None)
+        self.progress.show_fraction(self._job.share if self._job and self.is_working else None)
 
     def _stop(self) -> None:
         if self._job:

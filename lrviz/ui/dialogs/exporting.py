@@ -173,7 +173,7 @@ class ExportDialog(PreviewDialog):
         self.copy.setVisible(choice.kind == "figure")
         self._previews.setCurrentWidget(self.picture if choice.is_picture else self.text)
         self.confirm.setEnabled(True)
-        self.say("Making the preview…")
+        self.show_message("Making the preview…")
         self.start(
             lambda progress: preview(self._experiment.result(), export, choice.suffix, progress),
             lambda made: self._show_preview(*made),
@@ -183,8 +183,8 @@ class ExportDialog(PreviewDialog):
         self.picture.image = QImage.fromData(content) if isinstance(content, bytes) else QImage()
         self.picture.update()
         self.text.setPlainText(content if isinstance(content, str) else "")
-        self.say(caption)
+        self.show_message(caption)
 
-    def refuse(self, error: LrvizError) -> None:
+    def show_error(self, error: LrvizError) -> None:
         self._show_preview("", "")
-        super().refuse(error)
+        super().show_error(error)

@@ -117,11 +117,11 @@ class ImportDialog(PreviewDialog):
 
     def _invalidate(self) -> None:
         self._imported, self._previewed = None, LabelledData.blank()
-        self.say("Reading…")
+        self.show_message("Reading…")
         self.confirm.setEnabled(False)
 
-    def refuse(self, error: LrvizError) -> None:
-        super().refuse(error)
+    def show_error(self, error: LrvizError) -> None:
+        super().show_error(error)
         self._draw()
 
     # The sheet and the columns
@@ -234,7 +234,7 @@ class ImportDialog(PreviewDialog):
         if len(self._previewed) < len(dataset):
             sentences.append(f"The preview shows {len(self._previewed):,} of them.")
         sentences += [warning.message for warning in imported.warnings]
-        self.say(" ".join(sentences), is_error=bool(imported.warnings))
+        self.show_message(" ".join(sentences), is_error=bool(imported.warnings))
         if self._contents:
             self.table.show_table(self._contents.proposal, imported.skips)
         self._draw()

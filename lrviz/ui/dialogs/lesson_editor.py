@@ -41,8 +41,8 @@ class LessonEditor(PreviewDialog):
         self.up = self._button("Move up", partial(draft.move, -1))
         self.down = self._button("Move down", partial(draft.move, 1))
         self.remove = self._button("Remove", draft.remove)
-        self.put_back = self._button("Put back", draft.put_back)
-        self.put_back.setToolTip("Bring back the last page that was removed, or view replaced")
+        self.restore_page = self._button("Put back", draft.restore_page)
+        self.restore_page.setToolTip("Bring back the last page that was removed, or view replaced")
         self.retake = Button("Use the window's view")
         self.retake.setToolTip("Keep this page's words, and show what the window shows now")
         self.new, self.play, self.save = Button("New lesson"), Button("Play"), Button("Save…")
@@ -50,7 +50,7 @@ class LessonEditor(PreviewDialog):
         self._typing_timer.timeout.connect(self._preview)
         self.finished.connect(self._typing_timer.stop)
 
-        order = column(self.up, self.down, self.remove, self.put_back, gap=3)
+        order = column(self.up, self.down, self.remove, self.restore_page, gap=3)
         order.setAlignment(Qt.AlignmentFlag.AlignBottom)
         right = column(titled(self.title), row(titled(self.pages), order), self.picture)
         right.setStretch(1, 1)
@@ -108,7 +108,7 @@ class LessonEditor(PreviewDialog):
         self.picture.update()
         self.up.setEnabled(draft.index > 0)
         self.down.setEnabled(draft.index < count - 1)
-        self.put_back.setEnabled(draft.can_put_back)
+        self.restore_page.setEnabled(draft.can_restore_page)
         for button in (self.remove, self.retake, self.new, self.play, self.save):
             button.setEnabled(count > 0)
         self._preview()
@@ -126,7 +126,9 @@ class LessonEditor(PreviewDialog):
     def _show_picture(self, png: bytes) -> None:
         self.picture.image = QImage.fromData(png)
         self.picture.update()
-        self.say(ADVICE if png else "No pages yet. Close this, set up a view, and press Ctrl+L.")
+        self.show_message(
+            ADVICE if png else "No pages yet. Close this, set up a view, and press Ctrl+L."
+        )
 
-    def refuse(self, error: LrvizError) -> None:
-        self.say(str(error), is_error=True)
+    def show_error(self, error: LrvizError) -> None:
+        self.show_message(str(error), is_error=True)

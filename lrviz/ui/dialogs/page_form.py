@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 from lrviz.lessons import values
 from lrviz.lessons.capture import last_step_of, plays_training, with_playback
 from lrviz.lessons.draft import Draft
-from lrviz.lessons.lesson import LONGEST, MAX_PANELS, PANELS
+from lrviz.lessons.lesson import MAX_LENGTHS, MAX_PANELS, PANELS
 from lrviz.scenes.text.caption import Caption
 from lrviz.ui.dialogs.dialog import titled
 from lrviz.ui.widgets.base import column, row
@@ -30,7 +30,7 @@ VALUE_GROUPS = {
 
 
 def line_edit(name: str, field: str, example: str = "") -> QLineEdit:
-    edit = QLineEdit(placeholderText=example, maxLength=LONGEST[field])
+    edit = QLineEdit(placeholderText=example, maxLength=MAX_LENGTHS[field])
     edit.setAccessibleName(name)
     return edit
 

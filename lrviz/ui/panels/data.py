@@ -82,7 +82,7 @@ class DataPanel(Panel):
             LegendEntry(plain(shortened(dataset.slot_names[s], NAME_LENGTH)), slot=s) for s in slots
         )
         frame = self.workspace.frame
-        self.legend.fewest_rows = 2 if frame and frame.problem.is_evaluated_incrementally else 1
+        self.legend.min_rows = 2 if frame and frame.problem.is_evaluated_incrementally else 1
         notes = [LegendEntry(bold(", ".join(frame.notes)))] if frame and frame.notes else []
         if self.plot.shown:
             self.legend.show_entries((*names, *notes, *self.plot.shown.legend))
@@ -119,7 +119,7 @@ class DataPanel(Panel):
         if self.shows_replaced_data:
             return
         if self.workspace.is_side_by_side:
-            self.controller.say(SIDE_BY_SIDE_HINT)
+            self.controller.show_message(SIDE_BY_SIDE_HINT)
         elif button == Qt.MouseButton.LeftButton:
             self.workspace.begin_gesture()
             press = gestures.PRESSES[self.workspace.tool]

@@ -26,7 +26,7 @@ from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.jobs import Job
 from lrviz.ui.widgets.base import row
-from lrviz.ui.widgets.buttons import Button, literal
+from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.workspace.gestures import DRAG_THRESHOLD
 
 
@@ -138,7 +138,7 @@ class LandscapePanel(Panel):
         for axis, title in enumerate(("Across", "Up")):
             menu = self.axes_menu.addMenu(title)
             for index, name in self._names.items():
-                entry = menu.addAction(literal(name))
+                entry = menu.addAction(escape_ampersands(name))
                 entry.setCheckable(True)
                 entry.setChecked(index == self._pair[axis])
                 entry.triggered.connect(lambda _=False, a=axis, i=index: self._choose(a, i))

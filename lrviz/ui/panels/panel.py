@@ -40,9 +40,9 @@ class Panel(WorkspaceWidget):
         self.setObjectName("card")
         self.is_enlarged, self.fills, self._window_theme = False, False, self.theme
         self._title_controls: QWidget | None = None
-        self.enlarger = Button("", "corner", "enlarge")
-        self.enlarger.setToolTip("Enlarge this panel, or put it back (Z)")
-        self.enlarger.setAccessibleName(f"Enlarge {self.title}")
+        self.enlarge_button = Button("", "corner", "enlarge")
+        self.enlarge_button.setToolTip("Enlarge this panel, or put it back (Z)")
+        self.enlarge_button.setAccessibleName(f"Enlarge {self.title}")
         self.plot, self.headline = Plot(), LiveText(align_right=True)
         self.plot.setAccessibleName(self.title)
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -57,7 +57,7 @@ class Panel(WorkspaceWidget):
         self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.title_label = label(self.title, "heading")
         self.heading = row(self.title_label, self.headline, gap=6)
-        top = row(self.heading, self.enlarger, gap=2, margins=(10, 0, 3, 0))
+        top = row(self.heading, self.enlarge_button, gap=2, margins=(10, 0, 3, 0))
         self.body = column(
             top, row(self.note, margins=(10, 0, 0, 0)), self.plot, gap=0, margins=(8, 7, 5, 5)
         )
@@ -86,7 +86,7 @@ class Panel(WorkspaceWidget):
 
     def set_theme(self, theme: Theme) -> None:
         self._window_theme = theme
-        for control in filter(None, (self.buttons, self.enlarger, self._title_controls)):
+        for control in filter(None, (self.buttons, self.enlarge_button, self._title_controls)):
             control.setHidden(theme.is_projected)
         self.title_label.setHidden(bool(self._title_controls) and not theme.is_projected)
         if self.is_enlarged:
@@ -95,7 +95,7 @@ class Panel(WorkspaceWidget):
         super().set_theme(theme)
         self.plot.set_theme(theme)
 
-    def set_place(self, is_enlarged: bool, fills: bool) -> None:
+    def set_size_mode(self, is_enlarged: bool, fills: bool) -> None:
         """Set the size mode. With `fills`, take the available height, not the preferred one."""
         self.fills = fills
         is_fixed = not (self.stretch or fills)
@@ -104,8 +104,8 @@ class Panel(WorkspaceWidget):
         if is_enlarged != self.is_enlarged:
             self.is_enlarged = is_enlarged
             verb = "Shrink" if is_enlarged else "Enlarge"
-            self.enlarger.setAccessibleName(f"{verb} {self.title}")
-            self.enlarger.set_symbol("shrink" if is_enlarged else "enlarge")
+            self.enlarge_button.setAccessibleName(f"{verb} {self.title}")
+            self.enlarge_button.set_symbol("shrink" if is_enlarged else "enlarge")
             self.set_theme(self._window_theme)
 
     @property

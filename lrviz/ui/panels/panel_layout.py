@@ -48,7 +48,7 @@ class PanelLayout(QWidget, Themed):
         self._row = row(*self._columns, gap=GAP)
         self.setLayout(self._row)
         for name, panel in self.panels.items():
-            panel.enlarger.clicked.connect(partial(self.toggle_size, name))
+            panel.enlarge_button.clicked.connect(partial(self.toggle_size, name))
         self._arrange()
 
     def describe(self) -> None:
@@ -160,14 +160,14 @@ class PanelLayout(QWidget, Themed):
                 each.removeWidget(panel)
             if name not in shown:
                 panel.hide()
-                panel.set_place(False, False)
+                panel.set_size_mode(False, False)
         is_even = bool(self.chosen) and len(shown) % 2 == 0
         split = len(shown) // 2 if is_even else 1
         for layout, names in zip(self._columns, (shown[:split], shown[split:]), strict=True):
             for name in names:
                 panel = self.panels[name]
                 layout.addWidget(panel, 1 if self.chosen else panel.stretch)
-                panel.set_place(name == self.enlarged, bool(self.chosen) or len(names) == 1)
+                panel.set_size_mode(name == self.enlarged, bool(self.chosen) or len(names) == 1)
                 panel.is_first = name == shown[0]
                 panel.show()
         if is_even:

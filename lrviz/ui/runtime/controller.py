@@ -34,7 +34,7 @@ class Controller(QObject):
     about_to_draw = Signal()
     changed = Signal()
     # Comes just before `changed`, in a frame that answers the user.
-    answering = Signal()
+    interacting = Signal()
     # Says whether the file was written.
     export_ended = Signal(bool)
 
@@ -49,7 +49,7 @@ class Controller(QObject):
         # Whether changes are following each other with no pause.
         self.is_streaming = False
         # Whether this frame answers the user, who should not be kept waiting.
-        self.is_answering = self._was_commanded = False
+        self.is_interacting = self._was_commanded = False
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
         self.worker.start()
@@ -68,16 +68,16 @@ class Controller(QObject):
         try:
             command(*arguments, **options)
         except LrvizError as error:
-            self.refuse(error)
+            self.show_error(error)
         self.redraw()
-        if self.is_streaming and not self.is_answering and self._timer.isActive():
+        if self.is_streaming and not self.is_interacting and self._timer.isActive():
             self._timer.start(0)  # A click need not wait for the next frame.
 
-    def refuse(self, error: LrvizError) -> None:
+    def show_error(self, error: LrvizError) -> None:
         self.workspace.show_notice(Notice(str(error), is_error=True))
         self.redraw()
 
-    def say(self, sentence: str) -> None:
+    def show_message(self, sentence: str) -> None:
         self.workspace.show_notice(Notice(sentence))
         self.redraw()
 
@@ -107,7 +107,7 @@ class Controller(QObject):
         job = self.start_quietly(work, finish, failed)
         job.advanced.connect(self.redraw)
         self._jobs = [*(each for each in self._jobs if each.is_active), job]
-        self.say(f"{title}…")
+        self.show_message(f"{title}…")
         return job
 
     def start_quietly(
@@ -117,7 +117,7 @@ class Controller(QObject):
         failed: Callable[[LrvizError], object] | None = None,
     ) -> Job:
         """As `start`, but with no progress shown."""
-        return Job(self, work, done, failed or self.refuse, self.worker.yield_to_gui)
+        return Job(self, work, done, failed or self.show_error, self.worker.yield_to_gui)
 
     def _start_slow_checks(self) -> None:
         """Compute the diagnostics that the frame is waiting for, while training goes on."""
@@ -147,7 +147,7 @@ class Controller(QObject):
             self.export_ended.emit(is_written)
 
         on_success = partial(end, True, done)
-        on_failure = partial(end, False, failed or self.refuse)
+        on_failure = partial(end, False, failed or self.show_error)
         job = self.start(f"Writing {path.name}", work, on_success, on_failure)
         self._export_names[job] = path.name
 
@@ -164,15 +164,15 @@ class Controller(QObject):
     def cancel_job(self) -> None:
         if job := self.job:
             job.cancel()
-            self.say("Cancelled.")
+            self.show_message("Cancelled.")
             if self._export_names.pop(job, None):
                 self.export_ended.emit(False)
 
     def tick(self) -> None:
         if self._timer.interval() != FRAME_MS:
             self._timer.start(FRAME_MS)
-        self.is_answering, self._was_commanded = self._was_commanded, False
-        may_wait = not self.is_answering and self._quiet_ticks == 0
+        self.is_interacting, self._was_commanded = self._was_commanded, False
+        may_wait = not self.is_interacting and self._quiet_ticks == 0
         workspace, report = self.workspace, self.worker.take_report(may_wait)
         with self.worker.gui_priority():
             if report:
@@ -197,8 +197,8 @@ class Controller(QObject):
             self.is_streaming &= not must_draw
         if must_draw:
             self.about_to_draw.emit()
-            if self.is_answering:
-                self.answering.emit()
+            if self.is_interacting:
+                self.interacting.emit()
             self.changed.emit()
             self.paint_now()
 

@@ -16,7 +16,7 @@ from PySide6.QtCore import QLockFile, QStandardPaths
 
 from lrviz.io.documents.document import SUFFIX
 from lrviz.io.documents.journal import JOURNAL_SUFFIX
-from lrviz.io.files import DRAFT, stamp_of
+from lrviz.io.files import TEMPORARY_NAME, stamp_of
 from lrviz.lessons import lesson
 from lrviz.scenes.drawing.spans import shortened
 
@@ -121,7 +121,9 @@ def prune() -> None:
     for work in (*disposable, *(each for each in own if datetime.now() - each.time > KEPT_FOR)):
         with suppress(OSError):
             work.path.unlink()
-    for draft in folder().glob(DRAFT.format("*")):  # Left by a window killed while writing.
+    for draft in folder().glob(
+        TEMPORARY_NAME.format("*")
+    ):  # Left by a window killed while writing.
         with suppress(OSError):
             if datetime.now() - datetime.fromtimestamp(draft.stat().st_mtime) > timedelta(days=1):
                 draft.unlink()

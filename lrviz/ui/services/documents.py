@@ -88,7 +88,9 @@ class Documents(QObject):
             self._save_to(work, work.path, then)
         else:
             message = f"{work.path.name} has been saved from elsewhere since it was opened here."
-            self._controller.refuse(LrvizError(f"{message} Choose another name, or replace it."))
+            self._controller.show_error(
+                LrvizError(f"{message} Choose another name, or replace it.")
+            )
             self._ask_where(work, message, then)
 
     def save_as(self) -> None:
@@ -106,14 +108,14 @@ class Documents(QObject):
         def done(_result: None) -> None:
             work.path, work.saved_revision, work.stamp = path, revision, stamp_of(path)
             self._chooser.remember(path)
-            self._controller.say(f"Saved {path}.")
+            self._controller.show_message(f"Saved {path}.")
 
         self._writes.add(
             lambda progress: save_document(document(), path, progress),
             done,
-            self._controller.refuse,
+            self._controller.show_error,
         )
-        self._controller.say(f"Saving {path.name}…")
+        self._controller.show_message(f"Saving {path.name}…")
         if then:
             self.finish_saving()
             if work.saved_revision == revision and work.path == path:

@@ -70,7 +70,7 @@ class ErrorReporter(QObject):
 
     def copy_details(self) -> None:
         QGuiApplication.clipboard().setText(self.details)
-        self._controller.say("Copied the details, for a report of the fault.")
+        self._controller.show_message("Copied the details, for a report of the fault.")
 
     def _log(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None

@@ -60,7 +60,7 @@ class Exporter:
         self._controller.start_export(
             path,
             lambda progress: write_export(experiment.result(), export, path, progress),
-            lambda remark: self._controller.say(f"Saved {path}. {remark or ''}"),
+            lambda remark: self._controller.show_message(f"Saved {path}. {remark or ''}"),
         )
 
     def copy_panel(self, panel: str, theme: Theme) -> None:
@@ -73,7 +73,7 @@ class Exporter:
     def _copy(self, experiment: Future[Experiment], export: ExportOptions) -> None:
         def to_clipboard(png: bytes) -> None:
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
-            self._controller.say("Copied the picture. Paste it into a slide.")
+            self._controller.show_message("Copied the picture. Paste it into a slide.")
 
         self._controller.start(
             "Drawing",
@@ -91,6 +91,6 @@ class Exporter:
             buffer = QBuffer()
             image.save(buffer, "PNG")  # type: ignore[call-overload]
             write_file(path, bytes(buffer.data().data()))
-            self._controller.say(f"Saved {path}.")
+            self._controller.show_message(f"Saved {path}.")
 
         self._chooser.ask_to_write("Export the window", self._name("window", ".png"), ".png", write)

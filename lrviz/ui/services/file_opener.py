@@ -11,7 +11,7 @@ from lrviz.core.errors import LrvizError
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.formats import load_weights
-from lrviz.training.initialization import pairing
+from lrviz.training.initialization import name_mismatch_warnings
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.runtime.controller import Controller
 from lrviz.workspace.load_request import LoadRequest
@@ -61,8 +61,10 @@ class FileOpener:
     def _start_from(self, path: Path) -> None:
         model, workspace = load_weights(path), self._controller.workspace
         workspace.start_from(model)
-        remarks = [each.message for each in pairing(model, workspace.dataset)]
-        self._controller.say(" ".join([f"Step 0 now has the weights of {path.name}.", *remarks]))
+        remarks = [each.message for each in name_mismatch_warnings(model, workspace.dataset)]
+        self._controller.show_message(
+            " ".join([f"Step 0 now has the weights of {path.name}.", *remarks])
+        )
 
     def open(self, path: Path) -> None:
         self._openers[FileKind.of(path)](path)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, with_progress
-from lrviz.lessons.capture import page_of_view, self_contained
+from lrviz.lessons.capture import page_from_document, self_contained
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import SUFFIX, Lesson, Page, save_lesson
 from lrviz.lessons.runner import prepare_lesson
@@ -69,7 +69,7 @@ class LessonAuthor(QObject):
         self._controller.start("Opening your lesson", lambda _: load_draft(path), on_loaded)
 
     def save(self, then: Callable[[], object]) -> None:
-        self._save(self._controller.refuse, lambda _: then())
+        self._save(self._controller.show_error, lambda _: then())
 
     def flush(self) -> bool:
         return self.store.flush()
@@ -100,7 +100,7 @@ class LessonAuthor(QObject):
 
         self._controller.start(
             "Making the page",
-            lambda progress: page_of_view(document(), panels, progress),
+            lambda progress: page_from_document(document(), panels, progress),
             lambda page: self._with_draft(lambda: show(page)),
         )
 
@@ -112,10 +112,10 @@ class LessonAuthor(QObject):
 
     def _edit_page_on_screen(self) -> None:
         if prepared_page := self._lesson_player.prepared_page:
-            self.draft.turn_to(prepared_page.page, self._lesson_player.index)
+            self.draft.go_to(prepared_page.page, self._lesson_player.index)
         self._open_editor()
 
-    def adopt(self) -> None:
+    def edit_copy(self) -> None:
         """Replace the draft with a copy of the open lesson."""
         prepared_lesson, index = self._lesson_player.prepared_lesson, self._lesson_player.index
         if prepared_lesson is None:
@@ -183,11 +183,11 @@ class LessonAuthor(QObject):
     def _open_editor(self) -> None:
         def tell(sentence: str, is_error: bool = False) -> None:
             if is_error:
-                self._controller.refuse(LrvizError(sentence))
+                self._controller.show_error(LrvizError(sentence))
             else:
-                self._controller.say(sentence)
+                self._controller.show_message(sentence)
             for shown in self._window.findChildren(LessonEditor):
-                shown.say(sentence, is_error)
+                shown.show_message(sentence, is_error)
 
         def play() -> None:
             lesson, index = self.draft.lesson, self.draft.index
@@ -200,7 +200,7 @@ class LessonAuthor(QObject):
 
         def retake() -> None:
             editor.accept()
-            self._capture(lambda page: self.draft.take_view(page))
+            self._capture(lambda page: self.draft.replace_view(page))
 
         def begin_another() -> None:
             editor.accept()
@@ -214,7 +214,7 @@ class LessonAuthor(QObject):
         editor.save.clicked.connect(lambda: self._save(lambda e: tell(str(e), True), tell))
         self.store.timer.schedule()
         if others := len(list(autosave.earlier_drafts())):
-            self._controller.say(
+            self._controller.show_message(
                 f"Earlier drafts: {others}. See Lessons > Reopen an earlier draft."
             )
         editor.open()

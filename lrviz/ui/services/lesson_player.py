@@ -101,7 +101,9 @@ class LessonPlayer:
             return
         self._edge_direction = direction
         onward = f" Press again for “{numbered_title(built_in(name))}”." if name else ""
-        self._controller.say(f"This is the {'last' if direction > 0 else 'first'} page.{onward}")
+        self._controller.show_message(
+            f"This is the {'last' if direction > 0 else 'first'} page.{onward}"
+        )
 
     def leave(self) -> None:
         self._cancel_loading()
@@ -115,7 +117,7 @@ class LessonPlayer:
             self._controller.start_export(
                 path,
                 lambda progress: write_handout(prepared_lesson, path, progress=progress),
-                lambda _: self._controller.say(f"Saved {path}."),
+                lambda _: self._controller.show_message(f"Saved {path}."),
             )
 
         if self.prepared_lesson:

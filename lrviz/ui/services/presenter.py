@@ -163,7 +163,7 @@ class Presenter(QObject):
             if window.isVisible():
                 self._state_before = window.windowState() & ~Qt.WindowState.WindowFullScreen
             self._screen_before = window.screen().name()
-            self._controller.say(WELCOME)
+            self._controller.show_message(WELCOME)
         self.is_on, self.shows_controls = True, False
         self._move_window(self.screen, self._state_before | Qt.WindowState.WindowFullScreen)
         self._restyle()

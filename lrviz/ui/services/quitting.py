@@ -90,7 +90,9 @@ class QuitCheck:
             if answer in (Answer.Save, Answer.Discard):
                 self._is_waiting = bool(self._controller.exports)
                 if self._is_waiting:
-                    self._controller.say(f"Writing {names}… lrviz will quit when that is done.")
+                    self._controller.show_message(
+                        f"Writing {names}… lrviz will quit when that is done."
+                    )
                 else:
                     self._resume()
 

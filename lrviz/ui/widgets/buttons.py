@@ -14,7 +14,7 @@ from lrviz.ui.widgets.base import Themed, column, row
 from lrviz.ui.widgets.icons import icon
 
 
-def literal(text: str) -> str:
+def escape_ampersands(text: str) -> str:
     """Escape ampersands, which would mark a shortcut in a button or a menu."""
     return text.replace("&", "&&")
 
@@ -144,7 +144,7 @@ def unfold(control: QWidget) -> None:
         unfold(parent)
 
 
-def folded(title: str, content: QLayout, summary: QWidget | None = None) -> QLayout:
+def collapsible(title: str, content: QLayout, summary: QWidget | None = None) -> QLayout:
     """Return a collapsible section. The `summary` under its heading is always visible."""
     heading = _FoldButton(title, "fold")
     body = _FoldBody(heading)

@@ -39,12 +39,12 @@ def _draw(painter: QPainter, entries: Sequence[LegendEntry], width: float, theme
 
 @guarded
 class LegendWidget(QWidget, Themed):
-    """A plot's legend. It reserves `fewest_rows` rows, so that the plot does not move."""
+    """A plot's legend. It reserves `min_rows` rows, so that the plot does not move."""
 
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[LegendEntry] = ()
-        self.fewest_rows = 1
+        self.min_rows = 1
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_entries(self, entries: Sequence[LegendEntry]) -> None:
@@ -53,7 +53,7 @@ class LegendWidget(QWidget, Themed):
             self.update()
         one_row = TYPESETTER.legend_height([LegendEntry(())], self.width(), self.theme)
         needed = TYPESETTER.legend_height(entries, self.width(), self.theme)
-        self.setFixedHeight(max(self.fewest_rows * one_row, needed))
+        self.setFixedHeight(max(self.min_rows * one_row, needed))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_entries(self.entries)

@@ -12,7 +12,7 @@ class ProgressBar(QProgressBar):
         self.setTextVisible(False)
         self.hide()
 
-    def show_share(self, share: float | None) -> None:
+    def show_fraction(self, share: float | None) -> None:
         """Show the fraction done. None hides the bar, and 0 shows a busy indicator."""
         self.setVisible(share is not None)
         self.setMaximum(1000 if share else 0)

@@ -200,7 +200,7 @@ def error_rings(
         return Circles(positions(drawn)[index[found]], size * widening + theme.px(4), stroke)
 
     trained, error_count = frame.dataset, sum(fit.error_counts)
-    wrong = fit.shown.dataset.points.ids[fit.shown.wrong]
+    wrong = fit.plotted_points.dataset.points.ids[fit.plotted_points.wrong]
     thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
     if len(wrong) > MAX_RINGS / 2:
         # Many rings would hide the boundary, so they are fainter unless it is drawn on top.
@@ -214,7 +214,7 @@ def error_rings(
     held = ""
     if frame.problem.validation:
         held = f", {fit.error_counts.held_out:,} of them {_held_out_style(frame)}"
-    legend = [LegendEntry(plain(f"{count} misclassified{frame.as_of}{held}{limit}"), thin)]
+    legend = [LegendEntry(plain(f"{count} misclassified{frame.step_suffix}{held}{limit}"), thin)]
     if fit.batch is not None:
         is_single = len(fit.batch) == 1
         items["batch"] = around(trained.points.ids[fit.batch], 2.2, thick)

@@ -46,7 +46,7 @@ def likelihood_scene(frame: Frame, fit: Fit, width: float, height: float, theme:
     grid.write("product", shown + plain("" if product else ": too small for float64"), 0)
     grid.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
     mean = formula(f"−Σ / {len(rows):,} = {formula_number(-total / len(rows))}")
-    grid.write("mean", mean + plain(f", the log loss{frame.as_of}"), 2)
+    grid.write("mean", mean + plain(f", the log loss{frame.step_suffix}"), 2)
     if product and total / len(rows) < -1e-6:
         count = float(f"{UNDERFLOW * len(rows) / total:.2g}")
         words = plain(f"∏ would round to 0 at about {count:,.0f} points")

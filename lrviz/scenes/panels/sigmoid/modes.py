@@ -91,8 +91,8 @@ def _curve_scene(
     def x_values(z: Floats, labels: Ints) -> Floats:
         return np.where(labels == index, z, -z) if mode.over_margin else z
 
-    dataset = fit.shown.dataset
-    x = x_values(fit.shown.log_odds(index), dataset.labels)
+    dataset = fit.plotted_points.dataset
+    x = x_values(fit.plotted_points.log_odds(index), dataset.labels)
     if mode.over_margin:
         title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in mode.headline else "(2𝑦 − 1)𝑧")
     elif frame.has_threshold:
@@ -133,7 +133,7 @@ def _curve_scene(
 
 
 def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme: Theme) -> Scene:
-    z, y = fit.shown.log_odds(index), fit.shown.dataset.labels == index
+    z, y = fit.plotted_points.log_odds(index), fit.plotted_points.dataset.labels == index
     view = replace(scene.view, bottom=LEAST_SQUARES_Y_RANGE[0], top=LEAST_SQUARES_Y_RANGE[1])
     ends = np.array([view.left, view.right])
     line = np.column_stack([ends, least_squares(z, y, ends)])

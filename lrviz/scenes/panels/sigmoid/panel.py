@@ -63,9 +63,9 @@ def sigmoid_scene(
         headline = formula(HEADLINES["binary"])
         return Scene(view, _backdrop(view, theme), axes, headline, y_title="probability")
 
-    dataset, family = frame.fit.shown.dataset, frame.fit.model.family
+    dataset, family = frame.fit.plotted_points.dataset, frame.fit.model.family
     index = frame.class_index(chosen_slot)
-    z, is_positive = frame.fit.shown.log_odds(index), dataset.labels == index
+    z, is_positive = frame.fit.plotted_points.log_odds(index), dataset.labels == index
     farthest = 1.03 * float(abs(z).max())
     if not half_width / 2.5 <= farthest <= half_width:
         half_width = MIN_HALF_WIDTH
