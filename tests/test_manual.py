@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import lrviz
+from lrviz.cli.main import main
 from lrviz.lessons.catalogue import NAMES, open_lesson
 from lrviz.lessons.commands import COMMANDS
 from lrviz.lessons.values import OF_THE_POINT, OF_THE_RUN, OF_THE_WEIGHTS
@@ -53,6 +54,10 @@ def run_and_check(example, *arguments):
     done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "Traceback" not in done.stderr
+    check_written(example)
+
+
+def check_written(example):
     for name in WRITTEN.findall(example):
         assert Path(name).stat().st_size > 0
 
@@ -62,7 +67,8 @@ def test_commands(example):
     for line in example.splitlines():
         program, *arguments = shlex.split(line)
         assert Path(program).name == "lrviz"
-        run_and_check(line, "-m", "lrviz", *arguments)
+        assert main(arguments) == 0
+        check_written(line)
 
 
 @pytest.mark.parametrize("example", examples("python"))
@@ -90,3 +96,12 @@ def test_every_lesson_command_and_live_value_is_listed():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     for name in (*NAMES, *COMMANDS, *OF_THE_RUN, *OF_THE_WEIGHTS, *OF_THE_POINT):
         assert f"`{name}`" in manual or f'{{"{name}":' in manual
+
+
+def test_the_readmes_commands_need_no_file_of_the_readers():
+    (example,) = re.findall(
+        r"```sh\n(\S*lrviz train.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL
+    )
+    for table in ("exam.csv", "exam.xlsx"):
+        Path(table).unlink()
+    test_commands(example)

@@ -1,5 +1,6 @@
 import errno
 import os
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
 from lrviz.cli.window import load_request_from, preparation_from
 from lrviz.io import files
+from lrviz.lessons.catalogue import NAMES, open_lesson
 from lrviz.ui.services import autosave, autosaver
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.document import Source
@@ -17,6 +19,14 @@ from lrviz.workspace.load_request import LoadRequest
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 20_000
+
+
+prepared_built_in = cache(open_lesson)
+
+
+def open_lesson_once(origin):
+    """The window copies what it plays, so tests can share a built-in lesson."""
+    return prepared_built_in(origin) if origin in NAMES else open_lesson(origin)
 
 
 class User:
@@ -158,6 +168,7 @@ def start(qtbot, tmp_path, monkeypatch):
 
     monkeypatch.setattr(autosave, "folder", lambda: tmp_path / "autosave")
     monkeypatch.setattr(autosaver, "AUTOSAVE_MS", 100)
+    monkeypatch.setattr("lrviz.cli.window.open_lesson", open_lesson_once)
     monkeypatch.chdir(tmp_path)
     QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "lrviz", "lrviz").setValue(
         "folder", str(tmp_path)

@@ -1,9 +1,10 @@
-"""Works the window at random, and never waits for work in the background to end."""
+"""Uses the window at random."""
 
 import random
 import re
 import shutil
 import time
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
@@ -21,9 +22,13 @@ from PySide6.QtWidgets import (
 
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import as_string
+from lrviz.training.live.commands import Command
 from lrviz.training.settings import Settings
 from lrviz.training.step import step
+from lrviz.ui.runtime.jobs import Job
+from lrviz.ui.runtime.worker import Worker
 from lrviz.ui.services import autosave
+from lrviz.ui.services.save_timer import SaveTimer
 from lrviz.ui.widgets.labels import LiveText
 from lrviz.ui.widgets.slider import Slider
 from lrviz.ui.window import MainWindow
@@ -50,9 +55,18 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 REPLAYED = 12
 
 
+class Train(Command):
+    def apply(self, player):
+        for _ in range(7):
+            if player.playing:
+                player.advance()
+
+
 class Monkey:
+    """A random user who never waits for work in the background to end."""
+
     def __init__(self, user, seed, folder, disk):
-        self.chance, self.done, self.folder, self.disk = random.Random(seed), [], folder, disk
+        self.rng, self.done, self.folder, self.disk = random.Random(seed), [], folder, disk
         for name, content in TABLES.items():
             (folder / name).write_text(content)
         shutil.copytree(FIXTURES, folder, dirs_exist_ok=True)
@@ -65,7 +79,7 @@ class Monkey:
         self.keys = [keys for action in self.actions.values() for keys in action.shortcuts()]
 
     def pick(self, choices):
-        chosen = self.chance.choice(list(choices))
+        chosen = self.rng.choice(list(choices))
         self.done[-1] += f" {getattr(chosen, 'accessibleName', lambda: chosen)()}"
         return chosen
 
@@ -74,20 +88,21 @@ class Monkey:
 
     def spot_in(self, widget):
         """Now and then outside it."""
-        return QPoint(
-            *(round(self.chance.uniform(-0.03, 1.03) * n) for n in widget.size().toTuple())
-        )
+        return QPoint(*(round(self.rng.uniform(-0.03, 1.03) * n) for n in widget.size().toTuple()))
 
     def stroke(self, widget, moves):
-        button, at = self.chance.choice(BUTTONS), self.spot_in(widget)
+        button, at = self.rng.choice(BUTTONS), self.spot_in(widget)
         QTest.mousePress(widget, button, pos=at + QPoint(0, at.isNull()))
         for _ in range(moves):
             at = (at * 3 + self.spot_in(widget)) / 4
             QTest.mouseMove(widget, at)
-            if self.chance.random() < 0.05:
+            if self.rng.random() < 0.05:
                 self.key()
-            QApplication.processEvents()
+            self.pause()
         QTest.mouseRelease(widget, button, pos=at)
+
+    def pause(self):
+        QApplication.processEvents()
 
     def surface(self):
         shown = self.window.panel_layout.shown
@@ -106,7 +121,7 @@ class Monkey:
 
     def slide(self):
         if sliders := self.usable(self.window, Slider):
-            self.stroke(self.pick(sliders), self.chance.choice([0, 2]))
+            self.stroke(self.pick(sliders), self.rng.choice([0, 2]))
 
     def press(self, keys):
         target = QApplication.focusWidget() or self.window
@@ -167,7 +182,7 @@ class Monkey:
         other.deleteLater()
 
     def answer(self, dialog):
-        chance = self.chance.random()
+        chance = self.rng.random()
         if chance < 0.15:
             dialog.reject()
         elif isinstance(dialog, QFileDialog):
@@ -210,9 +225,9 @@ class Monkey:
             QTest.mouseClick(blank, Qt.MouseButton.LeftButton)
         else:
             self.window.activateWindow()
-            self.done.append(self.chance.choices(list(HABITS), list(HABITS.values()))[0])
+            self.done.append(self.rng.choices(list(HABITS), list(HABITS.values()))[0])
             getattr(self, self.done[-1])()
-        QApplication.processEvents()
+        self.pause()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.catch_up(lambda: self.workspace.is_settled or not self.window.isVisible())
         if self.window.isVisible():
@@ -246,6 +261,41 @@ class Monkey:
         # Further back, a rival can have other points: edits between two of its steps are one to it.
         for shown in frame.runs if frame.step == frame.last_step else [frame]:
             assert shown.dataset.X.tolist() == self.workspace.dataset.X.tolist()
+
+
+class RepeatableMonkey(Monkey):
+    """A random user whose seed decides everything, so that a failure can be repeated.
+
+    Training and autosave happen only between actions, and every job ends before the next action.
+    """
+
+    @staticmethod
+    def stop_the_clocks(monkeypatch, seed):
+        monkeypatch.setattr(Worker, "_train", lambda _: time.sleep(0.001))
+        monkeypatch.setattr(SaveTimer, "start", lambda *_: None)
+        monkeypatch.setattr(np.random, "default_rng", partial(seeded_rng, seed))
+
+    def is_idle(self):
+        controller, dialog = self.window.controller, QApplication.activeModalWidget()
+        is_busy = getattr(dialog, "is_working", False) or controller._is_stale
+        is_busy |= any(job.is_active for job in self.window.findChildren(Job))
+        return self.workspace.is_settled and not (is_busy or controller.is_streaming)
+
+    def pause(self):
+        QApplication.processEvents()
+        self.catch_up(lambda: not self.window.isVisible() or self.is_idle())
+
+    def act(self):
+        if self.workspace.playing:
+            self.workspace._send(Train())
+        if len(self.done) % 10 == 0:
+            self.window.autosaver.timer.timeout.emit()
+        self.pause()
+        super().act()
+
+
+def seeded_rng(default, seed=None):
+    return np.random.Generator(np.random.PCG64(default if seed is None else seed))
 
 
 HABITS = {

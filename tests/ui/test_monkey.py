@@ -1,7 +1,7 @@
-"""For a long run: MONKEY_SEEDS=0:100 MONKEY_ACTIONS=1000 pytest tests/ui/test_monkey.py
+"""For a long run: MONKEY_SEEDS=0:100 MONKEY_ACTIONS=1000 pytest --timeout=0 tests/ui/test_monkey.py
 
 TEST_PLATFORM=xcb puts the window on the screen.
-A seed fixes the choices, but not how far training has come when each is made.
+An odd seed repeats exactly. An even one fixes the choices, but races against the threads.
 """
 
 import os
@@ -13,10 +13,11 @@ from lrviz import LrvizError
 from lrviz.io.documents.journal import Journal, load_journal
 from lrviz.ui.services import autosave
 from tests.histories import snapshot
-from tests.ui.monkey import Monkey
+from tests.ui.monkey import Monkey, RepeatableMonkey
 
-SEEDS = range(*map(int, os.environ.get("MONKEY_SEEDS", "0:2").split(":")))
-ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "300"))
+SEEDS = range(*map(int, os.environ.get("MONKEY_SEEDS", "0:3").split(":")))
+# A repeatable monkey waits after each action, so by default it takes fewer.
+ACTIONS = {Monkey: 300, RepeatableMonkey: 50}
 
 
 @pytest.fixture
@@ -43,10 +44,13 @@ def test_nothing_goes_wrong_whatever_is_done(
     start, qtbot, qtlog, caplog, tmp_path, disk, monkeypatch, seed
 ):
     monkeypatch.setattr(autosave, "MIN_KEPT_FILES", 1)
-    monkey = Monkey(start("--play", size=(1024, 768)), seed, tmp_path, disk)
+    if seed % 2:
+        RepeatableMonkey.stop_the_clocks(monkeypatch, seed)
+    kind = RepeatableMonkey if seed % 2 else Monkey
+    monkey = kind(start("--play", size=(1024, 768)), seed, tmp_path, disk)
     with qtbot.capture_exceptions() as exceptions:
         try:
-            for _ in range(ACTIONS):
+            for _ in range(int(os.environ.get("MONKEY_ACTIONS", ACTIONS[kind]))):
                 monkey.act()
                 for _, error, _ in exceptions:
                     raise error
@@ -58,6 +62,6 @@ def test_nothing_goes_wrong_whatever_is_done(
                 monkey.check_screen()
                 monkey.check_replay()
         finally:
-            print(len(monkey.done), *monkey.done[-12:], sep="\n")
+            print(len(monkey.done), *monkey.done[-12:], monkey.workspace.revision, sep="\n")
             while dialog := QApplication.activeModalWidget():
                 dialog.reject()
