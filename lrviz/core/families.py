@@ -73,7 +73,8 @@ class Family(ABC):
 
     def predict(self, z: Floats) -> Ints:
         """Return each point's predicted class. A tie goes to the first class."""
-        # This equals z.argmax(axis=0), which is slow across so few rows.
+        # This equals z.argmax(axis=0), which is slow across so few rows. The rows count down from
+        # K to 1, so among the largest scores the highest number belongs to the first row.
         countdown = np.arange(len(z), 0, -1, dtype=np.uint8)[:, None]
         return len(z) - ((z == z.max(axis=0)) * countdown).max(axis=0).astype(np.intp)
 
@@ -106,6 +107,7 @@ class Binary(Family):
         return np.concatenate([-z, z]) / 2
 
     def predict(self, z: Floats) -> Ints:
+        """A score of exactly 0 predicts the positive class."""
         return (z[0] >= 0).astype(np.intp)
 
     def raw_probabilities(self, z: Floats) -> Floats:
@@ -141,7 +143,7 @@ class Softmax(Family):
         return softmax(z)
 
     def cross_entropy(self, z: Floats, y: Flags) -> Floats:
-        return -log_softmax(z) * y
+        return np.where(y, -log_softmax(z), 0.0)
 
     def hessian(self, z: Floats, x: Floats) -> Floats:
         """Return Σ −PₖPⱼ·xxᵀ between rows k and j, and Σ Pₖ(1 − Pₖ)·xxᵀ within row k."""

@@ -48,12 +48,12 @@ class PointMean(NamedTuple):
     total: float
     sample_weight: Floats | None = None
 
-    def for_batch(self, rows: Ints) -> "PointMean":
-        """Return the mean over those points alone."""
+    def for_batch(self, indices: Ints) -> "PointMean":
+        """Return the estimate of this mean from a batch. Heavy points still count for more."""
         if self.sample_weight is None:
-            return PointMean(len(rows))
-        weights = self.sample_weight[rows]
-        return PointMean(float(weights.sum()), weights)
+            return PointMean(len(indices))
+        share = len(indices) / len(self.sample_weight)
+        return PointMean(share * self.total, self.sample_weight[indices])
 
     def for_block(self, block: slice) -> "PointMean":
         """Return one block's part of this mean. The parts of all blocks add up to the mean."""

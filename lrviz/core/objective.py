@@ -152,7 +152,7 @@ class Objective(ReadOnlyArrays):
         with_l1[:, -1] = gradient[:, -1]
         return np.where(parameters == 0, self.soft_threshold(gradient, 1.0), with_l1)
 
-    def gradient_norm(self, parameters: Floats, gradient: Floats) -> float:
+    def max_abs_gradient(self, parameters: Floats, gradient: Floats) -> float:
         """Return the largest absolute gradient entry, which is 0 at a minimum."""
         return float(np.abs(self.subgradient(parameters, gradient)).max())
 

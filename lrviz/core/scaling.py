@@ -23,6 +23,7 @@ class FeatureMap(ReadOnlyArrays):
     """A transform that scales the features and then expands them into polynomial terms.
 
     The terms, up to `degree`, are those of (x − centre) / scale. `centre` and `scale` are (n,).
+    `active` is False if the features are neither centred nor scaled.
     """
 
     centre: Floats

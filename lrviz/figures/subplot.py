@@ -104,7 +104,8 @@ class Subplot:
             bottom += theme.px(46)
         width, height = max(box.width - left - right, 8), max(box.height - top - bottom, 8)
         camera = self._view_state.camera
-        if self._panel.shows_plane and camera and camera.is_user_set and camera.equal_aspect:
+        is_one_plot = self._panel.shows_plane and scene.axes is not None
+        if is_one_plot and camera and camera.is_user_set and camera.equal_aspect:
             # A plot of another shape would show more than the user chose.
             shape = camera.box.span * min((width, height) / camera.box.span)
             left, top = left + (width - shape[0]) / 2, top + (height - shape[1]) / 2

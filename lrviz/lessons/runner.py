@@ -118,7 +118,7 @@ class _LessonRunner:
             problem, weights = run.problem, run.state.parameters.size
             self._steps += round(epochs * problem.steps_per_epoch)
             self._work += epochs * problem.size * weights
-            if problem.settings.is_exact:
+            if problem.settings.is_second_order:
                 self._work += epochs * weights**2 * (problem.size / HESSIAN_COST_RATIO + weights)
         if self._steps > MAX_LESSON_STEPS or self._work > MAX_WORK:
             raise LrvizError(TOO_LONG)

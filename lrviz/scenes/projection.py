@@ -18,37 +18,37 @@ from lrviz.core.model import LinearModel
 class Projection:
     """A slice through feature space, along one or two of the features.
 
-    `axes` has the indices of the features on the x axis and, if there is one, the y axis. `held`
-    has a value for every feature. Features that are not plotted are fixed at these values.
+    `axes` has the indices of the features on the x axis and, if there is one, the y axis.
+    `fixed_values` has a value for every feature. Features that are not plotted are fixed at these values.
     """
 
     axes: tuple[int, ...]
-    held: tuple[float, ...]
+    fixed_values: tuple[float, ...]
 
     @staticmethod
     def of_first_features(feature_count: int) -> "Projection":
         return Projection((0, 1)[:feature_count], (0.0,) * feature_count)
 
     @property
-    def is_plane(self) -> bool:
+    def has_two_axes(self) -> bool:
         """Whether the y axis shows a feature. Otherwise it shows the probability."""
         return len(self.axes) == 2
 
     @property
     def is_identity(self) -> bool:
-        return self.axes == tuple(range(len(self.held)))
+        return self.axes == tuple(range(len(self.fixed_values)))
 
     def to_plot(self, X: Floats) -> Floats:
         """Return the plotted features: (..., n) → (..., axes)."""
         return X[..., self.axes]
 
-    def to_features(self, positions: Floats, held: Floats | None = None) -> Floats:
+    def to_features(self, positions: Floats, fixed_values: Floats | None = None) -> Floats:
         """Return the features at positions in the plot: (..., 2) → (..., n).
 
-        To move a point, pass its features as `held`, so that it keeps those that are not plotted.
+        To move a point, pass its features as `fixed_values`, so that the others stay the same.
         """
-        X = np.empty((*positions.shape[:-1], len(self.held)))
-        X[...] = self.held if held is None else held
+        X = np.empty((*positions.shape[:-1], len(self.fixed_values)))
+        X[...] = self.fixed_values if fixed_values is None else fixed_values
         X[..., self.axes] = positions[..., : len(self.axes)]
         return X
 
@@ -62,15 +62,15 @@ class Projection:
             return model
         full, axes = model.feature_map, list(self.axes)
         plotted = replace(full, centre=full.centre[axes], scale=full.scale[axes])
-        held = (np.array(self.held) - full.centre) / full.scale
-        held[axes] = 1
+        fixed_values = (np.array(self.fixed_values) - full.centre) / full.scale
+        fixed_values[axes] = 1
         # On the slice, each term is a constant times a term of the plotted features.
         terms = [*plotted.terms, (0,) * len(axes)]
         parameters = np.zeros((len(model.parameters), len(terms)))
         parameters[:, -1] = model.parameters[:, -1]
         for term, weights in zip(full.terms, model.parameters.T, strict=False):
             column = terms.index(tuple(term[axis] for axis in axes))
-            parameters[:, column] += weights * np.prod(held**term)
+            parameters[:, column] += weights * np.prod(fixed_values**term)
         names = tuple(model.feature_names[axis] for axis in axes)
         return replace(model, parameters=parameters, feature_map=plotted, feature_names=names)
 

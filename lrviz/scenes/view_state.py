@@ -80,8 +80,8 @@ def _chord(saved: dict[str, Any]) -> Chord | None:
 class ViewState:
     """The display options of all the panels.
 
-    With no `camera`, the data panel is fitted to the points. `slot` identifies the class that is
-    shown against the rest, as in the sigmoid panel.
+    With no `camera`, the data panel is fitted to the points. `slot` identifies the chosen class.
+    Clicks add points to it, and panels such as the sigmoid show it against the rest.
     """
 
     camera: Camera | None = None

@@ -99,7 +99,11 @@ def losses_at(
 ) -> Losses:
     """Compute the losses over all points. `objective` may be a caching copy of the problem's."""
     loss, gradient = (objective or problem.objective).value_and_gradient(parameters)
-    held_out = problem.validation.value_and_gradient(parameters)[0] if problem.validation else None
+    held_out = (
+        problem.held_out_objective.value_and_gradient(parameters)[0]
+        if problem.held_out_objective
+        else None
+    )
     log_loss = run_to_end(_log_loss(problem, parameters, loss))
     return Losses(loss, gradient, held_out, log_loss)
 
@@ -108,8 +112,8 @@ def losses_by_blocks(problem: TrainingProblem, parameters: Floats) -> BlockGener
     """Compute the same result as `losses_at`, a block at a time."""
     loss, gradient = yield from problem.objective.evaluate_by_blocks(parameters)
     held_out = None
-    if problem.validation:
-        held_out, _ = yield from problem.validation.evaluate_by_blocks(parameters)
+    if problem.held_out_objective:
+        held_out, _ = yield from problem.held_out_objective.evaluate_by_blocks(parameters)
     log_loss = yield from _log_loss(problem, parameters, loss)
     return Losses(loss, gradient, held_out, log_loss)
 

@@ -47,7 +47,7 @@ class TrainingProblem(ReadOnlyArrays):
     """The points and settings of one segment of a run, prepared for training.
 
     `index` is the number of the segment. `dataset` has every point, and `training` those that are
-    not held out. `validation` is the loss on the held-out points, with no penalty.
+    not held out. `held_out_objective` is the loss on the held-out points, with no penalty.
     """
 
     index: int
@@ -56,7 +56,7 @@ class TrainingProblem(ReadOnlyArrays):
     held_out: Flags
     training: LabelledData
     objective: Objective
-    validation: Objective | None
+    held_out_objective: Objective | None
     feature_map: FeatureMap
 
     @staticmethod
@@ -64,13 +64,13 @@ class TrainingProblem(ReadOnlyArrays):
         index: int, dataset: LabelledData, settings: Settings, feature_map: FeatureMap
     ) -> "TrainingProblem":
         held_out, training = settings.held_out(dataset.points), settings.training_part(dataset)
-        validation = None
+        held_out_objective = None
         if held_out.any():
             rest = dataset.with_points(dataset.points[held_out])
-            validation = replace(_objective(rest, settings, feature_map), l1=0, l2=0)
+            held_out_objective = replace(_objective(rest, settings, feature_map), l1=0, l2=0)
         objective = _objective(training, settings, feature_map)
         return TrainingProblem(
-            index, dataset, settings, held_out, training, objective, validation, feature_map
+            index, dataset, settings, held_out, training, objective, held_out_objective, feature_map
         )
 
     @property
@@ -103,7 +103,11 @@ class TrainingProblem(ReadOnlyArrays):
     @cached_property
     def inputs(self) -> Floats:
         """The inputs of all points, including those held out."""
-        return self.feature_map.inputs(self.dataset.X) if self.validation else self.objective.inputs
+        return (
+            self.feature_map.inputs(self.dataset.X)
+            if self.held_out_objective
+            else self.objective.inputs
+        )
 
     @cached_property
     def largest_input(self) -> float:
@@ -126,12 +130,12 @@ class TrainingProblem(ReadOnlyArrays):
 
     @cached_property
     def null_loss(self) -> float:
-        """The loss when all parameters are 0."""
+        """The loss when all parameters are 0. It is the same for every point, so one is enough."""
         zeros = np.zeros((len(self.objective.targets), len(self.objective.inputs)))
         return self.objective.value_and_gradient(zeros, np.arange(1))[0]
 
     @cached_property
-    def baseline_loss(self) -> float | None:
+    def initial_weights_loss(self) -> float | None:
         """The loss of the initial weights that the user gave, if it is below `null_loss`."""
         if isinstance(self.settings.init, str):
             return None

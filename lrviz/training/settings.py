@@ -104,12 +104,12 @@ class Settings:
             raise LrvizError(f'standardize must be True, False, None or "{CENTRE}".')
         if not all(_is_one_of(flag, (True, False)) for flag in (self.shuffle, self.bias)):
             raise LrvizError("shuffle and bias must be True or False.")
-        if self.is_exact and self.loss != CROSS_ENTROPY:
+        if self.is_second_order and self.loss != CROSS_ENTROPY:
             raise LrvizError(
                 "Newton's method needs a convex loss, and squared error through a sigmoid is not. "
                 "Use cross-entropy, or another optimizer."
             )
-        if self.is_exact and self.l1:
+        if self.is_second_order and self.l1:
             raise LrvizError(
                 "Newton's method needs second derivatives, and the L1 penalty has none at 0. "
                 "Set it to 0, or use another optimizer."
@@ -153,8 +153,8 @@ class Settings:
         return [phrase for phrase, is_shown in applies.items() if is_shown]
 
     @property
-    def is_exact(self) -> bool:
-        return OPTIMIZERS[self.optimizer].is_exact
+    def is_second_order(self) -> bool:
+        return OPTIMIZERS[self.optimizer].is_second_order
 
     def steps_per_epoch(self, point_count: int) -> int:
         size = self.points_per_step

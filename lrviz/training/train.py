@@ -77,7 +77,7 @@ def assess_stopped(run: TrainingRun) -> TrainingResult:
     run = run.at(run.last_step)
     if not run.problem.training.is_trainable:
         return TrainingResult("finished", ())
-    return _assess(run, run.gradient_norm <= GRADIENT_TOLERANCE, aimed_to_converge=False)
+    return _assess(run, run.max_abs_gradient <= GRADIENT_TOLERANCE, aimed_to_converge=False)
 
 
 def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> TrainingResult:
@@ -99,9 +99,9 @@ def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> Trainin
     if aimed_to_converge and not is_flat:
         message = (
             f"Not converged after {run.last_step:,} steps: the largest gradient entry is "
-            f"{run.gradient_norm:.2g}, and the goal is {GRADIENT_TOLERANCE:g}."
+            f"{run.max_abs_gradient:.2g}, and the goal is {GRADIENT_TOLERANCE:g}."
         )
-        if run.problem.settings.is_exact and not run.is_standardized:
+        if run.problem.settings.is_second_order and not run.is_standardized:
             message += " Standardising the features may help."
         warnings.append(Diagnosis("not-converged", message))
     return TrainingResult("finished", tuple(warnings))
@@ -115,11 +115,11 @@ def _train_until_flat(run: TrainingRun, progress: Progress) -> bool:
     settings = run.problem.settings
     per_epoch = run.problem.steps_per_epoch
     limit = DEFAULT_STEPS if settings.points_per_step is None else DEFAULT_EPOCHS * per_epoch
-    if settings.is_exact:
+    if settings.is_second_order:
         limit = DEFAULT_EXACT_STEPS
     while True:
-        is_flat = run.last_step % per_epoch == 0 and run.gradient_norm <= GRADIENT_TOLERANCE
-        if is_flat and (run.is_finished or not settings.is_exact):
+        is_flat = run.last_step % per_epoch == 0 and run.max_abs_gradient <= GRADIENT_TOLERANCE
+        if is_flat and (run.is_finished or not settings.is_second_order):
             return True
         if run.last_step >= limit or not run.advance(limit - run.last_step):
             return is_flat

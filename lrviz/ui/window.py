@@ -221,6 +221,7 @@ class MainWindow(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._restyle()
         self.presenter.blank.resize(self.size())
+        self.workspace.interact(hover=None)  # The plot has moved under the pointer.
 
     def showEvent(self, event: QShowEvent) -> None:
         self.controller.tick()  # Draw everything before the first paint.

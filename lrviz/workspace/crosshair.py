@@ -23,7 +23,7 @@ def _strides(view: Viewport) -> Floats:
 
 def _stepped(workspace: Workspace, start: Floats, right: int, up: int) -> Floats:
     view = workspace.view
-    moved = start + _strides(view) * (right, up if workspace.projection.is_plane else 0)
+    moved = start + _strides(view) * (right, up if workspace.projection.has_two_axes else 0)
     inside = (view.origin <= moved) & (moved <= view.origin + view.span)
     return np.array([float(f"{value:.12g}") for value in np.where(inside, moved, start)])
 

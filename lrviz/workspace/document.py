@@ -41,7 +41,7 @@ class Source:
         return Revision(0, self.steps)
 
     @property
-    def is_page(self) -> bool:
+    def is_lesson_page(self) -> bool:
         return self.hint is not None
 
 
@@ -67,7 +67,7 @@ class DocumentState:
         return tuple(tuple(overrides) for overrides in self.compared)
 
     @property
-    def runs(self) -> tuple[Settings, ...]:
+    def run_settings(self) -> tuple[Settings, ...]:
         """The settings of each run. This raises LrvizError if any do not suit the points."""
         self.settings.check(self.dataset)
         compared = (compared_settings(self.settings, each, self.dataset) for each in self.compared)

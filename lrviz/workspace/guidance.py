@@ -42,11 +42,11 @@ def guidance(workspace: Workspace) -> Notice:
     diagnosis = frame.diagnosis if frame and frame.fit else None
     source = workspace.shown.source
     # A lesson page may show an error on purpose. That must not hide the response to a key press.
-    if diagnosis and diagnosis.is_error and not (source.is_page and workspace.notice):
+    if diagnosis and diagnosis.is_error and not (source.is_lesson_page and workspace.notice):
         return Notice(diagnosis.message, True, diagnosis.remedy)
     if workspace.notice:
         return workspace.notice
-    if source.is_page:
+    if source.is_lesson_page:
         return Notice(source.hint or LESSON_HINT)
     if frame and frame.step < frame.last_step:
         return Notice(

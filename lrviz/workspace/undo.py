@@ -45,7 +45,7 @@ def _restored(target: DocumentState, current: DocumentState, edit: Edit | None) 
     return _with_points(target, apply_edits(current.dataset.points, [edit]))
 
 
-class UndoHistory:
+class UndoStack:
     """The undo and redo stacks. All changes during one gesture go into one entry."""
 
     def __init__(self) -> None:

@@ -19,12 +19,12 @@ from lrviz.training.live.commands import Command
 from lrviz.training.live.player import PlayerReport
 from lrviz.workspace.document import DocumentState
 from lrviz.workspace.interaction import DEFAULT_PLOT_SIZE, Interaction, Tool, features_under
-from lrviz.workspace.transport import Transport
+from lrviz.workspace.player_connection import PlayerConnection
 
 ZOOM_STEP = 1.25
 
 
-class ViewControls(Transport):
+class ViewControls(PlayerConnection):
     """The view state and the interaction state, with their commands and derived values."""
 
     def __init__(self, send: Callable[[Command], None], document: DocumentState) -> None:
@@ -89,7 +89,7 @@ class ViewControls(Transport):
             self.view_state,
             self.marked,
             is_live=True,
-            plane=self.view,
+            data_view=self.view,
             pointer=self.pointer,
             crosshair=self.interaction.crosshair,
         )

@@ -29,7 +29,7 @@ from lrviz.workspace import edits
 from lrviz.workspace.document import DocumentState, Notice, Revision, Source
 from lrviz.workspace.interaction import Tool
 from lrviz.workspace.load_request import LoadRequest
-from lrviz.workspace.undo import UndoEntry, UndoHistory
+from lrviz.workspace.undo import UndoEntry, UndoStack
 from lrviz.workspace.view_controls import ViewControls
 
 FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize")
@@ -57,11 +57,11 @@ def _first_view_state(dataset: LabelledData, view_state: ViewState) -> ViewState
 
 def _first_tool(document: DocumentState, earlier: Tool) -> Tool:
     """Return the tool for a newly loaded document. A click must not alter measured data."""
-    if document.dataset.is_measured and not document.source.is_page:
+    if document.dataset.is_measured and not document.source.is_lesson_page:
         return "read"
     if earlier != "read":
         return earlier
-    return "move" if document.source.is_page else "point"
+    return "move" if document.source.is_lesson_page else "point"
 
 
 class Workspace(ViewControls):
@@ -74,12 +74,12 @@ class Workspace(ViewControls):
         self._leaving_callbacks: list[Callable[[], None]] = []
         self._clearing_callbacks: list[Callable[[], None]] = []
         self._buffer = PointBuffer()
-        self.history = UndoHistory()
+        self.undo_stack = UndoStack()
         if request.dataset.is_measured:
             self.interact(tool="read")
         self.view_state = _first_view_state(request.dataset, request.source.view_state)
 
-        runs = self.latest.runs
+        runs = self.latest.run_settings
         self._send(commands.Restart(request.dataset, runs, UndoSnapshot(), history=request.history))
         self.set_speed(request.speed)
         self._finish_loading(request)
@@ -113,13 +113,13 @@ class Workspace(ViewControls):
 
     def begin_gesture(self) -> None:
         """Make one undo entry of all the changes from now until `end_gesture`."""
-        self.history.begin_gesture()
+        self.undo_stack.begin_gesture()
 
     def end_gesture(self) -> None:
-        self.history.end_gesture()
+        self.undo_stack.end_gesture()
 
     def forget_history(self) -> None:
-        self.history.exchange([], [])
+        self.undo_stack.exchange([], [])
 
     def reset(self) -> None:
         """Start again from step 0, with the points and settings on screen."""
@@ -143,7 +143,7 @@ class Workspace(ViewControls):
         self, title: str, dataset: LabelledData, settings: Settings | None = None
     ) -> None:
         document = self.shown.adapted(dataset, settings or self.settings)
-        runs, snapshot = document.runs, self.history.record(title, self.latest, document)
+        runs, snapshot = document.run_settings, self.undo_stack.record(title, self.latest, document)
         self._commit(document, commands.ApplyEdit(document.dataset, runs, snapshot))
 
     def _restart(
@@ -153,7 +153,7 @@ class Workspace(ViewControls):
         keep_playing: bool = False,
         history: Experiment | None = None,
     ) -> None:
-        runs, snapshot = document.runs, self.history.record(title, self.latest, document)
+        runs, snapshot = document.run_settings, self.undo_stack.record(title, self.latest, document)
         restart = commands.Restart(document.dataset, runs, snapshot, keep_playing, history)
         self._commit(document, restart)
 
@@ -210,7 +210,7 @@ class Workspace(ViewControls):
         if renamed.slot_names != self.dataset.slot_names:
             dataset = replace(self.latest.dataset, slot_names=renamed.slot_names)
             latest = replace(self.latest, dataset=dataset)
-            self.history.record("rename a class", self.latest, latest)
+            self.undo_stack.record("rename a class", self.latest, latest)
             self.latest, self.shown = latest, replace(self.shown, dataset=renamed)
             self._changes[latest.source] += 1
             self._send(commands.Rename(renamed.slot_names))
@@ -222,7 +222,7 @@ class Workspace(ViewControls):
         settings.family(len(self.dataset.slots))  # Raises for a binary model of three classes.
         title = "change the settings"
         document = self.shown.adapted(self.dataset, settings)
-        if any(map(Settings.restarts, self.shown.runs, document.runs)):
+        if any(map(Settings.restarts, self.shown.run_settings, document.run_settings)):
             self._restart(title, document, keep_playing=True)
         else:
             self._apply_edit(title, self.dataset, settings)
@@ -235,8 +235,10 @@ class Workspace(ViewControls):
     def stop_comparing(self) -> None:
         """Remove the compared runs. The primary run continues, and keeps its history."""
         document = replace(self.latest, compared=())
-        snapshot = self.history.record("stop comparing", self.latest, document)
-        self._commit(document, commands.StopComparing(document.dataset, document.runs, snapshot))
+        snapshot = self.undo_stack.record("stop comparing", self.latest, document)
+        self._commit(
+            document, commands.StopComparing(document.dataset, document.run_settings, snapshot)
+        )
 
     def pin_settings(self) -> None:
         if 1 + len(self.shown.compared) == MAX_RUNS:
@@ -275,7 +277,7 @@ class Workspace(ViewControls):
         self.load(replace(request, settings=settings))
 
     def load_table(self, request: LoadRequest) -> None:
-        """Replace the points. Only the optimizer's settings stay, so the fit is the plain one."""
+        """Replace the points. FIT_SETTINGS return to their defaults, so the fit is plain."""
         plain = {name: getattr(Settings(), name) for name in FIT_SETTINGS}
         settings = self.shown.settings_for(request.dataset, request.source)
         self.load(replace(request, settings=replace(settings, **plain)))
@@ -283,12 +285,12 @@ class Workspace(ViewControls):
     def suspend(self, request: LoadRequest) -> SuspendedWork:
         """Show a page of a lesson. Undo cannot leave it; only `resume` can."""
         document, snapshot = request.document_state, UndoSnapshot()
-        entries = self.history.exchange([], [])
+        entries = self.undo_stack.exchange([], [])
         suspended = SuspendedWork(
             self.latest, self.view_state, self.tool, self.speed, entries, snapshot
         )
         restart = commands.Restart(
-            document.dataset, document.runs, snapshot, False, request.history
+            document.dataset, document.run_settings, snapshot, False, request.history
         )
         self._commit(document, restart)
         self.set_speed(request.speed)
@@ -297,22 +299,24 @@ class Workspace(ViewControls):
 
     def resume(self, suspended: SuspendedWork) -> None:
         document = suspended.document
-        restore = commands.Restore(document.dataset, document.runs, suspended.snapshot)
+        restore = commands.Restore(document.dataset, document.run_settings, suspended.snapshot)
         self._commit(document, restore)
-        self.history.exchange(*suspended.entries)
+        self.undo_stack.exchange(*suspended.entries)
         self.view_state = suspended.view_state
         self.interact(tool=suspended.tool)
         self.set_speed(suspended.speed)
         self.pause_at(None)
 
     def undo(self) -> None:
-        if entry := self.history.undo():
+        if entry := self.undo_stack.undo():
             self._restore(entry, entry.undone(self.latest), "Undone")
 
     def redo(self) -> None:
-        if entry := self.history.redo():
+        if entry := self.undo_stack.redo():
             self._restore(entry, entry.redone(self.latest), "Redone")
 
     def _restore(self, entry: UndoEntry, document: DocumentState, verb: str) -> None:
-        self._commit(document, commands.Restore(document.dataset, document.runs, entry.snapshot))
+        self._commit(
+            document, commands.Restore(document.dataset, document.run_settings, entry.snapshot)
+        )
         self.notice = Notice(f"{verb}: {entry.title}.")

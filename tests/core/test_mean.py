@@ -8,6 +8,7 @@ from sklearn.metrics import log_loss
 from lrviz.core.families import BINARY, OVR, SOFTMAX
 from lrviz.core.losses import LOSSES
 from lrviz.core.objective import Objective
+from lrviz.core.optimizers import sgd_fast
 from lrviz.core.optimizers.gd import gradient_descent_step
 from lrviz.core.scaling import FeatureMap
 from tests.cases import blobs
@@ -39,9 +40,12 @@ def test_a_weight_of_k_is_a_point_repeated_k_times(family, classes, size, loss):
         assert compute(weighted) == pytest.approx(compute(repeated), rel=1e-10, abs=1e-13)
 
 
-def test_the_weighted_loss_of_a_batch_matches_scikit_learn():
+def test_the_weighted_loss_matches_scikit_learn_and_is_the_mean_over_batches():
     objective, _, parameters = weighted_and_repeated(SOFTMAX, 3, 30)
-    batch = np.arange(3, 21)
-    p = softmax(parameters @ objective.inputs[:, batch], axis=0).T
-    expected = log_loss(batch % 3, p, sample_weight=objective.sample_weight[batch])
-    assert objective.value_and_gradient(parameters, batch)[0] == pytest.approx(expected)
+    p = softmax(parameters @ objective.inputs, axis=0).T
+    expected = log_loss(np.arange(30) % 3, p, sample_weight=objective.sample_weight)
+    assert objective.value_and_gradient(parameters)[0] == pytest.approx(expected)
+    batches = np.arange(30)[:, None]
+    losses = [objective.value_and_gradient(parameters, batch)[0] for batch in batches]
+    assert np.mean(losses) == pytest.approx(expected)
+    assert not sgd_fast.supports(objective)

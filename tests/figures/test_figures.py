@@ -13,8 +13,14 @@ import lrviz
 from lrviz import exports
 from lrviz.cli.main import main
 from lrviz.figures.animation import steps_shown
+from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.theme import LIGHT, channels
-from tests.cases import AWKWARD_NAMES, FIXTURES, SIX_X, SIX_Y, blobs, pixels_in
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import take_frame
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.settings import Settings
+from tests.cases import AWKWARD_NAMES, FIXTURES, SIX_X, SIX_Y, blobs, pixels_in, six
 
 SVG = "{http://www.w3.org/2000/svg}"
 DOCUMENT = str(FIXTURES / "document-v1.lrviz")
@@ -176,3 +182,11 @@ def test_errors_are_one_line_and_write_nothing(tmp_path, monkeypatch, capsys, fl
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not list(tmp_path.iterdir())
+
+
+def test_plots_side_by_side_use_the_whole_figure_after_a_zoom():
+    runs = Experiment.start(six(), [Settings(), Settings(optimizer="sgd")]).runs
+    camera = Camera(Viewport(-1, 1, -1, 1), equal_aspect=True, is_user_set=True)
+    options = exports.ExportOptions(view_state=ViewState(camera, side_by_side=True))
+    (axes,) = exports.figure_of(take_frame(*runs), options).axes
+    assert axes.get_position().width > 0.8

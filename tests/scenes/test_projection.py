@@ -24,7 +24,7 @@ def test_the_projected_model_gives_the_scores_of_the_whole_model_on_the_slice(ax
     projection, positions = Projection(axes, (1.0, 2.0, 3.0, 4.0)), rng.normal(size=(9, 2))
     X = projection.to_features(positions)
     assert projection.to_plot(X).tolist() == positions[:, : len(axes)].tolist()
-    assert np.delete(X, axes, 1).tolist() == 9 * [np.delete(projection.held, axes).tolist()]
+    assert np.delete(X, axes, 1).tolist() == 9 * [np.delete(projection.fixed_values, axes).tolist()]
     assert projection.model(model).scores(projection.to_plot(X)) == pytest.approx(model.scores(X))
 
 

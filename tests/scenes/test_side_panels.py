@@ -57,7 +57,7 @@ def test_many_points_become_histograms_and_the_axis_says_so():
 def test_probability_bars_and_their_sum(model, shown):
     frame = trained_frame(dataset_of(*blobs(3)), steps=0, model=model, init=BIASES)
     plane = Viewport(-3, 3, -3, 3, 600, 600)
-    inputs = replace(PanelInput.of(frame, ViewState()), plane=plane, pointer=(1, 1))
+    inputs = replace(PanelInput.of(frame, ViewState()), data_view=plane, pointer=(1, 1))
     scene = classes_scene(inputs, *SIZE)
     assert [text_of(scene, key) for key in ("p 0", "p 1", "p 2", "sum")] == shown
     assert [text_of(scene, f"weight {k}.2") for k in range(3)] == ["2.0000", "0.0000", "−2.0000"]

@@ -18,7 +18,7 @@ class Ledger:
     def note(self, work):
         workspace = self.window.workspace
         self.latest.pop(work, None)
-        is_own = workspace.revision.changes and not work.source.is_page
+        is_own = workspace.revision.changes and not work.source.is_lesson_page
         if is_own and len(workspace.latest.dataset):
             self.latest[work] = contents(workspace.latest.dataset)
 

@@ -120,3 +120,12 @@ def test_one_feature_is_an_s_curve_that_takes_clicks(start):
     user.press("3")
     user.drag((0, 0.5))
     assert sum(user.items()[f"curve {k}"].points[:, 1] for k in range(3)) == pytest.approx(1)
+
+
+def test_the_readout_does_not_outlast_a_resize_of_the_window(start):
+    user = start()
+    user.qtbot.mouseMove(user.plot.viewport(), user.pixel((1, 1)))
+    user.wait(lambda: "readout" in user.items())
+    user.window.resize(1100, 700)
+    user.settle()
+    assert "readout" not in user.items()

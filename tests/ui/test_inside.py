@@ -31,7 +31,7 @@ def test_a_point_selected_anywhere_is_marked_everywhere(start):
     user.press("M")
     user.drag((0, -1))
     assert user.items("sigmoid")["current"].positions[0, 0] == 2.25
-    assert not user.workspace.history.done
+    assert not user.workspace.undo_stack.done
     user.drag((0.5, 0.5))
     assert "Largest error:  𝐱 = (1, 0)" in text_of(user, "step", "point")
     assert user.items()["selected"].positions.tolist() == [[1, 0]]

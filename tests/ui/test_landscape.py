@@ -59,7 +59,7 @@ def test_the_chord_test(start, loss, verdict):
     items = user.items("landscape")
     box, ends = items["inset"].corners, items["chord"].ends[0]
     assert not ((box[0] < ends) & (ends < box[2])).all(axis=1).any()
-    assert not user.workspace.history.done
+    assert not user.workspace.undo_stack.done
 
 
 @pytest.mark.parametrize("scale", [1, 100])
@@ -76,7 +76,7 @@ def test_a_line_is_slid_and_turned_by_hand_and_becomes_the_mark_to_beat(start, s
     user.drag(*scale * np.array([(0.5, 0.9), (0.55, 0.9), (0.6, 0.9)]))
     assert [z_at(0.6, 0.9), z_at(0.4, -0.9)] == pytest.approx([0, 0], abs=0.02)
     assert z_at(1, 0) > 0
-    assert len(user.workspace.history.done) == 2
+    assert len(user.workspace.undo_stack.done) == 2
     assert all(value == round(value, 4) for value in user.frame.settings.init)
     by_hand = user.frame.fit.loss
     user.press("Right", "Right")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,10 @@ from hypothesis import strategies as st
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.samples import SAMPLES
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.live.player import Player, PlayerReport
+from lrviz.training.settings import Settings
+from lrviz.workspace import edits
 from lrviz.workspace.document import Source
 from lrviz.workspace.guidance import guidance
 from lrviz.workspace.load_request import LoadRequest
@@ -65,7 +70,7 @@ def test_undo_and_redo_retrace_every_change(script):
         except LrvizError:
             continue
         bench.train(steps)
-        if len(workspace.history.done) == len(states):
+        if len(workspace.undo_stack.done) == len(states):
             states.append(document(workspace.latest.dataset, workspace.latest.settings))
 
     def trained_on():
@@ -146,3 +151,17 @@ def test_going_on_after_divergence_advises_a_reset():
     bench.workspace.change_settings(l2=0)
     bench.train(20)
     assert "Press Reset" in guidance(bench.workspace).text
+
+
+def test_changing_the_signs_of_two_values_is_an_edit():
+    measured = six().as_measured()
+    X = measured.X.copy()
+    X[:2, 1] *= -1
+    assert measured.with_points(replace(measured.points, X=X)).is_edited
+    assert not measured.with_points(replace(measured.points, X=measured.X.copy())).is_edited
+
+
+def test_a_warning_uses_a_classs_new_name():
+    run = TrainingRun(edits.with_class(six(), 2), Settings())
+    run.rename(edits.with_name(run.problem.dataset, 2, "Cats").slot_names)
+    assert run.problem.empty_classes == ["Cats"]

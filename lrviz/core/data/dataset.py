@@ -107,7 +107,11 @@ class LabelledData:
     @cached_property
     def is_edited(self) -> bool:
         """Whether measured points have been added, moved or removed since they were read."""
-        return self.is_measured and self.points.checksum() != self.original_checksum
+        if self.original_checksum is None:
+            return False
+        # It begins with the number of points, which is quicker to compare.
+        has_same_size = self.original_checksum.startswith(f"{len(self)}-")
+        return not has_same_size or self.points.checksum() != self.original_checksum
 
     def as_measured(self) -> "LabelledData":
         return replace(self, original_checksum=self.points.checksum())

@@ -1,5 +1,6 @@
 """Points with stable identities, and the differences between two sets of them."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -31,10 +32,8 @@ class Points(ReadOnlyArrays):
         return Points(self.ids[rows], self.X.take(rows, axis=0), self.slots[rows])
 
     def checksum(self) -> str:
-        """Return a weighted sum of the bits of each column, which is quicker than a hash."""
-        weights = (2 * self.ids + 1).astype(np.uint64)
-        columns = *self.X.view(np.uint64).T, (self.slots + 1).astype(np.uint64)
-        return "-".join(f"{int(weights @ column):x}" for column in columns)
+        arrays = map(np.ascontiguousarray, (self.ids, self.X, self.slots))
+        return "-".join([str(len(self)), *(f"{zlib.crc32(array.data):x}" for array in arrays)])
 
     @staticmethod
     def joined(parts: Sequence["Points"]) -> "Points":

@@ -40,7 +40,7 @@ class Optimizer(NamedTuple):
 
     `update` receives the optimizer state that it returned at the previous step, and the learning
     rate. The Step panel shows `rule`, and the `columns` computed from the optimizer state before
-    and after a step. `batch_mode` says which points a step uses. An optimizer with `is_exact`
+    and after a step. `batch_mode` says which points a step uses. One with `is_second_order`
     chooses its own step length, and stops at the optimum.
     """
 
@@ -50,4 +50,4 @@ class Optimizer(NamedTuple):
     averages_kept: int = 0
     columns: Callable[[OptimizerState | None, OptimizerState], dict[str, Floats]] = lambda *_: {}
     batch_mode: Literal["all", "batch", "one"] = "all"
-    is_exact: bool = False
+    is_second_order: bool = False

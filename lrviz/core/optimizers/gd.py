@@ -1,8 +1,8 @@
 """Gradient descent.
 
-`gradient_descent_step` is the whole algorithm as a textbook writes it. It takes every step of
-batch and mini-batch descent on up to MAX_PLAIN_POINTS points. Two fast paths are tested to give
-the same numbers: `descend` for more points, and `sgd_fast` for one point at a time.
+`gradient_descent_step` is the whole algorithm as a textbook writes it. It takes each batch or
+mini-batch step on the cross-entropy of up to MAX_PLAIN_POINTS points. The fast paths for other
+cases are tested to give the same numbers, and docs/architecture.md lists them.
 """
 
 from lrviz.core.arrays import Floats, Ints

@@ -49,4 +49,4 @@ def newton(evaluation: Evaluation, _state: OptimizerState | None, _learning_rate
     return Update(best)
 
 
-OPTIMIZER = Optimizer("Newton", newton, "𝐰 ← 𝐰 − 𝐻^{−1}𝐠", is_exact=True)
+OPTIMIZER = Optimizer("Newton", newton, "𝐰 ← 𝐰 − 𝐻^{−1}𝐠", is_second_order=True)

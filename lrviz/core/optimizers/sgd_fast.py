@@ -21,7 +21,7 @@ Point = tuple[float, float, int]
 
 def supports(objective: Objective) -> bool:
     is_plain = objective.loss == CROSS_ENTROPY and not objective.l1
-    return is_plain and len(objective.inputs) <= 3
+    return is_plain and objective.sample_weight is None and len(objective.inputs) <= 3
 
 
 def _sigmoid_steps(
@@ -32,7 +32,8 @@ def _sigmoid_steps(
     for x1, x2, y in points:
         z = w1 * x1 + w2 * x2 + b
         small = exp(-abs(z))
-        loss = log1p(small) + (abs(z) if (z < 0) == y else 0.0)
+        is_wrong = z < 0 if y else z >= 0
+        loss = log1p(small) + (abs(z) if is_wrong else 0.0)
         losses.append(loss + 0.5 * l2 * w1 * w1 + 0.5 * l2 * w2 * w2)
         error = (small if z < 0 else 1.0) / (1.0 + small) - y
         w1 -= rate * (error * x1 + l2 * w1)
@@ -87,4 +88,4 @@ def sgd_steps(
         ]
         rows = [row for row, _ in models]
         losses = list(map(sum, zip(*(own for _, own in models), strict=True)))
-    return np.array(rows if has_two_weights else [row[::2] for row in rows]), losses
+    return np.array(rows if has_two_weights else [(w1, b) for w1, _, b in rows]), losses

@@ -55,7 +55,7 @@ def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     width -= 2 * inset
 
     model, slots = frame.fit.model, frame.dataset.slots
-    projection, plane = view_state.projection_for(frame.dataset), inputs.plane
+    projection, plane = view_state.projection_for(frame.dataset), inputs.data_view
     if plane is None:
         camera = view_state.camera_for(frame.dataset)
         plane = camera.viewport(projection.points(frame.dataset), PLANE_SIZE, PLANE_SIZE)

@@ -36,7 +36,10 @@ def coefficient_errors(frame: Frame, fit: Fit) -> Floats | str:
     if settings.is_penalised or settings.loss != CROSS_ENTROPY:
         return "cross-entropy with no penalty"
     parameters = frame.state.parameters
-    if frame.step_suffix or objective.gradient_norm(parameters, fit.gradient) > CONVERGED_GRADIENT:
+    if (
+        frame.step_suffix
+        or objective.max_abs_gradient(parameters, fit.gradient) > CONVERGED_GRADIENT
+    ):
         return "the exact fit: try Newton"
     if frame.problem.separation:
         return "a finite optimum"

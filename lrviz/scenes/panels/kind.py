@@ -29,7 +29,7 @@ class PanelInput:
     marked: int | None
     is_live: bool = False
     # The data panel's viewport, the features under the pointer, and the keyboard's crosshair.
-    plane: Viewport | None = None
+    data_view: Viewport | None = None
     pointer: tuple[float, ...] | None = None
     crosshair: tuple[float, float] | None = None
     # The panel's previous viewport, which it may keep so that its axes do not move.

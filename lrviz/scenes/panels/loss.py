@@ -78,7 +78,7 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     times = epochs if options.by_epoch else steps
     x = times[:-1]
     cursor = float(np.interp(frame.step, steps, times))
-    shortest: float = SHORTEST_EXACT_RUN if frame.settings.is_exact else SHORTEST_RUN
+    shortest: float = SHORTEST_EXACT_RUN if frame.settings.is_second_order else SHORTEST_RUN
     if options.by_epoch:
         shortest /= frame.problem.steps_per_epoch
     right = round_up(max(times[-1] * 1.03, shortest), FINE)
@@ -127,8 +127,8 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         )
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
-    if (baseline := frame.fit.baseline_loss) is not None:
-        items |= _baseline_loss(baseline, float(height_of(np.array(baseline))), view, theme)
+    if (baseline := frame.fit.initial_weights_loss) is not None:
+        items |= _initial_weights_loss(baseline, float(height_of(np.array(baseline))), view, theme)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
     series = tuple(
         Series(title, item.stroke if isinstance(item, Path) else item)
@@ -142,7 +142,7 @@ def _cursor_line(x: float, view: Viewport, theme: Theme) -> Lines:
     return vertical_line(view, x, Stroke(theme.muted, theme.hairline, dashed=True))
 
 
-def _baseline_loss(loss: float, level: float, view: Viewport, theme: Theme) -> Items:
+def _initial_weights_loss(loss: float, level: float, view: Viewport, theme: Theme) -> Items:
     if level < (view.bottom + view.top) / 2:
         anchor, offset = (0.5, 1.0), (0, -theme.px(4))
     else:

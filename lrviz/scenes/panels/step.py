@@ -119,7 +119,7 @@ def _sigmoid_chain(breakdown: StepBreakdown, k: str, is_squared: bool) -> list[s
 
 def _rule(settings: Settings, point_count: int) -> Text:
     rule = OPTIMIZERS[settings.optimizer].rule
-    rate = "" if settings.is_exact else f",  𝛼 = {settings.learning_rate:g}"
+    rate = "" if settings.is_second_order else f",  𝛼 = {settings.learning_rate:g}"
     source = "the next point's pull" if point_count == 1 else f"mean of {point_count:,} pulls"
     if settings.l2:
         source += " + l2·w"

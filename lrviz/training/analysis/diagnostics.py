@@ -119,7 +119,7 @@ def _overshoots(run: TrainingRun, losses: Floats, high: Floats) -> bool:
 def high_rate(run: TrainingRun, loss_history: LossHistory) -> Diagnosis | None:
     rows, settings = _rows_since_edit(run, loss_history), run.problem.settings
     losses, high = loss_history.losses[rows][-RECENT_ROWS:], loss_history.high[rows][-RECENT_ROWS:]
-    if settings.is_exact or not _overshoots(run, losses, high):
+    if settings.is_second_order or not _overshoots(run, losses, high):
         return None
     message = (
         f"The loss has gone up: at learning rate {settings.learning_rate:g} the steps overshoot "
@@ -141,7 +141,7 @@ def overfitting(run: TrainingRun, loss_history: LossHistory) -> Diagnosis | None
     rows = _rows_since_edit(run, loss_history)
     held, losses = loss_history.held_out[rows], loss_history.losses[rows]
     # Held-out points of a class that never trains get worse and worse, which is not overfitting.
-    if run.problem.validation is None or len(held) < 3 or run.problem.empty_classes:
+    if run.problem.held_out_objective is None or len(held) < 3 or run.problem.empty_classes:
         return None
     best, recent = int(held.argmin()), held[-min(RECENT_ROWS, len(held) // 3) :].min()
     if recent <= 1.25 * held[best] + 0.05 or losses[-1] >= losses[best]:
@@ -204,11 +204,11 @@ def _needs_higher_degree(run: TrainingRun) -> Diagnosis | None:
 
 
 def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
-    norm = run.problem.objective.gradient_norm(metrics.state.parameters, metrics.losses.gradient)
+    norm = run.problem.objective.max_abs_gradient(metrics.state.parameters, metrics.losses.gradient)
     if norm > CONVERGED_GRADIENT:
         return None
     if not run.problem.is_minimum(metrics.state.parameters):
-        return stalled(run) if run.gradient_norm <= GRADIENT_TOLERANCE else None
+        return stalled(run) if run.max_abs_gradient <= GRADIENT_TOLERANCE else None
     if run.problem.settings.loss != CROSS_ENTROPY:
         return Diagnosis(
             "converged",
@@ -224,7 +224,7 @@ def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
 
 
 def _bad_scale(run: TrainingRun) -> Diagnosis | None:
-    if run.problem.settings.is_exact or not run.problem.is_badly_scaled:
+    if run.problem.settings.is_second_order or not run.problem.is_badly_scaled:
         return None
     return Diagnosis(
         "badly-scaled",

@@ -157,9 +157,9 @@ def frame_of(
     fit, diagnosis, awaits_diagnosis = None, stop_diagnosis(run), False
     if metrics:
         batch = next_batch(state, problem.size, problem.settings)
-        if problem.validation and batch is not None:
+        if problem.held_out_objective and batch is not None:
             batch = problem.training_rows[batch]
-        fit = Fit(run.model, problem, metrics, batch, problem.baseline_loss, is_sampled)
+        fit = Fit(run.model, problem, metrics, batch, problem.initial_weights_loss, is_sampled)
     if metrics and not is_compared:  # A compared run reports only divergence.
         is_due = diagnosis_due(run)
         awaits_diagnosis = is_due and not (blocking or problem.slow_checks_done)

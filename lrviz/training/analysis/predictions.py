@@ -57,7 +57,7 @@ class Fit(ReadOnlyArrays):
     problem: TrainingProblem
     metrics: FitMetrics
     batch: Ints | None
-    baseline_loss: float | None
+    initial_weights_loss: float | None
     is_sampled: bool = False
     cut: float = 0.0
 

@@ -29,7 +29,7 @@ class ComparisonPreset:
 
 
 def _with_learning_rate(settings: Settings) -> RunOverrides:
-    return {"optimizer": "gd"} if settings.is_exact else {}
+    return {"optimizer": "gd"} if settings.is_second_order else {}
 
 
 def _three_rates(settings: Settings) -> list[RunOverrides]:
@@ -107,7 +107,7 @@ def compared_settings(
 
 def _in_effect(settings: Settings, class_count: int) -> RunOverrides:
     values = {**pinned(settings), "model": settings.family(class_count).name}
-    if settings.is_exact:
+    if settings.is_second_order:
         del values["learning_rate"]
     if not settings.has_batch_size:
         del values["batch_size"]

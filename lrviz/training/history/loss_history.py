@@ -19,6 +19,8 @@ POINTS_PER_STEP_COST = 2048
 EVALUATION_COST_RATIO = 16
 # The first rows are never further apart than this.
 FIRST_STRIDE = 64
+# The recorder has a column for each field of LossHistory, in the same order.
+LOSS_COLUMNS, BATCH_RANGE_COLUMNS = [2, 5, 6], slice(3, 5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,7 @@ class LossRecorder:
 
     def _fill(self, losses: Losses) -> None:
         values = losses.objective, losses.held_out or 0.0, losses.log_loss
-        self._rows[self._count - 1, [2, 5, 6]] = values
+        self._rows[self._count - 1, LOSS_COLUMNS] = values
         self.task = None
 
     def drop_from(self, step: int) -> None:
@@ -114,7 +116,7 @@ class LossRecorder:
         self._close_row()
         self._count = int(np.searchsorted(self._rows[: self._count, 0], step))
         if self._count:
-            self._low, self._high = self._rows[self._count - 1, 3:5].tolist()
+            self._low, self._high = self._rows[self._count - 1, BATCH_RANGE_COLUMNS].tolist()
 
     def snapshot(self, may_lag: bool = False) -> LossHistory:
         """Return a copy of the rows. With `may_lag`, omit a row whose losses are pending."""
@@ -128,4 +130,4 @@ class LossRecorder:
 
     def _close_row(self) -> None:
         if self._count:
-            self._rows[self._count - 1, 3:5] = self._low, self._high
+            self._rows[self._count - 1, BATCH_RANGE_COLUMNS] = self._low, self._high

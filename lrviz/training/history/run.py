@@ -174,12 +174,16 @@ class TrainingRun:
 
     @property
     def held_out_loss(self) -> float | None:
-        validation = self.problem.validation
-        return validation.value_and_gradient(self.state.parameters)[0] if validation else None
+        held_out_objective = self.problem.held_out_objective
+        return (
+            held_out_objective.value_and_gradient(self.state.parameters)[0]
+            if held_out_objective
+            else None
+        )
 
     @property
-    def gradient_norm(self) -> float:
-        return self._objective.gradient_norm(self.state.parameters, self.gradient)
+    def max_abs_gradient(self) -> float:
+        return self._objective.max_abs_gradient(self.state.parameters, self.gradient)
 
     @property
     def epoch(self) -> float:
@@ -189,7 +193,7 @@ class TrainingRun:
     def is_finished(self) -> bool:
         """Whether an exact optimizer has nothing left to do."""
         problem = self.problem
-        if not problem.settings.is_exact or self.gradient_norm > GRADIENT_TOLERANCE:
+        if not problem.settings.is_second_order or self.max_abs_gradient > GRADIENT_TOLERANCE:
             return False
         if problem.empty_classes or self._stalled_at == (problem.index, self.state.step):
             return True
@@ -261,7 +265,7 @@ class TrainingRun:
             return False
 
         self.state, self.last_step = state, state.step
-        if problem.settings.is_exact and self.loss >= batch_losses[0]:
+        if problem.settings.is_second_order and self.loss >= batch_losses[0]:
             self._stalled_at = problem.index, state.step
         self.checkpoints.offer(state)
         self.loss_history.note_batches(batch_losses)
@@ -355,7 +359,8 @@ class TrainingRun:
     def rename(self, slot_names: tuple[str, ...]) -> None:
         """Rename the classes for the whole history, since names do not belong to a step."""
         dataset = replace(self.problem.dataset, slot_names=slot_names)
-        self.problem = replace(self.problem, dataset=dataset)
+        training = dataset.with_points(self.problem.training.points)
+        self.problem = replace(self.problem, dataset=dataset, training=training)
 
 
 def _carried(

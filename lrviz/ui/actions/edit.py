@@ -56,7 +56,7 @@ def _point_entries(workspace: Workspace) -> list[Action | Menu | None]:
 
 
 def edit_menu(workspace: Workspace, rename_class: Callable[[], None]) -> Menu:
-    history = workspace.history
+    history = workspace.undo_stack
 
     def tool(name: Tool) -> Action:
         choose, keys = partial(workspace.choose_tool, name), (TOOL_KEYS[name],)

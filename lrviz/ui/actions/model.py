@@ -32,7 +32,7 @@ def model_menu(workspace: Workspace, type_into: Callable[[str], None]) -> Menu:
         return isinstance(workspace.shown.source.sample, GeneratedSample)
 
     conditions = {
-        "learning_rate": lambda: not workspace.settings.is_exact,
+        "learning_rate": lambda: not workspace.settings.is_second_order,
         "batch_size": lambda: workspace.settings.has_batch_size,
     }
     return Menu(

@@ -122,7 +122,7 @@ class ClassList(WorkspaceWidget):
         self.name_field.show()
         self.name_field.start_typing()
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         return self.workspace.dataset, self.workspace.chosen_slot
 
     def draw(self) -> None:

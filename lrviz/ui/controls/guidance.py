@@ -74,7 +74,7 @@ class GuidanceLine(WorkspaceWidget):
     def _steps_with_alt(self) -> bool:
         return self._step_action.shortcut().toString().startswith("Alt")
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         job = self.controller.job
         return (
             self._notice(),

@@ -89,7 +89,7 @@ class LessonCard(WorkspaceWidget):
     def layout_inputs(self) -> tuple[object, ...]:
         return self.theme, self.words.width(), self.window().height()
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         """Compare the live values as formatted text, since most frames change none of them."""
         if (prepared_page := self._lesson_player.prepared_page) is None:
             return ()

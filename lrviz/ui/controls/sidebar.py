@@ -38,7 +38,7 @@ class ToolControls(WorkspaceWidget):
         ]
         self.setLayout(column(label("Tool", "heading"), self.tool, row(*links, gap=0), gap=5))
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         return self.workspace.tool, self.workspace.dataset.is_measured
 
     def draw(self) -> None:
@@ -63,7 +63,7 @@ class SampleControls(WorkspaceWidget):
 
         return NumberField(name, self.controller, regenerate)
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         return (self.workspace.shown.source,)
 
     def draw(self) -> None:

@@ -48,7 +48,7 @@ class StartWeights(WorkspaceWidget):
         numbers[row][index] = value
         self.workspace.change_settings(init=tuple(chain.from_iterable(numbers)))
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         workspace, dataset = self.workspace, self.workspace.dataset
         return workspace.settings, workspace.chosen_slot, dataset.classes, dataset.feature_count
 

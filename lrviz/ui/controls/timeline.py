@@ -23,7 +23,7 @@ class Timeline(WorkspaceWidget):
         layout.setStretchFactor(self.slider, 1)
         self.setLayout(layout)
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         return self.workspace.frame, self.workspace.view_state.model_hidden
 
     def draw(self) -> None:

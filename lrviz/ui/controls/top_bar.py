@@ -92,7 +92,7 @@ class TopBar(WorkspaceWidget):
             for save_space in self._space_savers:
                 save_space(self.sizeHint().width() > self.window().width())
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         return self.workspace.shown.source, self.workspace.playing, self.workspace.speed
 
     def draw(self) -> None:

@@ -130,7 +130,7 @@ class TrainingControls(WorkspaceWidget):
         per_row = 2 if setting == "optimizer" else MAX_DEGREE
         return Segmented(*CHOICES[setting], run, per_row=per_row)
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         frame, dataset = self.workspace.frame, self.workspace.dataset
         feature_map = frame.feature_map if frame else None
         return self.workspace.settings, dataset.slots, dataset.feature_names, feature_map
@@ -142,8 +142,8 @@ class TrainingControls(WorkspaceWidget):
         self.choices["model"].buttons["binary"].setEnabled(len(dataset.slots) == 2)
         self.choices["shuffle"].setVisible(settings.points_per_step is not None)
         self.batch_size.setVisible(settings.has_batch_size)
-        self.rate_part.setVisible(not settings.is_exact)
-        self.exact_note.setVisible(settings.is_exact)
+        self.rate_part.setVisible(not settings.is_second_order)
+        self.exact_note.setVisible(settings.is_second_order)
         self.rate.show_position(nearest_index(RATES, settings.learning_rate), len(RATES) - 1)
         for setting, field in self.numbers.items():
             field.show_number(getattr(settings, setting))

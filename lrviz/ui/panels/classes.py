@@ -19,7 +19,7 @@ class ClassesPanel(Panel):
     title = "Classes"
     stretch = 0
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
         return (
             workspace.frame,

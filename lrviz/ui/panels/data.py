@@ -61,7 +61,7 @@ class DataPanel(Panel):
         # Queued, because the size is found during drawing, which must not change the workspace.
         self.plot.area_changed.connect(self._report_size, Qt.ConnectionType.QueuedConnection)
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
         state = workspace.view_state, workspace.marked, workspace.interaction
         return workspace.frame, workspace.dataset, state

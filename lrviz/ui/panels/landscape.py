@@ -67,7 +67,7 @@ class LandscapePanel(Panel):
     def _chord(self) -> Chord | None:
         return self.workspace.view_state.chord
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
         return workspace.frame, workspace.chosen_slot, self.surface, self._pair, self._chord
 

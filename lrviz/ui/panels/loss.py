@@ -46,7 +46,7 @@ class LossPanel(Panel):
     def options(self) -> LossOptions:
         return self.workspace.view_state.loss
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         return self.workspace.frame, self.options
 
     def draw(self) -> None:

@@ -22,7 +22,7 @@ PROJECTED_MAGNIFICATION = 1.2
 class Panel(WorkspaceWidget):
     """A card that shows the Scene of one PanelKind.
 
-    A subclass defines `name`, `title` and `inputs`, and may put controls in `buttons`.
+    A subclass defines `name`, `title` and `redraw_key`, and may put controls in `buttons`.
     """
 
     # The key in PANELS.

@@ -12,5 +12,5 @@ class PlainPanel(Panel):
         self.name, self.title = name, PANELS[name].title
         super().__init__(controller)
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         return self.workspace.frame, self.workspace.view_state

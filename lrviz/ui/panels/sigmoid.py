@@ -36,7 +36,7 @@ class SigmoidPanel(Panel):
         self.plot.moved.connect(self._move)
         self.plot.released.connect(self._release)
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
         return (
             workspace.frame,

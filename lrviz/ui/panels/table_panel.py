@@ -53,7 +53,7 @@ class TablePanel(Panel):
     def second_page_shown(self) -> str | None:
         return self.second_page if self.switch.isChecked() else None
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         return *self._content_inputs(), self._cached_scene
 
     def _content_inputs(self) -> tuple[object, ...]:

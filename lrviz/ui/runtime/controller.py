@@ -62,11 +62,11 @@ class Controller(QObject):
             self._is_stale or self.job or self.is_streaming or self._quiet_ticks < IDLE_TICKS
         )
 
-    def do(self, command: Callable[..., object], *arguments: Any, **options: Any) -> None:
+    def do(self, action: Callable[..., object], *arguments: Any, **options: Any) -> None:
         """Run a command. An LrvizError is shown at the bottom of the window."""
         self._was_commanded = True
         try:
-            command(*arguments, **options)
+            action(*arguments, **options)
         except LrvizError as error:
             self.show_error(error)
         self.redraw()
@@ -194,7 +194,8 @@ class Controller(QObject):
             # One more round follows a stream, for the widgets that were skipped.
             self._quiet_ticks += 1
             must_draw = self.is_streaming and self._quiet_ticks >= idle_ticks
-            self.is_streaming &= not must_draw
+            if must_draw:
+                self.is_streaming = False
         if must_draw:
             self.about_to_draw.emit()
             if self.is_interacting:

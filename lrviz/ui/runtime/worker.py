@@ -1,4 +1,4 @@
-"""The thread that trains. No other thread touches the Player.
+"""The thread that trains. No other thread changes the Player.
 
 Commands come in through a queue. Reports go out through a queue that holds only the latest, so
 nothing is signalled for each step and a slow reader never builds a backlog.

@@ -90,8 +90,8 @@ class Autosaver(QObject):
     def offer(self) -> autosave.EarlierWork | None:
         """The earlier work to offer for reopening, or None once the user has begun other work."""
         workspace, source = self._workspace, self._workspace.shown.source
-        has_begun = workspace.history.done or workspace.revision.last_step > source.steps
-        return None if has_begun or source.is_page else self._last_work
+        has_begun = workspace.undo_stack.done or workspace.revision.last_step > source.steps
+        return None if has_begun or source.is_lesson_page else self._last_work
 
     def recover(self, path: Path) -> None:
         def show(document: Document) -> None:
@@ -107,7 +107,7 @@ class Autosaver(QObject):
     def _is_due(self, work: Work) -> bool:
         file, revision = self._files[work.source], work.revision
         # An unchanged lesson page or sample can be recreated, so it needs no autosave.
-        if work.source.is_page and not revision.changes:
+        if work.source.is_lesson_page and not revision.changes:
             return False
         if work.source.sample and revision == work.source.revision and not file.journal:
             return False

@@ -98,7 +98,11 @@ class Documents(QObject):
 
     def _ask_where(self, work: Work, title: str, then: Callable[[], object] | None) -> None:
         # A table's title is the name of its file. A lesson's may be "1. Which class?".
-        stem = work.title if work.source.is_page else re.sub(r"\.[A-Za-z]{3,5}$", "", work.title)
+        stem = (
+            work.title
+            if work.source.is_lesson_page
+            else re.sub(r"\.[A-Za-z]{3,5}$", "", work.title)
+        )
         name = work.path or file_name(stem, SUFFIX)
         self._chooser.ask_to_write(title, name, SUFFIX, lambda to: self._save_to(work, to, then))
 

@@ -79,7 +79,7 @@ def chain_focus(root: QWidget) -> None:
 
 
 class WorkspaceWidget(QFrame, Themed):
-    """A widget that shows part of the workspace. `draw` runs only when `inputs` have changed."""
+    """A widget that shows part of the workspace. `draw` runs only when `redraw_key` changes."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -87,7 +87,7 @@ class WorkspaceWidget(QFrame, Themed):
         self._source = self.workspace.shown.source
         self._drawn_from: tuple[object, ...] | None = None
 
-    def inputs(self) -> tuple[object, ...]:
+    def redraw_key(self) -> tuple[object, ...]:
         raise NotImplementedError
 
     def draw(self) -> None:
@@ -111,7 +111,8 @@ class WorkspaceWidget(QFrame, Themed):
     def _state(self) -> tuple[object, ...]:
         """Return the inputs, with weak references so that an idle widget keeps no data alive."""
         inputs = (
-            ref(each) if isinstance(each, Frame | LabelledData) else each for each in self.inputs()
+            ref(each) if isinstance(each, Frame | LabelledData) else each
+            for each in self.redraw_key()
         )
         return self.layout_inputs(), *inputs
 

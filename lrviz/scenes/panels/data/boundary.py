@@ -42,11 +42,11 @@ def boundary_lines(
     `planes` are the scores minus `cut`, which is the score at the threshold.
     """
     items: Items = {}
-    is_plane = len(model.feature_names) == 2
+    has_two_axes = len(model.feature_names) == 2
     # Labels avoid the points, unless there are so many that no position is free.
     points = view.to_pixels(positions(dataset)) if len(dataset) <= MAX_AVOIDED else np.empty((0, 2))
     edges, arrow = straight_edges(polygons, view), Items()
-    if is_plane and model.family is BINARY:
+    if has_two_axes and model.family is BINARY:
         norm = math.hypot(*model.parameters[0, :2])
         if len(edges) and norm >= SHORTEST_W:
             arrow = _arrow(planes[0], cut, norm, edges[0], points, view, theme)
@@ -55,9 +55,9 @@ def boundary_lines(
                 occupied = part.ends[0] if isinstance(part, Lines) else np.array([part.at])
                 points = np.vstack([points, view.to_pixels(occupied)])
         items |= _binary_contours(planes[0] + (0, 0, cut), points, view, theme)
-    elif is_plane and model.family is OVR:
+    elif has_two_axes and model.family is OVR:
         items |= _one_vs_rest_lines(planes, dataset, points, view, theme)
-    elif is_plane:
+    elif has_two_axes:
         items |= _softmax_contours(planes, view, theme)
 
     if not len(edges):

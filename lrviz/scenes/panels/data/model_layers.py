@@ -10,7 +10,7 @@ from lrviz.scenes.drawing.primitives import Items, Lines, Markers, Path, Stroke
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.boundary import boundary_lines, straight_edges
-from lrviz.scenes.panels.data.curves import curved_edges, curved_items, traced_scores
+from lrviz.scenes.panels.data.polynomial import curved_edges, curved_items, traced_scores
 from lrviz.scenes.panels.data.shading import regions, score_planes, shading
 from lrviz.scenes.projection import Projection
 from lrviz.training.analysis.frame import Frame
@@ -34,7 +34,7 @@ def model_layers(
 ) -> ModelLayers:
     model, slots, cut = projection.model(fit.model), frame.dataset.slots, logit(frame.threshold)
     curves: Items = {}
-    if not projection.is_plane:
+    if not projection.has_two_axes:
         paths = _probability_curves(model, slots, view, theme)
         curves |= paths
         if len(paths) > 1:
@@ -60,7 +60,7 @@ def main_lines(
     else:
         polygons = regions(model, score_planes(model, view) - (0, 0, cut))
         items = {"boundary": Lines(straight_edges(polygons, view), stroke)}
-    if not projection.is_plane:
+    if not projection.has_two_axes:
         curves = _probability_curves(model, frame.dataset.slots, view, theme)
         items |= {name: Path(curve.points, stroke) for name, curve in curves.items()}
     return items

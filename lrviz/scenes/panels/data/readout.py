@@ -71,7 +71,7 @@ def readout(
         lines.append(numbers + plain(f"  {shortened(model.classes[index], 16)}"))
 
     position = projection.to_plot(pointer)
-    height = position[1] if projection.is_plane else (view.top + view.bottom) / 2
+    height = position[1] if projection.has_two_axes else (view.top + view.bottom) / 2
     here = np.array([[position[0], height]])
     inset, size = theme.px(12), theme.px(16)
     ems = BINARY_EMS if model.family is BINARY else OTHER_EMS

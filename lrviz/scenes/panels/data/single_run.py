@@ -60,7 +60,7 @@ def plane_axes(inputs: PanelInput, view: Viewport, theme: Theme) -> tuple[Axis, 
     names, projection = inputs.dataset.feature_names, inputs.projection
     titles = [feature_title(index, names) for index in projection.axes]
     horizontal = x_axis(titles[0], view, theme)
-    if projection.is_plane:
+    if projection.has_two_axes:
         return horizontal, y_axis(titles[1], view, theme)
     has_model = inputs.frame and inputs.frame.fit
     return horizontal, Axis(plain("probability" if has_model else "label"), PROBABILITY_TICKS)
@@ -124,13 +124,13 @@ def marker_styles(dataset: LabelledData, settings: Settings | None) -> Ints:
 
 @cache_latest
 def _held_out_styles(dataset: LabelledData, settings: Settings) -> Ints:
-    return dataset.points.slots + HOLLOW * settings.held_out(dataset.points)
+    return dataset.points.slots + np.where(settings.held_out(dataset.points), HOLLOW, 0)
 
 
 def _sized(points: Markers, frame: Frame, fit: Fit, drawn: LabelledData) -> Items:
     """Return the points with sizes that grow with their errors."""
     index, found = frame.dataset.points.find(drawn.points.ids)
-    error = np.abs(errors(frame, fit, index)).max(axis=0) * found
+    error = np.where(found, np.abs(errors(frame, fit, index)).max(axis=0), 0)
     grades = np.round(np.sqrt(error) * (SIZE_GRADES - 1))
     return {
         f"points {grade}": Markers(
@@ -165,12 +165,12 @@ def _held_out_style(frame: Frame) -> str:
 
 
 def model_notes(model: LinearModel, frame: Frame, projection: Projection) -> list[LegendEntry]:
-    notes, degree, is_plane = [], model.feature_map.degree, projection.is_plane
-    if is_plane and model.family is OVR:
+    notes, degree, has_two_axes = [], model.feature_map.degree, projection.has_two_axes
+    if has_two_axes and model.family is OVR:
         notes.append(plain("dashed in colour: one vs rest"))
-    elif is_plane and model.family is not BINARY and degree == 1:
+    elif has_two_axes and model.family is not BINARY and degree == 1:
         notes.append(plain("dashed: ") + formula(f"𝑝 = {SOFTMAX_LEVEL}"))
-    elif is_plane and model.family is BINARY and degree > 1:
+    elif has_two_axes and model.family is BINARY and degree > 1:
         notes.append(plain("dashed: ") + formula("𝑝 = {}, {}".format(*CONTOUR_LEVELS)))
     if degree > 1:
         term_count = len(model.feature_map.terms)
@@ -212,7 +212,7 @@ def error_rings(
     if fit.is_sampled:
         limit = " (a sample ringed)"
     held = ""
-    if frame.problem.validation:
+    if frame.problem.held_out_objective:
         held = f", {fit.error_counts.held_out:,} of them {_held_out_style(frame)}"
     legend = [LegendEntry(plain(f"{count} misclassified{frame.step_suffix}{held}{limit}"), thin)]
     if fit.batch is not None:

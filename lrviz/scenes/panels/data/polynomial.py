@@ -45,15 +45,15 @@ def curved_items(
     """Return the shading, the contours and the boundary."""
     z, items = traced_scores(model, cut, view), Items()
     shading: Items = {"shading": _shading(model.family.class_scores(z), slots, theme)}
-    is_plane = len(model.feature_names) == 2
+    has_two_axes = len(model.feature_names) == 2
     if model.family is BINARY:
-        for level in CONTOUR_LEVELS if is_plane else ():
+        for level in CONTOUR_LEVELS if has_two_axes else ():
             stroke = Stroke(theme.muted, theme.hairline, dashed=True)
             items |= _traced(f"contour {level}", z[0], logit(level) - cut, stroke, view)
         return shading, items, curved_edges(z, Stroke(theme.text, theme.main_line), view)
 
     for slot, row_scores in zip(slots, z, strict=True):
-        if is_plane and model.family is OVR:
+        if has_two_axes and model.family is OVR:
             stroke = Stroke(theme.classes[slot], 0.6 * theme.main_line, dashed=True)
             items |= _traced(f"line {slot}", row_scores, 0, stroke, view)
     return shading, items, curved_edges(z, Stroke(theme.text, 0.7 * theme.main_line), view)

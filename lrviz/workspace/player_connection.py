@@ -14,7 +14,7 @@ from lrviz.training.settings import Settings
 from lrviz.workspace.document import DocumentState, Notice
 
 
-class Transport:
+class PlayerConnection:
     """The workspace's connection to the Player, with the playback controls.
 
     `shown` is the document state at the timeline's cursor, and `latest` is the one at its end.
@@ -72,14 +72,16 @@ class Transport:
     def _recover(self) -> None:
         """After a failure, begin a fresh run from the points kept here."""
         if self.failure:
-            self._send(commands.Restart(self.latest.dataset, self.latest.runs, UndoSnapshot()))
+            self._send(
+                commands.Restart(self.latest.dataset, self.latest.run_settings, UndoSnapshot())
+            )
             self.failure = None
 
     def request_copy(self) -> Future[Experiment]:
         """Request a copy of the history, taken after all commands sent so far are done."""
         copy: Future[Experiment] = Future()
         if self.failure:
-            copy.set_result(Experiment.start(self.latest.dataset, self.latest.runs))
+            copy.set_result(Experiment.start(self.latest.dataset, self.latest.run_settings))
         else:
             self._send(commands.RequestCopy(copy))
         return copy
