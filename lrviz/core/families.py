@@ -48,8 +48,8 @@ class Family(ABC):
         """Return ŷ, (R, m): the probability that each row of parameters gives to its class."""
         return sigmoid(z)
 
-    def cross_entropy(self, z: Floats, y: Flags) -> Floats:
-        """Return each point's loss, to be summed over the rows."""
+    def cross_entropy(self, z: Floats, p: Floats, y: Flags) -> Floats:
+        """Return each point's loss, to be summed over the rows. `p` is `activation(z)`."""
         return softplus(np.where(y, -z, z))
 
     def hessian(self, z: Floats, x: Floats) -> Floats:
@@ -142,8 +142,11 @@ class Softmax(Family):
     def activation(self, z: Floats) -> Floats:
         return softmax(z)
 
-    def cross_entropy(self, z: Floats, y: Flags) -> Floats:
-        return np.where(y, -log_softmax(z), 0.0)
+    def cross_entropy(self, z: Floats, p: Floats, y: Flags) -> Floats:
+        of_true_class = (p * y).sum(axis=0, keepdims=True)
+        if of_true_class.min() > 1e-300:
+            return -np.log(of_true_class)
+        return np.where(y, -log_softmax(z), 0.0)  # A probability has underflowed.
 
     def hessian(self, z: Floats, x: Floats) -> Floats:
         """Return Σ −PₖPⱼ·xxᵀ between rows k and j, and Σ Pₖ(1 − Pₖ)·xxᵀ within row k."""

@@ -41,7 +41,7 @@ class Objective(ReadOnlyArrays):
         weights = self.sample_weight
         return PointMean(self.point_count if weights is None else float(weights.sum()), weights)
 
-    @property
+    @cached_property
     def point_count(self) -> int:
         return self.inputs.shape[1]
 

@@ -19,7 +19,7 @@ class Projection:
     """A slice through feature space, along one or two of the features.
 
     `axes` has the indices of the features on the x axis and, if there is one, the y axis.
-    `fixed_values` has a value for every feature. Features that are not plotted are fixed at these values.
+    `fixed_values` has a value for every feature. Those on no axis are fixed at it.
     """
 
     axes: tuple[int, ...]

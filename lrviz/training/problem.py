@@ -73,7 +73,7 @@ class TrainingProblem(ReadOnlyArrays):
             index, dataset, settings, held_out, training, objective, held_out_objective, feature_map
         )
 
-    @property
+    @cached_property
     def size(self) -> int:
         """The number of training points, m."""
         return len(self.training)

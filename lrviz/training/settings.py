@@ -122,9 +122,10 @@ class Settings:
     @property
     def points_per_step(self) -> int | None:
         """The batch size in effect, or None if every step uses every point."""
-        return {"all": None, "batch": self.batch_size, "one": 1}[
-            OPTIMIZERS[self.optimizer].batch_mode
-        ]
+        mode = OPTIMIZERS[self.optimizer].batch_mode
+        if mode == "all":
+            return None
+        return self.batch_size if mode == "batch" else 1
 
     @property
     def has_batch_size(self) -> bool:

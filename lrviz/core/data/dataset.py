@@ -96,7 +96,7 @@ class LabelledData:
     def counts(self) -> Ints:
         return np.bincount(self.labels, minlength=len(self.slots))
 
-    @property
+    @cached_property
     def is_trainable(self) -> bool:
         return bool(np.count_nonzero(self.counts) >= 2)
 

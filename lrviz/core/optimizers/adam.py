@@ -12,7 +12,7 @@ EPSILON = 1e-8
 def adam(evaluation: Evaluation, state: OptimizerState | None, rate: float) -> Update:
     """w ← w − α·m̂ / (√v̂ + ε), where m̂ and v̂ are running means of g and g²."""
     before, age = state or (0.0, 0)
-    latest = np.stack([evaluation.gradient, evaluation.gradient**2])
+    latest = np.array([evaluation.gradient, evaluation.gradient**2])
     new_state = OptimizerState(DECAYS * before + (1 - DECAYS) * latest, age + 1)
     mean, mean_square = _means(new_state)
     step_size = rate / (np.sqrt(mean_square) + EPSILON)

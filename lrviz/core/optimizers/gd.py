@@ -27,7 +27,7 @@ def gradient_descent_step(
     error = p - y
     # Gradient: the mean of error × input, plus that of any L2 penalty.
     gradient = mean.of_products(error, x)
-    loss = mean.of_sum(family.cross_entropy(z, y))
+    loss = mean.of_sum(family.cross_entropy(z, p, y))
     loss, gradient = objective.penalised(parameters, loss, gradient)
     # Update
     return parameters - learning_rate * gradient, loss
