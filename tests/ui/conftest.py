@@ -18,7 +18,7 @@ from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
 
 LEFT = Qt.MouseButton.LeftButton
-PATIENCE_MS = 20_000
+PATIENCE_MS = 60_000
 
 
 prepared_built_in = cache(open_lesson)

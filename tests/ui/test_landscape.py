@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from lrviz import LrvizError
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.training.analysis.loss_surface import FINE
 from lrviz.training.settings import Settings
@@ -91,3 +92,20 @@ def test_the_axes_follow_the_chosen_class(start):
     user.wait(lambda: panel.surface.pair == (6, 7))
     here = surveyed(user).plot.shown.items["path"].points[-1]
     assert here.tolist() == user.frame.state.parameters[2, :2].tolist()
+
+
+def test_a_surface_that_fails_is_not_tried_again_for_the_same_frame(start, monkeypatch):
+    attempts = []
+
+    def fail(frame, *_):
+        attempts.append(frame)
+        raise LrvizError("No surface.")
+
+    monkeypatch.setattr("lrviz.ui.panels.landscape.compute_surface", fail)
+    user = start()
+    user.choose("tab landscape")
+    user.wait(lambda: user.hint == "No surface.")
+    user.settle()
+    user.press("Right")
+    user.wait(lambda: attempts[-1].step == 1)
+    assert len(set(attempts)) == len(attempts)

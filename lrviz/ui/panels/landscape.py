@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from weakref import ref
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from lrviz.core.arrays import Floats
+from lrviz.core.errors import LrvizError
 from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.landscape import parameter_names, valid_pair
@@ -46,6 +48,7 @@ class LandscapePanel(Panel):
         self.surface: LossSurface | None = None
         self._slot = self.workspace.shown.source.view_state.slot
         self._job: Job | None = None
+        self._failed_frame: ref[Frame] | None = None
         self._press_at: Floats | None = None
         self._had_chord = self._has_new_surface = False
         controller.about_to_draw.connect(self._update_surface)
@@ -88,7 +91,7 @@ class LandscapePanel(Panel):
     def _update_surface(self) -> None:
         """Start computing the next surface, once the last one has been drawn."""
         frame = self.workspace.frame
-        if self.isHidden() or not (frame and frame.fit):
+        if self.isHidden() or not (frame and frame.fit) or ref(frame) == self._failed_frame:
             return
         self.check_for_new_data()
         if self._has_new_surface:
@@ -122,11 +125,15 @@ class LandscapePanel(Panel):
             if not self.shows_replaced_data and surface.pair == self._pair:
                 self.workspace.adjust(landscape=surface.extent)
 
+        def fail(error: LrvizError) -> None:
+            self._failed_frame = ref(frame)  # Or the same job would start again at once.
+            self.controller.show_error(error)
+
         cells = FINE if can_refine else COARSE
         self.workspace.adjust(pair=pair)
         extent = self.workspace.view_state.landscape
         self._job = self.controller.start_quietly(
-            lambda progress: compute_surface(frame, pair, cells, extent, progress), show
+            lambda progress: compute_surface(frame, pair, cells, extent, progress), show, fail
         )
 
     @property
