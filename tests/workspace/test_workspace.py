@@ -49,7 +49,7 @@ COMMANDS = {
     "clear": lambda w: w.clear(),
     "add class": lambda w: w.add_class(),
     "remove class": lambda w: w.remove_class(w.dataset.slots[0]),
-    "rename": lambda w: w.rename_class(w.chosen_slot, f"name {len(w.history.done)}"),
+    "rename": lambda w: w.rename_class(w.chosen_slot, f"name {len(w.undo_stack.done)}"),
     "rate": lambda w: w.change_settings(learning_rate=w.settings.learning_rate / 2),
     "sgd": lambda w: w.change_settings(optimizer="sgd"),
     "ovr": lambda w: w.change_settings(model="ovr"),
