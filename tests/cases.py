@@ -8,6 +8,7 @@ from PIL import Image
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.labels import find_classes
+from lrviz.core.data.schema import Category, Schema
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
@@ -56,3 +57,24 @@ def pixels_in(path):
 def trained_frame(dataset, steps=None, **options):
     settings = Settings(**{"learning_rate": 1.0, **options})
     return take_frame(train_to_end(dataset, settings, steps)[0])
+
+
+def ward_table(classes=2, features=3, interactions=(), has_counts=True):
+    """Return 60 rows of age, ward (a category of three levels) and dose, with counts."""
+    rng = np.random.default_rng(0)
+    X = np.column_stack(
+        [rng.integers(20, 80, 60), np.arange(60) % 3, rng.normal(2, 1, 60).round(1)]
+    )
+    z = (X[:, 0] - 50) / 15 + X[:, 1] - X[:, 2] / 2 + rng.logistic(size=60)
+    labels = np.digitize(z, [0] if classes == 2 else np.linspace(-1, 1, classes - 1))
+    schema = Schema((None, Category(("east", "north", "west")), None)[:features], interactions)
+    counts = rng.integers(0, 6, 60) if has_counts else None
+    names, class_names = ("age", "ward", "dose")[:features], tuple("abcdefghij"[:classes])
+    dataset = LabelledData.of(X[:, :features].copy(), labels, class_names, names, schema, counts)
+    return dataset.as_measured()
+
+
+def written_out(dataset):
+    """Return the data set with a point for each case."""
+    X, labels = (each.repeat(dataset.points.cases, axis=0) for each in (dataset.X, dataset.labels))
+    return LabelledData.of(X, labels, dataset.classes, dataset.feature_names, dataset.schema)

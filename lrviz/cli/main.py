@@ -14,7 +14,7 @@ from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
 def _list_samples(argv: Sequence[str]) -> int:
     argparse.ArgumentParser("lrviz samples", description="List the samples.").parse_args(argv)
     for name, sample in SAMPLES.items():
-        print(f"{name:<16}{sample.description}")
+        print(f"{name:<18}{sample.description}")
     return 0
 
 

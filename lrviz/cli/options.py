@@ -11,6 +11,7 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.losses import LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.files import PathLike, suffix_of
+from lrviz.io.samples import find_sample
 from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.formats import READERS, load_weights
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
@@ -80,9 +81,9 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 def settings_from(arguments: argparse.Namespace) -> Settings:
     """Build the settings. `with_saved_start` adds an --init file later, once the data is known."""
     given = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
-    return Settings(
-        **{name: value for name, value in given.items() if not isinstance(value, Path | None)}
-    )
+    given = {name: value for name, value in given.items() if not isinstance(value, Path | None)}
+    defaults = {} if arguments.sample is None else find_sample(arguments.sample).settings
+    return Settings(**{**defaults, **given})
 
 
 def with_saved_start(

@@ -103,7 +103,7 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
             "model": describe_model(model),
         }
         if fit.held_out_loss is not None:
-            rows, accuracy = len(dataset) - frame.problem.size, frame.accuracy(held_out=True)
+            rows, accuracy = frame.problem.held_out_size, frame.accuracy(held_out=True)
             summary["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
         print(json.dumps(summary, allow_nan=False))
     else:

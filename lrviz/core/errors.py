@@ -5,6 +5,10 @@ from contextlib import contextmanager
 
 MAX_CLASSES = 10
 MAX_POINTS = 2_000_000
+# A point with a count stands for that many cases. Totals up to this are exact in float64.
+MAX_CASES = 10**15
+MAX_TERMS = 256
+MAX_DESIGN_CELLS = 60_000_000
 MAX_STEPS = 10_000_000
 MAX_FILE_BYTES = 500_000_000
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Floats
 from lrviz.core.progress import check_cancelled
 
 # Scores per block. Larger arrays exceed the CPU cache, and allocating them causes page faults.
@@ -47,13 +47,6 @@ class PointMean(NamedTuple):
 
     total: float
     sample_weight: Floats | None = None
-
-    def for_batch(self, indices: Ints) -> "PointMean":
-        """Return the estimate of this mean from a batch. Heavy points still count for more."""
-        if self.sample_weight is None:
-            return PointMean(len(indices))
-        share = len(indices) / len(self.sample_weight)
-        return PointMean(share * self.total, self.sample_weight[indices])
 
     def for_block(self, block: slice) -> "PointMean":
         """Return one block's part of this mean. The parts of all blocks add up to the mean."""

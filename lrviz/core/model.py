@@ -9,10 +9,11 @@ import numpy as np
 from lrviz.core.arrays import Floats, ReadOnlyArrays
 from lrviz.core.caching import cached_property
 from lrviz.core.families import Family
-from lrviz.core.polynomial import term_names
+from lrviz.core.rng import random_parameters
 from lrviz.core.scaling import FeatureMap
 
 GRID_SIDE = 9
+SCATTERED_POINTS = 1000
 SCORE_TOLERANCE = 1e-6
 
 
@@ -58,7 +59,7 @@ class LinearModel(ReadOnlyArrays):
 
     @property
     def term_names(self) -> list[str]:
-        return term_names(self.feature_names, self.feature_map.degree)
+        return self.feature_map.schema.term_names(self.feature_names, self.feature_map.degree)
 
     @cached_property
     def user_parameters(self) -> Floats:
@@ -74,14 +75,22 @@ class LinearModel(ReadOnlyArrays):
         return replace(self, parameters=parameters, feature_map=feature_map)
 
     def in_user_units(self) -> "LinearModel":
-        return self.rescaled(FeatureMap.identity(len(self.feature_names), self.feature_map.degree))
+        return self.rescaled(self.feature_map.unscaled())
 
     def grid(self) -> Floats:
         """Return points (m, n) across the training data's range, which is estimated if unknown."""
         centre, spread = self.feature_map.centre, 3 * self.feature_map.scale
         low, high = self.training.extent if self.training else (centre - spread, centre + spread)
-        axes = np.linspace(low, high, GRID_SIDE).T
-        return np.array(list(product(*axes)))
+        schema = self.feature_map.schema
+        if len(centre) <= 2 and not schema.categories:
+            return np.array(list(product(*np.linspace(low, high, GRID_SIDE).T)))
+        # A full grid of many features would be far too large, so these points are scattered.
+        fractions = (random_parameters(0, (SCATTERED_POINTS, len(centre))) + 1) / 2
+        points = low + (high - low) * fractions
+        for feature, category in enumerate(schema.categories):
+            if category:
+                points[:, feature] = np.floor(fractions[:, feature] * len(category.levels))
+        return points
 
     def agrees_with(self, other: "LinearModel") -> bool:
         """Whether both give the same scores across the range of the training data."""

@@ -24,7 +24,8 @@ class Objective(ReadOnlyArrays):
     """The function that training minimises: J = mean loss + l1·‖w‖₁ + ½·l2·‖w‖².
 
     `inputs` is (terms + 1, m) with a last row of 1, and `targets` is (R, m). Without `has_bias`,
-    b is fixed, so its derivatives are 0.
+    b is fixed, so its derivatives are 0. With `counts`, each point stands for that many cases. A
+    batch lists cases, so training goes as it would if every case were a point.
     """
 
     family: Family
@@ -35,15 +36,31 @@ class Objective(ReadOnlyArrays):
     loss: str = CROSS_ENTROPY
     has_bias: bool = True
     sample_weight: Floats | None = None
+    counts: Ints | None = None
 
     @cached_property
     def mean(self) -> PointMean:
         weights = self.sample_weight
+        if self.counts is not None:
+            counts = self.counts.astype(float)
+            weights = read_only(counts if weights is None else counts * weights)
         return PointMean(self.point_count if weights is None else float(weights.sum()), weights)
 
     @cached_property
     def point_count(self) -> int:
         return self.inputs.shape[1]
+
+    @cached_property
+    def case_count(self) -> int:
+        return self.point_count if self.counts is None else int(self._case_ends[-1:].sum())
+
+    @cached_property
+    def _case_ends(self) -> Ints:
+        return np.cumsum(self.counts if self.counts is not None else [])
+
+    def points_of(self, cases: Ints) -> Ints:
+        """Return the index of the point that each case belongs to."""
+        return cases if self.counts is None else self._case_ends.searchsorted(cases, "right")
 
     @property
     def is_log_loss(self) -> bool:
@@ -54,11 +71,17 @@ class Objective(ReadOnlyArrays):
         """Return the inputs, the targets and the mean of a batch, or of all points for None."""
         if batch is None:
             return self.inputs, self.targets, self.mean
-        return self.inputs.take(batch, 1), self.targets.take(batch, 1), self.mean.for_batch(batch)
+        rows, mean = self.points_of(batch), PointMean(len(batch))
+        if self.sample_weight is not None:
+            # This estimates the mean over all cases, so heavy points still count for more.
+            share = len(batch) / self.case_count
+            mean = PointMean(share * self.mean.total, self.sample_weight[rows])
+        return self.inputs.take(rows, 1), self.targets.take(rows, 1), mean
 
     def on_subset(self, rows: Ints) -> "Objective":
-        inputs, targets, mean = self.points(rows)
-        return replace(self, inputs=inputs, targets=targets, sample_weight=mean.sample_weight)
+        names = "inputs", "targets", "sample_weight", "counts"
+        arrays = {name: array for name in names if (array := getattr(self, name)) is not None}
+        return replace(self, **{name: array.take(rows, -1) for name, array in arrays.items()})
 
     def penalty(self, parameters: Floats) -> Floats:
         """Return the penalty of one set of parameters, or of each in a stack. Biases have none."""

@@ -1,7 +1,7 @@
 """Polynomial terms: the products of features that the weights multiply."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import comb
 
@@ -9,32 +9,22 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 
-Exponents = tuple[int, ...]
+# A term has an entry for each feature. For a numeric feature it is the exponent. For a category it
+# is the number, from 1, of the level that the term indicates. It is 0 for an absent feature.
+Term = tuple[int, ...]
 MAX_DEGREE = 6
 # Beyond this a sixth power, times a weight, could overflow.
 MAX_POLYNOMIAL_FEATURE = 1e15
 
 
-@cache
-def exponents(feature_count: int, degree: int) -> tuple[Exponents, ...]:
+@lru_cache(maxsize=32)
+def exponents(feature_count: int, degree: int) -> tuple[Term, ...]:
     """Return the exponents of each term, in the order x₁, x₂, x₁², x₁x₂, x₂², and so on."""
     return tuple(
         tuple(factors.count(feature) for feature in range(feature_count))
         for total in range(1, degree + 1)
         for factors in combinations_with_replacement(range(feature_count), total)
     )
-
-
-def term_names(features: Sequence[str], degree: int) -> list[str]:
-    """Return the name of each term, such as "age", "age^2" and "age*mass"."""
-    return [
-        "*".join(
-            f"{name}^{power}" if power > 1 else name
-            for name, power in zip(features, term, strict=True)
-            if power
-        )
-        for term in exponents(len(features), degree)
-    ]
 
 
 def fill_terms(inputs: Floats, feature_count: int, degree: int) -> None:
@@ -50,14 +40,22 @@ def fill_terms(inputs: Floats, feature_count: int, degree: int) -> None:
         inputs[row] = inputs[terms.index(lower)] * features[factor]
 
 
-def substitution(slope: Floats, offset: Floats, degree: int) -> Floats:
-    """Return the matrix M with terms(slope·x + offset) = M @ terms(x) (binomial theorem)."""
-    terms = (*exponents(len(slope), degree), (0,) * len(slope))
-    matrix = np.ones((len(terms), len(terms)))
-    for a, b, powers in zip(slope.tolist(), offset.tolist(), np.array(terms).T, strict=True):
+def substitution(
+    slope: Floats, offset: Floats, terms: Sequence[Term], numeric: Collection[int]
+) -> Floats:
+    """Return the matrix M with terms(slope·x + offset) = M @ terms(x) (binomial theorem).
+
+    Both sides end with the constant 1. Only the features in `numeric` are substituted.
+    """
+    entries = np.array([*terms, (0,) * len(slope)]).T
+    matrix = np.ones((len(terms) + 1, len(terms) + 1))
+    for feature, powers in enumerate(entries):
+        if feature not in numeric:
+            matrix *= powers[:, None] == powers
+            continue
+        a, b, sizes = float(slope[feature]), float(offset[feature]), range(powers.max() + 1)
         coefficients = [
-            [comb(p, q) * a**q * b ** (p - q) if q <= p else 0 for q in range(degree + 1)]
-            for p in range(degree + 1)
+            [comb(p, q) * a**q * b ** (p - q) if q <= p else 0 for q in sizes] for p in sizes
         ]
         matrix *= np.array(coefficients)[np.ix_(powers, powers)]
     return matrix

@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, ReadOnlyArrays, extremes
+from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays, extremes
 from lrviz.core.caching import cached_property
-from lrviz.core.polynomial import Exponents, exponents, fill_terms, substitution
+from lrviz.core.data.schema import NUMERIC, Schema
+from lrviz.core.polynomial import MAX_POLYNOMIAL_FEATURE, Term, fill_terms, substitution
 
 
 def needs_standardizing(X: Floats) -> bool:
@@ -20,53 +21,94 @@ def needs_standardizing(X: Floats) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class FeatureMap(ReadOnlyArrays):
-    """A transform that scales the features and then expands them into polynomial terms.
+    """A transform that scales the numeric features and then expands all features into terms.
 
-    The terms, up to `degree`, are those of (x − centre) / scale. `centre` and `scale` are (n,).
-    `active` is False if the features are neither centred nor scaled.
+    Powers and products are those of (x − centre) / scale. `centre` and `scale` are (n,), with 0
+    and 1 for a category. `active` is False if the features are neither centred nor scaled.
     """
 
     centre: Floats
     scale: Floats
     active: bool = True
     degree: int = 1
+    schema: Schema = NUMERIC
 
     @classmethod
-    def identity(cls, feature_count: int, degree: int = 1) -> Self:
-        return cls(np.zeros(feature_count), np.ones(feature_count), False, degree)
+    def identity(cls, feature_count: int, degree: int = 1, schema: Schema = NUMERIC) -> Self:
+        return cls(np.zeros(feature_count), np.ones(feature_count), False, degree, schema)
 
     @classmethod
-    def fit(cls, X: Floats, degree: int = 1, only_centre: bool = False) -> Self:
+    def fit(
+        cls,
+        X: Floats,
+        degree: int = 1,
+        only_centre: bool = False,
+        schema: Schema = NUMERIC,
+        counts: Ints | None = None,
+    ) -> Self:
         """Fit the mean and population standard deviation. A constant feature is only centred."""
-        if not len(X):
-            return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]), True, degree)
-        deviation = X.std(axis=0)
-        # Rounding in the mean can give a constant feature a tiny deviation.
-        constant = np.ptp(X, axis=0) == 0
-        scale = np.where(only_centre | constant | (deviation < 1e-100), 1.0, deviation)
-        return cls(np.where(constant, X[0], X.mean(axis=0)), scale, True, degree)
+        centre, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
+        if len(X):
+            mean = np.average(X, axis=0, weights=counts)
+            deviation = np.sqrt(np.average((X - mean) ** 2, axis=0, weights=counts))
+            # Rounding in the mean can give a constant feature a tiny deviation.
+            constant = np.ptp(X, axis=0) == 0
+            is_unscaled = only_centre | constant | (deviation < 1e-100)
+            numeric = schema.numeric_features(X.shape[1])
+            centre[numeric] = np.where(constant, X[0], mean)[numeric]
+            scale[numeric] = np.where(is_unscaled, 1.0, deviation)[numeric]
+        return cls(centre, scale, True, degree, schema)
+
+    def unscaled(self) -> "FeatureMap":
+        """Return the map that gives the same terms of the features in the user's units."""
+        return FeatureMap.identity(len(self.centre), self.degree, self.schema)
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        return self.schema.terms(len(self.centre), self.degree)
+
+    @cached_property
+    def factors(self) -> tuple[tuple[tuple[int, int], ...], ...]:
+        """Each term's factors. See `Schema.factors`."""
+        return tuple(self.schema.factors(len(self.centre), self.degree))
 
     @property
-    def terms(self) -> tuple[Exponents, ...]:
-        return exponents(len(self.centre), self.degree)
+    def is_linear(self) -> bool:
+        """Whether the terms are the features themselves."""
+        return self.degree == 1 and self.schema.is_polynomial
 
     def inputs(self, X: Floats) -> Floats:
         """Map points (m, n) in the user's units to inputs (terms + 1, m) with a last row of 1."""
         inputs = np.empty((len(self.terms) + 1, len(X)))
+        if not self.schema.is_polynomial:
+            self._fill_products(inputs, X)
+            return inputs
         features = inputs[: len(self.centre)]  # In place, to spare two copies of all the points.
         np.subtract(X.T, self.centre[:, None], out=features)
         features /= self.scale[:, None]
         fill_terms(inputs, len(features), self.degree)
         return inputs
 
+    def _fill_products(self, inputs: Floats, X: Floats) -> None:
+        features = np.subtract(X.T, self.centre[:, None], order="C")
+        features /= self.scale[:, None]
+        if self.degree > 1 or self.schema.interactions:
+            features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE, out=features)
+        inputs[:] = 1
+        for row, factors in zip(inputs, self.factors, strict=False):
+            for feature, entry in factors:
+                is_category = self.schema.category(feature)
+                row *= features[feature] == entry - 1 if is_category else features[feature] ** entry
+
     def conversion_to(self, other: "FeatureMap") -> Floats:
         """Return the matrix M such that `parameters @ M` gives the same scores with `other`."""
         offset = (other.centre - self.centre) / self.scale
-        return substitution(other.scale / self.scale, offset, self.degree)
+        numeric = set(self.schema.numeric_features(len(offset)))
+        return substitution(other.scale / self.scale, offset, self.terms, numeric)
 
     @cached_property
     def user_conversion(self) -> Floats:
-        return self.conversion_to(FeatureMap.identity(len(self.centre)))
+        return self.conversion_to(self.unscaled())
 
     def to_user_units(self, parameters: Floats) -> Floats:
         """Return the parameters that give the same scores from unscaled features."""

@@ -90,15 +90,15 @@ def labels_field(labels: Mapping[str, object]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Format:
-    """A JSON file format, with its name and version. `noun` names it in error messages."""
+    """A JSON file format, with its name and newest version. `noun` names it in error messages."""
 
     name: str
     version: int
     noun: str
 
-    @property
-    def header(self) -> dict[str, Any]:
-        return {"format": self.name, "version": self.version}
+    def header(self, version: int = 1) -> dict[str, Any]:
+        """Return the first fields of a file, which has the oldest version that can hold it."""
+        return {"format": self.name, "version": version}
 
     def parse(self, content: bytes, path: PathLike, read: Callable[[Any], Content]) -> Content:
         try:

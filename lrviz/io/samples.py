@@ -1,13 +1,16 @@
 """The catalogue of data that comes with lrviz."""
 
 import csv
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from lrviz import resources
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
 from lrviz.core.data.labels import find_classes
+from lrviz.core.data.schema import Schema
 from lrviz.core.errors import MAX_POINTS, LrvizError
 from lrviz.io import generators
 from lrviz.io.random_stream import RandomStream
@@ -15,6 +18,7 @@ from lrviz.training.settings import MAX_SEED, check_whole_number
 
 MIN_SIZE = 6
 MAX_NOISE = 10.0
+MAX_PIXEL = 16
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class GeneratedSample:
     size: int
     noise: float
     seed: int = 0
+    settings: Mapping[str, Any] = field(default_factory=dict)
 
     def load(self) -> LabelledData:
         check_whole_number("number of points", self.size, MIN_SIZE, MAX_POINTS)
@@ -41,18 +46,28 @@ class GeneratedSample:
 
 @dataclass(frozen=True)
 class RealSample:
-    """A measured sample. Its description credits the people who collected it."""
+    """A measured sample. Its description credits the people who collected it.
+
+    `settings` replace the default training settings. With `image_shape`, the features are pixels,
+    which the file gives from 0 to MAX_PIXEL.
+    """
 
     name: str
     title: str
     description: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    image_shape: tuple[int, int] | None = None
 
     def load(self) -> LabelledData:
         text = resources.read_bytes("samples", f"{self.name}.csv").decode()
         header, *rows = csv.reader(text.splitlines())
-        classes = find_classes([row[2] for row in rows])
-        X = np.array([row[:2] for row in rows], dtype=float)
-        return LabelledData.of(X, classes.index, classes.names, tuple(header[:2])).as_measured()
+        classes = find_classes([row[-1] for row in rows])
+        X = np.array([row[:-1] for row in rows], dtype=float)
+        if self.image_shape:
+            X /= MAX_PIXEL
+        schema = Schema(image_shape=self.image_shape)
+        dataset = LabelledData.of(X, classes.index, classes.names, tuple(header[:-1]), schema)
+        return replace(dataset, label_name=header[-1]).as_measured()
 
 
 Sample = GeneratedSample | RealSample
@@ -83,6 +98,14 @@ _CATALOGUE: list[Sample] = [
     RealSample("iris", "Iris", "150 flowers of three species. R. A. Fisher, 1936."),
     RealSample("penguins", "Palmer penguins",
          "342 birds of three species. Gorman and Palmer Station LTER; Horst, Hill and Gorman."),
+    # Both are separable, so they need a penalty. 1/m is scikit-learn's default, C = 1.
+    RealSample("breast-cancer-30", "Breast cancer, 30 features",
+         "569 tumours with 30 measurements each. Wolberg, Street and Mangasarian, Wisconsin, 1995.",
+         {"l2": 1 / 569}),
+    # Standardising would let the border pixels, which hardly vary, swamp the weight images.
+    RealSample("digits", "Handwritten digits",
+         "1,797 digits of 8×8 pixels. E. Alpaydin and C. Kaynak, Istanbul, 1998.",
+         {"l2": 1 / 1797, "standardize": False}, (8, 8)),
 ]
 # fmt: on
 SAMPLES = {sample.name: sample for sample in _CATALOGUE}

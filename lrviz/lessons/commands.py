@@ -40,7 +40,7 @@ def _sample(workspace: Workspace, argument: Any) -> None:
         if not isinstance(sample, GeneratedSample):
             raise LrvizError("Only a made-up sample can have another size.")
         sample = replace(sample, size=count(block, "size", LARGEST_SAMPLE))
-    workspace.load(LoadRequest.of_sample(sample, Settings()))
+    workspace.load(LoadRequest.of_sample(sample, Settings(**sample.settings)))
 
 
 def _points(workspace: Workspace, block: object) -> None:

@@ -187,5 +187,5 @@ def save_lesson(lesson: Lesson, path: PathLike) -> None:
         }
         for page in lesson.pages
     ]
-    whole = {**LESSON.header, "title": lesson.title, "summary": lesson.summary, "pages": pages}
+    whole = {**LESSON.header(), "title": lesson.title, "summary": lesson.summary, "pages": pages}
     write_file(path, "".join(encode(whole)).encode() + b"\n")

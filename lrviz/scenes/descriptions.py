@@ -17,7 +17,7 @@ def _labels(scene: Scene) -> dict[str, str]:
 
 
 def _points(frame: Frame) -> str:
-    pairs = zip(frame.dataset.counts.tolist(), frame.dataset.classes, strict=True)
+    pairs = zip(frame.dataset.class_counts.tolist(), frame.dataset.classes, strict=True)
     return f"{len(frame.dataset):,} points: " + ", ".join(f"{n:,} of {name}" for n, name in pairs)
 
 

@@ -11,7 +11,9 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.schema import NUMERIC
 from lrviz.core.model import LinearModel
+from lrviz.core.scaling import FeatureMap
 
 
 @dataclass(frozen=True)
@@ -58,19 +60,22 @@ class Projection:
 
     def model(self, model: LinearModel) -> LinearModel:
         """Return the model on this slice, as a function of only the plotted features."""
-        if self.is_identity:
+        if self.is_identity and model.feature_map.schema.is_polynomial:
             return model
         full, axes = model.feature_map, list(self.axes)
-        plotted = replace(full, centre=full.centre[axes], scale=full.scale[axes])
-        fixed_values = (np.array(self.fixed_values) - full.centre) / full.scale
-        fixed_values[axes] = 1
-        # On the slice, each term is a constant times a term of the plotted features.
+        powers = [tuple(term[axis] for axis in axes) for term in full.terms]
+        degree = max(map(sum, powers))
+        plotted = FeatureMap(full.centre[axes], full.scale[axes], full.active, degree)
+        # On the slice, each term is a constant times a term of the plotted features. The constant
+        # is the term's value where the plotted features are 1 after scaling.
+        point = np.array(self.fixed_values, dtype=float)
+        point[axes] = plotted.centre + plotted.scale
+        constants = full.inputs(point[None])[:-1, 0]
         terms = [*plotted.terms, (0,) * len(axes)]
         parameters = np.zeros((len(model.parameters), len(terms)))
         parameters[:, -1] = model.parameters[:, -1]
-        for term, weights in zip(full.terms, model.parameters.T, strict=False):
-            column = terms.index(tuple(term[axis] for axis in axes))
-            parameters[:, column] += weights * np.prod(fixed_values**term)
+        for term, weights in zip(powers, (model.parameters[:, :-1] * constants).T, strict=True):
+            parameters[:, terms.index(term)] += weights
         names = tuple(model.feature_names[axis] for axis in axes)
         return replace(model, parameters=parameters, feature_map=plotted, feature_names=names)
 
@@ -79,4 +84,4 @@ class Projection:
 def _projected_points(dataset: LabelledData, projection: Projection) -> LabelledData:
     points = replace(dataset.points, X=np.ascontiguousarray(projection.to_plot(dataset.X)))
     names = tuple(dataset.feature_names[axis] for axis in projection.axes)
-    return replace(dataset, points=points, feature_names=names)
+    return replace(dataset, points=points, feature_names=names, schema=NUMERIC)

@@ -60,7 +60,7 @@ class Losses(NamedTuple):
 
 
 class ErrorCounts(NamedTuple):
-    """The numbers of misclassified points."""
+    """The numbers of misclassified cases."""
 
     training: int
     held_out: int
@@ -86,7 +86,7 @@ def _log_loss(problem: TrainingProblem, parameters: Floats, loss: float) -> Bloc
     objective, total = problem.objective, 0.0
     if objective.is_log_loss:
         return loss
-    for block in blocks(problem.size, len(parameters)):
+    for block in blocks(objective.point_count, len(parameters)):
         logs = objective.family.log_probabilities(parameters @ objective.inputs[:, block])
         of_true_class = logs[problem.training.labels[block], np.arange(logs.shape[1])]
         total += objective.mean.for_block(block).of_sum(of_true_class)
@@ -99,13 +99,8 @@ def losses_at(
 ) -> Losses:
     """Compute the losses over all points. `objective` may be a caching copy of the problem's."""
     loss, gradient = (objective or problem.objective).value_and_gradient(parameters)
-    held_out = (
-        problem.held_out_objective.value_and_gradient(parameters)[0]
-        if problem.held_out_objective
-        else None
-    )
     log_loss = run_to_end(_log_loss(problem, parameters, loss))
-    return Losses(loss, gradient, held_out, log_loss)
+    return Losses(loss, gradient, problem.held_out_loss(parameters), log_loss)
 
 
 def losses_by_blocks(problem: TrainingProblem, parameters: Floats) -> BlockGenerator[Losses]:
@@ -122,12 +117,13 @@ def _count_errors(
     problem: TrainingProblem, parameters: Floats, cut: float
 ) -> BlockGenerator[ErrorCounts]:
     family, labels = problem.objective.family, problem.dataset.labels
-    total = held_out = 0
+    counts, total, held_out = problem.dataset.points.counts, 0, 0
     for block in blocks(len(labels), len(parameters)):
         z = parameters @ problem.inputs[:, block]
         wrong = family.predict(z - cut if cut else z) != labels[block]
-        total += int(np.count_nonzero(wrong))
-        held_out += int(np.count_nonzero(wrong & problem.held_out[block]))
+        total += int(np.count_nonzero(wrong) if counts is None else counts[block][wrong].sum())
+        if problem.held_out_objective:
+            held_out += int(problem.held_out_cases[block][wrong].sum())
         yield
     return ErrorCounts(total - held_out, held_out)
 

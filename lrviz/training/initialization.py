@@ -1,15 +1,16 @@
 """Starting a run from a model that was saved earlier, or set by hand."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.labels import label_key
+from lrviz.core.data.schema import Category
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY, carry_parameters
 from lrviz.core.model import LinearModel
-from lrviz.core.polynomial import exponents
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.settings import Settings
@@ -46,6 +47,13 @@ def name_mismatch_warnings(model: LinearModel, dataset: LabelledData) -> tuple[D
     return (Diagnosis("matched-by-position", message),) if pairs else ()
 
 
+def _kind(category: Category | None) -> str:
+    if category is None:
+        return "a number"
+    levels = ", ".join(category.levels[:10])
+    return f"a category ({levels}) with the reference “{category.levels[category.reference]}”"
+
+
 def starting_from(model: LinearModel, dataset: LabelledData, settings: Settings) -> Settings:
     """Return settings whose step 0 gives the model's scores. Model and degree change if needed."""
     classes = _matching(model.classes, dataset.classes, "classes")
@@ -57,11 +65,21 @@ def starting_from(model: LinearModel, dataset: LabelledData, settings: Settings)
 
     saved, degree = model.feature_map, max(settings.degree, model.feature_map.degree)
     settings, order = replace(settings, degree=degree), list(columns)
-    start = np.zeros(settings.shape(dataset))
+    for name, column, category in zip_longest(
+        dataset.feature_names, order, dataset.schema.categories
+    ):
+        if saved.schema.category(column) != category:
+            raise LrvizError(
+                f"In the weights, “{name}” is {_kind(saved.schema.category(column))}, but in the "
+                f"data it is {_kind(category)}."
+            )
+    terms, start = settings.terms(dataset), np.zeros(settings.shape(dataset))
     start[:, -1] = rows[:, -1]
-    for term, weights in zip(saved.terms, rows.T, strict=False):
-        start[:, exponents(len(order), degree).index(tuple(term[i] for i in order))] = weights
-    before = FeatureMap(saved.centre[order], saved.scale[order], degree=degree)
+    for name, term, weights in zip(model.term_names, saved.terms, rows.T, strict=False):
+        if (reordered := tuple(term[i] for i in order)) not in terms:
+            raise LrvizError(f"The weights have the interaction “{name}”, but the data does not.")
+        start[:, terms.index(reordered)] = weights
+    before = FeatureMap(saved.centre[order], saved.scale[order], True, degree, dataset.schema)
     start = start @ before.conversion_to(settings.feature_map(dataset))
     return replace(settings, init=tuple(start.ravel().tolist()))
 
@@ -89,10 +107,10 @@ def with_start_carried(
         settings.family(len(dataset.slots)),
         dataset.slots,
     )
-    # Terms are sorted by degree, so a change of degree adds or drops terms at the end.
     carried = np.zeros(settings.shape(dataset))
-    shared = min(start.shape[1], carried.shape[1]) - 1
-    carried[:, :shared] = start[:, :shared]
+    earlier_weights = dict(zip(earlier.terms(earlier_dataset), start.T, strict=False))
+    for column, term in enumerate(settings.terms(dataset)):
+        carried[:, column] = earlier_weights.get(term, 0)
     if settings.bias:
         carried[:, -1] = start[:, -1]
     return replace(settings, init=tuple(carried.ravel().tolist()))

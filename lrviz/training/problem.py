@@ -39,7 +39,15 @@ def _objective(dataset: LabelledData, settings: Settings, feature_map: FeatureMa
     targets = family.targets(dataset.labels, len(dataset.slots))
     inputs = feature_map.inputs(dataset.X)
     penalties = settings.l2, settings.l1
-    return Objective(family, inputs, targets, *penalties, settings.loss, settings.bias)
+    return Objective(
+        family,
+        inputs,
+        targets,
+        *penalties,
+        settings.loss,
+        settings.bias,
+        counts=dataset.points.counts,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +55,8 @@ class TrainingProblem(ReadOnlyArrays):
     """The points and settings of one segment of a run, prepared for training.
 
     `index` is the number of the segment. `dataset` has every point, and `training` those that are
-    not held out. `held_out_objective` is the loss on the held-out points, with no penalty.
+    not held out. `held_out_objective` is the loss on the held-out points, with no penalty. With
+    counts, a point can have cases in both parts, and `held_out` marks those with none in training.
     """
 
     index: int
@@ -65,8 +74,10 @@ class TrainingProblem(ReadOnlyArrays):
     ) -> "TrainingProblem":
         held_out, training = settings.held_out(dataset.points), settings.training_part(dataset)
         held_out_objective = None
-        if held_out.any():
-            rest = dataset.with_points(dataset.points[held_out])
+        if training.case_count < dataset.case_count:
+            rest = dataset.with_points(
+                dataset.points.with_cases(settings.held_out_cases(dataset.points))
+            )
             held_out_objective = replace(_objective(rest, settings, feature_map), l1=0, l2=0)
         objective = _objective(training, settings, feature_map)
         return TrainingProblem(
@@ -75,8 +86,31 @@ class TrainingProblem(ReadOnlyArrays):
 
     @cached_property
     def size(self) -> int:
-        """The number of training points, m."""
-        return len(self.training)
+        """The number of training cases, m. Without counts, each point is one case."""
+        return self.training.case_count
+
+    @property
+    def held_out_size(self) -> int:
+        return self.dataset.case_count - self.size
+
+    @cached_property
+    def held_out_cases(self) -> Ints:
+        """How many cases of each point in `dataset` are held out."""
+        return self.settings.held_out_cases(self.dataset.points)
+
+    @cached_property
+    def training_cases(self) -> Ints:
+        """How many cases of each point in `dataset` are used for training."""
+        return self.dataset.points.cases - self.held_out_cases
+
+    def points_of(self, batch: Ints) -> Ints:
+        """Return the index in `dataset` of each case of a batch."""
+        rows = self.objective.points_of(batch)
+        return self.training_rows[rows] if self.held_out_objective else rows
+
+    def held_out_loss(self, parameters: Floats) -> float | None:
+        objective = self.held_out_objective
+        return objective.value_and_gradient(parameters)[0] if objective else None
 
     @property
     def notes(self) -> list[str]:
@@ -152,7 +186,7 @@ class TrainingProblem(ReadOnlyArrays):
     @property
     def empty_classes(self) -> list[str]:
         """The names of the classes that have no training points."""
-        pairs = zip(self.training.classes, self.training.counts, strict=True)
+        pairs = zip(self.training.classes, self.training.class_counts, strict=True)
         return [name for name, count in pairs if not count]
 
     @property
@@ -181,6 +215,8 @@ class TrainingProblem(ReadOnlyArrays):
 
     @cached_property
     def is_badly_scaled(self) -> bool:
+        if self.dataset.schema.image_shape:
+            return False  # Pixels share one unit, although those at the border hardly vary.
         ends = extremes(self.objective.inputs[:-1].T)
         varying = ends[:, ends[1] > ends[0]]
         return self.settings.standardize is not True and needs_standardizing(varying)

@@ -7,14 +7,14 @@ from numbers import Integral, Rational, Real
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats, extremes
+from lrviz.core.arrays import Flags, Floats, Ints, extremes
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import Points
 from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, MAX_WEIGHT, LrvizError, quoted
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY, LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
-from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
+from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, Term
 from lrviz.core.rng import random_parameters, raw_stream
 from lrviz.core.scaling import FeatureMap, needs_standardizing
 
@@ -41,6 +41,14 @@ def check_whole_number(what: str, value: object, minimum: int, maximum: int) -> 
         raise LrvizError(
             f"The {what} must be a whole number from {minimum:,} to {maximum:,}, "
             f"not {quoted(value)}."
+        )
+
+
+def _check_cases(case_count: int, subject: str) -> None:
+    if case_count > MAX_POINTS:
+        raise LrvizError(
+            f"{subject} works on single cases, and is limited to {MAX_POINTS:,} of them. The "
+            f"counts add up to {case_count:,}. Use batch GD or Newton, with no cases held out."
         )
 
 
@@ -171,32 +179,53 @@ class Settings:
             )
         return FAMILIES[self.model]
 
-    def held_out(self, points: Points) -> Flags:
-        """Return which points are held out.
+    def held_out_cases(self, points: Points) -> Ints:
+        """Return how many of each point's cases are held out.
 
-        This depends only on a point's id and the seed, so an edit does not affect other points.
+        This depends only on a case's id and the seed, so an edit does not affect other points.
         """
         if not self.holdout:
-            return np.zeros(len(points), bool)
-        places = points.ids.astype(np.uint64) * GOLDEN + raw_stream(self.seed, 0, 1)
+            return np.zeros(len(points), np.intp)
+        if points.counts is None:
+            return self._is_held_out(points.ids).astype(np.intp)
+        _check_cases(int(points.counts.sum()), "Holding out")
+        starts = np.cumsum(points.counts) - points.counts
+        ids = np.repeat(points.ids - starts, points.counts) + np.arange(points.counts.sum())
+        return np.add.reduceat(self._is_held_out(ids), starts, dtype=np.intp)
+
+    def _is_held_out(self, ids: Ints) -> Flags:
+        places = ids.astype(np.uint64) * GOLDEN + raw_stream(self.seed, 0, 1)
         return places / 2.0**64 < self.holdout
+
+    def held_out(self, points: Points) -> Flags:
+        """Return which points have all their cases held out."""
+        if not self.holdout:
+            return np.zeros(len(points), bool)
+        return self.held_out_cases(points) == points.cases
 
     def training_part(self, dataset: LabelledData) -> LabelledData:
         if not self.holdout:
             return dataset
-        return dataset.with_points(dataset.points[~self.held_out(dataset.points)])
+        points = dataset.points
+        return dataset.with_points(points.with_cases(points.cases - self.held_out_cases(points)))
 
     def feature_map(self, dataset: LabelledData) -> FeatureMap:
-        X = self.training_part(dataset).X
-        standardize = needs_standardizing(X) if self.standardize is None else self.standardize
-        if standardize:
-            return FeatureMap.fit(X, self.degree, only_centre=self.standardize == CENTRE)
-        return FeatureMap.identity(dataset.feature_count, self.degree)
+        training, standardize = self.training_part(dataset), self.standardize
+        if standardize is None:
+            standardize = needs_standardizing(training.numeric_X)
+        if not standardize:
+            return FeatureMap.identity(dataset.feature_count, self.degree, dataset.schema)
+        only_centre, counts = standardize == CENTRE, training.points.counts
+        return FeatureMap.fit(training.X, self.degree, only_centre, dataset.schema, counts)
+
+    def terms(self, dataset: LabelledData) -> tuple[Term, ...]:
+        dataset.schema.check_size(dataset.feature_names, self.degree, len(dataset))
+        return dataset.schema.terms(dataset.feature_count, self.degree)
 
     def shape(self, dataset: LabelledData) -> tuple[int, int]:
         """Return the shape of the parameters."""
         rows = self.family(len(dataset.slots)).row_classes(len(dataset.slots))
-        return len(rows), len(exponents(dataset.feature_count, self.degree)) + 1
+        return len(rows), len(self.terms(dataset)) + 1
 
     def starting_parameters(self, dataset: LabelledData) -> Floats:
         rows, columns = self.shape(dataset)
@@ -221,13 +250,17 @@ class Settings:
     def check(self, dataset: LabelledData) -> None:
         """Raise LrvizError if these settings cannot be used with this data set."""
         self.starting_parameters(dataset)
-        if self.degree > 1 and len(dataset):
+        if self.holdout:
+            _check_cases(dataset.case_count, "Holding out")
+        if self.points_per_step:
+            _check_cases(dataset.case_count, OPTIMIZERS[self.optimizer].title)
+        if (self.degree > 1 or dataset.schema.interactions) and len(dataset):
             ends, maximum = extremes(dataset.X), MAX_POLYNOMIAL_FEATURE
             spans = ends[1] - ends[0]
             if np.abs(ends).max() > maximum or ((spans > 0) & (spans < 1 / maximum)).any():
                 raise LrvizError(
-                    f"For polynomial terms, features must lie within ±{maximum:g} and spread over "
-                    f"more than {1 / maximum:g}."
+                    f"For polynomial terms and interactions, features must lie within ±{maximum:g} "
+                    f"and spread over more than {1 / maximum:g}."
                 )
 
     def restarts(self, other: "Settings") -> bool:

@@ -76,7 +76,7 @@ def step(
     state: TrainingState, objective: Objective, settings: Settings, max_steps: int = 1
 ) -> StepResult:
     """Take one step, or up to `max_steps` where `has_multi_step`. The results are the same."""
-    m, rate = objective.point_count, settings.learning_rate
+    m, rate = objective.case_count, settings.learning_rate
     if has_multi_step(objective, settings):
         order = _next_points(state, max_steps, m, settings)
         parameters, losses = sgd_fast.sgd_steps(objective, state.parameters, order, rate)

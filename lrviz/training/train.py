@@ -43,7 +43,7 @@ def requested_steps(
         raise LrvizError("Give a number of steps or of epochs, not both.")
     if epochs is not None:
         check_whole_number("number of epochs", epochs, 0, MAX_STEPS)
-        steps = int(epochs) * settings.steps_per_epoch(len(settings.training_part(dataset)))
+        steps = int(epochs) * settings.steps_per_epoch(settings.training_part(dataset).case_count)
     if steps is not None:
         check_whole_number("number of steps", steps, 0, MAX_STEPS)
     return steps

@@ -12,6 +12,13 @@ from lrviz.training.history.comparison import OverrideNames, RunOverrides, compa
 from lrviz.training.initialization import with_start_carried
 from lrviz.training.settings import Settings
 
+FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize")
+
+
+def with_plain_fit(settings: Settings) -> Settings:
+    """Return the settings with the defaults for those that change the best fit."""
+    return replace(settings, **{name: getattr(Settings, name) for name in FIT_SETTINGS})
+
 
 class Revision(NamedTuple):
     """A value that changes whenever there is something new to save. Seeking does not change it."""
@@ -82,7 +89,12 @@ class DocumentState:
         init = self.settings.init if isinstance(self.settings.init, str) else "zeros"
         keeps_model = len(dataset.slots) > 2 and self.settings.model != "binary"
         model = self.settings.model if keeps_model else "auto"
-        return replace(self.settings, init=init, model=model)
+        settings = replace(self.settings, init=init, model=model)
+        if source and any(each and each.settings for each in samples):
+            # A sample's own settings come with it, and do not stay for the next data.
+            own = source.sample.settings if source.sample else {}
+            return replace(with_plain_fit(settings), **own)
+        return settings
 
 
 @dataclass(frozen=True)

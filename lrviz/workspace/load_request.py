@@ -53,7 +53,7 @@ class LoadRequest:
         """An id above that of every point, including points that were removed."""
         segments = self.history.primary.segments if self.history else []
         point_sets = [self.dataset.points, *(segment.edit.removed for segment in segments)]
-        return 1 + max(int(points.ids.max(initial=-1)) for points in point_sets)
+        return max(points.next_id for points in point_sets)
 
     @staticmethod
     def of_document(document: Document, path: Path | None) -> "LoadRequest":

@@ -26,13 +26,11 @@ from lrviz.training.live import commands
 from lrviz.training.live.commands import Command, UndoSnapshot
 from lrviz.training.settings import Settings
 from lrviz.workspace import edits
-from lrviz.workspace.document import DocumentState, Notice, Revision, Source
+from lrviz.workspace.document import DocumentState, Notice, Revision, Source, with_plain_fit
 from lrviz.workspace.interaction import Tool
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.undo import UndoEntry, UndoStack
 from lrviz.workspace.view_controls import ViewControls
-
-FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize")
 
 
 @dataclass(frozen=True, eq=False)
@@ -277,10 +275,9 @@ class Workspace(ViewControls):
         self.load(replace(request, settings=settings))
 
     def load_table(self, request: LoadRequest) -> None:
-        """Replace the points. FIT_SETTINGS return to their defaults, so the fit is plain."""
-        plain = {name: getattr(Settings(), name) for name in FIT_SETTINGS}
+        """Replace the points, and return to a plain fit."""
         settings = self.shown.settings_for(request.dataset, request.source)
-        self.load(replace(request, settings=replace(settings, **plain)))
+        self.load(replace(request, settings=with_plain_fit(settings)))
 
     def suspend(self, request: LoadRequest) -> SuspendedWork:
         """Show a page of a lesson. Undo cannot leave it; only `resume` can."""

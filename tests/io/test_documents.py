@@ -96,10 +96,26 @@ def test_version_1_opens_whole():
     assert take_frame(first).fit.model.user_parameters[0] == pytest.approx([1 / 600, 0, -110 / 600])
 
 
+def test_version_2_opens_whole():
+    run = load_document(VERSION_1.with_name("document-v2.lrviz")).experiment.primary
+    dataset = run.problem.dataset
+    assert run.model.term_names == ["dose", "sex[f]", "dose*sex[f]"]
+    assert (dataset.label_name, dataset.row_starts.tolist()) == ("cured", [0, 10, 20, 30])
+    assert dataset.class_counts.tolist() == [21, 19]
+    # The model has a parameter for each row, so it gives the observed shares.
+    p = run.model.family.probabilities(run.model.scores(dataset.X[::2]))[1]
+    assert p == pytest.approx([0.2, 0.5, 0.4, 0.8])
+
+
+def test_work_that_version_1_can_hold_is_saved_as_version_1(tmp_path):
+    save_document(load_document(VERSION_1), tmp_path / "a.lrviz")
+    assert json.loads((tmp_path / "a.lrviz").read_text())["version"] == 1
+
+
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        (["version"], 2, "version 2 of lrviz-document"),
+        (["version"], 3, "version 3 of lrviz-document"),
         (["format"], "lrviz-weights", "not an lrviz document"),
         (["runs", 0, "last_step"], 9_000_000, '"checkpoints"'),
         (["points", "features", 0, 0], float("nan"), '"features"'),

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from lrviz import LrvizError
 from lrviz.core.progress import no_progress
-from lrviz.io.tables import numbers, text
+from lrviz.io.tables import numbers
+from lrviz.io.tables.formats import text
 from lrviz.io.tables.reader import import_cells, import_table, open_table
 from lrviz.io.tables.table import TableOptions
 

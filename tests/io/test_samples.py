@@ -21,7 +21,7 @@ def test_size_noise_and_seed_each_matter(name):
     assert (replace(sample, noise=2).load().X != X).any()
     smallest = replace(sample, size=6).load()
     assert len(smallest) == 6
-    assert smallest.counts.all()
+    assert smallest.class_counts.all()
 
 
 # The CRC-32 of the coordinates in hundredths: as each sample opens, and of 50,000 points.
@@ -58,7 +58,11 @@ def test_separable_stays_separable_under_noise():
 
 @pytest.mark.parametrize(
     ("name", "source"),
-    [("iris", datasets.load_iris), ("breast-cancer", datasets.load_breast_cancer)],
+    [
+        ("iris", datasets.load_iris),
+        ("breast-cancer", datasets.load_breast_cancer),
+        ("breast-cancer-30", datasets.load_breast_cancer),
+    ],
 )
 def test_real_samples_match_their_source(name, source):
     dataset, original = SAMPLES[name].load(), source()
@@ -67,5 +71,11 @@ def test_real_samples_match_their_source(name, source):
     assert labels == original.target_names[original.target].tolist()
 
 
+def test_digits_match_their_source():
+    dataset, original = SAMPLES["digits"].load(), datasets.load_digits()
+    assert (original.data / 16 == dataset.X).all()
+    assert (dataset.labels == original.target).all()
+
+
 def test_penguins():
-    assert SAMPLES["penguins"].load().counts.tolist() == [151, 68, 123]
+    assert SAMPLES["penguins"].load().class_counts.tolist() == [151, 68, 123]

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 import lrviz
 from lrviz.io import files
 from lrviz.io.tables import rows as chosen_rows
+from lrviz.io.tables.formats.text import decode
 from lrviz.io.tables.reader import import_table
 from lrviz.io.tables.table import TableOptions
-from lrviz.io.tables.text import decode
 
 ROWS = ["größe,mass,kind", "1.5,-20,red", "2.25,1300,blue", "0.5,7,red", "4,8.5,blue", "3,1,red"]
 CLEAN = "\n".join(ROWS) + "\n"

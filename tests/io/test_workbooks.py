@@ -9,7 +9,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 
 from lrviz import LrvizError
-from lrviz.io.tables import workbook
+from lrviz.io.tables.formats import workbook
 from lrviz.io.tables.reader import import_table
 from lrviz.io.tables.table import TableOptions
 

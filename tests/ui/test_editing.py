@@ -49,7 +49,7 @@ def test_undo_covers_clear_and_loading_a_sample(start):
     user.press("Right")
     user.choose("clear")
     user.choose("iris")
-    assert user.frame.dataset.counts.tolist() == [50, 50, 50]
+    assert user.frame.dataset.class_counts.tolist() == [50, 50, 50]
     user.press("Ctrl+Z")
     assert points(user) == []
     user.press("Ctrl+Z")

@@ -38,7 +38,7 @@ def test_the_first_thirty_seconds(start):
         user.drag(point)
     user.press("Space")
     assert user.frame.fit.model.family.name == "softmax"
-    assert user.frame.dataset.counts.tolist() == [30, 30, 3]
+    assert user.frame.dataset.class_counts.tolist() == [30, 30, 3]
     assert "edges" in user.items()
     assert "edits" in user.items("loss")
 

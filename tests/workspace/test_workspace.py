@@ -106,7 +106,11 @@ def test_an_emptied_class_stops_nothing_and_a_removed_one_shifts_no_colour():
     bench.train(10)
     workspace.erase_points(lone)
     frame = bench.train(10)
-    assert (frame.step, frame.dataset.counts.tolist(), frame.diagnosis) == (20, [3, 3, 0], None)
+    assert (frame.step, frame.dataset.class_counts.tolist(), frame.diagnosis) == (
+        20,
+        [3, 3, 0],
+        None,
+    )
     workspace.add_points(np.array([[5.0, 5.0]]))
     workspace.remove_class(0)
     assert bench.train(1).dataset.points.slots.tolist() == [1, 1, 1, 2]

@@ -35,8 +35,12 @@ def _quick_fit(dataset: LabelledData, degree: int) -> tuple[float, float]:
 def better_degree(dataset: LabelledData) -> int | None:
     """Return the lowest degree that halves a linear model's errors by more than chance.
 
-    Return None if there is no such degree, or if the linear model makes few errors.
+    Return None if there is no such degree, or if the linear model makes few errors. Only the
+    points of a plain scatter plot are examined.
     """
+    has_counts = dataset.points.counts is not None
+    if dataset.feature_count > 2 or has_counts or not dataset.schema.is_polynomial:
+        return None
     chosen = np.sort(np.random.default_rng(0).permutation(len(dataset))[:MAX_PROBE_POINTS])
     sample = dataset.with_points(dataset.points[chosen])
     line_error, line_criterion = _quick_fit(sample, 1)

@@ -4,6 +4,7 @@ Training may use coordinates that lose detail: beside one value of 10⁹, standa
 other values almost equal. The checks therefore start again from the user's features.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +35,14 @@ def robust_design(X: Floats, trained: FeatureMap, has_bias: bool) -> Design:
     # With no bias, the centre is part of the model and must stay where it is.
     centre = np.array([np.median(column) for column in X.T]) if has_bias else trained.centre
     scale, magnitude = np.ones(len(centre)), 0.0
-    for index, column in enumerate(X.T):
-        deviations = np.abs(column - centre[index])
+    numeric = trained.schema.numeric_features(len(centre))
+    centre = np.where(np.isin(np.arange(len(centre)), numeric), centre, 0.0)
+    for index in numeric:
+        deviations = np.abs(X[:, index] - centre[index])
         if deviations.any():
             scale[index] = max(float(np.median(deviations[deviations > 0])), 1e-150)
             magnitude = max(magnitude, abs(centre[index]) / scale[index])
-    inputs = FeatureMap(centre, scale, degree=trained.degree).inputs(X)
+    inputs = replace(trained, centre=centre, scale=scale).inputs(X)
     inputs[-1] = 1.0 if has_bias else 0.0
     rounding = SAFETY_FACTOR * EPSILON * trained.degree * (1 + magnitude)
     return Design(inputs, min(rounding, LARGEST_ROUNDING))

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays
 from lrviz.core.caching import cached_property
 from lrviz.core.data.points import Points
-from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, MAX_POINTS, LrvizError
+from lrviz.core.data.schema import NUMERIC, Schema
+from lrviz.core.errors import MAX_CASES, MAX_CLASSES, MAX_FEATURE, MAX_POINTS, MAX_TERMS, LrvizError
 
-DEFAULT_FEATURE_NAMES = ("x1", "x2")
+DEFAULT_FEATURE_NAMES = tuple(f"x{number}" for number in range(1, MAX_TERMS + 1))
+OUTCOMES = ("failure", "success")
 DEFAULT_CLASS_NAMES = tuple(f"Class {letter}" for letter in "ABCDEFGHIJ")
 
 
@@ -31,13 +33,15 @@ def check_values(X: Floats) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class LabelledData:
+class LabelledData(ReadOnlyArrays):
     """An immutable set of labelled points, with class and feature names.
 
     Each class has one of ten slots. The slot fixes its colour, shape and key, whatever happens to
     other classes. `slots` lists those in use, ascending, and `slot_names` has a name for all ten.
     `given_labels` holds the labels from Python that differ from their class's name.
     `original_checksum` is set for measured data, and is None for drawn or generated points.
+    `row_starts` is set for a table of successes and failures. It has the id of each row's first
+    case, since such a row becomes up to two points. `label_name` is the label's column, if known.
     """
 
     points: Points
@@ -46,6 +50,9 @@ class LabelledData:
     feature_names: tuple[str, ...]
     given_labels: Mapping[str, object] = field(default_factory=dict)
     original_checksum: str | None = None
+    schema: Schema = NUMERIC
+    row_starts: Ints | None = None
+    label_name: str = ""
 
     @staticmethod
     def of(
@@ -53,15 +60,45 @@ class LabelledData:
         labels: Ints,
         classes: tuple[str, ...],
         feature_names: tuple[str, ...] | None = None,
+        schema: Schema = NUMERIC,
+        counts: Ints | None = None,
     ) -> "LabelledData":
-        """Build a data set from features (m, n) and class indices (m,)."""
+        """Build a data set from features (m, n) and class indices (m,).
+
+        Points with a count of 0 are left out.
+        """
         check_points(X)
+        names = feature_names or tuple(f"x{number + 1}" for number in range(X.shape[1]))
+        schema.check_size(names, 1, len(X))
+        points = Points(np.arange(len(X)), X, labels)
+        if counts is not None:
+            if (total := counts.sum(dtype=float)) > MAX_CASES:
+                raise LrvizError(f"The counts add up to {total:g}, and the limit is {MAX_CASES:g}.")
+            points = Points(np.cumsum(counts) - counts, X, labels, counts)[counts > 0]
         return LabelledData(
-            Points(np.arange(len(X)), X, labels),
+            points,
             tuple(range(len(classes))),
             classes + DEFAULT_CLASS_NAMES[len(classes) :],
-            feature_names or DEFAULT_FEATURE_NAMES[: X.shape[1]],
+            names,
+            schema=schema,
         )
+
+    @staticmethod
+    def of_successes(
+        X: Floats,
+        successes: Ints,
+        failures: Ints,
+        feature_names: tuple[str, ...] | None = None,
+        schema: Schema = NUMERIC,
+    ) -> "LabelledData":
+        """Build a data set in which each row gives its failures and then its successes."""
+        counts = np.column_stack([failures, successes]).ravel()
+        labels, kept = np.arange(len(counts)) % 2, np.flatnonzero(counts)
+        dataset = LabelledData.of(
+            X[kept // 2], labels[kept], OUTCOMES, feature_names, schema, counts[kept]
+        )
+        trials = successes + failures
+        return replace(dataset, row_starts=(np.cumsum(trials) - trials)[trials > 0])
 
     @staticmethod
     def blank(feature_count: int = 2) -> "LabelledData":
@@ -93,12 +130,24 @@ class LabelledData:
         return index_of_slot[self.points.slots]
 
     @cached_property
-    def counts(self) -> Ints:
-        return np.bincount(self.labels, minlength=len(self.slots))
+    def class_counts(self) -> Ints:
+        """The number of cases in each class."""
+        return np.bincount(self.labels, self.points.counts, len(self.slots)).astype(np.intp)
+
+    @property
+    def case_count(self) -> int:
+        return len(self) if self.points.counts is None else int(self.class_counts.sum())
+
+    @property
+    def numeric_X(self) -> Floats:
+        """The columns of X that are not categories."""
+        if not self.schema.categories:
+            return self.X
+        return self.X[:, self.schema.numeric_features(self.feature_count)]
 
     @cached_property
     def is_trainable(self) -> bool:
-        return bool(np.count_nonzero(self.counts) >= 2)
+        return bool(np.count_nonzero(self.class_counts) >= 2)
 
     @property
     def is_measured(self) -> bool:

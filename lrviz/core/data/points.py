@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -15,33 +15,52 @@ from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
 class Points(ReadOnlyArrays):
     """An immutable set of points, sorted by id, which is their order in the file.
 
-    `X` is (m, n), and `slots` has the slot of each point's class.
+    `X` is (m, n), and `slots` has the slot of each point's class. With `counts`, a point stands
+    for that many identical cases, which have the ids from its own id upward.
     """
 
     ids: Ints
     X: Floats
     slots: Ints
+    counts: Ints | None = None
+
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        """The fields that have a value for each point, in order."""
+        return self.ids, self.X, self.slots, *([] if self.counts is None else [self.counts])
+
+    @property
+    def cases(self) -> Ints:
+        """The number of cases that each point stands for."""
+        return np.ones(len(self), np.intp) if self.counts is None else self.counts
+
+    @property
+    def next_id(self) -> int:
+        """The id after that of the last case."""
+        return int(self.ids[-1] + self[-1:].cases[0]) if len(self) else 0
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, chosen: Ints | Flags | slice) -> "Points":
         if isinstance(chosen, slice):
-            return Points(self.ids[chosen], self.X[chosen], self.slots[chosen])
+            return Points(*(array[chosen] for array in self.arrays))
         rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
-        return Points(self.ids[rows], self.X.take(rows, axis=0), self.slots[rows])
+        return Points(*(array.take(rows, axis=0) for array in self.arrays))
+
+    def with_cases(self, cases: Ints) -> "Points":
+        """Return the points with other numbers of cases, leaving out those with none."""
+        return (self if self.counts is None else replace(self, counts=cases))[cases > 0]
 
     def checksum(self) -> str:
-        arrays = map(np.ascontiguousarray, (self.ids, self.X, self.slots))
+        arrays = map(np.ascontiguousarray, self.arrays)
         return "-".join([str(len(self)), *(f"{zlib.crc32(array.data):x}" for array in arrays)])
 
     @staticmethod
     def joined(parts: Sequence["Points"]) -> "Points":
         """Concatenate the parts and sort by id. Points that share an id stay in the order given."""
-        ids = np.concatenate([part.ids for part in parts])
-        X = np.concatenate([part.X for part in parts])
-        slots = np.concatenate([part.slots for part in parts])
-        whole = Points(ids, X, slots)
+        whole = Points(*map(np.concatenate, zip(*(part.arrays for part in parts), strict=True)))
+        ids = whole.ids
         return whole if (ids[:-1] <= ids[1:]).all() else whole[ids.argsort(kind="stable")]
 
     def find(self, ids: Ints) -> tuple[Ints, Flags]:
@@ -68,11 +87,11 @@ class PointBuffer:
         if points is not self._latest or stop > len(self._arrays[0]):
             capacity = stop + stop // 16 + 1024
             self._arrays = tuple(
-                np.empty((capacity, *old.shape[1:]), old.dtype) for old in vars(points).values()
+                np.empty((capacity, *old.shape[1:]), old.dtype) for old in points.arrays
             )
-            for array, old in zip(self._arrays, vars(points).values(), strict=True):
+            for array, old in zip(self._arrays, points.arrays, strict=True):
                 array[:start] = old
-        for array, new in zip(self._arrays, vars(added).values(), strict=True):
+        for array, new in zip(self._arrays, added.arrays, strict=True):
             array[start:stop] = new
         self._latest = Points(*(array[:stop] for array in self._arrays))
         return self._latest
@@ -138,5 +157,6 @@ def edits_are_valid(points: Points, edits: Sequence[Edit]) -> bool:
     before, after = changes[:-1], changes[1:]
     was_there = (before.ids == after.ids) & is_added[:-1]
     is_same = (before.slots == after.slots) & (before.X == after.X).all(axis=1)
+    is_same &= before.cases == after.cases
     is_valid = np.where(is_added[1:], ~was_there, was_there & is_same)
     return bool(is_added[:1].all() and is_valid.all())

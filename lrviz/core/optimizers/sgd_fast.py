@@ -69,6 +69,7 @@ def sgd_steps(
     objective: Objective, parameters: Floats, order: Ints, rate: float
 ) -> tuple[Floats, list[float]]:
     """Take a step on each point. Return the parameters, and each point's J before its step."""
+    order = objective.points_of(order)
     x1, x2, *_ = objective.inputs.take(order, axis=1).tolist()
     targets = objective.targets.take(order, axis=1)
     has_two_weights = parameters.shape[1] == 3

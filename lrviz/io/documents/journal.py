@@ -94,7 +94,7 @@ class Journal:
             append_file(self.path, entry.pieces(document))
         else:
             entry = _Entry({}, 0)
-            pieces = [f"{json.dumps(JOURNAL.header)}\n".encode(), *entry.pieces(document)]
+            pieces = [f"{json.dumps(JOURNAL.header())}\n".encode(), *entry.pieces(document)]
             write_file(self.path, pieces)
             self._first_size = sum(memoryview(piece).nbytes for piece in pieces)
         self._parts, self._part_count = entry.used, entry.part_count

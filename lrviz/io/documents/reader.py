@@ -9,11 +9,14 @@ import numpy as np
 from lrviz.core.arrays import Ints
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import Edit, Points, apply_edits, edits_are_valid
+from lrviz.core.data.schema import Schema
 from lrviz.core.errors import (
+    MAX_CASES,
     MAX_CLASSES,
     MAX_FEATURE,
     MAX_POINTS,
     MAX_STEPS,
+    MAX_TERMS,
     MAX_WEIGHT,
     LrvizError,
 )
@@ -33,6 +36,7 @@ from lrviz.io.json_files import (
     numbers,
     require,
 )
+from lrviz.io.schema_fields import schema_from
 from lrviz.io.weights.description import feature_map_from
 from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.history.checkpoints import LONGEST_REPLAY, Checkpoints
@@ -55,12 +59,19 @@ def document_from(whole: object, name: str) -> Document:
 
 
 def _document(whole: dict[str, Any]) -> Document:
-    features = names(whole, "features", 1, 2)
+    features = names(whole, "features", 1, MAX_TERMS)
     slot_names = names(whole, "slot_names", MAX_CLASSES, MAX_CLASSES)
-    points = _points(member(whole, "points", dict), len(features))
+    schema = schema_from(whole, features)
+    points = _points(member(whole, "points", dict), len(features), schema)
     checksum = whole.get("original_checksum")
     require(isinstance(checksum, str | None), "original_checksum")
-    dataset = LabelledData(points, (), slot_names, features, given_labels(whole), checksum)
+    dataset = LabelledData(points, (), slot_names, features, given_labels(whole), checksum, schema)
+    if "row_starts" in whole:
+        starts = counts(whole, "row_starts", MAX_CASES)
+        require(starts[:1].tolist() == [0] and (np.diff(starts) > 0).all(), "row_starts")
+        dataset = replace(dataset, row_starts=starts)
+    if "label" in whole:
+        dataset = replace(dataset, label_name=names({"label": [whole["label"]]}, "label", 1, 1)[0])
     require(1 <= len(member(whole, "runs", list)) <= MAX_RUNS, "runs")
     experiment = Experiment(tuple(_run(block, dataset) for block in whole["runs"]))
     primary, cursor = experiment.primary, count(whole, "cursor", experiment.primary.last_step)
@@ -97,12 +108,21 @@ def _result(block: object) -> TrainingResult:
     return TrainingResult(member(block, "status", str), tuple(warnings))
 
 
-def _points(block: object, feature_count: int) -> Points:
+def _points(block: object, feature_count: int, schema: Schema) -> Points:
     ids, slots = counts(block, "ids", 2**52), counts(block, "slots", MAX_CLASSES - 1)
     require((np.diff(ids) > 0).all() and len(ids) <= MAX_POINTS, "ids")
     require(len(slots) == len(ids), "slots")
     X = numbers(block, "features", (feature_count, len(ids)), MAX_FEATURE).T
-    return Points(ids, np.ascontiguousarray(X), slots)
+    for column, category in zip(X.T, schema.categories, strict=False):
+        require(not category or np.isin(column, range(len(category.levels))).all(), "features")
+    cases = None
+    if isinstance(block, dict) and "counts" in block:
+        cases = counts(block, "counts", MAX_CASES)
+        require(
+            len(cases) == len(ids) and cases.all() and cases.sum(dtype=float) <= 2 * MAX_CASES,
+            "counts",
+        )
+    return Points(ids, np.ascontiguousarray(X), slots, cases)
 
 
 def _settings(block: dict[str, Any]) -> Settings:
@@ -115,15 +135,21 @@ def _settings(block: dict[str, Any]) -> Settings:
         raise BadField("settings") from None
 
 
-def _state(block: dict[str, Any], shape: tuple[int, ...], settings: Settings) -> TrainingState:
+def _max_cases(dataset: LabelledData) -> int:
+    return MAX_POINTS if dataset.points.counts is None else 2 * MAX_CASES
+
+
+def _state(
+    block: dict[str, Any], shape: tuple[int, ...], settings: Settings, max_cases: int
+) -> TrainingState:
     size, optimizer_state = shape[0] * shape[1], None
     if "memory" in block:
         kept = OPTIMIZERS[settings.optimizer].averages_kept
         averages = numbers(block, "memory", (kept * size,)).reshape(kept, *shape)
         require(kept and (averages[1:] >= 0).all(), "memory")
         optimizer_state = OptimizerState(averages, count(block, "memory_age", MAX_STEPS))
-    step, epoch, taken, seen = (count(block, field) for field in TrainingState._fields[1:5])
-    require(seen <= step * MAX_POINTS, "points_seen")
+    step, epoch, taken = (count(block, field) for field in TrainingState._fields[1:4])
+    seen = count(block, "points_seen", step * max_cases)
     parameters = numbers(block, "parameters", (size,), MAX_WEIGHT).reshape(shape)
     return TrainingState(parameters, step, epoch, taken, seen, optimizer_state)
 
@@ -137,24 +163,27 @@ def _segment(block: object, dataset: LabelledData, previous: Segment | None) -> 
     except LrvizError:
         raise BadField("settings") from None
     removed, added = (
-        _points(member(block, field, dict), dataset.feature_count) for field in ("removed", "added")
+        _points(member(block, field, dict), dataset.feature_count, dataset.schema)
+        for field in ("removed", "added")
     )
+    require(len(removed.arrays) == len(added.arrays) == len(dataset.points.arrays), "counts")
     earlier_shape = previous.start.parameters.shape if previous else shape
     earlier = previous.settings if previous else settings
     # Apart from the model and init, a setting that restarts a run cannot differ between segments.
     comparable = replace(settings, model=earlier.model, init=earlier.init)
     require(not earlier.restarts(comparable), "settings")
-    arrival = _state(member(block, "arrival", dict), earlier_shape, earlier)
-    start = _state(member(block, "start", dict), shape, settings)
+    arrival = _state(member(block, "arrival", dict), earlier_shape, earlier, _max_cases(dataset))
+    start = _state(member(block, "start", dict), shape, settings, _max_cases(dataset))
     is_in_order = start.step > previous.start.step if previous else start.step == 0
     require(start.step == arrival.step and is_in_order, "step")
     return Segment(Edit(removed, added), slots, settings, arrival, start)
 
 
 def _class_sizes(points: Points, settings: Settings) -> Ints:
-    """Count the points in each slot. Row 0 is for training points and row 1 for held-out ones."""
-    groups = points.slots + MAX_CLASSES * settings.held_out(points)
-    return np.bincount(groups, minlength=2 * MAX_CLASSES).reshape(2, -1)
+    """Count the cases in each slot. Row 0 is for training cases and row 1 for held-out ones."""
+    held_out = settings.held_out_cases(points)
+    parts = points.cases - held_out, held_out
+    return np.array([np.bincount(points.slots, part, MAX_CLASSES) for part in parts], np.intp)
 
 
 def _point_counts(segments: list[Segment], first: Points, last_step: int) -> list[int]:
@@ -166,6 +195,7 @@ def _point_counts(segments: list[Segment], first: Points, last_step: int) -> lis
         sizes += _class_sizes(segment.edit.added, settings)
         sizes -= _class_sizes(segment.edit.removed, settings)
         totals.append(int(sizes[0].sum()))
+        require(totals[-1] <= MAX_POINTS or not segment.settings.points_per_step, "counts")
         require(sizes[:, list(segment.slots)].sum() == sizes.sum(), "slots")
         require(np.count_nonzero(sizes[0]) >= 2 or segment.start.step == last_step, "last_step")
         require(segment.start.taken < max(totals[-1], 1), "taken")
@@ -194,17 +224,21 @@ def _run(block: object, dataset: LabelledData) -> TrainingRun:
         require(count(each, "step", last_step) > (states[-1].step if states else 0), "checkpoints")
         index = bisect_left(starts, count(each, "step")) - 1
         segment = segments[index]
-        states.append(_state(each, segment.start.parameters.shape, segment.settings))
+        states.append(
+            _state(each, segment.start.parameters.shape, segment.settings, _max_cases(dataset))
+        )
         require(states[-1].taken < point_counts[index], "taken")
     known_steps = sorted([*starts, *(state.step for state in states), last_step])
     require(np.diff(known_steps).max() <= LONGEST_REPLAY, "checkpoints")
 
     scaling = block.get("scaler") if isinstance(block, dict) else None
-    n, degree = dataset.feature_count, segments[0].settings.degree
+    feature_map = FeatureMap.identity(
+        dataset.feature_count, segments[0].settings.degree, dataset.schema
+    )
     first_points = apply_edits(dataset.points, [segments[0].edit])
     return TrainingRun.restored(
         replace(dataset, points=first_points, slots=segments[0].slots),
-        FeatureMap.identity(n, degree) if scaling is None else feature_map_from(scaling, n, degree),
+        feature_map if scaling is None else feature_map_from(scaling, feature_map),
         segments,
         Checkpoints(states),
         _loss_history(member(block, "curve", dict), last_step),

@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import Edit, Points
 from lrviz.core.progress import Progress, no_progress, with_progress
 from lrviz.io.documents.document import DOCUMENT, SUFFIX, Document
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.json_files import encode, labels_field
+from lrviz.io.schema_fields import describe_schema
 from lrviz.io.weights.description import describe_feature_map
 from lrviz.training.history.run import Segment, TrainingRun
 from lrviz.training.settings import Settings
@@ -24,7 +26,19 @@ Include = Callable[[Sequence[Any], Callable[[Any], object]], list[object]]
 
 
 def _points(points: Points) -> dict[str, Any]:
-    return {"ids": points.ids, "features": list(points.X.T), "slots": points.slots}
+    fields = {"ids": points.ids, "features": list(points.X.T), "slots": points.slots}
+    return fields if points.counts is None else fields | {"counts": points.counts}
+
+
+def _header(dataset: LabelledData) -> dict[str, Any]:
+    """Return the format's version, and the fields that describe the table's columns."""
+    fields = describe_schema(dataset.schema)
+    if dataset.row_starts is not None:
+        fields["row_starts"] = dataset.row_starts
+    is_version_1 = dataset.feature_count <= 2 and dataset.points.counts is None and not fields
+    if dataset.label_name:
+        fields["label"] = dataset.label_name
+    return DOCUMENT.header(1 if is_version_1 else 2) | fields
 
 
 def _state(state: TrainingState) -> dict[str, Any]:
@@ -87,7 +101,7 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
     # The first edit is a new object whenever the first points change, so it can identify them.
     (points,) = include([primary.segments[0].edit], lambda _: _points(first()))
     return {
-        **DOCUMENT.header,
+        **_header(dataset),
         "title": document.title,
         "features": dataset.feature_names,
         "slot_names": dataset.slot_names,

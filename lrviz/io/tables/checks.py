@@ -37,7 +37,7 @@ def _is_typo_of(rare: str, common: str) -> bool:
 
 
 def similar_labels(dataset: LabelledData) -> Iterator[Diagnosis]:
-    counts = dict(zip(dataset.classes, dataset.counts.tolist(), strict=True))
+    counts = dict(zip(dataset.classes, dataset.class_counts.tolist(), strict=True))
     for rare, common in permutations(counts, 2):
         if label_key(rare) == label_key(common):
             continue  # The user has asked to keep these apart.

@@ -3,7 +3,7 @@
 import threading
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.tables import arff, orange, text, workbook
+from lrviz.io.tables.formats import arff, orange, text, workbook
 from lrviz.io.tables.table import Table
 
 

@@ -38,17 +38,22 @@ def describe_feature_map(feature_map: FeatureMap) -> dict[str, Any]:
     return {"centre": feature_map.centre.tolist(), "scale": feature_map.scale.tolist()}
 
 
-def feature_map_from(block: object, n: int, degree: int) -> FeatureMap:
+def feature_map_from(block: object, unscaled: FeatureMap) -> FeatureMap:
+    """Read the centre and scale of a feature map that has the terms of `unscaled`."""
+    n, schema = len(unscaled.centre), unscaled.schema
     centre, scale = numbers(block, "centre", (n,)), numbers(block, "scale", (n,))
-    maximum = MAX_FEATURE if degree == 1 else 1e3 * MAX_POLYNOMIAL_FEATURE
+    has_products = unscaled.degree > 1 or schema.interactions
+    maximum = 1e3 * MAX_POLYNOMIAL_FEATURE if has_products else MAX_FEATURE
     require(((1 / maximum <= scale) & (scale <= maximum)).all(), "scale")
     require((abs(centre) <= maximum).all(), "centre")
-    return FeatureMap(centre, scale, True, degree)
+    categories = [index for index in range(n) if schema.category(index)]
+    require(not centre[categories].any() and (scale[categories] == 1).all(), "scale")
+    return FeatureMap(centre, scale, True, unscaled.degree, schema)
 
 
 def describe_model(model: LinearModel) -> dict[str, Any]:
     description = {
-        **WEIGHTS.header,
+        **WEIGHTS.header(),
         "model": model.family.name,
         "classes": list(model.classes),
         "features": list(model.feature_names),
@@ -83,7 +88,7 @@ def model_from(description: dict[str, Any]) -> LinearModel:
     block, feature_map = description, FeatureMap.identity(n, degree)
     if "scaled" in description:
         block = member(description, "scaled", dict)
-        feature_map = feature_map_from(block, n, degree)
+        feature_map = feature_map_from(block, feature_map)
     weights, bias = numbers(block, "weights", (rows, terms)), numbers(block, "bias", (rows,))
     parameters = np.column_stack([weights, bias])
     labels = given_labels(description)

@@ -8,7 +8,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
-from lrviz.core.polynomial import Exponents
+from lrviz.core.polynomial import Term
 from lrviz.core.scaling import FeatureMap
 
 MIN_DIGITS, ALL_DIGITS = 6, 17
@@ -31,7 +31,7 @@ def _text(name: str) -> str:
     return rf"\text{{{printable.translate(_ESCAPES)}}}"
 
 
-def _monomial(term: Exponents, letter: str) -> str:
+def _monomial(term: Term, letter: str) -> str:
     return " ".join(
         f"{letter}_{index}^{power}" if power > 1 else f"{letter}_{index}"
         for index, power in enumerate(term, 1)
@@ -43,7 +43,7 @@ def _number(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
 
 
-def _score(row: Floats, terms: tuple[Exponents, ...], digits: int, letter: str) -> str:
+def _score(row: Floats, terms: tuple[Term, ...], digits: int, letter: str) -> str:
     *weights, bias = (_number(f"{value:z.{digits}g}") for value in row)
     parts = [rf"{w}\,{_monomial(term, letter)}" for w, term in zip(weights, terms, strict=True)]
     parts.append(bias)

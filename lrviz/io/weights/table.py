@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from lrviz.core.data.schema import NUMERIC
 from lrviz.core.errors import LrvizError, error_prefix
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
-from lrviz.core.polynomial import MAX_DEGREE, term_names
+from lrviz.core.polynomial import MAX_DEGREE
 from lrviz.core.progress import no_progress
 from lrviz.io.files import PathLike
 from lrviz.io.spreadsheets import as_csv, escape_formula, unguarded
@@ -49,7 +50,8 @@ def _reads_back(model: LinearModel, content: bytes) -> bool:
 
 def _description(content: bytes) -> dict[str, object]:
     # Slow to load, and often not needed.
-    from lrviz.io.tables import layout, numbers, text
+    from lrviz.io.tables import layout, numbers
+    from lrviz.io.tables.formats import text
 
     table = text.delimited_table(text.decode(content))
     rows = [(line, [unguarded(cell.strip()) for cell in cells]) for line, cells in table.rows()]
@@ -74,10 +76,12 @@ def _description(content: bytes) -> dict[str, object]:
     ]
     terms = [header[i] for i in features]
     shapes = [(n, degree) for n in (1, 2) for degree in range(MAX_DEGREE, 0, -1)]
-    fitting = ((n, d) for n, d in shapes if n <= len(terms) and term_names(terms[:n], d) == terms)
+    fitting = (
+        (n, d) for n, d in shapes if n <= len(terms) and NUMERIC.term_names(terms[:n], d) == terms
+    )
     n, degree = next(fitting, (0, 1))
     kinds = {kind.casefold() for kind in columns[model]}
-    return WEIGHTS.header | {
+    return WEIGHTS.header() | {
         "model": kinds.pop() if len(kinds) == 1 else None,
         "classes": [*filter(None, columns[against][:1]), *columns[classes]],
         "features": terms[:n],

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
-from lrviz.core.polynomial import Exponents
+from lrviz.core.polynomial import Term
 from lrviz.core.scaling import FeatureMap
 
 MINUS = "−"
@@ -95,11 +95,12 @@ def weight_decimals(feature_map: FeatureMap) -> list[int]:
 
     A weight that multiplies hundreds needs two more decimals than one that multiplies units.
     """
+    # A category has centre 0 and scale 1, so it adds no digits.
     digits = np.array(feature_map.terms) @ np.log10(abs(feature_map.centre) + feature_map.scale)
     return [max(DECIMALS + math.floor(each), 1) for each in digits] + [DECIMALS]
 
 
-def term_symbol(term: Exponents) -> str:
+def term_symbol(term: Term) -> str:
     """Return a term's symbol, such as 𝑥_{1}^{2}, for use inside `formula`."""
     return "".join(
         f"𝑥_{{{i}}}^{{{power}}}" if power > 1 else f"𝑥_{{{i}}}"

@@ -47,9 +47,14 @@ class PanelInput:
 
 
 class PanelKind(NamedTuple):
-    """A kind of panel. `scene` is also given the width and height of the plot, in pixels."""
+    """A kind of panel. `scene` is also given the width and height of the plot, in pixels.
+
+    The window offers the panel's tab only for data that it `suits`. Any panel can be exported or
+    shown in a lesson, so `scene` must cope with all data.
+    """
 
     title: str
     scene: Callable[[PanelInput, float, float, Theme], Scene]
     shows_plane: bool = False
     shows_compared: bool = False
+    suits: Callable[[LabelledData], bool] = lambda _: True

@@ -221,7 +221,7 @@ def _landscape_scene(
             notes.append("a slice: the rest are held")
         if frame.feature_map.active:
             notes.append("as trained")
-        if frame.problem.size > MAX_SURFACE_POINTS:
+        if len(frame.problem.training) > MAX_SURFACE_POINTS:
             notes.append(f"from {MAX_SURFACE_POINTS:,} points")
     if notes:
         items["note"] = _note("; ".join(notes), view, theme)

@@ -64,7 +64,7 @@ def diagnose(
         lambda: overfitting(run, loss_history),
     ]
     # A class that was just added has no points yet, so the warning waits for more training.
-    if includes_slow_checks or run.problem.dataset.counts.all():
+    if includes_slow_checks or run.problem.dataset.class_counts.all():
         checks.append(lambda: empty_class(run))
     if includes_slow_checks:
         checks += [lambda: separability(run), lambda: _needs_higher_degree(run)]
@@ -163,8 +163,8 @@ def empty_class(run: TrainingRun) -> Diagnosis | None:
         subject = f"The class {names} has"
     else:
         subject = f"The classes {names} have"
-    is_empty = problem.training.counts == 0
-    is_held_out = problem.dataset.counts[is_empty].any()
+    is_empty = problem.training.class_counts == 0
+    is_held_out = problem.dataset.class_counts[is_empty].any()
     advice = "Hold out fewer points, or use another seed." if is_held_out else "Add some points."
     return Diagnosis(
         "empty-class", f"{subject} no training points, so training cannot converge. {advice}"

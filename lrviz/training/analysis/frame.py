@@ -130,7 +130,7 @@ class Frame:
 
     def accuracy(self, held_out: bool = False) -> float | None:
         """Return the accuracy on the training or held-out points, or None if there are none."""
-        count = len(self.dataset) - self.problem.size if held_out else self.problem.size
+        count = self.problem.held_out_size if held_out else self.problem.size
         if not (self.fit and count):
             return None
         errors = self.fit.error_counts
@@ -157,8 +157,8 @@ def frame_of(
     fit, diagnosis, awaits_diagnosis = None, stop_diagnosis(run), False
     if metrics:
         batch = next_batch(state, problem.size, problem.settings)
-        if problem.held_out_objective and batch is not None:
-            batch = problem.training_rows[batch]
+        if batch is not None:
+            batch = problem.points_of(batch)
         fit = Fit(run.model, problem, metrics, batch, problem.initial_weights_loss, is_sampled)
     if metrics and not is_compared:  # A compared run reports only divergence.
         is_due = diagnosis_due(run)

@@ -30,9 +30,11 @@ Extent = tuple[float, float, float, float]
 @cache_latest
 def sampled(problem: TrainingProblem) -> Objective:
     objective = problem.objective
-    if problem.size <= MAX_SURFACE_POINTS:
+    if objective.point_count <= MAX_SURFACE_POINTS:
         return objective
-    chosen = np.random.default_rng(0).choice(problem.size, MAX_SURFACE_POINTS, replace=False)
+    chosen = np.random.default_rng(0).choice(
+        objective.point_count, MAX_SURFACE_POINTS, replace=False
+    )
     return objective.on_subset(chosen)
 
 

@@ -56,7 +56,10 @@ def gradient_terms(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
     """Return `shown_step_points`, and each one's term of the gradient, (terms + 1, points)."""
     points, problem = shown_step_points(frame, fit), frame.problem
     batch = next_batch(frame.state, problem.size, frame.settings)
-    mean = problem.objective.mean if batch is None else problem.objective.mean.for_batch(batch)
+    mean = problem.objective.points(batch)[2]
+    if mean.sample_weight is not None and len(points) < len(mean.sample_weight):
+        is_shown = np.isin(step_points(frame, fit), points)
+        mean = mean._replace(sample_weight=mean.sample_weight[is_shown][: len(points)])
     family, class_count = fit.model.family, len(frame.dataset.slots)
     targets = family.targets(frame.dataset.labels[points], class_count)
     _, score_gradients = family.losses[frame.settings.loss](fit.scores_of(points), targets)

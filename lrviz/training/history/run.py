@@ -174,12 +174,7 @@ class TrainingRun:
 
     @property
     def held_out_loss(self) -> float | None:
-        held_out_objective = self.problem.held_out_objective
-        return (
-            held_out_objective.value_and_gradient(self.state.parameters)[0]
-            if held_out_objective
-            else None
-        )
+        return self.problem.held_out_loss(self.state.parameters)
 
     @property
     def max_abs_gradient(self) -> float:
@@ -249,7 +244,7 @@ class TrainingRun:
         if self.stop_reason:
             return False
         points_per_step = problem.settings.points_per_step
-        stride = self.loss_history.stride(before.step + 1, problem.size, points_per_step)
+        stride = self.loss_history.stride(before.step + 1, len(problem.training), points_per_step)
         # Enough blocks to finish the loss history's last row before the next is due.
         blocks_per_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
         if max_steps > 1:
@@ -375,6 +370,6 @@ def _carried(
     )
     if (previous.slots, previous.settings.optimizer) != (dataset.slots, settings.optimizer):
         state = state._replace(optimizer_state=None)
-    if state.taken and state.taken >= len(settings.training_part(dataset)):
+    if state.taken and state.taken >= settings.training_part(dataset).case_count:
         state = state._replace(epoch=state.epoch + 1, taken=0)
     return state._replace(parameters=read_only(parameters))

@@ -127,7 +127,7 @@ class ClassList(WorkspaceWidget):
 
     def draw(self) -> None:
         dataset = self.workspace.dataset
-        counts = dict(zip(dataset.slots, dataset.counts.tolist(), strict=True))
+        counts = dict(zip(dataset.slots, dataset.class_counts.tolist(), strict=True))
         for each in self.rows:
             each.setVisible(each.slot in counts)
             is_chosen = each.slot == self.workspace.chosen_slot

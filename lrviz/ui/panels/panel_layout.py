@@ -7,9 +7,10 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels import PANELS
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.table_panel import TablePanel
-from lrviz.ui.widgets.base import Themed, chain_focus, column, row
+from lrviz.ui.widgets.base import ScaledBoxLayout, Themed, chain_focus, column, row
 from lrviz.ui.widgets.buttons import Tab
 from lrviz.workspace.document import Notice
 
@@ -43,7 +44,11 @@ class PanelLayout(QWidget, Themed):
         self._controller, self.open_tab = data.controller, first
         self.chosen: tuple[str, ...] = ()
         self.enlarged: str | None = None
-        self.tabs = {name: self._put_tabs_on(name, tabbed) for name in tabbed}
+        # Each tabbed panel has its own copy of the tabs, made when it is first shown.
+        self.tabs: dict[str, dict[str, Tab]] = {name: {} for name in tabbed}
+        self._tab_lines = {name: self._make_room_for_tabs(each) for name, each in tabbed.items()}
+        self._first_tab, self._last_suited = first, self._suited_tabs
+        self._controller.about_to_draw.connect(self._follow_data)
         self._columns = column(data, gap=GAP), column(*stacked.values(), *tabbed.values(), gap=GAP)
         self._row = row(*self._columns, gap=GAP)
         self.setLayout(self._row)
@@ -56,18 +61,49 @@ class PanelLayout(QWidget, Themed):
         for name, page_name in zip(self.shown, self.page_names, strict=True):
             self.panels[name].describe(page_name)
 
-    def _put_tabs_on(self, name: str, tabbed: Mapping[str, Panel]) -> dict[str, Tab]:
-        """Replace one panel's title with its own copy of the row of tabs."""
-        tabs = {key: Tab(each.title, "tab") for key, each in tabbed.items()}
-        lines = [row(gap=6) for _ in range(0, len(tabs), TABS_PER_LINE)]
-        for index, (key, tab) in enumerate(tabs.items()):
-            tab.setChecked(key == name)
-            tab.clicked.connect(partial(self.choose_tab, key))
-            lines[index // TABS_PER_LINE].addWidget(tab, len(tab.text()) + 2)
-        tabbed[name].headline.hide()
-        tabbed[name].heading.addWidget(tabbed[name].buttons)
-        tabbed[name].replace_title(column(*lines, gap=0), stretch=1)
-        return tabs
+    def _make_room_for_tabs(self, panel: Panel) -> ScaledBoxLayout:
+        """Replace a panel's title with a layout for its own copy of the tabs."""
+        lines = column(gap=0)
+        panel.headline.hide()
+        panel.heading.addWidget(panel.buttons)
+        panel.replace_title(lines, stretch=1)
+        return lines
+
+    @property
+    def _suited_tabs(self) -> tuple[str, ...]:
+        dataset = self._controller.workspace.dataset
+        return tuple(name for name in self.tabs if PANELS[name].suits(dataset))
+
+    def _follow_data(self) -> None:
+        """Leave a tab that does not suit newly opened data."""
+        if self._suited_tabs != self._last_suited:
+            self._last_suited = self._suited_tabs
+            if self.open_tab not in self._last_suited:
+                self.enlarged = None if self.enlarged == self.open_tab else self.enlarged
+                self.open_tab = self._first_tab
+            self._arrange()
+
+    def _show_tabs_on(self, name: str) -> None:
+        """Give a panel the tabs that suit the data, and its own."""
+        keys = [key for key in self.tabs if key == name or key in self._suited_tabs]
+        tabs, lines = self.tabs[name], self._tab_lines[name]
+        if keys == list(tabs):
+            return
+        for tab_row in lines.findChildren(ScaledBoxLayout):
+            lines.removeItem(tab_row)
+            tab_row.setParent(None)
+        for tab in tabs.values():
+            tab.hide()
+            tab.deleteLater()
+        tabs.clear()
+        for start in range(0, len(keys), TABS_PER_LINE):
+            lines.addLayout(tab_row := row(gap=6))
+            tab_row.set_theme(self.theme)
+            for key in keys[start : start + TABS_PER_LINE]:
+                tab = tabs[key] = Tab(self.panels[key].title, "tab")
+                tab.setChecked(key == name)
+                tab.clicked.connect(partial(self.choose_tab, key))
+                tab_row.addWidget(tab, len(tab.text()) + 2)
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
@@ -148,7 +184,8 @@ class PanelLayout(QWidget, Themed):
 
     def enlarge_next(self) -> None:
         """Enlarge each panel in turn, and then none."""
-        cycle = [None, *dict.fromkeys([*self.chosen, *self.panels])]
+        plots = (name for name in self.panels if name not in self.tabs)
+        cycle = list(dict.fromkeys([None, *self.chosen, *plots, *self._suited_tabs, self.enlarged]))
         self.enlarged = cycle[(cycle.index(self.enlarged) + 1) % len(cycle)]
         self._arrange()
 
@@ -169,6 +206,8 @@ class PanelLayout(QWidget, Themed):
                 layout.addWidget(panel, 1 if self.chosen else panel.stretch)
                 panel.set_size_mode(name == self.enlarged, bool(self.chosen) or len(names) == 1)
                 panel.is_first = name == shown[0]
+                if name in self.tabs:
+                    self._show_tabs_on(name)
                 panel.show()
         if is_even:
             left, right = 1, 1

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from python_calamine import CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
-from lrviz.io.tables.extent import SheetExtent, ods_extents, xls_extents, xlsx_extent
+from lrviz.io.tables.formats.extent import SheetExtent, ods_extents, xls_extents, xlsx_extent
 from lrviz.io.tables.numbers import StoredNumber
 from lrviz.io.tables.table import Row, Table
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from lrviz.core.errors import LrvizError
+from lrviz.io.tables.formats.text import count_lines, lines_of
 from lrviz.io.tables.table import Row, Table
-from lrviz.io.tables.text import count_lines, lines_of
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _VALUE = re.compile(rf"{_QUOTED}|[^,\t%{{}}\s][^,\t%{{}}\n]*|%.*|\{{.*")

@@ -1,0 +1,132 @@
+"""Which features are categories, which interact, and the terms that follow from that.
+
+A feature is one column of the user's data. A term is one number that a weight multiplies. A
+numeric feature gives one term, and a category of L levels gives L − 1 indicators.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+from math import comb
+
+from lrviz.core.errors import MAX_DESIGN_CELLS, MAX_TERMS, LrvizError
+from lrviz.core.polynomial import Term, exponents
+
+
+@dataclass(frozen=True)
+class Category:
+    """The levels of a categorical feature, whose column of X holds indices into `levels`.
+
+    `reference` is the index of the level that has no weight.
+    """
+
+    levels: tuple[str, ...]
+    reference: int = 0
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A description of the features. The default describes any number of numeric features.
+
+    `categories` has an entry for each feature, None for a numeric one, or is empty if all are
+    numeric. `interactions` are pairs of feature indices. `image_shape` is (rows, columns) if the
+    features are the pixels of an image, row by row.
+    """
+
+    categories: tuple[Category | None, ...] = ()
+    interactions: tuple[tuple[int, int], ...] = ()
+    image_shape: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        if not any(self.categories):
+            object.__setattr__(self, "categories", ())
+
+    @property
+    def is_polynomial(self) -> bool:
+        """Whether the terms are just the powers and products that the degree gives."""
+        return not (self.categories or self.interactions)
+
+    def category(self, feature: int) -> Category | None:
+        return self.categories[feature] if self.categories else None
+
+    def numeric_features(self, feature_count: int) -> list[int]:
+        return [index for index in range(feature_count) if not self.category(index)]
+
+    def terms(self, feature_count: int, degree: int) -> tuple[Term, ...]:
+        """Return the features' own terms, then higher powers and products, then interactions."""
+        if self.is_polynomial:
+            return exponents(feature_count, degree)
+        return tuple(_factors_by_term(self, feature_count, degree))
+
+    def factors(self, feature_count: int, degree: int) -> list[tuple[tuple[int, int], ...]]:
+        """Return each term as its factors: pairs of a feature and that feature's entry in Term."""
+        return list(_factors_by_term(self, feature_count, degree).values())
+
+    def term_names(self, names: Sequence[str], degree: int) -> list[str]:
+        """Return names such as "age", "sex[male]", "age^2" and "age*sex[male]"."""
+
+        def factor_name(feature: int, entry: int) -> str:
+            if category := self.category(feature):
+                return f"{names[feature]}[{category.levels[entry - 1]}]"
+            return f"{names[feature]}^{entry}" if entry > 1 else names[feature]
+
+        return [
+            "*".join(factor_name(*factor) for factor in factors)
+            for factors in self.factors(len(names), degree)
+        ]
+
+    def check_size(self, names: Sequence[str], degree: int, row_count: int) -> None:
+        """Raise an error if there are too many terms. They are counted before any is made."""
+        n, numeric = len(names), len(self.numeric_features(len(names)))
+        widths = [len(_entries(self, feature)) for feature in range(n)]
+        # The number of terms from each cause.
+        causes = {f"the {n:,} features": numeric}
+        causes |= {f"the levels of “{names[j]}”": widths[j] for j in range(n) if self.category(j)}
+        causes[f"degree {degree}"] = comb(numeric + degree, degree) - 1 - numeric
+        for a, b in {tuple(sorted(pair)) for pair in self.interactions}:
+            if degree == 1 or self.category(a) or self.category(b):
+                causes[f"the interaction of “{names[a]}” and “{names[b]}”"] = widths[a] * widths[b]
+        total, largest = sum(causes.values()), max(causes, key=causes.__getitem__)
+        if total > MAX_TERMS:
+            raise LrvizError(
+                f"The model has too many terms: {total:,}, and the limit is {MAX_TERMS}. "
+                f"{causes[largest]:,} of them come from {largest}."
+            )
+        if total * row_count > MAX_DESIGN_CELLS:
+            raise LrvizError(
+                f"The model has too many terms for {row_count:,} rows: {total:,}, of which "
+                f"{causes[largest]:,} come from {largest}. The limit for rows times terms is "
+                f"{MAX_DESIGN_CELLS:,}."
+            )
+
+
+NUMERIC = Schema()
+
+
+def _entries(schema: Schema, feature: int) -> list[int]:
+    """Return the entry in Term of each of a feature's own terms."""
+    if category := schema.category(feature):
+        return [index + 1 for index in range(len(category.levels)) if index != category.reference]
+    return [1]
+
+
+@lru_cache(maxsize=32)
+def _factors_by_term(
+    schema: Schema, feature_count: int, degree: int
+) -> dict[Term, tuple[tuple[int, int], ...]]:
+    own = [[(j, entry) for entry in _entries(schema, j)] for j in range(feature_count)]
+    numeric = schema.numeric_features(feature_count)
+    products: list[tuple[tuple[int, int], ...]] = [(factor,) for each in own for factor in each]
+    for powers in exponents(len(numeric), degree)[len(numeric) :]:
+        products.append(tuple(pair for pair in zip(numeric, powers, strict=True) if pair[1]))
+    for a, b in schema.interactions:
+        if a != b:
+            products += product(own[a], own[b])
+        elif not schema.category(a):
+            products.append(((a, 2),))
+    found: dict[Term, tuple[tuple[int, int], ...]] = {}
+    for factors in products:
+        entries = dict(factors)
+        found.setdefault(tuple(entries.get(j, 0) for j in range(feature_count)), factors)
+    return found
