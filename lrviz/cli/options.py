@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,13 +33,43 @@ def _parse_init(text: str) -> str | Path | tuple[float, ...]:
         raise argparse.ArgumentTypeError("give zeros, random, numbers or a weights file") from None
 
 
+def _parse_reference(text: str) -> tuple[str, str]:
+    # A level such as ">=65" has its own equals sign.
+    column, sign, level = text.partition("=")
+    if not (column and sign):
+        raise argparse.ArgumentTypeError("give a column and a level, such as sex=female")
+    return column, level
+
+
+def add_reading_options(add: Callable[..., object]) -> None:
+    """Add the options that say how to read a file. `add` is an `add_argument` method."""
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--missing", action="append", metavar="VALUE", help="also means missing; can be repeated")
+    add("--encoding", metavar="NAME", help="of text that is not Unicode; default Windows-1252")
+
+
 def add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("data", "COL is a header name or a number from 1.").add_argument
     add("--x1", metavar="COL", help="the first feature; alone, the only one")
     add("--x2", metavar="COL", help="the second feature")
+    add("--features", nargs="+", action="extend", metavar="COL", help="any number of them, or all")
+    add("--categorical", nargs="+", action="extend", metavar="COL", help="these numbers are codes")
+    add(
+        "--reference",
+        type=_parse_reference,
+        action="append",
+        metavar="COL=LEVEL",
+        help="the level that has no weight; default the first",
+    )
+    add("--interaction", nargs=2, action="append", metavar="COL", help="add their product")
     add("--label", metavar="COL", help="the column of classes")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--classes", nargs="+", metavar="CLASS", help="keep these, in order; the last is positive")
+    add("--positive", nargs="+", action="extend", metavar="CLASS", help="these against all others")
+    add("--count", metavar="COL", help="each row stands for this many cases")
+    add("--successes", metavar="COL", help="in place of --label, with --trials or --failures")
+    add("--trials", metavar="COL", help="the number of trials in each row")
+    add("--failures", metavar="COL", help="the number of failures in each row")
+    add_reading_options(add)
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
@@ -98,9 +129,10 @@ def with_saved_start(
 
 
 def table_options_from(arguments: argparse.Namespace) -> TableOptions:
-    return TableOptions(
-        **{field.name: getattr(arguments, field.name) for field in fields(TableOptions)}
-    )
+    given = {field.name: getattr(arguments, field.name) for field in fields(TableOptions)}
+    if arguments.reference:
+        given["reference"] = dict(arguments.reference)
+    return TableOptions(**given)
 
 
 def table_from(path: PathLike, arguments: argparse.Namespace) -> "ImportedTable":

@@ -1,6 +1,6 @@
 """The common form of all table files, and the options for importing one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 Row = tuple[int, list[str]]  # The line number from 1, and the cells.
@@ -38,10 +38,24 @@ class Table:
 
 @dataclass(frozen=True)
 class TableOptions:
-    """The user's choice of columns, classes and sheet. lrviz chooses those that are None."""
+    """The user's choice of how to read a table. lrviz chooses those that are None.
+
+    Each field is named as its flag. `features` may be "all".
+    """
 
     x1: ColumnName | None = None
     x2: ColumnName | None = None
     label: ColumnName | None = None
     classes: Sequence[object] | None = None
     sheet: str | None = None
+    features: Sequence[ColumnName] | None = None
+    categorical: Sequence[ColumnName] | None = None
+    reference: Mapping[ColumnName, object] | None = None
+    interaction: Sequence[Sequence[ColumnName]] | None = None
+    count: ColumnName | None = None
+    successes: ColumnName | None = None
+    trials: ColumnName | None = None
+    failures: ColumnName | None = None
+    positive: Sequence[object] | None = None
+    missing: Sequence[object] | None = None
+    encoding: str | None = None
