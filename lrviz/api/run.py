@@ -21,6 +21,7 @@ from lrviz.io.weights.formats import READERS
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
 from lrviz.training.analysis.frame import take_frame
+from lrviz.training.analysis.inference import inference_of
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.settings import Settings
@@ -65,6 +66,14 @@ class Run:
     @property
     def model(self) -> Model:
         return self.model_at(self.steps)
+
+    @property
+    def coefficients(self) -> list[dict[str, str | float | None]]:
+        """The coefficient table at the last step, as in `lrviz train --json`."""
+        frame = take_frame(self._run.at(self.steps))
+        if frame.fit is None:
+            raise LrvizError(TWO_CLASSES_NEEDED)
+        return [row.as_dict() for row in inference_of(frame).coefficients]
 
     def model_at(self, step: int) -> Model:
         return Model(self._run.at(step).model_to_export(), self._columns)

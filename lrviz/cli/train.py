@@ -27,6 +27,7 @@ from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.formats import WRITERS, save_weights
 from lrviz.training.analysis.frame import take_frame
+from lrviz.training.analysis.inference import inference_of
 from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
@@ -88,10 +89,12 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
     model, warnings = trained.model_to_export(), data.warnings + result.warnings
+    inference = inference_of(frame)
+    row_count = len(dataset if dataset.row_starts is None else dataset.row_starts)
 
     if as_json:
         summary = {
-            "rows_used": len(dataset),
+            "rows_used": row_count,
             "rows_skipped": data.rows_skipped,
             "steps": steps,
             "status": result.status,
@@ -101,13 +104,21 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
             "accuracy": frame.accuracy(),
             "warnings": [warning.as_warning() for warning in warnings],
             "model": describe_model(model),
+            "label": dataset.label_name or None,
+            "points": dataset.case_count,
+            "coefficients": [row.as_dict() for row in inference.coefficients],
+            "deviance": inference.deviance,
+            "null_deviance": inference.null_deviance,
+            "aic": inference.aic,
         }
+        if dataset.row_starts is not None:
+            summary["grouped"] = inference.grouped._asdict() if inference.grouped else None
         if fit.held_out_loss is not None:
             rows, accuracy = frame.problem.held_out_size, frame.accuracy(held_out=True)
             summary["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
         print(json.dumps(summary, allow_nan=False))
     else:
-        print(f"{data.summary} {len(dataset):,} rows; classes {', '.join(model.classes)}.")
+        print(f"{data.summary} {row_count:,} rows; classes {', '.join(model.classes)}.")
         if model.feature_map.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")

@@ -7,6 +7,7 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, extremes
 from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.checks.convergence import distance_to_minimum
+from lrviz.core.checks.degeneracy import Degeneracy, find_degeneracy
 from lrviz.core.checks.degree_probe import better_degree
 from lrviz.core.checks.design import Design, robust_design
 from lrviz.core.checks.separation import Separation, find_separation
@@ -183,6 +184,13 @@ class TrainingProblem(ReadOnlyArrays):
             return None
         return find_separation(self.objective.family, self._design(), self.training.labels)
 
+    @cached_property
+    def degeneracy(self) -> Degeneracy:
+        """Collinear terms, and levels that lack a class. Neither matters with a penalty."""
+        if self.settings.is_penalised:
+            return Degeneracy()
+        return find_degeneracy(self.training, self._design(), self.settings.bias)
+
     @property
     def empty_classes(self) -> list[str]:
         """The names of the classes that have no training points."""
@@ -222,9 +230,9 @@ class TrainingProblem(ReadOnlyArrays):
         return self.settings.standardize is not True and needs_standardizing(varying)
 
     def run_slow_checks(self) -> object:
-        """Compute `separation` and `better_degree` ahead of their use, on any thread."""
-        return self.separation, self.better_degree
+        """Compute the slow checks ahead of their use, on any thread."""
+        return self.separation, self.degeneracy, self.better_degree
 
     @property
     def slow_checks_done(self) -> bool:
-        return {"separation", "better_degree"} <= vars(self).keys()
+        return {"separation", "degeneracy", "better_degree"} <= vars(self).keys()

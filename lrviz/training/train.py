@@ -8,6 +8,7 @@ from lrviz.core.progress import Progress, no_progress
 from lrviz.training.analysis.diagnostics import (
     TWO_CLASSES_NEEDED,
     centred_origin,
+    collinearity,
     empty_class,
     high_rate,
     overfitting,
@@ -87,6 +88,7 @@ def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> Trainin
     no_minimum = empty_class(run) or separability(run)
     found = (
         no_minimum,
+        collinearity(run),
         None if is_flat else high_rate(run, loss_history),
         overfitting(run, loss_history),
         centred_origin(run),

@@ -42,7 +42,8 @@ def test_singular_hessians(second, model, standardize):
     run = newton(
         np.column_stack([SIX_X[:, 0], second]), SIX_Y, model=model, standardize=standardize
     )
-    assert (run.status, run.warnings) == ("converged", [])
+    assert run.status == "converged"
+    assert [warning["code"] for warning in run.warnings] == ["collinear"]
     assert run.loss_at(run.steps) == pytest.approx(SIX_LOSS, abs=1e-6)
 
 

@@ -20,7 +20,7 @@ from lrviz.scenes.drawing.spans import (
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
-from lrviz.training.analysis.diagnostics import CONVERGED_GRADIENT
+from lrviz.training.analysis.covariance import CONVERGED_GRADIENT
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 

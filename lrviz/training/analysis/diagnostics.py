@@ -7,6 +7,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
 from lrviz.core.losses import CROSS_ENTROPY
+from lrviz.training.analysis.covariance import CONVERGED_GRADIENT, covariance_root, is_flat
 from lrviz.training.diagnosis import PAUSE, Diagnosis, Remedy
 from lrviz.training.evaluation import FitMetrics
 from lrviz.training.history.loss_history import LossHistory
@@ -16,11 +17,11 @@ from lrviz.training.settings import CENTRE
 TWO_CLASSES_NEEDED = "Training needs points of at least two classes."
 RECENT_ROWS = 16
 HUGE_LOSS = 1e6
-# Below this gradient, no digit on screen changes any more.
-CONVERGED_GRADIENT = 1e-6
 # Points that are still being placed are often separable, so the diagnosis waits this long.
 STEPS_BEFORE_DIAGNOSIS = 100
 USUAL_PENALTY = 0.01
+# A message lists at most this many terms.
+MAX_NAMES = 6
 SEPARATIONS = {
     "complete": "The classes are completely separable",
     "partial": "Some of the points are separable from the rest (partly separable data)",
@@ -52,7 +53,17 @@ def stop_diagnosis(run: TrainingRun) -> Diagnosis | None:
 def diagnosis_due(run: TrainingRun) -> bool:
     """Whether the run has trained long enough for the slow checks to be reported."""
     is_long = run.state.step - _segment_start(run) >= STEPS_BEFORE_DIAGNOSIS
-    return run.stop_reason is None and (is_long or run.is_finished)
+    return run.stop_reason is None and (is_long or run.is_finished or _has_arrived(run))
+
+
+def _has_arrived(run: TrainingRun) -> bool:
+    """Whether the gradient of trained weights is flat, if that is known with no further work."""
+    if run.problem.is_evaluated_incrementally or not run.state.parameters.any():
+        return False
+    gradient = run.losses.gradient
+    return (
+        run.problem.objective.max_abs_gradient(run.state.parameters, gradient) <= CONVERGED_GRADIENT
+    )
 
 
 def diagnose(
@@ -67,8 +78,10 @@ def diagnose(
     if includes_slow_checks or run.problem.dataset.class_counts.all():
         checks.append(lambda: empty_class(run))
     if includes_slow_checks:
-        checks += [lambda: separability(run), lambda: _needs_higher_degree(run)]
-        checks += [lambda: _convergence(run, metrics), lambda: _bad_scale(run)]
+        covariance_root(metrics)  # It is cached, so the GUI thread need not compute it.
+        checks += [lambda: separability(run), lambda: collinearity(run)]
+        checks += [lambda: _needs_higher_degree(run), lambda: _convergence(run, metrics)]
+        checks.append(lambda: _bad_scale(run))
     return next(filter(None, (check() for check in checks)), None)
 
 
@@ -185,11 +198,44 @@ def centred_origin(run: TrainingRun) -> Diagnosis | None:
 def separability(run: TrainingRun) -> Diagnosis | None:
     if run.problem.separation is None:
         return None
+    cause = _missing_class(run) or SEPARATIONS[run.problem.separation]
     return Diagnosis(
         "separable",
-        f"{SEPARATIONS[run.problem.separation]}, so no finite optimum exists: the weights grow for "
-        "as long as training goes on.",
+        f"{cause}, so no finite optimum exists: the weights grow for as long as training goes on.",
         _penalise(run),
+    )
+
+
+def _missing_class(run: TrainingRun) -> str | None:
+    """Return a clause that names a level in which some class has no cases, if there is one."""
+    dataset, missing = run.problem.dataset, run.problem.degeneracy.missing_classes
+    if not missing or not (category := dataset.schema.category(missing[0].feature)):
+        return None
+    feature, level, class_index = missing[0]
+    clause = (
+        f"Level “{category.levels[level][:40]}” of “{dataset.feature_names[feature][:40]}” has no "
+        f"training case of class “{dataset.classes[class_index][:40]}”"
+    )
+    others = len({each[:2] for each in missing}) - 1
+    if others:
+        clause += f" ({others} more {'level lacks' if others == 1 else 'levels lack'} a class)"
+    return clause
+
+
+def collinearity(run: TrainingRun) -> Diagnosis | None:
+    terms = run.problem.degeneracy.collinear
+    if not terms:
+        return None
+    all_names = run.model.term_names
+    names = [f"“{all_names[term][:40]}”" for term in terms[:MAX_NAMES]]
+    if len(terms) > MAX_NAMES:
+        names.append(f"{len(terms) - MAX_NAMES} more")
+    if len(terms) == 1:
+        cause = f"The term {names[0]} is constant in the training data"
+    else:
+        cause = f"The terms {', '.join(names[:-1])} and {names[-1]} are collinear"
+    return Diagnosis(
+        "collinear", f"{cause}, so many weights fit equally well and there are no standard errors."
     )
 
 
@@ -204,8 +250,7 @@ def _needs_higher_degree(run: TrainingRun) -> Diagnosis | None:
 
 
 def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
-    norm = run.problem.objective.max_abs_gradient(metrics.state.parameters, metrics.losses.gradient)
-    if norm > CONVERGED_GRADIENT:
+    if not is_flat(metrics):
         return None
     if not run.problem.is_minimum(metrics.state.parameters):
         return stalled(run) if run.max_abs_gradient <= GRADIENT_TOLERANCE else None

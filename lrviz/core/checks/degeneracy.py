@@ -1,0 +1,69 @@
+"""Terms and levels whose weights the data cannot determine."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.checks.design import Design
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.mean import blocks
+from lrviz.core.optimizers.hessian import extend_triangle
+
+# Terms that agree to this relative accuracy are collinear, as they are for Newton's method.
+COLLINEAR = 1e-10
+# A Gram matrix whose smallest eigenvalue is above this is certainly not singular.
+CLEARLY_REGULAR = 1e-9
+# A term takes part in a dependence if it has at least this share of it.
+SMALLEST_SHARE = 1e-6
+
+
+class MissingClass(NamedTuple):
+    """A level of a category in which one class has no cases. All three fields are indices."""
+
+    feature: int
+    level: int
+    class_index: int
+
+
+class Degeneracy(NamedTuple):
+    """The causes, in a design, of weights that have no single best value.
+
+    `collinear` lists the terms that are combinations of other terms or of the intercept.
+    `redundant` is how many terms must be left out to end that.
+    """
+
+    collinear: tuple[int, ...] = ()
+    redundant: int = 0
+    missing_classes: tuple[MissingClass, ...] = ()
+
+
+def find_degeneracy(dataset: LabelledData, design: Design, has_bias: bool) -> Degeneracy:
+    inputs = design.inputs if has_bias else design.inputs[:-1]
+    # With every point and then every term scaled to size 1, neither outliers nor units matter.
+    sizes = np.abs(inputs).max(axis=0)
+    inputs = inputs / np.where(sizes > 0, sizes, 1)
+    lengths = np.linalg.norm(inputs, axis=1, keepdims=True)
+    inputs /= np.where(lengths > 0, lengths, 1)
+    missing = _missing_classes(dataset)
+    if np.linalg.eigvalsh(inputs @ inputs.T)[0] > CLEARLY_REGULAR:
+        return Degeneracy(missing_classes=missing)
+    triangle = np.zeros((len(inputs), len(inputs)))
+    for block in blocks(inputs.shape[1], len(inputs)):
+        triangle = extend_triangle(triangle, inputs[:, block].T)
+    _, values, vectors = np.linalg.svd(triangle)
+    null_space = vectors[values <= max(COLLINEAR, design.rounding) * values[0]]
+    shares = np.linalg.norm(null_space, axis=0)[: len(design.inputs) - 1]
+    collinear = tuple(np.flatnonzero(shares > SMALLEST_SHARE).tolist())
+    return Degeneracy(collinear, len(null_space), missing)
+
+
+def _missing_classes(dataset: LabelledData) -> tuple[MissingClass, ...]:
+    found, class_count = [], len(dataset.slots)
+    for feature, category in enumerate(dataset.schema.categories):
+        if category:
+            cells = dataset.X[:, feature].astype(np.intp) * class_count + dataset.labels
+            table = np.bincount(cells, minlength=len(category.levels) * class_count)
+            table = table.reshape(-1, class_count)
+            is_missing = (table == 0) & table.any(axis=0) & table.any(axis=1, keepdims=True)
+            found += [MissingClass(feature, *cell) for cell in np.argwhere(is_missing).tolist()]
+    return tuple(found)

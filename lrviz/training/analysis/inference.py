@@ -1,0 +1,237 @@
+"""Reading a fit: coefficients with Wald statistics, the deviance and the AIC."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.caching import cache_latest, cached_property
+from lrviz.core.families import OVR, SOFTMAX
+from lrviz.core.losses import CROSS_ENTROPY
+from lrviz.training.analysis.covariance import (
+    covariance_root,
+    free_parameters,
+    is_flat,
+    is_maximum_likelihood,
+)
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.problem import TrainingProblem
+
+Z_95 = NormalDist().inv_cdf(0.975)
+INTERCEPT = "intercept"
+# The exponential of anything larger overflows.
+MAX_EXPONENT = 709.0
+# Why there are no standard errors. Three of the keys are also the codes of diagnoses.
+REASONS = {
+    "penalty": "No standard errors: a penalty pulls the estimates toward 0.",
+    "loss": "No standard errors: they hold for cross-entropy, not for squared error.",
+    "class-weights": "No standard errors: class weights change the likelihood.",
+    "empty-class": "No standard errors: a class has no training points.",
+    "separable": "No standard errors: the classes are separable, so the best weights are infinite.",
+    "collinear": "No standard errors: some terms are collinear, so many weights fit equally well.",
+    "unfinished": "No standard errors yet: training has not reached the exact fit.",
+    "checking": "No standard errors yet: the fit is being checked.",
+    "stalled": "No standard errors: the gradient is tiny, but other weights still fit better.",
+}
+
+
+class Coefficient(NamedTuple):
+    """One row of the coefficient table, in the user's units. None marks what is not valid."""
+
+    class_name: str
+    term: str
+    estimate: float
+    std_error: float | None
+    z: float | None
+    p: float | None
+    ci_low: float | None
+    ci_high: float | None
+    odds_ratio: float | None
+
+    def as_dict(self) -> dict[str, str | float | None]:
+        return dict(zip(COLUMNS, self, strict=True))
+
+
+COLUMNS = ("class", *Coefficient._fields[1:])
+
+
+class Grouped(NamedTuple):
+    """The fit of a table of successes and failures, with each row as one binomial observation."""
+
+    residual_deviance: float
+    df_residual: int
+    aic: float
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """The statistics of a fit. Each is computed when it is first used.
+
+    `root` is that of `covariance_root`. If it is None, `cause` is a key of REASONS.
+    """
+
+    fit: Fit
+    root: Floats | None
+    cause: str | None
+
+    @property
+    def reason(self) -> str | None:
+        """One sentence on why there are no standard errors, or None if they are valid."""
+        return REASONS[self.cause] if self.cause else None
+
+    def score_errors(self, X: Floats) -> Floats:
+        """Return the standard error of a binary model's z at points (m, n) in the user's units.
+
+        It is NaN if there is a `reason`.
+        """
+        if self.root is None:
+            return np.full(len(X), np.nan)
+        return _lengths(self.fit.model.feature_map.inputs(X).T @ self.root[-1])
+
+    @property
+    def class_indices(self) -> range:
+        """The classes that have coefficients. Softmax compares each with the first class."""
+        model = self.fit.model
+        return range(0 if model.family is OVR else 1, len(model.classes))
+
+    @cached_property
+    def term_indices(self) -> list[int]:
+        """The term of each of a class's coefficients. The intercept is −1, and comes first."""
+        feature_map = self.fit.model.feature_map
+        # With b fixed at 0 for centred features, the intercept in the user's units is not 0.
+        has_intercept = self.fit.problem.settings.bias or feature_map.centre.any()
+        return list(range(-1 if has_intercept else 0, len(feature_map.terms)))
+
+    @cached_property
+    def has_odds_ratio(self) -> list[bool]:
+        """For each term, with the intercept last: whether exp(estimate) is an odds ratio."""
+        feature_map = self.fit.model.feature_map
+        factors, category = feature_map.factors, feature_map.schema.category
+        powered = {j for term in factors for j, entry in term if entry > 1 and not category(j)}
+        return [*(not any(j in powered for j, _ in term) for term in factors), False]
+
+    def coefficients_of(self, class_index: int) -> list[Coefficient]:
+        model = self.fit.model
+        row = model.family.row_classes(len(model.classes)).index(class_index)
+        parameters = model.parameters[row] - (model.parameters[0] if model.family is SOFTMAX else 0)
+        estimates = model.feature_map.to_user_units(parameters).tolist()
+        errors = [None] * len(estimates)
+        if self.root is not None:
+            errors = _lengths(model.feature_map.user_conversion.T @ self.root[row]).tolist()
+        name, terms = model.classes[class_index], [*model.term_names, INTERCEPT]
+        return [
+            _coefficient(name, terms[j], estimates[j], errors[j], self.has_odds_ratio[j])
+            for j in self.term_indices
+        ]
+
+    @property
+    def coefficients(self) -> list[Coefficient]:
+        return [row for index in self.class_indices for row in self.coefficients_of(index)]
+
+    @property
+    def parameter_count(self) -> int:
+        """The number of estimated parameters, without those that collinearity makes redundant."""
+        problem = self.fit.problem
+        redundant = problem.degeneracy.redundant if self.cause == "collinear" else 0
+        return int(free_parameters(problem.objective).sum()) - redundant * len(self.class_indices)
+
+    @property
+    def deviance(self) -> float | None:
+        """−2 ln L over the training cases. One-vs-rest is several models, so it has none."""
+        deviance = 2 * self.fit.problem.size * self.fit.log_loss
+        return deviance if self.fit.model.family is not OVR and math.isfinite(deviance) else None
+
+    @property
+    def null_deviance(self) -> float | None:
+        """The deviance of the model that has only an intercept."""
+        if self.fit.model.family is OVR:
+            return None
+        return _least_deviance(self.fit.problem.training.class_counts[None])
+
+    @property
+    def aic(self) -> float | None:
+        return None if self.deviance is None else self.deviance + 2 * self.parameter_count
+
+    @property
+    def grouped(self) -> Grouped | None:
+        rows = _binomial_rows(self.fit.problem)
+        if rows is None or self.deviance is None or self.aic is None:
+            return None
+        residual = max(self.deviance - rows.saturated_deviance, 0.0)
+        return Grouped(residual, rows.size - self.parameter_count, self.aic - 2 * rows.log_choices)
+
+
+@cache_latest
+def inference_of(frame: Frame) -> Inference:
+    """Return the statistics of a frame that has a fit. This is quick enough for every frame."""
+    fit, problem = frame.fit, frame.problem
+    assert fit, "the caller has checked that there is a fit"
+    if not is_maximum_likelihood(problem):
+        other = "class-weights" if problem.settings.loss == CROSS_ENTROPY else "loss"
+        return Inference(fit, None, "penalty" if problem.settings.is_penalised else other)
+    if problem.empty_classes:
+        return Inference(fit, None, "empty-class")
+    if frame.diagnosis and frame.diagnosis.code in REASONS:
+        return Inference(fit, None, frame.diagnosis.code)
+    if frame.step_suffix or not is_flat(fit.metrics):
+        return Inference(fit, None, "unfinished")
+    if frame.awaits_diagnosis:
+        return Inference(fit, None, "checking")
+    if (root := covariance_root(fit.metrics)) is not None:
+        return Inference(fit, root, None)
+    if problem.separation:
+        return Inference(fit, None, "separable")
+    return Inference(fit, None, "collinear" if problem.degeneracy.redundant else "stalled")
+
+
+def _lengths(rows: Floats) -> Floats:
+    """Return the length of each row, with no square that could overflow."""
+    return np.asarray(np.hypot.reduce(rows, axis=1, initial=0.0))
+
+
+def _coefficient(
+    name: str, term: str, estimate: float, error: float | None, has_ratio: bool
+) -> Coefficient:
+    ratio = math.exp(estimate) if has_ratio and estimate < MAX_EXPONENT else None
+    if not error or not math.isfinite(error):
+        return Coefficient(name, term, estimate, None, None, None, None, None, ratio)
+    z, margin = estimate / error, Z_95 * error
+    p = math.erfc(abs(z) / math.sqrt(2))
+    return Coefficient(
+        name, term, estimate, error, z, p, estimate - margin, estimate + margin, ratio
+    )
+
+
+def _least_deviance(table: Ints | Floats) -> float:
+    """Return the deviance when each row of counts, (rows, K), is given its own proportions."""
+    shares = table / table.sum(axis=1, keepdims=True)
+    return abs(2 * float(table[table > 0] @ np.log(shares[table > 0])))
+
+
+class _BinomialRows(NamedTuple):
+    """The number of rows, the deviance of a perfect fit to them, and Σ ln C(trials, successes)."""
+
+    size: int
+    saturated_deviance: float
+    log_choices: float
+
+
+@cache_latest
+def _binomial_rows(problem: TrainingProblem) -> _BinomialRows | None:
+    training, starts = problem.training, problem.dataset.row_starts
+    if starts is None or len(training.slots) != 2 or problem.dataset.is_edited:
+        return None
+    rows = starts.searchsorted(training.points.ids, "right") - 1
+    table = np.bincount(2 * rows + training.labels, training.points.cases, 2 * len(starts))
+    table = table.reshape(-1, 2)[table.reshape(-1, 2).any(axis=1)]
+    log_choices = _sum_of_log_factorials(table.sum(axis=1)) - _sum_of_log_factorials(table)
+    return _BinomialRows(len(table), _least_deviance(table), log_choices)
+
+
+def _sum_of_log_factorials(counts: Ints | Floats) -> float:
+    values, repeats = np.unique(counts, return_counts=True)
+    return float(repeats @ np.array([math.lgamma(value + 1) for value in values.tolist()]))
