@@ -10,10 +10,10 @@ from lrviz.core.arrays import Flags, Floats, Ints
 SINGULAR = 1e12
 
 
-def confusion(labels: Ints, predicted: Ints, class_count: int) -> Ints:
+def confusion(labels: Ints, predicted: Ints, class_count: int, counts: Ints | None = None) -> Ints:
     """Return the confusion matrix. Rows are true classes, and columns are predicted classes."""
-    cells = np.bincount(labels * class_count + predicted, minlength=class_count**2)
-    return cells.reshape(class_count, class_count)
+    cells = np.bincount(labels * class_count + predicted, counts, class_count**2)
+    return cells.astype(np.intp).reshape(class_count, class_count)
 
 
 def precision_and_recall(table: Ints, index: int) -> tuple[float | None, float | None]:
@@ -25,12 +25,14 @@ def precision_and_recall(table: Ints, index: int) -> tuple[float | None, float |
     return precision, recall
 
 
-def least_squares(x: Floats, y: Ints | Flags, at: Floats) -> Floats:
+def least_squares(x: Floats, y: Ints | Flags, at: Floats, counts: Ints | None = None) -> Floats:
     """Fit a line to y over x, and return its values at `at`. The slope is 0 if x is constant."""
     unit = float(np.ptp(x)) or np.inf  # In units of the spread, no square overflows.
-    spread = (x - x.mean()) / unit
-    slope = float(spread @ y / (spread @ spread)) if spread.any() else 0.0
-    return y.mean() + slope * (at - x.mean()) / unit
+    x_mean, y_mean = np.average(x, weights=counts), np.average(y, weights=counts)
+    spread = (x - x_mean) / unit
+    weighted = spread if counts is None else spread * counts
+    slope = float(weighted @ y / (weighted @ spread)) if spread.any() else 0.0
+    return y_mean + slope * (at - x_mean) / unit
 
 
 class Roc(NamedTuple):
@@ -43,15 +45,16 @@ class Roc(NamedTuple):
     area: float
 
 
-def roc(scores: Floats, is_positive: Flags) -> Roc | None:
+def roc(scores: Floats, is_positive: Flags, counts: Ints | None = None) -> Roc | None:
     if is_positive.all() or not is_positive.any():
         return None
     order = np.argsort(-scores)
     # Points with equal scores cross any threshold together.
     ends = np.append(np.flatnonzero(np.diff(scores[order])), len(order) - 1)
-    true_positives = np.cumsum(is_positive[order])[ends]
-    counts = np.vstack([(0, 0), np.column_stack([ends + 1 - true_positives, true_positives])])
-    points = counts / counts[-1]
+    cases = np.ones(len(order), np.intp) if counts is None else counts[order]
+    passed, true_positives = np.cumsum(cases)[ends], np.cumsum(cases * is_positive[order])[ends]
+    totals = np.vstack([(0, 0), np.column_stack([passed - true_positives, true_positives])])
+    points = totals / totals[-1]
     return Roc(points, float(np.trapezoid(points[:, 1], points[:, 0])))
 
 

@@ -117,9 +117,10 @@ class _LessonRunner:
         for run in self.player.experiment.runs:
             problem, weights = run.problem, run.state.parameters.size
             self._steps += round(epochs * problem.steps_per_epoch)
-            self._work += epochs * problem.size * weights
+            rows = problem.size if problem.settings.points_per_step else len(problem.training)
+            self._work += epochs * rows * weights
             if problem.settings.is_second_order:
-                self._work += epochs * weights**2 * (problem.size / HESSIAN_COST_RATIO + weights)
+                self._work += epochs * weights**2 * (rows / HESSIAN_COST_RATIO + weights)
         if self._steps > MAX_LESSON_STEPS or self._work > MAX_WORK:
             raise LrvizError(TOO_LONG)
 

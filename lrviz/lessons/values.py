@@ -95,9 +95,11 @@ class _RunValues:
 
     def line_at(self, x: float) -> float:
         dataset = self.frame.dataset
-        if dataset.feature_count != 1 or not len(dataset):
+        if dataset.feature_count != 1 or dataset.schema.categories or not len(dataset):
             raise _Unavailable
-        return least_squares(dataset.X[:, 0], dataset.labels == self.index, np.array([x]))[0]
+        return least_squares(
+            dataset.X[:, 0], dataset.labels == self.index, np.array([x]), dataset.points.counts
+        )[0]
 
 
 def _count(value: float) -> str:

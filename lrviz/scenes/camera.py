@@ -1,6 +1,7 @@
 """Where points lie in the data panel, and which part of the plane is in view.
 
-Every dataset here comes from `Projection.points`, so it has one or two features.
+Every dataset here comes from `Projection.points`, so it has one or two features. If the second is
+a category, it is not on the y axis, but has a curve for each level.
 """
 
 from dataclasses import dataclass, replace
@@ -11,11 +12,15 @@ from lrviz.core.arrays import Floats, Ints, extremes
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.proportions import has_two_axes, observed_groups
 
 MARGIN = 0.1
 BLANK_HALF_WIDTH = 5.0
 ROW_HEIGHT = 0.06
 RING_MARGIN = 0.13
+LEVEL_ROW_HEIGHT = 0.045
+# On a categorical x axis, the levels of a second category share this width.
+DODGE_WIDTH = 0.7
 # Two features whose ranges are within this ratio are assumed to have the same unit.
 SAME_UNIT_RATIO = 3.0
 
@@ -30,22 +35,62 @@ def label_heights(class_count: int) -> Floats:
     return -ROW_HEIGHT * np.arange(1, class_count + 1, dtype=np.float64)
 
 
-def slot_of_row(dataset: LabelledData, height: float) -> int | None:
-    """Return the slot of the class drawn near `height` in a plot of one feature, or None."""
-    distances = abs(label_heights(len(dataset.slots)) - height)
+def row_at(dataset: LabelledData, height: float) -> tuple[int, int] | None:
+    """Return the slot and the level of the row of points near `height`, or None."""
+    if has_two_axes(dataset):
+        return None
+    distances = abs(row_heights(dataset) - height)
     half_width = 2 * ROW_HEIGHT if len(dataset.slots) == 2 else ROW_HEIGHT
-    is_on_row = dataset.feature_count == 1 and distances.min() <= half_width
-    return dataset.slots[distances.argmin()] if is_on_row else None
+    class_index, level = divmod(int(distances.argmin()), distances.shape[1])
+    return (dataset.slots[class_index], level) if distances.min() <= half_width else None
+
+
+def curve_count(dataset: LabelledData) -> int:
+    """Return the number of levels that each have a curve, or 1."""
+    category = dataset.schema.category(1) if dataset.feature_count == 2 else None
+    return len(category.levels) if category else 1
+
+
+def levels_of(features: Floats) -> Ints:
+    """Return the level that chooses each point's curve, in a plot of the probability."""
+    return (
+        features[:, 1].astype(np.intp)
+        if features.shape[1] == 2
+        else np.zeros(len(features), np.intp)
+    )
+
+
+def row_heights(dataset: LabelledData) -> Floats:
+    """Return the y position of each class and level, (K, levels).
+
+    With two classes, each level has its own pair of rows, just outside 0 and 1.
+    """
+    class_count, count = len(dataset.slots), curve_count(dataset)
+    outward = np.array([-1, 1]) if class_count == 2 else np.zeros(class_count)
+    offsets = LEVEL_ROW_HEIGHT * (np.arange(count) + (1 if count > 1 else 0))
+    return label_heights(class_count)[:, None] + outward[:, None] * offsets
+
+
+def x_positions(dataset: LabelledData, features: Floats) -> Floats:
+    """Return x for plotted features. On a categorical axis, the curves stand side by side."""
+    if not dataset.schema.category(0):
+        return features[:, 0]
+    count = curve_count(dataset)
+    return features[:, 0] + (levels_of(features) - (count - 1) / 2) * DODGE_WIDTH / count
 
 
 def positions(dataset: LabelledData) -> Floats:
     """Return the points' plot positions, with shape (m, 2) for one feature as well as two."""
-    return dataset.X if dataset.feature_count == 2 else _in_rows(dataset)
+    return dataset.X if has_two_axes(dataset) else _at_heights(dataset)
 
 
 @cache_latest
-def _in_rows(dataset: LabelledData) -> Floats:
-    return np.column_stack([dataset.X, label_heights(len(dataset.slots))[dataset.labels]])
+def _at_heights(dataset: LabelledData) -> Floats:
+    if groups := observed_groups(dataset):
+        heights = groups.shares[groups.of_point, 1 if len(dataset.slots) == 2 else dataset.labels]
+    else:
+        heights = row_heights(dataset)[dataset.labels, levels_of(dataset.X)]
+    return np.column_stack([x_positions(dataset, dataset.X), heights])
 
 
 def points_within(dataset: LabelledData, view: Viewport, pixel: Floats, radius: float) -> Ints:
@@ -73,6 +118,8 @@ class Camera:
 
     @staticmethod
     def fitting(dataset: LabelledData) -> "Camera":
+        if category := dataset.schema.category(0):
+            return Camera(Viewport(-0.6, len(category.levels) - 0.4, 0, 1), False)
         low, high = extremes(dataset.X if len(dataset) else np.array([[-1.0], [1.0]]))[:, [0, -1]]
         centre, span = (low + high) / 2, high - low
         fallback_span = np.where(centre == 0, 2.0, np.maximum(abs(centre), 1e-100))
@@ -80,14 +127,14 @@ class Camera:
         half_width = span * (0.5 + MARGIN) if len(dataset) else np.full(2, BLANK_HALF_WIDTH)
         left, bottom = (centre - half_width).tolist()
         right, top = (centre + half_width).tolist()
-        has_same_unit = dataset.feature_count == 2 and span.max() <= SAME_UNIT_RATIO * span.min()
+        has_same_unit = has_two_axes(dataset) and span.max() <= SAME_UNIT_RATIO * span.min()
         return Camera(Viewport(left, right, bottom, top), bool(has_same_unit))
 
     def viewport(self, dataset: LabelledData, width: float, height: float) -> Viewport:
         view = replace(self.box, width=width, height=height)
-        if dataset.feature_count == 1:
-            lowest = min(0.0, float(label_heights(len(dataset.slots)).min()))
-            return replace(view, bottom=lowest - RING_MARGIN, top=1 + RING_MARGIN)
+        if not has_two_axes(dataset):
+            heights = [0.0, 1.0] if observed_groups(dataset) else [1.0, *row_heights(dataset).flat]
+            return replace(view, bottom=min(heights) - RING_MARGIN, top=max(heights) + RING_MARGIN)
         equal = view.with_equal_aspect()
         # In a plot of a very different shape, equal units would squeeze the points into a strip.
         keeps_spread = (equal.span <= SAME_UNIT_RATIO * view.span).all()

@@ -5,9 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.errors import MAX_FEATURE
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
-from lrviz.scenes.projection import Projection
+from lrviz.scenes.projection import (
+    Projection,
+    can_plot,
+    default_features,
+    is_valid_case,
+    typical_case,
+)
 from lrviz.training.analysis.loss_surface import Extent, ParameterPair
 
 # What the sigmoid panel can plot, with the title of each.
@@ -39,8 +46,9 @@ _SCALARS = {
     "sized_by_error": bool,
     "side_by_side": bool,
     "model_hidden": bool,
+    "band_hidden": bool,
 }
-_TUPLES = "pair", "landscape", "chord"
+_TUPLES = "pair", "landscape", "chord", "axes", "case"
 VIEW_STATE_KEYS = (*_SCALARS, *_TUPLES, *vars(LossOptions()), "reading", "plane", "equal_aspect")
 MIN_THRESHOLD = 0.01
 
@@ -76,6 +84,20 @@ def _chord(saved: dict[str, Any]) -> Chord | None:
     return ((a, b), (c, d)) if abs(a) + abs(b) + abs(c) + abs(d) < 1e100 else None
 
 
+def _axes(saved: dict[str, Any]) -> tuple[int, ...] | None:
+    axes = saved.get("axes")
+    is_valid = isinstance(axes, list | tuple) and all(type(each) is int for each in axes)
+    return tuple(saved["axes"]) if is_valid else None
+
+
+def _case(saved: dict[str, Any]) -> tuple[float, ...] | None:
+    try:
+        case = tuple(map(float, saved["case"]))
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None
+    return case if all(abs(value) <= MAX_FEATURE for value in case) else None
+
+
 @dataclass(frozen=True)
 class ViewState:
     """The display options of all the panels.
@@ -97,9 +119,24 @@ class ViewState:
     pair: ParameterPair = (0, 1)
     landscape: Extent | None = None
     chord: Chord | None = None
+    # The features that the data panel plots. See `Projection.features`.
+    axes: tuple[int, ...] | None = None
+    # A value for each feature. The slice passes through this case, and Predict works it out.
+    case: tuple[float, ...] | None = None
+    band_hidden: bool = False
+
+    def case_for(self, dataset: LabelledData) -> tuple[float, ...]:
+        return (
+            self.case if self.case and is_valid_case(self.case, dataset) else typical_case(dataset)
+        )
 
     def projection_for(self, dataset: LabelledData) -> Projection:
-        return Projection.of_first_features(dataset.feature_count)
+        features = (
+            self.axes if self.axes and can_plot(self.axes, dataset) else default_features(dataset)
+        )
+        is_whole = len(features) == dataset.feature_count and not dataset.schema.categories
+        fixed_values = (0.0,) * len(features) if is_whole else self.case_for(dataset)
+        return Projection.of(features, fixed_values, dataset.schema)
 
     def plotted(self, dataset: LabelledData) -> LabelledData:
         return self.projection_for(dataset).points(dataset)
@@ -138,5 +175,6 @@ class ViewState:
         match saved.get("pair"):
             case [int(x_index), int(y_index)]:
                 options["pair"] = x_index, y_index
+        options["axes"], options["case"] = _axes(saved), _case(saved)
         landscape = _extent(saved, "landscape")
         return ViewState(_camera(saved), loss, **options, chord=_chord(saved), landscape=landscape)

@@ -43,6 +43,7 @@ from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.panel_layout import GAP, PanelLayout
 from lrviz.ui.panels.plain import PlainPanel
+from lrviz.ui.panels.predict import PredictPanel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
 from lrviz.ui.panels.step import StepPanel
 from lrviz.ui.runtime.controller import Controller
@@ -67,6 +68,7 @@ TABBED_PANELS: dict[str, Callable[[Controller], Panel]] = {
     "classes": ClassesPanel,
     "landscape": LandscapePanel,
     "metrics": MetricsPanel,
+    "predict": PredictPanel,
 }
 SMALLEST_SIZE = (480, 340)
 MAIN_MARGINS = (0, 0, 12, 2)

@@ -10,6 +10,7 @@ from lrviz.scenes.drawing.spans import exact
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.workspace.document import Notice
+from lrviz.workspace.gestures import check_editable
 from lrviz.workspace.workspace import Workspace
 
 # About this many key presses move the crosshair across the plot.
@@ -44,7 +45,7 @@ def _place(workspace: Workspace, position: Floats, template: str) -> None:
 
 
 def _selected_index(workspace: Workspace) -> int:
-    found = np.flatnonzero(workspace.dataset.points.ids == workspace.view_state.selected)
+    found = np.flatnonzero(workspace.plotted.points.ids == workspace.view_state.selected)
     if not len(found):
         raise LrvizError("No point is selected. Press N to select one.")
     return int(found[0])
@@ -52,15 +53,16 @@ def _selected_index(workspace: Workspace) -> int:
 
 def _follow_selection(workspace: Workspace) -> None:
     index = _selected_index(workspace)
-    number = workspace.dataset.points.ids[index] + 1
+    number = workspace.plotted.points.ids[index] + 1
     hint = "Ctrl+Shift and an arrow moves it, and Delete erases it."
     template = f"Point {number:,} is at {{}}. {hint}"
     _place(workspace, positions(workspace.plotted)[index], template)
 
 
-def _check_editable(workspace: Workspace) -> None:
+def _check_tool(workspace: Workspace) -> None:
     if workspace.tool == "read":
         raise LrvizError("The Read only tool is on. To edit the data, choose another tool.")
+    check_editable(workspace)
 
 
 def move(workspace: Workspace, right: int, up: int) -> None:
@@ -69,23 +71,26 @@ def move(workspace: Workspace, right: int, up: int) -> None:
 
 
 def add_point(workspace: Workspace) -> None:
-    _check_editable(workspace)
+    _check_tool(workspace)
     (point_id,) = workspace.add_points(workspace.projection.to_features(_position(workspace)[None]))
     workspace.select(int(point_id))
     _follow_selection(workspace)
 
 
 def select_next(workspace: Workspace, direction: int) -> None:
-    ids, selected = workspace.dataset.points.ids, workspace.view_state.selected
+    ids, selected = workspace.plotted.points.ids, workspace.view_state.selected
+    if not len(ids):
+        raise LrvizError("There are no points in this plot.")
     beyond = ids if selected is None else ids[direction * (ids - selected) > 0]
     workspace.select(int((beyond if len(beyond) else ids)[::direction][0]))
     _follow_selection(workspace)
 
 
 def move_point(workspace: Workspace, right: int, up: int) -> None:
-    _check_editable(workspace)
-    index, dataset = _selected_index(workspace), workspace.dataset
-    position = _stepped(workspace, positions(workspace.plotted)[index], right, up)
+    _check_tool(workspace)
+    row, dataset = _selected_index(workspace), workspace.dataset
+    position = _stepped(workspace, positions(workspace.plotted)[row], right, up)
+    (index,), _ = dataset.points.find(workspace.plotted.points.ids[[row]])
     features = workspace.projection.to_features(position, dataset.X[index])
     if (features != dataset.X[index]).any():
         workspace.move_point(dataset.points.ids[index], features)
@@ -93,5 +98,5 @@ def move_point(workspace: Workspace, right: int, up: int) -> None:
 
 
 def erase_point(workspace: Workspace) -> None:
-    _check_editable(workspace)
-    workspace.erase_points(workspace.dataset.points.ids[[_selected_index(workspace)]])
+    _check_tool(workspace)
+    workspace.erase_points(workspace.plotted.points.ids[[_selected_index(workspace)]])

@@ -6,12 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.errors import LrvizError
 from lrviz.core.links import logit
-from lrviz.scenes.camera import points_within, positions, slot_of_row
+from lrviz.scenes.camera import points_within, positions, row_at
 from lrviz.scenes.drawing.geometry import zero_line
+from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.shading import score_planes
+from lrviz.scenes.proportions import observed_groups
+from lrviz.workspace.interaction import Hover, features_under
 from lrviz.workspace.workspace import Workspace
 
 GRAB_RADIUS = 14
@@ -25,6 +29,11 @@ TURNING_GRIP = 0.2
 
 # A press returns this callback, which receives each later position of the pointer.
 Drag = Callable[[Floats], None]
+
+
+def check_editable(workspace: Workspace) -> None:
+    if observed_groups(workspace.plotted):
+        raise LrvizError("This plot shows proportions, not single points, so it cannot be edited.")
 
 
 def _features_at(workspace: Workspace, pixels: Floats, held: Floats | None = None) -> Floats:
@@ -70,13 +79,18 @@ def _along_path(start: Floats, spacing: float, visit: Callable[[Floats], None]) 
 
 
 def place(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
-    if (slot := slot_of_row(workspace.plotted, workspace.view.from_pixels(start)[1])) is not None:
-        workspace.choose_class(slot)
-    (point_id,) = workspace.add_points(_features_at(workspace, start[None]))
+    check_editable(workspace)
+    features, split = _features_at(workspace, start[None]), workspace.projection.split
+    if row := row_at(workspace.plotted, workspace.view.from_pixels(start)[1]):
+        workspace.choose_class(row[0])
+        if split is not None and len(workspace.dataset.slots) == 2:
+            features[0, split] = row[1]
+    (point_id,) = workspace.add_points(features)
     return _drag_point(workspace, point_id, start, np.zeros(2), "add points")
 
 
 def brush(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    check_editable(workspace)
     rng = np.random.default_rng()
 
     def spray(centres: Floats) -> None:
@@ -94,7 +108,7 @@ def brush(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
 def _drag_boundary(workspace: Workspace, start: Floats, radius: float) -> Drag | None:
     """Start a drag that shifts a straight boundary by its middle, or rotates it by an end."""
     frame, view = workspace.frame, workspace.view
-    if not (frame and frame.fit and frame.has_threshold and frame.feature_map.degree == 1):
+    if not (frame and frame.fit and frame.has_threshold and frame.feature_map.is_linear):
         return None
     if workspace.view_state.model_hidden or not workspace.projection.is_identity:
         return None
@@ -129,16 +143,23 @@ def _drag_boundary(workspace: Workspace, start: Floats, radius: float) -> Drag |
 
 
 def read(workspace: Workspace, start: Floats, theme: Theme) -> None:
-    """Select the point under the pointer, if any, without changing the data."""
-    near = points_within(workspace.plotted, workspace.view, start, theme.px(GRAB_RADIUS))
-    workspace.select(int(workspace.dataset.points.ids[near[0]]) if len(near) else None)
+    """Select the point under the pointer, if any, without changing the data.
+
+    While the Predict panel is open, the click also pins its case there.
+    """
+    dataset, view, radius = workspace.plotted, workspace.view, theme.px(GRAB_RADIUS)
+    near = points_within(dataset, view, start, radius)
+    workspace.select(int(dataset.points.ids[near[0]]) if len(near) else None)
+    if workspace.interaction.shows_predict_panel:
+        hover = Hover(as_xy(start), radius)
+        workspace.set_case(features_under(workspace.dataset, workspace.projection, view, hover))
 
 
 def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
     """Start to drag a point or the boundary. Return None if neither is under the pointer."""
     dataset, view = workspace.plotted, workspace.view
     near = points_within(dataset, view, start, theme.px(GRAB_RADIUS))
-    if not len(near):
+    if not len(near) or observed_groups(dataset):
         workspace.select(None)
         return _drag_boundary(workspace, start, theme.px(GRAB_RADIUS) * 0.7)
     workspace.select(int(dataset.points.ids[near[0]]))
@@ -147,6 +168,7 @@ def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
 
 
 def erase(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
+    check_editable(workspace)
     radius = theme.px(GRAB_RADIUS)
 
     def erase_along(centres: Floats) -> None:

@@ -10,6 +10,7 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.camera import points_within
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
+from lrviz.scenes.proportions import observed_groups
 
 Tool = Literal["read", "point", "brush", "move", "erase"]
 # The size in pixels that is assumed before the data panel is drawn, or while it has several plots.
@@ -37,6 +38,7 @@ class Interaction:
     crosshair: tuple[float, float] | None = None
     plot_size: tuple[float, float] = DEFAULT_PLOT_SIZE
     shows_step_panel: bool = False
+    shows_predict_panel: bool = False
 
 
 @cache_latest
@@ -45,7 +47,11 @@ def features_under(
 ) -> tuple[float, ...]:
     """Return the features under the mouse: exactly a point's own, if the mouse is over one."""
     pixel = np.array(hover.pixel)
-    near = points_within(projection.points(dataset), view, pixel, hover.snap_radius)
-    if len(near):
-        return tuple(dataset.X[near[0]].tolist())
-    return tuple(projection.to_features(view.snapped(view.from_pixels(pixel))).tolist())
+    plotted = projection.points(dataset)
+    near = points_within(plotted, view, pixel, hover.snap_radius)
+    if len(near) and not observed_groups(plotted):
+        return tuple(dataset.X[dataset.points.find(plotted.points.ids[near[:1]])[0][0]].tolist())
+    features = projection.to_features(view.snapped(view.from_pixels(pixel)))
+    if len(near):  # A proportion has no values of its own for the features that are not plotted.
+        features[list(projection.features)] = plotted.X[near[0]]
+    return tuple(features.tolist())

@@ -8,11 +8,13 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.errors import MAX_FEATURE, LrvizError
+from lrviz.core.polynomial import MAX_POLYNOMIAL_FEATURE
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.panel import is_side_by_side, plane_view
 from lrviz.scenes.panels.kind import PanelInput
-from lrviz.scenes.projection import Projection
+from lrviz.scenes.projection import Projection, can_plot
 from lrviz.scenes.view_state import ViewState, valid_threshold
 from lrviz.training.analysis.step_breakdown import largest_error
 from lrviz.training.live.commands import Command
@@ -49,6 +51,10 @@ class ViewControls(PlayerConnection):
     @property
     def plotted(self) -> LabelledData:
         return self.view_state.plotted(self.dataset)
+
+    @property
+    def case(self) -> tuple[float, ...]:
+        return self.view_state.case_for(self.dataset)
 
     @property
     def is_side_by_side(self) -> bool:
@@ -92,6 +98,7 @@ class ViewControls(PlayerConnection):
             data_view=self.view,
             pointer=self.pointer,
             crosshair=self.interaction.crosshair,
+            shows_case=self.interaction.shows_predict_panel,
         )
 
     # Commands
@@ -142,3 +149,29 @@ class ViewControls(PlayerConnection):
 
     def fit_view(self) -> None:
         self.adjust(camera=Camera.fitting(self.plotted))
+
+    def plot_features(self, features: tuple[int, ...]) -> None:
+        """Choose what the data panel plots. See `Projection.features`."""
+        if not can_plot(features, self.dataset):
+            raise LrvizError("Those features cannot be plotted together.")
+        self.adjust(axes=features, case=self.case)
+        self.interact(hover=None, crosshair=None)
+        self.fit_view()
+
+    def set_case(self, case: tuple[float, ...]) -> None:
+        """Set the case to predict, through which the slice passes. The view widens to show it."""
+        is_linear = self.settings.degree == 1 and not self.dataset.schema.interactions
+        limit = MAX_FEATURE if is_linear else MAX_POLYNOMIAL_FEATURE
+        if not all(abs(value) <= limit for value in case):
+            raise LrvizError(f"The value of a feature must be within ±{limit:g}.")
+        self.adjust(case=tuple(map(float, case)))
+        if self.interaction.shows_predict_panel:
+            view = self.view
+            position = np.resize(self.projection.to_plot(np.array(case)), 2)
+            position[1] = position[1] if self.projection.has_two_axes else 0.5
+            if (wider := view.including(position)) is not view:
+                self.set_view(wider)
+
+    def set_feature_value(self, feature: int, value: float) -> None:
+        case = self.case
+        self.set_case((*case[:feature], value, *case[feature + 1 :]))

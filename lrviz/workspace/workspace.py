@@ -16,7 +16,9 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import PointBuffer
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
+from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import Document
+from lrviz.scenes.text.names import has_symbols, shown_terms
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.diagnosis import Remedy
 from lrviz.training.history.comparison import MAX_RUNS, RunOverrides, pinned
@@ -46,10 +48,20 @@ class SuspendedWork:
 
 
 def _first_view_state(dataset: LabelledData, view_state: ViewState) -> ViewState:
-    """Return the initial view state. Its camera is set, so that edits do not move the view."""
+    """Return the initial view state. Its camera and slice are set, so that edits move neither."""
     slots = dataset.slots
     default_slot = slots[-1] if len(dataset) else slots[0]
     slot = view_state.slot if view_state.slot in slots else default_slot
+    if not has_symbols(dataset):
+        projection = view_state.projection_for(dataset)
+        if view_state.axes is None:
+            terms = shown_terms(
+                FeatureMap.identity(dataset.feature_count, 1, dataset.schema), projection
+            )
+            view_state = replace(view_state, pair=(terms[0], terms[-1]))
+        view_state = replace(
+            view_state, axes=projection.features, case=view_state.case_for(dataset)
+        )
     return replace(view_state, camera=view_state.camera_for(dataset), slot=slot)
 
 

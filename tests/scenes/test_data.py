@@ -9,7 +9,7 @@ from lrviz.scenes.drawing.shapes import HOLLOW
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels.data import PANEL
-from lrviz.scenes.panels.data.single_run import STANDARDISED
+from lrviz.scenes.panels.data.annotations import STANDARDISED
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import ViewState
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame

@@ -17,10 +17,12 @@ from lrviz.core.scaling import FeatureMap
 MINUS = "−"
 Y_HAT = "𝑦\u0302"
 FIGURE_SPACE = "\u2007"
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 DECIMALS = 4
 MAX_DECIMALS = 10
 # Pass this as `decimals` for scientific notation. Any value above MAX_DECIMALS has that effect.
 SCIENTIFIC = 99
+LARGEST_EXPONENT = 700
 # No font draws these, and SVG forbids most of them.
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFFFE, 0xFFFF], " ")
 
@@ -79,6 +81,19 @@ def number(value: float, decimals: int = DECIMALS) -> str:
 def formula_number(value: float, decimals: int = DECIMALS) -> str:
     """Format like `number`, but with ×10^{n} for an exponent, for use inside `formula`."""
     return with_power_of_ten(number(value, decimals))
+
+
+def significant(value: float) -> str:
+    """Keep four significant digits of a small positive factor, for multiplying by hand."""
+    if not 0 < value < 0.1:
+        return formula_number(value)
+    return formula_number(value, SCIENTIFIC if value < 1e-3 else 3 - math.floor(math.log10(value)))
+
+
+def power_of_e(exponent: float) -> str:
+    if abs(exponent) > LARGEST_EXPONENT:
+        return f"𝑒^{{{number(exponent, 0)}}}"
+    return significant(math.exp(exponent))
 
 
 def with_power_of_ten(text: str) -> str:

@@ -33,6 +33,8 @@ class Theme:
     classes: tuple[Colour, ...]
     # For the runs of a comparison.
     runs: tuple[Colour, ...]
+    # For the levels of a category. They differ from the colours of the first two classes.
+    levels: tuple[Colour, ...]
     scale: float = 1.0
     # Presenting on a projector uses thicker lines and hides the controls.
     is_projected: bool = False
@@ -88,6 +90,7 @@ LIGHT = Theme(
     on_accent="#ffffff",
     error="#b3261e",
     runs=("#1a2030", "#c2188f", "#00705a", "#5b3fe0"),
+    levels=("#00805f", "#b0218a", "#1a2030", "#9a6f00", "#5b3fe0", "#8c4a14", "#5f7d1c", "#6b7488"),
     classes=(
         "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
         "#56b4e9", "#5030a0", "#809838", "#8c4a14", "#4d4d4d",
@@ -105,6 +108,7 @@ DARK = Theme(
     on_accent="#12151c",
     error="#ff9a90",
     runs=("#eef0f6", "#ff7ad4", "#5fe0b8", "#b3a2ff"),
+    levels=("#5fe0b8", "#ff7ad4", "#eef0f6", "#f5c531", "#b3a2ff", "#c79468", "#b0c860", "#8e98ae"),
     classes=(
         "#3d9be0", "#f57c2e", "#22c493", "#e493c0", "#f5c531",
         "#9fdcff", "#a898d8", "#b0c860", "#c79468", "#c8e0c0",

@@ -59,6 +59,18 @@ class Viewport:
         size = np.array([self.width, self.height])
         return self._around(self.origin + self.span / 2, (self.span / size).max() * size)
 
+    def including(self, point: Floats) -> "Viewport":
+        """Return the view widened to show the point, or this same view if it does."""
+        low, high = self.origin, self.origin + self.span
+        if ((low <= point) & (point <= high)).all():
+            return self
+        margin = 0.06 * (np.maximum(high, point) - np.minimum(low, point))
+        low, high = (
+            np.where(point < low, point - margin, low),
+            np.where(point > high, point + margin, high),
+        )
+        return self._around((low + high) / 2, high - low)
+
     def panned(self, pixels: Floats) -> "Viewport":
         shift = self.from_pixels(pixels) - self.from_pixels(np.zeros(2))
         return self._around(self.origin + self.span / 2 - shift, self.span)

@@ -16,5 +16,6 @@ NAMES = (
     "step",
     "metrics",
     "coefficients",
+    "predict",
 )
 PANELS: dict[str, PanelKind] = {name: import_module(f"{__name__}.{name}").PANEL for name in NAMES}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.primitives import (
@@ -26,6 +27,8 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.readout import point_text
 from lrviz.scenes.panels.data.shading import grid_scores
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.projection import Projection
+from lrviz.scenes.text.names import shown_terms
 from lrviz.scenes.text.text_grid import waiting_scene
 
 MAP_CELLS = 32
@@ -65,14 +68,26 @@ def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     row_height = min(theme.px(32), theme.px(22) * height / preferred_height(len(slots), theme))
     tallest_maps = width / len(slots) * plane.height / plane.width + theme.px(12)
     maps_height = min(height - rows * row_height, tallest_maps)
-    plotted_model, position = projection.model(model), projection.to_plot(pointer)
-    items = _maps(plotted_model, slots, plane, position, width, maps_height, theme)
-    items |= _table(model, slots, pointer, width, maps_height, row_height, theme)
+    scores, position = _map_scores(model, projection, plane), projection.to_plot(pointer)
+    items = _maps(
+        model.family.raw_probabilities(scores), slots, plane, position, width, maps_height, theme
+    )
+    items |= _table(
+        model, frame.dataset, projection, pointer, width, maps_height, row_height, theme
+    )
     return Scene(view, items)
 
 
+def _map_scores(model: LinearModel, projection: Projection, plane: Viewport) -> Floats:
+    fractions = (np.arange(MAP_CELLS) + 0.5) / MAP_CELLS
+    if not projection.has_levels:
+        return grid_scores(projection.model(model), plane, fractions)
+    X = projection.to_features(plane.from_unit(fractions[:, None]))
+    return model.scores(X)[:, None].repeat(MAP_CELLS, axis=1)
+
+
 def _maps(
-    model: LinearModel,
+    probabilities: Floats,
     slots: tuple[int, ...],
     plane: Viewport,
     pointer: Floats,
@@ -80,8 +95,6 @@ def _maps(
     height: float,
     theme: Theme,
 ) -> Items:
-    scores = grid_scores(model, plane, (np.arange(MAP_CELLS) + 0.5) / MAP_CELLS)
-    probabilities = model.family.raw_probabilities(scores)
     opacities = (255 * MAP_STRENGTH * probabilities).astype(np.uint8)
 
     gap, shape = theme.px(8 if len(slots) <= 5 else 3), np.array([plane.width, plane.height])
@@ -140,7 +153,8 @@ def _columns(lengths: list[int], width: float, largest_size: int, theme: Theme) 
 
 def _table(
     model: LinearModel,
-    slots: tuple[int, ...],
+    dataset: LabelledData,
+    projection: Projection,
     pointer: Floats,
     width: float,
     top: float,
@@ -148,7 +162,7 @@ def _table(
     theme: Theme,
 ) -> Items:
     # Only two weights and the bias fit here. The coefficients panel lists them all.
-    shown = [*range(min(len(model.feature_map.terms), 2)), -1]
+    slots, shown = dataset.slots, [*shown_terms(model.feature_map, projection), -1]
     decimals = [weight_decimals(model.feature_map)[column] for column in shown]
     probabilities = model.family.raw_probabilities(model.scores(pointer[None]))[:, 0]
     rows = model.family.row_classes(len(slots))
@@ -169,7 +183,7 @@ def _table(
     def write(key: str, text: Text, row: int, right: float, colour: Colour = theme.text) -> None:
         items[key] = Label((text,), (right, top + (row + 0.5) * row_height), size, colour, (1, 0.5))
 
-    symbols = [f"𝑤_{{{index + 1}}}" for index in range(len(decimals) - 1)]
+    symbols = [f"𝑤_{{{index + 1}}}" for index in shown[:-1]]
     symbols.append("…  𝑏" if len(model.feature_map.terms) > 2 else "𝑏")
     for column, symbol in enumerate(symbols):
         write(f"head {column}", formula(symbol), 0, rights[column])
@@ -199,7 +213,10 @@ def _table(
     items["markers"] = Markers(np.array(centres), np.array(slots), 0.8 * size)
     last = len(slots) + 1
     note = "raw sum" if model.family is OVR else "sum"
-    place, at = plain("at ") + point_text(pointer), (0, top + (last + 0.5) * row_height)
+    place, at = (
+        plain("at ") + point_text(pointer, dataset, projection),
+        (0, top + (last + 0.5) * row_height),
+    )
     items["place"] = Label((place,), at, size, theme.muted, (0, 0.5), max_width=width - 9 * size)
     write("sum label", plain(note), last, width - size * VALUE_EMS, theme.muted)
     write("sum", plain(number(probabilities.sum())), last, width)

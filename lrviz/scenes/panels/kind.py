@@ -32,6 +32,8 @@ class PanelInput:
     data_view: Viewport | None = None
     pointer: tuple[float, ...] | None = None
     crosshair: tuple[float, float] | None = None
+    # Whether the Predict panel is open, so that the data panel marks its case.
+    shows_case: bool = False
     # The panel's previous viewport, which it may keep so that its axes do not move.
     previous_view: Viewport | None = None
     # The window computes this in the background. A figure computes it when it is needed.

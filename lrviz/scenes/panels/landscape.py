@@ -19,10 +19,11 @@ from lrviz.scenes.drawing.primitives import (
     as_xy,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import SUBSCRIPTS, plain, shortened
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.names import NAME_LENGTH, has_symbols
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.view_state import Chord
 from lrviz.training.analysis.frame import Frame
@@ -38,13 +39,14 @@ from lrviz.training.analysis.loss_surface import (
 LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
 # The gradient arrow has its full length at this magnitude and above.
 FULL_ARROW_GRADIENT = 0.25
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def parameter_names(frame: Frame) -> dict[int, str]:
     """Return the names of the trainable parameters, by their index in the flattened matrix."""
     rows, columns = frame.state.parameters.shape
     symbols = [*(f"w{index}".translate(SUBSCRIPTS) for index in range(1, columns)), "b"]
+    if frame.fit and not has_symbols(frame.dataset):
+        symbols[:-1] = (f"w({shortened(name, NAME_LENGTH)})" for name in frame.fit.model.term_names)
     owners = [f" of {name}" for name in frame.dataset.classes] if rows > 1 else [""]
     return {
         row * columns + column: symbol + owner

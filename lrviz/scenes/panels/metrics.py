@@ -85,21 +85,22 @@ def metrics_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     if frame is None or frame.fit is None:
         return waiting_scene("Metrics", width, height, theme)
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(view_state.slot)
-    is_held = bool(frame.problem.held_out.any())
-    evaluated = frame.problem.held_out == is_held
+    is_held = frame.problem.held_out_size > 0
+    cases = frame.problem.held_out_cases if is_held else frame.problem.training_cases
+    evaluated = cases > 0
     labels, predicted = dataset.labels[evaluated], fit.all_points.predicted[evaluated]
-    table = confusion(labels, predicted, len(dataset.slots))
+    table = confusion(labels, predicted, len(dataset.slots), cases[evaluated])
     precision, recall = precision_and_recall(table, index)
-    curve = roc(fit.all_points.log_odds(index)[evaluated], labels == index)
+    curve = roc(fit.all_points.log_odds(index)[evaluated], labels == index, cases[evaluated])
 
     grid = TextGrid(ROWS, width, height, theme)
     _matrix(grid, table, dataset.slots)
     if curve:
-        is_predicted = predicted == index
-        rates = [is_predicted[labels != index].mean(), is_predicted[labels == index].mean()]
+        others = np.delete(table, index, axis=0)
+        rates = [others[:, index].sum() / others.sum(), recall]
         _roc_plot(grid, curve.points, np.array(rates))
     scores = {
-        "accuracy": _percent(int(table.trace()) / len(labels)),
+        "accuracy": _percent(int(table.trace()) / int(table.sum())),
         "precision": _percent(precision),
         "recall": _percent(recall),
         "AUC": number(curve.area) if curve else "none",
@@ -113,7 +114,7 @@ def metrics_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     if fit.is_sampled:  # The metrics may lag behind the timeline.
         details += f", step {frame.step:,}"
     points = "held-out points" if is_held else "points"
-    about = f"{len(labels):,} {points}{details}; positive: {dataset.classes[index]}"
+    about = f"{table.sum():,} {points}{details}; positive: {dataset.classes[index]}"
     grid.write("about", plain(about), 10.05, align=0.5, colour=theme.muted)
     return replace(grid.scene(), series=class_series(dataset))
 

@@ -1,6 +1,5 @@
 """The step panel: the calculation of one point's gradient, and the next update."""
 
-import math
 from bisect import bisect
 
 import numpy as np
@@ -11,17 +10,19 @@ from lrviz.core.losses import MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
-    SCIENTIFIC,
     Y_HAT,
     Text,
     formula,
     formula_number,
     number,
     plain,
+    power_of_e,
     shortened,
+    significant,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.names import has_symbols, shown_terms
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
 from lrviz.training.analysis.step_breakdown import (
     StepBreakdown,
@@ -33,7 +34,6 @@ from lrviz.training.analysis.step_breakdown import (
 from lrviz.training.settings import CENTRE, Settings
 
 ROWS = 11.4
-LARGEST_EXPONENT = 700
 # An error |ŷ − y| is small below the first of these, and large above the second.
 ERROR_SIZES = (1 / 3, 2 / 3)
 MAX_LISTED_SCORES = 4
@@ -46,44 +46,30 @@ def _short(value: float) -> str:
     return f"({text})" if text.startswith("−") else text
 
 
-def _significant(value: float) -> str:
-    """Keep four significant digits of a small positive factor, for multiplying by hand."""
-    if not 0 < value < 0.1:
-        return formula_number(value)
-    return formula_number(value, SCIENTIFIC if value < 1e-3 else 3 - math.floor(math.log10(value)))
-
-
-def _power_of_e(exponent: float) -> str:
-    if abs(exponent) > LARGEST_EXPONENT:
-        return f"𝑒^{{{number(exponent, 0)}}}"
-    return _significant(math.exp(exponent))
-
-
-def _score_line(breakdown: StepBreakdown, k: str) -> str:
+def _score_line(breakdown: StepBreakdown, k: str, shown: list[int]) -> str:
     products = [
         f"{_short(w)}×{_short(x)}" for w, x in zip(breakdown.now, breakdown.inputs, strict=True)
     ]
-    parts = products[:-1] if len(products) <= 3 else [products[0], "…"]
+    parts = products[:-1] if len(products) <= 3 else [products[shown[0]], "…"]
     total = " + ".join([*parts, _short(breakdown.now[-1])])
     return f"𝑧{k} = {total} = {formula_number(breakdown.z)}"
 
 
 def _softmax_chain(breakdown: StepBreakdown, true_class: str, is_squared: bool) -> list[Text]:
     k, loss = "_{𝑘}", formula_number(breakdown.loss)
-    total = f"Σ exp 𝑧 = {_power_of_e(float(log_sum_exp(breakdown.scores[:, None])[0]))}"
+    total = f"Σ exp 𝑧 = {power_of_e(float(log_sum_exp(breakdown.scores[:, None])[0]))}"
     if len(breakdown.scores) <= MAX_LISTED_SCORES:
         total = f"𝐳 = ({', '.join(map(formula_number, breakdown.scores))}),  {total}"
-    odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {_power_of_e(breakdown.log_odds)}"
+    odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {power_of_e(breakdown.log_odds)}"
     prediction, error = formula_number(breakdown.predicted), f"{Y_HAT}{k} − 𝑦{k}"
     if is_squared:
         loss_formula, factor = formula(f"𝐿 = Σ{k} ({error})^{{2}} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
     else:
-        ending = formula(f") = −ln {_power_of_e(-breakdown.loss)} = {loss}")
+        ending = formula(f") = −ln {power_of_e(-breakdown.loss)} = {loss}")
         loss_formula = formula("𝐿 = −ln 𝑃(") + plain(shortened(true_class, 12)) + ending
         factor = f"({error})"
     score_gradient = formula_number(breakdown.score_gradient)
     return [
-        formula(_score_line(breakdown, k)),
         formula(total),
         formula(f"{Y_HAT}{k} = exp 𝑧{k} / Σ = {prediction},  {odds}"),
         loss_formula,
@@ -91,10 +77,10 @@ def _softmax_chain(breakdown: StepBreakdown, true_class: str, is_squared: bool) 
     ]
 
 
-def _sigmoid_chain(breakdown: StepBreakdown, k: str, is_squared: bool) -> list[str]:
+def _sigmoid_chain(breakdown: StepBreakdown, is_squared: bool) -> list[str]:
     loss, y = formula_number(breakdown.loss), breakdown.y
     score_gradient = formula_number(breakdown.score_gradient)
-    odds = f"odds = 𝑒^{{𝑧}} = {_power_of_e(breakdown.log_odds)}"
+    odds = f"odds = 𝑒^{{𝑧}} = {power_of_e(breakdown.log_odds)}"
     prediction = formula_number(breakdown.predicted)
     if is_squared:
         error = breakdown.predicted - y
@@ -103,16 +89,15 @@ def _sigmoid_chain(breakdown: StepBreakdown, k: str, is_squared: bool) -> list[s
     else:
         loss_formula = f"−ln {Y_HAT}" if y else f"−ln (1 − {Y_HAT})"
         # ∂L/∂ŷ = −1/ŷ for y = 1, and 1/(1 − ŷ) for y = 0; both are ±e^L.
-        magnitude = _power_of_e(breakdown.loss)
+        magnitude = power_of_e(breakdown.loss)
         loss_slope = f"(−{magnitude})" if y else magnitude
         result = f"= ({Y_HAT} − 𝑦) · 𝑥_{{𝑗}} = {score_gradient} × 𝑥_{{𝑗}}"
     sigmoid_slope = float(sigmoid(np.array([breakdown.z, -breakdown.z])).prod())
     chain_rule = f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}}"
     return [
-        _score_line(breakdown, k),
         f"{odds},   {Y_HAT} = odds / (1 + odds) = {prediction}",
         f"𝐿 = {loss_formula} = {loss}",
-        f"{chain_rule} = {loss_slope} × {_significant(sigmoid_slope)} × 𝑥_{{𝑗}}",
+        f"{chain_rule} = {loss_slope} × {significant(sigmoid_slope)} × 𝑥_{{𝑗}}",
         result,
     ]
 
@@ -141,7 +126,7 @@ def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) ->
     return formula(f"𝑦{k} = {breakdown.y}") + result + reason + effect
 
 
-def _write_update(grid: TextGrid, breakdown: StepBreakdown) -> None:
+def _write_update(grid: TextGrid, breakdown: StepBreakdown, shown: list[int]) -> None:
     state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
     columns = {
         plain("now"): breakdown.now,
@@ -150,7 +135,7 @@ def _write_update(grid: TextGrid, breakdown: StepBreakdown) -> None:
         plain("next"): breakdown.after,
     }
     grid.write_row("head", [(), *columns], 7.7, 0.08, grid.theme.muted)
-    for row, place in enumerate([*range(min(len(breakdown.now) - 1, 2)), -1]):
+    for row, place in enumerate([*shown, -1]):
         values = (column[place] for column in columns.values())
         cells = [plain(number(value) if np.isfinite(value) else "too large") for value in values]
         name = "𝑏" if place < 0 else f"𝑤_{{{place + 1}}}"
@@ -173,7 +158,13 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     k = "" if family is BINARY else "_{𝑘}"
 
     grid = TextGrid(ROWS, width, height, theme)
-    features = ", ".join(_short(x).strip("()") for x in breakdown.inputs[: dataset.feature_count])
+    shown = shown_terms(frame.feature_map, inputs.projection)
+    values = [_short(x).strip("()") for x in breakdown.inputs]
+    features = formula(f"𝐱 = ({', '.join(values[: dataset.feature_count])})")
+    if not has_symbols(dataset):
+        # The other terms do not fit, and the user's name says which term this is.
+        name = shortened(fit.model.term_names[shown[0]], 14)
+        features = formula(f"𝑥_{{{shown[0] + 1}}} = {values[shown[0]]}") + plain(f" ({name})")
     notes = ""
     if frame.feature_map.active:
         notes += ";  centred" if frame.settings.standardize == CENTRE else ";  scaled"
@@ -181,21 +172,23 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         notes += ";  not in this step"
     if k:
         notes += f";  k is {shortened(dataset.classes[index], 16)}"
-    about = plain(f"{role}:  ") + formula(f"𝐱 = ({features}),  𝑦{k} = {breakdown.y}")
+    about = plain(f"{role}:  ") + features + formula(f",  𝑦{k} = {breakdown.y}")
     grid.write("point", about + plain(notes), 0, colour=theme.accent)
     is_squared = frame.settings.loss == MSE
     if family is SOFTMAX:
         chain = _softmax_chain(breakdown, dataset.classes[dataset.labels[point]], is_squared)
     else:
-        chain = [*map(formula, _sigmoid_chain(breakdown, k, is_squared))]
-    for row, line in enumerate(chain, 1):
+        chain = [*map(formula, _sigmoid_chain(breakdown, is_squared))]
+    for row, line in enumerate([formula(_score_line(breakdown, k, shown)), *chain], 1):
         grid.write(f"chain {row}", line, 0.96 * row)
     is_right = family.predict(breakdown.scores[:, None] - fit.cut)[0] == dataset.labels[point]
     grid.write("case", _case(breakdown, k, is_right, frame.threshold), 5.7, colour=theme.muted)
 
     grid.rule(6.7)
-    grid.write("rule", _rule(frame.settings, len(used)), 6.75)
-    _write_update(grid, breakdown)
+    grid.write(
+        "rule", _rule(frame.settings, frame.problem.size if fit.batch is None else len(used)), 6.75
+    )
+    _write_update(grid, breakdown, shown)
     return grid.scene()
 
 

@@ -9,6 +9,7 @@ from lrviz.scenes.drawing.theme import THEMES, Theme
 from lrviz.scenes.view_state import SIGMOID_MODES
 from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.actions.registry import Action, Menu
+from lrviz.ui.panels.data.axis_menus import axis_choices
 from lrviz.ui.panels.landscape import LandscapePanel
 from lrviz.ui.panels.panel_layout import PanelLayout
 from lrviz.ui.panels.table_panel import TablePanel
@@ -108,6 +109,16 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
         "Panel &options",
         [
             Menu("Si&gmoid panel", [*map(sigmoid_mode, SIGMOID_MODES)], id=MenuId.SIGMOID_MODE),
+            Menu("Data: x axis", [], partial(axis_choices, workspace, False)),
+            Menu("Data: y axis", [], partial(axis_choices, workspace, True)),
+            view_option(
+                workspace,
+                "no band",
+                "Data: hide the confidence band",
+                "band_hidden",
+                lambda: workspace.dataset.is_measured,
+            ),
+            None,
             threshold("raise threshold", "Threshold up by 0.05", 0.05),
             threshold("lower threshold", "Threshold down by 0.05", -0.05),
             threshold("half", "&Threshold back to 0.5", 0),

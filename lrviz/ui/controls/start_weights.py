@@ -1,18 +1,19 @@
 """The fields for the weights at step 0."""
 
+import html
 from functools import partial
 from itertools import chain
 
 from PySide6.QtWidgets import QWidget
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.drawing.spans import SUBSCRIPTS, shortened
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+MAX_FIELDS = 32
 
 
 class StartWeights(WorkspaceWidget):
@@ -25,8 +26,12 @@ class StartWeights(WorkspaceWidget):
         self.fields: list[NumberField] = []
         self.bias = NumberField("Bias b", controller, partial(self._set, -1))
         self._lines: list[QWidget] = []
+        self.too_many = label(
+            "There are too many weights to type. Load them from a file.", "caption"
+        )
+        self.too_many.setWordWrap(True)
         self._weights, self._bias_line = column(gap=3), _line(self.bias)
-        self.setLayout(column(self.owner, self._weights, self._bias_line, gap=3))
+        self.setLayout(column(self.owner, self._weights, self.too_many, self._bias_line, gap=3))
         self._add_field()
 
     def _add_field(self) -> None:
@@ -50,17 +55,29 @@ class StartWeights(WorkspaceWidget):
 
     def redraw_key(self) -> tuple[object, ...]:
         workspace, dataset = self.workspace, self.workspace.dataset
-        return workspace.settings, workspace.chosen_slot, dataset.classes, dataset.feature_count
+        return (
+            workspace.settings,
+            workspace.chosen_slot,
+            dataset.classes,
+            dataset.feature_names,
+            dataset.schema,
+        )
 
     def draw(self) -> None:
         start, row = self._start()
         *weights, bias = start[row].tolist()
+        self.too_many.setVisible(len(weights) > MAX_FIELDS)
+        weights = weights if len(weights) <= MAX_FIELDS else []
+        dataset = self.workspace.dataset
+        names = dataset.schema.term_names(dataset.feature_names, self.workspace.settings.degree)
         if len(self.fields) < len(weights):
             while len(self.fields) < len(weights):
                 self._add_field()
             chain_focus(self.window())
         for index, line in enumerate(self._lines):
             line.setVisible(index < len(weights))
+        for line, name in zip(self._lines, names, strict=False):
+            line.setToolTip(html.escape(f"The weight of {name}").join(("<p>", "</p>")))
         for field, value in zip((self.bias, *self.fields), (bias, *weights), strict=False):
             field.show_number(value + 0.0)  # Adding 0 drops the sign of −0.
         self._bias_line.setVisible(bool(self.workspace.settings.bias))

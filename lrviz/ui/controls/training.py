@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QLayout, QWidget
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.polynomial import MAX_DEGREE
+from lrviz.scenes.drawing.spans import SUBSCRIPTS, shortened
+from lrviz.scenes.text.names import has_symbols
 from lrviz.training.settings import CENTRE, Settings
 from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.start_weights import StartWeights
@@ -44,6 +46,7 @@ MODEL_TIPS = {
     "ovr": "One-vs-rest: a binary model for each class",
     "softmax": "One model whose probabilities sum to 1",
 }
+MAX_SCALINGS = 6
 RATES = (*(float(f"{digit}e{power}") for power in range(-3, 2) for digit in (1, 2, 3, 5)), 100.0)
 
 
@@ -156,9 +159,16 @@ class TrainingControls(WorkspaceWidget):
         frame = self.workspace.frame
         if not (frame and frame.feature_map.active):
             return "Training uses the features as they are."
-        pairs = zip("₁₂", frame.feature_map.centre, frame.feature_map.scale, strict=False)
-        lines = [
-            f"(x{index} {'+' if centre < 0 else '−'} {abs(centre):.6g}) / {scale:.6g}"
-            for index, centre, scale in pairs
-        ]
-        return "\n".join(["Training uses", *lines])
+        dataset, feature_map = frame.dataset, frame.feature_map
+        numeric, lines = dataset.schema.numeric_features(dataset.feature_count), ["Training uses"]
+        for index in numeric[:MAX_SCALINGS]:
+            centre, scale = feature_map.centre[index], feature_map.scale[index]
+            name = shortened(dataset.feature_names[index], 10)
+            if has_symbols(dataset):
+                name = f"x{index + 1}".translate(SUBSCRIPTS)
+            lines.append(f"({name} {'+' if centre < 0 else '−'} {abs(centre):.6g}) / {scale:.6g}")
+        if len(numeric) > MAX_SCALINGS:
+            lines.append(f"and the same for {len(numeric) - MAX_SCALINGS} more features.")
+        if dataset.schema.categories:
+            lines.append("Indicators stay 0 or 1.")
+        return "\n".join(lines)

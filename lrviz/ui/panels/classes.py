@@ -24,6 +24,7 @@ class ClassesPanel(Panel):
         return (
             workspace.frame,
             workspace.view,
+            workspace.projection,
             workspace.pointer,
             workspace.view_state.selected,
             self._wanted_height(),

@@ -31,6 +31,8 @@ from lrviz.ui.widgets.base import row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.workspace.gestures import DRAG_THRESHOLD
 
+LONGEST_MENU = 60
+
 
 class LandscapePanel(Panel):
     """A panel with the loss surface over two parameters.
@@ -138,7 +140,16 @@ class LandscapePanel(Panel):
 
     @property
     def _names(self) -> dict[int, str]:
-        return parameter_names(self.workspace.frame) if self.workspace.frame else {}
+        frame = self.workspace.frame
+        names = parameter_names(frame) if frame else {}
+        if frame is None or len(names) <= LONGEST_MENU:
+            return names
+        # Too many for a menu, so it lists only those of the chosen class.
+        row, columns = (
+            frame.row_of(frame.class_index(self.workspace.chosen_slot)),
+            frame.state.parameters.shape[1],
+        )
+        return {index: name for index, name in names.items() if index // columns == row}
 
     def _list_parameters(self) -> None:
         self.axes_menu.clear()

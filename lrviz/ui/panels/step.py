@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from lrviz.scenes.drawing.spans import Text, formula, number, plain, shortened, spoken
+from lrviz.scenes.drawing.spans import SUBSCRIPTS, Text, formula, number, plain, shortened, spoken
+from lrviz.scenes.projection import Projection
+from lrviz.scenes.text.names import shown_terms
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.step_breakdown import errors, gradient_terms, step_points
 from lrviz.ui.panels.table_panel import TablePanel
@@ -36,23 +38,29 @@ class GradientTable(QAbstractTableModel):
         self.summary: Text = ()
         self._order = 0, Qt.SortOrder.AscendingOrder
 
-    def show_frame(self, frame: Frame | None, slot: int) -> None:
+    def show_frame(self, frame: Frame | None, slot: int, projection: Projection) -> None:
         ids, values, titles = self.ids[:0], np.empty((0, 0)), []
         self.summary = ()
         if frame and frame.fit:
             row = frame.row_of(frame.class_index(slot))
             points, parts = gradient_terms(frame, frame.fit, row)
-            shown = [*range(min(len(parts) - 1, 2)), -1]
+            shown = [*shown_terms(frame.feature_map, projection), -1]
             ids = frame.dataset.points.ids[points]
             values = np.column_stack(
                 [ids + 1, errors(frame, frame.fit, points)[row], *parts[shown]]
             )
-            titles = ["Point", "ŷ − y", *["g for w₁", "g for w₂"][: len(shown) - 1], "g for b"]
+            titles = [
+                "Point",
+                "ŷ − y",
+                *(f"g for w{j + 1}".translate(SUBSCRIPTS) for j in shown[:-1]),
+                "g for b",
+            ]
             sums = ", ".join(map(number, parts[shown].sum(axis=1)))
+            cases = frame.problem.size if frame.fit.batch is None else len(frame.fit.batch)
             owner = "" if frame.has_threshold else f" on {shortened(frame.dataset.classes[row], 9)}"
-            self.summary = plain(f"Pulls{owner} ÷ {len(ids):,} sum to ") + formula(f"({sums})")
-            if len(ids) < (count := len(step_points(frame, frame.fit))):
-                self.summary = plain(f"Pulls{owner} ÷ {count:,}: a sample of {len(ids):,}")
+            self.summary = plain(f"Pulls{owner} ÷ {cases:,} sum to ") + formula(f"({sums})")
+            if len(ids) < len(step_points(frame, frame.fit)):
+                self.summary = plain(f"Pulls{owner} ÷ {cases:,}: a sample of {len(ids):,}")
         is_reshaped = values.shape != self._values.shape
         if is_reshaped:
             self.beginResetModel()
@@ -130,6 +138,9 @@ class StepPanel(TablePanel):
     def layout_inputs(self) -> tuple[object, ...]:
         return *super().layout_inputs(), self.width()
 
+    def _content_inputs(self) -> tuple[object, ...]:
+        return *super()._content_inputs(), self.workspace.projection.features
+
     def _fit_table(self) -> None:
         """Shrink the font to fit the panel, so that no number is cut off."""
         size = max(1, min(self.theme.small_size, int(self.width() / TABLE_EMS)))
@@ -155,7 +166,9 @@ class StepPanel(TablePanel):
         self.plot.setVisible(not self.switch.isChecked())
         if self.switch.isChecked():
             self.show_notes()
-            self.shares.show_frame(self.workspace.frame, self.workspace.chosen_slot)
+            self.shares.show_frame(
+                self.workspace.frame, self.workspace.chosen_slot, self.workspace.projection
+            )
             self.caption.show_text(self.shares.summary)
             self._fit_table()
             self._mark_selection()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from weakref import ref
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QWidget
 
 from lrviz.core.data.dataset import LabelledData
@@ -21,6 +21,13 @@ class Themed:
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
+
+
+def apply_theme(root: QWidget, theme: Theme) -> None:
+    """Give the theme to everything inside a widget."""
+    for child in root.findChildren(QObject):
+        if isinstance(child, Themed):
+            child.set_theme(theme)
 
 
 Margins = tuple[int, int, int, int]

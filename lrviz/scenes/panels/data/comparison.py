@@ -34,16 +34,17 @@ from lrviz.scenes.drawing.primitives import (
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.annotations import model_notes, plane_axes, slice_notes
+from lrviz.scenes.panels.data.curves import level_legend
 from lrviz.scenes.panels.data.model_layers import main_lines, model_layers
+from lrviz.scenes.panels.data.observed import observed_items, observed_legend
 from lrviz.scenes.panels.data.single_run import (
     error_rings,
     marker_styles,
-    model_notes,
-    plane_axes,
     selection_ring,
 )
 from lrviz.scenes.panels.kind import PanelInput
-from lrviz.scenes.projection import Projection
+from lrviz.scenes.proportions import observed_groups
 from lrviz.training.analysis.frame import Frame
 
 MAX_POINTS_BESIDE = 600
@@ -52,14 +53,14 @@ LONGEST_CELL = 2
 TITLE_ROOM, FOOT_ROOM = 25, 40
 
 
-def overlaid(scene: Scene, frame: Frame, projection: Projection, theme: Theme) -> Scene:
+def overlaid(scene: Scene, frame: Frame, inputs: PanelInput, theme: Theme) -> Scene:
     """Return the first run's scene with the boundaries of the compared runs added."""
     items, legend = dict(scene.items), []
     for index, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         stroke = Stroke(theme.runs[index], theme.main_line)
         legend.append(LegendEntry(plain(title), stroke, is_line=True))
         if index and run.fit:
-            lines = main_lines(run, run.fit, projection, stroke, scene.view, theme)
+            lines = main_lines(run, run.fit, inputs, stroke, scene.view, theme)
             items |= {f"run {index} {name}": line for name, line in lines.items()}
     return replace(scene, items=items, legend=(*legend, *scene.legend))
 
@@ -159,11 +160,15 @@ def _cell_items(
 ) -> tuple[Items, Items]:
     """Return one small plot's items other than its points, and its boundary alone."""
     selection = selection_ring(sample, inputs.marked, theme)
+    plotted = inputs.projection.points(run.dataset)
+    observed = observed_items(plotted, run.class_index(inputs.view_state.slot), view, theme)
     if run.fit is None:
-        return {**selection}, {}
-    layers = model_layers(run, run.fit, inputs.projection, view, theme)
+        return {**observed, **selection}, {}
+    layers = model_layers(run, run.fit, inputs, view, theme)
     rings, _ = error_rings(run, run.fit, sample, theme)
-    items = layers.shading | layers.contours | layers.boundary | layers.curves
+    items = layers.shading | layers.contours | layers.boundary | observed | layers.curves
+    if observed_groups(plotted):
+        return items, layers.boundary
     return {**items, **rings, **selection}, layers.boundary
 
 
@@ -212,11 +217,13 @@ def side_by_side(
         )
     items |= _axes_items(view, plane_axes(inputs, view, theme), tuple(corners), margin, theme)
     marker_size = theme.marker_size(len(sample))
-    items["points"] = _all_points(sample, styles, view, tuple(corners), marker_size)
+    if not observed_groups(plotted):
+        items["points"] = _all_points(sample, styles, view, tuple(corners), marker_size)
     headline = f"epoch {frame.epoch:,.2f}"
-    if len(frame.dataset) > MAX_POINTS_BESIDE:
+    if len(frame.dataset) > MAX_POINTS_BESIDE and "points" in items:
         headline += f"  up to {MAX_POINTS_BESIDE} points shown"
     notes = [model_notes(run.fit.model, run, inputs.projection) for run in frame.runs if run.fit]
+    notes += [level_legend(plotted, theme), observed_legend(plotted, theme), slice_notes(inputs)]
     return Scene(
         Viewport(0, width, height, 0, width, height),
         items | on_top,

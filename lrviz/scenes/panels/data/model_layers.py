@@ -1,5 +1,6 @@
 """What a model adds to the data panel: shading, contours, the boundary and probability curves."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +11,12 @@ from lrviz.scenes.drawing.primitives import Items, Lines, Markers, Path, Stroke
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.boundary import boundary_lines, straight_edges
+from lrviz.scenes.panels.data.curves import CURVE_POINTS, level_curves
 from lrviz.scenes.panels.data.polynomial import curved_edges, curved_items, traced_scores
 from lrviz.scenes.panels.data.shading import regions, score_planes, shading
-from lrviz.scenes.projection import Projection
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
-
-CURVE_POINTS = 160
 
 
 class ModelLayers(NamedTuple):
@@ -30,8 +30,13 @@ class ModelLayers(NamedTuple):
 
 
 def model_layers(
-    frame: Frame, fit: Fit, projection: Projection, view: Viewport, theme: Theme
+    frame: Frame, fit: Fit, inputs: PanelInput, view: Viewport, theme: Theme
 ) -> ModelLayers:
+    projection, slot = inputs.projection, inputs.view_state.slot
+    if projection.has_levels:
+        return ModelLayers(
+            {}, {}, {}, {}, {**level_curves(frame, fit, projection, slot, view, theme)}
+        )
     model, slots, cut = projection.model(fit.model), frame.dataset.slots, logit(frame.threshold)
     curves: Items = {}
     if not projection.has_two_axes:
@@ -51,9 +56,13 @@ def model_layers(
 
 
 def main_lines(
-    frame: Frame, fit: Fit, projection: Projection, stroke: Stroke, view: Viewport, theme: Theme
+    frame: Frame, fit: Fit, inputs: PanelInput, stroke: Stroke, view: Viewport, theme: Theme
 ) -> Items:
     """Return only the boundary and the probability curves, all in one stroke."""
+    projection, slot = inputs.projection, inputs.view_state.slot
+    if projection.has_levels:
+        lines = level_curves(frame, fit, projection, slot, view, theme)
+        return {name: replace(line, stroke=stroke) for name, line in lines.items()}
     model, cut = projection.model(fit.model), logit(frame.threshold)
     if model.feature_map.degree > 1:
         items = curved_edges(traced_scores(model, cut, view), stroke, view)

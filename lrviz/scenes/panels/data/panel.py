@@ -8,7 +8,9 @@ from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.metrics import least_squares
+from lrviz.scenes.camera import x_positions
 from lrviz.scenes.drawing.primitives import (
+    Circles,
     Items,
     LegendEntry,
     Lines,
@@ -26,6 +28,7 @@ from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.sigmoid.modes import LEAST_SQUARES_Y_RANGE
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 
 
 def is_side_by_side(frame: Frame | None, view_state: ViewState) -> bool:
@@ -34,7 +37,9 @@ def is_side_by_side(frame: Frame | None, view_state: ViewState) -> bool:
 
 
 def _has_least_squares(plotted: LabelledData, view_state: ViewState) -> bool:
-    is_binary_line = plotted.feature_count == 1 and len(plotted.slots) == 2
+    is_binary_line = (
+        plotted.feature_count == 1 and len(plotted.slots) == 2 and not plotted.schema.categories
+    )
     return is_binary_line and view_state.sigmoid_mode == "line"
 
 
@@ -52,7 +57,9 @@ def plane_view(
 @cache_latest
 def _least_squares_line(plotted: LabelledData, left: float, right: float) -> Floats:
     ends = np.array([left, right])
-    return np.column_stack([ends, least_squares(plotted.X[:, 0], plotted.labels, ends)])
+    return np.column_stack(
+        [ends, least_squares(plotted.X[:, 0], plotted.labels, ends, plotted.points.counts)]
+    )
 
 
 def _crosshair(position: tuple[float, float], view: Viewport, theme: Theme) -> Lines:
@@ -60,6 +67,24 @@ def _crosshair(position: tuple[float, float], view: Viewport, theme: Theme) -> L
     arms = np.stack([theme.px(8) * directions, theme.px(26) * directions], axis=1)
     ends = view.from_pixels(view.to_pixels(np.array(position)) + arms)
     return Lines(ends, Stroke(theme.text, 0.7 * theme.main_line))
+
+
+def _case_marker(frame: Frame, fit: Fit, inputs: PanelInput, view: Viewport, theme: Theme) -> Items:
+    """Mark the case that the Predict panel works out, with lines to both axes."""
+    projection, case = inputs.projection, np.array([inputs.view_state.case_for(inputs.dataset)])
+    if projection.has_two_axes:
+        x, y = projection.to_plot(case)[0]
+    else:
+        x = x_positions(projection.points(inputs.dataset), case[:, projection.features])[0]
+        p = fit.model.family.raw_probabilities(fit.model.scores(case))
+        y = p[frame.class_index(inputs.view_state.slot), 0]
+    ends = np.array([[(x, view.bottom), (x, y)], [(view.left, y), (x, y)]])
+    centre, size = np.array([[x, y]]), theme.px(11)
+    return {
+        "case lines": Lines(ends, Stroke(theme.accent, theme.thin_line, dashed=True)),
+        "case halo": Circles(centre, size + theme.px(7), Stroke(theme.card, 1), filled=True),
+        "case": Circles(centre, size, Stroke(theme.accent, theme.main_line), filled=True),
+    }
 
 
 def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
@@ -80,7 +105,9 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
         legend.append(LegendEntry(plain("least squares"), stroke, is_line=True))
     scene = data_scene(inputs, view, theme, guides)
     if frame and frame.fit and frame.compared:
-        scene = overlaid(scene, frame, projection, theme)
+        scene = overlaid(scene, frame, inputs, theme)
+    if frame and frame.fit and inputs.shows_case:
+        overlay |= _case_marker(frame, frame.fit, inputs, view, theme)
     if frame and frame.fit and inputs.pointer is not None:
         pointer = np.array(inputs.pointer)
         overlay["readout"] = readout(frame.fit.model, pointer, dataset, projection, view, theme)

@@ -21,6 +21,8 @@ from lrviz.scenes.drawing.spans import (
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
+from lrviz.scenes.proportions import observed_groups
+from lrviz.scenes.text.names import assignments, has_symbols
 
 Pair = tuple[float, float]
 MAX_LISTED_CLASSES = 4
@@ -30,10 +32,27 @@ BINARY_EMS, OTHER_EMS, LINE_EMS = 13, 20, 1.45
 POINTS_COUNTED = 1000
 
 
-def point_text(pointer: Floats) -> Text:
+def point_text(pointer: Floats, dataset: LabelledData, projection: Projection) -> Text:
+    if not has_symbols(dataset):
+        return plain(", ".join(assignments(dataset, projection.features, pointer.tolist())))
     if len(pointer) == 1:
         return formula(f"𝑥_{{1}} = {exact(pointer[0])}")
     return formula(f"𝐱 = ({', '.join(map(exact, pointer))})")
+
+
+def _about_position(pointer: Floats, dataset: LabelledData, projection: Projection) -> list[Text]:
+    """Say which case the numbers are for, and what was observed there."""
+    lines = [point_text(pointer, dataset, projection)]
+    if projection.held:
+        is_on_slice = (pointer == projection.fixed_values)[projection.held].all()
+        lines.append(plain("on the slice" if is_on_slice else "with this point's other features"))
+    if groups := observed_groups(projection.points(dataset)):
+        for counts in groups.counts[
+            (groups.features == pointer[list(projection.features)]).all(axis=1)
+        ]:
+            observed = f"{counts[1]:,.0f} of " if len(counts) == 2 else ""
+            lines.append(plain(f"observed: {observed}{counts.sum():,.0f} cases"))
+    return lines
 
 
 def _count_near(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
@@ -59,7 +78,7 @@ def readout(
     """Return the label, in the corner that hides the fewest points and is not under the pointer."""
     z = model.scores(pointer[None])
     p = model.family.raw_probabilities(z)[:, 0]
-    lines = [point_text(pointer)]
+    lines = _about_position(pointer, dataset, projection)
     if model.family is BINARY:
         lines.append(formula(f"𝑧 = {formula_number(z[0, 0])}"))
     shown = sorted(np.argsort(-p, kind="stable")[:MAX_LISTED_CLASSES])
@@ -74,7 +93,7 @@ def readout(
     height = position[1] if projection.has_two_axes else (view.top + view.bottom) / 2
     here = np.array([[position[0], height]])
     inset, size = theme.px(12), theme.px(16)
-    ems = BINARY_EMS if model.family is BINARY else OTHER_EMS
+    ems = BINARY_EMS if model.family is BINARY and has_symbols(dataset) else OTHER_EMS
     cover = size * ems + 2 * inset, size * LINE_EMS * len(lines) + 2 * inset
     padded_cover = cover[0] + 3 * inset, cover[1] + 3 * inset
     corners = _emptiest_first(projection.points(dataset), cover, view)

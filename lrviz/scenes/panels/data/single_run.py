@@ -5,13 +5,10 @@ import numpy as np
 from lrviz.core.arrays import Ints
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.families import BINARY, OVR
+from lrviz.core.families import BINARY
 from lrviz.core.links import logit
-from lrviz.core.model import LinearModel
 from lrviz.scenes.camera import positions
-from lrviz.scenes.drawing.axes import PROBABILITY_TICKS, x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
-    Axis,
     Circles,
     Items,
     LegendEntry,
@@ -26,44 +23,33 @@ from lrviz.scenes.drawing.primitives import (
 from lrviz.scenes.drawing.shapes import HOLLOW
 from lrviz.scenes.drawing.spans import (
     FIGURE_SPACE,
-    MINUS,
-    Text,
-    feature_title,
-    formula,
-    formula_number,
     plain,
-    term_symbol,
-    weight_decimals,
 )
-from lrviz.scenes.drawing.theme import MAX_SHAPED, Theme, mix
+from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.data.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL
+from lrviz.scenes.panels.data.annotations import (
+    equation,
+    held_out_style,
+    model_notes,
+    plane_axes,
+    slice_notes,
+)
+from lrviz.scenes.panels.data.curves import confidence_bands, level_guides, level_legend
 from lrviz.scenes.panels.data.model_layers import model_layers
+from lrviz.scenes.panels.data.observed import observed_items, observed_legend
 from lrviz.scenes.panels.kind import PanelInput
-from lrviz.scenes.projection import Projection
+from lrviz.scenes.proportions import observed_groups
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import errors
-from lrviz.training.settings import CENTRE, Settings
+from lrviz.training.settings import Settings
 
 # More rings than this would hide the points.
 MAX_RINGS = 200
 # More points than this would hide the lines, which then go on top.
 MANY_POINTS = 700
 MAX_SIZED, SIZE_GRADES = 2000, 7
-MAX_WRITTEN_TERMS = 3
-CENTRED = "centred; weights in your units"
-STANDARDISED = "standardised; weights in your units"
-
-
-def plane_axes(inputs: PanelInput, view: Viewport, theme: Theme) -> tuple[Axis, Axis]:
-    names, projection = inputs.dataset.feature_names, inputs.projection
-    titles = [feature_title(index, names) for index in projection.axes]
-    horizontal = x_axis(titles[0], view, theme)
-    if projection.has_two_axes:
-        return horizontal, y_axis(titles[1], view, theme)
-    has_model = inputs.frame and inputs.frame.fit
-    return horizontal, Axis(plain("probability" if has_model else "label"), PROBABILITY_TICKS)
 
 
 def selection_ring(dataset: LabelledData, point_id: int | None, theme: Theme) -> dict[str, Circles]:
@@ -75,6 +61,22 @@ def selection_ring(dataset: LabelledData, point_id: int | None, theme: Theme) ->
     return {"selected": Circles(positions(dataset)[index], size, stroke)}
 
 
+def _bands(
+    frame: Frame, fit: Fit, inputs: PanelInput, view: Viewport, theme: Theme
+) -> tuple[Items, list[LegendEntry]]:
+    """Return the confidence bands on the curves of measured data, and a note about them."""
+    is_wanted = frame.dataset.is_measured and not (inputs.view_state.band_hidden or frame.compared)
+    if not (is_wanted and frame.has_threshold) or inputs.projection.has_two_axes:
+        return {}, []
+    inference = inference_of(frame)
+    if inference.reason:
+        return {}, [
+            LegendEntry(plain("no confidence band: see Coefficients"))
+        ] if inputs.is_live else []
+    bands = confidence_bands(frame, fit, inference, inputs.projection, view, theme)
+    return bands, [LegendEntry(plain("shaded: 95 % confidence"))]
+
+
 def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) -> Scene:
     """Return the points and the model of one run. `guides` are drawn just above the shading."""
     frame, projection = inputs.frame, inputs.projection
@@ -82,8 +84,16 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     styles = marker_styles(dataset, frame.settings if frame else None)
     markers = Markers(positions(dataset), styles, theme.marker_size(len(dataset)), static=True)
     points: Items = {"points": markers}
-    series = class_series(dataset)
-
+    series, is_grouped = class_series(dataset), observed_groups(dataset) is not None
+    if is_grouped:
+        index = frame.class_index(inputs.view_state.slot) if frame else -1
+        points = observed_items(dataset, min(index, len(dataset.slots) - 1), view, theme)
+        has_classes = projection.has_two_axes or (len(series) > 2 and projection.split is None)
+        series = series if has_classes else ()
+    if projection.has_levels:
+        threshold = frame.threshold if frame and frame.has_threshold else None
+        guides = guides | level_guides(dataset, threshold, view, theme)
+    about_points = [*level_legend(dataset, theme), *observed_legend(dataset, theme)]
     selection, selection_legend = selection_ring(dataset, inputs.marked, theme), []
     is_selected = inputs.marked == inputs.view_state.selected
     # When presenting, the legend has little room and the speaker can name the selected point.
@@ -92,27 +102,30 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         selection_legend = [LegendEntry(role, selection["selected"].stroke)]
     if frame is None or frame.fit is None:
         items = {**guides, **points, **selection}
-        return Scene(view, items, axes, legend=tuple(selection_legend), series=series)
-
-    model, layers = frame.fit.model, model_layers(frame, frame.fit, projection, view, theme)
-    rings, legend = error_rings(frame, frame.fit, dataset, theme)
-    if inputs.view_state.sized_by_error and len(dataset) <= MAX_SIZED:
+        return Scene(view, items, axes, legend=(*about_points, *selection_legend), series=series)
+    model, layers = frame.fit.model, model_layers(frame, frame.fit, inputs, view, theme)
+    rings, legend = Items(), list[LegendEntry]()
+    if not is_grouped:
+        rings, legend = error_rings(frame, frame.fit, dataset, theme, bool(projection.held))
+    if inputs.view_state.sized_by_error and len(dataset) <= MAX_SIZED and not is_grouped:
         points = _sized(markers, frame, frame.fit, dataset)
         legend.append(LegendEntry(plain("size: error")))
     elif inputs.view_state.sized_by_error:
-        legend.append(LegendEntry(plain(f"sizes need at most {MAX_SIZED:,} points")))
-    legend += [*selection_legend, *model_notes(model, frame, projection)]
-
-    items = layers.shading | guides | layers.contours
+        legend.append(LegendEntry(plain(f"sizes need at most {MAX_SIZED:,} single points")))
+    bands, band_legend = _bands(frame, frame.fit, inputs, view, theme)
+    legend = [*slice_notes(inputs), *about_points, *legend, *selection_legend, *band_legend]
+    legend += model_notes(model, frame, projection)
+    items = layers.shading | guides | bands | layers.contours
     points = {**points, **rings, **selection}
-    if len(dataset) > MANY_POINTS:
+    if len(dataset) > MANY_POINTS or is_grouped:
         items |= layers.arrow | points | layers.boundary | layers.curves
     else:
         items |= layers.boundary | layers.arrow | layers.curves | points
     line = next(iter(layers.boundary.values()), None)
     if isinstance(line, Lines | Path) and not frame.compared:
         series += (Series("boundary" if model.family is BINARY else "boundaries", line.stroke),)
-    return Scene(view, items, axes, equation(model, logit(frame.threshold)), tuple(legend), series)
+    headline = equation(model, logit(frame.threshold), frame.dataset)
+    return Scene(view, items, axes, headline, tuple(legend), series)
 
 
 def marker_styles(dataset: LabelledData, settings: Settings | None) -> Ints:
@@ -143,45 +156,6 @@ def _sized(points: Markers, frame: Frame, fit: Fit, drawn: LabelledData) -> Item
     }
 
 
-def equation(model: LinearModel, cut: float) -> Text:
-    level = formula_number(cut) if cut else "0"
-    x = "𝐱" if model.feature_map.degree == 1 else "𝜙(𝐱)"
-    if model.family is not BINARY:
-        return formula(f"𝐳 = 𝑊{x} + 𝐛,  largest 𝑧_{{𝑘}} wins")
-    if len(model.feature_map.terms) > MAX_WRITTEN_TERMS:
-        return formula(f"𝐰^{{T}}{x} + 𝑏 = {level}")
-    symbols = [f"\u2009{term_symbol(term)}" for term in model.feature_map.terms]
-    values = zip(model.user_parameters[0], weight_decimals(model.feature_map), strict=True)
-    terms = [
-        formula_number(*value) + symbol
-        for value, symbol in zip(values, [*symbols, ""], strict=True)
-    ]
-    return formula(" + ".join(terms).replace(f"+ {MINUS}", f"{MINUS} ") + f" = {level}")
-
-
-def _held_out_style(frame: Frame) -> str:
-    is_dotted = frame.fit and frame.fit.is_sampled and len(frame.dataset) > MAX_SHAPED
-    return "paler" if is_dotted else "hollow"
-
-
-def model_notes(model: LinearModel, frame: Frame, projection: Projection) -> list[LegendEntry]:
-    notes, degree, has_two_axes = [], model.feature_map.degree, projection.has_two_axes
-    if has_two_axes and model.family is OVR:
-        notes.append(plain("dashed in colour: one vs rest"))
-    elif has_two_axes and model.family is not BINARY and degree == 1:
-        notes.append(plain("dashed: ") + formula(f"𝑝 = {SOFTMAX_LEVEL}"))
-    elif has_two_axes and model.family is BINARY and degree > 1:
-        notes.append(plain("dashed: ") + formula("𝑝 = {}, {}".format(*CONTOUR_LEVELS)))
-    if degree > 1:
-        term_count = len(model.feature_map.terms)
-        notes.append(formula("𝜙") + plain(f": {term_count} terms, to degree {degree}"))
-    if frame.settings.holdout:
-        notes.append(plain(f"{_held_out_style(frame)}: held out"))
-    if model.feature_map.active:
-        notes.append(plain(CENTRED if frame.settings.standardize == CENTRE else STANDARDISED))
-    return [LegendEntry(note) for note in notes]
-
-
 def _stable_sample(ids: Ints) -> Ints:
     """Return at most MAX_RINGS of the ids, chosen by a hash so that rings do not flicker."""
     if len(ids) <= MAX_RINGS:
@@ -190,7 +164,7 @@ def _stable_sample(ids: Ints) -> Ints:
 
 
 def error_rings(
-    frame: Frame, fit: Fit, drawn: LabelledData, theme: Theme
+    frame: Frame, fit: Fit, drawn: LabelledData, theme: Theme, is_slice: bool = False
 ) -> tuple[Items, list[LegendEntry]]:
     """Return rings round the misclassified points and the next batch, and their legend."""
     size = theme.marker_size(len(drawn))
@@ -207,14 +181,18 @@ def error_rings(
         strength = 1.0 if len(drawn) > MANY_POINTS else 0.55
         thin = Stroke(mix(theme.card, theme.text, strength), theme.hairline)
     items: Items = {"misclassified": around(wrong, 1.5, thin)}
-    count = f"{error_count:,}".rjust(len(f"{len(trained):,}"), FIGURE_SPACE)
+    count = f"{error_count:,}".rjust(len(f"{trained.case_count:,}"), FIGURE_SPACE)
     limit = f" (up to {MAX_RINGS} ringed)" if error_count > MAX_RINGS else ""
     if fit.is_sampled:
         limit = " (a sample ringed)"
     held = ""
     if frame.problem.held_out_objective:
-        held = f", {fit.error_counts.held_out:,} of them {_held_out_style(frame)}"
-    legend = [LegendEntry(plain(f"{count} misclassified{frame.step_suffix}{held}{limit}"), thin)]
+        held = f", {fit.error_counts.held_out:,} of them {held_out_style(frame)}"
+    # On a slice, a point may lie on the wrong side of the line and still be classified correctly.
+    by = " by the whole model" if is_slice else ""
+    legend = [
+        LegendEntry(plain(f"{count} misclassified{by}{frame.step_suffix}{held}{limit}"), thin)
+    ]
     if fit.batch is not None:
         is_single = len(fit.batch) == 1
         items["batch"] = around(trained.points.ids[fit.batch], 2.2, thick)

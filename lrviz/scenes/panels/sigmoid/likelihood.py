@@ -17,20 +17,21 @@ MAX_BARS, MAX_NUMBERED = 60, 7
 
 
 def _bars(grid: TextGrid, frame: Frame, fit: Fit, height: float) -> None:
-    """Add a bar for each training point, in order of the first feature."""
+    """Add a bar for each training case, in order of the first feature."""
     rows, theme, row_height = frame.problem.training_rows, grid.theme, grid.row_height
     order = frame.dataset.X[rows, 0].argsort(kind="stable")
+    order = order.repeat(frame.problem.training.points.cases[order])
     factors, slots = np.exp(log_factors(frame, fit))[order], frame.dataset.points.slots[rows][order]
-    edges = np.linspace(0, 1, len(rows) + 1)
+    edges = np.linspace(0, 1, len(order) + 1)
     bottom = height - 0.9 * row_height
-    tallest, width = bottom - (ROWS + 1) * row_height, grid.width / len(rows)
+    tallest, width = bottom - (ROWS + 1) * row_height, grid.width / len(order)
     for place, (factor, slot) in enumerate(zip(factors.tolist(), slots.tolist(), strict=True)):
         bars = ("track", 1, theme.well), ("bar", factor, theme.classes[slot])
         for key, fraction, colour in bars:
             corners = np.array([(0.15, 0), (0.85, 0), (0.85, -fraction), (0.15, -fraction)])
             box = corners * (width, tallest) + (place * width, bottom)
             grid.items[f"{key} {place}"] = Polygon(box, colour)
-        if len(rows) <= MAX_NUMBERED:
+        if len(order) <= MAX_NUMBERED:
             span = edges[place], edges[place + 1]
             grid.write(f"factor {place}", plain(number(factor, 3)), ROWS + 0.05, span, 0.5)
     x = edges[1:] * grid.width - width / 2
@@ -39,18 +40,19 @@ def _bars(grid: TextGrid, frame: Frame, fit: Fit, height: float) -> None:
 
 
 def likelihood_scene(frame: Frame, fit: Fit, width: float, height: float, theme: Theme) -> Scene:
-    rows, total = frame.problem.training_rows, -fit.log_loss * frame.problem.size
+    m = frame.problem.size
+    total = -fit.log_loss * m
     product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
     grid = TextGrid(ROWS, width, height, theme)
     shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, SCIENTIFIC) if product else 0}")
     grid.write("product", shown + plain("" if product else ": too small for float64"), 0)
     grid.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
-    mean = formula(f"−Σ / {len(rows):,} = {formula_number(-total / len(rows))}")
+    mean = formula(f"−Σ / {m:,} = {formula_number(-total / m)}")
     grid.write("mean", mean + plain(f", the log loss{frame.step_suffix}"), 2)
-    if product and total / len(rows) < -1e-6:
-        count = float(f"{UNDERFLOW * len(rows) / total:.2g}")
+    if product and total / m < -1e-6:
+        count = float(f"{UNDERFLOW * m / total:.2g}")
         words = plain(f"∏ would round to 0 at about {count:,.0f} points")
         grid.write("limit", words, 3, colour=theme.muted)
-    if len(rows) <= MAX_BARS and height >= (ROWS + MIN_BAR_ROWS) * grid.row_height:
+    if m <= MAX_BARS and height >= (ROWS + MIN_BAR_ROWS) * grid.row_height:
         _bars(grid, frame, fit, height)
     return grid.scene()

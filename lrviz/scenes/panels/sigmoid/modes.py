@@ -136,7 +136,9 @@ def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme:
     z, y = fit.plotted_points.log_odds(index), fit.plotted_points.dataset.labels == index
     view = replace(scene.view, bottom=LEAST_SQUARES_Y_RANGE[0], top=LEAST_SQUARES_Y_RANGE[1])
     ends = np.array([view.left, view.right])
-    line = np.column_stack([ends, least_squares(z, y, ends)])
+    line = np.column_stack(
+        [ends, least_squares(z, y, ends, fit.plotted_points.dataset.points.counts)]
+    )
     items: Items = {key: item for key, item in scene.items.items() if not isinstance(item, Label)}
     items["line"] = Lines(line[None], Stroke(theme.error, 0.7 * theme.main_line))
     headline = plain("a straight line leaves [0, 1]")

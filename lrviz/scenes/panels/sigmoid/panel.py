@@ -88,7 +88,7 @@ def sigmoid_scene(
     else:
         other = theme.classes[dataset.slots[1 - index]] if len(dataset.slots) == 2 else theme.muted
         colours = theme.classes[dataset.slots[index]], other
-        positives, negatives = _histograms(z, is_positive, colours, view)
+        positives, negatives = _histograms(z, is_positive, dataset.points.counts, colours, view)
         items = {"positives": positives, "negatives": negatives, **items}
         series = Series("y = 1", positives), Series("y = 0", negatives)
     current = frame.point_of(selected)
@@ -107,6 +107,8 @@ def sigmoid_scene(
         title += plain(f" of {name} against the rest")
     if frame.fit.is_sampled:
         title += plain(f", a sample of {len(z):,}")
+    elif len(z) <= MAX_MARKERS and dataset.points.counts is not None:
+        title += plain(", one marker for all like cases")
     elif len(z) > MAX_MARKERS:
         title += plain(", points as histograms")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
@@ -171,11 +173,11 @@ def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Them
 
 
 def _histograms(
-    z: Floats, is_positive: Flags, colours: tuple[str, str], view: Viewport
+    z: Floats, is_positive: Flags, cases: Ints | None, colours: tuple[str, str], view: Viewport
 ) -> tuple[Polygon, Polygon]:
     """Return histograms on one scale: positives downward from 1, and the rest upward from 0."""
     bins = ((z - view.left) * (BINS / view.span[0])).astype(np.intp)
-    counts = np.bincount(bins + BINS * is_positive, minlength=2 * BINS).reshape(2, BINS)
+    counts = np.bincount(bins + BINS * is_positive, cases, 2 * BINS).reshape(2, BINS)
     bars = np.pad((BAR_HEIGHT * counts / counts.max()).repeat(2, axis=1), ((0, 0), (1, 1)))
     edges = np.linspace(view.left, view.right, BINS + 1).repeat(2)
     return (

@@ -9,6 +9,8 @@ from PySide6.QtGui import QCursor, QPixmap
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import LegendEntry, Stroke
 from lrviz.scenes.drawing.spans import bold, plain, shortened
+from lrviz.ui.panels.data.axis_menus import AxisMenu
+from lrviz.ui.panels.data.case_controls import CaseControls
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.render.sprites import circle_sprite
 from lrviz.ui.runtime.controller import Controller
@@ -51,6 +53,9 @@ class DataPanel(Panel):
         self.buttons.setLayout(row(*buttons, gap=0))
         self.body.insertLayout(2, row(self.legend, self.buttons, margins=(10, 0, 8, 0)))
 
+        self.axis_menus = [AxisMenu(controller, self.plot, is_y) for is_y in (False, True)]
+        self.case_controls = CaseControls(controller)
+        self.body.addWidget(self.case_controls)
         self.plot.pressed.connect(partial(self._handle, self._press))
         self.plot.moved.connect(partial(self._handle, self._move))
         self.plot.released.connect(self._release)
@@ -87,6 +92,17 @@ class DataPanel(Panel):
         if self.plot.shown:
             self.legend.show_entries((*names, *notes, *self.plot.shown.legend))
         self._show_cursor()
+        self._show_axis_menus()
+        self.case_controls.refresh()
+
+    def _show_axis_menus(self) -> None:
+        dataset, scene = self.workspace.dataset, self.plot.shown
+        has_choice = dataset.is_measured and dataset.feature_count > 1
+        axes = scene.axes if scene and has_choice and not self.theme.is_projected else None
+        for index, menu in enumerate(self.axis_menus):
+            menu.setVisible(axes is not None)
+            if axes:
+                menu.cover(axes[index].title)
 
     def show_notes(self) -> None:
         """Do nothing: this panel shows the notes in its legend, under the equation."""

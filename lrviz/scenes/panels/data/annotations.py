@@ -1,0 +1,155 @@
+"""The text around the data panel's plot: its axes, its equation and the notes in its legend."""
+
+import math
+
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.families import BINARY, OVR
+from lrviz.core.model import LinearModel
+from lrviz.scenes.drawing.axes import PROBABILITY_TICKS, x_axis, y_axis
+from lrviz.scenes.drawing.primitives import Axis, LegendEntry
+from lrviz.scenes.drawing.spans import (
+    MINUS,
+    Text,
+    as_string,
+    bold,
+    feature_title,
+    formula,
+    formula_number,
+    plain,
+    shortened,
+    term_symbol,
+    weight_decimals,
+)
+from lrviz.scenes.drawing.theme import MAX_SHAPED, Theme
+from lrviz.scenes.drawing.ticks import Tick
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.projection import Projection
+from lrviz.scenes.proportions import observed_groups
+from lrviz.scenes.text.names import assignments, has_symbols
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.settings import CENTRE
+
+MAX_WRITTEN_TERMS = 3
+CENTRED = "centred; weights in your units"
+STANDARDISED = "standardised; weights in your units"
+MAX_LISTED_VALUES = 4
+# The longest equation that is written with the user's names, in characters of those names.
+MAX_NAMES_LENGTH = 24
+SHORTEST_LEVEL = 4
+
+
+def _level_ticks(levels: tuple[str, ...], view: Viewport, theme: Theme) -> tuple[Tick, ...]:
+    """Return the names of the levels in view, shortened or thinned out to fit."""
+    letters = view.width / view.span[0] / (0.62 * theme.small_size)
+    stride = math.ceil((SHORTEST_LEVEL + 1) / letters)
+    return tuple(
+        (index, as_string(plain(shortened(levels[index], int(stride * letters) - 1))))
+        for index in range(0, len(levels), stride)
+        if view.left <= index <= view.right
+    )
+
+
+def axis_titles(inputs: PanelInput) -> tuple[Text, Text]:
+    dataset, projection, frame = inputs.dataset, inputs.projection, inputs.frame
+    names = dataset.feature_names
+    titles = [
+        feature_title(index, names) if has_symbols(dataset) else plain(names[index])
+        for index in projection.axes
+    ]
+    if projection.has_two_axes:
+        return titles[0], titles[1]
+    is_grouped = dataset.points.counts is not None or projection.schema.category(projection.axes[0])
+    title = "proportion" if is_grouped else "label"
+    if frame and frame.fit:
+        title = "probability"
+    is_one_class = len(dataset.slots) == 2 or projection.split is not None
+    if frame and is_one_class and (is_grouped or not projection.is_identity):
+        name = frame.dataset.classes[frame.class_index(inputs.view_state.slot)]
+        is_named = dataset.label_name and dataset.row_starts is None
+        title += f" of {dataset.label_name} = {name}" if is_named else f" of {name}"
+    return titles[0], plain(title)
+
+
+def plane_axes(inputs: PanelInput, view: Viewport, theme: Theme) -> tuple[Axis, Axis]:
+    projection, (x_title, y_title) = inputs.projection, axis_titles(inputs)
+    if category := projection.schema.category(projection.axes[0]):
+        horizontal = Axis(x_title, _level_ticks(category.levels, view, theme))
+    else:
+        horizontal = x_axis(x_title, view, theme)
+    if projection.has_two_axes:
+        return horizontal, y_axis(y_title, view, theme)
+    return horizontal, Axis(y_title, PROBABILITY_TICKS)
+
+
+def slice_notes(inputs: PanelInput) -> list[LegendEntry]:
+    """Say that the plot is a slice. In the window, the sliders show the values that are held."""
+    projection = inputs.projection
+    if not projection.held:
+        return []
+    if inputs.is_live:
+        return [LegendEntry(bold("a slice at the values below"))]
+    values = assignments(inputs.dataset, projection.held, projection.fixed_values)
+    if len(values) > MAX_LISTED_VALUES:
+        values[MAX_LISTED_VALUES - 1 :] = [f"and {len(values) - MAX_LISTED_VALUES + 1} more"]
+    return [LegendEntry(bold("a slice at") + plain(f" {', '.join(values)}"))]
+
+
+def _named_equation(model: LinearModel) -> Text:
+    """Return z with the user's own names, if they are short enough."""
+    names = model.term_names
+    if len(names) > MAX_WRITTEN_TERMS or len("".join(names)) > MAX_NAMES_LENGTH:
+        return formula("𝑧 = 𝐰^{T}𝐱 + 𝑏") + plain(f",  {len(names)} terms")
+    *weights, bias = model.user_parameters[0]
+    text = formula(f"𝑧 = {formula_number(bias)}")
+    for name, weight, decimals in zip(
+        names, weights, weight_decimals(model.feature_map), strict=False
+    ):
+        sign = MINUS if weight < 0 else "+"
+        text += formula(f" {sign} {formula_number(abs(weight), decimals)}\u2009") + plain(name)
+    return text
+
+
+def equation(model: LinearModel, cut: float, dataset: LabelledData) -> Text:
+    level = formula_number(cut) if cut else "0"
+    x = "𝐱" if model.feature_map.degree == 1 else "𝜙(𝐱)"
+    if model.family is not BINARY:
+        return formula(f"𝐳 = 𝑊{x} + 𝐛,  largest 𝑧_{{𝑘}} wins")
+    if not has_symbols(dataset):
+        return _named_equation(model)
+    if len(model.feature_map.terms) > MAX_WRITTEN_TERMS:
+        return formula(f"𝐰^{{T}}{x} + 𝑏 = {level}")
+    symbols = [f"\u2009{term_symbol(term)}" for term in model.feature_map.terms]
+    values = zip(model.user_parameters[0], weight_decimals(model.feature_map), strict=True)
+    terms = [
+        formula_number(*value) + symbol
+        for value, symbol in zip(values, [*symbols, ""], strict=True)
+    ]
+    return formula(" + ".join(terms).replace(f"+ {MINUS}", f"{MINUS} ") + f" = {level}")
+
+
+def held_out_style(frame: Frame) -> str:
+    is_dotted = frame.fit and frame.fit.is_sampled and len(frame.dataset) > MAX_SHAPED
+    return "paler" if is_dotted else "hollow"
+
+
+def model_notes(model: LinearModel, frame: Frame, projection: Projection) -> list[LegendEntry]:
+    notes, degree, has_two_axes = [], model.feature_map.degree, projection.has_two_axes
+    is_curved = any(
+        sum(term[axis] for axis in projection.axes) > 1 for term in model.feature_map.terms
+    )
+    if has_two_axes and model.family is OVR:
+        notes.append(plain("dashed in colour: one vs rest"))
+    elif has_two_axes and model.family is not BINARY and not is_curved:
+        notes.append(plain("dashed: ") + formula(f"𝑝 = {SOFTMAX_LEVEL}"))
+    elif has_two_axes and model.family is BINARY and is_curved:
+        notes.append(plain("dashed: ") + formula("𝑝 = {}, {}".format(*CONTOUR_LEVELS)))
+    if degree > 1:
+        term_count = len(model.feature_map.terms)
+        notes.append(formula("𝜙") + plain(f": {term_count} terms, to degree {degree}"))
+    if frame.settings.holdout and not observed_groups(projection.points(frame.dataset)):
+        notes.append(plain(f"{held_out_style(frame)}: held out"))
+    if model.feature_map.active:
+        notes.append(plain(CENTRED if frame.settings.standardize == CENTRE else STANDARDISED))
+    return [LegendEntry(note) for note in notes]

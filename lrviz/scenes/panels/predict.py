@@ -1,0 +1,157 @@
+"""The predict panel: the probability of one case, worked out term by term in the user's units."""
+
+import math
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, extremes
+from lrviz.core.caching import cache_latest
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.families import SOFTMAX
+from lrviz.core.links import log_sum_exp, sigmoid
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.drawing.spans import (
+    Text,
+    bold,
+    exact,
+    formula,
+    formula_number,
+    number,
+    plain,
+    power_of_e,
+    shortened,
+    weight_decimals,
+)
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.names import NAME_LENGTH
+from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.inference import Z_95, inference_of
+from lrviz.training.analysis.predictions import Fit
+
+# The name of a term, its weight, its value and their product, as fractions of the width.
+COLUMNS = (0, 0.37), (0.37, 0.6), (0.6, 0.79), (0.79, 1)
+LOWEST_ROW = 19
+MIN_TERM_ROWS = 3
+MAX_LISTED_CLASSES = 3
+
+
+@cache_latest
+def data_range(dataset: LabelledData) -> Floats:
+    """Return the least and the greatest of each feature, (2, n)."""
+    return extremes(dataset.X) if len(dataset) else np.zeros((2, dataset.feature_count))
+
+
+def _outside_note(dataset: LabelledData, case: Floats) -> str:
+    low, high = data_range(dataset)
+    for index in dataset.schema.numeric_features(dataset.feature_count):
+        if not low[index] <= case[index] <= high[index]:
+            name = shortened(dataset.feature_names[index], NAME_LENGTH)
+            return f"Outside the data: {name} is from {exact(low[index])} to {exact(high[index])}."
+    return ""
+
+
+def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[str]]:
+    """Return at most `room` rows whose products add up to z. The smallest terms are combined."""
+    model = fit.model
+    feature_map, weights = model.feature_map, model.user_parameters[row]
+    values = feature_map.unscaled().inputs(case[None])[:, 0]
+    names, decimals, products = model.term_names, weight_decimals(feature_map), weights * values
+    # An indicator of another level is 0, and adds nothing.
+    listed = [
+        index
+        for index, factors in enumerate(feature_map.factors)
+        if values[index] or not any(feature_map.schema.category(j) for j, _ in factors)
+    ]
+    if len(names) < room:
+        listed = list(range(len(names)))
+    rest = (
+        sorted(listed, key=lambda index: -abs(products[index]))[room - 2 :]
+        if len(listed) >= room
+        else []
+    )
+    rows = [["Intercept", "", "", number(weights[-1])]]
+    for index in (each for each in listed if each not in rest):
+        # A typed value may be far larger than those in the data.
+        places = max(decimals[index], 3 + math.ceil(math.log10(max(abs(values[index]), 1))))
+        value = f"× {exact(float(f'{values[index]:.8g}'))}"
+        rows.append([names[index], number(weights[index], places), value, number(products[index])])
+    if rest:
+        rows.append([f"{len(rest)} other terms", "", "", number(products[rest].sum())])
+    return rows
+
+
+def _binary_lines(frame: Frame, fit: Fit, case: Floats, z: float) -> list[Text]:
+    p = float(sigmoid(np.array(z)))
+    lines = [formula(f"𝑝 = 1/(1 + 𝑒^{{−𝑧}}) = 1/(1 + {power_of_e(-z)}) = {formula_number(p)}")]
+    inference = inference_of(frame)
+    if inference.reason is None:
+        margin = Z_95 * inference.score_errors(case[None])[0]
+        low, high = map(number, sigmoid(z + np.array([-margin, margin])))
+        lines.append(plain(f"95 % confidence interval: {low} to {high}"))
+    is_positive = z >= fit.cut
+    reason = formula(f"𝑝 {'≥' if is_positive else '<'} {frame.threshold:g}")
+    name = shortened(frame.dataset.classes[int(is_positive)], NAME_LENGTH)
+    return [*lines, bold(f"Predicted: {name}") + plain(", since ") + reason]
+
+
+def _multiclass_lines(frame: Frame, fit: Fit, scores: Floats, index: int) -> list[Text]:
+    family, z = fit.model.family, scores[index, 0]
+    p = family.raw_probabilities(scores)[:, 0]
+    if family is SOFTMAX:
+        total = power_of_e(float(log_sum_exp(scores)[0]))
+        working = f"𝑒^{{𝑧}}/Σ𝑒^{{𝑧}} = {power_of_e(z)}/{total}"
+    else:
+        working = f"1/(1 + 𝑒^{{−𝑧}}) = 1/(1 + {power_of_e(-z)})"
+    names = [shortened(name, 12) for name in frame.dataset.classes]
+    others = [each for each in np.argsort(-p).tolist() if each != index][:MAX_LISTED_CLASSES]
+    return [
+        formula(f"𝑝 = {working} = {formula_number(p[index])}"),
+        plain(",  ".join(f"{names[each]}: {number(p[each])}" for each in others)),
+        bold(f"Predicted: {names[family.predict(scores)[0]]}") + plain(", with the largest score"),
+    ]
+
+
+def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame = inputs.frame
+    if frame is None or frame.fit is None:
+        return waiting_scene("Predictions", width, height, theme)
+    fit, dataset, index = frame.fit, frame.dataset, frame.class_index(inputs.view_state.slot)
+    case, row = np.array(inputs.view_state.case_for(dataset)), frame.row_of(index)
+    scores = fit.model.scores(case[None])
+    z = float(scores[row, 0])
+    if frame.has_threshold:
+        lines = _binary_lines(frame, fit, case, z)
+    else:
+        lines = _multiclass_lines(frame, fit, scores, index)
+    note = _outside_note(dataset, case)
+    other_rows = 2 + len(lines) + bool(note)
+    room = max(MIN_TERM_ROWS, int(height / theme.px(LOWEST_ROW)) - other_rows)
+    terms = _term_rows(fit, row, case, room)
+    grid = TextGrid(len(terms) + other_rows + 0.3, width, height, theme)
+    heading = [f"For {shortened(dataset.classes[index], 14)}", "weight", "value", "product"]
+    for place, cells in enumerate([heading, *terms]):
+        for column, (cell, span) in enumerate(zip(cells, COLUMNS, strict=True)):
+            if cell:
+                colour = theme.text if place else theme.muted
+                grid.write(
+                    f"term {place} {column}", plain(cell), place, span, min(column, 1), colour
+                )
+    total_row = len(terms) + 1
+    grid.rule(total_row)
+    grid.write("sum title", plain("sum: the score ") + formula("𝑧"), total_row, (0, COLUMNS[-1][0]))
+    grid.write("sum", plain(number(z)), total_row, COLUMNS[-1], 1)
+    for place, line in enumerate(lines):
+        colour = theme.text if place else theme.accent
+        grid.write(f"result {place}", line, total_row + 1.2 + place, colour=colour)
+    if note:
+        grid.write("outside", plain(note), total_row + 1.2 + len(lines), colour=theme.error)
+    return grid.scene()
+
+
+def suits(dataset: LabelledData) -> bool:
+    return dataset.is_measured and dataset.schema.image_shape is None
+
+
+PANEL = PanelKind("Predict", predict_scene, suits=suits)

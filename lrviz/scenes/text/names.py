@@ -1,0 +1,43 @@
+"""The names and values of features and terms, as the panels write them."""
+
+from collections.abc import Iterable, Sequence
+
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.scaling import FeatureMap
+from lrviz.scenes.drawing.spans import exact, shortened
+from lrviz.scenes.projection import Projection
+
+NAME_LENGTH = 20
+
+
+def has_symbols(dataset: LabelledData) -> bool:
+    """Whether the features can be called x₁ and x₂. Other data goes by the user's own names."""
+    return dataset.feature_count <= 2 and dataset.schema.is_polynomial
+
+
+def value_text(dataset: LabelledData, feature: int, value: float) -> str:
+    category = dataset.schema.category(feature)
+    return category.levels[int(value)] if category else exact(value)
+
+
+def assignments(
+    dataset: LabelledData, features: Iterable[int], values: Sequence[float]
+) -> list[str]:
+    """Return a phrase such as "sex = male" for each of the features."""
+    return [
+        f"{shortened(dataset.feature_names[index], NAME_LENGTH)} = "
+        + shortened(value_text(dataset, index, values[index]), NAME_LENGTH)
+        for index in features
+    ]
+
+
+def shown_terms(feature_map: FeatureMap, projection: Projection) -> list[int]:
+    """Return the indices of at most two terms, for panels that have no room for more.
+
+    They are those of the plotted features, where there are two.
+    """
+    first_terms = (
+        next(index for index, term in enumerate(feature_map.terms) if term[feature])
+        for feature in projection.features
+    )
+    return sorted(list(dict.fromkeys([*first_terms, *range(len(feature_map.terms))]))[:2])

@@ -1,0 +1,154 @@
+"""The sliders under the data plot, which hold the features that are not plotted."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QWidget
+
+from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.drawing.spans import plain, shortened
+from lrviz.scenes.drawing.ticks import round_up
+from lrviz.scenes.panels.predict import data_range
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, chain_focus, column, row
+from lrviz.ui.widgets.buttons import Button, escape_ampersands
+from lrviz.ui.widgets.fields import NumberField
+from lrviz.ui.widgets.labels import LiveText
+from lrviz.ui.widgets.slider import Slider
+
+SLIDER_STOPS = 200
+LINE_HEIGHT = 34
+# The narrowest that one feature's controls can be.
+MIN_WIDTH = 235
+# More lines than this scroll. The half line shows that there are more.
+MAX_LINES = 2.5
+LEVEL_LENGTH = 16
+
+
+class _NumberControl(QWidget):
+    """A slider over a feature's range in the data, and a field that takes any value."""
+
+    def __init__(self, controller: Controller, dataset: LabelledData, feature: int) -> None:
+        super().__init__()
+        name, set_value = (
+            dataset.feature_names[feature],
+            partial(controller.workspace.set_feature_value, feature),
+        )
+        low, high = data_range(dataset)[:, feature].tolist()
+        step = round_up(max((high - low) / SLIDER_STOPS, 1e-11 * abs(low), 1e-100))
+        if (dataset.X[:1000, feature] % 1 == 0).all():
+            step = max(step, 1.0)
+        multiples = range(math.floor(low / step), math.ceil(high / step) + 1)
+        self._stops = np.array([float(f"{each * step:.12g}") for each in multiples])
+        self.slider, self.field = Slider(name, 60), NumberField(name, controller, set_value)
+        self.slider.valueChanged.connect(lambda index: controller.do(set_value, self._stops[index]))
+        self.setLayout(row(self.slider, self.field, gap=2))
+
+    def show_value(self, value: float) -> None:
+        self.slider.show_position(int(abs(self._stops - value).argmin()), len(self._stops) - 1)
+        self.field.show_number(value)
+
+
+class _LevelControl(Button):
+    """A button with a menu of a category's levels."""
+
+    def __init__(
+        self, controller: Controller, name: str, levels: tuple[str, ...], feature: int
+    ) -> None:
+        super().__init__("", "switch", "down", trailing=True)
+        self._levels = [escape_ampersands(shortened(level, LEVEL_LENGTH)) for level in levels]
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        menu = QMenu(self)
+        menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        for index, level in enumerate(levels):
+            choose = partial(controller.do, controller.workspace.set_feature_value, feature, index)
+            menu.addAction(escape_ampersands(shortened(level, 60)), choose)
+        self.setMenu(menu)
+
+    def show_value(self, value: float) -> None:
+        self.setText(self._levels[int(value)])
+
+
+class CaseControls(WorkspaceWidget):
+    """The controls for the features that the slice holds, or for all while Predict is open."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.controls: dict[int, _NumberControl | _LevelControl] = {}
+        self._built_for: tuple[object, ...] = ()
+        self._area: QScrollArea | None = None
+        self._body = column(margins=(6, 0, 4, 0))
+        self.setLayout(self._body)
+        self.hide()
+
+    @property
+    def _features(self) -> tuple[int, ...]:
+        workspace = self.workspace
+        if workspace.interaction.shows_predict_panel:
+            return tuple(range(workspace.dataset.feature_count))
+        return () if workspace.view_state.model_hidden else tuple(workspace.projection.held)
+
+    @property
+    def _columns(self) -> int:
+        panel = self.parentWidget()
+        return max(1, (panel.width() if panel else 0) // self.theme.px(MIN_WIDTH))
+
+    def redraw_key(self) -> tuple[object, ...]:
+        workspace = self.workspace
+        return workspace.shown.source, self._features, self._columns, workspace.view_state.case
+
+    def _control(self, feature: int) -> _NumberControl | _LevelControl:
+        dataset = self.workspace.dataset
+        if category := dataset.schema.category(feature):
+            return _LevelControl(
+                self.controller, dataset.feature_names[feature], category.levels, feature
+            )
+        return _NumberControl(self.controller, dataset, feature)
+
+    def _build(self, features: tuple[int, ...], columns: int) -> None:
+        if self._area:
+            self._area.hide()
+            self._area.deleteLater()
+        self.controls = {feature: self._control(feature) for feature in features}
+        lines = [row(gap=10) for _ in range(0, len(features), columns)]
+        for place, (feature, control) in enumerate(self.controls.items()):
+            name = LiveText(align_right=True, size=14)
+            name.show_text(plain(self.workspace.dataset.feature_names[feature]))
+            pair = row(gap=4)
+            pair.addWidget(name, 2)
+            pair.addWidget(control, 3)
+            lines[place // columns].addLayout(pair, 1)
+        if len(lines) > 1 and len(features) % columns:
+            lines[-1].addStretch(-len(features) % columns)
+        content, self._area = QWidget(), QScrollArea()
+        content.setLayout(column(*lines, gap=0))
+        content.setFixedHeight(len(lines) * self.theme.px(LINE_HEIGHT))
+        self._area.setObjectName("sidebar")
+        self._area.setWidget(content)
+        content.setAutoFillBackground(False)
+        self._area.viewport().setAutoFillBackground(False)
+        self._area.setWidgetResizable(True)
+        self._area.setFrameShape(QFrame.Shape.NoFrame)
+        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        shown_lines = len(lines) if len(lines) <= math.ceil(MAX_LINES) else MAX_LINES
+        self._area.setFixedHeight(round(shown_lines * self.theme.px(LINE_HEIGHT)))
+        self._body.addWidget(self._area)
+        apply_theme(self._area, self.theme)
+        chain_focus(self.window())
+
+    def draw(self) -> None:
+        features, columns = self._features, self._columns
+        self.setVisible(bool(features))
+        key = features, columns, self.theme
+        if features and key != self._built_for:
+            self._built_for = key
+            self._build(features, columns)
+        for feature in features:
+            self.controls[feature].show_value(self.workspace.case[feature])
+
+    def on_new_data(self) -> None:
+        self._built_for = ()

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.training.settings import Settings
+from tests.cases import ward_table
+
+
+@pytest.fixture
+def user(start):
+    user = start(ward_table(has_counts=False), Settings(optimizer="newton"))
+    user.press("Space")
+    user.wait(lambda: user.frame.step and not user.workspace.playing)
+    user.settle()
+    return user
+
+
+def pick(user, menu, title):
+    menu.aboutToShow.emit()
+    next(each for each in menu.actions() if each.text() == title).trigger()
+    user.settle()
+
+
+def test_the_opening_window_has_no_controls_for_slices(start):
+    panel = start().window.data_panel
+    assert not any(each.isVisible() for each in (*panel.axis_menus, panel.case_controls))
+
+
+def test_menus_choose_the_axes_and_controls_move_the_slice(user):
+    panel = user.window.data_panel
+    before = user.items()["boundary"].ends.copy()
+    pick(user, panel.case_controls.controls[1].menu(), "west")
+    assert not np.allclose(user.items()["boundary"].ends, before)
+    pick(user, panel.axis_menus[1].choices, "Probability for each ward")
+    assert list(panel.case_controls.controls) == [2]
+    before = user.items()["curve 0.1"].points.copy()
+    user.click(panel.case_controls.controls[2].slider, share=1)
+    assert user.workspace.case[2] >= user.frame.dataset.X[:, 2].max()
+    assert (user.items()["curve 0.1"].points[:, 1] < before[:, 1]).all()
+    pick(user, panel.axis_menus[0].choices, "ward")
+    assert as_string(user.plot.shown.axes[0].title) == "ward"
+    user.choose("point")
+    user.drag((1, 0.5))
+    assert "cannot be edited" in user.hint
+
+
+def test_a_case_is_typed_or_pinned_and_saved_with_the_view(user):
+    user.choose("tab predict")
+    controls = user.window.data_panel.case_controls.controls
+    user.type_into(controls[0].field, "130")
+    assert "outside" in user.items("predict")
+    assert user.items()["case"].positions[0, 0] == 130 < user.plot.shown.view.right
+    point = user.frame.dataset.X[7]
+    user.drag(point[[0, 2]])
+    assert list(user.workspace.case) == point.tolist()
+    assert user.workspace.snapshot("")().saved_view["case"] == user.workspace.case
+    user.choose("tab classes")
+    assert "case" not in user.items()
+
+
+def test_a_click_on_the_row_of_a_level_adds_a_point_of_that_level(user):
+    user.window.controller.do(user.workspace.plot_features, (0, 1))
+    user.choose("point")
+    user.drag((40, user.items()["row 2"].ends[0, 0, 1]))
+    assert (user.frame.dataset.X[-1, 1], user.frame.dataset.labels[-1]) == (2, 0)
