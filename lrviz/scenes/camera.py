@@ -127,7 +127,9 @@ class Camera:
         half_width = span * (0.5 + MARGIN) if len(dataset) else np.full(2, BLANK_HALF_WIDTH)
         left, bottom = (centre - half_width).tolist()
         right, top = (centre + half_width).tolist()
-        has_same_unit = has_two_axes(dataset) and span.max() <= SAME_UNIT_RATIO * span.min()
+        # Measured features have units of their own, so their points fill the plot.
+        is_drawn = has_two_axes(dataset) and not dataset.is_measured
+        has_same_unit = is_drawn and span.max() <= SAME_UNIT_RATIO * span.min()
         return Camera(Viewport(left, right, bottom, top), bool(has_same_unit))
 
     def viewport(self, dataset: LabelledData, width: float, height: float) -> Viewport:

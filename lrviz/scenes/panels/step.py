@@ -158,7 +158,7 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     k = "" if family is BINARY else "_{𝑘}"
 
     grid = TextGrid(ROWS, width, height, theme)
-    shown = shown_terms(frame.feature_map, inputs.projection)
+    shown = shown_terms(frame.feature_map, inputs.projection, breakdown.inputs)
     values = [_short(x).strip("()") for x in breakdown.inputs]
     features = formula(f"𝐱 = ({', '.join(values[: dataset.feature_count])})")
     if not has_symbols(dataset):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.scaling import FeatureMap
 from lrviz.scenes.drawing.spans import exact, shortened
@@ -31,13 +32,18 @@ def assignments(
     ]
 
 
-def shown_terms(feature_map: FeatureMap, projection: Projection) -> list[int]:
+def shown_terms(
+    feature_map: FeatureMap, projection: Projection, inputs: Floats | None = None
+) -> list[int]:
     """Return the indices of at most two terms, for panels that have no room for more.
 
-    They are those of the plotted features, where there are two.
+    They are those of the plotted features, where there are two. Given one point's `inputs`, a
+    category is represented by the indicator of that point's level, if it has one.
     """
-    first_terms = (
-        next(index for index, term in enumerate(feature_map.terms) if term[feature])
-        for feature in projection.features
-    )
+    first_terms = []
+    for feature in projection.features:
+        own = [index for index, term in enumerate(feature_map.terms) if term[feature]]
+        if inputs is not None and feature_map.schema.category(feature):
+            own.sort(key=lambda index: inputs[index] != 1)
+        first_terms.append(own[0])
     return sorted(list(dict.fromkeys([*first_terms, *range(len(feature_map.terms))]))[:2])

@@ -90,9 +90,11 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         points = observed_items(dataset, min(index, len(dataset.slots) - 1), view, theme)
         has_classes = projection.has_two_axes or (len(series) > 2 and projection.split is None)
         series = series if has_classes else ()
-    if projection.has_levels:
+    # Shading would hide a confidence band.
+    is_shaded = projection.has_two_axes or not (dataset.is_measured or projection.has_levels)
+    if not is_shaded:
         threshold = frame.threshold if frame and frame.has_threshold else None
-        guides = guides | level_guides(dataset, threshold, view, theme)
+        guides = level_guides(dataset, threshold, view, theme) | guides
     about_points = [*level_legend(dataset, theme), *observed_legend(dataset, theme)]
     selection, selection_legend = selection_ring(dataset, inputs.marked, theme), []
     is_selected = inputs.marked == inputs.view_state.selected
@@ -115,7 +117,7 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     bands, band_legend = _bands(frame, frame.fit, inputs, view, theme)
     legend = [*slice_notes(inputs), *about_points, *legend, *selection_legend, *band_legend]
     legend += model_notes(model, frame, projection)
-    items = layers.shading | guides | bands | layers.contours
+    items = (layers.shading if is_shaded else {}) | guides | bands | layers.contours
     points = {**points, **rings, **selection}
     if len(dataset) > MANY_POINTS or is_grouped:
         items |= layers.arrow | points | layers.boundary | layers.curves

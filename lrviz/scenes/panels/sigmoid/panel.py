@@ -108,7 +108,7 @@ def sigmoid_scene(
     if frame.fit.is_sampled:
         title += plain(f", a sample of {len(z):,}")
     elif len(z) <= MAX_MARKERS and dataset.points.counts is not None:
-        title += plain(", one marker for all like cases")
+        title += plain(", each marker has a count")
     elif len(z) > MAX_MARKERS:
         title += plain(", points as histograms")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)

@@ -11,6 +11,7 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.drawing.spans import plain, shortened
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.panels.predict import data_range
+from lrviz.ui.render.text import text_width
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, chain_focus, column, row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
@@ -20,8 +21,8 @@ from lrviz.ui.widgets.slider import Slider
 
 SLIDER_STOPS = 200
 LINE_HEIGHT = 34
-# The narrowest that one feature's controls can be.
-MIN_WIDTH = 235
+# The least width of a slider with its field, and the most of a name.
+CONTROL_WIDTH, NAME_WIDTH = 200, 150
 # More lines than this scroll. The half line shows that there are more.
 MAX_LINES = 2.5
 LEVEL_LENGTH = 16
@@ -44,6 +45,7 @@ class _NumberControl(QWidget):
         self._stops = np.array([float(f"{each * step:.12g}") for each in multiples])
         self.slider, self.field = Slider(name, 60), NumberField(name, controller, set_value)
         self.slider.valueChanged.connect(lambda index: controller.do(set_value, self._stops[index]))
+        self.slider.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setLayout(row(self.slider, self.field, gap=2))
 
     def show_value(self, value: float) -> None:
@@ -92,9 +94,16 @@ class CaseControls(WorkspaceWidget):
         return () if workspace.view_state.model_hidden else tuple(workspace.projection.held)
 
     @property
+    def _name_width(self) -> int:
+        names = (self.workspace.dataset.feature_names[feature] for feature in self._features)
+        widest = text_width(plain(max(names, key=len, default="")), self.theme.small_size)
+        return min(round(widest) + self.theme.px(12), self.theme.px(NAME_WIDTH))
+
+    @property
     def _columns(self) -> int:
         panel = self.parentWidget()
-        return max(1, (panel.width() if panel else 0) // self.theme.px(MIN_WIDTH))
+        width = self._name_width + self.theme.px(CONTROL_WIDTH)
+        return max(1, min((panel.width() if panel else 0) // width, len(self._features)))
 
     def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
@@ -117,9 +126,9 @@ class CaseControls(WorkspaceWidget):
         for place, (feature, control) in enumerate(self.controls.items()):
             name = LiveText(align_right=True, size=14)
             name.show_text(plain(self.workspace.dataset.feature_names[feature]))
-            pair = row(gap=4)
-            pair.addWidget(name, 2)
-            pair.addWidget(control, 3)
+            name.setFixedWidth(self._name_width)
+            pair = row(name, control, gap=4)
+            pair.setStretchFactor(control, 1)
             lines[place // columns].addLayout(pair, 1)
         if len(lines) > 1 and len(features) % columns:
             lines[-1].addStretch(-len(features) % columns)
