@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
+    QPushButton,
 )
 
 from lrviz.scenes.drawing.primitives import Label
@@ -32,8 +33,9 @@ from lrviz.ui.services.save_timer import SaveTimer
 from lrviz.ui.widgets.labels import LiveText
 from lrviz.ui.widgets.slider import Slider
 from lrviz.ui.window import MainWindow
+from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
-from tests.cases import FIXTURES, SIX_CSV
+from tests.cases import FIXTURES, SIX_CSV, ward_table
 from tests.ui.ledger import Ledger
 
 BUTTONS = [Qt.MouseButton.LeftButton] * 8 + [
@@ -48,6 +50,7 @@ TABLES = {
     "line.csv": "hours;result\n1,5;no\n2,5;yes\n3;no\n4;yes\n;yes\n",
     "vast.csv": "a,b,k\n1e90,1e-90,x\n-1e90,2e-90,y\n3e90,0,z\n0,0,x\n",
     "flat.csv": "a,b,k\n1,1,x\n1,1,y\n1,1,x\n1,1,y\n",
+    "doses.csv": "dose,sex,dead,n\n1,f,1,9\n2,f,4,9\n1,m,3,8\n2,m,8,8\n",
     "empty.csv": "",
 }
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
@@ -147,6 +150,20 @@ class Monkey:
             chosen = self.pick(buttons)
             self.done[-1] += chosen.text()
             chosen.click()
+
+    def button_menu(self):
+        menus = (each.menu() for each in self.usable(self.window.panel_layout, QPushButton))
+        if menus := list(filter(None, menus)):
+            menu = self.rng.choice(menus)
+            menu.aboutToShow.emit()
+            entry = self.rng.choice(menu.actions())
+            self.done[-1] += f" {entry.text()}"
+            entry.trigger()
+
+    def load_course_data(self):
+        shape = self.pick([(2, 3, (), False), (2, 3, ((0, 1),), True), (3, 2, (), True), (4, 3)])
+        request = LoadRequest(ward_table(*shape), Source("wards.csv"))
+        self.window.controller.do(self.workspace.load_table, request)
 
     def type(self, root=None):
         if fields := self.usable(root or self.window, QLineEdit):
@@ -308,7 +325,9 @@ HABITS = {
     "train": 8,
     "menu": 16,
     "button": 10,
+    "button_menu": 5,
     "type": 4,
+    "load_course_data": 1.5,
     "open": 1,
     "lesson": 2,
     "quit": 1,

@@ -31,7 +31,7 @@ from lrviz.training.analysis.inference import Z_95, inference_of
 from lrviz.training.analysis.predictions import Fit
 
 # The name of a term, its weight, its value and their product, as fractions of the width.
-COLUMNS = (0, 0.37), (0.37, 0.6), (0.6, 0.79), (0.79, 1)
+COLUMNS = (0, 0.44), (0.44, 0.65), (0.65, 0.82), (0.82, 1)
 LOWEST_ROW = 19
 MIN_TERM_ROWS = 3
 MAX_LISTED_CLASSES = 3
@@ -73,8 +73,8 @@ def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[str]]:
     )
     rows = [["Intercept", "", "", number(weights[-1])]]
     for index in (each for each in listed if each not in rest):
-        # A typed value may be far larger than those in the data.
-        places = max(decimals[index], 3 + math.ceil(math.log10(max(abs(values[index]), 1))))
+        # Enough decimals for the product to come out the same by hand.
+        places = max(decimals[index], 4 + math.ceil(math.log10(max(abs(values[index]), 1))))
         value = f"× {exact(float(f'{values[index]:.8g}'))}"
         rows.append([names[index], number(weights[index], places), value, number(products[index])])
     if rest:
