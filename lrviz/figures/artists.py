@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from contourpy import FillType, contour_generator
 from matplotlib.artist import Artist
-from matplotlib.collections import PathCollection
+from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
@@ -25,6 +25,7 @@ from lrviz.scenes.drawing.primitives import (
     Lines,
     Markers,
     Path,
+    PixelImages,
     Polygon,
     Series,
     Stroke,
@@ -153,6 +154,22 @@ def _alpha_image(item: AlphaImage) -> Artist:
     return PathCollection(areas, facecolors=layers, edgecolors="none", antialiaseds=False)
 
 
+def _pixel_images(item: PixelImages) -> Iterator[Artist]:
+    """Draw each pixel as a rectangle, because many viewers would blur an embedded image."""
+    _, rows, columns, _ = item.colours.shape
+    grid = np.dstack(np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1)))
+    for colours, corner in zip(item.colours, item.corners, strict=True):
+        fills = colours.reshape(-1, 3) / 255
+        # An edge of the pixel's own colour hides the seams that viewers leave between shapes.
+        yield QuadMesh(
+            corner + grid * item.size,
+            antialiased=False,
+            facecolors=fills,
+            edgecolors=fills,
+            linewidths=0.3 * POINTS_PER_PIXEL,
+        )
+
+
 def mark_artists(item: object, view: Viewport, theme: Theme, to_figure: Transform) -> list[Artist]:
     """Return an item's artists, in the viewport's units. `to_figure` maps from those units."""
     match item:
@@ -175,6 +192,8 @@ def mark_artists(item: object, view: Viewport, theme: Theme, to_figure: Transfor
             paths = (VectorPath(ring * item.size + item.at, closed=True) for ring in rings)
             shape = VectorPath.make_compound_path(*paths)
             return [PathPatch(shape, fc=item.colour, lw=0, snap=False)]
+        case PixelImages():
+            return list(_pixel_images(item))
         case AlphaImage():
             return [_alpha_image(item)]
         case ClassImage():

@@ -1,4 +1,4 @@
-"""The layout of a whole figure: one panel, or four arranged as in the window."""
+"""The layout of a whole figure: one panel, or several arranged as in the window."""
 
 import io
 import threading
@@ -12,10 +12,11 @@ from matplotlib import rc_context, rcdefaults
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from lrviz.core.data.dataset import LabelledData
 from lrviz.figures.subplot import HEADING_HEIGHT, Subplot
 from lrviz.figures.text import DPI
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels import PANELS, main_panel
 from lrviz.scenes.panels.classes import preferred_height
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState
@@ -62,15 +63,26 @@ def figure_file(figure: Figure, kind: str) -> bytes:
     return out.getvalue()
 
 
-def _boxes(panel: str, size: tuple[int, int], class_count: int, theme: Theme) -> dict[str, Box]:
+def _boxes(
+    panel: str, size: tuple[int, int], dataset: LabelledData, theme: Theme
+) -> dict[str, Box]:
     gap = theme.px(MARGIN)
     width, height = size[0] - 2 * gap, size[1] - gap - gap // 2
     if panel != "all":
         return {panel: Box(gap, gap // 2, width, height)}
     left = round(0.57 * width)
-    table = min(preferred_height(class_count, theme) + theme.px(HEADING_HEIGHT), 0.45 * height)
-    plot = (height - table - gap) / 2
     x, rest, top = left + 3 * gap, width - left - 2 * gap, gap // 2
+    if main_panel(dataset) == "images":
+        plot = round(0.42 * height)
+        return {
+            "images": Box(gap, top, left, height),
+            "loss": Box(x, top, rest, plot),
+            "mistakes": Box(x, top + plot + gap, rest, height - plot - gap),
+        }
+    table = min(
+        preferred_height(len(dataset.slots), theme) + theme.px(HEADING_HEIGHT), 0.45 * height
+    )
+    plot = (height - table - gap) / 2
     return {
         "data": Box(gap, top, left, height),
         "sigmoid": Box(x, top, rest, plot),
@@ -80,23 +92,27 @@ def _boxes(panel: str, size: tuple[int, int], class_count: int, theme: Theme) ->
 
 
 class FigureLayout:
-    """A matplotlib figure with its canvas and a Subplot for each panel."""
+    """A matplotlib figure with its canvas and a Subplot for each panel.
+
+    With no `panel`, it has the main panel for the data.
+    """
 
     def __init__(
         self,
         frame: Frame,
-        panel: str,
+        panel: str | None,
         size: tuple[int, int],
         view_state: ViewState,
         theme: Theme,
         is_animated: bool,
     ) -> None:
+        panel = panel or main_panel(frame.dataset)
         usual = ALL_PANELS_SIZE if panel == "all" else ONE_PANEL_SIZE
         theme = replace(theme, scale=min(size[0] / usual[0], size[1] / usual[1]))
         view_state = replace(view_state, camera=view_state.camera_for(frame.dataset))
         self.figure = blank_figure(size, theme)
         self.canvas = FigureCanvasAgg(self.figure)
-        boxes = _boxes(panel, size, len(frame.dataset.slots), theme)
+        boxes = _boxes(panel, size, frame.dataset, theme)
         self.subplots = [
             Subplot(self.figure, box, PANELS[name], frame, view_state, theme, i == 0, is_animated)
             for i, (name, box) in enumerate(boxes.items())

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from lrviz.scenes.drawing.primitives import Label, Scene
 from lrviz.scenes.drawing.spans import exact, number, spoken, weight_decimals
+from lrviz.scenes.text import image_descriptions
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -114,6 +115,9 @@ DESCRIPTIONS: dict[str, Describe] = {
     "classes": _classes,
     "landscape": _landscape,
     "metrics": _metrics,
+    "images": image_descriptions.images,
+    "mistakes": image_descriptions.mistakes,
+    "pad": image_descriptions.pad,
 }
 
 

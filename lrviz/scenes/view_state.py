@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.handwriting import Strokes, read_strokes
 from lrviz.core.errors import MAX_FEATURE
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
@@ -49,7 +50,15 @@ _SCALARS = {
     "band_hidden": bool,
 }
 _TUPLES = "pair", "landscape", "chord", "axes", "case"
-VIEW_STATE_KEYS = (*_SCALARS, *_TUPLES, *vars(LossOptions()), "reading", "plane", "equal_aspect")
+VIEW_STATE_KEYS = (
+    *_SCALARS,
+    *_TUPLES,
+    *vars(LossOptions()),
+    "reading",
+    "plane",
+    "equal_aspect",
+    "drawing",
+)
 MIN_THRESHOLD = 0.01
 
 
@@ -124,6 +133,7 @@ class ViewState:
     # A value for each feature. The slice passes through this case, and Predict works it out.
     case: tuple[float, ...] | None = None
     band_hidden: bool = False
+    drawing: Strokes = ()
 
     def case_for(self, dataset: LabelledData) -> tuple[float, ...]:
         return (
@@ -154,6 +164,8 @@ class ViewState:
             "reading": self.sigmoid_mode,
             **{name: getattr(self, name) for name in (*_SCALARS, *_TUPLES)},
         }
+        if self.drawing:
+            saved["drawing"] = [[list(point) for point in stroke] for stroke in self.drawing]
         if self.camera:
             box = self.camera.box
             saved["plane"] = [box.left, box.right, box.bottom, box.top]
@@ -176,5 +188,6 @@ class ViewState:
             case [int(x_index), int(y_index)]:
                 options["pair"] = x_index, y_index
         options["axes"], options["case"] = _axes(saved), _case(saved)
+        options["drawing"] = read_strokes(saved.get("drawing"))
         landscape = _extent(saved, "landscape")
         return ViewState(_camera(saved), loss, **options, chord=_chord(saved), landscape=landscape)

@@ -34,6 +34,15 @@ class Pacer(QObject):
         controller.interacting.connect(self._answer)
         controller.changed.connect(self._on_change)
 
+    def add(self, panel: Panel) -> None:
+        """Also draw a panel that was built later, and the controls in it."""
+        self._queue.append(panel)
+        self._controls = [*self._controls, *panel.findChildren(WorkspaceWidget)]
+
+    def set_primary(self, panel: Panel) -> None:
+        if panel is not self._primary:
+            self._queue[self._queue.index(panel)], self._primary = self._primary, panel
+
     def draw_all(self) -> None:
         for widget in (self._primary, *self._queue, *self._controls):
             widget.refresh()

@@ -21,6 +21,7 @@ class DescriptionUpdater(QObject):
         self._controller, self._panel_layout = controller, panel_layout
         self._texts, self._due = window.findChildren(LiveText), 0.0
         controller.changed.connect(self._update)
+        panel_layout.built.connect(lambda panel: self._texts.extend(panel.findChildren(LiveText)))
 
     def _update(self) -> None:
         if self._controller.is_streaming and time.monotonic() < self._due:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import (
@@ -37,11 +38,13 @@ from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.classes import ClassesPanel
 from lrviz.ui.panels.data import DataPanel
+from lrviz.ui.panels.digits.mistakes import MistakesPanel
+from lrviz.ui.panels.digits.pad import PadPanel
 from lrviz.ui.panels.landscape import LandscapePanel
 from lrviz.ui.panels.loss import LossPanel
 from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel import Panel
-from lrviz.ui.panels.panel_layout import GAP, PanelLayout
+from lrviz.ui.panels.panel_layout import GAP, PanelLayout, PanelMaker, second_page_of
 from lrviz.ui.panels.plain import PlainPanel
 from lrviz.ui.panels.predict import PredictPanel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
@@ -63,12 +66,14 @@ from lrviz.ui.widgets import style
 from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
 from lrviz.workspace.load_request import LoadRequest
 
-TABBED_PANELS: dict[str, Callable[[Controller], Panel]] = {
+TABBED_PANELS: dict[str, PanelMaker] = {
     "step": StepPanel,
     "classes": ClassesPanel,
     "landscape": LandscapePanel,
     "metrics": MetricsPanel,
     "predict": PredictPanel,
+    "mistakes": MistakesPanel,
+    "pad": PadPanel,
 }
 SMALLEST_SIZE = (480, 340)
 MAIN_MARGINS = (0, 0, 12, 2)
@@ -99,10 +104,9 @@ class MainWindow(QMainWindow):
         self.sigmoid_panel = SigmoidPanel(self.controller)
         self.loss_panel = LossPanel(self.controller)
         stacked = {"sigmoid": self.sigmoid_panel, "loss": self.loss_panel}
-        tabbed = {name: panel(self.controller) for name, panel in TABBED_PANELS.items()}
-        for name in PANELS:
-            if name not in ("data", *stacked, *tabbed, MetricsPanel.second_page):
-                tabbed[name] = PlainPanel(self.controller, name)
+        tabbed = dict(TABBED_PANELS)
+        placed = {"data", "images", *stacked, *tabbed, *map(second_page_of, tabbed.values())}
+        tabbed |= {name: partial(PlainPanel, name=name) for name in PANELS if name not in placed}
         self.panel_layout = PanelLayout(self.data_panel, stacked, tabbed, "classes")
         self.panels = self.panel_layout.panels
         self.lesson_player = LessonPlayer(self.controller, self.panel_layout, self.chooser)
@@ -132,18 +136,31 @@ class MainWindow(QMainWindow):
         self.lesson_card = LessonCard(self.controller, self.lesson_player, actions)
         self.content = self._build_content()
         self.setCentralWidget(self.content)
-        side = [*stacked.values(), *tabbed.values()]
+        side = [panel for panel in self.panels.values() if panel is not self.data_panel]
         controls = [
             widget for widget in self.findChildren(WorkspaceWidget) if not isinstance(widget, Panel)
         ]
         self._pacer = Pacer(self.controller, self.data_panel, side, controls)
+        self.panel_layout.built.connect(self._adopt)
+        self.panel_layout.arranged.connect(self._choose_primary)
         self._description_updater = DescriptionUpdater(self, self.controller, self.panel_layout)
 
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setMinimumSize(*SMALLEST_SIZE)
         self.resize(*style.DESIGN_SIZE)
-        self.data_panel.plot.setFocus()
+        self.panels[self.panel_layout.main].plot.setFocus()
+
+    def _adopt(self, panel: Panel) -> None:
+        """Theme and draw a panel that was built after the window."""
+        for part in (panel, *panel.findChildren(QObject)):
+            if isinstance(part, Themed):
+                part.set_theme(self.theme)
+        self._pacer.add(panel)
+
+    def _choose_primary(self) -> None:
+        shows_images = "images" in self.panel_layout.shown
+        self._pacer.set_primary(self.panels["images" if shows_images else "data"])
 
     def _is_presenting_lesson(self) -> bool:
         player = self.lesson_player

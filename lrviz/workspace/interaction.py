@@ -39,6 +39,8 @@ class Interaction:
     plot_size: tuple[float, float] = DEFAULT_PLOT_SIZE
     shows_step_panel: bool = False
     shows_predict_panel: bool = False
+    # The mouse's position in the panel of weight images, in pixels.
+    image_pointer: tuple[float, float] | None = None
 
 
 @cache_latest

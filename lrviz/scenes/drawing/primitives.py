@@ -59,10 +59,11 @@ class Lines:
 
 @dataclass(frozen=True, eq=False)
 class Path:
-    """One line through points (count, 2)."""
+    """One line through points (count, 2). `is_rounded` gives it the ends and corners of a pen."""
 
     points: Floats
     stroke: Stroke
+    is_rounded: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +106,21 @@ class ClassImage:
 
 
 @dataclass(frozen=True, eq=False)
+class PixelImages:
+    """A set of images of one `size` (width, height), whose pixels are drawn as sharp rectangles.
+
+    `colours` is (count, rows, columns, 3), and `corners` (count, 2) has the top left of each.
+    The viewport's y must run downward.
+    """
+
+    colours: NDArray[np.uint8]
+    corners: Floats
+    size: Floats
+    # The points' ids, if a click can select them.
+    ids: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Label:
     """One or more lines of text.
 
@@ -140,7 +156,8 @@ class Glyphs:
     colour: Colour
 
 
-Primitive = Markers | Circles | Lines | Path | Polygon | AlphaImage | ClassImage | Label | Glyphs
+Images = AlphaImage | ClassImage | PixelImages
+Primitive = Markers | Circles | Lines | Path | Polygon | Images | Label | Glyphs
 Items = dict[str, Primitive]
 
 

@@ -5,6 +5,7 @@ Each panel is the `PANEL` attribute of the submodule with the same name.
 
 from importlib import import_module
 
+from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.panels.kind import PanelKind
 
 NAMES = (
@@ -17,5 +18,13 @@ NAMES = (
     "metrics",
     "coefficients",
     "predict",
+    "images",
+    "mistakes",
+    "pad",
 )
 PANELS: dict[str, PanelKind] = {name: import_module(f"{__name__}.{name}").PANEL for name in NAMES}
+
+
+def main_panel(dataset: LabelledData) -> str:
+    """Return the name of the panel that shows this data best."""
+    return "images" if PANELS["images"].suits(dataset) else "data"

@@ -14,6 +14,7 @@ from lrviz.ui.panels.landscape import LandscapePanel
 from lrviz.ui.panels.panel_layout import PanelLayout
 from lrviz.ui.panels.table_panel import TablePanel
 from lrviz.ui.services.presenter import Presenter, screen_titles
+from lrviz.workspace.digits import clear_pad, select_next_mistake
 from lrviz.workspace.workspace import Workspace
 
 
@@ -86,13 +87,20 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
             option, title, toggle, checked=lambda: getattr(workspace.view_state.loss, option)
         )
 
-    def second_page(name: str, panel: TablePanel) -> Action:
+    def second_page(page: str, name: str) -> Action:
+        def is_shown() -> bool:
+            return name in layout.shown and panels[name].second_page_shown is not None
+
         def toggle() -> None:
-            panel.switch.setChecked(panel.second_page not in layout.page_names)
+            panel = layout.panel(name)
+            assert isinstance(panel, TablePanel)
+            panel.switch.setChecked(not is_shown())
             layout.choose_tab(name)
 
-        page, title = panel.second_page, f"{panel.title}: {panel.switch.text().lower()}"
-        return Action(page, title, toggle, checked=lambda: page in layout.page_names)
+        panel = panels.get(name)
+        words = panel.switch.text().lower() if isinstance(panel, TablePanel) else page
+        title = f"{layout.title(name)}: {words}"
+        return Action(page, title, toggle, (), partial(layout.suits, name), is_shown)
 
     def has_threshold() -> bool:
         return workspace.frame is not None and workspace.frame.has_threshold
@@ -126,7 +134,7 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
             loss_option("by_epoch", "Loss by epoch"),
             loss_option("logarithmic", "Loss on a logarithmic scale"),
             None,
-            *(second_page(name, p) for name, p in panels.items() if isinstance(p, TablePanel)),
+            *(second_page(page, name) for page, name in layout.second_pages.items()),
             None,
             Menu("Landscape: across", [], partial(landscape.axis_choices, 0)),
             Menu("Landscape: up", [], partial(landscape.axis_choices, 1)),
@@ -138,6 +146,27 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
                 landscape.isVisible,
                 lambda: workspace.view_state.chord is not None,
             ),
+        ],
+    )
+
+
+def _digits(workspace: Workspace, layout: PanelLayout) -> Menu:
+    has_images = partial(layout.suits, "images")
+
+    def mistake(name: str, keys: str, direction: int) -> Action:
+        title, run = (
+            f"Select the {name} mistake",
+            partial(select_next_mistake, workspace, direction),
+        )
+        return Action(f"{name} mistake", title, run, (keys,), has_images, repeats=True)
+
+    return Menu(
+        "&Digits",
+        [
+            Action("switch main", "Weight images or data", layout.switch_main, ("D",), has_images),
+            mistake("next", "X", 1),
+            mistake("previous", "Shift+X", -1),
+            Action("clear pad", "Clear the pad", partial(clear_pad, workspace), ("C",), has_images),
         ],
     )
 
@@ -154,12 +183,14 @@ def view_menu(
         return Action(name, title, choose, checked=lambda: current_theme().name == name)
 
     def tab(name: str) -> Action:
-        title, choose = f"{name.capitalize()} panel", partial(layout.choose_tab, name)
-        return Action(f"tab {name}", title, choose, checked=lambda: name in layout.shown)
+        title, choose = f"{layout.title(name)} panel", partial(layout.choose_tab, name)
+        suits = partial(layout.suits, name)
+        return Action(f"tab {name}", title, choose, (), suits, lambda: name in layout.shown)
 
     def enlarge(name: str) -> Action:
-        title, toggle = name.capitalize(), partial(layout.toggle_size, name)
-        return Action(f"enlarge {name}", title, toggle, checked=lambda: layout.enlarged == name)
+        title, toggle = layout.title(name), partial(layout.toggle_size, name)
+        suits = partial(layout.suits, name)
+        return Action(f"enlarge {name}", title, toggle, (), suits, lambda: layout.enlarged == name)
 
     return Menu(
         "&View",
@@ -174,7 +205,7 @@ def view_menu(
             view_option(workspace, "sizes", "&Size points by their error", "sized_by_error"),
             view_option(workspace, "bare", "&Hide the model on the plane", "model_hidden"),
             None,
-            *map(tab, layout.tabs),
+            *map(tab, layout.tab_names),
             Action(
                 "usual",
                 "The &usual panels",
@@ -192,10 +223,11 @@ def view_menu(
                         "enlarge next", "Enlarge the next panel", layout.enlarge_next, ("Shift+Z",)
                     ),
                     None,
-                    *map(enlarge, layout.panels),
+                    *map(enlarge, layout.names),
                 ],
             ),
             _panel_options(workspace, layout),
+            _digits(workspace, layout),
             None,
             *map(theme, THEMES),
         ],

@@ -31,7 +31,7 @@ from lrviz.ui.widgets.labels import label
 
 @dataclass(frozen=True)
 class ExportKind:
-    """One kind of export, with its file formats and its default panel."""
+    """One kind of export, with its file formats and the panel whose numbers it has."""
 
     title: str
     suffixes: tuple[str, ...]
@@ -39,8 +39,8 @@ class ExportKind:
 
 
 KINDS = {
-    "figure": ExportKind("Figure", FIGURES, "data"),
-    "animation": ExportKind("Animation", ANIMATIONS, "data"),
+    "figure": ExportKind("Figure", FIGURES, None),
+    "animation": ExportKind("Animation", ANIMATIONS, None),
     "weights": ExportKind("Weights", tuple(WRITERS), None),
     "loss": ExportKind("Loss history", (".csv",), "loss"),
     "points": ExportKind("Points with predictions", (".csv",), "data"),
@@ -138,7 +138,8 @@ class ExportDialog(PreviewDialog):
 
     def _choose_kind(self, name: str) -> None:
         kind = KINDS[name]
-        initial = ExportChoice(name, kind.suffixes[0], replace(self._default, panel=kind.panel))
+        panel = self._default.panel if kind.suffixes in (FIGURES, ANIMATIONS) else kind.panel
+        initial = ExportChoice(name, kind.suffixes[0], replace(self._default, panel=panel))
         choice = self._choices.get(name, initial)
         export = replace(choice.export, view_state=self._default.view_state)
         self._show(replace(choice, export=export))

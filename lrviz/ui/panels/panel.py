@@ -120,6 +120,12 @@ class Panel(WorkspaceWidget):
         frame = self.workspace.frame
         return frame.problem.notes if frame and self.is_first else []
 
+    @property
+    def run_title(self) -> list[str]:
+        """A note that names the primary run, for a panel that shows only it in a comparison."""
+        frame = self.workspace.frame
+        return [frame.titles[0]] if frame and frame.compared else []
+
     def _show_focus(self, has_focus: bool) -> None:
         if bool(self.property("focused")) != has_focus:
             self.setProperty("focused", has_focus)

@@ -22,6 +22,7 @@ from lrviz.scenes.drawing.primitives import (
     Lines,
     Markers,
     Path,
+    PixelImages,
     Polygon,
     Scene,
     Stroke,
@@ -114,6 +115,8 @@ class ScenePainter:
                     _draw_circles(painter, item, view)
                 case Lines():
                     _draw_lines(painter, _pixels(view, item.ends), item.stroke)
+                case Path(is_rounded=True):
+                    _draw_rounded_path(painter, _pixels(view, item.points), item.stroke)
                 case Path():
                     _draw_path(painter, _pixels(view, item.points), item.stroke)
                 case Polygon():
@@ -122,6 +125,8 @@ class ScenePainter:
                     _draw_alpha_image(painter, item, view)
                 case ClassImage():
                     _draw_class_image(painter, item, view)
+                case PixelImages():
+                    _draw_pixel_images(painter, item, view)
 
     def _layer(self, key: str, item: Markers, view: Viewport, theme: Theme, ratio: float) -> _Layer:
         cache_key, cached = (view, theme, ratio, item.size), self._layers.get(key)
@@ -235,6 +240,14 @@ def _draw_path(painter: QPainter, pixels: Floats, stroke: Stroke) -> None:
         painter.drawPolyline(_polygon(pixels))
 
 
+def _draw_rounded_path(painter: QPainter, pixels: Floats, stroke: Stroke) -> None:
+    pen = QPen(_pen(stroke))
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    painter.setPen(pen)
+    # Separate lines stay fast where the path crosses itself.
+    painter.drawLines([QLineF(*line) for line in np.hstack([pixels[:-1], pixels[1:]]).tolist()])
+
+
 def _draw_polygon(painter: QPainter, item: Polygon, view: Viewport) -> None:
     colour = QColor(item.colour)
     colour.setAlphaF(item.opacity)
@@ -251,6 +264,20 @@ def _draw_alpha_image(painter: QPainter, item: AlphaImage, view: Viewport) -> No
     first, second = _pixels(view, np.array([item.top_left, item.bottom_right])).tolist()
     painter.setRenderHint(SMOOTH, False)
     painter.drawImage(QRectF(QPointF(*first), QPointF(*second)), image)
+
+
+def _draw_pixel_images(painter: QPainter, item: PixelImages, view: Viewport) -> None:
+    count, rows, columns, _ = item.colours.shape
+    strip = QImage(
+        item.colours.data, columns, count * rows, 3 * columns, QImage.Format.Format_RGB888
+    )
+    strip = strip.convertToFormat(QImage.Format.Format_RGB32)
+    boxes = np.hstack([_pixels(view, item.corners), _pixels(view, item.corners + item.size)])
+    painter.setRenderHints(SMOOTH | INTERPOLATE, False)
+    for index, (left, top, right, bottom) in enumerate(boxes.round(3).tolist()):
+        target = QRectF(left, top, right - left, bottom - top)
+        painter.drawImage(target, strip, QRectF(0, index * rows, columns, rows))
+    painter.setRenderHint(INTERPOLATE)
 
 
 def _draw_class_image(painter: QPainter, item: ClassImage, view: Viewport) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from lrviz.exports import ExportOptions, render, write_export
 from lrviz.io.files import write_file
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels import main_panel
 from lrviz.training.history.experiment import Experiment
 from lrviz.ui.dialogs.exporting import ExportChoice, ExportDialog
 from lrviz.ui.dialogs.files import FileChooser
@@ -49,7 +50,8 @@ class Exporter:
             dialog.accept()
             self._copy(experiment, choice.export)
 
-        defaults = ExportOptions(theme=theme.name, view_state=workspace.view_state.for_saving())
+        panel, view_state = main_panel(workspace.dataset), workspace.view_state.for_saving()
+        defaults = ExportOptions(panel, theme=theme.name, view_state=view_state)
         kind = kind or self._last_kind
         dialog = ExportDialog(self._window, controller, experiment, defaults, self._choices, kind)
         dialog.save_wanted.connect(save)

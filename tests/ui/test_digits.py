@@ -1,0 +1,88 @@
+import numpy as np
+from PySide6.QtCore import QPoint
+
+from lrviz.io.samples import SAMPLES
+from lrviz.ui.dialogs.exporting import ExportDialog
+from lrviz.workspace.document import Source
+from lrviz.workspace.load_request import LoadRequest
+from tests.handwriting import drawn
+
+IMAGE_PANELS = {"images", "mistakes", "pad"}
+
+
+def test_the_panels_are_built_and_offered_only_for_image_data(start):
+    user = start()
+    layout, actions = user.window.panel_layout, user.window.commands.by_name
+    names = "tab pad", "tab mistakes", "enlarge images", "switch main"
+    assert not IMAGE_PANELS & set(layout.panels)
+    assert not any(actions[name].isEnabled() for name in names)
+    user.window.controller.do(
+        user.workspace.load, LoadRequest(SAMPLES["digits"].load(), Source(""))
+    )
+    user.press("Right")
+    assert layout.shown == ("images", "loss", "mistakes")
+    assert all(actions[name].isEnabled() for name in names)
+    assert layout.panels["images"].theme == user.window.theme
+    assert "Weights for 9: from" in layout.panels["images"].plot.accessibleDescription()
+    user.press("Ctrl+Z")
+    assert layout.shown == ("data", "sigmoid", "loss", "classes")
+    assert not layout.main_switches["data"].isVisible() and "pad" not in layout.tabs["classes"]
+
+
+def test_the_images_are_the_main_panel_and_the_data_are_one_click_away(start):
+    user = start("--sample", "digits")
+    layout, panel = user.window.panel_layout, user.window.panels["images"]
+    assert "L2 penalty" in panel.note.text() and panel.note.isVisible()
+    user.press("Right")
+    images = user.items("images")["weights"]
+    user.qtbot.mouseMove(panel.plot.viewport(), user.pixel(images.corners[2] + 3, "images"))
+    user.wait(lambda: panel.headline.text().startswith("Weight for 2 in row 1, column 1"))
+    user.click(layout.main_switches["images"])
+    assert layout.shown[0] == "data" and not panel.isVisible()
+    user.click(layout.main_switches["data"])
+    user.press("F5")
+    assert layout.shown[0] == "images" and panel.note.isVisible()
+    user.press("Esc", "Ctrl+E")
+    assert user.preview(ExportDialog).choice.export.panel == "images"
+
+
+def test_a_clicked_mistake_is_shown_on_the_pad_and_keys_step_through_digits(start):
+    user = start("--sample", "digits")
+    user.press("Right")
+    images, layout = user.items("mistakes")["images"], user.window.panel_layout
+    user.drag(images.corners[3] + images.size / 2, panel="mistakes")
+    assert user.workspace.view_state.selected == images.ids[3]
+    user.press("X", "X", "Shift+X")
+    assert user.workspace.view_state.selected == images.ids[4]
+    assert "Selected: " in layout.panels["mistakes"].plot.accessibleDescription()
+    user.click(layout.tabs["mistakes"]["pad"])
+    assert (user.items("pad")["selected"].colours == images.colours[4]).all()
+    user.press("N")
+    assert user.workspace.view_state.selected == images.ids[4] + 1
+    user.press("C")
+    assert "selected" not in user.items("pad")
+
+
+def test_a_digit_drawn_with_the_mouse_is_recognised_and_cleared(start):
+    user = start("--sample", "digits", "--learning-rate", "1")
+    user.choose("tab pad")
+    user.train_to(40)
+    panel, (corner, _, far, *_) = user.window.panels["pad"], user.items("pad")["pad"].corners
+    user.press("N")
+    for stroke in drawn(4, 0):
+        user.drag(*(corner + np.array(stroke) * (far - corner)), panel="pad")
+    assert len(user.workspace.view_state.drawing) == 2
+    assert panel.plot.accessibleDescription().startswith("Predicted 4. Probabilities are 0: ")
+    user.click(panel.clear_button)
+    assert user.workspace.view_state.drawing == () and "bar 4" not in user.items("pad")
+
+
+def test_all_tabs_fit_in_a_small_window_and_none_moves(start):
+    user = start("--sample", "digits", size=(1024, 768))
+    layout, places = user.window.panel_layout, set()
+    for name in list(layout.tabs["mistakes"]):
+        user.click(layout.tabs[layout.open_tab][name])
+        tabs = layout.tabs[name].values()
+        assert all(tab.isVisible() and tab.width() >= tab.sizeHint().width() for tab in tabs)
+        places.add(tuple(tab.mapTo(user.window, QPoint()).toTuple() for tab in tabs))
+    assert len(places) == 1
