@@ -70,8 +70,8 @@ def bitmap_of(strokes: Strokes, image_shape: tuple[int, int]) -> Flags:
     index = np.searchsorted(distances, marks, "right").clip(1, len(ends)) - 1
     line = start[index] + along[index] * (marks - distances[index]) / np.diff(distances)[index]
     stroke_ends = np.cumsum([max(len(each) - 1, 1) for each in strokes]) - 1
-    line = np.concatenate([line, ends[stroke_ends, 1]])
-    line += columns / 2 - line.real.mean()  # The centre of the ink, not of its bounding box.
+    shift = columns / 2 - line.real.mean()  # Centres the ink, and not its bounding box.
+    line = np.concatenate([line, ends[stroke_ends, 1]]) + shift
     centres = np.arange(columns) + 0.5 + 1j * (np.arange(rows)[:, None] + 0.5)
     return abs(centres[..., None] - line).min(axis=2) <= pen / 2
 
