@@ -10,6 +10,11 @@ Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
 
+# NumPy is slow along axis 0 of an array with fewer columns.
+MIN_FAST_COLUMNS = 8
+JOINED_ROWS = 64
+CACHED_NUMBERS = 2**16
+
 
 def read_only(array: Array) -> Array:
     """Forbid writes to the array, so that threads can share it, and return it."""
@@ -27,8 +32,21 @@ class ReadOnlyArrays:
 
 
 def extremes(X: Floats) -> Floats:
-    """Return each column's minimum and maximum, (2, n). NumPy is slow along axis 0 of (m, 2)."""
-    return np.array([(column.min(), column.max()) for column in X.T]).reshape(-1, 2).T
+    """Return each column's minimum and maximum, (2, n)."""
+    if X.shape[1] < MIN_FAST_COLUMNS:
+        return np.array([(column.min(), column.max()) for column in X.T]).reshape(-1, 2).T
+    if X.flags.c_contiguous and len(X) > 2 * JOINED_ROWS:
+        # It is faster still with longer rows, so several are joined and reduced first.
+        whole, n = len(X) - len(X) % JOINED_ROWS, X.shape[1]
+        joined = X[:whole].reshape(-1, JOINED_ROWS * n)
+        X = np.vstack([joined.min(0).reshape(-1, n), joined.max(0).reshape(-1, n), X[whole:]])
+    return np.array([X.min(axis=0), X.max(axis=0)])
+
+
+def row_blocks(X: Floats) -> list[slice]:
+    """Split the rows into blocks that stay in the cache while their columns are read."""
+    size = CACHED_NUMBERS // max(X.shape[1], 1)
+    return [slice(start, start + size) for start in range(0, len(X), size)]
 
 
 def subsample(count: int, maximum: int) -> Ints:

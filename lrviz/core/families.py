@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from itertools import combinations
 from typing import ClassVar
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
-from lrviz.core.links import log_softmax, log_sum_exp, sigmoid, softmax, softplus
+from lrviz.core.links import log_softmax, log_sum_exp, sigmoid, sigmoid_slope, softmax, softplus
 from lrviz.core.losses import (
     CROSS_ENTROPY,
     MSE,
@@ -17,6 +18,10 @@ from lrviz.core.losses import (
     softmax_cross_entropy,
     softmax_squared_error,
 )
+from lrviz.core.mean import outer_sum
+
+# From this many terms, softmax's Hessian is built a pair of classes at a time, to save memory.
+MANY_TERMS = 150
 
 
 class Family(ABC):
@@ -52,16 +57,16 @@ class Family(ABC):
         """Return each point's loss, to be summed over the rows. `p` is `activation(z)`."""
         return softplus(np.where(y, -z, z))
 
-    def hessian(self, z: Floats, x: Floats) -> Floats:
-        """Return Σ ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
+    def hessian(self, z: Floats, x: Floats, share: Floats | float) -> Floats:
+        """Return Σ share·ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
         hessian = np.zeros(2 * (len(z), len(x)))
-        for row, variance in enumerate(sigmoid(z) * sigmoid(-z)):
-            hessian[row, :, row] = (variance * x) @ x.T
+        for row, variance in enumerate(sigmoid_slope(z)):
+            hessian[row, :, row] = outer_sum(share * variance, x)
         return hessian
 
     def hessian_root(self, z: Floats) -> Floats:
         """Return C, (R, R, m), such that CᵀC is each point's ∂²L/∂z²."""
-        return np.eye(len(z))[:, :, None] * np.sqrt(sigmoid(z) * sigmoid(-z))
+        return np.eye(len(z))[:, :, None] * np.sqrt(sigmoid_slope(z))
 
     def exact_errors(self, z: Floats, y: Flags) -> Floats:
         """Return ŷ − y, (R, m), at full precision even where ŷ rounds to 1."""
@@ -148,10 +153,16 @@ class Softmax(Family):
             return -np.log(of_true_class)
         return np.where(y, -log_softmax(z), 0.0)  # A probability has underflowed.
 
-    def hessian(self, z: Floats, x: Floats) -> Floats:
-        """Return Σ −PₖPⱼ·xxᵀ between rows k and j, and Σ Pₖ(1 − Pₖ)·xxᵀ within row k."""
-        weighted = (softmax(z)[:, None] * x).reshape(-1, x.shape[1])
-        hessian = -(weighted @ weighted.T).reshape(2 * (len(z), len(x)))
+    def hessian(self, z: Floats, x: Floats, share: Floats | float) -> Floats:
+        """Each point adds its share of −PₖPⱼ·xxᵀ between rows k and j, and Pₖ(1 − Pₖ)·xxᵀ in k."""
+        p = softmax(z)
+        if len(x) < MANY_TERMS:
+            weighted = ((p * np.sqrt(share))[:, None] * x).reshape(-1, x.shape[1])
+            hessian = -(weighted @ weighted.T).reshape(2 * (len(z), len(x)))
+        else:
+            hessian = np.zeros(2 * (len(z), len(x)))
+            for k, j in combinations(range(len(z)), 2):
+                hessian[k, :, j] = hessian[j, :, k] = -outer_sum(share * p[k] * p[j], x)
         for row in range(len(z)):
             # 1 − Pₖ is taken as the sum of the other probabilities, since Pₖ may round to 1.
             hessian[row, :, row] = 0

@@ -10,6 +10,12 @@ def sigmoid(z: Floats) -> Floats:
     return np.exp(np.minimum(z, 0.0)) / (1.0 + np.exp(-np.abs(z)))
 
 
+def sigmoid_slope(z: Floats) -> Floats:
+    """σ′(z) = σ(z)·σ(−z) = e⁻ᶻ / (1 + e⁻ᶻ)², which is the same for z and −z."""
+    small = np.exp(-np.abs(z))
+    return small / (1.0 + small) ** 2
+
+
 def logit(p: float) -> float:
     """The log-odds ln(p / (1 − p)), the inverse of σ."""
     return float(np.log(p / (1.0 - p)))

@@ -5,13 +5,15 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import CACHED_NUMBERS, Floats
 from lrviz.core.progress import check_cancelled
 
 # Scores per block. Larger arrays exceed the CPU cache, and allocating them causes page faults.
 BLOCK_SCORES = 10_240
 # NumPy is slow to broadcast along shorter rows.
 MIN_BLOCK = 4096
+# Matrix products are slow over fewer points.
+MIN_PRODUCT_BLOCK = 2048
 
 Result = TypeVar("Result")
 # A generator that yields after each block of points, and returns its result at the end.
@@ -30,6 +32,11 @@ def block_size(rows: int) -> int:
     return max(BLOCK_SCORES // rows, MIN_BLOCK)
 
 
+def hessian_block_size(rows: int, terms: int) -> int:
+    """A Hessian reads each block several times, so its inputs should fit in the cache too."""
+    return min(block_size(rows), max(CACHED_NUMBERS // terms, MIN_PRODUCT_BLOCK))
+
+
 def blocks(point_count: int, rows: int, size: int | None = None) -> Iterator[slice]:
     """Split the points into blocks that fit in the cache, for a model with that many rows."""
     size = size or block_size(rows)
@@ -37,6 +44,13 @@ def blocks(point_count: int, rows: int, size: int | None = None) -> Iterator[sli
         if start:
             check_cancelled()
         yield slice(start, min(start + size, point_count))
+
+
+def outer_sum(weights: Floats, x: Floats) -> Floats:
+    """Return Σ wᵢ·xᵢxᵢᵀ for weights (m,) of at least 0 and points (T, m)."""
+    check_cancelled()
+    scaled = np.einsum("tm,m->tm", x, np.sqrt(weights))  # Faster than x * √w.
+    return scaled @ scaled.T  # An array times its own transpose takes half the work.
 
 
 class PointMean(NamedTuple):
@@ -71,9 +85,14 @@ class PointMean(NamedTuple):
 
     def of_products(self, a: Floats, b: Floats) -> Floats:
         """Return the mean of the outer products aᵢbᵢᵀ: (R, m) and (T, m) → (R, T)."""
+        if len(a) < len(b):  # The weights go on the smaller array.
+            return self._weighted(a) @ b.T / self.total
         return a @ self._weighted(b).T / self.total
+
+    def shares(self) -> Floats | float:
+        """Return sᵢ / Σ s, the factor that turns a sum over the points into their mean."""
+        return (1.0 if self.sample_weight is None else self.sample_weight) / self.total
 
     def root_terms(self, x: Floats) -> Floats:
         """Scale each point by √(sᵢ / Σ s), so that a sum of products xᵢxᵢᵀ becomes their mean."""
-        weights = 1.0 if self.sample_weight is None else self.sample_weight
-        return x * np.sqrt(weights / self.total)
+        return x * np.sqrt(self.shares())

@@ -9,13 +9,13 @@ from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
 from lrviz.core.caching import cached_property
 from lrviz.core.families import OVR, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.mean import BlockGenerator, PointMean, blocks, run_to_end
+from lrviz.core.mean import BlockGenerator, PointMean, blocks, hessian_block_size, run_to_end
 
 # The fast path for softmax needs more than MIN_FAST_POINTS points, and scores that cannot exceed
 # MAX_FAST_SCORE.
 MIN_FAST_POINTS = 1000
 MAX_FAST_SCORE = 100.0
-# The fast path subtracts two large sums, so a loss smaller than this would lose digits.
+# The fast path subtracts two large sums, which would lose digits of a loss smaller than this.
 MIN_FAST_LOSS = 0.05
 
 
@@ -103,8 +103,7 @@ class Objective(ReadOnlyArrays):
         """Compute `value_and_gradient`, and yield after each block of points."""
         if batch is None and self._suits_fast_softmax(parameters):
             loss, gradient = yield from self._fast_softmax(parameters)
-            if loss >= MIN_FAST_LOSS:
-                return self.penalised(parameters, loss, gradient)
+            return self.penalised(parameters, loss, gradient)
         inputs, targets, whole_mean = self.points(batch)
         loss, gradient = 0.0, np.zeros(parameters.shape)
         for block in blocks(inputs.shape[1], len(parameters)):
@@ -131,12 +130,12 @@ class Objective(ReadOnlyArrays):
 
     @cached_property
     def _target_products(self) -> Floats:
-        """The mean of y·xᵀ: the part of the gradient that does not depend on the parameters."""
-        total = np.zeros((len(self.targets), len(self.inputs)))
+        """Each block's part of the mean of y·xᵀ, which does not depend on the parameters."""
+        parts = []
         for block in blocks(self.point_count, len(self.targets)):
             y = self.targets[:, block].astype(float)
-            total += self.mean.for_block(block).of_products(y, self.inputs[:, block])
-        return total
+            parts.append(self.mean.for_block(block).of_products(y, self.inputs[:, block]))
+        return np.array(parts)
 
     def _suits_fast_softmax(self, parameters: Floats) -> bool:
         if self.family is not SOFTMAX or self.loss != CROSS_ENTROPY:
@@ -149,15 +148,21 @@ class Objective(ReadOnlyArrays):
 
         The loss is mean(ln Σ exp z) − mean(y·z), and the gradient is mean(P·xᵀ) − mean(y·xᵀ).
         """
-        loss, gradient = -float((parameters * self._target_products).sum()), -self._target_products
-        ones = np.ones(len(parameters))
-        for block in blocks(self.point_count, len(parameters)):
+        products, ones = self._target_products, np.ones(len(parameters))
+        true_scores = (products.reshape(len(products), -1) @ parameters.ravel()).tolist()
+        loss, gradient = 0.0, -products.sum(axis=0)
+        for index, block in enumerate(blocks(self.point_count, len(parameters))):
             x, mean = self.inputs[:, block], self.mean.for_block(block)
             powers = parameters @ x
             np.exp(powers, out=powers)
             total = ones @ powers
-            gradient += mean.of_products(powers, x / total)
-            loss += mean.of_sum(np.log(total))
+            # Dividing either array by the total gives P·xᵀ, so the smaller one is divided.
+            factors = (powers, x / total) if len(x) <= len(powers) else (powers / total, x)
+            gradient += mean.of_products(*factors)
+            part = mean.of_sum(np.log(total)) - true_scores[index]
+            if part < MIN_FAST_LOSS * len(total) / self.point_count:
+                part = mean.of_sum(np.log(total / (ones @ (powers * self.targets[:, block]))))
+            loss += part
             yield
         return loss, gradient
 
@@ -186,14 +191,17 @@ class Objective(ReadOnlyArrays):
         """
         inputs = self.inputs if inputs is None else inputs
         hessian = np.zeros(2 * parameters.shape)
-        for block in blocks(self.point_count, len(parameters)):
-            x = self.mean.for_block(block).root_terms(inputs[:, block])
-            hessian += self.family.hessian(parameters @ self.inputs[:, block], x)
+        size = hessian_block_size(*parameters.shape)
+        for block in blocks(self.point_count, len(parameters), size):
+            z, share = parameters @ self.inputs[:, block], self.mean.for_block(block).shares()
+            hessian += self.family.hessian(z, inputs[:, block], share)
         if not self.has_bias:
             hessian[:, -1] = hessian[..., -1] = 0
         penalty = np.full(parameters.shape, float(self.l2))
         penalty[:, -1] = 0
-        return hessian.reshape(parameters.size, -1) + np.diag(penalty.ravel())
+        hessian = hessian.reshape(parameters.size, -1)
+        hessian.flat[:: parameters.size + 1] += penalty.ravel()  # The diagonal.
+        return hessian
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,9 +215,22 @@ class CachingObjective(Objective):
         default_factory=lambda: deque(maxlen=2), init=False
     )
 
+    # The objective that this was made from. It keeps the results that depend only on the points.
+    source: Objective = field(kw_only=True)
+
     @staticmethod
     def of(objective: Objective) -> "CachingObjective":
-        return CachingObjective(*(getattr(objective, each.name) for each in fields(Objective)))
+        source = objective.source if isinstance(objective, CachingObjective) else objective
+        values = (getattr(source, each.name) for each in fields(Objective))
+        return CachingObjective(*values, source=source)
+
+    @cached_property
+    def largest_inputs(self) -> Floats:
+        return self.source.largest_inputs
+
+    @cached_property
+    def _target_products(self) -> Floats:
+        return self.source._target_products
 
     def value_and_gradient(
         self, parameters: Floats, batch: Ints | None = None

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays, extremes
+from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays, extremes, row_blocks
 from lrviz.core.caching import cached_property
 from lrviz.core.data.schema import NUMERIC, Schema
 from lrviz.core.polynomial import MAX_POLYNOMIAL_FEATURE, Term, fill_terms, substitution
@@ -17,6 +17,13 @@ def needs_standardizing(X: Floats) -> bool:
         return False
     largest = np.abs(extremes(X)).max(axis=0)
     return bool(((largest > 10) | (largest < 0.1)).any())
+
+
+def _mean_and_deviation(X: Floats, counts: Ints | None) -> tuple[Floats, Floats]:
+    weights = np.ones(len(X)) if counts is None else counts.astype(float)
+    mean = np.einsum("i,ij->j", weights, X) / weights.sum()
+    squares = sum(weights[rows] @ (X[rows] - mean) ** 2 for rows in row_blocks(X))
+    return mean, np.sqrt(squares / weights.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +56,10 @@ class FeatureMap(ReadOnlyArrays):
         """Fit the mean and population standard deviation. A constant feature is only centred."""
         centre, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
         if len(X):
-            mean = np.average(X, axis=0, weights=counts)
-            deviation = np.sqrt(np.average((X - mean) ** 2, axis=0, weights=counts))
+            mean, deviation = _mean_and_deviation(X, counts)
             # Rounding in the mean can give a constant feature a tiny deviation.
-            constant = np.ptp(X, axis=0) == 0
+            constant = deviation <= 1e-6 * np.abs(mean)
+            constant[constant] = np.ptp(X[:, constant], axis=0) == 0
             is_unscaled = only_centre | constant | (deviation < 1e-100)
             numeric = schema.numeric_features(X.shape[1])
             centre[numeric] = np.where(constant, X[0], mean)[numeric]
@@ -83,15 +90,23 @@ class FeatureMap(ReadOnlyArrays):
         if not self.schema.is_polynomial:
             self._fill_products(inputs, X)
             return inputs
-        features = inputs[: len(self.centre)]  # In place, to spare two copies of all the points.
-        np.subtract(X.T, self.centre[:, None], out=features)
-        features /= self.scale[:, None]
-        fill_terms(inputs, len(features), self.degree)
+        # In place, to spare two copies of all the points.
+        self._fill_features(inputs[: len(self.centre)], X)
+        fill_terms(inputs, len(self.centre), self.degree)
         return inputs
 
+    def _fill_features(self, features: Floats, X: Floats) -> None:
+        is_identity = not self.centre.any() and (self.scale == 1).all()
+        for rows in row_blocks(X):
+            block = features[:, rows]
+            block[:] = X[rows].T
+            if not is_identity:
+                block -= self.centre[:, None]
+                block /= self.scale[:, None]
+
     def _fill_products(self, inputs: Floats, X: Floats) -> None:
-        features = np.subtract(X.T, self.centre[:, None], order="C")
-        features /= self.scale[:, None]
+        features = np.empty(X.shape[::-1])
+        self._fill_features(features, X)
         if self.degree > 1 or self.schema.interactions:
             features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE, out=features)
         inputs[:] = 1

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, extremes
-from lrviz.core.caching import cache_latest, cached_property
+from lrviz.core.caching import cached_property
 from lrviz.core.checks.convergence import distance_to_minimum
 from lrviz.core.checks.degeneracy import Degeneracy, find_degeneracy
 from lrviz.core.checks.degree_probe import better_degree
 from lrviz.core.checks.design import Design, robust_design
 from lrviz.core.checks.separation import Separation, find_separation
+from lrviz.core.checks.step_bound import PROVES_OVERLAP, step_bound
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.objective import Objective
 from lrviz.core.scaling import FeatureMap, needs_standardizing
@@ -22,6 +23,8 @@ EDITED = "edited data"
 LARGE = 20_000
 # At a minimum, one more Newton step would change no score by more than this.
 SCORE_TOLERANCE = 1e-3
+# Newton's method goes on until its next step would change no score by more than this.
+EXACT_SCORE_TOLERANCE = 1e-6
 # 2⁶⁴ times the fraction of √2. It is unrelated to the number that chooses what is held out.
 SCATTER = np.uint64(0x6A09E667F3BCC909)
 
@@ -204,14 +207,28 @@ class TrainingProblem(ReadOnlyArrays):
     def _design(self) -> Design:
         return robust_design(self.training.X, self.feature_map, self.settings.bias)
 
-    def distance_to_minimum(self, parameters: Floats) -> float:
-        """See `core.checks.convergence`. It costs a Newton step, so the latest result is kept."""
-        return self._distance(parameters.tobytes())
+    def distance_to_minimum(self, parameters: Floats, gradient: Floats | None = None) -> float:
+        """See `core.checks.convergence`. It costs a Newton step, so the latest result is kept.
 
-    @cache_latest
-    def _distance(self, parameter_bytes: bytes) -> float:
-        parameters = np.frombuffer(parameter_bytes).reshape(len(self.objective.targets), -1)
-        return distance_to_minimum(self.objective, parameters, self._design())
+        Below EXACT_SCORE_TOLERANCE it may be an upper bound. Passing `gradient` saves time.
+        """
+        key = parameters.tobytes()
+        known_key, distance = vars(self).get("_latest_distance", (None, 0.0))
+        if key != known_key:
+            distance = self._distance(parameters, gradient)
+            vars(self)["_latest_distance"] = key, distance
+        return distance
+
+    def _distance(self, parameters: Floats, gradient: Floats | None) -> float:
+        with np.errstate(all="ignore"):
+            bound = step_bound(self.objective, parameters, gradient)
+        if not bound < PROVES_OVERLAP:
+            return distance_to_minimum(self.objective, parameters, self._design())
+        vars(self).setdefault("separation", None)  # This spares the search for it.
+        if bound <= EXACT_SCORE_TOLERANCE:
+            return bound
+        # The bound also shows that the training inputs have lost no detail.
+        return distance_to_minimum(self.objective, parameters, Design(self.objective.inputs, 0.0))
 
     def is_minimum(self, parameters: Floats) -> bool:
         """Whether parameters with a small gradient are a minimum. "Converged" requires this."""

@@ -4,19 +4,23 @@ A point's margin over another class is its own class's score minus the other's. 
 parameters lowers no margin and raises at least one, the loss falls for ever along it. By Farkas's
 lemma, either such a direction exists or the margins' gradients cancel with positive coefficients;
 non-negative least squares finds whichever holds. A direction that it finds counts only after it
-has been checked on every point.
+has been checked on every point. That method is too slow for many parameters, where
+`squared_hinge` looks for the direction instead.
 """
 
 from collections.abc import Callable
-from typing import Literal
+from contextlib import suppress
+from functools import cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.checks.design import Design
+from lrviz.core.checks.squared_hinge import TIE_TOLERANCE, Undecided, separating_weights
 from lrviz.core.families import OVR, Family
 from lrviz.core.mean import blocks
-from lrviz.core.optimizers.hessian import extend_triangle
+from lrviz.core.optimizers.linear_algebra import extend_triangle
 from lrviz.core.progress import check_cancelled
 
 Separation = Literal["complete", "partial"]
@@ -29,19 +33,44 @@ CLEARANCE = 1e3
 POOL_GROWTH = 200
 MAX_PASSES = 100
 MANY_POINTS = 16_000
+# The sizes of the subsets of many points that are tried first, as divisors of their number.
+SUBSETS = (64, 8)
+# Non-negative least squares is used up to FEW_TERMS. With more than FEW_PARAMETERS it is slow, so
+# `squared_hinge` is tried first.
+FEW_TERMS, FEW_PARAMETERS = 28, 84
 
 
 def find_separation(family: Family, design: Design, labels: Ints) -> Separation | None:
     """Return how the classes are separated, or None if they overlap. Empty classes are ignored."""
-    # Dividing a point's inputs by a positive number changes the sign of none of its margins.
-    sizes = np.abs(design.inputs).max(axis=0)
-    design = design._replace(inputs=design.inputs / np.where(sizes > 0, sizes, 1))
     present = np.bincount(labels) > 0
     labels, class_count = (np.cumsum(present) - 1)[labels], int(present.sum())
+    samples = cache(lambda count: _Sample.of(design, count))
     if family is not OVR:
-        return _separation(design, labels, class_count)
-    found = {_separation(design, (labels == k).astype(np.intp), 2) for k in range(class_count)}
-    return found.pop() if len(found) == 1 else "partial"
+        return _separation(samples, labels, class_count)
+    found: set[Separation | None] = set()
+    for k in range(class_count):
+        found.add(_separation(samples, (labels == k).astype(np.intp), 2))
+        if len(found) > 1 or "partial" in found:
+            return "partial"
+    return found.pop()
+
+
+class _Sample(NamedTuple):
+    """Some rows of the design, each scaled to size 1, and the matrix that whitens them."""
+
+    rows: Ints
+    design: Design
+    whitening: Floats
+
+    @staticmethod
+    def of(design: Design, count: int) -> "_Sample":
+        rows = subsample(design.inputs.shape[1], count)
+        inputs = design.inputs.take(rows, axis=1)
+        # Dividing a point's inputs by a positive number changes the sign of none of its margins.
+        sizes = np.maximum(inputs.max(axis=0), -inputs.min(axis=0))
+        inputs /= np.where(sizes > 0, sizes, 1)
+        design = design._replace(inputs=inputs)
+        return _Sample(rows, design, _whitening(design))
 
 
 def _whitening(design: Design) -> Floats:
@@ -55,17 +84,54 @@ def _whitening(design: Design) -> Floats:
     return vectors[kept] / sizes[kept, None]
 
 
-def _separation(design: Design, labels: Ints, class_count: int) -> Separation | None:
-    whitening = _whitening(design)
+def _separation(
+    samples: Callable[[int], _Sample], labels: Ints, class_count: int
+) -> Separation | None:
+    """If a subset spans every term and overlaps, then so do all points, which need no search."""
+    m = len(labels)
+    for divisor in SUBSETS if m > MANY_POINTS else ():
+        subset = samples(max(m // divisor, 1))
+        rank, terms = subset.whitening.shape
+        spans = rank == terms or rank == len(samples(m).whitening)
+        # A subset with few points for each term is usually separable, which proves nothing.
+        with suppress(Undecided):
+            if spans and len(subset.rows) > 10 * rank and not _search(subset, labels, class_count):
+                return None
+    with suppress(Undecided):
+        return _search(samples(m), labels, class_count)
+    return None  # Separation is claimed only when it has been shown.
+
+
+def _search(sample: _Sample, labels: Ints, class_count: int) -> Separation | None:
+    rows, design, whitening = sample
     if not len(whitening):
         return None
-    if len(labels) > MANY_POINTS:
-        # If a subset spans every term and is not separable, the full set is not separable either.
-        rows = subsample(len(labels), len(labels) // 8)
-        subset = design._replace(inputs=design.inputs.take(rows, axis=1))
-        spans = len(_whitening(subset)) == len(whitening)
-        if spans and _separation(subset, labels[rows], class_count) is None:
-            return None
+    has_few_terms = len(whitening) <= FEW_TERMS
+    if not has_few_terms or class_count * len(whitening) > FEW_PARAMETERS:
+        with suppress(Undecided):
+            return _by_squared_hinge(design, whitening, labels[rows], class_count)
+    if not has_few_terms:
+        raise Undecided
+    return _by_least_squares(design, whitening, labels[rows], class_count)
+
+
+def _by_squared_hinge(
+    design: Design, whitening: Floats, labels: Ints, class_count: int
+) -> Separation | None:
+    weights = separating_weights(whitening @ design.inputs, labels, class_count)
+    if weights is None:
+        return None
+    weights = weights @ whitening
+    tolerance = max(design.rounding * np.abs(weights).sum(axis=1).max(), 2 * TIE_TOLERANCE)
+    smallest = _margins(weights @ design.inputs, labels).min()
+    if smallest > tolerance:
+        return "complete"
+    return "partial" if smallest >= -tolerance and CLEARANCE * tolerance < 1 else None
+
+
+def _by_least_squares(
+    design: Design, whitening: Floats, labels: Ints, class_count: int
+) -> Separation | None:
     inputs = whitening @ design.inputs
 
     def weights_of(direction: Floats) -> Floats:

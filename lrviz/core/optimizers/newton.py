@@ -37,8 +37,10 @@ def newton(evaluation: Evaluation, _state: OptimizerState | None, _learning_rate
         trial_value, trial_gradient = objective.value_and_gradient(trial)
         is_lower = trial_value <= value * (1 + NOISE) - SUFFICIENT * length * expected
         # Near the optimum, rounding can hide the decrease. The gradient still shows the progress.
-        is_flatter = expected < UNMEASURABLE and abs(trial_gradient).max() < abs(gradient).max() / 2
-        if is_lower or is_flatter:
+        is_flatter = abs(trial_gradient).max() < abs(gradient).max() / 2
+        if is_flatter and length == 1 and is_lower:
+            return Update(trial)
+        if is_lower or (is_flatter and expected < UNMEASURABLE):
             best, best_value = trial, trial_value
             break
     # Saturated probabilities give the loss no curvature. Halving the weights restores it.

@@ -1,7 +1,7 @@
-"""SGD on one point after another, for cross-entropy and at most two weights a row.
+"""SGD on one point after another, for cross-entropy.
 
-These are the steps of `gradient_descent_step`, in Python's own floats. On a single point they are
-many times faster than NumPy, where the overhead of each call exceeds the arithmetic.
+These are the steps of `gradient_descent_step`. On a single point, the overhead of each NumPy call
+exceeds the arithmetic. So two weights a row use Python's own floats, and more use a few calls.
 """
 
 from math import exp, log, log1p
@@ -21,7 +21,7 @@ Point = tuple[float, float, int]
 
 def supports(objective: Objective) -> bool:
     is_plain = objective.loss == CROSS_ENTROPY and not objective.l1
-    return is_plain and objective.sample_weight is None and len(objective.inputs) <= 3
+    return is_plain and objective.sample_weight is None
 
 
 def _sigmoid_steps(
@@ -65,11 +65,50 @@ def _softmax_steps(
     return rows, losses
 
 
+def _point_errors(z: list[float], y: list[bool], is_softmax: bool) -> tuple[float, list[float]]:
+    """Return one point's loss, and ŷ − y for each row."""
+    if is_softmax:
+        top = max(z)
+        powers = [exp(score - top) for score in z]
+        total, own = sum(powers), y.index(True)
+        errors = [power / total for power in powers]
+        errors[own] -= 1
+        return log(total) - (z[own] - top), errors
+    loss, errors = 0.0, []
+    for score, target in zip(z, y, strict=True):
+        small = exp(-abs(score))
+        is_wrong = score < 0 if target else score >= 0
+        loss += log1p(small) + (abs(score) if is_wrong else 0.0)
+        errors.append((small if score < 0 else 1.0) / (1.0 + small) - target)
+    return loss, errors
+
+
+def _steps_on_many_terms(
+    objective: Objective, parameters: Floats, rows: Ints, rate: float
+) -> tuple[Floats, list[float]]:
+    inputs = np.ascontiguousarray(objective.inputs.take(rows, axis=1).T)
+    targets = objective.targets.take(rows, axis=1).T.tolist()
+    moves, l2 = rate * inputs[:, None], np.full(parameters.shape, float(objective.l2))
+    moves[..., -1] *= objective.has_bias
+    l2[:, -1] = 0
+    decay, parameters, losses = 1 - rate * l2, parameters.copy(), []
+    for x, y, move in zip(inputs, targets, moves, strict=True):
+        loss, errors = _point_errors(parameters.dot(x).tolist(), y, objective.family is SOFTMAX)
+        if objective.l2:
+            loss += 0.5 * float(np.vdot(l2 * parameters, parameters))
+            parameters *= decay
+        parameters -= np.array(errors)[:, None].dot(move)
+        losses.append(loss)
+    return parameters, losses
+
+
 def sgd_steps(
     objective: Objective, parameters: Floats, order: Ints, rate: float
 ) -> tuple[Floats, list[float]]:
     """Take a step on each point. Return the parameters, and each point's J before its step."""
     order = objective.points_of(order)
+    if parameters.shape[1] > 3:
+        return _steps_on_many_terms(objective, parameters, order, rate)
     x1, x2, *_ = objective.inputs.take(order, axis=1).tolist()
     targets = objective.targets.take(order, axis=1)
     has_two_weights = parameters.shape[1] == 3

@@ -7,6 +7,8 @@ from lrviz.core.errors import MAX_STEPS
 from lrviz.training.step import TrainingState
 
 CAPACITY = 4096
+# Large states are kept further apart, so that together they hold about this many numbers.
+MAX_NUMBERS = 400_000
 
 
 def stride_at(step: int, capacity: int) -> int:
@@ -17,8 +19,16 @@ def stride_at(step: int, capacity: int) -> int:
 LONGEST_REPLAY = stride_at(MAX_STEPS, CAPACITY)
 
 
+def _capacity(state: TrainingState) -> int:
+    averages = state.optimizer_state.averages.size if state.optimizer_state else 0
+    return min(CAPACITY, MAX_NUMBERS // (state.parameters.size + averages))
+
+
 class Checkpoints:
-    """A bounded list of saved states, whose spacing doubles as the run grows."""
+    """A bounded list of saved states, whose spacing doubles as the run grows.
+
+    The spacing stops at LONGEST_REPLAY, which is the most that a document may have.
+    """
 
     def __init__(self, states: list[TrainingState] | None = None) -> None:
         self.states = states or []
@@ -27,13 +37,14 @@ class Checkpoints:
         return Checkpoints(self.states.copy())
 
     @staticmethod
-    def stride(step: int) -> int:
-        return stride_at(step, CAPACITY)
+    def stride(step: int, state: TrainingState) -> int:
+        """Return the spacing at that step, for states of the size of this one."""
+        return min(stride_at(step, _capacity(state)), LONGEST_REPLAY)
 
     def offer(self, state: TrainingState) -> None:
-        stride = self.stride(state.step)
+        stride = self.stride(state.step, state)
         if state.step % stride == 0:
-            if len(self.states) >= CAPACITY - 1:
+            if len(self.states) >= _capacity(state) - 1:
                 self.states = [kept for kept in self.states if kept.step % stride == 0]
             self.states.append(state)
 

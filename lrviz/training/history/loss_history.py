@@ -15,6 +15,8 @@ DENSE_STEPS = 512
 
 # A pass over this many points costs about as much as a step on a single point.
 POINTS_PER_STEP_COST = 2048
+# Beyond FEW_TERMS, a point counts as one for each TERMS_PER_POINT_COST of its terms.
+FEW_TERMS, TERMS_PER_POINT_COST = 28, 8
 # With more points, rows are spaced out until steps cost this many times more than passes.
 EVALUATION_COST_RATIO = 16
 # The first rows are never further apart than this.
@@ -68,10 +70,11 @@ class LossRecorder:
         return duplicate
 
     @staticmethod
-    def stride(step: int, point_count: int, points_per_step: int | None) -> int:
+    def stride(step: int, point_count: int, points_per_step: int | None, terms: int) -> int:
         """Return the number of steps between rows. Each row costs a pass over all points."""
-        step_cost = POINTS_PER_STEP_COST + (points_per_step or point_count)
-        usual, pass_cost = stride_at(step, DENSE_STEPS), stride_at(point_count, step_cost)
+        width = terms // TERMS_PER_POINT_COST if terms > FEW_TERMS else 1
+        step_cost = POINTS_PER_STEP_COST + width * (points_per_step or point_count)
+        usual, pass_cost = stride_at(step, DENSE_STEPS), stride_at(width * point_count, step_cost)
         if pass_cost == 1:
             return usual
         # From 32 rows for each doubling of the run's length, down to 4 for the largest data.

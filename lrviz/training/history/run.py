@@ -33,14 +33,12 @@ from lrviz.training.evaluation import (
 )
 from lrviz.training.history.checkpoints import Checkpoints
 from lrviz.training.history.loss_history import LossRecorder
-from lrviz.training.problem import TrainingProblem
+from lrviz.training.problem import EXACT_SCORE_TOLERANCE, TrainingProblem
 from lrviz.training.settings import CENTRE, Settings, check_whole_number
 from lrviz.training.step import TrainingState, step
 
 StopReason = Literal["needs-two-classes", "diverged", "step-limit"]
 GRADIENT_TOLERANCE = 1e-8
-# Newton's method goes on until its next step would change no score by more than this.
-EXACT_SCORE_TOLERANCE = 1e-6
 # The most steps on single points that are taken between checks for cancellation.
 MAX_MULTI_STEP = 256
 # The most blocks of an incremental loss computation that one multi-step should advance.
@@ -192,8 +190,8 @@ class TrainingRun:
             return False
         if problem.empty_classes or self._stalled_at == (problem.index, self.state.step):
             return True
-        is_close = problem.distance_to_minimum(self.state.parameters) <= EXACT_SCORE_TOLERANCE
-        return is_close or not problem.has_minimum
+        distance = problem.distance_to_minimum(self.state.parameters, self.gradient)
+        return distance <= EXACT_SCORE_TOLERANCE or not problem.has_minimum
 
     @property
     def model(self) -> LinearModel:
@@ -243,8 +241,8 @@ class TrainingRun:
             return True
         if self.stop_reason:
             return False
-        points_per_step = problem.settings.points_per_step
-        stride = self.loss_history.stride(before.step + 1, len(problem.training), points_per_step)
+        sizes = len(problem.training), problem.settings.points_per_step, before.parameters.shape[1]
+        stride = self.loss_history.stride(before.step + 1, *sizes)
         # Enough blocks to finish the loss history's last row before the next is due.
         blocks_per_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
         if max_steps > 1:
@@ -277,7 +275,7 @@ class TrainingRun:
         max_growth = MAX_MULTI_STEP * rate * self.problem.largest_input
         if rate * settings.l2 > 1 or largest + max_growth > MAX_WEIGHT:
             return 1
-        stride = min(history_stride, self.checkpoints.stride(now + 1))
+        stride = min(history_stride, self.checkpoints.stride(now + 1, self.state))
         return min(stride - now % stride, MAX_STEPS - now)
 
     def _record_loss(self) -> None:

@@ -1,0 +1,44 @@
+"""Matrix decompositions for Newton's method and the checks."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.progress import check_cancelled
+
+# Rows of a triangular matrix that are solved together.
+SOLVE_BLOCK = 64
+
+
+def extend_triangle(triangle: Floats, rows: Floats) -> Floats:
+    """Update the R of a QR decomposition for more rows of the matrix."""
+    return np.asarray(np.linalg.qr(np.vstack([triangle, rows]), mode="r"))
+
+
+def cholesky(matrix: Floats, shift: float = 0.0) -> Floats:
+    """Return L with LLᵀ = matrix + shift·I. Raise LinAlgError unless that is positive definite."""
+    check_cancelled()
+    diagonal = matrix.diagonal().copy()
+    np.fill_diagonal(matrix, diagonal + shift)  # In place, because the matrix can be 50 MB.
+    try:
+        return np.linalg.cholesky(matrix.T)
+    finally:
+        np.fill_diagonal(matrix, diagonal)
+
+
+def cholesky_solver(lower: Floats) -> Callable[[Floats], Floats]:
+    """Return the function b ↦ (LLᵀ)⁻¹b. NumPy has no solver for triangular matrices."""
+    parts = [slice(start, start + SOLVE_BLOCK) for start in range(0, len(lower), SOLVE_BLOCK)]
+    inverses = [(part, np.linalg.inv(lower[part, part])) for part in parts]
+
+    def solve(b: Floats) -> Floats:
+        x = b.flatten()
+        for part, inverse in inverses:
+            x[part] = inverse @ (x[part] - lower[part, : part.start] @ x[: part.start])
+        for part, inverse in reversed(inverses):
+            x[part] = x[part] @ inverse
+            x[: part.start] -= x[part] @ lower[part, : part.start]
+        return x.reshape(b.shape)
+
+    return solve
