@@ -2,28 +2,31 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lrviz.api.arrays import as_features, as_labels, as_list, column_names
-from lrviz.core.arrays import Floats
-from lrviz.core.data import dataset
-from lrviz.core.data.labels import LEFT_OUT, MISSING, find_classes
+from lrviz.api.arrays import as_list, as_pairs, as_references, column_names, one_or_many
+from lrviz.api.from_arrays import ArrayOptions, dataset_from
+from lrviz.core.arrays import Ints
+from lrviz.core.data.schema import Schema
 from lrviz.core.errors import LrvizError
 from lrviz.io.files import PathLike
 from lrviz.io.tables.table import TableOptions
 
+# A column's name, or its number counting from 1.
+Column = str | int
 
-def _as_feature_names(X: Any, names: Iterable[object] | None, count: int) -> tuple[str, ...] | None:
-    listed = [names] if isinstance(names, str) else as_list("feature_names", names)
-    if listed is None:
-        return column_names(X)
-    if len(listed) != count:
-        raise LrvizError(f"X has {count} feature(s), but {len(listed)} feature names were given.")
-    return tuple(map(str, listed))
+
+def levels_of(names: Sequence[str], schema: Schema) -> dict[str, list[str]]:
+    pairs = zip(names, schema.categories, strict=False)
+    return {name: list(category.levels) for name, category in pairs if category}
+
+
+def references_of(names: Sequence[str], schema: Schema) -> dict[str, str]:
+    pairs = zip(names, schema.categories, strict=False)
+    return {name: category.levels[category.reference] for name, category in pairs if category}
 
 
 def label_array(classes: Sequence[str], given: Mapping[str, object]) -> NDArray[Any]:
@@ -34,10 +37,12 @@ def label_array(classes: Sequence[str], given: Mapping[str, object]) -> NDArray[
 
 
 class Dataset:
-    """A set of points with one or two features, and a label for each point.
+    """A set of points with any number of features, and a label for each point.
 
     `X` and `y` are arrays, lists or data frames. `classes` keeps only those classes, in that
-    order; with two, the last is the positive one.
+    order; with two, the last is the positive one. A column of text is a category, as is one that
+    `categorical` names. With `counts`, each row stands for that many cases. With `trials` or
+    `failures`, `y` has the number of successes. Rows with a value in `missing` are skipped.
     """
 
     # The names in the data frame that X came from, which `feature_names` may have replaced.
@@ -49,37 +54,48 @@ class Dataset:
         y: ArrayLike,
         classes: Iterable[object] | None = None,
         feature_names: Iterable[object] | None = None,
+        *,
+        counts: ArrayLike | None = None,
+        trials: ArrayLike | None = None,
+        failures: ArrayLike | None = None,
+        categorical: Column | Iterable[Column] | None = None,
+        reference: Mapping[Any, object] | None = None,
+        interaction: Iterable[Sequence[Column]] | None = None,
+        positive: object = None,
+        missing: object = None,
     ) -> None:
-        features = as_features(X)
-        if not len(features):
-            raise LrvizError("There are no points.")
-        dataset.check_points(features)
-        labels = as_labels(y, len(features))
-        try:
-            found = find_classes(labels, as_list("classes", classes))
-        except (TypeError, ValueError) as error:
-            raise LrvizError(f"Labels and classes must be numbers or text: {error}.") from error
-        if (found.index == MISSING).any():
-            row = int((found.index == MISSING).argmax())
-            raise LrvizError(f"The label at index {row} is missing: {labels[row]!r}.")
-        if not found.names:
-            raise LrvizError("The list of classes is empty.")
-        if found.merges:
-            warnings.warn(found.merge_message, stacklevel=2)
-        kept = found.index != LEFT_OUT
-        names = _as_feature_names(X, feature_names, features.shape[1])
-        points = dataset.LabelledData.of(features[kept], found.index[kept], found.names, names)
-        pairs = zip(found.names, found.values, strict=True)
-        given = {name: label for name, label in pairs if label != name}
-        self._dataset = replace(points, given_labels=given).as_measured()
-        self._columns = column_names(X)
+        cases = {"counts": counts, "trials": trials, "failures": failures}
+        names = [feature_names] if isinstance(feature_names, str) else feature_names
+        options = ArrayOptions(
+            classes=as_list("classes", classes),
+            feature_names=as_list("feature_names", names),
+            cases={name: values for name, values in cases.items() if values is not None},
+            categorical=one_or_many(categorical) or [],
+            reference=as_references(reference),
+            interaction=as_pairs(interaction),
+            positive=one_or_many(positive),
+            missing=one_or_many(missing) or [],
+        )
+        self._dataset, self._columns = dataset_from(X, y, options), column_names(X)
 
     @property
-    def X(self) -> Floats:
-        """The features, as a read-only array of shape (m, n)."""
-        X = self._dataset.X.view()
+    def X(self) -> NDArray[Any]:
+        """The features, as a read-only array of shape (m, n).
+
+        With categories it is an array of objects, which holds the names of the levels.
+        """
+        values, categories = self._dataset.X, self._dataset.schema.categories
+        X: NDArray[Any] = values.astype(object) if categories else values.view()
+        for j, category in enumerate(categories):
+            if category:
+                X[:, j] = np.array(category.levels, dtype=object)[values[:, j].astype(np.intp)]
         X.flags.writeable = False
         return X
+
+    @property
+    def counts(self) -> Ints:
+        """The number of cases that each point stands for, with shape (m,)."""
+        return self._dataset.points.cases.copy()
 
     @property
     def y(self) -> NDArray[Any]:
@@ -94,13 +110,28 @@ class Dataset:
     def feature_names(self) -> list[str]:
         return list(self._dataset.feature_names)
 
+    @property
+    def levels(self) -> dict[str, list[str]]:
+        """The levels of each categorical feature."""
+        return levels_of(self._dataset.feature_names, self._dataset.schema)
+
+    @property
+    def reference(self) -> dict[str, str]:
+        """The level of each categorical feature that has no weight."""
+        return references_of(self._dataset.feature_names, self._dataset.schema)
+
+    @property
+    def term_names(self) -> list[str]:
+        """The names of the terms at degree 1, such as "age", "sex[male]" and "age*sex[male]"."""
+        return self._dataset.schema.term_names(self._dataset.feature_names, 1)
+
     def __len__(self) -> int:
         return len(self._dataset)
 
     def __repr__(self) -> str:
-        return (
-            f"<Dataset: {len(self)} points, features {self.feature_names}, classes {self.classes}>"
-        )
+        cases = self._dataset.case_count
+        size = f"{len(self)} points" + (f" for {cases} cases" if cases != len(self) else "")
+        return f"<Dataset: {size}, features {self.feature_names}, classes {self.classes}>"
 
 
 def read_table(

@@ -5,13 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lrviz.api.arrays import as_features, column_names
-from lrviz.api.data import label_array
+from lrviz.api.data import label_array, levels_of, references_of
+from lrviz.api.new_points import PointReader
 from lrviz.api.scikit import as_estimator
 from lrviz.core.arrays import Floats
-from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
-from lrviz.core.data.labels import label_key
-from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY
 from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
@@ -34,13 +31,35 @@ class Model:
         return list(self._model.classes)
 
     @property
+    def feature_names(self) -> list[str]:
+        return list(self._model.feature_names)
+
+    @property
+    def levels(self) -> dict[str, list[str]]:
+        """The levels of each categorical feature."""
+        return levels_of(self._model.feature_names, self._model.feature_map.schema)
+
+    @property
+    def reference(self) -> dict[str, str]:
+        """The level of each categorical feature that has no weight."""
+        return references_of(self._model.feature_names, self._model.feature_map.schema)
+
+    @property
+    def term_names(self) -> list[str]:
+        """A name for each column of `weights`, such as "age", "sex[male]" or "age*sex[male]"."""
+        return self._model.term_names
+
+    @property
     def weights(self) -> Floats:
         """The weights, with shape (R, terms). R is 1 if binary, or else the number of classes."""
         return self._model.user_parameters[:, :-1].copy()
 
     @property
     def terms(self) -> list[list[int]]:
-        """For each column of `weights`, the exponent of each feature."""
+        """For each column of `weights`, the exponent of each feature.
+
+        A category has the number of the term's level, counting from 1, or 0 if it is not a factor.
+        """
         return [list(term) for term in self._model.feature_map.terms]
 
     @property
@@ -48,34 +67,8 @@ class Model:
         """The bias of each row of `weights`, with shape (R,)."""
         return self._model.user_parameters[:, -1].copy()
 
-    @property
-    def _expected_columns(self) -> tuple[str, ...] | None:
-        """The column names that X should have, or None if the model was trained without names."""
-        names = self._model.feature_names
-        return self._columns or (None if names == DEFAULT_FEATURE_NAMES[: len(names)] else names)
-
-    def _column_order(self, given: tuple[str, ...]) -> list[int]:
-        """Return the position of each of the model's features among the given columns."""
-        for names in filter(None, (self._columns, self._model.feature_names)):
-            for normalise in (str, label_key):
-                wanted, present = list(map(normalise, names)), list(map(normalise, given))
-                if wanted == present:
-                    return list(range(len(names)))
-                if sorted(wanted) == sorted(present):
-                    return [present.index(name) for name in wanted]
-        if expected := self._expected_columns:
-            raise LrvizError(
-                f"The model was trained on the columns {list(expected)}, but X has {list(given)}. "
-                "Give those columns, or an array with no names."
-            )
-        return list(range(len(given)))
-
     def _scores(self, X: ArrayLike) -> Floats:
-        features, needed = as_features(X), len(self._model.feature_names)
-        if features.shape[1] != needed:
-            raise LrvizError(f"X must have shape (m, {needed}) for this model, not {np.shape(X)}.")
-        if names := column_names(X):
-            features = features[:, self._column_order(names)]
+        features = PointReader(self._model, self._columns).features(X)
         scores = np.empty((len(self._model.parameters), len(features)))
         for part in blocks(len(features), len(scores)):
             scores[:, part] = self._model.scores(features[part])
@@ -104,9 +97,9 @@ class Model:
     def to_sklearn(self) -> Any:
         """Return a fitted LogisticRegression or OneVsRestClassifier.
 
-        A polynomial model is wrapped in a Pipeline.
+        A model with powers, categories or interactions is wrapped in a Pipeline.
         """
-        return as_estimator(self._model, self._label_values, self._expected_columns)
+        return as_estimator(PointReader(self._model, self._columns), self._label_values)
 
     def __repr__(self) -> str:
         note = f", {self._model.note}" if self._model.note else ""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lrviz.api.new_points import PointReader
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY, OVR, SOFTMAX
@@ -15,15 +16,21 @@ from lrviz.core.model import LinearModel
 STOPPING = {"tol": 1e-8, "max_iter": 10_000}
 
 
-def as_estimator(model: LinearModel, labels: NDArray[Any], columns: tuple[str, ...] | None) -> Any:
-    """Return a fitted estimator. With `columns`, it checks the column names of a data frame."""
+def as_estimator(reader: PointReader, labels: NDArray[Any]) -> Any:
+    """Return a fitted estimator. It checks the column names of a data frame, if they are known."""
     try:
         from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+        from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, StandardScaler
     except ImportError as error:
         raise LrvizError("to_sklearn needs scikit-learn: pip install scikit-learn") from error
-    feature_map = model.feature_map
-    if feature_map.degree == 1 and model.agrees_with(model.in_user_units()):
+    model, columns = reader.model, reader.expected_columns
+    feature_map, info = model.feature_map, model.training
+    if not feature_map.schema.is_polynomial:
+        classifier = _classifier(model, model.parameters, labels, 1.0)
+        return make_pipeline(FunctionTransformer(reader.terms), classifier)
+    # With many scales, no single C comes close to the penalty on the standardised features.
+    needs_scaler = info and (info.l1 or info.l2) and len(set(feature_map.scale)) > 2
+    if feature_map.degree == 1 and not needs_scaler and model.agrees_with(model.in_user_units()):
         # The penalty acts on the weights as trained, and one C must serve every feature.
         typical_scale = float(np.exp(np.log(feature_map.scale).mean()))
         first = estimator = _classifier(model, model.user_parameters, labels, typical_scale)

@@ -5,10 +5,11 @@ import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrviz.core.errors import MAX_POINTS
 from lrviz.core.families import BINARY, OVR
@@ -84,28 +85,38 @@ def loss_history_csv(run: TrainingRun, last: int, progress: Progress) -> bytes:
     return as_csv([*header, *extra], map(with_settings, rows))
 
 
+def _cells(names: Sequence[str]) -> NDArray[Any]:
+    return np.array([escape_formula(name) for name in names], dtype=object)
+
+
 def points_with_predictions(
     frame: Frame, fit: Fit, progress: Progress, maximum: int = MAX_POINTS
 ) -> bytes:
+    """Return a row for each point. `held_out` is the number of its cases that are held out."""
     dataset, family = frame.dataset, fit.model.family
     z = fit.all_points.scores
     columns: dict[str, Any] = {"z": z, "p": family.probabilities(z)}
     if family is OVR:
         columns["sigmoid"] = family.raw_probabilities(z)
-    header = [*dataset.feature_names, "label", "predicted"]
+    counts = dataset.points.counts
+    header = [*dataset.feature_names, "label", *([] if counts is None else ["count"]), "predicted"]
     for kind in columns:
         is_single = kind == "z" and family is BINARY
         header += ["z"] if is_single else [f"{kind}({name})" for name in dataset.classes]
     if frame.settings.holdout:
         header.append("held_out")
-        columns["held_out"] = frame.problem.held_out[None].astype(int)
+        columns["held_out"] = frame.problem.held_out_cases[None]
     if frame.settings.is_penalised or dataset.is_edited:
         header.append("note")
         note = np.array(", ".join(frame.problem.notes), dtype=object)
         columns["note"] = np.broadcast_to(note, (1, len(dataset)))
-    names = np.array([escape_formula(name) for name in dataset.classes], dtype=object)
-    labels = names[np.stack([dataset.labels, fit.all_points.predicted])]
-    parts = [dataset.X.T, labels, *columns.values()]
+    names = _cells(dataset.classes)
+    parts = [
+        (_cells(category.levels)[column.astype(np.intp)] if category else column)[None]
+        for column, category in zip_longest(dataset.X.T, dataset.schema.categories)
+    ]
+    parts += [names[dataset.labels][None], *([] if counts is None else [counts[None]])]
+    parts += [names[fit.all_points.predicted][None], *columns.values()]
 
     def rows() -> Iterator[list[object]]:
         for start in with_progress(range(0, len(dataset), BLOCK), progress):

@@ -4,6 +4,7 @@ Levels are grouped and ordered as labels are, so "Male" and "male " are one leve
 """
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice, repeat
 
 import numpy as np
@@ -114,15 +115,20 @@ def feature_index(feature_names: Sequence[str], name: object, option: str) -> in
     return index
 
 
+def distinct_pairs(pairs: Iterable[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+    """Drop each pair that repeats an earlier one, in either order."""
+    found: dict[frozenset[int], tuple[int, int]] = {}
+    for pair in pairs:
+        found.setdefault(frozenset(pair), pair)
+    return tuple(found.values())
+
+
 def find_interactions(
     feature_names: Sequence[str], pairs: Iterable[Sequence[object]]
 ) -> tuple[tuple[int, int], ...]:
-    """Return pairs of feature names as pairs of indices. A repeated pair is kept once."""
-    found: dict[frozenset[int], tuple[int, int]] = {}
-    for pair in pairs:
-        a, b = (feature_index(feature_names, name, "an interaction") for name in pair)
-        found.setdefault(frozenset((a, b)), (a, b))
-    return tuple(found.values())
+    """Return pairs of feature names as distinct pairs of indices."""
+    position = partial(feature_index, feature_names, option="an interaction")
+    return distinct_pairs((position(a), position(b)) for a, b in pairs)
 
 
 def _joined_name(names: Sequence[str], fallback: str) -> str:
@@ -152,12 +158,10 @@ def merge_classes(classes: Classes, positive: Sequence[object]) -> Classes:
     others, chosen = ([classes.names[k] for k in side] for side in sides)
     yes = _joined_name(chosen, f"{chosen[0]} or {len(chosen) - 1} more")
     names = (_joined_name(others, f"not {yes}" if len(chosen) == 1 else "all others"), yes)
-    if label_key(names[0]) == label_key(names[1]) and len(classes.names) > 2:
+    is_merged = len(classes.names) > 2
+    if is_merged and label_key(names[0]) == label_key(names[1]):
         names = ("negative", "positive")
-    values = tuple(
-        classes.values[side[0]] if len(side) == 1 else name
-        for side, name in zip(sides, names, strict=True)
-    )
+    values = names if is_merged else tuple(classes.values[side[0]] for side in sides)
     index = np.where(classes.index < 0, classes.index, is_positive[classes.index.clip(0)])
     return Classes(names, values, index.astype(np.intp), classes.merges)
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.errors import LrvizError
+from lrviz.core.errors import MAX_TERMS, LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike
 from lrviz.io.weights.description import WEIGHTS, describe_model, model_from
 
 BLOCKS = ("scaled", "training")
-MAX_UNPACKED, MAX_ENTRIES = 1_000_000, 10_000
+MAX_UNPACKED, MAX_ARRAYS, MAX_ENTRIES = 4_000_000, 50, MAX_TERMS**2
 
 
 def to_npz(model: LinearModel) -> bytes:
@@ -29,6 +29,8 @@ def to_npz(model: LinearModel) -> bytes:
             arrays["labels"] = array
         else:  # An array has one type, so it cannot hold both numbers and words.
             arrays["labels_json"] = json.dumps(labels)
+    if categories := arrays.pop("categories", None):
+        arrays["categories_json"] = json.dumps(categories, ensure_ascii=False)
     out = io.BytesIO()
     np.savez(out, **arrays)
     return out.getvalue()
@@ -44,12 +46,13 @@ def _as_lists(array: NDArray[Any]) -> Any:
 def from_npz(content: bytes, path: PathLike) -> LinearModel:
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(part.file_size for part in parts) > MAX_UNPACKED:
+        if len(parts) > MAX_ARRAYS or sum(part.file_size for part in parts) > MAX_UNPACKED:
             raise ValueError("it is far too large")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             whole = {key: _as_lists(np.asarray(value)) for key, value in arrays.items()}
-        if "labels_json" in whole:
-            whole["labels"] = json.loads(whole["labels_json"])
+        for key in ("labels", "categories"):
+            if f"{key}_json" in whole:
+                whole[key] = json.loads(whole[f"{key}_json"])
     except Exception as error:  # NumPy reads a header as Python, which can fail in any way.
         raise LrvizError(f"{path} is damaged, or is not a weights file: {error}.") from error
     for block in BLOCKS:

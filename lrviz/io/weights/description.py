@@ -1,18 +1,29 @@
 """A model as a dict of plain values, which the JSON, CSV and NPZ formats all use."""
 
 import json
+import re
 from typing import Any
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, MAX_PENALTY, MAX_POINTS
+from lrviz.core.data.schema import Schema
+from lrviz.core.errors import (
+    MAX_CASES,
+    MAX_CLASSES,
+    MAX_FEATURE,
+    MAX_PENALTY,
+    MAX_POINTS,
+    MAX_TERMS,
+    LrvizError,
+)
 from lrviz.core.families import BINARY, FAMILIES
 from lrviz.core.model import LinearModel, TrainingInfo
-from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, exponents
+from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.files import PathLike
 from lrviz.io.json_files import (
+    BadField,
     Format,
     count,
     given_labels,
@@ -22,12 +33,41 @@ from lrviz.io.json_files import (
     numbers,
     require,
 )
+from lrviz.io.schema_fields import describe_schema, schema_from
 
-WEIGHTS = Format("lrviz-weights", 1, "a weights file")
+WEIGHTS = Format("lrviz-weights", 2, "a weights file")
+_WHOLE_NUMBERS = re.compile(r"\[\n[\d,\s]+\]")
 
 
-def listed_terms(feature_count: int, degree: int) -> list[list[int]]:
-    return [list(term) for term in exponents(feature_count, degree)]
+def is_plain(feature_map: FeatureMap) -> bool:
+    """Whether there are only one or two numeric features, with no interaction."""
+    return len(feature_map.centre) <= 2 and feature_map.schema.is_polynomial
+
+
+def _version(model: LinearModel) -> int:
+    has_many_cases = model.training is not None and model.training.point_count > MAX_POINTS
+    return 1 if is_plain(model.feature_map) and not has_many_cases else 2
+
+
+def listed_terms(schema: Schema, feature_count: int, degree: int) -> list[list[int]]:
+    return [list(term) for term in schema.terms(feature_count, degree)]
+
+
+def possible_degrees(schema: Schema, features: tuple[str, ...]) -> range:
+    """Return the degrees that do not give too many terms."""
+    for degree in range(1, MAX_DEGREE + 1):
+        try:
+            schema.check_size(features, degree, 0)
+        except LrvizError:
+            return range(1, degree)
+    return range(1, MAX_DEGREE + 1)
+
+
+def _degree_of(terms: object, schema: Schema, features: tuple[str, ...]) -> int:
+    for degree in possible_degrees(schema, features):
+        if terms == listed_terms(schema, len(features), degree):
+            return degree
+    raise BadField("terms")
 
 
 def _weights_and_bias(parameters: Floats) -> dict[str, Any]:
@@ -52,12 +92,15 @@ def feature_map_from(block: object, unscaled: FeatureMap) -> FeatureMap:
 
 
 def describe_model(model: LinearModel) -> dict[str, Any]:
+    version = _version(model)
     description = {
-        **WEIGHTS.header(),
+        **WEIGHTS.header(version),
         "model": model.family.name,
         "classes": list(model.classes),
         "features": list(model.feature_names),
-        "terms": listed_terms(len(model.feature_names), model.feature_map.degree),
+        **(describe_schema(model.feature_map.schema) if version > 1 else {}),
+        **({"term_names": model.term_names} if version > 1 else {}),
+        "terms": [list(term) for term in model.feature_map.terms],
         **_weights_and_bias(model.user_parameters),
     }
     if model.feature_map.active:
@@ -79,13 +122,13 @@ def model_from(description: dict[str, Any]) -> LinearModel:
     require(member(description, "model", str) in FAMILIES, "model")
     family = FAMILIES[description["model"]]
     classes = names(description, "classes", 2, 2 if family is BINARY else MAX_CLASSES)
-    features = names(description, "features", 1, 2)
+    features = names(description, "features", 1, MAX_TERMS)
     rows, n = len(family.row_classes(len(classes))), len(features)
-    known = [listed_terms(n, degree) for degree in range(1, MAX_DEGREE + 1)]
-    require(description.get("terms") in known, "terms")
-    degree, terms = 1 + known.index(description["terms"]), len(description["terms"])
+    schema = schema_from(description, features)
+    degree = _degree_of(description.get("terms"), schema, features)
+    terms = len(description["terms"])
 
-    block, feature_map = description, FeatureMap.identity(n, degree)
+    block, feature_map = description, FeatureMap.identity(n, degree, schema)
     if "scaled" in description:
         block = member(description, "scaled", dict)
         feature_map = feature_map_from(block, feature_map)
@@ -101,7 +144,7 @@ def _training_from(block: object, n: int) -> TrainingInfo:
     extent = numbers(block, "extent", (2, n), MAX_FEATURE)
     # The note goes into comments in generated code, which a line break would end.
     note = "".join(filter(str.isprintable, member(block, "note", str)))
-    has_bias, point_count = member(block, "has_bias", bool), count(block, "points", MAX_POINTS)
+    has_bias, point_count = member(block, "has_bias", bool), count(block, "points", 2 * MAX_CASES)
     return TrainingInfo(l1, l2, has_bias, point_count, extent, note)
 
 
@@ -113,6 +156,8 @@ def _penalty(block: object, name: str) -> float:
 
 def to_json(model: LinearModel) -> bytes:
     text = json.dumps(describe_model(model), indent=2, allow_nan=False, ensure_ascii=False)
+    if _version(model) > 1:  # With a line for each number, the terms could take 65,000 lines.
+        text = _WHOLE_NUMBERS.sub(lambda found: json.dumps(json.loads(found[0])), text)
     return f"{text}\n".encode()
 
 

@@ -12,7 +12,7 @@ WRITERS = {
     ".tex": latex.to_latex,
 }
 READERS = {".json": description.from_json, ".csv": table.from_csv, ".npz": archive.from_npz}
-MAX_BYTES = 1_000_000
+MAX_BYTES = 4_000_000
 
 
 def save_weights(model: LinearModel, path: PathLike) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
-from lrviz.core.polynomial import Term
 from lrviz.core.scaling import FeatureMap
+from lrviz.io.weights.description import is_plain
 
 MIN_DIGITS, ALL_DIGITS = 6, 17
 # If weights in the user's units need more digits than this, the equation uses scaled features.
@@ -17,6 +17,8 @@ MAX_READABLE_DIGITS = 12
 # Rounding the weights may change a score z by this much.
 SCORE_ERROR = 1e-4
 TERMS_PER_LINE = 3
+# About as many characters as fit beside "z =" on a page of the article class.
+LINE_WIDTH = 52
 _ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -31,29 +33,45 @@ def _text(name: str) -> str:
     return rf"\text{{{printable.translate(_ESCAPES)}}}"
 
 
-def _monomial(term: Term, letter: str) -> str:
-    return " ".join(
-        f"{letter}_{index}^{power}" if power > 1 else f"{letter}_{index}"
-        for index, power in enumerate(term, 1)
-        if power
-    )
+def _symbol(letter: str, feature: int) -> str:
+    return f"{letter}_{feature + 1}" if feature < 9 else f"{letter}_{{{feature + 1}}}"
+
+
+def _factor(feature_map: FeatureMap, feature: int, entry: int) -> str:
+    if category := feature_map.schema.category(feature):
+        return rf"\mathbf{{1}}[{_symbol('x', feature)} = {_text(category.levels[entry - 1])}]"
+    symbol = _symbol("u" if feature_map.active else "x", feature)
+    return f"{symbol}^{entry}" if entry > 1 else symbol
 
 
 def _number(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
 
 
-def _score(row: Floats, terms: tuple[Term, ...], digits: int, letter: str) -> str:
+def _width(source: str) -> int:
+    """Estimate the width of typeset source, in characters."""
+    return len(re.sub(r"\\[a-z]+|[\\,{}_^]", "", source))
+
+
+def _score(row: Floats, feature_map: FeatureMap, digits: int) -> str:
     *weights, bias = (_number(f"{value:z.{digits}g}") for value in row)
-    parts = [rf"{w}\,{_monomial(term, letter)}" for w, term in zip(weights, terms, strict=True)]
-    parts.append(bias)
-    starts = range(0, len(parts), TERMS_PER_LINE)
-    lines = (" + ".join(parts[i : i + TERMS_PER_LINE]) for i in starts)
-    return " \\\\\n  &\\quad + ".join(lines).replace("+ -", "- ")
+    parts = [
+        rf"{weight}\,{' '.join(_factor(feature_map, *factor) for factor in factors)}"
+        for weight, factors in zip(weights, feature_map.factors, strict=True)
+    ]
+    lines = [[parts[0]]]
+    for part in [*parts[1:], bias]:
+        signed = f"- {part[1:]}" if part.startswith("-") else f"+ {part}"
+        is_wide = not is_plain(feature_map) and _width(" ".join([*lines[-1], signed])) > LINE_WIDTH
+        if is_wide or len(lines[-1]) == TERMS_PER_LINE:
+            lines.append([])
+        lines[-1].append(signed)
+    return " \\\\\n  &\\quad ".join(map(" ".join, lines))
 
 
 def _digits_needed(model: LinearModel, points: Floats) -> int:
-    if model.training is None and not model.feature_map.active and model.feature_map.degree > 1:
+    has_products = model.feature_map.degree > 1 or model.feature_map.schema.interactions
+    if model.training is None and not model.feature_map.active and has_products:
         return ALL_DIGITS  # The size of the powers is unknown.
     largest_terms = np.abs(model.feature_map.inputs(points)).max(axis=1)
     for digits in range(MIN_DIGITS, ALL_DIGITS):
@@ -73,15 +91,28 @@ def _short_scaling(feature_map: FeatureMap, points: Floats) -> FeatureMap:
         np.array(list(map(round, values.tolist(), decimals)))
         for values in (feature_map.centre, feature_map.scale)
     )
-    return FeatureMap(centre, scale, degree=feature_map.degree)
+    return FeatureMap(centre, scale, degree=feature_map.degree, schema=feature_map.schema)
 
 
 def _scaling_lines(feature_map: FeatureMap) -> list[str]:
     lines = []
-    pairs = zip(feature_map.centre.tolist(), feature_map.scale.tolist(), strict=True)
-    for index, pair in enumerate(pairs, 1):
+    for feature in feature_map.schema.numeric_features(len(feature_map.centre)):
+        pair = feature_map.centre[feature].item(), feature_map.scale[feature].item()
         centre, scale = (_number(repr(value).removesuffix(".0")) for value in pair)
-        lines.append(rf"u_{index} &= \frac{{x_{index} - {centre}}}{{{scale}}}".replace("- -", "+ "))
+        u, x = _symbol("u", feature), _symbol("x", feature)
+        lines.append(rf"{u} &= \frac{{{x} - {centre}}}{{{scale}}}".replace("- -", "+ "))
+    return lines
+
+
+def _legend(model: LinearModel) -> list[str]:
+    lines, schema = [], model.feature_map.schema
+    for feature, name in enumerate(model.feature_names):
+        category = schema.category(feature)
+        note = f" (reference: {category.levels[category.reference]})" if category else ""
+        if note or name != f"x{feature + 1}":
+            lines.append(f"{_symbol('x', feature)} &= {_text(name + note)}")
+    if schema.categories:
+        lines.append(r"\mathbf{1}[A] &= \text{1 if $A$ is true, and 0 otherwise}")
     return lines
 
 
@@ -91,8 +122,8 @@ def to_latex(model: LinearModel) -> bytes:
     is_readable = model.agrees_with(shown) and _digits_needed(shown, points) <= MAX_READABLE_DIGITS
     if model.feature_map.active and not is_readable:
         shown = model.rescaled(_short_scaling(model.feature_map, points))
-    digits, letter = _digits_needed(shown, points), "u" if shown.feature_map.active else "x"
-    scores = [_score(row, shown.feature_map.terms, digits, letter) for row in shown.parameters]
+    digits = _digits_needed(shown, points)
+    scores = [_score(row, shown.feature_map, digits) for row in shown.parameters]
     if model.family is BINARY:
         lines = [
             rf"P({_text(model.classes[1])} \mid x) &= \sigma(z) = \frac{{1}}{{1 + e^{{-z}}}}",
@@ -107,11 +138,11 @@ def to_latex(model: LinearModel) -> bytes:
         ]
     if shown.feature_map.active:
         lines += _scaling_lines(shown.feature_map)
-    for index, name in enumerate(model.feature_names, 1):
-        if name != f"x{index}":
-            lines.append(f"x_{index} &= {_text(name)}")
+    lines += _legend(model)
     if model.note:
         lines.append(f"&{_text(f'({model.note})')}")
     body = " \\\\\n".join(f"  {line}" for line in lines)
-    text = f"% Needs \\usepackage{{amsmath}}.\n\\begin{{align*}}\n{body}\n\\end{{align*}}\n"
-    return text.encode()
+    text = f"\\begin{{align*}}\n{body}\n\\end{{align*}}\n"
+    if not is_plain(model.feature_map):  # It may be longer than a page.
+        text = f"\\begingroup\n\\allowdisplaybreaks\n{text}\\endgroup\n"
+    return f"% Needs \\usepackage{{amsmath}}.\n{text}".encode()
