@@ -141,16 +141,47 @@ def read_table(
     label: str | int | None = None,
     classes: Iterable[object] | None = None,
     sheet: str | None = None,
+    *,
+    features: Column | Iterable[Column] | None = None,
+    categorical: Column | Iterable[Column] | None = None,
+    reference: Mapping[Any, object] | None = None,
+    interaction: Iterable[Sequence[Column]] | None = None,
+    count: Column | None = None,
+    successes: Column | None = None,
+    trials: Column | None = None,
+    failures: Column | None = None,
+    positive: object = None,
+    missing: object = None,
+    encoding: str | None = None,
 ) -> Dataset:
     """Read a Dataset from a file. Skipped or suspect rows raise a warning.
 
-    Give a column by its header name or by its number, counting from 1.
+    Give a column by its header name or by its number, counting from 1. The options are those of
+    the command line, and `features` may be "all".
     """
     from lrviz.io.tables.reader import import_table  # Slow to load, and often not needed.
 
     if hasattr(path, "columns"):
         raise LrvizError("read_table reads a file. For a data frame, use lrviz.Dataset(X, y).")
-    imported = import_table(path, TableOptions(x1, x2, label, as_list("classes", classes), sheet))
+    options = TableOptions(
+        x1,
+        x2,
+        label,
+        as_list("classes", classes),
+        sheet,
+        features=one_or_many(features),
+        categorical=one_or_many(categorical),
+        reference=as_references(reference) or None,
+        interaction=as_pairs(interaction) or None,
+        count=count,
+        successes=successes,
+        trials=trials,
+        failures=failures,
+        positive=one_or_many(positive),
+        missing=one_or_many(missing),
+        encoding=encoding,
+    )
+    imported = import_table(path, options)
     for warning in imported.warnings:
         warnings.warn(warning.message, stacklevel=2)
     data = Dataset.__new__(Dataset)

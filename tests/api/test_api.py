@@ -36,9 +36,9 @@ def test_a_dataset_does_not_follow_later_changes_to_the_array():
     ("X", "y", "cause"),
     [
         ([], [], "no points"),
-        ([[1, 2, 3]], [0], "shape"),
+        ([[[1, 2, 3]]], [0], "shape"),
         ([1, np.nan], [0, 1], "index 1"),
-        (["a", "b"], [0, 1], "real numbers"),
+        ([1j, 2], [0, 1], "real numbers"),
         ([1, 2], [0], "one label for each"),
         ([1, 2], [0, None], "index 1 is missing"),
         (range(20), np.linspace(0, 1, 20), "limit is 10 classes"),

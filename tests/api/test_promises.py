@@ -17,8 +17,12 @@ from lrviz.lessons.lesson import LESSON
 from tests.cases import FIXTURES
 
 SIGNATURES = {
-    "Dataset": "X, y, classes=None, feature_names=None",
-    "read_table": "path, x1=None, x2=None, label=None, classes=None, sheet=None",
+    "Dataset": "X, y, classes=None, feature_names=None, *counts=None, *trials=None, "
+    "*failures=None, *categorical=None, *reference=None, *interaction=None, *positive=None, "
+    "*missing=None",
+    "read_table": "path, x1=None, x2=None, label=None, classes=None, sheet=None, "
+    "*features=None, *categorical=None, *reference=None, *interaction=None, *count=None, "
+    "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None",
     "train": "data, *model='auto', *optimizer='gd', *learning_rate=0.1, *steps=None, *epochs=None, "
     "*batch_size=16, *l2=0.0, *standardize=None, *init='zeros', *seed=0, *shuffle=True, "
     "*loss='cross-entropy', *l1=0.0, *degree=1, *bias=True, *holdout=0.0",
@@ -38,9 +42,9 @@ SIGNATURES = {
     "Model.to_sklearn": "self",
 }
 PROPERTIES = {
-    lrviz.Dataset: "X y classes feature_names __len__",
+    lrviz.Dataset: "X y classes feature_names __len__ counts levels reference term_names",
     lrviz.Run: "steps status warnings standardized model",
-    lrviz.Model: "classes weights bias terms",
+    lrviz.Model: "classes weights bias terms feature_names levels reference term_names",
 }
 DATA_AND_TRAINING = dict.fromkeys(
     [

@@ -61,13 +61,16 @@ def use_table(path):
 def use_weights(path):
     model = lrviz.load_model(path)
     model.save(path.with_name("again.json"))
-    assert np.isfinite(model.predict_proba(np.ones((1, len(model.terms[0]))))).all()
+    categories = model._model.feature_map.schema.categories or [None] * len(model.feature_names)
+    point = [category.levels[-1] if category else 1 for category in categories]
+    assert np.isfinite(model.predict_proba([point])).all()
 
 
 def use_document(path):
     run = lrviz.load_run(path)
     run.save(path.with_name("again.lrviz"))
     assert np.isfinite(run.loss_at(min(run.steps, 5)))
+    run.model_at(0).save(path.with_name("weights-again.json"))
 
 
 READERS = {
@@ -82,7 +85,7 @@ READERS = {
 def check(folder, name, content):
     path = folder / name
     path.write_bytes(content)
-    read = use_weights if name == "weights.csv" else READERS.get(path.suffix, use_table)
+    read = use_weights if name.startswith("weights") else READERS.get(path.suffix, use_table)
     with capped(), suppress(lrviz.LrvizError):
         read(path)
 
@@ -99,8 +102,8 @@ def originals(tmp_path_factory):
     for place, cell in np.ndenumerate([line.split(",") for line in SIX_CSV.split()]):
         sheet.write(*place, float(cell) if place[0] else str(cell))
     book.save(folder / "t.xls")
-    for name in ("weights.csv", "weights.npz"):
-        lrviz.load_model(FIXTURES / "weights-v1.json").save(folder / name)
+    for name in ("weights-v1.csv", "weights-v1.npz", "weights-v2.csv", "weights-v2.npz"):
+        lrviz.load_model((FIXTURES / name).with_suffix(".json")).save(folder / name)
     open_lesson(FIXTURES / "lesson-v1.lrlesson")  # So that no import is taken for its work.
     shutil.copytree(FIXTURES, folder, dirs_exist_ok=True)
     return lambda name: (folder / name).read_bytes()
@@ -114,13 +117,24 @@ def spliced(data, content):
     return content
 
 
-ARCHIVES = ["t.xlsx", "t.ods", "weights.npz"]
+ARCHIVES = ["t.xlsx", "t.ods", "weights-v1.npz", "weights-v2.npz"]
 JSON_FILES = ["document-v1.lrviz", "lesson-v1.lrlesson", "weights-v1.json"]
+JSON_FILES += ["document-v2.lrviz", "weights-v2.json"]
 JOURNAL = "autosave-v1.lrautosave"
 
 
 @pytest.mark.parametrize(
-    "name", ["t.csv", "t.arff", "t.tab", "weights.csv", *ARCHIVES, *JSON_FILES, JOURNAL]
+    "name",
+    [
+        "t.csv",
+        "t.arff",
+        "t.tab",
+        "weights-v1.csv",
+        "weights-v2.csv",
+        *ARCHIVES,
+        *JSON_FILES,
+        JOURNAL,
+    ],
 )
 @given(data=st.data())
 def test_damaged_bytes(originals, tmp_path, name, data):
