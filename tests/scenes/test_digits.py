@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.handwriting import bitmap_of, pixels_of
+from lrviz.exports import ExportOptions, render
 from lrviz.io.samples import SAMPLES
 from lrviz.scenes.descriptions import description
 from lrviz.scenes.drawing.spans import as_string
@@ -161,3 +162,11 @@ def test_other_data_get_a_sentence(name):
     spoken = description(name, frame, ViewState(), scene_of(name, frame))
     assert "appear once the data are images." in spoken
     assert PANELS[name].suits(DIGITS) and not PANELS[name].suits(frame.dataset)
+
+
+@pytest.mark.parametrize("name", [*NAMES, "all"])
+def test_vector_figures_embed_no_image_that_a_viewer_would_blur(name):
+    options = ExportOptions(name, size=(400, 260), view_state=ViewState(drawing=drawn(2, 0)))
+    svg = render(trained(steps=2), options, ".svg").decode()
+    assert "<image" not in svg and svg.count("<path") > 64
+    assert ("Weight images" in svg) == (name in ("images", "all"))

@@ -65,7 +65,7 @@ def test_a_clicked_mistake_is_shown_on_the_pad_and_keys_step_through_digits(star
 
 def test_a_digit_drawn_with_the_mouse_is_recognised_and_cleared(start):
     user = start("--sample", "digits", "--learning-rate", "1")
-    user.choose("tab pad")
+    user.press("W")
     user.train_to(40)
     panel, (corner, _, far, *_) = user.window.panels["pad"], user.items("pad")["pad"].corners
     user.press("N")

@@ -4,6 +4,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.data.handwriting import Strokes, pixels_of
+from lrviz.core.families import OVR
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
     has_images,
@@ -88,10 +89,10 @@ def _bars(
     slots = frame.dataset.slots
     names = [shortened(name, NAME_LENGTH) for name in frame.dataset.classes]
     row_height = min(box.height / len(slots), theme.px(36))
-    size = max(1, min(theme.px(17), int(0.8 * row_height), int(box.width / 9)))
+    size = max(1, min(theme.px(17), int(0.8 * row_height), int(box.width / 11)))
     name_width = min(0.7 * size * max(map(len, names)) + 2, 0.3 * box.width)
     left = box.left + 1.6 * size + name_width
-    length, right = max(box.left + box.width - left - 3.4 * size, 1), box.left + box.width
+    length, right = max(box.left + box.width - left - 3.6 * size, 1), box.left + box.width
     middles = box.top + (np.arange(len(slots)) + 0.5) * row_height
     centres = np.column_stack([np.full(len(slots), box.left + 0.4 * size), middles])
     items: Items = {"markers": Markers(centres, np.array(slots), 0.75 * size)}
@@ -119,7 +120,7 @@ def _verdict(frame: Frame, point: int | None, predicted: int | None) -> Text:
     if point is not None:
         held_out = " (held out)" if frame.problem.held_out[point] else ""
         details.append(f"true class {dataset.classes[dataset.labels[point]]}{held_out}")
-    if frame.fit and frame.fit.model.family.name == "ovr":
+    if frame.fit and frame.fit.model.family is OVR:
         details.append("each against the rest")
     name = shortened(dataset.classes[predicted], 2 * NAME_LENGTH)
     return bold(f"Predicted {name}") + (plain(", " + ", ".join(details)) if details else ())

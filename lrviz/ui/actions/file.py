@@ -52,8 +52,9 @@ def export_menu(
 
     def copy(panel: str) -> Action:
         title = "All panels" if panel == "all" else f"{panel.capitalize()} panel"
-        keys = ("Ctrl+C",) if panel == "data" else ()
-        return Action(f"copy {panel}", title, lambda: exporter.copy_panel(panel, theme()), keys)
+        return Action(f"copy {panel}", title, lambda: exporter.copy_panel(panel, theme()))
+
+    main = Action("copy", "Main panel", lambda: exporter.copy_panel(None, theme()), ("Ctrl+C",))
 
     return Menu(
         "&Export",
@@ -65,7 +66,7 @@ def export_menu(
                 for name, kind in KINDS.items()
             ),
             None,
-            Menu("&Copy to the clipboard", [*map(copy, PANELS)], keys="Ctrl+C"),
+            Menu("&Copy to the clipboard", [main, None, *map(copy, PANELS)], keys="Ctrl+C"),
             Action("export window", "&Window as PNG…", export_window),
         ],
         id=MenuId.EXPORT,

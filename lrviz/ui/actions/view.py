@@ -17,6 +17,9 @@ from lrviz.ui.services.presenter import Presenter, screen_titles
 from lrviz.workspace.digits import clear_pad, select_next_mistake
 from lrviz.workspace.workspace import Workspace
 
+# Presenting hides the tabs.
+TAB_KEYS = {"pad": ("W",), "mistakes": ("Shift+W",)}
+
 
 def view_option(
     workspace: Workspace,
@@ -184,8 +187,8 @@ def view_menu(
 
     def tab(name: str) -> Action:
         title, choose = f"{layout.title(name)} panel", partial(layout.choose_tab, name)
-        suits = partial(layout.suits, name)
-        return Action(f"tab {name}", title, choose, (), suits, lambda: name in layout.shown)
+        suits, keys = partial(layout.suits, name), TAB_KEYS.get(name, ())
+        return Action(f"tab {name}", title, choose, keys, suits, lambda: name in layout.shown)
 
     def enlarge(name: str) -> Action:
         title, toggle = layout.title(name), partial(layout.toggle_size, name)

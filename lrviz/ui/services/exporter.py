@@ -65,7 +65,9 @@ class Exporter:
             lambda remark: self._controller.show_message(f"Saved {path}. {remark or ''}"),
         )
 
-    def copy_panel(self, panel: str, theme: Theme) -> None:
+    def copy_panel(self, panel: str | None, theme: Theme) -> None:
+        """Copy a panel, or with None the main panel for the data."""
+        panel = panel or main_panel(self._controller.workspace.dataset)
         last = self._choices.get("figure")
         export = replace(last.export if last else ExportOptions(), panel=panel, theme=theme.name)
         workspace = self._controller.workspace
