@@ -1,6 +1,7 @@
 """Grouping the labels that a user gives into named, ordered classes."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -13,8 +14,10 @@ import numpy as np
 from lrviz.core.arrays import Ints
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 
-_SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc!"
-MISSING_WORDS = frozenset(["", "na", "n/a", "nan", "?", *_SPREADSHEET_ERRORS.split()])
+# A spreadsheet's #N/A in various languages. Its other errors look like #VALUE! or Err:502.
+_NOT_AVAILABLE = "#n/a #nv #n/d #n/b #i/t #н/д #δ/υ #yok #hiányzik #není_k_dispozici"
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/. ]*[!?]|(err|fehler):5\d\d")
+MISSING_WORDS = frozenset(["", "na", "n/a", "nan", "?", *_NOT_AVAILABLE.split()])
 MISSING, LEFT_OUT = -1, -2
 # East Asian keyboards type full-width forms of the ASCII characters.
 FULL_WIDTH_TO_ASCII = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
@@ -52,7 +55,10 @@ def label_key(label: object) -> str:
 def is_missing(label: object) -> bool:
     is_missing_date = not isinstance(label, str) and str(label) == "NaT"
     is_pandas_missing = is_missing_date or str(label) == "<NA>"
-    return label is None or is_pandas_missing or label_key(label) in MISSING_WORDS
+    if label is None or is_pandas_missing:
+        return True
+    key = label_key(label)
+    return key in MISSING_WORDS or bool(_SPREADSHEET_ERROR.fullmatch(key))
 
 
 def _in_order(names: Iterable[str]) -> list[str]:
@@ -125,7 +131,10 @@ def keys_named_apart(wanted: Iterable[object]) -> set[str]:
 
 
 def find_classes(
-    labels: Sequence[object], wanted: Sequence[object] | None = None, apart: Collection[str] = ()
+    labels: Sequence[object],
+    wanted: Sequence[object] | None = None,
+    apart: Collection[str] = (),
+    limit: int = MAX_CLASSES,
 ) -> Classes:
     """Group labels into classes. `wanted` keeps only those classes, in that order.
 
@@ -146,10 +155,10 @@ def find_classes(
         names = found
         if len(set(names)) < len(names):
             raise LrvizError("The list of classes names one class twice.")
-    if len(names) > MAX_CLASSES:
+    if len(names) > limit:
         raise LrvizError(
             f"The labels have {len(names):,} different values ({_listed(names)}), and the limit is "
-            f"{MAX_CLASSES} classes. A label says which class, not how much."
+            f"{limit} classes. A label says which class, not how much."
         )
 
     position = {name: index for index, name in enumerate(names)}

@@ -12,6 +12,7 @@ from lrviz.core.arrays import Flags
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.labels import label_key
 from lrviz.io.tables.cells import Cells
+from lrviz.io.tables.column_selection import ColumnSelection
 from lrviz.training.diagnosis import Diagnosis
 
 _TOTAL = re.compile(
@@ -54,13 +55,15 @@ def similar_labels(dataset: LabelledData) -> Iterator[Diagnosis]:
             )
 
 
-def totals_rows(cells: Cells, used: Flags) -> Iterator[Diagnosis]:
-    rows = np.flatnonzero(used)
-    named = {row for row, texts in cells.last_rows.items() if any(map(_says_total, texts))}
+def totals_rows(cells: Cells, choice: ColumnSelection, used: Flags) -> Iterator[Diagnosis]:
+    rows, numbers = np.flatnonzero(used), cells.parsed.numbers
+    named = {row for row, texts in cells.parsed.last_rows.items() if any(map(_says_total, texts))}
     # A word that most rows have, such as the class “Average”, is no sign of a totals row.
     suspects = {row for row in named if _stands_out(row, cells, named)}
-    if len(rows) > 4:
-        last, rest = cells.X[rows[-1]], cells.X[rows[:-1]]
+    summed = [numbers[column.index] for column in choice.counts.values()] or list(numbers.values())
+    if len(rows) > 4 and summed:
+        values = np.column_stack([column[rows] for column in summed[:2]])
+        last, rest = values[-1], values[:-1]
         is_sum = np.allclose(rest.sum(axis=0), last, rtol=1e-4, atol=0)
         if is_sum and (abs(last) > abs(rest).mean(axis=0)).all():
             suspects.add(int(rows[-1]))
@@ -78,7 +81,7 @@ def _says_total(cell: str) -> bool:
 
 
 def _stands_out(row: int, cells: Cells, named: set[int]) -> bool:
-    label = cells.labels[row]
+    label = cells.labels[row] if cells.labels else ""
     if _says_total(label):
         return cells.labels.count(label) == 1
-    return len(named) < len(cells.last_rows) - 1
+    return len(named) < len(cells.parsed.last_rows) - 1

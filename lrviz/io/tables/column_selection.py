@@ -1,141 +1,213 @@
-"""Choosing the feature columns and the label column."""
+"""Turning the user's options into the role of each column."""
 
-import re
-import unicodedata
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from lrviz.core.data.labels import label_key
-from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.data.schema import NUMERIC
+from lrviz.core.errors import LrvizError
+from lrviz.io.tables.column_kinds import find_column, has_dates, has_units, is_named_as_id, listed
+from lrviz.io.tables.guessing import guess_features, guess_label, rival_labels, usable_features
 from lrviz.io.tables.layout import Column, Layout
 from lrviz.io.tables.numbers import is_number
 from lrviz.io.tables.table import ColumnName, Table, TableOptions
 
-_LABEL_NAMES = ["label", "class", "target", "species", "outcome", "diagnosis", "category", "y"]
-_OUTCOME_NAMES = {
-    "result",
-    "passed",
-    "pass",
-    "survived",
-    "admitted",
-    "admit",
-    "default",
-    "response",
-}
-# These names can also mean a count, so the values must look like identifiers too.
-_NUMBERING_NAME = re.compile(
-    r"(?i:.*([ _.](no\.?|num|number)|nr\.?|nummer|#|号)|matri[ck].*|matrícula|roll|serial|code"
-    r"|student|pupil|candidate|applicant|participant|respondent|subject|patient|customer|case)"
-)
-_ID_NAME = re.compile(
-    r"(?i:#|id|idx|index|no\.?|nr\.?|row|rownames|row[ _.]?n\w*|obs|unnamed.*|.*[ _.]id)"
-    r"|.*[a-z](Id|ID)"
-)
+ALL = "all"
+COUNT_ROLES = ("count", "successes", "trials", "failures")
+FEATURES_NAMED = 8
 
 
 @dataclass(frozen=True)
 class ColumnSelection:
-    """The columns that are used as the features and as the label."""
+    """The columns that are used, and how.
+
+    `counts` has a column for each of the COUNT_ROLES in use. With successes there is no label.
+    `categorical` and `references` go by a column's index, and `interactions` by its place among
+    the features. `left_out` is a sentence about what "all" left out. `rivals` is None if the
+    label was named, and otherwise has the columns that were as likely.
+    """
 
     features: tuple[Column, ...]
-    label: Column
+    label: Column | None
+    counts: Mapping[str, Column] = field(default_factory=dict)
+    categorical: frozenset[int] = frozenset()
+    references: Mapping[int, object] = field(default_factory=dict)
+    interactions: tuple[tuple[int, int], ...] = ()
+    left_out: str = ""
+    rivals: tuple[Column, ...] | None = None
+
+    @property
+    def outcome(self) -> Column:
+        return self.label or self.counts["successes"]
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return tuple(column.name or f"x{n}" for n, column in enumerate(self.features, 1))
+
+    @property
+    def summary(self) -> str:
+        """What is predicted from what, as a sentence with no full stop."""
+        outcome, counts = self.outcome.title, self.counts
+        if "trials" in counts:
+            outcome += f" out of {counts['trials'].title}"
+        elif "failures" in counts:
+            outcome += f" against {counts['failures'].title}"
+        sentence = f"Predicting {outcome} from {listed(self.features, FEATURES_NAMED)}"
+        return sentence + (f", with counts in {counts['count'].title}" if "count" in counts else "")
 
 
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
+def _check_combination(options: TableOptions) -> None:
+    if options.x1 is None and options.x2 is not None:
+        raise LrvizError("A second feature (x2) needs a first (x1).")
+    if options.x1 is not None and options.features is not None:
+        raise LrvizError("Give either x1 and x2, or a list of features, but not both.")
+    totals = (options.trials is not None) + (options.failures is not None)
+    if options.successes is None:
+        if totals:
+            raise LrvizError("A column of trials or failures needs a column of successes.")
+        return
+    if totals != 1:
+        raise LrvizError("A column of successes needs one of either trials or failures.")
+    for name in ("label", "count", "classes", "positive"):
+        if getattr(options, name) is not None:
+            raise LrvizError(f"Successes take the place of a label, so leave out --{name}.")
 
 
-def _named(layout: Layout, name: ColumnName) -> Column:
-    """Find a column by its header name, or else by its number, counting from 1."""
-    wanted = _folded(str(name))
-    matches = [column for column in layout.columns if _folded(column.name) == wanted]
-    if len(matches) > 1 and not isinstance(name, int):
-        raise LrvizError(f"{len(matches)} columns are called “{name}”. Give the column's number.")
-    if matches and not isinstance(name, int):
-        return matches[0]
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(layout.columns):
-        return layout.columns[int(wanted) - 1]
-    titles = ", ".join(column.title for column in layout.columns[:30])
-    raise LrvizError(f"There is no column “{name}”. It has {titles}.")
+def _feature_names(options: TableOptions) -> list[ColumnName]:
+    if options.features is None:
+        return [name for name in (options.x1, options.x2) if name is not None]
+    return [options.features] if isinstance(options.features, str) else list(options.features)
 
 
-def _is_row_number(column: Column) -> bool:
-    cells = [cell for cell in column.cells if is_number(cell)]
-    return len(cells) > 3 and any(
-        cells == [str(first + row) for row in range(len(cells))] for first in (0, 1)
+def _check_roles(features: Sequence[Column], roles: Mapping[str, Column]) -> None:
+    taken = {column.index: "a feature" for column in features}
+    for role, column in roles.items():
+        if column.index in taken:
+            raise LrvizError(f"{column.title} cannot be both {taken[column.index]} and the {role}.")
+        taken[column.index] = f"the {role}"
+
+
+def _is_text(column: Column, is_listed: bool) -> bool:
+    """Under x1 and x2, a column with any numbers is read as numbers."""
+    has_numbers = column.is_numeric if is_listed else any(map(is_number, column.cells))
+    return bool(column.cells) and not has_numbers
+
+
+def _check_category(column: Column) -> None:
+    if has_dates(column):
+        raise LrvizError(
+            f"{column.title} holds dates or times, such as “{column.cells[0]}”, which cannot be a "
+            "feature. Add a column of numbers, such as the days since the first date."
+        )
+    if has_units(column):
+        raise LrvizError(
+            f"{column.title} holds numbers with a unit, such as “{column.cells[0][:30]}”. "
+            "Remove the unit from the cells."
+        )
+
+
+def _with_terms(
+    choice: ColumnSelection, layout: Layout, table: Table, options: TableOptions
+) -> ColumnSelection:
+    """Add the categories, their references and the interactions."""
+    features, is_listed = choice.features, options.features is not None
+
+    def feature_called(name: ColumnName, purpose: str) -> Column:
+        if (column := find_column(layout, name)) not in features:
+            raise LrvizError(
+                f"{column.title} is given {purpose}, but the features are {listed(features)}."
+            )
+        return column
+
+    named = [
+        name for name in options.categorical or () if find_column(layout, name) != choice.label
+    ]
+    categorical = {feature_called(name, "as categorical").index for name in named}
+    for column in features:
+        if column.index not in categorical and _is_text(column, is_listed):
+            _check_category(column)
+            categorical.add(column.index)
+        elif is_listed and column.index in table.declared.nominal:
+            categorical.add(column.index)
+    references = {}
+    for name, level in (options.reference or {}).items():
+        if (column := feature_called(name, "a reference level")).index not in categorical:
+            raise LrvizError(
+                f"{column.title} is read as numbers, so it has no reference level. "
+                "If the numbers are codes, name it after --categorical."
+            )
+        references[column.index] = level
+    pairs: dict[frozenset[int], tuple[int, int]] = {}
+    for pair in options.interaction or ():
+        a, b = (features.index(feature_called(name, "in an interaction")) for name in pair)
+        pairs.setdefault(frozenset((a, b)), (a, b))
+    return replace(
+        choice,
+        categorical=frozenset(categorical),
+        references=references,
+        interactions=tuple(pairs.values()),
     )
 
 
-def _is_named_as_id(layout: Layout, column: Column) -> bool:
-    # A last row may say "Average" there.
-    cells = [cell for cell in column.cells if is_number(cell) or not column.is_numeric]
-    if _NUMBERING_NAME.fullmatch(column.name) and all(map(str.isdecimal, cells)):
-        return len(set(cells)) == len(cells)
-    return bool(_ID_NAME.fullmatch(column.name)) or (layout.has_header and not column.name)
-
-
-def _value_count(column: Column) -> int:
-    return len(set(map(label_key, column.cells)))
-
-
-def _guess_label(layout: Layout, free: list[Column]) -> Column:
-    for name in _LABEL_NAMES:
-        for column in free:
-            # Beside x, a column called y may be a coordinate.
-            if _folded(column.name) == name and (name != "y" or _value_count(column) <= 2):
-                return column
-    # In a sorted file, the first rows may all have one label.
-    minimum = 2 if layout.is_whole else 1
-    most_cells = max(len(column.cells) for column in free)
-    free = [column for column in free if 2 * len(column.cells) > most_cells]
-    last = free[-1]
-    few = [column for column in free if minimum <= _value_count(column) <= MAX_CLASSES]
-    repeating = [column for column in few if _value_count(column) < len(column.cells)]
-    if named := [column for column in few if _folded(column.name) in _OUTCOME_NAMES]:
-        return named[-1]
-    words = [column for column in repeating if not column.is_numeric]
-    if last in repeating or (not last.is_numeric and not words and _value_count(last) == 1):
-        return last
-    return max(
-        reversed(repeating if len(last.cells) > 4 and repeating else few),
-        key=lambda column: (not column.is_numeric, _value_count(column) == 2),
-        default=last,
-    )
+def _no_features(outcome: Column, free: Sequence[Column]) -> LrvizError:
+    message = f"It has no column of numbers or categories besides the label, {outcome.title}."
+    if dates := [column for column in free if has_dates(column)]:
+        message += f" The dates in {listed(dates)} cannot be a feature."
+    elif constants := [column for column in free if column.value_count == 1]:
+        message += f" A constant, such as {constants[0].title}, cannot be a feature."
+    elif units := [column for column in free if has_units(column)]:
+        message += f" Remove the unit from the cells of {listed(units)}."
+    return LrvizError(message)
 
 
 def choose_columns(layout: Layout, table: Table, options: TableOptions) -> ColumnSelection:
-    x1, x2, label = options.x1, options.x2, options.label
-    given = [name for name in (x1, x2, label) if name is not None]
-    if not all(_named(layout, name).is_in_use for name in given):
+    _check_combination(options)
+    names = _feature_names(options)
+    takes_all = options.features is not None and [str(name).lower() for name in names] == [ALL]
+    names = [] if takes_all else names
+    given = {role: getattr(options, role) for role in ("label", *COUNT_ROLES)}
+    given = {role: name for role, name in given.items() if name is not None}
+    if not all(find_column(layout, name).is_in_use for name in (*names, *given.values())):
         # The user did not count the empty columns when giving these numbers.
         layout = replace(layout, columns=tuple(each for each in layout.columns if each.is_in_use))
-    if x1 is None and x2 is not None:
-        raise LrvizError("A second feature (x2) needs a first (x1).")
-    features = [_named(layout, name) for name in (x1, x2) if name is not None]
-    free = [
-        column
-        for column in layout.columns
-        if column.cells and column not in features and not _is_named_as_id(layout, column)
-    ]
-    if label is None and not free:
-        raise LrvizError("No column is left for the labels.")
-    if label is None:
-        declared = [column for column in free if column.index == table.label]
-        label_column = declared[0] if declared else _guess_label(layout, free)
-    else:
-        label_column = _named(layout, label)
-    if label_column in features:
-        raise LrvizError(f"{label_column.title} cannot be both a feature and the label.")
+    features = [find_column(layout, name) for name in names]
+    roles = {role: find_column(layout, name) for role, name in given.items()}
+    if options.features is not None and not (takes_all or features):
+        raise LrvizError("Choose at least one feature.")
+    if options.features is not None and len({each.index for each in features}) < len(features):
+        twice = next(column for column in features if features.count(column) > 1)
+        raise LrvizError(f"{twice.title} is in the list of features twice.")
 
+    def unused() -> list[Column]:
+        taken = {column.index for column in (*features, *roles.values())}
+        return [each for each in layout.columns if each.is_in_use and each.index not in taken]
+
+    def free() -> list[Column]:
+        return [each for each in unused() if each.cells and not is_named_as_id(layout, each)]
+
+    weights = [column for column in unused() if column.index == table.declared.count]
+    if weights and roles.keys().isdisjoint(COUNT_ROLES):
+        roles["count"] = weights[0]
+    rivals = None
+    if roles.keys().isdisjoint(("label", "successes")):
+        if not (candidates := free()):
+            raise LrvizError("No column is left for the labels.")
+        declared = [column for column in candidates if column.index == table.declared.label]
+        roles["label"] = declared[0] if declared else guess_label(layout, candidates)
+        rivals = () if declared else tuple(rival_labels(layout, candidates, roles["label"]))
+    _check_roles(features, roles)
+
+    counts = {role: roles[role] for role in COUNT_ROLES if role in roles}
+    left_out = ""
+    if takes_all:
+        features, reasons = usable_features(table, layout, unused(), bool(counts))
+        parts = (f"{listed(columns, FEATURES_NAMED)} ({why})" for why, columns in reasons.items())
+        left_out = f"Left out: {'; '.join(parts)}." if reasons else ""
+    elif not features:
+        features = guess_features(table, layout, free(), bool(counts))
+    choice = ColumnSelection(
+        tuple(features), roles.get("label"), counts, left_out=left_out, rivals=rivals
+    )
     if not features:
-        numeric = [column for column in free if column.is_numeric and column != label_column]
-        numeric = [column for column in numeric if column.index not in table.set_aside] or numeric
-        measured = [column for column in numeric if not _is_row_number(column)]
-        # Hours 1, 2, 3 … look like row numbers, so they are dropped only if two features remain.
-        # The same holds for codes such as 0 and 1, which make a poor plot.
-        spread = [column for column in measured if _value_count(column) > MAX_CLASSES]
-        features = next((each for each in (spread, measured) if len(each) >= 2), numeric)[:2]
-        if not features:
-            raise LrvizError(
-                f"It has no column of numbers besides the label, {label_column.title}."
-            )
-    return ColumnSelection(tuple(features), label_column)
+        raise _no_features(choice.outcome, free())
+    NUMERIC.check_size(choice.feature_names, 1, 0)
+    return _with_terms(choice, layout, table, options)

@@ -1,15 +1,16 @@
 """Finding the table among titles, comments and empty rows: its header and its first row."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from lrviz.core.caching import cached_property
-from lrviz.core.data.labels import is_missing
+from lrviz.core.data.labels import is_missing, label_key
 from lrviz.core.errors import LrvizError
+from lrviz.io.tables.missing import PLACEHOLDERS, MissingCodes
 from lrviz.io.tables.numbers import is_number, readings
-from lrviz.io.tables.table import Row
+from lrviz.io.tables.table import Row, Table
 
 HEAD_ROWS = 300
 MAX_COLUMNS = 1000
@@ -37,20 +38,28 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return 2 * sum(map(is_number, self.cells)) > len(self.cells)
+        cells = [cell for cell in self.cells if cell.casefold() not in PLACEHOLDERS]
+        return 2 * sum(map(is_number, cells)) > len(cells)
+
+    @cached_property
+    def value_count(self) -> int:
+        return len(set(map(label_key, set(self.cells))))
 
 
 @dataclass(frozen=True)
 class Layout:
     """The columns of a table and the line where its data starts.
 
-    `is_whole` is True if the columns hold every row, not only the first rows.
+    `is_whole` is True if the columns hold every row, not only the first rows. `head` has those
+    rows, with "" for a missing value.
     """
 
     columns: tuple[Column, ...]
     first_line: int
     has_header: bool
     is_whole: bool
+    head: tuple[tuple[str, ...], ...]
+    missing: MissingCodes
 
 
 def is_blank(cells: Sequence[str]) -> bool:
@@ -59,62 +68,67 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 def is_comment(cells: list[str]) -> bool:
     """Whether the row is text after a #. A row of data that starts with #N/A or #1 is not."""
-    return cells[0].lstrip().startswith("#") and not any(map(is_number, cells[1:]))
+    first = cells[0].lstrip()
+    if not first.startswith("#") or first[1:].isdecimal() or is_missing(first):
+        return False
+    return not any(map(is_number, cells[1:]))
 
 
 def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
-def _columns(rows: list[Row], names: list[str]) -> list[Column]:
-    width = max(len(names), *(len(cells) for _, cells in rows))
+def _cleaned(rows: list[Row], missing: MissingCodes, width: int) -> tuple[tuple[str, ...], ...]:
+    """Return rows of equal length, with "" for each missing value."""
+    width = max([width, *(len(cells) for _, cells in rows)])
     if width > MAX_COLUMNS:
         raise LrvizError(f"It has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
+    absent = {cell for cell in {cell for _, cells in rows for cell in cells} if cell in missing}
+    return tuple(
+        (*("" if cell in absent else cell for cell in cells), *[""] * (width - len(cells)))
+        for _, cells in rows
+    )
+
+
+def _columns(rows: Sequence[Sequence[str]], names: Sequence[str] = ()) -> list[Column]:
     return [
-        Column(
-            index,
-            " ".join(names[index].split()) if index < len(names) else "",
-            tuple(row[index] for _, row in rows if index < len(row) and not is_missing(row[index])),
-        )
-        for index in range(width)
+        Column(i, " ".join("".join(names[i : i + 1]).split()), tuple(filter(None, cells)))
+        for i, cells in enumerate(zip(*rows, strict=True))
     ]
 
 
-def find_layout(rows: Iterable[Row]) -> Layout:
-    content = ((line, [cell.strip() for cell in row]) for line, row in rows if not is_blank(row))
-    head = list(islice(content, HEAD_ROWS))
+def first_rows(table: Table) -> list[Row]:
+    rows = (row for row in table.rows() if not is_blank(row[1]))
+    head = [(line, [cell.strip() for cell in cells]) for line, cells in islice(rows, HEAD_ROWS)]
     if not head:
         raise LrvizError("It is empty.")
+    return head
+
+
+def layout_of(head: list[Row], names: list[str], start: int, missing: MissingCodes) -> Layout:
+    """Return the layout in which the data starts at `head[start]`."""
+    if not (body := head[start:]):
+        raise LrvizError("It has no rows of data.")
+    rows = _cleaned(body, missing, len(names))
+    columns = tuple(_columns(rows, names))
+    return Layout(columns, body[0][0], bool(names), len(head) < HEAD_ROWS, rows, missing)
+
+
+def find_layout(table: Table, missing: MissingCodes) -> Layout:
+    head = first_rows(table)
+    if table.declared.has_header:
+        return layout_of(head, head[0][1], 1, missing)
     lower = head[len(head) // 2 :]
-    numeric = [column.index for column in _columns(lower, []) if column.is_numeric]
+    numeric = [
+        column.index for column in _columns(_cleaned(lower, missing, 0)) if column.is_numeric
+    ]
     width = sorted(_filled(cells) for _, cells in lower)[len(lower) // 2]
     if width < 2:
         raise LrvizError("It has one column. lrviz needs a column of numbers and one of labels.")
-    if not numeric:
-        raise LrvizError("It has no rows of numbers.")
-
-    def numbers_in(cells: list[str]) -> list[bool]:
-        present = (cells[index] for index in numeric if index < len(cells))
-        return [is_number(cell) for cell in present if not is_missing(cell)]
-
-    def is_data(cells: list[str]) -> bool:
-        return any(numbers_in(cells)) and all(numbers_in(cells)) and _filled(cells) >= width
-
-    start = next((row for row, (_, cells) in enumerate(head) if is_data(cells)), len(head) - 1)
-    if (start == 0 and _counts_columns(head)) or _names_by_numbers(head[start:]):
-        start, header_row = start + 1, start
+    if numeric:
+        header_row, start = _find_numbers(table, head, numeric, width, missing)
     else:
-        text_rows = [row for row in range(start) if not all(numbers_in(head[row][1]))]
-        wide = [row for row in text_rows if _filled(head[row][1]) >= max(2, width - 1)]
-        # If two rows are equally good, the upper one is the header and the lower one gives units.
-        header_row = max(
-            wide, default=-1, key=lambda row: (not is_comment(head[row][1]), _filled(head[row][1]))
-        )
-        # Rows with gaps or typos just above the first clean row are data too, and get reported.
-        while start - 1 > header_row and (
-            any(found := numbers_in(head[start - 1][1])) or (header_row >= 0 and not found)
-        ):
-            start -= 1
+        header_row, start = _find_words(table, head, width, missing)
 
     names = head[header_row][1] if header_row >= 0 else []
     if header_row > 0:
@@ -123,10 +137,75 @@ def find_layout(rows: Iterable[Row]) -> Layout:
             f"{over} {name}".strip() if _UNIT.fullmatch(name) else name
             for over, name in zip(above, names, strict=False)
         ]
-    body = head[start:]
-    if names and all(len(cells) == len(names) + 1 and cells[-1] for _, cells in body[:5]):
+    body = head[start : start + 5]
+    if names and all(len(cells) == len(names) + 1 and cells[-1] for _, cells in body):
         names = ["", *names]  # R writes no name above its row names.
-    return Layout(tuple(_columns(body, names)), body[0][0], bool(names), len(head) < HEAD_ROWS)
+    return layout_of(head, names, start, missing)
+
+
+def _best_header(table: Table, head: list[Row], rows: Sequence[int], width: int) -> int:
+    """Return which of these rows above the data is the header, or -1 if none is."""
+    span = max(len(cells) for _, cells in head[len(head) // 2 :])
+    wide = [row for row in rows if _filled(head[row][1]) >= max(2, width - 1)]
+    if table.delimiter == " ":
+        # Each word of a title looks like a cell. An empty line may divide it from the header.
+        wide = [row for row in wide if _filled(head[row][1]) <= span + is_comment(head[row][1])]
+        is_single_spaced = head[-1][0] - head[0][0] < 2 * (len(head) - 1)
+        after_gap = [row for row in wide if row and head[row][0] > head[row - 1][0] + 1]
+        if after_gap and is_single_spaced:
+            wide = [row for row in wide if row >= after_gap[-1]]
+
+    def rank(row: int) -> tuple[bool, bool, int]:
+        cells = head[row][1]
+        return not is_comment(cells), width <= _filled(cells) <= span, _filled(cells)
+
+    # If two rows are equally good, the upper one is the header and the lower one gives units.
+    return max(wide, default=-1, key=rank)
+
+
+def _find_numbers(
+    table: Table, head: list[Row], numeric: list[int], width: int, missing: MissingCodes
+) -> tuple[int, int]:
+    """Return the header's row, or -1, and the first row of data, in a table with numbers."""
+
+    def numbers_in(cells: list[str]) -> list[bool]:
+        present = (cells[index] for index in numeric if index < len(cells))
+        present = (cell for cell in present if cell.casefold() not in PLACEHOLDERS)
+        return [is_number(cell) for cell in present if is_number(cell) or cell not in missing]
+
+    def is_data(cells: list[str]) -> bool:
+        return any(numbers_in(cells)) and all(numbers_in(cells)) and _filled(cells) >= width
+
+    start = next((row for row, (_, cells) in enumerate(head) if is_data(cells)), len(head) - 1)
+    if (start == 0 and _counts_columns(head)) or _names_by_numbers(head[start:], missing):
+        return start, start + 1
+    text_rows = [row for row in range(start) if not all(numbers_in(head[row][1]))]
+    header_row = _best_header(table, head, text_rows, width)
+    # Rows with gaps or typos just above the first clean row are data too, and get reported.
+    while start - 1 > header_row and (
+        any(found := numbers_in(head[start - 1][1])) or (header_row >= 0 and not found)
+    ):
+        start -= 1
+    return header_row, start
+
+
+def _find_words(
+    table: Table, head: list[Row], width: int, missing: MissingCodes
+) -> tuple[int, int]:
+    """Return the same for a table of categories. A row of data shares values with later rows."""
+    rows = [[label_key(cell) for cell in cells] for cells in _cleaned(head, missing, 0)]
+    last_row = {(i, cell): row for row, cells in enumerate(rows) for i, cell in enumerate(cells)}
+    repeated = (
+        row
+        for row, cells in enumerate(rows)
+        if any(cell and last_row[i, cell] > row for i, cell in enumerate(cells))
+        and _filled(head[row][1]) >= width
+        and not is_comment(head[row][1])
+    )
+    if (start := next(repeated, None)) is None:
+        raise LrvizError("It has no rows of numbers or categories.")
+    header_row = _best_header(table, head, range(start), width)
+    return header_row, header_row + 1 if header_row >= 0 else start
 
 
 def _counts_columns(head: list[Row]) -> bool:
@@ -139,7 +218,7 @@ def _counts_columns(head: list[Row]) -> bool:
     )
 
 
-def _names_by_numbers(rows: list[Row]) -> bool:
+def _names_by_numbers(rows: list[Row], missing: MissingCodes) -> bool:
     """Whether the first row is a header such as 2023, 2024, Result.
 
     Its numbers are integers far from the values below, and its words do not appear below.
@@ -147,7 +226,7 @@ def _names_by_numbers(rows: list[Row]) -> bool:
     if len(rows) < 4:
         return False
     first, signs = rows[0][1], []
-    for column in _columns(rows[1:], []):
+    for column in _columns(_cleaned(rows[1:], missing, 0)):
         name = "".join(first[column.index : column.index + 1])
         if name and column.is_numeric:
             values = [value for cell in column.cells for value in readings(cell).values()]

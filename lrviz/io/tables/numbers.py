@@ -50,6 +50,12 @@ def is_number(cell: str) -> bool:
     return bool(readings(cell))
 
 
+def whole_number(cell: str) -> int | None:
+    """Return the cell's value if it can be read as a whole number."""
+    values = readings(cell).values()
+    return int(min(values, key=abs)) if values and min(values, key=abs).is_integer() else None
+
+
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """Return the decimal marks that these cells certainly use. 1,5 shows one; 1,500 does not."""
     return {next(iter(found)) for found in map(readings, set(cells)) if len(found) == 1}

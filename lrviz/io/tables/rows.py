@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from lrviz.core.errors import MAX_POINTS, LrvizError
 from lrviz.core.progress import Progress
-from lrviz.io.tables.column_selection import ColumnSelection
-from lrviz.io.tables.layout import Layout, is_blank, is_comment
+from lrviz.io.tables.layout import Column, Layout, is_blank, is_comment
 from lrviz.io.tables.table import Grid, Table
 
 LAST_ROWS_KEPT = 5
@@ -18,25 +17,28 @@ BATCH_LINES = 1024
 class ChosenRows:
     """A reader that collects the chosen columns from a table's rows of data.
 
-    `read` fills the attributes. `overlong` lists the rows that have too many cells.
+    `read` fills the attributes. `texts` has the cells of each text column, and `overlong` lists
+    the rows that have too many cells.
     """
 
-    def __init__(self, table: Table, layout: Layout, choice: ColumnSelection) -> None:
+    def __init__(
+        self, table: Table, layout: Layout, numeric: Sequence[Column], text: Sequence[Column]
+    ) -> None:
         self._table, self._first_line = table, layout.first_line
-        self._indices = [column.index for column in (*choice.features, choice.label)]
+        self._indices = [column.index for column in (*numeric, *text)]
         self._needed = max(self._indices) + 1
         columns = layout.columns
         most_cells = max(len(column.cells) for column in columns)
         in_use = [each.index for each in columns if each.name or 2 * len(each.cells) > most_cells]
         self._width = max(self._needed, max(in_use) + 1)
-        self._batch: list[list[str]] = [[] for _ in choice.features]
-        self.labels: list[str] = []
+        self._batch: list[list[str]] = [[] for _ in numeric]
+        self.texts: list[list[str]] = [[] for _ in text]
         self.lines = array("q")
         self.overlong: list[int] = []
         self.last_rows: deque[list[str]] = deque(maxlen=LAST_ROWS_KEPT)
 
     def read(self, progress: Progress) -> Iterator[Sequence[list[str]]]:
-        """Yield the feature cells in batches. A batch has one list for each feature."""
+        """Yield the cells of the numeric columns in batches, with one list for each column."""
         reported = 0
         for piece in (self._table.pieces or self._table.rows)():
             if isinstance(piece, Grid):
@@ -63,7 +65,7 @@ class ChosenRows:
         cells += [""] * (self._needed - len(cells))
         self.lines.append(line)
         self.last_rows.append(cells)
-        for column, index in zip([*self._batch, self.labels], self._indices, strict=True):
+        for column, index in zip([*self._batch, *self.texts], self._indices, strict=True):
             column.append(cells[index])
 
     def _add_grid(self, grid: Grid) -> None:
@@ -76,8 +78,9 @@ class ChosenRows:
         self.last_rows.extend(map(list, zip(*ends, strict=True)))
         for column, index in zip(self._batch, self._indices, strict=False):
             column.extend(grid.columns[index])
-        # Equal labels share one string.
-        self.labels.extend(map(sys.intern, grid.columns[self._indices[-1]]))
+        # Equal cells share one string.
+        for column, index in zip(self.texts, self._indices[len(self._batch) :], strict=True):
+            column.extend(map(sys.intern, map(str, grid.columns[index])))
 
     def _is_all_data(self, grid: Grid) -> bool:
         """Whether `_add_row` would take every row as it is."""

@@ -1,7 +1,7 @@
 """The common form of all table files, and the options for importing one."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Row = tuple[int, list[str]]  # The line number from 1, and the cells.
 ColumnName = str | int
@@ -19,20 +19,35 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Declarations:
+    """What a file says about itself. Columns are given by their index.
+
+    `has_header` says that the first row has the names. `ignored` columns are not for training.
+    `missing` has the format's own codes for a missing value. `value_labels` has the name of each
+    code of a column, in the order of the codes.
+    """
+
+    has_header: bool = False
+    label: int | None = None
+    count: int | None = None
+    nominal: frozenset[int] = frozenset()
+    ignored: frozenset[int] = frozenset()
+    missing: tuple[str, ...] = ()
+    value_labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Table:
     """A table as rows of text cells, whatever its file format.
 
-    `rows` can be called many times. Some formats say which column holds the classes (`label`) and
-    which columns are not for training (`set_aside`). Semicolons between the cells suggest that the
-    decimal mark may be a comma. `pieces`, if the format has it, yields the same rows with as many
-    as possible in grids, which are much faster to read.
+    `rows` can be called many times. `pieces`, if the format has it, yields the same rows with as
+    many as possible in grids, which are much faster to read. `delimiter` is set for delimited text.
     """
 
     rows: Callable[[], Iterator[Row]]
     line_count: int
-    label: int | None = None
-    set_aside: frozenset[int] = frozenset()
-    has_semicolons: bool = False
+    declared: Declarations = field(default_factory=Declarations)
+    delimiter: str = ""
     pieces: Callable[[], Iterator[Row | Grid]] | None = None
 
 

@@ -1,19 +1,36 @@
 """Orange's tables, whose header gives each column's type and role."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from lrviz.io.tables.numbers import is_number
-from lrviz.io.tables.table import Row, Table
+from lrviz.io.tables.table import Declarations, Row, Table
 
-_NUMERIC_TYPES = {"c", "continuous", "t", "time"}
-_TYPES = _NUMERIC_TYPES | {"d", "discrete", "s", "string", "text"}
+_NUMERIC_TYPES = {"c", "continuous", "n", "numeric", "t", "time"}
+_STRING_TYPES = {"s", "string", "text"}
+_TYPES = _NUMERIC_TYPES | _STRING_TYPES | {"d", "discrete", "categorical"}
 _ROLE = re.compile(r"class|c|meta|m|ignore|i|weight|w|\S+=.*")
-_UNUSED_ROLES = {"meta", "m", "ignore", "i", "weight", "w"}
-# In the one-line header, letters before # give the role (c, m, i) and the type (C, D, S, T).
-_PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#(?=.)")
+# In the one-line header, letters before # give the role (c, m, i, w) and the type (C, N, D, S, T).
+_PREFIX = re.compile(r"([cmiw]?[CNDST]|[CNDST]?[cmiw])#(?=.)")
+_MISSING = (".", "~")
+
+
+def _declarations(types: Sequence[str], roles: Sequence[Sequence[str]]) -> Declarations:
+    def with_role(*words: str) -> list[int]:
+        return [i for i, given in enumerate(roles) if not set(words).isdisjoint(given)]
+
+    strings = {i for i, kind in enumerate(types) if kind in _STRING_TYPES}
+    others = {i for i, kind in enumerate(types) if kind and kind not in _NUMERIC_TYPES}
+    return Declarations(
+        has_header=True,
+        label=next(iter(with_role("class", "c")), None),
+        count=next(iter(with_role("weight", "w")), None),
+        nominal=frozenset(others - strings),
+        ignored=frozenset(strings.union(with_role("meta", "m", "ignore", "i"))),
+        missing=_MISSING,
+    )
 
 
 def with_header_read(table: Table) -> Table:
@@ -31,14 +48,11 @@ def _with_three_line_header(table: Table) -> Table | None:
     # A discrete column may list its values in place of a type.
     if not are_roles or _TYPES.isdisjoint(types) or any(map(is_number, types)):
         return None
-    label = next((i for i, words in enumerate(roles) if {"class", "c"} & set(words)), None)
-    set_aside = {i for i, words in enumerate(roles) if _UNUSED_ROLES & set(words)}
-    set_aside |= {i for i, kind in enumerate(types) if kind and kind not in _NUMERIC_TYPES}
 
     def rows() -> Iterator[Row]:
         return (row for row in table.rows() if row[0] not in (2, 3))
 
-    return Table(rows, table.line_count, label, frozenset(set_aside))
+    return Table(rows, table.line_count, _declarations(types, roles))
 
 
 def _with_prefixes_read(table: Table) -> Table:
@@ -54,9 +68,7 @@ def _with_prefixes_read(table: Table) -> Table:
         yield 1, names
         yield from islice(table.rows(), 1, None)
 
-    return replace(
-        table,
-        rows=rows,
-        label=next((i for i, prefix in prefixes.items() if "c" in prefix), None),
-        set_aside=frozenset(i for i, prefix in prefixes.items() if set(prefix) & set("miDS")),
-    )
+    letters = [prefixes.get(i, "") for i in range(len(header))]
+    types = ["".join(filter(str.isupper, each)).lower() for each in letters]
+    roles = [list(filter(str.islower, each)) for each in letters]
+    return replace(table, rows=rows, declared=_declarations(types, roles))

@@ -2,23 +2,22 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-import charset_normalizer
 import clevercsv
 
 from lrviz.core.errors import LrvizError
+from lrviz.io.tables.formats.code_pages import decode_with
 from lrviz.io.tables.table import Grid, Row, Table
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = [",", ";", "\t", "|", " "]
 SNIFFED_LINES = 60
 SNIFFED_WIDTH = 2000
@@ -28,12 +27,7 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=(.)', re.IGNORECASE)
 
 
 def decode(content: bytes) -> str:
-    matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
-    # The library's own ranking is made for prose, not for tables of numbers.
-    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
-    if match is None or "\0" in str(match):
-        raise LrvizError("It is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252.")
-    return str(match)
+    return decode_with(content)[0]
 
 
 def _chunks(text: str) -> Iterator[str]:
@@ -58,12 +52,39 @@ def count_lines(text: str) -> int:
 
 def delimited_table(text: str) -> Table:
     delimiter = _find_delimiter(text)
-    return Table(
+    table = Table(
         lambda: _rows(lines_of(text), delimiter),
         count_lines(text),
-        has_semicolons=delimiter == ";",
+        delimiter=delimiter,
         pieces=partial(_pieces, text, delimiter),
     )
+    return _without_doubled_tabs(table, text) if delimiter == "\t" else table
+
+
+def _filled(cells: Iterable[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip()]
+
+
+def _without_doubled_tabs(table: Table, text: str) -> Table:
+    """Remove the tabs that were typed to align a row, which is full without them."""
+    head = [cells for _, cells in islice(table.rows(), SNIFFED_LINES)]
+    width = max(map(len, map(_filled, head)), default=0)
+    lengths = {len(cells) for cells in head if len(_filled(cells)) == width}
+    if len(lengths) == 1 and width not in lengths:
+        return table  # The same tabs in every row are empty columns.
+
+    def closed(rows: Iterable[Row]) -> Iterator[Row]:
+        for line, cells in rows:
+            yield line, filled if len(filled := _filled(cells)) == width else cells
+
+    def pieces() -> Iterator[Row | Grid]:
+        for piece in _pieces(text, "\t"):
+            if isinstance(piece, Grid) and not any(map(any, piece.columns[width:])):
+                yield piece
+            else:
+                yield from closed(piece.rows() if isinstance(piece, Grid) else [piece])
+
+    return replace(table, rows=lambda: closed(table.rows()), pieces=pieces)
 
 
 def _find_delimiter(text: str) -> str:

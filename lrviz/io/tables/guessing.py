@@ -1,0 +1,157 @@
+"""Choosing the label and the features when the user names none."""
+
+import re
+from collections.abc import Sequence
+
+from lrviz.core.errors import MAX_CLASSES
+from lrviz.io.tables.column_kinds import (
+    constant_columns,
+    folded,
+    has_dates,
+    has_units,
+    is_id_by_values,
+    is_named_as_id,
+    is_row_number,
+)
+from lrviz.io.tables.layout import Column, Layout
+from lrviz.io.tables.numbers import whole_number
+from lrviz.io.tables.table import Table
+
+_LABEL_NAMES = ["label", "class", "target", "species", "outcome", "diagnosis", "category", "y"]
+_OUTCOME_NAMES = {
+    "result",
+    "passed",
+    "pass",
+    "survived",
+    "admitted",
+    "admit",
+    "default",
+    "response",
+}
+# These two only decide whether to doubt the guess. They never change it.
+_LIKELY_OUTCOME = re.compile(
+    r"(?:.*[ _.])?(?:accept|approv|admi[st]|bought|buy|purchas|churn|click|convert|cure|dead"
+    r"|death|died|disease|default|event|fail|fraud|hired|label|outcome|passed|recover|relapse"
+    r"|respon[sd]|result|spam|status$|success|surviv|switch|target|vote|won$|win$|bestanden).*"
+)
+_LIKELY_FEATURE = re.compile(
+    r"sex|gender|geschlecht|(?:fe)?male|race|ethnicity|age|group|treat\w*|dose|smok\w*|region"
+    r"|site|year|month|day|marital.*|married|student|education"
+)
+_REMARKS = re.compile(r"(?:note|comment|remark|bemerkung|kommentar|notiz)\w*")
+
+
+def guess_label(layout: Layout, free: list[Column]) -> Column:
+    for name in _LABEL_NAMES:
+        for column in free:
+            # Beside x, a column called y may be a coordinate.
+            if folded(column.name) == name and (name != "y" or column.value_count <= 2):
+                return column
+    # In a sorted file, the first rows may all have one label.
+    minimum = 2 if layout.is_whole else 1
+    most_cells = max(len(column.cells) for column in free)
+    free = [column for column in free if 2 * len(column.cells) > most_cells]
+    last = free[-1]
+    few = [column for column in free if minimum <= column.value_count <= MAX_CLASSES]
+    repeating = [column for column in few if column.value_count < len(column.cells)]
+    if named := [column for column in few if folded(column.name) in _OUTCOME_NAMES]:
+        return named[-1]
+    words = [column for column in repeating if not column.is_numeric]
+    if last in repeating or (not last.is_numeric and not words and last.value_count == 1):
+        return last
+    return max(
+        reversed(repeating if len(last.cells) > 4 and repeating else few),
+        key=lambda column: (not column.is_numeric, column.value_count == 2),
+        default=last,
+    )
+
+
+def _is_named_as_outcome(column: Column) -> bool:
+    name = folded(column.name)
+    if _LIKELY_FEATURE.fullmatch(name):
+        return False
+    return name in (*_LABEL_NAMES, *_OUTCOME_NAMES) or bool(_LIKELY_OUTCOME.fullmatch(name))
+
+
+def rival_labels(layout: Layout, free: Sequence[Column], guess: Column) -> list[Column]:
+    """Return the columns that are as likely to be the label as the guess, the likeliest first."""
+    free = [column for column in free if 2 * len(column.cells) > len(guess.cells)] or [guess]
+
+    def likelihood(column: Column) -> int:
+        points = 3 * _is_named_as_outcome(column) + 2 * (column in (free[0], free[-1]))
+        points -= 2 * bool(_LIKELY_FEATURE.fullmatch(folded(column.name)))
+        points += column is free[-1] and not layout.has_header
+        return points + (1 if column.value_count <= 2 else -column.is_numeric)
+
+    def could_be_label(column: Column) -> bool:
+        if column.is_numeric and any(whole_number(cell) is None for cell in column.cells):
+            return False
+        return 2 <= column.value_count <= min(MAX_CLASSES, len(column.cells) // 2)
+
+    rivals = [
+        column
+        for column in free
+        if column is not guess
+        and could_be_label(column)
+        and likelihood(column) >= max(likelihood(guess), 1)
+    ]
+    if not _is_named_as_outcome(guess):
+        last = [column for column in layout.columns if column.is_in_use][-1]
+        empty = [column for column in layout.columns if column.name and not column.cells]
+        rivals += [
+            column
+            for column in empty
+            if _is_named_as_outcome(column)
+            or (column is last and not _REMARKS.fullmatch(folded(column.name)))
+        ]
+    return sorted(rivals, key=likelihood, reverse=True)
+
+
+def usable_features(
+    table: Table, layout: Layout, columns: Sequence[Column], has_counts: bool
+) -> tuple[list[Column], dict[str, list[Column]]]:
+    """Return the columns that can be features, and the others under the reason why not."""
+    constants = constant_columns(table, layout, columns)
+
+    def reason(column: Column) -> str:
+        if not column.cells:
+            return "empty"
+        if column.index in constants:
+            return "constant"
+        if column.index in table.declared.ignored:
+            return "ignored by the file"
+        if has_dates(column):
+            return "dates"
+        if has_units(column):
+            return "numbers with units"
+        # In a table of counts, each row may well have its own level.
+        is_id = not has_counts and len(columns) > 1 and is_id_by_values(layout, column)
+        return "ID" if is_id or is_named_as_id(layout, column) else ""
+
+    groups: dict[str, list[Column]] = {}
+    for column in columns:
+        groups.setdefault(reason(column), []).append(column)
+    return groups.pop("", []), groups
+
+
+def guess_features(
+    table: Table, layout: Layout, free: Sequence[Column], has_counts: bool
+) -> list[Column]:
+    """Return up to two columns of numbers, or if there are none, of categories."""
+    set_aside = table.declared.nominal | table.declared.ignored
+    numeric = [column for column in free if column.is_numeric]
+    numeric = [column for column in numeric if column.index not in set_aside] or numeric
+    # Hours 1, 2, 3 … look like row numbers, so they are dropped only if two features remain.
+    # The same holds for codes such as 0 and 1, which make a poor plot.
+    spread = [each for each in numeric if each.value_count > MAX_CLASSES]
+    if len(spread := [each for each in spread if not is_row_number(each)]) >= 2:
+        return spread[:2]
+    constants = constant_columns(table, layout, numeric)
+    numeric = [column for column in numeric if column.index not in constants]
+    numeric = [column for column in numeric if not is_id_by_values(layout, column)] or numeric
+    measured = [column for column in numeric if not is_row_number(column)]
+    if numeric:
+        return (measured if len(measured) >= 2 else numeric)[:2]
+    words = [column for column in free if not column.is_numeric]
+    words = [column for column in words if has_counts or not is_id_by_values(layout, column)]
+    return usable_features(table, layout, words, has_counts)[0][:2]
