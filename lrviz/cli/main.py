@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from lrviz.cli import export, train, window
+from lrviz.cli import export, predict, train, window
 from lrviz.cli.streams import discard_output, is_closed_pipe, prepare_streams
 from lrviz.core.errors import LrvizError
 from lrviz.io.samples import SAMPLES
@@ -27,6 +27,7 @@ def _list_lessons(argv: Sequence[str]) -> int:
 
 COMMANDS = {
     "train": train.run,
+    "predict": predict.run,
     "export": export.run,
     "lessons": _list_lessons,
     "samples": _list_samples,

@@ -68,7 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "lrviz",
         description="Watch logistic regression learn.",
-        epilog="With no window: lrviz train, export, lessons and samples. Each has --help.",
+        epilog="With no window: lrviz train, predict, export, lessons and samples. Each has --help.",
         allow_abbrev=False,
     )
     data = parser.add_mutually_exclusive_group()
@@ -161,9 +161,9 @@ def _ask_about_table(arguments: argparse.Namespace) -> None:
 
 def run(argv: Sequence[str]) -> int:
     arguments = _parse(argv)
-    if _is_table(arguments.file) and arguments.label is None:
+    if _is_table(arguments.file) and arguments.label is None and arguments.successes is None:
         if arguments.lesson is not None:
-            _parser().error("with a lesson, a table needs --label")
+            _parser().error("with a lesson, a table needs --label or --successes")
         _ask_about_table(arguments)
     else:
         launch(load_request_from(argv), preparation_from(argv))

@@ -82,7 +82,8 @@ def test_files_as_people_save_them_read_like_a_clean_one(read, kind):
     assert dataset.labels.tolist() == [1, 0, 1, 0, 1]
     assert (dataset.classes, dataset.feature_names) == (("blue", "red"), ("größe", "mass"))
     assert table.skips.count == 0
-    assert [each.code for each in table.warnings] == ["labels-merged"] * (kind == "label case")
+    expected = {"label case": ["labels-merged"], "Windows": ["encoding-assumed"]}
+    assert [each.code for each in table.warnings] == expected.get(kind, [])
 
 
 def test_decimal_commas_give_the_known_fit(tmp_path):

@@ -52,9 +52,12 @@ class SkippedRows:
         return int(self.flags.sum())
 
     @property
+    def counted(self) -> str:
+        return f"{self.count:,} {'rows' if self.count > 1 else 'row'}"
+
+    @property
     def account(self) -> str:
-        noun = "rows" if self.count > 1 else "row"
-        return f"Skipped {self.count:,} {noun}: {'; '.join(self.reasons)}."
+        return f"Skipped {self.counted}: {'; '.join(self.reasons)}."
 
 
 @dataclass(frozen=True, eq=False)

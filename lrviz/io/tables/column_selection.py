@@ -193,7 +193,7 @@ def choose_columns(layout: Layout, table: Table, options: TableOptions) -> Colum
             raise LrvizError("No column is left for the labels.")
         declared = [column for column in candidates if column.index == table.declared.label]
         roles["label"] = declared[0] if declared else guess_label(layout, candidates)
-        rivals = () if declared else tuple(rival_labels(layout, candidates, roles["label"]))
+        rivals = () if declared else tuple(rival_labels(table, layout, candidates, roles["label"]))
     _check_roles(features, roles)
 
     counts = {role: roles[role] for role in COUNT_ROLES if role in roles}

@@ -73,7 +73,9 @@ def _is_named_as_outcome(column: Column) -> bool:
     return name in (*_LABEL_NAMES, *_OUTCOME_NAMES) or bool(_LIKELY_OUTCOME.fullmatch(name))
 
 
-def rival_labels(layout: Layout, free: Sequence[Column], guess: Column) -> list[Column]:
+def rival_labels(
+    table: Table, layout: Layout, free: Sequence[Column], guess: Column
+) -> list[Column]:
     """Return the columns that are as likely to be the label as the guess, the likeliest first."""
     free = [column for column in free if 2 * len(column.cells) > len(guess.cells)] or [guess]
 
@@ -84,17 +86,24 @@ def rival_labels(layout: Layout, free: Sequence[Column], guess: Column) -> list[
         return points + (1 if column.value_count <= 2 else -column.is_numeric)
 
     def could_be_label(column: Column) -> bool:
-        if column.is_numeric and any(whole_number(cell) is None for cell in column.cells):
+        if column.value_count > min(MAX_CLASSES, len(column.cells) // 2):
             return False
-        return 2 <= column.value_count <= min(MAX_CLASSES, len(column.cells) // 2)
+        if not column.is_numeric:
+            return True
+        is_whole = all(whole_number(cell) is not None for cell in set(column.cells))
+        is_marked = column is free[-1] or _is_named_as_outcome(column)
+        return is_whole and (column.value_count <= 2 or is_marked)
 
-    rivals = [
-        column
-        for column in free
-        if column is not guess
-        and could_be_label(column)
-        and likelihood(column) >= max(likelihood(guess), 1)
-    ]
+    def is_as_likely(column: Column) -> bool:
+        # A class may be a ticket class or a school class, unless it comes last.
+        is_vague = folded(guess.name) in ("class", "category") and guess is not free[-1]
+        is_preferred = is_vague and _is_named_as_outcome(column)
+        return is_preferred or likelihood(column) >= max(likelihood(guess), 1)
+
+    rivals = [each for each in free if each is not guess and could_be_label(each)]
+    rivals = list(filter(is_as_likely, rivals))
+    constants = constant_columns(table, layout, rivals)
+    rivals = [column for column in rivals if column.index not in constants]
     if not _is_named_as_outcome(guess):
         last = [column for column in layout.columns if column.is_in_use][-1]
         empty = [column for column in layout.columns if column.name and not column.cells]

@@ -159,7 +159,9 @@ class ImportDialog(PreviewDialog):
             if classes is None:
                 proposal.check_label()
             cells = proposal.read(progress)
-            return _TableContents(proposal, cells, count_labels(cells), count_labels(cells, True))
+            return _TableContents(
+                proposal, cells, count_labels(proposal, cells), count_labels(proposal, cells, True)
+            )
 
         self._invalidate()
         self._show_columns(proposal)
