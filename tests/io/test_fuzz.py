@@ -70,6 +70,7 @@ def use_document(path):
     run = lrviz.load_run(path)
     run.save(path.with_name("again.lrviz"))
     assert np.isfinite(run.loss_at(min(run.steps, 5)))
+    json.dumps(run.coefficients, allow_nan=False)
     run.model_at(0).save(path.with_name("weights-again.json"))
 
 

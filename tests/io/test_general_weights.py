@@ -115,7 +115,7 @@ def test_the_equation_gives_the_scores(case, tmp_path):
     for n, name in enumerate(X, 1):
         for k, level in enumerate(model.levels.get(name, ())):
             values[f"i_{n}_{k}"] = X[name].astype(str).str.removesuffix(".0").to_numpy() == level
-            text = text.replace(rf"\mathbf{{1}}[x_{n} = {_text(level)}]", f"i_{n}_{k}")
+            text = text.replace(f"I(x_{n} = {_text(level)})", f"i_{n}_{k}")
     text = text.replace("\\\\\n  &\\quad", "").replace(r"\,", "*")
     text = re.sub(r" \\times 10\^\{(-?\d+)\}", r"e\1", re.sub(r"_\{(\d+)\}", r"_\1", text))
     text = re.sub(r"\\frac\{(.*?)\}\{(.*?)\}", r"(\1)/(\2)", text).replace("^", "**")

@@ -39,7 +39,7 @@ def _symbol(letter: str, feature: int) -> str:
 
 def _factor(feature_map: FeatureMap, feature: int, entry: int) -> str:
     if category := feature_map.schema.category(feature):
-        return rf"\mathbf{{1}}[{_symbol('x', feature)} = {_text(category.levels[entry - 1])}]"
+        return f"I({_symbol('x', feature)} = {_text(category.levels[entry - 1])})"
     symbol = _symbol("u" if feature_map.active else "x", feature)
     return f"{symbol}^{entry}" if entry > 1 else symbol
 
@@ -112,7 +112,7 @@ def _legend(model: LinearModel) -> list[str]:
         if note or name != f"x{feature + 1}":
             lines.append(f"{_symbol('x', feature)} &= {_text(name + note)}")
     if schema.categories:
-        lines.append(r"\mathbf{1}[A] &= \text{1 if $A$ is true, and 0 otherwise}")
+        lines.append(r"I(A) &= \text{1 if $A$ is true, and 0 otherwise}")
     return lines
 
 
