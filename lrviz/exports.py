@@ -14,8 +14,10 @@ from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.text.coefficient_files import coefficients_csv, coefficients_latex
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
+from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
@@ -29,10 +31,12 @@ if TYPE_CHECKING:
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
 PANELS = (*panels.PANELS, "all")
+COEFFICIENT_PANELS = "coefficients", "forest"
+COEFFICIENT_WRITERS = {".csv": coefficients_csv, ".tex": coefficients_latex}
 # For each format of weights or tables, the panels whose numbers it contains.
 PANELS_BY_SUFFIX = {
-    ".csv": ("data", "loss", "classes"),
-    ".tex": ("data", "classes", "all"),
+    ".csv": ("data", "loss", "classes", *COEFFICIENT_PANELS),
+    ".tex": ("data", "classes", "all", *COEFFICIENT_PANELS),
     **dict.fromkeys((".json", ".npz", ".py"), ("data", "classes", "coefficients", "all")),
 }
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
@@ -139,11 +143,17 @@ def _check_panel(panel: str | None, suffix: str) -> None:
     if panel is None or suffix not in PANELS_BY_SUFFIX or panel in PANELS_BY_SUFFIX[suffix]:
         return
     if suffix == ".csv":
-        raise LrvizError("Only the data and loss panels, and the weights, can be written as CSV.")
+        raise LrvizError(
+            "Only the data, loss and coefficients panels, and the weights, can be written as CSV."
+        )
     raise LrvizError(
         f"A {suffix} file holds the model's weights, not the {panel} panel. Leave the panel out, "
         f"or export it as {' or '.join(FIGURES)}."
     )
+
+
+def _is_coefficient_table(export: ExportOptions, suffix: str) -> bool:
+    return export.panel in COEFFICIENT_PANELS and suffix in COEFFICIENT_WRITERS
 
 
 def render(
@@ -161,6 +171,8 @@ def render(
     if suffix == ".csv" and export.panel == "data":
         return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
     _fit(frame)  # Raises an error if the run has no weights.
+    if _is_coefficient_table(export, suffix):
+        return COEFFICIENT_WRITERS[suffix](inference_of(frame), dict(export.view_state.units))
     return WRITERS[suffix](run.model_to_export())
 
 
@@ -205,14 +217,15 @@ def write_export(
     write_file(path, content)
     is_weights = suffix in WRITERS and (suffix != ".csv" or export.panel in (None, "classes"))
     threshold = export.view_state.threshold
-    if is_weights and threshold != 0.5:
+    if is_weights and threshold != 0.5 and not _is_coefficient_table(export, suffix):
         return f"Weights predict at a threshold of 0.5, not at your {threshold:g}."
     if suffix not in FIGURES + ANIMATIONS or suffix == ".svg":
         return None
     from lrviz.figures.text import family_with
 
     dataset = runs.primary.problem.dataset
-    characters = dict.fromkeys("".join(dataset.classes + dataset.feature_names))
+    levels = (level for each in dataset.schema.categories if each for level in each.levels)
+    characters = dict.fromkeys("".join((*dataset.classes, *dataset.feature_names, *levels)))
     missing = [each for each in characters if each.isprintable() and not family_with(each)]
     if not missing:
         return None

@@ -36,7 +36,11 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("document", metavar="DOC.lrviz|LESSON", help="a lesson is a name or a .lrlesson file")
     add("-o", "--output", required=True, metavar="OUT", help=f"ends in {' '.join(SUFFIXES)}")
-    add("--panel", choices=PANELS, help="default data; for .csv: data, loss, or none for weights")
+    add(
+        "--panel",
+        choices=PANELS,
+        help="default data; for .csv: data, loss, coefficients, or none for weights",
+    )
     add("--step", type=int, metavar="N", help="default: the saved step; an animation runs to it")
     add("--run", type=int, metavar="N", help="only that run of a comparison, from 1")
     add("--size", type=_size, metavar="WxH", help="default 1600x900; animations 800x450")

@@ -26,6 +26,7 @@ from lrviz.io.samples import find_sample
 from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.formats import WRITERS, save_weights
+from lrviz.scenes.text.coefficient_files import coefficients_text
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.analysis.inference import inference_of
 from lrviz.training.diagnosis import Diagnosis
@@ -118,7 +119,8 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
             summary["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
         print(json.dumps(summary, allow_nan=False))
     else:
-        print(f"{data.summary} {row_count:,} rows; classes {', '.join(model.classes)}.")
+        cases = f" ({dataset.case_count:,} cases)" if dataset.points.counts is not None else ""
+        print(f"{data.summary} {row_count:,} rows{cases}; classes {', '.join(model.classes)}.")
         if model.feature_map.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")
@@ -128,7 +130,10 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
             if (accuracy := frame.accuracy(held_out)) is not None:
                 title = "Held out: loss" if held_out else "Loss"
                 print(f"{title} {loss:.6g}, accuracy {100 * accuracy:.1f} %.")
-        print(f"\n{_weight_table(model)}")
+        # With more features or with categories, one line for each class would be too long.
+        if dataset.feature_count <= 2 and dataset.schema.is_polynomial:
+            print(f"\n{_weight_table(model)}")
+        print(f"\n{coefficients_text(inference)}")
         if not model.agrees_with(model.in_user_units()):
             print("\nThese weights have too few digits to predict with. Use --weights OUT.json.")
         for warning in warnings:

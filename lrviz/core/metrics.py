@@ -1,13 +1,10 @@
-"""Classification metrics, and the standard errors of the coefficients."""
+"""Classification metrics. With `counts`, each point stands for that many cases."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
-
-# A rescaled Hessian with a condition number above this is treated as singular.
-SINGULAR = 1e12
 
 
 def confusion(labels: Ints, predicted: Ints, class_count: int, counts: Ints | None = None) -> Ints:
@@ -56,18 +53,3 @@ def roc(scores: Floats, is_positive: Flags, counts: Ints | None = None) -> Roc |
     totals = np.vstack([(0, 0), np.column_stack([passed - true_positives, true_positives])])
     points = totals / totals[-1]
     return Roc(points, float(np.trapezoid(points[:, 1], points[:, 0])))
-
-
-def standard_errors(hessian: Floats, point_count: int, conversion: Floats) -> Floats | None:
-    """Return √diag((m·H)⁻¹) at an optimum, or None if H is singular.
-
-    The errors are those of `parameters @ conversion`.
-    """
-    if not (np.diag(hessian) > 0).all():
-        return None
-    unit = np.diag(hessian) ** -0.5
-    scaled = unit[:, None] * hessian * unit
-    if np.linalg.cond(scaled) > SINGULAR:
-        return None
-    covariance = unit[:, None] * np.linalg.inv(scaled) * unit / point_count
-    return np.sqrt(np.abs(np.diag(conversion.T @ covariance @ conversion)))

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from lrviz.scenes.drawing.primitives import Label, Scene
 from lrviz.scenes.drawing.spans import exact, number, spoken, weight_decimals
 from lrviz.scenes.text import image_descriptions
+from lrviz.scenes.text.coefficient_rows import spoken_table
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.predictions import Fit
 
 Describe = Callable[[Frame, Fit, ViewState, Scene], list[str]]
@@ -98,6 +100,12 @@ def _metrics(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> lis
     ]
 
 
+def _coefficients(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    inference = inference_of(frame)
+    index = max(frame.class_index(view_state.slot), inference.class_indices[0])
+    return spoken_table(inference, index, dict(view_state.units), view_state.first_row)
+
+
 def _text_panel(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     """Describe a panel that consists of text, with one sentence for each line."""
     lines: dict[float, list[str]] = {}
@@ -115,6 +123,8 @@ DESCRIPTIONS: dict[str, Describe] = {
     "classes": _classes,
     "landscape": _landscape,
     "metrics": _metrics,
+    "coefficients": _coefficients,
+    "forest": _coefficients,
     "images": image_descriptions.images,
     "mistakes": image_descriptions.mistakes,
     "pad": image_descriptions.pad,

@@ -48,6 +48,8 @@ _SCALARS = {
     "side_by_side": bool,
     "model_hidden": bool,
     "band_hidden": bool,
+    "first_row": int,
+    "column_page": int,
 }
 _TUPLES = "pair", "landscape", "chord", "axes", "case"
 VIEW_STATE_KEYS = (
@@ -55,6 +57,7 @@ VIEW_STATE_KEYS = (
     *_TUPLES,
     *vars(LossOptions()),
     "reading",
+    "units",
     "plane",
     "equal_aspect",
     "drawing",
@@ -107,6 +110,15 @@ def _case(saved: dict[str, Any]) -> tuple[float, ...] | None:
     return case if all(abs(value) <= MAX_FEATURE for value in case) else None
 
 
+def _units(saved: dict[str, Any]) -> tuple[tuple[str, float], ...]:
+    units = saved.get("units")
+    return tuple(
+        (name, float(unit))
+        for name, unit in (units.items() if isinstance(units, dict) else ())
+        if type(unit) in (int, float) and 1 / MAX_FEATURE <= unit <= MAX_FEATURE
+    )
+
+
 @dataclass(frozen=True)
 class ViewState:
     """The display options of all the panels.
@@ -133,6 +145,11 @@ class ViewState:
     # A value for each feature. The slice passes through this case, and Predict works it out.
     case: tuple[float, ...] | None = None
     band_hidden: bool = False
+    # The units of odds ratios, as pairs of a feature's name and its unit.
+    units: tuple[tuple[str, float], ...] = ()
+    # The part of the coefficient table that is shown, if it does not all fit.
+    first_row: int = 0
+    column_page: int = 0
     drawing: Strokes = ()
 
     def case_for(self, dataset: LabelledData) -> tuple[float, ...]:
@@ -162,6 +179,7 @@ class ViewState:
         saved = {
             **vars(self.loss),
             "reading": self.sigmoid_mode,
+            "units": dict(self.units),
             **{name: getattr(self, name) for name in (*_SCALARS, *_TUPLES)},
         }
         if self.drawing:
@@ -189,5 +207,6 @@ class ViewState:
                 options["pair"] = x_index, y_index
         options["axes"], options["case"] = _axes(saved), _case(saved)
         options["drawing"] = read_strokes(saved.get("drawing"))
+        options["units"] = _units(saved)
         landscape = _extent(saved, "landscape")
         return ViewState(_camera(saved), loss, **options, chord=_chord(saved), landscape=landscape)

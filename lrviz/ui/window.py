@@ -37,6 +37,7 @@ from lrviz.ui.controls.top_bar import TopBar
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.classes import ClassesPanel
+from lrviz.ui.panels.coefficients import CoefficientsPanel
 from lrviz.ui.panels.data import DataPanel
 from lrviz.ui.panels.digits.mistakes import MistakesPanel
 from lrviz.ui.panels.digits.pad import PadPanel
@@ -71,6 +72,7 @@ TABBED_PANELS: dict[str, PanelMaker] = {
     "classes": ClassesPanel,
     "landscape": LandscapePanel,
     "metrics": MetricsPanel,
+    "coefficients": CoefficientsPanel,
     "predict": PredictPanel,
     "mistakes": MistakesPanel,
     "pad": PadPanel,

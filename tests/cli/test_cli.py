@@ -152,3 +152,15 @@ def test_the_loss_history_has_a_column_for_each_setting_that_changes_the_loss(ta
     header, *rows = out.read_text("utf-8-sig").splitlines()
     assert header == "step,epoch,loss,l2,degree"
     assert [row.split(",")[3:] for row in rows] == 2 * [["0.5", "2"]]
+
+
+def test_the_coefficient_table_is_the_same_in_text_json_and_python(table, capsys):
+    main(["train", table, "--optimizer", "newton", "--json"])
+    result = json.loads(capsys.readouterr().out)
+    assert (
+        result["coefficients"]
+        == lrviz.train(lrviz.load_table(table), optimizer="newton").coefficients
+    )
+    assert (result["points"], result["aic"]) == (6, pytest.approx(result["deviance"] + 6))
+    main(["train", table, "--optimizer", "newton"])
+    assert f"Deviance {result['deviance']:.2f}, null deviance 8.32" in capsys.readouterr().out

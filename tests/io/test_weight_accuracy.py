@@ -110,7 +110,7 @@ def test_labels_of_mixed_types_come_back_as_they_were(tmp_path, suffix):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "panel"), [(".tex", "coefficients"), (".json", "loss"), (".py", "metrics")]
+    ("suffix", "panel"), [(".tex", "sigmoid"), (".json", "loss"), (".py", "metrics")]
 )
 def test_a_panel_that_the_file_would_not_hold_is_refused(tmp_path, suffix, panel):
     run = lrviz.train(lrviz.Dataset(SIX_X, SIX_Y), steps=1)

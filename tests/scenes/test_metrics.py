@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
@@ -9,11 +8,10 @@ from sklearn import metrics
 from lrviz.core.metrics import roc
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
-from lrviz.scenes.panels.coefficients import coefficient_errors, coefficients_scene
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.metrics import metrics_scene
 from lrviz.scenes.view_state import ViewState
-from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
+from tests.cases import blobs, dataset_of, trained_frame
 
 
 def texts(make, frame, slot=1):
@@ -51,34 +49,3 @@ def test_metrics_match_scikit_learn(class_count, threshold, holdout):
         assert shown[name] == f"{100 * expected:.1f} %"
     probability = frame.fit.model.family.raw_probabilities(z)[1]
     assert shown["AUC"] == f"{metrics.roc_auc_score(y == 1, probability):.4f}"
-
-
-@pytest.mark.parametrize("degree", [1, 2])
-def test_standard_errors_in_user_units_match_statsmodels(degree):
-    X, y = blobs(2, 200)
-    x = X[:, 0] * 30 + 100
-    frame = trained_frame(dataset_of(x, y), optimizer="newton", degree=degree)
-    oracle = sm.Logit(y, x[:, None] ** [*range(1, degree + 1), 0]).fit(disp=False)
-    assert coefficient_errors(frame, frame.fit) == pytest.approx(oracle.bse, rel=1e-5)
-
-
-def test_odds_ratio_by_hand():
-    shown = texts(coefficients_scene, trained_frame(six(), optimizer="newton"))
-    # The odds go from 1/2 to 2, and the error is √(1/1 + 1/2 + 1/2 + 1/1).
-    assert [shown[f"term 0 {column}"] for column in (1, 2, 3)] == ["1.3863", "4.0000", "1.7321"]
-
-
-@pytest.mark.parametrize(
-    ("dataset", "options", "reason"),
-    [
-        (six(), {"steps": 1}, "exact fit"),
-        (six(), {"l2": 0.1}, "no penalty"),
-        (six(), {"model": "softmax"}, "binary"),
-        (dataset_of([0, 1, 2, 3], "aabb"), {}, "finite optimum"),
-        (dataset_of(SIX_X[:, [0, 0]], SIX_Y), {}, "collinear"),
-    ],
-)
-def test_no_standard_errors_where_they_are_not_valid(dataset, options, reason):
-    shown = texts(coefficients_scene, trained_frame(dataset, optimizer="newton", **options))
-    assert reason in shown["why"]
-    assert shown["term 0 3"] == "–"

@@ -22,6 +22,8 @@ def save(user, path):
         ("animation", ".gif", {"size": (300, 200)}),
         ("weights", ".npz", {}),
         ("weights", ".tex", {}),
+        ("coefficients", ".csv", {"panel": "coefficients"}),
+        ("coefficients", ".tex", {"panel": "coefficients"}),
         ("loss", ".csv", {"panel": "loss"}),
         ("points", ".csv", {"panel": "data"}),
     ],

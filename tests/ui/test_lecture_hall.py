@@ -165,7 +165,7 @@ def is_checked(widget):
         ("tab step", "step", "odds = e^(z) ="),
         ("tab landscape", "landscape", "is now 0.6365"),
         ("tab metrics", "metrics", "accuracy 66.7 %"),
-        ("coefficients", "metrics", "x1, 1.3863, 4.0000, 1.7321"),
+        ("coefficients", "metrics", "x1: estimate 1.3863, std. error 1.7321, z 0.80"),
     ],
 )
 def test_every_panel_takes_the_focus_and_tells_its_numbers(start, action, panel, words):

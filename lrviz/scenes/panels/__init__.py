@@ -17,6 +17,7 @@ NAMES = (
     "step",
     "metrics",
     "coefficients",
+    "forest",
     "predict",
     "images",
     "mistakes",

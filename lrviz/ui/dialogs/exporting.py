@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QStackedWidget, QWidget
 from lrviz.core.errors import LrvizError
 from lrviz.exports import (
     ANIMATIONS,
+    COEFFICIENT_WRITERS,
     FIGURES,
     LARGEST_SIDE,
     MAX_FRAMES,
@@ -42,6 +43,7 @@ KINDS = {
     "figure": ExportKind("Figure", FIGURES, None),
     "animation": ExportKind("Animation", ANIMATIONS, None),
     "weights": ExportKind("Weights", tuple(WRITERS), None),
+    "coefficients": ExportKind("Coefficient table", tuple(COEFFICIENT_WRITERS), "coefficients"),
     "loss": ExportKind("Loss history", (".csv",), "loss"),
     "points": ExportKind("Points with predictions", (".csv",), "data"),
 }

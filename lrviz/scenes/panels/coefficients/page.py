@@ -1,0 +1,254 @@
+"""The layout that the coefficient table and the forest plot share: a list of rows, and notes."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
+from lrviz.scenes.drawing.spans import Text, bold, formula, plain, shortened
+from lrviz.scenes.drawing.theme import Colour, Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.text.coefficient_rows import TableRow, compared_classes, table_rows
+from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.training.analysis.inference import Inference, inference_of
+
+# In multiples of the text size.
+ROW_HEIGHT, LOOSE_ROW_HEIGHT, GAP = 1.36, 1.8, 0.8
+LARGEST_TEXT, SMALLEST_FIGURE_TEXT = 19, 11
+# Notes are left out before the list is cut to fewer rows than this.
+MIN_ROWS = 3
+# All classes are shown together only if they have no more coefficients than this.
+MAX_ROWS_OF_ALL_CLASSES = 30
+CLASS_NAME_LENGTH = 20
+# An entry of the list is a row, or the title of the next class.
+Entry = TableRow | str
+
+
+class TablePage(NamedTuple):
+    """A scene that shows `rows` out of `row_count`, and one of `column_pages` sets of columns.
+
+    `is_complete` says that nothing is left out. `unit_areas` has the top, the bottom and the
+    feature of each row whose unit can be chosen.
+    """
+
+    scene: Scene
+    rows: range = range(0)
+    row_count: int = 0
+    column_pages: int = 1
+    is_complete: bool = False
+    unit_areas: tuple[tuple[float, float, int], ...] = ()
+    shows_all_classes: bool = True
+    lines_used: float = 0
+
+
+@lru_cache(maxsize=8192)
+def ems(text: str) -> float:
+    """Estimate the width of text in a wide font, in multiples of its size."""
+
+    def width(character: str) -> float:
+        if character in " .,:;[]()iljtfr":
+            return 0.35
+        is_wide = character in "mwMW%" or unicodedata.east_asian_width(character) in "WF"
+        return 0.97 if is_wide else 0.84 if character in "−<>=×" else 0.64
+
+    return sum(map(width, text))
+
+
+def wrapped(sentences: Sequence[str], room: float) -> list[list[str]]:
+    """Return the lines of each sentence, each at most `room` ems wide if its words allow."""
+    paragraphs = []
+    for sentence in sentences:
+        lines: list[str] = []
+        for word in sentence.split():
+            if lines and ems(f"{lines[-1]} {word}") <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        paragraphs.append(lines)
+    return paragraphs
+
+
+def _cut_in_the_middle(name: str, room: float) -> str:
+    """Shorten a name but keep its end, where levels and numbered features differ."""
+    kept, short = min(len(name), int(room / 0.35)), name
+    while ems(short) > room and kept > 4:
+        kept -= 1
+        short = f"{name[: kept // 2]}…{name[kept // 2 - kept :]}"
+    return short
+
+
+class Sheet:
+    """A builder of a TablePage at one text size. Across is in ems, and down is in lines."""
+
+    def __init__(
+        self,
+        inputs: PanelInput,
+        inference: Inference,
+        view: Viewport,
+        theme: Theme,
+        size: int,
+        row_height: float,
+    ) -> None:
+        self.inputs, self.inference, self.theme, self.size = inputs, inference, theme, size
+        self._view, self._row_height = view, row_height
+        self.width = max(view.width + 2 * view.left, 1) / size
+        self.line_count = int(view.height / (row_height * size))
+        self.items: Items = {}
+        self._unit_areas: list[tuple[float, float, int]] = []
+
+    def at(self, x: float, line: float) -> tuple[float, float]:
+        """Return the position of the middle of a line, in pixels."""
+        return x * self.size, (line + 0.5) * self._row_height * self.size
+
+    def write(
+        self,
+        key: str,
+        text: Text,
+        line: float,
+        span: tuple[float, float],
+        align: float = 0,
+        colour: Colour | None = None,
+    ) -> None:
+        at, room = self.at(span[0] + align * (span[1] - span[0]), line), span[1] - span[0] + GAP / 2
+        colour = colour or self.theme.text
+        self.items[key] = Label(
+            (text,), at, self.size, colour, (align, 0.5), max_width=room * self.size
+        )
+
+    def rule(self, line: float) -> None:
+        """Draw a rule above a line."""
+        ends = np.array([[self.at(0, line - 0.5), self.at(self.width, line - 0.5)]])
+        self.items[f"rule {line}"] = Lines(ends, Stroke(self.theme.border, self.theme.hairline))
+
+    def write_name(self, key: str, entry: Entry, line: float, room: float) -> None:
+        """Write a row's name or a class's title, and note where a click chooses a unit."""
+        if isinstance(entry, str):
+            self.write(key, bold(entry), line, (0, self.width))
+            return
+        dataset, text = (
+            self.inference.fit.problem.dataset,
+            plain(_cut_in_the_middle(entry.name, room)),
+        )
+        is_unnamed = dataset.feature_names == DEFAULT_FEATURE_NAMES[: dataset.feature_count]
+        if entry.factors and is_unnamed and not dataset.schema.categories:
+            symbols = (f"𝑥_{{{j + 1}}}" + f"^{{{n}}}" * (n > 1) for j, n in entry.factors)
+            text = formula("".join(symbols))
+        self.write(key, text, line, (0, room), colour=self.colour_of(entry))
+        if entry.log_ratios and len(entry.factors) == 1:
+            feature = entry.factors[0][0]
+            if not dataset.schema.category(feature):
+                top, bottom = self.at(0, line - 0.5)[1], self.at(0, line + 0.5)[1]
+                self._unit_areas.append((top, bottom, feature))
+
+    def colour_of(self, row: TableRow) -> Colour:
+        return self.theme.text if row.coefficient else self.theme.muted
+
+    @property
+    def unit_colour(self) -> Colour:
+        return self.theme.accent if self.inputs.is_live else self.theme.muted
+
+    def divide(
+        self, row_count: int, used: int, notes: list[str], left_out: list[str]
+    ) -> tuple[range, list[str], bool]:
+        """Share the lines that are not `used` between the rows and the notes.
+
+        Return the rows to show, the lines of notes, and whether that is everything. The window
+        has controls that show what is left out, and a figure says it in a first note.
+        """
+        free, rows = self.line_count - used, range(row_count)
+        for _ in range(3):  # The note depends on the rows, and takes room from them.
+            missing = left_out.copy()
+            if len(rows) < row_count:
+                missing.insert(0, f"{row_count - len(rows)} of the {row_count} rows")
+            first = [f"Left out: {'; '.join(missing)}."] * bool(missing and not self.inputs.is_live)
+            paragraphs, lines = wrapped([*first, *notes], self.width), []
+            for paragraph in paragraphs:
+                if len(lines) + len(paragraph) <= free - min(row_count, MIN_ROWS):
+                    lines += paragraph
+            count = min(row_count, max(free - len(lines), 1))
+            start = min(max(self.inputs.view_state.first_row, 0), row_count - count)
+            rows = range(start, start + count)
+        has_all = len(lines) == sum(map(len, paragraphs)) and row_count + len(lines) <= free
+        return rows, lines, has_all
+
+    def finish(
+        self, notes: list[str], line: float, rows: range, row_count: int, is_complete: bool
+    ) -> TablePage:
+        for index, note in enumerate(notes):
+            self.write(
+                f"note {index}", plain(note), line + index, (0, self.width), 0, self.theme.muted
+            )
+        scene, areas = Scene(self._view, self.items), tuple(self._unit_areas)
+        return TablePage(
+            scene,
+            rows,
+            row_count,
+            is_complete=is_complete,
+            unit_areas=areas,
+            lines_used=line + len(notes),
+        )
+
+
+# Given a sheet, the title, the list, and phrases for what is already left out.
+Draw = Callable[[Sheet, str, list[Entry], list[str]], TablePage]
+
+
+def shown_class(inputs: PanelInput, inference: Inference) -> int:
+    """Return the chosen class, or the next one if it is the reference class of softmax."""
+    assert inputs.frame
+    return max(inputs.frame.class_index(inputs.view_state.slot), inference.class_indices[0])
+
+
+def class_title(inference: Inference, class_index: int) -> str:
+    names = (
+        shortened(name, CLASS_NAME_LENGTH) for name in compared_classes(inference, class_index)
+    )
+    return "For {} against {}".format(*names)
+
+
+def best_page(
+    draw: Draw, subject: str, inputs: PanelInput, width: float, height: float, theme: Theme
+) -> TablePage:
+    """Draw all classes if they fit, or else the chosen one, in the largest text that suits."""
+    if inputs.frame is None or inputs.frame.fit is None:
+        return TablePage(waiting_scene(subject, width, height, theme))
+    inference, inset = inference_of(inputs.frame), theme.px(9)
+    view, units = (
+        Viewport(-inset, width - inset, height, 0, width, height),
+        dict(inputs.view_state.units),
+    )
+    smallest = theme.small_size if inputs.is_live else theme.px(SMALLEST_FIGURE_TEXT)
+
+    def largest(classes: Sequence[int]) -> TablePage:
+        entries: list[Entry] = []
+        for index in classes:
+            entries += [class_title(inference, index), *table_rows(inference, index, units)]
+        others = len(inference.class_indices) - len(classes)
+        left_out = [f"{others} more {'class' if others == 1 else 'classes'}"] * bool(others)
+
+        def at_size(size: int, row_height: float = ROW_HEIGHT) -> TablePage:
+            sheet = Sheet(inputs, inference, view, theme, size, row_height)
+            return draw(sheet, str(entries[0]), entries[1:], left_out)
+
+        page, low, high = at_size(smallest), smallest, theme.px(LARGEST_TEXT)
+        while page.is_complete and low < high:
+            size = (low + high + 1) // 2
+            if (larger := at_size(size)).is_complete:
+                page, low = larger, size
+            else:
+                high = size - 1
+        row_height = min(LOOSE_ROW_HEIGHT, height / low / (page.lines_used + 0.5))
+        if page.is_complete and row_height > ROW_HEIGHT:
+            page = at_size(low, row_height)
+        return page._replace(shows_all_classes=not others)
+
+    classes = inference.class_indices
+    is_short = len(classes) * len(inference.term_indices) <= MAX_ROWS_OF_ALL_CLASSES
+    if len(classes) > 1 and is_short and (page := largest(classes)).is_complete:
+        return page
+    return largest([shown_class(inputs, inference)])

@@ -1,0 +1,135 @@
+"""The coefficient table. Columns that do not fit go below the others, or on another page."""
+
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.coefficients.page import GAP, Entry, Sheet, TablePage, best_page, ems
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.coefficient_rows import (
+    HEADERS,
+    RATIO_COLUMNS,
+    TableRow,
+    all_notes,
+    columns_of,
+)
+
+# The columns in the order in which they get room. An odds ratio always goes with its unit.
+PRIORITY = "estimate", "ratio", "p", "error", "ratio interval", "z", "interval"
+NAMES = HEADERS | {
+    "interval": "interval of the estimate",
+    "ratio interval": "interval of the ratio",
+}
+# Names are shortened only if they would take more than this share of the width.
+NAME_SHARE = 0.36
+# In ems. Columns that are farther apart than this make a row hard to follow.
+MAX_SPARE = 4
+# The least width of the estimates, so that the columns seldom move during training.
+ESTIMATE_WIDTH = ems("−00.0000")
+
+
+def _pack(order: list[str], widths: dict[str, float], room: float) -> list[list[str]]:
+    """Put each column into the first set that has room for it."""
+    sets: list[list[str]] = []
+    for key in order:
+        fitting = (keys for keys in sets if sum(widths[each] for each in (*keys, key)) <= room)
+        if (keys := next(fitting, None)) is None:
+            sets.append(keys := [])
+        keys.append(key)
+    return [sorted(keys, key=list(HEADERS).index) for keys in sets]
+
+
+def _header(key: str, keys: list[str]) -> str:
+    """Return a column's header. An interval that stands alone says what it is of."""
+    if key == "interval" and "estimate" not in keys:
+        return "estimate, 95 %"
+    return "ratio, 95 %" if key == "ratio interval" and "ratio" not in keys else HEADERS[key]
+
+
+def _draw_block(
+    sheet: Sheet, entries: dict[int, Entry], keys: list[str], widths: dict[str, float], top: float
+) -> None:
+    """Draw a header at line `top`, and the entries below it."""
+    theme, taken = sheet.theme, sum(widths[key] for key in keys)
+    name_room = max(min(widths["name"], sheet.width - taken), 3)
+    left, spare = name_room, min(max(sheet.width - name_room - taken, 0) / len(keys), MAX_SPARE)
+    spans = {}
+    for key in keys:
+        right = left + widths[key] + spare
+        spans[key], left = (left + GAP, right), right
+        if key == "ratio" and widths["unit"]:
+            spans[key] = spans[key][0], right - widths["unit"]
+            spans["unit"] = right - widths["unit"] + GAP / 2, right
+    for key in keys:
+        span = spans[key][0], spans["unit" if key == "ratio" and "unit" in spans else key][1]
+        sheet.write(f"head {key}", plain(_header(key, keys)), top, span, 1, theme.muted)
+    sheet.rule(top + 1)
+    for line, (index, entry) in enumerate(entries.items(), 1):
+        name = f"term {index} name" if f"term {index} name" not in sheet.items else f"{top} {index}"
+        sheet.write_name(name, entry, top + line, name_room)
+        if isinstance(entry, TableRow):
+            for key in (key for key in spans if key in entry.cells):
+                colour = sheet.unit_colour if key == "unit" else sheet.colour_of(entry)
+                text, align = plain(entry.cells[key]), key != "unit"
+                sheet.write(f"term {index} {key}", text, top + line, spans[key], align, colour)
+
+
+def _widths(rows: list[TableRow], keys: list[str]) -> dict[str, float]:
+    """Return the width of each column. That of the odds ratio includes its unit."""
+    widths = {key: max(ems(row.cells.get(key, "")) for row in rows) for key in HEADERS}
+    widths["estimate"] = max(widths["estimate"], ESTIMATE_WIDTH)
+    widths["unit"] += GAP / 2 if widths["unit"] else 0
+    widths["ratio"] = max(widths["ratio"], ems("0.0000")) + widths["unit"]
+    for key in keys:
+        widths[key] = GAP + max(widths[key], ems(HEADERS[key]), ems(_header(key, [])))
+    return widths | {"name": max(ems(row.name) for row in rows)}
+
+
+def _draw(sheet: Sheet, title: str, entries: list[Entry], left_out: list[str]) -> TablePage:
+    inference, rows = sheet.inference, [each for each in entries if isinstance(each, TableRow)]
+    keys = [key for key in columns_of(rows) if key != "unit"]
+    widths = _widths(rows, keys)
+    room = sheet.width - min(widths["name"], max(NAME_SHARE * sheet.width, ems("Intercept")))
+    notes = all_notes(inference)
+
+    blocks = [keys]
+    if sum(widths[key] for key in keys) > sheet.width - widths["name"]:
+        parts = [k for k in keys if k not in RATIO_COLUMNS], [k for k in keys if k in RATIO_COLUMNS]
+        blocks = [block for part in parts for block in _pack(part, widths, room)]
+    lists = [
+        {
+            index: entry
+            for index, entry in enumerate(entries)
+            if isinstance(entry, str) or block[0] not in RATIO_COLUMNS or entry.log_ratios
+        }
+        for block in blocks
+    ]
+    used = 2 + sum(len(each) + 2 for each in lists[1:])
+    shown, lines, is_complete = sheet.divide(len(entries), used, notes, left_out)
+    pages = [keys]
+    if not is_complete:
+        pages = _pack([key for key in PRIORITY if key in keys], widths, room)
+        blocks = [pages[sheet.inputs.view_state.column_page % len(pages)]]
+        if hidden := [NAMES[key] for key in keys if key not in blocks[0]]:
+            left_out = [*left_out, ", ".join(hidden)]
+        shown, lines, _ = sheet.divide(len(entries), 2, notes, left_out)
+        lists = [{index: entries[index] for index in shown}]
+
+    sheet.write("about", bold(title), 0, (0, sheet.width))
+    top = 1
+    for block, listed in zip(blocks, lists, strict=True):
+        _draw_block(sheet, listed, block, widths, top)
+        top += len(listed) + 2
+    sheet.rule(top - 1)
+    page = sheet.finish(lines, top - 1, shown, len(entries), is_complete)
+    return page._replace(column_pages=len(pages))
+
+
+def table_page(inputs: PanelInput, width: float, height: float, theme: Theme) -> TablePage:
+    return best_page(_draw, "Coefficients", inputs, width, height, theme)
+
+
+def coefficients_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    return table_page(inputs, width, height, theme).scene
+
+
+PANEL = PanelKind("Coefficients", coefficients_scene, suits=lambda dataset: dataset.is_measured)

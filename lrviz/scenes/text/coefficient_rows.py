@@ -1,0 +1,234 @@
+"""The rows and notes of the coefficient table, as text for panels, reports and LaTeX."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, extremes, read_only
+from lrviz.core.caching import cache_latest
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.families import OVR
+from lrviz.scenes.drawing.spans import MINUS
+from lrviz.training.analysis.covariance import is_maximum_likelihood
+from lrviz.training.analysis.inference import MAX_EXPONENT, Coefficient, Inference
+
+# The units of odds ratios that the user chose, by the feature's name.
+Units = Mapping[str, float]
+HEADERS = {
+    "estimate": "estimate",
+    "error": "std. error",
+    "z": "z",
+    "p": "p",
+    "interval": "95 % interval",
+    "ratio": "odds ratio",
+    "unit": "",
+    "ratio interval": "95 % interval",
+}
+RATIO_COLUMNS = "ratio", "unit", "ratio interval"
+CONDITIONAL, PRODUCT = "†", "‡"
+# A weight that changes the score by less than this across the data is only rounding error.
+NEGLIGIBLE = 1e-9
+SPOKEN_ROWS = 30
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class TableRow(NamedTuple):
+    """A row of the table: a coefficient, or a reference level if `coefficient` is None.
+
+    `cells` has the text for those keys of HEADERS that apply. `log_ratios` has the logarithm of
+    the odds ratio for `unit`, and then of the ends of its interval, as far as they are valid.
+    """
+
+    name: str
+    cells: dict[str, str]
+    coefficient: Coefficient | None = None
+    factors: tuple[tuple[int, int], ...] = ()
+    unit: float = 1.0
+    log_ratios: tuple[float, ...] = ()
+
+
+@cache_latest
+def _ranges(dataset: LabelledData) -> Floats:
+    """Return the range of each numeric feature, and 1 for a category or a constant."""
+    ranges = np.ptp(extremes(dataset.X), axis=0)
+    is_numeric = [not dataset.schema.category(j) for j in range(dataset.feature_count)]
+    return read_only(np.where((ranges > 1e-300) & is_numeric, ranges, 1.0))
+
+
+def unit_of(dataset: LabelledData, feature: int, units: Units) -> float:
+    """Return the chosen unit, or else 1, or a power of ten if 1 does not suit the range."""
+    if dataset.schema.category(feature):
+        return 1.0
+    span = float(_ranges(dataset)[feature])
+    is_suitable = 1 <= span <= 100 or dataset.schema.image_shape  # Pixels share one unit.
+    proposed = 1.0 if is_suitable else float(f"1e{math.floor(math.log10(span / 3))}")
+    return units.get(dataset.feature_names[feature], proposed)
+
+
+def unit_choices(dataset: LabelledData, feature: int, units: Units) -> list[float]:
+    span = float(_ranges(dataset)[feature])
+    powers = range(math.floor(math.log10(span)) - 2, math.floor(math.log10(span)) + 1)
+    rounded = (float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5))
+    return sorted({1.0, unit_of(dataset, feature, units), *(u for u in rounded if u <= span)})
+
+
+def unit_text(unit: float) -> str:
+    return f"per {_signed(f'{unit:,.10g}')}"
+
+
+def _signed(text: str) -> str:
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", MINUS)
+
+
+def _significant(value: float, digits: int, least_decimals: int = 0) -> str:
+    if value and not 1e-4 <= abs(value) < 1e6:
+        return _signed(f"{value:.{digits - 1}e}")
+    decimals = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
+    return _signed(f"{value:z.{max(decimals, least_decimals)}f}")
+
+
+def _weight(value: float) -> str:
+    return _significant(value, 3, 4 if abs(value) < 1000 else 1)
+
+
+def ratio_text(logarithm: float, digits: int = 4) -> str:
+    """Format an odds ratio, with more digits where it would otherwise read as 1."""
+    if abs(logarithm) >= MAX_EXPONENT:
+        return "> 1e300" if logarithm > 0 else f"< 1e{MINUS}300"
+    near_one = min(1 - math.floor(math.log10(abs(logarithm))), 7) if logarithm else 0
+    is_near = abs(logarithm) < 0.01
+    return _significant(math.exp(logarithm), digits, near_one if is_near else 0)
+
+
+def _factor_name(dataset: LabelledData, feature: int, entry: int) -> str:
+    name = dataset.feature_names[feature]
+    if category := dataset.schema.category(feature):
+        return f"{name}[{category.levels[entry - 1]}]"
+    return name + str(entry).translate(_SUPERSCRIPTS) if entry > 1 else name
+
+
+def _partners(dataset: LabelledData, feature: int) -> list[int]:
+    pairs = dataset.schema.interactions
+    return sorted({a + b - feature for a, b in pairs if feature in (a, b) and a != b})
+
+
+def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> TableRow:
+    dataset = inference.fit.problem.dataset
+    factors = inference.fit.model.feature_map.factors[term] if term >= 0 else ()
+    numeric = [(j, power) for j, power in factors if not dataset.schema.category(j)]
+    reach = math.prod(float(_ranges(dataset)[j]) ** power for j, power in numeric)
+    estimate = found.estimate if abs(found.estimate) * reach > NEGLIGIBLE else 0.0
+    cells, logs = {"estimate": _weight(estimate)}, [estimate]
+    if found.std_error and found.ci_low is not None and found.ci_high is not None:
+        logs += [found.ci_low, found.ci_high]
+        cells |= {
+            "error": _weight(found.std_error),
+            "z": _signed(f"{found.z:z.2f}"),
+            "p": f"{found.p:.4f}" if found.p and found.p >= 1e-4 else "<0.0001",
+            "interval": " to ".join(_significant(end, 3) for end in logs[1:]),
+        }
+    name = " × ".join(_factor_name(dataset, *factor) for factor in factors) or "Intercept"
+    if not inference.has_odds_ratio[term]:
+        return TableRow(name, cells, found, factors)
+    unit = math.prod(unit_of(dataset, j, units) for j, _ in numeric)
+    logs = [unit * each for each in logs]
+    mark = PRODUCT if len(factors) > 1 else CONDITIONAL if _partners(dataset, factors[0][0]) else ""
+    cells["ratio"] = ratio_text(logs[0])
+    if words := f"{unit_text(unit) if numeric else ''} {mark}".strip():
+        cells["unit"] = words
+    if logs[1:]:
+        cells["ratio interval"] = " to ".join(ratio_text(end, 3) for end in logs[1:])
+    return TableRow(name, cells, found, factors, unit, tuple(logs))
+
+
+def table_rows(inference: Inference, class_index: int, units: Units) -> list[TableRow]:
+    """Return one class's rows. A category's reference level comes before its other levels."""
+    dataset, rows, seen = inference.fit.problem.dataset, [], set()
+    pairs = zip(inference.term_indices, inference.coefficients_of(class_index), strict=True)
+    for row in (_row(inference, term, found, units) for term, found in pairs):
+        feature = row.factors[0][0] if len(row.factors) == 1 else None
+        if feature is not None and feature not in seen:
+            seen.add(feature)
+            if category := dataset.schema.category(feature):
+                name = _factor_name(dataset, feature, category.reference + 1)
+                cells = {"estimate": "reference", "ratio": "1"}
+                rows.append(TableRow(name, cells, log_ratios=(0.0,)))
+        rows.append(row)
+    return rows
+
+
+def columns_of(rows: list[TableRow]) -> list[str]:
+    """Return the keys of the columns that are not empty."""
+    return [key for key in HEADERS if any(key in row.cells for row in rows)]
+
+
+def compared_classes(inference: Inference, class_index: int) -> tuple[str, str]:
+    """Return the class whose odds the rows describe, and what it is compared with."""
+    model = inference.fit.model
+    return model.classes[class_index], "the rest" if model.family is OVR else model.classes[0]
+
+
+def ratio_notes(inference: Inference) -> list[str]:
+    """Return the sentences that say where an odds ratio does not hold."""
+    dataset, has_ratio = inference.fit.problem.dataset, inference.has_odds_ratio
+    names, notes, conditions = dataset.feature_names, [], []
+
+    def baseline(feature: int) -> str:
+        category = dataset.schema.category(feature)
+        return f"{names[feature]} = {category.levels[category.reference] if category else 0}"
+
+    terms = zip(inference.fit.model.feature_map.factors, has_ratio, strict=False)
+    with_ratio = [factors for factors, is_valid in terms if is_valid]
+    for feature in dict.fromkeys(factors[0][0] for factors in with_ratio if len(factors) == 1):
+        if partners := _partners(dataset, feature):
+            conditions.append(f"{names[feature]} at {' and '.join(map(baseline, partners))}")
+    if len(conditions) > 3:
+        conditions = ["interacting features at 0 or at their reference level"]
+    if conditions:
+        notes.append(f"{CONDITIONAL} Only for {'; '.join(conditions)}.")
+    if any(len(factors) > 1 for factors in with_ratio):
+        notes.append(f"{PRODUCT} A ratio of odds ratios.")
+    if not all(has_ratio[:-1]):
+        notes.append("A feature with powers has no odds ratio.")
+    return notes
+
+
+def fit_notes(inference: Inference) -> list[str]:
+    """Return the sentences with the deviances and the AIC."""
+    deviance, null, aic = inference.deviance, inference.null_deviance, inference.aic
+    if inference.fit.model.family is OVR:
+        return ["One-vs-rest is several models, so it has no deviance or AIC."]
+    if deviance is None or null is None or aic is None:
+        return []
+
+    def total(value: float) -> str:
+        return f"{value:,.2f}" if value < 1e12 else _significant(value, 4)
+
+    # The AIC counts each weight as one free parameter, which is not so under a penalty.
+    has_aic = is_maximum_likelihood(inference.fit.problem)
+    lines = [(f"Deviance {total(deviance)}, null deviance {total(null)}", aic)]
+    if grouped := inference.grouped:
+        residual = f"{total(grouped.residual_deviance)} on {grouped.df_residual:,} df"
+        lines.append((f"Grouped: residual deviance {residual}", grouped.aic))
+    return [f"{words}, AIC {total(value)}." if has_aic else f"{words}." for words, value in lines]
+
+
+def all_notes(inference: Inference) -> list[str]:
+    """Return every sentence that goes under the table, the most important first."""
+    return [*filter(None, [inference.reason]), *ratio_notes(inference), *fit_notes(inference)]
+
+
+def spoken_table(inference: Inference, class_index: int, units: Units, first: int) -> list[str]:
+    """Return sentences for a screen reader, from row `first`, with every number named."""
+    rows = table_rows(inference, class_index, units)
+    first = max(min(first, len(rows) - 1), 0) if len(rows) > SPOKEN_ROWS else 0
+    shown = rows[first : first + SPOKEN_ROWS]
+    sentences = ["For {} against {}".format(*compared_classes(inference, class_index))]
+    if len(shown) < len(rows):
+        sentences.append(f"Rows {first + 1} to {first + len(shown)} of {len(rows)}")
+    for row in shown:
+        cells = (f"{HEADERS[key]} {text}".strip() for key, text in row.cells.items())
+        sentences.append(f"{row.name}: {', '.join(cells) if row.coefficient else 'reference'}")
+    return [*sentences, *all_notes(inference)]

@@ -1,0 +1,194 @@
+"""The Coefficients panel, and the base class of the panels that can show the coefficients."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels.coefficients.page import TablePage, class_title, shown_class
+from lrviz.scenes.panels.coefficients.table import table_page
+from lrviz.scenes.panels.forest import forest_page
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.text.coefficient_rows import unit_choices, unit_of, unit_text
+from lrviz.training.analysis.inference import Inference, inference_of
+from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import row
+from lrviz.ui.widgets.buttons import Button, escape_ampersands
+
+PAGES = {"coefficients": table_page, "forest": forest_page}
+ROWS_PER_NOTCH = 3
+
+
+class CoefficientPages(TablePanel):
+    """A panel with a page of coefficients, and the controls for its units, rows and columns."""
+
+    def __init__(self, controller: Controller, page: str, tip: str) -> None:
+        super().__init__(controller, page, tip)
+        self._page: TablePage | None = None
+        self._wheel_rows = 0.0
+        self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
+        self.scroll_bar.setAccessibleName("Rows of coefficients")
+        self.scroll_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.scroll_bar.valueChanged.connect(lambda value: self._adjust(first_row=value))
+        self.scroll_bar.hide()
+        self.units_menu, self.class_menu, self.row_menu = QMenu(self), QMenu(self), QMenu(self)
+        self.units_menu.aboutToShow.connect(self._list_features)
+        self.class_menu.aboutToShow.connect(self._list_classes)
+        self.units_button = _button("Units", "Choose the unit of each odds ratio")
+        self.units_button.setMenu(self.units_menu)
+        self.class_button = _button("Class", "Choose the class whose coefficients are shown")
+        self.class_button.setMenu(self.class_menu)
+        self.columns_button = _button("More columns", "Show the columns that do not fit")
+        self.columns_button.clicked.connect(self._turn_columns)
+        self.exact_button = _button("Exact fit", "Finish training with Newton's method")
+        self.exact_button.clicked.connect(lambda: controller.do(self._fit_exactly))
+        self._footer = QWidget()
+        buttons = self.units_button, self.class_button, self.exact_button, self.columns_button
+        self._footer.setLayout(row(*buttons, None, gap=4, margins=(8, 2, 0, 0)))
+        self._footer.hide()
+        self.body.removeWidget(self.plot)
+        self.body.addLayout(row(self.plot, self.scroll_bar, gap=0), 1)
+        self.body.addWidget(self._footer)
+        self.plot.pressed.connect(self._press)
+        self.plot.moved.connect(self._hover)
+        self.plot.scrolled.connect(self._scroll)
+
+    @property
+    def _page_name(self) -> str:
+        return self.second_page_shown or self.name
+
+    @property
+    def kind(self) -> PanelKind:
+        return PANELS[self._page_name]
+
+    @property
+    def _inference(self) -> Inference | None:
+        frame = self.workspace.frame
+        return inference_of(frame) if self._page_name in PAGES and frame and frame.fit else None
+
+    def scene(self, width: float, height: float) -> Scene:
+        if self._page_name not in PAGES:
+            self._page = None
+            return super().scene(width, height)
+        self._page = PAGES[self._page_name](self.panel_input(), width, height, self.theme)
+        return self._page.scene
+
+    def redraw_key(self) -> tuple[object, ...]:
+        state = self.workspace.view_state
+        return *super().redraw_key(), state.units, state.first_row, state.column_page
+
+    def draw(self) -> None:
+        super().draw()
+        page, inference = self._page, self._inference
+        self._footer.setVisible(bool(inference) and not self.theme.is_projected)
+        # The bar keeps its room while hidden, or showing it could change whether it is needed.
+        policy = self.scroll_bar.sizePolicy()
+        policy.setRetainSizeWhenHidden(page is not None)
+        self.scroll_bar.setSizePolicy(policy)
+        self.scroll_bar.setVisible(bool(page and len(page.rows) < page.row_count))
+        if not (page and inference):
+            return
+        with QSignalBlocker(self.scroll_bar):
+            self.scroll_bar.setRange(0, page.row_count - len(page.rows))
+            self.scroll_bar.setPageStep(len(page.rows))
+            self.scroll_bar.setValue(page.rows.start)
+        self.units_button.setEnabled(bool(_features_with_units(inference)))
+        self.class_button.setVisible(not page.shows_all_classes)
+        self.columns_button.setVisible(page.column_pages > 1)
+        self.exact_button.setVisible(inference.cause == "unfinished")
+
+    def _adjust(self, **changes: object) -> None:
+        self.controller.do(partial(self.workspace.adjust, **changes))
+
+    def _turn_columns(self) -> None:
+        if self._page:
+            following = self.workspace.view_state.column_page + 1
+            self._adjust(column_page=following % self._page.column_pages)
+
+    def _scroll(self, _pixel: Floats, notches: float) -> None:
+        if self.scroll_bar.isVisible():
+            # A touchpad sends small fractions of a notch.
+            whole, self._wheel_rows = divmod(self._wheel_rows - ROWS_PER_NOTCH * notches, 1)
+            self.scroll_bar.setValue(self.scroll_bar.value() + int(whole))
+
+    def _fit_exactly(self) -> None:
+        self.workspace.change_settings(optimizer="newton")
+        self.workspace.pause()  # So that the toggle starts training, whatever the state was.
+        self.workspace.toggle_play()
+
+    def _feature_at(self, pixel: Floats) -> int | None:
+        areas = self._page.unit_areas if self._page else ()
+        return next((feature for top, bottom, feature in areas if top <= pixel[1] < bottom), None)
+
+    def _hover(self, pixel: Floats) -> None:
+        shapes, is_choice = Qt.CursorShape, self._feature_at(pixel) is not None
+        self.plot.viewport().setCursor(
+            shapes.PointingHandCursor if is_choice else shapes.ArrowCursor
+        )
+
+    def _press(self, pixel: Floats, _button: Qt.MouseButton) -> None:
+        if (feature := self._feature_at(pixel)) is not None:
+            self._list_units(self.row_menu, feature)
+            self.row_menu.popup(self.plot.mapToGlobal(QPoint(int(pixel[0]), int(pixel[1]))))
+
+    def _list_features(self) -> None:
+        for submenu in self.units_menu.findChildren(QMenu):
+            submenu.deleteLater()
+        self.units_menu.clear()
+        if inference := self._inference:
+            for feature in _features_with_units(inference):
+                name = shortened(inference.fit.model.feature_names[feature], 40)
+                submenu = self.units_menu.addMenu(escape_ampersands(name))
+                self._list_units(submenu, feature)
+
+    def _list_units(self, menu: QMenu, feature: int) -> None:
+        menu.clear()
+        if not (inference := self._inference):
+            return
+        dataset, units = inference.fit.problem.dataset, dict(self.workspace.view_state.units)
+        for unit in unit_choices(dataset, feature, units):
+            changed = tuple((units | {dataset.feature_names[feature]: unit}).items())
+            action = menu.addAction(unit_text(unit), partial(self._adjust, units=changed))
+            action.setCheckable(True)
+            action.setChecked(unit == unit_of(dataset, feature, units))
+
+    def _list_classes(self) -> None:
+        self.class_menu.clear()
+        if not (inference := self._inference):
+            return
+        for index in inference.class_indices:
+            title = escape_ampersands(class_title(inference, index))
+            slot = inference.fit.problem.dataset.slots[index]
+            action = self.class_menu.addAction(title, partial(self._adjust, slot=slot))
+            action.setCheckable(True)
+            action.setChecked(index == shown_class(self.panel_input(), inference))
+
+
+def _button(title: str, tip: str) -> Button:
+    button = Button(title, "switch")
+    button.setToolTip(tip)
+    return button
+
+
+def _features_with_units(inference: Inference) -> list[int]:
+    feature_map = inference.fit.model.feature_map
+    terms = zip(feature_map.factors, inference.has_odds_ratio, strict=False)
+    own = (factors[0][0] for factors, has_ratio in terms if has_ratio and len(factors) == 1)
+    return [feature for feature in own if not feature_map.schema.category(feature)]
+
+
+class CoefficientsPanel(CoefficientPages):
+    """A panel with the coefficient table, and a forest plot on a second page."""
+
+    name = "coefficients"
+    title = "Coefficients"
+    second_page = "forest"
+    hint = "Click a numeric feature's row to choose the unit of its odds ratio. Z enlarges."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Forest", "Plot the odds ratios with their intervals")

@@ -1,0 +1,74 @@
+"""The Coefficients panel, worked with the mouse."""
+
+import math
+
+from PySide6.QtCore import Qt
+
+from lrviz.io.documents.journal import load_saved_work
+from lrviz.scenes.drawing.spans import as_string
+from lrviz.training.analysis.inference import inference_of
+from tests.cases import six, ward_table
+
+
+def open_tab(user):
+    layout = user.window.panel_layout
+    user.click(layout.tabs[layout.open_tab]["coefficients"])
+    return user.window.panels["coefficients"]
+
+
+def cell(panel, key):
+    return as_string(panel.plot.shown.items[key].lines[0])
+
+
+def pick(user, menu, text):
+    user.wait(menu.isVisible)
+    action = next(each for each in menu.actions() if each.text() == text)
+    user.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    user.return_to_window()
+
+
+def test_from_an_untrained_table_to_a_saved_forest_plot(start, tmp_path):
+    user = start(ward_table(features=1))
+    panel = open_tab(user)
+    user.click(panel.exact_button)
+    user.wait(lambda: "term 1 p" in panel.plot.shown.items and not user.workspace.playing)
+    user.settle()
+    assert not panel.exact_button.isVisible()
+
+    user.drag(panel.plot.shown.items["term 1 unit"].at, panel="coefficients")
+    pick(user, panel.row_menu, "per 10")
+    ratio = f"{math.exp(10 * inference_of(user.frame).coefficients[1].estimate):.3f}"
+    assert (cell(panel, "term 1 ratio"), cell(panel, "term 1 unit")) == (ratio, "per 10")
+    assert f"odds ratio {ratio}, per 10" in panel.plot.accessibleDescription()
+
+    user.click(panel.switch)
+    assert "no effect" in panel.plot.shown.items
+    assert cell(panel, "term 0 ratio") == ratio
+    user.press("Ctrl+S")
+    user.answer_file_dialog(tmp_path / "work.lrviz")
+    assert load_saved_work(tmp_path / "work.lrviz").saved_view["units"] == {"age": 10}
+
+
+def test_every_row_column_and_class_can_be_reached_in_a_small_window(start):
+    user = start(ward_table(3, interactions=((0, 1), (1, 2))), size=(1024, 768))
+    panel = open_tab(user)
+    user.click(panel.exact_button)
+    user.wait(lambda: panel.columns_button.isVisible() and not user.workspace.playing)
+    user.click(panel.columns_button)
+    assert "head estimate" not in panel.plot.shown.items
+    user.qtbot.keyClick(panel.scroll_bar, Qt.Key.Key_End)
+    user.settle()
+    assert "term 9 name" in panel.plot.shown.items
+    for title in ("For b against a", "For c against a"):
+        panel.class_menu.popup(panel.class_button.mapToGlobal(panel.class_button.rect().center()))
+        pick(user, panel.class_menu, title)
+        assert cell(panel, "about") == title
+
+
+def test_drawn_points_have_no_tab_but_a_lesson_page_can_show_both_panels(start):
+    user = start(six())
+    layout = user.window.panel_layout
+    assert "coefficients" not in layout.tabs[layout.open_tab]
+    layout.show_pages(("coefficients", "forest"))
+    user.settle()
+    assert layout.page_names == ("coefficients", "forest")
