@@ -41,6 +41,7 @@ class _Input(NamedTuple):
     dataset: LabelledData
     title: str
     summary: str
+    rows_used: int
     rows_skipped: int = 0
     warnings: tuple[Diagnosis, ...] = ()
 
@@ -50,12 +51,15 @@ def _read_input(arguments: argparse.Namespace) -> _Input:
         if table_options_from(arguments) != TableOptions():
             _parser().error("the data options need a table as DATA")
         sample = find_sample(arguments.sample)
-        return _Input(sample.load(), sample.title, f"Sample: {sample.title}.")
+        dataset = sample.load()
+        return _Input(dataset, sample.title, f"Sample: {sample.title}.", len(dataset))
     path = Path(arguments.data)
     if path.resolve() in (Path(each).resolve() for each in arguments.weights):
         raise LrvizError(f"The weights would replace the data in {arguments.data}.")
     table = table_from(arguments.data, arguments)
-    return _Input(table.dataset, path.name, table.columns, table.skips.count, table.warnings)
+    return _Input(
+        table.dataset, path.name, table.columns, table.row_count, table.skips.count, table.warnings
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -91,11 +95,10 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
     assert fit, "training has checked that there are two classes"
     model, warnings = trained.model_to_export(), data.warnings + result.warnings
     inference = inference_of(frame)
-    row_count = len(dataset if dataset.row_starts is None else dataset.row_starts)
 
     if as_json:
         summary = {
-            "rows_used": row_count,
+            "rows_used": data.rows_used,
             "rows_skipped": data.rows_skipped,
             "steps": steps,
             "status": result.status,
@@ -120,7 +123,7 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
         print(json.dumps(summary, allow_nan=False))
     else:
         cases = f" ({dataset.case_count:,} cases)" if dataset.points.counts is not None else ""
-        print(f"{data.summary} {row_count:,} rows{cases}; classes {', '.join(model.classes)}.")
+        print(f"{data.summary} {data.rows_used:,} rows{cases}; classes {', '.join(model.classes)}.")
         if model.feature_map.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")

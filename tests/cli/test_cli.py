@@ -159,8 +159,16 @@ def test_the_coefficient_table_is_the_same_in_text_json_and_python(table, capsys
     result = json.loads(capsys.readouterr().out)
     assert (
         result["coefficients"]
-        == lrviz.train(lrviz.load_table(table), optimizer="newton").coefficients
+        == lrviz.train(lrviz.Dataset(SIX_X, SIX_Y), optimizer="newton").coefficients
     )
     assert (result["points"], result["aic"]) == (6, pytest.approx(result["deviance"] + 6))
     main(["train", table, "--optimizer", "newton"])
     assert f"Deviance {result['deviance']:.2f}, null deviance 8.32" in capsys.readouterr().out
+
+
+def test_rows_used_counts_the_rows_of_a_table_of_counts(tmp_path, capsys):
+    path = tmp_path / "doses.csv"
+    path.write_text("dose,dead,total\n1,1,5\n2,0,0\n3,2,5\n4,4,5\n")
+    main(["train", str(path), "--json", "--features=dose", "--successes=dead", "--trials=total"])
+    result = json.loads(capsys.readouterr().out)
+    assert (result["rows_used"], result["points"], result["grouped"]["df_residual"]) == (4, 15, 1)

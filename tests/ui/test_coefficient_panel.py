@@ -56,8 +56,9 @@ def test_every_row_column_and_class_can_be_reached_in_a_small_window(start):
     user.wait(lambda: panel.columns_button.isVisible() and not user.workspace.playing)
     user.click(panel.columns_button)
     assert "head estimate" not in panel.plot.shown.items
-    user.qtbot.keyClick(panel.scroll_bar, Qt.Key.Key_End)
-    user.settle()
+    assert "term 9 name" not in panel.plot.shown.items
+    panel.scroll_bar.setFocus()
+    user.press(*9 * ["Down"])
     assert "term 9 name" in panel.plot.shown.items
     for title in ("For b against a", "For c against a"):
         panel.class_menu.popup(panel.class_button.mapToGlobal(panel.class_button.rect().center()))
