@@ -68,7 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "lrviz",
         description="Watch logistic regression learn.",
-        epilog="With no window: lrviz train, predict, export, lessons and samples. Each has --help.",
+        epilog="With no window: train, predict, export, lessons and samples. Each has --help.",
         allow_abbrev=False,
     )
     data = parser.add_mutually_exclusive_group()
@@ -143,18 +143,18 @@ def load_request_from(argv: Sequence[str]) -> LoadRequest:
 
 
 def _ask_about_table(arguments: argparse.Namespace) -> None:
-    from lrviz.io.tables.reader import open_table  # Slow to load, and often not needed.
+    from lrviz.io.tables.reader import open_for_dialog  # Slow to load, and often not needed.
 
     path, options = Path(arguments.file), table_options_from(arguments)
     settings = settings_from(arguments)
-    found = open_table(path, options)  # A file that is not a table fails before a window opens.
+    source = open_for_dialog(path, options)  # A faulty file fails before a window opens.
 
     def prepare(window: "MainWindow") -> None:
         def load(request: LoadRequest) -> None:
             window.workspace.load(_with_arguments(replace(request, settings=settings), arguments))
 
         _place_window(window, arguments)
-        window.when_shown(lambda: window.files.ask_about(path, *found, options.classes, load))
+        window.when_shown(lambda: window.files.ask_about(path, source, options, load))
 
     launch(replace(LoadRequest.blank(Settings()), speed=arguments.speed), prepare)
 

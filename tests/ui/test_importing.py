@@ -2,9 +2,9 @@ import threading
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QInputDialog
 
 from lrviz.cli import window as window_command
 from lrviz.io.tables.reader import ImportProposal
@@ -42,21 +42,126 @@ def test_opening_a_file_in_mid_run_leaves_nothing_behind(start, tmp_path):
     assert user.window.chooser.recent == [tmp_path / "three.csv"]
 
 
+def click_row(user, rows, start):
+    """Click where the check box is."""
+    item = next(each for each in rows.entries() if each.text().startswith(start))
+    box = rows.visualItemRect(item)
+    spot = QPoint(box.left() + 9, box.center().y())
+    user.qtbot.mouseClick(rows.viewport(), Qt.LeftButton, pos=spot)
+    user.preview(ImportDialog)
+
+
+def choose(user, box, text):
+    """Open a drop-down list, and click a line of it."""
+    user.click(box)
+    if menu := getattr(box, "menu", None):
+        action = next(each for each in menu.actions() if each.text() == text)
+        user.qtbot.mouseClick(menu, Qt.LeftButton, pos=menu.actionGeometry(action).center())
+    else:
+        view = box.view()
+        view.setCurrentIndex(box.model().index(box.findText(text), 0))
+        user.qtbot.keyClick(view, Qt.Key.Key_Return)
+    user.preview(ImportDialog)
+
+
+def press(user, button):
+    user.click(button, share=0.1)
+    user.preview(ImportDialog)
+
+
 def test_columns_classes_and_the_positive_class_are_chosen(start, tmp_path):
     user = start()
     dialog = opened(user, tmp_path / "three.csv")
-    user.pick(dialog.columns["x2"], "h")
-    assert "One column is both features" in user.preview(ImportDialog).message.text()
-    user.pick(dialog.columns["x2"], "None: one feature")
-    user.pick(dialog.columns["x1"], "age")
-    user.preview(ImportDialog)
-    dialog.classes.setCurrentRow(1)
-    user.qtbot.keyClick(dialog.classes, Qt.Key.Key_Space)
-    user.pick(dialog.positive, "a")
-    assert "2 in a class that is left out" in user.preview(ImportDialog).message.text()
+    assert not dialog.more.isVisible()
+    press(user, dialog.form.no_features)
+    assert "at least one feature" in dialog.message.text()
+    click_row(user, dialog.form.features, "age")
+    click_row(user, dialog.form.classes, "b")
+    choose(user, dialog.form.positive, "a")
+    assert "2 in a class that is left out" in dialog.message.text()
     accept(user, dialog)
     dataset = user.frame.dataset
     assert (dataset.classes, dataset.X.tolist()) == (("c", "a"), [[30], [52], [63]])
+
+
+def test_terms_merged_classes_and_missing_codes_are_chosen(start, tmp_path):
+    rows = [f"{20.5 + i},{i % 3 + 1},{'fm'[i % 2]},{i % 4}" for i in range(16)]
+    user = start(size=(1024, 768))
+    dialog = opened(user, tmp_path / "t.csv", "\n".join(["age,race,sex,stage", *rows]))
+    form, more = dialog.form, dialog.more
+    choose(user, form.label, "stage")
+    press(user, form.all_features)
+    press(user, dialog.show_more)
+    click_row(user, more.order, "race")
+    press(user, more.categorical)
+    choose(user, more.reference, "3")
+    press(user, more.up)
+    choose(user, more.partners, "age")
+    choose(user, more.missing, "35.5")
+    press(user, more.other_code)
+    question = user.dialog(QInputDialog)
+    question.setTextValue("22.5")
+    question.accept()
+    user.preview(ImportDialog)
+    for stage in "23":
+        choose(user, form.positive, stage)
+    terms = "race[1], race[2], age, sex[m], race[1]*age, race[2]*age"
+    assert dialog.terms.text() == f"6 terms: {terms}"
+    assert dialog.minimumSizeHint().width() <= 1000 and dialog.minimumSizeHint().height() <= 700
+    accept(user, dialog)
+    dataset = user.frame.dataset
+    assert ", ".join(user.frame.fit.model.term_names) == terms
+    assert (dataset.classes, dataset.class_counts.tolist()) == (("0 or 1", "2 or 3"), [8, 6])
+
+
+def test_each_suggestion_takes_one_click(start, tmp_path):
+    rows = [f"{x},{k},{n}" for x in (1.5, 2, 3, -999) for k, n in (("no", 7), ("yes", 4))]
+    user = start()
+    dialog = opened(user, tmp_path / "t.csv", "\n".join(["dose,result,freq", *rows]))
+    for title in ("Use “freq” as the count", "Treat “-999” as missing"):
+        assert dialog.offers[0].text() == title
+        press(user, dialog.offers[0])
+    assert not dialog.offers[0].isVisible()
+    assert dialog.message.text().startswith("33 cases in 6 rows.")
+    accept(user, dialog)
+    assert (user.frame.dataset.feature_names, user.frame.dataset.case_count) == (("dose",), 33)
+
+
+def test_successes_with_trials_or_failures_and_back(start, tmp_path):
+    user = start()
+    dialog = opened(user, tmp_path / "t.csv", "x,a,b,k\n1.5,9,1,u\n2.5,8,3,v\n3.5,7,6,u\n")
+    more = dialog.more
+    press(user, dialog.show_more)
+    choose(user, more.row_kind, "Successes out of trials")
+    choose(user, more.counts["successes"], "a")
+    assert "more successes than trials" in dialog.message.text()
+    choose(user, more.counts["trials"], "a")
+    assert "24 cases in 3 rows: 10 successes and 14 failures" in dialog.message.text()
+    choose(user, more.row_kind, "Successes and failures")
+    assert "34 cases" in dialog.message.text()
+    choose(user, more.row_kind, "One case")
+    assert dialog.message.text().startswith("3 points. Predicting “k” from “x”.")
+
+
+def test_what_a_file_declares_can_be_undone(start, tmp_path):
+    text = "D#dose,cD#k,w#n\n1,a,5\n2,b,4\n1,b,1\n3,a,2\n"
+    user = start()
+    dialog = opened(user, tmp_path / "t.csv", text)
+    press(user, dialog.form.all_features)
+    assert dialog.terms.text() == "2 terms: dose[2], dose[3]"
+    press(user, dialog.more.categorical)
+    choose(user, dialog.more.row_kind, "One case")
+    assert (dialog.terms.text(), dialog.message.text()[:8]) == ("1 term: dose", "4 points")
+
+
+def test_the_encoding_is_previewed_and_remembered(start, tmp_path):
+    (tmp_path / "t.csv").write_bytes("時間,合否\n1,不合格\n2,合格\n3,合格\n".encode("cp932"))
+    user = start()
+    dialog = opened(user, tmp_path / "t.csv", None)
+    choose(user, dialog.form.encoding, "Japanese (Shift-JIS)")
+    assert dialog.table.item(0, 1).text() == "不合格"
+    accept(user, dialog)
+    assert opened(user, tmp_path / "t.csv", None).terms.text() == "1 term: 時間"
 
 
 def test_the_sheet_is_proposed_and_can_be_changed(start, tmp_path):
@@ -67,11 +172,11 @@ def test_the_sheet_is_proposed_and_can_be_changed(start, tmp_path):
             frame.to_excel(book, sheet_name=name, index=False)
     user = start()
     dialog = opened(user, tmp_path / "book.xlsx", None)
-    assert dialog.sheet.currentText() == "A"
-    user.pick(dialog.sheet, "Notes")
+    assert dialog.form.sheet.currentText() == "A"
+    user.pick(dialog.form.sheet, "Notes")
     assert "one column" in user.preview(ImportDialog).message.text()
     assert not dialog.confirm.isEnabled()
-    user.pick(dialog.sheet, "B")
+    user.pick(dialog.form.sheet, "B")
     accept(user, user.preview(ImportDialog))
     assert user.frame.dataset.feature_names == ("B",)
 
@@ -131,7 +236,9 @@ def test_a_dropped_file(start, tmp_path):
     assert len(user.frame.dataset) == 6
 
 
-@pytest.mark.parametrize("label", [[], ["--label", "kind"]])
+@pytest.mark.parametrize(
+    "label", [[], ["--label", "kind"], ["--successes", "w", "--failures", "id"]]
+)
 def test_the_command_line_asks_only_without_a_label(start, tmp_path, monkeypatch, label):
     (tmp_path / "t.csv").write_text(TABLE)
     launches = []

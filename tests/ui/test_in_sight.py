@@ -77,7 +77,7 @@ def test_spellings_are_merged_with_a_warning_or_kept_apart(start, tmp_path):
     user = start()
     dialog = opened(user, tmp_path / "genes.csv", "x,label\n1,AA\n2,Aa\n3,aa\n4,AA\n")
     assert "“AA” and “Aa” and “aa”" in dialog.message.text()
-    user.click(dialog.apart, share=0.03)
+    user.click(dialog.form.apart, share=0.03)
     accept(user, user.preview(type(dialog)))
     assert sorted(user.frame.dataset.classes) == ["AA", "Aa", "aa"]
 

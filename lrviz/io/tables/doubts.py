@@ -112,7 +112,7 @@ def _frequency_column(
     label = choice.outcome
     filled = [each for each in layout.columns if each.cells and not is_named_as_id(layout, each)]
     candidates = [each for each in whole if each in filled and not is_row_number(each)]
-    for column in sorted(candidates[::-1], key=lambda each: not _is_named(_COUNT_NAME, each)):
+    for column in sorted(candidates, key=lambda c: (not _is_named(_COUNT_NAME, c), -c.index)):
         is_named = _is_named(_COUNT_NAME, column)
         if not is_named and (
             column is label or (column in choice.features and choice.rivals is None)

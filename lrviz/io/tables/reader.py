@@ -23,7 +23,7 @@ from lrviz.io.files import PathLike, as_path, read_file
 from lrviz.io.tables.building import build_dataset, classes_in, in_code_order, name_of_code
 from lrviz.io.tables.cells import Cells, SkippedRows, read_cells
 from lrviz.io.tables.checks import similar_labels, totals_rows
-from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
+from lrviz.io.tables.column_selection import ALL, ColumnSelection, choose_columns
 from lrviz.io.tables.doubts import Doubt, guessed_label, suspect_values, unused_counts
 from lrviz.io.tables.formats.code_pages import code_page_called, code_page_title
 from lrviz.io.tables.layout import HEAD_ROWS, Layout, find_layout
@@ -94,24 +94,36 @@ def missing_codes(table: Table, options: TableOptions) -> MissingCodes:
     return MissingCodes([*table.declared.missing, *(options.missing or ())])
 
 
-def _proposal(source: TableSource, sheet: str | None, options: TableOptions) -> ImportProposal:
+def _proposal(
+    source: TableSource, sheet: str | None, options: TableOptions, is_complete: bool = False
+) -> ImportProposal:
     table = source.table(sheet, options.encoding)
     layout = find_layout(table, missing_codes(table, options))
-    choice = choose_columns(layout, table, options)
+    declared = table.declared
+    if is_complete:
+        names_features = options.features not in (None, [ALL])
+        nominal = frozenset() if names_features else declared.nominal
+        declared = replace(declared, count=None, nominal=nominal)
+    choice = choose_columns(layout, replace(table, declared=declared), options)
     return ImportProposal(sheet, source.sheet_note(sheet), table, layout, choice)
 
 
-def propose(source: TableSource, options: TableOptions) -> ImportProposal:
-    """Propose how to read the source. The default sheet is the first that looks trainable."""
+def propose(
+    source: TableSource, options: TableOptions, is_complete: bool = False
+) -> ImportProposal:
+    """Propose how to read the source. The default sheet is the first that looks trainable.
+
+    With `is_complete`, the options replace the counts and categories that the file declares.
+    """
     if options.sheet is not None:
         asked = str(options.sheet)
-        proposal = _proposal(source, source.sheet_called(asked), options)
+        proposal = _proposal(source, source.sheet_called(asked), options, is_complete)
         if not source.is_renumbered(asked):
             return proposal
         message = f"Sheet {asked} is “{proposal.sheet}”, because hidden sheets are numbered last."
         return replace(proposal, warnings=(Diagnosis("hidden-sheet", message),))
     if len(source.sheets) <= 1:
-        return _proposal(source, next(iter(source.sheets), None), options)
+        return _proposal(source, next(iter(source.sheets), None), options, is_complete)
     fallbacks, errors = [], []
     for sheet in source.sheets:
         try:

@@ -1,12 +1,16 @@
 """Asking for a file, and remembering the recent ones."""
 
+import locale
 import re
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QFileInfo, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QToolButton, QTreeView, QWidget
 
+from lrviz.core.errors import LrvizError
 from lrviz.io.files import stamp_of, suffix_of
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.icons import icon
@@ -22,7 +26,7 @@ def file_name(title: str, suffix: str) -> str:
 
 
 class FileChooser:
-    """The helper that opens file dialogs and remembers the recent files and the last folder."""
+    """The helper that opens file dialogs and remembers the recent files, folder and code page."""
 
     def __init__(self, window: QWidget, controller: Controller, preferences: QSettings) -> None:
         self._window, self._controller, self._preferences = window, controller, preferences
@@ -37,6 +41,21 @@ class FileChooser:
         )
         existing = (Path(each) for each in candidates if each and QFileInfo(each).isDir())
         return next(existing, Path.home())
+
+    @property
+    def code_page(self) -> str | None:
+        """The last one chosen for a table, or else the computer's own on Windows."""
+        from lrviz.io.tables.formats.code_pages import CODE_PAGES, code_page_called
+
+        own = locale.getencoding() if sys.platform == "win32" else None
+        for name in filter(None, (self._preferences.value("code page"), own)):
+            with suppress(LrvizError):
+                if (code_page := code_page_called(str(name))) in CODE_PAGES:
+                    return code_page
+        return None
+
+    def remember_code_page(self, name: str) -> None:
+        self._preferences.setValue("code page", name)
 
     def _keep_folder_of(self, path: Path) -> None:
         self._preferences.setValue("folder", str(path.absolute().parent))

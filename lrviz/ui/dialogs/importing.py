@@ -1,26 +1,19 @@
 """The dialog for importing a table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.labels import keys_named_apart, label_key, spelling
+from lrviz.core.data.labels import keys_named_apart
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
-from lrviz.io.tables.cells import Cells
-from lrviz.io.tables.reader import (
-    MAX_LABELS,
-    ImportedTable,
-    ImportProposal,
-    count_labels,
-    import_cells,
-    propose,
-)
+from lrviz.io.tables.doubts import Doubt
+from lrviz.io.tables.reader import ImportedTable, ImportProposal, import_cells, propose
 from lrviz.io.tables.source import TableSource
 from lrviz.io.tables.table import TableOptions
 from lrviz.scenes.camera import Camera
@@ -28,34 +21,56 @@ from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import ViewState
-from lrviz.ui.dialogs.dialog import PreviewDialog, combo_box, titled
+from lrviz.training.diagnosis import Remedy
+from lrviz.ui.dialogs.dialog import PreviewDialog
+from lrviz.ui.dialogs.import_choices import TableContents, changed, spelled_out
+from lrviz.ui.dialogs.import_form import ImportForm
+from lrviz.ui.dialogs.import_options import MoreOptions, uses_more_options
 from lrviz.ui.dialogs.table_preview import TablePreview
 from lrviz.ui.render.plot import Plot
-from lrviz.ui.render.sprites import marker_sprite
 from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.widgets.base import column, row
-from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.base import chain_focus, column, row
+from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.labels import label
 
-NAME = Qt.ItemDataRole.UserRole
-CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 MAX_PREVIEWED = 20_000
+MAX_OFFERS = 2
+TERMS_LENGTH, MESSAGE_LENGTH = 200, 520
 
 
-@dataclass(frozen=True, eq=False)
-class _TableContents:
-    """The cells read from a table's chosen columns, and the number of rows with each label."""
+def _terms(dataset: LabelledData) -> str:
+    names = dataset.schema.term_names(dataset.feature_names, 1)
+    count = f"{len(names)} terms" if len(names) > 1 else "1 term"
+    return shortened(f"{count}: {', '.join(names)}", TERMS_LENGTH)
 
-    proposal: ImportProposal
-    cells: Cells
-    counts: dict[str, int]
-    counts_by_spelling: dict[str, int]
+
+def _size(imported: ImportedTable) -> str:
+    dataset = imported.dataset
+    if dataset.points.counts is None:
+        return f"{len(dataset):,} points."
+    size = f"{dataset.case_count:,} cases in {imported.row_count:,} rows"
+    if dataset.row_starts is None:
+        return f"{size}."
+    failures, successes = dataset.class_counts.tolist()
+    return f"{size}: {successes:,} successes and {failures:,} failures."
+
+
+def _cells_depend_on(proposal: ImportProposal, options: TableOptions) -> object:
+    choice = proposal.choice
+    features = {each.index for each in choice.features}
+    reading = options.sheet, options.encoding, options.missing
+    return reading, features, choice.categorical, choice.label, choice.counts
 
 
 class ImportDialog(PreviewDialog):
-    """The dialog for choosing a table's sheet, columns and classes, with a preview."""
+    """The dialog for choosing how to read a table, with a preview.
+
+    Each change runs three jobs in turn: proposing, reading the cells if others are needed, and
+    importing. `chosen` gives the ImportedTable.
+    """
 
     chosen = Signal(object)
+    usual_size, form_width = (1120, 720), 260
 
     def __init__(
         self,
@@ -63,182 +78,169 @@ class ImportDialog(PreviewDialog):
         controller: Controller,
         name: str,
         source: TableSource,
-        proposal: ImportProposal,
-        classes: Sequence[object] | None,
+        options: TableOptions,
     ) -> None:
         super().__init__(window, controller, f"Open {name}", "Open")
-        self._source = source
-        self._contents: _TableContents | None = None
+        self._source, self.options = source, options
+        self._proposal: ImportProposal | None = None
+        self._contents: TableContents | None = None
+        self._contents_key: object = None
         self._imported: ImportedTable | None = None
         self._previewed = LabelledData.blank()
-        self.sheet, self.positive = combo_box("Sheet"), combo_box("Positive class, y = 1")
-        self.columns = {
-            "x1": combo_box("First feature, x₁"),
-            "x2": combo_box("Second feature, x₂"),
-            "label": combo_box("Label"),
-        }
-        self.classes, self.table, self.plot = QListWidget(), TablePreview(self.theme), Plot()
-        self.apart = QCheckBox("Keep spellings apart")
-        self.apart.setToolTip("Make separate classes of labels such as AA and Aa, or 3.1 and 3.10")
-        self.apart.clicked.connect(lambda: self._list_classes(None))
-        self.classes.setAccessibleName("Classes")
-        self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.classes.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._offered: list[Remedy] = []
+        self.form, self.more = ImportForm(source.sheets, self.theme), MoreOptions()
+        self.table, self.plot, self.terms = TablePreview(self.theme), Plot(), label("")
+        self.show_more = Button("More options", symbol="right", trailing=True)
+        self.offers = [Button("", "offer") for _ in range(MAX_OFFERS)]
         self._arrange()
 
-        self.sheet.addItems(source.sheets)
-        self.sheet.setCurrentText(proposal.sheet or "")
-        self.sheet.activated.connect(
-            lambda: self._propose(TableOptions(sheet=self.sheet.currentText()))
-        )
-        for box in self.columns.values():
-            box.activated.connect(self._choose_columns)
-        self.classes.itemChanged.connect(self._choose_classes)
-        self.positive.activated.connect(self._import)
+        self.form.edited.connect(self._edit)
+        self.more.edited.connect(self._edit)
+        for index, button in enumerate(self.offers):
+            button.clicked.connect(partial(self._take_offer, index))
         self.plot.resized.connect(self._draw)
         self.confirm.clicked.connect(self._accept)
-        self._read(proposal, classes)
+        self._propose()
 
     def _arrange(self) -> None:
-        sheet, self._positive_part = titled(self.sheet), titled(self.positive)
-        ticks = [Button(title, "link") for title in ("All", "None")]
-        for button, state in zip(ticks, (CHECKED, UNCHECKED), strict=True):
-            button.clicked.connect(lambda _=False, state=state: self._tick_all(state))
-        heading = row(label("Classes", "heading"), None, *ticks, gap=0)
-        classes = column(heading, self.classes, self.apart, gap=2)
-        form = column(sheet, *map(titled, self.columns.values()), classes, self._positive_part)
-        form.setStretchFactor(classes, 1)
-        preview = column(self.table, self.plot)
+        self.more.setFixedWidth(self.theme.px(self.form_width))
+        self.more.hide()
+        self.show_more.setCheckable(True)
+        self.show_more.setToolTip("Counts, categories, order, interactions and missing values")
+        self.show_more.toggled.connect(self._unfold)
+        self.terms.setWordWrap(True)
+        preview = column(self.table, self.plot, self.terms)
         preview.setStretch(0, 2)
         preview.setStretch(1, 3)
-        self.arrange(form, preview)
+        self.arrange(
+            column(self.form, self.show_more), row(self.more, preview, gap=16), *self.offers
+        )
         self.plot.set_theme(self.theme)
-        sheet.setVisible(len(self._source.sheets) > 1)
+        chain_focus(self)
 
-    def _invalidate(self) -> None:
+    def _unfold(self, is_open: bool) -> None:
+        self.more.setVisible(is_open)
+        self.show_more.setText("Fewer options" if is_open else "More options")
+        self.show_more.set_symbol("left" if is_open else "right")
+
+    # Changes
+
+    def _edit(self, changes: Mapping[str, Any]) -> None:
+        if "sheet" in changes or "encoding" in changes:
+            kept = {"encoding": self.options.encoding, "missing": self.options.missing}
+            # Until the file has been read, the names from the command line may be waiting for this.
+            is_waiting = self._proposal is None and "encoding" in changes
+            self.options = replace(self.options if is_waiting else TableOptions(**kept), **changes)
+            self._proposal = None
+        elif self._proposal:
+            self.options = changed(self.options, changes)
+        self._propose()
+
+    def _take_offer(self, index: int) -> None:
+        changes = dict(self._offered[index].changes)
+        if "missing" in changes:
+            changes["missing"] = [*(self.options.missing or ()), *changes["missing"]]
+        if "label" not in changes:
+            self.show_more.setChecked(True)  # It shows what the offer has changed.
+        self._edit(changes)
+
+    def _show_controls(self) -> None:
+        options = self.options if self._proposal else TableOptions(sheet=self.options.sheet)
+        self.form.show_encoding(self.options.encoding, self._source.needs_code_page)
+        self.form.show_columns(options, self._proposal)
+        self.more.show_options(options, self._proposal, self._contents)
+
+    # The three jobs
+
+    def _propose(self) -> None:
         self._imported, self._previewed = None, LabelledData.blank()
         self.show_message("Reading…")
         self.confirm.setEnabled(False)
-
-    def show_error(self, error: LrvizError) -> None:
-        super().show_error(error)
-        self._draw()
-
-    # The sheet and the columns
-
-    def _choose_columns(self) -> None:
-        chosen = {name: box.currentData() for name, box in self.columns.items()}
-        self._propose(TableOptions(**chosen, sheet=self.sheet.currentText() or None))
-
-    def _propose(self, options: TableOptions) -> None:
-        self._invalidate()
-        self._contents = None
-        self.classes.clear()
-        if options.label is None:
+        self._show_offers(())
+        self._show_controls()
+        if self._proposal is None:
+            self.table.setColumnCount(0)
             self.table.setRowCount(0)
-            for box in self.columns.values():
-                box.clear()
-        self.start(lambda _: propose(self._source, options), lambda found: self._read(found, None))
+        source, options, earlier = self._source, self.options, self._proposal
 
-    def _show_columns(self, proposal: ImportProposal) -> None:
-        choice = proposal.choice
-        chosen = dict(zip(("label", "x1", "x2"), (choice.label, *choice.features), strict=False))
-        for name, box in self.columns.items():
-            box.clear()
-            if name == "x2":
-                box.addItem("None: one feature")
-            for each in proposal.layout.columns:
-                is_usable = each.cells and (name == "label" or each.is_numeric)
-                if is_usable or each == chosen.get(name):
-                    box.addItem(shortened(each.name or each.title, 60), each.index + 1)
-            if name in chosen:
-                box.setCurrentIndex(box.findData(chosen[name].index + 1))
+        def work(_progress: Progress) -> ImportProposal:
+            proposal = propose(source, options, is_complete=earlier is not None)
+            if earlier and options.label and earlier.choice.outcome.index + 1 == options.label:
+                # The label is still the one that was guessed.
+                choice = replace(proposal.choice, rivals=earlier.choice.rivals)
+                proposal = replace(proposal, choice=choice)
+            _ = proposal.doubts  # Found here, so that the window does not wait for them.
+            return proposal
 
-    def _read(self, proposal: ImportProposal, classes: Sequence[object] | None) -> None:
-        def read(progress: Progress) -> _TableContents:
-            if classes is None:
-                proposal.check_label()
-            cells = proposal.read(progress)
-            return _TableContents(
-                proposal, cells, count_labels(proposal, cells), count_labels(proposal, cells, True)
-            )
+        self.start(work, self._read)
 
-        self._invalidate()
-        self._show_columns(proposal)
-        self.table.show_table(proposal)
-        self._positive_part.setEnabled(False)
-        self.apart.hide()
-        self.start(read, lambda contents: self._show_classes(contents, classes))
-
-    # The classes
-
-    def _items(self) -> list[QListWidgetItem]:
-        return [self.classes.item(index) for index in range(self.classes.count())]
-
-    def _show_classes(self, contents: _TableContents, wanted: Sequence[object] | None) -> None:
-        self._contents = contents
-        self.apart.setVisible(len(contents.counts_by_spelling) > len(contents.counts))
-        self.apart.setChecked(bool(keys_named_apart(wanted or ())))
-        self._list_classes(wanted)
-
-    def _list_classes(self, wanted: Sequence[object] | None) -> None:
-        if self._contents is None:
+    def _read(self, proposal: ImportProposal) -> None:
+        is_first = self._proposal is None
+        self._proposal, self.options = proposal, spelled_out(self.options, proposal)
+        if is_first and uses_more_options(self.options):
+            self.show_more.setChecked(True)
+        key = _cells_depend_on(proposal, self.options)
+        if self._contents and key == self._contents_key:
+            self._import(self._contents)
             return
-        counts, key = self._contents.counts, label_key
-        if self.apart.isChecked():
-            counts, key = self._contents.counts_by_spelling, spelling
-        order = {key(name): index for index, name in enumerate(wanted or ())}
-        names = sorted(counts, key=lambda name: order.get(key(name), len(order)))
-        self.classes.clear()
-        for name in islice(names, MAX_LABELS):
-            item = QListWidgetItem(f"{shortened(name, 24)}  ({counts[name]:,})")
-            item.setData(NAME, name)
-            item.setCheckState(CHECKED if not order or key(name) in order else UNCHECKED)
-            self.classes.addItem(item)
-        self._choose_classes()
+        self._contents, self._contents_key = None, key
+        self._show_controls()
+        self.form.clear_classes()
+        self.table.show_table(proposal)
+        checks_label = self.options.classes is None
 
-    def _tick_all(self, state: Qt.CheckState) -> None:
-        with QSignalBlocker(self.classes):
-            for item in self._items():
-                item.setCheckState(state)
-        self._choose_classes()
+        def work(progress: Progress) -> TableContents:
+            if checks_label:
+                proposal.check_label()
+            return TableContents.read(proposal, progress)
 
-    def _ticked(self) -> list[str]:
-        return [item.data(NAME) for item in self._items() if item.checkState() == CHECKED]
+        self.start(work, self._import)
 
-    def _choose_classes(self) -> None:
-        pair = self._ticked() if len(self._ticked()) == 2 else []
-        self.positive.clear()
-        self.positive.addItems(pair)
-        self.positive.setCurrentIndex(len(pair) - 1)
-        self._positive_part.setEnabled(bool(pair))
-        self._import()
-
-    def _import(self) -> None:
-        if contents := self._contents:
-            wanted = self._ticked()
-            if self.positive.currentIndex() == 0:
-                wanted.reverse()  # The positive class comes last.
-            apart = keys_named_apart(contents.counts_by_spelling) if self.apart.isChecked() else ()
-            self._invalidate()
-            self.start(
-                lambda _: import_cells(contents.proposal, contents.cells, wanted, apart), self._show
-            )
+    def _import(self, contents: TableContents) -> None:
+        self._contents, proposal = contents, self._proposal
+        assert proposal, "the cells were read for it"
+        self._show_controls()
+        wanted, positive = self.form.show_classes(self.options, proposal, contents)
+        is_apart = self.form.apart.isChecked()
+        apart = keys_named_apart(contents.counts_by_spelling) if is_apart else ()
+        self.start(
+            lambda _: import_cells(proposal, contents.cells, wanted, apart, positive), self._show
+        )
 
     # The result
+
+    def _show_offers(self, doubts: Sequence[Doubt]) -> None:
+        self._offered = [offer for doubt in doubts for offer in doubt.offers][:MAX_OFFERS]
+        for index, button in enumerate(self.offers):
+            titles = [offer.title for offer in self._offered[index : index + 1]]
+            button.setText(escape_ampersands(shortened("".join(titles), 40)))
+            button.setVisible(bool(titles))
+
+    def show_error(self, error: LrvizError) -> None:
+        doubts = self._proposal.doubts if self._proposal else ()
+        sentences = [str(error).replace(" (--encoding)", ""), *(each.finding for each in doubts)]
+        super().show_error(LrvizError(shortened(" ".join(sentences), MESSAGE_LENGTH)))
+        self._show_offers(doubts)
+        self._show_controls()
+        self.terms.clear()
+        self._draw()
 
     def _show(self, imported: ImportedTable) -> None:
         self._imported, dataset = imported, imported.dataset
         self._previewed = dataset.with_points(dataset.points[:: 1 + len(dataset) // MAX_PREVIEWED])
-        sentences = [f"{len(dataset):,} points.", imported.columns]
-        if self.columns["x1"].currentData() == self.columns["x2"].currentData():
-            sentences.append("One column is both features, so the points lie on a line.")
+        sentences = [_size(imported), imported.columns]
         if len(self._previewed) < len(dataset):
-            sentences.append(f"The preview shows {len(self._previewed):,} of them.")
-        sentences += [warning.message for warning in imported.warnings]
-        self.show_message(" ".join(sentences), is_error=bool(imported.warnings))
-        if self._contents:
-            self.table.show_table(self._contents.proposal, imported.skips)
+            sentences.append(f"The preview shows {len(self._previewed):,} points.")
+        if self._source.needs_code_page:
+            sentences.append("The text is not Unicode. If names look wrong, change the encoding.")
+        sentences += [doubt.finding for doubt in imported.doubts]
+        sentences += [remark.message for remark in imported.remarks]
+        message = shortened(" ".join(sentences), MESSAGE_LENGTH)
+        self.show_message(message, is_error=bool(imported.warnings))
+        self.terms.setText(_terms(dataset))
+        self._show_offers(imported.doubts)
+        if self._proposal:
+            self.table.show_table(self._proposal, imported.skips)
         self._draw()
         self.confirm.setEnabled(True)
 
@@ -249,13 +251,11 @@ class ImportDialog(PreviewDialog):
         self.plot.show_scene(
             lambda width, height: PANELS["data"].scene(inputs, width, height, theme)
         )
-        slots = {name: slot for slot, name in enumerate(dataset.classes) if len(dataset)}
-        with QSignalBlocker(self.classes):
-            for item in self._items():
-                slot = slots.get(item.data(NAME))
-                marker = marker_sprite(slot or 0, theme.px(13), theme, self.devicePixelRatioF())
-                item.setIcon(QIcon() if slot is None else QIcon(QPixmap.fromImage(marker)))
+        self.form.show_markers(dataset.classes if len(dataset) else ())
 
     def _accept(self) -> None:
-        self.chosen.emit(self._imported)
-        self.accept()
+        if imported := self._imported:
+            # The advice names flags, which are of no use in the window.
+            doubts = tuple(replace(doubt, advice="") for doubt in imported.doubts)
+            self.chosen.emit(replace(imported, doubts=doubts))
+            self.accept()

@@ -12,6 +12,7 @@ from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.drawing.theme import Theme, mix
 
 MAX_ROWS, MAX_SHOWN_COLUMNS, LONGEST_CELL = 100, 40, 24
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class TablePreview(QTableWidget):
@@ -28,10 +29,14 @@ class TablePreview(QTableWidget):
 
     def show_table(self, proposal: ImportProposal, skips: SkippedRows | None = None) -> None:
         layout, choice, theme = proposal.layout, proposal.choice, self._theme
-        roles = {choice.label.index: "label"}
-        roles |= {each.index: f"x{mark}" for each, mark in zip(choice.features, "₁₂", strict=False)}
+        roles = {each.index: role for role, each in choice.counts.items()}
+        roles |= {choice.label.index: "label"} if choice.label else {}
         # The chosen columns come first, so that they are visible even in a wide table.
-        chosen = [*choice.features, choice.label]
+        outcome = [*filter(None, [choice.label]), *choice.counts.values()]
+        has_few = len(choice.features) <= 2
+        chosen = [*choice.features, *outcome] if has_few else [*outcome, *choice.features]
+        for number, each in enumerate(choice.features, 1):
+            roles[each.index] = f"x{number}".translate(SUBSCRIPTS)
         others = [each for each in layout.columns if each.is_in_use and each.index not in roles]
         columns = [*chosen, *others][:MAX_SHOWN_COLUMNS]
         body = (row for row in proposal.table.rows() if row[0] >= layout.first_line)
@@ -47,8 +52,10 @@ class TablePreview(QTableWidget):
             role = f"{roles[column.index]}: " if column.index in roles else ""
             title = role + shortened(column.name or column.title, LONGEST_CELL)
             self.setHorizontalHeaderItem(column_index, QTableWidgetItem(title))
+            names = proposal.table.declared.value_labels.get(column.index, {})
             for row_index, (line, cells) in enumerate(rows):
                 text = "".join(cells[column.index : column.index + 1])
+                text = f"{text} ({names[text]})" if text in names else text
                 item = QTableWidgetItem(shortened(" ".join(text.split()), LONGEST_CELL))
                 item.setForeground(QColor(theme.text if role else theme.muted))
                 if role:

@@ -1,6 +1,7 @@
 """Opens a file or text that arrives by File > Open, a drop or a paste."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,10 +18,12 @@ from lrviz.ui.runtime.controller import Controller
 from lrviz.workspace.load_request import LoadRequest
 
 if TYPE_CHECKING:
-    from lrviz.io.tables.reader import ImportedTable, ImportProposal
+    from lrviz.io.tables.reader import ImportedTable
     from lrviz.io.tables.source import TableSource
 
-TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.tab"
+TABLES = (
+    "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.tab *.sav *.zsav *.dta *.gz"
+)
 WEIGHTS = "Weights (*.json *.csv *.npz)"
 PASTED = "Pasted table"
 
@@ -83,13 +86,14 @@ class FileOpener:
     def _import_table(self, origin: Path | str) -> None:
         """Import a table from a file (a Path) or from pasted text (a str)."""
 
-        def read_table(_progress: object) -> tuple["TableSource", "ImportProposal"]:
-            from lrviz.io.tables.reader import open_table  # Slow to load, and often not needed.
+        def read_table(_progress: object) -> "TableSource":
+            # Slow to load, and often not needed.
+            from lrviz.io.tables.reader import open_for_dialog
 
-            return open_table(origin, TableOptions())
+            return open_for_dialog(origin, TableOptions())
 
-        def ask(found: tuple["TableSource", "ImportProposal"]) -> None:
-            self.ask_about(path, *found, None, self._controller.workspace.load_table)
+        def ask(source: "TableSource") -> None:
+            self.ask_about(path, source, TableOptions(), self._controller.workspace.load_table)
 
         path = origin if isinstance(origin, Path) else None
         self._controller.start(f"Opening {path.name}" if path else "Pasting", read_table, ask)
@@ -98,8 +102,7 @@ class FileOpener:
         self,
         path: Path | None,
         source: "TableSource",
-        proposal: "ImportProposal",
-        classes: Sequence[object] | None,
+        options: TableOptions,
         load: Callable[[LoadRequest], None],
     ) -> None:
         from lrviz.ui.dialogs.importing import ImportDialog
@@ -109,8 +112,12 @@ class FileOpener:
             load(LoadRequest.of_table(name, table, settings, is_new=False))
             if path:
                 self._chooser.remember(path)
+            if source.needs_code_page and dialog.options.encoding:
+                self._chooser.remember_code_page(dialog.options.encoding)
 
         name = path.name if path else PASTED
-        dialog = ImportDialog(self._window, self._controller, name, source, proposal, classes)
+        if source.needs_code_page:
+            options = replace(options, encoding=options.encoding or self._chooser.code_page)
+        dialog = ImportDialog(self._window, self._controller, name, source, options)
         dialog.chosen.connect(lambda table: self._controller.do(accept, table))
         dialog.open()

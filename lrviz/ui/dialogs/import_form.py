@@ -1,0 +1,204 @@
+"""The main controls of the import dialog: the label, the features and the classes."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QWidget
+
+from lrviz.core.data.labels import keys_named_apart, label_key, spelling
+from lrviz.io.tables.building import name_of_code
+from lrviz.io.tables.column_selection import ALL
+from lrviz.io.tables.formats.code_pages import CODE_PAGES, code_page_called
+from lrviz.io.tables.reader import MAX_LABELS, ImportProposal
+from lrviz.io.tables.table import TableOptions
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.ui.dialogs.dialog import combo_box, titled
+from lrviz.ui.dialogs.import_choices import TableContents, number_of, title_of
+from lrviz.ui.render.sprites import marker_sprite
+from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.check_menu import CheckMenu
+from lrviz.ui.widgets.labels import label
+
+VALUE = Qt.ItemDataRole.UserRole
+CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+def fill_box(box: QComboBox, titles: Mapping[Any, str], current: object) -> None:
+    box.clear()
+    for value, title in titles.items():
+        box.addItem(title, value)
+    box.setCurrentIndex(box.findData(current))
+
+
+class ValueList(QListWidget):
+    """A list of values with titles. Refilling it keeps its scroll position and current row."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+
+    def entries(self) -> list[QListWidgetItem]:
+        return [self.item(index) for index in range(self.count())]
+
+    def ticked(self) -> list[Any]:
+        return [item.data(VALUE) for item in self.entries() if item.checkState() == CHECKED]
+
+    def show_values(self, titles: Mapping[Any, str], ticked: Collection[Any] | None = None) -> None:
+        with QSignalBlocker(self):
+            while self.count() > len(titles):
+                self.takeItem(self.count() - 1)
+            self.addItems([""] * (len(titles) - self.count()))
+            for item, (value, title) in zip(self.entries(), titles.items(), strict=True):
+                item.setText(title)
+                item.setData(VALUE, value)
+                if ticked is not None:
+                    item.setCheckState(CHECKED if value in ticked else UNCHECKED)
+
+
+def _section(title: str, links: Iterable[Button], *parts: QWidget) -> QWidget:
+    section = QWidget()
+    section.setLayout(column(row(label(title, "heading"), None, *links, gap=0), *parts, gap=2))
+    return section
+
+
+class ImportForm(QWidget):
+    """The controls that every table needs. `edited` gives changes to the TableOptions."""
+
+    edited = Signal(object)
+
+    def __init__(self, sheets: Sequence[str], theme: Theme) -> None:
+        super().__init__()
+        self._theme, self._options = theme, TableOptions()
+        self._nominal: Collection[int] = ()
+        self._natural_order: list[str] = []
+        self.sheet, self.encoding = combo_box("Sheet"), combo_box("Encoding")
+        self.label = combo_box("Label")
+        self.features, self.classes = ValueList("Features"), ValueList("Classes")
+        self.positive = CheckMenu("Positive class, y = 1")
+        self.apart = QCheckBox("Keep spellings apart")
+        self.apart.setToolTip("Make separate classes of labels such as AA and Aa, or 3.1 and 3.10")
+        self.all_features, self.no_features = Button("All", "link"), Button("None", "link")
+        self.all_features.setToolTip("Every column except IDs, constants and dates")
+        self.all_classes, self.no_classes = Button("All", "link"), Button("None", "link")
+
+        self._parts = {
+            each: titled(each) for each in (self.sheet, self.encoding, self.label, self.positive)
+        }
+        features = _section("Features", (self.all_features, self.no_features), self.features)
+        links = self.all_classes, self.no_classes
+        self._class_section = _section("Classes", links, self.classes, self.apart)
+        *above, positive = self._parts.values()
+        layout = column(*above, features, self._class_section, positive)
+        layout.setStretchFactor(features, 3)
+        layout.setStretchFactor(self._class_section, 2)
+        self.setLayout(layout)
+        self.sheet.addItems(sheets)
+        self._parts[self.sheet].setVisible(len(sheets) > 1)
+        self.apart.hide()
+
+        emit = self.edited.emit
+        self.sheet.activated.connect(lambda: emit({"sheet": self.sheet.currentText()}))
+        self.encoding.activated.connect(lambda: emit({"encoding": self.encoding.currentData()}))
+        self.label.activated.connect(lambda: emit({"label": self.label.currentData()}))
+        self.features.itemChanged.connect(self._tick_feature)
+        self.all_features.clicked.connect(lambda: emit({"features": [ALL]}))
+        self.no_features.clicked.connect(lambda: emit({"features": []}))
+        self.classes.itemChanged.connect(self._tick_class)
+        self.all_classes.clicked.connect(lambda: emit({"classes": None}))
+        self.no_classes.clicked.connect(lambda: emit({"classes": [], "positive": None}))
+        self.apart.clicked.connect(lambda: emit({"classes": None, "positive": None}))
+        self.positive.picked.connect(self._pick_positive)
+
+    def _tick_feature(self, item: QListWidgetItem) -> None:
+        number, features = item.data(VALUE), self._options.features or ()
+        changes = {"features": [each for each in features if each not in (number, ALL)]}
+        if item.checkState() == CHECKED:
+            changes["features"].append(number)
+            if number - 1 in self._nominal:
+                changes["categorical"] = [*(self._options.categorical or ()), number]
+        self.edited.emit(changes)
+
+    def _tick_class(self) -> None:
+        ticked = self.classes.ticked()
+        self.edited.emit({"classes": None if ticked == self._natural_order else ticked})
+
+    def _pick_positive(self, name: str) -> None:
+        is_binary = len(self.classes.ticked()) == 2
+        self.edited.emit({"positive": [name] if is_binary else self.positive.ticked() or None})
+
+    def show_encoding(self, encoding: str | None, is_needed: bool) -> None:
+        current = code_page_called(encoding)
+        titles = {name: f"{use} ({title})" for name, (title, use) in CODE_PAGES.items()}
+        fill_box(self.encoding, {**titles, current: titles.get(current, current)}, current)
+        self._parts[self.encoding].setVisible(is_needed)
+
+    def show_columns(self, options: TableOptions, proposal: ImportProposal | None) -> None:
+        self._options = options
+        self._nominal = proposal.table.declared.nominal if proposal else ()
+        self.sheet.setCurrentText(options.sheet or "")
+        chosen = list(options.features or ())
+        columns = {
+            number_of(each): title_of(each)
+            for each in (proposal.layout.columns if proposal else ())
+            if each.cells or number_of(each) in (*chosen, options.label)
+        }
+        fill_box(self.label, columns, options.label)
+        taken = options.label, options.count, options.successes, options.trials, options.failures
+        titles = {number: title for number, title in columns.items() if number not in taken}
+        self.features.show_values(titles, chosen)
+        for part in (self._parts[self.label], self._class_section, self._parts[self.positive]):
+            part.setVisible(options.successes is None)
+
+    def show_classes(
+        self, options: TableOptions, proposal: ImportProposal, contents: TableContents
+    ) -> tuple[list[str] | None, list[str] | None]:
+        """List the classes. Return those of the wanted and of the positive classes that exist."""
+        if keys_named_apart(options.classes or ()):
+            self.apart.setChecked(True)
+        self.apart.setVisible(len(contents.counts_by_spelling) > len(contents.counts))
+        counts, key = contents.counts, label_key
+        if self.apart.isChecked():
+            counts, key = contents.counts_by_spelling, spelling
+        self._natural_order = list(islice(counts, MAX_LABELS))
+        by_key = {key(name): name for name in counts}
+        codes = proposal.table.declared.value_labels.get(proposal.choice.outcome.index, {})
+
+        def existing(given: Sequence[object]) -> list[str]:
+            keys = (key(name_of_code(each, codes)) for each in given)
+            return [by_key[each] for each in keys if each in by_key]
+
+        wanted = None if options.classes is None else existing(options.classes)
+        ticked = self._natural_order if wanted is None else wanted
+        # The ticked classes take the places of the ticked rows, in the order asked for.
+        in_order = iter(ticked)
+        listed = dict.fromkeys([*self._natural_order, *ticked])
+        names = [next(in_order) if name in ticked else name for name in listed]
+        titles = {name: f"{shortened(name, 24)}  ({counts[name]:,})" for name in names}
+        self.classes.show_values(titles, ticked)
+
+        positive = [name for name in existing(options.positive or ()) if name in ticked]
+        shown = positive or (ticked[1:] if len(ticked) == 2 else [])
+        self.positive.show_values({name: name for name in ticked}, shown, "None: keep each class")
+        return wanted, positive or None
+
+    def clear_classes(self) -> None:
+        self.classes.show_values({})
+        self.positive.show_values({}, (), "")
+
+    def show_markers(self, classes: Sequence[str]) -> None:
+        """Give each ticked class the marker of the data set's class that it belongs to."""
+        ticked, positive, theme = self.classes.ticked(), self.positive.ticked(), self._theme
+        with QSignalBlocker(self.classes):
+            for item in self.classes.entries():
+                item.setIcon(QIcon())
+                if classes and (name := item.data(VALUE)) in ticked:
+                    slot = int(name in positive) if positive else ticked.index(name)
+                    marker = marker_sprite(slot, theme.px(13), theme, self.devicePixelRatioF())
+                    item.setIcon(QIcon(QPixmap.fromImage(marker)))

@@ -1,0 +1,200 @@
+"""More controls of the import dialog: counts, categories, interactions and missing values."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QCheckBox, QInputDialog, QWidget
+
+from lrviz.core.data.labels import label_key
+from lrviz.io.tables.building import name_of_code
+from lrviz.io.tables.column_selection import COUNT_ROLES
+from lrviz.io.tables.layout import Column
+from lrviz.io.tables.reader import ImportProposal
+from lrviz.io.tables.table import TableOptions
+from lrviz.scenes.drawing.spans import shortened
+from lrviz.ui.dialogs.dialog import combo_box, titled
+from lrviz.ui.dialogs.import_choices import TableContents, number_of, title_of
+from lrviz.ui.dialogs.import_form import VALUE, ValueList, fill_box
+from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.check_menu import CheckMenu
+from lrviz.ui.widgets.labels import label
+
+# Each kind of row, by the role of the column that tells it from the others.
+ROW_KINDS = {
+    "": "One case",
+    "count": "A number of cases",
+    "trials": "Successes out of trials",
+    "failures": "Successes and failures",
+}
+
+
+def uses_more_options(options: TableOptions) -> bool:
+    terms = options.categorical, options.reference, options.interaction
+    return any((*terms, options.count, options.successes, options.missing))
+
+
+class MoreOptions(QWidget):
+    """The controls that only some tables need. `edited` gives changes to the TableOptions.
+
+    The controls under the list of features act on the feature that is selected there.
+    """
+
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._options = TableOptions()
+        self._columns: dict[Any, Column] = {}
+        self._proposal: ImportProposal | None = None
+        self._contents: TableContents | None = None
+        self._selected: Any = None
+        self.row_kind = combo_box("Each row is")
+        self.counts = {role: combo_box(role.capitalize()) for role in COUNT_ROLES}
+        self.order = ValueList("Chosen features, in order")
+        self.up, self.down = Button("Up", "link"), Button("Down", "link")
+        self.categorical = QCheckBox("Categorical")
+        self.categorical.setToolTip("Its numbers are codes for groups, not amounts")
+        self.reference = combo_box("Reference level")
+        self.reference.setToolTip("The level with no weight, to which the others are compared")
+        self.partners, self.missing = CheckMenu("Interaction with"), CheckMenu("Missing values")
+        self.other_code = Button("Type…", "link")
+        self.other_code.setToolTip("Type another value that means missing")
+
+        self._count_parts = {role: titled(box) for role, box in self.counts.items()}
+        self._reference_part = titled(self.reference)
+        heading = row(label("Chosen features", "heading"), None, self.up, self.down, gap=0)
+        features = column(heading, self.order, self.categorical, gap=2)
+        heading = row(label("Missing values", "heading"), None, self.other_code, gap=0)
+        layout = column(
+            titled(self.row_kind),
+            row(*self._count_parts.values()),
+            features,
+            self._reference_part,
+            titled(self.partners),
+            column(heading, self.missing, gap=2),
+        )
+        layout.setStretchFactor(features, 1)
+        self.setLayout(layout)
+
+        self.row_kind.activated.connect(self._choose_row_kind)
+        for role, box in self.counts.items():
+            box.activated.connect(lambda _, r=role, b=box: self.edited.emit({r: b.currentData()}))
+        self.order.currentRowChanged.connect(self._select)
+        self.up.clicked.connect(lambda: self._move(-1))
+        self.down.clicked.connect(lambda: self._move(1))
+        self.categorical.clicked.connect(self._set_categorical)
+        self.reference.activated.connect(self._set_reference)
+        self.partners.picked.connect(self._toggle_interaction)
+        self.missing.picked.connect(lambda: self.edited.emit({"missing": self.missing.ticked()}))
+        self.other_code.clicked.connect(self._ask_for_code)
+
+    def _choose_row_kind(self) -> None:
+        kind, options = self.row_kind.currentData(), self._options
+        changes: dict[str, Any] = dict.fromkeys(COUNT_ROLES)
+        # Counts usually come last, so the last columns that are not features are proposed.
+        numeric = [number for number, each in self._columns.items() if each.is_numeric]
+        numeric.sort(key=lambda number: (number in (options.features or ()), -number))
+        if kind == "count":
+            changes["count"] = next((each for each in numeric if each != options.label), None)
+        elif kind and len(numeric) >= 2:
+            kept = options.successes, options.trials or options.failures, options.label
+            successes, other, *_ = dict.fromkeys(n for n in (*kept, *numeric) if n in numeric)
+            changes |= {"successes": successes, kind: other}
+        self.edited.emit(changes)
+
+    def _select(self) -> None:
+        if item := self.order.currentItem():
+            self._selected = item.data(VALUE)
+            self._show_selected()
+
+    def _move(self, step: int) -> None:
+        features = list(self._options.features or ())
+        place = features.index(self._selected)
+        features.insert(place + step, features.pop(place))
+        self.edited.emit({"features": features})
+
+    def _set_categorical(self, is_categorical: bool) -> None:
+        options, number = self._options, self._selected
+        others = [each for each in options.categorical or () if each != number]
+        reference = {n: level for n, level in (options.reference or {}).items() if n != number}
+        self.edited.emit(
+            {"categorical": others + [number] * is_categorical, "reference": reference}
+        )
+
+    def _set_reference(self) -> None:
+        chosen = {self._selected: self.reference.currentData()}
+        self.edited.emit({"reference": {**(self._options.reference or {}), **chosen}})
+
+    def _toggle_interaction(self, partner: int) -> None:
+        pairs, pair = list(self._options.interaction or ()), (self._selected, partner)
+        others = [each for each in pairs if set(each) != set(pair)]
+        self.edited.emit({"interaction": others if len(others) < len(pairs) else [*pairs, pair]})
+
+    def _ask_for_code(self) -> None:
+        dialog = QInputDialog(self)
+        dialog.setWindowTitle("Missing values")
+        dialog.setLabelText("Another value that means missing:")
+        dialog.textValueSelected.connect(self._add_code)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _add_code(self, code: str) -> None:
+        if code.strip():
+            self.edited.emit({"missing": [*(self._options.missing or ()), code.strip()]})
+
+    def _is_categorical(self, number: Any) -> bool:
+        return number in (self._options.categorical or ()) or not self._columns[number].is_numeric
+
+    def show_options(
+        self, options: TableOptions, proposal: ImportProposal | None, contents: TableContents | None
+    ) -> None:
+        self._options, self._proposal, self._contents = options, proposal, contents
+        self._columns = {number_of(c): c for c in proposal.layout.columns} if proposal else {}
+        self.setEnabled(proposal is not None)
+        kind = next((role for role in ROW_KINDS if role and getattr(options, role)), "")
+        fill_box(self.row_kind, ROW_KINDS, kind)
+        numeric = {n: title_of(each) for n, each in self._columns.items() if each.is_numeric}
+        for role, box in self.counts.items():
+            fill_box(box, numeric, getattr(options, role))
+            self._count_parts[role].setVisible(getattr(options, role) is not None)
+
+        features = [number for number in options.features or () if number in self._columns]
+        self.order.show_values(
+            {
+                n: title_of(self._columns[n]) + "  (category)" * self._is_categorical(n)
+                for n in features
+            }
+        )
+        if self._selected not in features:
+            self._selected = next(iter(features), None)
+        with QSignalBlocker(self.order):
+            self.order.setCurrentRow(features.index(self._selected) if features else -1)
+        self._show_selected()
+
+        ticked = [str(code) for code in options.missing or ()]
+        codes = dict.fromkeys([*ticked, *(contents.codes if contents else ())])
+        self.missing.show_values({code: code for code in codes}, ticked, "Empty, NA and ?")
+
+    def _show_selected(self) -> None:
+        options, number = self._options, self._selected
+        features = [item.data(VALUE) for item in self.order.entries()]
+        self.up.setEnabled(number in features[1:])
+        self.down.setEnabled(number in features[:-1])
+        is_categorical = number is not None and self._is_categorical(number)
+        self.categorical.setChecked(is_categorical)
+        self.categorical.setEnabled(number is not None and self._columns[number].is_numeric)
+
+        levels = self._contents.levels.get(number, []) if self._contents and is_categorical else []
+        current = next(iter(levels), None)
+        if self._proposal and (given := (options.reference or {}).get(number)) is not None:
+            given = name_of_code(
+                given, self._proposal.table.declared.value_labels.get(number - 1, {})
+            )
+            current = next((each for each in levels if label_key(each) == label_key(given)), None)
+        fill_box(self.reference, {level: shortened(level, 60) for level in levels}, current)
+        self._reference_part.setEnabled(bool(levels))
+
+        partners = {each for pair in options.interaction or () if number in pair for each in pair}
+        titles = {each: title_of(self._columns[each]) for each in features if each != number}
+        self.partners.show_values(titles, partners, "None")
