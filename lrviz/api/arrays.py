@@ -1,7 +1,7 @@
 """Reading features and labels from arrays, lists and data frames."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -141,7 +141,7 @@ def _numbers(column: NDArray[Any], number: int) -> Floats:
     return column.astype(float)
 
 
-def as_numbers(name: str, column: NDArray[Any], number: int, rows: Sequence[int] | Ints) -> Floats:
+def as_numbers(name: str, column: NDArray[Any], number: int, rows: Ints) -> Floats:
     """Return a feature as floats. `number` counts from 1, and `rows` has each cell's index in X."""
     try:
         values = _numbers(column, number)
@@ -155,7 +155,7 @@ def as_numbers(name: str, column: NDArray[Any], number: int, rows: Sequence[int]
     return values
 
 
-def check_levels_present(name: str, index: Ints, rows: Sequence[int] | Ints) -> None:
+def check_levels_present(name: str, index: Ints, rows: Ints) -> None:
     if (is_absent := index == MISSING).any():
         raise LrvizError(f"The point at index {rows[is_absent.argmax()]} has no level in “{name}”.")
 

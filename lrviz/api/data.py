@@ -179,7 +179,7 @@ def read_table(
         failures=failures,
         positive=one_or_many(positive),
         missing=one_or_many(missing),
-        encoding=encoding,
+        encoding=None if encoding is None else str(encoding),
     )
     imported = import_table(path, options)
     for warning in imported.warnings:

@@ -55,7 +55,7 @@ class PointReader:
         if len(columns) != len(names):
             shape = f"(m, {len(names)})"
             raise LrvizError(f"X must have shape {shape} for this model, not {np.shape(X)}.")
-        rows = range(len(columns[0]))
+        rows = np.arange(len(columns[0]))
         features = np.empty((len(rows), len(names)))
         for j, (name, column) in enumerate(zip(names, columns, strict=True)):
             if category := self.model.feature_map.schema.category(j):

@@ -236,6 +236,19 @@ def test_a_view_that_could_not_be_saved_again_is_dropped(originals, tmp_path, od
     assert json.loads((tmp_path / "b.lrviz").read_text())["view"] == {}
 
 
+@pytest.mark.parametrize(("rows", "count", "field"), [(240_000, 1, "added"), (2, 10**15, "counts")])
+def test_an_edit_cannot_add_more_than_the_limits(tmp_path, rows, count, field):
+    data = lrviz.Dataset(np.arange(514) // 2, np.arange(514) % 2, categorical=1, counts=[2] * 514)
+    lrviz.train(data, steps=0, l2=1).save(tmp_path / "a.lrviz")
+    whole = json.loads((tmp_path / "a.lrviz").read_text())
+    zeros, ids = [0] * rows, list(range(2000, 2000 + rows))
+    added = {"ids": ids, "features": [zeros], "slots": zeros, "counts": [count] * rows}
+    whole["runs"][0]["segments"][0]["added"] = added
+    (tmp_path / "a.lrviz").write_text(json.dumps(whole))
+    with pytest.raises(lrviz.LrvizError, match=f'"{field}"'):
+        lrviz.load_run(tmp_path / "a.lrviz")
+
+
 def test_an_empty_array_cannot_stand_for_a_billion_lists(tmp_path):
     np.savez(tmp_path / "a.npz", weights=np.empty((10**9, 0)))
     with capped(), pytest.raises(lrviz.LrvizError, match="far too large"):

@@ -15,6 +15,7 @@ from lrviz.io.weights.latex import _text
 from tests.cases import AWKWARD_NAMES, FIXTURES
 
 VERSION_2 = FIXTURES / "weights-v2.json"
+SCALED = json.loads(VERSION_2.read_text())["scaled"]
 RNG = np.random.default_rng(0)
 TABLE = pd.DataFrame(
     {
@@ -148,6 +149,7 @@ def test_levels_that_a_csv_would_misread_are_refused(tmp_path):
         ({"categories": [None, {"levels": ["a", "b"], "reference": "c"}, None]}, "reference"),
         ({"interactions": [[0, 3]]}, "interactions"),
         ({"interactions": []}, "terms"),
+        ({"scaled": SCALED | {"weights": [[1e308] * 6]}}, "weights"),
         ({"features": list("x" * 256), "categories": []}, "features"),
     ],
 )

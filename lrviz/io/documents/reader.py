@@ -13,6 +13,7 @@ from lrviz.core.data.schema import Schema
 from lrviz.core.errors import (
     MAX_CASES,
     MAX_CLASSES,
+    MAX_DESIGN_CELLS,
     MAX_FEATURE,
     MAX_POINTS,
     MAX_STEPS,
@@ -190,11 +191,15 @@ def _point_counts(segments: list[Segment], first: Points, last_step: int) -> lis
     """Count each segment's training points, and check that a trained segment has two classes."""
     require(edits_are_valid(first, [segment.edit for segment in segments]), "removed")
     settings = segments[0].settings
-    sizes, totals = _class_sizes(first, settings), []
+    sizes, totals, row_count = _class_sizes(first, settings), [], len(first)
     for segment in segments:
         sizes += _class_sizes(segment.edit.added, settings)
         sizes -= _class_sizes(segment.edit.removed, settings)
         totals.append(int(sizes[0].sum()))
+        row_count += len(segment.edit.added) - len(segment.edit.removed)
+        # The limits apply to the points after each edit too.
+        require(row_count * (segment.start.parameters.shape[1] - 1) <= MAX_DESIGN_CELLS, "added")
+        require(sizes.sum() <= (MAX_POINTS if settings.holdout else 2 * MAX_CASES), "counts")
         require(totals[-1] <= MAX_POINTS or not segment.settings.points_per_step, "counts")
         require(sizes[:, list(segment.slots)].sum() == sizes.sum(), "slots")
         require(np.count_nonzero(sizes[0]) >= 2 or segment.start.step == last_step, "last_step")

@@ -136,7 +136,10 @@ def model_from(description: dict[str, Any]) -> LinearModel:
     parameters = np.column_stack([weights, bias])
     labels = given_labels(description)
     info = _training_from(description["training"], n) if "training" in description else None
-    return LinearModel(family, parameters, feature_map, classes, features, labels, info)
+    model = LinearModel(family, parameters, feature_map, classes, features, labels, info)
+    with np.errstate(all="ignore"):
+        require(np.isfinite(model.user_parameters).all(), "weights")
+    return model
 
 
 def _training_from(block: object, n: int) -> TrainingInfo:
