@@ -73,7 +73,7 @@ def _boxes(
     left = round(0.57 * width)
     x, rest, top = left + 3 * gap, width - left - 2 * gap, gap // 2
     if main_panel(dataset) == "images":
-        plot = round(0.42 * height)
+        plot = 0.42 * height
         return {
             "images": Box(gap, top, left, height),
             "loss": Box(x, top, rest, plot),

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from lrviz.scenes import image_descriptions
 from lrviz.scenes.drawing.primitives import Label, Scene
 from lrviz.scenes.drawing.spans import exact, number, spoken, weight_decimals
-from lrviz.scenes.text import image_descriptions
 from lrviz.scenes.text.coefficient_rows import spoken_table
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame

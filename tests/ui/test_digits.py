@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 from PySide6.QtCore import QPoint
 
@@ -86,3 +89,23 @@ def test_all_tabs_fit_in_a_small_window_and_none_moves(start):
         assert all(tab.isVisible() and tab.width() >= tab.sizeHint().width() for tab in tabs)
         places.add(tuple(tab.mapTo(user.window, QPoint()).toTuple() for tab in tabs))
     assert len(places) == 1
+
+
+def test_a_lesson_can_show_the_panels_with_any_data(start):
+    digits = [{"sample": "digits"}, {"view": {"drawing": [[[0.5, 0.1], [0.5, 0.9]]]}}]
+    pages = [
+        {"title": "Iris", "panels": ["images", "mistakes"], "do": [{"sample": "iris"}]},
+        {"title": "Digits", "panels": ["images", "pad"], "do": digits},
+    ]
+    lesson = {"format": "lrviz-lesson", "version": 1, "title": "Pixels", "pages": pages}
+    Path("own.lrlesson").write_text(json.dumps(lesson))
+    user = start("--lesson", "own.lrlesson")
+    layout = user.window.panel_layout
+    user.wait(lambda: layout.shown == ("images", "mistakes"))
+    user.settle()
+    assert "hint" in user.items("images") and "hint" in user.items("mistakes")
+    user.press("PgDown")
+    assert layout.shown == ("images", "pad") and "stroke 0" in user.items("pad")
+    user.window.lesson_player.leave()
+    user.settle()
+    assert layout.shown == ("data", "sigmoid", "loss", "classes")

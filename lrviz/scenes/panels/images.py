@@ -1,6 +1,7 @@
 """The images panel: each class's weights, drawn as an image."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -62,6 +63,7 @@ def weight_images(run: Frame) -> Floats:
     return weights.reshape(-1, *run.dataset.schema.image_shape)
 
 
+@lru_cache(maxsize=8)
 def _place(
     count: int, image_shape: tuple[int, int], box: Box, theme: Theme
 ) -> tuple[Floats, Floats]:
@@ -115,6 +117,7 @@ def _run_items(
     return items, ()
 
 
+@lru_cache(maxsize=4)
 def _colour_bar(limit: float, width: float, top: float, theme: Theme) -> Items:
     size = np.array([round(min(0.76 * width, theme.px(460))), theme.px(14)], float)
     corner = np.round([[(width - size[0]) / 2, top]])
@@ -147,7 +150,7 @@ def images_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     if frame is None or frame.fit is None:
         return waiting_scene("Weight images", width, height, theme)
     limit, room = colour_limit(frame), height - theme.px(66)
-    items = _colour_bar(limit, width, room + theme.px(8), theme)
+    items = dict(_colour_bar(limit, width, room + theme.px(8), theme))
     headline: Text = ()
     heading, band = theme.px(22) if frame.compared else 0, room / len(frame.runs)
     for index, run in enumerate(frame.runs):
