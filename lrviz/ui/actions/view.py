@@ -164,7 +164,7 @@ def _digits(workspace: Workspace, layout: PanelLayout) -> Menu:
         return Action(f"{name} mistake", title, run, (keys,), has_images, repeats=True)
 
     return Menu(
-        "&Digits",
+        "Di&gits",
         [
             Action("switch main", "Weight images or data", layout.switch_main, ("D",), has_images),
             mistake("next", "X", 1),
