@@ -7,9 +7,9 @@ The exit status is 1 if a target is missed.
 
 import sys
 
-from tests.benchmarks import files, training, window
+from tests.benchmarks import files, tables, training, window
 
-GROUPS = window.GROUPS | training.GROUPS | {"files": files.rows}
+GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS | {"files": files.rows}
 
 
 def main(names):

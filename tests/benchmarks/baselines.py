@@ -61,9 +61,14 @@ def exact_fits(X, labels, tolerance):
     for solver in SOLVERS:
         model = LogisticRegression(C=np.inf, solver=solver, tol=tolerance, max_iter=1000)
         seconds = seconds_for(lambda model=model: model.fit(X, labels))
-        error = model.predict_proba(X) - np.eye(labels.max() + 1)[labels]
-        gradient = error.T @ np.column_stack([X, np.ones(len(X))]) / len(X)
-        yield solver, seconds, np.abs(gradient).max()
+        yield solver, seconds, largest_gradient(model, X, labels)
+
+
+def largest_gradient(model, X, labels, l2=0):
+    error = model.predict_proba(X) - np.eye(labels.max() + 1)[labels]
+    gradient = error.T[-len(model.coef_) :] @ np.column_stack([X, np.ones(len(X))]) / len(X)
+    gradient[:, :-1] += l2 * model.coef_
+    return np.abs(gradient).max()
 
 
 def one_row_fit(X, labels):

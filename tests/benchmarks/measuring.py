@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -36,12 +35,7 @@ def blob_points(points, classes):
 
 def seconds_for(work, repeats=5):
     """The median, after one call to warm up."""
-    times = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times[1:])
+    return medians_in_turn([work], repeats)[0]
 
 
 def megabytes(kind="VmHWM"):
@@ -57,3 +51,23 @@ def in_fresh_process(module, function, **options):
         call = [f"tests.benchmarks.{module}", function, json.dumps(options)]
         output = subprocess.check_output([sys.executable, "-c", CALL, *call], env=os.environ | home)
     return json.loads(output)
+
+
+def logistic_points(points, features):
+    """Independent normal features, with two classes drawn from a logistic model."""
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((points, features))
+    z = X @ rng.standard_normal(features) / features**0.5
+    return X, (z + rng.logistic(size=points) > 0).astype(np.intp)
+
+
+def medians_in_turn(works, repeats=7):
+    """The median seconds of each work. They take turns, so a busy spell slows them alike."""
+    rounds = [[seconds_once(work) for work in works] for _ in range(repeats + 1)]
+    return np.median(rounds[1:], axis=0).tolist()
+
+
+def seconds_once(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start

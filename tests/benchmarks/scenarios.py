@@ -13,14 +13,16 @@ from PySide6.QtWidgets import QApplication
 
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
 from lrviz.io.documents.journal import Journal
+from lrviz.io.samples import SAMPLES
 from lrviz.training.live.player import MAX_SPEED
 from lrviz.training.settings import Settings
 from lrviz.ui.app.launch import launch
 from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
-from tests.benchmarks.measuring import blob_points, megabytes
+from tests.benchmarks.measuring import blob_points, logistic_points, megabytes
 
+DATA_OPTIONS = {"points", "classes", "features", "sample"}
 WARM_UP_MS = 1500
 # A usual mouse reports this often.
 MOUSE_MS = 8
@@ -39,15 +41,20 @@ def later(delay, then):
     timer.start(max(round(delay), 0))
 
 
-def run_scenario(
-    watch, seconds, points, classes, actions=(), runs=(), play=True, since_launch=None, **settings
-):
+def _dataset(points=None, classes=2, features=None, sample=None):
+    if sample:
+        return SAMPLES[sample].load()
+    X, labels = logistic_points(points, features) if features else blob_points(points, classes)
+    return LabelledData.of(X, labels, DEFAULT_CLASS_NAMES[:classes])
+
+
+def run_scenario(watch, seconds, actions=(), runs=(), play=True, since_launch=None, **settings):
     """`watch` is given the window once it has warmed up, training at maximum speed.
 
     With `since_launch`, the warm-up ends that many seconds after the launch.
     """
-    dataset = LabelledData.of(*blob_points(points, classes), DEFAULT_CLASS_NAMES[:classes])
-    request = LoadRequest(dataset, Source("Benchmark"), Settings(**settings))
+    data = {name: settings.pop(name) for name in DATA_OPTIONS & settings.keys()}
+    request = LoadRequest(_dataset(**data), Source("Benchmark"), Settings(**settings))
 
     def attach(window):
         def begin():
@@ -162,8 +169,8 @@ def edits(gesture, seconds=10, **case):
 
 
 def camera(gesture, seconds=6, **case):
-    """Only a paint that shows a new view counts."""
-    views, times = [None], []
+    """Only a paint that shows a new view counts. A run that ends is started again."""
+    views, times, steps = [None], [], []
 
     def watch(window):
         plot = window.data_panel.plot
@@ -171,6 +178,10 @@ def camera(gesture, seconds=6, **case):
         turns = itertools.cycle([15] * 40 + [-15] * 40)
 
         def act(_due):
+            workspace = window.workspace
+            if workspace.is_settled and not workspace.playing:
+                window.commands.by_name["reset"].trigger()
+                window.commands.by_name["play"].trigger()
             if gesture == "pan":
                 QTest.mouseMove(surface, next(spots))
                 return
@@ -182,6 +193,7 @@ def camera(gesture, seconds=6, **case):
             if scene.view != views[-1]:
                 views.append(scene.view)
                 times.append(now())
+                steps.append(window.workspace.frame.step)
 
         on_screen(window, note)
         if gesture == "pan":
@@ -189,7 +201,7 @@ def camera(gesture, seconds=6, **case):
         _repeat(act, lambda: MOUSE_MS)
 
     run_scenario(watch, seconds, **case)
-    return _rate(times)
+    return _rate(times) | {"steps": 1000 * np.diff(steps).clip(0).sum() / (times[-1] - times[0])}
 
 
 def footprint(seconds, after=0, **case):

@@ -33,7 +33,7 @@ def title(case):
     return "{points:,} points, {classes} classes, {optimizer}".format(**case)
 
 
-def _frame_figures(result):
+def frame_figures(result):
     return (
         "{rate:.1f}/s, 99 % of gaps {gap:.0f} ms, longest {longest:.0f}; side panel {side:.0f}/s; "
         "{steps:,.0f} steps/s; {memory:.0f} MB"
@@ -44,7 +44,7 @@ def frames():
     for case in (SMALL, MEDIUM, LARGE, *LARGER):
         result, is_judged = scenario("frames", **case), case not in LARGER
         is_met = result["rate"] >= 55 and result["gap"] <= 34
-        yield Row(title(case), _frame_figures(result), is_met if is_judged else None)
+        yield Row(title(case), frame_figures(result), is_met if is_judged else None)
         if is_judged:
             data = blob_points(case["points"], case["classes"])
             for scatter, by_class in (("one scatter", False), ("a scatter a class", True)):
@@ -60,7 +60,7 @@ def start():
     """The seconds in which the first autosave and the slow checks compete with the frames."""
     result = scenario("frames", seconds=4, since_launch=5, **LARGE)
     is_met = result["rate"] >= 55 and result["gap"] <= 34
-    yield Row("a million points, seconds 5 to 9", _frame_figures(result), is_met)
+    yield Row("a million points, seconds 5 to 9", frame_figures(result), is_met)
 
 
 def window_steps():
@@ -76,7 +76,7 @@ def panels():
         for name, variation in VARIATIONS.items():
             result = scenario("frames", seconds=5, **MEDIUM | variation | {"points": points})
             is_met = result["rate"] >= 50 if points == 10_000 else None
-            yield Row(f"{points:,} points, {name}", _frame_figures(result), is_met)
+            yield Row(f"{points:,} points, {name}", frame_figures(result), is_met)
 
 
 def edits():
