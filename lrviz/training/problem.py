@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, extremes
+from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, extremes, subsample
 from lrviz.core.caching import cached_property
 from lrviz.core.checks.convergence import distance_to_minimum
 from lrviz.core.checks.degeneracy import Degeneracy, find_degeneracy
@@ -192,7 +192,13 @@ class TrainingProblem(ReadOnlyArrays):
         """Collinear terms, and levels that lack a class. Neither matters with a penalty."""
         if self.settings.is_penalised:
             return Degeneracy()
-        return find_degeneracy(self.training, self._design(), self.settings.bias)
+        X, has_bias = self.training.X, self.settings.bias
+        if len(X) > LARGE:
+            # Terms that are independent on some of the points are independent on all of them.
+            design = robust_design(X[subsample(len(X), LARGE // 10)], self.feature_map, has_bias)
+            if not (found := find_degeneracy(self.training, design, has_bias)).redundant:
+                return found
+        return find_degeneracy(self.training, self._design(), has_bias)
 
     @property
     def empty_classes(self) -> list[str]:

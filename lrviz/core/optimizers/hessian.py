@@ -8,7 +8,12 @@ from lrviz.core.arrays import Flags, Floats
 from lrviz.core.families import SOFTMAX
 from lrviz.core.mean import blocks
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers.linear_algebra import cholesky, cholesky_solver, extend_triangle
+from lrviz.core.optimizers.linear_algebra import (
+    cholesky,
+    cholesky_solver,
+    extend_triangle,
+    solve_if_regular,
+)
 
 # Eigenvalues of H below this share of the largest have too few correct digits to divide by.
 SMALLEST_EIGENVALUE = 1e-11
@@ -105,12 +110,10 @@ def _solve_by_cholesky(
     hessian[~in_use, ~in_use] = 1
     if objective.family is SOFTMAX:
         _fill_null_space(hessian, len(parameters), _is_unpenalised(objective))
-    try:
-        cholesky(hessian, -SMALLEST_EIGENVALUE * largest)  # Fails if an eigenvalue is smaller.
-    except np.linalg.LinAlgError:
-        return None
-    solution = cholesky_solver(cholesky(hessian))(in_use * scale * gradient.ravel())
-    return (scale * solution).reshape(parameters.shape)
+    solution = solve_if_regular(
+        hessian, in_use * scale * gradient.ravel(), SMALLEST_EIGENVALUE * largest
+    )
+    return None if solution is None else (scale * solution).reshape(parameters.shape)
 
 
 def _is_unpenalised(objective: Objective) -> Flags:

@@ -9,6 +9,8 @@ from lrviz.core.progress import check_cancelled
 
 # Rows of a triangular matrix that are solved together.
 SOLVE_BLOCK = 64
+# Iterative refinement has ended when it changes the solution by less than this share.
+REFINED = 1e-10
 
 
 def extend_triangle(triangle: Floats, rows: Floats) -> Floats:
@@ -42,3 +44,19 @@ def cholesky_solver(lower: Floats) -> Callable[[Floats], Floats]:
         return x.reshape(b.shape)
 
     return solve
+
+
+def solve_if_regular(matrix: Floats, b: Floats, smallest: float) -> Floats | None:
+    """Return matrix⁻¹b for a symmetric matrix, or None if an eigenvalue is below `smallest`."""
+    try:
+        solve_shifted = cholesky_solver(cholesky(matrix, -smallest))
+    except np.linalg.LinAlgError:
+        return None
+    # The shift is usually so small that refinement removes its effect, with no second Cholesky.
+    x = solve_shifted(b)
+    for _ in range(3):
+        correction = solve_shifted(b - matrix @ x)
+        x += correction
+        if np.abs(correction).max() <= REFINED * np.abs(x).max():
+            return x
+    return cholesky_solver(cholesky(matrix))(b)

@@ -8,7 +8,8 @@ from lrviz.core.families import SOFTMAX
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.mean import blocks
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers.hessian import ROOT_BLOCK, extend_triangle
+from lrviz.core.optimizers.hessian import ROOT_BLOCK
+from lrviz.core.optimizers.linear_algebra import extend_triangle
 from lrviz.training.evaluation import FitMetrics
 from lrviz.training.problem import TrainingProblem
 

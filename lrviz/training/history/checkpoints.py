@@ -19,11 +19,6 @@ def stride_at(step: int, capacity: int) -> int:
 LONGEST_REPLAY = stride_at(MAX_STEPS, CAPACITY)
 
 
-def _capacity(state: TrainingState) -> int:
-    averages = state.optimizer_state.averages.size if state.optimizer_state else 0
-    return min(CAPACITY, MAX_NUMBERS // (state.parameters.size + averages))
-
-
 class Checkpoints:
     """A bounded list of saved states, whose spacing doubles as the run grows.
 
@@ -39,12 +34,17 @@ class Checkpoints:
     @staticmethod
     def stride(step: int, state: TrainingState) -> int:
         """Return the spacing at that step, for states of the size of this one."""
-        return min(stride_at(step, _capacity(state)), LONGEST_REPLAY)
+        size = state.parameters.size
+        if state.optimizer_state:
+            size += state.optimizer_state.averages.size
+        if size * CAPACITY <= MAX_NUMBERS:
+            return stride_at(step, CAPACITY)
+        return min(stride_at(step, MAX_NUMBERS // size), LONGEST_REPLAY)
 
     def offer(self, state: TrainingState) -> None:
         stride = self.stride(state.step, state)
         if state.step % stride == 0:
-            if len(self.states) >= _capacity(state) - 1:
+            if len(self.states) > state.step // stride:
                 self.states = [kept for kept in self.states if kept.step % stride == 0]
             self.states.append(state)
 
