@@ -190,7 +190,7 @@ class Objective(ReadOnlyArrays):
         The derivatives are with respect to weights on `inputs`, by default the training inputs.
         """
         inputs = self.inputs if inputs is None else inputs
-        hessian = np.zeros(2 * parameters.shape)
+        hessian: Floats = np.zeros(2 * parameters.shape)
         size = hessian_block_size(*parameters.shape)
         for block in blocks(self.point_count, len(parameters), size):
             z, share = parameters @ self.inputs[:, block], self.mean.for_block(block).shares()

@@ -101,7 +101,8 @@ def separating_weights(inputs: Floats, labels: Ints, class_count: int) -> Floats
     work = weights.size**2 * (weights.size + len(labels) / class_count)
     for _ in range(int(np.clip(MAX_WORK / work, MIN_HESSIANS, MAX_HESSIANS))):
         excess = margins.of(weights) - ~tied
-        direction, previous, previous_size = np.zeros(weights.shape), 0.0, 1.0
+        direction = previous = np.zeros(weights.shape)
+        previous_size = 1.0
         for _ in range(2 + weights.size // PARAMETERS_PER_GRADIENT):
             residuals = _residuals(excess, tied)
             is_met = np.abs(excess * tied).max() <= TIE_TOLERANCE
@@ -119,7 +120,7 @@ def separating_weights(inputs: Floats, labels: Ints, class_count: int) -> Floats
             scaled = solve(gradient)
             memory = max(np.vdot(scaled, gradient - previous) / previous_size, 0)  # Polak–Ribière
             direction = memory * direction - scaled
-            previous, previous_size = gradient, np.vdot(scaled, gradient)
+            previous, previous_size = gradient, float(np.vdot(scaled, gradient))
             change = margins.of(direction)
             length = _step_length(excess, change, tied)
             weights += length * direction

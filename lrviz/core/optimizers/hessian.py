@@ -150,7 +150,7 @@ def _solve_whitened(
     rows, rank = len(parameters), len(basis)
     if not rank:
         return np.zeros(parameters.shape)
-    hessian = np.zeros(2 * (rows, rank))
+    hessian: Floats = np.zeros(2 * (rows, rank))
     for block in blocks(objective.point_count, rank):
         z, mean = parameters @ objective.inputs[:, block], objective.mean.for_block(block)
         hessian += objective.family.hessian(z, basis @ inputs[:, block], mean.shares())

@@ -24,7 +24,7 @@ def cholesky(matrix: Floats, shift: float = 0.0) -> Floats:
     diagonal = matrix.diagonal().copy()
     np.fill_diagonal(matrix, diagonal + shift)  # In place, because the matrix can be 50 MB.
     try:
-        return np.linalg.cholesky(matrix.T)
+        return np.asarray(np.linalg.cholesky(matrix.T))
     finally:
         np.fill_diagonal(matrix, diagonal)
 
