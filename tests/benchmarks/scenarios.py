@@ -91,9 +91,10 @@ def frames(seconds=8, side="sigmoid", **case):
     paints, size = {"data": {}, side: {}}, []
 
     def watch(window):
-        size.extend(window.data_panel.plot.size().toTuple())
+        main = window.panels[window.panel_layout.main]
+        size.extend(main.plot.size().toTuple())
         for name, times in paints.items():
-            panel = window.panels[name]
+            panel = main if name == "data" else window.panels[name]
             shown = panel.shares.dataChanged if panel.plot.isHidden() else panel.plot.painted
             shown.connect(
                 lambda *_, times=times: times.setdefault(window.workspace.frame.step, now())
@@ -173,12 +174,15 @@ def camera(gesture, seconds=6, **case):
     views, times, steps = [None], [], []
 
     def watch(window):
+        if window.panel_layout.main != "data":
+            window.panel_layout.switch_main()
         plot = window.data_panel.plot
         surface, spots = plot.viewport(), _circling(plot)
         turns = itertools.cycle([15] * 40 + [-15] * 40)
 
         def act(_due):
             workspace = window.workspace
+            steps.append(workspace.frame.step)
             if workspace.is_settled and not workspace.playing:
                 window.commands.by_name["reset"].trigger()
                 window.commands.by_name["play"].trigger()
@@ -193,7 +197,6 @@ def camera(gesture, seconds=6, **case):
             if scene.view != views[-1]:
                 views.append(scene.view)
                 times.append(now())
-                steps.append(window.workspace.frame.step)
 
         on_screen(window, note)
         if gesture == "pan":

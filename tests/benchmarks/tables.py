@@ -53,7 +53,7 @@ def wide_frames():
     plain = window.scenario("frames", **window.SMALL)
     yield Row(window.title(window.SMALL), window.frame_figures(plain))
     for title, case in (("the digits", digits), ("100,000 × 30", WIDE)):
-        result = window.scenario("frames", **case)
+        result = window.scenario("frames", side="loss", **case)
         yield Row(f"{title}, gd", window.frame_figures(result), result["rate"] >= 55)
         for optimizer in ("gd", "newton"):
             result = window.scenario("camera", gesture="pan", optimizer=optimizer, **case)

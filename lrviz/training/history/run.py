@@ -243,12 +243,12 @@ class TrainingRun:
             return False
         sizes = len(problem.training), problem.settings.points_per_step, before.parameters.shape[1]
         stride = self.loss_history.stride(before.step + 1, *sizes)
-        # Enough blocks to finish the loss history's last row before the next is due.
-        blocks_per_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
         if max_steps > 1:
             max_steps = min(max_steps, self._steps_until_next_record(stride))
-            if self.loss_history.task:
-                max_steps = min(max_steps, math.ceil(BLOCKS_PER_MULTI_STEP / blocks_per_step))
+        if has_task := self.loss_history.task is not None:
+            # Enough blocks to finish the loss history's last row before the next is due.
+            blocks_per_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
+            max_steps = min(max_steps, math.ceil(BLOCKS_PER_MULTI_STEP / blocks_per_step))
         with np.errstate(over="ignore", invalid="ignore"):
             state, batch_losses = step(before, self._objective, problem.settings, max_steps)
         optimizer_state = state.optimizer_state
@@ -262,8 +262,9 @@ class TrainingRun:
             self._stalled_at = problem.index, state.step
         self.checkpoints.offer(state)
         self.loss_history.note_batches(batch_losses)
-        block_count = int(blocks_per_step * state.step) - int(blocks_per_step * before.step)
-        self.loss_history.advance(block_count)
+        if has_task:
+            block_count = int(blocks_per_step * state.step) - int(blocks_per_step * before.step)
+            self.loss_history.advance(block_count)
         if state.step % stride == 0:
             self._record_loss()
         return True
@@ -271,11 +272,13 @@ class TrainingRun:
     def _steps_until_next_record(self, history_stride: int) -> int:
         """Return the steps until the next recorded step, or 1 if a weight could overflow."""
         settings, now = self.problem.settings, self.state.step
+        stride = min(history_stride, self.checkpoints.stride(now + 1, self.state))
+        if stride == 1:
+            return 1
         rate, largest = settings.learning_rate, float(np.abs(self.state.parameters).max())
         max_growth = MAX_MULTI_STEP * rate * self.problem.largest_input
         if rate * settings.l2 > 1 or largest + max_growth > MAX_WEIGHT:
             return 1
-        stride = min(history_stride, self.checkpoints.stride(now + 1, self.state))
         return min(stride - now % stride, MAX_STEPS - now)
 
     def _record_loss(self) -> None:
