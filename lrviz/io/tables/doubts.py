@@ -12,13 +12,14 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.labels import class_name, label_key
 from lrviz.io.tables.column_kinds import folded, is_named_as_id, is_row_number, listed
 from lrviz.io.tables.column_selection import ColumnSelection
+from lrviz.io.tables.guessing import is_named_as_outcome
 from lrviz.io.tables.layout import Column, Layout
 from lrviz.io.tables.missing import suspect_levels, suspect_numbers
 from lrviz.io.tables.numbers import readings, whole_number
 from lrviz.training.diagnosis import Diagnosis, Remedy
 
 _COUNT_NAME = re.compile(
-    r"counts?|cnt|freq\w*|n|num|number|cases|total|f?wt|anzahl|häufigkeit|effectifs?|frecuencia"
+    r"counts?|cnt|freq\w*|n|num|number|cases|total|f|fw|anzahl|häufigkeit|effectifs?|frecuencia"
     r"|(number|no\.?|n)[ _.](of .*|cases|people|obs)"
 )
 _TRIALS_NAME = re.compile(
@@ -114,9 +115,11 @@ def _frequency_column(
     candidates = [each for each in whole if each in filled and not is_row_number(each)]
     for column in sorted(candidates, key=lambda c: (not _is_named(_COUNT_NAME, c), -c.index)):
         is_named = _is_named(_COUNT_NAME, column)
-        if not is_named and (
-            column is label or (column in choice.features and choice.rivals is None)
-        ):
+        # A designed experiment has the same shape, with a measurement in place of the count.
+        may_be_measured = column in choice.features and not (
+            choice.rivals is not None and is_named_as_outcome(label)
+        )
+        if not is_named and (column is label or label.value_count > 2 or may_be_measured):
             continue
         others = [each for each in filled if each is not column]
         chosen = [each for each in (*choice.features, label) if each is not column]
@@ -158,7 +161,7 @@ def _binomial_columns(
             is_varied = len(set(values)) >= 4 and 2 * len(set(values)) > len(values)
             is_likely = (is_named or is_constant) and (is_varied or reaches_total)
             is_likely |= is_named and is_constant
-            is_likely |= is_varied and reaches_total
+            is_likely |= is_varied and reaches_total and len(whole) <= 4
         else:
             is_likely = is_named and len(values) <= 100
         if is_likely:
@@ -172,6 +175,12 @@ def _has_proportions(column: Column) -> bool:
         values = [value / 100 for value in values]
     inside = {value for value in values if 0 < value < 1}
     return column.is_numeric and len(inside) >= 2 and min(values) >= 0 and max(values) <= 1
+
+
+def _has_a_class_for_each_row(choice: ColumnSelection) -> bool:
+    label = choice.outcome
+    is_meant = choice.rivals is None or _is_named(_SUCCESSES_NAME, label)
+    return is_meant and label.value_count >= 5 and 3 * label.value_count > 2 * len(label.cells)
 
 
 def unused_counts(layout: Layout, choice: ColumnSelection) -> Iterator[Doubt]:
@@ -200,7 +209,7 @@ def unused_counts(layout: Layout, choice: ColumnSelection) -> Iterator[Doubt]:
             "lrviz needs a column of successes and a column of trials."
         )
         yield Doubt("counts-unused", finding, "Give them as --successes and --trials.")
-    elif label in whole and label.value_count >= 5 and 3 * label.value_count > 2 * len(rows):
+    elif label in whole and _has_a_class_for_each_row(choice):
         finding = f"Nearly every row has its own value of {label.title}, as a count would."
         advice = "If it counts successes, give --successes with --trials or --failures."
         yield Doubt("counts-unused", finding, advice)

@@ -66,7 +66,7 @@ def guess_label(layout: Layout, free: list[Column]) -> Column:
     )
 
 
-def _is_named_as_outcome(column: Column) -> bool:
+def is_named_as_outcome(column: Column) -> bool:
     name = folded(column.name)
     if _LIKELY_FEATURE.fullmatch(name):
         return False
@@ -80,7 +80,7 @@ def rival_labels(
     free = [column for column in free if 2 * len(column.cells) > len(guess.cells)] or [guess]
 
     def likelihood(column: Column) -> int:
-        points = 3 * _is_named_as_outcome(column) + 2 * (column in (free[0], free[-1]))
+        points = 3 * is_named_as_outcome(column) + 2 * (column in (free[0], free[-1]))
         points -= 2 * bool(_LIKELY_FEATURE.fullmatch(folded(column.name)))
         points += column is free[-1] and not layout.has_header
         return points + (1 if column.value_count <= 2 else -column.is_numeric)
@@ -91,26 +91,26 @@ def rival_labels(
         if not column.is_numeric:
             return True
         is_whole = all(whole_number(cell) is not None for cell in set(column.cells))
-        is_marked = column is free[-1] or _is_named_as_outcome(column)
+        is_marked = column is free[-1] or is_named_as_outcome(column)
         return is_whole and (column.value_count <= 2 or is_marked)
 
     def is_as_likely(column: Column) -> bool:
         # A class may be a ticket class or a school class, unless it comes last.
         is_vague = folded(guess.name) in ("class", "category") and guess is not free[-1]
-        is_preferred = is_vague and _is_named_as_outcome(column)
+        is_preferred = is_vague and is_named_as_outcome(column)
         return is_preferred or likelihood(column) >= max(likelihood(guess), 1)
 
     rivals = [each for each in free if each is not guess and could_be_label(each)]
     rivals = list(filter(is_as_likely, rivals))
     constants = constant_columns(table, layout, rivals)
     rivals = [column for column in rivals if column.index not in constants]
-    if not _is_named_as_outcome(guess):
+    if not is_named_as_outcome(guess):
         last = [column for column in layout.columns if column.is_in_use][-1]
         empty = [column for column in layout.columns if column.name and not column.cells]
         rivals += [
             column
             for column in empty
-            if _is_named_as_outcome(column)
+            if is_named_as_outcome(column)
             or (column is last and not _REMARKS.fullmatch(folded(column.name)))
         ]
     return sorted(rivals, key=likelihood, reverse=True)

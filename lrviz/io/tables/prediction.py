@@ -109,9 +109,11 @@ def _find_features(
 def _first_fitting_sheet(
     source: TableSource, model: LinearModel, options: TableOptions
 ) -> tuple[str | None, Table, Layout, list[Column]]:
-    sheets = source.sheets if options.sheet is None else [source.sheet_called(options.sheet)]
+    sheets: Sequence[str | None] = source.sheets or [None]
+    if options.sheet is not None:
+        sheets = [source.sheet_called(options.sheet)]
     errors = []
-    for sheet in sheets or [None]:
+    for sheet in sheets:
         try:
             return sheet, *_find_features(source, sheet, model, options)
         except LrvizError as error:

@@ -127,10 +127,10 @@ class ImportDialog(PreviewDialog):
 
     def _edit(self, changes: Mapping[str, Any]) -> None:
         if "sheet" in changes or "encoding" in changes:
-            kept = {"encoding": self.options.encoding, "missing": self.options.missing}
+            kept = TableOptions(encoding=self.options.encoding, missing=self.options.missing)
             # Until the file has been read, the names from the command line may be waiting for this.
             is_waiting = self._proposal is None and "encoding" in changes
-            self.options = replace(self.options if is_waiting else TableOptions(**kept), **changes)
+            self.options = replace(self.options if is_waiting else kept, **changes)
             self._proposal = None
         elif self._proposal:
             self.options = changed(self.options, changes)
