@@ -42,7 +42,7 @@ def test_columns_are_found_by_name_and_kept(predict, model):
 
 
 def test_rows_with_missing_values_are_kept_and_reported(predict, capsys):
-    out = predict("age,ward\n,n\n30,s\n-9,n\n40,NA\n", "--missing=-9")
+    out = predict("age,ward\nold,w\n30,s\n-9,n\n40,NA\n", "--missing=-9")
     assert out.predicted.isna().tolist() == [True, False, True, True]
     assert "No prediction for 3 rows" in capsys.readouterr().err
 

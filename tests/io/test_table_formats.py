@@ -65,7 +65,8 @@ def test_error_cells_are_missing_in_any_language(read, error):
 @pytest.mark.parametrize(
     ("encoding", "name"),
     [("cp1250", "věk"), ("windows-1251", "часы"), ("cp1253", "ώρες"), ("cp1254", "yaş"),
-     ("GBK", "时间"), ("big5", "時間"), ("shift-jis", "勉強"), ("cp949", "시간"), ("latin1", "año")],
+     ("GBK", "时间"), ("big5", "時間"), ("shift-jis", "勉強"), ("cp949", "시간"),
+     ("latin1", "año")],
 )  # fmt: skip
 def test_a_named_code_page_is_used_unless_the_text_is_unicode(read, encoding, name):
     for stored in (encoding, "utf-8"):
@@ -178,6 +179,13 @@ def test_a_code_or_its_name_can_be_given(package_file, level, positive):
     )
     dataset = import_table(package_file, options).dataset
     assert (dataset.classes, dataset.schema.categories[0].reference) == (("low", "normal"), 2)
+
+
+def test_a_crash_of_the_reader_is_only_an_error(package_file, tmp_path, monkeypatch):
+    (tmp_path / "pyreadstat.py").write_text("import os; os._exit(139)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(LrvizError, match=r"damaged .* crashed"):
+        import_table(package_file)
 
 
 def test_the_missing_extra_is_named(package_file, monkeypatch):

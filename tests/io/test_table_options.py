@@ -106,6 +106,19 @@ def test_missing_codes_apply_to_numbers_levels_and_labels(read):
     assert (table.skips.count, codes(table)) == (3, ["rows-skipped"])
 
 
+@pytest.mark.parametrize(
+    ("odd", "code"), [("north.", "similar-labels"), ("NORTH", "labels-merged")]
+)
+def test_a_misspelt_level_is_pointed_out(read, odd, code):
+    table = read("g,k\n" + "north,0\nnorth,1\nwest,0\nwest,1\n" * 2 + f"{odd},1\n", label="k")
+    assert codes(table) == [code]
+    assert f"“{odd}”" in table.warnings[0].message
+
+
+def test_a_faulty_first_row_is_reported_and_not_taken_for_units(read):
+    assert "(line 2)" in read("x,k\nabout 5,a\n1.5,a\n2,b\n3,b\n").skips.account
+
+
 def test_a_column_that_is_mostly_dots_is_still_numbers(read):
     text = "x,k\n.,a\n1,a\n.,b\n.,a\n2,b\n.,b\n.,a\n"
     table = read(text, features=["x"], label="k")

@@ -66,7 +66,8 @@ def _in_order(names: Iterable[str]) -> list[str]:
 
     def rank(name: str) -> tuple[bool, float, str]:
         number = _as_number(name)
-        return number is None, number or 0.0, unicodedata.normalize("NFD", name.casefold())
+        letters = name.translate(FULL_WIDTH_TO_ASCII).casefold()
+        return number is None, number or 0.0, unicodedata.normalize("NFD", letters)
 
     return sorted(names, key=rank)
 

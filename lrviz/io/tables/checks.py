@@ -2,19 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
-from itertools import permutations
+from itertools import islice, permutations
 
 import numpy as np
 
 from lrviz.core.arrays import Flags
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.labels import label_key
+from lrviz.core.data.labels import group_labels, label_key, spellings
 from lrviz.io.tables.cells import Cells
 from lrviz.io.tables.column_selection import ColumnSelection
 from lrviz.training.diagnosis import Diagnosis
 
+MAX_LEVELS_COMPARED = 40
 _TOTAL = re.compile(
     r"(grand |sub)?totals?( .*)?|sum|summe|somme|suma|gesamt|totale|合计|合計"
     r"|mean|average|avg|median|mittelwert|durchschnitt|moyenne|media|promedio|平均",
@@ -38,7 +39,39 @@ def _is_typo_of(rare: str, common: str) -> bool:
 
 
 def similar_labels(dataset: LabelledData) -> Iterator[Diagnosis]:
+    """Point out the classes, and the levels of each category, that may be typing mistakes."""
     counts = dict(zip(dataset.classes, dataset.class_counts.tolist(), strict=True))
+    for pair in _similar_names(counts):
+        yield Diagnosis(
+            "similar-labels",
+            f"The classes {pair} are spelt almost alike. If they are one class, correct the table.",
+        )
+    for feature, category in enumerate(dataset.schema.categories):
+        if category and len(category.levels) <= MAX_LEVELS_COMPARED:
+            sizes = np.bincount(dataset.X[:, feature].astype(np.intp)).tolist()
+            pairs = _similar_names(dict(zip(category.levels, sizes, strict=True)), True)
+            for pair in islice(pairs, 3):
+                yield Diagnosis(
+                    "similar-labels",
+                    f"The levels {pair} of “{dataset.feature_names[feature]}” are spelt almost "
+                    "alike. If they are one level, correct the table.",
+                )
+
+
+def merged_levels(cells: Cells, choice: ColumnSelection) -> Iterator[Diagnosis]:
+    for column in choice.features:
+        if column.index in choice.categorical:
+            groups = map(spellings, group_labels(cells.parsed.texts[column.index]).values())
+            merged = [" and ".join(f"“{n[:30]}”" for n in g[:5]) for g in groups if len(g) > 1]
+            if merged:
+                yield Diagnosis(
+                    "labels-merged",
+                    f"Levels of {column.title} that differ only in spelling were read as one: "
+                    f"{'; '.join(merged[:5])}. To keep them apart, rename them in the table.",
+                )
+
+
+def _similar_names(counts: Mapping[str, int], are_levels: bool = False) -> Iterator[str]:
     for rare, common in permutations(counts, 2):
         if label_key(rare) == label_key(common):
             continue  # The user has asked to keep these apart.
@@ -47,12 +80,10 @@ def similar_labels(dataset: LabelledData) -> Iterator[Diagnosis]:
         is_respelt = _normalised(rare) == _normalised(common) and not has_sign_or_digit
         is_rarer = (counts[rare], rare) < (counts[common], common)
         is_scarce = 2 * counts[rare] <= counts[common]
+        # Real levels are often rare and alike, so only a single row counts as a mistake.
+        is_scarce &= not are_levels or counts[rare] == 1
         if (is_respelt and is_rarer) or (is_scarce and _is_typo_of(rare[:99], common[:99])):
-            yield Diagnosis(
-                "similar-labels",
-                f"The classes “{rare}” ({counts[rare]:,}) and “{common}” ({counts[common]:,}) "
-                "are spelt almost alike. If they are one class, correct the table.",
-            )
+            yield f"“{rare}” ({counts[rare]:,}) and “{common}” ({counts[common]:,})"
 
 
 def totals_rows(cells: Cells, choice: ColumnSelection, used: Flags) -> Iterator[Diagnosis]:

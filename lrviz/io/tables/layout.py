@@ -181,10 +181,16 @@ def _find_numbers(
         return start, start + 1
     text_rows = [row for row in range(start) if not all(numbers_in(head[row][1]))]
     header_row = _best_header(table, head, text_rows, width)
+    words = {(i, cell) for _, cells in head[start:] for i, cell in enumerate(cells) if cell}
+
+    def is_faulty_data(cells: list[str]) -> bool:
+        found = numbers_in(cells)
+        # Unlike a row of units, it may share a label or a level with the rows below.
+        is_alike = not words.isdisjoint(each for each in enumerate(cells) if each[0] not in numeric)
+        return any(found) or (header_row >= 0 and (is_alike or not found))
+
     # Rows with gaps or typos just above the first clean row are data too, and get reported.
-    while start - 1 > header_row and (
-        any(found := numbers_in(head[start - 1][1])) or (header_row >= 0 and not found)
-    ):
+    while start - 1 > header_row and is_faulty_data(head[start - 1][1]):
         start -= 1
     return header_row, start
 

@@ -48,16 +48,18 @@ def _layout_with(
     layout, failure = None, None
     try:
         layout = find_layout(table, missing)
-        if wanted <= {folded(column.name) for column in layout.columns}:
-            return table, layout
     except LrvizError as error:
         failure = error
+    titles = [column.name for column in layout.columns] if layout else []
+    is_found = wanted <= set(map(folded, titles))
     is_single = len(wanted) == 1 and table.delimiter in (",", " ")
     for each in (_as_one_column(table), table) if is_single else (table,):
         head = first_rows(each)
         for row, (_, cells) in enumerate(head):
             if wanted <= set(map(folded, cells)) and not all(map(is_number, cells)):
-                return each, layout_of(head, cells, row + 1, missing)
+                # Every row below the header is kept, even one that looks like units.
+                header = titles if is_found and each is table else cells
+                return each, layout_of(head, header, row + 1, missing)
     if layout:
         return table, layout
     if len(names) == 1 and all(len(cells) == 1 and is_number(cells[0]) for _, cells in head):

@@ -22,7 +22,7 @@ from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import PathLike, as_path, read_file
 from lrviz.io.tables.building import build_dataset, classes_in, in_code_order, name_of_code
 from lrviz.io.tables.cells import Cells, SkippedRows, read_cells
-from lrviz.io.tables.checks import similar_labels, totals_rows
+from lrviz.io.tables.checks import merged_levels, similar_labels, totals_rows
 from lrviz.io.tables.column_selection import ALL, ColumnSelection, choose_columns
 from lrviz.io.tables.doubts import Doubt, guessed_label, suspect_values, unused_counts
 from lrviz.io.tables.formats.code_pages import code_page_called, code_page_title
@@ -190,7 +190,7 @@ def import_cells(
     remarks = [Diagnosis("rows-skipped", skips.account)] if skips.count else []
     if classes and classes.merges:
         remarks.append(Diagnosis("labels-merged", classes.merge_message))
-    remarks += proposal.warnings
+    remarks += [*merged_levels(cells, choice), *proposal.warnings]
     remarks += [*similar_labels(dataset), *totals_rows(cells, choice, used)]
     return ImportedTable(
         dataset,

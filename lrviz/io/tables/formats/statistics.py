@@ -1,19 +1,25 @@
 """SPSS and Stata files, which the optional pyreadstat reads."""
 
-import io
+import pickle
 import re
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from lrviz.core.data.labels import label_key
 from lrviz.core.errors import MAX_CLASSES, MAX_DESIGN_CELLS, MAX_POINTS, LrvizError
+from lrviz.io.tables.formats import readstat_process
 from lrviz.io.tables.numbers import StoredNumber
 from lrviz.io.tables.table import Declarations, Grid, Row, Table
 
 _SIGNATURES = {"SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"}
 GRID_ROWS = 1024
+# The reader may take this long, and a second more for each megabyte.
+TIMEOUT_SECONDS = 60
 
 
 def statistics_package(content: bytes) -> str | None:
@@ -21,27 +27,31 @@ def statistics_package(content: bytes) -> str | None:
     return next((name for name, start in _SIGNATURES.items() if re.match(start, content)), None)
 
 
-def _read(content: bytes, package: str) -> tuple[dict[str, list[Any]], Any]:
-    try:
-        import pyreadstat  # An optional extra.
-    except ImportError:
+def _read(content: bytes, package: str) -> tuple[dict[str, list[Any]], dict[str, Any]]:
+    if not find_spec("pyreadstat"):
         raise LrvizError(
             f'{package} files need an optional extra. Install lrviz again as ".[stats]", '
             f"or save the table as CSV in {package}."
-        ) from None
-    read: Any = pyreadstat.read_sav if package == "SPSS" else pyreadstat.read_dta
+        )
+    function = "read_sav" if package == "SPSS" else "read_dta"
+    arguments = readstat_process.__file__, function, str(MAX_POINTS), str(MAX_DESIGN_CELLS)
     try:
-        _, meta = read(io.BytesIO(content), metadataonly=True, output_format="dict")
-        most_rows = min(MAX_POINTS, MAX_DESIGN_CELLS // max(meta.number_columns, 1))
-        if (meta.number_rows or 0) <= most_rows:
-            # The values that the file declares as missing are read as None.
-            limit = 0 if meta.number_rows else most_rows + 1
-            columns, meta = read(io.BytesIO(content), output_format="dict", row_limit=limit)
-    except Exception as error:  # It raises many kinds of error on a damaged file.
-        raise LrvizError(f"It is a damaged {package} file ({error}).") from error
-    if (meta.number_rows or 0) > most_rows:
-        raise LrvizError(f"It has more rows than the limit of {most_rows:,} for its columns.")
-    return columns, meta
+        done = subprocess.run(
+            [sys.executable, "-P", *arguments],
+            input=content,
+            capture_output=True,
+            timeout=TIMEOUT_SECONDS + len(content) / 1e6,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise LrvizError(f"The reader of {package} files did not finish.") from error
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").splitlines()
+        cause = lines[-1].partition(": ")[2][:200] if lines else ""
+        raise LrvizError(f"It is a damaged {package} file ({cause or 'the reader crashed'}).")
+    if isinstance(result := pickle.loads(done.stdout), str):
+        raise LrvizError(result)
+    return result
 
 
 def _text(value: object, is_float32: bool) -> str:
@@ -72,9 +82,9 @@ def _is_nominal(values: Sequence[Any], labels: Mapping[Any, str], measure: str) 
 
 def statistics_table(content: bytes, package: str) -> Table:
     columns, meta = _read(content, package)
-    names, labels = list(columns), meta.variable_value_labels
+    names, labels = list(columns), meta["variable_value_labels"]
     row_count = min(map(len, columns.values()), default=0)
-    is_float32 = {name: meta.readstat_variable_types.get(name) == "float" for name in names}
+    is_float32 = {name: meta["readstat_variable_types"].get(name) == "float" for name in names}
 
     def grids() -> Iterator[Grid]:
         yield Grid(range(1), [[name] for name in names])
@@ -89,7 +99,7 @@ def statistics_table(content: bytes, package: str) -> Table:
     nominal = (
         index
         for index, name in enumerate(names)
-        if _is_nominal(columns[name], labels.get(name, {}), meta.variable_measure.get(name))
+        if _is_nominal(columns[name], labels.get(name, {}), meta["variable_measure"].get(name))
     )
     declared = Declarations(
         has_header=True,
