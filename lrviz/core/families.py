@@ -19,6 +19,7 @@ from lrviz.core.losses import (
     softmax_squared_error,
 )
 from lrviz.core.mean import outer_sum
+from lrviz.core.progress import check_cancelled
 
 # From this many terms, softmax's Hessian is built a pair of classes at a time, to save memory.
 MANY_TERMS = 150
@@ -162,6 +163,7 @@ class Softmax(Family):
         else:
             hessian = np.zeros(2 * (len(z), len(x)))
             for k, j in combinations(range(len(z)), 2):
+                check_cancelled()
                 hessian[k, :, j] = hessian[j, :, k] = -outer_sum(share * p[k] * p[j], x)
         for row in range(len(z)):
             # 1 − Pₖ is taken as the sum of the other probabilities, since Pₖ may round to 1.

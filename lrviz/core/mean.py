@@ -48,7 +48,6 @@ def blocks(point_count: int, rows: int, size: int | None = None) -> Iterator[sli
 
 def outer_sum(weights: Floats, x: Floats) -> Floats:
     """Return Σ wᵢ·xᵢxᵢᵀ for weights (m,) of at least 0 and points (T, m)."""
-    check_cancelled()
     scaled = np.einsum("tm,m->tm", x, np.sqrt(weights))  # Faster than x * √w.
     return scaled @ scaled.T  # An array times its own transpose takes half the work.
 
