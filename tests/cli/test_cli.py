@@ -10,7 +10,7 @@ import lrviz
 from lrviz.cli.main import main
 from lrviz.cli.window import load_request_from
 from lrviz.io.samples import SAMPLES
-from tests.cases import SIX_CSV, SIX_FIT, SIX_LOSS
+from tests.cases import SIX_CSV, SIX_FIT, SIX_LOSS, SIX_X, SIX_Y
 
 
 @pytest.fixture
