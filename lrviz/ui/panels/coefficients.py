@@ -188,6 +188,8 @@ class CoefficientsPanel(CoefficientPages):
     name = "coefficients"
     title = "Coefficients"
     second_page = "forest"
+    # The text also grows by itself, as far as the whole table still fits.
+    magnification = 1.3
     hint = "Click a numeric feature's row to choose the unit of its odds ratio. Z enlarges."
 
     def __init__(self, controller: Controller) -> None:

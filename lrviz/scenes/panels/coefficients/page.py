@@ -1,5 +1,6 @@
 """The layout that the coefficient table and the forest plot share: a list of rows, and notes."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -64,7 +65,7 @@ def wrapped(sentences: Sequence[str], room: float) -> list[list[str]]:
     paragraphs = []
     for sentence in sentences:
         lines: list[str] = []
-        for word in sentence.split():
+        for word in re.split(r"(?<!=) (?!=)", sentence):
             if lines and ems(f"{lines[-1]} {word}") <= room:
                 lines[-1] += f" {word}"
             else:
@@ -73,8 +74,13 @@ def wrapped(sentences: Sequence[str], room: float) -> list[list[str]]:
     return paragraphs
 
 
-def _cut_in_the_middle(name: str, room: float) -> str:
+def _short_name(name: str, room: float) -> str:
     """Shorten a name but keep its end, where levels and numbered features differ."""
+    feature, bracket, level = name.partition("[")
+    if bracket and ems(name) > room:  # The level says more than the rest of the feature's name.
+        lengths = range(min(len(feature), int(room / 0.35)), 2, -1)
+        fitting = (n for n in lengths if ems(f"{shortened(feature, n)}[{level}") <= room)
+        name = f"{shortened(feature, next(fitting, 2))}[{level}"
     kept, short = min(len(name), int(room / 0.35)), name
     while ems(short) > room and kept > 4:
         kept -= 1
@@ -132,7 +138,7 @@ class Sheet:
             return
         dataset, text = (
             self.inference.fit.problem.dataset,
-            plain(_cut_in_the_middle(entry.name, room)),
+            plain(_short_name(entry.name, room)),
         )
         is_unnamed = dataset.feature_names == DEFAULT_FEATURE_NAMES[: dataset.feature_count]
         if entry.factors and is_unnamed and not dataset.schema.categories:

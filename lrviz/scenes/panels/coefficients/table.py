@@ -11,6 +11,7 @@ from lrviz.scenes.text.coefficient_rows import (
     TableRow,
     all_notes,
     columns_of,
+    ratio_notes,
 )
 
 # The columns in the order in which they get room. An odds ratio always goes with its unit.
@@ -111,6 +112,8 @@ def _draw(sheet: Sheet, title: str, entries: list[Entry], left_out: list[str]) -
         blocks = [pages[sheet.inputs.view_state.column_page % len(pages)]]
         if hidden := [NAMES[key] for key in keys if key not in blocks[0]]:
             left_out = [*left_out, ", ".join(hidden)]
+        if "ratio" in keys and not set(blocks[0]) & set(RATIO_COLUMNS):
+            notes = [note for note in notes if note not in ratio_notes(inference)]
         shown, lines, _ = sheet.divide(len(entries), 2, notes, left_out)
         lists = [{index: entries[index] for index in shown}]
 
