@@ -161,3 +161,12 @@ def test_names_stay_text_in_files():
     latex = coefficients_latex(inference, {}).decode()
     for name in (r"{[w\_1[50\%]} &", r"\textbackslash{}input\{x\}", r"a\&b"):
         assert name in latex
+
+
+def test_the_ends_of_a_narrow_interval_differ():
+    successes, failures = np.array([[10**8, 2 * 10**8], [2 * 10**8, 10**8]])
+    dataset = LabelledData.of_successes(np.array([[0.0], [1.0]]), successes, failures)
+    shown = texts(page_of(exact(dataset)))
+    # ln 4 ± 1.96·√(3·10⁻⁸)
+    assert shown["term 1 interval"] == "1.38595 to 1.38663"
+    assert shown["term 1 ratio interval"] == "3.99864 to 4.00136"

@@ -93,6 +93,11 @@ def _weight(value: float) -> str:
     return _significant(value, 3, 4 if abs(value) < 1000 else 1)
 
 
+def _interval_digits(relative_width: float) -> int:
+    """Return enough significant digits to tell the two ends of an interval apart."""
+    return 2 - math.floor(math.log10(min(max(relative_width, 1e-6), 0.5)))
+
+
 def ratio_text(logarithm: float, digits: int = 4) -> str:
     """Format an odds ratio, with more digits where it would otherwise read as 1."""
     if abs(logarithm) >= MAX_EXPONENT:
@@ -123,11 +128,12 @@ def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> T
     cells, logs = {"estimate": _weight(estimate)}, [estimate]
     if found.std_error and found.ci_low is not None and found.ci_high is not None:
         logs += [found.ci_low, found.ci_high]
+        digits = _interval_digits(4 * found.std_error / max(abs(estimate), found.std_error))
         cells |= {
             "error": _weight(found.std_error),
             "z": _signed(f"{found.z:z.2f}"),
             "p": f"{found.p:.4f}" if found.p and found.p >= 1e-4 else "<0.0001",
-            "interval": " to ".join(_significant(end, 3) for end in logs[1:]),
+            "interval": " to ".join(_significant(end, digits) for end in logs[1:]),
         }
     name = " × ".join(_factor_name(dataset, *factor) for factor in factors) or "Intercept"
     if not inference.has_odds_ratio[term]:
@@ -139,7 +145,8 @@ def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> T
     if words := f"{unit_text(unit) if numeric else ''} {mark}".strip():
         cells["unit"] = words
     if logs[1:]:
-        cells["ratio interval"] = " to ".join(ratio_text(end, 3) for end in logs[1:])
+        digits = _interval_digits(logs[2] - logs[1]) if math.isfinite(logs[0]) else 3
+        cells["ratio interval"] = " to ".join(ratio_text(end, digits) for end in logs[1:])
     return TableRow(name, cells, found, factors, unit, tuple(logs))
 
 

@@ -242,9 +242,10 @@ def best_page(
             return draw(sheet, str(entries[0]), entries[1:], left_out)
 
         page, low, high = at_size(smallest), smallest, theme.px(LARGEST_TEXT)
+        most_lines = page.lines_used + 2  # Notes may wrap, but the table is not split further.
         while page.is_complete and low < high:
             size = (low + high + 1) // 2
-            if (larger := at_size(size)).is_complete:
+            if (larger := at_size(size)).is_complete and larger.lines_used <= most_lines:
                 page, low = larger, size
             else:
                 high = size - 1
