@@ -241,7 +241,8 @@ def best_page(
             sheet = Sheet(inputs, inference, view, theme, size, row_height)
             return draw(sheet, str(entries[0]), entries[1:], left_out)
 
-        page, low, high = at_size(smallest), smallest, theme.px(LARGEST_TEXT)
+        page, low = at_size(smallest), smallest
+        high = min(theme.px(LARGEST_TEXT), int(height / ROW_HEIGHT / page.lines_used))
         most_lines = page.lines_used + 2  # Notes may wrap, but the table is not split further.
         while page.is_complete and low < high:
             size = (low + high + 1) // 2
@@ -250,7 +251,7 @@ def best_page(
             else:
                 high = size - 1
         row_height = min(LOOSE_ROW_HEIGHT, height / low / (page.lines_used + 0.5))
-        if page.is_complete and row_height > ROW_HEIGHT:
+        if page.is_complete and row_height > 1.1 * ROW_HEIGHT:
             page = at_size(low, row_height)
         return page._replace(shows_all_classes=not others)
 
