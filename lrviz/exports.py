@@ -9,12 +9,12 @@ import numpy as np
 
 from lrviz.core.errors import LrvizError, quoted
 from lrviz.core.progress import Progress, no_progress
+from lrviz.figures.coefficient_files import coefficients_csv, coefficients_latex
 from lrviz.io import spreadsheets
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
-from lrviz.scenes.text.coefficient_files import coefficients_csv, coefficients_latex
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.inference import inference_of

@@ -19,6 +19,7 @@ from lrviz.cli.progress import progress_bar
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
+from lrviz.figures.coefficient_files import coefficients_text
 from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import known_suffix
@@ -26,7 +27,6 @@ from lrviz.io.samples import find_sample
 from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.formats import WRITERS, save_weights
-from lrviz.scenes.text.coefficient_files import coefficients_text
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.analysis.inference import inference_of
 from lrviz.training.diagnosis import Diagnosis

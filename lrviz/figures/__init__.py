@@ -1,1 +1,1 @@
-"""Rendering of Scenes as figures and animations. Only this package imports matplotlib."""
+"""Figures, animations and printed tables. Only this package imports matplotlib."""

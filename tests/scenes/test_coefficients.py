@@ -11,17 +11,17 @@ import statsmodels.api as sm
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.schema import Category, Schema
+from lrviz.figures.coefficient_files import (
+    coefficients_csv,
+    coefficients_latex,
+    coefficients_text,
+)
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels.coefficients.table import table_page
 from lrviz.scenes.panels.forest import forest_page
 from lrviz.scenes.panels.kind import PanelInput
-from lrviz.scenes.text.coefficient_files import (
-    coefficients_csv,
-    coefficients_latex,
-    coefficients_text,
-)
 from lrviz.scenes.text.coefficient_rows import ratio_text
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.inference import inference_of

@@ -172,7 +172,8 @@ class Sheet:
             if len(rows) < row_count:
                 missing.insert(0, f"{row_count - len(rows)} of the {row_count} rows")
             first = [f"Left out: {'; '.join(missing)}."] * bool(missing and not self.inputs.is_live)
-            paragraphs, lines = wrapped([*first, *notes], self.width), []
+            paragraphs = wrapped([*first, *notes], self.width)
+            lines: list[str] = []
             for paragraph in paragraphs:
                 if len(lines) + len(paragraph) <= free - min(row_count, MIN_ROWS):
                     lines += paragraph

@@ -120,7 +120,7 @@ def _aligned(rows: list[TableRow], columns: list[str]) -> list[str]:
 
 def coefficients_text(inference: Inference) -> str:
     """Return the table for a terminal, with the odds ratios apart if the lines would be long."""
-    blocks = []
+    blocks: list[str] = []
     for index in inference.class_indices:
         rows = table_rows(inference, index, {})
         tables = [_aligned(rows, columns_of(rows))]
