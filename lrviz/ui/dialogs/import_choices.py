@@ -18,7 +18,7 @@ from lrviz.io.tables.table import TableOptions
 from lrviz.scenes.drawing.spans import shortened
 
 ROLES = ("label", *COUNT_ROLES)
-MAX_CODES_OFFERED = 24
+MAX_CODES_OFFERED = 80
 
 
 def number_of(column: Column) -> int:

@@ -105,6 +105,9 @@ class ImportDialog(PreviewDialog):
     def _arrange(self) -> None:
         self.more.setFixedWidth(self.theme.px(self.form_width))
         self.more.hide()
+        # Qt's own empty box cannot be seen in the dark theme.
+        outline = f"QCheckBox::indicator:unchecked {{ border: 1px solid {self.theme.muted}; }}"
+        self.setStyleSheet(self.styleSheet() + outline)
         self.show_more.setCheckable(True)
         self.show_more.setToolTip("Counts, categories, order, interactions and missing values")
         self.show_more.toggled.connect(self._unfold)
@@ -140,6 +143,8 @@ class ImportDialog(PreviewDialog):
         changes = dict(self._offered[index].changes)
         if "missing" in changes:
             changes["missing"] = [*(self.options.missing or ()), *changes["missing"]]
+        # If the focus were on a control that goes, a link would get it and take the Enter key.
+        self.form.features.setFocus()
         if "label" not in changes:
             self.show_more.setChecked(True)  # It shows what the offer has changed.
         self._edit(changes)
