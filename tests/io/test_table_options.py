@@ -184,6 +184,7 @@ def test_warnings_say_what_to_give(read, content, code, advice):
 @pytest.mark.parametrize(
     "content",
     [
+        "a,b,y\n1,1,0\n2,1,1\n4,2,0\n3,2,1\n",
         with_values(40, 65, 72, 99),
         with_values(10, 400, 700, 999),
         with_values(0, 1, 4, 9),

@@ -119,7 +119,8 @@ def _frequency_column(
         may_be_measured = column in choice.features and not (
             choice.rivals is not None and is_named_as_outcome(label)
         )
-        if not is_named and (column is label or label.value_count > 2 or may_be_measured):
+        is_placed = column is filled[-1] and column is not label
+        if not is_named and (not is_placed or label.value_count > 2 or may_be_measured):
             continue
         others = [each for each in filled if each is not column]
         chosen = [each for each in (*choice.features, label) if each is not column]
