@@ -125,6 +125,10 @@ def screenshots() -> None:
     with opened() as window:
         window.files.open(PACKAGE / "resources" / "samples" / "penguins.csv")
         save_dialog(window, "import")
+    with opened("--sample", "breast-cancer-30", "--optimizer", "newton") as window:
+        do(window, "tab predict")
+        train(window, 9)
+        save(window, "slice")
     with opened("--lesson", "linear", "--present", size=(1440, 810)) as window:
         do(window, "next page")
         save(window, "lesson")

@@ -80,7 +80,7 @@ def layout_of(frame: Frame, export: ExportOptions, suffix: str = ".png") -> "Fig
     from lrviz.figures.layout import FigureLayout  # Loads matplotlib.
 
     size, theme = export.size_for(suffix), THEMES[export.theme]
-    panel, is_animated = export.panel or "data", suffix in ANIMATIONS
+    panel, is_animated = export.panel or panels.main_panel(frame.dataset), suffix in ANIMATIONS
     return FigureLayout(frame, panel, size, export.view_state, theme, is_animated)
 
 

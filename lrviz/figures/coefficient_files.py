@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from lrviz.io.spreadsheets import as_csv, escape_formula
-from lrviz.io.weights.latex import _ESCAPES
+from lrviz.io.weights.latex import LATEX_ESCAPES
 from lrviz.scenes.drawing.spans import MINUS, as_string, plain
 from lrviz.scenes.text.coefficient_rows import (
     CONDITIONAL,
@@ -67,13 +67,14 @@ def _two_tables(rows: list[TableRow]) -> Iterator[tuple[list[TableRow], list[str
 
 
 def _latex(text: str) -> str:
-    return "".join(filter(str.isprintable, text)).translate(_ESCAPES | _SYMBOLS)
+    return "".join(filter(str.isprintable, text)).translate(LATEX_ESCAPES | _SYMBOLS)
 
 
 def _tabular(rows: list[TableRow], columns: list[str]) -> list[str]:
     def line(cells: list[str]) -> str:
         numbers = (
-            re.sub(r"e(?:\$(-)\$)?(\d+)", r"$\\times10^{\1\2}$", _latex(cell)) for cell in cells[1:]
+            re.sub(r"(?<=\d)e(?:\$(-)\$)?(\d+)", r"$\\times10^{\1\2}$", _latex(cell))
+            for cell in cells[1:]
         )
         # The braces keep a name that starts with [ or * from joining the \\ before it.
         return " & ".join([f"{{{_latex(cells[0])}}}", *numbers]) + r" \\"

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.handwriting import Strokes, read_strokes
@@ -63,6 +63,7 @@ VIEW_STATE_KEYS = (
     "drawing",
 )
 MIN_THRESHOLD = 0.01
+MAX_UNIT_NAME = 20
 
 
 def valid_threshold(value: float) -> float:
@@ -110,13 +111,21 @@ def _case(saved: dict[str, Any]) -> tuple[float, ...] | None:
     return case if all(abs(value) <= MAX_FEATURE for value in case) else None
 
 
-def _units(saved: dict[str, Any]) -> tuple[tuple[str, float], ...]:
-    units = saved.get("units")
-    return tuple(
-        (name, float(unit))
-        for name, unit in (units.items() if isinstance(units, dict) else ())
-        if type(unit) in (int, float) and 1 / MAX_FEATURE <= unit <= MAX_FEATURE
-    )
+class Unit(NamedTuple):
+    """The change in a feature that an odds ratio is for, such as 10 years."""
+
+    size: float
+    name: str = ""
+
+
+def _units(saved: dict[str, Any]) -> tuple[tuple[str, Unit], ...]:
+    units, found = saved.get("units"), []
+    for feature, value in units.items() if isinstance(units, dict) else ():
+        match value if isinstance(value, list) else [value, ""]:
+            case [int(size) | float(size), str(name)] if 1 / MAX_FEATURE <= size <= MAX_FEATURE:
+                printable = "".join(filter(str.isprintable, name))
+                found.append((feature, Unit(float(size), printable[:MAX_UNIT_NAME])))
+    return tuple(found)
 
 
 @dataclass(frozen=True)
@@ -146,7 +155,7 @@ class ViewState:
     case: tuple[float, ...] | None = None
     band_hidden: bool = False
     # The units of odds ratios, as pairs of a feature's name and its unit.
-    units: tuple[tuple[str, float], ...] = ()
+    units: tuple[tuple[str, Unit], ...] = ()
     # The part of the coefficient table that is shown, if it does not all fit.
     first_row: int = 0
     column_page: int = 0
@@ -179,7 +188,7 @@ class ViewState:
         saved = {
             **vars(self.loss),
             "reading": self.sigmoid_mode,
-            "units": dict(self.units),
+            "units": {key: [*unit] if unit.name else unit.size for key, unit in self.units},
             **{name: getattr(self, name) for name in (*_SCALARS, *_TUPLES)},
         }
         if self.drawing:

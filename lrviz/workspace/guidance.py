@@ -31,6 +31,8 @@ def guidance(workspace: Workspace) -> Notice:
         return workspace.notice
     class_name = shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
     tool = TOOL_HINTS[workspace.tool].format(name=class_name)
+    if dataset.schema.image_shape and workspace.tool == "read":
+        tool = "Point at a pixel to read its weight."
     if workspace.is_side_by_side:
         tool = SIDE_BY_SIDE_HINT
     if not dataset.is_trainable:

@@ -15,7 +15,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.panel import is_side_by_side, plane_view
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection, can_plot
-from lrviz.scenes.view_state import ViewState, valid_threshold
+from lrviz.scenes.view_state import MAX_UNIT_NAME, Unit, ViewState, valid_threshold
 from lrviz.training.analysis.step_breakdown import largest_error
 from lrviz.training.live.commands import Command
 from lrviz.training.live.player import PlayerReport
@@ -175,3 +175,12 @@ class ViewControls(PlayerConnection):
     def set_feature_value(self, feature: int, value: float) -> None:
         case = self.case
         self.set_case((*case[:feature], value, *case[feature + 1 :]))
+
+    def set_unit(self, feature: int, unit: Unit) -> None:
+        """Choose the change in a feature that its odds ratio is for."""
+        if not 1 / MAX_FEATURE <= unit.size <= MAX_FEATURE:
+            raise LrvizError("The unit must be a number above 0.")
+        chosen = {
+            self.dataset.feature_names[feature]: Unit(float(unit.size), unit.name[:MAX_UNIT_NAME])
+        }
+        self.adjust(units=tuple((dict(self.view_state.units) | chosen).items()))

@@ -23,7 +23,7 @@ from lrviz.scenes.panels.coefficients.table import table_page
 from lrviz.scenes.panels.forest import forest_page
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.text.coefficient_rows import ratio_text
-from lrviz.scenes.view_state import ViewState
+from lrviz.scenes.view_state import Unit, ViewState
 from lrviz.training.analysis.inference import inference_of
 from tests.cases import SIX_X, SIX_Y, dataset_of, six, trained_frame, ward_table, written_out
 
@@ -89,7 +89,9 @@ def test_an_extreme_odds_ratio_keeps_its_meaning(logarithm, text):
 
 
 def test_the_forest_plot_puts_the_interval_of_the_unit_on_a_log_axis():
-    items = page_of(exact(ward_table(features=1)), forest_page, units=(("age", 10.0),)).scene.items
+    items = page_of(
+        exact(ward_table(features=1)), forest_page, units=(("age", Unit(10)),)
+    ).scene.items
     one, two = items["tick 1"].at[0], items["tick 2"].at[0]
     ends = 2 ** ((items["interval 2"].ends[0, :, 0] - one) / (two - one))
     assert ends == pytest.approx(np.exp(10 * age_oracle().conf_int()[1]), rel=1e-5)
@@ -136,15 +138,15 @@ def test_a_figure_of_the_largest_model_says_what_it_leaves_out(make):
 
 
 def test_units_are_saved_and_invalid_ones_are_ignored():
-    state = ViewState(units=(("age", 10.0),))
+    state = ViewState(units=(("age", Unit(10, "years")), ("dose", Unit(2))))
     assert ViewState.from_dict(state.to_dict()).units == state.units
     assert ViewState.from_dict({"units": {"a": 0, "b": "1", "c": math.nan, "d": 2}}).units == (
-        ("d", 2.0),
+        ("d", Unit(2)),
     )
 
 
 def test_the_csv_has_every_digit_and_the_ratio_for_the_unit():
-    content = coefficients_csv(inference_of(exact(ward_table(features=1))), {"age": 10})
+    content = coefficients_csv(inference_of(exact(ward_table(features=1))), {"age": Unit(10)})
     intercept, age = csv.DictReader(io.StringIO(content.decode("utf-8-sig")))
     oracle = age_oracle()
     keys = "std_error", "odds_ratio", "unit_odds_ratio", "unit_ci_low", "unit_ci_high"

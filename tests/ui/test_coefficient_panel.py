@@ -3,6 +3,7 @@
 import math
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QLineEdit
 
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.scenes.drawing.spans import as_string
@@ -41,12 +42,20 @@ def test_from_an_untrained_table_to_a_saved_forest_plot(start, tmp_path):
     assert (cell(panel, "term 1 ratio"), cell(panel, "term 1 unit")) == (ratio, "per 10")
     assert f"odds ratio {ratio}, per 10" in panel.plot.accessibleDescription()
 
+    user.drag(panel.plot.shown.items["term 1 unit"].at, panel="coefficients")
+    pick(user, panel.row_menu, "Another unit…")
+    dialog = user.dialog(QInputDialog)
+    user.qtbot.keyClicks(dialog.findChild(QLineEdit), "10 years")
+    dialog.accept()
+    user.return_to_window()
+    assert cell(panel, "term 1 unit") == "per 10 years"
+
     user.click(panel.switch)
     assert "no effect" in panel.plot.shown.items
     assert cell(panel, "term 0 ratio") == ratio
     user.press("Ctrl+S")
     user.answer_file_dialog(tmp_path / "work.lrviz")
-    assert load_saved_work(tmp_path / "work.lrviz").saved_view["units"] == {"age": 10}
+    assert load_saved_work(tmp_path / "work.lrviz").saved_view["units"] == {"age": [10, "years"]}
 
 
 def test_every_row_column_and_class_can_be_reached_in_a_small_window(start):

@@ -19,7 +19,7 @@ SCORE_ERROR = 1e-4
 TERMS_PER_LINE = 3
 # About as many characters as fit beside "z =" on a page of the article class.
 LINE_WIDTH = 52
-_ESCAPES = str.maketrans(
+LATEX_ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
@@ -30,7 +30,7 @@ _ESCAPES = str.maketrans(
 
 def _text(name: str) -> str:
     printable = "".join(filter(str.isprintable, name))
-    return rf"\text{{{printable.translate(_ESCAPES)}}}"
+    return rf"\text{{{printable.translate(LATEX_ESCAPES)}}}"
 
 
 def _symbol(letter: str, feature: int) -> str:

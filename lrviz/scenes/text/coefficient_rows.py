@@ -11,11 +11,12 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import OVR
 from lrviz.scenes.drawing.spans import MINUS
+from lrviz.scenes.view_state import Unit
 from lrviz.training.analysis.covariance import is_maximum_likelihood
 from lrviz.training.analysis.inference import MAX_EXPONENT, Coefficient, Inference
 
 # The units of odds ratios that the user chose, by the feature's name.
-Units = Mapping[str, float]
+Units = Mapping[str, Unit]
 HEADERS = {
     "estimate": "estimate",
     "error": "std. error",
@@ -57,25 +58,27 @@ def _ranges(dataset: LabelledData) -> Floats:
     return read_only(np.where((ranges > 1e-300) & is_numeric, ranges, 1.0))
 
 
-def unit_of(dataset: LabelledData, feature: int, units: Units) -> float:
+def unit_of(dataset: LabelledData, feature: int, units: Units) -> Unit:
     """Return the chosen unit, or else 1, or a power of ten if 1 does not suit the range."""
     if dataset.schema.category(feature):
-        return 1.0
+        return Unit(1.0)
     span = float(_ranges(dataset)[feature])
     is_suitable = 1 <= span <= 100 or dataset.schema.image_shape  # Pixels share one unit.
     proposed = 1.0 if is_suitable else float(f"1e{math.floor(math.log10(span / 3))}")
-    return units.get(dataset.feature_names[feature], proposed)
+    return units.get(dataset.feature_names[feature], Unit(proposed))
 
 
-def unit_choices(dataset: LabelledData, feature: int, units: Units) -> list[float]:
+def unit_choices(dataset: LabelledData, feature: int, units: Units) -> list[Unit]:
     span = float(_ranges(dataset)[feature])
     powers = range(math.floor(math.log10(span)) - 2, math.floor(math.log10(span)) + 1)
     rounded = (float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5))
-    return sorted({1.0, unit_of(dataset, feature, units), *(u for u in rounded if u <= span)})
+    current = unit_of(dataset, feature, units)
+    sizes = {1.0, current.size, *(size for size in rounded if size <= span)}
+    return [Unit(size, current.name) for size in sorted(sizes)]
 
 
-def unit_text(unit: float) -> str:
-    return f"per {_signed(f'{unit:,.10g}')}"
+def unit_text(unit: Unit) -> str:
+    return f"per {_signed(f'{unit.size:,.10g}')} {unit.name}".strip()
 
 
 def _signed(text: str) -> str:
@@ -138,8 +141,9 @@ def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> T
     name = " × ".join(_factor_name(dataset, *factor) for factor in factors) or "Intercept"
     if not inference.has_odds_ratio[term]:
         return TableRow(name, cells, found, factors)
-    unit = math.prod(unit_of(dataset, j, units) for j, _ in numeric)
-    logs = [unit * each for each in logs]
+    own = [unit_of(dataset, j, units) for j, _ in numeric]
+    unit = own[0] if len(own) == 1 else Unit(math.prod(each.size for each in own))
+    logs = [unit.size * each for each in logs]
     mark = PRODUCT if len(factors) > 1 else CONDITIONAL if _partners(dataset, factors[0][0]) else ""
     cells["ratio"] = ratio_text(logs[0])
     if words := f"{unit_text(unit) if numeric else ''} {mark}".strip():
@@ -147,7 +151,7 @@ def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> T
     if logs[1:]:
         digits = _interval_digits(logs[2] - logs[1]) if math.isfinite(logs[0]) else 3
         cells["ratio interval"] = " to ".join(ratio_text(end, digits) for end in logs[1:])
-    return TableRow(name, cells, found, factors, unit, tuple(logs))
+    return TableRow(name, cells, found, factors, unit.size, tuple(logs))
 
 
 def table_rows(inference: Inference, class_index: int, units: Units) -> list[TableRow]:

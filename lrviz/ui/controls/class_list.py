@@ -61,14 +61,18 @@ class ClassRow(StateButton):
             key = QRectF(self.width() - px(31), middle - px(10), px(21), px(20))
             painter.setPen(QColor(theme.border))
             painter.setBrush(QColor(theme.window))
-            painter.drawRoundedRect(key, px(4), px(4))
+            # A key beside a class whose name is another digit would be taken for its name.
+            digit = str((self.slot + 1) % 10)
+            shows_key = not (len(self.name) == 1 and self.name.isdecimal() and self.name != digit)
+            if shows_key:
+                painter.drawRoundedRect(key, px(4), px(4))
 
             marker = sprites.marker_sprite(self.slot, px(14), theme, pixel_ratio(painter))
             sprites.place(painter, [marker], np.array([[px(20), middle]]), np.zeros(1, np.intp))
             name = (plain(self.name),), (0, 0), theme.body_size, theme.text, (0, 0.5)
             draw_label(painter, Label(*name, max_width=name_room), px(36), middle)
-            digit = plain(str((self.slot + 1) % 10))
-            for text, x, anchor in ((count, count_right, 1), (digit, key.center().x(), 0.5)):
+            key_text = plain(digit if shows_key else "")
+            for text, x, anchor in ((count, count_right, 1), (key_text, key.center().x(), 0.5)):
                 small = Label((text,), (0, 0), theme.small_size, theme.muted, (anchor, 0.5))
                 draw_label(painter, small, x, middle)
 

@@ -43,7 +43,7 @@ def _text_edit(name: str, example: str) -> QPlainTextEdit:
 
 
 # Each pair is two pages of one panel, so the window can show only one of them.
-SHARED_PANELS = ("step", "shares"), ("metrics", "coefficients")
+SHARED_PANELS = ("step", "shares"), ("metrics", "coefficients"), ("coefficients", "forest")
 
 
 class PageForm(QWidget):

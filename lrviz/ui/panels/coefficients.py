@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QScrollBar, QWidget
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import Scene
@@ -14,11 +14,13 @@ from lrviz.scenes.panels.coefficients.table import table_page
 from lrviz.scenes.panels.forest import forest_page
 from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.text.coefficient_rows import unit_choices, unit_of, unit_text
+from lrviz.scenes.view_state import Unit
 from lrviz.training.analysis.inference import Inference, inference_of
 from lrviz.ui.panels.table_panel import TablePanel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
+from lrviz.ui.widgets.fields import parse_number
 
 PAGES = {"coefficients": table_page, "forest": forest_page}
 ROWS_PER_NOTCH = 3
@@ -152,10 +154,23 @@ class CoefficientPages(TablePanel):
             return
         dataset, units = inference.fit.problem.dataset, dict(self.workspace.view_state.units)
         for unit in unit_choices(dataset, feature, units):
-            changed = tuple((units | {dataset.feature_names[feature]: unit}).items())
-            action = menu.addAction(unit_text(unit), partial(self._adjust, units=changed))
+            choose = partial(self.controller.do, self.workspace.set_unit, feature, unit)
+            action = menu.addAction(escape_ampersands(unit_text(unit)), choose)
             action.setCheckable(True)
             action.setChecked(unit == unit_of(dataset, feature, units))
+        menu.addAction("Another unit…", partial(self._ask_for_unit, feature))
+
+    def _ask_for_unit(self, feature: int) -> None:
+        def choose(text: str) -> None:
+            size, _, name = text.strip().removeprefix("per ").partition(" ")
+            self.workspace.set_unit(feature, Unit(parse_number(size), name.strip()))
+
+        dialog = QInputDialog(self)
+        dialog.setWindowTitle("Unit of the odds ratio")
+        dialog.setLabelText("Type a number and, if you wish, a name, such as “10 years”:")
+        dialog.textValueSelected.connect(partial(self.controller.do, choose))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def _list_classes(self) -> None:
         self.class_menu.clear()
@@ -188,8 +203,9 @@ class CoefficientsPanel(CoefficientPages):
     name = "coefficients"
     title = "Coefficients"
     second_page = "forest"
-    # The text also grows by itself, as far as the whole table still fits.
-    magnification = 1.3
+    # The text grows by itself, as far as the whole table still fits.
+    magnification = 1.0
+    fills_window = True
     hint = "Click a numeric feature's row to choose the unit of its odds ratio. Z enlarges."
 
     def __init__(self, controller: Controller) -> None:

@@ -34,6 +34,8 @@ class Panel(WorkspaceWidget):
     stretch = 3
     # The scale of its content while the panel is enlarged.
     magnification = 1.5
+    # Whether it also takes the place of the main panel while it is enlarged.
+    fills_window = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -90,7 +92,8 @@ class Panel(WorkspaceWidget):
             control.setHidden(theme.is_projected)
         self.title_label.setHidden(bool(self._title_controls) and not theme.is_projected)
         if self.is_enlarged:
-            factor = PROJECTED_MAGNIFICATION if theme.is_projected else self.magnification
+            factor = self.magnification
+            factor = min(factor, PROJECTED_MAGNIFICATION) if theme.is_projected else factor
             theme = replace(theme, scale=theme.scale * factor)
         super().set_theme(theme)
         self.plot.set_theme(theme)

@@ -167,7 +167,8 @@ class PanelLayout(QWidget, Themed):
     def shown(self) -> tuple[str, ...]:
         if self.enlarged is None:
             return self._shown_when_not_enlarged
-        return (self.enlarged,) if self.chosen else tuple(dict.fromkeys([self.main, self.enlarged]))
+        is_alone = self.chosen or getattr(self._makers.get(self.enlarged), "fills_window", False)
+        return (self.enlarged,) if is_alone else tuple(dict.fromkeys([self.main, self.enlarged]))
 
     @property
     def page_names(self) -> tuple[str, ...]:

@@ -84,9 +84,9 @@ class LessonAuthor(QObject):
         if panel_layout.chosen or len(page_names) <= 2:
             return page_names
         if panel_layout.open_tab in panel_layout.shown and panel_layout.open_tab != "classes":
-            return "data", page_names[-1]
+            return panel_layout.main, page_names[-1]
         sigmoid_mode = self._controller.workspace.view_state.sigmoid_mode
-        return "data", "loss" if sigmoid_mode == ViewState.sigmoid_mode else "sigmoid"
+        return panel_layout.main, "loss" if sigmoid_mode == ViewState.sigmoid_mode else "sigmoid"
 
     def _capture(self, use: Callable[[Page], None]) -> None:
         """Make a page from what is on screen, pass it to `use`, and open the editor."""
