@@ -64,7 +64,7 @@ from lrviz.ui.services.open_work import OpenWork
 from lrviz.ui.services.presenter import Presenter
 from lrviz.ui.services.quitting import QuitCheck
 from lrviz.ui.widgets import style
-from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
+from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, column, row
 from lrviz.workspace.load_request import LoadRequest
 
 TABBED_PANELS: dict[str, PanelMaker] = {
@@ -155,9 +155,7 @@ class MainWindow(QMainWindow):
 
     def _adopt(self, panel: Panel) -> None:
         """Theme and draw a panel that was built after the window."""
-        for part in (panel, *panel.findChildren(QObject)):
-            if isinstance(part, Themed):
-                part.set_theme(self.theme)
+        apply_theme(panel, self.theme)
         self._pacer.add(panel)
 
     def _choose_primary(self) -> None:
@@ -217,9 +215,7 @@ class MainWindow(QMainWindow):
         self._main_area.set_margins((6, 6, 6, 4) if is_projected else MAIN_MARGINS)
         QApplication.setPalette(style.palette(theme))
         self.setStyleSheet(style.style_sheet(theme))
-        for child in self.findChildren(QObject):
-            if isinstance(child, Themed):
-                child.set_theme(theme)
+        apply_theme(self, theme)
 
     def when_shown(self, command: Callable[[], object]) -> None:
         QTimer.singleShot(0, self, lambda: self.controller.do(command))

@@ -85,7 +85,9 @@ class LoadRequest:
         name: str, table: "ImportedTable", settings: Settings, is_new: bool
     ) -> "LoadRequest":
         """Build a request for an imported table. Its warnings show as errors only if `is_new`."""
-        sentences = [f"Opened {len(table.dataset):,} points.", table.columns]
+        rows, cases = len(table.dataset), table.dataset.case_count
+        size = f"{rows:,} points" if table.dataset.points.counts is None else f"{cases:,} cases"
+        sentences = [f"Opened {size}.", table.columns]
         sentences += [warning.message for warning in table.warnings]
         notice = Notice(" ".join(sentences), is_error=is_new and bool(table.warnings))
         return LoadRequest(table.dataset, Source(name), settings, notice)

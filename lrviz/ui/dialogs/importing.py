@@ -105,9 +105,6 @@ class ImportDialog(PreviewDialog):
     def _arrange(self) -> None:
         self.more.setFixedWidth(self.theme.px(self.form_width))
         self.more.hide()
-        # Qt's own empty box cannot be seen in the dark theme.
-        outline = f"QCheckBox::indicator:unchecked {{ border: 1px solid {self.theme.muted}; }}"
-        self.setStyleSheet(self.styleSheet() + outline)
         self.show_more.setCheckable(True)
         self.show_more.setToolTip("Counts, categories, order, interactions and missing values")
         self.show_more.toggled.connect(self._unfold)

@@ -24,10 +24,10 @@ class Themed:
 
 
 def apply_theme(root: QWidget, theme: Theme) -> None:
-    """Give the theme to everything inside a widget."""
-    for child in root.findChildren(QObject):
-        if isinstance(child, Themed):
-            child.set_theme(theme)
+    """Give the theme to a widget and everything inside it."""
+    for part in (root, *root.findChildren(QObject)):
+        if isinstance(part, Themed):
+            part.set_theme(theme)
 
 
 Margins = tuple[int, int, int, int]

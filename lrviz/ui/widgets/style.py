@@ -136,7 +136,9 @@ def style_sheet(theme: Theme) -> str:
     QSpinBox, QComboBox {{ min-height: {px(28)}px; }}
     QListWidget, QTableView, QPlainTextEdit {{ border: 1px solid {theme.border}; }}
     QListWidget {{ icon-size: {px(20)}px; }}
-    QListWidget::indicator:unchecked {{ border: 1px solid {theme.muted}; }}
+    QListWidget::indicator:unchecked, QCheckBox::indicator:unchecked {{
+        border: 1px solid {theme.muted};
+    }}
     QTableView, QHeaderView, QPlainTextEdit {{ font-size: {theme.small_size}px; }}
     QProgressBar {{
         background: {theme.border}; border: none; border-radius: {px(4)}px;
