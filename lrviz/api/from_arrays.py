@@ -20,7 +20,7 @@ from lrviz.core.errors import MAX_POINTS, MAX_TERMS, LrvizError
 
 @dataclass(frozen=True)
 class ArrayOptions:
-    """The options of `Dataset`, as lists. `cases` has whichever it got of its three arrays."""
+    """The options of `Dataset`, as lists. `cases` has counts, trials or failures, if given."""
 
     classes: list[object] | None
     feature_names: list[object] | None

@@ -16,9 +16,9 @@ from lrviz.core.model import LinearModel
 
 @dataclass(frozen=True, eq=False)
 class PointReader:
-    """A reader of raw columns for one model.
+    """A converter from the user's X to the features of one model.
 
-    `columns` has the names in the data frame that it was trained on, if there was one.
+    `columns` has the names in the data frame that the model was trained on, if there was one.
     """
 
     model: LinearModel

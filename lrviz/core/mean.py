@@ -33,7 +33,7 @@ def block_size(rows: int) -> int:
 
 
 def hessian_block_size(rows: int, terms: int) -> int:
-    """A Hessian reads each block several times, so its inputs should fit in the cache too."""
+    """Return a block size whose inputs also fit in the cache, since a Hessian rereads them."""
     return min(block_size(rows), max(CACHED_NUMBERS // terms, MIN_PRODUCT_BLOCK))
 
 

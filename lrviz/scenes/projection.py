@@ -18,7 +18,7 @@ from lrviz.core.scaling import FeatureMap
 # A category with more levels than this cannot have a curve for each.
 MAX_CURVES = 8
 # The defaults are chosen from at most this many points.
-MAX_EXAMINED = 10_000
+MAX_SUBSAMPLE = 10_000
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Projection:
 
     `axes` has the indices of the features on the x axis and, if there is one, the y axis. With one
     axis, y is the probability, and `split` may be a category that gets a curve for each level. A
-    category can be on the x axis only if that is the only one. `fixed_values` has a value for every
-    feature. Those that are not plotted are fixed at it.
+    category can be on the x axis only if y is the probability. `fixed_values` has a value for every
+    feature, and is used for those that are not plotted.
     """
 
     axes: tuple[int, ...]
@@ -88,7 +88,7 @@ class Projection:
     def matched_levels(self, dataset: LabelledData) -> tuple[tuple[int, float], ...]:
         """Return the held categories, each with its level, that plotted points must match.
 
-        An observed proportion can be compared with the slice only if it is of the same levels.
+        An observed proportion can be compared with the slice only if it has the same levels.
         """
         if dataset.points.counts is None and not self.schema.category(self.axes[0]):
             return ()
@@ -149,8 +149,8 @@ def can_plot(features: tuple[int, ...], dataset: LabelledData) -> bool:
     return len(second.levels) <= MAX_CURVES if second else first is None
 
 
-def _examined(dataset: LabelledData) -> LabelledData:
-    return dataset.with_points(dataset.points[subsample(len(dataset), MAX_EXAMINED)])
+def _subsampled(dataset: LabelledData) -> LabelledData:
+    return dataset.with_points(dataset.points[subsample(len(dataset), MAX_SUBSAMPLE)])
 
 
 @cache_latest
@@ -159,7 +159,7 @@ def default_features(dataset: LabelledData) -> tuple[int, ...]:
     n, schema = dataset.feature_count, dataset.schema
     if n <= 2 and not schema.categories:
         return tuple(range(n))
-    X, numeric = _examined(dataset).X, schema.numeric_features(n)
+    X, numeric = _subsampled(dataset).X, schema.numeric_features(n)
     if schema.image_shape and len(X):
         return tuple(np.argsort(-X.var(axis=0), kind="stable")[:2].tolist())
     # A code such as 0 or 1 makes a poor axis.
@@ -174,7 +174,7 @@ def typical_case(dataset: LabelledData) -> tuple[float, ...]:
     """Return the median of each numeric feature, and the commonest level of each category."""
     if not len(dataset):
         return (0.0,) * dataset.feature_count
-    points = _examined(dataset).points
+    points = _subsampled(dataset).points
     values = []
     for index, column in enumerate(points.X.T):
         if dataset.schema.category(index):

@@ -151,7 +151,7 @@ class ViewState:
     chord: Chord | None = None
     # The features that the data panel plots. See `Projection.features`.
     axes: tuple[int, ...] | None = None
-    # A value for each feature. The slice passes through this case, and Predict works it out.
+    # A value for each feature. The slice passes through this case, and Predict uses it.
     case: tuple[float, ...] | None = None
     band_hidden: bool = False
     # The units of odds ratios, as pairs of a feature's name and its unit.

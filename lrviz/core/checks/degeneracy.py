@@ -13,7 +13,7 @@ from lrviz.core.optimizers.linear_algebra import extend_triangle
 COLLINEAR = 1e-10
 # A Gram matrix whose smallest eigenvalue is above this is certainly not singular.
 CLEARLY_REGULAR = 1e-9
-# A term takes part in a dependence if it has at least this share of it.
+# A term is collinear if its component in the null space is larger than this.
 SMALLEST_SHARE = 1e-6
 
 
@@ -26,10 +26,10 @@ class MissingClass(NamedTuple):
 
 
 class Degeneracy(NamedTuple):
-    """The causes, in a design, of weights that have no single best value.
+    """The reasons why some weights have no single best value.
 
     `collinear` lists the terms that are combinations of other terms or of the intercept.
-    `redundant` is how many terms must be left out to end that.
+    `redundant` is how many terms must be left out to remove the collinearity.
     """
 
     collinear: tuple[int, ...] = ()

@@ -19,12 +19,12 @@ from lrviz.core.progress import check_cancelled
 
 # The search gives up after this many Hessians, or fewer if each takes many multiplications.
 MIN_HESSIANS, MAX_HESSIANS, MAX_WORK = 12, 200, 1e11
-# A Hessian costs about as much as one gradient for each this many parameters.
+# A Hessian costs about as much as (parameters / this number) gradients.
 PARAMETERS_PER_GRADIENT = 32
 # A margin this near its goal has met it. The margins that are not tied have a goal of 1.
 TIE_TOLERANCE = 1e-10
 # At a minimum, the gradient is below this share of the size of the residuals.
-FLAT = 1e-7
+GRADIENT_TOLERANCE = 1e-7
 # Residuals below this share of the largest may still go to 0, so their pairs are not yet tied.
 SMALL_RESIDUAL = 1e-2
 # These keep the Hessian invertible. The damping falls with the square of the gradient.
@@ -32,7 +32,7 @@ DAMPING, MIN_DAMPING = 1e-3, 1e-13
 
 
 class Undecided(Exception):
-    """Raised when the search gives up, because the classes are very nearly separable or not."""
+    """Raised when the search gives up, because the classes are on the edge of being separable."""
 
 
 class _Margins:
@@ -48,7 +48,7 @@ class _Margins:
         return scores[self.labels, np.arange(len(self.labels))] - scores
 
     def gradient(self, residuals: Floats) -> Floats:
-        """Return the gradient of ½·mean Σ residual², where a residual is a margin less its goal."""
+        """Return the gradient of ½·mean Σ residual², where a residual is margin minus goal."""
         slopes = self.is_own * residuals.sum(axis=0) - residuals
         return slopes @ self.inputs.T / len(self.labels)
 
@@ -109,8 +109,10 @@ def separating_weights(inputs: Floats, labels: Ints, class_count: int) -> Floats
             if is_met and residuals.min() > -0.5:
                 return weights
             gradient = margins.gradient(residuals)
-            flatness = np.linalg.norm(gradient) / np.linalg.norm(residuals) * len(labels) ** 0.5
-            if flatness <= FLAT:
+            relative_gradient = (
+                np.linalg.norm(gradient) / np.linalg.norm(residuals) * len(labels) ** 0.5
+            )
+            if relative_gradient <= GRADIENT_TOLERANCE:
                 shortfalls = -residuals * ~tied
                 tied |= shortfalls > SMALL_RESIDUAL * shortfalls.max()
                 if tied.all():
@@ -118,8 +120,8 @@ def separating_weights(inputs: Floats, labels: Ints, class_count: int) -> Floats
                 solve = np.copy
                 break
             scaled = solve(gradient)
-            memory = max(np.vdot(scaled, gradient - previous) / previous_size, 0)  # Polak–Ribière
-            direction = memory * direction - scaled
+            beta = max(np.vdot(scaled, gradient - previous) / previous_size, 0)  # Polak–Ribière
+            direction = beta * direction - scaled
             previous, previous_size = gradient, float(np.vdot(scaled, gradient))
             change = margins.of(direction)
             length = _step_length(excess, change, tied)
@@ -127,5 +129,7 @@ def separating_weights(inputs: Floats, labels: Ints, class_count: int) -> Floats
             excess += length * change
         else:
             hessian = margins.hessian(tied | (excess < 0))
-            solve = cholesky_solver(cholesky(hessian, max(DAMPING * flatness**2, MIN_DAMPING)))
+            solve = cholesky_solver(
+                cholesky(hessian, max(DAMPING * relative_gradient**2, MIN_DAMPING))
+            )
     raise Undecided

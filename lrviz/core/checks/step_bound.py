@@ -17,7 +17,7 @@ from lrviz.core.progress import check_cancelled
 MIN_POINTS = 20_000
 MAX_PARAMETERS = 700
 # The subset has one point in this many.
-SUBSET = 8
+SUBSET_RATIO = 8
 # With a smaller ratio of eigenvalues, the training inputs may have lost detail. See `design`.
 MIN_EIGENVALUE = 1e-6
 # The most that rounding can change the gradient for whitened inputs.
@@ -28,12 +28,12 @@ PROVES_OVERLAP = 0.1
 
 
 def step_bound(objective: Objective, parameters: Floats, gradient: Floats | None) -> float:
-    """Return a number that no score's change in one more Newton step exceeds. It may be ∞."""
+    """Return an upper bound, possibly ∞, on the change in any score in the next Newton step."""
     m, (rows, terms) = objective.point_count, parameters.shape
     is_plain = objective.loss == CROSS_ENTROPY and not (objective.l1 or objective.l2)
     if not (is_plain and objective.has_bias) or m < MIN_POINTS or rows * terms > MAX_PARAMETERS:
         return math.inf
-    subset = objective.on_subset(subsample(m, m // SUBSET))
+    subset = objective.on_subset(subsample(m, m // SUBSET_RATIO))
     hessian = subset.hessian(parameters).reshape(rows, terms, rows, terms)
     whitening = _whitening(hessian.trace(axis1=0, axis2=2))
     if whitening is None:
@@ -48,7 +48,7 @@ def step_bound(objective: Objective, parameters: Floats, gradient: Floats | None
         _, gradient = objective.value_and_gradient(parameters)
     slope = np.linalg.norm(gradient @ whitening.T) + GRADIENT_ROUNDING
     step_length = slope / (least * subset.mean.total / objective.mean.total)
-    return float(step_length * _longest_point(whitening, objective.inputs))
+    return float(step_length * _largest_whitened_norm(whitening, objective.inputs))
 
 
 def _whitening(products: Floats) -> Floats | None:
@@ -62,7 +62,7 @@ def _whitening(products: Floats) -> Floats | None:
     return (vectors / np.sqrt(values)).T / sizes
 
 
-def _longest_point(whitening: Floats, inputs: Floats) -> float:
+def _largest_whitened_norm(whitening: Floats, inputs: Floats) -> float:
     squares = []
     for block in row_blocks(inputs.T):
         check_cancelled()

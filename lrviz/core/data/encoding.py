@@ -34,7 +34,7 @@ def _listed(names: Iterable[object]) -> str:
 
 
 def _position(names: Sequence[str], wanted: object) -> int | None:
-    """Return the index of the name that is spelled as `wanted`, or else of one with its key."""
+    """Return the index of the name that matches `wanted`, preferring an exact match."""
     for normalise in (str, spelling, label_key):
         known = list(map(normalise, names))
         if (name := normalise(wanted)) in known:

@@ -16,12 +16,12 @@ Strokes = tuple[tuple[tuple[float, float], ...], ...]
 
 BLOCK = 4
 MAX_DRAWN_POINTS = 1000
-# As fractions of the bitmap's width, and of its area.
+# INK is a fraction of the bitmap's area, and the others are fractions of its width.
 DIGIT_WIDTH, THINNEST_PEN, THICKEST_PEN, INK = 0.6, 0.16, 0.3, 0.3
-# A narrow drawing is widened at most this much, so that a wobbly 1 stays a 1.
-MAX_STRETCH = 1.2
-# A flat drawing is made higher by at most this much, so that a dash stays a dash.
-MAX_HEIGHTENING = 3
+# A narrow drawing is widened at most this much, so that an uneven 1 still looks like a 1.
+MAX_X_STRETCH = 1.2
+# A flat drawing is made taller by at most this much, so that a dash is still flat.
+MAX_Y_STRETCH = 3
 
 
 def read_strokes(saved: Any) -> Strokes:
@@ -47,7 +47,7 @@ def _normalised(segments: Floats, size: Floats, pen: float) -> Floats:
     low, high = segments.min(axis=(0, 1)), segments.max(axis=(0, 1))
     extent = np.maximum(high - low, 1e-9)
     x_scale, y_scale = (size * (DIGIT_WIDTH, 1) - pen) / extent
-    scale = min(x_scale, MAX_STRETCH * y_scale), min(y_scale, MAX_HEIGHTENING * x_scale)
+    scale = min(x_scale, MAX_X_STRETCH * y_scale), min(y_scale, MAX_Y_STRETCH * x_scale)
     return (segments - (low + high) / 2) * scale + size / 2
 
 
@@ -62,9 +62,9 @@ def bitmap_of(strokes: Strokes, image_shape: tuple[int, int]) -> Flags:
     length = np.linalg.norm(sketch[:, 1] - sketch[:, 0], axis=1).sum()
     pen = columns * float(np.clip(INK * rows / max(length, 1), THINNEST_PEN, THICKEST_PEN))
 
-    ends = _normalised(segments, size, pen) @ (1, 1j)
+    ends = _normalised(segments, size, pen) @ (1, 1j)  # Positions are complex numbers, x + iy.
     start, along = ends[:, 0], ends[:, 1] - ends[:, 0]
-    # Points a quarter of a pen apart mark the line, however many segments it has.
+    # Sampling the line every quarter of a pen width keeps the cost low for many segments.
     distances = np.concatenate([[0], np.cumsum(abs(along) + 1e-9)])
     marks = np.linspace(0, distances[-1], min(int(4 * distances[-1] / pen) + 2, 2000))
     index = np.searchsorted(distances, marks, "right").clip(1, len(ends)) - 1

@@ -60,7 +60,10 @@ class Schema:
         return tuple(_factors_by_term(self, feature_count, degree))
 
     def factors(self, feature_count: int, degree: int) -> list[tuple[tuple[int, int], ...]]:
-        """Return each term as its factors: pairs of a feature and that feature's entry in Term."""
+        """Return each term as its factors, which are pairs of a feature and an entry.
+
+        The entry is the exponent, or for a category the number of the level, counting from 1.
+        """
         return list(_factors_by_term(self, feature_count, degree).values())
 
     def term_names(self, names: Sequence[str], degree: int) -> list[str]:
@@ -105,7 +108,7 @@ NUMERIC = Schema()
 
 
 def _entries(schema: Schema, feature: int) -> list[int]:
-    """Return the entry in Term of each of a feature's own terms."""
+    """Return the entry of each term that has only this feature. See `Schema.factors`."""
     if category := schema.category(feature):
         return [index + 1 for index in range(len(category.levels)) if index != category.reference]
     return [1]

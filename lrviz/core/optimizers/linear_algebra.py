@@ -10,7 +10,7 @@ from lrviz.core.progress import check_cancelled
 # Rows of a triangular matrix that are solved together.
 SOLVE_BLOCK = 64
 # Iterative refinement has ended when it changes the solution by less than this share.
-REFINED = 1e-10
+REFINEMENT_TOLERANCE = 1e-10
 
 
 def extend_triangle(triangle: Floats, rows: Floats) -> Floats:
@@ -57,6 +57,6 @@ def solve_if_regular(matrix: Floats, b: Floats, smallest: float) -> Floats | Non
     for _ in range(3):
         correction = solve_shifted(b - matrix @ x)
         x += correction
-        if np.abs(correction).max() <= REFINED * np.abs(x).max():
+        if np.abs(correction).max() <= REFINEMENT_TOLERANCE * np.abs(x).max():
             return x
     return cholesky_solver(cholesky(matrix))(b)

@@ -21,7 +21,7 @@ from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
 
 
 def in_code_order(names: Iterable[str], value_labels: Mapping[str, str]) -> list[str]:
-    """Sort the names of codes as the codes are sorted. With no codes, the order stays."""
+    """Sort value labels by their codes. With no value labels, the order is kept."""
     code_of = {label_key(name): code for code, name in value_labels.items()}
     by_code = {code_of.get(label_key(name), name): name for name in names}
     if not value_labels:
@@ -103,7 +103,7 @@ def build_dataset(
     classes: Classes | None,
     used: Flags,
 ) -> LabelledData:
-    """Build it from the `used` rows. `classes` is None for a table of successes."""
+    """Build the data set from the `used` rows. `classes` is None for a table of successes."""
     cases = None if cells.cases is None else cells.cases[used]
     if classes:
         X, schema = _features(cells, choice, declared, used)

@@ -79,7 +79,7 @@ def is_named_as_id(layout: Layout, column: Column) -> bool:
 
 
 def is_id_by_values(layout: Layout, column: Column) -> bool:
-    """Whether it is a first column of row numbers, or text such as names that hardly repeats."""
+    """Whether it is a first column of row numbers, or has text that seldom repeats."""
     if column.is_numeric:
         is_first = not any(each.cells for each in layout.columns if each.index < column.index)
         return is_first and len(column.cells) >= MIN_ROW_NUMBERS and is_row_number(column)
@@ -93,13 +93,13 @@ def has_dates(column: Column) -> bool:
 
 
 def has_units(column: Column) -> bool:
-    """Whether it has many values such as "5 kg", which nobody means as categories."""
+    """Whether it has many values such as "5 kg", which are measurements and not levels."""
     units = {found[1] if (found := _WITH_UNIT.fullmatch(cell)) else "" for cell in column.cells}
     return column.value_count > MAX_CLASSES and len(units) == 1 and "" not in units
 
 
 def constant_columns(table: Table, layout: Layout, columns: Iterable[Column]) -> set[int]:
-    """Return the indices of those with one value. A sorted file must be read beyond its head."""
+    """Return the indices of the constant columns. In a sorted file, this may need every row."""
     first = {each.index: label_key(each.cells[0]) for each in columns if each.value_count == 1}
     for piece in (table.pieces or table.rows)() if first and not layout.is_whole else ():
         check_cancelled()

@@ -21,9 +21,9 @@ class ColumnSelection:
     """The columns that are used, and how.
 
     `counts` has a column for each of the COUNT_ROLES in use. With successes there is no label.
-    `categorical` and `references` go by a column's index, and `interactions` by its place among
-    the features. `left_out` is a sentence about what "all" left out. `rivals` is None if the
-    label was named, and otherwise has the columns that were as likely.
+    `categorical` and `references` use column indices, and `interactions` uses positions in
+    `features`. `left_out` is a sentence about what `--features all` left out. `rivals` is None if
+    the user named the label. Otherwise it has the columns that were as likely to be the label.
     """
 
     features: tuple[Column, ...]
@@ -86,9 +86,9 @@ def _check_roles(features: Sequence[Column], roles: Mapping[str, Column]) -> Non
         taken[column.index] = f"the {role}"
 
 
-def _is_text(column: Column, is_listed: bool) -> bool:
-    """Under x1 and x2, a column with any numbers is read as numbers."""
-    has_numbers = column.is_numeric if is_listed else any(map(is_number, column.cells))
+def _is_text(column: Column, is_in_feature_list: bool) -> bool:
+    """Whether the column is read as text. As x1 or x2, one number makes it numeric."""
+    has_numbers = column.is_numeric if is_in_feature_list else any(map(is_number, column.cells))
     return bool(column.cells) and not has_numbers
 
 
@@ -109,7 +109,7 @@ def _with_terms(
     choice: ColumnSelection, layout: Layout, table: Table, options: TableOptions
 ) -> ColumnSelection:
     """Add the categories, their references and the interactions."""
-    features, is_listed = choice.features, options.features is not None
+    features, is_in_feature_list = choice.features, options.features is not None
 
     def feature_called(name: ColumnName, purpose: str) -> Column:
         if (column := find_column(layout, name)) not in features:
@@ -123,10 +123,10 @@ def _with_terms(
     ]
     categorical = {feature_called(name, "as categorical").index for name in named}
     for column in features:
-        if column.index not in categorical and _is_text(column, is_listed):
+        if column.index not in categorical and _is_text(column, is_in_feature_list):
             _check_category(column)
             categorical.add(column.index)
-        elif is_listed and column.index in table.declared.nominal:
+        elif is_in_feature_list and column.index in table.declared.nominal:
             categorical.add(column.index)
     references = {}
     for name, level in (options.reference or {}).items():

@@ -102,35 +102,41 @@ def _count_values(rows: Sequence[Sequence[str]], column: Column) -> list[int] | 
     return values
 
 
-def _patterns(rows: Sequence[Sequence[str]], columns: Sequence[Column]) -> int:
+def _distinct_row_count(rows: Sequence[Sequence[str]], columns: Sequence[Column]) -> int:
     return len({tuple(row[column.index] for column in columns) for row in rows})
 
 
 def _frequency_column(
-    layout: Layout, choice: ColumnSelection, rows: Sequence[Sequence[str]], whole: Sequence[Column]
+    layout: Layout,
+    choice: ColumnSelection,
+    rows: Sequence[Sequence[str]],
+    integer_columns: Sequence[Column],
 ) -> Column | None:
-    """Return a column of counts. Beside it, each combination of values has one row a class."""
+    """Return a likely column of counts, or None.
+
+    In a frequency table, each combination of the other features has one row for each class.
+    """
     label = choice.outcome
     filled = [each for each in layout.columns if each.cells and not is_named_as_id(layout, each)]
-    candidates = [each for each in whole if each in filled and not is_row_number(each)]
+    candidates = [each for each in integer_columns if each in filled and not is_row_number(each)]
     for column in sorted(candidates, key=lambda c: (not _is_named(_COUNT_NAME, c), -c.index)):
         is_named = _is_named(_COUNT_NAME, column)
         # A designed experiment has the same shape, with a measurement in place of the count.
         may_be_measured = column in choice.features and not (
             choice.rivals is not None and is_named_as_outcome(label)
         )
-        is_placed = column is filled[-1] and column is not label
-        if not is_named and (not is_placed or label.value_count > 2 or may_be_measured):
+        is_last = column is filled[-1] and column is not label
+        if not is_named and (not is_last or label.value_count > 2 or may_be_measured):
             continue
         others = [each for each in filled if each is not column]
         chosen = [each for each in (*choice.features, label) if each is not column]
         for keys in (others, chosen) if is_named else (others,):
-            if len(keys) < 2 or _patterns(rows, keys) < len(rows):
+            if len(keys) < 2 or _distinct_row_count(rows, keys) < len(rows):
                 continue
             classes = keys[-1] if column is label else label
-            groups = _patterns(rows, [each for each in keys if each is not classes])
-            is_complete = groups * _patterns(rows, [classes]) == len(rows) > groups > 1
-            if is_complete or (is_named and 4 * groups <= 3 * len(rows)):
+            groups = _distinct_row_count(rows, [each for each in keys if each is not classes])
+            is_full_grid = groups * _distinct_row_count(rows, [classes]) == len(rows) > groups > 1
+            if is_full_grid or (is_named and 4 * groups <= 3 * len(rows)):
                 return column
     return None
 
@@ -140,12 +146,12 @@ def _is_named(pattern: re.Pattern[str], column: Column) -> bool:
 
 
 def _binomial_columns(
-    choice: ColumnSelection, whole: Mapping[Column, list[int]]
+    choice: ColumnSelection, integer_columns: Mapping[Column, list[int]]
 ) -> dict[str, Column] | None:
     """Return columns of successes and of trials or failures."""
     label = choice.outcome
     found: list[tuple[bool, dict[str, Column]]] = []
-    for (column, values), (other, totals) in permutations(whole.items(), 2):
+    for (column, values), (other, totals) in permutations(integer_columns.items(), 2):
         # With only 0 and 1, each row is one case.
         if max(values) < 2 or (column is not label and not _is_named(_SUCCESSES_NAME, column)):
             continue
@@ -162,7 +168,7 @@ def _binomial_columns(
             is_varied = len(set(values)) >= 4 and 2 * len(set(values)) > len(values)
             is_likely = (is_named or is_constant) and (is_varied or reaches_total)
             is_likely |= is_named and is_constant
-            is_likely |= is_varied and reaches_total and len(whole) <= 4
+            is_likely |= is_varied and reaches_total and len(integer_columns) <= 4
         else:
             is_likely = is_named and len(values) <= 100
         if is_likely:
@@ -191,15 +197,19 @@ def unused_counts(layout: Layout, choice: ColumnSelection) -> Iterator[Doubt]:
     chosen = (*choice.features, label)
     rows = [row for row in layout.head if all(row[column.index] for column in chosen)]
     numeric = [column for column in layout.columns if column.is_numeric][-40:] if rows else []
-    whole = {column: values for column in numeric if (values := _count_values(rows, column))}
-    if columns := _binomial_columns(choice, whole):
+    integer_columns = {
+        column: values for column in numeric if (values := _count_values(rows, column))
+    }
+    if columns := _binomial_columns(choice, integer_columns):
         successes, total = (column.title for column in columns.values())
         relation = "out of" if "trials" in columns else "against"
         finding = f"{successes} looks like a number of successes, {relation} {total}."
         offer = _offer(f"Use {successes} {relation} {total}", columns)
         advice = f"If it is, give {_flags(columns)} and no --label."
         yield Doubt("counts-unused", finding, advice, (offer,))
-    elif len(rows) >= 4 and (count := _frequency_column(layout, choice, rows, list(whole))):
+    elif len(rows) >= 4 and (
+        count := _frequency_column(layout, choice, rows, list(integer_columns))
+    ):
         finding = f"{count.title} looks like a count of cases, but each row was used as one case."
         offer = _offer(f"Use {count.title} as the count", {"count": count})
         advice = f"If it is a count, give {_flags({'count': count})}."
@@ -210,7 +220,7 @@ def unused_counts(layout: Layout, choice: ColumnSelection) -> Iterator[Doubt]:
             "lrviz needs a column of successes and a column of trials."
         )
         yield Doubt("counts-unused", finding, "Give them as --successes and --trials.")
-    elif label in whole and _has_a_class_for_each_row(choice):
+    elif label in integer_columns and _has_a_class_for_each_row(choice):
         finding = f"Nearly every row has its own value of {label.title}, as a count would."
         advice = "If it counts successes, give --successes with --trials or --failures."
         yield Doubt("counts-unused", finding, advice)

@@ -28,7 +28,7 @@ _OUTCOME_NAMES = {
     "default",
     "response",
 }
-# These two only decide whether to doubt the guess. They never change it.
+# The next two patterns only decide whether to warn about the guess. They never change it.
 _LIKELY_OUTCOME = re.compile(
     r"(?:.*[ _.])?(?:accept|approv|admi[st]|bought|buy|purchas|churn|click|convert|cure|dead"
     r"|death|died|disease|default|event|fail|fraud|hired|label|outcome|passed|recover|relapse"
@@ -79,11 +79,11 @@ def rival_labels(
     """Return the columns that are as likely to be the label as the guess, the likeliest first."""
     free = [column for column in free if 2 * len(column.cells) > len(guess.cells)] or [guess]
 
-    def likelihood(column: Column) -> int:
-        points = 3 * is_named_as_outcome(column) + 2 * (column in (free[0], free[-1]))
-        points -= 2 * bool(_LIKELY_FEATURE.fullmatch(folded(column.name)))
-        points += column is free[-1] and not layout.has_header
-        return points + (1 if column.value_count <= 2 else -column.is_numeric)
+    def plausibility(column: Column) -> int:
+        total = 3 * is_named_as_outcome(column) + 2 * (column in (free[0], free[-1]))
+        total -= 2 * bool(_LIKELY_FEATURE.fullmatch(folded(column.name)))
+        total += column is free[-1] and not layout.has_header
+        return total + (1 if column.value_count <= 2 else -column.is_numeric)
 
     def could_be_label(column: Column) -> bool:
         if column.value_count > min(MAX_CLASSES, len(column.cells) // 2):
@@ -95,10 +95,10 @@ def rival_labels(
         return is_whole and (column.value_count <= 2 or is_marked)
 
     def is_as_likely(column: Column) -> bool:
-        # A class may be a ticket class or a school class, unless it comes last.
+        # A column called "class" may be a ticket class or a school class, unless it comes last.
         is_vague = folded(guess.name) in ("class", "category") and guess is not free[-1]
         is_preferred = is_vague and is_named_as_outcome(column)
-        return is_preferred or likelihood(column) >= max(likelihood(guess), 1)
+        return is_preferred or plausibility(column) >= max(plausibility(guess), 1)
 
     rivals = [each for each in free if each is not guess and could_be_label(each)]
     rivals = list(filter(is_as_likely, rivals))
@@ -113,13 +113,13 @@ def rival_labels(
             if is_named_as_outcome(column)
             or (column is last and not _REMARKS.fullmatch(folded(column.name)))
         ]
-    return sorted(rivals, key=likelihood, reverse=True)
+    return sorted(rivals, key=plausibility, reverse=True)
 
 
 def usable_features(
     table: Table, layout: Layout, columns: Sequence[Column], has_counts: bool
 ) -> tuple[list[Column], dict[str, list[Column]]]:
-    """Return the columns that can be features, and the others under the reason why not."""
+    """Return the columns that can be features, and the others grouped by the reason."""
     constants = constant_columns(table, layout, columns)
 
     def reason(column: Column) -> str:

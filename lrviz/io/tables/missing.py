@@ -42,7 +42,7 @@ class MissingCodes:
 
 
 def _values_of(text: str) -> list[float]:
-    """Return the text's value, if it is a number. A point is a decimal point where it can be."""
+    """Return the text's value, if it is a number. A dot is read as a decimal point if possible."""
     return list(readings(text).values())[:1]
 
 
@@ -76,7 +76,7 @@ def suspect_levels(counts: Mapping[str, int]) -> list[str]:
     far = suspect_numbers(np.array(list(numbers.values())))
     found = [name for name, value in numbers.items() if value in far]
     for name in counts:
-        # Beside "+", a dash is a result.
+        # If there is also a "+", a dash means a negative result.
         if (key := name.casefold()) in PLACEHOLDERS and not (key != "." and "+" in counts):
             found += [name] if key not in _OFTEN_REAL or is_rare(name) else []
     return found

@@ -132,7 +132,7 @@ def _read_features(
     numeric = [
         column for column, category in zip(features, categories, strict=True) if not category
     ]
-    # The model knows either the codes of a column or their names.
+    # The model was trained either on a column's codes or on its value labels.
     levels = {level for category in categories if category for level in category.levels}
     named = {i: v for i, v in table.declared.value_labels.items() if levels & set(v.values())}
     table = replace(table, declared=replace(table.declared, value_labels=named))

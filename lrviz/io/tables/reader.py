@@ -244,7 +244,7 @@ def open_table(origin: Path | str, options: TableOptions) -> tuple[TableSource, 
 
 
 def open_for_dialog(origin: Path | str, options: TableOptions) -> TableSource:
-    """Open it, and raise any error that the user could not put right in the import dialog."""
+    """Open the source, and raise any error that the import dialog could not correct."""
     source = open_source(origin, options.encoding)
     with error_prefix(f"Cannot use {_name_of(origin)}."):
         try:

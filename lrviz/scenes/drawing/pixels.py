@@ -38,12 +38,12 @@ def _shades(fractions: Floats, stops: tuple[Colour, ...]) -> NDArray[np.uint8]:
 
 
 def ink_colours(pixels: Floats, theme: Theme) -> NDArray[np.uint8]:
-    """Return red, green and blue for values from 0, the paper, to 1, the ink."""
+    """Return red, green and blue for values from 0 (background) to 1 (text colour)."""
     return _shades(pixels, (theme.card, theme.text))
 
 
 def diverging_colours(values: Floats, theme: Theme) -> NDArray[np.uint8]:
-    """Return red, green and blue for values from −1 in blue, through the paper, to 1 in orange."""
+    """Return red, green and blue for values from −1 (blue) via 0 (background) to 1 (orange)."""
     blue, orange = theme.classes[:2]
     stops = mix(blue, theme.text, 0.6), blue, theme.card, orange, mix(orange, theme.text, 0.55)
     return _shades((values + 1) / 2, stops)

@@ -11,7 +11,7 @@ from lrviz.scenes.panels.coefficients.page import GAP, Entry, Sheet, TablePage, 
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.coefficient_rows import TableRow, ratio_notes
 
-# The axis ends at one of these ratios, and at the reciprocal of one, so it seldom moves.
+# Each end of the axis is one of these ratios or its reciprocal, so the axis seldom moves.
 LIMITS = 1.25, 2, 5, 10, 20, 50, 100, 1e3, 1e4, 1e6
 # Ticks in the order in which they get room.
 TICKS = 1, 100, 0.01, 10, 0.1, 1e4, 1e-4, 1e3, 1e-3, 1e6, 1e-6, 2, 0.5, 5, 0.2, 50, 0.02, 20, 0.05

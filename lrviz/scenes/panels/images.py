@@ -27,7 +27,7 @@ from lrviz.scenes.text.typesetting import Box
 from lrviz.training.analysis.frame import Frame
 
 ROUND_LIMITS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0)
-# The saved states that set the scale. Each is at most a quarter later than the one before.
+# The indices of the saved states that set the colour scale. From 4 on, they grow by at most 25 %.
 SCALE_STATES = (*range(4), *(first << shift for shift in range(11) for first in range(4, 8)))
 BAR_SHADES = 41
 NAME_LENGTH = 12
@@ -85,7 +85,7 @@ def _place(
 def _run_items(
     run: Frame, box: Box, limit: float, pointer: tuple[float, float] | None, theme: Theme
 ) -> tuple[Items, Text]:
-    """Return one run's images, and the reading of the pixel at the pointer, if there is one."""
+    """Return one run's images, and text with the weight under the pointer, if there is one."""
     assert run.fit
     model, weights = run.fit.model, weight_images(run)
     count, rows, columns = weights.shape

@@ -43,13 +43,13 @@ def _boxes(width: float, height: float, theme: Theme) -> tuple[Box, Box, Box]:
     width, height = width - 2 * gap, height - top - theme.px(4)
     if width > 1.9 * height:  # All three fit side by side.
         side = min(height, round(0.38 * width))
-        seen = Box(2 * gap + side, top, round(0.16 * width), side)
-        left = seen.left + seen.width + 2 * gap
+        input_box = Box(2 * gap + side, top, round(0.16 * width), side)
+        left = input_box.left + input_box.width + 2 * gap
     else:
         side = round(min(0.5 * width, 0.72 * height))
-        seen = Box(gap, top + side + gap, side, min(height - side - gap, side / 2))
+        input_box = Box(gap, top + side + gap, side, min(height - side - gap, side / 2))
         left = side + 3 * gap
-    return Box(gap, top, side, side), seen, Box(left, top, width + gap - left, height)
+    return Box(gap, top, side, side), input_box, Box(left, top, width + gap - left, height)
 
 
 def _drawing(strokes: Strokes, pad: Box, theme: Theme) -> Items:
@@ -113,7 +113,7 @@ def _bars(
     return items
 
 
-def _verdict(frame: Frame, point: int | None, predicted: int | None) -> Text:
+def _prediction_text(frame: Frame, point: int | None, predicted: int | None) -> Text:
     if predicted is None:
         return plain("Draw a digit, or press N to select one.")
     dataset, details = frame.dataset, []
@@ -134,7 +134,7 @@ def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> 
         return waiting_scene("Drawings", width, height, theme, NEEDS_IMAGES)
     if frame is None or frame.fit is None:
         return waiting_scene("Probabilities", width, height, theme)
-    pad, seen, bars = _boxes(width, height, theme)
+    pad, input_box, bars = _boxes(width, height, theme)
     corner, size = np.array([pad[:2]], float), np.array(pad[2:], float)
     items: Items = {"pad": Polygon(rectangle(*pad), mix(theme.card, theme.well, 0.4))}
     point = frame.point_of(inputs.view_state.selected)
@@ -147,7 +147,7 @@ def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> 
             colours, corner, size * image_shape[::-1] / max(image_shape)
         )
     items["pad frame"] = outlines(corner, size, Stroke(theme.muted, theme.hairline))
-    items |= _model_input(pixels.reshape(image_shape), seen, theme)
+    items |= _model_input(pixels.reshape(image_shape), input_box, theme)
 
     probabilities = predicted = None
     if strokes or point is not None:
@@ -155,9 +155,9 @@ def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> 
         scores = model.scores(pixels[None])
         probabilities = model.family.raw_probabilities(scores)[:, 0]
         predicted = int(model.family.predict(scores - frame.fit.cut)[0])
-    verdict, at = _verdict(frame, point, predicted), (pad.left, pad.top / 2)
+    text, at = _prediction_text(frame, point, predicted), (pad.left, pad.top / 2)
     items["verdict"] = Label(
-        (verdict,), at, theme.body_size, theme.text, (0, 0.5), max_width=width - pad.left
+        (text,), at, theme.body_size, theme.text, (0, 0.5), max_width=width - pad.left
     )
     items |= _bars(frame, probabilities, predicted, bars, theme)
     return Scene(pixel_view(width, height), items, title="Digit and probabilities")

@@ -1,4 +1,4 @@
-"""The predict panel: the probability of one case, worked out term by term in the user's units."""
+"""The predict panel: the probability of one case, calculated term by term in the user's units."""
 
 import math
 
@@ -32,7 +32,7 @@ from lrviz.training.analysis.predictions import Fit
 
 # The name of a term, its weight, its value and their product, as fractions of the width.
 COLUMNS = (0, 0.44), (0.44, 0.65), (0.65, 0.82), (0.82, 1)
-LOWEST_ROW = 19
+MIN_ROW_HEIGHT = 19
 MIN_TERM_ROWS = 3
 MAX_LISTED_CLASSES = 3
 
@@ -127,7 +127,7 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
         lines = _multiclass_lines(frame, fit, scores, index)
     note = _outside_note(dataset, case)
     other_rows = 2 + len(lines) + bool(note)
-    room = max(MIN_TERM_ROWS, int(height / theme.px(LOWEST_ROW)) - other_rows)
+    room = max(MIN_TERM_ROWS, int(height / theme.px(MIN_ROW_HEIGHT)) - other_rows)
     terms = _term_rows(fit, row, case, room)
     grid = TextGrid(len(terms) + other_rows + 0.3, width, height, theme)
     heading = [f"For {shortened(dataset.classes[index], 14)}", "weight", "value", "product"]

@@ -38,8 +38,8 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 class TableRow(NamedTuple):
     """A row of the table: a coefficient, or a reference level if `coefficient` is None.
 
-    `cells` has the text for those keys of HEADERS that apply. `log_ratios` has the logarithm of
-    the odds ratio for `unit`, and then of the ends of its interval, as far as they are valid.
+    `cells` has the text for those keys of HEADERS that apply. `log_ratios` has the log odds ratio
+    for `unit`, if there is one, and then the two ends of its interval, if that is valid.
     """
 
     name: str
@@ -59,7 +59,7 @@ def _ranges(dataset: LabelledData) -> Floats:
 
 
 def unit_of(dataset: LabelledData, feature: int, units: Units) -> Unit:
-    """Return the chosen unit, or else 1, or a power of ten if 1 does not suit the range."""
+    """Return the user's unit. The default is 1, or a power of ten if 1 does not suit the range."""
     if dataset.schema.category(feature):
         return Unit(1.0)
     span = float(_ranges(dataset)[feature])
@@ -78,18 +78,18 @@ def unit_choices(dataset: LabelledData, feature: int, units: Units) -> list[Unit
 
 
 def unit_text(unit: Unit) -> str:
-    return f"per {_signed(f'{unit.size:,.10g}')} {unit.name}".strip()
+    return f"per {_typeset(f'{unit.size:,.10g}')} {unit.name}".strip()
 
 
-def _signed(text: str) -> str:
+def _typeset(text: str) -> str:
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", MINUS)
 
 
 def _significant(value: float, digits: int, least_decimals: int = 0) -> str:
     if value and not 1e-4 <= abs(value) < 1e6:
-        return _signed(f"{value:.{digits - 1}e}")
+        return _typeset(f"{value:.{digits - 1}e}")
     decimals = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
-    return _signed(f"{value:z.{max(decimals, least_decimals)}f}")
+    return _typeset(f"{value:z.{max(decimals, least_decimals)}f}")
 
 
 def _weight(value: float) -> str:
@@ -126,15 +126,15 @@ def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> T
     dataset = inference.fit.problem.dataset
     factors = inference.fit.model.feature_map.factors[term] if term >= 0 else ()
     numeric = [(j, power) for j, power in factors if not dataset.schema.category(j)]
-    reach = math.prod(float(_ranges(dataset)[j]) ** power for j, power in numeric)
-    estimate = found.estimate if abs(found.estimate) * reach > NEGLIGIBLE else 0.0
+    term_range = math.prod(float(_ranges(dataset)[j]) ** power for j, power in numeric)
+    estimate = found.estimate if abs(found.estimate) * term_range > NEGLIGIBLE else 0.0
     cells, logs = {"estimate": _weight(estimate)}, [estimate]
     if found.std_error and found.ci_low is not None and found.ci_high is not None:
         logs += [found.ci_low, found.ci_high]
         digits = _interval_digits(4 * found.std_error / max(abs(estimate), found.std_error))
         cells |= {
             "error": _weight(found.std_error),
-            "z": _signed(f"{found.z:z.2f}"),
+            "z": _typeset(f"{found.z:z.2f}"),
             "p": f"{found.p:.4f}" if found.p and found.p >= 1e-4 else "<0.0001",
             "interval": " to ".join(_significant(end, digits) for end in logs[1:]),
         }

@@ -12,7 +12,7 @@ NAME_LENGTH = 20
 
 
 def has_symbols(dataset: LabelledData) -> bool:
-    """Whether the features can be called x₁ and x₂. Other data goes by the user's own names."""
+    """Whether the features can be called x₁ and x₂. Otherwise the user's names are shown."""
     return dataset.feature_count <= 2 and dataset.schema.is_polynomial
 
 

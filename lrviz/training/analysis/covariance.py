@@ -40,10 +40,10 @@ def free_parameters(objective: Objective) -> Flags:
 
 @cache_latest
 def covariance_root(metrics: FitMetrics) -> Floats | None:
-    """Return F, (R, terms + 1, free parameters), such that F·Fᵀ is the covariance as trained.
+    """Return F, (R, terms + 1, free parameters), with F·Fᵀ the covariance in training units.
 
-    Return None if these are not the one set of weights with the greatest likelihood. With a flat
-    gradient this needs the slow checks, so the worker calls it before the window does.
+    Return None unless the weights are the unique maximum likelihood estimate. When the gradient is
+    near 0 this needs the slow checks, so the worker calls it before the window does.
     """
     problem, parameters = metrics.problem, metrics.state.parameters
     if not (is_maximum_likelihood(problem) and is_flat(metrics)):
@@ -72,11 +72,11 @@ def _root_at(problem: TrainingProblem, parameter_bytes: bytes) -> Floats | None:
 def _inverse_root(objective: Objective, parameters: Floats, is_free: Flags) -> Floats:
     """Return F with F·Fᵀ = H⁻¹, for the Hessian H of the mean loss over the free parameters."""
     hessian = objective.hessian(parameters)[np.ix_(is_free, is_free)]
-    unit = np.diag(hessian)[:, None] ** -0.5
-    if np.isfinite(unit).all():
-        values, vectors = np.linalg.eigh(unit * hessian * unit.T)
+    scale = np.diag(hessian)[:, None] ** -0.5
+    if np.isfinite(scale).all():
+        values, vectors = np.linalg.eigh(scale * hessian * scale.T)
         if values[0] * MAX_CONDITION > values[-1]:
-            return np.asarray(unit * vectors / np.sqrt(values))
+            return np.asarray(scale * vectors / np.sqrt(values))
     # H = AᵀA. A QR decomposition of A is slower, and keeps twice the digits.
     triangle = np.zeros(hessian.shape)
     for block in blocks(objective.point_count, len(parameters), ROOT_BLOCK):

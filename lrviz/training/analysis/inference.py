@@ -71,7 +71,7 @@ class Grouped(NamedTuple):
 class Inference:
     """The statistics of a fit. Each is computed when it is first used.
 
-    `root` is that of `covariance_root`. If it is None, `cause` is a key of REASONS.
+    `root` is the result of `covariance_root`. If it is None, `cause` is a key of REASONS.
     """
 
     fit: Fit
@@ -150,7 +150,7 @@ class Inference:
         """The deviance of the model that has only an intercept."""
         if self.fit.model.family is OVR:
             return None
-        return _least_deviance(self.fit.problem.training.class_counts[None])
+        return _saturated_deviance(self.fit.problem.training.class_counts[None])
 
     @property
     def aic(self) -> float | None:
@@ -162,7 +162,9 @@ class Inference:
         if rows is None or self.deviance is None or self.aic is None:
             return None
         residual = max(self.deviance - rows.saturated_deviance, 0.0)
-        return Grouped(residual, rows.size - self.parameter_count, self.aic - 2 * rows.log_choices)
+        return Grouped(
+            residual, rows.size - self.parameter_count, self.aic - 2 * rows.log_binomials
+        )
 
 
 @cache_latest
@@ -206,18 +208,18 @@ def _coefficient(
     )
 
 
-def _least_deviance(table: Ints | Floats) -> float:
+def _saturated_deviance(table: Ints | Floats) -> float:
     """Return the deviance when each row of counts, (rows, K), is given its own proportions."""
     shares = table / table.sum(axis=1, keepdims=True)
     return abs(2 * float(table[table > 0] @ np.log(shares[table > 0])))
 
 
 class _BinomialRows(NamedTuple):
-    """The number of rows, the deviance of a perfect fit to them, and Σ ln C(trials, successes)."""
+    """The number of rows, the deviance of the saturated model, and Σ ln C(trials, successes)."""
 
     size: int
     saturated_deviance: float
-    log_choices: float
+    log_binomials: float
 
 
 @cache_latest
@@ -228,8 +230,8 @@ def _binomial_rows(problem: TrainingProblem) -> _BinomialRows | None:
     rows = starts.searchsorted(training.points.ids, "right") - 1
     table = np.bincount(2 * rows + training.labels, training.points.cases, 2 * len(starts))
     table = table.reshape(-1, 2)[table.reshape(-1, 2).any(axis=1)]
-    log_choices = _sum_of_log_factorials(table.sum(axis=1)) - _sum_of_log_factorials(table)
-    return _BinomialRows(len(table), _least_deviance(table), log_choices)
+    log_binomials = _sum_of_log_factorials(table.sum(axis=1)) - _sum_of_log_factorials(table)
+    return _BinomialRows(len(table), _saturated_deviance(table), log_binomials)
 
 
 def _sum_of_log_factorials(counts: Ints | Floats) -> float:

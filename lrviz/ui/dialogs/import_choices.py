@@ -79,7 +79,7 @@ def changed(options: TableOptions, changes: Mapping[str, Any]) -> TableOptions:
 class TableContents:
     """The cells of the chosen columns, and the values in them that the dialog offers.
 
-    `counts` has the number of cases with each label, and `levels` goes by a column's number.
+    `counts` has the number of cases with each label, and `levels` is keyed by column number.
     `codes` are the values that could stand for a missing one.
     """
 

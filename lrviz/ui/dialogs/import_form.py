@@ -159,7 +159,7 @@ class ImportForm(QWidget):
     def show_classes(
         self, options: TableOptions, proposal: ImportProposal, contents: TableContents
     ) -> tuple[list[str] | None, list[str] | None]:
-        """List the classes. Return those of the wanted and of the positive classes that exist."""
+        """List the classes. Return the wanted and the positive classes that the table has."""
         if keys_named_apart(options.classes or ()):
             self.apart.setChecked(True)
         self.apart.setVisible(len(contents.counts_by_spelling) > len(contents.counts))

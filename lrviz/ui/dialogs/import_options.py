@@ -20,7 +20,7 @@ from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.check_menu import CheckMenu
 from lrviz.ui.widgets.labels import label
 
-# Each kind of row, by the role of the column that tells it from the others.
+# The choices under "Each row is". The key is the option that selects that choice.
 ROW_KINDS = {
     "": "One case",
     "count": "A number of cases",

@@ -128,9 +128,9 @@ class ImportDialog(PreviewDialog):
     def _edit(self, changes: Mapping[str, Any]) -> None:
         if "sheet" in changes or "encoding" in changes:
             kept = TableOptions(encoding=self.options.encoding, missing=self.options.missing)
-            # Until the file has been read, the names from the command line may be waiting for this.
-            is_waiting = self._proposal is None and "encoding" in changes
-            self.options = replace(self.options if is_waiting else kept, **changes)
+            # Names from the command line are kept, since they may match in the new encoding.
+            keeps_options = self._proposal is None and "encoding" in changes
+            self.options = replace(self.options if keeps_options else kept, **changes)
             self._proposal = None
         elif self._proposal:
             self.options = changed(self.options, changes)
@@ -140,7 +140,7 @@ class ImportDialog(PreviewDialog):
         changes = dict(self._offered[index].changes)
         if "missing" in changes:
             changes["missing"] = [*(self.options.missing or ()), *changes["missing"]]
-        # If the focus were on a control that goes, a link would get it and take the Enter key.
+        # If the focused control were hidden, a link would get the focus and take the Enter key.
         self.form.features.setFocus()
         if "label" not in changes:
             self.show_more.setChecked(True)  # It shows what the offer has changed.

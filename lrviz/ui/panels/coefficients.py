@@ -88,7 +88,7 @@ class CoefficientPages(TablePanel):
         super().draw()
         page, inference = self._page, self._inference
         self._footer.setVisible(bool(inference) and not self.theme.is_projected)
-        # The bar keeps its room while hidden, or showing it could change whether it is needed.
+        # The hidden bar keeps its space. Otherwise showing it could change whether it is needed.
         policy = self.scroll_bar.sizePolicy()
         policy.setRetainSizeWhenHidden(page is not None)
         self.scroll_bar.setSizePolicy(policy)

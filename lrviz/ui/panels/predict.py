@@ -8,7 +8,7 @@ from lrviz.ui.runtime.exception_guard import guarded
 
 @guarded
 class PredictPanel(Panel):
-    """A panel that works out the probability of the case that is set under the data plot."""
+    """A panel that calculates the probability of the case that is set under the data plot."""
 
     name = "predict"
     title = "Predict"

@@ -64,7 +64,7 @@ def _text(value: object, is_float32: bool) -> str:
 
 
 def _value_labels(labels: Mapping[Any, str]) -> dict[str, str]:
-    """Return the name of each code, in order. Codes that share a name are told apart."""
+    """Return the name of each code, in order. If two names are equal, all get their code."""
     codes = sorted(labels, key=lambda code: (isinstance(code, str), code))
     names = {str(_text(code, False)): labels[code].strip() for code in codes}
     if len(set(map(label_key, names.values()))) < len(names):

@@ -89,7 +89,7 @@ def _short_name(name: str, room: float) -> str:
 
 
 class Sheet:
-    """A builder of a TablePage at one text size. Across is in ems, and down is in lines."""
+    """A builder of a TablePage at one text size. x is in ems, and y is in lines."""
 
     def __init__(
         self,
@@ -164,7 +164,7 @@ class Sheet:
         """Share the lines that are not `used` between the rows and the notes.
 
         Return the rows to show, the lines of notes, and whether that is everything. The window
-        has controls that show what is left out, and a figure says it in a first note.
+        has controls that show what is left out. A figure names it in the first note.
         """
         free, rows = self.line_count - used, range(row_count)
         for _ in range(3):  # The note depends on the rows, and takes room from them.
@@ -221,7 +221,7 @@ def class_title(inference: Inference, class_index: int) -> str:
 def best_page(
     draw: Draw, subject: str, inputs: PanelInput, width: float, height: float, theme: Theme
 ) -> TablePage:
-    """Draw all classes if they fit, or else the chosen one, in the largest text that suits."""
+    """Draw all classes if they fit, or else the chosen one, in the largest text that fits."""
     if inputs.frame is None or inputs.frame.fit is None:
         return TablePage(waiting_scene(subject, width, height, theme))
     inference, inset = inference_of(inputs.frame), theme.px(9)

@@ -40,7 +40,7 @@ def _pack(order: list[str], widths: dict[str, float], room: float) -> list[list[
 
 
 def _header(key: str, keys: list[str]) -> str:
-    """Return a column's header. An interval that stands alone says what it is of."""
+    """Return a column's header. An interval shown without its value names that value."""
     if key == "interval" and "estimate" not in keys:
         return "estimate, 95 %"
     return "ratio, 95 %" if key == "ratio interval" and "ratio" not in keys else HEADERS[key]

@@ -13,16 +13,16 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.curves import series_of
 from lrviz.scenes.proportions import Groups, has_two_axes, observed_groups
 
-SMALLEST, LARGEST_CIRCLE, LARGEST_PIE = 5, 34, 46
+SMALLEST_CIRCLE, LARGEST_CIRCLE, LARGEST_PIE = 5, 34, 46
 # With more groups than this, the circles are smaller.
-ROOMY_GROUPS = 16
+MAX_FULL_SIZE_GROUPS = 16
 PIE_CORNERS = 36
 
 
 def _diameters(groups: Groups, largest: float, theme: Theme) -> Floats:
-    """Return sizes whose areas follow the counts. They are rounded, so that few are distinct."""
-    largest *= max(0.55, min(1, (ROOMY_GROUPS / len(groups.counts)) ** 0.25))
-    sizes = np.maximum(largest * np.sqrt(groups.totals / groups.totals.max()), SMALLEST)
+    """Return diameters with areas proportional to the counts, rounded to a few sizes."""
+    largest *= max(0.55, min(1, (MAX_FULL_SIZE_GROUPS / len(groups.counts)) ** 0.25))
+    sizes = np.maximum(largest * np.sqrt(groups.totals / groups.totals.max()), SMALLEST_CIRCLE)
     return theme.scale * (2 * np.round(sizes / 2 - 0.5) + 1)
 
 

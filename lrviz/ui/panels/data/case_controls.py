@@ -21,9 +21,9 @@ from lrviz.ui.widgets.slider import Slider
 
 SLIDER_STOPS = 200
 LINE_HEIGHT = 34
-# The least width of a slider with its field, and the most of a name.
+# The minimum width of a slider with its field, and the maximum width of a name.
 CONTROL_WIDTH, NAME_WIDTH = 200, 150
-# More lines than this scroll. The half line shows that there are more.
+# A longer list scrolls. The half line shows that there are more.
 MAX_LINES = 2.5
 LEVEL_LENGTH = 16
 

@@ -28,7 +28,7 @@ class ImagesPanel(Panel):
 
     def draw(self) -> None:
         super().draw()
-        # The reading needs the room more than the title does.
+        # The title is hidden to make room for the weight under the pointer.
         self.title_label.setVisible(not self.headline.shown)
 
     def _point_at(self, pixel: Floats | None) -> None:
