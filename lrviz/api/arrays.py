@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.core.data.labels import MISSING
+from lrviz.core.data.labels import MISSING, label_key
 from lrviz.core.errors import MAX_FEATURE, LrvizError, quoted
 
 TIME_UNITS = {
@@ -66,6 +66,24 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     else:
         names = tuple(getattr(X, "columns", [getattr(X, "name", None) or None]))
     return names if all(isinstance(name, str) for name in names) else None
+
+
+def declared_levels(X: Any) -> dict[int, list[str]]:
+    """Return the levels of each pandas `Categorical` column, by the column's position."""
+    if not hasattr(X, "iloc"):
+        return {}
+    dtypes = enumerate([X.dtype] if X.ndim == 1 else X.dtypes)
+    return {j: list(map(label_key, t.categories)) for j, t in dtypes if hasattr(t, "categories")}
+
+
+def check_column_number(X: Any, number: int, option: str) -> None:
+    """Raise an error if the number is also the name of another column of a data frame."""
+    names = list(getattr(X, "columns", ())) if hasattr(X, "iloc") else []
+    if number in names and names.index(number) != number - 1:
+        raise LrvizError(
+            f"{number} in `{option}` is ambiguous: lrviz counts columns from 1, but another column "
+            f"of X is named {number}. Give the columns names that are text."
+        )
 
 
 def _check_not_masked(name: str, values: object) -> None:

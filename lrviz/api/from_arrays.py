@@ -115,10 +115,21 @@ def _classes(labels: list[object], rows: Ints, options: ArrayOptions) -> Classes
 
 
 def _category(
-    name: str, column: NDArray[Any], reference: object, rows: Ints, counts: Ints | None
+    name: str,
+    column: NDArray[Any],
+    reference: object,
+    rows: Ints,
+    counts: Ints | None,
+    declared: Sequence[str],
 ) -> tuple[Category, Ints]:
+    rank = {key: k for k, key in enumerate(declared)}
+
+    def order(levels: list[str]) -> list[str]:
+        return sorted(levels, key=lambda level: rank.get(label_key(level), 0))
+
     try:
-        category, index = encoding.encode_category(name, arrays.as_cells(column), reference, counts)
+        cells = arrays.as_cells(column)
+        category, index = encoding.encode_category(name, cells, reference, counts, order)
     except TypeError as error:
         raise LrvizError(f"The levels of “{name}” must be numbers or text: {error}.") from error
     arrays.check_levels_present(name, index, rows)
@@ -137,6 +148,7 @@ def _warn_if_mostly_numbers(name: str, category: Category) -> None:
 
 
 def _features(
+    source: ArrayLike,
     columns: Sequence[NDArray[Any]],
     names: tuple[str, ...],
     rows: Ints,
@@ -145,6 +157,7 @@ def _features(
 ) -> tuple[Floats, Schema]:
     def position(feature: object, option: str) -> int:
         if isinstance(feature, Integral) and 1 <= int(feature) <= len(names):
+            arrays.check_column_number(source, int(feature), option)
             return int(feature) - 1
         return encoding.feature_index(names, feature, option)
 
@@ -154,12 +167,14 @@ def _features(
     pairs = [
         (position(a, "interaction"), position(b, "interaction")) for a, b in options.interaction
     ]
-    X = np.empty((len(rows), len(names)))
+    X, declared = np.empty((len(rows), len(names))), arrays.declared_levels(source)
     categories: list[Category | None] = []
     for j, (name, whole) in enumerate(zip(names, columns, strict=True)):
         column, category = whole if len(rows) == len(whole) else whole[rows], None
         if j in coded or arrays.is_text(column):
-            category, X[:, j] = _category(name, column, references.get(j), rows, counts)
+            category, X[:, j] = _category(
+                name, column, references.get(j), rows, counts, declared.get(j, ())
+            )
             if j not in coded:
                 _warn_if_mostly_numbers(name, category)
         elif j in references:
@@ -203,13 +218,13 @@ def dataset_from(X: ArrayLike, y: ArrayLike, options: ArrayOptions) -> LabelledD
         raise LrvizError("There are no points: every row has a missing value or a count of 0.")
 
     if options.has_successes and counts is not None:
-        features, schema = _features(columns, names, rows, counts, options)
+        features, schema = _features(X, columns, names, rows, counts, options)
         dataset = LabelledData.of_successes(features, successes, counts - successes, names, schema)
     else:
         found = _classes(labels[rows].tolist(), rows, options)
         kept = found.index != LEFT_OUT
         counts = None if counts is None else counts[kept]
-        features, schema = _features(columns, names, rows[kept], counts, options)
+        features, schema = _features(X, columns, names, rows[kept], counts, options)
         dataset = LabelledData.of(features, found.index[kept], found.names, names, schema, counts)
         pairs = zip(found.names, found.values, strict=True)
         dataset = replace(dataset, given_labels={k: label for k, label in pairs if label != k})

@@ -51,7 +51,7 @@ def curve_count(dataset: LabelledData) -> int:
     return len(category.levels) if category else 1
 
 
-def levels_of(features: Floats) -> Ints:
+def curve_indices(features: Floats) -> Ints:
     """Return the level that chooses each point's curve, in a plot of the probability."""
     return (
         features[:, 1].astype(np.intp)
@@ -76,7 +76,7 @@ def x_positions(dataset: LabelledData, features: Floats) -> Floats:
     if not dataset.schema.category(0):
         return features[:, 0]
     count = curve_count(dataset)
-    return features[:, 0] + (levels_of(features) - (count - 1) / 2) * DODGE_WIDTH / count
+    return features[:, 0] + (curve_indices(features) - (count - 1) / 2) * DODGE_WIDTH / count
 
 
 def positions(dataset: LabelledData) -> Floats:
@@ -89,7 +89,7 @@ def _at_heights(dataset: LabelledData) -> Floats:
     if groups := observed_groups(dataset):
         heights = groups.shares[groups.of_point, 1 if len(dataset.slots) == 2 else dataset.labels]
     else:
-        heights = row_heights(dataset)[dataset.labels, levels_of(dataset.X)]
+        heights = row_heights(dataset)[dataset.labels, curve_indices(dataset.X)]
     return np.column_stack([x_positions(dataset, dataset.X), heights])
 
 

@@ -186,3 +186,27 @@ def test_exported_points_show_levels_and_cases(tmp_path):
     losses = -np.log(np.where(table["label"], table["p(1)"], table["p(0)"]))
     held_out_loss = np.average(losses, weights=table["held_out"])
     assert held_out_loss == pytest.approx(run.held_out_loss_at(run.steps))
+
+
+def test_a_pandas_categorical_keeps_its_order():
+    dose = pd.Categorical(["mid", "low", "high"] * 2, ["none", "low", "mid", "high"])
+    data = lrviz.Dataset(pd.DataFrame({"dose": dose}), [0, 1, 0, 1, 0, 1])
+    assert data.levels == {"dose": ["low", "mid", "high"]}
+
+
+def test_a_number_that_names_one_column_and_counts_to_another_is_refused():
+    frame = pd.DataFrame([[1, 2], [2, 1], [1, 1], [2, 2]])
+    with pytest.raises(lrviz.LrvizError, match="ambiguous"):
+        lrviz.Dataset(frame, [0, 1, 0, 1], categorical=[1])
+
+
+def test_a_category_cannot_interact_with_itself():
+    frame = pd.DataFrame({"ward": list("abab")})
+    with pytest.raises(lrviz.LrvizError, match="“ward” cannot interact with itself"):
+        lrviz.Dataset(frame, [0, 0, 1, 1], interaction=("ward", "ward"))
+
+
+def test_a_class_lost_to_missing_values_names_their_column(tmp_path):
+    (tmp_path / "work.csv").write_text("age,wage,works\n30,3.5,1\n41,,0\n35,4,1\n52,,0\n")
+    with pytest.raises(lrviz.LrvizError, match="2 with no usable number in “wage”"):
+        lrviz.read_table(tmp_path / "work.csv", features=["age", "wage"], label="works")

@@ -52,5 +52,4 @@ def test_merged_classes_are_named_by_their_parts(labels, positive, names):
 
 
 def test_an_interaction_is_kept_once():
-    pairs = [("Dose", "age"), ("age", "dose")]
-    assert encoding.find_interactions(["age", "dose"], pairs) == ((1, 0),)
+    assert encoding.distinct_pairs([(1, 0), (0, 1)]) == ((1, 0),)

@@ -81,7 +81,9 @@ def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
     texts = [each.text for each in ElementTree.parse(tmp_path / "f.svg").iter(f"{SVG}text")]
     if panel == "loss":
         assert {"step", "loss J", "training points", "each step's points"} <= set(texts)
-    elif panel in ("step", "coefficients", "forest", "landscape"):
+    elif panel in ("images", "mistakes", "pad"):
+        assert "digits" in " ".join(texts).lower()
+    elif panel in ("step", "coefficients", "forest", "landscape", "predict"):
         assert any(name in text for name in AWKWARD_NAMES for text in texts)
     else:
         assert set(AWKWARD_NAMES) <= set(texts)

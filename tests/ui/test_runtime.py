@@ -142,3 +142,11 @@ def test_gestures_go_through_the_projection(start, monkeypatch):
     user.press("M")
     user.drag((2, -1), (1, -2))
     assert user.workspace.dataset.X[-1] == pytest.approx((-2, 1), abs=0.03)
+
+
+def test_an_idle_window_collects_the_answer_to_a_command_from_a_job(start):
+    user = start()
+    user.wait(lambda: not user.window.controller._timer.isActive())
+    user.workspace.refresh()
+    assert not user.workspace.is_settled
+    user.wait(lambda: user.workspace.is_settled)

@@ -106,7 +106,7 @@ def separating_weights(inputs: Floats, labels: Ints, class_count: int) -> Floats
         for _ in range(2 + weights.size // PARAMETERS_PER_GRADIENT):
             residuals = _residuals(excess, tied)
             is_met = np.abs(excess * tied).max() <= TIE_TOLERANCE
-            if is_met and residuals.min() > -0.5:
+            if is_met and residuals.min() > -0.5:  # Each untied margin is then above 0.5.
                 return weights
             gradient = margins.gradient(residuals)
             relative_gradient = (
@@ -127,7 +127,7 @@ def separating_weights(inputs: Floats, labels: Ints, class_count: int) -> Floats
             length = _step_length(excess, change, tied)
             weights += length * direction
             excess += length * change
-        else:
+        else:  # No margin was newly tied, so progress is slow: renew the preconditioner.
             hessian = margins.hessian(tied | (excess < 0))
             solve = cholesky_solver(
                 cholesky(hessian, max(DAMPING * relative_gradient**2, MIN_DAMPING))

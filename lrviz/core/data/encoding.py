@@ -3,8 +3,7 @@
 Levels are grouped and ordered as labels are, so "Male" and "male " are one level.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, repeat
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.data.labels import (
     MISSING,
+    NOT_A_MEASUREMENT,
     Classes,
     group_labels,
     is_missing,
@@ -63,12 +63,17 @@ def _check_level_count(column: str, levels: Sequence[object], case_count: int) -
 
 
 def encode_category(
-    column: str, cells: Sequence[object], reference: object = None, counts: Ints | None = None
+    column: str,
+    cells: Sequence[object],
+    reference: object = None,
+    counts: Ints | None = None,
+    order: Callable[[list[str]], Sequence[str]] = tuple,
 ) -> tuple[Category, Ints]:
     """Return the category of a column, and each cell's level index or MISSING.
 
     Give only the rows that will be used, since every level found becomes a term. `counts` has the
-    number of cases in each row. A row with none adds no level, and may get MISSING.
+    number of cases in each row. A row with none adds no level, and may get MISSING. `order`
+    rearranges the sorted levels, if the source declares an order of its own.
     """
     used = cells if counts is None else [cells[row] for row in np.flatnonzero(counts).tolist()]
     cases = np.ones(len(cells)) if counts is None else counts.astype(float)
@@ -77,8 +82,8 @@ def encode_category(
     if len(distinct) > _MAX_SPELLINGS:
         _check_level_count(column, distinct, int(cases.sum()))
     groups = group_labels(distinct)
-    levels = tuple(groups)
-    index = _looked_up(cells, {cell: k for k, same in enumerate(groups.values()) for cell in same})
+    levels = tuple(order(list(groups)))
+    index = _looked_up(cells, {cell: k for k, name in enumerate(levels) for cell in groups[name]})
     _check_level_count(column, levels, int(cases[index != MISSING].sum()))
     chosen = 0 if reference is None else _position(levels, reference)
     if chosen is None:
@@ -123,14 +128,6 @@ def distinct_pairs(pairs: Iterable[tuple[int, int]]) -> tuple[tuple[int, int], .
     return tuple(found.values())
 
 
-def find_interactions(
-    feature_names: Sequence[str], pairs: Iterable[Sequence[object]]
-) -> tuple[tuple[int, int], ...]:
-    """Return pairs of feature names as distinct pairs of indices."""
-    position = partial(feature_index, feature_names, option="an interaction")
-    return distinct_pairs((position(a), position(b)) for a, b in pairs)
-
-
 def _joined_name(names: Sequence[str], fallback: str) -> str:
     joined = " or ".join(names)
     return joined if len(names) == 1 or len(joined) <= _MAX_JOINED_NAME else fallback
@@ -172,7 +169,7 @@ def find_binary_classes(labels: Sequence[object], positive: Sequence[object]) ->
     if len(distinct) > _MAX_SPELLINGS:
         raise LrvizError(
             f"The labels have {len(distinct):,} different values ({_listed(distinct)}). "
-            "A label says which class, not how much."
+            f"{NOT_A_MEASUREMENT}"
         )
     groups = group_labels(distinct)
     index = _looked_up(labels, {cell: k for k, same in enumerate(groups.values()) for cell in same})

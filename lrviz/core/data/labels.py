@@ -18,6 +18,7 @@ from lrviz.core.errors import MAX_CLASSES, LrvizError
 _NOT_AVAILABLE = "#n/a #nv #n/d #n/b #i/t #н/д #δ/υ #yok #hiányzik #není_k_dispozici"
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d][\w/. ]*[!?]|(err|fehler):5\d\d")
 MISSING_WORDS = frozenset(["", "na", "n/a", "nan", "?", *_NOT_AVAILABLE.split()])
+NOT_A_MEASUREMENT = "The label must be a column of classes, not a measurement."
 MISSING, LEFT_OUT = -1, -2
 # East Asian keyboards type full-width forms of the ASCII characters.
 FULL_WIDTH_TO_ASCII = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
@@ -159,7 +160,7 @@ def find_classes(
     if len(names) > limit:
         raise LrvizError(
             f"The labels have {len(names):,} different values ({_listed(names)}), and the limit is "
-            f"{limit} classes. A label says which class, not how much."
+            f"{limit} classes. {NOT_A_MEASUREMENT}"
         )
 
     position = {name: index for index, name in enumerate(names)}

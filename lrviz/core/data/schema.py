@@ -88,6 +88,8 @@ class Schema:
         causes |= {f"the levels of “{names[j]}”": widths[j] for j in range(n) if self.category(j)}
         causes[f"degree {degree}"] = comb(numeric + degree, degree) - 1 - numeric
         for a, b in {tuple(sorted(pair)) for pair in self.interactions}:
+            if a == b and self.category(a):
+                raise LrvizError(f"The category “{names[a]}” cannot interact with itself.")
             if degree == 1 or self.category(a) or self.category(b):
                 causes[f"the interaction of “{names[a]}” and “{names[b]}”"] = widths[a] * widths[b]
         total, largest = sum(causes.values()), max(causes, key=causes.__getitem__)

@@ -57,7 +57,8 @@ def classes_in(
     if len(classes.names) < 2:
         held = f"only “{classes.names[0][:40]}”" if classes.names else "no labels"
         message = f"{TWO_CLASSES_NEEDED} The usable rows have {held} in {label.title}."
-        raise LrvizError(f"{message} {classes.merge_message}".strip())
+        skipped = cells.skips.account if cells.skips.count else ""
+        raise LrvizError(" ".join(filter(None, (message, classes.merge_message, skipped))))
     return classes
 
 
@@ -65,13 +66,7 @@ def _encoded(
     name: str, cells: list[str], cases: Ints | None, reference: object, names: Mapping[str, str]
 ) -> tuple[Category, Ints]:
     given = None if reference is None else name_of_code(reference, names)
-    category, index = encode_category(name, cells, given, cases)
-    if not names:
-        return category, index
-    levels = in_code_order(category.levels, names)
-    position = np.array([levels.index(level) for level in category.levels])
-    first = 0 if reference is None else int(position[category.reference])
-    return Category(tuple(levels), first), position[index]
+    return encode_category(name, cells, given, cases, lambda levels: in_code_order(levels, names))
 
 
 def _features(

@@ -3,10 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from lrviz.core.data.encoding import distinct_pairs
 from lrviz.core.data.schema import NUMERIC
 from lrviz.core.errors import LrvizError
 from lrviz.io.tables.column_kinds import find_column, has_dates, has_units, is_named_as_id, listed
-from lrviz.io.tables.guessing import guess_features, guess_label, rival_labels, usable_features
+from lrviz.io.tables.guessing import (
+    guess_features,
+    guess_label,
+    other_likely_labels,
+    usable_features,
+)
 from lrviz.io.tables.layout import Column, Layout
 from lrviz.io.tables.numbers import is_number
 from lrviz.io.tables.table import ColumnName, Table, TableOptions
@@ -22,8 +28,8 @@ class ColumnSelection:
 
     `counts` has a column for each of the COUNT_ROLES in use. With successes there is no label.
     `categorical` and `references` use column indices, and `interactions` uses positions in
-    `features`. `left_out` is a sentence about what `--features all` left out. `rivals` is None if
-    the user named the label. Otherwise it has the columns that were as likely to be the label.
+    `features`. `left_out` is a sentence about what `--features all` left out. `other_labels` is
+    None if the user named the label. Otherwise it has the columns that were as likely a choice.
     """
 
     features: tuple[Column, ...]
@@ -33,7 +39,7 @@ class ColumnSelection:
     references: Mapping[int, object] = field(default_factory=dict)
     interactions: tuple[tuple[int, int], ...] = ()
     left_out: str = ""
-    rivals: tuple[Column, ...] | None = None
+    other_labels: tuple[Column, ...] | None = None
 
     @property
     def outcome(self) -> Column:
@@ -136,15 +142,15 @@ def _with_terms(
                 "If the numbers are codes, name it after --categorical."
             )
         references[column.index] = level
-    pairs: dict[frozenset[int], tuple[int, int]] = {}
+    pairs = []
     for pair in options.interaction or ():
         a, b = (features.index(feature_called(name, "in an interaction")) for name in pair)
-        pairs.setdefault(frozenset((a, b)), (a, b))
+        pairs.append((a, b))
     return replace(
         choice,
         categorical=frozenset(categorical),
         references=references,
-        interactions=tuple(pairs.values()),
+        interactions=distinct_pairs(pairs),
     )
 
 
@@ -187,13 +193,17 @@ def choose_columns(layout: Layout, table: Table, options: TableOptions) -> Colum
     weights = [column for column in unused() if column.index == table.declared.count]
     if weights and roles.keys().isdisjoint(COUNT_ROLES):
         roles["count"] = weights[0]
-    rivals = None
+    other_labels = None
     if roles.keys().isdisjoint(("label", "successes")):
         if not (candidates := free()):
             raise LrvizError("No column is left for the labels.")
         declared = [column for column in candidates if column.index == table.declared.label]
         roles["label"] = declared[0] if declared else guess_label(layout, candidates)
-        rivals = () if declared else tuple(rival_labels(table, layout, candidates, roles["label"]))
+        other_labels = (
+            ()
+            if declared
+            else tuple(other_likely_labels(table, layout, candidates, roles["label"]))
+        )
     _check_roles(features, roles)
 
     counts = {role: roles[role] for role in COUNT_ROLES if role in roles}
@@ -205,7 +215,7 @@ def choose_columns(layout: Layout, table: Table, options: TableOptions) -> Colum
     elif not features:
         features = guess_features(table, layout, free(), bool(counts))
     choice = ColumnSelection(
-        tuple(features), roles.get("label"), counts, left_out=left_out, rivals=rivals
+        tuple(features), roles.get("label"), counts, left_out=left_out, other_labels=other_labels
     )
     if not features:
         raise _no_features(choice.outcome, free())

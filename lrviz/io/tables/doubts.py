@@ -44,7 +44,7 @@ _OPPOSITES = {
     "admitted": "rejected",
     "ja": "nein",
 }
-RIVALS_NAMED = 3
+OTHER_LABELS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -77,15 +77,15 @@ def _offer(title: str, columns: Mapping[str, Column]) -> Remedy:
 
 
 def guessed_label(choice: ColumnSelection) -> Iterator[Doubt]:
-    if not choice.rivals:
+    if not choice.other_labels:
         return
-    rivals = [column for column in choice.rivals if column.cells][:RIVALS_NAMED]
+    other_labels = [column for column in choice.other_labels if column.cells][:OTHER_LABELS_NAMED]
     finding = f"The label is a guess: {choice.outcome.title}."
-    if empty := [column for column in choice.rivals if not column.cells]:
+    if empty := [column for column in choice.other_labels if not column.cells]:
         finding += f" It may be {empty[0].title}, but that column is empty."
-    if rivals:
-        finding += f" {listed(rivals)} {'is' if len(rivals) == 1 else 'are'} as likely."
-    offers = tuple(_offer(f"Predict {each.title}", {"label": each}) for each in rivals)
+    if other_labels:
+        finding += f" {listed(other_labels)} {'is' if len(other_labels) == 1 else 'are'} as likely."
+    offers = tuple(_offer(f"Predict {each.title}", {"label": each}) for each in other_labels)
     yield Doubt("columns-guessed", finding, "Choose the label with --label.", offers)
 
 
@@ -123,7 +123,7 @@ def _frequency_column(
         is_named = _is_named(_COUNT_NAME, column)
         # A designed experiment has the same shape, with a measurement in place of the count.
         may_be_measured = column in choice.features and not (
-            choice.rivals is not None and is_named_as_outcome(label)
+            choice.other_labels is not None and is_named_as_outcome(label)
         )
         is_last = column is filled[-1] and column is not label
         if not is_named and (not is_last or label.value_count > 2 or may_be_measured):
@@ -136,6 +136,7 @@ def _frequency_column(
             classes = keys[-1] if column is label else label
             groups = _distinct_row_count(rows, [each for each in keys if each is not classes])
             is_full_grid = groups * _distinct_row_count(rows, [classes]) == len(rows) > groups > 1
+            # Empty combinations may be absent, but a quarter of the rows must repeat a group.
             if is_full_grid or (is_named and 4 * groups <= 3 * len(rows)):
                 return column
     return None
@@ -155,7 +156,7 @@ def _binomial_columns(
         # With only 0 and 1, each row is one case.
         if max(values) < 2 or (column is not label and not _is_named(_SUCCESSES_NAME, column)):
             continue
-        if choice.rivals is None and column in choice.features and other in choice.features:
+        if choice.other_labels is None and column in choice.features and other in choice.features:
             continue
         if _OPPOSITES.get(folded(column.name)) == folded(other.name):
             return {"successes": column, "failures": other}
@@ -168,9 +169,10 @@ def _binomial_columns(
             is_varied = len(set(values)) >= 4 and 2 * len(set(values)) > len(values)
             is_likely = (is_named or is_constant) and (is_varied or reaches_total)
             is_likely |= is_named and is_constant
+            # Among many columns of integers, one is often below another by chance.
             is_likely |= is_varied and reaches_total and len(integer_columns) <= 4
         else:
-            is_likely = is_named and len(values) <= 100
+            is_likely = is_named and len(values) <= 100  # Grouped tables are short.
         if is_likely:
             found.append((is_named or is_constant, {"successes": column, "trials": other}))
     return max(found, key=lambda each: each[0])[1] if found else None
@@ -186,7 +188,7 @@ def _has_proportions(column: Column) -> bool:
 
 def _has_a_class_for_each_row(choice: ColumnSelection) -> bool:
     label = choice.outcome
-    is_meant = choice.rivals is None or _is_named(_SUCCESSES_NAME, label)
+    is_meant = choice.other_labels is None or _is_named(_SUCCESSES_NAME, label)
     return is_meant and label.value_count >= 5 and 3 * label.value_count > 2 * len(label.cells)
 
 

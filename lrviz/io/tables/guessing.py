@@ -73,7 +73,7 @@ def is_named_as_outcome(column: Column) -> bool:
     return name in (*_LABEL_NAMES, *_OUTCOME_NAMES) or bool(_LIKELY_OUTCOME.fullmatch(name))
 
 
-def rival_labels(
+def other_likely_labels(
     table: Table, layout: Layout, free: Sequence[Column], guess: Column
 ) -> list[Column]:
     """Return the columns that are as likely to be the label as the guess, the likeliest first."""
@@ -100,20 +100,20 @@ def rival_labels(
         is_preferred = is_vague and is_named_as_outcome(column)
         return is_preferred or plausibility(column) >= max(plausibility(guess), 1)
 
-    rivals = [each for each in free if each is not guess and could_be_label(each)]
-    rivals = list(filter(is_as_likely, rivals))
-    constants = constant_columns(table, layout, rivals)
-    rivals = [column for column in rivals if column.index not in constants]
+    other_labels = [each for each in free if each is not guess and could_be_label(each)]
+    other_labels = list(filter(is_as_likely, other_labels))
+    constants = constant_columns(table, layout, other_labels)
+    other_labels = [column for column in other_labels if column.index not in constants]
     if not is_named_as_outcome(guess):
         last = [column for column in layout.columns if column.is_in_use][-1]
         empty = [column for column in layout.columns if column.name and not column.cells]
-        rivals += [
+        other_labels += [
             column
             for column in empty
             if is_named_as_outcome(column)
             or (column is last and not _REMARKS.fullmatch(folded(column.name)))
         ]
-    return sorted(rivals, key=plausibility, reverse=True)
+    return sorted(other_labels, key=plausibility, reverse=True)
 
 
 def usable_features(

@@ -16,7 +16,13 @@ import numpy as np
 from lrviz.core.caching import cached_property
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.encoding import merge_classes
-from lrviz.core.data.labels import LEFT_OUT, MISSING, group_labels, keys_named_apart
+from lrviz.core.data.labels import (
+    LEFT_OUT,
+    MISSING,
+    NOT_A_MEASUREMENT,
+    group_labels,
+    keys_named_apart,
+)
 from lrviz.core.errors import MAX_CLASSES, LrvizError, error_prefix
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import PathLike, as_path, read_file
@@ -65,8 +71,7 @@ class ImportProposal:
         if label and label.value_count > MAX_LABELS and not self.layout.is_whole:
             raise LrvizError(
                 f"The first {HEAD_ROWS} rows have over {MAX_LABELS} different values in "
-                f"{label.title}, and the limit is {MAX_CLASSES} classes. "
-                "A label says which class, not how much."
+                f"{label.title}, and the limit is {MAX_CLASSES} classes. {NOT_A_MEASUREMENT}"
             )
 
 
@@ -95,12 +100,12 @@ def missing_codes(table: Table, options: TableOptions) -> MissingCodes:
 
 
 def _proposal(
-    source: TableSource, sheet: str | None, options: TableOptions, is_complete: bool = False
+    source: TableSource, sheet: str | None, options: TableOptions, overrides_file: bool = False
 ) -> ImportProposal:
     table = source.table(sheet, options.encoding)
     layout = find_layout(table, missing_codes(table, options))
     declared = table.declared
-    if is_complete:
+    if overrides_file:
         names_features = options.features not in (None, [ALL])
         nominal = frozenset() if names_features else declared.nominal
         declared = replace(declared, count=None, nominal=nominal)
@@ -109,21 +114,21 @@ def _proposal(
 
 
 def propose(
-    source: TableSource, options: TableOptions, is_complete: bool = False
+    source: TableSource, options: TableOptions, overrides_file: bool = False
 ) -> ImportProposal:
     """Propose how to read the source. The default sheet is the first that looks trainable.
 
-    With `is_complete`, the options replace the counts and categories that the file declares.
+    With `overrides_file`, the options replace the counts and categories that the file declares.
     """
     if options.sheet is not None:
         asked = str(options.sheet)
-        proposal = _proposal(source, source.sheet_called(asked), options, is_complete)
+        proposal = _proposal(source, source.sheet_called(asked), options, overrides_file)
         if not source.is_renumbered(asked):
             return proposal
         message = f"Sheet {asked} is “{proposal.sheet}”, because hidden sheets are numbered last."
         return replace(proposal, warnings=(Diagnosis("hidden-sheet", message),))
     if len(source.sheets) <= 1:
-        return _proposal(source, next(iter(source.sheets), None), options, is_complete)
+        return _proposal(source, next(iter(source.sheets), None), options, overrides_file)
     fallbacks, errors = [], []
     for sheet in source.sheets:
         try:

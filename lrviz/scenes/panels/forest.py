@@ -7,7 +7,7 @@ import numpy as np
 from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Scene, Stroke
 from lrviz.scenes.drawing.spans import MINUS, bold, plain
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.coefficients.page import GAP, Entry, Sheet, TablePage, best_page, ems
+from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page, ems
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.coefficient_rows import TableRow, ratio_notes
 
@@ -26,14 +26,14 @@ def _limit(logarithm: float) -> float:
 
 
 def _draw_plot(
-    sheet: Sheet,
+    builder: PageBuilder,
     rows: dict[int, TableRow],
     logs: list[float],
     span: tuple[float, float],
     bottom: int,
 ) -> None:
     """Draw the axis under line `bottom`, and each row's marks at its line."""
-    theme, low, high = sheet.theme, -_limit(-min(logs)), _limit(max(logs))
+    theme, low, high = builder.theme, -_limit(-min(logs)), _limit(max(logs))
 
     def across(logarithm: float) -> float:
         return float(np.interp(logarithm, (low, high), span))
@@ -48,78 +48,78 @@ def _draw_plot(
         x, half = across(math.log(tick)), ems(text) / 2
         if all(abs(x - other) >= half + other_half + GAP for other, other_half in taken):
             taken.append((x, half))
-            sheet.write(
+            builder.write(
                 f"tick {tick:g}", plain(text), bottom + 1, (x - half, x + half), 0.5, theme.muted
             )
-    grid = np.array([[sheet.at(x, 1.5), sheet.at(x, bottom + 0.5)] for x, _ in taken])
-    sheet.items["grid"] = Lines(grid, Stroke(theme.border, theme.hairline))
-    sheet.items["no effect"] = Lines(grid[:1], Stroke(theme.muted, theme.thin_line, dashed=True))
+    grid = np.array([[builder.at(x, 1.5), builder.at(x, bottom + 0.5)] for x, _ in taken])
+    builder.items["grid"] = Lines(grid, Stroke(theme.border, theme.hairline))
+    builder.items["no effect"] = Lines(grid[:1], Stroke(theme.muted, theme.thin_line, dashed=True))
 
-    stroke = Stroke(theme.accent, max(0.7 * theme.main_line, 0.12 * sheet.size))
+    stroke = Stroke(theme.accent, max(0.7 * theme.main_line, 0.12 * builder.size))
     for line, row in rows.items():
-        centre, *ends = (sheet.at(across(each), line) for each in row.log_ratios)
+        centre, *ends = (builder.at(across(each), line) for each in row.log_ratios)
         if ends:
-            sheet.items[f"interval {line}"] = Lines(np.array([ends]), stroke)
+            builder.items[f"interval {line}"] = Lines(np.array([ends]), stroke)
         if low <= row.log_ratios[0] <= high:
             ring = stroke if row.coefficient else Stroke(theme.muted, theme.thin_line)
-            dot = Circles(np.array([centre]), 0.55 * sheet.size, ring, bool(row.coefficient))
-            sheet.items[f"ratio {line}"] = dot
+            dot = Circles(np.array([centre]), 0.55 * builder.size, ring, bool(row.coefficient))
+            builder.items[f"ratio {line}"] = dot
         for side, end, value in (-1, low, min(row.log_ratios)), (1, high, max(row.log_ratios)):
             if side * value > side * end:  # An arrow shows that it goes beyond the axis.
-                shape = np.array([(0.5 * side, 0), (0, -0.3), (0, 0.3)]) * sheet.size
-                arrow = Polygon(shape + sheet.at(across(end), line), theme.accent, smooth=True)
-                sheet.items[f"beyond {line} {side}"] = arrow
+                shape = np.array([(0.5 * side, 0), (0, -0.3), (0, 0.3)]) * builder.size
+                arrow = Polygon(shape + builder.at(across(end), line), theme.accent, smooth=True)
+                builder.items[f"beyond {line} {side}"] = arrow
 
 
-def _draw(sheet: Sheet, title: str, entries: list[Entry], left_out: list[str]) -> TablePage:
-    inference, theme = sheet.inference, sheet.theme
+def _draw(builder: PageBuilder, title: str, entries: list[Entry], left_out: list[str]) -> TablePage:
+    inference, theme = builder.inference, builder.theme
     entries = [each for each in entries if isinstance(each, str) or each.log_ratios]
     rows = [each for each in entries if isinstance(each, TableRow)]
     notes = [*filter(None, [inference.reason]), *ratio_notes(inference)]
-    sheet.write("about", bold(title), 0, (0, sheet.width))
+    builder.write("about", bold(title), 0, (0, builder.width))
     if not rows:
-        _, lines, is_complete = sheet.divide(0, 1, ratio_notes(inference), [])
-        return sheet.finish(lines, 1, range(0), 0, is_complete)
+        _, lines, is_complete = builder.divide(0, 1, ratio_notes(inference), [])
+        return builder.finish(lines, 1, range(0), 0, is_complete)
 
     def widest(key: str) -> float:
         width = max(ems(row.cells.get(key, "")) for row in rows)
         return width + GAP if width else 0
 
-    name_room = min(max(ems(row.name) for row in rows), NAME_SHARE * sheet.width)
-    left, right = name_room + widest("unit"), sheet.width
+    name_room = min(max(ems(row.name) for row in rows), NAME_SHARE * builder.width)
+    left, right = name_room + widest("unit"), builder.width
     spans = {"unit": (name_room + GAP / 2, left)}
     widths = {"ratio": max(widest("ratio"), ems("odds ratio") + GAP)}
     if widest("ratio interval"):
         widths["ratio interval"] = max(widest("ratio interval"), ems("95 % interval") + GAP)
-    has_all_numbers = right - left - sum(widths.values()) >= PLOT_SHARE * sheet.width
-    while widths and right - left - sum(widths.values()) < PLOT_SHARE * sheet.width:
+    has_all_numbers = right - left - sum(widths.values()) >= PLOT_SHARE * builder.width
+    while widths and right - left - sum(widths.values()) < PLOT_SHARE * builder.width:
         widths.popitem()
     for key, width in reversed(widths.items()):
         spans[key], right = (right - width + GAP, right), right - width
-    shown, lines, is_complete = sheet.divide(len(entries), FIXED_LINES, notes, left_out)
+    shown, lines, is_complete = builder.divide(len(entries), FIXED_LINES, notes, left_out)
 
     is_wide = right - left > ems("odds ratio, log scale")
     axis_title = plain(
         "odds ratio, log scale" if is_wide else "log scale" if widths else "odds ratio"
     )
     span = left + 2 * GAP, max(right - 2 * GAP, left + 3 * GAP)
-    sheet.write("axis", axis_title, 1, (left, right), 0.5, theme.muted)
+    builder.write("axis", axis_title, 1, (left, right), 0.5, theme.muted)
     for key, header in ("ratio", "odds ratio"), ("ratio interval", "95 % interval"):
         if key in spans:
-            sheet.write(f"head {key}", plain(header), 1, spans[key], 1, theme.muted)
+            builder.write(f"head {key}", plain(header), 1, spans[key], 1, theme.muted)
     plotted, bottom = {}, len(shown) + 1
     for line, index in enumerate(shown, 2):
-        sheet.write_name(f"term {index} name", entry := entries[index], line, name_room)
+        builder.write_name(f"term {index} name", entry := entries[index], line, name_room)
         if isinstance(entry, TableRow):
             plotted[line] = entry
             for key in (key for key in spans if key in entry.cells):
-                colour = sheet.unit_colour if key == "unit" else sheet.colour_of(entry)
+                colour = builder.unit_colour if key == "unit" else builder.colour_of(entry)
                 text = plain(entry.cells[key])
-                sheet.write(f"term {index} {key}", text, line, spans[key], key != "unit", colour)
-    sheet.rule(2)
-    sheet.rule(bottom + 1)
-    _draw_plot(sheet, plotted, [each for row in rows for each in row.log_ratios], span, bottom)
-    return sheet.finish(lines, bottom + 2, shown, len(entries), is_complete and has_all_numbers)
+                builder.write(f"term {index} {key}", text, line, spans[key], key != "unit", colour)
+    builder.rule(2)
+    builder.rule(bottom + 1)
+    _draw_plot(builder, plotted, [each for row in rows for each in row.log_ratios], span, bottom)
+    return builder.finish(lines, bottom + 2, shown, len(entries), is_complete and has_all_numbers)
 
 
 def forest_page(inputs: PanelInput, width: float, height: float, theme: Theme) -> TablePage:

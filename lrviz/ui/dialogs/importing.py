@@ -166,10 +166,10 @@ class ImportDialog(PreviewDialog):
         source, options, earlier = self._source, self.options, self._proposal
 
         def work(_progress: Progress) -> ImportProposal:
-            proposal = propose(source, options, is_complete=earlier is not None)
+            proposal = propose(source, options, overrides_file=earlier is not None)
             if earlier and options.label and earlier.choice.outcome.index + 1 == options.label:
                 # The label is still the one that was guessed.
-                choice = replace(proposal.choice, rivals=earlier.choice.rivals)
+                choice = replace(proposal.choice, other_labels=earlier.choice.other_labels)
                 proposal = replace(proposal, choice=choice)
             _ = proposal.doubts  # Found here, so that the window does not wait for them.
             return proposal

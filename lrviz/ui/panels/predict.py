@@ -12,7 +12,7 @@ class PredictPanel(Panel):
 
     name = "predict"
     title = "Predict"
-    hint = "Type a case in the fields under the plot, or click the plot to pin one. Z enlarges."
+    hint = "Type a case in the fields under the plot, or click the plot to choose one. Z enlarges."
     stretch = 4
 
     def redraw_key(self) -> tuple[object, ...]:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
+from lrviz.training.live.commands import Command
 from lrviz.training.problem import TrainingProblem
 from lrviz.ui.runtime.jobs import Job
 from lrviz.ui.runtime.worker import Worker
@@ -41,7 +42,9 @@ class Controller(QObject):
     def __init__(self, request: LoadRequest, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.worker = Worker()
-        self.workspace = Workspace(self.worker.send, request)
+        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.tick)
+        self.workspace = Workspace(self._send, request)
         self._jobs: list[Job] = []
         self._export_names: dict[Job, str] = {}
         self._checks: tuple[ref[TrainingProblem], Job] | None = None
@@ -50,8 +53,6 @@ class Controller(QObject):
         self.is_streaming = False
         # Whether this frame answers the user, who should not be kept waiting.
         self.is_interacting = self._was_commanded = False
-        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self.tick)
         self.worker.start()
         self.redraw()
 
@@ -83,6 +84,13 @@ class Controller(QObject):
 
     def redraw(self) -> None:
         self._is_stale = True
+        self._keep_ticking()
+
+    def _send(self, command: Command) -> None:
+        self.worker.send(command)
+        self._keep_ticking()  # Only a tick collects the worker's answer.
+
+    def _keep_ticking(self) -> None:
         if not self._timer.isActive() and self.worker.is_running:
             self._timer.start()
 

@@ -88,7 +88,7 @@ def _short_name(name: str, room: float) -> str:
     return short
 
 
-class Sheet:
+class PageBuilder:
     """A builder of a TablePage at one text size. x is in ems, and y is in lines."""
 
     def __init__(
@@ -201,8 +201,8 @@ class Sheet:
         )
 
 
-# Given a sheet, the title, the list, and phrases for what is already left out.
-Draw = Callable[[Sheet, str, list[Entry], list[str]], TablePage]
+# Given a builder, the title, the list, and phrases for what is already left out.
+Draw = Callable[[PageBuilder, str, list[Entry], list[str]], TablePage]
 
 
 def shown_class(inputs: PanelInput, inference: Inference) -> int:
@@ -239,8 +239,8 @@ def best_page(
         left_out = [f"{others} more {'class' if others == 1 else 'classes'}"] * bool(others)
 
         def at_size(size: int, row_height: float = ROW_HEIGHT) -> TablePage:
-            sheet = Sheet(inputs, inference, view, theme, size, row_height)
-            return draw(sheet, str(entries[0]), entries[1:], left_out)
+            builder = PageBuilder(inputs, inference, view, theme, size, row_height)
+            return draw(builder, str(entries[0]), entries[1:], left_out)
 
         page, low = at_size(smallest), smallest
         high = min(theme.px(LARGEST_TEXT), int(height / ROW_HEIGHT / page.lines_used))

@@ -3,7 +3,7 @@
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import bold, plain
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.coefficients.page import GAP, Entry, Sheet, TablePage, best_page, ems
+from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page, ems
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.coefficient_rows import (
     HEADERS,
@@ -47,12 +47,16 @@ def _header(key: str, keys: list[str]) -> str:
 
 
 def _draw_block(
-    sheet: Sheet, entries: dict[int, Entry], keys: list[str], widths: dict[str, float], top: float
+    builder: PageBuilder,
+    entries: dict[int, Entry],
+    keys: list[str],
+    widths: dict[str, float],
+    top: float,
 ) -> None:
     """Draw a header at line `top`, and the entries below it."""
-    theme, taken = sheet.theme, sum(widths[key] for key in keys)
-    name_room = max(min(widths["name"], sheet.width - taken), 3)
-    left, spare = name_room, min(max(sheet.width - name_room - taken, 0) / len(keys), MAX_SPARE)
+    theme, taken = builder.theme, sum(widths[key] for key in keys)
+    name_room = max(min(widths["name"], builder.width - taken), 3)
+    left, spare = name_room, min(max(builder.width - name_room - taken, 0) / len(keys), MAX_SPARE)
     spans = {}
     for key in keys:
         right = left + widths[key] + spare
@@ -62,16 +66,18 @@ def _draw_block(
             spans["unit"] = right - widths["unit"] + GAP / 2, right
     for key in keys:
         span = spans[key][0], spans["unit" if key == "ratio" and "unit" in spans else key][1]
-        sheet.write(f"head {key}", plain(_header(key, keys)), top, span, 1, theme.muted)
-    sheet.rule(top + 1)
+        builder.write(f"head {key}", plain(_header(key, keys)), top, span, 1, theme.muted)
+    builder.rule(top + 1)
     for line, (index, entry) in enumerate(entries.items(), 1):
-        name = f"term {index} name" if f"term {index} name" not in sheet.items else f"{top} {index}"
-        sheet.write_name(name, entry, top + line, name_room)
+        name = (
+            f"term {index} name" if f"term {index} name" not in builder.items else f"{top} {index}"
+        )
+        builder.write_name(name, entry, top + line, name_room)
         if isinstance(entry, TableRow):
             for key in (key for key in spans if key in entry.cells):
-                colour = sheet.unit_colour if key == "unit" else sheet.colour_of(entry)
+                colour = builder.unit_colour if key == "unit" else builder.colour_of(entry)
                 text, align = plain(entry.cells[key]), key != "unit"
-                sheet.write(f"term {index} {key}", text, top + line, spans[key], align, colour)
+                builder.write(f"term {index} {key}", text, top + line, spans[key], align, colour)
 
 
 def _widths(rows: list[TableRow], keys: list[str]) -> dict[str, float]:
@@ -85,15 +91,15 @@ def _widths(rows: list[TableRow], keys: list[str]) -> dict[str, float]:
     return widths | {"name": max(ems(row.name) for row in rows)}
 
 
-def _draw(sheet: Sheet, title: str, entries: list[Entry], left_out: list[str]) -> TablePage:
-    inference, rows = sheet.inference, [each for each in entries if isinstance(each, TableRow)]
+def _draw(builder: PageBuilder, title: str, entries: list[Entry], left_out: list[str]) -> TablePage:
+    inference, rows = builder.inference, [each for each in entries if isinstance(each, TableRow)]
     keys = [key for key in columns_of(rows) if key != "unit"]
     widths = _widths(rows, keys)
-    room = sheet.width - min(widths["name"], max(NAME_SHARE * sheet.width, ems("Intercept")))
+    room = builder.width - min(widths["name"], max(NAME_SHARE * builder.width, ems("Intercept")))
     notes = all_notes(inference)
 
     blocks = [keys]
-    if sum(widths[key] for key in keys) > sheet.width - widths["name"]:
+    if sum(widths[key] for key in keys) > builder.width - widths["name"]:
         parts = [k for k in keys if k not in RATIO_COLUMNS], [k for k in keys if k in RATIO_COLUMNS]
         blocks = [block for part in parts for block in _pack(part, widths, room)]
     lists = [
@@ -105,25 +111,25 @@ def _draw(sheet: Sheet, title: str, entries: list[Entry], left_out: list[str]) -
         for block in blocks
     ]
     used = 2 + sum(len(each) + 2 for each in lists[1:])
-    shown, lines, is_complete = sheet.divide(len(entries), used, notes, left_out)
+    shown, lines, is_complete = builder.divide(len(entries), used, notes, left_out)
     pages = [keys]
     if not is_complete:
         pages = _pack([key for key in PRIORITY if key in keys], widths, room)
-        blocks = [pages[sheet.inputs.view_state.column_page % len(pages)]]
+        blocks = [pages[builder.inputs.view_state.column_page % len(pages)]]
         if hidden := [NAMES[key] for key in keys if key not in blocks[0]]:
             left_out = [*left_out, ", ".join(hidden)]
         if "ratio" in keys and not set(blocks[0]) & set(RATIO_COLUMNS):
             notes = [note for note in notes if note not in ratio_notes(inference)]
-        shown, lines, _ = sheet.divide(len(entries), 2, notes, left_out)
+        shown, lines, _ = builder.divide(len(entries), 2, notes, left_out)
         lists = [{index: entries[index] for index in shown}]
 
-    sheet.write("about", bold(title), 0, (0, sheet.width))
+    builder.write("about", bold(title), 0, (0, builder.width))
     top = 1
     for block, listed in zip(blocks, lists, strict=True):
-        _draw_block(sheet, listed, block, widths, top)
+        _draw_block(builder, listed, block, widths, top)
         top += len(listed) + 2
-    sheet.rule(top - 1)
-    page = sheet.finish(lines, top - 1, shown, len(entries), is_complete)
+    builder.rule(top - 1)
+    page = builder.finish(lines, top - 1, shown, len(entries), is_complete)
     return page._replace(column_pages=len(pages))
 
 

@@ -28,6 +28,8 @@ from lrviz.training.analysis.predictions import Fit
 CURVE_POINTS = 160
 BAND_POINTS = 60
 BAND_OPACITY = 0.18
+# Of the bar drawn for one level. It is under a half, to leave a gap between two bars.
+HALF_BAR_WIDTH = 0.42 * DODGE_WIDTH
 
 
 def series_of(
@@ -69,7 +71,7 @@ def level_curves(
         p = fit.model.family.raw_probabilities(fit.model.scores(X))[index]
         points, stroke = np.column_stack([x, p]), Stroke(colour, theme.main_line)
         if plotted.schema.category(0):
-            half = np.array([0.42 * DODGE_WIDTH / curve_count(plotted), 0])
+            half = np.array([HALF_BAR_WIDTH / curve_count(plotted), 0])
             items[f"curve {level}.{index}"] = Lines(
                 np.stack([points - half, points + half], 1), stroke
             )
@@ -97,7 +99,7 @@ def confidence_bands(
                 np.vstack([low, high[::-1]]), colour, BAND_OPACITY, True
             )
             continue
-        half = np.array([0.42 * DODGE_WIDTH / curve_count(plotted), 0])
+        half = np.array([HALF_BAR_WIDTH / curve_count(plotted), 0])
         boxes = np.stack([low - half, low + half, high + half, high - half], axis=1)
         items |= {
             f"band {level}.{i}": Polygon(box, colour, BAND_OPACITY) for i, box in enumerate(boxes)

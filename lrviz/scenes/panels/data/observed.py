@@ -5,7 +5,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
-from lrviz.scenes.camera import curve_count, levels_of, x_positions
+from lrviz.scenes.camera import curve_count, curve_indices, x_positions
 from lrviz.scenes.drawing.primitives import Circles, Items, LegendEntry, Markers, Polygon, Stroke
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme, mix
@@ -27,7 +27,7 @@ def _diameters(groups: Groups, largest: float, theme: Theme) -> Floats:
 
 
 def _circles(plotted: LabelledData, groups: Groups, class_index: int, theme: Theme) -> Items:
-    x, levels = x_positions(plotted, groups.features), levels_of(groups.features)
+    x, levels = x_positions(plotted, groups.features), curve_indices(groups.features)
     sizes, items = _diameters(groups, LARGEST_CIRCLE, theme), Items()
     has_shapes = len(plotted.slots) > 2 and curve_count(plotted) == 1
     for size in np.unique(sizes)[::-1].tolist():
