@@ -82,7 +82,7 @@ def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
     if panel == "loss":
         assert {"step", "loss J", "training points", "each step's points"} <= set(texts)
     elif panel in ("images", "mistakes", "pad"):
-        assert "digits" in " ".join(texts).lower()
+        assert "once the data are images" in " ".join(texts)
     elif panel in ("step", "coefficients", "forest", "landscape", "predict"):
         assert any(name in text for name in AWKWARD_NAMES for text in texts)
     else:
