@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats
-from lrviz.core.links import sigmoid, softmax, softplus
+from lrviz.core.links import sigmoid, softmax
 
 CROSS_ENTROPY, MSE = LOSSES = "cross-entropy", "mse"
 Loss = Callable[[Floats, Flags], tuple[Floats, Floats]]
@@ -17,7 +17,10 @@ Loss = Callable[[Floats, Flags], tuple[Floats, Floats]]
 
 def sigmoid_cross_entropy(z: Floats, y: Flags) -> tuple[Floats, Floats]:
     """L = −[y ln ŷ + (1 − y) ln(1 − ŷ)] = softplus(∓z), and ∂L/∂z = ŷ − y."""
-    return softplus(np.where(y, -z, z)), sigmoid(z) - y
+    # These are `softplus` and `sigmoid`, sharing one exponential to halve the time.
+    small = np.exp(-np.abs(z))
+    loss = np.maximum((1.0 - 2.0 * y) * z, 0.0) + np.log1p(small)
+    return loss, np.maximum(small, z >= 0) / (1.0 + small) - y
 
 
 def softmax_cross_entropy(z: Floats, y: Flags) -> tuple[Floats, Floats]:

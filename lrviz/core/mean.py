@@ -14,6 +14,7 @@ BLOCK_SCORES = 10_240
 MIN_BLOCK = 4096
 # Matrix products are slow over fewer points.
 MIN_PRODUCT_BLOCK = 2048
+MANY_TERMS, LARGE_BLOCK = 16, 131_072
 
 Result = TypeVar("Result")
 # A generator that yields after each block of points, and returns its result at the end.
@@ -30,6 +31,15 @@ def run_to_end(work: BlockGenerator[Result]) -> Result:
 
 def block_size(rows: int) -> int:
     return max(BLOCK_SCORES // rows, MIN_BLOCK)
+
+
+def scoring_block_size(rows: int, terms: int) -> int:
+    """Return a block size for a pass that computes scores.
+
+    With one row and many terms, most of the time goes to reading the inputs. One large product
+    then lets BLAS use every core, and lets the window draw meanwhile.
+    """
+    return LARGE_BLOCK if rows == 1 and terms >= MANY_TERMS else block_size(rows)
 
 
 def hessian_block_size(rows: int, terms: int) -> int:

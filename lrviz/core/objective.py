@@ -9,7 +9,14 @@ from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
 from lrviz.core.caching import cached_property
 from lrviz.core.families import OVR, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.mean import BlockGenerator, PointMean, blocks, hessian_block_size, run_to_end
+from lrviz.core.mean import (
+    BlockGenerator,
+    PointMean,
+    blocks,
+    hessian_block_size,
+    run_to_end,
+    scoring_block_size,
+)
 
 # The fast path for softmax needs more than MIN_FAST_POINTS points, and scores that cannot exceed
 # MAX_FAST_SCORE.
@@ -106,7 +113,8 @@ class Objective(ReadOnlyArrays):
             return self.penalised(parameters, loss, gradient)
         inputs, targets, whole_mean = self.points(batch)
         loss, gradient = 0.0, np.zeros(parameters.shape)
-        for block in blocks(inputs.shape[1], len(parameters)):
+        size = scoring_block_size(*parameters.shape)
+        for block in blocks(inputs.shape[1], len(parameters), size):
             x, y, mean = inputs[:, block], targets[:, block], whole_mean.for_block(block)
             losses, score_gradient = self.family.losses[self.loss](parameters @ x, y)
             loss += mean.of_sum(losses)

@@ -8,7 +8,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
-from lrviz.core.mean import BlockGenerator, Result, blocks, run_to_end
+from lrviz.core.mean import BlockGenerator, Result, blocks, run_to_end, scoring_block_size
 from lrviz.core.objective import Objective
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.step import TrainingState
@@ -118,7 +118,7 @@ def _count_errors(
 ) -> BlockGenerator[ErrorCounts]:
     family, labels = problem.objective.family, problem.dataset.labels
     counts, total, held_out = problem.dataset.points.counts, 0, 0
-    for block in blocks(len(labels), len(parameters)):
+    for block in blocks(len(labels), len(parameters), scoring_block_size(*parameters.shape)):
         z = parameters @ problem.inputs[:, block]
         wrong = family.predict(z - cut if cut else z) != labels[block]
         total += int(np.count_nonzero(wrong) if counts is None else counts[block][wrong].sum())

@@ -63,7 +63,13 @@ def logistic_points(points, features):
 
 def medians_in_turn(works, repeats=7):
     """The median seconds of each work. They take turns, so a busy spell slows them alike."""
-    rounds = [[seconds_once(work) for work in works] for _ in range(repeats + 1)]
+
+    def after_a_rest(work):
+        # NumPy and SciPy each have BLAS threads, which spin for a while after a call.
+        time.sleep(0.2)
+        return seconds_once(work)
+
+    rounds = [[after_a_rest(work) for work in works] for _ in range(repeats + 1)]
     return np.median(rounds[1:], axis=0).tolist()
 
 

@@ -54,6 +54,7 @@ TABLES = {
     "empty.csv": "",
 }
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+FIXTURE_RUN = re.compile(r"(document|autosave)-v\d")
 # Of the steps before the one on screen.
 REPLAYED = 12
 
@@ -268,12 +269,14 @@ class Monkey:
         """Step by step, from a saved state that is some way back."""
         frame, history = self.workspace.frame, self.workspace.request_copy()
         assert self.workspace.failure is None
+        # The fixtures were trained on another machine, which may round differently.
+        tolerance = 1e-9 if any(FIXTURE_RUN.search(each) for each in self.done) else 0
         for shown, run in zip(frame.runs, history.result(60).runs, strict=True):
             first = run.segments[shown.problem.index].start.step
             problem, state = run.recall(max(first, shown.step - REPLAYED))
             while state.step < shown.step:
                 state = step(state, problem.objective, problem.settings).state
-            assert state.parameters.tolist() == shown.state.parameters.tolist()
+            np.testing.assert_allclose(state.parameters, shown.state.parameters, *[tolerance] * 2)
             assert problem.dataset.X.tolist() == shown.dataset.X.tolist()
         # Further back, a rival can have other points: edits between two of its steps are one to it.
         for shown in frame.runs if frame.step == frame.last_step else [frame]:
