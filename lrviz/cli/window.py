@@ -25,6 +25,7 @@ from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
 from lrviz.training.train import requested_steps
 from lrviz.ui.app.launch import launch
+from lrviz.workspace.document import TableOrigin
 from lrviz.workspace.load_request import LoadRequest
 
 if TYPE_CHECKING:
@@ -126,7 +127,8 @@ def load_request_from(argv: Sequence[str]) -> LoadRequest:
     if not is_table and table_options_from(arguments) != TableOptions():
         parser.error("the data options need a table as FILE")
     if file and is_table:
-        request = LoadRequest.of_table(file.name, table_from(file, arguments), settings, True)
+        table, options = table_from(file, arguments), table_options_from(arguments)
+        request = LoadRequest.of_table(file.name, table, TableOrigin(file, options), settings, True)
     elif file:
         if settings != Settings() or arguments.init:
             parser.error("a document has its own training options")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.io.samples import GeneratedSample, Sample
+from lrviz.io.tables.table import TableOptions
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.diagnosis import Remedy
 from lrviz.training.history.comparison import OverrideNames, RunOverrides, compared_settings
@@ -27,6 +28,13 @@ class Revision(NamedTuple):
     last_step: int
 
 
+class TableOrigin(NamedTuple):
+    """A table's file (a Path) or pasted text (a str), and the options that it was read with."""
+
+    origin: Path | str
+    options: TableOptions
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     """The origin of the points. Each load creates a new one.
@@ -41,6 +49,7 @@ class Source:
     view_state: ViewState = field(default_factory=ViewState)
     steps: int = 0
     hint: str | None = None
+    table: TableOrigin | None = None
 
     @property
     def revision(self) -> Revision:

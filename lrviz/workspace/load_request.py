@@ -13,7 +13,7 @@ from lrviz.training.history.comparison import OverrideNames, restored_overrides
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.live.player import DEFAULT_SPEED
 from lrviz.training.settings import Settings
-from lrviz.workspace.document import DocumentState, Notice, Source
+from lrviz.workspace.document import DocumentState, Notice, Source, TableOrigin
 
 if TYPE_CHECKING:
     from lrviz.io.tables.reader import ImportedTable
@@ -82,15 +82,14 @@ class LoadRequest:
 
     @staticmethod
     def of_table(
-        name: str, table: "ImportedTable", settings: Settings, is_new: bool
+        name: str, table: "ImportedTable", origin: TableOrigin, settings: Settings, is_new: bool
     ) -> "LoadRequest":
         """Build a request for an imported table. Its warnings show as errors only if `is_new`."""
-        rows, cases = len(table.dataset), table.dataset.case_count
-        size = f"{rows:,} points" if table.dataset.points.counts is None else f"{cases:,} cases"
-        sentences = [f"Opened {size}.", table.columns]
+        noun = "points" if table.dataset.points.counts is None else "cases"
+        sentences = [f"Opened {table.dataset.case_count:,} {noun}.", table.columns]
         sentences += [warning.message for warning in table.warnings]
         notice = Notice(" ".join(sentences), is_error=is_new and bool(table.warnings))
-        return LoadRequest(table.dataset, Source(name), settings, notice)
+        return LoadRequest(table.dataset, Source(name, table=origin), settings, notice)
 
     @staticmethod
     def blank(settings: Settings, feature_count: int = 2) -> "LoadRequest":

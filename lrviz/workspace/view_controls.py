@@ -149,6 +149,7 @@ class ViewControls(PlayerConnection):
 
     def fit_view(self) -> None:
         self.adjust(camera=Camera.fitting(self.plotted))
+        self._bring_case_into_view()
 
     def plot_features(self, features: tuple[int, ...]) -> None:
         """Choose what the data panel plots. See `Projection.features`."""
@@ -165,9 +166,12 @@ class ViewControls(PlayerConnection):
         if not all(abs(value) <= limit for value in case):
             raise LrvizError(f"The value of a feature must be within ±{limit:g}.")
         self.adjust(case=tuple(map(float, case)))
+        self._bring_case_into_view()
+
+    def _bring_case_into_view(self) -> None:
         if self.interaction.shows_predict_panel:
             view = self.view
-            position = np.resize(self.projection.to_plot(np.array(case)), 2)
+            position = np.resize(self.projection.to_plot(np.array(self.case)), 2)
             position[1] = position[1] if self.projection.has_two_axes else 0.5
             if (wider := view.including(position)) is not view:
                 self.set_view(wider)
@@ -175,6 +179,8 @@ class ViewControls(PlayerConnection):
     def set_feature_value(self, feature: int, value: float) -> None:
         case = self.case
         self.set_case((*case[:feature], value, *case[feature + 1 :]))
+        if self.interaction.shows_predict_panel:
+            self.select(None)  # The case is no longer that point.
 
     def set_unit(self, feature: int, unit: Unit) -> None:
         """Choose the change in a feature that its odds ratio is for."""

@@ -251,3 +251,17 @@ def test_the_command_line_asks_only_without_a_label(start, tmp_path, monkeypatch
         accept(user, user.preview(ImportDialog))
     user.wait(lambda: user.frame.step > 0)
     assert (user.frame.dataset.feature_names, user.frame.settings.optimizer) == (("age",), "sgd")
+
+
+def test_other_columns_can_be_chosen_for_the_open_table(start, tmp_path):
+    user = start()
+    assert not user.window.commands.by_name["choose columns"].isEnabled()
+    (tmp_path / "t.csv").write_text(TABLE)
+    user = start("t.csv", "--label", "kind", "--features", "age", "--l2", "0.5")
+    user.press("Ctrl+Shift+O")
+    dialog = user.preview(ImportDialog)
+    assert dialog.terms.text() == "1 term: age"
+    user.click(dialog.form.all_features)
+    accept(user, user.preview(ImportDialog))
+    assert user.workspace.dataset.feature_names == ("h", "w", "age")
+    assert user.workspace.settings.l2 == 0.5

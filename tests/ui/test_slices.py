@@ -63,3 +63,17 @@ def test_a_click_on_the_row_of_a_level_adds_a_point_of_that_level(user):
     user.choose("point")
     user.drag((40, user.items()["row 2"].ends[0, 0, 1]))
     assert (user.frame.dataset.X[-1, 1], user.frame.dataset.labels[-1]) == (2, 0)
+
+
+def test_a_case_outside_the_data_stays_in_view_when_the_axes_change(user):
+    panel = user.window.data_panel
+    user.choose("tab predict")
+    user.type_into(panel.case_controls.controls[0].field, "400")
+    pick(user, panel.axis_menus[1].choices, "Probability for each ward")
+    assert user.plot.shown.view.right > 400
+
+
+def test_the_open_tab_stays_in_view_while_presenting(user):
+    user.choose("tab coefficients")
+    user.press("F5")
+    assert user.window.panel_layout.shown == ("data", "coefficients")

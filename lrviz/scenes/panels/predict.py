@@ -24,7 +24,8 @@ from lrviz.scenes.drawing.spans import (
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.text.names import NAME_LENGTH
+from lrviz.scenes.text.coefficient_rows import term_title
+from lrviz.scenes.text.names import NAME_LENGTH, outcome_name
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.inference import Z_95, inference_of
@@ -57,7 +58,8 @@ def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[str]]:
     model = fit.model
     feature_map, weights = model.feature_map, model.user_parameters[row]
     values = feature_map.unscaled().inputs(case[None])[:, 0]
-    names, decimals, products = model.term_names, weight_decimals(feature_map), weights * values
+    decimals, products = weight_decimals(feature_map), weights * values
+    names = [term_title(fit.problem.dataset, factors) for factors in feature_map.factors]
     # An indicator of another level is 0, and adds nothing.
     listed = [
         index
@@ -92,7 +94,7 @@ def _binary_lines(frame: Frame, fit: Fit, case: Floats, z: float) -> list[Text]:
         lines.append(plain(f"95 % confidence interval: {low} to {high}"))
     is_positive = z >= fit.cut
     reason = formula(f"𝑝 {'≥' if is_positive else '<'} {frame.threshold:g}")
-    name = shortened(frame.dataset.classes[int(is_positive)], NAME_LENGTH)
+    name = shortened(outcome_name(frame.dataset, int(is_positive)), NAME_LENGTH)
     return [*lines, bold(f"Predicted: {name}") + plain(", since ") + reason]
 
 
@@ -130,7 +132,12 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     room = max(MIN_TERM_ROWS, int(height / theme.px(MIN_ROW_HEIGHT)) - other_rows)
     terms = _term_rows(fit, row, case, room)
     grid = TextGrid(len(terms) + other_rows + 0.3, width, height, theme)
-    heading = [f"For {shortened(dataset.classes[index], 14)}", "weight", "value", "product"]
+    heading = [
+        f"For {shortened(outcome_name(dataset, index), NAME_LENGTH)}",
+        "weight",
+        "value",
+        "product",
+    ]
     for place, cells in enumerate([heading, *terms]):
         for column, (cell, span) in enumerate(zip(cells, COLUMNS, strict=True)):
             if cell:

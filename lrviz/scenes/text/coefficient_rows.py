@@ -11,6 +11,7 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import OVR
 from lrviz.scenes.drawing.spans import MINUS
+from lrviz.scenes.text.names import outcome_name
 from lrviz.scenes.view_state import Unit
 from lrviz.training.analysis.covariance import is_maximum_likelihood
 from lrviz.training.analysis.inference import MAX_EXPONENT, Coefficient, Inference
@@ -117,6 +118,11 @@ def _factor_name(dataset: LabelledData, feature: int, entry: int) -> str:
     return name + str(entry).translate(_SUPERSCRIPTS) if entry > 1 else name
 
 
+def term_title(dataset: LabelledData, factors: tuple[tuple[int, int], ...]) -> str:
+    """Return a term's name as the panels show it, such as "age² × sex[male]"."""
+    return " × ".join(_factor_name(dataset, *factor) for factor in factors) or "Intercept"
+
+
 def _partners(dataset: LabelledData, feature: int) -> list[int]:
     pairs = dataset.schema.interactions
     return sorted({a + b - feature for a, b in pairs if feature in (a, b) and a != b})
@@ -138,7 +144,7 @@ def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> T
             "p": f"{found.p:.4f}" if found.p and found.p >= 1e-4 else "<0.0001",
             "interval": " to ".join(_significant(end, digits) for end in logs[1:]),
         }
-    name = " × ".join(_factor_name(dataset, *factor) for factor in factors) or "Intercept"
+    name = term_title(dataset, factors)
     if not inference.has_odds_ratio[term]:
         return TableRow(name, cells, found, factors)
     own = [unit_of(dataset, j, units) for j, _ in numeric]
@@ -177,8 +183,8 @@ def columns_of(rows: list[TableRow]) -> list[str]:
 
 def compared_classes(inference: Inference, class_index: int) -> tuple[str, str]:
     """Return the class whose odds the rows describe, and what it is compared with."""
-    model = inference.fit.model
-    return model.classes[class_index], "the rest" if model.family is OVR else model.classes[0]
+    model, name = inference.fit.model, outcome_name(inference.fit.problem.dataset, class_index)
+    return name, "the rest" if model.family is OVR else model.classes[0]
 
 
 def ratio_notes(inference: Inference) -> list[str]:

@@ -9,11 +9,19 @@ from lrviz.scenes.drawing.spans import exact, shortened
 from lrviz.scenes.projection import Projection
 
 NAME_LENGTH = 20
+CODES = "yes", "no", "y", "n", "true", "false"
 
 
 def has_symbols(dataset: LabelledData) -> bool:
     """Whether the features can be called x₁ and x₂. Otherwise the user's names are shown."""
     return dataset.feature_count <= 2 and dataset.schema.is_polynomial
+
+
+def outcome_name(dataset: LabelledData, class_index: int) -> str:
+    """Return a class's name, with the label's column if the name alone is a code, such as 1."""
+    name = dataset.classes[class_index]
+    is_code = name.casefold() in CODES or not any(map(str.isalpha, name))
+    return f"{dataset.label_name} = {name}" if is_code and dataset.label_name else name
 
 
 def value_text(dataset: LabelledData, feature: int, value: float) -> str:

@@ -23,7 +23,7 @@ from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 
 
-def _data_menu(workspace: Workspace, open_file: Action) -> Menu:
+def _data_menu(workspace: Workspace, open_file: Action, choose_columns: Action) -> Menu:
     def load(sample: Sample) -> None:
         workspace.load_points(LoadRequest.of_sample(sample, workspace.settings))
 
@@ -41,7 +41,7 @@ def _data_menu(workspace: Workspace, open_file: Action) -> Menu:
             entries.append(None)
         entries.append(Action(name, sample.title, partial(load, sample)))
         kind = type(sample)
-    return Menu("&Data", [*entries, None, open_file], id=MenuId.DATA)
+    return Menu("&Data", [*entries, None, open_file, choose_columns], id=MenuId.DATA)
 
 
 def export_menu(
@@ -92,6 +92,13 @@ def file_menu(
         files.receive(QGuiApplication.clipboard().mimeData() or QMimeData())
 
     open_file = Action("open", "&Open…", files.ask_to_open, ("Ctrl+O",))
+    choose_columns = Action(
+        "choose columns",
+        "&Choose other columns…",
+        files.choose_columns,
+        ("Ctrl+Shift+O",),
+        lambda: controller.workspace.latest.source.table,
+    )
     return Menu(
         "&File",
         [
@@ -99,7 +106,7 @@ def file_menu(
             Menu("Open &recent", [], recent),
             Menu("Reopen earlier &work", [], earlier),
             Action("paste", "&Paste a table", paste, ("Ctrl+V",)),
-            _data_menu(controller.workspace, open_file),
+            _data_menu(controller.workspace, open_file, choose_columns),
             Action(ActionId.LOAD_WEIGHTS, "S&tart from saved weights…", files.ask_for_weights),
             None,
             Action("save", "&Save", documents.save, ("Ctrl+S",)),

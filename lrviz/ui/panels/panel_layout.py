@@ -161,7 +161,10 @@ class PanelLayout(QWidget, Themed):
         if self.main == "images":  # The digits in the tabs need the room of the Sigmoid panel.
             return "images", "loss", self.open_tab
         plots = "data", *self._stacked
-        return plots if self._is_cramped else (*plots, self.open_tab)
+        if not self._is_cramped:
+            return *plots, self.open_tab
+        # A tab that the user has opened stays in view when presenting starts.
+        return plots if self.open_tab == self._first_tab else ("data", self.open_tab)
 
     @property
     def shown(self) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from lrviz.io.weights.formats import load_weights
 from lrviz.training.initialization import name_mismatch_warnings
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.runtime.controller import Controller
+from lrviz.workspace.document import TableOrigin
 from lrviz.workspace.load_request import LoadRequest
 
 if TYPE_CHECKING:
@@ -85,22 +86,31 @@ class FileOpener:
 
     def _import_table(self, origin: Path | str) -> None:
         """Import a table from a file (a Path) or from pasted text (a str)."""
+        self._read_table(TableOrigin(origin, TableOptions()), self._controller.workspace.load_table)
+
+    def choose_columns(self) -> None:
+        """Show the import dialog again for the open table. The training settings are kept."""
+        workspace = self._controller.workspace
+        if table := workspace.latest.source.table:
+            self._read_table(table, workspace.load_points)
+
+    def _read_table(self, table: TableOrigin, load: Callable[[LoadRequest], None]) -> None:
+        origin, options = table
 
         def read_table(_progress: object) -> "TableSource":
             # Slow to load, and often not needed.
             from lrviz.io.tables.reader import open_for_dialog
 
-            return open_for_dialog(origin, TableOptions())
+            return open_for_dialog(origin, options)
 
-        def ask(source: "TableSource") -> None:
-            self.ask_about(path, source, TableOptions(), self._controller.workspace.load_table)
-
-        path = origin if isinstance(origin, Path) else None
-        self._controller.start(f"Opening {path.name}" if path else "Pasting", read_table, ask)
+        title = f"Opening {origin.name}" if isinstance(origin, Path) else "Pasting"
+        self._controller.start(
+            title, read_table, lambda source: self.ask_about(origin, source, options, load)
+        )
 
     def ask_about(
         self,
-        path: Path | None,
+        origin: Path | str,
         source: "TableSource",
         options: TableOptions,
         load: Callable[[LoadRequest], None],
@@ -109,12 +119,14 @@ class FileOpener:
 
         def accept(table: "ImportedTable") -> None:
             settings = self._controller.workspace.settings
-            load(LoadRequest.of_table(name, table, settings, is_new=False))
+            chosen = TableOrigin(origin, dialog.options)
+            load(LoadRequest.of_table(name, table, chosen, settings, is_new=False))
             if path:
                 self._chooser.remember(path)
             if source.needs_code_page and dialog.options.encoding:
                 self._chooser.remember_code_page(dialog.options.encoding)
 
+        path = origin if isinstance(origin, Path) else None
         name = path.name if path else PASTED
         if source.needs_code_page:
             options = replace(options, encoding=options.encoding or self._chooser.code_page)

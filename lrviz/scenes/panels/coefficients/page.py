@@ -25,7 +25,7 @@ LARGEST_TEXT, SMALLEST_FIGURE_TEXT = 19, 11
 MIN_ROWS = 3
 # All classes are shown together only if they have no more coefficients than this.
 MAX_ROWS_OF_ALL_CLASSES = 30
-CLASS_NAME_LENGTH = 20
+CLASS_NAME_LENGTH = 26
 # An entry of the list is a row, or the title of the next class.
 Entry = TableRow | str
 

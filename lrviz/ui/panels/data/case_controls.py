@@ -25,7 +25,7 @@ LINE_HEIGHT = 34
 CONTROL_WIDTH, NAME_WIDTH = 200, 150
 # A longer list scrolls. The half line shows that there are more.
 MAX_LINES = 2.5
-LEVEL_LENGTH = 16
+LEVEL_LENGTH = 30
 
 
 class _NumberControl(QWidget):
