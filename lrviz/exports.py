@@ -42,6 +42,7 @@ PANELS_BY_SUFFIX = {
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MAX_FRAMES, MAX_ANIMATED_PIXELS = 1000, 10**9
+MAX_TITLE = 200
 PREVIEW_SIDE, PREVIEW_ROWS = 1600, 40
 NO_MP4 = 'MP4 needs an optional extra. Install lrviz again as ".[mp4]".'
 
@@ -51,6 +52,7 @@ class ExportOptions:
     """The options of an export.
 
     `step` defaults to the run's current step. A .csv holds the weights unless `panel` is given.
+    `title` and `plain` apply to figures and animations.
     """
 
     panel: str | None = None
@@ -59,8 +61,12 @@ class ExportOptions:
     theme: str = "light"
     frames: int = 100
     view_state: ViewState = field(default_factory=ViewState)
+    title: str | None = None
+    plain: bool = False
 
     def __post_init__(self) -> None:
+        if not isinstance(self.title, str | None) or len(self.title or "") > MAX_TITLE:
+            raise LrvizError(f"The title must be text of at most {MAX_TITLE} characters.")
         check_choice("panel", "data" if self.panel is None else self.panel, PANELS)
         check_choice("theme", self.theme, THEMES)
         check_whole_number("number of frames", self.frames, 2, MAX_FRAMES)
@@ -78,10 +84,13 @@ class ExportOptions:
 
 def layout_of(frame: Frame, export: ExportOptions, suffix: str = ".png") -> "FigureLayout":
     from lrviz.figures.layout import FigureLayout  # Loads matplotlib.
+    from lrviz.figures.subplot import SubplotRole
 
     size, theme = export.size_for(suffix), THEMES[export.theme]
-    panel, is_animated = export.panel or panels.main_panel(frame.dataset), suffix in ANIMATIONS
-    return FigureLayout(frame, panel, size, export.view_state, theme, is_animated)
+    role = SubplotRole(is_animated=suffix in ANIMATIONS, is_plain=bool(export.plain))
+    # A command line can hold bytes that are not text.
+    title = " ".join((export.title or "").encode(errors="replace").decode().split())
+    return FigureLayout(frame, export.panel, size, export.view_state, theme, role, title)
 
 
 def figure_of(frame: Frame, export: ExportOptions) -> "Figure":
@@ -161,6 +170,10 @@ def render(
 ) -> bytes:
     """Return the content of a file with that suffix. Weights and tables use the primary run."""
     _check_panel(export.panel, suffix)
+    if (export.title or export.plain) and suffix not in FIGURES + ANIMATIONS:
+        raise LrvizError(
+            f"Only a figure or an animation can have a title or be plain, not a {suffix} file."
+        )
     runs = runs.at(export.step)
     run = runs.primary
     if suffix in FIGURES + ANIMATIONS:
@@ -225,7 +238,9 @@ def write_export(
 
     dataset = runs.primary.problem.dataset
     levels = (level for each in dataset.schema.categories if each for level in each.levels)
-    characters = dict.fromkeys("".join((*dataset.classes, *dataset.feature_names, *levels)))
+    characters = dict.fromkeys(
+        "".join((*dataset.classes, *dataset.feature_names, *levels, export.title or ""))
+    )
     missing = [each for each in characters if each.isprintable() and not family_with(each)]
     if not missing:
         return None

@@ -28,13 +28,15 @@ def from_wheel(work: Path) -> Path:
     venv.create(work / "environment", with_pip=True)
     programs = work / "environment" / ("Scripts" if os.name == "nt" else "bin")
     # From a copy, so that nothing left over from another build gets in.
-    shutil.copytree(ROOT / "lrviz", work / "source" / "lrviz")
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("lrviz", "docs", "assets"):
+        shutil.copytree(ROOT / name, work / "source" / name)
+    for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / name, work / "source")
     pip = [str(programs / "python"), "-m", "pip", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "wheel", "--no-deps", "-w", work, work / "source"], check=True)
     pins = ROOT / "packaging" / "constraints.txt"
     subprocess.run([*pip, "install", "-c", pins, *work.glob("*.whl")], check=True)
+    assert list((work / "environment").rglob("manual/docs/glossary.md"))
     return programs / "lrviz"
 
 

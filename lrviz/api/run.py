@@ -101,10 +101,13 @@ class Run:
         size: tuple[int, int] | None = None,
         theme: str = ExportOptions.theme,
         frames: int = ExportOptions.frames,
+        *,
+        title: str | None = None,
+        plain: bool = False,
     ) -> None:
         """Write a figure, an animation, weights or a table, as `lrviz export` does."""
         view_state = ViewState.from_dict(self._document.saved_view)
-        options = ExportOptions(panel, step, size, theme, frames, view_state)
+        options = ExportOptions(panel, step, size, theme, frames, view_state, title, plain)
         if remark := write_export(self._document.experiment, options, path):
             warnings.warn(remark, stacklevel=2)
 
@@ -124,12 +127,17 @@ def figure(
     step: int | None = None,
     size: tuple[int, int] | None = None,
     theme: str = ExportOptions.theme,
+    *,
+    title: str | None = None,
+    plain: bool = False,
 ) -> "Figure":
     """Return a matplotlib Figure of one panel, or of "all". `size` is in pixels."""
     if not isinstance(run, Run):
         raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
     view_state = ViewState.from_dict(run._document.saved_view)
-    options = ExportOptions(panel, step, size, theme, view_state=view_state)
+    options = ExportOptions(
+        panel, step, size, theme, view_state=view_state, title=title, plain=plain
+    )
     return figure_of(take_frame(*run._document.experiment.at(step).runs), options)
 
 
@@ -170,6 +178,7 @@ def train(
     degree: int = Settings.degree,
     bias: bool = Settings.bias,
     holdout: float = Settings.holdout,
+    class_weight: str | None = None,
 ) -> Run:
     """Train for exactly `steps` or `epochs`, or with neither until the gradient vanishes."""
     if not isinstance(data, Dataset):
@@ -188,6 +197,7 @@ def train(
         degree=degree,
         bias=bias,
         holdout=holdout,
+        class_weight=class_weight,
     )
     run, result = train_to_end(data._dataset, _with_start(settings, init, data), steps, epochs)
     return Run(Document(Experiment((run,)), result=result), data._columns)

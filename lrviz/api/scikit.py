@@ -66,6 +66,8 @@ def _unfitted(model: LinearModel, scale: float) -> Any:
     estimator = LogisticRegression(
         C=1 / strength if strength else math.inf, fit_intercept=info.has_bias, **STOPPING
     )
+    if info.is_balanced:
+        estimator.set_params(class_weight="balanced")
     if l1:
         estimator.set_params(solver="saga", l1_ratio=l1 / (l1 + l2))
         if estimator.get_params().get("penalty") == "l2":  # Before scikit-learn 1.8.

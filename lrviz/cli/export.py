@@ -48,11 +48,14 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--frames", type=int, default=ExportOptions.frames, metavar="N", help="at most; default 100"
     )
+    add("--title", metavar="TEXT", help="a title for a figure or an animation")
+    add("--plain", action="store_true", help="leave out the step number, the rings and the notes")
     return parser
 
 
 def _export_handout(arguments: argparse.Namespace) -> None:
-    if (arguments.panel, arguments.step, arguments.run, arguments.size) != (None,) * 4:
+    given = arguments.panel, arguments.step, arguments.run, arguments.size, arguments.title
+    if given != (None,) * len(given) or arguments.plain:
         _parser().error("a handout takes only -o and --theme")
     known_suffix(arguments.output, [".pdf"])
     with progress_bar("Exporting") as progress:
@@ -81,6 +84,8 @@ def run(argv: Sequence[str]) -> int:
         arguments.theme,
         arguments.frames,
         view_state,
+        arguments.title,
+        arguments.plain,
     )
     with progress_bar("Exporting") as progress:
         remark = write_export(experiment, options, arguments.output, progress)

@@ -16,7 +16,7 @@ from lrviz.io.samples import find_sample
 from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.formats import READERS, load_weights
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
-from lrviz.training.settings import CENTRE, MODELS, NAMED_STARTS, Settings
+from lrviz.training.settings import BALANCED, CENTRE, MODELS, NAMED_STARTS, Settings
 
 if TYPE_CHECKING:
     from lrviz.io.tables.reader import ImportedTable
@@ -85,6 +85,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     add("--loss", choices=LOSSES, help="default cross-entropy")
     add("--l1", type=float, metavar="X", help="add X times the absolute weights to the loss")
     add("--l2", type=float, metavar="X", help="add X/2 times the squared weights to the loss")
+    add("--class-weight", choices=[BALANCED], help="give every class the same total weight")
     add(
         "--standardize",
         action=argparse.BooleanOptionalAction,
@@ -114,6 +115,12 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
     given = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
     given = {name: value for name, value in given.items() if not isinstance(value, Path | None)}
     defaults = {} if arguments.sample is None else find_sample(arguments.sample).settings
+    if (
+        given.get("degree", 1) != 1
+        or given.get("model", "binary") in ("ovr", "softmax")
+        or not given["bias"]
+    ):
+        defaults = {**defaults, "init": "zeros"}  # A sample's own start suits only its usual model.
     return Settings(**{**defaults, **given})
 
 

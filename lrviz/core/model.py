@@ -31,6 +31,7 @@ class TrainingInfo(ReadOnlyArrays):
     point_count: int
     extent: Floats
     note: str
+    is_balanced: bool = False
 
 
 @dataclass(frozen=True, eq=False)

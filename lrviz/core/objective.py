@@ -72,7 +72,8 @@ class Objective(ReadOnlyArrays):
     @property
     def is_log_loss(self) -> bool:
         """Whether J is just the mean of −ln P(true class)."""
-        return self.loss == CROSS_ENTROPY and self.family is not OVR and not (self.l1 or self.l2)
+        is_plain = not (self.l1 or self.l2) and self.sample_weight is None
+        return is_plain and self.loss == CROSS_ENTROPY and self.family is not OVR
 
     def points(self, batch: Ints | None) -> tuple[Floats, Flags, PointMean]:
         """Return the inputs, the targets and the mean of a batch, or of all points for None."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from contourpy import FillType, contour_generator
 from matplotlib.artist import Artist
-from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.collections import PathCollection, PolyCollection, QuadMesh
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
@@ -17,13 +17,16 @@ from matplotlib.transforms import IdentityTransform, Transform
 
 from lrviz.core.arrays import Floats
 from lrviz.figures.text import POINTS_PER_PIXEL
+from lrviz.scenes.drawing.pixels import shades
 from lrviz.scenes.drawing.primitives import (
     AlphaImage,
     Circles,
     ClassImage,
     Glyphs,
+    HeatMap,
     Lines,
     Markers,
+    Mesh,
     Path,
     PixelImages,
     Polygon,
@@ -38,7 +41,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 MAX_VECTOR_MARKERS = 3000
 # Many points are drawn in this many passes, so that the last class does not cover the others.
 PASSES = 12
-CLASS_IMAGE_LEVELS, ALPHA_IMAGE_LEVELS = 24, 14
+CLASS_IMAGE_LEVELS, ALPHA_IMAGE_LEVELS, HEAT_MAP_LEVELS = 24, 14, 36
 
 
 def line_style(stroke: Stroke) -> dict[str, Any]:
@@ -146,6 +149,30 @@ def _class_image(item: ClassImage, view: Viewport) -> Artist:
     return PathCollection(areas, facecolors=colours, edgecolors="none", antialiaseds=False)
 
 
+def _heat_map(item: HeatMap, view: Viewport) -> Artist:
+    levels = np.arange(HEAT_MAP_LEVELS) / HEAT_MAP_LEVELS
+    areas = _areas_above(
+        item.values, levels - 1e-9, (view.left, view.top), (view.right, view.bottom)
+    )
+    colours = shades(levels + 0.5 / HEAT_MAP_LEVELS, item.stops)[: len(areas)] / 255
+    return PathCollection(areas, facecolors=colours, edgecolors="none", antialiaseds=False)
+
+
+def _mesh(item: Mesh) -> Artist:
+    fills, is_opaque = item.colours / 255, item.opacity == 1
+    # An edge of the polygon's own colour hides the seams, but would show through a translucent one.
+    return PolyCollection(
+        list(item.corners),
+        facecolors=fills,
+        edgecolors=fills if is_opaque else "none",
+        linewidths=0.6 * POINTS_PER_PIXEL if is_opaque else 0,
+        antialiaseds=is_opaque,
+        alpha=item.opacity,
+        joinstyle="round",
+        snap=False,
+    )
+
+
 def _alpha_image(item: AlphaImage) -> Artist:
     levels = (np.arange(ALPHA_IMAGE_LEVELS) + 0.5) / ALPHA_IMAGE_LEVELS
     areas = _areas_above(item.opacity / 255, levels, item.top_left, item.bottom_right)
@@ -192,6 +219,10 @@ def mark_artists(item: object, view: Viewport, theme: Theme, to_figure: Transfor
             paths = (VectorPath(ring * item.size + item.at, closed=True) for ring in rings)
             shape = VectorPath.make_compound_path(*paths)
             return [PathPatch(shape, fc=item.colour, lw=0, snap=False)]
+        case Mesh():
+            return [_mesh(item)]
+        case HeatMap():
+            return [_heat_map(item, view)]
         case PixelImages():
             return list(_pixel_images(item))
         case AlphaImage():

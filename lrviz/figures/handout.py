@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from lrviz.figures.artists import mark_artists
 from lrviz.figures.layout import METADATA, SAVING, blank_figure
-from lrviz.figures.subplot import Subplot, pixels_of
+from lrviz.figures.subplot import Subplot, SubplotRole, pixels_of
 from lrviz.figures.text import DPI, TYPESETTER, label_artists
 from lrviz.scenes.drawing.primitives import Label, Primitive
 from lrviz.scenes.drawing.spans import bold, plain
@@ -95,8 +95,8 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     theme = replace(theme, scale=1.0 if len(page.panels) <= 2 else 0.8)
     boxes = _boxes(len(page.panels), Box(MARGIN, top, width, bottom - top - GAP / 2))
     for index, (name, box) in enumerate(zip(page.panels, boxes, strict=True)):
-        panel, is_primary = PANELS[name], index == 0
-        subplot = Subplot(figure, box, panel, page.frame, page.view_state, theme, is_primary, False)
+        role = SubplotRole(is_primary=index == 0)
+        subplot = Subplot(figure, box, PANELS[name], page.frame, page.view_state, theme, role)
         subplot.show(page.frame)
     return figure
 

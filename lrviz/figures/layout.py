@@ -13,18 +13,23 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.figures.subplot import HEADING_HEIGHT, Subplot
-from lrviz.figures.text import DPI
+from lrviz.figures.subplot import HEADING_HEIGHT, Subplot, SubplotRole, pixels_of
+from lrviz.figures.text import DPI, label_artists
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.spans import bold
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels import PANELS, main_panel
 from lrviz.scenes.panels.classes import preferred_height
-from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.text.typesetting import LINE_HEIGHT, Box
+from lrviz.scenes.text.widths import wrapped
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 
 # At these sizes text is as large as in the window. It grows and shrinks with the figure.
 ONE_PANEL_SIZE, ALL_PANELS_SIZE = (700, 480), (1150, 760)
-MARGIN = 16
+MARGIN, TITLE_SIZE = 16, 21
+# Bold text is wider than the estimate by this factor.
+BOLD_WIDTH = 1.08
 SAVING: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "lrviz",
@@ -63,15 +68,32 @@ def figure_file(figure: Figure, kind: str) -> bytes:
     return out.getvalue()
 
 
+def _draw_title(figure: Figure, title: str, size: tuple[int, int], theme: Theme) -> float:
+    """Write the title across the top of the figure, and return the height that it takes."""
+    room, text_size = size[0] - 2 * theme.px(MARGIN), theme.px(TITLE_SIZE)
+    (lines,) = wrapped([title], room / text_size / BOLD_WIDTH)
+    if len(lines) > 1:
+        text_size = theme.px(0.8 * TITLE_SIZE)
+        (lines,) = wrapped([title], room / text_size / BOLD_WIDTH)
+    y = theme.px(MARGIN) / 2
+    for line in lines:
+        label = Label((bold(line),), (0, 0), text_size, theme.text, (0.5, 0), max_width=room)
+        for artist in label_artists(label, size[0] / 2, y, pixels_of(figure), False):
+            figure.add_artist(artist)
+        y += LINE_HEIGHT * text_size
+    return y - theme.px(MARGIN) / 4
+
+
 def _boxes(
-    panel: str, size: tuple[int, int], dataset: LabelledData, theme: Theme
+    panel: str, size: tuple[int, int], title_height: float, dataset: LabelledData, theme: Theme
 ) -> dict[str, Box]:
     gap = theme.px(MARGIN)
-    width, height = size[0] - 2 * gap, size[1] - gap - gap // 2
+    top = gap // 2 + title_height
+    width, height = size[0] - 2 * gap, size[1] - gap - top
     if panel != "all":
-        return {panel: Box(gap, gap // 2, width, height)}
+        return {panel: Box(gap, top, width, height)}
     left = round(0.57 * width)
-    x, rest, top = left + 3 * gap, width - left - 2 * gap, gap // 2
+    x, rest = left + 3 * gap, width - left - 2 * gap
     if main_panel(dataset) == "images":
         plot = 0.42 * height
         return {
@@ -104,7 +126,8 @@ class FigureLayout:
         size: tuple[int, int],
         view_state: ViewState,
         theme: Theme,
-        is_animated: bool,
+        role: SubplotRole,
+        title: str,
     ) -> None:
         panel = panel or main_panel(frame.dataset)
         usual = ALL_PANELS_SIZE if panel == "all" else ONE_PANEL_SIZE
@@ -112,9 +135,19 @@ class FigureLayout:
         view_state = replace(view_state, camera=view_state.camera_for(frame.dataset))
         self.figure = blank_figure(size, theme)
         self.canvas = FigureCanvasAgg(self.figure)
-        boxes = _boxes(panel, size, frame.dataset, theme)
+        title_height = _draw_title(self.figure, title, size, theme) if title else 0
+        boxes = _boxes(panel, size, title_height, frame.dataset, theme)
+        role = role._replace(has_title=panel == "all" or not title)
         self.subplots = [
-            Subplot(self.figure, box, PANELS[name], frame, view_state, theme, i == 0, is_animated)
+            Subplot(
+                self.figure,
+                box,
+                PANELS[name],
+                frame,
+                view_state,
+                theme,
+                role._replace(is_primary=i == 0),
+            )
             for i, (name, box) in enumerate(boxes.items())
         ]
         for subplot in self.subplots:

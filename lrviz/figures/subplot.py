@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -31,6 +31,19 @@ WIDE = 1.4
 Corner = Literal["upper left", "lower center"]
 
 
+class SubplotRole(NamedTuple):
+    """What a subplot shows around its scene.
+
+    The primary subplot of a figure has the step, the notes and the legend. A plain one has no
+    step, notes or rings. The panel's title is left out where the figure has a title of its own.
+    """
+
+    is_primary: bool = True
+    is_animated: bool = False
+    is_plain: bool = False
+    has_title: bool = True
+
+
 def pixels_of(figure: Figure, left: float = 0, top: float = 0) -> Transform:
     """Return a transform from pixels that count right and down from (left, top)."""
     width, height = figure.bbox.size
@@ -42,7 +55,6 @@ class Subplot:
     """One panel of a figure.
 
     Its layout is computed once, from the first frame given, so that it is fixed in an animation.
-    The primary subplot of a figure also shows the step and the legend.
     """
 
     def __init__(
@@ -53,20 +65,22 @@ class Subplot:
         frame: Frame,
         view_state: ViewState,
         theme: Theme,
-        is_primary: bool,
-        is_animated: bool,
+        role: SubplotRole,
     ) -> None:
         self._panel, self._view_state, self._theme, self._box = panel, view_state, theme, box
-        self._is_primary, self._is_animated = is_primary, is_animated
+        self._role = role
         width, height = figure.bbox.size
         self._pixels = pixels_of(figure)
         self._view_and_axes: object = None
         self._tick_width = 0.0
         self.moving: list[Artist] = []
-        self._note_height = theme.px(NOTE_HEIGHT) if is_primary and frame.notes else 0
+        has_notes = role.is_primary and frame.notes and not role.is_plain
+        self._note_height = theme.px(NOTE_HEIGHT) if has_notes else 0
 
-        scene = panel.scene(PanelInput.of(frame, view_state), box.width, box.height, theme)
-        legend = scene.series if is_primary else ()
+        scene = self._scene(frame, box)
+        has_heading = role.has_title or scene.headline or not role.is_plain
+        self._heading_height = theme.px(HEADING_HEIGHT) if has_heading else 0
+        legend = scene.series if role.is_primary else ()
         names = [self._cut(plain(name), LONGEST_NAME * box.width) for name, _ in legend]
         widest = max((TYPESETTER.width(plain(name), theme.small_size) for name in names), default=0)
         entry_width = widest + LEGEND_EMS * theme.small_size
@@ -85,15 +99,17 @@ class Subplot:
             x, y = box.left + box.width / 2, box.top + box.height
             self._add_legend(legend, names, columns, "lower center", x, y)
 
-    def _title(self, scene: Scene) -> str:
-        return scene.title or self._panel.title
+    def _scene(self, frame: Frame, area: Box) -> Scene:
+        frame = frame.at_threshold(self._view_state.threshold)
+        inputs = PanelInput.of(frame, self._view_state, self._role.is_plain)
+        return self._panel.scene(inputs, area.width, area.height, self._theme)
 
     def _cut(self, text: Text, room: float) -> str:
         return as_string(TYPESETTER.cut(text, self._theme.small_size, room))
 
     def _area_for(self, scene: Scene, legend_width: float, legend_rows: int) -> Box:
         theme, box = self._theme, self._box
-        top = theme.px(HEADING_HEIGHT) + TYPESETTER.legend_height(scene.legend, box.width, theme)
+        top = self._heading_height + TYPESETTER.legend_height(scene.legend, box.width, theme)
         top += self._note_height
         left, right, bottom = 0.0, legend_width, legend_rows * theme.px(LEGEND_ROW_HEIGHT)
         if scene.axes:
@@ -157,9 +173,7 @@ class Subplot:
 
         Call this only once, unless the subplot is animated.
         """
-        area, theme, frame = self._area, self._theme, frame.at_threshold(self._view_state.threshold)
-        inputs = PanelInput.of(frame, self._view_state)
-        scene = self._panel.scene(inputs, area.width, area.height, theme)
+        area, theme, scene = self._area, self._theme, self._scene(frame, self._area)
         self.moving = []
         for key, item in scene.items.items():
             if isinstance(item, Label):
@@ -171,7 +185,7 @@ class Subplot:
                 self._add(artist).set_clip_on(scene.axes is not None)
             if len(artists) == 1:
                 # The id lets users find the item in a vector editor.
-                artists[0].set_gid(re.sub(r"\W", "-", f"{self._title(scene).lower()} {key}"))
+                artists[0].set_gid(re.sub(r"\W", "-", f"{self._panel.title.lower()} {key}"))
         for artist in (*self._heading(frame, scene), *self._inline_legend(scene)):
             self._add(artist).set_clip_on(False)
 
@@ -182,12 +196,12 @@ class Subplot:
         return has_changed
 
     def _label_artists_at(self, label: Label, x: float, y: float) -> list[Artist]:
-        return label_artists(label, x, y, self._pixels, self._is_animated)
+        return label_artists(label, x, y, self._pixels, self._role.is_animated)
 
     def _add(self, artist: Artist) -> Artist:
         artist.set_zorder(2)  # With equal z-orders, artists are drawn in the Scene's order.
         self.moving.append(artist)
-        if not self._is_animated:
+        if not self._role.is_animated:
             return self.axes.add_artist(artist)
         # An animation draws these itself, and adding them to the axes is slower than drawing.
         artist.set_figure(self.axes.figure)
@@ -212,32 +226,46 @@ class Subplot:
         axes.set(xlim=(view.left, view.right), ylim=(view.bottom, view.top))
 
     def _heading(self, frame: Frame, scene: Scene) -> Iterator[Artist]:
-        theme, box = self._theme, self._box
-        notes = [f"step {frame.step:,}"] if self._is_primary else []
+        theme, box, role = self._theme, self._box, self._role
+        has_notes = role.is_primary and not role.is_plain
+        notes = [f"step {frame.step:,}"] if has_notes else []
         if self._note_height:
             line, y = plain(", ".join(frame.notes)), box.top + theme.px(HEADING_HEIGHT - 4)
             note = Label((line,), (0, 0), theme.small_size, theme.text, (0, 0), max_width=box.width)
             yield from self._label_artists_at(note, box.left, y)
-        elif self._is_primary:
+        elif has_notes:
             # An earlier frame of an animation can have notes that the layout has no row for.
             notes += frame.notes
         if frame.compared and not self._panel.shows_compared:
             notes.append(self._cut(plain(frame.titles[0]), LONGEST_NAME * box.width))
-        title = bold(self._title(scene)) + (plain("   " + ", ".join(notes)) if notes else ())
+        title = bold(scene.title or self._panel.title) if role.has_title else ()
+        title += plain("   " * role.has_title + ", ".join(notes)) if notes else ()
+        size = (
+            theme.formula_size
+            if scene.headline and scene.headline[0].style == "math"
+            else theme.body_size
+        )
+        # The headline may shrink a little. After that, the title gives way.
+        title_room = box.width - 0.8 * TYPESETTER.width(scene.headline, size) - theme.px(14)
+        if TYPESETTER.width(title, theme.body_size) > title_room and role.has_title:
+            title = bold(self._panel.title) + title[1:]
         middle = box.top + theme.px(HEADING_HEIGHT) / 2 - theme.px(2)
-        name = Label((title,), (0, 0), theme.body_size, theme.text, (0, 0.5))
-        yield from self._label_artists_at(name, box.left, middle)
+        if as_string(title):
+            name = Label((title,), (0, 0), theme.body_size, theme.text, (0, 0.5))
+            yield from self._label_artists_at(name, box.left, middle)
         if scene.headline:
             room = box.width - TYPESETTER.width(title, theme.body_size) - theme.px(14)
-            size = theme.formula_size if scene.headline[0].style == "math" else theme.body_size
-            headline = Label((scene.headline,), (0, 0), size, theme.text, (1, 0.5), max_width=room)
-            yield from self._label_artists_at(headline, box.left + box.width, middle)
+            side = 1 if as_string(title) else 0.5
+            headline = Label(
+                (scene.headline,), (0, 0), size, theme.text, (side, 0.5), max_width=room
+            )
+            yield from self._label_artists_at(headline, box.left + side * box.width, middle)
 
     def _inline_legend(self, scene: Scene) -> Iterator[Artist]:
         theme, box = self._theme, self._box
         positions = TYPESETTER.legend_positions(scene.legend, box.width, theme)
         for entry, (centre, left, middle) in zip(scene.legend, positions, strict=True):
-            y = box.top + theme.px(HEADING_HEIGHT) + self._note_height + middle
+            y = box.top + self._heading_height + self._note_height + middle
             if entry.symbol:
                 position = np.array([[box.left + centre, y]])
                 ring = circles(Circles(position, theme.px(12), entry.symbol))

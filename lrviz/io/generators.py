@@ -74,3 +74,13 @@ def three_in_a_row(rng: RandomStream, size: int, noise: float) -> PointsAndLabel
 
 def many_blobs(rng: RandomStream, size: int, noise: float) -> PointsAndLabels:
     return _blobs(rng, size, noise, (3.2 * _on_circle(np.arange(6) * np.pi / 3)).tolist())
+
+
+def two_valleys(rng: RandomStream, size: int, noise: float) -> PointsAndLabels:
+    """One feature. Far points favour a positive weight, and most near ones a negative weight."""
+    labels = np.arange(size) % 2
+    margins = np.array(
+        [4.5, -0.5, -0.5, -0.5, 4.5, -0.5, -0.5, 0.5, -0.5, -0.5, 4.5, -0.5, -0.5, -0.5]
+    )
+    x = margins[np.arange(size) // 2 % len(margins)] * (2 * labels - 1)
+    return (x * (1 + noise * rng.normal(size)))[:, None], labels

@@ -74,13 +74,14 @@ def loss_history_csv(run: TrainingRun, last: int, progress: Progress) -> bytes:
     segments = [segment for segment in run.segments if segment.start.step <= last]
     extra = [
         name
-        for name in ("l1", "l2", "degree")
+        for name in ("l1", "l2", "degree", "class_weight")
         if any(getattr(each.settings, name) != getattr(Settings, name) for each in segments)
     ]
 
     def with_settings(row: tuple[float, ...]) -> tuple[float, ...]:
         segment = segments[bisect_right(segments, row[0], key=lambda each: each.start.step) - 1]
-        return *row[: len(header)], *(getattr(segment.settings, name) for name in extra)
+        values = vars(segment.settings) | {"class_weight": int(bool(segment.settings.class_weight))}
+        return *row[: len(header)], *(values[name] for name in extra)
 
     return as_csv([*header, *extra], map(with_settings, rows))
 
@@ -106,7 +107,7 @@ def points_with_predictions(
     if frame.settings.holdout:
         header.append("held_out")
         columns["held_out"] = frame.problem.held_out_cases[None]
-    if frame.settings.is_penalised or dataset.is_edited:
+    if frame.settings.is_penalised or frame.settings.class_weight or dataset.is_edited:
         header.append("note")
         note = np.array(", ".join(frame.problem.notes), dtype=object)
         columns["note"] = np.broadcast_to(note, (1, len(dataset)))

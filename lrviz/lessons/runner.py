@@ -15,7 +15,7 @@ from lrviz.io.json_files import require
 from lrviz.lessons.commands import COMMANDS
 from lrviz.lessons.lesson import Lesson, Page, check_words, choose_from, naming_errors
 from lrviz.lessons.values import LiveValues
-from lrviz.scenes.panels.landscape import valid_pair
+from lrviz.scenes.panels.landscape import shown_pair
 from lrviz.scenes.text.caption import pieces
 from lrviz.scenes.text.formulas import typeset
 from lrviz.scenes.view_state import ViewState
@@ -170,9 +170,9 @@ class _LessonRunner:
         if not seconds or start.primary.state.step >= end.primary.state.step:
             start = end
         frame = self.workspace.frame
-        if "landscape" in page.panels and frame and frame.fit:
+        if {"landscape", "loss-surface"} & {*page.panels} and frame and frame.fit:
             # Choose the range for the end of the path, so that it does not change during playback.
-            pair = valid_pair(frame, view_state.pair)
+            pair = shown_pair(frame, view_state)
             extent = extent_for(frame, pair, view_state.landscape) if pair else None
             view_state = replace(view_state, landscape=extent)
         override_names = self.workspace.latest.override_names

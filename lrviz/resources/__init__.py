@@ -14,3 +14,10 @@ def math_font_path() -> Path:
     package = find_spec("ziamath")
     assert package and package.origin
     return Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
+
+
+def manual_folder() -> Path:
+    """Return the folder of the manual's pages. A checkout has no copy inside the package."""
+    here = Path(__file__).parent
+    packaged = here / "manual" / "docs"
+    return packaged if packaged.is_dir() else here.parents[1] / "docs"

@@ -51,7 +51,7 @@ _SCALARS = {
     "first_row": int,
     "column_page": int,
 }
-_TUPLES = "pair", "landscape", "chord", "axes", "case"
+_TUPLES = "pair", "landscape", "chord", "axes", "case", "surface_angles", "loss_angles"
 VIEW_STATE_KEYS = (
     *_SCALARS,
     *_TUPLES,
@@ -61,14 +61,30 @@ VIEW_STATE_KEYS = (
     "plane",
     "equal_aspect",
     "drawing",
+    "tilt",
 )
-MIN_THRESHOLD = 0.01
+THRESHOLD_DECIMALS = 4
+MIN_THRESHOLD = 10**-THRESHOLD_DECIMALS
 MAX_UNIT_NAME = 20
 
 
-def valid_threshold(value: float) -> float:
-    """Round to two decimals and keep away from 0 and 1, where the log-odds are infinite."""
-    return round(min(1 - MIN_THRESHOLD, max(MIN_THRESHOLD, float(value))), 2)
+def valid_threshold(value: float, decimals: int = THRESHOLD_DECIMALS) -> float:
+    """Round the value and keep it away from 0 and 1, where the log-odds are infinite."""
+    return round(min(1 - 10**-decimals, max(10**-decimals, float(value))), decimals)
+
+
+class Angles(NamedTuple):
+    """The direction of a 3-D view, in degrees. At (0, 90) it looks straight down at the plane."""
+
+    azimuth: float
+    elevation: float
+
+
+def _angles(saved: dict[str, Any], key: str) -> Angles | None:
+    match saved.get(key):
+        case [int(turn) | float(turn), int(up) | float(up)] if abs(turn) <= 360 and 0 <= up <= 90:
+            return Angles(turn, up)
+    return None
 
 
 def _extent(saved: dict[str, Any], key: str) -> Extent | None:
@@ -160,6 +176,11 @@ class ViewState:
     first_row: int = 0
     column_page: int = 0
     drawing: Strokes = ()
+    # The directions of the 3-D views, or None for the usual ones.
+    surface_angles: Angles | None = None
+    loss_angles: Angles | None = None
+    # In place of `surface_angles`: from 0, the view from above, to 1, the view along the boundary.
+    tilt: float | None = None
 
     def case_for(self, dataset: LabelledData) -> tuple[float, ...]:
         return (
@@ -189,7 +210,7 @@ class ViewState:
             **vars(self.loss),
             "reading": self.sigmoid_mode,
             "units": {key: [*unit] if unit.name else unit.size for key, unit in self.units},
-            **{name: getattr(self, name) for name in (*_SCALARS, *_TUPLES)},
+            **{name: getattr(self, name) for name in (*_SCALARS, *_TUPLES, "tilt")},
         }
         if self.drawing:
             saved["drawing"] = [[list(point) for point in stroke] for stroke in self.drawing]
@@ -217,5 +238,8 @@ class ViewState:
         options["axes"], options["case"] = _axes(saved), _case(saved)
         options["drawing"] = read_strokes(saved.get("drawing"))
         options["units"] = _units(saved)
+        options |= {key: _angles(saved, key) for key in ("surface_angles", "loss_angles")}
+        if isinstance(tilt := saved.get("tilt"), int | float) and 0 <= tilt <= 1:
+            options["tilt"] = float(tilt)
         landscape = _extent(saved, "landscape")
         return ViewState(_camera(saved), loss, **options, chord=_chord(saved), landscape=landscape)

@@ -1,7 +1,7 @@
 """The losses and error counts over all points, computed at once or a block at a time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple
 
 import numpy as np
@@ -50,7 +50,8 @@ class Losses(NamedTuple):
     """The losses at one step.
 
     `objective` is J over the training points, and `gradient` is its gradient. `held_out` is the
-    loss on the held-out points. `log_loss` is the mean of −ln P(true class), with no penalty.
+    loss on the held-out points. `log_loss` is the mean of −ln P(true class), with no penalty and
+    no class weights.
     """
 
     objective: float
@@ -86,10 +87,11 @@ def _log_loss(problem: TrainingProblem, parameters: Floats, loss: float) -> Bloc
     objective, total = problem.objective, 0.0
     if objective.is_log_loss:
         return loss
+    mean = replace(objective, sample_weight=None).mean  # Class weights do not apply to it.
     for block in blocks(objective.point_count, len(parameters)):
         logs = objective.family.log_probabilities(parameters @ objective.inputs[:, block])
         of_true_class = logs[problem.training.labels[block], np.arange(logs.shape[1])]
-        total += objective.mean.for_block(block).of_sum(of_true_class)
+        total += mean.for_block(block).of_sum(of_true_class)
         yield
     return abs(total)
 

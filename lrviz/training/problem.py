@@ -38,18 +38,19 @@ class Subsample(ReadOnlyArrays):
     inputs: Floats
 
 
-def _objective(dataset: LabelledData, settings: Settings, feature_map: FeatureMap) -> Objective:
+def _objective(
+    dataset: LabelledData, settings: Settings, feature_map: FeatureMap, class_weights: Floats | None
+) -> Objective:
     family = settings.family(len(dataset.slots))
-    targets = family.targets(dataset.labels, len(dataset.slots))
-    inputs = feature_map.inputs(dataset.X)
-    penalties = settings.l2, settings.l1
     return Objective(
         family,
-        inputs,
-        targets,
-        *penalties,
+        feature_map.inputs(dataset.X),
+        family.targets(dataset.labels, len(dataset.slots)),
+        settings.l2,
+        settings.l1,
         settings.loss,
         settings.bias,
+        sample_weight=None if class_weights is None else class_weights[dataset.labels],
         counts=dataset.points.counts,
     )
 
@@ -77,13 +78,15 @@ class TrainingProblem(ReadOnlyArrays):
         index: int, dataset: LabelledData, settings: Settings, feature_map: FeatureMap
     ) -> "TrainingProblem":
         held_out, training = settings.held_out(dataset.points), settings.training_part(dataset)
-        held_out_objective = None
+        held_out_objective, weights = None, settings.class_weights(training)
         if training.case_count < dataset.case_count:
             rest = dataset.with_points(
                 dataset.points.with_cases(settings.held_out_cases(dataset.points))
             )
-            held_out_objective = replace(_objective(rest, settings, feature_map), l1=0, l2=0)
-        objective = _objective(training, settings, feature_map)
+            held_out_objective = replace(
+                _objective(rest, settings, feature_map, weights), l1=0, l2=0
+            )
+        objective = _objective(training, settings, feature_map, weights)
         return TrainingProblem(
             index, dataset, settings, held_out, training, objective, held_out_objective, feature_map
         )
@@ -96,6 +99,10 @@ class TrainingProblem(ReadOnlyArrays):
     @property
     def held_out_size(self) -> int:
         return self.dataset.case_count - self.size
+
+    @cached_property
+    def class_weights(self) -> Floats | None:
+        return self.settings.class_weights(self.training)
 
     @cached_property
     def held_out_cases(self) -> Ints:
@@ -170,7 +177,7 @@ class TrainingProblem(ReadOnlyArrays):
     def null_loss(self) -> float:
         """The loss when all parameters are 0. It is the same for every point, so one is enough."""
         zeros = np.zeros((len(self.objective.targets), len(self.objective.inputs)))
-        return self.objective.value_and_gradient(zeros, np.arange(1))[0]
+        return self.objective.on_subset(np.arange(1)).value_and_gradient(zeros)[0]
 
     @cached_property
     def initial_weights_loss(self) -> float | None:

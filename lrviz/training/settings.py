@@ -23,6 +23,7 @@ NAMED_STARTS = ("zeros", "random")
 MAX_SEED = 2**63 - 1
 MAX_HOLDOUT = 0.9
 CENTRE = "centre"
+BALANCED = "balanced"
 # 2⁶⁴ divided by the golden ratio. Its multiples, modulo 2⁶⁴, are spread as evenly as possible.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -65,7 +66,7 @@ class Settings:
     """The hyperparameters of a run, which are validated on creation.
 
     `standardize` is True, False, "centre", or None for automatic. `init` is "zeros", "random", or
-    the initial parameters, row by row.
+    the initial parameters, row by row. `class_weight` is None or "balanced".
     """
 
     model: str = "auto"
@@ -82,6 +83,7 @@ class Settings:
     degree: int = 1
     bias: bool = True
     holdout: float = 0.0
+    class_weight: str | None = None
 
     def __post_init__(self) -> None:
         check_choice("model", self.model, MODELS)
@@ -112,6 +114,8 @@ class Settings:
             raise LrvizError(f'standardize must be True, False, None or "{CENTRE}".')
         if not all(_is_one_of(flag, (True, False)) for flag in (self.shuffle, self.bias)):
             raise LrvizError("shuffle and bias must be True or False.")
+        if not _is_one_of(self.class_weight, (None, BALANCED)):
+            raise LrvizError(f'class_weight must be None or "{BALANCED}".')
         if self.is_second_order and self.loss != CROSS_ENTROPY:
             raise LrvizError(
                 "Newton's method needs a convex loss, and squared error through a sigmoid is not. "
@@ -147,7 +151,7 @@ class Settings:
     def penalty_text(self) -> str:
         """A phrase such as "L2 penalty 0.01", or "" if there is no penalty."""
         sizes = {"L1": self.l1, "L2": self.l2}
-        return " and ".join(f"{name} penalty {size:g}" for name, size in sizes.items() if size)
+        return " and ".join(f"{name} penalty {size:.3g}" for name, size in sizes.items() if size)
 
     @property
     def notes(self) -> list[str]:
@@ -158,6 +162,7 @@ class Settings:
             f"{100 * self.holdout:g} % held out": self.holdout > 0,
             "squared error": self.loss != CROSS_ENTROPY,
             "b fixed at 0": not self.bias,
+            "balanced class weights": self.class_weight is not None,
         }
         return [phrase for phrase, is_shown in applies.items() if is_shown]
 
@@ -178,6 +183,17 @@ class Settings:
                 "Use ovr or softmax, or keep two classes."
             )
         return FAMILIES[self.model]
+
+    def class_weights(self, training: LabelledData) -> Floats | None:
+        """Return the weight of a case of each class, or None if all cases count equally.
+
+        Balanced weights are m / (K·mₖ), so every class has the same total weight.
+        """
+        if self.class_weight is None:
+            return None
+        counts = training.class_counts.astype(float)
+        equal_share = counts.sum() / max(np.count_nonzero(counts), 1)
+        return np.divide(equal_share, counts, out=np.ones(len(counts)), where=counts > 0)
 
     def held_out_cases(self, points: Points) -> Ints:
         """Return how many of each point's cases are held out.

@@ -37,19 +37,26 @@ from lrviz.ui.controls.top_bar import TopBar
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.pacing import Pacer
 from lrviz.ui.panels.classes import ClassesPanel
-from lrviz.ui.panels.coefficients import CoefficientsPanel
+from lrviz.ui.panels.coefficients import CoefficientsPanel, ForestPanel
 from lrviz.ui.panels.data import DataPanel
 from lrviz.ui.panels.digits.mistakes import MistakesPanel
 from lrviz.ui.panels.digits.pad import PadPanel
 from lrviz.ui.panels.landscape import LandscapePanel
 from lrviz.ui.panels.loss import LossPanel
-from lrviz.ui.panels.metrics import MetricsPanel
+from lrviz.ui.panels.metrics import (
+    CalibrationPanel,
+    ConfusionPanel,
+    MetricsPanel,
+    PrecisionRecallPanel,
+    RocPanel,
+)
 from lrviz.ui.panels.panel import Panel
-from lrviz.ui.panels.panel_layout import GAP, PanelLayout, PanelMaker, second_page_of
+from lrviz.ui.panels.panel_layout import GAP, PanelLayout, PanelMaker
 from lrviz.ui.panels.plain import PlainPanel
 from lrviz.ui.panels.predict import PredictPanel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
-from lrviz.ui.panels.step import StepPanel
+from lrviz.ui.panels.spatial import LossSurfacePanel, SurfacePanel
+from lrviz.ui.panels.step import SharesPanel, StepPanel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.screen_reader import DescriptionUpdater
@@ -65,17 +72,19 @@ from lrviz.ui.services.presenter import Presenter
 from lrviz.ui.services.quitting import QuitCheck
 from lrviz.ui.widgets import style
 from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, column, row
+from lrviz.ui.widgets.tips import add_tooltips
 from lrviz.workspace.load_request import LoadRequest
 
 TABBED_PANELS: dict[str, PanelMaker] = {
-    "step": StepPanel,
-    "classes": ClassesPanel,
-    "landscape": LandscapePanel,
-    "metrics": MetricsPanel,
-    "coefficients": CoefficientsPanel,
-    "predict": PredictPanel,
-    "mistakes": MistakesPanel,
-    "pad": PadPanel,
+    panel.name: panel
+    for panel in (
+        *(StepPanel, SharesPanel),
+        *(ClassesPanel, SurfacePanel, PadPanel),
+        *(CoefficientsPanel, ForestPanel, PredictPanel),
+        *(LandscapePanel, LossSurfacePanel),
+        *(MetricsPanel, ConfusionPanel, RocPanel, PrecisionRecallPanel, CalibrationPanel),
+        MistakesPanel,
+    )
 }
 SMALLEST_SIZE = (480, 340)
 MAIN_MARGINS = (0, 0, 12, 2)
@@ -107,7 +116,7 @@ class MainWindow(QMainWindow):
         self.loss_panel = LossPanel(self.controller)
         stacked = {"sigmoid": self.sigmoid_panel, "loss": self.loss_panel}
         tabbed = dict(TABBED_PANELS)
-        placed = {"data", "images", *stacked, *tabbed, *map(second_page_of, tabbed.values())}
+        placed = {"data", "images", *stacked, *tabbed}
         tabbed |= {name: partial(PlainPanel, name=name) for name in PANELS if name not in placed}
         self.panel_layout = PanelLayout(self.data_panel, stacked, tabbed, "classes")
         self.panels = self.panel_layout.panels
@@ -130,7 +139,7 @@ class MainWindow(QMainWindow):
         self.sigmoid_panel.mode_button.setMenu(menus[MenuId.SIGMOID_MODE])
         self.top_bar = TopBar(self.controller, actions, menus)
         self.sidebar = Sidebar(self.controller, actions)
-        self.timeline = Timeline(self.controller)
+        self.timeline = Timeline(self.controller, self.presenter.stop)
         timers = self.autosaver.timer, self.author.store.timer
         self.guidance = GuidanceLine(
             self.controller, self.autosaver, timers, self.error_reporter, actions
@@ -147,6 +156,7 @@ class MainWindow(QMainWindow):
         self.panel_layout.arranged.connect(self._choose_primary)
         self._description_updater = DescriptionUpdater(self, self.controller, self.panel_layout)
 
+        add_tooltips(self)
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setMinimumSize(*SMALLEST_SIZE)
@@ -156,11 +166,14 @@ class MainWindow(QMainWindow):
     def _adopt(self, panel: Panel) -> None:
         """Theme and draw a panel that was built after the window."""
         apply_theme(panel, self.theme)
+        add_tooltips(panel)
         self._pacer.add(panel)
 
     def _choose_primary(self) -> None:
-        shows_images = "images" in self.panel_layout.shown
-        self._pacer.set_primary(self.panels["images" if shows_images else "data"])
+        """Draw every frame in a 3-D view, since it jerks otherwise, or else in the main panel."""
+        shown = self.panel_layout.shown
+        candidates = ("surface", "loss-surface", "images", "data", *shown)
+        self._pacer.set_primary(self.panels[next(name for name in candidates if name in shown)])
 
     def _is_presenting_lesson(self) -> bool:
         player = self.lesson_player
@@ -206,6 +219,7 @@ class MainWindow(QMainWindow):
         scale, is_projected = self.presenter.scale, self.presenter.is_projected
         theme = replace(colours or self.theme, scale=scale, is_projected=is_projected)
         self.controller.redraw()
+        self.timeline.exit_button.setVisible(self.presenter.is_on)
         if theme == self.theme and self.styleSheet():
             return
         if theme.is_projected != self.theme.is_projected:

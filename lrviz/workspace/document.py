@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.samples import GeneratedSample, Sample
 from lrviz.io.tables.table import TableOptions
 from lrviz.scenes.view_state import ViewState
@@ -13,7 +14,7 @@ from lrviz.training.history.comparison import OverrideNames, RunOverrides, compa
 from lrviz.training.initialization import with_start_carried
 from lrviz.training.settings import Settings
 
-FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize")
+FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize", "class_weight")
 
 
 def with_plain_fit(settings: Settings) -> Settings:
@@ -92,17 +93,18 @@ class DocumentState:
     def settings_for(self, dataset: LabelledData, source: Source | None = None) -> Settings:
         """Return the settings for new data, resetting a start or model that suits only the old."""
         samples = self.source.sample, source.sample if source else None
-        has_same_slots = self.dataset.slots == dataset.slots
-        if has_same_slots and all(isinstance(each, GeneratedSample) for each in samples):
+        old, new = (each.settings if each else {} for each in samples)
+        is_alike = self.dataset.slots == dataset.slots and old == new
+        if is_alike and all(isinstance(each, GeneratedSample) for each in samples):
             return self.settings  # Generated samples share a range, so the start still fits.
         init = self.settings.init if isinstance(self.settings.init, str) else "zeros"
         keeps_model = len(dataset.slots) > 2 and self.settings.model != "binary"
         model = self.settings.model if keeps_model else "auto"
         settings = replace(self.settings, init=init, model=model)
-        if source and any(each and each.settings for each in samples):
+        if source and (old or new):
             # A sample's own settings come with it, and do not stay for the next data.
-            own = source.sample.settings if source.sample else {}
-            return replace(with_plain_fit(settings), **own)
+            usual = {name: getattr(Settings, name) for name in old}
+            return replace(with_plain_fit(settings), **{**usual, **new})
         return settings
 
 
@@ -113,3 +115,17 @@ class Notice:
     text: str
     is_error: bool = False
     remedy: Remedy | None = None
+
+
+def continuing_notice(before: Settings, after: Settings, step: int) -> Notice | None:
+    """Explain a change of settings during a run, where its effect could be surprising."""
+    if before.optimizer != after.optimizer:
+        title = OPTIMIZERS[after.optimizer].title
+        text = f"{title} continues from the weights of step {step:,}, so it may have little to do."
+    elif (before.l1, before.l2) != (after.l1, after.l2):
+        text = "The loss J includes the penalty, so it jumps here. The weights are the same."
+    elif (before.loss, before.class_weight) != (after.loss, after.class_weight):
+        text = "The loss J now has another formula, so it jumps here. The weights are the same."
+    else:
+        return None
+    return Notice(text, remedy=Remedy("Restart from step 0", resets=True))

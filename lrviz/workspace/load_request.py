@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 WRONG_LINE = (-1.6, 0.8, 0.6)
 
 
+def blank_title(feature_count: int) -> str:
+    return "Blank line" if feature_count == 1 else "Blank plane"
+
+
 @dataclass(frozen=True, eq=False)
 class LoadRequest:
     """A data set and settings to load into the workspace.
@@ -93,8 +97,9 @@ class LoadRequest:
 
     @staticmethod
     def blank(settings: Settings, feature_count: int = 2) -> "LoadRequest":
-        title = "Blank plane" if feature_count == 2 else "Blank line"
-        return LoadRequest(LabelledData.blank(feature_count), Source(title), settings)
+        return LoadRequest(
+            LabelledData.blank(feature_count), Source(blank_title(feature_count)), settings
+        )
 
     @staticmethod
     def welcome(settings: Settings, wrong_line: bool = True) -> "LoadRequest":

@@ -15,7 +15,15 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.panel import is_side_by_side, plane_view
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection, can_plot
-from lrviz.scenes.view_state import MAX_UNIT_NAME, Unit, ViewState, valid_threshold
+from lrviz.scenes.view_state import (
+    MAX_UNIT_NAME,
+    MIN_THRESHOLD,
+    THRESHOLD_DECIMALS,
+    Unit,
+    ViewState,
+    valid_threshold,
+)
+from lrviz.training.analysis.loss_surface import ParameterPair
 from lrviz.training.analysis.step_breakdown import largest_error
 from lrviz.training.live.commands import Command
 from lrviz.training.live.player import PlayerReport
@@ -127,8 +135,23 @@ class ViewControls(PlayerConnection):
     def select(self, point_id: int | None) -> None:
         self.adjust(selected=point_id)
 
-    def set_threshold(self, threshold: float) -> None:
-        self.adjust(threshold=valid_threshold(threshold))
+    def set_threshold(self, threshold: float, decimals: int = THRESHOLD_DECIMALS) -> None:
+        self.adjust(threshold=valid_threshold(threshold, decimals))
+
+    def enter_threshold(self, threshold: float) -> None:
+        """Set a threshold that was typed."""
+        if not MIN_THRESHOLD <= threshold <= 1 - MIN_THRESHOLD:
+            limits = f"{MIN_THRESHOLD:g} to {1 - MIN_THRESHOLD:g}"
+            raise LrvizError(f"The threshold must be a probability from {limits}.")
+        self.set_threshold(threshold)
+
+    def plot_parameters(self, pair: ParameterPair) -> None:
+        """Choose the axes of the loss surface. Two of one class also choose that class."""
+        self.adjust(pair=pair, chord=None, landscape=None)
+        if self.frame and not self.frame.has_threshold:
+            slots, columns = self.frame.dataset.slots, self.frame.state.parameters.shape[1]
+            if pair[0] // columns == pair[1] // columns < len(slots):
+                self.adjust(slot=slots[pair[0] // columns])
 
     def toggle_loss_option(self, option: str) -> None:
         options = self.view_state.loss
@@ -148,14 +171,24 @@ class ViewControls(PlayerConnection):
         self.set_view(view.zoomed(ZOOM_STEP**steps, about))
 
     def fit_view(self) -> None:
-        self.adjust(camera=Camera.fitting(self.plotted))
+        """Fit the view to the points, keeping any aspect that the user chose."""
+        camera, fitted = self.view_state.camera_for(self.dataset), Camera.fitting(self.plotted)
+        self.adjust(camera=fitted)
+        if camera.is_user_set and camera.equal_aspect != fitted.equal_aspect:
+            self.set_equal_aspect(camera.equal_aspect)
         self._bring_case_into_view()
+
+    def set_equal_aspect(self, is_equal: bool) -> None:
+        """Make one unit equally long on both axes, or else let the points fill the plot."""
+        if self.projection.has_two_axes:
+            box = self.view.with_equal_aspect() if is_equal else Camera.fitting(self.plotted).box
+            self.adjust(camera=Camera(box, is_equal, is_user_set=True))
 
     def plot_features(self, features: tuple[int, ...]) -> None:
         """Choose what the data panel plots. See `Projection.features`."""
         if not can_plot(features, self.dataset):
             raise LrvizError("Those features cannot be plotted together.")
-        self.adjust(axes=features, case=self.case)
+        self.adjust(axes=features, case=self.case, camera=None)
         self.interact(hover=None, crosshair=None)
         self.fit_view()
 

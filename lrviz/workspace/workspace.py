@@ -28,9 +28,16 @@ from lrviz.training.live import commands
 from lrviz.training.live.commands import Command, UndoSnapshot
 from lrviz.training.settings import Settings
 from lrviz.workspace import edits
-from lrviz.workspace.document import DocumentState, Notice, Revision, Source, with_plain_fit
+from lrviz.workspace.document import (
+    DocumentState,
+    Notice,
+    Revision,
+    Source,
+    continuing_notice,
+    with_plain_fit,
+)
 from lrviz.workspace.interaction import Tool
-from lrviz.workspace.load_request import LoadRequest
+from lrviz.workspace.load_request import LoadRequest, blank_title
 from lrviz.workspace.undo import UndoEntry, UndoStack
 from lrviz.workspace.view_controls import ViewControls
 
@@ -183,12 +190,18 @@ class Workspace(ViewControls):
             self._apply_edit("erase points", edits.without(self.dataset, ids))
 
     def clear(self) -> None:
-        if len(self.dataset):
+        """Erase all the points. Except in a table or a lesson, this starts a new drawing."""
+        if not len(self.dataset):
+            return
+        source, empty = self.shown.source, edits.without(self.dataset, self.dataset.points.ids)
+        if self.dataset.is_measured or source.is_lesson_page:
             for callback in self._clearing_callbacks:
                 callback()
-            empty = edits.without(self.dataset, self.dataset.points.ids)
-            settings = self.shown.settings_for(empty)
-            self._restart("clear", replace(self.shown, dataset=empty, settings=settings))
+        else:
+            view_state = replace(self.view_state, selected=None, slot=self.chosen_slot)
+            source = Source(blank_title(empty.feature_count), view_state=view_state)
+        settings = self.shown.settings_for(empty)
+        self._restart("clear", replace(self.shown, dataset=empty, settings=settings, source=source))
 
     def choose_class(self, slot: int) -> None:
         """Choose the class to place. The next free slot adds a class."""
@@ -235,7 +248,10 @@ class Workspace(ViewControls):
         if any(map(Settings.restarts, self.shown.run_settings, document.run_settings)):
             self._restart(title, document, keep_playing=True)
         else:
+            before = self.settings
             self._apply_edit(title, self.dataset, settings)
+            if self.frame and self.frame.step:
+                self.notice = continuing_notice(before, settings, self.frame.step)
 
     def compare(self, runs: Sequence[RunOverrides]) -> None:
         """Restart with one run for each set of overrides. The sidebar edits the first run."""

@@ -128,6 +128,7 @@ def _points(block: object, feature_count: int, schema: Schema) -> Points:
 
 def _settings(block: dict[str, Any]) -> Settings:
     try:
+        block = {"class_weight": None} | block
         given = {field.name: block[field.name] for field in fields(Settings)}
         if not isinstance(given["init"], str):
             given["init"] = tuple(numbers(block, "init", (-1,)).tolist())

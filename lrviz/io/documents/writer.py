@@ -30,12 +30,13 @@ def _points(points: Points) -> dict[str, Any]:
     return fields if points.counts is None else fields | {"counts": points.counts}
 
 
-def _header(dataset: LabelledData) -> dict[str, Any]:
+def _header(dataset: LabelledData, runs: Sequence[TrainingRun]) -> dict[str, Any]:
     """Return the format's version, and the fields that describe the table's columns."""
     fields = describe_schema(dataset.schema)
     if dataset.row_starts is not None:
         fields["row_starts"] = dataset.row_starts
     is_version_1 = dataset.feature_count <= 2 and dataset.points.counts is None and not fields
+    is_version_1 &= not any(each.settings.class_weight for run in runs for each in run.segments)
     if dataset.label_name:
         fields["label"] = dataset.label_name
     return DOCUMENT.header(1 if is_version_1 else 2) | fields
@@ -51,7 +52,10 @@ def _state(state: TrainingState) -> dict[str, Any]:
 
 def _settings(settings: Settings) -> dict[str, Any]:
     # From Python, a setting may be a NumPy scalar.
-    return {name: np.asarray(value).tolist() for name, value in vars(settings).items()}
+    fields = {name: np.asarray(value).tolist() for name, value in vars(settings).items()}
+    if settings.class_weight is None:
+        del fields["class_weight"]  # Version 1 does not have it.
+    return fields
 
 
 def _segment(run: TrainingRun, first: Callable[[], Points], segment: Segment) -> dict[str, Any]:
@@ -96,12 +100,14 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
     """Return the document as JSON values, with NumPy arrays in place of lists of numbers."""
     primary, result = document.experiment.primary, document.result
     dataset = primary.problem.dataset
-    override_names = document.override_names
+    header, override_names = _header(dataset, document.experiment.runs), document.override_names
+    unknown = {"class_weight"} if header["version"] == 1 else set()
+    rivals = override_names and [sorted({*names} - unknown) for names in override_names]
     first = cache(lambda: primary.first_dataset().points)  # Slow, and most autosaves skip it.
     # The first edit is a new object whenever the first points change, so it can identify them.
     (points,) = include([primary.segments[0].edit], lambda _: _points(first()))
     return {
-        **_header(dataset),
+        **header,
         "title": document.title,
         "features": dataset.feature_names,
         "slot_names": dataset.slot_names,
@@ -109,7 +115,7 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
         "original_checksum": dataset.original_checksum,
         "cursor": primary.state.step,
         "view": document.saved_view,
-        "rivals": None if override_names is None else [sorted(names) for names in override_names],
+        "rivals": rivals,
         "verdict": _result(result) if result else None,
         "points": points,
         "runs": [_run(run, first, include) for run in document.experiment.runs],

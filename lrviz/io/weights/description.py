@@ -34,6 +34,7 @@ from lrviz.io.json_files import (
     require,
 )
 from lrviz.io.schema_fields import describe_schema, schema_from
+from lrviz.training.settings import BALANCED
 
 WEIGHTS = Format("lrviz-weights", 2, "a weights file")
 _WHOLE_NUMBERS = re.compile(r"\[\n[\d,\s]+\]")
@@ -114,6 +115,7 @@ def describe_model(model: LinearModel) -> dict[str, Any]:
             "points": info.point_count,
             "extent": info.extent.tolist(),
             "note": info.note,
+            **({"class_weight": BALANCED} if info.is_balanced else {}),
         }
     return description | labels_field(model.given_labels)
 
@@ -142,13 +144,15 @@ def model_from(description: dict[str, Any]) -> LinearModel:
     return model
 
 
-def _training_from(block: object, n: int) -> TrainingInfo:
+def _training_from(block: Any, n: int) -> TrainingInfo:
     l1, l2 = (_penalty(block, name) for name in ("l1", "l2"))
     extent = numbers(block, "extent", (2, n), MAX_FEATURE)
     # The note goes into comments in generated code, which a line break would end.
     note = "".join(filter(str.isprintable, member(block, "note", str)))
     has_bias, point_count = member(block, "has_bias", bool), count(block, "points", 2 * MAX_CASES)
-    return TrainingInfo(l1, l2, has_bias, point_count, extent, note)
+    return TrainingInfo(
+        l1, l2, has_bias, point_count, extent, note, block.get("class_weight") == BALANCED
+    )
 
 
 def _penalty(block: object, name: str) -> float:

@@ -1,4 +1,4 @@
-"""What the panels of image data share: colour scales, grids of images and text in pixels."""
+"""Colour scales, grids of images, and viewports in pixels."""
 
 from functools import lru_cache
 
@@ -32,21 +32,22 @@ def _ramp(stops: tuple[Colour, ...]) -> NDArray[np.uint8]:
     return ramp.round().astype(np.uint8)
 
 
-def _shades(fractions: Floats, stops: tuple[Colour, ...]) -> NDArray[np.uint8]:
+def shades(fractions: Floats, stops: tuple[Colour, ...]) -> NDArray[np.uint8]:
+    """Return red, green and blue for values from 0 to 1 on a scale of evenly spaced colours."""
     index = (np.nan_to_num(fractions).clip(0, 1) * (SHADES - 1) + 0.5).astype(np.intp)
     return _ramp(stops).take(index, axis=0)
 
 
 def ink_colours(pixels: Floats, theme: Theme) -> NDArray[np.uint8]:
     """Return red, green and blue for values from 0 (background) to 1 (text colour)."""
-    return _shades(pixels, (theme.card, theme.text))
+    return shades(pixels, (theme.card, theme.text))
 
 
 def diverging_colours(values: Floats, theme: Theme) -> NDArray[np.uint8]:
     """Return red, green and blue for values from −1 (blue) via 0 (background) to 1 (orange)."""
     blue, orange = theme.classes[:2]
     stops = mix(blue, theme.text, 0.6), blue, theme.card, orange, mix(orange, theme.text, 0.55)
-    return _shades((values + 1) / 2, stops)
+    return shades((values + 1) / 2, stops)
 
 
 def outlines(corners: Floats, size: Floats, stroke: Stroke) -> Lines:

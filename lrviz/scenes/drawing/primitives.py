@@ -77,6 +77,29 @@ class Polygon:
 
 
 @dataclass(frozen=True, eq=False)
+class Mesh:
+    """A set of convex polygons, drawn in order, each in one colour.
+
+    `corners` is (count, corners, 2), and a corner may be repeated. `colours` is (count, 3).
+    """
+
+    corners: Floats
+    colours: NDArray[np.uint8]
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap:
+    """An image of values from 0 to 1 in a colour scale, scaled smoothly to cover the view.
+
+    `values` is (rows, columns), with the top row first. `stops` are evenly spaced on the scale.
+    """
+
+    values: Floats
+    stops: tuple[Colour, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class AlphaImage:
     """An image of one colour with varying opacity, scaled smoothly to fit two corners.
 
@@ -156,8 +179,8 @@ class Glyphs:
     colour: Colour
 
 
-Images = AlphaImage | ClassImage | PixelImages
-Primitive = Markers | Circles | Lines | Path | Polygon | Images | Label | Glyphs
+Images = AlphaImage | HeatMap | ClassImage | PixelImages
+Primitive = Markers | Circles | Lines | Path | Polygon | Mesh | Images | Label | Glyphs
 Items = dict[str, Primitive]
 
 
@@ -192,7 +215,8 @@ class Scene:
 
     `items` are drawn in order. Their keys are only names. `headline` and `legend` go above the
     plot. A figure has no sidebar or menus to explain it, so it also shows `series`, `y_title` for
-    an axis that has none, and `title` in place of the panel's own.
+    an axis that has none, and `title` in place of the panel's own. A `readout` replaces the legend
+    while the pointer is over the plot.
     """
 
     view: Viewport
@@ -203,6 +227,7 @@ class Scene:
     series: tuple[Series, ...] = ()
     y_title: str = ""
     title: str = ""
+    readout: Text = ()
 
 
 def class_series(dataset: LabelledData) -> tuple[Series, ...]:

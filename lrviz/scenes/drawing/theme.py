@@ -35,6 +35,8 @@ class Theme:
     runs: tuple[Colour, ...]
     # For the levels of a category. They differ from the colours of the first two classes.
     levels: tuple[Colour, ...]
+    # The colour scale of the loss, from low to high.
+    loss_scale: tuple[Colour, ...]
     scale: float = 1.0
     # Presenting on a projector uses thicker lines and hides the controls.
     is_projected: bool = False
@@ -90,6 +92,7 @@ LIGHT = Theme(
     on_accent="#ffffff",
     error="#b3261e",
     runs=("#1a2030", "#c2188f", "#00705a", "#5b3fe0"),
+    loss_scale=("#3f7fc9", "#45b0c4", "#8fd4ae", "#e4ee9f", "#ffd98a"),
     levels=("#00805f", "#b0218a", "#1a2030", "#9a6f00", "#5b3fe0", "#8c4a14", "#5f7d1c", "#6b7488"),
     classes=(
         "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
@@ -108,6 +111,7 @@ DARK = Theme(
     on_accent="#12151c",
     error="#ff9a90",
     runs=("#eef0f6", "#ff7ad4", "#5fe0b8", "#b3a2ff"),
+    loss_scale=("#2c2f86", "#23629b", "#1d8a88", "#5c9c52", "#a89a35"),
     levels=("#5fe0b8", "#ff7ad4", "#eef0f6", "#f5c531", "#b3a2ff", "#c79468", "#b0c860", "#8e98ae"),
     classes=(
         "#3d9be0", "#f57c2e", "#22c493", "#e493c0", "#f5c531",

@@ -1,6 +1,7 @@
 """The registry of panels, by the names that the window, exports and lessons use.
 
-Each panel is the `PANEL` attribute of the submodule with the same name.
+Each panel is the `PANEL` attribute of a module in NAMES. The panel has the module's own name, with
+a hyphen for an underscore.
 """
 
 from importlib import import_module
@@ -16,6 +17,12 @@ NAMES = (
     "landscape",
     "step",
     "metrics",
+    "metrics.confusion",
+    "metrics.roc",
+    "metrics.precision_recall",
+    "metrics.calibration",
+    "spatial.surface",
+    "spatial.loss_surface",
     "coefficients",
     "forest",
     "predict",
@@ -23,7 +30,10 @@ NAMES = (
     "mistakes",
     "pad",
 )
-PANELS: dict[str, PanelKind] = {name: import_module(f"{__name__}.{name}").PANEL for name in NAMES}
+PANELS: dict[str, PanelKind] = {
+    name.split(".")[-1].replace("_", "-"): import_module(f"{__name__}.{name}").PANEL
+    for name in NAMES
+}
 
 
 def main_panel(dataset: LabelledData) -> str:

@@ -223,4 +223,6 @@ def _table(
     return items
 
 
-PANEL = PanelKind("Classes", classes_scene)
+PANEL = PanelKind(
+    "Classes", classes_scene, about="Each class's weights, and its probability at the pointer."
+)

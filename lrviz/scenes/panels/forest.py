@@ -7,9 +7,10 @@ import numpy as np
 from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Scene, Stroke
 from lrviz.scenes.drawing.spans import MINUS, bold, plain
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page, ems
+from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.coefficient_rows import TableRow, ratio_notes
+from lrviz.scenes.text.widths import ems
 
 # Each end of the axis is one of these ratios or its reciprocal, so the axis seldom moves.
 LIMITS = 1.25, 2, 5, 10, 20, 50, 100, 1e3, 1e4, 1e6
@@ -130,4 +131,6 @@ def forest_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     return forest_page(inputs, width, height, theme).scene
 
 
-PANEL = PanelKind("Forest plot", forest_scene, suits=lambda dataset: dataset.is_measured)
+PANEL = PanelKind(
+    "Forest plot", forest_scene, about="Each odds ratio with its 95 % confidence interval."
+)

@@ -168,4 +168,10 @@ def images_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     return Scene(pixel_view(width, height), items, headline=headline)
 
 
-PANEL = PanelKind("Weight images", images_scene, shows_compared=True, suits=has_images)
+PANEL = PanelKind(
+    "Weight images",
+    images_scene,
+    shows_compared=True,
+    suits=has_images,
+    about="Each class's weights, drawn as an image.",
+)

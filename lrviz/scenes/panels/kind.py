@@ -27,6 +27,8 @@ class PanelInput:
     view_state: ViewState
     # The id of the point that plots mark: the selected one, or the one in the Step panel.
     marked: int | None
+    # A plain figure leaves out the step, the rings and the notes.
+    is_plain: bool = False
     is_live: bool = False
     # The data panel's viewport, the features under the pointer, and the keyboard's crosshair.
     data_view: Viewport | None = None
@@ -36,12 +38,13 @@ class PanelInput:
     shows_case: bool = False
     # The panel's previous viewport, which it may keep so that its axes do not move.
     previous_view: Viewport | None = None
-    # The window computes this in the background. A figure computes it when it is needed.
-    surface: LossSurface | None = None
+    # The window computes these in the background. A figure computes them when they are needed.
+    surfaces: tuple[LossSurface, ...] = ()
 
     @staticmethod
-    def of(frame: Frame, view_state: ViewState) -> "PanelInput":
-        return PanelInput(frame, frame.dataset, view_state, view_state.selected)
+    def of(frame: Frame, view_state: ViewState, is_plain: bool = False) -> "PanelInput":
+        marked = None if is_plain else view_state.selected
+        return PanelInput(frame, frame.dataset, view_state, marked, is_plain)
 
     @property
     def projection(self) -> Projection:
@@ -52,7 +55,7 @@ class PanelKind(NamedTuple):
     """A kind of panel. `scene` is also given the width and height of the plot, in pixels.
 
     The window offers the panel's tab only for data that it `suits`. Any panel can be exported or
-    shown in a lesson, so `scene` must cope with all data.
+    shown in a lesson, so `scene` must cope with all data. `about` is the panel's tooltip.
     """
 
     title: str
@@ -60,3 +63,4 @@ class PanelKind(NamedTuple):
     shows_plane: bool = False
     shows_compared: bool = False
     suits: Callable[[LabelledData], bool] = lambda _: True
+    about: str = ""

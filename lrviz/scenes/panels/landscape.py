@@ -7,7 +7,7 @@ from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.axes import x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
     Circles,
-    ClassImage,
+    HeatMap,
     Items,
     Label,
     Lines,
@@ -23,18 +23,19 @@ from lrviz.scenes.drawing.spans import SUBSCRIPTS, plain, shortened
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.text.names import NAME_LENGTH, has_symbols
+from lrviz.scenes.text.names import NAME_LENGTH, has_names
 from lrviz.scenes.text.text_grid import waiting_scene
-from lrviz.scenes.view_state import Chord
+from lrviz.scenes.view_state import Chord, ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import (
     FINE,
     MAX_SURFACE_POINTS,
     LossSurface,
     ParameterPair,
-    compute_surface,
+    compute_surfaces,
     trajectory,
 )
+from lrviz.training.settings import CENTRE
 
 LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
 # The gradient arrow has its full length at this magnitude and above.
@@ -45,9 +46,20 @@ def parameter_names(frame: Frame) -> dict[int, str]:
     """Return the names of the trainable parameters, by their index in the flattened matrix."""
     rows, columns = frame.state.parameters.shape
     symbols = [*(f"w{index}".translate(SUBSCRIPTS) for index in range(1, columns)), "b"]
-    if frame.fit and not has_symbols(frame.dataset):
-        symbols[:-1] = (f"w({shortened(name, NAME_LENGTH)})" for name in frame.fit.model.term_names)
-    owners = [f" of {name}" for name in frame.dataset.classes] if rows > 1 else [""]
+    if frame.fit and has_names(frame.dataset):
+        names = (shortened(name, NAME_LENGTH) for name in frame.fit.model.term_names)
+        is_scaled = frame.feature_map.active and frame.settings.standardize != CENTRE
+        categories = frame.dataset.schema.category
+        units = (
+            " (per SD)"
+            * (is_scaled and len(term) == 1 and term[0][1] == 1 and not categories(term[0][0]))
+            for term in frame.feature_map.factors
+        )
+        symbols = [
+            *(f"weight of {n}{unit}" for n, unit in zip(names, units, strict=True)),
+            "intercept",
+        ]
+    owners = [f" for {name}" for name in frame.dataset.classes] if rows > 1 else [""]
     return {
         row * columns + column: symbol + owner
         for row, owner in enumerate(owners)
@@ -55,24 +67,62 @@ def parameter_names(frame: Frame) -> dict[int, str]:
     }
 
 
-def valid_pair(frame: Frame, wanted: ParameterPair) -> ParameterPair | None:
-    names = list(parameter_names(frame))
-    if wanted[0] != wanted[1] and set(wanted) <= set(names):
-        return wanted
-    return (names[0], names[1]) if len(names) > 1 else None
+def shown_pair(frame: Frame, view_state: ViewState) -> ParameterPair | None:
+    """Return the parameters on the axes. If both belong to one class, it is the chosen class."""
+    valid, pair = list(parameter_names(frame)), view_state.pair
+    if len(valid) < 2:
+        return None
+    if pair[0] == pair[1] or not set(pair) <= set(valid):
+        pair = valid[0], valid[1]
+    columns = frame.state.parameters.shape[1]
+    if pair[0] // columns != pair[1] // columns:
+        return pair
+    first = frame.row_of(frame.class_index(view_state.slot)) * columns
+    return first + pair[0] % columns, first + pair[1] % columns
+
+
+def shown_surfaces(inputs: PanelInput, has_every_loss: bool = False) -> tuple[LossSurface, ...]:
+    """Return the surfaces to draw, or none if there are none yet."""
+    frame, view_state = inputs.frame, inputs.view_state
+    if not (frame and frame.fit and (pair := shown_pair(frame, view_state))):
+        return ()
+    if not inputs.is_live:
+        return compute_surfaces(frame, pair, FINE, view_state.landscape, has_every_loss)
+    return tuple(each for each in inputs.surfaces if each.matches(frame, each.pair))
+
+
+def without_surface(frame: Frame | None, width: float, height: float, theme: Theme) -> Scene:
+    if frame and frame.fit and len(parameter_names(frame)) > 1:
+        return Scene(Viewport(0, 1, 0, 1, width, height), {})  # The surface is being computed.
+    need = "there are two parameters" if frame and frame.fit else "two classes have points"
+    return waiting_scene("Contours", width, height, theme, need)
+
+
+def surface_notes(inputs: PanelInput, frame: Frame) -> list[str]:
+    applies = {
+        "other parameters held fixed": len(parameter_names(frame)) > 2,
+        "centred"
+        if frame.settings.standardize == CENTRE
+        else "standardised": frame.feature_map.active,
+        f"from {MAX_SURFACE_POINTS:,} points": len(frame.problem.training) > MAX_SURFACE_POINTS,
+    }
+    return [note for note, is_shown in applies.items() if is_shown and not inputs.is_plain]
+
+
+def colour_values(grid: Floats) -> Floats:
+    """Return places on the colour scale. The root spreads out the colours near the minimum."""
+    return ((grid - grid.min()) / max(np.ptp(grid), 1e-300)) ** 0.6
 
 
 def _contour_stroke(theme: Theme) -> Stroke:
-    return Stroke(mix(theme.card, theme.muted, 0.7), theme.hairline)
+    return Stroke(mix(theme.loss_scale[2], theme.text, 0.5), theme.hairline)
 
 
 def _contour_items(surface: LossSurface, theme: Theme) -> tuple[Items, dict[float, Floats]]:
     """Return the shading and contours, and the vertices of each level that has a contour."""
     grid = surface.grid
     low, high = grid.min(), grid.max()
-    depth = 1 - np.sqrt((grid[::-1] - low) / max(high - low, 1e-300))
-    tint = mix(theme.card, theme.accent, 0.3)
-    items: Items = {"depth": ClassImage(np.zeros(grid.shape, np.intp), depth, (tint,), theme.card)}
+    items: Items = {"depth": HeatMap(colour_values(grid)[::-1], theme.loss_scale)}
     x, y = np.linspace(surface.low, surface.high, len(grid)).T
     generator = contour_generator(x, y, grid)
     levels = (low + LEVELS * (high - low)).tolist()
@@ -106,7 +156,7 @@ def _contour_labels(
             best = free[pixels[free, 1].argmin()]
             taken, text = np.vstack([taken, pixels[best]]), plain(f"{level:.3g}")
             items[f"height {index}"] = Label(
-                (text,), as_xy(line[best]), theme.small_size, theme.muted, background=theme.card
+                (text,), as_xy(line[best]), theme.small_size, theme.text, background=theme.card
             )
     return items
 
@@ -197,19 +247,11 @@ def _note(words: str, view: Viewport, theme: Theme) -> Label:
     )
 
 
-def _landscape_scene(
-    frame: Frame | None,
-    surface: LossSurface | None,
-    chord: Chord | None,
-    width: float,
-    height: float,
-    theme: Theme,
-) -> Scene:
-    if not (frame and frame.fit and surface and surface.matches(frame, surface.pair)):
-        if frame and frame.fit and valid_pair(frame, (0, 1)):
-            return Scene(Viewport(0, 1, 0, 1, width, height), {})  # The surface is being computed.
-        need = "there are two parameters" if frame and frame.fit else "two classes have points"
-        return waiting_scene("Contours", width, height, theme, need)
+def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame, surfaces, chord = inputs.frame, shown_surfaces(inputs), inputs.view_state.chord
+    if not (frame and frame.fit and surfaces):
+        return without_surface(frame, width, height, theme)
+    surface = surfaces[0]
     view, names = Viewport(*surface.extent, width, height), parameter_names(frame)
     path = trajectory(frame, surface.pair)
     items, contours = _contour_items(surface, theme)
@@ -219,12 +261,7 @@ def _landscape_scene(
         notes.append(convexity)
     else:  # A chord and its profile would overlap the contour labels.
         items |= _contour_labels(contours, path, surface.optimum, view, theme)
-        if len(names) > 2:
-            notes.append("a slice: the rest are held")
-        if frame.feature_map.active:
-            notes.append("as trained")
-        if len(frame.problem.training) > MAX_SURFACE_POINTS:
-            notes.append(f"from {MAX_SURFACE_POINTS:,} points")
+        notes += surface_notes(inputs, frame)
     if notes:
         items["note"] = _note("; ".join(notes), view, theme)
     if surface.optimum is not None:
@@ -237,7 +274,7 @@ def _landscape_scene(
             items[f"run {place}"] = Path(other_path, stroke)
             items[f"run {place} here"] = Circles(other_path[-1:], theme.px(6), stroke, filled=True)
             compared.append(Series(frame.titles[place], stroke))
-    stroke = Stroke(theme.runs[0] if frame.compared else theme.accent, 0.8 * theme.main_line)
+    stroke = Stroke(theme.runs[0], 0.8 * theme.main_line)
     items["path"] = Path(path, stroke)
     items |= _gradient_arrow(path[-1], frame.fit.gradient.ravel()[list(surface.pair)], view, theme)
     items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)
@@ -251,11 +288,9 @@ def _landscape_scene(
     return Scene(view, items | on_top, axes, series=(*series, *compared))
 
 
-def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
-    frame, view_state, surface = inputs.frame, inputs.view_state, inputs.surface
-    if frame and frame.fit and not inputs.is_live and (pair := valid_pair(frame, view_state.pair)):
-        surface = compute_surface(frame, pair, FINE, view_state.landscape)
-    return _landscape_scene(frame, surface, view_state.chord, width, height, theme)
-
-
-PANEL = PanelKind("Loss landscape", _panel_scene, shows_compared=True)
+PANEL = PanelKind(
+    "Loss landscape",
+    _scene,
+    shows_compared=True,
+    about="Contours of the loss over two parameters, with the path that training has taken.",
+)

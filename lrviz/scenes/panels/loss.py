@@ -29,12 +29,14 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.view_state import LossOptions
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.history.comparison import changes_between
 
 # The history is reduced to this many intervals, since a thick line with many vertices is slow.
 BUCKETS = 120
 SHORTEST_RUN, SHORTEST_EXACT_RUN = 50, 10
 # The margin before step 0, so that the cursor is not clipped there.
 LEFT_MARGIN = 0.02
+FIGURE_MARGIN = 1.03
 # The lower limit of the logarithmic axis, since a loss can round to 0.
 SMALLEST_LOSS = 1e-20
 # A generous estimate, in multiples of the text size.
@@ -45,7 +47,7 @@ SERIES_TITLES = {
     "held out": "held-out points",
     "batch loss": "each step's points",
     "future": "later steps",
-    "edits": "edits",
+    "edits": "changes",
 }
 
 
@@ -72,7 +74,7 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         return Scene(view, {}, _axes(view, LossOptions(options.by_epoch), theme), y_title=Y_TITLE)
 
     if frame.compared:
-        return _compared_losses(frame, options, width, height, theme)
+        return _compared_losses(frame, inputs, width, height, theme)
     history, loss, edit_steps = frame.loss_history, frame.fit.loss, frame.edit_steps
     steps, epochs = _steps_and_epochs(frame)
     times = epochs if options.by_epoch else steps
@@ -82,6 +84,8 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     if options.by_epoch:
         shortest /= frame.problem.steps_per_epoch
     right = round_up(max(times[-1] * 1.03, shortest), FINE)
+    if not inputs.is_live and times[-1]:  # Only a live plot needs room for the run to grow.
+        right = FIGURE_MARGIN * times[-1]
     held_out = np.column_stack([x, history.held_out])[history.held_out > 0]
     losses = np.concatenate([history.losses, [loss], held_out[:, 1]])
     is_penalised = frame.settings.is_penalised
@@ -100,6 +104,7 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     items |= _batch_losses(frame, times, starts, low, high, theme)
     if len(edit_steps):
         items["edits"] = _edit_marks(np.interp(edit_steps, steps, times), view, theme)
+        items |= _change_label(frame, float(np.interp(edit_steps[-1], steps, times)), view, theme)
 
     # A loss from an earlier step would put a false rise at the end of the line.
     latest = history.losses[max(int(np.searchsorted(history.steps, frame.step, "right")) - 1, 0)]
@@ -125,6 +130,8 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         items["held out label"] = Label(
             (text,), corner, theme.small_size, theme.error, (1, 0), inset, background=theme.card
         )
+    if inputs.is_live and "batch loss" in items:
+        items["batch label"] = _batch_label(frame, view, theme)
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
     if (baseline := frame.fit.initial_weights_loss) is not None:
@@ -136,6 +143,34 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         if isinstance(item := items.get(key), Path | Lines | Polygon)
     )
     return Scene(view, items, axes, headline, series=series, y_title=Y_TITLE)
+
+
+def _batch_label(frame: Frame, view: Viewport, theme: Theme) -> Label:
+    size, count = theme.small_size, frame.settings.points_per_step
+    words = "pale: loss of " + (
+        "one point" if count == 1 else "one batch" if count else "each step"
+    )
+    below = 1.3 * size if frame.problem.held_out_objective else 0
+    inset, corner = (-theme.px(6), theme.px(3) + below), (view.right, view.top)
+    return Label((plain(words),), corner, size, theme.muted, (1, 0), inset, background=theme.card)
+
+
+def _change_label(frame: Frame, x: float, view: Viewport, theme: Theme) -> Items:
+    """Say what was changed at the last mark."""
+    before, after = (each.settings for each in frame.segments[-2:])
+    words = changes_between(before, after) or "points edited"
+    side = float(x > 0.6 * view.right)
+    offset, at = (theme.px(5) * (1 - 2 * side), -theme.px(1)), (x, view.bottom)
+    label = Label(
+        (plain(words),),
+        at,
+        theme.small_size,
+        theme.text,
+        (side, 1),
+        offset,
+        max_width=0.4 * view.width,
+    )
+    return {"change": label}
 
 
 def _cursor_line(x: float, view: Viewport, theme: Theme) -> Lines:
@@ -222,9 +257,10 @@ def _edit_marks(positions: Floats, view: Viewport, theme: Theme) -> Lines:
 
 
 def _compared_losses(
-    frame: Frame, options: LossOptions, width: float, height: float, theme: Theme
+    frame: Frame, inputs: PanelInput, width: float, height: float, theme: Theme
 ) -> Scene:
     """Plot all runs as log loss by epoch, because their objectives and steps differ."""
+    options = inputs.view_state.loss
     runs = [(index, run) for index, run in enumerate(frame.runs) if run.fit]
     # The axis extends past the lines, to leave room for their values and, if they fit, names.
     letter_width = LETTER_WIDTH * theme.small_size / width
@@ -233,6 +269,8 @@ def _compared_losses(
     room = named_width if has_names else min(9 * letter_width, 0.5)
     last_epoch = max(frame.epoch, *(run.loss_history.epochs[-1] for _, run in runs))
     right = round_up(max(last_epoch / (1 - room), 1), FINE)
+    if not inputs.is_live and last_epoch:
+        right, has_names = FIGURE_MARGIN * last_epoch, False
     # A run that has diverged must not flatten the others.
     losses = np.concatenate([run.loss_history.log_losses for _, run in runs])
     ceiling = 3 * max(run.loss_history.log_losses[0] for _, run in runs)
@@ -273,4 +311,9 @@ def _compared_losses(
     )
 
 
-PANEL = PanelKind("Loss", loss_scene, shows_compared=True)
+PANEL = PanelKind(
+    "Loss",
+    loss_scene,
+    shows_compared=True,
+    about="The loss J at each step. Training tries to make it small. Click to go to a step.",
+)

@@ -119,4 +119,6 @@ def mistakes_scene(inputs: PanelInput, width: float, height: float, theme: Theme
     return Scene(pixel_view(width, height), items)
 
 
-PANEL = PanelKind("Mistakes", mistakes_scene, suits=has_images)
+PANEL = PanelKind(
+    "Mistakes", mistakes_scene, suits=has_images, about="The images that the model gets wrong."
+)

@@ -163,4 +163,9 @@ def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> 
     return Scene(pixel_view(width, height), items, title="Digit and probabilities")
 
 
-PANEL = PanelKind("Draw", pad_scene, suits=has_images)
+PANEL = PanelKind(
+    "Draw",
+    pad_scene,
+    suits=has_images,
+    about="Draw a digit, and see the probability of each class.",
+)

@@ -161,4 +161,9 @@ def suits(dataset: LabelledData) -> bool:
     return dataset.is_measured and dataset.schema.image_shape is None
 
 
-PANEL = PanelKind("Predict", predict_scene, suits=suits)
+PANEL = PanelKind(
+    "Predict",
+    predict_scene,
+    suits=suits,
+    about="The probability of one case, worked out term by term.",
+)

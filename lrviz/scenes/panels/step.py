@@ -10,6 +10,7 @@ from lrviz.core.losses import MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
+    MINUS,
     Y_HAT,
     Text,
     formula,
@@ -33,7 +34,9 @@ from lrviz.training.analysis.step_breakdown import (
 )
 from lrviz.training.settings import CENTRE, Settings
 
-ROWS = 11.4
+ROWS, SHORT_ROWS = 11.4, 7.8
+# With lower rows than this, the chain rule is shortened so that the text stays readable.
+MIN_ROW_HEIGHT = 23
 # An error |ŷ − y| is small below the first of these, and large above the second.
 ERROR_SIZES = (1 / 3, 2 / 3)
 MAX_LISTED_SCORES = 4
@@ -47,12 +50,25 @@ def _short(value: float) -> str:
 
 
 def _score_line(breakdown: StepBreakdown, k: str, shown: list[int]) -> str:
+    def signed(value: float) -> str:
+        return f" {MINUS if value < 0 else '+'} {_short(abs(value))}"
+
     products = [
-        f"{_short(w)}×{_short(x)}" for w, x in zip(breakdown.now, breakdown.inputs, strict=True)
+        f"{signed(w)}×{_short(x)}" for w, x in zip(breakdown.now, breakdown.inputs, strict=True)
     ]
-    parts = products[:-1] if len(products) <= 3 else [products[shown[0]], "…"]
-    total = " + ".join([*parts, _short(breakdown.now[-1])])
-    return f"𝑧{k} = {total} = {formula_number(breakdown.z)}"
+    parts = products[:-1] if len(products) <= 3 else [products[shown[0]], " + …"]
+    total = "".join([*parts, signed(breakdown.now[-1])])
+    sign, rest = total[1].strip("+"), total[3:]
+    return f"𝑧{k} = {sign}{rest} = {formula_number(breakdown.z)}"
+
+
+def _short_chain(breakdown: StepBreakdown, k: str, is_softmax: bool) -> Text:
+    """Return the probability, the loss and the error on one line, for a small panel."""
+    link = f"softmax(𝐳){k}" if is_softmax else f"𝜎(𝑧{k})"
+    prediction, loss, slope = map(
+        formula_number, (breakdown.predicted, breakdown.loss, breakdown.score_gradient)
+    )
+    return formula(f"{Y_HAT}{k} = {link} = {prediction},   𝐿 = {loss},   𝜕𝐿/𝜕𝑧{k} = {slope}")
 
 
 def _softmax_chain(breakdown: StepBreakdown, true_class: str, is_squared: bool) -> list[Text]:
@@ -105,7 +121,9 @@ def _sigmoid_chain(breakdown: StepBreakdown, is_squared: bool) -> list[str]:
 def _rule(settings: Settings, point_count: int) -> Text:
     rule = OPTIMIZERS[settings.optimizer].rule
     rate = "" if settings.is_second_order else f",  𝛼 = {settings.learning_rate:g}"
-    source = "the next point's pull" if point_count == 1 else f"mean of {point_count:,} pulls"
+    source = "one point's gradient" if point_count == 1 else f"mean of {point_count:,} gradients"
+    if settings.class_weight:
+        source += ", weighted"
     if settings.l2:
         source += " + l2·w"
     if settings.l1:
@@ -126,7 +144,7 @@ def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) ->
     return formula(f"𝑦{k} = {breakdown.y}") + result + reason + effect
 
 
-def _write_update(grid: TextGrid, breakdown: StepBreakdown, shown: list[int]) -> None:
+def _write_update(grid: TextGrid, breakdown: StepBreakdown, shown: list[int], top: float) -> None:
     state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
     columns = {
         plain("now"): breakdown.now,
@@ -134,12 +152,12 @@ def _write_update(grid: TextGrid, breakdown: StepBreakdown, shown: list[int]) ->
         **(state or {plain("change"): breakdown.after - breakdown.now}),
         plain("next"): breakdown.after,
     }
-    grid.write_row("head", [(), *columns], 7.7, 0.08, grid.theme.muted)
+    grid.write_row("head", [(), *columns], top, 0.08, grid.theme.muted)
     for row, place in enumerate([*shown, -1]):
         values = (column[place] for column in columns.values())
         cells = [plain(number(value) if np.isfinite(value) else "too large") for value in values]
         name = "𝑏" if place < 0 else f"𝑤_{{{place + 1}}}"
-        grid.write_row(f"update {row}", [formula(name), *cells], 8.6 + 0.9 * row, 0.08)
+        grid.write_row(f"update {row}", [formula(name), *cells], top + 0.9 * (row + 1), 0.08)
 
 
 def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
@@ -157,7 +175,8 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     breakdown, family = step_breakdown(frame, fit, point, index), fit.model.family
     k = "" if family is BINARY else "_{𝑘}"
 
-    grid = TextGrid(ROWS, width, height, theme)
+    is_short = height < ROWS * theme.px(MIN_ROW_HEIGHT) and inputs.is_live
+    grid = TextGrid(SHORT_ROWS if is_short else ROWS, width, height, theme)
     shown = shown_terms(frame.feature_map, inputs.projection, breakdown.inputs)
     values = [_short(x).strip("()") for x in breakdown.inputs]
     features = formula(f"𝐱 = ({', '.join(values[: dataset.feature_count])})")
@@ -167,7 +186,7 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         features = formula(f"𝑥_{{{shown[0] + 1}}} = {values[shown[0]]}") + plain(f" ({name})")
     notes = ""
     if frame.feature_map.active:
-        notes += ";  centred" if frame.settings.standardize == CENTRE else ";  scaled"
+        notes += ";  centred" if frame.settings.standardize == CENTRE else ";  standardised"
     if point not in used:
         notes += ";  not in this step"
     if k:
@@ -175,21 +194,28 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     about = plain(f"{role}:  ") + features + formula(f",  𝑦{k} = {breakdown.y}")
     grid.write("point", about + plain(notes), 0, colour=theme.accent)
     is_squared = frame.settings.loss == MSE
-    if family is SOFTMAX:
+    if is_short:
+        chain = [_short_chain(breakdown, k, family is SOFTMAX)]
+    elif family is SOFTMAX:
         chain = _softmax_chain(breakdown, dataset.classes[dataset.labels[point]], is_squared)
     else:
         chain = [*map(formula, _sigmoid_chain(breakdown, is_squared))]
     for row, line in enumerate([formula(_score_line(breakdown, k, shown)), *chain], 1):
         grid.write(f"chain {row}", line, 0.96 * row)
     is_right = family.predict(breakdown.scores[:, None] - fit.cut)[0] == dataset.labels[point]
-    grid.write("case", _case(breakdown, k, is_right, frame.threshold), 5.7, colour=theme.muted)
+    top = 3.1 if is_short else 6.7
+    if not is_short:
+        grid.write("case", _case(breakdown, k, is_right, frame.threshold), 5.7, colour=theme.muted)
 
-    grid.rule(6.7)
-    grid.write(
-        "rule", _rule(frame.settings, frame.problem.size if fit.batch is None else len(used)), 6.75
-    )
-    _write_update(grid, breakdown, shown)
+    grid.rule(top)
+    point_count = frame.problem.size if fit.batch is None else len(used)
+    grid.write("rule", _rule(frame.settings, point_count), top + 0.05)
+    _write_update(grid, breakdown, shown, top + 1)
     return grid.scene()
 
 
-PANEL = PanelKind("The next step", step_scene)
+PANEL = PanelKind(
+    "The next step",
+    step_scene,
+    about="The arithmetic of the next step, for one point and for the weights.",
+)

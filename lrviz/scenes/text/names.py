@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from lrviz.core.arrays import Floats
-from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES, LabelledData
 from lrviz.core.scaling import FeatureMap
 from lrviz.scenes.drawing.spans import exact, shortened
 from lrviz.scenes.projection import Projection
@@ -15,6 +15,12 @@ CODES = "yes", "no", "y", "n", "true", "false"
 def has_symbols(dataset: LabelledData) -> bool:
     """Whether the features can be called x₁ and x₂. Otherwise the user's names are shown."""
     return dataset.feature_count <= 2 and dataset.schema.is_polynomial
+
+
+def has_names(dataset: LabelledData) -> bool:
+    """Whether the features have names of their own, which say more than x₁ and x₂."""
+    is_default = dataset.feature_names == DEFAULT_FEATURE_NAMES[: dataset.feature_count]
+    return not (is_default and has_symbols(dataset))
 
 
 def outcome_name(dataset: LabelledData, class_index: int) -> str:

@@ -8,6 +8,10 @@ from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
 from lrviz.scenes.drawing.spans import Text, plain
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.text.widths import wrapped
+
+# In multiples of the text size.
+LONGEST_LINE = 34
 
 
 class TextGrid:
@@ -64,10 +68,15 @@ class TextGrid:
         return Scene(self._view, self.items, headline=headline)
 
 
+def message_scene(sentence: str, width: float, height: float, theme: Theme) -> Scene:
+    """Return a scene that only says why there is no picture."""
+    size = theme.px(17)
+    (lines,) = wrapped([sentence], min(width / size - 1, LONGEST_LINE))
+    message = Label(tuple(map(plain, lines)), (width / 2, height / 2), size, theme.muted)
+    return Scene(Viewport(0, width, height, 0, width, height), {"hint": message})
+
+
 def waiting_scene(
     subject: str, width: float, height: float, theme: Theme, need: str = "two classes have points"
 ) -> Scene:
-    grid = TextGrid(3, width, height, theme)
-    hint = plain(f"{subject} appear once {need}.")
-    grid.write("hint", hint, height / grid.row_height / 2 - 0.5, align=0.5, colour=theme.muted)
-    return grid.scene()
+    return message_scene(f"{subject} appear once {need}.", width, height, theme)

@@ -265,6 +265,8 @@ def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
     if run.problem.settings.is_penalised:
         penalty = run.problem.settings.penalty_text
         message = f"Converged: the gradient is 0, so this is the best fit with the {penalty}."
+    elif run.problem.settings.class_weight:
+        message = "Converged: the gradient is 0, so this is the best fit with these class weights."
     return Diagnosis("converged", message, PAUSE)
 
 

@@ -155,18 +155,36 @@ def extent_for(frame: Frame, pair: ParameterPair, earlier: Extent | None) -> Ext
     return x - half_width, x + half_width, y - half_width, y + half_width
 
 
-def compute_surface(
+def runs_by_objective(frame: Frame) -> list[list[int]]:
+    """Group the indices of the runs that minimise the same function, the primary run's first.
+
+    A run whose parameters multiply other inputs cannot be drawn on the same axes, and is left out.
+    """
+    groups: dict[object, list[int]] = {}
+    for index, run in enumerate(frame.runs):
+        if run.fit and run.shares_coordinates(frame):
+            each = run.settings
+            key = run.fit.model.family, each.loss, each.l1, each.l2, each.class_weight
+            groups.setdefault(key, []).append(index)
+    return list(groups.values())
+
+
+def compute_surfaces(
     frame: Frame,
     pair: ParameterPair,
     cells: int,
     earlier: Extent | None,
+    has_every_loss: bool,
     progress: Progress = no_progress,
-) -> LossSurface:
+) -> tuple[LossSurface, ...]:
+    """Return the primary run's surface, or one for each of `runs_by_objective`."""
     low, high = np.reshape(extent_for(frame, pair, earlier), (2, 2)).T
-    best = _optimum_of(frame, pair)
     places = np.stack(np.meshgrid(*np.linspace(low, high, cells).T), axis=-1).reshape(-1, 2)
-    base_parameters = frame.state.parameters
-    grid = evaluate_stack(sampled(frame.problem), moved_to(base_parameters, pair, places), progress)
-    return LossSurface(
-        frame.problem, pair, base_parameters, low, high, grid.reshape(cells, cells), best
-    )
+
+    def surface_of(run: Frame) -> LossSurface:
+        base, best = run.state.parameters, _optimum_of(run, pair)
+        grid = evaluate_stack(sampled(run.problem), moved_to(base, pair, places), progress)
+        return LossSurface(run.problem, pair, base, low, high, grid.reshape(cells, cells), best)
+
+    groups = runs_by_objective(frame) if has_every_loss else [[0]]
+    return tuple(surface_of(frame.runs[group[0]]) for group in groups)

@@ -10,7 +10,7 @@ from lrviz.core.errors import error_prefix
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.training.initialization import with_start_carried
-from lrviz.training.settings import CENTRE, Settings
+from lrviz.training.settings import BALANCED, CENTRE, Settings
 
 MAX_RUNS = 4
 # The settings in which a compared run differs. Its other settings and its initial parameters
@@ -48,6 +48,10 @@ PRESETS = {
             {**_with_learning_rate(settings), "loss": loss} for loss in (CROSS_ENTROPY, MSE)
         ],
     ),
+    "class weights": ComparisonPreset(
+        "With and without class weights",
+        lambda _: [{"class_weight": None}, {"class_weight": BALANCED}],
+    ),
     "models": ComparisonPreset(
         "Softmax against OvR", lambda _: [{"model": "softmax"}, {"model": "ovr"}]
     ),
@@ -66,6 +70,7 @@ _FORMATTERS: dict[str, Callable[[Any], str]] = {
     "shuffle": {True: "shuffled", False: "in order"}.__getitem__,
     "seed": "seed {}".format,
     "holdout": "{:g} held out".format,
+    "class_weight": {None: "unweighted", BALANCED: "balanced"}.__getitem__,
 }
 
 
@@ -112,6 +117,12 @@ def _in_effect(settings: Settings, class_count: int) -> RunOverrides:
     if not settings.has_batch_size:
         del values["batch_size"]
     return values
+
+
+def changes_between(before: Settings, after: Settings) -> str:
+    """Return a phrase such as "SGD, α = 0.3" with the new values of the changed settings."""
+    changed = (name for name in _FORMATTERS if getattr(before, name) != getattr(after, name))
+    return ", ".join(_FORMATTERS[name](getattr(after, name)) for name in changed if name != "model")
 
 
 def has_duplicates(runs: Sequence[Settings], class_count: int) -> bool:

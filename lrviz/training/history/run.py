@@ -218,6 +218,7 @@ class TrainingRun:
             point_count=self.problem.size,
             extent=extremes(X) if len(X) else np.zeros((2, X.shape[1])),
             note=", ".join(self.notes),
+            is_balanced=settings.class_weight is not None,
         )
         return replace(self.model, training=info)
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from lrviz.exports import PANELS
 from lrviz.io.samples import SAMPLES, Sample
+from lrviz.scenes import panels as scene_panels
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.training.settings import Settings
 from lrviz.ui.action_ids import ActionId, MenuId
@@ -51,7 +52,7 @@ def export_menu(
         exporter.ask(theme(), kind)
 
     def copy(panel: str) -> Action:
-        title = "All panels" if panel == "all" else f"{panel.capitalize()} panel"
+        title = "All panels" if panel == "all" else scene_panels.PANELS[panel].title
         return Action(f"copy {panel}", title, lambda: exporter.copy_panel(panel, theme()))
 
     main = Action("copy", "Main panel", lambda: exporter.copy_panel(None, theme()), ("Ctrl+C",))

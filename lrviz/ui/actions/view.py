@@ -11,14 +11,21 @@ from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.panels.data.axis_menus import axis_choices
 from lrviz.ui.panels.landscape import LandscapePanel
+from lrviz.ui.panels.metrics import MetricsPanel
 from lrviz.ui.panels.panel_layout import PanelLayout
-from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.panels.spatial import LossSurfacePanel, SurfacePanel
 from lrviz.ui.services.presenter import Presenter, screen_titles
 from lrviz.workspace.digits import clear_pad, select_next_mistake
 from lrviz.workspace.workspace import Workspace
 
 # Presenting hides the tabs.
-TAB_KEYS = {"pad": ("W",), "mistakes": ("Shift+W",)}
+TAB_KEYS = {
+    "pad": ("W",),
+    "mistakes": ("Shift+W",),
+    "surface": ("S",),
+    "loss-surface": ("Shift+S",),
+}
+TURN_STEP = 6
 
 
 def view_option(
@@ -36,9 +43,15 @@ def view_option(
     )
 
 
-def _presenting(presenter: Presenter) -> list[Action | Menu | None]:
+def _presenting(presenter: Presenter, layout: PanelLayout) -> list[Action | Menu | None]:
     def is_on() -> bool:
         return presenter.is_on
+
+    def escape() -> None:
+        if layout.can_shrink:
+            layout.shrink()
+        else:
+            presenter.stop()
 
     def zoom(name: str, title: str, steps: int, *keys: str) -> Action:
         return Action(name, title, partial(presenter.zoom, steps), keys)
@@ -54,8 +67,15 @@ def _presenting(presenter: Presenter) -> list[Action | Menu | None]:
 
     return [
         Action(ActionId.PRESENT, "&Present", presenter.start, ("F5", "Shift+F5")),
-        Menu("Prese&nt on", [], screen_choices, chosen=chosen_screen),
-        Action("stop presenting", "Stop presenting", presenter.stop, ("Esc",), is_on),
+        Menu("P&resent on", [], screen_choices, chosen=chosen_screen),
+        Action("stop presenting", "Stop presenting", presenter.stop, (), is_on),
+        Action(
+            "escape",
+            "Shrink the panel, or stop presenting",
+            escape,
+            ("Esc",),
+            lambda: layout.can_shrink or is_on(),
+        ),
         Action(
             "controls",
             "Show the controls",
@@ -73,8 +93,6 @@ def _presenting(presenter: Presenter) -> list[Action | Menu | None]:
 
 
 def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
-    panels = layout.panels
-
     def sigmoid_mode(name: str) -> Action:
         choose = partial(workspace.adjust, sigmoid_mode=name)
         return Action(
@@ -90,32 +108,30 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
             option, title, toggle, checked=lambda: getattr(workspace.view_state.loss, option)
         )
 
-    def second_page(page: str, name: str) -> Action:
-        def is_shown() -> bool:
-            return name in layout.shown and panels[name].second_page_shown is not None
+    def landscape() -> LandscapePanel:
+        panel = layout.panel("landscape")
+        assert isinstance(panel, LandscapePanel)
+        return panel
 
-        def toggle() -> None:
-            panel = layout.panel(name)
-            assert isinstance(panel, TablePanel)
-            panel.switch.setChecked(not is_shown())
-            layout.choose_tab(name)
-
-        panel = panels.get(name)
-        words = panel.switch.text().lower() if isinstance(panel, TablePanel) else page
-        title = f"{layout.title(name)}: {words}"
-        return Action(page, title, toggle, (), partial(layout.suits, name), is_shown)
+    def type_threshold() -> None:
+        panels = [layout.panels[name] for name in layout.shown]
+        panel = next((each for each in panels if isinstance(each, MetricsPanel)), None)
+        if panel is None:
+            layout.choose_tab("metrics")
+            type_threshold()
+        else:
+            panel.threshold.refresh()
+            panel.threshold.field.start_typing()
 
     def has_threshold() -> bool:
         return workspace.frame is not None and workspace.frame.has_threshold
 
-    def threshold(name: str, title: str, change: float) -> Action:
+    def threshold(name: str, title: str, change: float, *keys: str) -> Action:
         def run() -> None:
-            workspace.set_threshold(workspace.view_state.threshold + change if change else 0.5)
+            workspace.set_threshold(workspace.view_state.threshold + change if change else 0.5, 2)
 
-        return Action(name, title, run, enabled=has_threshold)
+        return Action(name, title, run, keys, has_threshold, repeats=True)
 
-    landscape = panels["landscape"]
-    assert isinstance(landscape, LandscapePanel)
     return Menu(
         "Panel &options",
         [
@@ -130,25 +146,60 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
                 lambda: workspace.dataset.is_measured,
             ),
             None,
-            threshold("raise threshold", "Threshold up by 0.05", 0.05),
-            threshold("lower threshold", "Threshold down by 0.05", -0.05),
+            threshold("raise threshold", "Threshold up by 0.05", 0.05, "]"),
+            threshold("lower threshold", "Threshold down by 0.05", -0.05, "["),
             threshold("half", "&Threshold back to 0.5", 0),
+            Action(
+                "type threshold", "Type the threshold…", type_threshold, ("Ctrl+T",), has_threshold
+            ),
             None,
             loss_option("by_epoch", "Loss by epoch"),
             loss_option("logarithmic", "Loss on a logarithmic scale"),
             None,
-            *(second_page(page, name) for page, name in layout.second_pages.items()),
-            None,
-            Menu("Landscape: across", [], partial(landscape.axis_choices, 0)),
-            Menu("Landscape: up", [], partial(landscape.axis_choices, 1)),
+            Menu("Landscape: across", [], lambda: landscape().axis_choices(0)),
+            Menu("Landscape: up", [], lambda: landscape().axis_choices(1)),
             Action(
                 "chord",
                 "Landscape: a chord through the weights",
-                landscape.toggle_chord,
+                lambda: landscape().toggle_chord(),
                 (),
-                landscape.isVisible,
+                lambda: "landscape" in layout.shown,
                 lambda: workspace.view_state.chord is not None,
             ),
+        ],
+    )
+
+
+def _spatial(layout: PanelLayout) -> Menu:
+    def shown() -> list[SurfacePanel | LossSurfacePanel]:
+        panels = (layout.panels[name] for name in layout.shown)
+        return [each for each in panels if isinstance(each, SurfacePanel | LossSurfacePanel)]
+
+    def turn(direction: str, key: str, right: int, up: int) -> Action:
+        def run() -> None:
+            for panel in shown():
+                panel.turner.turn(TURN_STEP * right, TURN_STEP * up)
+
+        return Action(f"turn {direction}", f"Turn {direction}", run, (key,), shown, repeats=True)
+
+    def reset() -> None:
+        for panel in shown():
+            panel.turner.reset()
+
+    def tilt() -> None:
+        if "surface" not in layout.shown:
+            layout.choose_tab("surface")
+        panel = layout.panel("surface")
+        assert isinstance(panel, SurfacePanel)
+        panel.tilt()
+
+    turns = ("left", "H", 1, 0), ("right", "L", -1, 0), ("up", "K", 0, -1), ("down", "J", 0, 1)
+    return Menu(
+        "&3-D views",
+        [
+            Action("tilt", "Tilt from above to the S-curve", tilt, ("V",)),
+            Menu("Turn the 3-D view", [turn(*each) for each in turns], keys="H, J, K, L"),
+            Action("reset view", "Reset the view", reset, (), shown),
         ],
     )
 
@@ -186,9 +237,12 @@ def view_menu(
         return Action(name, title, choose, checked=lambda: current_theme().name == name)
 
     def tab(name: str) -> Action:
-        title, choose = f"{layout.title(name)} panel", partial(layout.choose_tab, name)
+        title, choose = layout.title(name), partial(layout.choose_tab, name)
         suits, keys = partial(layout.suits, name), TAB_KEYS.get(name, ())
         return Action(f"tab {name}", title, choose, keys, suits, lambda: name in layout.shown)
+
+    def has_equal_aspect() -> bool:
+        return workspace.view_state.camera_for(workspace.dataset).equal_aspect
 
     def enlarge(name: str) -> Action:
         title, toggle = layout.title(name), partial(layout.toggle_size, name)
@@ -198,23 +252,46 @@ def view_menu(
     return Menu(
         "&View",
         [
-            *_presenting(presenter),
+            *_presenting(presenter, layout),
             None,
             Action("zoom in", "Zoom &in", partial(workspace.zoom, 1), ("+", "="), repeats=True),
             Action(
                 ActionId.ZOOM_OUT, "Zoom &out", partial(workspace.zoom, -1), ("-",), repeats=True
             ),
             Action("fit", "&Fit the points", workspace.fit_view, ("F",)),
+            Action(
+                "equal aspect",
+                "E&qual scales on both axes",
+                lambda: workspace.set_equal_aspect(not has_equal_aspect()),
+                (),
+                lambda: workspace.projection.has_two_axes,
+                has_equal_aspect,
+            ),
             view_option(workspace, "sizes", "&Size points by their error", "sized_by_error"),
             view_option(workspace, "bare", "&Hide the model on the plane", "model_hidden"),
             None,
-            *map(tab, layout.tab_names),
+            Menu(
+                "Pa&nels",
+                [
+                    Action(
+                        "next tab", "Open the next tab", partial(layout.choose_next, False), ("G",)
+                    ),
+                    Action(
+                        "next view",
+                        "Open the tab's next panel",
+                        partial(layout.choose_next, True),
+                        ("Shift+G",),
+                    ),
+                    None,
+                    *map(tab, layout.tab_names),
+                ],
+            ),
             Action(
                 "usual",
                 "The &usual panels",
                 partial(layout.show_pages, ()),
                 (),
-                lambda: layout.chosen or layout.enlarged,
+                lambda: layout.chosen or layout.enlarged or layout.is_tall,
             ),
             Menu(
                 "&Enlarge",
@@ -230,6 +307,7 @@ def view_menu(
                 ],
             ),
             _panel_options(workspace, layout),
+            _spatial(layout),
             _digits(workspace, layout),
             None,
             *map(theme, THEMES),

@@ -34,6 +34,9 @@ class ClassRow(StateButton):
     def __init__(self, slot: int) -> None:
         super().__init__("")
         self.slot, self.name, self.count, self.is_chosen = slot, "", 0, False
+        self.setToolTip(
+            f"Choose this class ({(slot + 1) % 10}). The first number counts its points"
+        )
 
     def show_class(self, name: str, count: int, is_chosen: bool) -> None:
         if (name, count, is_chosen) != (self.name, self.count, self.is_chosen):

@@ -48,6 +48,8 @@ class GuidanceLine(WorkspaceWidget):
         self.offer.clicked.connect(self._accept_offer)
         self.remedy = Button("", "offer")
         self.remedy.clicked.connect(actions[ActionId.REMEDY].trigger)
+        self.offer.setToolTip("Open the work that was saved automatically last time")
+        self.remedy.setToolTip("Follow the advice of this message")
         self.details = Button("Copy details", "link")
         self.details.clicked.connect(error_reporter.copy_details)
         extras = self.details, self.remedy, self.progress, self.cancel, self.offer

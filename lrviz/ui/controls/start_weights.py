@@ -1,6 +1,5 @@
 """The fields for the weights at step 0."""
 
-import html
 from functools import partial
 from itertools import chain
 
@@ -8,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.spans import SUBSCRIPTS, shortened
+from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column
 from lrviz.ui.widgets.fields import NumberField, captioned
@@ -38,6 +38,7 @@ class StartWeights(WorkspaceWidget):
         index = len(self.fields)
         name = f"Weight w{index + 1}".translate(SUBSCRIPTS)
         self.fields.append(NumberField(name, self.controller, partial(self._set, index)))
+        self.fields[-1].setToolTip("The weight at step 0")
         self._lines.append(_line(self.fields[-1]))
         self._weights.addWidget(self._lines[-1])
 
@@ -76,8 +77,8 @@ class StartWeights(WorkspaceWidget):
             chain_focus(self.window())
         for index, line in enumerate(self._lines):
             line.setVisible(index < len(weights))
-        for line, name in zip(self._lines, names, strict=False):
-            line.setToolTip(html.escape(f"The weight of {name}").join(("<p>", "</p>")))
+        for field, name in zip(self.fields, names, strict=False):
+            field.setToolTip(as_tooltip([f"The weight of {name} at step 0"]))
         for field, value in zip((self.bias, *self.fields), (bias, *weights), strict=False):
             field.show_number(value + 0.0)  # Adding 0 drops the sign of −0.
         self._bias_line.setVisible(bool(self.workspace.settings.bias))

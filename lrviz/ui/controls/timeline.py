@@ -1,8 +1,11 @@
 """The timeline below the panels."""
 
+from collections.abc import Callable
+
 from lrviz.scenes.drawing.spans import bold, plain
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
+from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText
 from lrviz.ui.widgets.slider import Slider
 
@@ -10,7 +13,7 @@ from lrviz.ui.widgets.slider import Slider
 class Timeline(WorkspaceWidget):
     """A slider over all past steps, with the current step, epoch and accuracy."""
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, stop_presenting: Callable[[], None]) -> None:
         super().__init__(controller)
         self.setObjectName("card")
         self.step = LiveText(bold("Step 888,888"))
@@ -19,7 +22,18 @@ class Timeline(WorkspaceWidget):
         self.slider = Slider("Timeline", 200)
         self.slider.valueChanged.connect(lambda step: controller.do(self.workspace.seek, step))
         self.slider.sliderPressed.connect(lambda: controller.do(self.workspace.pause))
-        layout = row(self.step, self.slider, self.epoch, self.accuracy, margins=(18, 6, 14, 6))
+        self.exit_button = Button("Exit", "switch")
+        self.exit_button.setAccessibleName("Stop presenting")
+        self.exit_button.clicked.connect(lambda: controller.do(stop_presenting))
+        self.exit_button.hide()
+        layout = row(
+            self.step,
+            self.slider,
+            self.epoch,
+            self.accuracy,
+            self.exit_button,
+            margins=(18, 6, 14, 6),
+        )
         layout.setStretchFactor(self.slider, 1)
         self.setLayout(layout)
 

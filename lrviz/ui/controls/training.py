@@ -12,7 +12,7 @@ from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.polynomial import MAX_DEGREE
 from lrviz.scenes.drawing.spans import SUBSCRIPTS, shortened
 from lrviz.scenes.text.names import has_symbols
-from lrviz.training.settings import CENTRE, Settings
+from lrviz.training.settings import BALANCED, CENTRE, Settings
 from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.start_weights import StartWeights
 from lrviz.ui.runtime.controller import Controller
@@ -28,6 +28,7 @@ CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "optimizer": ("Optimizer", {name: each.title for name, each in OPTIMIZERS.items()}),
     "shuffle": ("Order", {True: "Shuffled", False: "In order"}),
     "loss": ("Loss", {CROSS_ENTROPY: "Cross-entropy", MSE: "MSE"}),
+    "class_weight": ("Class weights", {None: "None", BALANCED: "Balanced"}),
     "degree": ("Degree", {degree: str(degree) for degree in range(1, MAX_DEGREE + 1)}),
     "bias": ("Bias", {True: "With a bias", False: "b = 0"}),
     "standardize": ("Standardise", {None: "Auto", True: "On", CENTRE: "Centre", False: "Off"}),
@@ -94,7 +95,8 @@ class TrainingControls(WorkspaceWidget):
     def _build_layout(self) -> QLayout:
         start = self.choices["init"], self.start, captioned(self.numbers["seed"])
         loss_numbers = [captioned(self.numbers[name]) for name in ("l1", "l2", "holdout")]
-        loss = column(self.choices["loss"], *loss_numbers, gap=5)
+        weights = label("Class weights", "caption"), self.choices["class_weight"]
+        loss = column(self.choices["loss"], *loss_numbers, *weights, gap=5)
         features = [
             label("Polynomial degree", "caption"),
             self.choices["degree"],

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QSizePolicy, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
-from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.runtime.jobs import Job
@@ -19,6 +19,13 @@ from lrviz.ui.widgets.base import Themed, column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import label, set_tone, with_native_keys
 from lrviz.ui.widgets.progress import ProgressBar
+from lrviz.ui.widgets.tips import add_tooltips
+
+
+def dialog_theme(window: QWidget) -> Theme:
+    """Return the window's theme without presentation mode, whose large text leaves no room."""
+    scale = style.scale_for(window.width(), window.height())
+    return replace(getattr(window, "theme", LIGHT), scale=scale, is_projected=False)
 
 
 def combo_box(name: str) -> QComboBox:
@@ -63,9 +70,7 @@ class PreviewDialog(QDialog):
 
     def __init__(self, window: QWidget, controller: Controller, title: str, action: str) -> None:
         super().__init__(window)
-        # Ignore presentation mode, whose large text would leave no room for the form.
-        scale = style.scale_for(window.width(), window.height())
-        self.theme = replace(getattr(window, "theme", LIGHT), scale=scale, is_projected=False)
+        self.theme = dialog_theme(window)
         self.setStyleSheet(style.style_sheet(self.theme))
         self._controller = controller
         self._job: Job | None = None
@@ -96,6 +101,7 @@ class PreviewDialog(QDialog):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.confirm.setDefault(True)
+        add_tooltips(self)
 
     @property
     def is_working(self) -> bool:

@@ -6,7 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal, SignalInstance
 from PySide6.QtGui import QFontDatabase, QImage
-from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QStackedWidget,
+    QWidget,
+)
 
 from lrviz.core.errors import LrvizError
 from lrviz.exports import (
@@ -15,15 +22,16 @@ from lrviz.exports import (
     FIGURES,
     LARGEST_SIDE,
     MAX_FRAMES,
-    PANELS,
+    MAX_TITLE,
     SMALLEST_SIDE,
     ExportOptions,
     preview,
 )
 from lrviz.io.weights.formats import WRITERS
+from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
 from lrviz.training.history.experiment import Experiment
-from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, titled
+from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, combo_box, titled
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button, Segmented
@@ -87,8 +95,18 @@ class ExportDialog(PreviewDialog):
         titles = {name: each.title for name, each in KINDS.items()}
         self.kind = Segmented("What", titles, self._choose_kind, per_row=2)
         self.formats = {name: self._format_choice(each) for name, each in KINDS.items()}
-        panels = {name: name.capitalize() for name in PANELS}
-        self.panel = Segmented("Panel", panels, lambda name: self._change(panel=name), per_row=3)
+        self.panel = combo_box("Panel")
+        for name, each in panels.PANELS.items():
+            if each.suits(controller.workspace.dataset):
+                self.panel.addItem(each.title, name)
+        self.panel.addItem("All main panels", "all")
+        self.panel.setMaxVisibleItems(self.panel.count())
+        self.panel.activated.connect(lambda _: self._change(panel=self.panel.currentData()))
+        self.title = QLineEdit(placeholderText="The panel's own", maxLength=MAX_TITLE)
+        self.title.setAccessibleName("Title")
+        self.title.textEdited.connect(lambda text: self._change(title=text))
+        self.plain = QCheckBox("Plain: no step, rings or notes")
+        self.plain.clicked.connect(lambda is_on: self._change(plain=is_on))
         themes = {name: name.capitalize() for name in THEMES}
         self.theme_choice = Segmented("Theme", themes, lambda name: self._change(theme=name))
         self.sides = [
@@ -124,7 +142,13 @@ class ExportDialog(PreviewDialog):
             gap=3,
         )
         self._picture_part.setLayout(
-            column(titled(self.panel), size, titled(self.theme_choice), gap=12)
+            column(
+                titled(self.panel),
+                column(titled(self.title), self.plain, gap=5),
+                size,
+                titled(self.theme_choice),
+                gap=12,
+            )
         )
         parts = titled(self.kind), *self._format_parts.values(), self._picture_part
         self.text.setReadOnly(True)
@@ -144,6 +168,8 @@ class ExportDialog(PreviewDialog):
         initial = ExportChoice(name, kind.suffixes[0], replace(self._default, panel=panel))
         choice = self._choices.get(name, initial)
         export = replace(choice.export, view_state=self._default.view_state)
+        if choice.is_picture and self.panel.findData(export.panel) < 0:
+            export = replace(export, panel=panel)
         self._show(replace(choice, export=export))
 
     def _apply_numbers(self) -> None:
@@ -162,7 +188,10 @@ class ExportDialog(PreviewDialog):
         export = choice.export
         self.kind.show_choice(choice.kind)
         self.formats[choice.kind].show_choice(choice.suffix)
-        self.panel.show_choice(export.panel)
+        self.panel.setCurrentIndex(self.panel.findData(export.panel))
+        self.plain.setChecked(export.plain)
+        if self.title.text() != (export.title or ""):
+            self.title.setText(export.title or "")
         self.theme_choice.show_choice(export.theme)
         numbers = (*export.size_for(choice.suffix), export.frames)
         for box, value in zip((*self.sides, self.frames), numbers, strict=True):

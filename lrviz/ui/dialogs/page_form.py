@@ -42,10 +42,6 @@ def _text_edit(name: str, example: str) -> QPlainTextEdit:
     return edit
 
 
-# Each pair is two pages of one panel, so the window can show only one of them.
-SHARED_PANELS = ("step", "shares"), ("metrics", "coefficients"), ("coefficients", "forest")
-
-
 class PageForm(QWidget):
     """A form for one page of a lesson. It updates the draft at each keystroke."""
 
@@ -149,10 +145,7 @@ class PageForm(QWidget):
     def _toggle_panel(self, name: str) -> None:
         is_on = self.panels[name].isChecked()
         if page := self._draft.page:
-            removed = {name}
-            if is_on:
-                removed.update(*(pair for pair in SHARED_PANELS if name in pair))
-            kept = tuple(each for each in page.panels if each not in removed)
+            kept = tuple(each for each in page.panels if each != name)
             self._apply_edit(panels=(*kept, name) if is_on else kept)
             self._show_panels()
 

@@ -1,4 +1,4 @@
-"""The Coefficients panel, and the base class of the panels that can show the coefficients."""
+"""The Coefficients and Forest plot panels."""
 
 from functools import partial
 
@@ -8,15 +8,13 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QScrollBar, QWidget
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import shortened
-from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.coefficients.page import TablePage, class_title, shown_class
 from lrviz.scenes.panels.coefficients.table import table_page
 from lrviz.scenes.panels.forest import forest_page
-from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.text.coefficient_rows import unit_choices, unit_of, unit_text
 from lrviz.scenes.view_state import Unit
 from lrviz.training.analysis.inference import Inference, inference_of
-from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
@@ -26,15 +24,21 @@ PAGES = {"coefficients": table_page, "forest": forest_page}
 ROWS_PER_NOTCH = 3
 
 
-class CoefficientPages(TablePanel):
+class CoefficientPages(Panel):
     """A panel with a page of coefficients, and the controls for its units, rows and columns."""
 
-    def __init__(self, controller: Controller, page: str, tip: str) -> None:
-        super().__init__(controller, page, tip)
+    # The text grows by itself, as far as the whole table still fits.
+    magnification = 1.0
+    fills_window = True
+    hint = "Click a numeric feature's row to choose the unit of its odds ratio. Z enlarges."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self._page: TablePage | None = None
         self._wheel_rows = 0.0
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
         self.scroll_bar.setAccessibleName("Rows of coefficients")
+        self.scroll_bar.setToolTip("Show the rows that do not fit")
         self.scroll_bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scroll_bar.valueChanged.connect(lambda value: self._adjust(first_row=value))
         self.scroll_bar.hide()
@@ -61,28 +65,17 @@ class CoefficientPages(TablePanel):
         self.plot.scrolled.connect(self._scroll)
 
     @property
-    def _page_name(self) -> str:
-        return self.second_page_shown or self.name
-
-    @property
-    def kind(self) -> PanelKind:
-        return PANELS[self._page_name]
-
-    @property
     def _inference(self) -> Inference | None:
         frame = self.workspace.frame
-        return inference_of(frame) if self._page_name in PAGES and frame and frame.fit else None
+        return inference_of(frame) if frame and frame.fit else None
 
     def scene(self, width: float, height: float) -> Scene:
-        if self._page_name not in PAGES:
-            self._page = None
-            return super().scene(width, height)
-        self._page = PAGES[self._page_name](self.panel_input(), width, height, self.theme)
+        self._page = PAGES[self.name](self.panel_input(), width, height, self.theme)
         return self._page.scene
 
     def redraw_key(self) -> tuple[object, ...]:
         state = self.workspace.view_state
-        return *super().redraw_key(), state.units, state.first_row, state.column_page
+        return self.workspace.frame, state.slot, state.units, state.first_row, state.column_page
 
     def draw(self) -> None:
         super().draw()
@@ -198,15 +191,16 @@ def _features_with_units(inference: Inference) -> list[int]:
 
 
 class CoefficientsPanel(CoefficientPages):
-    """A panel with the coefficient table, and a forest plot on a second page."""
+    """A panel with the coefficient table."""
 
     name = "coefficients"
     title = "Coefficients"
-    second_page = "forest"
-    # The text grows by itself, as far as the whole table still fits.
-    magnification = 1.0
-    fills_window = True
-    hint = "Click a numeric feature's row to choose the unit of its odds ratio. Z enlarges."
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "Forest", "Plot the odds ratios with their intervals")
+
+class ForestPanel(CoefficientPages):
+    """A panel with a forest plot of the odds ratios."""
+
+    name = "forest"
+    title = "Forest plot"
+    short_title = "Forest"
+    is_tall = True

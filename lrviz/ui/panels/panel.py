@@ -15,6 +15,7 @@ from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, label, show_note
+from lrviz.ui.widgets.legend import LegendWidget
 
 PROJECTED_MAGNIFICATION = 1.2
 
@@ -22,16 +23,18 @@ PROJECTED_MAGNIFICATION = 1.2
 class Panel(WorkspaceWidget):
     """A card that shows the Scene of one PanelKind.
 
-    A subclass defines `name`, `title` and `redraw_key`, and may put controls in `buttons`.
+    A subclass defines `name`, `title` and `redraw_key`.
     """
 
     # The key in PANELS.
     name: str
     title: str
+    # The title on its tab, if that must be shorter.
+    short_title = ""
     # Shown in the status line when the panel's tab is opened.
     hint = ""
-    # Its share of the spare height in a column.
-    stretch = 3
+    # Whether opening its tab gives it the whole height of the column.
+    is_tall = False
     # The scale of its content while the panel is enlarged.
     magnification = 1.5
     # Whether it also takes the place of the main panel while it is enlarged.
@@ -40,13 +43,16 @@ class Panel(WorkspaceWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.setObjectName("card")
-        self.is_enlarged, self.fills, self._window_theme = False, False, self.theme
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.is_enlarged, self._window_theme = False, self.theme
         self._title_controls: QWidget | None = None
+        self._legend: LegendWidget | None = None
         self.enlarge_button = Button("", "corner", "enlarge")
         self.enlarge_button.setToolTip("Enlarge this panel, or put it back (Z)")
         self.enlarge_button.setAccessibleName(f"Enlarge {self.title}")
         self.plot, self.headline = Plot(), LiveText(align_right=True)
         self.plot.setAccessibleName(self.title)
+        self.plot.about = self.kind.about
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.plot.tabbed_into.connect(self._show_focus)
         # The first panel in the layout lists the settings that change the fit.
@@ -58,6 +64,7 @@ class Panel(WorkspaceWidget):
         self.buttons.resize(0, 0)  # Some panels have no buttons.
         self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.title_label = label(self.title, "heading")
+        self.title_label.setToolTip(self.kind.about)
         self.heading = row(self.title_label, self.headline, gap=6)
         top = row(self.heading, self.enlarge_button, gap=2, margins=(10, 0, 3, 0))
         self.body = column(
@@ -76,9 +83,15 @@ class Panel(WorkspaceWidget):
     def scene(self, width: float, height: float) -> Scene:
         return self.kind.scene(self.panel_input(), width, height, self.theme)
 
-    @property
-    def second_page_shown(self) -> str | None:
-        return None
+    def add_corner_buttons(self, *buttons: Button) -> None:
+        """Put buttons over the bottom left corner of the plot, where they take no room."""
+        self.buttons.setLayout(row(*buttons, gap=4))
+        self.plot.setLayout(column(None, row(self.buttons, None), margins=(2, 0, 0, 1)))
+
+    def add_legend(self) -> None:
+        """Show the scene's legend above the plot."""
+        self._legend = LegendWidget()
+        self.body.insertLayout(2, row(self._legend, margins=(10, 0, 8, 0)))
 
     def replace_title(self, controls: QLayout, stretch: int = 0) -> None:
         """Show `controls` in place of the title, except while presenting hides the controls."""
@@ -98,12 +111,7 @@ class Panel(WorkspaceWidget):
         super().set_theme(theme)
         self.plot.set_theme(theme)
 
-    def set_size_mode(self, is_enlarged: bool, fills: bool) -> None:
-        """Set the size mode. With `fills`, take the available height, not the preferred one."""
-        self.fills = fills
-        is_fixed = not (self.stretch or fills)
-        height_policy = QSizePolicy.Policy.Fixed if is_fixed else QSizePolicy.Policy.Ignored
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, height_policy)
+    def set_enlarged(self, is_enlarged: bool) -> None:
         if is_enlarged != self.is_enlarged:
             self.is_enlarged = is_enlarged
             verb = "Shrink" if is_enlarged else "Enlarge"
@@ -135,10 +143,10 @@ class Panel(WorkspaceWidget):
             self.style().polish(self)
             self.update()
 
-    def describe(self, page_name: str) -> None:
-        """Update the text for screen readers. `page_name` names the panel or its second page."""
+    def describe(self) -> None:
+        """Update the text for screen readers."""
         workspace = self.workspace
-        text = description(page_name, workspace.frame, workspace.view_state, self.plot.shown)
+        text = description(self.name, workspace.frame, workspace.view_state, self.plot.shown)
         if text != self.plot.accessibleDescription():
             self.plot.setAccessibleDescription(text)
 
@@ -150,4 +158,7 @@ class Panel(WorkspaceWidget):
 
     def draw(self) -> None:
         self.show_notes()
-        self.headline.show_text(self.plot.show_scene(self.scene).headline)
+        scene = self.plot.show_scene(self.scene)
+        self.headline.show_text(scene.headline)
+        if self._legend:
+            self._legend.show_entries(scene.legend)

@@ -11,26 +11,21 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels import PANELS
 from lrviz.ui.panels.digits.images import ImagesPanel
 from lrviz.ui.panels.panel import Panel
-from lrviz.ui.panels.tab_strip import TABS_IN_HEADING, TabStrip
-from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.panels.tabs import TabEntry, TabStrip, tab_groups
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import Themed, chain_focus, column, row
-from lrviz.ui.widgets.buttons import Button, Tab
+from lrviz.ui.widgets.buttons import Button
 from lrviz.workspace.document import Notice
 
 GAP = 10
 WIDE, NARROW = 56, 44
 ROOM_FOR_FOUR = 740
-# The share of the column for a panel with two lines of tabs, beside the plots' 3 each.
-TABBED_STRETCH = 5
-# The tab that opens with image data.
-IMAGE_TAB = "mistakes"
+# The shares of the column's height. The tabbed panel needs more for each class after the second.
+PLOT_SHARE, TABBED_SHARE, SHARE_PER_CLASS, LARGEST_SHARE = 30, 40, 2, 52
+# The panels that the tabs name when image data are opened. The first is opened.
+IMAGE_TABS = "mistakes", "pad"
 
 PanelMaker = Callable[[Controller], Panel]
-
-
-def second_page_of(maker: PanelMaker) -> str | None:
-    return getattr(maker, "second_page", None)
 
 
 class Arrangement(NamedTuple):
@@ -39,9 +34,9 @@ class Arrangement(NamedTuple):
     chosen: tuple[str, ...]
     enlarged: str | None
     main: str
-    open_tab: str
+    opened: tuple[str, ...]
+    is_tall: bool
     suited: tuple[str, ...]
-    second_pages: tuple[str | None, ...]
 
 
 class PanelLayout(QWidget, Themed):
@@ -49,8 +44,8 @@ class PanelLayout(QWidget, Themed):
 
     If `chosen` is not empty, only those panels are shown, as on a lesson page, and an enlarged
     panel fills the whole widget. Otherwise the main panel stays visible beside the enlarged one.
-    A panel is built when data that suit it are opened, or when it is first shown. `panels` and
-    `tabs` hold only those that have been built.
+    While `is_tall`, the tabbed panel has the whole column. A panel is built when it is first
+    needed, and `panels` and `strips` hold only those that have been built.
     """
 
     built = Signal(object)
@@ -68,16 +63,15 @@ class PanelLayout(QWidget, Themed):
         self._controller, self._stacked, self.tab_names = data.controller, (*stacked,), (*tabbed,)
         self._makers = {"images": ImagesPanel, **tabbed}
         self.names = ("data", "images", *stacked, *tabbed)
-        # The panel that owns each second page.
-        self.second_pages = {
-            page: name for name, maker in tabbed.items() if (page := second_page_of(maker))
-        }
         self.chosen: tuple[str, ...] = ()
         self.enlarged: str | None = None
-        self.main, self.open_tab, self._first_tab = "data", first, first
+        self.main, self._first_tab, self.is_tall = "data", first, False
+        # The tabbed panels that have been opened, the latest last.
+        self._opened: tuple[str, ...] = (first,)
         self.main_switches: dict[str, Button] = {}
-        self._strips: dict[str, TabStrip] = {}
+        self.strips: dict[str, TabStrip] = {}
         self._suited: tuple[str, ...] = ()
+        self._arranged_for: tuple[object, ...] = ()
         self._columns = column(data, gap=GAP), column(*stacked.values(), gap=GAP)
         self._row = row(*self._columns, gap=GAP)
         self.setLayout(self._row)
@@ -87,21 +81,37 @@ class PanelLayout(QWidget, Themed):
         self._follow_data()
 
     @property
-    def tabs(self) -> dict[str, dict[str, Tab]]:
-        """Each tabbed panel's own copy of the tabs, which is made when it is first shown."""
-        return {name: strip.tabs for name, strip in self._strips.items()}
+    def open_tab(self) -> str:
+        return self._opened[-1]
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        """The panels that each tab offers. A lesson may also show one that does not suit."""
+        names = [name for name in self.tab_names if name in (*self._suited, *self.shown)]
+        return tab_groups(names, self._controller.workspace.dataset.is_measured)
+
+    def _named_by_tab(self, group: list[str]) -> str:
+        return next((name for name in reversed(self._opened) if name in group), group[0])
+
+    def _open(self, name: str) -> None:
+        self._opened = *(each for each in self._opened if each != name), name
 
     def suits(self, name: str) -> bool:
-        return PANELS[name].suits(self._controller.workspace.dataset)
+        return name not in PANELS or PANELS[name].suits(self._controller.workspace.dataset)
 
     def title(self, name: str) -> str:
         """Return the title of a panel, which need not have been built."""
-        return getattr(self._makers.get(name), "title", PANELS[name].title)
+        return getattr(self._makers.get(name), "title", None) or PANELS[name].title
+
+    def _tab_entry(self, name: str) -> TabEntry:
+        maker, title = self._makers[name], self.title(name)
+        about = PANELS[name].about if name in PANELS else getattr(maker, "about", "")
+        return TabEntry(name, title, getattr(maker, "short_title", "") or title, about)
 
     def describe(self) -> None:
         """Update the screen reader's description of each visible panel."""
-        for name, page_name in zip(self.shown, self.page_names, strict=True):
-            self.panels[name].describe(page_name)
+        for name in self.shown:
+            self.panels[name].describe()
 
     def panel(self, name: str) -> Panel:
         """Return a panel, building it if this is its first use."""
@@ -112,7 +122,8 @@ class PanelLayout(QWidget, Themed):
         panel.hide()
         panel.enlarge_button.clicked.connect(partial(self.toggle_size, name))
         if name in self.tab_names:
-            self._strips[name] = TabStrip(panel, self.choose_tab)
+            self.strips[name] = TabStrip(panel, self.choose_tab)
+            self.strips[name].restore_button.clicked.connect(lambda: self.show_pages(()))
         else:
             self._add_main_switches()
         self.built.emit(panel)
@@ -128,19 +139,21 @@ class PanelLayout(QWidget, Themed):
     def _follow_data(self) -> None:
         """Offer the panels that suit newly opened data, and leave those that do not."""
         suited = tuple(filter(self.suits, self.names))
-        if suited == self._suited:
+        dataset = self._controller.workspace.dataset
+        if self._arranged_for == (key := (suited, dataset.is_measured, len(dataset.slots))):
             return
         if "images" in suited and "images" not in self._suited:
-            self.main, self.open_tab = "images", IMAGE_TAB
-        self._suited = suited
-        for name in suited:
-            self.panel(name)
+            self.main = "images"
+            self.panel("images")
+            for name in reversed(IMAGE_TABS):
+                self._open(name)
+        self._suited, self._arranged_for = suited, key
         self._leave_unsuited()
         self._arrange()
 
     def _leave_unsuited(self) -> None:
         self.main = self.main if self.suits(self.main) else "data"
-        self.open_tab = self.open_tab if self.suits(self.open_tab) else self._first_tab
+        self._opened = tuple(filter(self.suits, self._opened))
         if self.enlarged and self.enlarged not in self.chosen and not self.suits(self.enlarged):
             self.enlarged = None
 
@@ -158,6 +171,8 @@ class PanelLayout(QWidget, Themed):
     def _shown_when_not_enlarged(self) -> tuple[str, ...]:
         if self.chosen:
             return self.chosen
+        if self.is_tall:
+            return self.main, self.open_tab
         if self.main == "images":  # The digits in the tabs need the room of the Sigmoid panel.
             return "images", "loss", self.open_tab
         plots = "data", *self._stacked
@@ -174,37 +189,20 @@ class PanelLayout(QWidget, Themed):
         return (self.enlarged,) if is_alone else tuple(dict.fromkeys([self.main, self.enlarged]))
 
     @property
-    def page_names(self) -> tuple[str, ...]:
-        """The names of the visible panels, or of their second pages where those are shown."""
-        return tuple(self.panels[name].second_page_shown or name for name in self.shown)
-
-    @property
     def arrangement(self) -> Arrangement:
-        pages = tuple(panel.second_page_shown for panel in self.panels.values())
         return Arrangement(
-            self.chosen, self.enlarged, self.main, self.open_tab, self._suited, pages
+            self.chosen, self.enlarged, self.main, self._opened, self.is_tall, self._suited
         )
 
     def restore(self, arrangement: Arrangement) -> None:
-        self.chosen, self.enlarged, self.main, self.open_tab, self._suited, pages = arrangement
-        for panel in self.panels.values():
-            if isinstance(panel, TablePanel):
-                panel.switch.setChecked(panel.second_page in pages)
+        self.chosen, self.enlarged, self.main, self._opened, self.is_tall, self._suited = (
+            arrangement
+        )
         self._arrange()
 
-    def show_pages(self, page_names: tuple[str, ...]) -> None:
-        """Show only these pages. An empty tuple restores the default panels."""
-        # A second page that also has a tab of its own is shown there, if that tab is on offer.
-        owners = {
-            page: name
-            for page, name in self.second_pages.items()
-            if not (page in self.tab_names and self.suits(page))
-        }
-        self.chosen = tuple(dict.fromkeys(owners.get(name, name) for name in page_names))
-        for panel in map(self.panel, self.chosen):
-            if isinstance(panel, TablePanel):
-                panel.switch.setChecked(panel.second_page in {*page_names} & {*owners})
-        self.enlarged = None
+    def show_pages(self, names: tuple[str, ...]) -> None:
+        """Show only these panels. An empty tuple restores the default panels."""
+        self.chosen, self.enlarged, self.is_tall = names, None, False
         self._arrange()
 
     def switch_main(self, _checked: bool = False) -> None:
@@ -217,18 +215,37 @@ class PanelLayout(QWidget, Themed):
         self._arrange()
 
     def choose_tab(self, name: str) -> None:
-        self.open_tab = name
+        self._open(name)
+        panel = self.panel(name)
         self.enlarged = name if self.enlarged in self.tab_names else None
-        if (self.chosen or self._is_cramped) and name not in self.chosen:
+        self.is_tall |= panel.is_tall or self._is_cramped
+        if self.chosen and name not in self.chosen:
             self.chosen = self.main, name
-        hint = self.panel(name).hint
-        self._controller.workspace.show_notice(Notice(hint) if hint else None)
+        self._controller.workspace.show_notice(Notice(panel.hint) if panel.hint else None)
         self._arrange()
+
+    def choose_next(self, is_within_tab: bool) -> None:
+        """Open the next tab, or the next panel of the open tab."""
+        groups = list(self.groups.values())
+        own = next(group for group in groups if self.open_tab in group)
+        cycle = own if is_within_tab else [*map(self._named_by_tab, groups)]
+        step = self.open_tab in self.shown  # A tab that is out of sight is shown first.
+        self.choose_tab(cycle[(cycle.index(self.open_tab) + step) % len(cycle)])
 
     def toggle_size(self, name: str, _checked: bool = False) -> None:
         self.enlarged = None if self.enlarged == name else name
         if name in self.tab_names:
-            self.open_tab = name
+            self._open(name)
+        self._arrange()
+
+    @property
+    def can_shrink(self) -> bool:
+        return bool(self.enlarged or (self.is_tall and not (self.chosen or self._is_cramped)))
+
+    def shrink(self) -> None:
+        """Put back the enlarged panel, or else the tall one."""
+        self.is_tall &= self.enlarged is not None
+        self.enlarged = None
         self._arrange()
 
     def toggle_size_under_pointer(self) -> None:
@@ -246,49 +263,55 @@ class PanelLayout(QWidget, Themed):
         shown = self.shown
         for name in shown:
             self.panel(name)
-        suited_tabs = [name for name in self.tab_names if name in self._suited]
         # Hide first, or the column would briefly hold too many panels.
         for name, panel in self.panels.items():
             for each in self._columns:
                 each.removeWidget(panel)
             if name not in shown:
                 panel.hide()
-                panel.set_size_mode(False, False)
+                panel.set_enlarged(False)
         is_even = bool(self.chosen) and len(shown) % 2 == 0
         split = len(shown) // 2 if is_even else 1
         for layout, names in zip(self._columns, (shown[:split], shown[split:]), strict=True):
             for name in names:
                 panel = self.panels[name]
-                # With two lines of tabs, all panels are equally high, so that no tab moves.
-                is_tall = name in self._strips and len(suited_tabs) > TABS_IN_HEADING
-                stretch = TABBED_STRETCH if is_tall else panel.stretch
-                layout.addWidget(panel, 1 if self.chosen else stretch)
-                fills = bool(self.chosen) or len(names) == 1 or is_tall
-                panel.set_size_mode(name == self.enlarged, fills)
+                is_tabbed = name in self.strips
+                layout.addWidget(
+                    panel, self._tabbed_share if is_tabbed and not self.chosen else PLOT_SHARE
+                )
+                panel.set_enlarged(name == self.enlarged)
                 panel.is_first = name == shown[0]
-                if name in self._strips:
-                    own = (each for each in self.tab_names if each in (name, *suited_tabs))
-                    self._strips[name].show_tabs({each: self.title(each) for each in own})
+                if is_tabbed:
+                    self._show_tabs(name)
                 panel.show()
-        self._align_headings()
+        for button in self.main_switches.values():
+            button.setHidden(self.theme.is_projected or not self.suits("images"))
         if is_even:
             left, right = 1, 1
-        elif self.enlarged:
+        elif self.enlarged or self.is_tall:
             left, right = NARROW, WIDE
         else:
             left, right = WIDE, NARROW
         self._row.setStretch(0, left)
         self._row.setStretch(1, right if len(shown) > 1 else 0)
         chain_focus(self.window())
-        self._controller.workspace.interact(shows_step_panel="step" in shown)
+        self._controller.workspace.interact(shows_step_panel=bool({"step", "shares"} & {*shown}))
         self.arranged.emit()
         self._controller.redraw()
 
-    def _align_headings(self) -> None:
-        # Give all panels' buttons the same width, so that a tab does not move when it is clicked.
-        offered = [name for name in self._strips if name in (*self._suited, *self.shown)]
-        widest = max(self.panels[name].buttons.sizeHint().width() for name in offered)
-        for name in offered:
-            self.panels[name].buttons.setFixedWidth(max(widest, 0))
-        for button in self.main_switches.values():
-            button.setHidden(self.theme.is_projected or not self.suits("images"))
+    @property
+    def _tabbed_share(self) -> int:
+        """This is the same for every tab, so that the tabs stay under the pointer."""
+        class_count = len(self._controller.workspace.dataset.slots)
+        return min(TABBED_SHARE + SHARE_PER_CLASS * (class_count - 2), LARGEST_SHARE)
+
+    def _show_tabs(self, name: str) -> None:
+        groups, strip = self.groups, self.strips[name]
+        current = {
+            key: name if name in group else self._named_by_tab(group)
+            for key, group in groups.items()
+        }
+        strip.show_tabs(
+            {key: [*map(self._tab_entry, group)] for key, group in groups.items()}, current
+        )
+        strip.restore_button.setVisible(self.can_shrink and not self.enlarged)

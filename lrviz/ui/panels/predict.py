@@ -13,7 +13,6 @@ class PredictPanel(Panel):
     name = "predict"
     title = "Predict"
     hint = "Type a case in the fields under the plot, or click the plot to choose one. Z enlarges."
-    stretch = 4
 
     def redraw_key(self) -> tuple[object, ...]:
         return self.workspace.frame, self.workspace.chosen_slot, self.workspace.view_state.case

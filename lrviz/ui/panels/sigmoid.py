@@ -14,6 +14,7 @@ from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import row
 from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.threshold import ThresholdBar
 
 GRAB_RADIUS = 8
 
@@ -32,6 +33,9 @@ class SigmoidPanel(Panel):
         self.mode_button.setAccessibleName("What the panel shows")
         self.mode_button.setProperty("title", True)
         self.replace_title(row(self.mode_button))
+        self.threshold = ThresholdBar(controller, is_large=False)
+        self.threshold.hide()
+        self.body.addWidget(self.threshold)
         self.plot.pressed.connect(self._press)
         self.plot.moved.connect(self._move)
         self.plot.released.connect(self._release)
@@ -52,6 +56,7 @@ class SigmoidPanel(Panel):
     def draw(self) -> None:
         for title in (self.mode_button, self.title_label):
             title.setText(SIGMOID_MODES[self.workspace.view_state.sigmoid_mode])
+        self.threshold.setVisible(self.is_enlarged)
         super().draw()
         if self.plot.shown and self.workspace.view_state.sigmoid_mode in ("probability", "line"):
             self._previous_view = self.plot.shown.view
@@ -61,12 +66,15 @@ class SigmoidPanel(Panel):
 
     def _point_at(self, pixel: Floats) -> int | None:
         scene = self.plot.shown
-        points = scene.items.get("points") if scene else None
-        if not (scene and isinstance(points, Markers)) or points.ids is None or not len(points.ids):
+        items = scene.items.values() if scene else ()
+        layers = [each for each in items if isinstance(each, Markers) and each.ids is not None]
+        if not (scene and any(len(each.positions) for each in layers)):
             return None
-        distances = np.hypot(*(scene.view.to_pixels(points.positions) - pixel).T)
+        positions = np.vstack([each.positions for each in layers])
+        ids = np.concatenate([each.ids for each in layers])
+        distances = np.hypot(*(scene.view.to_pixels(positions) - pixel).T)
         is_near = distances.min() <= self.theme.px(GRAB_RADIUS)
-        return int(points.ids[distances.argmin()]) if is_near else None
+        return int(ids[distances.argmin()]) if is_near else None
 
     def _is_on_threshold(self, pixel: Floats) -> bool:
         frame, scene = self.workspace.frame, self.plot.shown
@@ -84,7 +92,7 @@ class SigmoidPanel(Panel):
     def _move(self, pixel: Floats) -> None:
         if self._is_dragging and self.plot.shown:
             threshold = self.plot.shown.view.from_pixels(pixel)[1]
-            self.controller.do(self.workspace.set_threshold, threshold)
+            self.controller.do(self.workspace.set_threshold, threshold, 2)
         can_drag = self._is_dragging or self._is_on_threshold(pixel)
         shapes = Qt.CursorShape
         self.plot.viewport().setCursor(shapes.SizeVerCursor if can_drag else shapes.ArrowCursor)

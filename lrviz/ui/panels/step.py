@@ -1,17 +1,20 @@
-"""The Step panel and its table of per-sample gradients."""
+"""The Step panel, and the Shares panel with its table of per-sample gradients."""
 
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from lrviz.scenes.drawing.spans import SUBSCRIPTS, Text, formula, number, plain, shortened, spoken
+from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.text.names import shown_terms
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.step_breakdown import errors, gradient_terms, step_points
-from lrviz.ui.panels.table_panel import TablePanel
+from lrviz.ui.panels.background import BackgroundPanel
+from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import column
@@ -57,10 +60,12 @@ class GradientTable(QAbstractTableModel):
             ]
             sums = ", ".join(map(number, parts[shown].sum(axis=1)))
             cases = frame.problem.size if frame.fit.batch is None else len(frame.fit.batch)
-            owner = "" if frame.has_threshold else f" on {shortened(frame.dataset.classes[row], 9)}"
-            self.summary = plain(f"Pulls{owner} ÷ {cases:,} sum to ") + formula(f"({sums})")
+            owner = (
+                "" if frame.has_threshold else f" for {shortened(frame.dataset.classes[row], 9)}"
+            )
+            self.summary = plain(f"Gradients{owner} ÷ {cases:,} sum to ") + formula(f"({sums})")
             if len(ids) < len(step_points(frame, frame.fit)):
-                self.summary = plain(f"Pulls{owner} ÷ {cases:,}: a sample of {len(ids):,}")
+                self.summary = plain(f"Gradients{owner} ÷ {cases:,}: a sample of {len(ids):,}")
         is_reshaped = values.shape != self._values.shape
         if is_reshaped:
             self.beginResetModel()
@@ -103,16 +108,24 @@ class GradientTable(QAbstractTableModel):
         return self._titles[section] if is_title and section < len(self._titles) else None
 
 
-class StepPanel(TablePanel):
-    """A panel with the breakdown of the next step, and per-sample gradients on a second page."""
+class StepPanel(BackgroundPanel):
+    """A panel with the breakdown of the next step."""
 
     name = "step"
     title = "Step"
-    second_page = "shares"
-    hint = "To follow another point, click it on the sigmoid or with the Move tool. Z enlarges."
+    hint = "Z enlarges this, with every line of the chain rule. Select a point to follow it."
+
+
+class SharesPanel(Panel):
+    """A panel with a table of each point's share of the gradient. It has no Scene."""
+
+    name = "shares"
+    title = "Shares of the gradient"
+    short_title = "Shares"
+    about = "Each point's term of the gradient g. The terms add up to g."
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "Shares", "List every point's share of the gradient")
+        super().__init__(controller)
         self.table = table = QTableView()
         self.shares = GradientTable(table)
         table.setModel(self.shares)
@@ -130,16 +143,21 @@ class StepPanel(TablePanel):
             lambda index: controller.do(self.workspace.select, int(self.shares.ids[index.row()]))
         )
         self.caption, self._scrolled_to = LiveText(), self.workspace.view_state.selected
-        self._page = QWidget()
-        self._page.setLayout(column(table, self.caption, gap=0))
-        self._page.hide()
-        self.body.addWidget(self._page, 1)
+        self.plot.hide()
+        self.body.addLayout(column(table, self.caption, gap=0), 1)
+        table.setToolTip(self.kind.about)
+
+    @property
+    def kind(self) -> PanelKind:
+        return PANELS["step"]._replace(about=self.about)
 
     def layout_inputs(self) -> tuple[object, ...]:
         return *super().layout_inputs(), self.width()
 
-    def _content_inputs(self) -> tuple[object, ...]:
-        return *super()._content_inputs(), self.workspace.projection.features
+    def redraw_key(self) -> tuple[object, ...]:
+        workspace = self.workspace
+        selected, features = workspace.view_state.selected, workspace.projection.features
+        return workspace.frame, workspace.chosen_slot, selected, features
 
     def _fit_table(self) -> None:
         """Shrink the font to fit the panel, so that no number is cut off."""
@@ -162,21 +180,12 @@ class StepPanel(TablePanel):
                 self.table.scrollTo(self.shares.index(row, 0))
 
     def draw(self) -> None:
-        self._page.setVisible(self.switch.isChecked())
-        self.plot.setVisible(not self.switch.isChecked())
-        if self.switch.isChecked():
-            self.show_notes()
-            self.shares.show_frame(
-                self.workspace.frame, self.workspace.chosen_slot, self.workspace.projection
-            )
-            self.caption.show_text(self.shares.summary)
-            self._fit_table()
-            self._mark_selection()
-        else:
-            super().draw()
+        workspace = self.workspace
+        self.show_notes()
+        self.shares.show_frame(workspace.frame, workspace.chosen_slot, workspace.projection)
+        self.caption.show_text(self.shares.summary)
+        self._fit_table()
+        self._mark_selection()
 
-    def describe(self, page_name: str) -> None:
-        if self.switch.isChecked():
-            self.table.setAccessibleDescription(spoken(self.shares.summary))
-        else:
-            super().describe(page_name)
+    def describe(self) -> None:
+        self.table.setAccessibleDescription(spoken(self.shares.summary))

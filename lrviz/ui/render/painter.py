@@ -10,17 +10,20 @@ from functools import lru_cache
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
 
 from lrviz.core.arrays import Floats
+from lrviz.scenes.drawing.pixels import shades
 from lrviz.scenes.drawing.primitives import (
     AlphaImage,
     Circles,
     ClassImage,
     Glyphs,
+    HeatMap,
     Label,
     Lines,
     Markers,
+    Mesh,
     Path,
     PixelImages,
     Polygon,
@@ -50,6 +53,11 @@ def _pen(stroke: Stroke) -> QPen:
     return pen
 
 
+@lru_cache(maxsize=16_384)
+def _brush(rgba: int) -> QBrush:
+    return QBrush(QColor.fromRgba(rgba))
+
+
 @lru_cache(maxsize=32)
 def _opacity_ramp(colour: Colour) -> np.typing.NDArray[np.uint32]:
     """Return the premultiplied pixel value for each of the 256 opacities."""
@@ -69,7 +77,8 @@ def _tint_ramps(tints: tuple[Colour, ...], base: Colour) -> np.typing.NDArray[np
 def _polygon(pixels: Floats) -> QPolygonF:
     # Neither helper is documented, but Qt itself takes vertices only one Python object at a time.
     polygon = pg.functions.create_qpolygonf(len(pixels))
-    pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
+    if len(pixels):
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
     return polygon
 
 
@@ -121,6 +130,10 @@ class ScenePainter:
                     _draw_path(painter, _pixels(view, item.points), item.stroke)
                 case Polygon():
                     _draw_polygon(painter, item, view)
+                case Mesh():
+                    _draw_mesh(painter, item, view)
+                case HeatMap():
+                    _draw_cells(painter, shades(item.values, item.stops), None, view)
                 case AlphaImage():
                     _draw_alpha_image(painter, item, view)
                 case ClassImage():
@@ -257,6 +270,17 @@ def _draw_polygon(painter: QPainter, item: Polygon, view: Viewport) -> None:
     painter.drawPolygon(_polygon(_pixels(view, item.corners)))
 
 
+def _draw_mesh(painter: QPainter, item: Mesh, view: Viewport) -> None:
+    # Without antialiasing, neighbouring polygons meet with no seam.
+    painter.setRenderHint(SMOOTH, False)
+    painter.setPen(Qt.PenStyle.NoPen)
+    size, corners = item.corners.shape[1], _polygon(_pixels(view, item.corners).reshape(-1, 2))
+    alpha = round(255 * item.opacity) << 24
+    for index, rgb in enumerate((item.colours @ np.array([1 << 16, 1 << 8, 1])).tolist()):
+        painter.setBrush(_brush(alpha | rgb))
+        painter.drawConvexPolygon(QPolygonF(corners.mid(index * size, size)))
+
+
 def _draw_alpha_image(painter: QPainter, item: AlphaImage, view: Viewport) -> None:
     rows, columns = item.opacity.shape
     image = QImage(columns, rows, sprites.FORMAT)
@@ -281,17 +305,25 @@ def _draw_pixel_images(painter: QPainter, item: PixelImages, view: Viewport) -> 
 
 
 def _draw_class_image(painter: QPainter, item: ClassImage, view: Viewport) -> None:
+    index = item.owner * SHADES + (item.strength * (SHADES - 1) + 0.5).astype(np.intp)
+    _draw_cells(painter, _tint_ramps(item.tints, item.base).take(index, axis=0), item.corners, view)
+
+
+def _draw_cells(
+    painter: QPainter,
+    colours: np.typing.NDArray[np.uint8],
+    corners: tuple[tuple[float, float], tuple[float, float]] | None,
+    view: Viewport,
+) -> None:
     """Interpolate only up to IMAGE_PIXELS, because that is four times slower than copying."""
-    rows, columns = item.owner.shape
-    shades = item.owner * SHADES + (item.strength * (SHADES - 1) + 0.5).astype(np.intp)
-    colours = _tint_ramps(item.tints, item.base).take(shades, axis=0)
+    rows, columns, _ = colours.shape
     cells = QImage(colours.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
     smooth = QImage(IMAGE_PIXELS, IMAGE_PIXELS, QImage.Format.Format_RGB32)
     with QPainter(smooth) as enlarger:
         enlarger.setRenderHint(INTERPOLATE)
         enlarger.drawImage(smooth.rect(), cells.convertToFormat(smooth.format()))
     painter.setRenderHints(SMOOTH | INTERPOLATE, False)
-    corners = item.corners or ((view.left, view.top), (view.right, view.bottom))
+    corners = corners or ((view.left, view.top), (view.right, view.bottom))
     first, second = view.to_pixels(np.array(corners)).round(3).tolist()
     painter.drawImage(QRectF(QPointF(*first), QPointF(*second)), smooth)
     painter.setRenderHint(INTERPOLATE)

@@ -7,15 +7,25 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import Label, Scene
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import Text, plain
 from lrviz.scenes.drawing.theme import LIGHT, Theme
+from lrviz.scenes.text.glossary import meanings
 from lrviz.ui.render.painter import ScenePainter
-from lrviz.ui.render.text import draw_label, font_for, text_width
+from lrviz.ui.render.text import TYPESETTER, draw_label, font_for, text_width
+from lrviz.ui.render.tooltips import show_tooltip, tooltip_request
 from lrviz.ui.runtime.exception_guard import guarded
 
 SceneMaker = Callable[[float, float], Scene]
@@ -75,6 +85,8 @@ class Plot(pg.GraphicsView):
         self.viewport().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAcceptDrops(False)
         self.shown: Scene | None = None
+        # The tooltip of the axes and of text that the glossary does not explain.
+        self.about = ""
         self.area = QRectF(0, 0, 1, 1)
         self._theme, self._painter = LIGHT, ScenePainter()
         self._laid_out: tuple[object, ...] = ()
@@ -205,6 +217,35 @@ class Plot(pg.GraphicsView):
             x, y, angle, room = area.center().x(), self.height() - inset - 1, 0, area.width()
         label = Label((title,), (0, 0), size, theme.text, angle=angle, max_width=room)
         draw_label(painter, label, x, y)
+
+    def _text_at(self, position: QPointF) -> Text | None:
+        """Return the label or the axis title there, or None over the rest of the picture."""
+        scene, area = self.shown, self.area
+        if scene is None:
+            return None
+        if scene.axes and not area.contains(position):
+            return scene.axes[position.x() < area.left()].title + plain(
+                f" {scene.y_title}" * (position.x() < area.left())
+            )
+        for item in reversed(scene.items.values()):
+            if isinstance(item, Label):
+                anchor = scene.view.to_pixels(np.array(item.at)) + item.offset
+                turned = (
+                    QTransform()
+                    .rotate(-item.angle)
+                    .map(position - area.topLeft() - QPointF(*anchor))
+                )
+                if QRectF(*TYPESETTER.lay_out(item)[1]).contains(turned):
+                    return sum(item.lines, ())
+        return None
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if request := tooltip_request(event):
+            text = self._text_at(QPointF(request.pos()))
+            return show_tooltip(
+                self, request, [] if text is None else meanings(text) or [self.about]
+            )
+        return super().viewportEvent(event)
 
     def _pixel(self, event: QMouseEvent | QWheelEvent) -> Floats:
         position = event.position() - self.area.topLeft()

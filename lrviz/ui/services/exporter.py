@@ -69,7 +69,9 @@ class Exporter:
         """Copy a panel, or with None the main panel for the data."""
         panel = panel or main_panel(self._controller.workspace.dataset)
         last = self._choices.get("figure")
-        export = replace(last.export if last else ExportOptions(), panel=panel, theme=theme.name)
+        export = replace(
+            last.export if last else ExportOptions(), panel=panel, theme=theme.name, title=None
+        )
         workspace = self._controller.workspace
         experiment = workspace.request_copy()
         self._copy(experiment, replace(export, view_state=workspace.view_state.for_saving()))

@@ -80,7 +80,7 @@ class LessonAuthor(QObject):
 
     def _panels(self) -> tuple[str, ...]:
         """Choose a page's panels. By default two fit: the data, and the one the teacher uses."""
-        panel_layout, page_names = self._panel_layout, self._panel_layout.page_names
+        panel_layout, page_names = self._panel_layout, self._panel_layout.shown
         if panel_layout.chosen or len(page_names) <= 2:
             return page_names
         if panel_layout.open_tab in panel_layout.shown and panel_layout.open_tab != "classes":

@@ -4,14 +4,31 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QStyleOptionButton, QWidget
+from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QWidget,
+)
 
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.text.widths import ems
+from lrviz.ui.render.text import TYPESETTER, draw_label
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import Themed, column, row
 from lrviz.ui.widgets.icons import icon
+
+# A scroll area learns the new size of its content a few events after a widget is shown.
+LAYOUT_MS = 30
 
 
 def escape_ampersands(text: str) -> str:
@@ -107,12 +124,41 @@ class StateButton(Button):
 
 @guarded
 class Tab(StateButton):
-    """A tab that shortens the end of a title that does not fit. Qt would cut off both ends."""
+    """A tab with an arrow after its title. A title that does not fit is made smaller."""
 
-    def initStyleOption(self, option: QStyleOptionButton) -> None:
-        super().initStyleOption(option)
-        cut = Qt.TextElideMode.ElideRight
-        option.text = self.fontMetrics().elidedText(self.text(), cut, self.width() + 1)
+    def __init__(self, text: str, kind: str = "") -> None:
+        super().__init__(text, kind)
+        self.was_arrow_pressed = False
+        self._arrow = QRect()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    @property
+    def text_length(self) -> int:
+        """The width of the title and the arrow, in tenths of the font size."""
+        return round(10 * (ems(self.text()) + 1.2))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.was_arrow_pressed = self._arrow.contains(event.position().toPoint())
+        super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.was_arrow_pressed = False
+        super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, option = self.theme, QStyleOptionButton()
+        self.initStyleOption(option)
+        option.text, side = "", theme.px(14)
+        text, size = TYPESETTER.fitted(plain(self.text()), theme.small_size, self.width() - side)
+        width = TYPESETTER.width(text, size)
+        left, middle = (self.width() - width - side) / 2, (self.height() - theme.px(3)) / 2
+        colour = theme.accent if self.isChecked() else theme.muted
+        self._arrow = QRect(round(left + width), 0, side + theme.px(4), self.height())
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
+            draw_label(painter, Label((text,), (0, 0), size, colour, (0, 0.5)), left, middle)
+            box = QRect(self._arrow.left(), round(middle - side / 2) + 1, side, side)
+            icon("down", colour).paint(painter, box)
 
 
 @guarded
@@ -134,6 +180,15 @@ class _FoldBody(QWidget):
         super().__init__()
         self.heading = heading
 
+    def scroll_into_view(self) -> None:
+        """Scroll to the content once it is laid out. If it is too high, show its start."""
+        area: QWidget | None = self
+        while area and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if isinstance(area, QScrollArea) and self.isVisible():
+            for widget in (self, self.heading):
+                QTimer.singleShot(LAYOUT_MS, self, partial(area.ensureWidgetVisible, widget, 0, 0))
+
 
 def unfold(control: QWidget) -> None:
     """Expand the collapsible section that contains the control, if there is one."""
@@ -152,5 +207,6 @@ def collapsible(title: str, content: QLayout, summary: QWidget | None = None) ->
     body.hide()
     heading.setCheckable(True)
     heading.toggled.connect(body.setVisible)
+    heading.clicked.connect(body.scroll_into_view)
     parts = (heading, summary, body) if summary else (heading, body)
     return column(*parts, gap=0)

@@ -3,14 +3,16 @@
 import sys
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import Text, as_string, spoken
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.text.glossary import meanings
 from lrviz.ui.render.text import draw_label, text_width
+from lrviz.ui.render.tooltips import show_tooltip, tooltip_request
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import Themed
 
@@ -76,6 +78,11 @@ class LiveText(QLabel, Themed):
         """Pass the text to screen readers. They could not follow an update at every frame."""
         if (words := spoken(self.shown)) != self.accessibleName():
             self.setAccessibleName(words)
+
+    def event(self, event: QEvent) -> bool:
+        if request := tooltip_request(event):
+            return show_tooltip(self, request, meanings(self.shown))
+        return super().event(event)
 
     def minimumSizeHint(self) -> QSize:
         return QSize()

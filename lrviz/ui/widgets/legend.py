@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lrviz.scenes.drawing.primitives import Label, LegendEntry
+from lrviz.scenes.drawing.spans import Text
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.text.glossary import meanings
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
 from lrviz.ui.render.text import TYPESETTER, draw_label
+from lrviz.ui.render.tooltips import show_tooltip, tooltip_request
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import Themed
 
@@ -44,21 +47,35 @@ class LegendWidget(QWidget, Themed):
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[LegendEntry] = ()
+        self.readout: Text = ()
         self.min_rows = 1
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def show_entries(self, entries: Sequence[LegendEntry]) -> None:
-        if entries != self.entries:
-            self.entries = entries
+    def show_entries(self, entries: Sequence[LegendEntry], readout: Text = ()) -> None:
+        """A `readout` is shown in place of the entries, which still decide the height."""
+        if (entries, readout) != (self.entries, self.readout):
+            self.entries, self.readout = entries, readout
             self.update()
         one_row = TYPESETTER.legend_height([LegendEntry(())], self.width(), self.theme)
         needed = TYPESETTER.legend_height(entries, self.width(), self.theme)
         self.setFixedHeight(max(self.min_rows * one_row, needed))
 
+    def event(self, event: QEvent) -> bool:
+        if request := tooltip_request(event):
+            return show_tooltip(
+                self, request, meanings(sum((each.text for each in self.entries), ()))
+            )
+        return super().event(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.show_entries(self.entries)
+        self.show_entries(self.entries, self.readout)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.theme.card))
-            _draw(painter, self.entries, self.width(), self.theme)
+            if not self.readout:
+                _draw(painter, self.entries, self.width(), self.theme)
+                return
+            size, colour = self.theme.body_size, self.theme.text
+            line = Label((self.readout,), (0, 0), size, colour, (0, 0.5), max_width=self.width())
+            draw_label(painter, line, 0, self.height() / 2)

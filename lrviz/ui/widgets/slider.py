@@ -11,8 +11,6 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import Themed
 
-HANDLE_RADIUS = 8
-
 
 def nearest_index(values: Sequence[float], value: float) -> int:
     """Return the index of the entry nearest to a positive value, on a logarithmic scale."""
@@ -26,9 +24,9 @@ def nearest_index(values: Sequence[float], value: float) -> int:
 class Slider(QAbstractSlider, Themed):
     """A slider that emits `valueChanged` only for the user. Move it with `show_position`."""
 
-    def __init__(self, name: str, width: int, on_card: bool = True) -> None:
+    def __init__(self, name: str, width: int, on_card: bool = True, handle_radius: int = 8) -> None:
         super().__init__()
-        self._width, self._on_card = width, on_card
+        self._width, self._on_card, self._radius = width, on_card, handle_radius
         self.setAccessibleName(name)
         self.setOrientation(Qt.Orientation.Horizontal)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -47,11 +45,11 @@ class Slider(QAbstractSlider, Themed):
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        return QSize(self.theme.px(self._width), self.theme.px(26))
+        return QSize(self.theme.px(self._width), self.theme.px(2 * self._radius + 10))
 
     def _track(self) -> tuple[float, float]:
         """Return the left end and the length of the track."""
-        inset = self.theme.px(HANDLE_RADIUS + 3)
+        inset = self.theme.px(self._radius + 3)
         return inset, max(self.width() - 2 * inset, 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -79,8 +77,10 @@ class Slider(QAbstractSlider, Themed):
             painter.fillRect(self.rect(), QColor(theme.card if self._on_card else theme.window))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for colour, end in ((theme.border, QPointF(left + length, y)), (theme.accent, handle)):
-                painter.setPen(QPen(QColor(colour), theme.px(4), c=Qt.PenCapStyle.RoundCap))
+                painter.setPen(
+                    QPen(QColor(colour), theme.px(self._radius / 2), c=Qt.PenCapStyle.RoundCap)
+                )
                 painter.drawLine(QPointF(left, y), end)
             painter.setPen(QPen(QColor(theme.accent), 2 * theme.scale))
             painter.setBrush(QColor(theme.accent if self.hasFocus() else theme.card))
-            painter.drawEllipse(handle, theme.px(HANDLE_RADIUS), theme.px(HANDLE_RADIUS))
+            painter.drawEllipse(handle, theme.px(self._radius), theme.px(self._radius))

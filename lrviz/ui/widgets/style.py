@@ -31,7 +31,7 @@ def palette(theme: Theme) -> QPalette:
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.text),
         ((role.Base, role.ToolTipBase), theme.card),
         ((role.AlternateBase,), theme.window),
-        ((role.Highlight, role.Accent), theme.accent),
+        ((role.Highlight, role.Accent, role.Link), theme.accent),
         ((role.HighlightedText,), theme.on_accent),
         ((role.PlaceholderText,), theme.muted),
     ]:
@@ -132,6 +132,12 @@ def style_sheet(theme: Theme) -> str:
     }}
     QLineEdit:focus {{ border-color: {theme.accent}; }}
     QLineEdit#number {{ min-width: {px(74)}px; max-width: {px(74)}px; }}
+
+    #large QLabel#heading {{ font-size: {px(19)}px; }}
+    #large QLineEdit#number {{
+        font-size: {px(23)}px; font-weight: bold; min-height: {px(36)}px;
+        min-width: {px(92)}px; max-width: {px(92)}px;
+    }}
 
     QSpinBox, QComboBox {{ min-height: {px(28)}px; }}
     QListWidget, QTableView, QPlainTextEdit {{ border: 1px solid {theme.border}; }}

@@ -1,9 +1,6 @@
 """The layout that the coefficient table and the forest plot share: a list of rows, and notes."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +13,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.text.coefficient_rows import TableRow, compared_classes, table_rows
 from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.text.widths import ems, wrapped
 from lrviz.training.analysis.inference import Inference, inference_of
 
 # In multiples of the text size.
@@ -45,33 +43,6 @@ class TablePage(NamedTuple):
     unit_areas: tuple[tuple[float, float, int], ...] = ()
     shows_all_classes: bool = True
     lines_used: float = 0
-
-
-@lru_cache(maxsize=8192)
-def ems(text: str) -> float:
-    """Estimate the width of text in a wide font, in multiples of its size."""
-
-    def width(character: str) -> float:
-        if character in " .,:;[]()iljtfr":
-            return 0.35
-        is_wide = character in "mwMW%" or unicodedata.east_asian_width(character) in "WF"
-        return 0.97 if is_wide else 0.84 if character in "−<>=×" else 0.64
-
-    return sum(map(width, text))
-
-
-def wrapped(sentences: Sequence[str], room: float) -> list[list[str]]:
-    """Return the lines of each sentence, each at most `room` ems wide if its words allow."""
-    paragraphs = []
-    for sentence in sentences:
-        lines: list[str] = []
-        for word in re.split(r"(?<!=) (?!=)", sentence):
-            if lines and ems(f"{lines[-1]} {word}") <= room:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-        paragraphs.append(lines)
-    return paragraphs
 
 
 def _short_name(name: str, room: float) -> str:

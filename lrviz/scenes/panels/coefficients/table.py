@@ -3,7 +3,7 @@
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import bold, plain
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page, ems
+from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.coefficient_rows import (
     HEADERS,
@@ -13,6 +13,7 @@ from lrviz.scenes.text.coefficient_rows import (
     columns_of,
     ratio_notes,
 )
+from lrviz.scenes.text.widths import ems
 
 # The columns in the order in which they get room. An odds ratio always goes with its unit.
 PRIORITY = "estimate", "ratio", "p", "error", "ratio interval", "z", "interval"
@@ -141,4 +142,8 @@ def coefficients_scene(inputs: PanelInput, width: float, height: float, theme: T
     return table_page(inputs, width, height, theme).scene
 
 
-PANEL = PanelKind("Coefficients", coefficients_scene, suits=lambda dataset: dataset.is_measured)
+PANEL = PanelKind(
+    "Coefficients",
+    coefficients_scene,
+    about="Each weight with its standard error, p-value and odds ratio.",
+)

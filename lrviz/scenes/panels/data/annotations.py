@@ -2,7 +2,6 @@
 
 import math
 
-from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.axes import PROBABILITY_TICKS, x_axis, y_axis
@@ -27,7 +26,7 @@ from lrviz.scenes.panels.data.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
-from lrviz.scenes.text.names import assignments, has_symbols
+from lrviz.scenes.text.names import NAME_LENGTH, assignments, has_names, has_symbols
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.settings import CENTRE
 
@@ -36,7 +35,7 @@ CENTRED = "centred; weights in your units"
 STANDARDISED = "standardised; weights in your units"
 MAX_LISTED_VALUES = 4
 # The longest equation that is written with the user's names, in characters of those names.
-MAX_NAMES_LENGTH = 24
+MAX_NAMES_LENGTH = 28
 SHORTEST_LEVEL = 4
 
 
@@ -51,11 +50,26 @@ def _level_ticks(levels: tuple[str, ...], view: Viewport, theme: Theme) -> tuple
     )
 
 
+def uses_names(inputs: PanelInput) -> bool:
+    """Whether names replace x₁ and x₂. The window keeps both, as its formulas use the symbols."""
+    return not has_symbols(inputs.dataset) or (has_names(inputs.dataset) and not inputs.is_live)
+
+
+def figure_title(inputs: PanelInput) -> str:
+    """Return a title such as "AHD by Age", or "" if the columns have no names."""
+    dataset = inputs.dataset
+    if not dataset.label_name:
+        return ""
+    names = (dataset.feature_names[index] for index in inputs.projection.features)
+    features = " and ".join(shortened(name, NAME_LENGTH) for name in names)
+    return f"{shortened(dataset.label_name, NAME_LENGTH)} by {features}"
+
+
 def axis_titles(inputs: PanelInput) -> tuple[Text, Text]:
     dataset, projection, frame = inputs.dataset, inputs.projection, inputs.frame
     names = dataset.feature_names
     titles = [
-        feature_title(index, names) if has_symbols(dataset) else plain(names[index])
+        plain(names[index]) if uses_names(inputs) else feature_title(index, names)
         for index in projection.axes
     ]
     if projection.has_two_axes:
@@ -65,10 +79,11 @@ def axis_titles(inputs: PanelInput) -> tuple[Text, Text]:
     if frame and frame.fit:
         title = "probability"
     is_one_class = len(dataset.slots) == 2 or projection.split is not None
-    if frame and is_one_class and (is_grouped or not projection.is_identity):
-        name = frame.dataset.classes[frame.class_index(inputs.view_state.slot)]
+    if frame and is_one_class and (is_grouped or dataset.is_measured or not projection.is_identity):
+        index = frame.class_index(inputs.view_state.slot)
         is_named = dataset.label_name and dataset.row_starts is None
-        title += f" of {dataset.label_name} = {name}" if is_named else f" of {name}"
+        name = f"{dataset.label_name} = {frame.dataset.classes[index]}" if is_named else ""
+        title += f" of {name or frame.dataset.classes[index]}"
     return titles[0], plain(title)
 
 
@@ -111,12 +126,12 @@ def _named_equation(model: LinearModel) -> Text:
     return text
 
 
-def equation(model: LinearModel, cut: float, dataset: LabelledData) -> Text:
+def equation(model: LinearModel, cut: float, is_named: bool) -> Text:
     level = formula_number(cut) if cut else "0"
     x = "𝐱" if model.feature_map.degree == 1 else "𝜙(𝐱)"
     if model.family is not BINARY:
         return formula(f"𝐳 = 𝑊{x} + 𝐛,  largest 𝑧_{{𝑘}} wins")
-    if not has_symbols(dataset):
+    if is_named:
         return _named_equation(model)
     if len(model.feature_map.terms) > MAX_WRITTEN_TERMS:
         return formula(f"𝐰^{{T}}{x} + 𝑏 = {level}")

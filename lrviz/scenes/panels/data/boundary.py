@@ -17,6 +17,7 @@ from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Polygon, 
 from lrviz.scenes.drawing.spans import Text, as_string, formula, plain, shortened
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.training.analysis.predictions import Fit
 
 CONTOUR_LEVELS = (0.1, 0.9)
 SOFTMAX_LEVEL = 0.9
@@ -24,8 +25,17 @@ MAX_AVOIDED = 200
 NAME_LENGTH = 12
 # The arrow's length follows the norm of w as trained. Below SHORTEST_W, w is displayed as 0.
 SHORTEST_W, ARROW_UNIT, LONGEST_ARROW = 5e-5, 40, 170
+NEGLIGIBLE_SCORE = 0.002
 _GRID_STEPS = np.linspace(0, 1, 32)
 _CONTOUR_GRID = np.array(np.meshgrid(_GRID_STEPS, [*_GRID_STEPS, 1.0], [1.0]))[..., 0]
+
+
+def has_zero_weights(fit: Fit) -> bool:
+    """Whether every weight is displayed as 0, and changes no score noticeably."""
+    weights = abs(fit.model.parameters[:, :-1])
+    if weights.max() >= SHORTEST_W:
+        return False
+    return (weights @ fit.problem.objective.largest_inputs[:-1]).max() < NEGLIGIBLE_SCORE
 
 
 def boundary_lines(

@@ -38,11 +38,8 @@ from lrviz.scenes.panels.data.annotations import model_notes, plane_axes, slice_
 from lrviz.scenes.panels.data.curves import level_legend
 from lrviz.scenes.panels.data.model_layers import main_lines, model_layers
 from lrviz.scenes.panels.data.observed import observed_items, observed_legend
-from lrviz.scenes.panels.data.single_run import (
-    error_rings,
-    marker_styles,
-    selection_ring,
-)
+from lrviz.scenes.panels.data.rings import error_rings, selection_ring
+from lrviz.scenes.panels.data.single_run import marker_styles
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.proportions import observed_groups
 from lrviz.training.analysis.frame import Frame
@@ -165,7 +162,7 @@ def _cell_items(
     if run.fit is None:
         return {**observed, **selection}, {}
     layers = model_layers(run, run.fit, inputs, view, theme)
-    rings, _ = error_rings(run, run.fit, sample, theme)
+    rings = {} if inputs.is_plain else error_rings(run, run.fit, sample, None, view, theme)[0]
     items = layers.shading | layers.contours | layers.boundary | observed | layers.curves
     if observed_groups(plotted):
         return items, layers.boundary
@@ -222,12 +219,16 @@ def side_by_side(
     headline = f"epoch {frame.epoch:,.2f}"
     if len(frame.dataset) > MAX_POINTS_BESIDE and "points" in items:
         headline += f"  up to {MAX_POINTS_BESIDE} points shown"
-    notes = [model_notes(run.fit.model, run, inputs.projection) for run in frame.runs if run.fit]
+    notes = [
+        model_notes(run.fit.model, run, inputs.projection)
+        for run in frame.runs
+        if run.fit and not inputs.is_plain
+    ]
     notes += [level_legend(plotted, theme), observed_legend(plotted, theme), slice_notes(inputs)]
     return Scene(
         Viewport(0, width, height, 0, width, height),
         items | on_top,
-        headline=plain(headline),
+        headline=() if inputs.is_plain else plain(headline),
         legend=tuple(dict.fromkeys(chain(*notes))),
         series=class_series(frame.dataset),
     )

@@ -10,7 +10,7 @@ from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.primitives import Items, Lines, Markers, Path, Stroke
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.data.boundary import boundary_lines, straight_edges
+from lrviz.scenes.panels.data.boundary import boundary_lines, has_zero_weights, straight_edges
 from lrviz.scenes.panels.data.curves import CURVE_POINTS, level_curves
 from lrviz.scenes.panels.data.polynomial import curved_edges, curved_items, traced_scores
 from lrviz.scenes.panels.data.shading import regions, score_planes, shading
@@ -47,6 +47,11 @@ def model_layers(
             inner = [path.points[8:-8] for path in paths.values()]
             peaks = np.array([points[points[:, 1].argmax()] for points in inner])
             curves["curve markers"] = Markers(peaks, np.array(slots), theme.px(16))
+    if has_zero_weights(fit):
+        # Rounding errors would decide where the boundary lies.
+        parameters = np.zeros(model.parameters.shape)
+        parameters[:, -1] = model.parameters[:, -1].round(4)
+        model = replace(model, parameters=parameters)
     if model.feature_map.degree > 1:
         return ModelLayers(*curved_items(model, cut, slots, view, theme), {}, curves)
     planes = score_planes(model, view) - (0, 0, cut)
@@ -64,7 +69,9 @@ def main_lines(
         lines = level_curves(frame, fit, projection, slot, view, theme)
         return {name: replace(line, stroke=stroke) for name, line in lines.items()}
     model, cut = projection.model(fit.model), logit(frame.threshold)
-    if model.feature_map.degree > 1:
+    if has_zero_weights(fit):
+        items = Items()
+    elif model.feature_map.degree > 1:
         items = curved_edges(traced_scores(model, cut, view), stroke, view)
     else:
         polygons = regions(model, score_planes(model, view) - (0, 0, cut))

@@ -12,8 +12,10 @@ from lrviz.scenes.camera import x_positions
 from lrviz.scenes.drawing.primitives import (
     Circles,
     Items,
+    Label,
     LegendEntry,
     Lines,
+    Polygon,
     Scene,
     Stroke,
     horizontal_lines,
@@ -79,11 +81,16 @@ def _case_marker(frame: Frame, fit: Fit, inputs: PanelInput, view: Viewport, the
         p = fit.model.family.raw_probabilities(fit.model.scores(case))
         y = p[frame.class_index(inputs.view_state.slot), 0]
     ends = np.array([[(x, view.bottom), (x, y)], [(view.left, y), (x, y)]])
-    centre, size = np.array([[x, y]]), theme.px(11)
+    # A diamond in a halo, since a dot would look like a point of the first class.
+    diamond = view.to_pixels(np.array([x, y])) + theme.px(9) * np.array(
+        [(0, 1), (1, 0), (0, -1), (-1, 0)]
+    )
+    centre, size = np.array([[x, y]]), theme.px(26)
     return {
         "case lines": Lines(ends, Stroke(theme.accent, theme.thin_line, dashed=True)),
-        "case halo": Circles(centre, size + theme.px(7), Stroke(theme.card, 1), filled=True),
-        "case": Circles(centre, size, Stroke(theme.accent, theme.main_line), filled=True),
+        "case halo": Circles(centre, size, Stroke(theme.card, 1), filled=True),
+        "case": Circles(centre, size, Stroke(theme.accent, 0.7 * theme.main_line)),
+        "case centre": Polygon(view.from_pixels(diamond), theme.accent, smooth=True),
     }
 
 
@@ -110,10 +117,20 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
         overlay |= _case_marker(frame, frame.fit, inputs, view, theme)
     if frame and frame.fit and inputs.pointer is not None:
         pointer = np.array(inputs.pointer)
-        overlay["readout"] = readout(frame.fit.model, pointer, dataset, projection, view, theme)
+        values = readout(frame.fit.model, pointer, dataset, projection, view, theme)
+        if isinstance(values, Label):
+            overlay["readout"] = values
+        else:
+            scene = replace(scene, readout=values)
     if inputs.crosshair:
         overlay["crosshair"] = _crosshair(inputs.crosshair, view, theme)
     return replace(scene, items=scene.items | overlay, legend=(*legend, *scene.legend))
 
 
-PANEL = PanelKind("Data", _panel_scene, shows_plane=True, shows_compared=True)
+PANEL = PanelKind(
+    "Data",
+    _panel_scene,
+    shows_plane=True,
+    shows_compared=True,
+    about="The points, and the decision boundary where the prediction changes.",
+)

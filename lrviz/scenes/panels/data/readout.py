@@ -29,7 +29,7 @@ MAX_LISTED_CLASSES = 4
 CORNERS = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0))
 # The readout's approximate width and line height, in multiples of the text size.
 BINARY_EMS, OTHER_EMS, LINE_EMS = 13, 20, 1.45
-POINTS_COUNTED = 1000
+POINTS_COUNTED = 20_000
 
 
 def point_text(pointer: Floats, dataset: LabelledData, projection: Projection) -> Text:
@@ -62,9 +62,19 @@ def _count_near(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> in
 
 
 @cache_latest
-def _emptiest_first(dataset: LabelledData, cover: Pair, view: Viewport) -> list[Pair]:
+def _empty_corners(dataset: LabelledData, cover: Pair, view: Viewport) -> list[Pair]:
     sample = positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED]
-    return sorted(CORNERS, key=lambda corner: _count_near(corner, cover, sample, view))
+    return [corner for corner in CORNERS if not _count_near(corner, cover, sample, view)]
+
+
+def _one_line(model: LinearModel, about: list[Text], z: Floats, p: Floats) -> Text:
+    parts = [about[0]]
+    if model.family is BINARY:
+        parts.append(formula(f"𝑧 = {formula_number(z[0, 0])}"))
+    for index in [1] if model.family is BINARY else np.argsort(-p, kind="stable")[:2]:
+        name = plain(f" {shortened(model.classes[index], 12)}")
+        parts.append(formula(f"𝑝 = {formula_number(p[index])}") + name)
+    return sum((part + plain("    ") for part in [*parts, *about[1:]]), ())[:-1]
 
 
 def readout(
@@ -74,11 +84,15 @@ def readout(
     projection: Projection,
     view: Viewport,
     theme: Theme,
-) -> Label:
-    """Return the label, in the corner that hides the fewest points and is not under the pointer."""
+) -> Label | Text:
+    """Return a label for a corner that is free of points and of the pointer.
+
+    If there is no such corner, return a shorter line of text to show outside the plot.
+    """
     z = model.scores(pointer[None])
     p = model.family.raw_probabilities(z)[:, 0]
-    lines = _about_position(pointer, dataset, projection)
+    about = _about_position(pointer, dataset, projection)
+    lines = [*about]
     if model.family is BINARY:
         lines.append(formula(f"𝑧 = {formula_number(z[0, 0])}"))
     shown = sorted(np.argsort(-p, kind="stable")[:MAX_LISTED_CLASSES])
@@ -96,8 +110,12 @@ def readout(
     ems = BINARY_EMS if model.family is BINARY and has_symbols(dataset) else OTHER_EMS
     cover = size * ems + 2 * inset, size * LINE_EMS * len(lines) + 2 * inset
     padded_cover = cover[0] + 3 * inset, cover[1] + 3 * inset
-    corners = _emptiest_first(projection.points(dataset), cover, view)
-    corner = min(corners, key=lambda each: _count_near(each, padded_cover, here, view))
+    corners = _empty_corners(projection.points(dataset), cover, view)
+    corner = next(
+        (each for each in corners if not _count_near(each, padded_cover, here, view)), None
+    )
+    if corner is None:
+        return _one_line(model, about, z, p)
     return Label(
         tuple(lines),
         as_xy(view.from_pixels(np.multiply(corner, (view.width, view.height)))),

@@ -9,56 +9,46 @@ from lrviz.core.families import BINARY
 from lrviz.core.links import logit
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import (
-    Circles,
     Items,
+    Label,
     LegendEntry,
     Lines,
     Markers,
     Path,
     Scene,
     Series,
-    Stroke,
     class_series,
 )
 from lrviz.scenes.drawing.shapes import HOLLOW
 from lrviz.scenes.drawing.spans import (
-    FIGURE_SPACE,
     plain,
 )
-from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import (
     equation,
-    held_out_style,
+    figure_title,
     model_notes,
     plane_axes,
     slice_notes,
+    uses_names,
 )
 from lrviz.scenes.panels.data.curves import confidence_bands, level_guides, level_legend
 from lrviz.scenes.panels.data.model_layers import model_layers
 from lrviz.scenes.panels.data.observed import observed_items, observed_legend
+from lrviz.scenes.panels.data.rings import error_rings, selection_ring
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.proportions import observed_groups
+from lrviz.scenes.stacks import StackLayout, Stacks, find_stacks, lay_out
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import errors
 from lrviz.training.settings import Settings
 
-# More rings than this would hide the points.
-MAX_RINGS = 200
 # More points than this would hide the lines, which then go on top.
 MANY_POINTS = 700
 MAX_SIZED, SIZE_GRADES = 2000, 7
-
-
-def selection_ring(dataset: LabelledData, point_id: int | None, theme: Theme) -> dict[str, Circles]:
-    index, found = dataset.points.find(np.array([-1 if point_id is None else point_id]))
-    if not found[0]:
-        return {}
-    size = 2.2 * theme.marker_size(len(dataset)) + theme.px(10)
-    stroke = Stroke(theme.accent, theme.main_line, dashed=True)
-    return {"selected": Circles(positions(dataset)[index], size, stroke)}
 
 
 def _bands(
@@ -85,6 +75,10 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     markers = Markers(positions(dataset), styles, theme.marker_size(len(dataset)), static=True)
     points: Items = {"points": markers}
     series, is_grouped = class_series(dataset), observed_groups(dataset) is not None
+    layout = None
+    if not (is_grouped or inputs.view_state.sized_by_error or dataset.points.counts is not None):
+        layout = _stack_layout(dataset, frame.settings if frame else None, view, theme)
+        points = layout.items if layout else points
     if is_grouped:
         index = frame.class_index(inputs.view_state.slot) if frame else -1
         points = observed_items(dataset, min(index, len(dataset.slots) - 1), view, theme)
@@ -96,6 +90,11 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         threshold = frame.threshold if frame and frame.has_threshold else None
         guides = level_guides(dataset, threshold, view, theme) | guides
     about_points = [*level_legend(dataset, theme), *observed_legend(dataset, theme)]
+    if layout and layout.stacks.counts.max() > 1:
+        has_numbers = any(isinstance(item, Label) for item in layout.items.values())
+        about_points.append(
+            LegendEntry(plain(f"{'numbers' if has_numbers else 'larger'}: identical points"))
+        )
     selection, selection_legend = selection_ring(dataset, inputs.marked, theme), []
     is_selected = inputs.marked == inputs.view_state.selected
     # When presenting, the legend has little room and the speaker can name the selected point.
@@ -107,8 +106,8 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         return Scene(view, items, axes, legend=(*about_points, *selection_legend), series=series)
     model, layers = frame.fit.model, model_layers(frame, frame.fit, inputs, view, theme)
     rings, legend = Items(), list[LegendEntry]()
-    if not is_grouped:
-        rings, legend = error_rings(frame, frame.fit, dataset, theme, bool(projection.held))
+    if not (is_grouped or inputs.is_plain):
+        rings, legend = error_rings(frame, frame.fit, dataset, layout, view, theme)
     if inputs.view_state.sized_by_error and len(dataset) <= MAX_SIZED and not is_grouped:
         points = _sized(markers, frame, frame.fit, dataset)
         legend.append(LegendEntry(plain("size: error")))
@@ -116,7 +115,7 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         legend.append(LegendEntry(plain(f"sizes need at most {MAX_SIZED:,} single points")))
     bands, band_legend = _bands(frame, frame.fit, inputs, view, theme)
     legend = [*slice_notes(inputs), *about_points, *legend, *selection_legend, *band_legend]
-    legend += model_notes(model, frame, projection)
+    legend += [] if inputs.is_plain else model_notes(model, frame, projection)
     items = (layers.shading if is_shaded else {}) | guides | bands | layers.contours
     points = {**points, **rings, **selection}
     if len(dataset) > MANY_POINTS or is_grouped:
@@ -126,8 +125,21 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     line = next(iter(layers.boundary.values()), None)
     if isinstance(line, Lines | Path) and not frame.compared:
         series += (Series("boundary" if model.family is BINARY else "boundaries", line.stroke),)
-    headline = equation(model, logit(frame.threshold), frame.dataset)
-    return Scene(view, items, axes, headline, tuple(legend), series)
+    headline = equation(model, logit(frame.threshold), uses_names(inputs))
+    return Scene(view, items, axes, headline, tuple(legend), series, title=figure_title(inputs))
+
+
+@cache_latest
+def _stacks(dataset: LabelledData, settings: Settings | None) -> Stacks | None:
+    return find_stacks(positions(dataset), marker_styles(dataset, settings))
+
+
+@cache_latest
+def _stack_layout(
+    dataset: LabelledData, settings: Settings | None, view: Viewport, theme: Theme
+) -> StackLayout | None:
+    stacks = _stacks(dataset, settings)
+    return lay_out(stacks, theme.marker_size(len(stacks.counts)), view, theme) if stacks else None
 
 
 def marker_styles(dataset: LabelledData, settings: Settings | None) -> Ints:
@@ -156,48 +168,3 @@ def _sized(points: Markers, frame: Frame, fit: Fit, drawn: LabelledData) -> Item
         for grade in reversed(range(SIZE_GRADES))
         if (grades == grade).any()
     }
-
-
-def _stable_sample(ids: Ints) -> Ints:
-    """Return at most MAX_RINGS of the ids, chosen by a hash so that rings do not flicker."""
-    if len(ids) <= MAX_RINGS:
-        return ids
-    return ids[np.argpartition(ids * 2654435761 % 2**32, MAX_RINGS)[:MAX_RINGS]]
-
-
-def error_rings(
-    frame: Frame, fit: Fit, drawn: LabelledData, theme: Theme, is_slice: bool = False
-) -> tuple[Items, list[LegendEntry]]:
-    """Return rings round the misclassified points and the next batch, and their legend."""
-    size = theme.marker_size(len(drawn))
-
-    def around(ids: Ints, widening: float, stroke: Stroke) -> Circles:
-        index, found = drawn.points.find(np.sort(_stable_sample(ids)))
-        return Circles(positions(drawn)[index[found]], size * widening + theme.px(4), stroke)
-
-    trained, error_count = frame.dataset, sum(fit.error_counts)
-    wrong = fit.plotted_points.dataset.points.ids[fit.plotted_points.wrong]
-    thin, thick = Stroke(theme.text, theme.thin_line), Stroke(theme.accent, theme.main_line)
-    if len(wrong) > MAX_RINGS / 2:
-        # Many rings would hide the boundary, so they are fainter unless it is drawn on top.
-        strength = 1.0 if len(drawn) > MANY_POINTS else 0.55
-        thin = Stroke(mix(theme.card, theme.text, strength), theme.hairline)
-    items: Items = {"misclassified": around(wrong, 1.5, thin)}
-    count = f"{error_count:,}".rjust(len(f"{trained.case_count:,}"), FIGURE_SPACE)
-    limit = f" (up to {MAX_RINGS} ringed)" if error_count > MAX_RINGS else ""
-    if fit.is_sampled:
-        limit = " (a sample ringed)"
-    held = ""
-    if frame.problem.held_out_objective:
-        held = f", {fit.error_counts.held_out:,} of them {held_out_style(frame)}"
-    # On a slice, a point may lie on the wrong side of the line and still be classified correctly.
-    by = " by the whole model" if is_slice else ""
-    legend = [
-        LegendEntry(plain(f"{count} misclassified{by}{frame.step_suffix}{held}{limit}"), thin)
-    ]
-    if fit.batch is not None:
-        is_single = len(fit.batch) == 1
-        items["batch"] = around(trained.points.ids[fit.batch], 2.2, thick)
-        many = f" ({MAX_RINGS} ringed)" if len(fit.batch) > MAX_RINGS else ""
-        legend.append(LegendEntry(plain("next point" if is_single else f"next batch{many}"), thick))
-    return items, legend

@@ -31,11 +31,14 @@ from lrviz.scenes.drawing.ticks import FINE, round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.sigmoid.modes import MAX_MARKERS, mode_scene
+from lrviz.scenes.stacks import find_stacks, lay_out
 from lrviz.scenes.view_state import SIGMOID_MODES
 from lrviz.training.analysis.frame import Frame
 
 MIN_HALF_WIDTH = 6.0
 BINS = 60
+# With more distinct markers than this, the rug shows identical points well enough.
+MAX_STACKS = 30
 BAR_HEIGHT = 0.42
 HEADLINES = {
     "binary": "𝑦\u0302 = 𝜎(𝑧),  𝑧 = 𝐰^{T}𝐱 + 𝑏",
@@ -84,13 +87,18 @@ def sigmoid_scene(
         on_curve = np.column_stack([z, sigmoid(z)])
         items |= _rug(z, is_positive, dataset.points.slots, view, theme)
         size = 0.85 * theme.marker_size(len(z))
-        items["points"] = Markers(on_curve, dataset.points.slots, size, ids=dataset.points.ids)
+        stacks = find_stacks(on_curve, dataset.points.slots) if z.any() else None
+        if stacks and len(stacks.counts) <= MAX_STACKS and dataset.points.counts is None:
+            size = 0.85 * theme.marker_size(len(stacks.counts))
+            items |= lay_out(stacks, size, view, theme, dataset.points.ids).items
+        else:
+            items["points"] = Markers(on_curve, dataset.points.slots, size, ids=dataset.points.ids)
     else:
         other = theme.classes[dataset.slots[1 - index]] if len(dataset.slots) == 2 else theme.muted
         colours = theme.classes[dataset.slots[index]], other
         positives, negatives = _histograms(z, is_positive, dataset.points.counts, colours, view)
         items = {"positives": positives, "negatives": negatives, **items}
-        series = Series("y = 1", positives), Series("y = 0", negatives)
+        series = Series(name, positives), Series(rest, negatives)
     current = frame.point_of(selected)
     if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
         current = frame.fit.batch[0]
@@ -110,7 +118,7 @@ def sigmoid_scene(
     elif len(z) <= MAX_MARKERS and dataset.points.counts is not None:
         title += plain(", each marker has a count")
     elif len(z) > MAX_MARKERS:
-        title += plain(", points as histograms")
+        title += plain(", histograms scaled per class")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
     headline = formula(_headline(frame.fit.model))
     return Scene(view, items, axes, headline, series=series, y_title="probability")
@@ -175,10 +183,14 @@ def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Them
 def _histograms(
     z: Floats, is_positive: Flags, cases: Ints | None, colours: tuple[str, str], view: Viewport
 ) -> tuple[Polygon, Polygon]:
-    """Return histograms on one scale: positives downward from 1, and the rest upward from 0."""
+    """Return histograms of the positives, downward from 1, and of the rest, upward from 0.
+
+    Each has its own scale, so that a rare class can be seen.
+    """
     bins = ((z - view.left) * (BINS / view.span[0])).astype(np.intp)
     counts = np.bincount(bins + BINS * is_positive, cases, 2 * BINS).reshape(2, BINS)
-    bars = np.pad((BAR_HEIGHT * counts / counts.max()).repeat(2, axis=1), ((0, 0), (1, 1)))
+    heights = BAR_HEIGHT * counts / np.maximum(counts.max(axis=1, keepdims=True), 1)
+    bars = np.pad(heights.repeat(2, axis=1), ((0, 0), (1, 1)))
     edges = np.linspace(view.left, view.right, BINS + 1).repeat(2)
     return (
         Polygon(np.column_stack([edges, 1 - bars[1]]), colours[0], opacity=0.55),
@@ -214,4 +226,6 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     return replace(scene, title=SIGMOID_MODES[mode], y_title=SIGMOID_MODES[mode])
 
 
-PANEL = PanelKind("Sigmoid", _panel_scene)
+PANEL = PanelKind(
+    "Sigmoid", _panel_scene, about="The sigmoid turns each point's score z into a probability."
+)

@@ -12,6 +12,7 @@ from lrviz.scenes.drawing.spans import plain, shortened
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.panels.predict import data_range
 from lrviz.ui.render.text import text_width
+from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, chain_focus, column, row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
@@ -47,6 +48,8 @@ class _NumberControl(QWidget):
         self.slider.valueChanged.connect(lambda index: controller.do(set_value, self._stops[index]))
         self.slider.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setLayout(row(self.slider, self.field, gap=2))
+        for control in (self.slider, self.field):
+            control.setToolTip(as_tooltip([f"The value at which {name} is held"]))
 
     def show_value(self, value: float) -> None:
         self.slider.show_position(int(abs(self._stops - value).argmin()), len(self._stops) - 1)
@@ -62,6 +65,7 @@ class _LevelControl(Button):
         super().__init__("", "switch", "down", trailing=True)
         self._levels = [escape_ampersands(shortened(level, LEVEL_LENGTH)) for level in levels]
         self.setAccessibleName(name)
+        self.setToolTip(as_tooltip([f"The level at which {name} is held"]))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         menu = QMenu(self)
         menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)

@@ -90,7 +90,8 @@ class DataPanel(Panel):
         self.legend.min_rows = 2 if frame and frame.problem.is_evaluated_incrementally else 1
         notes = [LegendEntry(bold(", ".join(frame.notes)))] if frame and frame.notes else []
         if self.plot.shown:
-            self.legend.show_entries((*names, *notes, *self.plot.shown.legend))
+            entries = *names, *notes, *self.plot.shown.legend
+            self.legend.show_entries(entries, self.plot.shown.readout)
         self._show_cursor()
         self._show_axis_menus()
         self.case_controls.refresh()

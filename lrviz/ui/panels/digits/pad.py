@@ -6,7 +6,6 @@ from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import Polygon
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.widgets.base import row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.workspace.digits import clear_pad, draw_to
 
@@ -25,7 +24,7 @@ class PadPanel(Panel):
         self.clear_button = Button("Clear", "switch")
         self.clear_button.setToolTip("Clear the pad (C)")
         self.clear_button.clicked.connect(lambda: controller.do(clear_pad, self.workspace))
-        self.buttons.setLayout(row(self.clear_button))
+        self.add_corner_buttons(self.clear_button)
         self.plot.pressed.connect(self._press)
         self.plot.moved.connect(self._move)
         self.plot.released.connect(self._release)

@@ -1,4 +1,4 @@
-"""The base class of the panels that show numbers as text."""
+"""The base class of the panels whose scene needs a pass over all the points."""
 
 from functools import partial
 
@@ -7,30 +7,19 @@ from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.jobs import Job
-from lrviz.ui.widgets.base import row
-from lrviz.ui.widgets.buttons import Button
 
 
-class TablePanel(Panel):
-    """A panel with a text grid for the chosen class and point, and a switch to a second page."""
+class BackgroundPanel(Panel):
+    """A panel that builds its scene in the background when there are many points."""
 
-    stretch = 4
-    # The name by which lessons refer to the second page.
-    second_page: str
-
-    def __init__(self, controller: Controller, page: str, tip: str) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.switch = Button(page, "switch")
-        self.switch.setToolTip(tip)
-        self.switch.setCheckable(True)
-        self.switch.toggled.connect(controller.redraw)
-        self.buttons.setLayout(row(self.switch))
         self._job: Job | None = None
         self._cached_scene: Scene | None = None
         self._cache_key: tuple[object, ...] = ()
 
     def scene(self, width: float, height: float) -> Scene:
-        """Build the scene. With many points, do so in the background and return the last one."""
+        """Return the scene, or the last one while the next is being built."""
         make = partial(self.kind.scene, self.panel_input(), width, height, self.theme)
         frame = self.workspace.frame
         if not (frame and frame.problem.is_large):
@@ -49,18 +38,10 @@ class TablePanel(Panel):
             return self._cached_scene
         return waiting_scene("The numbers", width, height, self.theme, "all are counted")
 
-    @property
-    def second_page_shown(self) -> str | None:
-        return self.second_page if self.switch.isChecked() else None
-
     def redraw_key(self) -> tuple[object, ...]:
         return *self._content_inputs(), self._cached_scene
 
     def _content_inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return (
-            workspace.frame,
-            workspace.chosen_slot,
-            workspace.view_state.selected,
-            self.switch.isChecked(),
-        )
+        selected, features = workspace.view_state.selected, workspace.projection.features
+        return workspace.frame, workspace.chosen_slot, selected, features

@@ -1,0 +1,110 @@
+"""The rings around points: the misclassified ones, the next batch and the selected point."""
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.camera import positions
+from lrviz.scenes.drawing.primitives import Circles, Items, LegendEntry, Stroke
+from lrviz.scenes.drawing.spans import FIGURE_SPACE, plain
+from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.annotations import held_out_style
+from lrviz.scenes.panels.data.boundary import has_zero_weights
+from lrviz.scenes.stacks import StackLayout
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+
+# More rings than this would hide the points.
+MAX_RINGS = 200
+# More rings than this are smaller and fainter, and are left out where they would merge.
+CROWD = 40
+# In a crowd, the centres of two rings are at least this many diameters apart.
+MIN_SPACING = 0.7
+
+
+def selection_ring(dataset: LabelledData, point_id: int | None, theme: Theme) -> dict[str, Circles]:
+    index, found = dataset.points.find(np.array([-1 if point_id is None else point_id]))
+    if not found[0]:
+        return {}
+    size = 2.2 * theme.marker_size(len(dataset)) + theme.px(10)
+    stroke = Stroke(theme.accent, theme.main_line, dashed=True)
+    return {"selected": Circles(positions(dataset)[index], size, stroke)}
+
+
+def _stable_sample(ids: Ints) -> Ints:
+    """Return at most MAX_RINGS of the ids, chosen by a hash so that rings do not flicker."""
+    if len(ids) <= MAX_RINGS:
+        return ids
+    return ids[np.argpartition(ids * 2654435761 % 2**32, MAX_RINGS)[:MAX_RINGS]]
+
+
+def _markers_of(
+    ids: Ints, drawn: LabelledData, layout: StackLayout | None, theme: Theme
+) -> tuple[Floats, Floats]:
+    """Return the positions and sizes of at most MAX_RINGS markers that show these points."""
+    index, found = drawn.points.find(ids if layout else np.sort(_stable_sample(ids)))
+    if layout is None:
+        return positions(drawn)[index[found]], np.full(found.sum(), theme.marker_size(len(drawn)))
+    markers = np.flatnonzero(np.bincount(layout.stacks.of_point[index[found]]))
+    markers = np.sort(_stable_sample(markers))
+    return layout.positions[markers], layout.sizes[markers]
+
+
+def _rings(name: str, centres: Floats, sizes: Floats, stroke: Stroke) -> Items:
+    distinct = np.unique(sizes).tolist() or [1.0]
+    return {
+        f"{name} {index}" if index else name: Circles(centres[sizes == size], size, stroke)
+        for index, size in enumerate(distinct)
+    }
+
+
+def _error_rings(centres: Floats, sizes: Floats, view: Viewport, theme: Theme) -> Items:
+    if len(centres) <= CROWD:
+        return _rings("misclassified", centres, 1.5 * sizes + theme.px(4), _thin(theme))
+    x, y = view.to_pixels(centres).T
+    sizes = 1.35 * sizes + theme.px(3)
+    is_close = np.hypot(x[:, None] - x, y[:, None] - y) < MIN_SPACING * sizes
+    is_kept = np.ones(len(x), bool)
+    for row in np.flatnonzero(np.tril(is_close, -1).any(axis=1)).tolist():
+        is_kept[row] = not (is_close[row, :row] & is_kept[:row]).any()
+    stroke = Stroke(mix(theme.card, theme.text, 0.65), max(1.0, 0.8 * theme.scale))
+    return _rings("misclassified", centres[is_kept], sizes[is_kept], stroke)
+
+
+def _thin(theme: Theme) -> Stroke:
+    return Stroke(theme.text, theme.thin_line)
+
+
+def error_rings(
+    frame: Frame,
+    fit: Fit,
+    drawn: LabelledData,
+    layout: StackLayout | None,
+    view: Viewport,
+    theme: Theme,
+) -> tuple[Items, list[LegendEntry]]:
+    """Return rings round the misclassified points and the next batch, and their legend."""
+    trained, items = frame.dataset, Items()
+    count = f"{sum(fit.error_counts):,}".rjust(len(f"{trained.case_count:,}"), FIGURE_SPACE)
+    # On a slice, a point may lie on the wrong side of the line and still be classified correctly.
+    by = " by the whole model" if drawn.feature_count < trained.feature_count else ""
+    text = f"{count} misclassified{by}{frame.step_suffix}"
+    if frame.problem.held_out_objective:
+        text += f", {fit.error_counts.held_out:,} of them {held_out_style(frame)}"
+    if has_zero_weights(fit):  # Every point gets the same prediction, so rings would say nothing.
+        legend = [LegendEntry(plain(text))]
+    else:
+        wrong = fit.plotted_points.dataset.points.ids[fit.plotted_points.wrong]
+        centres, sizes = _markers_of(wrong, drawn, layout, theme)
+        items |= _error_rings(centres, sizes, view, theme)
+        is_partial = len(centres) > CROWD or fit.is_sampled
+        legend = [LegendEntry(plain(text + " (not all ringed)" * is_partial), _thin(theme))]
+    if fit.batch is not None:
+        thick = Stroke(theme.accent, theme.main_line)
+        centres, sizes = _markers_of(trained.points.ids[fit.batch], drawn, layout, theme)
+        items |= _rings("batch", centres, 2.2 * sizes + theme.px(4), thick)
+        many = f" ({MAX_RINGS} ringed)" if len(fit.batch) > MAX_RINGS else ""
+        name = "next point" if len(fit.batch) == 1 else f"next batch{many}"
+        legend.append(LegendEntry(plain(name), thick))
+    return items, legend

@@ -1,0 +1,55 @@
+"""The calibration curve: how often cases with a given predicted probability are positive."""
+
+import numpy as np
+
+from lrviz.scenes.drawing.primitives import Circles, Items, Lines, Path, Scene, Stroke
+from lrviz.scenes.drawing.spans import exact, number
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.metrics.curves import curve_scene
+from lrviz.scenes.panels.metrics.key import KeyRow
+from lrviz.scenes.panels.metrics.rate_plot import RatePlot
+from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
+
+SMALLEST_DOT, LARGEST_DOT = 6, 22
+
+
+def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
+    items = plot.axes("predicted probability", "observed fraction of positives")
+    items |= plot.reference("", (0, 0), (1, 1))
+    if results.frame.has_threshold:
+        ends = plot.to_pixels(np.array([[(results.frame.threshold, y) for y in (0, 1)]]))
+        items["threshold"] = Lines(ends, Stroke(theme.text, theme.thin_line))
+    # Ten curves would be a tangle, so only the chosen class is drawn.
+    curve, stroke = (
+        results.assessment.calibration(results.index),
+        results.stroke(results.index, theme),
+    )
+    points = plot.to_pixels(np.column_stack([curve.mean_probability, curve.positive_fraction]))
+    items["curve"] = Path(points, Stroke(stroke.colour, 0.7 * stroke.width))
+    sizes = np.maximum(LARGEST_DOT * np.sqrt(curve.cases / curve.cases.max()), SMALLEST_DOT)
+    for index, (point, size) in enumerate(zip(points, sizes.round().tolist(), strict=True)):
+        items[f"bin {index}"] = Circles(point[None], theme.px(size), Stroke(stroke.colour, 1), True)
+    return items
+
+
+def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
+    assessment, threshold = results.assessment, results.frame.threshold
+    curve = assessment.calibration(results.index)
+    mean = np.average(curve.mean_probability, weights=curve.cases)
+    rows = [
+        KeyRow("Brier score", number(curve.brier_score)),
+        KeyRow("mean prediction", f"{100 * mean:.1f} %"),
+        KeyRow("observed", percent(results.fractions["prevalence"])),
+    ]
+    if results.frame.has_threshold:
+        rows.append(KeyRow("threshold (solid line)", exact(threshold)))
+    note = f"{results.about()}. {assessment.bin_count} bins, sized by their cases. Dashed: perfect."
+    return curve_scene(results, _items, rows, note, width, height, theme)
+
+
+PANEL = PanelKind(
+    "Calibration",
+    scene_of_results(_scene),
+    about="Whether the probabilities are right: of the cases given 0.8, are 80 % positive?",
+)

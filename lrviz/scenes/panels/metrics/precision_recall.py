@@ -1,0 +1,47 @@
+"""The precision-recall curve, at every threshold."""
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.metrics import ScoreRanking
+from lrviz.scenes.drawing.primitives import Items, Path, Scene
+from lrviz.scenes.drawing.spans import number
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene
+from lrviz.scenes.panels.metrics.rate_plot import RatePlot, thinned
+from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
+
+
+def _steps(ranking: ScoreRanking) -> Floats:
+    """Return the curve as steps, so that the area under it is the average precision."""
+    recall = np.append(0, ranking.recall).repeat(2)[1:-1]
+    return np.column_stack([recall, ranking.precision.repeat(2)])
+
+
+def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
+    items = plot.axes("recall", "precision")
+    for index, ranking in results.rankings.items():
+        curve = thinned(_steps(ranking))
+        if not results.has_many_classes:
+            level, text = ranking.precision[-1], percent(results.fractions["prevalence"])
+            items["area"] = plot.area_under(curve)
+            items |= plot.reference(f"chance: {text}", (0, level), (1, level))
+        items[f"curve {index}"] = Path(plot.to_pixels(curve), results.stroke(index, theme))
+    x, y = results.rate("recall"), results.rate("precision")
+    if results.frame.has_threshold and x is not None and y is not None:
+        items |= plot.threshold_marker(x, y)
+    return items
+
+
+def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
+    areas = {k: number(ranking.average_precision, 3) for k, ranking in results.rankings.items()}
+    rows = curve_rows(results, "average precision", areas, ("precision", "recall"))
+    return curve_scene(results, _items, rows, results.about(True), width, height, theme)
+
+
+PANEL = PanelKind(
+    "Precision–recall",
+    scene_of_results(_scene),
+    about="Precision against recall, for every threshold. It suits a rare positive class.",
+)

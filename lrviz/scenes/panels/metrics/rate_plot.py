@@ -1,0 +1,107 @@
+"""A plot whose two axes run from 0 to 1, drawn inside a box of a scene that is in pixels."""
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.drawing.primitives import (
+    Circles,
+    Items,
+    Label,
+    Lines,
+    Path,
+    Polygon,
+    Stroke,
+    as_xy,
+    rectangle,
+)
+from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.text.typesetting import Box
+
+# A longer curve is thinned out, because a thick line with many vertices is slow to draw.
+MAX_VERTICES = 300
+
+
+def thinned(points: Floats) -> Floats:
+    """Drop the vertices on straight stretches, and then any that are too close to be seen."""
+    moves = np.diff(points, axis=0)
+    points = points[np.append(True, moves.any(axis=1))]
+    if len(points) > 2:
+        before, after = np.diff(points[:-1], axis=0), np.diff(points[1:], axis=0)
+        is_corner = before[:, 0] * after[:, 1] != before[:, 1] * after[:, 0]
+        is_corner |= (before * after).sum(axis=1) < 0
+        points = points[np.pad(is_corner, 1, constant_values=True)]
+    if len(points) <= MAX_VERTICES:
+        return points
+    length = np.append(0, abs(np.diff(points, axis=0)).sum(axis=1).cumsum())
+    stretches = np.floor(length / length[-1] * MAX_VERTICES)
+    return points[np.diff(stretches, prepend=-1) > 0]
+
+
+class RatePlot:
+    """The geometry and the decorations of a plot of one rate against another."""
+
+    def __init__(self, box: Box, theme: Theme) -> None:
+        self._box, self._theme = box, theme
+        size = self._size = max(1, min(theme.small_size, int(box.height / 11)))
+        left, top, right, bottom = 3.9 * size, 0.8 * size, 0.8 * size, 3.2 * size
+        self._origin = np.array([box.left + left, box.top + box.height - bottom])
+        sides = box.width - left - right, box.height - top - bottom
+        self._sides = np.maximum(sides, 1) * (1, -1)
+
+    def to_pixels(self, rates: Floats) -> Floats:
+        return self._origin + rates * self._sides
+
+    def from_pixels(self, pixels: Floats) -> Floats:
+        return (pixels - self._origin) / self._sides
+
+    def axes(self, x_title: str, y_title: str) -> Items:
+        theme, size, box = self._theme, self._size, self._box
+        ticks = np.linspace(0, 1, 6 if abs(self._sides).min() > 13 * size else 3).tolist()
+        across = np.array([[(0, tick), (1, tick)] for tick in ticks])
+        grid = self.to_pixels(np.vstack([across, across[..., ::-1]]))
+        items: Items = {"grid": Lines(grid, Stroke(theme.border, theme.hairline))}
+        for tick in ticks:
+            text, gap = (plain(f"{tick:.1g}"),), 0.45 * size
+            x_at, y_at = map(as_xy, self.to_pixels(np.array([(tick, 0), (0, tick)])))
+            items[f"x {tick:g}"] = Label(text, x_at, size, theme.muted, (0.5, 0), (0, gap / 2))
+            items[f"y {tick:g}"] = Label(text, y_at, size, theme.muted, (1, 0.5), (-gap, 0))
+        x, y = self.to_pixels(np.full(2, 0.5)).tolist()
+        x_room, y_room = (abs(self._sides) + 3 * size).tolist()
+        below, beside = (x, box.top + box.height - 0.8 * size), (box.left + 0.8 * size, y)
+        items["x title"] = Label((plain(x_title),), below, size, theme.text, max_width=x_room)
+        items["y title"] = Label(
+            (plain(y_title),), beside, size, theme.text, angle=-90, max_width=y_room
+        )
+        frame = self.to_pixels(rectangle(0, 0, 1, 1))
+        return items | {"frame": Path(frame, Stroke(theme.muted, theme.hairline))}
+
+    def area_under(self, curve: Floats) -> Polygon:
+        corners = np.vstack([curve, (curve[-1, 0], 0), (curve[0, 0], 0)])
+        return Polygon(self.to_pixels(corners), self._theme.accent, 0.12)
+
+    def reference(self, name: str, start: tuple[float, float], end: tuple[float, float]) -> Items:
+        """Return a dashed line to compare the curves with, and its name if there is room."""
+        theme, ends = self._theme, self.to_pixels(np.array([start, end], float))
+        items: Items = {"reference": Lines(ends[None], Stroke(theme.muted, theme.thin_line, True))}
+        if abs(self._sides).min() > 13 * self._size:
+            along = ends[1] - ends[0]
+            angle = round(np.degrees(np.arctan2(along[1], along[0])))
+            # A curve lies above the line, so the name goes below it unless that is off the plot.
+            side, fraction = (0 if end[1] > 0.12 else 1), (0.78 if angle else 0.3)
+            at = as_xy(ends[0] + fraction * along)
+            items["reference name"] = Label(
+                (plain(name),), at, self._size, theme.muted, (0.5, side), angle=angle
+            )
+        return items
+
+    def threshold_marker(self, x: float, y: float) -> Items:
+        """Return a dot at the present threshold, with lines to both axes."""
+        theme, centre = self._theme, self.to_pixels(np.array([[x, y]]))
+        ends = self.to_pixels(np.array([[(x, 0), (x, y)], [(0, y), (x, y)]]))
+        guide = Stroke(mix(theme.card, theme.text, 0.6), theme.hairline, dashed=True)
+        return {
+            "guides": Lines(ends, guide),
+            "halo": Circles(centre, 1.35 * self._size, Stroke(theme.card, 1), filled=True),
+            "here": Circles(centre, self._size, Stroke(theme.text, 1), filled=True),
+        }

@@ -1,0 +1,113 @@
+"""The classification results of one frame, as the metrics panels word them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lrviz.core.arrays import Ints
+from lrviz.core.caching import cached_property
+from lrviz.core.metrics import ScoreRanking
+from lrviz.scenes.drawing.primitives import Scene, Stroke
+from lrviz.scenes.drawing.spans import exact, shortened
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.text.names import NAME_LENGTH, outcome_name
+from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.training.analysis.assessment import Assessment, assessment_of
+from lrviz.training.analysis.frame import Frame
+
+Fraction = tuple[int, int]
+
+
+def percent(fraction: Fraction) -> str:
+    part, whole = fraction
+    return f"{100 * part / whole:.1f} %" if whole else "none"
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """A frame's assessment, with the class at `index` as the positive one."""
+
+    frame: Frame
+    assessment: Assessment
+    index: int
+    cut: float
+    is_plain: bool
+
+    @cached_property
+    def table(self) -> Ints:
+        return self.assessment.confusion(self.cut)
+
+    @cached_property
+    def fractions(self) -> dict[str, Fraction]:
+        """Each metric of the confusion matrix, as its numerator and denominator."""
+        table, index = self.table, self.index
+        total, true_positives = int(table.sum()), int(table[index, index])
+        predicted, actual = int(table[:, index].sum()), int(table[index].sum())
+        false_positives, negatives = predicted - true_positives, total - actual
+        return {
+            "accuracy": (int(table.trace()), total),
+            "precision": (true_positives, predicted),
+            "recall": (true_positives, actual),
+            "specificity": (negatives - false_positives, negatives),
+            "false positive rate": (false_positives, negatives),
+            "F1": (2 * true_positives, predicted + actual),
+            "prevalence": (actual, total),
+        }
+
+    def rate(self, name: str) -> float | None:
+        part, whole = self.fractions[name]
+        return part / whole if whole else None
+
+    @property
+    def has_many_classes(self) -> bool:
+        return self.assessment.class_count > 2
+
+    @property
+    def rankings(self) -> dict[int, ScoreRanking]:
+        """The ranking of each class that gets a curve."""
+        indices = range(self.assessment.class_count) if self.has_many_classes else [self.index]
+        return {k: ranking for k in indices if (ranking := self.assessment.ranking(k))}
+
+    def stroke(self, class_index: int, theme: Theme) -> Stroke:
+        if not self.has_many_classes:
+            return Stroke(theme.accent, theme.main_line)
+        colour = theme.classes[self.frame.dataset.slots[class_index]]
+        return Stroke(colour, theme.main_line * (1 if class_index == self.index else 0.7))
+
+    @property
+    def positive_name(self) -> str:
+        return shortened(outcome_name(self.frame.dataset, self.index), NAME_LENGTH + 6)
+
+    @property
+    def threshold_title(self) -> str:
+        if self.frame.has_threshold:
+            return f"At threshold {exact(self.frame.threshold)}"
+        return f"For {self.positive_name}"
+
+    def about(self, is_each_class: bool = False) -> str:
+        """Say which cases are counted, and which class is positive."""
+        frame, assessment = self.frame, self.assessment
+        noun = "points" if frame.dataset.points.counts is None else "cases"
+        cases = f"{assessment.case_count:,} {'held-out ' * assessment.is_held_out}{noun}"
+        if frame.fit and frame.fit.is_sampled:  # This panel may lag behind the timeline.
+            cases += f", step {frame.step:,}"
+        if is_each_class and self.has_many_classes:
+            return f"{cases}; each class against the rest"
+        return f"{cases}; positive: {self.positive_name}"
+
+
+def scene_of_results(
+    draw: Callable[[Results, float, float, Theme], Scene],
+) -> Callable[[PanelInput, float, float, Theme], Scene]:
+    """Return a panel's scene function, which calls `draw` once there is a model."""
+
+    def scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+        frame = inputs.frame
+        if frame is None or frame.fit is None:
+            return waiting_scene("Metrics", width, height, theme)
+        assessment = assessment_of(frame.fit.model, frame.problem)
+        index = frame.class_index(inputs.view_state.slot)
+        results = Results(frame, assessment, index, frame.fit.cut, inputs.is_plain)
+        return draw(results, width, height, theme)
+
+    return scene

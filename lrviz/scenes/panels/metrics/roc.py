@@ -1,0 +1,36 @@
+"""The ROC curve: recall against the false positive rate, at every threshold."""
+
+from lrviz.scenes.drawing.primitives import Items, Path, Scene
+from lrviz.scenes.drawing.spans import number
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene
+from lrviz.scenes.panels.metrics.rate_plot import RatePlot, thinned
+from lrviz.scenes.panels.metrics.results import Results, scene_of_results
+
+
+def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
+    items = plot.axes("false positive rate", "true positive rate (recall)")
+    items |= plot.reference("chance", (0, 0), (1, 1))
+    for index, ranking in results.rankings.items():
+        curve = thinned(ranking.roc_curve)
+        if not results.has_many_classes:
+            items["area"] = plot.area_under(curve)
+        items[f"roc {index}"] = Path(plot.to_pixels(curve), results.stroke(index, theme))
+    x, y = results.rate("false positive rate"), results.rate("recall")
+    if results.frame.has_threshold and x is not None and y is not None:
+        items |= plot.threshold_marker(x, y)
+    return items
+
+
+def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
+    areas = {index: number(ranking.roc_area, 3) for index, ranking in results.rankings.items()}
+    rows = curve_rows(results, "AUC", areas, ("recall", "false positive rate"))
+    return curve_scene(results, roc_items, rows, results.about(True), width, height, theme)
+
+
+PANEL = PanelKind(
+    "ROC curve",
+    scene_of_results(_scene),
+    about="Recall against the false positive rate, for every threshold. AUC is the area under it.",
+)

@@ -1,0 +1,66 @@
+"""The metrics panel: the confusion matrix, the ROC curve and the main scores together."""
+
+from lrviz.scenes.drawing.pixels import pixel_view
+from lrviz.scenes.drawing.primitives import Label, Scene
+from lrviz.scenes.drawing.spans import exact, number, plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.metrics.confusion import matrix_items
+from lrviz.scenes.panels.metrics.key import KeyRow, key_items
+from lrviz.scenes.panels.metrics.rate_plot import RatePlot
+from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
+from lrviz.scenes.panels.metrics.roc import roc_items
+from lrviz.scenes.text.typesetting import Box
+
+# In multiples of the text size. In a lower panel, the scores go beside the matrix.
+SCORES_WIDTH, LOW_PANEL = 10.5, 17
+
+
+def _boxes(width: float, height: float, size: int) -> tuple[Box, Box | None, Box, int]:
+    """Return the boxes of the matrix, the ROC curve and the scores, and the scores' columns."""
+    gap = 1.2 * size
+    if height < LOW_PANEL * size:
+        scores = Box(width - SCORES_WIDTH * size, 0, (SCORES_WIDTH - 0.6) * size, height)
+        rest = scores.left - gap
+        if rest < 2.8 * height:
+            return Box(0, 0, rest, height), None, scores, 1
+        return Box(0, 0, 0.55 * rest, height), Box(0.58 * rest, 0, 0.42 * rest, height), scores, 1
+    columns = 4 if width > 4 * (SCORES_WIDTH + 1) * size else 2
+    rest = height - (0.6 + 1.6 * 4 / columns) * size
+    scores = Box(gap / 2, rest, width - gap, height - rest)
+    if width < rest:
+        side = min(width, 0.75 * rest)
+        left, half = (width - side) / 2, rest / 2
+        return Box(left, 0, side, half - gap), Box(left, half, side, half), scores, columns
+    half = width / 2
+    side = min(rest, 1.1 * half)
+    top = (rest - side) / 2
+    return Box(0, top, half - gap, side - gap), Box(half, top, half, side), scores, columns
+
+
+def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
+    note_height = 0 if results.is_plain else 1.5 * theme.small_size
+    matrix, curve, scores, columns = _boxes(width, height - note_height, theme.body_size)
+    items, ranking = matrix_items(results, matrix, theme), results.assessment.ranking(results.index)
+    if curve and ranking:
+        items |= {
+            f"roc: {k}": v for k, v in roc_items(results, RatePlot(curve, theme), theme).items()
+        }
+    rows = [
+        KeyRow(name, percent(results.fractions[name]))
+        for name in ("accuracy", "precision", "recall")
+    ]
+    rows.append(KeyRow("AUC", number(ranking.roc_area) if ranking else "none"))
+    items |= key_items(rows, "", scores, columns, theme)
+    if note_height:
+        frame, at = results.frame, (width / 2, height - note_height / 2)
+        note = results.about() + f"; threshold {exact(frame.threshold)}" * frame.has_threshold
+        items["about"] = Label((plain(note),), at, theme.small_size, theme.muted, max_width=width)
+    return Scene(pixel_view(width, height), items)
+
+
+PANEL = PanelKind(
+    "Metrics",
+    scene_of_results(_scene),
+    about="How well the model classifies: the confusion matrix, precision, recall and AUC.",
+)

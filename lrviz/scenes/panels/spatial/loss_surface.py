@@ -1,0 +1,154 @@
+"""The loss surface in 3-D, with the path of each run. Runs with different losses get a box each."""
+
+import math
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.losses import CROSS_ENTROPY
+from lrviz.scenes.drawing.pixels import pixel_view, shades
+from lrviz.scenes.drawing.primitives import (
+    Circles,
+    Items,
+    Label,
+    LegendEntry,
+    Mesh,
+    Path,
+    Scene,
+    Stroke,
+)
+from lrviz.scenes.drawing.spans import bold, number, plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.landscape import (
+    colour_values,
+    parameter_names,
+    shown_surfaces,
+    surface_notes,
+    without_surface,
+)
+from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, BoxView, Range
+from lrviz.scenes.panels.spatial.mesh import grid_faces, lit, unit_grid
+from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.view_state import Angles
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.loss_surface import LossSurface, runs_by_objective, trajectory
+
+USUAL_ANGLES = Angles(25, 30)
+# Each step of a path gets this many points, so that a long step follows the surface.
+POINTS_PER_STEP = 6
+MAX_PATH_POINTS = 240
+
+
+def _heights(surface: LossSurface) -> Floats:
+    grid = surface.grid
+    return (grid - grid.min()) / max(np.ptp(grid), 1e-300)
+
+
+def on_surface(surface: LossSurface, parameters: Floats) -> Floats:
+    """Return the positions in the box of pairs of parameters, with heights interpolated."""
+    heights, last = _heights(surface), len(surface.grid) - 1
+    places = ((parameters - surface.low) / (surface.high - surface.low)).clip(0, 1)
+    cells = np.minimum((places * last).astype(np.intp), last - 1)
+    (column, row), (across, up) = cells.T, (places * last - cells).T
+    near, far = (
+        heights[r, column] * (1 - across) + heights[r, column + 1] * across for r in (row, row + 1)
+    )
+    return np.column_stack([places, near * (1 - up) + far * up])
+
+
+def _path_items(
+    run: Frame, surface: LossSurface, stroke: Stroke, box: BoxView, theme: Theme
+) -> Items:
+    path = trajectory(run, surface.pair)
+    times = np.arange(len(path))
+    between = np.linspace(0, times[-1], min(POINTS_PER_STEP * len(path), MAX_PATH_POINTS))
+    between = np.union1d(times, between)
+    dense = np.column_stack([np.interp(between, times, column) for column in path.T])
+    pixels = box.to_pixels(on_surface(surface, dense))
+    # Vertices within one pixel add nothing but time.
+    pixels = pixels[np.append(np.diff(pixels.round(), axis=0).any(axis=1), True)]
+    return {
+        "halo": Path(pixels, Stroke(theme.card, 1.8 * stroke.width), is_rounded=True),
+        "path": Path(pixels, stroke, is_rounded=True),
+        "start": Circles(pixels[:1], theme.px(6), Stroke(stroke.colour, 1), filled=True),
+        "here halo": Circles(pixels[-1:], theme.px(17), Stroke(theme.card, 1), filled=True),
+        "here": Circles(pixels[-1:], theme.px(13), Stroke(stroke.colour, 1), filled=True),
+    }
+
+
+def _surface_items(
+    surface: LossSurface, names: dict[int, str], box: BoxView, theme: Theme
+) -> Items:
+    grid, (left, right, bottom, top) = surface.grid, surface.extent
+    x_title, y_title = (plain(names[index]) for index in surface.pair)
+    items = box.floor() | box.floor_axes(Range(x_title, left, right), Range(y_title, bottom, top))
+    if np.ptp(grid) > 1e-9 * grid.max():
+        items |= box.vertical_axis(Range(plain("loss J"), grid.min(), grid.max()))
+    faces = grid_faces(np.dstack([unit_grid(len(grid)), _heights(surface), colour_values(grid)]))
+    faces = faces[box.far_to_near(faces[:, 0])]
+    colours = lit(shades(faces[..., 3].mean(axis=1), theme.loss_scale), faces, BOX_HEIGHT)
+    items["surface"] = Mesh(box.to_pixels(faces[..., :3]), colours)
+    if surface.optimum is not None:
+        at = box.to_pixels(on_surface(surface, surface.optimum[None]))
+        items["optimum"] = Circles(at, theme.px(22), _optimum_stroke(theme))
+    return items
+
+
+def _optimum_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.text, 0.6 * theme.main_line)
+
+
+def _areas(count: int, width: float, height: float) -> list[Box]:
+    """Divide the scene into equal areas, as nearly 4:3 as possible."""
+    columns = max(
+        range(1, count + 1), key=lambda n: min(width / n / 4, height / -(-count // n) / 3)
+    )
+    size = width / columns, height / math.ceil(count / columns)
+    return [Box(i % columns * size[0], i // columns * size[1], *size) for i in range(count)]
+
+
+def _loss_name(run: Frame) -> str:
+    return "cross-entropy" if run.settings.loss == CROSS_ENTROPY else "squared error (MSE)"
+
+
+def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame, surfaces = inputs.frame, shown_surfaces(inputs, has_every_loss=True)
+    if not (frame and surfaces):
+        return without_surface(frame, width, height, theme)
+    groups, angles = runs_by_objective(frame), inputs.view_state.loss_angles or USUAL_ANGLES
+    heading = 1.6 * theme.body_size if len(groups) > 1 else 0
+    names = [_loss_name(frame.runs[group[0]]) for group in groups]
+    if len(set(names)) < len(names):
+        names = [frame.titles[group[0]] for group in groups]
+    items, legend = Items(), []
+    areas = _areas(len(groups), width, height)
+    for place, (group, surface, area) in enumerate(zip(groups, surfaces, areas, strict=False)):
+        below = area._replace(top=area.top + heading, height=area.height - heading)
+        box = BoxView(angles, below, theme)
+        own = _surface_items(surface, parameter_names(frame), box, theme)
+        if heading:
+            at = area.left + area.width / 2, area.top + heading / 2
+            own["title"] = Label(
+                (bold(names[place]),), at, theme.body_size, theme.text, max_width=area.width
+            )
+        items |= {f"box {place} {key}": item for key, item in own.items()}
+        for index in group:
+            run, stroke = frame.runs[index], Stroke(theme.runs[index], theme.main_line)
+            path = _path_items(run, surface, stroke, box, theme)
+            items |= {f"run {index} {key}": item for key, item in path.items()}
+            name = frame.titles[index] if frame.compared else "path taken"
+            loss = f", J = {number(run.fit.loss)}" if run.fit and not run.has_diverged else ""
+            legend.append(LegendEntry(plain(name + loss), stroke, is_line=True))
+    if any(surface.optimum is not None for surface in surfaces):
+        legend.append(LegendEntry(plain("optimum"), _optimum_stroke(theme)))
+    legend += [LegendEntry(plain(note)) for note in surface_notes(inputs, frame)]
+    return Scene(pixel_view(width, height), items, legend=tuple(legend))
+
+
+PANEL = PanelKind(
+    "Loss surface",
+    _scene,
+    shows_compared=True,
+    about="The loss as a height over two parameters, in 3-D, with the path of each run.",
+)

@@ -1,0 +1,229 @@
+"""The probability surface: the model's probability as a height over the plane of the data."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints, subsample
+from lrviz.core.caching import cache_latest
+from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.drawing.axes import PROBABILITY_TICKS
+from lrviz.scenes.drawing.pixels import pixel_view, shades
+from lrviz.scenes.drawing.primitives import (
+    Items,
+    LegendEntry,
+    Markers,
+    Mesh,
+    Path,
+    Polygon,
+    Scene,
+    Series,
+    Stroke,
+    class_series,
+)
+from lrviz.scenes.drawing.spans import exact, formula, plain, shortened
+from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.data.annotations import axis_titles, slice_notes
+from lrviz.scenes.panels.data.boundary import has_zero_weights
+from lrviz.scenes.panels.data.single_run import marker_styles
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, UP, BoxView, Range
+from lrviz.scenes.panels.spatial.mesh import lit
+from lrviz.scenes.panels.spatial.probability import ProbabilityGeometry
+from lrviz.scenes.text.names import NAME_LENGTH, outcome_name
+from lrviz.scenes.text.text_grid import message_scene, waiting_scene
+from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.view_state import Angles
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.settings import Settings
+
+# More points would hide the surface, and would be slow to turn.
+MAX_POINTS = 2000
+USUAL_ELEVATION = 24
+# The usual view is turned this far from the one along the boundary.
+USUAL_TURN = 35
+SURFACE_OPACITY, PLANE_OPACITY = 0.82, 0.2
+NEEDS_TWO_AXES = (
+    "The probability surface needs two numeric features on the axes of the data panel. "
+    "With one, the data panel already shows the S-curve."
+)
+
+
+def _plane(inputs: PanelInput) -> Viewport:
+    camera = inputs.view_state.camera_for(inputs.dataset)
+    return camera.viewport(inputs.projection.points(inputs.dataset), 1, 1)
+
+
+@cache_latest
+def _placed_points(
+    plotted: LabelledData, plane: Viewport, settings: Settings
+) -> tuple[Floats, Ints, int]:
+    """Return the places and styles of the points to draw, and how many points are in view."""
+    places = (plotted.X - plane.origin) / plane.span
+    inside = np.flatnonzero(((places >= 0) & (places <= 1)).all(axis=1))
+    kept = inside[subsample(len(inside), MAX_POINTS)]
+    # With several classes, each point is at height 1, the target of its own class's surface.
+    heights = plotted.labels[kept] if len(plotted.slots) == 2 else np.ones(len(kept))
+    return (
+        np.column_stack([places[kept], heights]),
+        marker_styles(plotted, settings)[kept],
+        len(inside),
+    )
+
+
+@cache_latest
+def _usual_angles(plotted: LabelledData, plane: Viewport) -> Angles:
+    """Look up the slope from one side. This uses the points, so that training does not turn it."""
+    is_last = plotted.labels == len(plotted.slots) - 1
+    azimuth = 0.0
+    if is_last.any() and not is_last.all():
+        du, dv = (plotted.X[is_last].mean(axis=0) - plotted.X[~is_last].mean(axis=0)) / plane.span
+        azimuth = math.degrees(math.atan2(dv, du)) - USUAL_TURN
+    # Seen along one of its edges, the box would not look solid.
+    quarter, within = divmod(azimuth, 90)
+    return Angles(90 * quarter + min(max(5 * round(within / 5), 20), 70), USUAL_ELEVATION)
+
+
+def _geometry(fit: Fit, inputs: PanelInput) -> ProbabilityGeometry:
+    return ProbabilityGeometry(inputs.projection.model(fit.model), _plane(inputs), fit.cut)
+
+
+def surface_angles(inputs: PanelInput) -> Angles | None:
+    """Return the direction of the view, or None if there is no surface."""
+    frame, view_state = inputs.frame, inputs.view_state
+    if not (frame and frame.fit and inputs.projection.has_two_axes):
+        return None
+    if view_state.tilt is None:
+        plotted = inputs.projection.points(inputs.dataset)
+        return view_state.surface_angles or _usual_angles(plotted, _plane(inputs))
+    uphill = _geometry(frame.fit, inputs).uphill_angle(frame.class_index(view_state.slot))
+    return Angles(view_state.tilt * uphill, (1 - view_state.tilt) * 90)
+
+
+def _mesh(faces: Floats, colours: np.typing.NDArray[np.uint8], box: BoxView) -> Mesh:
+    order = box.far_to_near(faces.mean(axis=1))
+    return Mesh(
+        box.to_pixels(faces[order]), lit(colours, faces, BOX_HEIGHT)[order], SURFACE_OPACITY
+    )
+
+
+def _class_colours(certainty: Floats, slot: int, theme: Theme) -> np.typing.NDArray[np.uint8]:
+    colour = theme.classes[slot]
+    return shades(certainty, (mix(theme.well, colour, 0.1), mix(theme.card, colour, 0.62)))
+
+
+def _binary_layers(
+    geometry: ProbabilityGeometry, frame: Frame, box: BoxView, theme: Theme
+) -> tuple[Items, Items]:
+    """Return what lies below the threshold, and the threshold with what lies above it."""
+    threshold, (lower, upper) = frame.threshold, geometry.binary_faces()
+    below = _class_colours(
+        1 - lower[..., 2].mean(axis=1) / threshold, frame.dataset.slots[0], theme
+    )
+    certainty = (upper[..., 2].mean(axis=1) - threshold) / (1 - threshold)
+    above = _class_colours(certainty, frame.dataset.slots[1], theme)
+    corners = box.to_pixels(FLOOR[[0, 1, 2, 3, 0]] + threshold * UP)
+    # From above, the plane would only darken the lower half.
+    opacity = PLANE_OPACITY * math.cos(math.radians(box.angles.elevation))
+    return {"lower surface": _mesh(lower, below, box)}, {
+        "threshold": Polygon(corners, theme.muted, opacity),
+        "threshold edge": Path(corners, _threshold_stroke(theme)),
+        "upper surface": _mesh(upper, above, box),
+    }
+
+
+def _threshold_stroke(theme: Theme) -> Stroke:
+    return Stroke(theme.muted, theme.thin_line, dashed=True)
+
+
+def _class_surfaces(
+    geometry: ProbabilityGeometry, frame: Frame, box: BoxView, theme: Theme
+) -> Items:
+    parts = [geometry.class_faces(row) for row in range(len(frame.dataset.slots))]
+    items: Items = {}
+    for key, layer in zip(
+        ("lower surfaces", "highest surfaces"), zip(*parts, strict=True), strict=True
+    ):
+        colours = [
+            _class_colours(0.35 + 0.65 * faces[..., 2].mean(axis=1), slot, theme)
+            for faces, slot in zip(layer, frame.dataset.slots, strict=True)
+        ]
+        items[key] = _mesh(np.vstack(layer), np.vstack(colours), box)
+    return items
+
+
+def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: BoxView) -> Items:
+    plane, (x_title, y_title), title = _plane(inputs), axis_titles(inputs), "probability"
+    if frame.has_threshold:
+        title += f" of {shortened(outcome_name(frame.dataset, 1), NAME_LENGTH)}"
+    items = box.floor() | box.vertical_axis(Range(plain(title), 0, 1), PROBABILITY_TICKS)
+    z = geometry.scores(FLOOR[:, :2])[0]
+    if inputs.view_state.tilt == 1 and geometry.is_flat_boundary and np.ptp(z) > 1e-6:
+        # Along the boundary, the position from left to right is the score.
+        ends, title_text = box.to_pixels(FLOOR[[z.argmin(), z.argmax()]]), formula("𝑧 = 𝐰^{T}𝐱 + 𝑏")
+        return items | box.edge_labels("z", Range(title_text, z.min(), z.max()), ends)
+    x_axis, y_axis = (
+        Range(x_title, plane.left, plane.right),
+        Range(y_title, plane.bottom, plane.top),
+    )
+    return items | box.floor_axes(x_axis, y_axis)
+
+
+def _surface_lines(geometry: ProbabilityGeometry, box: BoxView, theme: Theme) -> Items:
+    lines, stroke = (
+        box.to_pixels(geometry.grid_lines()),
+        Stroke(mix(theme.card, theme.muted, 0.55), 1),
+    )
+    items: Items = {f"grid {index}": Path(line, stroke) for index, line in enumerate(lines)}
+    if geometry.is_flat_boundary and box.angles.elevation < 3:
+        # Seen exactly along the boundary, the faces have no area.
+        corners = FLOOR[:, :2][geometry.scores(FLOOR[:, :2])[0].argsort()[[0, -1]]]
+        curve = box.to_pixels(geometry.lifted(np.linspace(corners[0], corners[1], 200)))
+        items["curve"] = Path(curve, Stroke(theme.text, theme.main_line))
+    return items
+
+
+def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame, angles = inputs.frame, surface_angles(inputs)
+    if frame is None or frame.fit is None:
+        return waiting_scene("Surfaces", width, height, theme)
+    if angles is None:
+        return message_scene(NEEDS_TWO_AXES, width, height, theme)
+    box, geometry = BoxView(angles, Box(0, 0, width, height), theme), _geometry(frame.fit, inputs)
+    plotted = inputs.projection.points(inputs.dataset)
+    places, styles, count = _placed_points(plotted, _plane(inputs), frame.settings)
+    size, pixels, is_high = theme.marker_size(len(places)), box.to_pixels(places), places[:, 2] == 1
+    low, high = (Markers(pixels[rows], styles[rows], size) for rows in (~is_high, is_high))
+
+    # The view is never from below, so what is higher is drawn later.
+    items, series = _axes(inputs, frame, geometry, box), class_series(frame.dataset)
+    legend = slice_notes(replace(inputs, is_live=False))
+    if frame.has_threshold:
+        below, above = _binary_layers(geometry, frame, box, theme)
+        items |= below | {"points at 0": low} | above
+        name = f"threshold {exact(frame.threshold)}"
+        series += (Series(name, _threshold_stroke(theme)),)
+    else:
+        items |= _class_surfaces(geometry, frame, box, theme) | {"points at 0": low}
+    items |= _surface_lines(geometry, box, theme)
+    stroke = Stroke(theme.text, theme.main_line * (1 if frame.has_threshold else 0.7))
+    lines = [] if has_zero_weights(frame.fit) else geometry.boundaries()
+    items |= {f"boundary {i}": Path(box.to_pixels(line), stroke) for i, line in enumerate(lines)}
+    items["points at 1"] = high
+    series += (Series("boundary", stroke),) * bool(lines)
+    if inputs.is_live:
+        strokes = ((name, sample) for name, sample in series if isinstance(sample, Stroke))
+        legend += [LegendEntry(plain(name), sample, is_line=True) for name, sample in strokes]
+    if count > MAX_POINTS:
+        legend.append(LegendEntry(plain(f"{len(places):,} of {count:,} points")))
+    return Scene(pixel_view(width, height), items, legend=tuple(legend), series=series)
+
+
+PANEL = PanelKind(
+    "Probability surface",
+    _scene,
+    about="The probability as a height over the plane, in 3-D. Drag to turn it.",
+)

@@ -1,0 +1,120 @@
+"""Points that share a position. Each class gets one marker there, with the number of its points."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints, subsample
+from lrviz.scenes.drawing.primitives import Items, Label, Markers, as_xy
+from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.text.widths import ems
+
+# A marker has SCALES[i] times the usual size from COUNTS[i] points on.
+COUNTS, SCALES = (1, 2, 4, 16), np.array([1, 1.25, 1.55, 1.9])
+MAX_MARKERS, MAX_LABELS, MAX_POINTS = 3000, 120, 200_000
+# Among more markers than this, a few identical points do not matter.
+CROWD, MIN_HIDDEN_IN_CROWD = 700, 0.2
+STYLE_COUNT = 32
+# Where a number may go: above, right, below or left of its marker.
+SIDES = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])
+
+
+@dataclass(frozen=True, eq=False)
+class Stacks:
+    """One marker for each style at each position.
+
+    `first` has a point of each marker, and `of_point` the marker of each point. `place` numbers
+    the positions, and markers at the same position are consecutive.
+    """
+
+    positions: Floats
+    styles: Ints
+    counts: Ints
+    place: Ints
+    first: Ints
+    of_point: Ints
+
+    @property
+    def grades(self) -> Ints:
+        return np.searchsorted(COUNTS, self.counts, "right") - 1
+
+
+class StackLayout(NamedTuple):
+    """The stacks in one view: the items that draw them, and each marker's position and size."""
+
+    stacks: Stacks
+    items: Items
+    positions: Floats
+    sizes: Floats
+
+
+def find_stacks(positions: Floats, styles: Ints) -> Stacks | None:
+    """Return None if no points are hidden, or if they form a crowd in which that cannot be seen."""
+    count = len(positions)
+    if not 1 < count <= MAX_POINTS:
+        return None
+    if count > 2 * MAX_MARKERS:
+        some = positions[subsample(count, CROWD)]
+        if len(np.unique(some[:, 0] + 1j * some[:, 1])) > 0.9 * len(some):
+            return None
+    distinct, place = np.unique(positions[:, 0] + 1j * positions[:, 1], return_inverse=True)
+    hidden = 1 - len(distinct) / count
+    if (
+        not hidden
+        or len(distinct) > MAX_MARKERS
+        or (len(distinct) > CROWD and hidden < MIN_HIDDEN_IN_CROWD)
+    ):
+        return None
+    _, first, of_point, counts = np.unique(place * STYLE_COUNT + styles, True, True, True)
+    return Stacks(positions[first], styles[first], counts, place[first], first, of_point)
+
+
+def lay_out(
+    stacks: Stacks, size: float, view: Viewport, theme: Theme, ids: Ints | None = None
+) -> StackLayout:
+    """Put the markers of one position side by side. `size` is that of a single point."""
+    grades = stacks.grades
+    sizes = size * SCALES[grades]
+    widths = 0.95 * sizes
+    totals = np.bincount(stacks.place, widths)
+    shift = widths.cumsum() - widths / 2 - (totals.cumsum() - totals / 2)[stacks.place]
+    positions = stacks.positions + np.outer(shift.round(3), (view.span[0] / view.width, 0))
+    items: Items = {}
+    for grade in reversed(range(len(SCALES))):  # The small markers go on top.
+        if (rows := np.flatnonzero(grades == grade)).size or not grade:
+            own = None if ids is None else ids[stacks.first[rows]]
+            key, is_static = (
+                f"stacks {grade}" if grade else "points",
+                ids is None and len(rows) > CROWD,
+            )
+            items[key] = Markers(
+                positions[rows], stacks.styles[rows], size * SCALES[grade], is_static, own
+            )
+    items |= _numbers(stacks.counts, view.to_pixels(positions), sizes, view, theme)
+    return StackLayout(stacks, items, positions, sizes)
+
+
+def _numbers(counts: Ints, pixels: Floats, sizes: Floats, view: Viewport, theme: Theme) -> Items:
+    """Write each count on a side of its marker where it covers nothing, the largest first."""
+    area = np.array([view.width, view.height])
+    rows = np.flatnonzero((counts > 1) & (abs(2 * pixels - area) <= area).all(axis=1))
+    rows = rows[np.argsort(-counts[rows], kind="stable")[:MAX_LABELS]]
+    text_size = theme.small_size if len(rows) <= 24 else theme.px(12)
+    centres = np.vstack([pixels, np.zeros((len(rows), 2))])
+    halves = np.vstack([np.outer(0.45 * sizes, (1, 1)), np.zeros((len(rows), 2))])
+    items: Items = {}
+    for row in rows.tolist():
+        text, taken = f"{counts[row]:,}", len(pixels) + len(items)
+        half = np.array([ems(text) / 2 + 0.1, 0.42]) * text_size
+        # The gap leaves room for a ring around the marker.
+        options = pixels[row] + SIDES * (half + 0.75 * sizes[row] + theme.px(2))
+        overlaps = (abs(options[:, None] - centres[:taken]) < half + halves[:taken]).all(axis=2)
+        is_free = ~overlaps.any(axis=1) & (abs(2 * options - area) <= area - 2 * half).all(axis=1)
+        if is_free.any():
+            centres[taken], halves[taken] = options[is_free.argmax()], half
+            at = as_xy(view.from_pixels(centres[taken]))
+            items[f"count {row}"] = Label((plain(text),), at, text_size, theme.text)
+    return items

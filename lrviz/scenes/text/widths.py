@@ -1,0 +1,33 @@
+"""Estimates of the width of text. A scene cannot measure text, because it knows no fonts."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+
+@lru_cache(maxsize=8192)
+def ems(text: str) -> float:
+    """Estimate the width of text in a wide font, in multiples of its size."""
+
+    def width(character: str) -> float:
+        if character in " .,:;[]()iljtfr":
+            return 0.35
+        is_wide = character in "mwMW%" or unicodedata.east_asian_width(character) in "WF"
+        return 0.97 if is_wide else 0.84 if character in "−<>=×" else 0.64
+
+    return sum(map(width, text))
+
+
+def wrapped(sentences: Sequence[str], room: float) -> list[list[str]]:
+    """Return the lines of each sentence, each at most `room` ems wide if its words allow."""
+    paragraphs = []
+    for sentence in sentences:
+        lines: list[str] = []
+        for word in re.split(r"(?<!=) (?!=)", sentence):
+            if lines and ems(f"{lines[-1]} {word}") <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        paragraphs.append(lines)
+    return paragraphs

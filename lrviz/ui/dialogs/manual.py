@@ -1,0 +1,161 @@
+"""The manual, shown from the files that come with lrviz."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QImage,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextLength,
+    QTextTable,
+)
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
+
+from lrviz.resources import manual_folder
+from lrviz.scenes.drawing.theme import Theme
+from lrviz.ui.dialogs.dialog import dialog_theme
+from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.widgets import style
+from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.labels import label
+from lrviz.ui.widgets.tips import add_tooltips
+
+PAGES = (
+    *("window", "inside", "evaluation", "teaching", "data", "slices", "statistics", "digits"),
+    *("training", "export", "saving", "glossary", "command-line", "python", "lesson-files"),
+    *("formats", "install", "performance", "architecture"),
+)
+SIZE, LIST_WIDTH, PICTURE_WIDTH = (1120, 760), 240, 720
+
+
+def page_text(name: str) -> str:
+    return (manual_folder() / f"{name}.md").read_text(encoding="utf-8")
+
+
+def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
+    block = document.begin()
+    while block.isValid():
+        yield block
+        block = block.next()
+
+
+@guarded
+class _PageView(QTextBrowser):
+    """A view of one Markdown page. Qt's own look for Markdown is too cramped to read."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.setAccessibleName("Page of the manual")
+        self.setOpenLinks(False)
+        self.document().setDocumentMargin(theme.px(18))
+
+    def loadResource(self, _kind: int, name: QUrl | str) -> Any:
+        ratio, image = self.devicePixelRatioF(), QImage(str(manual_folder() / QUrl(name).path()))
+        if not image.isNull():
+            width = round(ratio * min(self._theme.px(PICTURE_WIDTH), 0.6 * self.window().width()))
+            image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            image.setDevicePixelRatio(ratio)
+        return image
+
+    def show_page(self, name: str) -> None:
+        self.setMarkdown(page_text(name))
+        theme, document = self._theme, self.document()
+        for block in _blocks(document):
+            look = block.blockFormat()
+            if look.headingLevel():
+                look.setTopMargin(theme.px(22))
+                look.setBottomMargin(theme.px(8))
+            look.setNonBreakableLines(False)
+            QTextCursor(block).setBlockFormat(look)
+        for table in document.rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                table_look = table.format()
+                table_look.setCellPadding(theme.px(5))
+                table_look.setBorderBrush(QColor(theme.border))
+                table_look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+                table.setFormat(table_look)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def show_heading(self, anchor: str) -> None:
+        for block in _blocks(self.document()):
+            own = re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")
+            if block.blockFormat().headingLevel() and own == anchor:
+                top = self.document().documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(round(top))
+
+
+class ManualDialog(QDialog):
+    """A window with the manual's pages, which can stay open beside the main window."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        theme = dialog_theme(window)
+        self.setWindowTitle("lrviz manual")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setStyleSheet(style.style_sheet(theme))
+        self.view, self.pages = _PageView(theme), QListWidget()
+        self.pages.setAccessibleName("Pages of the manual")
+        self.pages.setFixedWidth(theme.px(LIST_WIDTH))
+        self.pages.setWordWrap(True)
+        self.pages.setSpacing(theme.px(2))
+        self.pages.addItems([page_text(name).partition("\n")[0].lstrip("# ") for name in PAGES])
+        self.pages.currentRowChanged.connect(lambda index: self.view.show_page(PAGES[index]))
+        self.view.anchorClicked.connect(self._follow)
+        self.search, self.message = (
+            QLineEdit(placeholderText="Search, then press Enter"),
+            label("", "caption"),
+        )
+        self.search.setAccessibleName("Search the manual")
+        self.search.setFixedWidth(theme.px(LIST_WIDTH))
+        self.search.returnPressed.connect(self._find_next)
+        close = Button("Close")
+        close.setAutoDefault(False)
+        close.clicked.connect(self.reject)
+        footer = row(self.search, self.message, None, close)
+        self.setLayout(column(row(self.pages, self.view), footer, margins=(12, 12, 12, 12)))
+        add_tooltips(self)
+        room = window.screen().availableSize() * 0.94
+        self.resize(min(theme.px(SIZE[0]), room.width()), min(theme.px(SIZE[1]), room.height()))
+
+    def show_page(self, name: str) -> None:
+        self.pages.setCurrentRow(PAGES.index(name))
+
+    def _follow(self, link: QUrl) -> None:
+        name = link.path().removesuffix(".md")
+        if link.scheme() == "https":
+            QDesktopServices.openUrl(link)
+        elif name in PAGES or not name:
+            self.show_page(name or PAGES[self.pages.currentRow()])
+            self.view.show_heading(link.fragment())
+        else:
+            self.message.setText(f"{link.fileName()} is in the source code of lrviz.")
+
+    def _find_next(self) -> None:
+        """Select the next match on this page, or else on one of the following pages."""
+        text, start = self.search.text(), self.pages.currentRow()
+        self.message.clear()
+        if not text or self.view.find(text):
+            return
+        for name in (*PAGES[start + 1 :], *PAGES[: start + 1]):
+            if text.casefold() in page_text(name).casefold():
+                self.show_page(name)
+                self.view.moveCursor(QTextCursor.MoveOperation.Start)
+                if self.view.find(text):
+                    return
+        self.message.setText("The manual does not contain that text.")
+
+
+def open_manual(window: QWidget, page: str) -> None:
+    shown = (each for each in window.findChildren(ManualDialog) if each.isVisible())
+    dialog = next(shown, None) or ManualDialog(window)
+    dialog.show_page(page)
+    dialog.show()
+    dialog.activateWindow()

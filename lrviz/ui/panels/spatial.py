@@ -1,0 +1,156 @@
+"""The two 3-D panels."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, QVariantAnimation
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.panels.spatial.loss_surface import USUAL_ANGLES
+from lrviz.scenes.panels.spatial.surface import surface_angles
+from lrviz.scenes.view_state import Angles
+from lrviz.ui.panels.loss_grid import LossGridPanel
+from lrviz.ui.panels.panel import Panel
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.buttons import Button
+
+DEGREES_PER_PIXEL = 0.35
+# In milliseconds: going to the view from above, waiting there, and tilting.
+RISE_TIME, WAIT_TIME, TILT_TIME = 800, 500, 2400
+TURN_HINT = "Drag to turn the surface, or press H, J, K or L."
+
+
+class Turner(QObject):
+    """The mouse and keyboard control of the direction of a panel's 3-D view."""
+
+    def __init__(
+        self,
+        panel: Panel,
+        get_angles: Callable[[], Angles | None],
+        set_angles: Callable[[Angles | None], None],
+    ) -> None:
+        super().__init__(panel)
+        self._panel, self._get_angles, self._set_angles = panel, get_angles, set_angles
+        self._last_pixel: Floats | None = None
+        self.reset_button = Button("Reset view", "switch")
+        self.reset_button.clicked.connect(lambda: panel.controller.do(self.reset))
+        panel.plot.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        panel.plot.pressed.connect(self._press)
+        panel.plot.moved.connect(self._move)
+        panel.plot.released.connect(lambda: self._press(None))
+
+    def turn(self, right: float, up: float) -> None:
+        """Move the viewpoint by these angles. It never goes below the floor."""
+        if angles := self._get_angles():
+            azimuth = (angles.azimuth + right + 180) % 360 - 180
+            self._set_angles(Angles(azimuth, min(max(angles.elevation + up, 0.0), 90.0)))
+
+    def reset(self) -> None:
+        self._set_angles(None)
+
+    def _press(self, pixel: Floats | None, _button: object = None) -> None:
+        self._last_pixel = pixel
+
+    def _move(self, pixel: Floats) -> None:
+        if self._last_pixel is not None:
+            dx, dy = (pixel - self._last_pixel) * DEGREES_PER_PIXEL / self._panel.theme.scale
+            self._last_pixel = pixel
+            self._panel.controller.do(self.turn, -float(dx), float(dy))
+
+
+def _eased(fraction: float) -> float:
+    return float(1 - np.cos(np.pi * min(max(fraction, 0), 1))) / 2
+
+
+class SurfacePanel(Panel):
+    """A panel with the probability surface in 3-D."""
+
+    name = "surface"
+    title = "Probability surface"
+    short_title = "Surface"
+    hint = f"{TURN_HINT} V tilts it from the view from above to the S-curve."
+    is_tall = fills_window = True
+    magnification = 1.3
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.turner = Turner(self, lambda: surface_angles(self.panel_input()), self._set_angles)
+        self.tilt_button = Button("Tilt", "switch")
+        self.tilt_button.clicked.connect(lambda: controller.do(self.tilt))
+        self.add_corner_buttons(self.tilt_button, self.turner.reset_button)
+        self.add_legend()
+        # Its value is the time since the tilt began. It is negative on the way to the top.
+        self.animation = QVariantAnimation(self)
+        self.animation.valueChanged.connect(lambda time: controller.do(self._show_time, time))
+        self._start_angles = Angles(0, 90)
+
+    def redraw_key(self) -> tuple[object, ...]:
+        return self.workspace.frame, self.workspace.dataset, self.workspace.view_state
+
+    def on_new_data(self) -> None:
+        super().on_new_data()
+        self.animation.stop()
+
+    def draw(self) -> None:
+        super().draw()
+        has_surface = bool(self.plot.shown and "floor" in self.plot.shown.items)
+        for button in (self.tilt_button, self.turner.reset_button):
+            button.setVisible(has_surface)
+
+    def _set_angles(self, angles: Angles | None) -> None:
+        self.animation.stop()
+        self.workspace.adjust(surface_angles=angles, tilt=None)
+
+    def tilt(self) -> None:
+        """Go by way of the view from above to the view along the boundary, or from there back."""
+        tilt, angles = self.workspace.view_state.tilt, surface_angles(self.panel_input())
+        if angles is None:
+            return
+        is_running = self.animation.state() == QVariantAnimation.State.Running
+        goes_back = self.animation.endValue() > 0 if is_running else tilt == 1
+        self.animation.stop()
+        self._start_angles = angles
+        start = -RISE_TIME - WAIT_TIME
+        if tilt is not None:
+            start = round(TILT_TIME * np.arccos(1 - 2 * tilt) / np.pi)
+        end = 0 if goes_back else TILT_TIME
+        with QSignalBlocker(self.animation):
+            self.animation.setStartValue(start)
+            self.animation.setEndValue(end)
+            self.animation.setDuration(max(abs(end - start), 1))
+        self.animation.start()
+
+    def _show_time(self, time: int) -> None:
+        if self.shows_replaced_data:
+            return
+        if time >= -WAIT_TIME:
+            self.workspace.adjust(surface_angles=None, tilt=_eased(time / TILT_TIME))
+            return
+        rest, (azimuth, elevation) = _eased((-time - WAIT_TIME) / RISE_TIME), self._start_angles
+        angles = Angles(((azimuth + 180) % 360 - 180) * rest, 90 + (elevation - 90) * rest)
+        self.workspace.adjust(surface_angles=angles)
+
+
+class LossSurfacePanel(LossGridPanel):
+    """A panel with the loss surface in 3-D."""
+
+    name = "loss-surface"
+    title = "Loss surface"
+    short_title = "Loss 3-D"
+    hint = TURN_HINT
+    is_tall = fills_window = has_every_loss = True
+    magnification = 1.3
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        workspace = self.workspace
+        self.turner = Turner(
+            self,
+            lambda: workspace.view_state.loss_angles or USUAL_ANGLES,
+            lambda angles: workspace.adjust(loss_angles=angles),
+        )
+        self.add_corner_buttons(self.axes_button, self.turner.reset_button)
+        self.add_legend()
+
+    def redraw_key(self) -> tuple[object, ...]:
+        return *super().redraw_key(), self.workspace.view_state.loss_angles
