@@ -41,7 +41,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 MAX_VECTOR_MARKERS = 3000
 # Many points are drawn in this many passes, so that the last class does not cover the others.
 PASSES = 12
-CLASS_IMAGE_LEVELS, ALPHA_IMAGE_LEVELS, HEAT_MAP_LEVELS = 24, 14, 36
+CLASS_IMAGE_LEVELS, ALPHA_IMAGE_LEVELS, HEAT_MAP_LEVELS = 24, 30, 36
 
 
 def line_style(stroke: Stroke) -> dict[str, Any]:

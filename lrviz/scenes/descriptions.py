@@ -85,19 +85,27 @@ def _landscape(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> l
 
 
 def _metrics(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    """Describe any of the metrics panels by its key and the cells of its matrix."""
     labels, classes = _labels(scene), frame.dataset.classes
-    metric_names = ("accuracy", "precision", "recall", "AUC")
-    cells = []
-    for key, count in labels.items():
+    cells, scores = [], []
+    for key, text in labels.items():
         if key.startswith("cell "):
             true, predicted = (int(index) for index in key.removeprefix("cell ").split("."))
             if max(true, predicted) < len(classes):  # The scene may be from an earlier frame.
-                cells.append(f"{count} of {classes[true]} predicted as {classes[predicted]}")
-    return [
-        labels.get("about", labels.get("hint", "")),
-        ", ".join(f"{name} {labels[name]}" for name in metric_names if name in labels),
-        ", ".join(cells),
-    ]
+                cells.append(f"{text} of {classes[true]} predicted as {classes[predicted]}")
+        elif key.endswith(" name") and "reference" not in key:
+            scores.append(f"{text} {labels.get(key.removesuffix(' name'), '')}".strip())
+    return [labels.get("about", labels.get("hint", "")), ", ".join(scores), ", ".join(cells)]
+
+
+def _surface(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    if hint := _labels(scene).get("hint"):
+        return [hint]
+    return ["A 3-D view of the probability over the plane", _points(frame), *_weights(frame, fit)]
+
+
+def _loss_surface(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    return ["A 3-D view of the loss", *(spoken(entry.text) for entry in scene.legend)]
 
 
 def _coefficients(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
@@ -122,7 +130,9 @@ DESCRIPTIONS: dict[str, Describe] = {
     "sigmoid": _sigmoid,
     "classes": _classes,
     "landscape": _landscape,
-    "metrics": _metrics,
+    **dict.fromkeys(("metrics", "confusion", "roc", "precision-recall", "calibration"), _metrics),
+    "surface": _surface,
+    "loss-surface": _loss_surface,
     "coefficients": _coefficients,
     "forest": _coefficients,
     "images": image_descriptions.images,

@@ -4,6 +4,7 @@ Drawing code works in the plot's own coordinates. It is given points and a model
 the plotted features, and so it need not know how many features the data has.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -171,7 +172,10 @@ def default_features(dataset: LabelledData) -> tuple[int, ...]:
 
 @cache_latest
 def typical_case(dataset: LabelledData) -> tuple[float, ...]:
-    """Return the median of each numeric feature, and the commonest level of each category."""
+    """Return the median of each numeric feature, and the commonest level of each category.
+
+    A median is rounded to about a thousandth of its feature's range.
+    """
     if not len(dataset):
         return (0.0,) * dataset.feature_count
     points = _subsampled(dataset).points
@@ -180,7 +184,11 @@ def typical_case(dataset: LabelledData) -> tuple[float, ...]:
         if dataset.schema.category(index):
             values.append(np.bincount(column.astype(np.intp), points.cases).argmax())
         else:
-            values.append(np.quantile(column, 0.5, weights=points.cases, method="inverted_cdf"))
+            median = np.quantile(column, 0.5, weights=points.cases, method="inverted_cdf")
+            spread = float(np.ptp(column))
+            values.append(
+                round(float(median), 3 - math.floor(math.log10(spread))) if spread else median
+            )
     return tuple(map(float, values))
 
 

@@ -51,7 +51,7 @@ class StackLayout(NamedTuple):
     sizes: Floats
 
 
-def find_stacks(positions: Floats, styles: Ints) -> Stacks | None:
+def find_stacks(positions: Floats, styles: Ints, cases: Ints | None = None) -> Stacks | None:
     """Return None if no points are hidden, or if they form a crowd in which that cannot be seen."""
     count = len(positions)
     if not 1 < count <= MAX_POINTS:
@@ -69,6 +69,8 @@ def find_stacks(positions: Floats, styles: Ints) -> Stacks | None:
     ):
         return None
     _, first, of_point, counts = np.unique(place * STYLE_COUNT + styles, True, True, True)
+    if cases is not None:
+        counts = np.bincount(of_point, cases).astype(np.intp)
     return Stacks(positions[first], styles[first], counts, place[first], first, of_point)
 
 

@@ -21,15 +21,24 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import MINUS, Text, formula, number, plain, weight_decimals
+from lrviz.scenes.drawing.spans import (
+    MINUS,
+    Text,
+    formula,
+    number,
+    plain,
+    shortened,
+    weight_decimals,
+)
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.readout import point_text
 from lrviz.scenes.panels.data.shading import grid_scores
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.projection import Projection
-from lrviz.scenes.text.names import shown_terms
+from lrviz.scenes.text.names import has_names, shown_terms
 from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.text.widths import ems
 
 MAP_CELLS = 32
 # The size in pixels of the view that the maps show when there is no data panel.
@@ -39,6 +48,8 @@ MAP_STRENGTH = 0.85
 DIGIT_WIDTH = 0.64
 VALUE_EMS = 4.2
 MARKER_EMS = 1.3
+# In a table that is narrower than this many ems, the names of the terms are shortened further.
+NAMED_WIDTH, MAX_HEAD_LENGTH, MIN_HEAD_LENGTH = 40, 16, 8
 
 
 def preferred_height(class_count: int, theme: Theme) -> int:
@@ -175,6 +186,19 @@ def _table(
         max(min(places, 10) + 3, *(len(row[column].lstrip(MINUS)) + 1 for row in weights.values()))
         for column, places in enumerate(decimals)
     ]
+    heads = [formula(f"𝑤_{{{index + 1}}}") for index in shown[:-1]]
+    heads.append(formula("…  𝑏" if len(model.feature_map.terms) > 2 else "𝑏"))
+    if has_names(dataset):
+        letters = MAX_HEAD_LENGTH if width > NAMED_WIDTH * theme.small_size else MIN_HEAD_LENGTH
+        names = [
+            *(shortened(model.term_names[index], letters) for index in shown[:-1]),
+            "intercept",
+        ]
+        heads = [*map(plain, names)]
+        lengths = [
+            max(n, round(ems(name) / DIGIT_WIDTH)) + 1
+            for n, name in zip(lengths, names, strict=True)
+        ]
     columns = _columns(lengths, width, min(theme.small_size, int(row_height * 0.85)), theme)
     size, rights, indent = columns.size, columns.rights, MARKER_EMS * columns.size
     rule = np.array([[(0, top + row_height), (width, top + row_height)]])
@@ -183,10 +207,8 @@ def _table(
     def write(key: str, text: Text, row: int, right: float, colour: Colour = theme.text) -> None:
         items[key] = Label((text,), (right, top + (row + 0.5) * row_height), size, colour, (1, 0.5))
 
-    symbols = [f"𝑤_{{{index + 1}}}" for index in shown[:-1]]
-    symbols.append("…  𝑏" if len(model.feature_map.terms) > 2 else "𝑏")
-    for column, symbol in enumerate(symbols):
-        write(f"head {column}", formula(symbol), 0, rights[column])
+    for column, head in enumerate(heads):
+        write(f"head {column}", head, 0, rights[column])
     write("head p", formula("𝜎(𝑧_{𝑘})" if model.family is OVR else "𝑃(𝑘|𝐱)"), 0, width)
 
     bar_top, bar_height = (0.22, 0.56) if columns.has_bar_column else (0.86, 0.16)

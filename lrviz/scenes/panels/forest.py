@@ -88,7 +88,7 @@ def _draw(builder: PageBuilder, title: str, entries: list[Entry], left_out: list
 
     name_room = min(max(ems(row.name) for row in rows), NAME_SHARE * builder.width)
     left, right = name_room + widest("unit"), builder.width
-    spans = {"unit": (name_room + GAP / 2, left)}
+    spans = {"unit": (name_room + GAP, left)}
     widths = {"ratio": max(widest("ratio"), ems("odds ratio") + GAP)}
     if widest("ratio interval"):
         widths["ratio interval"] = max(widest("ratio interval"), ems("95 % interval") + GAP)

@@ -23,7 +23,7 @@ from lrviz.scenes.drawing.spans import SUBSCRIPTS, plain, shortened
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.text.names import NAME_LENGTH, has_names
+from lrviz.scenes.text.names import NAME_LENGTH, has_names, has_symbols, shown_terms
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.view_state import Chord, ViewState
 from lrviz.training.analysis.frame import Frame
@@ -72,6 +72,9 @@ def shown_pair(frame: Frame, view_state: ViewState) -> ParameterPair | None:
     valid, pair = list(parameter_names(frame)), view_state.pair
     if len(valid) < 2:
         return None
+    if pair == ViewState.pair and view_state.axes is None and not has_symbols(frame.dataset):
+        terms = shown_terms(frame.feature_map, view_state.projection_for(frame.dataset))
+        pair = terms[0], terms[-1]
     if pair[0] == pair[1] or not set(pair) <= set(valid):
         pair = valid[0], valid[1]
     columns = frame.state.parameters.shape[1]
@@ -110,8 +113,10 @@ def surface_notes(inputs: PanelInput, frame: Frame) -> list[str]:
 
 
 def colour_values(grid: Floats) -> Floats:
-    """Return places on the colour scale. The root spreads out the colours near the minimum."""
-    return ((grid - grid.min()) / max(np.ptp(grid), 1e-300)) ** 0.6
+    """Return places on the colour scale. Ranks spread the colours out over valleys and plateaus."""
+    heights = (grid - grid.min()) / max(np.ptp(grid), 1e-300)
+    ranks = np.sort(grid, axis=None).searchsorted(grid) / grid.size
+    return (np.sqrt(heights) + ranks) / 2
 
 
 def _contour_stroke(theme: Theme) -> Stroke:
@@ -147,6 +152,9 @@ def _contour_labels(
     items: Items = {}
     taken, clearance = view.to_pixels(path), np.array([theme.px(60), theme.px(22)])
     size = np.array([view.width, view.height])
+    digits = next(
+        (n for n in range(3, 8) if len({f"{v:.{n}g}" for v in contours}) == len(contours)), 8
+    )
     for index, (level, line) in enumerate(contours.items()):
         pixels = view.to_pixels(line)
         is_inside = (abs(2 * pixels - size) < size - clearance).all(axis=1)
@@ -154,7 +162,7 @@ def _contour_labels(
         free = np.flatnonzero(is_inside & is_clear & (pixels[:, 1] < 0.7 * view.height))
         if len(free):
             best = free[pixels[free, 1].argmin()]
-            taken, text = np.vstack([taken, pixels[best]]), plain(f"{level:.3g}")
+            taken, text = np.vstack([taken, pixels[best]]), plain(f"{level:.{digits}g}")
             items[f"height {index}"] = Label(
                 (text,), as_xy(line[best]), theme.small_size, theme.text, background=theme.card
             )

@@ -13,6 +13,7 @@ from lrviz.scenes.drawing.primitives import (
     Circles,
     Items,
     Label,
+    LegendEntry,
     Lines,
     Path,
     Polygon,
@@ -270,7 +271,7 @@ def _compared_losses(
     last_epoch = max(frame.epoch, *(run.loss_history.epochs[-1] for _, run in runs))
     right = round_up(max(last_epoch / (1 - room), 1), FINE)
     if not inputs.is_live and last_epoch:
-        right, has_names = FIGURE_MARGIN * last_epoch, False
+        right = FIGURE_MARGIN * last_epoch
     # A run that has diverged must not flatten the others.
     losses = np.concatenate([run.loss_history.log_losses for _, run in runs])
     ceiling = 3 * max(run.loss_history.log_losses[0] for _, run in runs)
@@ -290,8 +291,13 @@ def _compared_losses(
         kept = np.flatnonzero(np.diff(np.floor(history.epochs / right * BUCKETS), prepend=-1))
         line = np.column_stack([history.epochs, _loss_heights(history.log_losses, view, options)])
         items[f"run {index}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
+    legend = []
     for index, run in runs:
         now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
+        if not inputs.is_live:
+            stroke = Stroke(theme.runs[index], theme.main_line)
+            legend.append(LegendEntry(plain(f"{frame.titles[index]}: {now}"), stroke, is_line=True))
+            continue
         items[f"value {index}"] = Label(
             (plain(f"{frame.titles[index]}:  {now}" if has_names else now),),
             (view.right, view.top),
@@ -301,14 +307,10 @@ def _compared_losses(
             (-theme.px(4), index * 1.1 * theme.small_size),
         )
     axes = x_axis(plain("epoch"), view, theme), vertical
-    series = [
-        Series(frame.titles[i], Stroke(theme.runs[i], 0.75 * theme.main_line)) for i, _ in runs
-    ]
-    if isinstance(marks := items.get("edits"), Lines):
-        series.append(Series(SERIES_TITLES["edits"], marks))
-    return Scene(
-        view, items, axes, plain(f"all as log loss{frame.step_suffix}"), series=tuple(series)
-    )
+    marks = items.get("edits")
+    series = (Series(SERIES_TITLES["edits"], marks),) if isinstance(marks, Lines) else ()
+    headline = plain(f"all as log loss{frame.step_suffix}")
+    return Scene(view, items, axes, headline, tuple(legend), series)
 
 
 PANEL = PanelKind(

@@ -23,7 +23,7 @@ from lrviz.scenes.drawing.spans import (
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.text.names import has_symbols, shown_terms
+from lrviz.scenes.text.names import has_names, has_symbols, shown_terms
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
 from lrviz.training.analysis.step_breakdown import (
     StepBreakdown,
@@ -144,7 +144,9 @@ def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) ->
     return formula(f"𝑦{k} = {breakdown.y}") + result + reason + effect
 
 
-def _write_update(grid: TextGrid, breakdown: StepBreakdown, shown: list[int], top: float) -> None:
+def _write_update(
+    grid: TextGrid, breakdown: StepBreakdown, shown: list[int], top: float, names: list[str]
+) -> None:
     state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
     columns = {
         plain("now"): breakdown.now,
@@ -152,12 +154,16 @@ def _write_update(grid: TextGrid, breakdown: StepBreakdown, shown: list[int], to
         **(state or {plain("change"): breakdown.after - breakdown.now}),
         plain("next"): breakdown.after,
     }
-    grid.write_row("head", [(), *columns], top, 0.08, grid.theme.muted)
+    first = 0.24 if names else 0.08
+    grid.write_row("head", [(), *columns], top, first, grid.theme.muted)
     for row, place in enumerate([*shown, -1]):
         values = (column[place] for column in columns.values())
         cells = [plain(number(value) if np.isfinite(value) else "too large") for value in values]
         name = "𝑏" if place < 0 else f"𝑤_{{{place + 1}}}"
-        grid.write_row(f"update {row}", [formula(name), *cells], top + 0.9 * (row + 1), 0.08)
+        label = plain(f"  {names[place]}") if names else ()
+        grid.write_row(
+            f"update {row}", [formula(name) + label, *cells], top + 0.9 * (row + 1), first
+        )
 
 
 def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
@@ -210,7 +216,8 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     grid.rule(top)
     point_count = frame.problem.size if fit.batch is None else len(used)
     grid.write("rule", _rule(frame.settings, point_count), top + 0.05)
-    _write_update(grid, breakdown, shown, top + 1)
+    names = [*fit.model.term_names, "intercept"] if has_names(dataset) else []
+    _write_update(grid, breakdown, shown, top + 1, names)
     return grid.scene()
 
 

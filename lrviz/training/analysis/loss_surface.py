@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lrviz.core.arrays import Floats, ReadOnlyArrays
 from lrviz.core.caching import cache_latest
@@ -118,6 +119,17 @@ class LossSurface(ReadOnlyArrays):
     def is_final_for(self, frame: Frame, pair: ParameterPair) -> bool:
         is_same = self.problem is frame.problem and self.base_parameters is frame.state.parameters
         return is_same and self.pair == pair and len(self.grid) == FINE
+
+    def valleys(self) -> list[tuple[Floats, float]]:
+        """Return the parameters and the loss at each local minimum of the grid, the lowest first."""
+        radius = max(len(self.grid) // 11, 1)  # A narrow, slanting valley has many tiny minima.
+        padded = np.pad(self.grid, radius, constant_values=np.inf)
+        around = sliding_window_view(padded, (2 * radius + 1,) * 2)
+        is_lowest = (around <= self.grid[..., None, None] + 1e-9).sum(axis=(2, 3)) == 1
+        cells = np.argwhere(is_lowest[1:-1, 1:-1]) + 1
+        places = self.low + (self.high - self.low) * cells[:, ::-1] / (len(self.grid) - 1)
+        losses = self.grid[*cells.T].tolist()
+        return sorted(zip(places, losses, strict=True), key=lambda valley: valley[1])
 
     def profile(self, ends: Floats) -> Floats:
         """Return J along the straight line between the two `ends`."""

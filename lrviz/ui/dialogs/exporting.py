@@ -152,6 +152,7 @@ class ExportDialog(PreviewDialog):
         )
         parts = titled(self.kind), *self._format_parts.values(), self._picture_part
         self.text.setReadOnly(True)
+        self.text.setAccessibleName("Preview")
         self.text.setTabChangesFocus(True)
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

@@ -92,6 +92,8 @@ class ImportDialog(PreviewDialog):
         self.table, self.plot, self.terms = TablePreview(self.theme), Plot(), label("")
         self.show_more = Button("More options", symbol="right", trailing=True)
         self.offers = [Button("", "offer") for _ in range(MAX_OFFERS)]
+        for offer in self.offers:
+            offer.setToolTip("Follow the advice of the message above")
         self._arrange()
 
         self.form.edited.connect(self._edit)

@@ -17,7 +17,7 @@ from lrviz.scenes.text.widths import ems, wrapped
 from lrviz.training.analysis.inference import Inference, inference_of
 
 # In multiples of the text size.
-ROW_HEIGHT, LOOSE_ROW_HEIGHT, GAP = 1.36, 1.8, 0.8
+ROW_HEIGHT, LOOSE_ROW_HEIGHT, FIGURE_ROW_HEIGHT, GAP = 1.36, 1.8, 2.5, 0.8
 LARGEST_TEXT, SMALLEST_FIGURE_TEXT = 19, 11
 # Notes are left out before the list is cut to fewer rows than this.
 MIN_ROWS = 3
@@ -215,14 +215,18 @@ def best_page(
 
         page, low = at_size(smallest), smallest
         high = min(theme.px(LARGEST_TEXT), int(height / ROW_HEIGHT / page.lines_used))
-        most_lines = page.lines_used + 2  # Notes may wrap, but the table is not split further.
+        # Notes may wrap. Only a figure, which has room to spare, also splits the table further.
+        most_lines = page.lines_used + 2 if inputs.is_live else height
         while page.is_complete and low < high:
             size = (low + high + 1) // 2
             if (larger := at_size(size)).is_complete and larger.lines_used <= most_lines:
                 page, low = larger, size
             else:
                 high = size - 1
-        row_height = min(LOOSE_ROW_HEIGHT, height / low / (page.lines_used + 0.5))
+        row_height = min(
+            LOOSE_ROW_HEIGHT if inputs.is_live else FIGURE_ROW_HEIGHT,
+            height / low / (page.lines_used + 0.5),
+        )
         if page.is_complete and row_height > 1.1 * ROW_HEIGHT:
             page = at_size(low, row_height)
         return page._replace(shows_all_classes=not others)

@@ -22,7 +22,7 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
-from lrviz.scenes.text.names import assignments, has_symbols
+from lrviz.scenes.text.names import assignments, has_names
 
 Pair = tuple[float, float]
 MAX_LISTED_CLASSES = 4
@@ -33,7 +33,7 @@ POINTS_COUNTED = 20_000
 
 
 def point_text(pointer: Floats, dataset: LabelledData, projection: Projection) -> Text:
-    if not has_symbols(dataset):
+    if has_names(dataset):
         return plain(", ".join(assignments(dataset, projection.features, pointer.tolist())))
     if len(pointer) == 1:
         return formula(f"𝑥_{{1}} = {exact(pointer[0])}")
@@ -107,7 +107,7 @@ def readout(
     height = position[1] if projection.has_two_axes else (view.top + view.bottom) / 2
     here = np.array([[position[0], height]])
     inset, size = theme.px(12), theme.px(16)
-    ems = BINARY_EMS if model.family is BINARY and has_symbols(dataset) else OTHER_EMS
+    ems = BINARY_EMS if model.family is BINARY and not has_names(dataset) else OTHER_EMS
     cover = size * ems + 2 * inset, size * LINE_EMS * len(lines) + 2 * inset
     padded_cover = cover[0] + 3 * inset, cover[1] + 3 * inset
     corners = _empty_corners(projection.points(dataset), cover, view)

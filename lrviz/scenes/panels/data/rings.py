@@ -68,7 +68,10 @@ def _error_rings(centres: Floats, sizes: Floats, view: Viewport, theme: Theme) -
     is_kept = np.ones(len(x), bool)
     for row in np.flatnonzero(np.tril(is_close, -1).any(axis=1)).tolist():
         is_kept[row] = not (is_close[row, :row] & is_kept[:row]).any()
-    stroke = Stroke(mix(theme.card, theme.text, 0.65), max(1.0, 0.8 * theme.scale))
+    stroke = Stroke(
+        mix(theme.card, theme.text, 0.65 if sizes.min() > theme.px(14) else 1),
+        max(1.0, 0.8 * theme.scale),
+    )
     return _rings("misclassified", centres[is_kept], sizes[is_kept], stroke)
 
 

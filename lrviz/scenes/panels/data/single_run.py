@@ -1,5 +1,7 @@
 """The data panel for one run: the points, the model's layers and the legend."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lrviz.core.arrays import Ints
@@ -48,6 +50,7 @@ from lrviz.training.settings import Settings
 
 # More points than this would hide the lines, which then go on top.
 MANY_POINTS = 700
+RARE_SHARE = 0.1
 MAX_SIZED, SIZE_GRADES = 2000, 7
 
 
@@ -79,6 +82,8 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     if not (is_grouped or inputs.view_state.sized_by_error or dataset.points.counts is not None):
         layout = _stack_layout(dataset, frame.settings if frame else None, view, theme)
         points = layout.items if layout else points
+    if dataset.is_measured and len(dataset) > MANY_POINTS and not (layout or is_grouped):
+        points |= _rare_points(dataset, frame.settings if frame else None, markers.size)
     if is_grouped:
         index = frame.class_index(inputs.view_state.slot) if frame else -1
         points = observed_items(dataset, min(index, len(dataset.slots) - 1), view, theme)
@@ -90,7 +95,7 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         threshold = frame.threshold if frame and frame.has_threshold else None
         guides = level_guides(dataset, threshold, view, theme) | guides
     about_points = [*level_legend(dataset, theme), *observed_legend(dataset, theme)]
-    if layout and layout.stacks.counts.max() > 1:
+    if layout and layout.stacks.counts.max() > 1 and not inputs.is_plain:
         has_numbers = any(isinstance(item, Label) for item in layout.items.values())
         about_points.append(
             LegendEntry(plain(f"{'numbers' if has_numbers else 'larger'}: identical points"))
@@ -118,8 +123,14 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     legend += [] if inputs.is_plain else model_notes(model, frame, projection)
     items = (layers.shading if is_shaded else {}) | guides | bands | layers.contours
     points = {**points, **rings, **selection}
+    if inputs.is_plain and frame.dataset.is_measured:
+        layers = layers._replace(arrow={})  # With unequal scales it is not the direction of w.
     if len(dataset) > MANY_POINTS or is_grouped:
         items |= layers.arrow | points | layers.boundary | layers.curves
+        for key, label in layers.contours.items():
+            if isinstance(label, Label) and not is_grouped:
+                del items[key]
+                items[key] = replace(label, background=theme.card)
     else:
         items |= layers.boundary | layers.arrow | layers.curves | points
     line = next(iter(layers.boundary.values()), None)
@@ -127,6 +138,17 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         series += (Series("boundary" if model.family is BINARY else "boundaries", line.stroke),)
     headline = equation(model, logit(frame.threshold), uses_names(inputs))
     return Scene(view, items, axes, headline, tuple(legend), series, title=figure_title(inputs))
+
+
+@cache_latest
+def _rare_points(dataset: LabelledData, settings: Settings | None, size: float) -> Items:
+    """Return the points of a rare class again, to be drawn on top of a crowd of the other."""
+    counts = np.bincount(dataset.labels)
+    if len(counts) != 2 or counts.min() > RARE_SHARE * len(dataset):
+        return {}
+    rows = np.flatnonzero(dataset.labels == counts.argmin())
+    styles = marker_styles(dataset, settings)[rows]
+    return {"rare points": Markers(positions(dataset)[rows], styles, 1.4 * size, static=True)}
 
 
 @cache_latest

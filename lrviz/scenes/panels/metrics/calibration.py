@@ -44,7 +44,7 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     ]
     if results.frame.has_threshold:
         rows.append(KeyRow("threshold (solid line)", exact(threshold)))
-    note = f"{results.about()}. {assessment.bin_count} bins, sized by their cases. Dashed: perfect."
+    note = f"{results.about()}; {assessment.bin_count} bins, sized by cases; dashed: perfect"
     return curve_scene(results, _items, rows, note, width, height, theme)
 
 

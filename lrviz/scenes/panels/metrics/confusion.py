@@ -109,7 +109,7 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     ]
     rows.insert(0 if results.frame.has_threshold else 1, KeyRow(results.threshold_title))
     boxes = plot_and_key(len(rows), width, height, theme, key_ems=18)
-    note = "" if results.is_plain else f"{results.about()}. Shading: share of the true class."
+    note = "" if results.is_plain else f"{results.about()}; shading: share of the row"
     items = matrix_items(results, boxes.plot, theme)
     items |= key_items(rows, note, boxes.key, boxes.columns, theme)
     return Scene(pixel_view(width, height), items)

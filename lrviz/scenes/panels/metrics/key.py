@@ -56,19 +56,36 @@ def plot_and_key(
     return PlotAndKey(Box((width - wide) / 2, top, wide, below), key, columns)
 
 
+def _note_lines(note: str, room: float) -> list[str]:
+    """Break the note at its semicolons if it is too long for one line."""
+    lines: list[str] = []
+    for phrase in note.split("; ") if note else ():
+        if lines and ems(f"{lines[-1]}; {phrase}") <= room:
+            lines[-1] += f"; {phrase}"
+        else:
+            lines += wrapped([phrase], room)[0]
+    return lines
+
+
 def key_items(rows: Sequence[KeyRow], note: str, box: Box, columns: int, theme: Theme) -> Items:
     """Return the rows and a note under them, centred in the height of the box."""
     row_count = math.ceil(len(rows) / columns)
-    lines = wrapped([note], box.width / theme.small_size)[0] if note else []
+    lines = _note_lines(note, box.width / theme.small_size)
     pitch = min(LINE_HEIGHT * theme.body_size, box.height / (row_count + len(lines)))
     size = max(1, min(theme.body_size, int(pitch / 1.15)))
     top = box.top + (box.height - pitch * (row_count + len(lines))) / 2
     column_width = (box.width - (columns - 1) * GAP * size) / columns
+    pair_width = size * max(
+        ems(name) + 1.15 * ems(value) + (1 if slot is None else 2.4) for name, value, slot in rows
+    )
     items: Items = {}
     for index, (name, value, slot) in enumerate(rows):
         column, row = divmod(index, row_count)
         left, y = box.left + column * (column_width + GAP * size), top + (row + 0.5) * pitch
         right, key = left + column_width, name.partition(" = ")[0] if slot is None else f"{slot}"
+        if columns > 1:  # A value must be nearer to its own name than to the next column.
+            spare = max(column_width - pair_width, 0) / 2
+            left, right = left + spare, right - spare
         if slot is not None:
             marker = np.array([[left + size / 2, y]])
             items[f"{key} marker"] = Markers(marker, np.array([slot]), 0.8 * size)

@@ -35,7 +35,7 @@ def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
 
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
-    areas = {k: number(ranking.average_precision, 3) for k, ranking in results.rankings.items()}
+    areas = {k: number(ranking.average_precision) for k, ranking in results.rankings.items()}
     rows = curve_rows(results, "average precision", areas, ("precision", "recall"))
     return curve_scene(results, _items, rows, results.about(True), width, height, theme)
 

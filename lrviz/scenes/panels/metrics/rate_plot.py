@@ -88,10 +88,11 @@ class RatePlot:
             along = ends[1] - ends[0]
             angle = round(np.degrees(np.arctan2(along[1], along[0])))
             # A curve lies above the line, so the name goes below it unless that is off the plot.
-            side, fraction = (0 if end[1] > 0.12 else 1), (0.78 if angle else 0.3)
-            at = as_xy(ends[0] + fraction * along)
+            side, fraction = (1 if end[1] > 0.12 else -1), (0.78 if angle else 0.65)
+            across = np.array([-along[1], along[0]]) / np.hypot(*along)
+            at = as_xy(ends[0] + fraction * along + 0.85 * side * self._size * across)
             items["reference name"] = Label(
-                (plain(name),), at, self._size, theme.muted, (0.5, side), angle=angle
+                (plain(name),), at, self._size, theme.muted, angle=angle
             )
         return items
 

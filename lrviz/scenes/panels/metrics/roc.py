@@ -24,7 +24,7 @@ def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
 
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
-    areas = {index: number(ranking.roc_area, 3) for index, ranking in results.rankings.items()}
+    areas = {index: number(ranking.roc_area) for index, ranking in results.rankings.items()}
     rows = curve_rows(results, "AUC", areas, ("recall", "false positive rate"))
     return curve_scene(results, roc_items, rows, results.about(True), width, height, theme)
 

@@ -87,8 +87,10 @@ def sigmoid_scene(
         on_curve = np.column_stack([z, sigmoid(z)])
         items |= _rug(z, is_positive, dataset.points.slots, view, theme)
         size = 0.85 * theme.marker_size(len(z))
-        stacks = find_stacks(on_curve, dataset.points.slots) if z.any() else None
-        if stacks and len(stacks.counts) <= MAX_STACKS and dataset.points.counts is None:
+        stacks = (
+            find_stacks(on_curve, dataset.points.slots, dataset.points.counts) if z.any() else None
+        )
+        if stacks and len(stacks.counts) <= MAX_STACKS:
             size = 0.85 * theme.marker_size(len(stacks.counts))
             items |= lay_out(stacks, size, view, theme, dataset.points.ids).items
         else:
@@ -116,7 +118,7 @@ def sigmoid_scene(
     if frame.fit.is_sampled:
         title += plain(f", a sample of {len(z):,}")
     elif len(z) <= MAX_MARKERS and dataset.points.counts is not None:
-        title += plain(", each marker has a count")
+        title += plain(", a marker stands for several cases")
     elif len(z) > MAX_MARKERS:
         title += plain(", histograms scaled per class")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)

@@ -53,7 +53,7 @@ class BoxView:
         matrix = np.column_stack([rightward, -upward])
         corners = np.vstack([FLOOR, FLOOR + UP]) @ matrix
         size = theme.small_size
-        left, top, right, bottom = 4.8 * size, 0.9 * size, 2.6 * size, 3.4 * size
+        left, top, right, bottom = 4.8 * size, 0.9 * size, 2.6 * size, 3.6 * size
         room = np.maximum([area.width - left - right, area.height - top - bottom], 1)
         scales = room / np.ptp(corners, axis=0)
         scales = np.minimum(scales, MAX_STRETCH * scales.min())
@@ -127,12 +127,12 @@ class BoxView:
         extent = np.array([widest, 1.2 * size])
         gap = min((extent / np.maximum(abs(along), 1e-9)).min() + size, length / 2)
         depth, items = abs(outward) @ extent, Items()
-        for fraction, text in axis.ticks(length, max(gap, 3 * size)):
+        for fraction, text in axis.ticks(length, max(gap, 2 * size)):
             # A label at a corner would run into those of the other axes.
             if min(fraction, 1 - fraction) * length > 0.7 * size:
-                at = ends[0] + fraction * length * along + outward * (depth / 2 + 0.3 * size)
+                at = ends[0] + fraction * length * along + outward * (depth / 2 + 0.45 * size)
                 items[f"{key} {text}"] = Label((plain(text),), as_xy(at), size, theme.muted)
-        at = as_xy(ends.mean(axis=0) + outward * (depth + 1.2 * size))
+        at = as_xy(ends.mean(axis=0) + outward * (depth + 1.3 * size))
         angle = (round(math.degrees(math.atan2(along[1], along[0]))) + 90) % 180 - 90
         title_size = theme.px(17) if all(span.style == "math" for span in axis.title) else size
         items[f"{key} title"] = Label(

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.caching import cache_latest
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.scenes.drawing.pixels import pixel_view, shades
 from lrviz.scenes.drawing.primitives import (
@@ -16,6 +17,7 @@ from lrviz.scenes.drawing.primitives import (
     Path,
     Scene,
     Stroke,
+    as_xy,
 )
 from lrviz.scenes.drawing.spans import bold, number, plain
 from lrviz.scenes.drawing.theme import Theme
@@ -34,7 +36,8 @@ from lrviz.scenes.view_state import Angles
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import LossSurface, runs_by_objective, trajectory
 
-USUAL_ANGLES = Angles(25, 30)
+USUAL_ANGLES = Angles(20, 36)
+MAX_VALLEYS = 3
 # Each step of a path gets this many points, so that a long step follows the surface.
 POINTS_PER_STEP = 6
 MAX_PATH_POINTS = 240
@@ -92,6 +95,32 @@ def _surface_items(
     if surface.optimum is not None:
         at = box.to_pixels(on_surface(surface, surface.optimum[None]))
         items["optimum"] = Circles(at, theme.px(22), _optimum_stroke(theme))
+    return items | _valley_labels(surface, box, theme)
+
+
+@cache_latest
+def _valleys(surface: LossSurface) -> list[tuple[Floats, float]]:
+    # Cross-entropy has one minimum, and a slice's minima say nothing about the whole loss.
+    is_whole = surface.base_parameters.size == 2
+    is_convex = surface.problem.settings.loss == CROSS_ENTROPY
+    return surface.valleys()[:MAX_VALLEYS] if is_whole and not is_convex else []
+
+
+def _valley_labels(surface: LossSurface, box: BoxView, theme: Theme) -> Items:
+    items: Items = {}
+    for index, (place, loss) in enumerate(_valleys(surface)):
+        at = box.to_pixels(on_surface(surface, place[None]))
+        name = plain(f"{'false valley' if index else 'valley'}, {loss:.2f}")
+        items[f"valley {index}"] = Circles(at, theme.px(22), _optimum_stroke(theme))
+        items[f"valley name {index}"] = Label(
+            (name,),
+            as_xy(at[0]),
+            theme.small_size,
+            theme.text,
+            (0.5, 0),
+            (0, theme.px(15)),
+            background=theme.card,
+        )
     return items
 
 

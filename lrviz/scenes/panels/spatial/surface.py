@@ -11,6 +11,7 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.drawing.axes import PROBABILITY_TICKS
 from lrviz.scenes.drawing.pixels import pixel_view, shades
 from lrviz.scenes.drawing.primitives import (
+    Circles,
     Items,
     LegendEntry,
     Markers,
@@ -46,10 +47,7 @@ USUAL_ELEVATION = 24
 # The usual view is turned this far from the one along the boundary.
 USUAL_TURN = 35
 SURFACE_OPACITY, PLANE_OPACITY = 0.82, 0.2
-NEEDS_TWO_AXES = (
-    "The probability surface needs two numeric features on the axes of the data panel. "
-    "With one, the data panel already shows the S-curve."
-)
+NEEDS_TWO_AXES = "A probability surface needs two numeric features on the axes of the data panel."
 
 
 def _plane(inputs: PanelInput) -> Viewport:
@@ -175,7 +173,7 @@ def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: 
 def _surface_lines(geometry: ProbabilityGeometry, box: BoxView, theme: Theme) -> Items:
     lines, stroke = (
         box.to_pixels(geometry.grid_lines()),
-        Stroke(mix(theme.card, theme.muted, 0.55), 1),
+        Stroke(mix(theme.card, theme.muted, 0.45), 1),
     )
     items: Items = {f"grid {index}": Path(line, stroke) for index, line in enumerate(lines)}
     if geometry.is_flat_boundary and box.angles.elevation < 3:
@@ -212,6 +210,10 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     stroke = Stroke(theme.text, theme.main_line * (1 if frame.has_threshold else 0.7))
     lines = [] if has_zero_weights(frame.fit) else geometry.boundaries()
     items |= {f"boundary {i}": Path(box.to_pixels(line), stroke) for i, line in enumerate(lines)}
+    if "curve" in items:
+        items["points at 0"] = items.pop("points at 0")  # This moves them on top of the curve.
+        ends = np.array([box.to_pixels(line[0]) for line in lines]).reshape(-1, 2)
+        items["boundary end"] = Circles(ends, theme.px(10), stroke, filled=True)
     items["points at 1"] = high
     series += (Series("boundary", stroke),) * bool(lines)
     if inputs.is_live:
