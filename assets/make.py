@@ -122,6 +122,11 @@ def screenshots() -> None:
         train(window, 40)
         wait(lambda: not window.findChildren(Job) and window.controller.is_settled)
         save(window, "compare")
+    for name, sample in (("surface", "overlapping"), ("roc", "imbalanced")):
+        with opened("--sample", sample) as window:
+            train(window, 200)
+            do(window, f"tab {name}")
+            save(window, name)
     with opened() as window:
         window.files.open(PACKAGE / "resources" / "samples" / "penguins.csv")
         save_dialog(window, "import")

@@ -179,10 +179,10 @@ def typical_case(dataset: LabelledData) -> tuple[float, ...]:
     if not len(dataset):
         return (0.0,) * dataset.feature_count
     points = _subsampled(dataset).points
-    values = []
+    values: list[float] = []
     for index, column in enumerate(points.X.T):
         if dataset.schema.category(index):
-            values.append(np.bincount(column.astype(np.intp), points.cases).argmax())
+            values.append(int(np.bincount(column.astype(np.intp), points.cases).argmax()))
         else:
             median = np.quantile(column, 0.5, weights=points.cases, method="inverted_cdf")
             spread = float(np.ptp(column))

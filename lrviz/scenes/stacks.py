@@ -104,7 +104,7 @@ def _numbers(counts: Ints, pixels: Floats, sizes: Floats, view: Viewport, theme:
     area = np.array([view.width, view.height])
     rows = np.flatnonzero((counts > 1) & (abs(2 * pixels - area) <= area).all(axis=1))
     rows = rows[np.argsort(-counts[rows], kind="stable")[:MAX_LABELS]]
-    text_size = theme.small_size if len(rows) <= 24 else theme.px(12)
+    text_size = theme.small_size if len(rows) <= 24 or theme.is_projected else theme.px(12)
     centres = np.vstack([pixels, np.zeros((len(rows), 2))])
     halves = np.vstack([np.outer(0.45 * sizes, (1, 1)), np.zeros((len(rows), 2))])
     items: Items = {}

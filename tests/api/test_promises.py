@@ -25,16 +25,17 @@ SIGNATURES = {
     "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None",
     "train": "data, *model='auto', *optimizer='gd', *learning_rate=0.1, *steps=None, *epochs=None, "
     "*batch_size=16, *l2=0.0, *standardize=None, *init='zeros', *seed=0, *shuffle=True, "
-    "*loss='cross-entropy', *l1=0.0, *degree=1, *bias=True, *holdout=0.0",
+    "*loss='cross-entropy', *l1=0.0, *degree=1, *bias=True, *holdout=0.0, *class_weight=None",
     "load_model": "path",
     "load_run": "path",
-    "figure": "run, panel='data', step=None, size=None, theme='light'",
+    "figure": "run, panel='data', step=None, size=None, theme='light', *title=None, *plain=False",
     "show": "data_or_run",
     "Run.model_at": "self, step",
     "Run.loss_at": "self, step",
     "Run.held_out_loss_at": "self, step",
     "Run.save": "self, path",
-    "Run.export": "self, path, panel=None, step=None, size=None, theme='light', frames=100",
+    "Run.export": "self, path, panel=None, step=None, size=None, theme='light', frames=100, "
+    "*title=None, *plain=False",
     "Model.predict": "self, X",
     "Model.predict_proba": "self, X",
     "Model.decision_function": "self, X",
@@ -50,7 +51,15 @@ DATA_AND_TRAINING = dict.fromkeys(
     [
         *("--x1", "--x2", "--label", "--sheet", "--classes", "--model", "--optimizer", "--loss"),
         *("--learning-rate", "--steps", "--epochs", "--batch-size", "--l1", "--l2", "--degree"),
-        *("--standardize", "--no-standardize", "--centre", "--holdout", "--init", "--seed"),
+        *(
+            "--standardize",
+            "--no-standardize",
+            "--centre",
+            "--holdout",
+            "--init",
+            "--seed",
+            "--class-weight",
+        ),
     ]
 ) | {"--no-bias": True, "--no-shuffle": True}
 FLAGS = {
@@ -59,11 +68,12 @@ FLAGS = {
     | {"--screen": None},
     train: DATA_AND_TRAINING | {"--json": False, "--weights": [], "--save": None},
     export: dict.fromkeys(["-o", "--output", "--panel", "--step", "--run", "--size"])
-    | {"--theme": "light", "--frames": 100},
+    | {"--theme": "light", "--frames": 100, "--title": None, "--plain": False},
 }
 CHOICES = [
     (main.COMMANDS, "train export lessons samples"),
     (PANELS, "data loss sigmoid classes landscape step metrics coefficients all"),
+    (PANELS, "surface loss-surface roc precision-recall calibration confusion"),
     (SUFFIXES, ".png .svg .pdf .gif .mp4 .json .csv .npz .py .tex"),
     (SAMPLES, "overlapping separable imbalanced outlier xor rings moons three-in-a-row"),
     (SAMPLES, "many-blobs breast-cancer iris penguins"),

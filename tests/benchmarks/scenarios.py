@@ -169,6 +169,28 @@ def edits(gesture, seconds=10, **case):
     return {"median": middle, "most": most, "longest": max(delays), "memory": megabytes()}
 
 
+def turning(panel, seconds=4, **case):
+    """Only a paint from a new direction counts, while the mouse drags the view round."""
+    paints, size = {}, []
+
+    def watch(window):
+        plot = window.panels[panel].plot
+        surface, spots = plot.viewport(), _circling(plot)
+        size.append("{}×{}".format(*window.size().toTuple()))
+        plot.painted.connect(
+            lambda: paints.setdefault(
+                window.workspace.view_state, (now(), window.workspace.frame.step)
+            )
+        )
+        QTest.mousePress(surface, LEFT, pos=next(spots))
+        _repeat(lambda _: QTest.mouseMove(surface, next(spots)), lambda: MOUSE_MS)
+
+    run_scenario(watch, seconds, [f"enlarge {panel}"], **case)
+    times, steps = zip(*paints.values(), strict=True)
+    speed = 1000 * (steps[-1] - steps[0]) / (times[-1] - times[0])
+    return _rate(times) | {"steps": speed, "size": size[0]}
+
+
 def camera(gesture, seconds=6, **case):
     """Only a paint that shows a new view counts. A run that ends is started again."""
     views, times, steps = [None], [], []

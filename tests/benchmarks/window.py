@@ -14,10 +14,10 @@ LARGE = {"points": 1_000_000, "classes": 10, "optimizer": "minibatch"}
 LARGER = [SMALL | {"points": 2000}, MEDIUM | {"points": 100_000}, LARGE | {"points": 1_990_000}]
 VARIATIONS = {
     "Step": {"actions": ["tab step"], "side": "step"},
-    "Shares": {"actions": ["shares"], "side": "step", "optimizer": "gd"},
+    "Shares": {"actions": ["tab shares"], "side": "shares", "optimizer": "gd"},
     "Landscape": {"actions": ["tab landscape"], "side": "landscape"},
     "Metrics": {"actions": ["tab metrics"], "side": "metrics"},
-    "Weights": {"actions": ["coefficients"], "side": "metrics"},
+    "Coefficients": {"actions": ["tab coefficients"], "side": "coefficients"},
     "four runs": {"runs": [{"learning_rate": rate} for rate in (0.1, 0.03, 0.01, 0.003)]},
     "four runs beside": {
         "runs": [{"optimizer": name} for name in ("minibatch", "sgd", "gd", "adam")],
@@ -77,6 +77,31 @@ def panels():
             result = scenario("frames", seconds=5, **MEDIUM | variation | {"points": points})
             is_met = result["rate"] >= 50 if points == 10_000 else None
             yield Row(f"{points:,} points, {name}", frame_figures(result), is_met)
+
+
+def evaluation():
+    for name in ("metrics", "confusion", "roc", "precision-recall", "calibration"):
+        for case in (SMALL, MEDIUM):
+            case = case | {"points": 100_000}
+            result = scenario("frames", seconds=4, actions=[f"tab {name}"], side=name, **case)
+            yield Row(f"{title(case)}, {name}", frame_figures(result), result["rate"] >= 55)
+
+
+def turning():
+    """Needs a screen of 1920×1080. Each view fills the window."""
+    binary = SMALL | {"points": 10_000}
+    cases = {
+        "two classes": ("surface", binary),
+        "degree 3": ("surface", binary | {"degree": 3, "standardize": True}),
+        "three classes": ("surface", MEDIUM),
+        "ten classes": ("surface", MEDIUM | {"classes": 10}),
+        "one run": ("loss-surface", binary),
+        "two losses": ("loss-surface", binary | {"runs": [{}, {"loss": "mse"}]}),
+    }
+    for name, (panel, case) in cases.items():
+        result = scenario("turning", panel=panel, **case)
+        figures = "{rate:.1f}/s, 99 % of gaps {gap:.0f} ms; {steps:,.0f} steps/s; window {size}"
+        yield Row(f"{panel}, {name}", figures.format(**result), result["rate"] >= 30)
 
 
 def edits():
@@ -145,6 +170,8 @@ GROUPS = {
         start,
         window_steps,
         panels,
+        evaluation,
+        turning,
         edits,
         camera,
         launch,

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -83,12 +84,20 @@ def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
         assert {"step", "loss J", "training points", "each step's points"} <= set(texts)
     elif panel in ("images", "mistakes", "pad"):
         assert "once the data are images" in " ".join(texts)
-    elif panel in ("step", "coefficients", "forest", "landscape", "predict"):
+    elif panel in (
+        "step",
+        "coefficients",
+        "forest",
+        "landscape",
+        "predict",
+        "calibration",
+        "loss-surface",
+    ):
         assert any(name in text for name in AWKWARD_NAMES for text in texts)
     else:
         assert set(AWKWARD_NAMES) <= set(texts)
     if panel in ("data", "all"):
-        assert "x₂  <i>\\b" in texts
+        assert "<i>\\b" in texts
 
 
 def test_a_character_that_no_font_has_is_reported(tmp_path):
@@ -109,7 +118,7 @@ def test_many_points_are_one_picture_inside_a_vector_file(tmp_path):
 def test_figure_is_an_ordinary_one_in_the_users_units():
     data = lrviz.Dataset(SIX_X * 20 + 100, SIX_Y, feature_names=["height", "mass"])
     (axes,) = lrviz.figure(lrviz.train(data, steps=9), step=4).axes
-    assert (axes.get_xlabel(), axes.get_ylabel()) == ("x₁  height", "x₂  mass")
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("height", "mass")
     assert [text.get_text() for text in axes.get_legend().get_texts()] == ["0", "1", "boundary"]
     assert axes.collections[-1].get_offsets().tolist() == data.X.tolist()
 
@@ -192,3 +201,45 @@ def test_plots_side_by_side_use_the_whole_figure_after_a_zoom():
     options = exports.ExportOptions(view_state=ViewState(camera, side_by_side=True))
     (axes,) = exports.figure_of(take_frame(*runs), options).axes
     assert axes.get_position().width > 0.8
+
+
+def svg_words(run, path, *arguments, **options):
+    run.export(path, *arguments, **options)
+    return " ".join(each.text for each in ElementTree.parse(path).iter(f"{SVG}text"))
+
+
+@pytest.mark.parametrize("panel", ["data", "landscape", "surface", "loss-surface", "roc", "all"])
+def test_a_plain_figure_has_its_title_and_no_step_rings_or_notes(tmp_path, panel):
+    X, y = blobs(2)
+    run, path = lrviz.train(lrviz.Dataset(50 * X, y), l2=0.1, steps=95), tmp_path / "f.svg"
+    assert "step 95" in svg_words(run, path, panel)
+    words = svg_words(run, path, panel, title="<b>$5 & $6", plain=True)
+    assert "<b>$5 & $6" in words
+    assert not re.search("step 95|standardised|L2|misclassified", words + path.read_text())
+
+
+def test_the_loss_axis_of_a_figure_ends_with_the_run():
+    run = lrviz.train(lrviz.Dataset(SIX_X, SIX_Y), steps=5)
+    assert lrviz.figure(run, "loss").axes[0].get_xlim()[1] == pytest.approx(5, rel=0.05)
+
+
+def test_tables_use_the_names_of_the_features(tmp_path):
+    run = lrviz.train(lrviz.Dataset(SIX_X, SIX_Y, feature_names=["Age", "Dose"]), steps=5)
+    for panel in ("classes", "step", "coefficients"):
+        assert {"age", "intercept"} <= set(
+            svg_words(run, tmp_path / "f.svg", panel).lower().split()
+        )
+
+
+@pytest.mark.parametrize("panel", ["surface", "loss-surface"])
+def test_a_3d_view_is_animated(tmp_path, panel):
+    lrviz.train(lrviz.Dataset(SIX_X, SIX_Y), steps=3).export(
+        tmp_path / "a.gif", panel, size=(320, 240)
+    )
+    with Image.open(tmp_path / "a.gif") as image:
+        assert image.n_frames == 4
+
+
+def test_only_pictures_take_a_title(tmp_path):
+    with pytest.raises(lrviz.LrvizError, match="Only a figure"):
+        six_converged().export(tmp_path / "w.json", title="Weights")

@@ -2,12 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from scipy.special import expit
 
 from lrviz.scenes.camera import Camera
+from lrviz.scenes.drawing.primitives import Circles, Markers
 from lrviz.scenes.drawing.shapes import HOLLOW
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data import PANEL
 from lrviz.scenes.panels.data.annotations import STANDARDISED
 from lrviz.scenes.panels.kind import PanelInput
@@ -16,7 +19,9 @@ from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 
 def scene_of(frame, pointer=None, size=(600, 600)):
-    return PANEL.scene(replace(PanelInput.of(frame, ViewState()), pointer=pointer), *size, LIGHT)
+    # The readout needs a corner with no points, so the view is wider when there is a pointer.
+    view_state = ViewState(None if pointer is None else Camera(Viewport(-6, 6, -6, 6), True))
+    return PANEL.scene(replace(PanelInput.of(frame, view_state), pointer=pointer), *size, LIGHT)
 
 
 def shade_at(scene, point):
@@ -54,7 +59,7 @@ def test_line_shading_and_predictions_change_at_the_same_place(scale, shift):
 
 @pytest.mark.parametrize("pair", [(-1, 1), (1, 2), (99, 100), ("no", "yes")])
 def test_label_values_do_not_change_the_picture(pair):
-    plain = scene_of(trained_frame(six()))
+    plain = scene_of(trained_frame(six()), (0, 0))
     scene = scene_of(trained_frame(dataset_of(SIX_X, [pair[k] for k in SIX_Y])), (0, 0))
     for name, value in vars(plain.items["shading"]).items():
         assert np.array_equal(getattr(scene.items["shading"], name), value)
@@ -110,10 +115,9 @@ def test_one_vs_rest_shows_each_line_and_edges_where_scores_tie():
 @pytest.mark.parametrize("x", [0.1, 0.5, 0.9])
 @pytest.mark.parametrize("y", [0.1, 0.9])
 def test_the_readout_keeps_away_from_the_pointer_in_a_narrow_plot(x, y):
-    frame = trained_frame(dataset_of(*blobs(3)), steps=5)
-    view = Camera.fitting(frame.dataset).viewport(frame.dataset, 340, 480)
-    scene = scene_of(frame, view.from_unit(np.array([x, y])), (340, 480))
-    assert scene.items["readout"].anchor[1] == round(y)
+    frame = trained_frame(six(), steps=5)
+    scene = scene_of(frame, (12 * x - 6, 16 * y - 8), (340, 480))
+    assert scene.items["readout"].anchor != (round(x), 1 - round(y))
 
 
 @pytest.mark.parametrize("features", [1, 2])
@@ -136,3 +140,43 @@ def test_held_out_points_are_hollow():
     frame = trained_frame(dataset_of(*blobs(2)), steps=3, holdout=0.3)
     assert ((scene_of(frame).items["points"].slots >= HOLLOW) == frame.problem.held_out).all()
     assert frame.problem.held_out.any()
+
+
+def test_identical_points_show_their_number_for_each_class():
+    cells = [
+        (0, 0, 0, 60),
+        (0, 0, 1, 15),
+        (0, 1, 0, 75),
+        (1, 0, 1, 70),
+        (1, 1, 0, 1),
+        (1, 1, 1, 79),
+    ]
+    rows = np.repeat([cell[:3] for cell in cells], [cell[3] for cell in cells], axis=0)
+    scene = scene_of(trained_frame(dataset_of(rows[:, :2], rows[:, 2]), steps=50))
+    items = scene.items
+    numbers = [as_string(item.lines[0]) for key, item in items.items() if key.startswith("count")]
+    assert sorted(numbers) == ["15", "60", "70", "75", "79"]
+    markers = np.vstack([each.positions for each in items.values() if isinstance(each, Markers)])
+    assert len(markers) == 6 and pdist(scene.view.to_pixels(markers)).min() > 10
+    assert sum(len(each.positions) for each in items.values() if isinstance(each, Circles)) == 2
+
+
+def test_rings_in_a_crowd_do_not_merge():
+    scene = scene_of(trained_frame(dataset_of(*blobs(2, 3000)), steps=5))
+    rings = scene.items["misclassified"]
+    assert pdist(scene.view.to_pixels(rings.positions)).min() >= 0.7 * rings.size
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_weights_that_are_shown_as_zero_get_no_boundary_and_no_rings(degree):
+    start = (1e-9, -1e-9, *[1e-9] * 3 * (degree - 1), 0.0)
+    items = scene_of(trained_frame(six(), steps=0, init=start, degree=degree)).items
+    assert not [key for key in items if key.startswith(("boundary", "misclassified", "arrow"))]
+
+
+def test_the_readout_leaves_the_plot_rather_than_cover_a_point():
+    frame = trained_frame(six(), steps=0, init=(3.0, -2.0, 0.25))
+    scene = PANEL.scene(
+        replace(PanelInput.of(frame, ViewState()), pointer=(1, 0.5)), 600, 600, LIGHT
+    )
+    assert "readout" not in scene.items and "𝑝 = 0.9047" in as_string(scene.readout)

@@ -24,7 +24,7 @@ def test_one_sgd_step_by_hand():
     # The first point is (0, 1) with y = 0, so z = −1.75 and ŷ = 1 / (1 + e^1.75).
     shown = texts(trained_frame(six(), optimizer="sgd", shuffle=False, **START))
     assert shown["point"].startswith("Next point:  𝐱 = (0, 1),  𝑦 = 0")
-    assert shown["chain 1"] == "𝑧 = 3×0 + (−2)×1 + 0.25 = −1.7500"
+    assert shown["chain 1"] == "𝑧 = 3×0 − 2×1 + 0.25 = −1.7500"
     assert shown["chain 2"].startswith("odds = 𝑒𝑧 = 0.1738")
     assert shown["chain 2"].endswith("0.1480")
     assert shown["chain 3"].endswith("0.1602")

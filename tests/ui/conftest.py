@@ -76,6 +76,24 @@ class User:
         self.window.commands.by_name[action].trigger()
         self.settle()
 
+    def open_tab(self, name):
+        """Clicks the panel's tab, and then its entry in the tab's menu if that is needed."""
+        layout = self.window.panel_layout
+        group = next(key for key, names in layout.groups.items() if name in names)
+        if layout.open_tab not in layout.groups[group]:
+            self.click(layout.strips[layout.open_tab].tabs[group], share=0.3)
+        if layout.open_tab != name:
+            strip = layout.strips[layout.open_tab]
+            self.click(strip.tabs[group])
+            entry = strip.menu.actions()[layout.groups[group].index(name)]
+            self.qtbot.mouseClick(strip.menu, LEFT, pos=strip.menu.actionGeometry(entry).center())
+            self.return_to_window()
+        return layout.panels[name]
+
+    @property
+    def tab_names(self):
+        return [name for group in self.window.panel_layout.groups.values() for name in group]
+
     def menu(self, title):
         menus = self.window.findChildren(QMenu)
         return next(each for each in menus if each.title().replace("&", "") == title)

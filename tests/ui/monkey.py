@@ -235,7 +235,11 @@ class Monkey:
             QApplication.processEvents()
 
     def act(self):
-        if dialog := QApplication.activeModalWidget():
+        if popup := QApplication.activePopupWidget():
+            self.done.append("menu of a tab")
+            self.rng.choice(popup.actions()).trigger()
+            popup.close()
+        elif dialog := QApplication.activeModalWidget():
             self.done.append(f"answer {type(dialog).__name__}")
             self.answer(dialog)
         elif (blank := self.window.presenter.blank).isVisible():

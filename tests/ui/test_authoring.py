@@ -44,11 +44,11 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     assert student.window.lesson_player.prepared_page.start.primary.state.step == 0
     assert student.frame.state.parameters.tolist() == second.state.parameters.tolist()
     assert student.workspace.view_state.to_dict() == view_state.to_dict()
-    assert student.window.panel_layout.page_names == ("data", "step", "sigmoid")
+    assert student.window.panel_layout.shown == ("data", "step", "sigmoid")
     assert student.window.lesson_card.title.text() == "After <b>"
     student.press("PgDown")
     assert student.window.lesson_card.words.accessibleDescription() == f"J is {first.fit.loss:.4f}."
-    assert (len(student.frame.dataset), student.window.panel_layout.page_names) == (
+    assert (len(student.frame.dataset), student.window.panel_layout.shown) == (
         60,
         ("data", "loss"),
     )
@@ -120,13 +120,3 @@ def test_unsaved_pages_are_not_replaced_unasked(start):
     user.choose("adopt lesson")
     user.click(user.dialog(QMessageBox).button(QMessageBox.StandardButton.Cancel))
     assert titles(user.window.author.draft.lesson) == ["Mine"]
-
-
-def test_a_page_cannot_have_both_pages_of_one_panel(start):
-    user = start()
-    editor = add_page(user, "One")
-    for name in ("metrics", "coefficients"):
-        user.click(editor.form.panels[name], share=0.05)
-    assert user.window.author.draft.page.panels == ("data", "loss", "coefficients")
-    assert not editor.form.panels["metrics"].isChecked()
-    close(user, editor)

@@ -11,12 +11,6 @@ from lrviz.training.analysis.inference import inference_of
 from tests.cases import six, ward_table
 
 
-def open_tab(user):
-    layout = user.window.panel_layout
-    user.click(layout.tabs[layout.open_tab]["coefficients"])
-    return user.window.panels["coefficients"]
-
-
 def cell(panel, key):
     return as_string(panel.plot.shown.items[key].lines[0])
 
@@ -30,7 +24,7 @@ def pick(user, menu, text):
 
 def test_from_an_untrained_table_to_a_saved_forest_plot(start, tmp_path):
     user = start(ward_table(features=1))
-    panel = open_tab(user)
+    panel = user.open_tab("coefficients")
     user.click(panel.exact_button)
     user.wait(lambda: "term 1 p" in panel.plot.shown.items and not user.workspace.playing)
     user.settle()
@@ -50,7 +44,7 @@ def test_from_an_untrained_table_to_a_saved_forest_plot(start, tmp_path):
     user.return_to_window()
     assert cell(panel, "term 1 unit") == "per 10 years"
 
-    user.click(panel.switch)
+    panel = user.open_tab("forest")
     assert "no effect" in panel.plot.shown.items
     assert cell(panel, "term 0 ratio") == ratio
     user.press("Ctrl+S")
@@ -60,7 +54,7 @@ def test_from_an_untrained_table_to_a_saved_forest_plot(start, tmp_path):
 
 def test_every_row_column_and_class_can_be_reached_in_a_small_window(start):
     user = start(ward_table(3, interactions=((0, 1), (1, 2))), size=(1024, 768))
-    panel = open_tab(user)
+    panel = user.open_tab("coefficients")
     user.click(panel.exact_button)
     user.wait(lambda: panel.columns_button.isVisible() and not user.workspace.playing)
     user.click(panel.columns_button)
@@ -78,7 +72,7 @@ def test_every_row_column_and_class_can_be_reached_in_a_small_window(start):
 def test_drawn_points_have_no_tab_but_a_lesson_page_can_show_both_panels(start):
     user = start(six())
     layout = user.window.panel_layout
-    assert "coefficients" not in layout.tabs[layout.open_tab]
+    assert list(layout.groups) == ["step", "classes", "landscape", "metrics"]
     layout.show_pages(("coefficients", "forest"))
     user.settle()
-    assert layout.page_names == ("coefficients", "forest")
+    assert layout.shown == ("coefficients", "forest")

@@ -5,7 +5,9 @@ import numpy as np
 from PySide6.QtCore import QPoint
 
 from lrviz.io.samples import SAMPLES
+from lrviz.scenes.drawing.spans import plain
 from lrviz.ui.dialogs.exporting import ExportDialog
+from lrviz.ui.render.text import TYPESETTER
 from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
 from tests.handwriting import drawn
@@ -29,7 +31,7 @@ def test_the_panels_are_built_and_offered_only_for_image_data(start):
     assert "Weights for 9: from" in layout.panels["images"].plot.accessibleDescription()
     user.press("Ctrl+Z")
     assert layout.shown == ("data", "sigmoid", "loss", "classes")
-    assert not layout.main_switches["data"].isVisible() and "pad" not in layout.tabs["classes"]
+    assert not layout.main_switches["data"].isVisible() and "pad" not in user.tab_names
 
 
 def test_the_images_are_the_main_panel_and_the_data_are_one_click_away(start):
@@ -58,7 +60,7 @@ def test_a_clicked_mistake_is_shown_on_the_pad_and_keys_step_through_digits(star
     user.press("X", "X", "Shift+X")
     assert user.workspace.view_state.selected == images.ids[4]
     assert "Selected: " in layout.panels["mistakes"].plot.accessibleDescription()
-    user.click(layout.tabs["mistakes"]["pad"])
+    user.open_tab("pad")
     assert (user.items("pad")["selected"].colours == images.colours[4]).all()
     user.press("N")
     assert user.workspace.view_state.selected == images.ids[4] + 1
@@ -83,10 +85,12 @@ def test_a_digit_drawn_with_the_mouse_is_recognised_and_cleared(start):
 def test_all_tabs_fit_in_a_small_window_and_none_moves(start):
     user = start("--sample", "digits", size=(1024, 768))
     layout, places = user.window.panel_layout, set()
-    for name in list(layout.tabs["mistakes"]):
-        user.click(layout.tabs[layout.open_tab][name])
-        tabs = layout.tabs[name].values()
-        assert all(tab.isVisible() and tab.width() >= tab.sizeHint().width() for tab in tabs)
+    for group in layout.groups:
+        user.click(layout.strips[layout.open_tab].tabs[group], share=0.3)
+        tabs = layout.strips[layout.open_tab].tabs.values()
+        for tab in tabs:
+            room, size = tab.width() - tab.theme.px(14), tab.theme.small_size
+            assert TYPESETTER.fitted(plain(tab.text()), size, room)[0] == plain(tab.text())
         places.add(tuple(tab.mapTo(user.window, QPoint()).toTuple() for tab in tabs))
     assert len(places) == 1
 

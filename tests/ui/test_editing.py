@@ -99,10 +99,9 @@ def test_zoom_pan_and_fit(start):
 def test_pointing_at_a_point_gives_its_exact_numbers(start):
     user = start(six(), Settings(init=(3.0, -2.0, 0.25)))
     user.qtbot.mouseMove(user.plot.viewport(), user.pixel((1, 1)) + QPoint(3, 2))
-    user.wait(lambda: "readout" in user.items())
+    user.wait(lambda: user.window.data_panel.legend.readout)  # There is a point in every corner.
     user.settle()
-    lines = [as_string(line) for line in user.items()["readout"].lines]
-    assert lines[:2] == ["𝐱 = (1, 1)", "𝑧 = 1.2500"]
+    assert as_string(user.window.data_panel.legend.readout).startswith("𝐱 = (1, 1)    𝑧 = 1.2500")
     assert as_string(user.items("classes")["p 1"].lines[0]) == "0.7773"
 
 
@@ -129,3 +128,46 @@ def test_the_readout_does_not_outlast_a_resize_of_the_window(start):
     user.window.resize(1100, 700)
     user.settle()
     assert "readout" not in user.items()
+
+
+def test_clear_starts_a_new_drawing(start):
+    user = start()
+    user.choose("clear")
+    user.drag((1, 1))
+    assert user.frame.dataset.points.ids.tolist() == [0]
+    assert "Blank plane" in user.window.windowTitle()
+    assert not user.window.sidebar.sample.isVisible()
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert len(user.frame.dataset) == 60 and "Overlapping" in user.window.windowTitle()
+
+
+def test_equal_scales_can_be_switched_on_and_off(start):
+    def ratio():
+        view = user.plot.shown.view
+        return view.span[0] / view.width / (view.span[1] / view.height)
+
+    user = start("--sample", "breast-cancer")
+    assert ratio() != pytest.approx(1, abs=0.05)
+    user.choose("equal aspect")
+    user.press("F")
+    assert ratio() == pytest.approx(1)
+    user.choose("equal aspect")
+    assert ratio() != pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("change", "words", "mark"),
+    [
+        ({"optimizer": "sgd"}, "continues from", "SGD"),
+        ({"l2": 0.5}, "includes the penalty", "L2 0.5"),
+    ],
+)
+def test_a_change_during_a_run_is_explained_and_offers_a_restart(start, change, words, mark):
+    user = start()
+    user.press("Right", "Right")
+    user.window.controller.do(user.workspace.change_settings, **change)
+    user.settle()
+    assert words in user.hint
+    assert as_string(user.items("loss")["change"].lines[0]) == mark
+    user.click(user.window.guidance.remedy)
+    assert user.frame.last_step == 0

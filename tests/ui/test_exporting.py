@@ -19,6 +19,7 @@ def save(user, path):
         ("figure", ".png", {"panel": "all", "size": (900, 500), "theme": "dark"}),
         ("figure", ".svg", {"panel": "loss"}),
         ("figure", ".pdf", {}),
+        ("figure", ".svg", {"panel": "roc", "title": "<b>$5 & up", "plain": True}),
         ("animation", ".gif", {"size": (300, 200)}),
         ("weights", ".npz", {}),
         ("weights", ".tex", {}),
@@ -38,7 +39,12 @@ def test_dialog_command_line_and_python_write_the_same_file(start, tmp_path, kin
     user.click(dialog.kind.buttons[kind])
     user.click(dialog.formats[kind].buttons[suffix])
     if kind == "figure":
-        user.click(dialog.panel.buttons[options.get("panel", "data")])
+        user.pick(
+            dialog.panel, dialog.panel.itemText(dialog.panel.findData(options.get("panel", "data")))
+        )
+        user.qtbot.keyClicks(dialog.title, options.get("title", ""))
+        if options.get("plain"):
+            user.click(dialog.plain, share=0.03)
         user.click(dialog.theme_choice.buttons[options.get("theme", "light")])
     for box, side in zip(dialog.sides, options.get("size", ()), strict=False):
         box.selectAll()
@@ -48,7 +54,9 @@ def test_dialog_command_line_and_python_write_the_same_file(start, tmp_path, kin
     save(user, tmp_path / "dialog")
 
     flags = [
-        f"--{name}={'{}x{}'.format(*value) if name == 'size' else value}"
+        "--plain"
+        if name == "plain"
+        else f"--{name}={'{}x{}'.format(*value) if name == 'size' else value}"
         for name, value in options.items()
     ]
     assert main(["export", "work.lrviz", "-o", f"command{suffix}", *flags]) == 0
@@ -59,14 +67,18 @@ def test_dialog_command_line_and_python_write_the_same_file(start, tmp_path, kin
 def test_exported_weights_predict_what_the_screen_shows_and_load_back(start, tmp_path):
     user = start(six(20, 100))
     user.press(*5 * ["Right"], "Left")
-    on_screen = user.items("sigmoid")["points"].positions[:, 0].tolist()
+
+    def scores_on_screen():
+        return sorted(z for k in (0, 1) for z in user.items("sigmoid")[f"labels {k}"].ends[:, 0, 0])
+
+    on_screen = scores_on_screen()
     user.choose("export weights")
     save(user, tmp_path / "w")
-    assert lrviz.load_model("w.json").decision_function(SIX_X * 20 + 100).tolist() == on_screen
+    assert sorted(lrviz.load_model("w.json").decision_function(SIX_X * 20 + 100)) == on_screen
     user.choose("weights in")
     user.answer_file_dialog(tmp_path / "w.json")
     assert user.frame.last_step == 0
-    assert user.items("sigmoid")["points"].positions[:, 0].tolist() == on_screen
+    assert scores_on_screen() == on_screen
 
 
 def test_nothing_to_export_is_said_in_the_dialog(start):

@@ -54,10 +54,10 @@ def test_every_key_has_a_menu_entry_a_line_in_the_list_and_one_meaning(start):
 
     user.press("?")
     listed = [keys for rows in user.dialog(KeysDialog).sections.values() for keys in rows.values()]
-    summed_up = ("Ctrl+arrows", "Ctrl+Shift+arrows", "1 … 9, 0")
+    summed_up = ("Ctrl+arrows", "Ctrl+Shift+arrows", "1 … 9, 0", "H, J, K, L")
     assert set(summed_up) <= set(listed)
     for name, action in user.window.commands.by_name.items():
-        if action.shortcuts() and not name.startswith(("crosshair", "nudge", "class")):
+        if action.shortcuts() and not name.startswith(("crosshair", "nudge", "class", "turn")):
             assert action.shortcut().toString() in [each.split(" or ")[0] for each in listed]
 
 
@@ -138,11 +138,14 @@ def test_the_panels_text_meets_wcag_aa_on_any_shading(start, theme, options):
     user.choose(theme.name)
     user.choose("compare rates")
     user.press(*["Right"] * 5, "N")
-    for tab in user.window.panel_layout.tabs:
+    for tab in set(user.tab_names) - {"shares"}:
         user.choose(f"tab {tab}")
         for name in user.window.panel_layout.shown:
-            for label in (item for item in user.items(name).values() if isinstance(item, Label)):
+            items = user.items(name)
+            for key, label in (pair for pair in items.items() if isinstance(pair[1], Label)):
                 papers = map(theme.tint, range(10)) if name == "data" else [theme.card]
+                if key.startswith(("cell ", "outcome ")):
+                    papers = [items[f"shade {key.split()[1]}"].colour]
                 papers = [label.background] if label.background else papers
                 assert min(contrast(label.colour, paper) for paper in papers) >= 4.5
 

@@ -15,18 +15,12 @@ def text_of(user, panel, key):
     return as_string(user.items(panel)[key].lines[0])
 
 
-def open_tab(user, name):
-    panel_layout = user.window.panel_layout
-    user.click(panel_layout.tabs[panel_layout.open_tab][name])
-    return user.window.panels[name]
-
-
 def test_a_point_selected_anywhere_is_marked_everywhere(start):
     user = start(six(), START)
     user.drag((1.25, 0.7773), panel="sigmoid")
     assert user.items()["selected"].positions.tolist() == [[1, 1]]
     assert text_of(user, "classes", "p 1") == "0.7773"
-    open_tab(user, "step")
+    user.open_tab("step")
     assert "Selected:  𝐱 = (1, 1)" in text_of(user, "step", "point")
     user.press("M")
     user.drag((0, -1))
@@ -35,14 +29,13 @@ def test_a_point_selected_anywhere_is_marked_everywhere(start):
     user.drag((0.5, 0.5))
     assert "Largest error:  𝐱 = (1, 0)" in text_of(user, "step", "point")
     assert user.items()["selected"].positions.tolist() == [[1, 0]]
-    open_tab(user, "classes")
+    user.open_tab("classes")
     assert "selected" not in user.items()
 
 
 def test_shares_sort_and_select(start):
     user = start(six(), START)
-    panel = open_tab(user, "step")
-    user.click(panel.switch)
+    panel = user.open_tab("shares")
     header = panel.table.horizontalHeader()
     for _ in range(2):
         spot = QPoint(header.sectionViewportPosition(1) + 20, 8)
@@ -55,7 +48,7 @@ def test_shares_sort_and_select(start):
 
 def test_the_boundary_and_the_metrics_follow_the_threshold_which_is_saved(start, tmp_path):
     user = start(six(), START)
-    open_tab(user, "metrics")
+    user.open_tab("metrics")
     assert text_of(user, "metrics", "recall") == "100.0 %"
     user.drag((-5, 0.5), (-5, 0.7), (-5, 0.8), panel="sigmoid")
     threshold = user.frame.threshold
@@ -82,23 +75,22 @@ def test_points_are_sized_by_their_error(start):
 def test_hidden_panels_are_not_drawn(start):
     user = start(six(), START)
     user.press("Right")
-    assert user.window.panels["step"].plot.shown is None
+    assert user.window.panel_layout.panel("step").plot.shown is None
     before = user.window.panels["classes"].plot.shown
-    open_tab(user, "step")
+    user.open_tab("step")
     user.press("Right")
     assert user.window.panels["classes"].plot.shown is before
 
 
 def test_shares_scroll_to_the_selected_point_and_give_their_sums(start):
     user = start()
-    panel = open_tab(user, "step")
-    user.click(panel.switch)
+    panel = user.open_tab("shares")
     user.press("M")
     user.drag(user.frame.dataset.X[-1])
     row = panel.table.visualRect(panel.shares.index(59, 0))
     assert panel.table.viewport().rect().contains(row)
     sums = ", ".join(f"{value:.4f}" for value in user.frame.fit.gradient[0]).replace("-", "−")
-    assert panel.caption.text() == f"Pulls ÷ 60 sum to ({sums})"
+    assert panel.caption.text() == f"Gradients ÷ 60 sum to ({sums})"
 
 
 def test_counts_say_which_points_they_cover_when_some_are_held_out(start):

@@ -9,8 +9,8 @@ from tests.cases import SIX_FIT, VALLEY_X, VALLEY_Y, blobs, dataset_of, six
 
 
 def surveyed(user):
-    panel = user.window.panels["landscape"]
     user.choose("tab landscape")
+    panel = user.window.panels["landscape"]
     user.wait(lambda: panel.surface and panel.surface.is_final_for(user.frame, panel.surface.pair))
     user.settle()
     return panel
@@ -32,7 +32,7 @@ def test_slice_path_arrow_and_optimum(start):
     assert items["optimum"].positions[0] == pytest.approx(SIX_FIT[:2], abs=1e-6)
     way, gradient = np.diff(items["gradient"].ends[0], axis=0)[0], user.frame.fit.gradient[0, :2]
     assert way / np.hypot(*way) == pytest.approx(-gradient / np.hypot(*gradient))
-    assert "slice" in note(user)
+    assert "held fixed" in note(user)
 
 
 def test_other_axes_and_a_click_starts_from_there(start):
@@ -88,6 +88,9 @@ def test_a_line_is_slid_and_turned_by_hand_and_becomes_the_mark_to_beat(start, s
 def test_the_axes_follow_the_chosen_class(start):
     user = start(dataset_of(*blobs(3)), Settings(init="random"))
     panel = surveyed(user)
+    assert panel.surface.pair == (6, 7)  # The class that the Step panel shows.
+    user.press("1")
+    user.wait(lambda: panel.surface.pair == (0, 1))
     user.press("3")
     user.wait(lambda: panel.surface.pair == (6, 7))
     here = surveyed(user).plot.shown.items["path"].points[-1]
@@ -101,7 +104,7 @@ def test_a_surface_that_fails_is_not_tried_again_for_the_same_frame(start, monke
         attempts.append(frame)
         raise LrvizError("No surface.")
 
-    monkeypatch.setattr("lrviz.ui.panels.landscape.compute_surface", fail)
+    monkeypatch.setattr("lrviz.ui.panels.loss_grid.compute_surfaces", fail)
     user = start()
     user.choose("tab landscape")
     user.wait(lambda: user.hint == "No surface.")

@@ -47,7 +47,7 @@ def test_samples_are_named_and_numbers_are_of_every_point(start):
         window.timeline.accuracy.text() == f"Accuracy {100 * accuracy_score(LABELS, z >= 0):.1f} %"
     )
     wrong = as_string(window.data_panel.legend.entries[0].text).strip()
-    assert wrong == f"{((z >= 0) != LABELS).sum():,} misclassified (a sample ringed)"
+    assert wrong == f"{((z >= 0) != LABELS).sum():,} misclassified (not all ringed)"
     assert "a sample of" in as_string(window.sigmoid_panel.plot.shown.axes[0].title)
     assert len(user.items()["points"].positions) == len(X)
 
@@ -56,8 +56,8 @@ def test_samples_are_named_and_numbers_are_of_every_point(start):
     user.choose("optimizer gd")
     user.choose("tab step")
     assert words(user, "step", "point").startswith("Largest error of a sample")
-    user.choose("shares")
-    assert "÷ 40,000: a sample of" in window.panels["step"].caption.text()
+    user.choose("tab shares")
+    assert "÷ 40,000: a sample of" in window.panels["shares"].caption.text()
 
 
 def test_a_slow_diagnosis_arrives_after_training_has_paused(start):

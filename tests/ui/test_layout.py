@@ -1,7 +1,9 @@
 import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QPushButton, QStyleOptionButton
+from PySide6.QtWidgets import QPushButton
+
+from lrviz.scenes.drawing.primitives import Label
 
 
 @pytest.mark.parametrize("size", [(1024, 700), (1008, 748), (1920, 1080), (3840, 2160)])
@@ -20,9 +22,10 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
     bar = window.top_bar.findChildren(QPushButton)
     assert {each.text() for each in bar if not each.isVisible()} <= {"Compare"}  # It has a menu.
     places = set()
-    for name, tabs in window.panel_layout.tabs.items():
+    for name in window.panel_layout.groups:
         user.choose(f"tab {name}")
-        places.add(tuple(tab.mapTo(window, QPoint()).x() for tab in tabs.values()))
+        tabs = window.panel_layout.strips[name].tabs.values()
+        places.add(tuple(tab.mapTo(window, QPoint()).toTuple() for tab in tabs))
         assert len(places) == 1
         shown = [panel for panel in window.panels.values() if panel.isVisible()]
         assert all(panel.plot.area.height() >= 50 for panel in shown)
@@ -32,37 +35,69 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
 @pytest.mark.parametrize("name", ["data", "sigmoid", "loss", "step", "classes", "metrics"])
 def test_an_enlarged_panel_fills_its_room_in_larger_type_and_goes_back(start, name):
     user = start("--sample", "iris")
-    panel, panel_layout = user.window.panels[name], user.window.panel_layout
-    if name in panel_layout.tabs:
+    panel, panel_layout = user.window.panel_layout.panel(name), user.window.panel_layout
+    if name in panel_layout.tab_names:
         user.choose(f"tab {name}")
     before = panel.size(), panel.theme
     user.click(panel.enlarge_button)
-    assert {key for key, each in panel_layout.panels.items() if each.isVisible()} == {"data", name}
+    visible = {key for key, each in panel_layout.panels.items() if each.isVisible()}
+    assert visible == ({name} if name == "metrics" else {"data", name})
     assert panel.height() == panel_layout.height()
     assert panel.width() > before[0].width()
     assert panel.plot.viewport().size() == panel.plot.size()
     assert panel.theme.body_size > before[1].body_size
     user.press("Z")
     assert (panel.size(), panel.theme) == before
+    user.click(panel.enlarge_button)
+    user.press("Esc")
+    assert (panel.size(), panel.theme) == before
 
 
-def test_a_tab_that_is_short_of_room_keeps_the_start_of_its_title(start):
-    if not QFontDatabase.families():
-        pytest.skip("without fonts, text has no meaningful width")
-    user, option = start(size=(1024, 768)), QStyleOptionButton()
-    tab = user.window.panel_layout.tabs["classes"]["landscape"]
-    tab.initStyleOption(option)
-    assert option.text == "Landscape"
-    user.press("Ctrl+=", "Ctrl+=", "Ctrl+=")
-    user.choose("tab classes")
-    tab.initStyleOption(option)
-    assert option.text.startswith("La") and option.text.endswith("…")
+def test_a_large_view_takes_the_column_can_fill_the_window_and_goes_back(start):
+    user = start()
+    layout = user.window.panel_layout
+    user.open_tab("roc")
+    assert layout.shown == ("data", "roc")
+    user.press("Z")
+    assert layout.shown == ("roc",)
+    user.press("Esc")
+    assert layout.shown == ("data", "roc")
+    user.click(layout.strips["roc"].restore_button)
+    assert layout.shown == ("data", "sigmoid", "loss", "roc")
+
+
+def test_keys_reach_every_tabbed_panel_while_presenting(start):
+    user, seen = start("--sample", "iris", "--present"), set()
+    for _ in user.window.panel_layout.groups:
+        user.press("G")
+        for _ in range(6):
+            user.press("Shift+G")
+            seen.update(user.window.panel_layout.shown)
+    assert seen >= set(user.tab_names)
+    user.click(user.window.timeline.exit_button)
+    assert not user.window.isFullScreen()
+
+
+def test_the_step_panel_has_readable_text_on_a_laptop(start):
+    user = start(size=(1366, 740))
+    items = user.open_tab("step").plot.shown.items
+    assert min(item.size for item in items.values() if isinstance(item, Label)) >= 14
+    user.press("Z")
+    assert "case" in user.items("step")
+
+
+def test_a_section_that_is_unfolded_comes_into_view(start):
+    user = start(size=(1024, 700))
+    sidebar = user.window.sidebar
+    user.click(next(each for each in sidebar.findChildren(QPushButton) if each.text() == "Sample"))
+    field = sidebar.sample.fields["seed"]
+    user.wait(lambda: sidebar.rect().contains(field.mapTo(sidebar, field.rect().center())))
 
 
 def test_tabs_change_inside_an_enlarged_place(start):
     user = start()
     panel_layout = user.window.panel_layout
     user.choose("enlarge step")
-    user.click(panel_layout.tabs["step"]["landscape"])
+    user.open_tab("landscape")
     assert panel_layout.panels["landscape"].height() == panel_layout.height()
     assert not panel_layout.panels["step"].is_enlarged

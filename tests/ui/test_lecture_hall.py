@@ -165,7 +165,9 @@ def is_checked(widget):
         ("tab step", "step", "odds = e^(z) ="),
         ("tab landscape", "landscape", "is now 0.6365"),
         ("tab metrics", "metrics", "accuracy 66.7 %"),
-        ("coefficients", "metrics", "x1: estimate 1.3863, std. error 1.7321, z 0.80"),
+        ("tab roc", "roc", "AUC 0.6667"),
+        ("tab surface", "surface", "x1 1.3863"),
+        ("tab coefficients", "coefficients", "x1: estimate 1.3863, std. error 1.7321, z 0.80"),
     ],
 )
 def test_every_panel_takes_the_focus_and_tells_its_numbers(start, action, panel, words):
@@ -185,11 +187,9 @@ def test_every_panel_takes_the_focus_and_tells_its_numbers(start, action, panel,
 def test_buttons_and_tabs_tell_their_state(start):
     user = start()
     window = user.window
-    user.click(window.panel_layout.tabs["classes"]["step"])
-    user.click(window.panel_layout.tabs["step"]["step"])
-    assert [name for name, tab in window.panel_layout.tabs["step"].items() if is_checked(tab)] == [
-        "step"
-    ]
+    user.open_tab("step")
+    tabs = window.panel_layout.strips["step"].tabs
+    assert [name for name, tab in tabs.items() if is_checked(tab)] == ["step"]
     user.click(window.sidebar.classes.rows[0])
     assert [is_checked(row) for row in window.sidebar.classes.rows[:2]] == [True, False]
     user.press("Space")

@@ -24,7 +24,7 @@ def page_number(user):
 
 
 def come_to_rest(user):
-    landscape = user.window.panels["landscape"]
+    landscape = user.window.panel_layout.panel("landscape")
 
     def is_surveyed():
         surface = landscape.surface
@@ -75,7 +75,7 @@ def test_a_clicker_plays_every_page_as_rehearsed_and_readably(start, name, size,
         )
         for shown, prepared_lesson in zip(user.frame.runs, prepared_page.frame.runs, strict=True):
             assert shown.state.parameters.tolist() == prepared_lesson.state.parameters.tolist()
-        assert window.panel_layout.page_names == prepared_page.page.panels
+        assert window.panel_layout.shown == prepared_page.page.panels
         if QFontDatabase.families():
             check_readable(user, minimum)
         user.press("PgDown")
@@ -114,7 +114,7 @@ def test_leaving_returns_the_users_own_work_with_its_undo(start):
     user.drag((0, 2))
     user.press("Right", "Right", "Right", "Left", "+", "2", "E")
     user.choose("tab metrics")
-    user.choose("coefficients")
+    user.choose("tab coefficients")
     user.workspace.show_notice(None)
     user.press("E")
     before, frame, view_state = picture(user), user.frame, user.workspace.view_state

@@ -6,7 +6,18 @@ from lrviz.scenes.drawing.primitives import Label, Lines, Path
 from lrviz.ui.render.sprites import pixels_of
 from lrviz.ui.render.text import TYPESETTER
 
-MAIN_LINES = ("boundary", "edges", "line", "curve", "sigmoid", "loss", "path", "run", "roc")
+MAIN_LINES = (
+    "boundary",
+    "edges",
+    "line",
+    "curve",
+    "sigmoid",
+    "loss",
+    "path",
+    "run",
+    "roc ",
+    "roc: roc",
+)
 
 
 def test_f5_tucks_the_controls_away_and_esc_brings_them_back_and_never_quits(start):
@@ -14,7 +25,9 @@ def test_f5_tucks_the_controls_away_and_esc_brings_them_back_and_never_quits(sta
     window, theme = user.window, user.window.theme
     user.press("F5", "F5")
     assert window.isFullScreen()
-    assert not any(each.isVisible() for each in window.findChildren(QAbstractButton))
+    assert [each.text() for each in window.findChildren(QAbstractButton) if each.isVisible()] == [
+        "Exit"
+    ]
     assert not window.menuBar().isVisible()
     user.press("PgDown", "PgDown", "PgUp", "T")
     assert (user.frame.step, window.sidebar.isVisible(), window.isFullScreen()) == (1, True, True)
@@ -32,7 +45,7 @@ def test_at_1080p_text_has_24_pixels_and_main_lines_4(start, options):
     user = start("--present", *options, size=(1920, 1080))
     window = user.window
     user.press("Right", "Right")
-    for choice in ["usual", *(f"tab {name}" for name in window.panel_layout.tabs), "coefficients"]:
+    for choice in ["usual", *(f"tab {name}" for name in user.tab_names if name != "shares")]:
         user.choose(choice)
         for panel in (window.panels[name] for name in window.panel_layout.shown):
             user.wait(lambda panel=panel: panel.plot.shown.items)

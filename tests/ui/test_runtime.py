@@ -126,7 +126,7 @@ def test_drawing_changes_nothing_in_the_workspace(start, monkeypatch):
 
     monkeypatch.setattr(WorkspaceWidget, "refresh", checked_refresh)
     user = start()
-    for tab in user.window.panel_layout.tabs:
+    for tab in user.tab_names:
         user.choose(f"tab {tab}")
         user.press("3", "Right", "Ctrl+Up", "Z", "Z", "1")
         user.drag((0, 1), (1, 1))

@@ -36,7 +36,7 @@ from lrviz.training.settings import CENTRE, Settings
 
 ROWS, SHORT_ROWS = 11.4, 7.8
 # With lower rows than this, the chain rule is shortened so that the text stays readable.
-MIN_ROW_HEIGHT = 23
+MIN_ROW_HEIGHT = 20
 # An error |ŷ − y| is small below the first of these, and large above the second.
 ERROR_SIZES = (1 / 3, 2 / 3)
 MAX_LISTED_SCORES = 4

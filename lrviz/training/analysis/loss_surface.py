@@ -121,7 +121,7 @@ class LossSurface(ReadOnlyArrays):
         return is_same and self.pair == pair and len(self.grid) == FINE
 
     def valleys(self) -> list[tuple[Floats, float]]:
-        """Return the parameters and the loss at each local minimum of the grid, the lowest first."""
+        """Return the parameters and loss at each local minimum of the grid, the lowest first."""
         radius = max(len(self.grid) // 11, 1)  # A narrow, slanting valley has many tiny minima.
         padded = np.pad(self.grid, radius, constant_values=np.inf)
         around = sliding_window_view(padded, (2 * radius + 1,) * 2)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from lrviz.scenes.drawing.theme import Theme
@@ -13,6 +14,7 @@ from lrviz.ui.panels.digits.images import ImagesPanel
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.tabs import TabEntry, TabStrip, tab_groups
 from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import Themed, chain_focus, column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.workspace.document import Notice
@@ -20,6 +22,7 @@ from lrviz.workspace.document import Notice
 GAP = 10
 WIDE, NARROW = 56, 44
 ROOM_FOR_FOUR = 740
+ROOM_FOR_FIVE_TABS = 1330
 # The shares of the column's height. The tabbed panel needs more for each class after the second.
 PLOT_SHARE, TABBED_SHARE, SHARE_PER_CLASS, LARGEST_SHARE = 30, 40, 2, 52
 # The panels that the tabs name when image data are opened. The first is opened.
@@ -39,6 +42,7 @@ class Arrangement(NamedTuple):
     suited: tuple[str, ...]
 
 
+@guarded
 class PanelLayout(QWidget, Themed):
     """A widget with the main panel on the left and a column on the right, the last panel tabbed.
 
@@ -156,6 +160,9 @@ class PanelLayout(QWidget, Themed):
         self._opened = tuple(filter(self.suits, self._opened))
         if self.enlarged and self.enlarged not in self.chosen and not self.suits(self.enlarged):
             self.enlarged = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
@@ -286,18 +293,24 @@ class PanelLayout(QWidget, Themed):
                 panel.show()
         for button in self.main_switches.values():
             button.setHidden(self.theme.is_projected or not self.suits("images"))
-        if is_even:
-            left, right = 1, 1
-        elif self.enlarged or self.is_tall:
-            left, right = NARROW, WIDE
-        else:
-            left, right = WIDE, NARROW
-        self._row.setStretch(0, left)
-        self._row.setStretch(1, right if len(shown) > 1 else 0)
+        self._share_width()
         chain_focus(self.window())
         self._controller.workspace.interact(shows_step_panel=bool({"step", "shares"} & {*shown}))
         self.arranged.emit()
         self._controller.redraw()
+
+    def _share_width(self) -> None:
+        shown = self.shown
+        if self.chosen and len(shown) % 2 == 0:
+            left, right = 1, 1
+        elif self.enlarged or self.is_tall:
+            left, right = NARROW, WIDE
+        elif len(self.groups) > 4 and self.window().width() < self.theme.px(ROOM_FOR_FIVE_TABS):
+            left, right = 1, 1
+        else:
+            left, right = WIDE, NARROW
+        self._row.setStretch(0, left)
+        self._row.setStretch(1, right if len(shown) > 1 else 0)
 
     @property
     def _tabbed_share(self) -> int:

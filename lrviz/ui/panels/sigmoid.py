@@ -49,6 +49,10 @@ class SigmoidPanel(Panel):
             workspace.view_state.sigmoid_mode,
         )
 
+    def set_enlarged(self, is_enlarged: bool) -> None:
+        super().set_enlarged(is_enlarged)
+        self.threshold.setVisible(is_enlarged)
+
     def on_new_data(self) -> None:
         super().on_new_data()
         self._previous_view = None
@@ -56,7 +60,6 @@ class SigmoidPanel(Panel):
     def draw(self) -> None:
         for title in (self.mode_button, self.title_label):
             title.setText(SIGMOID_MODES[self.workspace.view_state.sigmoid_mode])
-        self.threshold.setVisible(self.is_enlarged)
         super().draw()
         if self.plot.shown and self.workspace.view_state.sigmoid_mode in ("probability", "line"):
             self._previous_view = self.plot.shown.view

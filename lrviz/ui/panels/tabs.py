@@ -55,7 +55,7 @@ class TabStrip:
         self._name, self._choose = panel.name, choose
         self._groups: Mapping[str, Sequence[TabEntry]] = {}
         self._current: Mapping[str, str] = {}
-        self._line = row(gap=2)
+        self._line = row(gap=0)
         panel.headline.hide()
         panel.replace_title(row(self._line, self.restore_button, gap=0), stretch=1)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -284,3 +284,6 @@ class Plot(pg.GraphicsView):
         super().resizeEvent(event)
         self.forget_margin()
         self.resized.emit()
+        if self.viewport().size() != self.size():
+            # Drawing has resized the plot again, and Qt ignores a resize during another one.
+            QTimer.singleShot(0, self, lambda: self.viewport().resize(self.size()))

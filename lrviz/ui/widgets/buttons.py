@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.text.widths import ems
 from lrviz.ui.render.text import TYPESETTER, draw_label
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import Themed, column, row
@@ -29,6 +28,7 @@ from lrviz.ui.widgets.icons import icon
 
 # A scroll area learns the new size of its content a few events after a widget is shown.
 LAYOUT_MS = 30
+ARROW_WIDTH = 13
 
 
 def escape_ampersands(text: str) -> str:
@@ -134,8 +134,8 @@ class Tab(StateButton):
 
     @property
     def text_length(self) -> int:
-        """The width of the title and the arrow, in tenths of the font size."""
-        return round(10 * (ems(self.text()) + 1.2))
+        """The width of the title and the arrow, in pixels before scaling."""
+        return round(TYPESETTER.width(plain(self.text()), 14)) + ARROW_WIDTH
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.was_arrow_pressed = self._arrow.contains(event.position().toPoint())
@@ -148,7 +148,7 @@ class Tab(StateButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, option = self.theme, QStyleOptionButton()
         self.initStyleOption(option)
-        option.text, side = "", theme.px(14)
+        option.text, side = "", theme.px(ARROW_WIDTH)
         text, size = TYPESETTER.fitted(plain(self.text()), theme.small_size, self.width() - side)
         width = TYPESETTER.width(text, size)
         left, middle = (self.width() - width - side) / 2, (self.height() - theme.px(3)) / 2

@@ -67,7 +67,10 @@ def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
     name_size = max(1, min(size, int((box.height - 3 * size) / count / 1.1)))
     names = [shortened(name, NAME_LENGTH) for name in dataset.classes]
     widest = max(map(ems, names)) * name_size
-    name_room, title = min(widest + 0.5 * size, MAX_NAME_SHARE * box.width), 1.5 * size
+    name_room, title = (
+        min(widest + 1.9 * size * (count > 2) + 0.5 * size, MAX_NAME_SHARE * box.width),
+        1.5 * size,
+    )
     left, top = box.left + title + name_room, box.top + title + 1.4 * name_size
     grid = Box(left, top, box.left + box.width - left, box.top + box.height - top)
     pitch = grid.width / count

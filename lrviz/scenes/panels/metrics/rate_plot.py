@@ -90,7 +90,7 @@ class RatePlot:
             # A curve lies above the line, so the name goes below it unless that is off the plot.
             side, fraction = (1 if end[1] > 0.12 else -1), (0.78 if angle else 0.65)
             across = np.array([-along[1], along[0]]) / np.hypot(*along)
-            at = as_xy(ends[0] + fraction * along + 0.85 * side * self._size * across)
+            at = as_xy(ends[0] + fraction * along + 1.05 * side * self._size * across)
             items["reference name"] = Label(
                 (plain(name),), at, self._size, theme.muted, angle=angle
             )

@@ -136,6 +136,6 @@ class BoxView:
         angle = (round(math.degrees(math.atan2(along[1], along[0]))) + 90) % 180 - 90
         title_size = theme.px(17) if all(span.style == "math" for span in axis.title) else size
         items[f"{key} title"] = Label(
-            (axis.title,), at, title_size, theme.text, angle=angle, max_width=length + 2 * size
+            (axis.title,), at, title_size, theme.text, angle=angle, max_width=length + 6 * size
         )
         return items
