@@ -31,7 +31,7 @@ def _data(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[s
         _points(frame),
         f"Boundary: {spoken(scene.headline)}" if scene.headline else "",
         f"{sum(fit.error_counts):,} misclassified{frame.step_suffix}",
-        _labels(scene).get("readout", spoken(scene.readout)),
+        _labels(scene).get("readout", ", ".join(map(spoken, scene.readout))),
     ]
 
 

@@ -179,4 +179,4 @@ def test_the_readout_leaves_the_plot_rather_than_cover_a_point():
     scene = PANEL.scene(
         replace(PanelInput.of(frame, ViewState()), pointer=(1, 0.5)), 600, 600, LIGHT
     )
-    assert "readout" not in scene.items and "𝑝 = 0.9047" in as_string(scene.readout)
+    assert "readout" not in scene.items and "𝑝 = 0.9047" in as_string(scene.readout[0])

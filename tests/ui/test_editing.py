@@ -101,7 +101,8 @@ def test_pointing_at_a_point_gives_its_exact_numbers(start):
     user.qtbot.mouseMove(user.plot.viewport(), user.pixel((1, 1)) + QPoint(3, 2))
     user.wait(lambda: user.window.data_panel.legend.readout)  # There is a point in every corner.
     user.settle()
-    assert as_string(user.window.data_panel.legend.readout).startswith("𝐱 = (1, 1)    𝑧 = 1.2500")
+    phrases = [*map(as_string, user.window.data_panel.legend.readout)]
+    assert phrases == ["𝑝 = 0.7773 1", "𝑧 = 1.2500", "𝐱 = (1, 1)"]
     assert as_string(user.items("classes")["p 1"].lines[0]) == "0.7773"
 
 

@@ -227,7 +227,7 @@ class Scene:
     series: tuple[Series, ...] = ()
     y_title: str = ""
     title: str = ""
-    readout: Text = ()
+    readout: tuple[Text, ...] = ()
 
 
 def class_series(dataset: LabelledData) -> tuple[Series, ...]:

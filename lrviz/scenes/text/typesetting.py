@@ -71,6 +71,7 @@ class Typesetter:
         if width <= max(room, 0):
             return text, size
         can_be_cut = not _is_number_or_formula(text[-1])
+        can_be_cut &= self.width(text[:-1], size) * MIN_SHRINK < room - size or len(text) == 1
         minimum = round(size * MIN_SHRINK) if can_be_cut else 1
         size = max(min(size - 1, int(size * room / width) + 1), minimum)
         while size > minimum and self.width(text, size) > room:

@@ -303,7 +303,7 @@ class PanelLayout(QWidget, Themed):
         shown = self.shown
         if self.chosen and len(shown) % 2 == 0:
             left, right = 1, 1
-        elif self.enlarged or self.is_tall:
+        elif self.enlarged or (self.is_tall and not self._is_cramped):
             left, right = NARROW, WIDE
         elif len(self.groups) > 4 and self.window().width() < self.theme.px(ROOM_FOR_FIVE_TABS):
             left, right = 1, 1

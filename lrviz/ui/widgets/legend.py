@@ -1,6 +1,7 @@
 """The legend above a plot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF
@@ -47,11 +48,11 @@ class LegendWidget(QWidget, Themed):
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[LegendEntry] = ()
-        self.readout: Text = ()
+        self.readout: tuple[Text, ...] = ()
         self.min_rows = 1
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def show_entries(self, entries: Sequence[LegendEntry], readout: Text = ()) -> None:
+    def show_entries(self, entries: Sequence[LegendEntry], readout: tuple[Text, ...] = ()) -> None:
         """A `readout` is shown in place of the entries, which still decide the height."""
         if (entries, readout) != (self.entries, self.readout):
             self.entries, self.readout = entries, readout
@@ -73,9 +74,8 @@ class LegendWidget(QWidget, Themed):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.theme.card))
-            if not self.readout:
+            if self.readout:
+                theme = replace(self.theme, muted=self.theme.text)
+                _draw(painter, [*map(LegendEntry, self.readout)], self.width(), theme)
+            else:
                 _draw(painter, self.entries, self.width(), self.theme)
-                return
-            size, colour = self.theme.body_size, self.theme.text
-            line = Label((self.readout,), (0, 0), size, colour, (0, 0.5), max_width=self.width())
-            draw_label(painter, line, 0, self.height() / 2)

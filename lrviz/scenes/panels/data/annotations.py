@@ -27,6 +27,7 @@ from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
 from lrviz.scenes.text.names import NAME_LENGTH, assignments, has_names, has_symbols
+from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.settings import CENTRE
 
@@ -34,8 +35,8 @@ MAX_WRITTEN_TERMS = 3
 CENTRED = "centred; weights in your units"
 STANDARDISED = "standardised; weights in your units"
 MAX_LISTED_VALUES = 4
-# The longest equation that is written with the user's names, in characters of those names.
-MAX_NAMES_LENGTH = 28
+# The width of a weight with its sign, in multiples of the text size.
+TERM_EMS = 5
 SHORTEST_LEVEL = 4
 
 
@@ -111,11 +112,14 @@ def slice_notes(inputs: PanelInput) -> list[LegendEntry]:
     return [LegendEntry(bold("a slice at") + plain(f" {', '.join(values)}"))]
 
 
-def _named_equation(model: LinearModel) -> Text:
-    """Return z with the user's own names, if they are short enough."""
+def _named_equation(model: LinearModel, room: float) -> Text:
+    """Return z with the user's own names, if it fits in about `room` ems."""
     names = model.term_names
-    if len(names) > MAX_WRITTEN_TERMS or len("".join(names)) > MAX_NAMES_LENGTH:
-        return formula("𝑧 = 𝐰^{T}𝐱 + 𝑏") + plain(f",  {len(names)} terms")
+    if (
+        len(names) > MAX_WRITTEN_TERMS
+        or sum(ems(name) + TERM_EMS for name in names) + TERM_EMS > room
+    ):
+        return formula("𝑧 = 𝐰^{T}𝐱 + 𝑏") + plain(f",  {len(names)} terms" * (len(names) > 1))
     *weights, bias = model.user_parameters[0]
     text = formula(f"𝑧 = {formula_number(bias)}")
     for name, weight, decimals in zip(
@@ -126,13 +130,13 @@ def _named_equation(model: LinearModel) -> Text:
     return text
 
 
-def equation(model: LinearModel, cut: float, is_named: bool) -> Text:
+def equation(model: LinearModel, cut: float, is_named: bool, room: float) -> Text:
     level = formula_number(cut) if cut else "0"
     x = "𝐱" if model.feature_map.degree == 1 else "𝜙(𝐱)"
     if model.family is not BINARY:
         return formula(f"𝐳 = 𝑊{x} + 𝐛,  largest 𝑧_{{𝑘}} wins")
     if is_named:
-        return _named_equation(model)
+        return _named_equation(model, room)
     if len(model.feature_map.terms) > MAX_WRITTEN_TERMS:
         return formula(f"𝐰^{{T}}{x} + 𝑏 = {level}")
     symbols = [f"\u2009{term_symbol(term)}" for term in model.feature_map.terms]
@@ -149,7 +153,9 @@ def held_out_style(frame: Frame) -> str:
     return "paler" if is_dotted else "hollow"
 
 
-def model_notes(model: LinearModel, frame: Frame, projection: Projection) -> list[LegendEntry]:
+def model_notes(
+    model: LinearModel, frame: Frame, projection: Projection, is_brief: bool = False
+) -> list[LegendEntry]:
     notes, degree, has_two_axes = [], model.feature_map.degree, projection.has_two_axes
     is_curved = any(
         sum(term[axis] for axis in projection.axes) > 1 for term in model.feature_map.terms
@@ -166,5 +172,6 @@ def model_notes(model: LinearModel, frame: Frame, projection: Projection) -> lis
     if frame.settings.holdout and not observed_groups(projection.points(frame.dataset)):
         notes.append(plain(f"{held_out_style(frame)}: held out"))
     if model.feature_map.active:
-        notes.append(plain(CENTRED if frame.settings.standardize == CENTRE else STANDARDISED))
+        note = CENTRED if frame.settings.standardize == CENTRE else STANDARDISED
+        notes.append(plain(note.partition(";")[0] if is_brief else note))
     return [LegendEntry(note) for note in notes]

@@ -67,14 +67,17 @@ def _empty_corners(dataset: LabelledData, cover: Pair, view: Viewport) -> list[P
     return [corner for corner in CORNERS if not _count_near(corner, cover, sample, view)]
 
 
-def _one_line(model: LinearModel, about: list[Text], z: Floats, p: Floats) -> Text:
-    parts = [about[0]]
+def _short_form(model: LinearModel, about: list[Text], z: Floats, p: Floats) -> tuple[Text, ...]:
+    """Return the main values, the most important first."""
+    classes = [1] if model.family is BINARY else np.argsort(-p, kind="stable")[:2].tolist()
+    parts = [
+        formula(f"𝑝 = {formula_number(p[index])}")
+        + plain(f" {shortened(model.classes[index], 12)}")
+        for index in classes
+    ]
     if model.family is BINARY:
         parts.append(formula(f"𝑧 = {formula_number(z[0, 0])}"))
-    for index in [1] if model.family is BINARY else np.argsort(-p, kind="stable")[:2]:
-        name = plain(f" {shortened(model.classes[index], 12)}")
-        parts.append(formula(f"𝑝 = {formula_number(p[index])}") + name)
-    return sum((part + plain("    ") for part in [*parts, *about[1:]]), ())[:-1]
+    return *parts, *about
 
 
 def readout(
@@ -84,10 +87,10 @@ def readout(
     projection: Projection,
     view: Viewport,
     theme: Theme,
-) -> Label | Text:
+) -> Label | tuple[Text, ...]:
     """Return a label for a corner that is free of points and of the pointer.
 
-    If there is no such corner, return a shorter line of text to show outside the plot.
+    If there is no such corner, return a few phrases to show outside the plot.
     """
     z = model.scores(pointer[None])
     p = model.family.raw_probabilities(z)[:, 0]
@@ -115,7 +118,7 @@ def readout(
         (each for each in corners if not _count_near(each, padded_cover, here, view)), None
     )
     if corner is None:
-        return _one_line(model, about, z, p)
+        return _short_form(model, about, z, p)
     return Label(
         tuple(lines),
         as_xy(view.from_pixels(np.multiply(corner, (view.width, view.height)))),

@@ -101,7 +101,7 @@ def error_rings(
         wrong = fit.plotted_points.dataset.points.ids[fit.plotted_points.wrong]
         centres, sizes = _markers_of(wrong, drawn, layout, theme)
         items |= _error_rings(centres, sizes, view, theme)
-        is_partial = len(centres) > CROWD or fit.is_sampled
+        is_partial = (len(centres) > CROWD or fit.is_sampled) and not theme.is_projected
         legend = [LegendEntry(plain(text + " (not all ringed)" * is_partial), _thin(theme))]
     if fit.batch is not None:
         thick = Stroke(theme.accent, theme.main_line)

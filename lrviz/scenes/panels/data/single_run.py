@@ -95,7 +95,7 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         threshold = frame.threshold if frame and frame.has_threshold else None
         guides = level_guides(dataset, threshold, view, theme) | guides
     about_points = [*level_legend(dataset, theme), *observed_legend(dataset, theme)]
-    if layout and layout.stacks.counts.max() > 1 and not inputs.is_plain:
+    if layout and layout.stacks.counts.max() > 1 and not (inputs.is_plain or theme.is_projected):
         has_numbers = any(isinstance(item, Label) for item in layout.items.values())
         about_points.append(
             LegendEntry(plain(f"{'numbers' if has_numbers else 'larger'}: identical points"))
@@ -120,7 +120,7 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         legend.append(LegendEntry(plain(f"sizes need at most {MAX_SIZED:,} single points")))
     bands, band_legend = _bands(frame, frame.fit, inputs, view, theme)
     legend = [*slice_notes(inputs), *about_points, *legend, *selection_legend, *band_legend]
-    legend += [] if inputs.is_plain else model_notes(model, frame, projection)
+    legend += [] if inputs.is_plain else model_notes(model, frame, projection, theme.is_projected)
     items = (layers.shading if is_shaded else {}) | guides | bands | layers.contours
     points = {**points, **rings, **selection}
     if inputs.is_plain and frame.dataset.is_measured:
@@ -136,7 +136,9 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     line = next(iter(layers.boundary.values()), None)
     if isinstance(line, Lines | Path) and not frame.compared:
         series += (Series("boundary" if model.family is BINARY else "boundaries", line.stroke),)
-    headline = equation(model, logit(frame.threshold), uses_names(inputs))
+    headline = equation(
+        model, logit(frame.threshold), uses_names(inputs), view.width / theme.px(15)
+    )
     return Scene(view, items, axes, headline, tuple(legend), series, title=figure_title(inputs))
 
 
