@@ -44,7 +44,7 @@ def test_the_two_parts_of_a_clipped_face_make_the_whole(plane):
 @pytest.mark.parametrize("threshold", [0.5, 0.8])
 def test_the_surface_is_the_sigmoid_and_the_threshold_cuts_it_at_the_boundary(weights, threshold):
     fit = trained_frame(dataset_of(*blobs(2)), 0, init=weights).at_threshold(threshold).fit
-    geometry = ProbabilityGeometry(fit.model, PLANE, fit.cut)
+    geometry = ProbabilityGeometry(fit.model, PLANE, fit.cut, 33)
     lower, upper = geometry.binary_faces()
     assert area(lower) + area(upper) == pytest.approx(1)
     assert (lower[..., 2] <= threshold + 1e-9).all() and (upper[..., 2] >= threshold - 1e-9).all()
@@ -55,7 +55,7 @@ def test_the_surface_is_the_sigmoid_and_the_threshold_cuts_it_at_the_boundary(we
 
 def test_each_class_has_a_surface_and_the_highest_ones_cover_the_plane():
     model = trained_frame(dataset_of(*blobs(3)), 20).fit.model
-    highest = [ProbabilityGeometry(model, PLANE, 0).class_faces(row)[1] for row in range(3)]
+    highest = [ProbabilityGeometry(model, PLANE, 0, 33).highest_faces(row) for row in range(3)]
     assert sum(map(area, highest)) == pytest.approx(1, abs=0.002)
     for row, faces in enumerate(highest):
         p = softmax(model.scores(PLANE.from_unit(faces[..., :2].reshape(-1, 2))), axis=0)

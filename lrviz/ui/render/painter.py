@@ -274,11 +274,14 @@ def _draw_mesh(painter: QPainter, item: Mesh, view: Viewport) -> None:
     # Without antialiasing, neighbouring polygons meet with no seam.
     painter.setRenderHint(SMOOTH, False)
     painter.setPen(Qt.PenStyle.NoPen)
-    size, corners = item.corners.shape[1], _polygon(_pixels(view, item.corners).reshape(-1, 2))
-    alpha = round(255 * item.opacity) << 24
-    for index, rgb in enumerate((item.colours @ np.array([1 << 16, 1 << 8, 1])).tolist()):
-        painter.setBrush(_brush(alpha | rgb))
-        painter.drawConvexPolygon(QPolygonF(corners.mid(index * size, size)))
+    # Refilling one polygon is several times faster than making a new one for each face.
+    polygon = pg.functions.create_qpolygonf(item.corners.shape[1])
+    buffer = pg.functions.ndarray_from_qpolygonf(polygon)
+    colours = item.colours @ np.array([1 << 16, 1 << 8, 1]) | round(255 * item.opacity) << 24
+    for corners, colour in zip(_pixels(view, item.corners), colours.tolist(), strict=True):
+        buffer[:] = corners
+        painter.setBrush(_brush(colour))
+        painter.drawPolygon(polygon)  # `drawConvexPolygon` is three times slower.
 
 
 def _draw_alpha_image(painter: QPainter, item: AlphaImage, view: Viewport) -> None:

@@ -24,6 +24,8 @@ MAX_VERTICES = 300
 
 def thinned(points: Floats) -> Floats:
     """Drop the vertices on straight stretches, and then any that are too close to be seen."""
+    if len(points) > 20 * MAX_VERTICES:
+        return _evenly_spaced(points)
     moves = np.diff(points, axis=0)
     points = points[np.append(True, moves.any(axis=1))]
     if len(points) > 2:
@@ -31,11 +33,14 @@ def thinned(points: Floats) -> Floats:
         is_corner = before[:, 0] * after[:, 1] != before[:, 1] * after[:, 0]
         is_corner |= (before * after).sum(axis=1) < 0
         points = points[np.pad(is_corner, 1, constant_values=True)]
-    if len(points) <= MAX_VERTICES:
-        return points
-    length = np.append(0, abs(np.diff(points, axis=0)).sum(axis=1).cumsum())
-    stretches = np.floor(length / length[-1] * MAX_VERTICES)
-    return points[np.diff(stretches, prepend=-1) > 0]
+    return points if len(points) <= MAX_VERTICES else _evenly_spaced(points)
+
+
+def _evenly_spaced(points: Floats) -> Floats:
+    x, y = points.T
+    length = (abs(np.diff(x)) + abs(np.diff(y))).cumsum()
+    rows = length.searchsorted(np.linspace(0, length[-1], MAX_VERTICES - 1)) + 1
+    return points[np.unique([0, *rows, len(points) - 1])]
 
 
 class RatePlot:

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
@@ -20,7 +21,7 @@ from lrviz.scenes.drawing.primitives import (
     as_xy,
 )
 from lrviz.scenes.drawing.spans import bold, number, plain
-from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.landscape import (
     colour_values,
@@ -80,6 +81,13 @@ def _path_items(
     }
 
 
+@cache_latest
+def _faces(surface: LossSurface, scale: tuple[Colour, ...]) -> tuple[Floats, NDArray[np.uint8]]:
+    grid = surface.grid
+    faces = grid_faces(np.dstack([unit_grid(len(grid)), _heights(surface), colour_values(grid)]))
+    return faces[..., :3], lit(shades(faces[..., 3].mean(axis=1), scale), faces, BOX_HEIGHT)
+
+
 def _surface_items(
     surface: LossSurface, names: dict[int, str], box: BoxView, theme: Theme
 ) -> Items:
@@ -88,10 +96,9 @@ def _surface_items(
     items = box.floor() | box.floor_axes(Range(x_title, left, right), Range(y_title, bottom, top))
     if np.ptp(grid) > 1e-9 * grid.max():
         items |= box.vertical_axis(Range(plain("loss J"), grid.min(), grid.max()))
-    faces = grid_faces(np.dstack([unit_grid(len(grid)), _heights(surface), colour_values(grid)]))
-    faces = faces[box.far_to_near(faces[:, 0])]
-    colours = lit(shades(faces[..., 3].mean(axis=1), theme.loss_scale), faces, BOX_HEIGHT)
-    items["surface"] = Mesh(box.to_pixels(faces[..., :3]), colours)
+    faces, colours = _faces(surface, theme.loss_scale)
+    order = box.far_to_near(faces[:, 0])
+    items["surface"] = Mesh(box.to_pixels(faces[order]), colours[order])
     if surface.optimum is not None:
         at = box.to_pixels(on_surface(surface, surface.optimum[None]))
         items["optimum"] = Circles(at, theme.px(22), _optimum_stroke(theme))

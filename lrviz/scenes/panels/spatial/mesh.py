@@ -27,8 +27,17 @@ def clipped(faces: Floats, values: Floats) -> Floats:
 
     The faces gain one corner, and those with no such part are dropped.
     """
-    has_part = (values > 0).any(axis=1) | ~values.any(axis=1)
-    faces, values = faces[has_part], values[has_part]
+    is_whole = (values >= 0).all(axis=1)
+    is_cut = ~is_whole & (values > 0).any(axis=1)
+    whole = faces[is_whole][:, [*range(faces.shape[1]), -1]]
+    if not is_cut.any():
+        return whole
+    parts = np.empty((len(faces), *whole.shape[1:]))
+    parts[is_whole], parts[is_cut] = whole, _cut(faces[is_cut], values[is_cut])
+    return parts[is_whole | is_cut]
+
+
+def _cut(faces: Floats, values: Floats) -> Floats:
     count, corners, size = faces.shape
     following, next_values = np.roll(faces, -1, axis=1), np.roll(values, -1, axis=1)
     is_inside = values >= 0
@@ -45,8 +54,9 @@ def clipped(faces: Floats, values: Floats) -> Floats:
 
 def lit(colours: NDArray[np.uint8], faces: Floats, box_height: float) -> NDArray[np.uint8]:
     """Darken the faces that slope away from the light. The corners are (u, v, height)."""
-    corners = faces[..., :3] * (1, 1, box_height)
-    normals = np.cross(corners, np.roll(corners, -1, axis=1)).sum(axis=1)
+    # The cross product of two diagonals is normal to the face.
+    first, second = ((faces[:, i + 2, :3] - faces[:, i, :3]) * (1, 1, box_height) for i in (0, 1))
+    normals = np.cross(first, second)
     lengths = np.linalg.norm(normals, axis=1)
     facing = np.divide(normals @ LIGHT, lengths, out=np.ones(len(faces)), where=lengths > 1e-12)
     brightness = AMBIENT + (1 - AMBIENT) * (facing / LIGHT[2]).clip(0, 1)

@@ -13,8 +13,7 @@ from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.spatial.mesh import clipped, grid_faces, unit_grid
 
-NODES = 33
-GRID_LINES, LINE_POINTS = 9, 61
+GRID_LINES, LINE_POINTS = 7, 49
 # The scores at which a linear model's surface is cut into strips. They are closest where it bends.
 STRIP_SCORES = np.sinh(np.linspace(-3, 3, 49)) * 0.8
 # Where a class is less probable than this, its surface is left out, as it would cover the floor.
@@ -27,9 +26,9 @@ class ProbabilityGeometry:
     u and v are fractions of `plane`. A binary model predicts positive where z ≥ `cut`.
     """
 
-    def __init__(self, model: LinearModel, plane: Viewport, cut: float) -> None:
+    def __init__(self, model: LinearModel, plane: Viewport, cut: float, nodes: int) -> None:
         self._model, self._plane, self._cut = model, plane, cut
-        self._grid = unit_grid(NODES)
+        self._grid = unit_grid(2 if self.is_flat_boundary else nodes)
 
     @property
     def is_flat_boundary(self) -> bool:
@@ -78,24 +77,40 @@ class ProbabilityGeometry:
         faces = clipped(faces, faces[..., 2] - np.append(low - 1, inner)[:, None])
         return clipped(faces, np.append(inner, high + 1)[:, None] - faces[..., 2])
 
-    def _margins(self, row: int) -> Floats:
+    @cached_property
+    def _margins(self) -> Floats:
+        """For each row, how far its score is above the threshold or above the best other score."""
         z = self._grid_scores
-        return z[row] - (self._cut if len(z) == 1 else np.delete(z, row, axis=0).max(axis=0))
+        if len(z) == 1:
+            return z - self._cut
+        second, best = np.sort(z, axis=0)[-2:]
+        return z - np.where(z == best, second, best)
 
-    def class_faces(self, row: int) -> tuple[Floats, Floats]:
-        """Return the faces of one class's surface where it is not the highest, and where it is."""
-        p = self._model.family.activation(self._grid_scores)[row]
-        faces = grid_faces(np.dstack([self._grid, p, self._margins(row)]))
+    @cached_property
+    def _class_faces(self) -> list[Floats]:
+        """Each class's faces, with its margin as a fourth coordinate."""
+        probabilities = self._model.family.activation(self._grid_scores)
+        pairs = zip(probabilities, self._margins, strict=True)
+        return [grid_faces(np.dstack([self._grid, p, margin])) for p, margin in pairs]
+
+    def highest_faces(self, row: int) -> Floats:
+        """Return the faces of one class's surface where that class is predicted."""
+        faces = self._class_faces[row]
+        return clipped(faces[..., :3], faces[..., 3])
+
+    def lower_faces(self, row: int) -> Floats:
+        """Return the rest of that surface, as far as it is above NEGLIGIBLE."""
+        faces = self._class_faces[row]
+        faces = faces[(faces[..., 3] < 0).any(axis=1)]
         faces = clipped(faces, faces[..., 2] - NEGLIGIBLE)
-        lower = faces[(faces[..., 3] < 0).any(axis=1)]
-        return clipped(lower[..., :3], -lower[..., 3]), clipped(faces[..., :3], faces[..., 3])
+        return clipped(faces[..., :3], -faces[..., 3])
 
     def boundaries(self) -> list[Floats]:
         """Return the lines (points, 3) where the prediction changes."""
         u, v = self._grid.transpose(2, 0, 1)
         rows = range(max(len(self._grid_scores) - 1, 1))  # The last only repeats the others.
         lines = (
-            line for row in rows for line in contour_generator(u, v, self._margins(row)).lines(0)
+            line for row in rows for line in contour_generator(u, v, self._margins[row]).lines(0)
         )
         ends = [0, -1] if self.is_flat_boundary else slice(None)
         lifted = [self.lifted(np.asarray(line)[ends]) for line in lines]

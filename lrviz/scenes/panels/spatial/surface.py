@@ -42,7 +42,10 @@ from lrviz.training.analysis.predictions import Fit
 from lrviz.training.settings import Settings
 
 # More points would hide the surface, and would be slow to turn.
-MAX_POINTS = 2000
+MAX_POINTS = 1000
+MAX_WHOLE_SURFACES = 4
+# The nodes along each side of the grid. The window has fewer, so that it turns smoothly.
+LIVE_NODES, FIGURE_NODES = 23, 49
 USUAL_ELEVATION = 24
 # The usual view is turned this far from the one along the boundary.
 USUAL_TURN = 35
@@ -86,7 +89,8 @@ def _usual_angles(plotted: LabelledData, plane: Viewport) -> Angles:
 
 
 def _geometry(fit: Fit, inputs: PanelInput) -> ProbabilityGeometry:
-    return ProbabilityGeometry(inputs.projection.model(fit.model), _plane(inputs), fit.cut)
+    nodes = LIVE_NODES if inputs.is_live else FIGURE_NODES
+    return ProbabilityGeometry(inputs.projection.model(fit.model), _plane(inputs), fit.cut, nodes)
 
 
 def surface_angles(inputs: PanelInput) -> Angles | None:
@@ -134,22 +138,26 @@ def _binary_layers(
 
 
 def _threshold_stroke(theme: Theme) -> Stroke:
-    return Stroke(theme.muted, theme.thin_line, dashed=True)
+    return Stroke(theme.muted, theme.hairline)
 
 
 def _class_surfaces(
-    geometry: ProbabilityGeometry, frame: Frame, box: BoxView, theme: Theme
+    geometry: ProbabilityGeometry, frame: Frame, chosen: int, box: BoxView, theme: Theme
 ) -> Items:
-    parts = [geometry.class_faces(row) for row in range(len(frame.dataset.slots))]
-    items: Items = {}
-    for key, layer in zip(
-        ("lower surfaces", "highest surfaces"), zip(*parts, strict=True), strict=True
-    ):
+    slots, items = frame.dataset.slots, Items()
+    rows = range(len(slots))
+    # The lower parts of many surfaces are a tangle, so then only the chosen class has one.
+    lower = rows if len(slots) <= MAX_WHOLE_SURFACES else [chosen]
+    layers = {
+        "lower surfaces": {row: geometry.lower_faces(row) for row in lower},
+        "highest surfaces": {row: geometry.highest_faces(row) for row in rows},
+    }
+    for key, layer in layers.items():
         colours = [
-            _class_colours(0.35 + 0.65 * faces[..., 2].mean(axis=1), slot, theme)
-            for faces, slot in zip(layer, frame.dataset.slots, strict=True)
+            _class_colours(0.35 + 0.65 * faces[..., 2].mean(axis=1), slots[row], theme)
+            for row, faces in layer.items()
         ]
-        items[key] = _mesh(np.vstack(layer), np.vstack(colours), box)
+        items[key] = _mesh(np.vstack([*layer.values()]), np.vstack(colours), box)
     return items
 
 
@@ -205,7 +213,9 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         name = f"threshold {exact(frame.threshold)}"
         series += (Series(name, _threshold_stroke(theme)),)
     else:
-        items |= _class_surfaces(geometry, frame, box, theme) | {"points at 0": low}
+        items |= _class_surfaces(
+            geometry, frame, frame.class_index(inputs.view_state.slot), box, theme
+        ) | {"points at 0": low}
     items |= _surface_lines(geometry, box, theme)
     stroke = Stroke(theme.text, theme.main_line * (1 if frame.has_threshold else 0.7))
     lines = [] if has_zero_weights(frame.fit) else geometry.boundaries()
