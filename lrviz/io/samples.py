@@ -94,7 +94,7 @@ _CATALOGUE: list[Sample] = [
     GeneratedSample("many-blobs", "Many blobs", "Six classes around a circle.",
               generators.many_blobs, 150, 0.65),
     GeneratedSample("two-valleys", "Two valleys",
-              "One feature. Squared error has a false valley here, and cross-entropy has none.",
+              "One feature. Squared error has two minima here, and cross-entropy has one.",
               generators.two_valleys, 56, 0.15,
               settings={"learning_rate": 2.0, "init": (-2.0, 3.0), "standardize": False}),
     RealSample("breast-cancer", "Breast cancer",

@@ -16,8 +16,10 @@ from lrviz.scenes.text.widths import ems
 COUNTS, SCALES = (1, 2, 4, 16), np.array([1, 1.25, 1.55, 1.9])
 MAX_MARKERS, MAX_LABELS, MAX_POINTS = 3000, 120, 200_000
 # Among more markers than this, a few identical points do not matter.
-CROWD, MIN_HIDDEN_IN_CROWD = 700, 0.2
+MANY_MARKERS, MIN_HIDDEN_IN_CROWD = 700, 0.2
 STYLE_COUNT = 32
+# Large data is first tested for identical points on a sample of this size.
+SAMPLE_SIZE = 700
 # Where a number may go: above, right, below or left of its marker.
 SIDES = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])
 
@@ -26,19 +28,19 @@ SIDES = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])
 class Stacks:
     """One marker for each style at each position.
 
-    `first` has a point of each marker, and `of_point` the marker of each point. `place` numbers
-    the positions, and markers at the same position are consecutive.
+    `first_point` has the index of each marker's first point. Markers at the same position are
+    consecutive, and have the same `position_index`.
     """
 
     positions: Floats
     styles: Ints
     counts: Ints
-    place: Ints
-    first: Ints
-    of_point: Ints
+    position_index: Ints
+    first_point: Ints
+    marker_of_point: Ints
 
     @property
-    def grades(self) -> Ints:
+    def size_levels(self) -> Ints:
         return np.searchsorted(COUNTS, self.counts, "right") - 1
 
 
@@ -56,44 +58,57 @@ def find_stacks(positions: Floats, styles: Ints, cases: Ints | None = None) -> S
     count = len(positions)
     if not 1 < count <= MAX_POINTS:
         return None
+    # As complex numbers, the pairs (x, y) can be compared by np.unique.
     if count > 2 * MAX_MARKERS:
-        some = positions[subsample(count, CROWD)]
+        some = positions[subsample(count, SAMPLE_SIZE)]
         if len(np.unique(some[:, 0] + 1j * some[:, 1])) > 0.9 * len(some):
             return None
-    distinct, place = np.unique(positions[:, 0] + 1j * positions[:, 1], return_inverse=True)
+    distinct, position_index = np.unique(
+        positions[:, 0] + 1j * positions[:, 1], return_inverse=True
+    )
     hidden = 1 - len(distinct) / count
     if (
         not hidden
         or len(distinct) > MAX_MARKERS
-        or (len(distinct) > CROWD and hidden < MIN_HIDDEN_IN_CROWD)
+        or (len(distinct) > MANY_MARKERS and hidden < MIN_HIDDEN_IN_CROWD)
     ):
         return None
-    _, first, of_point, counts = np.unique(place * STYLE_COUNT + styles, True, True, True)
+    _, first_point, marker_of_point, counts = np.unique(
+        position_index * STYLE_COUNT + styles,
+        return_index=True,
+        return_inverse=True,
+        return_counts=True,
+    )
     if cases is not None:
-        counts = np.bincount(of_point, cases).astype(np.intp)
-    return Stacks(positions[first], styles[first], counts, place[first], first, of_point)
+        counts = np.bincount(marker_of_point, cases).astype(np.intp)
+    return Stacks(
+        positions[first_point],
+        styles[first_point],
+        counts,
+        position_index[first_point],
+        first_point,
+        marker_of_point,
+    )
 
 
 def lay_out(
     stacks: Stacks, size: float, view: Viewport, theme: Theme, ids: Ints | None = None
 ) -> StackLayout:
     """Put the markers of one position side by side. `size` is that of a single point."""
-    grades = stacks.grades
-    sizes = size * SCALES[grades]
+    size_levels = stacks.size_levels
+    sizes = size * SCALES[size_levels]
     widths = 0.95 * sizes
-    totals = np.bincount(stacks.place, widths)
-    shift = widths.cumsum() - widths / 2 - (totals.cumsum() - totals / 2)[stacks.place]
+    totals = np.bincount(stacks.position_index, widths)
+    shift = widths.cumsum() - widths / 2 - (totals.cumsum() - totals / 2)[stacks.position_index]
     positions = stacks.positions + np.outer(shift.round(3), (view.span[0] / view.width, 0))
     items: Items = {}
-    for grade in reversed(range(len(SCALES))):  # The small markers go on top.
-        if (rows := np.flatnonzero(grades == grade)).size or not grade:
-            own = None if ids is None else ids[stacks.first[rows]]
-            key, is_static = (
-                f"stacks {grade}" if grade else "points",
-                ids is None and len(rows) > CROWD,
-            )
+    for level in reversed(range(len(SCALES))):  # The small markers go on top.
+        if (rows := np.flatnonzero(size_levels == level)).size or not level:
+            own = None if ids is None else ids[stacks.first_point[rows]]
+            key = f"stacks {level}" if level else "points"
+            is_static = ids is None and len(rows) > MANY_MARKERS
             items[key] = Markers(
-                positions[rows], stacks.styles[rows], size * SCALES[grade], is_static, own
+                positions[rows], stacks.styles[rows], size * SCALES[level], is_static, own
             )
     items |= _numbers(stacks.counts, view.to_pixels(positions), sizes, view, theme)
     return StackLayout(stacks, items, positions, sizes)

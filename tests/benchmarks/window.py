@@ -80,11 +80,16 @@ def panels():
 
 
 def evaluation():
-    for name in ("metrics", "confusion", "roc", "precision-recall", "calibration"):
+    """The Classes panel is there for comparison."""
+    for name in ("classes", "metrics", "confusion", "roc", "precision-recall", "calibration"):
         for case in (SMALL, MEDIUM):
             case = case | {"points": 100_000}
             result = scenario("frames", seconds=4, actions=[f"tab {name}"], side=name, **case)
-            yield Row(f"{title(case)}, {name}", frame_figures(result), result["rate"] >= 55)
+            yield Row(
+                f"{case['classes']} classes, {case['optimizer']}, {name}",
+                frame_figures(result),
+                result["rate"] >= 55,
+            )
 
 
 def turning():

@@ -73,6 +73,6 @@ def test_drawn_points_have_no_tab_but_a_lesson_page_can_show_both_panels(start):
     user = start(six())
     layout = user.window.panel_layout
     assert list(layout.groups) == ["step", "classes", "landscape", "metrics"]
-    layout.show_pages(("coefficients", "forest"))
+    layout.show_only(("coefficients", "forest"))
     user.settle()
     assert layout.shown == ("coefficients", "forest")

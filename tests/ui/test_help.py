@@ -105,7 +105,8 @@ def test_a_formula_is_explained_symbol_by_symbol():
 
     assert names(formula("𝑤 ← 𝑤 − 𝛼𝑔")) == ["w", "α", "g"]
     assert names(formula("𝑦\u0302 = 𝜎(𝑧) = exp 𝑧")) == ["ŷ", "σ", "z"]
-    assert names(plain("Class A has size")) == []
+    assert names(plain("Class A's mass (g)")) == []
+    assert names(plain("odds ratio, class weights")) == ["Odds ratio", "Class weights"]
 
 
 def test_the_manual_opens_follows_links_and_searches(start):

@@ -33,7 +33,7 @@ def test_dragging_and_keys_turn_a_3d_view(start, name, field):
     assert getattr(user.workspace.view_state, field) == pytest.approx((dragged.azimuth + 6, 90))
     saved = user.workspace.view_state.to_dict()
     assert getattr(ViewState.from_dict(saved), field) == getattr(user.workspace.view_state, field)
-    user.click(panel.turner.reset_button)
+    user.click(panel.rotation.reset_button)
     assert getattr(user.workspace.view_state, field) is None
 
 

@@ -235,10 +235,8 @@ def _table(
     items["markers"] = Markers(np.array(centres), np.array(slots), 0.8 * size)
     last = len(slots) + 1
     note = "raw sum" if model.family is OVR else "sum"
-    place, at = (
-        plain("at ") + point_text(pointer, dataset, projection),
-        (0, top + (last + 0.5) * row_height),
-    )
+    place = plain("at ") + point_text(pointer, dataset, projection)
+    at = (0, top + (last + 0.5) * row_height)
     items["place"] = Label((place,), at, size, theme.muted, (0, 0.5), max_width=width - 9 * size)
     write("sum label", plain(note), last, width - size * VALUE_EMS, theme.muted)
     write("sum", plain(number(probabilities.sum())), last, width)

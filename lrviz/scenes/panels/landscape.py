@@ -84,13 +84,13 @@ def shown_pair(frame: Frame, view_state: ViewState) -> ParameterPair | None:
     return first + pair[0] % columns, first + pair[1] % columns
 
 
-def shown_surfaces(inputs: PanelInput, has_every_loss: bool = False) -> tuple[LossSurface, ...]:
+def shown_surfaces(inputs: PanelInput, per_objective: bool = False) -> tuple[LossSurface, ...]:
     """Return the surfaces to draw, or none if there are none yet."""
     frame, view_state = inputs.frame, inputs.view_state
     if not (frame and frame.fit and (pair := shown_pair(frame, view_state))):
         return ()
     if not inputs.is_live:
-        return compute_surfaces(frame, pair, FINE, view_state.landscape, has_every_loss)
+        return compute_surfaces(frame, pair, FINE, view_state.landscape, per_objective)
     return tuple(each for each in inputs.surfaces if each.matches(frame, each.pair))
 
 

@@ -19,27 +19,23 @@ def glossary() -> dict[str, str]:
     return {names: _LINK.sub(r"\1", meaning) for names, meaning in _ROW.findall(page)}
 
 
-def _position(name: str, line: str) -> int | None:
-    """Return where a symbol or a term first occurs in the line."""
-    if len(name) == 1:
-        found = re.search(rf"(?<![A-Za-z]){name}(?![A-Za-z])", line)
-    else:
-        found = re.search(rf"\b{re.escape(name)}s?\b", line, re.IGNORECASE)
-    return found.start() if found else None
+def _symbols(text: Text) -> str:
+    """Return the formulas' symbols with spaces between, so that a product is not read as a word."""
+    formulas = "".join(span.text + " " for span in text if span.style == "math")
+    return unicodedata.normalize("NFKC", " ".join(re.findall(r"[a-z]+|.\u0302?", formulas)))
 
 
 def meanings(text: Text) -> list[str]:
-    """Return a line for each symbol and term of the text that the glossary has."""
-    # The letters of a formula are separated, so that a product is not read as a word.
-    spaced = (
-        " ".join(re.findall(r"[a-z]+|.\u0302?", span.text)) if span.style == "math" else span.text
-        for span in text
-    )
-    line = unicodedata.normalize("NFKC", " ".join(spaced))
-    found = {}
-    for names, meaning in glossary().items():
-        for name in names.split(", "):
-            if (position := _position(name, line)) is not None:
-                found[f"{name}: {meaning}"] = position
-                break
-    return sorted(found, key=found.__getitem__)[:MAX_MEANINGS]
+    """Return a line for each symbol and then each term of the text that the glossary has."""
+    entries = {name: meaning for names, meaning in glossary().items() for name in names.split(", ")}
+    words = " ".join(span.text for span in text)
+    # A column's heading can be a single letter.
+    symbols = [words] if len(words) == 1 and words.isascii() else _symbols(text).split()
+    found = [symbol for symbol in symbols if symbol in entries]
+    # The longest terms come first, so that "odds ratio" is not also found as "odds".
+    terms = {
+        name.casefold(): name for name in sorted(entries, key=len, reverse=True) if len(name) > 1
+    }
+    pattern = rf"\b({'|'.join(map(re.escape, terms))})s?\b"
+    found += [terms[term] for term in re.findall(pattern, words.casefold())]
+    return [f"{name}: {entries[name]}" for name in dict.fromkeys(found)][:MAX_MEANINGS]

@@ -66,7 +66,7 @@ class Assessment:
 
 @cache_latest
 def assessment_of(model: LinearModel, problem: TrainingProblem) -> Assessment:
-    """The result does not depend on the threshold, so it is reused while that is dragged."""
+    """Score the cases to evaluate. The result is reused while the threshold is dragged."""
     is_held_out = problem.held_out_size > 0
     cases = problem.held_out_cases if is_held_out else problem.training_cases
     rows = np.flatnonzero(cases) if is_held_out else slice(None)

@@ -186,7 +186,7 @@ def compute_surfaces(
     pair: ParameterPair,
     cells: int,
     earlier: Extent | None,
-    has_every_loss: bool,
+    per_objective: bool,
     progress: Progress = no_progress,
 ) -> tuple[LossSurface, ...]:
     """Return the primary run's surface, or one for each of `runs_by_objective`."""
@@ -198,5 +198,5 @@ def compute_surfaces(
         grid = evaluate_stack(sampled(run.problem), moved_to(base, pair, places), progress)
         return LossSurface(run.problem, pair, base, low, high, grid.reshape(cells, cells), best)
 
-    groups = runs_by_objective(frame) if has_every_loss else [[0]]
+    groups = runs_by_objective(frame) if per_objective else [[0]]
     return tuple(surface_of(frame.runs[group[0]]) for group in groups)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QScreen
 
 from lrviz.scenes.drawing.theme import THEMES, Theme
-from lrviz.scenes.view_state import SIGMOID_MODES
+from lrviz.scenes.view_state import SIGMOID_MODES, valid_threshold
 from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.panels.data.axis_menus import axis_choices
@@ -18,7 +18,7 @@ from lrviz.ui.services.presenter import Presenter, screen_titles
 from lrviz.workspace.digits import clear_pad, select_next_mistake
 from lrviz.workspace.workspace import Workspace
 
-# Presenting hides the tabs.
+# Presenting hides the tabs, so the most used panels have their own keys.
 TAB_KEYS = {
     "pad": ("W",),
     "mistakes": ("Shift+W",),
@@ -128,7 +128,10 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
 
     def threshold(name: str, title: str, change: float, *keys: str) -> Action:
         def run() -> None:
-            workspace.set_threshold(workspace.view_state.threshold + change if change else 0.5, 2)
+            old = workspace.view_state.threshold
+            new = valid_threshold(old + change, 2) if change else 0.5
+            if (new - old) * change >= 0:  # A typed value may lie beyond the last step.
+                workspace.set_threshold(new)
 
         return Action(name, title, run, keys, has_threshold, repeats=True)
 
@@ -178,13 +181,13 @@ def _spatial(layout: PanelLayout) -> Menu:
     def turn(direction: str, key: str, right: int, up: int) -> Action:
         def run() -> None:
             for panel in shown():
-                panel.turner.turn(TURN_STEP * right, TURN_STEP * up)
+                panel.rotation.turn(TURN_STEP * right, TURN_STEP * up)
 
         return Action(f"turn {direction}", f"Turn {direction}", run, (key,), shown, repeats=True)
 
     def reset() -> None:
         for panel in shown():
-            panel.turner.reset()
+            panel.rotation.reset()
 
     def tilt() -> None:
         if "surface" not in layout.shown:
@@ -208,10 +211,8 @@ def _digits(workspace: Workspace, layout: PanelLayout) -> Menu:
     has_images = partial(layout.suits, "images")
 
     def mistake(name: str, keys: str, direction: int) -> Action:
-        title, run = (
-            f"Select the {name} mistake",
-            partial(select_next_mistake, workspace, direction),
-        )
+        title = f"Select the {name} mistake"
+        run = partial(select_next_mistake, workspace, direction)
         return Action(f"{name} mistake", title, run, (keys,), has_images, repeats=True)
 
     return Menu(
@@ -289,7 +290,7 @@ def view_menu(
             Action(
                 "usual",
                 "The &usual panels",
-                partial(layout.show_pages, ()),
+                partial(layout.show_only, ()),
                 (),
                 lambda: layout.chosen or layout.enlarged or layout.is_tall,
             ),

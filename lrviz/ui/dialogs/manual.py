@@ -109,10 +109,8 @@ class ManualDialog(QDialog):
         self.pages.addItems([page_text(name).partition("\n")[0].lstrip("# ") for name in PAGES])
         self.pages.currentRowChanged.connect(lambda index: self.view.show_page(PAGES[index]))
         self.view.anchorClicked.connect(self._follow)
-        self.search, self.message = (
-            QLineEdit(placeholderText="Search, then press Enter"),
-            label("", "caption"),
-        )
+        self.search = QLineEdit(placeholderText="Search, then press Enter")
+        self.message = label("", "caption")
         self.search.setAccessibleName("Search the manual")
         self.search.setFixedWidth(theme.px(LIST_WIDTH))
         self.search.returnPressed.connect(self._find_next)
@@ -145,11 +143,13 @@ class ManualDialog(QDialog):
         if not text or self.view.find(text):
             return
         for name in (*PAGES[start + 1 :], *PAGES[: start + 1]):
-            if text.casefold() in page_text(name).casefold():
+            page = QTextDocument()
+            page.setMarkdown(page_text(name))
+            if not page.find(text).isNull():
                 self.show_page(name)
                 self.view.moveCursor(QTextCursor.MoveOperation.Start)
-                if self.view.find(text):
-                    return
+                self.view.find(text)
+                return
         self.message.setText("The manual does not contain that text.")
 
 

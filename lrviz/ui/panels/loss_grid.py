@@ -30,7 +30,7 @@ class LossGridPanel(Panel):
     """A panel that computes the loss on a grid in the background, and has a menu for its axes."""
 
     # Whether compared runs with another loss or penalty get a surface of their own.
-    has_every_loss = False
+    per_objective = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -101,7 +101,7 @@ class LossGridPanel(Panel):
         if earlier and earlier.pair != pair:
             self.workspace.adjust(chord=None, landscape=None)
         cells, extent = FINE if can_refine else COARSE, self.workspace.view_state.landscape
-        work = partial(compute_surfaces, frame, pair, cells, extent, self.has_every_loss)
+        work = partial(compute_surfaces, frame, pair, cells, extent, self.per_objective)
         self._job = self.controller.start_quietly(work, show, fail)
 
     @property

@@ -47,7 +47,8 @@ class PanelLayout(QWidget, Themed):
     """A widget with the main panel on the left and a column on the right, the last panel tabbed.
 
     If `chosen` is not empty, only those panels are shown, as on a lesson page, and an enlarged
-    panel fills the whole widget. Otherwise the main panel stays visible beside the enlarged one.
+    panel fills the whole widget. Otherwise the main panel stays visible beside the enlarged one,
+    unless that has `fills_window`.
     While `is_tall`, the tabbed panel has the whole column. A panel is built when it is first
     needed, and `panels` and `strips` hold only those that have been built.
     """
@@ -127,7 +128,7 @@ class PanelLayout(QWidget, Themed):
         panel.enlarge_button.clicked.connect(partial(self.toggle_size, name))
         if name in self.tab_names:
             self.strips[name] = TabStrip(panel, self.choose_tab)
-            self.strips[name].restore_button.clicked.connect(lambda: self.show_pages(()))
+            self.strips[name].restore_button.clicked.connect(lambda: self.show_only(()))
         else:
             self._add_main_switches()
         self.built.emit(panel)
@@ -207,7 +208,7 @@ class PanelLayout(QWidget, Themed):
         )
         self._arrange()
 
-    def show_pages(self, names: tuple[str, ...]) -> None:
+    def show_only(self, names: tuple[str, ...]) -> None:
         """Show only these panels. An empty tuple restores the default panels."""
         self.chosen, self.enlarged, self.is_tall = names, None, False
         self._arrange()
@@ -236,7 +237,7 @@ class PanelLayout(QWidget, Themed):
         groups = list(self.groups.values())
         own = next(group for group in groups if self.open_tab in group)
         cycle = own if is_within_tab else [*map(self._named_by_tab, groups)]
-        step = self.open_tab in self.shown  # A tab that is out of sight is shown first.
+        step = 1 if self.open_tab in self.shown else 0  # A tab that is out of sight is shown first.
         self.choose_tab(cycle[(cycle.index(self.open_tab) + step) % len(cycle)])
 
     def toggle_size(self, name: str, _checked: bool = False) -> None:
@@ -251,7 +252,8 @@ class PanelLayout(QWidget, Themed):
 
     def shrink(self) -> None:
         """Put back the enlarged panel, or else the tall one."""
-        self.is_tall &= self.enlarged is not None
+        if self.enlarged is None:
+            self.is_tall = False
         self.enlarged = None
         self._arrange()
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, QVariantAnimation
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.panels.spatial.loss_surface import USUAL_ANGLES
+from lrviz.scenes.panels.spatial.loss_surface import DEFAULT_ANGLES
 from lrviz.scenes.panels.spatial.surface import surface_angles
 from lrviz.scenes.view_state import Angles
 from lrviz.ui.panels.loss_grid import LossGridPanel
@@ -20,7 +20,7 @@ RISE_TIME, WAIT_TIME, TILT_TIME = 800, 500, 2400
 TURN_HINT = "Drag to turn the surface, or press H, J, K or L."
 
 
-class Turner(QObject):
+class RotationControl(QObject):
     """The mouse and keyboard control of the direction of a panel's 3-D view."""
 
     def __init__(
@@ -74,10 +74,12 @@ class SurfacePanel(Panel):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.turner = Turner(self, lambda: surface_angles(self.panel_input()), self._set_angles)
+        self.rotation = RotationControl(
+            self, lambda: surface_angles(self.panel_input()), self._set_angles
+        )
         self.tilt_button = Button("Tilt", "switch")
         self.tilt_button.clicked.connect(lambda: controller.do(self.tilt))
-        self.add_corner_buttons(self.tilt_button, self.turner.reset_button)
+        self.add_corner_buttons(self.tilt_button, self.rotation.reset_button)
         self.add_legend()
         # Its value is the time since the tilt began. It is negative on the way to the top.
         self.animation = QVariantAnimation(self)
@@ -94,7 +96,7 @@ class SurfacePanel(Panel):
     def draw(self) -> None:
         super().draw()
         has_surface = bool(self.plot.shown and "floor" in self.plot.shown.items)
-        for button in (self.tilt_button, self.turner.reset_button):
+        for button in (self.tilt_button, self.rotation.reset_button):
             button.setVisible(has_surface)
 
     def _set_angles(self, angles: Angles | None) -> None:
@@ -138,18 +140,18 @@ class LossSurfacePanel(LossGridPanel):
     title = "Loss surface"
     short_title = "Loss 3-D"
     hint = TURN_HINT
-    is_tall = fills_window = has_every_loss = True
+    is_tall = fills_window = per_objective = True
     magnification = 1.3
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         workspace = self.workspace
-        self.turner = Turner(
+        self.rotation = RotationControl(
             self,
-            lambda: workspace.view_state.loss_angles or USUAL_ANGLES,
+            lambda: workspace.view_state.loss_angles or DEFAULT_ANGLES,
             lambda angles: workspace.adjust(loss_angles=angles),
         )
-        self.add_corner_buttons(self.axes_button, self.turner.reset_button)
+        self.add_corner_buttons(self.axes_button, self.rotation.reset_button)
         self.add_legend()
 
     def redraw_key(self) -> tuple[object, ...]:

@@ -81,7 +81,7 @@ class LessonPlayer:
             self._own = _OwnWork(suspended, self._panel_layout.arrangement)
             workspace.interact(tool="move")  # A stray click then changes nothing.
         self.index, self._edge_direction = index, 0
-        self._panel_layout.show_pages(prepared_page.page.panels)
+        self._panel_layout.show_only(prepared_page.page.panels)
 
     def turn(self, direction: int) -> None:
         """Turn a page, or take a step if no lesson is open. Going back skips the replay."""

@@ -67,7 +67,7 @@ TIPS = {
     "Sample seed": "Another seed gives other random points",
     "What the panel shows": "Choose the function of z to plot",
     "Threshold": (
-        "The model predicts the positive class from this probability on ([ and ] change it)"
+        "The model predicts the positive class when its probability is at least this value"
     ),
     "Axes": "Choose the two parameters to plot",
     "Tilt": "Tilt from the view from above to the S-curve, or back (V)",
@@ -110,7 +110,7 @@ TIPS = {
     "Label": "The column that holds each row's class",
     "All": "Tick every entry of the list",
     "None": "Clear every tick in the list",
-    "Classes": "The classes to keep",
+    "Classes": "The values of the label. Each class has its own colour and shape",
     "Positive class, y = 1": "The class whose probability is modelled. Tick several to merge them",
     "Each row is": "Whether a row is one case, a count of cases, or successes out of trials",
     "Count": "The column with the number of cases in each row",

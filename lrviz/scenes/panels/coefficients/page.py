@@ -107,10 +107,8 @@ class PageBuilder:
         if isinstance(entry, str):
             self.write(key, bold(entry), line, (0, self.width))
             return
-        dataset, text = (
-            self.inference.fit.problem.dataset,
-            plain(_short_name(entry.name, room)),
-        )
+        dataset = self.inference.fit.problem.dataset
+        text = plain(_short_name(entry.name, room))
         is_unnamed = dataset.feature_names == DEFAULT_FEATURE_NAMES[: dataset.feature_count]
         if entry.factors and is_unnamed and not dataset.schema.categories:
             symbols = (f"𝑥_{{{j + 1}}}" + f"^{{{n}}}" * (n > 1) for j, n in entry.factors)
@@ -196,10 +194,8 @@ def best_page(
     if inputs.frame is None or inputs.frame.fit is None:
         return TablePage(waiting_scene(subject, width, height, theme))
     inference, inset = inference_of(inputs.frame), theme.px(9)
-    view, units = (
-        Viewport(-inset, width - inset, height, 0, width, height),
-        dict(inputs.view_state.units),
-    )
+    view = Viewport(-inset, width - inset, height, 0, width, height)
+    units = dict(inputs.view_state.units)
     smallest = theme.small_size if inputs.is_live else theme.px(SMALLEST_FIGURE_TEXT)
 
     def largest(classes: Sequence[int]) -> TablePage:

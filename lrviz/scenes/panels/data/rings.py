@@ -18,7 +18,7 @@ from lrviz.training.analysis.predictions import Fit
 # More rings than this would hide the points.
 MAX_RINGS = 200
 # More rings than this are smaller and fainter, and are left out where they would merge.
-CROWD = 40
+MANY_RINGS = 40
 # In a crowd, the centres of two rings are at least this many diameters apart.
 MIN_SPACING = 0.7
 
@@ -46,7 +46,7 @@ def _markers_of(
     index, found = drawn.points.find(ids if layout else np.sort(_stable_sample(ids)))
     if layout is None:
         return positions(drawn)[index[found]], np.full(found.sum(), theme.marker_size(len(drawn)))
-    markers = np.flatnonzero(np.bincount(layout.stacks.of_point[index[found]]))
+    markers = np.flatnonzero(np.bincount(layout.stacks.marker_of_point[index[found]]))
     markers = np.sort(_stable_sample(markers))
     return layout.positions[markers], layout.sizes[markers]
 
@@ -60,18 +60,18 @@ def _rings(name: str, centres: Floats, sizes: Floats, stroke: Stroke) -> Items:
 
 
 def _error_rings(centres: Floats, sizes: Floats, view: Viewport, theme: Theme) -> Items:
-    if len(centres) <= CROWD:
+    if len(centres) <= MANY_RINGS:
         return _rings("misclassified", centres, 1.5 * sizes + theme.px(4), _thin(theme))
     x, y = view.to_pixels(centres).T
     sizes = 1.35 * sizes + theme.px(3)
-    is_close = np.hypot(x[:, None] - x, y[:, None] - y) < MIN_SPACING * sizes
-    is_kept = np.ones(len(x), bool)
-    for row in np.flatnonzero(np.tril(is_close, -1).any(axis=1)).tolist():
-        is_kept[row] = not (is_close[row, :row] & is_kept[:row]).any()
-    stroke = Stroke(
-        mix(theme.card, theme.text, 0.65 if sizes.min() > theme.px(14) else 1),
-        max(1.0, 0.8 * theme.scale),
-    )
+    is_close = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < (MIN_SPACING * sizes) ** 2
+    is_kept = [True] * len(x)
+    for ring, other in np.argwhere(is_close).tolist():
+        if other < ring and is_kept[other]:
+            is_kept[ring] = False
+    # Small rings are among many points, where a faint one would be lost.
+    strength = 0.65 if sizes.min() > theme.px(14) else 1
+    stroke = Stroke(mix(theme.card, theme.text, strength), max(1.0, 0.8 * theme.scale))
     return _rings("misclassified", centres[is_kept], sizes[is_kept], stroke)
 
 
@@ -101,8 +101,10 @@ def error_rings(
         wrong = fit.plotted_points.dataset.points.ids[fit.plotted_points.wrong]
         centres, sizes = _markers_of(wrong, drawn, layout, theme)
         items |= _error_rings(centres, sizes, view, theme)
-        is_partial = (len(centres) > CROWD or fit.is_sampled) and not theme.is_projected
-        legend = [LegendEntry(plain(text + " (not all ringed)" * is_partial), _thin(theme))]
+        # This does not count the rings, or the legend would flicker during training.
+        if (len(centres) > MANY_RINGS or fit.is_sampled) and not theme.is_projected:
+            text += " (ringed if there is room)"
+        legend = [LegendEntry(plain(text), _thin(theme))]
     if fit.batch is not None:
         thick = Stroke(theme.accent, theme.main_line)
         centres, sizes = _markers_of(trained.points.ids[fit.batch], drawn, layout, theme)

@@ -7,7 +7,7 @@ from lrviz.scenes.drawing.spans import exact, number
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.curves import curve_scene
-from lrviz.scenes.panels.metrics.key import KeyRow
+from lrviz.scenes.panels.metrics.legend import LegendRow
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot
 from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
 
@@ -21,10 +21,8 @@ def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
         ends = plot.to_pixels(np.array([[(results.frame.threshold, y) for y in (0, 1)]]))
         items["threshold"] = Lines(ends, Stroke(theme.text, theme.thin_line))
     # Ten curves would be a tangle, so only the chosen class is drawn.
-    curve, stroke = (
-        results.assessment.calibration(results.index),
-        results.stroke(results.index, theme),
-    )
+    curve = results.assessment.calibration(results.positive_index)
+    stroke = results.stroke(results.positive_index, theme)
     points = plot.to_pixels(np.column_stack([curve.mean_probability, curve.positive_fraction]))
     items["curve"] = Path(points, Stroke(stroke.colour, 0.7 * stroke.width))
     sizes = np.maximum(LARGEST_DOT * np.sqrt(curve.cases / curve.cases.max()), SMALLEST_DOT)
@@ -35,15 +33,15 @@ def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
     assessment, threshold = results.assessment, results.frame.threshold
-    curve = assessment.calibration(results.index)
+    curve = assessment.calibration(results.positive_index)
     mean = np.average(curve.mean_probability, weights=curve.cases)
     rows = [
-        KeyRow("Brier score", number(curve.brier_score)),
-        KeyRow("mean prediction", f"{100 * mean:.1f} %"),
-        KeyRow("observed", percent(results.fractions["prevalence"])),
+        LegendRow("Brier score", number(curve.brier_score)),
+        LegendRow("mean prediction", f"{100 * mean:.1f} %"),
+        LegendRow("observed", percent(results.fractions["prevalence"])),
     ]
     if results.frame.has_threshold:
-        rows.append(KeyRow("threshold (solid line)", exact(threshold)))
+        rows.append(LegendRow("threshold (vertical)", exact(threshold)))
     note = f"{results.about()}; {assessment.bin_count} bins, sized by cases; dashed: perfect"
     return curve_scene(results, _items, rows, note, width, height, theme)
 

@@ -7,7 +7,7 @@ from lrviz.scenes.drawing.primitives import Items, Label, Markers, Polygon, Scen
 from lrviz.scenes.drawing.spans import bold, plain, shortened
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.panels.kind import PanelKind
-from lrviz.scenes.panels.metrics.key import KeyRow, key_items, plot_and_key
+from lrviz.scenes.panels.metrics.legend import LegendRow, legend_items, plot_and_legend
 from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
 from lrviz.scenes.text.names import NAME_LENGTH
 from lrviz.scenes.text.typesetting import Box
@@ -15,14 +15,14 @@ from lrviz.scenes.text.widths import ems
 
 OUTCOMES = ("true negative", "false positive"), ("false negative", "true positive")
 METRICS = "accuracy", "precision", "recall", "specificity", "F1"
-# Of the box's width.
+# The largest fraction of the width that the names of the classes may use.
 MAX_NAME_SHARE = 0.3
 # A count that would be smaller than this, before scaling, is left out.
 SMALLEST_COUNT = 8
 
 
 def _cell_colours(share: float, is_correct: bool, theme: Theme) -> tuple[Colour, Colour]:
-    """Return the fill and the text colour. The root lets a rare mistake be seen."""
+    """Return the fill and the text colour. The square root lets a rare mistake be seen."""
     strength = np.sqrt(share)
     # Middle shades are skipped, because no text colour has enough contrast on them.
     strength = 0.55 * strength / 0.75 if strength < 0.75 else 0.8 + 0.8 * (strength - 0.75)
@@ -33,7 +33,7 @@ def _cell_colours(share: float, is_correct: bool, theme: Theme) -> tuple[Colour,
 
 
 def _cells(results: Results, box: Box, size: int, theme: Theme) -> Items:
-    table, count = results.table, len(results.table)
+    table, count = results.confusion_matrix, len(results.confusion_matrix)
     width, height, gap = box.width / count, box.height / count, theme.px(2 if count < 5 else 1)
     longest = ems(f"{table.max():,}")
     count_size = int(min(2.2 * size, height / (2.6 if count == 2 else 1.7), width / longest / 1.3))
@@ -41,18 +41,18 @@ def _cells(results: Results, box: Box, size: int, theme: Theme) -> Items:
     has_names = count == 2 and height > 2.6 * size
     items: Items = {}
     for (true, predicted), cell in np.ndenumerate(table):
-        left, top, key = (
-            box.left + predicted * width,
-            box.top + true * height,
-            f"{true}.{predicted}",
-        )
+        left = box.left + predicted * width
+        top = box.top + true * height
+        key = f"{true}.{predicted}"
         fill, ink = _cell_colours(cell / max(table[true].sum(), 1), true == predicted, theme)
         items[f"shade {key}"] = Polygon(rectangle(left, top, width - gap, height - gap), fill)
         x, y = left + (width - gap) / 2, top + (height - gap) / 2 - 0.55 * size * has_names
         if (cell or count <= 4) and count_size >= theme.px(SMALLEST_COUNT):
             items[f"cell {key}"] = Label((bold(f"{cell:,}"),), (x, y), count_size, ink)
         if has_names:
-            name = OUTCOMES[int(true == results.index)][int(predicted == results.index)]
+            name = OUTCOMES[int(true == results.positive_index)][
+                int(predicted == results.positive_index)
+            ]
             if ems(name) * size > width - gap:
                 name = "".join(word[0] for word in name.upper().split())
             below = x, y + 0.6 * (count_size + size)
@@ -62,15 +62,13 @@ def _cells(results: Results, box: Box, size: int, theme: Theme) -> Items:
 
 def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
     """Return the matrix, with the classes' names and the titles of its axes."""
-    dataset, count = results.frame.dataset, len(results.table)
+    dataset, count = results.frame.dataset, len(results.confusion_matrix)
     size = max(1, min(theme.body_size, int(box.height / 9)))
     name_size = max(1, min(size, int((box.height - 3 * size) / count / 1.1)))
     names = [shortened(name, NAME_LENGTH) for name in dataset.classes]
     widest = max(map(ems, names)) * name_size
-    name_room, title = (
-        min(widest + 1.9 * size * (count > 2) + 0.5 * size, MAX_NAME_SHARE * box.width),
-        1.5 * size,
-    )
+    name_room = min(widest + 1.9 * size * (count > 2) + 0.5 * size, MAX_NAME_SHARE * box.width)
+    title = 1.5 * size
     left, top = box.left + title + name_room, box.top + title + 1.4 * name_size
     grid = Box(left, top, box.left + box.width - left, box.top + box.height - top)
     pitch = grid.width / count
@@ -93,10 +91,8 @@ def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
         items["classes"] = Markers(
             np.array(above + beside), np.tile(dataset.slots, 2), 0.8 * name_size
         )
-    x_at, y_at = (
-        (left + grid.width / 2, box.top + title / 2),
-        (box.left + title / 2, top + grid.height / 2),
-    )
+    x_at = (left + grid.width / 2, box.top + title / 2)
+    y_at = (box.left + title / 2, top + grid.height / 2)
     items["x title"] = Label((plain("predicted class"),), x_at, size, theme.muted)
     items["y title"] = Label((plain("true class"),), y_at, size, theme.muted, angle=-90)
     return items
@@ -104,17 +100,17 @@ def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
     rows = [
-        KeyRow(
+        LegendRow(
             "{} = {:,}/{:,}".format(name, *results.fractions[name]),
             percent(results.fractions[name]),
         )
         for name in METRICS
     ]
-    rows.insert(0 if results.frame.has_threshold else 1, KeyRow(results.threshold_title))
-    boxes = plot_and_key(len(rows), width, height, theme, key_ems=18)
+    rows.insert(0 if results.frame.has_threshold else 1, LegendRow(results.threshold_title))
+    boxes = plot_and_legend(len(rows), width, height, theme, legend_ems=18)
     note = "" if results.is_plain else f"{results.about()}; shading: share of the row"
     items = matrix_items(results, boxes.plot, theme)
-    items |= key_items(rows, note, boxes.key, boxes.columns, theme)
+    items |= legend_items(rows, note, boxes.legend, boxes.columns, theme)
     return Scene(pixel_view(width, height), items)
 
 

@@ -5,38 +5,40 @@ from collections.abc import Callable, Mapping, Sequence
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Scene
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.metrics.key import KeyRow, key_items, plot_and_key
+from lrviz.scenes.panels.metrics.legend import LegendRow, legend_items, plot_and_legend
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot
 from lrviz.scenes.panels.metrics.results import Results, percent
 from lrviz.scenes.text.text_grid import message_scene
 
-# The key of a binary model has at most this many rows.
+# The legend of a binary model has at most this many rows.
 BINARY_ROWS = 4
 NO_CURVE = "There is no curve, because the held-out points all belong to one class."
 
 
 def binary_plot(width: float, height: float, theme: Theme) -> RatePlot:
     """Return the plot of a binary model in a scene of that size."""
-    return RatePlot(plot_and_key(BINARY_ROWS, width, height, theme).plot, theme)
+    return RatePlot(plot_and_legend(BINARY_ROWS, width, height, theme).plot, theme)
 
 
 def curve_rows(
     results: Results, name: str, scores: Mapping[int, str], rates: Sequence[str]
-) -> list[KeyRow]:
+) -> list[LegendRow]:
     """Return each curve's score, and for a binary model some rates at its threshold."""
     dataset = results.frame.dataset
     if results.has_many_classes:
-        rows = (KeyRow(dataset.classes[k], score, dataset.slots[k]) for k, score in scores.items())
-        return [KeyRow(name), *rows]
-    heading = [KeyRow(results.threshold_title)] if rates else []
-    values = [KeyRow(rate, percent(results.fractions[rate])) for rate in rates]
-    return [*(KeyRow(name, score) for score in scores.values()), *heading, *values]
+        rows = (
+            LegendRow(dataset.classes[k], score, dataset.slots[k]) for k, score in scores.items()
+        )
+        return [LegendRow(name), *rows]
+    heading = [LegendRow(results.threshold_title)] if rates else []
+    values = [LegendRow(rate, percent(results.fractions[rate])) for rate in rates]
+    return [*(LegendRow(name, score) for score in scores.values()), *heading, *values]
 
 
 def curve_scene(
     results: Results,
     draw: Callable[[Results, RatePlot, Theme], Items],
-    rows: list[KeyRow],
+    rows: list[LegendRow],
     note: str,
     width: float,
     height: float,
@@ -44,8 +46,8 @@ def curve_scene(
 ) -> Scene:
     if not results.rankings:
         return message_scene(NO_CURVE, width, height, theme)
-    boxes = plot_and_key(max(len(rows), BINARY_ROWS), width, height, theme)
+    boxes = plot_and_legend(max(len(rows), BINARY_ROWS), width, height, theme)
     note = "" if results.is_plain else note
     items = draw(results, RatePlot(boxes.plot, theme), theme)
-    items |= key_items(rows, note, boxes.key, boxes.columns, theme)
+    items |= legend_items(rows, note, boxes.legend, boxes.columns, theme)
     return Scene(pixel_view(width, height), items)

@@ -89,7 +89,7 @@ class RatePlot:
         """Return a dashed line to compare the curves with, and its name if there is room."""
         theme, ends = self._theme, self.to_pixels(np.array([start, end], float))
         items: Items = {"reference": Lines(ends[None], Stroke(theme.muted, theme.thin_line, True))}
-        if abs(self._sides).min() > 13 * self._size:
+        if name and abs(self._sides).min() > 13 * self._size:
             along = ends[1] - ends[0]
             angle = round(np.degrees(np.arctan2(along[1], along[0])))
             # A curve lies above the line, so the name goes below it unless that is off the plot.

@@ -20,27 +20,27 @@ Fraction = tuple[int, int]
 
 def percent(fraction: Fraction) -> str:
     part, whole = fraction
-    return f"{100 * part / whole:.1f} %" if whole else "none"
+    return f"{100 * part / whole:.1f} %" if whole else "undefined"
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """A frame's assessment, with the class at `index` as the positive one."""
+    """A frame's assessment, with one class chosen as the positive one."""
 
     frame: Frame
     assessment: Assessment
-    index: int
-    cut: float
+    positive_index: int
+    score_threshold: float
     is_plain: bool
 
     @cached_property
-    def table(self) -> Ints:
-        return self.assessment.confusion(self.cut)
+    def confusion_matrix(self) -> Ints:
+        return self.assessment.confusion(self.score_threshold)
 
     @cached_property
     def fractions(self) -> dict[str, Fraction]:
         """Each metric of the confusion matrix, as its numerator and denominator."""
-        table, index = self.table, self.index
+        table, index = self.confusion_matrix, self.positive_index
         total, true_positives = int(table.sum()), int(table[index, index])
         predicted, actual = int(table[:, index].sum()), int(table[index].sum())
         false_positives, negatives = predicted - true_positives, total - actual
@@ -65,18 +65,20 @@ class Results:
     @property
     def rankings(self) -> dict[int, ScoreRanking]:
         """The ranking of each class that gets a curve."""
-        indices = range(self.assessment.class_count) if self.has_many_classes else [self.index]
+        indices = (
+            range(self.assessment.class_count) if self.has_many_classes else [self.positive_index]
+        )
         return {k: ranking for k in indices if (ranking := self.assessment.ranking(k))}
 
     def stroke(self, class_index: int, theme: Theme) -> Stroke:
         if not self.has_many_classes:
             return Stroke(theme.accent, theme.main_line)
         colour = theme.classes[self.frame.dataset.slots[class_index]]
-        return Stroke(colour, theme.main_line * (1 if class_index == self.index else 0.7))
+        return Stroke(colour, theme.main_line * (1 if class_index == self.positive_index else 0.7))
 
     @property
     def positive_name(self) -> str:
-        return shortened(outcome_name(self.frame.dataset, self.index), NAME_LENGTH + 6)
+        return shortened(outcome_name(self.frame.dataset, self.positive_index), NAME_LENGTH + 6)
 
     @property
     def threshold_title(self) -> str:
@@ -88,7 +90,8 @@ class Results:
         """Say which cases are counted, and which class is positive."""
         frame, assessment = self.frame, self.assessment
         noun = "points" if frame.dataset.points.counts is None else "cases"
-        cases = f"{assessment.case_count:,} {'held-out ' * assessment.is_held_out}{noun}"
+        noun = f"held-out {noun}" if assessment.is_held_out else noun
+        cases = f"{assessment.case_count:,} {noun}"
         if frame.fit and frame.fit.is_sampled:  # This panel may lag behind the timeline.
             cases += f", step {frame.step:,}"
         if is_each_class and self.has_many_classes:

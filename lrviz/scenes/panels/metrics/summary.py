@@ -6,13 +6,13 @@ from lrviz.scenes.drawing.spans import exact, number, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.confusion import matrix_items
-from lrviz.scenes.panels.metrics.key import KeyRow, key_items
+from lrviz.scenes.panels.metrics.legend import LegendRow, legend_items
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot
 from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
 from lrviz.scenes.panels.metrics.roc import roc_items
 from lrviz.scenes.text.typesetting import Box
 
-# In multiples of the text size. In a lower panel, the scores go beside the matrix.
+# In multiples of the text size. In a panel shorter than LOW_PANEL, the scores go beside the matrix.
 SCORES_WIDTH, LOW_PANEL = 10.5, 17
 
 
@@ -41,20 +41,25 @@ def _boxes(width: float, height: float, size: int) -> tuple[Box, Box | None, Box
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
     note_height = 0 if results.is_plain else 1.5 * theme.small_size
     matrix, curve, scores, columns = _boxes(width, height - note_height, theme.body_size)
-    items, ranking = matrix_items(results, matrix, theme), results.assessment.ranking(results.index)
+    items, ranking = (
+        matrix_items(results, matrix, theme),
+        results.assessment.ranking(results.positive_index),
+    )
     if curve and ranking:
         items |= {
             f"roc: {k}": v for k, v in roc_items(results, RatePlot(curve, theme), theme).items()
         }
     rows = [
-        KeyRow(name, percent(results.fractions[name]))
+        LegendRow(name, percent(results.fractions[name]))
         for name in ("accuracy", "precision", "recall")
     ]
-    rows.append(KeyRow("AUC", number(ranking.roc_area) if ranking else "none"))
-    items |= key_items(rows, "", scores, columns, theme)
+    rows.append(LegendRow("AUC", number(ranking.roc_area) if ranking else "undefined"))
+    items |= legend_items(rows, "", scores, columns, theme)
     if note_height:
         frame, at = results.frame, (width / 2, height - note_height / 2)
-        note = results.about() + f"; threshold {exact(frame.threshold)}" * frame.has_threshold
+        note = results.about()
+        if frame.has_threshold:
+            note += f"; threshold {exact(frame.threshold)}"
         items["about"] = Label((plain(note),), at, theme.small_size, theme.muted, max_width=width)
     return Scene(pixel_view(width, height), items)
 

@@ -37,7 +37,7 @@ from lrviz.scenes.view_state import Angles
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import LossSurface, runs_by_objective, trajectory
 
-USUAL_ANGLES = Angles(20, 36)
+DEFAULT_ANGLES = Angles(20, 36)
 MAX_VALLEYS = 3
 # Each step of a path gets this many points, so that a long step follows the surface.
 POINTS_PER_STEP = 6
@@ -117,7 +117,7 @@ def _valley_labels(surface: LossSurface, box: BoxView, theme: Theme) -> Items:
     items: Items = {}
     for index, (place, loss) in enumerate(_valleys(surface)):
         at = box.to_pixels(on_surface(surface, place[None]))
-        name = plain(f"{'false valley' if index else 'valley'}, {loss:.2f}")
+        name = plain(f"{'local' if index else 'lowest'} minimum, {loss:.2f}")
         items[f"valley {index}"] = Circles(at, theme.px(22), _optimum_stroke(theme))
         items[f"valley name {index}"] = Label(
             (name,),
@@ -138,7 +138,7 @@ def _optimum_stroke(theme: Theme) -> Stroke:
 def _areas(count: int, width: float, height: float) -> list[Box]:
     """Divide the scene into equal areas, as nearly 4:3 as possible."""
     columns = max(
-        range(1, count + 1), key=lambda n: min(width / n / 4, height / -(-count // n) / 3)
+        range(1, count + 1), key=lambda n: min(width / n / 4, height / math.ceil(count / n) / 3)
     )
     size = width / columns, height / math.ceil(count / columns)
     return [Box(i % columns * size[0], i // columns * size[1], *size) for i in range(count)]
@@ -149,10 +149,10 @@ def _loss_name(run: Frame) -> str:
 
 
 def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
-    frame, surfaces = inputs.frame, shown_surfaces(inputs, has_every_loss=True)
+    frame, surfaces = inputs.frame, shown_surfaces(inputs, per_objective=True)
     if not (frame and surfaces):
         return without_surface(frame, width, height, theme)
-    groups, angles = runs_by_objective(frame), inputs.view_state.loss_angles or USUAL_ANGLES
+    groups, angles = runs_by_objective(frame), inputs.view_state.loss_angles or DEFAULT_ANGLES
     heading = 1.6 * theme.body_size if len(groups) > 1 else 0
     names = [_loss_name(frame.runs[group[0]]) for group in groups]
     if len(set(names)) < len(names):

@@ -28,10 +28,10 @@ class ProbabilityGeometry:
 
     def __init__(self, model: LinearModel, plane: Viewport, cut: float, nodes: int) -> None:
         self._model, self._plane, self._cut = model, plane, cut
-        self._grid = unit_grid(2 if self.is_flat_boundary else nodes)
+        self._grid = unit_grid(2 if self.has_straight_boundary else nodes)
 
     @property
-    def is_flat_boundary(self) -> bool:
+    def has_straight_boundary(self) -> bool:
         """Whether the surface is one S-curve, moved along a straight boundary."""
         return self._model.family is BINARY and self._model.feature_map.degree == 1
 
@@ -56,7 +56,7 @@ class ProbabilityGeometry:
 
     def binary_faces(self) -> tuple[Floats, Floats]:
         """Return the faces below the threshold, and those above it."""
-        if self.is_flat_boundary:
+        if self.has_straight_boundary:
             faces = self._strips()
         else:
             faces = grid_faces(np.dstack([self._grid, self._grid_scores[0]]))
@@ -78,7 +78,7 @@ class ProbabilityGeometry:
         return clipped(faces, np.append(inner, high + 1)[:, None] - faces[..., 2])
 
     @cached_property
-    def _margins(self) -> Floats:
+    def _leads(self) -> Floats:
         """For each row, how far its score is above the threshold or above the best other score."""
         z = self._grid_scores
         if len(z) == 1:
@@ -88,9 +88,9 @@ class ProbabilityGeometry:
 
     @cached_property
     def _class_faces(self) -> list[Floats]:
-        """Each class's faces, with its margin as a fourth coordinate."""
+        """Each class's faces, with its lead as a fourth coordinate."""
         probabilities = self._model.family.activation(self._grid_scores)
-        pairs = zip(probabilities, self._margins, strict=True)
+        pairs = zip(probabilities, self._leads, strict=True)
         return [grid_faces(np.dstack([self._grid, p, margin])) for p, margin in pairs]
 
     def highest_faces(self, row: int) -> Floats:
@@ -110,14 +110,14 @@ class ProbabilityGeometry:
         u, v = self._grid.transpose(2, 0, 1)
         rows = range(max(len(self._grid_scores) - 1, 1))  # The last only repeats the others.
         lines = (
-            line for row in rows for line in contour_generator(u, v, self._margins[row]).lines(0)
+            line for row in rows for line in contour_generator(u, v, self._leads[row]).lines(0)
         )
-        ends = [0, -1] if self.is_flat_boundary else slice(None)
+        ends = [0, -1] if self.has_straight_boundary else slice(None)
         lifted = [self.lifted(np.asarray(line)[ends]) for line in lines]
-        for line in lifted if self._model.family is BINARY else ():
-            line[:, 2] = sigmoid(
-                np.array(self._cut)
-            )  # On a cliff, the grid is too coarse for this.
+        if self._model.family is BINARY:
+            # Where the surface is steep, the height of an interpolated line is inaccurate.
+            for line in lifted:
+                line[:, 2] = sigmoid(np.array(self._cut))
         return lifted
 
     def grid_lines(self) -> Floats:

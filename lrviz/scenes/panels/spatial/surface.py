@@ -45,10 +45,10 @@ from lrviz.training.settings import Settings
 MAX_POINTS = 1000
 MAX_WHOLE_SURFACES = 4
 # The nodes along each side of the grid. The window has fewer, so that it turns smoothly.
-LIVE_NODES, FIGURE_NODES = 23, 49
-USUAL_ELEVATION = 24
-# The usual view is turned this far from the one along the boundary.
-USUAL_TURN = 35
+LIVE_NODES, FIGURE_NODES = 21, 49
+DEFAULT_ELEVATION = 24
+# The default view is turned this far from the one along the boundary.
+DEFAULT_TURN = 35
 SURFACE_OPACITY, PLANE_OPACITY = 0.82, 0.2
 NEEDS_TWO_AXES = "A probability surface needs two numeric features on the axes of the data panel."
 
@@ -76,16 +76,16 @@ def _placed_points(
 
 
 @cache_latest
-def _usual_angles(plotted: LabelledData, plane: Viewport) -> Angles:
-    """Look up the slope from one side. This uses the points, so that training does not turn it."""
+def _default_angles(plotted: LabelledData, plane: Viewport) -> Angles:
+    """Estimate the slope from the class means, so that training does not turn the view."""
     is_last = plotted.labels == len(plotted.slots) - 1
     azimuth = 0.0
     if is_last.any() and not is_last.all():
         du, dv = (plotted.X[is_last].mean(axis=0) - plotted.X[~is_last].mean(axis=0)) / plane.span
-        azimuth = math.degrees(math.atan2(dv, du)) - USUAL_TURN
+        azimuth = math.degrees(math.atan2(dv, du)) - DEFAULT_TURN
     # Seen along one of its edges, the box would not look solid.
     quarter, within = divmod(azimuth, 90)
-    return Angles(90 * quarter + min(max(5 * round(within / 5), 20), 70), USUAL_ELEVATION)
+    return Angles(90 * quarter + min(max(5 * round(within / 5), 20), 70), DEFAULT_ELEVATION)
 
 
 def _geometry(fit: Fit, inputs: PanelInput) -> ProbabilityGeometry:
@@ -100,7 +100,7 @@ def surface_angles(inputs: PanelInput) -> Angles | None:
         return None
     if view_state.tilt is None:
         plotted = inputs.projection.points(inputs.dataset)
-        return view_state.surface_angles or _usual_angles(plotted, _plane(inputs))
+        return view_state.surface_angles or _default_angles(plotted, _plane(inputs))
     uphill = _geometry(frame.fit, inputs).uphill_angle(frame.class_index(view_state.slot))
     return Angles(view_state.tilt * uphill, (1 - view_state.tilt) * 90)
 
@@ -167,24 +167,20 @@ def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: 
         title += f" of {shortened(outcome_name(frame.dataset, 1), NAME_LENGTH)}"
     items = box.floor() | box.vertical_axis(Range(plain(title), 0, 1), PROBABILITY_TICKS)
     z = geometry.scores(FLOOR[:, :2])[0]
-    if inputs.view_state.tilt == 1 and geometry.is_flat_boundary and np.ptp(z) > 1e-6:
+    if inputs.view_state.tilt == 1 and geometry.has_straight_boundary and np.ptp(z) > 1e-6:
         # Along the boundary, the position from left to right is the score.
         ends, title_text = box.to_pixels(FLOOR[[z.argmin(), z.argmax()]]), formula("𝑧 = 𝐰^{T}𝐱 + 𝑏")
         return items | box.edge_labels("z", Range(title_text, z.min(), z.max()), ends)
-    x_axis, y_axis = (
-        Range(x_title, plane.left, plane.right),
-        Range(y_title, plane.bottom, plane.top),
-    )
+    x_axis = Range(x_title, plane.left, plane.right)
+    y_axis = Range(y_title, plane.bottom, plane.top)
     return items | box.floor_axes(x_axis, y_axis)
 
 
 def _surface_lines(geometry: ProbabilityGeometry, box: BoxView, theme: Theme) -> Items:
-    lines, stroke = (
-        box.to_pixels(geometry.grid_lines()),
-        Stroke(mix(theme.card, theme.muted, 0.45), 1),
-    )
+    lines = box.to_pixels(geometry.grid_lines())
+    stroke = Stroke(mix(theme.card, theme.muted, 0.45), 1)
     items: Items = {f"grid {index}": Path(line, stroke) for index, line in enumerate(lines)}
-    if geometry.is_flat_boundary and box.angles.elevation < 3:
+    if geometry.has_straight_boundary and box.angles.elevation < 3:
         # Seen exactly along the boundary, the faces have no area.
         corners = FLOOR[:, :2][geometry.scores(FLOOR[:, :2])[0].argsort()[[0, -1]]]
         curve = box.to_pixels(geometry.lifted(np.linspace(corners[0], corners[1], 200)))
@@ -225,7 +221,8 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         ends = np.array([box.to_pixels(line[0]) for line in lines]).reshape(-1, 2)
         items["boundary end"] = Circles(ends, theme.px(10), stroke, filled=True)
     items["points at 1"] = high
-    series += (Series("boundary", stroke),) * bool(lines)
+    if lines:
+        series += (Series("boundary", stroke),)
     if inputs.is_live:
         strokes = ((name, sample) for name, sample in series if isinstance(sample, Stroke))
         legend += [LegendEntry(plain(name), sample, is_line=True) for name, sample in strokes]

@@ -34,10 +34,8 @@ class _NumberControl(QWidget):
 
     def __init__(self, controller: Controller, dataset: LabelledData, feature: int) -> None:
         super().__init__()
-        name, set_value = (
-            dataset.feature_names[feature],
-            partial(controller.workspace.set_feature_value, feature),
-        )
+        name = dataset.feature_names[feature]
+        set_value = partial(controller.workspace.set_feature_value, feature)
         low, high = data_range(dataset)[:, feature].tolist()
         step = round_up(max((high - low) / SLIDER_STOPS, 1e-11 * abs(low), 1e-100))
         if (dataset.X[:1000, feature] % 1 == 0).all():

@@ -1,4 +1,4 @@
-"""The key of a metrics panel: a list of names and values, beside or below the plot."""
+"""The legend of a metrics panel: a list of names and values, beside or below the plot."""
 
 import math
 from collections.abc import Sequence
@@ -13,47 +13,50 @@ from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.text.widths import ems, wrapped
 
 # In multiples of the text size.
-KEY_WIDTH, LINE_HEIGHT, GAP = 15, 1.6, 1.4
+LEGEND_WIDTH, LINE_HEIGHT, GAP = 15, 1.6, 1.4
 # A plot is at most this many times as wide as it is high.
 MAX_PLOT_ASPECT = 1.3
 # The room that is kept for the note under the rows.
 NOTE_LINES = 2
 
 
-class KeyRow(NamedTuple):
-    """A line of the key. With no `value` it is a heading. `slot` adds that class's marker."""
+class LegendRow(NamedTuple):
+    """A line of the legend. With no `value` it is a heading. `slot` adds that class's marker."""
 
     name: str
     value: str = ""
     slot: int | None = None
 
 
-class PlotAndKey(NamedTuple):
-    """The boxes of a plot and its key, and the number of columns of the key."""
+class PlotAndLegend(NamedTuple):
+    """The boxes of a plot and its legend, and the number of columns of the legend."""
 
     plot: Box
-    key: Box
+    legend: Box
     columns: int
 
 
-def plot_and_key(
-    row_count: int, width: float, height: float, theme: Theme, key_ems: float = KEY_WIDTH
-) -> PlotAndKey:
-    """Put the key beside the plot or below it, whichever leaves the larger plot."""
+def plot_and_legend(
+    row_count: int, width: float, height: float, theme: Theme, legend_ems: float = LEGEND_WIDTH
+) -> PlotAndLegend:
+    """Put the legend beside the plot or below it, whichever leaves the larger plot."""
     size, inset = theme.body_size, theme.px(8)
-    key_width, gap = min(key_ems * size, 0.5 * width), GAP * size
+    legend_width, gap = min(legend_ems * size, 0.5 * width), GAP * size
     columns = 2 if row_count > 6 else 1
-    key_height = (math.ceil(row_count / columns) + NOTE_LINES - 0.5) * LINE_HEIGHT * size
-    beside = min(width - key_width - gap - inset, MAX_PLOT_ASPECT * height)
-    below = min(height - key_height, width)
+    legend_height = (math.ceil(row_count / columns) + NOTE_LINES - 0.5) * LINE_HEIGHT * size
+    beside = min(width - legend_width - gap - inset, MAX_PLOT_ASPECT * height)
+    below = min(height - legend_height, width)
     if min(beside, height) >= below:
-        left, tall = (width - beside - gap - key_width) / 2, min(height, MAX_PLOT_ASPECT * beside)
+        left, tall = (
+            (width - beside - gap - legend_width) / 2,
+            min(height, MAX_PLOT_ASPECT * beside),
+        )
         plot = Box(left, (height - tall) / 2, beside, tall)
-        return PlotAndKey(plot, Box(left + beside + gap, 0, key_width, height), 1)
-    wide, top = min(width - inset, MAX_PLOT_ASPECT * below), (height - below - key_height) / 2
-    key_width = min(width - 2 * inset, max(0.85 * wide, columns * key_ems * size))
-    key = Box((width - key_width) / 2, top + below, key_width, key_height)
-    return PlotAndKey(Box((width - wide) / 2, top, wide, below), key, columns)
+        return PlotAndLegend(plot, Box(left + beside + gap, 0, legend_width, height), 1)
+    wide, top = min(width - inset, MAX_PLOT_ASPECT * below), (height - below - legend_height) / 2
+    legend_width = min(width - 2 * inset, max(0.85 * wide, columns * legend_ems * size))
+    legend = Box((width - legend_width) / 2, top + below, legend_width, legend_height)
+    return PlotAndLegend(Box((width - wide) / 2, top, wide, below), legend, columns)
 
 
 def _note_lines(note: str, room: float) -> list[str]:
@@ -67,7 +70,9 @@ def _note_lines(note: str, room: float) -> list[str]:
     return lines
 
 
-def key_items(rows: Sequence[KeyRow], note: str, box: Box, columns: int, theme: Theme) -> Items:
+def legend_items(
+    rows: Sequence[LegendRow], note: str, box: Box, columns: int, theme: Theme
+) -> Items:
     """Return the rows and a note under them, centred in the height of the box."""
     row_count = math.ceil(len(rows) / columns)
     lines = _note_lines(note, box.width / theme.small_size)
