@@ -37,7 +37,7 @@ class Range(NamedTuple):
 
     def ticks(self, pixels: float, gap: float) -> list[Tick]:
         """Return round values, each as its fraction of the axis and its label."""
-        ticks = linear_ticks(self.low, self.high, round(pixels), gap)
+        ticks = linear_ticks(self.low, self.high, round(pixels / gap * 4), 4)
         return [((value - self.low) / (self.high - self.low), text) for value, text in ticks]
 
 
@@ -133,7 +133,8 @@ class BoxView:
                 at = ends[0] + fraction * length * along + outward * (depth / 2 + 0.45 * size)
                 items[f"{key} {text}"] = Label((plain(text),), as_xy(at), size, theme.muted)
         at = as_xy(ends.mean(axis=0) + outward * (depth + 1.3 * size))
-        angle = (round(math.degrees(math.atan2(along[1], along[0]))) + 90) % 180 - 90
+        # With few distinct angles, the renderer can reuse its cached glyphs.
+        angle = (3 * round(math.degrees(math.atan2(along[1], along[0])) / 3) + 90) % 180 - 90
         title_size = theme.px(17) if all(span.style == "math" for span in axis.title) else size
         items[f"{key} title"] = Label(
             (axis.title,), at, title_size, theme.text, angle=angle, max_width=length + 6 * size

@@ -13,9 +13,9 @@ from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.spatial.mesh import clipped, grid_faces, unit_grid
 
-GRID_LINES, LINE_POINTS = 7, 49
+GRID_LINES, LINE_POINTS = 7, 37
 # The scores at which a linear model's surface is cut into strips. They are closest where it bends.
-STRIP_SCORES = np.sinh(np.linspace(-3, 3, 49)) * 0.8
+STRIP_SCORES = np.sinh(np.linspace(-3, 3, 41)) * 0.8
 # Where a class is less probable than this, its surface is left out, as it would cover the floor.
 NEGLIGIBLE = 0.02
 

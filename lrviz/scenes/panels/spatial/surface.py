@@ -42,10 +42,10 @@ from lrviz.training.analysis.predictions import Fit
 from lrviz.training.settings import Settings
 
 # More points would hide the surface, and would be slow to turn.
-MAX_POINTS = 1000
+MAX_POINTS = 700
 MAX_WHOLE_SURFACES = 4
 # The nodes along each side of the grid. The window has fewer, so that it turns smoothly.
-LIVE_NODES, FIGURE_NODES = 21, 49
+LIVE_NODES, FIGURE_NODES = 19, 49
 DEFAULT_ELEVATION = 24
 # The default view is turned this far from the one along the boundary.
 DEFAULT_TURN = 35
