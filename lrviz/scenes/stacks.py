@@ -18,6 +18,8 @@ MAX_MARKERS, MAX_LABELS, MAX_POINTS = 3000, 120, 200_000
 # Among more markers than this, a few identical points do not matter.
 MANY_MARKERS, MIN_HIDDEN_IN_CROWD = 700, 0.2
 STYLE_COUNT = 32
+# A longer row of markers would be too far from its true position.
+MAX_SIDE_BY_SIDE = 4
 # Large data is first tested for identical points on a sample of this size.
 SAMPLE_SIZE = 700
 # Where a number may go: above, right, below or left of its marker.
@@ -73,6 +75,7 @@ def find_stacks(positions: Floats, styles: Ints, cases: Ints | None = None) -> S
         or (len(distinct) > MANY_MARKERS and hidden < MIN_HIDDEN_IN_CROWD)
     ):
         return None
+    styles = _merged_where_mixed(styles, position_index)
     _, first_point, marker_of_point, counts = np.unique(
         position_index * STYLE_COUNT + styles,
         return_index=True,
@@ -89,6 +92,16 @@ def find_stacks(positions: Floats, styles: Ints, cases: Ints | None = None) -> S
         first_point,
         marker_of_point,
     )
+
+
+def _merged_where_mixed(styles: Ints, position_index: Ints) -> Ints:
+    """Give the commonest style to all points at a position that has too many styles for a row."""
+    size = (position_index.max() + 1) * STYLE_COUNT
+    table = np.bincount(position_index * STYLE_COUNT + styles, minlength=size).reshape(
+        -1, STYLE_COUNT
+    )
+    is_mixed = np.count_nonzero(table, axis=1) > MAX_SIDE_BY_SIDE
+    return np.where(is_mixed[position_index], table.argmax(axis=1)[position_index], styles)
 
 
 def lay_out(

@@ -119,3 +119,14 @@ def test_runs_with_other_losses_get_a_box_each(two_losses):
     assert as_string(items["box 1 title"].lines[0]) == "squared error (MSE)"
     assert items["run 0 path"].points[:, 0].max() < 400 < items["run 1 path"].points[:, 0].min()
     assert np.allclose(items["run 0 here"].positions, items["box 0 optimum"].positions, atol=1)
+
+
+def test_a_sampled_surface_has_the_minimum_of_all_the_points():
+    frame = trained_frame(dataset_of(*blobs(2, 5000)), optimizer="newton")
+    (surface,) = compute_surfaces(frame, (0, 1), FINE, None, False)
+    best = frame.state.parameters[0, :2]
+    assert surface.optimum == pytest.approx(best, abs=1e-6)
+    for shift in np.eye(2) / 10:
+        profile = surface.profile(np.array([best - shift, best + shift]))
+        assert profile.argmin() == len(profile) // 2
+        assert profile.min() == pytest.approx(frame.fit.loss)

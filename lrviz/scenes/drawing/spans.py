@@ -84,7 +84,9 @@ def formula_number(value: float, decimals: int = DECIMALS) -> str:
 
 
 def significant(value: float) -> str:
-    """Keep four significant digits of a small positive factor, for multiplying by hand."""
+    """Keep four or five significant digits of a positive factor, for multiplying by hand."""
+    if 10 <= value < 1e10:
+        return formula_number(value, 4 - math.floor(math.log10(value)))
     if not 0 < value < 0.1:
         return formula_number(value)
     return formula_number(value, SCIENTIFIC if value < 1e-3 else 3 - math.floor(math.log10(value)))

@@ -143,7 +143,9 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         for key, title in SERIES_TITLES.items()
         if isinstance(item := items.get(key), Path | Lines | Polygon)
     )
-    return Scene(view, items, axes, headline, series=series, y_title=Y_TITLE)
+    return Scene(
+        view, items, axes, headline, series=series if len(series) > 1 else (), y_title=Y_TITLE
+    )
 
 
 def _batch_label(frame: Frame, view: Viewport, theme: Theme) -> Label:

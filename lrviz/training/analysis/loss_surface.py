@@ -66,7 +66,8 @@ def moved_to(parameters: Floats, pair: ParameterPair, places: Floats) -> Floats:
 @cache_latest
 def optimum(problem: TrainingProblem) -> Floats | None:
     """Return the optimal parameters, or None if there are none or Newton's method fails."""
-    settings, objective = problem.settings, CachingObjective.of(sampled(problem))
+    settings = problem.settings
+    objective = CachingObjective.of(sampled(problem) if problem.is_large else problem.objective)
     if settings.l1 or settings.loss != CROSS_ENTROPY or not problem.has_minimum:
         return None
     parameters = np.zeros(settings.shape(problem.dataset))
@@ -78,6 +79,30 @@ def optimum(problem: TrainingProblem) -> Floats | None:
             return parameters
         parameters = newton(evaluation, None, 1.0).parameters
     return None
+
+
+@cache_latest
+def _sampling_error(problem: TrainingProblem) -> tuple[Floats, float, Floats] | None:
+    """Return the optimum, and how much too high the sample's loss and gradient are there."""
+    is_sampled = sampled(problem) is not problem.objective
+    if not is_sampled or problem.is_large or (best := optimum(problem)) is None:
+        return None
+    loss, gradient = sampled(problem).value_and_gradient(best)
+    return best, loss - problem.objective.value_and_gradient(best)[0], gradient
+
+
+def surface_losses(
+    problem: TrainingProblem, stack: Floats, progress: Progress = no_progress
+) -> Floats:
+    """Return J for each set of parameters, from at most MAX_SURFACE_POINTS points.
+
+    A plane is subtracted from a sample's loss, so that it has the minimum of all the points.
+    """
+    losses = evaluate_stack(sampled(problem), stack, progress)
+    if error := _sampling_error(problem):
+        best, excess, slope = error
+        losses -= excess + ((stack - best) * slope).sum(axis=(1, 2))
+    return losses
 
 
 def trajectory(frame: Frame, pair: ParameterPair) -> Floats:
@@ -136,7 +161,7 @@ class LossSurface(ReadOnlyArrays):
         stack = moved_to(
             self.base_parameters, self.pair, np.linspace(ends[0], ends[1], CHORD_POINTS)
         )
-        return evaluate_stack(sampled(self.problem), stack)
+        return surface_losses(self.problem, stack)
 
 
 def _optimum_of(frame: Frame, pair: ParameterPair) -> Floats | None:
@@ -195,7 +220,7 @@ def compute_surfaces(
 
     def surface_of(run: Frame) -> LossSurface:
         base, best = run.state.parameters, _optimum_of(run, pair)
-        grid = evaluate_stack(sampled(run.problem), moved_to(base, pair, places), progress)
+        grid = surface_losses(run.problem, moved_to(base, pair, places), progress)
         return LossSurface(run.problem, pair, base, low, high, grid.reshape(cells, cells), best)
 
     groups = runs_by_objective(frame) if per_objective else [[0]]

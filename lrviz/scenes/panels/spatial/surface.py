@@ -42,7 +42,7 @@ from lrviz.training.analysis.predictions import Fit
 from lrviz.training.settings import Settings
 
 # More points would hide the surface, and would be slow to turn.
-MAX_POINTS = 700
+LIVE_POINTS, FIGURE_POINTS = 700, 2000
 MAX_WHOLE_SURFACES = 4
 # The nodes along each side of the grid. The window has fewer, so that it turns smoothly.
 LIVE_NODES, FIGURE_NODES = 19, 49
@@ -60,12 +60,12 @@ def _plane(inputs: PanelInput) -> Viewport:
 
 @cache_latest
 def _placed_points(
-    plotted: LabelledData, plane: Viewport, settings: Settings
+    plotted: LabelledData, plane: Viewport, settings: Settings, maximum: int
 ) -> tuple[Floats, Ints, int]:
     """Return the places and styles of the points to draw, and how many points are in view."""
     places = (plotted.X - plane.origin) / plane.span
     inside = np.flatnonzero(((places >= 0) & (places <= 1)).all(axis=1))
-    kept = inside[subsample(len(inside), MAX_POINTS)]
+    kept = inside[subsample(len(inside), maximum)]
     # With several classes, each point is at height 1, the target of its own class's surface.
     heights = plotted.labels[kept] if len(plotted.slots) == 2 else np.ones(len(kept))
     return (
@@ -196,7 +196,9 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         return message_scene(NEEDS_TWO_AXES, width, height, theme)
     box, geometry = BoxView(angles, Box(0, 0, width, height), theme), _geometry(frame.fit, inputs)
     plotted = inputs.projection.points(inputs.dataset)
-    places, styles, count = _placed_points(plotted, _plane(inputs), frame.settings)
+    places, styles, count = _placed_points(
+        plotted, _plane(inputs), frame.settings, LIVE_POINTS if inputs.is_live else FIGURE_POINTS
+    )
     size, pixels, is_high = theme.marker_size(len(places)), box.to_pixels(places), places[:, 2] == 1
     low, high = (Markers(pixels[rows], styles[rows], size) for rows in (~is_high, is_high))
 
@@ -226,7 +228,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     if inputs.is_live:
         strokes = ((name, sample) for name, sample in series if isinstance(sample, Stroke))
         legend += [LegendEntry(plain(name), sample, is_line=True) for name, sample in strokes]
-    if count > MAX_POINTS:
+    if count > len(places):
         legend.append(LegendEntry(plain(f"{len(places):,} of {count:,} points")))
     return Scene(pixel_view(width, height), items, legend=tuple(legend), series=series)
 
