@@ -1,6 +1,7 @@
 """Watch logistic regression learn. Only the names in `__all__` are public."""
 
 from lrviz.api.data import Dataset, read_table
+from lrviz.api.gradient_check import check_gradient
 from lrviz.api.model import Model, load_model
 from lrviz.api.run import Run, figure, load_run, train
 from lrviz.api.show import show
@@ -13,6 +14,7 @@ __all__ = [
     "LrvizError",
     "Model",
     "Run",
+    "check_gradient",
     "figure",
     "load_model",
     "load_run",

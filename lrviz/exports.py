@@ -12,6 +12,7 @@ from lrviz.core.progress import Progress, no_progress
 from lrviz.figures.coefficient_files import coefficients_csv, coefficients_latex
 from lrviz.io import spreadsheets
 from lrviz.io.files import PathLike, known_suffix, write_file
+from lrviz.io.training_script import training_script
 from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
@@ -37,7 +38,8 @@ COEFFICIENT_WRITERS = {".csv": coefficients_csv, ".tex": coefficients_latex}
 PANELS_BY_SUFFIX = {
     ".csv": ("data", "loss", "classes", *COEFFICIENT_PANELS),
     ".tex": ("data", "classes", "all", *COEFFICIENT_PANELS),
-    **dict.fromkeys((".json", ".npz", ".py"), ("data", "classes", "coefficients", "all")),
+    **dict.fromkeys((".json", ".npz"), ("data", "classes", "coefficients", "all")),
+    ".py": ("data", "classes", "coefficients", "all", "code"),
 }
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
@@ -184,6 +186,8 @@ def render(
     if suffix == ".csv" and export.panel == "data":
         return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
     _fit(frame)  # Raises an error if the run has no weights.
+    if export.panel == "code":
+        return training_script(run)
     if _is_coefficient_table(export, suffix):
         return COEFFICIENT_WRITERS[suffix](inference_of(frame), dict(export.view_state.units))
     return WRITERS[suffix](run.model_to_export())
@@ -215,6 +219,10 @@ def preview(
         frame = take_frame(run).at_threshold(export.view_state.threshold)
         content = spreadsheets.points_with_predictions(frame, _fit(frame), progress, PREVIEW_ROWS)
         caption += f" The first rows of {len(frame.dataset):,}."
+    elif export.panel == "code":
+        lines = render(runs, export, suffix).splitlines()
+        content = b"\n".join(lines[-PREVIEW_ROWS:])
+        caption += f" The last lines of {len(lines):,}."
     else:
         content = render(runs, export, suffix)
     return content.decode("utf-8-sig"), caption

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from lrviz.api.data import Dataset
 from lrviz.api.model import Model, load_model
+from lrviz.core.arrays import Floats
 from lrviz.core.caching import cached_property
 from lrviz.core.errors import LrvizError, quoted
 from lrviz.exports import ExportOptions, figure_of, write_export
@@ -84,6 +85,16 @@ class Run:
         if not run.problem.size:
             raise LrvizError(TWO_CLASSES_NEEDED)
         return run.loss
+
+    def gradient_at(self, step: int) -> Floats:
+        """Return the gradient over all training points, as (rows, terms + 1) with the bias last.
+
+        It is for the features as trained, after any standardising. It includes L2, but not L1.
+        """
+        run = self._run.at(step)
+        if not run.problem.size:
+            raise LrvizError(TWO_CLASSES_NEEDED)
+        return run.gradient.copy()
 
     def held_out_loss_at(self, step: int) -> float | None:
         """Return the held-out points' mean loss with no penalty, or None if there are none."""

@@ -24,7 +24,7 @@ from lrviz.scenes.text.typesetting import BACKING_OPACITY, Typesetter, glyph_siz
 # At this resolution, a pixel of a figure equals a pixel of an SVG in a browser.
 DPI = 96
 POINTS_PER_PIXEL = 72 / DPI
-SANS = "DejaVu Sans"
+SANS, MONO = "DejaVu Sans", "DejaVu Sans Mono"
 _SUBSCRIPTS = str.maketrans("0123456789kj", "₀₁₂₃₄₅₆₇₈₉ₖⱼ")
 
 
@@ -76,6 +76,8 @@ def as_unicode(text: Text) -> str:
 def _font(style: str, words: str) -> FontProperties:
     if style == "math":
         return FontProperties(fname=math_font_path(), size=100)
+    if style == "code":
+        return FontProperties(family=MONO, size=100)
     weight: Literal["bold", "normal"] = "bold" if style == "bold" else "normal"
     return FontProperties(family=_families(words), weight=weight, size=100)
 
@@ -147,6 +149,9 @@ def label_artists(
         words = span.text.lstrip()
         indent = _span_width(span, size) - _span_width(span._replace(text=words), size)
         text_x, text_y = place.transform((left + indent, baseline))
+        style = style_of(words, _height(span, size), label.colour)
+        if span.style == "code":
+            style["fontfamily"] = [MONO, "monospace"]
         artists.append(
             TextArtist(
                 text_x,
@@ -156,7 +161,7 @@ def label_artists(
                 rotation_mode="anchor",
                 fontweight="bold" if span.style == "bold" else "normal",
                 transform=pixels,
-                **style_of(words, _height(span, size), label.colour),
+                **style,
             )
         )
     if outlines:

@@ -79,8 +79,7 @@ def many_blobs(rng: RandomStream, size: int, noise: float) -> PointsAndLabels:
 def two_valleys(rng: RandomStream, size: int, noise: float) -> PointsAndLabels:
     """One feature. Far points favour a positive weight, and most near ones a negative weight."""
     labels = np.arange(size) % 2
-    margins = np.array(
-        [4.5, -0.5, -0.5, -0.5, 4.5, -0.5, -0.5, 0.5, -0.5, -0.5, 4.5, -0.5, -0.5, -0.5]
-    )
+    margins = np.tile([4.0, -0.25, 4.0, -0.25, 4.0], 4)
+    margins[-2] = 0.25
     x = margins[np.arange(size) // 2 % len(margins)] * (2 * labels - 1)
     return (x * (1 + noise * rng.normal(size)))[:, None], labels

@@ -26,6 +26,7 @@ SIGMOID_MODES = {
     "slope": "Slope",
     "loss 0/1": "Loss, y = 0, 1",
     "loss ±1": "Loss, s = ±1",
+    "margin losses": "Four losses",
     "line": "Least squares",
     "likelihood": "Likelihood",
 }

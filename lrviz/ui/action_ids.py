@@ -22,6 +22,7 @@ class ActionId(StrEnum):
     PRESENT = "present"
     NEXT_PAGE = "next page"
     PREVIOUS_PAGE = "previous page"
+    RESTORE_PAGE = "page again"
     LEAVE_LESSON = "leave lesson"
 
 

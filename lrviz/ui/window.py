@@ -56,7 +56,7 @@ from lrviz.ui.panels.plain import PlainPanel
 from lrviz.ui.panels.predict import PredictPanel
 from lrviz.ui.panels.sigmoid import SigmoidPanel
 from lrviz.ui.panels.spatial import LossSurfacePanel, SurfacePanel
-from lrviz.ui.panels.step import SharesPanel, StepPanel
+from lrviz.ui.panels.step import CodePanel, NeuronPanel, SharesPanel, StepPanel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.screen_reader import DescriptionUpdater
@@ -78,7 +78,7 @@ from lrviz.workspace.load_request import LoadRequest
 TABBED_PANELS: dict[str, PanelMaker] = {
     panel.name: panel
     for panel in (
-        *(StepPanel, SharesPanel),
+        *(StepPanel, SharesPanel, NeuronPanel, CodePanel),
         *(ClassesPanel, SurfacePanel, PadPanel),
         *(CoefficientsPanel, ForestPanel, PredictPanel),
         *(LandscapePanel, LossSurfacePanel),
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
         ]
         self._pacer = Pacer(self.controller, self.data_panel, side, controls)
         self.panel_layout.built.connect(self._adopt)
-        self.panel_layout.arranged.connect(self._choose_primary)
+        self.controller.about_to_draw.connect(self._choose_primary)
         self._description_updater = DescriptionUpdater(self, self.controller, self.panel_layout)
 
         add_tooltips(self)
@@ -170,10 +170,12 @@ class MainWindow(QMainWindow):
         self._pacer.add(panel)
 
     def _choose_primary(self) -> None:
-        """Draw every frame in a 3-D view, since it jerks otherwise, or else in the main panel."""
+        """Draw every frame in the main panel, or in a 3-D view while the user is turning it."""
         shown = self.panel_layout.shown
-        candidates = ("surface", "loss-surface", "images", "data", *shown)
-        self._pacer.set_primary(self.panels[next(name for name in candidates if name in shown)])
+        is_turning = self.controller.is_interacting and not self.data_panel.underMouse()
+        spatial = ("surface", "loss-surface") if is_turning else ()
+        name = next((each for each in (*spatial, "images") if each in shown), "data")
+        self._pacer.set_primary(self.panels[name])
 
     def _is_presenting_lesson(self) -> bool:
         player = self.lesson_player
@@ -182,7 +184,9 @@ class MainWindow(QMainWindow):
     def _menus(self) -> list[Menu]:
         """Build the menus. Lambdas refer to the sidebar, which is built later from the actions."""
         controller, workspace, recover = self.controller, self.workspace, self.autosaver.recover
-        export = export_menu(self.exporter, lambda: self.theme, self.export_window)
+        export = export_menu(
+            self.exporter, lambda: self.theme, self.export_window, self.panel_layout
+        )
         return [
             file_menu(controller, self.files, self.documents, recover, export, self.close),
             edit_menu(workspace, lambda: self.sidebar.classes.start_renaming()),

@@ -1,5 +1,6 @@
 """The immutable values that describe the open document."""
 
+import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from lrviz.training.initialization import with_start_carried
 from lrviz.training.settings import Settings
 
 FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize", "class_weight")
+NOTICE_STEPS = 300
 
 
 def with_plain_fit(settings: Settings) -> Settings:
@@ -115,6 +117,8 @@ class Notice:
     text: str
     is_error: bool = False
     remedy: Remedy | None = None
+    # After this step, the message no longer describes what is on screen.
+    last_step: float = math.inf
 
 
 def continuing_notice(before: Settings, after: Settings, step: int) -> Notice | None:
@@ -128,4 +132,6 @@ def continuing_notice(before: Settings, after: Settings, step: int) -> Notice | 
         text = "The loss J now has another formula, so it jumps here. The weights are the same."
     else:
         return None
-    return Notice(text, remedy=Remedy("Restart from step 0", resets=True))
+    return Notice(
+        text, remedy=Remedy("Restart from step 0", resets=True), last_step=step + NOTICE_STEPS
+    )

@@ -14,7 +14,7 @@ TOOL_HINTS = {
     "read": "Point at the plot to read a probability. To edit the data, choose another tool.",
 }
 TOOL_TITLES = {tool: tool.capitalize() for tool in TOOL_HINTS} | {"read": "Read only"}
-LESSON_HINT = "PageDown and PageUp turn the page. Change anything: Ctrl+R brings the page back."
+LESSON_HINT = "PageDown and PageUp turn the page. Change anything: U restores the page."
 SIDE_BY_SIDE_HINT = "To edit the points, turn off Side by side under Compare."
 NAME_LENGTH = 30
 
@@ -46,7 +46,7 @@ def guidance(workspace: Workspace) -> Notice:
     # A lesson page may show an error on purpose. That must not hide the response to a key press.
     if diagnosis and diagnosis.is_error and not (source.is_lesson_page and workspace.notice):
         return Notice(diagnosis.message, True, diagnosis.remedy)
-    if workspace.notice:
+    if workspace.notice and not (frame and frame.step > workspace.notice.last_step):
         return workspace.notice
     if source.is_lesson_page:
         return Notice(source.hint or LESSON_HINT)

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -90,6 +91,8 @@ class Workspace(ViewControls):
         self._changes: Counter[Source] = Counter()
         self._leaving_callbacks: list[Callable[[], None]] = []
         self._clearing_callbacks: list[Callable[[], None]] = []
+        # The view of each earlier source, for when undo returns to it.
+        self._left_views: WeakKeyDictionary[Source, ViewState] = WeakKeyDictionary()
         self._buffer = PointBuffer()
         self.undo_stack = UndoStack()
         if request.dataset.is_measured:
@@ -150,7 +153,9 @@ class Workspace(ViewControls):
             self._buffer = PointBuffer()
             for callback in self._leaving_callbacks:
                 callback()
-            self.view_state = _first_view_state(document.dataset, document.source.view_state)
+            self._left_views[self.shown.source] = self.view_state
+            first = _first_view_state(document.dataset, document.source.view_state)
+            self.view_state = self._left_views.pop(document.source, first)
             self.interact(tool=_first_tool(document, self.tool), hover=None, crosshair=None)
         self.shown = self.latest = document
         self.notice = None

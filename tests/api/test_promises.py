@@ -30,6 +30,8 @@ SIGNATURES = {
     "load_run": "path",
     "figure": "run, panel='data', step=None, size=None, theme='light', *title=None, *plain=False",
     "show": "data_or_run",
+    "check_gradient": "function, data=None",
+    "Run.gradient_at": "self, step",
     "Run.model_at": "self, step",
     "Run.loss_at": "self, step",
     "Run.held_out_loss_at": "self, step",
@@ -73,7 +75,7 @@ FLAGS = {
 CHOICES = [
     (main.COMMANDS, "train export lessons samples"),
     (PANELS, "data loss sigmoid classes landscape step metrics coefficients all"),
-    (PANELS, "surface loss-surface roc precision-recall calibration confusion"),
+    (PANELS, "surface loss-surface roc precision-recall calibration confusion neuron code"),
     (SUFFIXES, ".png .svg .pdf .gif .mp4 .json .csv .npz .py .tex"),
     (SAMPLES, "overlapping separable imbalanced outlier xor rings moons three-in-a-row"),
     (SAMPLES, "many-blobs breast-cancer iris penguins"),

@@ -92,6 +92,8 @@ def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
         "predict",
         "calibration",
         "loss-surface",
+        "neuron",
+        "code",
     ):
         assert any(name in text for name in AWKWARD_NAMES for text in texts)
     else:

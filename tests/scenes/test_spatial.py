@@ -95,17 +95,19 @@ def two_losses():
     return replace(first, compared=(second,))
 
 
-def test_squared_error_has_a_deep_false_valley_on_its_sample(two_losses):
+def test_squared_error_has_a_false_valley_on_its_sample(two_losses):
     x, y = two_losses.dataset.X[:, 0], two_losses.dataset.labels
 
     def squared_error(parameters):
         return ((expit(parameters[0] * x + parameters[1]) - y) ** 2).mean()
 
-    best, false = (minimize(squared_error, (w, 0)) for w in (0.3, -4))
+    best, false = (minimize(squared_error, (w, 0)) for w in (0.7, -7))
     ridge = max(
-        minimize(lambda b, w=w: squared_error((w, b[0])), [0]).fun for w in np.linspace(-2, 0, 9)
+        minimize(lambda b, w=w: squared_error((w, b[0])), [0]).fun
+        for w in np.linspace(-3, -0.5, 11)
     )
-    assert ridge - false.fun > 0.05 and false.fun - best.fun > 0.04
+    assert ridge - false.fun > 0.02 and false.fun - best.fun > 0.4
+    assert two_losses.accuracy() > 0.6 > 0.4 > two_losses.compared[0].accuracy()
     assert two_losses.compared[0].fit.loss == pytest.approx(false.fun, abs=1e-3)
     bowl, valleys = compute_surfaces(two_losses, (0, 1), FINE, None, True)
     assert len(bowl.valleys()) == 1
@@ -117,6 +119,7 @@ def test_squared_error_has_a_deep_false_valley_on_its_sample(two_losses):
 def test_runs_with_other_losses_get_a_box_each(two_losses):
     items = items_of("loss-surface", two_losses, loss_angles=Angles(10, 50))
     assert as_string(items["box 1 title"].lines[0]) == "squared error (MSE)"
+    assert "box 1 height 0.65" in items  # The floor of the valley that is magnified.
     assert items["run 0 path"].points[:, 0].max() < 400 < items["run 1 path"].points[:, 0].min()
     assert np.allclose(items["run 0 here"].positions, items["box 0 optimum"].positions, atol=1)
 

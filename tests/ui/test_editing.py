@@ -133,6 +133,7 @@ def test_the_readout_does_not_outlast_a_resize_of_the_window(start):
 
 def test_clear_starts_a_new_drawing(start):
     user = start()
+    user.press("]")
     user.choose("clear")
     user.drag((1, 1))
     assert user.frame.dataset.points.ids.tolist() == [0]
@@ -140,6 +141,7 @@ def test_clear_starts_a_new_drawing(start):
     assert not user.window.sidebar.sample.isVisible()
     user.press("Ctrl+Z", "Ctrl+Z")
     assert len(user.frame.dataset) == 60 and "Overlapping" in user.window.windowTitle()
+    assert user.frame.threshold == 0.55
 
 
 def test_equal_scales_can_be_switched_on_and_off(start):

@@ -47,7 +47,7 @@ def test_samples_are_named_and_numbers_are_of_every_point(start):
         window.timeline.accuracy.text() == f"Accuracy {100 * accuracy_score(LABELS, z >= 0):.1f} %"
     )
     wrong = as_string(window.data_panel.legend.entries[0].text).strip()
-    assert wrong == f"{((z >= 0) != LABELS).sum():,} misclassified (ringed if there is room)"
+    assert wrong == f"{((z >= 0) != LABELS).sum():,} misclassified (some ringed)"
     assert "a sample of" in as_string(window.sigmoid_panel.plot.shown.axes[0].title)
     assert len(user.items()["points"].positions) == len(X)
 

@@ -181,3 +181,19 @@ def test_with_no_points_every_live_value_is_a_number_or_a_question_mark(start):
     values = LiveValues(user.frame, user.workspace.view_state)
     known = {name for name in VALUES if values.number(name) is not None}
     assert known == {"step", "epoch", "points", "rate", "l1", "l2", "threshold", "cut"}
+
+
+def test_a_changed_page_is_marked_and_one_key_restores_it(start):
+    user = start("--lesson", "linear", "--present")
+    mark = user.window.lesson_card.restore
+    come_to_rest(user)
+    assert not mark.isVisible()
+    user.choose("degree 2")
+    assert mark.isVisible()
+    user.press("U")
+    come_to_rest(user)
+    assert not mark.isVisible() and user.frame.settings.degree == 1
+    user.press("]")
+    assert mark.isVisible()
+    user.press("[")
+    assert not mark.isVisible()

@@ -31,7 +31,7 @@ class Span(NamedTuple):
     """A piece of text in one style. `level` is 1 for a superscript and −1 for a subscript."""
 
     text: str
-    style: Literal["plain", "bold", "math"] = "plain"
+    style: Literal["plain", "bold", "math", "code"] = "plain"
     level: int = 0
 
 

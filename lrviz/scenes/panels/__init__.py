@@ -16,6 +16,8 @@ NAMES = (
     "classes",
     "landscape",
     "step",
+    "neuron",
+    "code",
     "metrics",
     "metrics.confusion",
     "metrics.roc",

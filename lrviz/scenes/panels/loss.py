@@ -137,6 +137,8 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     items["loss"] = Path(np.concatenate([past, here]), stroke)
     if (baseline := frame.fit.initial_weights_loss) is not None:
         items |= _initial_weights_loss(baseline, float(height_of(np.array(baseline))), view, theme)
+    for key in items.keys() & {"change", "batch label"}:  # No line may cross them.
+        items[key] = items.pop(key)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
     series = tuple(
         Series(title, item.stroke if isinstance(item, Path) else item)
@@ -163,7 +165,7 @@ def _change_label(frame: Frame, x: float, view: Viewport, theme: Theme) -> Items
     before, after = (each.settings for each in frame.segments[-2:])
     words = changes_between(before, after) or "points edited"
     side = float(x > 0.6 * view.right)
-    offset, at = (theme.px(5) * (1 - 2 * side), -theme.px(1)), (x, view.bottom)
+    offset, at = (theme.px(8) * (1 - 2 * side), -theme.px(2)), (x, view.bottom)
     label = Label(
         (plain(words),),
         at,
@@ -171,6 +173,7 @@ def _change_label(frame: Frame, x: float, view: Viewport, theme: Theme) -> Items
         theme.text,
         (side, 1),
         offset,
+        background=theme.card,
         max_width=0.4 * view.width,
     )
     return {"change": label}

@@ -63,7 +63,7 @@ def _separator(piece: Piece) -> Piece | None:
     return piece if piece in (Span(" "), Span("\n")) else None
 
 
-def _text_style(piece: Piece) -> Literal["plain", "bold", "math"] | None:
+def _text_style(piece: Piece) -> Literal["plain", "bold", "math", "code"] | None:
     return piece.style if isinstance(piece, Span) else None
 
 

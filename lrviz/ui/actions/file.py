@@ -15,6 +15,7 @@ from lrviz.training.settings import Settings
 from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.dialogs.exporting import KINDS
+from lrviz.ui.panels.panel_layout import PanelLayout
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services import autosave
 from lrviz.ui.services.documents import Documents
@@ -46,10 +47,13 @@ def _data_menu(workspace: Workspace, open_file: Action, choose_columns: Action) 
 
 
 def export_menu(
-    exporter: Exporter, theme: Callable[[], Theme], export_window: Callable[[], None]
+    exporter: Exporter,
+    theme: Callable[[], Theme],
+    export_window: Callable[[], None],
+    layout: PanelLayout,
 ) -> Menu:
     def ask(kind: str | None) -> None:
-        exporter.ask(theme(), kind)
+        exporter.ask(theme(), kind, layout.featured)
 
     def copy(panel: str) -> Action:
         title = "All panels" if panel == "all" else scene_panels.PANELS[panel].title

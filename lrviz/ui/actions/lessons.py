@@ -49,10 +49,10 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
                 clicker_keys=("PgUp", "Left", "Up"),
             ),
             Action(
-                "page again",
-                "This page &again",
+                ActionId.RESTORE_PAGE,
+                "&Restore this page",
                 lambda: player.show_page(player.index),
-                ("Ctrl+R",),
+                ("U", "Ctrl+R"),
                 is_open,
             ),
             Menu("&Go to a page", [], pages),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
@@ -74,7 +75,10 @@ class LessonCard(WorkspaceWidget):
         self.next.bound_to(actions[ActionId.NEXT_PAGE])
         self.leave = Button("Leave").bound_to(actions[ActionId.LEAVE_LESSON])
         self.buttons.setLayout(row(self.previous, self.next, self.leave, gap=4))
-        header = row(self.title, self.place, self.buttons)
+        self.restore = Button("Text out of date: U restores", "warning")
+        self.restore.bound_to(actions[ActionId.RESTORE_PAGE])
+        self.restore.hide()
+        header = row(self.title, self.restore, self.place, self.buttons)
         self.setLayout(column(header, self.words, gap=3, margins=MARGINS))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide()
@@ -95,14 +99,21 @@ class LessonCard(WorkspaceWidget):
             return ()
         caption = prepared_page.page.caption
         source = " ".join([caption.text, caption.question, *caption.formulas])
-        return self.workspace.shown.source, prepared_page, live_values(source, self._values())
+        values, is_changed = (
+            live_values(source, self._values()),
+            self._lesson_player.is_page_changed,
+        )
+        return self.workspace.shown.source, prepared_page, values, is_changed
 
     def _values(self) -> LiveValues:
         return LiveValues(self.workspace.frame, self.workspace.view_state)
 
     def _scene(self, page: Page, values: LiveValues) -> Scene:
         room = max(self.words.width(), self.theme.px(200)), LARGEST_SHARE * self.window().height()
-        return caption_scene(page.caption, values, *room, self.theme, TYPESETTER)
+        theme = self.theme
+        if self._lesson_player.is_page_changed:
+            theme = replace(theme, text=theme.muted)
+        return caption_scene(page.caption, values, *room, theme, TYPESETTER)
 
     def on_new_data(self) -> None:
         self._height = self._longest_page
@@ -138,6 +149,9 @@ class LessonCard(WorkspaceWidget):
         title_width = text_width(title, self.theme.px(TITLE_SIZE))
         needed = title_width + text_width(place, self.theme.body_size)
         taken = self.theme.px(30)
+        self.restore.setVisible(self._lesson_player.is_page_changed)
+        if self.restore.isVisible():
+            taken += self.restore.sizeHint().width()
         if self.buttons.isVisible():
             taken += self.buttons.sizeHint().width()
         place = place if needed + taken <= self.words.width() else plain(count)

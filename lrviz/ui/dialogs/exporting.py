@@ -52,6 +52,7 @@ KINDS = {
     "animation": ExportKind("Animation", ANIMATIONS, None),
     "weights": ExportKind("Weights", tuple(WRITERS), None),
     "coefficients": ExportKind("Coefficient table", tuple(COEFFICIENT_WRITERS), "coefficients"),
+    "script": ExportKind("Training script", (".py",), "code"),
     "loss": ExportKind("Loss history", (".csv",), "loss"),
     "points": ExportKind("Points with predictions", (".csv",), "data"),
 }

@@ -38,14 +38,14 @@ class ConfusionPanel(MetricsPanel):
     name = "confusion"
     title = "Confusion matrix"
     short_title = "Confusion"
-    hint = "Drag or type the threshold. Z fills the window."
+    hint = "With two classes, drag or type the threshold. Z enlarges or shrinks the panel."
     is_tall = True
 
 
 class CurvePanel(MetricsPanel):
     """A panel with a curve along which the user can drag the threshold."""
 
-    hint = "Drag in the plot to move the threshold, or type it. Z fills the window."
+    hint = "With two classes, drag in the plot to move the threshold. Z enlarges or shrinks it."
     is_tall = True
 
     def __init__(self, controller: Controller) -> None:
@@ -87,7 +87,7 @@ class PrecisionRecallPanel(CurvePanel):
 
     name = "precision-recall"
     title = "Precision–recall"
-    short_title = "Precision"
+    short_title = "PR curve"
 
 
 class CalibrationPanel(CurvePanel):

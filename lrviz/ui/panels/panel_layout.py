@@ -54,7 +54,6 @@ class PanelLayout(QWidget, Themed):
     """
 
     built = Signal(object)
-    arranged = Signal()
 
     def __init__(
         self,
@@ -128,7 +127,7 @@ class PanelLayout(QWidget, Themed):
         panel.enlarge_button.clicked.connect(partial(self.toggle_size, name))
         if name in self.tab_names:
             self.strips[name] = TabStrip(panel, self.choose_tab)
-            self.strips[name].restore_button.clicked.connect(lambda: self.show_only(()))
+            self.strips[name].restore_button.clicked.connect(self.shrink)
         else:
             self._add_main_switches()
         self.built.emit(panel)
@@ -247,13 +246,20 @@ class PanelLayout(QWidget, Themed):
         self._arrange()
 
     @property
+    def featured(self) -> str | None:
+        """The panel that has been given extra room, if there is one."""
+        return self.enlarged or (self.open_tab if self.is_tall and not self.chosen else None)
+
+    @property
     def can_shrink(self) -> bool:
-        return bool(self.enlarged or (self.is_tall and not (self.chosen or self._is_cramped)))
+        return self.featured is not None
 
     def shrink(self) -> None:
         """Put back the enlarged panel, or else the tall one."""
         if self.enlarged is None:
             self.is_tall = False
+            if self._is_cramped:  # There is no room for the tab beside the plots.
+                self._open(self._first_tab)
         self.enlarged = None
         self._arrange()
 
@@ -297,8 +303,9 @@ class PanelLayout(QWidget, Themed):
             button.setHidden(self.theme.is_projected or not self.suits("images"))
         self._share_width()
         chain_focus(self.window())
-        self._controller.workspace.interact(shows_step_panel=bool({"step", "shares"} & {*shown}))
-        self.arranged.emit()
+        self._controller.workspace.interact(
+            shows_step_panel=bool({"step", "shares", "neuron"} & {*shown})
+        )
         self._controller.redraw()
 
     def _share_width(self) -> None:

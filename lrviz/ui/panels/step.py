@@ -1,4 +1,4 @@
-"""The Step panel, and the Shares panel with its table of per-sample gradients."""
+"""The panels of the Step tab, which explain the next step."""
 
 from typing import Any
 
@@ -114,6 +114,24 @@ class StepPanel(BackgroundPanel):
     name = "step"
     title = "Step"
     hint = "Z enlarges this, with every line of the chain rule. Select a point to follow it."
+
+
+class NeuronPanel(BackgroundPanel):
+    """A panel with the model as a computation graph."""
+
+    name = "neuron"
+    title = "Neuron"
+    hint = "Select a point to follow it through the graph. → takes a step. Z fills the window."
+    is_tall = fills_window = True
+
+
+class CodePanel(BackgroundPanel):
+    """A panel with the training loop in NumPy."""
+
+    name = "code"
+    title = "Code"
+    hint = "→ takes a step. Export > Training script writes a script that repeats this run."
+    is_tall = fills_window = True
 
 
 class SharesPanel(Panel):

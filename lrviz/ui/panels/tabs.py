@@ -13,7 +13,7 @@ from lrviz.ui.widgets.buttons import Button, Tab
 
 # Each group is known by its first panel.
 GROUPS = (
-    ("step", "shares"),
+    ("step", "shares", "neuron", "code"),
     ("classes", "surface", "pad"),
     ("coefficients", "forest", "predict"),
     ("landscape", "loss-surface"),

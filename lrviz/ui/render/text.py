@@ -28,6 +28,8 @@ def _math_family() -> str:
 @cache
 def font_for(style: str, size: int, is_script: bool = False) -> QFont:
     font = QFont(_math_family()) if style == "math" else QFont()
+    if style == "code":
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setPixelSize(glyph_size(style, size, is_script))
     font.setBold(style == "bold")
     font.setFeature(QFont.Tag("tnum"), 1)  # Equal-width digits keep changing numbers steady.

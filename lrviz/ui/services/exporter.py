@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from lrviz.exports import ExportOptions, render, write_export
 from lrviz.io.files import write_file
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels import main_panel
+from lrviz.scenes.panels import PANELS, main_panel
 from lrviz.training.history.experiment import Experiment
 from lrviz.ui.dialogs.exporting import ExportChoice, ExportDialog
 from lrviz.ui.dialogs.files import FileChooser
@@ -32,8 +32,11 @@ class Exporter:
         frame = self._controller.workspace.frame
         return f"lrviz-{subject}-step-{frame.step if frame else 0}{suffix}"
 
-    def ask(self, theme: Theme, kind: str | None = None) -> None:
-        """Open the export dialog for `kind`, or for the kind that was used last."""
+    def ask(self, theme: Theme, kind: str | None = None, featured: str | None = None) -> None:
+        """Open the export dialog for `kind`, or for the kind that was used last.
+
+        A picture starts with the `featured` panel, if one is given.
+        """
         controller, workspace = self._controller, self._controller.workspace
         experiment, stem = workspace.request_copy(), self._name("{}", "")
 
@@ -51,6 +54,13 @@ class Exporter:
             self._copy(experiment, choice.export)
 
         panel, view_state = main_panel(workspace.dataset), workspace.view_state.for_saving()
+        if featured in PANELS:
+            panel = featured
+            for name, choice in self._choices.items():
+                if choice.is_picture:
+                    self._choices[name] = replace(
+                        choice, export=replace(choice.export, panel=panel)
+                    )
         defaults = ExportOptions(panel, theme=theme.name, view_state=view_state)
         kind = kind or self._last_kind
         dialog = ExportDialog(self._window, controller, experiment, defaults, self._choices, kind)

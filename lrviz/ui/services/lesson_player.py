@@ -42,6 +42,14 @@ class LessonPlayer:
         return self.prepared_lesson.prepared_pages[self.index] if self.prepared_lesson else None
 
     @property
+    def is_page_changed(self) -> bool:
+        """Whether the data, the model or the threshold differ from what the caption describes."""
+        if (page := self.prepared_page) is None:
+            return False
+        has_other_threshold = self._workspace.view_state.threshold != page.view_state.threshold
+        return has_other_threshold or bool(self._workspace.undo_stack.done)
+
+    @property
     def is_loading(self) -> bool:
         return bool(self._loading_job and self._loading_job.is_active)
 

@@ -149,6 +149,9 @@ class Tab(StateButton):
         theme, option = self.theme, QStyleOptionButton()
         self.initStyleOption(option)
         option.text, side = "", theme.px(ARROW_WIDTH)
+        spare = self.width() - side - TYPESETTER.width(plain(self.text()), theme.small_size)
+        if spare < theme.px(10) and not (self.isChecked() or self.underMouse()):
+            side = 0  # In a crowded row, an arrow would seem to belong to the next tab.
         text, size = TYPESETTER.fitted(plain(self.text()), theme.small_size, self.width() - side)
         width = TYPESETTER.width(text, size)
         left, middle = (self.width() - width - side) / 2, (self.height() - theme.px(3)) / 2

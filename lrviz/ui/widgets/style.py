@@ -101,6 +101,10 @@ def style_sheet(theme: Theme) -> str:
         color: {theme.accent}; border-color: {theme.accent}; font-size: {theme.small_size}px;
         min-height: {px(26)}px;
     }}
+    QPushButton#warning {{
+        color: {theme.error}; border-color: {theme.error}; font-size: {theme.small_size}px;
+        min-height: {px(24)}px;
+    }}
     QPushButton#link:hover {{ background: {hover}; }}
     #well {{ background: {theme.well}; border-radius: {radius}px; }}
     QPushButton#segment {{ color: {theme.muted}; }}

@@ -53,12 +53,16 @@ TITLE_ROOM, FOOT_ROOM = 25, 40
 def overlaid(scene: Scene, frame: Frame, inputs: PanelInput, theme: Theme) -> Scene:
     """Return the first run's scene with the boundaries of the compared runs added."""
     items, legend = dict(scene.items), []
+    has_one_curve = not (inputs.projection.has_two_axes or inputs.projection.has_levels)
     for index, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         stroke = Stroke(theme.runs[index], theme.main_line)
         legend.append(LegendEntry(plain(title), stroke, is_line=True))
-        if index and run.fit:
+        if run.fit and (index or (run.has_threshold and has_one_curve)):
             lines = main_lines(run, run.fit, inputs, stroke, scene.view, theme)
-            items |= {f"run {index} {name}": line for name, line in lines.items()}
+            # The first run's own curve is replaced, so that it has the colour of its legend.
+            items |= {
+                f"run {index} {name}" if index else name: line for name, line in lines.items()
+            }
     return replace(scene, items=items, legend=(*legend, *scene.legend))
 
 

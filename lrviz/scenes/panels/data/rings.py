@@ -60,15 +60,17 @@ def _rings(name: str, centres: Floats, sizes: Floats, stroke: Stroke) -> Items:
 
 
 def _error_rings(centres: Floats, sizes: Floats, view: Viewport, theme: Theme) -> Items:
-    if len(centres) <= MANY_RINGS:
-        return _rings("misclassified", centres, 1.5 * sizes + theme.px(4), _thin(theme))
+    is_crowd = len(centres) > MANY_RINGS
     x, y = view.to_pixels(centres).T
-    sizes = 1.35 * sizes + theme.px(3)
-    is_close = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < (MIN_SPACING * sizes) ** 2
+    sizes = 1.35 * sizes + theme.px(3) if is_crowd else 1.5 * sizes + theme.px(4)
+    spacing = MIN_SPACING if is_crowd else MIN_SPACING / 2
+    is_close = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < (spacing * sizes) ** 2
     is_kept = [True] * len(x)
     for ring, other in np.argwhere(is_close).tolist():
         if other < ring and is_kept[other]:
             is_kept[ring] = False
+    if not is_crowd:
+        return _rings("misclassified", centres[is_kept], sizes[is_kept], _thin(theme))
     # Small rings are among many points, where a faint one would be lost.
     strength = 0.65 if sizes.min() > theme.px(14) else 1
     stroke = Stroke(mix(theme.card, theme.text, strength), max(1.0, 0.8 * theme.scale))
@@ -101,9 +103,11 @@ def error_rings(
         wrong = fit.plotted_points.dataset.points.ids[fit.plotted_points.wrong]
         centres, sizes = _markers_of(wrong, drawn, layout, theme)
         items |= _error_rings(centres, sizes, view, theme)
-        # This does not count the rings, or the legend would flicker during training.
-        if (len(centres) > MANY_RINGS or fit.is_sampled) and not theme.is_projected:
-            text += " (ringed if there is room)"
+        drawn_count = sum(
+            len(each.positions) for each in items.values() if isinstance(each, Circles)
+        )
+        if drawn_count < len(centres) or len(centres) > MANY_RINGS or fit.is_sampled:
+            text += " (some ringed)"
         legend = [LegendEntry(plain(text), _thin(theme))]
     if fit.batch is not None:
         thick = Stroke(theme.accent, theme.main_line)

@@ -95,7 +95,7 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         threshold = frame.threshold if frame and frame.has_threshold else None
         guides = level_guides(dataset, threshold, view, theme) | guides
     about_points = [*level_legend(dataset, theme), *observed_legend(dataset, theme)]
-    if layout and layout.stacks.counts.max() > 1 and not (inputs.is_plain or theme.is_projected):
+    if layout and layout.stacks.counts.max() > 1 and not theme.is_projected:
         has_numbers = any(isinstance(item, Label) for item in layout.items.values())
         about_points.append(
             LegendEntry(plain(f"{'numbers' if has_numbers else 'larger'}: identical points"))

@@ -53,7 +53,7 @@ def _cells(results: Results, box: Box, size: int, theme: Theme) -> Items:
             name = OUTCOMES[int(true == results.positive_index)][
                 int(predicted == results.positive_index)
             ]
-            if ems(name) * size > width - gap:
+            if ems("false negative") * size > width - gap:
                 name = "".join(word[0] for word in name.upper().split())
             below = x, y + 0.6 * (count_size + size)
             items[f"outcome {key}"] = Label((plain(name),), below, size, ink)

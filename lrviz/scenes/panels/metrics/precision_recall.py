@@ -1,10 +1,12 @@
 """The precision-recall curve, at every threshold."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.metrics import ScoreRanking
-from lrviz.scenes.drawing.primitives import Items, Path, Scene
+from lrviz.scenes.drawing.primitives import Items, Label, Path, Scene
 from lrviz.scenes.drawing.spans import number
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelKind
@@ -31,6 +33,8 @@ def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
     x, y = results.rate("recall"), results.rate("precision")
     if results.frame.has_threshold and x is not None and y is not None:
         items |= plot.threshold_marker(x, y)
+    if isinstance(name := items.pop("reference name", None), Label):  # No line may cross it.
+        items["reference name"] = replace(name, background=theme.card)
     return items
 
 

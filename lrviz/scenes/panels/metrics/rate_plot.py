@@ -54,6 +54,10 @@ class RatePlot:
         sides = box.width - left - right, box.height - top - bottom
         self._sides = np.maximum(sides, 1) * (1, -1)
 
+    @property
+    def is_large(self) -> bool:
+        return bool(abs(self._sides).min() > 13 * self._size)
+
     def to_pixels(self, rates: Floats) -> Floats:
         return self._origin + rates * self._sides
 
@@ -62,7 +66,7 @@ class RatePlot:
 
     def axes(self, x_title: str, y_title: str) -> Items:
         theme, size, box = self._theme, self._size, self._box
-        ticks = np.linspace(0, 1, 6 if abs(self._sides).min() > 13 * size else 3).tolist()
+        ticks = np.linspace(0, 1, 6 if self.is_large else 3).tolist()
         across = np.array([[(0, tick), (1, tick)] for tick in ticks])
         grid = self.to_pixels(np.vstack([across, across[..., ::-1]]))
         items: Items = {"grid": Lines(grid, Stroke(theme.border, theme.hairline))}
@@ -89,7 +93,7 @@ class RatePlot:
         """Return a dashed line to compare the curves with, and its name if there is room."""
         theme, ends = self._theme, self.to_pixels(np.array([start, end], float))
         items: Items = {"reference": Lines(ends[None], Stroke(theme.muted, theme.thin_line, True))}
-        if name and abs(self._sides).min() > 13 * self._size:
+        if self.is_large:
             along = ends[1] - ends[0]
             angle = round(np.degrees(np.arctan2(along[1], along[0])))
             # A curve lies above the line, so the name goes below it unless that is off the plot.

@@ -10,7 +10,9 @@ from lrviz.scenes.panels.metrics.results import Results, scene_of_results
 
 
 def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
-    items = plot.axes("false positive rate", "true positive rate (recall)")
+    items = plot.axes(
+        "false positive rate", "true positive rate (recall)" if plot.is_large else "recall"
+    )
     items |= plot.reference("chance", (0, 0), (1, 1))
     for index, ranking in results.rankings.items():
         curve = thinned(ranking.roc_curve)

@@ -39,7 +39,8 @@ def _boxes(width: float, height: float, size: int) -> tuple[Box, Box | None, Box
 
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
-    note_height = 0 if results.is_plain else 1.5 * theme.small_size
+    has_note = results.frame.has_threshold or not results.is_plain
+    note_height = 1.5 * theme.small_size if has_note else 0
     matrix, curve, scores, columns = _boxes(width, height - note_height, theme.body_size)
     items, ranking = (
         matrix_items(results, matrix, theme),
@@ -57,9 +58,10 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     items |= legend_items(rows, "", scores, columns, theme)
     if note_height:
         frame, at = results.frame, (width / 2, height - note_height / 2)
-        note = results.about()
+        parts = [] if results.is_plain else [results.about()]
         if frame.has_threshold:
-            note += f"; threshold {exact(frame.threshold)}"
+            parts.append(f"threshold {exact(frame.threshold)}")
+        note = "; ".join(parts)
         items["about"] = Label((plain(note),), at, theme.small_size, theme.muted, max_width=width)
     return Scene(pixel_view(width, height), items)
 

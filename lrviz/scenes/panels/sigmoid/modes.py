@@ -44,6 +44,7 @@ class SigmoidMode:
     half_width: float
     y_range: tuple[float, float]
     over_margin: bool = False
+    has_hinges: bool = False
 
 
 CURVE_MODES = {
@@ -54,6 +55,9 @@ CURVE_MODES = {
     ),
     "loss 0/1": SigmoidMode("𝐿 = ln(1 + 𝑒^{𝑧}) − 𝑦𝑧", lambda m: softplus(-m), 4, (-0.4, 4.2), True),
     "loss ±1": SigmoidMode("𝐿 = ln(1 + 𝑒^{−𝑠𝑧})", lambda m: softplus(-m), 4, (-0.4, 4.2), True),
+    "margin losses": SigmoidMode(
+        "𝐿 = ln(1 + 𝑒^{−𝑠𝑧})", lambda m: softplus(-m), 4, (-0.4, 4.2), True, has_hinges=True
+    ),
 }
 
 
@@ -66,17 +70,24 @@ def _squared_error(margin: Floats) -> Floats:
     return sigmoid(-margin) ** 2
 
 
-def _other_losses(view: Viewport, theme: Theme) -> Items:
-    margin = np.linspace(view.left, view.right, 41)
-    squared = np.column_stack([margin, _squared_error(margin)])
+def _other_losses(has_hinges: bool, view: Viewport, theme: Theme) -> Items:
+    """Return the 0/1 loss, with squared error or else with the perceptron and hinge losses."""
+    margin, items = np.linspace(view.left, view.right, 41), Items()  # It includes 0 and 1.
     zero_one = np.array([(view.left, 1), (0, 1), (0, 0), (view.right, 0)])
-    return {
-        "0/1": Path(zero_one, Stroke(theme.muted, theme.thin_line, dashed=True)),
-        "squared": Path(squared, Stroke(theme.error, 0.6 * theme.main_line)),
-        "curve label": _caption("cross-entropy", 0, theme.text, view, theme),
-        "squared label": _caption("squared error", 1, theme.error, view, theme),
-        "0/1 label": _caption("0/1 loss", 2, theme.muted, view, theme),
-    }
+    curves = {"squared": ("squared error", _squared_error(margin), theme.error)}
+    if has_hinges:
+        curves = {
+            "hinge": ("hinge (SVM)", np.maximum(1 - margin, 0), theme.runs[1]),
+            "perceptron": ("perceptron", np.maximum(-margin, 0), theme.runs[2]),
+        }
+    name = "logistic" if has_hinges else "cross-entropy"
+    items["curve label"] = _caption(name, 0, theme.text, view, theme)
+    for row, (key, (name, losses, colour)) in enumerate(curves.items(), 1):
+        items[key] = Path(np.column_stack([margin, losses]), Stroke(colour, 0.6 * theme.main_line))
+        items[f"{key} label"] = _caption(name, row, colour, view, theme)
+    items["0/1"] = Path(zero_one, Stroke(theme.muted, theme.thin_line, dashed=True))
+    items["0/1 label"] = _caption("0/1 loss", len(curves) + 1, theme.muted, view, theme)
+    return items
 
 
 def _curve_scene(
@@ -106,7 +117,7 @@ def _curve_scene(
         title += plain(f", {len(shown):,} of {len(frame.dataset):,} points")
 
     # The points are drawn on the loss that training uses.
-    is_squared = mode.over_margin and frame.settings.loss == MSE
+    is_squared = mode.over_margin and not mode.has_hinges and frame.settings.loss == MSE
     height_of = _squared_error if is_squared else mode.curve
 
     def on_curve(values: Floats) -> Floats:
@@ -114,7 +125,7 @@ def _curve_scene(
 
     items: Items = {"grid": horizontal_lines(view, [0], Stroke(theme.border, theme.hairline))}
     if mode.over_margin:
-        items |= _other_losses(view, theme)
+        items |= _other_losses(mode.has_hinges, view, theme)
     stroke = Stroke(theme.text, 0.8 * theme.main_line)
     grid_x = np.linspace(view.left, view.right, 49)
     items["curve"] = Path(np.column_stack([grid_x, mode.curve(grid_x)]), stroke)

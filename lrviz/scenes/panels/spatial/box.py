@@ -11,7 +11,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Polygon, Stroke, as_xy
-from lrviz.scenes.drawing.spans import Text, plain
+from lrviz.scenes.drawing.spans import Text, as_string, plain
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import Tick, linear_ticks
 from lrviz.scenes.text.typesetting import Box
@@ -24,6 +24,7 @@ BOX_HEIGHT = 0.62
 MAX_STRETCH = 1.4
 # From above this elevation, the vertical axis is too short to read.
 STEEP = 70
+LOW = 5
 FLOOR = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], float)
 UP = np.array([0, 0, 1.0])
 
@@ -75,14 +76,18 @@ class BoxView:
             "floor edge": Path(corners, Stroke(theme.muted, theme.hairline)),
         }
 
-    def vertical_axis(self, axis: Range, ticks: Sequence[Tick] = ()) -> Items:
+    def vertical_axis(self, axis: Range, ticks: Sequence[Tick]) -> Items:
         """Return the axis at the leftmost corner, and lines at its ticks on the two far walls."""
         if self.angles.elevation > STEEP:
             return {}
         theme, size = self._theme, self._theme.small_size
         corner = FLOOR[self.to_pixels(FLOOR)[:, 0].argmin()]
         ends = self.to_pixels(np.array([corner, corner + UP]))
-        ticks = ticks or axis.ticks(ends[0, 1] - ends[1, 1], 2.2 * size)
+        kept: list[Tick] = []
+        for tick in ticks:
+            if not kept or (tick[0] - kept[-1][0]) * (ends[0, 1] - ends[1, 1]) > 1.15 * size:
+                kept.append(tick)
+        ticks = kept
         wall = FLOOR[(self.far_to_near(FLOOR)[0] + np.arange(-1, 2)) % 4]
         items: Items = {"vertical axis": Lines(ends[None], Stroke(theme.muted, theme.hairline))}
         for height, text in ticks:
@@ -109,6 +114,8 @@ class BoxView:
         """Return the ticks and titles along the two nearer edges of the floor."""
         v, u = float(self._away[1] < 0), float(self._away[0] < -1e-9)
         edges = {"x": (x_axis, (0, v, 0), (1, v, 0)), "y": (y_axis, (u, 0, 0), (u, 1, 0))}
+        if self.angles.elevation < LOW:  # Both edges lie on one line, so only the longer is named.
+            del edges["y" if abs(self._away[1]) > abs(self._away[0]) else "x"]
         items: Items = {}
         for key, (axis, start, end) in edges.items():
             items |= self.edge_labels(key, axis, self.to_pixels(np.array([start, end], float)))
@@ -127,7 +134,7 @@ class BoxView:
         extent = np.array([widest, 1.2 * size])
         gap = min((extent / np.maximum(abs(along), 1e-9)).min() + size, length / 2)
         depth, items = abs(outward) @ extent, Items()
-        for fraction, text in axis.ticks(length, max(gap, 2 * size)):
+        for fraction, text in axis.ticks(length, max(1.25 * gap, 2 * size)):
             # A label at a corner would run into those of the other axes.
             if min(fraction, 1 - fraction) * length > 0.7 * size:
                 at = ends[0] + fraction * length * along + outward * (depth / 2 + 0.45 * size)
@@ -135,6 +142,8 @@ class BoxView:
         at = as_xy(ends.mean(axis=0) + outward * (depth + 1.3 * size))
         # With few distinct angles, the renderer can reuse its cached glyphs.
         angle = (3 * round(math.degrees(math.atan2(along[1], along[0])) / 3) + 90) % 180 - 90
+        if len(as_string(axis.title)) <= 3:  # A turned "b" would look like a "q".
+            angle = 0
         title_size = theme.px(17) if all(span.style == "math" for span in axis.title) else size
         items[f"{key} title"] = Label(
             (axis.title,), at, title_size, theme.text, angle=angle, max_width=length + 6 * size

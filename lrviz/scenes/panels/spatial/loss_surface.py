@@ -39,14 +39,41 @@ from lrviz.training.analysis.loss_surface import LossSurface, runs_by_objective,
 
 DEFAULT_ANGLES = Angles(20, 36)
 MAX_VALLEYS = 3
+# A valley is magnified if its depth is less than this fraction of the range of the loss.
+SHALLOW = 0.25
 # Each step of a path gets this many points, so that a long step follows the surface.
 POINTS_PER_STEP = 6
 MAX_PATH_POINTS = 240
 
 
+@cache_latest
+def _height_scale(surface: LossSurface) -> tuple[list[float], list[float]]:
+    """Return some losses and the height of each, from 0 to 1. Heights are linear between them.
+
+    A local minimum is shallow, so the range from its floor up to its ridge is magnified.
+    """
+    grid, valleys = surface.grid, _valleys(surface)
+    low = float(grid.min())
+    high = low + max(float(np.ptp(grid)), 1e-9 * low, 1e-300)
+    if len(valleys) > 1:
+        floor = valleys[1][1]
+        ridge = float(surface.profile(np.array([place for place, _ in valleys[:2]])).max())
+        if low < floor < ridge < min(high, floor + SHALLOW * (high - low)):
+            return [low, floor, ridge, high], [0, 0.4, 0.75, 1]
+    return [low, high], [0, 1]
+
+
 def _heights(surface: LossSurface) -> Floats:
-    grid = surface.grid
-    return (grid - grid.min()) / max(np.ptp(grid), 1e-300)
+    return np.interp(surface.grid, *_height_scale(surface))
+
+
+def _loss_axis(surface: LossSurface, box: BoxView) -> Items:
+    losses, heights = _height_scale(surface)
+    axis = Range(plain("loss J"), losses[0], losses[-1])
+    ticks = axis.ticks(8, 1)
+    if len(losses) > 2:
+        ticks = [(height, f"{loss:.2f}") for loss, height in zip(losses, heights, strict=True)]
+    return box.vertical_axis(axis, ticks)
 
 
 def on_surface(surface: LossSurface, parameters: Floats) -> Floats:
@@ -83,8 +110,8 @@ def _path_items(
 
 @cache_latest
 def _faces(surface: LossSurface, scale: tuple[Colour, ...]) -> tuple[Floats, NDArray[np.uint8]]:
-    grid = surface.grid
-    faces = grid_faces(np.dstack([unit_grid(len(grid)), _heights(surface), colour_values(grid)]))
+    grid, heights = surface.grid, _heights(surface)
+    faces = grid_faces(np.dstack([unit_grid(len(grid)), heights, colour_values(heights)]))
     return faces[..., :3], lit(shades(faces[..., 3].mean(axis=1), scale), faces, BOX_HEIGHT)
 
 
@@ -95,14 +122,14 @@ def _surface_items(
     x_title, y_title = (plain(names[index]) for index in surface.pair)
     items = box.floor() | box.floor_axes(Range(x_title, left, right), Range(y_title, bottom, top))
     if np.ptp(grid) > 1e-9 * grid.max():
-        items |= box.vertical_axis(Range(plain("loss J"), grid.min(), grid.max()))
+        items |= _loss_axis(surface, box)
     faces, colours = _faces(surface, theme.loss_scale)
     order = box.far_to_near(faces[:, 0])
     items["surface"] = Mesh(box.to_pixels(faces[order]), colours[order])
     if surface.optimum is not None:
         at = box.to_pixels(on_surface(surface, surface.optimum[None]))
         items["optimum"] = Circles(at, theme.px(22), _optimum_stroke(theme))
-    return items | _valley_labels(surface, box, theme)
+    return items
 
 
 @cache_latest
@@ -114,19 +141,18 @@ def _valleys(surface: LossSurface) -> list[tuple[Floats, float]]:
 
 
 def _valley_labels(surface: LossSurface, box: BoxView, theme: Theme) -> Items:
-    items: Items = {}
+    items, size, earlier = Items(), theme.small_size, list[Floats]()
     for index, (place, loss) in enumerate(_valleys(surface)):
-        at = box.to_pixels(on_surface(surface, place[None]))
-        name = plain(f"{'local' if index else 'lowest'} minimum, {loss:.2f}")
-        items[f"valley {index}"] = Circles(at, theme.px(22), _optimum_stroke(theme))
+        ring = box.to_pixels(on_surface(surface, place[None]))
+        name = plain(f"{'local' if index else 'lowest'}: {loss:.2f}")
+        at = ring[0] - (0, theme.px(14) + 0.7 * size)
+        for other in earlier:  # Move above a label that is in the way.
+            if (abs(at - other) < (7 * size, 1.6 * size)).all():
+                at[1] = other[1] - 1.6 * size
+        earlier.append(at)
+        items[f"valley {index}"] = Circles(ring, theme.px(22), _optimum_stroke(theme))
         items[f"valley name {index}"] = Label(
-            (name,),
-            as_xy(at[0]),
-            theme.small_size,
-            theme.text,
-            (0.5, 0),
-            (0, theme.px(15)),
-            background=theme.card,
+            (name,), as_xy(at), size, theme.text, background=theme.card
         )
     return items
 
@@ -176,8 +202,16 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
             name = frame.titles[index] if frame.compared else "path taken"
             loss = f", J = {number(run.fit.loss)}" if run.fit and not run.has_diverged else ""
             legend.append(LegendEntry(plain(name + loss), stroke, is_line=True))
-    if any(surface.optimum is not None for surface in surfaces):
-        legend.append(LegendEntry(plain("optimum"), _optimum_stroke(theme)))
+        items |= {
+            f"box {place} {key}": item for key, item in _valley_labels(surface, box, theme).items()
+        }
+    if any(surface.optimum is not None or _valleys(surface) for surface in surfaces):
+        legend.append(LegendEntry(plain("minimum"), _optimum_stroke(theme)))
+    for losses, _ in map(_height_scale, surfaces):
+        if len(losses) > 2:
+            legend.append(
+                LegendEntry(plain(f"J is magnified from {losses[1]:.2f} to {losses[2]:.2f}"))
+            )
     legend += [LegendEntry(plain(note)) for note in surface_notes(inputs, frame)]
     return Scene(pixel_view(width, height), items, legend=tuple(legend))
 

@@ -8,7 +8,6 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
-from lrviz.scenes.drawing.axes import PROBABILITY_TICKS
 from lrviz.scenes.drawing.pixels import pixel_view, shades
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -30,7 +29,7 @@ from lrviz.scenes.panels.data.annotations import axis_titles, slice_notes
 from lrviz.scenes.panels.data.boundary import has_zero_weights
 from lrviz.scenes.panels.data.single_run import marker_styles
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, UP, BoxView, Range
+from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, STEEP, UP, BoxView, Range
 from lrviz.scenes.panels.spatial.mesh import lit
 from lrviz.scenes.panels.spatial.probability import ProbabilityGeometry
 from lrviz.scenes.text.names import NAME_LENGTH, outcome_name
@@ -49,7 +48,7 @@ LIVE_NODES, FIGURE_NODES = 19, 49
 DEFAULT_ELEVATION = 24
 # The default view is turned this far from the one along the boundary.
 DEFAULT_TURN = 35
-SURFACE_OPACITY, PLANE_OPACITY = 0.82, 0.2
+SURFACE_OPACITY, LOWER_OPACITY, PLANE_OPACITY = 0.82, 0.45, 0.2
 NEEDS_TWO_AXES = "A probability surface needs two numeric features on the axes of the data panel."
 
 
@@ -105,11 +104,14 @@ def surface_angles(inputs: PanelInput) -> Angles | None:
     return Angles(view_state.tilt * uphill, (1 - view_state.tilt) * 90)
 
 
-def _mesh(faces: Floats, colours: np.typing.NDArray[np.uint8], box: BoxView) -> Mesh:
+def _mesh(
+    faces: Floats,
+    colours: np.typing.NDArray[np.uint8],
+    box: BoxView,
+    opacity: float = SURFACE_OPACITY,
+) -> Mesh:
     order = box.far_to_near(faces.mean(axis=1))
-    return Mesh(
-        box.to_pixels(faces[order]), lit(colours, faces, BOX_HEIGHT)[order], SURFACE_OPACITY
-    )
+    return Mesh(box.to_pixels(faces[order]), lit(colours, faces, BOX_HEIGHT)[order], opacity)
 
 
 def _class_colours(certainty: Floats, slot: int, theme: Theme) -> np.typing.NDArray[np.uint8]:
@@ -157,7 +159,12 @@ def _class_surfaces(
             _class_colours(0.35 + 0.65 * faces[..., 2].mean(axis=1), slots[row], theme)
             for row, faces in layer.items()
         ]
-        items[key] = _mesh(np.vstack([*layer.values()]), np.vstack(colours), box)
+        items[key] = _mesh(
+            np.vstack([*layer.values()]),
+            np.vstack(colours),
+            box,
+            1 if layer is layers["highest surfaces"] else LOWER_OPACITY,
+        )
     return items
 
 
@@ -165,7 +172,9 @@ def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: 
     plane, (x_title, y_title), title = _plane(inputs), axis_titles(inputs), "probability"
     if frame.has_threshold:
         title += f" of {shortened(outcome_name(frame.dataset, 1), NAME_LENGTH)}"
-    items = box.floor() | box.vertical_axis(Range(plain(title), 0, 1), PROBABILITY_TICKS)
+    items = box.floor() | box.vertical_axis(
+        Range(plain(title), 0, 1), ((0, "0"), (frame.threshold, exact(frame.threshold)), (1, "1"))
+    )
     z = geometry.scores(FLOOR[:, :2])[0]
     if inputs.view_state.tilt == 1 and geometry.has_straight_boundary and np.ptp(z) > 1e-6:
         # Along the boundary, the position from left to right is the score.
@@ -218,8 +227,11 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     stroke = Stroke(theme.text, theme.main_line * (1 if frame.has_threshold else 0.7))
     lines = [] if has_zero_weights(frame.fit) else geometry.boundaries()
     items |= {f"boundary {i}": Path(box.to_pixels(line), stroke) for i, line in enumerate(lines)}
+    if (
+        "curve" in items or angles.elevation > STEEP
+    ):  # These views are flat, so nothing hides a point.
+        items["points at 0"] = items.pop("points at 0")
     if "curve" in items:
-        items["points at 0"] = items.pop("points at 0")  # This moves them on top of the curve.
         ends = np.array([box.to_pixels(line[0]) for line in lines]).reshape(-1, 2)
         items["boundary end"] = Circles(ends, theme.px(10), stroke, filled=True)
     items["points at 1"] = high

@@ -1,0 +1,238 @@
+"""A run as a Python script that holds the data and repeats the training with NumPy alone."""
+
+from collections.abc import Iterator
+from pprint import pformat
+from textwrap import indent
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.errors import LrvizError
+from lrviz.core.families import BINARY, SOFTMAX
+from lrviz.core.progress import check_cancelled
+from lrviz.core.scaling import FeatureMap
+from lrviz.training.history.run import Segment, TrainingRun
+from lrviz.training.loop_code import has_loop_code, has_row_weights, loop_body, loss_expression
+from lrviz.training.problem import TrainingProblem
+
+MAX_SEGMENTS, MAX_NUMBERS = 100, 2_000_000
+
+# The user's names go only into string literals, never into a comment or a docstring.
+_HEAD = '''\
+"""Repeats a training run of lrviz, and prints the weights in the units of the data."""
+
+import json
+
+import numpy as np
+
+np.seterr(over="ignore", divide="ignore")  # A probability may round to 0 or 1.
+
+'''
+_SOFTMAX = """\
+def softmax(z):
+    powers = np.exp(z - z.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+"""
+_PENALTY = """\
+def penalty(w):
+    return l1 * abs(w).sum() + l2 / 2 * (w**2).sum()
+"""
+_BATCHES = '''\
+def batches_of(arrays, size, seed, epoch=0, taken=0):
+    """Yield the rows of each step. With a seed, every epoch has a new order."""
+    count = len(arrays[0])
+    while True:
+        order = np.arange(count)
+        if seed is not None:
+            order = np.random.PCG64([seed, epoch + 1]).random_raw(count).argsort(kind="stable")
+        for start in range(taken, count, size):
+            yield [array[order[start : start + size]] for array in arrays]
+        epoch, taken = epoch + 1, 0
+'''
+_NEWTON = '''\
+def hessian(p):
+    """The second derivatives of the loss, in the order of g.ravel()."""
+    p = p.reshape(len(X), -1)
+    classes, A = np.eye(p.shape[1]), np.column_stack([X, np.full(len(X), {one})])
+    curvature = {curvature}
+    H = np.einsum("ia,ikj,ib->akbj", A, curvature, A, optimize=True) / len(X)
+    penalties = np.kron(np.diag([l2] * X.shape[1] + [0]), classes)
+    return H.reshape(penalties.shape) + penalties
+
+
+def solve(H, g):
+    """Solve H @ move = g. H can be singular, and its rows can differ greatly in size."""
+    sizes = np.sqrt(H.diagonal().reshape(len(g), -1).max(axis=1)).repeat(g.size // len(g))
+    sizes[sizes == 0] = 1
+    inverse = np.linalg.pinv(H / sizes / sizes[:, None], 1e-13, hermitian=True)
+    return (inverse @ (g.ravel() / sizes) / sizes).reshape(g.shape)
+
+
+def loss_at(w, b):
+    z = X @ w + b
+    p = {probability}
+    return {loss}
+
+
+def line_search(move, g):
+    """Halve the move until the loss falls enough. Halve the weights if that is better still."""
+    for length in [*0.5 ** np.arange(30), 0]:
+        reached = loss_at(w - length * move[:-1], b - length * move[-1])
+        if reached <= loss * (1 + 1e-14) - 1e-4 * length * (g * move).sum():
+            break
+    if reached > 0.99 * loss and loss_at(w / 2, b / 2) < reached * (1 - 1e-14):
+        return np.concatenate([w, [b]]) / 2
+    return length * move
+'''
+
+
+def _array(values: Floats | Ints) -> str:
+    check_cancelled()
+    if values.ndim == 2:
+        return "np.array([\n" + "".join(f"    {row!r},\n" for row in values.tolist()) + "])"
+    text = pformat(values.tolist(), width=96, compact=True)
+    return text if values.ndim == 0 else f"np.array({indent(text, '    ').lstrip()})"
+
+
+def _is_affine(feature_map: FeatureMap) -> bool:
+    """Whether each term is one feature or one indicator, so that scaling it is simple."""
+    return feature_map.degree == 1 and not feature_map.schema.interactions
+
+
+def _helpers(problem: TrainingProblem) -> Iterator[str]:
+    settings, is_softmax = problem.settings, problem.objective.family is SOFTMAX
+    if is_softmax:
+        yield _SOFTMAX
+    if settings.is_penalised:
+        yield _PENALTY
+    if settings.points_per_step:
+        yield _BATCHES
+    if settings.is_second_order:
+        curvature = "(p * (1 - p))[:, :, None] * classes"
+        if is_softmax:
+            curvature = "p[:, :, None] * (classes - p[:, None, :])"
+        yield _NEWTON.format(
+            one=1.0 if settings.bias else 0.0,
+            curvature=f"s[:, None, None] * {curvature}" if has_row_weights(problem) else curvature,
+            probability=next(line.expression for line in loop_body(problem) if line.target == "p"),
+            loss=loss_expression(problem),
+        )
+
+
+def _data(problem: TrainingProblem) -> Iterator[str]:
+    training, feature_map = problem.training, problem.feature_map
+    shown = feature_map.unscaled() if _is_affine(feature_map) else feature_map
+    is_scaled = feature_map.active and _is_affine(feature_map)
+    yield f"CLASSES = {list(training.classes)!r}"
+    yield f"DATA = {_array(shown.inputs(training.X)[:-1].T)}"
+    yield f"LABELS = {_array(training.labels)}"
+    if training.points.counts is not None:
+        yield f"COUNTS = {_array(training.points.counts)}"
+    yield "INPUTS = (DATA - CENTRE) / SCALE" if is_scaled else "INPUTS = DATA"
+
+
+def _arrays(problem: TrainingProblem) -> Iterator[str]:
+    """Yield the lines that make X, y and any s."""
+    has_counts, is_batched = problem.objective.counts is not None, problem.settings.points_per_step
+    is_binary = problem.objective.family is BINARY
+    yield f"X, y = INPUTS, {'LABELS' if is_binary else 'np.eye(len(CLASSES))[LABELS]'}"
+    factors = ["COUNTS"] if has_counts and not is_batched else []
+    if problem.class_weights is not None:
+        yield f"CLASS_WEIGHTS = {_array(problem.class_weights)}"
+        factors.append("CLASS_WEIGHTS[LABELS]")
+    if factors:
+        yield f"s = {' * '.join(factors)}"
+    if factors and not is_batched:
+        yield "s = s / s.mean()"
+    names = "X, y, s" if factors else "X, y"
+    if has_counts and is_batched:
+        yield f"{names} = (each.repeat(COUNTS, axis=0) for each in ({names}))"
+
+
+def _start(problem: TrainingProblem, segment: Segment, previous: Segment | None) -> Iterator[str]:
+    """Yield the lines that set what the loop does not take over from the steps before."""
+    settings, state = problem.settings, segment.start
+
+    def columns(rows: Floats) -> Floats:
+        return rows[0] if problem.objective.family is BINARY else rows.T
+
+    is_new = previous is None or previous.slots != segment.slots
+    is_new |= not np.array_equal(segment.arrival.parameters, state.parameters)
+    if is_new:
+        yield f"w = {_array(columns(state.parameters)[:-1])}"
+        yield f"b = {_array(np.asarray(columns(state.parameters)[-1]))}"
+    names = {"momentum": ["v"], "adam": ["m", "v"]}.get(settings.optimizer, [])
+    if names and state.optimizer_state is None:
+        yield " = ".join([*names, "t", "0"] if len(names) > 1 else [*names, "0"])
+    elif names and is_new and state.optimizer_state:
+        for name, values in zip(names, state.optimizer_state.averages, strict=True):
+            yield f"{name} = {_array(columns(values))}"
+    if not settings.is_second_order:
+        yield f"rate = {float(settings.learning_rate)!r}"
+    if settings.is_penalised or settings.is_second_order:
+        yield f"l1, l2 = {float(settings.l1)!r}, {float(settings.l2)!r}"
+    if settings.points_per_step:
+        arrays = "X, y, s" if has_row_weights(problem) else "X, y"
+        seed = int(settings.seed) if settings.shuffle else None
+        resumed = f", epoch={state.epoch}, taken={state.taken}" if previous else ""
+        size = int(settings.points_per_step)
+        yield f"batches = batches_of([{arrays}], size={size}, seed={seed}{resumed})"
+
+
+def _scaling(feature_map: FeatureMap) -> tuple[str, str]:
+    """Return the lines that describe the scaling, and those that convert the weights back."""
+    if not feature_map.active:
+        return "", ""
+    if _is_affine(feature_map):
+        features = [factors[0][0] for factors in feature_map.factors]
+        centre, scale = feature_map.centre[features], feature_map.scale[features]
+        before = f"CENTRE = {_array(centre)}\nSCALE = {_array(scale)}\n"
+        return before, "weights = weights / SCALE\nbias = bias - weights @ CENTRE\n"
+    before = "# DATA has the terms of the scaled features. This converts weights back.\n"
+    before += f"CONVERSION = {_array(feature_map.user_conversion)}\n"
+    after = "converted = np.column_stack([weights, bias]) @ CONVERSION\n"
+    return before, f"{after}weights, bias = converted[:, :-1], converted[:, -1]\n"
+
+
+def _check(run: TrainingRun, segments: list[Segment]) -> None:
+    if len(segments) > MAX_SEGMENTS:
+        raise LrvizError(
+            f"The points or settings changed {len(segments) - 1:,} times during this run, and a "
+            f"script can repeat {MAX_SEGMENTS - 1} changes. Press Reset, and train again."
+        )
+    copies = 1 + sum(not segment.edit.is_empty for segment in segments[1:])
+    if copies * run.problem.objective.inputs.size > MAX_NUMBERS:
+        raise LrvizError(f"A script can hold {MAX_NUMBERS:,} numbers, and this data has more.")
+
+
+def training_script(run: TrainingRun) -> bytes:
+    """Return a script that repeats the run up to its cursor."""
+    segments = run.segments[: run.problem.index + 1]
+    _check(run, segments)
+    before, after = _scaling(run.feature_map)
+    parts = [f"{_HEAD}TERMS = {run.model.term_names!r}\n{before}"]
+    ends = [*(segment.start.step for segment in segments[1:]), run.state.step]
+    previous, defined = None, set[str]()
+    for segment, end in zip(segments, ends, strict=True):
+        problem, _ = run.recall(segment.start.step)
+        if not has_loop_code(problem):
+            raise LrvizError(f"There is no script for the optimizer {segment.settings.optimizer}.")
+        lines: list[str] = []
+        if previous:
+            lines.append(f"# The data or the settings changed at step {segment.start.step}.")
+        if previous is None or not segment.edit.is_empty or previous.slots != segment.slots:
+            lines += _data(problem)
+        helpers = list(_helpers(problem))
+        parts += [
+            "\n".join(lines) + "\n",
+            *(f"\n{each}\n" for each in helpers if each not in defined),
+        ]
+        body = indent("\n".join(map(str, loop_body(problem))), "    ")
+        setup = "\n".join([*_arrays(problem), *_start(problem, segment, previous)])
+        parts.append(f"{setup}\n\nfor step in range({end - segment.start.step}):\n{body}\n")
+        previous, defined = segment, set(helpers)
+    parts.append(
+        f"weights, bias = np.atleast_2d(w.T), np.atleast_1d(b)\n{after}"
+        'print(json.dumps({"weights": weights.tolist(), "bias": bias.tolist()}))\n'
+    )
+    return "\n".join(parts).encode()

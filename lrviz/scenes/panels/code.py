@@ -1,0 +1,134 @@
+"""The code panel: the training loop in NumPy, with the values of the next step beside it."""
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.scenes.drawing.pixels import pixel_view
+from lrviz.scenes.drawing.primitives import Items, Label, Polygon, Scene, rectangle
+from lrviz.scenes.drawing.spans import Span, number, plain, shortened
+from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.text_grid import message_scene, waiting_scene
+from lrviz.scenes.text.widths import ems
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.analysis.step_breakdown import step_breakdown, step_points
+from lrviz.training.loop_code import Assignment, has_loop_code, loop_body
+from lrviz.training.step import next_batch
+
+SHOWN_ENTRIES = 2
+# In multiples of the text size.
+LETTER_WIDTH, VALUE_WIDTH, LINE_HEIGHT, LOOSE_LINE_HEIGHT = 0.61, 11.5, 1.4, 2.0
+
+
+def _entries(values: Floats, count: int) -> str:
+    """Format the start of an array that has `count` entries."""
+    shown = [
+        number(value) if np.isfinite(value) else "too large" for value in values[:SHOWN_ENTRIES]
+    ]
+    return f"[{', '.join(shown)}{', …' if count > SHOWN_ENTRIES else ''}]"
+
+
+def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment]) -> list[str]:
+    """Return the value that each line assigns, for one class, or "" where none is shown."""
+    problem, family, row = frame.problem, fit.model.family, frame.row_of(class_index)
+    points, batch = step_points(frame, fit), next_batch(frame.state, problem.size, frame.settings)
+    first, count = points[:SHOWN_ENTRIES], len(points)
+    z, y = (
+        fit.scores_of(first),
+        family.targets(frame.dataset.labels[first], len(frame.dataset.slots)),
+    )
+    p, update = family.activation(z), step_breakdown(frame, fit, int(first[0]), class_index)
+    slopes = family.losses[frame.settings.loss](z, y)[1][row]
+    weights = np.resize(problem.objective.points(batch)[2].shares(), len(first)) * count
+    loss = (
+        fit.loss
+        if batch is None
+        else problem.objective.value_and_gradient(fit.model.parameters, batch)[0]
+    )
+    terms = len(update.now) - 1
+    by_target = {
+        "z": _entries(z[row], count),
+        "p": _entries(p[row], count),
+        "loss": number(loss),
+        "dw": _entries(update.gradient[:-1], terms),
+        "db": _entries(update.gradient[-1:], 1)[1:-1],
+        "b": _entries(update.after[-1:], 1)[1:-1],
+    }
+    # Of the lines that assign to w, only the last gives the weights of the next step.
+    last = max(index for index, line in enumerate(lines) if line.target.startswith("w"))
+    values = []
+    for index, (target, expression) in enumerate(lines):
+        if target == "error":
+            errors = slopes * weights if expression.startswith("s") else slopes
+            values.append(_entries((p - y)[row] if expression == "p - y" else errors, count))
+        elif target.startswith("X"):
+            values.append(
+                f"point {frame.dataset.points.ids[first[0]] + 1:,}"
+                if count == 1
+                else f"{count:,} points"
+            )
+        else:
+            values.append(
+                _entries(update.after[:-1], terms) if index == last else by_target.get(target, "")
+            )
+    return values
+
+
+def _rows(frame: Frame, fit: Fit, class_index: int) -> list[tuple[str, str]]:
+    settings, lines = frame.settings, loop_body(frame.problem)
+    now = fit.model.parameters[frame.row_of(class_index)]
+    rows = [
+        ("# w before this step", _entries(now[:-1], len(now) - 1)),
+        ("# b before this step", number(now[-1])),
+    ]
+    if not settings.is_second_order:
+        rows.append((f"rate = {settings.learning_rate:g}", ""))
+    rows.append(("for step in range(steps):", f"{frame.step:,}"))
+    values = line_values(frame, fit, class_index, lines)
+    return rows + [(f"    {line}", value) for line, value in zip(lines, values, strict=True)]
+
+
+def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame = inputs.frame
+    if frame is None or frame.fit is None:
+        return waiting_scene("The values", width, height, theme)
+    if not has_loop_code(frame.problem):
+        return message_scene("There is no NumPy code for this optimizer.", width, height, theme)
+    index = frame.class_index(inputs.view_state.slot)
+    rows, notes = _rows(frame, frame.fit, index), []
+    if not frame.has_threshold:
+        notes.append(f"values for the class {shortened(frame.dataset.classes[index], 16)}")
+    if frame.feature_map.active and not inputs.is_plain:
+        notes.append("X is scaled")
+    code_width = LETTER_WIDTH * max(len(code) for code, _ in rows)
+    # A line with no value may run on under the column of values.
+    beside = max(LETTER_WIDTH * len(code) + max(ems(value), 4) for code, value in rows if value)
+    total_width = max(VALUE_WIDTH + 0.6 * code_width, beside + 1.5, code_width) + 1.5
+    line_count = len(rows) + (1 if notes else 0)
+    size = max(1, int(min(theme.px(20), width / total_width, height / line_count / LINE_HEIGHT)))
+    pitch, inset = min(LOOSE_LINE_HEIGHT * size, height / line_count), 0.75 * size
+    items: Items = {}
+    for place, (code, value) in enumerate(rows):
+        y = (place + 0.5) * pitch
+        if place % 2:
+            items[f"stripe {place}"] = Polygon(
+                rectangle(0, y - pitch / 2, width, pitch), mix(theme.card, theme.well, 0.5)
+            )
+        colour = theme.muted if code.startswith("#") else theme.text
+        items[f"code {place}"] = Label(((Span(code, "code"),),), (inset, y), size, colour, (0, 0.5))
+        if value:
+            items[f"value {place}"] = Label(
+                (plain(value),), (width - inset, y), size, theme.accent, (1, 0.5)
+            )
+    if notes:
+        at = width - inset, (len(rows) + 0.5) * pitch
+        items["note"] = Label(
+            (plain("; ".join(notes)),), at, size, theme.muted, (1, 0.5), max_width=width
+        )
+    return Scene(pixel_view(width, height), items)
+
+
+PANEL = PanelKind(
+    "Code", _scene, about="The training loop in NumPy, with the values of the next step."
+)
