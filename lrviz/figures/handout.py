@@ -16,7 +16,8 @@ from lrviz.scenes.drawing.primitives import Label, Primitive
 from lrviz.scenes.drawing.spans import bold, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.text.caption import Caption, caption_scene
+from lrviz.scenes.text.caption import Caption, Recap, caption_scene
+from lrviz.scenes.text.derivation import derivation_scene
 from lrviz.scenes.text.formulas import Lookup
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState
@@ -24,8 +25,8 @@ from lrviz.training.analysis.frame import Frame
 
 WIDTH, HEIGHT, MARGIN, GAP = 1123, 794, 48, 20
 TITLE_SIZE, TITLE_ROOM, FOOT_ROOM = 24, 44, 30
-# As fractions of the page's height.
-LONGEST_CAPTION, LONGEST_HINT = 0.36, 0.07
+LONGEST_CAPTION = 0.36 * HEIGHT
+PROMPT_SIZE, PROMPT_ROOM = 18, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +34,11 @@ class HandoutPage:
     """The content of one page of a lesson's handout."""
 
     title: str
+    recap: Recap | None
     caption: Caption
-    hint: str
+    # Plain text that says how to answer the question, such as its choices.
+    answer_prompt: str
+    derivation: tuple[str, ...]
     footer: str
     panels: tuple[str, ...]
     frame: Frame
@@ -64,7 +68,7 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     figure, width = blank_figure((WIDTH, HEIGHT), theme), WIDTH - 2 * MARGIN
     caption_theme = replace(theme, scale=1.1)
     caption = caption_scene(
-        page.caption, page.values, width, LONGEST_CAPTION * HEIGHT, caption_theme, TYPESETTER
+        page.caption, page.values, width, LONGEST_CAPTION, caption_theme, TYPESETTER, page.recap
     )
 
     def draw(items: Iterable[Primitive], top: float) -> None:
@@ -84,14 +88,19 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     draw([title], top - TITLE_ROOM)
     draw(caption.items.values(), top)
     draw([footer], bottom)
-    hint_theme = replace(theme, scale=0.9)
-    hint = caption_scene(
-        Caption(page.hint), page.values, width, LONGEST_HINT * HEIGHT, hint_theme, TYPESETTER
-    )
-    bottom -= FOOT_ROOM / 2 + hint.view.height
-    draw(hint.items.values(), bottom)
+    top += caption.view.height
+    bottom -= FOOT_ROOM / 2
+    if page.answer_prompt:
+        words, at = (plain(page.answer_prompt),), (GAP / 2, PROMPT_ROOM / 2)
+        draw([Label(words, at, PROMPT_SIZE, theme.text, (0, 0.4), max_width=width - GAP)], top)
+        top += PROMPT_ROOM
+    top += GAP
+    if page.derivation:
+        size = width, bottom - top
+        scene = derivation_scene(page.derivation, page.values, size, caption_theme, TYPESETTER)
+        draw(scene.items.values(), top)
+        return figure
 
-    top += caption.view.height + GAP
     theme = replace(theme, scale=1.0 if len(page.panels) <= 2 else 0.8)
     boxes = _boxes(len(page.panels), Box(MARGIN, top, width, bottom - top - GAP / 2))
     for index, (name, box) in enumerate(zip(page.panels, boxes, strict=True)):

@@ -24,6 +24,11 @@ NAMES = (
     "fine-print",
     "one-vs-rest",
     "softmax",
+    "many-features",
+    "odds-ratios",
+    "overfitting",
+    "rare-class",
+    "neural-networks",
 )
 _NUMBERED = {str(number): name for number, name in enumerate(NAMES, 1)}
 

@@ -11,7 +11,7 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.labels import label_key
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.io.documents.reader import document_from
-from lrviz.io.json_files import count, member, names, numbers, require
+from lrviz.io.json_files import count, counts, member, names, numbers, require
 from lrviz.io.samples import SAMPLES, GeneratedSample
 from lrviz.lessons.lesson import choose_from
 from lrviz.scenes.drawing.spans import shortened
@@ -53,6 +53,11 @@ def _points(workspace: Workspace, block: object) -> None:
         numbers(by_class, name, shape if by_class[name] else (0,)).reshape(-1, len(features))
         for name in by_class
     ]
+    if "repeat" in _object(block):
+        repeats = [counts(member(block, "repeat", dict), name, LARGEST_SAMPLE) for name in by_class]
+        require([*map(len, repeats)] == [*map(len, parts)], "repeat")
+        require(sum(each.sum() for each in repeats) <= LARGEST_SAMPLE, "repeat")
+        parts = [part.repeat(times, axis=0) for part, times in zip(parts, repeats, strict=True)]
     labels = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     dataset = LabelledData.of(np.vstack(parts), labels, classes, features)
     workspace.load(LoadRequest(dataset, Source("")))

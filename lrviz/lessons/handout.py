@@ -1,4 +1,4 @@
-"""A lesson as a PDF. Each page is printed separately, so no answer is beside its question."""
+"""A lesson as a PDF. The answer to a question is printed on the next page."""
 
 from typing import TYPE_CHECKING
 
@@ -7,18 +7,22 @@ from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.scenes.drawing.theme import LIGHT, Theme
+from lrviz.scenes.text.caption import Recap
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def _figure(prepared_page: PreparedPage, footer: str, theme: Theme) -> "Figure":
+def _figure(
+    prepared_page: PreparedPage, footer: str, theme: Theme, recap: Recap | None = None
+) -> "Figure":
     from lrviz.figures.handout import HandoutPage, handout_figure  # Loads matplotlib.
 
     page = prepared_page.page
     # The scrolling "shares" table cannot be printed, so the step panel replaces it.
     panels = tuple(dict.fromkeys("step" if name == "shares" else name for name in page.panels))
-    texts = page.title, page.caption, page.hint, footer
+    prompt = page.answer.printed_prompt if page.answer else ""
+    texts = page.title, recap, page.caption, prompt, page.derivation, footer
     state = prepared_page.frame, prepared_page.view_state, prepared_page.values
     return handout_figure(HandoutPage(*texts, panels, *state), theme)
 
@@ -42,8 +46,9 @@ def write_handout(
 
     known_suffix(path, [".pdf"])
     title, pages = numbered_title(prepared_lesson.lesson), prepared_lesson.prepared_pages
+    recaps = [prepared_lesson.recap(index) for index in range(len(pages))]
     figures = (
-        _figure(page, f"{title}   ·   {number} of {len(pages)}", theme)
+        _figure(page, f"{title}   ·   {number} of {len(pages)}", theme, recaps[number - 1])
         for number, page in enumerate(with_progress(pages, progress), 1)
     )
     with drawing():

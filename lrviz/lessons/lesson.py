@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from difflib import get_close_matches
 from typing import Any
 
@@ -11,14 +11,16 @@ from lrviz.core.errors import LrvizError, error_prefix
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import PathLike, known_suffix, read_file, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, require
+from lrviz.lessons.answers import Answer, ChoiceAnswer, check_choices, parse_answer
 from lrviz.scenes import panels as scenes
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.text.caption import Caption
 
-LESSON = Format("lrviz-lesson", 1, "an lrviz lesson")
+LESSON = Format("lrviz-lesson", 2, "an lrviz lesson")
 SUFFIX = FileKind.LESSON.suffix
 PANELS = (*scenes.PANELS, "shares")
 MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
+MAX_DERIVATION_LINES = 8
 # The maximum length of each field, in characters.
 MAX_LENGTHS = {
     "title": 100,
@@ -27,8 +29,10 @@ MAX_LENGTHS = {
     "question": 300,
     "hint": 300,
     "formulas": 400,
+    "derivation": 600,
 }
 PAGE_KEYS = ("title", "text", "question", "formulas", "hint", "panels", "do")
+VERSION_2_KEYS = ("answer", "derivation")
 OTHER_NAMES = {"caption": "text", "commands": "do", "actions": "do", "predict": "question"}
 # JSON reads the start of \times, \rho and \nabla as a control character.
 _LOST_BACKSLASH = re.compile(r"[\t\r][a-z]|\n(abla|eq?|u|ot)\b")
@@ -40,6 +44,7 @@ class Page:
     """One page of a lesson.
 
     `commands` continue from where the previous page ended. `hint` suggests something to try.
+    A `derivation` is shown in place of the panels. `answer` is what the question takes.
     """
 
     title: str
@@ -47,6 +52,8 @@ class Page:
     hint: str
     panels: tuple[str, ...]
     commands: tuple[Mapping[str, Any], ...]
+    derivation: tuple[str, ...] = ()
+    answer: Answer | None = None
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,7 @@ def _check_text(text: str, field: str) -> None:
         raise LrvizError(
             f"It has {len(text):,} characters, and the limit is {MAX_LENGTHS[field]:,}."
         )
-    formulas = [text] if field == "formulas" else re.findall(r"\$([^$]*)\$", text)
+    formulas = [text] if field in ("formulas", "derivation") else re.findall(r"\$([^$]*)\$", text)
     if re.search(r"[\b\f]", text) or any(map(_LOST_BACKSLASH.search, formulas)):
         raise LrvizError(BACKSLASHES)
 
@@ -98,12 +105,24 @@ def _check_text(text: str, field: str) -> None:
 def check_words(page: Page, index: int) -> None:
     """Check the page's text. Parsing does not, so that a draft that fails can still be opened."""
     texts = {"title": page.title, "hint": page.hint, **vars(page.caption)}
-    with naming_errors(index, "formulas"):
-        if len(formulas := texts.pop("formulas")) > MAX_FORMULAS:
-            raise LrvizError(f"There are {len(formulas)}, and the limit is {MAX_FORMULAS}.")
-    for field, text in (*texts.items(), *(("formulas", each) for each in formulas)):
+    lists = {
+        "formulas": (texts.pop("formulas"), MAX_FORMULAS),
+        "derivation": (page.derivation, MAX_DERIVATION_LINES),
+    }
+    for field, (lines, maximum) in lists.items():
+        with naming_errors(index, field):
+            if len(lines) > maximum:
+                raise LrvizError(f"There are {len(lines)}, and the limit is {maximum}.")
+            for line in lines:
+                _check_text(line, field)
+    for field, text in texts.items():
         with naming_errors(index, field):
             _check_text(text, field)
+    with naming_errors(index, "answer"):
+        if page.answer and not page.caption.question:
+            raise LrvizError("The page has no question.")
+        if isinstance(page.answer, ChoiceAnswer):
+            check_choices(page.answer)
 
 
 def _text(block: dict[str, Any], field: str, page: int | None) -> str:
@@ -120,15 +139,24 @@ def _items(block: dict[str, Any], field: str, maximum: int, default: list[Any]) 
     return items
 
 
-def _page(block: object, index: int) -> Page:
+def _page(block: object, index: int, version: int) -> Page:
     if not isinstance(block, dict):
         raise LrvizError(f"Page {index + 1} must be an object in braces.")
-    for key in block.keys() - set(PAGE_KEYS):
-        for near in get_close_matches(key[:40].lower(), [*PAGE_KEYS, *OTHER_NAMES], 1, 0.75):
+    keys: tuple[str, ...] = PAGE_KEYS
+    if version == 1:  # Version 1 ignores unknown keys, so a file may use these for its own notes.
+        block = {key: value for key, value in block.items() if key not in VERSION_2_KEYS}
+    else:
+        keys += VERSION_2_KEYS
+    for key in block.keys() - set(keys):
+        for near in get_close_matches(key[:40].lower(), [*keys, *OTHER_NAMES], 1, 0.75):
             meant = OTHER_NAMES.get(near, near)
             raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant}"?')
     with naming_errors(index, "formulas"):
         formulas = [_as_text(each) for each in _items(block, "formulas", MAX_COMMANDS, [])]
+    with naming_errors(index, "derivation"):
+        lines = tuple(map(_as_text, _items(block, "derivation", MAX_COMMANDS, [])))
+    with naming_errors(index, "answer"):
+        answer = parse_answer(block["answer"]) if "answer" in block else None
     with naming_errors(index, "panels"):
         panels = _items(block, "panels", MAX_PANELS, ["data"])
         for panel in panels:
@@ -141,7 +169,7 @@ def _page(block: object, index: int) -> Page:
         _text(block, field, index) for field in ("title", "text", "question", "hint")
     )
     caption = Caption(text, question, tuple(formulas))
-    return Page(title, caption, hint, tuple(dict.fromkeys(panels)), tuple(commands))
+    return Page(title, caption, hint, tuple(dict.fromkeys(panels)), tuple(commands), lines, answer)
 
 
 def parse_lesson(content: bytes, path: PathLike) -> Lesson:
@@ -157,7 +185,8 @@ def parse_lesson(content: bytes, path: PathLike) -> Lesson:
                 shortened(_text(whole, field, None), MAX_LENGTHS[field])
                 for field in ("title", "summary")
             )
-            return Lesson(title, summary, tuple(_page(page, i) for i, page in enumerate(pages)))
+            parsed = (_page(page, index, whole["version"]) for index, page in enumerate(pages))
+            return Lesson(title, summary, tuple(parsed))
 
     try:
         return LESSON.parse(content, path, read)
@@ -181,11 +210,14 @@ def save_lesson(lesson: Lesson, path: PathLike) -> None:
         {
             "title": page.title,
             **vars(page.caption),
+            **({"answer": asdict(page.answer)} if page.answer else {}),
+            **({"derivation": page.derivation} if page.derivation else {}),
             "hint": page.hint,
             "panels": page.panels,
             "do": list(page.commands),
         }
         for page in lesson.pages
     ]
-    whole = {**LESSON.header(), "title": lesson.title, "summary": lesson.summary, "pages": pages}
+    header = LESSON.header(2 if any(page.answer or page.derivation for page in lesson.pages) else 1)
+    whole = {**header, "title": lesson.title, "summary": lesson.summary, "pages": pages}
     write_file(path, "".join(encode(whole)).encode() + b"\n")

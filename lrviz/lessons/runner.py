@@ -12,12 +12,14 @@ from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.json_files import require
+from lrviz.lessons.answers import ClickAnswer, Response
 from lrviz.lessons.commands import COMMANDS
 from lrviz.lessons.lesson import Lesson, Page, check_words, choose_from, naming_errors
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.panels.landscape import shown_pair
-from lrviz.scenes.text.caption import pieces
-from lrviz.scenes.text.formulas import typeset
+from lrviz.scenes.text.caption import Recap, pieces
+from lrviz.scenes.text.derivation import TypesetLine
+from lrviz.scenes.text.formulas import LIVE, live_values, typeset
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.loss_surface import extent_for
@@ -95,6 +97,17 @@ class PreparedLesson:
     lesson: Lesson
     prepared_pages: tuple[PreparedPage, ...]
     path: Path | None = None
+
+    def recap(self, index: int, response: Response | None = None) -> Recap | None:
+        """Return the question that page `index` answers, with the result of `response`."""
+        asking = self.prepared_pages[index - 1]
+        if index == 0 or asking.page.answer is None:
+            return None
+        # The question keeps the numbers that it was asked with.
+        question = asking.page.caption.question
+        numbers = iter(live_values(question, asking.values))
+        result = asking.page.answer.result(response, self.prepared_pages[index].values)
+        return Recap(LIVE.sub(lambda _: next(numbers), question), result)
 
 
 class _LessonRunner:
@@ -190,6 +203,25 @@ def _check_caption(prepared_page: PreparedPage, index: int) -> None:
         with naming_errors(index, "formulas"):
             for source in caption.formulas:
                 typeset(source, values)
+        with naming_errors(index, "derivation"):
+            for source in prepared_page.page.derivation:
+                TypesetLine.of(source, values)
+
+
+def _check_answer(prepared_lesson: PreparedLesson, index: int) -> None:
+    asking, *rest = prepared_lesson.prepared_pages[index:]
+    if asking.page.answer is None:
+        return
+    with naming_errors(index, "answer"):
+        if not rest:
+            raise LrvizError("Add a page after this one, to explain the answer.")
+        if isinstance(asking.page.answer, ClickAnswer):
+            if "data" not in asking.page.panels or asking.page.derivation:
+                raise LrvizError("A click needs the data panel on this page.")
+            if rest[0].values.probability_at((0,) * asking.frame.dataset.feature_count) is None:
+                raise LrvizError("A click needs a model of the same features on the next page.")
+        if recap := prepared_lesson.recap(index + 1):
+            list(pieces(recap.question, rest[0].values))
 
 
 def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> PreparedPage:
@@ -205,4 +237,7 @@ def prepare_lesson(lesson: Lesson, progress: Progress = no_progress) -> Prepared
         runner.fraction_done = index / len(lesson.pages)
         prepared_pages.append(runner.play(page, index))
         _check_caption(prepared_pages[-1], index)
-    return PreparedLesson(lesson, tuple(prepared_pages))
+    prepared_lesson = PreparedLesson(lesson, tuple(prepared_pages))
+    for index in range(len(prepared_pages)):
+        _check_answer(prepared_lesson, index)
+    return prepared_lesson

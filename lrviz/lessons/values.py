@@ -23,7 +23,9 @@ from lrviz.scenes.drawing.spans import (
     shortened,
     with_power_of_ten,
 )
+from lrviz.scenes.panels.metrics.results import Results
 from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.assessment import assessment_of
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import StepBreakdown, largest_error, step_breakdown
@@ -80,6 +82,11 @@ class _RunValues:
     @property
     def log_likelihood(self) -> float:
         return -self.fit.log_loss * self.frame.problem.size
+
+    @cached_property
+    def results(self) -> Results:
+        assessment = assessment_of(self.fit.model, self.frame.problem)
+        return Results(self.frame, assessment, self.index, self.fit.cut, is_plain=False)
 
     def probability(self, class_index: int) -> float:
         family = self.fit.model.family
@@ -146,6 +153,23 @@ def _accuracy(run: _RunValues) -> float:
     return 100 * (1 - run.fit.error_counts.training / run.frame.problem.size)
 
 
+def _percentage(metric: str, run: _RunValues) -> float:
+    part, whole = run.results.fractions[metric]
+    return 100 * part / whole
+
+
+def _test_accuracy(run: _RunValues) -> float:
+    if not run.results.assessment.is_held_out:
+        raise _Unavailable
+    return _percentage("accuracy", run)
+
+
+def _roc_area(run: _RunValues) -> float:
+    if (ranking := run.results.assessment.ranking(run.index)) is None:
+        raise _Unavailable
+    return ranking.roc_area
+
+
 def _true_class_probability(run: _RunValues) -> float:
     return run.probability(run.frame.dataset.labels[run.point])
 
@@ -154,6 +178,7 @@ def _slope(run: _RunValues) -> float:
     return sigmoid(np.array([run.breakdown.log_odds, -run.breakdown.log_odds])).prod()
 
 
+_one_decimal = partial(formula_number, decimals=1)
 OF_THE_RUN = {
     "step": Value("Step", lambda run: run.frame.step, _count),
     "epoch": Value("Epoch", lambda run: run.frame.epoch, partial(formula_number, decimals=2)),
@@ -167,12 +192,23 @@ OF_THE_RUN = {
     "log_loss": Value("Log loss", lambda run: run.fit.log_loss),
     "likelihood": Value("Likelihood", lambda run: math.exp(run.log_likelihood), _maybe_small),
     "log_likelihood": Value("Its logarithm", lambda run: run.log_likelihood),
-    "accuracy": Value("Accuracy, in per cent", _accuracy, partial(formula_number, decimals=1)),
+    "accuracy": Value("Accuracy, in per cent", _accuracy, _one_decimal),
+    "test_accuracy": Value("Accuracy on held-out points", _test_accuracy, _one_decimal),
+    "precision": Value("Precision, in per cent", partial(_percentage, "precision"), _one_decimal),
+    "recall": Value("Recall, in per cent", partial(_percentage, "recall"), _one_decimal),
+    "auc": Value("Area under the ROC curve", _roc_area),
     "wrong": Value("Misclassified points", lambda run: sum(run.fit.error_counts), _count),
 }
 OF_THE_WEIGHTS = {
     **_for_each_parameter("{}", "{}", lambda run: run.weights),
     "norm": Value("Length of w", lambda run: math.hypot(*run.weights[:-1])),
+    "odds_ratio1": Value("e to the power w₁", lambda run: math.exp(run.weights[0])),
+    "odds_ratio2": Value("e to the power w₂", lambda run: math.exp(run.weights[:-1][1])),
+    "nonzero": Value(
+        "Weights that are not 0",
+        lambda run: (run.fit.model.parameters[:, :-1] != 0).sum(),
+        _count,
+    ),
     **_for_each_parameter("grad_{}", "Gradient for {}", lambda run: run.update.gradient.tolist()),
     **_for_each_parameter("next_{}", "Next {}", lambda run: run.update.after.tolist()),
     "line_slope": Value(
@@ -238,6 +274,15 @@ class LiveValues:
         except (_Unavailable, IndexError, OverflowError, ZeroDivisionError):
             return None
         return found if math.isfinite(found) else None
+
+    def probability_at(self, features: tuple[float, ...]) -> float | None:
+        """Return ŷ for the chosen class, or None if the model has other features or no fit."""
+        run = self._runs[0]
+        if run.frame.fit is None or len(features) != run.frame.dataset.feature_count:
+            return None
+        model = run.fit.model
+        scores = model.scores(np.array([features]))
+        return float(model.family.activation(scores)[run.frame.row_of(run.index), 0])
 
     def __call__(self, name: str, decimals: int | None) -> str:
         found = self.number(name)

@@ -145,6 +145,8 @@ class MainWindow(QMainWindow):
             self.controller, self.autosaver, timers, self.error_reporter, actions
         )
         self.lesson_card = LessonCard(self.controller, self.lesson_player, actions)
+        self.lesson_card.fills_window.connect(self._hide_plots)
+        self.data_panel.position_chosen.connect(self.lesson_player.respond_at)
         self.content = self._build_content()
         self.setCentralWidget(self.content)
         side = [panel for panel in self.panels.values() if panel is not self.data_panel]
@@ -176,6 +178,10 @@ class MainWindow(QMainWindow):
         spatial = ("surface", "loss-surface") if is_turning else ()
         name = next((each for each in (*spatial, "images") if each in shown), "data")
         self._pacer.set_primary(self.panels[name])
+
+    def _hide_plots(self, is_hidden: bool) -> None:
+        self.panel_layout.setHidden(is_hidden)
+        self.timeline.setHidden(is_hidden)
 
     def _is_presenting_lesson(self) -> bool:
         player = self.lesson_player

@@ -41,6 +41,9 @@ class Interaction:
     shows_predict_panel: bool = False
     # The mouse's position in the panel of weight images, in pixels.
     image_pointer: tuple[float, float] | None = None
+    # Whether a click in the data panel answers a lesson's question, and where that answer is.
+    asks_for_position: bool = False
+    answer_position: tuple[float, float] | None = None
 
 
 @cache_latest

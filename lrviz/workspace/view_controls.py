@@ -129,7 +129,7 @@ class ViewControls(PlayerConnection):
         self.interaction = replace(self.interaction, **changes)
 
     def choose_tool(self, tool: Tool) -> None:
-        self.interact(tool=tool)
+        self.interact(tool=tool, asks_for_position=False)
         self.notice = None
 
     def select(self, point_id: int | None) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit, logsumexp
 from scipy.special import softmax as normalised
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import PolynomialFeatures
 
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.scenes.drawing.spans import as_string
@@ -18,11 +19,15 @@ from lrviz.scenes.panels.kind import PanelInput
 ZS = np.linspace(-12, 12, 241)
 # Used in place of a check, for a whole sentence that no number can show, such as a definition.
 PROSE = object()
+lesson_called = cache(open_lesson)
 
 
 @cache
 def pages_of(name):
-    return [ShownPage(prepared_page) for prepared_page in open_lesson(name).prepared_pages]
+    """Return the pages that have panels. test_derivations.py checks the others."""
+    return [
+        ShownPage(each) for each in lesson_called(name).prepared_pages if not each.page.derivation
+    ]
 
 
 def near(value, expected, within=1e-9):
@@ -54,7 +59,11 @@ class _Page:
         self.frame, self.view_state = frame, view_state
         self.X, self.y = frame.dataset.X, frame.dataset.labels
         self.settings, self.step = frame.settings, frame.step
-        self.inputs = np.column_stack([self.X, np.ones(len(self.X))])
+        terms = PolynomialFeatures(self.settings.degree, include_bias=False).fit_transform(self.X)
+        self.inputs = np.column_stack([terms, np.ones(len(self.X))])
+        self.is_held_out = np.zeros(len(self.X), bool)
+        if self.settings.holdout:
+            self.is_held_out[frame.problem.held_out] = True
         self.W = frame.fit.model.user_parameters
         self.w, self.b = self.W[0, :-1], self.W[0, -1]
         self.model = frame.fit.model.family.name

@@ -6,17 +6,20 @@ quotation to whether lrviz's numbers support it, or a whole sentence to PROSE.
 
 import ast
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from scipy.special import expit, logit
+from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
+from lrviz.lessons.answers import NumberAnswer
 from lrviz.lessons.catalogue import NAMES, built_in
 from lrviz.scenes.text.formulas import LIVE, live_values
-from tests.lessons.claims import loss, model, training
+from tests.lessons.claims import loss, model, practice, training
 from tests.lessons.oracle import PROSE, near, pages_of, softplus
 
-CLAIMS = vars(model) | vars(loss) | vars(training)
+CLAIMS = vars(model) | vars(loss) | vars(training) | vars(practice)
 every_lesson = pytest.mark.parametrize("name", NAMES)
 
 
@@ -46,9 +49,11 @@ def test_every_sentence_and_every_symbolic_formula_is_checked_or_marked_as_prose
 def test_the_arrays_that_claims_use_match_a_hand_calculation(name):
     for page in pages_of(name):
         hand = page.hand
-        assert near(page.Z, hand.Z)
+        assert np.allclose(page.Z, hand.Z, rtol=1e-9, atol=1e-9)
         assert near(page.P, hand.P)
         assert (page.predicted == hand.predicted).all()
+        if name in NAMES[12:16]:  # Their claims use scikit-learn and statsmodels instead.
+            continue
         assert near(page.losses().sum(axis=1), hand.losses().sum(axis=1))
         assert near(page.loss(), hand.loss())
         assert near(page.gradient(), hand.gradient(), 1e-6)
@@ -60,8 +65,10 @@ def by_hand(shown, name):
     page = shown.hand
     row = 0 if page.model == "binary" else page.frame.dataset.slots.index(page.view_state.slot)
     i, settings, W = page.point, page.settings, page.W[row]
-    normalised = page.P / page.P.sum(axis=1, keepdims=True)
-    true = np.where(page.y, page.p, 1 - page.p) if page.model == "binary" else normalised[page.Y]
+    if page.model == "binary":
+        true = np.where(page.y, page.p, 1 - page.p)
+    else:
+        true = (page.P / page.P.sum(axis=1, keepdims=True))[page.Y]
     used = np.arange(len(page.y)) if page.frame.fit.batch is None else page.frame.fit.batch
 
     def slopes():
@@ -89,7 +96,15 @@ def by_hand(shown, name):
         "log_loss": lambda: -np.log(true).mean(),
         "likelihood": true.prod,
         "log_likelihood": lambda: np.log(true).sum(),
-        "accuracy": lambda: 100 - 100 * page.wrong.mean(),
+        "accuracy": lambda: 100 - 100 * page.wrong[~page.is_held_out].mean(),
+        "test_accuracy": lambda: 100 - 100 * page.wrong[page.is_held_out].mean(),
+        "precision": lambda: 100 * precision_score(page.y, page.predicted),
+        "recall": lambda: 100 * recall_score(page.y, page.predicted),
+        "auc": lambda: roc_auc_score(page.y, page.z),
+        "wrong": page.wrong.sum,
+        "nonzero": lambda: np.count_nonzero(page.frame.state.parameters[:, :-1]),
+        "odds_ratio1": lambda: np.exp(W[0]),
+        "odds_ratio2": lambda: np.exp(W[1]),
         "w1": lambda: W[0],
         "w2": lambda: W[1],
         "b": lambda: W[-1],
@@ -124,6 +139,13 @@ def test_every_live_value_matches_a_hand_calculation(name):
         caption = page.prepared_page.page.caption
         for value, _ in LIVE.findall(" ".join([caption.text, caption.question, *caption.formulas])):
             assert page[value] == pytest.approx(by_hand(page, value), rel=1e-7, abs=1e-12), value
+
+
+@every_lesson
+def test_every_answer_that_is_a_number_matches_a_hand_calculation(name):
+    for asking, page in pairwise(pages_of(name)):
+        if isinstance(answer := asking.prepared_page.page.answer, NumberAnswer):
+            assert page[answer.value] == pytest.approx(by_hand(page, answer.value), abs=1e-9)
 
 
 AS_PYTHON = {
@@ -168,8 +190,8 @@ def test_the_arithmetic_in_formulas_is_right_for_the_digits_shown():
 @every_lesson
 def test_a_lesson_has_the_expected_structure(name):
     pages = built_in(name).pages
-    assert 4 <= len(pages) <= 8
-    assert all(page.title and page.caption.text and page.caption.formulas for page in pages)
-    assert all(page.commands for page in pages)
+    assert 4 <= len(pages) <= 9
+    assert all(page.title and page.caption.text for page in pages)
+    assert all(page.derivation or (page.caption.formulas and page.commands) for page in pages)
     assert any(page.caption.question for page in pages)
-    assert not pages[-1].caption.question, "no page is left to answer it"
+    assert all(bool(page.caption.question) == bool(page.answer) for page in pages)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -95,8 +96,8 @@ def test_a_fault_is_named_by_page_and_field(tmp_path, page, field, cause):
 
 
 def test_a_newer_version_is_refused_by_name_and_strange_keys_are_ignored(tmp_path):
-    with pytest.raises(LrvizError, match="version 2 of lrviz-lesson"):
-        open_lesson(written(tmp_path, FIRST, version=2))
+    with pytest.raises(LrvizError, match="version 3 of lrviz-lesson"):
+        open_lesson(written(tmp_path, FIRST, version=3))
     assert open_lesson(written(tmp_path, FIRST | {"author": "me"}, licence="CC0")).prepared_pages
 
 
@@ -120,10 +121,12 @@ def locations(value):
         yield from locations(value[key])
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @given(st.data(), JSON)
-def test_any_value_anywhere_opens_or_gives_an_error_message(data, value):
-    whole = json.loads(FIXTURE.read_bytes())
-    del whole["pages"][3]
+def test_any_value_anywhere_opens_or_gives_an_error_message(version, data, value):
+    whole = json.loads((FIXTURES / f"lesson-v{version}.lrlesson").read_bytes())
+    if version == 1:
+        del whole["pages"][3]
     found = list(locations(whole))
     holder, key = found[data.draw(st.integers(0, len(found) - 1))]
     holder[key] = value
@@ -149,7 +152,7 @@ def test_every_live_value_is_a_number_or_a_question_mark_on_any_page(tmp_path):
 @pytest.mark.parametrize("name", ["descent", "mse"])
 def test_self_contained_pages_play_the_same_in_any_order(tmp_path, name):
     shown = open_lesson(name).prepared_pages
-    pages = tuple(map(self_contained, reversed(shown)))
+    pages = tuple(replace(self_contained(each), answer=None) for each in reversed(shown))
     save_lesson(Lesson("Backwards", "", pages), tmp_path / "b.lrlesson")
     for copy, own in zip(
         open_lesson(tmp_path / "b.lrlesson").prepared_pages, shown[::-1], strict=True
@@ -164,7 +167,7 @@ def test_the_list_of_lessons_needs_no_qt():
     code += "assert not {'PySide6', 'matplotlib', 'ziamath'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert [line.split()[0] for line in done.stdout.splitlines()] == list(NAMES)
-    assert len(NAMES) == 12
+    assert len(NAMES) == 17
 
 
 def test_a_handout_prints_each_page_separately_with_its_words_as_text(tmp_path):

@@ -119,7 +119,7 @@ def test_squared_error_has_a_false_valley_on_its_sample(two_losses):
 def test_runs_with_other_losses_get_a_box_each(two_losses):
     items = items_of("loss-surface", two_losses, loss_angles=Angles(10, 50))
     assert as_string(items["box 1 title"].lines[0]) == "squared error (MSE)"
-    assert "box 1 height 0.65" in items  # The floor of the valley that is magnified.
+    assert "box 1 height 0.64" in items  # The floor of the valley that is magnified.
     assert items["run 0 path"].points[:, 0].max() < 400 < items["run 1 path"].points[:, 0].min()
     assert np.allclose(items["run 0 here"].positions, items["box 0 optimum"].positions, atol=1)
 

@@ -74,9 +74,9 @@ def test_saturated_scores_give_no_infinity():
 
 
 def test_small_factors_keep_enough_digits_to_be_multiplied():
-    # The point (1, 0) has y = 0 and z = 5.6, so 271.4264 × 0.003671 = 0.9964 by hand.
+    # The point (1, 0) has y = 0 and z = 5.6, so 271.43 × 0.003671 = 0.9964 by hand.
     shown = texts(trained_frame(six(), steps=0, init=(5.6, 0.0, 0.0)), 5)
-    assert shown["chain 4"].endswith("= 271.4264 × 0.003671 × 𝑥𝑗")
+    assert shown["chain 4"].endswith("= 271.43 × 0.003671 × 𝑥𝑗")
     assert shown["chain 5"].endswith("= 0.9963 × 𝑥𝑗")
 
 

@@ -30,6 +30,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     user.choose("enlarge step")
     editor, second, view_state = add_page(user, "After <b>"), user.frame, user.workspace.view_state
     assert not editor.picture.image.isNull()
+    user.click(editor.form.parts.buttons[3])
     user.click(editor.form.replay, share=0.02)
     for name in ("loss", "sigmoid", "loss"):
         user.click(editor.form.panels[name], share=0.05)

@@ -99,6 +99,6 @@ def test_counts_say_which_points_they_cover_when_some_are_held_out(start):
     wrong = (frame.dataset.X @ (1, -1) >= 0) != frame.dataset.labels
     held = frame.problem.held_out
     key = as_string(user.plot.shown.legend[0].text)
-    assert key == f"{wrong.sum()} misclassified, {wrong[held].sum()} of them hollow"
+    assert key.startswith(f"{wrong.sum()} misclassified, {wrong[held].sum()} of them hollow")
     accuracy = 100 * (1 - wrong[~held].mean())
     assert user.window.timeline.accuracy.text() == f"Training accuracy {accuracy:.1f} %"

@@ -58,7 +58,7 @@ def test_a_large_view_takes_the_column_can_fill_the_window_and_goes_back(start):
     layout = user.window.panel_layout
     user.open_tab("roc")
     assert layout.shown == ("data", "roc")
-    user.press("Z")
+    user.click(layout.panels["roc"].enlarge_button)
     assert layout.shown == ("roc",)
     user.press("Esc")
     assert layout.shown == ("data", "roc")

@@ -50,6 +50,8 @@ def picture(user):
 def check_readable(user, minimum):
     window = user.window
     scenes = [window.panels[name].plot.shown for name in window.panel_layout.shown]
+    if window.panel_layout.isHidden():
+        scenes = [window.lesson_card.derivation.scene]
     for scene in (*scenes, window.lesson_card.words.scene):
         for label in (item for item in scene.items.values() if isinstance(item, Label)):
             for line in label.lines:
@@ -58,7 +60,9 @@ def check_readable(user, minimum):
     card = window.lesson_card
     assert TYPESETTER.width(card.title.shown, card.theme.px(20)) <= card.title.width()
     assert card.words.scene.view.height <= card.words.height()
-    assert all(window.panels[name].plot.area.height() > 200 for name in window.panel_layout.shown)
+    assert card.answer_bar.isHidden() or card.answer_bar.sizeHint().width() <= card.words.width()
+    plots = [window.panels[name].plot for name in window.panel_layout.shown]
+    assert all(plot.area.height() > 200 for plot in plots if plot.isVisible())
 
 
 @pytest.mark.parametrize(("size", "minimum"), [((1920, 1080), 24), ((1024, 768), 14)])
@@ -70,9 +74,9 @@ def test_a_clicker_plays_every_page_as_rehearsed_and_readably(start, name, size,
     for prepared_page in window.lesson_player.prepared_lesson.prepared_pages:
         come_to_rest(user)
         caption = prepared_page.page.caption
-        assert window.lesson_card.words.accessibleDescription() == caption.spoken(
-            prepared_page.values
-        )
+        words = window.lesson_card.words.accessibleDescription()
+        assert words.endswith(caption.spoken(prepared_page.values))
+        user.press(*["PgDown"] * len(prepared_page.page.derivation[1:]))
         for shown, prepared_lesson in zip(user.frame.runs, prepared_page.frame.runs, strict=True):
             assert shown.state.parameters.tolist() == prepared_lesson.state.parameters.tolist()
         assert window.panel_layout.shown == prepared_page.page.panels
@@ -100,10 +104,10 @@ def test_paging_back_restores_every_pixel_whatever_was_done_meanwhile(start, nam
 def test_live_values_follow_a_dragged_point(start):
     user = start("--lesson", "odds")
     card, before = user.window.lesson_card, picture(user)
-    assert "p = 0.7311" in card.words.accessibleDescription()
-    user.drag((5, 1), (6, 1), (7, 1))
+    assert "p = 0.2689" in card.words.accessibleDescription()
+    user.drag((4, 1), (5, 1), (6, 1))
     x = user.frame.dataset.X[7, 0]
-    assert f"p = {1 / (1 + np.exp(4 - x)):.4f}" in card.words.accessibleDescription()
+    assert f"p = {1 / (1 + np.exp(9 - 2 * x)):.4f}" in card.words.accessibleDescription()
     user.plot.left.emit()
     user.press("Ctrl+R")
     assert picture(user) == before

@@ -25,7 +25,8 @@ SMALLEST_TEXT = 7
 FORMULA_ENLARGEMENT = 1.25
 # A fraction of the width. Wider formulas go under the text.
 FORMULAS_SHARE = 0.5
-PROMPT = "Predict:"
+PROMPT, RECAP_PROMPT = "Predict:", "Question:"
+_BOLD = re.compile(r"\*\*(?=\S)([^*$\n]+)(?<=\S)\*\*")
 
 Piece = Span | Formula
 
@@ -47,13 +48,30 @@ class Caption:
         return LIVE.sub(lambda _: next(values), whole)
 
 
+class Recap(NamedTuple):
+    """The previous page's question, in a caption's format, and its result, as plain text."""
+
+    question: str
+    result: str
+
+
+def _word_pieces(text: str, style: Literal["plain", "bold"] = "plain") -> Iterator[Piece]:
+    for word in re.findall(r"\n|[^\S\n\u00a0]+|[\S\u00a0]+", text):
+        if word.isspace() and "\u00a0" not in word:
+            yield Span(word if word == "\n" else " ")
+        else:
+            yield plain(word)[0]._replace(style=style)
+
+
 def pieces(text: str, lookup: Lookup) -> Iterator[Piece]:
     """Split text into words, single spaces, line breaks and formulas."""
+    # Indentation is kept as spaces that do not break.
+    text = re.sub(r"(?m)^ +", lambda indent: "\u00a0" * len(indent[0]), text)
     start = 0
     for match in (*_MATHEMATICS.finditer(text), None):
         words = text[start : match.start() if match else None].replace("\\$", "$")
-        for word in re.findall(r"\n|[^\S\n\u00a0]+|[\S\u00a0]+", words):
-            yield Span(word if word == "\n" else " ") if word.isspace() else plain(word)[0]
+        for index, part in enumerate(_BOLD.split(words)):
+            yield from _word_pieces(part, "bold" if index % 2 else "plain")
         if match:
             yield typeset(match[1] or match[0], lookup, is_inline=True)
             start = match.end()
@@ -75,8 +93,8 @@ class _Block(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _CaptionLayout:
-    """A layout of captions at one text size. Positions are in pixels, with y downward."""
+class TextLayout:
+    """A layout of text at one text size. Positions are in pixels, with y downward."""
 
     typesetter: Typesetter
     theme: Theme
@@ -135,11 +153,11 @@ class _CaptionLayout:
             y += max([(1 - BASELINE) * line_height, *(em * each.descent for each in templates)])
         return _Block(marks, y - top)
 
-    def question(self, parts: list[Piece], top: float, room: float) -> _Block:
+    def question(self, prompt: str, parts: list[Piece], top: float, room: float) -> _Block:
         if not parts:
             return _Block([], 0)
-        pad, prompt = 0.25 * self.size, [Span(PROMPT, "bold"), Span(" ")]
-        words = self.paragraph([*prompt, *parts], 2 * pad, top + 2 * pad, room - 4 * pad)
+        pad, parts = 0.25 * self.size, [Span(prompt, "bold"), Span(" "), *parts]
+        words = self.paragraph(parts, 2 * pad, top + 2 * pad, room - 4 * pad)
         corners = rectangle(0, top + pad, room, words.height + 2 * pad)
         background = Polygon(corners, question_colour(self.theme))
         return _Block([background, *words.marks], words.height + 3 * pad)
@@ -154,7 +172,13 @@ class _CaptionLayout:
             y += size * (max(template.descent, 0.25) + 0.25)
         return _Block(marks, y - top)
 
-    def caption(self, caption: Caption, lookup: Lookup, width: float) -> _Block:
+    def recap(self, recap: Recap | None, lookup: Lookup, width: float) -> _Block:
+        if recap is None:
+            return _Block([], 0)
+        parts = [*pieces(recap.question, lookup), Span(" "), *_word_pieces(recap.result, "bold")]
+        return self.question(RECAP_PROMPT, parts, -0.25 * self.size, width)
+
+    def caption(self, caption: Caption, lookup: Lookup, width: float, top: float) -> _Block:
         formulas = [typeset(source, lookup) for source in caption.formulas]
         em, gap = FORMULA_ENLARGEMENT * self.size, 1.5 * self.size
         # The width is rounded up, so that the text does not move when a live value gains a sign.
@@ -162,12 +186,12 @@ class _CaptionLayout:
         is_beside = widest <= FORMULAS_SHARE * width + 3 * em
         widest = min(widest, FORMULAS_SHARE * width)
         room = width - widest - gap if is_beside else width
-        text = self.paragraph(list(pieces(caption.text, lookup)), 0, 0, room)
-        place = (room + gap, 0, widest) if is_beside else (2 * gap, text.height, width - 2 * gap)
-        display = self.formulas(formulas, *place)
-        top = text.height if is_beside else text.height + display.height
-        question = self.question(list(pieces(caption.question, lookup)), top, room)
-        height = max(top + question.height, display.height)
+        text = self.paragraph(list(pieces(caption.text, lookup)), 0, top, room)
+        below = 2 * gap, top + text.height, width - 2 * gap
+        display = self.formulas(formulas, *((room + gap, top, widest) if is_beside else below))
+        used = text.height if is_beside else text.height + display.height
+        question = self.question(PROMPT, list(pieces(caption.question, lookup)), top + used, room)
+        height = max(used + question.height, display.height)
         return _Block([*text.marks, *display.marks, *question.marks], height)
 
 
@@ -182,14 +206,25 @@ def caption_scene(
     maximum: float,
     theme: Theme,
     typesetter: Typesetter,
+    recap: Recap | None = None,
 ) -> Scene:
     """Return a scene as high as the caption, shrinking the text to fit a height of `maximum`."""
-    size = min(max(int(width / LINE_EMS), theme.px(TEXT_SIZES[0])), theme.px(TEXT_SIZES[1]))
+    size = text_size(width, theme)
     while True:
-        block = _CaptionLayout(typesetter, theme, size).caption(caption, lookup, width)
-        if block.height <= maximum or size <= SMALLEST_TEXT:
-            break
-        size = max(min(size - 1, int(size * (maximum / block.height) ** 0.4)), SMALLEST_TEXT)
-    height = max(block.height, 1)
-    items = {f"mark {index}": mark for index, mark in enumerate(block.marks)}
+        layout = TextLayout(typesetter, theme, size)
+        first = layout.recap(recap, lookup, width)
+        rest = layout.caption(caption, lookup, width, first.height)
+        height = first.height + rest.height
+        if height <= maximum or size <= SMALLEST_TEXT:
+            return scene_of([*first.marks, *rest.marks], width, max(height, 1))
+        size = max(min(size - 1, int(size * (maximum / height) ** 0.4)), SMALLEST_TEXT)
+
+
+def text_size(width: float, theme: Theme) -> int:
+    return min(max(int(width / LINE_EMS), theme.px(TEXT_SIZES[0])), theme.px(TEXT_SIZES[1]))
+
+
+def scene_of(marks: list[Primitive], width: float, height: float) -> Scene:
+    """Return a scene whose coordinates are pixels, with y downward."""
+    items = {f"mark {index}": mark for index, mark in enumerate(marks)}
     return Scene(Viewport(0, width, height, 0, width, height), items)

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
@@ -16,7 +17,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
-from lrviz.scenes.drawing.primitives import Glyphs, Outline
+from lrviz.scenes.drawing.primitives import Glyphs, Outline, rectangle
 from lrviz.scenes.drawing.spans import MINUS, shortened
 from lrviz.scenes.drawing.theme import Colour
 
@@ -26,6 +27,7 @@ Lookup = Callable[[str, int | None], str]
 # ziamath takes twice as long for each level of nesting.
 MAX_DEPTH = 12
 UNITS = 100
+STROKE_WIDTH = 0.05  # In ems.
 _BEZIER_STEPS = np.linspace(0, 1, 6)[1:, None]
 _AFTER_OPERATOR = re.compile(r"(?:[-+−×·]|\\times|\\cdot)\s*$")
 _TEX = str.maketrans({MINUS: "-", "×": r"\times ", ",": "{,}", "%": r"\%", " ": r"\,"})
@@ -45,11 +47,12 @@ class _Template:
     """A typeset formula with gaps for its live digits.
 
     Lengths are in ems from the left end of the baseline. `live` has the characters of the live
-    values that are not digits.
+    values that are not digits. `strokes` has the lines that strike out or enclose a term.
     """
 
     static: Outline
     live: Outline
+    strokes: Outline
     digits: tuple[_DigitPosition, ...]
     width: float
     ascent: float
@@ -57,9 +60,22 @@ class _Template:
 
 
 def _rings(element: Element) -> Iterator[Floats]:
-    if element.tag == "rect" and element.get("fill") != "none":
+    """Yield the polygons to fill. A stroke, as in \\cancel and \\boxed, becomes thin rectangles."""
+    for contour in _contours(element):
+        if "stroke-width" not in element.attrib:
+            yield contour
+            continue
+        for start, end in pairwise(contour):
+            along = (end - start) * STROKE_WIDTH / 2 / (np.hypot(*(end - start)) or 1)
+            across = along[::-1] * (-1, 1)
+            yield np.array([start + across, end + across, end - across, start - across])
+
+
+def _contours(element: Element) -> Iterator[Floats]:
+    if element.tag == "rect":
         x, y, width, height = (float(element.get(key, 0)) for key in ("x", "y", "width", "height"))
-        yield np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)]) / UNITS
+        corners = rectangle(x, y, width, height) / UNITS
+        yield np.vstack([corners, corners[:1]])
     for contour in element.get("d", "").split("M")[1:]:
         parts: list[Floats] = []
         for verb, numbers in re.findall(r"([LQ])([^A-Z]+)", "L" + contour):
@@ -121,7 +137,14 @@ def _template(source: str, values: tuple[str, ...], is_inline: bool) -> _Templat
     with _TYPESETTING:
         svg = _to_svg(LIVE.sub(lambda _: next(parts), source), is_inline)
     left, top, width, height = (float(each) / UNITS for each in svg.attrib["viewBox"].split())
-    marks = [(each.get("fill"), [ring - (left, 0) for ring in _rings(each)]) for each in svg.iter()]
+    marks: list[tuple[str | None, list[Floats]]] = []
+    strokes: list[Floats] = []
+    for each in svg.iter():
+        rings = [ring - (left, 0) for ring in _rings(each)]
+        if "stroke-width" in each.attrib:
+            strokes += rings
+        else:
+            marks.append((each.get("fill"), rings))
     static = [ring for colour, rings in marks if colour not in colours for ring in rings]
     live, digits = [], []
     for colour, value in zip(colours, values, strict=True):
@@ -134,7 +157,7 @@ def _template(source: str, values: tuple[str, ...], is_inline: bool) -> _Templat
                 digits.append(_position_of_zero(np.vstack(rings)))
             else:
                 live += rings
-    outlines = Outline(tuple(static)), Outline(tuple(live))
+    outlines = Outline(tuple(static)), Outline(tuple(live)), Outline(tuple(strokes))
     return _Template(*outlines, tuple(digits), width, -top, top + height)
 
 
@@ -161,7 +184,7 @@ class Formula:
     def glyphs(self, x: float, y: float, size: float, colour: Colour, live: Colour) -> list[Glyphs]:
         """Return the glyphs, with the left end of the baseline at the pixel (x, y)."""
         template = self.template
-        outlines = (template.static, colour), (template.live, live)
+        outlines = (template.static, colour), (template.live, live), (template.strokes, live)
         glyphs = [Glyphs(shape, (x, y), size, tint) for shape, tint in outlines if shape.rings]
         for digit, at in zip(self.digits, template.digits, strict=True):
             origin = x + size * at.left, y + size * at.baseline
@@ -179,14 +202,24 @@ def live_values(source: str, lookup: Lookup) -> list[str]:
     return values
 
 
+def _merge_signs(source: str, values: list[str]) -> tuple[str, list[str]]:
+    """Write "+ (−2)" as "− 2", unless a power applies to the brackets."""
+    characters, merged = list(source), list(values)
+    for index, match in enumerate(LIVE.finditer(source)):
+        before, after = source[: match.start()].rstrip(), source[match.end() :].lstrip()
+        if values[index].startswith("(") and before.endswith("+") and not after.startswith("^"):
+            characters[len(before) - 1], merged[index] = "-", values[index][2:-1]
+    return "".join(characters), merged
+
+
 def typeset(source: str, lookup: Lookup, is_inline: bool = False) -> Formula:
     source = re.sub(r"^\s*(\$+)(.+?)\1\s*$", r"\2", source)  # Enclosing $ signs are optional.
-    values = live_values(source, lookup)
+    signed, values = _merge_signs(source, live_values(source, lookup))
     try:
         if len(re.findall(r"(?<!\\)\{", source)) != len(re.findall(r"(?<!\\)\}", source)):
             raise LrvizError("its braces do not pair up")
         # In LaTeX a bare % would silently drop the rest.
-        escaped = re.sub(r"(?<!\\)%", r"\\%", source)
+        escaped = re.sub(r"(?<!\\)%", r"\\%", signed)
         template = _template(escaped, tuple(re.sub(r"\d", "0", v) for v in values), is_inline)
     except LrvizError as error:
         raise LrvizError(f"Cannot typeset “{shortened(source, 40)}”: {error}.") from error

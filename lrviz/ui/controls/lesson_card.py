@@ -5,20 +5,23 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.lesson import Page
+from lrviz.lessons.runner import PreparedLesson
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import bold, plain
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.text.caption import caption_scene
+from lrviz.scenes.text.caption import Caption, Recap, caption_scene
+from lrviz.scenes.text.derivation import DerivationLine, derivation_scene
 from lrviz.scenes.text.formulas import live_values
 from lrviz.ui.action_ids import ActionId
+from lrviz.ui.controls.answer_bar import AnswerBar
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.runtime.controller import Controller
@@ -30,19 +33,24 @@ from lrviz.ui.widgets.labels import LiveText, announce
 
 # Fractions of the window's height: the limit for a page, and the limit for padding a shorter one.
 LARGEST_SHARE, SPARE_SHARE = 0.36, 0.23
-TITLE_SIZE = 20
+TITLE_SIZE, GAP = 20, 3
 MARGINS = (18, 7, 14, 9)
 
 
 @guarded
 class _CaptionLabel(QLabel, Themed):
-    """A widget that paints the caption of a lesson page."""
+    """A widget that paints the caption or the derivation of a lesson page."""
+
+    resized = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.scene: Scene | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, _event: object) -> None:
+        self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -56,7 +64,10 @@ class LessonCard(WorkspaceWidget):
     """A card that shows the current page of a lesson, with buttons to turn pages.
 
     It is as tall as the lesson's longest page, so that the plots do not move between pages.
+    A page with a derivation takes the room of the plots, which `fills_window` announces.
     """
+
+    fills_window = Signal(bool)
 
     def __init__(
         self, controller: Controller, lesson_player: LessonPlayer, actions: Mapping[str, QAction]
@@ -79,7 +90,16 @@ class LessonCard(WorkspaceWidget):
         self.restore.bound_to(actions[ActionId.RESTORE_PAGE])
         self.restore.hide()
         header = row(self.title, self.restore, self.place, self.buttons)
-        self.setLayout(column(header, self.words, gap=3, margins=MARGINS))
+        self.answer_bar, self.derivation = AnswerBar(controller, lesson_player), _CaptionLabel()
+        self.derivation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.derivation.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.derivation.resized.connect(controller.redraw)
+        self.derivation.hide()
+        parts = column(
+            header, self.words, self.derivation, self.answer_bar, gap=GAP, margins=MARGINS
+        )
+        parts.setStretchFactor(self.derivation, 1)
+        self.setLayout(parts)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide()
 
@@ -97,23 +117,22 @@ class LessonCard(WorkspaceWidget):
         """Compare the live values as formatted text, since most frames change none of them."""
         if (prepared_page := self._lesson_player.prepared_page) is None:
             return ()
-        caption = prepared_page.page.caption
-        source = " ".join([caption.text, caption.question, *caption.formulas])
-        values, is_changed = (
-            live_values(source, self._values()),
-            self._lesson_player.is_page_changed,
-        )
-        return self.workspace.shown.source, prepared_page, values, is_changed
+        player, page = self._lesson_player, prepared_page.page
+        texts = page.caption.text, page.caption.question, *page.caption.formulas, *page.derivation
+        values = live_values(" ".join(texts), self._values())
+        progress = player.lines_shown, player.responses.get(player.index), player.is_page_changed
+        room = self.derivation.height() if page.derivation else 0
+        return self.workspace.shown.source, prepared_page, values, progress, room
 
     def _values(self) -> LiveValues:
         return LiveValues(self.workspace.frame, self.workspace.view_state)
 
-    def _scene(self, page: Page, values: LiveValues) -> Scene:
+    def _scene(self, page: Page, values: LiveValues, recap: Recap | None) -> Scene:
         room = max(self.words.width(), self.theme.px(200)), LARGEST_SHARE * self.window().height()
         theme = self.theme
         if self._lesson_player.is_page_changed:
             theme = replace(theme, text=theme.muted)
-        return caption_scene(page.caption, values, *room, theme, TYPESETTER)
+        return caption_scene(page.caption, values, *room, theme, TYPESETTER, recap)
 
     def on_new_data(self) -> None:
         self._height = self._longest_page
@@ -122,25 +141,67 @@ class LessonCard(WorkspaceWidget):
         prepared_lesson = self._lesson_player.prepared_lesson
         prepared_page = self._lesson_player.prepared_page
         self.setVisible(prepared_page is not None)
-        if not (prepared_lesson and prepared_page):
-            return
-        page = prepared_page.page
+        self._make_room(bool(prepared_page and prepared_page.page.derivation))
+        if prepared_lesson and prepared_page:
+            self._draw_caption(prepared_lesson, prepared_page.page)
+            self._draw_derivation(prepared_page.page)
+            self._draw_header(prepared_lesson, prepared_page.page)
+
+    def _make_room(self, has_derivation: bool) -> None:
+        if has_derivation == self.derivation.isHidden():
+            policy = QSizePolicy.Policy
+            self.setSizePolicy(policy.Ignored, policy.Expanding if has_derivation else policy.Fixed)
+            self.derivation.setVisible(has_derivation)
+            self.fills_window.emit(has_derivation)
+
+    def _draw_caption(self, prepared_lesson: PreparedLesson, page: Page) -> None:
+        player = self._lesson_player
         if self._sized_for != (prepared_lesson, self.layout_inputs()):
             self._sized_for = prepared_lesson, self.layout_inputs()
             heights = (
-                self._scene(each.page, each.values).view.height
-                for each in prepared_lesson.prepared_pages
+                self._scene(each.page, each.values, prepared_lesson.recap(index)).view.height
+                for index, each in enumerate(prepared_lesson.prepared_pages)
             )
             self._longest_page = min(max(heights), SPARE_SHARE * self.window().height())
             self.on_new_data()
         with suppress(LrvizError):  # A value with a power of ten may not fit in its formula.
-            self.words.scene = self._scene(page, self._values())
+            self.words.scene = self._scene(page, self._values(), player.recap)
+        is_asked = player.lines_shown == len(page.derivation)
+        response = player.responses.get(player.index)
+        self.answer_bar.show_answer(page.answer if is_asked else None, response)
         if self.words.scene:
-            # Longer numbers can add a line, which then stays until the page is turned.
-            self._height = max(self._height, self.words.scene.view.height)
-            self.words.setFixedHeight(math.ceil(self._height))
+            self._set_heights(page, math.ceil(self.words.scene.view.height))
         self.words.update()
 
+    def _set_heights(self, page: Page, text_height: int) -> None:
+        """Give any spare height to the last part, so that an answer is just below its question."""
+        gap = self.theme.px(GAP)
+        bar_height = self.answer_bar.sizeHint().height()
+        needed = text_height + (gap + bar_height if page.answer else 0)
+        # Longer numbers can add a line, which then stays until the page is turned.
+        self._height = max(self._height, needed)
+        spare = 0 if page.derivation else math.ceil(self._height) - needed
+        self.words.setFixedHeight(text_height + (0 if page.answer else spare))
+        self.answer_bar.setFixedHeight(bar_height + spare)
+
+    def _draw_derivation(self, page: Page) -> None:
+        if not page.derivation:
+            return
+        count, values = self._lesson_player.lines_shown, self._values()
+        size = max(self.words.width(), self.theme.px(200)), max(self.derivation.height(), 1)
+        with suppress(LrvizError):
+            self.derivation.scene = derivation_scene(
+                page.derivation, values, size, self.theme, TYPESETTER, count
+            )
+        self.derivation.update()
+        name = f"Line {count} of {len(page.derivation)}"
+        words = DerivationLine.parse(page.derivation[count - 1]).spoken(values)
+        if count > 1 and name != self.derivation.accessibleName():
+            announce(self.derivation, f"{name}. {words}")
+        self.derivation.setAccessibleName(name)
+        self.derivation.setAccessibleDescription(words)
+
+    def _draw_header(self, prepared_lesson: PreparedLesson, page: Page) -> None:
         page_number = self._lesson_player.index + 1
         page_count = len(prepared_lesson.prepared_pages)
         count = f"{page_number} / {page_count}"
@@ -160,6 +221,8 @@ class LessonCard(WorkspaceWidget):
         self.place.show_text(place)
         name = f"Page {page_number} of {page_count}: {page.title}"
         words = page.caption.spoken(self._values())
+        if recap := self._lesson_player.recap:
+            words = f"{Caption(recap.question).spoken(self._values())} {recap.result}\n{words}"
         self.words.setAccessibleName(name)
         self.words.setAccessibleDescription(words)
         if self._announced is not self.workspace.shown.source:

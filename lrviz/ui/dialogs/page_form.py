@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QStackedWidget,
     QWidget,
 )
 
@@ -17,10 +18,10 @@ from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import MAX_LENGTHS, MAX_PANELS, PANELS
 from lrviz.scenes import panels
 from lrviz.scenes.text.caption import Caption
+from lrviz.ui.dialogs.answer_form import AnswerForm
 from lrviz.ui.dialogs.dialog import titled
-from lrviz.ui.widgets.base import column, row
-from lrviz.ui.widgets.buttons import Button
-from lrviz.ui.widgets.labels import label
+from lrviz.ui.widgets.base import chain_focus, column, row
+from lrviz.ui.widgets.buttons import Button, Segmented
 
 VALUE_GROUPS = {
     "The run": values.OF_THE_RUN,
@@ -28,6 +29,14 @@ VALUE_GROUPS = {
     "The selected point": values.OF_THE_POINT,
     "Each class": values.OF_THE_CLASSES,
 }
+DERIVATION_EXAMPLE = (
+    "left &= right && reason\n&= next && reason\n\n"
+    "Strike a term out with \\cancel{x}. A derivation is shown in place of the panels."
+)
+
+
+def _lines(box: QPlainTextEdit) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, box.toPlainText().splitlines())))
 
 
 def line_edit(name: str, field: str, example: str = "") -> QLineEdit:
@@ -55,6 +64,9 @@ class PageForm(QWidget):
         self.text = _text_edit("Caption", "Formulas go between dollars: the loss $J$ is [[loss]].")
         self.formulas = _text_edit("Formulas, one a line", r"J = \frac{1}{m}\sum L = [[loss]]")
         self.question = line_edit("Ask for a prediction", "question", "optional")
+        self.answer = AnswerForm()
+        self.answer.edited.connect(lambda: self._apply_edit(answer=self.answer.answer))
+        self.derivation = _text_edit("Derivation, one equation a line", DERIVATION_EXAMPLE)
         self.hint = line_edit("Something to try", "hint", "optional")
         self.panels = {name: QCheckBox(name.capitalize()) for name in PANELS}
         self.replay = QCheckBox("Play the training up to this step")
@@ -64,7 +76,7 @@ class PageForm(QWidget):
 
         for line in (self.title, self.question, self.hint):
             line.textEdited.connect(self._apply_text)
-        for box in (self.text, self.formulas):
+        for box in (self.text, self.formulas, self.derivation):
             box.textChanged.connect(self._apply_text)
         for name, check in self.panels.items():
             check.setToolTip(
@@ -76,20 +88,30 @@ class PageForm(QWidget):
         checks.setVerticalSpacing(0)
         for index, check in enumerate(self.panels.values()):
             checks.addWidget(check, *divmod(index, 3))
-        self.setLayout(
-            column(
-                titled(self.title),
-                titled(self.text),
-                titled(self.formulas),
-                row(self.live, None),
-                titled(self.question),
-                titled(self.hint),
-                label("Panels", "heading"),
-                checks,
-                self.replay,
-                gap=5,
-            )
+        parts = {
+            "Formulas": column(titled(self.formulas), titled(self.hint), gap=5),
+            "Question": column(titled(self.question), self.answer, None, gap=5),
+            "Derivation": column(titled(self.derivation)),
+            "Panels": column(checks, self.replay, None, gap=5),
+        }
+        self._stack = QStackedWidget()
+        for layout in parts.values():
+            self._stack.addWidget(part := QWidget())
+            part.setLayout(layout)
+        self.parts = Segmented("Part of the page", dict(enumerate(parts)), self._show_part)
+        self._show_part(0)
+        whole = column(
+            titled(self.title), titled(self.text), row(self.live, None), self.parts, self._stack
         )
+        whole.setStretch(1, 2)
+        whole.setStretchFactor(self._stack, 3)
+        self.setLayout(whole)
+
+    def _show_part(self, index: int) -> None:
+        self.parts.show_choice(index)
+        self._stack.setCurrentIndex(index)
+        self._last_focused = self.text
+        chain_focus(self.window())
 
     def _values_menu(self) -> QMenu:
         menu = QMenu(self)
@@ -103,7 +125,7 @@ class PageForm(QWidget):
         return menu
 
     def _note_focus(self) -> None:
-        for field in (self.text, self.formulas, self.question):
+        for field in (self.text, self.formulas, self.question, self.derivation):
             if field is QApplication.focusWidget():
                 self._last_focused = field
 
@@ -125,6 +147,8 @@ class PageForm(QWidget):
         self.formulas.setPlainText("\n".join(caption.formulas))
         self.question.setText(caption.question)
         self.hint.setText(page.hint if page else "")
+        self.derivation.setPlainText("\n".join(page.derivation if page else ()))
+        self.answer.show_answer(page.answer if page else None)
         self._is_loading = False
         self.replay.setChecked(bool(page and plays_training(page)))
         self.replay.setEnabled(bool(page and last_step_of(page)))
@@ -142,9 +166,9 @@ class PageForm(QWidget):
             self.edited.emit()
 
     def _apply_text(self) -> None:
-        formulas = tuple(filter(None, map(str.strip, self.formulas.toPlainText().splitlines())))
-        caption = Caption(self.text.toPlainText(), self.question.text(), formulas)
-        self._apply_edit(title=self.title.text(), caption=caption, hint=self.hint.text())
+        caption = Caption(self.text.toPlainText(), self.question.text(), _lines(self.formulas))
+        words = {"title": self.title.text(), "hint": self.hint.text()}
+        self._apply_edit(caption=caption, derivation=_lines(self.derivation), **words)
 
     def _toggle_panel(self, name: str) -> None:
         is_on = self.panels[name].isChecked()

@@ -35,6 +35,8 @@ class Panel(WorkspaceWidget):
     hint = ""
     # Whether opening its tab gives it the whole height of the column.
     is_tall = False
+    # Whether it needs the wider column, even when large text leaves little room for the data.
+    is_wide = False
     # The scale of its content while the panel is enlarged.
     magnification = 1.5
     # Whether it also takes the place of the main panel while it is enlarged.

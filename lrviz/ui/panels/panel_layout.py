@@ -310,7 +310,9 @@ class PanelLayout(QWidget, Themed):
 
     def _share_width(self) -> None:
         shown = self.shown
-        if self.chosen and len(shown) % 2 == 0:
+        if getattr(self._makers.get(shown[-1]), "is_wide", False):
+            left, right = NARROW, WIDE
+        elif self.chosen and len(shown) % 2 == 0:
             left, right = 1, 1
         elif self.enlarged or (self.is_tall and not self._is_cramped):
             left, right = NARROW, WIDE

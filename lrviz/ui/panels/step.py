@@ -122,7 +122,7 @@ class NeuronPanel(BackgroundPanel):
     name = "neuron"
     title = "Neuron"
     hint = "Select a point to follow it through the graph. → takes a step. Z fills the window."
-    is_tall = fills_window = True
+    is_tall = is_wide = fills_window = True
 
 
 class CodePanel(BackgroundPanel):
@@ -131,7 +131,7 @@ class CodePanel(BackgroundPanel):
     name = "code"
     title = "Code"
     hint = "→ takes a step. Export > Training script writes a script that repeats this run."
-    is_tall = fills_window = True
+    is_tall = is_wide = fills_window = True
 
 
 class SharesPanel(Panel):

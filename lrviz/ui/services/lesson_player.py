@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from lrviz.core.arrays import Floats
+from lrviz.lessons.answers import ClickAnswer, Response
 from lrviz.lessons.catalogue import built_in, neighbour, numbered_title, open_lesson
 from lrviz.lessons.handout import write_handout
 from lrviz.lessons.lesson import SUFFIX
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
+from lrviz.scenes.drawing.primitives import as_xy
+from lrviz.scenes.text.caption import Recap
 from lrviz.ui.dialogs.files import FileChooser, file_name
 from lrviz.ui.panels.panel_layout import Arrangement, PanelLayout
 from lrviz.ui.runtime.controller import Controller
@@ -32,6 +36,11 @@ class LessonPlayer:
         self._panel_layout, self._chooser = panel_layout, chooser
         self.prepared_lesson: PreparedLesson | None = None
         self.index = 0
+        # The number of lines of the page's derivation that are shown.
+        self.lines_shown = 0
+        # The user's answers, and the positions of those that are clicks, by the index of the page.
+        self.responses: dict[int, Response] = {}
+        self._clicks: dict[int, tuple[float, float]] = {}
         self._own: _OwnWork | None = None
         self._loading_job: Job | None = None
         # At the first or last page: the direction in which one more press opens another lesson.
@@ -48,6 +57,21 @@ class LessonPlayer:
             return False
         has_other_threshold = self._workspace.view_state.threshold != page.view_state.threshold
         return has_other_threshold or bool(self._workspace.undo_stack.done)
+
+    @property
+    def recap(self) -> Recap | None:
+        lesson = self.prepared_lesson
+        return lesson.recap(self.index, self.responses.get(self.index - 1)) if lesson else None
+
+    def respond(self, response: Response) -> None:
+        self.responses[self.index] = response
+        self._controller.redraw()
+
+    def respond_at(self, position: Floats) -> None:
+        """Answer with a position in the data panel."""
+        self._clicks[self.index] = as_xy(position)
+        self._workspace.interact(answer_position=as_xy(position))
+        self.respond(tuple(self._workspace.projection.to_features(position).tolist()))
 
     @property
     def is_loading(self) -> bool:
@@ -73,7 +97,7 @@ class LessonPlayer:
 
     def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
         """Start at page `index`. A negative index counts from the end and skips the replay."""
-        self.prepared_lesson = prepared_lesson
+        self.prepared_lesson, self.responses, self._clicks = prepared_lesson, {}, {}
         self.show_page(index % len(prepared_lesson.prepared_pages), plays_training=index >= 0)
 
     def show_page(self, index: int, plays_training: bool = True) -> None:
@@ -89,18 +113,35 @@ class LessonPlayer:
             self._own = _OwnWork(suspended, self._panel_layout.arrangement)
             workspace.interact(tool="move")  # A stray click then changes nothing.
         self.index, self._edge_direction = index, 0
-        self._panel_layout.show_only(prepared_page.page.panels)
+        page = prepared_page.page
+        self.lines_shown = len(page.derivation[: 1 if plays_training else None])
+        workspace.interact(
+            asks_for_position=isinstance(page.answer, ClickAnswer),
+            answer_position=self._clicks.get(index) or self._clicks.get(index - 1),
+        )
+        self._panel_layout.show_only(page.panels)
 
     def turn(self, direction: int) -> None:
-        """Turn a page, or take a step if no lesson is open. Going back skips the replay."""
+        """Go on or back by a line of a derivation, a page, or a step if no lesson is open.
+
+        Going back skips the replay.
+        """
         if self.is_loading:
             return
         if self.prepared_lesson is None:
             self._workspace.step(direction)
+        elif 1 <= self.lines_shown + direction <= self._line_count:
+            self.lines_shown += direction
+            self._edge_direction = 0
+            self._controller.redraw()
         elif 0 <= self.index + direction < len(self.prepared_lesson.prepared_pages):
             self.show_page(self.index + direction, plays_training=direction > 0)
         else:
             self._turn_past_end(self.prepared_lesson, direction)
+
+    @property
+    def _line_count(self) -> int:
+        return len(self.prepared_page.page.derivation) if self.prepared_page else 0
 
     def _turn_past_end(self, prepared_lesson: PreparedLesson, direction: int) -> None:
         name = neighbour(prepared_lesson.lesson, direction)
@@ -118,6 +159,7 @@ class LessonPlayer:
         if self._own:
             self._workspace.resume(self._own.suspended)
             self._panel_layout.restore(self._own.arrangement)
+        self._workspace.interact(asks_for_position=False, answer_position=None)
         self.prepared_lesson, self._own, self.index = None, None, 0
 
     def ask_for_handout(self) -> None:

@@ -105,6 +105,8 @@ def style_sheet(theme: Theme) -> str:
         color: {theme.error}; border-color: {theme.error}; font-size: {theme.small_size}px;
         min-height: {px(24)}px;
     }}
+    QPushButton#choice {{ border-color: {theme.accent}; min-height: {px(24)}px; }}
+    QPushButton#choice:checked {{ color: {theme.on_accent}; background: {theme.accent}; }}
     QPushButton#link:hover {{ background: {hover}; }}
     #well {{ background: {theme.well}; border-radius: {radius}px; }}
     QPushButton#segment {{ color: {theme.muted}; }}

@@ -25,7 +25,7 @@ def cross_entropy(a, b, c, d, e, f, g):
         r"pays $\ln 2$ whichever": near([b["point_loss"], loss_at(b["z"], 0)], np.log(2)),
     }
     yield {
-        "the price against the margin": near(
+        "the loss against the margin": near(
             drawn["points"].positions, np.c_[margins, log_loss(c.hand.p, c.y)]
         ),
         "More than sixty times": 60 < c["point_loss"] / a["point_loss"] < 70,
@@ -41,7 +41,7 @@ def cross_entropy(a, b, c, d, e, f, g):
         "Some books label the classes $s = +1$ and $s = -1$.": PROSE,
         "one term covers both": near(e.losses()[:, 0], softplus(-(2 * e.y - 1) * e.hand.z))
         and e.view_state.sigmoid_mode == "loss ±1",
-        "its price is as before": e["y"] == 0 and e["point_loss"] == d["point_loss"],
+        "its loss is as before": e["y"] == 0 and e["point_loss"] == d["point_loss"],
     }
     yield {
         "From about $z = 37$": links.sigmoid(36.0) < 1 == links.sigmoid(37.0),
@@ -203,7 +203,7 @@ def four_cases(a, b, c, d, e, f):
     }
     yield {
         "It drops to 0.86": e.step == 1 and e.point == d.point and near(e["p"], 0.86, 0.005),
-        "against the point's own coordinates": near(e.w - d.w, -0.1 * d["error"] * d.X[d.point]),
+        "subtracted a multiple": near(e.w - d.w, -0.1 * d["error"] * d.X[d.point]),
         "towards it": 0 < distance(e) < distance(d),
         r"\mathbf{w} \leftarrow": e.settings.optimizer == "sgd"
         and near(e.W - d.W, -e["rate"] * (d.hand.p - d.y)[d.point] * d.inputs[d.point]),

@@ -34,7 +34,7 @@ def which(a, b, c, d, e, f):
         "could pass for a probability": 0 < b["line"] < 1,
     }
     yield {
-        "Add a pass at 10 hours": (len(c.X), c.X[-1, 0], c.y[-1]) == (len(b.X) + 1, 10, 1),
+        "added a pass at 10 hours": (len(c.X), c.X[-1, 0], c.y[-1]) == (len(b.X) + 1, 10, 1),
         "There the line is above 1": np.polyval(drawn_line(c), 10) > 1,
         "at 0 hours it is below 0": np.polyval(drawn_line(c), 0) < 0,
         "No probability can be either.": PROSE,
@@ -73,14 +73,14 @@ def odds(a, b, c, d, e, f, g):
         "chance of passing over the chance of failing": near(b["odds"], b["p"] / (1 - b["p"]))
         and b.view_state.sigmoid_mode == "odds",
         "start from 0 and have no upper limit": 0 < odds_at(-20) < 1e-9 and odds_at(30) > 1e9,
-        "about 2.7 times": near(b["odds"], 2.7, 0.05),
+        "about 2.7 times": near(1 / b["odds"], 2.7, 0.05),
     }
     yield {
-        "from 2.72 to 7.39": near([b["odds"], c["odds"], odds_at(7)], [2.72, 7.39, 20.09], 0.005),
+        "from 0.37 to 2.72": near([b["odds"], c["odds"], odds_at(6)], [0.37, 2.72, 20.09], 0.005),
         "An hour does not add": c["x1"] == b["x1"] + 1
         and np.ptp(odds_at(ZS + 1) - odds_at(ZS)) > 1,
-        "by $e^w$, here 2.72, wherever": near(odds_at(ZS + 1) / odds_at(ZS), np.exp(c["w1"]))
-        and near(np.exp(c["w1"]), 2.72, 0.005),
+        "by $e^w$, here 7.39, wherever": near(odds_at(ZS + 1) / odds_at(ZS), np.exp(c["w1"]))
+        and near(np.exp(c["w1"]), 7.39, 0.005),
     }
     yield {
         "Odds below 1 have a negative logarithm": d["odds"] < 1 and d["z"] < 0,
@@ -148,7 +148,7 @@ def linear(a, b, c, d, e, f, g, h):
         "the log-odds of the threshold": near(f.boundary_scores(), logit(0.9)),
         "No weight has changed": near(f.W, e.W, 0),
         "fewer false positives": error_counts(f)[0] < error_counts(e)[0],
-        "more false negatives": int(f.words("metrics", "cell 1.0")) > error_counts(e)[1],
+        "more false negatives": int(f.words("confusion", "cell 1.0")) > error_counts(e)[1],
     }
     yield {
         "whether the signs": near(g.y, g.X.prod(axis=1) > 0),

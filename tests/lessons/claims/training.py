@@ -45,7 +45,7 @@ def descent(a, b, c, d, e, f, g):
         "batch descent is ahead": e["loss"] < e["run2.loss"]
         and e.run(2).settings.learning_rate == 0.5,
         "keeps jittering": np.ptp(e.run(2).path[-300:], axis=0).min() > 0.3,
-        "still pull even where their mean is 0": near(point_gradients.mean(0), 0, 1e-3)
+        "still have a gradient even where their mean is 0": near(point_gradients.mean(0), 0, 1e-3)
         and abs(point_gradients).max() > 0.5,
     }
     yield {

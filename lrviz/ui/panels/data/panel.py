@@ -1,13 +1,15 @@
 """The Data panel."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+import numpy as np
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCursor, QPixmap
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.drawing.primitives import LegendEntry, Stroke
+from lrviz.scenes.drawing.primitives import LegendEntry, Lines, Scene, Stroke
 from lrviz.scenes.drawing.spans import bold, plain, shortened
 from lrviz.ui.panels.data.axis_menus import AxisMenu
 from lrviz.ui.panels.data.case_controls import CaseControls
@@ -22,6 +24,7 @@ from lrviz.workspace.guidance import SIDE_BY_SIDE_HINT
 from lrviz.workspace.interaction import Hover
 
 SNAP_RADIUS = 8
+CROSS_RADIUS = 11
 NARROW = 580
 NAME_LENGTH = 16
 RING_CURSORS = {"brush": gestures.BRUSH_RADIUS, "erase": gestures.GRAB_RADIUS}
@@ -33,6 +36,7 @@ class DataPanel(Panel):
     name = "data"
     title = "Data and boundary"
     magnification = 1.2
+    position_chosen = Signal(object)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -70,6 +74,16 @@ class DataPanel(Panel):
         workspace = self.workspace
         state = workspace.view_state, workspace.marked, workspace.interaction
         return workspace.frame, workspace.dataset, state
+
+    def scene(self, width: float, height: float) -> Scene:
+        """Add a cross where the user clicked to answer a lesson's question."""
+        scene, position = super().scene(width, height), self.workspace.interaction.answer_position
+        if position is None or self.workspace.is_side_by_side:
+            return scene
+        arms = self.theme.px(CROSS_RADIUS) * np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
+        ends = scene.view.from_pixels(scene.view.to_pixels(np.array(position)) + arms)
+        cross = Lines(ends, Stroke(self.theme.text, 3 * self.theme.thin_line))
+        return replace(scene, items={**scene.items, "answer": cross})
 
     def on_new_data(self) -> None:
         super().on_new_data()
@@ -137,6 +151,9 @@ class DataPanel(Panel):
             return
         if self.workspace.is_side_by_side:
             self.controller.show_message(SIDE_BY_SIDE_HINT)
+        elif button == Qt.MouseButton.LeftButton and self.workspace.interaction.asks_for_position:
+            if self.plot.shown:
+                self.position_chosen.emit(self.plot.shown.view.from_pixels(pixel))
         elif button == Qt.MouseButton.LeftButton:
             self.workspace.begin_gesture()
             press = gestures.PRESSES[self.workspace.tool]

@@ -1,0 +1,92 @@
+"""Version 2 of the lesson file: answers and derivations."""
+
+import json
+
+import pytest
+from pypdf import PdfReader
+
+from lrviz.cli.main import main
+from lrviz.core.errors import LrvizError
+from lrviz.lessons.catalogue import open_lesson
+from lrviz.lessons.lesson import load_lesson, save_lesson
+from tests.cases import FIXTURES
+from tests.lessons.test_files import FIRST, written
+
+FIXTURE = FIXTURES / "lesson-v2.lrlesson"
+ASKING = FIRST | {"question": "why?"}
+
+
+@pytest.mark.parametrize(
+    ("index", "response", "result"),
+    [
+        (1, None, "Answer: Yes"),
+        (1, 2, "Right: Yes"),
+        (1, 0, "Not “Yes & no”. Answer: Yes"),
+        (2, None, "Answer: 3.00"),
+        (2, 2.5, "Right: you said 2.5, and it is 3.00."),
+        (2, 2, "Not quite: you said 2, and it is 3.00."),
+        (3, None, "Answer: where ŷ = 0.5"),
+        (3, (2.3,), "Right: ŷ = 0.57 at your cross."),
+        (3, (0.0,), "Not quite: ŷ = 0.12 at your cross."),
+    ],
+)
+def test_an_answer_is_checked_against_the_model_of_the_next_page(index, response, result):
+    assert open_lesson(FIXTURE).recap(index, response).result == result
+
+
+def test_a_repeated_question_keeps_the_numbers_that_it_was_asked_with():
+    lesson = open_lesson(FIXTURE)
+    assert lesson.recap(1).question == "is $w$, now 1.0, positive?"
+    assert lesson.recap(0) is lesson.recap(4) is None
+    assert lesson.prepared_pages[0].frame.dataset.X[:, 0].tolist() == [-1, -1, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_lesson_is_saved_whole_in_the_oldest_version_that_can_hold_it(tmp_path, version):
+    lesson, path = load_lesson(FIXTURES / f"lesson-v{version}.lrlesson"), tmp_path / "a.lrlesson"
+    save_lesson(lesson, path)
+    assert (json.loads(path.read_text())["version"], load_lesson(path)) == (version, lesson)
+
+
+def test_version_1_still_ignores_keys_that_version_2_gives_a_meaning(tmp_path):
+    notes = {"answer": "42", "derivation": "on the board", "answers": 1}
+    (page,) = open_lesson(written(tmp_path, ASKING | notes)).lesson.pages
+    assert (page.answer, page.derivation) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"answer": "42"}, 'must be an object with "choices"'),
+        ({"answer": {"choices": ["a", "b"]}}, '"right" is missing'),
+        ({"answer": {"choices": ["a", "b"], "right": 3}}, "from 1 to 2"),
+        ({"answer": {"choices": ["a"], "right": 1}}, "2 to 4 choices"),
+        ({"answer": {"value": "los"}}, "Did you mean [[loss]]"),
+        ({"answer": {"value": "z"}}, "no value on the next page"),
+        ({"answer": {"value": "loss", "within": 0}}, '"within" is missing or wrong'),
+        ({"answer": {"probability": 0.5}, "panels": ["loss"]}, "needs the data panel"),
+        ({"answer": {"value": "loss"}, "question": ""}, "no question"),
+        ({"derivation": ["a = b"]}, "left &= right && reason"),
+        ({"derivation": ["a &= b"] * 9}, "limit is 8"),
+        ({"derivation": [r"a &= \nope"]}, "not a LaTeX command"),
+    ],
+)
+def test_an_error_names_the_page_the_field_and_the_cause(tmp_path, fields, cause):
+    with pytest.raises(LrvizError) as error:
+        open_lesson(written(tmp_path, FIRST, ASKING | fields, FIRST, version=2))
+    assert f'Page 2, "{next(iter(fields))}"' in str(error.value)
+    assert cause in str(error.value)
+
+
+def test_an_answer_needs_a_page_that_explains_it(tmp_path):
+    with pytest.raises(LrvizError, match="Add a page after this one"):
+        open_lesson(written(tmp_path, ASKING | {"answer": {"value": "loss"}}, version=2))
+
+
+def test_a_handout_prints_choices_answers_and_reasons_as_text(tmp_path):
+    assert main(["export", str(FIXTURE), "-o", str(tmp_path / "h.pdf")]) == 0
+    texts = [" ".join(each.extract_text().split()) for each in PdfReader(tmp_path / "h.pdf").pages]
+    assert "(a) Yes & no (b) <b>$x$ [[a]] (c) Yes" in texts[0]
+    assert "Answer:" not in texts[0]
+    assert "Answer: Yes" in texts[1]
+    assert "Cancel" in texts[4]

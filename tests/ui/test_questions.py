@@ -1,0 +1,86 @@
+"""Answering questions and revealing derivations, in the real window."""
+
+from lrviz.lessons.answers import ChoiceAnswer, ClickAnswer, NumberAnswer
+from lrviz.lessons.catalogue import open_lesson
+from lrviz.ui.dialogs.lesson_editor import LessonEditor
+from tests.cases import FIXTURES
+from tests.ui.test_authoring import add_page, close
+
+LESSON = str(FIXTURES / "lesson-v2.lrlesson")
+
+
+def test_each_kind_of_answer_is_taken_and_shown_beside_its_question_on_the_next_page(start):
+    user = start(LESSON)
+    card = user.window.lesson_card
+    user.click(card.answer_bar.choices[1])
+    user.press("PgDown")
+    assert "positive? Not “<b>$x$ [[a]]”. Answer: Yes" in card.words.accessibleDescription()
+    user.click(card.answer_bar.number)
+    user.qtbot.keyClicks(card.answer_bar.number, "2,8")
+    user.press("PgDown")
+    assert "score? Right: you said 2.8" in card.words.accessibleDescription()
+    user.drag((2, 0.5))
+    assert not user.window.lesson_player.is_page_changed
+    user.press("PgDown")
+    assert "boundary? Right: ŷ = 0.50" in card.words.accessibleDescription()
+    assert "answer" in user.plot.shown.items
+    user.press("PgUp", "PgUp", "PgUp")
+    assert [each.isChecked() for each in card.answer_bar.choices] == [False, True, False, False]
+    assert "answer" not in user.plot.shown.items
+
+
+def test_leaving_a_question_gives_the_click_back_to_the_tools(start):
+    user = start()
+    count = len(user.frame.dataset)
+    user.window.lesson_player.begin(open_lesson(LESSON), 2)
+    user.window.controller.redraw()
+    user.settle()
+    user.press("Ctrl+W")
+    user.drag((0, 3))
+    assert len(user.frame.dataset) == count + 1
+
+
+def test_a_derivation_takes_the_window_and_shows_one_more_line_at_each_click(start):
+    user = start("--lesson", "odds", "--present", size=(1024, 768))
+    window, shown = user.window, user.window.lesson_card.derivation
+    user.press(*["PgDown"] * 4)
+    assert (shown.accessibleName(), window.panel_layout.isVisible()) == ("Line 1 of 7", False)
+    assert shown.height() > 0.7 * window.height()
+    first = list(shown.scene.items.values())[1:]
+    user.press("PgDown", "PgDown", "PgUp")
+    assert shown.accessibleName() == "Line 2 of 7"
+    assert "Undo the logarithm" in shown.accessibleDescription()
+    assert [each.at for each in first] == [
+        each.at for each in list(shown.scene.items.values())[1 : len(first) + 1]
+    ]
+    user.press(*["PgDown"] * 6)
+    assert (shown.isVisible(), window.panel_layout.isVisible()) == (False, True)
+    user.press("PgUp")
+    assert shown.accessibleName() == "Line 7 of 7"
+    user.press("Ctrl+W")
+    assert window.panel_layout.isVisible()
+    assert window.timeline.isVisible()
+
+
+def test_the_editor_makes_answers_and_derivations(start):
+    user = start()
+    editor = add_page(user, "Ask")
+    form, draft, keys = editor.form, user.window.author.draft, user.qtbot.keyClicks
+    user.click(form.parts.buttons[1])
+    keys(form.question, "why?")
+    form.answer.kind.setCurrentText("A click on the plot")
+    assert draft.page.answer == ClickAnswer(0.5, 0.1)
+    form.answer.kind.setCurrentText("A number")
+    assert draft.page.answer == NumberAnswer("p", 0.1)
+    form.answer.kind.setCurrentText("A choice")
+    for field, text in zip(form.answer.choices, ("Up", "Down"), strict=False):
+        keys(field, text)
+    form.answer.right.stepUp()
+    close(user, user.preview(LessonEditor))
+    editor = add_page(user, "Derive")
+    user.click(editor.form.parts.buttons[2])
+    keys(editor.form.derivation, "a &= b && Given")
+    close(user, user.preview(LessonEditor), "play")
+    ask, derive = user.window.lesson_player.prepared_lesson.lesson.pages
+    assert (ask.answer, derive.answer) == (ChoiceAnswer(("Up", "Down"), 2), None)
+    assert user.window.lesson_card.derivation.accessibleDescription() == "a = b. Given"
