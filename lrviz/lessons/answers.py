@@ -15,12 +15,13 @@ from lrviz.scenes.drawing.spans import exact, number
 
 MAX_CHOICES, MAX_CHOICE_LENGTH = 4, 40
 DEFAULT_TOLERANCE = 0.1
+KEYS = "choices", "right", "value", "probability", "within"
 # What the user answered: the index of a choice, a number, or the features at a click.
 Response = int | float | tuple[float, ...]
 
 
 def _verdict(is_right: bool) -> str:
-    return "Right" if is_right else "Not quite"
+    return "Correct" if is_right else "Not correct"
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,12 @@ class ChoiceAnswer:
         return "   ".join(f"({chr(ord('a') + i)}) {text}" for i, text in enumerate(self.choices))
 
     def result(self, response: Response | None, _values: LiveValues) -> str:
-        right = self.choices[self.right - 1]
+        answer = f"Answer: “{self.choices[self.right - 1]}”"
         if not isinstance(response, int):
-            return f"Answer: {right}"
+            return answer
         if response == self.right - 1:
-            return f"Right: {right}"
-        return f"Not “{self.choices[response]}”. Answer: {right}"
+            return f"Correct. {answer}"
+        return f"You chose “{self.choices[response]}”. {answer}"
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ def _number(block: dict[str, Any], field: str, default: float, low: float, high:
 
 def parse_answer(block: object) -> Answer:
     """Read an answer. `check_choices` is separate, so that an unfinished draft can be opened."""
+    if isinstance(block, dict) and (unknown := block.keys() - KEYS):
+        raise LrvizError(f'It has no key "{min(unknown)[:40]}". Choose from: {", ".join(KEYS)}.')
     if isinstance(block, dict) and "choices" in block:
         return ChoiceAnswer(names(block, "choices", 0, 100), member(block, "right", int))
     if isinstance(block, dict) and block.keys() & {"value", "probability"}:

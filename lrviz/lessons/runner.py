@@ -216,8 +216,9 @@ def _check_answer(prepared_lesson: PreparedLesson, index: int) -> None:
         if not rest:
             raise LrvizError("Add a page after this one, to explain the answer.")
         if isinstance(asking.page.answer, ClickAnswer):
-            if "data" not in asking.page.panels or asking.page.derivation:
-                raise LrvizError("A click needs the data panel on this page.")
+            is_split = asking.view_state.side_by_side and asking.frame.compared
+            if "data" not in asking.page.panels or asking.page.derivation or is_split:
+                raise LrvizError("A click needs the data panel on this page, as a single plot.")
             if rest[0].values.probability_at((0,) * asking.frame.dataset.feature_count) is None:
                 raise LrvizError("A click needs a model of the same features on the next page.")
         if recap := prepared_lesson.recap(index + 1):

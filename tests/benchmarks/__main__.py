@@ -9,7 +9,8 @@ import sys
 
 from tests.benchmarks import files, tables, training, window
 
-GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS | {"files": files.rows}
+GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS
+GROUPS |= {"files": files.rows, "lessons": files.lessons}
 
 
 def main(names):

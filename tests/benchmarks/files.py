@@ -11,6 +11,7 @@ from pathlib import Path
 
 import lrviz
 from lrviz.io.samples import SAMPLES
+from lrviz.lessons.catalogue import NAMES, open_lesson
 from tests.benchmarks.measuring import Row, in_fresh_process, megabytes
 
 ROWS = 1_000_000
@@ -23,7 +24,7 @@ def timed(title, work, most=None):
     return Row(title, f"{seconds:.1f} s", most and seconds <= most)
 
 
-def sigmoid_mode(path):
+def time_reading(path):
     """In a process of its own, the peak is the reader's and no import is already paid for."""
     start = time.perf_counter()
     lrviz.read_table(path)
@@ -67,3 +68,16 @@ def rows():
         yield timed("save them as a document", lambda: run.save(folder / "large.lrviz"))
         yield timed("open it", lambda: lrviz.load_run(folder / "large.lrviz"))
         yield timed("its data panel as PDF", lambda: run.export(folder / "large.pdf"))
+
+
+def time_opening(name):
+    """The time includes loading the typesetter, as it does for the first lesson of a day."""
+    start = time.perf_counter()
+    open_lesson(name)
+    return time.perf_counter() - start
+
+
+def lessons():
+    for name in NAMES:
+        seconds = in_fresh_process(time_opening, name)
+        yield Row(f"Opening {name}", f"{seconds:.2f} s", seconds <= 1)

@@ -19,15 +19,15 @@ ASKING = FIRST | {"question": "why?"}
 @pytest.mark.parametrize(
     ("index", "response", "result"),
     [
-        (1, None, "Answer: Yes"),
-        (1, 2, "Right: Yes"),
-        (1, 0, "Not “Yes & no”. Answer: Yes"),
+        (1, None, "Answer: “Yes”"),
+        (1, 2, "Correct. Answer: “Yes”"),
+        (1, 0, "You chose “Yes & no”. Answer: “Yes”"),
         (2, None, "Answer: 3.00"),
-        (2, 2.5, "Right: you said 2.5, and it is 3.00."),
-        (2, 2, "Not quite: you said 2, and it is 3.00."),
+        (2, 2.5, "Correct: you said 2.5, and it is 3.00."),
+        (2, 2, "Not correct: you said 2, and it is 3.00."),
         (3, None, "Answer: where ŷ = 0.5"),
-        (3, (2.3,), "Right: ŷ = 0.57 at your cross."),
-        (3, (0.0,), "Not quite: ŷ = 0.12 at your cross."),
+        (3, (2.3,), "Correct: ŷ = 0.57 at your cross."),
+        (3, (0.0,), "Not correct: ŷ = 0.12 at your cross."),
     ],
 )
 def test_an_answer_is_checked_against_the_model_of_the_next_page(index, response, result):
@@ -62,6 +62,7 @@ def test_version_1_still_ignores_keys_that_version_2_gives_a_meaning(tmp_path):
         ({"answer": {"choices": ["a", "b"], "right": 3}}, "from 1 to 2"),
         ({"answer": {"choices": ["a"], "right": 1}}, "2 to 4 choices"),
         ({"answer": {"value": "los"}}, "Did you mean [[loss]]"),
+        ({"answer": {"value": "loss", "witin": 5}}, 'no key "witin"'),
         ({"answer": {"value": "z"}}, "no value on the next page"),
         ({"answer": {"value": "loss", "within": 0}}, '"within" is missing or wrong'),
         ({"answer": {"probability": 0.5}, "panels": ["loss"]}, "needs the data panel"),
@@ -88,5 +89,5 @@ def test_a_handout_prints_choices_answers_and_reasons_as_text(tmp_path):
     texts = [" ".join(each.extract_text().split()) for each in PdfReader(tmp_path / "h.pdf").pages]
     assert "(a) Yes & no (b) <b>$x$ [[a]] (c) Yes" in texts[0]
     assert "Answer:" not in texts[0]
-    assert "Answer: Yes" in texts[1]
+    assert "Answer: “Yes”" in texts[1]
     assert "Cancel" in texts[4]

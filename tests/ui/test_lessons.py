@@ -56,13 +56,13 @@ def check_readable(user, minimum):
         for label in (item for item in scene.items.values() if isinstance(item, Label)):
             for line in label.lines:
                 text, size = TYPESETTER.fitted(line, label.size, label.max_width)
-                assert (text, size >= minimum) == (line, True), (page_number(user), size)
+                assert (text, size >= minimum) == (line, True), (page_number(user), size, text)
     card = window.lesson_card
     assert TYPESETTER.width(card.title.shown, card.theme.px(20)) <= card.title.width()
     assert card.words.scene.view.height <= card.words.height()
     assert card.answer_bar.isHidden() or card.answer_bar.sizeHint().width() <= card.words.width()
     plots = [window.panels[name].plot for name in window.panel_layout.shown]
-    assert all(plot.area.height() > 200 for plot in plots if plot.isVisible())
+    assert all(plot.area.height() > 200 for plot in plots if plot.isVisible()), page_number(user)
 
 
 @pytest.mark.parametrize(("size", "minimum"), [((1920, 1080), 24), ((1024, 768), 14)])

@@ -102,7 +102,7 @@ def test_the_clicker_works_while_a_number_has_the_focus(start, name):
         user.press(key)
     press_in_field("Esc")
     assert not presenter.is_on
-    assert (user.frame.settings.learning_rate, user.frame.settings.init) == (0.1, (1, -4))
+    assert (user.frame.settings.learning_rate, user.frame.settings.init) == (0.1, (2, -9))
 
 
 def test_a_full_stop_inside_a_number_is_still_a_decimal_point(start):

@@ -14,15 +14,15 @@ def test_each_kind_of_answer_is_taken_and_shown_beside_its_question_on_the_next_
     card = user.window.lesson_card
     user.click(card.answer_bar.choices[1])
     user.press("PgDown")
-    assert "positive? Not “<b>$x$ [[a]]”. Answer: Yes" in card.words.accessibleDescription()
+    assert "positive? You chose “<b>$x$ [[a]]”." in card.words.accessibleDescription()
     user.click(card.answer_bar.number)
     user.qtbot.keyClicks(card.answer_bar.number, "2,8")
     user.press("PgDown")
-    assert "score? Right: you said 2.8" in card.words.accessibleDescription()
+    assert "score? Correct: you said 2.8" in card.words.accessibleDescription()
     user.drag((2, 0.5))
     assert not user.window.lesson_player.is_page_changed
     user.press("PgDown")
-    assert "boundary? Right: ŷ = 0.50" in card.words.accessibleDescription()
+    assert "boundary? Correct: ŷ = 0.50" in card.words.accessibleDescription()
     assert "answer" in user.plot.shown.items
     user.press("PgUp", "PgUp", "PgUp")
     assert [each.isChecked() for each in card.answer_bar.choices] == [False, True, False, False]

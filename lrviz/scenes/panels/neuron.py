@@ -84,8 +84,8 @@ class _Graph:
     def forward(self, key: str, text: str, x: float, y: float) -> None:
         self.write(key, formula(text), x, y, self.theme.accent, 8.6)
 
-    def backward(self, key: str, text: str, x: float, y: float) -> None:
-        self.write(key, formula(text), x, y, self.theme.error, 8.6)
+    def backward(self, key: str, text: str, x: float, y: float, room: float = 8.6) -> None:
+        self.write(key, formula(text), x, y, self.theme.error, room)
 
 
 def _loss_slope(step: StepBreakdown, is_squared: bool) -> str:
@@ -111,7 +111,7 @@ def _inputs(
             graph.write(f"{key} name", plain(names[column]), x, y - 2.1, graph.theme.muted)
         graph.forward(f"{key} weight", f"{weight} = {formula_number(step.now[column])}", x, y - 0.9)
         slope = formula_number(step.score_gradient * value)
-        graph.backward(f"{key} gradient", f"← 𝜕𝐿/𝜕{weight} = {slope}", x, y + 1)
+        graph.backward(f"{key} gradient", f"← 𝜕𝐿/𝜕{weight} = {slope}", x + 0.3, y + 1, 9.8)
 
 
 def _other_scores(graph: _Graph, step: StepBreakdown, frame: Frame, index: int) -> None:

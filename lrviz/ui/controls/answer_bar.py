@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from lrviz.lessons.answers import MAX_CHOICES, Answer, ChoiceAnswer, NumberAnswer, Response
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services.lesson_player import LessonPlayer
-from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.base import row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.fields import NumberField
 from lrviz.ui.widgets.labels import label
@@ -25,7 +25,7 @@ class AnswerBar(QWidget):
         self._player, self.prompt = player, label("")
         self.number = NumberField("Your answer", controller, player.respond)
         self.number.setToolTip("Type a number. The next page checks it")
-        self.setLayout(column(row(*self.choices, self.prompt, self.number, None), None, gap=0))
+        self.setLayout(row(*self.choices, self.prompt, self.number, None))
 
     def _choose(self, index: int, _checked: bool = False) -> None:
         self.choices[index].setChecked(True)  # A second click keeps the choice.

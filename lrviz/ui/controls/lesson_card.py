@@ -31,9 +31,9 @@ from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, announce
 
-# Fractions of the window's height: the limit for a page, and the limit for padding a shorter one.
-LARGEST_SHARE, SPARE_SHARE = 0.36, 0.23
-TITLE_SIZE, GAP = 20, 3
+# The fraction of the window's height that a caption may take.
+LARGEST_SHARE = 0.36
+TITLE_SIZE = 20
 MARGINS = (18, 7, 14, 9)
 
 
@@ -63,7 +63,6 @@ class _CaptionLabel(QLabel, Themed):
 class LessonCard(WorkspaceWidget):
     """A card that shows the current page of a lesson, with buttons to turn pages.
 
-    It is as tall as the lesson's longest page, so that the plots do not move between pages.
     A page with a derivation takes the room of the plots, which `fills_window` announces.
     """
 
@@ -75,7 +74,7 @@ class LessonCard(WorkspaceWidget):
         super().__init__(controller)
         self._lesson_player = lesson_player
         self._sized_for: tuple[object, ...] = ()
-        self._height = self._longest_page = 0.0
+        self._height = 0
         self.setObjectName("card")
         self.title, self.place = LiveText(size=TITLE_SIZE), LiveText(plain(" "), align_right=True)
         self.words, self.buttons = _CaptionLabel(), QWidget()
@@ -95,9 +94,7 @@ class LessonCard(WorkspaceWidget):
         self.derivation.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.derivation.resized.connect(controller.redraw)
         self.derivation.hide()
-        parts = column(
-            header, self.words, self.derivation, self.answer_bar, gap=GAP, margins=MARGINS
-        )
+        parts = column(header, self.words, self.derivation, self.answer_bar, gap=3, margins=MARGINS)
         parts.setStretchFactor(self.derivation, 1)
         self.setLayout(parts)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -134,18 +131,15 @@ class LessonCard(WorkspaceWidget):
             theme = replace(theme, text=theme.muted)
         return caption_scene(page.caption, values, *room, theme, TYPESETTER, recap)
 
-    def on_new_data(self) -> None:
-        self._height = self._longest_page
-
     def draw(self) -> None:
         prepared_lesson = self._lesson_player.prepared_lesson
         prepared_page = self._lesson_player.prepared_page
         self.setVisible(prepared_page is not None)
         self._make_room(bool(prepared_page and prepared_page.page.derivation))
         if prepared_lesson and prepared_page:
-            self._draw_caption(prepared_lesson, prepared_page.page)
-            self._draw_derivation(prepared_page.page)
+            self._draw_caption(prepared_page.page)
             self._draw_header(prepared_lesson, prepared_page.page)
+            self._draw_derivation(prepared_page.page)
 
     def _make_room(self, has_derivation: bool) -> None:
         if has_derivation == self.derivation.isHidden():
@@ -154,35 +148,20 @@ class LessonCard(WorkspaceWidget):
             self.derivation.setVisible(has_derivation)
             self.fills_window.emit(has_derivation)
 
-    def _draw_caption(self, prepared_lesson: PreparedLesson, page: Page) -> None:
+    def _draw_caption(self, page: Page) -> None:
         player = self._lesson_player
-        if self._sized_for != (prepared_lesson, self.layout_inputs()):
-            self._sized_for = prepared_lesson, self.layout_inputs()
-            heights = (
-                self._scene(each.page, each.values, prepared_lesson.recap(index)).view.height
-                for index, each in enumerate(prepared_lesson.prepared_pages)
-            )
-            self._longest_page = min(max(heights), SPARE_SHARE * self.window().height())
-            self.on_new_data()
         with suppress(LrvizError):  # A value with a power of ten may not fit in its formula.
             self.words.scene = self._scene(page, self._values(), player.recap)
         is_asked = player.lines_shown == len(page.derivation)
         response = player.responses.get(player.index)
         self.answer_bar.show_answer(page.answer if is_asked else None, response)
         if self.words.scene:
-            self._set_heights(page, math.ceil(self.words.scene.view.height))
+            if self._sized_for != (key := (self.workspace.shown.source, self.layout_inputs())):
+                self._sized_for, self._height = key, 0
+            # Longer numbers can add a line, which then stays until the page is turned.
+            self._height = max(self._height, math.ceil(self.words.scene.view.height))
+            self.words.setFixedHeight(self._height)
         self.words.update()
-
-    def _set_heights(self, page: Page, text_height: int) -> None:
-        """Give any spare height to the last part, so that an answer is just below its question."""
-        gap = self.theme.px(GAP)
-        bar_height = self.answer_bar.sizeHint().height()
-        needed = text_height + (gap + bar_height if page.answer else 0)
-        # Longer numbers can add a line, which then stays until the page is turned.
-        self._height = max(self._height, needed)
-        spare = 0 if page.derivation else math.ceil(self._height) - needed
-        self.words.setFixedHeight(text_height + (0 if page.answer else spare))
-        self.answer_bar.setFixedHeight(bar_height + spare)
 
     def _draw_derivation(self, page: Page) -> None:
         if not page.derivation:
@@ -196,7 +175,7 @@ class LessonCard(WorkspaceWidget):
         self.derivation.update()
         name = f"Line {count} of {len(page.derivation)}"
         words = DerivationLine.parse(page.derivation[count - 1]).spoken(values)
-        if count > 1 and name != self.derivation.accessibleName():
+        if words != self.derivation.accessibleDescription():
             announce(self.derivation, f"{name}. {words}")
         self.derivation.setAccessibleName(name)
         self.derivation.setAccessibleDescription(words)

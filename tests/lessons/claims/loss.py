@@ -1,6 +1,7 @@
 """The claims of lessons 5 to 8, page by page: each quotation, and whether it holds."""
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import expit
 
 from lrviz.core import links
@@ -55,7 +56,7 @@ def cross_entropy(a, b, c, d, e, f, g):
     }
 
 
-def mse(a, b, c, d, e, f, g):
+def mse(a, b, c, d, e, f, g, h):
     def bulge(page):
         heights = [page.loss(W) for W in np.linspace(*page.view_state.chord, 41)]
         return (heights - np.linspace(heights[0], heights[-1], 41)).max()
@@ -93,13 +94,21 @@ def mse(a, b, c, d, e, f, g):
         "depended on where we began": e.settings.loss == d.settings.loss and near(e.X, d.X),
     }
     yield {
-        "Not at all": f.path[0, 0] == -2 and near(f.W, exact_fit(f.X, f.y), 1e-5),
+        "Yes.": f.path[0, 0] == -2 and near(f.W, exact_fit(f.X, f.y), 1e-5),
         "It is steep": abs(f.gradient(f.path[0])[0]) > 100 * abs(d.gradient(f.path[0])[0]),
         "turns round at once and settles at $w = 0.70$": f.path[2, 0] > 0 and near(f.w, 0.7, 0.005),
     }
     yield {
         "ends in the same place": g.path[0, 0] == 2 and near(g.W, f.W, 1e-6),
         "step by step": not near(g.path[1], g.W, 0.1) and (np.diff(g.loss_history) < 1e-15).all(),
+    }
+    squared = h.run(2).hand
+    local, best = (minimize(squared.loss, start) for start in (squared.W[0], h.W[0]))
+    yield {
+        "from the same weights": near(h.path[0], h.run(2).path[0]),
+        "descent reaches it": h.is_convex() and near(h.W, exact_fit(h.X, h.y), 1e-3),
+        "stops in the higher one": near(squared.loss(), local.fun, 2e-3)
+        and local.fun > best.fun + 0.05,
     }
 
 

@@ -138,7 +138,7 @@ def linear(a, b, c, d, e, f, g, h):
     yield {
         "no prediction changes": near(d.W, 3 * c.W) and (d.predicted == c.predicted).all(),
         "a third as wide": near(band(d), band(c) / 3),
-        "spread to the ends": (abs(d.p - 0.5) >= abs(c.p - 0.5)).all(),
+        "the surface is steeper": (abs(d.p - 0.5) >= abs(c.p - 0.5)).all(),
     }
     yield {
         "suit the points best": near(e.W, exact_fit(e.X, e.y), 1e-4),
@@ -148,7 +148,7 @@ def linear(a, b, c, d, e, f, g, h):
         "the log-odds of the threshold": near(f.boundary_scores(), logit(0.9)),
         "No weight has changed": near(f.W, e.W, 0),
         "fewer false positives": error_counts(f)[0] < error_counts(e)[0],
-        "more false negatives": int(f.words("confusion", "cell 1.0")) > error_counts(e)[1],
+        "more false negatives": error_counts(f)[1] > error_counts(e)[1],
     }
     yield {
         "whether the signs": near(g.y, g.X.prod(axis=1) > 0),

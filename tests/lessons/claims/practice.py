@@ -25,7 +25,7 @@ def many_features(a, b, c, d, e):
     yield {
         "Only 7 are wrong": b.wrong.sum() == (reference.predict(scaled) != b.y).sum() == 7,
         "one weight for each feature and a small L2": len(b.w) == 30 and 0 < b.settings.l2 < 0.01,
-        "the plot shows one slice": "boundary" in b.items(),
+        "in 30 dimensions": b.X.shape[1] == 30,
         r"z = \sum_j w_j x_j + b": near(b.z, b.X @ b.w + b.b),
     }
     yield {
@@ -37,7 +37,7 @@ def many_features(a, b, c, d, e):
     yield {
         "Each weight is drawn at the place of its pixel.": PROSE,
         "raises the score of that class": near(d.Z, d.X @ d.W[:, :-1].T + d.W[:, -1]),
-        "centre counts against a 0": (d.w.reshape(8, 8)[3:5, 3:5] < 0).all(),
+        "the score of the digit 0": (d.w.reshape(8, 8)[3:5, 3:5] < 0).all(),
     }
     yield {
         "still misclassifies some": 0 < e.wrong.mean() < 0.05,
@@ -104,10 +104,10 @@ def overfitting(a, b, c, d, e):
         "The weights shrink": abs(trained_weights(c)).max() < abs(trained_weights(b)).max() / 100,
         "the test accuracy recovers": c["accuracy"] < 100
         and c["test_accuracy"] == a["test_accuracy"],
-        r"\frac{\lambda}{2}": near(data_gradient(c) + c["l2"] * trained_weights(c), 0, 1e-5),
+        r"\|\mathbf{w}\|^2/2": near(data_gradient(c) + c["l2"] * trained_weights(c), 0, 1e-5),
     }
     yield {
-        "L2 left all 27 weights": c["nonzero"] == 27,
+        "none of the 27 weights": c["nonzero"] == 27,
         "adds their absolute values": d.settings.l2 == 0 < d.settings.l1,
         "most of them exactly 0": 0 < d["nonzero"] < 27 / 2,
         r"\lambda\sum_j |w_j|": near(
@@ -117,7 +117,7 @@ def overfitting(a, b, c, d, e):
     yield {
         "makes every weight 0": e["nonzero"] == 0,
         "too simple for the data": e["accuracy"] < 60,
-        "Choose the penalty on validation data, and keep the test set for the end.": PROSE,
+        "Choose the penalty on a third set, the validation set, and keep the test set for the end.": PROSE,
     }
 
 
@@ -136,22 +136,23 @@ def rare_class(a, b, c, d, e, f, g):
         "the share of the positives that it finds": near(c["recall"], 100 * 27 / 40),
     }
     yield {
-        "finds 27 of the 40 positives, and wrongly flags 6": flagged(c) == (27, 6),
+        "finds 27 of the 40 positives, and calls 6": flagged(c) == (27, 6),
         "predictions that are right": near(c["precision"], 100 * 27 / 33),
     }
     yield {
-        "finds 37 positives, but flags 30": flagged(d) == (37, 30)
+        "finds 37 positives, but calls 30": flagged(d) == (37, 30)
         and d["precision"] < c["precision"],
         "of every threshold": "precision-recall" in d.prepared_page.page.panels,
     }
     yield {
-        "The ROC curve plots recall against the false positive rate, for every threshold.": PROSE,
+        "The ROC curve plots recall against the false positive rate, the share of negatives "
+        "called positive.": PROSE,
         "a random positive scores higher": near(e["auc"], (positive[:, None] > negative).mean()),
     }
     yield {
         "raise the bias": near(f.b, weighted.intercept_, 1e-4)
         and near(f.b - e.b, -logit(0.1), 0.1),
-        "order of the points hardly changes": spearmanr(e.z, f.z).statistic > 0.99
+        "by score hardly changes": spearmanr(e.z, f.z).statistic > 0.99
         and near(f["auc"], e["auc"], 0.002),
     }
     yield {

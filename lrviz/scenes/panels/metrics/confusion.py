@@ -17,6 +17,7 @@ OUTCOMES = ("true negative", "false positive"), ("false negative", "true positiv
 METRICS = "accuracy", "precision", "recall", "specificity", "F1"
 # The largest fraction of the width that the names of the classes may use.
 MAX_NAME_SHARE = 0.36
+NARROW_EMS = 28
 # A count that would be smaller than this, before scaling, is left out.
 SMALLEST_COUNT = 8
 
@@ -99,15 +100,17 @@ def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
 
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
+    # In a narrow panel, the matrix needs the room more than the fractions do.
+    is_narrow = height < width < NARROW_EMS * theme.body_size
     rows = [
         LegendRow(
-            "{} = {:,}/{:,}".format(name, *results.fractions[name]),
+            name if is_narrow else "{} = {:,}/{:,}".format(name, *results.fractions[name]),
             percent(results.fractions[name]),
         )
         for name in METRICS
     ]
     rows.insert(0 if results.frame.has_threshold else 1, LegendRow(results.threshold_title))
-    boxes = plot_and_legend(len(rows), width, height, theme, legend_ems=18)
+    boxes = plot_and_legend(len(rows), width, height, theme, legend_ems=9.5 if is_narrow else 18)
     note = "" if results.is_plain else f"{results.about()}; shading: share of the row"
     items = matrix_items(results, boxes.plot, theme)
     items |= legend_items(rows, note, boxes.legend, boxes.columns, theme)
