@@ -54,7 +54,7 @@ def _tables(large, path):
     }
     for title, content in forms.items():
         path.write_text(content)
-        runs = [in_fresh_process("files", "reading", path=str(path)) for _ in range(3)]
+        runs = [in_fresh_process("files", "time_reading", path=str(path)) for _ in range(3)]
         seconds, peak = sorted(runs)[1]
         yield Row(title, f"{seconds:.1f} s, {peak:.0f} MB", seconds <= 2 and peak <= 500)
 
@@ -79,5 +79,5 @@ def time_opening(name):
 
 def lessons():
     for name in NAMES:
-        seconds = in_fresh_process(time_opening, name)
+        seconds = in_fresh_process("files", "time_opening", name=name)
         yield Row(f"Opening {name}", f"{seconds:.2f} s", seconds <= 1)

@@ -132,7 +132,7 @@ def test_ctrl_plus_and_minus_scale_controls_and_plots_alike(start, options):
 
 
 def test_one_key_gives_a_lessons_panel_the_whole_board(start):
-    user = start("--lesson", "linear", "--present")
+    user = start("--lesson", "cross-entropy", "--present")
     panel_layout = user.window.panel_layout
     user.press("Z")
     assert panel_layout.panels["sigmoid"].size() == panel_layout.size()

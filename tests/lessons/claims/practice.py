@@ -117,7 +117,8 @@ def overfitting(a, b, c, d, e):
     yield {
         "makes every weight 0": e["nonzero"] == 0,
         "too simple for the data": e["accuracy"] < 60,
-        "Choose the penalty on a third set, the validation set, and keep the test set for the end.": PROSE,
+        "Choose the penalty on a third set, the validation set, and keep the test "
+        "set for the end.": PROSE,
     }
 
 

@@ -16,7 +16,7 @@ from lrviz.scenes.text.widths import ems
 OUTCOMES = ("true negative", "false positive"), ("false negative", "true positive")
 METRICS = "accuracy", "precision", "recall", "specificity", "F1"
 # The largest fraction of the width that the names of the classes may use.
-MAX_NAME_SHARE = 0.36
+MAX_NAME_SHARE = 0.42
 NARROW_EMS = 28
 # A count that would be smaller than this, before scaling, is left out.
 SMALLEST_COUNT = 8
