@@ -26,7 +26,7 @@ from lrviz.training.analysis.frame import Frame
 WIDTH, HEIGHT, MARGIN, GAP = 1123, 794, 48, 20
 TITLE_SIZE, TITLE_ROOM, FOOT_ROOM = 24, 44, 30
 LONGEST_CAPTION = 0.36 * HEIGHT
-PROMPT_SIZE, PROMPT_ROOM = 18, 32
+PROMPT_SIZE, PROMPT_ROOM = 18, 28
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class HandoutPage:
     recap: Recap | None
     caption: Caption
     # Plain text that says how to answer the question, such as its choices.
-    answer_prompt: str
+    answer_prompt: tuple[str, ...]
     derivation: tuple[str, ...]
     footer: str
     panels: tuple[str, ...]
@@ -90,10 +90,11 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     draw([footer], bottom)
     top += caption.view.height
     bottom -= FOOT_ROOM / 2
-    if page.answer_prompt:
-        words, at = (plain(page.answer_prompt),), (GAP / 2, PROMPT_ROOM / 2)
-        draw([Label(words, at, PROMPT_SIZE, theme.text, (0, 0.4), max_width=width - GAP)], top)
-        top += PROMPT_ROOM
+    for index, words in enumerate(page.answer_prompt):  # Two to a row.
+        at = GAP / 2 + index % 2 * width / 2, (index // 2 + 0.6) * PROMPT_ROOM
+        room = width / 2 - GAP
+        draw([Label((plain(words),), at, PROMPT_SIZE, theme.text, (0, 0.5), max_width=room)], top)
+    top += (len(page.answer_prompt) + 1) // 2 * PROMPT_ROOM
     top += GAP
     if page.derivation:
         size = width, bottom - top

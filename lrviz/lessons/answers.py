@@ -21,7 +21,7 @@ Response = int | float | tuple[float, ...]
 
 
 def _verdict(is_right: bool) -> str:
-    return "Correct" if is_right else "Not correct"
+    return "✓ Correct" if is_right else "✗ Not correct"
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,16 @@ class ChoiceAnswer:
     right: int
 
     @property
-    def printed_prompt(self) -> str:
-        return "   ".join(f"({chr(ord('a') + i)}) {text}" for i, text in enumerate(self.choices))
+    def printed_prompt(self) -> tuple[str, ...]:
+        return tuple(f"({chr(ord('a') + i)}) {text}" for i, text in enumerate(self.choices))
 
     def result(self, response: Response | None, _values: LiveValues) -> str:
         answer = f"Answer: “{self.choices[self.right - 1]}”"
         if not isinstance(response, int):
             return answer
         if response == self.right - 1:
-            return f"Correct. {answer}"
-        return f"You chose “{self.choices[response]}”. {answer}"
+            return f"{_verdict(True)}. {answer}"
+        return f"{_verdict(False)}: you chose “{self.choices[response]}”. {answer}"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class NumberAnswer:
 
     value: str
     within: float = DEFAULT_TOLERANCE
-    printed_prompt = "Answer with a number."
+    printed_prompt = ("Answer with a number.",)
 
     def result(self, response: Response | None, values: LiveValues) -> str:
         right = values.number(self.value)
@@ -69,14 +69,15 @@ class ClickAnswer:
 
     probability: float = 0.5
     within: float = DEFAULT_TOLERANCE
-    printed_prompt = "Mark your answer on the plot."
+    printed_prompt = ("Mark your answer on the data plot.",)
 
     def result(self, response: Response | None, values: LiveValues) -> str:
         found = values.probability_at(response) if isinstance(response, tuple) else None
+        target = exact(self.probability)
         if found is None:
-            return f"Answer: where ŷ = {exact(self.probability)}"
+            return f"Answer: where ŷ = {target}"
         verdict = _verdict(abs(found - self.probability) <= self.within)
-        return f"{verdict}: ŷ = {number(found, 2)} at your cross."
+        return f"{verdict}: ŷ = {number(found, 2)} at your cross, and the target is {target}."
 
 
 Answer = ChoiceAnswer | NumberAnswer | ClickAnswer

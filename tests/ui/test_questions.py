@@ -4,6 +4,7 @@ from lrviz.lessons.answers import ChoiceAnswer, ClickAnswer, NumberAnswer
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from tests.cases import FIXTURES
+from tests.lessons.test_files import FIRST, written
 from tests.ui.test_authoring import add_page, close
 
 LESSON = str(FIXTURES / "lesson-v2.lrlesson")
@@ -14,15 +15,17 @@ def test_each_kind_of_answer_is_taken_and_shown_beside_its_question_on_the_next_
     card = user.window.lesson_card
     user.click(card.answer_bar.choices[1])
     user.press("PgDown")
-    assert "positive? You chose “<b>$x$ [[a]]”." in card.words.accessibleDescription()
+    assert (
+        "positive? ✗ Not correct: you chose “<b>$x$ [[a]]”." in card.words.accessibleDescription()
+    )
     user.click(card.answer_bar.number)
     user.qtbot.keyClicks(card.answer_bar.number, "2,8")
     user.press("PgDown")
-    assert "score? Correct: you said 2.8" in card.words.accessibleDescription()
+    assert "score? ✓ Correct: you said 2.8" in card.words.accessibleDescription()
     user.drag((2, 0.5))
     assert not user.window.lesson_player.is_page_changed
     user.press("PgDown")
-    assert "boundary? Correct: ŷ = 0.50" in card.words.accessibleDescription()
+    assert "boundary? ✓ Correct: ŷ = 0.50" in card.words.accessibleDescription()
     assert "answer" in user.plot.shown.items
     user.press("PgUp", "PgUp", "PgUp")
     assert [each.isChecked() for each in card.answer_bar.choices] == [False, True, False, False]
@@ -79,8 +82,29 @@ def test_the_editor_makes_answers_and_derivations(start):
     close(user, user.preview(LessonEditor))
     editor = add_page(user, "Derive")
     user.click(editor.form.parts.buttons[2])
-    keys(editor.form.derivation, "a &= b && Given")
+    keys(editor.form.derivation, "a = b && Given")
     close(user, user.preview(LessonEditor), "play")
     ask, derive = user.window.lesson_player.prepared_lesson.lesson.pages
     assert (ask.answer, derive.answer) == (ChoiceAnswer(("Up", "Down"), 2), None)
     assert user.window.lesson_card.derivation.accessibleDescription() == "a = b. Given"
+
+
+def test_a_derivation_has_its_full_size_however_it_is_reached(start):
+    user = start("--lesson", "chain-rule", "--present", size=(1024, 768))
+    shown = user.window.lesson_card.derivation
+    for key in ["PgDown"] * 10 + ["PgUp"] * 8:
+        user.press(key)
+        assert not shown.isVisible() or shown.scene.view.height == shown.height() > 500
+
+
+def test_long_choices_take_two_rows(start, tmp_path):
+    answer = {
+        "choices": [letter + " rises without any limit at all" for letter in "abcd"],
+        "right": 1,
+    }
+    path = written(tmp_path, FIRST | {"question": "why?", "answer": answer}, FIRST, version=2)
+    user = start(str(path), "--present", size=(1024, 768))
+    user.settle()
+    choices = user.window.lesson_card.answer_bar.choices
+    assert all(each.width() >= each.sizeHint().width() for each in choices)
+    assert choices[2].y() > choices[1].y()

@@ -23,11 +23,13 @@ from lrviz.scenes.text.typesetting import Typesetter
 
 # The fraction of the width that the equations may take.
 EQUATIONS_SHARE = 0.62
+# The size of the reasons, as a multiple of that of a caption.
+REASON_ENLARGEMENT = 1.15
 # The largest size of the equations, as a multiple of the size of the reasons.
 LARGEST_ENLARGEMENT = 2.0
 # In ems of the equations: the space before the equals sign, and above and below a line.
-SIGN_GAP, LINE_PADDING = 0.1, 0.18
-_LINE = re.compile(r"([^&]*)&([^&]+)(?:&&(.*))?", re.DOTALL)
+SIGN_GAP, LINE_PADDING = 0.1, 0.32
+_ALIGNED, _UNALIGNED = re.compile(r"([^&]*)&([^&]*[^&\s])\s*"), re.compile(r"([^&=]*)(=[^&]*)")
 
 
 class DerivationLine(NamedTuple):
@@ -39,12 +41,17 @@ class DerivationLine(NamedTuple):
 
     @classmethod
     def parse(cls, source: str) -> "DerivationLine":
-        """Read `left &= right && reason`, which is how LaTeX's align environment writes it."""
-        if not (match := _LINE.fullmatch(source.strip())):
+        """Read `left &= right && reason`, as LaTeX's align environment writes it.
+
+        Without the single &, the line is aligned at its first equals sign.
+        """
+        equation, _, reason = source.partition("&&")
+        if not (match := _ALIGNED.fullmatch(equation) or _UNALIGNED.fullmatch(equation)):
             raise LrvizError(
-                f"Write “{shortened(source, 40)}” in the form: left &= right && reason."
+                f"Write “{shortened(source, 40)}” in the form: left &= right && reason. "
+                "The reason is optional."
             )
-        return cls(*(part.strip() for part in match.groups("")))
+        return cls(match[1].strip(), match[2].strip(), reason.strip())
 
     def spoken(self, lookup: Lookup) -> str:
         equation = Caption(formulas=(f"{self.left} {self.right}",)).spoken(lookup)
@@ -109,7 +116,7 @@ def derivation_scene(
     lines = [TypesetLine.of(source, lookup) for source in sources]
     ems = max(line.left.template.width for line in lines) + SIGN_GAP
     ems += max(line.right.template.width for line in lines)
-    reason_size = text_size(width, theme)
+    reason_size = round(REASON_ENLARGEMENT * text_size(width, theme))
     em = min(LARGEST_ENLARGEMENT * reason_size, EQUATIONS_SHARE * width / ems)
     while True:
         layout = TextLayout(typesetter, theme, min(reason_size, max(int(em), SMALLEST_TEXT)))

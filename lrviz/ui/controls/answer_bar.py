@@ -7,10 +7,15 @@ from PySide6.QtWidgets import QWidget
 from lrviz.lessons.answers import MAX_CHOICES, Answer, ChoiceAnswer, NumberAnswer, Response
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services.lesson_player import LessonPlayer
-from lrviz.ui.widgets.base import row
+from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.fields import NumberField
 from lrviz.ui.widgets.labels import label
+
+CLICK_PROMPTS = (
+    "Click the Data plot to answer.",
+    "The cross is your answer. Click again to move it.",
+)
 
 
 class AnswerBar(QWidget):
@@ -25,13 +30,25 @@ class AnswerBar(QWidget):
         self._player, self.prompt = player, label("")
         self.number = NumberField("Your answer", controller, player.respond)
         self.number.setToolTip("Type a number. The next page checks it")
-        self.setLayout(row(*self.choices, self.prompt, self.number, None))
+        self.number.setPlaceholderText("click")
+        self._rows = row(*self.choices, self.prompt, self.number, None), row(None)
+        self.setLayout(column(*self._rows, gap=3))
 
     def _choose(self, index: int, _checked: bool = False) -> None:
         self.choices[index].setChecked(True)  # A second click keeps the choice.
         self._player.respond(index)
 
-    def show_answer(self, answer: Answer | None, response: Response | None) -> None:
+    def _wrap(self, shown: list[Button], width: int) -> None:
+        """Put the third and fourth choices on a second row if one row is too narrow."""
+        first, second = self._rows
+        fits = sum(button.sizeHint().width() + first.spacing() for button in shown) <= width
+        old, new, start = (second, first, 2) if fits else (first, second, 0)
+        for index, button in enumerate(self.choices[2:], start):
+            if old.indexOf(button) >= 0:
+                old.removeWidget(button)
+                new.insertWidget(index, button)
+
+    def show_answer(self, answer: Answer | None, response: Response | None, width: int) -> None:
         self.setVisible(answer is not None)
         choices = answer.choices if isinstance(answer, ChoiceAnswer) else ()
         for index, button in enumerate(self.choices):
@@ -39,9 +56,10 @@ class AnswerBar(QWidget):
             button.setChecked(response == index)
         for button, text in zip(self.choices, choices, strict=False):
             button.setText(escape_ampersands(text))
+        self._wrap(self.choices[: len(choices)], width)
         is_number = isinstance(answer, NumberAnswer)
         self.prompt.setVisible(not choices)
-        self.prompt.setText("Your answer:" if is_number else "Click the plot to answer.")
+        self.prompt.setText("Your answer:" if is_number else CLICK_PROMPTS[response is not None])
         self.number.setVisible(is_number)
         if isinstance(response, int | float):
             self.number.show_number(response)

@@ -92,7 +92,7 @@ class LessonCard(WorkspaceWidget):
         self.answer_bar, self.derivation = AnswerBar(controller, lesson_player), _CaptionLabel()
         self.derivation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.derivation.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.derivation.resized.connect(controller.redraw)
+        self.derivation.resized.connect(self._draw_derivation)
         self.derivation.hide()
         parts = column(header, self.words, self.derivation, self.answer_bar, gap=3, margins=MARGINS)
         parts.setStretchFactor(self.derivation, 1)
@@ -118,8 +118,7 @@ class LessonCard(WorkspaceWidget):
         texts = page.caption.text, page.caption.question, *page.caption.formulas, *page.derivation
         values = live_values(" ".join(texts), self._values())
         progress = player.lines_shown, player.responses.get(player.index), player.is_page_changed
-        room = self.derivation.height() if page.derivation else 0
-        return self.workspace.shown.source, prepared_page, values, progress, room
+        return self.workspace.shown.source, prepared_page, values, progress
 
     def _values(self) -> LiveValues:
         return LiveValues(self.workspace.frame, self.workspace.view_state)
@@ -139,7 +138,7 @@ class LessonCard(WorkspaceWidget):
         if prepared_lesson and prepared_page:
             self._draw_caption(prepared_page.page)
             self._draw_header(prepared_lesson, prepared_page.page)
-            self._draw_derivation(prepared_page.page)
+            self._draw_derivation()
 
     def _make_room(self, has_derivation: bool) -> None:
         if has_derivation == self.derivation.isHidden():
@@ -154,7 +153,7 @@ class LessonCard(WorkspaceWidget):
             self.words.scene = self._scene(page, self._values(), player.recap)
         is_asked = player.lines_shown == len(page.derivation)
         response = player.responses.get(player.index)
-        self.answer_bar.show_answer(page.answer if is_asked else None, response)
+        self.answer_bar.show_answer(page.answer if is_asked else None, response, self.words.width())
         if self.words.scene:
             if self._sized_for != (key := (self.workspace.shown.source, self.layout_inputs())):
                 self._sized_for, self._height = key, 0
@@ -163,8 +162,9 @@ class LessonCard(WorkspaceWidget):
             self.words.setFixedHeight(self._height)
         self.words.update()
 
-    def _draw_derivation(self, page: Page) -> None:
-        if not page.derivation:
+    def _draw_derivation(self) -> None:
+        prepared_page = self._lesson_player.prepared_page
+        if not (prepared_page and (page := prepared_page.page).derivation):
             return
         count, values = self._lesson_player.lines_shown, self._values()
         size = max(self.words.width(), self.theme.px(200)), max(self.derivation.height(), 1)

@@ -37,7 +37,9 @@ class AnswerForm(QWidget):
         self.value.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.choices = [QLineEdit() for _ in range(MAX_CHOICES)]
+        self.choices = [
+            QLineEdit(placeholderText="plain text, no LaTeX") for _ in range(MAX_CHOICES)
+        ]
         self.right = QSpinBox(minimum=1, maximum=MAX_CHOICES)
         self.probability = QDoubleSpinBox(decimals=4, maximum=1, singleStep=0.05)
         self.within = QDoubleSpinBox(decimals=6, minimum=1e-6, maximum=1e9, singleStep=0.05)

@@ -153,7 +153,7 @@ def chain_rule(a, b, c, d, e, f, g):
         and drawn_slopes[[0, -1]].max() < 0.01,
     }
     yield {
-        "Neither.": 0.9 < abs(d["dl_dz"]) < 1,
+        "neither vanishes nor grows": 0.9 < abs(d["dl_dz"]) < 1,
         "huge and the second tiny": abs(d["dl_dp"]) > 100 and d["slope"] < 0.01,
         "leave the plain error": near(d["dl_dp"] * d["slope"], d["p"] - d["y"]),
     }
