@@ -17,6 +17,8 @@ COUNTS, SCALES = (1, 2, 4, 16), np.array([1, 1.25, 1.55, 1.9])
 MAX_MARKERS, MAX_LABELS, MAX_POINTS = 3000, 120, 200_000
 # Among more markers than this, a few identical points do not matter.
 MANY_MARKERS, MIN_HIDDEN_IN_CROWD = 700, 0.2
+# Among more markers than this, only the largest stacks get a number, so that panning stays smooth.
+CROWD, MAX_LABELS_IN_CROWD = 300, 16
 STYLE_COUNT = 32
 # A longer row of markers would be too far from its true position.
 MAX_SIDE_BY_SIDE = 4
@@ -130,9 +132,12 @@ def lay_out(
 def _numbers(counts: Ints, pixels: Floats, sizes: Floats, view: Viewport, theme: Theme) -> Items:
     """Write each count on a side of its marker where it covers nothing, the largest first."""
     area = np.array([view.width, view.height])
-    rows = np.flatnonzero((counts > 1) & (abs(2 * pixels - area) <= area).all(axis=1))
-    rows = rows[np.argsort(-counts[rows], kind="stable")[:MAX_LABELS]]
+    is_visible = (abs(2 * pixels - area) <= area).all(axis=1)
+    rows = np.flatnonzero((counts > 1) & is_visible)
     text_size = theme.small_size if len(rows) <= 24 or theme.is_projected else theme.px(12)
+    is_crowded = np.count_nonzero(is_visible) > CROWD
+    largest_first = rows[np.argsort(-counts[rows], kind="stable")]
+    rows = largest_first[: MAX_LABELS_IN_CROWD if is_crowded else MAX_LABELS]
     centres = np.vstack([pixels, np.zeros((len(rows), 2))])
     halves = np.vstack([np.outer(0.45 * sizes, (1, 1)), np.zeros((len(rows), 2))])
     items: Items = {}
@@ -141,7 +146,11 @@ def _numbers(counts: Ints, pixels: Floats, sizes: Floats, view: Viewport, theme:
         half = np.array([ems(text) / 2 + 0.1, 0.42]) * text_size
         # The gap leaves room for a ring around the marker.
         options = pixels[row] + SIDES * (half + 0.75 * sizes[row] + theme.px(2))
-        overlaps = (abs(options[:, None] - centres[:taken]) < half + halves[:taken]).all(axis=2)
+        in_x, in_y = (
+            abs(options[:, [axis]] - centres[:taken, axis]) < half[axis] + halves[:taken, axis]
+            for axis in (0, 1)
+        )
+        overlaps = in_x & in_y
         is_free = ~overlaps.any(axis=1) & (abs(2 * options - area) <= area - 2 * half).all(axis=1)
         if is_free.any():
             centres[taken], halves[taken] = options[is_free.argmax()], half
