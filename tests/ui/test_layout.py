@@ -82,7 +82,7 @@ def test_the_step_panel_has_readable_text_on_a_laptop(start):
     user = start(size=(1366, 740))
     items = user.open_tab("step").plot.shown.items
     assert min(item.size for item in items.values() if isinstance(item, Label)) >= 14
-    user.press("Z")
+    user.click(user.window.panels["step"].enlarge_button)
     assert "case" in user.items("step")
 
 

@@ -26,6 +26,7 @@ class AnswerBar(QWidget):
         self.choices = [Button("", "choice") for _ in range(MAX_CHOICES)]
         for index, button in enumerate(self.choices):
             button.setCheckable(True)
+            button.setToolTip("Choose this answer. The next page checks it")
             button.clicked.connect(partial(self._choose, index))
         self._player, self.prompt = player, label("")
         self.number = NumberField("Your answer", controller, player.respond)
