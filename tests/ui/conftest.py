@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QSettings, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QKeySequence
+from PySide6.QtGui import QCursor, QFont, QFontDatabase, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
 from lrviz.cli.window import load_request_from, preparation_from
@@ -180,7 +180,7 @@ def disk(monkeypatch):
 
 @pytest.fixture
 def start(qtbot, tmp_path, monkeypatch):
-    """Opens the window on command-line arguments, an LoadRequest or a Dataset."""
+    """Opens the window on command-line arguments, a LoadRequest or a Dataset."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
 
@@ -188,6 +188,7 @@ def start(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(autosaver, "AUTOSAVE_MS", 100)
     monkeypatch.setattr("lrviz.cli.window.open_lesson", open_lesson_once)
     monkeypatch.chdir(tmp_path)
+    QCursor.setPos(-100, -100)  # Otherwise the pointer stays where an earlier test left it.
     QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "lrviz", "lrviz").setValue(
         "folder", str(tmp_path)
     )
