@@ -151,11 +151,17 @@ def test_quitting_in_mid_run_is_clean(leave, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     program = f"""
-import signal, threading
+import signal, threading, time
 from lrviz.cli.window import load_request_from
 from lrviz.ui.app.launch import launch
 
+def work(progress):
+    while True:
+        time.sleep(0.5)
+        progress(0)
+
 def prepare(window):
+    window.controller.start_quietly(work, print)
     window.controller.changed.connect(lambda: window.workspace.frame.step > 50 and {leave})
 
 launch(load_request_from(["--play", "--speed", "max"]), prepare)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication
 
 from lrviz import resources
 from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.runtime.jobs import wait_for_cancelled_jobs
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.load_request import LoadRequest
 
@@ -108,6 +109,7 @@ def run_window(request: LoadRequest, prepare: Callable[[MainWindow], None] | Non
         wakeup_timer.stop()
         window.shut_down()
         window.close()
+        wait_for_cancelled_jobs()
         sys.setswitchinterval(interval)
         for number, handler in handlers.items():
             signal.signal(number, handler)

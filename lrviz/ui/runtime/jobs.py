@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -12,6 +13,9 @@ from lrviz.core.errors import UNEXPECTED_ERROR, LrvizError
 from lrviz.core.progress import Cancelled, Progress, set_cancel_check
 
 POLL_MS = 25
+THREAD_NAME = "lrviz-job"
+# A job that is blocked, as on a lost network drive, must not keep the program open.
+LONGEST_WAIT_SECONDS = 5
 
 
 class Job(QObject):
@@ -38,7 +42,7 @@ class Job(QObject):
         self._timer.timeout.connect(self._poll)
         self._timer.start()
         self._thread = threading.Thread(
-            target=self._run, args=(work, done, failed), name="lrviz-job", daemon=True
+            target=self._run, args=(work, done, failed), name=THREAD_NAME, daemon=True
         )
         self._thread.start()
 
@@ -90,6 +94,14 @@ class Job(QObject):
             self.is_active = False
             self._timer.stop()
             self.deleteLater()
+
+
+def wait_for_cancelled_jobs() -> None:
+    """Wait for the threads of all jobs. A cancelled job runs on until it next reports progress."""
+    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+    for thread in threading.enumerate():
+        if thread.name == THREAD_NAME:
+            thread.join(max(deadline - time.monotonic(), 0))
 
 
 class JobQueue:
