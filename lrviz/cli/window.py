@@ -20,7 +20,7 @@ from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.samples import find_sample
 from lrviz.io.tables.table import TableOptions
-from lrviz.lessons.catalogue import open_lesson
+from lrviz.lessons.catalogue import open_first_page
 from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
 from lrviz.training.train import requested_steps
@@ -109,7 +109,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 def preparation_from(argv: Sequence[str]) -> "Callable[[MainWindow], None]":
     """Return a function that sets up the window. A faulty lesson fails before a window opens."""
     arguments = _parse(argv)
-    prepared_lesson = None if arguments.lesson is None else open_lesson(arguments.lesson)
+    prepared_lesson = None if arguments.lesson is None else open_first_page(arguments.lesson)
 
     def prepare(window: "MainWindow") -> None:
         if prepared_lesson:

@@ -1,23 +1,55 @@
 """The kinds of answer that a question can take, and how each is checked.
 
-A number or a click is checked against the model at the end of the next page, which explains it.
+An answer is checked against the model at the end of the next page, which explains it.
 """
 
+import re
 from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.json_files import member, names, require
 from lrviz.lessons.values import LiveValues
-from lrviz.scenes.drawing.spans import exact, number
+from lrviz.scenes.drawing.spans import exact, number, shortened
 
 MAX_CHOICES, MAX_CHOICE_LENGTH = 4, 40
 DEFAULT_TOLERANCE = 0.1
-KEYS = "choices", "right", "value", "probability", "within"
+KEYS = "choices", "right", "conditions", "value", "probability", "within"
+_OPERAND = r"-?[0-9]+(?:\.[0-9]+)?|[a-z][\w.]*"
+_CONDITION = re.compile(rf"\s*(?:{_OPERAND})(?:\s*[<>]\s*(?:{_OPERAND}))+\s*")
 # What the user answered: the index of a choice, a number, or the features at a click.
 Response = int | float | tuple[float, ...]
+
+
+class Models(NamedTuple):
+    """The live values of the page that asks a question, and of the page that answers it."""
+
+    before: LiveValues
+    after: LiveValues
+
+    def number(self, name: str) -> float:
+        """Return a live value of the answering page or, with "before.", of the asking page."""
+        values = self.before if name.startswith("before.") else self.after
+        if (found := values.number(name.removeprefix("before."))) is None:
+            page = "this" if values is self.before else "the next"
+            raise LrvizError(f"[[{name}]] has no value on {page} page.")
+        return found
+
+    def holds(self, condition: str) -> bool:
+        """Evaluate a condition such as "0 < w1 < before.w1". An empty one always holds."""
+        if not condition.strip():
+            return True
+        if not _CONDITION.fullmatch(condition):
+            raise LrvizError(
+                f"Write “{shortened(condition, 40)}” as a comparison with < or >, such as w1 > 0."
+            )
+        sides = re.findall(_OPERAND, condition)
+        values = [float(side) if side[0] in "-0123456789" else self.number(side) for side in sides]
+        comparisons = zip(pairwise(values), re.findall("[<>]", condition), strict=True)
+        return all(a < b if sign == "<" else a > b for (a, b), sign in comparisons)
 
 
 def _verdict(is_right: bool) -> str:
@@ -26,20 +58,34 @@ def _verdict(is_right: bool) -> str:
 
 @dataclass(frozen=True)
 class ChoiceAnswer:
-    """An answer that is one of a few choices. `right` counts from 1, as in the file."""
+    """An answer that is one of a few choices.
+
+    With `conditions`, the right choice is the first whose condition the model meets. Without them
+    it is number `right`, which counts from 1 as in the file.
+    """
 
     choices: tuple[str, ...]
-    right: int
+    right: int = 1
+    conditions: tuple[str, ...] = ()
 
     @property
     def printed_prompt(self) -> tuple[str, ...]:
         return tuple(f"({chr(ord('a') + i)}) {text}" for i, text in enumerate(self.choices))
 
-    def result(self, response: Response | None, _values: LiveValues) -> str:
-        answer = f"Answer: “{self.choices[self.right - 1]}”"
+    def right_index(self, models: Models) -> int:
+        if not self.conditions:
+            return self.right - 1
+        holding = [models.holds(condition) for condition in self.conditions]
+        if not any(holding):
+            raise LrvizError("The model meets none of the conditions.")
+        return holding.index(True)
+
+    def result(self, response: Response | None, models: Models) -> str:
+        right = self.right_index(models)
+        answer = f"Answer: “{self.choices[right]}”"
         if not isinstance(response, int):
             return answer
-        if response == self.right - 1:
+        if response == right:
             return f"{_verdict(True)}. {answer}"
         return f"{_verdict(False)}: you chose “{self.choices[response]}”. {answer}"
 
@@ -52,10 +98,8 @@ class NumberAnswer:
     within: float = DEFAULT_TOLERANCE
     printed_prompt = ("Answer with a number.",)
 
-    def result(self, response: Response | None, values: LiveValues) -> str:
-        right = values.number(self.value)
-        if right is None:
-            raise LrvizError(f"[[{self.value}]] has no value on the next page.")
+    def result(self, response: Response | None, models: Models) -> str:
+        right = models.number(self.value)
         written = number(right, max(0, 1 - int(np.floor(np.log10(self.within)))))
         if response is None or isinstance(response, tuple):
             return f"Answer: {written}"
@@ -71,8 +115,8 @@ class ClickAnswer:
     within: float = DEFAULT_TOLERANCE
     printed_prompt = ("Mark your answer on the data plot.",)
 
-    def result(self, response: Response | None, values: LiveValues) -> str:
-        found = values.probability_at(response) if isinstance(response, tuple) else None
+    def result(self, response: Response | None, models: Models) -> str:
+        found = models.after.probability_at(response) if isinstance(response, tuple) else None
         target = exact(self.probability)
         if found is None:
             return f"Answer: where ŷ = {target}"
@@ -94,7 +138,9 @@ def parse_answer(block: object) -> Answer:
     if isinstance(block, dict) and (unknown := block.keys() - KEYS):
         raise LrvizError(f'It has no key "{min(unknown)[:40]}". Choose from: {", ".join(KEYS)}.')
     if isinstance(block, dict) and "choices" in block:
-        return ChoiceAnswer(names(block, "choices", 0, 100), member(block, "right", int))
+        conditions = names(block, "conditions", 0, 100) if "conditions" in block else ()
+        right = 1 if conditions and "right" not in block else member(block, "right", int)
+        return ChoiceAnswer(names(block, "choices", 0, 100), right, conditions)
     if isinstance(block, dict) and block.keys() & {"value", "probability"}:
         within = _number(block, "within", DEFAULT_TOLERANCE, 1e-6, 1e9)
         if "value" in block:
@@ -110,3 +156,5 @@ def check_choices(answer: ChoiceAnswer) -> None:
         raise LrvizError(f"A choice can have 1 to {MAX_CHOICE_LENGTH} characters.")
     if not 1 <= answer.right <= len(answer.choices):
         raise LrvizError(f"The right choice must be from 1 to {len(answer.choices)}.")
+    if answer.conditions and len(answer.conditions) != len(answer.choices):
+        raise LrvizError("Give one condition for each choice. An empty condition always holds.")

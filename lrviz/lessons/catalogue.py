@@ -9,7 +9,7 @@ from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import stamp_of
 from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, named, parse_lesson
-from lrviz.lessons.runner import PreparedLesson, prepare_lesson
+from lrviz.lessons.runner import PreparedLesson, prepare_lesson, prepare_page
 
 NAMES = (
     "which",
@@ -51,6 +51,17 @@ def open_lesson(origin: str | Path, progress: Progress = no_progress) -> Prepare
     lesson = load_lesson(origin)
     with named(origin):
         return replace(prepare_lesson(lesson, progress), path=Path(origin).absolute())
+
+
+def open_first_page(origin: str | Path, progress: Progress = no_progress) -> PreparedLesson:
+    """As `open_lesson`, but prepare only the first page of a built-in lesson, to show it sooner.
+
+    A user's lesson is prepared whole, so that its errors are reported before it begins.
+    """
+    if not (isinstance(origin, str) and is_built_in(origin)):
+        return open_lesson(origin, progress)
+    lesson = built_in(_NUMBERED.get(origin, origin))
+    return PreparedLesson(lesson, (prepare_page(lesson.pages[0], 0, progress),))
 
 
 def name_of(lesson: Lesson) -> str | None:

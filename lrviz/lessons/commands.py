@@ -32,6 +32,15 @@ def _object(argument: object) -> dict[str, Any]:
     return argument
 
 
+def _against_rest(dataset: LabelledData, positive: Any) -> LabelledData:
+    """Return a data set of two classes: all the other classes together, and `positive`."""
+    choose_from("class", positive, dataset.classes)
+    slot = dataset.slots[dataset.classes.index(positive)]
+    labels = (dataset.points.slots == slot).astype(np.intp)
+    features = dataset.feature_names
+    return LabelledData.of(dataset.X, labels, ("the rest", positive), features, dataset.schema)
+
+
 def _sample(workspace: Workspace, argument: Any) -> None:
     block = argument if isinstance(argument, dict) else {"name": argument}
     choose_from("sample", block.get("name"), SAMPLES)
@@ -40,7 +49,10 @@ def _sample(workspace: Workspace, argument: Any) -> None:
         if not isinstance(sample, GeneratedSample):
             raise LrvizError("Only a made-up sample can have another size.")
         sample = replace(sample, size=count(block, "size", LARGEST_SAMPLE))
-    workspace.load(LoadRequest.of_sample(sample, Settings(**sample.settings)))
+    request = LoadRequest.of_sample(sample, Settings(**sample.settings))
+    if "positive" in block:
+        request = LoadRequest(_against_rest(request.dataset, block["positive"]), Source(""))
+    workspace.load(request)
 
 
 def _points(workspace: Workspace, block: object) -> None:

@@ -12,14 +12,14 @@ from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.json_files import require
-from lrviz.lessons.answers import ClickAnswer, Response
+from lrviz.lessons.answers import ClickAnswer, Models, Response
 from lrviz.lessons.commands import COMMANDS
 from lrviz.lessons.lesson import Lesson, Page, check_words, choose_from, naming_errors
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.panels.landscape import shown_pair
-from lrviz.scenes.text.caption import Recap, pieces
-from lrviz.scenes.text.derivation import TypesetLine
-from lrviz.scenes.text.formulas import LIVE, live_values, typeset
+from lrviz.scenes.text.caption import INLINE, Recap, pieces
+from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
+from lrviz.scenes.text.formulas import missing_characters, typeset, with_live_values
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.loss_surface import extent_for
@@ -73,7 +73,7 @@ class PreparedPage:
         history = (self.start if steps else self.end).copy()
         last = history.primary.last_problem()
         source = Source(
-            title, view_state=self.view_state, steps=history.primary.last_step, hint=self.page.hint
+            title, view_state=self.view_state, steps=history.primary.last_step, is_lesson_page=True
         )
         load_request = LoadRequest(
             last.dataset,
@@ -92,22 +92,48 @@ class PreparedPage:
 
 @dataclass(frozen=True, eq=False)
 class PreparedLesson:
-    """A lesson with all its pages prepared. `path` is None unless it came from a user's file."""
+    """A lesson with its prepared pages. `path` is None unless it came from a user's file."""
 
     lesson: Lesson
     prepared_pages: tuple[PreparedPage, ...]
     path: Path | None = None
 
+    @property
+    def is_complete(self) -> bool:
+        return len(self.prepared_pages) == len(self.lesson.pages)
+
+    def models(self, index: int) -> Models:
+        """Return the values that check the answer to the question on page `index`."""
+        return Models(self.prepared_pages[index].values, self.prepared_pages[index + 1].values)
+
     def recap(self, index: int, response: Response | None = None) -> Recap | None:
         """Return the question that page `index` answers, with the result of `response`."""
-        asking = self.prepared_pages[index - 1]
-        if index == 0 or asking.page.answer is None:
+        asking = self.lesson.pages[index - 1]
+        if index == 0 or asking.answer is None:
             return None
+        models = self.models(index - 1)
         # The question keeps the numbers that it was asked with.
-        question = asking.page.caption.question
-        numbers = iter(live_values(question, asking.values))
-        result = asking.page.answer.result(response, self.prepared_pages[index].values)
-        return Recap(LIVE.sub(lambda _: next(numbers), question), result)
+        question = with_live_values(asking.caption.question, models.before)
+        return Recap(question, asking.answer.result(response, models))
+
+    @property
+    def warning(self) -> str | None:
+        warnings = (font_warning(page, index) for index, page in enumerate(self.lesson.pages))
+        return next(filter(None, warnings), None)
+
+
+def font_warning(page: Page, index: int) -> str | None:
+    """Return a warning if the page's formulas have characters that their font lacks."""
+    lines = [DerivationLine.parse(source) for source in page.derivation]
+    texts = page.caption.text, page.caption.question, *(line.reason for line in lines)
+    inline = (formula for text in texts for formula in INLINE.findall(text))
+    formulas = *page.caption.formulas, *inline, *(line.left + line.right for line in lines)
+    if missing := missing_characters("".join(formulas)):
+        return (
+            f"Page {index + 1}: The font of formulas has no {' '.join(missing[:10])}, so boxes are "
+            "shown. Write these words outside the formula."
+        )
+    return None
 
 
 class _LessonRunner:
@@ -221,6 +247,7 @@ def _check_answer(prepared_lesson: PreparedLesson, index: int) -> None:
                 raise LrvizError("A click needs the data panel on this page, as a single plot.")
             if rest[0].values.probability_at((0,) * asking.frame.dataset.feature_count) is None:
                 raise LrvizError("A click needs a model of the same features on the next page.")
+        # Checking the answer and typesetting the question now reports their errors.
         if recap := prepared_lesson.recap(index + 1):
             list(pieces(recap.question, rest[0].values))
 

@@ -92,6 +92,11 @@ class _RunValues:
         family = self.fit.model.family
         return family.raw_probabilities(self.breakdown.scores[:, None])[class_index, 0]
 
+    def probability_at(self, features: tuple[float, ...]) -> float:
+        model = self.fit.model
+        scores = model.scores(np.array([features]))
+        return float(model.family.activation(scores)[self.frame.row_of(self.index), 0])
+
     def binary_loss(self, class_index: int) -> float:
         objective = self.frame.problem.objective
         if self.fit.model.family is not OVR:
@@ -214,6 +219,10 @@ OF_THE_WEIGHTS = {
     "line_slope": Value(
         "Slope of the least-squares line", lambda run: run.line_at(1) - run.line_at(0)
     ),
+    "case_p": Value(
+        "ŷ for the case of the Predict panel",
+        lambda run: run.probability_at(run.view_state.case_for(run.frame.dataset)),
+    ),
     "line_intercept": Value("Its intercept", lambda run: run.line_at(0)),
 }
 OF_THE_POINT = {
@@ -280,9 +289,7 @@ class LiveValues:
         run = self._runs[0]
         if run.frame.fit is None or len(features) != run.frame.dataset.feature_count:
             return None
-        model = run.fit.model
-        scores = model.scores(np.array([features]))
-        return float(model.family.activation(scores)[run.frame.row_of(run.index), 0])
+        return run.probability_at(features)
 
     def __call__(self, name: str, decimals: int | None) -> str:
         found = self.number(name)

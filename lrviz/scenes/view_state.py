@@ -23,12 +23,15 @@ SIGMOID_MODES = {
     "probability": "Sigmoid",
     "odds": "Odds",
     "log-odds": "Log-odds",
+    "log-odds by x": "Log-odds over x",
     "slope": "Slope",
+    "loss by p": "Loss over ŷ",
     "loss 0/1": "Loss, y = 0, 1",
     "loss ±1": "Loss, s = ±1",
     "margin losses": "Four losses",
     "line": "Least squares",
     "likelihood": "Likelihood",
+    "likelihood by w": "Likelihood over w",
 }
 Chord = tuple[tuple[float, float], tuple[float, float]]
 
@@ -39,6 +42,8 @@ class LossOptions:
 
     by_epoch: bool = False
     logarithmic: bool = False
+    # The ends of a linear loss axis, or None for an axis from 0 that fits the losses.
+    loss_range: tuple[float, float] | None = None
 
 
 _SCALARS = {
@@ -49,6 +54,8 @@ _SCALARS = {
     "side_by_side": bool,
     "model_hidden": bool,
     "band_hidden": bool,
+    "error_hidden": bool,
+    "update_only": bool,
     "first_row": int,
     "column_page": int,
 }
@@ -97,6 +104,13 @@ def _extent(saved: dict[str, Any], key: str) -> Extent | None:
         if not max(SMALLEST_SPAN, 1000 * math.ulp(low)) <= high - low <= LARGEST_SPAN:
             return None
     return left, right, bottom, top
+
+
+def _loss_range(saved: dict[str, Any]) -> tuple[float, float] | None:
+    match saved.get("loss_range"):
+        case [int(low) | float(low), int(high) | float(high)] if 0 <= low <= high - 1e-6 < 1e6:
+            return low, high
+    return None
 
 
 def _camera(saved: dict[str, Any]) -> Camera | None:
@@ -162,6 +176,9 @@ class ViewState:
     side_by_side: bool = False
     model_hidden: bool = False
     sigmoid_mode: str = "probability"
+    # For lessons: the sigmoid without the selected point's error, and Step without the chain rule.
+    error_hidden: bool = False
+    update_only: bool = False
     # The landscape's two parameters, their ranges, and a chord across it.
     pair: ParameterPair = (0, 1)
     landscape: Extent | None = None
@@ -224,7 +241,8 @@ class ViewState:
     @staticmethod
     def from_dict(saved: dict[str, Any]) -> "ViewState":
         """Read the "view" section of a document, ignoring invalid values."""
-        loss = LossOptions(saved.get("by_epoch") is True, saved.get("logarithmic") is True)
+        switches = saved.get("by_epoch") is True, saved.get("logarithmic") is True
+        loss = LossOptions(*switches, _loss_range(saved))
         options = {
             key: saved[key] for key, kind in _SCALARS.items() if type(saved.get(key)) is kind
         }

@@ -144,8 +144,9 @@ class MainWindow(QMainWindow):
         self.guidance = GuidanceLine(
             self.controller, self.autosaver, timers, self.error_reporter, actions
         )
-        self.lesson_card = LessonCard(self.controller, self.lesson_player, actions)
-        self.lesson_card.fills_window.connect(self._hide_plots)
+        self.lesson_card = LessonCard(self.controller, self.lesson_player, self.presenter, actions)
+        self.lesson_card.hides_plots.connect(self.panel_layout.setHidden)
+        self.lesson_card.hides_timeline.connect(self.timeline.setHidden)
         self.data_panel.position_chosen.connect(self.lesson_player.respond_at)
         self.content = self._build_content()
         self.setCentralWidget(self.content)
@@ -178,10 +179,6 @@ class MainWindow(QMainWindow):
         spatial = ("surface", "loss-surface") if is_turning else ()
         name = next((each for each in (*spatial, "images") if each in shown), "data")
         self._pacer.set_primary(self.panels[name])
-
-    def _hide_plots(self, is_hidden: bool) -> None:
-        self.panel_layout.setHidden(is_hidden)
-        self.timeline.setHidden(is_hidden)
 
     def _is_presenting_lesson(self) -> bool:
         player = self.lesson_player

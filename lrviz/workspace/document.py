@@ -43,7 +43,7 @@ class Source:
     """The origin of the points. Each load creates a new one.
 
     A saved document sets `path`, the `view_state` that it was saved with, and the `steps` already
-    taken. Only a lesson page has a `hint`, which may be empty.
+    taken.
     """
 
     title: str
@@ -51,17 +51,13 @@ class Source:
     path: Path | None = None
     view_state: ViewState = field(default_factory=ViewState)
     steps: int = 0
-    hint: str | None = None
+    is_lesson_page: bool = False
     table: TableOrigin | None = None
 
     @property
     def revision(self) -> Revision:
         """The revision of the document when it was loaded."""
         return Revision(0, self.steps)
-
-    @property
-    def is_lesson_page(self) -> bool:
-        return self.hint is not None
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,7 +49,7 @@ def guidance(workspace: Workspace) -> Notice:
     if workspace.notice and not (frame and frame.step > workspace.notice.last_step):
         return workspace.notice
     if source.is_lesson_page:
-        return Notice(source.hint or LESSON_HINT)
+        return Notice(LESSON_HINT)
     if frame and frame.step < frame.last_step:
         return Notice(
             f"Looking back at step {frame.step:,} of {frame.last_step:,}. "

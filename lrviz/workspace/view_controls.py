@@ -155,7 +155,8 @@ class ViewControls(PlayerConnection):
 
     def toggle_loss_option(self, option: str) -> None:
         options = self.view_state.loss
-        self.adjust(loss=replace(options, **{option: not getattr(options, option)}))
+        change: dict[str, Any] = {option: not getattr(options, option)}
+        self.adjust(loss=replace(options, **change))
 
     def set_view(self, view: Viewport) -> None:
         camera = self.view_state.camera_for(self.dataset)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import lrviz
 from lrviz.io.samples import SAMPLES
-from lrviz.lessons.catalogue import NAMES, open_lesson
+from lrviz.lessons.catalogue import NAMES, open_first_page, open_lesson
 from tests.benchmarks.measuring import Row, in_fresh_process, megabytes
 
 ROWS = 1_000_000
@@ -73,11 +73,13 @@ def rows():
 def time_opening(name):
     """The time includes loading the typesetter, as it does for the first lesson of a day."""
     start = time.perf_counter()
+    open_first_page(name)
+    first_page = time.perf_counter() - start
     open_lesson(name)
-    return time.perf_counter() - start
+    return first_page, time.perf_counter() - start
 
 
 def lessons():
     for name in NAMES:
-        seconds = in_fresh_process("files", "time_opening", name=name)
-        yield Row(f"Opening {name}", f"{seconds:.2f} s", seconds <= 1)
+        first, whole = in_fresh_process("files", "time_opening", name=name)
+        yield Row(f"Opening {name}", f"{first:.2f} s, all pages {whole:.2f} s", first <= 1)

@@ -61,6 +61,9 @@ def test_version_1_still_ignores_keys_that_version_2_gives_a_meaning(tmp_path):
         ({"answer": {"choices": ["a", "b"]}}, '"right" is missing'),
         ({"answer": {"choices": ["a", "b"], "right": 3}}, "from 1 to 2"),
         ({"answer": {"choices": ["a"], "right": 1}}, "2 to 4 choices"),
+        ({"answer": {"choices": ["a", "b"], "conditions": [""]}}, "one condition for each"),
+        ({"answer": {"choices": ["a", "b"], "conditions": ["w1 = 0", ""]}}, "with < or >"),
+        ({"answer": {"choices": ["a", "b"], "conditions": ["loss < 0"] * 2}}, "none of the"),
         ({"answer": {"value": "los"}}, "Did you mean [[loss]]"),
         ({"answer": {"value": "loss", "witin": 5}}, 'no key "witin"'),
         ({"answer": {"value": "z"}}, "no value on the next page"),
@@ -91,3 +94,37 @@ def test_a_handout_prints_choices_answers_and_reasons_as_text(tmp_path):
     assert "Answer:" not in texts[0]
     assert "Answer: “Yes”" in texts[1]
     assert "Cancel" in texts[4]
+
+
+@pytest.mark.parametrize(("w", "right"), [(-1, "Falls"), (0.5, "Rises a little"), (3, "Rises")])
+def test_the_model_of_the_next_page_decides_between_choices_with_conditions(tmp_path, w, right):
+    answer = {
+        "choices": ["Falls", "Rises a little", "Rises"],
+        "conditions": ["w1 < before.w1", "0 < w1 < 1.5", ""],
+    }
+    asking = {"question": "w?", "answer": answer, "do": [{"sample": "overlapping"}]}
+    path = written(tmp_path, asking, {"do": [{"set": {"init": [w, 0, 0]}}]}, version=2)
+    assert open_lesson(path).recap(1).result == f"Answer: “{right}”"
+
+
+def test_a_question_can_ask_about_a_case_that_is_not_in_the_data(tmp_path):
+    points = {"features": ["°F"], "classes": {"sound": [70, 75], "damaged": [53, 57]}}
+    commands = [
+        {"points": points},
+        {"set": {"standardize": False, "init": [-0.1, 5.1]}},
+        {"view": {"case": [31]}},
+    ]
+    asking = {"question": "and at 31 °F?", "answer": {"value": "case_p"}, "do": commands}
+    path = written(tmp_path, asking, {"panels": ["data", "predict"]}, version=2)
+    assert open_lesson(path).recap(1).result == "Answer: 0.88"  # σ(2)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"formulas": [r"\text{合格}"]}, {"text": "$合格$"}, {"derivation": [r"a &= \text{合格}"]}],
+)
+def test_characters_that_the_formula_font_lacks_give_a_warning(tmp_path, fields):
+    plain = FIRST | {"text": "合格 $α ≤ 1$"}
+    assert open_lesson(written(tmp_path, plain, version=2)).warning is None
+    warning = open_lesson(written(tmp_path, plain, FIRST | fields, version=2)).warning
+    assert warning.startswith("Page 2: The font of formulas has no 合 格")

@@ -17,7 +17,7 @@ from lrviz.lessons.answers import NumberAnswer
 from lrviz.lessons.catalogue import NAMES, built_in
 from lrviz.scenes.text.formulas import LIVE, live_values
 from tests.lessons.claims import loss, model, practice, training
-from tests.lessons.oracle import PROSE, near, pages_of, softplus
+from tests.lessons.oracle import PROSE, ShownPage, lesson_called, near, pages_of, softplus
 
 CLAIMS = vars(model) | vars(loss) | vars(training) | vars(practice)
 every_lesson = pytest.mark.parametrize("name", NAMES)
@@ -146,6 +146,25 @@ def test_every_answer_that_is_a_number_matches_a_hand_calculation(name):
     for asking, page in pairwise(pages_of(name)):
         if isinstance(answer := asking.prepared_page.page.answer, NumberAnswer):
             assert page[answer.value] == pytest.approx(by_hand(page, answer.value), abs=1e-9)
+
+
+def test_the_model_decides_which_choice_is_right_as_a_hand_calculation_would():
+    def holds(condition, before, after):
+        def value(match):
+            page = before if match[1] else after
+            return repr(float(by_hand(page, match[2])))
+
+        return eval(re.sub(r"(before\.)?([a-z][\w.]*)", value, condition) or "True")
+
+    checked = 0
+    for lesson in map(lesson_called, NAMES):
+        for index, page in enumerate(lesson.lesson.pages):
+            if conditions := getattr(page.answer, "conditions", ()):
+                pages = [*map(ShownPage, lesson.prepared_pages[index : index + 2])]
+                right = [holds(each, *pages) for each in conditions].index(True)
+                assert lesson.recap(index + 1, right).result.startswith("✓")
+                checked += 1
+    assert checked >= 14
 
 
 AS_PYTHON = {

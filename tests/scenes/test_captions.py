@@ -66,3 +66,11 @@ def test_a_caption_stays_inside_its_room(words, width, formula_count):
 def test_a_screen_reader_gets_formulas_as_plain_text():
     caption = Caption("So $\\hat y$ is [[p]].", formulas=(r"\text{odds} = \frac{[[p]]}{1-p_k}",))
     assert caption.spoken(lambda *_: "0.7") == "So y hat is 0.7.\nodds = 0.7 over (1 − p sub k)"
+
+
+@pytest.mark.parametrize(("first", "last", "direction"), [("if", "then", 1), ("אם", "אז", -1)])
+def test_words_and_formulas_follow_the_direction_of_the_script(first, last, direction):
+    scene = caption_scene(Caption(f"{first} $z > 0$ {last}"), None, 600, 300, LIGHT, TYPESETTER)
+    positions = [item.at[0] for item in scene.items.values()]
+    assert np.sign(np.diff(positions)).tolist() == [direction] * 2
+    assert (min(positions) > 300) == (direction < 0)

@@ -22,6 +22,7 @@ def items_of(name, frame=None):
     [
         ("odds", Z, P / (1 - P)),
         ("log-odds", Z, np.log(P / (1 - P))),
+        ("loss by p", P, -Y * np.log(P) - (1 - Y) * np.log(1 - P)),
         ("slope", Z, P * (1 - P)),
         ("loss 0/1", (2 * Y - 1) * Z, -Y * np.log(P) - (1 - Y) * np.log(1 - P)),
         ("loss ±1", (2 * Y - 1) * Z, np.log(1 + np.exp(-(2 * Y - 1) * Z))),
@@ -46,5 +47,10 @@ def test_the_product_underflows_while_the_log_sum_survives(count, product):
 
 def test_a_nonzero_product_says_how_many_points_would_make_it_underflow():
     # At zero weights every factor is ½, and float64 ends at 2⁻¹⁰⁷⁴.
-    items = items_of("likelihood", trained_frame(six(), steps=0))
+    items = items_of("likelihood", trained_frame(dataset_of(*blobs(2, 20)), steps=0))
     assert as_string(items["limit"].lines[0]).endswith("about 1,100 points")
+
+
+@pytest.mark.parametrize("name", ["log-odds by x", "likelihood by w"])
+def test_a_plot_for_one_feature_says_so_when_there_are_two(name):
+    assert "one numeric feature" in " ".join(map(as_string, items_of(name)["hint"].lines))

@@ -186,7 +186,7 @@ def start(qtbot, tmp_path, monkeypatch):
 
     monkeypatch.setattr(autosave, "folder", lambda: tmp_path / "autosave")
     monkeypatch.setattr(autosaver, "AUTOSAVE_MS", 100)
-    monkeypatch.setattr("lrviz.cli.window.open_lesson", open_lesson_once)
+    monkeypatch.setattr("lrviz.cli.window.open_first_page", open_lesson_once)
     monkeypatch.chdir(tmp_path)
     QCursor.setPos(-100, -100)  # Otherwise the pointer stays where an earlier test left it.
     QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "lrviz", "lrviz").setValue(

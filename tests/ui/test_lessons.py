@@ -75,7 +75,7 @@ def test_a_clicker_plays_every_page_as_rehearsed_and_readably(start, name, size,
         come_to_rest(user)
         caption = prepared_page.page.caption
         words = window.lesson_card.words.accessibleDescription()
-        assert words.endswith(caption.spoken(prepared_page.values))
+        assert caption.spoken(prepared_page.values) in words
         user.press(*["PgDown"] * len(prepared_page.page.derivation[1:]))
         for shown, prepared_lesson in zip(user.frame.runs, prepared_page.frame.runs, strict=True):
             assert shown.state.parameters.tolist() == prepared_lesson.state.parameters.tolist()

@@ -1,7 +1,7 @@
 """Answering questions and revealing derivations, in the real window."""
 
 from lrviz.lessons.answers import ChoiceAnswer, ClickAnswer, NumberAnswer
-from lrviz.lessons.catalogue import open_lesson
+from lrviz.lessons.catalogue import open_first_page, open_lesson
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from tests.cases import FIXTURES
 from tests.lessons.test_files import FIRST, written
@@ -108,3 +108,26 @@ def test_long_choices_take_two_rows(start, tmp_path):
     choices = user.window.lesson_card.answer_bar.choices
     assert all(each.width() >= each.sizeHint().width() for each in choices)
     assert choices[2].y() > choices[1].y()
+
+
+def test_a_page_that_is_asked_for_before_it_is_prepared_is_shown_when_it_is(start):
+    user = start()
+    player = user.window.lesson_player
+    player.begin(open_first_page("descent"))
+    player.turn(1)
+    assert (player.index, player.prepared_lesson.is_complete) == (0, False)
+    user.settle()
+    assert (player.index, player.prepared_lesson.is_complete) == (1, True)
+
+
+def test_the_timeline_appears_with_the_first_step_and_one_exit_button_is_always_shown(start):
+    user = start("--lesson", "linear", "--present")
+    window = user.window
+    exits = window.lesson_card.exit_button, window.timeline.exit_button
+    assert "Try it: drag" in window.lesson_card.words.accessibleDescription()
+    assert [each.isVisible() for each in exits] == [True, False]
+    user.press("Alt+Right")
+    assert [each.isVisible() for each in exits] == [False, True]
+    user.press("U")
+    user.click(exits[0])
+    assert not window.presenter.is_on

@@ -188,11 +188,11 @@ def _gradient_arrow(here: Floats, gradient: Floats, view: Viewport, theme: Theme
 
 def _inset_box(landmarks: Floats, view: Viewport, theme: Theme) -> Floats:
     """Return the corners of the largest corner box that hides the fewest landmarks."""
-    max_height, above_note = min(0.5, 0.35 * view.width / view.height), theme.px(26) / view.height
+    max_height, above_note = min(0.5, 0.42 * view.width / view.height), theme.px(26) / view.height
     low_height = min(max_height, 0.36)
     boxes = [
         view.from_unit(rectangle(left, bottom, width, height))
-        for width, height in ((0.4, max_height), (0.4, low_height), (0.28, low_height))
+        for width, height in ((0.55, max_height), (0.55, low_height), (0.4, low_height))
         for bottom in (0.97 - height, above_note)
         for left in (0.02, 0.98 - width)
     ]
@@ -218,7 +218,15 @@ def _chord(
     box = _inset_box(landmarks, view, theme)
     heights = (profile - profile.min()) / max(np.ptp(profile), 1e-300)
     unit_curve = np.column_stack([np.linspace(0, 1, len(heights)), heights])
-    curve = box[0] + (box[2] - box[0]) * (0.08 + 0.84 * unit_curve)
+    # The plot leaves room on its left for the range of J, and below it for a title.
+    size, pixel = theme.small_size, view.span / (view.width, view.height)
+    extremes = [f"{value:.3g}" for value in (profile.min(), profile.max())]
+    margins = np.array([(0.62 * max(map(len, extremes)) + 0.7, 1.7), (-0.4, -0.8)]) * size * pixel
+    low, high = box[[0, 2]] + margins
+    has_axes = ((high - low) / pixel > size).all()
+    if not has_axes:
+        low, high = box[0] + (box[2] - box[0]) * np.array([[0.08], [0.92]])
+    curve = low + (high - low) * unit_curve
     dashed = Stroke(theme.text, theme.thin_line, dashed=True)
     items: Items = {
         "inset": Polygon(box, theme.card),
@@ -226,6 +234,15 @@ def _chord(
         "profile": Path(curve, Stroke(theme.accent, 0.7 * theme.main_line)),
         "profile chord": Lines(curve[None, [0, -1]], dashed),
     }
+    if has_axes:
+        corners = np.array([(low[0], high[1]), low, (high[0], low[1])])
+        items["inset axes"] = Path(corners, Stroke(theme.muted, theme.hairline))
+        for key, words, y in zip(("low", "high"), extremes, (low[1], high[1]), strict=True):
+            at, offset = (low[0], y), (-0.3 * size, 0)
+            items[f"inset {key}"] = Label((plain(words),), at, size, theme.muted, (1, 0.5), offset)
+        title, room = (plain("J along the chord"),), (box[2, 0] - box[0, 0]) / pixel[0] - 0.4 * size
+        below = box[[0, 2], 0].mean(), box[0, 1]
+        items["inset title"] = Label(title, below, size, theme.muted, (0.5, 1), max_width=room)
     convexity = "stays under the chord" if is_convex else "over the chord: not convex"
     return Lines(ends[None], dashed), items, f"J {profile[0]:.3g} to {profile[-1]:.3g}, {convexity}"
 

@@ -199,7 +199,7 @@ def _initial_weights_loss(loss: float, level: float, view: Viewport, theme: Them
 def _loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
     highest = max(float(losses.max()), SMALLEST_LOSS)
     if not options.logarithmic:
-        return 0.0, round_up(highest * 1.03, FINE)
+        return options.loss_range or (0.0, round_up(highest * 1.03, FINE))
     top = math.floor(math.log10(highest)) + 1
     return math.floor(math.log10(max(float(losses.min()), SMALLEST_LOSS))), top
 

@@ -25,6 +25,8 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.names import has_names, has_symbols, shown_terms
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import (
     StepBreakdown,
     largest_error,
@@ -34,7 +36,7 @@ from lrviz.training.analysis.step_breakdown import (
 )
 from lrviz.training.settings import CENTRE, Settings
 
-ROWS, SHORT_ROWS = 11.4, 7.8
+ROWS, SHORT_ROWS, UPDATE_ROWS = 11.4, 7.8, 4.7
 # With lower rows than this, the chain rule is shortened so that the text stays readable.
 MIN_ROW_HEIGHT = 20
 # An error |ŷ − y| is small below the first of these, and large above the second.
@@ -145,8 +147,13 @@ def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) ->
 
 
 def _write_update(
-    grid: TextGrid, breakdown: StepBreakdown, shown: list[int], top: float, names: list[str]
+    grid: TextGrid, frame: Frame, fit: Fit, breakdown: StepBreakdown, shown: list[int], top: float
 ) -> None:
+    """Write the update rule, and under it a table of the weights before and after the step."""
+    point_count = frame.problem.size if fit.batch is None else len(step_points(frame, fit))
+    grid.write("rule", _rule(frame.settings, point_count), top + 0.05)
+    top += 1
+    names = [*fit.model.term_names, "intercept"] if has_names(frame.dataset) else []
     state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
     columns = {
         plain("now"): breakdown.now,
@@ -181,9 +188,14 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     breakdown, family = step_breakdown(frame, fit, point, index), fit.model.family
     k = "" if family is BINARY else "_{𝑘}"
 
+    shown = shown_terms(frame.feature_map, inputs.projection, breakdown.inputs)
+    if view_state.update_only:
+        grid = TextGrid(UPDATE_ROWS, width, height, theme)
+        _write_update(grid, frame, fit, breakdown, shown, 0)
+        return grid.scene()
+
     is_short = height < ROWS * theme.px(MIN_ROW_HEIGHT) and inputs.is_live
     grid = TextGrid(SHORT_ROWS if is_short else ROWS, width, height, theme)
-    shown = shown_terms(frame.feature_map, inputs.projection, breakdown.inputs)
     values = [_short(x).strip("()") for x in breakdown.inputs]
     features = formula(f"𝐱 = ({', '.join(values[: dataset.feature_count])})")
     if not has_symbols(dataset):
@@ -214,10 +226,7 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         grid.write("case", _case(breakdown, k, is_right, frame.threshold), 5.7, colour=theme.muted)
 
     grid.rule(top)
-    point_count = frame.problem.size if fit.batch is None else len(used)
-    grid.write("rule", _rule(frame.settings, point_count), top + 0.05)
-    names = [*fit.model.term_names, "intercept"] if has_names(dataset) else []
-    _write_update(grid, breakdown, shown, top + 1, names)
+    _write_update(grid, frame, fit, breakdown, shown, top)
     return grid.scene()
 
 

@@ -1,8 +1,9 @@
 """The layout of a lesson page's text: wrapped sentences and a question, beside its formulas."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from lrviz.scenes.drawing.primitives import Label, Polygon, Primitive, Scene, re
 from lrviz.scenes.drawing.spans import Span, Text, plain
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.text.formulas import LIVE, Formula, Lookup, live_values, typeset
+from lrviz.scenes.text.formulas import LIVE, Formula, Lookup, typeset, with_live_values
 from lrviz.scenes.text.spoken_math import as_plain_text
 from lrviz.scenes.text.typesetting import BASELINE, LINE_HEIGHT, MATH_ENLARGEMENT, Typesetter
 
@@ -22,7 +23,8 @@ _MATHEMATICS = re.compile(f"{INLINE.pattern}|{LIVE.pattern}")
 # The text size stays within TEXT_SIZES, and grows to keep lines to LINE_EMS ems.
 TEXT_SIZES, LINE_EMS = (16, 19), 56
 SMALLEST_TEXT = 7
-FORMULA_ENLARGEMENT = 1.25
+FORMULA_ENLARGEMENT, HINT_SHRINK = 1.25, 0.88
+RLM = "\u200f"  # Unicode's right-to-left mark.
 # A fraction of the width. Wider formulas go under the text.
 FORMULAS_SHARE = 0.5
 PROMPT, RECAP_PROMPT = "Predict:", "Question:"
@@ -43,9 +45,7 @@ class Caption:
         """Return the text for a screen reader, with each formula as one line of plain text."""
         formulas = (f"${source.strip().strip('$')}$" for source in self.formulas)
         whole = "\n".join(filter(None, [self.text, *formulas, self.question]))
-        whole = INLINE.sub(lambda match: as_plain_text(match[1]), whole)
-        values = iter(live_values(whole, lookup))
-        return LIVE.sub(lambda _: next(values), whole)
+        return with_live_values(INLINE.sub(lambda match: as_plain_text(match[1]), whole), lookup)
 
 
 class Recap(NamedTuple):
@@ -83,6 +83,14 @@ def _separator(piece: Piece) -> Piece | None:
 
 def _text_style(piece: Piece) -> Literal["plain", "bold", "math", "code"] | None:
     return piece.style if isinstance(piece, Span) else None
+
+
+def _is_right_to_left(parts: list[Piece]) -> bool:
+    """Whether the first letter, after any prompt, is of a script such as Arabic or Hebrew."""
+    spans = (piece for piece in parts if isinstance(piece, Span))
+    letters = "".join(span.text for span in spans if span.text not in (PROMPT, RECAP_PROMPT))
+    directions = map(unicodedata.bidirectional, letters)
+    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
 
 
 class _Block(NamedTuple):
@@ -130,28 +138,43 @@ class TextLayout:
                 line, used = line + word, used + needed
         yield line
 
-    def paragraph(self, parts: list[Piece], left: float, top: float, room: float) -> _Block:
+    def paragraph(
+        self, parts: list[Piece], left: float, top: float, room: float, colour: str = ""
+    ) -> _Block:
         theme, marks, y = self.theme, list[Primitive](), top
+        em, line_height = MATH_ENLARGEMENT * self.size, LINE_HEIGHT * self.size
+        is_mirrored = _is_right_to_left(parts)
+
+        def left_edge(offset: float, width: float) -> float:
+            return left + (room - offset - width if is_mirrored else offset)
+
         for line in self._lines(parts, room) if parts else ():
-            em, line_height = MATH_ENLARGEMENT * self.size, LINE_HEIGHT * self.size
             templates = [piece.template for piece in line if isinstance(piece, Formula)]
-            x = left
+            offset = 0.0
             y += max([BASELINE * line_height, *(em * each.ascent for each in templates)])
             for style, group in groupby(line, _text_style):
                 run = list(group)
                 for piece in run:
                     if isinstance(piece, Formula):
-                        size = em * min(1, room / self._width(piece))
+                        width = min(self._width(piece), room)
+                        size, x = em * width / self._width(piece), left_edge(offset, width)
                         marks += piece.glyphs(x + 0.05 * em, y, size, theme.text, theme.accent)
-                        x += self._width(piece)
+                        offset += width
                 if style:
                     words = "".join(piece.text for piece in run if isinstance(piece, Span))
-                    text: Text = (Span(words, style),)
-                    colour = theme.accent if style == "bold" else theme.text
-                    marks.append(Label((text,), (x, y), self.size, colour, (0, BASELINE)))
-                    x += self.typesetter.width(text, self.size)
+                    # The marks put spaces and punctuation on the correct side of the words.
+                    text: Text = (Span(f"{RLM}{words}{RLM}" if is_mirrored else words, style),)
+                    width = self.typesetter.width(text, self.size)
+                    at = left_edge(offset, width), y
+                    tint = theme.accent if style == "bold" else colour or theme.text
+                    marks.append(Label((text,), at, self.size, tint, (0, BASELINE)))
+                    offset += width
             y += max([(1 - BASELINE) * line_height, *(em * each.descent for each in templates)])
         return _Block(marks, y - top)
+
+    def hint(self, words: str, top: float, room: float) -> _Block:
+        layout = replace(self, size=max(round(HINT_SHRINK * self.size), SMALLEST_TEXT))
+        return layout.paragraph([*_word_pieces(words)], 0, top, room, self.theme.muted)
 
     def question(self, prompt: str, parts: list[Piece], top: float, room: float) -> _Block:
         if not parts:
@@ -207,6 +230,7 @@ def caption_scene(
     theme: Theme,
     typesetter: Typesetter,
     recap: Recap | None = None,
+    hint: str = "",
 ) -> Scene:
     """Return a scene as high as the caption, shrinking the text to fit a height of `maximum`."""
     size = text_size(width, theme)
@@ -214,9 +238,10 @@ def caption_scene(
         layout = TextLayout(typesetter, theme, size)
         first = layout.recap(recap, lookup, width)
         rest = layout.caption(caption, lookup, width, first.height)
-        height = first.height + rest.height
+        last = layout.hint(hint, first.height + rest.height, width)
+        height = first.height + rest.height + last.height
         if height <= maximum or size <= SMALLEST_TEXT:
-            return scene_of([*first.marks, *rest.marks], width, max(height, 1))
+            return scene_of([*first.marks, *rest.marks, *last.marks], width, max(height, 1))
         size = max(min(size - 1, int(size * (maximum / height) ** 0.4)), SMALLEST_TEXT)
 
 

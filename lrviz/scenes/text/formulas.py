@@ -202,6 +202,24 @@ def live_values(source: str, lookup: Lookup) -> list[str]:
     return values
 
 
+def with_live_values(source: str, lookup: Lookup) -> str:
+    """Return the source with the text of each live value in place of its name."""
+    values = iter(live_values(source, lookup))
+    return LIVE.sub(lambda _: next(values), source)
+
+
+def missing_characters(source: str) -> str:
+    """Return the characters of a formula that its font lacks, and draws as boxes."""
+    if source.isascii():
+        return ""
+    from ziamath.zmath import loadedfonts
+
+    with _TYPESETTING:
+        font = loadedfonts["default"]
+        missing = (each for each in source if each.isprintable() and not font.glyphindex(each))
+        return "".join(dict.fromkeys(missing))
+
+
 def _merge_signs(source: str, values: list[str]) -> tuple[str, list[str]]:
     """Write "+ (−2)" as "− 2", unless a power applies to the brackets."""
     characters, merged = list(source), list(values)

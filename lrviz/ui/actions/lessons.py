@@ -18,6 +18,9 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
     def lesson(name: str) -> Action:
         return Action(f"lesson {name}", numbered_title(built_in(name)), partial(player.open, name))
 
+    def whole(command: Callable[[], object]) -> Callable[[], None]:
+        return partial(player.when_complete, command)
+
     def pages() -> dict[str, Callable[[], object]]:
         numbered = enumerate(player.prepared_lesson.lesson.pages if player.prepared_lesson else ())
         return {f"{i + 1}.  {page.title}": partial(player.show_page, i) for i, page in numbered}
@@ -56,13 +59,15 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
                 is_open,
             ),
             Menu("&Go to a page", [], pages),
-            Action("handout", "Export a PDF &handout…", player.ask_for_handout, (), is_open),
+            Action("handout", "Export a PDF &handout…", whole(player.ask_for_handout), (), is_open),
             Action(ActionId.LEAVE_LESSON, "&Leave the lesson", player.leave, ("Ctrl+W",), is_open),
             None,
             Action("add page", "Add this &view as a page…", author.add_view, ("Ctrl+L",)),
             Action("edit lesson", "&Edit my lesson…", author.edit, ("Ctrl+Shift+L",)),
             Menu("Reopen an earlier &draft", [], drafts),
-            Action("adopt lesson", "Edit a &copy of this lesson…", author.edit_copy, (), is_open),
+            Action(
+                "adopt lesson", "Edit a &copy of this lesson…", whole(author.edit_copy), (), is_open
+            ),
         ],
         id=MenuId.LESSONS,
     )

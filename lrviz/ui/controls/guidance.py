@@ -24,6 +24,13 @@ MIN_LINES, MAX_LINES = 2, 5
 STEP_ARROWS = re.compile(r"(?<=[Pp]ress )[←→]|←(?= and →)|(?<=← and )→")
 
 
+def with_actual_keys(message: str, step_action: QAction) -> str:
+    """Name the keys as this platform does, with Alt where the arrows alone do not step."""
+    if step_action.shortcut().toString().startswith("Alt"):
+        message = STEP_ARROWS.sub(r"Alt+\g<0>", message)
+    return with_native_keys(message)
+
+
 class GuidanceLine(WorkspaceWidget):
     """The status line: a hint or error, the progress of a job, and an offer to reopen work."""
 
@@ -72,10 +79,6 @@ class GuidanceLine(WorkspaceWidget):
             return Notice(f"{warning}\n{notice.text}", True, notice.remedy)
         return Notice(warning, is_error=True)
 
-    @property
-    def _steps_with_alt(self) -> bool:
-        return self._step_action.shortcut().toString().startswith("Alt")
-
     def redraw_key(self) -> tuple[object, ...]:
         job = self.controller.job
         return (
@@ -84,7 +87,7 @@ class GuidanceLine(WorkspaceWidget):
             job.share if job else None,
             self._autosaver.offer,
             self._error_reporter.is_new,
-            self._steps_with_alt,
+            self._step_action.shortcut(),
         )
 
     def draw(self) -> None:
@@ -100,12 +103,10 @@ class GuidanceLine(WorkspaceWidget):
 
         self.details.setVisible(self._error_reporter.is_new)
 
-        message = notice.text
-        if self._steps_with_alt:
-            message = STEP_ARROWS.sub(r"Alt+\g<0>", message)
-        if notice.is_error and with_native_keys(message) != text.text():
+        message = with_actual_keys(notice.text, self._step_action)
+        if notice.is_error and message != text.text():
             announce(text, message)
-        text.setText(with_native_keys(message))
+        text.setText(message)
         is_new = notice is self.workspace.notice
         # An audience needs no reminders of the keys.
         self.setVisible(is_new or notice.is_error or not self.theme.is_projected)

@@ -22,11 +22,14 @@ from lrviz.scenes.text.derivation import DerivationLine, derivation_scene
 from lrviz.scenes.text.formulas import live_values
 from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.answer_bar import AnswerBar
+from lrviz.ui.controls.guidance import with_actual_keys
+from lrviz.ui.controls.timeline import exit_button
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.services.lesson_player import LessonPlayer
+from lrviz.ui.services.presenter import Presenter
 from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, announce
@@ -63,16 +66,23 @@ class _CaptionLabel(QLabel, Themed):
 class LessonCard(WorkspaceWidget):
     """A card that shows the current page of a lesson, with buttons to turn pages.
 
-    A page with a derivation takes the room of the plots, which `fills_window` announces.
+    The card says when a derivation needs the room of the plots, and when there is no training for
+    the timeline to show.
     """
 
-    fills_window = Signal(bool)
+    hides_plots = Signal(bool)
+    hides_timeline = Signal(bool)
 
     def __init__(
-        self, controller: Controller, lesson_player: LessonPlayer, actions: Mapping[str, QAction]
+        self,
+        controller: Controller,
+        lesson_player: LessonPlayer,
+        presenter: Presenter,
+        actions: Mapping[str, QAction],
     ) -> None:
         super().__init__(controller)
-        self._lesson_player = lesson_player
+        self._lesson_player, self._presenter = lesson_player, presenter
+        self._step_action = actions[ActionId.STEP]
         self._sized_for: tuple[object, ...] = ()
         self._height = 0
         self.setObjectName("card")
@@ -88,7 +98,8 @@ class LessonCard(WorkspaceWidget):
         self.restore = Button("Text out of date: U restores", "warning")
         self.restore.bound_to(actions[ActionId.RESTORE_PAGE])
         self.restore.hide()
-        header = row(self.title, self.restore, self.place, self.buttons)
+        self.exit_button = exit_button(controller, presenter.stop)
+        header = row(self.title, self.restore, self.place, self.buttons, self.exit_button)
         self.answer_bar, self.derivation = AnswerBar(controller, lesson_player), _CaptionLabel()
         self.derivation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.derivation.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -118,26 +129,43 @@ class LessonCard(WorkspaceWidget):
         texts = page.caption.text, page.caption.question, *page.caption.formulas, *page.derivation
         values = live_values(" ".join(texts), self._values())
         progress = player.lines_shown, player.responses.get(player.index), player.is_page_changed
-        return self.workspace.shown.source, prepared_page, values, progress
+        controls = self._needs_timeline, self._presenter.is_on, self._hint(page)
+        return self.workspace.shown.source, prepared_page, values, progress, controls
+
+    @property
+    def _needs_timeline(self) -> bool:
+        if (prepared_page := self._lesson_player.prepared_page) is None:
+            return True
+        frame = self.workspace.frame
+        has_steps = prepared_page.end.primary.last_step or (frame and frame.last_step)
+        return bool(has_steps) and not prepared_page.page.derivation
 
     def _values(self) -> LiveValues:
         return LiveValues(self.workspace.frame, self.workspace.view_state)
+
+    def _hint(self, page: Page) -> str:
+        return with_actual_keys(page.hint, self._step_action)
 
     def _scene(self, page: Page, values: LiveValues, recap: Recap | None) -> Scene:
         room = max(self.words.width(), self.theme.px(200)), LARGEST_SHARE * self.window().height()
         theme = self.theme
         if self._lesson_player.is_page_changed:
             theme = replace(theme, text=theme.muted)
-        return caption_scene(page.caption, values, *room, theme, TYPESETTER, recap)
+        return caption_scene(
+            page.caption, values, *room, theme, TYPESETTER, recap, self._hint(page)
+        )
 
     def draw(self) -> None:
         prepared_lesson = self._lesson_player.prepared_lesson
         prepared_page = self._lesson_player.prepared_page
         self.setVisible(prepared_page is not None)
         self._make_room(bool(prepared_page and prepared_page.page.derivation))
+        self.hides_timeline.emit(not self._needs_timeline)
+        self.exit_button.setVisible(self._presenter.is_on and not self._needs_timeline)
         if prepared_lesson and prepared_page:
-            self._draw_caption(prepared_page.page)
-            self._draw_header(prepared_lesson, prepared_page.page)
+            recap = self._lesson_player.recap
+            self._draw_caption(prepared_page.page, recap)
+            self._draw_header(prepared_lesson, prepared_page.page, recap)
             self._draw_derivation()
 
     def _make_room(self, has_derivation: bool) -> None:
@@ -145,12 +173,12 @@ class LessonCard(WorkspaceWidget):
             policy = QSizePolicy.Policy
             self.setSizePolicy(policy.Ignored, policy.Expanding if has_derivation else policy.Fixed)
             self.derivation.setVisible(has_derivation)
-            self.fills_window.emit(has_derivation)
+            self.hides_plots.emit(has_derivation)
 
-    def _draw_caption(self, page: Page) -> None:
+    def _draw_caption(self, page: Page, recap: Recap | None) -> None:
         player = self._lesson_player
         with suppress(LrvizError):  # A value with a power of ten may not fit in its formula.
-            self.words.scene = self._scene(page, self._values(), player.recap)
+            self.words.scene = self._scene(page, self._values(), recap)
         is_asked = player.lines_shown == len(page.derivation)
         response = player.responses.get(player.index)
         self.answer_bar.show_answer(page.answer if is_asked else None, response, self.words.width())
@@ -180,9 +208,11 @@ class LessonCard(WorkspaceWidget):
         self.derivation.setAccessibleName(name)
         self.derivation.setAccessibleDescription(words)
 
-    def _draw_header(self, prepared_lesson: PreparedLesson, page: Page) -> None:
+    def _draw_header(
+        self, prepared_lesson: PreparedLesson, page: Page, recap: Recap | None
+    ) -> None:
         page_number = self._lesson_player.index + 1
-        page_count = len(prepared_lesson.prepared_pages)
+        page_count = len(prepared_lesson.lesson.pages)
         count = f"{page_number} / {page_count}"
         title = bold(page.title)
         place = plain(f"{numbered_title(prepared_lesson.lesson)}   ·   {count}")
@@ -190,17 +220,15 @@ class LessonCard(WorkspaceWidget):
         needed = title_width + text_width(place, self.theme.body_size)
         taken = self.theme.px(30)
         self.restore.setVisible(self._lesson_player.is_page_changed)
-        if self.restore.isVisible():
-            taken += self.restore.sizeHint().width()
-        if self.buttons.isVisible():
-            taken += self.buttons.sizeHint().width()
+        for part in (self.restore, self.buttons, self.exit_button):
+            taken += part.sizeHint().width() if part.isVisible() else 0
         place = place if needed + taken <= self.words.width() else plain(count)
         self.title.show_text(title)
         self.place.make_room_for(place)
         self.place.show_text(place)
         name = f"Page {page_number} of {page_count}: {page.title}"
-        words = page.caption.spoken(self._values())
-        if recap := self._lesson_player.recap:
+        words = "\n".join(filter(None, [page.caption.spoken(self._values()), self._hint(page)]))
+        if recap:
             words = f"{Caption(recap.question).spoken(self._values())} {recap.result}\n{words}"
         self.words.setAccessibleName(name)
         self.words.setAccessibleDescription(words)

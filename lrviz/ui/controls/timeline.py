@@ -10,6 +10,14 @@ from lrviz.ui.widgets.labels import LiveText
 from lrviz.ui.widgets.slider import Slider
 
 
+def exit_button(controller: Controller, stop_presenting: Callable[[], None]) -> Button:
+    button = Button("Exit", "switch")
+    button.setAccessibleName("Stop presenting")
+    button.clicked.connect(lambda: controller.do(stop_presenting))
+    button.hide()
+    return button
+
+
 class Timeline(WorkspaceWidget):
     """A slider over all past steps, with the current step, epoch and accuracy."""
 
@@ -22,10 +30,7 @@ class Timeline(WorkspaceWidget):
         self.slider = Slider("Timeline", 200)
         self.slider.valueChanged.connect(lambda step: controller.do(self.workspace.seek, step))
         self.slider.sliderPressed.connect(lambda: controller.do(self.workspace.pause))
-        self.exit_button = Button("Exit", "switch")
-        self.exit_button.setAccessibleName("Stop presenting")
-        self.exit_button.clicked.connect(lambda: controller.do(stop_presenting))
-        self.exit_button.hide()
+        self.exit_button = exit_button(controller, stop_presenting)
         layout = row(
             self.step,
             self.slider,

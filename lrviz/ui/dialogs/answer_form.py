@@ -41,6 +41,8 @@ class AnswerForm(QWidget):
             QLineEdit(placeholderText="plain text, no LaTeX") for _ in range(MAX_CHOICES)
         ]
         self.right = QSpinBox(minimum=1, maximum=MAX_CHOICES)
+        self.conditions = QLineEdit(placeholderText="optional, such as  w1 > 0;  w1 < 0")
+        self.conditions.textEdited.connect(self.edited)
         self.probability = QDoubleSpinBox(decimals=4, maximum=1, singleStep=0.05)
         self.within = QDoubleSpinBox(decimals=6, minimum=1e-6, maximum=1e9, singleStep=0.05)
         self._kinds_of: dict[QWidget, tuple[type, ...]] = {}
@@ -49,17 +51,20 @@ class AnswerForm(QWidget):
             self._add(choice, f"Choice {number}", ChoiceAnswer)
             choice.textEdited.connect(self.edited)
         self._add(self.right, "The right choice", ChoiceAnswer)
+        self._add(self.conditions, "Or a condition for each choice", ChoiceAnswer)
         self._add(self.value, "The right number, on the next page", NumberAnswer)
         self._add(self.probability, "ŷ at the right place, on the next page", ClickAnswer)
         self._add(self.within, "Accept an error of up to", NumberAnswer, ClickAnswer)
         self.kind.currentIndexChanged.connect(self._show_fields)
+        self.conditions.textChanged.connect(lambda text: self.right.setDisabled(bool(text.strip())))
         for combo in (self.kind, self.value):
             combo.currentIndexChanged.connect(self.edited)
         for spin in (self.right, self.probability, self.within):
             spin.valueChanged.connect(self.edited)
         fields = list(self._kinds_of)
         pairs = row(*fields[:2]), row(*fields[2:MAX_CHOICES])
-        self.setLayout(column(titled(self.kind), *pairs, *fields[MAX_CHOICES:], gap=5))
+        right, rest = row(*fields[MAX_CHOICES : MAX_CHOICES + 2]), fields[MAX_CHOICES + 2 :]
+        self.setLayout(column(titled(self.kind), *pairs, right, *rest, gap=5))
         self._show_fields()
 
     def _add(self, field: QWidget, name: str, *kinds: type) -> None:
@@ -77,7 +82,9 @@ class AnswerForm(QWidget):
             texts = [choice.text().strip() for choice in self.choices]
             while texts and not texts[-1]:
                 texts.pop()
-            return ChoiceAnswer(tuple(texts), self.right.value())
+            typed = self.conditions.text().strip()
+            conditions = tuple(part.strip() for part in typed.split(";")) if typed else ()
+            return ChoiceAnswer(tuple(texts), self.right.value(), conditions)
         if kind is NumberAnswer:
             return NumberAnswer(self.value.currentData(), within)
         return ClickAnswer(self.probability.value(), within) if kind is ClickAnswer else None
@@ -88,6 +95,7 @@ class AnswerForm(QWidget):
         for choice in self.choices:
             choice.setText(next(texts, ""))
         self.right.setValue(getattr(answer, "right", 1))
+        self.conditions.setText("; ".join(getattr(answer, "conditions", ())))
         self.probability.setValue(getattr(answer, "probability", ClickAnswer.probability))
         self.within.setValue(getattr(answer, "within", DEFAULT_TOLERANCE))
         name = getattr(answer, "value", "p")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from lrviz.core.errors import LrvizError
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.handout import page_picture
-from lrviz.lessons.runner import prepare_page
+from lrviz.lessons.runner import font_warning, prepare_page
 from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, titled
 from lrviz.ui.dialogs.page_form import PageForm, line_edit
 from lrviz.ui.runtime.controller import Controller
@@ -126,9 +126,14 @@ class LessonEditor(PreviewDialog):
     def _show_picture(self, png: bytes) -> None:
         self.picture.image = QImage.fromData(png)
         self.picture.update()
-        self.show_message(
-            ADVICE if png else "No pages yet. Close this, set up a view, and press Ctrl+L."
-        )
+        if (page := self._draft.page) is None:
+            self.show_message("No pages yet. Close this, set up a view, and press Ctrl+L.")
+            return
+        try:
+            warning = font_warning(page, self._draft.index)
+        except LrvizError as error:  # The page was edited while its picture was being drawn.
+            warning = str(error)
+        self.show_message(warning or ADVICE, is_error=bool(warning))
 
     def show_error(self, error: LrvizError) -> None:
         self.show_message(str(error), is_error=True)

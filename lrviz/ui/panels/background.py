@@ -63,4 +63,5 @@ class BackgroundPanel(Panel):
     def _content_inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
         selected, features = workspace.view_state.selected, workspace.projection.features
-        return workspace.frame, workspace.chosen_slot, selected, features
+        update_only = workspace.view_state.update_only
+        return workspace.frame, workspace.chosen_slot, selected, features, update_only

@@ -47,6 +47,7 @@ class SigmoidPanel(Panel):
             workspace.chosen_slot,
             workspace.marked,
             workspace.view_state.sigmoid_mode,
+            workspace.view_state.error_hidden,
         )
 
     def set_enlarged(self, is_enlarged: bool) -> None:

@@ -101,21 +101,26 @@ class Controller(QObject):
 
     def start(
         self,
-        title: str,
+        title: str | None,
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[LrvizError], object] | None = None,
     ) -> Job:
-        """Do slow work off the GUI thread, with its progress shown. `done` gets the result."""
+        """Do slow work off the GUI thread, with its progress shown. `done` gets the result.
+
+        With no `title`, the status line keeps its message.
+        """
 
         def finish(result: object) -> None:
-            self.workspace.show_notice(None)
+            if title:
+                self.workspace.show_notice(None)
             self.do(done, result)
 
         job = self.start_quietly(work, finish, failed)
         job.advanced.connect(self.redraw)
         self._jobs = [*(each for each in self._jobs if each.is_active), job]
-        self.show_message(f"{title}…")
+        if title:
+            self.show_message(f"{title}…")
         return job
 
     def start_quietly(

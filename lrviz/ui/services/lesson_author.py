@@ -13,7 +13,7 @@ from lrviz.core.progress import Progress, with_progress
 from lrviz.lessons.capture import page_from_document, self_contained
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import SUFFIX, Lesson, Page, save_lesson
-from lrviz.lessons.runner import prepare_lesson
+from lrviz.lessons.runner import PreparedLesson, prepare_lesson
 from lrviz.scenes.view_state import ViewState
 from lrviz.ui.dialogs.files import FileChooser, file_name
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
@@ -191,12 +191,18 @@ class LessonAuthor(QObject):
 
         def play() -> None:
             lesson, index = self.draft.lesson, self.draft.index
-            editor.accept()
-            self._controller.start(
-                "Opening the lesson",
-                lambda progress: prepare_lesson(lesson, progress),
-                lambda prepared_lesson: self._lesson_player.begin(prepared_lesson, index),
-            )
+
+            def begin(prepared_lesson: PreparedLesson) -> None:
+                for shown in self._window.findChildren(LessonEditor):
+                    shown.accept()
+                self._lesson_player.begin(prepared_lesson, index)
+
+            prepare = partial(prepare_lesson, lesson)
+            self._controller.start("Opening the lesson", prepare, begin, fail)
+
+        def fail(error: LrvizError) -> None:
+            self._controller.show_error(error)
+            tell(str(error), True)
 
         def retake() -> None:
             editor.accept()

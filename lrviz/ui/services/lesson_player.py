@@ -1,20 +1,29 @@
 """Playing a lesson in the window, while the user's own work is suspended."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from lrviz.core.arrays import Floats
 from lrviz.lessons.answers import ClickAnswer, Response
-from lrviz.lessons.catalogue import built_in, neighbour, numbered_title, open_lesson
+from lrviz.lessons.catalogue import (
+    built_in,
+    neighbour,
+    numbered_title,
+    open_first_page,
+    open_lesson,
+)
 from lrviz.lessons.handout import write_handout
 from lrviz.lessons.lesson import SUFFIX
-from lrviz.lessons.runner import PreparedLesson, PreparedPage
+from lrviz.lessons.runner import PreparedLesson, PreparedPage, prepare_lesson
 from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.text.caption import Recap
 from lrviz.ui.dialogs.files import FileChooser, file_name
 from lrviz.ui.panels.panel_layout import Arrangement, PanelLayout
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.jobs import Job
+from lrviz.workspace.document import Notice
 from lrviz.workspace.workspace import SuspendedWork
 
 
@@ -38,11 +47,14 @@ class LessonPlayer:
         self.index = 0
         # The number of lines of the page's derivation that are shown.
         self.lines_shown = 0
-        # The user's answers, and the positions of those that are clicks, by the index of the page.
+        # The user's answers, by the index of the page.
         self.responses: dict[int, Response] = {}
-        self._clicks: dict[int, tuple[float, float]] = {}
+        self._click_height = 0.5
         self._own: _OwnWork | None = None
         self._loading_job: Job | None = None
+        # The job that prepares the pages after the first, and what the user asked for meanwhile.
+        self._completing_job: Job | None = None
+        self._waiting: Callable[[], object] | None = None
         # At the first or last page: the direction in which one more press opens another lesson.
         self._edge_direction = 0
 
@@ -69,7 +81,7 @@ class LessonPlayer:
 
     def respond_at(self, position: Floats) -> None:
         """Answer with a position in the data panel."""
-        self._clicks[self.index] = as_xy(position)
+        self._click_height = float(position[1])
         self._workspace.interact(answer_position=as_xy(position))
         self.respond(tuple(self._workspace.projection.to_features(position).tolist()))
 
@@ -87,21 +99,44 @@ class LessonPlayer:
                 self._chooser.remember(origin)
 
         self._cancel_loading()
-        self._loading_job = self._controller.start(
-            "Opening the lesson", lambda progress: open_lesson(origin, progress), show
-        )
+        prepare = partial(open_first_page if index == 0 else open_lesson, origin)
+        self._loading_job = self._controller.start("Opening the lesson", prepare, show)
 
     def _cancel_loading(self) -> None:
-        if self._loading_job:
-            self._loading_job.cancel()
+        for job in filter(None, (self._loading_job, self._completing_job)):
+            job.cancel()
+        self._waiting = None
+
+    def when_complete(self, command: Callable[[], object]) -> None:
+        """Run the command once every page is prepared, in place of any command that is waiting."""
+        if self.prepared_lesson is None or self.prepared_lesson.is_complete:
+            command()
+            return
+
+        def complete(prepared_lesson: PreparedLesson) -> None:
+            self.prepared_lesson, waiting, self._waiting = prepared_lesson, self._waiting, None
+            if waiting:
+                waiting()
+
+        self._waiting = command
+        if not (self._completing_job and self._completing_job.is_active):
+            prepare = partial(prepare_lesson, self.prepared_lesson.lesson)
+            self._completing_job = self._controller.start(None, prepare, complete)
 
     def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
         """Start at page `index`. A negative index counts from the end and skips the replay."""
-        self.prepared_lesson, self.responses, self._clicks = prepared_lesson, {}, {}
-        self.show_page(index % len(prepared_lesson.prepared_pages), plays_training=index >= 0)
+        self._cancel_loading()
+        self.prepared_lesson, self.responses = prepared_lesson, {}
+        self.show_page(index % len(prepared_lesson.lesson.pages), plays_training=index >= 0)
+        self.when_complete(self._controller.redraw)
+        if warning := prepared_lesson.warning:
+            self._workspace.show_notice(Notice(warning, is_error=True))
 
     def show_page(self, index: int, plays_training: bool = True) -> None:
         if self.prepared_lesson is None:
+            return
+        if index >= len(self.prepared_lesson.prepared_pages):
+            self.when_complete(partial(self.show_page, index, plays_training))
             return
         prepared_page, workspace = self.prepared_lesson.prepared_pages[index], self._workspace
         speed = self._own.suspended.speed if self._own else workspace.speed
@@ -115,11 +150,18 @@ class LessonPlayer:
         self.index, self._edge_direction = index, 0
         page = prepared_page.page
         self.lines_shown = len(page.derivation[: 1 if plays_training else None])
-        workspace.interact(
-            asks_for_position=isinstance(page.answer, ClickAnswer),
-            answer_position=self._clicks.get(index) or self._clicks.get(index - 1),
-        )
+        asks = isinstance(page.answer, ClickAnswer)
+        workspace.interact(asks_for_position=asks, answer_position=self._cross(index - (not asks)))
         self._panel_layout.show_only(page.panels)
+
+    def _cross(self, index: int) -> tuple[float, float] | None:
+        """Return where the data panel now plots the click that answered page `index`."""
+        click = self.responses.get(index)
+        if not isinstance(click, tuple):
+            return None
+        features = self._workspace.projection.features
+        # With one feature on the axes, the height of the click is not part of the answer.
+        return click[features[0]], click[features[1]] if len(features) == 2 else self._click_height
 
     def turn(self, direction: int) -> None:
         """Go on or back by a line of a derivation, a page, or a step if no lesson is open.
@@ -134,7 +176,7 @@ class LessonPlayer:
             self.lines_shown += direction
             self._edge_direction = 0
             self._controller.redraw()
-        elif 0 <= self.index + direction < len(self.prepared_lesson.prepared_pages):
+        elif 0 <= self.index + direction < len(self.prepared_lesson.lesson.pages):
             self.show_page(self.index + direction, plays_training=direction > 0)
         else:
             self._turn_past_end(self.prepared_lesson, direction)

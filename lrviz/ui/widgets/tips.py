@@ -142,10 +142,11 @@ TIPS = {
         f"Choice {n}": "Plain text of up to 40 characters. Give 2 to 4 choices" for n in range(1, 5)
     },
     "The right choice": "The number of the choice that is right",
+    "Or a condition for each choice": "Comparisons of live values, separated by semicolons",
     "The right number, on the next page": "The live value that the answer is compared with",
     "ŷ at the right place, on the next page": "0.5 asks for a point on the usual boundary",
     "Accept an error of up to": "How far an answer may be from the right value",
-    "Something to try": "A suggestion that is shown in the status line",
+    "Something to try": "A suggestion that is shown under the caption",
     "Play the training up to this step": "Replay the training from step 0 when the page opens",
     "Move up": "Move this page earlier",
     "Move down": "Move this page later",

@@ -24,6 +24,11 @@ def cross_entropy(a, b, c, d, e, f, g):
     }
     yield {
         r"pays $\ln 2$ whichever": near([b["point_loss"], loss_at(b["z"], 0)], np.log(2)),
+        "the two curves cross": all(
+            near(np.interp(0.5, *b.items("sigmoid")[f"curve {y}"].points.T), np.log(2))
+            for y in (0, 1)
+        )
+        and near(b.items("sigmoid")["points"].positions, np.c_[b.hand.p, log_loss(b.hand.p, b.y)]),
     }
     yield {
         "the loss against the margin": near(

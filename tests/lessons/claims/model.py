@@ -84,9 +84,9 @@ def odds(a, b, c, d, e, f, g):
     }
     yield {
         "Odds below 1 have a negative logarithm": d["odds"] < 1 and d["z"] < 0,
-        "a linear score can match": near(np.log(odds_at(ZS)), d.w[0] * ZS + d.b),
-        "the log-odds are $z$": near(logit(d.p), d.hand.z)
-        and d.view_state.sigmoid_mode == "log-odds",
+        "they are a straight line": near(np.log(odds_at(ZS)), d.w[0] * ZS + d.b)
+        and near(d.items("sigmoid")["points"].positions, np.c_[d.X, d.hand.z]),
+        "the log-odds are $z$": near(logit(d.p), d.hand.z),
         r"\ln\frac{p}{1-p} = z": near(np.log(d["p"] / d["q"]), d["z"]),
     }
     yield {
@@ -201,6 +201,10 @@ def likelihood(a, b, c, d, e, f, g):
         "each dropped to 0.12": d.wrong.sum() == 2 and near(factors(d)[d.wrong], 0.12, 0.005),
     }
     yield {
+        "the likelihood for every $w$": all(
+            near(height, product(e.hand, [w, e.b]))
+            for w, height in e.items("sigmoid")["curve"].points
+        ),
         "no change of the weights": all(product(e, e.W + n) < e["likelihood"] for n in nudges),
         "near $w = 1.35$": near(e.W, exact_fit(e.X, e.y), 1e-3) and near(e.w, 1.35, 0.005),
         "only a little above our guess": 1 < e["likelihood"] / c["likelihood"] < 1.1,

@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-import lrviz
 from tests.lessons.oracle import PROSE, exact_fit, log_loss, near, slope
 
 
-def descent(a, b, c, d, e, f, g):
+def descent(a, b, c, d, e, mini, f, g):
     best, start = a.loss(exact_fit(a.X, a.y)), a["loss"]
     moves = np.diff(b.path, axis=0)
     step_lengths = np.linalg.norm(moves, axis=1)
@@ -42,11 +41,18 @@ def descent(a, b, c, d, e, f, g):
         "already near the bottom": d["run2.loss"] < 1.05 * best,
     }
     yield {
+        "magnified here": np.ptp(e.items("loss")["grid"].ends[..., 1]) < 0.1,
         "batch descent is ahead": e["loss"] < e["run2.loss"]
         and e.run(2).settings.learning_rate == 0.5,
         "keeps jittering": np.ptp(e.run(2).path[-300:], axis=0).min() > 0.3,
         "still have a gradient even where their mean is 0": near(point_gradients.mean(0), 0, 1e-3)
         and abs(point_gradients).max() > 0.5,
+    }
+    yield {
+        "a few points, here 10": len(mini.run(3).frame.fit.batch) == 10,
+        "jitters less than SGD": np.ptp(mini.run(3).loss_history[-60:])
+        < np.ptp(mini.run(2).loss_history[-600:]) / 3,
+        "6 steps for each step": mini.run(3).step == 6 * mini.step,
     }
     yield {
         "differ only in": all(
@@ -70,6 +76,9 @@ def fine_print(a, b, c, d, e, f, g):
     def centred_bias(page):
         return page.b + page.w @ page.X.mean(axis=0)
 
+    def arrow_length(page):
+        return np.linalg.norm(np.diff(page.items()["arrow"].ends[0], axis=0))
+
     floor = [d.loss(d.W + np.array([t, -t, 0])) for t in range(-5, 6)]
     mirrored = 2 * f.X.mean(axis=0) - f.X[f.y == 0]
     yield {
@@ -80,7 +89,8 @@ def fine_print(a, b, c, d, e, f, g):
         "They never do": b["norm"] > 2 * a["norm"] and b.frame.diagnosis.code == "separable",
         "longer weights always lower": (np.diff([b.loss(k * b.W) for k in range(1, 9)]) < 0).all(),
         "without arriving": 0 < b["loss"] < 1e-3,
-        "grows for ever": (np.diff(np.linalg.norm(b.path[:, :2], axis=1)) > 0).all(),
+        "grows for ever": (np.diff(np.linalg.norm(b.path[:, :2], axis=1)) > 0).all()
+        and arrow_length(b) > 1.5 * arrow_length(a),
     }
     yield {
         "there is a best length": min(c.loss(0.9 * c.W), c.loss(1.1 * c.W)) > c["loss"],
@@ -116,11 +126,8 @@ def fine_print(a, b, c, d, e, f, g):
     }
 
 
-def one_vs_rest(a, b, c, d, e, f):
-    def alone(k):
-        return lrviz.train(lrviz.Dataset(c.X, c.y == k), steps=300, learning_rate=0.5).model
-
-    centres = [b.X[b.y == k].mean(axis=0)[0] for k in range(3)]
+def one_vs_rest(a, only_b, only_a, only_c, c, d, e, f):
+    centres = [c.X[c.y == k].mean(axis=0)[0] for k in range(3)]
     yield {
         "three binary models": (a.model, a.W.shape) == ("ovr", (3, 3)),
         "Class A, or any of the rest": near(a.frame.problem.objective.targets[0] * 1, a.y == 0),
@@ -128,14 +135,17 @@ def one_vs_rest(a, b, c, d, e, f):
         r"\hat y_k = \sigma(": near([d["p1"], d["p2"], d["p3"]], expit(d.hand.Z[d.point])),
     }
     yield {
-        "on both sides of it": centres == sorted(centres) and b["loss2"] > 10 * b["loss1"],
-        "Its dashed line is of little use": b.items()["line 1"].stroke.dashed
-        and b["loss2"] > 0.9 * log_loss(1 / 3, b.y == 1).mean(),
-        "most of its own points less than 0.5": (b.P[b.y == 1, 1] < 0.5).mean() > 0.5,
+        "on both sides of Class B": centres == sorted(centres) and near(only_b.y, c.y == 1),
+        "most of its own points less than 0.5": (only_b.p[c.y == 1] < 0.5).mean() > 0.5,
     }
     yield {
-        "two ends do well": ((c.P > 0.5) == c.Y)[:, [0, 2]].mean(axis=0).min() > 0.97,
-        "if it were trained alone": all(near(alone(k).weights, c.W[k, :2]) for k in range(3)),
+        "a line can cut it off": near(only_a.y, c.y == 0) and only_a.wrong.mean() < 0.03,
+        "trained without the other two": only_a.model == "binary",
+    }
+    yield {"does well too": near(only_c.y, c.y == 2) and only_c.wrong.mean() < 0.03}
+    yield {
+        "as dashed lines": all(c.items()[f"line {k}"].stroke.dashed for k in range(3)),
+        "the weights that it had alone": near(np.r_[only_a.W, only_b.W, only_c.W], c.W),
     }
     yield {
         "nothing ties the three": np.ptp(d.P.sum(axis=1)) > 0.5,

@@ -24,7 +24,7 @@ SOFTMAX_LEVEL = 0.9
 MAX_AVOIDED = 200
 NAME_LENGTH = 12
 # The arrow's length follows the norm of w as trained. Below SHORTEST_W, w is displayed as 0.
-SHORTEST_W, ARROW_UNIT, LONGEST_ARROW = 5e-5, 40, 170
+SHORTEST_W, ARROW_UNIT, LONGEST_ARROW = 5e-5, 32, 190
 NEGLIGIBLE_SCORE = 0.002
 _GRID_STEPS = np.linspace(0, 1, 32)
 _CONTOUR_GRID = np.array(np.meshgrid(_GRID_STEPS, [*_GRID_STEPS, 1.0], [1.0]))[..., 0]
@@ -193,7 +193,8 @@ def _arrow(
     start, end, _ = _left_to_right(ends, view)
     normal, size = _normal(plane, view), np.array([view.width, view.height])
     head, longest = theme.px(14), min(LONGEST_ARROW * theme.scale, 0.42 * size.min())
-    length = max(min(ARROW_UNIT * theme.scale * norm, longest), 2 * head)
+    # The length nears its limit gradually, so that the arrow grows for as long as w does.
+    length = max(longest * math.tanh(ARROW_UNIT * theme.scale * norm / longest), 2 * head)
     to_contour = (logit(CONTOUR_LEVELS[1]) - cut) / max(np.hypot(*plane[:2] / size), 1e-100)
     # Move the label past the contour if the contour would cross it.
     to_label = head + (to_contour if abs(to_contour - length - head) < head else length)

@@ -49,7 +49,7 @@ def likelihood_scene(frame: Frame, fit: Fit, width: float, height: float, theme:
     grid.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
     mean = formula(f"−Σ / {m:,} = {formula_number(-total / m)}")
     grid.write("mean", mean + plain(f", the log loss{frame.step_suffix}"), 2)
-    if product and total / m < -1e-6:
+    if product and m > MAX_NUMBERED and total / m < -1e-6:
         count = float(f"{UNDERFLOW * m / total:.2g}")
         words = plain(f"∏ would round to 0 at about {count:,.0f} points")
         grid.write("limit", words, 3, colour=theme.muted)

@@ -26,10 +26,10 @@ from lrviz.scenes.drawing.spans import Y_HAT, formula, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.sigmoid.likelihood import likelihood_scene
+from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS, OTHER_AXES
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 
-MAX_MARKERS = 1000
 SQUARED = f"𝐿 = ({Y_HAT} − 𝑦)^{{2}}"
 # Room for a least-squares line to be seen leaving [0, 1].
 LEAST_SQUARES_Y_RANGE = -0.45, 1.45
@@ -167,6 +167,10 @@ def mode_scene(
         return _with_least_squares(usual, frame, frame.fit, index, theme)
     if name == "likelihood":
         return likelihood_scene(frame, frame.fit, width, height, theme)
+    if name in OTHER_AXES:
+        return OTHER_AXES[name](
+            frame, frame.fit, index, frame.point_of(selected), usual.view, theme
+        )
     mode = CURVE_MODES[name]
     view = Viewport(-mode.half_width, mode.half_width, *mode.y_range, width, height)
     return _curve_scene(mode, frame, frame.fit, index, frame.point_of(selected), view, theme)

@@ -30,7 +30,8 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import FINE, round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.panels.sigmoid.modes import MAX_MARKERS, mode_scene
+from lrviz.scenes.panels.sigmoid.modes import mode_scene
+from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS
 from lrviz.scenes.stacks import find_stacks, lay_out
 from lrviz.scenes.view_state import SIGMOID_MODES
 from lrviz.training.analysis.frame import Frame
@@ -222,6 +223,9 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     frame, slot, mode = inputs.frame, inputs.view_state.slot, inputs.view_state.sigmoid_mode
     half_width = max(inputs.previous_view.right if inputs.previous_view else 0, MIN_HALF_WIDTH)
     usual = sigmoid_scene(frame, slot, width, height, theme, half_width, inputs.marked)
+    if inputs.view_state.error_hidden:
+        items = {key: item for key, item in usual.items.items() if not key.startswith("error")}
+        usual = replace(usual, items=items)
     if mode == "probability":
         return usual
     scene = mode_scene(mode, usual, frame, slot, inputs.marked, theme)
