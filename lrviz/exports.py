@@ -1,4 +1,4 @@
-"""Export of runs as figures, animations, tables and weights, for the window, CLI and API."""
+"""Export of runs as figures, animations, web pages, tables and weights."""
 
 import io
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,10 @@ from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
+from lrviz.training.history.sampling import steps_shown
 from lrviz.training.settings import check_choice, check_whole_number
+from lrviz.web.recording import Recording
+from lrviz.web.run_page import main_panels, run_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,7 +33,9 @@ if TYPE_CHECKING:
     from lrviz.figures.layout import FigureLayout
 
 FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
-SUFFIXES = (*FIGURES, *ANIMATIONS, *WRITERS)
+WEB_PAGE = ".html"
+PICTURES = (*FIGURES, *ANIMATIONS, WEB_PAGE)
+SUFFIXES = (*PICTURES, *WRITERS)
 PANELS = (*panels.PANELS, "all")
 COEFFICIENT_PANELS = "coefficients", "forest"
 COEFFICIENT_WRITERS = {".csv": coefficients_csv, ".tex": coefficients_latex}
@@ -46,6 +51,7 @@ SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MAX_FRAMES, MAX_ANIMATED_PIXELS = 1000, 10**9
 MAX_TITLE = 200
 PREVIEW_SIDE, PREVIEW_ROWS = 1600, 40
+CONTAINS_DATA = "The page contains the data points, so share it only if you may share them."
 NO_MP4 = 'MP4 needs an optional extra. Install lrviz again as ".[mp4]".'
 
 
@@ -54,7 +60,7 @@ class ExportOptions:
     """The options of an export.
 
     `step` defaults to the run's current step. A .csv holds the weights unless `panel` is given.
-    `title` and `plain` apply to figures and animations.
+    `title` and `plain` apply to figures, animations and web pages.
     """
 
     panel: str | None = None
@@ -80,6 +86,11 @@ class ExportOptions:
             for what, side in zip(("width", "height"), self.size, strict=True):
                 check_whole_number(what, side, SMALLEST_SIDE, LARGEST_SIDE)
 
+    @property
+    def clean_title(self) -> str:
+        # A command line can hold bytes that are not text.
+        return " ".join((self.title or "").encode(errors="replace").decode().split())
+
     def size_for(self, suffix: str) -> tuple[int, int]:
         return self.size or (ANIMATION_SIZE if suffix in ANIMATIONS else FIGURE_SIZE)
 
@@ -90,9 +101,9 @@ def layout_of(frame: Frame, export: ExportOptions, suffix: str = ".png") -> "Fig
 
     size, theme = export.size_for(suffix), THEMES[export.theme]
     role = SubplotRole(is_animated=suffix in ANIMATIONS, is_plain=bool(export.plain))
-    # A command line can hold bytes that are not text.
-    title = " ".join((export.title or "").encode(errors="replace").decode().split())
-    return FigureLayout(frame, export.panel, size, export.view_state, theme, role, title)
+    return FigureLayout(
+        frame, export.panel, size, export.view_state, theme, role, export.clean_title
+    )
 
 
 def figure_of(frame: Frame, export: ExportOptions) -> "Figure":
@@ -111,8 +122,6 @@ def _fit(frame: Frame) -> Fit:
 
 
 def _steps_to_animate(run: TrainingRun, export: ExportOptions, suffix: str) -> list[int]:
-    from lrviz.figures.animation import steps_shown
-
     steps = steps_shown(_last_step(run, export), export.frames)
     width, height = export.size_for(suffix)
     if suffix == ".mp4" and not find_spec("av"):
@@ -149,6 +158,16 @@ def _picture(runs: Experiment, export: ExportOptions, suffix: str, progress: Pro
         return encode(animator, steps, progress)
 
 
+def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> bytes:
+    if export.size:
+        raise LrvizError("A web page fits itself to the screen, so it cannot be given a size.")
+    steps = steps_shown(_last_step(runs.primary, export), export.frames)
+    is_one_panel = export.panel and export.panel != "all"
+    names = [str(export.panel)] if is_one_panel else main_panels(runs.primary.problem.dataset)
+    recording = Recording(runs, steps, names, export.view_state, bool(export.plain))
+    return run_page(recording, export.clean_title, export.theme, progress)
+
+
 def _check_panel(panel: str | None, suffix: str) -> None:
     """Raise an error if the file would not contain the panel's numbers."""
     if panel is None or suffix not in PANELS_BY_SUFFIX or panel in PANELS_BY_SUFFIX[suffix]:
@@ -172,14 +191,17 @@ def render(
 ) -> bytes:
     """Return the content of a file with that suffix. Weights and tables use the primary run."""
     _check_panel(export.panel, suffix)
-    if (export.title or export.plain) and suffix not in FIGURES + ANIMATIONS:
+    if (export.title or export.plain) and suffix not in PICTURES:
         raise LrvizError(
-            f"Only a figure or an animation can have a title or be plain, not a {suffix} file."
+            "Only a figure, an animation or a web page can have a title or be plain, "
+            f"not a {suffix} file."
         )
     runs = runs.at(export.step)
     run = runs.primary
     if suffix in FIGURES + ANIMATIONS:
         return _picture(runs, export, suffix, progress)
+    if suffix == WEB_PAGE:
+        return _web_page(runs, export, progress)
     if suffix == ".csv" and export.panel == "loss":
         return spreadsheets.loss_history_csv(run, _last_step(run, export), progress)
     frame = take_frame(run).at_threshold(export.view_state.threshold)
@@ -204,7 +226,11 @@ def preview(
         count = len(_steps_to_animate(run, export, suffix))
         caption = f"{count} frames, from step 0 to step {last:,}, which is shown."
         export = replace(export, step=last)
-    if suffix in FIGURES + ANIMATIONS:
+    if suffix == WEB_PAGE:
+        count = len(steps_shown(last, export.frames))
+        caption = f"{count:,} frames, from step 0 to step {last:,}. {CONTAINS_DATA}"
+        export = replace(export, step=last)
+    if suffix in PICTURES:
         size = export.size_for(suffix)
         factor = min(1, max(PREVIEW_SIDE / max(size), SMALLEST_SIDE / min(size)))
         smaller = replace(export, size=(round(size[0] * factor), round(size[1] * factor)))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrviz.api.arrays import as_list, as_pairs, as_references, column_names, one_or_many
+from lrviz.api.display import dataset_html
 from lrviz.api.from_arrays import ArrayOptions, dataset_from
 from lrviz.core.arrays import Ints
 from lrviz.core.data.schema import Schema
@@ -127,6 +128,9 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self._dataset)
+
+    def _repr_html_(self) -> str:
+        return dataset_html(self._dataset)
 
     def __repr__(self) -> str:
         cases = self._dataset.case_count

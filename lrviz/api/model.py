@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrviz.api.data import label_array, levels_of, references_of
+from lrviz.api.display import model_html
 from lrviz.api.new_points import PointReader
 from lrviz.api.scikit import as_estimator
 from lrviz.core.arrays import Floats
@@ -14,6 +15,9 @@ from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike
 from lrviz.io.weights.formats import load_weights, save_weights
+from lrviz.training.analysis.frame import take_frame
+from lrviz.training.analysis.inference import inference_of
+from lrviz.training.history.run import TrainingRun
 
 
 class Model:
@@ -21,6 +25,8 @@ class Model:
 
     # The names in the data frame that it was trained on, if there was one.
     _columns: tuple[str, ...] | None = None
+    # The run at this model's step, which has the data that standard errors need.
+    _run: TrainingRun | None = None
 
     def __init__(self, model: LinearModel, columns: tuple[str, ...] | None = None) -> None:
         self._columns = columns
@@ -100,6 +106,14 @@ class Model:
         A model with powers, categories or interactions is wrapped in a Pipeline.
         """
         return as_estimator(PointReader(self._model, self._columns), self._label_values)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the run, so that a pickled model does not contain the training data."""
+        return {name: value for name, value in vars(self).items() if name != "_run"}
+
+    def _repr_html_(self) -> str:
+        inference = inference_of(take_frame(self._run)) if self._run else None
+        return model_html(self._model, inference)
 
     def __repr__(self) -> str:
         note = f", {self._model.note}" if self._model.note else ""

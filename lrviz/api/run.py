@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.api.data import Dataset
+from lrviz.api.display import SCALED_BY_LRVIZ, run_html
 from lrviz.api.model import Model, load_model
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cached_property
@@ -77,7 +78,10 @@ class Run:
         return [row.as_dict() for row in inference_of(frame).coefficients]
 
     def model_at(self, step: int) -> Model:
-        return Model(self._run.at(step).model_to_export(), self._columns)
+        run = self._run.at(step)
+        model = Model(run.model_to_export(), self._columns)
+        model._run = run
+        return model
 
     def loss_at(self, step: int) -> float:
         """Return the objective over all training points: the mean loss plus any penalty."""
@@ -116,11 +120,19 @@ class Run:
         title: str | None = None,
         plain: bool = False,
     ) -> None:
-        """Write a figure, an animation, weights or a table, as `lrviz export` does."""
+        """Write a figure, an animation, a web page, weights or a table, as `lrviz export` does."""
         view_state = ViewState.from_dict(self._document.saved_view)
         options = ExportOptions(panel, step, size, theme, frames, view_state, title, plain)
         if remark := write_export(self._document.experiment, options, path):
             warnings.warn(remark, stacklevel=2)
+
+    def _repr_html_(self) -> str:
+        remarks = [warning["message"] for warning in self.warnings]
+        if self.standardized and self._run.last_problem().settings.standardize is None:
+            remarks.insert(0, SCALED_BY_LRVIZ)
+        view_state = ViewState.from_dict(self._document.saved_view)
+        summary = f"{self.status.capitalize()} after {self.steps:,} steps"
+        return run_html(self._document.experiment, view_state, summary, remarks)
 
     def __repr__(self) -> str:
         notes = "".join(f", {note}" for note in self._run.last_problem().notes)

@@ -1,4 +1,4 @@
-"""`lrviz export`: figures, animations, weights, tables and handouts, with no window."""
+"""`lrviz export`: figures, animations, web pages, weights, tables and handouts."""
 
 import argparse
 import os
@@ -9,12 +9,13 @@ from pathlib import Path
 
 from lrviz.cli.progress import progress_bar
 from lrviz.core.progress import part_of
-from lrviz.exports import PANELS, SUFFIXES, ExportOptions, write_export
+from lrviz.exports import PANELS, SUFFIXES, WEB_PAGE, ExportOptions, write_export
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import known_suffix
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.lessons.handout import write_handout
+from lrviz.lessons.web_page import write_web_page
 from lrviz.scenes.drawing.theme import THEMES
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.history.experiment import Experiment
@@ -30,7 +31,7 @@ def _size(text: str) -> tuple[int, int]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "lrviz export",
-        description="Export from a saved document, or a lesson as a PDF handout.",
+        description="Export from a saved document, or a lesson as a PDF handout or a web page.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -48,20 +49,25 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--frames", type=int, default=ExportOptions.frames, metavar="N", help="at most; default 100"
     )
-    add("--title", metavar="TEXT", help="a title for a figure or an animation")
+    add("--title", metavar="TEXT", help="a title for a figure, animation or web page")
     add("--plain", action="store_true", help="leave out the step number, the rings and the notes")
     return parser
 
 
-def _export_handout(arguments: argparse.Namespace) -> None:
+def _export_lesson(arguments: argparse.Namespace) -> None:
     given = arguments.panel, arguments.step, arguments.run, arguments.size, arguments.title
     if given != (None,) * len(given) or arguments.plain:
-        _parser().error("a handout takes only -o and --theme")
-    known_suffix(arguments.output, [".pdf"])
+        _parser().error("a lesson takes only -o and --theme")
+    suffix = known_suffix(arguments.output, [".pdf", WEB_PAGE])
     with progress_bar("Exporting") as progress:
         prepared_lesson = open_lesson(arguments.document, part_of(progress, 0, 0.3))
-        theme = THEMES[arguments.theme]
-        write_handout(prepared_lesson, arguments.output, theme, part_of(progress, 0.3, 1))
+        rest = part_of(progress, 0.3, 1)
+        if suffix == WEB_PAGE:
+            write_web_page(prepared_lesson, arguments.output, arguments.theme, rest)
+        else:
+            write_handout(prepared_lesson, arguments.output, THEMES[arguments.theme], rest)
+    if warning := prepared_lesson.warning:
+        print(f"lrviz: {warning}", file=sys.stderr)
 
 
 def run(argv: Sequence[str]) -> int:
@@ -69,7 +75,7 @@ def run(argv: Sequence[str]) -> int:
     source = Path(arguments.document)
     is_file = os.path.isfile(source)  # noqa: PTH113 (Path.is_file can raise)
     if FileKind.of(source) is FileKind.LESSON or not (source.suffix or is_file):
-        _export_handout(arguments)
+        _export_lesson(arguments)
         return 0
     known_suffix(arguments.output, SUFFIXES)
     document = load_saved_work(arguments.document)

@@ -19,14 +19,6 @@ MIN_ANIMATION_FRAMES = 60
 BT709, LIMITED_RANGE = 1, 1
 
 
-def steps_shown(last: int, maximum: int) -> list[int]:
-    """Return up to `maximum` steps, denser at the start, where most of the change happens."""
-    if last < maximum:
-        return list(range(last + 1))
-    time = np.linspace(0, 1, maximum)
-    return (np.arange(maximum) + np.round((last - maximum + 1) * time**3)).astype(int).tolist()
-
-
 class Animator:
     """A renderer of animation frames, which caches the axes and legend and redraws the rest."""
 

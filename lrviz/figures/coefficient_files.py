@@ -53,7 +53,7 @@ def _settings_note(inference: Inference) -> list[str]:
     return [f"Fitted with: {', '.join(notes)}."] if notes else []
 
 
-def _cells(rows: list[TableRow], columns: list[str]) -> list[list[str]]:
+def table_cells(rows: list[TableRow], columns: list[str]) -> list[list[str]]:
     header = ["term", *(HEADERS[key] for key in columns)]
     return [header, *([row.name, *(row.cells.get(key, "") for key in columns)] for row in rows)]
 
@@ -79,7 +79,7 @@ def _tabular(rows: list[TableRow], columns: list[str]) -> list[str]:
         # The braces keep a name that starts with [ or * from joining the \\ before it.
         return " & ".join([f"{{{_latex(cells[0])}}}", *numbers]) + r" \\"
 
-    header, *body = map(line, _cells(rows, columns))
+    header, *body = map(line, table_cells(rows, columns))
     alignment = "".join("l" if key == "unit" else "r" for key in columns)
     begin = rf"\noindent\begin{{tabular}}{{l{alignment}}}"
     return [begin, r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}\par\medskip"]
@@ -109,7 +109,7 @@ def _length(text: str) -> int:
 
 
 def _aligned(rows: list[TableRow], columns: list[str]) -> list[str]:
-    table = [[as_string(plain(cell)) for cell in line] for line in _cells(rows, columns)]
+    table = [[as_string(plain(cell)) for cell in line] for line in table_cells(rows, columns)]
     widths = [max(map(_length, column)) for column in zip(*table, strict=True)]
 
     def padded(cell: str, width: int, key: str) -> str:

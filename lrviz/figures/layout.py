@@ -52,9 +52,18 @@ def drawing() -> Iterator[None]:
         yield
 
 
+class NotebookFigure(Figure):
+    """A Figure that Jupyter can show. A plain one needs pyplot to have been imported."""
+
+    def _repr_png_(self) -> bytes:
+        with drawing():
+            return figure_file(self, "png")
+
+
 def blank_figure(size: tuple[int, int], theme: Theme) -> Figure:
     # The 1e-9 keeps rounding errors from removing a pixel.
-    figure = Figure(((size[0] + 1e-9) / DPI, (size[1] + 1e-9) / DPI), DPI, facecolor=theme.card)
+    inches = (size[0] + 1e-9) / DPI, (size[1] + 1e-9) / DPI
+    figure = NotebookFigure(inches, DPI, facecolor=theme.card)
     figure.set_layout_engine("none")
     return figure
 

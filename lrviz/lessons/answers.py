@@ -98,9 +98,14 @@ class NumberAnswer:
     within: float = DEFAULT_TOLERANCE
     printed_prompt = ("Answer with a number.",)
 
+    def written(self, right: float) -> str:
+        if self.within >= 1 and right.is_integer():  # Such as a count.
+            return number(right, 0)
+        return number(right, max(0, 1 - int(np.floor(np.log10(self.within)))))
+
     def result(self, response: Response | None, models: Models) -> str:
         right = models.number(self.value)
-        written = number(right, max(0, 1 - int(np.floor(np.log10(self.within)))))
+        written = self.written(right)
         if response is None or isinstance(response, tuple):
             return f"Answer: {written}"
         verdict = _verdict(abs(response - right) <= self.within)

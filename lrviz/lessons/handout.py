@@ -19,12 +19,10 @@ def _figure(
     from lrviz.figures.handout import HandoutPage, handout_figure  # Loads matplotlib.
 
     page = prepared_page.page
-    # The scrolling "shares" table cannot be printed, so the step panel replaces it.
-    panels = tuple(dict.fromkeys("step" if name == "shares" else name for name in page.panels))
     prompt = page.answer.printed_prompt if page.answer else ()
     texts = page.title, recap, page.caption, prompt, page.derivation, footer
     state = prepared_page.frame, prepared_page.view_state, prepared_page.values
-    return handout_figure(HandoutPage(*texts, panels, *state), theme)
+    return handout_figure(HandoutPage(*texts, page.drawn_panels, *state), theme)
 
 
 def page_picture(prepared_page: PreparedPage, theme: Theme) -> bytes:

@@ -55,6 +55,11 @@ class Page:
     derivation: tuple[str, ...] = ()
     answer: Answer | None = None
 
+    @property
+    def drawn_panels(self) -> tuple[str, ...]:
+        """The panels of an export. "shares" is a scrolling table, so "step" replaces it."""
+        return tuple(dict.fromkeys("step" if name == "shares" else name for name in self.panels))
+
 
 @dataclass(frozen=True)
 class Lesson:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.arrays import Floats
 from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.families import OVR
@@ -92,10 +93,9 @@ class _RunValues:
         family = self.fit.model.family
         return family.raw_probabilities(self.breakdown.scores[:, None])[class_index, 0]
 
-    def probability_at(self, features: tuple[float, ...]) -> float:
+    def probabilities_at(self, X: Floats) -> Floats:
         model = self.fit.model
-        scores = model.scores(np.array([features]))
-        return float(model.family.activation(scores)[self.frame.row_of(self.index), 0])
+        return model.family.activation(model.scores(X))[self.frame.row_of(self.index)]
 
     def binary_loss(self, class_index: int) -> float:
         objective = self.frame.problem.objective
@@ -221,7 +221,7 @@ OF_THE_WEIGHTS = {
     ),
     "case_p": Value(
         "ŷ for the case of the Predict panel",
-        lambda run: run.probability_at(run.view_state.case_for(run.frame.dataset)),
+        lambda run: run.probabilities_at(np.array([run.view_state.case_for(run.frame.dataset)]))[0],
     ),
     "line_intercept": Value("Its intercept", lambda run: run.line_at(0)),
 }
@@ -289,7 +289,11 @@ class LiveValues:
         run = self._runs[0]
         if run.frame.fit is None or len(features) != run.frame.dataset.feature_count:
             return None
-        return run.probability_at(features)
+        return float(run.probabilities_at(np.array([features]))[0])
+
+    def probabilities_at(self, X: Floats) -> Floats:
+        """As `probability_at`, for many points that are known to suit the model."""
+        return self._runs[0].probabilities_at(X)
 
     def __call__(self, name: str, decimals: int | None) -> str:
         found = self.number(name)

@@ -89,7 +89,7 @@ class ViewControls(PlayerConnection):
         """The id of the selected point, or else of the one that the Step panel picks."""
         frame, selected = self.frame, self.view_state.selected
         is_picking = self.interaction.shows_step_panel and self.settings.points_per_step != 1
-        if not (is_picking and frame and frame.fit):
+        if self.view_state.update_only or not (is_picking and frame and frame.fit):
             return selected
         index = frame.point_of(selected)
         if index is None:

@@ -13,13 +13,13 @@ from scipy import ndimage
 import lrviz
 from lrviz import exports
 from lrviz.cli.main import main
-from lrviz.figures.animation import steps_shown
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.theme import LIGHT, channels
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.sampling import steps_shown
 from lrviz.training.settings import Settings
 from tests.cases import AWKWARD_NAMES, FIXTURES, SIX_X, SIX_Y, blobs, pixels_in, six
 

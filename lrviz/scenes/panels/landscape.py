@@ -4,6 +4,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from lrviz.core.arrays import Floats
+from lrviz.core.caching import cache_latest
 from lrviz.scenes.drawing.axes import x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -84,13 +85,17 @@ def shown_pair(frame: Frame, view_state: ViewState) -> ParameterPair | None:
     return first + pair[0] % columns, first + pair[1] % columns
 
 
+# A web page draws each frame at several sizes and in both themes.
+_latest_surfaces = cache_latest(compute_surfaces)
+
+
 def shown_surfaces(inputs: PanelInput, per_objective: bool = False) -> tuple[LossSurface, ...]:
     """Return the surfaces to draw, or none if there are none yet."""
     frame, view_state = inputs.frame, inputs.view_state
     if not (frame and frame.fit and (pair := shown_pair(frame, view_state))):
         return ()
     if not inputs.is_live:
-        return compute_surfaces(frame, pair, FINE, view_state.landscape, per_objective)
+        return _latest_surfaces(frame, pair, FINE, view_state.landscape, per_objective)
     return tuple(each for each in inputs.surfaces if each.matches(frame, each.pair))
 
 

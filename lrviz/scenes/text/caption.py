@@ -201,7 +201,9 @@ class TextLayout:
         parts = [*pieces(recap.question, lookup), Span(" "), *_word_pieces(recap.result, "bold")]
         return self.question(RECAP_PROMPT, parts, -0.25 * self.size, width)
 
-    def caption(self, caption: Caption, lookup: Lookup, width: float, top: float) -> _Block:
+    def caption(
+        self, caption: Caption, hint: str, lookup: Lookup, width: float, top: float
+    ) -> _Block:
         formulas = [typeset(source, lookup) for source in caption.formulas]
         em, gap = FORMULA_ENLARGEMENT * self.size, 1.5 * self.size
         # The width is rounded up, so that the text does not move when a live value gains a sign.
@@ -213,9 +215,14 @@ class TextLayout:
         below = 2 * gap, top + text.height, width - 2 * gap
         display = self.formulas(formulas, *((room + gap, top, widest) if is_beside else below))
         used = text.height if is_beside else text.height + display.height
+        # What follows takes the whole width, unless it fits beside the formulas.
+        if display.height - used < LINE_HEIGHT * self.size:
+            used, room = max(used, display.height), width
+        advice = self.hint(hint, top + used, room)
+        used += advice.height
         question = self.question(PROMPT, list(pieces(caption.question, lookup)), top + used, room)
         height = max(used + question.height, display.height)
-        return _Block([*text.marks, *display.marks, *question.marks], height)
+        return _Block([*text.marks, *display.marks, *advice.marks, *question.marks], height)
 
 
 def question_colour(theme: Theme) -> str:
@@ -237,11 +244,10 @@ def caption_scene(
     while True:
         layout = TextLayout(typesetter, theme, size)
         first = layout.recap(recap, lookup, width)
-        rest = layout.caption(caption, lookup, width, first.height)
-        last = layout.hint(hint, first.height + rest.height, width)
-        height = first.height + rest.height + last.height
+        rest = layout.caption(caption, hint, lookup, width, first.height)
+        height = first.height + rest.height
         if height <= maximum or size <= SMALLEST_TEXT:
-            return scene_of([*first.marks, *rest.marks, *last.marks], width, max(height, 1))
+            return scene_of([*first.marks, *rest.marks], width, max(height, 1))
         size = max(min(size - 1, int(size * (maximum / height) ** 0.4)), SMALLEST_TEXT)
 
 

@@ -60,6 +60,9 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
             ),
             Menu("&Go to a page", [], pages),
             Action("handout", "Export a PDF &handout…", whole(player.ask_for_handout), (), is_open),
+            Action(
+                "lesson page", "Export a &web page…", whole(player.ask_for_web_page), (), is_open
+            ),
             Action(ActionId.LEAVE_LESSON, "&Leave the lesson", player.leave, ("Ctrl+W",), is_open),
             None,
             Action("add page", "Add this &view as a page…", author.add_view, ("Ctrl+L",)),

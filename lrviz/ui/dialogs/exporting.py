@@ -23,7 +23,9 @@ from lrviz.exports import (
     LARGEST_SIDE,
     MAX_FRAMES,
     MAX_TITLE,
+    PICTURES,
     SMALLEST_SIDE,
+    WEB_PAGE,
     ExportOptions,
     preview,
 )
@@ -50,6 +52,7 @@ class ExportKind:
 KINDS = {
     "figure": ExportKind("Figure", FIGURES, None),
     "animation": ExportKind("Animation", ANIMATIONS, None),
+    "web": ExportKind("Web page", (WEB_PAGE,), "all"),
     "weights": ExportKind("Weights", tuple(WRITERS), None),
     "coefficients": ExportKind("Coefficient table", tuple(COEFFICIENT_WRITERS), "coefficients"),
     "script": ExportKind("Training script", (".py",), "code"),
@@ -69,7 +72,7 @@ class ExportChoice:
 
     @property
     def is_picture(self) -> bool:
-        return self.suffix in FIGURES + ANIMATIONS
+        return self.suffix in PICTURES
 
     @property
     def subject(self) -> str:
@@ -142,12 +145,14 @@ class ExportDialog(PreviewDialog):
             row(self.sides[0], label("×"), self.sides[1], None),
             gap=3,
         )
+        # A web page takes its size and theme from the reader's screen.
+        self._fixed_part = QWidget()
+        self._fixed_part.setLayout(column(size, titled(self.theme_choice), gap=12))
         self._picture_part.setLayout(
             column(
                 titled(self.panel),
                 column(titled(self.title), self.plain, gap=5),
-                size,
-                titled(self.theme_choice),
+                self._fixed_part,
                 gap=12,
             )
         )
@@ -169,13 +174,16 @@ class ExportDialog(PreviewDialog):
         panel = self._default.panel if kind.suffixes in (FIGURES, ANIMATIONS) else kind.panel
         initial = ExportChoice(name, kind.suffixes[0], replace(self._default, panel=panel))
         choice = self._choices.get(name, initial)
+        if name == "web":
+            choice = replace(choice, export=replace(choice.export, theme=ExportOptions.theme))
         export = replace(choice.export, view_state=self._default.view_state)
         if choice.is_picture and self.panel.findData(export.panel) < 0:
             export = replace(export, panel=panel)
         self._show(replace(choice, export=export))
 
     def _apply_numbers(self) -> None:
-        self._change(size=tuple(side.value() for side in self.sides), frames=self.frames.value())
+        size = tuple(side.value() for side in self.sides)
+        self._change(size=None if self.choice.kind == "web" else size, frames=self.frames.value())
 
     def _change(self, **changes: Any) -> None:
         self._show(replace(self.choice, export=replace(self.choice.export, **changes)))
@@ -203,7 +211,8 @@ class ExportDialog(PreviewDialog):
         for name, part in self._format_parts.items():
             part.setVisible(name == choice.kind)
         self._picture_part.setVisible(choice.is_picture)
-        self._frames_part.setVisible(choice.kind == "animation")
+        self._fixed_part.setVisible(choice.kind != "web")
+        self._frames_part.setVisible(choice.kind in ("animation", "web"))
         self.copy.setVisible(choice.kind == "figure")
         self._previews.setCurrentWidget(self.picture if choice.is_picture else self.text)
         self.confirm.setEnabled(True)

@@ -132,11 +132,16 @@ class Plot(pg.GraphicsView):
         start = time.perf_counter()
         scene = make(self.area.width(), self.area.height())
         self._making_time = time.perf_counter() - start
-        area = self._area_for(scene)
-        if area != self.area:
-            self.area = area
-            scene = make(area.width(), area.height())
-            self.area_changed.emit()
+        is_first = not self._label_width
+        # A first scene was made for an earlier size, so its ticks must not fix the margin.
+        for _ in range(1 + is_first):
+            if is_first:
+                self.forget_margin()
+            area = self._area_for(scene)
+            if area != self.area:
+                self.area = area
+                scene = make(area.width(), area.height())
+                self.area_changed.emit()
         self.shown = scene
         layout = (area, scene.axes, scene.view)
         if layout != self._laid_out:

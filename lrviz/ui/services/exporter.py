@@ -57,7 +57,7 @@ class Exporter:
         if featured in PANELS:
             panel = featured
             for name, choice in self._choices.items():
-                if choice.is_picture:
+                if name in ("figure", "animation"):
                     self._choices[name] = replace(
                         choice, export=replace(choice.export, panel=panel)
                     )

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from lrviz.core.arrays import Floats
+from lrviz.exports import CONTAINS_DATA, WEB_PAGE
 from lrviz.lessons.answers import ClickAnswer, Response
 from lrviz.lessons.catalogue import (
     built_in,
@@ -17,6 +18,7 @@ from lrviz.lessons.catalogue import (
 from lrviz.lessons.handout import write_handout
 from lrviz.lessons.lesson import SUFFIX
 from lrviz.lessons.runner import PreparedLesson, PreparedPage, prepare_lesson
+from lrviz.lessons.web_page import write_web_page
 from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.text.caption import Recap
 from lrviz.ui.dialogs.files import FileChooser, file_name
@@ -205,14 +207,23 @@ class LessonPlayer:
         self.prepared_lesson, self._own, self.index = None, None, 0
 
     def ask_for_handout(self) -> None:
+        self._ask_to_export("Export the handout", ".pdf", write_handout)
+
+    def ask_for_web_page(self) -> None:
+        title = "Export a web page, which contains the data points"
+        self._ask_to_export(title, WEB_PAGE, write_web_page, CONTAINS_DATA)
+
+    def _ask_to_export(
+        self, title: str, suffix: str, writer: Callable[..., None], remark: str = ""
+    ) -> None:
         def write(path: Path) -> None:
             self._controller.start_export(
                 path,
-                lambda progress: write_handout(prepared_lesson, path, progress=progress),
-                lambda _: self._controller.show_message(f"Saved {path}."),
+                lambda progress: writer(prepared_lesson, path, progress=progress),
+                lambda _: self._controller.show_message(f"Saved {path}. {remark}".strip()),
             )
 
         if self.prepared_lesson:
             prepared_lesson = self.prepared_lesson
-            name = file_name(prepared_lesson.lesson.title or "Handout", ".pdf")
-            self._chooser.ask_to_write("Export the handout", name, ".pdf", write)
+            name = file_name(prepared_lesson.lesson.title or "Handout", suffix)
+            self._chooser.ask_to_write(title, name, suffix, write)

@@ -1,0 +1,131 @@
+"""The HTML that Jupyter shows for a Run, a Model and a Dataset."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.families import BINARY, OVR
+from lrviz.core.model import LinearModel
+from lrviz.exports import WEB_PAGE, ExportOptions, render
+from lrviz.figures.coefficient_files import table_cells
+from lrviz.scenes.drawing.spans import MINUS
+from lrviz.scenes.text.coefficient_rows import all_notes, columns_of, compared_classes, table_rows
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.inference import Inference
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.settings import Settings
+
+# Few frames keep the cell quick and the notebook small.
+FRAMES, FRAMES_IF_LARGE = 40, 8
+FIGURE_SIZE = (760, 460)
+# The most names, terms of an equation and rows of tables that are shown.
+MAX_NAMES, MAX_TERMS, MAX_ROWS = 12, 8, 40
+SCALED_BY_LRVIZ = (
+    "lrviz standardised the features by itself. Your own loop on the raw features will take other "
+    "steps. Pass standardize=False to compare with it."
+)
+SCALED_MODEL = (
+    "The features were standardised or centred for training. "
+    "These weights are converted back to your units."
+)
+
+
+def _paragraph(words: str) -> str:
+    return f"<p>{escape(words)}</p>"
+
+
+def _block(*parts: str) -> str:
+    # These classes keep Jupyter from reading a $ in a name as the start of a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _table(lines: Sequence[Sequence[str]]) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    body = "".join(row(cells, "td") for cells in lines[1 : MAX_ROWS + 1])
+    left_out = len(lines) - 1 - MAX_ROWS
+    more = _paragraph(f"{left_out:,} more rows are not shown.") if left_out > 0 else ""
+    return f"<table><thead>{row(lines[0], 'th')}</thead><tbody>{body}</tbody></table>{more}"
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MAX_NAMES:,} more" if len(names) > MAX_NAMES else ""
+    return ", ".join(names[:MAX_NAMES]) + more
+
+
+def _number(value: float) -> str:
+    return f"{value:z.5g}".replace("-", MINUS)
+
+
+def run_html(
+    experiment: Experiment, view_state: ViewState, summary: str, remarks: Sequence[str]
+) -> str:
+    frames = FRAMES_IF_LARGE if experiment.primary.problem.is_large else FRAMES
+    options = ExportOptions(frames=frames, view_state=view_state, title=summary)
+    page = escape(render(experiment, options, WEB_PAGE).decode())
+    style = "width:100%;height:560px;border:0"
+    frame = f'<iframe title="{escape(summary)}" style="{style}" srcdoc="{page}"></iframe>'
+    return _block(*map(_paragraph, remarks), frame)
+
+
+def _equations(model: LinearModel) -> list[str]:
+    if model.family is BINARY:
+        lines, scores = [f"P({model.classes[1]}) = σ(z), where"], ["z"]
+    else:
+        link = "σ(z) against the rest" if model.family is OVR else "softmax(z)"
+        lines, scores = [f"P(class) = {link}, where"], [f"z({name})" for name in model.row_names]
+    for score, (*weights, bias) in zip(scores, model.user_parameters.tolist(), strict=True):
+        terms = [
+            f" {MINUS if weight < 0 else '+'} {_number(abs(weight))} × {name}"
+            for weight, name in zip(weights, model.term_names, strict=True)
+        ]
+        more = " + …" if len(terms) > MAX_TERMS else ""
+        lines.append(f"{score} = {_number(bias)}{''.join(terms[:MAX_TERMS])}{more}")
+    return lines
+
+
+def _weights_table(model: LinearModel) -> str:
+    names, parameters = ["intercept", *model.term_names], model.user_parameters
+    rows = [[name, *map(_number, parameters[:, index])] for index, name in enumerate(names, -1)]
+    return _table([["term", *(["estimate"] if model.family is BINARY else model.row_names)], *rows])
+
+
+def _coefficient_tables(inference: Inference) -> list[str]:
+    parts = []
+    for index in inference.class_indices:
+        rows = table_rows(inference, index, {})
+        title = "Coefficients for {} against {}:".format(*compared_classes(inference, index))
+        parts += [_paragraph(title), _table(table_cells(rows, columns_of(rows)))]
+    return [*parts, _paragraph(" ".join(all_notes(inference)))]
+
+
+def model_html(model: LinearModel, inference: Inference | None) -> str:
+    """With no `inference`, or too many coefficients for it to be read, show only the weights."""
+    parts = ["<p>" + "<br>".join(map(escape, _equations(model))) + "</p>"]
+    if inference and (model.family is BINARY or model.parameters.size <= MAX_ROWS):
+        parts += _coefficient_tables(inference)
+    else:
+        parts.append(_weights_table(model))
+    if model.note:
+        parts.append(_paragraph(f"Trained with: {model.note}."))
+    if model.feature_map.active:
+        parts.append(_paragraph(SCALED_MODEL))
+    return _block(*parts)
+
+
+def dataset_html(dataset: LabelledData) -> str:
+    pairs = zip(dataset.classes, dataset.class_counts.tolist(), strict=True)
+    cases = f" for {dataset.case_count:,} cases" if dataset.case_count != len(dataset) else ""
+    summary = (
+        f"{len(dataset):,} points{cases}. "
+        f"Classes: {', '.join(f'{name} ({count:,})' for name, count in pairs)}. "
+        f"Features: {_listed(dataset.feature_names)}."
+    )
+    options = ExportOptions(
+        "data", size=FIGURE_SIZE, view_state=ViewState(model_hidden=True), plain=True
+    )
+    png = b64encode(render(Experiment.start(dataset, [Settings()]), options, ".png")).decode()
+    image = f'<img alt="A plot of the points" src="data:image/png;base64,{png}">'
+    return _block(_paragraph(summary), image)

@@ -1,0 +1,111 @@
+"""A lesson as one web page."""
+
+import numpy as np
+
+from lrviz.core.progress import Progress, no_progress, part_of
+from lrviz.io.files import PathLike, write_file
+from lrviz.lessons.answers import ChoiceAnswer, ClickAnswer, NumberAnswer
+from lrviz.lessons.catalogue import numbered_title
+from lrviz.lessons.runner import PreparedLesson, PreparedPage
+from lrviz.lessons.values import LiveValues
+from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.history.sampling import steps_shown
+from lrviz.web.document import html_document
+from lrviz.web.recording import Recording
+from lrviz.web.run_page import FRAMES_PER_SECOND
+from lrviz.web.store import Json, Store
+from lrviz.web.text import TextEncoder
+
+# The most frames for one page and for a whole lesson. They keep the export quick.
+PAGE_FRAMES, LESSON_FRAMES = 60, 180
+SHORTEST_SECONDS = 2
+# A click is checked by interpolating ŷ on a grid with this many points on each side.
+GRID_SIDE = 101
+
+
+def _is_animated(prepared_page: PreparedPage) -> bool:
+    return prepared_page.start is not prepared_page.end and not prepared_page.page.derivation
+
+
+def _steps(prepared_page: PreparedPage, maximum: int) -> list[int]:
+    first, last = (each.primary.state.step for each in (prepared_page.start, prepared_page.end))
+    if not _is_animated(prepared_page):
+        return [last]
+    return [first + step for step in steps_shown(last - first, maximum)]
+
+
+def _probability_grids(recording: Recording, values: LiveValues, store: Store) -> list[int]:
+    """Store ŷ across the data panel, from the bottom row up, for each size of the panel."""
+    grids, steps = [], np.linspace(0, 1, GRID_SIDE)
+    for plot in recording.plots["data"]:
+        view = plot.scene(recording.last, LIGHT).view
+        positions = view.from_unit(np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2))
+        features = np.array([*map(recording.last.projection.to_features, positions)])
+        grid = np.nan_to_num(values.probabilities_at(features)).reshape(GRID_SIDE, GRID_SIDE)
+        grids.append(store.add(grid.round(4).tolist()))
+    return grids
+
+
+def _answer(lesson: PreparedLesson, index: int, recording: Recording, store: Store) -> Json | None:
+    """Return what the page needs to check an answer, which the model has already decided."""
+    match answer := lesson.lesson.pages[index].answer:
+        case ChoiceAnswer():
+            models = lesson.models(index)
+            results = [answer.result(each, models) for each in range(len(answer.choices))]
+            return {"kind": "choice", "choices": answer.choices, "results": results}
+        case NumberAnswer():
+            right = lesson.models(index).number(answer.value)
+            written = answer.written(right)
+            return {"kind": "number", "right": right, "written": written, "within": answer.within}
+        case ClickAnswer():
+            grids = _probability_grids(recording, lesson.models(index).after, store)
+            target = answer.probability
+            return {"kind": "click", "grids": grids, "right": target, "within": answer.within}
+    return None
+
+
+def _page(
+    lesson: PreparedLesson,
+    index: int,
+    frames: int,
+    store: Store,
+    text: TextEncoder,
+    progress: Progress,
+) -> Json:
+    prepared_page = lesson.prepared_pages[index]
+    page, view_state = prepared_page.page, prepared_page.view_state
+
+    def caption(frame: Frame) -> int:
+        return text.caption(page.caption, LiveValues(frame, view_state))
+
+    panels = () if page.derivation else page.drawn_panels
+    recording = Recording(prepared_page.end, _steps(prepared_page, frames), panels, view_state)
+    data = recording.record(store, progress, caption)
+    data["title"] = page.title
+    data["seconds"] = max(len(data["frames"]) / FRAMES_PER_SECOND, SHORTEST_SECONDS)
+    data["derivation"] = [
+        text.derivation_line(each, prepared_page.values) for each in page.derivation
+    ]
+    if answer := _answer(lesson, index, recording, store):
+        data["answer"] = answer
+    if recap := lesson.recap(index):
+        question = text.paragraph(recap.question, prepared_page.values)
+        data["recap"] = {"question": question, "unanswered": recap.result}
+    return data
+
+
+def write_web_page(
+    lesson: PreparedLesson,
+    path: PathLike,
+    theme_name: str = "light",
+    progress: Progress = no_progress,
+) -> None:
+    store, pages, count = Store(), [], len(lesson.prepared_pages)
+    text = TextEncoder(store)
+    animated = sum(map(_is_animated, lesson.prepared_pages))
+    frames = min(PAGE_FRAMES, max(LESSON_FRAMES // max(animated, 1), 2))
+    for index in range(count):
+        part = part_of(progress, index / count, (index + 1) / count)
+        pages.append(_page(lesson, index, frames, store, text, part))
+    write_file(path, html_document(numbered_title(lesson.lesson), pages, store, theme_name))

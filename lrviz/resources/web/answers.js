@@ -1,0 +1,94 @@
+// The controls that take an answer, and the sentence that says whether it was right.
+
+import { announce, create } from "./dom.js";
+
+/** @import { Store } from "./data.js" */
+/** @import { PanelView } from "./panels.js" */
+
+/** @type {Record<string, Pair>} */
+const CROSS_MOVES = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowDown: [0, -1],
+  ArrowUp: [0, 1],
+};
+// As a fraction of the plot.
+const CROSS_STEP = 0.01;
+
+/** @param {number} value */
+function written(value) {
+  return String(Number(value.toPrecision(6))).replace("-", "−");
+}
+
+/** @param {Answer} answer @param {Reply} reply */
+export function result(answer, { value }) {
+  if (answer.kind === "choice") return answer.results[value];
+  const verdict = Math.abs(value - answer.right) <= answer.within ? "✓ Correct" : "✗ Not correct";
+  if (answer.kind === "number") {
+    return `${verdict}: you said ${written(value)}, and it is ${answer.written}.`;
+  }
+  return `${verdict}: ŷ = ${value.toFixed(2)} at your cross, and the target is ${answer.right}.`;
+}
+
+/** @param {ChoiceAnswer} answer @param {Reply | undefined} reply @param {(reply: Reply) => void} respond */
+export function choiceButtons(answer, reply, respond) {
+  const buttons = answer.choices.map((text, value) => {
+    const button = create("button", { ariaPressed: String(reply?.value === value) }, text);
+    button.addEventListener("click", () => {
+      for (const each of buttons) each.ariaPressed = String(each === button);
+      respond({ value });
+    });
+    return button;
+  });
+  return buttons;
+}
+
+/** @param {Reply | undefined} reply @param {(reply?: Reply) => void} respond */
+export function numberField(reply, respond) {
+  const field = create("input", { value: reply ? written(reply.value) : "", size: 8 });
+  const problem = create("span", { className: "problem", role: "status" });
+  field.addEventListener("input", () => {
+    const text = field.value.replace("−", "-").replace(",", ".").replace("%", "").trim();
+    const isNumber = text !== "" && Number.isFinite(Number(text));
+    problem.textContent = isNumber || /^[-+.]*$/.test(text) ? "" : "Type a number, such as 0.5.";
+    respond(isNumber ? { value: Number(text) } : undefined);
+  });
+  return [create("label", {}, "Your answer: ", field), problem];
+}
+
+/** @param {number[][]} grid @param {Pair} fractions */
+function interpolated(grid, fractions) {
+  const last = grid.length - 1;
+  const [x, y] = fractions.map((fraction) => Math.min(fraction * last, last - 1e-9));
+  const [column, row] = [Math.floor(x), Math.floor(y)];
+  const [low, high] = [grid[row], grid[row + 1]].map(
+    (values) => values[column] + (x - column) * (values[column + 1] - values[column]),
+  );
+  return low + (y - row) * (high - low);
+}
+
+/**
+ * Let a click on the panel, or the arrow keys while it has the focus, place the answer.
+ * @param {PanelView} view @param {ClickAnswer} answer @param {Store} store
+ * @param {() => Reply | undefined} current @param {(reply: Reply) => void} respond
+ */
+export function takeClicks(view, answer, store, current, respond) {
+  const place = (/** @type {Pair} */ fractions) => {
+    if (fractions.some((fraction) => fraction < 0 || fraction > 1)) return;
+    const position = view.fromFractions(fractions);
+    const grid = store.get(answer.grids[view.layoutIndex]);
+    respond({ value: interpolated(grid, fractions), position });
+    announce(`Your cross is at ${position.map((value) => value.toPrecision(3)).join(", ")}.`);
+  };
+  Object.assign(view.canvas, { tabIndex: 0, role: "application", className: "asking" });
+  view.canvas.addEventListener("click", (event) => place(view.fractionsAt(event)));
+  view.canvas.addEventListener("keydown", (event) => {
+    const move = CROSS_MOVES[event.key];
+    if (!move) return;
+    event.preventDefault();
+    const position = current()?.position;
+    const [across, up] = position ? view.toFractions(position) : [0.5, 0.5];
+    place([across + CROSS_STEP * move[0], up + CROSS_STEP * move[1]]);
+  });
+  return ["Click the Data plot to answer, or move to it with Tab and use the arrow keys."];
+}

@@ -1,0 +1,268 @@
+// Turns the pages, and connects the keys, swipes and links.
+
+import { choiceButtons, numberField, result, takeClicks } from "./answers.js";
+import { Store } from "./data.js";
+import { announce, byId, create } from "./dom.js";
+import { MATH_FONT, Renderer } from "./draw.js";
+import { PanelView } from "./panels.js";
+import { TextMaker } from "./text.js";
+import { Timeline } from "./timeline.js";
+
+/** @type {Record<string, number>} */
+const DIRECTIONS = { PageDown: 1, PageUp: -1, ArrowRight: 1, ArrowLeft: -1 };
+/** @type {Record<string, number>} */
+const SCROLLING_KEYS = { ArrowDown: 1, ArrowUp: -1 };
+// In CSS pixels.
+const SHORTEST_SWIPE = 60;
+const GAP = 24;
+const NOTEBOOK_HEIGHT = 450;
+
+/** The player of a lesson, or of a run, which is a lesson of one page with no text. */
+class Player {
+  /** @param {Store} store */
+  constructor(store) {
+    this.store = store;
+    this.pages = store.content.pages;
+    this.isRun = this.pages[0].frames[0].caption === null;
+    this.text = new TextMaker(store);
+    this.renderer = new Renderer(store, "light");
+    this.timeline = new Timeline(() => this.draw());
+    this.index = 0;
+    this.linesShown = 0;
+    /** @type {PanelView[]} */
+    this.views = [];
+    /** @type {(Reply | undefined)[]} */
+    this.replies = [];
+    /** @type {Ref<Caption> | null} */
+    this.caption = null;
+  }
+
+  get page() {
+    return this.pages[this.index];
+  }
+
+  /** @param {boolean} isDark */
+  setTheme(isDark) {
+    this.renderer = new Renderer(this.store, isDark ? "dark" : "light");
+    document.documentElement.dataset.theme = this.renderer.themeName;
+    byId("theme").textContent = isDark ? "Light" : "Dark";
+    if (this.timeline.frame) this.draw();
+  }
+
+  /** Show a page. One that is reached by going back is shown complete. @param {number} index */
+  open(index, isForward = true) {
+    this.index = index;
+    const { page } = this;
+    const hadFocus = byId("page").contains(document.activeElement);
+    this.views = page.panels.map((panel) => new PanelView(panel));
+    byId("title").textContent = page.title;
+    byId("place").textContent = `${index + 1} / ${this.pages.length}`;
+    byId("panels").replaceChildren(...this.views.map((view) => view.element));
+    byId("panels").dataset.count = String(this.views.length);
+    byId("notes").textContent = page.notes.join(" ");
+    const lines = page.derivation ?? [];
+    byId("derivation").replaceChildren(...(lines.length ? [this.text.derivation(lines)] : []));
+    for (const [i, link] of byId("contents").querySelectorAll("a").entries()) {
+      link.ariaCurrent = i === index ? "page" : null;
+    }
+    this.showRecap();
+    this.showAnswerControls();
+    this.timeline.load(page);
+    this.reveal(isForward ? Math.min(lines.length, 1) : lines.length);
+    this.fit();
+    if (this.isRun) return;
+    scrollTo(0, 0);
+    if (hadFocus) byId("title").focus();
+    announce(`Page ${index + 1} of ${this.pages.length}: ${page.title}`);
+    if (isForward && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.timeline.play();
+  }
+
+  showRecap() {
+    const { recap } = this.page;
+    byId("recap").hidden = !recap;
+    if (!recap) return;
+    const [answer, reply] = [this.pages[this.index - 1].answer, this.replies[this.index - 1]];
+    byId("recap-question").replaceChildren(...this.text.paragraph(recap.question));
+    byId("result").textContent = answer && reply ? result(answer, reply) : recap.unanswered;
+  }
+
+  showAnswerControls() {
+    const { answer } = this.page;
+    const current = () => this.replies[this.index];
+    const respond = (/** @type {Reply | undefined} */ reply) => {
+      this.replies[this.index] = reply;
+      byId("check").hidden = !reply;
+      this.draw();
+    };
+    const plot = this.views.find((view) => view.panel.name === "data");
+    /** @type {(Node | string)[]} */
+    let controls = [];
+    if (answer?.kind === "choice") controls = choiceButtons(answer, current(), respond);
+    if (answer?.kind === "number") controls = numberField(current(), respond);
+    if (answer?.kind === "click" && plot) {
+      controls = takeClicks(plot, answer, this.store, current, respond);
+    }
+    byId("controls").replaceChildren(...controls);
+    byId("check").hidden = !current();
+  }
+
+  /** @param {number} count The number of lines of the derivation to show. */
+  reveal(count) {
+    const lines = [...byId("derivation").querySelectorAll("li")];
+    this.linesShown = count;
+    for (const [i, line] of lines.entries()) {
+      line.className = i < count - 1 ? "" : i === count - 1 ? "current" : "waiting";
+    }
+    const isComplete = count === lines.length;
+    byId("answer").hidden = !(this.page.answer && isComplete);
+    byId("next").textContent = isComplete ? "Next" : "Next line";
+    byId("next").ariaDisabled = String(isComplete && this.index === this.pages.length - 1);
+    byId("previous").ariaDisabled = String(count <= 1 && this.index === 0);
+  }
+
+  /** Go on or back by a line of a derivation, a page, or a frame of a run. @param {number} direction */
+  turn(direction) {
+    const count = this.linesShown + direction;
+    const line = this.page.derivation?.[count - 1];
+    if (this.isRun) {
+      this.timeline.seek(this.timeline.index + direction);
+      announce(this.timeline.frame.status);
+    } else if (line) {
+      this.reveal(count);
+      byId("derivation").querySelector(".current")?.scrollIntoView({ block: "nearest" });
+      announce(line.spoken);
+    } else if (this.pages[this.index + direction]) {
+      this.open(this.index + direction, direction > 0);
+      history.replaceState(null, "", `#page-${this.index + 1}`);
+    }
+  }
+
+  /** Make the panels as large as the window allows. */
+  fit() {
+    this.drawCaption();
+    for (const view of this.views) view.fit(0);
+    this.draw();
+    const tops = new Set(this.views.map((view) => view.element.offsetTop));
+    const bottom = byId("panels").getBoundingClientRect().bottom + scrollY;
+    const below = byId("notes").offsetHeight + byId("footer").offsetHeight + GAP;
+    const spare = (innerHeight - bottom - below) / tops.size;
+    // In a notebook, the frame takes the height of the page.
+    for (const view of this.views) {
+      view.fit(frameElement ? NOTEBOOK_HEIGHT : view.canvas.offsetHeight + spare);
+    }
+    this.draw();
+  }
+
+  drawCaption() {
+    const index = this.timeline.frame.caption;
+    if (index === null || index === this.caption) return;
+    this.caption = index;
+    const { text, formulas, question } = this.store.get(index);
+    byId("words").replaceChildren(...this.text.paragraph(text));
+    const lines = formulas.map((each) => create("p", {}, ...this.text.paragraph(each)));
+    byId("formulas").replaceChildren(...lines);
+    byId("asking").hidden = question === null;
+    if (question !== null) byId("question").replaceChildren(...this.text.paragraph(question));
+  }
+
+  draw() {
+    this.drawCaption();
+    // The cross stays for the page that explains the answer.
+    const reply = this.replies[this.index - (this.page.answer?.kind === "click" ? 0 : 1)];
+    for (const [i, view] of this.views.entries()) {
+      const cross = view.panel.name === "data" ? reply?.position : undefined;
+      view.draw(this.renderer, this.timeline.frame.panels[i], cross);
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    const target = /** @type {HTMLElement} */ (event.target);
+    const usesArrows = target.matches("input") && event.key.startsWith("Arrow");
+    const canScroll = document.documentElement.scrollHeight > innerHeight + 1;
+    const direction = DIRECTIONS[event.key] ?? (canScroll ? 0 : SCROLLING_KEYS[event.key]);
+    const isField = target.matches("input:not([type=range])");
+    if (direction && !usesArrows) this.turn(direction);
+    else if (event.key === "Enter" && isField) this.turn(1);
+    else if (event.key !== " " || isField || target.matches("button, summary")) return;
+    else if (this.page.frames.length > 1) this.timeline.toggle();
+    else return;
+    event.preventDefault();
+  }
+
+  followLink() {
+    const number = Number(/^#page-(\d+)$/.exec(location.hash)?.[1] ?? 1);
+    this.open(Math.min(Math.max(number, 1), this.pages.length) - 1);
+  }
+}
+
+/** @param {Player} player */
+function connectSwipes(player) {
+  /** @type {Touch | undefined} */
+  let start;
+  byId("page").addEventListener("touchstart", (event) => {
+    // A reader who has zoomed in is moving the page.
+    const isZoomed = (visualViewport?.scale ?? 1) > 1.05;
+    start = event.touches.length === 1 && !isZoomed ? event.touches[0] : undefined;
+  });
+  byId("page").addEventListener("touchend", (event) => {
+    if (!start) return;
+    const end = event.changedTouches[0];
+    const [across, down] = [start.clientX - end.clientX, start.clientY - end.clientY];
+    const isSwipe = Math.abs(across) > Math.max(SHORTEST_SWIPE, 2 * Math.abs(down));
+    if (isSwipe) player.turn(Math.sign(across));
+  });
+}
+
+/** @param {Player} player */
+function connectContents(player) {
+  const menu = /** @type {HTMLDetailsElement} */ (byId("menu"));
+  byId("name").textContent = player.store.content.title;
+  const links = player.pages.map((page, i) =>
+    create("li", {}, create("a", { href: `#page-${i + 1}` }, page.title || `Page ${i + 1}`)),
+  );
+  byId("contents").replaceChildren(...links);
+  addEventListener("click", (event) => {
+    if (!(/** @type {Element} */ (event.target).closest("summary"))) menu.open = false;
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") menu.open = false;
+  });
+  addEventListener("hashchange", () => {
+    player.followLink();
+    byId("title").focus();
+  });
+}
+
+async function main() {
+  const [store] = await Promise.all([
+    Store.decode(byId("data").textContent ?? ""),
+    document.fonts.load(`1em ${MATH_FONT}`, "0"),
+  ]);
+  const player = new Player(store);
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  document.body.className = player.isRun ? "run" : "lesson";
+  player.setTheme(store.content.startsDark || dark.matches);
+  dark.addEventListener("change", () => player.setTheme(dark.matches));
+  byId("theme").addEventListener("click", () => {
+    player.setTheme(player.renderer.themeName === "light");
+  });
+  byId("previous").addEventListener("click", () => player.turn(-1));
+  for (const id of ["next", "check"]) byId(id).addEventListener("click", () => player.turn(1));
+  addEventListener("keydown", (event) => player.onKey(event));
+  addEventListener("resize", () => player.fit());
+  connectSwipes(player);
+  connectContents(player);
+  if (frameElement) {
+    const { style } = /** @type {HTMLElement} */ (frameElement);
+    document.body.classList.add("framed");
+    new ResizeObserver(() => {
+      style.height = `${document.body.offsetHeight}px`;
+    }).observe(document.body);
+  }
+  player.followLink();
+  performance.mark("first-picture");
+}
+
+main();

@@ -1,0 +1,135 @@
+// The panels of a page: a canvas and a legend for each.
+
+import { create } from "./dom.js";
+import { SYMBOL_SIDE } from "./draw.js";
+import { spanElement } from "./text.js";
+
+/** @import { Renderer } from "./draw.js" */
+
+// Below this scale, the text of the wide layout would be too small.
+const SMALLEST_SCALE = 0.9;
+const CROSS_ARM = 9;
+
+/**
+ * Clear a canvas, and return a context in which it is `size` units large.
+ * @param {HTMLCanvasElement} canvas @param {Pair} size @param {number} width In CSS pixels.
+ */
+function clearedContext(canvas, size, width) {
+  const scale = (width * devicePixelRatio) / size[0];
+  canvas.width = Math.round(size[0] * scale);
+  canvas.height = Math.round(size[1] * scale);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.scale(scale, scale);
+  return context;
+}
+
+/** The element that shows one panel. */
+export class PanelView {
+  /** @param {Panel} panel */
+  constructor(panel) {
+    this.panel = panel;
+    this.layoutIndex = 0;
+    this.width = panel.layouts[0].size[0];
+    this.canvas = create("canvas", { role: "img" });
+    this.legend = create("figcaption");
+    this.legendKey = "";
+    this.element = create("figure", {}, this.canvas, this.legend);
+    this.element.dataset.panel = panel.name;
+  }
+
+  get layout() {
+    return this.panel.layouts[this.layoutIndex];
+  }
+
+  /** @param {number} room The height that is free, in CSS pixels. */
+  fit(room) {
+    const available = this.legend.clientWidth;
+    const fits = this.panel.layouts.map(({ size }) => size[0] * SMALLEST_SCALE <= available);
+    this.layoutIndex = Math.max(fits.lastIndexOf(true), 0);
+    const [width, height] = this.layout.size;
+    // If the window is too low, the page scrolls rather than show small text.
+    this.width = Math.floor(Math.min(available, width * Math.max(room / height, SMALLEST_SCALE)));
+    this.canvas.style.width = `${this.width}px`;
+    this.legendKey = "";
+  }
+
+  /**
+   * Return a position on the screen as fractions of the plot, from its bottom left corner.
+   * @param {MouseEvent} event
+   * @returns {Pair}
+   */
+  fractionsAt(event) {
+    const [left, top, width, height] = this.layout.area;
+    const scale = this.layout.size[0] / this.width;
+    return [(event.offsetX * scale - left) / width, 1 - (event.offsetY * scale - top) / height];
+  }
+
+  /** @param {Pair} position In the units of the axes. @returns {Pair} */
+  toFractions([x, y]) {
+    const [left, right, bottom, top] = this.layout.view;
+    return [(x - left) / (right - left), (y - bottom) / (top - bottom)];
+  }
+
+  /** @param {Pair} fractions @returns {Pair} */
+  fromFractions([across, up]) {
+    const [left, right, bottom, top] = this.layout.view;
+    return [left + across * (right - left), bottom + up * (top - bottom)];
+  }
+
+  /** @param {Renderer} renderer @param {PanelFrame} frame @param {Pair | undefined} cross */
+  draw(renderer, frame, cross) {
+    const { store } = renderer;
+    const picture = store.get(frame[renderer.themeName][this.layoutIndex]);
+    const [left, top, width, height] = this.layout.area;
+    const context = clearedContext(this.canvas, this.layout.size, this.width);
+    context.save();
+    context.translate(left, top);
+    if (picture.isClipped) {
+      context.rect(0, 0, width, height);
+      context.clip();
+    }
+    renderer.draw(context, picture.marks);
+    if (cross) {
+      const [across, up] = this.toFractions(cross);
+      this.drawCross(context, across * width, (1 - up) * height);
+    }
+    context.restore();
+    renderer.draw(context, store.get(picture.around));
+    this.canvas.ariaLabel = `${this.panel.title}. ${store.get(frame.description)}`;
+    this.drawLegend(renderer, picture);
+  }
+
+  /** @param {CanvasRenderingContext2D} context @param {number} x @param {number} y */
+  drawCross(context, x, y) {
+    const style = getComputedStyle(this.canvas);
+    context.beginPath();
+    for (const slope of [1, -1]) {
+      context.moveTo(x - CROSS_ARM, y - slope * CROSS_ARM);
+      context.lineTo(x + CROSS_ARM, y + slope * CROSS_ARM);
+    }
+    context.lineCap = "round";
+    for (const [name, width] of Object.entries({ "--card": 7, "--accent": 3.5 })) {
+      context.strokeStyle = style.getPropertyValue(name);
+      context.lineWidth = width;
+      context.stroke();
+    }
+  }
+
+  /** @param {Renderer} renderer @param {Picture} picture */
+  drawLegend(renderer, picture) {
+    const key = `${renderer.themeName} ${picture.legend}`;
+    if (key === this.legendKey) return;
+    this.legendKey = key;
+    const entries = renderer.store.get(picture.legend).map(({ text, symbol }) => {
+      const entry = create("span", {}, create("span", {}, ...text.map(spanElement)));
+      if (symbol !== null) {
+        const canvas = create("canvas", { ariaHidden: "true" });
+        const context = clearedContext(canvas, [SYMBOL_SIDE, SYMBOL_SIDE], 2 * SYMBOL_SIDE);
+        renderer.draw(context, [symbol]);
+        entry.prepend(canvas);
+      }
+      return entry;
+    });
+    this.legend.replaceChildren(...entries);
+  }
+}

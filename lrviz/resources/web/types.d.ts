@@ -1,0 +1,165 @@
+// The data of a page, as the Python package lrviz.web writes it.
+
+/** An index into the table of values. */
+type Ref<T> = number & { readonly target?: T };
+/** An index into the table of byte strings. */
+type Bytes = number;
+/** The same, for a byte string that holds positions in pixels. */
+type Points = number;
+type Pair = [number, number];
+type Four = [number, number, number, number];
+type ThemeName = "light" | "dark";
+
+/** Text, its style, and its level: 1 for a superscript and −1 for a subscript. */
+type Span = [string, "plain" | "bold" | "math" | "code", number];
+
+interface Stroke {
+  colour: string;
+  width: number;
+  dashed: boolean;
+}
+interface Label {
+  kind: "label";
+  lines: Span[][];
+  at: Pair;
+  size: number;
+  colour: string;
+  anchor: Pair;
+  angle: number;
+  background: string | null;
+  room: number;
+}
+interface Markers {
+  kind: "markers";
+  points: Points;
+  slots: Bytes;
+  size: number;
+}
+interface Circles extends Stroke {
+  kind: "circles";
+  points: Points;
+  size: number;
+  filled: boolean;
+}
+/** Lines through `each` points. */
+interface Lines extends Stroke {
+  kind: "lines";
+  points: Points;
+  each: number;
+}
+/** Polygons with the same number of corners, and an RGB colour for each. */
+interface Polygons {
+  kind: "polygons";
+  points: Points;
+  colours: Bytes;
+  opacity: number;
+}
+/** Images of one size, whose pixels index an RGBA palette. `boxes` has two corners for each. */
+interface Images {
+  kind: "images";
+  indices: Bytes;
+  palette: Bytes;
+  columns: number;
+  rows: number;
+  boxes: Points;
+  isSmooth: boolean;
+}
+type Mark = Label | Markers | Circles | Lines | Polygons | Images;
+
+/** One panel at one step. `marks` are relative to the plot, and `around` to the whole panel. */
+interface Picture {
+  marks: Ref<Mark>[];
+  isClipped: boolean;
+  around: Ref<Ref<Mark>[]>;
+  legend: Ref<{ text: Span[]; symbol: Ref<Mark> | null }[]>;
+}
+/** One size of a panel. `area` is the plot's left, top, width and height in pixels. */
+interface Layout {
+  size: Pair;
+  area: Four;
+  /** The plot's left, right, bottom and top in the units of its axes, at the last step. */
+  view: Four;
+}
+interface Panel {
+  name: string;
+  title: string;
+  layouts: Layout[];
+}
+/** A panel's picture for each layout, in each theme. */
+type PanelFrame = Record<ThemeName, Ref<Picture>[]> & { description: Ref<string> };
+
+interface Outline {
+  points: Points;
+  /** The number of points in each closed ring. */
+  rings: number[];
+}
+interface Formula {
+  /** The width, ascent and descent in ems. */
+  box: [number, number, number];
+  /** An outline, its x, y and scale, and whether it is part of a live value. */
+  glyphs: [Ref<Outline>, number, number, number, boolean][];
+}
+interface Paragraph {
+  pieces: (Span | Formula)[];
+  spoken: string;
+}
+interface Caption {
+  text: Ref<Paragraph>;
+  formulas: Ref<Paragraph>[];
+  question: Ref<Paragraph> | null;
+}
+interface DerivationLine {
+  left: Formula;
+  right: Formula;
+  reason: (Span | Formula)[];
+  spoken: string;
+}
+
+interface ChoiceAnswer {
+  kind: "choice";
+  choices: string[];
+  results: string[];
+}
+interface NumberAnswer {
+  kind: "number";
+  right: number;
+  written: string;
+  within: number;
+}
+/** `grids` has ŷ across the data panel for each layout, from the bottom row up. */
+interface ClickAnswer {
+  kind: "click";
+  grids: Ref<number[][]>[];
+  right: number;
+  within: number;
+}
+type Answer = ChoiceAnswer | NumberAnswer | ClickAnswer;
+/** The reader's answer: a choice's index, a number, or ŷ at the position of a click. */
+interface Reply {
+  value: number;
+  position?: Pair;
+}
+
+interface Frame {
+  status: string;
+  caption: Ref<Caption> | null;
+  panels: PanelFrame[];
+}
+interface Page {
+  title: string;
+  panels: Panel[];
+  frames: Frame[];
+  seconds: number;
+  notes: string[];
+  derivation?: DerivationLine[];
+  answer?: Answer;
+  /** The previous page's question, and its result if the reader gave no answer. */
+  recap?: { question: Ref<Paragraph>; unanswered: string };
+}
+interface Content {
+  title: string;
+  pages: Page[];
+  startsDark: boolean;
+  themes: Record<ThemeName, { card: string; classes: string[] }>;
+  shapes: Pair[][];
+}

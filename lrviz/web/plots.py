@@ -1,0 +1,140 @@
+"""One panel of a web page: a heading, axes and a legend around a Scene."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from lrviz.scenes.drawing.pixels import pixel_view
+from lrviz.scenes.drawing.primitives import (
+    Circles,
+    Label,
+    Lines,
+    Markers,
+    Path,
+    Polygon,
+    Primitive,
+    Scene,
+    Stroke,
+    rectangle,
+)
+from lrviz.scenes.drawing.spans import Text, as_string, bold, plain
+from lrviz.scenes.drawing.theme import LIGHT, Theme
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.text.widths import ems
+from lrviz.web.marks import mark, spans
+from lrviz.web.store import Json, Store
+
+HEADING_ROW = 28
+# The room around a plot with axes, in pixels. The left side also gets the width of the ticks.
+LEFT, TOP, RIGHT, BOTTOM = 28, 8, 16, 44
+HEADLINE_SIZE = 17
+# The side of the square that holds the symbol of a legend entry. draw.js has the same number.
+SYMBOL_SIDE = 20
+
+
+def _width(text: Text, size: float) -> float:
+    return ems(as_string(text)) * size
+
+
+def _symbol(sample: Stroke | Lines | Polygon | int, is_ring: bool = False) -> Primitive:
+    centre = np.full((1, 2), SYMBOL_SIDE / 2)
+    match sample:
+        case Stroke() if is_ring:
+            return Circles(centre, 13, sample)
+        case Stroke():
+            return Path(np.array([(1, 10), (19, 10)]), sample)
+        case Lines():
+            return Path(np.array([(10, 3), (10, 17)]), sample.stroke)
+        case Polygon():
+            return replace(sample, corners=rectangle(2, 4, 16, 12))
+        case slot:
+            return Markers(centre, np.array([slot]), 12)
+
+
+def _legend(scene: Scene, store: Store) -> int:
+    entries: list[tuple[Text, Primitive | None]] = [
+        (plain(series.title), _symbol(series.sample)) for series in scene.series
+    ]
+    for entry in scene.legend:
+        sample = entry.symbol or entry.slot
+        entries.append((entry.text, None if sample is None else _symbol(sample, not entry.is_line)))
+    view = pixel_view(SYMBOL_SIDE, SYMBOL_SIDE)
+    return store.add(
+        [
+            {"text": spans(text, store), "symbol": mark(symbol, view, store) if symbol else None}
+            for text, symbol in entries
+        ]
+    )
+
+
+class WebPlot:
+    """A panel at one size. Its layout is computed once, so that it is fixed during playback."""
+
+    def __init__(self, panel: PanelKind, size: tuple[int, int], last: PanelInput) -> None:
+        self._panel, self.size = panel, size
+        width, height = size
+        scene = panel.scene(last, width - LEFT - RIGHT, height - HEADING_ROW - BOTTOM, LIGHT)
+        self._title = bold(scene.title or panel.title)
+        needed = _width(self._title, LIGHT.body_size) + 0.7 * _width(scene.headline, HEADLINE_SIZE)
+        self._has_two_rows = bool(scene.headline) and needed > width
+        top = HEADING_ROW * (1 + self._has_two_rows)
+        self.area = Box(0, top, width, height - top)
+        if scene.axes:
+            ticks = ["0.25", *(words for _, words in scene.axes[1].ticks)]
+            left = LEFT + round(max(map(ems, ticks)) * LIGHT.small_size)
+            self.area = Box(left, top + TOP, width - left - RIGHT, height - top - TOP - BOTTOM)
+
+    def scene(self, inputs: PanelInput, theme: Theme) -> Scene:
+        return self._panel.scene(inputs, self.area.width, self.area.height, theme)
+
+    def _heading(self, scene: Scene, theme: Theme) -> Iterator[Primitive]:
+        width, middle = self.size[0], HEADING_ROW / 2
+        yield Label(
+            (self._title,), (0, middle), theme.body_size, theme.text, (0, 0.5), max_width=width
+        )
+        if scene.headline:
+            beside = width - 1.1 * _width(self._title, theme.body_size) - 10
+            y, room = (3 * middle, width) if self._has_two_rows else (middle, beside)
+            size = HEADLINE_SIZE if scene.headline[0].style == "math" else theme.body_size
+            yield Label((scene.headline,), (width, y), size, theme.text, (1, 0.5), max_width=room)
+
+    def _axes(self, scene: Scene, theme: Theme) -> Iterator[Primitive]:
+        if scene.axes is None:
+            return
+        area, view, size, (horizontal, vertical) = (
+            self.area,
+            scene.view,
+            theme.small_size,
+            scene.axes,
+        )
+        bottom = area.top + area.height
+        yield Path(rectangle(*area), Stroke(theme.border, theme.hairline))
+        for value, words in horizontal.ticks:
+            x = area.left + view.to_pixels(np.array([value, view.top]))[0]
+            yield Label((plain(words),), (x, bottom + 3), size, theme.muted, (0.5, 0))
+        for value, words in vertical.ticks:
+            y = area.top + view.to_pixels(np.array([view.left, value]))[1]
+            yield Label((plain(words),), (area.left - 5, y), size, theme.muted, (1, 0.5))
+        at = area.left + area.width / 2, bottom + 22
+        yield Label((horizontal.title,), at, size, theme.text, (0.5, 0), max_width=area.width + 20)
+        title, at = vertical.title or plain(scene.y_title), (10, area.top + area.height / 2)
+        yield Label((title,), at, size, theme.text, angle=-90, max_width=area.height + 20)
+
+    def picture(self, scene: Scene, theme: Theme, store: Store) -> int:
+        """Store everything that is drawn for a scene, and return its index."""
+        whole, view = pixel_view(*self.size), scene.view
+        around = (*self._heading(scene, theme), *self._axes(scene, theme))
+        picture: Json = {
+            "marks": [mark(item, view, store) for item in scene.items.values()],
+            "isClipped": scene.axes is not None,
+            "around": store.add([mark(item, whole, store) for item in around]),
+            "legend": _legend(scene, store),
+        }
+        return store.add(picture)
+
+
+def edges(view: Viewport) -> list[float]:
+    return [float(view.left), float(view.right), float(view.bottom), float(view.top)]

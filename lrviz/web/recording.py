@@ -1,0 +1,118 @@
+"""Recording the panels at a series of training steps, in both themes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from lrviz.core.progress import Progress, with_progress
+from lrviz.scenes.descriptions import description
+from lrviz.scenes.drawing.theme import LIGHT, THEMES
+from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame, take_frame
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.settings import CENTRE, Settings
+from lrviz.web.marks import MAX_MARKERS
+from lrviz.web.plots import WebPlot, edges
+from lrviz.web.store import Json, Store
+
+# The sizes at which panels are drawn, in pixels. The page scales them to fit the screen.
+# A panel that is alone on its page also has the wide size, for screens that are wide enough.
+NARROW, WIDE = (400, 370), (800, 370)
+
+
+def _status(frame: Frame, view_state: ViewState) -> str:
+    parts = [f"Step {frame.step:,}"]
+    if frame.settings.points_per_step:
+        parts.append(f"Epoch {frame.epoch:,.2f}")
+    if not view_state.model_hidden and (accuracy := frame.accuracy()) is not None:
+        name = "Training accuracy" if frame.settings.holdout else "Accuracy"
+        parts.append(f"{name} {100 * accuracy:.1f} %{frame.step_suffix}")
+    return " · ".join(parts)
+
+
+def scaling_note(settings: Settings) -> str:
+    verb = "centred" if settings.standardize == CENTRE else "standardised"
+    return f"The features were {verb} for training. The weights are shown in the original units."
+
+
+class Recording:
+    """The panels of one page, to be recorded up to step `steps[-1]` of an experiment."""
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        steps: Sequence[int],
+        panels: Sequence[str],
+        view_state: ViewState,
+        is_plain: bool = False,
+    ) -> None:
+        self._experiment, self._steps, self._is_plain = experiment.at(steps[-1]), steps, is_plain
+        last = take_frame(*self._experiment.runs).at_threshold(view_state.threshold)
+        self._view_state = replace(view_state, camera=view_state.camera_for(last.dataset))
+        self.last = self._inputs(last)
+        sizes = (NARROW, WIDE) if len(panels) == 1 else (NARROW,)
+        self.plots = {
+            name: [WebPlot(PANELS[name], size, self.last) for size in sizes] for name in panels
+        }
+
+    def _inputs(self, frame: Frame) -> PanelInput:
+        return PanelInput.of(frame, self._view_state, self._is_plain)
+
+    def _inputs_at(self, step: int) -> PanelInput:
+        if step == self._steps[-1]:
+            return self.last
+        self._experiment.seek(step)
+        frame = take_frame(*self._experiment.runs)
+        return self._inputs(frame.at_threshold(self._view_state.threshold))
+
+    def _notes(self, frame: Frame) -> list[str]:
+        notes, count = [], self._steps[-1] - self._steps[0] + 1
+        if frame.notes:
+            notes.append(f"Trained with: {', '.join(frame.notes)}.")
+        if frame.feature_map.active:
+            notes.append(scaling_note(frame.settings))
+        if len(self._steps) < count:
+            notes.append(f"The timeline shows a sample of {len(self._steps):,} of the steps.")
+        if len(frame.dataset) > MAX_MARKERS:
+            notes.append(
+                f"The plots show a sample of the {len(frame.dataset):,} points. "
+                "Training used all of them."
+            )
+        return notes
+
+    def _panel_at(self, name: str, inputs: PanelInput, store: Store) -> Json:
+        pictures: dict[str, list[int]] = {}
+        for theme in THEMES.values():
+            scenes = [(plot, plot.scene(inputs, theme)) for plot in self.plots[name]]
+            pictures[theme.name] = [plot.picture(scene, theme, store) for plot, scene in scenes]
+        words = description(name, inputs.frame, self._view_state, scenes[-1][1])
+        return {**pictures, "description": store.add(words)}
+
+    def _layouts(self, name: str) -> list[Json]:
+        return [
+            {"size": plot.size, "area": plot.area, "view": edges(plot.scene(self.last, LIGHT).view)}
+            for plot in self.plots[name]
+        ]
+
+    def record(
+        self, store: Store, progress: Progress, caption: Callable[[Frame], int] | None = None
+    ) -> Json:
+        """Return the page's panels and frames. `caption` stores the text for one frame."""
+        frames = []
+        for step in with_progress(self._steps, progress):
+            inputs = self._inputs_at(step)
+            assert inputs.frame
+            frames.append(
+                {
+                    "status": _status(inputs.frame, self._view_state),
+                    "caption": caption(inputs.frame) if caption else None,
+                    "panels": [self._panel_at(name, inputs, store) for name in self.plots],
+                }
+            )
+        assert self.last.frame
+        panels = [
+            {"name": name, "title": PANELS[name].title, "layouts": self._layouts(name)}
+            for name in self.plots
+        ]
+        return {"panels": panels, "frames": frames, "notes": self._notes(self.last.frame)}

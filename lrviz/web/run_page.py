@@ -1,0 +1,29 @@
+"""A training run as a web page."""
+
+from collections.abc import Sequence
+
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.progress import Progress
+from lrviz.scenes.panels import main_panel
+from lrviz.web.document import html_document
+from lrviz.web.recording import Recording
+from lrviz.web.store import Store
+
+DEFAULT_TITLE = "Logistic regression"
+FRAMES_PER_SECOND = 30
+# A run of few steps plays more slowly, so that each step can be seen.
+SHORTEST_SECONDS = 3
+
+
+def main_panels(dataset: LabelledData) -> Sequence[str]:
+    if main_panel(dataset) == "images":
+        return "images", "loss", "mistakes"
+    return "data", "sigmoid" if len(dataset.slots) == 2 else "classes", "loss"
+
+
+def run_page(recording: Recording, title: str, theme_name: str, progress: Progress) -> bytes:
+    store = Store()
+    page = recording.record(store, progress)
+    page["title"] = title = title or DEFAULT_TITLE
+    page["seconds"] = max(len(page["frames"]) / FRAMES_PER_SECOND, SHORTEST_SECONDS)
+    return html_document(title, [page], store, theme_name)

@@ -1,0 +1,80 @@
+"""Captions and derivations as data. The browser wraps the words around the formulas' outlines."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from lrviz.scenes.drawing.primitives import Outline
+from lrviz.scenes.drawing.spans import Span
+from lrviz.scenes.text.caption import Caption, Piece, pieces
+from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
+from lrviz.scenes.text.formulas import Formula, Lookup, typeset
+from lrviz.web.store import Json, Store
+
+# Outlines are stored at this many pixels per em. text.js has the same number.
+EM = 40
+# `Formula.glyphs` gives these names to the outlines in place of colours.
+_FIXED, _LIVE = "fixed", "live"
+
+
+class TextEncoder:
+    """An encoder of text with formulas, which stores each outline once."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._outlines: dict[Outline, int] = {}
+
+    def _outline(self, outline: Outline) -> int:
+        if outline not in self._outlines:
+            points = self._store.add_points(np.vstack(outline.rings) * EM)
+            rings = [*map(len, outline.rings)]
+            self._outlines[outline] = self._store.add({"points": points, "rings": rings})
+        return self._outlines[outline]
+
+    def _formula(self, formula: Formula) -> Json:
+        template = formula.template
+        glyphs = [
+            [self._outline(each.outline), *np.round([*each.at, each.size], 3), each.colour == _LIVE]
+            for each in formula.glyphs(0, 0, 1, _FIXED, _LIVE)
+        ]
+        box = np.round([template.width, template.ascent, template.descent], 3).tolist()
+        return {"box": box, "glyphs": glyphs}
+
+    def _pieces(self, parts: Iterable[Piece]) -> list[Any]:
+        encoded: list[Any] = []
+        for style, group in groupby(parts, lambda part: getattr(part, "style", None)):
+            run = list(group)
+            encoded += (self._formula(part) for part in run if isinstance(part, Formula))
+            if style:
+                words = "".join(part.text for part in run if isinstance(part, Span))
+                encoded.append([words, style, 0])
+        return encoded
+
+    def paragraph(self, text: str, lookup: Lookup) -> int:
+        spoken = Caption(text).spoken(lookup).replace("**", "")
+        return self._store.add({"pieces": self._pieces(pieces(text, lookup)), "spoken": spoken})
+
+    def _display(self, source: str, lookup: Lookup) -> int:
+        spoken = Caption(formulas=(source,)).spoken(lookup)
+        formula = self._formula(typeset(source, lookup))
+        return self._store.add({"pieces": [formula], "spoken": spoken})
+
+    def caption(self, caption: Caption, lookup: Lookup) -> int:
+        paragraph = partial(self.paragraph, lookup=lookup)
+        formulas = [self._display(source, lookup) for source in caption.formulas]
+        question = paragraph(caption.question) if caption.question else None
+        return self._store.add(
+            {"text": paragraph(caption.text), "formulas": formulas, "question": question}
+        )
+
+    def derivation_line(self, source: str, lookup: Lookup) -> Json:
+        line = TypesetLine.of(source, lookup)
+        return {
+            "left": self._formula(line.left),
+            "right": self._formula(line.right),
+            "reason": self._pieces(line.reason),
+            "spoken": DerivationLine.parse(source).spoken(lookup),
+        }
