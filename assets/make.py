@@ -1,5 +1,7 @@
 """Regenerate the icon and the pictures in this folder from the real window, without a display.
 
+The picture of a web page needs Chromium.
+
 .venv/bin/python assets/make.py
 """
 
@@ -12,11 +14,13 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from playwright.sync_api import sync_playwright
 from PySide6.QtCore import QEvent, QPointF, QSettings, QSize, Qt
 from PySide6.QtGui import QImageReader
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from lrviz.cli.main import main
 from lrviz.cli.window import load_request_from, preparation_from
 from lrviz.ui.app.application import application
 from lrviz.ui.dialogs.dialog import PreviewDialog
@@ -139,6 +143,16 @@ def screenshots() -> None:
         save(window, "lesson")
 
 
+def web_page(folder: Path) -> None:
+    main(["export", "descent", "-o", str(folder / "page.html")])
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1366, "height": 680}, reduced_motion="reduce")
+        page.goto((folder / "page.html").as_uri() + "#page-4")
+        page.wait_for_selector("figure")
+        page.screenshot(path=HERE / "web-page.png")
+
+
 def icon() -> None:
     reader = QImageReader(str(HERE / "icon.svg"))
     reader.setScaledSize(QSize(256, 256))
@@ -156,3 +170,4 @@ if __name__ == "__main__":
         icon()
         demo_animation()
         screenshots()
+        web_page(Path(home))

@@ -228,7 +228,7 @@ def preview(
         export = replace(export, step=last)
     if suffix == WEB_PAGE:
         count = len(steps_shown(last, export.frames))
-        caption = f"{count:,} frames, from step 0 to step {last:,}. {CONTAINS_DATA}"
+        caption = f"{CONTAINS_DATA} It has {count:,} frames. The preview is a figure of the last."
         export = replace(export, step=last)
     if suffix in PICTURES:
         size = export.size_for(suffix)

@@ -2,9 +2,10 @@
 """Checks an installed lrviz from outside the checkout: commands, lessons, exports and the window.
 
 python3 packaging/check_install.py PATH/TO/lrviz    the program that some installer made
-python3 packaging/check_install.py                  a wheel, built and installed for the purpose
+python3 packaging/check_install.py                  a wheel, and then the last commit by its git URL
 
-On Linux the window opens under Xvfb if there is one, and otherwise off screen.
+The second form needs the `release` extra. On Linux the window opens under Xvfb if there is one, and
+otherwise off screen. The exported web page is played if Playwright and Chromium are installed.
 """
 
 import json
@@ -17,11 +18,17 @@ import time
 import venv
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = "hours;result\n1,5;fail\n2,5;pass\n3,5;fail\n4,5;pass\n5,5;pass\n"
 STEPS, PATIENCE = 25, 60
+
+
+def install(programs: Path, *arguments: str | Path) -> None:
+    pip = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([programs / "python", *pip, "install", *arguments], check=True)
 
 
 def from_wheel(work: Path) -> Path:
@@ -30,12 +37,13 @@ def from_wheel(work: Path) -> Path:
     # From a copy, so that nothing left over from another build gets in.
     for name in ("lrviz", "docs", "assets"):
         shutil.copytree(ROOT / name, work / "source" / name)
-    for name in ("pyproject.toml", "setup.py", "README.md"):
+    for name in ("pyproject.toml", "setup.py", "MANIFEST.in", "README.md"):
         shutil.copy(ROOT / name, work / "source")
-    pip = [str(programs / "python"), "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*pip, "wheel", "--no-deps", "-w", work, work / "source"], check=True)
-    pins = ROOT / "packaging" / "constraints.txt"
-    subprocess.run([*pip, "install", "-c", pins, *work.glob("*.whl")], check=True)
+    build = [sys.executable, "-m", "build", "--outdir", str(work / "dist"), str(work / "source")]
+    subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
+    twine = [sys.executable, "-m", "twine", "check", "--strict"]
+    subprocess.run([*twine, *work.glob("dist/*")], check=True)
+    install(programs, "-c", ROOT / "packaging" / "constraints.txt", *work.glob("dist/*.whl"))
     assert list((work / "environment").rglob("manual/docs/glossary.md"))
     return programs / "lrviz"
 
@@ -54,6 +62,24 @@ def check_commands(program: Path, work: Path) -> None:
         assert (work / name).stat().st_size > 1000
     run("export", "odds", "-o", "handout.pdf")
     assert (work / "handout.pdf").read_bytes().startswith(b"%PDF")
+
+
+def check_web_page(program: Path, work: Path) -> None:
+    path, chromium = work / "a.html", shutil.which("chromium")
+    subprocess.run([program, "export", "a.lrviz", "-o", path], cwd=work, check=True)
+    if not (chromium and find_spec("playwright")):
+        print("The web page was written but not played. That needs Playwright and Chromium.")
+        return
+    from playwright.sync_api import expect, sync_playwright
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.goto(path.as_uri())
+        page.get_by_role("button", name="Play").click()
+        for caption in ("Pause", "Play"):
+            expect(page.locator("#play")).to_have_text(caption, timeout=1000 * PATIENCE)
+        assert page.get_by_role("img", name="Boundary").is_visible()
+    print("The web page plays.")
 
 
 @contextmanager
@@ -104,9 +130,13 @@ def main(arguments: list[str]) -> None:
         work = Path(name)
         program = Path(arguments[0]).absolute() if arguments else from_wheel(work)
         check_commands(program, work)
+        check_web_page(program, work)
         check_window([program, "--sample", "iris", "--play", "--steps", STEPS], work, STEPS)
         saved = json.loads((work / "a.lrviz").read_bytes())["cursor"]
         check_window([program.with_name("lrviz-window"), "a.lrviz"], work, saved)
+        if not arguments and (ROOT / ".git").exists():
+            install(program.parent, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
+            check_web_page(program, work)
     print("The commands, samples, lessons, exports and window all work.")
 
 

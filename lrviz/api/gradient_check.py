@@ -17,8 +17,8 @@ from lrviz.core.scaling import FeatureMap
 TRIALS, MAX_CASES = 3, 2000
 # Loose enough for float32 and for a gradient by finite differences.
 TOLERANCE = 1e-4
-# Each way to get the error of a point, from z = Xw + b, with the advice for it.
-ERRORS: dict[str, Callable[[Floats, Floats, float], Floats]] = {
+# Each way to get a point's error p − y from z = Xw + b, under its advice. The right way has "".
+ERROR_BY_MISTAKE: dict[str, Callable[[Floats, Floats, float], Floats]] = {
     "": lambda z, y, b: sigmoid(z) - y,
     "The sigmoid is missing: the error is sigmoid(z) − y, not z − y.": lambda z, y, b: z - y,
     "The bias is missing from the score: z is X @ w + b.": lambda z, y, b: sigmoid(z - b) - y,
@@ -117,10 +117,12 @@ def _advice(name: str, found: Floats, trials: list[_Trial]) -> list[str]:
     allowed = TOLERANCE * abs(inputs).mean(axis=0)
 
     def gradients(advice: str) -> Floats:
-        return np.array([ERRORS[advice](X @ w + b, y, b) @ inputs / m for X, y, w, b in trials])
+        return np.array(
+            [ERROR_BY_MISTAKE[advice](X @ w + b, y, b) @ inputs / m for X, y, w, b in trials]
+        )
 
     signs, sums = {"": 1, WRONG_SIGN: -1}, {"": 1, NOT_A_MEAN: m}
-    for error, sign, total in product(ERRORS, signs, sums):
+    for error, sign, total in product(ERROR_BY_MISTAKE, signs, sums):
         if (abs(found / signs[sign] / sums[total] - gradients(error)) <= allowed).all():
             return [advice for advice in (error, sign, total) if advice]
     if name == "db" and not found.any():
@@ -128,17 +130,13 @@ def _advice(name: str, found: Floats, trials: list[_Trial]) -> list[str]:
     right = gradients("")
     factor = float((found * right).sum() / max((right * right).sum(), 1e-300))
     if factor and (abs(found / factor - right) <= allowed).all():
-        return [f"{name} is {factor:.4g} times the right value."]
+        return [f"It is {factor:.4g} times the right value."]
     _, _, w, b = trials[0]
-    shown = (
+    weights, got, expected = (
         np.array2string(each.squeeze(), precision=4, threshold=8)
         for each in (w, found[0], right[0])
     )
-    return [
-        "{3} is wrong. At w = {0} and b = {4:.4f} it is {1}, but it should be {2}.".format(
-            *shown, name, b
-        )
-    ]
+    return [f"It is wrong. At w = {weights} and b = {b:.4f} it is {got}, but should be {expected}."]
 
 
 def check_gradient(function: Callable[..., Any], data: Dataset | None = None) -> GradientCheck:

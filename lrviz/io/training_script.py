@@ -150,7 +150,7 @@ def _arrays(problem: TrainingProblem) -> Iterator[str]:
 
 
 def _start(problem: TrainingProblem, segment: Segment, previous: Segment | None) -> Iterator[str]:
-    """Yield the lines that set what the loop does not take over from the steps before."""
+    """Yield the lines that set the variables that are new in this segment."""
     settings, state = problem.settings, segment.start
 
     def columns(rows: Floats) -> Floats:

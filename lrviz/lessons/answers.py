@@ -18,13 +18,13 @@ from lrviz.scenes.drawing.spans import exact, number, shortened
 MAX_CHOICES, MAX_CHOICE_LENGTH = 4, 40
 DEFAULT_TOLERANCE = 0.1
 KEYS = "choices", "right", "conditions", "value", "probability", "within"
-_OPERAND = r"-?[0-9]+(?:\.[0-9]+)?|[a-z][\w.]*"
+_OPERAND = r"-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e-?[0-9]+)?|[a-z][\w.]*"
 _CONDITION = re.compile(rf"\s*(?:{_OPERAND})(?:\s*[<>]\s*(?:{_OPERAND}))+\s*")
 # What the user answered: the index of a choice, a number, or the features at a click.
 Response = int | float | tuple[float, ...]
 
 
-class Models(NamedTuple):
+class BeforeAndAfter(NamedTuple):
     """The live values of the page that asks a question, and of the page that answers it."""
 
     before: LiveValues
@@ -47,9 +47,13 @@ class Models(NamedTuple):
                 f"Write “{shortened(condition, 40)}” as a comparison with < or >, such as w1 > 0."
             )
         sides = re.findall(_OPERAND, condition)
-        values = [float(side) if side[0] in "-0123456789" else self.number(side) for side in sides]
+        values = [self.number(side) if side[0].isalpha() else float(side) for side in sides]
         comparisons = zip(pairwise(values), re.findall("[<>]", condition), strict=True)
         return all(a < b if sign == "<" else a > b for (a, b), sign in comparisons)
+
+
+def _is_near(value: float, right: float, within: float) -> bool:
+    return abs(value - right) <= within * (1 + 1e-9)  # In floating point, 0.8 − 0.7 > 0.1.
 
 
 def _verdict(is_right: bool) -> str:
@@ -72,16 +76,16 @@ class ChoiceAnswer:
     def printed_prompt(self) -> tuple[str, ...]:
         return tuple(f"({chr(ord('a') + i)}) {text}" for i, text in enumerate(self.choices))
 
-    def right_index(self, models: Models) -> int:
+    def right_index(self, pages: BeforeAndAfter) -> int:
         if not self.conditions:
             return self.right - 1
-        holding = [models.holds(condition) for condition in self.conditions]
+        holding = [pages.holds(condition) for condition in self.conditions]
         if not any(holding):
             raise LrvizError("The model meets none of the conditions.")
         return holding.index(True)
 
-    def result(self, response: Response | None, models: Models) -> str:
-        right = self.right_index(models)
+    def result(self, response: Response | None, pages: BeforeAndAfter) -> str:
+        right = self.right_index(pages)
         answer = f"Answer: “{self.choices[right]}”"
         if not isinstance(response, int):
             return answer
@@ -99,16 +103,16 @@ class NumberAnswer:
     printed_prompt = ("Answer with a number.",)
 
     def written(self, right: float) -> str:
-        if self.within >= 1 and right.is_integer():  # Such as a count.
+        if right.is_integer():  # Such as a count.
             return number(right, 0)
         return number(right, max(0, 1 - int(np.floor(np.log10(self.within)))))
 
-    def result(self, response: Response | None, models: Models) -> str:
-        right = models.number(self.value)
+    def result(self, response: Response | None, pages: BeforeAndAfter) -> str:
+        right = pages.number(self.value)
         written = self.written(right)
         if response is None or isinstance(response, tuple):
             return f"Answer: {written}"
-        verdict = _verdict(abs(response - right) <= self.within)
+        verdict = _verdict(_is_near(response, right, self.within))
         return f"{verdict}: you said {exact(response)}, and it is {written}."
 
 
@@ -120,12 +124,12 @@ class ClickAnswer:
     within: float = DEFAULT_TOLERANCE
     printed_prompt = ("Mark your answer on the data plot.",)
 
-    def result(self, response: Response | None, models: Models) -> str:
-        found = models.after.probability_at(response) if isinstance(response, tuple) else None
+    def result(self, response: Response | None, pages: BeforeAndAfter) -> str:
+        found = pages.after.probability_at(response) if isinstance(response, tuple) else None
         target = exact(self.probability)
         if found is None:
             return f"Answer: where ŷ = {target}"
-        verdict = _verdict(abs(found - self.probability) <= self.within)
+        verdict = _verdict(_is_near(found, self.probability, self.within))
         return f"{verdict}: ŷ = {number(found, 2)} at your cross, and the target is {target}."
 
 

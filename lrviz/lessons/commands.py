@@ -51,7 +51,9 @@ def _sample(workspace: Workspace, argument: Any) -> None:
         sample = replace(sample, size=count(block, "size", LARGEST_SAMPLE))
     request = LoadRequest.of_sample(sample, Settings(**sample.settings))
     if "positive" in block:
-        request = LoadRequest(_against_rest(request.dataset, block["positive"]), Source(""))
+        request = LoadRequest(
+            _against_rest(request.dataset, block["positive"]), Source(""), request.settings
+        )
     workspace.load(request)
 
 

@@ -12,7 +12,7 @@ from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.json_files import require
-from lrviz.lessons.answers import ClickAnswer, Models, Response
+from lrviz.lessons.answers import BeforeAndAfter, ClickAnswer, Response
 from lrviz.lessons.commands import COMMANDS
 from lrviz.lessons.lesson import Lesson, Page, check_words, choose_from, naming_errors
 from lrviz.lessons.values import LiveValues
@@ -102,19 +102,21 @@ class PreparedLesson:
     def is_complete(self) -> bool:
         return len(self.prepared_pages) == len(self.lesson.pages)
 
-    def models(self, index: int) -> Models:
+    def before_and_after(self, index: int) -> BeforeAndAfter:
         """Return the values that check the answer to the question on page `index`."""
-        return Models(self.prepared_pages[index].values, self.prepared_pages[index + 1].values)
+        return BeforeAndAfter(
+            self.prepared_pages[index].values, self.prepared_pages[index + 1].values
+        )
 
     def recap(self, index: int, response: Response | None = None) -> Recap | None:
         """Return the question that page `index` answers, with the result of `response`."""
         asking = self.lesson.pages[index - 1]
         if index == 0 or asking.answer is None:
             return None
-        models = self.models(index - 1)
+        values = self.before_and_after(index - 1)
         # The question keeps the numbers that it was asked with.
-        question = with_live_values(asking.caption.question, models.before)
-        return Recap(question, asking.answer.result(response, models))
+        question = with_live_values(asking.caption.question, values.before)
+        return Recap(question, asking.answer.result(response, values))
 
     @property
     def warning(self) -> str | None:
@@ -198,12 +200,13 @@ class _LessonRunner:
         self.workspace.receive(PlayerReport(self._commands_done, self.player.frame()))
         self._progress(self.fraction_done)
 
-    def play(self, page: Page, index: int) -> PreparedPage:
+    def prepare(self, page: Page, index: int) -> PreparedPage:
         check_words(page, index)
-        start, last = self.player.experiment.copy(), {}
-        for last in map(dict, page.commands):
-            start = self.player.experiment.copy()
-            self._apply(last, index)
+        start = self.player.experiment.copy()
+        for command in page.commands:
+            start = self.player.experiment.copy()  # Only the last command is animated.
+            self._apply(command, index)
+        last = page.commands[-1] if page.commands else {}
         end, view_state = self.player.experiment.copy(), self.workspace.view_state
         seconds = last.get("seconds", DEFAULT_SECONDS) if TRAIN in last else 0
         if not seconds or start.primary.state.step >= end.primary.state.step:
@@ -254,7 +257,7 @@ def _check_answer(prepared_lesson: PreparedLesson, index: int) -> None:
 
 def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> PreparedPage:
     """Prepare a single page, which must load its own points."""
-    prepared_page = _LessonRunner(progress).play(page, index)
+    prepared_page = _LessonRunner(progress).prepare(page, index)
     _check_caption(prepared_page, index)
     return prepared_page
 
@@ -263,7 +266,7 @@ def prepare_lesson(lesson: Lesson, progress: Progress = no_progress) -> Prepared
     runner, prepared_pages = _LessonRunner(progress), []
     for index, page in enumerate(lesson.pages):
         runner.fraction_done = index / len(lesson.pages)
-        prepared_pages.append(runner.play(page, index))
+        prepared_pages.append(runner.prepare(page, index))
         _check_caption(prepared_pages[-1], index)
     prepared_lesson = PreparedLesson(lesson, tuple(prepared_pages))
     for index in range(len(prepared_pages)):

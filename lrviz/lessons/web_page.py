@@ -51,15 +51,15 @@ def _answer(lesson: PreparedLesson, index: int, recording: Recording, store: Sto
     """Return what the page needs to check an answer, which the model has already decided."""
     match answer := lesson.lesson.pages[index].answer:
         case ChoiceAnswer():
-            models = lesson.models(index)
-            results = [answer.result(each, models) for each in range(len(answer.choices))]
+            values = lesson.before_and_after(index)
+            results = [answer.result(each, values) for each in range(len(answer.choices))]
             return {"kind": "choice", "choices": answer.choices, "results": results}
         case NumberAnswer():
-            right = lesson.models(index).number(answer.value)
+            right = lesson.before_and_after(index).number(answer.value)
             written = answer.written(right)
             return {"kind": "number", "right": right, "written": written, "within": answer.within}
         case ClickAnswer():
-            grids = _probability_grids(recording, lesson.models(index).after, store)
+            grids = _probability_grids(recording, lesson.before_and_after(index).after, store)
             target = answer.probability
             return {"kind": "click", "grids": grids, "right": target, "within": answer.within}
     return None

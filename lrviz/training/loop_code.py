@@ -26,7 +26,7 @@ UPDATES = {
     "newton": [("g", _STACK), ("move", "line_search(solve(hessian(p), g), g)"), _MOVE],
 }
 DESCENT = "gd", "sgd", "minibatch"
-# How far a gradient of 1 moves a weight, which the L1 step needs.
+# How far a gradient of 1 moves a weight, which the L1 step needs. For momentum: rate / (1 - 0.9).
 _STEP_SIZES = {"momentum": "10 * rate", "adam": "size[:-1]"}
 
 

@@ -77,6 +77,8 @@ class WebPlot:
         self._panel, self.size = panel, size
         width, height = size
         scene = panel.scene(last, width - LEFT - RIGHT, height - HEADING_ROW - BOTTOM, LIGHT)
+        sizes = [item.size for item in scene.items.values() if isinstance(item, Label)]
+        self.text_size = np.median(sizes) if sizes else LIGHT.small_size
         self._title = bold(scene.title or panel.title)
         needed = _width(self._title, LIGHT.body_size) + 0.7 * _width(scene.headline, HEADLINE_SIZE)
         self._has_two_rows = bool(scene.headline) and needed > width

@@ -17,8 +17,8 @@ from lrviz.web.plots import WebPlot, edges
 from lrviz.web.store import Json, Store
 
 # The sizes at which panels are drawn, in pixels. The page scales them to fit the screen.
-# A panel that is alone on its page also has the wide size, for screens that are wide enough.
-NARROW, WIDE = (400, 370), (800, 370)
+NARROW, TALL, MEDIUM, WIDE = (400, 400), (400, 680), (620, 400), (800, 400)
+SMALLEST_TEXT = 12
 
 
 def _status(frame: Frame, view_state: ViewState) -> str:
@@ -27,8 +27,18 @@ def _status(frame: Frame, view_state: ViewState) -> str:
         parts.append(f"Epoch {frame.epoch:,.2f}")
     if not view_state.model_hidden and (accuracy := frame.accuracy()) is not None:
         name = "Training accuracy" if frame.settings.holdout else "Accuracy"
-        parts.append(f"{name} {100 * accuracy:.1f} %{frame.step_suffix}")
+        parts.append(f"{name} {100 * accuracy:.1f}\u00a0%{frame.step_suffix}")
     return " · ".join(parts)
+
+
+def _plots(name: str, last: PanelInput, is_alone: bool) -> list[WebPlot]:
+    """Return the panel at a size for phones and, if it is alone, at a size for wide screens."""
+    has_several_plots = name == "loss-surface" or (name == "data" and last.view_state.side_by_side)
+    is_tall = is_alone and has_several_plots and last.frame and last.frame.compared
+    small = WebPlot(PANELS[name], TALL if is_tall else NARROW, last)
+    if small.text_size < SMALLEST_TEXT:  # On a phone, this panel scrolls sideways.
+        small = WebPlot(PANELS[name], MEDIUM, last)
+    return [small, WebPlot(PANELS[name], WIDE, last)] if is_alone else [small]
 
 
 def scaling_note(settings: Settings) -> str:
@@ -51,10 +61,7 @@ class Recording:
         last = take_frame(*self._experiment.runs).at_threshold(view_state.threshold)
         self._view_state = replace(view_state, camera=view_state.camera_for(last.dataset))
         self.last = self._inputs(last)
-        sizes = (NARROW, WIDE) if len(panels) == 1 else (NARROW,)
-        self.plots = {
-            name: [WebPlot(PANELS[name], size, self.last) for size in sizes] for name in panels
-        }
+        self.plots = {name: _plots(name, self.last, len(panels) == 1) for name in panels}
 
     def _inputs(self, frame: Frame) -> PanelInput:
         return PanelInput.of(frame, self._view_state, self._is_plain)
@@ -115,4 +122,5 @@ class Recording:
             {"name": name, "title": PANELS[name].title, "layouts": self._layouts(name)}
             for name in self.plots
         ]
-        return {"panels": panels, "frames": frames, "notes": self._notes(self.last.frame)}
+        notes = self._notes(self.last.frame) if panels else []
+        return {"panels": panels, "frames": frames, "notes": notes}

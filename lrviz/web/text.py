@@ -54,7 +54,7 @@ class TextEncoder:
         return encoded
 
     def paragraph(self, text: str, lookup: Lookup) -> int:
-        spoken = Caption(text).spoken(lookup).replace("**", "")
+        spoken = Caption(text).spoken(lookup)
         return self._store.add({"pieces": self._pieces(pieces(text, lookup)), "spoken": spoken})
 
     def _display(self, source: str, lookup: Lookup) -> int:

@@ -7,10 +7,10 @@ The exit status is 1 if a target is missed.
 
 import sys
 
-from tests.benchmarks import files, tables, training, window
+from tests.benchmarks import files, tables, training, web, window
 
 GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS
-GROUPS |= {"files": files.rows, "lessons": files.lessons}
+GROUPS |= {"files": files.rows, "lessons": files.lessons, "web": web.rows}
 
 
 def main(names):

@@ -22,9 +22,10 @@ ASKING = FIRST | {"question": "why?"}
         (1, None, "Answer: “Yes”"),
         (1, 2, "✓ Correct. Answer: “Yes”"),
         (1, 0, "✗ Not correct: you chose “Yes & no”. Answer: “Yes”"),
-        (2, None, "Answer: 3.00"),
-        (2, 2.5, "✓ Correct: you said 2.5, and it is 3.00."),
-        (2, 2, "✗ Not correct: you said 2, and it is 3.00."),
+        (2, None, "Answer: 3"),
+        (2, 2.5, "✓ Correct: you said 2.5, and it is 3."),
+        (2, 2, "✗ Not correct: you said 2, and it is 3."),
+        (2, 3.5 + 1e-12, "✓ Correct: you said 3.5, and it is 3."),
         (3, None, "Answer: where ŷ = 0.5"),
         (3, (2.3,), "✓ Correct: ŷ = 0.57 at your cross, and the target is 0.5."),
         (3, (0.0,), "✗ Not correct: ŷ = 0.12 at your cross, and the target is 0.5."),
@@ -100,7 +101,7 @@ def test_a_handout_prints_choices_answers_and_reasons_as_text(tmp_path):
 def test_the_model_of_the_next_page_decides_between_choices_with_conditions(tmp_path, w, right):
     answer = {
         "choices": ["Falls", "Rises a little", "Rises"],
-        "conditions": ["w1 < before.w1", "0 < w1 < 1.5", ""],
+        "conditions": ["w1 < before.w1", "1e-3 < w1 < .75", ""],
     }
     asking = {"question": "w?", "answer": answer, "do": [{"sample": "overlapping"}]}
     path = written(tmp_path, asking, {"do": [{"set": {"init": [w, 0, 0]}}]}, version=2)

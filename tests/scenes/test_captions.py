@@ -74,3 +74,10 @@ def test_words_and_formulas_follow_the_direction_of_the_script(first, last, dire
     positions = [item.at[0] for item in scene.items.values()]
     assert np.sign(np.diff(positions)).tolist() == [direction] * 2
     assert (min(positions) > 300) == (direction < 0)
+
+
+def test_bold_text_can_hold_a_formula_or_a_live_value():
+    text = r"a **$z$ is [[a]]** for \$5"
+    words = [each for each in pieces(text, lambda *_: "1") if not isinstance(each, Formula)]
+    assert [each.text for each in words if each.style == "bold"] == ["is"]
+    assert Caption(text).spoken(lambda *_: "1") == "a z is 1 for $5"

@@ -69,7 +69,7 @@ def test_a_page_can_take_another_view_and_keep_its_words(start):
     user.press("Ctrl+Shift+L")
     user.click(user.preview(LessonEditor).restore_page)
     close(user, user.preview(LessonEditor), "play")
-    assert (card.place.text()[-5:], card.words.accessibleDescription()) == ("1 / 1", "Step 0.")
+    assert (card.page_label.text()[-5:], card.words.accessibleDescription()) == ("1 / 1", "Step 0.")
 
 
 def test_the_editor_opens_on_the_page_on_screen(start):

@@ -138,3 +138,19 @@ def test_a_figure_has_every_point_or_exactly_the_chosen_view(start, tmp_path):
     user.press("+", "+", "Right")
     view = user.workspace.view
     assert exported_view() == pytest.approx((view.left, view.right, view.bottom, view.top))
+
+
+def test_the_dialog_says_that_a_web_page_has_the_points_and_writes_what_python_does(
+    start, tmp_path
+):
+    user = start(six())
+    user.press("Right", "Right", "Ctrl+S")
+    user.answer_file_dialog(tmp_path / "work.lrviz")
+    user.choose("export web")
+    dialog = user.preview(ExportDialog)
+    assert "contains the data points" in dialog.message.text()
+    assert not dialog.theme_choice.isVisible()
+    dialog.frames.setValue(2)
+    save(user, tmp_path / "window.html")
+    lrviz.load_run(tmp_path / "work.lrviz").export(tmp_path / "python.html", frames=2)
+    assert (tmp_path / "window.html").read_bytes() == (tmp_path / "python.html").read_bytes()

@@ -23,7 +23,8 @@ function written(value) {
 /** @param {Answer} answer @param {Reply} reply */
 export function result(answer, { value }) {
   if (answer.kind === "choice") return answer.results[value];
-  const verdict = Math.abs(value - answer.right) <= answer.within ? "✓ Correct" : "✗ Not correct";
+  const isNear = Math.abs(value - answer.right) <= answer.within * (1 + 1e-9);
+  const verdict = isNear ? "✓ Correct" : "✗ Not correct";
   if (answer.kind === "number") {
     return `${verdict}: you said ${written(value)}, and it is ${answer.written}.`;
   }

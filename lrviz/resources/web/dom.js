@@ -12,7 +12,8 @@ export function byId(id) {
  * @param {(Node | string)[]} children
  */
 export function create(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }

@@ -204,7 +204,8 @@ function connectSwipes(player) {
   byId("page").addEventListener("touchstart", (event) => {
     // A reader who has zoomed in is moving the page.
     const isZoomed = (visualViewport?.scale ?? 1) > 1.05;
-    start = event.touches.length === 1 && !isZoomed ? event.touches[0] : undefined;
+    const isScrolling = /** @type {Element} */ (event.target).closest(".scrolls");
+    start = event.touches.length === 1 && !isZoomed && !isScrolling ? event.touches[0] : undefined;
   });
   byId("page").addEventListener("touchend", (event) => {
     if (!start) return;

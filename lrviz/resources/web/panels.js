@@ -8,6 +8,8 @@ import { spanElement } from "./text.js";
 
 // Below this scale, the text of the wide layout would be too small.
 const SMALLEST_SCALE = 0.9;
+// Rather than shrink a panel below this scale, let it scroll sideways.
+const SCROLLING_SCALE = 0.75;
 const CROSS_ARM = 9;
 
 /**
@@ -33,7 +35,8 @@ export class PanelView {
     this.canvas = create("canvas", { role: "img" });
     this.legend = create("figcaption");
     this.legendKey = "";
-    this.element = create("figure", {}, this.canvas, this.legend);
+    this.scroller = create("div", { className: "scroller" }, this.canvas);
+    this.element = create("figure", {}, this.scroller, this.legend);
     this.element.dataset.panel = panel.name;
   }
 
@@ -49,6 +52,9 @@ export class PanelView {
     const [width, height] = this.layout.size;
     // If the window is too low, the page scrolls rather than show small text.
     this.width = Math.floor(Math.min(available, width * Math.max(room / height, SMALLEST_SCALE)));
+    const scrolls = available < SCROLLING_SCALE * width;
+    if (scrolls) this.width = SMALLEST_SCALE * width;
+    this.element.classList.toggle("scrolls", scrolls);
     this.canvas.style.width = `${this.width}px`;
     this.legendKey = "";
   }

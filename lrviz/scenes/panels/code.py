@@ -40,7 +40,8 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
     )
     p, update = family.activation(z), step_breakdown(frame, fit, int(first[0]), class_index)
     slopes = family.losses[frame.settings.loss](z, y)[1][row]
-    weights = np.resize(problem.objective.points(batch)[2].shares(), len(first)) * count
+    _, _, mean = problem.objective.points(batch)
+    sample_weights = np.resize(mean.shares(), len(first)) * count
     loss = (
         fit.loss
         if batch is None
@@ -60,7 +61,8 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
     values = []
     for index, (target, expression) in enumerate(lines):
         if target == "error":
-            errors = slopes * weights if expression.startswith("s") else slopes
+            is_weighted = expression.startswith("s")  # The loop calls the sample weights s.
+            errors = slopes * sample_weights if is_weighted else slopes
             values.append(_entries((p - y)[row] if expression == "p - y" else errors, count))
         elif target.startswith("X"):
             values.append(

@@ -28,7 +28,7 @@ RLM = "\u200f"  # Unicode's right-to-left mark.
 # A fraction of the width. Wider formulas go under the text.
 FORMULAS_SHARE = 0.5
 PROMPT, RECAP_PROMPT = "Predict:", "Question:"
-_BOLD = re.compile(r"\*\*(?=\S)([^*$\n]+)(?<=\S)\*\*")
+_BOLD = re.compile(r"\*\*(?=\S)([^*\n]+)(?<=\S)\*\*")
 
 Piece = Span | Formula
 
@@ -45,7 +45,8 @@ class Caption:
         """Return the text for a screen reader, with each formula as one line of plain text."""
         formulas = (f"${source.strip().strip('$')}$" for source in self.formulas)
         whole = "\n".join(filter(None, [self.text, *formulas, self.question]))
-        return with_live_values(INLINE.sub(lambda match: as_plain_text(match[1]), whole), lookup)
+        whole = INLINE.sub(lambda match: as_plain_text(match[1]), "".join(_split_at_bold(whole)))
+        return with_live_values(whole.replace("\\$", "$"), lookup)
 
 
 class Recap(NamedTuple):
@@ -63,18 +64,29 @@ def _word_pieces(text: str, style: Literal["plain", "bold"] = "plain") -> Iterat
             yield plain(word)[0]._replace(style=style)
 
 
+def _split_at_bold(text: str) -> list[str]:
+    """Return parts that are plain and bold in turn. Asterisks inside a formula do not count."""
+    masked = _MATHEMATICS.sub(lambda match: "x" * len(match[0]), text)
+    edges = [
+        edge
+        for match in _BOLD.finditer(masked)
+        for edge in (match.start(), *match.span(1), match.end())
+    ]
+    return [text[a:b] for a, b in zip([0, *edges[1::2]], [*edges[::2], None], strict=True)]
+
+
 def pieces(text: str, lookup: Lookup) -> Iterator[Piece]:
     """Split text into words, single spaces, line breaks and formulas."""
     # Indentation is kept as spaces that do not break.
     text = re.sub(r"(?m)^ +", lambda indent: "\u00a0" * len(indent[0]), text)
-    start = 0
-    for match in (*_MATHEMATICS.finditer(text), None):
-        words = text[start : match.start() if match else None].replace("\\$", "$")
-        for index, part in enumerate(_BOLD.split(words)):
-            yield from _word_pieces(part, "bold" if index % 2 else "plain")
-        if match:
-            yield typeset(match[1] or match[0], lookup, is_inline=True)
-            start = match.end()
+    for index, part in enumerate(_split_at_bold(text)):
+        start = 0
+        for match in (*_MATHEMATICS.finditer(part), None):
+            words = part[start : match.start() if match else None].replace("\\$", "$")
+            yield from _word_pieces(words, "bold" if index % 2 else "plain")
+            if match:
+                yield typeset(match[1] or match[0], lookup, is_inline=True)
+                start = match.end()
 
 
 def _separator(piece: Piece) -> Piece | None:
@@ -162,7 +174,7 @@ class TextLayout:
                         offset += width
                 if style:
                     words = "".join(piece.text for piece in run if isinstance(piece, Span))
-                    # The marks put spaces and punctuation on the correct side of the words.
+                    # RLM puts spaces and punctuation on the correct side of the words.
                     text: Text = (Span(f"{RLM}{words}{RLM}" if is_mirrored else words, style),)
                     width = self.typesetter.width(text, self.size)
                     at = left_edge(offset, width), y

@@ -66,8 +66,8 @@ class _CaptionLabel(QLabel, Themed):
 class LessonCard(WorkspaceWidget):
     """A card that shows the current page of a lesson, with buttons to turn pages.
 
-    The card says when a derivation needs the room of the plots, and when there is no training for
-    the timeline to show.
+    It emits `hides_plots` when a derivation needs their room, and `hides_timeline` when the page
+    has no training.
     """
 
     hides_plots = Signal(bool)
@@ -86,7 +86,10 @@ class LessonCard(WorkspaceWidget):
         self._sized_for: tuple[object, ...] = ()
         self._height = 0
         self.setObjectName("card")
-        self.title, self.place = LiveText(size=TITLE_SIZE), LiveText(plain(" "), align_right=True)
+        self.title, self.page_label = (
+            LiveText(size=TITLE_SIZE),
+            LiveText(plain(" "), align_right=True),
+        )
         self.words, self.buttons = _CaptionLabel(), QWidget()
         self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._announced: object = None
@@ -95,11 +98,11 @@ class LessonCard(WorkspaceWidget):
         self.next.bound_to(actions[ActionId.NEXT_PAGE])
         self.leave = Button("Leave").bound_to(actions[ActionId.LEAVE_LESSON])
         self.buttons.setLayout(row(self.previous, self.next, self.leave, gap=4))
-        self.restore = Button("Text out of date: U restores", "warning")
+        self.restore = Button("Text is out of date: press U", "warning")
         self.restore.bound_to(actions[ActionId.RESTORE_PAGE])
         self.restore.hide()
         self.exit_button = exit_button(controller, presenter.stop)
-        header = row(self.title, self.restore, self.place, self.buttons, self.exit_button)
+        header = row(self.title, self.restore, self.page_label, self.buttons, self.exit_button)
         self.answer_bar, self.derivation = AnswerBar(controller, lesson_player), _CaptionLabel()
         self.derivation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.derivation.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -169,7 +172,8 @@ class LessonCard(WorkspaceWidget):
             self._draw_derivation()
 
     def _make_room(self, has_derivation: bool) -> None:
-        if has_derivation == self.derivation.isHidden():
+        had_derivation = not self.derivation.isHidden()
+        if has_derivation != had_derivation:
             policy = QSizePolicy.Policy
             self.setSizePolicy(policy.Ignored, policy.Expanding if has_derivation else policy.Fixed)
             self.derivation.setVisible(has_derivation)
@@ -224,8 +228,8 @@ class LessonCard(WorkspaceWidget):
             taken += part.sizeHint().width() if part.isVisible() else 0
         place = place if needed + taken <= self.words.width() else plain(count)
         self.title.show_text(title)
-        self.place.make_room_for(place)
-        self.place.show_text(place)
+        self.page_label.make_room_for(place)
+        self.page_label.show_text(place)
         name = f"Page {page_number} of {page_count}: {page.title}"
         words = "\n".join(filter(None, [page.caption.spoken(self._values()), self._hint(page)]))
         if recap:

@@ -51,7 +51,7 @@ class LessonPlayer:
         self.lines_shown = 0
         # The user's answers, by the index of the page.
         self.responses: dict[int, Response] = {}
-        self._click_height = 0.5
+        self._click_heights: dict[int, float] = {}
         self._own: _OwnWork | None = None
         self._loading_job: Job | None = None
         # The job that prepares the pages after the first, and what the user asked for meanwhile.
@@ -83,7 +83,7 @@ class LessonPlayer:
 
     def respond_at(self, position: Floats) -> None:
         """Answer with a position in the data panel."""
-        self._click_height = float(position[1])
+        self._click_heights[self.index] = float(position[1])
         self._workspace.interact(answer_position=as_xy(position))
         self.respond(tuple(self._workspace.projection.to_features(position).tolist()))
 
@@ -129,21 +129,22 @@ class LessonPlayer:
         """Start at page `index`. A negative index counts from the end and skips the replay."""
         self._cancel_loading()
         self.prepared_lesson, self.responses = prepared_lesson, {}
-        self.show_page(index % len(prepared_lesson.lesson.pages), plays_training=index >= 0)
+        self.show_page(index % len(prepared_lesson.lesson.pages), is_forward=index >= 0)
         self.when_complete(self._controller.redraw)
         if warning := prepared_lesson.warning:
             self._workspace.show_notice(Notice(warning, is_error=True))
 
-    def show_page(self, index: int, plays_training: bool = True) -> None:
+    def show_page(self, index: int, is_forward: bool = True) -> None:
+        """Going forward plays the page's training. Going back shows the page as it ends."""
         if self.prepared_lesson is None:
             return
         if index >= len(self.prepared_lesson.prepared_pages):
-            self.when_complete(partial(self.show_page, index, plays_training))
+            self.when_complete(partial(self.show_page, index, is_forward))
             return
         prepared_page, workspace = self.prepared_lesson.prepared_pages[index], self._workspace
         speed = self._own.suspended.speed if self._own else workspace.speed
         request = prepared_page.load_request(
-            numbered_title(self.prepared_lesson.lesson), plays_training, speed
+            numbered_title(self.prepared_lesson.lesson), is_forward, speed
         )
         suspended = workspace.suspend(request)
         if self._own is None:
@@ -151,9 +152,11 @@ class LessonPlayer:
             workspace.interact(tool="move")  # A stray click then changes nothing.
         self.index, self._edge_direction = index, 0
         page = prepared_page.page
-        self.lines_shown = len(page.derivation[: 1 if plays_training else None])
+        self.lines_shown = len(page.derivation[: 1 if is_forward else None])
         asks = isinstance(page.answer, ClickAnswer)
-        workspace.interact(asks_for_position=asks, answer_position=self._cross(index - (not asks)))
+        # The page that explains a click shows its cross, until the user answers a new question.
+        cross = self._cross(index) or self._cross(index - 1)
+        workspace.interact(asks_for_position=asks, answer_position=cross)
         self._panel_layout.show_only(page.panels)
 
     def _cross(self, index: int) -> tuple[float, float] | None:
@@ -163,7 +166,8 @@ class LessonPlayer:
             return None
         features = self._workspace.projection.features
         # With one feature on the axes, the height of the click is not part of the answer.
-        return click[features[0]], click[features[1]] if len(features) == 2 else self._click_height
+        y = click[features[1]] if len(features) == 2 else self._click_heights[index]
+        return click[features[0]], y
 
     def turn(self, direction: int) -> None:
         """Go on or back by a line of a derivation, a page, or a step if no lesson is open.
@@ -179,7 +183,7 @@ class LessonPlayer:
             self._edge_direction = 0
             self._controller.redraw()
         elif 0 <= self.index + direction < len(self.prepared_lesson.lesson.pages):
-            self.show_page(self.index + direction, plays_training=direction > 0)
+            self.show_page(self.index + direction, is_forward=direction > 0)
         else:
             self._turn_past_end(self.prepared_lesson, direction)
 

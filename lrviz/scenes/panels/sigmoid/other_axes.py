@@ -34,7 +34,7 @@ MAX_LIKELIHOOD_CASES = 20
 SMALLEST_WEIGHT_RANGE = 5.0
 
 
-def _is_one_line(frame: Frame) -> bool:
+def _is_binary_with_one_feature(frame: Frame) -> bool:
     """Whether the model is z = wx + b, with one numeric feature and two classes."""
     return frame.state.parameters.shape == (1, 2) and not frame.dataset.schema.categories
 
@@ -56,7 +56,7 @@ def _ring(position: Floats, theme: Theme) -> Circles:
 def _log_odds_by_x(
     frame: Frame, fit: Fit, index: int, point: int | None, area: Viewport, theme: Theme
 ) -> Scene:
-    if not _is_one_line(frame):
+    if not _is_binary_with_one_feature(frame):
         words = "This plot needs two classes and one numeric feature, with degree 1."
         return message_scene(words, area.width, area.height, theme)
 
@@ -110,7 +110,7 @@ def _likelihood_by_w(
     frame: Frame, fit: Fit, _index: int, _point: int | None, area: Viewport, theme: Theme
 ) -> Scene:
     training = frame.problem.training
-    if not _is_one_line(frame) or frame.problem.size > MAX_LIKELIHOOD_CASES:
+    if not _is_binary_with_one_feature(frame) or frame.problem.size > MAX_LIKELIHOOD_CASES:
         words = (
             "This plot needs two classes, one numeric feature with degree 1, "
             f"and at most {MAX_LIKELIHOOD_CASES} points."

@@ -1,0 +1,129 @@
+"""A lesson's web page, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from lrviz.cli.main import main
+from lrviz.lessons import web_page
+from lrviz.lessons.catalogue import NAMES, open_lesson
+from tests.cases import FIXTURES
+from tests.lessons.oracle import lesson_called
+from tests.lessons.test_files import FIRST, written
+from tests.web.browser import LAPTOP, PHONE
+from tests.web.test_runs import HOSTILE
+
+FIXTURE = FIXTURES / "lesson-v2.lrlesson"
+
+
+def export(lesson, folder):
+    assert main(["export", str(lesson), "-o", str(folder / "lesson.html")]) == 0
+    return folder / "lesson.html"
+
+
+@pytest.fixture(scope="module")
+def questions(tmp_path_factory):
+    return export(FIXTURE, tmp_path_factory.mktemp("web"))
+
+
+def swipe(page, across):
+    session = page.context.new_cdp_session(page)
+    for kind, x in (("touchStart", 200), ("touchMove", 200 + across)):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 90}]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_page_has_its_text_and_panels_and_fits_the_width(visit, tmp_path, monkeypatch, name):
+    monkeypatch.setattr(web_page, "PAGE_FRAMES", 2)
+    lesson = lesson_called(name)
+    web_page.write_web_page(lesson, tmp_path / "a.html")
+    page = visit(tmp_path / "a.html", viewport=PHONE)
+    for prepared in lesson.prepared_pages:
+        assert page.locator("h1").inner_text() == prepared.page.title
+        spoken = page.locator("#caption .spoken, #asking:not([hidden]) .spoken").all_text_contents()
+        assert "\n".join(spoken) == prepared.page.caption.spoken(prepared.values)
+        panels = () if prepared.page.derivation else prepared.page.panels
+        assert page.get_by_role("figure").count() == len(panels)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        for _ in prepared.page.derivation or [None]:
+            page.keyboard.press("PageDown")
+
+
+def test_answers_get_the_same_results_as_in_the_window_by_keyboard_alone(visit, questions):
+    lesson, page = open_lesson(FIXTURE), visit(questions)
+    result = page.locator("#result")
+
+    def tab_to(selector):
+        for _ in range(15):
+            page.keyboard.press("Tab")
+            if page.evaluate("s => document.activeElement.matches(s)", selector):
+                return
+        pytest.fail(f"Tab does not reach {selector}.")
+
+    tab_to("#controls button:nth-child(2)")
+    page.keyboard.press("Space")
+    page.keyboard.press("ArrowRight")
+    assert result.inner_text() == lesson.recap(1, 1).result
+    tab_to("#controls input")
+    page.keyboard.type("2,8")
+    page.keyboard.press("Enter")
+    assert result.inner_text() == lesson.recap(2, 2.8).result
+    tab_to("canvas.asking")
+    for _ in range(10):
+        page.keyboard.press("ArrowRight")
+    x = float(page.locator("#announcement").text_content().split()[-2].rstrip(","))
+    page.keyboard.press("PageDown")
+    assert result.inner_text() == lesson.recap(3, (x,)).result
+
+
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE])
+def test_a_click_is_checked_at_the_place_that_was_clicked(visit, tmp_path, viewport):
+    points = {"features": ["x"], "classes": {"no": [-4], "yes": [4]}}
+    commands = [{"points": points}, {"set": {"init": [1, 0]}}, {"view": {"plane": [-5, 5, 0, 1]}}]
+    asking = {"question": "where?", "answer": {"probability": 0.5}, "do": commands}
+    page = visit(export(written(tmp_path, asking, {}, version=2), tmp_path), viewport=viewport)
+    for share, verdict in ((0.53, "✓ Correct"), (0.8, "✗ Not correct: ŷ = 0.9")):
+        box = page.locator("canvas.asking").bounding_box()
+        page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+        page.get_by_role("button", name="Check").click()
+        assert page.locator("#result").inner_text().startswith(verdict)
+        page.get_by_role("button", name="Back").click()
+
+
+def test_links_and_swipes_turn_pages_and_a_derivation_appears_line_by_line(visit, tmp_path):
+    path = export("odds", tmp_path)
+    page = visit(path, "#page-5", PHONE, has_touch=True)
+    lines = page.locator("#derivation li:visible")
+    assert (page.locator("h1").inner_text(), lines.count()) == ("Derivation: the sigmoid", 1)
+    swipe(page, -120)
+    expect(lines).to_have_count(2)
+    assert "Undo the logarithm" in page.locator("#announcement").text_content()
+    page.locator("summary").click()
+    page.get_by_role("link", name="The sigmoid", exact=True).click()
+    expect(page.locator("#place")).to_have_text("6 / 8")
+    swipe(page, 120)
+    expect(lines).to_have_count(7)
+    assert page.url.endswith("#page-5")
+
+
+@pytest.mark.parametrize(("motion", "button"), [("reduce", "Play"), ("no-preference", "Pause")])
+def test_training_plays_by_itself_unless_the_reader_asks_for_less_motion(
+    visit, tmp_path, motion, button
+):
+    training = {"formulas": ["[[step]]"], "do": [{"sample": "xor"}, {"train_to": 3}]}
+    page = visit(export(written(tmp_path, FIRST, training), tmp_path), reduced_motion=motion)
+    turn = "document.getElementById('next').click(), document.getElementById('play').textContent"
+    assert page.evaluate(turn) == button
+    page.get_by_label("Timeline").fill("2")
+    assert page.locator("#formulas .spoken").text_content() == "2"
+
+
+def test_a_caption_stays_text(visit, tmp_path):
+    hostile = {"title": HOSTILE, "text": HOSTILE, "question": HOSTILE}
+    hostile["answer"] = {"choices": ["<img src=x>", "b"], "right": 1}
+    page = visit(export(written(tmp_path, hostile, FIRST, version=2), tmp_path))
+    assert page.locator("#words > [aria-hidden]").inner_text() == HOSTILE
+    page.get_by_role("button", name="<img src=x>").click()
+    page.keyboard.press("PageDown")
+    assert "“<img src=x>”" in page.locator("#result").inner_text()
+    assert page.locator("img").count() == 0
