@@ -24,6 +24,7 @@ from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.history.sampling import steps_shown
 from lrviz.training.settings import check_choice, check_whole_number
+from lrviz.training.train import assess_stopped
 from lrviz.web.recording import Recording
 from lrviz.web.run_page import main_panels, run_page
 
@@ -59,7 +60,8 @@ NO_MP4 = 'MP4 needs an optional extra. Install lrviz again as ".[mp4]".'
 class ExportOptions:
     """The options of an export.
 
-    `step` defaults to the run's current step. A .csv holds the weights unless `panel` is given.
+    `step` defaults to the current step, or to the last for animations and web pages.
+    A .csv holds the weights unless `panel` is given.
     `title` and `plain` apply to figures, animations and web pages.
     """
 
@@ -165,7 +167,10 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
     is_one_panel = export.panel and export.panel != "all"
     names = [str(export.panel)] if is_one_panel else main_panels(runs.primary.problem.dataset)
     recording = Recording(runs, steps, names, export.view_state, bool(export.plain))
-    return run_page(recording, export.clean_title, export.theme, progress)
+    # These describe how the whole run ended, such as that the classes are separable.
+    is_whole = steps[-1] == runs.primary.last_step
+    warnings = [each.message for each in assess_stopped(runs.primary).warnings] if is_whole else []
+    return run_page(recording, export.clean_title, export.theme, progress, warnings)
 
 
 def _check_panel(panel: str | None, suffix: str) -> None:
@@ -227,8 +232,7 @@ def preview(
         caption = f"{count} frames, from step 0 to step {last:,}, which is shown."
         export = replace(export, step=last)
     if suffix == WEB_PAGE:
-        count = len(steps_shown(last, export.frames))
-        caption = f"{CONTAINS_DATA} It has {count:,} frames. The preview is a figure of the last."
+        caption = f"{CONTAINS_DATA} This preview is a figure of step {last:,}, not the page itself."
         export = replace(export, step=last)
     if suffix in PICTURES:
         size = export.size_for(suffix)

@@ -7,14 +7,20 @@ from html import escape
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
-from lrviz.exports import WEB_PAGE, ExportOptions, render
+from lrviz.core.progress import no_progress
+from lrviz.exports import ExportOptions, render
 from lrviz.figures.coefficient_files import table_cells
 from lrviz.scenes.drawing.spans import MINUS
+from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.panels import main_panel
 from lrviz.scenes.text.coefficient_rows import all_notes, columns_of, compared_classes, table_rows
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.inference import Inference
 from lrviz.training.history.experiment import Experiment
+from lrviz.training.history.sampling import steps_shown
 from lrviz.training.settings import Settings
+from lrviz.web.recording import Recording
+from lrviz.web.run_page import run_page
 
 # Few frames keep the cell quick and the notebook small.
 FRAMES, FRAMES_IF_LARGE = 40, 8
@@ -29,6 +35,11 @@ SCALED_MODEL = (
     "The features were standardised or centred for training. "
     "These weights are converted back to your units."
 )
+
+
+def _isolated(name: str) -> str:
+    """Keep a right-to-left name from changing the order of the numbers around it."""
+    return name if name.isascii() else f"\u2068{name}\u2069"
 
 
 def _paragraph(words: str) -> str:
@@ -52,7 +63,7 @@ def _table(lines: Sequence[Sequence[str]]) -> str:
 
 def _listed(names: Sequence[str]) -> str:
     more = f" and {len(names) - MAX_NAMES:,} more" if len(names) > MAX_NAMES else ""
-    return ", ".join(names[:MAX_NAMES]) + more
+    return ", ".join(map(_isolated, names[:MAX_NAMES])) + more
 
 
 def _number(value: float) -> str:
@@ -62,23 +73,28 @@ def _number(value: float) -> str:
 def run_html(
     experiment: Experiment, view_state: ViewState, summary: str, remarks: Sequence[str]
 ) -> str:
-    frames = FRAMES_IF_LARGE if experiment.primary.problem.is_large else FRAMES
-    options = ExportOptions(frames=frames, view_state=view_state, title=summary)
-    page = escape(render(experiment, options, WEB_PAGE).decode())
+    run = experiment.primary
+    steps = steps_shown(run.last_step, FRAMES_IF_LARGE if run.problem.is_large else FRAMES)
+    # A notebook is narrow, and has room for two panels.
+    recording = Recording(experiment, steps, (main_panel(run.problem.dataset), "loss"), view_state)
+    page = escape(run_page(recording, summary, LIGHT.name, no_progress).decode())
     style = "width:100%;height:560px;border:0"
-    frame = f'<iframe title="{escape(summary)}" style="{style}" srcdoc="{page}"></iframe>'
-    return _block(*map(_paragraph, remarks), frame)
+    iframe = f'<iframe title="{escape(summary)}" style="{style}" srcdoc="{page}"></iframe>'
+    return _block(*map(_paragraph, remarks), iframe)
 
 
 def _equations(model: LinearModel) -> list[str]:
     if model.family is BINARY:
-        lines, scores = [f"P({model.classes[1]}) = σ(z), where"], ["z"]
+        lines, scores = [f"P({_isolated(model.classes[1])}) = σ(z), where"], ["z"]
     else:
         link = "σ(z) against the rest" if model.family is OVR else "softmax(z)"
-        lines, scores = [f"P(class) = {link}, where"], [f"z({name})" for name in model.row_names]
+        lines, scores = (
+            [f"P(class) = {link}, where"],
+            [f"z({_isolated(name)})" for name in model.row_names],
+        )
     for score, (*weights, bias) in zip(scores, model.user_parameters.tolist(), strict=True):
         terms = [
-            f" {MINUS if weight < 0 else '+'} {_number(abs(weight))} × {name}"
+            f" {MINUS if weight < 0 else '+'} {_number(abs(weight))} × {_isolated(name)}"
             for weight, name in zip(weights, model.term_names, strict=True)
         ]
         more = " + …" if len(terms) > MAX_TERMS else ""
@@ -88,6 +104,7 @@ def _equations(model: LinearModel) -> list[str]:
 
 def _weights_table(model: LinearModel) -> str:
     names, parameters = ["intercept", *model.term_names], model.user_parameters
+    # The bias is the last column, so its index is −1.
     rows = [[name, *map(_number, parameters[:, index])] for index, name in enumerate(names, -1)]
     return _table([["term", *(["estimate"] if model.family is BINARY else model.row_names)], *rows])
 
@@ -96,7 +113,8 @@ def _coefficient_tables(inference: Inference) -> list[str]:
     parts = []
     for index in inference.class_indices:
         rows = table_rows(inference, index, {})
-        title = "Coefficients for {} against {}:".format(*compared_classes(inference, index))
+        names = map(_isolated, compared_classes(inference, index))
+        title = "Coefficients for {} against {}:".format(*names)
         parts += [_paragraph(title), _table(table_cells(rows, columns_of(rows)))]
     return [*parts, _paragraph(" ".join(all_notes(inference)))]
 
@@ -120,7 +138,7 @@ def dataset_html(dataset: LabelledData) -> str:
     cases = f" for {dataset.case_count:,} cases" if dataset.case_count != len(dataset) else ""
     summary = (
         f"{len(dataset):,} points{cases}. "
-        f"Classes: {', '.join(f'{name} ({count:,})' for name, count in pairs)}. "
+        f"Classes: {', '.join(f'{_isolated(name)} ({count:,})' for name, count in pairs)}. "
         f"Features: {_listed(dataset.feature_names)}."
     )
     options = ExportOptions(

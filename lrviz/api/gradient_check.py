@@ -130,7 +130,7 @@ def _advice(name: str, found: Floats, trials: list[_Trial]) -> list[str]:
     right = gradients("")
     factor = float((found * right).sum() / max((right * right).sum(), 1e-300))
     if factor and (abs(found / factor - right) <= allowed).all():
-        return [f"It is {factor:.4g} times the right value."]
+        return [f"It is {factor:.4g} times the right value. Check the divisor and any constant."]
     _, _, w, b = trials[0]
     weights, got, expected = (
         np.array2string(each.squeeze(), precision=4, threshold=8)

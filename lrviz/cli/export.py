@@ -42,7 +42,12 @@ def _parser() -> argparse.ArgumentParser:
         choices=PANELS,
         help="default data; for .csv: data, loss, coefficients, or none for weights",
     )
-    add("--step", type=int, metavar="N", help="default: the saved step; an animation runs to it")
+    add(
+        "--step",
+        type=int,
+        metavar="N",
+        help="default: the saved step, or the last for animations and web pages",
+    )
     add("--run", type=int, metavar="N", help="only that run of a comparison, from 1")
     add("--size", type=_size, metavar="WxH", help="default 1600x900; animations 800x450")
     add("--theme", choices=list(THEMES), default=ExportOptions.theme)
@@ -56,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _export_lesson(arguments: argparse.Namespace) -> None:
     given = arguments.panel, arguments.step, arguments.run, arguments.size, arguments.title
-    if given != (None,) * len(given) or arguments.plain:
+    if given != (None,) * len(given) or arguments.plain or arguments.frames != ExportOptions.frames:
         _parser().error("a lesson takes only -o and --theme")
     suffix = known_suffix(arguments.output, [".pdf", WEB_PAGE])
     with progress_bar("Exporting") as progress:

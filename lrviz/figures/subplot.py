@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -42,6 +43,8 @@ class SubplotRole(NamedTuple):
     is_animated: bool = False
     is_plain: bool = False
     has_title: bool = True
+    # Whether the Predict panel is in the same figure, so that the data panel marks its case.
+    shows_case: bool = False
 
 
 def pixels_of(figure: Figure, left: float = 0, top: float = 0) -> Transform:
@@ -102,6 +105,7 @@ class Subplot:
     def _scene(self, frame: Frame, area: Box) -> Scene:
         frame = frame.at_threshold(self._view_state.threshold)
         inputs = PanelInput.of(frame, self._view_state, self._role.is_plain)
+        inputs = replace(inputs, shows_case=self._role.shows_case)
         return self._panel.scene(inputs, area.width, area.height, self._theme)
 
     def _cut(self, text: Text, room: float) -> str:

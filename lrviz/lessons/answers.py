@@ -105,7 +105,8 @@ class NumberAnswer:
     def written(self, right: float) -> str:
         if right.is_integer():  # Such as a count.
             return number(right, 0)
-        return number(right, max(0, 1 - int(np.floor(np.log10(self.within)))))
+        # Show two digits of the tolerance, and at least two of the value.
+        return number(right, 1 - int(np.floor(np.log10(min(self.within, abs(right))))))
 
     def result(self, response: Response | None, pages: BeforeAndAfter) -> str:
         right = pages.number(self.value)
@@ -166,4 +167,7 @@ def check_choices(answer: ChoiceAnswer) -> None:
     if not 1 <= answer.right <= len(answer.choices):
         raise LrvizError(f"The right choice must be from 1 to {len(answer.choices)}.")
     if answer.conditions and len(answer.conditions) != len(answer.choices):
-        raise LrvizError("Give one condition for each choice. An empty condition always holds.")
+        raise LrvizError(
+            "Give one condition for each choice. In the editor, put a semicolon between them. "
+            "An empty condition always holds."
+        )

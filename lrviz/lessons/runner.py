@@ -3,7 +3,7 @@
 A page is therefore the same however it is reached, and whatever the user did on the page before.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -255,6 +255,16 @@ def _check_answer(prepared_lesson: PreparedLesson, index: int) -> None:
             list(pieces(recap.question, rest[0].values))
 
 
+def prepare_pages(pages: Sequence[Page], progress: Progress) -> Iterator[PreparedPage]:
+    """Yield the pages in order. Each continues from the state that the previous one left."""
+    runner = _LessonRunner(progress)
+    for index, page in enumerate(pages):
+        runner.fraction_done = index / len(pages)
+        prepared_page = runner.prepare(page, index)
+        _check_caption(prepared_page, index)
+        yield prepared_page
+
+
 def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> PreparedPage:
     """Prepare a single page, which must load its own points."""
     prepared_page = _LessonRunner(progress).prepare(page, index)
@@ -263,12 +273,7 @@ def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> Pr
 
 
 def prepare_lesson(lesson: Lesson, progress: Progress = no_progress) -> PreparedLesson:
-    runner, prepared_pages = _LessonRunner(progress), []
-    for index, page in enumerate(lesson.pages):
-        runner.fraction_done = index / len(lesson.pages)
-        prepared_pages.append(runner.prepare(page, index))
-        _check_caption(prepared_pages[-1], index)
-    prepared_lesson = PreparedLesson(lesson, tuple(prepared_pages))
-    for index in range(len(prepared_pages)):
+    prepared_lesson = PreparedLesson(lesson, tuple(prepare_pages(lesson.pages, progress)))
+    for index in range(len(lesson.pages)):
         _check_answer(prepared_lesson, index)
     return prepared_lesson

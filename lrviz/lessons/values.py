@@ -216,12 +216,12 @@ OF_THE_WEIGHTS = {
     ),
     **_for_each_parameter("grad_{}", "Gradient for {}", lambda run: run.update.gradient.tolist()),
     **_for_each_parameter("next_{}", "Next {}", lambda run: run.update.after.tolist()),
-    "line_slope": Value(
-        "Slope of the least-squares line", lambda run: run.line_at(1) - run.line_at(0)
-    ),
     "case_p": Value(
         "ŷ for the case of the Predict panel",
         lambda run: run.probabilities_at(np.array([run.view_state.case_for(run.frame.dataset)]))[0],
+    ),
+    "line_slope": Value(
+        "Slope of the least-squares line", lambda run: run.line_at(1) - run.line_at(0)
     ),
     "line_intercept": Value("Its intercept", lambda run: run.line_at(0)),
 }

@@ -18,7 +18,7 @@ from lrviz.web.store import Json, Store
 from lrviz.web.text import TextEncoder
 
 # The most frames for one page and for a whole lesson. They keep the export quick.
-PAGE_FRAMES, LESSON_FRAMES = 60, 180
+PAGE_FRAMES, LESSON_FRAMES = 90, 210
 SHORTEST_SECONDS = 2
 # A click is checked by interpolating ŷ on a grid with this many points on each side.
 GRID_SIDE = 101
@@ -57,11 +57,11 @@ def _answer(lesson: PreparedLesson, index: int, recording: Recording, store: Sto
         case NumberAnswer():
             right = lesson.before_and_after(index).number(answer.value)
             written = answer.written(right)
-            return {"kind": "number", "right": right, "written": written, "within": answer.within}
+            return {"kind": "number", "correct": right, "written": written, "within": answer.within}
         case ClickAnswer():
             grids = _probability_grids(recording, lesson.before_and_after(index).after, store)
             target = answer.probability
-            return {"kind": "click", "grids": grids, "right": target, "within": answer.within}
+            return {"kind": "click", "grids": grids, "correct": target, "within": answer.within}
     return None
 
 

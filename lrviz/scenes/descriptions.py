@@ -21,7 +21,10 @@ def _labels(scene: Scene) -> dict[str, str]:
 
 def _points(frame: Frame) -> str:
     pairs = zip(frame.dataset.class_counts.tolist(), frame.dataset.classes, strict=True)
-    return f"{len(frame.dataset):,} points: " + ", ".join(f"{n:,} of {name}" for n, name in pairs)
+    noun = "points" if frame.dataset.points.counts is None else "cases"
+    return f"{frame.dataset.case_count:,} {noun}: " + ", ".join(
+        f"{n:,} of {name}" for n, name in pairs
+    )
 
 
 def _data(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:

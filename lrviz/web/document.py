@@ -1,4 +1,4 @@
-"""The HTML file: the player, its style, a font and the data, with no link to anything else."""
+"""The HTML file: the viewer, its style, a font and the data, with no link to anything else."""
 
 import html
 import io

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.arrays import Floats, subsample
+from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.pixels import shades
 from lrviz.scenes.drawing.primitives import (
     AlphaImage,
@@ -27,8 +27,6 @@ from lrviz.scenes.drawing.theme import channels
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.web.store import Json, Store, bounded
 
-MAX_MARKERS = 2000
-SAMPLED_MARKER_SIZE = 6.0
 # The most shades of one colour scale in an image. More would compress badly.
 SHADES = 64
 
@@ -82,19 +80,20 @@ def _images(
 def _image(
     item: HeatMap | AlphaImage | ClassImage | PixelImages, view: Viewport, store: Store
 ) -> Json:
-    whole = (view.left, view.top), (view.right, view.bottom)
+    full_box = (view.left, view.top), (view.right, view.bottom)
     match item:
         case HeatMap():
             indices = (np.nan_to_num(item.values).clip(0, 1) * (SHADES - 1)).round()
-            palette, box = shades(np.linspace(0, 1, SHADES), item.stops), whole
+            palette, box = shades(np.linspace(0, 1, SHADES), item.stops), full_box
         case AlphaImage():
-            indices, box = item.opacity // 8, (item.top_left, item.bottom_right)
-            palette = np.array([(*channels(item.colour), round(255 * n / 31)) for n in range(32)])
+            indices, box = item.opacity // (256 // SHADES), (item.top_left, item.bottom_right)
+            opacities = np.linspace(0, 255, SHADES).round()
+            palette = np.array([(*channels(item.colour), opacity) for opacity in opacities])
         case ClassImage():
             count = min(SHADES, 256 // len(item.tints))
             indices = item.owner * count + (item.strength * (count - 1)).round()
             ramps = [shades(np.linspace(0, 1, count), (item.base, tint)) for tint in item.tints]
-            palette, box = np.vstack(ramps), item.corners or whole
+            palette, box = np.vstack(ramps), item.corners or full_box
         case PixelImages():
             keys = item.colours.astype(int) @ (1 << 16, 1 << 8, 1)
             colours, inverse = np.unique(keys, return_inverse=True)
@@ -115,18 +114,22 @@ def mark(item: Primitive, view: Viewport, store: Store) -> int:
         case Label():
             data = _label(item, view, store)
         case Markers():
-            shown = subsample(len(item.slots), MAX_MARKERS)
-            size = item.size if len(shown) == len(item.slots) else SAMPLED_MARKER_SIZE
-            data = {"kind": "markers", "points": points(item.positions[shown]), "size": size}
-            data["slots"] = store.add_bytes(item.slots[shown])
+            data = {"kind": "markers", "points": points(item.positions), "size": item.size}
+            data["slots"] = store.add_bytes(item.slots)
         case Circles():
-            centres = points(item.positions[subsample(len(item.positions), MAX_MARKERS)])
+            centres = points(item.positions)
             data = {"kind": "circles", "points": centres, "size": item.size, "filled": item.filled}
             data |= _stroke(item.stroke)
         case Lines():
-            data = {"kind": "lines", "points": points(item.ends), "each": 2} | _stroke(item.stroke)
+            data = {"kind": "lines", "points": points(item.ends), "pointsPerLine": 2} | _stroke(
+                item.stroke
+            )
         case Path():
-            data = {"kind": "lines", "points": points(item.points), "each": len(item.points)}
+            data = {
+                "kind": "lines",
+                "points": points(item.points),
+                "pointsPerLine": len(item.points),
+            }
             data |= _stroke(item.stroke)
         case Polygon():
             data = {"kind": "polygons", "points": points(item.corners), "opacity": item.opacity}

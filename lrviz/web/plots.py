@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lrviz.core.arrays import subsample
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -27,16 +28,37 @@ from lrviz.scenes.text.widths import ems
 from lrviz.web.marks import mark, spans
 from lrviz.web.store import Json, Store
 
+MAX_MARKERS, SAMPLED_MARKER_SIZE = 2000, 6.0
 HEADING_ROW = 28
 # The room around a plot with axes, in pixels. The left side also gets the width of the ticks.
 LEFT, TOP, RIGHT, BOTTOM = 28, 8, 16, 44
 HEADLINE_SIZE = 17
+# A headline may shrink to this scale before it gets its own row.
+SMALLEST_HEADLINE = 0.85
+# Bold text is wider than the estimate by this factor.
+BOLD_WIDTH = 1.1
 # The side of the square that holds the symbol of a legend entry. draw.js has the same number.
 SYMBOL_SIDE = 20
 
 
 def _width(text: Text, size: float) -> float:
     return ems(as_string(text)) * size
+
+
+def _sampled(scene: Scene) -> Iterator[Primitive]:
+    """Yield the scene's items with fewer points if there are many. A ringed point is kept."""
+    items = scene.items.values()
+    rings = [item.positions @ (1, 1j) for item in items if isinstance(item, Circles)]
+    for item in items:
+        if isinstance(item, Markers) and len(item.slots) > MAX_MARKERS:
+            kept = np.isin(item.positions @ (1, 1j), np.concatenate([[], *rings]))
+            ringed = np.flatnonzero(kept)
+            rows = np.union1d(
+                subsample(len(kept), MAX_MARKERS), ringed[subsample(len(ringed), MAX_MARKERS)]
+            )
+            yield Markers(item.positions[rows], item.slots[rows], SAMPLED_MARKER_SIZE)
+        else:
+            yield item
 
 
 def _symbol(sample: Stroke | Lines | Polygon | int, is_ring: bool = False) -> Primitive:
@@ -75,12 +97,17 @@ class WebPlot:
 
     def __init__(self, panel: PanelKind, size: tuple[int, int], last: PanelInput) -> None:
         self._panel, self.size = panel, size
+        self._stored_axes: dict[object, list[int]] = {}
         width, height = size
         scene = panel.scene(last, width - LEFT - RIGHT, height - HEADING_ROW - BOTTOM, LIGHT)
         sizes = [item.size for item in scene.items.values() if isinstance(item, Label)]
         self.text_size = np.median(sizes) if sizes else LIGHT.small_size
-        self._title = bold(scene.title or panel.title)
-        needed = _width(self._title, LIGHT.body_size) + 0.7 * _width(scene.headline, HEADLINE_SIZE)
+        self.title = scene.title or panel.title
+        if last.frame and last.frame.compared and not panel.shows_compared:
+            self.title += f" ({last.frame.titles[0]})"  # It shows only the first run.
+        self._title = bold(self.title)
+        needed = _width(self._title, LIGHT.body_size)
+        needed += SMALLEST_HEADLINE * _width(scene.headline, HEADLINE_SIZE)
         self._has_two_rows = bool(scene.headline) and needed > width
         top = HEADING_ROW * (1 + self._has_two_rows)
         self.area = Box(0, top, width, height - top)
@@ -98,7 +125,7 @@ class WebPlot:
             (self._title,), (0, middle), theme.body_size, theme.text, (0, 0.5), max_width=width
         )
         if scene.headline:
-            beside = width - 1.1 * _width(self._title, theme.body_size) - 10
+            beside = width - BOLD_WIDTH * _width(self._title, theme.body_size) - 10
             y, room = (3 * middle, width) if self._has_two_rows else (middle, beside)
             size = HEADLINE_SIZE if scene.headline[0].style == "math" else theme.body_size
             yield Label((scene.headline,), (width, y), size, theme.text, (1, 0.5), max_width=room)
@@ -127,12 +154,17 @@ class WebPlot:
 
     def picture(self, scene: Scene, theme: Theme, store: Store) -> int:
         """Store everything that is drawn for a scene, and return its index."""
-        whole, view = pixel_view(*self.size), scene.view
-        around = (*self._heading(scene, theme), *self._axes(scene, theme))
+        full_view = pixel_view(*self.size)
+        key = scene.axes, scene.view, scene.y_title, theme.name
+        if key not in self._stored_axes:  # The axes seldom change, and have many labels.
+            self._stored_axes[key] = [
+                mark(each, full_view, store) for each in self._axes(scene, theme)
+            ]
+        heading = [mark(each, full_view, store) for each in self._heading(scene, theme)]
         picture: Json = {
-            "marks": [mark(item, view, store) for item in scene.items.values()],
+            "marks": [mark(item, scene.view, store) for item in _sampled(scene)],
             "isClipped": scene.axes is not None,
-            "around": store.add([mark(item, whole, store) for item in around]),
+            "headingAndAxes": heading + self._stored_axes[key],
             "legend": _legend(scene, store),
         }
         return store.add(picture)

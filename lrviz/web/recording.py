@@ -11,9 +11,8 @@ from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.history.experiment import Experiment
-from lrviz.training.settings import CENTRE, Settings
-from lrviz.web.marks import MAX_MARKERS
-from lrviz.web.plots import WebPlot, edges
+from lrviz.training.settings import CENTRE
+from lrviz.web.plots import MAX_MARKERS, WebPlot, edges
 from lrviz.web.store import Json, Store
 
 # The sizes at which panels are drawn, in pixels. The page scales them to fit the screen.
@@ -28,6 +27,7 @@ def _status(frame: Frame, view_state: ViewState) -> str:
     if not view_state.model_hidden and (accuracy := frame.accuracy()) is not None:
         name = "Training accuracy" if frame.settings.holdout else "Accuracy"
         parts.append(f"{name} {100 * accuracy:.1f}\u00a0%{frame.step_suffix}")
+        parts[-1] += f" ({frame.titles[0]})" if frame.compared else ""
     return " · ".join(parts)
 
 
@@ -36,14 +36,10 @@ def _plots(name: str, last: PanelInput, is_alone: bool) -> list[WebPlot]:
     has_several_plots = name == "loss-surface" or (name == "data" and last.view_state.side_by_side)
     is_tall = is_alone and has_several_plots and last.frame and last.frame.compared
     small = WebPlot(PANELS[name], TALL if is_tall else NARROW, last)
-    if small.text_size < SMALLEST_TEXT:  # On a phone, this panel scrolls sideways.
+    if small.text_size < SMALLEST_TEXT or name == "coefficients":
+        # On a phone, this panel scrolls sideways.
         small = WebPlot(PANELS[name], MEDIUM, last)
     return [small, WebPlot(PANELS[name], WIDE, last)] if is_alone else [small]
-
-
-def scaling_note(settings: Settings) -> str:
-    verb = "centred" if settings.standardize == CENTRE else "standardised"
-    return f"The features were {verb} for training. The weights are shown in the original units."
 
 
 class Recording:
@@ -60,11 +56,13 @@ class Recording:
         self._experiment, self._steps, self._is_plain = experiment.at(steps[-1]), steps, is_plain
         last = take_frame(*self._experiment.runs).at_threshold(view_state.threshold)
         self._view_state = replace(view_state, camera=view_state.camera_for(last.dataset))
+        self._shows_case = "predict" in panels
         self.last = self._inputs(last)
         self.plots = {name: _plots(name, self.last, len(panels) == 1) for name in panels}
 
     def _inputs(self, frame: Frame) -> PanelInput:
-        return PanelInput.of(frame, self._view_state, self._is_plain)
+        inputs = PanelInput.of(frame, self._view_state, self._is_plain)
+        return replace(inputs, shows_case=self._shows_case)
 
     def _inputs_at(self, step: int) -> PanelInput:
         if step == self._steps[-1]:
@@ -75,12 +73,13 @@ class Recording:
 
     def _notes(self, frame: Frame) -> list[str]:
         notes, count = [], self._steps[-1] - self._steps[0] + 1
-        if frame.notes:
+        if frame.notes and not self._is_plain:
             notes.append(f"Trained with: {', '.join(frame.notes)}.")
-        if frame.feature_map.active:
-            notes.append(scaling_note(frame.settings))
+        if frame.feature_map.active and not self._is_plain:
+            verb = "centred" if frame.settings.standardize == CENTRE else "standardised"
+            notes.append(f"The features were {verb} for training.")
         if len(self._steps) < count:
-            notes.append(f"The timeline shows a sample of {len(self._steps):,} of the steps.")
+            notes.append(f"The timeline is a sample: {len(self._steps):,} of {count:,} steps.")
         if len(frame.dataset) > MAX_MARKERS:
             notes.append(
                 f"The plots show a sample of the {len(frame.dataset):,} points. "
@@ -119,7 +118,7 @@ class Recording:
             )
         assert self.last.frame
         panels = [
-            {"name": name, "title": PANELS[name].title, "layouts": self._layouts(name)}
+            {"name": name, "title": self.plots[name][0].title, "layouts": self._layouts(name)}
             for name in self.plots
         ]
         notes = self._notes(self.last.frame) if panels else []

@@ -21,9 +21,16 @@ def main_panels(dataset: LabelledData) -> Sequence[str]:
     return "data", "sigmoid" if len(dataset.slots) == 2 else "classes", "loss"
 
 
-def run_page(recording: Recording, title: str, theme_name: str, progress: Progress) -> bytes:
+def run_page(
+    recording: Recording,
+    title: str,
+    theme_name: str,
+    progress: Progress,
+    warnings: Sequence[str] = (),
+) -> bytes:
     store = Store()
     page = recording.record(store, progress)
+    page["notes"] = [*warnings, *page["notes"]]
     page["title"] = title = title or DEFAULT_TITLE
     page["seconds"] = max(len(page["frames"]) / FRAMES_PER_SECOND, SHORTEST_SECONDS)
     return html_document(title, [page], store, theme_name)

@@ -40,9 +40,9 @@ class Store:
 
     def add_points(self, pixels: Floats) -> int:
         """Add positions as differences from the previous position, which compress much better."""
-        whole = bounded(pixels.reshape(-1, 2) * SUBPIXELS, 32767).round().astype("<i2")
-        whole[1:] -= whole[:-1].copy()  # A difference may wrap round, and so does the sum.
-        return self.add_bytes(np.frombuffer(whole.tobytes(), np.uint8))
+        integers = bounded(pixels.reshape(-1, 2) * SUBPIXELS, 32767).round().astype("<i2")
+        integers[1:] -= integers[:-1].copy()  # A difference may wrap round, and so does the sum.
+        return self.add_bytes(np.frombuffer(integers.tobytes(), np.uint8))
 
     def compressed(self, content: Json) -> bytes:
         """Return one line of JSON and then all the byte strings, compressed with gzip."""

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Outline
-from lrviz.scenes.drawing.spans import Span
 from lrviz.scenes.text.caption import Caption, Piece, pieces
 from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
 from lrviz.scenes.text.formulas import Formula, Lookup, typeset
@@ -45,12 +43,14 @@ class TextEncoder:
 
     def _pieces(self, parts: Iterable[Piece]) -> list[Any]:
         encoded: list[Any] = []
-        for style, group in groupby(parts, lambda part: getattr(part, "style", None)):
-            run = list(group)
-            encoded += (self._formula(part) for part in run if isinstance(part, Formula))
-            if style:
-                words = "".join(part.text for part in run if isinstance(part, Span))
-                encoded.append([words, style, 0])
+        for part in parts:
+            previous = encoded[-1] if encoded else None
+            if isinstance(part, Formula):
+                encoded.append(self._formula(part))
+            elif isinstance(previous, list) and previous[1] == part.style:
+                previous[0] += part.text  # Words in one style become one span.
+            else:
+                encoded.append(list(part))
         return encoded
 
     def paragraph(self, text: str, lookup: Lookup) -> int:

@@ -7,6 +7,7 @@ from pypdf import PdfReader
 
 from lrviz.cli.main import main
 from lrviz.core.errors import LrvizError
+from lrviz.lessons.answers import NumberAnswer
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.lessons.lesson import load_lesson, save_lesson
 from tests.cases import FIXTURES
@@ -129,3 +130,7 @@ def test_characters_that_the_formula_font_lacks_give_a_warning(tmp_path, fields)
     assert open_lesson(written(tmp_path, plain, version=2)).warning is None
     warning = open_lesson(written(tmp_path, plain, FIRST | fields, version=2)).warning
     assert warning.startswith("Page 2: The font of formulas has no 合 格")
+
+
+def test_a_small_right_answer_is_not_shown_as_zero():
+    assert [NumberAnswer("p").written(each) for each in (0.00052, 0.523)] == ["0.00052", "0.52"]

@@ -110,14 +110,15 @@ def test_long_choices_take_two_rows(start, tmp_path):
     assert choices[2].y() > choices[1].y()
 
 
-def test_a_page_that_is_asked_for_before_it_is_prepared_is_shown_when_it_is(start):
+def test_every_press_counts_while_the_pages_are_being_prepared(start):
     user = start()
     player = user.window.lesson_player
     player.begin(open_first_page("descent"))
-    player.turn(1)
+    for direction in (1, 1, 1, -1):
+        player.turn(direction)
     assert (player.index, player.prepared_lesson.is_complete) == (0, False)
     user.settle()
-    assert (player.index, player.prepared_lesson.is_complete) == (1, True)
+    assert (player.index, player.prepared_lesson.is_complete) == (2, True)
 
 
 def test_the_timeline_appears_with_the_first_step_and_one_exit_button_is_always_shown(start):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from lrviz.cli.main import main
 from lrviz.lessons import web_page
 from lrviz.lessons.catalogue import NAMES, open_lesson
+from lrviz.ui.widgets.fields import parse_number
 from tests.cases import FIXTURES
 from tests.lessons.oracle import lesson_called
 from tests.lessons.test_files import FIRST, written
@@ -114,6 +115,9 @@ def test_training_plays_by_itself_unless_the_reader_asks_for_less_motion(
     page = visit(export(written(tmp_path, FIRST, training), tmp_path), reduced_motion=motion)
     turn = "document.getElementById('next').click(), document.getElementById('play').textContent"
     assert page.evaluate(turn) == button
+    for name in ("Back", "Next"):
+        page.get_by_role("button", name=name).click()
+    assert page.evaluate("document.activeElement.tagName") != "BUTTON"  # So Space can pause.
     page.get_by_label("Timeline").fill("2")
     assert page.locator("#formulas .spoken").text_content() == "2"
 
@@ -127,3 +131,12 @@ def test_a_caption_stays_text(visit, tmp_path):
     page.keyboard.press("PageDown")
     assert "“<img src=x>”" in page.locator("#result").inner_text()
     assert page.locator("img").count() == 0
+
+
+@pytest.mark.parametrize("typed", ["1,000", "2,8", "0,125", "−1,234.5", "1e-3"])
+def test_a_typed_number_is_read_as_in_the_window(visit, questions, typed):
+    page = visit(questions, "#page-2")
+    page.get_by_label("Your answer").fill(typed)
+    page.keyboard.press("Enter")
+    expected = open_lesson(FIXTURE).recap(2, parse_number(typed)).result
+    assert page.locator("#result").inner_text() == expected

@@ -68,3 +68,8 @@ def test_names_stay_text_and_a_model_without_its_data_shows_its_weights(classes)
     for shown in (data, model, copy):
         assert "&lt;img src=x" in shown._repr_html_()
         assert "<img src=x" not in shown._repr_html_()
+
+
+def test_a_right_to_left_name_is_isolated_from_the_numbers_of_the_equation():
+    data = lrviz.Dataset(HOURS, PASSED, feature_names=["ساعات"])
+    assert "× \u2068ساعات\u2069" in lrviz.train(data, steps=1).model._repr_html_()

@@ -117,7 +117,7 @@ def test_the_page_says_what_was_sampled_and_standardised(visit, tmp_path):
     run = lrviz.train(lrviz.Dataset(1000 * X, X[:, 0] > X[:, 1] ** 2), steps=20)
     run.export(tmp_path / "a.html", frames=3)
     notes = visit(tmp_path / "a.html").locator("#notes").inner_text()
-    for words in ("sample of 3 of the steps", "sample of the 5,000 points", "standardised"):
+    for words in ("3 of 21 steps", "sample of the 5,000 points", "standardised"):
         assert words in notes
 
 
@@ -126,3 +126,12 @@ def test_the_same_run_gives_the_same_file_and_a_size_is_refused(run, exported, t
     assert (tmp_path / "a.html").read_bytes() == exported.read_bytes()
     with pytest.raises(lrviz.LrvizError, match="fits itself to the screen"):
         run.export(tmp_path / "a.html", size=(800, 600))
+
+
+def test_the_page_warns_of_separable_classes_and_fits_a_small_projector(visit, tmp_path):
+    run = lrviz.train(lrviz.Dataset([1, 2, 3, 4], list("aabb")), optimizer="newton")
+    run.export(tmp_path / "a.html", frames=2)
+    page = visit(tmp_path / "a.html", viewport={"width": 1024, "height": 768})
+    assert run.warnings[0]["message"] in page.locator("#notes").inner_text()
+    assert page.evaluate("document.documentElement.scrollHeight") == 768
+    assert page.locator(".scrolls").count() == 0

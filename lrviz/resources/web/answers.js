@@ -12,6 +12,8 @@ const CROSS_MOVES = {
   ArrowDown: [0, -1],
   ArrowUp: [0, 1],
 };
+// In any other number, a comma is a decimal point.
+const THOUSANDS = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
 // As a fraction of the plot.
 const CROSS_STEP = 0.01;
 
@@ -23,12 +25,12 @@ function written(value) {
 /** @param {Answer} answer @param {Reply} reply */
 export function result(answer, { value }) {
   if (answer.kind === "choice") return answer.results[value];
-  const isNear = Math.abs(value - answer.right) <= answer.within * (1 + 1e-9);
+  const isNear = Math.abs(value - answer.correct) <= answer.within * (1 + 1e-9);
   const verdict = isNear ? "✓ Correct" : "✗ Not correct";
   if (answer.kind === "number") {
     return `${verdict}: you said ${written(value)}, and it is ${answer.written}.`;
   }
-  return `${verdict}: ŷ = ${value.toFixed(2)} at your cross, and the target is ${answer.right}.`;
+  return `${verdict}: ŷ = ${value.toFixed(2)} at your cross, and the target is ${answer.correct}.`;
 }
 
 /** @param {ChoiceAnswer} answer @param {Reply | undefined} reply @param {(reply: Reply) => void} respond */
@@ -49,7 +51,8 @@ export function numberField(reply, respond) {
   const field = create("input", { value: reply ? written(reply.value) : "", size: 8 });
   const problem = create("span", { className: "problem", role: "status" });
   field.addEventListener("input", () => {
-    const text = field.value.replace("−", "-").replace(",", ".").replace("%", "").trim();
+    const typed = field.value.replace("−", "-").trim();
+    const text = THOUSANDS.test(typed) ? typed.replaceAll(",", "") : typed.replace(",", ".");
     const isNumber = text !== "" && Number.isFinite(Number(text));
     problem.textContent = isNumber || /^[-+.]*$/.test(text) ? "" : "Type a number, such as 0.5.";
     respond(isNumber ? { value: Number(text) } : undefined);

@@ -1,21 +1,22 @@
 // The data that is embedded in the page.
 
 const SUBPIXELS = 8;
+const NEWLINE = 10;
 
 /** The page's content, and the tables that it refers to. */
 export class Store {
-  /** @param {Uint8Array} whole One line of JSON, and then all the byte strings. */
-  constructor(whole) {
-    let start = whole.indexOf(10) + 1;
+  /** @param {Uint8Array} payload One line of JSON, and then all the byte strings. */
+  constructor(payload) {
+    let start = payload.indexOf(NEWLINE) + 1;
     /** @type {{content: Content, lengths: number[], values: unknown[]}} */
     const { content, lengths, values } = JSON.parse(
-      new TextDecoder().decode(whole.subarray(0, start)),
+      new TextDecoder().decode(payload.subarray(0, start)),
     );
     this.content = content;
     this.values = values;
     this.bytes = lengths.map((length) => {
       start += length;
-      return whole.subarray(start - length, start);
+      return payload.subarray(start - length, start);
     });
   }
 
@@ -40,8 +41,8 @@ export class Store {
    * @param {Points} index
    */
   points(index) {
-    const whole = new Int16Array(this.bytes[index].slice().buffer);
-    for (let i = 2; i < whole.length; i++) whole[i] += whole[i - 2];
-    return new Float32Array(whole).map((value) => value / SUBPIXELS);
+    const integers = new Int16Array(this.bytes[index].slice().buffer);
+    for (let i = 2; i < integers.length; i++) integers[i] += integers[i - 2];
+    return new Float32Array(integers).map((value) => value / SUBPIXELS);
   }
 }

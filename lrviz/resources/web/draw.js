@@ -5,15 +5,21 @@
 
 export const SYMBOL_SIDE = 20;
 export const MATH_FONT = "lrviz-math";
+// Added to a class's slot for a hollow marker.
 const HOLLOW = 10;
+// These four are as in lrviz.scenes.text.typesetting.
 const LINE_HEIGHT = 1.35;
+const MATH_ENLARGEMENT = 1.14;
+const SCRIPT_SIZE = 0.7;
+const SCRIPT_RISE = [-0.2, 0, 0.42];
 const MIN_SHRINK = 0.8;
+const NUMBERS = /^[\d\s.,−e%/[\]…]*$/;
 const SANS = "system-ui, sans-serif";
 const FAMILIES = { plain: SANS, bold: SANS, math: `${MATH_FONT}, serif`, code: "monospace" };
 
 /** @param {Span} span @param {number} size */
 function fontFor([, style, level], size) {
-  const height = size * (style === "math" ? 1.14 : 1) * (level ? 0.7 : 1);
+  const height = size * (style === "math" ? MATH_ENLARGEMENT : 1) * (level ? SCRIPT_SIZE : 1);
   return `${style === "bold" ? "bold " : ""}${height}px ${FAMILIES[style]}`;
 }
 
@@ -36,7 +42,7 @@ function fitted(context, spans, size, room) {
   while (width * MIN_SHRINK > room) {
     const [text, style, level] = line[line.length - 1] ?? ["", "math", 0];
     const letters = [...text];
-    if (style === "math" || letters.length <= 2 || !/\p{L}.$/u.test(text)) break;
+    if (style === "math" || letters.length <= 2 || NUMBERS.test(text)) break;
     line[line.length - 1] = [`${letters.slice(0, -2).join("").trimEnd()}…`, style, level];
     width = measure();
   }
@@ -64,7 +70,7 @@ function drawLabel(context, label) {
   for (const [row, { line, size }] of lines.entries()) {
     let x = 0;
     for (const span of line) {
-      const rise = [-0.2, 0, 0.42][span[2] + 1];
+      const rise = SCRIPT_RISE[span[2] + 1];
       context.font = fontFor(span, size);
       context.fillText(span[0], x, (row + 0.5) * lineHeight + (0.35 - rise) * size);
       x += context.measureText(span[0]).width;
@@ -170,7 +176,8 @@ export class Renderer {
   /** @param {Context} context @param {Lines} mark */
   lines(context, mark) {
     const points = this.store.points(mark.points);
-    for (let i = 0; i < points.length / 2; i += mark.each) trace(context, points, i, mark.each);
+    for (let i = 0; i < points.length / 2; i += mark.pointsPerLine)
+      trace(context, points, i, mark.pointsPerLine);
     strokePath(context, mark, [4, 3]);
   }
 

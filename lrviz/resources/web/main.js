@@ -10,15 +10,16 @@ import { Timeline } from "./timeline.js";
 
 /** @type {Record<string, number>} */
 const DIRECTIONS = { PageDown: 1, PageUp: -1, ArrowRight: 1, ArrowLeft: -1 };
+// These turn pages too, unless there is something to scroll.
 /** @type {Record<string, number>} */
-const SCROLLING_KEYS = { ArrowDown: 1, ArrowUp: -1 };
+const VERTICAL_DIRECTIONS = { ArrowDown: 1, ArrowUp: -1 };
 // In CSS pixels.
 const SHORTEST_SWIPE = 60;
 const GAP = 24;
 const NOTEBOOK_HEIGHT = 450;
 
-/** The player of a lesson, or of a run, which is a lesson of one page with no text. */
-class Player {
+/** The viewer of a lesson, or of a run, which is a lesson of one page with no text. */
+class Viewer {
   /** @param {Store} store */
   constructor(store) {
     this.store = store;
@@ -146,7 +147,7 @@ class Player {
     const bottom = byId("panels").getBoundingClientRect().bottom + scrollY;
     const below = byId("notes").offsetHeight + byId("footer").offsetHeight + GAP;
     const spare = (innerHeight - bottom - below) / tops.size;
-    // In a notebook, the frame takes the height of the page.
+    // In a notebook, the iframe takes the height of the page.
     for (const view of this.views) {
       view.fit(frameElement ? NOTEBOOK_HEIGHT : view.canvas.offsetHeight + spare);
     }
@@ -181,14 +182,18 @@ class Player {
     const target = /** @type {HTMLElement} */ (event.target);
     const usesArrows = target.matches("input") && event.key.startsWith("Arrow");
     const canScroll = document.documentElement.scrollHeight > innerHeight + 1;
-    const direction = DIRECTIONS[event.key] ?? (canScroll ? 0 : SCROLLING_KEYS[event.key]);
+    const direction = DIRECTIONS[event.key] ?? (canScroll ? 0 : VERTICAL_DIRECTIONS[event.key]);
     const isField = target.matches("input:not([type=range])");
-    if (direction && !usesArrows) this.turn(direction);
-    else if (event.key === "Enter" && isField) this.turn(1);
-    else if (event.key !== " " || isField || target.matches("button, summary")) return;
-    else if (this.page.frames.length > 1) this.timeline.toggle();
-    else return;
-    event.preventDefault();
+    const usesSpace = isField || target.matches("button, summary");
+    if (direction && !usesArrows) {
+      this.turn(direction);
+      event.preventDefault();
+    } else if (event.key === "Enter" && isField) {
+      this.turn(1);
+    } else if (event.key === " " && !usesSpace && this.page.frames.length > 1) {
+      this.timeline.toggle();
+      event.preventDefault();
+    }
   }
 
   followLink() {
@@ -197,8 +202,8 @@ class Player {
   }
 }
 
-/** @param {Player} player */
-function connectSwipes(player) {
+/** @param {Viewer} viewer */
+function connectSwipes(viewer) {
   /** @type {Touch | undefined} */
   let start;
   byId("page").addEventListener("touchstart", (event) => {
@@ -212,15 +217,15 @@ function connectSwipes(player) {
     const end = event.changedTouches[0];
     const [across, down] = [start.clientX - end.clientX, start.clientY - end.clientY];
     const isSwipe = Math.abs(across) > Math.max(SHORTEST_SWIPE, 2 * Math.abs(down));
-    if (isSwipe) player.turn(Math.sign(across));
+    if (isSwipe) viewer.turn(Math.sign(across));
   });
 }
 
-/** @param {Player} player */
-function connectContents(player) {
+/** @param {Viewer} viewer */
+function connectContents(viewer) {
   const menu = /** @type {HTMLDetailsElement} */ (byId("menu"));
-  byId("name").textContent = player.store.content.title;
-  const links = player.pages.map((page, i) =>
+  byId("name").textContent = viewer.store.content.title;
+  const links = viewer.pages.map((page, i) =>
     create("li", {}, create("a", { href: `#page-${i + 1}` }, page.title || `Page ${i + 1}`)),
   );
   byId("contents").replaceChildren(...links);
@@ -231,7 +236,7 @@ function connectContents(player) {
     if (event.key === "Escape") menu.open = false;
   });
   addEventListener("hashchange", () => {
-    player.followLink();
+    viewer.followLink();
     byId("title").focus();
   });
 }
@@ -241,20 +246,24 @@ async function main() {
     Store.decode(byId("data").textContent ?? ""),
     document.fonts.load(`1em ${MATH_FONT}`, "0"),
   ]);
-  const player = new Player(store);
+  const viewer = new Viewer(store);
   const dark = matchMedia("(prefers-color-scheme: dark)");
-  document.body.className = player.isRun ? "run" : "lesson";
-  player.setTheme(store.content.startsDark || dark.matches);
-  dark.addEventListener("change", () => player.setTheme(dark.matches));
+  document.body.className = viewer.isRun ? "run" : "lesson";
+  viewer.setTheme(store.content.startsDark || dark.matches);
+  dark.addEventListener("change", () => viewer.setTheme(dark.matches));
   byId("theme").addEventListener("click", () => {
-    player.setTheme(player.renderer.themeName === "light");
+    viewer.setTheme(viewer.renderer.themeName === "light");
   });
-  byId("previous").addEventListener("click", () => player.turn(-1));
-  for (const id of ["next", "check"]) byId(id).addEventListener("click", () => player.turn(1));
-  addEventListener("keydown", (event) => player.onKey(event));
-  addEventListener("resize", () => player.fit());
-  connectSwipes(player);
-  connectContents(player);
+  byId("previous").addEventListener("click", () => viewer.turn(-1));
+  for (const id of ["next", "check"]) byId(id).addEventListener("click", () => viewer.turn(1));
+  addEventListener("keydown", (event) => viewer.onKey(event));
+  addEventListener("click", (event) => {
+    // A button that kept the focus after a mouse click would take Space from the timeline.
+    if (event.detail) /** @type {Element} */ (event.target).closest("button")?.blur();
+  });
+  addEventListener("resize", () => viewer.fit());
+  connectSwipes(viewer);
+  connectContents(viewer);
   if (frameElement) {
     const { style } = /** @type {HTMLElement} */ (frameElement);
     document.body.classList.add("framed");
@@ -262,7 +271,7 @@ async function main() {
       style.height = `${document.body.offsetHeight}px`;
     }).observe(document.body);
   }
-  player.followLink();
+  viewer.followLink();
   performance.mark("first-picture");
 }
 

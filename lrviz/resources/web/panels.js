@@ -100,7 +100,7 @@ export class PanelView {
       this.drawCross(context, across * width, (1 - up) * height);
     }
     context.restore();
-    renderer.draw(context, store.get(picture.around));
+    renderer.draw(context, picture.headingAndAxes);
     this.canvas.ariaLabel = `${this.panel.title}. ${store.get(frame.description)}`;
     this.drawLegend(renderer, picture);
   }

@@ -41,11 +41,10 @@ interface Circles extends Stroke {
   size: number;
   filled: boolean;
 }
-/** Lines through `each` points. */
 interface Lines extends Stroke {
   kind: "lines";
   points: Points;
-  each: number;
+  pointsPerLine: number;
 }
 /** Polygons with the same number of corners, and an RGB colour for each. */
 interface Polygons {
@@ -66,11 +65,11 @@ interface Images {
 }
 type Mark = Label | Markers | Circles | Lines | Polygons | Images;
 
-/** One panel at one step. `marks` are relative to the plot, and `around` to the whole panel. */
+/** One panel at one step. Positions in `marks` count from the plot's corner, not the panel's. */
 interface Picture {
   marks: Ref<Mark>[];
   isClipped: boolean;
-  around: Ref<Ref<Mark>[]>;
+  headingAndAxes: Ref<Mark>[];
   legend: Ref<{ text: Span[]; symbol: Ref<Mark> | null }[]>;
 }
 /** One size of a panel. `area` is the plot's left, top, width and height in pixels. */
@@ -122,7 +121,7 @@ interface ChoiceAnswer {
 }
 interface NumberAnswer {
   kind: "number";
-  right: number;
+  correct: number;
   written: string;
   within: number;
 }
@@ -130,7 +129,7 @@ interface NumberAnswer {
 interface ClickAnswer {
   kind: "click";
   grids: Ref<number[][]>[];
-  right: number;
+  correct: number;
   within: number;
 }
 type Answer = ChoiceAnswer | NumberAnswer | ClickAnswer;
@@ -140,6 +139,7 @@ interface Reply {
   position?: Pair;
 }
 
+/** One recorded step of training. */
 interface Frame {
   status: string;
   caption: Ref<Caption> | null;

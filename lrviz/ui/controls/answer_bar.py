@@ -31,7 +31,7 @@ class AnswerBar(QWidget):
         self._player, self.prompt = player, label("")
         self.number = NumberField("Your answer", controller, player.respond)
         self.number.setToolTip("Type a number. The next page checks it")
-        self.number.setPlaceholderText("click")
+        self.number.setPlaceholderText("number")
         self._rows = row(*self.choices, self.prompt, self.number, None), row(None)
         self.setLayout(column(*self._rows, gap=3))
 

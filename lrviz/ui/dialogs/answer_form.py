@@ -41,7 +41,7 @@ class AnswerForm(QWidget):
             QLineEdit(placeholderText="plain text, no LaTeX") for _ in range(MAX_CHOICES)
         ]
         self.right = QSpinBox(minimum=1, maximum=MAX_CHOICES)
-        self.conditions = QLineEdit(placeholderText="optional, such as  w1 > 0;  w1 < 0")
+        self.conditions = QLineEdit(placeholderText="optional, such as: w1 > 0; w1 < 0")
         self.conditions.textEdited.connect(self.edited)
         self.probability = QDoubleSpinBox(decimals=4, maximum=1, singleStep=0.05)
         self.within = QDoubleSpinBox(decimals=6, minimum=1e-6, maximum=1e9, singleStep=0.05)
@@ -63,8 +63,7 @@ class AnswerForm(QWidget):
             spin.valueChanged.connect(self.edited)
         fields = list(self._kinds_of)
         pairs = row(*fields[:2]), row(*fields[2:MAX_CHOICES])
-        right, rest = row(*fields[MAX_CHOICES : MAX_CHOICES + 2]), fields[MAX_CHOICES + 2 :]
-        self.setLayout(column(titled(self.kind), *pairs, right, *rest, gap=5))
+        self.setLayout(column(titled(self.kind), *pairs, *fields[MAX_CHOICES:], gap=5))
         self._show_fields()
 
     def _add(self, field: QWidget, name: str, *kinds: type) -> None:

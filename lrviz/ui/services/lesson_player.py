@@ -1,11 +1,13 @@
 """Playing a lesson in the window, while the user's own work is suspended."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from lrviz.core.arrays import Floats
+from lrviz.core.progress import Progress, check_cancelled
 from lrviz.exports import CONTAINS_DATA, WEB_PAGE
 from lrviz.lessons.answers import ClickAnswer, Response
 from lrviz.lessons.catalogue import (
@@ -17,7 +19,7 @@ from lrviz.lessons.catalogue import (
 )
 from lrviz.lessons.handout import write_handout
 from lrviz.lessons.lesson import SUFFIX
-from lrviz.lessons.runner import PreparedLesson, PreparedPage, prepare_lesson
+from lrviz.lessons.runner import PreparedLesson, PreparedPage, prepare_pages
 from lrviz.lessons.web_page import write_web_page
 from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.text.caption import Recap
@@ -56,7 +58,7 @@ class LessonPlayer:
         self._loading_job: Job | None = None
         # The job that prepares the pages after the first, and what the user asked for meanwhile.
         self._completing_job: Job | None = None
-        self._waiting: Callable[[], object] | None = None
+        self._waiting: list[Callable[[], object]] = []
         # At the first or last page: the direction in which one more press opens another lesson.
         self._edge_direction = 0
 
@@ -107,30 +109,47 @@ class LessonPlayer:
     def _cancel_loading(self) -> None:
         for job in filter(None, (self._loading_job, self._completing_job)):
             job.cancel()
-        self._waiting = None
+        self._waiting = []
 
     def when_complete(self, command: Callable[[], object]) -> None:
-        """Run the command once every page is prepared, in place of any command that is waiting."""
-        if self.prepared_lesson is None or self.prepared_lesson.is_complete:
+        """Run the command once every page is prepared."""
+        if self.prepared_lesson and not self.prepared_lesson.is_complete:
+            self._retry_later(partial(self.when_complete, command))
+        else:
             command()
-            return
 
-        def complete(prepared_lesson: PreparedLesson) -> None:
-            self.prepared_lesson, waiting, self._waiting = prepared_lesson, self._waiting, None
-            if waiting:
-                waiting()
+    def _retry_later(self, command: Callable[[], object]) -> None:
+        """Run the command again when one more page is prepared."""
+        self._prepare_other_pages()
+        self._waiting.append(command)
 
-        self._waiting = command
-        if not (self._completing_job and self._completing_job.is_active):
-            prepare = partial(prepare_lesson, self.prepared_lesson.lesson)
-            self._completing_job = self._controller.start(None, prepare, complete)
+    def _prepare_other_pages(self) -> None:
+        lesson, job = self.prepared_lesson, self._completing_job
+        if lesson and not lesson.is_complete and not (job and job.is_active):
+            self._waiting = []  # If the user cancelled the last job, its commands are not wanted.
+            pages = prepare_pages(lesson.lesson.pages, lambda _: check_cancelled())
+            self._prepare_next_page(lesson, islice(pages, len(lesson.prepared_pages), None))
+
+    def _prepare_next_page(self, lesson: PreparedLesson, pages: Iterator[PreparedPage]) -> None:
+        def prepare(progress: Progress) -> PreparedLesson:
+            progress(len(lesson.prepared_pages) / len(lesson.lesson.pages))
+            return replace(lesson, prepared_pages=(*lesson.prepared_pages, next(pages)))
+
+        def adopt(longer: PreparedLesson) -> None:
+            self.prepared_lesson, waiting, self._waiting = longer, self._waiting, []
+            if not longer.is_complete:
+                self._prepare_next_page(longer, pages)
+            for command in waiting:
+                command()
+
+        self._completing_job = self._controller.start(None, prepare, adopt)
 
     def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
         """Start at page `index`. A negative index counts from the end and skips the replay."""
         self._cancel_loading()
         self.prepared_lesson, self.responses = prepared_lesson, {}
         self.show_page(index % len(prepared_lesson.lesson.pages), is_forward=index >= 0)
-        self.when_complete(self._controller.redraw)
+        self._prepare_other_pages()
         if warning := prepared_lesson.warning:
             self._workspace.show_notice(Notice(warning, is_error=True))
 
@@ -139,7 +158,7 @@ class LessonPlayer:
         if self.prepared_lesson is None:
             return
         if index >= len(self.prepared_lesson.prepared_pages):
-            self.when_complete(partial(self.show_page, index, is_forward))
+            self._retry_later(partial(self.show_page, index, is_forward))
             return
         prepared_page, workspace = self.prepared_lesson.prepared_pages[index], self._workspace
         speed = self._own.suspended.speed if self._own else workspace.speed
@@ -178,6 +197,8 @@ class LessonPlayer:
             return
         if self.prepared_lesson is None:
             self._workspace.step(direction)
+        elif self._waiting and self._completing_job and self._completing_job.is_active:
+            self._retry_later(partial(self.turn, direction))  # After the presses before it.
         elif 1 <= self.lines_shown + direction <= self._line_count:
             self.lines_shown += direction
             self._edge_direction = 0

@@ -108,7 +108,8 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         selection_legend = [LegendEntry(role, selection["selected"].stroke)]
     if frame is None or frame.fit is None:
         items = {**guides, **points, **selection}
-        return Scene(view, items, axes, legend=(*about_points, *selection_legend), series=series)
+        notes = *slice_notes(inputs), *about_points, *selection_legend
+        return Scene(view, items, axes, legend=notes, series=series)
     model, layers = frame.fit.model, model_layers(frame, frame.fit, inputs, view, theme)
     rings, legend = Items(), list[LegendEntry]()
     if not (is_grouped or inputs.is_plain):
