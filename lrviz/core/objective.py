@@ -18,7 +18,7 @@ from lrviz.core.mean import (
     scoring_block_size,
 )
 
-# The fast path for softmax needs more than MIN_FAST_POINTS points, and scores that cannot exceed
+# The fast paths for cross-entropy need more than MIN_FAST_POINTS points, and scores of at most
 # MAX_FAST_SCORE.
 MIN_FAST_POINTS = 1000
 MAX_FAST_SCORE = 100.0
@@ -109,8 +109,9 @@ class Objective(ReadOnlyArrays):
         self, parameters: Floats, batch: Ints | None = None
     ) -> BlockGenerator[tuple[float, Floats]]:
         """Compute `value_and_gradient`, and yield after each block of points."""
-        if batch is None and self._suits_fast_softmax(parameters):
-            loss, gradient = yield from self._fast_softmax(parameters)
+        if batch is None and self._suits_fast_path(parameters):
+            evaluate = self._fast_softmax if self.family is SOFTMAX else self._fast_binary
+            loss, gradient = yield from evaluate(parameters)
             return self.penalised(parameters, loss, gradient)
         inputs, targets, whole_mean = self.points(batch)
         loss, gradient = 0.0, np.zeros(parameters.shape)
@@ -146,11 +147,39 @@ class Objective(ReadOnlyArrays):
             parts.append(self.mean.for_block(block).of_products(y, self.inputs[:, block]))
         return np.array(parts)
 
-    def _suits_fast_softmax(self, parameters: Floats) -> bool:
-        if self.family is not SOFTMAX or self.loss != CROSS_ENTROPY:
+    def _suits_fast_path(self, parameters: Floats) -> bool:
+        if self.family is OVR or self.loss != CROSS_ENTROPY:
             return False
         is_large = self.point_count > MIN_FAST_POINTS
         return is_large and (np.abs(parameters) @ self.largest_inputs).max() <= MAX_FAST_SCORE
+
+    @cached_property
+    def _signs(self) -> Floats:
+        """−1 where y is 1, and 1 where y is 0."""
+        return 1.0 - 2.0 * self.targets
+
+    def _fast_binary(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
+        """Compute the mean loss and its gradient with fewer passes over each block.
+
+        With e = exp(sign·z), the loss is ln(1 + e), and ŷ − y is sign·e / (1 + e).
+        """
+        loss, gradient = 0.0, np.zeros(parameters.shape)
+        for block in blocks(self.point_count, 1, scoring_block_size(*parameters.shape)):
+            x, signs, mean = (
+                self.inputs[:, block],
+                self._signs[:, block],
+                self.mean.for_block(block),
+            )
+            powers = parameters @ x
+            powers *= signs
+            np.exp(powers, out=powers)
+            scratch = np.log1p(powers)
+            loss += mean.of_sum(scratch)
+            powers /= np.add(powers, 1, out=scratch)
+            powers *= signs
+            gradient += mean.of_products(powers, x)
+            yield
+        return loss, gradient
 
     def _fast_softmax(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
         """Compute the mean loss and its gradient with fewer passes over each block.

@@ -48,7 +48,7 @@ def test_the_surface_is_the_sigmoid_and_the_threshold_cuts_it_at_the_boundary(we
     lower, upper = geometry.binary_faces()
     assert area(lower) + area(upper) == pytest.approx(1)
     assert (lower[..., 2] <= threshold + 1e-9).all() and (upper[..., 2] >= threshold - 1e-9).all()
-    for part in (lower, upper, *geometry.boundaries()):
+    for part in (lower, upper, *geometry.boundaries):
         expected = expit(PLANE.from_unit(part[..., :2]) @ weights[:2] + weights[2])
         assert np.allclose(part[..., 2], expected)
 

@@ -96,6 +96,7 @@ def test_every_control_has_a_name(start):
 
 def test_tab_goes_through_the_window_in_reading_order(start):
     user = start("--lesson", "linear")
+    user.press("Right")  # The first step shows the timeline.
     window = user.window
     parts = [
         window.top_bar,

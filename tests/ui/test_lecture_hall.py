@@ -50,10 +50,10 @@ def test_arrows_turn_pages_only_while_a_lesson_is_presented(start):
     lesson_player = user.window.lesson_player
     user.press("Right", "Down")
     assert (lesson_player.index, user.frame.step) == (0, 1)
-    assert "press →" in user.hint
+    assert "press →" in user.window.lesson_card.words.accessibleDescription()
     user.press("Shift+F5", "Alt+Right", "Alt+Down", "Alt+Left", "T")
     assert (lesson_player.index, user.frame.step) == (0, 2)
-    assert "press Alt+→" in user.hint
+    assert "press Alt+→" in user.window.lesson_card.words.accessibleDescription()
     for key, page in (("Right", 1), ("Down", 2), ("Left", 1), ("Up", 0)):
         user.press(key)
         assert lesson_player.index == page

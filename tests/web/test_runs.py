@@ -98,7 +98,7 @@ def test_every_kind_of_panel_is_drawn_and_described(visit, tmp_path, panel):
     assert main(["export", str(document), "-o", str(tmp_path / "a.html"), "--panel", panel]) == 0
     page = visit(tmp_path / "a.html", viewport=PHONE)
     below_heading = pixels(page, panel)[30:]
-    assert (below_heading[..., 3] > 0).mean() > 0.02
+    assert (below_heading != below_heading[0, 0]).any(axis=2).mean() > 0.02
     assert len(described(page, panel)) > len(PANELS[panel].title) + 20
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 

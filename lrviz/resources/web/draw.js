@@ -1,9 +1,11 @@
 // Draws the primitives of a Scene on a canvas. It knows nothing of what they show.
 
 /** @import { Store } from "./data.js" */
-/** @typedef {CanvasRenderingContext2D} Context */
+/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
 
 export const SYMBOL_SIDE = 20;
+// This option draws on the processor, which is faster for many small shapes.
+export const ON_CPU = { willReadFrequently: true };
 export const MATH_FONT = "lrviz-math";
 // Added to a class's slot for a hollow marker.
 const HOLLOW = 10;
@@ -12,6 +14,8 @@ const LINE_HEIGHT = 1.35;
 const MATH_ENLARGEMENT = 1.14;
 const SCRIPT_SIZE = 0.7;
 const SCRIPT_RISE = [-0.2, 0, 0.42];
+const CACHED_MESH_SIZE = 300;
+const MAX_CACHED_MESHES = 8;
 const MIN_SHRINK = 0.8;
 const NUMBERS = /^[\d\s.,−e%/[\]…]*$/;
 const SANS = "system-ui, sans-serif";
@@ -99,6 +103,9 @@ export class Renderer {
   constructor(store, themeName) {
     this.store = store;
     this.themeName = themeName;
+    this.card = store.content.themes[themeName].card;
+    /** @type {Map<Polygons, OffscreenCanvas>} The images of the latest meshes. */
+    this.meshes = new Map();
     /** @type {Map<string, OffscreenCanvas>} */
     this.sprites = new Map();
   }
@@ -113,7 +120,7 @@ export class Renderer {
       else if (mark.kind === "markers") this.markers(context, mark);
       else if (mark.kind === "circles") this.circles(context, mark);
       else if (mark.kind === "lines") this.lines(context, mark);
-      else if (mark.kind === "polygons") this.polygons(context, mark);
+      else if (mark.kind === "polygons") this.mesh(context, mark);
       else this.images(context, mark);
       context.restore();
     }
@@ -130,7 +137,9 @@ export class Renderer {
     const { card, classes } = this.store.content.themes[this.themeName];
     const side = Math.ceil(1.7 * size) + 2;
     const sprite = new OffscreenCanvas(side, side);
-    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (sprite.getContext("2d"));
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      sprite.getContext("2d", ON_CPU)
+    );
     const [colour, isHollow] = [classes[slot % HOLLOW], slot >= HOLLOW];
     for (const [x, y] of this.store.content.shapes[slot % HOLLOW]) {
       context.lineTo(side / 2 + x * size, side / 2 + y * size);
@@ -181,6 +190,29 @@ export class Renderer {
     strokePath(context, mark, [4, 3]);
   }
 
+  /**
+   * Draw polygons. A large mesh is kept as an image, because it is often the same in every frame.
+   * @param {Context} context @param {Polygons} mark
+   */
+  mesh(context, mark) {
+    if (this.store.bytes[mark.colours].length / 3 < CACHED_MESH_SIZE) {
+      this.polygons(context, mark);
+      return;
+    }
+    const { width, height } = context.canvas;
+    let image = this.meshes.get(mark);
+    if (image?.width !== width || image.height !== height) {
+      image = new OffscreenCanvas(width, height);
+      const own = /** @type {OffscreenCanvasRenderingContext2D} */ (image.getContext("2d", ON_CPU));
+      own.setTransform(context.getTransform());
+      this.polygons(own, mark);
+      if (this.meshes.size >= MAX_CACHED_MESHES) this.meshes.clear();
+      this.meshes.set(mark, image);
+    }
+    context.resetTransform();
+    context.drawImage(image, 0, 0);
+  }
+
   /** @param {Context} context @param {Polygons} mark */
   polygons(context, mark) {
     const points = this.store.points(mark.points);
@@ -212,7 +244,7 @@ export class Renderer {
     const pixels = new Uint32Array(indices).map((index) => palette[index]);
     const image = new ImageData(new Uint8ClampedArray(pixels.buffer), columns);
     const strip = new OffscreenCanvas(columns, image.height);
-    strip.getContext("2d")?.putImageData(image, 0, 0);
+    strip.getContext("2d", ON_CPU)?.putImageData(image, 0, 0);
     context.imageSmoothingEnabled = mark.isSmooth;
     const boxes = this.store.points(mark.boxes);
     for (let i = 0; i < boxes.length / 4; i++) {

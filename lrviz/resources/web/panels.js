@@ -1,7 +1,7 @@
 // The panels of a page: a canvas and a legend for each.
 
 import { create } from "./dom.js";
-import { SYMBOL_SIDE } from "./draw.js";
+import { ON_CPU, SYMBOL_SIDE } from "./draw.js";
 import { spanElement } from "./text.js";
 
 /** @import { Renderer } from "./draw.js" */
@@ -10,17 +10,24 @@ import { spanElement } from "./text.js";
 const SMALLEST_SCALE = 0.9;
 // Rather than shrink a panel below this scale, let it scroll sideways.
 const SCROLLING_SCALE = 0.75;
+const OPAQUE = { ...ON_CPU, alpha: false };
 const CROSS_ARM = 9;
 
 /**
  * Clear a canvas, and return a context in which it is `size` units large.
  * @param {HTMLCanvasElement} canvas @param {Pair} size @param {number} width In CSS pixels.
+ * @param {string} background
  */
-function clearedContext(canvas, size, width) {
+function clearedContext(canvas, size, width, background) {
   const scale = (width * devicePixelRatio) / size[0];
-  canvas.width = Math.round(size[0] * scale);
-  canvas.height = Math.round(size[1] * scale);
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const [columns, rows] = size.map((side) => Math.round(side * scale));
+  if (canvas.width !== columns || canvas.height !== rows) {
+    Object.assign(canvas, { width: columns, height: rows });
+  }
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", OPAQUE));
+  context.reset();
+  context.fillStyle = background;
+  context.fillRect(0, 0, columns, rows);
   context.scale(scale, scale);
   return context;
 }
@@ -55,6 +62,7 @@ export class PanelView {
     const scrolls = available < SCROLLING_SCALE * width;
     if (scrolls) this.width = SMALLEST_SCALE * width;
     this.element.classList.toggle("scrolls", scrolls);
+    this.width = Math.round(this.width * devicePixelRatio) / devicePixelRatio;
     this.canvas.style.width = `${this.width}px`;
     this.legendKey = "";
   }
@@ -87,7 +95,7 @@ export class PanelView {
     const { store } = renderer;
     const picture = store.get(frame[renderer.themeName][this.layoutIndex]);
     const [left, top, width, height] = this.layout.area;
-    const context = clearedContext(this.canvas, this.layout.size, this.width);
+    const context = clearedContext(this.canvas, this.layout.size, this.width, renderer.card);
     context.save();
     context.translate(left, top);
     if (picture.isClipped) {
@@ -130,7 +138,12 @@ export class PanelView {
       const entry = create("span", {}, create("span", {}, ...text.map(spanElement)));
       if (symbol !== null) {
         const canvas = create("canvas", { ariaHidden: "true" });
-        const context = clearedContext(canvas, [SYMBOL_SIDE, SYMBOL_SIDE], 2 * SYMBOL_SIDE);
+        const context = clearedContext(
+          canvas,
+          [SYMBOL_SIDE, SYMBOL_SIDE],
+          2 * SYMBOL_SIDE,
+          renderer.card,
+        );
         renderer.draw(context, [symbol]);
         entry.prepend(canvas);
       }

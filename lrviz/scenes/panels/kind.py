@@ -36,6 +36,8 @@ class PanelInput:
     crosshair: tuple[float, float] | None = None
     # Whether the Predict panel is open, so that the data panel marks its case.
     shows_case: bool = False
+    # Whether the user is turning a 3-D view, which then has less detail so that it keeps up.
+    is_turning: bool = False
     # The panel's previous viewport, which it may keep so that its axes do not move.
     previous_view: Viewport | None = None
     # The window computes these in the background. A figure computes them when they are needed.

@@ -29,8 +29,8 @@ from lrviz.ui.widgets.tips import add_tooltips
 
 PAGES = (
     *("window", "inside", "evaluation", "teaching", "data", "slices", "statistics", "digits"),
-    *("training", "export", "saving", "glossary", "command-line", "python", "lesson-files"),
-    *("formats", "install", "performance", "architecture"),
+    *("training", "export", "web-pages", "saving", "glossary", "command-line", "python"),
+    *("lesson-files", "formats", "install", "performance", "architecture"),
 )
 SIZE, LIST_WIDTH, PICTURE_WIDTH = (1120, 760), 240, 720
 

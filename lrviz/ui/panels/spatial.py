@@ -1,14 +1,18 @@
 """The two 3-D panels."""
 
+import time
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, QVariantAnimation
 
 from lrviz.core.arrays import Floats
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.spatial.loss_surface import DEFAULT_ANGLES
 from lrviz.scenes.panels.spatial.surface import surface_angles
 from lrviz.scenes.view_state import Angles
+from lrviz.training.analysis.frame import Frame
 from lrviz.ui.panels.loss_grid import LossGridPanel
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
@@ -17,6 +21,8 @@ from lrviz.ui.widgets.buttons import Button
 DEGREES_PER_PIXEL = 0.35
 # In milliseconds: going to the view from above, waiting there, and tilting.
 RISE_TIME, WAIT_TIME, TILT_TIME = 800, 500, 2400
+# While the user drags, a new step of training is shown only this often, in seconds.
+MODEL_INTERVAL = 0.1
 TURN_HINT = "Drag to turn the surface, or press H, J, K or L."
 
 
@@ -32,6 +38,9 @@ class RotationControl(QObject):
         super().__init__(panel)
         self._panel, self._get_angles, self._set_angles = panel, get_angles, set_angles
         self._last_pixel: Floats | None = None
+        self.is_turning = False
+        self._held_frame: Frame | None = None
+        self._held_until = 0.0
         self.reset_button = Button("Reset view", "switch")
         self.reset_button.clicked.connect(lambda: panel.controller.do(self.reset))
         panel.plot.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
@@ -49,12 +58,23 @@ class RotationControl(QObject):
         self._set_angles(None)
 
     def _press(self, pixel: Floats | None, _button: object = None) -> None:
-        self._last_pixel = pixel
+        self._last_pixel, self.is_turning, self._held_frame = pixel, False, None
+        self._panel.controller.redraw()  # The full detail returns.
+
+    def simplified(self, inputs: PanelInput) -> PanelInput:
+        """During a drag, ask for less detail and reuse a recent frame, whose surface is cached."""
+        if not (self.is_turning and inputs.frame):
+            return inputs
+        held, now = self._held_frame, time.monotonic()
+        is_same_run = held is not None and held.problem is inputs.frame.problem
+        if not (is_same_run and self._panel.workspace.playing and now < self._held_until):
+            self._held_frame, self._held_until = inputs.frame, now + MODEL_INTERVAL
+        return replace(inputs, frame=self._held_frame, is_turning=True)
 
     def _move(self, pixel: Floats) -> None:
         if self._last_pixel is not None:
             dx, dy = (pixel - self._last_pixel) * DEGREES_PER_PIXEL / self._panel.theme.scale
-            self._last_pixel = pixel
+            self._last_pixel, self.is_turning = pixel, True
             self._panel.controller.do(self.turn, -float(dx), float(dy))
 
 
@@ -83,11 +103,15 @@ class SurfacePanel(Panel):
         self.add_legend()
         # Its value is the time since the tilt began. It is negative on the way to the top.
         self.animation = QVariantAnimation(self)
-        self.animation.valueChanged.connect(lambda time: controller.do(self._show_time, time))
+        self.animation.valueChanged.connect(lambda elapsed: controller.do(self._show_time, elapsed))
         self._start_angles = Angles(0, 90)
 
     def redraw_key(self) -> tuple[object, ...]:
-        return self.workspace.frame, self.workspace.dataset, self.workspace.view_state
+        workspace = self.workspace
+        return workspace.frame, workspace.dataset, workspace.view_state, self.rotation.is_turning
+
+    def panel_input(self) -> PanelInput:
+        return self.rotation.simplified(super().panel_input())
 
     def on_new_data(self) -> None:
         super().on_new_data()
@@ -122,13 +146,13 @@ class SurfacePanel(Panel):
             self.animation.setDuration(max(abs(end - start), 1))
         self.animation.start()
 
-    def _show_time(self, time: int) -> None:
+    def _show_time(self, elapsed: int) -> None:
         if self.shows_replaced_data:
             return
-        if time >= -WAIT_TIME:
-            self.workspace.adjust(surface_angles=None, tilt=_eased(time / TILT_TIME))
+        if elapsed >= -WAIT_TIME:
+            self.workspace.adjust(surface_angles=None, tilt=_eased(elapsed / TILT_TIME))
             return
-        rest, (azimuth, elevation) = _eased((-time - WAIT_TIME) / RISE_TIME), self._start_angles
+        rest, (azimuth, elevation) = _eased((-elapsed - WAIT_TIME) / RISE_TIME), self._start_angles
         angles = Angles(((azimuth + 180) % 360 - 180) * rest, 90 + (elevation - 90) * rest)
         self.workspace.adjust(surface_angles=angles)
 
@@ -155,4 +179,11 @@ class LossSurfacePanel(LossGridPanel):
         self.add_legend()
 
     def redraw_key(self) -> tuple[object, ...]:
-        return *super().redraw_key(), self.workspace.view_state.loss_angles
+        return (
+            *super().redraw_key(),
+            self.workspace.view_state.loss_angles,
+            self.rotation.is_turning,
+        )
+
+    def panel_input(self) -> PanelInput:
+        return replace(super().panel_input(), is_turning=self.rotation.is_turning)

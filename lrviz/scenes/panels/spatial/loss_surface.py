@@ -44,6 +44,8 @@ SHALLOW = 0.25
 # Each step of a path gets this many points, so that a long step follows the surface.
 POINTS_PER_STEP = 6
 MAX_PATH_POINTS = 240
+# While the view turns: the most nodes along a side of the grid, and the pixels between vertices.
+TURNING_NODES, TURNING_SPACING = 17, 12
 
 
 @cache_latest
@@ -89,7 +91,7 @@ def on_surface(surface: LossSurface, parameters: Floats) -> Floats:
 
 
 def _path_items(
-    run: Frame, surface: LossSurface, stroke: Stroke, box: BoxView, theme: Theme
+    run: Frame, surface: LossSurface, stroke: Stroke, box: BoxView, theme: Theme, spacing: int
 ) -> Items:
     path = trajectory(run, surface.pair)
     times = np.arange(len(path))
@@ -97,8 +99,10 @@ def _path_items(
     between = np.union1d(times, between)
     dense = np.column_stack([np.interp(between, times, column) for column in path.T])
     pixels = box.to_pixels(on_surface(surface, dense))
-    # Vertices within one pixel add nothing but time.
-    pixels = pixels[np.append(np.diff(pixels.round(), axis=0).any(axis=1), True)]
+    # Vertices within `spacing` pixels add nothing but time.
+    is_kept = np.append(np.diff((pixels / spacing).round(), axis=0).any(axis=1), True)
+    is_kept[0] = True
+    pixels = pixels[is_kept]
     return {
         "halo": Path(pixels, Stroke(theme.card, 1.8 * stroke.width), is_rounded=True),
         "path": Path(pixels, stroke, is_rounded=True),
@@ -109,21 +113,27 @@ def _path_items(
 
 
 @cache_latest
-def _faces(surface: LossSurface, scale: tuple[Colour, ...]) -> tuple[Floats, NDArray[np.uint8]]:
-    grid, heights = surface.grid, _heights(surface)
-    faces = grid_faces(np.dstack([unit_grid(len(grid)), heights, colour_values(heights)]))
+def _faces(
+    surface: LossSurface, scale: tuple[Colour, ...], is_turning: bool
+) -> tuple[Floats, NDArray[np.uint8]]:
+    side, heights = len(surface.grid), _heights(surface)
+    nodes = np.dstack([unit_grid(side), heights, colour_values(heights)])
+    if is_turning and side > TURNING_NODES:
+        kept = np.linspace(0, side - 1, TURNING_NODES).round().astype(np.intp)
+        nodes = nodes[np.ix_(kept, kept)]
+    faces = grid_faces(nodes)
     return faces[..., :3], lit(shades(faces[..., 3].mean(axis=1), scale), faces, BOX_HEIGHT)
 
 
 def _surface_items(
-    surface: LossSurface, names: dict[int, str], box: BoxView, theme: Theme
+    surface: LossSurface, names: dict[int, str], box: BoxView, theme: Theme, is_turning: bool
 ) -> Items:
     grid, (left, right, bottom, top) = surface.grid, surface.extent
     x_title, y_title = (plain(names[index]) for index in surface.pair)
     items = box.floor() | box.floor_axes(Range(x_title, left, right), Range(y_title, bottom, top))
     if np.ptp(grid) > 1e-9 * grid.max():
         items |= _loss_axis(surface, box)
-    faces, colours = _faces(surface, theme.loss_scale)
+    faces, colours = _faces(surface, theme.loss_scale, is_turning)
     order = box.far_to_near(faces[:, 0])
     items["surface"] = Mesh(box.to_pixels(faces[order]), colours[order])
     if surface.optimum is not None:
@@ -188,7 +198,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     for place, (group, surface, area) in enumerate(zip(groups, surfaces, areas, strict=False)):
         below = area._replace(top=area.top + heading, height=area.height - heading)
         box = BoxView(angles, below, theme)
-        own = _surface_items(surface, parameter_names(frame), box, theme)
+        own = _surface_items(surface, parameter_names(frame), box, theme, inputs.is_turning)
         if heading:
             at = area.left + area.width / 2, area.top + heading / 2
             own["title"] = Label(
@@ -197,7 +207,8 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         items |= {f"box {place} {key}": item for key, item in own.items()}
         for index in group:
             run, stroke = frame.runs[index], Stroke(theme.runs[index], theme.main_line)
-            path = _path_items(run, surface, stroke, box, theme)
+            spacing = TURNING_SPACING if inputs.is_turning else 1
+            path = _path_items(run, surface, stroke, box, theme, spacing)
             items |= {f"run {index} {key}": item for key, item in path.items()}
             name = frame.titles[index] if frame.compared else "path taken"
             loss = f", J = {number(run.fit.loss)}" if run.fit and not run.has_diverged else ""

@@ -105,8 +105,9 @@ class ProbabilityGeometry:
         faces = clipped(faces, faces[..., 2] - NEGLIGIBLE)
         return clipped(faces[..., :3], -faces[..., 3])
 
+    @cached_property
     def boundaries(self) -> list[Floats]:
-        """Return the lines (points, 3) where the prediction changes."""
+        """The lines (points, 3) where the prediction changes."""
         u, v = self._grid.transpose(2, 0, 1)
         rows = range(max(len(self._grid_scores) - 1, 1))  # The last only repeats the others.
         lines = (

@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.caching import cache_latest
@@ -32,6 +34,7 @@ from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, STEEP, UP, BoxView, Range
 from lrviz.scenes.panels.spatial.mesh import lit
 from lrviz.scenes.panels.spatial.probability import ProbabilityGeometry
+from lrviz.scenes.projection import Projection
 from lrviz.scenes.text.names import NAME_LENGTH, outcome_name
 from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.typesetting import Box
@@ -44,7 +47,7 @@ from lrviz.training.settings import Settings
 LIVE_POINTS, FIGURE_POINTS = 700, 2000
 MAX_WHOLE_SURFACES = 4
 # The nodes along each side of the grid. The window has fewer, so that it turns smoothly.
-LIVE_NODES, FIGURE_NODES = 19, 49
+TURNING_NODES, LIVE_NODES, FIGURE_NODES = 11, 19, 49
 DEFAULT_ELEVATION = 24
 # The default view is turned this far from the one along the boundary.
 DEFAULT_TURN = 35
@@ -87,9 +90,16 @@ def _default_angles(plotted: LabelledData, plane: Viewport) -> Angles:
     return Angles(90 * quarter + min(max(5 * round(within / 5), 20), 70), DEFAULT_ELEVATION)
 
 
+@cache_latest
+def _latest_geometry(
+    fit: Fit, projection: Projection, plane: Viewport, nodes: int
+) -> ProbabilityGeometry:
+    return ProbabilityGeometry(projection.model(fit.model), plane, fit.cut, nodes)
+
+
 def _geometry(fit: Fit, inputs: PanelInput) -> ProbabilityGeometry:
-    nodes = LIVE_NODES if inputs.is_live else FIGURE_NODES
-    return ProbabilityGeometry(inputs.projection.model(fit.model), _plane(inputs), fit.cut, nodes)
+    nodes = TURNING_NODES if inputs.is_turning else LIVE_NODES if inputs.is_live else FIGURE_NODES
+    return _latest_geometry(fit, inputs.projection, _plane(inputs), nodes)
 
 
 def surface_angles(inputs: PanelInput) -> Angles | None:
@@ -104,38 +114,53 @@ def surface_angles(inputs: PanelInput) -> Angles | None:
     return Angles(view_state.tilt * uphill, (1 - view_state.tilt) * 90)
 
 
-def _mesh(
-    faces: Floats,
-    colours: np.typing.NDArray[np.uint8],
-    box: BoxView,
-    opacity: float = SURFACE_OPACITY,
-) -> Mesh:
-    order = box.far_to_near(faces.mean(axis=1))
-    return Mesh(box.to_pixels(faces[order]), lit(colours, faces, BOX_HEIGHT)[order], opacity)
+class _Layer(NamedTuple):
+    """A set of faces with their lit colours, which do not depend on the direction of the view."""
+
+    faces: Floats
+    centres: Floats
+    colours: NDArray[np.uint8]
+    opacity: float
+
+    @classmethod
+    def of(
+        cls, faces: Floats, colours: NDArray[np.uint8], opacity: float = SURFACE_OPACITY
+    ) -> "_Layer":
+        return cls(faces, faces.mean(axis=1), lit(colours, faces, BOX_HEIGHT), opacity)
+
+    def mesh(self, box: BoxView) -> Mesh:
+        order = box.far_to_near(self.centres)
+        return Mesh(box.to_pixels(self.faces[order]), self.colours[order], self.opacity)
 
 
-def _class_colours(certainty: Floats, slot: int, theme: Theme) -> np.typing.NDArray[np.uint8]:
+def _class_colours(certainty: Floats, slot: int, theme: Theme) -> NDArray[np.uint8]:
     colour = theme.classes[slot]
     return shades(certainty, (mix(theme.well, colour, 0.1), mix(theme.card, colour, 0.62)))
+
+
+@cache_latest
+def _binary_faces(
+    geometry: ProbabilityGeometry, threshold: float, slots: tuple[int, ...], theme: Theme
+) -> tuple[_Layer, _Layer]:
+    lower, upper = geometry.binary_faces()
+    below = _class_colours(1 - lower[..., 2].mean(axis=1) / threshold, slots[0], theme)
+    certainty = (upper[..., 2].mean(axis=1) - threshold) / (1 - threshold)
+    return _Layer.of(lower, below), _Layer.of(upper, _class_colours(certainty, slots[1], theme))
 
 
 def _binary_layers(
     geometry: ProbabilityGeometry, frame: Frame, box: BoxView, theme: Theme
 ) -> tuple[Items, Items]:
     """Return what lies below the threshold, and the threshold with what lies above it."""
-    threshold, (lower, upper) = frame.threshold, geometry.binary_faces()
-    below = _class_colours(
-        1 - lower[..., 2].mean(axis=1) / threshold, frame.dataset.slots[0], theme
-    )
-    certainty = (upper[..., 2].mean(axis=1) - threshold) / (1 - threshold)
-    above = _class_colours(certainty, frame.dataset.slots[1], theme)
+    threshold = frame.threshold
+    lower, upper = _binary_faces(geometry, threshold, frame.dataset.slots, theme)
     corners = box.to_pixels(FLOOR[[0, 1, 2, 3, 0]] + threshold * UP)
     # From above, the plane would only darken the lower half.
     opacity = PLANE_OPACITY * math.cos(math.radians(box.angles.elevation))
-    return {"lower surface": _mesh(lower, below, box)}, {
+    return {"lower surface": lower.mesh(box)}, {
         "threshold": Polygon(corners, theme.muted, opacity),
         "threshold edge": Path(corners, _threshold_stroke(theme)),
-        "upper surface": _mesh(upper, above, box),
+        "upper surface": upper.mesh(box),
     }
 
 
@@ -143,11 +168,11 @@ def _threshold_stroke(theme: Theme) -> Stroke:
     return Stroke(theme.muted, theme.hairline)
 
 
+@cache_latest
 def _class_surfaces(
-    geometry: ProbabilityGeometry, frame: Frame, chosen: int, box: BoxView, theme: Theme
-) -> Items:
-    slots, items = frame.dataset.slots, Items()
-    rows = range(len(slots))
+    geometry: ProbabilityGeometry, slots: tuple[int, ...], chosen: int, theme: Theme
+) -> dict[str, _Layer]:
+    rows, surfaces = range(len(slots)), {}
     # The lower parts of many surfaces are a tangle, so then only the chosen class has one.
     lower = rows if len(slots) <= MAX_WHOLE_SURFACES else [chosen]
     layers = {
@@ -159,13 +184,9 @@ def _class_surfaces(
             _class_colours(0.35 + 0.65 * faces[..., 2].mean(axis=1), slots[row], theme)
             for row, faces in layer.items()
         ]
-        items[key] = _mesh(
-            np.vstack([*layer.values()]),
-            np.vstack(colours),
-            box,
-            1 if layer is layers["highest surfaces"] else LOWER_OPACITY,
-        )
-    return items
+        opacity = LOWER_OPACITY if key == "lower surfaces" else 1
+        surfaces[key] = _Layer.of(np.vstack([*layer.values()]), np.vstack(colours), opacity)
+    return surfaces
 
 
 def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: BoxView) -> Items:
@@ -185,8 +206,10 @@ def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: 
     return items | box.floor_axes(x_axis, y_axis)
 
 
-def _surface_lines(geometry: ProbabilityGeometry, box: BoxView, theme: Theme) -> Items:
-    lines = box.to_pixels(geometry.grid_lines())
+def _surface_lines(
+    geometry: ProbabilityGeometry, box: BoxView, theme: Theme, has_grid: bool
+) -> Items:
+    lines = box.to_pixels(geometry.grid_lines()) if has_grid else ()
     stroke = Stroke(mix(theme.card, theme.muted, 0.45), 1)
     items: Items = {f"grid {index}": Path(line, stroke) for index, line in enumerate(lines)}
     if geometry.has_straight_boundary and box.angles.elevation < 3:
@@ -220,12 +243,12 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         name = f"threshold {exact(frame.threshold)}"
         series += (Series(name, _threshold_stroke(theme)),)
     else:
-        items |= _class_surfaces(
-            geometry, frame, frame.class_index(inputs.view_state.slot), box, theme
-        ) | {"points at 0": low}
-    items |= _surface_lines(geometry, box, theme)
+        chosen = frame.class_index(inputs.view_state.slot)
+        surfaces = _class_surfaces(geometry, frame.dataset.slots, chosen, theme)
+        items |= {key: layer.mesh(box) for key, layer in surfaces.items()} | {"points at 0": low}
+    items |= _surface_lines(geometry, box, theme, has_grid=not inputs.is_turning)
     stroke = Stroke(theme.text, theme.main_line * (1 if frame.has_threshold else 0.7))
-    lines = [] if has_zero_weights(frame.fit) else geometry.boundaries()
+    lines = [] if has_zero_weights(frame.fit) else geometry.boundaries
     items |= {f"boundary {i}": Path(box.to_pixels(line), stroke) for i, line in enumerate(lines)}
     if (
         "curve" in items or angles.elevation > STEEP
