@@ -10,6 +10,7 @@ from lrviz.core.caching import cached_property
 from lrviz.core.families import OVR, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.mean import (
+    LARGE_BLOCK,
     BlockGenerator,
     PointMean,
     blocks,
@@ -164,7 +165,8 @@ class Objective(ReadOnlyArrays):
         With e = exp(sign·z), the loss is ln(1 + e), and ŷ − y is sign·e / (1 + e).
         """
         loss, gradient = 0.0, np.zeros(parameters.shape)
-        for block in blocks(self.point_count, 1, scoring_block_size(*parameters.shape)):
+        # NumPy releases the GIL during a large block, so the window can draw meanwhile.
+        for block in blocks(self.point_count, 1, LARGE_BLOCK):
             x, signs, mean = (
                 self.inputs[:, block],
                 self._signs[:, block],

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint, Qt
 
+from lrviz.scenes.drawing.primitives import Mesh
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.panels.metrics.curves import binary_plot
 from lrviz.scenes.view_state import ViewState
@@ -100,3 +102,23 @@ def test_class_weights_are_one_click_in_the_sidebar(start):
     user.press(*5 * ["Right"])
     assert user.frame.fit.all_points.predicted.sum() > before
     assert user.window.sidebar.training.loss_summary.text() == "balanced class weights"
+
+
+@pytest.mark.parametrize("name", ["surface", "loss-surface"])
+def test_a_3d_view_has_less_detail_only_while_it_is_dragged(start, name):
+    def face_count():
+        user.settle()
+        return sum(
+            len(item.corners) for item in user.items(name).values() if isinstance(item, Mesh)
+        )
+
+    user = start("--sample", "iris")
+    user.press("Right")
+    panel = user.open_tab(name)
+    user.wait(lambda: face_count() > 500)
+    full, viewport = face_count(), panel.plot.viewport()
+    user.qtbot.mousePress(viewport, Qt.MouseButton.LeftButton, pos=QPoint(200, 200))
+    user.qtbot.mouseMove(viewport, QPoint(220, 200))
+    assert 0 < face_count() < full / 2
+    user.qtbot.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=QPoint(220, 200))
+    assert face_count() == full

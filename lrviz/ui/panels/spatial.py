@@ -22,7 +22,7 @@ DEGREES_PER_PIXEL = 0.35
 # In milliseconds: going to the view from above, waiting there, and tilting.
 RISE_TIME, WAIT_TIME, TILT_TIME = 800, 500, 2400
 # While the user drags, a new step of training is shown only this often, in seconds.
-MODEL_INTERVAL = 0.1
+MODEL_INTERVAL = 0.15
 TURN_HINT = "Drag to turn the surface, or press H, J, K or L."
 
 
@@ -186,4 +186,11 @@ class LossSurfacePanel(LossGridPanel):
         )
 
     def panel_input(self) -> PanelInput:
-        return replace(super().panel_input(), is_turning=self.rotation.is_turning)
+        return self.rotation.simplified(super().panel_input())
+
+    def _compute_surfaces(self, frame: Frame) -> None:
+        """During a drag, keep a surface that still applies. Computing another would slow it."""
+        if not (
+            self.rotation.is_turning and self.surface and self.surface.matches(frame, self.pair)
+        ):
+            super()._compute_surfaces(frame)

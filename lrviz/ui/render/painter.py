@@ -321,10 +321,9 @@ def _draw_cells(
     """Interpolate only up to IMAGE_PIXELS, because that is four times slower than copying."""
     rows, columns, _ = colours.shape
     cells = QImage(colours.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
-    smooth = QImage(IMAGE_PIXELS, IMAGE_PIXELS, QImage.Format.Format_RGB32)
-    with QPainter(smooth) as enlarger:
-        enlarger.setRenderHint(INTERPOLATE)
-        enlarger.drawImage(smooth.rect(), cells.convertToFormat(smooth.format()))
+    smooth = cells.convertToFormat(QImage.Format.Format_RGB32).scaled(
+        IMAGE_PIXELS, IMAGE_PIXELS, mode=Qt.TransformationMode.SmoothTransformation
+    )
     painter.setRenderHints(SMOOTH | INTERPOLATE, False)
     corners = corners or ((view.left, view.top), (view.right, view.bottom))
     first, second = view.to_pixels(np.array(corners)).round(3).tolist()

@@ -122,6 +122,7 @@ class LessonPlayer:
         """Run the command again when one more page is prepared."""
         self._prepare_other_pages()
         self._waiting.append(command)
+        self._workspace.pause()  # Playback would take most of the time from the preparation.
 
     def _prepare_other_pages(self) -> None:
         lesson, job = self.prepared_lesson, self._completing_job

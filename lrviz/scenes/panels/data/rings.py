@@ -61,13 +61,15 @@ def _rings(name: str, centres: Floats, sizes: Floats, stroke: Stroke) -> Items:
 
 def _error_rings(centres: Floats, sizes: Floats, view: Viewport, theme: Theme) -> Items:
     is_crowd = len(centres) > MANY_RINGS
-    x, y = view.to_pixels(centres).T
+    x, y = view.to_pixels(centres).clip(-1e6, 1e6).T.astype(np.float32)  # Twice as fast.
     sizes = 1.35 * sizes + theme.px(3) if is_crowd else 1.5 * sizes + theme.px(4)
     spacing = MIN_SPACING if is_crowd else MIN_SPACING / 2
-    is_close = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < (spacing * sizes) ** 2
+    is_close = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < np.float32((spacing * sizes) ** 2)
     is_kept = [True] * len(x)
-    for ring, other in np.argwhere(is_close).tolist():
-        if other < ring and is_kept[other]:
+    rings, others = np.divmod(np.flatnonzero(is_close), len(x))
+    is_earlier = others < rings
+    for ring, other in zip(rings[is_earlier].tolist(), others[is_earlier].tolist(), strict=True):
+        if is_kept[other]:
             is_kept[ring] = False
     if not is_crowd:
         return _rings("misclassified", centres[is_kept], sizes[is_kept], _thin(theme))

@@ -45,7 +45,7 @@ SHALLOW = 0.25
 POINTS_PER_STEP = 6
 MAX_PATH_POINTS = 240
 # While the view turns: the most nodes along a side of the grid, and the pixels between vertices.
-TURNING_NODES, TURNING_SPACING = 17, 12
+TURNING_NODES, TURNING_SPACING = 14, 16
 
 
 @cache_latest
@@ -90,15 +90,20 @@ def on_surface(surface: LossSurface, parameters: Floats) -> Floats:
     return np.column_stack([places, near * (1 - up) + far * up])
 
 
-def _path_items(
-    run: Frame, surface: LossSurface, stroke: Stroke, box: BoxView, theme: Theme, spacing: int
-) -> Items:
+@cache_latest
+def _path_on_surface(run: Frame, surface: LossSurface) -> Floats:
     path = trajectory(run, surface.pair)
     times = np.arange(len(path))
     between = np.linspace(0, times[-1], min(POINTS_PER_STEP * len(path), MAX_PATH_POINTS))
     between = np.union1d(times, between)
     dense = np.column_stack([np.interp(between, times, column) for column in path.T])
-    pixels = box.to_pixels(on_surface(surface, dense))
+    return on_surface(surface, dense)
+
+
+def _path_items(
+    run: Frame, surface: LossSurface, stroke: Stroke, box: BoxView, theme: Theme, spacing: int
+) -> Items:
+    pixels = box.to_pixels(_path_on_surface(run, surface))
     # Vertices within `spacing` pixels add nothing but time.
     is_kept = np.append(np.diff((pixels / spacing).round(), axis=0).any(axis=1), True)
     is_kept[0] = True
