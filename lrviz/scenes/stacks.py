@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints, subsample
+from lrviz.core.arrays import Flags, Floats, Ints, subsample
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, as_xy
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme
@@ -138,22 +138,31 @@ def _numbers(counts: Ints, pixels: Floats, sizes: Floats, view: Viewport, theme:
     is_crowded = np.count_nonzero(is_visible) > CROWD
     largest_first = rows[np.argsort(-counts[rows], kind="stable")]
     rows = largest_first[: MAX_LABELS_IN_CROWD if is_crowded else MAX_LABELS]
-    centres = np.vstack([pixels, np.zeros((len(rows), 2))])
-    halves = np.vstack([np.outer(0.45 * sizes, (1, 1)), np.zeros((len(rows), 2))])
+    texts = [f"{count:,}" for count in counts[rows].tolist()]
+    halves = np.reshape([(ems(text) / 2 + 0.1, 0.42) for text in texts], (-1, 1, 2)) * text_size
+    # The gap leaves room for a ring around the marker.
+    options = pixels[rows, None] + SIDES * (halves + 0.75 * sizes[rows, None, None] + theme.px(2))
+    is_free = (abs(2 * options - area) <= area - 2 * halves).all(axis=2)
+    is_free &= ~_covers_marker(options, halves, pixels, 0.45 * sizes)
     items: Items = {}
-    for row in rows.tolist():
-        text, taken = f"{counts[row]:,}", len(pixels) + len(items)
-        half = np.array([ems(text) / 2 + 0.1, 0.42]) * text_size
-        # The gap leaves room for a ring around the marker.
-        options = pixels[row] + SIDES * (half + 0.75 * sizes[row] + theme.px(2))
-        in_x, in_y = (
-            abs(options[:, [axis]] - centres[:taken, axis]) < half[axis] + halves[:taken, axis]
-            for axis in (0, 1)
-        )
-        overlaps = in_x & in_y
-        is_free = ~overlaps.any(axis=1) & (abs(2 * options - area) <= area - 2 * half).all(axis=1)
-        if is_free.any():
-            centres[taken], halves[taken] = options[is_free.argmax()], half
-            at = as_xy(view.from_pixels(centres[taken]))
+    for label, (row, text) in enumerate(zip(rows.tolist(), texts, strict=True)):
+        if is_free[label].any():
+            centre = options[label, is_free[label].argmax()]
+            is_free &= ~(abs(options - centre) < halves + halves[label]).all(axis=2)
+            at = as_xy(view.from_pixels(centre))
             items[f"count {row}"] = Label((plain(text),), at, text_size, theme.text)
     return items
+
+
+def _covers_marker(options: Floats, halves: Floats, pixels: Floats, radii: Floats) -> Flags:
+    """Return whether each option (labels, sides, 2) would cover a marker. `halves` are its size."""
+    reach = np.ptp(options[..., 0], axis=1) / 2 + halves[:, 0, 0] + radii.max()
+    # Only the markers in a label's own column of the plot are compared with it.
+    labels, markers = np.nonzero(abs(options[:, :1, 0] - pixels[:, 0]) < reach[:, None])
+    gaps = (
+        abs(options[labels] - pixels[markers, None]) - halves[labels] - radii[markers, None, None]
+    )
+    pairs, sides = np.nonzero((gaps[..., 0] < 0) & (gaps[..., 1] < 0))
+    covers = np.zeros(options.shape[:2], bool)
+    covers[labels[pairs], sides] = True
+    return covers

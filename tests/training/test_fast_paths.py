@@ -16,6 +16,7 @@ from lrviz.core.checks.design import robust_design
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
 from lrviz.core.data.points import Edit, PointBuffer, Points, apply_edits
 from lrviz.core.families import OVR, SOFTMAX
+from lrviz.core.mean import LARGE_BLOCK
 from lrviz.core.optimizers import gd
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.analysis.frame import take_frame
@@ -211,3 +212,15 @@ def test_adding_to_a_buffer_never_changes_an_earlier_set_of_points(additions):
         expected.append(expected[index] + as_rows(added))
         sets.append(buffer.appended(sets[index], added))
     assert [as_rows(points) for points in sets] == expected
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+@pytest.mark.parametrize("w", [0.5, 8, 500])
+def test_the_binary_fast_path_is_the_plain_step_over_several_blocks(class_weight, w):
+    settings = Settings(init=(w, -w, 1.0), standardize=False, class_weight=class_weight)
+    run = TrainingRun(blobs(LARGE_BLOCK + 7, 2), settings)
+    objective, parameters = run.problem.objective, run.state.parameters
+    expected, expected_loss = gd.gradient_descent_step(objective, parameters, None, 1)
+    loss, gradient = objective.value_and_gradient(parameters)
+    assert loss == pytest.approx(expected_loss, rel=1e-12)
+    assert parameters - gradient == pytest.approx(expected, rel=1e-12)
