@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
-from lrviz.core.caching import cached_property
+from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.families import OVR, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.mean import (
@@ -25,6 +25,11 @@ MIN_FAST_POINTS = 1000
 MAX_FAST_SCORE = 100.0
 # The fast path subtracts two large sums, which would lose digits of a loss smaller than this.
 MIN_FAST_LOSS = 0.05
+
+
+@cache_latest
+def _latest_scores(objective: "Objective", parameters: bytes) -> Floats:
+    return read_only(np.frombuffer(parameters)[None] @ objective.inputs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,12 +164,16 @@ class Objective(ReadOnlyArrays):
         """−1 where y is 1, and 1 where y is 0."""
         return 1.0 - 2.0 * self.targets
 
+    def binary_scores(self, parameters: Floats) -> Floats:
+        """Return z, (1, m). It is cached, because counting the errors needs it after a step."""
+        return _latest_scores(self, parameters.tobytes())
+
     def _fast_binary(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
         """Compute the mean loss and its gradient with fewer passes over each block.
 
         With e = exp(sign·z), the loss is ln(1 + e), and ŷ − y is sign·e / (1 + e).
         """
-        loss, gradient = 0.0, np.zeros(parameters.shape)
+        z, loss, gradient = self.binary_scores(parameters), 0.0, np.zeros(parameters.shape)
         # NumPy releases the GIL during a large block, so the window can draw meanwhile.
         for block in blocks(self.point_count, 1, LARGE_BLOCK):
             x, signs, mean = (
@@ -172,8 +181,7 @@ class Objective(ReadOnlyArrays):
                 self._signs[:, block],
                 self.mean.for_block(block),
             )
-            powers = parameters @ x
-            powers *= signs
+            powers = z[:, block] * signs
             np.exp(powers, out=powers)
             scratch = np.log1p(powers)
             loss += mean.of_sum(scratch)
@@ -271,6 +279,13 @@ class CachingObjective(Objective):
     @cached_property
     def _target_products(self) -> Floats:
         return self.source._target_products
+
+    @cached_property
+    def _signs(self) -> Floats:
+        return self.source._signs
+
+    def binary_scores(self, parameters: Floats) -> Floats:
+        return self.source.binary_scores(parameters)
 
     def value_and_gradient(
         self, parameters: Floats, batch: Ints | None = None

@@ -120,6 +120,10 @@ def _count_errors(
 ) -> BlockGenerator[ErrorCounts]:
     family, labels = problem.objective.family, problem.dataset.labels
     counts, total, held_out = problem.dataset.points.counts, 0, 0
+    if len(parameters) == 1 and problem.is_large and not problem.settings.holdout:
+        wrong = (problem.objective.binary_scores(parameters) >= cut) != problem.objective.targets
+        total = int(np.count_nonzero(wrong) if counts is None else counts[wrong[0]].sum())
+        return ErrorCounts(total, 0)
     for block in blocks(len(labels), len(parameters), scoring_block_size(*parameters.shape)):
         z = parameters @ problem.inputs[:, block]
         wrong = family.predict(z - cut if cut else z) != labels[block]

@@ -224,3 +224,14 @@ def test_the_binary_fast_path_is_the_plain_step_over_several_blocks(class_weight
     loss, gradient = objective.value_and_gradient(parameters)
     assert loss == pytest.approx(expected_loss, rel=1e-12)
     assert parameters - gradient == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("threshold", [0.5, 0.8])
+def test_errors_counted_from_cached_scores_are_the_points_that_the_model_gets_wrong(threshold):
+    run = TrainingRun(blobs(MANY, 2), Settings(init=(1.0, -1.0, 0.5), standardize=False))
+    for _ in range(2):
+        frame = take_frame(run).at_threshold(threshold)
+        z = frame.dataset.X @ run.state.parameters[0, :2] + run.state.parameters[0, 2]
+        wrong = (1 / (1 + np.exp(-z)) >= threshold) != frame.dataset.labels
+        assert sum(frame.fit.error_counts) == wrong.sum() > 0
+        run.advance()

@@ -157,13 +157,17 @@ class Viewer {
   drawCaption() {
     const index = this.timeline.frame.caption;
     if (index === null || index === this.caption) return;
+    const previous = this.caption === null ? null : this.store.get(this.caption);
     this.caption = index;
     const { text, formulas, question } = this.store.get(index);
-    byId("words").replaceChildren(...this.text.paragraph(text));
+    // During playback, usually only the formulas change.
+    if (text !== previous?.text) byId("words").replaceChildren(...this.text.paragraph(text));
     const lines = formulas.map((each) => create("p", {}, ...this.text.paragraph(each)));
     byId("formulas").replaceChildren(...lines);
     byId("asking").hidden = question === null;
-    if (question !== null) byId("question").replaceChildren(...this.text.paragraph(question));
+    if (question !== null && question !== previous?.question) {
+      byId("question").replaceChildren(...this.text.paragraph(question));
+    }
   }
 
   draw() {

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.drawing.primitives import Label, Scene
+from lrviz.scenes.drawing.primitives import ClassImage, Label, Scene
 from lrviz.scenes.drawing.spans import Text, plain
 from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.scenes.text.glossary import meanings
@@ -192,6 +192,13 @@ class Plot(pg.GraphicsView):
     def _fits(self, share: float, label: str) -> bool:
         half = text_width(plain(label), self._theme.small_size) / 2
         return half <= self.area.left() + share * self.area.width() <= self.width() - half
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        """Skip the background where the scene begins with an image that covers it."""
+        first = next(iter(self.shown.items.values()), None) if self.shown else None
+        is_covered = isinstance(first, ClassImage) and first.corners is None
+        if not (is_covered and self.area.contains(exposed.adjusted(2, 2, -2, -2))):
+            super().drawBackground(painter, exposed)
 
     def _draw_content(self, painter: QPainter) -> None:
         if self.shown is None:

@@ -26,6 +26,8 @@ NAME_LENGTH = 12
 # The arrow's length follows the norm of w as trained. Below SHORTEST_W, w is displayed as 0.
 SHORTEST_W, ARROW_UNIT, LONGEST_ARROW = 5e-5, 32, 190
 NEGLIGIBLE_SCORE = 0.002
+# The positions that are tried along a line, as fractions of its length.
+_LABEL_PLACES, _ARROW_PLACES = np.linspace(0, 1, 60)[:, None], np.linspace(0.1, 0.9, 41)[:, None]
 _GRID_STEPS = np.linspace(0, 1, 32)
 _CONTOUR_GRID = np.array(np.meshgrid(_GRID_STEPS, [*_GRID_STEPS, 1.0], [1.0]))[..., 0]
 
@@ -87,8 +89,10 @@ def straight_edges(polygons: list[Floats], view: Viewport) -> Floats:
 
 def _left_to_right(ends: Floats, view: Viewport) -> tuple[Floats, Floats, float]:
     """Return a line's left end, right end and length, in pixels."""
-    start, end = sorted(view.to_pixels(ends), key=lambda pixel: tuple(pixel.round(3)))
-    return start, end, float(np.hypot(*(end - start)))
+    pixels = view.to_pixels(ends)
+    first, second = pixels.round(3).tolist()
+    start, end = pixels if first <= second else pixels[::-1]
+    return start, end, math.dist(start, end)
 
 
 def _clearance(centres: Floats, points: Floats) -> Floats:
@@ -106,11 +110,13 @@ def _label_beside(
         return None
     along, size = (end - start) / length, theme.px(16 if text[0].style == "math" else 14)
     half = 0.3 * size * len(as_string(text))
-    centres = end + side * theme.px(12) - np.linspace(0, length, 60)[:, None] * along
+    centres = end + side * theme.px(12) - _LABEL_PLACES * (length * along)
     distance = abs(along) * half + abs(along[::-1]) * theme.px(12)
     fits = ((centres >= distance) & (centres <= (view.width, view.height) - distance)).all(axis=1)
     near = points[abs((points - centres[0]) @ side) < theme.px(23)]
-    fits &= (abs((centres @ along)[:, None] - near @ along) > 0.6 * half + theme.px(27)).all(axis=1)
+    if len(near):
+        gaps = abs((centres @ along)[:, None] - near @ along)
+        fits &= (gaps > 0.6 * half + theme.px(27)).all(axis=1)
     if not fits.any():
         return None
     # Whole degrees let the renderer reuse its cached glyphs.
@@ -201,7 +207,7 @@ def _arrow(
     # Prefer an end, since points gather in the middle, and keep that end as the line turns.
     if (end - start) @ (-normal[1], normal[0]) < 0:
         start, end = end, start
-    origins = start + np.linspace(0.1, 0.9, 41)[:, None] * (end - start)
+    origins = start + _ARROW_PLACES * (end - start)
     origins = origins[(abs(origins + normal * to_label - size / 2) <= size / 2 - head).all(axis=1)]
     if not len(origins):
         return {}
