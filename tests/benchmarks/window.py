@@ -80,7 +80,8 @@ def panels():
 
 
 def evaluation():
-    """The Classes panel is there for comparison."""
+    """The Classes panel and 200 points are there for comparison."""
+    yield Row(title(SMALL), frame_figures(scenario("frames", seconds=4, **SMALL)))
     for name in ("classes", "metrics", "confusion", "roc", "precision-recall", "calibration"):
         for case in (SMALL, MEDIUM):
             case = case | {"points": 100_000}

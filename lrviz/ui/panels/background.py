@@ -10,7 +10,7 @@ from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.jobs import Job
 
 # During training, the seconds between two scenes. More would slow the data panel down.
-INTERVAL = 0.5
+INTERVAL = 1.0
 
 
 class BackgroundPanel(Panel):
