@@ -15,7 +15,7 @@ Class = TypeVar("Class", bound=type)
 # Qt's virtual methods other than the event handlers, and what each returns after an exception.
 FALLBACKS: dict[str, object] = {
     **dict.fromkeys(["paint", "initStyleOption", "data", "headerData", "sort", "itemChange"]),
-    **dict.fromkeys(["nextCheckState", "showPopup", "loadResource"]),
+    **dict.fromkeys(["nextCheckState", "showPopup", "loadResource", "drawBackground"]),
     **dict.fromkeys(["event", "eventFilter", "viewportEvent"], False),
     **dict.fromkeys(["rowCount", "columnCount"], 0),
     **dict.fromkeys(["sizeHint", "minimumSizeHint"], QSize()),
