@@ -17,9 +17,10 @@ from lrviz.web.run_page import FRAMES_PER_SECOND
 from lrviz.web.store import Json, Store
 from lrviz.web.text import TextEncoder
 
-# The most frames for one page and for a whole lesson. They keep the export quick.
-PAGE_FRAMES, LESSON_FRAMES = 90, 210
-SHORTEST_SECONDS = 2
+# To keep the export quick, a lesson's animated pages share LESSON_FRAMES frames.
+# Each page's share is kept between two and three seconds of playback.
+LESSON_FRAMES = 210
+MIN_PAGE_FRAMES, MAX_PAGE_FRAMES = 2 * FRAMES_PER_SECOND, 3 * FRAMES_PER_SECOND
 # A click is checked by interpolating ŷ on a grid with this many points on each side.
 GRID_SIDE = 101
 
@@ -33,6 +34,13 @@ def _steps(prepared_page: PreparedPage, maximum: int) -> list[int]:
     if not _is_animated(prepared_page):
         return [last]
     return [first + step for step in steps_shown(last - first, maximum)]
+
+
+def _seconds(prepared_page: PreparedPage, steps: list[int]) -> float:
+    """Return the playing time. With a frame for every step, it is the same as in the window."""
+    if len(steps) > steps[-1] - steps[0]:
+        return prepared_page.seconds
+    return len(steps) / FRAMES_PER_SECOND
 
 
 def _probability_grids(recording: Recording, values: LiveValues, store: Store) -> list[int]:
@@ -80,10 +88,11 @@ def _page(
         return text.caption(page.caption, LiveValues(frame, view_state))
 
     panels = () if page.derivation else page.drawn_panels
-    recording = Recording(prepared_page.end, _steps(prepared_page, frames), panels, view_state)
+    steps = _steps(prepared_page, frames)
+    recording = Recording(prepared_page.end, steps, panels, view_state)
     data = recording.record(store, progress, caption)
     data["title"] = page.title
-    data["seconds"] = max(len(data["frames"]) / FRAMES_PER_SECOND, SHORTEST_SECONDS)
+    data["seconds"] = _seconds(prepared_page, steps)
     data["derivation"] = [
         text.derivation_line(each, prepared_page.values) for each in page.derivation
     ]
@@ -104,7 +113,7 @@ def write_web_page(
     store, pages, count = Store(), [], len(lesson.prepared_pages)
     text = TextEncoder(store)
     animated = sum(map(_is_animated, lesson.prepared_pages))
-    frames = min(PAGE_FRAMES, max(LESSON_FRAMES // max(animated, 1), 2))
+    frames = min(max(LESSON_FRAMES // max(animated, 1), MIN_PAGE_FRAMES), MAX_PAGE_FRAMES)
     for index in range(count):
         part = part_of(progress, index / count, (index + 1) / count)
         pages.append(_page(lesson, index, frames, store, text, part))

@@ -275,7 +275,7 @@ class Workspace(ViewControls):
         if 1 + len(self.shown.compared) == MAX_RUNS:
             raise LrvizError(f"The limit is {MAX_RUNS} runs.")
         self.compare([{}, *self.shown.compared, pinned(self.settings)])
-        self.notice = Notice("A rival keeps these settings. Change any of them, then press Space.")
+        self.notice = Notice("A compared run keeps these settings. Change them, then press Space.")
 
     def apply_remedy(self, remedy: Remedy) -> None:
         if remedy.resets:

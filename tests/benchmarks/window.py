@@ -1,4 +1,4 @@
-"""The real window while it trains flat out: frames, delays, launch and memory."""
+"""The real window while it trains at maximum speed: frames, delays, launch and memory."""
 
 import time
 from functools import partial

@@ -35,7 +35,7 @@ def swipe(page, across):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_page_has_its_text_and_panels_and_fits_the_width(visit, tmp_path, monkeypatch, name):
-    monkeypatch.setattr(web_page, "PAGE_FRAMES", 2)
+    monkeypatch.setattr(web_page, "MAX_PAGE_FRAMES", 2)
     lesson = lesson_called(name)
     web_page.write_web_page(lesson, tmp_path / "a.html")
     page = visit(tmp_path / "a.html", viewport=PHONE)
@@ -48,6 +48,16 @@ def test_every_page_has_its_text_and_panels_and_fits_the_width(visit, tmp_path, 
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
         for _ in prepared.page.derivation or [None]:
             page.keyboard.press("PageDown")
+
+
+def test_sampled_training_plays_30_frames_a_second_and_short_training_as_in_the_window(monkeypatch):
+    documents = []
+    monkeypatch.setattr(web_page, "html_document", lambda title, pages, *_: documents.append(pages))
+    monkeypatch.setattr(web_page, "write_file", lambda *_: None)
+    web_page.write_web_page(lesson_called("overfitting"), "unused.html")
+    played = [(len(page["frames"]), page["seconds"]) for page in documents[0] if page["seconds"]]
+    # These pages train for 7, 24, 12, 600 and 100 steps.
+    assert played == [(8, 2), (25, 4), (13, 3), (60, 2), (60, 2)]
 
 
 def test_answers_get_the_same_results_as_in_the_window_by_keyboard_alone(visit, questions):

@@ -75,7 +75,7 @@ def compare_menu(workspace: Workspace) -> Menu:
         [
             *map(preset, PRESETS),
             None,
-            Action("pin", "&Keep these settings as a rival", workspace.pin_settings),
+            Action("pin", "&Keep these settings for comparison", workspace.pin_settings),
             None,
             view_option(workspace, "beside", "&Side by side", "side_by_side", is_comparing),
             Action("alone", "St&op comparing", workspace.stop_comparing, (), is_comparing),

@@ -22,7 +22,7 @@ SOURCE_WIDTH = 186
 
 def speed_text(speed: float) -> str:
     if speed == MAX_SPEED:
-        return "flat out"
+        return "maximum"
     return "1 step/s" if speed == 1 else f"{speed:,g} steps/s"
 
 
