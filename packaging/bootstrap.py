@@ -22,6 +22,8 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+# lrviz cannot be imported before it is installed, so this module is loaded from its file.
+PREFLIGHT = runpy.run_path(str(ROOT / "lrviz" / "ui" / "app" / "preflight.py"))
 OLDEST_PYTHON = (3, 11)
 # A later Python may have no wheels for the pinned versions.
 NEWEST_PINNED_PYTHON = (3, 13)
@@ -54,13 +56,11 @@ def install_system_packages(command: list[str], purpose: str) -> None:
     run([*prefix, *command], {**os.environ, "DEBIAN_FRONTEND": "noninteractive"})
 
 
-def provide_qt_libraries(is_test: bool) -> None:
-    preflight = runpy.run_path(str(ROOT / "lrviz" / "ui" / "app" / "preflight.py"))
-    platform = "offscreen" if is_test else preflight["qt_platform"]()
-    missing = preflight["missing_libraries"](platform) if platform else {}
+def provide_qt_libraries(platform: str | None) -> None:
+    missing = PREFLIGHT["missing_libraries"](platform) if platform else {}
     if not missing:
         return
-    command = preflight["install_command"](missing)
+    command = PREFLIGHT["install_command"](missing)
     if command is None:
         sys.exit(f"bootstrap: install these libraries, which Qt needs: {', '.join(missing)}")
     install_system_packages(command, "Qt needs some system libraries.")
@@ -96,7 +96,7 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"bootstrap: lrviz needs Python 3.11 or newer, not {sys.version.split()[0]}.")
     is_test = arguments[:1] == ["test"]
     if NEEDS_NO_WINDOW.isdisjoint(arguments[:1]):
-        provide_qt_libraries(is_test)
+        provide_qt_libraries("offscreen" if is_test else PREFLIGHT["qt_platform"]())
     provide_environment()
     provide_packages("[test]" if is_test else "")
     if is_test:

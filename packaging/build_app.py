@@ -12,6 +12,8 @@ import tempfile
 import venv
 from pathlib import Path
 
+from bootstrap import provide_qt_libraries
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 APP = ROOT / "dist" / "lrviz"
@@ -36,6 +38,8 @@ def build(work: Path) -> None:
 
 
 def main() -> int:
+    # PyInstaller copies these libraries into the app, so its users need not install them.
+    provide_qt_libraries("xcb")
     with tempfile.TemporaryDirectory() as work:
         build(Path(work))
     size = sum(path.lstat().st_size for path in APP.rglob("*")) / 1e6

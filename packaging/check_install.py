@@ -4,8 +4,9 @@
 python3 packaging/check_install.py PATH/TO/lrviz    the program that some installer made
 python3 packaging/check_install.py                  a wheel, and then the last commit by its git URL
 
-The second form needs the `release` extra. On Linux the window opens under Xvfb if there is one, and
-otherwise off screen. The exported web page is played if Playwright and Chromium are installed.
+The second form needs the `release` extra. On Linux the window opens under Xvfb if that and Qt's X11
+libraries are installed, and otherwise off screen. The exported web page is played if Playwright and
+Chromium are installed.
 """
 
 import json
@@ -20,6 +21,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+
+from bootstrap import PREFLIGHT
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = "hours;result\n1,5;fail\n2,5;pass\n3,5;fail\n4,5;pass\n5,5;pass\n"
@@ -84,7 +87,7 @@ def check_web_page(program: Path, work: Path) -> None:
 
 @contextmanager
 def display() -> Iterator[dict[str, str]]:
-    if sys.platform != "linux" or not shutil.which("Xvfb"):
+    if sys.platform != "linux" or not shutil.which("Xvfb") or PREFLIGHT["missing_libraries"]("xcb"):
         yield {"QT_QPA_PLATFORM": "offscreen"} if sys.platform == "linux" else {}
         return
     with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
