@@ -25,6 +25,8 @@ LARGE = 20_000
 SCORE_TOLERANCE = 1e-3
 # Newton's method goes on until its next step would change no score by more than this.
 EXACT_SCORE_TOLERANCE = 1e-6
+# Scores that change by less than this change a standard error by at most this share.
+NEGLIGIBLE_SCORE_CHANGE = 1e-4
 # 2⁶⁴ times the fraction of √2. It is unrelated to the number that chooses what is held out.
 SCATTER = np.uint64(0x6A09E667F3BCC909)
 
@@ -245,7 +247,23 @@ class TrainingProblem(ReadOnlyArrays):
 
     def is_minimum(self, parameters: Floats) -> bool:
         """Whether parameters with a small gradient are a minimum. "Converged" requires this."""
-        return self.has_minimum and self.distance_to_minimum(parameters) <= SCORE_TOLERANCE
+        return self.minimum_at(parameters) is not None
+
+    def minimum_at(self, parameters: Floats) -> Floats | None:
+        """Return the parameters if they are a minimum, and otherwise None.
+
+        Gradient descent keeps changing the last digits at a minimum, and with many points the test
+        takes longer than a frame. So an earlier minimum with nearly the same scores is reused.
+        """
+        if (known := vars(self).get("_known_minimum")) is not None:
+            score_changes = np.abs(parameters - known) @ self.objective.largest_inputs
+            if score_changes.max() <= NEGLIGIBLE_SCORE_CHANGE:
+                return known
+        if not (self.has_minimum and self.distance_to_minimum(parameters) <= SCORE_TOLERANCE):
+            return None
+        if self.is_large and not self.settings.is_second_order:
+            vars(self)["_known_minimum"] = parameters
+        return parameters
 
     @cached_property
     def better_degree(self) -> int | None:

@@ -9,6 +9,7 @@ import statsmodels.api as sm
 from lrviz.core.data.dataset import LabelledData
 from lrviz.training.analysis.frame import frame_of, take_frame
 from lrviz.training.analysis.inference import inference_of
+from lrviz.training.problem import LARGE
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
 from tests.cases import ward_table, written_out
@@ -47,6 +48,22 @@ def test_the_table_and_the_deviances_match_statsmodels(classes, model, options):
     assert [row[:2] for row in inference.coefficients] == [
         (name, term) for name in "bc"[: classes - 1] for term in terms
     ]
+
+
+def test_gradient_descent_on_many_points_reuses_standard_errors_until_the_weights_move():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((LARGE + 1, 3))
+    labels = (X @ (1, -0.5, 0) + rng.logistic(size=len(X)) > 0).astype(int)
+    dataset = LabelledData.of(X, labels, ("a", "b"))
+    run, _ = train_to_end(dataset, Settings(learning_rate=1), 120)
+    first, weights = inference_of(take_frame(run)), run.state.parameters
+    run.advance()
+    later = inference_of(take_frame(run))
+    assert not np.array_equal(weights, run.state.parameters)
+    assert later.root is first.root
+    oracle = sm.Logit(labels, sm.add_constant(X)).fit(disp=0)
+    assert table(later.coefficients)[:, 1] == pytest.approx(oracle.bse, rel=1e-5)
+    assert not run.problem.is_minimum(weights + 0.01)
 
 
 def test_one_vs_rest_is_a_binary_fit_for_each_class():

@@ -50,15 +50,14 @@ def covariance_root(metrics: FitMetrics) -> Floats | None:
         return None
     if not problem.has_minimum or problem.degeneracy.redundant:
         return None
-    return _root_at(problem, parameters.tobytes())
+    minimum = problem.minimum_at(parameters)
+    return None if minimum is None else _root_at(problem, minimum.tobytes())
 
 
 @cache_latest
 def _root_at(problem: TrainingProblem, parameter_bytes: bytes) -> Floats | None:
     objective, is_free = problem.objective, free_parameters(problem.objective)
     parameters = np.frombuffer(parameter_bytes).reshape(is_free.shape)
-    if not problem.is_minimum(parameters):
-        return None
     with np.errstate(all="ignore"):
         try:
             inverse = _inverse_root(objective, parameters, is_free.ravel())

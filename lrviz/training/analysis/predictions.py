@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
+from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
@@ -96,3 +97,10 @@ class Fit(ReadOnlyArrays):
 
     def scores_of(self, points: Ints | list[int]) -> Floats:
         return self.model.parameters @ self.problem.inputs.take(points, axis=1)
+
+
+@cache_latest
+def misclassified_ids(fit: Fit) -> Ints:
+    """Return the ids of the misclassified points among those that plots draw individually."""
+    plotted = fit.plotted_points
+    return read_only(plotted.dataset.points.ids[plotted.wrong])

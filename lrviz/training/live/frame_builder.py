@@ -3,6 +3,7 @@
 from functools import partial
 
 from lrviz.training.analysis.frame import Frame, frame_of
+from lrviz.training.analysis.predictions import misclassified_ids
 from lrviz.training.evaluation import FitMetrics, IncrementalTask, metrics_by_blocks
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
@@ -62,4 +63,8 @@ class FrameBuilder:
                 is_compared=run is not experiment.primary,
             )
 
-        return frame(*experiment.runs)
+        primary = frame(*experiment.runs)
+        if primary.fit and primary.settings.is_second_order:
+            # It is cached. On the GUI thread it would wait for the BLAS calls of the next step.
+            misclassified_ids(primary.fit)
+        return primary

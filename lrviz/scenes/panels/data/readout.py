@@ -57,13 +57,16 @@ def _about_position(pointer: Floats, dataset: LabelledData, projection: Projecti
 
 def _count_near(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> int:
     """Count the points within `cover` pixels of the corner."""
-    offsets = view.to_pixels(points) - np.multiply(corner, (view.width, view.height))
-    return int((abs(offsets) <= cover).all(axis=1).sum())
+    centre = view.from_pixels(np.multiply(corner, (view.width, view.height)))
+    reach = np.abs(view.span) * cover / (view.width, view.height)
+    # A column at a time is many times faster than both at once.
+    in_x, in_y = (abs(points[:, axis] - centre[axis]) <= reach[axis] for axis in (0, 1))
+    return int(np.count_nonzero(in_x & in_y))
 
 
 @cache_latest
 def _empty_corners(dataset: LabelledData, cover: Pair, view: Viewport) -> list[Pair]:
-    sample = positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED]
+    sample = np.asfortranarray(positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED])
     return [corner for corner in CORNERS if not _count_near(corner, cover, sample, view)]
 
 

@@ -13,7 +13,7 @@ from lrviz.scenes.panels.data.annotations import held_out_style
 from lrviz.scenes.panels.data.boundary import has_zero_weights
 from lrviz.scenes.stacks import StackLayout
 from lrviz.training.analysis.frame import Frame
-from lrviz.training.analysis.predictions import Fit
+from lrviz.training.analysis.predictions import Fit, misclassified_ids
 
 # More rings than this would hide the points.
 MAX_RINGS = 200
@@ -52,7 +52,7 @@ def _markers_of(
 
 
 def _rings(name: str, centres: Floats, sizes: Floats, stroke: Stroke) -> Items:
-    distinct = np.unique(sizes).tolist() or [1.0]
+    distinct = sorted(set(sizes.tolist())) or [1.0]
     return {
         f"{name} {index}" if index else name: Circles(centres[sizes == size], size, stroke)
         for index, size in enumerate(distinct)
@@ -102,8 +102,7 @@ def error_rings(
     if has_zero_weights(fit):  # Every point gets the same prediction, so rings would say nothing.
         legend = [LegendEntry(plain(text))]
     else:
-        wrong = fit.plotted_points.dataset.points.ids[fit.plotted_points.wrong]
-        centres, sizes = _markers_of(wrong, drawn, layout, theme)
+        centres, sizes = _markers_of(misclassified_ids(fit), drawn, layout, theme)
         items |= _error_rings(centres, sizes, view, theme)
         drawn_count = sum(
             len(each.positions) for each in items.values() if isinstance(each, Circles)
