@@ -86,6 +86,22 @@ def test_sgd_shows_each_points_loss_behind_the_full_one_by_epoch():
     assert step_at(frame, options, 1.5) == 9
 
 
+def test_marks_of_many_edits_stay_apart_and_their_label_does_not_hide_a_low_loss():
+    settings = Settings(init=(-9.0, 9.0, 9.0), learning_rate=0.5)
+    run = TrainingRun(six(), settings)
+    for step in range(300):
+        run.advance()
+        if 100 <= step < 120:
+            run.apply_edit(six(), replace(settings, learning_rate=0.5 - step / 1000))
+    scene = loss_scene(PanelInput.of(take_frame(run), ViewState()), 500, 100, LIGHT)
+    marks = scene.view.to_pixels(scene.items["edits"].ends[:, 0])[:, 0]
+    assert len(marks) > 2
+    assert np.diff(marks).min() > 2 * scene.items["edits"].stroke.width
+    curve = scene.view.to_pixels(scene.items["loss"].points)
+    label_bottom = scene.view.height + scene.items["change"].offset[1]
+    assert label_bottom < curve[curve[:, 0] > marks[-1] + 8, 1].min()
+
+
 def test_the_spike_of_a_new_penalty_does_not_flatten_the_loss_history():
     settings = Settings(init=(30.0, 0.0, -15.0), learning_rate=0.5)
     run = TrainingRun(six(), settings)

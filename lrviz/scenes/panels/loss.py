@@ -28,6 +28,7 @@ from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import FINE, decade_ticks, round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.widths import ems
 from lrviz.scenes.view_state import LossOptions
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.history.comparison import changes_between
@@ -103,14 +104,15 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     starts = np.flatnonzero(np.diff(np.floor(x / right * BUCKETS), prepend=-1))
     low, high = height_of(history.low), height_of(history.high)
     items |= _batch_losses(frame, times, starts, low, high, theme)
-    if len(edit_steps):
-        items["edits"] = _edit_marks(np.interp(edit_steps, steps, times), view, theme)
-        items |= _change_label(frame, float(np.interp(edit_steps[-1], steps, times)), view, theme)
 
     # A loss from an earlier step would put a false rise at the end of the line.
     latest = history.losses[max(int(np.searchsorted(history.steps, frame.step, "right")) - 1, 0)]
     here = np.array([[cursor, height_of(np.array(latest if frame.step_suffix else loss))]])
     vertices = np.column_stack([x, height_of(history.losses)])[_extremes(history.losses, starts)]
+    if len(edit_steps):
+        edit_times = np.interp(edit_steps, steps, times)
+        items["edits"] = _edit_marks(edit_times, view, theme)
+        items["change"] = _change_label(frame, float(edit_times[-1]), vertices, view, theme)
     past, future = vertices[vertices[:, 0] < cursor], vertices[vertices[:, 0] > cursor]
     if frame.step < frame.last_step:
         faded = Stroke(mix(theme.card, theme.accent, 0.5), 0.6 * theme.main_line)
@@ -160,23 +162,29 @@ def _batch_label(frame: Frame, view: Viewport, theme: Theme) -> Label:
     return Label((plain(words),), corner, size, theme.muted, (1, 0), inset, background=theme.card)
 
 
-def _change_label(frame: Frame, x: float, view: Viewport, theme: Theme) -> Items:
-    """Say what was changed at the last mark."""
+def _change_label(frame: Frame, x: float, curve: Floats, view: Viewport, theme: Theme) -> Label:
+    """Say what was changed at the last mark. The text goes above the curve if it would hide it."""
     before, after = (each.settings for each in frame.segments[-2:])
     words = changes_between(before, after) or "points edited"
-    side = float(x > 0.6 * view.right)
-    offset, at = (theme.px(8) * (1 - 2 * side), -theme.px(2)), (x, view.bottom)
-    label = Label(
+    is_on_left, gap, max_width = x > 0.6 * view.right, theme.px(8), 0.4 * view.width
+    direction, line_height = -1 if is_on_left else 1, 1.4 * theme.small_size
+    start = view.to_pixels(np.array([x, view.bottom]))[0] + direction * gap
+    end = start + direction * min(ems(words) * theme.small_size, max_width)
+    heights = view.height - np.interp(np.linspace(start, end), *view.to_pixels(curve).T)
+    lift: float = theme.px(2)
+    # The top row is kept for other labels.
+    if heights.min() < line_height and heights.max() < view.height - 2 * line_height:
+        lift += float(heights.max()) + theme.main_line
+    return Label(
         (plain(words),),
-        at,
+        (x, view.bottom),
         theme.small_size,
         theme.text,
-        (side, 1),
-        offset,
+        (float(is_on_left), 1),
+        (direction * gap, -lift),
         background=theme.card,
-        max_width=0.4 * view.width,
+        max_width=max_width,
     )
-    return {"change": label}
 
 
 def _cursor_line(x: float, view: Viewport, theme: Theme) -> Lines:
@@ -256,7 +264,10 @@ def _batch_losses(
 
 
 def _edit_marks(positions: Floats, view: Viewport, theme: Theme) -> Lines:
-    pixels = np.unique(((positions - view.left) / view.span[0] * view.width).round())
+    pixels = (positions - view.left) / view.span[0] * view.width
+    # Marks snap to a grid through the last one, so that many do not merge into a bar.
+    spacing, last = theme.px(5), pixels[-1].round()
+    pixels = last + spacing * np.unique(((pixels - last) / spacing).round())
     ends = np.empty((len(pixels), 2, 2))
     ends[..., 0], ends[..., 1] = pixels[:, None], (view.height, view.height - theme.px(10))
     return Lines(view.from_pixels(ends), Stroke(theme.text, theme.px(2)))
