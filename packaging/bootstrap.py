@@ -17,13 +17,12 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
-# lrviz cannot be imported before it is installed, so this module is loaded from its file.
-PREFLIGHT = runpy.run_path(str(ROOT / "lrviz" / "ui" / "app" / "preflight.py"))
 OLDEST_PYTHON = (3, 11)
 # A later Python may have no wheels for the pinned versions.
 NEWEST_PINNED_PYTHON = (3, 13)
@@ -56,11 +55,16 @@ def install_system_packages(command: list[str], purpose: str) -> None:
     run([*prefix, *command], {**os.environ, "DEBIAN_FRONTEND": "noninteractive"})
 
 
+def preflight() -> dict[str, Any]:
+    """Load lrviz's library checks from their file. Call it after checking the Python version."""
+    return runpy.run_path(str(ROOT / "lrviz" / "ui" / "app" / "preflight.py"))
+
+
 def provide_qt_libraries(platform: str | None) -> None:
-    missing = PREFLIGHT["missing_libraries"](platform) if platform else {}
+    missing = preflight()["missing_libraries"](platform) if platform else {}
     if not missing:
         return
-    command = PREFLIGHT["install_command"](missing)
+    command = preflight()["install_command"](missing)
     if command is None:
         sys.exit(f"bootstrap: install these libraries, which Qt needs: {', '.join(missing)}")
     install_system_packages(command, "Qt needs some system libraries.")
@@ -96,7 +100,7 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"bootstrap: lrviz needs Python 3.11 or newer, not {sys.version.split()[0]}.")
     is_test = arguments[:1] == ["test"]
     if NEEDS_NO_WINDOW.isdisjoint(arguments[:1]):
-        provide_qt_libraries("offscreen" if is_test else PREFLIGHT["qt_platform"]())
+        provide_qt_libraries("offscreen" if is_test else preflight()["qt_platform"]())
     provide_environment()
     provide_packages("[test]" if is_test else "")
     if is_test:

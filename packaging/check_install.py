@@ -22,7 +22,7 @@ from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from bootstrap import PREFLIGHT
+from bootstrap import preflight
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = "hours;result\n1,5;fail\n2,5;pass\n3,5;fail\n4,5;pass\n5,5;pass\n"
@@ -87,7 +87,8 @@ def check_web_page(program: Path, work: Path) -> None:
 
 @contextmanager
 def display() -> Iterator[dict[str, str]]:
-    if sys.platform != "linux" or not shutil.which("Xvfb") or PREFLIGHT["missing_libraries"]("xcb"):
+    has_xvfb = sys.platform == "linux" and shutil.which("Xvfb")
+    if not has_xvfb or preflight()["missing_libraries"]("xcb"):
         yield {"QT_QPA_PLATFORM": "offscreen"} if sys.platform == "linux" else {}
         return
     with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:

@@ -11,13 +11,14 @@ import pytest
 from lrviz.ui.app import preflight
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs system packages")
+SCRIPT = str(Path(__file__).parents[2] / "packaging" / "bootstrap.py")
 INSTALL = ["apt-get", "install", "-y", "libegl1"]
 
 
 @pytest.fixture
 def install(monkeypatch):
     """Runs the script's installer as some user, and returns the commands that it would run."""
-    script = runpy.run_path(str(Path(__file__).parents[2] / "packaging" / "bootstrap.py"))
+    script = runpy.run_path(SCRIPT)
 
     def install(user_id, answer=None):
         commands = []
@@ -30,6 +31,14 @@ def install(monkeypatch):
         return commands
 
     return install
+
+
+def test_an_old_python_is_refused_before_any_of_lrviz_is_loaded(monkeypatch):
+    run_path = runpy.run_path
+    monkeypatch.setattr(runpy, "run_path", lambda path: pytest.fail(f"{path} was loaded"))
+    monkeypatch.setattr(sys, "version_info", (3, 9, 0))
+    with pytest.raises(SystemExit, match="or newer"):
+        run_path(SCRIPT, run_name="__main__")
 
 
 def test_root_is_not_asked(install):
