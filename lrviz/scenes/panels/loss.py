@@ -172,8 +172,9 @@ def _change_label(frame: Frame, x: float, curve: Floats, view: Viewport, theme: 
     end = start + direction * min(ems(words) * theme.small_size, max_width)
     heights = view.height - np.interp(np.linspace(start, end), *view.to_pixels(curve).T)
     lift: float = theme.px(2)
+    would_hide = heights.min() < lift + line_height + theme.main_line
     # The top row is kept for other labels.
-    if heights.min() < line_height and heights.max() < view.height - 2 * line_height:
+    if would_hide and heights.max() < view.height - 2 * line_height:
         lift += float(heights.max()) + theme.main_line
     return Label(
         (plain(words),),

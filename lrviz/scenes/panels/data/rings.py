@@ -52,6 +52,7 @@ def _markers_of(
 
 
 def _rings(name: str, centres: Floats, sizes: Floats, stroke: Stroke) -> Items:
+    # np.unique would import numpy.ma, which slows the launch.
     distinct = sorted(set(sizes.tolist())) or [1.0]
     return {
         f"{name} {index}" if index else name: Circles(centres[sizes == size], size, stroke)
