@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.labels import find_classes
+from lrviz.core.data.labels import class_name, in_order
 from lrviz.core.data.schema import Category, Schema
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.settings import Settings
@@ -28,10 +28,10 @@ VALLEY_Y = [0, 0, 0, 1, 1, 1, 0, 1, 0, 0, 0, 1, 1, 1]
 
 
 def dataset_of(X, y):
-    classes = find_classes(list(y))
-    return LabelledData.of(
-        np.array(X, dtype=float).reshape(len(y), -1), classes.index, classes.names
-    )
+    names = list(map(class_name, y))
+    classes = tuple(in_order(set(names)))
+    labels = np.array(list(map(classes.index, names)), np.intp)
+    return LabelledData.of(np.array(X, dtype=float).reshape(len(y), -1), labels, classes)
 
 
 def six(scale=1, shift=0):

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lrviz.api.arrays import as_list, as_pairs, as_references, column_names, one_or_many
+from lrviz.api.arguments import as_list, errors_for_python, table_options, with_keywords
 from lrviz.api.display import dataset_html
-from lrviz.api.from_arrays import ArrayOptions, dataset_from
+from lrviz.api.from_arrays import import_arrays
 from lrviz.core.arrays import Ints
 from lrviz.core.data.schema import Schema
 from lrviz.core.errors import LrvizError
 from lrviz.io.files import PathLike
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.builder import ImportedTable
+from lrviz.io.tables.formats.frames import column_names
 
 # A column's name, or its number counting from 1.
 Column = str | int
@@ -37,6 +38,12 @@ def label_array(classes: Sequence[str], given: Mapping[str, object]) -> NDArray[
     return np.array(values, dtype=object if len(set(map(type, values))) > 1 else None)
 
 
+def _warn_about(imported: ImportedTable) -> None:
+    messages = (imported.choice.left_out_note, *(each.message for each in imported.warnings))
+    for message in filter(None, messages):
+        warnings.warn(with_keywords(message), stacklevel=3)
+
+
 class Dataset:
     """A set of points with any number of features, and a label for each point.
 
@@ -44,6 +51,7 @@ class Dataset:
     order; with two, the last is the positive one. A column of text is a category, as is one that
     `categorical` names. With `counts`, each row stands for that many cases. With `trials` or
     `failures`, `y` has the number of successes. Rows with a value in `missing` are skipped.
+    If the data can be read in more than one way, the error names the option for each.
     """
 
     # The names in the data frame that X came from, which `feature_names` may have replaced.
@@ -64,20 +72,30 @@ class Dataset:
         interaction: Iterable[Sequence[Column]] | None = None,
         positive: object = None,
         missing: object = None,
+        as_is: str | Iterable[str] | None = None,
+        not_missing: object = None,
+        numeric: Column | Iterable[Column] | None = None,
+        merge: Mapping[Any, Mapping[Any, object]] | None = None,
     ) -> None:
         cases = {"counts": counts, "trials": trials, "failures": failures}
         names = [feature_names] if isinstance(feature_names, str) else feature_names
-        options = ArrayOptions(
-            classes=as_list("classes", classes),
-            feature_names=as_list("feature_names", names),
-            cases={name: values for name, values in cases.items() if values is not None},
-            categorical=one_or_many(categorical) or [],
-            reference=as_references(reference),
-            interaction=as_pairs(interaction),
-            positive=one_or_many(positive),
-            missing=one_or_many(missing) or [],
+        options = table_options(
+            classes=classes,
+            categorical=categorical,
+            reference=reference,
+            interaction=interaction,
+            positive=positive,
+            missing=missing,
+            as_is=as_is,
+            not_missing=not_missing,
+            numeric=numeric,
+            merge=merge,
         )
-        self._dataset, self._columns = dataset_from(X, y, options), column_names(X)
+        given = {name: values for name, values in cases.items() if values is not None}
+        with errors_for_python(takes_arrays=True):
+            imported = import_arrays(X, y, given, as_list("feature_names", names), options)
+        _warn_about(imported)
+        self._dataset, self._columns = imported.dataset, column_names(X)
 
     @property
     def X(self) -> NDArray[Any]:
@@ -157,8 +175,12 @@ def read_table(
     positive: object = None,
     missing: object = None,
     encoding: str | None = None,
+    as_is: str | Iterable[str] | None = None,
+    not_missing: object = None,
+    numeric: Column | Iterable[Column] | None = None,
+    merge: Mapping[Any, Mapping[Any, object]] | None = None,
 ) -> Dataset:
-    """Read a Dataset from a file. Skipped or suspect rows raise a warning.
+    """Read a Dataset from a file. Skipped rows, and columns that were left out, raise a warning.
 
     Give a column by its header name or by its number, counting from 1. The options are those of
     the command line, and `features` may be "all".
@@ -167,27 +189,31 @@ def read_table(
 
     if hasattr(path, "columns"):
         raise LrvizError("read_table reads a file. For a data frame, use lrviz.Dataset(X, y).")
-    options = TableOptions(
-        x1,
-        x2,
-        label,
-        as_list("classes", classes),
-        sheet,
-        features=one_or_many(features),
-        categorical=one_or_many(categorical),
-        reference=as_references(reference) or None,
-        interaction=as_pairs(interaction) or None,
+    options = table_options(
+        x1=x1,
+        x2=x2,
+        label=label,
+        sheet=sheet,
+        features=features,
         count=count,
         successes=successes,
         trials=trials,
         failures=failures,
-        positive=one_or_many(positive),
-        missing=one_or_many(missing),
         encoding=None if encoding is None else str(encoding),
+        classes=classes,
+        categorical=categorical,
+        reference=reference,
+        interaction=interaction,
+        positive=positive,
+        missing=missing,
+        as_is=as_is,
+        not_missing=not_missing,
+        numeric=numeric,
+        merge=merge,
     )
-    imported = import_table(path, options)
-    for warning in imported.warnings:
-        warnings.warn(warning.message, stacklevel=2)
+    with errors_for_python(takes_arrays=False):
+        imported = import_table(path, options)
+    _warn_about(imported)
     data = Dataset.__new__(Dataset)
     data._dataset = imported.dataset
     return data

@@ -1,231 +1,170 @@
-"""Building a data set from the arguments of `Dataset`."""
+"""Passing the arguments of `Dataset` to the builder, as one table."""
 
-import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from lrviz.api import arrays
-from lrviz.core.arrays import Flags, Floats, Ints
-from lrviz.core.data import encoding
-from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES, LabelledData
-from lrviz.core.data.labels import LEFT_OUT, MISSING, Classes, find_classes, is_missing, label_key
-from lrviz.core.data.schema import NUMERIC, Category, Schema
-from lrviz.core.errors import MAX_POINTS, MAX_TERMS, LrvizError
+from lrviz.core.arrays import Flags
+from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.core.errors import MAX_FEATURE, MAX_POINTS, MAX_TERMS, LrvizError
+from lrviz.io.tables.builder import ImportedTable, TableReading, build_dataset, read_columns
+from lrviz.io.tables.columns import Column, find_column
+from lrviz.io.tables.formats.frames import column_names, columns_in, frame_table
+from lrviz.io.tables.missing import is_missing
+from lrviz.io.tables.options import TableOptions
+from lrviz.io.tables.questions.asking import check_settled
+from lrviz.io.tables.table import Cells, SourceColumn, text_of
+from lrviz.training.diagnosis import Diagnosis
 
-
-@dataclass(frozen=True)
-class ArrayOptions:
-    """The options of `Dataset`, as lists. `cases` has counts, trials or failures, if given."""
-
-    classes: list[object] | None
-    feature_names: list[object] | None
-    cases: Mapping[str, ArrayLike]
-    categorical: list[object]
-    reference: Mapping[object, object]
-    interaction: list[tuple[object, object]]
-    positive: list[object] | None
-    missing: list[object]
-
-    @property
-    def has_successes(self) -> bool:
-        return "trials" in self.cases or "failures" in self.cases
-
-    def __post_init__(self) -> None:
-        if len(self.cases) > 1:
-            raise LrvizError("Give only one of counts, trials and failures.")
-        if self.has_successes and (self.classes is not None or self.positive is not None):
-            raise LrvizError(
-                "With trials or failures, y has the successes, and the classes are “failure” and "
-                "“success”. Leave out classes and positive."
-            )
+TIME_UNITS = {
+    "Y": "years",
+    "M": "months",
+    "W": "weeks",
+    "D": "days",
+    "h": "hours",
+    "m": "minutes",
+    "s": "seconds",
+    "ms": "milliseconds",
+    "us": "microseconds",
+    "ns": "nanoseconds",
+}
 
 
-def _feature_names(X: ArrayLike, given: list[object] | None, count: int) -> tuple[str, ...]:
+def _feature_names(X: ArrayLike, given: Sequence[object] | None, count: int) -> tuple[str, ...]:
     if count > MAX_TERMS:
         raise LrvizError(f"X has {count:,} columns, and the limit is {MAX_TERMS} terms.")
     if given is None:
-        return arrays.column_names(X) or DEFAULT_FEATURE_NAMES[:count]
+        return column_names(X) or DEFAULT_FEATURE_NAMES[:count]
     if len(given) != count:
         raise LrvizError(f"X has {count} feature(s), but {len(given)} feature names were given.")
     return tuple(map(str, given))
 
 
-def _is_listed(column: NDArray[Any], missing: Sequence[object]) -> Flags:
-    """Return which cells are among the values. None or NaN stands for every usual missing value."""
-    keys, has_usual = set(map(label_key, missing)), any(map(is_missing, missing))
-    if column.dtype.kind in "mM":
-        return np.isnat(column) & has_usual
-    if column.dtype.kind in "fiu":
-        codes = np.array([key for key in keys if _is_number(key)], dtype=float)
-        # A code such as −99.9 is rounded when it is stored with fewer bits.
-        codes = codes.astype(column.dtype) if column.dtype.kind == "f" else codes
-        return np.isin(column, codes) | (np.isnan(column) & has_usual)
-    cells = list(map(str, ["" if cell is None else cell for cell in arrays.as_cells(column)]))
-    listed = {c for c in set(cells) if label_key(c) in keys or (has_usual and is_missing(c))}
-    return np.fromiter(map(listed.__contains__, cells), bool, len(cells))
-
-
-def _is_number(text: str) -> bool:
-    return not arrays.is_text(np.array([text]))
-
-
-def _complete_rows(columns: Sequence[NDArray[Any]], missing: Sequence[object]) -> Ints:
-    is_skipped = np.zeros(len(columns[0]), bool)
-    for column in columns if missing else ():
-        is_skipped |= _is_listed(column, missing)
-    if is_skipped.any():
-        warnings.warn(
-            f"Skipped {is_skipped.sum():,} of {len(is_skipped):,} rows with a missing value. "
-            f"The first is at index {is_skipped.argmax()}.",
-            stacklevel=4,
+def _vector(name: str, values: ArrayLike, size: int, noun: str) -> SourceColumn:
+    columns = columns_in(name, values)
+    if (len(columns[0]), len(columns)) != (size, 1):
+        raise LrvizError(
+            f"{name} must hold one {noun} for each of the {size:,} points, "
+            f"but its shape is {np.shape(values)}."
         )
-    return np.flatnonzero(~is_skipped)
+    return columns[0]
 
 
-def _counts(name: str, cells: NDArray[Any]) -> Ints:
-    try:
-        return encoding.as_counts(name, cells.astype(float))
-    except (TypeError, ValueError, OverflowError) as error:
-        raise LrvizError(f"The column “{name}” must hold whole numbers: {error}.") from error
-
-
-def _classes(labels: list[object], rows: Ints, options: ArrayOptions) -> Classes:
-    try:
-        if options.positive is not None and options.classes is None:
-            found = encoding.find_binary_classes(labels, options.positive)
-        else:
-            found = find_classes(labels, options.classes)
-            if options.positive is not None:
-                found = encoding.merge_classes(found, options.positive)
-    except (TypeError, ValueError) as error:
-        raise LrvizError(f"Labels and classes must be numbers or text: {error}.") from error
-    if (found.index == MISSING).any():
-        row = int((found.index == MISSING).argmax())
-        raise LrvizError(f"The label at index {rows[row]} is missing: {labels[row]!r}.")
-    if not found.names:
-        raise LrvizError("The list of classes is empty.")
-    if found.merges:
-        warnings.warn(found.merge_message, stacklevel=4)
-    return found
-
-
-def _category(
-    name: str,
-    column: NDArray[Any],
-    reference: object,
-    rows: Ints,
-    counts: Ints | None,
-    declared: Sequence[str],
-) -> tuple[Category, Ints]:
-    rank = {key: k for k, key in enumerate(declared)}
-
-    def order(levels: list[str]) -> list[str]:
-        return sorted(levels, key=lambda level: rank.get(label_key(level), 0))
-
-    try:
-        cells = arrays.as_cells(column)
-        category, index = encoding.encode_category(name, cells, reference, counts, order)
-    except TypeError as error:
-        raise LrvizError(f"The levels of “{name}” must be numbers or text: {error}.") from error
-    arrays.check_levels_present(name, index, rows)
-    return category, index
-
-
-def _warn_if_mostly_numbers(name: str, category: Category) -> None:
-    words = [level for level in category.levels if not _is_number(level)]
-    if words and 2 * len(words) < len(category.levels):
-        warnings.warn(
-            f"The column “{name}” has numbers, but also the text “{words[0][:30]}”, so it was read "
-            "as a category. If that is right, name the column in `categorical`. If the text means "
-            "that a value is missing, name it in `missing`.",
-            stacklevel=5,
-        )
-
-
-def _features(
-    source: ArrayLike,
-    columns: Sequence[NDArray[Any]],
-    names: tuple[str, ...],
-    rows: Ints,
-    counts: Ints | None,
-    options: ArrayOptions,
-) -> tuple[Floats, Schema]:
-    def position(feature: object, option: str) -> int:
-        if isinstance(feature, Integral) and 1 <= int(feature) <= len(names):
-            arrays.check_column_number(source, int(feature), option)
-            return int(feature) - 1
-        return encoding.feature_index(names, feature, option)
-
-    NUMERIC.check_size(names, 1, len(rows))
-    coded = {position(feature, "categorical") for feature in options.categorical}
-    references = {position(key, "reference"): level for key, level in options.reference.items()}
-    pairs = [
-        (position(a, "interaction"), position(b, "interaction")) for a, b in options.interaction
-    ]
-    X, declared = np.empty((len(rows), len(names))), arrays.declared_levels(source)
-    categories: list[Category | None] = []
-    for j, (name, whole) in enumerate(zip(names, columns, strict=True)):
-        column, category = whole if len(rows) == len(whole) else whole[rows], None
-        if j in coded or arrays.is_text(column):
-            category, X[:, j] = _category(
-                name, column, references.get(j), rows, counts, declared.get(j, ())
-            )
-            if j not in coded:
-                _warn_if_mostly_numbers(name, category)
-        elif j in references:
+def _check_column_numbers(X: Any, options: TableOptions) -> None:
+    """Raise an error if a column's number is also the name of another column of a data frame."""
+    names = list(getattr(X, "columns", ())) if hasattr(X, "iloc") else []
+    given = [*(options.categorical or ()), *(options.numeric or ()), *(options.reference or ())]
+    given += [name for pair in options.interaction or () for name in pair]
+    given += [each.column or "" for each in options.missing or ()]
+    given += [each.column for each in options.merge or ()]
+    for number in given:
+        if isinstance(number, Integral) and number in names and names.index(number) != number - 1:
             raise LrvizError(
-                f"“{name}” holds numbers, so it has no reference level. If they are codes, name "
-                "the column in `categorical`."
+                f"The column {number} is ambiguous: lrviz counts columns from 1, but another "
+                f"column of X is named {number}. Give the columns names that are text."
             )
-        else:
-            X[:, j] = arrays.as_numbers(name, column, j + 1, rows)
-        categories.append(category)
-    return X, Schema(tuple(categories), encoding.distinct_pairs(pairs))
 
 
-def _name_of(values: ArrayLike, default: str) -> str:
-    return (arrays.column_names(values) or [default])[0]
+def gap_error(column: Column, row: int) -> str:
+    """Return a sentence about a cell that has no usable value."""
+    text = column.source.texts_at(np.array([row]))[0]
+    if column.is_coded_missing[row]:
+        return (
+            f"The point at index {row} has {text} in {column.title}, which means a missing value."
+        )
+    if not column.is_empty[row]:
+        return (
+            f"The column {column.title} must hold real numbers, finite and within "
+            f"±{MAX_FEATURE:g}, but the point at index {row} has “{text[:30]}”."
+        )
+    found = f" (“{text}”)" if text else ""
+    return f"The point at index {row} has a missing value{found} in {column.title}."
 
 
-def dataset_from(X: ArrayLike, y: ArrayLike, options: ArrayOptions) -> LabelledData:
-    columns = arrays.as_columns(X)
-    names, size = _feature_names(X, options.feature_names, len(columns)), len(columns[0])
+def _unusable(column: Column) -> Flags:
+    content = column.source.content
+    is_huge = (
+        False if isinstance(content, Cells) or column.is_time else np.abs(content) > MAX_FEATURE
+    )
+    return column.is_empty | is_huge
+
+
+def _refuse_gaps(reading: TableReading) -> None:
+    """In Python, a row with NaN or None is skipped only if `missing` says so."""
+    choice = reading.choice
+    gaps = {column: _unusable(column) for column in (*choice.features, *choice.roles.values())}
+    is_skipped = np.any([each.is_coded_missing | each.excluded for each in gaps], axis=0)
+    for name, value in reading.options.missing or ():
+        if is_missing(text_of(value)):
+            for column in gaps if name is None else [find_column(reading.columns, name)]:
+                is_skipped |= gaps[column]
+    if reading.cases is not None:
+        has_gap = np.any([gaps[column] for column in choice.counts.values()], axis=0)
+        is_skipped |= (reading.cases == 0) & ~has_gap
+    for column, rows in gaps.items():
+        if (rows := rows & ~is_skipped).any():
+            message = gap_error(column, int(rows.argmax()))
+            raise LrvizError(f"{message} To skip such rows, give missing=[None].")
+
+
+def _time_warning(column: Column) -> Diagnosis:
+    kind = np.dtype(column.unit)
+    unit = np.datetime_data(kind)[0]
+    origin = " since 1970-01-01" if kind.kind == "M" else ""
+    became = f"They became numbers of {TIME_UNITS.get(unit, unit)}{origin}."
+    return Diagnosis("times", f"Column {column.number} of X holds times. {became}")
+
+
+def import_arrays(
+    X: ArrayLike,
+    y: ArrayLike,
+    counts: Mapping[str, ArrayLike],
+    feature_names: Sequence[object] | None,
+    options: TableOptions,
+) -> ImportedTable:
+    """Build a data set. `counts` has the argument counts, trials or failures, if one was given."""
+    if len(counts) > 1:
+        raise LrvizError("Give only one of counts, trials and failures.")
+    has_successes = bool(counts) and "counts" not in counts
+    if has_successes and (options.classes is not None or options.positive is not None):
+        raise LrvizError(
+            "With trials or failures, y has the successes, and the classes are “failure” and "
+            "“success”. Leave out classes and positive."
+        )
+    _check_column_numbers(X, options)
+    columns = columns_in("X", X)
+    names, size = list(_feature_names(X, feature_names, len(columns))), len(columns[0])
     if not size:
         raise LrvizError("There are no points.")
     if size > MAX_POINTS:
         raise LrvizError(f"There are {size:,} points, and the limit is {MAX_POINTS:,}.")
-    labels = arrays.as_vector("y", y, size, "count" if options.has_successes else "label")
-    cases = {
-        _name_of(values, option): arrays.as_vector(option, values, size, "count")
-        for option, values in options.cases.items()
-    }
-    rows, counts = _complete_rows([*columns, labels, *cases.values()], options.missing), None
-    for name, cells in cases.items():
-        counts = _counts(name, cells[rows])
-        if options.has_successes:
-            successes = _counts(_name_of(y, "y"), labels[rows])
-            if "trials" in options.cases:
-                counts = encoding.failures_of(_name_of(y, "y"), successes, name, counts)
-            counts = counts + successes
-            successes = successes[counts > 0]
-        rows, counts = rows[counts > 0], counts[counts > 0]
-    if not len(rows):
-        raise LrvizError("There are no points: every row has a missing value or a count of 0.")
 
-    if options.has_successes and counts is not None:
-        features, schema = _features(X, columns, names, rows, counts, options)
-        dataset = LabelledData.of_successes(features, successes, counts - successes, names, schema)
-    else:
-        found = _classes(labels[rows].tolist(), rows, options)
-        kept = found.index != LEFT_OUT
-        counts = None if counts is None else counts[kept]
-        features, schema = _features(X, columns, names, rows[kept], counts, options)
-        dataset = LabelledData.of(features, found.index[kept], found.names, names, schema, counts)
-        pairs = zip(found.names, found.values, strict=True)
-        dataset = replace(dataset, given_labels={k: label for k, label in pairs if label != k})
-    return replace(dataset, label_name=_name_of(y, "")).as_measured()
+    numbers: dict[str, Any] = {"features": range(1, len(columns) + 1)}
+    roles = {"y": "successes" if has_successes else "label", "counts": "count"}
+    for argument, values in {"y": y, **counts}.items():
+        role = roles.get(argument, argument)
+        columns.append(_vector(argument, values, size, "label" if role == "label" else "count"))
+        name = (column_names(values) or [argument])[0]
+        names.append(f"{name} ({argument})" if name in names else name)
+        numbers[role] = len(columns)
+    reading = read_columns(frame_table(columns, names), replace(options, **numbers))
+    _refuse_gaps(reading)
+    check_settled(reading)
+    imported = build_dataset(reading)
+
+    pairs = zip(imported.dataset.classes, imported.label_values, strict=True)
+    dataset = replace(
+        imported.dataset,
+        given_labels={name: label for name, label in pairs if label != name},
+        label_name=(column_names(y) or [""])[0],
+    )
+    times = (_time_warning(column) for column in reading.choice.numeric if column.is_time)
+    # The rows of a class that `classes` leaves out need no warning.
+    warnings = [
+        each for each in imported.warnings if reading.skips.count or each.code != "rows-skipped"
+    ]
+    return replace(imported, dataset=dataset, warnings=(*warnings, *times))

@@ -1,17 +1,22 @@
 """Reading the points that a trained model is asked about."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrviz.api import arrays
+from lrviz.api.from_arrays import gap_error
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
-from lrviz.core.data.encoding import level_indices
 from lrviz.core.data.labels import label_key
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
+from lrviz.io.tables.columns import columns_of
+from lrviz.io.tables.formats.frames import column_names, columns_in, frame_table
+from lrviz.io.tables.options import TableOptions
+from lrviz.io.tables.prediction import read_points
+from lrviz.io.tables.questions.units import ask_about_units, far_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,24 +54,28 @@ class PointReader:
 
     def features(self, X: ArrayLike) -> Floats:
         """Return the points with shape (m, n), with each level replaced by its index."""
-        columns, names = arrays.as_columns(X), self.model.feature_names
-        if (given := arrays.column_names(X)) and (positions := self._positions(given)):
+        columns, names = columns_in("X", X), self.model.feature_names
+        if (given := column_names(X)) and (positions := self._positions(given)):
             columns = [columns[position] for position in positions]
         if len(columns) != len(names):
             shape = f"(m, {len(names)})"
             raise LrvizError(f"X must have shape {shape} for this model, not {np.shape(X)}.")
-        rows = np.arange(len(columns[0]))
-        features = np.empty((len(rows), len(names)))
-        for j, (name, column) in enumerate(zip(names, columns, strict=True)):
-            if category := self.model.feature_map.schema.category(j):
-                try:
-                    features[:, j] = index = level_indices(name, arrays.as_cells(column), category)
-                except TypeError as error:
-                    raise LrvizError(f"The levels of “{name}” must be numbers or text.") from error
-                arrays.check_levels_present(name, index, rows)
-            else:
-                features[:, j] = arrays.as_numbers(name, column, j + 1, rows)
-        return features
+        table = frame_table(columns, names)
+        points = read_points(self.model, table, columns_of(table, TableOptions()))
+        if points.skips.count:
+            row = int(points.skips.flags.argmax())
+            category = self.model.feature_map.schema.category
+            for feature, column in enumerate(points.columns):
+                if not column.has_value[row] or (
+                    not category(feature) and np.isnan(column.numbers[row])
+                ):
+                    raise LrvizError(gap_error(column, row))
+        # Numbers may be far from the training data on purpose, but "45%" has no certain value.
+        for question in ask_about_units(self.model, points, doubts_numbers=False):
+            raise LrvizError(f"{question.text} Give the values as they were given for training.")
+        for message in far_values(self.model, points):
+            warnings.warn(message, stacklevel=4)
+        return points.X
 
     def terms(self, X: ArrayLike) -> Floats:
         """Return the inputs that the weights were trained on, with shape (m, terms)."""

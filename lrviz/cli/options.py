@@ -1,6 +1,7 @@
 """The options that the commands share."""
 
 import argparse
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import fields
@@ -13,13 +14,13 @@ from lrviz.core.losses import LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.samples import find_sample
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.options import AS_IS_CODES, Merge, Missing, TableOptions
 from lrviz.io.weights.formats import READERS, load_weights
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.settings import BALANCED, CENTRE, MODELS, NAMED_STARTS, Settings
 
 if TYPE_CHECKING:
-    from lrviz.io.tables.reader import ImportedTable
+    from lrviz.io.tables.builder import ImportedTable
 
 
 def _parse_init(text: str) -> str | Path | tuple[float, ...]:
@@ -41,10 +42,38 @@ def _parse_reference(text: str) -> tuple[str, str]:
     return column, level
 
 
+def _parse_missing(text: str) -> Missing:
+    # A value such as "<=5" has its own equals sign, but no column before it.
+    column, sign, value = text.partition("=")
+    return Missing(column, value) if sign and re.search(r"\w", column) else Missing(None, text)
+
+
 def add_reading_options(add: Callable[..., object]) -> None:
     """Add the options that say how to read a file. `add` is an `add_argument` method."""
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--missing", action="append", metavar="VALUE", help="also means missing; can be repeated")
+    add(
+        "--missing",
+        type=_parse_missing,
+        action="append",
+        metavar="[COL=]VALUE",
+        help="also means missing, in one column or in all; can be repeated",
+    )
+    add("--not-missing", action="append", metavar="VALUE", help="text such as NA is a real value")
+    add(
+        "--merge",
+        nargs=3,
+        action="append",
+        metavar=("COL", "A", "B"),
+        help="read the value A as B; can be repeated",
+    )
+    add(
+        "--as-is",
+        nargs="+",
+        action="extend",
+        choices=AS_IS_CODES,
+        metavar="CODE",
+        help=f"answer a question by using the table as it stands: {', '.join(AS_IS_CODES)}",
+    )
     add("--encoding", metavar="NAME", help="of text that is not Unicode; default Windows-1252")
 
 
@@ -54,6 +83,7 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--x2", metavar="COL", help="the second feature")
     add("--features", nargs="+", action="extend", metavar="COL", help="any number of them, or all")
     add("--categorical", nargs="+", action="extend", metavar="COL", help="these numbers are codes")
+    add("--numeric", nargs="+", action="extend", metavar="COL", help="these values are amounts")
     add(
         "--reference",
         type=_parse_reference,
@@ -66,7 +96,7 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--classes", nargs="+", metavar="CLASS", help="keep these, in order; the last is positive")
     add("--positive", nargs="+", action="extend", metavar="CLASS", help="these against all others")
     add("--count", metavar="COL", help="each row stands for this many cases")
-    add("--successes", metavar="COL", help="in place of --label, with --trials or --failures")
+    add("--successes", metavar="COL", help="counts or proportions, in place of --label")
     add("--trials", metavar="COL", help="the number of trials in each row")
     add("--failures", metavar="COL", help="the number of failures in each row")
     add_reading_options(add)
@@ -136,9 +166,11 @@ def with_saved_start(
 
 
 def table_options_from(arguments: argparse.Namespace) -> TableOptions:
-    given = {field.name: getattr(arguments, field.name) for field in fields(TableOptions)}
-    if arguments.reference:
-        given["reference"] = dict(arguments.reference)
+    given = {field.name: getattr(arguments, field.name, None) for field in fields(TableOptions)}
+    if given["reference"]:
+        given["reference"] = dict(given["reference"])
+    if given["merge"]:
+        given["merge"] = [Merge(*each) for each in given["merge"]]
     return TableOptions(**given)
 
 

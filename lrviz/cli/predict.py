@@ -1,21 +1,29 @@
 """`lrviz predict MODEL TABLE`: a trained model's predictions for another table."""
 
 import argparse
+import math
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lrviz.cli.options import add_reading_options
+from lrviz.cli.options import add_reading_options, table_options_from
 from lrviz.cli.progress import progress_bar
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import as_path, known_suffix, write_file
-from lrviz.io.tables.table import TableOptions
 from lrviz.io.weights.formats import load_weights
 from lrviz.scenes.view_state import ViewState
+
+
+def _parse_scale(text: str) -> tuple[str, float]:
+    column, _, factor = text.rpartition("=")
+    with suppress(ValueError):
+        if column and 0 < float(factor) < math.inf:
+            return column, float(factor)
+    raise argparse.ArgumentTypeError("give a column and a factor above 0, such as height=0.01")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -29,26 +37,31 @@ def _parser() -> argparse.ArgumentParser:
     add("table", metavar="TABLE", help="a table with the model's features; it needs no label")
     add("-o", "--output", required=True, metavar="OUT.csv", help="the file to write")
     add("--features", nargs="+", metavar="COL", help="if their names are not the model's")
+    add("--label", metavar="COL", help="the true classes, if their name is not the model's")
+    add(
+        "--scale",
+        type=_parse_scale,
+        action="append",
+        default=[],
+        metavar="COL=FACTOR",
+        help="multiply a feature that is in another unit; can be repeated",
+    )
     add_reading_options(add)
     return parser
 
 
-def _warn(message: str) -> None:
-    print(f"lrviz: {message}", file=sys.stderr)
-
-
-def _load_model(path: str) -> LinearModel:
+def _load_model(path: str) -> tuple[LinearModel, float]:
+    """Return the model and its threshold."""
     if FileKind.of(path) not in (FileKind.DOCUMENT, FileKind.AUTOSAVE):
-        return load_weights(path)
+        return load_weights(path), ViewState.threshold
     document = load_saved_work(path)
-    if (threshold := ViewState.from_dict(document.saved_view).threshold) != 0.5:
-        _warn(f"The predictions use a threshold of 0.5, not your {threshold:g}.")
-    return document.experiment.primary.model
+    threshold = ViewState.from_dict(document.saved_view).threshold
+    return document.experiment.primary.model_to_export(), threshold
 
 
 def run(argv: Sequence[str]) -> int:
     # Slow to load, and often not needed.
-    from lrviz.io.tables.prediction import predict_table
+    from lrviz.io.tables.predicted_file import predict_table
     from lrviz.io.tables.reader import code_page_note, explaining_errors, open_source
 
     arguments = _parser().parse_args(argv)
@@ -57,21 +70,18 @@ def run(argv: Sequence[str]) -> int:
         with suppress(OSError):  # A file that does not exist cannot be replaced.
             if Path(arguments.output).samefile(as_path(given)):
                 raise LrvizError(f"The predictions would replace {given}. Give -o another name.")
-    model = _load_model(arguments.model)
-    options = TableOptions(
-        features=arguments.features,
-        sheet=arguments.sheet,
-        missing=arguments.missing,
-        encoding=arguments.encoding,
-    )
-    source = open_source(as_path(arguments.table), options.encoding)
+    model, threshold = _load_model(arguments.model)
+    options, path = table_options_from(arguments), as_path(arguments.table)
+    source = open_source(path, options.encoding, arguments.features or model.feature_names)
     with (
-        explaining_errors(arguments.table, source, options.encoding),
+        explaining_errors(path, source, options.encoding),
         progress_bar("Predicting") as progress,
     ):
-        predicted = predict_table(model, source, options, progress)
+        predicted = predict_table(
+            model, source, options, dict(arguments.scale), threshold, progress
+        )
     write_file(arguments.output, predicted.content)
     print(f"{predicted.summary} {code_page_note(source, options.encoding)}".strip())
     for warning in predicted.warnings:
-        _warn(warning)
+        print(f"lrviz: {warning}", file=sys.stderr)
     return 0

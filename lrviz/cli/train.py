@@ -24,7 +24,7 @@ from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import known_suffix
 from lrviz.io.samples import find_sample
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.options import TableOptions
 from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.formats import WRITERS, save_weights
 from lrviz.training.analysis.frame import take_frame
@@ -58,7 +58,12 @@ def _read_input(arguments: argparse.Namespace) -> _Input:
         raise LrvizError(f"The weights would replace the data in {arguments.data}.")
     table = table_from(arguments.data, arguments)
     return _Input(
-        table.dataset, path.name, table.columns, table.row_count, table.skips.count, table.warnings
+        table.dataset,
+        path.name,
+        f"{table.summary} {table.choice.left_out_note}".strip(),
+        table.row_count,
+        table.skips.count,
+        table.warnings,
     )
 
 

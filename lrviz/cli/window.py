@@ -19,7 +19,8 @@ from lrviz.cli.options import (
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.samples import find_sample
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.options import TableOptions
+from lrviz.io.tables.questions.question import OpenQuestions
 from lrviz.lessons.catalogue import open_first_page
 from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
@@ -167,6 +168,13 @@ def run(argv: Sequence[str]) -> int:
         if arguments.lesson is not None:
             _parser().error("with a lesson, a table needs --label or --successes")
         _ask_about_table(arguments)
+        return 0
+    try:
+        request = load_request_from(argv)
+    except OpenQuestions:
+        if arguments.lesson is not None:
+            raise
+        _ask_about_table(arguments)
     else:
-        launch(load_request_from(argv), preparation_from(argv))
+        launch(request, preparation_from(argv))
     return 0

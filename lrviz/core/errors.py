@@ -9,6 +9,9 @@ MAX_POINTS = 2_000_000
 MAX_CASES = 10**15
 MAX_TERMS = 256
 MAX_DESIGN_CELLS = 60_000_000
+# The most cells that are read from a table. It leaves room for columns that are not features.
+MAX_TABLE_CELLS = 75_000_000
+MAX_COLUMNS = 1000
 MAX_STEPS = 10_000_000
 MAX_FILE_BYTES = 500_000_000
 

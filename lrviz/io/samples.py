@@ -9,7 +9,7 @@ import numpy as np
 
 from lrviz import resources
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
-from lrviz.core.data.labels import find_classes
+from lrviz.core.data.labels import in_order
 from lrviz.core.data.schema import Schema
 from lrviz.core.errors import MAX_POINTS, LrvizError
 from lrviz.io import generators
@@ -61,12 +61,13 @@ class RealSample:
     def load(self) -> LabelledData:
         text = resources.read_bytes("samples", f"{self.name}.csv").decode()
         header, *rows = csv.reader(text.splitlines())
-        classes = find_classes([row[-1] for row in rows])
+        classes = tuple(in_order({row[-1] for row in rows}))
+        labels = np.array([classes.index(row[-1]) for row in rows])
         X = np.array([row[:-1] for row in rows], dtype=float)
         if self.image_shape:
             X /= MAX_PIXEL
         schema = Schema(image_shape=self.image_shape)
-        dataset = LabelledData.of(X, classes.index, classes.names, tuple(header[:-1]), schema)
+        dataset = LabelledData.of(X, labels, classes, tuple(header[:-1]), schema)
         return replace(dataset, label_name=header[-1]).as_measured()
 
 

@@ -1,10 +1,64 @@
-"""The fields that describe categories, interactions and images in weights files and documents."""
+"""The fields that describe the features and their recipe in weights files and documents."""
 
+import re
 from typing import Any
 
+from lrviz.core.data.recipe import COUNT_ROLES, LABEL, NO_RECIPE, ColumnRecipe, Recipe
 from lrviz.core.data.schema import Category, Schema
 from lrviz.core.errors import MAX_TERMS, LrvizError
 from lrviz.io.json_files import BadField, counts, member, names, require
+
+MAX_VALUES = 10_000
+_UNIT = re.compile(r"|%|(datetime|timedelta)64\[([YMWDhms]|[mun]s)\]")
+
+
+def _column_fields(recipe: ColumnRecipe) -> dict[str, Any]:
+    fields = {
+        "missing": list(recipe.missing),
+        "not_missing": list(recipe.not_missing),
+        "renamed": dict(recipe.renamed),
+        "unit": recipe.unit,
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def describe_recipe(recipe: Recipe) -> dict[str, Any]:
+    fields = {"features": list(map(_column_fields, recipe.features))} if recipe.features else {}
+    return fields | {
+        role: {"name": name, **_column_fields(each)} for role, name, each in recipe.outcome
+    }
+
+
+def _column_recipe(block: Any) -> ColumnRecipe:
+    require(isinstance(block, dict), "recipe")
+    block = {"missing": [], "not_missing": [], "renamed": {}, "unit": ""} | block
+    renamed = member(block, "renamed", dict)
+    old, new = (
+        names({"renamed": list(each)}, "renamed", 0, MAX_VALUES)
+        for each in (renamed, renamed.values())
+    )
+    require(_UNIT.fullmatch(member(block, "unit", str)), "unit")
+    missing, not_missing = (
+        names(block, field, 0, MAX_VALUES) for field in ("missing", "not_missing")
+    )
+    return ColumnRecipe(missing, not_missing, tuple(zip(old, new, strict=True)), block["unit"])
+
+
+def _recipe(whole: dict[str, Any], feature_count: int) -> Recipe:
+    if "recipe" not in whole:
+        return NO_RECIPE
+    block = {"features": []} | member(whole, "recipe", dict)
+    require(len(member(block, "features", list)) in (0, feature_count), "recipe")
+    outcome = (
+        (
+            role,
+            names({"name": [member(block[role], "name", str)]}, "name", 1, 1)[0],
+            _column_recipe(block[role]),
+        )
+        for role in (LABEL, *COUNT_ROLES)
+        if role in block
+    )
+    return Recipe(tuple(map(_column_recipe, block["features"])), tuple(outcome))
 
 
 def describe_schema(schema: Schema) -> dict[str, Any]:
@@ -18,6 +72,7 @@ def describe_schema(schema: Schema) -> dict[str, Any]:
         ],
         "interactions": [list(pair) for pair in schema.interactions],
         "image_shape": list(schema.image_shape or ()),
+        "recipe": describe_recipe(schema.recipe),
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -46,7 +101,7 @@ def schema_from(whole: dict[str, Any], features: tuple[str, ...]) -> Schema:
     pairs = tuple(_pair(each, "interactions", n - 1) for each in listed("interactions"))
     shape = _pair(whole["image_shape"], "image_shape", n) if listed("image_shape") else None
     require(shape is None or (shape[0] * shape[1] == n and not any(categories)), "image_shape")
-    schema = Schema(categories, pairs, shape)
+    schema = Schema(categories, pairs, shape, _recipe(whole, n))
     try:
         schema.check_size(features, 1, 0)
     except LrvizError:

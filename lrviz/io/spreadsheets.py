@@ -43,7 +43,10 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     writer.writerow(map(escape_formula, header))
     for row in rows:
         writer.writerow(row)
-    text = out.getvalue()
+    return encode_csv(out.getvalue())
+
+
+def encode_csv(text: str) -> bytes:
     # Excel reads UTF-8 only after a byte-order mark.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 

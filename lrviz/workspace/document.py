@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.samples import GeneratedSample, Sample
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.options import TableOptions
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.diagnosis import Remedy
 from lrviz.training.history.comparison import OverrideNames, RunOverrides, compared_settings
@@ -32,10 +32,11 @@ class Revision(NamedTuple):
 
 
 class TableOrigin(NamedTuple):
-    """A table's file (a Path) or pasted text (a str), and the options that it was read with."""
+    """A table's file (a Path) or pasted text (a str), its options, and the classes that it gave."""
 
     origin: Path | str
     options: TableOptions
+    classes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from lrviz.training.settings import Settings
 from lrviz.workspace.document import DocumentState, Notice, Source, TableOrigin
 
 if TYPE_CHECKING:
-    from lrviz.io.tables.reader import ImportedTable
+    from lrviz.io.tables.builder import ImportedTable
 
 # About 110° away from the best line, and long enough to take a few seconds to turn.
 WRONG_LINE = (-1.6, 0.8, 0.6)
@@ -90,9 +90,11 @@ class LoadRequest:
     ) -> "LoadRequest":
         """Build a request for an imported table. Its warnings show as errors only if `is_new`."""
         noun = "points" if table.dataset.points.counts is None else "cases"
-        sentences = [f"Opened {table.dataset.case_count:,} {noun}.", table.columns]
+        sentences = [f"Opened {table.dataset.case_count:,} {noun}.", table.summary]
+        sentences += [table.choice.left_out_note] * is_new
         sentences += [warning.message for warning in table.warnings]
-        notice = Notice(" ".join(sentences), is_error=is_new and bool(table.warnings))
+        notice = Notice(" ".join(filter(None, sentences)), is_error=is_new and bool(table.warnings))
+        origin = origin._replace(classes=table.dataset.classes)
         return LoadRequest(table.dataset, Source(name, table=origin), settings, notice)
 
     @staticmethod

@@ -9,10 +9,11 @@ import lrviz
 from tests.cases import SIX_CSV, SIX_X, SIX_Y, blobs
 
 
-def test_training_loads_neither_qt_nor_matplotlib():
+def test_training_on_arrays_loads_no_large_library():
     program = (
-        "import sys, lrviz; lrviz.train(lrviz.Dataset([0, 1, 2], [0, 1, 0]), steps=3);"
-        "print({'PySide6', 'pyqtgraph', 'matplotlib'} & set(sys.modules))"
+        "import sys, lrviz; lrviz.train(lrviz.Dataset([0, 1, 2], [0, 1, 0]), steps=3)"
+        ".model.predict([1]);"
+        "print({'PySide6', 'pyqtgraph', 'matplotlib', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
@@ -40,8 +41,8 @@ def test_a_dataset_does_not_follow_later_changes_to_the_array():
         ([1, np.nan], [0, 1], "index 1"),
         ([1j, 2], [0, 1], "real numbers"),
         ([1, 2], [0], "one label for each"),
-        ([1, 2], [0, None], "index 1 is missing"),
-        (range(20), np.linspace(0, 1, 20), "limit is 10 classes"),
+        ([1, 2], [0, None], "index 1 has a missing value in “y”"),
+        (range(20), np.linspace(0, 3, 20), "limit is 10 classes"),
     ],
 )
 def test_bad_data_is_refused_in_words(X, y, cause):

@@ -71,10 +71,10 @@ def test_a_two_by_two_table_gives_its_odds_ratio(cases):
     assert np.exp(fitted(data).weights.item()) == pytest.approx(6)
 
 
-def test_numbers_are_codes_only_when_named():
+def test_numbers_are_codes_only_when_declared_or_named():
     frame = pd.DataFrame({"a": ["1", "2", "1", "3"], "b": pd.Categorical([5, 7, 7, 5])})
-    assert lrviz.Dataset(frame, [0, 1, 1, 0]).levels == {}
-    data = lrviz.Dataset(frame, [0, 1, 1, 0], categorical="b")
+    assert list(lrviz.Dataset(frame, [0, 1, 1, 0], categorical="a", numeric="b").levels) == ["a"]
+    data = lrviz.Dataset(frame, [0, 1, 1, 0])
     assert data.term_names == ["a", "b[7]"]
     model = lrviz.train(data, steps=9).model
     assert model.decision_function(np.array([[2.0, 7.0]])) == model.decision_function(frame)[1]
@@ -86,7 +86,7 @@ def test_intervals_from_pandas_are_levels():
 
 
 def test_a_stray_word_among_numbers_is_reported():
-    with pytest.warns(UserWarning, match="“x1” has numbers, but also the text “.”") as caught:
+    with pytest.warns(UserWarning, match="no usable number in “x1” .“.”; index 3") as caught:
         lrviz.Dataset(["1", "2", "3", ".", "1"], [0, 1, 0, 1, 1])
     assert caught[0].filename == __file__
 
@@ -95,10 +95,10 @@ def test_rows_with_a_missing_code_are_skipped():
     frame = pd.DataFrame(
         {"a": ["1", ".", "3", "4", "5", "6", "7"], "b": [1, 2, -999, 4, np.nan, 6, 7]}
     )
-    with pytest.warns(UserWarning, match="Skipped 4 of 7 rows"):
+    with pytest.warns(UserWarning, match="Skipped 4 rows"):
         data = lrviz.Dataset(frame, [0, 1, 0, 1, 0, -999, 1], missing=[".", "-999", None])
     assert (data.X.tolist(), data.classes) == ([[1, 1], [4, 4], [7, 7]], ["0", "1"])
-    with pytest.warns(UserWarning), pytest.raises(lrviz.LrvizError, match="index 4 has nan in “b”"):
+    with pytest.raises(lrviz.LrvizError, match="index 4 has a missing value in “b”"):
         lrviz.Dataset(frame, [0, 1, 0, 1, 0, 1, 1], missing=".")
 
 
@@ -115,15 +115,15 @@ def test_the_positive_class():
     [
         ({"counts": pd.Series(COUNTS - 1, name="n")}, "“n” has a negative count"),
         ({"counts": COUNTS / 2}, "“counts” has a fractional count: 0.5"),
-        ({"counts": [None] * 60}, "missing count"),
-        ({"counts": [np.inf] * 60}, "count above"),
-        ({"counts": ["many"] * 60}, "whole numbers"),
+        ({"counts": [None, *[1] * 59]}, "missing value in “counts”"),
+        ({"counts": [1e16] * 60}, "count above"),
+        ({"counts": ["many"] * 60}, "no numbers in “counts”"),
         ({"counts": [1]}, "one count for each"),
         ({"counts": 0 * COUNTS}, "no points"),
         ({"trials": 0 * COUNTS}, "more successes than trials"),
         ({"trials": COUNTS, "counts": COUNTS}, "only one of"),
         ({"trials": COUNTS, "positive": 1}, "Leave out"),
-        ({"categorical": "sex"}, "“sex” is given for categorical"),
+        ({"categorical": "sex"}, "no column “sex”"),
         ({"reference": {"ward": "south"}}, "“south” is not a level of “ward”"),
         ({"reference": {"age": 30}}, "“age” holds numbers"),
         ({"reference": "ward=east"}, "must be a dict"),
@@ -146,8 +146,8 @@ def test_new_points_are_matched_by_name_and_level():
     for point, cause in [
         ([50, "south", 2], "“ward” has the level “south”, which was not seen"),
         ([50, 1, 2], "not seen"),
-        ([50, None, 2], "no level in “ward”"),
-        (["old", "east", 2], "“age” of X must hold real numbers"),
+        ([50, None, 2], "missing value in “ward”"),
+        (["old", "east", 2], "needs numbers in “age”"),
     ]:
         with pytest.raises(lrviz.LrvizError, match=cause):
             model.predict([point])

@@ -91,16 +91,19 @@ def test_cancelled_work_can_be_finished_later():
 @pytest.mark.parametrize(
     ("X", "y", "cause"),
     [
-        (np.array(["2024-01-01", "NaT"], "datetime64[s]"), [0, 1], "missing time"),
-        (pd.DataFrame({"a": [1.0, 2.0], "b": pd.to_timedelta([1, None])}), [0, 1], "missing time"),
-        ([[1.0, np.datetime64("NaT", "ns")], [2.0, DAYS[0]]], [0, 1], "missing time"),
+        (np.array(["2024-01-01", "NaT"], "datetime64[s]"), [0, 1], "missing value"),
+        (pd.DataFrame({"a": [1.0, 2.0], "b": pd.to_timedelta([1, None])}), [0, 1], "missing value"),
+        ([[1.0, np.datetime64("NaT", "ns")], [2.0, DAYS[0]]], [0, 1], "missing value"),
         (np.ma.array([1, 2], mask=[0, 1]), [0, 1], "X has masked"),
         ([np.ma.array([1, 2]), np.ma.array([1, 2], mask=[0, 1])], [0, 1], "X has masked"),
         ([1, 2], np.ma.array([0, 1], mask=[0, 1]), "y has masked"),
-        ([1, 2], pd.Series([DAYS[0], pd.NaT]), "label at index 1 is missing"),
-        (pa.table({"a": [1, None]}), [0, 1], "finite"),
-        (pl.DataFrame({"a": [1, None]}), [0, 1], "finite"),
-        (pd.Series([1, None], dtype="Int64"), [0, 1], "finite"),
+        ([1, 2], pd.Series([DAYS[0], pd.NaT]), "index 1 has a missing value"),
+        ([1, np.inf], [0, 1], "finite"),
+        (pa.table({"a": pa.array(["u", "v", None]).dictionary_encode()}), [0, 1, 0], "index 2"),
+        ([1, 2, 3], pa.array(["u", "v", None]).dictionary_encode(), "index 2"),
+        (pa.table({"a": [1, None]}), [0, 1], "missing value"),
+        (pl.DataFrame({"a": [1, None]}), [0, 1], "missing value"),
+        (pd.Series([1, None], dtype="Int64"), [0, 1], "missing value"),
     ],
 )
 def test_missing_values_are_refused(X, y, cause):
@@ -116,21 +119,21 @@ def test_dates_say_what_numbers_they_became(frame):
 
 
 @pytest.mark.parametrize("spellings", [["AA", "Aa", "aa"], ["3.1", "3.10"]])
-def test_merged_labels_are_reported_and_can_be_kept_apart(tmp_path, spellings):
+def test_labels_that_may_differ_are_asked_about_and_can_be_kept_apart(tmp_path, spellings):
     labels, path = 2 * [*spellings, "other"], tmp_path / "table.csv"
     path.write_text("x,label\n" + "".join(f"{x},{y}\n" for x, y in enumerate(labels)))
     for read in (
         lambda classes: lrviz.Dataset(range(len(labels)), labels, classes),
         lambda classes: lrviz.read_table(path, "x", label="label", classes=classes),
     ):
-        with pytest.warns(UserWarning, match=f"one class: “{spellings[0]}” and “{spellings[1]}”"):
-            assert len(read(None).classes) == 2
+        with pytest.raises(lrviz.LrvizError, match=f"“{spellings[0]}”.*“{spellings[1]}”.*the same"):
+            read(None)
         assert read([*spellings[::-1], "other"]).y.tolist() == labels
 
 
 def test_a_table_whose_labels_all_merge_says_so(tmp_path):
-    (tmp_path / "genes.csv").write_text("x,label\n1,AA\n2,Aa\n3,aa\n")
-    with pytest.raises(lrviz.LrvizError, match=r"two classes.*“AA” and “Aa” and “aa”"):
+    (tmp_path / "genes.csv").write_text("x,label\n1,YES\n2,Yes\n3,yes\n")
+    with pytest.raises(lrviz.LrvizError, match=r"two classes.*“YES”, “Yes” and “yes”"):
         lrviz.read_table(tmp_path / "genes.csv")
 
 

@@ -1,10 +1,13 @@
 import io
+import json
 from pathlib import Path
 
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from sklearn.metrics import accuracy_score, log_loss
 
+import lrviz
 from lrviz.cli.main import main
 
 TRAINING = "age,ward,ill\n" + "".join(
@@ -17,13 +20,13 @@ def predict(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("train.csv").write_text(TRAINING)
 
-    def predict(table, *flags, features=("age", "ward"), model="m.json"):
+    def predict(table, *flags, features=("age", "ward"), model="m.json", **reading):
         saving = "--save" if model.endswith(".lrviz") else "--weights"
         train = ["train", "train.csv", "--label", "ill", "--optimizer", "newton", saving, model]
         assert main([*train, "--features", *features]) == 0
         Path("new.csv").write_bytes(table.encode() if isinstance(table, str) else table)
         status = main(["predict", model, "new.csv", "-o", "out.csv", *flags])
-        return pd.read_csv("out.csv") if status == 0 else None
+        return pd.read_csv("out.csv", **reading) if status == 0 else None
 
     return predict
 
@@ -51,7 +54,10 @@ def test_rows_with_missing_values_are_kept_and_reported(predict, capsys):
     "table", ["age\n30.5\n", "age\n30,5\n", "30.5\n", "30.5,1\n", "New cases\n\nage;x\n30,5;a\n"]
 )
 def test_one_feature_and_one_row(predict, table):
-    assert predict(table, features=["age"])["p(1)"].tolist() == expected("ill ~ age", age=[30.5])
+    reading = {"sep": ";", "decimal": ","} if "30,5" in table else {}
+    assert predict(table, features=["age"], **reading)["p(1)"].tolist() == expected(
+        "ill ~ age", age=[30.5]
+    )
 
 
 def test_other_names_in_another_encoding(predict):
@@ -89,3 +95,103 @@ def test_an_input_is_never_replaced(predict, capsys, name):
     assert predict(TRAINING, "-o", name, model="m.csv") is None
     assert "would replace" in capsys.readouterr().err
     assert Path("new.csv").read_text() == TRAINING
+
+
+def test_the_output_has_the_delimiter_and_the_decimal_mark_of_the_input(predict):
+    out = predict("age;ward;fee\n30,5;n;1,50\n41;s;2,00\n", sep=";", decimal=",")
+    assert out["p(1)"].tolist() == expected("ill ~ age + ward", age=[30.5, 41], ward=["n", "s"])
+    lines = Path("out.csv").read_text().splitlines()
+    assert lines[1].startswith("30,5;n;1,50;") and "." not in "".join(lines)
+
+
+def test_a_table_with_the_label_gets_its_accuracy_and_log_loss(predict, capsys):
+    truth = [0, 1, 0, 1]
+    out = predict("age,ward,ill\n25,n,0\n50,n,1\n48,s,0\n30,s,1\n40,n,\n")[:4]  # It lacks a level.
+    accuracy, loss = accuracy_score(truth, out.predicted), log_loss(truth, out["p(1)"])
+    summary = (
+        f"4 cases with a value of “ill”: accuracy {100 * accuracy:.1f} %, log loss {loss:.6g}."
+    )
+    assert summary in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("table", "flags"),
+    [
+        ("x,k,n\n1,a,3\n1,b,1\n2,a,2\n2,c,4\n4,b,5\n4,a,1\n", "--label k --count n --positive b c"),
+        ("x,k,n\n1,1,5\n2,2,6\n3,2,4\n5,4,5\n", "--successes k --trials n"),
+        ("x,k\n1,a\n2,b\n3,c\n2,a\n3,b\n1,c\n4,b\n", "--label k"),
+    ],
+)
+def test_the_training_table_gets_the_scores_of_training(predict, capsys, table, flags):
+    Path("t.csv").write_text(table)
+    main(["train", "t.csv", "--json", "--weights", "w.json", *flags.split()])
+    result = json.loads(capsys.readouterr().out)
+    assert main(["predict", "w.json", "t.csv", "-o", "out.csv"]) == 0
+    scores = f"accuracy {100 * result['accuracy']:.1f} %, log loss {result['log_loss']:.6g}."
+    assert scores in capsys.readouterr().out
+
+
+def test_the_points_that_lrviz_exported_can_be_predicted(predict):
+    X = pd.DataFrame({"test": ["-", "+", "=0"] * 4, "smokes": [True, False, False, True] * 3})
+    run = lrviz.train(lrviz.Dataset(X, [0, 1, 1, 0, 0, 1, 1, 1, 0, 0, 0, 1]), steps=30)
+    run.model.save("w.json")
+    run.export("points.csv", "data")
+    X.to_csv("frame.csv", index=False)
+    for table in ("points.csv", "frame.csv"):
+        assert main(["predict", "w.json", table, "-o", "out.csv"]) == 0
+        out = pd.read_csv("out.csv")
+        assert out["p(1)"].tolist() == pytest.approx(run.model.predict_proba(X)[:, 1])
+        assert out.test[:3].tolist() == ["'-", "'+", "'=0"]
+
+
+def test_the_missing_codes_of_training_still_hold(predict, capsys):
+    Path("t.csv").write_text(f"{TRAINING}0,n,1\n")
+    main(
+        [
+            "train",
+            "t.csv",
+            "--x1",
+            "age",
+            "--label",
+            "ill",
+            "--missing",
+            "age=0",
+            "--weights",
+            "w.json",
+        ]
+    )
+    Path("new.csv").write_text("age\n30\n0\n")
+    assert main(["predict", "w.json", "new.csv", "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv").predicted.isna().tolist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("cells", "answer", "ages"),
+    [
+        (["3000%", "4000%"], "--scale age=0.01", [30, 40]),
+        ([3000, 4000, 4500], "--scale age=0.01", [30, 40, 45]),
+        ([0.3, 0.4, 0.45], "--scale age=100", [30, 40, 45]),
+        ([0.3, 0.4, 0.45], "--as-is other-unit", [0.3, 0.4, 0.45]),
+        ([30, 999], "--missing age=999", [30]),
+    ],
+)
+def test_another_unit_or_a_new_code_is_a_question(predict, capsys, cells, answer, ages):
+    table = "".join(f"{cell},n\n" for cell in ["age", *cells])
+    assert predict(table, features=["age"]) is None
+    assert answer in capsys.readouterr().err
+    out = predict(table, *answer.split(), features=["age"])
+    assert out["p(1)"].dropna().tolist() == expected("ill ~ age", age=ages)
+
+
+def test_far_values_are_reported(predict, capsys):
+    assert len(predict("age,ward\n30,n\n400,s\n")) == 2
+    assert "“age” has 1 value (400) far outside" in capsys.readouterr().err
+
+
+def test_a_document_predicts_at_its_own_threshold(predict):
+    at_half = predict(TRAINING, model="m.lrviz")
+    document = json.loads(Path("m.lrviz").read_text())
+    Path("m.lrviz").write_text(json.dumps(document | {"view": {"threshold": 0.2}}))
+    assert main(["predict", "m.lrviz", "new.csv", "-o", "out.csv"]) == 0
+    predicted = pd.read_csv("out.csv").predicted
+    assert (predicted == (at_half["p(1)"] >= 0.2)).all() and (predicted != at_half.predicted).any()

@@ -1,37 +1,23 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from lrviz.core.data.labels import LEFT_OUT, MISSING, find_classes
-from lrviz.core.errors import LrvizError
+from lrviz.core.data.labels import in_order
 
-
-@pytest.mark.parametrize(
-    ("labels", "names"),
-    [
-        (["10", "9", "1.0", "−1"], ("-1", "1", "9", "10")),
-        ([1.0, 0, True], ("0", "1")),
-        (["red", "RED", " red ", "Blue"], ("Blue", "red")),
-        (["caf\u00e9", "cafe\u0301", "tea"], ("caf\u00e9", "tea")),
-        (["None", "null", "NA", "n/a", "NaN", "?", "", "#DIV/0!"], ("None", "null")),
-    ],
-)
-def test_class_names_and_their_order(labels, names):
-    assert find_classes(labels).names == names
-
-
-def test_wanted_classes_set_the_order_and_leave_others_out():
-    classes = find_classes(["a", "b", "c", "?"], ["C", "a"])
-    assert classes.names == ("c", "a")
-    assert classes.index.tolist() == [1, LEFT_OUT, 0, MISSING]
+ORDERS = [
+    ["-1", "1", "9", "10", "apple", "Blue", "éclair", "red"],
+    ["<20", "20-39", "40-59", "60", "≥60"],
+    ["0-4", "5-9", "10-14", "65+", "unknown"],
+    ["under 18", "18 to 64", "over 64"],
+    ["<=50K", ">50K"],
+    ["<$10,000", "$10,000-$99,999", "$100,000+"],
+    ["(-inf, 0]", "(0, 5]", "(5, 10]", "(10, inf]"],
+    ["1st", "2nd", "10th", "Crew"],
+    ["week 2", "week 9", "week 10"],
+]
 
 
-@pytest.mark.parametrize(
-    ("labels", "wanted", "cause"),
-    [
-        (range(11), None, "limit is 10 classes"),
-        ("ab", "az", "No point has the label “z”"),
-        ("ab", "aa", "twice"),
-    ],
-)
-def test_errors_name_their_cause(labels, wanted, cause):
-    with pytest.raises(LrvizError, match=cause):
-        find_classes(list(labels), wanted)
+@pytest.mark.parametrize("names", ORDERS, ids=lambda names: names[0])
+@given(data=st.data())
+def test_names_are_sorted_by_their_numbers(names, data):
+    assert in_order(data.draw(st.permutations(names))) == names

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import struct
 import sys
 
 import pandas as pd
@@ -13,22 +14,13 @@ from scipy.io import savemat
 from lrviz import LrvizError
 from lrviz.io.tables.formats import signatures
 from lrviz.io.tables.formats.code_pages import CODE_PAGES
+from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.reader import import_table
-from lrviz.io.tables.table import TableOptions
 
 ROWS = ["1.5 7 a", "2 5.5 b", "2.5 8 a", "3 6 b"]
 SPACED = "\n".join(["hours sleep k", *ROWS])
 TABBED = SPACED.replace(" ", "\t")
 ARFF = "@relation r\n@attribute hours real\n@attribute sleep real\n@attribute k {a b}\n@data\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        (tmp_path / "t").write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_table(tmp_path / "t", TableOptions(**options))
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -135,10 +127,90 @@ def test_declared_weights_are_counts(read, content):
     assert table.dataset.X.tolist() == [[1, 7], [2, 5], [3, 1]]
 
 
-def test_declared_codes_are_categories_only_in_a_list_of_features(read):
+def test_a_declared_category_is_one_unless_it_is_named_as_numeric(read):
     content = ARFF.replace("hours real", "hours {1,2}") + "1,7,a\n2,5,b\n1,4,b"
-    assert read(content, features=["hours"]).dataset.schema.categories[0].levels == ("1", "2")
-    assert not read(content, x1="hours").dataset.schema.categories
+    for options in ({"features": ["hours"]}, {"x1": "hours"}):
+        assert read(content, **options).dataset.schema.categories[0].levels == ("1", "2")
+        assert not read(content, numeric="hours", **options).dataset.schema.categories
+
+
+@pytest.mark.parametrize(
+    "levels", [("AS", "EU", "NA"), ("AA", "Aa", "aa"), ("250.1", "250.10", "9")]
+)
+@pytest.mark.parametrize("form", ["ARFF", "Orange"])
+def test_declared_levels_win_over_every_guess(read, levels, form):
+    rows = [f"{levels[i % 3]}\t{'ab'[i % 2]}" for i in range(12)] + ["?\ta"]
+    head = f"g\tk\n{' '.join(levels)}\ta b\n\tclass"
+    if form == "ARFF":
+        head = f"@relation r\n@attribute g {{{','.join(levels)}}}\n@attribute k {{a,b}}\n@data"
+    table = read("\n".join([head, *rows]))
+    assert set(table.dataset.schema.categories[0].levels) == set(levels)
+    assert (len(table.dataset), table.skips.count, table.dataset.classes) == (12, 1, ("a", "b"))
+
+
+def test_declared_numbers_and_dates_win_too(read):
+    content = ARFF.replace("sleep real", 'day date "yyyyMMdd"')
+    content += "5.800,20200101,a\n950,20200102,b\n1.250,20200105,a"
+    table = read(content, features="all")
+    assert (table.dataset.X.ravel().tolist(), table.choice.left_out_note) == (
+        [5.8, 950, 1.25],
+        "Left out: “day” (dates).",
+    )
+    with pytest.raises(LrvizError, match="“day” holds dates"):
+        read(content, x1="day")
+
+
+def spss_file(path, columns, **options):
+    pyreadstat.write_sav(pd.DataFrame(columns), path, **options)
+    return path.read_bytes()
+
+
+def test_an_spss_label_called_na_is_a_level(read, tmp_path):
+    columns, labels = {"g": [1, 2, 3] * 4, "y": [0, 1] * 6}, {"g": {1: "EU", 2: "NA", 3: "AS"}}
+    dataset = read(spss_file(tmp_path / "t.sav", columns, variable_value_labels=labels)).dataset
+    assert (dataset.schema.categories[0].levels, len(dataset)) == (("EU", "NA", "AS"), 12)
+
+
+@pytest.mark.parametrize(
+    ("values", "labels", "code"),
+    [
+        ([21, 35, 48, 52, 67, 888], {888: "Don't know"}, "888"),
+        ([21, 35, 48, 52, 67, 70], {70: "Refused"}, "70"),
+        ([1, 2, 3, 4, 5, 8], {1: "nie", 5: "immer", 8: "trifft nicht zu"}, "8"),
+        ([1, 2, 3, 4, 5, 5], {1: "never", 5: "always"}, None),
+        ([61, 75, 80, 86, 88, 89], {89: "89 or older"}, None),
+    ],
+)
+def test_a_labelled_code_among_numbers_is_a_question(read, asked, tmp_path, values, labels, code):
+    columns = {"x": values * 2, "y": [0, 1, 1] * 4}
+    content = spss_file(tmp_path / "t.sav", columns, variable_value_labels={"x": labels})
+    if code:
+        assert f"--missing x={code}\n" in str(asked(content))
+    assert len(read(content, missing=code).dataset) == (10 if code else 12)
+
+
+@pytest.mark.parametrize(("text", "block"), [("a", 4), ("a" * 20, 6), ("a" * 600, 79)])
+def test_the_weights_of_an_spss_file_are_counts(read, tmp_path, text, block):
+    columns = {"note": [text] * 4, "x": [1.5, 2, 3, 4], "y": [0, 1, 0, 1], "pondera": [3, 1, 2, 5]}
+    content = bytearray(spss_file(tmp_path / "t.sav", columns))
+    assert struct.unpack_from("<i", content, 68) == (block,)  # The weights are in the last block.
+    struct.pack_into("<i", content, 76, block)
+    dataset = read(bytes(content), features="all", label="y").dataset
+    assert (dataset.feature_names, dataset.points.counts.tolist()) == (("x",), [3, 1, 2, 5])
+    unweighted = read(bytes(content), features="all", label="y", as_is="counts-unused").dataset
+    assert (unweighted.feature_names, unweighted.case_count) == (("x",), 4)
+
+
+def test_an_old_stata_file_takes_an_encoding(read):
+    frame = pd.DataFrame({"x": [1.5, 2, 3, 4], "k": pd.Categorical(["AAA", "BB", "AAA", "BB"])})
+    frame.to_stata(file := io.BytesIO(), write_index=False, version=114)
+    content = (
+        file.getvalue()
+        .replace(b"AAA", "нет".encode("cp1251"))
+        .replace(b"BB", "да".encode("cp1251"))
+    )
+    assert read(content, encoding="cp1251").dataset.classes == ("нет", "да")
+    assert [each.code for each in read(content).warnings] == ["encoding-assumed"]
 
 
 @pytest.fixture(params=["sav", "dta"])
@@ -161,7 +233,7 @@ def package_file(request, tmp_path):
 
 
 def test_value_labels_name_the_codes_and_keep_their_order(package_file):
-    table = import_table(package_file, TableOptions(features="all", label="low"))
+    table = import_table(package_file, TableOptions(features=["all"], label="low"))
     dataset = table.dataset
     assert dataset.schema.term_names(dataset.feature_names, 1) == [
         "age",

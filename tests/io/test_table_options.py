@@ -1,4 +1,4 @@
-"""The data options of a table, and the warnings that suggest them."""
+"""The data options of a table."""
 
 import numpy as np
 import pandas as pd
@@ -7,20 +7,9 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 import lrviz
-from lrviz.io.tables.reader import import_table
-from lrviz.io.tables.table import TableOptions
 
 COUNTS = "dose,ward,cured,n\n1,a,no,8\n1,a,yes,2\n2,b,no,5\n2,b,yes,5\n3,a,no,1\n3,a,yes,9\n"
 TRIALS = "dose,sown,sprouted,lost\n1,5,0,5\n2,5,2,3\n3,6,3,3\n4,4,4,0\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        (tmp_path / "t.csv").write_text(content, encoding="utf-8")
-        return import_table(tmp_path / "t.csv", TableOptions(**options))
-
-    return read
 
 
 def codes(table):
@@ -83,7 +72,7 @@ def test_all_leaves_out_what_cannot_be_a_feature_and_says_so(read):
     rows = [f"{i},p{i},1,2024-01-{i + 1},{i % 7},{'ab'[i % 2]},{i % 3}" for i in range(25)]
     table = read("\n".join(["seat,who,one,day,x,g,k", *rows]), features=["all"], label="k")
     assert table.dataset.feature_names == ("x", "g")
-    assert "“seat” and “who” (ID); “one” (constant); “day” (dates)" in table.columns
+    assert "“seat” and “who” (ID); “one” (constant); “day” (dates)" in table.choice.left_out_note
 
 
 def test_a_column_is_constant_only_if_the_whole_file_says_so(read):
@@ -106,17 +95,8 @@ def test_missing_codes_apply_to_numbers_levels_and_labels(read):
     assert (table.skips.count, codes(table)) == (3, ["rows-skipped"])
 
 
-@pytest.mark.parametrize(
-    ("odd", "code"), [("north.", "similar-labels"), ("NORTH", "labels-merged")]
-)
-def test_a_misspelt_level_is_pointed_out(read, odd, code):
-    table = read("g,k\n" + "north,0\nnorth,1\nwest,0\nwest,1\n" * 2 + f"{odd},1\n", label="k")
-    assert codes(table) == [code]
-    assert f"“{odd}”" in table.warnings[0].message
-
-
 def test_a_faulty_first_row_is_reported_and_not_taken_for_units(read):
-    assert "(line 2)" in read("x,k\nabout 5,a\n1.5,a\n2,b\n3,b\n").skips.account
+    assert "line 2)" in read("x,k\nabout 5,a\n1.5,a\n2,b\n3,b\n").skips.account
 
 
 def test_a_column_that_is_mostly_dots_is_still_numbers(read):
@@ -132,6 +112,14 @@ def test_a_column_that_is_mostly_dots_is_still_numbers(read):
         (COUNTS.replace(",8", ",0.5"), {"count": "n"}, "“n” has a fractional count"),
         (TRIALS, {"successes": "sown", "trials": "sprouted"}, "more successes than trials"),
         (TRIALS, {"successes": "sown"}, "trials or failures"),
+        (
+            "x,p,n\n1,0.25,10\n2,0.50,10\n",
+            {"successes": "p", "trials": "n"},
+            "2.5 of the 10 trials",
+        ),
+        (COUNTS, {"x1": "dose", "numeric": "dose", "categorical": "dose"}, "both categorical"),
+        (COUNTS, {"missing": {"dos": 1}}, "no column “dos”"),
+        (COUNTS, {"as_is": "everything"}, "--as-is takes"),
         (TRIALS, {"trials": "sown"}, "needs a column of successes"),
         (TRIALS, {"successes": 3, "trials": 2, "label": 1}, "leave out --label"),
         ("x,s,n\n1,0,2\n2,0,3\n", {"successes": "s", "trials": "n"}, "no successes"),
@@ -139,9 +127,13 @@ def test_a_column_that_is_mostly_dots_is_still_numbers(read):
         (COUNTS, {"features": ["dose", 1]}, "twice"),
         (COUNTS, {"features": ["dose"], "x1": "n"}, "not both"),
         (COUNTS, {"x1": "dose", "reference": {"dose": 2}}, "--categorical"),
-        (COUNTS, {"x1": "ward", "reference": {"ward": "z"}}, "not a level of “ward”"),
+        (COUNTS, {"x1": "ward", "count": "n", "reference": {"ward": "z"}}, "not a level of “ward”"),
         (COUNTS, {"x1": "dose", "interaction": [("dose", "ward")]}, "“ward” is given in an"),
-        (COUNTS.replace(",b,", ",a,"), {"features": ["ward"]}, "“ward” has only one level"),
+        (
+            COUNTS.replace(",b,", ",a,"),
+            {"features": ["ward"], "count": "n"},
+            "“ward” has only one level",
+        ),
         ("who,k\nAl,0\nBo,1\nCy,1\n", {"features": ["who"]}, "“who” has a different level"),
         ("day,k\n3.1.2024,0\n4.1.2024,1\n4.1.2024,0\n", {"x1": "day"}, "“day” holds dates"),
         ("w,k\n" + "".join(f"{i // 2} kg,{i % 2}\n" for i in range(30)), {"x1": "w"}, "unit"),
@@ -153,47 +145,58 @@ def test_refusals_name_the_column_and_the_cause(read, content, options, cause):
         read(content, **options)
 
 
-def with_values(*values):
-    return "x,k\n" + "".join(f"{value},{'ab'[i % 2]}\n" for i, value in enumerate(values))
+@pytest.mark.parametrize(
+    "shares", [["0.1", "0.25", "0.6667"], ["10%", "25%", "67%"], ["0.10", "0.25", "0.67"]]
+)
+def test_successes_may_be_proportions(read, shares):
+    text = "x,p,n\n1.5,{},20\n2,{},8\n4,{},3\n".format(*shares)
+    assert read(text, successes="p", trials="n").dataset.points.counts.tolist() == [
+        18,
+        2,
+        6,
+        2,
+        1,
+        2,
+    ]
 
 
-def with_labels(*labels):
-    return "x,k\n" + "".join(f"{i}.5,{label}\n" for i, label in enumerate(labels))
+def test_a_code_can_be_missing_in_one_column_alone(read):
+    text = "age,kids,k\n9,1,a\n30,9,b\n41,0,a\n9,2,b\n"
+    table = read(text, label="k", missing={"kids": 9})
+    assert table.dataset.X.tolist() == [[9, 1], [41, 0], [9, 2]]
+    assert "“kids” (“9”; line 3)" in table.skips.account
+
+
+def test_columns_are_judged_on_all_their_rows(read):
+    rows = [f"{i % 50}.5,{i / 7 if i > 2500 else ''},g{i % 200},{i % 3 % 2}" for i in range(3000)]
+    table = read("\n".join(["x,late,school,y", *rows]), features="all", label="y")
+    assert (table.dataset.feature_names, len(table.dataset)) == (("x", "late", "school"), 499)
+    assert len(table.dataset.schema.categories[2].levels) == 200
+
+
+def test_columns_that_are_left_out_are_named_in_python(tmp_path):
+    (tmp_path / "t.csv").write_text("id,a,b,c,y\n7,1.5,2,9,0\n8,2,1,4,1\n9,3,5,5,0\n3,1,3,7,1\n")
+    with pytest.warns(UserWarning, match=r"“id” \(ID\); “c” \(only two features"):
+        assert lrviz.read_table(tmp_path / "t.csv").feature_names == ["a", "b"]
 
 
 @pytest.mark.parametrize(
-    ("content", "code", "advice"),
-    [
-        (COUNTS, "counts-unused", "--count n"),
-        ("g,y,Zahl\na,0,3\na,1,7\nb,0,9\nb,1,4\n", "counts-unused", "--count Zahl"),
-        ("x,n,r\n1,9,0\n2,8,3\n3,9,5\n4,7,7\n", "counts-unused", "--successes r --trials n"),
-        ("g,yes,no\na,3,8\na,7,4\nb,9,2\n", "counts-unused", "--successes yes --failures no"),
-        ("x,p\n1,0.1\n2,0.5\n3,0.9\n", "counts-unused", "proportions"),
-        (with_values(1, 2, 5, -999, 9999), "suspect-missing", "--missing=9999"),
-        (with_values(0, 90000, 500, -999), "suspect-missing", "--missing=-999"),
-        (with_labels(*"ababab", "NULL"), "suspect-missing", "--missing=NULL"),
-        (with_labels(*"010101", "9"), "suspect-missing", "--missing=9"),
-        ("hired,x,sex\n0,1.5,f\n1,2.5,m\n0,3,m\n1,4,f\n", "columns-guessed", "“hired”"),
-        ("x,z,grade\n1.5,1,\n2,2,\n3,1,\n4,2,\n", "columns-guessed", "“grade”, but that column is"),
-    ],
+    ("wanted", "cause"), [("az", "No point has the label “z”"), ("aa", "twice"), ("a", "has 1")]
 )
-def test_warnings_say_what_to_give(read, content, code, advice):
-    assert advice in " ".join(each.message for each in read(content).warnings if each.code == code)
+def test_a_list_of_classes_is_checked(read, wanted, cause):
+    with pytest.raises(lrviz.LrvizError, match=cause):
+        read("x,k\n1.5,a\n2,b\n3,a\n", classes=list(wanted))
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("count", "positive", "names"),
     [
-        "a,b,y\n1,1,0\n2,1,1\n4,2,0\n3,2,1\n",
-        with_values(40, 65, 72, 99),
-        with_values(10, 400, 700, 999),
-        with_values(0, 1, 4, 9),
-        with_labels(*["None", "Mild", "Severe"] * 3),
-        with_labels(*"+++000-"),
-        "age,count,ill\n31,4,0\n45,9,1\n52,4,1\n28,7,0\n39,2,0\n",
-        "hours,total,grade\n1.5,40,1\n2,55,2\n3,58,2\n4,71,3\n2.5,45,1\n5,80,3\n",
-        "sex,x,passed,notes\nf,1.5,0,\nm,2,1,\nf,3,1,\nm,4,0,\n",
+        (4, [2, 3.0], ("0 or 1", "2 or 3")),
+        (30, [7], ("not 7", "7")),
+        (30, range(15, 30), ("all others", "15 or 14 more")),
     ],
 )
-def test_ordinary_tables_raise_no_alarm(read, content):
-    assert codes(read(content)) == []
+def test_merged_classes_are_named_by_their_parts(count, positive, names):
+    labels = np.arange(3 * count) % count
+    data = lrviz.Dataset(np.sin(np.arange(3 * count)), labels, positive=positive)
+    assert (data.y == np.array(names)[np.isin(labels, positive).astype(int)]).all()

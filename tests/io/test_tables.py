@@ -1,13 +1,17 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lrviz
+from lrviz.core.data import schema
 from lrviz.io import files
-from lrviz.io.tables import rows as chosen_rows
-from lrviz.io.tables.formats.text import decode
+from lrviz.io.tables import table as table_module
+from lrviz.io.tables.formats import text as text_format
+from lrviz.io.tables.formats.code_pages import as_utf8
+from lrviz.io.tables.options import AS_IS_CODES
 from lrviz.io.tables.reader import import_table
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.table import Remainder
 
 ROWS = ["größe,mass,kind", "1.5,-20,red", "2.25,1300,blue", "0.5,7,red", "4,8.5,blue", "3,1,red"]
 CLEAN = "\n".join(ROWS) + "\n"
@@ -60,18 +64,20 @@ SAME_TABLE = {
     ).encode(),
     "Orange as CSV": "\n".join([ROWS[0], "c,c,red blue", ",,class", *ROWS[1:]]).encode(),
     "Orange in one line": CLEAN.replace(ROWS[0], "C#größe,C#mass,cD#kind").encode(),
+    "comma in the title": f"Birds, 2024, north, south\n{CLEAN.replace(',', ' ')}".encode(),
+    "legend over spaces": f"Birds\ng = size, m = mass\n{CLEAN.replace(',', ' ')}".encode(),
+    "tabs in the header alone": "\n".join(
+        [
+            ROWS[0].replace(",", "\t", 1).replace(",", " "),
+            *(row.replace(",", "  ") for row in ROWS[1:]),
+        ]
+    ).encode(),
+    "spaces and decimal commas": SEMICOLONS.replace(";", " ").encode(),
+    "notes beside": "".join(
+        f"{row},,{'see me' * (i == 2)}\n" for i, row in enumerate(ROWS)
+    ).encode(),
     "label case": CLEAN.replace("7,red", "7, RED ").encode(),
 }
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "table.csv"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_table(path, TableOptions(**options))
-
-    return read
 
 
 @pytest.mark.parametrize("kind", SAME_TABLE)
@@ -104,7 +110,7 @@ def test_columns_by_name_in_any_case_or_by_number(read):
 def test_every_skipped_row_is_counted_with_its_reason(read):
     table = read(f"{CLEAN}abc,1,red\n1,inf,red\n1,1,NA\n1,5,2,red\n")
     assert (len(table.dataset), table.skips.count) == (5, 4)
-    for reason in ("“größe” (line 7)", "“mass” (line 8)", "“kind” (line 9)", "table (line 10)"):
+    for reason in ("“abc”; line 7", "“mass” (“inf”; line 8)", "“NA”; line 9", "table (line 10)"):
         assert reason in table.warnings[0].message
 
 
@@ -117,7 +123,7 @@ def test_every_skipped_row_is_counted_with_its_reason(read):
         ("x,k\n1,a\n2,a\n", "only “a”"),
         ("x,k\n" + "".join(f"{i / 3},{i / 7}\n" for i in range(30)), "limit is 10 classes"),
         ("x;k\n1,500;a\n2,250;b\n", "could mean 1.5 or 1500"),
-        ("x,k\n" + "".join(f"{i / 3},{i / 7}\n" for i in range(900)), "first 300 rows"),
+        ("x,k\n" + "".join(f"{i / 3},{i / 7}\n" for i in range(900)), "900 different values"),
         ("x;k\n32.500;a\n48.125;b\n", "could mean 32.5 or 32500"),
         ("x\tk\n32.500\ta\n950\tb\n", "could mean 32.5 or 32500"),
         ("x,k\n45%,a\n0.5,b\n", "mixes percentages"),
@@ -137,7 +143,7 @@ def test_limits_are_named(read, tmp_path, monkeypatch):
         file.truncate(files.MAX_FILE_BYTES + 1)
     with pytest.raises(lrviz.LrvizError, match="limit of 500 MB"):
         import_table(tmp_path / "huge.csv")
-    monkeypatch.setattr(chosen_rows, "MAX_POINTS", 4)
+    monkeypatch.setattr(table_module, "MAX_POINTS", 4)
     with pytest.raises(lrviz.LrvizError, match="limit of 4 points"):
         read(CLEAN)
 
@@ -153,44 +159,6 @@ def test_missing_numbers_in_arff_and_orange_files_are_reported(read):
         assert read(SAME_TABLE[kind] + row.encode()).skips.count == 1
 
 
-def codes(table):
-    return [warning.code for warning in table.warnings]
-
-
-def with_labels(common, rare):
-    return "x,k\n" + "".join(f"{i}.5,{common}\n{i},other\n" for i in range(6)) + f"2,{rare}\n"
-
-
-@pytest.mark.parametrize(
-    "pair",
-    [("benign", "bening"), ("pass", "pas"), ("café", "cafe"), ("yes", "yes."), ("a b", "a_b")],
-)
-def test_a_near_duplicate_label_is_pointed_out(read, pair):
-    table = read(with_labels(*pair))
-    assert codes(table) == ["similar-labels"]
-    assert f"“{pair[1]}” (1)" in table.warnings[0].message
-
-
-@pytest.mark.parametrize(
-    "pair",
-    [("female", "male"), ("Class A", "Class B"), ("type1", "type2"), ("A+", "A-"), ("1", "-1")],
-)
-def test_labels_that_differ_on_purpose_are_no_alarm(read, pair):
-    assert codes(read(with_labels(*pair))) == []
-
-
-@pytest.mark.parametrize("last", ["Total,9,9,red", ",11.25,1296.5,5", "x,2.25,259.3,Average"])
-def test_a_totals_row_is_pointed_out(read, last):
-    rows = "".join(f"{who},{row}\n" for who, row in zip("NABCDE", ROWS, strict=True))
-    table = read(rows + last, label="kind")
-    assert codes(table) == ["totals-row"]
-    assert "Line 7" in table.warnings[0].message
-
-
-def test_a_class_called_average_is_no_totals_row(read):
-    assert codes(read(CLEAN.replace("red", "Average"))) == []
-
-
 @given(
     cells=st.lists(st.sampled_from(["−0.4955457898", "größe", "m²", "€5", "猫", "да", "ß", "1.5"])),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
@@ -198,7 +166,7 @@ def test_a_class_called_average_is_no_totals_row(read):
 @settings(max_examples=300)
 def test_short_files_keep_their_letters(cells, encoding):
     content = ",".join(cells).encode(encoding, errors="ignore")
-    assert decode(content) == content.decode(encoding)
+    assert as_utf8(content)[0].decode() == content.decode(encoding)
 
 
 @pytest.mark.parametrize("delimiter", [",", ";"])
@@ -230,12 +198,12 @@ MARKS = [
 )
 def test_numbering_is_no_feature_and_an_outcome_is_the_label(read, header):
     table = read("\n".join([f"{header},h,s,passed,Gender", *MARKS]))
-    assert table.columns == "Predicting “passed” from “h” and “s”."
+    assert table.summary == "Predicting “passed” from “h” and “s”."
 
 
 def test_a_mostly_empty_column_is_not_the_label(read):
     text = "h,k,Comment\n1,0,late\n2,1,\n3,0,\n4,1,ill\n5,1,\n6,0,\n7,0,late\n"
-    assert read(text).columns == "Predicting “k” from “h”."
+    assert read(text).summary == "Predicting “k” from “h”."
 
 
 @pytest.mark.parametrize(
@@ -257,3 +225,78 @@ def test_a_footer_does_not_turn_a_numbering_into_a_feature(tmp_path, name, first
     path.write_text("\n".join([f"{name},hours,attendance,result", *rows, "Average,9.75,73.75,"]))
     with pytest.warns(UserWarning):
         assert list(lrviz.read_table(path).feature_names) == ["hours", "attendance"]
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", "|"])
+@pytest.mark.parametrize("has_header", [True, False])
+def test_labels_of_several_words_are_not_split(read, delimiter, has_header):
+    rows = [
+        f"0.{i}5,{i % 4},Income is above the median: {'yes' if i % 3 else 'no'}" for i in range(9)
+    ]
+    text = "\n".join(["x,z,answer"] * has_header + rows).replace(",", delimiter)
+    dataset = read(text).dataset
+    assert dataset.classes[1] == "Income is above the median: yes"
+    assert dataset.X[1].tolist() == [0.15, 1]
+
+
+def test_quoted_names_among_spaces(read):
+    rows = [
+        f'{i % 2}   {20 + i}  "{["red fox", "small brown owl", "hare"][i % 3]}"' for i in range(9)
+    ]
+    dataset = read("\n".join(["y\tage name", *rows]), features="all", label="y").dataset
+    assert dataset.schema.categories[1].levels == ("hare", "red fox", "small brown owl")
+
+
+def test_rows_that_start_with_a_hash_are_data_below_the_header(read):
+    table = read("# Posts\ntag,y\n#maps,no\nnews,no\n#maps,yes\nnews,yes\n#maps,yes\n# The end\n")
+    assert table.dataset.schema.categories[0].levels == ("#maps", "news")
+    assert (len(table.dataset), table.skips.count) == (5, 1)
+
+
+@pytest.mark.parametrize("name", ["C# score", "C#", "D#major", "i#1"])
+def test_a_hash_in_a_name_is_kept(read, name):
+    assert read(f"{name},y\n1.5,a\n2,b\n3,a\n").dataset.feature_names == (name,)
+
+
+def test_a_row_of_missing_values_is_reported_and_a_blank_line_is_not(read):
+    assert read("x,y\n1.5,0\n\nNA,NA\n2,1\n,\n3,0\n\n").skips.account.endswith("(line 4).")
+
+
+def test_two_stray_quotation_marks_do_not_swallow_the_rows_between(read):
+    text = "x,z,k\n" + "1.5,2,a\n2,3,b\n" * 200
+    with pytest.raises(lrviz.LrvizError, match="Line 402 opens a quotation mark"):
+        read(f'{text}3,4,"a\n5,6,b\n7,8,a"\n9,1,b\n')
+    assert len(read(f'{text}3,4,"a\nand more"\n9,1,b\n', label="k", x1="z").dataset) == 402
+
+
+@pytest.mark.parametrize(("last", "value"), [("-1.5", -1.5), ("−1.5", -1.5), ('"1,200.5"', 1200.5)])
+def test_a_long_table_keeps_its_numbers_and_line_numbers(read, monkeypatch, last, value):
+    monkeypatch.setattr(text_format, "CHUNK_CELLS", 3000)
+    body = "".join(f'{row}.5,"{"ab"[row % 2]}"\n' for row in range(5000))
+    table = read(f'x,k\n{body}NA,"a"\n{last},"b"\n')
+    assert table.dataset.X.ravel().tolist() == [*np.arange(5000) + 0.5, value]
+    assert table.dataset.labels.tolist() == [0, 1] * 2500 + [1]
+    assert "line 5002)" in table.skips.account
+
+
+@given(st.lists(st.floats(-1e50, 1e50), min_size=4, max_size=8), st.sampled_from([",", ";"]))
+def test_numbers_are_read_to_the_last_bit(read, values, delimiter):
+    text = "x,k\n0.25,a\n" + "".join(f"{x!r},{'ab'[i % 2]}\n" for i, x in enumerate(values))
+    text = text.replace(",", ";").replace(".", ",") if delimiter == ";" else text
+    table = read(text, x1="x", label="k", as_is=AS_IS_CODES)
+    assert table.dataset.X.ravel().tolist() == [0.25, *values]
+
+
+def test_of_a_huge_table_only_the_chosen_columns_are_read(read, monkeypatch):
+    for module in (text_format, schema):
+        monkeypatch.setattr(module, "MAX_DESIGN_CELLS", 1000)
+    monkeypatch.setattr(text_format, "PREVIEW_ROWS", 50)
+    X = np.random.default_rng(0).normal(size=(200, 6)).round(2)
+    text = "a,b,c,d,e,f,y\n" + "".join(
+        f"{','.join(map(str, x))},{i % 2}\n" for i, x in enumerate(X)
+    )
+    assert (X[:, :2] == read(text).dataset.X).all()
+    assert (X[:, [5, 2]] == read(text, features=["f", "c"], label="y").dataset.X).all()
+    monkeypatch.setattr(text_format, "Remainder", lambda rows, _: Remainder(rows, None))
+    with pytest.raises(lrviz.LrvizError, match="too many terms for 200 rows"):
+        read(text, features="all", label="y")  # It is refused before the rest is read.

@@ -10,8 +10,9 @@ from odf.table import Table, TableCell, TableRow
 
 from lrviz import LrvizError
 from lrviz.io.tables.formats import workbook
+from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.reader import import_table
-from lrviz.io.tables.table import TableOptions
+from tests.cases import FIXTURES
 
 DATA = [
     ["Spring exam"],
@@ -50,7 +51,7 @@ def test_the_first_usable_sheet_is_read_with_numbers_stored_as_text(tmp_path, su
     assert table.dataset.X.tolist() == [[1.125, 2.5], [2.25, 1.234], [3, 7], [4.5, -1e-7]]
     assert table.dataset.classes == ("FALSE", "TRUE")
     assert (
-        table.columns == "Predicting “Passed” from “Hours studied” and “Score” on the sheet “Data”."
+        table.summary == "Predicting “Passed” from “Hours studied” and “Score” on the sheet “Data”."
     )
     assert import_table(path, TableOptions(sheet="other")).dataset.classes == ("x", "y")
     assert import_table(path, TableOptions(label="kind")).dataset.classes == ("x", "y")
@@ -61,7 +62,7 @@ def test_the_first_usable_sheet_is_read_with_numbers_stored_as_text(tmp_path, su
 def test_dates_and_errors_are_reported_by_the_sheets_own_row_numbers(tmp_path):
     rows = [*DATA, [None, datetime.date(2024, 1, 5), 1, True], [None, "#DIV/0!", 1, True]]
     (warning,) = import_table(write(tmp_path / "exam.xlsx", {"Data": rows})).warnings
-    assert "(lines 8, 9)" in warning.message
+    assert "lines 8, 9)" in warning.message
 
 
 def with_stray_note(path, row, column):
@@ -130,3 +131,19 @@ def test_the_size_limit_is_on_the_unpacked_workbook(tmp_path, monkeypatch):
         archive.writestr("xl/worksheets/sheet1.xml", bytes(2_000_001))
     with pytest.raises(LrvizError, match="Unpacked, it is larger than the limit of 2 MB"):
         import_table(tmp_path / "big.xlsx")
+
+
+def test_a_merged_cell_holds_for_all_its_rows_and_a_side_note_costs_no_row(tmp_path):
+    book = openpyxl.Workbook()
+    for values in [["arm", "k"], ["drug", 0], [None, 1, "late"], [None, 1], ["none", 0], [None, 1]]:
+        book.active.append(values)
+    for cells in ("A2:A4", "A5:A6"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    table = import_table(tmp_path / "a.xlsx", TableOptions("arm", label="k"))
+    assert (table.dataset.X.ravel().tolist(), table.warnings) == ([0, 0, 0, 1, 1], ())
+
+
+def test_a_password_is_named():
+    with pytest.raises(LrvizError, match="It has a password"):
+        import_table(FIXTURES / "password.xlsx")

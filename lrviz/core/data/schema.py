@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import product
 from math import comb
 
+from lrviz.core.data.recipe import NO_RECIPE, Recipe
 from lrviz.core.errors import MAX_DESIGN_CELLS, MAX_TERMS, LrvizError
 from lrviz.core.polynomial import Term, exponents
 
@@ -31,12 +32,13 @@ class Schema:
 
     `categories` has an entry for each feature, None for a numeric one, or is empty if all are
     numeric. `interactions` are pairs of feature indices. `image_shape` is (rows, columns) if the
-    features are the pixels of an image, row by row.
+    features are the pixels of an image, row by row. `recipe` says how a table's cells became them.
     """
 
     categories: tuple[Category | None, ...] = ()
     interactions: tuple[tuple[int, int], ...] = ()
     image_shape: tuple[int, int] | None = None
+    recipe: Recipe = NO_RECIPE
 
     def __post_init__(self) -> None:
         if not any(self.categories):

@@ -1,15 +1,14 @@
-"""Finding a column by its name, and recognising IDs, constants and dates."""
+"""Recognising the columns that cannot be features: IDs, dates and numbers with a unit."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from lrviz.core.data.labels import label_key
-from lrviz.core.errors import MAX_CLASSES, LrvizError
-from lrviz.core.progress import check_cancelled
-from lrviz.io.tables.layout import Column, Layout, is_blank, is_comment
+import numpy as np
+
+from lrviz.core.errors import MAX_CLASSES
+from lrviz.io.tables.columns import Column
 from lrviz.io.tables.numbers import is_number
-from lrviz.io.tables.table import ColumnName, Grid, Table
+from lrviz.io.tables.table import Kind
 
 # These names can also mean a count, so the values must look like identifiers too.
 _NUMBERING_NAME = re.compile(
@@ -31,89 +30,47 @@ _DATE = re.compile(
 _WITH_UNIT = re.compile(r"[-−]?\d[\d.,]* ?([^\d.,]+)")
 # A shorter run of 1, 2, 3 … is as likely to be doses or hours.
 MIN_ROW_NUMBERS = 21
-COLUMNS_NAMED = 30
-
-
-def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
-
-
-def listed(columns: Sequence[Column], limit: int = COLUMNS_NAMED) -> str:
-    """Return the titles as in "a, b and c"."""
-    titles = [column.title for column in columns[:limit]]
-    if len(columns) > limit:
-        titles.append(f"{len(columns) - limit:,} more")
-    return " and ".join(filter(None, [", ".join(titles[:-1]), *titles[-1:]]))
-
-
-def find_column(layout: Layout, name: ColumnName) -> Column:
-    """Find a column by its header name, or else by its number, counting from 1."""
-    wanted = folded(str(name))
-    matches = [column for column in layout.columns if folded(column.name) == wanted]
-    if len(matches) > 1:
-        matches = [column for column in matches if column.name == name] or matches
-    if len(matches) > 1 and not isinstance(name, int):
-        raise LrvizError(f"{len(matches)} columns are called “{name}”. Give the column's number.")
-    if matches and not isinstance(name, int):
-        return matches[0]
-    if wanted.isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(layout.columns):
-        return layout.columns[int(wanted) - 1]
-    titles = ", ".join(column.title for column in layout.columns[:COLUMNS_NAMED])
-    raise LrvizError(f"There is no column “{name}”. It has {titles}.")
 
 
 def is_row_number(column: Column) -> bool:
-    cells = [cell for cell in column.cells if is_number(cell)]
-    return len(cells) > 3 and any(
-        cells == [str(first + row) for row in range(len(cells))] for first in (0, 1)
-    )
+    if not column.has_numbers:
+        return False
+    values = column.numbers[~np.isnan(column.numbers)]
+    return len(values) > 3 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
 
 
-def is_named_as_id(layout: Layout, column: Column) -> bool:
+def is_named_as_id(columns: Sequence[Column], column: Column) -> bool:
     if _NUMBERING_NAME.fullmatch(column.name):
         # A last row may say "Average" there.
-        cells = [cell for cell in column.cells if is_number(cell) or not column.is_numeric]
-        if all(map(str.isdecimal, cells)):
-            return len(set(cells)) == len(cells)
-    return bool(_ID_NAME.fullmatch(column.name)) or (layout.has_header and not column.name)
+        texts = [text for text in column.sample if is_number(text) or not column.has_numbers]
+        if all(map(str.isdecimal, texts)):
+            return len(set(texts)) == len(texts)
+    is_unnamed = not column.name and any(each.name for each in columns)
+    return is_unnamed or bool(_ID_NAME.fullmatch(column.name))
 
 
-def is_id_by_values(layout: Layout, column: Column) -> bool:
+def is_id_by_values(columns: Sequence[Column], column: Column) -> bool:
     """Whether it is a first column of row numbers, or has text that seldom repeats."""
     if column.is_numeric:
-        is_first = not any(each.cells for each in layout.columns if each.index < column.index)
-        return is_first and len(column.cells) >= MIN_ROW_NUMBERS and is_row_number(column)
+        words = {text for text in column.sample if not is_number(text)}
+        if len(words) > max(MAX_CLASSES, len(column.sample) // 10):
+            return True  # Like ticket numbers, of which some have letters.
+        is_first = not any(each.size for each in columns if each.index < column.index)
+        return is_first and column.size >= MIN_ROW_NUMBERS and is_row_number(column)
     if column.value_count > MAX_CLASSES:
-        return 2 * column.value_count > len(column.cells)
-    return column.value_count == len(column.cells)
+        return 2 * column.value_count > column.size
+    return column.value_count == column.size
 
 
 def has_dates(column: Column) -> bool:
-    return 2 * sum(bool(_DATE.fullmatch(cell)) for cell in column.cells) > len(column.cells)
+    if column.declared.kind is not None or column.is_numeric:
+        return column.declared.kind is Kind.DATE
+    return 2 * sum(bool(_DATE.fullmatch(text)) for text in column.sample) > len(column.sample)
 
 
 def has_units(column: Column) -> bool:
     """Whether it has many values such as "5 kg", which are measurements and not levels."""
-    units = {found[1] if (found := _WITH_UNIT.fullmatch(cell)) else "" for cell in column.cells}
+    if column.declared.kind is not None or column.is_numeric:
+        return False
+    units = {found[1] if (found := _WITH_UNIT.fullmatch(text)) else "" for text in column.sample}
     return column.value_count > MAX_CLASSES and len(units) == 1 and "" not in units
-
-
-def constant_columns(table: Table, layout: Layout, columns: Iterable[Column]) -> set[int]:
-    """Return the indices of the constant columns. In a sorted file, this may need every row."""
-    first = {each.index: label_key(each.cells[0]) for each in columns if each.value_count == 1}
-    for piece in (table.pieces or table.rows)() if first and not layout.is_whole else ():
-        check_cancelled()
-        if isinstance(piece, Grid):
-            skipped = max(layout.first_line - piece.lines.start, 0)
-            cells = [column[skipped:] for column in piece.columns]
-        elif piece[0] < layout.first_line or is_blank(piece[1]) or is_comment(piece[1]):
-            continue
-        else:
-            cells = [[cell] for cell in piece[1]]
-        for index in [index for index in first if index < len(cells)]:
-            others = {cell for cell in set(cells[index]) if label_key(cell) != first[index]}
-            if any(cell not in layout.missing for cell in others):
-                del first[index]
-        if not first:
-            break
-    return set(first)

@@ -3,23 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from lrviz.core.data.encoding import distinct_pairs
-from lrviz.core.data.schema import NUMERIC
+from lrviz.core.data.recipe import COUNT_ROLES, LABEL
 from lrviz.core.errors import LrvizError
-from lrviz.io.tables.column_kinds import find_column, has_dates, has_units, is_named_as_id, listed
+from lrviz.io.tables.column_kinds import has_dates, has_units, is_named_as_id
+from lrviz.io.tables.columns import Column, find_column, listed
 from lrviz.io.tables.guessing import (
     guess_features,
     guess_label,
     other_likely_labels,
-    usable_features,
+    why_no_feature,
 )
-from lrviz.io.tables.layout import Column, Layout
-from lrviz.io.tables.numbers import is_number
-from lrviz.io.tables.table import ColumnName, Table, TableOptions
+from lrviz.io.tables.options import ColumnName, TableOptions
 
-ALL = "all"
-COUNT_ROLES = ("count", "successes", "trials", "failures")
 FEATURES_NAMED = 8
+NOT_CHOSEN = "only two features are chosen by default"
 
 
 @dataclass(frozen=True)
@@ -27,23 +24,32 @@ class ColumnSelection:
     """The columns that are used, and how.
 
     `counts` has a column for each of the COUNT_ROLES in use. With successes there is no label.
-    `categorical` and `references` use column indices, and `interactions` uses positions in
-    `features`. `left_out` is a sentence about what `--features all` left out. `other_labels` is
-    None if the user named the label. Otherwise it has the columns that were as likely a choice.
+    `interactions` uses positions in `features`. `left_out` has the reason for each column that
+    lrviz itself passed over. `other_labels` is None unless lrviz guessed the label. Then it has the
+    columns that were as likely a choice.
     """
 
     features: tuple[Column, ...]
     label: Column | None
     counts: Mapping[str, Column] = field(default_factory=dict)
-    categorical: frozenset[int] = frozenset()
-    references: Mapping[int, object] = field(default_factory=dict)
-    interactions: tuple[tuple[int, int], ...] = ()
-    left_out: str = ""
+    left_out: Mapping[Column, str] = field(default_factory=dict)
     other_labels: tuple[Column, ...] | None = None
+    categorical: frozenset[Column] = frozenset()
+    references: Mapping[Column, object] = field(default_factory=dict)
+    interactions: tuple[tuple[int, int], ...] = ()
 
     @property
     def outcome(self) -> Column:
         return self.label or self.counts["successes"]
+
+    @property
+    def roles(self) -> dict[str, Column]:
+        """The columns that say what happened, by their role."""
+        return {**({LABEL: self.label} if self.label else {}), **self.counts}
+
+    @property
+    def numeric(self) -> list[Column]:
+        return [column for column in self.features if column not in self.categorical]
 
     @property
     def feature_names(self) -> tuple[str, ...]:
@@ -60,97 +66,77 @@ class ColumnSelection:
         sentence = f"Predicting {outcome} from {listed(self.features, FEATURES_NAMED)}"
         return sentence + (f", with counts in {counts['count'].title}" if "count" in counts else "")
 
-
-def _check_combination(options: TableOptions) -> None:
-    if options.x1 is None and options.x2 is not None:
-        raise LrvizError("A second feature (x2) needs a first (x1).")
-    if options.x1 is not None and options.features is not None:
-        raise LrvizError("Give either x1 and x2, or a list of features, but not both.")
-    totals = (options.trials is not None) + (options.failures is not None)
-    if options.successes is None:
-        if totals:
-            raise LrvizError("A column of trials or failures needs a column of successes.")
-        return
-    if totals != 1:
-        raise LrvizError("A column of successes needs one of either trials or failures.")
-    for name in ("label", "count", "classes", "positive"):
-        if getattr(options, name) is not None:
-            raise LrvizError(f"Successes take the place of a label, so leave out --{name}.")
-
-
-def _feature_names(options: TableOptions) -> list[ColumnName]:
-    if options.features is None:
-        return [name for name in (options.x1, options.x2) if name is not None]
-    return [options.features] if isinstance(options.features, str) else list(options.features)
+    @property
+    def left_out_note(self) -> str:
+        groups: dict[str, list[Column]] = {}
+        for column, reason in self.left_out.items():
+            groups.setdefault(reason, []).append(column)
+        parts = (f"{listed(columns, FEATURES_NAMED)} ({why})" for why, columns in groups.items())
+        return f"Left out: {'; '.join(parts)}." if groups else ""
 
 
 def _check_roles(features: Sequence[Column], roles: Mapping[str, Column]) -> None:
-    taken = {column.index: "a feature" for column in features}
+    taken = dict.fromkeys(features, "a feature")
     for role, column in roles.items():
-        if column.index in taken:
-            raise LrvizError(f"{column.title} cannot be both {taken[column.index]} and the {role}.")
-        taken[column.index] = f"the {role}"
+        if column in taken:
+            raise LrvizError(f"{column.title} cannot be both {taken[column]} and the {role}.")
+        taken[column] = f"the {role}"
 
 
-def _is_text(column: Column, is_in_feature_list: bool) -> bool:
-    """Whether the column is read as text. As x1 or x2, one number makes it numeric."""
-    has_numbers = column.is_numeric if is_in_feature_list else any(map(is_number, column.cells))
-    return bool(column.cells) and not has_numbers
-
-
-def _check_category(column: Column) -> None:
+def _check_is_measurable(column: Column) -> None:
     if has_dates(column):
         raise LrvizError(
-            f"{column.title} holds dates or times, such as “{column.cells[0]}”, which cannot be a "
+            f"{column.title} holds dates or times, such as “{column.sample[0]}”, which cannot be a "
             "feature. Add a column of numbers, such as the days since the first date."
         )
     if has_units(column):
         raise LrvizError(
-            f"{column.title} holds numbers with a unit, such as “{column.cells[0][:30]}”. "
+            f"{column.title} holds numbers with a unit, such as “{column.sample[0][:30]}”. "
             "Remove the unit from the cells."
         )
 
 
 def _with_terms(
-    choice: ColumnSelection, layout: Layout, table: Table, options: TableOptions
+    choice: ColumnSelection, columns: Sequence[Column], options: TableOptions
 ) -> ColumnSelection:
     """Add the categories, their references and the interactions."""
-    features, is_in_feature_list = choice.features, options.features is not None
+    features = choice.features
 
     def feature_called(name: ColumnName, purpose: str) -> Column:
-        if (column := find_column(layout, name)) not in features:
+        if (column := find_column(columns, name)) not in features:
             raise LrvizError(
                 f"{column.title} is given {purpose}, but the features are {listed(features)}."
             )
         return column
 
-    named = [
-        name for name in options.categorical or () if find_column(layout, name) != choice.label
-    ]
-    categorical = {feature_called(name, "as categorical").index for name in named}
+    codes = (
+        name for name in options.categorical or () if find_column(columns, name) != choice.label
+    )
+    categorical = {feature_called(name, "as categorical") for name in codes}
+    numeric = {feature_called(name, "as numeric") for name in options.numeric or ()}
     for column in features:
-        if column.index not in categorical and _is_text(column, is_in_feature_list):
-            _check_category(column)
-            categorical.add(column.index)
-        elif is_in_feature_list and column.index in table.declared.nominal:
-            categorical.add(column.index)
+        if column in categorical and column in numeric:
+            raise LrvizError(f"{column.title} cannot be both categorical and numeric.")
+        if column not in categorical | numeric and column.size and not column.is_numeric:
+            _check_is_measurable(column)
+            categorical.add(column)
     references = {}
     for name, level in (options.reference or {}).items():
-        if (column := feature_called(name, "a reference level")).index not in categorical:
+        if (column := feature_called(name, "a reference level")) not in categorical:
             raise LrvizError(
-                f"{column.title} is read as numbers, so it has no reference level. "
-                "If the numbers are codes, name it after --categorical."
+                f"{column.title} holds numbers, so it has no reference level. "
+                "If the numbers are codes, name it with --categorical."
             )
-        references[column.index] = level
-    pairs = []
+        references[column] = level
+    pairs: dict[frozenset[int], tuple[int, int]] = {}
     for pair in options.interaction or ():
         a, b = (features.index(feature_called(name, "in an interaction")) for name in pair)
-        pairs.append((a, b))
+        pairs.setdefault(frozenset([a, b]), (a, b))
     return replace(
         choice,
         categorical=frozenset(categorical),
         references=references,
-        interactions=distinct_pairs(pairs),
+        interactions=tuple(pairs.values()),
     )
 
 
@@ -165,59 +151,57 @@ def _no_features(outcome: Column, free: Sequence[Column]) -> LrvizError:
     return LrvizError(message)
 
 
-def choose_columns(layout: Layout, table: Table, options: TableOptions) -> ColumnSelection:
-    _check_combination(options)
-    names = _feature_names(options)
-    takes_all = options.features is not None and [str(name).lower() for name in names] == [ALL]
-    names = [] if takes_all else names
-    given = {role: getattr(options, role) for role in ("label", *COUNT_ROLES)}
+def choose_columns(columns: Sequence[Column], options: TableOptions) -> ColumnSelection:
+    names = options.feature_names
+    given = {role: getattr(options, role) for role in (LABEL, *COUNT_ROLES)}
     given = {role: name for role, name in given.items() if name is not None}
-    if not all(find_column(layout, name).is_in_use for name in (*names, *given.values())):
+    if not all(find_column(columns, name).is_in_use for name in (*names, *given.values())):
         # The user did not count the empty columns when giving these numbers.
-        layout = replace(layout, columns=tuple(each for each in layout.columns if each.is_in_use))
-    features = [find_column(layout, name) for name in names]
-    roles = {role: find_column(layout, name) for role, name in given.items()}
-    if options.features is not None and not (takes_all or features):
-        raise LrvizError("Choose at least one feature.")
-    if options.features is not None and len({each.index for each in features}) < len(features):
+        columns = [column for column in columns if column.is_in_use]
+    features = [find_column(columns, name) for name in names]
+    roles = {role: find_column(columns, name) for role, name in given.items()}
+    if options.features is not None and len(set(features)) < len(features):
         twice = next(column for column in features if features.count(column) > 1)
         raise LrvizError(f"{twice.title} is in the list of features twice.")
 
     def unused() -> list[Column]:
-        taken = {column.index for column in (*features, *roles.values())}
-        return [each for each in layout.columns if each.is_in_use and each.index not in taken]
+        taken = {*features, *roles.values()}
+        return [column for column in columns if column.is_in_use and column not in taken]
 
     def free() -> list[Column]:
-        return [each for each in unused() if each.cells and not is_named_as_id(layout, each)]
+        return [each for each in unused() if each.size and not is_named_as_id(columns, each)]
 
-    weights = [column for column in unused() if column.index == table.declared.count]
-    if weights and roles.keys().isdisjoint(COUNT_ROLES):
-        roles["count"] = weights[0]
+    if roles.keys().isdisjoint(COUNT_ROLES) and not options.is_as_is("counts-unused"):
+        weights = [column for column in unused() if column.declared.is_count]
+        roles |= {"count": weights[0]} if weights else {}
     other_labels = None
-    if roles.keys().isdisjoint(("label", "successes")):
+    if roles.keys().isdisjoint((LABEL, "successes")):
         if not (candidates := free()):
             raise LrvizError("No column is left for the labels.")
-        declared = [column for column in candidates if column.index == table.declared.label]
-        roles["label"] = declared[0] if declared else guess_label(layout, candidates)
-        other_labels = (
-            ()
-            if declared
-            else tuple(other_likely_labels(table, layout, candidates, roles["label"]))
-        )
+        if declared := [column for column in candidates if column.declared.is_label]:
+            roles[LABEL] = declared[0]
+        else:
+            roles[LABEL] = guess_label(candidates)
+            other_labels = tuple(other_likely_labels(columns, candidates, roles[LABEL]))
     _check_roles(features, roles)
 
     counts = {role: roles[role] for role in COUNT_ROLES if role in roles}
-    left_out = ""
-    if takes_all:
-        features, reasons = usable_features(table, layout, unused(), bool(counts))
-        parts = (f"{listed(columns, FEATURES_NAMED)} ({why})" for why, columns in reasons.items())
-        left_out = f"Left out: {'; '.join(parts)}." if reasons else ""
-    elif not features:
-        features = guess_features(table, layout, free(), bool(counts))
-    choice = ColumnSelection(
-        tuple(features), roles.get("label"), counts, left_out=left_out, other_labels=other_labels
-    )
+    left_out = {}
+    if not features:
+        # In a table of counts, each row may well have its own level.
+        may_be_id = not counts and len(unused()) > 1
+        reasons = {
+            column: "weights"
+            if column.declared.is_count
+            else why_no_feature(columns, column, may_be_id)
+            for column in unused()
+        }
+        if options.takes_all:
+            features = [column for column, reason in reasons.items() if not reason]
+        else:
+            features = guess_features(columns, free(), bool(counts))
+        left_out = {column: reasons[column] or NOT_CHOSEN for column in unused()}
+    choice = ColumnSelection(tuple(features), roles.get(LABEL), counts, left_out, other_labels)
     if not features:
         raise _no_features(choice.outcome, free())
-    NUMERIC.check_size(choice.feature_names, 1, 0)
-    return _with_terms(choice, layout, table, options)
+    return _with_terms(choice, columns, options)

@@ -3,16 +3,17 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.data.labels import FULL_WIDTH_TO_ASCII
-from lrviz.core.errors import MAX_FEATURE, LrvizError
-from lrviz.core.progress import Progress, with_progress
+from lrviz.core.progress import check_cancelled, with_progress
 
 POINT, COMMA = ".", ","
 _PLAIN = FULL_WIDTH_TO_ASCII | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
+_TRUTH_VALUES = {"false": 0.0, "true": 1.0}
 # In accounting, a negative number is written as (5) or 5-.
 _ACCOUNTING_NEGATIVE = re.compile(r"\((.*)\)|(.*)-")
 
@@ -25,17 +26,8 @@ def _number_pattern(decimal: str, group: str) -> re.Pattern[str]:
 _PATTERNS = {POINT: _number_pattern(POINT, COMMA), COMMA: _number_pattern(COMMA, POINT)}
 
 
-class StoredNumber(str):
-    """A numeric cell of a workbook, as text. A point in it is always a decimal point."""
-
-    def strip(self, chars: str | None = None, /) -> str:
-        return self
-
-
 def readings(cell: str) -> dict[str, float]:
     """Return the cell's value for each decimal mark with which it is a valid number."""
-    if isinstance(cell, StoredNumber):
-        return dict.fromkeys(_PATTERNS, float(cell))
     text = cell.translate(_PLAIN).strip().removesuffix("%").strip()
     if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
         text = f"-{(negative[1] or negative[2] or '').strip()}"
@@ -50,18 +42,12 @@ def is_number(cell: str) -> bool:
     return bool(readings(cell))
 
 
-def whole_number(cell: str) -> int | None:
-    """Return the cell's value if it can be read as a whole number."""
-    values = readings(cell).values()
-    return int(min(values, key=abs)) if values and min(values, key=abs).is_integer() else None
-
-
-def decimal_marks(cells: Iterable[str]) -> set[str]:
+def _marks_shown(cells: Iterable[str]) -> frozenset[str]:
     """Return the decimal marks that these cells certainly use. 1,5 shows one; 1,500 does not."""
-    return {next(iter(found)) for found in map(readings, set(cells)) if len(found) == 1}
+    return frozenset(next(iter(found)) for found in map(readings, set(cells)) if len(found) == 1)
 
 
-def looks_grouped(cells: Sequence[str]) -> bool:
+def _looks_grouped(cells: Sequence[str]) -> bool:
     """Whether points seem to separate thousands, as in a column with both 32.500 and 950.
 
     If they were decimal points, both numbers would have three decimals, or neither would end in
@@ -72,75 +58,68 @@ def looks_grouped(cells: Sequence[str]) -> bool:
     )
 
 
-class NotPlain(Exception):
-    """Raised when a number can be parsed only by looking at its whole column."""
+def decimal_marks(columns: Sequence[Sequence[str]], delimiter: str = "") -> frozenset[str]:
+    """Return the decimal marks that a table may use, from some cells of its columns of numbers.
+
+    With none, a point is taken for one. With both, a number such as 32.500 is ambiguous.
+    """
+    shown = _marks_shown(cell for cells in columns for cell in cells)
+    # Semicolons between the cells suggest that the decimal mark may be a comma.
+    is_unknown = delimiter == ";" or any(map(_looks_grouped, columns))
+    return shown or frozenset([POINT, COMMA] if is_unknown else [])
 
 
-def plain_floats(cells: Sequence[str], marks_in_table: set[str]) -> Floats:
-    """Quickly parse any part of a column as `parse_column` would, or raise NotPlain."""
-    if len(marks_in_table) > 1:
-        raise NotPlain
-    texts = _in_python_syntax(cells, next(iter(marks_in_table), None))
-    values: list[float] = []
-    remaining = iter(texts)
-    while len(values) < len(cells):
+class ParsedNumbers(NamedTuple):
+    """The value of each cell, or NaN, and the first cell that could mean two values, if any."""
+
+    values: Floats
+    ambiguous: int | None = None
+
+
+def _quick_value(cell: object, mark: str) -> float | None:
+    """Return the value of a cell that needs no look at the others, or else None."""
+    if not isinstance(cell, str):
         try:
-            values.extend(map(float, remaining))
-        except ValueError:
-            cell = cells[len(values)]
-            if cell and not cell.isalpha() and is_number(cell):
-                raise NotPlain from None
-            values.append(math.nan)
-    return _usable(np.fromiter(values, float, len(values)))
-
-
-def _usable(values: Floats) -> Floats:
-    return np.where(np.abs(values) <= MAX_FEATURE, values, np.nan)
-
-
-def _in_python_syntax(cells: Sequence[str], mark: str | None) -> Sequence[str]:
-    text, group = "\n".join(cells), POINT if mark == COMMA else COMMA
+            return float(cell)  # type: ignore[arg-type]
+        except (TypeError, ValueError, OverflowError):
+            return math.nan
     # Python reads "1_0" as ten, which no user means.
-    if "_" in text:
-        raise NotPlain
-    if not cells or (group not in text and mark != COMMA):
-        return cells
-    if mark is None or text.count("\n") >= len(cells):
-        raise NotPlain
-    grouped = [cell for cell in cells if group in cell] if group in text else []
-    if StoredNumber in map(type, grouped) or not all(map(_PATTERNS[mark].fullmatch, grouped)):
-        raise NotPlain
-    return text.replace(group, "").replace(mark, POINT).split("\n")
+    if "_" in cell or (mark != POINT and POINT in cell) or (mark != COMMA and COMMA in cell):
+        return None
+    try:
+        return float(cell.replace(COMMA, POINT))
+    except ValueError:
+        return _TRUTH_VALUES.get(cell.strip().casefold())
 
 
-def parse_column(
-    cells: Sequence[str],
-    lines: Sequence[int],
-    title: str,
-    marks_in_table: set[str],
-    progress: Progress,
-) -> Floats:
-    """Parse a whole column. A missing or unusable cell becomes NaN."""
-    found = {cell: readings(cell) for cell in with_progress(dict.fromkeys(cells), progress)}
-    marks = {next(iter(each)) for each in found.values() if len(each) == 1} or marks_in_table
-    examples = {"%" in cell: cell.strip() for cell, by_mark in found.items() if by_mark}
-    if len(examples) > 1:
-        raise LrvizError(
-            f"{title} mixes percentages ({examples[True]}) with plain numbers "
-            f"({examples[False]}), which may be on another scale. Write them all one way."
-        )
-    values = {}
-    for cell, by_mark in found.items():
-        if len(set(by_mark.values())) <= 1:
-            values[cell] = next(iter(by_mark.values()), math.nan)
-        elif len(marks) == 1:
-            values[cell] = by_mark[next(iter(marks))]
-        elif not marks and POINT in cell:
-            values[cell] = by_mark[POINT]
+def parse_numbers(cells: Sequence[object], marks_in_table: frozenset[str]) -> ParsedNumbers:
+    """Parse the distinct cells of a column. A cell that is not text keeps its own value."""
+    usual = "" if len(marks_in_table) > 1 else next(iter(marks_in_table), POINT)
+    quick = [_quick_value(cell, usual) for cell in with_progress(cells, _check)]
+    values = np.array(quick, dtype=float)
+    others = [index for index, value in enumerate(quick) if value is None]
+    found = {index: readings(str(cells[index])) for index in with_progress(others, _check)}
+    shown = {next(iter(each)) for each in found.values() if len(each) == 1}
+    if usual and shown - {usual}:
+        # The column does not follow the table, so the quick values may be wrong.
+        return parse_numbers(cells, frozenset([POINT, COMMA]))
+    marks = shown or marks_in_table
+    ambiguous = []
+    for index, by_mark in found.items():
+        if len(set(by_mark.values())) > 1 and len(marks) == 1:
+            values[index] = by_mark[next(iter(marks))]
         else:
-            low, high = sorted(by_mark.values(), key=abs)
-            raise LrvizError(
-                f"Line {lines[cells.index(cell)]}: “{cell.strip()}” in {title} could mean {low:g} "
-                f"or {high:g}. Save the table with no thousands separators, or as a workbook."
-            )
-    return _usable(np.fromiter(map(values.__getitem__, cells), float, len(cells)))
+            values[index] = next(iter(by_mark.values()), math.nan)
+            if len(set(by_mark.values())) > 1 and (marks or POINT not in str(cells[index])):
+                ambiguous.append(index)
+    return ParsedNumbers(values, next(iter(ambiguous), None))
+
+
+def _check(_share: float) -> None:
+    check_cancelled()
+
+
+def decimal_places(values: Floats) -> int:
+    """Return how many decimals these numbers were rounded to."""
+    is_exact = (np.allclose(values.round(places), values, 1e-12, 0) for places in range(12))
+    return next((places for places, holds in enumerate(is_exact) if holds), 12)

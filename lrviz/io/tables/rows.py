@@ -1,94 +1,134 @@
-"""One pass over a table's rows of data, keeping what the chosen columns need."""
+"""Which rows can be used, and how many cases each stands for."""
 
-import sys
-from array import array
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from lrviz.core.errors import MAX_POINTS, LrvizError
-from lrviz.core.progress import Progress
-from lrviz.io.tables.layout import Column, Layout, is_blank, is_comment
-from lrviz.io.tables.table import Grid, Table
+import numpy as np
 
-LAST_ROWS_KEPT = 5
-BATCH_LINES = 1024
+from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.data.recipe import PERCENT
+from lrviz.core.errors import MAX_CASES, LrvizError
+from lrviz.io.tables.columns import Column, quoted_values
+from lrviz.io.tables.numbers import decimal_places
+from lrviz.io.tables.table import Table
+
+ROWS_NAMED, VALUES_NAMED, ROWS_SEARCHED = 5, 3, 1000
 
 
-class ChosenRows:
-    """A reader that collects the chosen columns from a table's rows of data.
+@dataclass(frozen=True, eq=False)
+class SkippedRows:
+    """The rows that are left out. Each is counted under the first reason that applied to it."""
 
-    `read` fills the attributes. `texts` has the cells of each text column, and `overlong` lists
-    the rows that have too many cells.
-    """
+    table: Table
+    flags: Flags
+    reasons: tuple[str, ...] = ()
 
-    def __init__(
-        self, table: Table, layout: Layout, numeric: Sequence[Column], text: Sequence[Column]
-    ) -> None:
-        self._table, self._first_line = table, layout.first_line
-        self._indices = [column.index for column in (*numeric, *text)]
-        self._needed = max(self._indices) + 1
-        columns = layout.columns
-        most_cells = max(len(column.cells) for column in columns)
-        in_use = [each.index for each in columns if each.name or 2 * len(each.cells) > most_cells]
-        self._width = max(self._needed, max(in_use) + 1)
-        self._batch: list[list[str]] = [[] for _ in numeric]
-        self.texts: list[list[str]] = [[] for _ in text]
-        self.lines = array("q")
-        self.overlong: list[int] = []
-        self.last_rows: deque[list[str]] = deque(maxlen=LAST_ROWS_KEPT)
+    @staticmethod
+    def of(table: Table) -> "SkippedRows":
+        skips = SkippedRows(table, np.zeros(len(table), bool))
+        if table.overlong is None:
+            return skips
+        return skips.plus(table.overlong, "with more cells than the table")
 
-    def read(self, progress: Progress) -> Iterator[Sequence[list[str]]]:
-        """Yield the cells of the numeric columns in batches, with one list for each column."""
-        reported = 0
-        for piece in (self._table.pieces or self._table.rows)():
-            if isinstance(piece, Grid):
-                line = piece.lines.stop - 1
-                self._add_grid(piece)
-            else:
-                line = piece[0]
-                self._add_row(*piece)
-            if len(self.lines) > MAX_POINTS:
-                raise LrvizError(f"It has more rows than the limit of {MAX_POINTS:,} points.")
-            if line >= reported + BATCH_LINES:
-                reported = line
-                progress(line / self._table.line_count)
-                yield self._batch
-                self._batch = [[] for _ in self._batch]
-        yield self._batch
+    def plus(self, which: Flags, why: str, column: Column | None = None) -> "SkippedRows":
+        """Skip these rows too. The reason quotes what they have in `column`."""
+        rows = np.flatnonzero(which & ~self.flags)
+        if not len(rows):
+            return self
+        numbers = ", ".join(map(str, self.table.row_numbers[rows[:ROWS_NAMED]]))
+        where = f"{self.table.row_nouns[len(rows) > 1]} {numbers}{', …' * (len(rows) > ROWS_NAMED)}"
+        texts = column.source.texts_at(rows[:ROWS_SEARCHED]) if column else []
+        if values := quoted_values(dict.fromkeys(filter(None, texts)), VALUES_NAMED):
+            where = f"{values}; {where}"
+        reasons = (*self.reasons, f"{len(rows):,} {why} ({where})")
+        return replace(self, flags=self.flags | which, reasons=reasons)
 
-    def _add_row(self, line: int, cells: list[str]) -> None:
-        if line < self._first_line or is_blank(cells) or is_comment(cells):
-            return
-        # An unquoted decimal comma shifts every later cell into the wrong column.
-        if len(cells) > self._width and not is_blank(cells[self._width :]):
-            self.overlong.append(len(self.lines))
-        cells += [""] * (self._needed - len(cells))
-        self.lines.append(line)
-        self.last_rows.append(cells)
-        for column, index in zip([*self._batch, *self.texts], self._indices, strict=True):
-            column.append(cells[index])
+    def plus_gaps(
+        self, column: Column, is_numeric: bool, among: Flags | bool = True
+    ) -> "SkippedRows":
+        """Skip the rows that have no usable value in the column."""
+        if is_numeric:
+            column.check_numbers(self.table)
+            gaps, lack = np.isnan(column.numbers), "no usable number"
+        else:
+            gaps, lack = ~column.has_value, "no value"
+        return self.plus(gaps & among, f"with {lack} in {column.title}", column)
 
-    def _add_grid(self, grid: Grid) -> None:
-        if not self._is_all_data(grid):
-            for line, cells in grid.rows():
-                self._add_row(line, cells)
-            return
-        self.lines.extend(grid.lines)
-        ends = (column[-LAST_ROWS_KEPT:] for column in grid.columns)
-        self.last_rows.extend(map(list, zip(*ends, strict=True)))
-        for column, index in zip(self._batch, self._indices, strict=False):
-            column.extend(grid.columns[index])
-        # Equal cells share one string.
-        for column, index in zip(self.texts, self._indices[len(self._batch) :], strict=True):
-            column.extend(map(sys.intern, map(str, grid.columns[index])))
+    @property
+    def count(self) -> int:
+        return int(self.flags.sum())
 
-    def _is_all_data(self, grid: Grid) -> bool:
-        """Whether `_add_row` would take every row as it is."""
-        columns = grid.columns
-        return (
-            grid.lines.start >= self._first_line
-            and len(columns) >= self._needed
-            and all(map(is_blank, columns[self._width :]))
-            and "#" not in "".join(columns[0])
-            and any(all(map(str.strip, columns[index])) for index in reversed(self._indices))
+    @property
+    def counted(self) -> str:
+        return f"{self.count:,} {'rows' if self.count > 1 else 'row'}"
+
+    @property
+    def account(self) -> str:
+        return f"Skipped {self.counted}: {'; '.join(self.reasons)}."
+
+
+def _as_counts(column: Column, values: Floats) -> Ints:
+    faults = (
+        (values < 0, "a negative count"),
+        (values > MAX_CASES, f"a count above {MAX_CASES:g}"),
+        (values != np.rint(values), "a fractional count"),
+    )
+    for is_bad, fault in faults:
+        if is_bad.any():
+            message = (
+                f"The column {column.title} has {fault}: {values[is_bad.argmax()]:.15g}. "
+                "A count must be a whole number, 0 or more."
+            )
+            if column.declared.is_count:
+                message += " To fit without the file's weights, give --as-is counts-unused."
+            raise LrvizError(message)
+    return values.astype(np.intp)
+
+
+def shares_of(column: Column, rows: Flags) -> Floats | None:
+    """Return the values in these rows from 0 to 1, if they are proportions or percentages."""
+    values = column.numbers[rows]
+    is_percent = column.unit == PERCENT
+    shares = values / 100 if is_percent else values
+    is_share = ((shares >= 0) & (shares <= 1)).all() and (is_percent or (shares % 1).any())
+    return shares if is_share else None
+
+
+def misfit_shares(shares: Floats, trials: Floats | Ints) -> Flags:
+    """Return the shares that are not a whole number of their trials, even after rounding."""
+    successes = shares * trials
+    # A spreadsheet or 32 bits may have kept only about seven digits.
+    rounding = max(0.5 * 10.0 ** -max(decimal_places(shares), 1), 1e-7)
+    return np.abs(successes - np.rint(successes)) > trials * rounding * (1 + 1e-9)
+
+
+def count_cases(roles: Mapping[str, Column], is_known: Flags) -> tuple[Ints, Ints | None]:
+    """Return the cases in each row, and the successes if there are any. Other rows have none."""
+
+    def counts(role: str) -> Ints:
+        return _as_counts(roles[role], np.where(is_known, roles[role].numbers, 0))
+
+    if "count" in roles:
+        return counts("count"), None
+    if "failures" in roles:
+        return counts("successes") + counts("failures"), counts("successes")
+    column, trials = roles["successes"], counts("trials")
+    if (shares := shares_of(column, is_known)) is None:
+        successes = counts("successes")
+    else:
+        known = trials[is_known]
+        if (is_bad := misfit_shares(shares, known)).any():
+            share, total = shares[is_bad.argmax()], known[is_bad.argmax()]
+            raise LrvizError(
+                f"The proportion {share:g} in {column.title} is {share * total:g} of the {total:,} "
+                f"trials in {roles['trials'].title}, which is not a whole number."
+            )
+        successes = np.zeros_like(trials)
+        successes[is_known] = np.rint(shares * known)
+    if (is_bad := successes > trials).any():
+        raise LrvizError(
+            f"A row has more successes than trials: {column.title} is "
+            f"{successes[is_bad.argmax()]:,}, but {roles['trials'].title} is "
+            f"{trials[is_bad.argmax()]:,}."
         )
+    return trials, successes

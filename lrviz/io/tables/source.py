@@ -1,27 +1,32 @@
 """A file or pasted text, recognised by its content, and the tables in it."""
 
 import threading
+from collections.abc import Collection
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.tables.formats import arff, orange, signatures, statistics, text, workbook
-from lrviz.io.tables.formats.code_pages import decode_with
-from lrviz.io.tables.table import Table
+from lrviz.core.progress import Progress, no_progress
+from lrviz.io.tables.formats import arff, signatures, statistics, text, workbook
+from lrviz.io.tables.formats.code_pages import as_utf8
+from lrviz.io.tables.table import Cells, SourceColumn, Table
 
 
-def _text_table(content: str) -> Table:
-    if arff.is_arff(content):
-        return arff.arff_table(content)
-    signatures.refuse_libsvm(content)
-    return orange.with_header_read(text.delimited_table(content))
+def _is_ascii(table: Table) -> bool:
+    def texts(column: SourceColumn) -> list[str]:
+        cells = column.content.texts if isinstance(column.content, Cells) else []
+        return [column.name, *column.declared.value_labels.values(), *cells]
+
+    return all("".join(texts(column)).isascii() for column in table.columns)
 
 
 class TableSource:
     """A file or pasted text that holds tables. `sheets` is empty unless it is a workbook.
 
-    `needs_code_page` becomes True once `table` has found text that is not Unicode.
+    `needs_code_page` becomes True once `table` has found text that is not Unicode. `wanted`
+    has the names of a model's features, if the table is read for its predictions.
     """
 
-    def __init__(self, content: bytes | str) -> None:
+    def __init__(self, content: bytes | str, wanted: Collection[str] = ()) -> None:
+        self._wanted = wanted
         self._tables: dict[tuple[str | None, str | None], Table] = {}
         # A cancelled read may still be using the workbook when the next read begins.
         self._lock = threading.Lock()
@@ -34,7 +39,7 @@ class TableSource:
             if workbook.is_workbook(content):
                 self._book = workbook.Workbook(content)
                 self.sheets = self._book.sheets
-        self._content = content
+        self._content = content.encode(errors="replace") if isinstance(content, str) else content
 
     def sheet_called(self, name: str) -> str:
         """Find a sheet by its name, ignoring case, or else by its number, counting from 1."""
@@ -58,26 +63,31 @@ class TableSource:
         is_number = name.strip().casefold() != sheet.strip().casefold()
         return is_number and self.sheets.index(sheet) != self._book.stored_order.index(sheet)
 
-    def table(self, sheet: str | None, encoding: str | None = None) -> Table:
+    def table(
+        self, sheet: str | None, encoding: str | None = None, progress: Progress = no_progress
+    ) -> Table:
         with self._lock:
             if (sheet, encoding) not in self._tables:
-                self._tables = {(sheet, encoding): self._read(sheet, encoding)}
+                self._tables.clear()  # This frees the last one before the next is read.
+                self._tables[sheet, encoding] = self._read(sheet, encoding, progress)
             return self._tables[sheet, encoding]
 
-    def _read(self, sheet: str | None, encoding: str | None) -> Table:
+    def _read(self, sheet: str | None, encoding: str | None, progress: Progress) -> Table:
         content = self._content
         if self._book:
             if sheet is None:
                 raise LrvizError("It has no sheets.")
-            return orange.with_header_read(self._book.table(sheet))
-        if isinstance(content, str):
-            return _text_table(content)
-        if package := statistics.statistics_package(content):
-            return statistics.statistics_table(content, package)
+            return self._book.table(sheet, self._wanted)
         # If decoding fails, another code page may still succeed.
+        if package := statistics.statistics_package(content):
+            self.needs_code_page = statistics.needs_code_page(content)
+            table = statistics.statistics_table(content, package, encoding)
+            self.needs_code_page &= not _is_ascii(table)
+            return table
         self.needs_code_page = b"\0" not in content
-        decoded, code_page = decode_with(content, encoding)
+        content, code_page = as_utf8(content, encoding)
         self.needs_code_page = code_page is not None
-        if code_page is None:
-            self._content = decoded  # This frees the bytes of a large file.
-        return _text_table(decoded)
+        if arff.is_arff(content):
+            return arff.arff_table(content)
+        signatures.refuse_libsvm(content)
+        return text.text_table(content, progress, self._wanted)

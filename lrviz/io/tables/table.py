@@ -1,76 +1,182 @@
-"""The common form of all table files, and the options for importing one."""
+"""The common form of every source of data: typed columns, with what the source declares."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
 
-Row = tuple[int, list[str]]  # The line number from 1, and the cells.
-ColumnName = str | int
+import numpy as np
+from numpy.typing import NDArray
 
-
-@dataclass(frozen=True)
-class Grid:
-    """A block of consecutive lines with the same number of cells, stored by column."""
-
-    lines: range
-    columns: Sequence[Sequence[str]]
-
-    def rows(self) -> Iterator[Row]:
-        return zip(self.lines, map(list, zip(*self.columns, strict=True)), strict=True)
+from lrviz.core.arrays import Flags, Ints
+from lrviz.core.caching import cached_property
+from lrviz.core.errors import MAX_COLUMNS, MAX_POINTS, MAX_TABLE_CELLS, LrvizError
+from lrviz.core.progress import Progress
 
 
-@dataclass(frozen=True)
-class Declarations:
-    """What a file says about itself. Columns are given by their index.
+class Kind(Enum):
+    """The type that a source declares for a column."""
 
-    `has_header` says that the first row has the names. `ignored` columns are not for training.
-    `missing` has the format's own codes for a missing value. `value_labels` has the name of each
-    code of a column, in the order of the codes.
+    NUMBER = auto()
+    CATEGORY = auto()
+    DATE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Declared:
+    """What a source says about a column.
+
+    `levels` are real values of a category, even if one is spelt "NA". `is_ordered` makes theirs the
+    order of the levels, and `is_exact` says that no two are spellings of one level. `value_labels`
+    has the name of each code, in the order of the codes. `missing` has the format's own codes.
     """
 
-    has_header: bool = False
-    label: int | None = None
-    count: int | None = None
-    nominal: frozenset[int] = frozenset()
-    ignored: frozenset[int] = frozenset()
+    kind: Kind | None = None
+    levels: tuple[str, ...] = ()
+    is_ordered: bool = False
+    is_exact: bool = False
+    value_labels: Mapping[str, str] = field(default_factory=dict)
     missing: tuple[str, ...] = ()
-    value_labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    is_ignored: bool = False
+    is_label: bool = False
+    is_count: bool = False
 
 
-@dataclass(frozen=True)
+UNDECLARED = Declared()
+
+
+def text_of(value: object) -> str:
+    """Return a cell as text, which is "" for None and for each library's own missing value."""
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace").strip()
+    text = str(value)
+    if isinstance(value, float):
+        text = text.removesuffix(".0")
+    return "" if text in ("None", "nan", "<NA>", "NaT") else text
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """The distinct `values` of a column, as the source holds them, and each row's index in them."""
+
+    values: Sequence[object]
+    codes: Ints
+
+    @staticmethod
+    def of(cells: Sequence[object]) -> "Cells":
+        code_of = {value: code for code, value in enumerate(dict.fromkeys(cells))}
+        return Cells(list(code_of), np.fromiter(map(code_of.get, cells), np.intp, len(cells)))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(map(text_of, self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class SourceColumn:
+    """A column as its source gives it: an array of numbers or times, or else Cells.
+
+    `name` is empty if there is no header. If the numbers were parsed from text, `read_spellings`
+    reads that text, which tells the code 250.1 from 250.10.
+    """
+
+    name: str
+    content: NDArray[Any] | Cells
+    declared: Declared = UNDECLARED
+    read_spellings: Callable[[], Cells] | None = None
+
+    @staticmethod
+    def of(name: str, values: Sequence[object], declared: Declared = UNDECLARED) -> "SourceColumn":
+        """Make a column of any Python values."""
+        if set(map(type, values)) in ({float}, {int}):
+            array = np.array(values)
+            if array.dtype != object:  # Otherwise an integer does not fit in 64 bits.
+                return SourceColumn(name, array, declared)
+        return SourceColumn(name, Cells.of(values), declared)
+
+    def __len__(self) -> int:
+        return len(self.content.codes if isinstance(self.content, Cells) else self.content)
+
+    @cached_property
+    def cells(self) -> Cells:
+        content = self.content
+        if isinstance(content, Cells):
+            return content
+        if self.read_spellings and (content > np.floor(content)).any():
+            return self.read_spellings()
+        distinct, codes = np.unique(content, return_inverse=True)
+        if distinct.dtype == np.float32:  # Otherwise 0.1 would be named 0.10000000149.
+            distinct = distinct.astype(str).astype(float)
+        return Cells(
+            (distinct.astype(str) if content.dtype.kind in "mM" else distinct).tolist(), codes
+        )
+
+    def texts_at(self, rows: Ints) -> list[str]:
+        if isinstance(self.content, Cells):
+            return [self.content.texts[code] for code in self.content.codes[rows].tolist()]
+        texts = self.content[rows].astype(str).tolist()
+        return ["" if text == "nan" else text.removesuffix(".0") for text in texts]
+
+    def at(self, rows: Ints) -> "SourceColumn":
+        """Return the column with only these rows."""
+
+        def taken(cells: Cells) -> Cells:
+            return Cells(cells.values, cells.codes[rows])
+
+        content, read = self.content, self.read_spellings
+        return replace(
+            self,
+            content=taken(content) if isinstance(content, Cells) else content[rows],
+            read_spellings=read and (lambda: taken(read())),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Remainder:
+    """The way to the rest of a table that is too large to read whole."""
+
+    row_count: int
+    # It returns a table with every row, in which only the columns with these indices have values.
+    read: Callable[[Collection[int], Progress], "Table"]
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
-    """A table as rows of text cells, whatever its file format.
+    """Columns of equal length, whatever their source.
 
-    `rows` can be called many times. `pieces`, if the format has it, yields the same rows with as
-    many as possible in grids, which are much faster to read. `delimiter` is set for delimited text.
+    `row_numbers` and `row_nouns` name the rows in messages. `overlong` marks the rows that have
+    more cells than the table. `delimiter` is set for delimited text. `decimal_marks` has the marks
+    that numbers written as text may use. With a `remainder`, these are only the first rows.
     """
 
-    rows: Callable[[], Iterator[Row]]
-    line_count: int
-    declared: Declarations = field(default_factory=Declarations)
+    columns: tuple[SourceColumn, ...]
+    row_numbers: Ints
+    row_nouns: tuple[str, str] = ("line", "lines")
+    overlong: Flags | None = None
     delimiter: str = ""
-    pieces: Callable[[], Iterator[Row | Grid]] | None = None
+    decimal_marks: frozenset[str] | None = None
+    remainder: Remainder | None = None
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @property
+    def has_header(self) -> bool:
+        return any(column.name for column in self.columns)
+
+    def row_title(self, row: int) -> str:
+        return f"{self.row_nouns[0]} {self.row_numbers[row]}"
 
 
-@dataclass(frozen=True)
-class TableOptions:
-    """The user's choice of how to read a table. lrviz chooses those that are None.
-
-    Each field is named as its flag. `features` may be "all".
-    """
-
-    x1: ColumnName | None = None
-    x2: ColumnName | None = None
-    label: ColumnName | None = None
-    classes: Sequence[object] | None = None
-    sheet: str | None = None
-    features: Sequence[ColumnName] | None = None
-    categorical: Sequence[ColumnName] | None = None
-    reference: Mapping[ColumnName, object] | None = None
-    interaction: Sequence[Sequence[ColumnName]] | None = None
-    count: ColumnName | None = None
-    successes: ColumnName | None = None
-    trials: ColumnName | None = None
-    failures: ColumnName | None = None
-    positive: Sequence[object] | None = None
-    missing: Sequence[object] | None = None
-    encoding: str | None = None
+def check_table_size(row_count: int, column_count: int, are_all_read: bool = False) -> None:
+    if column_count > MAX_COLUMNS:
+        raise LrvizError(f"It has {column_count:,} columns, and the limit is {MAX_COLUMNS:,}.")
+    if row_count > MAX_POINTS:
+        raise LrvizError(f"It has more rows than the limit of {MAX_POINTS:,} points.")
+    if are_all_read and row_count * column_count > MAX_TABLE_CELLS:
+        raise LrvizError(
+            f"It has {row_count:,} rows of {column_count:,} columns, and the limit is "
+            f"{MAX_TABLE_CELLS:,} cells. Use fewer columns."
+        )

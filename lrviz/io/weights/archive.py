@@ -15,6 +15,8 @@ from lrviz.io.files import PathLike
 from lrviz.io.weights.description import WEIGHTS, describe_model, model_from
 
 BLOCKS = ("scaled", "training")
+# No array can hold these, so they are stored as JSON.
+NESTED = ("categories", "recipe")
 MAX_UNPACKED, MAX_ARRAYS, MAX_ENTRIES = 4_000_000, 50, MAX_TERMS**2
 
 
@@ -29,8 +31,9 @@ def to_npz(model: LinearModel) -> bytes:
             arrays["labels"] = array
         else:  # An array has one type, so it cannot hold both numbers and words.
             arrays["labels_json"] = json.dumps(labels)
-    if categories := arrays.pop("categories", None):
-        arrays["categories_json"] = json.dumps(categories, ensure_ascii=False)
+    for key in NESTED:
+        if key in arrays:
+            arrays[f"{key}_json"] = json.dumps(arrays.pop(key), ensure_ascii=False)
     out = io.BytesIO()
     np.savez(out, **arrays)
     return out.getvalue()
@@ -50,7 +53,7 @@ def from_npz(content: bytes, path: PathLike) -> LinearModel:
             raise ValueError("it is far too large")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             whole = {key: _as_lists(np.asarray(value)) for key, value in arrays.items()}
-        for key in ("labels", "categories"):
+        for key in ("labels", *NESTED):
             if f"{key}_json" in whole:
                 whole[key] = json.loads(whole[f"{key}_json"])
     except Exception as error:  # NumPy reads a header as Python, which can fail in any way.

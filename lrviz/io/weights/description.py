@@ -13,7 +13,6 @@ from lrviz.core.errors import (
     MAX_CLASSES,
     MAX_FEATURE,
     MAX_PENALTY,
-    MAX_POINTS,
     MAX_TERMS,
     LrvizError,
 )
@@ -36,18 +35,13 @@ from lrviz.io.json_files import (
 from lrviz.io.schema_fields import describe_schema, schema_from
 from lrviz.training.settings import BALANCED
 
-WEIGHTS = Format("lrviz-weights", 2, "a weights file")
+WEIGHTS = Format("lrviz-weights", 3, "a weights file")
 _WHOLE_NUMBERS = re.compile(r"\[\n[\d,\s]+\]")
 
 
 def is_plain(feature_map: FeatureMap) -> bool:
     """Whether there are only one or two numeric features, with no interaction."""
     return len(feature_map.centre) <= 2 and feature_map.schema.is_polynomial
-
-
-def _version(model: LinearModel) -> int:
-    has_many_cases = model.training is not None and model.training.point_count > MAX_POINTS
-    return 1 if is_plain(model.feature_map) and not has_many_cases else 2
 
 
 def listed_terms(schema: Schema, feature_count: int, degree: int) -> list[list[int]]:
@@ -93,14 +87,13 @@ def feature_map_from(block: object, unscaled: FeatureMap) -> FeatureMap:
 
 
 def describe_model(model: LinearModel) -> dict[str, Any]:
-    version = _version(model)
     description = {
-        **WEIGHTS.header(version),
+        **WEIGHTS.header(WEIGHTS.version),
         "model": model.family.name,
         "classes": list(model.classes),
         "features": list(model.feature_names),
-        **(describe_schema(model.feature_map.schema) if version > 1 else {}),
-        **({"term_names": model.term_names} if version > 1 else {}),
+        **describe_schema(model.feature_map.schema),
+        "term_names": model.term_names,
         "terms": [list(term) for term in model.feature_map.terms],
         **_weights_and_bias(model.user_parameters),
     }
@@ -163,8 +156,8 @@ def _penalty(block: object, name: str) -> float:
 
 def to_json(model: LinearModel) -> bytes:
     text = json.dumps(describe_model(model), indent=2, allow_nan=False, ensure_ascii=False)
-    if _version(model) > 1:  # With a line for each number, the terms could take 65,000 lines.
-        text = _WHOLE_NUMBERS.sub(lambda found: json.dumps(json.loads(found[0])), text)
+    # With a line for each number, the terms could take 65,000 lines.
+    text = _WHOLE_NUMBERS.sub(lambda found: json.dumps(json.loads(found[0])), text)
     return f"{text}\n".encode()
 
 

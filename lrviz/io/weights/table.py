@@ -1,16 +1,19 @@
 """Weights as CSV: a row for each row of parameters, in the user's units."""
 
+import json
+from contextlib import suppress
 from itertools import dropwhile, islice
 
 import numpy as np
 
+from lrviz.core.data.recipe import Recipe
 from lrviz.core.errors import MAX_CLASSES, MAX_TERMS, LrvizError, error_prefix
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
-from lrviz.core.progress import no_progress
 from lrviz.io.files import PathLike
-from lrviz.io.schema_fields import describe_schema
-from lrviz.io.spreadsheets import as_csv, escape_formula, unguarded
+from lrviz.io.schema_fields import describe_recipe, describe_schema
+from lrviz.io.spreadsheets import as_csv, escape_formula
+from lrviz.io.tables.numbers import decimal_marks, is_number, parse_numbers
 from lrviz.io.weights.description import WEIGHTS, listed_terms, model_from
 from lrviz.io.weights.headings import read_headings, reference_columns
 
@@ -22,16 +25,18 @@ ADVICE = "Save it as .json, .npz or .py."
 def to_csv(model: LinearModel) -> bytes:
     """Return the CSV file. Raise an error if, read back, it would not predict the same."""
     against = escape_formula(model.classes[0]) if model.family is BINARY else ""
-    note = [escape_formula(model.note)] if model.note else []
+    recipe = describe_recipe(Recipe(model.feature_map.schema.recipe.features))
+    optional = {"recipe": recipe and json.dumps(recipe), "note": escape_formula(model.note)}
+    optional = {name: text for name, text in optional.items() if text}
     headings, rows = model.term_names, model.user_parameters.tolist()
     for position, heading in reference_columns(model.feature_map.schema, model.feature_names):
         headings.insert(position, heading)
         for row in rows:
             row.insert(position, REFERENCE)
     content = as_csv(
-        ["class", *headings, *LAST_COLUMNS, *(["note"] if note else [])],
+        ["class", *headings, *LAST_COLUMNS, *optional],
         (
-            [escape_formula(name), *values, model.family.name, against, *note]
+            [escape_formula(name), *values, model.family.name, against, *optional.values()]
             for name, values in zip(model.row_names, rows, strict=True)
         ),
     )
@@ -63,17 +68,16 @@ def _is_header(cells: list[str]) -> bool:
 
 def _description(content: bytes) -> dict[str, object]:
     # Slow to load, and often not needed.
-    from lrviz.io.tables import layout, numbers
-    from lrviz.io.tables.formats import text
+    from lrviz.io.tables.formats.code_pages import as_utf8
+    from lrviz.io.tables.formats.dialect import find_delimiter, first_rows
 
-    table = text.delimited_table(text.decode(content))
-    every_row = ((line, [unguarded(c.strip()) for c in cells]) for line, cells in table.rows())
-    filled = (row for row in every_row if not layout.is_blank(row[1]))
+    text = as_utf8(content)[0]
+    filled = (row for row in first_rows(text, find_delimiter(text)) if any(row[1]))
     from_header = dropwhile(lambda row: not _is_header(row[1]), filled)
     rows = list(islice(from_header, MAX_CLASSES + 2))  # One too many is enough to refuse.
     if len(rows) < 2:
         raise LrvizError("It needs the columns class, the features, bias, model and against.")
-    (_, header), lines = rows[0], [line for line, _ in rows[1:]]
+    header = rows[0][1]
     if sum(map(bool, header)) > 3 * MAX_TERMS:
         raise LrvizError(f"It has {len(header):,} columns, and the limit is {MAX_TERMS} terms.")
     columns = [["".join(cells[i : i + 1]) for _, cells in rows[1:]] for i in range(len(header))]
@@ -83,12 +87,18 @@ def _description(content: bytes) -> dict[str, object]:
     classes = keys.index("class")
     bias, model, against = (len(keys) - 1 - keys[::-1].index(name) for name in LAST_COLUMNS)
     others = [i for i in range(len(header)) if i not in (classes, bias, model, against)]
-    features = [i for i in others if any(map(numbers.is_number, columns[i]))]
-    marks = numbers.decimal_marks(cell for i in (*features, bias) for cell in columns[i])
-    values = [
-        numbers.parse_column(columns[i], lines, f"“{header[i]}”", marks, no_progress)
-        for i in (*features, bias)
-    ]
+    features = [i for i in others if any(map(is_number, columns[i]))]
+    marks = decimal_marks([columns[i] for i in (*features, bias)])
+    parsed = [parse_numbers(columns[i], marks) for i in (*features, bias)]
+    if any(each.ambiguous is not None for each in parsed):
+        raise LrvizError("A comma or a point in it could separate decimals or thousands.")
+    values = [each.values for each in parsed]
+    recipe = {}
+    if "recipe" in keys[against:]:
+        cell = columns[keys.index("recipe", against)][0]
+        recipe = {"recipe": cell}  # If it is not JSON, it is reported as damaged.
+        with suppress(ValueError, RecursionError):
+            recipe = {"recipe": json.loads(cell)}
     references = [i for i in others if columns[i][0] == REFERENCE and header[i].endswith("]")]
     names, schema, degree = read_headings(
         [(header[i], i in references) for i in sorted({*features, *references})]
@@ -97,6 +107,7 @@ def _description(content: bytes) -> dict[str, object]:
     return (
         WEIGHTS.header()
         | describe_schema(schema)
+        | recipe
         | {
             "model": kinds.pop() if len(kinds) == 1 else None,
             "classes": [*filter(None, columns[against][:1]), *columns[classes]],

@@ -90,9 +90,11 @@ class PreviewDialog(QDialog):
         left.setLayout(form)
         left.setFixedWidth(self.theme.px(self.form_width))
         buttons = row(self.progress, None, *more_buttons, self.cancel, self.confirm)
-        whole = column(row(left, preview, gap=16), self.message, buttons, margins=(16, 14, 16, 14))
-        whole.setStretch(0, 1)
-        self.setLayout(whole)
+        self.whole = column(
+            row(left, preview, gap=16), self.message, buttons, margins=(16, 14, 16, 14)
+        )
+        self.whole.setStretch(0, 1)
+        self.setLayout(self.whole)
         self.message.setMinimumHeight(self.theme.px(42))
         for child in self.findChildren(QObject):
             if isinstance(child, Themed):

@@ -1,52 +1,151 @@
 """The user's choices in the import dialog, kept as TableOptions that give columns by number."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from lrviz.core.data.encoding import MAX_LEVELS
-from lrviz.core.data.labels import class_name, group_labels
+from lrviz.core.data.labels import class_name
+from lrviz.core.data.recipe import COUNT_ROLES, LABEL
+from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
-from lrviz.io.tables.building import in_code_order
-from lrviz.io.tables.cells import Cells
-from lrviz.io.tables.column_selection import ALL, COUNT_ROLES
-from lrviz.io.tables.layout import Column
-from lrviz.io.tables.reader import ImportProposal, count_labels
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.builder import ImportedTable, TableReading, read_columns
+from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
+from lrviz.io.tables.columns import Column, columns_of, find_column
+from lrviz.io.tables.levels import MAX_LEVELS, find_levels, position_of
+from lrviz.io.tables.options import ALL, Missing, TableOptions
+from lrviz.io.tables.questions.asking import open_questions
+from lrviz.io.tables.questions.question import Answer, Question, name_for_options
+from lrviz.io.tables.reader import build_table, choose_sheet
+from lrviz.io.tables.source import TableSource
+from lrviz.io.tables.table import Table
 from lrviz.scenes.drawing.spans import shortened
 
-ROLES = ("label", *COUNT_ROLES)
+ROLES = (LABEL, *COUNT_ROLES)
 MAX_CODES_OFFERED = 80
-
-
-def number_of(column: Column) -> int:
-    return column.index + 1
 
 
 def title_of(column: Column, length: int = 60) -> str:
     return shortened(column.name or column.title, length)
 
 
-def spelled_out(options: TableOptions, proposal: ImportProposal) -> TableOptions:
-    """Return the options with every column that the proposal uses named by its number."""
-    choice = proposal.choice
-    features = [number_of(column) for column in choice.features]
-    roles = {"label": choice.label, **choice.counts}
-    numbers: dict[str, Any] = {role: number_of(each) for role, each in roles.items() if each}
-    codes = (each for each in choice.features if each.is_numeric)
-    return replace(
-        options,
-        x1=None,
-        x2=None,
-        sheet=proposal.sheet,
-        features=list(dict.fromkeys(features)),
-        categorical=[number_of(each) for each in codes if each.index in choice.categorical],
-        reference={index + 1: level for index, level in choice.references.items()},
-        interaction=[(features[a], features[b]) for a, b in choice.interactions],
-        **numbers,
-    )
+@dataclass(eq=False)
+class ImportAttempt:
+    """How far a table could be read with some options. After an `error`, the rest is not set.
+
+    `levels` has those of each category, by its number. `codes` are the values that the user can
+    mark as missing.
+    """
+
+    options: TableOptions
+    table: Table | None = None
+    columns: Sequence[Column] = ()
+    choice: ColumnSelection | None = None
+    reading: TableReading | None = None
+    levels: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    codes: list[Missing] = field(default_factory=list)
+    questions: Sequence[Question] = ()
+    imported: ImportedTable | None = None
+    error: LrvizError | None = None
+
+    @staticmethod
+    def of(source: TableSource, options: TableOptions, progress: Progress) -> "ImportAttempt":
+        attempt = ImportAttempt(options)
+        try:
+            attempt._read(source, progress)
+        except LrvizError as error:
+            attempt.error = error
+            # The controls can still show the columns, so that the user can choose others.
+            if attempt.table and not attempt.choice:
+                with suppress(LrvizError):
+                    options.check()
+                    attempt.choice = choose_columns(attempt.columns, options)
+        return attempt
+
+    def _read(self, source: TableSource, progress: Progress) -> None:
+        sheet = choose_sheet(source, self.options)
+        self.options = replace(self.options, sheet=sheet)
+        self.table = source.table(sheet, self.options.encoding, progress)
+        self.columns = columns_of(self.table, self.options)
+        reading = read_columns(self.table, self.options, progress)
+        self.reading = reading = replace(reading, options=_with_existing_classes(reading))
+        self.choice = choice = reading.choice
+        for column in choice.features:
+            values: Sequence[str] = ()
+            if column not in choice.categorical:
+                values = [class_name(end(column.numbers)) for end in (np.nanmin, np.nanmax)]
+            elif column.value_count <= MAX_LEVELS:
+                values = self.levels[column.number] = find_levels(column, reading.usable).names
+            self._offer(column, values)
+        self._offer(choice.outcome, reading.classes.names if reading.classes else ())
+        self.questions = open_questions(reading)
+        self.imported = build_table(source, sheet, reading)
+
+    def _offer(self, column: Column, values: Sequence[str]) -> None:
+        name, room = name_for_options(column, self.columns), MAX_CODES_OFFERED - len(self.codes)
+        self.codes += [Missing(name, value) for value in values[:room]]
+
+    @property
+    def shown(self) -> TableOptions:
+        """The options, with every column in use named by its number."""
+        options, choice = self.options, self.choice
+        if choice is None:
+            return options
+        features = [column.number for column in choice.features]
+        roles: dict[str, Any] = {role: column.number for role, column in choice.roles.items()}
+        return replace(
+            options,
+            x1=None,
+            x2=None,
+            features=list(dict.fromkeys(features)),
+            categorical=[each.number for each in choice.categorical if each.is_numeric],
+            numeric=[find_column(self.columns, name).number for name in options.numeric or ()],
+            reference={column.number: level for column, level in choice.references.items()},
+            interaction=[(features[a], features[b]) for a, b in choice.interactions],
+            **roles,
+        )
+
+    def edited(self, changes: Mapping[str, Any]) -> TableOptions:
+        """Return the options after a change of a control. A doubtful label stays a guess."""
+        is_doubtful = self.choice and self.choice.other_labels
+        return changed(replace(self.shown, label=None) if is_doubtful else self.shown, changes)
+
+    def answered(self, answer: Answer) -> TableOptions:
+        shown, changes = self.shown, dict(answer.options)
+        for name, value in answer.options.items():
+            if name in ROLES:
+                changes[name] = find_column(self.columns, value).number
+            elif name in ("categorical", "numeric"):
+                changes[name] = [
+                    *(getattr(shown, name) or ()),
+                    find_column(self.columns, *value).number,
+                ]
+            else:
+                changes[name] = [*(getattr(shown, name) or ()), *value]
+        options = self.edited(changes)
+        if not changes.keys().isdisjoint(ROLES) and not self.options.feature_names:
+            # The features were lrviz's own choice, which another outcome changes.
+            return replace(options, features=self.options.features, categorical=None, numeric=None)
+        return options
+
+
+def _with_existing_classes(reading: TableReading) -> TableOptions:
+    """Drop the classes that another choice, such as a missing value, has taken away."""
+    label, classes = reading.choice.label, reading.classes
+
+    def existing(given: Sequence[object] | None) -> list[str] | None:
+        if given is None or label is None or classes is None:
+            return None
+        found = (position_of(classes.names, label.name_of(each)) for each in given)
+        return list(dict.fromkeys(classes.names[k] for k in found if k is not None))
+
+    kept = existing(reading.options.classes)
+    positive = [
+        name for name in existing(reading.options.positive) or () if kept is None or name in kept
+    ]
+    return replace(reading.options, classes=kept, positive=positive or None)
 
 
 def changed(options: TableOptions, changes: Mapping[str, Any]) -> TableOptions:
@@ -57,52 +156,20 @@ def changed(options: TableOptions, changes: Mapping[str, Any]) -> TableOptions:
         for other in ROLES:
             if other not in given and new[other] == number:
                 # Two columns of counts change places. A label is guessed again.
-                new[other] = None if other == "label" else getattr(options, role)
+                new[other] = None if other == LABEL else getattr(options, role)
     if "successes" in given:
-        new["label"] = new["count"] = None
-    elif "label" in given:
+        new[LABEL] = new["count"] = new["classes"] = new["positive"] = None
+    elif LABEL in given:
         new["successes"] = new["trials"] = new["failures"] = None
-    if new["label"] != options.label:
+    if new[LABEL] != options.label:
         new["classes"] = new["positive"] = None
     features = [number for number in new["features"] or () if number not in given.values()]
     # If the last feature has been given another role, others are guessed.
     new["features"] = features if features or "features" in changes else None
     if features == [ALL]:
         return TableOptions(**new)
-    new["categorical"] = [number for number in new["categorical"] or () if number in features]
+    for name in ("categorical", "numeric"):
+        new[name] = [number for number in new[name] or () if number in features]
     new["reference"] = {n: v for n, v in (new["reference"] or {}).items() if n in features}
     new["interaction"] = [pair for pair in new["interaction"] or () if set(pair) <= set(features)]
     return TableOptions(**new)
-
-
-@dataclass(frozen=True, eq=False)
-class TableContents:
-    """The cells of the chosen columns, and the values in them that the dialog offers.
-
-    `counts` has the number of cases with each label, and `levels` is keyed by column number.
-    `codes` are the values that could stand for a missing one.
-    """
-
-    cells: Cells
-    counts: dict[str, int]
-    counts_by_spelling: dict[str, int]
-    levels: dict[int, list[str]]
-    codes: list[str]
-
-    @staticmethod
-    def read(proposal: ImportProposal, progress: Progress) -> "TableContents":
-        cells, names = proposal.read(progress), proposal.table.declared.value_labels
-        counts = count_labels(proposal, cells)
-        levels = {}
-        for index in proposal.choice.categorical:
-            distinct = dict.fromkeys(cells.parsed.texts[index])
-            if len(distinct) <= 2 * MAX_LEVELS:
-                levels[index + 1] = in_code_order(group_labels(distinct), names.get(index, {}))
-        ends = (
-            class_name(float(end(values)))
-            for values in cells.parsed.numbers.values()
-            for end in (np.nanmin, np.nanmax)
-        )
-        words = (name for each in (counts, *levels.values()) for name in each)
-        codes = list(dict.fromkeys([*ends, *words]))[:MAX_CODES_OFFERED]
-        return TableContents(cells, counts, count_labels(proposal, cells, True), levels, codes)

@@ -1,23 +1,20 @@
 """The main controls of the import dialog: the label, the features and the classes."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QWidget
 
-from lrviz.core.data.labels import keys_named_apart, label_key, spelling
-from lrviz.io.tables.building import name_of_code
-from lrviz.io.tables.column_selection import ALL
+from lrviz.io.tables.builder import MAX_LABELS, TableReading
 from lrviz.io.tables.formats.code_pages import CODE_PAGES, code_page_called
-from lrviz.io.tables.reader import MAX_LABELS, ImportProposal
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.options import ALL, TableOptions
+from lrviz.io.tables.spellings import exact_key, keys_named_apart
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.dialogs.dialog import combo_box, titled
-from lrviz.ui.dialogs.import_choices import TableContents, number_of, title_of
+from lrviz.ui.dialogs.import_choices import ImportAttempt, title_of
 from lrviz.ui.render.sprites import marker_sprite
 from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button
@@ -76,14 +73,14 @@ class ImportForm(QWidget):
     def __init__(self, sheets: Sequence[str], theme: Theme) -> None:
         super().__init__()
         self._theme, self._options = theme, TableOptions()
-        self._nominal: Collection[int] = ()
+        self._spellings: list[str] = []
         self._natural_order: list[str] = []
         self.sheet, self.encoding = combo_box("Sheet"), combo_box("Encoding")
         self.label = combo_box("Label")
         self.features, self.classes = ValueList("Features"), ValueList("Classes")
         self.positive = CheckMenu("Positive class, y = 1")
         self.apart = QCheckBox("Keep spellings apart")
-        self.apart.setToolTip("Make separate classes of labels such as AA and Aa, or 3.1 and 3.10")
+        self.apart.setToolTip("Make separate classes of labels such as Yes and yes")
         self.all_features, self.no_features = Button("All", "link"), Button("None", "link")
         self.all_features.setToolTip("Every column except IDs, constants and dates")
         self.all_classes, self.no_classes = Button("All", "link"), Button("None", "link")
@@ -113,7 +110,9 @@ class ImportForm(QWidget):
         self.classes.itemChanged.connect(self._tick_class)
         self.all_classes.clicked.connect(lambda: emit({"classes": None}))
         self.no_classes.clicked.connect(lambda: emit({"classes": [], "positive": None}))
-        self.apart.clicked.connect(lambda: emit({"classes": None, "positive": None}))
+        self.apart.clicked.connect(
+            lambda is_on: emit({"classes": self._spellings if is_on else None, "positive": None})
+        )
         self.positive.picked.connect(self._pick_positive)
 
     def _tick_feature(self, item: QListWidgetItem) -> None:
@@ -121,8 +120,6 @@ class ImportForm(QWidget):
         changes = {"features": [each for each in features if each not in (number, ALL)]}
         if item.checkState() == CHECKED:
             changes["features"].append(number)
-            if number - 1 in self._nominal:
-                changes["categorical"] = [*(self._options.categorical or ()), number]
         self.edited.emit(changes)
 
     def _tick_class(self) -> None:
@@ -139,16 +136,11 @@ class ImportForm(QWidget):
         fill_box(self.encoding, {**titles, current: titles.get(current, current)}, current)
         self._parts[self.encoding].setVisible(is_needed)
 
-    def show_columns(self, options: TableOptions, proposal: ImportProposal | None) -> None:
-        self._options = options
-        self._nominal = proposal.table.declared.nominal if proposal else ()
+    def show_columns(self, attempt: ImportAttempt) -> None:
+        self._options = options = attempt.shown
         self.sheet.setCurrentText(options.sheet or "")
         chosen = list(options.features or ())
-        columns = {
-            number_of(each): title_of(each)
-            for each in (proposal.layout.columns if proposal else ())
-            if each.cells or number_of(each) in (*chosen, options.label)
-        }
+        columns = {each.number: title_of(each) for each in attempt.columns if each.is_in_use}
         fill_box(self.label, columns, options.label)
         taken = options.label, options.count, options.successes, options.trials, options.failures
         titles = {number: title for number, title in columns.items() if number not in taken}
@@ -156,25 +148,27 @@ class ImportForm(QWidget):
         for part in (self._parts[self.label], self._class_section, self._parts[self.positive]):
             part.setVisible(options.successes is None)
 
-    def show_classes(
-        self, options: TableOptions, proposal: ImportProposal, contents: TableContents
-    ) -> tuple[list[str] | None, list[str] | None]:
-        """List the classes. Return the wanted and the positive classes that the table has."""
-        if keys_named_apart(options.classes or ()):
-            self.apart.setChecked(True)
-        self.apart.setVisible(len(contents.counts_by_spelling) > len(contents.counts))
-        counts, key = contents.counts, label_key
-        if self.apart.isChecked():
-            counts, key = contents.counts_by_spelling, spelling
-        self._natural_order = list(islice(counts, MAX_LABELS))
-        by_key = {key(name): name for name in counts}
-        codes = proposal.table.declared.value_labels.get(proposal.choice.outcome.index, {})
+    def show_classes(self, reading: TableReading | None) -> None:
+        classes = reading.classes if reading else None
+        counts = (
+            classes.sizes(reading.cases)
+            if reading and classes and len(classes.names) <= MAX_LABELS
+            else {}
+        )
+        options = reading.options if reading else TableOptions()
+        spellings = classes.spellings if classes and counts else ()
+        self._natural_order = list(counts)
+        self._spellings = list(
+            dict.fromkeys(exact_key(each) for same in spellings for each in same)
+        )
+        self.apart.setChecked(bool(keys_named_apart(options.classes or ())))
+        self.apart.setVisible(self.apart.isChecked() or len(self._spellings) > len(counts))
 
-        def existing(given: Sequence[object]) -> list[str]:
-            keys = (key(name_of_code(each, codes)) for each in given)
-            return [by_key[each] for each in keys if each in by_key]
-
-        wanted = None if options.classes is None else existing(options.classes)
+        wanted = (
+            None
+            if options.classes is None
+            else [str(each) for each in options.classes if each in counts]
+        )
         ticked = self._natural_order if wanted is None else wanted
         # The ticked classes take the places of the ticked rows, in the order asked for.
         in_order = iter(ticked)
@@ -183,14 +177,9 @@ class ImportForm(QWidget):
         titles = {name: f"{shortened(name, 24)}  ({counts[name]:,})" for name in names}
         self.classes.show_values(titles, ticked)
 
-        positive = [name for name in existing(options.positive or ()) if name in ticked]
+        positive = list(options.positive or ())
         shown = positive or (ticked[1:] if len(ticked) == 2 else [])
         self.positive.show_values({name: name for name in ticked}, shown, "None: keep each class")
-        return wanted, positive or None
-
-    def clear_classes(self) -> None:
-        self.classes.show_values({})
-        self.positive.show_values({}, (), "")
 
     def show_markers(self, classes: Sequence[str]) -> None:
         """Give each ticked class the marker of the data set's class that it belongs to."""

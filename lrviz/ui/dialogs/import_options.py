@@ -5,15 +5,13 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QInputDialog, QWidget
 
-from lrviz.core.data.labels import label_key
-from lrviz.io.tables.building import name_of_code
-from lrviz.io.tables.column_selection import COUNT_ROLES
-from lrviz.io.tables.layout import Column
-from lrviz.io.tables.reader import ImportProposal
-from lrviz.io.tables.table import TableOptions
+from lrviz.core.data.recipe import COUNT_ROLES
+from lrviz.io.tables.columns import Column
+from lrviz.io.tables.levels import position_of
+from lrviz.io.tables.options import Missing, TableOptions
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.ui.dialogs.dialog import combo_box, titled
-from lrviz.ui.dialogs.import_choices import TableContents, number_of, title_of
+from lrviz.ui.dialogs.import_choices import ImportAttempt, title_of
 from lrviz.ui.dialogs.import_form import VALUE, ValueList, fill_box
 from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button
@@ -46,8 +44,8 @@ class MoreOptions(QWidget):
         super().__init__()
         self._options = TableOptions()
         self._columns: dict[Any, Column] = {}
-        self._proposal: ImportProposal | None = None
-        self._contents: TableContents | None = None
+        self._levels: dict[int, tuple[str, ...]] = {}
+        self._codes: list[Missing] = []
         self._selected: Any = None
         self.row_kind = combo_box("Each row is")
         self.counts = {role: combo_box(role.capitalize()) for role in COUNT_ROLES}
@@ -86,7 +84,7 @@ class MoreOptions(QWidget):
         self.categorical.clicked.connect(self._set_categorical)
         self.reference.activated.connect(self._set_reference)
         self.partners.picked.connect(self._toggle_interaction)
-        self.missing.picked.connect(lambda: self.edited.emit({"missing": self.missing.ticked()}))
+        self.missing.picked.connect(self._tick_code)
         self.other_code.clicked.connect(self._ask_for_code)
 
     def _choose_row_kind(self) -> None:
@@ -95,6 +93,9 @@ class MoreOptions(QWidget):
         # Counts usually come last, so the last columns that are not features are proposed.
         numeric = [number for number, each in self._columns.items() if each.is_numeric]
         numeric.sort(key=lambda number: (number in (options.features or ()), -number))
+        if any(each.declared.is_count for each in self._columns.values()):
+            # Otherwise the file's own weights would be used again.
+            changes["as_is"] = [*(options.as_is or ()), "counts-unused"]
         if kind == "count":
             changes["count"] = next((each for each in numeric if each != options.label), None)
         elif kind and len(numeric) >= 2:
@@ -116,11 +117,13 @@ class MoreOptions(QWidget):
 
     def _set_categorical(self, is_categorical: bool) -> None:
         options, number = self._options, self._selected
-        others = [each for each in options.categorical or () if each != number]
+        changes: dict[str, Any] = {
+            name: [each for each in getattr(options, name) or () if each != number]
+            for name in ("categorical", "numeric")
+        }
+        changes["categorical" if is_categorical else "numeric"].append(number)
         reference = {n: level for n, level in (options.reference or {}).items() if n != number}
-        self.edited.emit(
-            {"categorical": others + [number] * is_categorical, "reference": reference}
-        )
+        self.edited.emit({**changes, "reference": reference})
 
     def _set_reference(self) -> None:
         chosen = {self._selected: self.reference.currentData()}
@@ -130,6 +133,9 @@ class MoreOptions(QWidget):
         pairs, pair = list(self._options.interaction or ()), (self._selected, partner)
         others = [each for each in pairs if set(each) != set(pair)]
         self.edited.emit({"interaction": others if len(others) < len(pairs) else [*pairs, pair]})
+
+    def _tick_code(self) -> None:
+        self.edited.emit({"missing": [self._codes[index] for index in self.missing.ticked()]})
 
     def _ask_for_code(self) -> None:
         dialog = QInputDialog(self)
@@ -141,17 +147,20 @@ class MoreOptions(QWidget):
 
     def _add_code(self, code: str) -> None:
         if code.strip():
-            self.edited.emit({"missing": [*(self._options.missing or ()), code.strip()]})
+            codes = [*(self._options.missing or ()), Missing(None, code.strip())]
+            self.edited.emit({"missing": codes})
 
     def _is_categorical(self, number: Any) -> bool:
-        return number in (self._options.categorical or ()) or not self._columns[number].is_numeric
+        options = self._options
+        is_by_default = not self._columns[number].is_numeric and number not in (
+            options.numeric or ()
+        )
+        return is_by_default or number in (options.categorical or ())
 
-    def show_options(
-        self, options: TableOptions, proposal: ImportProposal | None, contents: TableContents | None
-    ) -> None:
-        self._options, self._proposal, self._contents = options, proposal, contents
-        self._columns = {number_of(c): c for c in proposal.layout.columns} if proposal else {}
-        self.setEnabled(proposal is not None)
+    def show_options(self, attempt: ImportAttempt) -> None:
+        self._options = options = attempt.shown
+        self._columns, self._levels = {c.number: c for c in attempt.columns}, attempt.levels
+        self.setEnabled(bool(self._columns))
         kind = next((role for role in ROW_KINDS if role and getattr(options, role)), "")
         fill_box(self.row_kind, ROW_KINDS, kind)
         numeric = {n: title_of(each) for n, each in self._columns.items() if each.is_numeric}
@@ -172,9 +181,10 @@ class MoreOptions(QWidget):
             self.order.setCurrentRow(features.index(self._selected) if features else -1)
         self._show_selected()
 
-        ticked = [str(code) for code in options.missing or ()]
-        codes = dict.fromkeys([*ticked, *(contents.codes if contents else ())])
-        self.missing.show_values({code: code for code in codes}, ticked, "Empty, NA and ?")
+        self._codes = list(dict.fromkeys([*(options.missing or ()), *attempt.codes]))
+        titles = [f"{value} in {name}" if name else str(value) for name, value in self._codes]
+        ticked = range(len(set(options.missing or ())))
+        self.missing.show_values(dict(enumerate(titles)), ticked, "Empty, NA and ?")
 
     def _show_selected(self) -> None:
         options, number = self._options, self._selected
@@ -183,15 +193,13 @@ class MoreOptions(QWidget):
         self.down.setEnabled(number in features[:-1])
         is_categorical = number is not None and self._is_categorical(number)
         self.categorical.setChecked(is_categorical)
-        self.categorical.setEnabled(number is not None and self._columns[number].is_numeric)
+        self.categorical.setEnabled(number is not None and self._columns[number].has_numbers)
 
-        levels = self._contents.levels.get(number, []) if self._contents and is_categorical else []
+        levels = self._levels.get(number, ()) if is_categorical else ()
         current = next(iter(levels), None)
-        if self._proposal and (given := (options.reference or {}).get(number)) is not None:
-            given = name_of_code(
-                given, self._proposal.table.declared.value_labels.get(number - 1, {})
-            )
-            current = next((each for each in levels if label_key(each) == label_key(given)), None)
+        if levels and (given := (options.reference or {}).get(number)) is not None:
+            position = position_of(levels, self._columns[number].name_of(given))
+            current = None if position is None else levels[position]
         fill_box(self.reference, {level: shortened(level, 60) for level in levels}, current)
         self._reference_part.setEnabled(bool(levels))
 

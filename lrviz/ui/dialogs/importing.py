@@ -1,6 +1,6 @@
 """The dialog for importing a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,33 +9,31 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.labels import keys_named_apart
-from lrviz.core.errors import LrvizError
-from lrviz.core.progress import Progress
-from lrviz.io.tables.doubts import Doubt
-from lrviz.io.tables.reader import ImportedTable, ImportProposal, import_cells, propose
+from lrviz.io.tables.builder import ImportedTable
+from lrviz.io.tables.options import TableOptions
+from lrviz.io.tables.questions.question import Answer, Question
 from lrviz.io.tables.source import TableSource
-from lrviz.io.tables.table import TableOptions
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import ViewState
-from lrviz.training.diagnosis import Remedy
 from lrviz.ui.dialogs.dialog import PreviewDialog
-from lrviz.ui.dialogs.import_choices import TableContents, changed, spelled_out
+from lrviz.ui.dialogs.import_choices import ImportAttempt
 from lrviz.ui.dialogs.import_form import ImportForm
 from lrviz.ui.dialogs.import_options import MoreOptions, uses_more_options
+from lrviz.ui.dialogs.import_questions import QuestionList, without_flags
 from lrviz.ui.dialogs.table_preview import TablePreview
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import chain_focus, column, row
-from lrviz.ui.widgets.buttons import Button, escape_ampersands
+from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import label
 
 MAX_PREVIEWED = 20_000
-MAX_OFFERS = 2
 TERMS_LENGTH, MESSAGE_LENGTH = 200, 520
+# The answers that no other control shows.
+HIDDEN_ANSWERS = {"as_is": None, "merge": None, "not_missing": None}
 
 
 def _terms(dataset: LabelledData) -> str:
@@ -55,18 +53,10 @@ def _size(imported: ImportedTable) -> str:
     return f"{size}: {successes:,} successes and {failures:,} failures."
 
 
-def _cells_depend_on(proposal: ImportProposal, options: TableOptions) -> object:
-    choice = proposal.choice
-    features = {each.index for each in choice.features}
-    reading = options.sheet, options.encoding, options.missing
-    return reading, features, choice.categorical, choice.label, choice.counts
-
-
 class ImportDialog(PreviewDialog):
     """The dialog for choosing how to read a table, with a preview.
 
-    Each change runs three jobs in turn: proposing, reading the cells if others are needed, and
-    importing. `chosen` gives the ImportedTable.
+    Each change starts a job that reads the table in the new way. `chosen` gives the ImportedTable.
     """
 
     chosen = Signal(object)
@@ -81,28 +71,28 @@ class ImportDialog(PreviewDialog):
         options: TableOptions,
     ) -> None:
         super().__init__(window, controller, f"Open {name}", "Open")
-        self._source, self.options = source, options
-        self._proposal: ImportProposal | None = None
-        self._contents: TableContents | None = None
-        self._contents_key: object = None
-        self._imported: ImportedTable | None = None
+        self._source, self._attempt = source, ImportAttempt(options)
         self._previewed = LabelledData.blank()
-        self._offered: list[Remedy] = []
+        # The text of each question to which the user has answered no.
+        self._dismissed: set[str] = set()
         self.form, self.more = ImportForm(source.sheets, self.theme), MoreOptions()
         self.table, self.plot, self.terms = TablePreview(self.theme), Plot(), label("")
         self.show_more = Button("More options", symbol="right", trailing=True)
-        self.offers = [Button("", "offer") for _ in range(MAX_OFFERS)]
-        for offer in self.offers:
-            offer.setToolTip("Follow the advice of the message above")
+        self.questions, self.ask_again = QuestionList(self.theme), Button("Ask again", "link")
+        self.ask_again.setToolTip("Take back your answers to the questions about this table")
         self._arrange()
 
         self.form.edited.connect(self._edit)
         self.more.edited.connect(self._edit)
-        for index, button in enumerate(self.offers):
-            button.clicked.connect(partial(self._take_offer, index))
+        self.questions.answered.connect(self._answer)
+        self.ask_again.clicked.connect(self._ask_again)
         self.plot.resized.connect(self._draw)
         self.confirm.clicked.connect(self._accept)
-        self._propose()
+        self._read(options)
+
+    @property
+    def options(self) -> TableOptions:
+        return self._attempt.shown
 
     def _arrange(self) -> None:
         self.more.setFixedWidth(self.theme.px(self.form_width))
@@ -115,8 +105,9 @@ class ImportDialog(PreviewDialog):
         preview.setStretch(0, 2)
         preview.setStretch(1, 3)
         self.arrange(
-            column(self.form, self.show_more), row(self.more, preview, gap=16), *self.offers
+            column(self.form, self.show_more), row(self.more, preview, gap=16), self.ask_again
         )
+        self.whole.insertWidget(0, self.questions)
         self.plot.set_theme(self.theme)
         chain_focus(self)
 
@@ -125,128 +116,94 @@ class ImportDialog(PreviewDialog):
         self.show_more.setText("Fewer options" if is_open else "More options")
         self.show_more.set_symbol("left" if is_open else "right")
 
-    # Changes
-
     def _edit(self, changes: Mapping[str, Any]) -> None:
+        options = self._attempt.options
         if "sheet" in changes or "encoding" in changes:
-            kept = TableOptions(encoding=self.options.encoding, missing=self.options.missing)
+            everywhere = [each for each in options.missing or () if each.column is None]
+            kept = TableOptions(encoding=options.encoding, missing=everywhere)
             # Names from the command line are kept, since they may match in the new encoding.
-            keeps_options = self._proposal is None and "encoding" in changes
-            self.options = replace(self.options if keeps_options else kept, **changes)
-            self._proposal = None
-        elif self._proposal:
-            self.options = changed(self.options, changes)
-        self._propose()
+            keeps_options = self._attempt.choice is None and "encoding" in changes
+            self._attempt = ImportAttempt(replace(options if keeps_options else kept, **changes))
+            self._read(self._attempt.options)
+        else:
+            self._read(self._attempt.edited(changes))
 
-    def _take_offer(self, index: int) -> None:
-        changes = dict(self._offered[index].changes)
-        if "missing" in changes:
-            changes["missing"] = [*(self.options.missing or ()), *changes["missing"]]
+    def _answer(self, question: Question, answer: Answer) -> None:
         # If the focused control were hidden, a link would get the focus and take the Enter key.
         self.form.features.setFocus()
-        if "label" not in changes:
-            self.show_more.setChecked(True)  # It shows what the offer has changed.
-        self._edit(changes)
+        if "as_is" in answer.options:
+            # The option would also answer the other questions of this kind.
+            self._dismissed.add(question.text)
+            self._show(self._attempt)
+        else:
+            self._read(self._attempt.answered(answer))
 
-    def _show_controls(self) -> None:
-        options = self.options if self._proposal else TableOptions(sheet=self.options.sheet)
-        self.form.show_encoding(self.options.encoding, self._source.needs_code_page)
-        self.form.show_columns(options, self._proposal)
-        self.more.show_options(options, self._proposal, self._contents)
+    def _ask_again(self) -> None:
+        self._dismissed.clear()
+        self._edit(HIDDEN_ANSWERS)
 
-    # The three jobs
+    @property
+    def _open_questions(self) -> list[Question]:
+        return [each for each in self._attempt.questions if each.text not in self._dismissed]
 
-    def _propose(self) -> None:
-        self._imported, self._previewed = None, LabelledData.blank()
+    def _read(self, options: TableOptions) -> None:
+        # Until the job is done, further changes add to this one.
+        self._attempt = replace(self._attempt, options=options, choice=None, imported=None)
         self.show_message("Reading…")
         self.confirm.setEnabled(False)
-        self._show_offers(())
+        self.questions.setEnabled(False)
         self._show_controls()
-        if self._proposal is None:
-            self.table.setColumnCount(0)
-            self.table.setRowCount(0)
-        source, options, earlier = self._source, self.options, self._proposal
+        self.start(partial(ImportAttempt.of, self._source, options), self._show)
 
-        def work(_progress: Progress) -> ImportProposal:
-            proposal = propose(source, options, overrides_file=earlier is not None)
-            if earlier and options.label and earlier.choice.outcome.index + 1 == options.label:
-                # The label is still the one that was guessed.
-                choice = replace(proposal.choice, other_labels=earlier.choice.other_labels)
-                proposal = replace(proposal, choice=choice)
-            _ = proposal.doubts  # Found here, so that the window does not wait for them.
-            return proposal
+    def _show_controls(self) -> None:
+        attempt = self._attempt
+        self.form.show_encoding(attempt.options.encoding, self._source.needs_code_page)
+        self.form.show_columns(attempt)
+        self.more.show_options(attempt)
+        answers = [self._dismissed, *(getattr(attempt.options, name) for name in HIDDEN_ANSWERS)]
+        self.ask_again.setVisible(any(answers))
 
-        self.start(work, self._read)
-
-    def _read(self, proposal: ImportProposal) -> None:
-        is_first = self._proposal is None
-        self._proposal, self.options = proposal, spelled_out(self.options, proposal)
-        if is_first and uses_more_options(self.options):
-            self.show_more.setChecked(True)
-        key = _cells_depend_on(proposal, self.options)
-        if self._contents and key == self._contents_key:
-            self._import(self._contents)
-            return
-        self._contents, self._contents_key = None, key
-        self._show_controls()
-        self.form.clear_classes()
-        self.table.show_table(proposal)
-        checks_label = self.options.classes is None
-
-        def work(progress: Progress) -> TableContents:
-            if checks_label:
-                proposal.check_label()
-            return TableContents.read(proposal, progress)
-
-        self.start(work, self._import)
-
-    def _import(self, contents: TableContents) -> None:
-        self._contents, proposal = contents, self._proposal
-        assert proposal, "the cells were read for it"
-        self._show_controls()
-        wanted, positive = self.form.show_classes(self.options, proposal, contents)
-        is_apart = self.form.apart.isChecked()
-        apart = keys_named_apart(contents.counts_by_spelling) if is_apart else ()
-        self.start(
-            lambda _: import_cells(proposal, contents.cells, wanted, apart, positive), self._show
-        )
-
-    # The result
-
-    def _show_offers(self, doubts: Sequence[Doubt]) -> None:
-        self._offered = [offer for doubt in doubts for offer in doubt.offers][:MAX_OFFERS]
-        for index, button in enumerate(self.offers):
-            titles = [offer.title for offer in self._offered[index : index + 1]]
-            button.setText(escape_ampersands(shortened("".join(titles), 40)))
-            button.setVisible(bool(titles))
-
-    def show_error(self, error: LrvizError) -> None:
-        doubts = self._proposal.doubts if self._proposal else ()
-        sentences = [str(error).replace(" (--encoding)", ""), *(each.finding for each in doubts)]
-        super().show_error(LrvizError(shortened(" ".join(sentences), MESSAGE_LENGTH)))
-        self._show_offers(doubts)
-        self._show_controls()
-        self.terms.clear()
-        self._draw()
-
-    def _show(self, imported: ImportedTable) -> None:
-        self._imported, dataset = imported, imported.dataset
-        self._previewed = dataset.with_points(dataset.points[:: 1 + len(dataset) // MAX_PREVIEWED])
-        sentences = [_size(imported), imported.columns]
-        if len(self._previewed) < len(dataset):
+    def _sentences(self, attempt: ImportAttempt) -> list[str]:
+        imported = attempt.imported
+        if self._open_questions:
+            count = len(self._open_questions)
+            questions = "question" if count == 1 else f"{count} questions"
+            return [f"Answer the {questions} at the top to open the table."]
+        if imported is None:
+            return [without_flags(str(attempt.error))]
+        sentences = [_size(imported), imported.summary]
+        if attempt.options.takes_all:
+            sentences.append(imported.choice.left_out_note)
+        if len(self._previewed) < len(imported.dataset):
             sentences.append(f"The preview shows {len(self._previewed):,} points.")
         if self._source.needs_code_page:
-            sentences.append("The text is not Unicode. If names look wrong, change the encoding.")
-        sentences += [doubt.finding for doubt in imported.doubts]
-        sentences += [remark.message for remark in imported.remarks]
-        message = shortened(" ".join(sentences), MESSAGE_LENGTH)
-        self.show_message(message, is_error=bool(imported.warnings))
-        self.terms.setText(_terms(dataset))
-        self._show_offers(imported.doubts)
-        if self._proposal:
-            self.table.show_table(self._proposal, imported.skips)
+            sentences.append("If names look wrong, change the encoding.")
+        warnings = (without_flags(each.message) for each in imported.warnings)
+        return [*sentences, *warnings]
+
+    def _show(self, attempt: ImportAttempt) -> None:
+        is_first, self._attempt = self._attempt.table is None, attempt
+        if is_first and uses_more_options(attempt.shown):
+            self.show_more.setChecked(True)
+        imported, self._previewed = attempt.imported, LabelledData.blank()
+        if imported:
+            dataset = imported.dataset
+            self._previewed = dataset.with_points(
+                dataset.points[:: 1 + len(dataset) // MAX_PREVIEWED]
+            )
+        self._show_controls()
+        self.form.show_classes(attempt.reading)
+        self.table.show_table(attempt)
+        self.terms.setText(_terms(imported.dataset) if imported else "")
+        self.questions.show_questions(self._open_questions)
+        self.questions.setEnabled(True)
+        message = shortened(" ".join(filter(None, self._sentences(attempt))), MESSAGE_LENGTH)
+        self.show_message(
+            message, is_error=not self._open_questions and (not imported or bool(imported.warnings))
+        )
         self._draw()
-        self.confirm.setEnabled(True)
+        self.confirm.setEnabled(bool(imported) and not self._open_questions)
+        chain_focus(self)
 
     def _draw(self) -> None:
         dataset, theme = self._previewed, self.theme
@@ -258,8 +215,7 @@ class ImportDialog(PreviewDialog):
         self.form.show_markers(dataset.classes if len(dataset) else ())
 
     def _accept(self) -> None:
-        if imported := self._imported:
-            # The advice names flags, which are of no use in the window.
-            doubts = tuple(replace(doubt, advice="") for doubt in imported.doubts)
-            self.chosen.emit(replace(imported, doubts=doubts))
+        if (imported := self._attempt.imported) and not self._open_questions:
+            warnings = (replace(w, message=without_flags(w.message)) for w in imported.warnings)
+            self.chosen.emit(replace(imported, warnings=tuple(warnings)))
             self.accept()

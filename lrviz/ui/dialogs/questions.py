@@ -30,6 +30,18 @@ def ask(
     return box
 
 
+def ask_to_discard(
+    window: QWidget, title: str, question: str, caption: str, then: Callable[[], object]
+) -> None:
+    def answered(answer: Answer) -> None:
+        if answer == Answer.Discard:
+            then()
+
+    box = ask(window, title, question, answered, {Answer.Discard: caption})
+    box.button(Answer.Save).hide()
+    box.setDefaultButton(Answer.Cancel)
+
+
 def ask_to_save(
     window: QWidget, title: str, before: str, answered: Callable[[Answer], None]
 ) -> None:

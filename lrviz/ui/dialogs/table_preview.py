@@ -1,15 +1,12 @@
 """The preview of a table in the import dialog."""
 
-from itertools import islice
-
+import numpy as np
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
-from lrviz.io.tables.cells import SkippedRows
-from lrviz.io.tables.layout import is_blank
-from lrviz.io.tables.reader import ImportProposal
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.ui.dialogs.import_choices import ImportAttempt
 
 MAX_ROWS, MAX_SHOWN_COLUMNS, LONGEST_CELL = 100, 40, 24
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -27,40 +24,38 @@ class TablePreview(QTableWidget):
         self.setTabKeyNavigation(False)
         self.verticalHeader().setDefaultSectionSize(theme.px(24))
 
-    def show_table(self, proposal: ImportProposal, skips: SkippedRows | None = None) -> None:
-        layout, choice, theme = proposal.layout, proposal.choice, self._theme
-        roles = {each.index: role for role, each in choice.counts.items()}
-        roles |= {choice.label.index: "label"} if choice.label else {}
+    def show_table(self, attempt: ImportAttempt) -> None:
+        choice, table, theme = attempt.choice, attempt.table, self._theme
+        features, outcome = (choice.features, choice.roles) if choice else ((), {})
+        roles = {each.index: role for role, each in outcome.items()}
+        symbols = {each.index: f"x{n}".translate(SUBSCRIPTS) for n, each in enumerate(features, 1)}
         # The chosen columns come first, so that they are visible even in a wide table.
-        outcome = [*filter(None, [choice.label]), *choice.counts.values()]
-        has_few = len(choice.features) <= 2
-        chosen = [*choice.features, *outcome] if has_few else [*outcome, *choice.features]
-        for number, each in enumerate(choice.features, 1):
-            roles[each.index] = f"x{number}".translate(SUBSCRIPTS)
-        others = [each for each in layout.columns if each.is_in_use and each.index not in roles]
-        columns = [*chosen, *others][:MAX_SHOWN_COLUMNS]
-        body = (row for row in proposal.table.rows() if row[0] >= layout.first_line)
-        rows = list(islice((row for row in body if not is_blank(row[1])), MAX_ROWS))
-        skipped = dict(zip(skips.lines[:MAX_ROWS], skips.flags, strict=False)) if skips else {}
+        roles = symbols | roles if len(features) <= 2 else roles | symbols
+        others = [
+            each.index for each in attempt.columns if each.is_in_use and each.index not in roles
+        ]
+        columns = [attempt.columns[index] for index in [*roles, *others][:MAX_SHOWN_COLUMNS]]
+        lines = table.row_numbers[:MAX_ROWS] if table else np.arange(0)
+        result = attempt.imported or attempt.reading
+        skipped = result.skips.flags if result else np.zeros(len(lines), bool)
 
-        self.setRowCount(len(rows))
+        self.setRowCount(len(lines))
         self.setColumnCount(len(columns))
-        self.setVerticalHeaderLabels([str(line) for line, _ in rows])
+        self.setVerticalHeaderLabels(list(map(str, lines)))
         struck = QFont(self.font())
         struck.setStrikeOut(True)
         for column_index, column in enumerate(columns):
             role = f"{roles[column.index]}: " if column.index in roles else ""
             title = role + shortened(column.name or column.title, LONGEST_CELL)
             self.setHorizontalHeaderItem(column_index, QTableWidgetItem(title))
-            names = proposal.table.declared.value_labels.get(column.index, {})
-            for row_index, (line, cells) in enumerate(rows):
-                text = "".join(cells[column.index : column.index + 1])
+            names = column.declared.value_labels
+            for row_index, text in enumerate(column.source.texts_at(np.arange(len(lines)))):
                 text = f"{text} ({names[text]})" if text in names else text
                 item = QTableWidgetItem(shortened(" ".join(text.split()), LONGEST_CELL))
                 item.setForeground(QColor(theme.text if role else theme.muted))
                 if role:
                     item.setBackground(QColor(mix(theme.card, theme.accent, 0.1)))
-                if skipped.get(line):
+                if skipped[row_index]:
                     item.setForeground(QColor(theme.error))
                     item.setFont(struck)
                 self.setItem(row_index, column_index, item)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,17 +10,19 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QWidget
 
 from lrviz.core.errors import LrvizError
+from lrviz.core.progress import Progress
 from lrviz.io.file_kinds import FileKind
-from lrviz.io.tables.table import TableOptions
+from lrviz.io.tables.options import TableOptions
 from lrviz.io.weights.formats import load_weights
 from lrviz.training.initialization import name_mismatch_warnings
 from lrviz.ui.dialogs.files import FileChooser
+from lrviz.ui.dialogs.questions import ask_to_discard
 from lrviz.ui.runtime.controller import Controller
 from lrviz.workspace.document import TableOrigin
 from lrviz.workspace.load_request import LoadRequest
 
 if TYPE_CHECKING:
-    from lrviz.io.tables.reader import ImportedTable
+    from lrviz.io.tables.builder import ImportedTable
     from lrviz.io.tables.source import TableSource
 
 TABLES = (
@@ -91,17 +94,28 @@ class FileOpener:
     def choose_columns(self) -> None:
         """Show the import dialog again for the open table. The training settings are kept."""
         workspace = self._controller.workspace
-        if table := workspace.latest.source.table:
-            self._read_table(table, workspace.load_points)
+        table, dataset = workspace.latest.source.table, workspace.latest.dataset
+        if table is None:
+            return
+        read = partial(self._controller.do, self._read_table, table, workspace.load_points)
+        changed = {"points": dataset.is_edited, "classes": dataset.classes != table.classes}
+        if lost := " and ".join(name for name, is_changed in changed.items() if is_changed):
+            question = (
+                f"Choosing other columns reads the table again, without your changes to the "
+                f"{lost}. Undo can bring them back."
+            )
+            ask_to_discard(self._window, "Choose other columns", question, "Read it again", read)
+        else:
+            read()
 
     def _read_table(self, table: TableOrigin, load: Callable[[LoadRequest], None]) -> None:
-        origin, options = table
+        origin, options = table.origin, table.options
 
-        def read_table(_progress: object) -> "TableSource":
+        def read_table(progress: Progress) -> "TableSource":
             # Slow to load, and often not needed.
             from lrviz.io.tables.reader import open_for_dialog
 
-            return open_for_dialog(origin, options)
+            return open_for_dialog(origin, options, progress)
 
         title = f"Opening {origin.name}" if isinstance(origin, Path) else "Pasting"
         self._controller.start(

@@ -101,6 +101,10 @@ def style_sheet(theme: Theme) -> str:
         color: {theme.accent}; border-color: {theme.accent}; font-size: {theme.small_size}px;
         min-height: {px(26)}px;
     }}
+    #questions {{
+        background: {theme.card}; border: {px(2)}px solid {theme.accent}; border-radius: {radius}px;
+    }}
+    QLabel#question {{ font-weight: bold; }}
     QPushButton#warning {{
         color: {theme.error}; border-color: {theme.error}; font-size: {theme.small_size}px;
         min-height: {px(24)}px;

@@ -1,1 +1,1 @@
-"""A reader for each file format. Each gives a Table of text cells."""
+"""A reader for each format. Each yields a Table of typed columns, and judges none of them."""

@@ -1,12 +1,15 @@
 """Weka's ARFF: declared attributes, then dense or sparse rows."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+
+import numpy as np
 
 from lrviz.core.errors import LrvizError
-from lrviz.io.tables.formats.text import count_lines, lines_of
-from lrviz.io.tables.table import Declarations, Row, Table
+from lrviz.core.progress import check_cancelled
+from lrviz.io.tables.formats.dialect import lines_of
+from lrviz.io.tables.numbers import POINT
+from lrviz.io.tables.table import Declared, Kind, SourceColumn, Table, check_table_size
 
 WEIGHT_NAME = "instance weight"
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -17,7 +20,7 @@ _SPARSE_ENTRY = re.compile(rf"(\d+)\s+({_QUOTED}|[^,}}]+)")
 _ATTRIBUTE = re.compile(rf"\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 
 
-def is_arff(text: str) -> bool:
+def is_arff(text: bytes) -> bool:
     content = (line.strip() for line in lines_of(text))
     first = next((line for line in content if line and not line.startswith("%")), "")
     return first.lower().startswith("@relation")
@@ -38,48 +41,58 @@ def _values(line: str, expected: int = 2) -> list[str]:
     return values
 
 
-def arff_table(text: str) -> Table:
-    names: list[str] = []
-    zeros, nominal, strings = [], set(), set()  # A sparse row leaves out zeros and first levels.
-    for data_line, line in enumerate(lines_of(text), 1):  # noqa: B007
-        if line.strip().lower().startswith("@data"):
+def _declared(kind: str) -> Declared:
+    if kind.startswith("{"):
+        levels = tuple(_values(kind[1:].rpartition("}")[0]))
+        return Declared(Kind.CATEGORY, levels, is_exact=True)
+    if kind.lower().startswith("date"):
+        return Declared(Kind.DATE)
+    is_number = kind.lower().startswith(("numeric", "real", "integer"))
+    return Declared(Kind.NUMBER) if is_number else Declared(is_ignored=True)
+
+
+def arff_table(text: bytes) -> Table:
+    lines = enumerate(map(str.strip, lines_of(text)), 1)
+    names, declared = [], []
+    for _, line in lines:
+        if line.lower().startswith("@data"):
             break
         if attribute := _ATTRIBUTE.match(line):
-            levels = _values(attribute[2][1:].split("}")[0]) if attribute[2][:1] == "{" else []
-            if levels:
-                nominal.add(len(names))
-            elif attribute[2].lower().startswith("string"):
-                strings.add(len(names))
             names.append(_unquoted(attribute[1]))
-            zeros.append(levels[0] if levels else "0")
+            declared.append(_declared(attribute[2]))
     else:
         raise LrvizError("It is an ARFF file with no @data line.")
+    if not names:
+        raise LrvizError("It is an ARFF file with no attributes.")
+    if declared[-1].kind is Kind.CATEGORY:  # By Weka's convention the class comes last.
+        declared[-1] = replace(declared[-1], is_label=True)
 
-    def data_lines() -> Iterator[tuple[int, str]]:
-        lines = islice(enumerate(map(str.strip, lines_of(text)), 1), data_line, None)
-        return ((number, line) for number, line in lines if line and line[0] != "%")
-
-    width = len(names)
-    is_weighted = any("{" in line and _WEIGHT.search(line) for _, line in data_lines())
-
-    def rows() -> Iterator[Row]:
-        yield data_line, [*names, WEIGHT_NAME] if is_weighted else names.copy()
-        for number, line in data_lines():
+    # A sparse row leaves out zeros and first levels.
+    zeros, width = [(*each.levels, "0")[0] for each in declared], len(names)
+    rows: list[list[str]] = []
+    numbers, weights = [], []
+    for number, line in lines:
+        if line and line[0] != "%":
+            check_cancelled()
+            check_table_size(len(rows) + 1, width, are_all_read=True)
             if line[0] == "{":
                 given = dict(_SPARSE_ENTRY.findall(line))
-                cells = [_unquoted(given.get(str(i), zero)) for i, zero in enumerate(zeros)]
+                rows.append([_unquoted(given.get(str(i), zero)) for i, zero in enumerate(zeros)])
             else:
-                cells = _values(line, width)
-            if is_weighted:
-                cells += [""] * (width - len(cells))
-                cells.insert(width, weight[1] if (weight := _WEIGHT.search(line)) else "1")
-            yield number, cells
-
-    declared = Declarations(
-        has_header=True,
-        label=width - 1 if width - 1 in nominal else None,  # By Weka's convention it comes last.
-        count=width if is_weighted else None,
-        nominal=frozenset(nominal),
-        ignored=frozenset(strings),
+                rows.append(_values(line, width))
+            numbers.append(number)
+            weights.append(weight[1] if "{" in line and (weight := _WEIGHT.search(line)) else None)
+    columns = [
+        SourceColumn.of(name, [row[i] if i < len(row) else "" for row in rows], declared[i])
+        for i, name in enumerate(names)
+    ]
+    if any(weights):
+        counts = [weight or "1" for weight in weights]
+        columns.append(SourceColumn.of(WEIGHT_NAME, counts, Declared(Kind.NUMBER, is_count=True)))
+    overlong = np.array([len(row) > width for row in rows], bool)
+    return Table(
+        tuple(columns),
+        np.array(numbers, np.intp),
+        overlong=overlong,
+        decimal_marks=frozenset(POINT),
     )
-    return Table(rows, count_lines(text), declared)

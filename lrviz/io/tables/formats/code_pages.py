@@ -31,6 +31,10 @@ CODE_PAGES = {
 }
 
 
+class NotText(LrvizError):
+    """Raised when the bytes are not text in any encoding that was tried."""
+
+
 def code_page_called(name: str | None) -> str:
     """Return the standard name of an encoding. None gives the default."""
     try:
@@ -47,16 +51,20 @@ def code_page_title(code_page: str) -> str:
     return CODE_PAGES.get(code_page, (code_page,))[0]
 
 
-def decode_with(content: bytes, encoding: str | None = None) -> tuple[str, str | None]:
-    """Return the text, and the code page that was used, which is None for Unicode."""
+def as_utf8(content: bytes, encoding: str | None = None) -> tuple[bytes, str | None]:
+    """Return the text in UTF-8, and the code page that it had, which is None for Unicode."""
+    if content.isascii() and b"\0" not in content:
+        return content, None  # It is UTF-8 already, and a large file is not copied.
     tried = [*UNICODE, code_page_called(encoding)]
     matches = charset_normalizer.from_bytes(content, cp_isolation=tried, threshold=math.inf)
     # The library's own ranking is made for prose, not for tables of numbers.
     readable = (each for each in matches if "\0" not in str(each))
     match = min(readable, key=lambda each: tried.index(each.encoding), default=None)
     if match is None:
-        raise LrvizError(
+        raise NotText(
             f"It is neither a workbook nor text in UTF-8, UTF-16 or {code_page_title(tried[-1])}. "
             "If it is text, choose its encoding (--encoding)."
         )
-    return str(match), None if match.encoding in UNICODE else match.encoding
+    return str(match).encode(
+        errors="replace"
+    ), None if match.encoding in UNICODE else match.encoding

@@ -1,74 +1,79 @@
 """Orange's tables, whose header gives each column's type and role."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Sequence
 
+from lrviz.io.tables.formats.header import Header, Row
 from lrviz.io.tables.numbers import is_number
-from lrviz.io.tables.table import Declarations, Row, Table
+from lrviz.io.tables.table import Declared, Kind
 
-_NUMERIC_TYPES = {"c", "continuous", "n", "numeric", "t", "time"}
+_KINDS = {
+    **dict.fromkeys(["c", "continuous", "n", "numeric"], Kind.NUMBER),
+    **dict.fromkeys(["d", "discrete", "categorical"], Kind.CATEGORY),
+    **dict.fromkeys(["t", "time"], Kind.DATE),
+}
 _STRING_TYPES = {"s", "string", "text"}
-_TYPES = _NUMERIC_TYPES | _STRING_TYPES | {"d", "discrete", "categorical"}
 _ROLE = re.compile(r"class|c|meta|m|ignore|i|weight|w|\S+=.*")
 # In the one-line header, letters before # give the role (c, m, i, w) and the type (C, N, D, S, T).
-_PREFIX = re.compile(r"([cmiw]?[CNDST]|[CNDST]?[cmiw])#(?=.)")
-_MISSING = (".", "~")
+_PREFIX = re.compile(r"(?:([cmiw]?[CNDST]|[CNDST]?[cmiw])#(?=\S))?")
+_LEVEL = re.compile(r"(?:\\.|\S)+")
 
 
-def _declarations(types: Sequence[str], roles: Sequence[Sequence[str]]) -> Declarations:
-    def with_role(*words: str) -> list[int]:
-        return [i for i, given in enumerate(roles) if not set(words).isdisjoint(given)]
+def _levels(type_cell: str) -> tuple[str, ...]:
+    """Return the values that a discrete column lists in place of a type."""
+    words = _LEVEL.findall(type_cell)
+    return tuple(word.replace("\\ ", " ") for word in words) if len(words) > 1 else ()
 
-    strings = {i for i, kind in enumerate(types) if kind in _STRING_TYPES}
-    others = {i for i, kind in enumerate(types) if kind and kind not in _NUMERIC_TYPES}
-    return Declarations(
-        has_header=True,
-        label=next(iter(with_role("class", "c")), None),
-        count=next(iter(with_role("weight", "w")), None),
-        nominal=frozenset(others - strings),
-        ignored=frozenset(strings.union(with_role("meta", "m", "ignore", "i"))),
-        missing=_MISSING,
+
+def _declared(type_cell: str, roles: Sequence[str]) -> Declared:
+    levels = _levels(type_cell)
+    return Declared(
+        Kind.CATEGORY if levels else _KINDS.get(type_cell),
+        levels,
+        is_exact=bool(levels),
+        missing=(".", "~"),
+        is_ignored=type_cell in _STRING_TYPES or bool({"meta", "m", "ignore", "i"} & set(roles)),
+        is_label=bool({"class", "c"} & set(roles)),
+        is_count=bool({"weight", "w"} & set(roles)),
     )
 
 
-def with_header_read(table: Table) -> Table:
-    """Apply an Orange header, or return the same table if it has none."""
-    return _with_three_line_header(table) or _with_prefixes_read(table)
-
-
-def _with_three_line_header(table: Table) -> Table | None:
-    """Return None unless the second line gives types and the third line gives roles."""
-    head = [cells for _, cells in islice(table.rows(), 3)]
-    if len(head) < 3 or len(head[0]) < 2:
+def _three_line_header(head: Sequence[Row]) -> Header | None:
+    if len(head) < 4 or len(head[0][1]) < 2:
         return None
-    types, roles = [cell.strip() for cell in head[1]], [cell.split() for cell in head[2]]
-    are_roles = all(_ROLE.fullmatch(word) for words in roles for word in words)
-    # A discrete column may list its values in place of a type.
-    if not are_roles or _TYPES.isdisjoint(types) or any(map(is_number, types)):
+    (_, names), (_, types), (line, role_cells) = head[:3]
+    roles = [cell.split() for cell in role_cells]
+    if not all(_ROLE.fullmatch(word) for words in roles for word in words):
         return None
+    lists_its_values = any(
+        all(cells[i] in (*_levels(cell), "", "?") for _, cells in head[3:] if i < len(cells))
+        for i, cell in enumerate(types)
+        if _levels(cell)
+    )
+    has_type = not {*_KINDS, *_STRING_TYPES}.isdisjoint(types)
+    if not (has_type or lists_its_values) or any(map(is_number, types)):
+        return None
+    padding = len(names) * [""]
+    pairs = zip([*types, *padding], [*roles, *padding], strict=False)
+    return Header(names, line + 1, [_declared(*pair) for pair in pairs][: len(names)])
 
-    def rows() -> Iterator[Row]:
-        return (row for row in table.rows() if row[0] not in (2, 3))
 
-    return Table(rows, table.line_count, _declarations(types, roles))
+def _one_line_header(head: Sequence[Row]) -> Header | None:
+    line, cells = head[0]
+    prefixes = [found[1] or "" for cell in cells if (found := _PREFIX.match(cell))]
+    # One letter on one column is more likely a name such as "C#" or "F#major".
+    if not (prefixes and all(prefixes)) and all(len(prefix) < 2 for prefix in prefixes):
+        return None
+    names = [
+        cell.removeprefix(f"{p}#") if p else cell for cell, p in zip(cells, prefixes, strict=True)
+    ]
+    declared = [
+        _declared("".join(filter(str.isupper, each)).lower(), list(filter(str.islower, each)))
+        for each in prefixes
+    ]
+    return Header(names, line + 1, declared)
 
 
-def _with_prefixes_read(table: Table) -> Table:
-    _, header = next(table.rows(), (0, []))
-    prefixes = {i: found[1] for i, name in enumerate(header) if (found := _PREFIX.match(name))}
-    if not prefixes:
-        return table
-
-    def rows() -> Iterator[Row]:
-        names = header.copy()
-        for i, prefix in prefixes.items():
-            names[i] = header[i].removeprefix(f"{prefix}#")
-        yield 1, names
-        yield from islice(table.rows(), 1, None)
-
-    letters = [prefixes.get(i, "") for i in range(len(header))]
-    types = ["".join(filter(str.isupper, each)).lower() for each in letters]
-    roles = [list(filter(str.islower, each)) for each in letters]
-    return replace(table, rows=rows, declared=_declarations(types, roles))
+def orange_header(head: Sequence[Row]) -> Header | None:
+    """Return the header of these first rows, if it is in one of Orange's two forms."""
+    return (_three_line_header(head) or _one_line_header(head)) if head else None

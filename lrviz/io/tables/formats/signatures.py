@@ -8,7 +8,7 @@ from itertools import islice
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
 from lrviz.core.progress import check_cancelled
-from lrviz.io.tables.formats.text import lines_of
+from lrviz.io.tables.formats.dialect import lines_of
 
 GZIP_SIGNATURE = b"\x1f\x8b"
 BLOCK_BYTES = 2**22
@@ -52,7 +52,7 @@ def refuse_unread_formats(content: bytes) -> None:
             raise LrvizError(f"lrviz cannot read it, because it is {description}")
 
 
-def refuse_libsvm(text: str) -> None:
+def refuse_libsvm(text: bytes) -> None:
     lines = (line.strip() for line in islice(lines_of(text), 50))
     rows = [line for line in lines if line and line[0] != "#"]
     if all(map(_LIBSVM_ROW.fullmatch, rows)) and any(

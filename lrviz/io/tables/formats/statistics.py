@@ -1,23 +1,28 @@
 """SPSS and Stata files, which the optional pyreadstat reads."""
 
+import codecs
+import math
 import pickle
 import re
+import struct
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
-from lrviz.core.data.labels import label_key
-from lrviz.core.errors import MAX_CLASSES, MAX_DESIGN_CELLS, MAX_POINTS, LrvizError
+from lrviz.core.data.labels import class_name, in_order
+from lrviz.core.errors import MAX_CLASSES, MAX_POINTS, MAX_TABLE_CELLS, MAX_TERMS, LrvizError
 from lrviz.io.tables.formats import readstat_process
-from lrviz.io.tables.numbers import StoredNumber
-from lrviz.io.tables.table import Declarations, Grid, Row, Table
+from lrviz.io.tables.table import Declared, Kind, SourceColumn, Table, check_table_size, text_of
 
 _SIGNATURES = {"SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"}
-GRID_ROWS = 1024
+# Stata stores text in Unicode from format 118, and a newer SPSS file names its encoding.
+_NAMES_ITS_ENCODING = re.compile(
+    rb"<stata_dta><header><release>(?!117)|\$FL[23](?s:.*?)\x07\0\0\0\x14\0\0\0\x01\0\0\0"
+)
 # The reader may take this long, and a second more for each megabyte.
 TIMEOUT_SECONDS = 60
 
@@ -27,14 +32,28 @@ def statistics_package(content: bytes) -> str | None:
     return next((name for name, start in _SIGNATURES.items() if re.match(start, content)), None)
 
 
-def _read(content: bytes, package: str) -> tuple[dict[str, list[Any]], dict[str, Any]]:
+def needs_code_page(content: bytes) -> bool:
+    return not _NAMES_ITS_ENCODING.match(content)
+
+
+def _read(
+    content: bytes, package: str, encoding: str | None
+) -> tuple[dict[str, list[Any]], dict[str, Any]]:
     if not find_spec("pyreadstat"):
         raise LrvizError(
             f'{package} files need an optional extra. Install lrviz again as ".[stats]", '
             f"or save the table as CSV in {package}."
         )
     function = "read_sav" if package == "SPSS" else "read_dta"
-    arguments = readstat_process.__file__, function, str(MAX_POINTS), str(MAX_DESIGN_CELLS)
+    # ReadStat uses iconv, which has another name for one of the usual code pages.
+    code_page = codecs.lookup(encoding).name.replace("mac-roman", "macintosh") if encoding else ""
+    arguments = (
+        readstat_process.__file__,
+        function,
+        str(MAX_POINTS),
+        str(MAX_TABLE_CELLS),
+        code_page,
+    )
     try:
         done = subprocess.run(
             [sys.executable, "-P", *arguments],
@@ -54,56 +73,72 @@ def _read(content: bytes, package: str) -> tuple[dict[str, list[Any]], dict[str,
     return result
 
 
-def _text(value: object, is_float32: bool) -> str:
-    if value is None or value != value:
-        return ""
-    if not isinstance(value, int | float):
-        return str(value)
-    # Stata stores 0.1 in 32 bits, which would show as 0.10000000149.
-    return StoredNumber(str(np.float32(value) if is_float32 else value).removesuffix(".0"))
-
-
 def _value_labels(labels: Mapping[Any, str]) -> dict[str, str]:
     """Return the name of each code, in order. If two names are equal, all get their code."""
     codes = sorted(labels, key=lambda code: (isinstance(code, str), code))
-    names = {str(_text(code, False)): labels[code].strip() for code in codes}
-    if len(set(map(label_key, names.values()))) < len(names):
+    names = {class_name(code): labels[code].strip() for code in codes}
+    if len(set(names.values())) < len(names):
         return {code: f"{name} ({code})" for code, name in names.items()}
     return {code: name or code for code, name in names.items()}
 
 
-def _is_nominal(values: Sequence[Any], labels: Mapping[Any, str], measure: str) -> bool:
-    if not labels and measure != "nominal":
-        return False
-    present = {value for value in values if value is not None and value == value}
+def _declared(
+    values: Sequence[Any], labels: Mapping[Any, str], measure: str, is_count: bool
+) -> Declared:
+    present = (
+        {value for value in values if text_of(value)} if labels or measure == "nominal" else set()
+    )
     # SPSS often marks a measurement as nominal, and a scale may have names for only some values.
-    return present <= set(labels) or (measure == "nominal" and len(present) <= MAX_CLASSES)
-
-
-def statistics_table(content: bytes, package: str) -> Table:
-    columns, meta = _read(content, package)
-    names, labels = list(columns), meta["variable_value_labels"]
-    row_count = min(map(len, columns.values()), default=0)
-    is_float32 = {name: meta["readstat_variable_types"].get(name) == "float" for name in names}
-
-    def grids() -> Iterator[Grid]:
-        yield Grid(range(1), [[name] for name in names])
-        for start in range(0, row_count, GRID_ROWS):
-            stop = min(start + GRID_ROWS, row_count)
-            cells = [[_text(v, is_float32[n]) for v in columns[n][start:stop]] for n in names]
-            yield Grid(range(start + 1, stop + 1), cells)
-
-    def rows() -> Iterator[Row]:
-        return (row for grid in grids() if names for row in grid.rows())
-
-    nominal = (
-        index
-        for index, name in enumerate(names)
-        if _is_nominal(columns[name], labels.get(name, {}), meta["variable_measure"].get(name))
+    is_category = present and (
+        present <= set(labels) or (measure == "nominal" and len(present) <= MAX_CLASSES)
     )
-    declared = Declarations(
-        has_header=True,
-        nominal=frozenset(nominal),
-        value_labels={i: _value_labels(labels[n]) for i, n in enumerate(names) if n in labels},
+    names = _value_labels(labels)
+    codes = (
+        in_order({*names, *map(class_name, present)}) if names and len(present) <= MAX_TERMS else ()
     )
-    return Table(rows, row_count + 1, declared, pieces=grids)
+    return Declared(
+        Kind.CATEGORY if is_category and not is_count else None,
+        tuple(names.get(code, code) for code in codes),
+        is_ordered=bool(codes),
+        is_exact=bool(names),
+        value_labels=names,
+        is_count=is_count,
+    )
+
+
+def _weight_variable(content: bytes, widths: Mapping[str, int]) -> str | None:
+    """Return the variable that SPSS weights the cases by, which pyreadstat does not report."""
+    order = "<" if content[64] else ">"
+    (wanted,) = struct.unpack_from(f"{order}i", content, 76)
+    # The header counts blocks of 8 bytes from 1. Long text is split into segments of 252 letters.
+    block = 1
+    for name, width in widths.items():
+        if block == wanted:
+            return name
+        segments = (width - 1) // 252 if width > 255 else 0
+        block += 32 * segments + math.ceil((width - 252 * segments) / 8)
+    return None
+
+
+def statistics_table(content: bytes, package: str, encoding: str | None) -> Table:
+    found, meta = _read(content, package, encoding if needs_code_page(content) else None)
+    weight = (
+        _weight_variable(content, meta["variable_storage_width"]) if package == "SPSS" else None
+    )
+    size, columns = min(map(len, found.values()), default=0), []
+    check_table_size(size, len(found))
+    for name, values in found.items():
+        labels, measure = (
+            meta["variable_value_labels"].get(name, {}),
+            meta["variable_measure"].get(name),
+        )
+        declared = _declared(values, labels, measure, name == weight)
+        if set(map(type, values)) <= {int, float, type(None)}:
+            numbers = np.array(values[:size], dtype=float)
+            if meta["readstat_variable_types"].get(name) == "float":
+                # Stata stores 0.1 in 32 bits, which would show as 0.10000000149.
+                numbers = numbers.astype(np.float32).astype(str).astype(float)
+            columns.append(SourceColumn(name, numbers, declared))
+        else:
+            columns.append(SourceColumn.of(name, values[:size], declared))
+    return Table(tuple(columns), np.arange(1, size + 1), ("case", "cases"))

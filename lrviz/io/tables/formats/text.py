@@ -1,170 +1,256 @@
-"""Rows of cells from delimited text."""
+"""Delimited text, whose cells pandas parses."""
 
-import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import Any
 
-import clevercsv
+import numpy as np
+from numpy.typing import NDArray
 
-from lrviz.core.errors import LrvizError
-from lrviz.io.tables.formats.code_pages import decode_with
-from lrviz.io.tables.table import Grid, Row, Table
+from lrviz.core.arrays import Flags
+from lrviz.core.errors import MAX_DESIGN_CELLS, MAX_POINTS, LrvizError
+from lrviz.core.progress import Progress, check_cancelled, no_progress
+from lrviz.io.spreadsheets import unguarded
+from lrviz.io.tables.formats.dialect import SPACES, find_delimiter, first_rows
+from lrviz.io.tables.formats.header import (
+    Header,
+    Row,
+    are_mostly_numbers,
+    find_header,
+    values_by_column,
+)
+from lrviz.io.tables.formats.orange import orange_header
+from lrviz.io.tables.numbers import COMMA, POINT, decimal_marks
+from lrviz.io.tables.table import (
+    UNDECLARED,
+    Cells,
+    Kind,
+    Remainder,
+    SourceColumn,
+    Table,
+    check_table_size,
+)
 
-if TYPE_CHECKING:
-    from _csv import Reader
-
-DELIMITERS = [",", ";", "\t", "|", " "]
-SNIFFED_LINES = 60
-SNIFFED_WIDTH = 2000
-CHUNK_LENGTH = 50_000
-_LINE_END = re.compile(r"\r\n?|\n")
-_DECLARED_DELIMITER = re.compile(r'"?sep=(.)', re.IGNORECASE)
-
-
-def decode(content: bytes) -> str:
-    return decode_with(content)[0]
-
-
-def _chunks(text: str) -> Iterator[str]:
-    """Yield chunks of whole lines, with every line ending changed to a line feed."""
-    start = 0
-    while start < len(text):
-        end = _LINE_END.search(text, start + CHUNK_LENGTH)
-        stop = end.end() if end else len(text)
-        chunk = io.IncrementalNewlineDecoder(None, translate=True).decode(text[start:stop], True)
-        yield chunk if chunk.endswith("\n") else chunk + "\n"
-        start = stop
-
-
-def lines_of(text: str) -> Iterator[str]:
-    """Yield the lines one at a time, because a list of them all could be huge."""
-    return chain.from_iterable(map(io.StringIO, _chunks(text)))
-
-
-def count_lines(text: str) -> int:
-    return max(text.count("\n"), text.count("\r")) + 1
+# pandas holds the GIL while it converts a chunk, so the window needs them short.
+CHUNK_CELLS = 400_000
+# Of a table that is too large to read whole, this many rows are used to choose the columns.
+PREVIEW_ROWS = 5000
+_USUAL_GAPS = ["", "NA", "NaN", "nan", "N/A", "?"]
+_LINE_END = re.compile(rb"\r\n?|\n")
+_PLAIN_NUMBER = {
+    mark: re.compile(rf"[-+]?\d*[{mark}]?\d*([eE][-+]?\d+)?") for mark in (POINT, COMMA)
+}
 
 
-def delimited_table(text: str) -> Table:
-    delimiter = _find_delimiter(text)
-    table = Table(
-        lambda: _rows(lines_of(text), delimiter),
-        count_lines(text),
-        delimiter=delimiter,
-        pieces=partial(_pieces, text, delimiter),
-    )
-    return _without_doubled_tabs(table, text) if delimiter == "\t" else table
+def _line_count(text: bytes) -> int:
+    return max(text.count(b"\n"), text.count(b"\r"))
 
 
-def _filled(cells: Iterable[str]) -> list[str]:
-    return [cell for cell in cells if cell.strip()]
-
-
-def _without_doubled_tabs(table: Table, text: str) -> Table:
+def _without_doubled_tabs(text: bytes) -> bytes:
     """Remove the tabs that were typed to align a row, which is full without them."""
-    head = [cells for _, cells in islice(table.rows(), SNIFFED_LINES)]
-    width = max(map(len, map(_filled, head)), default=0)
-    lengths = {len(cells) for cells in head if len(_filled(cells)) == width}
-    if len(lengths) == 1 and width not in lengths:
-        return table  # The same tabs in every row are empty columns.
+    head = [cells for _, cells in first_rows(text, "\t")]
+    width = max((sum(map(bool, cells)) for cells in head), default=0)
+    lengths = {len(cells) for cells in head if sum(map(bool, cells)) == width}
+    if (len(lengths) == 1 and width not in lengths) or b"\t\t" not in text:
+        return text  # The same tabs in every row are empty columns.
 
-    def closed(rows: Iterable[Row]) -> Iterator[Row]:
-        for line, cells in rows:
-            yield line, filled if len(filled := _filled(cells)) == width else cells
+    def closed(line: re.Match[bytes]) -> bytes:
+        filled = [cell for cell in line[0].split(b"\t") if cell.strip()]
+        return b"\t".join(filled) if len(filled) == width else line[0]
 
-    def pieces() -> Iterator[Row | Grid]:
-        for piece in _pieces(text, "\t"):
-            if isinstance(piece, Grid) and not any(map(any, piece.columns[width:])):
-                yield piece
-            else:
-                yield from closed(piece.rows() if isinstance(piece, Grid) else [piece])
-
-    return replace(table, rows=lambda: closed(table.rows()), pieces=pieces)
+    return re.sub(rb"(?<![^\r\n])(?:[^\t\r\n]*+\t){%d}[^\r\n]*" % width, closed, text)
 
 
-def _find_delimiter(text: str) -> str:
-    if declared := _DECLARED_DELIMITER.match(text):
-        return declared[1]
-    lines = (line for line in lines_of(text) if line.strip() and not line.startswith("#"))
-    head = [line.strip(" \n")[:SNIFFED_WIDTH] for line in islice(lines, SNIFFED_LINES)]
-    # Titles sit at the top, so the lower part shows the table's own shape.
-    sample = "\n".join(head[len(head) // 3 :])
-    # Spaces that pad another delimiter would otherwise look like the delimiter.
-    sample = re.sub(r" *([,;\t|]) *", r"\1", re.sub(" +", " ", sample))
-    dialect = clevercsv.Detector().detect(sample, delimiters=DELIMITERS) if sample else None
-    return dialect.delimiter if dialect and dialect.delimiter else ","
+def _width(header: Header, rows: Sequence[Row]) -> int:
+    """Return the number of columns. An unquoted decimal comma gives a row more cells than that."""
+    usual = Counter(len(cells) for _, cells in rows).most_common(1)[0][0] if rows else 0
+    named = max((i for i, name in enumerate(header.names, 1) if name), default=0)
+    filled = (
+        i for _, cells in rows if len(cells) == usual for i, cell in enumerate(cells, 1) if cell
+    )
+    return max([named, *filled])
 
 
-def _reader(lines: Iterable[str], delimiter: str) -> "Reader":
-    if delimiter == " ":
-        lines = map(str.strip, lines)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+@dataclass(frozen=True, eq=False)
+class _Body:
+    """The rows below the header. `plain` has the columns whose first rows pandas can parse."""
+
+    text: bytes
+    header: Header
+    width: int
+    delimiter: str
+    marks: frozenset[str]
+    plain: frozenset[int]
+
+    def _chunks(
+        self, columns: Collection[int], as_text: Collection[int], limit: int | None
+    ) -> Iterator[Any]:
+        import pandas as pd  # Slow to load, and only text needs it.
+
+        try:
+            with pd.read_csv(
+                io.BytesIO(self.text),
+                sep=r"\s+" if self.delimiter == SPACES else self.delimiter,
+                decimal=COMMA if self.marks == {COMMA} else POINT,
+                usecols=sorted(columns),
+                dtype=dict.fromkeys(as_text, object),
+                keep_default_na=False,
+                na_values={index: _USUAL_GAPS for index in columns if index not in as_text},
+                index_col=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                nrows=limit,
+                chunksize=CHUNK_CELLS // (self.width + 1),
+                low_memory=False,
+            ) as chunks:
+                yield from chunks
+        except pd.errors.ParserError as error:
+            if row := re.search(r"EOF inside string starting at row (\d+)", str(error)):
+                raise _never_closed(self.header.first_line + int(row[1]) - 1) from error
+            raise LrvizError(f"It cannot be read as CSV: {str(error).strip()}") from error
+
+    def read(
+        self,
+        columns: Collection[int],
+        plain: Collection[int],
+        limit: int | None,
+        progress: Progress,
+    ) -> dict[int, NDArray[Any] | Cells]:
+        """Return the `plain` columns as numbers if all their cells are, and the others as text."""
+        import pandas as pd
+
+        parts: dict[int, list[NDArray[Any]]] = {index: [] for index in sorted(columns)}
+        as_text, done, lines = set(columns) - set(plain), 0, _line_count(self.text) + 1
+        for chunk in self._chunks(columns, as_text, limit):
+            for arrays, (_, series) in zip(parts.values(), chunk.items(), strict=True):
+                arrays.append(series.to_numpy())
+            done += len(chunk)
+            check_table_size(min(done, MAX_POINTS), len(columns), are_all_read=True)
+            if done > 2 * MAX_POINTS:  # Up to every other line may be blank.
+                check_table_size(done, 0)
+            progress(done / lines)
+        contents: dict[int, NDArray[Any] | Cells] = {}
+        for index in list(parts):
+            check_cancelled()
+            arrays = parts.pop(index)
+            if index in as_text:
+                codes, values = pd.factorize(np.concatenate(arrays), use_na_sentinel=False)
+                texts = [unguarded(value) if isinstance(value, str) else "" for value in values]
+                contents[index] = Cells(texts, codes)
+            elif all(array.dtype.kind in "if" for array in arrays):
+                contents[index] = np.concatenate(arrays)
+        if others := set(columns) - set(contents):
+            contents |= self.read(others, (), limit, no_progress)
+        return contents
+
+    def spellings(self, index: int, limit: int | None) -> Cells:
+        cells = self.read([index], (), limit, no_progress)[index]
+        assert isinstance(cells, Cells), "it was read as text"
+        return cells
+
+    def _check_quotes(self, cells: Cells) -> None:
+        """Refuse a cell that has taken in whole rows, up to the next stray quotation mark."""
+        for code, text in enumerate(cells.texts):
+            later = text.splitlines()[1:]
+            if (
+                later
+                and all(
+                    line.count(self.delimiter) >= max(self.width - 1, 1)
+                    for line in later[:-1] or later
+                )
+                and self.delimiter != SPACES
+            ):
+                raise _never_closed(self.header.first_line + int((cells.codes == code).argmax()))
+
+    def table(
+        self, columns: Collection[int], progress: Progress, limit: int | None = None
+    ) -> Table:
+        contents = self.read([*columns, self.width], self.plain, limit, progress)
+        is_filled = {index: _is_filled(content) for index, content in contents.items()}
+        size = len(is_filled[self.width])
+        if limit is None and size < _line_count(self.text) and b'"' in self.text:
+            for content in contents.values():
+                if isinstance(content, Cells):
+                    self._check_quotes(content)
+        is_row = np.logical_or.reduce(list(is_filled.values()))
+        if not is_row.all() and 0 in self.plain:  # A row of NA is a row, and a blank line is not.
+            is_row |= _is_filled(self.spellings(0, limit))
+        names, declared = dict(enumerate(self.header.names)), dict(enumerate(self.header.declared))
+        unread = np.broadcast_to(np.nan, size)
+        sources = [
+            SourceColumn(
+                names.get(index, ""),
+                contents.get(index, unread),
+                declared.get(index, UNDECLARED),
+                partial(self.spellings, index, limit),
+            )
+            for index in range(self.width)
+        ]
+        rows = np.flatnonzero(is_row)
+        check_table_size(len(rows), self.width)
+        return Table(
+            tuple(sources if is_row.all() else (source.at(rows) for source in sources)),
+            rows + self.header.first_line,
+            overlong=is_filled[self.width][rows],
+            delimiter=self.delimiter,
+            decimal_marks=self.marks,
+        )
 
 
-def _rows(lines: Iterable[str], delimiter: str, first: int = 1) -> Iterator[Row]:
-    reader, line = _reader(lines, delimiter), first
-    try:
-        for cells in reader:
-            if first + reader.line_num > line + 1 and cells[-1].count(delimiter) > 1:
-                raise LrvizError(f"Line {line} opens a quotation mark that is never closed.")
-            yield line, cells
-            line = first + reader.line_num
-    except csv.Error as error:
-        raise LrvizError(f"Line {line} cannot be read as CSV: {error}.") from error
+def _never_closed(line: int) -> LrvizError:
+    return LrvizError(f"Line {line} opens a quotation mark that is never closed.")
 
 
-def _pieces(text: str, delimiter: str) -> Iterator[Row | Grid]:
-    chunks, first = _chunks(text), 1
-    for chunk in chunks:
-        lines = range(first, first + chunk.count("\n"))
-        if columns := _split_columns(chunk, delimiter, len(lines)):
-            yield Grid(lines, columns)
-        elif (rows := _one_line_rows(chunk, delimiter, len(lines))) is None:
-            # A cell has a line break, so the chunks may end in the middle of a row.
-            rest = map(io.StringIO, chain([chunk], chunks))
-            yield from _rows(chain.from_iterable(rest), delimiter, first)
-        elif len(set(map(len, rows))) == 1 and rows[0]:
-            yield Grid(lines, list(zip(*rows, strict=True)))
-        else:
-            yield from zip(lines, rows, strict=True)
-        first = lines.stop
+def _is_filled(content: NDArray[Any] | Cells) -> Flags:
+    if isinstance(content, Cells):
+        return np.array(list(map(bool, content.texts)), bool)[content.codes]
+    return ~np.isnan(content)
 
 
-def _split_columns(chunk: str, delimiter: str, count: int) -> list[list[str]] | None:
-    """Split into columns, or return None if the lines differ in width or need a CSV parser."""
-    if delimiter in ' "' or len(chunk) > csv.field_size_limit():
-        return None
-    cells = chunk.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
-    stride = cells.index("\n") + 1
-    if cells[stride - 1 :: stride] != ["\n"] * count:
-        return None
-    columns = [cells[index:-1:stride] for index in range(stride - 1)]
-    if '"' in chunk:
-        columns = list(map(_unquoted, columns))
-    return columns if all(len(column) == count for column in columns) else None
+def _body(text: bytes, wanted: Collection[str], keeps_text: bool) -> _Body:
+    delimiter = find_delimiter(text, wanted)
+    if delimiter == "\t":
+        text = _without_doubled_tabs(text)
+    head = first_rows(text, delimiter)
+    header = orange_header(head) or find_header(head, delimiter == SPACES, wanted)
+    rows = [row for row in head if row[0] >= header.first_line and any(row[1])]
+    width, values = _width(header, rows), values_by_column(rows)
+    numeric = {
+        index: cells for index, cells in enumerate(values[:width]) if are_mostly_numbers(cells)
+    }
+    marks = decimal_marks(list(numeric.values()), delimiter)
+    if len(marks) > 1 and any(each.kind is Kind.NUMBER for each in header.declared):
+        marks = frozenset(POINT)  # Orange writes no other mark.
+    # With an unknown decimal mark, a number can be parsed only beside the others of its column.
+    pattern = _PLAIN_NUMBER[next(iter(marks), POINT)] if len(marks) < 2 and not keeps_text else None
+    plain = (
+        index for index, cells in numeric.items() if pattern and all(map(pattern.fullmatch, cells))
+    )
+
+    ends = islice(_LINE_END.finditer(text), header.first_line - 1)
+    start = max((end.end() for end in ends), default=0)
+    # This line sets the number of columns for pandas. One more finds the rows that are too long.
+    columns = delimiter.join(f"c{index}" for index in range(width + 1)).encode() + b"\n"
+    return _Body(
+        columns + memoryview(text)[start:], header, width, delimiter, marks, frozenset(plain)
+    )
 
 
-def _unquoted(column: list[str]) -> list[str]:
-    """Remove the quotes if all cells have them, as R writes text.
+def text_table(text: bytes, progress: Progress, wanted: Collection[str] = ()) -> Table:
+    """Read UTF-8 text. With the `wanted` names of a model's features, every cell stays text."""
+    body = _body(text, wanted, keeps_text=bool(wanted))
+    line_count, columns = _line_count(body.text), range(body.width)
+    if line_count * body.width <= MAX_DESIGN_CELLS or wanted:
+        return body.table(columns, progress)
 
-    If only some cells are quoted, the result has a different length from the column.
-    """
-    text = "\n".join(column)
-    if '"' not in text:
-        return column
-    is_wrapped = text[0] == text[-1] == '"' and text.count('"') == 2 * len(column)
-    return text[1:-1].split('"\n"') if is_wrapped else []
+    def read(needed: Collection[int], progress: Progress) -> Table:
+        check_table_size(line_count - 1, len(needed), are_all_read=True)
+        return body.table(needed, progress)
 
-
-def _one_line_rows(chunk: str, delimiter: str, count: int) -> list[list[str]] | None:
-    try:
-        # A quotation mark that is still open would take in the empty line added here.
-        rows = list(_reader(io.StringIO(chunk + "\n"), delimiter))
-    except csv.Error:
-        return None
-    return rows[:-1] if len(rows) > count else None
+    first = body.table(columns, no_progress, PREVIEW_ROWS)
+    return replace(first, remainder=Remainder(line_count - 1, read))

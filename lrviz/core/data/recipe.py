@@ -1,0 +1,44 @@
+"""How the columns of a table were read, so that a model reads new data in the same way."""
+
+from dataclasses import dataclass
+
+PERCENT = "%"
+LABEL = "label"
+COUNT_ROLES = ("count", "successes", "trials", "failures")
+
+
+@dataclass(frozen=True)
+class ColumnRecipe:
+    """The way that the cells of one column are read.
+
+    `missing` has the values that also mean a missing value, and `not_missing` those that do not,
+    although they usually would. `renamed` has pairs of a value and what it is read as. `unit` is
+    PERCENT if "45%" was read as 45, or a NumPy type such as "datetime64[us]" if times were counted.
+    """
+
+    missing: tuple[str, ...] = ()
+    not_missing: tuple[str, ...] = ()
+    renamed: tuple[tuple[str, str], ...] = ()
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The recipe of each feature, and of the columns that say what happened.
+
+    `features` is empty if no feature has a recipe of its own. Each item of `outcome` is a role,
+    which is LABEL or one of COUNT_ROLES, the column's name, and its recipe.
+    """
+
+    features: tuple[ColumnRecipe, ...] = ()
+    outcome: tuple[tuple[str, str, ColumnRecipe], ...] = ()
+
+    def __post_init__(self) -> None:
+        if set(self.features) <= {ColumnRecipe()}:
+            object.__setattr__(self, "features", ())
+
+    def feature(self, index: int) -> ColumnRecipe:
+        return self.features[index] if self.features else ColumnRecipe()
+
+
+NO_RECIPE = Recipe()

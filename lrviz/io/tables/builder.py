@@ -1,0 +1,258 @@
+"""The builder, which judges a table's columns, asks about its doubts and makes the data set."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.recipe import LABEL, ColumnRecipe, Recipe
+from lrviz.core.data.schema import NUMERIC, Category, Schema
+from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.progress import Progress, check_cancelled, no_progress
+from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
+from lrviz.io.tables.columns import Column, columns_of, quoted_values
+from lrviz.io.tables.levels import (
+    NO_LEVEL,
+    Levels,
+    as_category,
+    class_positions,
+    find_levels,
+    merge_classes,
+)
+from lrviz.io.tables.options import TableOptions
+from lrviz.io.tables.rows import SkippedRows, count_cases
+from lrviz.io.tables.spellings import exact_key, keys_named_apart
+from lrviz.io.tables.table import Table
+from lrviz.io.tables.totals import Totals, find_totals, is_summary_word
+from lrviz.training.diagnosis import Diagnosis
+
+# With `positive`, this many classes can be merged into two.
+MAX_LABELS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class TableReading:
+    """A table with a role for each column, before its rows become points.
+
+    `cases` is None if each row is one case. `classes` has every class that the label has in the
+    rows that are not skipped. `successes` is set in its place. `doubtful_total` is a row that may
+    be a total.
+    """
+
+    table: Table
+    options: TableOptions
+    columns: Sequence[Column]
+    choice: ColumnSelection
+    skips: SkippedRows
+    cases: Ints | None
+    successes: Ints | None
+    classes: Levels | None
+    doubtful_total: int | None
+
+    @property
+    def usable(self) -> Flags:
+        """The rows that have all their values, and at least one case."""
+        return ~self.skips.flags if self.cases is None else ~self.skips.flags & (self.cases > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class ImportedTable:
+    """A data set, and what the user is told about how it was read.
+
+    `summary` is a sentence that names the columns used. `row_count` is the number of rows that
+    were not skipped. `label_values` has each class's label as the source holds it.
+    """
+
+    dataset: LabelledData
+    summary: str
+    choice: ColumnSelection
+    skips: SkippedRows
+    row_count: int
+    warnings: tuple[Diagnosis, ...]
+    label_values: tuple[object, ...]
+
+
+def _whole(table: Table, options: TableOptions, progress: Progress) -> tuple[Table, TableOptions]:
+    """Read the columns that are needed from a table that is too large to read whole."""
+    if table.remainder is None:
+        return table, options
+    choice = choose_columns(columns_of(table, options), options)
+    NUMERIC.check_size(choice.feature_names, 1, table.remainder.row_count)
+    if options.takes_all:
+        return table.remainder.read(range(len(table.columns)), progress), options
+    needed = [column.index for column in (*choice.features, *choice.roles.values())]
+    if not options.feature_names:
+        options = replace(options, features=[column.number for column in choice.features])
+    return table.remainder.read(needed, progress), options
+
+
+def _lone_summaries(classes: Levels) -> Flags:
+    """Return the last rows whose label is a word such as "Average" that no other row has."""
+    sizes = classes.sizes()
+    lone = [k for k, name in enumerate(classes.names) if sizes[name] == 1 and is_summary_word(name)]
+    is_large = len(sizes) - len(lone) >= 2 and sum(sizes.values()) > len(sizes) + 1
+    rows = np.isin(classes.index, lone if is_large else [])
+    return np.logical_and.accumulate((rows | (classes.index == NO_LEVEL))[::-1])[::-1] & rows
+
+
+def read_columns(
+    table: Table, options: TableOptions, progress: Progress = no_progress
+) -> TableReading:
+    """Choose the columns, and find the rows that can be used."""
+    options.check()
+    table, options = _whole(table, options, progress)
+    if not len(table):
+        raise LrvizError("It has no rows of data.")
+    columns, skips = columns_of(table, options), SkippedRows.of(table)
+    skips_totals = not options.is_as_is("totals-row")
+    totals = find_totals(columns) if skips_totals else Totals(np.zeros(len(table), bool))
+    if totals.rows.any():
+        skips = skips.plus(totals.rows, "of totals or means")
+        columns = [replace(column, excluded=skips.flags) for column in columns]
+    choice = choose_columns(columns, options)
+    NUMERIC.check_size(choice.feature_names, 1, 0)
+    for column in (*choice.numeric, *choice.counts.values()):
+        check_cancelled()
+        if np.isnan(column.numbers).all():
+            start = f", which starts “{column.sample[0][:30]}”" if column.size else ""
+            raise LrvizError(f"There are no numbers in {column.title}{start}.")
+
+    cases = successes = classes = None
+    has_cases = np.ones(len(table), bool)
+    if choice.counts:
+        for column in choice.counts.values():
+            skips = skips.plus_gaps(column, is_numeric=True)
+        cases, successes = count_cases(choice.counts, ~skips.flags)
+        has_cases = cases > 0
+    for column in choice.features:
+        skips = skips.plus_gaps(column, column not in choice.categorical, has_cases)
+    if label := choice.label:
+        skips = skips.plus(has_cases & ~label.has_value, f"with no label in {label.title}", label)
+        apart = keys_named_apart(options.classes or ())
+        classes = find_levels(label, has_cases & ~skips.flags, apart)
+        if (
+            skips_totals
+            and len(classes.names) <= MAX_LABELS
+            and (rows := _lone_summaries(classes)).any()
+        ):
+            skips = skips.plus(rows, "of totals or means", label)
+            classes = find_levels(label, has_cases & ~skips.flags, apart)
+    return TableReading(
+        table, options, columns, choice, skips, cases, successes, classes, totals.doubtful
+    )
+
+
+def kept_classes(reading: TableReading) -> Levels | None:
+    """Return the classes that the user keeps, in their order."""
+    label, classes, wanted = reading.choice.label, reading.classes, reading.options.classes
+    if label is None or classes is None or wanted is None:
+        return classes
+    positions = class_positions(label, classes, wanted, "label")
+    if len(set(positions)) < len(positions):
+        raise LrvizError("The list of classes names one class twice.")
+    return classes.chosen(positions)
+
+
+def _final_classes(label: Column, classes: Levels, positive: Sequence[object] | None) -> Levels:
+    limit = MAX_CLASSES if positive is None else MAX_LABELS
+    if len(classes.names) > limit:
+        raise LrvizError(
+            f"{label.title} has {len(classes.names):,} different values "
+            f"({quoted_values(classes.names, 5)}), and the limit is {limit} classes. "
+            "The label must be a column of classes, not a measurement."
+        )
+    if positive is None:
+        return classes
+    return merge_classes(classes, class_positions(label, classes, positive, "positive class"))
+
+
+def _merged_spellings(found: Mapping[Column, Levels]) -> Iterator[Diagnosis]:
+    for column, levels in found.items():
+        distinct = (dict.fromkeys(map(exact_key, same)) for same in levels.spellings)
+        if merged := [quoted_values(same, 5) for same in distinct if len(same) > 1]:
+            yield Diagnosis(
+                "labels-merged",
+                f"Values of {column.title} that differ only in spelling were read as one: "
+                f"{'; '.join(merged[:5])}.",
+            )
+
+
+def _column_recipe(column: Column, is_numeric: bool) -> ColumnRecipe:
+    """Return what prediction needs to read the column again, also from a file with no labels."""
+    recipe = column.recipe
+    if is_numeric:
+        return replace(recipe, not_missing=(), unit=column.unit)
+    labels = ((code, column.name_of(name)) for code, name in column.declared.value_labels.items())
+    return replace(recipe, renamed=(*labels, *recipe.renamed))
+
+
+def _recipe(choice: ColumnSelection, kept: Levels | None, classes: Levels | None) -> Recipe:
+    outcome = {role: _column_recipe(column, role != LABEL) for role, column in choice.roles.items()}
+    if kept and classes and len(kept.names) > len(classes.names):
+        pairs = zip(classes.names, classes.spellings, strict=True)
+        class_of = {text: name for name, same in pairs for text in same}
+        renamed = {old: class_of.get(new, new) for old, new in outcome[LABEL].renamed} | class_of
+        outcome[LABEL] = replace(outcome[LABEL], renamed=tuple(renamed.items()))
+    return Recipe(
+        tuple(_column_recipe(each, each not in choice.categorical) for each in choice.features),
+        tuple((role, choice.roles[role].name, recipe) for role, recipe in outcome.items()),
+    )
+
+
+def _features(
+    choice: ColumnSelection, levels: Mapping[Column, Levels], used: Flags, case_count: int
+) -> tuple[Floats, Schema]:
+    categories: list[Category | None] = [
+        as_category(column, levels[column], case_count, choice.references.get(column))
+        if column in levels
+        else None
+        for column in choice.features
+    ]
+    schema, size = Schema(tuple(categories), choice.interactions), int(np.count_nonzero(used))
+    schema.check_size(choice.feature_names, 1, size)
+    rows = slice(None) if used.all() else used
+    values = [(levels[each].index if each in levels else each.numbers) for each in choice.features]
+    X = np.empty((size, len(values)))
+    for feature, column in enumerate(values):
+        check_cancelled()
+        X[:, feature] = column[rows]
+    return X, schema
+
+
+def build_dataset(reading: TableReading) -> ImportedTable:
+    choice, skips, used = reading.choice, reading.skips, reading.usable
+    classes = kept = kept_classes(reading)
+    if choice.label and kept:
+        skips = skips.plus(used & (kept.index == NO_LEVEL), "in a class that is left out")
+        classes = _final_classes(choice.label, kept, reading.options.positive)
+        used = used & ~skips.flags
+    if not used.any():
+        reasons = skips.account if skips.count else "Every count is 0."
+        raise LrvizError(f"There are no points. {reasons}")
+    cases = None if reading.cases is None else reading.cases[used]
+    levels = {
+        each: find_levels(each, used) for each in choice.features if each in choice.categorical
+    }
+    case_count = np.count_nonzero(used) if cases is None else cases.sum(dtype=float)
+    X, schema = _features(choice, levels, used, int(case_count))
+    schema, names = replace(schema, recipe=_recipe(choice, kept, classes)), choice.feature_names
+    if classes:
+        dataset = LabelledData.of(X, classes.index[used], classes.names, names, schema, cases)
+    else:
+        assert reading.successes is not None and cases is not None, "there is no label"
+        successes = reading.successes[used]
+        dataset = LabelledData.of_successes(X, successes, cases - successes, names, schema)
+
+    warnings = [Diagnosis("rows-skipped", skips.account)] if skips.count else []
+    warnings += _merged_spellings({choice.outcome: kept, **levels} if kept else levels)
+    return ImportedTable(
+        replace(dataset, label_name=choice.outcome.name or choice.outcome.title).as_measured(),
+        choice.summary,
+        choice,
+        skips,
+        len(used) - skips.count,
+        tuple(warnings),
+        classes.values if classes else dataset.classes,
+    )

@@ -1,0 +1,281 @@
+"""The columns of a table as lrviz reads them: which cells have a value, and what that value is."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrviz.core.arrays import Flags, Floats, subsample
+from lrviz.core.caching import cache_latest, cached_property
+from lrviz.core.data.labels import class_name, spelling
+from lrviz.core.data.recipe import PERCENT, ColumnRecipe
+from lrviz.core.errors import MAX_FEATURE, LrvizError
+from lrviz.core.progress import check_cancelled
+from lrviz.io.tables.missing import is_missing, stands_for_no_number
+from lrviz.io.tables.numbers import ParsedNumbers, decimal_marks, is_number, parse_numbers, readings
+from lrviz.io.tables.options import ColumnName, TableOptions
+from lrviz.io.tables.spellings import group_spellings
+from lrviz.io.tables.table import Cells, Declared, Kind, SourceColumn, Table, text_of
+
+SAMPLE_SIZE = 300
+COLUMNS_NAMED = 30
+# A column with more distinct cells cannot be a category, so their spellings are not compared.
+MAX_SPELLINGS = 10_000
+
+
+def _values_of(codes: Iterable[str]) -> list[float]:
+    """Return the codes that are numbers. A dot is read as a decimal point if possible."""
+    return [value for code in codes for value in list(readings(code).values())[:1]]
+
+
+@cache_latest
+def _parsed(
+    cells: Cells, renamed: tuple[tuple[str, str], ...], marks: frozenset[str]
+) -> ParsedNumbers:
+    new_text = dict(renamed)
+    values = list(map(new_text.get, cells.texts, cells.values)) if renamed else cells.values
+    return parse_numbers(values, marks)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column, read by a recipe. Every judgement of it rests on all its rows.
+
+    `marks` are the table's decimal marks. The rows in `excluded` are not data, and have no value.
+    """
+
+    index: int
+    source: SourceColumn
+    recipe: ColumnRecipe
+    marks: frozenset[str]
+    excluded: Flags
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def number(self) -> int:
+        return self.index + 1
+
+    @property
+    def declared(self) -> Declared:
+        return self.source.declared
+
+    @property
+    def title(self) -> str:
+        return f"“{self.name}”" if self.name else f"column {self.number}"
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self.name or self.size)
+
+    @property
+    def is_time(self) -> bool:
+        content = self.source.content
+        return not isinstance(content, Cells) and content.dtype.kind in "mM"
+
+    def name_of(self, value: object) -> str:
+        """Return what a value is called: its value label, or the value that it was merged into."""
+        labels, text = self.declared.value_labels, text_of(value)
+        if labels and (not isinstance(value, str) or text not in labels.values()):
+            text = labels.get(class_name(text), text)
+        return dict(self.recipe.renamed).get(spelling(text), text) if self.recipe.renamed else text
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What each of the source's distinct cells is called."""
+        cells = self.source.cells
+        if self.declared.value_labels or self.recipe.renamed:
+            return list(map(self.name_of, cells.values))
+        return cells.texts
+
+    @cached_property
+    def is_empty(self) -> Flags:
+        """The rows that are empty, or have one of the usual words for a missing value."""
+        if not isinstance(cells := self.source.content, Cells):
+            return np.isnan(cells)
+        real = {*self.declared.levels, *self.recipe.not_missing} - {""}
+        own = self.declared.missing
+        flags = [(is_missing(text) or text in own) and text not in real for text in cells.texts]
+        return np.array(flags, bool)[cells.codes]
+
+    @cached_property
+    def is_coded_missing(self) -> Flags:
+        """The rows that have one of the recipe's own codes for a missing value."""
+        content, codes = self.source.content, self.recipe.missing
+        if not codes or self.is_time:
+            return np.zeros(len(self.excluded), bool)
+        # −999 also matches −999.0 and −999,0.
+        numbers = np.array(_values_of(codes))
+        if not isinstance(content, Cells) and not self.declared.value_labels:
+            # A code such as −99.9 is rounded when it is stored with fewer bits.
+            return np.isin(
+                content, numbers.astype(content.dtype) if content.dtype.kind == "f" else numbers
+            )
+        cells = self.source.cells
+        # A code that is spelt exactly like a cell leaves the other spellings alone.
+        exact = set(codes) & set(cells.texts)
+        keys = {code.casefold() for code in codes if code not in exact or len(code) > 2}
+        flags = [
+            text in exact or text.casefold() in keys or name.casefold() in keys
+            for text, name in zip(cells.texts, self.names, strict=True)
+        ]
+        is_code = np.array(flags, bool)
+        if len(numbers):
+            is_code |= np.isin(_parsed(cells, self.recipe.renamed, self.marks).values, numbers)
+        return is_code[cells.codes]
+
+    @cached_property
+    def has_value(self) -> Flags:
+        return ~(self.is_empty | self.is_coded_missing | self.excluded)
+
+    @cached_property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.has_value))
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Some values as text, from all over the column."""
+        check_cancelled()
+        rows = np.flatnonzero(self.has_value)
+        texts = self.source.texts_at(rows[subsample(len(rows), SAMPLE_SIZE)])
+        return list(map(dict(self.recipe.renamed).get, texts, texts))
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        """Whether most values are numbers, which may still be the codes of a category."""
+        if not isinstance(self.source.content, Cells) or self.declared.kind is Kind.NUMBER:
+            return self.size > 0
+        texts = [text for text in self.sample if not stands_for_no_number(text)]
+        distinct = set(texts)
+        numbers = set(filter(is_number, distinct))
+        # Measurements may mostly be below a limit such as "<5".
+        is_mostly_one_word = len(numbers) > 10 * max(len(distinct - numbers), 1)
+        return is_mostly_one_word or 2 * sum(map(numbers.__contains__, texts)) > len(texts)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether it holds amounts, unless the user says otherwise."""
+        return self.declared.kind in (None, Kind.NUMBER) and self.has_numbers
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """Each row's number, which is NaN if it has no usable one."""
+        content = self.source.content
+        if isinstance(content, Cells) or self.recipe.renamed:
+            cells = self.source.cells
+            values = _parsed(cells, self.recipe.renamed, self.marks).values[cells.codes]
+        else:
+            values = content.astype(float, copy=False)
+        is_usable = self.has_value & (np.abs(values) <= MAX_FEATURE)
+        return values.view() if is_usable.all() else np.where(is_usable, values, np.nan)
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit of `numbers`, as in a ColumnRecipe. Check the numbers first."""
+        if not isinstance(content := self.source.content, Cells):
+            return str(content.dtype) if self.is_time else ""
+        first = self.source.texts_at(np.flatnonzero(~np.isnan(self.numbers))[:1])
+        return PERCENT if PERCENT in "".join(first) else ""
+
+    def check_numbers(self, table: Table) -> None:
+        """Raise an error if a number could mean more than one value."""
+        if not isinstance(cells := self.source.content, Cells):
+            return
+        code = _parsed(cells, self.recipe.renamed, self.marks).ambiguous
+        if code is not None and (is_there := (cells.codes == code) & self.has_value).any():
+            low, high = sorted(readings(cells.texts[code]).values(), key=abs)
+            raise LrvizError(
+                f"At {table.row_title(int(is_there.argmax()))}, “{cells.texts[code]}” in "
+                f"{self.title} could mean {low:g} or {high:g}. Save the table with no thousands "
+                "separators, or as a workbook."
+            )
+        if PERCENT in "".join(cells.texts):
+            codes = np.unique(cells.codes[~np.isnan(self.numbers)]).tolist()
+            examples = {PERCENT in cells.texts[code]: cells.texts[code] for code in codes}
+            if len(examples) > 1:
+                raise LrvizError(
+                    f"{self.title} mixes percentages ({examples[True]}) with plain numbers "
+                    f"({examples[False]}), which may be on another scale. Write them all one way."
+                )
+
+    @cached_property
+    def value_count(self) -> int:
+        """The number of different values."""
+        check_cancelled()
+        if not isinstance(content := self.source.content, Cells):
+            ordered = np.sort(content[self.has_value])
+            return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(self.size)
+        codes = np.flatnonzero(np.bincount(content.codes[self.has_value])).tolist()
+        if len(codes) > MAX_SPELLINGS or self.declared.is_exact:
+            return len(codes)
+        return len(group_spellings(self.names[code] for code in codes))
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
+
+
+def joined(words: Sequence[str], limit: int) -> str:
+    """Return the words as in "a, b and c"."""
+    shown = [*words[:limit], *([f"{len(words) - limit:,} more"] if len(words) > limit else [])]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def listed(columns: Sequence[Column], limit: int = COLUMNS_NAMED) -> str:
+    return joined([column.title for column in columns], limit)
+
+
+def quoted_values(values: Iterable[object], limit: int = 10) -> str:
+    return joined([f"“{str(value)[:30]}”" for value in values], limit)
+
+
+def find_column(columns: Sequence[Column], name: ColumnName) -> Column:
+    """Find a column by its header name, or else by its number, counting from 1."""
+    wanted = folded(str(name))
+    matches = [each for each in columns if isinstance(name, str) and folded(each.name) == wanted]
+    if len(matches) > 1:
+        matches = [column for column in matches if column.name == name] or matches
+    if len(matches) > 1:
+        raise LrvizError(f"{len(matches)} columns are called “{name}”. Give the column's number.")
+    if matches:
+        return matches[0]
+    if wanted.isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(columns):
+        return columns[int(wanted) - 1]
+    raise LrvizError(f"There is no column “{name}”. It has {listed(columns)}.")
+
+
+def _with_options(column: Column, columns: Sequence[Column], options: TableOptions) -> Column:
+    def applies(name: ColumnName | None) -> bool:
+        return name is None or find_column(columns, name) is column
+
+    missing = (text_of(each.value) for each in options.missing or () if applies(each.column))
+    merges = (each for each in options.merge or () if applies(each.column))
+    recipe = ColumnRecipe(
+        tuple(dict.fromkeys(filter(None, missing))),
+        tuple(map(text_of, options.not_missing or ())),
+        tuple((spelling(column.name_of(each.value)), column.name_of(each.into)) for each in merges),
+    )
+    return replace(column, recipe=recipe)
+
+
+def columns_of(table: Table, options: TableOptions) -> list[Column]:
+    """Return the table's columns, with the missing and merged values of the options."""
+    excluded = np.zeros(len(table), bool) if table.overlong is None else table.overlong
+    marks = table.decimal_marks
+    columns = [
+        Column(index, source, ColumnRecipe(), marks or frozenset(), excluded)
+        for index, source in enumerate(table.columns)
+    ]
+    if marks is None:
+        # A number that is stored as one says nothing about those that are written as text.
+        written = [
+            [cell for cell in cells.values[:SAMPLE_SIZE] if isinstance(cell, str)]
+            for column in columns
+            if isinstance(cells := column.source.content, Cells) and column.has_numbers
+        ]
+        marks = decimal_marks(written)
+        columns = [replace(column, marks=marks) for column in columns]
+    return [_with_options(column, columns, options) for column in columns]

@@ -1,0 +1,214 @@
+"""Applying a model to a table file, and writing that table with its predictions."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.data.labels import label_key
+from lrviz.core.data.recipe import ColumnRecipe
+from lrviz.core.errors import LrvizError
+from lrviz.core.families import BINARY
+from lrviz.core.links import logit
+from lrviz.core.mean import blocks
+from lrviz.core.model import LinearModel
+from lrviz.core.progress import Progress, part_of, with_progress
+from lrviz.io.spreadsheets import encode_csv, escape_formula
+from lrviz.io.tables.columns import Column, columns_of, find_column, folded, listed, quoted_values
+from lrviz.io.tables.levels import NO_LEVEL
+from lrviz.io.tables.numbers import COMMA, POINT, is_number
+from lrviz.io.tables.options import ColumnName, TableOptions
+from lrviz.io.tables.prediction import read_points
+from lrviz.io.tables.questions.codes import ask_about_numbers
+from lrviz.io.tables.questions.question import OpenQuestions, name_for_options
+from lrviz.io.tables.questions.units import ask_about_units, far_values
+from lrviz.io.tables.reader import SHEET_ERRORS_SHOWN
+from lrviz.io.tables.scoring import outcome_columns, score_note
+from lrviz.io.tables.source import TableSource
+from lrviz.io.tables.table import Table
+
+ROWS_WRITTEN = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class PredictedTable:
+    """A CSV file of predictions, and sentences that tell the user about it."""
+
+    content: bytes
+    summary: str
+    warnings: tuple[str, ...]
+
+
+def _unnamed_features(columns: Sequence[Column], model: LinearModel) -> list[Column]:
+    """Take the columns in order, if there are no others besides the labels."""
+    columns, count = [each for each in columns if each.is_in_use], len(model.feature_names)
+    classes = set(map(label_key, model.classes))
+    if len(columns) == count + 1:
+        labels = [end for end in (0, count) if set(map(label_key, columns[end].sample)) <= classes]
+        if len(labels) == 1:
+            del columns[labels[0]]
+    if len(columns) != count:
+        raise LrvizError(
+            f"It has no header and {len(columns)} columns, but the model takes {count}. "
+            "Give their numbers, in the model's order, after --features."
+        )
+    return columns
+
+
+def _find_features(
+    columns: Sequence[Column], model: LinearModel, options: TableOptions
+) -> list[Column]:
+    if options.features:
+        return [find_column(columns, name) for name in options.features]
+    if not any(column.name for column in columns):
+        return _unnamed_features(columns, model)
+    headers = {folded(column.name) for column in columns}
+    if absent := [name for name in model.feature_names if folded(name) not in headers]:
+        raise LrvizError(
+            f"There is no column “{absent[0]}”, which the model needs. It has {listed(columns)}. "
+            "If it has another name, list the model's features after --features."
+        )
+    return [find_column(columns, name) for name in model.feature_names]
+
+
+def _first_fitting_sheet(
+    source: TableSource, model: LinearModel, options: TableOptions, progress: Progress
+) -> tuple[str | None, Table, list[Column], list[Column]]:
+    """Return the sheet, its table, all its columns, and those of the features."""
+    sheets: Sequence[str | None] = source.sheets or [None]
+    if options.sheet is not None:
+        sheets = [source.sheet_called(options.sheet)]
+    errors = []
+    for sheet in sheets:
+        try:
+            table = source.table(sheet, options.encoding, progress)
+            columns = columns_of(table, options)
+            return sheet, table, columns, _find_features(columns, model, options)
+        except LrvizError as error:
+            if len(sheets) == 1:
+                raise
+            errors.append(f"Sheet “{sheet}”: {error}")
+    raise LrvizError(" ".join(errors[:SHEET_ERRORS_SHOWN]))
+
+
+def _scores(model: LinearModel, table: Table, X: Floats) -> Floats:
+    z = np.empty((len(model.parameters), len(X)))
+    with np.errstate(all="ignore"):
+        for part in blocks(len(X), len(z)):
+            z[:, part] = model.scores(X[part])
+    if not (is_finite := np.isfinite(z).all(axis=0)).all():
+        where = table.row_title(int(is_finite.argmin()))
+        raise LrvizError(f"The values at {where} are too large for this model.")
+    return z
+
+
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from running the cell as a formula. A negative number stays as it is."""
+    return cell if cell[:1].isalnum() or is_number(cell) else escape_formula(cell)
+
+
+def _dialect(table: Table, marks: frozenset[str]) -> tuple[str, str]:
+    """Return the delimiter and the decimal mark that the input has, or that suit it."""
+    # One column shows no delimiter, and spaces do not suit a CSV file.
+    delimiter = table.delimiter.strip(" ") if len(table.columns) > 1 else ""
+    if marks == {COMMA} or (delimiter == ";" and marks != {POINT}):
+        return delimiter or ";", COMMA
+    return delimiter or ",", POINT
+
+
+def _written(
+    table: Table, columns: Sequence[Column], added: Mapping[str, object], progress: Progress
+) -> bytes:
+    """Return the table's own columns as they were, and then the added ones."""
+    import pandas as pd  # Slow to load, and often not needed.
+
+    delimiter, mark = _dialect(table, columns[0].marks)
+    own = [column for column in columns if column.is_in_use]
+    names = [column.name if table.has_header else column.title for column in own]
+    header = [f"{name} (input)" if name in added else name for name in names] + list(added)
+    cells = []
+    for column in own:
+        plain = replace(column, recipe=ColumnRecipe())
+        cells.append(
+            np.array(list(map(_as_text, plain.names)), dtype=object)[plain.source.cells.codes]
+        )
+    frame = pd.DataFrame(dict(enumerate([*cells, *added.values()])))
+    out = io.StringIO()
+    for start in with_progress(range(0, len(frame), ROWS_WRITTEN), progress):
+        frame[start : start + ROWS_WRITTEN].to_csv(
+            out,
+            sep=delimiter,
+            decimal=mark,
+            header=start == 0 and list(map(escape_formula, header)),
+            index=False,
+            lineterminator="\r\n",
+        )
+    return encode_csv(out.getvalue())
+
+
+def predict_table(
+    model: LinearModel,
+    source: TableSource,
+    options: TableOptions,
+    scales: Mapping[ColumnName, float],
+    threshold: float,
+    progress: Progress,
+) -> PredictedTable:
+    """Predict each row. `scales` has a factor for each column that is in another unit."""
+    options.check()
+    if options.features and len(options.features) != len(model.feature_names):
+        raise LrvizError(
+            f"The model has the features {quoted_values(model.feature_names, 30)}, "
+            f"so --features needs {len(model.feature_names)} and not {len(options.features)}."
+        )
+    sheet, table, columns, features = _first_fitting_sheet(
+        source, model, options, part_of(progress, 0, 0.3)
+    )
+    if not len(table):
+        raise LrvizError("It has no rows of data.")
+    factors = {find_column(columns, name).index: factor for name, factor in scales.items()}
+    points = read_points(model, table, features, factors)
+    skips, questions = points.skips, list(ask_about_units(model, points, factors))
+    for feature in model.feature_map.schema.numeric_features(len(features)):
+        column = points.columns[feature]
+        extent = model.training.extent[:, feature] if model.training else None
+        questions += ask_about_numbers(
+            column, name_for_options(column, points.columns), ~skips.flags, extent
+        )
+    if questions := [each for each in questions if not options.is_as_is(each.code)]:
+        raise OpenQuestions(questions)
+
+    z = _scores(model, table, points.X)
+    p = model.family.probabilities(z)
+    is_binary = model.family is BINARY
+    predicted = (z[0] >= logit(threshold)).astype(np.intp) if is_binary else model.family.predict(z)
+    names = np.array([*map(escape_formula, model.classes), ""], dtype=object)
+    added: dict[str, object] = {"predicted": names[np.where(skips.flags, NO_LEVEL, predicted)]}
+    added |= {
+        f"p({name})": np.where(skips.flags, np.nan, row)
+        for name, row in zip(model.classes, p, strict=True)
+    }
+
+    count = len(table) - skips.count
+    summary = f"Predicted {count:,} {'row' if count == 1 else 'rows'}{source.sheet_note(sheet)}"
+    summary += (
+        f", with the document's threshold of {threshold:g}."
+        if is_binary and threshold != 0.5
+        else "."
+    )
+    warnings = (
+        [f"No prediction for {skips.counted}: {'; '.join(skips.reasons)}."] if skips.count else []
+    )
+    warnings += far_values(model, points)
+    label = None if options.label is None else find_column(columns, options.label)
+    others = [each for each in columns if each.is_in_use and each not in features]
+    if roles := outcome_columns(model, others, label):
+        try:
+            summary = f"{summary} {score_note(model, roles, ~skips.flags, z, predicted)}".strip()
+        except LrvizError as error:
+            warnings.append(f"No accuracy is given. {error}")
+    return PredictedTable(
+        _written(table, columns, added, part_of(progress, 0.3, 1)), summary, tuple(warnings)
+    )
