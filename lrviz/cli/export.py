@@ -13,6 +13,7 @@ from lrviz.exports import PANELS, SUFFIXES, WEB_PAGE, ExportOptions, write_expor
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import known_suffix
+from lrviz.io.replacing import check_replaceable
 from lrviz.lessons.catalogue import open_lesson
 from lrviz.lessons.handout import write_handout
 from lrviz.lessons.web_page import write_web_page
@@ -56,14 +57,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--title", metavar="TEXT", help="a title for a figure, animation or web page")
     add("--plain", action="store_true", help="leave out the step number, the rings and the notes")
+    add("--force", action="store_true", help="replace a file that lrviz did not write")
     return parser
 
 
 def _export_lesson(arguments: argparse.Namespace) -> None:
     given = arguments.panel, arguments.step, arguments.run, arguments.size, arguments.title
     if given != (None,) * len(given) or arguments.plain or arguments.frames != ExportOptions.frames:
-        _parser().error("a lesson takes only -o and --theme")
+        _parser().error("a lesson takes only -o, --theme and --force")
     suffix = known_suffix(arguments.output, [".pdf", WEB_PAGE])
+    check_replaceable(arguments.output, arguments.force)
     with progress_bar("Exporting") as progress:
         prepared_lesson = open_lesson(arguments.document, part_of(progress, 0, 0.3))
         rest = part_of(progress, 0.3, 1)
@@ -83,6 +86,7 @@ def run(argv: Sequence[str]) -> int:
         _export_lesson(arguments)
         return 0
     known_suffix(arguments.output, SUFFIXES)
+    check_replaceable(arguments.output, arguments.force)
     document = load_saved_work(arguments.document)
     experiment, view_state = document.experiment, ViewState.from_dict(document.saved_view)
     if arguments.run is not None:

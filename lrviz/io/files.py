@@ -81,6 +81,16 @@ def read_file(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     return content
 
 
+def read_ends(path: PathLike, size: int) -> tuple[bytes, bytes]:
+    """Return up to `size` bytes from each end, with no overlap. Both are empty with no file."""
+    if not os.path.isfile(as_path(path)):  # noqa: PTH113 (Path.is_file can raise)
+        return b"", b""
+    with _writing(path), _with_retries(lambda: Path(path).open("rb")) as file:
+        head = file.read(size)
+        file.seek(max(len(head), file.seek(0, os.SEEK_END) - size))
+        return head, file.read()
+
+
 @contextmanager
 def _writing(path: PathLike) -> Iterator[None]:
     try:
