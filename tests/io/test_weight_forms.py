@@ -82,9 +82,9 @@ def test_the_script_runs_alone_with_the_labels_as_given(tmp_path):
     printed = subprocess.check_output([sys.executable, tmp_path / "m.py", "1", "0"], text=True)
     assert printed == "1 [0.33333333 0.66666667]\n"
     assert runpy.run_path(str(tmp_path / "m.py"))["CLASSES"] == [0, 1]
-    for wrong in (["1"], ["1,5", "0"]):
+    for wrong, cause in [(["1"], b"Each row needs"), (["1,5", "0"], b"x1 needs a finite number")]:
         done = subprocess.run([sys.executable, tmp_path / "m.py", *wrong], capture_output=True)
-        assert done.stderr.startswith(b"Give a number, such as 2.5, for each of")
+        assert done.stderr.startswith(cause)
 
 
 def test_latex_equation(tmp_path):

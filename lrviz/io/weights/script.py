@@ -3,10 +3,10 @@
 from pprint import pformat
 from textwrap import indent
 
+from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.core.errors import MAX_FEATURE
 from lrviz.core.model import LinearModel
-from lrviz.core.scaling import FeatureMap
 from lrviz.io.json_files import labels_field
-from lrviz.io.weights.description import is_plain
 
 # The user's names go only into string literals, never into a comment or a docstring.
 _TEMPLATE = '''\
@@ -15,19 +15,26 @@ _TEMPLATE = '''\
 Import it and call predict(X), or run it with one point's features as arguments.
 """
 
-{imports}
+import sys
+import unicodedata
 
 import numpy as np
 
 {note}FEATURES = {features}
-CLASSES = {classes!r}
-{constants}WEIGHTS = np.array({weights})
-BIAS = np.array({bias!r})
-{functions}
+# If False, the names above are only defaults, so a data frame may have others.
+NEEDS_NAMES = {needs_names}
+CLASSES = {classes}
+# The levels of each category, by the feature's index.
+LEVELS = {levels}
+# Each term is a product of factors. A factor is (feature, power), or (feature, level).
+TERMS = {terms}
+{scaling}WEIGHTS = np.array({weights})
+BIAS = np.array({bias})
+
 
 def decision_function(X):
     """The scores z of points (m, {n}), in the units of the training data."""
-{inputs}    return X @ {product}
+    return terms(X) @ {product}
 
 
 def predict_proba(X):
@@ -43,87 +50,83 @@ def predict(X):
     return np.array(CLASSES{dtype})[{winner}]
 
 
-if __name__ == "__main__":
-{point}    print(predict(point)[0], predict_proba(point)[0])
-'''
-_PLAIN_INPUTS = """\
-    if set(FEATURES) <= set(map(str, getattr(X, "columns", ()))):
-        X = X[FEATURES]  # The columns of a data frame are chosen by name.
-    X = np.asarray(X, dtype=float).reshape(-1, len(FEATURES))
-"""
-_PLAIN_POINT = """\
-    try:
-        point = np.array(sys.argv[1:], dtype=float).reshape(len(FEATURES))
-    except ValueError:
-        sys.exit(f"Give a number, such as 2.5, for each of {FEATURES}.")
-"""
-_POLYNOMIAL = """\
-# The weights act on powers of (x - CENTRE) / SCALE, since raw powers would lose precision.
-CENTRE = np.array({!r})
-SCALE = np.array({!r})
-EXPONENTS = np.array({!r})
-"""
-_EXPANSION = "    X = (((X - CENTRE) / SCALE)[:, None] ** EXPONENTS).prod(axis=2)\n"
-_TERMS = """\
-# The levels of each category, by the feature's index.
-LEVELS = {}
-# Each term is a product of factors. A factor is (feature, power), or (feature, level).
-TERMS = {}
-"""
-_SCALING = """\
-# The weights act on (x - CENTRE) / SCALE, since raw values would lose precision.
-CENTRE = np.array({})
-SCALE = np.array({})
-"""
-_FUNCTIONS = '''
+def terms(X):
+    """The numbers that the weights multiply, (m, terms)."""
+    x = [(_levels if j in LEVELS else _numbers)(j, cells) for j, cells in enumerate(_columns(X))]
+    products = np.ones((len(x[0]), len(TERMS)))
+    for product, factors in zip(products.T, TERMS):
+        for j, entry in factors:
+            product *= x[j] == entry if j in LEVELS else x[j] ** entry
+    return products
 
-def _key(cell):
-    """Letter case and spaces do not matter in a level, and 1.0 is the same as 1."""
-    text = " ".join(unicodedata.normalize("NFKC", str(cell)).split()).casefold()
+
+def _columns(X):
+    """Each feature's cells. The columns of a data frame are chosen by name."""
+    X = X.to_frame() if hasattr(X, "to_frame") else X
+    names = list(getattr(X, "column_names", getattr(X, "columns", [])))
+    if any(names) and all(isinstance(name, str) for name in names):
+        found = [_match(feature, names) for feature in FEATURES]
+        if None not in found and len(set(found)) == len(found):
+            return [np.asarray(X[name]) for name in found]
+        if NEEDS_NAMES:
+            raise ValueError(f"The model needs the columns {{FEATURES}}, but X has {{names}}.")
+    if np.ma.is_masked(X):
+        raise ValueError("X has masked values.")
+    X = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
+    if X.shape[1:] != (len(FEATURES),) and not X.ndim == len(FEATURES) == 1:
+        raise ValueError(f"Each row needs a value for each of {{FEATURES}}. X has shape {{X.shape}}.")
+    return [X] if X.ndim == 1 else X.T
+
+
+def _numbers(j, cells):
+    values = np.array(cells.tolist()) if cells.dtype == object else cells
     try:
-        return float(text)
+        is_real = values.dtype.kind not in "cmM"  # Not complex numbers, times or dates.
+        if is_real and (abs(x := values.astype(float)) <= {largest:g}).all():
+            return {number}
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"{{FEATURES[j]}} needs a finite number, such as 2.5, in every row.")
+
+
+def _levels(j, cells):
+    if any(not isinstance(cell, str) and str(cell) in ("None", "nan", "<NA>") for cell in cells):
+        raise ValueError(f"{{FEATURES[j]}} needs a level in every row.")
+    level_of = {{text: _match(text, LEVELS[j]) for text in set(map(str, cells))}}
+    for text, level in level_of.items():
+        if level is None:
+            raise ValueError(f"{{FEATURES[j]}} has the level {{text!r}}, not one of {{LEVELS[j]}}.")
+    return np.array([level_of[str(cell)] for cell in cells], dtype=object)
+
+
+def _match(text, names):
+    """The one name that is spelled as `text`, or else the one that is like it, or else None."""
+    found = [name for name in names if name == text]
+    found = found or [name for name in names if _key(name) == _key(text)]
+    return found[0] if len(found) == 1 else None
+
+
+def _key(text):
+    """Letter case, extra spaces and full-width forms do not matter, and 1.0 is the same as 1."""
+    text = text.translate({{code + 0xFEE0: code for code in range(33, 127)}})
+    text = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    try:
+        return float(text) if "_" not in text and abs(float(text)) < 2**53 else text
     except ValueError:
         return text
 
 
-def _read(index, cells):
-    """One feature's cells, as numbers or as the names of levels."""
-    if index not in LEVELS:
-        return {number}
-    known = {{_key(level): level for level in LEVELS[index]}}
-    level_of = {{}}
-    for cell in dict.fromkeys(cells):
-        level_of[cell] = str(cell) if str(cell) in LEVELS[index] else known.get(_key(cell))
-        if level_of[cell] is None:
-            raise ValueError(
-                f"{{FEATURES[index]}} has the level {{cell!r}}, which was not seen in training. "
-                f"The model knows {{LEVELS[index]}}."
-            )
-    return np.array([level_of[cell] for cell in cells], dtype=object)
-
-
-def terms(X):
-    """The numbers that the weights multiply, (m, terms)."""
-    if set(FEATURES) <= set(map(str, getattr(X, "columns", ()))):
-        X = X[FEATURES]  # The columns of a data frame are chosen by name.
-    X = np.asarray(X, dtype=object)
-    if X.ndim < 2:
-        X = X.reshape((-1, 1) if len(FEATURES) == 1 else (1, -1))
-    if X.shape[1:] != (len(FEATURES),):
-        raise ValueError(f"Give a value for each of {{FEATURES}}.")
-    columns = [_read(index, cells) for index, cells in enumerate(X.T)]
-    products = np.ones((len(X), len(TERMS)))
-    for product, factors in zip(products.T, TERMS):
-        for index, entry in factors:
-            product *= columns[index] == entry if index in LEVELS else columns[index] ** entry
-    return products
-'''
-_POINT = """\
-    point = sys.argv[1:]
+if __name__ == "__main__":
+    point = [sys.argv[1:]]
     try:
-        terms([point])
+        print(predict(point)[0], predict_proba(point)[0])
     except ValueError as error:
         sys.exit(str(error))
+'''
+_SCALING = """\
+# The weights act on (x - CENTRE) / SCALE, since raw values would lose precision.
+CENTRE = {}
+SCALE = {}
 """
 _MULTICLASS = {"product": "WEIGHTS.T + BIAS", "winner": "z.argmax(axis=1)"}
 _FORMULAS = {
@@ -148,56 +151,34 @@ def _wrapped(values: object) -> str:
     return f"{text[0]}\n{indent(' ' + text[1:-1], '   ')},\n{text[-1]}" if "\n" in text else text
 
 
-def _plain_parts(model: LinearModel, is_scaled: bool) -> dict[str, str]:
-    feature_map = model.feature_map
-    constants = feature_map.centre.tolist(), feature_map.scale.tolist(), feature_map.terms
-    return {
-        "imports": "import sys",
-        "constants": _POLYNOMIAL.format(*constants) if is_scaled else "",
-        "functions": "",
-        "inputs": _PLAIN_INPUTS + (_EXPANSION if is_scaled else ""),
-        "point": _PLAIN_POINT,
-    }
-
-
-def _general_parts(feature_map: FeatureMap, is_scaled: bool) -> dict[str, str]:
+def to_script(model: LinearModel) -> bytes:
+    given = labels_field(model.given_labels).get("labels", {})
+    classes = [given.get(name, name) for name in model.classes]
+    feature_map, names = model.feature_map, model.feature_names
     categories = enumerate(feature_map.schema.categories)
     levels = {index: list(category.levels) for index, category in categories if category}
     terms = [
         [(index, levels[index][entry - 1] if index in levels else entry) for index, entry in term]
         for term in feature_map.factors
     ]
-    constants, number = _TERMS.format(_wrapped(levels), _wrapped(terms)), "cells.astype(float)"
-    if is_scaled:
-        scaling = feature_map.centre.tolist(), feature_map.scale.tolist()
-        constants += _SCALING.format(*map(_wrapped, scaling))
-        number = f"({number} - CENTRE[index]) / SCALE[index]"
-    return {
-        "imports": "import sys\nimport unicodedata",
-        "constants": constants,
-        "functions": _FUNCTIONS.format(number=number),
-        "inputs": "    X = terms(X)\n",
-        "point": _POINT,
-    }
-
-
-def to_script(model: LinearModel) -> bytes:
-    given = labels_field(model.given_labels).get("labels", {})
-    classes = [given.get(name, name) for name in model.classes]
-    feature_map = model.feature_map
     is_scaled = feature_map.degree > 1 or not model.agrees_with(model.in_user_units())
+    is_scaled &= feature_map.active
+    scaling = _wrapped(feature_map.centre.tolist()), _wrapped(feature_map.scale.tolist())
     parameters = model.parameters if is_scaled else model.user_parameters
-    is_short = is_plain(feature_map)
-    source = repr if is_short else _wrapped
     return _TEMPLATE.format(
         note=f"# Trained with: {model.note}.\n" if model.note else "",
-        features=source(list(model.feature_names)),
-        classes=classes,
-        dtype=", dtype=object" if len(set(map(type, classes))) > 1 else "",
-        weights=source(parameters[:, :-1].tolist()),
-        bias=parameters[:, -1].tolist(),
-        n=len(model.feature_names),
+        features=_wrapped(list(names)),
+        needs_names=names != DEFAULT_FEATURE_NAMES[: len(names)],
+        classes=_wrapped(classes),
+        levels=_wrapped(levels),
+        terms=_wrapped(terms),
+        scaling=_SCALING.format(*scaling) if is_scaled else "",
+        weights=_wrapped(parameters[:, :-1].tolist()),
+        bias=_wrapped(parameters[:, -1].tolist()),
+        n=len(names),
         K=len(classes),
-        **(_plain_parts(model, is_scaled) if is_short else _general_parts(feature_map, is_scaled)),
+        dtype=", dtype=object" if len(set(map(type, classes))) > 1 else "",
+        largest=MAX_FEATURE,
+        number="(x - CENTRE[j]) / SCALE[j]" if is_scaled else "x",
         **_FORMULAS[model.family.name],
     ).encode()
