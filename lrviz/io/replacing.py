@@ -24,8 +24,8 @@ _OPENINGS = {
     ".py": rb'"""(A [\w-]+ logistic regression model from|Repeats a training run of) lrviz[.,]',
     ".tex": rb"% Needs \\usepackage\{amsmath\}\.\s+\\(begingroup|begin\{align\*\}\s+(P\(|\\hat))"
     rb"|% The coefficient table, to \\input in a document\. It needs no package\.",
-    ".html": rb"<!doctype html>(\s*<(html|head|meta|link|title)\b[^\r\n]*+)+\s*<style>\s*"
-    rb"@font-face \{ font-family: lrviz-math;",
+    ".html": rb"<!doctype html>(\s*<(html|head|meta|link)\b[^>]*>)+\s*<title>[^<]*</title>"
+    rb"\s*<style>\s*@font-face \{ font-family: lrviz-math;",
     # Matplotlib's files, but at 96 pixels an inch or with no date, unlike those of users' scripts.
     ".png": rb"\x89PNG.{,50}Software\0Matplotlib.{,100}pHYs\0\0\x0e\xc4",
     ".svg": rb'<\?xml [^>]*>\s*<!DOCTYPE .{,600}StillImage"/>\s*<dc:format>.{,200}>Matplotlib ',

@@ -104,7 +104,7 @@ def test_the_script_runs_alone_and_refuses_an_unseen_level(tmp_path):
 
     assert output("64", "West", "3").startswith("no [0.5621765 0.4378235]")
     assert output("64", "south", "3").startswith("ward has the level 'south', not one of")
-    assert output("64", "west").startswith("Each row needs a value for each of")
+    assert output("64", "west").startswith("Each row needs one value for each of")
 
 
 def test_the_equation_gives_the_scores(case, tmp_path):

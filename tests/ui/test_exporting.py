@@ -1,10 +1,13 @@
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 import lrviz
 from lrviz.cli.main import main
 from lrviz.ui.dialogs.exporting import ExportDialog
 from tests.cases import SIX_X, pixels_in, six
+
+LEFT = Qt.MouseButton.LeftButton
 
 
 def save(user, path):
@@ -154,3 +157,39 @@ def test_the_dialog_says_that_a_web_page_has_the_points_and_writes_what_python_d
     save(user, tmp_path / "window.html")
     lrviz.load_run(tmp_path / "work.lrviz").export(tmp_path / "python.html", frames=2)
     assert (tmp_path / "window.html").read_bytes() == (tmp_path / "python.html").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("action", "typed", "name"),
+    [
+        ("export weights", "exam.json", "exam.json"),
+        ("export weights", "exam", "exam.json"),
+        ("export weights", "exam 1.2", "exam 1.2.json"),
+        ("export weights", "exam.csv", "exam.csv.json"),
+        ("export window", "exam", "exam.png"),
+    ],
+)
+def test_a_file_is_replaced_only_after_a_question(start, tmp_path, action, typed, name):
+    def visible(kind):
+        return [each for each in user.window.findChildren(kind) if each.isVisible()]
+
+    def answer():
+        if boxes := visible(QMessageBox):
+            contents_when_asked.append((tmp_path / name).read_bytes())
+            user.qtbot.mouseClick(boxes[0].button(QMessageBox.StandardButton.Yes), LEFT)
+
+    (tmp_path / name).write_bytes(b"mine")
+    user, contents_when_asked = start(six()), []
+    user.choose(action)
+    if action != "export window":
+        user.click(user.preview(ExportDialog).confirm)
+    timer = QTimer(interval=10, timeout=answer)  # Qt's question has its own event loop.
+    timer.start()
+    user.answer_file_dialog(tmp_path / typed, wait=False)
+    if visible(QFileDialog):  # It has opened again, with the whole name.
+        assert user.dialog(QFileDialog).selectedFiles() == [(tmp_path / name).as_posix()]
+        user.answer_file_dialog(tmp_path / name, wait=False)
+    user.wait(lambda: "Saved" in user.hint)
+    timer.stop()
+    assert contents_when_asked == [b"mine"]
+    assert (tmp_path / name).read_bytes() != b"mine"

@@ -74,7 +74,7 @@ def _columns(X):
         raise ValueError("X has masked values.")
     X = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
     if X.shape[1:] != (len(FEATURES),) and not X.ndim == len(FEATURES) == 1:
-        raise ValueError(f"Each row needs a value for each of {{FEATURES}}. X has shape {{X.shape}}.")
+        raise ValueError(f"Each row needs one value for each of {{FEATURES}}.")
     return [X] if X.ndim == 1 else X.T
 
 
