@@ -24,28 +24,46 @@ def as_estimator(reader: PointReader, labels: NDArray[Any]) -> Any:
     except ImportError as error:
         raise LrvizError("to_sklearn needs scikit-learn: pip install scikit-learn") from error
     model, columns = reader.model, reader.expected_columns
-    feature_map, info = model.feature_map, model.training
+    feature_map = model.feature_map
     if not feature_map.schema.is_polynomial:
-        classifier = _classifier(model, model.parameters, labels, 1.0)
-        return make_pipeline(FunctionTransformer(reader.terms), classifier)
-    # With many scales, no single C comes close to the penalty on the standardised features.
-    needs_scaler = info and (info.l1 or info.l2) and len(set(feature_map.scale)) > 2
-    if feature_map.degree == 1 and not needs_scaler and model.agrees_with(model.in_user_units()):
-        # The penalty acts on the weights as trained, and one C must serve every feature.
-        typical_scale = float(np.exp(np.log(feature_map.scale).mean()))
-        first = estimator = _classifier(model, model.user_parameters, labels, typical_scale)
-    else:
+        first = FunctionTransformer(reader.terms)
+        first.n_features_in_ = len(model.feature_names)
+        estimator = make_pipeline(first, _classifier(model, model.parameters, labels, 1.0))
+    elif _needs_scaler(model):
         is_scaled = bool((feature_map.scale != 1).any())
-        first = StandardScaler(with_mean=feature_map.active, with_std=is_scaled)
+        first = _taking_weights(StandardScaler(with_mean=feature_map.active, with_std=is_scaled))
         first.fit(feature_map.centre[None])
         first.scale_, first.var_ = feature_map.scale.copy(), feature_map.scale**2
         terms = PolynomialFeatures(feature_map.degree, include_bias=False)
         terms.fit(feature_map.centre[None])
         estimator = make_pipeline(first, terms, _classifier(model, model.parameters, labels, 1.0))
+    else:
+        scale = float(feature_map.scale[0])
+        first = estimator = _classifier(model, model.user_parameters, labels, scale)
     if columns:
         for each in (first, *getattr(first, "estimators_", ())):
             each.feature_names_in_ = np.array(columns, dtype=object)
     return estimator
+
+
+def _needs_scaler(model: LinearModel) -> bool:
+    """Whether a classifier on the user's features would predict or fit differently."""
+    feature_map, info = model.feature_map, model.training
+    if feature_map.degree > 1 or not model.agrees_with(model.in_user_units()):
+        return True
+    if info is None:
+        return False
+    # The penalty acts on the scaled weights, and one C can make up for only one scale.
+    has_unequal_penalties = (info.l1 or info.l2) and len(set(feature_map.scale)) > 1
+    return bool(has_unequal_penalties or (not info.has_bias and feature_map.centre.any()))
+
+
+def _taking_weights(step: Any) -> Any:
+    """Make a Pipeline or OneVsRestClassifier pass `sample_weight` on, if routing is enabled."""
+    from sklearn import config_context
+
+    with config_context(enable_metadata_routing=True):
+        return step.set_fit_request(sample_weight=True)
 
 
 def _unfitted(model: LinearModel, scale: float) -> Any:
@@ -58,7 +76,7 @@ def _unfitted(model: LinearModel, scale: float) -> Any:
 
     info = model.training
     if info is None:
-        return LogisticRegression(C=math.inf, **STOPPING)
+        return _taking_weights(LogisticRegression(C=math.inf, **STOPPING))
     l1, l2 = info.l1 * scale, info.l2 * scale**2
     if model.family is SOFTMAX and len(model.classes) == 2:
         l2 /= 2  # The rows w/2 and −w/2 become the one row w.
@@ -72,7 +90,7 @@ def _unfitted(model: LinearModel, scale: float) -> Any:
         estimator.set_params(solver="saga", l1_ratio=l1 / (l1 + l2))
         if estimator.get_params().get("penalty") == "l2":  # Before scikit-learn 1.8.
             estimator.set_params(penalty="elasticnet")
-    return estimator
+    return _taking_weights(estimator)
 
 
 def _sorted_order(labels: NDArray[Any]) -> list[int]:
