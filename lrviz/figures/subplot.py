@@ -218,8 +218,11 @@ class Subplot:
         axes, theme, view, area = self.axes, self._theme, scene.view, self._area
         titled = zip((axes.xaxis, axes.yaxis), scene.axes or (), area[2:], strict=False)
         for drawn, axis, room in titled:
-            drawn.set_ticks([value for value, _ in axis.ticks], [label for _, label in axis.ticks])
-            words = plain(as_unicode(axis.title) or scene.y_title)
+            # A tick's label can be the name of a level.
+            labels = [as_string(plain(label)) for _, label in axis.ticks]
+            style = style_of("".join(labels), theme.small_size, theme.muted)
+            drawn.set_ticks([value for value, _ in axis.ticks], labels, **style)
+            words = plain(as_unicode(axis.title or plain(scene.y_title)))
             (title,), size = TYPESETTER.fitted(words, theme.small_size, room + theme.px(40))
             drawn.set_label_text(title.text, **style_of(title.text, size, theme.text))
         # The titles have fixed positions, so that they do not move when the ticks change.

@@ -1,15 +1,17 @@
 """Text in figures. Words stay text, which matplotlib never parses; formulas become outlines."""
 
 import re
+import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, Literal
+from xml.sax.saxutils import escape, unescape
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.font_manager import FontPath, FontProperties, findSystemFonts, fontManager, get_font
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 from matplotlib.text import Text as TextArtist
@@ -29,20 +31,39 @@ _SUBSCRIPTS = str.maketrans("0123456789kj", "₀₁₂₃₄₅₆₇₈₉ₖ�
 
 
 @cache
-def family_with(character: str) -> str | None:
-    """Return the name of an installed font that has the character, or None."""
-    regular = (
-        font
-        for font in fontManager.ttflist
-        if (font.weight, font.style) == (400, "normal") and "Last Resort" not in font.name
+def _listed_family_with(character: str) -> str | None:
+    ranked = sorted(
+        (font for font in fontManager.ttflist if "Last Resort" not in font.name),
+        key=lambda f: (
+            (f.weight, f.style) != (400, "normal"),
+            f.name != SANS,
+            "Sans" not in f.name,
+            f.name,
+        ),
     )
-    ranked = sorted(regular, key=lambda f: (f.name != SANS, "Sans" not in f.name, f.name))
     for font in ranked:
         # A font may have been removed since matplotlib listed it.
         with suppress(OSError, RuntimeError):
-            if get_font(font.fname).get_char_index(ord(character)):
+            if get_font(FontPath(font.fname, font.index)).get_char_index(ord(character)):
                 return font.name
     return None
+
+
+@lru_cache(maxsize=1)
+def _list_new_fonts(_second: int) -> None:
+    """Matplotlib lists the fonts once, in a file. Looking again is slow, so do it once a second."""
+    for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+        with suppress(Exception):  # As matplotlib does for a font that it cannot read.
+            fontManager.addfont(path)
+            for function in (_listed_family_with, _advance, _outline, _span_width):
+                function.cache_clear()
+
+
+def family_with(character: str) -> str | None:
+    """Return the name of an installed font that has the character, or None."""
+    if character.isprintable() and not _listed_family_with(character):
+        _list_new_fonts(int(time.monotonic()))
+    return _listed_family_with(character)
 
 
 def _families(words: str) -> list[str]:
@@ -61,16 +82,33 @@ def style_of(words: str, size: float, colour: str) -> dict[str, Any]:
     }
 
 
+def _in_own_direction(words: str) -> str:
+    """Mark right-to-left words, so that their punctuation goes with them in left-to-right text."""
+    directions = map(unicodedata.bidirectional, words)
+    first = next((each for each in directions if each in ("L", "R", "AL")), "L")
+    if first == "L":
+        return words
+    spaces = words[: len(words) - len(words.lstrip())]
+    return f"{spaces}\N{RIGHT-TO-LEFT EMBEDDING}{words.lstrip()}\N{POP DIRECTIONAL FORMATTING}"
+
+
+def with_text_directions(svg: bytes) -> bytes:
+    """Matplotlib takes a text's direction from its first letter, but an SVG viewer does not."""
+    text = re.compile(r"(?<=>)[^<>]+(?=</text>)")
+    return text.sub(
+        lambda found: escape(_in_own_direction(unescape(found[0]))), svg.decode()
+    ).encode()
+
+
 def as_unicode(text: Text) -> str:
     """Join spans into one string, with Unicode subscripts, for where matplotlib needs one."""
-    parts = (
-        unicodedata.normalize("NFKC", span.text) if span.style == "math" else span.text
-        for span in text
-    )
-    return "".join(
-        part.translate(_SUBSCRIPTS) if span.level < 0 else part
-        for span, part in zip(text, parts, strict=True)
-    )
+
+    def words_of(span: Span) -> str:
+        words = unicodedata.normalize("NFKC", span.text) if span.style == "math" else span.text
+        words = words.translate(_SUBSCRIPTS) if span.level < 0 else words
+        return _in_own_direction(words) if len(text) > 1 else words
+
+    return "".join(map(words_of, text))
 
 
 def _font(style: str, words: str) -> FontProperties:
