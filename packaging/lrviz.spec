@@ -11,9 +11,9 @@ icon = None if sys.platform == "linux" else str(here.parent / "lrviz" / "resourc
 
 analysis = Analysis(
     [str(here / "standalone.py")],
-    datas=[each for name in ("lrviz", "ziamath", "ziafont", "latex2mathml") for each in collect_data_files(name)],
+    datas=[each for name in ("lrviz", "ziamath", "ziafont", "latex2mathml", "anyascii") for each in collect_data_files(name)],
     # Optimizers and panels are imported by their names.
-    hiddenimports=[*collect_submodules("lrviz"), "ziamath.fonts", "ziafont.fonts"],
+    hiddenimports=[*collect_submodules("lrviz"), "ziamath.fonts", "ziafont.fonts", "anyascii._data"],
     excludes=["tkinter", "readline", "setuptools", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick"],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )

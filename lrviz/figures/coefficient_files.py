@@ -5,13 +5,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from lrviz.io.latex_text import escape_latex, with_stand_ins
 from lrviz.io.spreadsheets import as_csv, escape_formula
-from lrviz.io.weights.latex import LATEX_ESCAPES
 from lrviz.scenes.drawing.spans import MINUS, as_string, plain
 from lrviz.scenes.text.coefficient_rows import (
-    CONDITIONAL,
     HEADERS,
-    PRODUCT,
     RATIO_COLUMNS,
     TableRow,
     Units,
@@ -26,10 +24,6 @@ UNIT_COLUMNS = "unit", "unit_odds_ratio", "unit_ci_low", "unit_ci_high"
 # LaTeX cannot break a tabular between pages, so a long table is written as several.
 ROWS_PER_TABULAR = 35
 LINE_LENGTH = 100
-_SYMBOLS = str.maketrans(
-    {MINUS: "$-$", "×": r"$\times$", CONDITIONAL: r"\dag{}", PRODUCT: r"\ddag{}"}
-    | {mark: f"$^{power}$" for power, mark in enumerate("²³⁴⁵⁶", 2)}
-)
 # Other programs can read a number only if its sign is a hyphen.
 _ASCII = str.maketrans({MINUS: "-"})
 
@@ -66,18 +60,14 @@ def _two_tables(rows: list[TableRow]) -> Iterator[tuple[list[TableRow], list[str
         yield with_ratio, [key for key in columns if key in RATIO_COLUMNS]
 
 
-def _latex(text: str) -> str:
-    return "".join(filter(str.isprintable, text)).translate(LATEX_ESCAPES | _SYMBOLS)
-
-
 def _tabular(rows: list[TableRow], columns: list[str]) -> list[str]:
     def line(cells: list[str]) -> str:
         numbers = (
-            re.sub(r"(?<=\d)e(?:\$(-)\$)?(\d+)", r"$\\times10^{\1\2}$", _latex(cell))
+            re.sub(r"(?<=\d)e(?:\$(-)\$)?(\d+)", r"$\\times10^{\1\2}$", escape_latex(cell))
             for cell in cells[1:]
         )
         # The braces keep a name that starts with [ or * from joining the \\ before it.
-        return " & ".join([f"{{{_latex(cells[0])}}}", *numbers]) + r" \\"
+        return " & ".join([f"{{{escape_latex(cells[0])}}}", *numbers]) + r" \\"
 
     header, *body = map(line, table_cells(rows, columns))
     alignment = "".join("l" if key == "unit" else "r" for key in columns)
@@ -86,21 +76,19 @@ def _tabular(rows: list[TableRow], columns: list[str]) -> list[str]:
 
 
 def coefficients_latex(inference: Inference, units: Units) -> bytes:
-    lines = [
-        r"% The coefficient table, to \input in a document. It needs no package.",
-        r"{\footnotesize\setlength{\tabcolsep}{4pt}",
-    ]
+    lines = [r"\par{\footnotesize\setlength{\tabcolsep}{4pt}"]
     for index in inference.class_indices:
         title = "Coefficients for {} against {}".format(*compared_classes(inference, index))
-        lines.append(rf"\noindent\textbf{{{_latex(title)}}}\par\nopagebreak\smallskip")
+        lines.append(rf"\noindent\textbf{{{escape_latex(title)}}}\par\nopagebreak\smallskip")
         rows = table_rows(inference, index, units)
         parts = _two_tables(rows) if inference.reason is None else [(rows, columns_of(rows))]
         for part, columns in parts:
             for start in range(0, len(part), ROWS_PER_TABULAR):
                 lines += _tabular(part[start : start + ROWS_PER_TABULAR], columns)
     notes = *all_notes(inference), *_settings_note(inference)
-    lines += [rf"\noindent {_latex(note)}\par" for note in notes]
-    return "\n".join([*lines, "}", ""]).encode()
+    lines += [rf"\noindent {escape_latex(note)}\par" for note in notes]
+    comment = "% The coefficient table, to \\input in a document. It needs no package.\n"
+    return (comment + with_stand_ins("\n".join([*lines, "}", ""]))).encode()
 
 
 def _length(text: str) -> int:

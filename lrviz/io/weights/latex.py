@@ -9,6 +9,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
+from lrviz.io.latex_text import escape_latex, with_stand_ins
 from lrviz.io.weights.description import is_plain
 
 MIN_DIGITS, ALL_DIGITS = 6, 17
@@ -19,18 +20,10 @@ SCORE_ERROR = 1e-4
 TERMS_PER_LINE = 3
 # About as many characters as fit beside "z =" on a page of the article class.
 LINE_WIDTH = 52
-LATEX_ESCAPES = str.maketrans(
-    {mark: f"\\{mark}" for mark in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
-    # These would otherwise join their neighbours into dashes and other marks.
-    | {"-": "-{}", "`": "{}`", "'": "'{}"}
-)
 
 
 def _text(name: str) -> str:
-    printable = "".join(filter(str.isprintable, name))
-    return rf"\text{{{printable.translate(LATEX_ESCAPES)}}}"
+    return rf"\text{{{escape_latex(name)}}}"
 
 
 def _symbol(letter: str, feature: int) -> str:
@@ -145,4 +138,4 @@ def to_latex(model: LinearModel) -> bytes:
     text = f"\\begin{{align*}}\n{body}\n\\end{{align*}}\n"
     if not is_plain(model.feature_map):  # It may be longer than a page.
         text = f"\\begingroup\n\\allowdisplaybreaks\n{text}\\endgroup\n"
-    return f"% Needs \\usepackage{{amsmath}}.\n{text}".encode()
+    return f"% Needs \\usepackage{{amsmath}}.\n{with_stand_ins(text)}".encode()
