@@ -14,6 +14,7 @@ from lrviz.core.families import BINARY
 from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike
+from lrviz.io.replacing import check_replaceable
 from lrviz.io.weights.formats import load_weights, save_weights
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.analysis.inference import inference_of
@@ -96,8 +97,12 @@ class Model:
         """Return the predicted labels, with shape (m,), in the form given for training."""
         return self._label_values[self._model.family.predict(self._scores(X))]
 
-    def save(self, path: PathLike) -> None:
-        """Write .json, .csv, .npz, a .py script or a .tex equation."""
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write .json, .csv, .npz, a .py script or a .tex equation.
+
+        A file that lrviz did not write is replaced only with `force`.
+        """
+        check_replaceable(path, force)
         save_weights(self._model, path)
 
     def to_sklearn(self) -> Any:

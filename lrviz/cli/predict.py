@@ -14,6 +14,7 @@ from lrviz.core.model import LinearModel
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import as_path, known_suffix, write_file
+from lrviz.io.replacing import check_replaceable
 from lrviz.io.weights.formats import load_weights
 from lrviz.scenes.view_state import ViewState
 
@@ -36,6 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     add("model", metavar="MODEL", help="weights (.json, .csv or .npz) or a .lrviz document")
     add("table", metavar="TABLE", help="a table with the model's features; it needs no label")
     add("-o", "--output", required=True, metavar="OUT.csv", help="the file to write")
+    add("--force", action="store_true", help="replace a file that lrviz did not write")
     add("--features", nargs="+", metavar="COL", help="if their names are not the model's")
     add("--label", metavar="COL", help="the true classes, if their name is not the model's")
     add(
@@ -70,6 +72,7 @@ def run(argv: Sequence[str]) -> int:
         with suppress(OSError):  # A file that does not exist cannot be replaced.
             if Path(arguments.output).samefile(as_path(given)):
                 raise LrvizError(f"The predictions would replace {given}. Give -o another name.")
+    check_replaceable(arguments.output, arguments.force)
     model, threshold = _load_model(arguments.model)
     options, path = table_options_from(arguments), as_path(arguments.table)
     source = open_source(path, options.encoding, arguments.features or model.feature_names)

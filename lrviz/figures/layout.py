@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.figures.subplot import HEADING_HEIGHT, Subplot, SubplotRole, pixels_of
-from lrviz.figures.text import DPI, label_artists
+from lrviz.figures.text import DPI, label_artists, with_text_directions
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import bold
 from lrviz.scenes.drawing.theme import Theme
@@ -74,7 +74,7 @@ def figure_file(figure: Figure, kind: str) -> bytes:
     with rc_context(SAVING):
         colour, metadata = figure.get_facecolor(), METADATA.get(kind)
         figure.savefig(out, format=kind, dpi=dpi, facecolor=colour, metadata=metadata)
-    return out.getvalue()
+    return with_text_directions(out.getvalue()) if kind == "svg" else out.getvalue()
 
 
 def _draw_title(figure: Figure, title: str, size: tuple[int, int], theme: Theme) -> float:

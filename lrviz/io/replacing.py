@@ -9,7 +9,6 @@ import io
 import math
 import re
 from contextlib import suppress
-from itertools import product
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.files import PathLike, read_ends, suffix_of
@@ -37,7 +36,7 @@ _OPENINGS = {
 }
 # How the weights, the coefficient table and the loss history start.
 _RESULTS = (
-    r'class,([^"\n]|"[^"]*")+,bias,model,against(,note)?\r?\n.+,(binary|softmax|ovr),',
+    r'class,([^"\n]|"[^"]*")+,bias,model,against(,recipe)?(,note)?\r?\n.+,(binary|softmax|ovr),',
     r"class,term,estimate,std_error,z,p,ci_low,ci_high,odds_ratio,"
     r"unit,unit_odds_ratio,unit_ci_low,unit_ci_high(,note)?\r?\n",
     r"step,epoch,loss( \(edited data\))?(,held_out_loss)?(,l1)?(,l2)?(,degree)?(,class_weight)?"
@@ -48,8 +47,8 @@ _PREDICTIONS = re.compile(
     r",predicted(,p\(){2,}$"
     r"|,label(,count)?,predicted(,z|(,z\()+)(,p\(){2,}(,sigmoid\()*(,held_out)?(,note)?$"
 )
-# Predictions are written as their input was. UTF-8 also finds the columns of any code page.
-_ENCODINGS, _DELIMITERS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"), ",;\t"
+# Predictions have the delimiter of their input.
+_DELIMITERS = ",;\t|"
 
 
 def _has_predictions(text: str, delimiter: str) -> bool:
@@ -65,12 +64,12 @@ def _has_predictions(text: str, delimiter: str) -> bool:
 
 
 def _is_own_table(head: bytes) -> bool:
-    texts = [head.decode(name, "replace").removeprefix("\ufeff") for name in _ENCODINGS]
-    for text, delimiter in product(texts, _DELIMITERS):
+    text = head.decode("utf-8-sig", "replace")
+    for delimiter in _DELIMITERS:
         with suppress(csv.Error, IndexError, ValueError):
             if "predicted" in text and _has_predictions(text, delimiter):
                 return True
-    return any(re.match(pattern, texts[0]) for pattern in _RESULTS)
+    return any(re.match(pattern, text) for pattern in _RESULTS)
 
 
 def check_replaceable(path: PathLike, force: bool = False) -> None:

@@ -1,6 +1,7 @@
 """A table gives the same result as a file and as a data frame of any library."""
 
 import re
+import runpy
 import warnings
 
 import numpy as np
@@ -149,6 +150,21 @@ def test_a_model_keeps_its_missing_codes_and_merged_values(tmp_path, suffix):
     assert len(set(model.decision_function([[70, "west"], [70, "wset"]]))) == 1
     with pytest.raises(lrviz.LrvizError, match="0 in “bp”, which means a missing value"):
         model.predict([[0, "east"]])
+
+
+def test_the_exported_script_keeps_them_too(tmp_path):
+    X = pd.DataFrame(
+        {"bp": [0, 70, 80, 65, 90, 85, 75, 60], "ward": [*"ewewewxe"], "ill": np.arange(8) < 5}
+    )
+    with pytest.warns(UserWarning, match="Skipped 1 row"):
+        data = lrviz.Dataset(X, OUTCOMES, missing={"bp": 0}, merge={"ward": {"x": "w"}})
+    model = lrviz.train(data, steps=20).model
+    model.save(tmp_path / "model.py")
+    predict = runpy.run_path(str(tmp_path / "model.py"))["decision_function"]
+    for points in (X[1:], [[70, "x", 1]]):
+        assert predict(points) == pytest.approx(model.decision_function(points))
+    with pytest.raises(ValueError, match="missing value"):
+        predict([[0.0, "e", True]])
 
 
 def test_far_values_are_reported_and_percentages_are_not_taken_for_fractions():

@@ -195,3 +195,11 @@ def test_a_document_predicts_at_its_own_threshold(predict):
     assert main(["predict", "m.lrviz", "new.csv", "-o", "out.csv"]) == 0
     predicted = pd.read_csv("out.csv").predicted
     assert (predicted == (at_half["p(1)"] >= 0.2)).all() and (predicted != at_half.predicted).any()
+
+
+def test_another_table_is_replaced_only_by_force(predict):
+    Path("out.csv").write_text(TRAINING)
+    assert predict(TRAINING) is None
+    assert Path("out.csv").read_text() == TRAINING
+    assert len(predict("age|ward\n30|n\n", "--force", sep="|")) == 1
+    assert len(predict(TRAINING)) == 12  # Its own output needs no flag.

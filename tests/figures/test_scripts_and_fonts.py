@@ -43,7 +43,7 @@ def test_right_to_left_text_ends_on_the_left(word):
 
 def test_an_svg_marks_right_to_left_names():
     svg = figure_file(figure_of(["<גיל> & (A)!"]), "svg")
-    root = ElementTree.fromstring(text.with_text_directions(svg))
+    root = ElementTree.fromstring(svg)
     assert {"\u202b<גיל> & (A)!\u202c", "0.0"} <= {e.text for e in root.iter(f"{SVG}text")}
 
 

@@ -120,7 +120,7 @@ def spliced(data, content):
 
 ARCHIVES = ["t.xlsx", "t.ods", "weights-v1.npz", "weights-v2.npz"]
 JSON_FILES = ["document-v1.lrviz", "lesson-v1.lrlesson", "weights-v1.json"]
-JSON_FILES += ["document-v2.lrviz", "weights-v2.json"]
+JSON_FILES += ["document-v2.lrviz", "weights-v2.json", "weights-v3.json"]
 JOURNAL = "autosave-v1.lrautosave"
 
 

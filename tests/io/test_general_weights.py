@@ -60,15 +60,18 @@ def test_version_2_opens_whole(tmp_path):
     points = [[64, "north", 2], [64, "west", 3]]
     assert model.decision_function(points) == pytest.approx([2.25, -0.25])
     model.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == json.loads(VERSION_2.read_text())
+    assert json.loads((tmp_path / "again.json").read_text()) == json.loads(
+        VERSION_2.read_text()
+    ) | {"version": 3}
 
 
-@pytest.mark.parametrize(("count", "version"), [(10**6, 1), (10**6 + 1, 2)])
-def test_more_cases_than_version_1_allows(tmp_path, count, version):
-    data = lrviz.Dataset([0, 1], [0, 1], counts=[count, count])
-    lrviz.train(data, steps=1).model.save(tmp_path / "w.json")
-    assert json.loads((tmp_path / "w.json").read_text())["version"] == version
-    assert lrviz.load_model(tmp_path / "w.json").predict([0, 1]).shape == (2,)
+def test_version_3_opens_whole(tmp_path):
+    model = lrviz.load_model(FIXTURES / "weights-v3.json")
+    assert model.decision_function([[64, "wset"], [60, "north"]]) == pytest.approx([1.5, 0])
+    with pytest.raises(lrviz.LrvizError, match="means a missing value"):
+        model.predict([[999, "north"]])
+    model.save(tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_text() == (FIXTURES / "weights-v3.json").read_text()
 
 
 @pytest.mark.parametrize("suffix", [".json", ".npz", ".csv"])

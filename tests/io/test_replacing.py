@@ -108,14 +108,13 @@ def test_the_output_of_predict_is_recognised(tmp_path):
     assert (is_protected("new.csv"), is_protected("out.csv")) == (True, False)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "shift_jis"])
 @pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (",", ","), (";", ","), ("\t", ".")])
-def test_predictions_are_recognised_in_any_dialect(tmp_path, encoding, delimiter, mark):
+def test_predictions_are_recognised_in_any_dialect(tmp_path, delimiter, mark):
     out = io.StringIO()
     writer = csv.writer(out, delimiter=delimiter)
     writer.writerow(["表, 能; x", "predicted", "p(いいえ)", "p(a (b), c)"])
     writer.writerows([["?", "", "", ""], [1, "いいえ", f"0{mark}75", f"0{mark}25"]])
-    (tmp_path / "out.csv").write_bytes(out.getvalue().encode(encoding))
+    (tmp_path / "out.csv").write_bytes(out.getvalue().encode("utf-8-sig"))
     assert not is_protected("out.csv")
 
 

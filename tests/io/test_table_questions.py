@@ -187,6 +187,7 @@ def test_the_margins_of_a_table_of_counts_are_skipped(read):
         with_rare("Class A", "Class B"),
         with_rare("Stage II", "Stage III"),
         with_rare("typical", "atypical"),
+        with_rare("合格", "不合格"),
         with_rare("type1", "type2"),
         with_rare("A+", "A-"),
         with_rare("1", "-1", "0"),

@@ -15,7 +15,9 @@ def test_version_1_opens_whole(tmp_path):
     assert model.decision_function([[120, 1]]) == pytest.approx([0.25])
     assert model.predict([[120, 1], [100, 1]]).tolist() == ["yes", "no"]
     model.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == json.loads(VERSION_1.read_text())
+    added = {"version": 3, "term_names": ["height", "x2"]}
+    saved = json.loads(VERSION_1.read_text())
+    assert json.loads((tmp_path / "again.json").read_text()) == saved | added
 
 
 @pytest.mark.parametrize("model", ["ovr", "softmax"])
@@ -61,5 +63,5 @@ def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     (tmp_path / "w.json").write_text("earlier")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(lrviz.LrvizError, match="No space left"):
-        lrviz.load_model(VERSION_1).save(tmp_path / "w.json")
+        lrviz.load_model(VERSION_1).save(tmp_path / "w.json", force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
 from lrviz.cli import window as window_command
-from lrviz.io.tables.reader import ImportProposal
+from lrviz.ui.dialogs.import_choices import ImportAttempt
 from lrviz.ui.dialogs.importing import ImportDialog
 from tests.cases import SIX_CSV, six
 
@@ -97,7 +97,7 @@ def test_terms_merged_classes_and_missing_codes_are_chosen(start, tmp_path):
     choose(user, more.reference, "3")
     press(user, more.up)
     choose(user, more.partners, "age")
-    choose(user, more.missing, "35.5")
+    choose(user, more.missing, "35.5 in age")
     press(user, more.other_code)
     question = user.dialog(QInputDialog)
     question.setTextValue("22.5")
@@ -114,17 +114,70 @@ def test_terms_merged_classes_and_missing_codes_are_chosen(start, tmp_path):
     assert (dataset.classes, dataset.class_counts.tolist()) == (("0 or 1", "2 or 3"), [8, 6])
 
 
-def test_each_suggestion_takes_one_click(start, tmp_path):
+def answer(user, dialog, title):
+    press(user, next(each for each in dialog.questions.buttons if each.text() == title))
+
+
+def test_a_table_opens_only_when_its_questions_are_answered(start, tmp_path):
     rows = [f"{x},{k},{n}" for x in (1.5, 2, 3, -999) for k, n in (("no", 7), ("yes", 4))]
-    user = start()
+    user = start(size=(1024, 768))
     dialog = opened(user, tmp_path / "t.csv", "\n".join(["dose,result,freq", *rows]))
-    for title in ("Use “freq” as the count", "Treat “-999” as missing"):
-        assert dialog.offers[0].text() == title
-        press(user, dialog.offers[0])
-    assert not dialog.offers[0].isVisible()
+    assert "2 questions" in dialog.message.text()
+    assert dialog.minimumSizeHint().height() <= 700
+    for title in ("Yes, it is a count", "Yes, skip those 2 rows"):
+        assert not dialog.confirm.isEnabled()
+        answer(user, dialog, title)
+    assert not dialog.questions.isVisible()
     assert dialog.message.text().startswith("33 cases in 6 rows.")
     accept(user, dialog)
     assert (user.frame.dataset.feature_names, user.frame.dataset.case_count) == (("dose",), 33)
+
+
+def test_no_answers_one_question_alone_and_can_be_taken_back(start, tmp_path):
+    rows = [f"{i}.5,{20 + i},{'ab'[i % 2]}" for i in range(12)]
+    user = start()
+    dialog = opened(user, tmp_path / "t.csv", "\n".join(["h,age,k", *rows, "-999,25,a", "2,999,b"]))
+    for buttons_left in (2, 0):
+        answer(user, dialog, "No, it is real data")
+        assert len(dialog.questions.buttons) == buttons_left
+    assert dialog.confirm.isEnabled()
+    press(user, dialog.ask_again)
+    assert (len(dialog.questions.buttons), dialog.confirm.isEnabled()) == (4, False)
+
+
+def test_the_label_is_asked_for_and_the_features_follow(start, tmp_path):
+    rows = [f"{i % 3 + 1},{20 + i}.5,{i * 7 % 11}.5,{i % 2}" for i in range(14)]
+    user = start()
+    dialog = opened(user, tmp_path / "t.csv", "\n".join(["class,age,fare,survived", *rows]))
+    click_row(user, dialog.form.features, "fare")  # Another change does not answer it.
+    answer(user, dialog, "Predict “survived”")
+    accept(user, dialog)
+    assert (user.frame.dataset.label_name, user.frame.dataset.feature_names) == (
+        "survived",
+        ("age",),
+    )
+
+
+def test_a_table_named_on_the_command_line_is_asked_about_in_the_dialog(
+    start, tmp_path, monkeypatch
+):
+    (tmp_path / "t.csv").write_text("kids,y\n0,a\n1,b\n2,a\n3+,b\n0,b\n1,a\n2,b\n3+,a\n")
+    launches = []
+    monkeypatch.setattr(window_command, "launch", lambda *given: launches.append(given))
+    window_command.run(["t.csv", "--label", "y"])
+    ((request, prepare),) = launches
+    user = start(request)
+    prepare(user.window)
+    answer(user, dialog := user.preview(ImportDialog), "A category with 4 levels")
+    assert dialog.terms.text() == "3 terms: kids[1], kids[2], kids[3+]"
+
+
+def test_spellings_can_be_kept_apart(start, tmp_path):
+    user = start()
+    dialog = opened(user, tmp_path / "t.csv", "x,k\n1.5,Polish\n2,polish\n3,dust\n4,dust\n")
+    press(user, dialog.form.apart)
+    accept(user, dialog)
+    assert user.frame.dataset.classes == ("dust", "Polish", "polish")
 
 
 def test_successes_with_trials_or_failures_and_back(start, tmp_path):
@@ -197,14 +250,14 @@ def test_bad_files_are_refused_and_the_work_is_untouched(start, tmp_path):
 def test_a_slow_file_shows_progress_and_can_be_cancelled(start, tmp_path, monkeypatch):
     stopped = threading.Event()
 
-    def endless(self, progress):
+    def endless(source, options, progress):
         try:
             while not stopped.wait(0.01):
                 progress(0.25)
         finally:
             stopped.set()
 
-    monkeypatch.setattr(ImportProposal, "read", endless)
+    monkeypatch.setattr(ImportAttempt, "of", endless)
     user = start(six())
     QApplication.clipboard().setText(TABLE)
     user.press("Ctrl+V")
@@ -265,3 +318,19 @@ def test_other_columns_can_be_chosen_for_the_open_table(start, tmp_path):
     accept(user, user.preview(ImportDialog))
     assert user.workspace.dataset.feature_names == ("h", "w", "age")
     assert user.workspace.settings.l2 == 0.5
+
+
+@pytest.mark.parametrize("reply", ["Cancel", "Discard"])
+def test_choosing_other_columns_asks_before_it_drops_changes(start, tmp_path, reply):
+    (tmp_path / "t.csv").write_text(TABLE)
+    user = start("t.csv", "--label", "kind", "--features", "age")
+    user.workspace.rename_class(0, "first")
+    user.workspace.erase_points(user.workspace.dataset.points.ids[:1])
+    user.press("Ctrl+Shift+O")
+    box = user.dialog(QMessageBox)
+    assert "your changes to the points and classes" in box.text()
+    user.click(box.button(QMessageBox.StandardButton[reply]))
+    if reply == "Discard":
+        accept(user, user.preview(ImportDialog))
+    dataset = user.workspace.dataset
+    assert (dataset.classes[0], len(dataset)) == (("a", 5) if reply == "Discard" else ("first", 4))

@@ -82,10 +82,12 @@ def _whole(table: Table, options: TableOptions, progress: Progress) -> tuple[Tab
     NUMERIC.check_size(choice.feature_names, 1, table.remainder.row_count)
     if options.takes_all:
         return table.remainder.read(range(len(table.columns)), progress), options
-    needed = [column.index for column in (*choice.features, *choice.roles.values())]
+    needed = (*choice.features, *choice.roles.values(), *(choice.other_labels or ()))
     if not options.feature_names:
         options = replace(options, features=[column.number for column in choice.features])
-    return table.remainder.read(needed, progress), options
+    if choice.label and not choice.other_labels:
+        options = replace(options, label=choice.label.number)
+    return table.remainder.read({column.index for column in needed}, progress), options
 
 
 def _lone_summaries(classes: Levels) -> Flags:

@@ -133,7 +133,7 @@ class Column:
 
     @cached_property
     def size(self) -> int:
-        return int(np.count_nonzero(self.has_value))
+        return int(np.count_nonzero(self.has_value)) if self.source.is_read else 0
 
     @cached_property
     def sample(self) -> list[str]:

@@ -86,6 +86,8 @@ class SourceColumn:
     content: NDArray[Any] | Cells
     declared: Declared = UNDECLARED
     read_spellings: Callable[[], Cells] | None = None
+    # Of a huge table, the columns that are not needed are left unread, and seem empty.
+    is_read: bool = True
 
     @staticmethod
     def of(name: str, values: Sequence[object], declared: Declared = UNDECLARED) -> "SourceColumn":

@@ -26,6 +26,9 @@ NEEDS_NAMES = {needs_names}
 CLASSES = {classes}
 # The levels of each category, by the feature's index.
 LEVELS = {levels}
+# The values that meant missing in training, and those that were read as others.
+MISSING = {missing}
+RENAMED = {renamed}
 # Each term is a product of factors. A factor is (feature, power), or (feature, level).
 TERMS = {terms}
 {scaling}WEIGHTS = np.array({weights})
@@ -52,7 +55,7 @@ def predict(X):
 
 def terms(X):
     """The numbers that the weights multiply, (m, terms)."""
-    x = [(_levels if j in LEVELS else _numbers)(j, cells) for j, cells in enumerate(_columns(X))]
+    x = [_read(j, cells) for j, cells in enumerate(_columns(X))]
     products = np.ones((len(x[0]), len(TERMS)))
     for product, factors in zip(products.T, TERMS):
         for j, entry in factors:
@@ -76,6 +79,14 @@ def _columns(X):
     if X.shape[1:] != (len(FEATURES),) and not X.ndim == len(FEATURES) == 1:
         raise ValueError(f"Each row needs one value for each of {{FEATURES}}.")
     return [X] if X.ndim == 1 else X.T
+
+
+def _read(j, cells):
+    if j in MISSING and any(_match(text, MISSING[j]) for text in set(map(str, cells))):
+        raise ValueError(f"{{FEATURES[j]}} has one of {{MISSING[j]}}, which mean a missing value.")
+    if j in RENAMED:
+        cells = np.array([RENAMED[j].get(_match(str(x), RENAMED[j]), x) for x in cells], object)
+    return _levels(j, cells) if j in LEVELS else _numbers(j, cells)
 
 
 def _numbers(j, cells):
@@ -107,9 +118,10 @@ def _match(text, names):
 
 
 def _key(text):
-    """Letter case, extra spaces and full-width forms do not matter, and 1.0 is the same as 1."""
+    """Letter case, extra spaces and full-width forms do not matter, and 1.0 and True are 1."""
     text = text.translate({{code + 0xFEE0: code for code in range(33, 127)}})
     text = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    text = {{"false": "0", "true": "1"}}.get(text, text)
     try:
         return float(text) if "_" not in text and abs(float(text)) < 2**53 else text
     except ValueError:
@@ -161,6 +173,7 @@ def to_script(model: LinearModel) -> bytes:
         [(index, levels[index][entry - 1] if index in levels else entry) for index, entry in term]
         for term in feature_map.factors
     ]
+    recipes = list(enumerate(feature_map.schema.recipe.features))
     is_scaled = feature_map.degree > 1 or not model.agrees_with(model.in_user_units())
     is_scaled &= feature_map.active
     scaling = _wrapped(feature_map.centre.tolist()), _wrapped(feature_map.scale.tolist())
@@ -171,6 +184,8 @@ def to_script(model: LinearModel) -> bytes:
         needs_names=names != DEFAULT_FEATURE_NAMES[: len(names)],
         classes=_wrapped(classes),
         levels=_wrapped(levels),
+        missing=_wrapped({j: list(each.missing) for j, each in recipes if each.missing}),
+        renamed=_wrapped({j: dict(each.renamed) for j, each in recipes if each.renamed}),
         terms=_wrapped(terms),
         scaling=_SCALING.format(*scaling) if is_scaled else "",
         weights=_wrapped(parameters[:, :-1].tolist()),

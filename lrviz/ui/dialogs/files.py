@@ -103,7 +103,7 @@ class FileChooser:
         parent: QWidget | None = None,
     ) -> None:
         def complete(path: Path) -> None:
-            # Qt adds the suffix only to a name without a dot, so it misses "Figure 1.2".
+            # Qt's default suffix is added after GTK's dialog has asked about replacing a file.
             whole = path if suffix_of(path) == suffix else path.with_name(path.name + suffix)
             if whole != path and stamp_of(whole):
                 self.ask_to_write(title, whole, suffix, chosen, parent)
@@ -113,6 +113,5 @@ class FileChooser:
         filters = f"{suffix[1:].upper()} (*{suffix})"
         dialog = self._dialog(parent or self._window, title, filters, complete)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
         dialog.selectFile(str(name))
         dialog.open()

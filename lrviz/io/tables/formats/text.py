@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 from typing import Any
 
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrviz.core.arrays import Flags
+from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_DESIGN_CELLS, MAX_POINTS, LrvizError
 from lrviz.core.progress import Progress, check_cancelled, no_progress
 from lrviz.io.spreadsheets import unguarded
@@ -45,10 +46,6 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 _PLAIN_NUMBER = {
     mark: re.compile(rf"[-+]?\d*[{mark}]?\d*([eE][-+]?\d+)?") for mark in (POINT, COMMA)
 }
-
-
-def _line_count(text: bytes) -> int:
-    return max(text.count(b"\n"), text.count(b"\r"))
 
 
 def _without_doubled_tabs(text: bytes) -> bytes:
@@ -86,6 +83,10 @@ class _Body:
     delimiter: str
     marks: frozenset[str]
     plain: frozenset[int]
+
+    @cached_property
+    def line_count(self) -> int:
+        return max(self.text.count(b"\n"), self.text.count(b"\r"))
 
     def _chunks(
         self, columns: Collection[int], as_text: Collection[int], limit: int | None
@@ -125,7 +126,7 @@ class _Body:
         import pandas as pd
 
         parts: dict[int, list[NDArray[Any]]] = {index: [] for index in sorted(columns)}
-        as_text, done, lines = set(columns) - set(plain), 0, _line_count(self.text) + 1
+        as_text, done, lines = set(columns) - set(plain), 0, self.line_count + 1
         for chunk in self._chunks(columns, as_text, limit):
             for arrays, (_, series) in zip(parts.values(), chunk.items(), strict=True):
                 arrays.append(series.to_numpy())
@@ -170,33 +171,33 @@ class _Body:
     def table(
         self, columns: Collection[int], progress: Progress, limit: int | None = None
     ) -> Table:
-        contents = self.read([*columns, self.width], self.plain, limit, progress)
-        is_filled = {index: _is_filled(content) for index, content in contents.items()}
-        size = len(is_filled[self.width])
-        if limit is None and size < _line_count(self.text) and b'"' in self.text:
+        contents = self.read([*columns, self.width], {*self.plain, self.width}, limit, progress)
+        overlong = _is_filled(contents[self.width])
+        size = len(overlong)
+        if limit is None and size < self.line_count and b'"' in self.text:
             for content in contents.values():
                 if isinstance(content, Cells):
                     self._check_quotes(content)
-        is_row = np.logical_or.reduce(list(is_filled.values()))
+        is_row = reduce(np.logical_or, map(_is_filled, contents.values()))
         if not is_row.all() and 0 in self.plain:  # A row of NA is a row, and a blank line is not.
-            is_row |= _is_filled(self.spellings(0, limit))
-        names, declared = dict(enumerate(self.header.names)), dict(enumerate(self.header.declared))
-        unread = np.broadcast_to(np.nan, size)
-        sources = [
-            SourceColumn(
-                names.get(index, ""),
-                contents.get(index, unread),
-                declared.get(index, UNDECLARED),
-                partial(self.spellings, index, limit),
-            )
-            for index in range(self.width)
-        ]
+            is_row = is_row | _is_filled(self.spellings(0, limit))
         rows = np.flatnonzero(is_row)
         check_table_size(len(rows), self.width)
+        names, declared = dict(enumerate(self.header.names)), dict(enumerate(self.header.declared))
+
+        def column(index: int) -> SourceColumn:
+            name, kind = names.get(index, ""), declared.get(index, UNDECLARED)
+            if index not in contents:
+                return SourceColumn(name, np.broadcast_to(np.nan, len(rows)), kind, is_read=False)
+            whole = SourceColumn(
+                name, contents.pop(index), kind, partial(self.spellings, index, limit)
+            )
+            return whole if len(rows) == size else whole.at(rows)
+
         return Table(
-            tuple(sources if is_row.all() else (source.at(rows) for source in sources)),
+            tuple(map(column, range(self.width))),
             rows + self.header.first_line,
-            overlong=is_filled[self.width][rows],
+            overlong=overlong[rows],
             delimiter=self.delimiter,
             decimal_marks=self.marks,
         )
@@ -244,7 +245,7 @@ def _body(text: bytes, wanted: Collection[str], keeps_text: bool) -> _Body:
 def text_table(text: bytes, progress: Progress, wanted: Collection[str] = ()) -> Table:
     """Read UTF-8 text. With the `wanted` names of a model's features, every cell stays text."""
     body = _body(text, wanted, keeps_text=bool(wanted))
-    line_count, columns = _line_count(body.text), range(body.width)
+    line_count, columns = body.line_count, range(body.width)
     if line_count * body.width <= MAX_DESIGN_CELLS or wanted:
         return body.table(columns, progress)
 

@@ -30,6 +30,8 @@ def _is_typo_of(rare: str, common: str, level_count: int) -> bool:
     )
     if words == others or (rare.isupper() and common.isupper() and level_count > 3):
         return False
+    if any(unicodedata.east_asian_width(letter) == "W" for letter in rare):
+        return False  # One such character is a whole word, such as "not".
     rare, common = _letters(rare), _letters(common)
     if f"a{common}" == rare or f"a{rare}" == common:
         return False  # Such as "typical" and "atypical".
