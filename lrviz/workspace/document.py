@@ -25,9 +25,13 @@ def with_plain_fit(settings: Settings) -> Settings:
 
 
 class Revision(NamedTuple):
-    """A value that changes whenever there is something new to save. Seeking does not change it."""
+    """A value that changes whenever there is something new to save. Seeking does not change it.
+
+    `changes` counts the edits of points and settings, and `choices` those of the view state.
+    """
 
     changes: int
+    choices: int
     last_step: int
 
 
@@ -58,7 +62,7 @@ class Source:
     @property
     def revision(self) -> Revision:
         """The revision of the document when it was loaded."""
-        return Revision(0, self.steps)
+        return Revision(0, 0, self.steps)
 
 
 @dataclass(frozen=True, eq=False)

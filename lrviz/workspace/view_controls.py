@@ -1,5 +1,6 @@
 """The part of the workspace that decides what is shown. Nothing here changes the training."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -27,11 +28,23 @@ from lrviz.training.analysis.loss_surface import ParameterPair
 from lrviz.training.analysis.step_breakdown import largest_error
 from lrviz.training.live.commands import Command
 from lrviz.training.live.player import PlayerReport
-from lrviz.workspace.document import DocumentState
+from lrviz.workspace.document import DocumentState, Source
 from lrviz.workspace.interaction import DEFAULT_PLOT_SIZE, Interaction, Tool, features_under
 from lrviz.workspace.player_connection import PlayerConnection
 
 ZOOM_STEP = 1.25
+# These fields of the view state change as the user looks around. Changing any other is an edit.
+NAVIGATION = {
+    "camera",
+    "slot",
+    "selected",
+    "landscape",
+    "first_row",
+    "column_page",
+    "surface_angles",
+    "loss_angles",
+    "tilt",
+}
 
 
 class ViewControls(PlayerConnection):
@@ -41,6 +54,7 @@ class ViewControls(PlayerConnection):
         super().__init__(send, document)
         self.view_state = ViewState()
         self.interaction = Interaction("point")
+        self._choices: Counter[Source] = Counter()
 
     @property
     def tool(self) -> Tool:
@@ -121,7 +135,9 @@ class ViewControls(PlayerConnection):
 
     def adjust(self, **changes: Any) -> None:
         """Change fields of the view state."""
-        self.view_state = replace(self.view_state, **changes)
+        before, self.view_state = self.view_state, replace(self.view_state, **changes)
+        if any(changes[name] != getattr(before, name) for name in changes.keys() - NAVIGATION):
+            self._choices[self.shown.source] += 1
         self._apply_threshold()
 
     def interact(self, **changes: Any) -> None:
@@ -176,11 +192,15 @@ class ViewControls(PlayerConnection):
         camera, fitted = self.view_state.camera_for(self.dataset), Camera.fitting(self.plotted)
         self.adjust(camera=fitted)
         if camera.is_user_set and camera.equal_aspect != fitted.equal_aspect:
-            self.set_equal_aspect(camera.equal_aspect)
+            self._show_with_aspect(camera.equal_aspect)
         self._bring_case_into_view()
 
     def set_equal_aspect(self, is_equal: bool) -> None:
         """Make one unit equally long on both axes, or else let the points fill the plot."""
+        self._show_with_aspect(is_equal)
+        self._choices[self.shown.source] += 1
+
+    def _show_with_aspect(self, is_equal: bool) -> None:
         if self.projection.has_two_axes:
             box = self.view.with_equal_aspect() if is_equal else Camera.fitting(self.plotted).box
             self.adjust(camera=Camera(box, is_equal, is_user_set=True))

@@ -122,7 +122,8 @@ class Workspace(ViewControls):
     def revision(self) -> Revision:
         source = self.shown.source
         frame = None if self.awaits_new_run else self.frame
-        return Revision(self._changes[source], frame.last_step if frame else source.steps)
+        last_step = frame.last_step if frame else source.steps
+        return Revision(self._changes[source], self._choices[source], last_step)
 
     def snapshot(self, title: str) -> Callable[[], Document]:
         """Return a function that gives the current Document. It blocks, so use another thread."""

@@ -10,10 +10,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 import lrviz
+from lrviz.io.documents.journal import load_saved_work
 from lrviz.ui.dialogs.exporting import ExportDialog
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from lrviz.ui.services import autosave, exporter
-from tests.cases import six
+from tests.cases import SIX_X, SIX_Y, six
 from tests.ui.test_authoring import add_page, close, titles
 from tests.ui.test_documents import autosaved_counts, saved_as
 
@@ -206,3 +207,25 @@ def test_opening_a_changed_document_again_asks_first(start, tmp_path, choice, on
     assert len(user.workspace.dataset) == on_screen
     assert len(lrviz.load_run(path)._run.problem.dataset) == on_disk
     assert bool(user.window.documents.unsaved) == (choice == Answer.Cancel)
+
+
+def test_a_new_threshold_is_autosaved_and_asked_about(start, tmp_path):
+    def threshold_in(path):
+        return load_saved_work(path).saved_view["threshold"]
+
+    path = tmp_path / "work.lrviz"
+    lrviz.train(lrviz.Dataset(SIX_X, SIX_Y), steps=3).save(path)
+    user = start(str(path))
+    user.open_tab("landscape")
+    user.press("Left", "+", "N")
+    assert "edited" not in user.window.windowTitle()
+    user.wait(lambda: autosaved_counts() == [6])
+    user.press("]")
+    threshold = user.workspace.view_state.threshold
+    assert threshold > 0.5 and "(edited)" in user.window.windowTitle()
+    (journal,) = autosave.folder().glob("*.lrautosave")
+    user.wait(lambda: autosaved_counts() and threshold_in(journal) == threshold)
+    assert not user.window.close()
+    assert "work.lrviz" in answer(user, Answer.Save)
+    user.wait(lambda: not user.window.isVisible())
+    assert threshold_in(path) == threshold

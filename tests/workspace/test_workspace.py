@@ -7,15 +7,17 @@ from hypothesis import strategies as st
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.samples import SAMPLES
+from lrviz.scenes.view_state import Unit
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.live.player import Player, PlayerReport
 from lrviz.training.settings import Settings
 from lrviz.workspace import edits
+from lrviz.workspace.digits import draw_to
 from lrviz.workspace.document import Source
 from lrviz.workspace.guidance import guidance
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
-from tests.cases import dataset_of, six
+from tests.cases import dataset_of, six, ward_table
 
 
 class Bench:
@@ -169,3 +171,40 @@ def test_a_warning_uses_a_classs_new_name():
     run = TrainingRun(edits.with_class(six(), 2), Settings())
     run.rename(edits.with_name(run.problem.dataset, 2, "Cats").slot_names)
     assert run.problem.empty_classes == ["Cats"]
+
+
+CHOICES = {
+    "threshold": lambda w: w.set_threshold(0.3),
+    "unit": lambda w: w.set_unit(0, Unit(10, "years")),
+    "slice": lambda w: w.set_feature_value(1, 2),
+    "axes": lambda w: w.plot_features((2,)),
+    "loss axis": lambda w: w.toggle_loss_option("logarithmic"),
+    "landscape axes": lambda w: w.plot_parameters((1, 2)),
+    "aspect": lambda w: w.set_equal_aspect(True),
+    "band": lambda w: w.adjust(band_hidden=True),
+    "drawing": lambda w: draw_to(w, np.array([0.5, 0.5]), True),
+}
+
+
+@pytest.mark.parametrize("choose", CHOICES.values(), ids=CHOICES)
+def test_a_choice_that_is_saved_is_a_change(choose):
+    workspace = Bench(ward_table(has_counts=False)).workspace
+    assert workspace.revision == workspace.shown.source.revision
+    choose(workspace)
+    assert workspace.revision != workspace.shown.source.revision
+
+
+def test_looking_around_is_not_a_change():
+    bench = Bench(ward_table(has_counts=False))
+    workspace = bench.workspace
+    workspace.set_equal_aspect(True)
+    bench.train(5)
+    before = workspace.revision
+    workspace.seek(2)
+    workspace.zoom(1)
+    workspace.fit_view()
+    workspace.select(3)
+    workspace.choose_class(0)
+    workspace.set_threshold(0.5)
+    bench.train(0)
+    assert workspace.revision == before

@@ -107,7 +107,7 @@ class Autosaver(QObject):
     def _is_due(self, work: Work) -> bool:
         file, revision = self._files[work.source], work.revision
         # An unchanged lesson page or sample can be recreated, so it needs no autosave.
-        if work.source.is_lesson_page and not revision.changes:
+        if work.source.is_lesson_page and not (revision.changes or revision.choices):
             return False
         if work.source.sample and revision == work.source.revision and not file.journal:
             return False
