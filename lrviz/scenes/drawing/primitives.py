@@ -216,7 +216,8 @@ class Scene:
     `items` are drawn in order. Their keys are only names. `headline` and `legend` go above the
     plot. A figure has no sidebar or menus to explain it, so it also shows `series`, `y_title` for
     an axis that has none, and `title` in place of the panel's own. A `readout` replaces the legend
-    while the pointer is over the plot.
+    while the pointer is over the plot. `why_empty` is a sentence, set only if the panel has nothing
+    to show for this data.
     """
 
     view: Viewport
@@ -228,6 +229,7 @@ class Scene:
     y_title: str = ""
     title: str = ""
     readout: tuple[Text, ...] = ()
+    why_empty: str | None = None
 
 
 def class_series(dataset: LabelledData) -> tuple[Series, ...]:

@@ -35,6 +35,10 @@ from lrviz.training.history.comparison import changes_between
 
 # The history is reduced to this many intervals, since a thick line with many vertices is slow.
 BUCKETS = 120
+# A rise in the loss is drawn if it is larger than this fraction of the axis.
+SMALLEST_SPIKE = 0.02
+# The held-out loss and compared runs show only their main spikes, so that they are quick to draw.
+MERGED_BUCKETS = 10
 SHORTEST_RUN, SHORTEST_EXACT_RUN = 50, 10
 # The margin before step 0, so that the cursor is not clipped there.
 LEFT_MARGIN = 0.02
@@ -44,6 +48,7 @@ SMALLEST_LOSS = 1e-20
 # A generous estimate, in multiples of the text size.
 LETTER_WIDTH = 0.6
 Y_TITLE = "loss J"
+NO_LOSS = "The loss appears once two classes have points."
 SERIES_TITLES = {
     "loss": "training points",
     "held out": "held-out points",
@@ -73,7 +78,8 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     frame, options = inputs.frame, inputs.view_state.loss
     if frame is None or frame.fit is None:
         view = Viewport(0, SHORTEST_RUN, 0, 1, width, height)
-        return Scene(view, {}, _axes(view, LossOptions(options.by_epoch), theme), y_title=Y_TITLE)
+        axes = _axes(view, LossOptions(options.by_epoch), theme)
+        return Scene(view, {}, axes, y_title=Y_TITLE, why_empty=NO_LOSS)
 
     if frame.compared:
         return _compared_losses(frame, inputs, width, height, theme)
@@ -101,14 +107,14 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     axes = _axes(view, options, theme)
     grid = [value for value, _ in axes[1].ticks]
     items: Items = {"grid": horizontal_lines(view, grid, Stroke(theme.border, theme.hairline))}
-    starts = np.flatnonzero(np.diff(np.floor(x / right * BUCKETS), prepend=-1))
+    starts = _bucket_starts(x, view)
     low, high = height_of(history.low), height_of(history.high)
     items |= _batch_losses(frame, times, starts, low, high, theme)
 
     # A loss from an earlier step would put a false rise at the end of the line.
     latest = history.losses[max(int(np.searchsorted(history.steps, frame.step, "right")) - 1, 0)]
     here = np.array([[cursor, height_of(np.array(latest if frame.step_suffix else loss))]])
-    vertices = np.column_stack([x, height_of(history.losses)])[_extremes(history.losses, starts)]
+    vertices = _reduced(x, height_of(history.losses), view)
     if len(edit_steps):
         edit_times = np.interp(edit_steps, steps, times)
         items["edits"] = _edit_marks(edit_times, view, theme)
@@ -122,9 +128,7 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     if frame.step_suffix:
         headline += plain(frame.step_suffix)
     if len(held_out):
-        kept = np.linspace(0, len(held_out) - 1, min(len(held_out), BUCKETS)).astype(int)
-        sampled = held_out[kept]
-        line = np.column_stack([sampled[:, 0], height_of(sampled[:, 1])])
+        line = _reduced(held_out[:, 0], height_of(held_out[:, 1]), view, MERGED_BUCKETS)
         items["held out"] = Path(line, Stroke(theme.error, 0.6 * theme.main_line, dashed=True))
     if frame.fit.held_out_loss is not None:
         note = ", no penalty" if is_penalised else ""
@@ -232,15 +236,39 @@ def _loss_heights(losses: Floats, view: Viewport, options: LossOptions) -> Float
     return np.clip(heights, view.bottom - view.span[1], view.top + view.span[1])
 
 
-def _extremes(losses: Floats, starts: Ints) -> Ints:
-    """Return the rows to draw: the first of each bucket, any spikes, and the last row."""
-    bucket = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(losses)))
-    ends = losses[np.append(starts[1:], len(losses) - 1)]
-    excess = losses - np.maximum(losses[starts], ends)[bucket]
-    is_peak = losses == np.maximum.reduceat(losses, starts)[bucket]
-    kept = is_peak & (excess > 0.02 * losses)
-    kept[starts] = kept[-1] = True
-    return np.flatnonzero(kept)
+def _bucket_starts(x: Floats, view: Viewport) -> Ints:
+    return np.flatnonzero(np.diff(np.floor(x / view.right * BUCKETS), prepend=-1))
+
+
+def _reduced(x: Floats, heights: Floats, view: Viewport, merged: int = 1) -> Floats:
+    """Return the vertices to draw: the first of each bucket, its spikes, and the last one.
+
+    Spikes are sought in `merged` buckets at a time.
+    """
+    firsts, tolerance = _bucket_starts(x, view), SMALLEST_SPIKE * view.span[1]
+    starts = firsts[::merged]
+    rows, ends = np.arange(len(x)), np.append(starts[1:], len(x) - 1)
+    bucket = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(x)))
+
+    def first_largest(values: Floats) -> Ints:
+        is_largest = values == np.maximum.reduceat(values, starts)[bucket]
+        return np.minimum.reduceat(np.where(is_largest, rows, rows[-1]), starts)
+
+    peaks = first_largest(heights)
+    peaks = peaks[heights[peaks] > np.maximum(heights[starts], heights[ends]) + tolerance]
+    # A spike on a falling curve may be lower than its bucket's start, so the largest rise is kept
+    # too. Each bucket is moved below the one before, so that the running minimum starts again.
+    lowered = heights - bucket * (np.ptp(heights) + 1)
+    lowest = np.maximum.accumulate(np.where(lowered == np.minimum.accumulate(lowered), rows, 0))
+    following = np.minimum(rows + 1, rows[-1])
+    rises = heights[following] - heights[lowest]
+    largest = first_largest(rises)
+    is_spike = rises[largest] > tolerance
+    tops, feet = following[largest], lowest[largest]
+    feet = feet[is_spike & (heights[feet] < heights[starts] - tolerance)]
+    kept = np.zeros(len(x), bool)
+    kept[np.concatenate([firsts, ends, peaks, tops[is_spike], feet])] = True
+    return np.column_stack([x[kept], heights[kept]])
 
 
 def _batch_losses(
@@ -305,9 +333,10 @@ def _compared_losses(
         items["cursor line"] = _cursor_line(frame.epoch, view, theme)
     for index, run in runs:
         history, colour = run.loss_history, theme.runs[index]
-        kept = np.flatnonzero(np.diff(np.floor(history.epochs / right * BUCKETS), prepend=-1))
-        line = np.column_stack([history.epochs, _loss_heights(history.log_losses, view, options)])
-        items[f"run {index}"] = Path(line[[*kept, -1]], Stroke(colour, 0.75 * theme.main_line))
+        line = _reduced(
+            history.epochs, _loss_heights(history.log_losses, view, options), view, MERGED_BUCKETS
+        )
+        items[f"run {index}"] = Path(line, Stroke(colour, 0.75 * theme.main_line))
     legend = []
     for index, run in runs:
         now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
