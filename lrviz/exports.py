@@ -16,6 +16,7 @@ from lrviz.io.training_script import training_script
 from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.inference import inference_of
@@ -97,10 +98,19 @@ class ExportOptions:
         return self.size or (ANIMATION_SIZE if suffix in ANIMATIONS else FIGURE_SIZE)
 
 
+def _check_panel_applies(frame: Frame, export: ExportOptions) -> None:
+    """Raise an error if the chosen panel has nothing to show for this frame."""
+    if panel := panels.PANELS.get(export.panel or panels.main_panel(frame.dataset)):
+        inputs = PanelInput.of(frame.at_threshold(export.view_state.threshold), export.view_state)
+        if reason := panel.scene(inputs, *ANIMATION_SIZE, THEMES[export.theme]).why_empty:
+            raise LrvizError(f"The {panel.title} panel cannot be exported for this data. {reason}")
+
+
 def layout_of(frame: Frame, export: ExportOptions, suffix: str = ".png") -> "FigureLayout":
     from lrviz.figures.layout import FigureLayout  # Loads matplotlib.
     from lrviz.figures.subplot import SubplotRole
 
+    _check_panel_applies(frame, export)
     size, theme = export.size_for(suffix), THEMES[export.theme]
     role = SubplotRole(is_animated=suffix in ANIMATIONS, is_plain=bool(export.plain))
     return FigureLayout(
@@ -165,6 +175,8 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
         raise LrvizError("A web page fits itself to the screen, so it cannot be given a size.")
     steps = steps_shown(_last_step(runs.primary, export), export.frames)
     is_one_panel = export.panel and export.panel != "all"
+    if is_one_panel:
+        _check_panel_applies(take_frame(*runs.at(steps[-1]).runs), export)
     names = [str(export.panel)] if is_one_panel else main_panels(runs.primary.problem.dataset)
     recording = Recording(runs, steps, names, export.view_state, bool(export.plain))
     # These describe how the whole run ended, such as that the classes are separable.

@@ -14,6 +14,7 @@ from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
 
 FIXTURES = Path(__file__).parent / "fixtures"
+IMAGE_PANELS = {"images", "mistakes", "pad"}
 
 # One point in three is positive at x1 = 0, and two in three at x1 = 1.
 SIX_X = np.array([(0, 1), (0, -1), (0, 0), (1, 1), (1, -1), (1, 0)], dtype=float)
@@ -47,6 +48,27 @@ def blobs(class_count, size=90, seed=0):
 
 
 AWKWARD_NAMES = ["<b>", "$x_1$", "50% & more", "=1+1", "'=it's \"so\"", "_Ωж\\ {é}"]
+
+
+LONG_FEATURES = "Blood pressure (systolic)", "Blood pressure (diastolic)"
+LONG_CLASSES = tuple(
+    f"Hypertension, stage {end}" for end in ("1 (untreated)", "2 (untreated)", "2 (treated)")
+)
+
+
+def long_named(class_count=3):
+    """Measured data whose names differ only near their ends."""
+    return LabelledData.of(
+        *blobs(class_count), LONG_CLASSES[:class_count], LONG_FEATURES
+    ).as_measured()
+
+
+def dose_table(rows=25):
+    """Successes and failures at evenly spaced doses. Most rows have both."""
+    dose = np.linspace(-3, 3, rows)
+    trials = 40 + 30 * (np.arange(rows) % 4)
+    successes = np.round(trials / (1 + np.exp(-1.5 * dose))).astype(int)
+    return LabelledData.of_successes(dose[:, None], successes, trials - successes).as_measured()
 
 
 def pixels_in(path):

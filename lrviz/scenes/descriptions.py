@@ -98,12 +98,12 @@ def _metrics(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> lis
                 cells.append(f"{text} of {classes[true]} predicted as {classes[predicted]}")
         elif key.endswith(" name") and "reference" not in key:
             scores.append(f"{text} {labels.get(key.removesuffix(' name'), '')}".strip())
-    return [labels.get("about", labels.get("hint", "")), ", ".join(scores), ", ".join(cells)]
+    return [scene.why_empty or labels.get("about", ""), ", ".join(scores), ", ".join(cells)]
 
 
 def _surface(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
-    if hint := _labels(scene).get("hint"):
-        return [hint]
+    if scene.why_empty:
+        return [scene.why_empty]
     return ["A 3-D view of the probability over the plane", _points(frame), *_weights(frame, fit)]
 
 

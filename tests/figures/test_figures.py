@@ -21,7 +21,7 @@ from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.sampling import steps_shown
 from lrviz.training.settings import Settings
-from tests.cases import AWKWARD_NAMES, FIXTURES, SIX_X, SIX_Y, blobs, pixels_in, six
+from tests.cases import AWKWARD_NAMES, FIXTURES, IMAGE_PANELS, SIX_X, SIX_Y, blobs, pixels_in, six
 
 SVG = "{http://www.w3.org/2000/svg}"
 DOCUMENT = str(FIXTURES / "document-v1.lrviz")
@@ -69,7 +69,7 @@ def test_svg_has_the_same_as_vectors(tmp_path, shift):
     assert root.find(f".//{SVG}image") is None
 
 
-@pytest.mark.parametrize("panel", exports.PANELS)
+@pytest.mark.parametrize("panel", sorted({*exports.PANELS} - IMAGE_PANELS))
 def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
     X, y = blobs(6)
     data = lrviz.Dataset(X, [AWKWARD_NAMES[k] for k in y], feature_names=["$a$\x07", "<i>\\b"])
@@ -82,8 +82,6 @@ def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
     texts = [each.text for each in ElementTree.parse(tmp_path / "f.svg").iter(f"{SVG}text")]
     if panel == "loss":
         assert {"step", "loss J", "training points", "each step's points"} <= set(texts)
-    elif panel in ("images", "mistakes", "pad"):
-        assert "once the data are images" in " ".join(texts)
     elif panel in (
         "step",
         "coefficients",

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import lrviz
 from lrviz.cli.main import main
-from tests.cases import SIX_X, SIX_Y, blobs
+from tests.cases import IMAGE_PANELS, SIX_X, SIX_Y, blobs
 
 
 def scores_from_latex(text, X):
@@ -125,7 +125,7 @@ def test_a_panel_that_the_file_would_not_hold_is_refused(tmp_path, suffix, panel
     [
         *((f"w{suffix}", None) for suffix in (".json", ".csv", ".py", ".tex")),
         ("points.csv", "data"),
-        *(("figure.svg", panel) for panel in lrviz.exports.PANELS),
+        *(("figure.svg", panel) for panel in lrviz.exports.PANELS if panel not in IMAGE_PANELS),
     ],
 )
 def test_settings_in_force_are_written_beside_the_numbers(tmp_path, name, panel):

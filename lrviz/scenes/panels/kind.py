@@ -56,8 +56,9 @@ class PanelInput:
 class PanelKind(NamedTuple):
     """A kind of panel. `scene` is also given the width and height of the plot, in pixels.
 
-    The window offers the panel's tab only for data that it `suits`. Any panel can be exported or
-    shown in a lesson, so `scene` must cope with all data. `about` is the panel's tooltip.
+    The window offers the panel's tab only for data that it `suits`. An export or a lesson can ask
+    for any panel, so `scene` must cope with all data, if only by setting `Scene.why_empty`.
+    `about` is the panel's tooltip.
     """
 
     title: str

@@ -73,7 +73,8 @@ def message_scene(sentence: str, width: float, height: float, theme: Theme) -> S
     size = theme.px(17)
     (lines,) = wrapped([sentence], min(width / size - 1, LONGEST_LINE))
     message = Label(tuple(map(plain, lines)), (width / 2, height / 2), size, theme.muted)
-    return Scene(Viewport(0, width, height, 0, width, height), {"hint": message})
+    view = Viewport(0, width, height, 0, width, height)
+    return Scene(view, {"hint": message}, why_empty=sentence)
 
 
 def waiting_scene(
