@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints, subsample
+from lrviz.core.data.points import Points
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, as_xy
 from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Theme
@@ -42,10 +43,12 @@ class Stacks:
     position_index: Ints
     first_point: Ints
     marker_of_point: Ints
+    # The count that has the size of a single point.
+    unit: int = 1
 
     @property
     def size_levels(self) -> Ints:
-        return np.searchsorted(COUNTS, self.counts, "right") - 1
+        return np.searchsorted(COUNTS[1:], self.counts // self.unit, "right")
 
 
 class StackLayout(NamedTuple):
@@ -58,7 +61,10 @@ class StackLayout(NamedTuple):
 
 
 def find_stacks(positions: Floats, styles: Ints, cases: Ints | None = None) -> Stacks | None:
-    """Return None if no points are hidden, or if they form a crowd in which that cannot be seen."""
+    """Return None if no points are hidden, or if they form a crowd in which that cannot be seen.
+
+    `cases` has the points' counts, if there are any. Such points are stacks even when apart.
+    """
     count = len(positions)
     if not 1 < count <= MAX_POINTS:
         return None
@@ -71,11 +77,8 @@ def find_stacks(positions: Floats, styles: Ints, cases: Ints | None = None) -> S
         positions[:, 0] + 1j * positions[:, 1], return_inverse=True
     )
     hidden = 1 - len(distinct) / count
-    if (
-        not hidden
-        or len(distinct) > MAX_MARKERS
-        or (len(distinct) > MANY_MARKERS and hidden < MIN_HIDDEN_IN_CROWD)
-    ):
+    is_negligible = not hidden or (len(distinct) > MANY_MARKERS and hidden < MIN_HIDDEN_IN_CROWD)
+    if len(distinct) > MAX_MARKERS or (is_negligible and cases is None):
         return None
     styles = _merged_where_mixed(styles, position_index)
     _, first_point, marker_of_point, counts = np.unique(
@@ -93,6 +96,7 @@ def find_stacks(positions: Floats, styles: Ints, cases: Ints | None = None) -> S
         position_index[first_point],
         first_point,
         marker_of_point,
+        1 if cases is None else max(int(counts.max()) // (2 * COUNTS[-1]), 1),
     )
 
 
@@ -106,9 +110,7 @@ def _merged_where_mixed(styles: Ints, position_index: Ints) -> Ints:
     return np.where(is_mixed[position_index], table.argmax(axis=1)[position_index], styles)
 
 
-def lay_out(
-    stacks: Stacks, size: float, view: Viewport, theme: Theme, ids: Ints | None = None
-) -> StackLayout:
+def lay_out(stacks: Stacks, size: float, view: Viewport, ids: Ints | None = None) -> StackLayout:
     """Put the markers of one position side by side. `size` is that of a single point."""
     size_levels = stacks.size_levels
     sizes = size * SCALES[size_levels]
@@ -125,12 +127,21 @@ def lay_out(
             items[key] = Markers(
                 positions[rows], stacks.styles[rows], size * SCALES[level], is_static, own
             )
-    items |= _numbers(stacks.counts, view.to_pixels(positions), sizes, view, theme)
     return StackLayout(stacks, items, positions, sizes)
 
 
-def _numbers(counts: Ints, pixels: Floats, sizes: Floats, view: Viewport, theme: Theme) -> Items:
-    """Write each count on a side of its marker where it covers nothing, the largest first."""
+def numbered(
+    layout: StackLayout,
+    view: Viewport,
+    theme: Theme,
+    avoided: Floats | None = None,
+    sides: Ints = SIDES,
+) -> StackLayout:
+    """Write each count on a side of its marker where it covers nothing, the largest first.
+
+    `avoided` has the centre and the half size, (boxes, 2, 2) in pixels, of other things in view.
+    """
+    counts, pixels, sizes = layout.stacks.counts, view.to_pixels(layout.positions), layout.sizes
     area = np.array([view.width, view.height])
     is_visible = (abs(2 * pixels - area) <= area).all(axis=1)
     rows = np.flatnonzero((counts > 1) & is_visible)
@@ -139,19 +150,36 @@ def _numbers(counts: Ints, pixels: Floats, sizes: Floats, view: Viewport, theme:
     largest_first = rows[np.argsort(-counts[rows], kind="stable")]
     rows = largest_first[: MAX_LABELS_IN_CROWD if is_crowded else MAX_LABELS]
     texts = [f"{count:,}" for count in counts[rows].tolist()]
-    halves = np.reshape([(ems(text) / 2 + 0.1, 0.42) for text in texts], (-1, 1, 2)) * text_size
+    halves = np.reshape([(ems(text) / 2 + 0.2, 0.42) for text in texts], (-1, 1, 2)) * text_size
     # The gap leaves room for a ring around the marker.
-    options = pixels[rows, None] + SIDES * (halves + 0.75 * sizes[rows, None, None] + theme.px(2))
+    options = pixels[rows, None] + sides * (halves + 0.75 * sizes[rows, None, None] + theme.px(2))
     is_free = (abs(2 * options - area) <= area - 2 * halves).all(axis=2)
     is_free &= ~_covers_marker(options, halves, pixels, 0.45 * sizes)
-    items: Items = {}
+    if avoided is not None:
+        gaps = abs(options[:, :, None] - avoided[:, 0]) - halves[:, None] - avoided[:, 1]
+        is_free &= ~((gaps[..., 0] < 0) & (gaps[..., 1] < 0)).any(axis=2)
+    items = dict(layout.items)
     for label, (row, text) in enumerate(zip(rows.tolist(), texts, strict=True)):
         if is_free[label].any():
             centre = options[label, is_free[label].argmax()]
             is_free &= ~(abs(options - centre) < halves + halves[label]).all(axis=2)
             at = as_xy(view.from_pixels(centre))
             items[f"count {row}"] = Label((plain(text),), at, text_size, theme.text)
-    return items
+    return layout._replace(items=items)
+
+
+def markers_apart(
+    positions: Floats, points: Points, rows: Ints, size: float, view: Viewport
+) -> Items:
+    """Return a marker at each position for those rows.
+
+    A table of counts has several classes at each position, so their markers go side by side.
+    """
+    slots, ids = points.slots[rows], points.ids[rows]
+    stacks = None if points.counts is None else find_stacks(positions, slots)
+    if stacks:
+        return lay_out(stacks, size, view, ids).items
+    return {"points": Markers(positions, slots, size, ids=ids)}
 
 
 def _covers_marker(options: Floats, halves: Floats, pixels: Floats, radii: Floats) -> Flags:

@@ -25,25 +25,39 @@ from lrviz.scenes.drawing.primitives import (
 from lrviz.scenes.drawing.spans import Text
 from lrviz.scenes.drawing.theme import channels
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.text.typesetting import SCRIPT_SIZE, Typesetter
+from lrviz.scenes.text.widths import ems
 from lrviz.web.store import Json, Store, bounded
 
 # The most shades of one colour scale in an image. More would compress badly.
 SHADES = 64
+# The estimated widths are those of a wide font, so text is seldom drawn as small as this.
+SMALLEST_SCALE = 0.75
+_TYPESETTER = Typesetter(
+    lambda span, size: ems(span.text) * size * (SCRIPT_SIZE if span.level else 1)
+)
 
 
 def spans(text: Text, store: Store) -> list[Any]:
     store.math_characters.update(*(span.text for span in text if span.style == "math"))
-    return [list(span) for span in text]
+    return [[span.drawn_text, span.style, span.level] for span in text]
 
 
 def _stroke(stroke: Stroke) -> Json:
     return {"colour": stroke.colour, "width": round(stroke.width, 2), "dashed": stroke.dashed}
 
 
+def _cut(line: Text, label: Label) -> Text:
+    """Cut a line that the page could not shrink enough to fit."""
+    room = label.max_width / SMALLEST_SCALE
+    is_too_wide = _TYPESETTER.width(line, label.size) > room
+    return _TYPESETTER.cut(line, label.size, room) if is_too_wide else line
+
+
 def _label(label: Label, view: Viewport, store: Store) -> Json:
     return {
         "kind": "label",
-        "lines": [spans(line, store) for line in label.lines],
+        "lines": [spans(_cut(line, label), store) for line in label.lines],
         "at": bounded(view.to_pixels(np.array(label.at)) + label.offset, 1e6).round(1).tolist(),
         "size": label.size,
         "colour": label.colour,

@@ -19,7 +19,7 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import Text, as_string, bold, plain
+from lrviz.scenes.drawing.spans import Text, as_string, bold, named, plain
 from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -78,7 +78,7 @@ def _symbol(sample: Stroke | Lines | Polygon | int, is_ring: bool = False) -> Pr
 
 def _legend(scene: Scene, store: Store) -> int:
     entries: list[tuple[Text, Primitive | None]] = [
-        (plain(series.title), _symbol(series.sample)) for series in scene.series
+        (named(series.title), _symbol(series.sample)) for series in scene.series
     ]
     for entry in scene.legend:
         sample = entry.symbol or entry.slot
@@ -143,7 +143,7 @@ class WebPlot:
         yield Path(rectangle(*area), Stroke(theme.border, theme.hairline))
         for value, words in horizontal.ticks:
             x = area.left + view.to_pixels(np.array([value, view.top]))[0]
-            yield Label((plain(words),), (x, bottom + 3), size, theme.muted, (0.5, 0))
+            yield Label((named(words),), (x, bottom + 3), size, theme.muted, (0.5, 0))
         for value, words in vertical.ticks:
             y = area.top + view.to_pixels(np.array([view.left, value]))[1]
             yield Label((plain(words),), (area.left - 5, y), size, theme.muted, (1, 0.5))

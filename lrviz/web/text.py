@@ -50,7 +50,7 @@ class TextEncoder:
             elif isinstance(previous, list) and previous[1] == part.style:
                 previous[0] += part.text  # Words in one style become one span.
             else:
-                encoded.append(list(part))
+                encoded.append([part.text, part.style, part.level])
         return encoded
 
     def paragraph(self, text: str, lookup: Lookup) -> int:

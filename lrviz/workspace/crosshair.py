@@ -10,7 +10,7 @@ from lrviz.scenes.drawing.spans import exact
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.workspace.document import Notice
-from lrviz.workspace.gestures import check_editable
+from lrviz.workspace.gestures import check_editable, is_editable
 from lrviz.workspace.workspace import Workspace
 
 # About this many key presses move the crosshair across the plot.
@@ -51,11 +51,15 @@ def _selected_index(workspace: Workspace) -> int:
     return int(found[0])
 
 
+def _can_edit(workspace: Workspace) -> bool:
+    return workspace.tool != "read" and is_editable(workspace)
+
+
 def _follow_selection(workspace: Workspace) -> None:
     index = _selected_index(workspace)
     number = workspace.plotted.points.ids[index] + 1
-    hint = "Ctrl+Shift and an arrow moves it, and Delete erases it."
-    template = f"Point {number:,} is at {{}}. {hint}"
+    hint = " Ctrl+Shift and an arrow moves it, and Delete erases it." * _can_edit(workspace)
+    template = f"Point {number:,} is at {{}}.{hint}"
     _place(workspace, positions(workspace.plotted)[index], template)
 
 
@@ -67,7 +71,8 @@ def _check_tool(workspace: Workspace) -> None:
 
 def move(workspace: Workspace, right: int, up: int) -> None:
     position = _stepped(workspace, _position(workspace), right, up)
-    _place(workspace, position, "The crosshair is at {}. A adds a point there.")
+    hint = " A adds a point there." * _can_edit(workspace)
+    _place(workspace, position, f"The crosshair is at {{}}.{hint}")
 
 
 def add_point(workspace: Workspace) -> None:

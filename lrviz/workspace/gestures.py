@@ -26,14 +26,19 @@ FIRST_SPRAY = 5
 DRAG_THRESHOLD = 4
 # A drag rotates the boundary if it starts beyond this fraction of its length from the middle.
 TURNING_GRIP = 0.2
+NOT_EDITABLE = "This plot shows proportions, not single points, so it cannot be edited."
 
 # A press returns this callback, which receives each later position of the pointer.
 Drag = Callable[[Floats], None]
 
 
+def is_editable(workspace: Workspace) -> bool:
+    return observed_groups(workspace.plotted) is None
+
+
 def check_editable(workspace: Workspace) -> None:
-    if observed_groups(workspace.plotted):
-        raise LrvizError("This plot shows proportions, not single points, so it cannot be edited.")
+    if not is_editable(workspace):
+        raise LrvizError(NOT_EDITABLE)
 
 
 def _features_at(workspace: Workspace, pixels: Floats, held: Floats | None = None) -> Floats:

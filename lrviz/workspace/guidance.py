@@ -1,22 +1,24 @@
 """Choosing the most important message for the status line at the bottom of the window."""
 
-from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.training.diagnosis import PAUSE
 from lrviz.training.history.comparison import has_duplicates
 from lrviz.workspace.document import Notice
+from lrviz.workspace.gestures import NOT_EDITABLE, is_editable
 from lrviz.workspace.workspace import Workspace
 
+READ_HINT = "Point at the plot to read a probability."
 TOOL_HINTS = {
     "point": "Click to add a point to {name}.",
     "brush": "Drag to spray points of {name}.",
     "move": "Click a point to select it. Drag a point, the line or the background.",
     "erase": "Click or drag over points to erase them.",
-    "read": "Point at the plot to read a probability. To edit the data, choose another tool.",
+    "read": f"{READ_HINT} To edit the data, choose another tool.",
 }
 TOOL_TITLES = {tool: tool.capitalize() for tool in TOOL_HINTS} | {"read": "Read only"}
 LESSON_HINT = "PageDown and PageUp turn the page. Change anything: U restores the page."
 SIDE_BY_SIDE_HINT = "To edit the points, turn off Side by side under Compare."
-NAME_LENGTH = 30
+NAME_LENGTH = 40
 
 
 def guidance(workspace: Workspace) -> Notice:
@@ -29,12 +31,19 @@ def guidance(workspace: Workspace) -> Notice:
         )
     if workspace.notice and workspace.notice.is_error:
         return workspace.notice
-    class_name = shortened(dataset.slot_names[workspace.chosen_slot], NAME_LENGTH)
+    class_name = short_name(dataset.slot_names[workspace.chosen_slot], dataset.classes, NAME_LENGTH)
     tool = TOOL_HINTS[workspace.tool].format(name=class_name)
+    if not is_editable(workspace):
+        tool = READ_HINT if workspace.tool == "read" else NOT_EDITABLE
     if dataset.schema.image_shape and workspace.tool == "read":
         tool = "Point at a pixel to read its weight."
     if workspace.is_side_by_side:
         tool = SIDE_BY_SIDE_HINT
+    if not dataset.is_trainable and not is_editable(workspace):
+        return Notice(
+            "Training needs cases of two classes, and a plot of proportions cannot be edited. "
+            "Ctrl+Z undoes, and Ctrl+N starts a blank plane."
+        )
     if not dataset.is_trainable:
         return Notice(
             f"Training needs points of two classes. {tool} Keys 1, 2, … choose the class."

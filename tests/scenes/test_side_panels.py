@@ -1,21 +1,28 @@
+import math
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
+from matplotlib.transforms import Bbox
 from scipy.special import expit, softmax
 
+from lrviz.figures.text import TYPESETTER
+from lrviz.scenes.drawing.primitives import Label, Markers
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.classes import classes_scene
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.loss import loss_scene, step_at
 from lrviz.scenes.panels.sigmoid.panel import sigmoid_scene
 from lrviz.scenes.view_state import LossOptions, ViewState
 from lrviz.training.analysis.frame import take_frame
+from lrviz.training.history.loss_history import LossHistory
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
-from tests.cases import SIX_X, blobs, dataset_of, six, trained_frame
+from tests.cases import SIX_X, blobs, dataset_of, dose_table, six, trained_frame
 
 SIZE = (500, 250, LIGHT)
 BIASES = (0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0, -2.0)
@@ -113,3 +120,61 @@ def test_the_spike_of_a_new_penalty_does_not_flatten_the_loss_history():
     first, spike = frame.loss_history.losses[0], frame.loss_history.losses.max()
     scene = loss_scene(PanelInput.of(frame, ViewState(loss=LossOptions())), *SIZE)
     assert first < scene.view.top < 5 * first < spike
+
+
+@pytest.mark.parametrize("table", [dose_table(13), dose_table(7)])
+@pytest.mark.parametrize("size", [(330, 75), (700, 400)])
+def test_counts_are_drawn_at_their_labels_with_numbers_that_cover_nothing(table, size):
+    frame = trained_frame(table, optimizer="newton")
+    scene = sigmoid_scene(frame, 1, *size, LIGHT)
+    markers = [item for item in scene.items.values() if isinstance(item, Markers)]
+    z = frame.fit.model.scores(table.X)[0]
+    for each in markers:
+        rows, _ = table.points.find(each.ids)
+        assert each.positions == pytest.approx(np.column_stack([z, table.labels])[rows])
+        assert (
+            abs(scene.view.to_pixels(each.positions)[:, 1] / size[1] - 0.5) * size[1]
+            + each.size / 2
+            <= size[1] / 2
+        ).all()
+    assert sum(len(each.slots) for each in markers) == len({*zip(z, table.labels, strict=True)})
+    boxes = []
+    for label in (item for item in scene.items.values() if isinstance(item, Label)):
+        left, top, width, height = TYPESETTER.lay_out(label)[1]
+        corner = scene.view.to_pixels(np.array(label.at)) + label.offset + (left, top)
+        boxes.append(
+            Bbox.from_bounds(*corner, width, height).padded(-0.3 * label.size, -0.45 * label.size)
+        )
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert size[1] < 100 or len(boxes) > 6
+
+
+@pytest.mark.parametrize("mode", ["odds", "log-odds", "slope", "log-odds by x"])
+def test_the_successes_of_a_row_never_cover_its_failures(mode):
+    inputs = PanelInput.of(trained_frame(dose_table(), 50), ViewState(sigmoid_mode=mode))
+    scene = PANELS["sigmoid"].scene(inputs, *SIZE)
+    markers = scene.items["points"]
+    pixels = scene.view.to_pixels(markers.positions)
+    rows = np.searchsorted(inputs.dataset.row_starts, markers.ids, "right")
+    pairs = [pixels[rows == row] for row in set(rows) if (rows == row).sum() == 2]
+    assert len(pairs) > 10 and all(math.dist(*pair) > 0.9 * markers.size for pair in pairs)
+
+
+@pytest.mark.parametrize("length", [100, 700, 1000, 2500, 4000])
+@pytest.mark.parametrize("spike", [3, 17, 21, 33])
+def test_an_early_spike_stays_in_every_loss_curve_as_the_run_grows(length, spike):
+    frame = trained_frame(dataset_of(*blobs(2)), 1, optimizer="sgd", holdout=0.2)
+    steps = np.arange(length + 1.0)
+    losses = 0.2 + 0.5 * np.exp(-steps / 2)
+    losses[spike] = 0.55  # Lower than the loss at step 0.
+    history = LossHistory(steps, steps, *5 * [losses])
+    frame = replace(frame, loss_history=history, last_step=length)
+    alone, compared = (
+        loss_scene(replace(PanelInput.of(each, ViewState()), is_live=True), *SIZE).items
+        for each in (frame, replace(frame, compared=(frame,)))
+    )
+    for line in alone["future"], alone["held out"], compared["run 1"]:
+        x, y = line.points.T
+        (top,) = np.flatnonzero(x == spike)
+        assert y[top] == 0.55 and max(y[top - 1], y[top + 1]) < 0.45
+        assert len(x) < 130

@@ -18,7 +18,7 @@ from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
-from tests.cases import ward_table, written_out
+from tests.cases import blobs, dataset_of, trained_frame, ward_table, written_out
 
 CASE = (50.0, 1.0, 2.5)
 
@@ -177,3 +177,19 @@ def test_every_panel_draws_every_kind_of_slice(axes, classes, has_counts):
             inputs = PanelInput.of(frame, ViewState(axes=axes, **view))
             inputs = replace(inputs, pointer=CASE, shows_case=True)
             assert PANELS[name].scene(inputs, 600, 400, LIGHT).items
+
+
+@pytest.mark.parametrize("options", [{}, {"model": "ovr"}, {"degree": 2}])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_legend_names_a_dashed_line_only_if_one_is_drawn(classes, options):
+    dataset = dataset_of(*blobs(classes))
+    named = []
+    for steps in (0, 1, 300):
+        frame = trained_frame(dataset, steps, **options)
+        for shown, view in (frame, {}), (replace(frame, compared=(frame,)), {"side_by_side": True}):
+            scene = PANELS["data"].scene(PanelInput.of(shown, ViewState(**view)), 600, 500, LIGHT)
+            named.append(any("dashed" in as_string(entry.text) for entry in scene.legend))
+            is_drawn = any("contour" in key or "line" in key for key in scene.items)
+            assert is_drawn or not named[-1]
+    # Straight contours of a binary model have labels, and a curved softmax has no contours.
+    assert named[-1] == ("model" in options or (classes == 2) == ("degree" in options))

@@ -9,7 +9,7 @@ from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.training.history.comparison import PRESETS
 from lrviz.training.settings import Settings
-from tests.cases import SIX_X, SIX_Y, pixels_in, six
+from tests.cases import IMAGE_PANELS, SIX_X, SIX_Y, pixels_in, six
 
 
 def weights(user):
@@ -70,7 +70,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     end = weights(user)
     user.choose("beside")
     assert {"points", "run 0 edges", "run 1 edges", "title 1"} <= set(user.items())
-    assert [as_string(entry.text) for entry in user.plot.shown.legend] == ["dashed: 𝑝 = 0.9"]
+    assert not any("contour" in key for key in user.items()) and not user.plot.shown.legend
     user.press("Ctrl+S")
     user.answer_file_dialog(tmp_path / "race")
     user.wait(lambda: "Saved" in user.hint)
@@ -79,7 +79,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     assert (weights(again), again.workspace.view_state.side_by_side) == (end, True)
     again.press("Left", "Left")
     assert weights(again) == middle
-    for panel in PANELS:
+    for panel in {*PANELS} - IMAGE_PANELS:
         assert (
             main(["export", "race.lrviz", "-o", "f.png", "--panel", panel, "--size", "640x400"])
             == 0

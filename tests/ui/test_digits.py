@@ -10,9 +10,8 @@ from lrviz.ui.dialogs.exporting import ExportDialog
 from lrviz.ui.render.text import TYPESETTER
 from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
+from tests.cases import IMAGE_PANELS
 from tests.handwriting import drawn
-
-IMAGE_PANELS = {"images", "mistakes", "pad"}
 
 
 def test_the_panels_are_built_and_offered_only_for_image_data(start):

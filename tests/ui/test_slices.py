@@ -1,9 +1,13 @@
+import re
+
 import numpy as np
 import pytest
 
 from lrviz.scenes.drawing.spans import as_string
+from lrviz.scenes.panels import PANELS
 from lrviz.training.settings import Settings
-from tests.cases import ward_table
+from lrviz.ui.dialogs.exporting import ExportDialog
+from tests.cases import dose_table, ward_table
 
 
 @pytest.fixture
@@ -77,3 +81,28 @@ def test_the_open_tab_stays_in_view_while_presenting(user):
     user.choose("tab coefficients")
     user.press("F5")
     assert user.window.panel_layout.shown == ("data", "coefficients")
+
+
+@pytest.mark.parametrize("table", [dose_table(), ward_table(features=2)])
+def test_no_hint_offers_to_edit_a_plot_of_proportions(start, table):
+    user = start(table)
+    hints = []
+    for action in ("point", "brush", "erase", "read", "clear", "point"):
+        user.choose(action)
+        hints.append(user.hint)
+    assert "Ctrl+Z" in user.hint and not len(user.workspace.dataset)
+    user.press("Ctrl+Right")
+    assert not re.search("Click|Drag|adds|another tool", " ".join([*hints, user.hint]))
+    user.press("Ctrl+Z")
+    assert user.workspace.dataset.case_count == table.case_count
+
+
+def test_the_export_dialog_refuses_a_panel_that_does_not_apply(start):
+    user = start(dose_table())
+    user.press("Ctrl+E")
+    dialog = user.preview(ExportDialog)
+    user.pick(dialog.panel, PANELS["surface"].title)
+    assert "needs two numeric features" in user.preview(ExportDialog).message.text()
+    assert not dialog.confirm.isEnabled() and dialog.picture.image.isNull()
+    user.pick(dialog.panel, "Loss")
+    assert user.preview(ExportDialog).confirm.isEnabled()

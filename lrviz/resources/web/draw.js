@@ -16,8 +16,6 @@ const SCRIPT_SIZE = 0.7;
 const SCRIPT_RISE = [-0.2, 0, 0.42];
 const CACHED_MESH_SIZE = 300;
 const MAX_CACHED_MESHES = 8;
-const MIN_SHRINK = 0.8;
-const NUMBERS = /^[\d\s.,−e%/[\]…]*$/;
 const SANS = "system-ui, sans-serif";
 const FAMILIES = { plain: SANS, bold: SANS, math: `${MATH_FONT}, serif`, code: "monospace" };
 
@@ -27,28 +25,15 @@ function fontFor([, style, level], size) {
   return `${style === "bold" ? "bold " : ""}${height}px ${FAMILIES[style]}`;
 }
 
-/** @param {Context} context @param {Span[]} line @param {number} size */
-function spanWidths(context, line, size) {
-  return line.map((span) => {
-    context.font = fontFor(span, size);
-    return context.measureText(span[0]).width;
-  });
-}
-
 /**
- * Fit a line into `room`. Words shrink a little and are then cut. Numbers only shrink.
- * @param {Context} context @param {Span[]} spans @param {number} size @param {number} room
+ * Shrink a line to fit into `room`. Words that are far too long have already been cut.
+ * @param {Context} context @param {Span[]} line @param {number} size @param {number} room
  */
-function fitted(context, spans, size, room) {
-  const line = [...spans];
-  const measure = () => spanWidths(context, line, size).reduce((sum, each) => sum + each, 0);
-  let width = measure();
-  while (width * MIN_SHRINK > room) {
-    const [text, style, level] = line[line.length - 1] ?? ["", "math", 0];
-    const letters = [...text];
-    if (style === "math" || letters.length <= 2 || NUMBERS.test(text)) break;
-    line[line.length - 1] = [`${letters.slice(0, -2).join("").trimEnd()}…`, style, level];
-    width = measure();
+function fitted(context, line, size, room) {
+  let width = 0;
+  for (const span of line) {
+    context.font = fontFor(span, size);
+    width += context.measureText(span[0]).width;
   }
   const shrink = width > room ? Math.max(room, 1) / width : 1;
   return { line, size: size * shrink, width: width * shrink };

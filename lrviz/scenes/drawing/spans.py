@@ -1,6 +1,6 @@
 """Styled text, and number formats whose width stays constant.
 
-Pass names that come from the user through `plain`, which does not interpret markup.
+Pass names that come from the user through `named` or `plain`, which do not interpret markup.
 """
 
 import math
@@ -25,25 +25,64 @@ SCIENTIFIC = 99
 LARGEST_EXPONENT = 700
 # No font draws these, and SVG forbids most of them.
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFFFE, 0xFFFF], " ")
+# Unicode's marks for the start and end of a text that has its own direction.
+_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 
 
 class Span(NamedTuple):
-    """A piece of text in one style. `level` is 1 for a superscript and −1 for a subscript."""
+    """A piece of text in one style. `level` is 1 for a superscript and −1 for a subscript.
+
+    A name is written in its own direction. If it is shortened, it must differ from those `among`.
+    """
 
     text: str
     style: Literal["plain", "bold", "math", "code"] = "plain"
     level: int = 0
+    is_name: bool = False
+    among: tuple[str, ...] = ()
+
+    @property
+    def drawn_text(self) -> str:
+        return isolated(self.text) if self.is_name else self.text
 
 
 Text = tuple[Span, ...]
 
 
+def is_right_to_left(text: str) -> bool:
+    """Whether the first letter is of a script such as Arabic or Hebrew."""
+    directions = () if text.isascii() else map(unicodedata.bidirectional, text)
+    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
+
+
+def isolated(name: str) -> str:
+    """Mark a right-to-left name, so that it keeps its punctuation and moves no numbers near it."""
+    return f"{_ISOLATE}{name}{_END_ISOLATE}" if is_right_to_left(name) else name
+
+
+def _spans(text: str, style: Literal["plain", "bold"]) -> Text:
+    """Return the text as it stands. Each `isolated` name in it becomes a span of its own."""
+    text = text.translate(_CONTROLS)
+    if _ISOLATE not in text and _END_ISOLATE not in text:
+        return (Span(text, style),)
+    parts = enumerate(re.split(f"[{_ISOLATE}{_END_ISOLATE}]", text))
+    spans = tuple(Span(part, style, is_name=index % 2 == 1) for index, part in parts if part)
+    return spans or (Span("", style),)
+
+
 def plain(text: str) -> Text:
-    return (Span(text.translate(_CONTROLS)),)
+    return _spans(text, "plain")
 
 
 def bold(text: str) -> Text:
-    return (Span(text.translate(_CONTROLS), "bold"),)
+    return _spans(text, "bold")
+
+
+def named(
+    name: str, among: tuple[str, ...] = (), style: Literal["plain", "bold"] = "plain"
+) -> Text:
+    """Return one of the user's names. `among` has all the names of its kind, such as classes."""
+    return (Span(name.translate(_CONTROLS), style, 0, True, among),)
 
 
 def formula(source: str) -> Text:
@@ -130,4 +169,4 @@ def feature_title(index: int, names: tuple[str, ...]) -> Text:
     symbol = formula(f"𝑥_{{{index + 1}}}")
     if names[index] == DEFAULT_FEATURE_NAMES[index]:
         return symbol
-    return symbol + plain(f"  {names[index]}")
+    return symbol + plain("  ") + named(names[index], names)

@@ -25,9 +25,9 @@ from lrviz.scenes.drawing.spans import (
     MINUS,
     Text,
     formula,
+    named,
     number,
     plain,
-    shortened,
     weight_decimals,
 )
 from lrviz.scenes.drawing.theme import Colour, Theme
@@ -36,8 +36,18 @@ from lrviz.scenes.panels.data.readout import point_text
 from lrviz.scenes.panels.data.shading import grid_scores
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.projection import Projection
-from lrviz.scenes.text.names import has_names, shown_terms
+from lrviz.scenes.text.abbreviations import (
+    in_two_lines,
+    name_lines,
+)
+from lrviz.scenes.text.names import (
+    class_text,
+    has_names,
+    shown_terms,
+    term_names_and_features,
+)
 from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.text.typesetting import MIN_SHRINK
 from lrviz.scenes.text.widths import ems
 
 MAP_CELLS = 32
@@ -48,8 +58,12 @@ MAP_STRENGTH = 0.85
 DIGIT_WIDTH = 0.64
 VALUE_EMS = 4.2
 MARKER_EMS = 1.3
-# In a table that is narrower than this many ems, the names of the terms are shortened further.
-NAMED_WIDTH, MAX_HEAD_LENGTH, MIN_HEAD_LENGTH = 40, 16, 8
+HEAD_LINE = 1.15
+GAP = 0.6
+# The text shrinks a little to give the classes' names NAME_EMS, and further for MIN_NAME_EMS.
+NAME_EMS, MIN_NAME_EMS = 5.4, 3.3
+# A bar beside its number needs this many ems. With less, it goes under the number.
+BAR_EMS = 4
 
 
 def preferred_height(class_count: int, theme: Theme) -> int:
@@ -75,17 +89,18 @@ def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
         plane = camera.viewport(projection.points(frame.dataset), PLANE_SIZE, PLANE_SIZE)
     centre = projection.to_features(plane.snapped(plane.from_unit(np.full(2, 0.5))))
     pointer = np.array(inputs.pointer or frame.features_of(view_state.selected) or centre)
-    rows = len(slots) + 2
     row_height = min(theme.px(32), theme.px(22) * height / preferred_height(len(slots), theme))
+    table = _Table.of(model, frame.dataset, projection)
+    columns = _columns(table, width, min(theme.small_size, int(row_height * 0.85)))
+    head_height = row_height + HEAD_LINE * columns.size * (max(map(len, columns.heads)) - 1)
     tallest_maps = width / len(slots) * plane.height / plane.width + theme.px(12)
-    maps_height = min(height - rows * row_height, tallest_maps)
+    maps_height = min(height - head_height - (len(slots) + 1) * row_height, tallest_maps)
     scores, position = _map_scores(model, projection, plane), projection.to_plot(pointer)
     items = _maps(
         model.family.raw_probabilities(scores), slots, plane, position, width, maps_height, theme
     )
-    items |= _table(
-        model, frame.dataset, projection, pointer, width, maps_height, row_height, theme
-    )
+    top = maps_height + head_height - row_height
+    items |= _table_items(table, columns, pointer, width, top, row_height, theme)
     return Scene(view, items)
 
 
@@ -132,74 +147,108 @@ def _maps(
 
 
 @dataclass(frozen=True)
+class _Table:
+    """The content of the table. Only two weights and the bias fit here.
+
+    `weights` has the cells of each class that has any, and `widths` the ems that each column needs.
+    """
+
+    model: LinearModel
+    dataset: LabelledData
+    projection: Projection
+    terms: list[int]
+    weights: dict[int, list[str]]
+    widths: Floats
+
+    @staticmethod
+    def of(model: LinearModel, dataset: LabelledData, projection: Projection) -> "_Table":
+        terms = shown_terms(model.feature_map, projection)
+        decimals = [weight_decimals(model.feature_map)[column] for column in (*terms, -1)]
+        rows = model.family.row_classes(len(dataset.slots))
+        weights = {
+            index: [number(*pair) for pair in zip(row, decimals, strict=True)]
+            for index, row in zip(
+                rows, model.user_parameters[:, [*terms, -1]].tolist(), strict=True
+            )
+        }
+        # Columns always have room for a sign, so they seldom need to move.
+        lengths = [
+            max(min(places, 10) + 2, *(len(row[column].lstrip(MINUS)) for row in weights.values()))
+            for column, places in enumerate(decimals)
+        ]
+        widths = (np.array(lengths) - 1) * DIGIT_WIDTH + ems(f"{MINUS}.")
+        return _Table(model, dataset, projection, terms, weights, widths)
+
+
+@dataclass(frozen=True)
 class _Columns:
-    """The text size and column positions of the table."""
+    """The text size and column positions of the table, and the lines of each column's head."""
 
     size: int
     name_width: float
     rights: list[float]
+    heads: list[list[Text]]
     bar_left: float
     bar_width: float
     has_bar_column: bool
 
 
-def _columns(lengths: list[int], width: float, largest_size: int, theme: Theme) -> _Columns:
-    """Lay out the table. To fit, put bars under their numbers, drop names, then shrink text."""
-    digits = np.array(lengths) * DIGIT_WIDTH + 0.4
-    min_name_width, ems = theme.px(78), digits.sum() + VALUE_EMS
-    size = max(1, min(largest_size, int(width / (ems + MARKER_EMS))))
-    spare = width - size * ems
-    has_bar_column = spare >= min_name_width + theme.px(56)
-    if has_bar_column:
-        bar_width = 0.45 * (spare - min_name_width) + theme.px(20)
-        bar_left = width - bar_width - size * VALUE_EMS
-        name_width = spare - bar_width - theme.px(8)
-    else:
-        bar_width = 5.6 * DIGIT_WIDTH * size
-        bar_left = width - bar_width
-        name_width = spare
-    rights = (name_width + size * np.cumsum(digits)).tolist()
-    return _Columns(size, name_width, rights, bar_left, bar_width, has_bar_column)
+def _grown(widths: Floats, wanted: Floats, total: float) -> Floats:
+    """Widen the columns towards the `wanted` widths, until they add up to `total`."""
+    lacking = np.maximum(wanted - widths, 0)
+    return widths + lacking * np.clip((total - widths.sum()) / max(lacking.sum(), 1e-9), 0, 1)
 
 
-def _table(
-    model: LinearModel,
-    dataset: LabelledData,
-    projection: Projection,
+def _columns(table: _Table, width: float, largest_size: int) -> _Columns:
+    """Lay out the table. To fit, put bars under their numbers, wrap names, then shorten them."""
+    among = term_names_and_features(table.model)
+    names = [*(among[index] for index in table.terms), "intercept"] * has_names(table.dataset)
+    class_width = max(map(ems, table.model.classes))
+    fixed = MARKER_EMS + GAP * len(table.widths) + VALUE_EMS
+    usual, largest = (
+        int(width / (fixed + table.widths.sum() + min(class_width, limit)))
+        for limit in (NAME_EMS, MIN_NAME_EMS)
+    )
+    size = max(1, min(largest_size, largest, max(usual, round(MIN_SHRINK * largest_size))))
+    total = width / size - fixed
+    # In ems: the classes' names, and then the weights.
+    widths = np.array([min(class_width, NAME_EMS, total - table.widths.sum()), *table.widths])
+    whole = wrapped = np.array([class_width, *table.widths])
+    if names:
+        whole = np.array([class_width, *map(ems, names)])
+        wrapped = np.array([class_width, *(max(map(ems, in_two_lines(name))) for name in names)])
+    widths = _grown(widths, wrapped, total)
+    if np.maximum(widths, whole).sum() <= total:
+        widths = np.maximum(widths, whole)
+    spare = total - widths.sum()
+    has_bar_column = spare >= BAR_EMS + GAP
+    bar_width = size * (max(0.45 * spare, BAR_EMS) if has_bar_column else 5.6 * DIGIT_WIDTH)
+    bar_left = width - bar_width - size * VALUE_EMS * has_bar_column
+    widths[0] += spare - (bar_width / size + GAP) * has_bar_column
+
+    heads = [[formula(f"𝑤_{{{index + 1}}}")] for index in table.terms]
+    heads.append([formula("…  𝑏" if len(table.model.feature_map.terms) > 2 else "𝑏")])
+    # A head may be a little wider than its column, since its text then shrinks.
+    for column, name in enumerate(names):
+        lines = name_lines(name, among, round(widths[column + 1] / MIN_SHRINK, 1))
+        heads[column] = [*map(named, lines)]
+    name_width = size * (MARKER_EMS + widths[0])
+    rights = (name_width + size * np.cumsum(widths[1:] + GAP)).tolist()
+    return _Columns(size, name_width, rights, heads, bar_left, bar_width, has_bar_column)
+
+
+def _table_items(
+    table: _Table,
+    columns: _Columns,
     pointer: Floats,
     width: float,
     top: float,
     row_height: float,
     theme: Theme,
 ) -> Items:
-    # Only two weights and the bias fit here. The coefficients panel lists them all.
-    slots, shown = dataset.slots, [*shown_terms(model.feature_map, projection), -1]
-    decimals = [weight_decimals(model.feature_map)[column] for column in shown]
+    """Draw the table. `top` is that of the last line of its head."""
+    model, dataset, slots = table.model, table.dataset, table.dataset.slots
     probabilities = model.family.raw_probabilities(model.scores(pointer[None]))[:, 0]
-    rows = model.family.row_classes(len(slots))
-    weights = {
-        index: [number(*pair) for pair in zip(row, decimals, strict=True)]
-        for index, row in zip(rows, model.user_parameters[:, shown].tolist(), strict=True)
-    }
-    # Columns always have room for a sign, so they seldom need to move.
-    lengths = [
-        max(min(places, 10) + 3, *(len(row[column].lstrip(MINUS)) + 1 for row in weights.values()))
-        for column, places in enumerate(decimals)
-    ]
-    heads = [formula(f"𝑤_{{{index + 1}}}") for index in shown[:-1]]
-    heads.append(formula("…  𝑏" if len(model.feature_map.terms) > 2 else "𝑏"))
-    if has_names(dataset):
-        letters = MAX_HEAD_LENGTH if width > NAMED_WIDTH * theme.small_size else MIN_HEAD_LENGTH
-        names = [
-            *(shortened(model.term_names[index], letters) for index in shown[:-1]),
-            "intercept",
-        ]
-        heads = [*map(plain, names)]
-        lengths = [
-            max(n, round(ems(name) / DIGIT_WIDTH)) + 1
-            for n, name in zip(lengths, names, strict=True)
-        ]
-    columns = _columns(lengths, width, min(theme.small_size, int(row_height * 0.85)), theme)
     size, rights, indent = columns.size, columns.rights, MARKER_EMS * columns.size
     rule = np.array([[(0, top + row_height), (width, top + row_height)]])
     items: Items = {"rule": Lines(rule, Stroke(theme.border, theme.hairline))}
@@ -207,18 +256,21 @@ def _table(
     def write(key: str, text: Text, row: int, right: float, colour: Colour = theme.text) -> None:
         items[key] = Label((text,), (right, top + (row + 0.5) * row_height), size, colour, (1, 0.5))
 
-    for column, head in enumerate(heads):
-        write(f"head {column}", head, 0, rights[column])
+    rooms = np.diff(rights, prepend=columns.name_width) - GAP * size
+    for column, (lines, right, room) in enumerate(zip(columns.heads, rights, rooms, strict=True)):
+        for line, text in enumerate(lines):
+            at = right, top + row_height / 2 - (len(lines) - 1 - line) * HEAD_LINE * size
+            key = f"head {column}" + ", second line" * line
+            items[key] = Label((text,), at, size, theme.text, (1, 0.5), max_width=room)
     write("head p", formula("𝜎(𝑧_{𝑘})" if model.family is OVR else "𝑃(𝑘|𝐱)"), 0, width)
 
     bar_top, bar_height = (0.22, 0.56) if columns.has_bar_column else (0.86, 0.16)
     for index, slot in enumerate(slots):
-        row, name, room = index + 1, plain(model.classes[index]), columns.name_width - indent
+        row, name, room = index + 1, class_text(dataset, index), columns.name_width - indent
         at = indent, top + (row + 0.5) * row_height
-        if room >= 3.3 * size:
-            items[f"name {slot}"] = Label((name,), at, size, theme.text, (0, 0.5), max_width=room)
-        for column, text in enumerate(weights.get(index, [])):
-            write(f"weight {slot}.{column}", plain(text), row, rights[column])
+        items[f"name {slot}"] = Label((name,), at, size, theme.text, (0, 0.5), max_width=room)
+        for column, cell in enumerate(table.weights.get(index, [])):
+            write(f"weight {slot}.{column}", plain(cell), row, rights[column])
         corner = columns.bar_left, top + (row + bar_top) * row_height
         for key, fraction, colour in (
             (f"track {slot}", 1.0, theme.well),
@@ -229,13 +281,17 @@ def _table(
         write(f"p {slot}", plain(number(probabilities[index])), row, width)
     if model.family is BINARY:
         complement = plain("what is left, ") + formula("1 − 𝜎(𝑧)")
-        write("complement", complement, 1, rights[-1], theme.muted)
+        at, room = (
+            (rights[-1], top + 1.5 * row_height),
+            rights[-1] - columns.name_width - GAP * size,
+        )
+        items["complement"] = Label((complement,), at, size, theme.muted, (1, 0.5), max_width=room)
 
     centres = [(size / 2, top + (index + 1.5) * row_height) for index in range(len(slots))]
     items["markers"] = Markers(np.array(centres), np.array(slots), 0.8 * size)
     last = len(slots) + 1
     note = "raw sum" if model.family is OVR else "sum"
-    place = plain("at ") + point_text(pointer, dataset, projection)
+    place = plain("at ") + point_text(pointer, dataset, table.projection)
     at = (0, top + (last + 0.5) * row_height)
     items["place"] = Label((place,), at, size, theme.muted, (0, 0.5), max_width=width - 9 * size)
     write("sum label", plain(note), last, width - size * VALUE_EMS, theme.muted)

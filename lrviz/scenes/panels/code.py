@@ -5,9 +5,14 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Polygon, Scene, rectangle
-from lrviz.scenes.drawing.spans import Span, number, plain, shortened
+from lrviz.scenes.drawing.spans import (
+    Span,
+    number,
+    plain,
+)
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
@@ -100,7 +105,8 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     index = frame.class_index(inputs.view_state.slot)
     rows, notes = _rows(frame, frame.fit, index), []
     if not frame.has_threshold:
-        notes.append(f"values for the class {shortened(frame.dataset.classes[index], 16)}")
+        classes = frame.dataset.classes
+        notes.append(f"values for the class {short_name(classes[index], classes, 30)}")
     if frame.feature_map.active and not inputs.is_plain:
         notes.append("X is scaled")
     code_width = LETTER_WIDTH * max(len(code) for code, _ in rows)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Scene, Stroke
-from lrviz.scenes.drawing.spans import MINUS, bold, plain
+from lrviz.scenes.drawing.spans import MINUS, Text, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -72,12 +72,14 @@ def _draw_plot(
                 builder.items[f"beyond {line} {side}"] = arrow
 
 
-def _draw(builder: PageBuilder, title: str, entries: list[Entry], left_out: list[str]) -> TablePage:
+def _draw(
+    builder: PageBuilder, title: Text, entries: list[Entry], left_out: list[str]
+) -> TablePage:
     inference, theme = builder.inference, builder.theme
-    entries = [each for each in entries if isinstance(each, str) or each.log_ratios]
+    entries = [each for each in entries if not isinstance(each, TableRow) or each.log_ratios]
     rows = [each for each in entries if isinstance(each, TableRow)]
     notes = [*filter(None, [inference.reason]), *ratio_notes(inference)]
-    builder.write("about", bold(title), 0, (0, builder.width))
+    builder.write("about", title, 0, (0, builder.width))
     if not rows:
         _, lines, is_complete = builder.divide(0, 1, ratio_notes(inference), [])
         return builder.finish(lines, 1, range(0), 0, is_complete)

@@ -18,10 +18,20 @@ from lrviz.scenes.drawing.pixels import (
     pixel_view,
 )
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, PixelImages, Scene, Stroke
-from lrviz.scenes.drawing.spans import MINUS, Text, bold, number, plain, shortened
+from lrviz.scenes.drawing.spans import (
+    MINUS,
+    Text,
+    bold,
+    named,
+    number,
+    plain,
+)
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.text.abbreviations import (
+    short_name,
+)
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import Box
 from lrviz.training.analysis.frame import Frame
@@ -30,7 +40,7 @@ ROUND_LIMITS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0)
 # The indices of the saved states that set the colour scale. From 4 on, they grow by at most 25 %.
 SCALE_STATES = (*range(4), *(first << shift for shift in range(11) for first in range(4, 8)))
 BAR_SHADES = 41
-NAME_LENGTH = 12
+NAME_LENGTH = 20
 
 
 @cache_latest
@@ -100,18 +110,18 @@ def _run_items(
     }
     names, room = model.row_names, size[0] - 1.5 * marker
     for slot, name, (left, top) in zip(slots, names, corners.tolist(), strict=True):
-        words = name if count > 1 else f"{name} against {model.classes[0]}"
+        words = named(name, model.classes, "bold")
+        if count == 1:
+            words += bold(" against ") + named(model.classes[0], model.classes, "bold")
         at = left + 1.5 * marker, top - 0.95 * marker
-        items[f"name {slot}"] = Label(
-            (bold(words),), at, text_size, theme.text, (0, 0.5), max_width=room
-        )
+        items[f"name {slot}"] = Label((words,), at, text_size, theme.text, (0, 0.5), max_width=room)
     side = size / (columns, rows)
     for index, cell in enumerate((pointer - corners) // side if pointer else ()):
         column, row = map(int, cell)
         if 0 <= column < columns and 0 <= row < rows:
             stroke = Stroke(theme.text, theme.px(2))
             items["pixel"] = outlines(corners[[index]] + cell * side, side, stroke)
-            name = shortened(names[index], NAME_LENGTH)
+            name = short_name(names[index], model.classes, NAME_LENGTH)
             place = f"Weight for {name} in row {row + 1}, column {column + 1}: "
             return items, plain(place) + plain(number(weights[index, row, column]))
     return items, ()

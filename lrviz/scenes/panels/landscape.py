@@ -20,11 +20,22 @@ from lrviz.scenes.drawing.primitives import (
     as_xy,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import SUBSCRIPTS, plain, shortened
+from lrviz.scenes.drawing.spans import (
+    SUBSCRIPTS,
+    Text,
+    named,
+    plain,
+)
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.text.names import NAME_LENGTH, has_names, has_symbols, shown_terms
+from lrviz.scenes.text.names import (
+    class_text,
+    has_names,
+    has_symbols,
+    shown_terms,
+    term_names_and_features,
+)
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.view_state import Chord, ViewState
 from lrviz.training.analysis.frame import Frame
@@ -43,34 +54,33 @@ LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
 FULL_ARROW_GRADIENT = 0.25
 
 
-def parameter_names(frame: Frame) -> dict[int, str]:
-    """Return the names of the trainable parameters, by their index in the flattened matrix."""
+def trainable_parameters(frame: Frame) -> list[int]:
+    """Return the indices, in the flattened matrix, of the parameters that training changes."""
+    size, columns = frame.state.parameters.size, frame.state.parameters.shape[1]
+    return [index for index in range(size) if frame.settings.bias or (index + 1) % columns]
+
+
+def parameter_title(frame: Frame, index: int) -> Text:
     rows, columns = frame.state.parameters.shape
-    symbols = [*(f"w{index}".translate(SUBSCRIPTS) for index in range(1, columns)), "b"]
-    if frame.fit and has_names(frame.dataset):
-        names = (shortened(name, NAME_LENGTH) for name in frame.fit.model.term_names)
+    row, column = divmod(index, columns)
+    is_bias = column == columns - 1
+    if not (frame.fit and has_names(frame.dataset)):
+        title = plain("b" if is_bias else f"w{column + 1}".translate(SUBSCRIPTS))
+    elif is_bias:
+        title = plain("intercept")
+    else:
+        names = term_names_and_features(frame.fit.model)
+        title = plain("weight of ") + named(names[column], names)
+        (feature, power), *others = frame.feature_map.factors[column]
         is_scaled = frame.feature_map.active and frame.settings.standardize != CENTRE
-        categories = frame.dataset.schema.category
-        units = (
-            " (per SD)"
-            * (is_scaled and len(term) == 1 and term[0][1] == 1 and not categories(term[0][0]))
-            for term in frame.feature_map.factors
-        )
-        symbols = [
-            *(f"weight of {n}{unit}" for n, unit in zip(names, units, strict=True)),
-            "intercept",
-        ]
-    owners = [f" for {name}" for name in frame.dataset.classes] if rows > 1 else [""]
-    return {
-        row * columns + column: symbol + owner
-        for row, owner in enumerate(owners)
-        for column, symbol in enumerate(symbols[: None if frame.settings.bias else -1])
-    }
+        if is_scaled and power == 1 and not (others or frame.dataset.schema.category(feature)):
+            title += plain(" (per SD)")
+    return title + plain(" for ") + class_text(frame.dataset, row) if rows > 1 else title
 
 
 def shown_pair(frame: Frame, view_state: ViewState) -> ParameterPair | None:
     """Return the parameters on the axes. If both belong to one class, it is the chosen class."""
-    valid, pair = list(parameter_names(frame)), view_state.pair
+    valid, pair = trainable_parameters(frame), view_state.pair
     if len(valid) < 2:
         return None
     if pair == ViewState.pair and view_state.axes is None and not has_symbols(frame.dataset):
@@ -100,7 +110,7 @@ def shown_surfaces(inputs: PanelInput, per_objective: bool = False) -> tuple[Los
 
 
 def without_surface(frame: Frame | None, width: float, height: float, theme: Theme) -> Scene:
-    if frame and frame.fit and len(parameter_names(frame)) > 1:
+    if frame and frame.fit and len(trainable_parameters(frame)) > 1:
         return Scene(Viewport(0, 1, 0, 1, width, height), {})  # The surface is being computed.
     need = "there are two parameters" if frame and frame.fit else "two classes have points"
     return waiting_scene("Contours", width, height, theme, need)
@@ -108,7 +118,7 @@ def without_surface(frame: Frame | None, width: float, height: float, theme: The
 
 def surface_notes(inputs: PanelInput, frame: Frame) -> list[str]:
     applies = {
-        "other parameters held fixed": len(parameter_names(frame)) > 2,
+        "other parameters held fixed": len(trainable_parameters(frame)) > 2,
         "centred"
         if frame.settings.standardize == CENTRE
         else "standardised": frame.feature_map.active,
@@ -282,7 +292,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     if not (frame and frame.fit and surfaces):
         return without_surface(frame, width, height, theme)
     surface = surfaces[0]
-    view, names = Viewport(*surface.extent, width, height), parameter_names(frame)
+    view = Viewport(*surface.extent, width, height)
     path = trajectory(frame, surface.pair)
     items, contours = _contour_items(surface, theme)
     on_top, notes = Items(), []
@@ -313,7 +323,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     series.append(Series(frame.titles[0] if frame.compared else "path taken", stroke))
     if isinstance(head := items.get("gradient head"), Polygon):
         series.append(Series("−gradient", head))
-    x_title, y_title = (plain(names.get(index, "")) for index in surface.pair)
+    x_title, y_title = (parameter_title(frame, index) for index in surface.pair)
     axes = x_axis(x_title, view, theme), y_axis(y_title, view, theme, gap=30)
     return Scene(view, items | on_top, axes, series=(*series, *compared))
 

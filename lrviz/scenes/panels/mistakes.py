@@ -15,7 +15,12 @@ from lrviz.scenes.drawing.pixels import (
     pixel_view,
 )
 from lrviz.scenes.drawing.primitives import Items, Label, PixelImages, Scene, Stroke
-from lrviz.scenes.drawing.spans import bold, number, plain, shortened
+from lrviz.scenes.drawing.spans import (
+    bold,
+    named,
+    number,
+    plain,
+)
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import waiting_scene
@@ -24,7 +29,6 @@ from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 
 IMAGE_SIDE, NARROWEST_CELL, WIDEST_CELL = 48, 58, 150
-NAME_LENGTH = 8
 
 
 class Mistakes(NamedTuple):
@@ -50,7 +54,8 @@ def find_mistakes(fit: Fit) -> Mistakes:
 def _captions(frame: Frame, rows: Ints, shown: range, width: float, theme: Theme) -> Items:
     count = bold(f"{len(rows):,} of {len(frame.dataset):,} wrong")
     if frame.problem.held_out_size:
-        count += plain(f", {frame.problem.held_out[rows].sum():,} held out (dashed)")
+        held_out = frame.problem.held_out[rows].sum()
+        count += plain(f", {held_out:,} held out" + " (dashed)" * bool(held_out))
     key = "true → predicted, probability"
     if len(shown) < len(rows):
         key = f"{shown.start + 1:,} to {shown.stop:,}: {key}"
@@ -74,7 +79,7 @@ def mistakes_scene(inputs: PanelInput, width: float, height: float, theme: Theme
     if frame is None or frame.fit is None:
         return waiting_scene("Mistakes", width, height, theme)
     dataset, mistakes, text_size = frame.dataset, find_mistakes(frame.fit), theme.small_size
-    names = [shortened(name, NAME_LENGTH) for name in dataset.classes]
+    names = dataset.classes
     origin = np.array([theme.px(4), round(2.6 * text_size) + theme.px(10)])
     room, text_height = (width, height) - origin, 2 * LINE_HEIGHT * text_size + theme.px(4)
     cell_width = min(NARROWEST_CELL + 16 * (max(map(len, names)) - 1), WIDEST_CELL)
@@ -108,7 +113,9 @@ def mistakes_scene(inputs: PanelInput, width: float, height: float, theme: Theme
     for index, (left, top) in zip(shown, corners.tolist(), strict=True):
         true, predicted = dataset.labels[mistakes.rows[index]], mistakes.predicted[index]
         lines = {
-            "classes": bold(f"{names[true]} → {names[predicted]}"),
+            "classes": named(names[true], names, "bold")
+            + bold(" → ")
+            + named(names[predicted], names, "bold"),
             "probability": plain(number(mistakes.probabilities[index], 2)),
         }
         for row, (key, text) in enumerate(lines.items()):

@@ -25,13 +25,21 @@ from lrviz.scenes.drawing.spans import (
     Text,
     formula,
     formula_number,
+    named,
     plain,
     power_of_e,
-    shortened,
 )
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.text.names import has_names, shown_terms
+from lrviz.scenes.text.abbreviations import (
+    short_name,
+)
+from lrviz.scenes.text.names import (
+    class_text,
+    has_names,
+    shown_terms,
+    term_names_and_features,
+)
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -96,7 +104,7 @@ def _loss_slope(step: StepBreakdown, is_squared: bool) -> str:
 
 
 def _inputs(
-    graph: _Graph, step: StepBreakdown, shown: list[int], names: list[str], has_bias: bool
+    graph: _Graph, step: StepBreakdown, shown: list[int], names: tuple[str, ...], has_bias: bool
 ) -> None:
     columns = [*shown, -1] if has_bias else shown
     heights = (MIDDLE + ROW_PITCH * (np.arange(len(columns)) - (len(columns) - 1) / 2)).tolist()
@@ -108,7 +116,7 @@ def _inputs(
         if column >= 0:
             graph.forward(f"{key} value", formula_number(value), INPUT, y + RADIUS + 0.7)
         if column >= 0 and names:
-            graph.write(f"{key} name", plain(names[column]), x, y - 2.1, graph.theme.muted)
+            graph.write(f"{key} name", named(names[column], names), x, y - 2.1, graph.theme.muted)
         graph.forward(f"{key} weight", f"{weight} = {formula_number(step.now[column])}", x, y - 0.9)
         slope = formula_number(step.score_gradient * value)
         graph.backward(f"{key} gradient", f"← 𝜕𝐿/𝜕{weight} = {slope}", x + 0.3, y + 1, 9.8)
@@ -121,7 +129,7 @@ def _other_scores(graph: _Graph, step: StepBreakdown, frame: Frame, index: int) 
         x = SUM + 1.6
         graph.edge(f"other {k}", [(x, y), (ACTIVATION, y), (ACTIVATION, MIDDLE)], is_faint=True)
         graph.node(f"other {k}", formula("Σ"), x, y, is_faint=True)
-        name, middle = plain(shortened(frame.dataset.classes[k], 14)), (x + ACTIVATION) / 2 + 1.2
+        name, middle = class_text(frame.dataset, k), (x + ACTIVATION) / 2 + 1.2
         graph.write(f"other {k} name", name, ACTIVATION + 3.4, y, graph.theme.muted, 6.4)
         side = -0.8 if y < MIDDLE else 0.9
         graph.forward(f"other {k} score", f"𝑧 = {formula_number(step.scores[k])}", middle, y + side)
@@ -134,7 +142,7 @@ def _heading(frame: Frame, fit: Fit, inputs: PanelInput, point: int, hidden_term
         f"Point {dataset.points.ids[point] + 1:,}" + ("" if is_selected else " (largest error)")
     ]
     if fit.model.family is not BINARY:
-        parts.append(f"the unit of {shortened(dataset.classes[index], 16)}")
+        parts.append(f"the unit of {short_name(dataset.classes[index], dataset.classes, 24)}")
     if hidden_terms:
         parts.append(
             f"{hidden_terms} more inputs not drawn"
@@ -161,7 +169,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         graph,
         step,
         shown,
-        fit.model.term_names if has_names(frame.dataset) else [],
+        term_names_and_features(fit.model) if has_names(frame.dataset) else (),
         frame.settings.bias,
     )
     if is_softmax:

@@ -25,7 +25,14 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import Text, bold, number, plain, shortened
+from lrviz.scenes.drawing.spans import (
+    Text,
+    bold,
+    isolated,
+    named,
+    number,
+    plain,
+)
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import waiting_scene
@@ -34,7 +41,6 @@ from lrviz.training.analysis.frame import Frame
 
 # As a fraction of the pad's side.
 PEN = 0.07
-NAME_LENGTH = 10
 
 
 def _boxes(width: float, height: float, theme: Theme) -> tuple[Box, Box, Box]:
@@ -87,7 +93,7 @@ def _bars(
     frame: Frame, probabilities: Floats | None, predicted: int | None, box: Box, theme: Theme
 ) -> Items:
     slots = frame.dataset.slots
-    names = [shortened(name, NAME_LENGTH) for name in frame.dataset.classes]
+    names = frame.dataset.classes
     row_height = min(box.height / len(slots), theme.px(36))
     size = max(1, min(theme.px(17), int(0.8 * row_height), int(box.width / 11)))
     name_width = min(0.7 * size * max(map(len, names)) + 2, 0.3 * box.width)
@@ -97,11 +103,10 @@ def _bars(
     centres = np.column_stack([np.full(len(slots), box.left + 0.4 * size), middles])
     items: Items = {"markers": Markers(centres, np.array(slots), 0.75 * size)}
     for index, (slot, y) in enumerate(zip(slots, middles.tolist(), strict=True)):
-        style, top = bold if index == predicted else plain, y - 0.33 * row_height
-        at = box.left + 1.2 * size, y
-        items[f"name {slot}"] = Label(
-            (style(names[index]),), at, size, theme.text, (0, 0.5), max_width=name_width
-        )
+        style = bold if index == predicted else plain
+        name = named(names[index], names, "bold" if index == predicted else "plain")
+        at, top = (box.left + 1.2 * size, y), y - 0.33 * row_height
+        items[f"name {slot}"] = Label((name,), at, size, theme.text, (0, 0.5), max_width=name_width)
         items[f"track {slot}"] = Polygon(
             rectangle(left, top, length, 0.66 * row_height), theme.well
         )
@@ -119,11 +124,11 @@ def _prediction_text(frame: Frame, point: int | None, predicted: int | None) -> 
     dataset, details = frame.dataset, []
     if point is not None:
         held_out = " (held out)" if frame.problem.held_out[point] else ""
-        details.append(f"true class {dataset.classes[dataset.labels[point]]}{held_out}")
+        details.append(f"true class {isolated(dataset.classes[dataset.labels[point]])}{held_out}")
     if frame.fit and frame.fit.model.family is OVR:
         details.append("each against the rest")
-    name = shortened(dataset.classes[predicted], 2 * NAME_LENGTH)
-    return bold(f"Predicted {name}") + (plain(", " + ", ".join(details)) if details else ())
+    name = named(dataset.classes[predicted], dataset.classes, "bold")
+    return bold("Predicted ") + name + (plain(", " + ", ".join(details)) if details else ())
 
 
 def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:

@@ -16,16 +16,19 @@ from lrviz.scenes.drawing.spans import (
     exact,
     formula,
     formula_number,
+    named,
     number,
     plain,
     power_of_e,
-    shortened,
     weight_decimals,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.coefficient_rows import term_title
-from lrviz.scenes.text.names import NAME_LENGTH, outcome_name
+from lrviz.scenes.text.names import (
+    outcome_names,
+    outcome_text,
+)
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.inference import Z_95, inference_of
@@ -44,22 +47,24 @@ def data_range(dataset: LabelledData) -> Floats:
     return extremes(dataset.X) if len(dataset) else np.zeros((2, dataset.feature_count))
 
 
-def _outside_note(dataset: LabelledData, case: Floats) -> str:
+def _outside_note(dataset: LabelledData, case: Floats) -> Text:
     low, high = data_range(dataset)
     for index in dataset.schema.numeric_features(dataset.feature_count):
         if not low[index] <= case[index] <= high[index]:
-            name = shortened(dataset.feature_names[index], NAME_LENGTH)
-            return f"Outside the data: {name} is from {exact(low[index])} to {exact(high[index])}."
-    return ""
+            name = named(dataset.feature_names[index], dataset.feature_names)
+            limits = plain(f" is from {exact(low[index])} to {exact(high[index])}.")
+            return plain("Outside the data: ") + name + limits
+    return ()
 
 
-def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[str]]:
+def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[Text]]:
     """Return at most `room` rows whose products add up to z. The smallest terms are combined."""
     model = fit.model
     feature_map, weights = model.feature_map, model.user_parameters[row]
     values = feature_map.unscaled().inputs(case[None])[:, 0]
     decimals, products = weight_decimals(feature_map), weights * values
     names = [term_title(fit.problem.dataset, factors) for factors in feature_map.factors]
+    among = *names, *model.feature_names
     # An indicator of another level is 0, and adds nothing.
     listed = [
         index
@@ -73,14 +78,17 @@ def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[str]]:
         if len(listed) >= room
         else []
     )
-    rows = [["Intercept", "", "", number(weights[-1])]]
+    rows = [[plain("Intercept"), (), (), plain(number(weights[-1]))]]
     for index in (each for each in listed if each not in rest):
         # Enough decimals for the product to come out the same by hand.
         places = max(decimals[index], 4 + math.ceil(math.log10(max(abs(values[index]), 1))))
         value = f"× {exact(float(f'{values[index]:.8g}'))}"
-        rows.append([names[index], number(weights[index], places), value, number(products[index])])
+        numbers = number(weights[index], places), value, number(products[index])
+        rows.append([named(names[index], among), *map(plain, numbers)])
     if rest:
-        rows.append([f"{len(rest)} other terms", "", "", number(products[rest].sum())])
+        rows.append(
+            [plain(f"{len(rest)} other terms"), (), (), plain(number(products[rest].sum()))]
+        )
     return rows
 
 
@@ -94,8 +102,9 @@ def _binary_lines(frame: Frame, fit: Fit, case: Floats, z: float) -> list[Text]:
         lines.append(plain(f"95 % confidence interval: {low} to {high}"))
     is_positive = z >= fit.cut
     reason = formula(f"𝑝 {'≥' if is_positive else '<'} {frame.threshold:g}")
-    name = shortened(outcome_name(frame.dataset, int(is_positive)), NAME_LENGTH)
-    return [*lines, bold(f"Predicted: {name}") + plain(", since ") + reason]
+    names = outcome_names(frame.dataset)
+    name = named(names[int(is_positive)], names, "bold")
+    return [*lines, bold("Predicted: ") + name + plain(", since ") + reason]
 
 
 def _multiclass_lines(frame: Frame, fit: Fit, scores: Floats, index: int) -> list[Text]:
@@ -106,12 +115,16 @@ def _multiclass_lines(frame: Frame, fit: Fit, scores: Floats, index: int) -> lis
         working = f"𝑒^{{𝑧}}/Σ𝑒^{{𝑧}} = {power_of_e(z)}/{total}"
     else:
         working = f"1/(1 + 𝑒^{{−𝑧}}) = 1/(1 + {power_of_e(-z)})"
-    names = [shortened(name, 12) for name in frame.dataset.classes]
+    names, listed = frame.dataset.classes, Text()
     others = [each for each in np.argsort(-p).tolist() if each != index][:MAX_LISTED_CLASSES]
+    for each in others:
+        listed += plain(",  ") if listed else ()
+        listed += named(names[each], names) + plain(": ") + plain(number(p[each]))
+    predicted = named(names[family.predict(scores)[0]], names, "bold")
     return [
         formula(f"𝑝 = {working} = {formula_number(p[index])}"),
-        plain(",  ".join(f"{names[each]}: {number(p[each])}" for each in others)),
-        bold(f"Predicted: {names[family.predict(scores)[0]]}") + plain(", with the largest score"),
+        listed,
+        bold("Predicted: ") + predicted + plain(", with the largest score"),
     ]
 
 
@@ -132,19 +145,13 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     room = max(MIN_TERM_ROWS, int(height / theme.px(MIN_ROW_HEIGHT)) - other_rows)
     terms = _term_rows(fit, row, case, room)
     grid = TextGrid(len(terms) + other_rows + 0.3, width, height, theme)
-    heading = [
-        f"For {shortened(outcome_name(dataset, index), NAME_LENGTH)}",
-        "weight",
-        "value",
-        "product",
-    ]
+    subject = plain("For ") + outcome_text(dataset, index)
+    heading = [subject, *map(plain, ("weight", "value", "product"))]
     for place, cells in enumerate([heading, *terms]):
         for column, (cell, span) in enumerate(zip(cells, COLUMNS, strict=True)):
             if cell:
                 colour = theme.text if place else theme.muted
-                grid.write(
-                    f"term {place} {column}", plain(cell), place, span, min(column, 1), colour
-                )
+                grid.write(f"term {place} {column}", cell, place, span, min(column, 1), colour)
     total_row = len(terms) + 1
     grid.rule(total_row)
     grid.write("sum title", plain("sum: the score ") + formula("𝑧"), total_row, (0, COLUMNS[-1][0]))
@@ -153,7 +160,7 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
         colour = theme.text if place else theme.accent
         grid.write(f"result {place}", line, total_row + 1.2 + place, colour=colour)
     if note:
-        grid.write("outside", plain(note), total_row + 1.2 + len(lines), colour=theme.error)
+        grid.write("outside", note, total_row + 1.2 + len(lines), colour=theme.error)
     return grid.scene()
 
 

@@ -15,15 +15,24 @@ from lrviz.scenes.drawing.spans import (
     Text,
     formula,
     formula_number,
+    named,
     number,
     plain,
     power_of_e,
-    shortened,
     significant,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.text.names import has_names, has_symbols, shown_terms
+from lrviz.scenes.text.abbreviations import (
+    short_name,
+)
+from lrviz.scenes.text.names import (
+    class_text,
+    has_names,
+    has_symbols,
+    shown_terms,
+    term_names_and_features,
+)
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -73,7 +82,7 @@ def _short_chain(breakdown: StepBreakdown, k: str, is_softmax: bool) -> Text:
     return formula(f"{Y_HAT}{k} = {link} = {prediction},   𝐿 = {loss},   𝜕𝐿/𝜕𝑧{k} = {slope}")
 
 
-def _softmax_chain(breakdown: StepBreakdown, true_class: str, is_squared: bool) -> list[Text]:
+def _softmax_chain(breakdown: StepBreakdown, true_class: Text, is_squared: bool) -> list[Text]:
     k, loss = "_{𝑘}", formula_number(breakdown.loss)
     total = f"Σ exp 𝑧 = {power_of_e(float(log_sum_exp(breakdown.scores[:, None])[0]))}"
     if len(breakdown.scores) <= MAX_LISTED_SCORES:
@@ -84,7 +93,7 @@ def _softmax_chain(breakdown: StepBreakdown, true_class: str, is_squared: bool) 
         loss_formula, factor = formula(f"𝐿 = Σ{k} ({error})^{{2}} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
     else:
         ending = formula(f") = −ln {power_of_e(-breakdown.loss)} = {loss}")
-        loss_formula = formula("𝐿 = −ln 𝑃(") + plain(shortened(true_class, 12)) + ending
+        loss_formula = formula("𝐿 = −ln 𝑃(") + true_class + ending
         factor = f"({error})"
     score_gradient = formula_number(breakdown.score_gradient)
     return [
@@ -153,7 +162,7 @@ def _write_update(
     point_count = frame.problem.size if fit.batch is None else len(step_points(frame, fit))
     grid.write("rule", _rule(frame.settings, point_count), top + 0.05)
     top += 1
-    names = [*fit.model.term_names, "intercept"] if has_names(frame.dataset) else []
+    names = (*term_names_and_features(fit.model), "intercept") if has_names(frame.dataset) else ()
     state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
     columns = {
         plain("now"): breakdown.now,
@@ -167,7 +176,7 @@ def _write_update(
         values = (column[place] for column in columns.values())
         cells = [plain(number(value) if np.isfinite(value) else "too large") for value in values]
         name = "𝑏" if place < 0 else f"𝑤_{{{place + 1}}}"
-        label = plain(f"  {names[place]}") if names else ()
+        label = plain("  ") + named(names[place], names) if names else ()
         grid.write_row(
             f"update {row}", [formula(name) + label, *cells], top + 0.9 * (row + 1), first
         )
@@ -200,22 +209,23 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     features = formula(f"𝐱 = ({', '.join(values[: dataset.feature_count])})")
     if not has_symbols(dataset):
         # The other terms do not fit, and the user's name says which term this is.
-        name = shortened(fit.model.term_names[shown[0]], 14)
-        features = formula(f"𝑥_{{{shown[0] + 1}}} = {values[shown[0]]}") + plain(f" ({name})")
+        name = named(fit.model.term_names[shown[0]], term_names_and_features(fit.model))
+        features = formula(f"𝑥_{{{shown[0] + 1}}} = {values[shown[0]]}")
+        features += plain(" (") + name + plain(")")
     notes = ""
     if frame.feature_map.active:
         notes += ";  centred" if frame.settings.standardize == CENTRE else ";  standardised"
     if point not in used:
         notes += ";  not in this step"
     if k:
-        notes += f";  k is {shortened(dataset.classes[index], 16)}"
+        notes += f";  k is {short_name(dataset.classes[index], dataset.classes, 24)}"
     about = plain(f"{role}:  ") + features + formula(f",  𝑦{k} = {breakdown.y}")
     grid.write("point", about + plain(notes), 0, colour=theme.accent)
     is_squared = frame.settings.loss == MSE
     if is_short:
         chain = [_short_chain(breakdown, k, family is SOFTMAX)]
     elif family is SOFTMAX:
-        chain = _softmax_chain(breakdown, dataset.classes[dataset.labels[point]], is_squared)
+        chain = _softmax_chain(breakdown, class_text(dataset, dataset.labels[point]), is_squared)
     else:
         chain = [*map(formula, _sigmoid_chain(breakdown, is_squared))]
     for row, line in enumerate([formula(_score_line(breakdown, k, shown)), *chain], 1):

@@ -1,7 +1,6 @@
 """The layout of a lesson page's text: wrapped sentences and a question, beside its formulas."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -10,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Label, Polygon, Primitive, Scene, rectangle
-from lrviz.scenes.drawing.spans import Span, Text, plain
+from lrviz.scenes.drawing.spans import Span, Text, is_right_to_left, plain
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.text.formulas import LIVE, Formula, Lookup, typeset, with_live_values
@@ -100,9 +99,8 @@ def _text_style(piece: Piece) -> Literal["plain", "bold", "math", "code"] | None
 def _is_right_to_left(parts: list[Piece]) -> bool:
     """Whether the first letter, after any prompt, is of a script such as Arabic or Hebrew."""
     spans = (piece for piece in parts if isinstance(piece, Span))
-    letters = "".join(span.text for span in spans if span.text not in (PROMPT, RECAP_PROMPT))
-    directions = map(unicodedata.bidirectional, letters)
-    return next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
+    words = (span.text for span in spans if span.text not in (PROMPT, RECAP_PROMPT))
+    return is_right_to_left("".join(words))
 
 
 class _Block(NamedTuple):

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES, LabelledData
+from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
-from lrviz.scenes.drawing.spans import exact, shortened
+from lrviz.scenes.drawing.spans import Text, exact, named, plain
 from lrviz.scenes.projection import Projection
 
-NAME_LENGTH = 20
+NAME_LENGTH = 30
 CODES = "yes", "no", "y", "n", "true", "false"
 
 
@@ -23,6 +24,10 @@ def has_names(dataset: LabelledData) -> bool:
     return not (is_default and has_symbols(dataset))
 
 
+def class_text(dataset: LabelledData, class_index: int) -> Text:
+    return named(dataset.classes[class_index], dataset.classes)
+
+
 def outcome_name(dataset: LabelledData, class_index: int) -> str:
     """Return a class's name, with the label's column if the name alone is a code, such as 1."""
     name = dataset.classes[class_index]
@@ -30,20 +35,33 @@ def outcome_name(dataset: LabelledData, class_index: int) -> str:
     return f"{dataset.label_name} = {name}" if is_code and dataset.label_name else name
 
 
+def outcome_names(dataset: LabelledData) -> tuple[str, ...]:
+    return tuple(outcome_name(dataset, index) for index in range(len(dataset.slots)))
+
+
+def outcome_text(dataset: LabelledData, class_index: int) -> Text:
+    return named(outcome_name(dataset, class_index), outcome_names(dataset))
+
+
+def term_names_and_features(model: LinearModel) -> tuple[str, ...]:
+    """Return the names that a term's name must differ from. A level then keeps its own name."""
+    return *model.term_names, *model.feature_names
+
+
 def value_text(dataset: LabelledData, feature: int, value: float) -> str:
     category = dataset.schema.category(feature)
     return category.levels[int(value)] if category else exact(value)
 
 
-def assignments(
-    dataset: LabelledData, features: Iterable[int], values: Sequence[float]
-) -> list[str]:
-    """Return a phrase such as "sex = male" for each of the features."""
-    return [
-        f"{shortened(dataset.feature_names[index], NAME_LENGTH)} = "
-        + shortened(value_text(dataset, index, values[index]), NAME_LENGTH)
-        for index in features
-    ]
+def assignments(dataset: LabelledData, features: Iterable[int], values: Sequence[float]) -> Text:
+    """Return a phrase such as "sex = male, age = 30"."""
+    names, text = dataset.feature_names, Text()
+    for index in features:
+        category, value = dataset.schema.category(index), value_text(dataset, index, values[index])
+        text += plain(", ") if text else ()
+        text += named(names[index], names) + plain(" = ")
+        text += named(value, category.levels) if category else plain(value)
+    return text
 
 
 def shown_terms(

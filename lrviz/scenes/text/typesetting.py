@@ -3,11 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from lrviz.scenes.drawing.primitives import Label, LegendEntry
-from lrviz.scenes.drawing.spans import Span, Text, shortened
+from lrviz.scenes.drawing.spans import Span, Text, is_right_to_left
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.text.abbreviations import abbreviated
 
 LINE_HEIGHT = 1.35
 # As a fraction of a line's height, from its top.
@@ -17,6 +19,8 @@ MATH_ENLARGEMENT = 1.14
 SCRIPT_SIZE = 0.7
 SCRIPT_RISE = {-1: -0.2, 0: 0.0, 1: 0.42}
 MIN_SHRINK = 0.85
+# Names are cut to this length before the words after them are.
+SHORTEST_NAME = 8
 BACKING_OPACITY = 0.88
 LEGEND_ROW_HEIGHT = 21
 
@@ -56,6 +60,21 @@ def _is_number_or_formula(span: Span) -> bool:
     return span.style == "math" or not span.text.strip("0123456789.,−e")
 
 
+def _joined(text: Text) -> list[Span]:
+    """Join names to the words around them, unless they have a direction of their own.
+
+    A renderer spaces one piece of text more evenly than several.
+    """
+    spans = [*text[:1]]
+    for before, span in pairwise(text):
+        is_alike = (before.style, before.level) == (span.style, span.level)
+        if is_alike and not (is_right_to_left(before.text) or is_right_to_left(span.text)):
+            spans[-1] = Span(spans[-1].text + span.text, span.style, span.level)
+        else:
+            spans.append(span)
+    return spans
+
+
 @dataclass(frozen=True)
 class Typesetter:
     """A text layout engine. `span_width` measures a span at a font size, in pixels."""
@@ -70,21 +89,44 @@ class Typesetter:
         width = self.width(text, size)
         if width <= max(room, 0):
             return text, size
-        can_be_cut = not _is_number_or_formula(text[-1])
-        can_be_cut &= self.width(text[:-1], size) * MIN_SHRINK < room - size or len(text) == 1
-        minimum = round(size * MIN_SHRINK) if can_be_cut else 1
-        size = max(min(size - 1, int(size * room / width) + 1), minimum)
-        while size > minimum and self.width(text, size) > room:
+        size_for_cutting = max(round(size * MIN_SHRINK), 1)
+        if self.width(text, size_for_cutting) > room:
+            text = self.cut(text, size_for_cutting, room)
+            size, width = size_for_cutting, self.width(text, size_for_cutting)
+        size = max(min(size, int(size * room / max(width, 1)) + 1), 1)
+        while size > 1 and self.width(text, size) > room:
             size -= 1
-        return self.cut(text, size, room) if can_be_cut else text, size
+        return text, size
 
     def cut(self, text: Text, size: int, room: float) -> Text:
-        def truncated(length: int) -> Text:
-            return (*text[:-1], text[-1]._replace(text=shortened(text[-1].text, length)))
+        """Shorten the names, and then any words at the end. The result may still be too wide."""
+        if names := [index for index, span in enumerate(text) if span.among]:
+            shortest = 1 if names == [len(text) - 1] else SHORTEST_NAME
+            text = self._cut_spans(text, names, shortest, size, room)
+        last = text[-1]
+        if len(text) == 1 and last.is_name:
+            return text  # What is left of it may be all that tells it from another name.
+        has_room = len(text) == 1 or self.width(text[:-1], size) < room - size
+        if has_room and not (last.among or _is_number_or_formula(last)):
+            text = self._cut_spans(text, [len(text) - 1], 1, size, room)
+        return text
 
-        lengths = range(1, len(text[-1].text) + 1)
-        fitting = bisect_right(lengths, room, key=lambda n: self.width(truncated(n), size))
-        return truncated(max(fitting, 1))
+    def _cut_spans(
+        self, text: Text, indices: list[int], shortest: int, size: int, room: float
+    ) -> Text:
+        """Cut those spans to the greatest length at which the text fits."""
+
+        def with_length(length: int) -> Text:
+            return tuple(
+                span._replace(text=abbreviated(span.text, span.among, length))
+                if index in indices
+                else span
+                for index, span in enumerate(text)
+            )
+
+        lengths = range(shortest, max(len(text[index].text) for index in indices) + 1)
+        fitting = bisect_right(lengths, room, key=lambda n: self.width(with_length(n), size))
+        return with_length(shortest + max(fitting - 1, 0))
 
     def lay_out(self, label: Label) -> tuple[list[PlacedSpan], Box]:
         """Return the positioned spans, and the box of their background."""
@@ -95,7 +137,7 @@ class Typesetter:
         placed = []
         for row, (text, size) in enumerate(lines):
             x, baseline = left, top + (row + 0.5) * line_height + 0.35 * size
-            for span in text:
+            for span in _joined(text) if len(text) > 1 else text:
                 placed.append(PlacedSpan(span, size, x, baseline - SCRIPT_RISE[span.level] * size))
                 x += self.span_width(span, size)
         pad = 0.3 * label.size

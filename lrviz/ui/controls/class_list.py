@@ -9,12 +9,13 @@ from PySide6.QtGui import QAction, QColor, QFocusEvent, QMouseEvent, QPainter, Q
 
 from lrviz.core.errors import MAX_CLASSES
 from lrviz.scenes.drawing.primitives import Label
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import isolated, named, plain
 from lrviz.scenes.drawing.theme import mix
 from lrviz.ui.action_ids import ActionId
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
 from lrviz.ui.render.text import draw_label, text_width
+from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import WorkspaceWidget, column, row
@@ -34,13 +35,14 @@ class ClassRow(StateButton):
     def __init__(self, slot: int) -> None:
         super().__init__("")
         self.slot, self.name, self.count, self.is_chosen = slot, "", 0, False
-        self.setToolTip(
-            f"Choose this class ({(slot + 1) % 10}). The first number counts its points"
-        )
+        self._classes: tuple[str, ...] = ()
 
-    def show_class(self, name: str, count: int, is_chosen: bool) -> None:
-        if (name, count, is_chosen) != (self.name, self.count, self.is_chosen):
-            self.name, self.count, self.is_chosen = name, count, is_chosen
+    def show_class(self, name: str, classes: tuple[str, ...], count: int, is_chosen: bool) -> None:
+        shown = name, classes, count, is_chosen
+        if shown != (self.name, self._classes, self.count, self.is_chosen):
+            self.name, self._classes, self.count, self.is_chosen = shown
+            tip = f"Choose this class ({(self.slot + 1) % 10}). The first number counts its points"
+            self.setToolTip(as_tooltip([isolated(name), tip]))
             self.setAccessibleName(name)
             self.setAccessibleDescription(f"{count:,} points")
             self.setChecked(is_chosen)
@@ -72,7 +74,7 @@ class ClassRow(StateButton):
 
             marker = sprites.marker_sprite(self.slot, px(14), theme, pixel_ratio(painter))
             sprites.place(painter, [marker], np.array([[px(20), middle]]), np.zeros(1, np.intp))
-            name = (plain(self.name),), (0, 0), theme.body_size, theme.text, (0, 0.5)
+            name = (named(self.name, self._classes),), (0, 0), theme.body_size, theme.text, (0, 0.5)
             draw_label(painter, Label(*name, max_width=name_room), px(36), middle)
             key_text = plain(digit if shows_key else "")
             for text, x, anchor in ((count, count_right, 1), (key_text, key.center().x(), 0.5)):
@@ -138,4 +140,5 @@ class ClassList(WorkspaceWidget):
         for each in self.rows:
             each.setVisible(each.slot in counts)
             is_chosen = each.slot == self.workspace.chosen_slot
-            each.show_class(dataset.slot_names[each.slot], counts.get(each.slot, 0), is_chosen)
+            name, count = dataset.slot_names[each.slot], counts.get(each.slot, 0)
+            each.show_class(name, dataset.classes, count, is_chosen)

@@ -6,7 +6,10 @@ from itertools import chain
 from PySide6.QtWidgets import QWidget
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.drawing.spans import SUBSCRIPTS, shortened
+from lrviz.scenes.drawing.spans import (
+    SUBSCRIPTS,
+)
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column
@@ -83,7 +86,8 @@ class StartWeights(WorkspaceWidget):
             field.show_number(value + 0.0)  # Adding 0 drops the sign of −0.
         self._bias_line.setVisible(bool(self.workspace.settings.bias))
         self.owner.setVisible(len(start) > 1)
-        name = shortened(self.workspace.dataset.classes[row], 24)
+        classes = self.workspace.dataset.classes
+        name = short_name(classes[row], classes, 24)
         self.owner.setText(f"For the chosen class, {name}:")
 
 

@@ -10,8 +10,13 @@ from PySide6.QtWidgets import QLayout, QWidget
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.polynomial import MAX_DEGREE
-from lrviz.scenes.drawing.spans import SUBSCRIPTS, shortened
-from lrviz.scenes.text.names import has_symbols
+from lrviz.scenes.drawing.spans import (
+    SUBSCRIPTS,
+)
+from lrviz.scenes.text.abbreviations import short_name
+from lrviz.scenes.text.names import (
+    has_symbols,
+)
 from lrviz.training.settings import BALANCED, CENTRE, Settings
 from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.start_weights import StartWeights
@@ -165,7 +170,7 @@ class TrainingControls(WorkspaceWidget):
         numeric, lines = dataset.schema.numeric_features(dataset.feature_count), ["Training uses"]
         for index in numeric[:MAX_SCALINGS]:
             centre, scale = feature_map.centre[index], feature_map.scale[index]
-            name = shortened(dataset.feature_names[index], 10)
+            name = short_name(dataset.feature_names[index], dataset.feature_names, 16)
             if has_symbols(dataset):
                 name = f"x{index + 1}".translate(SUBSCRIPTS)
             lines.append(f"({name} {'+' if centre < 0 else '−'} {abs(centre):.6g}) / {scale:.6g}")

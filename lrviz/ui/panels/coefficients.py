@@ -7,10 +7,13 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QScrollBar, QWidget
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import Scene
-from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.panels.coefficients.page import TablePage, class_title, shown_class
 from lrviz.scenes.panels.coefficients.table import table_page
 from lrviz.scenes.panels.forest import forest_page
+from lrviz.scenes.text.abbreviations import (
+    short_name,
+    short_string,
+)
 from lrviz.scenes.text.coefficient_rows import unit_choices, unit_of, unit_text
 from lrviz.scenes.view_state import Unit
 from lrviz.training.analysis.inference import Inference, inference_of
@@ -136,8 +139,9 @@ class CoefficientPages(Panel):
             submenu.deleteLater()
         self.units_menu.clear()
         if inference := self._inference:
+            names = inference.fit.model.feature_names
             for feature in _features_with_units(inference):
-                name = shortened(inference.fit.model.feature_names[feature], 40)
+                name = short_name(names[feature], names, 60)
                 submenu = self.units_menu.addMenu(escape_ampersands(name))
                 self._list_units(submenu, feature)
 
@@ -170,7 +174,7 @@ class CoefficientPages(Panel):
         if not (inference := self._inference):
             return
         for index in inference.class_indices:
-            title = escape_ampersands(class_title(inference, index))
+            title = escape_ampersands(short_string(class_title(inference, index), 40))
             slot = inference.fit.problem.dataset.slots[index]
             action = self.class_menu.addAction(title, partial(self._adjust, slot=slot))
             action.setCheckable(True)

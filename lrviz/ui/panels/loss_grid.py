@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QMenu
 
 from lrviz.core.errors import LrvizError
 from lrviz.scenes.panels.kind import PanelInput
-from lrviz.scenes.panels.landscape import parameter_names, shown_pair
+from lrviz.scenes.panels.landscape import parameter_title, shown_pair, trainable_parameters
+from lrviz.scenes.text.abbreviations import (
+    short_string,
+)
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import (
     COARSE,
@@ -107,13 +110,14 @@ class LossGridPanel(Panel):
     @property
     def _names(self) -> dict[int, str]:
         frame = self.workspace.frame
-        names = parameter_names(frame) if frame else {}
-        if frame is None or len(names) <= LONGEST_MENU:
-            return names
-        # Too many for a menu, so it lists only those of the chosen class.
-        row = frame.row_of(frame.class_index(self.workspace.chosen_slot))
-        columns = frame.state.parameters.shape[1]
-        return {index: name for index, name in names.items() if index // columns == row}
+        if frame is None:
+            return {}
+        indices = trainable_parameters(frame)
+        if len(indices) > LONGEST_MENU:
+            # Too many for a menu, so it lists only those of the chosen class.
+            row = frame.row_of(frame.class_index(self.workspace.chosen_slot))
+            indices = [each for each in indices if each // frame.state.parameters.shape[1] == row]
+        return {index: short_string(parameter_title(frame, index), 40) for index in indices}
 
     def _list_parameters(self) -> None:
         self.axes_menu.clear()

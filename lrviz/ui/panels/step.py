@@ -6,11 +6,21 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from lrviz.scenes.drawing.spans import SUBSCRIPTS, Text, formula, number, plain, shortened, spoken
+from lrviz.scenes.drawing.spans import (
+    SUBSCRIPTS,
+    Text,
+    formula,
+    number,
+    plain,
+    spoken,
+)
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.projection import Projection
-from lrviz.scenes.text.names import shown_terms
+from lrviz.scenes.text.names import (
+    class_text,
+    shown_terms,
+)
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.step_breakdown import errors, gradient_terms, step_points
 from lrviz.ui.panels.background import BackgroundPanel
@@ -60,12 +70,12 @@ class GradientTable(QAbstractTableModel):
             ]
             sums = ", ".join(map(number, parts[shown].sum(axis=1)))
             cases = frame.problem.size if frame.fit.batch is None else len(frame.fit.batch)
-            owner = (
-                "" if frame.has_threshold else f" for {shortened(frame.dataset.classes[row], 9)}"
-            )
-            self.summary = plain(f"Gradients{owner} ÷ {cases:,} sum to ") + formula(f"({sums})")
+            subject = plain("Gradients")
+            if not frame.has_threshold:
+                subject += plain(" for ") + class_text(frame.dataset, row)
+            self.summary = subject + plain(f" ÷ {cases:,} sum to ") + formula(f"({sums})")
             if len(ids) < len(step_points(frame, frame.fit)):
-                self.summary = plain(f"Gradients{owner} ÷ {cases:,}: a sample of {len(ids):,}")
+                self.summary = subject + plain(f" ÷ {cases:,}: a sample of {len(ids):,}")
         is_reshaped = values.shape != self._values.shape
         if is_reshaped:
             self.beginResetModel()

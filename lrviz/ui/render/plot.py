@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import ClassImage, Label, Scene
-from lrviz.scenes.drawing.spans import Text, plain
+from lrviz.scenes.drawing.spans import Text, isolated, plain
 from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.scenes.text.glossary import meanings
 from lrviz.ui.render.painter import ScenePainter
@@ -186,7 +186,7 @@ class Plot(pg.GraphicsView):
         for item, axis, low, span in zip(
             self._axes, scene.axes, view.origin, view.span, strict=True
         ):
-            ticks = [((value - low) / span, label) for value, label in axis.ticks]
+            ticks = [((value - low) / span, isolated(label)) for value, label in axis.ticks]
             item.setTicks([[tick for tick in ticks if item is y_axis or self._fits(*tick)]])
 
     def _fits(self, share: float, label: str) -> bool:

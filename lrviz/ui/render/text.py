@@ -82,5 +82,5 @@ def draw_label(painter: QPainter, label: Label, x: float, y: float) -> None:
     painter.setPen(QColor(label.colour))
     for span, size, left, baseline in spans:
         painter.setFont(font_for(span.style, size, bool(span.level)))
-        painter.drawText(QPointF(left, baseline), span.text)
+        painter.drawText(QPointF(left, baseline), span.drawn_text)
     painter.setTransform(transform)

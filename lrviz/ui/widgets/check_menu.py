@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy
 
-from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.buttons import escape_ampersands
 
@@ -39,8 +39,9 @@ class CheckMenu(QComboBox):
             self.menu.removeAction(action)
             action.deleteLater()
         actions += [self.menu.addAction("") for _ in range(len(titles) - len(actions))]
+        among = tuple(titles.values())
         for action, (value, title) in zip(actions, titles.items(), strict=False):
-            action.setText(escape_ampersands(shortened(title, 60)))
+            action.setText(escape_ampersands(short_name(title, among, 60)))
             action.setData(value)
             action.setCheckable(True)
             action.setChecked(value in ticked)

@@ -7,13 +7,20 @@ import numpy as np
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
-from lrviz.scenes.drawing.spans import Text, bold, formula, plain, shortened
+from lrviz.scenes.drawing.spans import (
+    Text,
+    bold,
+    formula,
+    named,
+    plain,
+)
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.text.coefficient_rows import TableRow, compared_classes, table_rows
+from lrviz.scenes.text.names import outcome_names
 from lrviz.scenes.text.text_grid import waiting_scene
-from lrviz.scenes.text.widths import ems, wrapped
+from lrviz.scenes.text.widths import wrapped
 from lrviz.training.analysis.inference import Inference, inference_of
 
 # In multiples of the text size.
@@ -23,9 +30,8 @@ LARGEST_TEXT, SMALLEST_FIGURE_TEXT = 19, 11
 MIN_ROWS = 3
 # All classes are shown together only if they have no more coefficients than this.
 MAX_ROWS_OF_ALL_CLASSES = 30
-CLASS_NAME_LENGTH = 26
 # An entry of the list is a row, or the title of the next class.
-Entry = TableRow | str
+Entry = TableRow | Text
 
 
 class TablePage(NamedTuple):
@@ -45,20 +51,6 @@ class TablePage(NamedTuple):
     lines_used: float = 0
 
 
-def _short_name(name: str, room: float) -> str:
-    """Shorten a name but keep its end, where levels and numbered features differ."""
-    feature, bracket, level = name.partition("[")
-    if bracket and ems(name) > room:  # The level says more than the rest of the feature's name.
-        lengths = range(min(len(feature), int(room / 0.35)), 2, -1)
-        fitting = (n for n in lengths if ems(f"{shortened(feature, n)}[{level}") <= room)
-        name = f"{shortened(feature, next(fitting, 2))}[{level}"
-    kept, short = min(len(name), int(room / 0.35)), name
-    while ems(short) > room and kept > 4:
-        kept -= 1
-        short = f"{name[: kept // 2]}…{name[kept // 2 - kept :]}"
-    return short
-
-
 class PageBuilder:
     """A builder of a TablePage at one text size. x is in ems, and y is in lines."""
 
@@ -70,9 +62,10 @@ class PageBuilder:
         theme: Theme,
         size: int,
         row_height: float,
+        names: tuple[str, ...],
     ) -> None:
         self.inputs, self.inference, self.theme, self.size = inputs, inference, theme, size
-        self._view, self._row_height = view, row_height
+        self._view, self._row_height, self._names = view, row_height, names
         self.width = max(view.width + 2 * view.left, 1) / size
         self.line_count = int(view.height / (row_height * size))
         self.items: Items = {}
@@ -104,11 +97,11 @@ class PageBuilder:
 
     def write_name(self, key: str, entry: Entry, line: float, room: float) -> None:
         """Write a row's name or a class's title, and note where a click chooses a unit."""
-        if isinstance(entry, str):
-            self.write(key, bold(entry), line, (0, self.width))
+        if not isinstance(entry, TableRow):
+            self.write(key, entry, line, (0, self.width))
             return
         dataset = self.inference.fit.problem.dataset
-        text = plain(_short_name(entry.name, room))
+        text = named(entry.name, self._names)
         is_unnamed = dataset.feature_names == DEFAULT_FEATURE_NAMES[: dataset.feature_count]
         if entry.factors and is_unnamed and not dataset.schema.categories:
             symbols = (f"𝑥_{{{j + 1}}}" + f"^{{{n}}}" * (n > 1) for j, n in entry.factors)
@@ -171,7 +164,7 @@ class PageBuilder:
 
 
 # Given a builder, the title, the list, and phrases for what is already left out.
-Draw = Callable[[PageBuilder, str, list[Entry], list[str]], TablePage]
+Draw = Callable[[PageBuilder, Text, list[Entry], list[str]], TablePage]
 
 
 def shown_class(inputs: PanelInput, inference: Inference) -> int:
@@ -180,11 +173,16 @@ def shown_class(inputs: PanelInput, inference: Inference) -> int:
     return max(inputs.frame.class_index(inputs.view_state.slot), inference.class_indices[0])
 
 
-def class_title(inference: Inference, class_index: int) -> str:
-    names = (
-        shortened(name, CLASS_NAME_LENGTH) for name in compared_classes(inference, class_index)
+def class_title(inference: Inference, class_index: int) -> Text:
+    outcomes = outcome_names(inference.fit.problem.dataset)
+    chosen, other = compared_classes(inference, class_index)
+    among = *outcomes, other
+    return (
+        bold("For ")
+        + named(chosen, among, "bold")
+        + bold(" against ")
+        + named(other, among, "bold")
     )
-    return "For {} against {}".format(*names)
 
 
 def best_page(
@@ -202,12 +200,13 @@ def best_page(
         entries: list[Entry] = []
         for index in classes:
             entries += [class_title(inference, index), *table_rows(inference, index, units)]
+        names = tuple(dict.fromkeys(each.name for each in entries if isinstance(each, TableRow)))
         others = len(inference.class_indices) - len(classes)
         left_out = [f"{others} more {'class' if others == 1 else 'classes'}"] * bool(others)
 
         def at_size(size: int, row_height: float = ROW_HEIGHT) -> TablePage:
-            builder = PageBuilder(inputs, inference, view, theme, size, row_height)
-            return draw(builder, str(entries[0]), entries[1:], left_out)
+            builder = PageBuilder(inputs, inference, view, theme, size, row_height, names)
+            return draw(builder, class_title(inference, classes[0]), entries[1:], left_out)
 
         page, low = at_size(smallest), smallest
         high = min(theme.px(LARGEST_TEXT), int(height / ROW_HEIGHT / page.lines_used))

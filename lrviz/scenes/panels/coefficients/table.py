@@ -1,7 +1,7 @@
 """The coefficient table. Columns that do not fit go below the others, or on another page."""
 
 from lrviz.scenes.drawing.primitives import Scene
-from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.spans import Text, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -92,7 +92,9 @@ def _widths(rows: list[TableRow], keys: list[str]) -> dict[str, float]:
     return widths | {"name": max(ems(row.name) for row in rows)}
 
 
-def _draw(builder: PageBuilder, title: str, entries: list[Entry], left_out: list[str]) -> TablePage:
+def _draw(
+    builder: PageBuilder, title: Text, entries: list[Entry], left_out: list[str]
+) -> TablePage:
     inference, rows = builder.inference, [each for each in entries if isinstance(each, TableRow)]
     keys = [key for key in columns_of(rows) if key != "unit"]
     widths = _widths(rows, keys)
@@ -107,7 +109,7 @@ def _draw(builder: PageBuilder, title: str, entries: list[Entry], left_out: list
         {
             index: entry
             for index, entry in enumerate(entries)
-            if isinstance(entry, str) or block[0] not in RATIO_COLUMNS or entry.log_ratios
+            if not isinstance(entry, TableRow) or block[0] not in RATIO_COLUMNS or entry.log_ratios
         }
         for block in blocks
     ]
@@ -124,7 +126,7 @@ def _draw(builder: PageBuilder, title: str, entries: list[Entry], left_out: list
         shown, lines, _ = builder.divide(len(entries), 2, notes, left_out)
         lists = [{index: entries[index] for index in shown}]
 
-    builder.write("about", bold(title), 0, (0, builder.width))
+    builder.write("about", title, 0, (0, builder.width))
     top = 1
     for block, listed in zip(blocks, lists, strict=True):
         _draw_block(builder, listed, block, widths, top)

@@ -5,7 +5,7 @@ import math
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.axes import PROBABILITY_TICKS, x_axis, y_axis
-from lrviz.scenes.drawing.primitives import Axis, LegendEntry
+from lrviz.scenes.drawing.primitives import Axis, Items, LegendEntry, Path
 from lrviz.scenes.drawing.spans import (
     MINUS,
     Text,
@@ -14,8 +14,8 @@ from lrviz.scenes.drawing.spans import (
     feature_title,
     formula,
     formula_number,
+    named,
     plain,
-    shortened,
     term_symbol,
     weight_decimals,
 )
@@ -26,7 +26,14 @@ from lrviz.scenes.panels.data.boundary import CONTOUR_LEVELS, SOFTMAX_LEVEL
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
-from lrviz.scenes.text.names import NAME_LENGTH, assignments, has_names, has_symbols
+from lrviz.scenes.text.abbreviations import abbreviated, short_name
+from lrviz.scenes.text.names import (
+    NAME_LENGTH,
+    assignments,
+    class_text,
+    has_names,
+    has_symbols,
+)
 from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.settings import CENTRE
@@ -45,7 +52,7 @@ def _level_ticks(levels: tuple[str, ...], view: Viewport, theme: Theme) -> tuple
     letters = view.width / view.span[0] / (0.62 * theme.small_size)
     stride = math.ceil((SHORTEST_LEVEL + 1) / letters)
     return tuple(
-        (index, as_string(plain(shortened(levels[index], int(stride * letters) - 1))))
+        (index, as_string(plain(abbreviated(levels[index], levels, int(stride * letters) - 1))))
         for index in range(0, len(levels), stride)
         if view.left <= index <= view.right
     )
@@ -61,31 +68,32 @@ def figure_title(inputs: PanelInput) -> str:
     dataset = inputs.dataset
     if not dataset.label_name:
         return ""
-    names = (dataset.feature_names[index] for index in inputs.projection.features)
-    features = " and ".join(shortened(name, NAME_LENGTH) for name in names)
-    return f"{shortened(dataset.label_name, NAME_LENGTH)} by {features}"
+    columns = dataset.label_name, *(dataset.feature_names[j] for j in inputs.projection.features)
+    label, *features = (short_name(name, columns, NAME_LENGTH) for name in columns)
+    return f"{label} by {' and '.join(features)}"
 
 
 def axis_titles(inputs: PanelInput) -> tuple[Text, Text]:
     dataset, projection, frame = inputs.dataset, inputs.projection, inputs.frame
     names = dataset.feature_names
     titles = [
-        plain(names[index]) if uses_names(inputs) else feature_title(index, names)
+        named(names[index], names) if uses_names(inputs) else feature_title(index, names)
         for index in projection.axes
     ]
     if projection.has_two_axes:
         return titles[0], titles[1]
     is_grouped = dataset.points.counts is not None or projection.schema.category(projection.axes[0])
-    title = "proportion" if is_grouped else "label"
+    title = plain("proportion" if is_grouped else "label")
     if frame and frame.fit:
-        title = "probability"
+        title = plain("probability")
     is_one_class = len(dataset.slots) == 2 or projection.split is not None
     if frame and is_one_class and (is_grouped or dataset.is_measured or not projection.is_identity):
         index = frame.class_index(inputs.view_state.slot)
-        is_named = dataset.label_name and dataset.row_starts is None
-        name = f"{dataset.label_name} = {frame.dataset.classes[index]}" if is_named else ""
-        title += f" of {name or frame.dataset.classes[index]}"
-    return titles[0], plain(title)
+        title += plain(" of ")
+        if dataset.label_name and dataset.row_starts is None:
+            title += named(dataset.label_name, (dataset.label_name,)) + plain(" = ")
+        title += class_text(frame.dataset, index)
+    return titles[0], title
 
 
 def plane_axes(inputs: PanelInput, view: Viewport, theme: Theme) -> tuple[Axis, Axis]:
@@ -106,10 +114,12 @@ def slice_notes(inputs: PanelInput) -> list[LegendEntry]:
         return []
     if inputs.is_live:
         return [LegendEntry(bold("a slice at the values below"))]
-    values = assignments(inputs.dataset, projection.held, projection.fixed_values)
-    if len(values) > MAX_LISTED_VALUES:
-        values[MAX_LISTED_VALUES - 1 :] = [f"and {len(values) - MAX_LISTED_VALUES + 1} more"]
-    return [LegendEntry(bold("a slice at") + plain(f" {', '.join(values)}"))]
+    held = projection.held
+    listed = held if len(held) <= MAX_LISTED_VALUES else held[: MAX_LISTED_VALUES - 1]
+    values = assignments(inputs.dataset, listed, projection.fixed_values)
+    if len(listed) < len(held):
+        values += plain(f", and {len(held) - len(listed)} more")
+    return [LegendEntry(bold("a slice at") + plain(" ") + values)]
 
 
 def _named_equation(model: LinearModel, room: float) -> Text:
@@ -126,7 +136,7 @@ def _named_equation(model: LinearModel, room: float) -> Text:
         names, weights, weight_decimals(model.feature_map), strict=False
     ):
         sign = MINUS if weight < 0 else "+"
-        text += formula(f" {sign} {formula_number(abs(weight), decimals)}\u2009") + plain(name)
+        text += formula(f" {sign} {formula_number(abs(weight), decimals)}\u2009") + named(name)
     return text
 
 
@@ -153,19 +163,24 @@ def held_out_style(frame: Frame) -> str:
     return "paler" if is_dotted else "hollow"
 
 
+def contour_notes(model: LinearModel, contours: Items) -> list[LegendEntry]:
+    """Explain the dashed lines among `contours`, unless they have labels of their own."""
+    # A curved contour may be in several pieces. Straight ones of a binary model are labelled.
+    curves = [key for key, item in contours.items() if isinstance(item, Path)]
+    if model.family is OVR:
+        return [LegendEntry(plain("dashed in colour: one vs rest"))] if contours else []
+    if not curves:
+        return []
+    levels = [SOFTMAX_LEVEL]
+    if model.family is BINARY:
+        levels = [p for p in CONTOUR_LEVELS if any(f"contour {p}" in key for key in curves)]
+    return [LegendEntry(plain("dashed: ") + formula(f"𝑝 = {', '.join(map(str, levels))}"))]
+
+
 def model_notes(
     model: LinearModel, frame: Frame, projection: Projection, is_brief: bool = False
 ) -> list[LegendEntry]:
-    notes, degree, has_two_axes = [], model.feature_map.degree, projection.has_two_axes
-    is_curved = any(
-        sum(term[axis] for axis in projection.axes) > 1 for term in model.feature_map.terms
-    )
-    if has_two_axes and model.family is OVR:
-        notes.append(plain("dashed in colour: one vs rest"))
-    elif has_two_axes and model.family is not BINARY and not is_curved:
-        notes.append(plain("dashed: ") + formula(f"𝑝 = {SOFTMAX_LEVEL}"))
-    elif has_two_axes and model.family is BINARY and is_curved:
-        notes.append(plain("dashed: ") + formula("𝑝 = {}, {}".format(*CONTOUR_LEVELS)))
+    notes, degree = [], model.feature_map.degree
     if degree > 1:
         term_count = len(model.feature_map.terms)
         notes.append(formula("𝜙") + plain(f": {term_count} terms, to degree {degree}"))

@@ -14,15 +14,16 @@ from lrviz.core.model import LinearModel
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.geometry import inner_edges, zero_line
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Polygon, Stroke, as_xy
-from lrviz.scenes.drawing.spans import Text, as_string, formula, plain, shortened
+from lrviz.scenes.drawing.spans import Text, as_string, formula, plain
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.training.analysis.predictions import Fit
 
 CONTOUR_LEVELS = (0.1, 0.9)
 SOFTMAX_LEVEL = 0.9
 MAX_AVOIDED = 200
-NAME_LENGTH = 12
+NAME_LENGTH = 18
 # The arrow's length follows the norm of w as trained. Below SHORTEST_W, w is displayed as 0.
 SHORTEST_W, ARROW_UNIT, LONGEST_ARROW = 5e-5, 32, 190
 NEGLIGIBLE_SCORE = 0.002
@@ -147,7 +148,8 @@ def _one_vs_rest_lines(
     for slot, plane in zip(dataset.slots, planes, strict=True):
         if (unit_ends := zero_line(plane)) is None:
             continue
-        ends, name = view.from_unit(unit_ends), shortened(dataset.slot_names[slot], NAME_LENGTH)
+        ends = view.from_unit(unit_ends)
+        name = short_name(dataset.slot_names[slot], dataset.classes, NAME_LENGTH)
         stroke = Stroke(theme.classes[slot], 0.75 * theme.main_line, dashed=True)
         items[f"line {slot}"] = Lines(ends[None], stroke)
         if label := _label_beside(plain(name), ends, _normal(plane, view), points, view, theme):

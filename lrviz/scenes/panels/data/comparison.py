@@ -31,10 +31,10 @@ from lrviz.scenes.drawing.primitives import (
     class_series,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import named, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.data.annotations import model_notes, plane_axes, slice_notes
+from lrviz.scenes.panels.data.annotations import contour_notes, model_notes, plane_axes, slice_notes
 from lrviz.scenes.panels.data.curves import level_legend
 from lrviz.scenes.panels.data.model_layers import main_lines, model_layers
 from lrviz.scenes.panels.data.observed import observed_items, observed_legend
@@ -129,7 +129,7 @@ def _shared_axes(
             along = view.to_pixels(np.array([value, 0]))[0]
             # A label at the very edge would run into the next plot's.
             if min(along, view.width - along) > 0.3 * size * len(text):
-                yield Label((plain(text),), (x + along, y), size, theme.muted, (0.5, 0))
+                yield Label((named(text),), (x + along, y), size, theme.muted, (0.5, 0))
     for y in np.unique(corners[:, 1]):
         for value, text in vertical.ticks:
             at = left - gap, y + view.to_pixels(np.array([0, value]))[1]
@@ -158,19 +158,21 @@ def _axes_items(
 
 def _cell_items(
     run: Frame, sample: LabelledData, inputs: PanelInput, view: Viewport, theme: Theme
-) -> tuple[Items, Items]:
-    """Return one small plot's items other than its points, and its boundary alone."""
+) -> tuple[Items, Items, list[LegendEntry]]:
+    """Return one small plot's items other than its points, its boundary alone, and its notes."""
     selection = selection_ring(sample, inputs.marked, theme)
     plotted = inputs.projection.points(run.dataset)
     observed = observed_items(plotted, run.class_index(inputs.view_state.slot), view, theme)
     if run.fit is None:
-        return {**observed, **selection}, {}
+        return {**observed, **selection}, {}, []
     layers = model_layers(run, run.fit, inputs, view, theme)
     rings = {} if inputs.is_plain else error_rings(run, run.fit, sample, None, view, theme)[0]
     items = layers.shading | layers.contours | layers.boundary | observed | layers.curves
-    if observed_groups(plotted):
-        return items, layers.boundary
-    return {**items, **rings, **selection}, layers.boundary
+    if not observed_groups(plotted):
+        items = {**items, **rings, **selection}
+    notes = contour_notes(run.fit.model, layers.contours)
+    notes += model_notes(run.fit.model, run, inputs.projection)
+    return items, layers.boundary, [] if inputs.is_plain else notes
 
 
 def side_by_side(
@@ -194,22 +196,23 @@ def side_by_side(
     first = (room - pitch * (columns, math.ceil(count / columns))) // 2 + (margin, 0)
     view = camera.viewport(plotted, *size.tolist())
     sample = _visible_sample(plotted, view)
-    corners, styles, on_top = [], b"", Items()
+    corners, styles, on_top, notes = [], b"", Items(), []
     # Many points would hide the boundary, so it is drawn on top of them.
     has_many_points = len(sample) == MAX_POINTS_BESIDE
     for index, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         corner = first + pitch * divmod(index, columns)[::-1] + (0, heading)
         corners.append(as_xy(corner))
         styles += marker_styles(sample, run.settings).astype(np.intp).tobytes()
-        own, boundary = _cell_items(run, sample, inputs, view, theme)
+        own, boundary, own_notes = _cell_items(run, sample, inputs, view, theme)
+        notes.append(own_notes)
         for name, item in own.items():
             if moved := _moved(item, view, corner):
                 layer = on_top if has_many_points and name in boundary else items
                 layer[f"run {index} {name}"] = moved
         accuracy = run.accuracy()
-        words = title if accuracy is None else f"{100 * accuracy:.1f} %   {title}"
+        score = () if accuracy is None else plain(f"{100 * accuracy:.1f} %   ")
         items[f"title {index}"] = Label(
-            (plain(words),),
+            (score + named(title, tuple(frame.titles)),),
             as_xy(corner),
             theme.body_size,
             theme.runs[index],
@@ -223,11 +226,6 @@ def side_by_side(
     headline = f"epoch {frame.epoch:,.2f}"
     if len(frame.dataset) > MAX_POINTS_BESIDE and "points" in items:
         headline += f"  up to {MAX_POINTS_BESIDE} points shown"
-    notes = [
-        model_notes(run.fit.model, run, inputs.projection)
-        for run in frame.runs
-        if run.fit and not inputs.is_plain
-    ]
     notes += [level_legend(plotted, theme), observed_legend(plotted, theme), slice_notes(inputs)]
     return Scene(
         Viewport(0, width, height, 0, width, height),

@@ -15,12 +15,15 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     horizontal_lines,
 )
-from lrviz.scenes.drawing.spans import plain, shortened
+from lrviz.scenes.drawing.spans import plain
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
-from lrviz.scenes.text.names import NAME_LENGTH
+from lrviz.scenes.text.abbreviations import short_name
+from lrviz.scenes.text.names import (
+    NAME_LENGTH,
+)
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.inference import Z_95, Inference
 from lrviz.training.analysis.predictions import Fit
@@ -127,9 +130,11 @@ def level_legend(plotted: LabelledData, theme: Theme) -> list[LegendEntry]:
     category = plotted.schema.category(1) if plotted.feature_count == 2 else None
     if category is None:
         return []
-    title = LegendEntry(plain(f"{shortened(plotted.feature_names[1], NAME_LENGTH)}:"))
+    features = plotted.feature_names
+    title = LegendEntry(plain(f"{short_name(features[1], features, NAME_LENGTH)}:"))
+    names = (short_name(name, category.levels, NAME_LENGTH) for name in category.levels)
     levels = (
-        LegendEntry(plain(shortened(name, NAME_LENGTH)), Stroke(colour, theme.main_line), True)
-        for name, colour in zip(category.levels, theme.levels, strict=False)
+        LegendEntry(plain(name), Stroke(colour, theme.main_line), True)
+        for name, colour in zip(names, theme.levels, strict=False)
     )
     return [title, *levels]

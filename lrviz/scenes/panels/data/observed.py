@@ -81,11 +81,11 @@ def observed_legend(plotted: LabelledData, theme: Theme) -> list[LegendEntry]:
             else []
         )
     if not len(plotted):
-        return [LegendEntry(plain("no cases have these levels"))]
+        return [LegendEntry(plain("no cases to show"))]
     low, high = groups.totals.min(), groups.totals.max()
     sizes = (
         f"{low:,.0f} cases each" if low == high else f"sized by cases, {low:,.0f} to {high:,.0f}"
     )
-    return [
-        LegendEntry(plain(f"observed proportion, {sizes}"), Stroke(theme.muted, theme.thin_line))
-    ]
+    # As two entries, so that a narrow legend wraps them and does not cut a number.
+    ring = Stroke(theme.muted, theme.thin_line)
+    return [LegendEntry(plain("observed proportion"), ring), LegendEntry(plain(sizes))]

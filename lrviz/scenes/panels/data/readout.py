@@ -16,25 +16,29 @@ from lrviz.scenes.drawing.spans import (
     formula,
     formula_number,
     plain,
-    shortened,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
-from lrviz.scenes.text.names import assignments, has_names
+from lrviz.scenes.text.abbreviations import short_name
+from lrviz.scenes.text.names import (
+    assignments,
+    has_names,
+)
 
 Pair = tuple[float, float]
 MAX_LISTED_CLASSES = 4
 CORNERS = ((0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0))
 # The readout's approximate width and line height, in multiples of the text size.
 BINARY_EMS, OTHER_EMS, LINE_EMS = 13, 20, 1.45
+LONGEST_EMS = 28
 POINTS_COUNTED = 20_000
 
 
 def point_text(pointer: Floats, dataset: LabelledData, projection: Projection) -> Text:
     if has_names(dataset):
-        return plain(", ".join(assignments(dataset, projection.features, pointer.tolist())))
+        return assignments(dataset, projection.features, pointer.tolist())
     if len(pointer) == 1:
         return formula(f"𝑥_{{1}} = {exact(pointer[0])}")
     return formula(f"𝐱 = ({', '.join(map(exact, pointer))})")
@@ -75,7 +79,7 @@ def _short_form(model: LinearModel, about: list[Text], z: Floats, p: Floats) -> 
     classes = [1] if model.family is BINARY else np.argsort(-p, kind="stable")[:2].tolist()
     parts = [
         formula(f"𝑝 = {formula_number(p[index])}")
-        + plain(f" {shortened(model.classes[index], 12)}")
+        + plain(f" {short_name(model.classes[index], model.classes, 16)}")
         for index in classes
     ]
     if model.family is BINARY:
@@ -107,7 +111,7 @@ def readout(
         if model.family is not BINARY:
             score = f"𝑧 = {formula_number(z[index, 0]).rjust(8, FIGURE_SPACE)}   "
         numbers = formula(f"{score}𝑝 = {formula_number(p[index])}")
-        lines.append(numbers + plain(f"  {shortened(model.classes[index], 16)}"))
+        lines.append(numbers + plain(f"  {short_name(model.classes[index], model.classes, 20)}"))
 
     position = projection.to_plot(pointer)
     height = position[1] if projection.has_two_axes else (view.top + view.bottom) / 2
@@ -130,5 +134,5 @@ def readout(
         anchor=corner,
         offset=as_xy(inset * (1 - 2 * np.array(corner))),
         background=theme.card,
-        max_width=view.width - 2 * inset,
+        max_width=min(view.width - 2 * inset, LONGEST_EMS * size),
     )

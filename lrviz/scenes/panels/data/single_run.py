@@ -28,6 +28,7 @@ from lrviz.scenes.drawing.spans import (
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import (
+    contour_notes,
     equation,
     figure_title,
     model_notes,
@@ -41,7 +42,7 @@ from lrviz.scenes.panels.data.observed import observed_items, observed_legend
 from lrviz.scenes.panels.data.rings import error_rings, selection_ring
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.proportions import observed_groups
-from lrviz.scenes.stacks import StackLayout, Stacks, find_stacks, lay_out
+from lrviz.scenes.stacks import StackLayout, Stacks, find_stacks, lay_out, numbered
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.predictions import Fit
@@ -121,7 +122,9 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         legend.append(LegendEntry(plain(f"sizes need at most {MAX_SIZED:,} single points")))
     bands, band_legend = _bands(frame, frame.fit, inputs, view, theme)
     legend = [*slice_notes(inputs), *about_points, *legend, *selection_legend, *band_legend]
-    legend += [] if inputs.is_plain else model_notes(model, frame, projection, theme.is_projected)
+    if not inputs.is_plain:
+        legend += contour_notes(model, layers.contours)
+        legend += model_notes(model, frame, projection, theme.is_projected)
     items = (layers.shading if is_shaded else {}) | guides | bands | layers.contours
     points = {**points, **rings, **selection}
     if inputs.is_plain and frame.dataset.is_measured:
@@ -164,7 +167,9 @@ def _stack_layout(
     dataset: LabelledData, settings: Settings | None, view: Viewport, theme: Theme
 ) -> StackLayout | None:
     stacks = _stacks(dataset, settings)
-    return lay_out(stacks, theme.marker_size(len(stacks.counts)), view, theme) if stacks else None
+    if stacks is None:
+        return None
+    return numbered(lay_out(stacks, theme.marker_size(len(stacks.counts)), view), view, theme)
 
 
 def marker_styles(dataset: LabelledData, settings: Settings | None) -> Ints:

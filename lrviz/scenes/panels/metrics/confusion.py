@@ -4,13 +4,13 @@ import numpy as np
 
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, Polygon, Scene, rectangle
-from lrviz.scenes.drawing.spans import bold, plain, shortened
+from lrviz.scenes.drawing.spans import Text, bold, named, plain
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.legend import LegendRow, legend_items, plot_and_legend
 from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
-from lrviz.scenes.text.names import NAME_LENGTH
-from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.text.abbreviations import in_two_lines, name_lines
+from lrviz.scenes.text.typesetting import MIN_SHRINK, Box
 from lrviz.scenes.text.widths import ems
 
 OUTCOMES = ("true negative", "false positive"), ("false negative", "true positive")
@@ -66,26 +66,36 @@ def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
     dataset, count = results.frame.dataset, len(results.confusion_matrix)
     size = max(1, min(theme.body_size, int(box.height / 9)))
     name_size = max(1, min(size, int((box.height - 3 * size) / count / 1.1)))
-    names = [shortened(name, NAME_LENGTH) for name in dataset.classes]
+    names, can_wrap = dataset.classes, (box.height - 5 * size) / count > 3 * name_size
     widest = max(map(ems, names)) * name_size
+    if can_wrap and widest > MAX_NAME_SHARE / 2 * box.width:
+        widest = max(ems(line) for name in names for line in in_two_lines(name)) * name_size
     name_room = min(widest + 1.9 * size * (count > 2) + 0.5 * size, MAX_NAME_SHARE * box.width)
     title = 1.5 * size
-    left, top = box.left + title + name_room, box.top + title + 1.4 * name_size
-    grid = Box(left, top, box.left + box.width - left, box.top + box.height - top)
-    pitch = grid.width / count
+    left = box.left + title + name_room
+    pitch = (box.left + box.width - left) / count
     # Names that do not fit above their columns are replaced there by the classes' markers.
     has_markers = widest > 1.1 * pitch and count > 2
+
+    def lines(name: str, room: float) -> tuple[Text, ...]:
+        if not can_wrap:
+            return (named(name, names),)
+        return tuple(map(named, name_lines(name, names, round(room / name_size / MIN_SHRINK, 1))))
+
+    heads = [] if has_markers else [lines(name, pitch - 0.5 * size) for name in names]
+    top = box.top + title + 1.4 * name_size * max(map(len, heads), default=1)
+    grid = Box(left, top, pitch * count, box.top + box.height - top)
     items = _cells(results, grid, size, theme)
     xs = left + (np.arange(count) + 0.5) * pitch
     ys = top + (np.arange(count) + 0.5) * grid.height / count
     right = left - 0.4 * size - 1.2 * name_size * has_markers
     for index, name in enumerate(names):
-        text, room = (plain(name),), right - box.left - title
-        at = right, float(ys[index])
+        at, room = (right, float(ys[index])), right - box.left - title
+        text = lines(name, room)
         items[f"row {index}"] = Label(text, at, name_size, theme.text, (1, 0.5), max_width=room)
-        if not has_markers:
-            at = float(xs[index]), top - 0.8 * name_size
-            items[f"column {index}"] = Label(text, at, name_size, theme.text, max_width=pitch)
+    for index, text in enumerate(heads):
+        at, room = (float(xs[index]), top - 0.125 * name_size), pitch - 0.5 * size
+        items[f"column {index}"] = Label(text, at, name_size, theme.text, (0.5, 1), max_width=room)
     if has_markers:
         above = [(x, top - 0.7 * name_size) for x in xs]
         beside = [(left - 0.8 * name_size, y) for y in ys]

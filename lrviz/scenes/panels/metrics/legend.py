@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Items, Label, Markers
-from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.spans import bold, named, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.text.widths import ems, wrapped
@@ -83,6 +83,7 @@ def legend_items(
     pair_width = size * max(
         ems(name) + 1.15 * ems(value) + (1 if slot is None else 2.4) for name, value, slot in rows
     )
+    classes = tuple(row.name for row in rows if row.slot is not None)
     items: Items = {}
     for index, (name, value, slot) in enumerate(rows):
         column, row = divmod(index, row_count)
@@ -97,9 +98,8 @@ def legend_items(
             left += 1.4 * size
         room = right - left - (1.15 * ems(value) + 0.4) * size * bool(value)
         colour = theme.text if value else theme.muted
-        items[f"{key} name"] = Label(
-            (plain(name),), (left, y), size, colour, (0, 0.5), max_width=room
-        )
+        title = plain(name) if slot is None else named(name, classes)
+        items[f"{key} name"] = Label((title,), (left, y), size, colour, (0, 0.5), max_width=room)
         if value:
             items[key] = Label((bold(value),), (right, y), size, theme.text, (1, 0.5))
     if lines:

@@ -7,10 +7,14 @@ from lrviz.core.arrays import Ints
 from lrviz.core.caching import cached_property
 from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.primitives import Scene, Stroke
-from lrviz.scenes.drawing.spans import exact, shortened
+from lrviz.scenes.drawing.spans import exact
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput
-from lrviz.scenes.text.names import NAME_LENGTH, outcome_name
+from lrviz.scenes.text.abbreviations import short_name
+from lrviz.scenes.text.names import (
+    NAME_LENGTH,
+    outcome_names,
+)
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.training.analysis.assessment import Assessment, assessment_of
 from lrviz.training.analysis.frame import Frame
@@ -78,7 +82,8 @@ class Results:
 
     @property
     def positive_name(self) -> str:
-        return shortened(outcome_name(self.frame.dataset, self.positive_index), NAME_LENGTH + 6)
+        names = outcome_names(self.frame.dataset)
+        return short_name(names[self.positive_index], names, NAME_LENGTH)
 
     @property
     def threshold_title(self) -> str:

@@ -15,7 +15,6 @@ from lrviz.scenes.drawing.primitives import (
     Items,
     Label,
     Lines,
-    Markers,
     Path,
     Scene,
     Stroke,
@@ -27,6 +26,8 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.sigmoid.likelihood import likelihood_scene
 from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS, OTHER_AXES
+from lrviz.scenes.stacks import markers_apart
+from lrviz.scenes.text.names import class_text
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 
@@ -109,7 +110,7 @@ def _curve_scene(
     elif frame.has_threshold:
         title = formula("𝑧")
     else:
-        title = plain(f"z: log-odds of {frame.dataset.classes[index]}")
+        title = plain("z: log-odds of ") + class_text(frame.dataset, index)
     shown = np.flatnonzero(abs(x) <= mode.half_width)
     shown = shown[mode.curve(x[shown]) <= view.top]
     shown = shown[subsample(len(shown), MAX_MARKERS)]
@@ -130,8 +131,7 @@ def _curve_scene(
     grid_x = np.linspace(view.left, view.right, 49)
     items["curve"] = Path(np.column_stack([grid_x, mode.curve(grid_x)]), stroke)
     size = 0.85 * theme.marker_size(len(shown))
-    slots, ids = dataset.points.slots[shown], dataset.points.ids[shown]
-    items["points"] = Markers(on_curve(x[shown]), slots, size, ids=ids)
+    items |= markers_apart(on_curve(x[shown]), dataset.points, shown, size, view)
     if point is not None:
         z = fit.model.family.log_odds(fit.scores_of([point]), index)
         point_x = x_values(z, frame.dataset.labels[[point]])

@@ -12,7 +12,6 @@ from lrviz.scenes.drawing.primitives import (
     Circles,
     Items,
     Label,
-    Markers,
     Path,
     Scene,
     Stroke,
@@ -23,6 +22,7 @@ from lrviz.scenes.drawing.spans import Y_HAT, feature_title, formula, number, pl
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import FINE, round_up
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.stacks import markers_apart
 from lrviz.scenes.text.text_grid import message_scene
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -43,10 +43,10 @@ def _zero_line(view: Viewport, theme: Theme) -> Items:
     return {"grid": horizontal_lines(view, [0], Stroke(theme.border, theme.hairline))}
 
 
-def _markers(fit: Fit, positions: Floats, theme: Theme) -> Markers:
-    points, shown = fit.plotted_points.dataset.points, subsample(len(positions), MAX_MARKERS)
-    size = 0.85 * theme.marker_size(len(points.ids[shown]))
-    return Markers(positions[shown], points.slots[shown], size, ids=points.ids[shown])
+def _markers(fit: Fit, positions: Floats, view: Viewport, theme: Theme) -> Items:
+    shown = np.arange(len(positions))[subsample(len(positions), MAX_MARKERS)]
+    size = 0.85 * theme.marker_size(len(shown))
+    return markers_apart(positions[shown], fit.plotted_points.dataset.points, shown, size, view)
 
 
 def _ring(position: Floats, theme: Theme) -> Circles:
@@ -70,7 +70,7 @@ def _log_odds_by_x(
     view = Viewport(line[0, 0], line[1, 0], -top, top, area.width, area.height)
     items = _zero_line(view, theme)
     items["curve"] = Path(line, Stroke(theme.text, 0.8 * theme.main_line))
-    items["points"] = _markers(fit, on_line(x), theme)
+    items |= _markers(fit, on_line(x), view, theme)
     if point is not None:
         items["current"] = _ring(on_line(frame.dataset.X[[point], 0]), theme)
     title = feature_title(0, frame.dataset.feature_names)
@@ -98,7 +98,7 @@ def _loss_by_p(
         items[f"label {y}"] = Label(lines, (x, view.top), theme.small_size, colour, (1 - y, 0))
     plotted = fit.plotted_points
     positions = on_curve(plotted.log_odds(index), plotted.dataset.labels == index)
-    items["points"] = _markers(fit, positions, theme)
+    items |= _markers(fit, positions, view, theme)
     if point is not None:
         z = fit.model.family.log_odds(fit.scores_of([point]), index)
         items["current"] = _ring(on_curve(z, frame.dataset.labels[[point]] == index), theme)

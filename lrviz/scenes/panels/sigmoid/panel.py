@@ -25,14 +25,23 @@ from lrviz.scenes.drawing.primitives import (
     horizontal_lines,
     vertical_line,
 )
-from lrviz.scenes.drawing.spans import FIGURE_SPACE, Text, formula, number, plain
+from lrviz.scenes.drawing.spans import (
+    FIGURE_SPACE,
+    Text,
+    as_string,
+    formula,
+    number,
+    plain,
+)
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import FINE, round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.sigmoid.modes import mode_scene
 from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS
-from lrviz.scenes.stacks import find_stacks, lay_out
+from lrviz.scenes.stacks import SCALES, StackLayout, find_stacks, lay_out, numbered
+from lrviz.scenes.text.names import class_text
+from lrviz.scenes.text.widths import ems
 from lrviz.scenes.view_state import SIGMOID_MODES
 from lrviz.training.analysis.frame import Frame
 
@@ -40,6 +49,9 @@ MIN_HALF_WIDTH = 6.0
 BINS = 60
 # With more distinct markers than this, the rug shows identical points well enough.
 MAX_STACKS = 30
+# For counts, as a fraction of the height.
+LARGEST_MARKER = 0.2
+ABOVE_OR_BELOW = np.array([(0, -1), (0, 1)])
 BAR_HEIGHT = 0.42
 HEADLINES = {
     "binary": "𝑦\u0302 = 𝜎(𝑧),  𝑧 = 𝐰^{T}𝐱 + 𝑏",
@@ -75,25 +87,39 @@ def sigmoid_scene(
         half_width = MIN_HALF_WIDTH
         if farthest > MIN_HALF_WIDTH:
             half_width = round_up(max(farthest, 10), FINE)
-    view = _view(half_width, width, height)
+    is_counted = dataset.points.counts is not None and len(z) <= MAX_MARKERS
+    largest = min(SCALES[-1] * 0.85 * theme.marker_size(len(z)), LARGEST_MARKER * height)
+    view = _view(half_width, width, height, 0.7 * largest * is_counted)
 
     items = _backdrop(view, theme, frame.threshold)
-    name = dataset.classes[index]
-    rest = dataset.classes[1 - index] if len(dataset.slots) == 2 else "the rest"
+    name = class_text(dataset, index)
+    rest = class_text(dataset, 1 - index) if len(dataset.slots) == 2 else plain("the rest")
     # With several classes the largest score decides, so 0.5 is only a reference line.
     half = plain(f"threshold {frame.threshold:g}") if family is BINARY else formula("𝑝 = 0.5")
-    captions = _captions(name, rest, half, frame.threshold, view, theme)
-    if len(z) <= MAX_MARKERS:
+    captions = _captions(name, rest, half, frame.threshold, view, theme, largest / 2 * is_counted)
+    if is_counted:
+        series = class_series(dataset)
+        # On the curve, a row's successes would hide its failures.
+        at_labels = np.column_stack([z, is_positive])
+        stacks = find_stacks(at_labels, dataset.points.slots, dataset.points.counts)
+        assert stacks
+        layout = lay_out(stacks, largest / SCALES[-1], view, dataset.points.ids)
+        if len(stacks.counts) <= MAX_STACKS:
+            occupied = _occupied(captions, frame.threshold, view)
+            layout = numbered(
+                _without_crowded_counts(layout, view), view, theme, occupied, ABOVE_OR_BELOW
+            )
+        items |= layout.items
+    elif len(z) <= MAX_MARKERS:
         series = class_series(dataset)
         on_curve = np.column_stack([z, sigmoid(z)])
         items |= _rug(z, is_positive, dataset.points.slots, view, theme)
         size = 0.85 * theme.marker_size(len(z))
-        stacks = (
-            find_stacks(on_curve, dataset.points.slots, dataset.points.counts) if z.any() else None
-        )
+        stacks = find_stacks(on_curve, dataset.points.slots) if z.any() else None
         if stacks and len(stacks.counts) <= MAX_STACKS:
             size = 0.85 * theme.marker_size(len(stacks.counts))
-            items |= lay_out(stacks, size, view, theme, dataset.points.ids).items
+            layout = lay_out(stacks, size, view, dataset.points.ids)
+            items |= numbered(layout, view, theme, _occupied(captions, frame.threshold, view)).items
         else:
             items["points"] = Markers(on_curve, dataset.points.slots, size, ids=dataset.points.ids)
     else:
@@ -101,7 +127,7 @@ def sigmoid_scene(
         colours = theme.classes[dataset.slots[index]], other
         positives, negatives = _histograms(z, is_positive, dataset.points.counts, colours, view)
         items = {"positives": positives, "negatives": negatives, **items}
-        series = Series(name, positives), Series(rest, negatives)
+        series = Series(as_string(name), positives), Series(as_string(rest), negatives)
     current = frame.point_of(selected)
     if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
         current = frame.fit.batch[0]
@@ -115,11 +141,11 @@ def sigmoid_scene(
         title = formula("𝑧")
     else:
         title = formula("𝑧_{𝑘}") if family is OVR else plain("log-odds")
-        title += plain(f" of {name} against the rest")
+        title += plain(" of ") + name + plain(" against the rest")
     if frame.fit.is_sampled:
         title += plain(f", a sample of {len(z):,}")
-    elif len(z) <= MAX_MARKERS and dataset.points.counts is not None:
-        title += plain(", a marker stands for several cases")
+    elif is_counted:
+        title += plain(", markers sized by cases")
     elif len(z) > MAX_MARKERS:
         title += plain(", histograms scaled per class")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
@@ -132,8 +158,10 @@ def _headline(model: LinearModel) -> str:
     return headline if model.feature_map.degree == 1 else headline.replace("}𝐱 +", "}𝜙(𝐱) +")
 
 
-def _view(half_width: float, width: float, height: float) -> Viewport:
-    return Viewport(-half_width, half_width, -0.12, 1.12, width, height)
+def _view(half_width: float, width: float, height: float, margin: float = 0) -> Viewport:
+    """Return a view with at least `margin` pixels below 0 and above 1."""
+    beyond = max(0.12, margin / (height - 2 * margin) if margin else 0)
+    return Viewport(-half_width, half_width, -beyond, 1 + beyond, width, height)
 
 
 def _backdrop(view: Viewport, theme: Theme, threshold: float = 0.5) -> Items:
@@ -149,18 +177,22 @@ def _backdrop(view: Viewport, theme: Theme, threshold: float = 0.5) -> Items:
     }
 
 
-def _meaning(y: int, name: str) -> Text:
-    return formula(f"𝑦 = {y}") + (() if name == str(y) else plain(f": {name}"))
+def _meaning(y: int, name: Text) -> Text:
+    return formula(f"𝑦 = {y}") + (() if as_string(name) == str(y) else plain(": ") + name)
 
 
 def _captions(
-    name: str, rest: str, half: Text, threshold: float, view: Viewport, theme: Theme
+    name: Text, rest: Text, half: Text, threshold: float, view: Viewport, theme: Theme, gap: float
 ) -> dict[str, Label]:
-    """Return the labels, placed in the corners that the curve leaves empty."""
+    """Return the labels, placed in the corners that the curve leaves empty.
+
+    Those of the classes stay `gap` pixels from their lines.
+    """
     inset, size, room = theme.px(6), theme.small_size, view.width * 0.42
 
     def caption(text: Text, x: float, y: float, anchor: tuple[float, float]) -> Label:
-        offset = (inset * (1 - 2 * anchor[0]), inset / 3 * (1 - 2 * anchor[1]))
+        drop = max(inset / 3, gap - size / 4 if y in (0, 1) else 0)
+        offset = (inset * (1 - 2 * anchor[0]), drop * (1 - 2 * anchor[1]))
         is_crossed = y in (0, 1) and abs(y - threshold) < 0.28
         background = theme.card if is_crossed else None
         return Label((text,), (x, y), size, theme.muted, anchor, offset, 0, background, room)
@@ -170,6 +202,29 @@ def _captions(
         "negative": caption(_meaning(0, rest), view.right, 0, (1, 1)),
         "half": caption(half, view.left, min(threshold, 0.72), (0, 1 if threshold < 0.35 else 0)),
     }
+
+
+def _occupied(captions: dict[str, Label], threshold: float, view: Viewport) -> Floats:
+    """Return boxes that cover the dashed lines, the captions and the curve, for `numbered`."""
+    cross = view.to_pixels(np.array([logit(threshold), threshold]))
+    boxes = [(cross, reach) for reach in np.diag([view.width, view.height])]
+    for label in captions.values():
+        width = min(ems(as_string(label.lines[0])) * label.size, label.max_width)
+        half = np.array([width, 1.2 * label.size]) / 2
+        at = view.to_pixels(np.array(label.at)) + label.offset
+        boxes.append((at + half * (1 - 2 * np.array(label.anchor)), half))
+    z = np.linspace(-4, 4, 41)
+    curve = view.to_pixels(np.column_stack([z, sigmoid(z)]))
+    pieces = np.stack([curve[1:] + curve[:-1], abs(curve[1:] - curve[:-1])], axis=1) / 2
+    return np.concatenate([boxes, pieces])
+
+
+def _without_crowded_counts(layout: StackLayout, view: Viewport) -> StackLayout:
+    """Drop the counts of markers that overlap, as it would not be clear whose number is whose."""
+    pixels = view.to_pixels(layout.positions) @ (1, 1j)
+    overlaps = abs(pixels[:, None] - pixels) < 0.4 * (layout.sizes[:, None] + layout.sizes)
+    counts = np.where(overlaps.sum(axis=1) == 1, layout.stacks.counts, 0)
+    return layout._replace(stacks=replace(layout.stacks, counts=counts))
 
 
 def _rug(z: Floats, is_positive: Flags, slots: Ints, view: Viewport, theme: Theme) -> Items:

@@ -14,7 +14,8 @@ from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Polygon, 
 from lrviz.scenes.drawing.spans import Text, as_string, plain
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import Tick, linear_ticks
-from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.text.abbreviations import title_lines
+from lrviz.scenes.text.typesetting import LINE_HEIGHT, MIN_SHRINK, Box
 from lrviz.scenes.text.widths import ems
 from lrviz.scenes.view_state import Angles
 
@@ -46,7 +47,7 @@ class BoxView:
     """The projection of the box into an area of a scene that is in pixels."""
 
     def __init__(self, angles: Angles, area: Box, theme: Theme) -> None:
-        self.angles, self._theme = angles, theme
+        self.angles, self._area, self._theme = angles, area, theme
         turn, up = map(math.radians, angles)
         self._away = np.array([-math.sin(turn), math.cos(turn), 0])
         rightward = math.cos(turn), math.sin(turn), 0
@@ -54,7 +55,7 @@ class BoxView:
         matrix = np.column_stack([rightward, -upward])
         corners = np.vstack([FLOOR, FLOOR + UP]) @ matrix
         size = theme.small_size
-        left, top, right, bottom = 4.8 * size, 0.9 * size, 2.6 * size, 3.6 * size
+        left, top, right, bottom = 4.8 * size, 0.9 * size, 4.4 * size, 3.6 * size
         room = np.maximum([area.width - left - right, area.height - top - bottom], 1)
         scales = room / np.ptp(corners, axis=0)
         scales = np.minimum(scales, MAX_STRETCH * scales.min())
@@ -98,12 +99,18 @@ class BoxView:
                 (plain(text),), at, size, theme.muted, (1, 0.5), (-0.4 * size, 0)
             )
         offset = -(max((ems(text) for _, text in ticks), default=0) + 1.4) * size, 0
-        room = max(ends[0, 1] - ends[1, 1], 10 * size)
+        # The title of a short axis extends upward, away from those of the floor.
+        room = min(max(ends[0, 1] - ends[1, 1], 10 * size), ends[0, 1] - self._area.top)
+        title = axis.title
+        if title[-1].is_name and room < 10 * size:
+            title = title[:1]  # "probability" alone, since there is no room for the class.
+        is_long = ems(as_string(title)) * size > ends[0, 1] - ends[1, 1]
         items["height title"] = Label(
-            (axis.title,),
-            as_xy(ends.mean(axis=0)),
+            (title,),
+            as_xy(ends[0] if is_long else ends.mean(axis=0)),
             size,
             theme.text,
+            anchor=(0 if is_long else 0.5, 0.5),
             offset=offset,
             angle=-90,
             max_width=room,
@@ -139,13 +146,32 @@ class BoxView:
             if min(fraction, 1 - fraction) * length > 0.7 * size:
                 at = ends[0] + fraction * length * along + outward * (depth / 2 + 0.45 * size)
                 items[f"{key} {text}"] = Label((plain(text),), as_xy(at), size, theme.muted)
-        at = as_xy(ends.mean(axis=0) + outward * (depth + 1.3 * size))
-        # With few distinct angles, the renderer can reuse its cached glyphs.
-        angle = (3 * round(math.degrees(math.atan2(along[1], along[0])) / 3) + 90) % 180 - 90
-        if len(as_string(axis.title)) <= 3:  # A turned "b" would look like a "q".
-            angle = 0
-        title_size = theme.px(17) if all(span.style == "math" for span in axis.title) else size
-        items[f"{key} title"] = Label(
-            (axis.title,), at, title_size, theme.text, angle=angle, max_width=length + 6 * size
-        )
+        items[f"{key} title"] = self._edge_title(axis.title, ends + outward * depth, outward)
         return items
+
+    def _edge_title(self, title: Text, ends: Floats, outward: Floats) -> Label:
+        """Write a title beside an edge. It ends with its edge, so that it cannot meet another."""
+        theme, size = self._theme, self._theme.small_size
+        lines: tuple[Text, ...] = (title,)
+        at, room = self._part_in_area(ends + outward * 1.3 * size, abs(outward) * size / 2)
+        if MIN_SHRINK * ems(as_string(title)) * size > room:
+            beyond, half = (1.3 + LINE_HEIGHT / 2) * size, LINE_HEIGHT * size
+            centre, length = self._part_in_area(ends + outward * beyond, abs(outward) * half)
+            if 2 * length > room:
+                lines, at, room = title_lines(title, length / size / MIN_SHRINK), centre, length
+        right, down = ends[1] - ends[0]
+        # With few distinct angles, the renderer can reuse its cached glyphs.
+        angle = (3 * round(math.degrees(math.atan2(down, right)) / 3) + 90) % 180 - 90
+        if len(as_string(title)) <= 3:  # A turned "b" would look like a "q".
+            angle = 0
+        title_size = theme.px(17) if all(span.style == "math" for span in title) else size
+        return Label(lines, at, title_size, theme.text, angle=angle, max_width=max(room, 3 * size))
+
+    def _part_in_area(self, ends: Floats, margins: Floats) -> tuple[tuple[float, float], float]:
+        """Return the middle and the length of the part of a line that is inside the area."""
+        places = np.linspace(ends[0], ends[1], 41)
+        half = np.array(self._area[2:]) / 2
+        inside = places[(abs(places - self._area[:2] - half) <= half - margins).all(axis=1)]
+        if not len(inside):
+            return as_xy(ends.mean(axis=0)), 0
+        return as_xy((inside[0] + inside[-1]) / 2), math.dist(inside[0], inside[-1])

@@ -25,7 +25,7 @@ from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.landscape import (
     colour_values,
-    parameter_names,
+    parameter_title,
     shown_surfaces,
     surface_notes,
     without_surface,
@@ -131,10 +131,10 @@ def _faces(
 
 
 def _surface_items(
-    surface: LossSurface, names: dict[int, str], box: BoxView, theme: Theme, is_turning: bool
+    surface: LossSurface, frame: Frame, box: BoxView, theme: Theme, is_turning: bool
 ) -> Items:
     grid, (left, right, bottom, top) = surface.grid, surface.extent
-    x_title, y_title = (plain(names[index]) for index in surface.pair)
+    x_title, y_title = (parameter_title(frame, index) for index in surface.pair)
     items = box.floor() | box.floor_axes(Range(x_title, left, right), Range(y_title, bottom, top))
     if np.ptp(grid) > 1e-9 * grid.max():
         items |= _loss_axis(surface, box)
@@ -203,7 +203,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     for place, (group, surface, area) in enumerate(zip(groups, surfaces, areas, strict=False)):
         below = area._replace(top=area.top + heading, height=area.height - heading)
         box = BoxView(angles, below, theme)
-        own = _surface_items(surface, parameter_names(frame), box, theme, inputs.is_turning)
+        own = _surface_items(surface, frame, box, theme, inputs.is_turning)
         if heading:
             at = area.left + area.width / 2, area.top + heading / 2
             own["title"] = Label(

@@ -24,7 +24,11 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     class_series,
 )
-from lrviz.scenes.drawing.spans import exact, formula, plain, shortened
+from lrviz.scenes.drawing.spans import (
+    exact,
+    formula,
+    plain,
+)
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import axis_titles, slice_notes
@@ -35,7 +39,9 @@ from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, STEEP, UP, BoxVie
 from lrviz.scenes.panels.spatial.mesh import lit
 from lrviz.scenes.panels.spatial.probability import ProbabilityGeometry
 from lrviz.scenes.projection import Projection
-from lrviz.scenes.text.names import NAME_LENGTH, outcome_name
+from lrviz.scenes.text.names import (
+    outcome_text,
+)
 from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import Angles
@@ -190,11 +196,11 @@ def _class_surfaces(
 
 
 def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: BoxView) -> Items:
-    plane, (x_title, y_title), title = _plane(inputs), axis_titles(inputs), "probability"
+    plane, (x_title, y_title), title = _plane(inputs), axis_titles(inputs), plain("probability")
     if frame.has_threshold:
-        title += f" of {shortened(outcome_name(frame.dataset, 1), NAME_LENGTH)}"
+        title += plain(" of ") + outcome_text(frame.dataset, 1)
     items = box.floor() | box.vertical_axis(
-        Range(plain(title), 0, 1), ((0, "0"), (frame.threshold, exact(frame.threshold)), (1, "1"))
+        Range(title, 0, 1), ((0, "0"), (frame.threshold, exact(frame.threshold)), (1, "1"))
     )
     z = geometry.scores(FLOOR[:, :2])[0]
     if inputs.view_state.tilt == 1 and geometry.has_straight_boundary and np.ptp(z) > 1e-6:

@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu
 
 from lrviz.scenes.drawing.primitives import Label
-from lrviz.scenes.drawing.spans import Text, shortened, spoken
+from lrviz.scenes.drawing.spans import Text, spoken
 from lrviz.scenes.projection import can_plot
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.text import draw_label, text_width
 from lrviz.ui.runtime.controller import Controller
@@ -26,7 +27,7 @@ def _choices(workspace: Workspace, is_vertical: bool) -> dict[tuple[int, ...], s
     dataset, (x, *rest) = workspace.dataset, workspace.projection.features
     choices: dict[tuple[int, ...], str] = {(x,): "Probability"} if is_vertical else {}
     for index, whole_name in enumerate(dataset.feature_names):
-        name = shortened(whole_name, 60)
+        name = short_name(whole_name, dataset.feature_names, 60)
         if not is_vertical:
             # Choosing the feature that is on the other axis swaps the two, where that is possible.
             pair = (index, x) if rest == [index] else (index, *rest)

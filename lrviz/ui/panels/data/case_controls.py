@@ -5,15 +5,18 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QWidget
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.scenes.drawing.spans import plain, shortened
+from lrviz.scenes.drawing.spans import named, plain
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.panels.predict import data_range
-from lrviz.ui.render.text import text_width
+from lrviz.scenes.text.abbreviations import short_name
+from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, chain_focus, column, row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.fields import NumberField
@@ -26,7 +29,8 @@ LINE_HEIGHT = 34
 CONTROL_WIDTH, NAME_WIDTH = 200, 150
 # A longer list scrolls. The half line shows that there are more.
 MAX_LINES = 2.5
-LEVEL_LENGTH = 30
+# The width that a button needs for its margins and its arrow.
+LEVEL_PADDING = 44
 
 
 class _NumberControl(QWidget):
@@ -54,6 +58,7 @@ class _NumberControl(QWidget):
         self.field.show_number(value)
 
 
+@guarded
 class _LevelControl(Button):
     """A button with a menu of a category's levels."""
 
@@ -61,7 +66,7 @@ class _LevelControl(Button):
         self, controller: Controller, name: str, levels: tuple[str, ...], feature: int
     ) -> None:
         super().__init__("", "switch", "down", trailing=True)
-        self._levels = [escape_ampersands(shortened(level, LEVEL_LENGTH)) for level in levels]
+        self._levels, self._level = levels, levels[0]
         self.setAccessibleName(name)
         self.setToolTip(as_tooltip([f"The level at which {name} is held"]))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -69,11 +74,22 @@ class _LevelControl(Button):
         menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         for index, level in enumerate(levels):
             choose = partial(controller.do, controller.workspace.set_feature_value, feature, index)
-            menu.addAction(escape_ampersands(shortened(level, 60)), choose)
+            menu.addAction(escape_ampersands(short_name(level, levels, 60)), choose)
         self.setMenu(menu)
 
     def show_value(self, value: float) -> None:
-        self.setText(self._levels[int(value)])
+        self._level = self._levels[int(value)]
+        self._fit_text()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_text()
+
+    def _fit_text(self) -> None:
+        theme = self.theme
+        room = self.width() - theme.px(LEVEL_PADDING)
+        (span,) = TYPESETTER.cut(named(self._level, self._levels), theme.small_size, room)
+        self.setText(escape_ampersands(span.drawn_text))
 
 
 class CaseControls(WorkspaceWidget):
@@ -127,7 +143,8 @@ class CaseControls(WorkspaceWidget):
         lines = [row(gap=10) for _ in range(0, len(features), columns)]
         for place, (feature, control) in enumerate(self.controls.items()):
             name = LiveText(align_right=True, size=14)
-            name.show_text(plain(self.workspace.dataset.feature_names[feature]))
+            names = self.workspace.dataset.feature_names
+            name.show_text(named(names[feature], names))
             name.setFixedWidth(self._name_width)
             pair = row(name, control, gap=4)
             pair.setStretchFactor(control, 1)

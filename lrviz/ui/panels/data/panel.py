@@ -10,7 +10,8 @@ from PySide6.QtGui import QCursor, QPixmap
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import LegendEntry, Lines, Scene, Stroke
-from lrviz.scenes.drawing.spans import bold, plain, shortened
+from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.panels.data.axis_menus import AxisMenu
 from lrviz.ui.panels.data.case_controls import CaseControls
 from lrviz.ui.panels.panel import Panel
@@ -26,7 +27,7 @@ from lrviz.workspace.interaction import Hover
 SNAP_RADIUS = 8
 CROSS_RADIUS = 11
 NARROW = 580
-NAME_LENGTH = 16
+NAME_LENGTH = 24
 RING_CURSORS = {"brush": gestures.BRUSH_RADIUS, "erase": gestures.GRAB_RADIUS}
 
 
@@ -98,7 +99,8 @@ class DataPanel(Panel):
         dataset = self.workspace.dataset
         slots = dataset.slots if self.theme.is_projected else ()
         names = (
-            LegendEntry(plain(shortened(dataset.slot_names[s], NAME_LENGTH)), slot=s) for s in slots
+            LegendEntry(plain(short_name(name, dataset.classes, NAME_LENGTH)), slot=slot)
+            for name, slot in zip(dataset.classes, slots, strict=False)
         )
         frame = self.workspace.frame
         self.legend.min_rows = 2 if frame and frame.problem.is_evaluated_incrementally else 1
