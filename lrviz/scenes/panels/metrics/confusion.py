@@ -18,6 +18,8 @@ METRICS = "accuracy", "precision", "recall", "specificity", "F1"
 # The largest fraction of the width that the names of the classes may use.
 MAX_NAME_SHARE = 0.42
 NARROW_EMS = 28
+# Names no wider than this are wrapped only if they must be.
+SHORT_NAME_EMS = 8
 # A count that would be smaller than this, before scaling, is left out.
 SMALLEST_COUNT = 8
 
@@ -68,7 +70,7 @@ def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
     name_size = max(1, min(size, int((box.height - 3 * size) / count / 1.1)))
     names, can_wrap = dataset.classes, (box.height - 5 * size) / count > 3 * name_size
     widest = max(map(ems, names)) * name_size
-    if can_wrap and widest > MAX_NAME_SHARE / 2 * box.width:
+    if can_wrap and widest > max(MAX_NAME_SHARE / 2 * box.width, SHORT_NAME_EMS * name_size):
         widest = max(ems(line) for name in names for line in in_two_lines(name)) * name_size
     name_room = min(widest + 1.9 * size * (count > 2) + 0.5 * size, MAX_NAME_SHARE * box.width)
     title = 1.5 * size
