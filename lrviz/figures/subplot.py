@@ -14,7 +14,7 @@ from matplotlib.transforms import Affine2D, Transform
 from lrviz.figures.artists import circles, legend_handle, mark_artists
 from lrviz.figures.text import POINTS_PER_PIXEL, TYPESETTER, as_unicode, label_artists, style_of
 from lrviz.scenes.drawing.primitives import Circles, Label, Scene, Series
-from lrviz.scenes.drawing.spans import Text, as_string, bold, plain
+from lrviz.scenes.drawing.spans import Text, as_string, bold, named, plain
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.typesetting import Box
@@ -84,7 +84,8 @@ class Subplot:
         has_heading = role.has_title or scene.headline or not role.is_plain
         self._heading_height = theme.px(HEADING_HEIGHT) if has_heading else 0
         legend = scene.series if role.is_primary else ()
-        names = [self._cut(plain(name), LONGEST_NAME * box.width) for name, _ in legend]
+        titles = tuple(series.title for series in legend)
+        names = [self._cut(named(name, titles), LONGEST_NAME * box.width) for name in titles]
         widest = max((TYPESETTER.width(plain(name), theme.small_size) for name in names), default=0)
         entry_width = widest + LEGEND_EMS * theme.small_size
         is_beside = bool(legend) and box.width >= WIDE * box.height
@@ -222,9 +223,10 @@ class Subplot:
             labels = [as_string(plain(label)) for _, label in axis.ticks]
             style = style_of("".join(labels), theme.small_size, theme.muted)
             drawn.set_ticks([value for value, _ in axis.ticks], labels, **style)
-            words = plain(as_unicode(axis.title or plain(scene.y_title)))
-            (title,), size = TYPESETTER.fitted(words, theme.small_size, room + theme.px(40))
-            drawn.set_label_text(title.text, **style_of(title.text, size, theme.text))
+            words = axis.title or plain(scene.y_title)
+            words, size = TYPESETTER.fitted(words, theme.small_size, room + theme.px(40))
+            title = as_unicode(words)
+            drawn.set_label_text(title, **style_of(title, size, theme.text))
         # The titles have fixed positions, so that they do not move when the ticks change.
         centre = area.left + area.width / 2, area.top + area.height / 2
         axes.xaxis.set_label_coords(centre[0], area.top + area.height + theme.px(27), self._pixels)
@@ -245,8 +247,8 @@ class Subplot:
             notes += frame.notes
         if frame.compared and not self._panel.shows_compared:
             notes.append(self._cut(plain(frame.titles[0]), LONGEST_NAME * box.width))
-        title = bold(scene.title or self._panel.title) if role.has_title else ()
-        title += plain("   " * role.has_title + ", ".join(notes)) if notes else ()
+        remarks = plain("   " * role.has_title + ", ".join(notes)) if notes else ()
+        title = (bold(scene.title or self._panel.title) if role.has_title else ()) + remarks
         size = (
             theme.formula_size
             if scene.headline and scene.headline[0].style == "math"
@@ -255,7 +257,7 @@ class Subplot:
         # The headline may shrink a little. After that, the title gives way.
         title_room = box.width - 0.8 * TYPESETTER.width(scene.headline, size) - theme.px(14)
         if TYPESETTER.width(title, theme.body_size) > title_room and role.has_title:
-            title = bold(self._panel.title) + title[1:]
+            title = bold(self._panel.title) + remarks
         middle = box.top + theme.px(HEADING_HEIGHT) / 2 - theme.px(2)
         if as_string(title):
             name = Label((title,), (0, 0), theme.body_size, theme.text, (0, 0.5))

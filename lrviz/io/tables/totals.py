@@ -50,10 +50,10 @@ def _is_sum(totals: Floats, values: Floats) -> bool:
     """Whether the totals cover each value once, or several times as subtotals and margins do."""
     whole = values.sum()
     times = round(totals.sum() / whole) if whole else 0
+    if not (1 <= times <= len(totals) and np.abs(totals).mean() > 1.5 * np.abs(values).mean()):
+        return False
     rounding = 0.5 * 10.0 ** -max(decimal_places(totals), decimal_places(values), 1) * len(totals)
-    is_close = abs(totals.sum() - times * whole) <= rounding + 1e-9 * abs(whole)
-    is_larger = np.abs(totals).mean() > 1.5 * np.abs(values).mean()
-    return is_close and is_larger and 1 <= times <= len(totals)
+    return abs(totals.sum() - times * whole) <= rounding + 1e-9 * abs(whole)
 
 
 def _is_mean(means: Floats, values: Floats) -> bool:

@@ -21,14 +21,19 @@ from lrviz.io.tables.questions.question import Answer, Question, name_for_option
 from lrviz.io.tables.reader import build_table, choose_sheet
 from lrviz.io.tables.source import TableSource
 from lrviz.io.tables.table import Table
-from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.text.abbreviations import short_name
 
 ROLES = (LABEL, *COUNT_ROLES)
 MAX_CODES_OFFERED = 80
 
 
-def title_of(column: Column, length: int = 60) -> str:
-    return shortened(column.name or column.title, length)
+def titles_of(columns: Sequence[Column], length: int = 60) -> dict[int, str]:
+    """Return a short title for each column, by its number."""
+    names = tuple(column.name or column.title for column in columns)
+    return {
+        each.number: short_name(name, names, length)
+        for each, name in zip(columns, names, strict=True)
+    }
 
 
 @dataclass(eq=False)

@@ -11,10 +11,10 @@ from lrviz.io.tables.builder import MAX_LABELS, TableReading
 from lrviz.io.tables.formats.code_pages import CODE_PAGES, code_page_called
 from lrviz.io.tables.options import ALL, TableOptions
 from lrviz.io.tables.spellings import exact_key, keys_named_apart
-from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.dialogs.dialog import combo_box, titled
-from lrviz.ui.dialogs.import_choices import ImportAttempt, title_of
+from lrviz.ui.dialogs.import_choices import ImportAttempt, titles_of
 from lrviz.ui.render.sprites import marker_sprite
 from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button
@@ -140,7 +140,7 @@ class ImportForm(QWidget):
         self._options = options = attempt.shown
         self.sheet.setCurrentText(options.sheet or "")
         chosen = list(options.features or ())
-        columns = {each.number: title_of(each) for each in attempt.columns if each.is_in_use}
+        columns = titles_of([each for each in attempt.columns if each.is_in_use])
         fill_box(self.label, columns, options.label)
         taken = options.label, options.count, options.successes, options.trials, options.failures
         titles = {number: title for number, title in columns.items() if number not in taken}
@@ -174,7 +174,9 @@ class ImportForm(QWidget):
         in_order = iter(ticked)
         listed = dict.fromkeys([*self._natural_order, *ticked])
         names = [next(in_order) if name in ticked else name for name in listed]
-        titles = {name: f"{shortened(name, 24)}  ({counts[name]:,})" for name in names}
+        titles = {
+            name: f"{short_name(name, tuple(names), 24)}  ({counts[name]:,})" for name in names
+        }
         self.classes.show_values(titles, ticked)
 
         positive = list(options.positive or ())

@@ -9,9 +9,9 @@ from lrviz.core.data.recipe import COUNT_ROLES
 from lrviz.io.tables.columns import Column
 from lrviz.io.tables.levels import position_of
 from lrviz.io.tables.options import Missing, TableOptions
-from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.dialogs.dialog import combo_box, titled
-from lrviz.ui.dialogs.import_choices import ImportAttempt, title_of
+from lrviz.ui.dialogs.import_choices import ImportAttempt, titles_of
 from lrviz.ui.dialogs.import_form import VALUE, ValueList, fill_box
 from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button
@@ -44,6 +44,7 @@ class MoreOptions(QWidget):
         super().__init__()
         self._options = TableOptions()
         self._columns: dict[Any, Column] = {}
+        self._titles: dict[Any, str] = {}
         self._levels: dict[int, tuple[str, ...]] = {}
         self._codes: list[Missing] = []
         self._selected: Any = None
@@ -160,20 +161,18 @@ class MoreOptions(QWidget):
     def show_options(self, attempt: ImportAttempt) -> None:
         self._options = options = attempt.shown
         self._columns, self._levels = {c.number: c for c in attempt.columns}, attempt.levels
+        self._titles = titles_of(attempt.columns)
         self.setEnabled(bool(self._columns))
         kind = next((role for role in ROW_KINDS if role and getattr(options, role)), "")
         fill_box(self.row_kind, ROW_KINDS, kind)
-        numeric = {n: title_of(each) for n, each in self._columns.items() if each.is_numeric}
+        numeric = {n: self._titles[n] for n, each in self._columns.items() if each.is_numeric}
         for role, box in self.counts.items():
             fill_box(box, numeric, getattr(options, role))
             self._count_parts[role].setVisible(getattr(options, role) is not None)
 
         features = [number for number in options.features or () if number in self._columns]
         self.order.show_values(
-            {
-                n: title_of(self._columns[n]) + "  (category)" * self._is_categorical(n)
-                for n in features
-            }
+            {n: self._titles[n] + "  (category)" * self._is_categorical(n) for n in features}
         )
         if self._selected not in features:
             self._selected = next(iter(features), None)
@@ -200,9 +199,11 @@ class MoreOptions(QWidget):
         if levels and (given := (options.reference or {}).get(number)) is not None:
             position = position_of(levels, self._columns[number].name_of(given))
             current = None if position is None else levels[position]
-        fill_box(self.reference, {level: shortened(level, 60) for level in levels}, current)
+        fill_box(
+            self.reference, {level: short_name(level, levels, 60) for level in levels}, current
+        )
         self._reference_part.setEnabled(bool(levels))
 
         partners = {each for pair in options.interaction or () if number in pair for each in pair}
-        titles = {each: title_of(self._columns[each]) for each in features if each != number}
+        titles = {each: self._titles[each] for each in features if each != number}
         self.partners.show_values(titles, partners, "None")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.drawing.theme import Theme, mix
-from lrviz.ui.dialogs.import_choices import ImportAttempt
+from lrviz.ui.dialogs.import_choices import ImportAttempt, titles_of
 
 MAX_ROWS, MAX_SHOWN_COLUMNS, LONGEST_CELL = 100, 40, 24
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -42,11 +42,12 @@ class TablePreview(QTableWidget):
         self.setRowCount(len(lines))
         self.setColumnCount(len(columns))
         self.setVerticalHeaderLabels(list(map(str, lines)))
+        titles = titles_of(columns, LONGEST_CELL)
         struck = QFont(self.font())
         struck.setStrikeOut(True)
         for column_index, column in enumerate(columns):
             role = f"{roles[column.index]}: " if column.index in roles else ""
-            title = role + shortened(column.name or column.title, LONGEST_CELL)
+            title = role + titles[column.number]
             self.setHorizontalHeaderItem(column_index, QTableWidgetItem(title))
             names = column.declared.value_labels
             for row_index, text in enumerate(column.source.texts_at(np.arange(len(lines)))):
