@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrviz.api.arguments import as_list, errors_for_python, table_options, with_keywords
-from lrviz.api.display import dataset_html
+from lrviz.api.display import dataset_html, dataset_png
 from lrviz.api.from_arrays import import_arrays
 from lrviz.core.arrays import Ints
 from lrviz.core.data.schema import Schema
@@ -149,6 +149,9 @@ class Dataset:
 
     def _repr_html_(self) -> str:
         return dataset_html(self._dataset)
+
+    def _repr_png_(self) -> bytes:
+        return dataset_png(self._dataset)
 
     def __repr__(self) -> str:
         cases = self._dataset.case_count

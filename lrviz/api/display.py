@@ -1,15 +1,19 @@
-"""The HTML that Jupyter shows for a Run, a Model and a Dataset."""
+"""What Jupyter shows for a Run, a Model and a Dataset.
+
+An image or plain text goes with the HTML, since a notebook that is converted to PDF has no HTML.
+"""
 
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import no_progress
 from lrviz.exports import ExportOptions, render
-from lrviz.figures.coefficient_files import table_cells
+from lrviz.figures.coefficient_files import coefficients_text, table_cells, table_title
 from lrviz.scenes.drawing.spans import MINUS
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels import main_panel
@@ -70,6 +74,18 @@ def _number(value: float) -> str:
     return f"{value:z.5g}".replace("-", MINUS)
 
 
+def _image(png: bytes, description: str) -> str:
+    return f'<img alt="{description}" src="data:image/png;base64,{b64encode(png).decode()}">'
+
+
+@cache_latest
+def run_png(experiment: Experiment, view_state: ViewState, summary: str) -> bytes:
+    run = experiment.primary
+    panel = main_panel(run.problem.dataset)
+    options = ExportOptions(panel, run.last_step, FIGURE_SIZE, view_state=view_state, title=summary)
+    return render(experiment, options, ".png")
+
+
 def run_html(
     experiment: Experiment, view_state: ViewState, summary: str, remarks: Sequence[str]
 ) -> str:
@@ -79,8 +95,12 @@ def run_html(
     recording = Recording(experiment, steps, (main_panel(run.problem.dataset), "loss"), view_state)
     page = escape(run_page(recording, summary, LIGHT.name, no_progress).decode())
     style = "width:100%;height:560px;border:0"
-    iframe = f'<iframe title="{escape(summary)}" style="{style}" srcdoc="{page}"></iframe>'
-    return _block(*map(_paragraph, remarks), iframe)
+    attributes = f'class="lrviz-run" title="{escape(summary)}" style="{style}"'
+    iframe = f'<iframe {attributes} srcdoc="{page}"></iframe>'
+    # Jupyter removes the iframe from an untrusted notebook, and only then does the image show.
+    image = _image(run_png(experiment, view_state, summary), "A plot of the fit")
+    hide_image = "<style>iframe.lrviz-run + img {display: none}</style>"
+    return _block(*map(_paragraph, remarks), iframe, image, hide_image)
 
 
 def _equations(model: LinearModel) -> list[str]:
@@ -114,15 +134,26 @@ def _coefficient_tables(inference: Inference) -> list[str]:
     for index in inference.class_indices:
         rows = table_rows(inference, index, {})
         names = map(_isolated, compared_classes(inference, index))
-        title = "Coefficients for {} against {}:".format(*names)
+        title = table_title(inference, *names)
         parts += [_paragraph(title), _table(table_cells(rows, columns_of(rows)))]
     return [*parts, _paragraph(" ".join(all_notes(inference)))]
+
+
+def _has_room(inference: Inference) -> bool:
+    model = inference.fit.model
+    return model.family is BINARY or model.parameters.size <= MAX_ROWS
+
+
+def model_text(model: LinearModel, inference: Inference | None) -> str:
+    """Return the equations, and the coefficient table if `model_html` shows it."""
+    table = [coefficients_text(inference)] if inference and _has_room(inference) else []
+    return "\n\n".join(["\n".join(_equations(model)), *table])
 
 
 def model_html(model: LinearModel, inference: Inference | None) -> str:
     """With no `inference`, or too many coefficients for it to be read, show only the weights."""
     parts = ["<p>" + "<br>".join(map(escape, _equations(model))) + "</p>"]
-    if inference and (model.family is BINARY or model.parameters.size <= MAX_ROWS):
+    if inference and _has_room(inference):
         parts += _coefficient_tables(inference)
     else:
         parts.append(_weights_table(model))
@@ -133,6 +164,14 @@ def model_html(model: LinearModel, inference: Inference | None) -> str:
     return _block(*parts)
 
 
+@cache_latest
+def dataset_png(dataset: LabelledData) -> bytes:
+    options = ExportOptions(
+        "data", size=FIGURE_SIZE, view_state=ViewState(model_hidden=True), plain=True
+    )
+    return render(Experiment.start(dataset, [Settings()]), options, ".png")
+
+
 def dataset_html(dataset: LabelledData) -> str:
     pairs = zip(dataset.classes, dataset.class_counts.tolist(), strict=True)
     cases = f" for {dataset.case_count:,} cases" if dataset.case_count != len(dataset) else ""
@@ -141,9 +180,4 @@ def dataset_html(dataset: LabelledData) -> str:
         f"Classes: {', '.join(f'{_isolated(name)} ({count:,})' for name, count in pairs)}. "
         f"Features: {_listed(dataset.feature_names)}."
     )
-    options = ExportOptions(
-        "data", size=FIGURE_SIZE, view_state=ViewState(model_hidden=True), plain=True
-    )
-    png = b64encode(render(Experiment.start(dataset, [Settings()]), options, ".png")).decode()
-    image = f'<img alt="A plot of the points" src="data:image/png;base64,{png}">'
-    return _block(_paragraph(summary), image)
+    return _block(_paragraph(summary), _image(dataset_png(dataset), "A plot of the points"))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lrviz.api.data import label_array, levels_of, references_of
-from lrviz.api.display import model_html
+from lrviz.api.display import model_html, model_text
 from lrviz.api.new_points import PointReader
 from lrviz.api.scikit import as_estimator
 from lrviz.core.arrays import Floats
@@ -119,6 +119,10 @@ class Model:
     def _repr_html_(self) -> str:
         inference = inference_of(take_frame(self._run)) if self._run else None
         return model_html(self._model, inference)
+
+    def _repr_mimebundle_(self, **_options: object) -> dict[str, str]:
+        inference = inference_of(take_frame(self._run)) if self._run else None
+        return {"text/plain": f"{self!r}\n{model_text(self._model, inference)}"}
 
     def __repr__(self) -> str:
         note = f", {self._model.note}" if self._model.note else ""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.api.data import Dataset
-from lrviz.api.display import SCALED_BY_LRVIZ, run_html
+from lrviz.api.display import SCALED_BY_LRVIZ, run_html, run_png
 from lrviz.api.model import Model, load_model
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cached_property
@@ -27,7 +27,12 @@ from lrviz.training.analysis.inference import inference_of
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.settings import Settings
-from lrviz.training.train import TrainingResult, assess_stopped, train_to_end
+from lrviz.training.train import (
+    TrainingResult,
+    assess_stopped,
+    train_to_end,
+    with_default_optimizer,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -121,18 +126,31 @@ class Run:
         plain: bool = False,
     ) -> None:
         """Write a figure, an animation, a web page, weights or a table, as `lrviz export` does."""
-        view_state = ViewState.from_dict(self._document.saved_view)
-        options = ExportOptions(panel, step, size, theme, frames, view_state, title, plain)
+        options = ExportOptions(panel, step, size, theme, frames, self._view_state, title, plain)
         if remark := write_export(self._document.experiment, options, path):
             warnings.warn(remark, stacklevel=2)
+
+    @property
+    def _summary(self) -> str:
+        ending = "Not converged" if self._result.shortfall else self.status.capitalize()
+        return f"{ending} after {self.steps:,} steps"
+
+    @cached_property
+    def _view_state(self) -> ViewState:
+        return ViewState.from_dict(self._document.saved_view)
 
     def _repr_html_(self) -> str:
         remarks = [warning["message"] for warning in self.warnings]
         if self.standardized and self._run.last_problem().settings.standardize is None:
-            remarks.insert(0, SCALED_BY_LRVIZ)
-        view_state = ViewState.from_dict(self._document.saved_view)
-        summary = f"{self.status.capitalize()} after {self.steps:,} steps"
-        return run_html(self._document.experiment, view_state, summary, remarks)
+            remarks.append(SCALED_BY_LRVIZ)
+        return run_html(self._document.experiment, self._view_state, self._summary, remarks)
+
+    def _repr_png_(self) -> bytes:
+        return run_png(self._document.experiment, self._view_state, self._summary)
+
+    def _repr_mimebundle_(self, **_options: object) -> dict[str, str]:
+        remarks = (warning["message"] for warning in self.warnings)
+        return {"text/plain": "\n".join([repr(self), *remarks])}
 
     def __repr__(self) -> str:
         notes = "".join(f", {note}" for note in self._run.last_problem().notes)
@@ -157,9 +175,8 @@ def figure(
     """Return a matplotlib Figure of one panel, or of "all". `size` is in pixels."""
     if not isinstance(run, Run):
         raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
-    view_state = ViewState.from_dict(run._document.saved_view)
     options = ExportOptions(
-        panel, step, size, theme, view_state=view_state, title=title, plain=plain
+        panel, step, size, theme, view_state=run._view_state, title=title, plain=plain
     )
     return figure_of(take_frame(*run._document.experiment.at(step).runs), options)
 
@@ -186,11 +203,11 @@ def train(
     data: Dataset,
     *,
     model: str = Settings.model,
-    optimizer: str = Settings.optimizer,
-    learning_rate: float = Settings.learning_rate,
+    optimizer: str | None = None,
+    learning_rate: float | None = None,
     steps: int | None = None,
     epochs: int | None = None,
-    batch_size: int = Settings.batch_size,
+    batch_size: int | None = None,
     l2: float = Settings.l2,
     standardize: bool | str | None = None,
     init: PathLike | ArrayLike | Model = "zeros",
@@ -203,14 +220,19 @@ def train(
     holdout: float = Settings.holdout,
     class_weight: str | None = None,
 ) -> Run:
-    """Train for exactly `steps` or `epochs`, or with neither until the gradient vanishes."""
+    """Find the optimum, and warn if training ends short of it.
+
+    With an `optimizer`, a `learning_rate` or a `batch_size`, descend until the gradient vanishes.
+    With `steps` or `epochs`, descend for exactly that long. Descent is by default batch gradient
+    descent at a learning rate of 0.1.
+    """
     if not isinstance(data, Dataset):
         raise LrvizError(f"train needs an lrviz.Dataset(X, y), not {type(data).__name__}.")
     settings = Settings(
         model=model,
-        optimizer=optimizer,
-        learning_rate=learning_rate,
-        batch_size=batch_size,
+        optimizer=Settings.optimizer if optimizer is None else optimizer,
+        learning_rate=Settings.learning_rate if learning_rate is None else learning_rate,
+        batch_size=Settings.batch_size if batch_size is None else batch_size,
         l2=l2,
         standardize=standardize,
         seed=seed,
@@ -222,5 +244,8 @@ def train(
         holdout=holdout,
         class_weight=class_weight,
     )
+    settings = with_default_optimizer(settings, optimizer, learning_rate, batch_size, steps, epochs)
     run, result = train_to_end(data._dataset, _with_start(settings, init, data), steps, epochs)
+    if result.shortfall and (result.status == "diverged" or (steps is None and epochs is None)):
+        warnings.warn(result.shortfall.message, stacklevel=2)
     return Run(Document(Experiment((run,)), result=result), data._columns)

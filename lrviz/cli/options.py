@@ -106,7 +106,11 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("training")
     add = group.add_argument
     add("--model", choices=MODELS, help="auto (default) is binary for two classes, else softmax")
-    add("--optimizer", choices=list(OPTIMIZERS), help="default gd")
+    add(
+        "--optimizer",
+        choices=list(OPTIMIZERS),
+        help="default: train finds the optimum, and the window uses gd",
+    )
     add("--learning-rate", type=float, metavar="A", help="default 0.1")
     length = group.add_mutually_exclusive_group()
     length.add_argument("--steps", type=int, metavar="N", help="train exactly N steps")
@@ -119,7 +123,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--standardize",
         action=argparse.BooleanOptionalAction,
-        help="default: on if some feature's largest magnitude is above 10 or below 0.1",
+        help="default: on if some feature is large, small, or far from 0 for its spread",
     )
     add(
         "--init",
@@ -142,7 +146,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 
 def settings_from(arguments: argparse.Namespace) -> Settings:
     """Build the settings. `with_saved_start` adds an --init file later, once the data is known."""
-    given = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
+    given = {field.name: vars(arguments).get(field.name) for field in fields(Settings)}
     given = {name: value for name, value in given.items() if not isinstance(value, Path | None)}
     defaults = {} if arguments.sample is None else find_sample(arguments.sample).settings
     if (

@@ -32,7 +32,7 @@ from lrviz.training.analysis.inference import inference_of
 from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
-from lrviz.training.train import TrainingResult, train_to_end
+from lrviz.training.train import TrainingResult, train_to_end, with_default_optimizer
 
 
 class _Input(NamedTuple):
@@ -98,8 +98,16 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
-    model, warnings = trained.model_to_export(), data.warnings + result.warnings
-    inference = inference_of(frame)
+    model, inference = trained.model_to_export(), inference_of(frame)
+    first = [result.shortfall] if result.shortfall else []
+    others = [each for each in data.warnings + result.warnings if each not in first]
+    # A script may keep only the numbers of the JSON, and divergence is an error.
+    is_on_stderr = as_json or result.status == "diverged"
+    for warning in first:
+        if is_on_stderr:
+            print(f"lrviz: {warning.message}", file=sys.stderr)
+        else:
+            print(f"{warning.message}\n")
 
     if as_json:
         summary = {
@@ -111,7 +119,7 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
             "loss": fit.loss,
             "log_loss": fit.log_loss,
             "accuracy": frame.accuracy(),
-            "warnings": [warning.as_warning() for warning in warnings],
+            "warnings": [warning.as_warning() for warning in first + others],
             "model": describe_model(model),
             "label": dataset.label_name or None,
             "points": dataset.case_count,
@@ -144,9 +152,8 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
         print(f"\n{coefficients_text(inference)}")
         if not model.agrees_with(model.in_user_units()):
             print("\nThese weights have too few digits to predict with. Use --weights OUT.json.")
-        for warning in warnings:
-            if warning.code != "diverged":
-                print(f"\n{warning.message}")
+        for warning in others:
+            print(f"\n{warning.message}")
 
 
 def _save(
@@ -169,7 +176,9 @@ def _save(
 
 def run(argv: Sequence[str]) -> int:
     arguments = _parser().parse_args(argv)
-    settings = settings_from(arguments)
+    descent = arguments.optimizer, arguments.learning_rate, arguments.batch_size
+    length = arguments.steps, arguments.epochs
+    settings = with_default_optimizer(settings_from(arguments), *descent, *length)
     for path in arguments.weights:
         known_suffix(path, WRITERS)
     if arguments.save:
@@ -186,7 +195,4 @@ def run(argv: Sequence[str]) -> int:
         _report(data, trained, result, arguments.json)
     finally:  # Save even if the output pipe is closed, as with `| head`.
         _save(trained, result, data.title, arguments)
-    if result.status == "diverged":
-        print(f"lrviz: {result.warnings[0].message}", file=sys.stderr)
-        return 1
-    return 0
+    return 1 if result.status == "diverged" else 0

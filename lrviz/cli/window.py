@@ -91,6 +91,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _with_arguments(request: LoadRequest, arguments: argparse.Namespace) -> LoadRequest:
     settings = with_saved_start(request.settings, arguments, request.dataset)
+    if request.history is None:
+        settings.check_reference_levels(request.dataset)
     settings.check(request.dataset)  # Raise any error here, not in the worker.
     length = requested_steps(request.dataset, settings, arguments.steps, arguments.epochs)
     return replace(

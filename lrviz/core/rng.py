@@ -1,10 +1,13 @@
-"""Shuffled orders and random initial parameters that are the same with every version of NumPy."""
+"""Shuffled orders, test sets and random starts that are the same with every version of NumPy."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints, read_only
+
+# 2⁶⁴ divided by the golden ratio. Its multiples, modulo 2⁶⁴, are spread as evenly as possible.
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 def raw_stream(seed: int, stream: int, count: int) -> np.typing.NDArray[np.uint64]:
@@ -26,3 +29,20 @@ def epoch_order(seed: int, epoch: int, point_count: int) -> Ints:
 def random_parameters(seed: int, shape: tuple[int, int]) -> Floats:
     """Return initial parameters, uniform in [−1, 1)."""
     return (raw_stream(seed, 0, shape[0] * shape[1]) / 2.0**63 - 1.0).reshape(shape)
+
+
+def _golden_sequence(seed: int, ids: Ints) -> np.typing.NDArray[np.uint64]:
+    return ids.astype(np.uint64) * GOLDEN + raw_stream(seed, 0, 1)
+
+
+def even_fractions(seed: int, ids: Ints) -> Floats:
+    """Return a number from 0 to 1 for each id. Any range of ids covers the interval evenly."""
+    return _golden_sequence(seed, ids) / 2.0**64
+
+
+def random_fractions(seed: int, ids: Ints) -> Floats:
+    """Return an independent, uniform number from 0 to 1 for each id, by SplitMix64."""
+    bits = _golden_sequence(seed, ids)
+    bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
+    return (bits ^ bits >> 31) / 2.0**64

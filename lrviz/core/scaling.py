@@ -1,6 +1,6 @@
 """The map from the user's features to the model's inputs, and conversion back to user units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,6 +9,9 @@ from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays, extremes, row_blocks
 from lrviz.core.caching import cached_property
 from lrviz.core.data.schema import NUMERIC, Schema
 from lrviz.core.polynomial import MAX_POLYNOMIAL_FEATURE, Term, fill_terms, substitution
+
+# Further from 0 than this many standard deviations, a feature is nearly collinear with the bias.
+MAX_OFFSET = 5
 
 
 def needs_standardizing(X: Floats) -> bool:
@@ -24,6 +27,15 @@ def _mean_and_deviation(X: Floats, counts: Ints | None) -> tuple[Floats, Floats]
     mean = np.einsum("i,ij->j", weights, X) / weights.sum()
     squares = sum(weights[rows] @ (X[rows] - mean) ** 2 for rows in row_blocks(X))
     return mean, np.sqrt(squares / weights.sum())
+
+
+def is_off_centre(X: Floats, counts: Ints | None = None) -> bool:
+    """Whether some feature varies little for its distance from 0, like a pH of 7.3 to 7.5."""
+    if not len(X):
+        return False
+    mean, deviation = _mean_and_deviation(X, counts)
+    low, high = extremes(X)
+    return bool(((np.abs(mean) > MAX_OFFSET * deviation) & (low < high)).any())
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +77,11 @@ class FeatureMap(ReadOnlyArrays):
             centre[numeric] = np.where(constant, X[0], mean)[numeric]
             scale[numeric] = np.where(is_unscaled, 1.0, deviation)[numeric]
         return cls(centre, scale, True, degree, schema)
+
+    def through_origin(self) -> Self:
+        """Return a map that does not centre, and divides each feature by its root mean square."""
+        scale = np.hypot(self.centre, self.scale)
+        return replace(self, centre=np.zeros(len(scale)), scale=scale)
 
     def unscaled(self) -> "FeatureMap":
         """Return the map that gives the same terms of the features in the user's units."""

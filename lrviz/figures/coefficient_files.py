@@ -43,8 +43,18 @@ def coefficients_csv(inference: Inference, units: Units) -> bytes:
 
 
 def _settings_note(inference: Inference) -> list[str]:
-    notes = inference.fit.problem.notes
-    return [f"Fitted with: {', '.join(notes)}."] if notes else []
+    """Return the sentences that say how these weights differ from a plain, exact fit."""
+    notes, step = inference.fit.problem.notes, _at_step(inference)
+    sentences = [f"These are the weights{step}, not an optimum."] if step else []
+    return sentences + ([f"Fitted with: {', '.join(notes)}."] if notes else [])
+
+
+def _at_step(inference: Inference) -> str:
+    return "" if inference.is_at_optimum else f" at step {inference.fit.metrics.state.step:,}"
+
+
+def table_title(inference: Inference, name: str, other: str) -> str:
+    return f"Coefficients{_at_step(inference)} for {name} against {other}:"
 
 
 def table_cells(rows: list[TableRow], columns: list[str]) -> list[list[str]]:
@@ -115,6 +125,6 @@ def coefficients_text(inference: Inference) -> str:
         tables = [_aligned(rows, columns_of(rows))]
         if max(map(len, tables[0])) > LINE_LENGTH:
             tables = [_aligned(*part) for part in _two_tables(rows)]
-        title = "Coefficients for {} against {}:".format(*compared_classes(inference, index))
+        title = table_title(inference, *compared_classes(inference, index))
         blocks += map("\n".join, [[title, *tables[0]], *tables[1:]])
     return "\n\n".join([*blocks, "\n".join(all_notes(inference))])

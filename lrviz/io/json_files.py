@@ -2,19 +2,26 @@
 
 import json
 import re
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.core.errors import LrvizError
-from lrviz.io.files import PathLike
+from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
+from lrviz.core.progress import check_cancelled
+from lrviz.io.files import PathLike, as_path, read_file, stamp_of
 
 Content = TypeVar("Content")
 # Encoding holds the GIL, so long arrays are encoded in short pieces to keep the window responsive.
 PIECE = 512
+# A longer array is written in binary, which is many times faster to write and to read.
+MAX_LISTED = 10_000
+FLOAT64 = np.dtype("<f8")
+_LONG_BINARY = re.compile(rb'\{"float64": "([\w+/=]{1000,})"\}')
 MAX_BRACKETS = 200
 
 
@@ -46,13 +53,25 @@ def names(block: object, field: str, minimum: int, maximum: int) -> tuple[str, .
     return tuple(name.encode(errors="replace").decode() for name in found)
 
 
+def _as_array(value: object) -> Floats:
+    """Convert numbers as `encode` or an autosave gives them, or a list of rows of those."""
+    check_cancelled()
+    if isinstance(value, dict):
+        return np.frombuffer(b64decode(value["float64"], validate=True), FLOAT64)
+    if isinstance(value, list) and value and isinstance(value[0], list | dict | np.ndarray):
+        rows = [_as_array(row) for row in value]
+        return np.array(rows)
+    return np.array(value, dtype=float)
+
+
 def numbers(block: object, field: str, shape: tuple[int, ...], maximum: float = 1e308) -> Floats:
     """Read a field as an array of this shape, where −1 means any length."""
     try:
-        found = np.array(member(block, field, list), dtype=float)
-    except (TypeError, ValueError, OverflowError):
+        found = _as_array(block.get(field) if isinstance(block, dict) else None)
+    except (TypeError, ValueError, OverflowError, KeyError, RecursionError):
         raise BadField(field) from None
-    require(found.ndim == len(shape) and (np.abs(found) <= maximum).all(), field)
+    require(found.ndim == len(shape), field)
+    require(-maximum <= found.min(initial=0) and found.max(initial=0) <= maximum, field)
     require(all(size in (-1, got) for size, got in zip(shape, found.shape, strict=True)), field)
     return found
 
@@ -88,6 +107,33 @@ def labels_field(labels: Mapping[str, object]) -> dict[str, Any]:
     return {"labels": kept} if kept else {}
 
 
+def read_saved_work(path: PathLike) -> bytes:
+    """Read a file of any size. Saving has no limit, so opening can have none."""
+    _, size = stamp_of(as_path(path)) or (0, 0)
+    try:
+        return read_file(path, max(size, MAX_FILE_BYTES))
+    except MemoryError:
+        raise LrvizError(f"There is not enough memory to open {path}.") from None
+
+
+def _parsed(content: bytes) -> object:
+    """Parse JSON. The Python callbacks let the GUI thread run while a long file is parsed."""
+    texts: list[str] = []
+    key = uuid4().hex
+
+    # `json` first decodes the whole file, holding the GIL. So the long arrays go round it.
+    def set_aside(match: re.Match[bytes]) -> bytes:
+        check_cancelled()
+        texts.append(match[1].decode())
+        return json.dumps({key: len(texts) - 1}).encode()
+
+    return json.loads(
+        _LONG_BINARY.sub(set_aside, content),
+        parse_float=lambda text: float(text),
+        object_hook=lambda block: {"float64": texts[block[key]]} if key in block else block,
+    )
+
+
 @dataclass(frozen=True)
 class Format:
     """A JSON file format, with its name and newest version. `noun` names it in error messages."""
@@ -96,14 +142,13 @@ class Format:
     version: int
     noun: str
 
-    def header(self, version: int = 1) -> dict[str, Any]:
-        """Return the first fields of a file, which has the oldest version that can hold it."""
-        return {"format": self.name, "version": version}
+    def header(self, version: int | None = None) -> dict[str, Any]:
+        """Return the first fields of a file."""
+        return {"format": self.name, "version": version or self.version}
 
     def parse(self, content: bytes, path: PathLike, read: Callable[[Any], Content]) -> Content:
         try:
-            # The Python callback lets the GUI thread run while a long file is parsed.
-            whole = json.loads(content, parse_float=lambda text: float(text))
+            whole = _parsed(content)
         except (ValueError, RecursionError) as error:
             raise LrvizError(
                 f"{path} is damaged or cut short, or is not {self.noun}. Its JSON fails: {error}."
@@ -133,7 +178,7 @@ def _needs_splitting(items: Iterable[object]) -> bool:
 
 
 def encode(value: object) -> Iterator[str]:
-    """Yield the value as JSON, in pieces. One-dimensional arrays are written as lists."""
+    """Yield the value as JSON, in pieces. Arrays must be one-dimensional."""
     if isinstance(value, dict) and _needs_splitting(value.values()):
         yield "{"
         for index, (key, item) in enumerate(value.items()):
@@ -141,6 +186,12 @@ def encode(value: object) -> Iterator[str]:
             yield f"{separator}{json.dumps(key)}: "
             yield from encode(item)
         yield "}"
+    elif isinstance(value, np.ndarray) and len(value) > MAX_LISTED:
+        yield '{"float64": "'
+        size = 3 * MAX_LISTED  # Base64 pads any piece that is not a multiple of three bytes.
+        for start in range(0, len(value), size):
+            yield b64encode(value[start : start + size].astype(FLOAT64).tobytes()).decode()
+        yield '"}'
     elif isinstance(value, np.ndarray):
         yield "["
         for start in range(0, len(value), PIECE):

@@ -9,14 +9,15 @@ from typing import Any
 
 from lrviz.core.errors import LrvizError, error_prefix
 from lrviz.io.file_kinds import FileKind
-from lrviz.io.files import PathLike, known_suffix, read_file, write_file
-from lrviz.io.json_files import BadField, Format, encode, member, require
+from lrviz.io.files import PathLike, known_suffix, write_file
+from lrviz.io.json_files import BadField, Format, encode, member, read_saved_work, require
 from lrviz.lessons.answers import Answer, ChoiceAnswer, check_choices, parse_answer
+from lrviz.lessons.migrations import migrated_page
 from lrviz.scenes import panels as scenes
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.text.caption import Caption
 
-LESSON = Format("lrviz-lesson", 2, "an lrviz lesson")
+LESSON = Format("lrviz-lesson", 3, "an lrviz lesson")
 SUFFIX = FileKind.LESSON.suffix
 PANELS = (*scenes.PANELS, "shares")
 MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
@@ -31,8 +32,7 @@ MAX_LENGTHS = {
     "formulas": 400,
     "derivation": 600,
 }
-PAGE_KEYS = ("title", "text", "question", "formulas", "hint", "panels", "do")
-VERSION_2_KEYS = ("answer", "derivation")
+PAGE_KEYS = "title", "text", "question", "answer", "derivation", "formulas", "hint", "panels", "do"
 OTHER_NAMES = {"caption": "text", "commands": "do", "actions": "do", "predict": "question"}
 # JSON reads the start of \times, \rho and \nabla as a control character.
 _LOST_BACKSLASH = re.compile(r"[\t\r][a-z]|\n(abla|eq?|u|ot)\b")
@@ -147,13 +147,9 @@ def _items(block: dict[str, Any], field: str, maximum: int, default: list[Any]) 
 def _page(block: object, index: int, version: int) -> Page:
     if not isinstance(block, dict):
         raise LrvizError(f"Page {index + 1} must be an object in braces.")
-    keys: tuple[str, ...] = PAGE_KEYS
-    if version == 1:  # Version 1 ignores unknown keys, so a file may use these for its own notes.
-        block = {key: value for key, value in block.items() if key not in VERSION_2_KEYS}
-    else:
-        keys += VERSION_2_KEYS
-    for key in block.keys() - set(keys):
-        for near in get_close_matches(key[:40].lower(), [*keys, *OTHER_NAMES], 1, 0.75):
+    block = migrated_page(block, version)
+    for key in block.keys() - set(PAGE_KEYS):
+        for near in get_close_matches(key[:40].lower(), [*PAGE_KEYS, *OTHER_NAMES], 1, 0.75):
             meant = OTHER_NAMES.get(near, near)
             raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant}"?')
     with naming_errors(index, "formulas"):
@@ -206,7 +202,7 @@ def named(path: PathLike) -> AbstractContextManager[None]:
 
 
 def load_lesson(path: PathLike) -> Lesson:
-    return parse_lesson(read_file(path), path)
+    return parse_lesson(read_saved_work(path), path)
 
 
 def save_lesson(lesson: Lesson, path: PathLike) -> None:
@@ -223,6 +219,5 @@ def save_lesson(lesson: Lesson, path: PathLike) -> None:
         }
         for page in lesson.pages
     ]
-    header = LESSON.header(2 if any(page.answer or page.derivation for page in lesson.pages) else 1)
-    whole = {**header, "title": lesson.title, "summary": lesson.summary, "pages": pages}
+    whole = {**LESSON.header(), "title": lesson.title, "summary": lesson.summary, "pages": pages}
     write_file(path, "".join(encode(whole)).encode() + b"\n")

@@ -1,5 +1,6 @@
 """Starting a run from a model that was saved earlier, or set by hand."""
 
+import re
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -16,10 +17,16 @@ from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.settings import Settings
 
 HAND_DECIMALS = 4
+# The names that lrviz gives to features and classes that have none.
+_PLACEHOLDER = re.compile(r"x\d+|Class [A-J]|failure|success")
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return ", ".join(f"“{name}”" for name in names)
 
 
 def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tuple[int, ...]:
-    """Return the saved index of each present name: by name if all match, or else by position."""
+    """Return the saved index of each present name: by name, or by position if it has none."""
     if len(saved) != len(present):
         raise LrvizError(
             f"The weights are for {len(saved)} {noun} ({', '.join(saved)}), "
@@ -29,11 +36,21 @@ def _matching(saved: tuple[str, ...], present: tuple[str, ...], noun: str) -> tu
         return tuple(map(saved.index, present))
     index_of = {label_key(name): index for index, name in enumerate(saved)}
     order = tuple(index_of.get(label_key(name), -1) for name in present)
-    return order if sorted(order) == list(range(len(saved))) else tuple(range(len(saved)))
+    if sorted(order) == list(range(len(saved))):
+        return order
+    for position, (old, new) in enumerate(zip(saved, present, strict=True)):
+        is_unnamed = _PLACEHOLDER.fullmatch(old) or _PLACEHOLDER.fullmatch(new)
+        if order[position] != position and not (is_unnamed and order[position] == -1):
+            raise LrvizError(
+                f"The weights are for the {noun} {_listed(saved)}, but the data has "
+                f"{_listed(present)}. If they mean the same, give them the same names in the "
+                "data or in the weights file."
+            )
+    return tuple(range(len(saved)))
 
 
 def name_mismatch_warnings(model: LinearModel, dataset: LabelledData) -> tuple[Diagnosis, ...]:
-    """Return a warning if saved names had to be matched by position to different names."""
+    """Return a warning if unnamed classes or features were matched by position."""
     pairs = [
         f"“{saved[index]}” for “{name}”"
         for saved, present, noun in [

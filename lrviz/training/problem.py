@@ -14,7 +14,7 @@ from lrviz.core.checks.separation import Separation, find_separation
 from lrviz.core.checks.step_bound import PROVES_OVERLAP, step_bound
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.objective import Objective
-from lrviz.core.scaling import FeatureMap, needs_standardizing
+from lrviz.core.scaling import FeatureMap, is_off_centre, needs_standardizing
 from lrviz.training.settings import Settings
 from lrviz.training.step import has_multi_step
 
@@ -273,9 +273,12 @@ class TrainingProblem(ReadOnlyArrays):
     def is_badly_scaled(self) -> bool:
         if self.dataset.schema.image_shape:
             return False  # Pixels share one unit, although those at the border hardly vary.
+        can_centre = self.settings.bias and not self.feature_map.active
+        if can_centre and is_off_centre(self.training.numeric_X, self.training.points.counts):
+            return True
         ends = extremes(self.objective.inputs[:-1].T)
         varying = ends[:, ends[1] > ends[0]]
-        return self.settings.standardize is not True and needs_standardizing(varying)
+        return needs_standardizing(varying)
 
     def run_slow_checks(self) -> object:
         """Compute the slow checks ahead of their use, on any thread."""

@@ -15,8 +15,8 @@ from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
 from lrviz.core.losses import CROSS_ENTROPY, LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, Term
-from lrviz.core.rng import random_parameters, raw_stream
-from lrviz.core.scaling import FeatureMap, needs_standardizing
+from lrviz.core.rng import even_fractions, random_fractions, random_parameters
+from lrviz.core.scaling import FeatureMap, is_off_centre, needs_standardizing
 
 MODELS = ("auto", *FAMILIES)
 NAMED_STARTS = ("zeros", "random")
@@ -24,8 +24,9 @@ MAX_SEED = 2**63 - 1
 MAX_HOLDOUT = 0.9
 CENTRE = "centre"
 BALANCED = "balanced"
-# 2⁶⁴ divided by the golden ratio. Its multiples, modulo 2⁶⁴, are spread as evenly as possible.
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+# The ways to choose a test set. "even" is that of work saved by lrviz 0.1. It divides each group
+# of adjacent rows in proportion, so its test set resembles the training set too closely.
+SPLITS = {"random": random_fractions, "even": even_fractions}
 
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:
@@ -66,7 +67,8 @@ class Settings:
     """The hyperparameters of a run, which are validated on creation.
 
     `standardize` is True, False, "centre", or None for automatic. `init` is "zeros", "random", or
-    the initial parameters, row by row. `class_weight` is None or "balanced".
+    the initial parameters, row by row. `class_weight` is None or "balanced". `split` is a key of
+    SPLITS.
     """
 
     model: str = "auto"
@@ -84,11 +86,13 @@ class Settings:
     bias: bool = True
     holdout: float = 0.0
     class_weight: str | None = None
+    split: str = "random"
 
     def __post_init__(self) -> None:
         check_choice("model", self.model, MODELS)
         check_choice("optimizer", self.optimizer, OPTIMIZERS)
         check_choice("loss", self.loss, LOSSES)
+        check_choice("split", self.split, SPLITS)
         check_whole_number("degree", self.degree, 1, MAX_DEGREE)
         check_whole_number("batch size", self.batch_size, 1, MAX_POINTS)
         check_whole_number("seed", self.seed, 0, MAX_SEED)
@@ -110,6 +114,8 @@ class Settings:
         for name in ("learning_rate", "l1", "l2", "holdout"):
             if not isinstance(getattr(self, name), int | float | np.number):  # Such as a Fraction.
                 object.__setattr__(self, name, float(getattr(self, name)))
+        if not self.holdout:  # There is no test set to keep, so the next one is random.
+            object.__setattr__(self, "split", Settings.split)
         if not _is_one_of(self.standardize, (None, True, False, CENTRE)):
             raise LrvizError(f'standardize must be True, False, None or "{CENTRE}".')
         if not all(_is_one_of(flag, (True, False)) for flag in (self.shuffle, self.bias)):
@@ -210,8 +216,7 @@ class Settings:
         return np.add.reduceat(self._is_held_out(ids), starts, dtype=np.intp)
 
     def _is_held_out(self, ids: Ints) -> Flags:
-        places = ids.astype(np.uint64) * GOLDEN + raw_stream(self.seed, 0, 1)
-        return places / 2.0**64 < self.holdout
+        return SPLITS[self.split](self.seed, ids) < self.holdout
 
     def held_out(self, points: Points) -> Flags:
         """Return which points have all their cases held out."""
@@ -226,13 +231,20 @@ class Settings:
         return dataset.with_points(points.with_cases(points.cases - self.held_out_cases(points)))
 
     def feature_map(self, dataset: LabelledData) -> FeatureMap:
-        training, standardize = self.training_part(dataset), self.standardize
-        if standardize is None:
-            standardize = needs_standardizing(training.numeric_X)
-        if not standardize:
+        training = self.training_part(dataset)
+        is_automatic = self.standardize is None
+        if not (self._needs_scaling(training) if is_automatic else self.standardize):
             return FeatureMap.identity(dataset.feature_count, self.degree, dataset.schema)
-        only_centre, counts = standardize == CENTRE, training.points.counts
-        return FeatureMap.fit(training.X, self.degree, only_centre, dataset.schema, counts)
+        only_centre, counts = self.standardize == CENTRE, training.points.counts
+        fitted = FeatureMap.fit(training.X, self.degree, only_centre, dataset.schema, counts)
+        # With no bias, centring would change the model, and not only the units of its weights.
+        return fitted.through_origin() if is_automatic and not self.bias else fitted
+
+    def _needs_scaling(self, training: LabelledData) -> bool:
+        X, counts = training.numeric_X, training.points.counts
+        # The first few drawn points are often close together, which says nothing about the rest.
+        can_centre = self.bias and training.is_measured
+        return needs_standardizing(X) or (can_centre and is_off_centre(X, counts))
 
     def terms(self, dataset: LabelledData) -> tuple[Term, ...]:
         dataset.schema.check_size(dataset.feature_names, self.degree, len(dataset))
@@ -279,9 +291,19 @@ class Settings:
                     f"and spread over more than {1 / maximum:g}."
                 )
 
+    def check_reference_levels(self, dataset: LabelledData) -> None:
+        """Refuse a new run on categories with no bias. `check` allows one, so saved runs open."""
+        for name, category in zip(dataset.feature_names, dataset.schema.categories, strict=False):
+            if category and not self.bias:
+                raise LrvizError(
+                    f"The category “{name}” needs a bias. Its reference level "
+                    f"“{category.levels[category.reference]}” has no weight, so the bias is what "
+                    "fits that level. Leave out --no-bias, or bias=False in Python."
+                )
+
     def restarts(self, other: "Settings") -> bool:
         """Whether changing to the other settings means starting again from step 0."""
-        fixed = ["model", "standardize", "init", "degree", "bias", "holdout"]
+        fixed = ["model", "standardize", "init", "degree", "bias", "holdout", "split"]
         if self.init == "random" or self.holdout:
             fixed.append("seed")
         return any(getattr(self, name) != getattr(other, name) for name in fixed)

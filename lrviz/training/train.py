@@ -1,12 +1,14 @@
 """Training to the end in one call, for Python and the command line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_STEPS, LrvizError
+from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.progress import Progress, no_progress
 from lrviz.training.analysis.diagnostics import (
     TWO_CLASSES_NEEDED,
+    USUAL_PENALTY,
     centred_origin,
     collinearity,
     empty_class,
@@ -26,6 +28,8 @@ DEFAULT_EPOCHS = 20
 # more, the cause is rounding error.
 DEFAULT_EXACT_STEPS = 600
 STATUSES = ("converged", "finished", "diverged")
+# The codes of warnings that say that the weights are not the optimum.
+SHORTFALLS = ("diverged", "empty-class", "separable", "not-converged")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,22 @@ class TrainingResult:
 
     status: str
     warnings: tuple[Diagnosis, ...]
+
+    @property
+    def shortfall(self) -> Diagnosis | None:
+        """The warning that says why training ended short of the optimum, if it did."""
+        return next((each for each in self.warnings if each.code in SHORTFALLS), None)
+
+
+def with_default_optimizer(settings: Settings, *descent_options: object) -> Settings:
+    """Choose Newton's method if it applies, and the user gave none of the options of descent.
+
+    Those are the optimizer, learning rate, batch size, steps and epochs, each None if not given.
+    """
+    asks_for_descent = any(option is not None for option in descent_options)
+    if asks_for_descent or settings.l1 or settings.loss != CROSS_ENTROPY:
+        return settings
+    return replace(settings, optimizer="newton")
 
 
 def requested_steps(
@@ -61,6 +81,7 @@ def train_to_end(
         raise LrvizError(TWO_CLASSES_NEEDED)
     if not settings.training_part(dataset).is_trainable:
         raise LrvizError(f"{TWO_CLASSES_NEEDED} Hold out fewer of them.")
+    settings.check_reference_levels(dataset)
     settings.check(dataset)
     length = requested_steps(dataset, settings, steps, epochs)
     run = TrainingRun(dataset, settings)
@@ -70,7 +91,9 @@ def train_to_end(
     else:
         while run.last_step < length and run.advance(length - run.last_step):
             progress(run.last_step / length)
-    return run, _assess(run, is_flat, aimed_to_converge=length is None)
+    result = _assess(run, is_flat, aimed_to_converge=length is None)
+    run.ended_short = result.shortfall is not None
+    return run, result
 
 
 def assess_stopped(run: TrainingRun) -> TrainingResult:
@@ -85,28 +108,44 @@ def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> Trainin
     loss_history = run.loss_history.snapshot()
     if run.stop_reason == "diverged" and (diagnosis := stop_diagnosis(run)):
         return TrainingResult("diverged", (diagnosis,))
-    no_minimum = empty_class(run) or separability(run)
+    no_minimum = empty_class(run) or _separability(run)
+    is_minimum = is_flat and run.problem.is_minimum(run.state.parameters)
     found = (
         no_minimum,
+        stalled(run) if is_flat and not (is_minimum or no_minimum) else None,
+        _out_of_steps(run) if aimed_to_converge and not is_flat else None,
         collinearity(run),
         None if is_flat else high_rate(run, loss_history),
         overfitting(run, loss_history),
         centred_origin(run),
     )
-    warnings = [warning for warning in found if warning]
-    if is_flat and run.problem.is_minimum(run.state.parameters):
-        return TrainingResult("converged", tuple(warnings))
-    if is_flat and not no_minimum:
-        warnings.append(stalled(run))
-    if aimed_to_converge and not is_flat:
-        message = (
-            f"Not converged after {run.last_step:,} steps: the largest gradient entry is "
-            f"{run.max_abs_gradient:.2g}, and the goal is {GRADIENT_TOLERANCE:g}."
-        )
-        if run.problem.settings.is_second_order and not run.is_standardized:
-            message += " Standardising the features may help."
-        warnings.append(Diagnosis("not-converged", message))
-    return TrainingResult("finished", tuple(warnings))
+    return TrainingResult("converged" if is_minimum else "finished", tuple(filter(None, found)))
+
+
+def _separability(run: TrainingRun) -> Diagnosis | None:
+    """Return the diagnosis with its remedy in words, since a report has no button."""
+    if (found := separability(run)) is None:
+        return None
+    remedy = f"Add a penalty, such as --l2 {USUAL_PENALTY} (l2={USUAL_PENALTY} in Python)."
+    return replace(found, message=f"{found.message} {remedy}")
+
+
+def _out_of_steps(run: TrainingRun) -> Diagnosis:
+    settings = run.problem.settings
+    if not run.problem.has_minimum:
+        remedy = "More steps would not help."
+    elif settings.is_second_order:
+        remedy = "Standardise the features, or look for a value far from all the others."
+    elif settings.l1 or settings.loss != CROSS_ENTROPY:
+        remedy = 'Give more steps, or try --optimizer momentum (optimizer="momentum" in Python).'
+    else:
+        remedy = 'For the optimum, use --optimizer newton (optimizer="newton" in Python).'
+    return Diagnosis(
+        "not-converged",
+        f"Not converged: after {run.last_step:,} steps, the weights are short of the optimum. The "
+        f"largest gradient entry is {run.max_abs_gradient:.2g}, and the goal is "
+        f"{GRADIENT_TOLERANCE:g}. {remedy}",
+    )
 
 
 def _train_until_flat(run: TrainingRun, progress: Progress) -> bool:

@@ -23,8 +23,9 @@ SIGNATURES = {
     "read_table": "path, x1=None, x2=None, label=None, classes=None, sheet=None, "
     "*features=None, *categorical=None, *reference=None, *interaction=None, *count=None, "
     "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None",
-    "train": "data, *model='auto', *optimizer='gd', *learning_rate=0.1, *steps=None, *epochs=None, "
-    "*batch_size=16, *l2=0.0, *standardize=None, *init='zeros', *seed=0, *shuffle=True, "
+    "train": "data, *model='auto', *optimizer=None, *learning_rate=None, *steps=None, "
+    "*epochs=None, *batch_size=None, *l2=0.0, *standardize=None, *init='zeros', *seed=0, "
+    "*shuffle=True, "
     "*loss='cross-entropy', *l1=0.0, *degree=1, *bias=True, *holdout=0.0, *class_weight=None",
     "load_model": "path",
     "load_run": "path",
@@ -115,7 +116,9 @@ def test_flags_and_their_defaults(command):
 def test_the_command_line_trains_with_pythons_defaults():
     settings = vars(options.settings_from(train._parser().parse_args(["a.csv"])))
     parameters = inspect.signature(lrviz.train).parameters
-    assert settings == {name: parameters[name].default for name in settings}
+    defaults = {name: each.default for name, each in parameters.items() if name in settings}
+    descent = {"optimizer": "gd", "learning_rate": 0.1, "batch_size": 16}
+    assert settings == defaults | descent | {"split": "random"}
 
 
 def test_choices():

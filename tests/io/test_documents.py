@@ -7,9 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lrviz
-from lrviz.io.documents.document import Document
+from lrviz.io import json_files
+from lrviz.io.documents.document import DOCUMENT, Document
+from lrviz.io.documents.journal import Journal, load_saved_work
 from lrviz.io.documents.reader import load_document
 from lrviz.io.documents.writer import save_document
+from lrviz.io.json_files import MAX_LISTED
+from lrviz.io.training_script import training_script
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history import checkpoints
@@ -17,6 +21,7 @@ from lrviz.training.history import run as run_module
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
+from lrviz.workspace import edits
 from tests.cases import FIXTURES, blobs, dataset_of
 from tests.histories import ACTIONS, act, snapshot, train
 
@@ -73,6 +78,7 @@ def test_the_saved_step_needs_no_replay(tmp_path, monkeypatch):
     "options",
     [{"steps": 40}, {"optimizer": "newton"}, {"learning_rate": np.float32(0.5), "l2": 10}],
 )
+@pytest.mark.filterwarnings("ignore:Diverged")
 def test_a_run_from_python_comes_back_whole(tmp_path, options):
     X, y = blobs(3)
     run = lrviz.train(lrviz.Dataset(X, y), seed=np.int64(3), **options)
@@ -107,15 +113,80 @@ def test_version_2_opens_whole():
     assert p == pytest.approx([0.2, 0.5, 0.4, 0.8])
 
 
-def test_work_that_version_1_can_hold_is_saved_as_version_1(tmp_path):
-    save_document(load_document(VERSION_1), tmp_path / "a.lrviz")
-    assert json.loads((tmp_path / "a.lrviz").read_text())["version"] == 1
+def test_version_3_opens_whole():
+    run = lrviz.load_run(FIXTURES / "document-v3.lrviz")
+    problem = run._run.problem
+    assert problem.dataset.X.ravel() == pytest.approx(7.3 + np.arange(12) / 100)
+    assert (run.steps, run.standardized) == (2, True)
+    assert np.flatnonzero(problem.held_out).tolist() == [1, 5]
+
+
+@pytest.mark.parametrize("name", ["document-v1", "document-v2", "test-set", "no-bias"])
+def test_old_work_is_saved_again_in_the_current_version(tmp_path, name):
+    old = load_document(FIXTURES / f"{name}.lrviz")
+    save_document(old, tmp_path / "a.lrviz")
+    assert json.loads((tmp_path / "a.lrviz").read_text())["version"] == DOCUMENT.version
+    new = load_document(tmp_path / "a.lrviz")
+    assert snapshot(new.experiment.primary) == snapshot(old.experiment.primary)
+
+
+@pytest.mark.parametrize("suffix", [".lrviz", ".lrautosave"])
+def test_work_of_the_first_release_keeps_its_test_set_and_its_scaling(tmp_path, capsys, suffix):
+    """The numbers are those that the release gave."""
+    document = load_saved_work(FIXTURES / f"test-set{suffix}")
+    run = document.experiment.primary
+    assert run.held_out_loss == pytest.approx(0.7218640840637859)
+    assert not TrainingRun(run.problem.dataset, run.problem.settings).is_standardized
+    act(run, "erase", 0, None)
+    run.apply_edit(edits.with_moved(run.problem.dataset, 3, np.array([7.5])), run.problem.settings)
+    train(run, 3)
+    save_document(document, tmp_path / "a.lrviz")
+    again = load_document(tmp_path / "a.lrviz").experiment.primary
+    assert again.problem.dataset.points.ids[again.problem.held_out].tolist() == [2, 4, 7]
+    exec(training_script(again), {})
+    weights = json.loads(capsys.readouterr().out)["weights"]
+    assert weights == pytest.approx(run.model.user_parameters[:, :-1])
+
+
+def test_a_saved_category_with_no_bias_opens_and_restarts_alike_without_its_odds_ratios():
+    run = lrviz.load_run(FIXTURES / "no-bias.lrviz")
+    assert [row["estimate"] for row in run.coefficients] == pytest.approx(
+        [-2.37119587, 0.11855979, 0.84652301]
+    )
+    assert [row["odds_ratio"] is not None for row in run.coefficients] == [False, True, False]
+    problem = run._run.problem
+    problem.settings.check(problem.dataset)
+    assert problem.settings.feature_map(problem.dataset).centre.tolist() == [20, 0]
+    assert take_frame(run._run).diagnosis.remedy.changes == {"bias": True}
+
+
+@pytest.mark.parametrize("name", ["a.lrviz", "a.lrautosave"])
+@pytest.mark.parametrize("size", [MAX_LISTED, MAX_LISTED + 1, 3 * MAX_LISTED + 2])
+def test_whatever_saves_opens_above_the_size_limit_of_a_table(tmp_path, monkeypatch, name, size):
+    monkeypatch.setattr(json_files, "MAX_FILE_BYTES", 1000)
+    run = TrainingRun(dataset_of(*blobs(2, size)), Settings())
+    train(run, 1)
+    run.apply_edit(edits.without(run.problem.dataset, np.arange(9, size)), Settings())
+    document, path = Document(Experiment((run,))), tmp_path / name
+    save_document(document, path) if name == "a.lrviz" else Journal(path).write(document)
+    again = load_saved_work(path).experiment.primary
+    assert [snapshot(again.at(step)) for step in (0, 1)] == [snapshot(run.at(0)), snapshot(run)]
+    is_binary = b'"float64"' in path.read_bytes()
+    assert is_binary == (name == "a.lrviz" and size > MAX_LISTED)
+
+
+@pytest.mark.parametrize("text", ["A", "AAAA", "é", "AAAAAAAA+H8=" * 6, "AAAAAAAA+H8=", 5, None])
+def test_damaged_binary_numbers_are_refused(tmp_path, text):
+    path = tmp_path / "bad.lrviz"
+    path.write_text(with_field(["runs", 0, "scaler", "centre"], {"float64": text}))
+    with pytest.raises(lrviz.LrvizError, match='"centre"'):
+        lrviz.load_run(path)
 
 
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        (["version"], 3, "version 3 of lrviz-document"),
+        (["version"], 99, "version 99 of lrviz-document"),
         (["format"], "lrviz-weights", "not an lrviz document"),
         (["runs", 0, "last_step"], 9_000_000, '"checkpoints"'),
         (["points", "features", 0, 0], float("nan"), '"features"'),

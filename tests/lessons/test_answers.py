@@ -43,11 +43,11 @@ def test_a_repeated_question_keeps_the_numbers_that_it_was_asked_with():
     assert lesson.prepared_pages[0].frame.dataset.X[:, 0].tolist() == [-1, -1, 1, 1, 1, 1]
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_lesson_is_saved_whole_in_the_oldest_version_that_can_hold_it(tmp_path, version):
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_lesson_is_saved_whole_in_the_current_version(tmp_path, version):
     lesson, path = load_lesson(FIXTURES / f"lesson-v{version}.lrlesson"), tmp_path / "a.lrlesson"
     save_lesson(lesson, path)
-    assert (json.loads(path.read_text())["version"], load_lesson(path)) == (version, lesson)
+    assert (json.loads(path.read_text())["version"], load_lesson(path)) == (3, lesson)
 
 
 def test_version_1_still_ignores_keys_that_version_2_gives_a_meaning(tmp_path):

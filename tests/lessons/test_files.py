@@ -13,7 +13,7 @@ from lrviz.cli.main import main
 from lrviz.core.errors import LrvizError
 from lrviz.lessons.capture import self_contained
 from lrviz.lessons.catalogue import NAMES, open_lesson
-from lrviz.lessons.lesson import Lesson, parse_lesson, save_lesson
+from lrviz.lessons.lesson import Lesson, load_lesson, parse_lesson, save_lesson
 from lrviz.lessons.runner import prepare_lesson
 from lrviz.lessons.values import VALUES
 from tests.cases import AWKWARD_NAMES, FIXTURES, SIX_FIT, SIX_LOSS
@@ -41,6 +41,26 @@ def test_a_version_1_file_opens_with_all_its_content():
     document = lrviz.load_run(FIXTURES / "document-v1.lrviz")
     assert saved.frame.last_step == document.steps
     assert saved.frame.fit.loss == pytest.approx(document.loss_at(saved.frame.step))
+
+
+def held_out_ids(path):
+    pages = open_lesson(path).prepared_pages
+    return [[run.problem.held_out.nonzero()[0].tolist() for run in each.end.runs] for each in pages]
+
+
+def test_a_lesson_of_the_first_release_keeps_its_test_sets_when_it_is_saved_or_edited(tmp_path):
+    old, new = FIXTURES / "test-set.lrlesson", tmp_path / "a.lrlesson"
+    as_released = [[[2, 4, 7]], [[2, 4, 7]], [[1, 6, 9]], [[], [1, 3, 6, 8, 9, 11]]]
+    assert held_out_ids(old) == as_released
+    save_lesson(load_lesson(old), new)
+    assert held_out_ids(new) == as_released
+    edited = tuple(map(self_contained, open_lesson(old).prepared_pages))
+    save_lesson(Lesson("Edited", "", edited), new)
+    assert held_out_ids(new) == as_released
+
+
+def test_version_3_splits_at_random_unless_it_names_the_even_split():
+    assert held_out_ids(FIXTURES / "lesson-v3.lrlesson") == [[[1, 5]], [[2, 4, 7]]]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +102,7 @@ def test_a_version_1_file_opens_with_all_its_content():
         ({"do": [{"view": {"plane": [1, 0, 0, 1]}}]}, "view", '"plane"'),
         ({"do": [{"points": {"features": ["x"], "classes": {"a": [1]}}}]}, "points", '"classes"'),
         (
-            {"do": [{"document": {"format": "lrviz-document", "version": 1}}]},
+            {"do": [{"document": {"format": "lrviz-document", "version": 3}}]},
             "document",
             "features",
         ),
@@ -96,8 +116,8 @@ def test_a_fault_is_named_by_page_and_field(tmp_path, page, field, cause):
 
 
 def test_a_newer_version_is_refused_by_name_and_strange_keys_are_ignored(tmp_path):
-    with pytest.raises(LrvizError, match="version 3 of lrviz-lesson"):
-        open_lesson(written(tmp_path, FIRST, version=3))
+    with pytest.raises(LrvizError, match="version 99 of lrviz-lesson"):
+        open_lesson(written(tmp_path, FIRST, version=99))
     assert open_lesson(written(tmp_path, FIRST | {"author": "me"}, licence="CC0")).prepared_pages
 
 

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 from sklearn.base import clone
@@ -63,16 +61,10 @@ def test_counts_weigh_as_cases_do_and_the_log_loss_is_unweighted(optimizer):
     assert counted.fit.log_loss == pytest.approx(log_loss(training.labels, p))
 
 
-@pytest.mark.parametrize(("weight", "version"), [(None, 1), ("balanced", 2)])
-def test_only_a_weighted_run_needs_version_2(tmp_path, weight, version):
-    run, path = (
-        lrviz.train(lrviz.Dataset(*rare(2)), steps=20, class_weight=weight),
-        tmp_path / "a.lrviz",
-    )
-    run.save(path)
-    assert json.loads(path.read_text())["version"] == version
-    assert ("class_weight" in path.read_text()) == bool(weight)
-    assert lrviz.load_run(path).loss_at(7) == run.loss_at(7)
+def test_a_weighted_run_reopens(tmp_path):
+    run = lrviz.train(lrviz.Dataset(*rare(2)), steps=20, class_weight="balanced")
+    run.save(tmp_path / "a.lrviz")
+    assert lrviz.load_run(tmp_path / "a.lrviz").loss_at(7) == run.loss_at(7)
 
 
 def test_another_class_weight_is_refused():

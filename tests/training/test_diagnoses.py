@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from lrviz.core.checks.degree_probe import better_degree
 from lrviz.io.samples import SAMPLES
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.run import TrainingRun
@@ -57,3 +59,13 @@ def test_ordinary_noise_is_not_an_error(name, optimizer):
 def test_overlap_does_not_suggest_a_higher_degree(name, seed):
     dataset = replace(SAMPLES[name], seed=seed, noise=2).load()
     assert TrainingRun(dataset, Settings()).problem.better_degree is None
+
+
+@pytest.mark.parametrize("name", ["overlapping", "outlier"])
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_few_wrong_labels_do_not_suggest_a_higher_degree(name, count):
+    dataset = SAMPLES[name].load()
+    for first in range(len(dataset)):
+        slots = dataset.points.slots.copy()
+        slots[(first + 7 * np.arange(count)) % len(dataset)] ^= 1
+        assert better_degree(dataset.with_points(replace(dataset.points, slots=slots))) is None

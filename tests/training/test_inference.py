@@ -77,9 +77,10 @@ def test_one_vs_rest_is_a_binary_fit_for_each_class():
 
 
 def test_with_no_bias_there_is_no_intercept():
-    inference, _ = fitted(ward_table(), bias=False, standardize=False)
-    cases = written_out(ward_table())
-    oracle = sm.Logit(cases.labels, design(cases.X)[:, 1:]).fit(disp=0)
+    inference, warnings = fitted(ward_table(features=1), bias=False)
+    cases = written_out(ward_table(features=1))
+    oracle = sm.Logit(cases.labels, cases.X).fit(disp=0)
+    assert (inference.fit.model.feature_map.active, warnings) == (True, {})
     assert table(inference.coefficients) == pytest.approx(oracle_table(oracle), rel=1e-5)
     assert inference.aic == pytest.approx(oracle.aic)
 

@@ -83,6 +83,7 @@ def test_unscaled_features_of_very_different_sizes():
         {"steps": 10},
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*no finite optimum")
 def test_separation_is_reported_with_finite_numbers(x, y, kind, options):
     data = lrviz.Dataset(x, list(y))
     run = lrviz.train(data, **options)

@@ -17,7 +17,8 @@ def codes(run):
     "options", [{"learning_rate": 0.3, "l2": 10}, {"learning_rate": 1e300, "optimizer": "sgd"}]
 )
 def test_divergence_stops_on_finite_weights_and_says_why(options, tmp_path):
-    run = lrviz.train(SIX, steps=5000, **options)
+    with pytest.warns(UserWarning, match="^Diverged"):
+        run = lrviz.train(SIX, steps=5000, **options)
     assert run.status == "diverged"
     assert run.steps < 5000
     assert "Lower the learning rate" in run.warnings[0]["message"]
@@ -44,7 +45,8 @@ def test_sgd_noise_gives_no_warning():
     ],
 )
 def test_default_length(options, steps):
-    run = lrviz.train(SIX, **options)
+    with pytest.warns(UserWarning, match="^Not converged.*--optimizer newton"):
+        run = lrviz.train(SIX, **options)
     assert (run.steps, run.status, codes(run)) == (steps, "finished", ["not-converged"])
 
 

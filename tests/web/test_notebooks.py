@@ -73,3 +73,17 @@ def test_names_stay_text_and_a_model_without_its_data_shows_its_weights(classes)
 def test_a_right_to_left_name_is_isolated_from_the_numbers_of_the_equation():
     data = lrviz.Dataset(HOURS, PASSED, feature_names=["ساعات"])
     assert "× \u2068ساعات\u2069" in lrviz.train(data, steps=1).model._repr_html_()
+
+
+def test_a_notebook_without_html_still_has_the_plots_and_the_coefficient_table(outputs):
+    assert "image/png" in outputs["data"].keys() & outputs["run"].keys()
+    assert "odds ratio" in outputs["run.model"]["text/plain"]
+
+
+def test_a_run_shows_its_image_only_where_the_player_has_been_removed(outputs, browser):
+    page = browser.new_page()
+    page.set_content(outputs["run"]["text/html"])
+    expect(page.get_by_alt_text("A plot of the fit")).to_be_hidden()
+    page.locator("iframe").evaluate("frame => frame.remove()")
+    expect(page.get_by_alt_text("A plot of the fit")).to_be_visible()
+    page.close()

@@ -1,9 +1,11 @@
 """Whether a curved boundary would do much better than a straight one."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import SOFTMAX
 from lrviz.core.objective import CachingObjective, Objective
@@ -15,10 +17,19 @@ from lrviz.core.scaling import FeatureMap
 MAX_PROBE_POINTS = 600
 NEWTON_STEPS = 8
 MIN_ERROR = 0.08
+# A curve must still do better without this many of the points that the line fits worst.
+OUTLIERS = 3
 
 
-def _quick_fit(dataset: LabelledData, degree: int) -> tuple[float, float]:
-    """Return the error rate of a quick fit, and its Bayesian information criterion."""
+class _QuickFit(NamedTuple):
+    """An error rate, the Bayesian information criterion, and P(true class) for each point."""
+
+    error: float
+    criterion: float
+    likelihoods: Floats
+
+
+def _quick_fit(dataset: LabelledData, degree: int) -> _QuickFit:
     m, class_count = len(dataset), len(dataset.slots)
     inputs = FeatureMap.fit(dataset.X, degree).inputs(dataset.X)
     targets = SOFTMAX.targets(dataset.labels, class_count)
@@ -28,8 +39,12 @@ def _quick_fit(dataset: LabelledData, degree: int) -> tuple[float, float]:
         check_cancelled()
         evaluation = Evaluation(objective, parameters, *objective.value_and_gradient(parameters))
         parameters = newton(evaluation, None, 1.0).parameters
-    error = float((SOFTMAX.predict(parameters @ inputs) != dataset.labels).mean())
-    return error, 2 * m * evaluation.value + (class_count - 1) * len(inputs) * math.log(m)
+    scores = parameters @ inputs
+    return _QuickFit(
+        float((SOFTMAX.predict(scores) != dataset.labels).mean()),
+        2 * m * evaluation.value + (class_count - 1) * len(inputs) * math.log(m),
+        (SOFTMAX.probabilities(scores) * targets).sum(axis=0),
+    )
 
 
 def better_degree(dataset: LabelledData) -> int | None:
@@ -43,11 +58,14 @@ def better_degree(dataset: LabelledData) -> int | None:
         return None
     chosen = np.sort(np.random.default_rng(0).permutation(len(dataset))[:MAX_PROBE_POINTS])
     sample = dataset.with_points(dataset.points[chosen])
-    line_error, line_criterion = _quick_fit(sample, 1)
-    if line_error < MIN_ERROR:
+    line = _quick_fit(sample, 1)
+    if line.error < MIN_ERROR or len(sample) <= OUTLIERS:
         return None
+    # A curve can bend round a few wrong labels, and that does not make it the better model.
+    typical = sample.with_points(sample.points[np.sort(line.likelihoods.argsort()[OUTLIERS:])])
     for degree in (2, 3):
-        error, criterion = _quick_fit(sample, degree)
-        if error <= line_error / 2 and criterion < line_criterion:
+        curve = _quick_fit(sample, degree)
+        is_better = curve.error <= line.error / 2 and curve.criterion < line.criterion
+        if is_better and _quick_fit(typical, degree).criterion < _quick_fit(typical, 1).criterion:
             return degree
     return None

@@ -9,7 +9,7 @@ from lrviz.training.history.comparison import OverrideNames
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.train import TrainingResult
 
-DOCUMENT = Format("lrviz-document", 2, "an lrviz document")
+DOCUMENT = Format("lrviz-document", 3, "an lrviz document")
 SUFFIX = FileKind.DOCUMENT.suffix
 
 

@@ -1,7 +1,7 @@
 """The autosave file: a document that is updated by appending only what is new.
 
-Writing a million points as JSON is too slow for frequent autosaves. So numbers are stored in
-binary, and points, segments and checkpoints are written once. docs/formats.md has the layout.
+Writing a whole document is too slow for frequent autosaves of many points. So numbers are stored
+in binary, and points, segments and checkpoints are written once. docs/formats.md has the layout.
 """
 
 import json
@@ -19,14 +19,13 @@ from lrviz.io.documents.document import Document
 from lrviz.io.documents.reader import document_from, load_document
 from lrviz.io.documents.writer import describe_document
 from lrviz.io.file_kinds import FileKind
-from lrviz.io.files import PathLike, append_file, read_file, stamp_of, write_file
-from lrviz.io.json_files import BadField, Format, count
+from lrviz.io.files import PathLike, append_file, stamp_of, write_file
+from lrviz.io.json_files import FLOAT64, MAX_LISTED, BadField, Format, count, read_saved_work
 
 JOURNAL = Format("lrviz-autosave", 1, "an lrviz autosave")
 JOURNAL_SUFFIX = FileKind.AUTOSAVE.suffix
 # The sizes in bytes of an entry's text and of its numbers, and the CRC-32 of both.
 HEADING = struct.Struct("<QQI")
-NUMBER = np.dtype("<f8")
 # The file is rewritten when it exceeds twice its first size plus this many bytes.
 SLACK_BYTES = 20_000_000
 
@@ -65,7 +64,7 @@ class _Entry:
     def pieces(self, document: Document) -> list[bytes | memoryview]:
         outline = self._encode(describe_document(document, self.refer_to))
         text = "\n".join([*self._lines, outline]).encode()
-        numbers = np.concatenate(self._arrays, dtype=NUMBER).data
+        numbers = np.concatenate(self._arrays, dtype=FLOAT64).data
         checksum = zlib.crc32(numbers, zlib.crc32(text))
         return [HEADING.pack(len(text), numbers.nbytes, checksum), text, numbers]
 
@@ -114,7 +113,7 @@ def _complete_entries(rest: memoryview) -> Iterator[tuple[memoryview, memoryview
 
 def _values(text: memoryview, raw: memoryview) -> list[Any]:
     """Parse one value from each line. Each array takes its numbers from `raw`, in order."""
-    numbers = np.frombuffer(raw, NUMBER)
+    numbers = np.frombuffer(raw, FLOAT64)
 
     def with_arrays(block: dict[str, Any]) -> object:
         nonlocal numbers
@@ -124,7 +123,7 @@ def _values(text: memoryview, raw: memoryview) -> list[Any]:
         check_cancelled()
         size = count(block, "numbers", len(numbers))
         array, numbers = numbers[:size], numbers[size:]
-        return array.tolist()
+        return array if size > MAX_LISTED else array.tolist()
 
     return [json.loads(line, object_hook=with_arrays) for line in bytes(text).split(b"\n")]
 
@@ -146,7 +145,7 @@ def _latest(entries: memoryview) -> object:
 
 
 def load_journal(path: Path) -> Document:
-    content = read_file(path)
+    content = read_saved_work(path)
     start = content.find(b"\n") + 1
     whole = JOURNAL.parse(content[:start], path, lambda _: _latest(memoryview(content)[start:]))
     return document_from(whole, str(path))

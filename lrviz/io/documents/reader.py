@@ -25,7 +25,8 @@ from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.optimizers.base import OptimizerState
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import DOCUMENT, Document
-from lrviz.io.files import PathLike, read_file
+from lrviz.io.documents.migrations import migrated
+from lrviz.io.files import PathLike
 from lrviz.io.json_files import (
     BadField,
     can_be_saved,
@@ -35,6 +36,7 @@ from lrviz.io.json_files import (
     member,
     names,
     numbers,
+    read_saved_work,
     require,
 )
 from lrviz.io.schema_fields import schema_from
@@ -51,7 +53,7 @@ from lrviz.training.train import STATUSES, TrainingResult
 
 
 def load_document(path: PathLike) -> Document:
-    return DOCUMENT.parse(read_file(path), path, _document)
+    return DOCUMENT.parse(read_saved_work(path), path, _document)
 
 
 def document_from(whole: object, name: str) -> Document:
@@ -60,6 +62,7 @@ def document_from(whole: object, name: str) -> Document:
 
 
 def _document(whole: dict[str, Any]) -> Document:
+    whole = migrated(whole)
     features = names(whole, "features", 1, MAX_TERMS)
     slot_names = names(whole, "slot_names", MAX_CLASSES, MAX_CLASSES)
     schema = schema_from(whole, features)
@@ -82,12 +85,14 @@ def _document(whole: dict[str, Any]) -> Document:
         seen = primary.state.points_seen
         steps = (each.step for each in other.known_states if each.points_seen <= seen)
         other.seek(max(steps, default=0))
+    result = _result(whole["verdict"]) if whole.get("verdict") else None
+    primary.ended_short = bool(result and result.shortfall)
     title, view_state = whole.get("title"), whole.get("view")
     return Document(
         experiment,
         title if isinstance(title, str) else "",
         view_state if isinstance(view_state, dict) and can_be_saved(view_state) else {},
-        _result(whole["verdict"]) if whole.get("verdict") else None,
+        result,
         _override_names(whole, len(experiment.runs) - 1) if whole.get("rivals") else None,
     )
 
@@ -128,7 +133,6 @@ def _points(block: object, feature_count: int, schema: Schema) -> Points:
 
 def _settings(block: dict[str, Any]) -> Settings:
     try:
-        block = {"class_weight": None} | block
         given = {field.name: block[field.name] for field in fields(Settings)}
         if not isinstance(given["init"], str):
             given["init"] = tuple(numbers(block, "init", (-1,)).tolist())

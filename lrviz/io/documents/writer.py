@@ -1,6 +1,6 @@
 """Saving a document."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -30,16 +30,14 @@ def _points(points: Points) -> dict[str, Any]:
     return fields if points.counts is None else fields | {"counts": points.counts}
 
 
-def _header(dataset: LabelledData, runs: Sequence[TrainingRun]) -> dict[str, Any]:
-    """Return the format's version, and the fields that describe the table's columns."""
+def _columns(dataset: LabelledData) -> dict[str, Any]:
+    """Return the optional fields that describe the table's columns."""
     fields = describe_schema(dataset.schema)
     if dataset.row_starts is not None:
         fields["row_starts"] = dataset.row_starts
-    is_version_1 = dataset.feature_count <= 2 and dataset.points.counts is None and not fields
-    is_version_1 &= not any(each.settings.class_weight for run in runs for each in run.segments)
     if dataset.label_name:
         fields["label"] = dataset.label_name
-    return DOCUMENT.header(1 if is_version_1 else 2) | fields
+    return fields
 
 
 def _state(state: TrainingState) -> dict[str, Any]:
@@ -52,10 +50,7 @@ def _state(state: TrainingState) -> dict[str, Any]:
 
 def _settings(settings: Settings) -> dict[str, Any]:
     # From Python, a setting may be a NumPy scalar.
-    fields = {name: np.asarray(value).tolist() for name, value in vars(settings).items()}
-    if settings.class_weight is None:
-        del fields["class_weight"]  # Version 1 does not have it.
-    return fields
+    return {name: np.asarray(value).tolist() for name, value in vars(settings).items()}
 
 
 def _segment(run: TrainingRun, first: Callable[[], Points], segment: Segment) -> dict[str, Any]:
@@ -100,14 +95,13 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
     """Return the document as JSON values, with NumPy arrays in place of lists of numbers."""
     primary, result = document.experiment.primary, document.result
     dataset = primary.problem.dataset
-    header, override_names = _header(dataset, document.experiment.runs), document.override_names
-    unknown = {"class_weight"} if header["version"] == 1 else set()
-    rivals = override_names and [sorted({*names} - unknown) for names in override_names]
+    rivals = document.override_names and [sorted(names) for names in document.override_names]
     first = cache(lambda: primary.first_dataset().points)  # Slow, and most autosaves skip it.
     # The first edit is a new object whenever the first points change, so it can identify them.
     (points,) = include([primary.segments[0].edit], lambda _: _points(first()))
     return {
-        **header,
+        **DOCUMENT.header(),
+        **_columns(dataset),
         "title": document.title,
         "features": dataset.feature_names,
         "slot_names": dataset.slot_names,
@@ -122,17 +116,16 @@ def describe_document(document: Document, include: Include) -> dict[str, Any]:
     }
 
 
-def document_pieces(document: Document, progress: Progress = no_progress) -> list[str]:
-    """Return the document's JSON, which is ASCII, as a list of pieces."""
+def document_pieces(document: Document, progress: Progress = no_progress) -> Iterator[str]:
+    """Yield the document's JSON, which is ASCII, in pieces."""
 
     def in_full(objects: Sequence[Any], describe: Callable[[Any], object]) -> list[object]:
         return [describe(item) for item in with_progress(objects, progress)]
 
-    pieces = []
     for piece in encode(describe_document(document, in_full)):
         progress(0)
-        pieces.append(piece)
-    return [*pieces, "\n"]
+        yield piece
+    yield "\n"
 
 
 def save_document(document: Document, path: PathLike, progress: Progress = no_progress) -> None:

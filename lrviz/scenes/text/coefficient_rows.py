@@ -13,7 +13,6 @@ from lrviz.core.families import OVR
 from lrviz.scenes.drawing.spans import MINUS
 from lrviz.scenes.text.names import outcome_name
 from lrviz.scenes.view_state import Unit
-from lrviz.training.analysis.covariance import is_maximum_likelihood
 from lrviz.training.analysis.inference import MAX_EXPONENT, Coefficient, Inference
 
 # The units of odds ratios that the user chose, by the feature's name.
@@ -170,8 +169,8 @@ def table_rows(inference: Inference, class_index: int, units: Units) -> list[Tab
             seen.add(feature)
             if category := dataset.schema.category(feature):
                 name = _factor_name(dataset, feature, category.reference + 1)
-                cells = {"estimate": "reference", "ratio": "1"}
-                rows.append(TableRow(name, cells, log_ratios=(0.0,)))
+                cells = {"estimate": "reference", **({"ratio": "1"} if row.log_ratios else {})}
+                rows.append(TableRow(name, cells, log_ratios=(0.0,) if row.log_ratios else ()))
         rows.append(row)
     return rows
 
@@ -207,9 +206,7 @@ def ratio_notes(inference: Inference) -> list[str]:
         notes.append(f"{CONDITIONAL} Only for {'; '.join(conditions)}.")
     if any(len(factors) > 1 for factors in with_ratio):
         notes.append(f"{PRODUCT} A ratio of odds ratios.")
-    if not all(has_ratio[:-1]):
-        notes.append("A feature with powers has no odds ratio.")
-    return notes
+    return [*notes, *filter(None, dict.fromkeys(inference.ratio_faults))]
 
 
 def fit_notes(inference: Inference) -> list[str]:
@@ -217,19 +214,17 @@ def fit_notes(inference: Inference) -> list[str]:
     deviance, null, aic = inference.deviance, inference.null_deviance, inference.aic
     if inference.fit.model.family is OVR:
         return ["One-vs-rest is several models, so it has no deviance or AIC."]
-    if deviance is None or null is None or aic is None:
+    if deviance is None or null is None:
         return []
 
     def total(value: float) -> str:
         return f"{value:,.2f}" if value < 1e12 else _significant(value, 4)
 
-    # The AIC counts each weight as one free parameter, which is not so under a penalty.
-    has_aic = is_maximum_likelihood(inference.fit.problem)
     lines = [(f"Deviance {total(deviance)}, null deviance {total(null)}", aic)]
     if grouped := inference.grouped:
         residual = f"{total(grouped.residual_deviance)} on {grouped.df_residual:,} df"
         lines.append((f"Grouped: residual deviance {residual}", grouped.aic))
-    return [f"{words}, AIC {total(value)}." if has_aic else f"{words}." for words, value in lines]
+    return [words + ("." if value is None else f", AIC {total(value)}.") for words, value in lines]
 
 
 def all_notes(inference: Inference) -> list[str]:

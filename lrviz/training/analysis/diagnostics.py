@@ -72,6 +72,7 @@ def diagnose(
     checks: list[Callable[[], Diagnosis | None]] = [
         lambda: high_rate(run, loss_history),
         lambda: _huge_weights(metrics),
+        lambda: _needs_bias(run),
         lambda: overfitting(run, loss_history),
     ]
     # A class that was just added has no points yet, so the warning waits for more training.
@@ -191,8 +192,20 @@ def centred_origin(run: TrainingRun) -> Diagnosis | None:
     return Diagnosis(
         "centred-origin",
         "b = 0 holds for the centred features, so the bias in your units is not 0. For a fit "
-        "through the origin, turn standardising off with --no-standardize or standardize=False.",
+        "through the origin, leave out --standardize, or standardize=True in Python.",
     )
+
+
+def _needs_bias(run: TrainingRun) -> Diagnosis | None:
+    if run.problem.settings.bias or not run.problem.dataset.schema.categories:
+        return None
+    message = "A category needs a bias. With b = 0, nothing fits its reference level."
+    return Diagnosis("needs-bias", message, Remedy("Use a bias", {"bias": True}))
+
+
+def _standardize(run: TrainingRun) -> dict[str, bool | None]:
+    """Return the change that scales the features. With no bias, it must not centre them."""
+    return {"standardize": True if run.problem.settings.bias else None}
 
 
 def separability(run: TrainingRun) -> Diagnosis | None:
@@ -245,7 +258,7 @@ def _needs_higher_degree(run: TrainingRun) -> Diagnosis | None:
     return Diagnosis(
         "not-linear",
         "No straight line fits these classes, however long it trains, but a curve does.",
-        Remedy(f"Use terms of degree {degree}", {"degree": degree, "standardize": True}),
+        Remedy(f"Use terms of degree {degree}", {"degree": degree, **_standardize(run)}),
     )
 
 
@@ -271,10 +284,12 @@ def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
 
 
 def _bad_scale(run: TrainingRun) -> Diagnosis | None:
-    if run.problem.settings.is_second_order or not run.problem.is_badly_scaled:
+    settings = run.problem.settings
+    is_applied = settings.standardize == _standardize(run)["standardize"]
+    if settings.is_second_order or is_applied or not run.problem.is_badly_scaled:
         return None
     return Diagnosis(
         "badly-scaled",
         "The features are badly scaled, so no learning rate suits all the weights at once.",
-        Remedy("Standardise", {"standardize": True}),
+        Remedy("Standardise", _standardize(run)),
     )

@@ -43,6 +43,7 @@ class Frame:
     compared: tuple["Frame", ...] = ()
     threshold: float = 0.5
     awaits_diagnosis: bool = False
+    is_short_of_optimum: bool = False
 
     @property
     def runs(self) -> tuple["Frame", ...]:
@@ -177,6 +178,7 @@ def frame_of(
         states=(run.segments[0].start, *run.checkpoints.states),
         compared=compared,
         awaits_diagnosis=awaits_diagnosis,
+        is_short_of_optimum=run.is_short_of_optimum,
     )
 
 

@@ -37,6 +37,7 @@ REASONS = {
     "checking": "No standard errors yet: the fit is being checked.",
     "stalled": "No standard errors: the gradient is tiny, but other weights still fit better.",
 }
+OTHER_OBJECTIVES = "penalty", "loss", "class-weights"
 
 
 class Coefficient(NamedTuple):
@@ -64,7 +65,7 @@ class Grouped(NamedTuple):
 
     residual_deviance: float
     df_residual: int
-    aic: float
+    aic: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +73,19 @@ class Inference:
     """The statistics of a fit. Each is computed when it is first used.
 
     `root` is the result of `covariance_root`. If it is None, `cause` is a key of REASONS.
+    `is_short` says that these weights are the final result of a run, and are not an optimum.
     """
 
     fit: Fit
     root: Floats | None
     cause: str | None
+    is_short: bool
+
+    @property
+    def is_at_optimum(self) -> bool:
+        if self.is_short or self.cause not in (None, "collinear", *OTHER_OBJECTIVES):
+            return False
+        return is_flat(self.fit.metrics)
 
     @property
     def reason(self) -> str | None:
@@ -107,12 +116,31 @@ class Inference:
         return list(range(-1 if has_intercept else 0, len(feature_map.terms)))
 
     @cached_property
-    def has_odds_ratio(self) -> list[bool]:
-        """For each term, with the intercept last: whether exp(estimate) is an odds ratio."""
-        feature_map = self.fit.model.feature_map
+    def ratio_faults(self) -> list[str | None]:
+        """For each term: the sentence that says why exp(estimate) is no odds ratio, or None."""
+        feature_map, problem = self.fit.model.feature_map, self.fit.problem
         factors, category = feature_map.factors, feature_map.schema.category
         powered = {j for term in factors for j, entry in term if entry > 1 and not category(j)}
-        return [*(not any(j in powered for j, _ in term) for term in factors), False]
+        collinear = problem.degeneracy.collinear if self.cause == "collinear" else ()
+
+        def fault(index: int) -> str | None:
+            features = {j for j, _ in factors[index]}
+            if self.is_short and self.cause == "separable":
+                return "No odds ratios: separable classes have no optimum."
+            if self.is_short:
+                return "No odds ratios: training ended short of the optimum."
+            if features & powered:
+                return "A feature with powers has no odds ratio."
+            if not problem.settings.bias and any(map(category, features)):
+                return "With no bias, a category has no odds ratios."
+            return "A collinear term has no odds ratio." if index in collinear else None
+
+        return [fault(index) for index in range(len(factors))]
+
+    @cached_property
+    def has_odds_ratio(self) -> list[bool]:
+        """For each term, with the intercept last: whether exp(estimate) is an odds ratio."""
+        return [*(fault is None for fault in self.ratio_faults), False]
 
     def coefficients_of(self, class_index: int) -> list[Coefficient]:
         model = self.fit.model
@@ -154,40 +182,53 @@ class Inference:
 
     @property
     def aic(self) -> float | None:
-        return None if self.deviance is None else self.deviance + 2 * self.parameter_count
+        """The AIC, which is defined only at the maximum of the likelihood."""
+        if self.deviance is None or self.cause in OTHER_OBJECTIVES or not self.is_at_optimum:
+            return None
+        return self.deviance + 2 * self.parameter_count
 
     @property
     def grouped(self) -> Grouped | None:
         rows = _binomial_rows(self.fit.problem)
-        if rows is None or self.deviance is None or self.aic is None:
+        if rows is None or self.deviance is None:
             return None
         residual = max(self.deviance - rows.saturated_deviance, 0.0)
-        return Grouped(
-            residual, rows.size - self.parameter_count, self.aic - 2 * rows.log_binomials
-        )
+        aic = None if self.aic is None else self.aic - 2 * rows.log_binomials
+        return Grouped(residual, rows.size - self.parameter_count, aic)
 
 
 @cache_latest
 def inference_of(frame: Frame) -> Inference:
     """Return the statistics of a frame that has a fit. This is quick enough for every frame."""
-    fit, problem = frame.fit, frame.problem
-    assert fit, "the caller has checked that there is a fit"
+    assert frame.fit, "the caller has checked that there is a fit"
+    cause = _obstacle(frame, frame.fit)
+    root = None if cause else covariance_root(frame.fit.metrics)
+    if cause is None and root is None:
+        other = "collinear" if frame.problem.degeneracy.redundant else "stalled"
+        cause = "separable" if frame.problem.separation else other
+    elif cause is None and frame.is_short_of_optimum:  # Training has a stricter tolerance.
+        root, cause = None, "unfinished"
+    # Newton's method ends by itself on separable data, when the weights have grown very large.
+    has_ended = frame.settings.is_second_order and is_flat(frame.fit.metrics)
+    is_short = frame.is_short_of_optimum or (has_ended and cause == "separable")
+    return Inference(frame.fit, root, cause, is_short)
+
+
+def _obstacle(frame: Frame, fit: Fit) -> str | None:
+    """Return why there are no standard errors, if that is known without the covariance."""
+    problem = frame.problem
     if not is_maximum_likelihood(problem):
         other = "class-weights" if problem.settings.loss == CROSS_ENTROPY else "loss"
-        return Inference(fit, None, "penalty" if problem.settings.is_penalised else other)
+        return "penalty" if problem.settings.is_penalised else other
     if problem.empty_classes:
-        return Inference(fit, None, "empty-class")
+        return "empty-class"
     if frame.diagnosis and frame.diagnosis.code in REASONS:
-        return Inference(fit, None, frame.diagnosis.code)
+        return frame.diagnosis.code
     if frame.step_suffix or not is_flat(fit.metrics):
-        return Inference(fit, None, "unfinished")
+        return "unfinished"
     if frame.awaits_diagnosis:
-        return Inference(fit, None, "checking")
-    if (root := covariance_root(fit.metrics)) is not None:
-        return Inference(fit, root, None)
-    if problem.separation:
-        return Inference(fit, None, "separable")
-    return Inference(fit, None, "collinear" if problem.degeneracy.redundant else "stalled")
+        return "checking"
+    return None
 
 
 def _lengths(rows: Floats) -> Floats:

@@ -70,6 +70,7 @@ _FORMATTERS: dict[str, Callable[[Any], str]] = {
     "shuffle": {True: "shuffled", False: "in order"}.__getitem__,
     "seed": "seed {}".format,
     "holdout": "{:g} held out".format,
+    "split": "{} split".format,
     "class_weight": {None: "unweighted", BALANCED: "balanced"}.__getitem__,
 }
 
@@ -116,6 +117,8 @@ def _in_effect(settings: Settings, class_count: int) -> RunOverrides:
         del values["learning_rate"]
     if not settings.has_batch_size:
         del values["batch_size"]
+    if not settings.holdout:
+        del values["split"]
     return values
 
 

@@ -68,6 +68,8 @@ class TrainingRun:
 
     # The segment and step at which an exact optimizer last failed to lower the loss.
     _stalled_at: tuple[int, int] | None = None
+    # Whether training ran to its end in one call, and did not reach an optimum.
+    ended_short = False
 
     def __init__(self, dataset: LabelledData, settings: Settings) -> None:
         self.feature_map = settings.feature_map(dataset)
@@ -104,7 +106,7 @@ class TrainingRun:
     def _open_last_segment(self, dataset: LabelledData, settings: Settings) -> None:
         self._set_problem(self._problem(len(self.segments) - 1, dataset, settings))
         self.last_step = self.state.step
-        self.has_diverged, self._stalled_at = False, None
+        self.has_diverged, self.ended_short, self._stalled_at = False, False, None
         self.checkpoints.drop_after(self.last_step)
         self.loss_history.drop_from(self.last_step)
         if self.problem.training.is_trainable:
@@ -134,6 +136,11 @@ class TrainingRun:
     @property
     def is_rewound(self) -> bool:
         return self.state.step < self.last_step
+
+    @property
+    def is_short_of_optimum(self) -> bool:
+        """Whether the cursor is at a final result that is not an optimum."""
+        return self.ended_short and not self.is_rewound
 
     @property
     def is_standardized(self) -> bool:
@@ -202,8 +209,8 @@ class TrainingRun:
 
     @property
     def notes(self) -> list[str]:
-        """The problem's notes, and the other settings that earlier steps were trained with."""
-        notes = self.problem.notes
+        """The problem's notes, any shortfall, and the settings that only earlier steps had."""
+        notes = self.problem.notes + ["not converged"] * self.is_short_of_optimum
         segments = self.segments[: self.problem.index]
         earlier = dict.fromkeys(note for each in segments for note in each.settings.notes)
         return notes + [f"earlier {note}" for note in earlier if note not in notes]
@@ -258,7 +265,7 @@ class TrainingRun:
             self.has_diverged = True
             return False
 
-        self.state, self.last_step = state, state.step
+        self.state, self.last_step, self.ended_short = state, state.step, False
         if problem.settings.is_second_order and self.loss >= batch_losses[0]:
             self._stalled_at = problem.index, state.step
         self.checkpoints.offer(state)

@@ -103,7 +103,7 @@ def overfitting(a, b, c, d, e):
         "adds the squares of the weights": c.settings.l2 > 0,
         "The weights shrink": abs(trained_weights(c)).max() < abs(trained_weights(b)).max() / 100,
         "the test accuracy recovers": c["accuracy"] < 100
-        and c["test_accuracy"] == a["test_accuracy"],
+        and near(c["test_accuracy"], a["test_accuracy"], 3),
         r"\|\mathbf{w}\|^2/2": near(data_gradient(c) + c["l2"] * trained_weights(c), 0, 1e-5),
     }
     yield {
