@@ -8,6 +8,7 @@ from lrviz.io.samples import SAMPLES
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
+from tests.cases import dataset_of
 
 
 def diagnoses(dataset, steps, **options):
@@ -69,3 +70,8 @@ def test_a_few_wrong_labels_do_not_suggest_a_higher_degree(name, count):
         slots = dataset.points.slots.copy()
         slots[(first + 7 * np.arange(count)) % len(dataset)] ^= 1
         assert better_degree(dataset.with_points(replace(dataset.points, slots=slots))) is None
+
+
+def test_four_points_of_xor_suggest_a_higher_degree():
+    corners = np.array([[0.0, 0], [1, 1], [0, 1], [1, 0]])
+    assert better_degree(dataset_of(corners, np.array([0, 0, 1, 1]))) == 2

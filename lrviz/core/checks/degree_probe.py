@@ -17,8 +17,9 @@ from lrviz.core.scaling import FeatureMap
 MAX_PROBE_POINTS = 600
 NEWTON_STEPS = 8
 MIN_ERROR = 0.08
-# A curve must still do better without this many of the points that the line fits worst.
-OUTLIERS = 3
+# A curve must still do better without the points that the line fits worst: this many of them, or
+# this share of a small data set.
+MAX_OUTLIERS, MAX_OUTLIER_SHARE = 3, 1 / 8
 
 
 class _QuickFit(NamedTuple):
@@ -59,10 +60,11 @@ def better_degree(dataset: LabelledData) -> int | None:
     chosen = np.sort(np.random.default_rng(0).permutation(len(dataset))[:MAX_PROBE_POINTS])
     sample = dataset.with_points(dataset.points[chosen])
     line = _quick_fit(sample, 1)
-    if line.error < MIN_ERROR or len(sample) <= OUTLIERS:
+    if line.error < MIN_ERROR:
         return None
     # A curve can bend round a few wrong labels, and that does not make it the better model.
-    typical = sample.with_points(sample.points[np.sort(line.likelihoods.argsort()[OUTLIERS:])])
+    outliers = min(MAX_OUTLIERS, int(MAX_OUTLIER_SHARE * len(sample)))
+    typical = sample.with_points(sample.points[np.sort(line.likelihoods.argsort()[outliers:])])
     for degree in (2, 3):
         curve = _quick_fit(sample, degree)
         is_better = curve.error <= line.error / 2 and curve.criterion < line.criterion
