@@ -229,7 +229,7 @@ def render(
         return training_script(run)
     if _is_coefficient_table(export, suffix):
         return COEFFICIENT_WRITERS[suffix](inference_of(frame), dict(export.view_state.units))
-    return WRITERS[suffix](run.model_to_export())
+    return WRITERS[suffix](run.model_to_export().at_threshold(export.view_state.threshold))
 
 
 def preview(
@@ -278,10 +278,6 @@ def write_export(
     content = render(runs, export, suffix, progress)
     progress(1)
     write_file(path, content)
-    is_weights = suffix in WRITERS and (suffix != ".csv" or export.panel in (None, "classes"))
-    threshold = export.view_state.threshold
-    if is_weights and threshold != 0.5 and not _is_coefficient_table(export, suffix):
-        return f"Weights predict at a threshold of 0.5, not at your {threshold:g}."
     if suffix not in FIGURES + ANIMATIONS or suffix == ".svg":
         return None
     from lrviz.figures.text import family_with

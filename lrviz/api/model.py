@@ -95,7 +95,7 @@ class Model:
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the predicted labels, with shape (m,), in the form given for training."""
-        return self._label_values[self._model.family.predict(self._scores(X))]
+        return self._label_values[self._model.predicted(self._scores(X))]
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write .json, .csv, .npz, a .py script or a .tex equation.

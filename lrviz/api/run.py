@@ -19,6 +19,7 @@ from lrviz.io.documents.document import Document
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import PathLike, suffix_of
+from lrviz.io.replacing import check_replaceable
 from lrviz.io.weights.formats import READERS
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
@@ -84,7 +85,7 @@ class Run:
 
     def model_at(self, step: int) -> Model:
         run = self._run.at(step)
-        model = Model(run.model_to_export(), self._columns)
+        model = Model(run.model_to_export().at_threshold(self._view_state.threshold), self._columns)
         model._run = run
         return model
 
@@ -109,8 +110,9 @@ class Run:
         """Return the held-out points' mean loss with no penalty, or None if there are none."""
         return self._run.at(step).held_out_loss
 
-    def save(self, path: PathLike) -> None:
-        """Write a .lrviz document."""
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write a .lrviz document. Only `force` replaces a file that lrviz did not write."""
+        check_replaceable(path, force)
         save_document(self._document, path)
 
     def export(
@@ -124,9 +126,11 @@ class Run:
         *,
         title: str | None = None,
         plain: bool = False,
+        force: bool = False,
     ) -> None:
         """Write a figure, an animation, a web page, weights or a table, as `lrviz export` does."""
         options = ExportOptions(panel, step, size, theme, frames, self._view_state, title, plain)
+        check_replaceable(path, force)
         if remark := write_export(self._document.experiment, options, path):
             warnings.warn(remark, stacklevel=2)
 

@@ -43,7 +43,22 @@ def as_estimator(reader: PointReader, labels: NDArray[Any]) -> Any:
     if columns:
         for each in (first, *getattr(first, "estimators_", ())):
             each.feature_names_in_ = np.array(columns, dtype=object)
-    return estimator
+    return (
+        estimator
+        if model.threshold == LinearModel.threshold
+        else _at_threshold(estimator, model.threshold, labels[1])
+    )
+
+
+def _at_threshold(estimator: Any, threshold: float, positive: object) -> Any:
+    from sklearn.model_selection import FixedThresholdClassifier
+
+    wrapper = FixedThresholdClassifier(estimator, threshold=threshold, pos_label=positive)
+    wrapper.estimator_ = estimator
+    for name in ("n_features_in_", "feature_names_in_"):
+        if hasattr(estimator, name):
+            setattr(wrapper, name, getattr(estimator, name))
+    return wrapper
 
 
 def _needs_scaler(model: LinearModel) -> bool:

@@ -52,13 +52,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _load_model(path: str) -> tuple[LinearModel, float]:
-    """Return the model and its threshold."""
+def _load_model(path: str) -> LinearModel:
     if FileKind.of(path) not in (FileKind.DOCUMENT, FileKind.AUTOSAVE):
-        return load_weights(path), ViewState.threshold
+        return load_weights(path)
     document = load_saved_work(path)
     threshold = ViewState.from_dict(document.saved_view).threshold
-    return document.experiment.primary.model_to_export(), threshold
+    return document.experiment.primary.model_to_export().at_threshold(threshold)
 
 
 def run(argv: Sequence[str]) -> int:
@@ -73,16 +72,14 @@ def run(argv: Sequence[str]) -> int:
             if Path(arguments.output).samefile(as_path(given)):
                 raise LrvizError(f"The predictions would replace {given}. Give -o another name.")
     check_replaceable(arguments.output, arguments.force)
-    model, threshold = _load_model(arguments.model)
+    model = _load_model(arguments.model)
     options, path = table_options_from(arguments), as_path(arguments.table)
     source = open_source(path, options.encoding, arguments.features or model.feature_names)
     with (
         explaining_errors(path, source, options.encoding),
         progress_bar("Predicting") as progress,
     ):
-        predicted = predict_table(
-            model, source, options, dict(arguments.scale), threshold, progress
-        )
+        predicted = predict_table(model, source, options, dict(arguments.scale), progress)
     write_file(arguments.output, predicted.content)
     print(f"{predicted.summary} {code_page_note(source, options.encoding)}".strip())
     for warning in predicted.warnings:

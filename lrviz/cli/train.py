@@ -23,7 +23,9 @@ from lrviz.figures.coefficient_files import coefficients_text
 from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import known_suffix
+from lrviz.io.replacing import check_replaceable
 from lrviz.io.samples import find_sample
+from lrviz.io.tables.column_selection import ColumnSelection
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.formats import WRITERS, save_weights
@@ -44,6 +46,7 @@ class _Input(NamedTuple):
     rows_used: int
     rows_skipped: int = 0
     warnings: tuple[Diagnosis, ...] = ()
+    choice: ColumnSelection | None = None
 
 
 def _read_input(arguments: argparse.Namespace) -> _Input:
@@ -53,17 +56,15 @@ def _read_input(arguments: argparse.Namespace) -> _Input:
         sample = find_sample(arguments.sample)
         dataset = sample.load()
         return _Input(dataset, sample.title, f"Sample: {sample.title}.", len(dataset))
-    path = Path(arguments.data)
-    if path.resolve() in (Path(each).resolve() for each in arguments.weights):
-        raise LrvizError(f"The weights would replace the data in {arguments.data}.")
     table = table_from(arguments.data, arguments)
     return _Input(
         table.dataset,
-        path.name,
-        f"{table.summary} {table.choice.left_out_note}".strip(),
+        Path(arguments.data).name,
+        table.summary,
         table.row_count,
         table.skips.count,
         table.warnings,
+        table.choice,
     )
 
 
@@ -80,6 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print the result as one JSON object")
     add("--weights", action="append", default=[], metavar="OUT", help=f"write {' '.join(WRITERS)}")
     add("--save", metavar="OUT.lrviz", help="write a document with the whole timeline")
+    add("--force", action="store_true", help="replace a file that lrviz did not write")
     add_data_options(parser)
     add_training_options(parser)
     return parser
@@ -122,6 +124,10 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
             "warnings": [warning.as_warning() for warning in first + others],
             "model": describe_model(model),
             "label": dataset.label_name or None,
+            "columns_left_out": [
+                {"column": column.name or column.number, "reason": reason}
+                for column, reason in (data.choice.left_out.items() if data.choice else ())
+            ],
             "points": dataset.case_count,
             "coefficients": [row.as_dict() for row in inference.coefficients],
             "deviance": inference.deviance,
@@ -137,6 +143,10 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
     else:
         cases = f" ({dataset.case_count:,} cases)" if dataset.points.counts is not None else ""
         print(f"{data.summary} {data.rows_used:,} rows{cases}; classes {', '.join(model.classes)}.")
+        # These stand above the numbers that they qualify.
+        left_out = data.choice.left_out_note if data.choice else ""
+        for message in filter(None, [left_out, *(warning.message for warning in others)]):
+            print(message)
         if model.feature_map.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")
@@ -152,8 +162,6 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
         print(f"\n{coefficients_text(inference)}")
         if not model.agrees_with(model.in_user_units()):
             print("\nThese weights have too few digits to predict with. Use --weights OUT.json.")
-        for warning in others:
-            print(f"\n{warning.message}")
 
 
 def _save(
@@ -183,6 +191,10 @@ def run(argv: Sequence[str]) -> int:
         known_suffix(path, WRITERS)
     if arguments.save:
         known_suffix(arguments.save, [SUFFIX])
+    for path in filter(None, [*arguments.weights, arguments.save]):
+        if arguments.data and Path(path).resolve() == Path(arguments.data).resolve():
+            raise LrvizError(f"That would replace the data in {arguments.data}.")
+        check_replaceable(path, arguments.force)
 
     data = _read_input(arguments)
     dataset = data.dataset

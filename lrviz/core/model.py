@@ -6,9 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, ReadOnlyArrays
+from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays
 from lrviz.core.caching import cached_property
-from lrviz.core.families import Family
+from lrviz.core.families import BINARY, Family
+from lrviz.core.links import logit
 from lrviz.core.rng import random_parameters
 from lrviz.core.scaling import FeatureMap
 
@@ -36,7 +37,10 @@ class TrainingInfo(ReadOnlyArrays):
 
 @dataclass(frozen=True, eq=False)
 class LinearModel(ReadOnlyArrays):
-    """A linear classifier. `parameters` are (R, terms + 1), and apply to the mapped features."""
+    """A linear classifier. `parameters` are (R, terms + 1), and apply to the mapped features.
+
+    A binary model predicts the positive class where its probability is at least `threshold`.
+    """
 
     family: Family
     parameters: Floats
@@ -45,6 +49,7 @@ class LinearModel(ReadOnlyArrays):
     feature_names: tuple[str, ...]
     given_labels: Mapping[str, object]
     training: TrainingInfo | None = None
+    threshold: float = 0.5
 
     def __setstate__(self, state: dict[str, object]) -> None:
         """Also accept a model that lrviz 0.1 pickled, whose feature map was called `scaler`."""
@@ -69,6 +74,13 @@ class LinearModel(ReadOnlyArrays):
     def scores(self, X: Floats) -> Floats:
         """Return z = Wx + b, (R, m), for points (m, n) in the user's units."""
         return self.parameters @ self.feature_map.inputs(X)
+
+    def at_threshold(self, threshold: float) -> "LinearModel":
+        return replace(self, threshold=threshold) if self.family is BINARY else self
+
+    def predicted(self, z: Floats) -> Ints:
+        """Return the index of the predicted class for scores (R, m)."""
+        return self.family.predict(z - logit(self.threshold))
 
     def rescaled(self, feature_map: FeatureMap) -> "LinearModel":
         """Return the same model, apart from rounding, with parameters for another feature map."""

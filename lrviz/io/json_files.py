@@ -142,9 +142,9 @@ class Format:
     version: int
     noun: str
 
-    def header(self, version: int | None = None) -> dict[str, Any]:
+    def header(self) -> dict[str, Any]:
         """Return the first fields of a file."""
-        return {"format": self.name, "version": version or self.version}
+        return {"format": self.name, "version": self.version}
 
     def parse(self, content: bytes, path: PathLike, read: Callable[[Any], Content]) -> Content:
         try:

@@ -36,7 +36,8 @@ _OPENINGS = {
 }
 # How the weights, the coefficient table and the loss history start.
 _RESULTS = (
-    r'class,([^"\n]|"[^"]*")+,bias,model,against(,recipe)?(,note)?\r?\n.+,(binary|softmax|ovr),',
+    r'class,([^"\n]|"[^"]*")+,bias,model,against(,threshold)?(,recipe)?(,note)?\r?\n'
+    r".+,(binary|softmax|ovr),",
     r"class,term,estimate,std_error,z,p,ci_low,ci_high,odds_ratio,"
     r"unit,unit_odds_ratio,unit_ci_low,unit_ci_high(,note)?\r?\n",
     r"step,epoch,loss( \(edited data\))?(,held_out_loss)?(,l1)?(,l2)?(,degree)?(,class_weight)?"

@@ -96,14 +96,15 @@ class DocumentState:
     def settings_for(self, dataset: LabelledData, source: Source | None = None) -> Settings:
         """Return the settings for new data, resetting a start or model that suits only the old."""
         samples = self.source.sample, source.sample if source else None
+        settings = replace(self.settings, split=Settings.split)  # An old split is for its own data.
         old, new = (each.settings if each else {} for each in samples)
         is_alike = self.dataset.slots == dataset.slots and old == new
         if is_alike and all(isinstance(each, GeneratedSample) for each in samples):
-            return self.settings  # Generated samples share a range, so the start still fits.
+            return settings  # Generated samples share a range, so the start still fits.
         init = self.settings.init if isinstance(self.settings.init, str) else "zeros"
         keeps_model = len(dataset.slots) > 2 and self.settings.model != "binary"
         model = self.settings.model if keeps_model else "auto"
-        settings = replace(self.settings, init=init, model=model)
+        settings = replace(settings, init=init, model=model)
         if source and (old or new):
             # A sample's own settings come with it, and do not stay for the next data.
             usual = {name: getattr(Settings, name) for name in old}

@@ -19,10 +19,11 @@ from tests.cases import FIXTURES
 SIGNATURES = {
     "Dataset": "X, y, classes=None, feature_names=None, *counts=None, *trials=None, "
     "*failures=None, *categorical=None, *reference=None, *interaction=None, *positive=None, "
-    "*missing=None",
+    "*missing=None, *as_is=None, *not_missing=None, *numeric=None, *merge=None",
     "read_table": "path, x1=None, x2=None, label=None, classes=None, sheet=None, "
     "*features=None, *categorical=None, *reference=None, *interaction=None, *count=None, "
-    "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None",
+    "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None, "
+    "*as_is=None, *not_missing=None, *numeric=None, *merge=None",
     "train": "data, *model='auto', *optimizer=None, *learning_rate=None, *steps=None, "
     "*epochs=None, *batch_size=None, *l2=0.0, *standardize=None, *init='zeros', *seed=0, "
     "*shuffle=True, "
@@ -36,13 +37,13 @@ SIGNATURES = {
     "Run.model_at": "self, step",
     "Run.loss_at": "self, step",
     "Run.held_out_loss_at": "self, step",
-    "Run.save": "self, path",
+    "Run.save": "self, path, *force=False",
     "Run.export": "self, path, panel=None, step=None, size=None, theme='light', frames=100, "
-    "*title=None, *plain=False",
+    "*title=None, *plain=False, *force=False",
     "Model.predict": "self, X",
     "Model.predict_proba": "self, X",
     "Model.decision_function": "self, X",
-    "Model.save": "self, path",
+    "Model.save": "self, path, *force=False",
     "Model.to_sklearn": "self",
 }
 PROPERTIES = {
@@ -63,15 +64,16 @@ DATA_AND_TRAINING = dict.fromkeys(
             "--seed",
             "--class-weight",
         ),
+        *("--as-is", "--missing", "--not-missing", "--merge", "--numeric"),
     ]
 ) | {"--no-bias": True, "--no-shuffle": True}
 FLAGS = {
     window: DATA_AND_TRAINING
     | {"--sample": None, "--lesson": None, "--present": False, "--play": False, "--speed": 20}
     | {"--screen": None},
-    train: DATA_AND_TRAINING | {"--json": False, "--weights": [], "--save": None},
+    train: DATA_AND_TRAINING | {"--json": False, "--weights": [], "--save": None, "--force": False},
     export: dict.fromkeys(["-o", "--output", "--panel", "--step", "--run", "--size"])
-    | {"--theme": "light", "--frames": 100, "--title": None, "--plain": False},
+    | {"--theme": "light", "--frames": 100, "--title": None, "--plain": False, "--force": False},
 }
 CHOICES = [
     (main.COMMANDS, "train export lessons samples"),

@@ -172,3 +172,34 @@ def test_rows_used_counts_the_rows_of_a_table_of_counts(tmp_path, capsys):
     main(["train", str(path), "--json", "--features=dose", "--successes=dead", "--trials=total"])
     result = json.loads(capsys.readouterr().out)
     assert (result["rows_used"], result["points"], result["grouped"]["df_residual"]) == (4, 15, 1)
+
+
+def test_what_was_left_out_is_named_above_the_numbers_and_in_json(tmp_path, capsys):
+    rows = [f"{i + 7},{line},{i * i}.5" for i, line in enumerate(SIX_CSV.split()[1:])]
+    (path := tmp_path / "t.csv").write_text("\n".join(["id,x1,x2,label,x3", *rows, "20,1,1,,2"]))
+    main(["train", str(path)])
+    out = capsys.readouterr().out
+    assert out.index("Left out: “id” (ID)") < out.index("Skipped 1 row") < out.index("Loss")
+    main(["train", str(path), "--json"])
+    left_out = json.loads(capsys.readouterr().out)["columns_left_out"]
+    assert [each["column"] for each in left_out] == ["id", "x3"]
+
+
+@pytest.mark.parametrize(("flag", "name"), [("--weights", "marks.csv"), ("--save", "notes.lrviz")])
+def test_another_file_is_replaced_only_by_force(table, tmp_path, flag, name):
+    (path := tmp_path / name).write_text(SIX_CSV)
+    assert (main(["train", table, flag, str(path)]), path.read_text()) == (1, SIX_CSV)
+    assert main(["train", table, flag, str(path), "--force"]) == 0
+    assert main(["train", table, flag, str(path)]) == 0
+    assert main(["train", table, "--weights", table, "--force"]) == 1
+
+
+def test_python_replaces_another_file_only_by_force(tmp_path):
+    run = lrviz.train(lrviz.Dataset(SIX_X, SIX_Y))
+    for write, name in [(run.save, "a.lrviz"), (run.export, "a.csv"), (run.model.save, "a.py")]:
+        (path := tmp_path / name).write_text(SIX_CSV)
+        with pytest.raises(lrviz.LrvizError, match="force=True"):
+            write(path)
+        assert path.read_text() == SIX_CSV
+        write(path, force=True)
+        assert path.read_text() != SIX_CSV

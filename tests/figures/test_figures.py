@@ -125,7 +125,8 @@ def test_figure_is_an_ordinary_one_in_the_users_units():
 
 @pytest.mark.parametrize("size", [(100, 100), (100, 2000), (3000, 100)])
 def test_odd_sizes_and_diverged_runs_still_draw(tmp_path, size):
-    run = lrviz.train(lrviz.Dataset(*blobs(10)), learning_rate=0.3, l2=10, steps=5000)
+    with pytest.warns(UserWarning, match="Diverged"):
+        run = lrviz.train(lrviz.Dataset(*blobs(10)), learning_rate=0.3, l2=10, steps=5000)
     run.export(tmp_path / "f.png", "all", size=size)
     assert pixels_in(tmp_path / "f.png").shape[1::-1] == size
 

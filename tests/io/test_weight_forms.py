@@ -150,9 +150,9 @@ def test_loss_history(tmp_path, monkeypatch, budget):
 
 
 def test_a_start_matched_by_position_says_so():
-    model = lrviz.train(lrviz.Dataset([0, 1], ["fail", "pass"]), steps=1).model
-    with pytest.warns(UserWarning, match="“fail” for “ja”, “pass” for “nein”"):
-        lrviz.train(lrviz.Dataset([0, 1], ["nein", "ja"]), init=model, steps=0)
+    model = lrviz.train(lrviz.Dataset([0, 1], [0, 1]), steps=1).model
+    with pytest.warns(UserWarning, match="“x1” for “hours”"):
+        lrviz.train(lrviz.Dataset([0, 1], [0, 1], feature_names=["hours"]), init=model, steps=0)
 
 
 def test_a_data_frames_columns_go_by_name():

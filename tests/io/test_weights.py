@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import runpy
 
 import pytest
 
@@ -65,3 +66,19 @@ def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     with pytest.raises(lrviz.LrvizError, match="No space left"):
         lrviz.load_model(VERSION_1).save(tmp_path / "w.json", force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize("labels", [["no", "yes"], ["no", "Yes"]])
+def test_every_export_predicts_at_the_threshold_of_its_document(tmp_path, labels):
+    X, y = blobs(2)
+    lrviz.train(lrviz.Dataset(X, np.array(labels)[y])).save(path := tmp_path / "a.lrviz")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"view": {"threshold": 0.2}}))
+    run = lrviz.load_run(path)
+    p = run.model.predict_proba(X)[:, 1]
+    assert ((p >= 0.2) & (p < 0.5)).any()
+    for suffix in (".json", ".npz", ".csv", ".py"):
+        run.export(tmp_path / f"w{suffix}")
+    models = [lrviz.load_model(tmp_path / f"w{suffix}") for suffix in (".json", ".npz", ".csv")]
+    predictors = [each.predict for each in (*models, run.model, run.model.to_sklearn())]
+    for predict in (*predictors, runpy.run_path(str(tmp_path / "w.py"))["predict"]):
+        assert (predict(X) == np.where(p >= 0.2, *labels[::-1])).all()

@@ -128,7 +128,7 @@ def test_a_small_panel_pages_through_the_columns_at_full_text_size():
 @pytest.mark.parametrize("make", [table_page, forest_page])
 def test_a_figure_of_the_largest_model_says_what_it_leaves_out(make):
     X = np.random.default_rng(0).normal(size=(40, 256))
-    frame = trained_frame(LabelledData.of(X, np.arange(40) % 10, tuple("abcdefghij")), 1)
+    frame = trained_frame(LabelledData.of(X, np.arange(40) % 10, tuple("abcdefghij")), 1, l2=0.1)
     page = page_of(frame, make, slot=3, first_row=999)
     assert texts(page)["about"] == "For d against a"
     assert page.rows.stop == page.row_count

@@ -60,8 +60,7 @@ def test_the_boundary_and_the_metrics_follow_the_threshold_which_is_saved(start,
     user.answer_file_dialog(tmp_path / "work")
     user.wait(lambda: "Saved" in user.hint)
     assert start("work.lrviz").frame.threshold == threshold
-    with pytest.warns(UserWarning, match="threshold of 0.5"):
-        lrviz.load_run("work.lrviz").export("w.json")
+    assert lrviz.load_run("work.lrviz").model.predict([[0.2, 0]]).tolist() == ["0"]  # ŷ is 0.70.
 
 
 def test_points_are_sized_by_their_error(start):

@@ -128,6 +128,7 @@ def test_the_same_run_gives_the_same_file_and_a_size_is_refused(run, exported, t
         run.export(tmp_path / "a.html", size=(800, 600))
 
 
+@pytest.mark.filterwarnings("ignore:.*no finite optimum")
 def test_the_page_warns_of_separable_classes_and_fits_a_small_projector(visit, tmp_path):
     run = lrviz.train(lrviz.Dataset([1, 2, 3, 4], list("aabb")), optimizer="newton")
     run.export(tmp_path / "a.html", frames=2)

@@ -10,8 +10,6 @@ from lrviz.core.arrays import Floats
 from lrviz.core.data.labels import label_key
 from lrviz.core.data.recipe import ColumnRecipe
 from lrviz.core.errors import LrvizError
-from lrviz.core.families import BINARY
-from lrviz.core.links import logit
 from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import Progress, part_of, with_progress
@@ -153,7 +151,6 @@ def predict_table(
     source: TableSource,
     options: TableOptions,
     scales: Mapping[ColumnName, float],
-    threshold: float,
     progress: Progress,
 ) -> PredictedTable:
     """Predict each row. `scales` has a factor for each column that is in another unit."""
@@ -182,8 +179,7 @@ def predict_table(
 
     z = _scores(model, table, points.X)
     p = model.family.probabilities(z)
-    is_binary = model.family is BINARY
-    predicted = (z[0] >= logit(threshold)).astype(np.intp) if is_binary else model.family.predict(z)
+    predicted = model.predicted(z)
     names = np.array([*map(escape_formula, model.classes), ""], dtype=object)
     added: dict[str, object] = {"predicted": names[np.where(skips.flags, NO_LEVEL, predicted)]}
     added |= {
@@ -193,11 +189,8 @@ def predict_table(
 
     count = len(table) - skips.count
     summary = f"Predicted {count:,} {'row' if count == 1 else 'rows'}{source.sheet_note(sheet)}"
-    summary += (
-        f", with the document's threshold of {threshold:g}."
-        if is_binary and threshold != 0.5
-        else "."
-    )
+    is_usual = model.threshold == LinearModel.threshold
+    summary += "." if is_usual else f", at the model's threshold of {model.threshold:g}."
     warnings = (
         [f"No prediction for {skips.counted}: {'; '.join(skips.reasons)}."] if skips.count else []
     )

@@ -88,7 +88,7 @@ def feature_map_from(block: object, unscaled: FeatureMap) -> FeatureMap:
 
 def describe_model(model: LinearModel) -> dict[str, Any]:
     description = {
-        **WEIGHTS.header(WEIGHTS.version),
+        **WEIGHTS.header(),
         "model": model.family.name,
         "classes": list(model.classes),
         "features": list(model.feature_names),
@@ -97,6 +97,8 @@ def describe_model(model: LinearModel) -> dict[str, Any]:
         "terms": [list(term) for term in model.feature_map.terms],
         **_weights_and_bias(model.user_parameters),
     }
+    if model.threshold != LinearModel.threshold:
+        description["threshold"] = model.threshold
     if model.feature_map.active:
         scaling = describe_feature_map(model.feature_map)
         description["scaled"] = scaling | _weights_and_bias(model.parameters)
@@ -132,6 +134,9 @@ def model_from(description: dict[str, Any]) -> LinearModel:
     labels = given_labels(description)
     info = _training_from(description["training"], n) if "training" in description else None
     model = LinearModel(family, parameters, feature_map, classes, features, labels, info)
+    if "threshold" in description:
+        require(0 < member(description, "threshold", float) < 1, "threshold")
+        model = model.at_threshold(description["threshold"])
     with np.errstate(all="ignore"):
         require(np.isfinite(model.user_parameters).all(), "weights")
     return model

@@ -5,6 +5,7 @@ from textwrap import indent
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.core.errors import MAX_FEATURE
+from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.io.json_files import labels_field
 
@@ -33,7 +34,7 @@ RENAMED = {renamed}
 TERMS = {terms}
 {scaling}WEIGHTS = np.array({weights})
 BIAS = np.array({bias})
-
+{threshold}
 
 def decision_function(X):
     """The scores z of points (m, {n}), in the units of the training data."""
@@ -146,7 +147,7 @@ _FORMULAS = {
         "kind": "binary",
         "product": "WEIGHTS[0] + BIAS[0]",
         "logits": "logits = np.column_stack([np.zeros_like(z), z])",
-        "winner": "(z >= 0).astype(int)",
+        "winner": "(z >= np.log(THRESHOLD / (1 - THRESHOLD))).astype(int)",
     },
     "ovr": _MULTICLASS
     | {
@@ -190,6 +191,7 @@ def to_script(model: LinearModel) -> bytes:
         scaling=_SCALING.format(*scaling) if is_scaled else "",
         weights=_wrapped(parameters[:, :-1].tolist()),
         bias=_wrapped(parameters[:, -1].tolist()),
+        threshold=f"THRESHOLD = {model.threshold!r}\n" if model.family is BINARY else "",
         n=len(names),
         K=len(classes),
         dtype=", dtype=object" if len(set(map(type, classes))) > 1 else "",

@@ -26,8 +26,12 @@ def to_csv(model: LinearModel) -> bytes:
     """Return the CSV file. Raise an error if, read back, it would not predict the same."""
     against = escape_formula(model.classes[0]) if model.family is BINARY else ""
     recipe = describe_recipe(Recipe(model.feature_map.schema.recipe.features))
-    optional = {"recipe": recipe and json.dumps(recipe), "note": escape_formula(model.note)}
-    optional = {name: text for name, text in optional.items() if text}
+    optional = {
+        "threshold": model.threshold != LinearModel.threshold and model.threshold,
+        "recipe": recipe and json.dumps(recipe),
+        "note": escape_formula(model.note),
+    }
+    optional = {name: cell for name, cell in optional.items() if cell}
     headings, rows = model.term_names, model.user_parameters.tolist()
     for position, heading in reference_columns(model.feature_map.schema, model.feature_names):
         headings.insert(position, heading)
@@ -86,19 +90,25 @@ def _description(content: bytes) -> dict[str, object]:
     keys = [name.casefold() for name in header]
     classes = keys.index("class")
     bias, model, against = (len(keys) - 1 - keys[::-1].index(name) for name in LAST_COLUMNS)
-    others = [i for i in range(len(header)) if i not in (classes, bias, model, against)]
+    optional = {
+        name: keys.index(name, against)
+        for name in ("threshold", "recipe")
+        if name in keys[against:]
+    }
+    own = classes, bias, model, against, *optional.values()
+    others = [i for i in range(len(header)) if i not in own]
     features = [i for i in others if any(map(is_number, columns[i]))]
     marks = decimal_marks([columns[i] for i in (*features, bias)])
     parsed = [parse_numbers(columns[i], marks) for i in (*features, bias)]
     if any(each.ambiguous is not None for each in parsed):
         raise LrvizError("A comma or a point in it could separate decimals or thousands.")
     values = [each.values for each in parsed]
-    recipe = {}
-    if "recipe" in keys[against:]:
-        cell = columns[keys.index("recipe", against)][0]
-        recipe = {"recipe": cell}  # If it is not JSON, it is reported as damaged.
-        with suppress(ValueError, RecursionError):
-            recipe = {"recipe": json.loads(cell)}
+    fields: dict[str, object] = {name: columns[index][0] for name, index in optional.items()}
+    if "threshold" in fields:
+        fields["threshold"] = parse_numbers([fields["threshold"]], marks).values.item()
+    if "recipe" in fields:
+        with suppress(ValueError, RecursionError):  # If it is not JSON, it is reported as damaged.
+            fields["recipe"] = json.loads(str(fields["recipe"]))
     references = [i for i in others if columns[i][0] == REFERENCE and header[i].endswith("]")]
     names, schema, degree = read_headings(
         [(header[i], i in references) for i in sorted({*features, *references})]
@@ -107,7 +117,7 @@ def _description(content: bytes) -> dict[str, object]:
     return (
         WEIGHTS.header()
         | describe_schema(schema)
-        | recipe
+        | fields
         | {
             "model": kinds.pop() if len(kinds) == 1 else None,
             "classes": [*filter(None, columns[against][:1]), *columns[classes]],

@@ -44,7 +44,6 @@ class MoreOptions(QWidget):
         super().__init__()
         self._options = TableOptions()
         self._columns: dict[Any, Column] = {}
-        self._titles: dict[Any, str] = {}
         self._levels: dict[int, tuple[str, ...]] = {}
         self._codes: list[Missing] = []
         self._selected: Any = None
@@ -161,7 +160,7 @@ class MoreOptions(QWidget):
     def show_options(self, attempt: ImportAttempt) -> None:
         self._options = options = attempt.shown
         self._columns, self._levels = {c.number: c for c in attempt.columns}, attempt.levels
-        self._titles = titles_of(attempt.columns)
+        self._titles: dict[Any, str] = titles_of(attempt.columns)
         self.setEnabled(bool(self._columns))
         kind = next((role for role in ROW_KINDS if role and getattr(options, role)), "")
         fill_box(self.row_kind, ROW_KINDS, kind)

@@ -53,7 +53,7 @@ TIPS = {
     "Features": "Polynomial terms, the bias and standardising",
     "Bias: With a bias": "Learn the bias b, so that the boundary can lie anywhere",
     "Bias: b = 0": "Fix the bias at 0, so that the boundary passes through the origin",
-    "Standardise: Auto": "Standardise if a feature is very large or very small",
+    "Standardise: Auto": "Standardise if a feature is large, small, or far from 0 for its spread",
     "Standardise: On": "Subtract each feature's mean, and divide by its standard deviation",
     "Standardise: Centre": "Only subtract each feature's mean",
     "Standardise: Off": "Train on the features as they are",
