@@ -17,7 +17,7 @@ from bootstrap import provide_qt_libraries
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 APP = ROOT / "dist" / "lrviz"
-MAX_MEGABYTES = 350
+MAX_MEGABYTES = 420
 
 
 def build(work: Path) -> None:

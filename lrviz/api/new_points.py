@@ -15,8 +15,8 @@ from lrviz.core.model import LinearModel
 from lrviz.io.tables.columns import columns_of
 from lrviz.io.tables.formats.frames import column_names, columns_in, frame_table
 from lrviz.io.tables.options import TableOptions
-from lrviz.io.tables.prediction import read_points
-from lrviz.io.tables.questions.units import ask_about_units, far_values
+from lrviz.io.tables.prediction.points import read_points
+from lrviz.io.tables.prediction.units import ask_about_units, far_values
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,7 +62,7 @@ def _load_model(path: str) -> LinearModel:
 
 def run(argv: Sequence[str]) -> int:
     # Slow to load, and often not needed.
-    from lrviz.io.tables.predicted_file import predict_table
+    from lrviz.io.tables.prediction.predicted_file import predict_table
     from lrviz.io.tables.reader import code_page_note, explaining_errors, open_source
 
     arguments = _parser().parse_args(argv)

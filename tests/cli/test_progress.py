@@ -49,7 +49,16 @@ def test_ctrl_c_stops_a_long_run_and_keeps_the_earlier_file(tmp_path):
     screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     with subprocess.Popen(
-        [sys.executable, "-m", "lrviz", "train", "six.csv", "--steps=10000000", "--weights=w.json"],
+        [
+            sys.executable,
+            "-m",
+            "lrviz",
+            "train",
+            "six.csv",
+            "--steps=10000000",
+            "--weights=w.json",
+            "--force",
+        ],
         stderr=terminal,
         # A shell starts background jobs, which this test may be one of, deaf to Ctrl+C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -3,6 +3,7 @@ import json
 import os
 import runpy
 
+import numpy as np
 import pytest
 
 import lrviz

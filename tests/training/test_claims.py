@@ -53,7 +53,9 @@ def separation(family, X, labels, degree=1):
 
 
 def train(X, y, **options):
-    return lrviz.train(lrviz.Dataset(X, y), **{"optimizer": "newton", **options})
+    return lrviz.train(
+        lrviz.Dataset(X, y, as_is="suspect-missing"), **{"optimizer": "newton", **options}
+    )
 
 
 def codes(run):

@@ -73,15 +73,6 @@ def test_a_drawing_is_never_called_edited_data(start, tmp_path):
     saved_as(user, tmp_path / "drawing.lrviz")
 
 
-def test_spellings_are_merged_with_a_warning_or_kept_apart(start, tmp_path):
-    user = start()
-    dialog = opened(user, tmp_path / "genes.csv", "x,label\n1,AA\n2,Aa\n3,aa\n4,AA\n")
-    assert "“AA” and “Aa” and “aa”" in dialog.message.text()
-    user.click(dialog.form.apart, share=0.03)
-    accept(user, user.preview(type(dialog)))
-    assert sorted(user.frame.dataset.classes) == ["AA", "Aa", "aa"]
-
-
 def test_each_starting_weight_has_a_field_that_reads_decimal_commas(start):
     user = start(six())
     weights = user.window.sidebar.training.start

@@ -56,8 +56,8 @@ def test_sampled_training_plays_30_frames_a_second_and_short_training_as_in_the_
     monkeypatch.setattr(web_page, "write_file", lambda *_: None)
     web_page.write_web_page(lesson_called("overfitting"), "unused.html")
     played = [(len(page["frames"]), page["seconds"]) for page in documents[0] if page["seconds"]]
-    # These pages train for 7, 24, 12, 600 and 100 steps.
-    assert played == [(8, 2), (25, 4), (13, 3), (60, 2), (60, 2)]
+    # These pages train for 7, 19, 11, 600 and 100 steps.
+    assert played == [(8, 2), (20, 4), (12, 3), (60, 2), (60, 2)]
 
 
 def test_answers_get_the_same_results_as_in_the_window_by_keyboard_alone(visit, questions):

@@ -146,7 +146,7 @@ class Remainder:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns of equal length, whatever their source.
+    """A set of columns of equal length, whatever their source.
 
     `row_numbers` and `row_nouns` name the rows in messages. `overlong` marks the rows that have
     more cells than the table. `delimiter` is set for delimited text. `decimal_marks` has the marks

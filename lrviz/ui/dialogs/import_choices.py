@@ -38,7 +38,7 @@ def titles_of(columns: Sequence[Column], length: int = 60) -> dict[int, str]:
 
 @dataclass(eq=False)
 class ImportAttempt:
-    """How far a table could be read with some options. After an `error`, the rest is not set.
+    """An attempt to read a table with some options. An `error` leaves the later fields unset.
 
     `levels` has those of each category, by its number. `codes` are the values that the user can
     mark as missing.

@@ -44,6 +44,7 @@ class MoreOptions(QWidget):
         super().__init__()
         self._options = TableOptions()
         self._columns: dict[Any, Column] = {}
+        self._titles: dict[int, str] = {}
         self._levels: dict[int, tuple[str, ...]] = {}
         self._codes: list[Missing] = []
         self._selected: Any = None
@@ -160,7 +161,7 @@ class MoreOptions(QWidget):
     def show_options(self, attempt: ImportAttempt) -> None:
         self._options = options = attempt.shown
         self._columns, self._levels = {c.number: c for c in attempt.columns}, attempt.levels
-        self._titles: dict[Any, str] = titles_of(attempt.columns)
+        self._titles = titles_of(attempt.columns)
         self.setEnabled(bool(self._columns))
         kind = next((role for role in ROW_KINDS if role and getattr(options, role)), "")
         fill_box(self.row_kind, ROW_KINDS, kind)
@@ -169,7 +170,7 @@ class MoreOptions(QWidget):
             fill_box(box, numeric, getattr(options, role))
             self._count_parts[role].setVisible(getattr(options, role) is not None)
 
-        features = [number for number in options.features or () if number in self._columns]
+        features = [int(each) for each in options.features or () if each in self._columns]
         self.order.show_values(
             {n: self._titles[n] + "  (category)" * self._is_categorical(n) for n in features}
         )

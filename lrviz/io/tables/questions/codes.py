@@ -12,7 +12,7 @@ from lrviz.io.tables.columns import Column, quoted_values
 from lrviz.io.tables.levels import MAX_LEVELS
 from lrviz.io.tables.missing import NO_ANSWER, PLACEHOLDERS, is_missing, stands_for_no_number
 from lrviz.io.tables.numbers import is_number, readings
-from lrviz.io.tables.options import ColumnName, Missing
+from lrviz.io.tables.options import ColumnName, Merge, Missing
 from lrviz.io.tables.questions.question import Answer, Question, as_is
 from lrviz.io.tables.table import Cells
 
@@ -188,4 +188,7 @@ def ask_about_text(column: Column, name: ColumnName, rows: Flags) -> Iterator[Qu
         if column.value_count <= MAX_LEVELS:
             title = f"A category with {column.value_count} levels"
             answers.insert(0, Answer(title, {"categorical": [name]}))
+        if len(texts) == 1 and (bound := re.fullmatch(r"\D*?(\d+(?:\.\d+)?)\D*", texts[0])):
+            merge = {"merge": [Merge(name, texts[0], bound[1])]}
+            answers.append(Answer(f"Numbers: read “{texts[0][:20]}” as {bound[1]}", merge))
         yield Question("text-among-numbers", text, tuple(answers))

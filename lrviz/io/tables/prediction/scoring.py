@@ -9,7 +9,7 @@ from lrviz.core.data.recipe import LABEL, ColumnRecipe
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.tables.columns import Column, folded, quoted_values
-from lrviz.io.tables.prediction import level_indices, with_recipe
+from lrviz.io.tables.prediction.points import level_indices, with_recipe
 from lrviz.io.tables.rows import count_cases
 
 

@@ -18,12 +18,12 @@ from lrviz.io.tables.columns import Column, columns_of, find_column, folded, lis
 from lrviz.io.tables.levels import NO_LEVEL
 from lrviz.io.tables.numbers import COMMA, POINT, is_number
 from lrviz.io.tables.options import ColumnName, TableOptions
-from lrviz.io.tables.prediction import read_points
+from lrviz.io.tables.prediction.points import read_points
+from lrviz.io.tables.prediction.scoring import outcome_columns, score_note
+from lrviz.io.tables.prediction.units import ask_about_units, far_values
 from lrviz.io.tables.questions.codes import ask_about_numbers
 from lrviz.io.tables.questions.question import OpenQuestions, name_for_options
-from lrviz.io.tables.questions.units import ask_about_units, far_values
 from lrviz.io.tables.reader import SHEET_ERRORS_SHOWN
-from lrviz.io.tables.scoring import outcome_columns, score_note
 from lrviz.io.tables.source import TableSource
 from lrviz.io.tables.table import Table
 

@@ -9,7 +9,7 @@ from lrviz.core.data.labels import class_name
 from lrviz.core.data.recipe import PERCENT
 from lrviz.core.model import LinearModel
 from lrviz.io.tables.columns import Column
-from lrviz.io.tables.prediction import NewPoints
+from lrviz.io.tables.prediction.points import NewPoints
 from lrviz.io.tables.questions.question import Answer, Question, as_is, name_for_options
 
 CODE = "other-unit"
