@@ -49,6 +49,8 @@ DOUBTS = [
     (MOTHS, "--label EATEN --count SET", "counts-unused", "--successes EATEN --trials SET"),
     (PAIRS, "", "counts-unused", "--successes ill --failures well"),
     (PAIRS, "--label town --x1 band", "counts-unused", "--successes ill --failures well"),
+    (PAIRS, "--label town", "counts-unused", "--successes ill --failures well"),
+    ("g,y,Zahl\na,0,3\na,1,7\nb,0,9\nb,1,4\n", "--label y", "counts-unused", "--count Zahl"),
     (SHARES, "--label prop", "counts-unused", "--successes prop --trials n"),
     (SHARES, "--label prop --count n", "counts-unused", "--successes prop --trials n"),
     ("x,p\n1,0.1\n2,0.5\n3,0.9\n", "", "counts-unused", "--as-is counts-unused"),

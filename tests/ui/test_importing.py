@@ -193,7 +193,7 @@ def test_successes_with_trials_or_failures_and_back(start, tmp_path):
     choose(user, more.row_kind, "Successes and failures")
     assert "34 cases" in dialog.message.text()
     choose(user, more.row_kind, "One case")
-    assert dialog.message.text().startswith("3 points. Predicting “k” from “x”.")
+    assert dialog.message.text().startswith("3 points. Predicting “k” from “x” and “a”.")
 
 
 def test_what_a_file_declares_can_be_undone(start, tmp_path):

@@ -26,7 +26,7 @@ class ColumnSelection:
     `counts` has a column for each of the COUNT_ROLES in use. With successes there is no label.
     `interactions` uses positions in `features`. `left_out` has the reason for each column that
     lrviz itself passed over. `other_labels` is None unless lrviz guessed the label. Then it has the
-    columns that were as likely a choice.
+    columns that were as likely a choice. `are_features_named` says that the user listed them.
     """
 
     features: tuple[Column, ...]
@@ -34,6 +34,7 @@ class ColumnSelection:
     counts: Mapping[str, Column] = field(default_factory=dict)
     left_out: Mapping[Column, str] = field(default_factory=dict)
     other_labels: tuple[Column, ...] | None = None
+    are_features_named: bool = False
     categorical: frozenset[Column] = frozenset()
     references: Mapping[Column, object] = field(default_factory=dict)
     interactions: tuple[tuple[int, int], ...] = ()
@@ -201,7 +202,9 @@ def choose_columns(columns: Sequence[Column], options: TableOptions) -> ColumnSe
         else:
             features = guess_features(columns, free(), bool(counts))
         left_out = {column: reasons[column] or NOT_CHOSEN for column in unused()}
-    choice = ColumnSelection(tuple(features), roles.get(LABEL), counts, left_out, other_labels)
+    choice = ColumnSelection(
+        tuple(features), roles.get(LABEL), counts, left_out, other_labels, bool(names)
+    )
     if not features:
         raise _no_features(choice.outcome, free())
     return _with_terms(choice, columns, options)

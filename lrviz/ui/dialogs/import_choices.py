@@ -24,6 +24,7 @@ from lrviz.io.tables.table import Table
 from lrviz.scenes.text.abbreviations import short_name
 
 ROLES = (LABEL, *COUNT_ROLES)
+TERM_OPTIONS = ("features", "categorical", "numeric", "reference", "interaction")
 MAX_CODES_OFFERED = 80
 
 
@@ -113,9 +114,15 @@ class ImportAttempt:
         )
 
     def edited(self, changes: Mapping[str, Any]) -> TableOptions:
-        """Return the options after a change of a control. A doubtful label stays a guess."""
-        is_doubtful = self.choice and self.choice.other_labels
-        return changed(replace(self.shown, label=None) if is_doubtful else self.shown, changes)
+        """Return the options after a change. Guesses stay guesses, so their questions stay open."""
+        options = self.shown
+        if self.choice and self.choice.other_labels:
+            options = replace(options, label=None)
+        options = changed(options, changes)
+        terms = (getattr(self.options, name) for name in TERM_OPTIONS[1:])
+        if self.options.feature_names or any(terms) or not changes.keys().isdisjoint(TERM_OPTIONS):
+            return options
+        return replace(options, **{name: getattr(self.options, name) for name in TERM_OPTIONS})
 
     def answered(self, answer: Answer) -> TableOptions:
         shown, changes = self.shown, dict(answer.options)
@@ -129,11 +136,7 @@ class ImportAttempt:
                 ]
             else:
                 changes[name] = [*(getattr(shown, name) or ()), *value]
-        options = self.edited(changes)
-        if not changes.keys().isdisjoint(ROLES) and not self.options.feature_names:
-            # The features were lrviz's own choice, which another outcome changes.
-            return replace(options, features=self.options.features, categorical=None, numeric=None)
-        return options
+        return self.edited(changes)
 
 
 def _with_existing_classes(reading: TableReading) -> TableOptions:

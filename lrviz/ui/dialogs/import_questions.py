@@ -23,7 +23,7 @@ MAX_HEIGHT = 230
 
 def without_flags(message: str) -> str:
     """Remove the command line's flags, which stand in brackets or in a sentence of their own."""
-    return re.sub(r" \(--[^)]*\)|(?<=\.) [^.]* --[a-z][^.]*\.", "", message)
+    return re.sub(r"(?<=\.) [^.]* --[a-z][^.]*\.", "", re.sub(r" \(--[^)]*\)", "", message))
 
 
 @guarded

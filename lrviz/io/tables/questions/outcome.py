@@ -18,6 +18,7 @@ from lrviz.io.tables.rows import misfit_shares, shares_of
 CODE = "counts-unused"
 _COUNT_NAME = re.compile(
     r"counts?|cnt|freq\w*|n|num|number|cases|total|f|fw|anzahl|häufigkeit|effectifs?|frecuencia"
+    r"|people|persons|personen|students|patients|respondents|nombre|cantidad|aantal|tally|人数"
     r"|(number|no\.?|n)[ _.](of .*|cases|people|obs)"
 )
 _TRIALS_NAME = re.compile(
@@ -111,9 +112,8 @@ class _Search:
     def frequency_column(self) -> Column | None:
         label, choice, last = self.label, self.choice, self.filled[-1]
         # A designed experiment has the same shape, with a measurement in place of the count.
-        may_be_measured = last in choice.features and not (
-            choice.other_labels is not None and is_named_as_outcome(label)
-        )
+        is_meant = choice.are_features_named or not is_named_as_outcome(label)
+        may_be_measured = last in choice.features and is_meant
         named = [column for column in reversed(self.filled) if _is_named(_COUNT_NAME, column)]
         unnamed = [] if last is label or label.value_count > 2 or may_be_measured else [last]
         for column in (*named, *unnamed):
@@ -132,7 +132,7 @@ class _Search:
         label, choice = self.label, self.choice
         found: list[tuple[bool, dict[str, Column]]] = []
         for (column, values), (other, totals) in permutations(counts.items(), 2):
-            is_chosen = choice.other_labels is None and {column, other} <= set(choice.features)
+            is_chosen = choice.are_features_named and {column, other} <= set(choice.features)
             # With only 0 and 1, each row is one case.
             if values.max() < 2 or is_chosen:
                 continue
@@ -162,7 +162,7 @@ class _Search:
         keys, pair = self.filled[:-2], self.filled[-2:]
         if not keys or not all(each in counts and each.value_count > 2 for each in pair):
             return None
-        if self.choice.other_labels is None and set(pair) & set(self.choice.features):
+        if self.choice.are_features_named and set(pair) & set(self.choice.features):
             return None
         is_key_for_label = self.label in keys and not is_named_as_outcome(self.label)
         if is_key_for_label:
@@ -197,7 +197,7 @@ def _ask_about_proportions(search: _Search, counts: Mapping[Column, Floats]) -> 
     shares = shares_of(label, search.rows) if label.is_numeric else None
     if shares is None or len(np.unique(shares[(shares > 0) & (shares < 1)])) < 2:
         return None
-    text = f"{search.values_of(label)} looks like proportions, which are not classes."
+    text = f"{search.values_of(label)} looks like proportions."
     totals = [
         each
         for each, values in counts.items()
@@ -208,11 +208,12 @@ def _ask_about_proportions(search: _Search, counts: Mapping[Column, Floats]) -> 
         search.answer(f"Out of {column.title}", {"successes": label, "trials": column})
         for column in totals[:2]
     ]
-    if not answers:
-        advice = "Add a column with the number of trials (--successes, --trials)"
+    if answers:
+        text += " Out of how many trials?"
+    else:
+        advice = "To fit them, add a column with the number of trials (--successes, --trials)"
         answers = [Answer(advice)]
-    text += " Out of how many trials?"
-    return Question(CODE, text, (*answers, _denial(label, "No, they are classes")))
+    return Question(CODE, text, (*answers, _denial(label, "Use each value as a class instead")))
 
 
 def _denial(label: Column, title: str) -> Answer:
@@ -259,7 +260,7 @@ def _ask_about_label_values(search: _Search, counts: Mapping[Column, Floats]) ->
         return None
     text = f"Nearly every row has its own value of {search.values_of(label)}. Is it a count?"
     advice = Answer("If it is, add a column with the number of trials (--successes, --trials)")
-    return Question(CODE, text, (advice, _denial(label, "No, they are classes")))
+    return Question(CODE, text, (advice, _denial(label, "No, each value is a class")))
 
 
 def ask_about_counts(
