@@ -63,7 +63,16 @@ def _as_merges(merge: Any) -> Iterator[Merge]:
 
 def table_options(**given: Any) -> TableOptions:
     """Return the options for the arguments of `Dataset` or `read_table`."""
-    lists = "features", "categorical", "numeric", "positive", "not_missing", "as_is"
+    lists = (
+        "features",
+        "categorical",
+        "numeric",
+        "positive",
+        "not_missing",
+        "as_is",
+        "skip_rows",
+        "fill_down",
+    )
     given |= {name: one_or_many(given.get(name)) for name in lists}
     given["classes"] = as_list("classes", given.get("classes"))
     given["reference"] = _as_dict("reference", given.get("reference"), '{"sex": "male"}')
@@ -81,7 +90,7 @@ def _as_keywords(options: Mapping[str, Any], takes_arrays: bool) -> str:
             value = {value[0].column: [each.value for each in value]}
         elif name == "merge":
             value = {value[0].column: {each.value: each.into for each in value}}
-        elif isinstance(value, list):
+        elif isinstance(value, list) and len(value) == 1:
             (value,) = value
         return f"{name}={value!r}"
 

@@ -16,9 +16,7 @@ from lrviz.core.errors import LrvizError
 from lrviz.io.files import PathLike
 from lrviz.io.tables.builder import ImportedTable
 from lrviz.io.tables.formats.frames import column_names
-
-# A column's name, or its number counting from 1.
-Column = str | int
+from lrviz.io.tables.options import ColumnName
 
 
 def levels_of(names: Sequence[str], schema: Schema) -> dict[str, list[str]]:
@@ -67,15 +65,17 @@ class Dataset:
         counts: ArrayLike | None = None,
         trials: ArrayLike | None = None,
         failures: ArrayLike | None = None,
-        categorical: Column | Iterable[Column] | None = None,
+        categorical: ColumnName | Iterable[ColumnName] | None = None,
         reference: Mapping[Any, object] | None = None,
-        interaction: Iterable[Sequence[Column]] | None = None,
+        interaction: Iterable[Sequence[ColumnName]] | None = None,
         positive: object = None,
         missing: object = None,
         as_is: str | Iterable[str] | None = None,
         not_missing: object = None,
-        numeric: Column | Iterable[Column] | None = None,
+        numeric: ColumnName | Iterable[ColumnName] | None = None,
         merge: Mapping[Any, Mapping[Any, object]] | None = None,
+        skip_rows: int | Iterable[int] | None = None,
+        fill_down: ColumnName | Iterable[ColumnName] | None = None,
     ) -> None:
         cases = {"counts": counts, "trials": trials, "failures": failures}
         names = [feature_names] if isinstance(feature_names, str) else feature_names
@@ -90,6 +90,8 @@ class Dataset:
             not_missing=not_missing,
             numeric=numeric,
             merge=merge,
+            skip_rows=skip_rows,
+            fill_down=fill_down,
         )
         given = {name: values for name, values in cases.items() if values is not None}
         with errors_for_python(takes_arrays=True):
@@ -167,21 +169,23 @@ def read_table(
     classes: Iterable[object] | None = None,
     sheet: str | None = None,
     *,
-    features: Column | Iterable[Column] | None = None,
-    categorical: Column | Iterable[Column] | None = None,
+    features: ColumnName | Iterable[ColumnName] | None = None,
+    categorical: ColumnName | Iterable[ColumnName] | None = None,
     reference: Mapping[Any, object] | None = None,
-    interaction: Iterable[Sequence[Column]] | None = None,
-    count: Column | None = None,
-    successes: Column | None = None,
-    trials: Column | None = None,
-    failures: Column | None = None,
+    interaction: Iterable[Sequence[ColumnName]] | None = None,
+    count: ColumnName | None = None,
+    successes: ColumnName | None = None,
+    trials: ColumnName | None = None,
+    failures: ColumnName | None = None,
     positive: object = None,
     missing: object = None,
     encoding: str | None = None,
     as_is: str | Iterable[str] | None = None,
     not_missing: object = None,
-    numeric: Column | Iterable[Column] | None = None,
+    numeric: ColumnName | Iterable[ColumnName] | None = None,
     merge: Mapping[Any, Mapping[Any, object]] | None = None,
+    skip_rows: int | Iterable[int] | None = None,
+    fill_down: ColumnName | Iterable[ColumnName] | None = None,
 ) -> Dataset:
     """Read a Dataset from a file. Skipped rows, and columns that were left out, raise a warning.
 
@@ -213,6 +217,8 @@ def read_table(
         not_missing=not_missing,
         numeric=numeric,
         merge=merge,
+        skip_rows=skip_rows,
+        fill_down=fill_down,
     )
     with errors_for_python(takes_arrays=False):
         imported = import_table(path, options)

@@ -113,9 +113,11 @@ def _refuse_gaps(reading: TableReading) -> None:
 
 def _time_warning(column: Column) -> Diagnosis:
     kind = np.dtype(column.unit)
-    unit = np.datetime_data(kind)[0]
+    unit, step = np.datetime_data(kind)
     origin = " since 1970-01-01" if kind.kind == "M" else ""
-    became = f"They became numbers of {TIME_UNITS.get(unit, unit)}{origin}."
+    became = (
+        f"They became numbers of {f'{step} ' * (step > 1)}{TIME_UNITS.get(unit, unit)}{origin}."
+    )
     return Diagnosis("times", f"Column {column.number} of X holds times. {became}")
 
 

@@ -71,7 +71,7 @@ class PointReader:
                 ):
                     raise LrvizError(gap_error(column, row))
         # Numbers may be far from the training data on purpose, but "45%" has no certain value.
-        for question in ask_about_units(self.model, points, doubts_numbers=False):
+        if question := next(ask_about_units(self.model, points, compares_sizes=False), None):
             raise LrvizError(f"{question.text} Give the values as they were given for training.")
         for message in far_values(self.model, points):
             warnings.warn(message, stacklevel=4)

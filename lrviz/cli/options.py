@@ -67,6 +67,13 @@ def add_reading_options(add: Callable[..., object]) -> None:
         help="read the value A as B; can be repeated",
     )
     add(
+        "--fill-down",
+        nargs="+",
+        action="extend",
+        metavar="COL",
+        help="an empty cell repeats the value above",
+    )
+    add(
         "--as-is",
         nargs="+",
         action="extend",
@@ -99,6 +106,7 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--successes", metavar="COL", help="counts or proportions, in place of --label")
     add("--trials", metavar="COL", help="the number of trials in each row")
     add("--failures", metavar="COL", help="the number of failures in each row")
+    add("--skip-rows", nargs="+", action="extend", type=int, metavar="LINE", help="not data")
     add_reading_options(add)
 
 

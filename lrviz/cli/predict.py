@@ -74,7 +74,11 @@ def run(argv: Sequence[str]) -> int:
     check_replaceable(arguments.output, arguments.force)
     model = _load_model(arguments.model)
     options, path = table_options_from(arguments), as_path(arguments.table)
-    source = open_source(path, options.encoding, arguments.features or model.feature_names)
+    # A column's number would be found in any row that has that value.
+    names = [name for name in arguments.features or () if not name.isdecimal()]
+    source = open_source(
+        path, options.encoding, names if arguments.features else model.feature_names
+    )
     with (
         explaining_errors(path, source, options.encoding),
         progress_bar("Predicting") as progress,

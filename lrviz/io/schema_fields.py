@@ -9,7 +9,7 @@ from lrviz.core.errors import MAX_TERMS, LrvizError
 from lrviz.io.json_files import BadField, counts, member, names, require
 
 MAX_VALUES = 10_000
-_UNIT = re.compile(r"|%|(datetime|timedelta)64\[([YMWDhms]|[mun]s)\]")
+_UNIT = re.compile(r"|%|(datetime|timedelta)64(\[([1-9]\d{0,8})?([YMWDhms]|[munpfa]s)\])?")
 
 
 def _column_fields(recipe: ColumnRecipe) -> dict[str, Any]:
@@ -18,6 +18,7 @@ def _column_fields(recipe: ColumnRecipe) -> dict[str, Any]:
         "not_missing": list(recipe.not_missing),
         "renamed": dict(recipe.renamed),
         "unit": recipe.unit,
+        "decimal_mark": recipe.decimal_mark,
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -31,17 +32,30 @@ def describe_recipe(recipe: Recipe) -> dict[str, Any]:
 
 def _column_recipe(block: Any) -> ColumnRecipe:
     require(isinstance(block, dict), "recipe")
-    block = {"missing": [], "not_missing": [], "renamed": {}, "unit": ""} | block
+    block = {
+        "missing": [],
+        "not_missing": [],
+        "renamed": {},
+        "unit": "",
+        "decimal_mark": "",
+    } | block
     renamed = member(block, "renamed", dict)
     old, new = (
         names({"renamed": list(each)}, "renamed", 0, MAX_VALUES)
         for each in (renamed, renamed.values())
     )
     require(_UNIT.fullmatch(member(block, "unit", str)), "unit")
+    require(block["decimal_mark"] in ("", ".", ","), "decimal_mark")
     missing, not_missing = (
         names(block, field, 0, MAX_VALUES) for field in ("missing", "not_missing")
     )
-    return ColumnRecipe(missing, not_missing, tuple(zip(old, new, strict=True)), block["unit"])
+    return ColumnRecipe(
+        missing,
+        not_missing,
+        tuple(zip(old, new, strict=True)),
+        block["unit"],
+        block["decimal_mark"],
+    )
 
 
 def _recipe(whole: dict[str, Any], feature_count: int) -> Recipe:

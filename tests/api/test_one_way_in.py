@@ -101,12 +101,10 @@ def test_a_declared_order_holds_for_levels_and_for_labels(form):
     assert data.y.tolist() == ["case", "control"] * 4
 
 
-def test_the_order_that_pandas_makes_up_is_not_a_declared_one():
-    frame = pd.DataFrame(
-        {"band": ["<20", "20-39", "5-9"] * 2, "y": ["Yes", "no"] * 3}, dtype="category"
-    )
-    data = lrviz.Dataset(frame["band"], frame["y"])
-    assert (data.levels["band"], data.classes) == (["5-9", "<20", "20-39"], ["no", "Yes"])
+def test_a_pandas_category_keeps_its_order_but_bands_are_sorted_by_number():
+    columns = {"band": ["<20", "20-39", "5-9"] * 2, "arm": ["Placebo", "drug"] * 3}
+    data = lrviz.Dataset(pd.DataFrame(columns, dtype="category"), [0, 0, 1, 1, 0, 1])
+    assert data.levels == {"band": ["5-9", "<20", "20-39"], "arm": ["Placebo", "drug"]}
 
 
 def test_a_count_among_the_features_of_a_frame_is_asked_about():
@@ -120,7 +118,7 @@ OUTCOMES = [0, 0, 1, 0, 1, 0, 1, 1]
 
 
 @pytest.mark.parametrize("suffix", [".json", ".npz", ".csv"])
-@pytest.mark.parametrize("trained", ["D", "s", "us"])
+@pytest.mark.parametrize("trained", ["D", "15m", "us"])
 def test_times_are_predicted_in_the_unit_of_training(tmp_path, suffix, trained):
     with pytest.warns(UserWarning, match="holds times"):
         data = lrviz.Dataset(DAYS.astype(f"datetime64[{trained}]"), OUTCOMES)
@@ -129,7 +127,14 @@ def test_times_are_predicted_in_the_unit_of_training(tmp_path, suffix, trained):
     expected = lrviz.train(
         lrviz.Dataset(range(8), OUTCOMES), optimizer="newton"
     ).model.decision_function
-    for given_as in (DAYS, DAYS.astype("datetime64[ns]"), pl.Series(DAYS), DAYS.astype(str)):
+    for given_as in (
+        DAYS,
+        DAYS.astype("datetime64[ns]"),
+        pl.Series(DAYS),
+        DAYS.astype(str),
+        DAYS.tolist(),
+        pd.Series(DAYS).dt.tz_localize("UTC"),
+    ):
         assert model.decision_function(given_as) == pytest.approx(expected(range(8)), abs=1e-6)
     noon = np.array(["2024-01-03T12:00"], "datetime64[ns]")
     assert model.decision_function(noon) == pytest.approx(expected([2.5]), abs=1e-6)
@@ -174,6 +179,10 @@ def test_far_values_are_reported_and_percentages_are_not_taken_for_fractions():
     assert caught[0].filename == __file__
     with pytest.raises(lrviz.LrvizError, match="Has the unit changed"):
         model.predict(["45%"])
+    model = lrviz.train(lrviz.Dataset([f"{10 * i}%" for i in range(1, 9)], OUTCOMES)).model
+    assert model.decision_function([45]) == model.decision_function(["45%"])
+    with pytest.raises(lrviz.LrvizError, match="Has the unit changed"):
+        model.predict([0.45])
 
 
 @pytest.mark.parametrize(
@@ -186,9 +195,16 @@ def test_far_values_are_reported_and_percentages_are_not_taken_for_fractions():
         ([False, True], ["FALSE", "TRUE"], "maybe"),
     ],
 )
-def test_new_values_are_matched_to_levels_only_where_that_is_certain(levels, given_as, unseen):
+def test_new_values_are_matched_to_levels_only_where_that_is_certain(
+    tmp_path, levels, given_as, unseen
+):
     data = lrviz.Dataset(pd.Series(levels * 4), OUTCOMES, as_is="similar-labels")
     model = lrviz.train(data, steps=9).model
     assert (model.decision_function(given_as) == model.decision_function(levels)).all()
     with pytest.raises(lrviz.LrvizError, match="not seen" if unseen else "missing value"):
         model.predict([unseen])
+    model.save(tmp_path / "model.py")
+    script = runpy.run_path(str(tmp_path / "model.py"))["decision_function"]
+    assert script(given_as) == pytest.approx(model.decision_function(levels))
+    with pytest.raises(ValueError, match="level"):
+        script([unseen])

@@ -19,11 +19,13 @@ from tests.cases import FIXTURES
 SIGNATURES = {
     "Dataset": "X, y, classes=None, feature_names=None, *counts=None, *trials=None, "
     "*failures=None, *categorical=None, *reference=None, *interaction=None, *positive=None, "
-    "*missing=None, *as_is=None, *not_missing=None, *numeric=None, *merge=None",
+    "*missing=None, *as_is=None, *not_missing=None, *numeric=None, *merge=None, "
+    "*skip_rows=None, *fill_down=None",
     "read_table": "path, x1=None, x2=None, label=None, classes=None, sheet=None, "
     "*features=None, *categorical=None, *reference=None, *interaction=None, *count=None, "
     "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None, "
-    "*as_is=None, *not_missing=None, *numeric=None, *merge=None",
+    "*as_is=None, *not_missing=None, *numeric=None, *merge=None, "
+    "*skip_rows=None, *fill_down=None",
     "train": "data, *model='auto', *optimizer=None, *learning_rate=None, *steps=None, "
     "*epochs=None, *batch_size=None, *l2=0.0, *standardize=None, *init='zeros', *seed=0, "
     "*shuffle=True, "
@@ -64,7 +66,15 @@ DATA_AND_TRAINING = dict.fromkeys(
             "--seed",
             "--class-weight",
         ),
-        *("--as-is", "--missing", "--not-missing", "--merge", "--numeric"),
+        *(
+            "--as-is",
+            "--missing",
+            "--not-missing",
+            "--merge",
+            "--skip-rows",
+            "--fill-down",
+            "--numeric",
+        ),
     ]
 ) | {"--no-bias": True, "--no-shuffle": True}
 FLAGS = {

@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import pandas as pd
+import pyreadstat
 import pytest
 import statsmodels.formula.api as smf
 from sklearn.metrics import accuracy_score, log_loss
@@ -203,3 +204,28 @@ def test_another_table_is_replaced_only_by_force(predict):
     assert Path("out.csv").read_text() == TRAINING
     assert len(predict("age|ward\n30|n\n", "--force", sep="|")) == 1
     assert len(predict(TRAINING)) == 12  # Its own output needs no flag.
+
+
+def test_column_numbers_are_not_taken_for_the_header(predict):
+    out = predict("50,n\n1,s\n1,n\n40,w\n", "--features", "1", features=["age"])
+    assert out["p(1)"].tolist() == expected("ill ~ age", age=[50, 1, 1, 40])
+
+
+def test_the_decimal_mark_of_training_settles_a_number_such_as_45_500(predict):
+    pay = [f"{1 + i}.{i % 10}00,5" for i in range(12)]
+    rows = [f"{x};{ill}" for x, ill in zip(pay, "000101101011", strict=True)]
+    Path("t.csv").write_text("\n".join(["pay;ill", *rows]))
+    Path("new.csv").write_text("pay;name\n5.500;a\n")
+    assert main(["train", "t.csv", "--weights", "w.json"]) == 0
+    assert main(["predict", "w.json", "new.csv", "-o", "out.csv"]) == 0
+    found = pd.read_csv("out.csv", sep=";", dtype=str)["p(1)"][0].replace(",", ".")
+    assert float(found) == pytest.approx(lrviz.load_model("w.json").predict_proba([[5500]])[0, 1])
+
+
+def test_the_missing_codes_that_spss_declared_hold_in_a_csv_file(predict):
+    frame = pd.read_csv(io.StringIO(f"{TRAINING}77,n,1\n"))[["age", "ill"]]
+    pyreadstat.write_sav(frame, "t.sav", missing_ranges={"age": [77]})
+    Path("new.csv").write_text("age\n30\n77\n")
+    assert main(["train", "t.sav", "--weights", "w.json"]) == 0
+    assert main(["predict", "w.json", "new.csv", "-o", "out.csv"]) == 0
+    assert pd.read_csv("out.csv")["p(1)"].isna().tolist() == [False, True]

@@ -119,6 +119,7 @@ def test_a_column_that_is_mostly_dots_is_still_numbers(read):
         ),
         (COUNTS, {"x1": "dose", "numeric": "dose", "categorical": "dose"}, "both categorical"),
         (COUNTS, {"missing": {"dos": 1}}, "no column “dos”"),
+        (COUNTS, {"skip_rows": 1}, "no row of data at line 1"),
         (COUNTS, {"as_is": "everything"}, "--as-is takes"),
         (TRIALS, {"trials": "sown"}, "needs a column of successes"),
         (TRIALS, {"successes": 3, "trials": 2, "label": 1}, "leave out --label"),
@@ -176,7 +177,7 @@ def test_columns_are_judged_on_all_their_rows(read):
 
 def test_columns_that_are_left_out_are_named_in_python(tmp_path):
     (tmp_path / "t.csv").write_text("id,a,b,c,y\n7,1.5,2,9,0\n8,2,1,4,1\n9,3,5,5,0\n3,1,3,7,1\n")
-    with pytest.warns(UserWarning, match=r"“id” \(ID\); “c” \(only two features"):
+    with pytest.warns(UserWarning, match=r"“id” \(ID\); “c” \(not chosen"):
         assert lrviz.read_table(tmp_path / "t.csv").feature_names == ["a", "b"]
 
 

@@ -2,8 +2,10 @@
 
 import json
 import shlex
+import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from hypothesis import given
@@ -23,7 +25,16 @@ PAIRS = "band,town,ill,well\n" + "".join(
     f"{'uvwx'[i // 2]},{'ab'[i % 2]},{24 + 7 * i},{14 + 31 * i % 70}\n" for i in range(8)
 )
 SHARES = "dose,n,prop\n1,20,0.1\n2,20,0.25\n3,20,0.45\n4,20,0.7\n5,20,0.9\n"
+SUMS = (
+    "age,n,absent,present,share\n25,11,9,2,0.18\n35,14,10,4,0.29\n45,12,5,7,0.58\n55,9,1,8,0.89\n"
+)
+PERCENTS = "dose,n,% dead\n1,40,5\n2,40,25\n3,40,45\n4,40,70\n5,40,95\n"
+DASHES = "dose,dead,alive\n1,-,20\n2,4,16\n3,9,11\n4,15,5\n5,19,1\n"
+PIVOT = "dose,sex,r,n\n1,m,5,50\n,f,9,50\n2,m,20,60\n,f,13,40\n3,m,28,44\n,f,41,55\n"
+OUT_OF_SIX = "t,bad,of\n53,2,6\n57,1,6\n63,1,6\n66,0,6\n70,0,6\n70,1,6\n75,0,6\n"
+TICKS = "smoker,age,y\nx,30,0\n,41,1\n,35,0\nx,52,1\n,47,0\nx,29,1\n"
 AGES = [21 + 7 * i % 45 for i in range(30)]
+PEOPLE = "name,x,z,y\n" + "".join(f"p{i},{age},{i % 4}.5,{i % 2}\n" for i, age in enumerate(AGES))
 
 
 def with_values(*values):
@@ -53,6 +64,15 @@ DOUBTS = [
     ("g,y,Zahl\na,0,3\na,1,7\nb,0,9\nb,1,4\n", "--label y", "counts-unused", "--count Zahl"),
     (SHARES, "--label prop", "counts-unused", "--successes prop --trials n"),
     (SHARES, "--label prop --count n", "counts-unused", "--successes prop --trials n"),
+    (PERCENTS, "", "counts-unused", "--successes '% dead' --trials n"),
+    (SUMS, "--label present", "counts-unused", "--successes present --failures absent"),
+    (",ill,well\na,31,69\nb,12,95\n", "", "counts-unused", "--successes ill --failures well"),
+    (OUT_OF_SIX, "--label bad", "counts-unused", "--successes bad --trials of"),
+    ("g,r\n1,1/10\n2,3/10\n3,3/10\n4,7/10\n", "", "counts-unused", "--as-is counts-unused"),
+    ("g,u,v,w\na,13,17,22\nb,42,6,11\n", "--label g", "counts-unused", "--as-is counts-unused"),
+    (DASHES, "--successes dead --failures alive", "empty-cells", "--merge dead ' -' 0"),
+    (PIVOT, "--successes r --trials n", "empty-cells", "--fill-down dose"),
+    (TICKS, "--features all", "empty-cells", "--merge smoker '' no"),
     ("x,p\n1,0.1\n2,0.5\n3,0.9\n", "", "counts-unused", "--as-is counts-unused"),
     (with_values(1, 2, 5, -999, 9999), "", "suspect-missing", "--missing x=-999 --missing x=9999"),
     (with_values(0, 90000, 500, -999), "", "suspect-missing", "--missing x=-999"),
@@ -61,6 +81,10 @@ DOUBTS = [
     (with_values(*AGES, 98, 99, 99), "", "suspect-missing", "--missing x=98 --missing x=99"),
     (with_values(*AGES, -1, -1), "", "suspect-missing", "--missing x=-1"),
     (with_values(*[1, 2, 3, 4, 5] * 3, 9, 9), "", "suspect-missing", "--missing x=9"),
+    (with_values(*"12345" * 8, *"799"), "", "suspect-missing", "--missing x=7 --missing x=9"),
+    (with_values(*range(12), -9), "", "suspect-missing", "--missing x=-9"),
+    (with_values(*AGES, -8, -9), "", "suspect-missing", "--missing x=-9 --missing x=-8"),
+    (with_labels(*["no", "yes"] * 15, "later"), "", "suspect-missing", "--missing k=later"),
     (with_labels(*"ababab", "NULL"), "", "suspect-missing", "--missing k=NULL"),
     (with_labels(*"010101."), "", "suspect-missing", "--missing k=."),
     (with_labels(*"0101019"), "", "suspect-missing", "--missing k=9"),
@@ -72,13 +96,17 @@ DOUBTS = [
     (with_rare("yes", "yse", "no"), "", "similar-labels", "--merge k yse yes"),
     (with_rare("pass", "pas"), "", "similar-labels", "--merge k pas pass"),
     (with_rare("café", "cafe"), "", "similar-labels", "--merge k cafe café"),
-    (with_rare("a b", "a_b"), "", "similar-labels", '--merge k a_b "a b"'),
+    (with_rare("a b", "a_b"), "", "similar-labels", "--merge k a_b 'a b'"),
     (with_rare("male", "M", "female"), "", "similar-labels", "--merge k M male"),
     (with_values(*["AA", "Aa", "aa"] * 3), "", "similar-labels", "--as-is similar-labels"),
     (with_values(*["CO", "Co", "Fe"] * 3), "", "similar-labels", "--as-is similar-labels"),
     (with_values(*["AABB", "aabb"] * 3), "--label k", "similar-labels", "--as-is similar-labels"),
     (with_labels(*[250.1, "250.10", 401] * 3), "", "similar-labels", "--merge k 250.10 250.1"),
-    (with_values(*AGES, sum(AGES)), "", "totals-row", f"--missing x={sum(AGES)}"),
+    (with_values(*AGES, sum(AGES)), "", "totals-row", "--skip-rows 32"),
+    (with_labels(*"abababab", "Average"), "", "totals-row", "--skip-rows 10"),
+    (f"{PEOPLE}Total,2000,70,1\n", "", "totals-row", "--skip-rows 32"),
+    (with_values(*AGES, ">$50"), "", "text-among-numbers", "--merge x '>$50' 50"),
+    (with_rare("-minus", "-mnius"), "", "similar-labels", "--merge k ' -mnius' ' -minus'"),
     ("hired,x,sex\n0,1.5,f\n1,2.5,m\n0,3,m\n1,4,f\n", "", "columns-guessed", "--label hired"),
     ("x,z,grade\n1.5,1,\n2,2,\n3,1,\n4,2,\n", "", "columns-guessed", "--label z"),
 ]  # fmt: skip
@@ -98,9 +126,39 @@ def train(tmp_path, capsys):
 
 @pytest.mark.parametrize(("content", "flags", "code", "answer"), DOUBTS, ids=range(len(DOUBTS)))
 def test_a_doubt_stops_the_command_and_its_answer_settles_it(train, content, flags, code, answer):
-    assert f": {answer}\n" in train(content, flags)
+    shown = answer.replace("'", '"') if sys.platform == "win32" else answer
+    assert f": {shown}\n" in train(content, flags)
     # Successes take the place of the label.
     assert isinstance(train(content, f"{'' if '--successes' in answer else flags} {answer}"), dict)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "clean"),
+    [
+        (DASHES, {"merge": {"dead": {"-": 0}}}, DASHES.replace("-", "0")),
+        (DASHES.replace("-", ""), {"merge": {"dead": {"": 0}}}, DASHES.replace("-", "0")),
+        ("dose,dead,alive\n1,2,9\n,3,8\n4,7,4\n,8,2\n", {"fill_down": "dose"},
+         "dose,dead,alive\n1,2,9\n1,3,8\n4,7,4\n4,8,2\n"),
+        ('dose,dead,alive\n1,"1,200",950\n2,"2,100",800\n', {},
+         "dose,dead,alive\n1,1200,950\n2,2100,800\n"),
+        ("dose,dead,alive,total,%\n1,2,9,11,18\n2,5,5,10,50\n3,8,1,9,89\n", {},
+         "dose,dead,alive\n1,2,9\n2,5,5\n3,8,1\n"),
+    ],
+)  # fmt: skip
+def test_an_untidy_table_of_counts_equals_the_clean_one(read, content, options, clean):
+    roles = {"successes": "dead", "failures": "alive", "features": "all"}
+    found, wanted = read(content, **roles, **options).dataset, read(clean, **roles).dataset
+    assert found.X.tolist() == wanted.X.tolist()
+    assert found.points.counts.tolist() == wanted.points.counts.tolist()
+
+
+def test_percentages_are_known_by_the_name_of_their_column(read):
+    dataset = read(PERCENTS, successes="% dead", trials="n").dataset
+    assert dataset.class_counts.tolist() == [104, 96]
+
+
+def test_a_dash_does_not_hide_a_table_of_counts(train):
+    assert "--successes dead --failures alive" in train(DASHES.replace(",1\n", ",-\n"), "")
 
 
 @pytest.mark.parametrize(("content", "flags", "code", "answer"), DOUBTS, ids=range(len(DOUBTS)))
@@ -140,7 +198,6 @@ def test_plain_differences_of_spelling_are_one_value(read, spellings):
     assert [each.code for each in table.warnings] == ["labels-merged"]
 
 
-PEOPLE = "name,x,z,y\n" + "".join(f"p{i},{age},{i % 4}.5,{i % 2}\n" for i, age in enumerate(AGES))
 SUM, MEAN = sum(AGES), round(np.mean(AGES), 1)
 
 
@@ -153,13 +210,12 @@ SUM, MEAN = sum(AGES), round(np.mean(AGES), 1)
         f"Average,{MEAN},1.93,0.5",
         f"Mean,{MEAN},1.9,0.5\nSD,13.2,1.1,0.51\nMax,65,3.5,1",
         f"Subtotal,{SUM},58,15\nGrand total,{SUM},58,15",
-        "x,2.25,259.3,Average",
     ],
 )
 def test_rows_of_totals_are_skipped_and_reported(read, rows):
     table = read(f"{PEOPLE}{rows}\n")
     assert (len(table.dataset), table.dataset.classes) == (30, ("0", "1"))
-    assert "of totals or means" in table.warnings[0].message
+    assert "with totals or means" in table.warnings[0].message
     kept = read(f"{PEOPLE}{rows}\n", label="y", as_is=AS_IS_CODES).dataset
     assert len(kept) == 31 + rows.count("\n")
 
@@ -178,8 +234,11 @@ def test_the_margins_of_a_table_of_counts_are_skipped(read):
         with_values(10, 400, 700, 999),
         with_values(0, 1, 4, 9),
         with_values(*AGES, 88),
+        with_values(5, 10, 15, 20, 50, 100),
+        with_values(3, 12, 40, 75, 180, 410, 996),
         with_values(*[0, 0, 0, 1, 1, 2] * 9, 3, 4, 5, 9, 9),
         with_values(*[-1, 0, 1] * 4),
+        with_values(-3, -1, 2, 4, 7, 8, 11, 12, 15, 21),
         with_values(*["AA", "AG", "GG"] * 3),
         with_values(*["Jun", "May"] * 9, "Jul", "Mar"),
         with_labels(*["None", "Mild", "Severe"] * 3),
@@ -225,3 +284,25 @@ def test_random_measurements_raise_no_question(seed, size, classes):
     rng = np.random.default_rng(seed)
     X = np.column_stack([rng.integers(18, 100, size), rng.poisson(2, size), rng.normal(size=size)])
     assert len(lrviz.Dataset(X, np.arange(size) % classes)) == size
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    word=st.sampled_from(["Total hip", "ALL", "All", "Sum", "Average"]),
+    count=st.sampled_from([1, 20]),
+)
+def test_a_level_is_not_taken_for_totals_by_chance(seed, word, count):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.integers(0, 2, (60, 3)), columns=["a", "b", "c"])
+    X["age"], X["op"] = (
+        rng.integers(40, 90, 60),
+        rng.permutation([word] * count + ["partial"] * (60 - count)),
+    )
+    assert len(lrviz.Dataset(X, np.arange(60) % 2)) == 60
+
+
+def test_a_merge_takes_every_spelling_of_its_value_and_needs_one(read):
+    content = with_labels("yes", "no", "maybe", "Maybe", "no")
+    assert read(content, merge={"k": {"MAYBE": "no"}}).dataset.class_counts.tolist() == [4, 1]
+    with pytest.raises(lrviz.LrvizError, match="no value “perhaps” in “k”"):
+        read(content, merge={"k": {"perhaps": "no"}})

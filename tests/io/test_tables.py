@@ -248,7 +248,9 @@ def test_quoted_names_among_spaces(read):
 
 
 def test_rows_that_start_with_a_hash_are_data_below_the_header(read):
-    table = read("# Posts\ntag,y\n#maps,no\nnews,no\n#maps,yes\nnews,yes\n#maps,yes\n# The end\n")
+    table = read(
+        "# Posts\ntag,y\n#maps,no\nnews,no\n#maps,yes\nnews,yes\n#maps,yes\n# The end, by hand\n"
+    )
     assert table.dataset.schema.categories[0].levels == ("#maps", "news")
     assert (len(table.dataset), table.skips.count) == (5, 1)
 
@@ -266,7 +268,8 @@ def test_two_stray_quotation_marks_do_not_swallow_the_rows_between(read):
     text = "x,z,k\n" + "1.5,2,a\n2,3,b\n" * 200
     with pytest.raises(lrviz.LrvizError, match="Line 402 opens a quotation mark"):
         read(f'{text}3,4,"a\n5,6,b\n7,8,a"\n9,1,b\n')
-    assert len(read(f'{text}3,4,"a\nand more"\n9,1,b\n', label="k", x1="z").dataset) == 402
+    quoted = f'{text}3,4,"a\nand more"\n9,1,b\n'
+    assert len(read(quoted, label="k", x1="z", as_is="suspect-missing").dataset) == 402
 
 
 @pytest.mark.parametrize(("last", "value"), [("-1.5", -1.5), ("−1.5", -1.5), ('"1,200.5"', 1200.5)])

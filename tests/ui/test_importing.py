@@ -2,8 +2,8 @@ import threading
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
 from lrviz.cli import window as window_command
@@ -143,6 +143,18 @@ def test_no_answers_one_question_alone_and_can_be_taken_back(start, tmp_path):
     assert dialog.confirm.isEnabled()
     press(user, dialog.ask_again)
     assert (len(dialog.questions.buttons), dialog.confirm.isEnabled()) == (4, False)
+
+
+def test_the_second_half_of_a_double_click_answers_nothing(start, tmp_path):
+    user = start()
+    dialog = opened(user, tmp_path / "t.csv", "x,k\n1.5,a\n2,b\n5,a\n3,b\n-999,a\n")
+    button, left = dialog.questions.buttons[0], Qt.MouseButton.LeftButton
+    centre = QPointF(button.rect().center())
+    for kind in (QEvent.Type.MouseButtonDblClick, QEvent.Type.MouseButtonRelease):
+        event = QMouseEvent(kind, centre, centre, left, left, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(button, event)
+    user.preview(ImportDialog)
+    assert not dialog.confirm.isEnabled()
 
 
 def test_the_label_is_asked_for_and_the_features_follow(start, tmp_path):

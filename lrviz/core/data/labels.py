@@ -10,6 +10,7 @@ FULL_WIDTH_TO_ASCII = {code + 0xFEE0: chr(code) for code in range(0x21, 0x7F)}
 _BAND = re.compile(
     r"(?:(?P<below><=?|≤|under|below|less than|up to)|(?P<above>>=?|≥|over|above|more than))?"
     r" ?[(\[]?[$€£]? ?(?P<number>-inf|-?\d+(?:,\d{3})*(?:\.\d+)?)"
+    r"(?:(?: ?- ?[\d.]+)?(?P<factor>[km]\b))?"
 )
 
 
@@ -49,7 +50,8 @@ def _rank(name: str) -> tuple[float, int, list[str | float], str]:
     parts = [float(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+)", text))]
     if band := _BAND.match(text.replace("−", "-")):
         side = bool(band["above"]) - bool(band["below"])
-        return float(band["number"].replace(",", "")), side, parts, name
+        factor = {"k": 1e3, "m": 1e6}.get(band["factor"], 1)
+        return factor * float(band["number"].replace(",", "")), side, parts, name
     return math.inf, 0, parts, name
 
 

@@ -14,12 +14,14 @@ class ColumnRecipe:
     `missing` has the values that also mean a missing value, and `not_missing` those that do not,
     although they usually would. `renamed` has pairs of a value and what it is read as. `unit` is
     PERCENT if "45%" was read as 45, or a NumPy type such as "datetime64[us]" if times were counted.
+    `decimal_mark` is set if a number such as 45.500 could be read in two ways.
     """
 
     missing: tuple[str, ...] = ()
     not_missing: tuple[str, ...] = ()
     renamed: tuple[tuple[str, str], ...] = ()
     unit: str = ""
+    decimal_mark: str = ""
 
 
 @dataclass(frozen=True)

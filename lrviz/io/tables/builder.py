@@ -9,10 +9,10 @@ from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.recipe import LABEL, ColumnRecipe, Recipe
 from lrviz.core.data.schema import NUMERIC, Category, Schema
-from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.errors import MAX_CLASSES, LrvizError, quoted
 from lrviz.core.progress import Progress, check_cancelled, no_progress
 from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
-from lrviz.io.tables.columns import Column, columns_of, quoted_values
+from lrviz.io.tables.columns import Column, columns_of
 from lrviz.io.tables.levels import (
     NO_LEVEL,
     Levels,
@@ -21,11 +21,13 @@ from lrviz.io.tables.levels import (
     find_levels,
     merge_classes,
 )
+from lrviz.io.tables.numbers import is_number
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.rows import SkippedRows, count_cases
 from lrviz.io.tables.spellings import exact_key, keys_named_apart
 from lrviz.io.tables.table import Table
-from lrviz.io.tables.totals import Totals, find_totals, is_summary_word
+from lrviz.io.tables.totals import comment_rows, find_totals
+from lrviz.io.tables.wording import quoted_values
 from lrviz.training.diagnosis import Diagnosis
 
 # With `positive`, this many classes can be merged into two.
@@ -37,8 +39,8 @@ class TableReading:
     """A table with a role for each column, before its rows become points.
 
     `cases` is None if each row is one case. `classes` has every class that the label has in the
-    rows that are not skipped. `successes` is set in its place. `doubtful_total` is a row that may
-    be a total.
+    rows that are not skipped. `successes` is set in its place. `doubtful_totals` marks the rows
+    that may be totals.
     """
 
     table: Table
@@ -49,7 +51,7 @@ class TableReading:
     cases: Ints | None
     successes: Ints | None
     classes: Levels | None
-    doubtful_total: int | None
+    doubtful_totals: Flags
 
     @property
     def usable(self) -> Flags:
@@ -90,13 +92,26 @@ def _whole(table: Table, options: TableOptions, progress: Progress) -> tuple[Tab
     return table.remainder.read({column.index for column in needed}, progress), options
 
 
-def _lone_summaries(classes: Levels) -> Flags:
-    """Return the last rows whose label is a word such as "Average" that no other row has."""
-    sizes = classes.sizes()
-    lone = [k for k, name in enumerate(classes.names) if sizes[name] == 1 and is_summary_word(name)]
-    is_large = len(sizes) - len(lone) >= 2 and sum(sizes.values()) > len(sizes) + 1
-    rows = np.isin(classes.index, lone if is_large else [])
-    return np.logical_and.accumulate((rows | (classes.index == NO_LEVEL))[::-1])[::-1] & rows
+def _rows_that_are_no_data(
+    table: Table, columns: Sequence[Column], options: TableOptions
+) -> tuple[SkippedRows, Flags]:
+    """Return the rows that are skipped with any choice of columns, and those that may be totals."""
+    given = list(options.skip_rows or ())
+    if absent := [row for row in given if isinstance(row, bool) or row not in table.row_numbers]:
+        raise LrvizError(
+            f"There is no row of data at {table.row_nouns[0]} {quoted(absent[0])} to skip."
+        )
+    skips = SkippedRows.of(table).plus(np.isin(table.row_numbers, given), "as asked")
+    if table.delimiter:
+        skips = skips.plus(comment_rows(columns[0]), "with a comment", columns[0])
+    if options.is_as_is("totals-row"):
+        return skips, np.zeros(len(table), bool)
+    totals = find_totals(_without(columns, skips))
+    return skips.plus(totals.certain, "with totals or means"), totals.doubtful
+
+
+def _without(columns: Sequence[Column], skips: SkippedRows) -> Sequence[Column]:
+    return [replace(each, excluded=skips.flags) for each in columns] if skips.count else columns
 
 
 def read_columns(
@@ -107,12 +122,9 @@ def read_columns(
     table, options = _whole(table, options, progress)
     if not len(table):
         raise LrvizError("It has no rows of data.")
-    columns, skips = columns_of(table, options), SkippedRows.of(table)
-    skips_totals = not options.is_as_is("totals-row")
-    totals = find_totals(columns) if skips_totals else Totals(np.zeros(len(table), bool))
-    if totals.rows.any():
-        skips = skips.plus(totals.rows, "of totals or means")
-        columns = [replace(column, excluded=skips.flags) for column in columns]
+    columns: Sequence[Column] = columns_of(table, options)
+    skips, doubtful = _rows_that_are_no_data(table, columns, options)
+    columns = _without(columns, skips)
     choice = choose_columns(columns, options)
     NUMERIC.check_size(choice.feature_names, 1, 0)
     for column in (*choice.numeric, *choice.counts.values()):
@@ -134,16 +146,7 @@ def read_columns(
         skips = skips.plus(has_cases & ~label.has_value, f"with no label in {label.title}", label)
         apart = keys_named_apart(options.classes or ())
         classes = find_levels(label, has_cases & ~skips.flags, apart)
-        if (
-            skips_totals
-            and len(classes.names) <= MAX_LABELS
-            and (rows := _lone_summaries(classes)).any()
-        ):
-            skips = skips.plus(rows, "of totals or means", label)
-            classes = find_levels(label, has_cases & ~skips.flags, apart)
-    return TableReading(
-        table, options, columns, choice, skips, cases, successes, classes, totals.doubtful
-    )
+    return TableReading(table, options, columns, choice, skips, cases, successes, classes, doubtful)
 
 
 def kept_classes(reading: TableReading) -> Levels | None:
@@ -183,9 +186,11 @@ def _merged_spellings(found: Mapping[Column, Levels]) -> Iterator[Diagnosis]:
 
 def _column_recipe(column: Column, is_numeric: bool) -> ColumnRecipe:
     """Return what prediction needs to read the column again, also from a file with no labels."""
-    recipe = column.recipe
+    recipe = replace(
+        column.recipe, missing=(*column.recipe.missing, *filter(is_number, column.declared.missing))
+    )
     if is_numeric:
-        return replace(recipe, not_missing=(), unit=column.unit)
+        return replace(recipe, not_missing=(), unit=column.unit, decimal_mark=column.decimal_mark)
     labels = ((code, column.name_of(name)) for code, name in column.declared.value_labels.items())
     return replace(recipe, renamed=(*labels, *recipe.renamed))
 

@@ -28,8 +28,15 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _WITH_UNIT = re.compile(r"[-−]?\d[\d.,]* ?([^\d.,]+)")
+_TICKS = frozenset(["1", "x", "y", "yes", "true", "✓", "✔"])
 # A shorter run of 1, 2, 3 … is as likely to be doses or hours.
 MIN_ROW_NUMBERS = 21
+
+
+def is_tick_box(column: Column) -> bool:
+    """Whether the column has one mark such as "x", and is empty where the answer is no."""
+    is_mark = column.value_count == 1 and column.sample[0].casefold() in _TICKS
+    return is_mark and np.count_nonzero(column.is_empty & ~column.excluded) > 1
 
 
 def is_row_number(column: Column) -> bool:
@@ -45,7 +52,12 @@ def is_named_as_id(columns: Sequence[Column], column: Column) -> bool:
         texts = [text for text in column.sample if is_number(text) or not column.has_numbers]
         if all(map(str.isdecimal, texts)):
             return len(set(texts)) == len(texts)
-    is_unnamed = not column.name and any(each.name for each in columns)
+    if column.name.casefold() == "obs" and column.has_numbers:  # It may also mean a count.
+        return column.value_count == column.size == np.nanmax(column.numbers) or is_row_number(
+            column
+        )
+    # Words under no name may be the groups of a table of counts.
+    is_unnamed = not column.name and column.has_numbers and any(each.name for each in columns)
     return is_unnamed or bool(_ID_NAME.fullmatch(column.name))
 
 

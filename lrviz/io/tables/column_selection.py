@@ -8,6 +8,7 @@ from lrviz.core.errors import LrvizError
 from lrviz.io.tables.column_kinds import has_dates, has_units, is_named_as_id
 from lrviz.io.tables.columns import Column, find_column, listed
 from lrviz.io.tables.guessing import (
+    follows_from_counts,
     guess_features,
     guess_label,
     other_likely_labels,
@@ -16,7 +17,7 @@ from lrviz.io.tables.guessing import (
 from lrviz.io.tables.options import ColumnName, TableOptions
 
 FEATURES_NAMED = 8
-NOT_CHOSEN = "only two features are chosen by default"
+NOT_CHOSEN = "not chosen by default"
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ def _check_is_measurable(column: Column) -> None:
     if has_dates(column):
         raise LrvizError(
             f"{column.title} holds dates or times, such as “{column.sample[0]}”, which cannot be a "
-            "feature. Add a column of numbers, such as the days since the first date."
+            "feature. Add a column of numbers, such as the days since the first date, or make "
+            "each value a level (--categorical)."
         )
     if has_units(column):
         raise LrvizError(
@@ -149,6 +151,8 @@ def _no_features(outcome: Column, free: Sequence[Column]) -> LrvizError:
         message += f" A constant, such as {constants[0].title}, cannot be a feature."
     elif units := [column for column in free if has_units(column)]:
         message += f" Remove the unit from the cells of {listed(units)}."
+    if outcome.has_numbers and outcome.value_count == outcome.size:
+        message += " If the table counts cases, name those columns (--successes, --trials)."
     return LrvizError(message)
 
 
@@ -191,16 +195,16 @@ def choose_columns(columns: Sequence[Column], options: TableOptions) -> ColumnSe
     if not features:
         # In a table of counts, each row may well have its own level.
         may_be_id = not counts and len(unused()) > 1
-        reasons = {
-            column: "weights"
-            if column.declared.is_count
-            else why_no_feature(columns, column, may_be_id)
-            for column in unused()
-        }
+        reasons = {column: why_no_feature(columns, column, may_be_id) for column in unused()}
+        reasons |= {column: "weights" for column in unused() if column.declared.is_count}
+        restated = [column for column in unused() if follows_from_counts(column, counts)]
+        reasons |= dict.fromkeys(restated, "given by the counts")
         if options.takes_all:
             features = [column for column, reason in reasons.items() if not reason]
         else:
-            features = guess_features(columns, free(), bool(counts))
+            features = guess_features(
+                columns, [each for each in free() if each not in restated], bool(counts)
+            )
         left_out = {column: reasons[column] or NOT_CHOSEN for column in unused()}
     choice = ColumnSelection(
         tuple(features), roles.get(LABEL), counts, left_out, other_labels, bool(names)

@@ -1,32 +1,38 @@
 """The columns of a table as lrviz reads them: which cells have a value, and what that value is."""
 
-import unicodedata
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, subsample
 from lrviz.core.caching import cache_latest, cached_property
-from lrviz.core.data.labels import class_name, spelling
-from lrviz.core.data.recipe import PERCENT, ColumnRecipe
+from lrviz.core.data.labels import class_name
+from lrviz.core.data.recipe import COUNT_ROLES, PERCENT, ColumnRecipe
 from lrviz.core.errors import MAX_FEATURE, LrvizError
 from lrviz.core.progress import check_cancelled
 from lrviz.io.tables.missing import is_missing, stands_for_no_number
-from lrviz.io.tables.numbers import ParsedNumbers, decimal_marks, is_number, parse_numbers, readings
-from lrviz.io.tables.options import ColumnName, TableOptions
-from lrviz.io.tables.spellings import group_spellings
+from lrviz.io.tables.numbers import (
+    COMMA,
+    POINT,
+    ParsedNumbers,
+    decimal_marks,
+    is_number,
+    number_of,
+    parse_numbers,
+    readings,
+)
+from lrviz.io.tables.options import ColumnName, Merge, TableOptions
+from lrviz.io.tables.spellings import are_one, folded, group_spellings, position_of
 from lrviz.io.tables.table import Cells, Declared, Kind, SourceColumn, Table, text_of
+from lrviz.io.tables.wording import joined
 
+_GROUPED_COUNT = re.compile(r"\d+|[1-9]\d{0,2}([.,]\d{3})+")
 SAMPLE_SIZE = 300
 COLUMNS_NAMED = 30
 # A column with more distinct cells cannot be a category, so their spellings are not compared.
 MAX_SPELLINGS = 10_000
-
-
-def _values_of(codes: Iterable[str]) -> list[float]:
-    """Return the codes that are numbers. A dot is read as a decimal point if possible."""
-    return [value for code in codes for value in list(readings(code).values())[:1]]
 
 
 @cache_latest
@@ -81,7 +87,7 @@ class Column:
         labels, text = self.declared.value_labels, text_of(value)
         if labels and (not isinstance(value, str) or text not in labels.values()):
             text = labels.get(class_name(text), text)
-        return dict(self.recipe.renamed).get(spelling(text), text) if self.recipe.renamed else text
+        return dict(self.recipe.renamed).get(text, text) if self.recipe.renamed else text
 
     @cached_property
     def names(self) -> list[str]:
@@ -95,8 +101,10 @@ class Column:
     def is_empty(self) -> Flags:
         """The rows that are empty, or have one of the usual words for a missing value."""
         if not isinstance(cells := self.source.content, Cells):
-            return np.isnan(cells)
-        real = {*self.declared.levels, *self.recipe.not_missing} - {""}
+            return np.isnan(cells) & ("" not in dict(self.recipe.renamed))
+        real = {*self.declared.levels, *self.recipe.not_missing} - {""} | set(
+            dict(self.recipe.renamed)
+        )
         own = self.declared.missing
         flags = [(is_missing(text) or text in own) and text not in real for text in cells.texts]
         return np.array(flags, bool)[cells.codes]
@@ -108,18 +116,25 @@ class Column:
         if not codes or self.is_time:
             return np.zeros(len(self.excluded), bool)
         # −999 also matches −999.0 and −999,0.
-        numbers = np.array(_values_of(codes))
+        numbers = np.array([x for x in map(number_of, codes) if x is not None])
         if not isinstance(content, Cells) and not self.declared.value_labels:
             # A code such as −99.9 is rounded when it is stored with fewer bits.
             return np.isin(
                 content, numbers.astype(content.dtype) if content.dtype.kind == "f" else numbers
             )
         cells = self.source.cells
-        # A code that is spelt exactly like a cell leaves the other spellings alone.
-        exact = set(codes) & set(cells.texts)
-        keys = {code.casefold() for code in codes if code not in exact or len(code) > 2}
+        given = set(codes)
+        keys = {code.casefold(): code for code in codes}
+
+        def is_listed(text: str) -> bool:
+            """Case does not matter, unless the column has both "CO" and "Co"."""
+            code = keys.get(text.casefold())
+            return text in given or (
+                code is not None and (code not in cells.texts or are_one([code, text]))
+            )
+
         flags = [
-            text in exact or text.casefold() in keys or name.casefold() in keys
+            is_listed(text) or is_listed(name)
             for text, name in zip(cells.texts, self.names, strict=True)
         ]
         is_code = np.array(flags, bool)
@@ -180,6 +195,17 @@ class Column:
         first = self.source.texts_at(np.flatnonzero(~np.isnan(self.numbers))[:1])
         return PERCENT if PERCENT in "".join(first) else ""
 
+    @property
+    def decimal_mark(self) -> str:
+        """The decimal mark, if some number is written with a separator of thousands."""
+        is_text = isinstance(self.source.content, Cells) and len(self.marks) == 1
+        is_grouped = is_text and any(
+            len(set(readings(text).values())) > 1 or (POINT in text and COMMA in text)
+            for text in self.sample
+            if is_number(text)
+        )
+        return "".join(self.marks) if is_grouped else ""
+
     def check_numbers(self, table: Table) -> None:
         """Raise an error if a number could mean more than one value."""
         if not isinstance(cells := self.source.content, Cells):
@@ -205,7 +231,8 @@ class Column:
     def value_count(self) -> int:
         """The number of different values."""
         check_cancelled()
-        if not isinstance(content := self.source.content, Cells):
+        content = self.source.cells if self.recipe.renamed else self.source.content
+        if not isinstance(content, Cells):
             ordered = np.sort(content[self.has_value])
             return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(self.size)
         codes = np.flatnonzero(np.bincount(content.codes[self.has_value])).tolist()
@@ -214,22 +241,8 @@ class Column:
         return len(group_spellings(self.names[code] for code in codes))
 
 
-def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
-
-
-def joined(words: Sequence[str], limit: int) -> str:
-    """Return the words as in "a, b and c"."""
-    shown = [*words[:limit], *([f"{len(words) - limit:,} more"] if len(words) > limit else [])]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
 def listed(columns: Sequence[Column], limit: int = COLUMNS_NAMED) -> str:
     return joined([column.title for column in columns], limit)
-
-
-def quoted_values(values: Iterable[object], limit: int = 10) -> str:
-    return joined([f"“{str(value)[:30]}”" for value in values], limit)
 
 
 def find_column(columns: Sequence[Column], name: ColumnName) -> Column:
@@ -247,17 +260,40 @@ def find_column(columns: Sequence[Column], name: ColumnName) -> Column:
     raise LrvizError(f"There is no column “{name}”. It has {listed(columns)}.")
 
 
+def _renamed(column: Column, merges: Sequence[Merge]) -> Iterator[tuple[str, str]]:
+    """Yield each spelling of the merged values, with the value that it is read as."""
+    groups = group_spellings(column.names) if merges else {}
+    for _, value, into in merges:
+        wanted = column.name_of(value)
+        found = next((same for same in groups.values() if wanted in same), None)
+        if found is None and (position := position_of(list(groups), wanted)) is not None:
+            found = list(groups.values())[position]
+        if found is None:
+            raise LrvizError(f"There is no value “{value}” in {column.title} to merge.")
+        yield from ((text, column.name_of(into)) for text in found)
+
+
 def _with_options(column: Column, columns: Sequence[Column], options: TableOptions) -> Column:
     def applies(name: ColumnName | None) -> bool:
         return name is None or find_column(columns, name) is column
 
     missing = (text_of(each.value) for each in options.missing or () if applies(each.column))
-    merges = (each for each in options.merge or () if applies(each.column))
     recipe = ColumnRecipe(
         tuple(dict.fromkeys(filter(None, missing))),
         tuple(map(text_of, options.not_missing or ())),
-        tuple((spelling(column.name_of(each.value)), column.name_of(each.into)) for each in merges),
+        tuple(_renamed(column, [each for each in options.merge or () if applies(each.column)])),
     )
+    if any(map(applies, options.fill_down or ())):
+        last_filled = np.where(column.is_empty, 0, np.arange(len(column.source)))
+        column = replace(column, source=column.source.at(np.maximum.accumulate(last_filled)))
+    counts = (getattr(options, role) for role in COUNT_ROLES)
+    if any(name is not None and applies(name) for name in counts) and all(
+        map(_GROUPED_COUNT.fullmatch, column.sample)
+    ):
+        # A count has no decimals, so 1,200 is not ambiguous.
+        column = replace(
+            column, marks=frozenset(COMMA if POINT in "".join(column.sample) else POINT)
+        )
     return replace(column, recipe=recipe)
 
 

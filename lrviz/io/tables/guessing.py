@@ -1,7 +1,7 @@
 """Choosing the label and the features when the user names none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -12,8 +12,12 @@ from lrviz.io.tables.column_kinds import (
     is_id_by_values,
     is_named_as_id,
     is_row_number,
+    is_tick_box,
 )
-from lrviz.io.tables.columns import Column, folded
+from lrviz.io.tables.columns import Column
+from lrviz.io.tables.numbers import decimal_places
+from lrviz.io.tables.rows import shares_of
+from lrviz.io.tables.spellings import folded
 
 _LABEL_NAMES = ["label", "class", "target", "species", "outcome", "diagnosis", "category", "y"]
 _OUTCOME_NAMES = {
@@ -114,7 +118,7 @@ def why_no_feature(columns: Sequence[Column], column: Column, may_be_id: bool) -
     """Return why a column cannot be a feature, or "" if it can."""
     if not column.size:
         return "empty"
-    if column.value_count == 1:
+    if column.value_count == 1 and not is_tick_box(column):
         return "constant"
     if column.declared.is_ignored:
         return "ignored by the file"
@@ -126,14 +130,45 @@ def why_no_feature(columns: Sequence[Column], column: Column, may_be_id: bool) -
     return "ID" if is_id else ""
 
 
+def follows_from_counts(column: Column, counts: Mapping[str, Column]) -> bool:
+    """Whether a column only restates the counts, as a total or a proportion does."""
+    if not (counts and column.is_numeric):
+        return False
+    first, *others = (each.numbers for each in counts.values())
+    with np.errstate(all="ignore"):
+        if "count" in counts:
+            wholes, shares = [], [first / np.nansum(first)]
+        else:
+            trials = others[0] if "trials" in counts else first + others[0]
+            if (percent := shares_of(counts["successes"], ~np.isnan(first))) is not None:
+                first = first * (percent.sum() / np.nansum(first)) * trials
+            wholes, shares = [first, trials - first, trials], [first / trials, 1 - first / trials]
+    rows = np.isfinite(column.numbers + shares[0])
+    values = column.numbers[rows]
+    rounding = 0.501 * 10.0 ** -decimal_places(values)
+    candidates = [
+        *wholes,
+        *(100 * share for share in shares),
+        *(shares if (values % 1).any() else ()),
+    ]
+    return len(values) > 1 and any(
+        np.abs(values - each[rows]).max() <= rounding for each in candidates
+    )
+
+
 def guess_features(
     columns: Sequence[Column], free: Sequence[Column], has_counts: bool
 ) -> list[Column]:
     """Return up to two columns of numbers, or if there are none, of categories."""
     free = [column for column in free if column.value_count > 1 and not has_dates(column)]
     free = [column for column in free if not column.declared.is_ignored] or free
-    # A column that is mostly empty would cost most of the rows.
-    free = [column for column in free if 2 * column.size > len(column.has_value)] or free
+    # A column that is mostly empty would cost most of the rows. In a table of counts, the first
+    # column may name each group only once.
+    free = [
+        column
+        for column in free
+        if 2 * column.size > len(column.has_value) or (has_counts and column.index == 0)
+    ] or free
     numeric = [column for column in free if column.is_numeric]
     numeric = [column for column in numeric if not is_id_by_values(columns, column)] or numeric
     # Hours 1, 2, 3 … look like row numbers, so they are dropped only if two features remain.

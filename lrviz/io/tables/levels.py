@@ -9,8 +9,9 @@ from lrviz.core.arrays import Flags, Ints
 from lrviz.core.data.labels import in_order, label_key
 from lrviz.core.data.schema import Category
 from lrviz.core.errors import MAX_TERMS, LrvizError
-from lrviz.io.tables.columns import MAX_SPELLINGS, Column, quoted_values
-from lrviz.io.tables.spellings import exact_key, group_spellings
+from lrviz.io.tables.columns import MAX_SPELLINGS, Column
+from lrviz.io.tables.spellings import group_spellings, position_of
+from lrviz.io.tables.wording import quoted_values
 
 NO_LEVEL = -1
 MAX_LEVELS = MAX_TERMS + 1
@@ -45,14 +46,6 @@ class Levels:
             tuple(self.values[k] for k in positions),
             tuple(self.spellings[k] for k in positions),
         )
-
-
-def position_of(names: Sequence[str], wanted: object) -> int | None:
-    """Return the index of the name that is spelt as `wanted`, or of the only one like it."""
-    for key in (exact_key, label_key):
-        if len(found := [k for k, name in enumerate(names) if key(name) == key(wanted)]) == 1:
-            return found[0]
-    return None
 
 
 def find_levels(column: Column, rows: Flags, apart: Collection[str] = ()) -> Levels:

@@ -9,7 +9,8 @@ _ALWAYS = frozenset(["", "na", "n/a", "nan", "?", *_NOT_AVAILABLE.split()])
 # These often stand for a missing value, but they can be the name of a class or a level.
 PLACEHOLDERS = frozenset([".", "..", "-", "--", "–", "—", "null", "none", "missing", "\\n"])
 NO_ANSWER = re.compile(
-    r"unknown|refus\w*|(don.?t|do not|not) (know|answer|stat|record|appl|avail|measur|ask)\w*"
+    r"unknown|refus\w*|prefer not .*|"
+    r"(don.?t|do not|not) (know|answer|stat|record|appl|avail|measur|ask)\w*"
     r"|no (answer|data|response)|missing|dk|n\.? ?a\.|k\.? ?a\.|unbekannt|weiß nicht|keine angabe",
     re.IGNORECASE,
 )

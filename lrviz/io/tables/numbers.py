@@ -31,11 +31,22 @@ def readings(cell: str) -> dict[str, float]:
     text = cell.translate(_PLAIN).strip().removesuffix("%").strip()
     if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
         text = f"-{(negative[1] or negative[2] or '').strip()}"
-    return {
+    found = {
         mark: float(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(mark, POINT))
         for mark, pattern in _PATTERNS.items()
         if pattern.fullmatch(text)
     }
+    # Dollars and pounds are written with a decimal point.
+    return (
+        {POINT: found[POINT]}
+        if POINT in found and COMMA in text and cell.lstrip(" (-")[:1] in "$£"
+        else found
+    )
+
+
+def number_of(cell: str) -> float | None:
+    """Return the cell's value, if it is a number. A dot is read as a decimal point if possible."""
+    return next(iter(readings(cell).values()), None)
 
 
 def is_number(cell: str) -> bool:

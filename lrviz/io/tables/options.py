@@ -10,7 +10,14 @@ from lrviz.core.errors import LrvizError
 ColumnName = str | int
 ALL = "all"
 # The questions to which "use it as it stands" is an answer.
-AS_IS_CODES = ("counts-unused", "suspect-missing", "similar-labels", "totals-row", "other-unit")
+AS_IS_CODES = (
+    "counts-unused",
+    "suspect-missing",
+    "similar-labels",
+    "totals-row",
+    "empty-cells",
+    "other-unit",
+)
 
 
 class Missing(NamedTuple):
@@ -50,6 +57,8 @@ class TableOptions:
     missing: Sequence[Missing] | None = None
     not_missing: Sequence[object] | None = None
     merge: Sequence[Merge] | None = None
+    fill_down: Sequence[ColumnName] | None = None
+    skip_rows: Sequence[int] | None = None
     as_is: Sequence[str] | None = None
     encoding: str | None = None
 

@@ -10,12 +10,13 @@ from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import PathLike, as_path, read_file
 from lrviz.io.tables.builder import ImportedTable, TableReading, build_dataset, read_columns
 from lrviz.io.tables.column_selection import choose_columns
-from lrviz.io.tables.columns import columns_of, listed, quoted_values
+from lrviz.io.tables.columns import columns_of, listed
 from lrviz.io.tables.formats.code_pages import NotText, code_page_called, code_page_title
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.questions.asking import check_settled
 from lrviz.io.tables.questions.question import OpenQuestions
 from lrviz.io.tables.source import TableSource
+from lrviz.io.tables.wording import quoted_values
 from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
 from lrviz.training.diagnosis import Diagnosis
 
@@ -118,7 +119,7 @@ def explaining_errors(
 
 
 def open_source(
-    origin: Path | str, encoding: str | None = None, wanted: Collection[str] = ()
+    origin: Path | str, encoding: str | None = None, wanted: Collection[str] | None = None
 ) -> TableSource:
     """Open a file, given as a Path, or pasted text, given as a str."""
     code_page_called(encoding)

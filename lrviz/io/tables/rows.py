@@ -1,5 +1,6 @@
 """Which rows can be used, and how many cases each stands for."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -8,10 +9,12 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.data.recipe import PERCENT
 from lrviz.core.errors import MAX_CASES, LrvizError
-from lrviz.io.tables.columns import Column, quoted_values
+from lrviz.io.tables.columns import Column
 from lrviz.io.tables.numbers import decimal_places
 from lrviz.io.tables.table import Table
+from lrviz.io.tables.wording import quoted_values
 
+_PERCENT_NAME = re.compile(r"%|per ?cent|pct|prozent", re.IGNORECASE)
 ROWS_NAMED, VALUES_NAMED, ROWS_SEARCHED = 5, 3, 1000
 
 
@@ -88,7 +91,9 @@ def _as_counts(column: Column, values: Floats) -> Ints:
 def shares_of(column: Column, rows: Flags) -> Floats | None:
     """Return the values in these rows from 0 to 1, if they are proportions or percentages."""
     values = column.numbers[rows]
-    is_percent = column.unit == PERCENT
+    is_percent = column.unit == PERCENT or bool(
+        _PERCENT_NAME.search(column.name) and (values > 1).any()
+    )
     shares = values / 100 if is_percent else values
     is_share = ((shares >= 0) & (shares <= 1)).all() and (is_percent or (shares % 1).any())
     return shares if is_share else None

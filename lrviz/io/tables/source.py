@@ -25,7 +25,7 @@ class TableSource:
     has the names of a model's features, if the table is read for its predictions.
     """
 
-    def __init__(self, content: bytes | str, wanted: Collection[str] = ()) -> None:
+    def __init__(self, content: bytes | str, wanted: Collection[str] | None = None) -> None:
         self._wanted = wanted
         self._tables: dict[tuple[str | None, str | None], Table] = {}
         # A cancelled read may still be using the workbook when the next read begins.

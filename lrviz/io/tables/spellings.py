@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from lrviz.core.data.labels import FULL_WIDTH_TO_ASCII, class_name, label_key, spelling
 
 # In other short words, case often has a meaning: CO and Co, or mM and mm.
-_SHORT_WORD = re.compile("[ynmft]|no|ok|ja|s[iíì]|da|ne|ei|да|ні")
+SHORT_WORDS = (*"ynmft", "no", "ok", "ja", "si", "sí", "sì", "da", "ne", "ei", "да", "ні")
 _GENOTYPE = re.compile(r"(?:(\w)\1+)+")
 
 
@@ -26,7 +26,7 @@ def are_one(spellings: Collection[str]) -> bool:
         # 1 and 1.0 are one number, but 250.1 and 250.10 may be two codes.
         return key.lstrip("-").isdecimal()
     if sum(map(str.isalpha, key)) <= 2:
-        return bool(_SHORT_WORD.fullmatch(key))
+        return key in SHORT_WORDS
     words = (word for name in distinct for word in re.findall(r"[^\W\d_]+", name))
     return not _GENOTYPE.fullmatch(key) and all(
         w.isupper() or w[1:] == w[1:].lower() for w in words
@@ -55,3 +55,16 @@ def group_spellings(texts: Iterable[str], apart: Collection[str] = ()) -> dict[s
             for text in same:
                 groups.setdefault(exact_key(text), []).append(text)
     return groups
+
+
+def position_of(names: Sequence[str], wanted: object) -> int | None:
+    """Return the index of the name that is spelt as `wanted`, or of the only one like it."""
+    for key in (exact_key, label_key):
+        if len(found := [k for k, name in enumerate(names) if key(name) == key(wanted)]) == 1:
+            return found[0]
+    return None
+
+
+def folded(name: str) -> str:
+    """Return a key for the name of a column, which ignores case and extra spaces."""
+    return spelling(name).casefold()

@@ -8,6 +8,7 @@ from lrviz.core.errors import MAX_FEATURE
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.io.json_files import labels_field
+from lrviz.io.tables.spellings import SHORT_WORDS
 
 # The user's names go only into string literals, never into a comment or a docstring.
 _TEMPLATE = '''\
@@ -30,6 +31,7 @@ LEVELS = {levels}
 # The values that meant missing in training, and those that were read as others.
 MISSING = {missing}
 RENAMED = {renamed}
+SHORT_WORDS = {short_words}
 # Each term is a product of factors. A factor is (feature, power), or (feature, level).
 TERMS = {terms}
 {scaling}WEIGHTS = np.array({weights})
@@ -104,11 +106,13 @@ def _numbers(j, cells):
 def _levels(j, cells):
     if any(not isinstance(cell, str) and str(cell) in ("None", "nan", "<NA>") for cell in cells):
         raise ValueError(f"{{FEATURES[j]}} needs a level in every row.")
-    level_of = {{text: _match(text, LEVELS[j]) for text in set(map(str, cells))}}
+    level_of = {{text: _match(text, LEVELS[j]) for text in {{str(cell).strip() for cell in cells}}}}
     for text, level in level_of.items():
-        if level is None:
+        # "Co" is not "CO": in a code of two letters, case has a meaning.
+        is_code = len(text) == 2 and text.isalpha() and text.casefold() not in SHORT_WORDS
+        if level is None or (is_code and level != text):
             raise ValueError(f"{{FEATURES[j]}} has the level {{text!r}}, not one of {{LEVELS[j]}}.")
-    return np.array([level_of[str(cell)] for cell in cells], dtype=object)
+    return np.array([level_of[str(cell).strip()] for cell in cells], dtype=object)
 
 
 def _match(text, names):
@@ -195,6 +199,7 @@ def to_script(model: LinearModel) -> bytes:
         n=len(names),
         K=len(classes),
         dtype=", dtype=object" if len(set(map(type, classes))) > 1 else "",
+        short_words=_wrapped(list(SHORT_WORDS)),
         largest=MAX_FEATURE,
         number="(x - CENTRE[j]) / SCALE[j]" if is_scaled else "x",
         **_FORMULAS[model.family.name],

@@ -14,12 +14,13 @@ from lrviz.core.progress import Progress
 from lrviz.io.tables.builder import ImportedTable, TableReading, read_columns
 from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
 from lrviz.io.tables.columns import Column, columns_of, find_column
-from lrviz.io.tables.levels import MAX_LEVELS, find_levels, position_of
+from lrviz.io.tables.levels import MAX_LEVELS, find_levels
 from lrviz.io.tables.options import ALL, Missing, TableOptions
 from lrviz.io.tables.questions.asking import open_questions
 from lrviz.io.tables.questions.question import Answer, Question, name_for_options
 from lrviz.io.tables.reader import build_table, choose_sheet
 from lrviz.io.tables.source import TableSource
+from lrviz.io.tables.spellings import position_of
 from lrviz.io.tables.table import Table
 from lrviz.scenes.text.abbreviations import short_name
 

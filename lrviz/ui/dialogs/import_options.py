@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QInputDialog, QWidget
 
 from lrviz.core.data.recipe import COUNT_ROLES
 from lrviz.io.tables.columns import Column
-from lrviz.io.tables.levels import position_of
 from lrviz.io.tables.options import Missing, TableOptions
+from lrviz.io.tables.spellings import position_of
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.dialogs.dialog import combo_box, titled
 from lrviz.ui.dialogs.import_choices import ImportAttempt, titles_of

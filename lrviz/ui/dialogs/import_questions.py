@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from lrviz.io.tables.questions.question import Answer, Question
@@ -24,6 +24,14 @@ MAX_HEIGHT = 230
 def without_flags(message: str) -> str:
     """Remove the command line's flags, which stand in brackets or in a sentence of their own."""
     return re.sub(r"(?<=\.) [^.]* --[a-z][^.]*\.", "", re.sub(r" \(--[^)]*\)", "", message))
+
+
+@guarded
+class _AnswerButton(Button):
+    """A button that ignores the second half of a double click, which was meant for the last one."""
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.accept()
 
 
 @guarded
@@ -50,10 +58,10 @@ class QuestionList(QScrollArea):
             advice = [f"{answer.title}." for answer in question.answers if not answer.options]
             text = label(without_flags(" ".join([question.text, *advice])), "question")
             text.setWordWrap(True)
-            buttons = []
+            buttons: list[Button] = []
             for answer in answers:
                 title = shortened(answer.title, LINE_LENGTH // len(answers))
-                buttons.append(button := Button(escape_ampersands(title), "choice"))
+                buttons.append(button := _AnswerButton(escape_ampersands(title), "choice"))
                 button.setAccessibleDescription(question.text)
                 button.setToolTip("Read the table in this way")
                 button.clicked.connect(partial(self._answer, question, answer))

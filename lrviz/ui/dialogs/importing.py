@@ -32,8 +32,6 @@ from lrviz.ui.widgets.labels import label
 
 MAX_PREVIEWED = 20_000
 TERMS_LENGTH, MESSAGE_LENGTH = 200, 520
-# The answers that no other control shows.
-HIDDEN_ANSWERS = {"as_is": None, "merge": None, "not_missing": None}
 
 
 def _terms(dataset: LabelledData) -> str:
@@ -75,11 +73,12 @@ class ImportDialog(PreviewDialog):
         self._previewed = LabelledData.blank()
         # The text of each question to which the user has answered no.
         self._dismissed: set[str] = set()
+        self._before_answers: TableOptions | None = None
         self.form, self.more = ImportForm(source.sheets, self.theme), MoreOptions()
         self.table, self.plot, self.terms = TablePreview(self.theme), Plot(), label("")
         self.show_more = Button("More options", symbol="right", trailing=True)
         self.questions, self.ask_again = QuestionList(self.theme), Button("Ask again", "link")
-        self.ask_again.setToolTip("Take back your answers to the questions about this table")
+        self.ask_again.setToolTip("Take back your answers, and any changes since the first of them")
         self._arrange()
 
         self.form.edited.connect(self._edit)
@@ -124,6 +123,7 @@ class ImportDialog(PreviewDialog):
             # Names from the command line are kept, since they may match in the new encoding.
             keeps_options = self._attempt.choice is None and "encoding" in changes
             self._attempt = ImportAttempt(replace(options if keeps_options else kept, **changes))
+            self._before_answers = None
             self._read(self._attempt.options)
         else:
             self._read(self._attempt.edited(changes))
@@ -131,6 +131,7 @@ class ImportDialog(PreviewDialog):
     def _answer(self, question: Question, answer: Answer) -> None:
         # If the focused control were hidden, a link would get the focus and take the Enter key.
         self.form.features.setFocus()
+        self._before_answers = self._before_answers or self._attempt.options
         if "as_is" in answer.options:
             # The option would also answer the other questions of this kind.
             self._dismissed.add(question.text)
@@ -139,8 +140,9 @@ class ImportDialog(PreviewDialog):
             self._read(self._attempt.answered(answer))
 
     def _ask_again(self) -> None:
+        options, self._before_answers = self._before_answers, None
         self._dismissed.clear()
-        self._edit(HIDDEN_ANSWERS)
+        self._read(options or self._attempt.options)
 
     @property
     def _open_questions(self) -> list[Question]:
@@ -160,8 +162,7 @@ class ImportDialog(PreviewDialog):
         self.form.show_encoding(attempt.options.encoding, self._source.needs_code_page)
         self.form.show_columns(attempt)
         self.more.show_options(attempt)
-        answers = [self._dismissed, *(getattr(attempt.options, name) for name in HIDDEN_ANSWERS)]
-        self.ask_again.setVisible(any(answers))
+        self.ask_again.setVisible(self._before_answers is not None)
 
     def _sentences(self, attempt: ImportAttempt) -> list[str]:
         imported = attempt.imported

@@ -11,9 +11,9 @@ import clevercsv
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.spreadsheets import unguarded
-from lrviz.io.tables.columns import folded
 from lrviz.io.tables.formats.header import HEAD_ROWS, Row
 from lrviz.io.tables.numbers import is_number
+from lrviz.io.tables.spellings import folded
 
 # This stands for any run of spaces and tabs.
 SPACES = " "
@@ -59,7 +59,7 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, bool, int]:
     return width > 1 and 4 * count >= 3 * len(body), has_header and width > 1, numbers
 
 
-def find_delimiter(text: bytes, wanted: Collection[str] = ()) -> str:
+def find_delimiter(text: bytes, wanted: Collection[str] | None = None) -> str:
     """Find the delimiter. `wanted` is as in `find_header`."""
     if declared := _DECLARED_DELIMITER.match(text):
         return declared[1].decode()
@@ -68,7 +68,7 @@ def find_delimiter(text: bytes, wanted: Collection[str] = ()) -> str:
     lines = [line for line in lines if not line.startswith("# ")] or lines
     if not lines:
         return ","
-    if len(wanted) == 1 and folded(*wanted) in map(folded, lines):
+    if wanted and len(wanted) == 1 and folded(*wanted) in map(folded, lines):
         return ";"  # There is only that column, so a comma in it is a decimal comma.
     # Titles sit at the top, so the lower part shows the table's own shape.
     sample = "\n".join(line[:2000] for line in lines[len(lines) // 3 :])

@@ -1,5 +1,7 @@
 """Arrays, lists, and the data frames of pandas, polars and Arrow. None of those is imported."""
 
+import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -27,10 +29,13 @@ def _category(levels: Sequence[object], is_ordered: bool) -> Declared:
 
 
 def _array_column(array: NDArray[Any], declared: Declared = UNDECLARED) -> SourceColumn:
-    if array.dtype == object and any(
-        isinstance(x, np.datetime64 | np.timedelta64) for x in array[:1]
-    ):
-        array = np.array(array.tolist())
+    first = (
+        next((cell for cell in array if cell is not None), None) if array.dtype == object else None
+    )
+    if isinstance(first, np.datetime64 | datetime.date):
+        array = array.astype("datetime64")
+    elif isinstance(first, np.timedelta64 | datetime.timedelta):
+        array = array.astype("timedelta64")
     if array.dtype.kind == "c":
         raise TypeError("they are complex")
     if array.dtype.kind in "fiumM":
@@ -52,8 +57,9 @@ def _arrow_column(array: Any) -> SourceColumn:
 
 def _categorical_column(array: Any) -> SourceColumn:
     levels, codes = array.categories.tolist(), array.codes.astype(np.intp)
-    # pandas sorts the categories itself if it is given no order.
-    is_ordered = bool(array.ordered) or not array.categories.is_monotonic_increasing
+    # Given no order, pandas sorts text by its characters, which nobody means for "<20" and "20-39".
+    are_bands = all(re.search(r"\d", str(level)) for level in levels)
+    is_ordered = bool(array.ordered) or not (are_bands and array.categories.is_monotonic_increasing)
     cells = Cells([*levels, None], np.where(codes < 0, len(levels), codes))
     return SourceColumn("", cells, _category(levels, is_ordered))
 
@@ -66,7 +72,8 @@ def _pandas_column(series: Any) -> SourceColumn:
         return _categorical_column(series.array)
     declared = _TRUTH_VALUES if dtype.kind == "b" else UNDECLARED
     if isinstance(dtype, np.dtype) or dtype.kind in "fmM":
-        return _array_column(np.asarray(series.values), declared)
+        in_utc = series.dt.tz_convert(None) if hasattr(dtype, "tz") else series
+        return _array_column(in_utc.to_numpy(), declared)
     return SourceColumn.of("", series.tolist(), declared)
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from lrviz.core.data.labels import label_key
 from lrviz.core.errors import LrvizError
-from lrviz.io.tables.columns import folded
 from lrviz.io.tables.missing import PLACEHOLDERS, is_missing
 from lrviz.io.tables.numbers import is_number, readings
+from lrviz.io.tables.spellings import folded
 from lrviz.io.tables.table import Declared, check_table_size
 
 Row = tuple[int, list[str]]  # The line number from 1, and the cells.
@@ -66,7 +66,7 @@ def _header_at(head: list[Row], header_row: int, start: int) -> Header:
 
 
 def find_header(
-    rows: Sequence[Row], is_spaced: bool = False, wanted: Collection[str] = ()
+    rows: Sequence[Row], is_spaced: bool = False, wanted: Collection[str] | None = None
 ) -> Header:
     """Find the header among the first rows. `is_spaced` says that spaces separate the cells.
 
@@ -78,7 +78,9 @@ def find_header(
     check_table_size(0, max(len(cells) for _, cells in head))
     for row, (_, cells) in enumerate(head if wanted else ()):
         names = _header_at(head, row, row).names
-        if set(map(folded, wanted)) <= set(map(folded, names)) and not all(map(is_number, cells)):
+        if set(map(folded, wanted or ())) <= set(map(folded, names)) and not all(
+            map(is_number, cells)
+        ):
             # Every row below the header is kept, even one that looks like units.
             return _header_at(head, row, row + 1)
     lower = head[len(head) // 2 :]
@@ -86,7 +88,7 @@ def find_header(
     width = sorted(_filled(cells) for _, cells in lower)[len(lower) // 2]
     # A column with a name may be empty for many rows.
     has_gaps = len(head) > 1 and _filled(head[0][1]) > 1 and all(len(row[1]) > 1 for row in lower)
-    if width < 2 and not (has_gaps or (wanted and numeric)):
+    if width < 2 and not (has_gaps or (wanted is not None and numeric)):
         raise LrvizError("It has one column. lrviz needs a column of numbers and one of labels.")
     if numeric:
         return _header_at(head, *_find_numbers(head, numeric, width, is_spaced))

@@ -15,7 +15,8 @@ def read(content: bytes, function: str, max_rows: int, max_cells: int, encoding:
     import pyreadstat
 
     reader = partial(getattr(pyreadstat, function), output_format="dict", encoding=encoding or None)
-    _, meta = reader(io.BytesIO(content), metadataonly=True)
+    _, meta = reader(io.BytesIO(content), metadataonly=True, user_missing=True)
+    missing_ranges = meta.missing_ranges
     max_rows = min(max_rows, max_cells // max(meta.number_columns, 1))
     too_long = f"It has more rows than the limit of {max_rows:,} for its number of columns."
     if (meta.number_rows or 0) > max_rows:
@@ -24,7 +25,11 @@ def read(content: bytes, function: str, max_rows: int, max_cells: int, encoding:
     limit = 0 if meta.number_rows else max_rows + 1
     # The values that the file declares as missing are read as None.
     columns, meta = reader(io.BytesIO(content), row_limit=limit)
-    return too_long if meta.number_rows > max_rows else (columns, vars(meta))
+    return (
+        too_long
+        if meta.number_rows > max_rows
+        else (columns, vars(meta) | {"missing_ranges": missing_ranges})
+    )
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import struct
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
@@ -23,6 +24,7 @@ _SIGNATURES = {"SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x0
 _NAMES_ITS_ENCODING = re.compile(
     rb"<stata_dta><header><release>(?!117)|\$FL[23](?s:.*?)\x07\0\0\0\x14\0\0\0\x01\0\0\0"
 )
+MAX_CODES = 100
 # The reader may take this long, and a second more for each megabyte.
 TIMEOUT_SECONDS = 60
 
@@ -106,6 +108,17 @@ def _declared(
     )
 
 
+def _missing_codes(ranges: Sequence[Mapping[str, Any]]) -> tuple[str, ...]:
+    """Return the values that are declared missing. A short range gives its whole numbers."""
+    codes = []
+    for low, high in ((each["lo"], each["hi"]) for each in ranges):
+        if low == high:
+            codes.append(low)
+        elif high - low <= MAX_CODES:
+            codes += range(math.ceil(low), math.floor(high) + 1)
+    return tuple(map(class_name, codes))
+
+
 def _weight_variable(content: bytes, widths: Mapping[str, int]) -> str | None:
     """Return the variable that SPSS weights the cases by, which pyreadstat does not report."""
     order = "<" if content[64] else ">"
@@ -133,6 +146,7 @@ def statistics_table(content: bytes, package: str, encoding: str | None) -> Tabl
             meta["variable_measure"].get(name),
         )
         declared = _declared(values, labels, measure, name == weight)
+        declared = replace(declared, missing=_missing_codes(meta["missing_ranges"].get(name, ())))
         if set(map(type, values)) <= {int, float, type(None)}:
             numbers = np.array(values[:size], dtype=float)
             if meta["readstat_variable_types"].get(name) == "float":

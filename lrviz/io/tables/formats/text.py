@@ -213,7 +213,7 @@ def _is_filled(content: NDArray[Any] | Cells) -> Flags:
     return ~np.isnan(content)
 
 
-def _body(text: bytes, wanted: Collection[str], keeps_text: bool) -> _Body:
+def _body(text: bytes, wanted: Collection[str] | None) -> _Body:
     delimiter = find_delimiter(text, wanted)
     if delimiter == "\t":
         text = _without_doubled_tabs(text)
@@ -228,7 +228,7 @@ def _body(text: bytes, wanted: Collection[str], keeps_text: bool) -> _Body:
     if len(marks) > 1 and any(each.kind is Kind.NUMBER for each in header.declared):
         marks = frozenset(POINT)  # Orange writes no other mark.
     # With an unknown decimal mark, a number can be parsed only beside the others of its column.
-    pattern = _PLAIN_NUMBER[next(iter(marks), POINT)] if len(marks) < 2 and not keeps_text else None
+    pattern = _PLAIN_NUMBER[next(iter(marks), POINT)] if len(marks) < 2 and wanted is None else None
     plain = (
         index for index, cells in numeric.items() if pattern and all(map(pattern.fullmatch, cells))
     )
@@ -242,11 +242,11 @@ def _body(text: bytes, wanted: Collection[str], keeps_text: bool) -> _Body:
     )
 
 
-def text_table(text: bytes, progress: Progress, wanted: Collection[str] = ()) -> Table:
+def text_table(text: bytes, progress: Progress, wanted: Collection[str] | None = None) -> Table:
     """Read UTF-8 text. With the `wanted` names of a model's features, every cell stays text."""
-    body = _body(text, wanted, keeps_text=bool(wanted))
+    body = _body(text, wanted)
     line_count, columns = body.line_count, range(body.width)
-    if line_count * body.width <= MAX_DESIGN_CELLS or wanted:
+    if line_count * body.width <= MAX_DESIGN_CELLS or wanted is not None:
         return body.table(columns, progress)
 
     def read(needed: Collection[int], progress: Progress) -> Table:

@@ -88,7 +88,7 @@ class Workbook:
         ranked = sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         self.sheets = tuple(sheet.name for sheet in ranked)
 
-    def table(self, name: str, wanted: Collection[str] = ()) -> Table:
+    def table(self, name: str, wanted: Collection[str] | None = None) -> Table:
         """Read a sheet. `wanted` is as in `find_header`."""
         with _translating_errors(f"The sheet “{name}” cannot be read"):
             if self._archive:

@@ -10,12 +10,13 @@ from lrviz.core.data.recipe import PERCENT, ColumnRecipe
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.tables.column_kinds import has_dates
-from lrviz.io.tables.columns import Column, quoted_values
-from lrviz.io.tables.levels import NO_LEVEL, find_levels, position_of
+from lrviz.io.tables.columns import Column
+from lrviz.io.tables.levels import NO_LEVEL, find_levels
 from lrviz.io.tables.numbers import parse_numbers
 from lrviz.io.tables.rows import SkippedRows
-from lrviz.io.tables.spellings import are_one
+from lrviz.io.tables.spellings import are_one, position_of
 from lrviz.io.tables.table import Cells, SourceColumn, Table
+from lrviz.io.tables.wording import quoted_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,35 +64,39 @@ def with_recipe(column: Column, saved: ColumnRecipe, levels: Sequence[str] = ())
     ):
         # The model was trained on the codes.
         source = replace(source, declared=replace(source.declared, value_labels={}))
-    column = replace(column, source=source, recipe=recipe)
+    # The table's own decimal mark wins, if it shows one.
+    marks = (
+        frozenset(saved.decimal_mark)
+        if saved.decimal_mark and len(column.marks) != 1
+        else column.marks
+    )
+    column = replace(column, source=source, recipe=recipe, marks=marks)
     if saved.unit not in ("", PERCENT) and (column.is_time or has_dates(column)):
         return replace(column, source=_in_time_unit(column, saved.unit))
     return column
 
 
-def level_indices(column: Column, levels: Sequence[str], rows: Flags) -> tuple[Ints, list[str]]:
-    """Return each row's index in the model's levels, and the values that are none of them."""
-    found = find_levels(column, rows)
+def _level_of(spellings: Sequence[str], levels: Sequence[str], marks: frozenset[str]) -> int:
+    """Return the index of the level that is certainly the one with these spellings, or NO_LEVEL."""
+    for text in spellings:
+        position = position_of(levels, text)
+        # "Co" is not "CO", but one letter may have either case.
+        if position is not None and (len(text) == 1 or are_one([levels[position], text])):
+            return position
     # True is 1, and 1,5 is 1.5.
-    known, given = (parse_numbers(each, column.marks).values for each in (levels, found.names))
-    positions, unseen = [], []
-    for spellings, number in zip(found.spellings, given.tolist(), strict=True):
-        matches = (position_of(levels, text) for text in spellings)
-        position = next((each for each in matches if each is not None), None)
-        if position is None and np.count_nonzero(known == number) == 1:
-            position = int((known == number).argmax())
-        elif (
-            position is not None
-            and len(level := levels[position]) > 1
-            and not are_one([level, spellings[0]])
-        ):
-            position = None if np.isnan(number) else position  # "Co" is not "CO".
-        if position is None:
-            unseen.append(spellings[0])
-        positions.append(NO_LEVEL if position is None else position)
-        if len(unseen) > 10:
-            return np.full(len(rows), NO_LEVEL), unseen
-    return np.array([*positions, NO_LEVEL])[found.index], unseen
+    given, *known = parse_numbers([spellings[0], *levels], marks).values.tolist()
+    equal = [index for index, number in enumerate(known) if number == given]
+    return equal[0] if len(equal) == 1 else NO_LEVEL
+
+
+def level_indices(column: Column, levels: Sequence[str], rows: Flags) -> tuple[Ints, str | None]:
+    """Return each row's index in the model's levels, or else the first value that is none."""
+    found, positions = find_levels(column, rows), []
+    for spellings in found.spellings:
+        positions.append(_level_of(spellings, levels, column.marks))
+        if positions[-1] == NO_LEVEL:
+            return np.full(len(rows), NO_LEVEL), spellings[0]
+    return np.array([*positions, NO_LEVEL])[found.index], None
 
 
 def _check_has_numbers(column: Column) -> None:
@@ -128,7 +133,7 @@ def read_points(
             X[:, feature], unseen = level_indices(column, category.levels, ~skips.flags)
             if unseen:
                 raise LrvizError(
-                    f"The column {column.title} has the level {quoted_values(unseen[:1])}, which "
+                    f"The column {column.title} has the level {quoted_values([unseen])}, which "
                     f"was not seen in training. The model knows {quoted_values(category.levels)}."
                 )
         else:

@@ -14,7 +14,7 @@ from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import Progress, part_of, with_progress
 from lrviz.io.spreadsheets import encode_csv, escape_formula
-from lrviz.io.tables.columns import Column, columns_of, find_column, folded, listed, quoted_values
+from lrviz.io.tables.columns import Column, columns_of, find_column, listed
 from lrviz.io.tables.levels import NO_LEVEL
 from lrviz.io.tables.numbers import COMMA, POINT, is_number
 from lrviz.io.tables.options import ColumnName, TableOptions
@@ -25,7 +25,9 @@ from lrviz.io.tables.questions.codes import ask_about_numbers
 from lrviz.io.tables.questions.question import OpenQuestions, name_for_options
 from lrviz.io.tables.reader import SHEET_ERRORS_SHOWN
 from lrviz.io.tables.source import TableSource
+from lrviz.io.tables.spellings import folded
 from lrviz.io.tables.table import Table
+from lrviz.io.tables.wording import quoted_values
 
 ROWS_WRITTEN = 20_000
 

@@ -8,9 +8,11 @@ from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.data.recipe import LABEL, ColumnRecipe
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
-from lrviz.io.tables.columns import Column, folded, quoted_values
+from lrviz.io.tables.columns import Column
 from lrviz.io.tables.prediction.points import level_indices, with_recipe
 from lrviz.io.tables.rows import count_cases
+from lrviz.io.tables.spellings import folded
+from lrviz.io.tables.wording import quoted_values
 
 
 def outcome_columns(
@@ -47,7 +49,7 @@ def _cases_by_class(model: LinearModel, roles: Mapping[str, Column], rows: Flags
         return np.array([cases - successes, successes])
     labels, unseen = level_indices(roles[LABEL], model.classes, rows)
     if unseen:
-        found = quoted_values(unseen, 3)
+        found = quoted_values([unseen])
         raise LrvizError(f"{roles[LABEL].title} has {found}, and the model has no such class.")
     return np.array([np.where(labels == k, cases, 0) for k in range(len(model.classes))])
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from lrviz.core.arrays import Floats
+from lrviz.core.arrays import Flags, Floats
 from lrviz.core.data.labels import class_name
 from lrviz.core.data.recipe import PERCENT
 from lrviz.core.model import LinearModel
@@ -15,7 +15,7 @@ from lrviz.io.tables.questions.question import Answer, Question, as_is, name_for
 CODE = "other-unit"
 # A value is far outside the training range if it is this many widths of the range away.
 FAR = 5
-# Values that are all outside the range, and this many times too large or small, have another unit.
+# Values that are this many times too large or too small for the range have another unit.
 UNIT_RATIO = 10
 
 
@@ -33,6 +33,12 @@ def _range_text(values: Floats) -> str:
     return low if low == high else f"{low} to {high}"
 
 
+def _has_other_size(values: Floats, extent: Floats) -> Flags:
+    low, high = extent
+    is_outside = (UNIT_RATIO * values < low) | (values > UNIT_RATIO * high)
+    return is_outside & (values > 0) & (low > 0)
+
+
 def far_values(model: LinearModel, points: NewPoints) -> Iterator[str]:
     """Yield a sentence for each feature that has values far outside its training range."""
     if model.training is None:
@@ -40,8 +46,10 @@ def far_values(model: LinearModel, points: NewPoints) -> Iterator[str]:
     for feature, column, values in _numeric_features(model, points):
         low, high = extent = model.training.extent[:, feature]
         margin = FAR * (high - low)
-        if margin and (values.min() < low - margin or values.max() > high + margin):
-            far = values[(values < low - margin) | (values > high + margin)]
+        is_far = (values < low - margin) | (values > high + margin)
+        # A height in metres is near a range of centimetres, which is narrow for its size.
+        is_far |= _has_other_size(values, extent) & (high < 2 * low)
+        if margin and len(far := values[is_far]):
             count = "1 value" if len(far) == 1 else f"{len(far):,} values"
             yield (
                 f"{column.title} has {count} ({_range_text(far)}) far outside the range of the "
@@ -51,23 +59,21 @@ def far_values(model: LinearModel, points: NewPoints) -> Iterator[str]:
 
 def _factor_by_size(values: Floats, extent: Floats) -> float | None:
     """Return the power of ten that would bring the values into the range, if they all miss it."""
-    is_outside = values.min() > extent[1] or values.max() < extent[0]
-    if len(values) < 3 or not is_outside or min(values.min(), extent[0]) <= 0:
+    if not _has_other_size(values, extent).all():
         return None
-    exponent = np.log10(extent).mean() - np.log10(np.median(values))
-    return 10.0 ** round(exponent) if abs(exponent) >= np.log10(UNIT_RATIO) else None
+    return 10.0 ** round(np.log10(extent).mean() - np.log10(np.median(values)))
 
 
 def ask_about_units(
     model: LinearModel,
     points: NewPoints,
     settled: Collection[int] = (),
-    doubts_numbers: bool = True,
+    compares_sizes: bool = True,
 ) -> Iterator[Question]:
     """Ask about features that seem to have another unit than they had in training.
 
-    `settled` has the indices of columns that the user has converted. Without `doubts_numbers`,
-    plain numbers are taken as they are.
+    `settled` has the indices of columns that the user has converted. Without `compares_sizes`,
+    only a change between percentages and plain numbers counts.
     """
     for feature, column, values in _numeric_features(model, points):
         was_percent = model.feature_map.schema.recipe.feature(feature).unit == PERCENT
@@ -75,12 +81,12 @@ def ask_about_units(
         extent = model.training.extent[:, feature] if model.training else None
         if is_percent:
             factor = None if was_percent else 0.01
-        elif not doubts_numbers:
-            factor = None
-        elif was_percent and np.abs(values).max() <= 1:
+        elif was_percent and np.abs(values).max() <= 1 and (values % 1).any():
             factor = 100
         else:
-            factor = None if extent is None else _factor_by_size(values, extent)
+            factor = (
+                _factor_by_size(values, extent) if compares_sizes and extent is not None else None
+            )
         if factor and column.index not in settled:
             kinds = ["plain numbers", "percentages"]
             text = (

@@ -1,5 +1,6 @@
 """Questions about values that may be codes for a missing value, and about text among numbers."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,51 +8,68 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
-from lrviz.core.data.labels import class_name
-from lrviz.io.tables.columns import Column, quoted_values
+from lrviz.core.data.labels import class_name, label_key
+from lrviz.io.tables.columns import Column
 from lrviz.io.tables.levels import MAX_LEVELS
 from lrviz.io.tables.missing import NO_ANSWER, PLACEHOLDERS, is_missing, stands_for_no_number
-from lrviz.io.tables.numbers import is_number, readings
+from lrviz.io.tables.numbers import is_number, number_of
 from lrviz.io.tables.options import ColumnName, Merge, Missing
-from lrviz.io.tables.questions.question import Answer, Question, as_is
+from lrviz.io.tables.questions.question import Answer, Question, as_is, skip_title
 from lrviz.io.tables.table import Cells
+from lrviz.io.tables.wording import joined, quoted_values
 
 CODE = "suspect-missing"
 _NINES = [float("9" * digits + end) for digits in range(1, 11) for end in ("", ".9", ".99")]
 # Surveys give their several kinds of missing value neighbouring codes: 97, 98 and 99.
-_NEIGHBOURS = [10**digits - below for digits in range(1, 7) for below in (2, 3, 4)]
+_NEIGHBOURS = [10**digits - below for digits in range(1, 7) for below in (2, 3)]
 _REPEATED_DIGITS = [int(digit * digits) for digit in "78" for digits in range(2, 7)]
 _CODES = np.outer([1, -1], [*_NINES, *_NEIGHBOURS, *_REPEATED_DIGITS, 1, 2, 3]).ravel()
 _OFTEN_REAL = frozenset(["-", "--", "–", "none"])
 _BOUND = re.compile(
     r"[<>≤≥].*\d.*|.*\d ?(\+|(or|and) \w+)|\d+ ?[-–] ?\d+|(under|over) \d.*", re.IGNORECASE
 )
+_BINARY_PAIRS = [
+    set(pair.split("/")) for pair in ("0/1", "no/yes", "n/y", "false/true", "fail/pass", "nein/ja")
+]
 _REGIONS = frozenset(["EU", "EMEA", "APAC", "LATAM"])
 
 
-def _is_far(code: float, repeats: int, others: Floats, sizes: Ints) -> bool:
-    """Whether a code lies too far outside the other distinct values to be one of them."""
-    low, high = float(others.min()), float(others.max())
-    gap, spread = max(low - code, code - high), high - low
-    is_nines, is_repeated = abs(code) in _NINES, repeats > 1
-    if code <= -99 and low >= 0:
-        return is_nines or is_repeated
-    if code < 0 <= low and is_repeated and gap >= max(10, spread / 5):
-        return True
-    if abs(code) < 9 or not (is_nines or is_repeated or abs(code) > 700):
+def _is_beside_scale(codes: Sequence[float], repeats: int, others: Floats, sizes: Ints) -> bool:
+    """Whether 9, and perhaps 7 and 8, lie beyond a short scale of whole numbers such as 1 to 5."""
+    is_scale = others[0] in (0, 1) and (np.diff(others) == 1).all()
+    # In a short table, one value of a longer scale may be absent by chance.
+    is_apart = codes[0] - others[-1] >= (2 if sizes.sum() >= 40 else 3)
+    if codes[-1] != 9 or not (is_scale and is_apart) or 3 * repeats > sizes.sum():
         return False
-    if abs(code) < 10 and not (np.diff(others) ** 2 == 1).all():
-        return False  # One digit is a code only beside a short scale.
-    # 9 and 99 are common as real values, so they must lie further away.
-    if gap > spread * (1 if abs(code) > 700 else 2):
-        return True
-    if not (is_nines and is_repeated and code > high):
+    # A scale ends abruptly, while a count has a thin tail.
+    return len(others) == 2 or (repeats > 1 and sizes[-1] >= max(3, sizes.sum() / 10))
+
+
+def _is_negative_code(code: float, repeats: int, others: Floats) -> bool:
+    """Whether a code stands apart from values that are never negative."""
+    if not code < 0 <= others.min():
         return False
-    if code > 9:
-        return len(others) > 10 and gap > spread / 2
-    # A scale such as 1 to 5 ends abruptly, while a count has a thin tail.
-    is_scale = len(others) >= 3 and sizes[-1] >= max(3, sizes.sum() / 20)
-    return bool(is_scale and gap >= 4)
+    if code <= -99:
+        return repeats > 1 or -code in _NINES
+    if code == -9 and len(others) > 10 and np.ptp(others) < 18:
+        return True
+    # Among whole numbers such as temperatures, a small negative one may only continue the scale.
+    is_beyond_gap = others.min() - code >= 2 * np.diff(np.sort(others)[:5]).max()
+    is_apart = code <= -7 or (others.min() >= 1 and is_beyond_gap) or (others % 1).any()
+    return bool(repeats > 1 and is_apart and len(others) >= 3)
+
+
+def _is_far(code: float, repeats: int, others: Floats) -> bool:
+    """Whether a code is further from the other values than a real one would be."""
+    is_nines = abs(code) in _NINES
+    # The gap that it needs, in widths of their range. The likelier a real value, the wider.
+    if is_nines and repeats > 1 and len(others) > 10:
+        widths = 0.5
+    elif is_nines or repeats > 1:
+        widths = 1 if abs(code) > 700 else 2
+    else:
+        widths = 5 if abs(code) > 700 else math.inf
+    return abs(code) > 9 and abs(code - others[-1]) > widths * np.ptp(others)
 
 
 def _codes_at_end(distinct: Floats, sizes: Ints) -> list[float]:
@@ -59,11 +77,16 @@ def _codes_at_end(distinct: Floats, sizes: Ints) -> list[float]:
     is_code = np.logical_and.accumulate(np.isin(distinct[::-1], _CODES))
     for start in range(max(len(distinct) - int(is_code.sum()), 2), len(distinct)):
         codes, repeats = distinct[start:].tolist(), int(sizes[start:].sum())
-        # Beside 9 or 99, a neighbouring code such as 8 or 98 needs no evidence of its own.
-        is_apart = abs(codes[0] - distinct[start - 1]) >= 2
-        nines = [code for code in codes if abs(code) in _NINES and abs(code - codes[0]) <= 3]
-        code = nines[0] if nines and is_apart else codes[0]
-        if _is_far(code, repeats, distinct[:start], sizes[:start]):
+        # Beside 99, a code such as 98 or 88 needs no evidence of its own if there is a gap.
+        others, digits = distinct[:start], len(class_name(codes[0]))
+        nines = [x for x in codes if abs(x) in _NINES and len(class_name(x)) == digits]
+        is_apart = bool(nines) and abs(codes[0] - others[-1]) >= abs(nines[0] - codes[0]) + 2
+        code = nines[0] if is_apart else codes[0]
+        if (
+            _is_far(code, repeats, others)
+            or _is_negative_code(code, repeats, others)
+            or _is_beside_scale(codes, repeats, others, sizes[:start])
+        ):
             return codes
     return []
 
@@ -103,8 +126,7 @@ def _question(column: Column, name: ColumnName, codes: Sequence[str], rows: int)
     )
     verb = "Does" if len(codes) == 1 else "Do"
     text = f"{verb} {shown} in {column.title} mean that a value is missing?"
-    skip = f"Yes, skip {'that row' if rows == 1 else f'those {rows:,} rows'}"
-    yes = Answer(skip, {"missing": [Missing(name, code) for code in codes]})
+    yes = Answer(skip_title(rows), {"missing": [Missing(name, code) for code in codes]})
     return Question(CODE, text, (yes, as_is("No, it is real data", CODE)))
 
 
@@ -125,19 +147,38 @@ def ask_about_numbers(
         yield _question(column, name, list(map(class_name, sorted(codes))), int(size))
 
 
+def _stray_classes(sizes: Mapping[str, int]) -> list[str]:
+    """Return the rare classes that keep a label from having the usual two."""
+    by_size, total = sorted(sizes, key=sizes.__getitem__, reverse=True), sum(sizes.values())
+    usual, rare = {label_key(name) for name in by_size[:2]}, by_size[2:]
+    if 20 * sum(map(sizes.__getitem__, rare)) > total:
+        return []
+    if usual not in _BINARY_PAIRS:
+        return [name for name in rare if sizes[name] == 1]
+    # A 2 beside 0 and 1 may be a real count or grade.
+    return [name for name in rare if not (name.isdecimal() and "0" in usual) or sizes[name] <= 2]
+
+
 def ask_about_levels(
     column: Column, name: ColumnName, sizes: Mapping[str, int], is_label: bool
 ) -> Iterator[Question]:
     """Ask about classes or levels that look like missing values. `sizes` has their rows."""
     if len(sizes) < 3:
         return
+    numbers = {level: value for level in sizes if (value := number_of(level)) is not None}
+    far = suspect_numbers(np.repeat(list(numbers.values()), [sizes[each] for each in numbers]))
+    if len(numbers) == 1:  # One number among words.
+        far = [value for value in numbers.values() if abs(value) in _NINES]
+    strays = _stray_classes(sizes) if is_label else []
 
     def is_suspect(level: str) -> bool:
         key = level.casefold()
+        if is_label and NO_ANSWER.fullmatch(level):
+            return True
         if column.declared.is_exact or level in column.recipe.not_missing:
-            return (
-                is_label and bool(NO_ANSWER.fullmatch(level)) and bool(column.declared.value_labels)
-            )
+            return False
+        if numbers.get(level) in far or level in strays:
+            return True
         if key in _OFTEN_REAL:
             # Beside a "+", a dash is a negative result. As a level, "None" is none of something.
             is_rare = 2 * sizes[level] <= (sum(sizes.values()) - sizes[level]) / (len(sizes) - 1)
@@ -145,9 +186,7 @@ def ask_about_levels(
             return is_rare and sizes[level] == min(sizes.values()) and not is_real
         return key in PLACEHOLDERS or (key != "na" and is_missing(key))
 
-    numbers = {level: value for level in sizes for value in list(readings(level).values())[:1]}
-    far = [] if column.declared.is_exact else suspect_numbers(np.array(list(numbers.values())))
-    if codes := [level for level in sizes if numbers.get(level) in far or is_suspect(level)]:
+    if codes := list(filter(is_suspect, sizes)):
         yield _question(column, name, codes, sum(map(sizes.__getitem__, codes)))
 
 
@@ -188,7 +227,9 @@ def ask_about_text(column: Column, name: ColumnName, rows: Flags) -> Iterator[Qu
         if column.value_count <= MAX_LEVELS:
             title = f"A category with {column.value_count} levels"
             answers.insert(0, Answer(title, {"categorical": [name]}))
-        if len(texts) == 1 and (bound := re.fullmatch(r"\D*?(\d+(?:\.\d+)?)\D*", texts[0])):
-            merge = {"merge": [Merge(name, texts[0], bound[1])]}
-            answers.append(Answer(f"Numbers: read “{texts[0][:20]}” as {bound[1]}", merge))
+        numbers = [re.fullmatch(r"\D*?(\d+(?:\.\d+)?)\D*", text) for text in texts[:5]]
+        if len(texts) < 5 and all(numbers):
+            merges = [Merge(name, found[0], found[1]) for found in numbers if found]
+            title = f"Numbers: read as {joined([str(each.into) for each in merges], 4)}"
+            answers.append(Answer(title, {"merge": merges}))
         yield Question("text-among-numbers", text, tuple(answers))

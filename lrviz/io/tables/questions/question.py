@@ -1,13 +1,15 @@
 """A question about a table, and its answers as options."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import shlex
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from lrviz.core.errors import LrvizError
 from lrviz.io.tables.columns import Column
-from lrviz.io.tables.options import ColumnName, Merge, Missing
+from lrviz.io.tables.options import ColumnName
 
 
 @dataclass(frozen=True)
@@ -38,36 +40,32 @@ def as_is(title: str, code: str) -> Answer:
     return Answer(title, {"as_is": [code]})
 
 
-def _words(item: object) -> list[str]:
-    if isinstance(item, Missing):
-        return [f"{item.column}={item.value}"]
-    return list(map(str, item if isinstance(item, Merge) else [item]))
+def skip_title(row_count: int) -> str:
+    return f"Yes, skip {'that row' if row_count == 1 else f'those {row_count:,} rows'}"
+
+
+def _quoted(word: object) -> str:
+    text = str(word)
+    if text.startswith("-"):
+        text = f" {text}"  # With a space it is not taken for a flag, and values are stripped.
+    if re.fullmatch(r"[\w.+=-]+", text):
+        return text
+    return f'"{text}"' if sys.platform == "win32" else shlex.quote(text)
 
 
 def as_flags(options: Mapping[str, Any]) -> str:
-    """Write options as they are typed on the command line, in any shell."""
-
-    def flags() -> Iterator[str]:
-        for name, value in options.items():
-            for item in value if isinstance(value, list) else [value]:
-                yield f"--{name.replace('_', '-')}"
-                for word in _words(item):
-                    yield word if re.fullmatch(r"[\w.+=-]+", word) else f'"{word}"'
-
-    return " ".join(flags())
-
-
-def as_keywords(options: Mapping[str, Any]) -> str:
-    """Write options as they are given in Python."""
-
-    def argument(name: str, value: Any) -> object:
-        if name not in ("missing", "merge"):
-            return value[0] if isinstance(value, list) and len(value) == 1 else value
+    """Write options as they are typed on the command line."""
+    groups: list[tuple[str, Sequence[object]]] = []
+    for name, value in options.items():
         if name == "missing":
-            return {value[0].column: [each.value for each in value]}
-        return {value[0].column: {each.value: each.into for each in value}}
-
-    return ", ".join(f"{name}={argument(name, value)!r}" for name, value in options.items())
+            groups += [(name, [f"{column}={code}"]) for column, code in value]
+        elif name == "merge":
+            groups += [(name, merge) for merge in value]
+        else:
+            groups.append((name, value if isinstance(value, list) else [value]))
+    return " ".join(
+        f"--{name.replace('_', '-')} {' '.join(map(_quoted, words))}" for name, words in groups
+    )
 
 
 def questions_text(questions: Sequence[Question], write: Callable[[Mapping[str, Any]], str]) -> str:

@@ -7,9 +7,10 @@ from difflib import SequenceMatcher
 from itertools import combinations
 
 from lrviz.core.data.labels import label_key
-from lrviz.io.tables.columns import Column, joined
+from lrviz.io.tables.columns import Column
 from lrviz.io.tables.options import ColumnName, Merge
 from lrviz.io.tables.questions.question import Answer, Question, as_is
+from lrviz.io.tables.wording import joined
 
 CODE = "similar-labels"
 MAX_LEVELS_COMPARED = 40
