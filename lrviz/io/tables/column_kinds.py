@@ -36,7 +36,7 @@ MIN_ROW_NUMBERS = 21
 def is_tick_box(column: Column) -> bool:
     """Whether the column has one mark such as "x", and is empty where the answer is no."""
     is_mark = column.value_count == 1 and column.sample[0].casefold() in _TICKS
-    return is_mark and np.count_nonzero(column.is_empty & ~column.excluded) > 1
+    return is_mark and int((column.is_empty & ~column.excluded).sum()) > 1
 
 
 def is_row_number(column: Column) -> bool:

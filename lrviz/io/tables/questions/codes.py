@@ -45,8 +45,8 @@ def _is_beside_scale(codes: Sequence[float], repeats: int, others: Floats, sizes
     return len(others) == 2 or (repeats > 1 and sizes[-1] >= max(3, sizes.sum() / 10))
 
 
-def _is_negative_code(code: float, repeats: int, others: Floats) -> bool:
-    """Whether a code stands apart from values that are never negative."""
+def _is_negative_code(code: float, repeats: int, kinds: int, others: Floats) -> bool:
+    """Whether a code, one of so many kinds, stands apart from values that are never negative."""
     if not code < 0 <= others.min():
         return False
     if code <= -99:
@@ -55,8 +55,9 @@ def _is_negative_code(code: float, repeats: int, others: Floats) -> bool:
         return True
     # Among whole numbers such as temperatures, a small negative one may only continue the scale.
     is_beyond_gap = others.min() - code >= 2 * np.diff(np.sort(others)[:5]).max()
-    is_apart = code <= -7 or (others.min() >= 1 and is_beyond_gap) or (others % 1).any()
-    return bool(repeats > 1 and is_apart and len(others) >= 3)
+    is_apart = (others.min() >= 1 and is_beyond_gap) or (others % 1).any()
+    is_repeated = repeats > 1 if code <= -7 else is_apart and repeats > kinds
+    return bool(is_repeated and len(others) >= 3)
 
 
 def _is_far(code: float, repeats: int, others: Floats) -> bool:
@@ -84,7 +85,7 @@ def _codes_at_end(distinct: Floats, sizes: Ints) -> list[float]:
         code = nines[0] if is_apart else codes[0]
         if (
             _is_far(code, repeats, others)
-            or _is_negative_code(code, repeats, others)
+            or _is_negative_code(code, repeats, len(codes), others)
             or _is_beside_scale(codes, repeats, others, sizes[:start])
         ):
             return codes
