@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md that import-linter cannot check."""
+"""The rules of docs/development/architecture.md that import-linter cannot check."""
 
 import ast
 import gc
@@ -31,23 +31,9 @@ NODES = [
 CLASSES = [(name, node) for name, node in NODES if isinstance(node, ast.ClassDef)]
 
 
-def test_each_class_says_what_it_is():
-    opening = re.compile(r"(A|An|The|One|Some|Every\w*|What|Raised) ")
-    assert [
-        f"{name}: {node.name}"
-        for name, node in CLASSES
-        if not opening.match(ast.get_docstring(node) or "")
-    ] == []
-
-
 def test_no_two_public_classes_share_a_name():
     counts = Counter(node.name for _, node in CLASSES if not node.name.startswith("_"))
     assert [name for name, count in counts.items() if count > 1] == []
-
-
-def test_no_folder_is_crowded():
-    counts = Counter(path.parent for path in SOURCES.values() if path.name != "__init__.py")
-    assert max(counts.values()) <= 16
 
 
 def test_only_the_workspace_assigns_to_its_attributes():

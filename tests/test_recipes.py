@@ -1,4 +1,4 @@
-"""The recipes in docs/architecture.md, followed on a copy of the package."""
+"""The recipes in docs/development/recipes.md, followed on a copy of the package."""
 
 import re
 import shutil
@@ -33,7 +33,7 @@ window.close()
 
 def test_an_optimizer_a_panel_and_a_lesson_each_take_a_file_and_a_line(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "lrviz", tmp_path / "lrviz")
-    recipes = RECIPE.findall((ROOT / "docs" / "architecture.md").read_text("utf-8"))
+    recipes = RECIPE.findall((ROOT / "docs" / "development" / "recipes.md").read_text("utf-8"))
     assert len(recipes) == 3
     for new, content, table_file, line, table in recipes:
         (tmp_path / new).write_text(content, "utf-8")

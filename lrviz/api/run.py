@@ -22,9 +22,9 @@ from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.replacing import check_replaceable
 from lrviz.io.weights.formats import READERS
 from lrviz.scenes.view_state import ViewState
-from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.analysis.inference import inference_of
+from lrviz.training.analysis.run_checks import TWO_CLASSES_NEEDED
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.settings import Settings

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from lrviz.io.latex_text import escape_latex, with_stand_ins
 from lrviz.io.spreadsheets import as_csv, escape_formula
-from lrviz.scenes.drawing.spans import MINUS, as_string, plain
+from lrviz.scenes.drawing.spans import MINUS, as_string, prose
 from lrviz.scenes.text.coefficient_rows import (
     HEADERS,
     RATIO_COLUMNS,
@@ -107,7 +107,7 @@ def _length(text: str) -> int:
 
 
 def _aligned(rows: list[TableRow], columns: list[str]) -> list[str]:
-    table = [[as_string(plain(cell)) for cell in line] for line in table_cells(rows, columns)]
+    table = [[as_string(prose(cell)) for cell in line] for line in table_cells(rows, columns)]
     widths = [max(map(_length, column)) for column in zip(*table, strict=True)]
 
     def padded(cell: str, width: int, key: str) -> str:

@@ -13,7 +13,7 @@ from lrviz.figures.layout import METADATA, SAVING, blank_figure
 from lrviz.figures.subplot import Subplot, SubplotRole, pixels_of
 from lrviz.figures.text import DPI, TYPESETTER, label_artists
 from lrviz.scenes.drawing.primitives import Label, Primitive
-from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.spans import bold, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.text.caption import Caption, Recap, caption_scene
@@ -84,7 +84,7 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
 
     bottom, top = HEIGHT - 0.8 * MARGIN, 0.8 * MARGIN + TITLE_ROOM
     title = Label((bold(page.title),), (0, 0), TITLE_SIZE, theme.text, (0, 0), max_width=width)
-    footer = Label((plain(page.footer),), (width, 0), 13, theme.muted, (1, 0.5), max_width=width)
+    footer = Label((prose(page.footer),), (width, 0), 13, theme.muted, (1, 0.5), max_width=width)
     draw([title], top - TITLE_ROOM)
     draw(caption.items.values(), top)
     draw([footer], bottom)
@@ -93,7 +93,7 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     for index, words in enumerate(page.answer_prompt):  # Two to a row.
         at = GAP / 2 + index % 2 * width / 2, (index // 2 + 0.6) * PROMPT_ROOM
         room = width / 2 - GAP
-        draw([Label((plain(words),), at, PROMPT_SIZE, theme.text, (0, 0.5), max_width=room)], top)
+        draw([Label((prose(words),), at, PROMPT_SIZE, theme.text, (0, 0.5), max_width=room)], top)
     top += (len(page.answer_prompt) + 1) // 2 * PROMPT_ROOM
     top += GAP
     if page.derivation:

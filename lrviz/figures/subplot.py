@@ -14,7 +14,7 @@ from matplotlib.transforms import Affine2D, Transform
 from lrviz.figures.artists import circles, legend_handle, mark_artists
 from lrviz.figures.text import POINTS_PER_PIXEL, TYPESETTER, as_unicode, label_artists, style_of
 from lrviz.scenes.drawing.primitives import Circles, Label, Scene, Series
-from lrviz.scenes.drawing.spans import Text, as_string, bold, named, plain
+from lrviz.scenes.drawing.spans import Text, as_string, bold, named, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.typesetting import Box
@@ -86,7 +86,7 @@ class Subplot:
         legend = scene.series if role.is_primary else ()
         titles = tuple(series.title for series in legend)
         names = [self._cut(named(name, titles), LONGEST_NAME * box.width) for name in titles]
-        widest = max((TYPESETTER.width(plain(name), theme.small_size) for name in names), default=0)
+        widest = max((TYPESETTER.width(prose(name), theme.small_size) for name in names), default=0)
         entry_width = widest + LEGEND_EMS * theme.small_size
         is_beside = bool(legend) and box.width >= WIDE * box.height
         columns = 1 if is_beside else max(1, min(len(legend), int(box.width // entry_width)))
@@ -119,7 +119,7 @@ class Subplot:
         left, right, bottom = 0.0, legend_width, legend_rows * theme.px(LEGEND_ROW_HEIGHT)
         if scene.axes:
             ticks = [label for _, label in (*scene.axes[1].ticks, (0, "0.25"))]
-            self._tick_width = max(TYPESETTER.width(plain(t), theme.small_size) for t in ticks)
+            self._tick_width = max(TYPESETTER.width(prose(t), theme.small_size) for t in ticks)
             left, top = self._tick_width + theme.px(34), top + theme.px(6)
             right = max(legend_width, theme.px(22))
             bottom += theme.px(46)
@@ -220,10 +220,10 @@ class Subplot:
         titled = zip((axes.xaxis, axes.yaxis), scene.axes or (), area[2:], strict=False)
         for drawn, axis, room in titled:
             # A tick's label can be the name of a level.
-            labels = [as_string(plain(label)) for _, label in axis.ticks]
+            labels = [as_string(prose(label)) for _, label in axis.ticks]
             style = style_of("".join(labels), theme.small_size, theme.muted)
             drawn.set_ticks([value for value, _ in axis.ticks], labels, **style)
-            words = axis.title or plain(scene.y_title)
+            words = axis.title or prose(scene.y_title)
             words, size = TYPESETTER.fitted(words, theme.small_size, room + theme.px(40))
             title = as_unicode(words)
             drawn.set_label_text(title, **style_of(title, size, theme.text))
@@ -239,15 +239,15 @@ class Subplot:
         has_notes = role.is_primary and not role.is_plain
         notes = [f"step {frame.step:,}"] if has_notes else []
         if self._note_height:
-            line, y = plain(", ".join(frame.notes)), box.top + theme.px(HEADING_HEIGHT - 4)
+            line, y = prose(", ".join(frame.notes)), box.top + theme.px(HEADING_HEIGHT - 4)
             note = Label((line,), (0, 0), theme.small_size, theme.text, (0, 0), max_width=box.width)
             yield from self._label_artists_at(note, box.left, y)
         elif has_notes:
             # An earlier frame of an animation can have notes that the layout has no row for.
             notes += frame.notes
         if frame.compared and not self._panel.shows_compared:
-            notes.append(self._cut(plain(frame.titles[0]), LONGEST_NAME * box.width))
-        remarks = plain("   " * role.has_title + ", ".join(notes)) if notes else ()
+            notes.append(self._cut(prose(frame.titles[0]), LONGEST_NAME * box.width))
+        remarks = prose("   " * role.has_title + ", ".join(notes)) if notes else ()
         title = (bold(scene.title or self._panel.title) if role.has_title else ()) + remarks
         size = (
             theme.formula_size

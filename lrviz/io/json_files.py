@@ -102,8 +102,8 @@ def labels_field(labels: Mapping[str, object]) -> dict[str, Any]:
 
     Those labels are read back as their class names.
     """
-    plain = {name: np.asarray(value).tolist() for name, value in labels.items()}
-    kept = {name: value for name, value in plain.items() if isinstance(value, str | int | float)}
+    built_in = {name: np.asarray(value).tolist() for name, value in labels.items()}
+    kept = {name: value for name, value in built_in.items() if isinstance(value, str | int | float)}
     return {"labels": kept} if kept else {}
 
 

@@ -60,7 +60,7 @@ def _sigmoid(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> lis
             f"The selected point has log-odds {number(family.log_odds(scores, index)[0])} "
             f"and probability {number(family.raw_probabilities(scores)[index, 0])}"
         )
-    if frame.has_threshold:
+    if frame.is_binary:
         sentences.append(f"The threshold is {exact(frame.threshold)}")
     return [*sentences, spoken(scene.headline)]
 

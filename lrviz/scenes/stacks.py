@@ -8,7 +8,7 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, Ints, subsample
 from lrviz.core.data.points import Points
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, as_xy
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.text.widths import ems
@@ -164,7 +164,7 @@ def numbered(
             centre = options[label, is_free[label].argmax()]
             is_free &= ~(abs(options - centre) < halves + halves[label]).all(axis=2)
             at = as_xy(view.from_pixels(centre))
-            items[f"count {row}"] = Label((plain(text),), at, text_size, theme.text)
+            items[f"count {row}"] = Label((prose(text),), at, text_size, theme.text)
     return layout._replace(items=items)
 
 

@@ -6,7 +6,7 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.progress import Progress, no_progress
-from lrviz.training.analysis.diagnostics import (
+from lrviz.training.analysis.run_checks import (
     TWO_CLASSES_NEEDED,
     USUAL_PENALTY,
     centred_origin,

@@ -19,7 +19,7 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import Text, as_string, bold, named, plain
+from lrviz.scenes.drawing.spans import Text, as_string, bold, named, prose
 from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -146,10 +146,10 @@ class WebPlot:
             yield Label((named(words),), (x, bottom + 3), size, theme.muted, (0.5, 0))
         for value, words in vertical.ticks:
             y = area.top + view.to_pixels(np.array([view.left, value]))[1]
-            yield Label((plain(words),), (area.left - 5, y), size, theme.muted, (1, 0.5))
+            yield Label((prose(words),), (area.left - 5, y), size, theme.muted, (1, 0.5))
         at = area.left + area.width / 2, bottom + 22
         yield Label((horizontal.title,), at, size, theme.text, (0.5, 0), max_width=area.width + 20)
-        title, at = vertical.title or plain(scene.y_title), (10, area.top + area.height / 2)
+        title, at = vertical.title or prose(scene.y_title), (10, area.top + area.height / 2)
         yield Label((title,), at, size, theme.text, angle=-90, max_width=area.height + 20)
 
     def picture(self, scene: Scene, theme: Theme, store: Store) -> int:

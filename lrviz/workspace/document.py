@@ -19,7 +19,7 @@ FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize", 
 NOTICE_STEPS = 300
 
 
-def with_plain_fit(settings: Settings) -> Settings:
+def with_default_fit(settings: Settings) -> Settings:
     """Return the settings with the defaults for those that change the best fit."""
     return replace(settings, **{name: getattr(Settings, name) for name in FIT_SETTINGS})
 
@@ -108,7 +108,7 @@ class DocumentState:
         if source and (old or new):
             # A sample's own settings come with it, and do not stay for the next data.
             usual = {name: getattr(Settings, name) for name in old}
-            return replace(with_plain_fit(settings), **{**usual, **new})
+            return replace(with_default_fit(settings), **{**usual, **new})
         return settings
 
 

@@ -113,7 +113,7 @@ def brush(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
 def _drag_boundary(workspace: Workspace, start: Floats, radius: float) -> Drag | None:
     """Start a drag that shifts a straight boundary by its middle, or rotates it by an end."""
     frame, view = workspace.frame, workspace.view
-    if not (frame and frame.fit and frame.has_threshold and frame.feature_map.is_linear):
+    if not (frame and frame.fit and frame.is_binary and frame.feature_map.is_linear):
         return None
     if workspace.view_state.model_hidden or not workspace.projection.is_identity:
         return None

@@ -164,7 +164,7 @@ class ViewControls(PlayerConnection):
     def plot_parameters(self, pair: ParameterPair) -> None:
         """Choose the axes of the loss surface. Two of one class also choose that class."""
         self.adjust(pair=pair, chord=None, landscape=None)
-        if self.frame and not self.frame.has_threshold:
+        if self.frame and not self.frame.is_binary:
             slots, columns = self.frame.dataset.slots, self.frame.state.parameters.shape[1]
             if pair[0] // columns == pair[1] // columns < len(slots):
                 self.adjust(slot=slots[pair[0] // columns])

@@ -35,7 +35,7 @@ from lrviz.workspace.document import (
     Revision,
     Source,
     continuing_notice,
-    with_plain_fit,
+    with_default_fit,
 )
 from lrviz.workspace.interaction import Tool
 from lrviz.workspace.load_request import LoadRequest, blank_title
@@ -311,7 +311,7 @@ class Workspace(ViewControls):
     def load_table(self, request: LoadRequest) -> None:
         """Replace the points, and return to a plain fit."""
         settings = self.shown.settings_for(request.dataset, request.source)
-        self.load(replace(request, settings=with_plain_fit(settings)))
+        self.load(replace(request, settings=with_default_fit(settings)))
 
     def suspend(self, request: LoadRequest) -> SuspendedWork:
         """Show a page of a lesson. Undo cannot leave it; only `resume` can."""

@@ -13,7 +13,7 @@ from PIL import Image
 import lrviz
 from lrviz.figures import text
 from lrviz.figures.layout import figure_file
-from lrviz.scenes.drawing.spans import formula, plain
+from lrviz.scenes.drawing.spans import formula, prose
 
 SVG = "{http://www.w3.org/2000/svg}"
 RARE = "\U00016fe1"
@@ -36,7 +36,7 @@ def ink_by_column(words):
 
 @pytest.mark.parametrize("word", ["שלום", "سلام"])
 def test_right_to_left_text_ends_on_the_left(word):
-    after_a_symbol = text.as_unicode(formula(".") + plain(f"{word}____"))
+    after_a_symbol = text.as_unicode(formula(".") + prose(f"{word}____"))
     assert ink_by_column(f"{word}____")[:15].max() <= 2
     assert ink_by_column(f"x{after_a_symbol}")[15:30].max() <= 2
 

@@ -13,7 +13,7 @@ from matplotlib.transforms import Affine2D
 from lrviz.figures.text import TYPESETTER
 from lrviz.io.samples import SAMPLES
 from lrviz.scenes.drawing.primitives import Label, rectangle
-from lrviz.scenes.drawing.spans import as_string, isolated, named, plain
+from lrviz.scenes.drawing.spans import as_string, isolated, named, prose
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import PanelInput
@@ -76,7 +76,7 @@ def test_a_name_is_wrapped_before_it_is_abbreviated():
 
 def test_names_are_cut_before_the_numbers_beside_them():
     first, second = (named(name, LONG_FEATURES) for name in LONG_FEATURES)
-    text = first + plain(" = 120, ") + second + plain(" = ") + plain("80")
+    text = first + prose(" = 120, ") + second + prose(" = ") + prose("80")
     fitted, size = TYPESETTER.fitted(text, 14, 280)
     assert TYPESETTER.width(fitted, size) <= 280 and size >= 12
     assert [as_string(fitted).count(part) for part in ("(sys", "(dia", "= 120,", "= 80")] == 4 * [1]
@@ -136,7 +136,7 @@ def test_long_titles_of_a_3d_view_stay_apart_and_inside(size):
 
 
 def test_a_right_to_left_name_in_a_sentence_is_drawn_by_itself():
-    spans = plain(f"For {isolated('חולה!')}: {isolated('well!')}")
+    spans = prose(f"For {isolated('חולה!')}: {isolated('well!')}")
     assert as_string(spans) == "For חולה!: well!"
     assert [span.drawn_text for span in spans] == ["For ", "\u2068חולה!\u2069", ": well!"]
 

@@ -5,7 +5,7 @@ import numpy as np
 from PySide6.QtCore import QPoint
 
 from lrviz.io.samples import SAMPLES
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.ui.dialogs.exporting import ExportDialog
 from lrviz.ui.render.text import TYPESETTER
 from lrviz.workspace.document import Source
@@ -89,7 +89,7 @@ def test_all_tabs_fit_in_a_small_window_and_none_moves(start):
         tabs = layout.strips[layout.open_tab].tabs.values()
         for tab in tabs:
             room, size = tab.width() - tab.theme.px(14), tab.theme.small_size
-            assert TYPESETTER.fitted(plain(tab.text()), size, room)[0] == plain(tab.text())
+            assert TYPESETTER.fitted(prose(tab.text()), size, room)[0] == prose(tab.text())
         places.add(tuple(tab.mapTo(user.window, QPoint()).toTuple() for tab in tabs))
     assert len(places) == 1
 

@@ -11,7 +11,7 @@ import pytest
 import shiboken6
 
 import lrviz.ui
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.text.typesetting import Typesetter
 
 # They share a name with a method of Qt's, which Qt never calls through Python.
@@ -98,4 +98,4 @@ def test_the_process_and_the_work_survive(tmp_path, place):
 
 
 def test_text_of_no_width_fits_in_no_room():
-    assert Typesetter(lambda *_: 0).fitted(plain("a"), 12, -1) == (plain("a"), 12)
+    assert Typesetter(lambda *_: 0).fitted(prose("a"), 12, -1) == (prose("a"), 12)

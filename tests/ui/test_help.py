@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from lrviz.resources import manual_folder
-from lrviz.scenes.drawing.spans import formula, plain
+from lrviz.scenes.drawing.spans import formula, prose
 from lrviz.scenes.text.glossary import meanings
 from lrviz.ui.dialogs import manual
 from lrviz.ui.dialogs.exporting import ExportDialog
@@ -105,8 +105,8 @@ def test_a_formula_is_explained_symbol_by_symbol():
 
     assert names(formula("𝑤 ← 𝑤 − 𝛼𝑔")) == ["w", "α", "g"]
     assert names(formula("𝑦\u0302 = 𝜎(𝑧) = exp 𝑧")) == ["ŷ", "σ", "z"]
-    assert names(plain("Class A's mass (g)")) == []
-    assert names(plain("odds ratio, class weights")) == ["Odds ratio", "Class weights"]
+    assert names(prose("Class A's mass (g)")) == []
+    assert names(prose("odds ratio, class weights")) == ["Odds ratio", "Class weights"]
 
 
 def test_the_manual_opens_follows_links_and_searches(start):

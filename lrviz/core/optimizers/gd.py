@@ -2,7 +2,7 @@
 
 `gradient_descent_step` is the whole algorithm as a textbook writes it. It takes each batch or
 mini-batch step on the cross-entropy of up to MAX_PLAIN_POINTS points. The fast paths for other
-cases are tested to give the same numbers, and docs/architecture.md lists them.
+cases are tested to give the same numbers, and docs/development/architecture.md lists them.
 """
 
 from lrviz.core.arrays import Floats, Ints

@@ -12,7 +12,7 @@ from lrviz.core.data.labels import FULL_WIDTH_TO_ASCII
 from lrviz.core.progress import check_cancelled, with_progress
 
 POINT, COMMA = ".", ","
-_PLAIN = FULL_WIDTH_TO_ASCII | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
+_TO_ASCII = FULL_WIDTH_TO_ASCII | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
 _TRUTH_VALUES = {"false": 0.0, "true": 1.0}
 # In accounting, a negative number is written as (5) or 5-.
 _ACCOUNTING_NEGATIVE = re.compile(r"\((.*)\)|(.*)-")
@@ -28,7 +28,7 @@ _PATTERNS = {POINT: _number_pattern(POINT, COMMA), COMMA: _number_pattern(COMMA,
 
 def readings(cell: str) -> dict[str, float]:
     """Return the cell's value for each decimal mark with which it is a valid number."""
-    text = cell.translate(_PLAIN).strip().removesuffix("%").strip()
+    text = cell.translate(_TO_ASCII).strip().removesuffix("%").strip()
     if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
         text = f"-{(negative[1] or negative[2] or '').strip()}"
     found = {

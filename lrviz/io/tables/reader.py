@@ -17,7 +17,7 @@ from lrviz.io.tables.questions.asking import check_settled
 from lrviz.io.tables.questions.question import OpenQuestions
 from lrviz.io.tables.source import TableSource
 from lrviz.io.tables.wording import quoted_values
-from lrviz.training.analysis.diagnostics import TWO_CLASSES_NEEDED
+from lrviz.training.analysis.run_checks import TWO_CLASSES_NEEDED
 from lrviz.training.diagnosis import Diagnosis
 
 ENCODING_ADVICE = "If names look wrong, give the file's encoding with --encoding."

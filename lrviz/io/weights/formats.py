@@ -2,13 +2,13 @@
 
 from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike, known_suffix, read_file, suffix_of, write_file
-from lrviz.io.weights import archive, description, latex, script, table
+from lrviz.io.weights import archive, description, latex, predictor_script, table
 
 WRITERS = {
     ".json": description.to_json,
     ".csv": table.to_csv,
     ".npz": archive.to_npz,
-    ".py": script.to_script,
+    ".py": predictor_script.to_script,
     ".tex": latex.to_latex,
 }
 READERS = {".json": description.from_json, ".csv": table.from_csv, ".npz": archive.from_npz}

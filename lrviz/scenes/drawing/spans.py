@@ -1,6 +1,6 @@
 """Styled text, and number formats whose width stays constant.
 
-Pass names that come from the user through `named` or `plain`, which do not interpret markup.
+Pass names that come from the user through `named` or `prose`, which do not interpret markup.
 """
 
 import math
@@ -70,7 +70,7 @@ def _spans(text: str, style: Literal["plain", "bold"]) -> Text:
     return spans or (Span("", style),)
 
 
-def plain(text: str) -> Text:
+def prose(text: str) -> Text:
     return _spans(text, "plain")
 
 
@@ -169,4 +169,4 @@ def feature_title(index: int, names: tuple[str, ...]) -> Text:
     symbol = formula(f"𝑥_{{{index + 1}}}")
     if names[index] == DEFAULT_FEATURE_NAMES[index]:
         return symbol
-    return symbol + plain("  ") + named(names[index], names)
+    return symbol + prose("  ") + named(names[index], names)

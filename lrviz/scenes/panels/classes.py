@@ -27,7 +27,7 @@ from lrviz.scenes.drawing.spans import (
     formula,
     named,
     number,
-    plain,
+    prose,
     weight_decimals,
 )
 from lrviz.scenes.drawing.theme import Colour, Theme
@@ -270,7 +270,7 @@ def _table_items(
         at = indent, top + (row + 0.5) * row_height
         items[f"name {slot}"] = Label((name,), at, size, theme.text, (0, 0.5), max_width=room)
         for column, cell in enumerate(table.weights.get(index, [])):
-            write(f"weight {slot}.{column}", plain(cell), row, rights[column])
+            write(f"weight {slot}.{column}", prose(cell), row, rights[column])
         corner = columns.bar_left, top + (row + bar_top) * row_height
         for key, fraction, colour in (
             (f"track {slot}", 1.0, theme.well),
@@ -278,9 +278,9 @@ def _table_items(
         ):
             bar = rectangle(*corner, fraction * columns.bar_width, bar_height * row_height)
             items[key] = Polygon(bar, colour)
-        write(f"p {slot}", plain(number(probabilities[index])), row, width)
+        write(f"p {slot}", prose(number(probabilities[index])), row, width)
     if model.family is BINARY:
-        complement = plain("what is left, ") + formula("1 − 𝜎(𝑧)")
+        complement = prose("what is left, ") + formula("1 − 𝜎(𝑧)")
         at, room = (
             (rights[-1], top + 1.5 * row_height),
             rights[-1] - columns.name_width - GAP * size,
@@ -291,11 +291,11 @@ def _table_items(
     items["markers"] = Markers(np.array(centres), np.array(slots), 0.8 * size)
     last = len(slots) + 1
     note = "raw sum" if model.family is OVR else "sum"
-    place = plain("at ") + point_text(pointer, dataset, table.projection)
+    place = prose("at ") + point_text(pointer, dataset, table.projection)
     at = (0, top + (last + 0.5) * row_height)
     items["place"] = Label((place,), at, size, theme.muted, (0, 0.5), max_width=width - 9 * size)
-    write("sum label", plain(note), last, width - size * VALUE_EMS, theme.muted)
-    write("sum", plain(number(probabilities.sum())), last, width)
+    write("sum label", prose(note), last, width - size * VALUE_EMS, theme.muted)
+    write("sum", prose(number(probabilities.sum())), last, width)
     return items
 
 

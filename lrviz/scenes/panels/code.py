@@ -8,7 +8,7 @@ from lrviz.scenes.drawing.primitives import Items, Label, Polygon, Scene, rectan
 from lrviz.scenes.drawing.spans import (
     Span,
     number,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -104,7 +104,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         return message_scene("There is no NumPy code for this optimizer.", width, height, theme)
     index = frame.class_index(inputs.view_state.slot)
     rows, notes = _rows(frame, frame.fit, index), []
-    if not frame.has_threshold:
+    if not frame.is_binary:
         classes = frame.dataset.classes
         notes.append(f"values for the class {short_name(classes[index], classes, 30)}")
     if frame.feature_map.active and not inputs.is_plain:
@@ -127,12 +127,12 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         items[f"code {place}"] = Label(((Span(code, "code"),),), (inset, y), size, colour, (0, 0.5))
         if value:
             items[f"value {place}"] = Label(
-                (plain(value),), (width - inset, y), size, theme.accent, (1, 0.5)
+                (prose(value),), (width - inset, y), size, theme.accent, (1, 0.5)
             )
     if notes:
         at = width - inset, (len(rows) + 0.5) * pitch
         items["note"] = Label(
-            (plain("; ".join(notes)),), at, size, theme.muted, (1, 0.5), max_width=width
+            (prose("; ".join(notes)),), at, size, theme.muted, (1, 0.5), max_width=width
         )
     return Scene(pixel_view(width, height), items)
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Scene, Stroke
-from lrviz.scenes.drawing.spans import MINUS, Text, plain
+from lrviz.scenes.drawing.spans import MINUS, Text, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -50,7 +50,7 @@ def _draw_plot(
         if all(abs(x - other) >= half + other_half + GAP for other, other_half in taken):
             taken.append((x, half))
             builder.write(
-                f"tick {tick:g}", plain(text), bottom + 1, (x - half, x + half), 0.5, theme.muted
+                f"tick {tick:g}", prose(text), bottom + 1, (x - half, x + half), 0.5, theme.muted
             )
     grid = np.array([[builder.at(x, 1.5), builder.at(x, bottom + 0.5)] for x, _ in taken])
     builder.items["grid"] = Lines(grid, Stroke(theme.border, theme.hairline))
@@ -102,14 +102,14 @@ def _draw(
     shown, lines, is_complete = builder.divide(len(entries), FIXED_LINES, notes, left_out)
 
     is_wide = right - left > ems("odds ratio, log scale")
-    axis_title = plain(
+    axis_title = prose(
         "odds ratio, log scale" if is_wide else "log scale" if widths else "odds ratio"
     )
     span = left + 2 * GAP, max(right - 2 * GAP, left + 3 * GAP)
     builder.write("axis", axis_title, 1, (left, right), 0.5, theme.muted)
     for key, header in ("ratio", "odds ratio"), ("ratio interval", "95 % interval"):
         if key in spans:
-            builder.write(f"head {key}", plain(header), 1, spans[key], 1, theme.muted)
+            builder.write(f"head {key}", prose(header), 1, spans[key], 1, theme.muted)
     plotted, bottom = {}, len(shown) + 1
     for line, index in enumerate(shown, 2):
         builder.write_name(f"term {index} name", entry := entries[index], line, name_room)
@@ -117,7 +117,7 @@ def _draw(
             plotted[line] = entry
             for key in (key for key in spans if key in entry.cells):
                 colour = builder.unit_colour if key == "unit" else builder.colour_of(entry)
-                text = plain(entry.cells[key])
+                text = prose(entry.cells[key])
                 builder.write(f"term {index} {key}", text, line, spans[key], key != "unit", colour)
     builder.rule(2)
     builder.rule(bottom + 1)

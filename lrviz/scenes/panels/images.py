@@ -24,7 +24,7 @@ from lrviz.scenes.drawing.spans import (
     bold,
     named,
     number,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import round_up
@@ -123,7 +123,7 @@ def _run_items(
             items["pixel"] = outlines(corners[[index]] + cell * side, side, stroke)
             name = short_name(names[index], model.classes, NAME_LENGTH)
             place = f"Weight for {name} in row {row + 1}, column {column + 1}: "
-            return items, plain(place) + plain(number(weights[index, row, column]))
+            return items, prose(place) + prose(number(weights[index, row, column]))
     return items, ()
 
 
@@ -140,11 +140,11 @@ def _colour_bar(limit: float, width: float, top: float, theme: Theme) -> Items:
     ticks = {-1: "≤ ", -0.5: "", 0: "", 0.5: "", 1: "≥ "}
     for share, sign in ticks.items():
         at = width / 2 + share * size[0] / 2, top + size[1] + theme.px(2)
-        text = plain(sign + f"{share * limit:zg}".replace("-", MINUS))
+        text = prose(sign + f"{share * limit:zg}".replace("-", MINUS))
         items[f"tick {share}"] = Label(
             (text,), at, theme.small_size, theme.text, (0.5, 0), max_width=size[0] / 4
         )
-    meaning = plain("Ink on orange pixels raises the score; on blue, lowers it.")
+    meaning = prose("Ink on orange pixels raises the score; on blue, lowers it.")
     at = width / 2, top + theme.px(37)
     items["meaning"] = Label(
         (meaning,), at, theme.small_size, theme.muted, (0.5, 0), max_width=width - theme.px(8)

@@ -24,7 +24,7 @@ from lrviz.scenes.drawing.spans import (
     SUBSCRIPTS,
     Text,
     named,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
@@ -65,17 +65,17 @@ def parameter_title(frame: Frame, index: int) -> Text:
     row, column = divmod(index, columns)
     is_bias = column == columns - 1
     if not (frame.fit and has_names(frame.dataset)):
-        title = plain("b" if is_bias else f"w{column + 1}".translate(SUBSCRIPTS))
+        title = prose("b" if is_bias else f"w{column + 1}".translate(SUBSCRIPTS))
     elif is_bias:
-        title = plain("intercept")
+        title = prose("intercept")
     else:
         names = term_names_and_features(frame.fit.model)
-        title = plain("weight of ") + named(names[column], names)
+        title = prose("weight of ") + named(names[column], names)
         (feature, power), *others = frame.feature_map.factors[column]
         is_scaled = frame.feature_map.active and frame.settings.standardize != CENTRE
         if is_scaled and power == 1 and not (others or frame.dataset.schema.category(feature)):
-            title += plain(" (per SD)")
-    return title + plain(" for ") + class_text(frame.dataset, row) if rows > 1 else title
+            title += prose(" (per SD)")
+    return title + prose(" for ") + class_text(frame.dataset, row) if rows > 1 else title
 
 
 def shown_pair(frame: Frame, view_state: ViewState) -> ParameterPair | None:
@@ -177,7 +177,7 @@ def _contour_labels(
         free = np.flatnonzero(is_inside & is_clear & (pixels[:, 1] < 0.7 * view.height))
         if len(free):
             best = free[pixels[free, 1].argmin()]
-            taken, text = np.vstack([taken, pixels[best]]), plain(f"{level:.{digits}g}")
+            taken, text = np.vstack([taken, pixels[best]]), prose(f"{level:.{digits}g}")
             items[f"height {index}"] = Label(
                 (text,), as_xy(line[best]), theme.small_size, theme.text, background=theme.card
             )
@@ -254,8 +254,8 @@ def _chord(
         items["inset axes"] = Path(corners, Stroke(theme.muted, theme.hairline))
         for key, words, y in zip(("low", "high"), extremes, (low[1], high[1]), strict=True):
             at, offset = (low[0], y), (-0.3 * size, 0)
-            items[f"inset {key}"] = Label((plain(words),), at, size, theme.muted, (1, 0.5), offset)
-        title, room = (plain("J along the chord"),), (box[2, 0] - box[0, 0]) / pixel[0] - 0.4 * size
+            items[f"inset {key}"] = Label((prose(words),), at, size, theme.muted, (1, 0.5), offset)
+        title, room = (prose("J along the chord"),), (box[2, 0] - box[0, 0]) / pixel[0] - 0.4 * size
         below = box[[0, 2], 0].mean(), box[0, 1]
         items["inset title"] = Label(title, below, size, theme.muted, (0.5, 1), max_width=room)
     convexity = "stays under the chord" if is_convex else "over the chord: not convex"
@@ -268,7 +268,7 @@ def _optimum(best: Floats, start: Floats, theme: Theme) -> tuple[Circles, Label]
         anchor, offset = (0.5, 1.0), (0, -theme.px(12))
     else:
         anchor, offset = (0.5, 0.0), (0, theme.px(12))
-    text, size = plain("optimum"), theme.small_size
+    text, size = prose("optimum"), theme.small_size
     name = Label((text,), as_xy(best), size, theme.text, anchor, offset, background=theme.card)
     ring = Circles(best[None], theme.px(14), Stroke(theme.text, 0.6 * theme.main_line))
     return ring, name
@@ -276,7 +276,7 @@ def _optimum(best: Floats, start: Floats, theme: Theme) -> tuple[Circles, Label]
 
 def _note(words: str, view: Viewport, theme: Theme) -> Label:
     return Label(
-        (plain(words),),
+        (prose(words),),
         (view.left, view.bottom),
         theme.small_size,
         theme.muted,

@@ -23,7 +23,7 @@ from lrviz.scenes.drawing.primitives import (
     horizontal_lines,
     vertical_line,
 )
-from lrviz.scenes.drawing.spans import DECIMALS, SCIENTIFIC, formula, formula_number, number, plain
+from lrviz.scenes.drawing.spans import DECIMALS, SCIENTIFIC, formula, formula_number, number, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import FINE, decade_ticks, round_up
 from lrviz.scenes.drawing.viewport import Viewport
@@ -126,13 +126,13 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         items["cursor line"] = _cursor_line(cursor, view, theme)
     headline = formula(f"𝐽 = {formula_number(loss, SCIENTIFIC if 0 < loss < 1e-3 else DECIMALS)}")
     if frame.step_suffix:
-        headline += plain(frame.step_suffix)
+        headline += prose(frame.step_suffix)
     if len(held_out):
         line = _reduced(held_out[:, 0], height_of(held_out[:, 1]), view, MERGED_BUCKETS)
         items["held out"] = Path(line, Stroke(theme.error, 0.6 * theme.main_line, dashed=True))
     if frame.fit.held_out_loss is not None:
         note = ", no penalty" if is_penalised else ""
-        text = plain(f"held out {number(frame.fit.held_out_loss)}{note}")
+        text = prose(f"held out {number(frame.fit.held_out_loss)}{note}")
         inset, corner = (-theme.px(6), theme.px(3)), (view.right, view.top)
         items["held out label"] = Label(
             (text,), corner, theme.small_size, theme.error, (1, 0), inset, background=theme.card
@@ -163,7 +163,7 @@ def _batch_label(frame: Frame, view: Viewport, theme: Theme) -> Label:
     )
     below = 1.3 * size if frame.problem.held_out_objective else 0
     inset, corner = (-theme.px(6), theme.px(3) + below), (view.right, view.top)
-    return Label((plain(words),), corner, size, theme.muted, (1, 0), inset, background=theme.card)
+    return Label((prose(words),), corner, size, theme.muted, (1, 0), inset, background=theme.card)
 
 
 def _change_label(frame: Frame, x: float, curve: Floats, view: Viewport, theme: Theme) -> Label:
@@ -181,7 +181,7 @@ def _change_label(frame: Frame, x: float, curve: Floats, view: Viewport, theme: 
     if would_hide and heights.max() < view.height - 2 * line_height:
         lift += float(heights.max()) + theme.main_line
     return Label(
-        (plain(words),),
+        (prose(words),),
         (x, view.bottom),
         theme.small_size,
         theme.text,
@@ -201,7 +201,7 @@ def _initial_weights_loss(loss: float, level: float, view: Viewport, theme: Them
         anchor, offset = (0.5, 1.0), (0, -theme.px(4))
     else:
         anchor, offset = (0.5, 0.0), (0, theme.px(4))
-    text = plain(f"your start {number(loss)}")
+    text = prose(f"your start {number(loss)}")
     at, size = (0.4 * view.right, level), theme.small_size
     return {
         "mark": horizontal_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True)),
@@ -219,9 +219,9 @@ def _loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
 
 def _axes(view: Viewport, options: LossOptions, theme: Theme) -> tuple[Axis, Axis]:
     if options.by_epoch:
-        horizontal = x_axis(plain("epoch"), view, theme)
+        horizontal = x_axis(prose("epoch"), view, theme)
     else:
-        horizontal = x_axis(plain("step"), view, theme, minimum=1)
+        horizontal = x_axis(prose("step"), view, theme, minimum=1)
     return horizontal, _loss_axis(view, options, theme)
 
 
@@ -322,7 +322,7 @@ def _compared_losses(
     ceiling = 3 * max(run.loss_history.log_losses[0] for _, run in runs)
     bottom, top = _loss_range(losses.clip(max=ceiling), options)
     view = Viewport(-LEFT_MARGIN * right, right, bottom, top, width, height)
-    vertical = replace(_loss_axis(view, options, theme), title=plain("log loss"))
+    vertical = replace(_loss_axis(view, options, theme), title=prose("log loss"))
     grid = [value for value, _ in vertical.ticks]
     items: Items = {"grid": horizontal_lines(view, grid, Stroke(theme.border, theme.hairline))}
     edit_steps = frame.edit_steps
@@ -342,20 +342,20 @@ def _compared_losses(
         now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
         if not inputs.is_live:
             stroke = Stroke(theme.runs[index], theme.main_line)
-            legend.append(LegendEntry(plain(f"{frame.titles[index]}: {now}"), stroke, is_line=True))
+            legend.append(LegendEntry(prose(f"{frame.titles[index]}: {now}"), stroke, is_line=True))
             continue
         items[f"value {index}"] = Label(
-            (plain(f"{frame.titles[index]}:  {now}" if has_names else now),),
+            (prose(f"{frame.titles[index]}:  {now}" if has_names else now),),
             (view.right, view.top),
             theme.small_size,
             theme.runs[index],
             (1, 0),
             (-theme.px(4), index * 1.1 * theme.small_size),
         )
-    axes = x_axis(plain("epoch"), view, theme), vertical
+    axes = x_axis(prose("epoch"), view, theme), vertical
     marks = items.get("edits")
     series = (Series(SERIES_TITLES["edits"], marks),) if isinstance(marks, Lines) else ()
-    headline = plain(f"all as log loss{frame.step_suffix}")
+    headline = prose(f"all as log loss{frame.step_suffix}")
     return Scene(view, items, axes, headline, tuple(legend), series)
 
 

@@ -19,7 +19,7 @@ from lrviz.scenes.drawing.spans import (
     bold,
     named,
     number,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -55,12 +55,12 @@ def _captions(frame: Frame, rows: Ints, shown: range, width: float, theme: Theme
     count = bold(f"{len(rows):,} of {len(frame.dataset):,} wrong")
     if frame.problem.held_out_size:
         held_out = frame.problem.held_out[rows].sum()
-        count += plain(f", {held_out:,} held out" + " (dashed)" * bool(held_out))
+        count += prose(f", {held_out:,} held out" + " (dashed)" * bool(held_out))
     key = "true → predicted, probability"
     if len(shown) < len(rows):
         key = f"{shown.start + 1:,} to {shown.stop:,}: {key}"
     size, left = theme.small_size, theme.px(9)
-    lines = {"count": (count, theme.text), "key": (plain(key), theme.muted)}
+    lines = {"count": (count, theme.text), "key": (prose(key), theme.muted)}
     return {
         name: Label(
             (text,), (left, 3 + row * 1.3 * size), size, colour, (0, 0), max_width=width - left
@@ -116,7 +116,7 @@ def mistakes_scene(inputs: PanelInput, width: float, height: float, theme: Theme
             "classes": named(names[true], names, "bold")
             + bold(" → ")
             + named(names[predicted], names, "bold"),
-            "probability": plain(number(mistakes.probabilities[index], 2)),
+            "probability": prose(number(mistakes.probabilities[index], 2)),
         }
         for row, (key, text) in enumerate(lines.items()):
             at = left + size[0] / 2, top + size[1] + theme.px(2) + row * 1.15 * text_size

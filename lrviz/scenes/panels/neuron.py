@@ -26,8 +26,8 @@ from lrviz.scenes.drawing.spans import (
     formula,
     formula_number,
     named,
-    plain,
     power_of_e,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -151,7 +151,7 @@ def _heading(frame: Frame, fit: Fit, inputs: PanelInput, point: int, hidden_term
         )
     if frame.feature_map.active and not inputs.is_plain:
         parts.append("scaled")
-    return plain("; ".join(parts))
+    return prose("; ".join(parts))
 
 
 def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
@@ -178,10 +178,10 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     graph.edge("probability", [(ACTIVATION, MIDDLE), (LOSS, MIDDLE)])
     graph.edge("label", [(LOSS, MIDDLE - ROW_PITCH), (LOSS, MIDDLE)])
     graph.node("sum", formula("Σ"), SUM, MIDDLE)
-    graph.node("activation", plain(" ") if is_softmax else formula("𝜎"), ACTIVATION, MIDDLE)
+    graph.node("activation", prose(" ") if is_softmax else formula("𝜎"), ACTIVATION, MIDDLE)
     if is_softmax:
         for word, shift in (("soft", -0.45), ("max", 0.45)):
-            graph.write(word, plain(word), ACTIVATION, MIDDLE + shift, theme.text)
+            graph.write(word, prose(word), ACTIVATION, MIDDLE + shift, theme.text)
     graph.node("loss", formula("𝐿"), LOSS, MIDDLE)
     graph.node("label", formula("𝑦"), LOSS, MIDDLE - ROW_PITCH)
     graph.forward("y", f"{step.y}", LOSS - RADIUS - 0.9, MIDDLE - ROW_PITCH)
@@ -194,9 +194,9 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     if not is_softmax:  # Softmax's loss depends on every probability, not on this one alone.
         graph.backward("dp name", f"← 𝜕𝐿/𝜕{Y_HAT}", second, MIDDLE + 1)
         graph.backward("dp", f"= {_loss_slope(step, is_squared)}", second, MIDDLE + 2.3)
-    graph.write("forward", plain("forward: values →"), 0.27 * WIDTH, HEIGHT - 2.3, theme.accent, 15)
+    graph.write("forward", prose("forward: values →"), 0.27 * WIDTH, HEIGHT - 2.3, theme.accent, 15)
     graph.write(
-        "backward", plain("← backward: gradients"), 0.73 * WIDTH, HEIGHT - 2.3, theme.error, 15
+        "backward", prose("← backward: gradients"), 0.73 * WIDTH, HEIGHT - 2.3, theme.error, 15
     )
     heading = _heading(frame, fit, inputs, point, len(step.inputs) - 1 - len(shown))
     graph.write("about", heading, WIDTH / 2, HEIGHT - 0.8, theme.muted, WIDTH)

@@ -31,7 +31,7 @@ from lrviz.scenes.drawing.spans import (
     isolated,
     named,
     number,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -79,7 +79,7 @@ def _model_input(pixels: Floats, box: Box, theme: Theme) -> Items:
     corner, gap = np.array([box[:2]]), theme.px(6)
     at = corner[0] + ((size[0] + gap, 0) if is_beside else (0, size[1] + gap))
     room = box.left + box.width + gap - at[0]
-    lines = plain("model’s"), plain(f"{rows}×{columns} input")
+    lines = prose("model’s"), prose(f"{rows}×{columns} input")
     return {
         "input": PixelImages(ink_colours(pixels[None], theme), corner, size),
         "input frame": outlines(corner, size, Stroke(theme.border, theme.hairline)),
@@ -103,7 +103,7 @@ def _bars(
     centres = np.column_stack([np.full(len(slots), box.left + 0.4 * size), middles])
     items: Items = {"markers": Markers(centres, np.array(slots), 0.75 * size)}
     for index, (slot, y) in enumerate(zip(slots, middles.tolist(), strict=True)):
-        style = bold if index == predicted else plain
+        style = bold if index == predicted else prose
         name = named(names[index], names, "bold" if index == predicted else "plain")
         at, top = (box.left + 1.2 * size, y), y - 0.33 * row_height
         items[f"name {slot}"] = Label((name,), at, size, theme.text, (0, 0.5), max_width=name_width)
@@ -120,7 +120,7 @@ def _bars(
 
 def _prediction_text(frame: Frame, point: int | None, predicted: int | None) -> Text:
     if predicted is None:
-        return plain("Draw a digit, or press N to select one.")
+        return prose("Draw a digit, or press N to select one.")
     dataset, details = frame.dataset, []
     if point is not None:
         held_out = " (held out)" if frame.problem.held_out[point] else ""
@@ -128,7 +128,7 @@ def _prediction_text(frame: Frame, point: int | None, predicted: int | None) -> 
     if frame.fit and frame.fit.model.family is OVR:
         details.append("each against the rest")
     name = named(dataset.classes[predicted], dataset.classes, "bold")
-    return bold("Predicted ") + name + (plain(", " + ", ".join(details)) if details else ())
+    return bold("Predicted ") + name + (prose(", " + ", ".join(details)) if details else ())
 
 
 def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:

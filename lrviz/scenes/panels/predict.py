@@ -18,8 +18,8 @@ from lrviz.scenes.drawing.spans import (
     formula_number,
     named,
     number,
-    plain,
     power_of_e,
+    prose,
     weight_decimals,
 )
 from lrviz.scenes.drawing.theme import Theme
@@ -52,8 +52,8 @@ def _outside_note(dataset: LabelledData, case: Floats) -> Text:
     for index in dataset.schema.numeric_features(dataset.feature_count):
         if not low[index] <= case[index] <= high[index]:
             name = named(dataset.feature_names[index], dataset.feature_names)
-            limits = plain(f" is from {exact(low[index])} to {exact(high[index])}.")
-            return plain("Outside the data: ") + name + limits
+            limits = prose(f" is from {exact(low[index])} to {exact(high[index])}.")
+            return prose("Outside the data: ") + name + limits
     return ()
 
 
@@ -78,16 +78,16 @@ def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[Text]]:
         if len(listed) >= room
         else []
     )
-    rows = [[plain("Intercept"), (), (), plain(number(weights[-1]))]]
+    rows = [[prose("Intercept"), (), (), prose(number(weights[-1]))]]
     for index in (each for each in listed if each not in rest):
         # Enough decimals for the product to come out the same by hand.
         places = max(decimals[index], 4 + math.ceil(math.log10(max(abs(values[index]), 1))))
         value = f"× {exact(float(f'{values[index]:.8g}'))}"
         numbers = number(weights[index], places), value, number(products[index])
-        rows.append([named(names[index], among), *map(plain, numbers)])
+        rows.append([named(names[index], among), *map(prose, numbers)])
     if rest:
         rows.append(
-            [plain(f"{len(rest)} other terms"), (), (), plain(number(products[rest].sum()))]
+            [prose(f"{len(rest)} other terms"), (), (), prose(number(products[rest].sum()))]
         )
     return rows
 
@@ -99,12 +99,12 @@ def _binary_lines(frame: Frame, fit: Fit, case: Floats, z: float) -> list[Text]:
     if inference.reason is None:
         margin = Z_95 * inference.score_errors(case[None])[0]
         low, high = map(number, sigmoid(z + np.array([-margin, margin])))
-        lines.append(plain(f"95 % confidence interval: {low} to {high}"))
+        lines.append(prose(f"95 % confidence interval: {low} to {high}"))
     is_positive = z >= fit.cut
     reason = formula(f"𝑝 {'≥' if is_positive else '<'} {frame.threshold:g}")
     names = outcome_names(frame.dataset)
     name = named(names[int(is_positive)], names, "bold")
-    return [*lines, bold("Predicted: ") + name + plain(", since ") + reason]
+    return [*lines, bold("Predicted: ") + name + prose(", since ") + reason]
 
 
 def _multiclass_lines(frame: Frame, fit: Fit, scores: Floats, index: int) -> list[Text]:
@@ -118,13 +118,13 @@ def _multiclass_lines(frame: Frame, fit: Fit, scores: Floats, index: int) -> lis
     names, listed = frame.dataset.classes, Text()
     others = [each for each in np.argsort(-p).tolist() if each != index][:MAX_LISTED_CLASSES]
     for each in others:
-        listed += plain(",  ") if listed else ()
-        listed += named(names[each], names) + plain(": ") + plain(number(p[each]))
+        listed += prose(",  ") if listed else ()
+        listed += named(names[each], names) + prose(": ") + prose(number(p[each]))
     predicted = named(names[family.predict(scores)[0]], names, "bold")
     return [
         formula(f"𝑝 = {working} = {formula_number(p[index])}"),
         listed,
-        bold("Predicted: ") + predicted + plain(", with the largest score"),
+        bold("Predicted: ") + predicted + prose(", with the largest score"),
     ]
 
 
@@ -136,7 +136,7 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     case, row = np.array(inputs.view_state.case_for(dataset)), frame.row_of(index)
     scores = fit.model.scores(case[None])
     z = float(scores[row, 0])
-    if frame.has_threshold:
+    if frame.is_binary:
         lines = _binary_lines(frame, fit, case, z)
     else:
         lines = _multiclass_lines(frame, fit, scores, index)
@@ -145,8 +145,8 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     room = max(MIN_TERM_ROWS, int(height / theme.px(MIN_ROW_HEIGHT)) - other_rows)
     terms = _term_rows(fit, row, case, room)
     grid = TextGrid(len(terms) + other_rows + 0.3, width, height, theme)
-    subject = plain("For ") + outcome_text(dataset, index)
-    heading = [subject, *map(plain, ("weight", "value", "product"))]
+    subject = prose("For ") + outcome_text(dataset, index)
+    heading = [subject, *map(prose, ("weight", "value", "product"))]
     for place, cells in enumerate([heading, *terms]):
         for column, (cell, span) in enumerate(zip(cells, COLUMNS, strict=True)):
             if cell:
@@ -154,8 +154,8 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
                 grid.write(f"term {place} {column}", cell, place, span, min(column, 1), colour)
     total_row = len(terms) + 1
     grid.rule(total_row)
-    grid.write("sum title", plain("sum: the score ") + formula("𝑧"), total_row, (0, COLUMNS[-1][0]))
-    grid.write("sum", plain(number(z)), total_row, COLUMNS[-1], 1)
+    grid.write("sum title", prose("sum: the score ") + formula("𝑧"), total_row, (0, COLUMNS[-1][0]))
+    grid.write("sum", prose(number(z)), total_row, COLUMNS[-1], 1)
     for place, line in enumerate(lines):
         colour = theme.text if place else theme.accent
         grid.write(f"result {place}", line, total_row + 1.2 + place, colour=colour)

@@ -17,8 +17,8 @@ from lrviz.scenes.drawing.spans import (
     formula_number,
     named,
     number,
-    plain,
     power_of_e,
+    prose,
     significant,
 )
 from lrviz.scenes.drawing.theme import Theme
@@ -139,19 +139,19 @@ def _rule(settings: Settings, point_count: int) -> Text:
         source += " + l2·w"
     if settings.l1:
         source += ", then L1"
-    return formula(f"{rule}{rate},  𝑔 = ") + plain(source)
+    return formula(f"{rule}{rate},  𝑔 = ") + prose(source)
 
 
 def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) -> Text:
     """Describe the point's error. `is_right` is whether the plot shows it as correct."""
     size = ("small", "medium", "large")[bisect(ERROR_SIZES, abs(breakdown.predicted - breakdown.y))]
     if k:
-        reason = plain("(its class wins)" if is_right else "(another class wins)")
+        reason = prose("(its class wins)" if is_right else "(another class wins)")
     else:
         side = "≥" if is_right == bool(breakdown.y) else "<"
         reason = formula(f"({Y_HAT} {side} {'½' if threshold == 0.5 else f'{threshold:g}'})")
-    result = plain(f" and {'right' if is_right else 'wrong'} ")
-    effect = plain(f": {size} error, {'pulls up' if breakdown.y else 'pushes down'}")
+    result = prose(f" and {'right' if is_right else 'wrong'} ")
+    effect = prose(f": {size} error, {'pulls up' if breakdown.y else 'pushes down'}")
     return formula(f"𝑦{k} = {breakdown.y}") + result + reason + effect
 
 
@@ -165,18 +165,18 @@ def _write_update(
     names = (*term_names_and_features(fit.model), "intercept") if has_names(frame.dataset) else ()
     state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
     columns = {
-        plain("now"): breakdown.now,
-        formula("𝑔") if state else plain("gradient ") + formula("𝑔"): breakdown.gradient,
-        **(state or {plain("change"): breakdown.after - breakdown.now}),
-        plain("next"): breakdown.after,
+        prose("now"): breakdown.now,
+        formula("𝑔") if state else prose("gradient ") + formula("𝑔"): breakdown.gradient,
+        **(state or {prose("change"): breakdown.after - breakdown.now}),
+        prose("next"): breakdown.after,
     }
     first = 0.24 if names else 0.08
     grid.write_row("head", [(), *columns], top, first, grid.theme.muted)
     for row, place in enumerate([*shown, -1]):
         values = (column[place] for column in columns.values())
-        cells = [plain(number(value) if np.isfinite(value) else "too large") for value in values]
+        cells = [prose(number(value) if np.isfinite(value) else "too large") for value in values]
         name = "𝑏" if place < 0 else f"𝑤_{{{place + 1}}}"
-        label = plain("  ") + named(names[place], names) if names else ()
+        label = prose("  ") + named(names[place], names) if names else ()
         grid.write_row(
             f"update {row}", [formula(name) + label, *cells], top + 0.9 * (row + 1), first
         )
@@ -211,7 +211,7 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         # The other terms do not fit, and the user's name says which term this is.
         name = named(fit.model.term_names[shown[0]], term_names_and_features(fit.model))
         features = formula(f"𝑥_{{{shown[0] + 1}}} = {values[shown[0]]}")
-        features += plain(" (") + name + plain(")")
+        features += prose(" (") + name + prose(")")
     notes = ""
     if frame.feature_map.active:
         notes += ";  centred" if frame.settings.standardize == CENTRE else ";  standardised"
@@ -219,8 +219,8 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         notes += ";  not in this step"
     if k:
         notes += f";  k is {short_name(dataset.classes[index], dataset.classes, 24)}"
-    about = plain(f"{role}:  ") + features + formula(f",  𝑦{k} = {breakdown.y}")
-    grid.write("point", about + plain(notes), 0, colour=theme.accent)
+    about = prose(f"{role}:  ") + features + formula(f",  𝑦{k} = {breakdown.y}")
+    grid.write("point", about + prose(notes), 0, colour=theme.accent)
     is_squared = frame.settings.loss == MSE
     if is_short:
         chain = [_short_chain(breakdown, k, family is SOFTMAX)]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Label, Polygon, Primitive, Scene, rectangle
-from lrviz.scenes.drawing.spans import Span, Text, is_right_to_left, plain
+from lrviz.scenes.drawing.spans import Span, Text, is_right_to_left, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.text.formulas import LIVE, Formula, Lookup, typeset, with_live_values
@@ -60,7 +60,7 @@ def _word_pieces(text: str, style: Literal["plain", "bold"] = "plain") -> Iterat
         if word.isspace() and "\u00a0" not in word:
             yield Span(word if word == "\n" else " ")
         else:
-            yield plain(word)[0]._replace(style=style)
+            yield prose(word)[0]._replace(style=style)
 
 
 def _split_at_bold(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES, LabelledData
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
-from lrviz.scenes.drawing.spans import Text, exact, named, plain
+from lrviz.scenes.drawing.spans import Text, exact, named, prose
 from lrviz.scenes.projection import Projection
 
 NAME_LENGTH = 30
@@ -58,9 +58,9 @@ def assignments(dataset: LabelledData, features: Iterable[int], values: Sequence
     names, text = dataset.feature_names, Text()
     for index in features:
         category, value = dataset.schema.category(index), value_text(dataset, index, values[index])
-        text += plain(", ") if text else ()
-        text += named(names[index], names) + plain(" = ")
-        text += named(value, category.levels) if category else plain(value)
+        text += prose(", ") if text else ()
+        text += named(names[index], names) + prose(" = ")
+        text += named(value, category.levels) if category else prose(value)
     return text
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
-from lrviz.scenes.drawing.spans import Text, plain
+from lrviz.scenes.drawing.spans import Text, prose
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.text.widths import wrapped
@@ -72,7 +72,7 @@ def message_scene(sentence: str, width: float, height: float, theme: Theme) -> S
     """Return a scene that only says why there is no picture."""
     size = theme.px(17)
     (lines,) = wrapped([sentence], min(width / size - 1, LONGEST_LINE))
-    message = Label(tuple(map(plain, lines)), (width / 2, height / 2), size, theme.muted)
+    message = Label(tuple(map(prose, lines)), (width / 2, height / 2), size, theme.muted)
     view = Viewport(0, width, height, 0, width, height)
     return Scene(view, {"hint": message}, why_empty=sentence)
 

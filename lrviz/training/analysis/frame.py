@@ -9,8 +9,8 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY
 from lrviz.core.links import logit
 from lrviz.core.scaling import FeatureMap
-from lrviz.training.analysis.diagnostics import diagnose, diagnosis_due, stop_diagnosis
 from lrviz.training.analysis.predictions import Fit
+from lrviz.training.analysis.run_checks import diagnose, diagnosis_due, stop_diagnosis
 from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.evaluation import FitMetrics
 from lrviz.training.history.comparison import run_titles
@@ -75,13 +75,13 @@ class Frame:
         return self.diagnosis is not None and self.diagnosis.code == "diverged"
 
     @property
-    def has_threshold(self) -> bool:
+    def is_binary(self) -> bool:
         """Whether the model is binary. Other models predict the class with the largest score."""
         return self.fit is not None and self.fit.model.family is BINARY
 
     def at_threshold(self, threshold: float) -> "Frame":
         """Return a frame that predicts the positive class where ŷ ≥ threshold."""
-        if not (self.fit and self.has_threshold) or threshold == self.threshold:
+        if not (self.fit and self.is_binary) or threshold == self.threshold:
             return self
         fit = replace(self.fit, cut=logit(threshold))
         compared = tuple(other.at_threshold(threshold) for other in self.compared)
@@ -99,10 +99,10 @@ class Frame:
         For a binary model it is always the positive class.
         """
         slots = self.dataset.slots
-        return slots.index(slot) if slot in slots and not self.has_threshold else len(slots) - 1
+        return slots.index(slot) if slot in slots and not self.is_binary else len(slots) - 1
 
     def row_of(self, class_index: int) -> int:
-        return 0 if self.has_threshold else class_index
+        return 0 if self.is_binary else class_index
 
     def point_of(self, point_id: int | None) -> int | None:
         """Return the index of the point with that id, or None if it does not exist at this step."""

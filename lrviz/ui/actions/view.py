@@ -123,8 +123,8 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
             panel.threshold.refresh()
             panel.threshold.field.start_typing()
 
-    def has_threshold() -> bool:
-        return workspace.frame is not None and workspace.frame.has_threshold
+    def is_binary() -> bool:
+        return workspace.frame is not None and workspace.frame.is_binary
 
     def threshold(name: str, title: str, change: float, *keys: str) -> Action:
         def run() -> None:
@@ -133,7 +133,7 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
             if (new - old) * change >= 0:  # A typed value may lie beyond the last step.
                 workspace.set_threshold(new)
 
-        return Action(name, title, run, keys, has_threshold, repeats=True)
+        return Action(name, title, run, keys, is_binary, repeats=True)
 
     return Menu(
         "Panel &options",
@@ -152,9 +152,7 @@ def _panel_options(workspace: Workspace, layout: PanelLayout) -> Menu:
             threshold("raise threshold", "Threshold up by 0.05", 0.05, "]"),
             threshold("lower threshold", "Threshold down by 0.05", -0.05, "["),
             threshold("half", "&Threshold back to 0.5", 0),
-            Action(
-                "type threshold", "Type the threshold…", type_threshold, ("Ctrl+T",), has_threshold
-            ),
+            Action("type threshold", "Type the threshold…", type_threshold, ("Ctrl+T",), is_binary),
             None,
             loss_option("by_epoch", "Loss by epoch"),
             loss_option("logarithmic", "Loss on a logarithmic scale"),

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QColor, QFocusEvent, QMouseEvent, QPainter, Q
 
 from lrviz.core.errors import MAX_CLASSES
 from lrviz.scenes.drawing.primitives import Label
-from lrviz.scenes.drawing.spans import isolated, named, plain
+from lrviz.scenes.drawing.spans import isolated, named, prose
 from lrviz.scenes.drawing.theme import mix
 from lrviz.ui.action_ids import ActionId
 from lrviz.ui.render import sprites
@@ -53,7 +53,7 @@ class ClassRow(StateButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, px, middle = self.theme, self.theme.px, self.height() / 2
-        count, count_right = plain(f"{self.count:,}"), self.width() - px(40)
+        count, count_right = prose(f"{self.count:,}"), self.width() - px(40)
         name_room = count_right - text_width(count, theme.small_size) - px(44)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -76,7 +76,7 @@ class ClassRow(StateButton):
             sprites.place(painter, [marker], np.array([[px(20), middle]]), np.zeros(1, np.intp))
             name = (named(self.name, self._classes),), (0, 0), theme.body_size, theme.text, (0, 0.5)
             draw_label(painter, Label(*name, max_width=name_room), px(36), middle)
-            key_text = plain(digit if shows_key else "")
+            key_text = prose(digit if shows_key else "")
             for text, x, anchor in ((count, count_right, 1), (key_text, key.center().x(), 0.5)):
                 small = Label((text,), (0, 0), theme.small_size, theme.muted, (anchor, 0.5))
                 draw_label(painter, small, x, middle)

@@ -15,7 +15,7 @@ from lrviz.lessons.lesson import Page
 from lrviz.lessons.runner import PreparedLesson
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.primitives import Scene
-from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.spans import bold, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.caption import Caption, Recap, caption_scene
 from lrviz.scenes.text.derivation import DerivationLine, derivation_scene
@@ -88,7 +88,7 @@ class LessonCard(WorkspaceWidget):
         self.setObjectName("card")
         self.title, self.page_label = (
             LiveText(size=TITLE_SIZE),
-            LiveText(plain(" "), align_right=True),
+            LiveText(prose(" "), align_right=True),
         )
         self.words, self.buttons = _CaptionLabel(), QWidget()
         self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -219,14 +219,14 @@ class LessonCard(WorkspaceWidget):
         page_count = len(prepared_lesson.lesson.pages)
         count = f"{page_number} / {page_count}"
         title = bold(page.title)
-        place = plain(f"{numbered_title(prepared_lesson.lesson)}   ·   {count}")
+        place = prose(f"{numbered_title(prepared_lesson.lesson)}   ·   {count}")
         title_width = text_width(title, self.theme.px(TITLE_SIZE))
         needed = title_width + text_width(place, self.theme.body_size)
         taken = self.theme.px(30)
         self.restore.setVisible(self._lesson_player.is_page_changed)
         for part in (self.restore, self.buttons, self.exit_button):
             taken += part.sizeHint().width() if part.isVisible() else 0
-        place = place if needed + taken <= self.words.width() else plain(count)
+        place = place if needed + taken <= self.words.width() else prose(count)
         self.title.show_text(title)
         self.page_label.make_room_for(place)
         self.page_label.show_text(place)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.spans import bold, prose
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
 from lrviz.ui.widgets.buttons import Button
@@ -25,8 +25,8 @@ class Timeline(WorkspaceWidget):
         super().__init__(controller)
         self.setObjectName("card")
         self.step = LiveText(bold("Step 888,888"))
-        self.epoch = LiveText(plain("Epoch 8,888.88"))
-        self.accuracy = LiveText(plain("Accuracy 100.0 %"))
+        self.epoch = LiveText(prose("Epoch 8,888.88"))
+        self.accuracy = LiveText(prose("Accuracy 100.0 %"))
         self.slider = Slider("Timeline", 200)
         self.slider.valueChanged.connect(lambda step: controller.do(self.workspace.seek, step))
         self.slider.sliderPressed.connect(lambda: controller.do(self.workspace.pause))
@@ -51,15 +51,15 @@ class Timeline(WorkspaceWidget):
         in_batches = frame is not None and frame.settings.points_per_step is not None
         self.step.show_text(bold(f"Step {step:,}"))
         decimals = 2 if in_batches else 0
-        self.epoch.show_text(plain(f"Epoch {epoch:,.{decimals}f}"))
+        self.epoch.show_text(prose(f"Epoch {epoch:,.{decimals}f}"))
         name = "Training accuracy" if frame and frame.settings.holdout else "Accuracy"
         widest = f"{name} 100.0 %"
         if frame and frame.problem.is_evaluated_incrementally:
             widest += " at step 8,888,888"
-        self.accuracy.make_room_for(plain(widest))
+        self.accuracy.make_room_for(prose(widest))
         is_hidden = self.workspace.view_state.model_hidden
         if frame and not is_hidden and (accuracy := frame.accuracy()) is not None:
-            self.accuracy.show_text(plain(f"{name} {100 * accuracy:.1f} %{frame.step_suffix}"))
+            self.accuracy.show_text(prose(f"{name} {100 * accuracy:.1f} %{frame.step_suffix}"))
         else:
             self.accuracy.show_text(())
         self.slider.show_position(step, last)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.training.live.player import MAX_SPEED
 from lrviz.ui.action_ids import ActionId, MenuId
@@ -39,7 +39,7 @@ class TopBar(WorkspaceWidget):
         self.source.setToolTip("Choose a sample, a blank plane or a file")
         self.source.setMenu(menus[MenuId.DATA])
         self.play = Button("", "primary", "play").bound_to(actions[ActionId.PLAY])
-        self.speed, self.speed_text = Slider("Speed", 100), LiveText(plain("5,000 steps/s"))
+        self.speed, self.speed_text = Slider("Speed", 100), LiveText(prose("5,000 steps/s"))
         self.speed.valueChanged.connect(
             lambda index: controller.do(self.workspace.set_speed, SPEEDS[index])
         )
@@ -102,7 +102,7 @@ class TopBar(WorkspaceWidget):
         self.source.setAccessibleName(f"Data: {workspace.shown.source.title}")
         self.play.set_symbol("pause" if workspace.playing else "play")
         self.speed.show_position(nearest_index(SPEEDS, workspace.speed), len(SPEEDS) - 1)
-        self.speed_text.show_text(plain(speed_text(workspace.speed)))
+        self.speed_text.show_text(prose(speed_text(workspace.speed)))
         self.source.setFixedWidth(theme.px(SOURCE_WIDTH))
         self.source.ensurePolished()
         room, title = theme.px(SOURCE_WIDTH - 48), workspace.shown.source.title

@@ -82,7 +82,7 @@ class SigmoidPanel(Panel):
 
     def _is_on_threshold(self, pixel: Floats) -> bool:
         frame, scene = self.workspace.frame, self.plot.shown
-        if not (frame and frame.has_threshold and scene and "threshold" in scene.items):
+        if not (frame and frame.is_binary and scene and "threshold" in scene.items):
             return False
         height = scene.view.to_pixels(np.array([0, frame.threshold]))[1]
         is_near = abs(height - pixel[1]) <= self.theme.px(GRAB_RADIUS)

@@ -11,7 +11,7 @@ from lrviz.scenes.drawing.spans import (
     Text,
     formula,
     number,
-    plain,
+    prose,
     spoken,
 )
 from lrviz.scenes.panels import PANELS
@@ -70,12 +70,12 @@ class GradientTable(QAbstractTableModel):
             ]
             sums = ", ".join(map(number, parts[shown].sum(axis=1)))
             cases = frame.problem.size if frame.fit.batch is None else len(frame.fit.batch)
-            subject = plain("Gradients")
-            if not frame.has_threshold:
-                subject += plain(" for ") + class_text(frame.dataset, row)
-            self.summary = subject + plain(f" ÷ {cases:,} sum to ") + formula(f"({sums})")
+            subject = prose("Gradients")
+            if not frame.is_binary:
+                subject += prose(" for ") + class_text(frame.dataset, row)
+            self.summary = subject + prose(f" ÷ {cases:,} sum to ") + formula(f"({sums})")
             if len(ids) < len(step_points(frame, frame.fit)):
-                self.summary = subject + plain(f" ÷ {cases:,}: a sample of {len(ids):,}")
+                self.summary = subject + prose(f" ÷ {cases:,}: a sample of {len(ids):,}")
         is_reshaped = values.shape != self._values.shape
         if is_reshaped:
             self.beginResetModel()

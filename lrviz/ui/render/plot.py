@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import ClassImage, Label, Scene
-from lrviz.scenes.drawing.spans import Text, isolated, plain
+from lrviz.scenes.drawing.spans import Text, isolated, prose
 from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.scenes.text.glossary import meanings
 from lrviz.ui.render.painter import ScenePainter
@@ -157,7 +157,7 @@ class Plot(pg.GraphicsView):
             return QRectF(0, 0, max(self.width(), 1), max(self.height(), 1))
         theme, y_axis = self._theme, scene.axes[1]
         labels = [*(label for _, label in y_axis.ticks), "−0.5"]
-        widest = max(text_width(plain(label), theme.small_size) for label in labels)
+        widest = max(text_width(prose(label), theme.small_size) for label in labels)
         # The margin shrinks only when it is far too wide, so that the plot seldom moves.
         if not self._label_width / 1.7 <= widest <= self._label_width:
             self._label_width = widest
@@ -190,7 +190,7 @@ class Plot(pg.GraphicsView):
             item.setTicks([[tick for tick in ticks if item is y_axis or self._fits(*tick)]])
 
     def _fits(self, share: float, label: str) -> bool:
-        half = text_width(plain(label), self._theme.small_size) / 2
+        half = text_width(prose(label), self._theme.small_size) / 2
         return half <= self.area.left() + share * self.area.width() <= self.width() - half
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
@@ -236,7 +236,7 @@ class Plot(pg.GraphicsView):
         if scene is None:
             return None
         if scene.axes and not area.contains(position):
-            return scene.axes[position.x() < area.left()].title + plain(
+            return scene.axes[position.x() < area.left()].title + prose(
                 f" {scene.y_title}" * (position.x() < area.left())
             )
         for item in reversed(scene.items.values()):

@@ -67,8 +67,8 @@ class Work:
     @property
     def is_disposable(self) -> bool:
         """Whether it is a page of a lesson, or a sample that has only been trained."""
-        is_plain_sample = self.source.sample is not None and not self.revision.changes
-        return self.path is None and (self.source.is_lesson_page or is_plain_sample)
+        is_unchanged_sample = self.source.sample is not None and not self.revision.changes
+        return self.path is None and (self.source.is_lesson_page or is_unchanged_sample)
 
     def snapshot(self, title: str) -> Callable[[], Document]:
         """Return a function that builds the document, as `Workspace.snapshot` does."""

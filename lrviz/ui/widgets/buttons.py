@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from lrviz.scenes.drawing.primitives import Label
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.render.text import TYPESETTER, draw_label
 from lrviz.ui.runtime.exception_guard import guarded
@@ -135,7 +135,7 @@ class Tab(StateButton):
     @property
     def text_length(self) -> int:
         """The width of the title and the arrow, in pixels before scaling."""
-        return round(TYPESETTER.width(plain(self.text()), 14)) + ARROW_WIDTH
+        return round(TYPESETTER.width(prose(self.text()), 14)) + ARROW_WIDTH
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.was_arrow_pressed = self._arrow.contains(event.position().toPoint())
@@ -149,10 +149,10 @@ class Tab(StateButton):
         theme, option = self.theme, QStyleOptionButton()
         self.initStyleOption(option)
         option.text, side = "", theme.px(ARROW_WIDTH)
-        spare = self.width() - side - TYPESETTER.width(plain(self.text()), theme.small_size)
+        spare = self.width() - side - TYPESETTER.width(prose(self.text()), theme.small_size)
         if spare < theme.px(10) and not (self.isChecked() or self.underMouse()):
             side = 0  # In a crowded row, an arrow would seem to belong to the next tab.
-        text, size = TYPESETTER.fitted(plain(self.text()), theme.small_size, self.width() - side)
+        text, size = TYPESETTER.fitted(prose(self.text()), theme.small_size, self.width() - side)
         width = TYPESETTER.width(text, size)
         left, middle = (self.width() - width - side) / 2, (self.height() - theme.px(3)) / 2
         colour = theme.accent if self.isChecked() else theme.muted

@@ -39,7 +39,7 @@ class ThresholdBar(WorkspaceWidget):
     @property
     def _has_threshold(self) -> bool:
         frame = self.workspace.frame
-        return frame is None or frame.fit is None or frame.has_threshold
+        return frame is None or frame.fit is None or frame.is_binary
 
     def redraw_key(self) -> tuple[object, ...]:
         return self.workspace.view_state.threshold, self._has_threshold

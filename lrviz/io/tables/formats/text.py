@@ -43,7 +43,7 @@ CHUNK_CELLS = 400_000
 PREVIEW_ROWS = 5000
 _USUAL_GAPS = ["", "NA", "NaN", "nan", "N/A", "?"]
 _LINE_END = re.compile(rb"\r\n?|\n")
-_PLAIN_NUMBER = {
+_PARSABLE_NUMBER = {
     mark: re.compile(rf"[-+]?\d*[{mark}]?\d*([eE][-+]?\d+)?") for mark in (POINT, COMMA)
 }
 
@@ -75,14 +75,14 @@ def _width(header: Header, rows: Sequence[Row]) -> int:
 
 @dataclass(frozen=True, eq=False)
 class _Body:
-    """The rows below the header. `plain` has the columns whose first rows pandas can parse."""
+    """The rows below the header. `parsable` has the columns whose first rows pandas can parse."""
 
     text: bytes
     header: Header
     width: int
     delimiter: str
     marks: frozenset[str]
-    plain: frozenset[int]
+    parsable: frozenset[int]
 
     @cached_property
     def line_count(self) -> int:
@@ -118,15 +118,15 @@ class _Body:
     def read(
         self,
         columns: Collection[int],
-        plain: Collection[int],
+        parsable: Collection[int],
         limit: int | None,
         progress: Progress,
     ) -> dict[int, NDArray[Any] | Cells]:
-        """Return the `plain` columns as numbers if all their cells are, and the others as text."""
+        """Return the `parsable` columns as numbers if all their cells are, and others as text."""
         import pandas as pd
 
         parts: dict[int, list[NDArray[Any]]] = {index: [] for index in sorted(columns)}
-        as_text, done, lines = set(columns) - set(plain), 0, self.line_count + 1
+        as_text, done, lines = set(columns) - set(parsable), 0, self.line_count + 1
         for chunk in self._chunks(columns, as_text, limit):
             for arrays, (_, series) in zip(parts.values(), chunk.items(), strict=True):
                 arrays.append(series.to_numpy())
@@ -171,7 +171,7 @@ class _Body:
     def table(
         self, columns: Collection[int], progress: Progress, limit: int | None = None
     ) -> Table:
-        contents = self.read([*columns, self.width], {*self.plain, self.width}, limit, progress)
+        contents = self.read([*columns, self.width], {*self.parsable, self.width}, limit, progress)
         overlong = _is_filled(contents[self.width])
         size = len(overlong)
         if limit is None and size < self.line_count and b'"' in self.text:
@@ -179,7 +179,9 @@ class _Body:
                 if isinstance(content, Cells):
                     self._check_quotes(content)
         is_row = reduce(np.logical_or, map(_is_filled, contents.values()))
-        if not is_row.all() and 0 in self.plain:  # A row of NA is a row, and a blank line is not.
+        if (
+            not is_row.all() and 0 in self.parsable
+        ):  # A row of NA is a row, and a blank line is not.
             is_row = is_row | _is_filled(self.spellings(0, limit))
         rows = np.flatnonzero(is_row)
         check_table_size(len(rows), self.width)
@@ -228,8 +230,10 @@ def _body(text: bytes, wanted: Collection[str] | None) -> _Body:
     if len(marks) > 1 and any(each.kind is Kind.NUMBER for each in header.declared):
         marks = frozenset(POINT)  # Orange writes no other mark.
     # With an unknown decimal mark, a number can be parsed only beside the others of its column.
-    pattern = _PLAIN_NUMBER[next(iter(marks), POINT)] if len(marks) < 2 and wanted is None else None
-    plain = (
+    pattern = (
+        _PARSABLE_NUMBER[next(iter(marks), POINT)] if len(marks) < 2 and wanted is None else None
+    )
+    parsable = (
         index for index, cells in numeric.items() if pattern and all(map(pattern.fullmatch, cells))
     )
 
@@ -238,7 +242,7 @@ def _body(text: bytes, wanted: Collection[str] | None) -> _Body:
     # This line sets the number of columns for pandas. One more finds the rows that are too long.
     columns = delimiter.join(f"c{index}" for index in range(width + 1)).encode() + b"\n"
     return _Body(
-        columns + memoryview(text)[start:], header, width, delimiter, marks, frozenset(plain)
+        columns + memoryview(text)[start:], header, width, delimiter, marks, frozenset(parsable)
     )
 
 

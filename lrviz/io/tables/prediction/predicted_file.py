@@ -130,9 +130,11 @@ def _written(
     header = [f"{name} (input)" if name in added else name for name in names] + list(added)
     cells = []
     for column in own:
-        plain = replace(column, recipe=ColumnRecipe())
+        unchanged = replace(column, recipe=ColumnRecipe())
         cells.append(
-            np.array(list(map(_as_text, plain.names)), dtype=object)[plain.source.cells.codes]
+            np.array(list(map(_as_text, unchanged.names)), dtype=object)[
+                unchanged.source.cells.codes
+            ]
         )
     frame = pd.DataFrame(dict(enumerate([*cells, *added.values()])))
     out = io.StringIO()

@@ -109,14 +109,17 @@ def _labelled_codes(column: Column, values: Floats) -> list[float]:
     """Return the codes with value labels that are no part of the scale of the other values."""
     labels, distinct = column.declared.value_labels, np.unique(values)
     is_labelled = np.array([class_name(value) in labels for value in distinct.tolist()], bool)
-    plain = distinct[~is_labelled]
+    unlabelled = distinct[~is_labelled]
     # The ends of a scale have labels, and follow on from the values between them.
-    step = 2 * np.diff(plain).max(initial=0.5) if len(plain) else np.inf
+    step = 2 * np.diff(unlabelled).max(initial=0.5) if len(unlabelled) else np.inf
     return [
         value
         for value in distinct[is_labelled].tolist()
         if NO_ANSWER.search(labels[class_name(value)])
-        or (len(plain) > 1 and max(plain[0] - value, value - plain[-1]) > max(step, 2))
+        or (
+            len(unlabelled) > 1
+            and max(unlabelled[0] - value, value - unlabelled[-1]) > max(step, 2)
+        )
     ]
 
 

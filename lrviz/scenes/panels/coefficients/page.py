@@ -12,7 +12,7 @@ from lrviz.scenes.drawing.spans import (
     bold,
     formula,
     named,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
@@ -150,7 +150,7 @@ class PageBuilder:
     ) -> TablePage:
         for index, note in enumerate(notes):
             self.write(
-                f"note {index}", plain(note), line + index, (0, self.width), 0, self.theme.muted
+                f"note {index}", prose(note), line + index, (0, self.width), 0, self.theme.muted
             )
         scene, areas = Scene(self._view, self.items), tuple(self._unit_areas)
         return TablePage(

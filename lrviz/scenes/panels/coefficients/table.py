@@ -1,7 +1,7 @@
 """The coefficient table. Columns that do not fit go below the others, or on another page."""
 
 from lrviz.scenes.drawing.primitives import Scene
-from lrviz.scenes.drawing.spans import Text, plain
+from lrviz.scenes.drawing.spans import Text, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -67,7 +67,7 @@ def _draw_block(
             spans["unit"] = right - widths["unit"] + GAP / 2, right
     for key in keys:
         span = spans[key][0], spans["unit" if key == "ratio" and "unit" in spans else key][1]
-        builder.write(f"head {key}", plain(_header(key, keys)), top, span, 1, theme.muted)
+        builder.write(f"head {key}", prose(_header(key, keys)), top, span, 1, theme.muted)
     builder.rule(top + 1)
     for line, (index, entry) in enumerate(entries.items(), 1):
         name = (
@@ -77,7 +77,7 @@ def _draw_block(
         if isinstance(entry, TableRow):
             for key in (key for key in spans if key in entry.cells):
                 colour = builder.unit_colour if key == "unit" else builder.colour_of(entry)
-                text, align = plain(entry.cells[key]), key != "unit"
+                text, align = prose(entry.cells[key]), key != "unit"
                 builder.write(f"term {index} {key}", text, top + line, spans[key], align, colour)
 
 

@@ -15,7 +15,7 @@ from lrviz.scenes.drawing.spans import (
     formula,
     formula_number,
     named,
-    plain,
+    prose,
     term_symbol,
     weight_decimals,
 )
@@ -52,7 +52,7 @@ def _level_ticks(levels: tuple[str, ...], view: Viewport, theme: Theme) -> tuple
     letters = view.width / view.span[0] / (0.62 * theme.small_size)
     stride = math.ceil((SHORTEST_LEVEL + 1) / letters)
     return tuple(
-        (index, as_string(plain(abbreviated(levels[index], levels, int(stride * letters) - 1))))
+        (index, as_string(prose(abbreviated(levels[index], levels, int(stride * letters) - 1))))
         for index in range(0, len(levels), stride)
         if view.left <= index <= view.right
     )
@@ -83,15 +83,15 @@ def axis_titles(inputs: PanelInput) -> tuple[Text, Text]:
     if projection.has_two_axes:
         return titles[0], titles[1]
     is_grouped = dataset.points.counts is not None or projection.schema.category(projection.axes[0])
-    title = plain("proportion" if is_grouped else "label")
+    title = prose("proportion" if is_grouped else "label")
     if frame and frame.fit:
-        title = plain("probability")
+        title = prose("probability")
     is_one_class = len(dataset.slots) == 2 or projection.split is not None
     if frame and is_one_class and (is_grouped or dataset.is_measured or not projection.is_identity):
         index = frame.class_index(inputs.view_state.slot)
-        title += plain(" of ")
+        title += prose(" of ")
         if dataset.label_name and dataset.row_starts is None:
-            title += named(dataset.label_name, (dataset.label_name,)) + plain(" = ")
+            title += named(dataset.label_name, (dataset.label_name,)) + prose(" = ")
         title += class_text(frame.dataset, index)
     return titles[0], title
 
@@ -118,8 +118,8 @@ def slice_notes(inputs: PanelInput) -> list[LegendEntry]:
     listed = held if len(held) <= MAX_LISTED_VALUES else held[: MAX_LISTED_VALUES - 1]
     values = assignments(inputs.dataset, listed, projection.fixed_values)
     if len(listed) < len(held):
-        values += plain(f", and {len(held) - len(listed)} more")
-    return [LegendEntry(bold("a slice at") + plain(" ") + values)]
+        values += prose(f", and {len(held) - len(listed)} more")
+    return [LegendEntry(bold("a slice at") + prose(" ") + values)]
 
 
 def _named_equation(model: LinearModel, room: float) -> Text:
@@ -129,7 +129,7 @@ def _named_equation(model: LinearModel, room: float) -> Text:
         len(names) > MAX_WRITTEN_TERMS
         or sum(ems(name) + TERM_EMS for name in names) + TERM_EMS > room
     ):
-        return formula("𝑧 = 𝐰^{T}𝐱 + 𝑏") + plain(f",  {len(names)} terms" * (len(names) > 1))
+        return formula("𝑧 = 𝐰^{T}𝐱 + 𝑏") + prose(f",  {len(names)} terms" * (len(names) > 1))
     *weights, bias = model.user_parameters[0]
     text = formula(f"𝑧 = {formula_number(bias)}")
     for name, weight, decimals in zip(
@@ -168,13 +168,13 @@ def contour_notes(model: LinearModel, contours: Items) -> list[LegendEntry]:
     # A curved contour may be in several pieces. Straight ones of a binary model are labelled.
     curves = [key for key, item in contours.items() if isinstance(item, Path)]
     if model.family is OVR:
-        return [LegendEntry(plain("dashed in colour: one vs rest"))] if contours else []
+        return [LegendEntry(prose("dashed in colour: one vs rest"))] if contours else []
     if not curves:
         return []
     levels = [SOFTMAX_LEVEL]
     if model.family is BINARY:
         levels = [p for p in CONTOUR_LEVELS if any(f"contour {p}" in key for key in curves)]
-    return [LegendEntry(plain("dashed: ") + formula(f"𝑝 = {', '.join(map(str, levels))}"))]
+    return [LegendEntry(prose("dashed: ") + formula(f"𝑝 = {', '.join(map(str, levels))}"))]
 
 
 def model_notes(
@@ -183,10 +183,10 @@ def model_notes(
     notes, degree = [], model.feature_map.degree
     if degree > 1:
         term_count = len(model.feature_map.terms)
-        notes.append(formula("𝜙") + plain(f": {term_count} terms, to degree {degree}"))
+        notes.append(formula("𝜙") + prose(f": {term_count} terms, to degree {degree}"))
     if frame.settings.holdout and not observed_groups(projection.points(frame.dataset)):
-        notes.append(plain(f"{held_out_style(frame)}: held out"))
+        notes.append(prose(f"{held_out_style(frame)}: held out"))
     if model.feature_map.active:
         note = CENTRED if frame.settings.standardize == CENTRE else STANDARDISED
-        notes.append(plain(note.partition(";")[0] if is_brief else note))
+        notes.append(prose(note.partition(";")[0] if is_brief else note))
     return [LegendEntry(note) for note in notes]

@@ -14,7 +14,7 @@ from lrviz.core.model import LinearModel
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.geometry import inner_edges, zero_line
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Polygon, Stroke, as_xy
-from lrviz.scenes.drawing.spans import Text, as_string, formula, plain
+from lrviz.scenes.drawing.spans import Text, as_string, formula, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.text.abbreviations import short_name
@@ -152,7 +152,7 @@ def _one_vs_rest_lines(
         name = short_name(dataset.slot_names[slot], dataset.classes, NAME_LENGTH)
         stroke = Stroke(theme.classes[slot], 0.75 * theme.main_line, dashed=True)
         items[f"line {slot}"] = Lines(ends[None], stroke)
-        if label := _label_beside(plain(name), ends, _normal(plane, view), points, view, theme):
+        if label := _label_beside(prose(name), ends, _normal(plane, view), points, view, theme):
             items[f"name {slot}"] = label
             points = np.vstack([points, view.to_pixels(np.array(label.at))])
     return items

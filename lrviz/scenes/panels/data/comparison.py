@@ -31,7 +31,7 @@ from lrviz.scenes.drawing.primitives import (
     class_series,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import named, plain
+from lrviz.scenes.drawing.spans import named, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import contour_notes, model_notes, plane_axes, slice_notes
@@ -56,8 +56,8 @@ def overlaid(scene: Scene, frame: Frame, inputs: PanelInput, theme: Theme) -> Sc
     has_one_curve = not (inputs.projection.has_two_axes or inputs.projection.has_levels)
     for index, (run, title) in enumerate(zip(frame.runs, frame.titles, strict=True)):
         stroke = Stroke(theme.runs[index], theme.main_line)
-        legend.append(LegendEntry(plain(title), stroke, is_line=True))
-        if run.fit and (index or (run.has_threshold and has_one_curve)):
+        legend.append(LegendEntry(prose(title), stroke, is_line=True))
+        if run.fit and (index or (run.is_binary and has_one_curve)):
             lines = main_lines(run, run.fit, inputs, stroke, scene.view, theme)
             # The first run's own curve is replaced, so that it has the colour of its legend.
             items |= {
@@ -134,7 +134,7 @@ def _shared_axes(
         for value, text in vertical.ticks:
             at = left - gap, y + view.to_pixels(np.array([0, value]))[1]
             room = margin - theme.px(TITLE_ROOM) - gap
-            yield Label((plain(text),), at, size, theme.muted, (1, 0.5), max_width=room)
+            yield Label((prose(text),), at, size, theme.muted, (1, 0.5), max_width=room)
     at = (left + right) / 2, bottom + theme.px(FOOT_ROOM)
     yield Label((horizontal.title,), at, size, theme.text, (0.5, 1), max_width=right - left)
     at, room = (left - margin, (top + bottom) / 2), bottom - top
@@ -210,7 +210,7 @@ def side_by_side(
                 layer = on_top if has_many_points and name in boundary else items
                 layer[f"run {index} {name}"] = moved
         accuracy = run.accuracy()
-        score = () if accuracy is None else plain(f"{100 * accuracy:.1f} %   ")
+        score = () if accuracy is None else prose(f"{100 * accuracy:.1f} %   ")
         items[f"title {index}"] = Label(
             (score + named(title, tuple(frame.titles)),),
             as_xy(corner),
@@ -230,7 +230,7 @@ def side_by_side(
     return Scene(
         Viewport(0, width, height, 0, width, height),
         items | on_top,
-        headline=() if inputs.is_plain else plain(headline),
+        headline=() if inputs.is_plain else prose(headline),
         legend=tuple(dict.fromkeys(chain(*notes))),
         series=class_series(frame.dataset),
     )

@@ -15,7 +15,7 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     horizontal_lines,
 )
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
@@ -131,10 +131,10 @@ def level_legend(plotted: LabelledData, theme: Theme) -> list[LegendEntry]:
     if category is None:
         return []
     features = plotted.feature_names
-    title = LegendEntry(plain(f"{short_name(features[1], features, NAME_LENGTH)}:"))
+    title = LegendEntry(prose(f"{short_name(features[1], features, NAME_LENGTH)}:"))
     names = (short_name(name, category.levels, NAME_LENGTH) for name in category.levels)
     levels = (
-        LegendEntry(plain(name), Stroke(colour, theme.main_line), True)
+        LegendEntry(prose(name), Stroke(colour, theme.main_line), True)
         for name, colour in zip(names, theme.levels, strict=False)
     )
     return [title, *levels]

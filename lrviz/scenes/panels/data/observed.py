@@ -7,7 +7,7 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.camera import curve_count, curve_indices, x_positions
 from lrviz.scenes.drawing.primitives import Circles, Items, LegendEntry, Markers, Polygon, Stroke
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.curves import series_of
@@ -76,16 +76,16 @@ def observed_legend(plotted: LabelledData, theme: Theme) -> list[LegendEntry]:
     if groups is None:
         is_counted = plotted.points.counts is not None
         return (
-            [LegendEntry(plain("one marker for each row, whatever its count"))]
+            [LegendEntry(prose("one marker for each row, whatever its count"))]
             if is_counted
             else []
         )
     if not len(plotted):
-        return [LegendEntry(plain("no cases to show"))]
+        return [LegendEntry(prose("no cases to show"))]
     low, high = groups.totals.min(), groups.totals.max()
     sizes = (
         f"{low:,.0f} cases each" if low == high else f"sized by cases, {low:,.0f} to {high:,.0f}"
     )
     # As two entries, so that a narrow legend wraps them and does not cut a number.
     ring = Stroke(theme.muted, theme.thin_line)
-    return [LegendEntry(plain("observed proportion"), ring), LegendEntry(plain(sizes))]
+    return [LegendEntry(prose("observed proportion"), ring), LegendEntry(prose(sizes))]

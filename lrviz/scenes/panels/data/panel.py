@@ -20,7 +20,7 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     horizontal_lines,
 )
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.comparison import overlaid, side_by_side
@@ -109,7 +109,7 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
         line = _least_squares_line(plotted, view.left, view.right)
         guides["grid"] = horizontal_lines(view, [0, 1], Stroke(theme.muted, theme.hairline, True))
         guides["least squares"] = Lines(line[None], stroke)
-        legend.append(LegendEntry(plain("least squares"), stroke, is_line=True))
+        legend.append(LegendEntry(prose("least squares"), stroke, is_line=True))
     scene = data_scene(inputs, view, theme, guides)
     if frame and frame.fit and frame.compared:
         scene = overlaid(scene, frame, inputs, theme)

@@ -15,7 +15,7 @@ from lrviz.scenes.drawing.spans import (
     exact,
     formula,
     formula_number,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
@@ -49,13 +49,13 @@ def _about_position(pointer: Floats, dataset: LabelledData, projection: Projecti
     lines = [point_text(pointer, dataset, projection)]
     if projection.held:
         is_on_slice = (pointer == projection.fixed_values)[projection.held].all()
-        lines.append(plain("on the slice" if is_on_slice else "with this point's other features"))
+        lines.append(prose("on the slice" if is_on_slice else "with this point's other features"))
     if groups := observed_groups(projection.points(dataset)):
         for counts in groups.counts[
             (groups.features == pointer[list(projection.features)]).all(axis=1)
         ]:
             observed = f"{counts[1]:,.0f} of " if len(counts) == 2 else ""
-            lines.append(plain(f"observed: {observed}{counts.sum():,.0f} cases"))
+            lines.append(prose(f"observed: {observed}{counts.sum():,.0f} cases"))
     return lines
 
 
@@ -79,7 +79,7 @@ def _short_form(model: LinearModel, about: list[Text], z: Floats, p: Floats) -> 
     classes = [1] if model.family is BINARY else np.argsort(-p, kind="stable")[:2].tolist()
     parts = [
         formula(f"𝑝 = {formula_number(p[index])}")
-        + plain(f" {short_name(model.classes[index], model.classes, 16)}")
+        + prose(f" {short_name(model.classes[index], model.classes, 16)}")
         for index in classes
     ]
     if model.family is BINARY:
@@ -111,7 +111,7 @@ def readout(
         if model.family is not BINARY:
             score = f"𝑧 = {formula_number(z[index, 0]).rjust(8, FIGURE_SPACE)}   "
         numbers = formula(f"{score}𝑝 = {formula_number(p[index])}")
-        lines.append(numbers + plain(f"  {short_name(model.classes[index], model.classes, 20)}"))
+        lines.append(numbers + prose(f"  {short_name(model.classes[index], model.classes, 20)}"))
 
     position = projection.to_plot(pointer)
     height = position[1] if projection.has_two_axes else (view.top + view.bottom) / 2

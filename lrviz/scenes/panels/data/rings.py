@@ -6,7 +6,7 @@ from lrviz.core.arrays import Floats, Ints
 from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import Circles, Items, LegendEntry, Stroke
-from lrviz.scenes.drawing.spans import FIGURE_SPACE, plain
+from lrviz.scenes.drawing.spans import FIGURE_SPACE, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import held_out_style
@@ -101,7 +101,7 @@ def error_rings(
     if frame.problem.held_out_objective:
         text += f", {fit.error_counts.held_out:,} of them {held_out_style(frame)}"
     if has_zero_weights(fit):  # Every point gets the same prediction, so rings would say nothing.
-        legend = [LegendEntry(plain(text))]
+        legend = [LegendEntry(prose(text))]
     else:
         centres, sizes = _markers_of(misclassified_ids(fit), drawn, layout, theme)
         items |= _error_rings(centres, sizes, view, theme)
@@ -110,12 +110,12 @@ def error_rings(
         )
         if drawn_count < len(centres) or len(centres) > MANY_RINGS or fit.is_sampled:
             text += " (some ringed)"
-        legend = [LegendEntry(plain(text), _thin(theme))]
+        legend = [LegendEntry(prose(text), _thin(theme))]
     if fit.batch is not None:
         thick = Stroke(theme.accent, theme.main_line)
         centres, sizes = _markers_of(trained.points.ids[fit.batch], drawn, layout, theme)
         items |= _rings("batch", centres, 2.2 * sizes + theme.px(4), thick)
         many = f" ({MAX_RINGS} ringed)" if len(fit.batch) > MAX_RINGS else ""
         name = "next point" if len(fit.batch) == 1 else f"next batch{many}"
-        legend.append(LegendEntry(plain(name), thick))
+        legend.append(LegendEntry(prose(name), thick))
     return items, legend

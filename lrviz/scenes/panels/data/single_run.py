@@ -23,7 +23,7 @@ from lrviz.scenes.drawing.primitives import (
 )
 from lrviz.scenes.drawing.shapes import HOLLOW
 from lrviz.scenes.drawing.spans import (
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
@@ -60,15 +60,15 @@ def _bands(
 ) -> tuple[Items, list[LegendEntry]]:
     """Return the confidence bands on the curves of measured data, and a note about them."""
     is_wanted = frame.dataset.is_measured and not (inputs.view_state.band_hidden or frame.compared)
-    if not (is_wanted and frame.has_threshold) or inputs.projection.has_two_axes:
+    if not (is_wanted and frame.is_binary) or inputs.projection.has_two_axes:
         return {}, []
     inference = inference_of(frame)
     if inference.reason:
         return {}, [
-            LegendEntry(plain("no confidence band: see Coefficients"))
+            LegendEntry(prose("no confidence band: see Coefficients"))
         ] if inputs.is_live else []
     bands = confidence_bands(frame, fit, inference, inputs.projection, view, theme)
-    return bands, [LegendEntry(plain("shaded: 95 % confidence"))]
+    return bands, [LegendEntry(prose("shaded: 95 % confidence"))]
 
 
 def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) -> Scene:
@@ -93,19 +93,19 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     # Shading would hide a confidence band.
     is_shaded = projection.has_two_axes or not (dataset.is_measured or projection.has_levels)
     if not is_shaded:
-        threshold = frame.threshold if frame and frame.has_threshold else None
+        threshold = frame.threshold if frame and frame.is_binary else None
         guides = level_guides(dataset, threshold, view, theme) | guides
     about_points = [*level_legend(dataset, theme), *observed_legend(dataset, theme)]
     if layout and layout.stacks.counts.max() > 1 and not theme.is_projected:
         has_numbers = any(isinstance(item, Label) for item in layout.items.values())
         about_points.append(
-            LegendEntry(plain(f"{'numbers' if has_numbers else 'larger'}: identical points"))
+            LegendEntry(prose(f"{'numbers' if has_numbers else 'larger'}: identical points"))
         )
     selection, selection_legend = selection_ring(dataset, inputs.marked, theme), []
     is_selected = inputs.marked == inputs.view_state.selected
     # When presenting, the legend has little room and the speaker can name the selected point.
     if selection and not (theme.is_projected and is_selected):
-        role = plain("selected" if is_selected else "largest error")
+        role = prose("selected" if is_selected else "largest error")
         selection_legend = [LegendEntry(role, selection["selected"].stroke)]
     if frame is None or frame.fit is None:
         items = {**guides, **points, **selection}
@@ -117,9 +117,9 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         rings, legend = error_rings(frame, frame.fit, dataset, layout, view, theme)
     if inputs.view_state.sized_by_error and len(dataset) <= MAX_SIZED and not is_grouped:
         points = _sized(markers, frame, frame.fit, dataset)
-        legend.append(LegendEntry(plain("size: error")))
+        legend.append(LegendEntry(prose("size: error")))
     elif inputs.view_state.sized_by_error:
-        legend.append(LegendEntry(plain(f"sizes need at most {MAX_SIZED:,} single points")))
+        legend.append(LegendEntry(prose(f"sizes need at most {MAX_SIZED:,} single points")))
     bands, band_legend = _bands(frame, frame.fit, inputs, view, theme)
     legend = [*slice_notes(inputs), *about_points, *legend, *selection_legend, *band_legend]
     if not inputs.is_plain:

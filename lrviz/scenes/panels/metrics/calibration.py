@@ -17,7 +17,7 @@ SMALLEST_DOT, LARGEST_DOT = 6, 22
 def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
     items = plot.axes("predicted probability", "observed fraction of positives")
     items |= plot.reference("perfect", (0, 0), (1, 1))
-    if results.frame.has_threshold:
+    if results.frame.is_binary:
         ends = plot.to_pixels(np.array([[(results.frame.threshold, y) for y in (0, 1)]]))
         items["threshold"] = Lines(ends, Stroke(theme.text, theme.thin_line))
     # Ten curves would be a tangle, so only the chosen class is drawn.
@@ -40,7 +40,7 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
         LegendRow("mean prediction", f"{100 * mean:.1f} %"),
         LegendRow("observed", percent(results.fractions["prevalence"])),
     ]
-    if results.frame.has_threshold:
+    if results.frame.is_binary:
         rows.append(LegendRow("threshold (vertical)", exact(threshold)))
     note = f"{results.about()}; {assessment.bin_count} bins; dot size: cases"
     return curve_scene(results, _items, rows, note, width, height, theme)

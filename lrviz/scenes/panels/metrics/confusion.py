@@ -4,7 +4,7 @@ import numpy as np
 
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, Polygon, Scene, rectangle
-from lrviz.scenes.drawing.spans import Text, bold, named, plain
+from lrviz.scenes.drawing.spans import Text, bold, named, prose
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.legend import LegendRow, legend_items, plot_and_legend
@@ -59,7 +59,7 @@ def _cells(results: Results, box: Box, size: int, theme: Theme) -> Items:
             if ems("false negative") * size > width - gap:
                 name = "".join(word[0] for word in name.upper().split())
             below = x, y + 0.6 * (count_size + size)
-            items[f"outcome {key}"] = Label((plain(name),), below, size, ink)
+            items[f"outcome {key}"] = Label((prose(name),), below, size, ink)
     return items
 
 
@@ -106,8 +106,8 @@ def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
         )
     x_at = (left + grid.width / 2, box.top + title / 2)
     y_at = (box.left + title / 2, top + grid.height / 2)
-    items["x title"] = Label((plain("predicted class"),), x_at, size, theme.muted)
-    items["y title"] = Label((plain("true class"),), y_at, size, theme.muted, angle=-90)
+    items["x title"] = Label((prose("predicted class"),), x_at, size, theme.muted)
+    items["y title"] = Label((prose("true class"),), y_at, size, theme.muted, angle=-90)
     return items
 
 
@@ -121,7 +121,7 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
         )
         for name in METRICS
     ]
-    rows.insert(0 if results.frame.has_threshold else 1, LegendRow(results.threshold_title))
+    rows.insert(0 if results.frame.is_binary else 1, LegendRow(results.threshold_title))
     boxes = plot_and_legend(len(rows), width, height, theme, legend_ems=9.5 if is_narrow else 18)
     note = "" if results.is_plain else f"{results.about()}; shading: share of the row"
     items = matrix_items(results, boxes.plot, theme)

@@ -17,7 +17,7 @@ def threshold_at(
     panel: str, frame: Frame, pixel: Floats, width: float, height: float, theme: Theme
 ) -> float | None:
     """Return the threshold whose place on the panel's curve is nearest to the pixel."""
-    if not (frame.fit and frame.has_threshold):
+    if not (frame.fit and frame.is_binary):
         return None
     x, y = binary_plot(width, height, theme).from_pixels(pixel).tolist()
     if panel == "calibration":

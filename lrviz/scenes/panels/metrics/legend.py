@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Items, Label, Markers
-from lrviz.scenes.drawing.spans import bold, named, plain
+from lrviz.scenes.drawing.spans import bold, named, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.text.widths import ems, wrapped
@@ -98,12 +98,12 @@ def legend_items(
             left += 1.4 * size
         room = right - left - (1.15 * ems(value) + 0.4) * size * bool(value)
         colour = theme.text if value else theme.muted
-        title = plain(name) if slot is None else named(name, classes)
+        title = prose(name) if slot is None else named(name, classes)
         items[f"{key} name"] = Label((title,), (left, y), size, colour, (0, 0.5), max_width=room)
         if value:
             items[key] = Label((bold(value),), (right, y), size, theme.text, (1, 0.5))
     if lines:
         at, size = (box.left, top + (row_count + 0.15) * pitch), min(size, theme.small_size)
-        text = tuple(map(plain, lines))
+        text = tuple(map(prose, lines))
         items["about"] = Label(text, at, size, theme.muted, (0, 0), max_width=box.width)
     return items

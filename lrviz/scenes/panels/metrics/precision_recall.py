@@ -31,7 +31,7 @@ def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
             items |= plot.reference(f"chance: {text}", (0, level), (1, level))
         items[f"curve {index}"] = Path(plot.to_pixels(curve), results.stroke(index, theme))
     x, y = results.rate("recall"), results.rate("precision")
-    if results.frame.has_threshold and x is not None and y is not None:
+    if results.frame.is_binary and x is not None and y is not None:
         items |= plot.threshold_marker(x, y)
     if isinstance(name := items.pop("reference name", None), Label):  # No line may cross it.
         items["reference name"] = replace(name, background=theme.card)

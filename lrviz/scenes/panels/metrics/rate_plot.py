@@ -14,7 +14,7 @@ from lrviz.scenes.drawing.primitives import (
     as_xy,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import plain
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.text.typesetting import Box
 
@@ -71,16 +71,16 @@ class RatePlot:
         grid = self.to_pixels(np.vstack([across, across[..., ::-1]]))
         items: Items = {"grid": Lines(grid, Stroke(theme.border, theme.hairline))}
         for tick in ticks:
-            text, gap = (plain(f"{tick:.1g}"),), 0.45 * size
+            text, gap = (prose(f"{tick:.1g}"),), 0.45 * size
             x_at, y_at = map(as_xy, self.to_pixels(np.array([(tick, 0), (0, tick)])))
             items[f"x {tick:g}"] = Label(text, x_at, size, theme.muted, (0.5, 0), (0, gap / 2))
             items[f"y {tick:g}"] = Label(text, y_at, size, theme.muted, (1, 0.5), (-gap, 0))
         x, y = self.to_pixels(np.full(2, 0.5)).tolist()
         x_room, y_room = (abs(self._sides) + 3 * size).tolist()
         below, beside = (x, box.top + box.height - 0.8 * size), (box.left + 0.8 * size, y)
-        items["x title"] = Label((plain(x_title),), below, size, theme.text, max_width=x_room)
+        items["x title"] = Label((prose(x_title),), below, size, theme.text, max_width=x_room)
         items["y title"] = Label(
-            (plain(y_title),), beside, size, theme.text, angle=-90, max_width=y_room
+            (prose(y_title),), beside, size, theme.text, angle=-90, max_width=y_room
         )
         frame = self.to_pixels(rectangle(0, 0, 1, 1))
         return items | {"frame": Path(frame, Stroke(theme.muted, theme.hairline))}
@@ -101,7 +101,7 @@ class RatePlot:
             across = np.array([-along[1], along[0]]) / np.hypot(*along)
             at = as_xy(ends[0] + fraction * along + 1.05 * side * self._size * across)
             items["reference name"] = Label(
-                (plain(name),), at, self._size, theme.muted, angle=angle
+                (prose(name),), at, self._size, theme.muted, angle=angle
             )
         return items
 

@@ -87,7 +87,7 @@ class Results:
 
     @property
     def threshold_title(self) -> str:
-        if self.frame.has_threshold:
+        if self.frame.is_binary:
             return f"At threshold {exact(self.frame.threshold)}"
         return f"For {self.positive_name}"
 

@@ -20,7 +20,7 @@ def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
             items["area"] = plot.area_under(curve)
         items[f"roc {index}"] = Path(plot.to_pixels(curve), results.stroke(index, theme))
     x, y = results.rate("false positive rate"), results.rate("recall")
-    if results.frame.has_threshold and x is not None and y is not None:
+    if results.frame.is_binary and x is not None and y is not None:
         items |= plot.threshold_marker(x, y)
     return items
 

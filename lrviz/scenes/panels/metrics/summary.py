@@ -2,7 +2,7 @@
 
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Label, Scene
-from lrviz.scenes.drawing.spans import exact, number, plain
+from lrviz.scenes.drawing.spans import exact, number, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.confusion import matrix_items
@@ -39,7 +39,7 @@ def _boxes(width: float, height: float, size: int) -> tuple[Box, Box | None, Box
 
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
-    has_note = results.frame.has_threshold or not results.is_plain
+    has_note = results.frame.is_binary or not results.is_plain
     note_height = 1.5 * theme.small_size if has_note else 0
     matrix, curve, scores, columns = _boxes(width, height - note_height, theme.body_size)
     items, ranking = (
@@ -59,10 +59,10 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     if note_height:
         frame, at = results.frame, (width / 2, height - note_height / 2)
         parts = [] if results.is_plain else [results.about()]
-        if frame.has_threshold:
+        if frame.is_binary:
             parts.append(f"threshold {exact(frame.threshold)}")
         note = "; ".join(parts)
-        items["about"] = Label((plain(note),), at, theme.small_size, theme.muted, max_width=width)
+        items["about"] = Label((prose(note),), at, theme.small_size, theme.muted, max_width=width)
     return Scene(pixel_view(width, height), items)
 
 

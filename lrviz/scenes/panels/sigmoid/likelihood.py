@@ -3,7 +3,7 @@
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Markers, Polygon, Scene
-from lrviz.scenes.drawing.spans import SCIENTIFIC, formula, formula_number, number, plain
+from lrviz.scenes.drawing.spans import SCIENTIFIC, formula, formula_number, number, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.text_grid import TextGrid
 from lrviz.training.analysis.frame import Frame
@@ -33,7 +33,7 @@ def _bars(grid: TextGrid, frame: Frame, fit: Fit, height: float) -> None:
             grid.items[f"{key} {place}"] = Polygon(box, colour)
         if len(order) <= MAX_NUMBERED:
             span = edges[place], edges[place + 1]
-            grid.write(f"factor {place}", plain(number(factor, 3)), ROWS + 0.05, span, 0.5)
+            grid.write(f"factor {place}", prose(number(factor, 3)), ROWS + 0.05, span, 0.5)
     x = edges[1:] * grid.width - width / 2
     centres = np.column_stack([x, np.full(len(x), bottom + 0.45 * row_height)])
     grid.items["classes"] = Markers(centres, slots, min(theme.px(12), 0.8 * width))
@@ -45,13 +45,13 @@ def likelihood_scene(frame: Frame, fit: Fit, width: float, height: float, theme:
     product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
     grid = TextGrid(ROWS, width, height, theme)
     shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, SCIENTIFIC) if product else 0}")
-    grid.write("product", shown + plain("" if product else ": too small for float64"), 0)
+    grid.write("product", shown + prose("" if product else ": too small for float64"), 0)
     grid.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
     mean = formula(f"−Σ / {m:,} = {formula_number(-total / m)}")
-    grid.write("mean", mean + plain(f", the log loss{frame.step_suffix}"), 2)
+    grid.write("mean", mean + prose(f", the log loss{frame.step_suffix}"), 2)
     if product and m > MAX_NUMBERED and total / m < -1e-6:
         count = float(f"{UNDERFLOW * m / total:.2g}")
-        words = plain(f"∏ would round to 0 at about {count:,.0f} points")
+        words = prose(f"∏ would round to 0 at about {count:,.0f} points")
         grid.write("limit", words, 3, colour=theme.muted)
     if m <= MAX_BARS and height >= (ROWS + MIN_BAR_ROWS) * grid.row_height:
         _bars(grid, frame, fit, height)

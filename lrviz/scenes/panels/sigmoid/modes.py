@@ -21,7 +21,7 @@ from lrviz.scenes.drawing.primitives import (
     class_series,
     horizontal_lines,
 )
-from lrviz.scenes.drawing.spans import Y_HAT, formula, plain
+from lrviz.scenes.drawing.spans import Y_HAT, formula, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.sigmoid.likelihood import likelihood_scene
@@ -64,7 +64,7 @@ CURVE_MODES = {
 
 def _caption(words: str, row: int, colour: str, view: Viewport, theme: Theme) -> Label:
     offset = -theme.px(6), row * 1.15 * theme.small_size
-    return Label((plain(words),), (view.right, view.top), theme.small_size, colour, (1, 0), offset)
+    return Label((prose(words),), (view.right, view.top), theme.small_size, colour, (1, 0), offset)
 
 
 def _squared_error(margin: Floats) -> Floats:
@@ -106,16 +106,16 @@ def _curve_scene(
     dataset = fit.plotted_points.dataset
     x = x_values(fit.plotted_points.log_odds(index), dataset.labels)
     if mode.over_margin:
-        title = plain("margin ") + formula("𝑠𝑧" if "𝑠" in mode.headline else "(2𝑦 − 1)𝑧")
-    elif frame.has_threshold:
+        title = prose("margin ") + formula("𝑠𝑧" if "𝑠" in mode.headline else "(2𝑦 − 1)𝑧")
+    elif frame.is_binary:
         title = formula("𝑧")
     else:
-        title = plain("z: log-odds of ") + class_text(frame.dataset, index)
+        title = prose("z: log-odds of ") + class_text(frame.dataset, index)
     shown = np.flatnonzero(abs(x) <= mode.half_width)
     shown = shown[mode.curve(x[shown]) <= view.top]
     shown = shown[subsample(len(shown), MAX_MARKERS)]
     if len(shown) < len(frame.dataset):
-        title += plain(f", {len(shown):,} of {len(frame.dataset):,} points")
+        title += prose(f", {len(shown):,} of {len(frame.dataset):,} points")
 
     # The points are drawn on the loss that training uses.
     is_squared = mode.over_margin and not mode.has_hinges and frame.settings.loss == MSE
@@ -152,7 +152,7 @@ def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme:
     )
     items: Items = {key: item for key, item in scene.items.items() if not isinstance(item, Label)}
     items["line"] = Lines(line[None], Stroke(theme.error, 0.7 * theme.main_line))
-    headline = plain("a straight line leaves [0, 1]")
+    headline = prose("a straight line leaves [0, 1]")
     return Scene(view, items, scene.axes, headline, series=scene.series)
 
 

@@ -18,7 +18,7 @@ from lrviz.scenes.drawing.primitives import (
     class_series,
     horizontal_lines,
 )
-from lrviz.scenes.drawing.spans import Y_HAT, feature_title, formula, number, plain
+from lrviz.scenes.drawing.spans import Y_HAT, feature_title, formula, number, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import FINE, round_up
 from lrviz.scenes.drawing.viewport import Viewport
@@ -74,7 +74,7 @@ def _log_odds_by_x(
     if point is not None:
         items["current"] = _ring(on_line(frame.dataset.X[[point], 0]), theme)
     title = feature_title(0, frame.dataset.feature_names)
-    axes = x_axis(title, view, theme), y_axis(plain("log-odds"), view, theme, gap=26)
+    axes = x_axis(title, view, theme), y_axis(prose("log-odds"), view, theme, gap=26)
     return Scene(view, items, axes, formula("𝑧 = 𝑤𝑥 + 𝑏"), series=class_series(frame.dataset))
 
 
@@ -102,8 +102,8 @@ def _loss_by_p(
     if point is not None:
         z = fit.model.family.log_odds(fit.scores_of([point]), index)
         items["current"] = _ring(on_curve(z, frame.dataset.labels[[point]] == index), theme)
-    axes = Axis(formula(Y_HAT), PROBABILITY_TICKS), y_axis(plain("loss"), view, theme, gap=26)
-    return Scene(view, items, axes, plain("cross-entropy"), series=class_series(frame.dataset))
+    axes = Axis(formula(Y_HAT), PROBABILITY_TICKS), y_axis(prose("loss"), view, theme, gap=26)
+    return Scene(view, items, axes, prose("cross-entropy"), series=class_series(frame.dataset))
 
 
 def _likelihood_by_w(
@@ -129,7 +129,7 @@ def _likelihood_by_w(
     items = _zero_line(view, theme)
     items["curve"] = Path(curve, Stroke(theme.text, 0.8 * theme.main_line))
     items["current"] = _ring(on_curve(np.array([w])), theme)
-    axes = x_axis(formula("𝑤"), view, theme), y_axis(plain("likelihood"), view, theme, gap=26)
+    axes = x_axis(formula("𝑤"), view, theme), y_axis(prose("likelihood"), view, theme, gap=26)
     return Scene(view, items, axes, formula(f"𝑏 = {number(b, 2)}"))
 
 

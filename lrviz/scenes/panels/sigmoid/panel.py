@@ -31,7 +31,7 @@ from lrviz.scenes.drawing.spans import (
     as_string,
     formula,
     number,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import FINE, round_up
@@ -93,9 +93,9 @@ def sigmoid_scene(
 
     items = _backdrop(view, theme, frame.threshold)
     name = class_text(dataset, index)
-    rest = class_text(dataset, 1 - index) if len(dataset.slots) == 2 else plain("the rest")
+    rest = class_text(dataset, 1 - index) if len(dataset.slots) == 2 else prose("the rest")
     # With several classes the largest score decides, so 0.5 is only a reference line.
-    half = plain(f"threshold {frame.threshold:g}") if family is BINARY else formula("𝑝 = 0.5")
+    half = prose(f"threshold {frame.threshold:g}") if family is BINARY else formula("𝑝 = 0.5")
     captions = _captions(name, rest, half, frame.threshold, view, theme, largest / 2 * is_counted)
     if is_counted:
         series = class_series(dataset)
@@ -140,14 +140,14 @@ def sigmoid_scene(
     if family is BINARY:
         title = formula("𝑧")
     else:
-        title = formula("𝑧_{𝑘}") if family is OVR else plain("log-odds")
-        title += plain(" of ") + name + plain(" against the rest")
+        title = formula("𝑧_{𝑘}") if family is OVR else prose("log-odds")
+        title += prose(" of ") + name + prose(" against the rest")
     if frame.fit.is_sampled:
-        title += plain(f", a sample of {len(z):,}")
+        title += prose(f", a sample of {len(z):,}")
     elif is_counted:
-        title += plain(", markers sized by cases")
+        title += prose(", markers sized by cases")
     elif len(z) > MAX_MARKERS:
-        title += plain(", histograms scaled per class")
+        title += prose(", histograms scaled per class")
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
     headline = formula(_headline(frame.fit.model))
     return Scene(view, items, axes, headline, series=series, y_title="probability")
@@ -178,7 +178,7 @@ def _backdrop(view: Viewport, theme: Theme, threshold: float = 0.5) -> Items:
 
 
 def _meaning(y: int, name: Text) -> Text:
-    return formula(f"𝑦 = {y}") + (() if as_string(name) == str(y) else plain(": ") + name)
+    return formula(f"𝑦 = {y}") + (() if as_string(name) == str(y) else prose(": ") + name)
 
 
 def _captions(
@@ -263,7 +263,7 @@ def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
         "error": Lines(np.array([[(z, y), (z, predicted)]]), stroke),
         "current": Circles(np.array([[z, predicted]]), theme.px(16), stroke),
         "error label": Label(
-            (plain(f"error {number(predicted - y).rjust(7, FIGURE_SPACE)}"),),
+            (prose(f"error {number(predicted - y).rjust(7, FIGURE_SPACE)}"),),
             (view.right, 0.5),
             theme.small_size,
             theme.accent,

@@ -11,7 +11,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Polygon, Stroke, as_xy
-from lrviz.scenes.drawing.spans import Text, as_string, plain
+from lrviz.scenes.drawing.spans import Text, as_string, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import Tick, linear_ticks
 from lrviz.scenes.text.abbreviations import title_lines
@@ -96,7 +96,7 @@ class BoxView:
             items[f"wall {text}"] = Path(line, Stroke(theme.border, theme.hairline))
             at = as_xy(self.to_pixels(corner + height * UP))
             items[f"height {text}"] = Label(
-                (plain(text),), at, size, theme.muted, (1, 0.5), (-0.4 * size, 0)
+                (prose(text),), at, size, theme.muted, (1, 0.5), (-0.4 * size, 0)
             )
         offset = -(max((ems(text) for _, text in ticks), default=0) + 1.4) * size, 0
         # The title of a short axis extends upward, away from those of the floor.
@@ -145,7 +145,7 @@ class BoxView:
             # A label at a corner would run into those of the other axes.
             if min(fraction, 1 - fraction) * length > 0.7 * size:
                 at = ends[0] + fraction * length * along + outward * (depth / 2 + 0.45 * size)
-                items[f"{key} {text}"] = Label((plain(text),), as_xy(at), size, theme.muted)
+                items[f"{key} {text}"] = Label((prose(text),), as_xy(at), size, theme.muted)
         items[f"{key} title"] = self._edge_title(axis.title, ends + outward * depth, outward)
         return items
 

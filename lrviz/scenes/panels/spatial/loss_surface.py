@@ -20,7 +20,7 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     as_xy,
 )
-from lrviz.scenes.drawing.spans import bold, number, plain
+from lrviz.scenes.drawing.spans import bold, number, prose
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.landscape import (
@@ -71,7 +71,7 @@ def _heights(surface: LossSurface) -> Floats:
 
 def _loss_axis(surface: LossSurface, box: BoxView) -> Items:
     losses, heights = _height_scale(surface)
-    axis = Range(plain("loss J"), losses[0], losses[-1])
+    axis = Range(prose("loss J"), losses[0], losses[-1])
     ticks = axis.ticks(8, 1)
     if len(losses) > 2:
         ticks = [(height, f"{loss:.2f}") for loss, height in zip(losses, heights, strict=True)]
@@ -159,7 +159,7 @@ def _valley_labels(surface: LossSurface, box: BoxView, theme: Theme) -> Items:
     items, size, earlier = Items(), theme.small_size, list[Floats]()
     for index, (place, loss) in enumerate(_valleys(surface)):
         ring = box.to_pixels(on_surface(surface, place[None]))
-        name = plain(f"{'local' if index else 'lowest'}: {loss:.2f}")
+        name = prose(f"{'local' if index else 'lowest'}: {loss:.2f}")
         at = ring[0] - (0, theme.px(14) + 0.7 * size)
         for other in earlier:  # Move above a label that is in the way.
             if (abs(at - other) < (7 * size, 1.6 * size)).all():
@@ -217,18 +217,18 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
             items |= {f"run {index} {key}": item for key, item in path.items()}
             name = frame.titles[index] if frame.compared else "path taken"
             loss = f", J = {number(run.fit.loss)}" if run.fit and not run.has_diverged else ""
-            legend.append(LegendEntry(plain(name + loss), stroke, is_line=True))
+            legend.append(LegendEntry(prose(name + loss), stroke, is_line=True))
         items |= {
             f"box {place} {key}": item for key, item in _valley_labels(surface, box, theme).items()
         }
     if any(surface.optimum is not None or _valleys(surface) for surface in surfaces):
-        legend.append(LegendEntry(plain("minimum"), _optimum_stroke(theme)))
+        legend.append(LegendEntry(prose("minimum"), _optimum_stroke(theme)))
     for losses, _ in map(_height_scale, surfaces):
         if len(losses) > 2:
             legend.append(
-                LegendEntry(plain(f"J is magnified from {losses[1]:.2f} to {losses[2]:.2f}"))
+                LegendEntry(prose(f"J is magnified from {losses[1]:.2f} to {losses[2]:.2f}"))
             )
-    legend += [LegendEntry(plain(note)) for note in surface_notes(inputs, frame)]
+    legend += [LegendEntry(prose(note)) for note in surface_notes(inputs, frame)]
     return Scene(pixel_view(width, height), items, legend=tuple(legend))
 
 

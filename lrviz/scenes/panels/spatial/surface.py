@@ -27,7 +27,7 @@ from lrviz.scenes.drawing.primitives import (
 from lrviz.scenes.drawing.spans import (
     exact,
     formula,
-    plain,
+    prose,
 )
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
@@ -196,9 +196,9 @@ def _class_surfaces(
 
 
 def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: BoxView) -> Items:
-    plane, (x_title, y_title), title = _plane(inputs), axis_titles(inputs), plain("probability")
-    if frame.has_threshold:
-        title += plain(" of ") + outcome_text(frame.dataset, 1)
+    plane, (x_title, y_title), title = _plane(inputs), axis_titles(inputs), prose("probability")
+    if frame.is_binary:
+        title += prose(" of ") + outcome_text(frame.dataset, 1)
     items = box.floor() | box.vertical_axis(
         Range(title, 0, 1), ((0, "0"), (frame.threshold, exact(frame.threshold)), (1, "1"))
     )
@@ -243,7 +243,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     # The view is never from below, so what is higher is drawn later.
     items, series = _axes(inputs, frame, geometry, box), class_series(frame.dataset)
     legend = slice_notes(replace(inputs, is_live=False))
-    if frame.has_threshold:
+    if frame.is_binary:
         below, above = _binary_layers(geometry, frame, box, theme)
         items |= below | {"points at 0": low} | above
         name = f"threshold {exact(frame.threshold)}"
@@ -253,7 +253,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         surfaces = _class_surfaces(geometry, frame.dataset.slots, chosen, theme)
         items |= {key: layer.mesh(box) for key, layer in surfaces.items()} | {"points at 0": low}
     items |= _surface_lines(geometry, box, theme, has_grid=not inputs.is_turning)
-    stroke = Stroke(theme.text, theme.main_line * (1 if frame.has_threshold else 0.7))
+    stroke = Stroke(theme.text, theme.main_line * (1 if frame.is_binary else 0.7))
     lines = [] if has_zero_weights(frame.fit) else geometry.boundaries
     items |= {f"boundary {i}": Path(box.to_pixels(line), stroke) for i, line in enumerate(lines)}
     if (
@@ -268,9 +268,9 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         series += (Series("boundary", stroke),)
     if inputs.is_live:
         strokes = ((name, sample) for name, sample in series if isinstance(sample, Stroke))
-        legend += [LegendEntry(plain(name), sample, is_line=True) for name, sample in strokes]
+        legend += [LegendEntry(prose(name), sample, is_line=True) for name, sample in strokes]
     if count > len(places):
-        legend.append(LegendEntry(plain(f"{len(places):,} of {count:,} points")))
+        legend.append(LegendEntry(prose(f"{len(places):,} of {count:,} points")))
     return Scene(pixel_view(width, height), items, legend=tuple(legend), series=series)
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QWidget
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.scenes.drawing.spans import named, plain
+from lrviz.scenes.drawing.spans import named, prose
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.panels.predict import data_range
 from lrviz.scenes.text.abbreviations import short_name
@@ -114,7 +114,7 @@ class CaseControls(WorkspaceWidget):
     @property
     def _name_width(self) -> int:
         names = (self.workspace.dataset.feature_names[feature] for feature in self._features)
-        widest = text_width(plain(max(names, key=len, default="")), self.theme.small_size)
+        widest = text_width(prose(max(names, key=len, default="")), self.theme.small_size)
         return min(round(widest) + self.theme.px(12), self.theme.px(NAME_WIDTH))
 
     @property

@@ -10,7 +10,7 @@ from PySide6.QtGui import QCursor, QPixmap
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import LegendEntry, Lines, Scene, Stroke
-from lrviz.scenes.drawing.spans import bold, plain
+from lrviz.scenes.drawing.spans import bold, prose
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.panels.data.axis_menus import AxisMenu
 from lrviz.ui.panels.data.case_controls import CaseControls
@@ -99,7 +99,7 @@ class DataPanel(Panel):
         dataset = self.workspace.dataset
         slots = dataset.slots if self.theme.is_projected else ()
         names = (
-            LegendEntry(plain(short_name(name, dataset.classes, NAME_LENGTH)), slot=slot)
+            LegendEntry(prose(short_name(name, dataset.classes, NAME_LENGTH)), slot=slot)
             for name, slot in zip(dataset.classes, slots, strict=False)
         )
         frame = self.workspace.frame
