@@ -21,10 +21,11 @@ from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.predictions import Fit
+from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.history.sampling import steps_shown
-from lrviz.training.settings import check_choice, check_whole_number
+from lrviz.training.setting_kinds import check_choice, check_whole_number
 from lrviz.training.train import assess_stopped
 from lrviz.web.recording import Recording
 from lrviz.web.run_page import main_panels, run_page
@@ -229,7 +230,7 @@ def render(
         return training_script(run)
     if _is_coefficient_table(export, suffix):
         return COEFFICIENT_WRITERS[suffix](inference_of(frame), dict(export.view_state.units))
-    return WRITERS[suffix](run.model_to_export().at_threshold(export.view_state.threshold))
+    return WRITERS[suffix](model_to_export(run).at_threshold(export.view_state.threshold))
 
 
 def preview(

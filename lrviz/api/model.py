@@ -9,9 +9,9 @@ from lrviz.api.data import label_array, levels_of, references_of
 from lrviz.api.display import model_html, model_text
 from lrviz.api.new_points import PointReader
 from lrviz.api.scikit import as_estimator
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY
-from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike
 from lrviz.io.replacing import check_replaceable

@@ -3,10 +3,10 @@
 import os
 import warnings
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from inspect import Parameter, Signature, signature
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lrviz.api.data import Dataset
 from lrviz.api.display import SCALED_BY_LRVIZ, run_html, run_png
@@ -25,9 +25,10 @@ from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.run_checks import TWO_CLASSES_NEEDED
+from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
-from lrviz.training.settings import Settings
+from lrviz.training.settings import OFFERED, Settings
 from lrviz.training.train import (
     TrainingResult,
     assess_stopped,
@@ -85,7 +86,7 @@ class Run:
 
     def model_at(self, step: int) -> Model:
         run = self._run.at(step)
-        model = Model(run.model_to_export().at_threshold(self._view_state.threshold), self._columns)
+        model = Model(model_to_export(run).at_threshold(self._view_state.threshold), self._columns)
         model._run = run
         return model
 
@@ -204,25 +205,7 @@ def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:
 
 
 def train(
-    data: Dataset,
-    *,
-    model: str = Settings.model,
-    optimizer: str | None = None,
-    learning_rate: float | None = None,
-    steps: int | None = None,
-    epochs: int | None = None,
-    batch_size: int | None = None,
-    l2: float = Settings.l2,
-    standardize: bool | str | None = None,
-    init: PathLike | ArrayLike | Model = "zeros",
-    seed: int = Settings.seed,
-    shuffle: bool = Settings.shuffle,
-    loss: str = Settings.loss,
-    l1: float = Settings.l1,
-    degree: int = Settings.degree,
-    bias: bool = Settings.bias,
-    holdout: float = Settings.holdout,
-    class_weight: str | None = None,
+    data: Dataset, *, steps: int | None = None, epochs: int | None = None, **settings: Any
 ) -> Run:
     """Find the optimum, and warn if training ends short of it.
 
@@ -232,24 +215,33 @@ def train(
     """
     if not isinstance(data, Dataset):
         raise LrvizError(f"train needs an lrviz.Dataset(X, y), not {type(data).__name__}.")
-    settings = Settings(
-        model=model,
-        optimizer=Settings.optimizer if optimizer is None else optimizer,
-        learning_rate=Settings.learning_rate if learning_rate is None else learning_rate,
-        batch_size=Settings.batch_size if batch_size is None else batch_size,
-        l2=l2,
-        standardize=standardize,
-        seed=seed,
-        shuffle=shuffle,
-        loss=loss,
-        l1=l1,
-        degree=degree,
-        bias=bias,
-        holdout=holdout,
-        class_weight=class_weight,
-    )
-    settings = with_default_optimizer(settings, optimizer, learning_rate, batch_size, steps, epochs)
-    run, result = train_to_end(data._dataset, _with_start(settings, init, data), steps, epochs)
+    if unknown := settings.keys() - _DEFAULTS.keys():
+        raise TypeError(f"train() got an unexpected keyword argument {min(unknown)!r}")
+    given = {
+        name: value
+        for name, value in settings.items()
+        if name != "init" and value is not _DEFAULTS[name]
+    }
+    chosen = with_default_optimizer(Settings(**given), given | {"steps": steps, "epochs": epochs})
+    chosen = _with_start(chosen, settings.get("init", Settings.init), data)
+    run, result = train_to_end(data._dataset, chosen, steps, epochs)
     if result.shortfall and (result.status == "diverged" or (steps is None and epochs is None)):
         warnings.warn(result.shortfall.message, stacklevel=2)
     return Run(Document(Experiment((run,)), result=result), data._columns)
+
+
+# An option of descent defaults to None, because giving it turns off the exact fit.
+_DEFAULTS = {
+    name: None if setting.asks_for_descent else getattr(Settings, name)
+    for name, setting in OFFERED.items()
+}
+
+
+def _signature() -> Signature:
+    """Return the signature of `train` with each setting by name, for help() and completion."""
+    *own, _ = signature(train).parameters.values()
+    named = (Parameter(name, Parameter.KEYWORD_ONLY, default=x) for name, x in _DEFAULTS.items())
+    return Signature([*own, *named], return_annotation=Run)
+
+
+vars(train)["__signature__"] = _signature()

@@ -20,7 +20,7 @@ from lrviz.lessons.web_page import write_web_page
 from lrviz.scenes.drawing.theme import THEMES
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.history.experiment import Experiment
-from lrviz.training.settings import check_whole_number
+from lrviz.training.setting_kinds import check_whole_number
 
 
 def _size(text: str) -> tuple[int, int]:

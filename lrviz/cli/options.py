@@ -10,21 +10,20 @@ from typing import TYPE_CHECKING
 
 from lrviz.cli.progress import progress_bar
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.losses import LOSSES
-from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.samples import find_sample
 from lrviz.io.tables.options import AS_IS_CODES, Merge, Missing, TableOptions
 from lrviz.io.weights.formats import READERS, load_weights
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
-from lrviz.training.settings import BALANCED, CENTRE, MODELS, NAMED_STARTS, Settings
+from lrviz.training.setting_kinds import Number, Setting, Start, WholeNumber
+from lrviz.training.settings import OFFERED, Settings
 
 if TYPE_CHECKING:
     from lrviz.io.tables.builder import ImportedTable
 
 
 def _parse_init(text: str) -> str | Path | tuple[float, ...]:
-    if text in NAMED_STARTS:
+    if text in ("zeros", "random"):
         return text
     if suffix_of(text) in READERS:
         return Path(text)
@@ -110,57 +109,55 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add_reading_options(add)
 
 
+def _help(about: str, default: object = None) -> str:
+    text = f"{about[0].lower()}{about[1:]}".replace("%", "%%")
+    return text if default is None else f"{text}; default {default}"
+
+
+def _add_setting(add: Callable[..., object], name: str, setting: Setting) -> None:
+    """Add a setting's flag, or its switches. One that is not given has the value None."""
+    flag, values, default = name.replace("_", "-"), setting.values, getattr(Settings, name)
+    about = _help(setting.about, default)
+    if isinstance(values, Number):
+        add(f"--{flag}", type=float, metavar="X", help=about)
+    elif isinstance(values, WholeNumber) or values.are_whole_numbers:
+        add(f"--{flag}", type=int, metavar="N", help=about)
+    elif isinstance(values, Start):
+        kinds = f"{', '.join(values.options)}, --{flag}=W1,W2,B or a weights file"
+        about = _help(f"{setting.about}: {kinds}", default)
+        add(f"--{flag}", type=_parse_init, metavar="START", help=about)
+    elif True in values.options:
+        for value, choice in values.options.items():
+            if value != default:
+                switch = {True: flag, False: f"no-{flag}"}.get(value, value)
+                about = _help(choice.about)
+                add(f"--{switch}", dest=name, action="store_const", const=value, help=about)
+    else:
+        add(f"--{flag}", choices=list(filter(None, values.options)), help=about)
+
+
 def add_training_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("training")
-    add = group.add_argument
-    add("--model", choices=MODELS, help="auto (default) is binary for two classes, else softmax")
-    add(
-        "--optimizer",
-        choices=list(OPTIMIZERS),
-        help="default: train finds the optimum, and the window uses gd",
+    group = parser.add_argument_group(
+        "training",
+        "lrviz train finds the optimum, unless it is given an optimizer, a learning rate, a batch "
+        "size or a length.",
     )
-    add("--learning-rate", type=float, metavar="A", help="default 0.1")
     length = group.add_mutually_exclusive_group()
     length.add_argument("--steps", type=int, metavar="N", help="train exactly N steps")
     length.add_argument("--epochs", type=int, metavar="N", help="train exactly N epochs")
-    add("--batch-size", type=int, metavar="N", help="points a step for minibatch; default 16")
-    add("--loss", choices=LOSSES, help="default cross-entropy")
-    add("--l1", type=float, metavar="X", help="add X times the absolute weights to the loss")
-    add("--l2", type=float, metavar="X", help="add X/2 times the squared weights to the loss")
-    add("--class-weight", choices=[BALANCED], help="give every class the same total weight")
-    add(
-        "--standardize",
-        action=argparse.BooleanOptionalAction,
-        help="default: on if some feature is large, small, or far from 0 for its spread",
-    )
-    add(
-        "--init",
-        type=_parse_init,
-        metavar="START",
-        help="zeros (default), random, --init=W1,W2,B or a weights file",
-    )
-    add("--centre", dest="standardize", action="store_const", const=CENTRE, help="only centre")
-    add("--degree", type=int, metavar="D", help="polynomial terms up to this degree, at most 6")
-    add("--no-bias", dest="bias", action="store_false", help="fix b = 0")
-    add("--holdout", type=float, metavar="F", help="keep this fraction of points out of training")
-    add(
-        "--seed",
-        type=int,
-        metavar="N",
-        help="for shuffling, holding out and a random start; default 0",
-    )
-    add("--no-shuffle", dest="shuffle", action="store_false", help="take points in file order")
+    for name, setting in OFFERED.items():
+        _add_setting(group.add_argument, name, setting)
 
 
 def settings_from(arguments: argparse.Namespace) -> Settings:
     """Build the settings. `with_saved_start` adds an --init file later, once the data is known."""
-    given = {field.name: vars(arguments).get(field.name) for field in fields(Settings)}
+    given = {name: getattr(arguments, name) for name in OFFERED}
     given = {name: value for name, value in given.items() if not isinstance(value, Path | None)}
     defaults = {} if arguments.sample is None else find_sample(arguments.sample).settings
     if (
         given.get("degree", 1) != 1
         or given.get("model", "binary") in ("ovr", "softmax")
-        or not given["bias"]
+        or not given.get("bias", True)
     ):
         defaults = {**defaults, "init": "zeros"}  # A sample's own start suits only its usual model.
     return Settings(**{**defaults, **given})

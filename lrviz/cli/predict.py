@@ -17,6 +17,7 @@ from lrviz.io.files import as_path, known_suffix, write_file
 from lrviz.io.replacing import check_replaceable
 from lrviz.io.weights.formats import load_weights
 from lrviz.scenes.view_state import ViewState
+from lrviz.training.exported_model import model_to_export
 
 
 def _parse_scale(text: str) -> tuple[str, float]:
@@ -57,7 +58,7 @@ def _load_model(path: str) -> LinearModel:
         return load_weights(path)
     document = load_saved_work(path)
     threshold = ViewState.from_dict(document.saved_view).threshold
-    return document.experiment.primary.model_to_export().at_threshold(threshold)
+    return model_to_export(document.experiment.primary).at_threshold(threshold)
 
 
 def run(argv: Sequence[str]) -> int:

@@ -32,6 +32,7 @@ from lrviz.io.weights.formats import WRITERS, save_weights
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.analysis.inference import inference_of
 from lrviz.training.diagnosis import Diagnosis
+from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.train import TrainingResult, train_to_end, with_default_optimizer
@@ -100,7 +101,7 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
-    model, inference = trained.model_to_export(), inference_of(frame)
+    model, inference = model_to_export(trained), inference_of(frame)
     first = [result.shortfall] if result.shortfall else []
     others = [each for each in data.warnings + result.warnings if each not in first]
     # A script may keep only the numbers of the JSON, and divergence is an error.
@@ -171,7 +172,7 @@ def _save(
     errors = []
     for path in arguments.weights:
         try:
-            save_weights(trained.model_to_export(), path)
+            save_weights(model_to_export(trained), path)
         except LrvizError as error:
             errors.append(str(error))
     if arguments.save:
@@ -184,9 +185,7 @@ def _save(
 
 def run(argv: Sequence[str]) -> int:
     arguments = _parser().parse_args(argv)
-    descent = arguments.optimizer, arguments.learning_rate, arguments.batch_size
-    length = arguments.steps, arguments.epochs
-    settings = with_default_optimizer(settings_from(arguments), *descent, *length)
+    settings = with_default_optimizer(settings_from(arguments), vars(arguments))
     for path in arguments.weights:
         known_suffix(path, WRITERS)
     if arguments.save:

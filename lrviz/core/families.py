@@ -1,7 +1,6 @@
 """The three kinds of model: binary, one-vs-rest and softmax."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from itertools import combinations
 from typing import ClassVar
 
@@ -9,15 +8,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.links import log_softmax, log_sum_exp, sigmoid, sigmoid_slope, softmax, softplus
-from lrviz.core.losses import (
-    CROSS_ENTROPY,
-    MSE,
-    Loss,
-    sigmoid_cross_entropy,
-    sigmoid_squared_error,
-    softmax_cross_entropy,
-    softmax_squared_error,
-)
+from lrviz.core.losses.base import Loss, LossForm
 from lrviz.core.mean import outer_sum
 from lrviz.core.progress import check_cancelled
 
@@ -29,7 +20,6 @@ class Family(ABC):
     """A kind of model, with the formulas that depend on it. Scores z are (R, m)."""
 
     name: str
-    losses: Mapping[str, Loss] = {CROSS_ENTROPY: sigmoid_cross_entropy, MSE: sigmoid_squared_error}
 
     _instance: ClassVar["Family"]
 
@@ -50,6 +40,9 @@ class Family(ABC):
         """Return y, (R, m): whether each point belongs to each row's class."""
         return np.array(self.row_classes(class_count))[:, None] == labels
 
+    def form_of(self, loss: Loss) -> LossForm:
+        return loss.sigmoid
+
     def activation(self, z: Floats) -> Floats:
         """Return ŷ, (R, m): the probability that each row of parameters gives to its class."""
         return sigmoid(z)
@@ -60,7 +53,7 @@ class Family(ABC):
 
     def hessian(self, z: Floats, x: Floats, share: Floats | float) -> Floats:
         """Return Σ share·ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
-        hessian = np.zeros(2 * (len(z), len(x)))
+        hessian = np.zeros((len(z), len(x), len(z), len(x)))
         for row, variance in enumerate(sigmoid_slope(z)):
             hessian[row, :, row] = outer_sum(share * variance, x)
         return hessian
@@ -143,7 +136,9 @@ class Softmax(Family):
     """The multinomial model, whose probabilities are the softmax of the class scores."""
 
     name = "softmax"
-    losses: Mapping[str, Loss] = {CROSS_ENTROPY: softmax_cross_entropy, MSE: softmax_squared_error}
+
+    def form_of(self, loss: Loss) -> LossForm:
+        return loss.softmax
 
     def activation(self, z: Floats) -> Floats:
         return softmax(z)
@@ -159,9 +154,9 @@ class Softmax(Family):
         p = softmax(z)
         if len(x) < MANY_TERMS:
             weighted = ((p * np.sqrt(share))[:, None] * x).reshape(-1, x.shape[1])
-            hessian = -(weighted @ weighted.T).reshape(2 * (len(z), len(x)))
+            hessian = -(weighted @ weighted.T).reshape(len(z), len(x), len(z), len(x))
         else:
-            hessian = np.zeros(2 * (len(z), len(x)))
+            hessian = np.zeros((len(z), len(x), len(z), len(x)))
             for k, j in combinations(range(len(z)), 2):
                 check_cancelled()
                 hessian[k, :, j] = hessian[j, :, k] = -outer_sum(share * p[k] * p[j], x)

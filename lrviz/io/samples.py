@@ -14,7 +14,8 @@ from lrviz.core.data.schema import Schema
 from lrviz.core.errors import MAX_POINTS, LrvizError
 from lrviz.io import generators
 from lrviz.io.random_stream import RandomStream
-from lrviz.training.settings import MAX_SEED, check_whole_number
+from lrviz.training.setting_kinds import check_whole_number
+from lrviz.training.settings import MAX_SEED
 
 MIN_SIZE = 6
 MAX_NOISE = 10.0

@@ -12,7 +12,12 @@ from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.progress import check_cancelled
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.history.run import Segment, TrainingRun
-from lrviz.training.loop_code import has_loop_code, has_row_weights, loop_body, loss_expression
+from lrviz.training.loop_code import (
+    has_row_weights,
+    loop_body,
+    loss_expression,
+    probability_expression,
+)
 from lrviz.training.problem import TrainingProblem
 
 MAX_SEGMENTS, MAX_NUMBERS = 100, 2_000_000
@@ -49,7 +54,7 @@ def batches_of(arrays, size, seed, epoch=0, taken=0):
             yield [array[order[start : start + size]] for array in arrays]
         epoch, taken = epoch + 1, 0
 '''
-_NEWTON = '''\
+_SECOND_ORDER = '''\
 def hessian(p):
     """The second derivatives of the loss, in the order of g.ravel()."""
     p = p.reshape(len(X), -1)
@@ -60,29 +65,10 @@ def hessian(p):
     return H.reshape(penalties.shape) + penalties
 
 
-def solve(H, g):
-    """Solve H @ move = g. H can be singular, and its rows can differ greatly in size."""
-    sizes = np.sqrt(H.diagonal().reshape(len(g), -1).max(axis=1)).repeat(g.size // len(g))
-    sizes[sizes == 0] = 1
-    inverse = np.linalg.pinv(H / sizes / sizes[:, None], 1e-13, hermitian=True)
-    return (inverse @ (g.ravel() / sizes) / sizes).reshape(g.shape)
-
-
 def loss_at(w, b):
     z = X @ w + b
     p = {probability}
     return {loss}
-
-
-def line_search(move, g):
-    """Halve the move until the loss falls enough. Halve the weights if that is better still."""
-    for length in [*0.5 ** np.arange(30), 0]:
-        reached = loss_at(w - length * move[:-1], b - length * move[-1])
-        if reached <= loss * (1 + 1e-14) - 1e-4 * length * (g * move).sum():
-            break
-    if reached > 0.99 * loss and loss_at(w / 2, b / 2) < reached * (1 - 1e-14):
-        return np.concatenate([w, [b]]) / 2
-    return length * move
 '''
 
 
@@ -111,12 +97,14 @@ def _helpers(problem: TrainingProblem) -> Iterator[str]:
         curvature = "(p * (1 - p))[:, :, None] * classes"
         if is_softmax:
             curvature = "p[:, :, None] * (classes - p[:, None, :])"
-        yield _NEWTON.format(
+        yield _SECOND_ORDER.format(
             one=1.0 if settings.bias else 0.0,
             curvature=f"s[:, None, None] * {curvature}" if has_row_weights(problem) else curvature,
-            probability=next(line.expression for line in loop_body(problem) if line.target == "p"),
+            probability=probability_expression(problem),
             loss=loss_expression(problem),
         )
+    if functions := settings.update_rule.code.functions:
+        yield functions
 
 
 def _data(problem: TrainingProblem) -> Iterator[str]:
@@ -161,11 +149,11 @@ def _start(problem: TrainingProblem, segment: Segment, previous: Segment | None)
     if is_new:
         yield f"w = {_array(columns(state.parameters)[:-1])}"
         yield f"b = {_array(np.asarray(columns(state.parameters)[-1]))}"
-    names = {"momentum": ["v"], "adam": ["m", "v"]}.get(settings.optimizer, [])
-    if names and state.optimizer_state is None:
-        yield " = ".join([*names, "t", "0"] if len(names) > 1 else [*names, "0"])
-    elif names and is_new and state.optimizer_state:
-        for name, values in zip(names, state.optimizer_state.averages, strict=True):
+    code = settings.update_rule.code
+    if (names := [*code.averages, *code.counters]) and state.optimizer_state is None:
+        yield " = ".join([*names, "0"])
+    elif is_new and state.optimizer_state:
+        for name, values in zip(code.averages, state.optimizer_state.averages, strict=True):
             yield f"{name} = {_array(columns(values))}"
     if not settings.is_second_order:
         yield f"rate = {float(settings.learning_rate)!r}"
@@ -215,8 +203,6 @@ def training_script(run: TrainingRun) -> bytes:
     previous, defined = None, set[str]()
     for segment, end in zip(segments, ends, strict=True):
         problem, _ = run.recall(segment.start.step)
-        if not has_loop_code(problem):
-            raise LrvizError(f"There is no script for the optimizer {segment.settings.optimizer}.")
         lines: list[str] = []
         if previous:
             lines.append(f"# The data or the settings changed at step {segment.start.step}.")

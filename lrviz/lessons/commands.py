@@ -1,7 +1,7 @@
 """The commands in a page's "do" list, and how each is applied to the workspace."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,12 +17,11 @@ from lrviz.lessons.lesson import choose_from
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.view_state import VIEW_STATE_KEYS, ViewState
 from lrviz.training.history.comparison import MAX_RUNS
-from lrviz.training.settings import Settings
+from lrviz.training.settings import SETTINGS, Settings
 from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 
-SETTINGS = tuple(field.name for field in fields(Settings))
 LARGEST_SAMPLE = 10_000
 
 

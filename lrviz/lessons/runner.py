@@ -27,7 +27,8 @@ from lrviz.training.history.comparison import OverrideNames
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.live.commands import Command
 from lrviz.training.live.player import Player, PlayerReport
-from lrviz.training.settings import Settings, check_whole_number
+from lrviz.training.setting_kinds import check_whole_number
+from lrviz.training.settings import Settings
 from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace

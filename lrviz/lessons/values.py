@@ -102,7 +102,7 @@ class _RunValues:
         if self.fit.model.family is not OVR:
             raise _Unavailable
         z = self.frame.state.parameters @ objective.inputs
-        losses, _ = OVR.losses[objective.loss](z, objective.targets)
+        losses, _ = objective.loss_form.evaluate(z, objective.targets)
         return objective.mean.of_sum(losses[class_index])
 
     def line_at(self, x: float) -> float:

@@ -6,9 +6,15 @@ from typing import Generic, NamedTuple
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import (
+    BlockGenerator,
+    Result,
+    blocks,
+    run_to_end,
+    scoring_block_size,
+)
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
-from lrviz.core.mean import BlockGenerator, Result, blocks, run_to_end, scoring_block_size
 from lrviz.core.objective import Objective
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.step import TrainingState
@@ -121,7 +127,7 @@ def _count_errors(
     family, labels = problem.objective.family, problem.dataset.labels
     counts, total, held_out = problem.dataset.points.counts, 0, 0
     if len(parameters) == 1 and problem.is_large and not problem.settings.holdout:
-        wrong = (problem.objective.binary_scores(parameters) >= cut) != problem.objective.targets
+        wrong = (parameters @ problem.inputs >= cut) != problem.objective.targets
         total = int(np.count_nonzero(wrong) if counts is None else counts[wrong[0]].sum())
         return ErrorCounts(total, 0)
     for block in blocks(len(labels), len(parameters), scoring_block_size(*parameters.shape)):

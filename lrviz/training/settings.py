@@ -1,25 +1,34 @@
-"""Training options, checked in one place for the window, the command line and Python."""
+"""The training settings. Each is declared once, for the window, the command line and Python."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass
-from numbers import Integral, Rational, Real
+from dataclasses import dataclass, field, fields
+from typing import TypeVar
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints, extremes
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import Points
-from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, MAX_WEIGHT, LrvizError, quoted
+from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, LrvizError
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
-from lrviz.core.losses import CROSS_ENTROPY, LOSSES
+from lrviz.core.losses import LOSSES
+from lrviz.core.losses.base import Loss
 from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.core.optimizers.base import Optimizer
 from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, Term
 from lrviz.core.rng import even_fractions, random_fractions, random_parameters
 from lrviz.core.scaling import FeatureMap, is_off_centre, needs_standardizing
+from lrviz.training.setting_kinds import (
+    Choice,
+    Choices,
+    Number,
+    Setting,
+    Start,
+    WholeNumber,
+    always,
+    never,
+)
 
-MODELS = ("auto", *FAMILIES)
-NAMED_STARTS = ("zeros", "random")
 MAX_SEED = 2**63 - 1
 MAX_HOLDOUT = 0.9
 CENTRE = "centre"
@@ -27,23 +36,73 @@ BALANCED = "balanced"
 # The ways to choose a test set. "even" is that of work saved by lrviz 0.1. It divides each group
 # of adjacent rows in proportion, so its test set resembles the training set too closely.
 SPLITS = {"random": random_fractions, "even": even_fractions}
+Value = TypeVar("Value")
+
+_MODELS = {
+    "auto": Choice("", "", "auto"),
+    "binary": Choice("Binary", "One line between exactly two classes", "binary"),
+    "ovr": Choice("OvR", "One-vs-rest: a binary model for each class", "OvR"),
+    "softmax": Choice("Softmax", "One model whose probabilities sum to 1", "softmax"),
+}
+_OPTIMIZERS = {
+    name: Choice(each.title, each.about, each.title) for name, each in OPTIMIZERS.items()
+}
+# Compared runs are plotted by their cross-entropy, so another loss is what a run is "trained on".
+_LOSSES = {
+    name: Choice(
+        each.title,
+        each.about,
+        label=each.noun if each.is_likelihood else f"trained on {each.title}",
+        note=each.noun,
+    )
+    for name, each in LOSSES.items()
+}
+_ORDERS = {
+    True: Choice("Shuffled", "Take the points in a new random order in each epoch", "shuffled"),
+    False: Choice("In order", "Take the points in the order of the data", "in order"),
+}
+_DEGREES = {1: Choice("1", "Use the features as they are, for a straight boundary", "degree 1")} | {
+    n: Choice(str(n), f"Use products of up to {n} features as terms", f"degree {n}", f"degree {n}")
+    for n in range(2, MAX_DEGREE + 1)
+}
+_BIASES = {
+    True: Choice(
+        "With a bias", "Learn the bias b, so that the boundary can lie anywhere", "with b"
+    ),
+    False: Choice(
+        "b = 0",
+        "Fix the bias at 0, so that the boundary passes through the origin",
+        label="b = 0",
+        note="b fixed at 0",
+    ),
+}
+_SCALINGS = {
+    None: Choice(
+        "Auto", "Standardise if a feature is large, small, or far from 0 for its spread", "auto"
+    ),
+    True: Choice(
+        "On", "Subtract each feature's mean, and divide by its standard deviation", "scaled"
+    ),
+    CENTRE: Choice("Centre", "Only subtract each feature's mean", "centred"),
+    False: Choice("Off", "Train on the features as they are", "unscaled"),
+}
+_CLASS_WEIGHTS = {
+    None: Choice("None", "Every case counts equally in the loss", "unweighted"),
+    BALANCED: Choice(
+        "Balanced",
+        "Every class counts equally in the loss, so a case of a rare class counts for more",
+        label="balanced",
+        note="balanced class weights",
+    ),
+}
+_STARTS = {
+    "zeros": Choice("Zeros", "Start with every weight at 0", "from zeros"),
+    "random": Choice("Random", "Start with random weights, chosen by the seed", "from random"),
+}
 
 
-def check_choice(what: str, value: object, choices: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise LrvizError(f"The {what} must be one of {', '.join(choices)}, not {quoted(value)}.")
-
-
-def check_whole_number(what: str, value: object, minimum: int, maximum: int) -> None:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not minimum <= int(value) <= maximum
-    ):
-        raise LrvizError(
-            f"The {what} must be a whole number from {minimum:,} to {maximum:,}, "
-            f"not {quoted(value)}."
-        )
+def declared(default: Value, setting: Setting) -> Value:
+    return field(default=default, metadata={"setting": setting})
 
 
 def _check_cases(case_count: int, subject: str) -> None:
@@ -54,127 +113,269 @@ def _check_cases(case_count: int, subject: str) -> None:
         )
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
-def _is_one_of(value: object, choices: Collection[object]) -> bool:
-    return (value is None or np.isscalar(value)) and value in choices
-
-
 @dataclass(frozen=True)
 class Settings:
     """The hyperparameters of a run, which are validated on creation.
 
-    `standardize` is True, False, "centre", or None for automatic. `init` is "zeros", "random", or
-    the initial parameters, row by row. `class_weight` is None or "balanced". `split` is a key of
-    SPLITS.
+    Their order is that of the controls in each section, and of the words in notes and titles.
     """
 
-    model: str = "auto"
-    optimizer: str = "gd"
-    learning_rate: float = 0.1
-    batch_size: int = 16
-    l2: float = 0.0
-    standardize: bool | str | None = None
-    init: str | tuple[float, ...] = "zeros"
-    seed: int = 0
-    shuffle: bool = True
-    loss: str = CROSS_ENTROPY
-    l1: float = 0.0
-    degree: int = 1
-    bias: bool = True
-    holdout: float = 0.0
-    class_weight: str | None = None
-    split: str = "random"
+    model: str = declared(
+        "auto",
+        Setting(
+            title="Model",
+            about="The kind of model. Auto is binary for two classes, and softmax for more",
+            values=Choices(_MODELS),
+            section="Model",
+            changes_fit=False,
+            restarts=always,
+        ),
+    )
+    optimizer: str = declared(
+        "gd",
+        Setting(
+            title="Optimizer",
+            about="The rule by which the weights are updated",
+            values=Choices(_OPTIMIZERS),
+            section="Optimizer",
+            changes_fit=False,
+            restarts=never,
+            asks_for_descent=True,
+        ),
+    )
+    loss: str = declared(
+        "cross-entropy",
+        Setting(
+            title="Loss",
+            about="The function that training minimises",
+            values=Choices(_LOSSES),
+            section="Loss and penalty",
+            changes_fit=True,
+            restarts=never,
+        ),
+    )
+    learning_rate: float = declared(
+        0.1,
+        Setting(
+            title="Learning rate α",
+            about="α multiplies the gradient in each step. Too small is slow, and too large "
+            "overshoots",
+            values=Number("learning rate", "α = {:g}"),
+            section="Learning rate",
+            changes_fit=False,
+            restarts=never,
+            applies=lambda settings: not settings.is_second_order,
+            asks_for_descent=True,
+        ),
+    )
+    shuffle: bool = declared(
+        True,
+        Setting(
+            title="Order",
+            about="The order in which SGD and mini-batches take the points",
+            values=Choices(_ORDERS),
+            section="Optimizer",
+            changes_fit=False,
+            restarts=never,
+            applies=lambda settings: settings.points_per_step is not None,
+        ),
+    )
+    batch_size: int = declared(
+        16,
+        Setting(
+            title="Batch size",
+            about="The number of points in each step",
+            values=WholeNumber("batch {}", 1, MAX_POINTS),
+            section="Optimizer",
+            changes_fit=False,
+            restarts=never,
+            applies=lambda settings: settings.update_rule.batch_mode == "batch",
+            asks_for_descent=True,
+        ),
+    )
+    l1: float = declared(
+        0.0,
+        Setting(
+            title="L1 penalty",
+            about="Adds this number times the sum of the absolute weights to the loss. It sets "
+            "some weights to 0",
+            values=Number("L1 penalty", "L1 {:g}", MAX_PENALTY, "L1 penalty {:.3g}".format),
+            section="Loss and penalty",
+            changes_fit=True,
+            restarts=never,
+        ),
+    )
+    l2: float = declared(
+        0.0,
+        Setting(
+            title="L2 penalty",
+            about="Adds half this number times the sum of the squared weights to the loss. It "
+            "shrinks the weights",
+            values=Number("L2 penalty", "L2 {:g}", MAX_PENALTY, "L2 penalty {:.3g}".format),
+            section="Loss and penalty",
+            changes_fit=True,
+            restarts=never,
+        ),
+    )
+    degree: int = declared(
+        1,
+        Setting(
+            title="Degree",
+            about=f"The degree of the polynomial terms, at most {MAX_DEGREE}",
+            values=Choices(_DEGREES, "Polynomial degree"),
+            section="Features",
+            changes_fit=True,
+            restarts=always,
+        ),
+    )
+    holdout: float = declared(
+        0.0,
+        Setting(
+            title="Share held out",
+            about="The fraction of the points that is kept for testing, such as 0.25",
+            values=Number(
+                "held-out fraction",
+                "{:g} held out",
+                MAX_HOLDOUT,
+                lambda x: f"{100 * x:g} % held out",
+            ),
+            section="Loss and penalty",
+            changes_fit=True,
+            restarts=always,
+        ),
+    )
+    bias: bool = declared(
+        True,
+        Setting(
+            title="Bias",
+            about="Whether the model has a bias",
+            values=Choices(_BIASES),
+            section="Features",
+            changes_fit=True,
+            restarts=always,
+        ),
+    )
+    standardize: bool | str | None = declared(
+        None,
+        Setting(
+            title="Standardise",
+            about="How the features are scaled for training",
+            values=Choices(_SCALINGS, "Standardise"),
+            section="Features",
+            changes_fit=True,
+            restarts=always,
+        ),
+    )
+    class_weight: str | None = declared(
+        None,
+        Setting(
+            title="Class weights",
+            about="How much the cases of each class count in the loss",
+            values=Choices(_CLASS_WEIGHTS, "Class weights"),
+            section="Loss and penalty",
+            changes_fit=True,
+            restarts=never,
+        ),
+    )
+    init: str | tuple[float, ...] = declared(
+        "zeros",
+        Setting(
+            title="Start",
+            about="The weights at step 0",
+            values=Start(_STARTS),
+            section="Starting weights",
+            changes_fit=False,
+            restarts=always,
+        ),
+    )
+    seed: int = declared(
+        0,
+        Setting(
+            title="Seed",
+            about="For a random start, shuffling and holding out",
+            values=WholeNumber("seed {}", 0, MAX_SEED),
+            section="Starting weights",
+            changes_fit=False,
+            restarts=lambda settings: settings.init == "random" or settings.holdout > 0,
+        ),
+    )
+    split: str = declared(
+        "random",
+        Setting(
+            title="Split",
+            about="How the test set is chosen",
+            values=Choices({name: Choice("", "", f"{name} split") for name in SPLITS}),
+            section=None,
+            changes_fit=False,
+            restarts=always,
+            applies=lambda settings: settings.holdout > 0,
+        ),
+    )
 
     def __post_init__(self) -> None:
-        check_choice("model", self.model, MODELS)
-        check_choice("optimizer", self.optimizer, OPTIMIZERS)
-        check_choice("loss", self.loss, LOSSES)
-        check_choice("split", self.split, SPLITS)
-        check_whole_number("degree", self.degree, 1, MAX_DEGREE)
-        check_whole_number("batch size", self.batch_size, 1, MAX_POINTS)
-        check_whole_number("seed", self.seed, 0, MAX_SEED)
-        rate = self.learning_rate
-        is_too_large = isinstance(rate, Rational) and not rate < 10**308  # Overflows a float.
-        if is_too_large or not (_is_number(rate) and 0 < rate < math.inf):
-            raise LrvizError(
-                f"The learning rate must be a finite number above 0, not {quoted(rate)}."
-            )
-        for what, value, maximum in [
-            ("L1 penalty", self.l1, MAX_PENALTY),
-            ("L2 penalty", self.l2, MAX_PENALTY),
-            ("held-out fraction", self.holdout, MAX_HOLDOUT),
-        ]:
-            if not (_is_number(value) and 0 <= value <= maximum):
-                raise LrvizError(
-                    f"The {what} must be from 0 to {maximum:,.7g}, not {quoted(value)}."
-                )
-        for name in ("learning_rate", "l1", "l2", "holdout"):
-            if not isinstance(getattr(self, name), int | float | np.number):  # Such as a Fraction.
-                object.__setattr__(self, name, float(getattr(self, name)))
+        for name, setting in SETTINGS.items():
+            object.__setattr__(self, name, setting.values.checked(name, getattr(self, name)))
         if not self.holdout:  # There is no test set to keep, so the next one is random.
             object.__setattr__(self, "split", Settings.split)
-        if not _is_one_of(self.standardize, (None, True, False, CENTRE)):
-            raise LrvizError(f'standardize must be True, False, None or "{CENTRE}".')
-        if not all(_is_one_of(flag, (True, False)) for flag in (self.shuffle, self.bias)):
-            raise LrvizError("shuffle and bias must be True or False.")
-        if not _is_one_of(self.class_weight, (None, BALANCED)):
-            raise LrvizError(f'class_weight must be None or "{BALANCED}".')
-        if self.is_second_order and self.loss != CROSS_ENTROPY:
-            raise LrvizError(
-                "Newton's method needs a convex loss, and squared error through a sigmoid is not. "
-                "Use cross-entropy, or another optimizer."
-            )
-        if self.is_second_order and self.l1:
-            raise LrvizError(
+        if self.is_second_order and (obstacle := self.obstacle_to_newton):
+            raise LrvizError(obstacle)
+
+    @property
+    def loss_function(self) -> Loss:
+        return LOSSES[self.loss]
+
+    @property
+    def update_rule(self) -> Optimizer:
+        return OPTIMIZERS[self.optimizer]
+
+    @property
+    def is_second_order(self) -> bool:
+        return self.update_rule.is_second_order
+
+    @property
+    def obstacle_to_newton(self) -> str | None:
+        """Why Newton's method cannot find the exact fit, or None if it can."""
+        loss = self.loss_function
+        if not loss.is_likelihood:
+            reason = f"needs a convex loss, and {loss.noun} through a sigmoid is not"
+            if loss.is_convex:
+                reason = f"is not available for {loss.noun}"
+            return f"Newton's method {reason}. Use cross-entropy, or another optimizer."
+        if self.l1:
+            return (
                 "Newton's method needs second derivatives, and the L1 penalty has none at 0. "
                 "Set it to 0, or use another optimizer."
             )
-        if isinstance(self.init, str):
-            check_choice("start", self.init, NAMED_STARTS)
-        elif not all(abs(value) <= MAX_WEIGHT for value in self.init):
-            raise LrvizError(f"Starting weights must be finite and within ±{MAX_WEIGHT:g}.")
+        return None
 
     @property
     def points_per_step(self) -> int | None:
         """The batch size in effect, or None if every step uses every point."""
-        mode = OPTIMIZERS[self.optimizer].batch_mode
+        mode = self.update_rule.batch_mode
         if mode == "all":
             return None
         return self.batch_size if mode == "batch" else 1
 
     @property
-    def has_batch_size(self) -> bool:
-        return OPTIMIZERS[self.optimizer].batch_mode == "batch"
-
-    @property
     def is_penalised(self) -> bool:
         return bool(self.l1 or self.l2)
 
-    @property
-    def penalty_text(self) -> str:
-        """A phrase such as "L2 penalty 0.01", or "" if there is no penalty."""
-        sizes = {"L1": self.l1, "L2": self.l2}
-        return " and ".join(f"{name} penalty {size:.3g}" for name, size in sizes.items() if size)
+    def note(self, name: str) -> str:
+        """Return the phrase for a setting that departs from ordinary logistic regression, or ""."""
+        value = getattr(self, name)
+        return "" if value == getattr(Settings, name) else SETTINGS[name].values.note_of(value)
 
     @property
     def notes(self) -> list[str]:
-        """A phrase for each setting that makes the fit differ from plain logistic regression."""
-        applies = {
-            self.penalty_text: self.is_penalised,
-            f"degree {self.degree}": self.degree > 1,
-            f"{100 * self.holdout:g} % held out": self.holdout > 0,
-            "squared error": self.loss != CROSS_ENTROPY,
-            "b fixed at 0": not self.bias,
-            "balanced class weights": self.class_weight is not None,
-        }
-        return [phrase for phrase, is_shown in applies.items() if is_shown]
+        return list(filter(None, map(self.note, SETTINGS)))
 
-    @property
-    def is_second_order(self) -> bool:
-        return OPTIMIZERS[self.optimizer].is_second_order
+    def changed_in(self, other: "Settings") -> list[str]:
+        """Return the names of the settings that differ."""
+        return [name for name in SETTINGS if getattr(self, name) != getattr(other, name)]
+
+    def restarts(self, other: "Settings") -> bool:
+        """Whether changing to the other settings means starting again from step 0."""
+        return any(SETTINGS[name].restarts(self) for name in self.changed_in(other))
 
     def steps_per_epoch(self, point_count: int) -> int:
         size = self.points_per_step
@@ -281,7 +482,7 @@ class Settings:
         if self.holdout:
             _check_cases(dataset.case_count, "Holding out")
         if self.points_per_step:
-            _check_cases(dataset.case_count, OPTIMIZERS[self.optimizer].title)
+            _check_cases(dataset.case_count, self.update_rule.title)
         if (self.degree > 1 or dataset.schema.interactions) and len(dataset):
             ends, maximum = extremes(dataset.X), MAX_POLYNOMIAL_FEATURE
             spans = ends[1] - ends[0]
@@ -301,9 +502,7 @@ class Settings:
                     "fits that level. Leave out --no-bias, or bias=False in Python."
                 )
 
-    def restarts(self, other: "Settings") -> bool:
-        """Whether changing to the other settings means starting again from step 0."""
-        fixed = ["model", "standardize", "init", "degree", "bias", "holdout", "split"]
-        if self.init == "random" or self.holdout:
-            fixed.append("seed")
-        return any(getattr(self, name) != getattr(other, name) for name in fixed)
+
+SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+# The settings that users can give, by a control, a flag or an argument.
+OFFERED = {name: setting for name, setting in SETTINGS.items() if setting.section}

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.accelerators import sgd
 from lrviz.core.arrays import Floats, Ints, read_only
-from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers import OPTIMIZERS, gd, sgd_fast
+from lrviz.core.optimizers import gd
 from lrviz.core.optimizers.base import Evaluation, OptimizerState, Update
 from lrviz.core.rng import epoch_order
 from lrviz.training.settings import Settings
@@ -48,14 +48,10 @@ def next_batch(state: TrainingState, point_count: int, settings: Settings) -> In
     return None if size is None else _next_points(state, size, point_count, settings)
 
 
-def _is_plain_descent(settings: Settings) -> bool:
-    return OPTIMIZERS[settings.optimizer].update is gd.descend
-
-
 def has_multi_step(objective: Objective, settings: Settings) -> bool:
-    """Whether `sgd_fast` applies, which takes many steps in one call."""
-    is_sgd = settings.points_per_step == 1 and _is_plain_descent(settings)
-    return is_sgd and sgd_fast.supports(objective)
+    """Whether the accelerator for SGD applies, which takes many steps in one call."""
+    is_sgd = settings.points_per_step == 1 and settings.update_rule.is_gradient_descent
+    return is_sgd and sgd.supports(objective)
 
 
 def _update(
@@ -63,13 +59,13 @@ def _update(
 ) -> tuple[Update, float]:
     """Return the optimizer's update from that batch, and the batch's loss before it."""
     rate = settings.learning_rate
-    is_small = (objective.point_count if batch is None else len(batch)) <= gd.MAX_PLAIN_POINTS
-    if is_small and _is_plain_descent(settings) and objective.loss == CROSS_ENTROPY:
+    is_small = (objective.point_count if batch is None else len(batch)) <= gd.MAX_TEXTBOOK_POINTS
+    if is_small and settings.update_rule.is_gradient_descent and objective.loss.is_likelihood:
         parameters, loss = gd.gradient_descent_step(objective, state.parameters, batch, rate)
         return Update(parameters, rate), loss
     loss, gradient = objective.value_and_gradient(state.parameters, batch)
     evaluation = Evaluation(objective, state.parameters, loss, gradient)
-    return OPTIMIZERS[settings.optimizer].update(evaluation, state.optimizer_state, rate), loss
+    return settings.update_rule.update(evaluation, state.optimizer_state, rate), loss
 
 
 def step(
@@ -79,7 +75,7 @@ def step(
     m, rate = objective.case_count, settings.learning_rate
     if has_multi_step(objective, settings):
         order = _next_points(state, max_steps, m, settings)
-        parameters, losses = sgd_fast.sgd_steps(objective, state.parameters, order, rate)
+        parameters, losses = sgd.sgd_steps(objective, state.parameters, order, rate)
         used, optimizer_state = len(order), None
     else:
         batch = next_batch(state, m, settings)

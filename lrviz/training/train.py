@@ -1,10 +1,10 @@
 """Training to the end in one call, for Python and the command line."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_STEPS, LrvizError
-from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.progress import Progress, no_progress
 from lrviz.training.analysis.run_checks import (
     TWO_CLASSES_NEEDED,
@@ -20,7 +20,8 @@ from lrviz.training.analysis.run_checks import (
 )
 from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
-from lrviz.training.settings import Settings, check_whole_number
+from lrviz.training.setting_kinds import check_whole_number
+from lrviz.training.settings import SETTINGS, Settings
 
 DEFAULT_STEPS = 10_000
 DEFAULT_EPOCHS = 20
@@ -45,13 +46,14 @@ class TrainingResult:
         return next((each for each in self.warnings if each.code in SHORTFALLS), None)
 
 
-def with_default_optimizer(settings: Settings, *descent_options: object) -> Settings:
+def with_default_optimizer(settings: Settings, given: Mapping[str, object]) -> Settings:
     """Choose Newton's method if it applies, and the user gave none of the options of descent.
 
-    Those are the optimizer, learning rate, batch size, steps and epochs, each None if not given.
+    `given` has the user's settings, steps and epochs. One that is None was not given.
     """
-    asks_for_descent = any(option is not None for option in descent_options)
-    if asks_for_descent or settings.l1 or settings.loss != CROSS_ENTROPY:
+    of_descent = [name for name, setting in SETTINGS.items() if setting.asks_for_descent]
+    asks_for_descent = any(given.get(name) is not None for name in (*of_descent, "steps", "epochs"))
+    if asks_for_descent or settings.obstacle_to_newton:
         return settings
     return replace(settings, optimizer="newton")
 
@@ -109,7 +111,7 @@ def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> Trainin
     if run.stop_reason == "diverged" and (diagnosis := stop_diagnosis(run)):
         return TrainingResult("diverged", (diagnosis,))
     no_minimum = empty_class(run) or _separability(run)
-    is_minimum = is_flat and run.problem.is_minimum(run.state.parameters)
+    is_minimum = is_flat and run.problem.checks.is_minimum(run.state.parameters)
     found = (
         no_minimum,
         stalled(run) if is_flat and not (is_minimum or no_minimum) else None,
@@ -132,11 +134,11 @@ def _separability(run: TrainingRun) -> Diagnosis | None:
 
 def _out_of_steps(run: TrainingRun) -> Diagnosis:
     settings = run.problem.settings
-    if not run.problem.has_minimum:
+    if not run.problem.checks.has_minimum:
         remedy = "More steps would not help."
     elif settings.is_second_order:
         remedy = "Standardise the features, or look for a value far from all the others."
-    elif settings.l1 or settings.loss != CROSS_ENTROPY:
+    elif settings.obstacle_to_newton:
         remedy = 'Give more steps, or try --optimizer momentum (optimizer="momentum" in Python).'
     else:
         remedy = 'For the optimum, use --optimizer newton (optimizer="newton" in Python).'

@@ -6,22 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.io.samples import GeneratedSample, Sample
 from lrviz.io.tables.options import TableOptions
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.diagnosis import Remedy
 from lrviz.training.history.comparison import OverrideNames, RunOverrides, compared_settings
 from lrviz.training.initialization import with_start_carried
-from lrviz.training.settings import Settings
+from lrviz.training.settings import SETTINGS, Settings
 
-FIT_SETTINGS = ("l1", "l2", "degree", "holdout", "loss", "bias", "standardize", "class_weight")
 NOTICE_STEPS = 300
 
 
 def with_default_fit(settings: Settings) -> Settings:
     """Return the settings with the defaults for those that change the best fit."""
-    return replace(settings, **{name: getattr(Settings, name) for name in FIT_SETTINGS})
+    names = [name for name, setting in SETTINGS.items() if setting.changes_fit]
+    return replace(settings, **{name: getattr(Settings, name) for name in names})
 
 
 class Revision(NamedTuple):
@@ -126,11 +125,11 @@ class Notice:
 def continuing_notice(before: Settings, after: Settings, step: int) -> Notice | None:
     """Explain a change of settings during a run, where its effect could be surprising."""
     if before.optimizer != after.optimizer:
-        title = OPTIMIZERS[after.optimizer].title
+        title = after.update_rule.title
         text = f"{title} continues from the weights of step {step:,}, so it may have little to do."
     elif (before.l1, before.l2) != (after.l1, after.l2):
         text = "The loss J includes the penalty, so it jumps here. The weights are the same."
-    elif (before.loss, before.class_weight) != (after.loss, after.class_weight):
+    elif any(SETTINGS[name].changes_fit for name in before.changed_in(after)):
         text = "The loss J now has another formula, so it jumps here. The weights are the same."
     else:
         return None

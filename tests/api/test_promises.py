@@ -26,10 +26,10 @@ SIGNATURES = {
     "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None, "
     "*as_is=None, *not_missing=None, *numeric=None, *merge=None, "
     "*skip_rows=None, *fill_down=None",
-    "train": "data, *model='auto', *optimizer=None, *learning_rate=None, *steps=None, "
-    "*epochs=None, *batch_size=None, *l2=0.0, *standardize=None, *init='zeros', *seed=0, "
-    "*shuffle=True, "
-    "*loss='cross-entropy', *l1=0.0, *degree=1, *bias=True, *holdout=0.0, *class_weight=None",
+    "train": "data, *steps=None, *epochs=None, *model='auto', *optimizer=None, "
+    "*loss='cross-entropy', *learning_rate=None, *shuffle=True, *batch_size=None, *l1=0.0, "
+    "*l2=0.0, *degree=1, *holdout=0.0, *bias=True, *standardize=None, *class_weight=None, "
+    "*init='zeros', *seed=0",
     "load_model": "path",
     "load_run": "path",
     "figure": "run, panel='data', step=None, size=None, theme='light', *title=None, *plain=False",
@@ -76,7 +76,7 @@ DATA_AND_TRAINING = dict.fromkeys(
             "--numeric",
         ),
     ]
-) | {"--no-bias": True, "--no-shuffle": True}
+) | {"--no-bias": None, "--no-shuffle": None}
 FLAGS = {
     window: DATA_AND_TRAINING
     | {"--sample": None, "--lesson": None, "--present": False, "--play": False, "--speed": 20}

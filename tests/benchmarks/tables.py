@@ -121,8 +121,8 @@ def hard_fits():
     ]
     for title, dataset, model in cases:
         run = TrainingRun(dataset, Settings(model, "newton"))
-        check, step = seconds_once(run.problem.run_slow_checks), seconds_once(run.advance)
-        found = run.problem.separation or "no"
+        check, step = seconds_once(run.problem.checks.run_all), seconds_once(run.advance)
+        found = run.problem.checks.separation or "no"
         yield Row(title, f"{found} separation in {check:.2f} s; a Newton step in {step:.2f} s")
 
 

@@ -5,10 +5,10 @@ import pytest
 from scipy.special import softmax
 from sklearn.metrics import log_loss
 
+from lrviz.core.accelerators import sgd
 from lrviz.core.families import BINARY, OVR, SOFTMAX
 from lrviz.core.losses import LOSSES
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers import sgd_fast
 from lrviz.core.optimizers.gd import gradient_descent_step
 from lrviz.core.scaling import FeatureMap
 from tests.cases import blobs
@@ -28,7 +28,7 @@ def weighted_and_repeated(family, classes, size, **options):
 
 @pytest.mark.parametrize(("family", "classes"), [(BINARY, 2), (OVR, 3), (SOFTMAX, 3)])
 @pytest.mark.parametrize("size", [30, 12_000])
-@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("loss", LOSSES.values(), ids=list(LOSSES))
 def test_a_weight_of_k_is_a_point_repeated_k_times(family, classes, size, loss):
     weighted, repeated, parameters = weighted_and_repeated(family, classes, size, loss=loss, l2=0.1)
     for compute in (
@@ -48,4 +48,4 @@ def test_the_weighted_loss_matches_scikit_learn_and_is_the_mean_over_batches():
     batches = np.arange(30)[:, None]
     losses = [objective.value_and_gradient(parameters, batch)[0] for batch in batches]
     assert np.mean(losses) == pytest.approx(expected)
-    assert not sgd_fast.supports(objective)
+    assert not sgd.supports(objective)

@@ -8,9 +8,10 @@ from scipy import special
 from sklearn.metrics import log_loss
 
 from lrviz.core import links
+from lrviz.core.accelerators.blocks import BLOCK_SCORES
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.families import BINARY, OVR, SOFTMAX, carry_parameters
 from lrviz.core.losses import LOSSES
-from lrviz.core.mean import BLOCK_SCORES
 from lrviz.core.objective import Objective
 from lrviz.core.scaling import FeatureMap, needs_standardizing
 from tests.cases import blobs
@@ -18,16 +19,16 @@ from tests.cases import blobs
 MODELS = [(BINARY, 2), (OVR, 2), (OVR, 4), (SOFTMAX, 2), (SOFTMAX, 10)]
 
 
-def objective_for(family, X, y, class_count, l2=0.0):
+def objective_for(family, X, y, class_count, l2=0.0, kind=Objective):
     inputs = FeatureMap.identity(X.shape[1]).inputs(X)
-    return Objective(family, inputs, family.targets(np.array(y), class_count), l2)
+    return kind(family, inputs, family.targets(np.array(y), class_count), l2)
 
 
 @given(
     model=st.sampled_from(MODELS),
     features=st.sampled_from([1, 2]),
     l2=st.sampled_from([0.0, 0.7]),
-    loss=st.sampled_from(LOSSES),
+    loss=st.sampled_from(list(LOSSES.values())),
     batch=st.sampled_from([None, [3], [5, 0, 11]]),
     seed=st.integers(0, 999),
 )
@@ -58,6 +59,28 @@ def test_loss_over_several_blocks_matches_scikit_learn(family, class_count):
         rows = enumerate([1] if family is BINARY else range(class_count))
         expected = sum(log_loss(y == k, special.expit(z[:, row])) for row, k in rows)
     assert objective.value_and_gradient(parameters)[0] == pytest.approx(expected, rel=1e-10)
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize(("family", "class_count"), MODELS)
+def test_blocks_give_the_textbook_numbers(family, class_count, loss):
+    X, y = blobs(class_count, 2 * BLOCK_SCORES + 7)
+    weights = np.random.default_rng(0).uniform(1, 3, len(y))
+    textbook, blocked = (
+        replace(
+            objective_for(family, X, y, class_count, 0.3, kind),
+            loss=LOSSES[loss],
+            sample_weight=weights,
+        )
+        for kind in (Objective, BlockedObjective)
+    )
+    w = np.random.default_rng(1).normal(size=(len(textbook.targets), 3))
+    for found, expected in zip(
+        (*blocked.value_and_gradient(w), blocked.hessian(w)),
+        (*textbook.value_and_gradient(w), textbook.hessian(w)),
+        strict=True,
+    ):
+        assert found == pytest.approx(expected, rel=1e-10, abs=1e-13)
 
 
 def test_saturated_probabilities_are_not_clipped():

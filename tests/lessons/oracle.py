@@ -150,7 +150,7 @@ class ShownPage(_Page):
         """Return a row of losses for each point. The sum of the row is the point's loss."""
         objective = self._objective
         z = self._parameters(W) @ objective.inputs
-        return objective.family.losses[objective.loss](z, objective.targets)[0].T
+        return objective.loss_form.evaluate(z, objective.targets)[0].T
 
     def loss(self, W=None):
         return self._objective.value_and_gradient(self._parameters(W))[0]

@@ -17,6 +17,7 @@ from lrviz.core.families import OVR, SOFTMAX
 from lrviz.core.scaling import FeatureMap
 from lrviz.training import train as train_module
 from lrviz.training.analysis.frame import take_frame
+from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from tests.cases import blobs, dataset_of
@@ -213,5 +214,5 @@ def test_exported_weights_name_a_penalty_that_earlier_steps_had():
     run = TrainingRun(dataset, Settings(l2=0.1))
     run.advance()
     run.apply_edit(dataset, Settings())
-    assert run.model_to_export().note == "earlier L2 penalty 0.1"
-    assert run.at(0).model_to_export().note == "L2 penalty 0.1"
+    assert model_to_export(run).note == "earlier L2 penalty 0.1"
+    assert model_to_export(run.at(0)).note == "L2 penalty 0.1"

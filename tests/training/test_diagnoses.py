@@ -59,7 +59,7 @@ def test_ordinary_noise_is_not_an_error(name, optimizer):
 @pytest.mark.parametrize("seed", range(5))
 def test_overlap_does_not_suggest_a_higher_degree(name, seed):
     dataset = replace(SAMPLES[name], seed=seed, noise=2).load()
-    assert TrainingRun(dataset, Settings()).problem.better_degree is None
+    assert TrainingRun(dataset, Settings()).problem.checks.better_degree is None
 
 
 @pytest.mark.parametrize("name", ["overlapping", "outlier"])

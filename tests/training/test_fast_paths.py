@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from lrviz.core import rng
+from lrviz.core.accelerators.blocks import LARGE_BLOCK
 from lrviz.core.arrays import subsample
 from lrviz.core.checks import separation
 from lrviz.core.checks.design import robust_design
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
 from lrviz.core.data.points import Edit, PointBuffer, Points, apply_edits
 from lrviz.core.families import OVR, SOFTMAX
-from lrviz.core.mean import LARGE_BLOCK
 from lrviz.core.optimizers import gd
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.analysis.frame import take_frame
@@ -216,7 +216,7 @@ def test_adding_to_a_buffer_never_changes_an_earlier_set_of_points(additions):
 
 @pytest.mark.parametrize("class_weight", [None, "balanced"])
 @pytest.mark.parametrize("w", [0.5, 8, 500])
-def test_the_binary_fast_path_is_the_plain_step_over_several_blocks(class_weight, w):
+def test_many_binary_points_take_the_textbook_step(class_weight, w):
     settings = Settings(init=(w, -w, 1.0), standardize=False, class_weight=class_weight)
     run = TrainingRun(blobs(LARGE_BLOCK + 7, 2), settings)
     objective, parameters = run.problem.objective, run.state.parameters

@@ -63,7 +63,7 @@ def test_gradient_descent_on_many_points_reuses_standard_errors_until_the_weight
     assert later.root is first.root
     oracle = sm.Logit(labels, sm.add_constant(X)).fit(disp=0)
     assert table(later.coefficients)[:, 1] == pytest.approx(oracle.bse, rel=1e-5)
-    assert not run.problem.is_minimum(weights + 0.01)
+    assert not run.problem.checks.is_minimum(weights + 0.01)
 
 
 def test_one_vs_rest_is_a_binary_fit_for_each_class():

@@ -81,7 +81,7 @@ def test_separation_agrees_with_linear_programming():
         X, y = points(30 + 12 * seed, 30, 2 + seed % 3, seed=seed)
         X[:, 5:] = X[:, 5:] > (0, 2)[seed % 2]
         expected = separation_by_linear_programming(X, y)
-        assert problem_of(1e4 * X + 7, y).separation == expected
+        assert problem_of(1e4 * X + 7, y).checks.separation == expected
         kinds.add(expected)
     assert kinds == {None, "partial", "complete"}
 
@@ -95,14 +95,14 @@ def test_separation_agrees_with_linear_programming():
     ],
 )
 def test_the_wide_samples_are_separable(name, model, kind):
-    assert TrainingRun(SAMPLES[name].load(), Settings(model)).problem.separation == kind
+    assert TrainingRun(SAMPLES[name].load(), Settings(model)).problem.checks.separation == kind
 
 
 def test_an_undecided_search_claims_nothing_or_leaves_it_to_least_squares(monkeypatch):
     monkeypatch.setattr(squared_hinge, "MAX_HESSIANS", 0)
     monkeypatch.setattr(separation, "FEW_PARAMETERS", 0)
-    assert problem_of(*points(12, 20, 2)).separation == "complete"
-    assert problem_of(*points(40, 50, 2)).separation is None
+    assert problem_of(*points(12, 20, 2)).checks.separation == "complete"
+    assert problem_of(*points(40, 50, 2)).checks.separation is None
 
 
 @pytest.mark.parametrize(("model", "classes"), [("binary", 2), ("softmax", 3), ("ovr", 3)])

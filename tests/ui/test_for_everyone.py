@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QWidget
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.theme import THEMES, mix
 from lrviz.scenes.text.caption import question_colour
-from lrviz.ui.controls.training import CHOICES
 from lrviz.ui.dialogs.exporting import ExportDialog
 from lrviz.ui.dialogs.keys import KeysDialog
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
@@ -63,10 +62,10 @@ def test_every_key_has_a_menu_entry_a_line_in_the_list_and_one_meaning(start):
 
 def test_the_model_menu_does_what_the_sidebar_does(start):
     user = start()
-    for setting, (_, options) in CHOICES.items():
-        for value in reversed(options):
+    for setting, control in user.window.sidebar.training.choices.items():
+        for value in reversed(control.buttons):
             user.choose(f"{setting} {value}")
-            assert user.window.sidebar.training.choices[setting].buttons[value].isChecked()
+            assert control.buttons[value].isChecked()
             assert user.window.commands.by_name[f"{setting} {value}"].isChecked()
     user.choose("type l2")
     user.press("2", "Return")

@@ -9,11 +9,10 @@ import math
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Floats
 from lrviz.core.checks.design import Design
 from lrviz.core.families import SOFTMAX
-from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.mean import blocks
 from lrviz.core.objective import Objective
 from lrviz.core.optimizers.hessian import solve_hessian
 
@@ -21,10 +20,11 @@ from lrviz.core.optimizers.hessian import solve_hessian
 def distance_to_minimum(objective: Objective, parameters: Floats, design: Design) -> float:
     """Return the largest change that one more Newton step would make to any point's score z.
 
-    The change is relative where |z| > 1. Newton's method does not apply to L1 or to squared
-    error, so for those this is the largest gradient entry, with every term scaled to size 1.
+    The change is relative where |z| > 1. Newton's method does not apply to L1 or to other
+    losses than cross-entropy, so for those this is the largest gradient entry, with every term
+    scaled to size 1.
     """
-    if objective.loss != CROSS_ENTROPY:
+    if not objective.loss.is_likelihood:
         scaled = _scaled_gradient(objective, parameters)
         return max(scaled, _relative_gradient(objective, parameters))
     if objective.l1:
@@ -81,7 +81,7 @@ def _relative_gradient(objective: Objective, parameters: Floats) -> float:
     sizes = np.zeros(parameters.shape)
     for block in blocks(objective.point_count, len(parameters)):
         x, y = objective.inputs[:, block], objective.targets[:, block]
-        _, score_gradient = objective.family.losses[objective.loss](parameters @ x, y)
+        _, score_gradient = objective.loss_form.evaluate(parameters @ x, y)
         sizes += objective.mean.for_block(block).of_products(np.abs(score_gradient), np.abs(x))
     if not sizes.any():
         return math.inf

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.checks.design import Design
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.mean import blocks
 from lrviz.core.optimizers.linear_algebra import extend_triangle
 
 # Terms that agree to this relative accuracy are collinear, as they are for Newton's method.

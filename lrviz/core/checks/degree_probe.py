@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import SOFTMAX
-from lrviz.core.objective import CachingObjective, Objective
 from lrviz.core.optimizers.base import Evaluation
 from lrviz.core.optimizers.newton import newton
 from lrviz.core.progress import check_cancelled
@@ -34,7 +34,7 @@ def _quick_fit(dataset: LabelledData, degree: int) -> _QuickFit:
     m, class_count = len(dataset), len(dataset.slots)
     inputs = FeatureMap.fit(dataset.X, degree).inputs(dataset.X)
     targets = SOFTMAX.targets(dataset.labels, class_count)
-    objective = CachingObjective.of(Objective(SOFTMAX, inputs, targets, l2=1e-4))
+    objective = CachingObjective.of(BlockedObjective(SOFTMAX, inputs, targets, l2=1e-4))
     parameters = np.zeros((class_count, len(inputs)))
     for _ in range(NEWTON_STEPS):
         check_cancelled()

@@ -15,11 +15,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.checks.design import Design
 from lrviz.core.checks.squared_hinge import TIE_TOLERANCE, Undecided, separating_weights
 from lrviz.core.families import OVR, Family
-from lrviz.core.mean import blocks
 from lrviz.core.optimizers.linear_algebra import extend_triangle
 from lrviz.core.progress import check_cancelled
 

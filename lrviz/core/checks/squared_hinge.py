@@ -12,8 +12,8 @@ from itertools import combinations
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Flags, Floats, Ints
-from lrviz.core.mean import blocks
 from lrviz.core.optimizers.linear_algebra import cholesky, cholesky_solver
 from lrviz.core.progress import check_cancelled
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, row_blocks, subsample
 from lrviz.core.families import SOFTMAX
-from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.objective import Objective
 from lrviz.core.progress import check_cancelled
 
@@ -30,8 +29,10 @@ PROVES_OVERLAP = 0.1
 def step_bound(objective: Objective, parameters: Floats, gradient: Floats | None) -> float:
     """Return an upper bound, possibly ∞, on the change in any score in the next Newton step."""
     m, (rows, terms) = objective.point_count, parameters.shape
-    is_plain = objective.loss == CROSS_ENTROPY and not (objective.l1 or objective.l2)
-    if not (is_plain and objective.has_bias) or m < MIN_POINTS or rows * terms > MAX_PARAMETERS:
+    applies = objective.loss.is_likelihood and objective.has_bias
+    if not applies or objective.l1 or objective.l2:
+        return math.inf
+    if m < MIN_POINTS or rows * terms > MAX_PARAMETERS:
         return math.inf
     subset = objective.on_subset(subsample(m, m // SUBSET_RATIO))
     hessian = subset.hessian(parameters).reshape(rows, terms, rows, terms)

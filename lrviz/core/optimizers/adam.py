@@ -3,7 +3,15 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
+from lrviz.core.optimizers.base import (
+    STACKED_GRADIENT,
+    STACKED_MOVE,
+    Evaluation,
+    Optimizer,
+    OptimizerState,
+    Update,
+    UpdateCode,
+)
 
 DECAYS = np.array([0.9, 0.999])[:, None, None]
 EPSILON = 1e-8
@@ -29,4 +37,19 @@ def _columns(_before: OptimizerState | None, after: OptimizerState) -> dict[str,
     return {"𝑚\u0302": mean, "√𝑣\u0302": np.sqrt(mean_square)}
 
 
-OPTIMIZER = Optimizer("Adam", adam, "𝑤 ← 𝑤 − 𝛼𝑚\u0302 / (√𝑣\u0302 + 𝜀)", 2, _columns)
+_LINES = (
+    ("g, t", f"{STACKED_GRADIENT}, t + 1"),
+    ("m", "0.9 * m + 0.1 * g"),
+    ("v", "0.999 * v + 0.001 * g**2"),
+    ("size", "rate / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)"),
+    ("move", "size * m / (1 - 0.9**t)"),
+    STACKED_MOVE,
+)
+OPTIMIZER = Optimizer(
+    title="Adam",
+    about="Gradient descent that adapts the size of the step for each weight",
+    update=adam,
+    rule="𝑤 ← 𝑤 − 𝛼𝑚\u0302 / (√𝑣\u0302 + 𝜀)",
+    code=UpdateCode(_LINES, step_size="size[:-1]", averages=("m", "v"), counters=("t",)),
+    columns=_columns,
+)

@@ -1,6 +1,7 @@
 """The types that all optimizers share."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from lrviz.core.arrays import Floats
@@ -35,19 +36,48 @@ class Update(NamedTuple):
     state: OptimizerState | None = None
 
 
-class Optimizer(NamedTuple):
-    """An update rule, with the details that the window shows about it.
+class UpdateCode(NamedTuple):
+    """An update in NumPy, for the Code panel and the training script.
 
-    `update` receives the optimizer state that it returned at the previous step, and the learning
-    rate. The Step panel shows `rule`, and the `columns` computed from the optimizer state before
-    and after a step. `batch_mode` says which points a step uses. One with `is_second_order`
-    chooses its own step length, and stops at the optimum.
+    `lines` are pairs of a target and an expression. They read the gradients dw and db, and `rate`,
+    and assign to w and b. `step_size` is the expression for `Update.step_size`. `averages`
+    names those of the OptimizerState. They and any `counters` start at 0. `functions` defines what
+    the lines call.
+    """
+
+    lines: tuple[tuple[str, str], ...]
+    step_size: str
+    averages: tuple[str, ...] = ()
+    counters: tuple[str, ...] = ()
+    functions: str = ""
+
+
+# For an update that treats w and b as one array, b last.
+STACKED_GRADIENT = "np.concatenate([dw, [db]])"
+STACKED_MOVE = "w, b", "w - move[:-1], b - move[-1]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Optimizer:
+    """`update` receives the state that it returned at the previous step, and the learning rate.
+
+    The Step panel shows `rule`, and the `columns` computed from the state before and after a step.
+    `batch_mode` says which points a step uses. `is_gradient_descent` says that the update is just
+    w ← w − αg, so that the textbook step and its accelerators apply. One with `is_second_order`
+    chooses its own step length, and stops at the optimum. Its code may call `hessian(p)` and
+    `loss_at(w, b)`.
     """
 
     title: str
+    about: str
     update: Callable[[Evaluation, OptimizerState | None, float], Update]
     rule: str
-    averages_kept: int = 0
-    columns: Callable[[OptimizerState | None, OptimizerState], dict[str, Floats]] = lambda *_: {}
+    code: UpdateCode
+    columns: Callable[[OptimizerState | None, OptimizerState], dict[str, Floats]] | None = None
     batch_mode: Literal["all", "batch", "one"] = "all"
+    is_gradient_descent: bool = False
     is_second_order: bool = False
+
+    @property
+    def averages_kept(self) -> int:
+        return len(self.code.averages)

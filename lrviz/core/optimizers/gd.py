@@ -1,15 +1,15 @@
 """Gradient descent.
 
 `gradient_descent_step` is the whole algorithm as a textbook writes it. It takes each batch or
-mini-batch step on the cross-entropy of up to MAX_PLAIN_POINTS points. The fast paths for other
-cases are tested to give the same numbers, and docs/development/architecture.md lists them.
+mini-batch step on the cross-entropy of up to MAX_TEXTBOOK_POINTS points. For other cases,
+`core.accelerators` gives the same numbers.
 """
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
+from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update, UpdateCode
 
-MAX_PLAIN_POINTS = 1000
+MAX_TEXTBOOK_POINTS = 1000
 
 
 def gradient_descent_step(
@@ -38,4 +38,11 @@ def descend(evaluation: Evaluation, _state: OptimizerState | None, rate: float) 
     return Update(evaluation.parameters - rate * evaluation.gradient, rate)
 
 
-OPTIMIZER = Optimizer("Batch GD", descend, "𝑤 ← 𝑤 − 𝛼𝑔")
+OPTIMIZER = Optimizer(
+    title="Batch GD",
+    about="Gradient descent: each step uses the mean gradient of all points",
+    update=descend,
+    rule="𝑤 ← 𝑤 − 𝛼𝑔",
+    code=UpdateCode((("w", "w - rate * dw"), ("b", "b - rate * db")), step_size="rate"),
+    is_gradient_descent=True,
+)

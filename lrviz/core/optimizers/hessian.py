@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Flags, Floats
 from lrviz.core.families import SOFTMAX
-from lrviz.core.mean import blocks
 from lrviz.core.objective import Objective
 from lrviz.core.optimizers.linear_algebra import (
     cholesky,
@@ -90,7 +90,7 @@ def _fill_null_space(hessian: Floats, rows: int, terms: Flags) -> None:
     solution stays the same, and H can be inverted.
     """
     index = np.flatnonzero(terms)
-    hessian.reshape(2 * (rows, len(terms)))[:, index, :, index] += 1 / rows
+    hessian.reshape(rows, len(terms), rows, len(terms))[:, index, :, index] += 1 / rows
 
 
 def _solve_by_cholesky(
@@ -150,7 +150,7 @@ def _solve_whitened(
     rows, rank = len(parameters), len(basis)
     if not rank:
         return np.zeros(parameters.shape)
-    hessian: Floats = np.zeros(2 * (rows, rank))
+    hessian: Floats = np.zeros((rows, rank, rows, rank))
     for block in blocks(objective.point_count, rank):
         z, mean = parameters @ objective.inputs[:, block], objective.mean.for_block(block)
         hessian += objective.family.hessian(z, basis @ inputs[:, block], mean.shares())

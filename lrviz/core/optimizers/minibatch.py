@@ -1,5 +1,12 @@
 """Mini-batch gradient descent: the same step, with the gradient of a few points."""
 
+from dataclasses import replace
+
 from lrviz.core.optimizers import gd
 
-OPTIMIZER = gd.OPTIMIZER._replace(title="Mini-batch", batch_mode="batch")
+OPTIMIZER = replace(
+    gd.OPTIMIZER,
+    title="Mini-batch",
+    about="Gradient descent in which each step uses a small group of points",
+    batch_mode="batch",
+)

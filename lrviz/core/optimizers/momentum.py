@@ -3,7 +3,15 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
+from lrviz.core.optimizers.base import (
+    STACKED_GRADIENT,
+    STACKED_MOVE,
+    Evaluation,
+    Optimizer,
+    OptimizerState,
+    Update,
+    UpdateCode,
+)
 
 MOMENTUM = 0.9
 
@@ -21,4 +29,15 @@ def _columns(before: OptimizerState | None, after: OptimizerState) -> dict[str, 
     return {"old 𝑣": before.averages[0] if before else np.zeros_like(new), "new 𝑣": new}
 
 
-OPTIMIZER = Optimizer("Momentum", momentum, "𝑣 ← 0.9𝑣 + 𝑔,  𝑤 ← 𝑤 − 𝛼𝑣", 1, _columns)
+OPTIMIZER = Optimizer(
+    title="Momentum",
+    about="Gradient descent that keeps a part of its previous step",
+    update=momentum,
+    rule="𝑣 ← 0.9𝑣 + 𝑔,  𝑤 ← 𝑤 − 𝛼𝑣",
+    code=UpdateCode(
+        (("g", STACKED_GRADIENT), ("v", "0.9 * v + g"), ("move", "rate * v"), STACKED_MOVE),
+        step_size="10 * rate",
+        averages=("v",),
+    ),
+    columns=_columns,
+)

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update
+from lrviz.core.optimizers.base import (
+    STACKED_GRADIENT,
+    STACKED_MOVE,
+    Evaluation,
+    Optimizer,
+    OptimizerState,
+    Update,
+    UpdateCode,
+)
 from lrviz.core.optimizers.hessian import solve_hessian
 
 HALVINGS = 30
@@ -51,4 +59,34 @@ def newton(evaluation: Evaluation, _state: OptimizerState | None, _learning_rate
     return Update(best)
 
 
-OPTIMIZER = Optimizer("Newton", newton, "𝐰 ← 𝐰 − 𝐻^{−1}𝐠", is_second_order=True)
+_FUNCTIONS = '''\
+def solve(H, g):
+    """Solve H @ move = g. H can be singular, and its rows can differ greatly in size."""
+    sizes = np.sqrt(H.diagonal().reshape(len(g), -1).max(axis=1)).repeat(g.size // len(g))
+    sizes[sizes == 0] = 1
+    inverse = np.linalg.pinv(H / sizes / sizes[:, None], 1e-13, hermitian=True)
+    return (inverse @ (g.ravel() / sizes) / sizes).reshape(g.shape)
+
+
+def line_search(move, g):
+    """Halve the move until the loss falls enough. Halve the weights if that is better still."""
+    for length in [*0.5 ** np.arange(30), 0]:
+        reached = loss_at(w - length * move[:-1], b - length * move[-1])
+        if reached <= loss * (1 + 1e-14) - 1e-4 * length * (g * move).sum():
+            break
+    if reached > 0.99 * loss and loss_at(w / 2, b / 2) < reached * (1 - 1e-14):
+        return np.concatenate([w, [b]]) / 2
+    return length * move
+'''
+OPTIMIZER = Optimizer(
+    title="Newton",
+    about="Newton's method also uses second derivatives, and reaches the exact fit in a few steps",
+    update=newton,
+    rule="𝐰 ← 𝐰 − 𝐻^{−1}𝐠",
+    code=UpdateCode(
+        (("g", STACKED_GRADIENT), ("move", "line_search(solve(hessian(p), g), g)"), STACKED_MOVE),
+        step_size="0",
+        functions=_FUNCTIONS,
+    ),
+    is_second_order=True,
+)

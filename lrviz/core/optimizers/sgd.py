@@ -1,5 +1,12 @@
 """Stochastic gradient descent: the same step, with the gradient of one point."""
 
+from dataclasses import replace
+
 from lrviz.core.optimizers import gd
 
-OPTIMIZER = gd.OPTIMIZER._replace(title="SGD", batch_mode="one")
+OPTIMIZER = replace(
+    gd.OPTIMIZER,
+    title="SGD",
+    about="Stochastic gradient descent: each step uses one point, so steps are quick but noisy",
+    batch_mode="one",
+)

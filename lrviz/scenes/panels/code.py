@@ -13,12 +13,12 @@ from lrviz.scenes.drawing.spans import (
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.abbreviations import short_name
-from lrviz.scenes.text.text_grid import message_scene, waiting_scene
+from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import step_breakdown, step_points
-from lrviz.training.loop_code import Assignment, has_loop_code, loop_body
+from lrviz.training.loop_code import Assignment, Quantity, loop_body
 from lrviz.training.step import next_batch
 
 SHOWN_ENTRIES = 2
@@ -44,7 +44,7 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
         family.targets(frame.dataset.labels[first], len(frame.dataset.slots)),
     )
     p, update = family.activation(z), step_breakdown(frame, fit, int(first[0]), class_index)
-    slopes = family.losses[frame.settings.loss](z, y)[1][row]
+    slopes = problem.objective.loss_form.evaluate(z, y)[1][row]
     _, _, mean = problem.objective.points(batch)
     sample_weights = np.resize(mean.shares(), len(first)) * count
     loss = (
@@ -53,33 +53,21 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
         else problem.objective.value_and_gradient(fit.model.parameters, batch)[0]
     )
     terms = len(update.now) - 1
-    by_target = {
+    point_number = frame.dataset.points.ids[first[0]] + 1
+    values: dict[Quantity, str] = {
+        "batch": f"point {point_number:,}" if count == 1 else f"{count:,} points",
         "z": _entries(z[row], count),
         "p": _entries(p[row], count),
         "loss": number(loss),
+        "p - y": _entries((p - y)[row], count),
+        "slope": _entries(slopes, count),
+        "weighted slope": _entries(slopes * sample_weights, count),
         "dw": _entries(update.gradient[:-1], terms),
         "db": _entries(update.gradient[-1:], 1)[1:-1],
-        "b": _entries(update.after[-1:], 1)[1:-1],
+        "next w": _entries(update.after[:-1], terms),
+        "next b": _entries(update.after[-1:], 1)[1:-1],
     }
-    # Of the lines that assign to w, only the last gives the weights of the next step.
-    last = max(index for index, line in enumerate(lines) if line.target.startswith("w"))
-    values = []
-    for index, (target, expression) in enumerate(lines):
-        if target == "error":
-            is_weighted = expression.startswith("s")  # The loop calls the sample weights s.
-            errors = slopes * sample_weights if is_weighted else slopes
-            values.append(_entries((p - y)[row] if expression == "p - y" else errors, count))
-        elif target.startswith("X"):
-            values.append(
-                f"point {frame.dataset.points.ids[first[0]] + 1:,}"
-                if count == 1
-                else f"{count:,} points"
-            )
-        else:
-            values.append(
-                _entries(update.after[:-1], terms) if index == last else by_target.get(target, "")
-            )
-    return values
+    return [values[line.gives] if line.gives else "" for line in lines]
 
 
 def _rows(frame: Frame, fit: Fit, class_index: int) -> list[tuple[str, str]]:
@@ -100,8 +88,6 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     frame = inputs.frame
     if frame is None or frame.fit is None:
         return waiting_scene("The values", width, height, theme)
-    if not has_loop_code(frame.problem):
-        return message_scene("There is no NumPy code for this optimizer.", width, height, theme)
     index = frame.class_index(inputs.view_state.slot)
     rows, notes = _rows(frame, frame.fit, index), []
     if not frame.is_binary:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, SOFTMAX
-from lrviz.core.losses import MSE
+from lrviz.core.losses.base import Loss
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -96,10 +96,10 @@ class _Graph:
         self.write(key, formula(text), x, y, self.theme.error, room)
 
 
-def _loss_slope(step: StepBreakdown, is_squared: bool) -> str:
+def _loss_slope(step: StepBreakdown, loss: Loss) -> str:
     """Return ∂L/∂ŷ of a sigmoid unit. For cross-entropy its size is e^L."""
-    if is_squared:
-        return formula_number(2 * (step.predicted - step.y))
+    if not loss.is_likelihood:
+        return formula_number(step.probability_gradient)
     return f"{MINUS if step.y else ''}{power_of_e(step.loss)}"
 
 
@@ -163,7 +163,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     point = largest_error(frame, fit, index) if point is None else point
     step, graph = step_breakdown(frame, fit, point, index), _Graph(width, height, theme)
     shown = shown_terms(frame.feature_map, inputs.projection, step.inputs)
-    is_softmax, is_squared = fit.model.family is SOFTMAX, frame.settings.loss == MSE
+    is_softmax, loss = fit.model.family is SOFTMAX, frame.settings.loss_function
 
     _inputs(
         graph,
@@ -193,7 +193,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     graph.backward("dz", f"= {formula_number(step.score_gradient)}", first, MIDDLE + 2.3)
     if not is_softmax:  # Softmax's loss depends on every probability, not on this one alone.
         graph.backward("dp name", f"← 𝜕𝐿/𝜕{Y_HAT}", second, MIDDLE + 1)
-        graph.backward("dp", f"= {_loss_slope(step, is_squared)}", second, MIDDLE + 2.3)
+        graph.backward("dp", f"= {_loss_slope(step, loss)}", second, MIDDLE + 2.3)
     graph.write("forward", prose("forward: values →"), 0.27 * WIDTH, HEIGHT - 2.3, theme.accent, 15)
     graph.write(
         "backward", prose("← backward: gradients"), 0.73 * WIDTH, HEIGHT - 2.3, theme.error, 15

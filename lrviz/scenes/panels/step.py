@@ -6,8 +6,7 @@ import numpy as np
 
 from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
-from lrviz.core.losses import MSE
-from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.core.losses.base import Loss
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
     MINUS,
@@ -43,7 +42,7 @@ from lrviz.training.analysis.step_breakdown import (
     step_breakdown,
     step_points,
 )
-from lrviz.training.settings import CENTRE, Settings
+from lrviz.training.settings import CENTRE
 
 ROWS, SHORT_ROWS, UPDATE_ROWS = 11.4, 7.8, 4.7
 # With lower rows than this, the chain rule is shortened so that the text stays readable.
@@ -82,15 +81,15 @@ def _short_chain(breakdown: StepBreakdown, k: str, is_softmax: bool) -> Text:
     return formula(f"{Y_HAT}{k} = {link} = {prediction},   𝐿 = {loss},   𝜕𝐿/𝜕𝑧{k} = {slope}")
 
 
-def _softmax_chain(breakdown: StepBreakdown, true_class: Text, is_squared: bool) -> list[Text]:
+def _softmax_chain(breakdown: StepBreakdown, true_class: Text, kind: Loss) -> list[Text]:
     k, loss = "_{𝑘}", formula_number(breakdown.loss)
     total = f"Σ exp 𝑧 = {power_of_e(float(log_sum_exp(breakdown.scores[:, None])[0]))}"
     if len(breakdown.scores) <= MAX_LISTED_SCORES:
         total = f"𝐳 = ({', '.join(map(formula_number, breakdown.scores))}),  {total}"
     odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {power_of_e(breakdown.log_odds)}"
     prediction, error = formula_number(breakdown.predicted), f"{Y_HAT}{k} − 𝑦{k}"
-    if is_squared:
-        loss_formula, factor = formula(f"𝐿 = Σ{k} ({error})^{{2}} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
+    if not kind.is_likelihood:
+        loss_formula, factor = formula(f"𝐿 = {kind.softmax.formula} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
     else:
         ending = formula(f") = −ln {power_of_e(-breakdown.loss)} = {loss}")
         loss_formula = formula("𝐿 = −ln 𝑃(") + true_class + ending
@@ -104,14 +103,14 @@ def _softmax_chain(breakdown: StepBreakdown, true_class: Text, is_squared: bool)
     ]
 
 
-def _sigmoid_chain(breakdown: StepBreakdown, is_squared: bool) -> list[str]:
+def _sigmoid_chain(breakdown: StepBreakdown, kind: Loss) -> list[str]:
     loss, y = formula_number(breakdown.loss), breakdown.y
     score_gradient = formula_number(breakdown.score_gradient)
     odds = f"odds = 𝑒^{{𝑧}} = {power_of_e(breakdown.log_odds)}"
     prediction = formula_number(breakdown.predicted)
-    if is_squared:
+    if not kind.is_likelihood:
         error = breakdown.predicted - y
-        loss_formula, loss_slope = f"({Y_HAT} − 𝑦)^{{2}}", _short(2 * error)
+        loss_formula, loss_slope = kind.sigmoid.formula, _short(breakdown.probability_gradient)
         result = f"= {score_gradient} × 𝑥_{{𝑗}},  with {Y_HAT} − 𝑦 = {formula_number(error)}"
     else:
         loss_formula = f"−ln {Y_HAT}" if y else f"−ln (1 − {Y_HAT})"
@@ -129,11 +128,11 @@ def _sigmoid_chain(breakdown: StepBreakdown, is_squared: bool) -> list[str]:
     ]
 
 
-def _rule(settings: Settings, point_count: int) -> Text:
-    rule = OPTIMIZERS[settings.optimizer].rule
+def _rule(frame: Frame, point_count: int) -> Text:
+    settings, rule = frame.settings, frame.settings.update_rule.rule
     rate = "" if settings.is_second_order else f",  𝛼 = {settings.learning_rate:g}"
     source = "one point's gradient" if point_count == 1 else f"mean of {point_count:,} gradients"
-    if settings.class_weight:
+    if frame.problem.class_weights is not None:
         source += ", weighted"
     if settings.l2:
         source += " + l2·w"
@@ -160,7 +159,7 @@ def _write_update(
 ) -> None:
     """Write the update rule, and under it a table of the weights before and after the step."""
     point_count = frame.problem.size if fit.batch is None else len(step_points(frame, fit))
-    grid.write("rule", _rule(frame.settings, point_count), top + 0.05)
+    grid.write("rule", _rule(frame, point_count), top + 0.05)
     top += 1
     names = (*term_names_and_features(fit.model), "intercept") if has_names(frame.dataset) else ()
     state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
@@ -221,13 +220,13 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         notes += f";  k is {short_name(dataset.classes[index], dataset.classes, 24)}"
     about = prose(f"{role}:  ") + features + formula(f",  𝑦{k} = {breakdown.y}")
     grid.write("point", about + prose(notes), 0, colour=theme.accent)
-    is_squared = frame.settings.loss == MSE
+    loss = frame.settings.loss_function
     if is_short:
         chain = [_short_chain(breakdown, k, family is SOFTMAX)]
     elif family is SOFTMAX:
-        chain = _softmax_chain(breakdown, class_text(dataset, dataset.labels[point]), is_squared)
+        chain = _softmax_chain(breakdown, class_text(dataset, dataset.labels[point]), loss)
     else:
-        chain = [*map(formula, _sigmoid_chain(breakdown, is_squared))]
+        chain = [*map(formula, _sigmoid_chain(breakdown, loss))]
     for row, line in enumerate([formula(_score_line(breakdown, k, shown)), *chain], 1):
         grid.write(f"chain {row}", line, 0.96 * row)
     is_right = family.predict(breakdown.scores[:, None] - fit.cut)[0] == dataset.labels[point]

@@ -2,27 +2,19 @@
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Flags, Floats, read_only
 from lrviz.core.caching import cache_latest
 from lrviz.core.families import SOFTMAX
-from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.mean import blocks
 from lrviz.core.objective import Objective
 from lrviz.core.optimizers.hessian import ROOT_BLOCK
 from lrviz.core.optimizers.linear_algebra import extend_triangle
 from lrviz.training.evaluation import FitMetrics
-from lrviz.training.problem import TrainingProblem
 
 # Below this gradient, no digit on screen changes any more.
 CONVERGED_GRADIENT = 1e-6
 # A rescaled Hessian with a larger condition number loses too many digits to be inverted directly.
 MAX_CONDITION = 1e8
-
-
-def is_maximum_likelihood(problem: TrainingProblem) -> bool:
-    """Whether training minimises just the negative log-likelihood."""
-    settings, is_weighted = problem.settings, problem.objective.sample_weight is not None
-    return settings.loss == CROSS_ENTROPY and not (settings.is_penalised or is_weighted)
 
 
 def is_flat(metrics: FitMetrics) -> bool:
@@ -46,18 +38,13 @@ def covariance_root(metrics: FitMetrics) -> Floats | None:
     near 0 this needs the slow checks, so the worker calls it before the window does.
     """
     problem, parameters = metrics.problem, metrics.state.parameters
-    if not (is_maximum_likelihood(problem) and is_flat(metrics)):
+    if not (problem.objective.is_likelihood and is_flat(metrics)):
         return None
-    if not problem.has_minimum or problem.degeneracy.redundant:
+    if not problem.checks.has_minimum or problem.checks.degeneracy.redundant:
         return None
-    minimum = problem.minimum_at(parameters)
-    return None if minimum is None else _root_at(problem, minimum.tobytes())
-
-
-@cache_latest
-def _root_at(problem: TrainingProblem, parameter_bytes: bytes) -> Floats | None:
+    if not problem.checks.is_minimum(parameters):
+        return None
     objective, is_free = problem.objective, free_parameters(problem.objective)
-    parameters = np.frombuffer(parameter_bytes).reshape(is_free.shape)
     with np.errstate(all="ignore"):
         try:
             inverse = _inverse_root(objective, parameters, is_free.ravel())

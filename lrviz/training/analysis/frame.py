@@ -76,7 +76,7 @@ class Frame:
 
     @property
     def is_binary(self) -> bool:
-        """Whether the model is binary. Other models predict the class with the largest score."""
+        """Only a binary model has a threshold. Others predict the class with the top score."""
         return self.fit is not None and self.fit.model.family is BINARY
 
     def at_threshold(self, threshold: float) -> "Frame":
@@ -152,20 +152,22 @@ def frame_of(
     is_sampled: bool = False,
     blocking: bool = True,
     is_compared: bool = False,
+    settled: FitMetrics | None = None,
 ) -> Frame:
-    """With `blocking=False`, skip the diagnostics that have not been computed yet."""
+    """With `blocking=False`, skip the checks that are not computed yet. See Fit for `settled`."""
     problem, state = run.problem, run.state
     fit, diagnosis, awaits_diagnosis = None, stop_diagnosis(run), False
     if metrics:
         batch = next_batch(state, problem.size, problem.settings)
         if batch is not None:
             batch = problem.points_of(batch)
-        fit = Fit(run.model, problem, metrics, batch, problem.initial_weights_loss, is_sampled)
-    if metrics and not is_compared:  # A compared run reports only divergence.
+        start_loss = problem.initial_weights_loss
+        fit = Fit(run.model, problem, metrics, settled or metrics, batch, start_loss, is_sampled)
+    if fit and not is_compared:  # A compared run reports only divergence.
         is_due = diagnosis_due(run)
-        awaits_diagnosis = is_due and not (blocking or problem.slow_checks_done)
+        awaits_diagnosis = is_due and not (blocking or problem.checks.are_done)
         if diagnosis is None:
-            diagnosis = diagnose(run, loss_history, metrics, is_due and not awaits_diagnosis)
+            diagnosis = diagnose(run, loss_history, fit, is_due and not awaits_diagnosis)
     return Frame(
         problem=problem,
         state=state,

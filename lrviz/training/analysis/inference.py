@@ -10,12 +10,10 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.families import OVR, SOFTMAX
-from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.training.analysis.covariance import (
     covariance_root,
     free_parameters,
     is_flat,
-    is_maximum_likelihood,
 )
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -28,7 +26,7 @@ MAX_EXPONENT = 709.0
 # Why there are no standard errors. Three of the keys are also the codes of diagnoses.
 REASONS = {
     "penalty": "No standard errors: a penalty pulls the estimates toward 0.",
-    "loss": "No standard errors: they hold for cross-entropy, not for squared error.",
+    "loss": "No standard errors: they hold for cross-entropy, not for {loss}.",
     "class-weights": "No standard errors: class weights change the likelihood.",
     "empty-class": "No standard errors: a class has no training points.",
     "separable": "No standard errors: the classes are separable, so the best weights are infinite.",
@@ -90,7 +88,8 @@ class Inference:
     @property
     def reason(self) -> str | None:
         """One sentence on why there are no standard errors, or None if they are valid."""
-        return REASONS[self.cause] if self.cause else None
+        loss = self.fit.problem.objective.loss.noun
+        return REASONS[self.cause].format(loss=loss) if self.cause else None
 
     def score_errors(self, X: Floats) -> Floats:
         """Return the standard error of a binary model's z at points (m, n) in the user's units.
@@ -121,7 +120,7 @@ class Inference:
         feature_map, problem = self.fit.model.feature_map, self.fit.problem
         factors, category = feature_map.factors, feature_map.schema.category
         powered = {j for term in factors for j, entry in term if entry > 1 and not category(j)}
-        collinear = problem.degeneracy.collinear if self.cause == "collinear" else ()
+        collinear = problem.checks.degeneracy.collinear if self.cause == "collinear" else ()
 
         def fault(index: int) -> str | None:
             features = {j for j, _ in factors[index]}
@@ -164,7 +163,7 @@ class Inference:
     def parameter_count(self) -> int:
         """The number of estimated parameters, without those that collinearity makes redundant."""
         problem = self.fit.problem
-        redundant = problem.degeneracy.redundant if self.cause == "collinear" else 0
+        redundant = problem.checks.degeneracy.redundant if self.cause == "collinear" else 0
         return int(free_parameters(problem.objective).sum()) - redundant * len(self.class_indices)
 
     @property
@@ -202,10 +201,10 @@ def inference_of(frame: Frame) -> Inference:
     """Return the statistics of a frame that has a fit. This is quick enough for every frame."""
     assert frame.fit, "the caller has checked that there is a fit"
     cause = _obstacle(frame, frame.fit)
-    root = None if cause else covariance_root(frame.fit.metrics)
+    root = None if cause else covariance_root(frame.fit.settled)
     if cause is None and root is None:
-        other = "collinear" if frame.problem.degeneracy.redundant else "stalled"
-        cause = "separable" if frame.problem.separation else other
+        other = "collinear" if frame.problem.checks.degeneracy.redundant else "stalled"
+        cause = "separable" if frame.problem.checks.separation else other
     elif cause is None and frame.is_short_of_optimum:  # Training has a stricter tolerance.
         root, cause = None, "unfinished"
     # Newton's method ends by itself on separable data, when the weights have grown very large.
@@ -217,8 +216,8 @@ def inference_of(frame: Frame) -> Inference:
 def _obstacle(frame: Frame, fit: Fit) -> str | None:
     """Return why there are no standard errors, if that is known without the covariance."""
     problem = frame.problem
-    if not is_maximum_likelihood(problem):
-        other = "class-weights" if problem.settings.loss == CROSS_ENTROPY else "loss"
+    if not problem.objective.is_likelihood:
+        other = "class-weights" if problem.objective.loss.is_likelihood else "loss"
         return "penalty" if problem.settings.is_penalised else other
     if problem.empty_classes:
         return "empty-class"

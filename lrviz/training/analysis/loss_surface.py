@@ -5,18 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from lrviz.core.accelerators.blocks import BLOCK_SCORES
+from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
 from lrviz.core.arrays import Floats, ReadOnlyArrays
 from lrviz.core.caching import cache_latest
 from lrviz.core.checks.convergence import distance_to_minimum
 from lrviz.core.checks.design import Design
-from lrviz.core.losses import CROSS_ENTROPY
-from lrviz.core.mean import BLOCK_SCORES
-from lrviz.core.objective import CachingObjective, Objective
+from lrviz.core.objective import Objective
 from lrviz.core.optimizers.base import Evaluation
 from lrviz.core.optimizers.newton import COLLINEAR, newton
 from lrviz.core.progress import Progress, no_progress, with_progress
 from lrviz.training.analysis.frame import Frame
-from lrviz.training.problem import SCORE_TOLERANCE, TrainingProblem
+from lrviz.training.problem import TrainingProblem
+from lrviz.training.problem_checks import SCORE_TOLERANCE
 
 MAX_SURFACE_POINTS = 1000
 NEWTON_STEPS = 50
@@ -29,7 +30,7 @@ Extent = tuple[float, float, float, float]
 
 
 @cache_latest
-def sampled(problem: TrainingProblem) -> Objective:
+def sampled(problem: TrainingProblem) -> BlockedObjective:
     objective = problem.objective
     if objective.point_count <= MAX_SURFACE_POINTS:
         return objective
@@ -48,7 +49,7 @@ def evaluate_stack(objective: Objective, stack: Floats, progress: Progress = no_
         part = stack[start : start + size]
         z = (part @ objective.inputs).transpose(1, 0, 2).reshape(rows, -1)
         y = np.tile(objective.targets, len(part))
-        losses, _ = objective.family.losses[objective.loss](z, y)
+        losses, _ = objective.loss_form.evaluate(z, y)
         found.append(objective.mean.of(losses.sum(axis=0).reshape(len(part), m)))
     return np.concatenate(found) + objective.penalty(stack)
 
@@ -68,7 +69,7 @@ def optimum(problem: TrainingProblem) -> Floats | None:
     """Return the optimal parameters, or None if there are none or Newton's method fails."""
     settings = problem.settings
     objective = CachingObjective.of(sampled(problem) if problem.is_large else problem.objective)
-    if settings.l1 or settings.loss != CROSS_ENTROPY or not problem.has_minimum:
+    if settings.obstacle_to_newton or not problem.checks.has_minimum:
         return None
     parameters = np.zeros(settings.shape(problem.dataset))
     design = Design(objective.inputs, COLLINEAR)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
 from lrviz.training.evaluation import ErrorCounts, FitMetrics
 from lrviz.training.problem import TrainingProblem
@@ -51,12 +51,14 @@ class Fit(ReadOnlyArrays):
     """A model at one step, with its training problem and its metrics.
 
     `batch` has the points that the next step uses, or is None for all training points. Only in the
-    window can a fit have `is_sampled` set, or `metrics` from an earlier step.
+    window can a fit have `is_sampled` set, or `metrics` from an earlier step. The checks for a
+    minimum use `settled`, which is `metrics`, or there those of a step with nearly the same scores.
     """
 
     model: LinearModel
     problem: TrainingProblem
     metrics: FitMetrics
+    settled: FitMetrics
     batch: Ints | None
     initial_weights_loss: float | None
     is_sampled: bool = False

@@ -6,13 +6,13 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
-from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.training.analysis.covariance import CONVERGED_GRADIENT, covariance_root, is_flat
+from lrviz.training.analysis.predictions import Fit
 from lrviz.training.diagnosis import PAUSE, Diagnosis, Remedy
 from lrviz.training.evaluation import FitMetrics
 from lrviz.training.history.loss_history import LossHistory
 from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
-from lrviz.training.settings import CENTRE
+from lrviz.training.settings import CENTRE, Settings
 
 TWO_CLASSES_NEEDED = "Training needs points of at least two classes."
 RECENT_ROWS = 16
@@ -33,8 +33,9 @@ def stalled(run: TrainingRun) -> Diagnosis:
         "Look for features that are nearly collinear or very small, or for a value far from all "
         "the others."
     )
-    if run.problem.settings.loss != CROSS_ENTROPY:
-        cause = "Squared error is flat where the sigmoid saturates, so start from smaller weights."
+    if not (loss := run.problem.objective.loss).is_convex:
+        subject = loss.noun[0].upper() + loss.noun[1:]
+        cause = f"{subject} is flat where the sigmoid saturates, so start from smaller weights."
     message = f"Not converged: the gradient is tiny, but other weights still fit better. {cause}"
     return Diagnosis("not-converged", message)
 
@@ -67,11 +68,11 @@ def _has_arrived(run: TrainingRun) -> bool:
 
 
 def diagnose(
-    run: TrainingRun, loss_history: LossHistory, metrics: FitMetrics, includes_slow_checks: bool
+    run: TrainingRun, loss_history: LossHistory, fit: Fit, includes_slow_checks: bool
 ) -> Diagnosis | None:
     checks: list[Callable[[], Diagnosis | None]] = [
         lambda: high_rate(run, loss_history),
-        lambda: _huge_weights(metrics),
+        lambda: _huge_weights(fit.metrics),
         lambda: _needs_bias(run),
         lambda: overfitting(run, loss_history),
     ]
@@ -79,9 +80,9 @@ def diagnose(
     if includes_slow_checks or run.problem.dataset.class_counts.all():
         checks.append(lambda: empty_class(run))
     if includes_slow_checks:
-        covariance_root(metrics)  # It is cached, so the GUI thread need not compute it.
+        covariance_root(fit.settled)  # It is cached, so the GUI thread need not compute it.
         checks += [lambda: separability(run), lambda: collinearity(run)]
-        checks += [lambda: _needs_higher_degree(run), lambda: _convergence(run, metrics)]
+        checks += [lambda: _needs_higher_degree(run), lambda: _convergence(run, fit.settled)]
         checks.append(lambda: _bad_scale(run))
     return next(filter(None, (check() for check in checks)), None)
 
@@ -121,7 +122,8 @@ def _divergence(run: TrainingRun) -> Diagnosis:
 
 
 def _overshoots(run: TrainingRun, losses: Floats, high: Floats) -> bool:
-    if run.problem.settings.optimizer == "gd":
+    settings = run.problem.settings
+    if settings.update_rule.is_gradient_descent and settings.points_per_step is None:
         # At a small enough rate the loss never rises. `high` catches a rise between recorded steps.
         later = np.maximum(losses[1:], high[:-1])
         return bool((later > losses[:-1] * (1 + 1e-9) + 1e-12).any())
@@ -209,9 +211,9 @@ def _standardize(run: TrainingRun) -> dict[str, bool | None]:
 
 
 def separability(run: TrainingRun) -> Diagnosis | None:
-    if run.problem.separation is None:
+    if run.problem.checks.separation is None:
         return None
-    cause = _missing_class(run) or SEPARATIONS[run.problem.separation]
+    cause = _missing_class(run) or SEPARATIONS[run.problem.checks.separation]
     return Diagnosis(
         "separable",
         f"{cause}, so no finite optimum exists: the weights grow for as long as training goes on.",
@@ -221,7 +223,7 @@ def separability(run: TrainingRun) -> Diagnosis | None:
 
 def _missing_class(run: TrainingRun) -> str | None:
     """Return a clause that names a level in which some class has no cases, if there is one."""
-    dataset, missing = run.problem.dataset, run.problem.degeneracy.missing_classes
+    dataset, missing = run.problem.dataset, run.problem.checks.degeneracy.missing_classes
     if not missing or not (category := dataset.schema.category(missing[0].feature)):
         return None
     feature, level, class_index = missing[0]
@@ -236,7 +238,7 @@ def _missing_class(run: TrainingRun) -> str | None:
 
 
 def collinearity(run: TrainingRun) -> Diagnosis | None:
-    terms = run.problem.degeneracy.collinear
+    terms = run.problem.checks.degeneracy.collinear
     if not terms:
         return None
     all_names = run.model.term_names
@@ -253,7 +255,7 @@ def collinearity(run: TrainingRun) -> Diagnosis | None:
 
 
 def _needs_higher_degree(run: TrainingRun) -> Diagnosis | None:
-    if (degree := run.problem.better_degree) is None:
+    if (degree := run.problem.checks.better_degree) is None:
         return None
     return Diagnosis(
         "not-linear",
@@ -265,20 +267,21 @@ def _needs_higher_degree(run: TrainingRun) -> Diagnosis | None:
 def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
     if not is_flat(metrics):
         return None
-    if not run.problem.is_minimum(metrics.state.parameters):
+    if not run.problem.checks.is_minimum(metrics.state.parameters):
         return stalled(run) if run.max_abs_gradient <= GRADIENT_TOLERANCE else None
-    if run.problem.settings.loss != CROSS_ENTROPY:
+    settings, loss = run.problem.settings, run.problem.objective.loss
+    if not loss.is_convex:
         return Diagnosis(
             "converged",
-            "Converged: the gradient is 0, but squared error is not convex, so this valley may "
+            f"Converged: the gradient is 0, but {loss.noun} is not convex, so this valley may "
             "not be the deepest.",
-            Remedy("Use cross-entropy", {"loss": CROSS_ENTROPY}),
+            Remedy("Use cross-entropy", {"loss": Settings.loss}),
         )
     message = "Converged: the gradient is 0, so this is the exact fit and no weights do better."
-    if run.problem.settings.is_penalised:
-        penalty = run.problem.settings.penalty_text
+    if settings.is_penalised:
+        penalty = " and ".join(filter(None, map(settings.note, ("l1", "l2"))))
         message = f"Converged: the gradient is 0, so this is the best fit with the {penalty}."
-    elif run.problem.settings.class_weight:
+    elif run.problem.class_weights is not None:
         message = "Converged: the gradient is 0, so this is the best fit with these class weights."
     return Diagnosis("converged", message, PAUSE)
 
@@ -286,7 +289,7 @@ def _convergence(run: TrainingRun, metrics: FitMetrics) -> Diagnosis | None:
 def _bad_scale(run: TrainingRun) -> Diagnosis | None:
     settings = run.problem.settings
     is_applied = settings.standardize == _standardize(run)["standardize"]
-    if settings.is_second_order or is_applied or not run.problem.is_badly_scaled:
+    if settings.is_second_order or is_applied or not run.problem.checks.is_badly_scaled:
         return None
     return Diagnosis(
         "badly-scaled",

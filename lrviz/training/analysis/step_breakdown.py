@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.accelerators.objective import CachingObjective
+from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.caching import cache_latest
 from lrviz.core.families import SOFTMAX
-from lrviz.core.objective import CachingObjective
-from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.core.links import sigmoid_slope
+from lrviz.core.optimizers.base import Optimizer
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.problem import LARGE
 from lrviz.training.step import TrainingState, next_batch, step
+
+MAX_SCORE = 700
 
 
 def errors(frame: Frame, fit: Fit, points: Ints) -> Floats:
@@ -62,7 +65,7 @@ def gradient_terms(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
         mean = mean._replace(sample_weight=mean.sample_weight[is_shown][: len(points)])
     family, class_count = fit.model.family, len(frame.dataset.slots)
     targets = family.targets(frame.dataset.labels[points], class_count)
-    _, score_gradients = family.losses[frame.settings.loss](fit.scores_of(points), targets)
+    _, score_gradients = frame.problem.objective.loss_form.evaluate(fit.scores_of(points), targets)
     parts = mean.terms(score_gradients[row] * problem.inputs.take(points, axis=1))
     if not frame.settings.bias:
         parts[-1] = 0
@@ -74,8 +77,8 @@ class StepBreakdown:
     """The values in the next step for one point and one row of parameters, on the mapped features.
 
     The last entry of `inputs`, `now`, `gradient` and `after` is for the bias. `score_gradient` is
-    ∂L/∂z. `scores` has every row's z. `optimizer_state` has the optimizer's own values, such as its
-    velocity, by column title.
+    ∂L/∂z, and `probability_gradient` is ∂L/∂ŷ for a sigmoid. `scores` has every row's z.
+    `optimizer_state` has the optimizer's own values, such as its velocity, by column title.
     """
 
     inputs: Floats
@@ -86,6 +89,7 @@ class StepBreakdown:
     predicted: float
     loss: float
     score_gradient: float
+    probability_gradient: float
     now: Floats
     gradient: Floats
     after: Floats
@@ -93,25 +97,34 @@ class StepBreakdown:
 
 
 def _optimizer_state(
-    optimizer: str, before: TrainingState, after: TrainingState, row: int
+    optimizer: Optimizer, before: TrainingState, after: TrainingState, row: int
 ) -> dict[str, Floats]:
-    if after.optimizer_state is None:
+    if optimizer.columns is None or after.optimizer_state is None:
         return {}
-    columns = OPTIMIZERS[optimizer].columns(before.optimizer_state, after.optimizer_state)
+    columns = optimizer.columns(before.optimizer_state, after.optimizer_state)
     return {title: values[row] for title, values in columns.items()}
+
+
+def _probability_gradient(frame: Frame, z: Floats, y: Flags, row: int) -> float:
+    """Return ∂L/∂z over σ′(z). The score is limited, so that neither rounds to 0."""
+    z = z.clip(-MAX_SCORE, MAX_SCORE)
+    _, score_gradients = frame.problem.objective.loss.sigmoid.evaluate(z, y)
+    return float(score_gradients[row, 0] / sigmoid_slope(z)[row, 0])
 
 
 def step_breakdown(frame: Frame, fit: Fit, point: int, class_index: int) -> StepBreakdown:
     family, dataset = fit.model.family, frame.dataset
     row = frame.row_of(class_index)
     z, y = fit.scores_of([point]), family.targets(dataset.labels[[point]], len(dataset.slots))
-    losses, score_gradients = family.losses[frame.settings.loss](z, y)
+    losses, score_gradients = frame.problem.objective.loss_form.evaluate(z, y)
     with np.errstate(over="ignore", invalid="ignore"):
         objective = CachingObjective.of(frame.problem.objective)
         update = step(frame.state, objective, frame.settings)
         batch = next_batch(frame.state, frame.problem.size, frame.settings)
         _, gradient = objective.value_and_gradient(frame.state.parameters, batch)
-        optimizer_state = _optimizer_state(frame.settings.optimizer, frame.state, update.state, row)
+        optimizer_state = _optimizer_state(
+            frame.settings.update_rule, frame.state, update.state, row
+        )
     return StepBreakdown(
         inputs=frame.feature_map.inputs(dataset.X[[point]])[:, 0],
         y=int(y[row, 0]),
@@ -121,6 +134,7 @@ def step_breakdown(frame: Frame, fit: Fit, point: int, class_index: int) -> Step
         predicted=float(family.raw_probabilities(z)[class_index, 0]),
         loss=float(losses.sum() if family is SOFTMAX else losses[row, 0]),
         score_gradient=float(score_gradients[row, 0]),
+        probability_gradient=_probability_gradient(frame, z, y, row),
         now=frame.state.parameters[row],
         gradient=gradient[row],
         after=update.state.parameters[row],

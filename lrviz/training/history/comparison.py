@@ -7,10 +7,8 @@ from typing import Any
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import error_prefix
-from lrviz.core.losses import CROSS_ENTROPY, MSE
-from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.training.initialization import with_start_carried
-from lrviz.training.settings import BALANCED, CENTRE, Settings
+from lrviz.training.settings import BALANCED, SETTINGS, Settings
 
 MAX_RUNS = 4
 # The settings in which a compared run differs. Its other settings and its initial parameters
@@ -45,7 +43,7 @@ PRESETS = {
     "losses": ComparisonPreset(
         "Cross-entropy against MSE",
         lambda settings: [
-            {**_with_learning_rate(settings), "loss": loss} for loss in (CROSS_ENTROPY, MSE)
+            {**_with_learning_rate(settings), "loss": loss} for loss in ("cross-entropy", "mse")
         ],
     ),
     "class weights": ComparisonPreset(
@@ -56,35 +54,20 @@ PRESETS = {
         "Softmax against OvR", lambda _: [{"model": "softmax"}, {"model": "ovr"}]
     ),
 }
-_FORMATTERS: dict[str, Callable[[Any], str]] = {
-    "model": {"binary": "binary", "ovr": "OvR", "softmax": "softmax"}.__getitem__,
-    "optimizer": lambda name: OPTIMIZERS[name].title,
-    "loss": {CROSS_ENTROPY: "cross-entropy", MSE: "trained on MSE"}.__getitem__,
-    "learning_rate": "α = {:g}".format,
-    "batch_size": "batch {}".format,
-    "l1": "L1 {:g}".format,
-    "l2": "L2 {:g}".format,
-    "degree": "degree {}".format,
-    "bias": {True: "with b", False: "b = 0"}.__getitem__,
-    "standardize": {None: "auto", True: "scaled", False: "unscaled", CENTRE: "centred"}.__getitem__,
-    "shuffle": {True: "shuffled", False: "in order"}.__getitem__,
-    "seed": "seed {}".format,
-    "holdout": "{:g} held out".format,
-    "split": "{} split".format,
-    "class_weight": {None: "unweighted", BALANCED: "balanced"}.__getitem__,
-}
+# The start is not among them, because compared runs share it.
+_OVERRIDABLE = [name for name in SETTINGS if name != "init"]
 
 
 def pinned(settings: Settings) -> RunOverrides:
     """Return overrides that keep these settings, however the primary run's settings change."""
-    return {name: getattr(settings, name) for name in _FORMATTERS}
+    return {name: getattr(settings, name) for name in _OVERRIDABLE}
 
 
 def restored_overrides(
     primary: Settings, other: Settings, own_names: Collection[str] | None
 ) -> RunOverrides:
     """Return a saved run's overrides. `own_names` are their names, if the file lists them."""
-    differing = [name for name in _FORMATTERS if getattr(other, name) != getattr(primary, name)]
+    differing = [name for name in primary.changed_in(other) if name in _OVERRIDABLE]
     if own_names is None and not differing:
         return pinned(other)  # Only a pinned run can be identical to the primary run.
     return {name: getattr(other, name) for name in (*(own_names or ()), *differing)}
@@ -113,19 +96,18 @@ def compared_settings(
 
 def _in_effect(settings: Settings, class_count: int) -> RunOverrides:
     values = {**pinned(settings), "model": settings.family(class_count).name}
-    if settings.is_second_order:
-        del values["learning_rate"]
-    if not settings.has_batch_size:
-        del values["batch_size"]
-    if not settings.holdout:
-        del values["split"]
-    return values
+    return {name: value for name, value in values.items() if SETTINGS[name].applies(settings)}
+
+
+def _label(name: str, value: Any) -> str:
+    return SETTINGS[name].values.label_of(value)
 
 
 def changes_between(before: Settings, after: Settings) -> str:
     """Return a phrase such as "SGD, α = 0.3" with the new values of the changed settings."""
-    changed = (name for name in _FORMATTERS if getattr(before, name) != getattr(after, name))
-    return ", ".join(_FORMATTERS[name](getattr(after, name)) for name in changed if name != "model")
+    # The model and the start also change by themselves, when a class is added.
+    names = (name for name in before.changed_in(after) if name not in ("model", "init"))
+    return ", ".join(_label(name, getattr(after, name)) for name in names)
 
 
 def has_duplicates(runs: Sequence[Settings], class_count: int) -> bool:
@@ -138,10 +120,8 @@ def has_duplicates(runs: Sequence[Settings], class_count: int) -> bool:
 def run_titles(runs: tuple[Settings, ...], class_count: int) -> tuple[str, ...]:
     """Name each run by the settings in which the runs differ, adding a number if needed."""
     values = [_in_effect(each, class_count) for each in runs]
-    differing = [name for name in _FORMATTERS if len({v[name] for v in values if name in v}) > 1]
-    words = [
-        [_FORMATTERS[name](each[name]) for name in differing if name in each] for each in values
-    ]
+    differing = [name for name in _OVERRIDABLE if len({v[name] for v in values if name in v}) > 1]
+    words = [[_label(name, each[name]) for name in differing if name in each] for each in values]
     return tuple(
         ", ".join(own if own and words.count(own) == 1 else [*own, f"run {number}"])
         for number, own in enumerate(words, 1)

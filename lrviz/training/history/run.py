@@ -13,14 +13,14 @@ from typing import Literal, Self
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, extremes, read_only
+from lrviz.core.accelerators.blocks import block_size
+from lrviz.core.accelerators.objective import CachingObjective
+from lrviz.core.arrays import Floats, read_only
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import Edit, apply_edits
 from lrviz.core.errors import MAX_STEPS, MAX_WEIGHT
 from lrviz.core.families import carry_parameters
-from lrviz.core.mean import block_size
-from lrviz.core.model import LinearModel, TrainingInfo
-from lrviz.core.objective import CachingObjective
+from lrviz.core.model import LinearModel
 from lrviz.core.progress import check_cancelled
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.evaluation import (
@@ -33,8 +33,10 @@ from lrviz.training.evaluation import (
 )
 from lrviz.training.history.checkpoints import Checkpoints
 from lrviz.training.history.loss_history import LossRecorder
-from lrviz.training.problem import EXACT_SCORE_TOLERANCE, TrainingProblem
-from lrviz.training.settings import CENTRE, Settings, check_whole_number
+from lrviz.training.problem import TrainingProblem
+from lrviz.training.problem_checks import EXACT_SCORE_TOLERANCE
+from lrviz.training.setting_kinds import check_whole_number
+from lrviz.training.settings import CENTRE, Settings
 from lrviz.training.step import TrainingState, step
 
 StopReason = Literal["needs-two-classes", "diverged", "step-limit"]
@@ -197,8 +199,8 @@ class TrainingRun:
             return False
         if problem.empty_classes or self._stalled_at == (problem.index, self.state.step):
             return True
-        distance = problem.distance_to_minimum(self.state.parameters, self.gradient)
-        return distance <= EXACT_SCORE_TOLERANCE or not problem.has_minimum
+        distance = problem.checks.distance_to_minimum(self.state.parameters, self.gradient)
+        return distance <= EXACT_SCORE_TOLERANCE or not problem.checks.has_minimum
 
     @property
     def model(self) -> LinearModel:
@@ -206,28 +208,6 @@ class TrainingRun:
         dataset, family = self.problem.dataset, self.problem.objective.family
         names = dataset.classes, dataset.feature_names, dataset.given_labels
         return LinearModel(family, self.state.parameters, self.feature_map, *names)
-
-    @property
-    def notes(self) -> list[str]:
-        """The problem's notes, any shortfall, and the settings that only earlier steps had."""
-        notes = self.problem.notes + ["not converged"] * self.is_short_of_optimum
-        segments = self.segments[: self.problem.index]
-        earlier = dict.fromkeys(note for each in segments for note in each.settings.notes)
-        return notes + [f"earlier {note}" for note in earlier if note not in notes]
-
-    def model_to_export(self) -> LinearModel:
-        """Return the model at the cursor, with the facts about its training that exports need."""
-        settings, X = self.problem.settings, self.problem.dataset.X
-        info = TrainingInfo(
-            l1=float(settings.l1),
-            l2=float(settings.l2),
-            has_bias=bool(settings.bias),
-            point_count=self.problem.size,
-            extent=extremes(X) if len(X) else np.zeros((2, X.shape[1])),
-            note=", ".join(self.notes),
-            is_balanced=settings.class_weight is not None,
-        )
-        return replace(self.model, training=info)
 
     def at(self, step: int | None) -> "TrainingRun":
         """Return a copy with its cursor at that step, or at the current step for None."""

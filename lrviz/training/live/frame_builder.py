@@ -2,11 +2,17 @@
 
 from functools import partial
 
+import numpy as np
+
+from lrviz.training.analysis.covariance import is_flat
 from lrviz.training.analysis.frame import Frame, frame_of
 from lrviz.training.analysis.predictions import misclassified_ids
 from lrviz.training.evaluation import FitMetrics, IncrementalTask, metrics_by_blocks
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
+
+# Scores that change by less than this change a standard error by at most this share.
+NEGLIGIBLE_SCORE_CHANGE = 1e-4
 
 
 class FrameBuilder:
@@ -19,6 +25,7 @@ class FrameBuilder:
     def __init__(self) -> None:
         self._metrics_by_run: dict[TrainingRun, FitMetrics] = {}
         self._tasks: dict[TrainingRun, IncrementalTask[FitMetrics]] = {}
+        self._flat: FitMetrics | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -47,20 +54,38 @@ class FrameBuilder:
         metrics = self._metrics_by_run[run] = run.metrics()
         return metrics
 
+    def _settled(self, metrics: FitMetrics | None) -> FitMetrics | None:
+        """Return the first flat step with nearly these scores, whose checks are already known.
+
+        Gradient descent keeps changing the last digits at a minimum, and with many points the test
+        for a minimum takes longer than a frame.
+        """
+        earlier, self._flat = self._flat, None
+        if not (metrics and metrics.problem.is_large and is_flat(metrics)):
+            return None
+        problem, self._flat = metrics.problem, metrics
+        if earlier and earlier.problem is problem and not problem.settings.is_second_order:
+            moves = np.abs(metrics.state.parameters - earlier.state.parameters)
+            if (moves @ problem.objective.largest_inputs).max() <= NEGLIGIBLE_SCORE_CHANGE:
+                self._flat = earlier
+        return self._flat
+
     def frame(self, experiment: Experiment, is_playing: bool) -> Frame:
         for removed in self._metrics_by_run.keys() - set(experiment.runs):
             del self._metrics_by_run[removed]
             self._tasks.pop(removed, None)
 
         def frame(run: TrainingRun, *compared: TrainingRun) -> Frame:
+            metrics, is_compared = self._metrics(run, is_playing), run is not experiment.primary
             return frame_of(
                 run,
-                self._metrics(run, is_playing),
+                metrics,
                 run.loss_history.snapshot(may_lag=is_playing),
                 tuple(map(frame, compared)),
                 is_sampled=run.problem.is_large,
                 blocking=not (is_playing or run.problem.is_large),
-                is_compared=run is not experiment.primary,
+                is_compared=is_compared,
+                settled=None if is_compared else self._settled(metrics),
             )
 
         primary = frame(*experiment.runs)

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from lrviz.io.samples import GeneratedSample
+from lrviz.training.setting_kinds import Choices, Setting
+from lrviz.training.settings import OFFERED
 from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.controls.sidebar import SAMPLE_NUMBERS
-from lrviz.ui.controls.training import CHOICES, NUMBERS, choose, chosen
+from lrviz.workspace.setting_controls import choose, chosen, offered
 from lrviz.workspace.workspace import Workspace
 
 
@@ -21,26 +23,25 @@ def model_menu(workspace: Workspace, type_into: Callable[[str], None]) -> Menu:
             checked=lambda: chosen(workspace, setting) == value,
         )
 
-    def choices(setting: str) -> Menu:
-        title, options = CHOICES[setting]
-        return Menu(title, [choice(setting, *option) for option in options.items()])
-
     def field(name: str, title: str, enabled: Callable[[], object] | None = None) -> Action:
         return Action(f"type {name}", f"{title}…", partial(type_into, name), (), enabled)
 
     def is_generated() -> bool:
         return isinstance(workspace.shown.source.sample, GeneratedSample)
 
-    conditions = {
-        "learning_rate": lambda: not workspace.settings.is_second_order,
-        "batch_size": lambda: workspace.settings.has_batch_size,
-    }
+    def item(name: str, setting: Setting) -> Menu | Action:
+        if not isinstance(setting.values, Choices):
+            return field(name, setting.title, lambda: setting.applies(workspace.settings))
+        options = offered(setting.values).items()
+        return Menu(setting.title, [choice(name, value, each.title) for value, each in options])
+
+    items = [item(name, setting) for name, setting in OFFERED.items()]
     return Menu(
         "&Model",
         [
-            *map(choices, CHOICES),
+            *(each for each in items if isinstance(each, Menu)),
             None,
-            *(field(name, title, conditions.get(name)) for name, title in NUMBERS.items()),
+            *(each for each in items if isinstance(each, Action)),
             field("init", "Starting weights"),
             None,
             *(

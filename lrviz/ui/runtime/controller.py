@@ -141,7 +141,7 @@ class Controller(QObject):
         if frame and frame.awaits_diagnosis and not self._checks:
             problem = frame.problem
             job = self.start_quietly(
-                lambda _: problem.run_slow_checks(), lambda _: self.workspace.refresh()
+                lambda _: problem.checks.run_all(), lambda _: self.workspace.refresh()
             )
             self._checks = ref(problem), job
 

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
-from lrviz.core.polynomial import MAX_DEGREE
 from lrviz.ui.render.tooltips import as_tooltip
 
 TIPS = {
@@ -16,50 +15,10 @@ TIPS = {
     "Close": "Close this window",
     "Copy details": "Copy a description of the error, for a bug report",
     "Class name": "Type the new name, and press Enter",
-    "Optimizer": "The rule by which the weights are updated",
-    "Optimizer: Batch GD": "Gradient descent: each step uses the mean gradient of all points",
-    "Optimizer: SGD": (
-        "Stochastic gradient descent: each step uses one point, so steps are quick but noisy"
-    ),
-    "Optimizer: Mini-batch": "Gradient descent in which each step uses a small group of points",
-    "Optimizer: Momentum": "Gradient descent that keeps a part of its previous step",
-    "Optimizer: Adam": "Gradient descent that adapts the size of the step for each weight",
-    "Optimizer: Newton": (
-        "Newton's method also uses second derivatives, and reaches the exact fit in a few steps"
-    ),
-    "Order: Shuffled": "Take the points in a new random order in each epoch",
-    "Order: In order": "Take the points in the order of the data",
-    "Batch size": "The number of points in each step",
-    "Learning rate α": (
-        "α multiplies the gradient in each step. Too small is slow, and too large overshoots"
-    ),
     "Learning rate": "Drag to change the learning rate α",
     "Loss and penalty": "The loss function, penalties, the test set and class weights",
-    "Loss: Cross-entropy": "The usual loss: −ln of the probability of the true class",
-    "Loss: MSE": "Mean squared error, (ŷ − y)². Through a sigmoid it is not convex",
-    "L1 penalty": (
-        "Adds this number times the sum of the absolute weights to the loss. "
-        "It sets some weights to 0"
-    ),
-    "L2 penalty": (
-        "Adds half this number times the sum of the squared weights to the "
-        "loss. It shrinks the weights"
-    ),
-    "Share held out": "The fraction of the points that is kept for testing, such as 0.25",
-    "Class weights: None": "Every case counts equally in the loss",
-    "Class weights: Balanced": (
-        "Every class counts equally in the loss, so a case of a rare class counts for more"
-    ),
     "Features": "Polynomial terms, the bias and standardising",
-    "Bias: With a bias": "Learn the bias b, so that the boundary can lie anywhere",
-    "Bias: b = 0": "Fix the bias at 0, so that the boundary passes through the origin",
-    "Standardise: Auto": "Standardise if a feature is large, small, or far from 0 for its spread",
-    "Standardise: On": "Subtract each feature's mean, and divide by its standard deviation",
-    "Standardise: Centre": "Only subtract each feature's mean",
-    "Standardise: Off": "Train on the features as they are",
     "Starting weights": "The weights at step 0",
-    "Start: Zeros": "Start with every weight at 0",
-    "Start: Random": "Start with random weights, chosen by the seed",
     "Bias b": "The bias at step 0",
     "Sample": "Generate this sample again with other numbers",
     "Points": "The number of points to generate",
@@ -103,10 +62,6 @@ TIPS = {
     "Theme: Dark": "Light text on a dark background",
     "Copy": "Copy the picture to the clipboard",
     "Save…": "Choose a file to write",
-    **{
-        f"Degree: {n}": f"Use products of up to {n} features as terms"
-        for n in range(2, MAX_DEGREE + 1)
-    },
     "Preview": "The start of the file that will be written",
     "Sheet": "The sheet of the workbook to read",
     "Encoding": "Choose another if letters with accents look wrong",
@@ -155,7 +110,6 @@ TIPS = {
     "Remove": "Remove this page",
     "New lesson": "Start another lesson. This draft is kept",
     "Play": "Show the lesson in the window",
-    "Degree: 1": "Use the features as they are, for a straight boundary",
 }
 
 

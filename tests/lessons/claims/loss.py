@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from lrviz.core import links
-from lrviz.core.losses import sigmoid_cross_entropy
+from lrviz.core.losses.cross_entropy import with_sigmoid
 from lrviz.core.metrics import least_squares
 from tests.cases import VALLEY_X, VALLEY_Y
 from tests.lessons.oracle import PROSE, ZS, exact_fit, log_loss, near, slope, softplus
@@ -13,7 +13,7 @@ from tests.lessons.oracle import PROSE, ZS, exact_fit, log_loss, near, slope, so
 
 def cross_entropy(a, b, c, d, e, f, g):
     def loss_at(z, y):
-        return sigmoid_cross_entropy(np.array(z), y)[0]
+        return with_sigmoid(np.array(z), y)[0]
 
     drawn, margins = c.items("sigmoid"), (2 * c.y - 1) * c.hand.z
     yield {
@@ -194,7 +194,7 @@ def four_cases(a, b, c, d, e, f):
     layers = [item for key, item in f.items().items() if key.startswith("points")]
     size_at = {tuple(spot): layer.size for layer in layers for spot in layer.positions}
     sizes, errors = np.array([size_at[tuple(x)] for x in f.X]), abs(f.p - f.y)
-    _, extreme_errors = sigmoid_cross_entropy(1000 * ZS, np.array([[False], [True]]))
+    _, extreme_errors = with_sigmoid(1000 * ZS, np.array([[False], [True]]))
     yield {
         "in proportion to its error": near(a["pull1"], a["error"] * a["x1"]),
         "a yes, and the model nearly agrees": a["y"] == 1 and a["p"] > 0.95,

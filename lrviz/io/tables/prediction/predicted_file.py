@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Floats
 from lrviz.core.data.labels import label_key
 from lrviz.core.data.recipe import ColumnRecipe
 from lrviz.core.errors import LrvizError
-from lrviz.core.mean import blocks
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import Progress, part_of, with_progress
 from lrviz.io.spreadsheets import encode_csv, escape_formula

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.links import sigmoid, softplus
-from lrviz.core.losses import MSE
+from lrviz.core.losses import mse
+from lrviz.core.losses.base import Loss
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.drawing.axes import x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
@@ -31,7 +33,6 @@ from lrviz.scenes.text.names import class_text
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 
-SQUARED = f"𝐿 = ({Y_HAT} − 𝑦)^{{2}}"
 # Room for a least-squares line to be seen leaving [0, 1].
 LEAST_SQUARES_Y_RANGE = -0.45, 1.45
 
@@ -67,15 +68,15 @@ def _caption(words: str, row: int, colour: str, view: Viewport, theme: Theme) ->
     return Label((prose(words),), (view.right, view.top), theme.small_size, colour, (1, 0), offset)
 
 
-def _squared_error(margin: Floats) -> Floats:
-    return sigmoid(-margin) ** 2
+def _loss_at(loss: Loss, margin: Floats) -> Floats:
+    return loss.sigmoid.evaluate(margin[None], np.ones((1, len(margin)), bool))[0][0]
 
 
-def _other_losses(has_hinges: bool, view: Viewport, theme: Theme) -> Items:
-    """Return the 0/1 loss, with squared error or else with the perceptron and hinge losses."""
+def _other_losses(other: Loss, has_hinges: bool, view: Viewport, theme: Theme) -> Items:
+    """Return the 0/1 loss, with the other loss or else with the perceptron and hinge losses."""
     margin, items = np.linspace(view.left, view.right, 41), Items()  # It includes 0 and 1.
     zero_one = np.array([(view.left, 1), (0, 1), (0, 0), (view.right, 0)])
-    curves = {"squared": ("squared error", _squared_error(margin), theme.error)}
+    curves = {"other": (other.noun, _loss_at(other, margin), theme.error)}
     if has_hinges:
         curves = {
             "hinge": ("hinge (SVM)", np.maximum(1 - margin, 0), theme.runs[1]),
@@ -118,15 +119,17 @@ def _curve_scene(
         title += prose(f", {len(shown):,} of {len(frame.dataset):,} points")
 
     # The points are drawn on the loss that training uses.
-    is_squared = mode.over_margin and not mode.has_hinges and frame.settings.loss == MSE
-    height_of = _squared_error if is_squared else mode.curve
+    loss = frame.settings.loss_function
+    is_on_other = mode.over_margin and not mode.has_hinges and not loss.is_likelihood
+    other = loss if is_on_other else mse.LOSS
+    height_of = partial(_loss_at, other) if is_on_other else mode.curve
 
     def on_curve(values: Floats) -> Floats:
         return np.column_stack([values, height_of(values)])
 
     items: Items = {"grid": horizontal_lines(view, [0], Stroke(theme.border, theme.hairline))}
     if mode.over_margin:
-        items |= _other_losses(mode.has_hinges, view, theme)
+        items |= _other_losses(other, mode.has_hinges, view, theme)
     stroke = Stroke(theme.text, 0.8 * theme.main_line)
     grid_x = np.linspace(view.left, view.right, 49)
     items["curve"] = Path(np.column_stack([grid_x, mode.curve(grid_x)]), stroke)
@@ -139,7 +142,7 @@ def _curve_scene(
         if abs(point_x[0]) <= mode.half_width:
             items["current"] = Circles(on_curve(point_x), theme.px(16), ring)
     axes = x_axis(title, view, theme), y_axis((), view, theme, gap=26)
-    headline = formula(SQUARED if is_squared else mode.headline)
+    headline = formula(f"𝐿 = {other.sigmoid.formula}" if is_on_other else mode.headline)
     return Scene(view, items, axes, headline, series=class_series(dataset))
 
 

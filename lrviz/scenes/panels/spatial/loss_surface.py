@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
-from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.scenes.drawing.pixels import pixel_view, shades
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -149,9 +148,9 @@ def _surface_items(
 
 @cache_latest
 def _valleys(surface: LossSurface) -> list[tuple[Floats, float]]:
-    # Cross-entropy has one minimum, and a slice's minima say nothing about the whole loss.
+    # A convex loss has one minimum, and a slice's minima say nothing about the whole loss.
     is_whole = surface.base_parameters.size == 2
-    is_convex = surface.problem.settings.loss == CROSS_ENTROPY
+    is_convex = surface.problem.objective.loss.is_convex
     return surface.valleys()[:MAX_VALLEYS] if is_whole and not is_convex else []
 
 
@@ -186,7 +185,8 @@ def _areas(count: int, width: float, height: float) -> list[Box]:
 
 
 def _loss_name(run: Frame) -> str:
-    return "cross-entropy" if run.settings.loss == CROSS_ENTROPY else "squared error (MSE)"
+    loss = run.settings.loss_function
+    return f"{loss.noun} ({loss.title})" if loss.title.isupper() else loss.noun
 
 
 def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:

@@ -10,7 +10,6 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import SOFTMAX
-from lrviz.core.losses import CROSS_ENTROPY
 from lrviz.core.objective import Objective
 
 # w₁, w₂ and b.
@@ -20,8 +19,7 @@ Point = tuple[float, float, int]
 
 
 def supports(objective: Objective) -> bool:
-    is_plain = objective.loss == CROSS_ENTROPY and not objective.l1
-    return is_plain and objective.sample_weight is None
+    return objective.loss.is_likelihood and not objective.l1 and objective.sample_weight is None
 
 
 def _sigmoid_steps(

@@ -1,0 +1,112 @@
+"""What is found out about a training problem: whether it has a minimum, and where."""
+
+import numpy as np
+
+from lrviz.core.arrays import Floats, extremes, subsample
+from lrviz.core.caching import cached_property
+from lrviz.core.checks.convergence import distance_to_minimum
+from lrviz.core.checks.degeneracy import Degeneracy, find_degeneracy
+from lrviz.core.checks.degree_probe import better_degree
+from lrviz.core.checks.design import Design, robust_design
+from lrviz.core.checks.separation import Separation, find_separation
+from lrviz.core.checks.step_bound import PROVES_OVERLAP, step_bound
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.objective import Objective
+from lrviz.core.scaling import FeatureMap, is_off_centre, needs_standardizing
+
+# At a minimum, one more Newton step would change no score by more than this.
+SCORE_TOLERANCE = 1e-3
+# Newton's method goes on until its next step would change no score by more than this.
+EXACT_SCORE_TOLERANCE = 1e-6
+# With ten times as many points, collinearity is first ruled out on this many.
+DEGENERACY_SAMPLE = 2000
+
+
+class ProblemChecks:
+    """Each check is slow, so its result is kept. Any thread may ask.
+
+    The order of the questions changes how long they take, and never their answers.
+    """
+
+    def __init__(
+        self, training: LabelledData, objective: Objective, feature_map: FeatureMap
+    ) -> None:
+        self._training, self._objective, self._feature_map = training, objective, feature_map
+        self._is_penalised = bool(objective.l1 or objective.l2)
+        self._latest_distance = b"", 0.0
+        self.are_done = False
+
+    def run_all(self) -> None:
+        """Compute the slowest checks ahead of their use."""
+        _ = self.separation, self.degeneracy, self.better_degree
+        self.are_done = True
+
+    def _design(self) -> Design:
+        return robust_design(self._training.X, self._feature_map, self._objective.has_bias)
+
+    @cached_property
+    def separation(self) -> Separation | None:
+        """How the classes are separated. None with a penalty, which makes the optimum finite."""
+        if self._is_penalised:
+            return None
+        return find_separation(self._objective.family, self._design(), self._training.labels)
+
+    @cached_property
+    def degeneracy(self) -> Degeneracy:
+        """Collinear terms, and levels that lack a class. Neither matters with a penalty."""
+        if self._is_penalised:
+            return Degeneracy()
+        X, has_bias = self._training.X, self._objective.has_bias
+        if len(X) > 10 * DEGENERACY_SAMPLE:
+            # Terms that are independent on some of the points are independent on all of them.
+            sample = X[subsample(len(X), DEGENERACY_SAMPLE)]
+            design = robust_design(sample, self._feature_map, has_bias)
+            if not (found := find_degeneracy(self._training, design, has_bias)).redundant:
+                return found
+        return find_degeneracy(self._training, self._design(), has_bias)
+
+    @cached_property
+    def better_degree(self) -> int | None:
+        return better_degree(self._training) if self._feature_map.degree == 1 else None
+
+    @cached_property
+    def is_badly_scaled(self) -> bool:
+        training = self._training
+        if training.schema.image_shape:
+            return False  # Pixels share one unit, although those at the border hardly vary.
+        can_centre = self._objective.has_bias and not self._feature_map.active
+        if can_centre and is_off_centre(training.numeric_X, training.points.counts):
+            return True
+        ends = extremes(self._objective.inputs[:-1].T)
+        return needs_standardizing(ends[:, ends[1] > ends[0]])
+
+    @property
+    def has_minimum(self) -> bool:
+        return bool(self._training.class_counts.all()) and not self.separation
+
+    def is_minimum(self, parameters: Floats) -> bool:
+        """Whether parameters with a small gradient are a minimum. "Converged" requires this."""
+        return self.has_minimum and self.distance_to_minimum(parameters) <= SCORE_TOLERANCE
+
+    def distance_to_minimum(self, parameters: Floats, gradient: Floats | None = None) -> float:
+        """See `core.checks.convergence`. Passing `gradient` saves time.
+
+        Below EXACT_SCORE_TOLERANCE the result may be an upper bound.
+        """
+        key, distance = self._latest_distance
+        if key != parameters.tobytes():
+            distance = self._distance(parameters, gradient)
+            self._latest_distance = parameters.tobytes(), distance
+        return distance
+
+    def _distance(self, parameters: Floats, gradient: Floats | None) -> float:
+        objective = self._objective
+        with np.errstate(all="ignore"):
+            bound = step_bound(objective, parameters, gradient)
+        if not bound < PROVES_OVERLAP:
+            return distance_to_minimum(objective, parameters, self._design())
+        self.separation = None  # The search would find the same, more slowly.
+        if bound <= EXACT_SCORE_TOLERANCE:
+            return bound
+        # The bound also shows that the training inputs have lost no detail.
+        return distance_to_minimum(objective, parameters, Design(objective.inputs, 0.0))

@@ -1,0 +1,22 @@
+"""What the control of each setting shows and does."""
+
+from lrviz.training.setting_kinds import Choice, Choices
+from lrviz.workspace.workspace import Workspace
+
+RATES = (*(float(f"{digit}e{power}") for power in range(-3, 2) for digit in (1, 2, 3, 5)), 100.0)
+
+
+def offered(choices: Choices) -> dict[object, Choice]:
+    return {value: choice for value, choice in choices.options.items() if choice.title}
+
+
+def chosen(workspace: Workspace, name: str) -> object:
+    if name == "model":
+        return workspace.settings.family(len(workspace.dataset.slots)).name
+    return getattr(workspace.settings, name)
+
+
+def choose(workspace: Workspace, name: str, value: object) -> None:
+    # "auto" is the binary model, but it becomes softmax when a third class is added.
+    is_auto = (name, value) == ("model", "binary") and len(workspace.dataset.slots) == 2
+    workspace.change_settings(**{name: "auto" if is_auto else value})
