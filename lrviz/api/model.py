@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from lrviz.api.data import label_array, levels_of, references_of
 from lrviz.api.display import model_html, model_text
 from lrviz.api.new_points import PointReader
+from lrviz.api.pickles import pickled_state, unpickled
 from lrviz.api.scikit import as_estimator
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY
@@ -24,12 +25,11 @@ from lrviz.training.history.run import TrainingRun
 class Model:
     """A trained classifier, from a Run or `load_model`. Everything is in the user's units."""
 
-    # The names in the data frame that it was trained on, if there was one.
-    _columns: tuple[str, ...] | None = None
     # The run at this model's step, which has the data that standard errors need.
     _run: TrainingRun | None = None
 
     def __init__(self, model: LinearModel, columns: tuple[str, ...] | None = None) -> None:
+        # The names in the data frame that it was trained on, if there was one.
         self._columns = columns
         self._model, self._label_values = model, label_array(model.classes, model.given_labels)
 
@@ -112,9 +112,11 @@ class Model:
         """
         return as_estimator(PointReader(self._model, self._columns), self._label_values)
 
-    def __getstate__(self) -> dict[str, object]:
-        """Leave out the run, so that a pickled model does not contain the training data."""
-        return {name: value for name, value in vars(self).items() if name != "_run"}
+    def __getstate__(self) -> dict[str, Any]:
+        return pickled_state(self._model, self._columns)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Model.__init__(self, *unpickled(state))
 
     def _repr_html_(self) -> str:
         inference = inference_of(take_frame(self._run)) if self._run else None

@@ -2,11 +2,13 @@
 
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lrviz.api.from_arrays import gap_error
+from lrviz.api.pickles import pickled_state, unpickled
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.core.data.labels import label_key
@@ -24,10 +26,17 @@ class PointReader:
     """A converter from the user's X to the features of one model.
 
     `columns` has the names in the data frame that the model was trained on, if there was one.
+    Pickled pipelines from `to_sklearn` refer to this class and its method `terms` by name.
     """
 
     model: LinearModel
     columns: tuple[str, ...] | None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pickled_state(self.model, self.columns)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        PointReader.__init__(self, *unpickled(state))
 
     @property
     def expected_columns(self) -> tuple[str, ...] | None:

@@ -42,10 +42,8 @@ if TYPE_CHECKING:
 class Run:
     """A finished training run, from `train` or `load_run`. Any step can be inspected."""
 
-    # The names in the data frame that it was trained on, if there was one.
-    _columns: tuple[str, ...] | None = None
-
     def __init__(self, document: Document, columns: tuple[str, ...] | None = None) -> None:
+        # The names in the data frame that it was trained on, if there was one.
         self._columns = columns
         self._document, self._run = document, document.experiment.primary
 

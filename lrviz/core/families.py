@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from itertools import combinations
-from typing import ClassVar
 
 import numpy as np
 
@@ -31,16 +30,9 @@ class Family(ABC):
     name: str
     losses: Mapping[str, Loss] = {CROSS_ENTROPY: sigmoid_cross_entropy, MSE: sigmoid_squared_error}
 
-    _instance: ClassVar["Family"]
-
-    def __new__(cls) -> "Family":
-        """Families are compared with `is`, so a copied or unpickled one is the same object."""
-        if "_instance" not in vars(cls):
-            cls._instance = super().__new__(cls)
-        return cls._instance
-
-    def __reduce__(self) -> tuple[type["Family"], tuple[()]]:
-        return type(self), ()
+    def __reduce__(self) -> str:
+        """Copy and pickle as the name of a constant, since families are compared with `is`."""
+        return self.name.upper()
 
     def row_classes(self, class_count: int) -> range:
         """Return the class index of each row of parameters."""

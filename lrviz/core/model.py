@@ -51,10 +51,6 @@ class LinearModel(ReadOnlyArrays):
     training: TrainingInfo | None = None
     threshold: float = 0.5
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        """Also accept a model that lrviz 0.1 pickled, whose feature map was called `scaler`."""
-        vars(self).update({"feature_map" if k == "scaler" else k: v for k, v in state.items()})
-
     @property
     def note(self) -> str:
         return self.training.note if self.training else ""

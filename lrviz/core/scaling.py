@@ -147,5 +147,5 @@ class FeatureMap(ReadOnlyArrays):
         return parameters @ self.user_conversion
 
 
-# Models that lrviz 0.1 pickled use this name.
+# Models that lrviz 0.1 pickled use this name. See api/pickles.py.
 Scaler = FeatureMap
