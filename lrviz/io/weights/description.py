@@ -1,4 +1,4 @@
-"""A model as a dict of plain values, which the JSON, CSV and NPZ formats all use."""
+"""A model as a dict of JSON values, which the JSON, CSV and NPZ formats all use."""
 
 import json
 import re
@@ -37,11 +37,6 @@ from lrviz.training.settings import BALANCED
 
 WEIGHTS = Format("lrviz-weights", 3, "a weights file")
 _WHOLE_NUMBERS = re.compile(r"\[\n[\d,\s]+\]")
-
-
-def is_plain(feature_map: FeatureMap) -> bool:
-    """Whether there are only one or two numeric features, with no interaction."""
-    return len(feature_map.centre) <= 2 and feature_map.schema.is_polynomial
 
 
 def listed_terms(schema: Schema, feature_count: int, degree: int) -> list[list[int]]:

@@ -10,7 +10,6 @@ from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.latex_text import escape_latex, with_stand_ins
-from lrviz.io.weights.description import is_plain
 
 MIN_DIGITS, ALL_DIGITS = 6, 17
 # If weights in the user's units need more digits than this, the equation uses scaled features.
@@ -41,6 +40,10 @@ def _number(text: str) -> str:
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
 
 
+def _may_be_long(feature_map: FeatureMap) -> bool:
+    return len(feature_map.centre) > 2 or not feature_map.schema.is_polynomial
+
+
 def _width(source: str) -> int:
     """Estimate the width of typeset source, in characters."""
     return len(re.sub(r"\\[a-z]+|[\\,{}_^]", "", source))
@@ -55,7 +58,7 @@ def _score(row: Floats, feature_map: FeatureMap, digits: int) -> str:
     lines = [[parts[0]]]
     for part in [*parts[1:], bias]:
         signed = f"- {part[1:]}" if part.startswith("-") else f"+ {part}"
-        is_wide = not is_plain(feature_map) and _width(" ".join([*lines[-1], signed])) > LINE_WIDTH
+        is_wide = _may_be_long(feature_map) and _width(" ".join([*lines[-1], signed])) > LINE_WIDTH
         if is_wide or len(lines[-1]) == TERMS_PER_LINE:
             lines.append([])
         lines[-1].append(signed)
@@ -136,6 +139,6 @@ def to_latex(model: LinearModel) -> bytes:
         lines.append(f"&{_text(f'({model.note})')}")
     body = " \\\\\n".join(f"  {line}" for line in lines)
     text = f"\\begin{{align*}}\n{body}\n\\end{{align*}}\n"
-    if not is_plain(model.feature_map):  # It may be longer than a page.
+    if _may_be_long(model.feature_map):  # Let a page break inside it.
         text = f"\\begingroup\n\\allowdisplaybreaks\n{text}\\endgroup\n"
     return f"% Needs \\usepackage{{amsmath}}.\n{with_stand_ins(text)}".encode()
