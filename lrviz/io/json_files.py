@@ -16,6 +16,9 @@ from lrviz.core.progress import check_cancelled
 from lrviz.io.files import PathLike, as_path, read_file, stamp_of
 
 Content = TypeVar("Content")
+Json = dict[str, Any]
+# Each version that needs one, in order, with the function that brings the version before up to it.
+Migrations = tuple[tuple[int, Callable[[Json], Json]], ...]
 # Encoding holds the GIL, so long arrays are encoded in short pieces to keep the window responsive.
 PIECE = 512
 # A longer array is written in binary, which is many times faster to write and to read.
@@ -136,14 +139,18 @@ def _parsed(content: bytes) -> object:
 
 @dataclass(frozen=True)
 class Format:
-    """A JSON file format, with its name and newest version. `noun` names it in error messages."""
+    """A JSON file format, with its name and newest version. `noun` names it in error messages.
+
+    An older file is migrated before it is read. A version that only adds optional keys needs no
+    migration.
+    """
 
     name: str
     version: int
     noun: str
+    migrations: Migrations = ()
 
-    def header(self) -> dict[str, Any]:
-        """Return the first fields of a file."""
+    def header(self) -> Json:
         return {"format": self.name, "version": self.version}
 
     def parse(self, content: bytes, path: PathLike, read: Callable[[Any], Content]) -> Content:
@@ -165,6 +172,9 @@ class Format:
                     f"{path} is version {whole['version']} of {self.name}, and this lrviz reads "
                     f"up to version {self.version}. Update lrviz to open it."
                 )
+            for version, migrate in self.migrations:
+                if whole["version"] < version:
+                    whole = migrate(whole)
             return read(whole)
         except BadField as field:
             raise LrvizError(f'{path} is damaged: "{field}" is missing or wrong.') from None

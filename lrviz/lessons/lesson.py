@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass
 from difflib import get_close_matches
+from json import JSONDecodeError
 from typing import Any
 
 from lrviz.core.errors import LrvizError, error_prefix
@@ -12,12 +13,12 @@ from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, read_saved_work, require
 from lrviz.lessons.answers import Answer, ChoiceAnswer, check_choices, parse_answer
-from lrviz.lessons.migrations import migrated_page
+from lrviz.lessons.migrations import MIGRATIONS
 from lrviz.scenes import panels as scenes
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.text.caption import Caption
 
-LESSON = Format("lrviz-lesson", 3, "an lrviz lesson")
+LESSON = Format("lrviz-lesson", 3, "an lrviz lesson", MIGRATIONS)
 SUFFIX = FileKind.LESSON.suffix
 PANELS = (*scenes.PANELS, "shares")
 MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
@@ -63,8 +64,6 @@ class Page:
 
 @dataclass(frozen=True)
 class Lesson:
-    """A lesson as it is stored in a file: a title, a summary and pages."""
-
     title: str
     summary: str
     pages: tuple[Page, ...]
@@ -144,10 +143,9 @@ def _items(block: dict[str, Any], field: str, maximum: int, default: list[Any]) 
     return items
 
 
-def _page(block: object, index: int, version: int) -> Page:
+def _page(block: object, index: int) -> Page:
     if not isinstance(block, dict):
         raise LrvizError(f"Page {index + 1} must be an object in braces.")
-    block = migrated_page(block, version)
     for key in block.keys() - set(PAGE_KEYS):
         for near in get_close_matches(key[:40].lower(), [*PAGE_KEYS, *OTHER_NAMES], 1, 0.75):
             meant = OTHER_NAMES.get(near, near)
@@ -186,13 +184,14 @@ def parse_lesson(content: bytes, path: PathLike) -> Lesson:
                 shortened(_text(whole, field, None), MAX_LENGTHS[field])
                 for field in ("title", "summary")
             )
-            parsed = (_page(page, index, whole["version"]) for index, page in enumerate(pages))
+            parsed = (_page(page, index) for index, page in enumerate(pages))
             return Lesson(title, summary, tuple(parsed))
 
     try:
         return LESSON.parse(content, path, read)
     except LrvizError as error:
-        if "Invalid \\" in str(error):
+        cause = error.__cause__
+        if isinstance(cause, JSONDecodeError) and cause.msg.startswith("Invalid \\"):
             raise LrvizError(f"{error} {BACKSLASHES}") from error
         raise
 

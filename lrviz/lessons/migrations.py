@@ -1,12 +1,13 @@
-"""Bringing a page of an older lesson to the current version.
+"""Bringing an older lesson to the current version. What is malformed is left for the parser.
 
 A document in a page has its own version, and is migrated when the page loads it.
 """
 
+from collections.abc import Callable
 from difflib import get_close_matches
-from typing import Any
+from functools import partial
 
-Json = dict[str, Any]
+from lrviz.io.json_files import Json, Migrations, member
 
 
 def _to_version_2(page: Json) -> Json:
@@ -26,7 +27,7 @@ def _with_even_split(changes: object) -> object:
 
 
 def _to_version_3(page: Json) -> Json:
-    """Keep the test sets that the commands choose. What is malformed is left for the parser."""
+    """Keep the test sets that the commands choose."""
 
     def migrated(command: object) -> object:
         match command:
@@ -40,7 +41,12 @@ def _to_version_3(page: Json) -> Json:
     return page | {"do": [*map(migrated, commands)]} if isinstance(commands, list) else page
 
 
-def migrated_page(page: Json, version: int) -> Json:
-    for migrate in (_to_version_2, _to_version_3)[version - 1 :]:
-        page = migrate(page)
-    return page
+def _each_page(migrate: Callable[[Json], Json], whole: Json) -> Json:
+    pages = member(whole, "pages", list)
+    return whole | {"pages": [migrate(page) if isinstance(page, dict) else page for page in pages]}
+
+
+MIGRATIONS: Migrations = (
+    (2, partial(_each_page, _to_version_2)),
+    (3, partial(_each_page, _to_version_3)),
+)

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from lrviz.io.documents.migrations import MIGRATIONS
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.json_files import Format
 from lrviz.training.history.comparison import OverrideNames
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.train import TrainingResult
 
-DOCUMENT = Format("lrviz-document", 3, "an lrviz document")
+DOCUMENT = Format("lrviz-document", 3, "an lrviz document", MIGRATIONS)
 SUFFIX = FileKind.DOCUMENT.suffix
 
 

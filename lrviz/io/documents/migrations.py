@@ -1,12 +1,8 @@
 """Bringing the JSON of an older document to the current version. The input is never changed."""
 
-from typing import Any
-
 from lrviz.core.errors import MAX_FEATURE
 from lrviz.core.scaling import is_off_centre
-from lrviz.io.json_files import member, numbers
-
-Json = dict[str, Any]
+from lrviz.io.json_files import Json, Migrations, member, numbers
 
 
 def _to_version_3(whole: Json) -> Json:
@@ -28,6 +24,4 @@ def _to_version_3(whole: Json) -> Json:
     return whole | {"runs": [migrated_run(run) for run in member(whole, "runs", list)]}
 
 
-def migrated(whole: Json) -> Json:
-    # Version 2 only added optional keys to version 1.
-    return _to_version_3(whole) if whole["version"] < 3 else whole
+MIGRATIONS: Migrations = ((3, _to_version_3),)

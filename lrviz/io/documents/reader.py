@@ -25,7 +25,6 @@ from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.optimizers.base import OptimizerState
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import DOCUMENT, Document
-from lrviz.io.documents.migrations import migrated
 from lrviz.io.files import PathLike
 from lrviz.io.json_files import (
     BadField,
@@ -62,7 +61,6 @@ def document_from(whole: object, name: str) -> Document:
 
 
 def _document(whole: dict[str, Any]) -> Document:
-    whole = migrated(whole)
     features = names(whole, "features", 1, MAX_TERMS)
     slot_names = names(whole, "slot_names", MAX_CLASSES, MAX_CLASSES)
     schema = schema_from(whole, features)
