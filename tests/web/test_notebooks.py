@@ -20,7 +20,7 @@ HOURS, PASSED = np.arange(1.0, 7), [0, 0, 1, 0, 1, 1]
 @pytest.fixture(scope="module")
 def outputs(tmp_path_factory):
     """The outputs of the example notebook, by the last line of their cell."""
-    notebook = nbformat.read(ROOT / "examples" / "notebook.ipynb", as_version=4)
+    notebook = nbformat.read(ROOT / "docs" / "notebook.ipynb", as_version=4)
     folder = {"metadata": {"path": str(tmp_path_factory.mktemp("notebook"))}}
     NotebookClient(notebook, timeout=200, resources=folder).execute()
     cells = (cell for cell in notebook.cells if cell.cell_type == "code" and cell.outputs)
