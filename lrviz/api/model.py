@@ -67,7 +67,7 @@ class Model:
 
         A category has the number of the term's level, counting from 1, or 0 if it is not a factor.
         """
-        return [list(term) for term in self._model.feature_map.terms]
+        return [term.as_list(len(self.feature_names)) for term in self._model.feature_map.terms]
 
     @property
     def bias(self) -> Floats:

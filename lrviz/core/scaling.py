@@ -8,7 +8,7 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays, extremes, row_blocks
 from lrviz.core.caching import cached_property
 from lrviz.core.data.schema import NUMERIC, Schema
-from lrviz.core.polynomial import MAX_POLYNOMIAL_FEATURE, Term, fill_terms, substitution
+from lrviz.core.terms import MAX_POLYNOMIAL_FEATURE, Term, exponent_table, substitution
 
 # Further from 0 than this many standard deviations, a feature is nearly collinear with the bias.
 MAX_OFFSET = 5
@@ -92,9 +92,15 @@ class FeatureMap(ReadOnlyArrays):
         return self.schema.terms(len(self.centre), self.degree)
 
     @cached_property
-    def factors(self) -> tuple[tuple[tuple[int, int], ...], ...]:
-        """Each term's factors. See `Schema.factors`."""
-        return tuple(self.schema.factors(len(self.centre), self.degree))
+    def exponents(self) -> Ints:
+        return exponent_table(self.terms, len(self.centre))
+
+    @cached_property
+    def _products(self) -> dict[int, list[int]]:
+        """For each term that is a product of two earlier ones: their rows, by its own."""
+        rows = {term: row for row, term in enumerate(self.terms)}
+        splits = {row: term.split() for term, row in rows.items()}
+        return {row: [rows[part] for part in parts] for row, parts in splits.items() if parts}
 
     @property
     def is_linear(self) -> bool:
@@ -104,12 +110,18 @@ class FeatureMap(ReadOnlyArrays):
     def inputs(self, X: Floats) -> Floats:
         """Map points (m, n) in the user's units to inputs (terms + 1, m) with a last row of 1."""
         inputs = np.empty((len(self.terms) + 1, len(X)))
-        if not self.schema.is_polynomial:
-            self._fill_products(inputs, X)
-            return inputs
-        # In place, to spare two copies of all the points.
-        self._fill_features(inputs[: len(self.centre)], X)
-        fill_terms(inputs, len(self.centre), self.degree)
+        # With no categories, the first terms are the features, which spares a copy of them.
+        features = np.empty(X.T.shape) if self.schema.categories else inputs[: len(self.centre)]
+        self._fill_features(features, X)
+        if self._products:
+            # Only a view that is zoomed far out needs this. Data so large is rejected earlier.
+            features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE, out=features)
+        if self.schema.categories:
+            for row, term in enumerate(self.terms[: len(self.terms) - len(self._products)]):
+                inputs[row] = term.factors[0].evaluate(features)
+        for row, (left, right) in self._products.items():
+            np.multiply(inputs[left], inputs[right], out=inputs[row])
+        inputs[-1] = 1
         return inputs
 
     def _fill_features(self, features: Floats, X: Floats) -> None:
@@ -121,22 +133,10 @@ class FeatureMap(ReadOnlyArrays):
                 block -= self.centre[:, None]
                 block /= self.scale[:, None]
 
-    def _fill_products(self, inputs: Floats, X: Floats) -> None:
-        features = np.empty(X.shape[::-1])
-        self._fill_features(features, X)
-        if self.degree > 1 or self.schema.interactions:
-            features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE, out=features)
-        inputs[:] = 1
-        for row, factors in zip(inputs, self.factors, strict=False):
-            for feature, entry in factors:
-                is_category = self.schema.category(feature)
-                row *= features[feature] == entry - 1 if is_category else features[feature] ** entry
-
     def conversion_to(self, other: "FeatureMap") -> Floats:
         """Return the matrix M such that `parameters @ M` gives the same scores with `other`."""
         offset = (other.centre - self.centre) / self.scale
-        numeric = set(self.schema.numeric_features(len(offset)))
-        return substitution(other.scale / self.scale, offset, self.terms, numeric)
+        return substitution(other.scale / self.scale, offset, self.terms)
 
     @cached_property
     def user_conversion(self) -> Floats:

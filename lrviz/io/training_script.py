@@ -172,7 +172,7 @@ def _scaling(feature_map: FeatureMap) -> tuple[str, str]:
     if not feature_map.active:
         return "", ""
     if _is_affine(feature_map):
-        features = [factors[0][0] for factors in feature_map.factors]
+        features = [term.features[0] for term in feature_map.terms]
         centre, scale = feature_map.centre[features], feature_map.scale[features]
         before = f"CENTRE = {_array(centre)}\nSCALE = {_array(scale)}\n"
         return before, "weights = weights / SCALE\nbias = bias - weights @ CENTRE\n"

@@ -106,7 +106,7 @@ class Projection:
         if self.is_identity and model.feature_map.schema.is_polynomial:
             return model
         full, axes = model.feature_map, list(self.axes)
-        powers = [tuple(term[axis] for axis in axes) for term in full.terms]
+        powers = full.exponents[:, axes].tolist()
         degree = max(map(sum, powers))
         plotted = FeatureMap(full.centre[axes], full.scale[axes], full.active, degree)
         # On the slice, each term is a constant times a term of the plotted features. The constant
@@ -114,7 +114,7 @@ class Projection:
         point = np.array(self.fixed_values, dtype=float)
         point[axes] = plotted.centre + plotted.scale
         constants = full.inputs(point[None])[:-1, 0]
-        terms = [*plotted.terms, (0,) * len(axes)]
+        terms = [*plotted.exponents.tolist(), [0] * len(axes)]
         parameters = np.zeros((len(model.parameters), len(terms)))
         parameters[:, -1] = model.parameters[:, -1]
         for term, weights in zip(powers, (model.parameters[:, :-1] * constants).T, strict=True):

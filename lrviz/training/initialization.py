@@ -93,7 +93,7 @@ def starting_from(model: LinearModel, dataset: LabelledData, settings: Settings)
     terms, start = settings.terms(dataset), np.zeros(settings.shape(dataset))
     start[:, -1] = rows[:, -1]
     for name, term, weights in zip(model.term_names, saved.terms, rows.T, strict=False):
-        if (reordered := tuple(term[i] for i in order)) not in terms:
+        if (reordered := term.renumbered(order)) not in terms:
             raise LrvizError(f"The weights have the interaction “{name}”, but the data does not.")
         start[:, terms.index(reordered)] = weights
     before = FeatureMap(saved.centre[order], saved.scale[order], True, degree, dataset.schema)

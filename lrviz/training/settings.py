@@ -15,9 +15,9 @@ from lrviz.core.losses import LOSSES
 from lrviz.core.losses.base import Loss
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.optimizers.base import Optimizer
-from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, Term
 from lrviz.core.rng import even_fractions, random_fractions, random_parameters
 from lrviz.core.scaling import FeatureMap, is_off_centre, needs_standardizing
+from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, Term
 from lrviz.training.setting_kinds import (
     Choice,
     Choices,

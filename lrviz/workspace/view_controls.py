@@ -10,7 +10,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_FEATURE, LrvizError
-from lrviz.core.polynomial import MAX_POLYNOMIAL_FEATURE
+from lrviz.core.terms import MAX_POLYNOMIAL_FEATURE
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.panel import is_side_by_side, plane_view

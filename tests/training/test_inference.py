@@ -9,6 +9,8 @@ import statsmodels.api as sm
 from lrviz.core.data.dataset import LabelledData
 from lrviz.training.analysis.frame import frame_of, take_frame
 from lrviz.training.analysis.inference import inference_of
+from lrviz.training.history.experiment import Experiment
+from lrviz.training.live.frame_builder import FrameBuilder
 from lrviz.training.problem import LARGE
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
@@ -56,9 +58,12 @@ def test_gradient_descent_on_many_points_reuses_standard_errors_until_the_weight
     labels = (X @ (1, -0.5, 0) + rng.logistic(size=len(X)) > 0).astype(int)
     dataset = LabelledData.of(X, labels, ("a", "b"))
     run, _ = train_to_end(dataset, Settings(learning_rate=1), 120)
-    first, weights = inference_of(take_frame(run)), run.state.parameters
+    builder, runs, weights = FrameBuilder(), Experiment((run,)), run.state.parameters
+    run.problem.checks.run_all()
+    first = inference_of(builder.frame(runs, is_playing=True))
     run.advance()
-    later = inference_of(take_frame(run))
+    later = inference_of(builder.frame(runs, is_playing=True))
+    assert first.root is not None
     assert not np.array_equal(weights, run.state.parameters)
     assert later.root is first.root
     oracle = sm.Logit(labels, sm.add_constant(X)).fit(disp=0)

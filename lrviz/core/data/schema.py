@@ -12,7 +12,7 @@ from math import comb
 
 from lrviz.core.data.recipe import NO_RECIPE, Recipe
 from lrviz.core.errors import MAX_DESIGN_CELLS, MAX_TERMS, LrvizError
-from lrviz.core.polynomial import Term, exponents
+from lrviz.core.terms import Factor, Indicator, Power, Term, monomials
 
 
 @dataclass(frozen=True)
@@ -57,34 +57,22 @@ class Schema:
 
     def terms(self, feature_count: int, degree: int) -> tuple[Term, ...]:
         """Return the features' own terms, then higher powers and products, then interactions."""
-        if self.is_polynomial:
-            return exponents(feature_count, degree)
-        return tuple(_factors_by_term(self, feature_count, degree))
-
-    def factors(self, feature_count: int, degree: int) -> list[tuple[tuple[int, int], ...]]:
-        """Return each term as its factors, which are pairs of a feature and an entry.
-
-        The entry is the exponent, or for a category the number of the level, counting from 1.
-        """
-        return list(_factors_by_term(self, feature_count, degree).values())
+        return _terms(self, feature_count, degree)
 
     def term_names(self, names: Sequence[str], degree: int) -> list[str]:
-        """Return names such as "age", "sex[male]", "age^2" and "age*sex[male]"."""
+        return [term.name(names) for term in self.terms(len(names), degree)]
 
-        def factor_name(feature: int, entry: int) -> str:
-            if category := self.category(feature):
-                return f"{names[feature]}[{category.levels[entry - 1]}]"
-            return f"{names[feature]}^{entry}" if entry > 1 else names[feature]
-
-        return [
-            "*".join(factor_name(*factor) for factor in factors)
-            for factors in self.factors(len(names), degree)
-        ]
+    def factors_of(self, feature: int) -> list[Factor]:
+        """Return the feature itself, or an indicator for each level except the reference."""
+        if category := self.category(feature):
+            levels = enumerate(category.levels)
+            return [Indicator(feature, i, level) for i, level in levels if i != category.reference]
+        return [Power(feature)]
 
     def check_size(self, names: Sequence[str], degree: int, row_count: int) -> None:
         """Raise an error if there are too many terms. They are counted before any is made."""
         n, numeric = len(names), len(self.numeric_features(len(names)))
-        widths = [len(_entries(self, feature)) for feature in range(n)]
+        widths = [len(self.factors_of(feature)) for feature in range(n)]
         # The number of terms from each cause.
         causes = {f"the {n:,} features": numeric}
         causes |= {f"the levels of “{names[j]}”": widths[j] for j in range(n) if self.category(j)}
@@ -111,29 +99,15 @@ class Schema:
 NUMERIC = Schema()
 
 
-def _entries(schema: Schema, feature: int) -> list[int]:
-    """Return the entry of each term that has only this feature. See `Schema.factors`."""
-    if category := schema.category(feature):
-        return [index + 1 for index in range(len(category.levels)) if index != category.reference]
-    return [1]
-
-
 @lru_cache(maxsize=32)
-def _factors_by_term(
-    schema: Schema, feature_count: int, degree: int
-) -> dict[Term, tuple[tuple[int, int], ...]]:
-    own = [[(j, entry) for entry in _entries(schema, j)] for j in range(feature_count)]
-    numeric = schema.numeric_features(feature_count)
-    products: list[tuple[tuple[int, int], ...]] = [(factor,) for each in own for factor in each]
-    for powers in exponents(len(numeric), degree)[len(numeric) :]:
-        products.append(tuple(pair for pair in zip(numeric, powers, strict=True) if pair[1]))
+def _terms(schema: Schema, feature_count: int, degree: int) -> tuple[Term, ...]:
+    own = [schema.factors_of(feature) for feature in range(feature_count)]
+    terms = [Term((factor,)) for factors in own for factor in factors]
+    for total in range(2, degree + 1):
+        terms += monomials(schema.numeric_features(feature_count), total)
     for a, b in schema.interactions:
         if a != b:
-            products += product(own[a], own[b])
+            terms += map(Term, product(own[a], own[b]))
         elif not schema.category(a):
-            products.append(((a, 2),))
-    found: dict[Term, tuple[tuple[int, int], ...]] = {}
-    for factors in products:
-        entries = dict(factors)
-        found.setdefault(tuple(entries.get(j, 0) for j in range(feature_count)), factors)
-    return found
+            terms.append(Term((Power(a, 2),)))
+    return tuple(dict.fromkeys(terms))

@@ -46,7 +46,7 @@ from lrviz.training.history.comparison import MAX_RUNS, OverrideNames, pinned
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.loss_history import LossHistory, LossRecorder
 from lrviz.training.history.run import Segment, TrainingRun
-from lrviz.training.settings import Settings
+from lrviz.training.settings import SETTINGS, Settings
 from lrviz.training.step import TrainingState
 from lrviz.training.train import STATUSES, TrainingResult
 
@@ -131,11 +131,12 @@ def _points(block: object, feature_count: int, schema: Schema) -> Points:
 
 def _settings(block: dict[str, Any]) -> Settings:
     try:
-        given = {field.name: block[field.name] for field in fields(Settings)}
+        # A setting that is newer than the file has its default, which is how lrviz then behaved.
+        given = {name: block.get(name, getattr(Settings, name)) for name in SETTINGS}
         if not isinstance(given["init"], str):
             given["init"] = tuple(numbers(block, "init", (-1,)).tolist())
         return Settings(**given)
-    except (KeyError, LrvizError):
+    except LrvizError:
         raise BadField("settings") from None
 
 

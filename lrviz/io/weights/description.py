@@ -18,8 +18,8 @@ from lrviz.core.errors import (
 )
 from lrviz.core.families import BINARY, FAMILIES
 from lrviz.core.model import LinearModel, TrainingInfo
-from lrviz.core.polynomial import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE
 from lrviz.core.scaling import FeatureMap
+from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE
 from lrviz.io.files import PathLike
 from lrviz.io.json_files import (
     BadField,
@@ -40,7 +40,7 @@ _WHOLE_NUMBERS = re.compile(r"\[\n[\d,\s]+\]")
 
 
 def listed_terms(schema: Schema, feature_count: int, degree: int) -> list[list[int]]:
-    return [list(term) for term in schema.terms(feature_count, degree)]
+    return [term.as_list(feature_count) for term in schema.terms(feature_count, degree)]
 
 
 def possible_degrees(schema: Schema, features: tuple[str, ...]) -> range:
@@ -89,7 +89,7 @@ def describe_model(model: LinearModel) -> dict[str, Any]:
         "features": list(model.feature_names),
         **describe_schema(model.feature_map.schema),
         "term_names": model.term_names,
-        "terms": [list(term) for term in model.feature_map.terms],
+        "terms": [term.as_list(len(model.feature_names)) for term in model.feature_map.terms],
         **_weights_and_bias(model.user_parameters),
     }
     if model.threshold != LinearModel.threshold:

@@ -9,6 +9,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
+from lrviz.core.terms import TermStyle
 from lrviz.io.latex_text import escape_latex, with_stand_ins
 
 MIN_DIGITS, ALL_DIGITS = 6, 17
@@ -29,11 +30,14 @@ def _symbol(letter: str, feature: int) -> str:
     return f"{letter}_{feature + 1}" if feature < 9 else f"{letter}_{{{feature + 1}}}"
 
 
-def _factor(feature_map: FeatureMap, feature: int, entry: int) -> str:
-    if category := feature_map.schema.category(feature):
-        return f"I({_symbol('x', feature)} = {_text(category.levels[entry - 1])})"
-    symbol = _symbol("u" if feature_map.active else "x", feature)
-    return f"{symbol}^{entry}" if entry > 1 else symbol
+def _term_names(feature_map: FeatureMap) -> list[str]:
+    """Return each term in LaTeX. A feature is called x, or u once it is scaled."""
+    style = TermStyle(level=lambda name, level: f"I({name} = {_text(level)})", times=" ")
+    names = [
+        _symbol("u" if feature_map.active and not feature_map.schema.category(j) else "x", j)
+        for j in range(len(feature_map.centre))
+    ]
+    return [term.name(names, style) for term in feature_map.terms]
 
 
 def _number(text: str) -> str:
@@ -51,10 +55,8 @@ def _width(source: str) -> int:
 
 def _score(row: Floats, feature_map: FeatureMap, digits: int) -> str:
     *weights, bias = (_number(f"{value:z.{digits}g}") for value in row)
-    parts = [
-        rf"{weight}\,{' '.join(_factor(feature_map, *factor) for factor in factors)}"
-        for weight, factors in zip(weights, feature_map.factors, strict=True)
-    ]
+    names = _term_names(feature_map)
+    parts = [rf"{weight}\,{name}" for weight, name in zip(weights, names, strict=True)]
     lines = [[parts[0]]]
     for part in [*parts[1:], bias]:
         signed = f"- {part[1:]}" if part.startswith("-") else f"+ {part}"

@@ -7,6 +7,7 @@ from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.core.errors import MAX_FEATURE
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
+from lrviz.core.terms import Power
 from lrviz.io.json_files import labels_field
 from lrviz.io.tables.spellings import SHORT_WORDS
 
@@ -175,8 +176,8 @@ def to_script(model: LinearModel) -> bytes:
     categories = enumerate(feature_map.schema.categories)
     levels = {index: list(category.levels) for index, category in categories if category}
     terms = [
-        [(index, levels[index][entry - 1] if index in levels else entry) for index, entry in term]
-        for term in feature_map.factors
+        [(f.feature, f.exponent if isinstance(f, Power) else f.level) for f in term.factors]
+        for term in feature_map.terms
     ]
     recipes = list(enumerate(feature_map.schema.recipe.features))
     is_scaled = feature_map.degree > 1 or not model.agrees_with(model.in_user_units())

@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
-from lrviz.core.polynomial import Term
 from lrviz.core.scaling import FeatureMap
+from lrviz.core.terms import Term, TermStyle
 
 MINUS = "−"
 Y_HAT = "𝑦\u0302"
@@ -151,18 +151,14 @@ def weight_decimals(feature_map: FeatureMap) -> list[int]:
 
     A weight that multiplies hundreds needs two more decimals than one that multiplies units.
     """
-    # A category has centre 0 and scale 1, so it adds no digits.
-    digits = np.array(feature_map.terms) @ np.log10(abs(feature_map.centre) + feature_map.scale)
+    digits = feature_map.exponents @ np.log10(abs(feature_map.centre) + feature_map.scale)
     return [max(DECIMALS + math.floor(each), 1) for each in digits] + [DECIMALS]
 
 
 def term_symbol(term: Term) -> str:
     """Return a term's symbol, such as 𝑥_{1}^{2}, for use inside `formula`."""
-    return "".join(
-        f"𝑥_{{{i}}}^{{{power}}}" if power > 1 else f"𝑥_{{{i}}}"
-        for i, power in enumerate(term, 1)
-        if power
-    )
+    symbols = [f"𝑥_{{{index + 1}}}" for index in range(max(term.features) + 1)]
+    return term.name(symbols, TermStyle(power="{}^{{{}}}".format, times=""))
 
 
 def feature_title(index: int, names: tuple[str, ...]) -> Text:

@@ -71,9 +71,9 @@ def parameter_title(frame: Frame, index: int) -> Text:
     else:
         names = term_names_and_features(frame.fit.model)
         title = prose("weight of ") + named(names[column], names)
-        (feature, power), *others = frame.feature_map.factors[column]
+        term = frame.feature_map.terms[column]
         is_scaled = frame.feature_map.active and frame.settings.standardize != CENTRE
-        if is_scaled and power == 1 and not (others or frame.dataset.schema.category(feature)):
+        if is_scaled and term.powers and not term.split():
             title += prose(" (per SD)")
     return title + prose(" for ") + class_text(frame.dataset, row) if rows > 1 else title
 

@@ -63,14 +63,10 @@ def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[Text]]:
     feature_map, weights = model.feature_map, model.user_parameters[row]
     values = feature_map.unscaled().inputs(case[None])[:, 0]
     decimals, products = weight_decimals(feature_map), weights * values
-    names = [term_title(fit.problem.dataset, factors) for factors in feature_map.factors]
+    names = [term_title(fit.problem.dataset, term) for term in feature_map.terms]
     among = *names, *model.feature_names
     # An indicator of another level is 0, and adds nothing.
-    listed = [
-        index
-        for index, factors in enumerate(feature_map.factors)
-        if values[index] or not any(feature_map.schema.category(j) for j, _ in factors)
-    ]
+    listed = [i for i, term in enumerate(feature_map.terms) if values[i] or not term.indicators]
     if len(names) < room:
         listed = list(range(len(names)))
     rest = (

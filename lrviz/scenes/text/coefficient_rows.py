@@ -10,6 +10,7 @@ from lrviz.core.arrays import Floats, extremes, read_only
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import OVR
+from lrviz.core.terms import Indicator, Term, TermStyle
 from lrviz.scenes.drawing.spans import MINUS
 from lrviz.scenes.text.names import outcome_name
 from lrviz.scenes.view_state import Unit
@@ -33,6 +34,8 @@ CONDITIONAL, PRODUCT = "†", "‡"
 NEGLIGIBLE = 1e-9
 SPOKEN_ROWS = 30
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_TITLE_STYLE = TermStyle(power=lambda name, n: name + str(n).translate(_SUPERSCRIPTS), times=" × ")
+INTERCEPT_TERM = Term()
 
 
 class TableRow(NamedTuple):
@@ -45,7 +48,7 @@ class TableRow(NamedTuple):
     name: str
     cells: dict[str, str]
     coefficient: Coefficient | None = None
-    factors: tuple[tuple[int, int], ...] = ()
+    term: Term = INTERCEPT_TERM
     unit: float = 1.0
     log_ratios: tuple[float, ...] = ()
 
@@ -110,16 +113,9 @@ def ratio_text(logarithm: float, digits: int = 4) -> str:
     return _significant(math.exp(logarithm), digits, near_one if is_near else 0)
 
 
-def _factor_name(dataset: LabelledData, feature: int, entry: int) -> str:
-    name = dataset.feature_names[feature]
-    if category := dataset.schema.category(feature):
-        return f"{name}[{category.levels[entry - 1]}]"
-    return name + str(entry).translate(_SUPERSCRIPTS) if entry > 1 else name
-
-
-def term_title(dataset: LabelledData, factors: tuple[tuple[int, int], ...]) -> str:
+def term_title(dataset: LabelledData, term: Term) -> str:
     """Return a term's name as the panels show it, such as "age² × sex[male]"."""
-    return " × ".join(_factor_name(dataset, *factor) for factor in factors) or "Intercept"
+    return term.name(dataset.feature_names, _TITLE_STYLE) or "Intercept"
 
 
 def _partners(dataset: LabelledData, feature: int) -> list[int]:
@@ -127,11 +123,10 @@ def _partners(dataset: LabelledData, feature: int) -> list[int]:
     return sorted({a + b - feature for a, b in pairs if feature in (a, b) and a != b})
 
 
-def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> TableRow:
+def _row(inference: Inference, index: int, found: Coefficient, units: Units) -> TableRow:
     dataset = inference.fit.problem.dataset
-    factors = inference.fit.model.feature_map.factors[term] if term >= 0 else ()
-    numeric = [(j, power) for j, power in factors if not dataset.schema.category(j)]
-    term_range = math.prod(float(_ranges(dataset)[j]) ** power for j, power in numeric)
+    term = inference.fit.model.feature_map.terms[index] if index >= 0 else INTERCEPT_TERM
+    term_range = math.prod(float(_ranges(dataset)[x.feature]) ** x.exponent for x in term.powers)
     estimate = found.estimate if abs(found.estimate) * term_range > NEGLIGIBLE else 0.0
     cells, logs = {"estimate": _weight(estimate)}, [estimate]
     if found.std_error and found.ci_low is not None and found.ci_high is not None:
@@ -143,20 +138,21 @@ def _row(inference: Inference, term: int, found: Coefficient, units: Units) -> T
             "p": f"{found.p:.4f}" if found.p and found.p >= 1e-4 else "<0.0001",
             "interval": " to ".join(_significant(end, digits) for end in logs[1:]),
         }
-    name = term_title(dataset, factors)
-    if not inference.has_odds_ratio[term]:
-        return TableRow(name, cells, found, factors)
-    own = [unit_of(dataset, j, units) for j, _ in numeric]
+    name = term_title(dataset, term)
+    if not inference.has_odds_ratio[index]:
+        return TableRow(name, cells, found, term)
+    own = [unit_of(dataset, power.feature, units) for power in term.powers]
     unit = own[0] if len(own) == 1 else Unit(math.prod(each.size for each in own))
     logs = [unit.size * each for each in logs]
-    mark = PRODUCT if len(factors) > 1 else CONDITIONAL if _partners(dataset, factors[0][0]) else ""
+    feature, *others = term.features
+    mark = PRODUCT if others else CONDITIONAL if _partners(dataset, feature) else ""
     cells["ratio"] = ratio_text(logs[0])
-    if words := f"{unit_text(unit) if numeric else ''} {mark}".strip():
+    if words := f"{unit_text(unit) if own else ''} {mark}".strip():
         cells["unit"] = words
     if logs[1:]:
         digits = _interval_digits(logs[2] - logs[1]) if math.isfinite(logs[0]) else 3
         cells["ratio interval"] = " to ".join(ratio_text(end, digits) for end in logs[1:])
-    return TableRow(name, cells, found, factors, unit.size, tuple(logs))
+    return TableRow(name, cells, found, term, unit.size, tuple(logs))
 
 
 def table_rows(inference: Inference, class_index: int, units: Units) -> list[TableRow]:
@@ -164,11 +160,12 @@ def table_rows(inference: Inference, class_index: int, units: Units) -> list[Tab
     dataset, rows, seen = inference.fit.problem.dataset, [], set()
     pairs = zip(inference.term_indices, inference.coefficients_of(class_index), strict=True)
     for row in (_row(inference, term, found, units) for term, found in pairs):
-        feature = row.factors[0][0] if len(row.factors) == 1 else None
+        feature = row.term.features[0] if len(row.term.factors) == 1 else None
         if feature is not None and feature not in seen:
             seen.add(feature)
             if category := dataset.schema.category(feature):
-                name = _factor_name(dataset, feature, category.reference + 1)
+                level = category.levels[category.reference]
+                name = term_title(dataset, Term((Indicator(feature, category.reference, level),)))
                 cells = {"estimate": "reference", **({"ratio": "1"} if row.log_ratios else {})}
                 rows.append(TableRow(name, cells, log_ratios=(0.0,) if row.log_ratios else ()))
         rows.append(row)
@@ -195,16 +192,16 @@ def ratio_notes(inference: Inference) -> list[str]:
         category = dataset.schema.category(feature)
         return f"{names[feature]} = {category.levels[category.reference] if category else 0}"
 
-    terms = zip(inference.fit.model.feature_map.factors, has_ratio, strict=False)
-    with_ratio = [factors for factors, is_valid in terms if is_valid]
-    for feature in dict.fromkeys(factors[0][0] for factors in with_ratio if len(factors) == 1):
+    terms = zip(inference.fit.model.feature_map.terms, has_ratio, strict=False)
+    with_ratio = [term.features for term, is_valid in terms if is_valid]
+    for feature in dict.fromkeys(features[0] for features in with_ratio if len(features) == 1):
         if partners := _partners(dataset, feature):
             conditions.append(f"{names[feature]} at {' and '.join(map(baseline, partners))}")
     if len(conditions) > 3:
         conditions = ["interacting features at 0 or at their reference level"]
     if conditions:
         notes.append(f"{CONDITIONAL} Only for {'; '.join(conditions)}.")
-    if any(len(factors) > 1 for factors in with_ratio):
+    if any(len(features) > 1 for features in with_ratio):
         notes.append(f"{PRODUCT} A ratio of odds ratios.")
     return [*notes, *filter(None, dict.fromkeys(inference.ratio_faults))]
 

@@ -74,7 +74,7 @@ def shown_terms(
     """
     first_terms = []
     for feature in projection.features:
-        own = [index for index, term in enumerate(feature_map.terms) if term[feature]]
+        own = [index for index, term in enumerate(feature_map.terms) if feature in term.features]
         if inputs is not None and feature_map.schema.category(feature):
             own.sort(key=lambda index: inputs[index] != 1)
         first_terms.append(own[0])

@@ -118,23 +118,22 @@ class Inference:
     def ratio_faults(self) -> list[str | None]:
         """For each term: the sentence that says why exp(estimate) is no odds ratio, or None."""
         feature_map, problem = self.fit.model.feature_map, self.fit.problem
-        factors, category = feature_map.factors, feature_map.schema.category
-        powered = {j for term in factors for j, entry in term if entry > 1 and not category(j)}
+        terms = feature_map.terms
+        powered = {each.feature for term in terms for each in term.powers if each.exponent > 1}
         collinear = problem.checks.degeneracy.collinear if self.cause == "collinear" else ()
 
         def fault(index: int) -> str | None:
-            features = {j for j, _ in factors[index]}
             if self.is_short and self.cause == "separable":
                 return "No odds ratios: separable classes have no optimum."
             if self.is_short:
                 return "No odds ratios: training ended short of the optimum."
-            if features & powered:
+            if powered.intersection(terms[index].features):
                 return "A feature with powers has no odds ratio."
-            if not problem.settings.bias and any(map(category, features)):
+            if not problem.settings.bias and terms[index].indicators:
                 return "With no bias, a category has no odds ratios."
             return "A collinear term has no odds ratio." if index in collinear else None
 
-        return [fault(index) for index in range(len(factors))]
+        return [fault(index) for index in range(len(terms))]
 
     @cached_property
     def has_odds_ratio(self) -> list[bool]:

@@ -36,7 +36,7 @@ def cross_entropy(a, b, c, d, e, f, g):
         ),
         "More than sixty times": 60 < c["point_loss"] / a["point_loss"] < 70,
         "adds about 1": near(c["dl_dz"], -1, 0.05) and near(np.diff(loss_at([-999, -1000], 1)), 1),
-        "both stop at 1": max(drawn[key].points[:, 1].max() for key in ("squared", "0/1")) == 1,
+        "both stop at 1": max(drawn[key].points[:, 1].max() for key in ("other", "0/1")) == 1,
     }
     yield {
         r"\ln(1+e^z)": near(drawn["curve"].points[:, 1], softplus(-drawn["curve"].points[:, 0])),

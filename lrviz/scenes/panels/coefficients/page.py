@@ -13,6 +13,7 @@ from lrviz.scenes.drawing.spans import (
     formula,
     named,
     prose,
+    term_symbol,
 )
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
@@ -103,15 +104,12 @@ class PageBuilder:
         dataset = self.inference.fit.problem.dataset
         text = named(entry.name, self._names)
         is_unnamed = dataset.feature_names == DEFAULT_FEATURE_NAMES[: dataset.feature_count]
-        if entry.factors and is_unnamed and not dataset.schema.categories:
-            symbols = (f"𝑥_{{{j + 1}}}" + f"^{{{n}}}" * (n > 1) for j, n in entry.factors)
-            text = formula("".join(symbols))
+        if entry.term.factors and is_unnamed and not dataset.schema.categories:
+            text = formula(term_symbol(entry.term))
         self.write(key, text, line, (0, room), colour=self.colour_of(entry))
-        if entry.log_ratios and len(entry.factors) == 1:
-            feature = entry.factors[0][0]
-            if not dataset.schema.category(feature):
-                top, bottom = self.at(0, line - 0.5)[1], self.at(0, line + 0.5)[1]
-                self._unit_areas.append((top, bottom, feature))
+        if entry.log_ratios and len(entry.term.factors) == 1 and entry.term.powers:
+            top, bottom = self.at(0, line - 0.5)[1], self.at(0, line + 0.5)[1]
+            self._unit_areas.append((top, bottom, entry.term.features[0]))
 
     def colour_of(self, row: TableRow) -> Colour:
         return self.theme.text if row.coefficient else self.theme.muted

@@ -35,8 +35,8 @@ def grid_scores(model: LinearModel, view: Viewport, fractions: Floats) -> Floats
     exponents = np.arange(feature_map.degree + 1)
     x_powers, y_powers = np.resize(edges, (2, len(fractions)))[..., None] ** exponents
     table = np.zeros((len(model.parameters), feature_map.degree + 1, feature_map.degree + 1))
-    for term, weights in zip((*feature_map.terms, (0,)), model.parameters.T, strict=True):
-        table[:, sum(term[1:]), term[0]] = weights
+    of_x1, of_x2 = feature_map.exponents[:, 0], feature_map.exponents[:, 1:].sum(axis=1)
+    table[:, of_x2, of_x1], table[:, 0, 0] = model.parameters[:, :-1], model.parameters[:, -1]
     return y_powers @ table @ x_powers.T
 
 
