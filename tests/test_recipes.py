@@ -1,50 +1,55 @@
-"""The recipes in docs/development/recipes.md, followed on a copy of the package."""
+"""The recipes in docs/development/recipes.md, followed on a copy of the package.
+
+`ui/recipe_checks.py` has the tests that run on that copy.
+"""
 
 import re
 import shutil
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
+import pytest
+
+from lrviz.core.losses import LOSSES
+from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.training.settings import SETTINGS
+
 ROOT = Path(__file__).parent.parent
-RECIPE = re.compile(
-    r"`(lrviz/[\w/.]+)`:\n\n```\w+\n(.*?)```\n\nIn `(lrviz/[\w/.]+)`, add `(.*?)` to `(\w+)`",
-    re.DOTALL,
-)
-PROGRAM = """
-import lrviz
-from lrviz.cli.window import load_request_from, preparation_from
-from lrviz.ui.app.application import application
-from lrviz.ui.window import MainWindow
-
-run = lrviz.train(lrviz.Dataset([0, 1, 2], [0, 1, 1]), optimizer="sign", steps=3)
-print(run.model.weights.round(9).item(), lrviz.figure(run, "errors").axes[0].has_data())
-app, window = application(), MainWindow(load_request_from([]))
-preparation_from(["--lesson", "rings"])(window)
-window.show()
-for action in ("optimizer sign", "tab errors"):
-    window.commands.by_name[action].trigger()
-while not window.controller.is_settled:
-    app.processEvents()
-print(len(window.panels["errors"].plot.shown.items), window.lesson_card.title.text())
-window.close()
-"""
+RECIPES = (ROOT / "docs" / "development" / "recipes.md").read_text("utf-8")
+PATH, CODE = r"`(lrviz/[\w/.]+)`", r":\n\n```\w+\n(.*?)```"
+NEW_FILE = re.compile(rf"{PATH}{CODE}\n\nIn {PATH}, add `(.*?)` to `NAMES`", re.DOTALL)
+INSERTION = re.compile(rf"In {PATH}, put this before `([^`]*)`{CODE}", re.DOTALL)
 
 
-def test_an_optimizer_a_panel_and_a_lesson_each_take_a_file_and_a_line(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "lrviz", tmp_path / "lrviz")
-    recipes = RECIPE.findall((ROOT / "docs" / "development" / "recipes.md").read_text("utf-8"))
-    assert len(recipes) == 3
-    for new, content, table_file, line, table in recipes:
+def replace_once(path, pattern, replacement):
+    text, count = re.subn(pattern, replacement, path.read_text("utf-8"), flags=re.M | re.S)
+    assert count == 1
+    path.write_text(text, "utf-8")
+
+
+def test_everything_about_a_new_declaration_is_true(tmp_path):
+    for folder in ("lrviz", "tests", "docs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    files, insertions = NEW_FILE.findall(RECIPES), INSERTION.findall(RECIPES)
+    assert len(files) + len(insertions) == RECIPES.count("```") // 2
+    for new, content, table, line in files:
         (tmp_path / new).write_text(content, "utf-8")
-        source = (tmp_path / table_file).read_text("utf-8")
-        pattern, entry = rf"^({table} = \(\n.*?)^(?=\))", rf"\1{line}\n"
-        (tmp_path / table_file).write_text(
-            re.sub(pattern, entry, source, flags=re.M | re.S), "utf-8"
-        )
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    done = subprocess.run(
-        [sys.executable, "-c", PROGRAM], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.stdout.splitlines() == ["0.3 True", "1 No line will do"], done.stderr
-    assert "Traceback" not in done.stderr
+        replace_once(tmp_path / table, r"^(NAMES = \(\n.*?)^(?=\))", rf"\1{line}\n")
+    for path, before, code in insertions:
+        replace_once(tmp_path / path, rf"^(?= *{re.escape(before)})", lambda _, code=code: code)
+    command = [sys.executable, "-m", "pytest", "-q", "-n0", "tests/ui/recipe_checks.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("record", "fact"),
+    [(LOSSES["mse"], "softmax"), (OPTIMIZERS["adam"], "code"), (SETTINGS["l2"], "changes_fit")],
+)
+def test_a_missing_fact_is_a_type_error(record, fact):
+    facts = {each.name: getattr(record, each.name) for each in fields(record) if each.name != fact}
+    with pytest.raises(TypeError, match=fact):
+        type(record)(**facts)

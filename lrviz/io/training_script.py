@@ -130,11 +130,11 @@ def _arrays(problem: TrainingProblem) -> Iterator[str]:
         factors.append("CLASS_WEIGHTS[LABELS]")
     if factors:
         yield f"s = {' * '.join(factors)}"
-    if factors and not is_batched:
-        yield "s = s / s.mean()"
     names = "X, y, s" if factors else "X, y"
     if has_counts and is_batched:
         yield f"{names} = (each.repeat(COUNTS, axis=0) for each in ({names}))"
+    if factors:
+        yield "s = s / s.mean()"
 
 
 def _start(problem: TrainingProblem, segment: Segment, previous: Segment | None) -> Iterator[str]:

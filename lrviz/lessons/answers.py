@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lrviz.core.errors import LrvizError
+from lrviz.core.notation import in_words
 from lrviz.io.json_files import member, names, require
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.spans import exact, number, shortened
@@ -129,9 +130,10 @@ class ClickAnswer:
         found = pages.after.probability_at(response) if isinstance(response, tuple) else None
         target = exact(self.probability)
         if found is None:
-            return f"Answer: where ŷ = {target}"
+            return in_words(f"Answer: where ŷ = {target}")
         verdict = _verdict(_is_near(found, self.probability, self.within))
-        return f"{verdict}: ŷ = {number(found, 2)} at your cross, and the target is {target}."
+        reached = in_words(f"ŷ = {number(found, 2)}")
+        return f"{verdict}: {reached} at your cross, and the target is {target}."
 
 
 Answer = ChoiceAnswer | NumberAnswer | ClickAnswer

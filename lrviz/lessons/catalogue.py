@@ -9,6 +9,7 @@ from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import stamp_of
 from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, named, parse_lesson
+from lrviz.lessons.notation import in_notation
 from lrviz.lessons.runner import PreparedLesson, prepare_lesson, prepare_page
 
 NAMES = (
@@ -35,7 +36,7 @@ _NUMBERED = {str(number): name for number, name in enumerate(NAMES, 1)}
 
 @cache
 def built_in(name: str) -> Lesson:
-    return parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name)
+    return in_notation(parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name))
 
 
 def is_built_in(name: str) -> bool:

@@ -13,6 +13,7 @@ from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, LrvizError
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
 from lrviz.core.losses import LOSSES
 from lrviz.core.losses.base import Loss
+from lrviz.core.notation import in_words
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.optimizers.base import Optimizer
 from lrviz.core.rng import even_fractions, random_fractions, random_parameters
@@ -67,13 +68,15 @@ _DEGREES = {1: Choice("1", "Use the features as they are, for a straight boundar
 }
 _BIASES = {
     True: Choice(
-        "With a bias", "Learn the bias b, so that the boundary can lie anywhere", "with b"
+        "With a bias",
+        in_words("Learn the bias b, so that the boundary can lie anywhere"),
+        label=in_words("with b"),
     ),
     False: Choice(
-        "b = 0",
+        in_words("b = 0"),
         "Fix the bias at 0, so that the boundary passes through the origin",
-        label="b = 0",
-        note="b fixed at 0",
+        label=in_words("b = 0"),
+        note=in_words("b fixed at 0"),
     ),
 }
 _SCALINGS = {
@@ -157,10 +160,12 @@ class Settings:
     learning_rate: float = declared(
         0.1,
         Setting(
-            title="Learning rate α",
-            about="α multiplies the gradient in each step. Too small is slow, and too large "
-            "overshoots",
-            values=Number("learning rate", "α = {:g}"),
+            title=in_words("Learning rate α"),
+            about=in_words(
+                "α multiplies the gradient in each step. "
+                "Too small is slow, and too large overshoots"
+            ),
+            values=Number("learning rate", in_words("α = {:g}")),
             section="Learning rate",
             changes_fit=False,
             restarts=never,
@@ -396,11 +401,12 @@ class Settings:
 
         Balanced weights are m / (K·mₖ), so every class has the same total weight.
         """
-        if self.class_weight is None:
-            return None
-        counts = training.class_counts.astype(float)
-        equal_share = counts.sum() / max(np.count_nonzero(counts), 1)
-        return np.divide(equal_share, counts, out=np.ones(len(counts)), where=counts > 0)
+        weights = np.ones(len(training.slots))
+        if self.class_weight == BALANCED:
+            counts = training.class_counts
+            equal_share = counts.sum() / max(np.count_nonzero(counts), 1)
+            weights[counts > 0] = equal_share / counts[counts > 0]
+        return weights if self.class_weight or (weights != 1).any() else None
 
     def held_out_cases(self, points: Points) -> Ints:
         """Return how many of each point's cases are held out.

@@ -8,6 +8,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
+from lrviz.core.notation import in_latex
 from lrviz.core.scaling import FeatureMap
 from lrviz.core.terms import TermStyle
 from lrviz.io.latex_text import escape_latex, with_stand_ins
@@ -129,7 +130,7 @@ def to_latex(model: LinearModel) -> bytes:
         ]
     else:
         lines = [
-            r"\hat{y}_k &= \sigma(z_k) = \frac{1}{1 + e^{-z_k}}"
+            in_latex(r"\hat y_k &= \sigma(z_k) = \frac{1}{1 + e^{-z_k}}")
             if model.family is OVR
             else r"P(k \mid x) &= \frac{e^{z_k}}{\sum_j e^{z_j}}",
             *(f"z_{{{_text(name)}}} &= {z}" for name, z in zip(model.classes, scores, strict=True)),

@@ -11,11 +11,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.core.notation import STANDARD, in_math
 from lrviz.core.scaling import FeatureMap
 from lrviz.core.terms import Term, TermStyle
 
 MINUS = "−"
-Y_HAT = "𝑦\u0302"
+Y_HAT = STANDARD.prediction.math
 FIGURE_SPACE = "\u2007"
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 DECIMALS = 4
@@ -86,9 +87,9 @@ def named(
 
 
 def formula(source: str) -> Text:
-    """Parse mathematical text with _{subscripts} and ^{superscripts}."""
+    """Parse mathematical text with _{subscripts} and ^{superscripts}, and apply the notation."""
     spans = []
-    for part in re.split(r"([_^]\{[^}]*\})", source):
+    for part in re.split(r"([_^]\{[^}]*\})", in_math(source)):
         level = {"_{": -1, "^{": 1}.get(part[:2], 0)
         if part:
             spans.append(Span(part[2:-1] if level else part, "math", level))

@@ -7,6 +7,7 @@ import numpy as np
 from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
 from lrviz.core.losses.base import Loss
+from lrviz.core.notation import in_words
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
     MINUS,
@@ -135,7 +136,7 @@ def _rule(frame: Frame, point_count: int) -> Text:
     if frame.problem.class_weights is not None:
         source += ", weighted"
     if settings.l2:
-        source += " + l2·w"
+        source += in_words(" + l2·w")
     if settings.l1:
         source += ", then L1"
     return formula(f"{rule}{rate},  𝑔 = ") + prose(source)

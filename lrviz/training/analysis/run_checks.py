@@ -6,6 +6,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
+from lrviz.core.notation import in_words
 from lrviz.training.analysis.covariance import CONVERGED_GRADIENT, covariance_root, is_flat
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.diagnosis import PAUSE, Diagnosis, Remedy
@@ -201,7 +202,7 @@ def centred_origin(run: TrainingRun) -> Diagnosis | None:
 def _needs_bias(run: TrainingRun) -> Diagnosis | None:
     if run.problem.settings.bias or not run.problem.dataset.schema.categories:
         return None
-    message = "A category needs a bias. With b = 0, nothing fits its reference level."
+    message = in_words("A category needs a bias. With b = 0, nothing fits its reference level.")
     return Diagnosis("needs-bias", message, Remedy("Use a bias", {"bias": True}))
 
 
