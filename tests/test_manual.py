@@ -1,4 +1,4 @@
-"""The examples in the README and the manual, run as they are written."""
+"""The README and the manual: their examples run as they are written, and their links resolve."""
 
 import re
 import shlex
@@ -17,7 +17,7 @@ from lrviz.lessons.commands import COMMANDS
 from lrviz.lessons.values import OF_THE_POINT, OF_THE_RUN, OF_THE_WEIGHTS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WRITTEN = re.compile(r'(?:-o |--save |--weights |\.save\("|\.export\(")([\w.]+)')
 # Stands in for the reader, who closes the window that an example opens.
 CLOSE_WINDOWS = """
@@ -93,9 +93,36 @@ def test_lesson_file(example):
 
 
 def test_every_lesson_command_and_live_value_is_listed():
-    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     for name in (*NAMES, *COMMANDS, *OF_THE_RUN, *OF_THE_WEIGHTS, *OF_THE_POINT):
         assert f"`{name}`" in manual or f'{{"{name}":' in manual
+
+
+def without_code_blocks(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+def anchors(page):
+    """GitHub makes an anchor from each heading in this way, and so does the Help window."""
+    headings = re.findall(r"^#+ (.+)", without_code_blocks(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_every_link_and_anchor_resolves(page):
+    broken = []
+    for link in re.findall(r"\]\((?!https://)(.+?)\)", without_code_blocks(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    readme, *pages = PAGES
+    for page in pages:
+        assert f"]({page.relative_to(ROOT).as_posix()})" in readme.read_text("utf-8")
 
 
 def test_the_readmes_commands_need_no_file_of_the_readers():

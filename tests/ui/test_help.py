@@ -123,6 +123,23 @@ def test_the_manual_opens_follows_links_and_searches(start):
     assert without_tooltip(dialog) == []
 
 
+def test_a_link_opens_a_developers_page_that_is_not_listed(start):
+    user = start()
+    user.choose("manual")
+    dialog = user.dialog(manual.ManualDialog)
+    dialog.view.anchorClicked.emit(QUrl("development/formats.md#document"))
+    assert dialog.view.toPlainText().startswith("File formats")
+    assert dialog.view.verticalScrollBar().value() > 0
+    assert dialog.pages.selectedItems() == []
+    dialog.view.anchorClicked.emit(QUrl("#weights"))
+    assert dialog.view.toPlainText().startswith("File formats")
+    dialog.view.anchorClicked.emit(QUrl("../window.md"))
+    assert dialog.view.toPlainText().startswith("The window")
+    assert dialog.pages.currentItem().text() == "The window"
+    dialog.view.anchorClicked.emit(QUrl("notebook.ipynb"))
+    assert dialog.message.text() == "notebook.ipynb is in the source code of lrviz."
+
+
 def test_the_manual_has_every_page_and_picture():
     assert sorted(manual.PAGES) == sorted(path.stem for path in manual_folder().glob("*.md"))
     for name in manual.PAGES:

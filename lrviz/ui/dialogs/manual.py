@@ -28,9 +28,8 @@ from lrviz.ui.widgets.labels import label
 from lrviz.ui.widgets.tips import add_tooltips
 
 PAGES = (
-    *("window", "inside", "evaluation", "teaching", "data", "slices", "statistics", "digits"),
-    *("training", "export", "web-pages", "saving", "glossary", "command-line", "python"),
-    *("lesson-files", "formats", "install", "performance", "architecture"),
+    *("window", "teaching", "inside", "evaluation", "training", "data", "statistics", "digits"),
+    *("export", "glossary", "command-line", "python", "lesson-files", "install"),
 )
 SIZE, LIST_WIDTH, PICTURE_WIDTH = (1120, 760), 240, 720
 
@@ -52,7 +51,7 @@ class _PageView(QTextBrowser):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._theme = theme
+        self._theme, self.page = theme, ""
         self.setAccessibleName("Page of the manual")
         self.setOpenLinks(False)
         self.document().setDocumentMargin(theme.px(18))
@@ -66,6 +65,7 @@ class _PageView(QTextBrowser):
         return image
 
     def show_page(self, name: str) -> None:
+        self.page = name
         self.setMarkdown(page_text(name))
         theme, document = self._theme, self.document()
         for block in _blocks(document):
@@ -107,7 +107,7 @@ class ManualDialog(QDialog):
         self.pages.setWordWrap(True)
         self.pages.setSpacing(theme.px(2))
         self.pages.addItems([page_text(name).partition("\n")[0].lstrip("# ") for name in PAGES])
-        self.pages.currentRowChanged.connect(lambda index: self.view.show_page(PAGES[index]))
+        self.pages.currentRowChanged.connect(self._show_row)
         self.view.anchorClicked.connect(self._follow)
         self.search = QLineEdit(placeholderText="Search, then press Enter")
         self.message = label("", "caption")
@@ -124,14 +124,22 @@ class ManualDialog(QDialog):
         self.resize(min(theme.px(SIZE[0]), room.width()), min(theme.px(SIZE[1]), room.height()))
 
     def show_page(self, name: str) -> None:
-        self.pages.setCurrentRow(PAGES.index(name))
+        """Show a page of the list, or a developers' page, which only a link leads to."""
+        self.pages.setCurrentRow(PAGES.index(name) if name in PAGES else -1)
+        if name not in PAGES:
+            self.view.show_page(name)
+
+    def _show_row(self, index: int) -> None:
+        if index >= 0:
+            self.view.show_page(PAGES[index])
 
     def _follow(self, link: QUrl) -> None:
-        name = link.path().removesuffix(".md")
+        target = QUrl(f"/docs/{self.view.page}.md").resolved(link).path()
+        page = re.fullmatch(r"/docs/(.+)\.md", target)
         if link.scheme() == "https":
             QDesktopServices.openUrl(link)
-        elif name in PAGES or not name:
-            self.show_page(name or PAGES[self.pages.currentRow()])
+        elif page:
+            self.show_page(page[1])
             self.view.show_heading(link.fragment())
         else:
             self.message.setText(f"{link.fileName()} is in the source code of lrviz.")
