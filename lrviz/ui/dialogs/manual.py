@@ -12,8 +12,10 @@ from PySide6.QtGui import (
     QTextBlock,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
     QTextLength,
     QTextTable,
+    QTextTableFormat,
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
@@ -73,12 +75,23 @@ class _PageView(QTextBrowser):
             if look.headingLevel():
                 look.setTopMargin(theme.px(22))
                 look.setBottomMargin(theme.px(8))
+            elif look.hasProperty(QTextFormat.Property.BlockCodeFence):
+                look.setBackground(QColor(theme.well))
+            elif not QTextCursor(block).currentTable():
+                gap = theme.px(4 if block.textList() else 12)
+                look.setTopMargin(gap)
+                look.setBottomMargin(gap)
             look.setNonBreakableLines(False)
             QTextCursor(block).setBlockFormat(look)
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 table_look = table.format()
                 table_look.setCellPadding(theme.px(5))
+                table_look.setCellSpacing(0)
+                table_look.setBorderCollapse(False)
+                table_look.setBorder(0.5)
+                table_look.setTopMargin(theme.px(10))
+                table_look.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
                 table_look.setBorderBrush(QColor(theme.border))
                 table_look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
                 table.setFormat(table_look)
