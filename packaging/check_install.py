@@ -40,7 +40,7 @@ def from_wheel(work: Path) -> Path:
     # From a copy, so that nothing left over from another build gets in.
     for name in ("lrviz", "docs", "assets"):
         shutil.copytree(ROOT / name, work / "source" / name)
-    for name in ("pyproject.toml", "setup.py", "MANIFEST.in", "README.md"):
+    for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / name, work / "source")
     build = [sys.executable, "-m", "build", "--outdir", str(work / "dist"), str(work / "source")]
     subprocess.run(build, check=True, stdout=subprocess.DEVNULL)

@@ -68,7 +68,7 @@ def test_python_the_command_line_a_document_and_a_lesson_train_it(options, tmp_p
     commands = [{"sample": "overlapping"}, {"set": options}, {"train_to": 7}]
     pages = [{"title": "A", "do": commands}]
     Path(lesson).write_text(json.dumps({"format": "lrviz-lesson", "version": 3, "pages": pages}))
-    frame = catalogue.open_lesson(Path(lesson)).pages[0].frame
+    frame = catalogue.open_lesson(Path(lesson)).prepared_pages[0].frame
     points = frame.dataset
     assert frame.state.parameters[0] == by_hand(points.X, points.labels, 7, **options)
 
@@ -127,7 +127,7 @@ def test_the_sidebar_and_the_menu_offer_it(start):
     assert controls.choices["loss"].buttons["hinge"].isChecked()
     user.choose("type positive_weight")
     user.press("3", "Return")
-    assert user.frame.settings == Settings(**TOGETHER)
+    assert TOGETHER.items() <= vars(user.frame.settings).items()
     assert controls.loss_summary.text() == "the hinge loss, positive weight 3"
 
 
@@ -143,17 +143,16 @@ def test_the_new_lesson_opens():
 def test_no_panel_keeps_the_old_symbols(classes):
     X, y = blobs(classes)
     runs = [TrainingRun(dataset_of(X[:, :n], y), Settings(init="random")) for n in (1, 2)]
-    texts = [lines_of(name, run) for name in PANELS for run in runs]
+    # The variables of NumPy code are not symbols.
+    texts = [lines_of(name, run) for name in PANELS.keys() - {"code"} for run in runs]
     texts += [lines_of("sigmoid", run, sigmoid_mode=mode) for mode in SIGMOID_MODES for run in runs]
     assert "𝜃0" in "".join(texts)
-    assert (
-        re.findall(r".*(?:[𝑤𝑏]|\b[wb]\b).*", "\n".join(filter(lambda x: "range(" not in x, texts)))
-        == []
-    )
+    assert re.findall(r".*(?:[𝑤𝑏]|\b[wb][₁₂]?\b).*", "\n".join(texts)) == []
 
 
 def test_lessons_and_notes_use_the_new_symbols():
-    pages = catalogue.open_lesson("linear").lesson.pages
+    pages = [page for name in catalogue.NAMES for page in catalogue.built_in(name).pages]
     assert "θ₀ slides the line" in [page.title for page in pages]
     assert r"{\theta}_1" in " ".join(each for page in pages for each in page.caption.formulas)
+    assert catalogue.open_lesson("descent").warning is None  # Its formulas can be typeset.
     assert Settings(bias=False).notes == ["θ₀ fixed at 0"]

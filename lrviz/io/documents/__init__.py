@@ -1,1 +1,1 @@
-"""The .lrviz file: points, edits and the whole timeline. formats.md describes it."""
+"""The .lrviz file: points, edits and the whole timeline. See docs/development/formats.md."""

@@ -1,7 +1,7 @@
 """The autosave file: a document that is updated by appending only what is new.
 
 Writing a whole document is too slow for frequent autosaves of many points. So numbers are stored
-in binary, and points, segments and checkpoints are written once. formats.md has the layout.
+in binary, and points, segments and checkpoints are written once. See docs/development/formats.md.
 """
 
 import json

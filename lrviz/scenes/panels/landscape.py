@@ -5,6 +5,7 @@ from contourpy import contour_generator
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
+from lrviz.core.notation import in_words
 from lrviz.scenes.drawing.axes import x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -65,7 +66,7 @@ def parameter_title(frame: Frame, index: int) -> Text:
     row, column = divmod(index, columns)
     is_bias = column == columns - 1
     if not (frame.fit and has_names(frame.dataset)):
-        title = prose("b" if is_bias else f"w{column + 1}".translate(SUBSCRIPTS))
+        title = prose(in_words("b" if is_bias else f"w{column + 1}".translate(SUBSCRIPTS)))
     elif is_bias:
         title = prose("intercept")
     else:
