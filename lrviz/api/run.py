@@ -230,8 +230,7 @@ def train(
 
 # An option of descent defaults to None, because giving it turns off the exact fit.
 _DEFAULTS = {
-    name: None if setting.asks_for_descent else getattr(Settings, name)
-    for name, setting in OFFERED.items()
+    name: None if setting.asks_for_descent else setting.default for name, setting in OFFERED.items()
 }
 
 

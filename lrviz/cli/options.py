@@ -114,9 +114,9 @@ def _help(about: str, default: object = None) -> str:
     return text if default is None else f"{text}; default {default}"
 
 
-def _add_setting(add: Callable[..., object], name: str, setting: Setting) -> None:
+def _add_setting(add: Callable[..., object], name: str, setting: Setting[object]) -> None:
     """Add a setting's flag, or its switches. One that is not given has the value None."""
-    flag, values, default = name.replace("_", "-"), setting.values, getattr(Settings, name)
+    flag, values, default = name.replace("_", "-"), setting.values, setting.default
     about = _help(setting.about, default)
     if isinstance(values, Number):
         add(f"--{flag}", type=float, metavar="X", help=about)

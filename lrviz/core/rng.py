@@ -11,7 +11,7 @@ GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 def raw_stream(seed: int, stream: int, count: int) -> np.typing.NDArray[np.uint64]:
-    """Return raw PCG64 output, the only random numbers that NumPy promises never to change."""
+    """Return raw PCG64 output, which NumPy promises never to change."""
     return np.random.PCG64([seed, stream]).random_raw(count)
 
 

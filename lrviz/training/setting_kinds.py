@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral, Rational, Real
-from typing import Any, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from lrviz.core.errors import MAX_WEIGHT, LrvizError, quoted
 
+Value = TypeVar("Value")
 # The parts of the sidebar, from the top.
 Section = Literal[
     "Model", "Optimizer", "Learning rate", "Loss and penalty", "Features", "Starting weights"
@@ -141,7 +142,7 @@ def never(_settings: object) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setting:
+class Setting(Generic[Value]):
     """The declaration of a setting, from which its flag, argument, control and notes are made.
 
     `title` names the control, and `about` is its help. With no `section`, users are not offered it.
@@ -150,6 +151,7 @@ class Setting:
     Settings: whether a change goes back to step 0, and whether the setting has any effect.
     """
 
+    default: Value
     title: str
     about: str
     values: Number | WholeNumber | Choices
@@ -158,3 +160,6 @@ class Setting:
     restarts: Callable[[Any], bool]
     applies: Callable[[Any], bool] = always
     asks_for_descent: bool = False
+
+    def as_field(self) -> Value:
+        return field(default=self.default, metadata={"setting": self})

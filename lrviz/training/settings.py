@@ -1,8 +1,8 @@
 """The training settings. Each is declared once, for the window, the command line and Python."""
 
 import math
-from dataclasses import dataclass, field, fields
-from typing import TypeVar
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +37,6 @@ BALANCED = "balanced"
 # The ways to choose a test set. "even" is that of work saved by lrviz 0.1. It divides each group
 # of adjacent rows in proportion, so its test set resembles the training set too closely.
 SPLITS = {"random": random_fractions, "even": even_fractions}
-Value = TypeVar("Value")
 
 _MODELS = {
     "auto": Choice("", "", "auto"),
@@ -104,10 +103,6 @@ _STARTS = {
 }
 
 
-def declared(default: Value, setting: Setting) -> Value:
-    return field(default=default, metadata={"setting": setting})
-
-
 def _check_cases(case_count: int, subject: str) -> None:
     if case_count > MAX_POINTS:
         raise LrvizError(
@@ -123,199 +118,166 @@ class Settings:
     Their order is that of the controls in each section, and of the words in notes and titles.
     """
 
-    model: str = declared(
-        "auto",
-        Setting(
-            title="Model",
-            about="The kind of model. Auto is binary for two classes, and softmax for more",
-            values=Choices(_MODELS),
-            section="Model",
-            changes_fit=False,
-            restarts=always,
+    model: str = Setting(
+        default="auto",
+        title="Model",
+        about="The kind of model. Auto is binary for two classes, and softmax for more",
+        values=Choices(_MODELS),
+        section="Model",
+        changes_fit=False,
+        restarts=always,
+    ).as_field()
+    optimizer: str = Setting(
+        default="gd",
+        title="Optimizer",
+        about="The rule by which the weights are updated",
+        values=Choices(_OPTIMIZERS),
+        section="Optimizer",
+        changes_fit=False,
+        restarts=never,
+        asks_for_descent=True,
+    ).as_field()
+    loss: str = Setting(
+        default="cross-entropy",
+        title="Loss",
+        about="The function that training minimises",
+        values=Choices(_LOSSES),
+        section="Loss and penalty",
+        changes_fit=True,
+        restarts=never,
+    ).as_field()
+    learning_rate: float = Setting(
+        default=0.1,
+        title=in_words("Learning rate α"),
+        about=in_words(
+            "α multiplies the gradient in each step. Too small is slow, and too large overshoots"
         ),
-    )
-    optimizer: str = declared(
-        "gd",
-        Setting(
-            title="Optimizer",
-            about="The rule by which the weights are updated",
-            values=Choices(_OPTIMIZERS),
-            section="Optimizer",
-            changes_fit=False,
-            restarts=never,
-            asks_for_descent=True,
+        values=Number("learning rate", in_words("α = {:g}")),
+        section="Learning rate",
+        changes_fit=False,
+        restarts=never,
+        applies=lambda settings: not settings.is_second_order,
+        asks_for_descent=True,
+    ).as_field()
+    shuffle: bool = Setting(
+        default=True,
+        title="Order",
+        about="The order in which SGD and mini-batches take the points",
+        values=Choices(_ORDERS),
+        section="Optimizer",
+        changes_fit=False,
+        restarts=never,
+        applies=lambda settings: settings.points_per_step is not None,
+    ).as_field()
+    batch_size: int = Setting(
+        default=16,
+        title="Batch size",
+        about="The number of points in each step",
+        values=WholeNumber("batch {}", 1, MAX_POINTS),
+        section="Optimizer",
+        changes_fit=False,
+        restarts=never,
+        applies=lambda settings: settings.update_rule.batch_mode == "batch",
+        asks_for_descent=True,
+    ).as_field()
+    l1: float = Setting(
+        default=0.0,
+        title="L1 penalty",
+        about="Adds this number times the sum of the absolute weights to the loss. It sets "
+        "some weights to 0",
+        values=Number("L1 penalty", "L1 {:g}", MAX_PENALTY, "L1 penalty {:.3g}".format),
+        section="Loss and penalty",
+        changes_fit=True,
+        restarts=never,
+    ).as_field()
+    l2: float = Setting(
+        default=0.0,
+        title="L2 penalty",
+        about="Adds half this number times the sum of the squared weights to the loss. It "
+        "shrinks the weights",
+        values=Number("L2 penalty", "L2 {:g}", MAX_PENALTY, "L2 penalty {:.3g}".format),
+        section="Loss and penalty",
+        changes_fit=True,
+        restarts=never,
+    ).as_field()
+    degree: int = Setting(
+        default=1,
+        title="Degree",
+        about=f"The degree of the polynomial terms, at most {MAX_DEGREE}",
+        values=Choices(_DEGREES, "Polynomial degree"),
+        section="Features",
+        changes_fit=True,
+        restarts=always,
+    ).as_field()
+    holdout: float = Setting(
+        default=0.0,
+        title="Share held out",
+        about="The fraction of the points that is kept for testing, such as 0.25",
+        values=Number(
+            "held-out fraction",
+            "{:g} held out",
+            MAX_HOLDOUT,
+            lambda x: f"{100 * x:g} % held out",
         ),
-    )
-    loss: str = declared(
-        "cross-entropy",
-        Setting(
-            title="Loss",
-            about="The function that training minimises",
-            values=Choices(_LOSSES),
-            section="Loss and penalty",
-            changes_fit=True,
-            restarts=never,
-        ),
-    )
-    learning_rate: float = declared(
-        0.1,
-        Setting(
-            title=in_words("Learning rate α"),
-            about=in_words(
-                "α multiplies the gradient in each step. "
-                "Too small is slow, and too large overshoots"
-            ),
-            values=Number("learning rate", in_words("α = {:g}")),
-            section="Learning rate",
-            changes_fit=False,
-            restarts=never,
-            applies=lambda settings: not settings.is_second_order,
-            asks_for_descent=True,
-        ),
-    )
-    shuffle: bool = declared(
-        True,
-        Setting(
-            title="Order",
-            about="The order in which SGD and mini-batches take the points",
-            values=Choices(_ORDERS),
-            section="Optimizer",
-            changes_fit=False,
-            restarts=never,
-            applies=lambda settings: settings.points_per_step is not None,
-        ),
-    )
-    batch_size: int = declared(
-        16,
-        Setting(
-            title="Batch size",
-            about="The number of points in each step",
-            values=WholeNumber("batch {}", 1, MAX_POINTS),
-            section="Optimizer",
-            changes_fit=False,
-            restarts=never,
-            applies=lambda settings: settings.update_rule.batch_mode == "batch",
-            asks_for_descent=True,
-        ),
-    )
-    l1: float = declared(
-        0.0,
-        Setting(
-            title="L1 penalty",
-            about="Adds this number times the sum of the absolute weights to the loss. It sets "
-            "some weights to 0",
-            values=Number("L1 penalty", "L1 {:g}", MAX_PENALTY, "L1 penalty {:.3g}".format),
-            section="Loss and penalty",
-            changes_fit=True,
-            restarts=never,
-        ),
-    )
-    l2: float = declared(
-        0.0,
-        Setting(
-            title="L2 penalty",
-            about="Adds half this number times the sum of the squared weights to the loss. It "
-            "shrinks the weights",
-            values=Number("L2 penalty", "L2 {:g}", MAX_PENALTY, "L2 penalty {:.3g}".format),
-            section="Loss and penalty",
-            changes_fit=True,
-            restarts=never,
-        ),
-    )
-    degree: int = declared(
-        1,
-        Setting(
-            title="Degree",
-            about=f"The degree of the polynomial terms, at most {MAX_DEGREE}",
-            values=Choices(_DEGREES, "Polynomial degree"),
-            section="Features",
-            changes_fit=True,
-            restarts=always,
-        ),
-    )
-    holdout: float = declared(
-        0.0,
-        Setting(
-            title="Share held out",
-            about="The fraction of the points that is kept for testing, such as 0.25",
-            values=Number(
-                "held-out fraction",
-                "{:g} held out",
-                MAX_HOLDOUT,
-                lambda x: f"{100 * x:g} % held out",
-            ),
-            section="Loss and penalty",
-            changes_fit=True,
-            restarts=always,
-        ),
-    )
-    bias: bool = declared(
-        True,
-        Setting(
-            title="Bias",
-            about="Whether the model has a bias",
-            values=Choices(_BIASES),
-            section="Features",
-            changes_fit=True,
-            restarts=always,
-        ),
-    )
-    standardize: bool | str | None = declared(
-        None,
-        Setting(
-            title="Standardise",
-            about="How the features are scaled for training",
-            values=Choices(_SCALINGS, "Standardise"),
-            section="Features",
-            changes_fit=True,
-            restarts=always,
-        ),
-    )
-    class_weight: str | None = declared(
-        None,
-        Setting(
-            title="Class weights",
-            about="How much the cases of each class count in the loss",
-            values=Choices(_CLASS_WEIGHTS, "Class weights"),
-            section="Loss and penalty",
-            changes_fit=True,
-            restarts=never,
-        ),
-    )
-    init: str | tuple[float, ...] = declared(
-        "zeros",
-        Setting(
-            title="Start",
-            about="The weights at step 0",
-            values=Start(_STARTS),
-            section="Starting weights",
-            changes_fit=False,
-            restarts=always,
-        ),
-    )
-    seed: int = declared(
-        0,
-        Setting(
-            title="Seed",
-            about="For a random start, shuffling and holding out",
-            values=WholeNumber("seed {}", 0, MAX_SEED),
-            section="Starting weights",
-            changes_fit=False,
-            restarts=lambda settings: settings.init == "random" or settings.holdout > 0,
-        ),
-    )
-    split: str = declared(
-        "random",
-        Setting(
-            title="Split",
-            about="How the test set is chosen",
-            values=Choices({name: Choice("", "", f"{name} split") for name in SPLITS}),
-            section=None,
-            changes_fit=False,
-            restarts=always,
-            applies=lambda settings: settings.holdout > 0,
-        ),
-    )
+        section="Loss and penalty",
+        changes_fit=True,
+        restarts=always,
+    ).as_field()
+    bias: bool = Setting(
+        default=True,
+        title="Bias",
+        about="Whether the model has a bias",
+        values=Choices(_BIASES),
+        section="Features",
+        changes_fit=True,
+        restarts=always,
+    ).as_field()
+    standardize: bool | str | None = Setting(
+        default=None,
+        title="Standardise",
+        about="How the features are scaled for training",
+        values=Choices(_SCALINGS, "Standardise"),
+        section="Features",
+        changes_fit=True,
+        restarts=always,
+    ).as_field()
+    class_weight: str | None = Setting(
+        default=None,
+        title="Class weights",
+        about="How much the cases of each class count in the loss",
+        values=Choices(_CLASS_WEIGHTS, "Class weights"),
+        section="Loss and penalty",
+        changes_fit=True,
+        restarts=never,
+    ).as_field()
+    init: str | tuple[float, ...] = Setting(
+        default="zeros",
+        title="Start",
+        about="The weights at step 0",
+        values=Start(_STARTS),
+        section="Starting weights",
+        changes_fit=False,
+        restarts=always,
+    ).as_field()
+    seed: int = Setting(
+        default=0,
+        title="Seed",
+        about="For a random start, shuffling and holding out",
+        values=WholeNumber("seed {}", 0, MAX_SEED),
+        section="Starting weights",
+        changes_fit=False,
+        restarts=lambda settings: settings.init == "random" or settings.holdout > 0,
+    ).as_field()
+    split: str = Setting(
+        default="random",
+        title="Split",
+        about="How the test set is chosen",
+        values=Choices({name: Choice("", "", f"{name} split") for name in SPLITS}),
+        section=None,
+        changes_fit=False,
+        restarts=always,
+        applies=lambda settings: settings.holdout > 0,
+    ).as_field()
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
@@ -509,6 +471,6 @@ class Settings:
                 )
 
 
-SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+SETTINGS: dict[str, Setting[Any]] = {x.name: x.metadata["setting"] for x in fields(Settings)}
 # The settings that users can give, by a control, a flag or an argument.
 OFFERED = {name: setting for name, setting in SETTINGS.items() if setting.section}

@@ -8,9 +8,8 @@ from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.checks.design import Design
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.optimizers.linear_algebra import extend_triangle
+from lrviz.core.optimizers.newton import COLLINEAR
 
-# Terms that agree to this relative accuracy are collinear, as they are for Newton's method.
-COLLINEAR = 1e-10
 # A Gram matrix whose smallest eigenvalue is above this is certainly not singular.
 CLEARLY_REGULAR = 1e-9
 # A term is collinear if its component in the null space is larger than this.

@@ -52,7 +52,7 @@ def better_degree(dataset: LabelledData) -> int | None:
     """Return the lowest degree that halves a linear model's errors by more than chance.
 
     Return None if there is no such degree, or if the linear model makes few errors. Only the
-    points of a plain scatter plot are examined.
+    points of an ordinary scatter plot are examined.
     """
     has_counts = dataset.points.counts is not None
     if dataset.feature_count > 2 or has_counts or not dataset.schema.is_polynomial:

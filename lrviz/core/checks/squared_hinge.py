@@ -55,7 +55,7 @@ class _Margins:
     def hessian(self, active: Flags) -> Floats:
         """Return the Hessian of the same function, in which only the active pairs count."""
         class_count, terms = len(active), len(self.inputs)
-        hessian = np.zeros(2 * (class_count, terms))
+        hessian = np.zeros((class_count, terms, class_count, terms))
         for a, b in combinations(range(class_count), 2):
             check_cancelled()
             points = np.flatnonzero(self.is_own[a] & active[b] | self.is_own[b] & active[a])

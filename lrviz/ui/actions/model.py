@@ -29,7 +29,7 @@ def model_menu(workspace: Workspace, type_into: Callable[[str], None]) -> Menu:
     def is_generated() -> bool:
         return isinstance(workspace.shown.source.sample, GeneratedSample)
 
-    def item(name: str, setting: Setting) -> Menu | Action:
+    def item(name: str, setting: Setting[object]) -> Menu | Action:
         if not isinstance(setting.values, Choices):
             return field(name, setting.title, lambda: setting.applies(workspace.settings))
         options = offered(setting.values).items()

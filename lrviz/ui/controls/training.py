@@ -74,7 +74,7 @@ class TrainingControls(WorkspaceWidget):
     def _choose(self, name: str, value: object) -> None:
         self.controller.do(choose, self.workspace, name, value)
 
-    def _control(self, name: str, setting: Setting) -> QWidget:
+    def _control(self, name: str, setting: Setting[object]) -> QWidget:
         control, values, commit = QWidget(), setting.values, partial(self._choose, name)
         control.setToolTip(as_tooltip([setting.about]))
         if not isinstance(values, Choices):
