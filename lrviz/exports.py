@@ -16,7 +16,7 @@ from lrviz.io.training_script import training_script
 from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
-from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.panels.kind import Numbers, PanelInput
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.inference import inference_of
@@ -39,15 +39,7 @@ WEB_PAGE = ".html"
 PICTURES = (*FIGURES, *ANIMATIONS, WEB_PAGE)
 SUFFIXES = (*PICTURES, *WRITERS)
 PANELS = (*panels.PANELS, "all")
-COEFFICIENT_PANELS = "coefficients", "forest"
 COEFFICIENT_WRITERS = {".csv": coefficients_csv, ".tex": coefficients_latex}
-# For each format of weights or tables, the panels whose numbers it contains.
-PANELS_BY_SUFFIX = {
-    ".csv": ("data", "loss", "classes", *COEFFICIENT_PANELS),
-    ".tex": ("data", "classes", "all", *COEFFICIENT_PANELS),
-    **dict.fromkeys((".json", ".npz"), ("data", "classes", "coefficients", "all")),
-    ".py": ("data", "classes", "coefficients", "all", "code"),
-}
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MAX_FRAMES, MAX_ANIMATED_PIXELS = 1000, 10**9
@@ -185,10 +177,26 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
     return run_page(recording, export.clean_title, export.theme, progress, warnings)
 
 
-def _check_panel(panel: str | None, suffix: str) -> None:
-    """Raise an error if the file would not contain the panel's numbers."""
-    if panel is None or suffix not in PANELS_BY_SUFFIX or panel in PANELS_BY_SUFFIX[suffix]:
-        return
+def formats_of(numbers: Numbers) -> tuple[str, ...]:
+    match numbers:
+        case Numbers.WEIGHTS:
+            return tuple(WRITERS)
+        case Numbers.COEFFICIENTS:
+            return tuple(COEFFICIENT_WRITERS)
+        case Numbers.POINTS | Numbers.LOSS_HISTORY:
+            return (".csv",)
+        case Numbers.TRAINING_SCRIPT:
+            return (".py",)
+
+
+def _numbers(panel: str | None, suffix: str) -> Numbers:
+    """Return which numbers of the panel the file holds, or raise an error if it can hold none."""
+    # A CSV file is one table, so it cannot stand for all the panels.
+    if panel is None or (panel == "all" and suffix != ".csv"):
+        return Numbers.WEIGHTS
+    for numbers in panels.PANELS[panel].numbers if panel != "all" else ():
+        if suffix in formats_of(numbers):
+            return numbers
     if suffix == ".csv":
         raise LrvizError(
             "Only the data, loss and coefficients panels, and the weights, can be written as CSV."
@@ -199,15 +207,10 @@ def _check_panel(panel: str | None, suffix: str) -> None:
     )
 
 
-def _is_coefficient_table(export: ExportOptions, suffix: str) -> bool:
-    return export.panel in COEFFICIENT_PANELS and suffix in COEFFICIENT_WRITERS
-
-
 def render(
     runs: Experiment, export: ExportOptions, suffix: str, progress: Progress = no_progress
 ) -> bytes:
     """Return the content of a file with that suffix. Weights and tables use the primary run."""
-    _check_panel(export.panel, suffix)
     if (export.title or export.plain) and suffix not in PICTURES:
         raise LrvizError(
             "Only a figure, an animation or a web page can have a title or be plain, "
@@ -219,17 +222,20 @@ def render(
         return _picture(runs, export, suffix, progress)
     if suffix == WEB_PAGE:
         return _web_page(runs, export, progress)
-    if suffix == ".csv" and export.panel == "loss":
+    numbers = _numbers(export.panel, suffix)
+    if numbers is Numbers.LOSS_HISTORY:
         return spreadsheets.loss_history_csv(run, _last_step(run, export), progress)
     frame = take_frame(run).at_threshold(export.view_state.threshold)
-    if suffix == ".csv" and export.panel == "data":
-        return spreadsheets.points_with_predictions(frame, _fit(frame), progress)
-    _fit(frame)  # Raises an error if the run has no weights.
-    if export.panel == "code":
-        return training_script(run)
-    if _is_coefficient_table(export, suffix):
-        return COEFFICIENT_WRITERS[suffix](inference_of(frame), dict(export.view_state.units))
-    return WRITERS[suffix](run.model_to_export().at_threshold(export.view_state.threshold))
+    fit = _fit(frame)
+    match numbers:
+        case Numbers.POINTS:
+            return spreadsheets.points_with_predictions(frame, fit, progress)
+        case Numbers.TRAINING_SCRIPT:
+            return training_script(run)
+        case Numbers.COEFFICIENTS:
+            return COEFFICIENT_WRITERS[suffix](inference_of(frame), dict(export.view_state.units))
+        case Numbers.WEIGHTS:
+            return WRITERS[suffix](run.model_to_export().at_threshold(export.view_state.threshold))
 
 
 def preview(
@@ -254,14 +260,15 @@ def preview(
     if suffix == ".npz":
         with np.load(io.BytesIO(render(runs, export, suffix))) as arrays:
             return "\n".join(f"{key} = {value.tolist()}" for key, value in arrays.items()), caption
-    if export.panel == "loss":
+    numbers = _numbers(export.panel, suffix)
+    if numbers is Numbers.LOSS_HISTORY:
         content = render(runs, replace(export, step=min(last, PREVIEW_ROWS)), suffix, progress)
         caption = f"The first rows of the history from step 0 to step {last:,}."
-    elif export.panel == "data":
+    elif numbers is Numbers.POINTS:
         frame = take_frame(run).at_threshold(export.view_state.threshold)
         content = spreadsheets.points_with_predictions(frame, _fit(frame), progress, PREVIEW_ROWS)
         caption += f" The first rows of {len(frame.dataset):,}."
-    elif export.panel == "code":
+    elif numbers is Numbers.TRAINING_SCRIPT:
         lines = render(runs, export, suffix).splitlines()
         content = b"\n".join(lines[-PREVIEW_ROWS:])
         caption += f" The last lines of {len(lines):,}."

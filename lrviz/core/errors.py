@@ -20,8 +20,6 @@ MAX_FEATURE = 1e100
 MAX_WEIGHT = 1e150
 MAX_PENALTY = 1e6
 
-UNEXPECTED_ERROR = "Something went wrong inside lrviz, and that was left undone. You can go on."
-
 
 class LrvizError(Exception):
     """Raised when lrviz cannot do what was asked. The message is written for the user."""

@@ -105,7 +105,8 @@ def handout_figure(page: HandoutPage, theme: Theme) -> Figure:
     theme = replace(theme, scale=1.0 if len(page.panels) <= 2 else 0.8)
     boxes = _boxes(len(page.panels), Box(MARGIN, top, width, bottom - top - GAP / 2))
     for index, (name, box) in enumerate(zip(page.panels, boxes, strict=True)):
-        role = SubplotRole(is_primary=index == 0, shows_case="predict" in page.panels)
+        shows_case = any(PANELS[each].marks_case for each in page.panels)
+        role = SubplotRole(is_primary=index == 0, shows_case=shows_case)
         subplot = Subplot(figure, box, PANELS[name], page.frame, page.view_state, theme, role)
         subplot.show(page.frame)
     return figure

@@ -22,7 +22,7 @@ def _figure(
     prompt = page.answer.printed_prompt if page.answer else ()
     texts = page.title, recap, page.caption, prompt, page.derivation, footer
     state = prepared_page.frame, prepared_page.view_state, prepared_page.values
-    return handout_figure(HandoutPage(*texts, page.drawn_panels, *state), theme)
+    return handout_figure(HandoutPage(*texts, page.panels, *state), theme)
 
 
 def page_picture(prepared_page: PreparedPage, theme: Theme) -> bytes:

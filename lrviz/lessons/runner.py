@@ -16,6 +16,7 @@ from lrviz.lessons.answers import BeforeAndAfter, ClickAnswer, Response
 from lrviz.lessons.commands import COMMANDS
 from lrviz.lessons.lesson import Lesson, Page, check_words, choose_from, naming_errors
 from lrviz.lessons.values import LiveValues
+from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.landscape import shown_pair
 from lrviz.scenes.text.caption import INLINE, Recap, pieces
 from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
@@ -212,7 +213,7 @@ class _LessonRunner:
         if not seconds or start.primary.state.step >= end.primary.state.step:
             start = end
         frame = self.workspace.frame
-        if {"landscape", "loss-surface"} & {*page.panels} and frame and frame.fit:
+        if any(PANELS[name].shows_loss_surface for name in page.panels) and frame and frame.fit:
             # Choose the range for the end of the path, so that it does not change during playback.
             pair = shown_pair(frame, view_state)
             extent = extent_for(frame, pair, view_state.landscape) if pair else None

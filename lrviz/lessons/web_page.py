@@ -87,7 +87,7 @@ def _page(
     def caption(frame: Frame) -> int:
         return text.caption(page.caption, LiveValues(frame, view_state))
 
-    panels = () if page.derivation else page.drawn_panels
+    panels = () if page.derivation else page.panels
     steps = _steps(prepared_page, frames)
     recording = Recording(prepared_page.end, steps, panels, view_state)
     data = recording.record(store, progress, caption)

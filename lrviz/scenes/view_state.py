@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.handwriting import Strokes, read_strokes
 from lrviz.core.errors import MAX_FEATURE
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
+from lrviz.scenes.handwriting import Strokes, read_strokes
 from lrviz.scenes.projection import (
     Projection,
     can_plot,

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lrviz.core.progress import Progress, with_progress
-from lrviz.scenes.descriptions import description
 from lrviz.scenes.drawing.theme import LIGHT, THEMES
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.history.experiment import Experiment
@@ -31,15 +30,14 @@ def _status(frame: Frame, view_state: ViewState) -> str:
     return " · ".join(parts)
 
 
-def _plots(name: str, last: PanelInput, is_alone: bool) -> list[WebPlot]:
+def _plots(panel: PanelKind, last: PanelInput, is_alone: bool) -> list[WebPlot]:
     """Return the panel at a size for phones and, if it is alone, at a size for wide screens."""
-    has_several_plots = name == "loss-surface" or (name == "data" and last.view_state.side_by_side)
-    is_tall = is_alone and has_several_plots and last.frame and last.frame.compared
-    small = WebPlot(PANELS[name], TALL if is_tall else NARROW, last)
-    if small.text_size < SMALLEST_TEXT or name == "coefficients":
-        # On a phone, this panel scrolls sideways.
-        small = WebPlot(PANELS[name], MEDIUM, last)
-    return [small, WebPlot(PANELS[name], WIDE, last)] if is_alone else [small]
+    is_comparing = last.frame and last.frame.compared
+    is_tall = is_alone and is_comparing and panel.has_plot_per_run(last.view_state)
+    small = WebPlot(panel, TALL if is_tall else NARROW, last)
+    if small.text_size < SMALLEST_TEXT or panel.scrolls_on_phones:
+        small = WebPlot(panel, MEDIUM, last)
+    return [small, WebPlot(panel, WIDE, last)] if is_alone else [small]
 
 
 class Recording:
@@ -56,9 +54,9 @@ class Recording:
         self._experiment, self._steps, self._is_plain = experiment.at(steps[-1]), steps, is_plain
         last = take_frame(*self._experiment.runs).at_threshold(view_state.threshold)
         self._view_state = replace(view_state, camera=view_state.camera_for(last.dataset))
-        self._shows_case = "predict" in panels
+        self._shows_case = any(PANELS[name].marks_case for name in panels)
         self.last = self._inputs(last)
-        self.plots = {name: _plots(name, self.last, len(panels) == 1) for name in panels}
+        self.plots = {name: _plots(PANELS[name], self.last, len(panels) == 1) for name in panels}
 
     def _inputs(self, frame: Frame) -> PanelInput:
         inputs = PanelInput.of(frame, self._view_state, self._is_plain)
@@ -92,7 +90,7 @@ class Recording:
         for theme in THEMES.values():
             scenes = [(plot, plot.scene(inputs, theme)) for plot in self.plots[name]]
             pictures[theme.name] = [plot.picture(scene, theme, store) for plot, scene in scenes]
-        words = description(name, inputs.frame, self._view_state, scenes[-1][1])
+        words = PANELS[name].description(inputs.frame, self._view_state, scenes[-1][1])
         return {**pictures, "description": store.add(words)}
 
     def _layouts(self, name: str) -> list[Json]:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.data.handwriting import MAX_DRAWN_POINTS
 from lrviz.core.errors import LrvizError
+from lrviz.scenes.handwriting import MAX_DRAWN_POINTS
 from lrviz.scenes.panels.mistakes import find_mistakes
 from lrviz.workspace.workspace import Workspace
 

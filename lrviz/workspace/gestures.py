@@ -15,7 +15,7 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.shading import score_planes
 from lrviz.scenes.proportions import observed_groups
-from lrviz.workspace.interaction import Hover, features_under
+from lrviz.workspace.input_state import Hover, features_under
 from lrviz.workspace.workspace import Workspace
 
 GRAB_RADIUS = 14

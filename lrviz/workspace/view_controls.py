@@ -29,7 +29,7 @@ from lrviz.training.analysis.step_breakdown import largest_error
 from lrviz.training.live.commands import Command
 from lrviz.training.live.player import PlayerReport
 from lrviz.workspace.document import DocumentState, Source
-from lrviz.workspace.interaction import DEFAULT_PLOT_SIZE, Interaction, Tool, features_under
+from lrviz.workspace.input_state import DEFAULT_PLOT_SIZE, InputState, Tool, features_under
 from lrviz.workspace.player_connection import PlayerConnection
 
 ZOOM_STEP = 1.25
@@ -53,7 +53,7 @@ class ViewControls(PlayerConnection):
     def __init__(self, send: Callable[[Command], None], document: DocumentState) -> None:
         super().__init__(send, document)
         self.view_state = ViewState()
-        self.interaction = Interaction("point")
+        self.interaction = InputState("point")
         self._choices: Counter[Source] = Counter()
 
     @property

@@ -37,7 +37,7 @@ from lrviz.workspace.document import (
     continuing_notice,
     with_default_fit,
 )
-from lrviz.workspace.interaction import Tool
+from lrviz.workspace.input_state import Tool
 from lrviz.workspace.load_request import LoadRequest, blank_title
 from lrviz.workspace.undo import UndoEntry, UndoStack
 from lrviz.workspace.view_controls import ViewControls

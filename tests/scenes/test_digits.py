@@ -7,12 +7,12 @@ from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.handwriting import bitmap_of, pixels_of
 from lrviz.exports import ExportOptions, render
 from lrviz.io.samples import SAMPLES
 from lrviz.scenes.descriptions import description
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.handwriting import bitmap_of, pixels_of
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.images import colour_limit
 from lrviz.scenes.panels.kind import PanelInput

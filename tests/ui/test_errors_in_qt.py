@@ -21,7 +21,7 @@ import pkgutil, sys
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from lrviz.cli.window import load_request_from
-from lrviz.core.errors import UNEXPECTED_ERROR
+from lrviz.workspace.guidance import UNEXPECTED_ERROR
 from lrviz.ui.services import autosave
 from lrviz.ui.app.launch import launch
 from pathlib import Path

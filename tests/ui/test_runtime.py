@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from lrviz import LrvizError
-from lrviz.core.errors import UNEXPECTED_ERROR
 from lrviz.core.progress import check_cancelled
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.view_state import ViewState
@@ -18,6 +17,7 @@ from lrviz.ui.actions.registry import Action, Actions, Menu
 from lrviz.ui.render.painter import _polygon
 from lrviz.ui.runtime.jobs import Job, JobQueue
 from lrviz.ui.widgets.base import WorkspaceWidget
+from lrviz.workspace.guidance import UNEXPECTED_ERROR
 
 
 class FakeController(QObject):

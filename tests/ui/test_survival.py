@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 import lrviz
-from lrviz.core.errors import UNEXPECTED_ERROR
 from lrviz.io.documents.journal import load_journal
 from lrviz.io.documents.reader import load_document
+from lrviz.workspace.guidance import UNEXPECTED_ERROR
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 # Adds a point, saves or waits for the autosave, and does both again with the trouble given.

@@ -1,7 +1,7 @@
 """The registry of panels, by the names that the window, exports and lessons use.
 
 Each panel is the `PANEL` attribute of a module in NAMES. The panel has the module's own name, with
-a hyphen for an underscore.
+a hyphen for an underscore. Menus and tabs list the panels in this order.
 """
 
 from importlib import import_module
@@ -16,6 +16,7 @@ NAMES = (
     "classes",
     "landscape",
     "step",
+    "shares",
     "neuron",
     "code",
     "metrics",

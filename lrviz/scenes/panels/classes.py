@@ -8,6 +8,10 @@ from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
+from lrviz.scenes.descriptions import (
+    spoken_labels,
+    spoken_weights,
+)
 from lrviz.scenes.drawing.primitives import (
     AlphaImage,
     Circles,
@@ -34,7 +38,12 @@ from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.readout import point_text
 from lrviz.scenes.panels.data.shading import grid_scores
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Numbers,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.text.abbreviations import (
     in_two_lines,
@@ -49,6 +58,9 @@ from lrviz.scenes.text.names import (
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import MIN_SHRINK
 from lrviz.scenes.text.widths import ems
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 
 MAP_CELLS = 32
 # The size in pixels of the view that the maps show when there is no data panel.
@@ -299,6 +311,23 @@ def _table_items(
     return items
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    labels, dataset = spoken_labels(scene), frame.dataset
+    pairs = zip(dataset.classes, dataset.slots, strict=True)
+    probabilities = ", ".join(f"{name} {labels.get(f'p {slot}', '')}" for name, slot in pairs)
+    return [
+        *spoken_weights(frame, fit),
+        f"Probabilities {labels.get('place', '')}: {probabilities}",
+    ]
+
+
 PANEL = PanelKind(
-    "Classes", classes_scene, about="Each class's weights, and its probability at the pointer."
+    "Classes",
+    classes_scene,
+    place=Place.CLASSES_TAB,
+    about="Each class's weights, and its probability at the pointer.",
+    describe=_describe,
+    numbers=(Numbers.WEIGHTS,),
+    options=lambda state: state.selected,
+    follows_pointer=True,
 )

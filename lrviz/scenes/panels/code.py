@@ -3,6 +3,9 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.scenes.descriptions import (
+    describe_text,
+)
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Polygon, Scene, rectangle
 from lrviz.scenes.drawing.spans import (
@@ -11,7 +14,12 @@ from lrviz.scenes.drawing.spans import (
     prose,
 )
 from lrviz.scenes.drawing.theme import Theme, mix
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Numbers,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.widths import ems
@@ -138,5 +146,16 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
 
 
 PANEL = PanelKind(
-    "Code", _scene, about="The training loop in NumPy, with the values of the next step."
+    "Code",
+    _scene,
+    place=Place.STEP_TAB,
+    about="The training loop in NumPy, with the values of the next step.",
+    describe=describe_text,
+    hint="→ takes a step. Export > Training script writes a script that repeats this run.",
+    numbers=(Numbers.TRAINING_SCRIPT,),
+    options=lambda state: (state.slot, state.selected, state.axes, state.update_only),
+    is_slow=True,
+    is_tall=True,
+    is_wide=True,
+    fills_window=True,
 )

@@ -1,14 +1,19 @@
 """The forest plot: odds ratios with their 95 % intervals, on a logarithmic axis."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Scene, Stroke
+from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Stroke
 from lrviz.scenes.drawing.spans import MINUS, Text, prose
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, best_page, table_panel
+from lrviz.scenes.panels.kind import (
+    Numbers,
+    PanelInput,
+    TablePage,
+)
 from lrviz.scenes.text.coefficient_rows import TableRow, ratio_notes
 from lrviz.scenes.text.widths import ems
 
@@ -129,10 +134,13 @@ def forest_page(inputs: PanelInput, width: float, height: float, theme: Theme) -
     return best_page(_draw, "Odds ratios", inputs, width, height, theme)
 
 
-def forest_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
-    return forest_page(inputs, width, height, theme).scene
-
-
-PANEL = PanelKind(
-    "Forest plot", forest_scene, about="Each odds ratio with its 95 % confidence interval."
+PANEL = replace(
+    table_panel(
+        "Forest plot",
+        forest_page,
+        about="Each odds ratio with its 95 % confidence interval.",
+        numbers=(Numbers.COEFFICIENTS,),
+    ),
+    tab_label="Forest",
+    is_tall=True,
 )

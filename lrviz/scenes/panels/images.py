@@ -8,6 +8,9 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.scaling import FeatureMap
+from lrviz.scenes.descriptions import (
+    first_line,
+)
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
     diverging_colours,
@@ -25,16 +28,24 @@ from lrviz.scenes.drawing.spans import (
     named,
     number,
     prose,
+    spoken,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import round_up
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.abbreviations import (
     short_name,
 )
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 
 ROUND_LIMITS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0)
 # The indices of the saved states that set the colour scale. From 4 on, they grow by at most 25 %.
@@ -178,10 +189,36 @@ def images_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     return Scene(pixel_view(width, height), items, headline=headline)
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    if not has_images(frame.dataset):
+        return [first_line(scene, "hint")]
+    weights = weight_images(frame)
+    if not weights.any():
+        return ["Every weight is 0, so the images are blank"]
+
+    def pixel(name: str, index: int) -> str:
+        row, column = np.unravel_index(index, weights.shape[1:])
+        value = weights[fit.model.row_names.index(name), row, column]
+        return f"{number(value)} in row {row + 1}, column {column + 1}"
+
+    return [
+        spoken(scene.headline),
+        *(
+            f"Weights for {name}: from {pixel(name, each.argmin())} to {pixel(name, each.argmax())}"
+            for name, each in zip(fit.model.row_names, weights, strict=True)
+        ),
+    ]
+
+
 PANEL = PanelKind(
     "Weight images",
     images_scene,
+    place=Place.MAIN,
+    about="Each class's weights, drawn as an image.",
+    describe=_describe,
     shows_compared=True,
     suits=has_images,
-    about="Each class's weights, drawn as an image.",
+    options=lambda _: (),
+    gestures=Gestures.READ_PIXEL,
+    magnification=1.2,
 )

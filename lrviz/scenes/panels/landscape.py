@@ -5,6 +5,9 @@ from contourpy import contour_generator
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
+from lrviz.scenes.descriptions import (
+    spoken_weights,
+)
 from lrviz.scenes.drawing.axes import x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -24,11 +27,18 @@ from lrviz.scenes.drawing.spans import (
     SUBSCRIPTS,
     Text,
     named,
+    number,
     prose,
+    spoken,
 )
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.names import (
     class_text,
     has_names,
@@ -47,6 +57,7 @@ from lrviz.training.analysis.loss_surface import (
     compute_surfaces,
     trajectory,
 )
+from lrviz.training.analysis.predictions import Fit
 from lrviz.training.settings import CENTRE
 
 LEVELS = np.linspace(0, 1, 10)[1:-1] ** 2.5
@@ -328,9 +339,21 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     return Scene(view, items | on_top, axes, series=(*series, *compared))
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    axes = " and ".join(spoken(axis.title) for axis in scene.axes or ())
+    return [f"The loss over {axes} is now {number(fit.loss)}", *spoken_weights(frame, fit)]
+
+
 PANEL = PanelKind(
     "Loss landscape",
     _scene,
-    shows_compared=True,
+    place=Place.LANDSCAPE_TAB,
     about="Contours of the loss over two parameters, with the path that training has taken.",
+    describe=_describe,
+    shows_compared=True,
+    tab_label="Landscape",
+    hint="Click the landscape to start from there, or drag across it for a chord. Z enlarges.",
+    options=lambda state: state.chord,
+    gestures=Gestures.RESTART_OR_DRAW_CHORD,
+    shows_loss_surface=True,
 )

@@ -23,14 +23,28 @@ from lrviz.scenes.drawing.primitives import (
     horizontal_lines,
     vertical_line,
 )
-from lrviz.scenes.drawing.spans import DECIMALS, SCIENTIFIC, formula, formula_number, number, prose
+from lrviz.scenes.drawing.spans import (
+    DECIMALS,
+    SCIENTIFIC,
+    formula,
+    formula_number,
+    number,
+    prose,
+)
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import FINE, decade_ticks, round_up
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    Numbers,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.widths import ems
-from lrviz.scenes.view_state import LossOptions
+from lrviz.scenes.view_state import LossOptions, ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 from lrviz.training.history.comparison import changes_between
 
 # The history is reduced to this many intervals, since a thick line with many vertices is slow.
@@ -359,9 +373,26 @@ def _compared_losses(
     return Scene(view, items, axes, headline, tuple(legend), series)
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    sentences = [f"The loss at step {fit.metrics.state.step:,} is {number(fit.loss)}"]
+    if len(frame.loss_history.losses):
+        sentences.append(f"It began at {number(frame.loss_history.losses[0])}")
+    if fit.held_out_loss is not None:
+        sentences.append(f"The held-out loss is {number(fit.held_out_loss)}")
+    for title, run in zip(frame.titles, frame.runs, strict=True):
+        if frame.compared and run.fit:
+            sentences.append(f"{title}: log loss {number(run.fit.log_loss)}")
+    return sentences
+
+
 PANEL = PanelKind(
     "Loss",
     loss_scene,
-    shows_compared=True,
+    place=Place.MIDDLE,
     about="The loss J at each step. Training tries to make it small. Click to go to a step.",
+    describe=_describe,
+    shows_compared=True,
+    numbers=(Numbers.LOSS_HISTORY,),
+    options=lambda state: state.loss,
+    gestures=Gestures.SEEK_STEP,
 )

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.scenes.descriptions import (
+    first_line,
+)
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
     grid_corners,
@@ -22,13 +25,21 @@ from lrviz.scenes.drawing.spans import (
     prose,
 )
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import LINE_HEIGHT
+from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 
 IMAGE_SIDE, NARROWEST_CELL, WIDEST_CELL = 48, 58, 150
+
+SPOKEN_MISTAKES = 10
 
 
 class Mistakes(NamedTuple):
@@ -126,6 +137,35 @@ def mistakes_scene(inputs: PanelInput, width: float, height: float, theme: Theme
     return Scene(pixel_view(width, height), items)
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    if not has_images(frame.dataset):
+        return [first_line(scene, "hint")]
+    dataset, selected = frame.dataset, frame.point_of(view_state.selected)
+    return [
+        first_line(scene, "count"),
+        *(
+            f"{'Selected: ' if row == selected else ''}{dataset.classes[dataset.labels[row]]} "
+            f"predicted as {dataset.classes[predicted]} with probability {number(probability, 2)}"
+            f"{', held out' if frame.problem.held_out[row] else ''}"
+            for rank, (row, predicted, probability) in enumerate(
+                zip(*find_mistakes(fit), strict=True)
+            )
+            if rank < SPOKEN_MISTAKES or row == selected
+        ),
+    ]
+
+
 PANEL = PanelKind(
-    "Mistakes", mistakes_scene, suits=has_images, about="The images that the model gets wrong."
+    "Mistakes",
+    mistakes_scene,
+    place=Place.METRICS_TAB,
+    about="The images that the model gets wrong.",
+    describe=_describe,
+    suits=has_images,
+    hint="The most confident mistakes come first. Click one, or press X, to select it.",
+    keys=("Shift+W",),
+    options=lambda state: state.selected,
+    gestures=Gestures.SELECT_IMAGE,
+    names_run=True,
+    magnification=1.3,
 )

@@ -8,6 +8,9 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.losses import MSE
+from lrviz.scenes.descriptions import (
+    describe_text,
+)
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -30,7 +33,11 @@ from lrviz.scenes.drawing.spans import (
     prose,
 )
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.abbreviations import (
     short_name,
 )
@@ -204,5 +211,16 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
 
 
 PANEL = PanelKind(
-    "Neuron", _scene, about="The model as a graph: values flow forward, and gradients flow back."
+    "Neuron",
+    _scene,
+    place=Place.STEP_TAB,
+    about="The model as a graph: values flow forward, and gradients flow back.",
+    describe=describe_text,
+    hint="Select a point to follow it through the graph. → takes a step. Z fills the window.",
+    options=lambda state: (state.slot, state.selected, state.axes, state.update_only),
+    is_slow=True,
+    marks_point=True,
+    is_tall=True,
+    is_wide=True,
+    fills_window=True,
 )

@@ -3,8 +3,10 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.data.handwriting import Strokes, pixels_of
 from lrviz.core.families import OVR
+from lrviz.scenes.descriptions import (
+    first_line,
+)
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
     has_images,
@@ -34,10 +36,18 @@ from lrviz.scenes.drawing.spans import (
     prose,
 )
 from lrviz.scenes.drawing.theme import Theme, mix
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.handwriting import Strokes, pixels_of
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import Box
+from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 
 # As a fraction of the pad's side.
 PEN = 0.07
@@ -168,9 +178,26 @@ def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> 
     return Scene(pixel_view(width, height), items, title="Digit and probabilities")
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    pairs = zip(frame.dataset.classes, frame.dataset.slots, strict=True)
+    values = [
+        f"{name}: {value}" for name, slot in pairs if (value := first_line(scene, f"p {slot}"))
+    ]
+    listed = "Probabilities are " + ", ".join(values) if values else ""
+    return [first_line(scene, "hint"), first_line(scene, "verdict"), listed]
+
+
 PANEL = PanelKind(
     "Draw",
     pad_scene,
-    suits=has_images,
+    place=Place.CLASSES_TAB,
     about="Draw a digit, and see the probability of each class.",
+    describe=_describe,
+    suits=has_images,
+    hint="Draw a digit in the square. C clears it. N shows the next digit of the data.",
+    keys=("W",),
+    options=lambda state: (state.selected, state.drawing),
+    gestures=Gestures.DRAW_DIGIT,
+    names_run=True,
+    magnification=1.3,
 )

@@ -9,6 +9,9 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
+from lrviz.scenes.descriptions import (
+    describe_text,
+)
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
     Text,
@@ -23,7 +26,11 @@ from lrviz.scenes.drawing.spans import (
     weight_decimals,
 )
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.coefficient_rows import term_title
 from lrviz.scenes.text.names import (
     outcome_names,
@@ -171,6 +178,11 @@ def suits(dataset: LabelledData) -> bool:
 PANEL = PanelKind(
     "Predict",
     predict_scene,
-    suits=suits,
+    place=Place.COEFFICIENTS_TAB,
     about="The probability of one case, worked out term by term.",
+    describe=describe_text,
+    suits=suits,
+    hint="Type a case in the fields under the plot, or click the plot to choose one. Z enlarges.",
+    options=lambda state: (state.slot, state.case),
+    marks_case=True,
 )

@@ -8,6 +8,9 @@ from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
 from lrviz.core.losses import MSE
 from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.scenes.descriptions import (
+    describe_text,
+)
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
     MINUS,
@@ -22,7 +25,11 @@ from lrviz.scenes.drawing.spans import (
     significant,
 )
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.abbreviations import (
     short_name,
 )
@@ -243,5 +250,12 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
 PANEL = PanelKind(
     "The next step",
     step_scene,
+    place=Place.STEP_TAB,
     about="The arithmetic of the next step, for one point and for the weights.",
+    describe=describe_text,
+    tab_label="Step",
+    hint="Z enlarges this, with every line of the chain rule. Select a point to follow it.",
+    options=lambda state: (state.slot, state.selected, state.axes, state.update_only),
+    is_slow=True,
+    marks_point=True,
 )

@@ -9,7 +9,7 @@ from lrviz.ui.actions.registry import Action, Menu
 from lrviz.workspace import crosshair
 from lrviz.workspace.edits import next_free_slot
 from lrviz.workspace.guidance import TOOL_TITLES
-from lrviz.workspace.interaction import Tool
+from lrviz.workspace.input_state import Tool
 from lrviz.workspace.workspace import Workspace
 
 TOOL_KEYS: dict[Tool, str] = {"point": "P", "brush": "R", "move": "M", "erase": "E", "read": "I"}

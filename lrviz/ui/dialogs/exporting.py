@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
 from lrviz.core.errors import LrvizError
 from lrviz.exports import (
     ANIMATIONS,
-    COEFFICIENT_WRITERS,
     FIGURES,
     LARGEST_SIDE,
     MAX_FRAMES,
@@ -27,11 +26,12 @@ from lrviz.exports import (
     SMALLEST_SIDE,
     WEB_PAGE,
     ExportOptions,
+    formats_of,
     preview,
 )
-from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.panels.kind import Numbers
 from lrviz.training.history.experiment import Experiment
 from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, combo_box, titled
 from lrviz.ui.runtime.controller import Controller
@@ -53,11 +53,13 @@ KINDS = {
     "figure": ExportKind("Figure", FIGURES, None),
     "animation": ExportKind("Animation", ANIMATIONS, None),
     "web": ExportKind("Web page", (WEB_PAGE,), "all"),
-    "weights": ExportKind("Weights", tuple(WRITERS), None),
-    "coefficients": ExportKind("Coefficient table", tuple(COEFFICIENT_WRITERS), "coefficients"),
-    "script": ExportKind("Training script", (".py",), "code"),
-    "loss": ExportKind("Loss history", (".csv",), "loss"),
-    "points": ExportKind("Points with predictions", (".csv",), "data"),
+    "weights": ExportKind("Weights", formats_of(Numbers.WEIGHTS), None),
+    "coefficients": ExportKind(
+        "Coefficient table", formats_of(Numbers.COEFFICIENTS), "coefficients"
+    ),
+    "script": ExportKind("Training script", formats_of(Numbers.TRAINING_SCRIPT), "code"),
+    "loss": ExportKind("Loss history", formats_of(Numbers.LOSS_HISTORY), "loss"),
+    "points": ExportKind("Points with predictions", formats_of(Numbers.POINTS), "data"),
 }
 FORMAT_TITLES = {".py": "Python", ".tex": "LaTeX"}
 

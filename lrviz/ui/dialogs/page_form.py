@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 from lrviz.lessons import values
 from lrviz.lessons.capture import last_step_of, plays_training, with_playback
 from lrviz.lessons.draft import Draft
-from lrviz.lessons.lesson import MAX_LENGTHS, MAX_PANELS, PANELS
-from lrviz.scenes import panels
+from lrviz.lessons.lesson import MAX_LENGTHS, MAX_PANELS
+from lrviz.scenes.panels import PANELS
 from lrviz.scenes.text.caption import Caption
 from lrviz.ui.dialogs.answer_form import AnswerForm
 from lrviz.ui.dialogs.dialog import titled
@@ -79,9 +79,7 @@ class PageForm(QWidget):
         for box in (self.text, self.formulas, self.derivation):
             box.textChanged.connect(self._apply_text)
         for name, check in self.panels.items():
-            check.setToolTip(
-                panels.PANELS[name].about if name in panels.PANELS else "The table of gradients"
-            )
+            check.setToolTip(PANELS[name].about)
             check.clicked.connect(lambda _=False, name=name: self._toggle_panel(name))
         self.replay.clicked.connect(self._apply_replay)
         checks = QGridLayout()

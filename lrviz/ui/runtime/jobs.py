@@ -9,8 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from lrviz.core.errors import UNEXPECTED_ERROR, LrvizError
+from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Cancelled, Progress, set_cancel_check
+from lrviz.workspace.guidance import UNEXPECTED_ERROR
 
 POLL_MS = 25
 THREAD_NAME = "lrviz-job"

@@ -11,11 +11,11 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QGuiApplication
 
-from lrviz.core.errors import UNEXPECTED_ERROR
 from lrviz.core.version import VERSION
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services import autosave
 from lrviz.workspace.document import Notice
+from lrviz.workspace.guidance import UNEXPECTED_ERROR
 
 LOG = logging.getLogger("lrviz")
 LOG_BYTES = 1_000_000

@@ -1,7 +1,6 @@
 """The layout that the coefficient table and the forest plot share: a list of rows, and notes."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,12 +15,22 @@ from lrviz.scenes.drawing.spans import (
 )
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import PanelInput
-from lrviz.scenes.text.coefficient_rows import TableRow, compared_classes, table_rows
+from lrviz.scenes.panels.kind import (
+    BrowseTable,
+    Numbers,
+    PanelInput,
+    PanelKind,
+    Place,
+    TablePage,
+)
+from lrviz.scenes.text.coefficient_rows import TableRow, compared_classes, spoken_table, table_rows
 from lrviz.scenes.text.names import outcome_names
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.widths import wrapped
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.inference import Inference, inference_of
+from lrviz.training.analysis.predictions import Fit
 
 # In multiples of the text size.
 ROW_HEIGHT, LOOSE_ROW_HEIGHT, FIGURE_ROW_HEIGHT, GAP = 1.36, 1.8, 2.5, 0.8
@@ -32,23 +41,6 @@ MIN_ROWS = 3
 MAX_ROWS_OF_ALL_CLASSES = 30
 # An entry of the list is a row, or the title of the next class.
 Entry = TableRow | Text
-
-
-class TablePage(NamedTuple):
-    """A scene that shows `rows` out of `row_count`, and one of `column_pages` sets of columns.
-
-    `is_complete` says that nothing is left out. `unit_areas` has the top, the bottom and the
-    feature of each row whose unit can be chosen.
-    """
-
-    scene: Scene
-    rows: range = range(0)
-    row_count: int = 0
-    column_pages: int = 1
-    is_complete: bool = False
-    unit_areas: tuple[tuple[float, float, int], ...] = ()
-    shows_all_classes: bool = True
-    lines_used: float = 0
 
 
 class PageBuilder:
@@ -231,3 +223,31 @@ def best_page(
     if len(classes) > 1 and is_short and (page := largest(classes)).is_complete:
         return page
     return largest([shown_class(inputs, inference)])
+
+
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    inference = inference_of(frame)
+    index = max(frame.class_index(view_state.slot), inference.class_indices[0])
+    return spoken_table(inference, index, dict(view_state.units), view_state.first_row)
+
+
+def table_panel(
+    title: str,
+    page: Callable[[PanelInput, float, float, Theme], TablePage],
+    about: str,
+    numbers: tuple[Numbers, ...],
+) -> PanelKind:
+    """Return the record of a panel that shows a page of coefficients."""
+    return PanelKind(
+        title,
+        lambda inputs, width, height, theme: page(inputs, width, height, theme).scene,
+        place=Place.COEFFICIENTS_TAB,
+        about=about,
+        describe=_describe,
+        hint="Click a numeric feature's row to choose the unit of its odds ratio. Z enlarges.",
+        numbers=numbers,
+        options=lambda state: (state.slot, state.units, state.first_row, state.column_page),
+        gestures=BrowseTable(page),
+        magnification=1.0,  # The text grows by itself, as far as the whole table still fits.
+        fills_window=True,
+    )

@@ -1,10 +1,11 @@
 """The coefficient table. Columns that do not fit go below the others, or on another page."""
 
-from lrviz.scenes.drawing.primitives import Scene
+from dataclasses import replace
+
 from lrviz.scenes.drawing.spans import Text, prose
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, TablePage, best_page
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, best_page, table_panel
+from lrviz.scenes.panels.kind import Numbers, PanelInput, TablePage
 from lrviz.scenes.text.coefficient_rows import (
     HEADERS,
     RATIO_COLUMNS,
@@ -140,12 +141,12 @@ def table_page(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     return best_page(_draw, "Coefficients", inputs, width, height, theme)
 
 
-def coefficients_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
-    return table_page(inputs, width, height, theme).scene
-
-
-PANEL = PanelKind(
-    "Coefficients",
-    coefficients_scene,
-    about="Each weight with its standard error, p-value and odds ratio.",
+PANEL = replace(
+    table_panel(
+        "Coefficients",
+        table_page,
+        about="Each weight with its standard error, p-value and odds ratio.",
+        numbers=(Numbers.COEFFICIENTS, Numbers.WEIGHTS),
+    ),
+    scrolls_on_phones=True,
 )

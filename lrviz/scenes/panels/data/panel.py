@@ -9,6 +9,10 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.camera import x_positions
+from lrviz.scenes.descriptions import (
+    spoken_labels,
+    spoken_points,
+)
 from lrviz.scenes.drawing.primitives import (
     Circles,
     Items,
@@ -20,13 +24,19 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     horizontal_lines,
 )
-from lrviz.scenes.drawing.spans import prose
+from lrviz.scenes.drawing.spans import prose, spoken
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.comparison import overlaid, side_by_side
 from lrviz.scenes.panels.data.readout import readout
 from lrviz.scenes.panels.data.single_run import data_scene
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    Numbers,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.panels.sigmoid.modes import LEAST_SQUARES_Y_RANGE
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
@@ -127,10 +137,27 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     return replace(scene, items=scene.items | overlay, legend=(*legend, *scene.legend))
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    if view_state.model_hidden:
+        return [spoken_points(frame)]
+    return [
+        spoken_points(frame),
+        f"Boundary: {spoken(scene.headline)}" if scene.headline else "",
+        f"{sum(fit.error_counts):,} misclassified{frame.step_suffix}",
+        spoken_labels(scene).get("readout", ", ".join(map(spoken, scene.readout))),
+    ]
+
+
 PANEL = PanelKind(
     "Data",
     _panel_scene,
+    place=Place.MAIN,
+    about="The points, and the decision boundary where the prediction changes.",
+    describe=_describe,
     shows_plane=True,
     shows_compared=True,
-    about="The points, and the decision boundary where the prediction changes.",
+    numbers=(Numbers.POINTS, Numbers.WEIGHTS),
+    gestures=Gestures.EDIT_POINTS,
+    has_plot_per_run=lambda state: state.side_by_side,
+    magnification=1.2,
 )

@@ -5,11 +5,14 @@ import numpy as np
 from lrviz.scenes.drawing.primitives import Circles, Items, Lines, Path, Scene, Stroke
 from lrviz.scenes.drawing.spans import exact, number
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import (
+    DragThreshold,
+)
 from lrviz.scenes.panels.metrics.curves import curve_scene
 from lrviz.scenes.panels.metrics.legend import LegendRow
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot
-from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
+from lrviz.scenes.panels.metrics.results import Results, metrics_panel, percent
+from lrviz.scenes.view_state import valid_threshold
 
 SMALLEST_DOT, LARGEST_DOT = 6, 22
 
@@ -46,8 +49,9 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     return curve_scene(results, _items, rows, note, width, height, theme)
 
 
-PANEL = PanelKind(
+PANEL = metrics_panel(
     "Calibration",
-    scene_of_results(_scene),
+    _scene,
     about="Whether the probabilities are right: of the cases given 0.8, are 80 % positive?",
+    gestures=DragThreshold(lambda _frame, _fit, x, _y: valid_threshold(x, 2)),
 )

@@ -6,9 +6,8 @@ from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, Polygon, Scene, rectangle
 from lrviz.scenes.drawing.spans import Text, bold, named, prose
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
-from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.legend import LegendRow, legend_items, plot_and_legend
-from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
+from lrviz.scenes.panels.metrics.results import Results, metrics_panel, percent
 from lrviz.scenes.text.abbreviations import in_two_lines, name_lines
 from lrviz.scenes.text.typesetting import MIN_SHRINK, Box
 from lrviz.scenes.text.widths import ems
@@ -129,8 +128,10 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     return Scene(pixel_view(width, height), items)
 
 
-PANEL = PanelKind(
+PANEL = metrics_panel(
     "Confusion matrix",
-    scene_of_results(_scene),
+    _scene,
     about="How many cases of each true class are predicted as each class.",
+    hint="With two classes, drag or type the threshold. Z enlarges or shrinks the panel.",
+    tab_label="Confusion",
 )

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.metrics import ScoreRanking
+from lrviz.core.metrics import Ranking, ScoreRanking
 from lrviz.scenes.drawing.primitives import Items, Label, Path, Scene
 from lrviz.scenes.drawing.spans import number
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene
+from lrviz.scenes.panels.metrics.dragging import drag_along
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot, thinned
-from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
+from lrviz.scenes.panels.metrics.results import Results, metrics_panel, percent
 
 
 def _steps(ranking: ScoreRanking) -> Floats:
@@ -44,8 +44,15 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     return curve_scene(results, _items, rows, results.about(True), width, height, theme)
 
 
-PANEL = PanelKind(
+def _point_of_each_threshold(ranking: Ranking) -> Floats:
+    recall = ranking.roc_curve[:, 1]
+    return np.column_stack([recall, np.append(ranking.precision[0], ranking.precision)])
+
+
+PANEL = metrics_panel(
     "Precision–recall",
-    scene_of_results(_scene),
+    _scene,
     about="Precision against recall, for every threshold. It suits a rare positive class.",
+    tab_label="PR curve",
+    gestures=drag_along(_point_of_each_threshold),
 )

@@ -6,18 +6,30 @@ from dataclasses import dataclass
 from lrviz.core.arrays import Ints
 from lrviz.core.caching import cached_property
 from lrviz.core.metrics import ScoreRanking
+from lrviz.scenes.descriptions import (
+    spoken_labels,
+)
 from lrviz.scenes.drawing.primitives import Scene, Stroke
 from lrviz.scenes.drawing.spans import exact
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.panels.kind import (
+    DragThreshold,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.names import (
     NAME_LENGTH,
     outcome_names,
 )
 from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.assessment import Assessment, assessment_of
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+
+DRAG_HINT = "With two classes, drag in the plot to move the threshold. Z enlarges or shrinks it."
 
 Fraction = tuple[int, int]
 
@@ -104,7 +116,7 @@ class Results:
         return f"{cases}; positive: {self.positive_name}"
 
 
-def scene_of_results(
+def _scene_of_results(
     draw: Callable[[Results, float, float, Theme], Scene],
 ) -> Callable[[PanelInput, float, float, Theme], Scene]:
     """Return a panel's scene function, which calls `draw` once there is a model."""
@@ -119,3 +131,45 @@ def scene_of_results(
         return draw(results, width, height, theme)
 
     return scene
+
+
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    """Describe any of the metrics panels by its key and the cells of its matrix."""
+    labels, classes = spoken_labels(scene), frame.dataset.classes
+    cells, scores = [], []
+    for key, text in labels.items():
+        if key.startswith("cell "):
+            true, predicted = (int(index) for index in key.removeprefix("cell ").split("."))
+            if max(true, predicted) < len(classes):  # The scene may be from an earlier frame.
+                cells.append(f"{text} of {classes[true]} predicted as {classes[predicted]}")
+        elif key.endswith(" name") and "reference" not in key:
+            scores.append(f"{text} {labels.get(key.removesuffix(' name'), '')}".strip())
+    return [scene.why_empty or labels.get("about", ""), ", ".join(scores), ", ".join(cells)]
+
+
+def metrics_panel(
+    title: str,
+    draw: Callable[[Results, float, float, Theme], Scene],
+    about: str,
+    hint: str = DRAG_HINT,
+    tab_label: str = "",
+    gestures: DragThreshold | None = None,
+    is_tall: bool = True,
+) -> PanelKind:
+    """Return the record of a panel that judges the classifier at a threshold."""
+    return PanelKind(
+        title,
+        _scene_of_results(draw),
+        place=Place.METRICS_TAB,
+        about=about,
+        describe=_describe,
+        tab_label=tab_label,
+        hint=hint,
+        options=lambda state: (state.slot, state.threshold),
+        gestures=gestures,
+        threshold_slider="always",
+        is_slow=True,
+        names_run=True,
+        is_tall=is_tall,
+        fills_window=True,
+    )

@@ -3,10 +3,10 @@
 from lrviz.scenes.drawing.primitives import Items, Path, Scene
 from lrviz.scenes.drawing.spans import number
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene
+from lrviz.scenes.panels.metrics.dragging import drag_along
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot, thinned
-from lrviz.scenes.panels.metrics.results import Results, scene_of_results
+from lrviz.scenes.panels.metrics.results import Results, metrics_panel
 
 
 def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
@@ -31,8 +31,10 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     return curve_scene(results, roc_items, rows, results.about(True), width, height, theme)
 
 
-PANEL = PanelKind(
+PANEL = metrics_panel(
     "ROC curve",
-    scene_of_results(_scene),
+    _scene,
     about="Recall against the false positive rate, for every threshold. AUC is the area under it.",
+    tab_label="ROC",
+    gestures=drag_along(lambda ranking: ranking.roc_curve),
 )

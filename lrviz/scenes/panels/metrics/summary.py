@@ -4,11 +4,10 @@ from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Label, Scene
 from lrviz.scenes.drawing.spans import exact, number, prose
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.metrics.confusion import matrix_items
 from lrviz.scenes.panels.metrics.legend import LegendRow, legend_items
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot
-from lrviz.scenes.panels.metrics.results import Results, percent, scene_of_results
+from lrviz.scenes.panels.metrics.results import Results, metrics_panel, percent
 from lrviz.scenes.panels.metrics.roc import roc_items
 from lrviz.scenes.text.typesetting import Box
 
@@ -66,8 +65,10 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     return Scene(pixel_view(width, height), items)
 
 
-PANEL = PanelKind(
+PANEL = metrics_panel(
     "Metrics",
-    scene_of_results(_scene),
+    _scene,
     about="How well the model classifies: the confusion matrix, precision, recall and AUC.",
+    hint="Click the tab again for the ROC curve, precision and recall, or calibration.",
+    is_tall=False,
 )

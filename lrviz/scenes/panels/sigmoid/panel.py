@@ -29,21 +29,29 @@ from lrviz.scenes.drawing.spans import (
     FIGURE_SPACE,
     Text,
     as_string,
+    exact,
     formula,
     number,
     prose,
+    spoken,
 )
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import FINE, round_up
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.panels.sigmoid.modes import mode_scene
 from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS
 from lrviz.scenes.stacks import SCALES, StackLayout, find_stacks, lay_out, numbered
 from lrviz.scenes.text.names import class_text
 from lrviz.scenes.text.widths import ems
-from lrviz.scenes.view_state import SIGMOID_MODES
+from lrviz.scenes.view_state import SIGMOID_MODES, ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 
 MIN_HALF_WIDTH = 6.0
 BINS = 60
@@ -287,6 +295,28 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     return replace(scene, title=SIGMOID_MODES[mode], y_title=SIGMOID_MODES[mode])
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    index, family = frame.class_index(view_state.slot), fit.model.family
+    z, name = fit.plotted_points.log_odds(index), frame.dataset.classes[index]
+    sentences = [f"The log-odds of {name} run from {number(z.min())} to {number(z.max())}"]
+    if (point := frame.point_of(view_state.selected)) is not None:
+        scores = fit.scores_of([point])
+        sentences.append(
+            f"The selected point has log-odds {number(family.log_odds(scores, index)[0])} "
+            f"and probability {number(family.raw_probabilities(scores)[index, 0])}"
+        )
+    if frame.is_binary:
+        sentences.append(f"The threshold is {exact(frame.threshold)}")
+    return [*sentences, spoken(scene.headline)]
+
+
 PANEL = PanelKind(
-    "Sigmoid", _panel_scene, about="The sigmoid turns each point's score z into a probability."
+    "Sigmoid",
+    _panel_scene,
+    place=Place.TOP,
+    about="The sigmoid turns each point's score z into a probability.",
+    describe=_describe,
+    options=lambda state: (state.slot, state.sigmoid_mode, state.error_hidden),
+    gestures=Gestures.SELECT_POINT_OR_DRAG_THRESHOLD,
+    threshold_slider="when enlarged",
 )

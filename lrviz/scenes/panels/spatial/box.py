@@ -19,6 +19,8 @@ from lrviz.scenes.text.typesetting import LINE_HEIGHT, MIN_SHRINK, Box
 from lrviz.scenes.text.widths import ems
 from lrviz.scenes.view_state import Angles
 
+TURN_HINT = "Drag to turn the surface, or press H, J, K or L."
+
 # As a fraction of the side of the floor.
 BOX_HEIGHT = 0.62
 # The picture may be stretched by this factor in one direction, to fill its panel.

@@ -20,9 +20,14 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     as_xy,
 )
-from lrviz.scenes.drawing.spans import bold, number, prose
+from lrviz.scenes.drawing.spans import bold, number, prose, spoken
 from lrviz.scenes.drawing.theme import Colour, Theme
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    PanelInput,
+    PanelKind,
+    Place,
+)
 from lrviz.scenes.panels.landscape import (
     colour_values,
     parameter_title,
@@ -30,12 +35,13 @@ from lrviz.scenes.panels.landscape import (
     surface_notes,
     without_surface,
 )
-from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, BoxView, Range
+from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, TURN_HINT, BoxView, Range
 from lrviz.scenes.panels.spatial.mesh import grid_faces, lit, unit_grid
 from lrviz.scenes.text.typesetting import Box
-from lrviz.scenes.view_state import Angles
+from lrviz.scenes.view_state import Angles, ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import LossSurface, runs_by_objective, trajectory
+from lrviz.training.analysis.predictions import Fit
 
 DEFAULT_ANGLES = Angles(20, 36)
 MAX_VALLEYS = 3
@@ -232,9 +238,26 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     return Scene(pixel_view(width, height), items, legend=tuple(legend))
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    return ["A 3-D view of the loss", *(spoken(entry.text) for entry in scene.legend)]
+
+
 PANEL = PanelKind(
     "Loss surface",
     _scene,
-    shows_compared=True,
+    place=Place.LANDSCAPE_TAB,
     about="The loss as a height over two parameters, in 3-D, with the path of each run.",
+    describe=_describe,
+    shows_compared=True,
+    tab_label="Loss 3-D",
+    hint=TURN_HINT,
+    keys=("Shift+S",),
+    options=lambda state: state.loss_angles,
+    gestures=Gestures.TURN_LOSS_SURFACE,
+    shows_loss_surface=True,
+    has_plot_per_run=lambda _: True,
+    has_legend=True,
+    is_tall=True,
+    magnification=1.3,
+    fills_window=True,
 )

@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
+from lrviz.scenes.descriptions import (
+    spoken_points,
+    spoken_weights,
+)
 from lrviz.scenes.drawing.pixels import pixel_view, shades
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -34,8 +38,13 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import axis_titles, slice_notes
 from lrviz.scenes.panels.data.boundary import has_zero_weights
 from lrviz.scenes.panels.data.single_run import marker_styles
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, STEEP, UP, BoxView, Range
+from lrviz.scenes.panels.kind import (
+    Gestures,
+    PanelInput,
+    PanelKind,
+    Place,
+)
+from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, STEEP, TURN_HINT, UP, BoxView, Range
 from lrviz.scenes.panels.spatial.mesh import lit
 from lrviz.scenes.panels.spatial.probability import ProbabilityGeometry
 from lrviz.scenes.projection import Projection
@@ -44,7 +53,7 @@ from lrviz.scenes.text.names import (
 )
 from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.typesetting import Box
-from lrviz.scenes.view_state import Angles
+from lrviz.scenes.view_state import Angles, ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.settings import Settings
@@ -274,8 +283,28 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     return Scene(pixel_view(width, height), items, legend=tuple(legend), series=series)
 
 
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    if scene.why_empty:
+        return [scene.why_empty]
+    return [
+        "A 3-D view of the probability over the plane",
+        spoken_points(frame),
+        *spoken_weights(frame, fit),
+    ]
+
+
 PANEL = PanelKind(
     "Probability surface",
     _scene,
+    place=Place.CLASSES_TAB,
     about="The probability as a height over the plane, in 3-D. Drag to turn it.",
+    describe=_describe,
+    tab_label="Surface",
+    hint=f"{TURN_HINT} V tilts it from the view from above to the S-curve.",
+    keys=("S",),
+    gestures=Gestures.TURN_PROBABILITY_SURFACE,
+    has_legend=True,
+    is_tall=True,
+    magnification=1.3,
+    fills_window=True,
 )

@@ -22,7 +22,7 @@ from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.legend import LegendWidget
 from lrviz.workspace import gestures
 from lrviz.workspace.guidance import SIDE_BY_SIDE_HINT
-from lrviz.workspace.interaction import Hover
+from lrviz.workspace.input_state import Hover
 
 SNAP_RADIUS = 8
 CROSS_RADIUS = 11

@@ -26,7 +26,7 @@ class Hover:
 
 
 @dataclass(frozen=True)
-class Interaction:
+class InputState:
     """The state of the user's input.
 
     `crosshair` is a position in the plot. It replaces the mouse from a key press until the mouse
