@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from lrviz.ui.panels.panel_layout import PanelLayout
+from lrviz.ui.panels.area import PanelArea
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.labels import LiveText
 
@@ -16,17 +16,17 @@ INTERVAL = 1.0
 class DescriptionUpdater(QObject):
     """The updater of the accessible names and descriptions of live text and plots."""
 
-    def __init__(self, window: QWidget, controller: Controller, panel_layout: PanelLayout) -> None:
+    def __init__(self, window: QWidget, controller: Controller, panel_area: PanelArea) -> None:
         super().__init__(controller)
-        self._controller, self._panel_layout = controller, panel_layout
+        self._controller, self._panel_area = controller, panel_area
         self._texts, self._due = window.findChildren(LiveText), 0.0
         controller.changed.connect(self._update)
-        panel_layout.built.connect(lambda panel: self._texts.extend(panel.findChildren(LiveText)))
+        panel_area.built.connect(lambda panel: self._texts.extend(panel.findChildren(LiveText)))
 
     def _update(self) -> None:
         if self._controller.is_streaming and time.monotonic() < self._due:
             return
         self._due = time.monotonic() + INTERVAL
-        self._panel_layout.describe()
+        self._panel_area.describe()
         for text in self._texts:
             text.describe()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import (
@@ -16,47 +15,30 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
+from lrviz.interaction.action_ids import MenuId
+from lrviz.interaction.actions import Menu
+from lrviz.interaction.menus.edit import edit_menu
+from lrviz.interaction.menus.train import compare_menu, train_menu
+from lrviz.interaction.menus.view import view_entries
+from lrviz.interaction.panels.data import EditingPanel
 from lrviz.io.file_kinds import FileKind
 from lrviz.scenes.drawing.theme import LIGHT, THEMES, Theme
-from lrviz.scenes.panels import PANELS
-from lrviz.ui.action_ids import MenuId
 from lrviz.ui.actions.digit_row import digit_row_action
-from lrviz.ui.actions.edit import edit_menu
+from lrviz.ui.actions.display import presenting_entries, theme_entries
 from lrviz.ui.actions.file import export_menu, file_menu
 from lrviz.ui.actions.help import help_menu
 from lrviz.ui.actions.lessons import lessons_menu
 from lrviz.ui.actions.model import model_menu
-from lrviz.ui.actions.registry import Actions, Menu
-from lrviz.ui.actions.train import compare_menu, train_menu
-from lrviz.ui.actions.view import view_menu
+from lrviz.ui.actions.registry import Actions
 from lrviz.ui.controls.guidance import GuidanceLine
 from lrviz.ui.controls.lesson_card import LessonCard
 from lrviz.ui.controls.sidebar import Sidebar
 from lrviz.ui.controls.timeline import Timeline
 from lrviz.ui.controls.top_bar import TopBar
 from lrviz.ui.dialogs.files import FileChooser
-from lrviz.ui.pacing import Pacer
-from lrviz.ui.panels.classes import ClassesPanel
-from lrviz.ui.panels.coefficients import CoefficientsPanel, ForestPanel
-from lrviz.ui.panels.data import DataPanel
-from lrviz.ui.panels.digits.mistakes import MistakesPanel
-from lrviz.ui.panels.digits.pad import PadPanel
-from lrviz.ui.panels.landscape import LandscapePanel
-from lrviz.ui.panels.loss import LossPanel
-from lrviz.ui.panels.metrics import (
-    CalibrationPanel,
-    ConfusionPanel,
-    MetricsPanel,
-    PrecisionRecallPanel,
-    RocPanel,
-)
+from lrviz.ui.panels.area import GAP, PanelArea
 from lrviz.ui.panels.panel import Panel
-from lrviz.ui.panels.panel_layout import GAP, PanelLayout, PanelMaker
-from lrviz.ui.panels.plain import PlainPanel
-from lrviz.ui.panels.predict import PredictPanel
-from lrviz.ui.panels.sigmoid import SigmoidPanel
-from lrviz.ui.panels.spatial import LossSurfacePanel, SurfacePanel
-from lrviz.ui.panels.step import CodePanel, NeuronPanel, SharesPanel, StepPanel
+from lrviz.ui.panels.sigmoid import SigmoidCard
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.screen_reader import DescriptionUpdater
@@ -75,17 +57,6 @@ from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, column, row
 from lrviz.ui.widgets.tips import add_tooltips
 from lrviz.workspace.load_request import LoadRequest
 
-TABBED_PANELS: dict[str, PanelMaker] = {
-    panel.name: panel
-    for panel in (
-        *(StepPanel, SharesPanel, NeuronPanel, CodePanel),
-        *(ClassesPanel, SurfacePanel, PadPanel),
-        *(CoefficientsPanel, ForestPanel, PredictPanel),
-        *(LandscapePanel, LossSurfacePanel),
-        *(MetricsPanel, ConfusionPanel, RocPanel, PrecisionRecallPanel, CalibrationPanel),
-        MistakesPanel,
-    )
-}
 SMALLEST_SIZE = (480, 340)
 MAIN_MARGINS = (0, 0, 12, 2)
 
@@ -111,15 +82,11 @@ class MainWindow(QMainWindow):
         if request.source.path:
             self.chooser.remember(request.source.path)
 
-        self.data_panel = DataPanel(self.controller)
-        self.sigmoid_panel = SigmoidPanel(self.controller)
-        self.loss_panel = LossPanel(self.controller)
-        stacked = {"sigmoid": self.sigmoid_panel, "loss": self.loss_panel}
-        tabbed = dict(TABBED_PANELS)
-        placed = {"data", "images", *stacked, *tabbed}
-        tabbed |= {name: partial(PlainPanel, name=name) for name in PANELS if name not in placed}
-        self.panel_layout = PanelLayout(self.data_panel, stacked, tabbed, "classes")
-        self.panels = self.panel_layout.panels
+        self.panel_area = PanelArea(self.controller)
+        self.panel_layout, self.panels = self.panel_area.panel_layout, self.panel_area.panels
+        self.data_panel, self.sigmoid_panel, self.loss_panel = map(
+            self.panel_area.panel, ("data", "sigmoid", "loss")
+        )
         self.lesson_player = LessonPlayer(self.controller, self.panel_layout, self.chooser)
         openers: dict[FileKind, Opener] = {
             FileKind.DOCUMENT: self.documents.open,
@@ -136,6 +103,7 @@ class MainWindow(QMainWindow):
         self.presenter = Presenter(self, self.controller, self._preferences, self._restyle)
         self.commands = Actions(self, self.controller, self._menus(), self._is_presenting_lesson)
         actions, menus = self.commands.by_name, self.commands.menus
+        assert isinstance(self.sigmoid_panel, SigmoidCard)
         self.sigmoid_panel.mode_button.setMenu(menus[MenuId.SIGMOID_MODE])
         self.top_bar = TopBar(self.controller, actions, menus)
         self.sidebar = Sidebar(self.controller, actions)
@@ -145,19 +113,16 @@ class MainWindow(QMainWindow):
             self.controller, self.autosaver, timers, self.error_reporter, actions
         )
         self.lesson_card = LessonCard(self.controller, self.lesson_player, self.presenter, actions)
-        self.lesson_card.hides_plots.connect(self.panel_layout.setHidden)
+        self.lesson_card.hides_plots.connect(self.panel_area.setHidden)
         self.lesson_card.hides_timeline.connect(self.timeline.setHidden)
-        self.data_panel.position_chosen.connect(self.lesson_player.respond_at)
+        assert isinstance(self.data_panel.live, EditingPanel)
+        self.data_panel.live.answer_at = self.lesson_player.respond_at
         self.content = self._build_content()
         self.setCentralWidget(self.content)
-        side = [panel for panel in self.panels.values() if panel is not self.data_panel]
-        controls = [
-            widget for widget in self.findChildren(WorkspaceWidget) if not isinstance(widget, Panel)
-        ]
-        self._pacer = Pacer(self.controller, self.data_panel, side, controls)
-        self.panel_layout.built.connect(self._adopt)
-        self.controller.about_to_draw.connect(self._choose_primary)
-        self._description_updater = DescriptionUpdater(self, self.controller, self.panel_layout)
+        self._add_controls(self)
+        self.panel_area.built.connect(self._adopt)
+        self.controller.changed.connect(self._draw)
+        self._description_updater = DescriptionUpdater(self, self.controller, self.panel_area)
 
         add_tooltips(self)
         self.setAcceptDrops(True)
@@ -170,15 +135,14 @@ class MainWindow(QMainWindow):
         """Theme and draw a panel that was built after the window."""
         apply_theme(panel, self.theme)
         add_tooltips(panel)
-        self._pacer.add(panel)
+        self._add_controls(panel)
 
-    def _choose_primary(self) -> None:
-        """Draw every frame in the main panel, or in a 3-D view while the user is turning it."""
-        shown = self.panel_layout.shown
-        is_turning = self.controller.is_interacting and not self.data_panel.underMouse()
-        spatial = ("surface", "loss-surface") if is_turning else ()
-        name = next((each for each in (*spatial, "images") if each in shown), "data")
-        self._pacer.set_primary(self.panels[name])
+    def _add_controls(self, root: QWidget) -> None:
+        widgets = root.findChildren(WorkspaceWidget)
+        self.panel_area.pacer.add_controls(each for each in widgets if not isinstance(each, Panel))
+
+    def _draw(self) -> None:
+        self.panel_area.pacer.draw()
 
     def _is_presenting_lesson(self) -> bool:
         player = self.lesson_player
@@ -190,6 +154,13 @@ class MainWindow(QMainWindow):
         export = export_menu(
             self.exporter, lambda: self.theme, self.export_window, self.panel_layout
         )
+        view = [
+            *presenting_entries(self.presenter, self.panel_layout),
+            None,
+            *view_entries(workspace, self.panel_layout, self.panel_area.type_threshold),
+            None,
+            *theme_entries(self.panel_layout, self.choose_theme),
+        ]
         return [
             file_menu(controller, self.files, self.documents, recover, export, self.close),
             edit_menu(workspace, lambda: self.sidebar.classes.start_renaming()),
@@ -197,15 +168,13 @@ class MainWindow(QMainWindow):
             train_menu(controller),
             compare_menu(workspace),
             lessons_menu(self.lesson_player, self.author),
-            view_menu(
-                workspace, self.presenter, self.panel_layout, lambda: self.theme, self.choose_theme
-            ),
+            Menu("&View", view),
             help_menu(self, self.error_reporter),
         ]
 
     def _build_content(self) -> QWidget:
-        main_area = column(self.lesson_card, self.panel_layout, self.timeline, gap=GAP)
-        main_area.setStretchFactor(self.panel_layout, 1)
+        main_area = column(self.lesson_card, self.panel_area, self.timeline, gap=GAP)
+        main_area.setStretchFactor(self.panel_area, 1)
         self._main_area = column(main_area, self.guidance, gap=2, margins=MAIN_MARGINS)
         content = QWidget()
         content.setLayout(column(self.top_bar, row(self.sidebar, self._main_area), gap=GAP))
@@ -242,7 +211,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.controller.do(command))
 
     def export_window(self) -> None:
-        self._pacer.draw_all()
+        self.panel_area.pacer.draw_all()
         self.exporter.screenshot(self.content, self.theme)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -87,7 +87,8 @@ def select_next(workspace: Workspace, direction: int) -> None:
     if not len(ids):
         raise LrvizError("There are no points in this plot.")
     beyond = ids if selected is None else ids[direction * (ids - selected) > 0]
-    workspace.select(int((beyond if len(beyond) else ids)[::direction][0]))
+    candidates = beyond if len(beyond) else ids  # After the last point comes the first.
+    workspace.select(int(candidates[0] if direction > 0 else candidates[-1]))
     _follow_selection(workspace)
 
 

@@ -34,6 +34,8 @@ def select_next_mistake(workspace: Workspace, direction: int) -> None:
     rows = find_mistakes(frame.fit).rows if frame and frame.fit else ()
     if frame is None or not len(rows):
         raise LrvizError("The model makes no mistakes at this step.")
-    ids = frame.dataset.points.ids[rows].tolist()[::direction]
+    ids = frame.dataset.points.ids[rows].tolist()
+    if direction < 0:
+        ids.reverse()
     selected = workspace.view_state.selected
     workspace.select(ids[(ids.index(selected) + 1) % len(ids) if selected in ids else 0])

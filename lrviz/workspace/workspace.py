@@ -7,6 +7,7 @@ points, so they survive any failure in training.
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -19,6 +20,7 @@ from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import Document
+from lrviz.io.samples import GeneratedSample
 from lrviz.scenes.text.names import has_symbols, shown_terms
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.diagnosis import Remedy
@@ -287,6 +289,17 @@ class Workspace(ViewControls):
         else:
             self.pause()
 
+    def starting_weights(self) -> tuple[Floats, int]:
+        """Return all the starting parameters, and the index of the chosen class's row."""
+        start = self.settings.starting_parameters(self.dataset)
+        return start, self.dataset.slots.index(self.chosen_slot) if len(start) > 1 else 0
+
+    def set_starting_weight(self, index: int, value: float) -> None:
+        start, row = self.starting_weights()
+        numbers = start.tolist()
+        numbers[row][index] = value
+        self.change_settings(init=tuple(chain.from_iterable(numbers)))
+
     def start_at(self, model: LinearModel) -> None:
         """Restart from weights that were set by hand in a model of the kind on screen."""
         settings = starting_by_hand(model, self.dataset, self.settings)
@@ -307,6 +320,13 @@ class Workspace(ViewControls):
         """Replace the points, keeping the settings that suit them."""
         settings = self.shown.settings_for(request.dataset, request.source)
         self.load(replace(request, settings=settings))
+
+    def regenerate_sample(self, option: str, value: Any) -> None:
+        """Generate the sample again with another size, noise or seed."""
+        sample = self.shown.source.sample
+        if isinstance(sample, GeneratedSample):
+            changed = replace(sample, **{option: value})
+            self.load_points(LoadRequest.of_sample(changed, self.settings))
 
     def load_table(self, request: LoadRequest) -> None:
         """Replace the points, and return to a plain fit."""

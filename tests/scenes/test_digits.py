@@ -9,7 +9,6 @@ from sklearn.linear_model import LogisticRegression
 from lrviz.core.data.dataset import LabelledData
 from lrviz.exports import ExportOptions, render
 from lrviz.io.samples import SAMPLES
-from lrviz.scenes.descriptions import description
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.handwriting import bitmap_of, pixels_of
@@ -159,7 +158,7 @@ def test_a_drawing_is_saved_and_an_invalid_one_is_ignored():
 @pytest.mark.parametrize("name", NAMES)
 def test_other_data_get_a_sentence(name):
     frame = take_frame(*trained(steps=1, dataset=SAMPLES["iris"].load()).runs)
-    spoken = description(name, frame, ViewState(), scene_of(name, frame))
+    spoken = PANELS[name].description(frame, ViewState(), scene_of(name, frame))
     assert "appear once the data are images." in spoken
     assert PANELS[name].suits(DIGITS) and not PANELS[name].suits(frame.dataset)
 

@@ -81,14 +81,14 @@ class User:
         layout = self.window.panel_layout
         group = next(key for key, names in layout.groups.items() if name in names)
         if layout.open_tab not in layout.groups[group]:
-            self.click(layout.strips[layout.open_tab].tabs[group], share=0.3)
+            self.click(self.window.panel_area.strips[layout.open_tab].tabs[group], share=0.3)
         if layout.open_tab != name:
-            strip = layout.strips[layout.open_tab]
+            strip = self.window.panel_area.strips[layout.open_tab]
             self.click(strip.tabs[group])
             entry = strip.menu.actions()[layout.groups[group].index(name)]
             self.qtbot.mouseClick(strip.menu, LEFT, pos=strip.menu.actionGeometry(entry).center())
             self.return_to_window()
-        return layout.panels[name]
+        return self.window.panels[name]
 
     @property
     def tab_names(self):

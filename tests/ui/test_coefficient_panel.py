@@ -25,10 +25,10 @@ def pick(user, menu, text):
 def test_from_an_untrained_table_to_a_saved_forest_plot(start, tmp_path):
     user = start(ward_table(features=1))
     panel = user.open_tab("coefficients")
-    user.click(panel.exact_button)
+    user.click(panel.buttons["Exact fit"])
     user.wait(lambda: "term 1 p" in panel.plot.shown.items and not user.workspace.playing)
     user.settle()
-    assert not panel.exact_button.isVisible()
+    assert not panel.buttons["Exact fit"].isVisible()
 
     user.drag(panel.plot.shown.items["term 1 unit"].at, panel="coefficients")
     pick(user, panel.row_menu, "per 10")
@@ -55,17 +55,19 @@ def test_from_an_untrained_table_to_a_saved_forest_plot(start, tmp_path):
 def test_every_row_column_and_class_can_be_reached_in_a_small_window(start):
     user = start(ward_table(3, interactions=((0, 1), (1, 2))), size=(1024, 768))
     panel = user.open_tab("coefficients")
-    user.click(panel.exact_button)
-    user.wait(lambda: panel.columns_button.isVisible() and not user.workspace.playing)
-    user.click(panel.columns_button)
+    user.click(panel.buttons["Exact fit"])
+    user.wait(lambda: panel.buttons["More columns"].isVisible() and not user.workspace.playing)
+    user.click(panel.buttons["More columns"])
     assert "head estimate" not in panel.plot.shown.items
     assert "term 9 name" not in panel.plot.shown.items
     panel.scroll_bar.setFocus()
     user.press(*9 * ["Down"])
     assert "term 9 name" in panel.plot.shown.items
     for title in ("For b against a", "For c against a"):
-        panel.class_menu.popup(panel.class_button.mapToGlobal(panel.class_button.rect().center()))
-        pick(user, panel.class_menu, title)
+        panel.buttons["Class"].menu().popup(
+            panel.buttons["Class"].mapToGlobal(panel.buttons["Class"].rect().center())
+        )
+        pick(user, panel.buttons["Class"].menu(), title)
         assert cell(panel, "about") == title
 
 

@@ -18,7 +18,7 @@ def test_the_panels_are_built_and_offered_only_for_image_data(start):
     user = start()
     layout, actions = user.window.panel_layout, user.window.commands.by_name
     names = "tab pad", "tab mistakes", "enlarge images", "switch main"
-    assert not IMAGE_PANELS & set(layout.panels)
+    assert not IMAGE_PANELS & set(user.window.panels)
     assert not any(actions[name].isEnabled() for name in names)
     user.window.controller.do(
         user.workspace.load, LoadRequest(SAMPLES["digits"].load(), Source(""))
@@ -26,11 +26,13 @@ def test_the_panels_are_built_and_offered_only_for_image_data(start):
     user.press("Right")
     assert layout.shown == ("images", "loss", "mistakes")
     assert all(actions[name].isEnabled() for name in names)
-    assert layout.panels["images"].theme == user.window.theme
-    assert "Weights for 9: from" in layout.panels["images"].plot.accessibleDescription()
+    assert user.window.panels["images"].theme == user.window.theme
+    assert "Weights for 9: from" in user.window.panels["images"].plot.accessibleDescription()
     user.press("Ctrl+Z")
     assert layout.shown == ("data", "sigmoid", "loss", "classes")
-    assert not layout.main_switches["data"].isVisible() and "pad" not in user.tab_names
+    assert (
+        not user.window.panel_area.main_switches["data"].isVisible() and "pad" not in user.tab_names
+    )
 
 
 def test_the_images_are_the_main_panel_and_the_data_are_one_click_away(start):
@@ -41,9 +43,9 @@ def test_the_images_are_the_main_panel_and_the_data_are_one_click_away(start):
     images = user.items("images")["weights"]
     user.qtbot.mouseMove(panel.plot.viewport(), user.pixel(images.corners[2] + 3, "images"))
     user.wait(lambda: panel.headline.text().startswith("Weight for 2 in row 1, column 1"))
-    user.click(layout.main_switches["images"])
+    user.click(user.window.panel_area.main_switches["images"])
     assert layout.shown[0] == "data" and not panel.isVisible()
-    user.click(layout.main_switches["data"])
+    user.click(user.window.panel_area.main_switches["data"])
     user.press("F5")
     assert layout.shown[0] == "images" and panel.note.isVisible()
     user.press("Esc", "Ctrl+E")
@@ -53,12 +55,12 @@ def test_the_images_are_the_main_panel_and_the_data_are_one_click_away(start):
 def test_a_clicked_mistake_is_shown_on_the_pad_and_keys_step_through_digits(start):
     user = start("--sample", "digits")
     user.press("Right")
-    images, layout = user.items("mistakes")["images"], user.window.panel_layout
+    images = user.items("mistakes")["images"]
     user.drag(images.corners[3] + images.size / 2, panel="mistakes")
     assert user.workspace.view_state.selected == images.ids[3]
     user.press("X", "X", "Shift+X")
     assert user.workspace.view_state.selected == images.ids[4]
-    assert "Selected: " in layout.panels["mistakes"].plot.accessibleDescription()
+    assert "Selected: " in user.window.panels["mistakes"].plot.accessibleDescription()
     user.open_tab("pad")
     assert (user.items("pad")["selected"].colours == images.colours[4]).all()
     user.press("N")
@@ -77,7 +79,7 @@ def test_a_digit_drawn_with_the_mouse_is_recognised_and_cleared(start):
         user.drag(*(corner + np.array(stroke) * (far - corner)), panel="pad")
     assert len(user.workspace.view_state.drawing) == 2
     assert panel.plot.accessibleDescription().startswith("Predicted 4. Probabilities are 0: ")
-    user.click(panel.clear_button)
+    user.click(panel.buttons["Clear"])
     assert user.workspace.view_state.drawing == () and "bar 4" not in user.items("pad")
 
 
@@ -85,8 +87,8 @@ def test_all_tabs_fit_in_a_small_window_and_none_moves(start):
     user = start("--sample", "digits", size=(1024, 768))
     layout, places = user.window.panel_layout, set()
     for group in layout.groups:
-        user.click(layout.strips[layout.open_tab].tabs[group], share=0.3)
-        tabs = layout.strips[layout.open_tab].tabs.values()
+        user.click(user.window.panel_area.strips[layout.open_tab].tabs[group], share=0.3)
+        tabs = user.window.panel_area.strips[layout.open_tab].tabs.values()
         for tab in tabs:
             room, size = tab.width() - tab.theme.px(14), tab.theme.small_size
             assert TYPESETTER.fitted(prose(tab.text()), size, room)[0] == prose(tab.text())

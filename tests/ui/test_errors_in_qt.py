@@ -81,7 +81,7 @@ def test_every_override_of_a_qt_method_is_guarded():
         "pyqtgraph:AxisItem generateDrawSpecs",
         "lrviz.ui.render.plot:Plot _pixel",
         "lrviz.ui.window:MainWindow _restyle",
-        "lrviz.ui.pacing:Pacer _take_turns",
+        "lrviz.interaction.pacing:Pacer _take_turns",
     ],
 )
 def test_the_process_and_the_work_survive(tmp_path, place):

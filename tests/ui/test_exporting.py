@@ -34,7 +34,7 @@ def save(user, path):
 )
 def test_dialog_command_line_and_python_write_the_same_file(start, tmp_path, kind, suffix, options):
     user = start(six())
-    user.click(user.window.panels["loss"].switches["logarithmic"])
+    user.click(user.window.panels["loss"].buttons["Log"])
     user.press("Right", "Right", "Right", "Left", "+", "Ctrl+S")
     user.answer_file_dialog(tmp_path / "work.lrviz")
     user.press("Ctrl+E")

@@ -74,7 +74,7 @@ def test_points_are_sized_by_their_error(start):
 def test_hidden_panels_are_not_drawn(start):
     user = start(six(), START)
     user.press("Right")
-    assert user.window.panel_layout.panel("step").plot.shown is None
+    assert user.window.panel_area.panel("step").plot.shown is None
     before = user.window.panels["classes"].plot.shown
     user.open_tab("step")
     user.press("Right")

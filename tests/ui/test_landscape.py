@@ -11,7 +11,12 @@ from tests.cases import SIX_FIT, VALLEY_X, VALLEY_Y, blobs, dataset_of, six
 def surveyed(user):
     user.choose("tab landscape")
     panel = user.window.panels["landscape"]
-    user.wait(lambda: panel.surface and panel.surface.is_final_for(user.frame, panel.surface.pair))
+    user.wait(
+        lambda: (
+            panel.live.surface
+            and panel.live.surface.is_final_for(user.frame, panel.live.surface.pair)
+        )
+    )
     user.settle()
     return panel
 
@@ -23,7 +28,7 @@ def note(user):
 def test_slice_path_arrow_and_optimum(start):
     user = start(six(), Settings(init=(-1.0, 1.0, 0.5), learning_rate=1, l2=0))
     user.press("Right", "Right")
-    surface, items = surveyed(user).surface, user.items("landscape")
+    surface, items = surveyed(user).live.surface, user.items("landscape")
     here = user.frame.state.parameters[0]
     corner = user.frame.problem.objective.value_and_gradient(np.array([[*surface.low, here[2]]]))[0]
     assert surface.grid.shape == (FINE, FINE)
@@ -42,7 +47,7 @@ def test_other_axes_and_a_click_starts_from_there(start):
     menu = surveyed(user).axes_menu
     menu.aboutToShow.emit()
     menu.actions()[1].menu().actions()[2].trigger()
-    user.wait(lambda: user.window.panels["landscape"].surface.pair == (0, 2))
+    user.wait(lambda: user.window.panels["landscape"].live.surface.pair == (0, 2))
     surveyed(user)
     user.drag((1, -1), panel="landscape")
     assert user.frame.last_step == 0
@@ -88,11 +93,11 @@ def test_a_line_is_slid_and_turned_by_hand_and_becomes_the_mark_to_beat(start, s
 def test_the_axes_follow_the_chosen_class(start):
     user = start(dataset_of(*blobs(3)), Settings(init="random"))
     panel = surveyed(user)
-    assert panel.surface.pair == (6, 7)  # The class that the Step panel shows.
+    assert panel.live.surface.pair == (6, 7)  # The class that the Step panel shows.
     user.press("1")
-    user.wait(lambda: panel.surface.pair == (0, 1))
+    user.wait(lambda: panel.live.surface.pair == (0, 1))
     user.press("3")
-    user.wait(lambda: panel.surface.pair == (6, 7))
+    user.wait(lambda: panel.live.surface.pair == (6, 7))
     here = surveyed(user).plot.shown.items["path"].points[-1]
     assert here.tolist() == user.frame.state.parameters[2, :2].tolist()
 
@@ -104,7 +109,7 @@ def test_a_surface_that_fails_is_not_tried_again_for_the_same_frame(start, monke
         attempts.append(frame)
         raise LrvizError("No surface.")
 
-    monkeypatch.setattr("lrviz.ui.panels.loss_grid.compute_surfaces", fail)
+    monkeypatch.setattr("lrviz.interaction.panels.landscape.compute_surfaces", fail)
     user = start()
     user.choose("tab landscape")
     user.wait(lambda: user.hint == "No surface.")

@@ -24,7 +24,7 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
     places = set()
     for name in window.panel_layout.groups:
         user.choose(f"tab {name}")
-        tabs = window.panel_layout.strips[name].tabs.values()
+        tabs = window.panel_area.strips[name].tabs.values()
         places.add(tuple(tab.mapTo(window, QPoint()).toTuple() for tab in tabs))
         assert len(places) == 1
         shown = [panel for panel in window.panels.values() if panel.isVisible()]
@@ -35,14 +35,14 @@ def test_no_button_is_squeezed_or_pushed_out_of_the_window(start, size):
 @pytest.mark.parametrize("name", ["data", "sigmoid", "loss", "step", "classes", "metrics"])
 def test_an_enlarged_panel_fills_its_room_in_larger_type_and_goes_back(start, name):
     user = start("--sample", "iris")
-    panel, panel_layout = user.window.panel_layout.panel(name), user.window.panel_layout
-    if name in panel_layout.tab_names:
+    panel, panel_area = user.window.panel_area.panel(name), user.window.panel_area
+    if name in user.window.panel_layout.tab_names:
         user.choose(f"tab {name}")
     before = panel.size(), panel.theme
     user.click(panel.enlarge_button)
-    visible = {key for key, each in panel_layout.panels.items() if each.isVisible()}
+    visible = {key for key, each in panel_area.panels.items() if each.isVisible()}
     assert visible == ({name} if name == "metrics" else {"data", name})
-    assert panel.height() == panel_layout.height()
+    assert panel.height() == panel_area.height()
     assert panel.width() > before[0].width()
     assert panel.plot.viewport().size() == panel.plot.size()
     assert panel.theme.body_size > before[1].body_size
@@ -58,11 +58,11 @@ def test_a_large_view_takes_the_column_can_fill_the_window_and_goes_back(start):
     layout = user.window.panel_layout
     user.open_tab("roc")
     assert layout.shown == ("data", "roc")
-    user.click(layout.panels["roc"].enlarge_button)
+    user.click(user.window.panels["roc"].enlarge_button)
     assert layout.shown == ("roc",)
     user.press("Esc")
     assert layout.shown == ("data", "roc")
-    user.click(layout.strips["roc"].restore_button)
+    user.click(user.window.panel_area.strips["roc"].restore_button)
     assert layout.shown == ("data", "sigmoid", "loss", "roc")
 
 
@@ -96,8 +96,8 @@ def test_a_section_that_is_unfolded_comes_into_view(start):
 
 def test_tabs_change_inside_an_enlarged_place(start):
     user = start()
-    panel_layout = user.window.panel_layout
+    panel_area = user.window.panel_area
     user.choose("enlarge step")
     user.open_tab("landscape")
-    assert panel_layout.panels["landscape"].height() == panel_layout.height()
-    assert not panel_layout.panels["step"].is_enlarged
+    assert panel_area.panels["landscape"].height() == panel_area.height()
+    assert not panel_area.panels["step"].live.is_enlarged

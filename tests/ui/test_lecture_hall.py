@@ -188,7 +188,7 @@ def test_buttons_and_tabs_tell_their_state(start):
     user = start()
     window = user.window
     user.open_tab("step")
-    tabs = window.panel_layout.strips["step"].tabs
+    tabs = window.panel_area.strips["step"].tabs
     assert [name for name, tab in tabs.items() if is_checked(tab)] == ["step"]
     user.click(window.sidebar.classes.rows[0])
     assert [is_checked(row) for row in window.sidebar.classes.rows[:2]] == [True, False]

@@ -24,10 +24,10 @@ def page_number(user):
 
 
 def come_to_rest(user):
-    landscape = user.window.panel_layout.panel("landscape")
+    landscape = user.window.panel_area.panel("landscape")
 
     def is_surveyed():
-        surface = landscape.surface
+        surface = landscape.live.surface
         return (
             surface
             and len(surface.grid) == FINE
@@ -50,7 +50,7 @@ def picture(user):
 def check_readable(user, minimum):
     window = user.window
     scenes = [window.panels[name].plot.shown for name in window.panel_layout.shown]
-    if window.panel_layout.isHidden():
+    if window.panel_area.isHidden():
         scenes = [window.lesson_card.derivation.scene]
     for scene in (*scenes, window.lesson_card.words.scene):
         for label in (item for item in scene.items.values() if isinstance(item, Label)):

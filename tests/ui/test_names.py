@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
 from lrviz.core.data.schema import Category, Schema
+from lrviz.interaction.panels.data import axis_choices
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import named
-from lrviz.ui.panels.data.axis_menus import axis_choices
 from lrviz.ui.render.text import draw_label
 from tests.cases import ward_table
 
@@ -21,7 +21,7 @@ def test_menus_and_buttons_tell_long_names_apart(start):
     schema = Schema((None, Category(levels), None))
     dataset = replace(ward_table(has_counts=False), feature_names=names, schema=schema)
     user = start(dataset, size=(1024, 768))
-    titles = list(axis_choices(user.workspace, is_vertical=False))
+    titles = [each.title for each in axis_choices(user.workspace, is_vertical=False)]
     assert [title.split("…")[-1] for title in titles] == ["age", "ward", "dose"]
     button = user.window.data_panel.case_controls.controls[1]
     for entry, side in zip(button.menu().actions(), ("east", "north", "west"), strict=True):

@@ -133,13 +133,13 @@ def test_ctrl_plus_and_minus_scale_controls_and_plots_alike(start, options):
 
 def test_one_key_gives_a_lessons_panel_the_whole_board(start):
     user = start("--lesson", "cross-entropy", "--present")
-    panel_layout = user.window.panel_layout
+    panel_layout, panel_area = user.window.panel_layout, user.window.panel_area
     user.press("Z")
-    assert panel_layout.panels["sigmoid"].size() == panel_layout.size()
+    assert panel_area.panels["sigmoid"].size() == panel_area.size()
     user.press("Z")
     assert panel_layout.shown == ("data", "sigmoid")
     user.press("Shift+Z")
-    assert panel_layout.panels["data"].size() == panel_layout.size()
+    assert panel_area.panels["data"].size() == panel_area.size()
 
 
 def test_a_window_that_opens_presenting_is_full_screen(start):

@@ -47,7 +47,7 @@ def test_a_derivation_takes_the_window_and_shows_one_more_line_at_each_click(sta
     user = start("--lesson", "odds", "--present", size=(1024, 768))
     window, shown = user.window, user.window.lesson_card.derivation
     user.press(*["PgDown"] * 4)
-    assert (shown.accessibleName(), window.panel_layout.isVisible()) == ("Line 1 of 7", False)
+    assert (shown.accessibleName(), window.panel_area.isVisible()) == ("Line 1 of 7", False)
     assert shown.height() > 0.7 * window.height()
     first = list(shown.scene.items.values())[1:]
     user.press("PgDown", "PgDown", "PgUp")
@@ -57,11 +57,11 @@ def test_a_derivation_takes_the_window_and_shows_one_more_line_at_each_click(sta
         each.at for each in list(shown.scene.items.values())[1 : len(first) + 1]
     ]
     user.press(*["PgDown"] * 6)
-    assert (shown.isVisible(), window.panel_layout.isVisible()) == (False, True)
+    assert (shown.isVisible(), window.panel_area.isVisible()) == (False, True)
     user.press("PgUp")
     assert shown.accessibleName() == "Line 7 of 7"
     user.press("Ctrl+W")
-    assert window.panel_layout.isVisible()
+    assert window.panel_area.isVisible()
     assert window.timeline.isVisible()
 
 

@@ -1,6 +1,7 @@
 """The 3-D panels and the metrics panels, worked with the mouse and the keys."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -35,19 +36,20 @@ def test_dragging_and_keys_turn_a_3d_view(start, name, field):
     assert getattr(user.workspace.view_state, field) == pytest.approx((dragged.azimuth + 6, 90))
     saved = user.workspace.view_state.to_dict()
     assert getattr(ViewState.from_dict(saved), field) == getattr(user.workspace.view_state, field)
-    user.click(panel.rotation.reset_button)
+    user.click(panel.buttons["Reset view"])
     assert getattr(user.workspace.view_state, field) is None
 
 
-def test_one_key_tilts_from_above_to_the_s_curve_and_back(start):
+def test_one_key_tilts_from_above_to_the_s_curve_and_back(start, monkeypatch):
     user, tilts = trained(start), []
     user.press("S")
-    animation = user.window.panels["surface"].animation
-    user.window.commands.by_name["tilt"].trigger()
-    animation.pause()
-    for time in range(0, animation.duration() + 1, 100):
-        animation.setCurrentTime(time)
-        tilts.append(user.workspace.view_state.tilt)
+    clock = SimpleNamespace(monotonic=lambda: len(tilts) / 10)
+    with monkeypatch.context() as patch:
+        patch.setattr("lrviz.interaction.panels.spatial.time", clock)
+        user.window.commands.by_name["tilt"].trigger()
+        for _ in range(40):
+            user.window.controller.tick()
+            tilts.append(user.workspace.view_state.tilt)
     tilts = [each for each in tilts if each is not None]
     assert (tilts[0], tilts[-1]) == (0, 1) and 0 <= min(np.diff(tilts)) <= max(np.diff(tilts)) < 0.1
     user.settle()

@@ -1,1 +1,1 @@
-"""The menus and their keyboard shortcuts."""
+"""The menus that open dialogs or change the screen, and the Qt objects of all menus."""

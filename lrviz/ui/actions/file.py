@@ -8,42 +8,18 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from lrviz.exports import PANELS
-from lrviz.io.samples import SAMPLES, Sample
+from lrviz.interaction.action_ids import ActionId, MenuId
+from lrviz.interaction.actions import Action, Menu
+from lrviz.interaction.layout import PanelLayout
+from lrviz.interaction.menus.data import data_menu
 from lrviz.scenes import panels as scene_panels
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.training.settings import Settings
-from lrviz.ui.action_ids import ActionId, MenuId
-from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.dialogs.exporting import KINDS
-from lrviz.ui.panels.panel_layout import PanelLayout
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services import autosave
 from lrviz.ui.services.documents import Documents
 from lrviz.ui.services.exporter import Exporter
 from lrviz.ui.services.file_opener import FileOpener
-from lrviz.workspace.load_request import LoadRequest
-from lrviz.workspace.workspace import Workspace
-
-
-def _data_menu(workspace: Workspace, open_file: Action, choose_columns: Action) -> Menu:
-    def load(sample: Sample) -> None:
-        workspace.load_points(LoadRequest.of_sample(sample, workspace.settings))
-
-    def blank(feature_count: int) -> None:
-        workspace.load_points(LoadRequest.blank(workspace.settings, feature_count))
-
-    entries: list[Action | Menu | None] = [
-        Action("blank", "Blank plane", partial(blank, 2), ("Ctrl+N",)),
-        Action("blank line", "Blank line: one feature", partial(blank, 1)),
-        Action("welcome", "Opening demo", lambda: workspace.load(LoadRequest.welcome(Settings()))),
-    ]
-    kind = None
-    for name, sample in SAMPLES.items():
-        if type(sample) is not kind:
-            entries.append(None)
-        entries.append(Action(name, sample.title, partial(load, sample)))
-        kind = type(sample)
-    return Menu("&Data", [*entries, None, open_file, choose_columns], id=MenuId.DATA)
 
 
 def export_menu(
@@ -111,7 +87,7 @@ def file_menu(
             Menu("Open &recent", [], recent),
             Menu("Reopen earlier &work", [], earlier),
             Action("paste", "&Paste a table", paste, ("Ctrl+V",)),
-            _data_menu(controller.workspace, open_file, choose_columns),
+            data_menu(controller.workspace, open_file, choose_columns),
             Action(ActionId.LOAD_WEIGHTS, "S&tart from saved weights…", files.ask_for_weights),
             None,
             Action("save", "&Save", documents.save, ("Ctrl+S",)),

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMainWindow
 
-from lrviz.ui.actions.registry import Action, Menu
+from lrviz.interaction.actions import Action, Menu
 from lrviz.ui.dialogs.keys import KeysDialog
 from lrviz.ui.dialogs.manual import open_manual
 from lrviz.ui.services.error_reporting import ErrorReporter

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from lrviz.interaction.action_ids import ActionId, MenuId
+from lrviz.interaction.actions import Action, Menu
 from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
-from lrviz.ui.action_ids import ActionId, MenuId
-from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.services.draft_store import draft_captions
 from lrviz.ui.services.lesson_author import LessonAuthor
 from lrviz.ui.services.lesson_player import LessonPlayer

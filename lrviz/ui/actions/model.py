@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from lrviz.interaction.actions import Action, Menu
 from lrviz.io.samples import GeneratedSample
-from lrviz.ui.actions.registry import Action, Menu
 from lrviz.ui.controls.sidebar import SAMPLE_NUMBERS
 from lrviz.ui.controls.training import CHOICES, NUMBERS, choose, chosen
 from lrviz.workspace.workspace import Workspace

@@ -1,50 +1,34 @@
-"""Descriptions of actions and menus, and the Qt objects that are built from them."""
+"""Builds Qt's actions and menus from their records."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from lrviz.ui.action_ids import MenuId
+from lrviz.interaction.action_ids import MenuId
+from lrviz.interaction.actions import Action, Entries, Menu
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.buttons import escape_ampersands
 
 
-@dataclass(frozen=True)
-class Action:
-    """A command in a menu.
-
-    `repeats` says whether holding the key down does it again. `clicker_keys` replace `keys` while
-    a lesson is presented, because many clickers send the arrow keys.
-    """
-
-    name: str
-    title: str
-    run: Callable[[], object]
-    keys: tuple[str, ...] = ()
-    enabled: Callable[[], object] | None = None
-    checked: Callable[[], bool] | None = None
-    repeats: bool = False
-    clicker_keys: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Menu:
-    """A menu of actions and submenus. An entry that is None is a separator.
-
-    `listing` builds the entries each time the menu opens, and `chosen` returns the title of the
-    one to tick. `keys` summarises the shortcuts of all the entries for the Keys dialog.
-    """
-
-    title: str
-    entries: list["Action | Menu | None"]
-    listing: Callable[[], dict[str, Callable[[], object]]] | None = None
-    keys: str = ""
-    chosen: Callable[[], str] | None = None
-    id: MenuId | None = None
+def fill_menu(menu: QMenu, entries: Entries, controller: Controller) -> None:
+    """Replace the content of a menu whose titles may come from the data."""
+    for submenu in menu.findChildren(QMenu):
+        submenu.deleteLater()
+    menu.clear()
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        elif isinstance(entry, Menu):
+            fill_menu(menu.addMenu(escape_ampersands(entry.title)), entry.entries, controller)
+        else:
+            action = menu.addAction(escape_ampersands(entry.title))
+            action.triggered.connect(lambda _=False, run=entry.run: controller.do(run))
+            if entry.checked:
+                action.setCheckable(True)
+                action.setChecked(entry.checked())
 
 
 class Actions:

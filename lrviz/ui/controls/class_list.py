@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from lrviz.core.errors import MAX_CLASSES
+from lrviz.interaction.action_ids import ActionId
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import isolated, named, prose
 from lrviz.scenes.drawing.theme import mix
-from lrviz.ui.action_ids import ActionId
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
 from lrviz.ui.render.text import draw_label, text_width

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
-from lrviz.ui.action_ids import ActionId
+from lrviz.interaction.action_ids import ActionId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services.autosaver import Autosaver
 from lrviz.ui.services.error_reporting import ErrorReporter

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from lrviz.core.errors import LrvizError
+from lrviz.interaction.action_ids import ActionId
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.lesson import Page
 from lrviz.lessons.runner import PreparedLesson
@@ -20,7 +21,6 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.caption import Caption, Recap, caption_scene
 from lrviz.scenes.text.derivation import DerivationLine, derivation_scene
 from lrviz.scenes.text.formulas import live_values
-from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.answer_bar import AnswerBar
 from lrviz.ui.controls.guidance import with_actual_keys
 from lrviz.ui.controls.timeline import exit_button

@@ -1,15 +1,15 @@
 """The sidebar and its smaller sections."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from lrviz.interaction.action_ids import ActionId
 from lrviz.io.samples import GeneratedSample
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.class_list import ClassList
 from lrviz.ui.controls.training import TrainingControls
 from lrviz.ui.runtime.controller import Controller
@@ -18,7 +18,6 @@ from lrviz.ui.widgets.buttons import Button, Segmented, collapsible, unfold
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label
 from lrviz.workspace.guidance import TOOL_TITLES
-from lrviz.workspace.load_request import LoadRequest
 
 WIDTH = 250
 SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
@@ -55,13 +54,7 @@ class SampleControls(WorkspaceWidget):
         self.setLayout(collapsible("Sample", column(*map(captioned, self.fields.values()), gap=5)))
 
     def _field(self, option: str, name: str) -> NumberField:
-        def regenerate(value: float) -> None:
-            sample = self.workspace.shown.source.sample
-            if isinstance(sample, GeneratedSample):
-                changed = replace(sample, **{option: value})  # type: ignore[arg-type]
-                self.workspace.load_points(LoadRequest.of_sample(changed, self.workspace.settings))
-
-        return NumberField(name, self.controller, regenerate)
+        return NumberField(name, self.controller, partial(self.workspace.regenerate_sample, option))
 
     def redraw_key(self) -> tuple[object, ...]:
         return (self.workspace.shown.source,)

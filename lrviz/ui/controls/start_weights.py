@@ -1,11 +1,9 @@
 """The fields for the weights at step 0."""
 
 from functools import partial
-from itertools import chain
 
 from PySide6.QtWidgets import QWidget
 
-from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.spans import (
     SUBSCRIPTS,
 )
@@ -27,7 +25,9 @@ class StartWeights(WorkspaceWidget):
         self.owner = label("", "caption")
         self.owner.setWordWrap(True)
         self.fields: list[NumberField] = []
-        self.bias = NumberField("Bias b", controller, partial(self._set, -1))
+        self.bias = NumberField(
+            "Bias b", controller, partial(self.workspace.set_starting_weight, -1)
+        )
         self._lines: list[QWidget] = []
         self.too_many = label(
             "There are too many weights to type. Load them from a file.", "caption"
@@ -40,22 +40,12 @@ class StartWeights(WorkspaceWidget):
     def _add_field(self) -> None:
         index = len(self.fields)
         name = f"Weight w{index + 1}".translate(SUBSCRIPTS)
-        self.fields.append(NumberField(name, self.controller, partial(self._set, index)))
+        self.fields.append(
+            NumberField(name, self.controller, partial(self.workspace.set_starting_weight, index))
+        )
         self.fields[-1].setToolTip("The weight at step 0")
         self._lines.append(_line(self.fields[-1]))
         self._weights.addWidget(self._lines[-1])
-
-    def _start(self) -> tuple[Floats, int]:
-        """Return all the starting parameters, and the index of the row that is shown."""
-        dataset = self.workspace.dataset
-        start = self.workspace.settings.starting_parameters(dataset)
-        return start, dataset.slots.index(self.workspace.chosen_slot) if len(start) > 1 else 0
-
-    def _set(self, index: int, value: float) -> None:
-        start, row = self._start()
-        numbers = start.tolist()
-        numbers[row][index] = value
-        self.workspace.change_settings(init=tuple(chain.from_iterable(numbers)))
 
     def redraw_key(self) -> tuple[object, ...]:
         workspace, dataset = self.workspace, self.workspace.dataset
@@ -68,7 +58,7 @@ class StartWeights(WorkspaceWidget):
         )
 
     def draw(self) -> None:
-        start, row = self._start()
+        start, row = self.workspace.starting_weights()
         *weights, bias = start[row].tolist()
         self.too_many.setVisible(len(weights) > MAX_FIELDS)
         weights = weights if len(weights) <= MAX_FIELDS else []

@@ -6,24 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from lrviz.interaction.action_ids import ActionId, MenuId
+from lrviz.interaction.numbers import SPEEDS, nearest_index, speed_text
 from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.training.live.player import MAX_SPEED
-from lrviz.ui.action_ids import ActionId, MenuId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.labels import LiveText, label
-from lrviz.ui.widgets.slider import Slider, nearest_index
+from lrviz.ui.widgets.slider import Slider
 
-SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, MAX_SPEED)
 SOURCE_WIDTH = 186
-
-
-def speed_text(speed: float) -> str:
-    if speed == MAX_SPEED:
-        return "maximum"
-    return "1 step/s" if speed == 1 else f"{speed:,g} steps/s"
 
 
 class TopBar(WorkspaceWidget):

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QLayout, QWidget
 from lrviz.core.losses import CROSS_ENTROPY, MSE
 from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.polynomial import MAX_DEGREE
+from lrviz.interaction.action_ids import ActionId
+from lrviz.interaction.numbers import nearest_index
 from lrviz.scenes.drawing.spans import (
     SUBSCRIPTS,
 )
@@ -18,14 +20,13 @@ from lrviz.scenes.text.names import (
     has_symbols,
 )
 from lrviz.training.settings import BALANCED, CENTRE, Settings
-from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.start_weights import StartWeights
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, column
 from lrviz.ui.widgets.buttons import Button, Segmented, collapsible
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label, show_note
-from lrviz.ui.widgets.slider import Slider, nearest_index
+from lrviz.ui.widgets.slider import Slider
 from lrviz.workspace.workspace import Workspace
 
 CHOICES: dict[str, tuple[str, dict[Any, str]]] = {

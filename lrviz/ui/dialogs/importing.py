@@ -189,9 +189,8 @@ class ImportDialog(PreviewDialog):
         imported, self._previewed = attempt.imported, LabelledData.blank()
         if imported:
             dataset = imported.dataset
-            self._previewed = dataset.with_points(
-                dataset.points[:: 1 + len(dataset) // MAX_PREVIEWED]
-            )
+            stride = 1 + len(dataset) // MAX_PREVIEWED
+            self._previewed = dataset.with_points(dataset.points[::stride])
         self._show_controls()
         self.form.show_classes(attempt.reading)
         self.table.show_table(attempt)

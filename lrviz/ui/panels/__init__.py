@@ -1,1 +1,1 @@
-"""The live panels. They read the workspace and issue its commands."""
+"""The cards that show the panels."""

@@ -1,72 +1,64 @@
-"""The base class of all panels."""
+"""The card that shows a panel, and passes the mouse's events to it."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QCursor, QPixmap
+from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
-from lrviz.scenes.descriptions import description
-from lrviz.scenes.drawing.primitives import Scene
+from lrviz.core.arrays import Floats
+from lrviz.interaction.actions import PanelButton
+from lrviz.interaction.panels.panel import LivePanel, MouseButton
+from lrviz.scenes.drawing.primitives import Stroke
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels import PANELS
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.ui.actions.registry import fill_menu
 from lrviz.ui.render.plot import Plot
+from lrviz.ui.render.sprites import circle_sprite
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, label, show_note
 from lrviz.ui.widgets.legend import LegendWidget
+from lrviz.ui.widgets.threshold import ThresholdBar
 
-PROJECTED_MAGNIFICATION = 1.2
+MOUSE_BUTTONS: dict[Qt.MouseButton, MouseButton] = {
+    Qt.MouseButton.LeftButton: "left",
+    Qt.MouseButton.MiddleButton: "middle",
+}
+CURSORS = {
+    "default": Qt.CursorShape.ArrowCursor,
+    "crosshair": Qt.CursorShape.CrossCursor,
+    "pointer": Qt.CursorShape.PointingHandCursor,
+    "grab": Qt.CursorShape.OpenHandCursor,
+    "ns-resize": Qt.CursorShape.SizeVerCursor,
+}
 
 
 class Panel(WorkspaceWidget):
-    """A card that shows the Scene of one PanelKind.
+    """A card with the plot, the legend and the controls that a LivePanel asks for."""
 
-    A subclass defines `name`, `title` and `redraw_key`.
-    """
-
-    # The key in PANELS.
-    name: str
-    title: str
-    # The title on its tab, if that must be shorter.
-    short_title = ""
-    # Shown in the status line when the panel's tab is opened.
-    hint = ""
-    # Whether opening its tab gives it the whole height of the column.
-    is_tall = False
-    # Whether it needs the wider column, even when large text leaves little room for the data.
-    is_wide = False
-    # The scale of its content while the panel is enlarged.
-    magnification = 1.5
-    # Whether it also takes the place of the main panel while it is enlarged.
-    fills_window = False
-
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, live: LivePanel) -> None:
         super().__init__(controller)
+        self.live, kind = live, live.kind
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.is_enlarged, self._window_theme = False, self.theme
         self._title_controls: QWidget | None = None
-        self._legend: LegendWidget | None = None
+        self._is_enlarged = False
+        self._cursor_for: tuple[object, ...] = ()
         self.enlarge_button = Button("", "corner", "enlarge")
         self.enlarge_button.setToolTip("Enlarge this panel, or put it back (Z)")
-        self.enlarge_button.setAccessibleName(f"Enlarge {self.title}")
+        self.enlarge_button.setAccessibleName(f"Enlarge {kind.title}")
         self.plot, self.headline = Plot(), LiveText(align_right=True)
-        self.plot.setAccessibleName(self.title)
-        self.plot.about = self.kind.about
+        self.plot.setAccessibleName(kind.title)
+        self.plot.about = kind.about
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.plot.tabbed_into.connect(self._show_focus)
-        # The first panel in the layout lists the settings that change the fit.
-        self.is_first, self.note = False, label("", "summary")
+        self._connect_plot()
+        self.note = label("", "summary")
         self.note.setWordWrap(True)
         self.note.hide()
-        self.plot.resized.connect(self.refresh)
-        self.buttons = QWidget(self)
-        self.buttons.resize(0, 0)  # Some panels have no buttons.
-        self.buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.title_label = label(self.title, "heading")
-        self.title_label.setToolTip(self.kind.about)
+        self.title_label = label(kind.title, "heading")
+        self.title_label.setToolTip(kind.about)
         self.heading = row(self.title_label, self.headline, gap=6)
         top = row(self.heading, self.enlarge_button, gap=2, margins=(10, 0, 3, 0))
         self.body = column(
@@ -75,25 +67,78 @@ class Panel(WorkspaceWidget):
         self.body.setStretchFactor(self.plot, 1)
         self.setLayout(self.body)
 
-    @property
-    def kind(self) -> PanelKind:
-        return PANELS[self.name]
+        self.legend = LegendWidget() if kind.has_legend else None
+        self._legend_row = row(margins=(10, 0, 8, 0))
+        if self.legend:
+            self._legend_row.addWidget(self.legend)
+            self.body.insertLayout(2, self._legend_row)
+        self.buttons = {record.title: self._button(record) for record in live.buttons}
+        self.button_row = QWidget(self)
+        self.button_row.resize(0, 0)  # Some panels have no buttons.
+        if self.buttons:
+            self._place_buttons()
+        self.threshold: ThresholdBar | None = None
+        if kind.threshold_slider != "never":
+            self.threshold = ThresholdBar(controller, is_large=kind.is_tall)
+            self.body.addWidget(self.threshold)
+            self.threshold.setVisible(kind.threshold_slider == "always")
 
-    def panel_input(self) -> PanelInput:
-        return self.workspace.panel_input()
+    def _connect_plot(self) -> None:
+        plot, live = self.plot, self.live
 
-    def scene(self, width: float, height: float) -> Scene:
-        return self.kind.scene(self.panel_input(), width, height, self.theme)
+        def press(pixel: Floats, button: Qt.MouseButton) -> None:
+            self._handle(live.press, pixel, MOUSE_BUTTONS.get(button, "other"))
 
-    def add_corner_buttons(self, *buttons: Button) -> None:
-        """Put buttons over the bottom left corner of the plot, where they take no room."""
-        self.buttons.setLayout(row(*buttons, gap=4))
-        self.plot.setLayout(column(None, row(self.buttons, None), margins=(2, 0, 0, 1)))
+        plot.pressed.connect(press)
+        plot.moved.connect(partial(self._handle, live.move))
+        plot.released.connect(partial(self._handle, live.release))
+        plot.left.connect(partial(self._handle, live.leave))
+        plot.scrolled.connect(partial(self._handle, live.scroll))
+        plot.tabbed_into.connect(self._show_focus)
+        plot.resized.connect(self.refresh)
+        # Queued, because the size is found during drawing, which must not change the workspace.
+        plot.area_changed.connect(self._report_size, Qt.ConnectionType.QueuedConnection)
 
-    def add_legend(self) -> None:
-        """Show the scene's legend above the plot."""
-        self._legend = LegendWidget()
-        self.body.insertLayout(2, row(self._legend, margins=(10, 0, 8, 0)))
+    def _handle(self, gesture: Callable[..., None], *arguments: object) -> None:
+        with self.controller.worker.gui_priority():
+            gesture(*arguments)
+        self._show_cursor()
+
+    def _report_size(self) -> None:
+        self.live.resized()
+
+    def _button(self, record: PanelButton) -> Button:
+        is_link = self.live.button_place == "legend"
+        button = Button(record.title, "link" if is_link else "switch")
+        button.setToolTip(record.tip)
+        if is_link:  # Its title may be only a sign.
+            button.setAccessibleName(record.tip)
+        button.setCheckable(record.checked is not None)
+        if run := record.run:
+            button.clicked.connect(lambda: self.controller.do(run))
+        if entries := record.entries:
+            menu = QMenu(self)
+            menu.aboutToShow.connect(lambda: fill_menu(menu, entries(), self.controller))
+            button.setMenu(menu)
+        return button
+
+    def _place_buttons(self) -> None:
+        buttons, holder = self.buttons.values(), self.button_row
+        if self.live.button_place != "footer":
+            holder.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        match self.live.button_place:
+            case "corner":  # Over the plot, where they take no room.
+                holder.setLayout(row(*buttons, gap=4))
+                self.plot.setLayout(column(None, row(holder, None), margins=(2, 0, 0, 1)))
+            case "heading":
+                holder.setLayout(row(*buttons, gap=4))
+                self.heading.insertWidget(1, holder)
+            case "legend":
+                holder.setLayout(row(*buttons, gap=0))
+                self._legend_row.addWidget(holder)
+            case "footer":
+                holder.setLayout(row(*buttons, None, gap=4, margins=(8, 2, 0, 0)))
+                self.body.addWidget(holder)
 
     def replace_title(self, controls: QLayout, stretch: int = 0) -> None:
         """Show `controls` in place of the title, except while presenting hides the controls."""
@@ -102,42 +147,39 @@ class Panel(WorkspaceWidget):
         self.heading.insertWidget(0, self._title_controls, stretch)
 
     def set_theme(self, theme: Theme) -> None:
-        self._window_theme = theme
-        for control in filter(None, (self.buttons, self.enlarge_button, self._title_controls)):
+        for control in filter(None, (self.button_row, self.enlarge_button, self._title_controls)):
             control.setHidden(theme.is_projected)
-        self.title_label.setHidden(bool(self._title_controls) and not theme.is_projected)
-        if self.is_enlarged:
-            factor = self.magnification
-            factor = min(factor, PROJECTED_MAGNIFICATION) if theme.is_projected else factor
-            theme = replace(theme, scale=theme.scale * factor)
-        super().set_theme(theme)
-        self.plot.set_theme(theme)
+        self.live.set_theme(theme)
+        super().set_theme(self.live.theme)
+        self.plot.set_theme(self.live.theme)
+        self._show_title()
 
-    def set_enlarged(self, is_enlarged: bool) -> None:
-        if is_enlarged != self.is_enlarged:
-            self.is_enlarged = is_enlarged
-            verb = "Shrink" if is_enlarged else "Enlarge"
-            self.enlarge_button.setAccessibleName(f"{verb} {self.title}")
-            self.enlarge_button.set_symbol("shrink" if is_enlarged else "enlarge")
-            self.set_theme(self._window_theme)
+    def show_size(self) -> None:
+        """Follow the layout, if it has enlarged the panel or put it back."""
+        live = self.live
+        if live.is_enlarged == self._is_enlarged:
+            return
+        self._is_enlarged = live.is_enlarged
+        verb = "Shrink" if live.is_enlarged else "Enlarge"
+        self.enlarge_button.setAccessibleName(f"{verb} {live.kind.title}")
+        self.enlarge_button.set_symbol(verb.lower())
+        self.set_theme(live.window_theme)
+        if self.threshold and live.kind.threshold_slider == "when enlarged":
+            self.threshold.setVisible(live.is_enlarged)
 
     @property
     def is_out_of_date(self) -> bool:
         return not self.isHidden() and super().is_out_of_date
 
+    @property
+    def cost(self) -> float:
+        return self.plot.cost
+
     def layout_inputs(self) -> tuple[object, ...]:
-        return self.theme, self.plot.size(), self.notes
+        return self.theme, self.plot.size(), self.live.notes
 
-    @property
-    def notes(self) -> list[str]:
-        frame = self.workspace.frame
-        return frame.problem.notes if frame and self.is_first else []
-
-    @property
-    def run_title(self) -> list[str]:
-        """A note that names the primary run, for a panel that shows only it in a comparison."""
-        frame = self.workspace.frame
-        return [frame.titles[0]] if frame and frame.compared else []
+    def redraw_key(self) -> tuple[object, ...]:
+        return self.live.redraw_key()
 
     def _show_focus(self, has_focus: bool) -> None:
         if bool(self.property("focused")) != has_focus:
@@ -147,20 +189,46 @@ class Panel(WorkspaceWidget):
 
     def describe(self) -> None:
         """Update the text for screen readers."""
-        workspace = self.workspace
-        text = description(self.name, workspace.frame, workspace.view_state, self.plot.shown)
-        if text != self.plot.accessibleDescription():
+        if (text := self.live.description) != self.plot.accessibleDescription():
             self.plot.setAccessibleDescription(text)
-
-    def show_notes(self) -> None:
-        show_note(self.note, self.notes)
 
     def on_new_data(self) -> None:
         self.plot.forget_margin()
 
     def draw(self) -> None:
-        self.show_notes()
-        scene = self.plot.show_scene(self.scene)
+        live = self.live
+        show_note(self.note, live.notes)
+        if self.threshold and not self.threshold.isHidden():
+            self.threshold.refresh()
+        scene = self.plot.show_scene(live.scene)
+        live.show(scene)
         self.headline.show_text(scene.headline)
-        if self._legend:
-            self._legend.show_entries(scene.legend)
+        if self.legend:
+            self.legend.show_entries(live.legend, scene.readout)
+        for record, button in zip(live.buttons, self.buttons.values(), strict=True):
+            # Setting any of these is slow even when it changes nothing.
+            if button.isHidden() == bool(record.visible()):
+                button.setVisible(button.isHidden())
+            if button.isEnabled() != bool(record.enabled()):
+                button.setEnabled(not button.isEnabled())
+            if record.checked:
+                button.setChecked(record.checked())
+        self._show_title()
+        self._show_cursor()
+
+    def _show_title(self) -> None:
+        title, has_controls = self.live.title, self._title_controls and not self.theme.is_projected
+        self.title_label.setText(title)
+        self.title_label.setVisible(bool(title) and not has_controls)
+
+    def _show_cursor(self) -> None:
+        cursor, theme = self.live.cursor, self.theme
+        if (cursor, theme) == self._cursor_for:
+            return
+        self._cursor_for = cursor, theme
+        if isinstance(cursor, str):
+            self.plot.viewport().setCursor(CURSORS[cursor])
+        else:
+            size, stroke = 2 * theme.px(cursor), Stroke(theme.text, theme.thin_line)
+            ring = circle_sprite(size, stroke, False, self.devicePixelRatioF())
+            self.plot.viewport().setCursor(QCursor(QPixmap.fromImage(ring)))

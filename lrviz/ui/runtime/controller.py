@@ -1,34 +1,28 @@
 """Connects the workspace to the worker, and tells the widgets when to draw."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
-from weakref import ref
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
+from lrviz.interaction.session import Session
 from lrviz.training.live.commands import Command
-from lrviz.training.problem import TrainingProblem
 from lrviz.ui.runtime.jobs import Job
 from lrviz.ui.runtime.worker import Worker
-from lrviz.workspace.document import Notice
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 
 FRAME_MS = 16
-# This many ticks with no change end a stream of frames, and every widget is then drawn. At maximum
-# speed such a pause is more likely a busy worker, which drawing everything would hold up further.
-IDLE_TICKS, IDLE_TICKS_AT_MAX_SPEED = 2, 5
 
 
-class Controller(QObject):
-    """The link between the workspace, the worker and the widgets.
+class Controller(Session, QObject):
+    """The Session of the window, with its timer and its threads.
 
-    Widgets run commands through `do`, and draw on `changed`, which comes at most once a frame.
+    Widgets draw on `changed`, which comes at most once a frame.
     """
 
     # The last chance in a frame to run commands or start jobs. Drawing must change nothing.
@@ -40,50 +34,27 @@ class Controller(QObject):
     export_ended = Signal(bool)
 
     def __init__(self, request: LoadRequest, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+        QObject.__init__(self, parent)
         self.worker = Worker()
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
-        self.workspace = Workspace(self._send, request)
+        Session.__init__(self, Workspace(self._send, request))
         self._jobs: list[Job] = []
         self._export_names: dict[Job, str] = {}
-        self._checks: tuple[ref[TrainingProblem], Job] | None = None
-        self._is_stale, self._quiet_ticks = False, IDLE_TICKS
-        # Whether changes are following each other with no pause.
-        self.is_streaming = False
-        # Whether this frame answers the user, who should not be kept waiting.
-        self.is_interacting = self._was_commanded = False
         self.worker.start()
         self.redraw()
 
     @property
     def is_settled(self) -> bool:
-        """Whether the widgets show the effect of everything asked for."""
-        return self.workspace.is_settled and not (
-            self._is_stale or self.job or self.is_streaming or self._quiet_ticks < IDLE_TICKS
-        )
+        return super().is_settled and not self.job
 
     def do(self, action: Callable[..., object], *arguments: Any, **options: Any) -> None:
-        """Run a command. An LrvizError is shown at the bottom of the window."""
-        self._was_commanded = True
-        try:
-            action(*arguments, **options)
-        except LrvizError as error:
-            self.show_error(error)
-        self.redraw()
+        super().do(action, *arguments, **options)
         if self.is_streaming and not self.is_interacting and self._timer.isActive():
             self._timer.start(0)  # A click need not wait for the next frame.
 
-    def show_error(self, error: LrvizError) -> None:
-        self.workspace.show_notice(Notice(str(error), is_error=True))
-        self.redraw()
-
-    def show_message(self, sentence: str) -> None:
-        self.workspace.show_notice(Notice(sentence))
-        self.redraw()
-
     def redraw(self) -> None:
-        self._is_stale = True
+        super().redraw()
         self._keep_ticking()
 
     def _send(self, command: Command) -> None:
@@ -129,21 +100,7 @@ class Controller(QObject):
         done: Callable[[Any], object],
         failed: Callable[[LrvizError], object] | None = None,
     ) -> Job:
-        """As `start`, but with no progress shown."""
         return Job(self, work, done, failed or self.show_error, self.worker.yield_to_gui)
-
-    def _start_slow_checks(self) -> None:
-        """Compute the diagnostics that the frame is waiting for, while training goes on."""
-        frame = self.workspace.frame
-        if self._checks and not (frame and frame.problem is self._checks[0]()):
-            self._checks[1].cancel()
-            self._checks = None
-        if frame and frame.awaits_diagnosis and not self._checks:
-            problem = frame.problem
-            job = self.start_quietly(
-                lambda _: problem.run_slow_checks(), lambda _: self.workspace.refresh()
-            )
-            self._checks = ref(problem), job
 
     def start_export(
         self,
@@ -184,37 +141,19 @@ class Controller(QObject):
     def tick(self) -> None:
         if self._timer.interval() != FRAME_MS:
             self._timer.start(FRAME_MS)
-        self.is_interacting, self._was_commanded = self._was_commanded, False
-        may_wait = not self.is_interacting and self._quiet_ticks == 0
-        workspace, report = self.workspace, self.worker.take_report(may_wait)
+        may_wait = not self._was_commanded and self._quiet_ticks == 0
+        report = self.worker.take_report(may_wait)
         with self.worker.gui_priority():
-            if report:
-                workspace.receive(report)
-                self._start_slow_checks()
-                self._is_stale = True
-            if not workspace.awaits_new_run:
-                self._show_changes()
-        if self.is_settled and not workspace.playing:
+            self.next_frame(report)
+        if self.is_settled and not self.workspace.playing:
             self._timer.stop()  # A paused window uses no processor time.
 
-    def _show_changes(self) -> None:
-        is_max_speed = self.workspace.playing and math.isinf(self.workspace.speed)
-        idle_ticks = IDLE_TICKS_AT_MAX_SPEED if is_max_speed else IDLE_TICKS
-        if self._is_stale:
-            self.is_streaming = self._quiet_ticks < idle_ticks
-            must_draw, self._is_stale, self._quiet_ticks = True, False, 0
-        else:
-            # One more round follows a stream, for the widgets that were skipped.
-            self._quiet_ticks += 1
-            must_draw = self.is_streaming and self._quiet_ticks >= idle_ticks
-            if must_draw:
-                self.is_streaming = False
-        if must_draw:
-            self.about_to_draw.emit()
-            if self.is_interacting:
-                self.interacting.emit()
-            self.changed.emit()
-            self.paint_now()
+    def draw(self) -> None:
+        self.about_to_draw.emit()
+        if self.is_interacting:
+            self.interacting.emit()
+        self.changed.emit()
+        self.paint_now()
 
     def paint_now(self) -> None:
         """Paint while the worker is waiting, so that they do not compete for the GIL."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, with_progress
+from lrviz.interaction.layout import FIRST_TAB, PanelLayout
 from lrviz.lessons.capture import page_from_document, self_contained
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import SUFFIX, Lesson, Page, save_lesson
@@ -18,7 +19,6 @@ from lrviz.scenes.view_state import ViewState
 from lrviz.ui.dialogs.files import FileChooser, file_name
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from lrviz.ui.dialogs.questions import ask_to_save
-from lrviz.ui.panels.panel_layout import PanelLayout
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services import autosave
 from lrviz.ui.services.draft_store import DraftStore, load_draft, newest_draft
@@ -83,7 +83,7 @@ class LessonAuthor(QObject):
         panel_layout, page_names = self._panel_layout, self._panel_layout.shown
         if panel_layout.chosen or len(page_names) <= 2:
             return page_names
-        if panel_layout.open_tab in panel_layout.shown and panel_layout.open_tab != "classes":
+        if panel_layout.open_tab in panel_layout.shown and panel_layout.open_tab != FIRST_TAB:
             return panel_layout.main, page_names[-1]
         sigmoid_mode = self._controller.workspace.view_state.sigmoid_mode
         return panel_layout.main, "loss" if sigmoid_mode == ViewState.sigmoid_mode else "sigmoid"

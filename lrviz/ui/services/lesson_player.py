@@ -9,6 +9,7 @@ from pathlib import Path
 from lrviz.core.arrays import Floats
 from lrviz.core.progress import Progress, check_cancelled
 from lrviz.exports import CONTAINS_DATA, WEB_PAGE
+from lrviz.interaction.layout import Arrangement, PanelLayout
 from lrviz.lessons.answers import ClickAnswer, Response
 from lrviz.lessons.catalogue import (
     built_in,
@@ -24,7 +25,6 @@ from lrviz.lessons.web_page import write_web_page
 from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.text.caption import Recap
 from lrviz.ui.dialogs.files import FileChooser, file_name
-from lrviz.ui.panels.panel_layout import Arrangement, PanelLayout
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.jobs import Job
 from lrviz.workspace.document import Notice

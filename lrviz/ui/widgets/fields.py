@@ -6,24 +6,13 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from lrviz.core.errors import LrvizError
-from lrviz.io.tables.numbers import number_of
+from lrviz.interaction.numbers import parse_number
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import row
 from lrviz.ui.widgets.labels import label
 
 _CLICKER_KEYS = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_F5)
-
-
-def parse_number(text: str) -> float:
-    """Parse a number, as an int if it is whole. "0,1" is 0.1, but "10,000" is 10000."""
-    if text.strip().isdecimal() and len(text) < 300:  # Longer ones would overflow a float.
-        return int(text)
-    value = None if "%" in text else number_of(text)
-    if value is None:
-        raise LrvizError(f"“{text}” is not a number.")
-    return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
 def captioned(field: QWidget) -> QLayout:

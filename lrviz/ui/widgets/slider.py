@@ -1,8 +1,5 @@
 """A slider that jumps to a click, ignores the wheel and is cheap to repaint."""
 
-import math
-from collections.abc import Sequence
-
 from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
@@ -10,14 +7,6 @@ from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import Themed
-
-
-def nearest_index(values: Sequence[float], value: float) -> int:
-    """Return the index of the entry nearest to a positive value, on a logarithmic scale."""
-    if value in values:
-        return values.index(value)
-    distances = [abs(math.log(each) - math.log(value)) for each in values]
-    return distances.index(min(distances))
 
 
 @guarded

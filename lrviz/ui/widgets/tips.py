@@ -69,9 +69,6 @@ TIPS = {
     "Threshold": (
         "The model predicts the positive class when its probability is at least this value"
     ),
-    "Axes": "Choose the two parameters to plot",
-    "Tilt": "Tilt from the view from above to the S-curve, or back (V)",
-    "Reset view": "Return to the usual direction of view",
     "Pages of the manual": "Choose a page",
     "Search the manual": "Press Enter again for the next match",
     "What: Figure": "A picture of one step",

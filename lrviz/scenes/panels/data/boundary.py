@@ -163,7 +163,9 @@ def _stacked_grids(count: int) -> tuple[Floats, Floats, Flags]:
     """Stack one grid per class, with masked rows between, to trace all contours in one call."""
     u, v = np.tile(_CONTOUR_GRID[:2], (1, count, 1))
     gaps = np.zeros(u.shape, bool)
-    gaps[len(_GRID_STEPS) :: len(_GRID_STEPS) + 1] = True
+    rows_per_grid = len(_GRID_STEPS) + 1
+    last_row_of_each_grid = rows_per_grid * np.arange(1, count + 1) - 1
+    gaps[last_row_of_each_grid] = True
     return u, v, gaps
 
 

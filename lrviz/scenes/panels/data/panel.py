@@ -159,5 +159,6 @@ PANEL = PanelKind(
     numbers=(Numbers.POINTS, Numbers.WEIGHTS),
     gestures=Gestures.EDIT_POINTS,
     has_plot_per_run=lambda state: state.side_by_side,
+    has_legend=True,
     magnification=1.2,
 )

@@ -70,7 +70,8 @@ def _count_near(corner: Pair, cover: Pair, points: Floats, view: Viewport) -> in
 
 @cache_latest
 def _empty_corners(dataset: LabelledData, cover: Pair, view: Viewport) -> list[Pair]:
-    sample = np.asfortranarray(positions(dataset)[:: 1 + len(dataset) // POINTS_COUNTED])
+    stride = 1 + len(dataset) // POINTS_COUNTED
+    sample = np.asfortranarray(positions(dataset)[::stride])
     return [corner for corner in CORNERS if not _count_near(corner, cover, sample, view)]
 
 

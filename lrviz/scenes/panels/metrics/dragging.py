@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.metrics import Ranking
+from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.panels.kind import DragThreshold
 from lrviz.training.analysis.assessment import assessment_of
 from lrviz.training.analysis.frame import Frame
@@ -15,7 +15,7 @@ from lrviz.training.analysis.predictions import Fit
 THRESHOLDS = np.array([*range(1, 10), *range(10, 991, 10), *range(991, 1000)]) / 1000
 
 
-def drag_along(curve_of: Callable[[Ranking], Floats]) -> DragThreshold:
+def drag_along(curve_of: Callable[[ScoreRanking], Floats]) -> DragThreshold:
     """Return a drag that chooses the threshold whose place on the curve is nearest."""
 
     def threshold_at(frame: Frame, fit: Fit, x: float, y: float) -> float | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.metrics import Ranking, ScoreRanking
+from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.primitives import Items, Label, Path, Scene
 from lrviz.scenes.drawing.spans import number
 from lrviz.scenes.drawing.theme import Theme
@@ -44,7 +44,7 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     return curve_scene(results, _items, rows, results.about(True), width, height, theme)
 
 
-def _point_of_each_threshold(ranking: Ranking) -> Floats:
+def _point_of_each_threshold(ranking: ScoreRanking) -> Floats:
     recall = ranking.roc_curve[:, 1]
     return np.column_stack([recall, np.append(ranking.precision[0], ranking.precision)])
 

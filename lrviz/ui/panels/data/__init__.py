@@ -1,5 +1,5 @@
 """The Data panel and its controls."""
 
-from lrviz.ui.panels.data.panel import DataPanel
+from lrviz.ui.panels.data.panel import DataCard
 
-__all__ = ["DataPanel"]
+__all__ = ["DataCard"]

@@ -1,47 +1,21 @@
 """The menus on the data plot's axes, which choose the features to plot."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu
 
+from lrviz.interaction.panels.data import axis_choices
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import Text, spoken
-from lrviz.scenes.projection import can_plot
-from lrviz.scenes.text.abbreviations import short_name
+from lrviz.ui.actions.registry import fill_menu
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.text import draw_label, text_width
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
-from lrviz.ui.widgets.buttons import Button, escape_ampersands
+from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.icons import icon
-from lrviz.workspace.workspace import Workspace
 
 THICKNESS, ARROW, PADDING = 23, 17, 8
-
-
-def _choices(workspace: Workspace, is_vertical: bool) -> dict[tuple[int, ...], str]:
-    """Return the title of each choice of plotted features that differs on this axis."""
-    dataset, (x, *rest) = workspace.dataset, workspace.projection.features
-    choices: dict[tuple[int, ...], str] = {(x,): "Probability"} if is_vertical else {}
-    for index, whole_name in enumerate(dataset.feature_names):
-        name = short_name(whole_name, dataset.feature_names, 60)
-        if not is_vertical:
-            # Choosing the feature that is on the other axis swaps the two, where that is possible.
-            pair = (index, x) if rest == [index] else (index, *rest)
-            choices[pair if can_plot(pair, dataset) else (index,)] = name
-        elif can_plot((x, index), dataset):
-            choices[x, index] = (
-                f"Probability for each {name}" if dataset.schema.category(index) else name
-            )
-    return choices
-
-
-def axis_choices(workspace: Workspace, is_vertical: bool) -> dict[str, Callable[[], object]]:
-    choices = _choices(workspace, is_vertical).items()
-    return {title: partial(workspace.plot_features, features) for features, title in choices}
 
 
 @guarded
@@ -61,13 +35,8 @@ class AxisMenu(Button):
         self.hide()
 
     def _list_features(self) -> None:
-        workspace = self._controller.workspace
-        self.choices.clear()
-        for features, title in _choices(workspace, self._is_vertical).items():
-            choose = partial(self._controller.do, workspace.plot_features, features)
-            entry = self.choices.addAction(escape_ampersands(title), choose)
-            entry.setCheckable(True)
-            entry.setChecked(features == workspace.projection.features)
+        choices = axis_choices(self._controller.workspace, self._is_vertical)
+        fill_menu(self.choices, [*choices], self._controller)
 
     def cover(self, title: Text) -> None:
         """Move over the axis title, and show the same text."""

@@ -4,19 +4,18 @@ from dataclasses import replace
 from functools import partial
 
 from lrviz.core.errors import MAX_STEPS
+from lrviz.interaction.action_ids import ActionId, MenuId
+from lrviz.interaction.actions import Action, Menu
+from lrviz.interaction.menus.view import view_option
+from lrviz.interaction.numbers import SPEEDS, nearest_index, speed_text
+from lrviz.interaction.session import Session
 from lrviz.training.history.comparison import PRESETS
-from lrviz.ui.action_ids import ActionId, MenuId
-from lrviz.ui.actions.registry import Action, Menu
-from lrviz.ui.actions.view import view_option
-from lrviz.ui.controls.top_bar import SPEEDS, speed_text
-from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.widgets.slider import nearest_index
 from lrviz.workspace.guidance import guidance
 from lrviz.workspace.workspace import Workspace
 
 
-def train_menu(controller: Controller) -> Menu:
-    workspace = controller.workspace
+def train_menu(session: Session) -> Menu:
+    workspace = session.workspace
 
     def step(name: str, title: str, keys: tuple[str, ...], direction: int, epoch: bool) -> Action:
         return Action(name, title, partial(workspace.step, direction, epoch), keys, repeats=True)
@@ -29,7 +28,7 @@ def train_menu(controller: Controller) -> Menu:
     def change_speed(steps: int) -> None:
         index = nearest_index(SPEEDS, workspace.speed) + steps
         workspace.set_speed(SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
-        controller.show_message(f"Speed: {speed_text(workspace.speed)}.")
+        session.show_message(f"Speed: {speed_text(workspace.speed)}.")
 
     def follow_advice() -> None:
         if remedy := guidance(workspace).remedy:

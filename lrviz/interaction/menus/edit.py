@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from lrviz.core.errors import MAX_CLASSES
-from lrviz.ui.action_ids import ActionId, class_action
-from lrviz.ui.actions.registry import Action, Menu
+from lrviz.interaction.action_ids import ActionId, class_action
+from lrviz.interaction.actions import Action, Entries, Menu
 from lrviz.workspace import crosshair
 from lrviz.workspace.edits import next_free_slot
 from lrviz.workspace.guidance import TOOL_TITLES
@@ -16,9 +16,9 @@ TOOL_KEYS: dict[Tool, str] = {"point": "P", "brush": "R", "move": "M", "erase": 
 DIRECTIONS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
 
-def _point_entries(workspace: Workspace) -> list[Action | Menu | None]:
+def _point_entries(workspace: Workspace) -> Entries:
     def arrows(name: str, title: str, modifiers: str, move: Callable[..., None]) -> Menu:
-        entries: list[Action | Menu | None] = [
+        entries: Entries = [
             Action(
                 f"{name} {direction}",
                 direction,

@@ -1,0 +1,1 @@
+"""The menus that need no dialog, with their keyboard shortcuts."""

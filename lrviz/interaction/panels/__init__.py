@@ -1,0 +1,1 @@
+"""The gestures and buttons of the panels."""

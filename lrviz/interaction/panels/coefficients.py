@@ -1,0 +1,153 @@
+"""Browsing a table of coefficients, and choosing the units of its odds ratios."""
+
+from collections.abc import Callable
+from functools import partial
+
+from lrviz.core.arrays import Floats
+from lrviz.interaction.actions import Action, Entries, Menu, PanelButton, choice
+from lrviz.interaction.numbers import parse_number
+from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.session import Session
+from lrviz.scenes.drawing.primitives import Scene
+from lrviz.scenes.panels.coefficients.page import class_title, shown_class
+from lrviz.scenes.panels.kind import BrowseTable, PanelKind, TablePage
+from lrviz.scenes.text.abbreviations import short_name, short_string
+from lrviz.scenes.text.coefficient_rows import unit_choices, unit_of, unit_text
+from lrviz.scenes.view_state import Unit
+from lrviz.training.analysis.inference import Inference, inference_of
+
+ROWS_PER_NOTCH = 3
+
+
+class TablePanel(LivePanel):
+    """A panel with a page of coefficients, and the controls for its units, rows and columns.
+
+    A front end sets `open_menu` and `ask_for_unit`, which show a menu at a pixel and a dialog.
+    """
+
+    button_place = "footer"
+    open_menu: Callable[[Entries, Floats], None]
+    ask_for_unit: Callable[[int], None]
+
+    def __init__(self, session: Session, kind: PanelKind, table: BrowseTable) -> None:
+        super().__init__(session, kind)
+        self.page: TablePage | None = None
+        self._table, self._wheel_rows, self._is_over_choice = table, 0.0, False
+        self.buttons = [
+            PanelButton(
+                "Units",
+                "Choose the unit of each odds ratio",
+                entries=self._feature_menus,
+                enabled=lambda: self.inference and _features_with_units(self.inference),
+            ),
+            PanelButton(
+                "Class",
+                "Choose the class whose coefficients are shown",
+                entries=self._class_choices,
+                visible=lambda: self.page and not self.page.shows_all_classes,
+            ),
+            PanelButton(
+                "Exact fit",
+                "Finish training with Newton's method",
+                self._fit_exactly,
+                visible=lambda: self.inference and self.inference.cause == "unfinished",
+            ),
+            PanelButton(
+                "More columns",
+                "Show the columns that do not fit",
+                self._turn_columns,
+                visible=lambda: self.page and self.page.column_pages > 1,
+            ),
+        ]
+
+    @property
+    def cursor(self) -> Cursor:
+        return "pointer" if self._is_over_choice else "default"
+
+    @property
+    def inference(self) -> Inference | None:
+        frame = self.workspace.frame
+        return inference_of(frame) if frame and frame.fit else None
+
+    @property
+    def hidden_rows(self) -> int:
+        return self.page.row_count - len(self.page.rows) if self.page else 0
+
+    def scene(self, width: float, height: float) -> Scene:
+        self.page = self._table.page(self.panel_input(), width, height, self.theme)
+        return self.page.scene
+
+    def _turn_columns(self) -> None:
+        if self.page:
+            following = self.workspace.view_state.column_page + 1
+            self.workspace.adjust(column_page=following % self.page.column_pages)
+
+    def _fit_exactly(self) -> None:
+        self.workspace.change_settings(optimizer="newton")
+        self.workspace.pause()  # So that the toggle starts training, whatever the state was.
+        self.workspace.toggle_play()
+
+    def _feature_at(self, pixel: Floats) -> int | None:
+        areas = self.page.unit_areas if self.page else ()
+        return next((feature for top, bottom, feature in areas if top <= pixel[1] < bottom), None)
+
+    def press(self, pixel: Floats, button: MouseButton) -> None:
+        if (feature := self._feature_at(pixel)) is not None and self.inference:
+            self.open_menu(self._unit_choices(self.inference, feature), pixel)
+
+    def move(self, pixel: Floats) -> None:
+        self._is_over_choice = self._feature_at(pixel) is not None
+
+    def scroll(self, pixel: Floats, notches: float) -> None:
+        if self.page and self.hidden_rows:
+            # A touchpad sends small fractions of a notch.
+            whole, self._wheel_rows = divmod(self._wheel_rows - ROWS_PER_NOTCH * notches, 1)
+            first_row = min(self.workspace.view_state.first_row, self.hidden_rows) + int(whole)
+            first_row = min(max(first_row, 0), self.hidden_rows)
+            self.session.do(self.workspace.adjust, first_row=first_row)
+
+    def _feature_menus(self) -> Entries:
+        if not (inference := self.inference):
+            return []
+        names = inference.fit.model.feature_names
+        return [
+            Menu(short_name(names[feature], names, 60), self._unit_choices(inference, feature))
+            for feature in _features_with_units(inference)
+        ]
+
+    def _unit_choices(self, inference: Inference, feature: int) -> Entries:
+        dataset, units = inference.fit.problem.dataset, dict(self.workspace.view_state.units)
+        chosen, set_unit = unit_of(dataset, feature, units), self.workspace.set_unit
+        return [
+            *(
+                choice(unit_text(unit), partial(set_unit, feature, unit), unit == chosen)
+                for unit in unit_choices(dataset, feature, units)
+            ),
+            Action("another unit", "Another unit…", partial(self.ask_for_unit, feature)),
+        ]
+
+    def enter_unit(self, feature: int, text: str) -> None:
+        """Set a unit that was typed, such as "per 10 years"."""
+        size, _, name = text.strip().removeprefix("per ").partition(" ")
+        self.workspace.set_unit(feature, Unit(parse_number(size), name.strip()))
+
+    def _class_choices(self) -> Entries:
+        if not (inference := self.inference):
+            return []
+        slots = inference.fit.problem.dataset.slots
+        chosen = shown_class(self.panel_input(), inference)
+        return [
+            choice(
+                short_string(class_title(inference, index), 40),
+                partial(self.workspace.adjust, slot=slots[index]),
+                index == chosen,
+            )
+            for index in inference.class_indices
+        ]
+
+
+def _features_with_units(inference: Inference) -> list[int]:
+    feature_map = inference.fit.model.feature_map
+    terms = zip(feature_map.factors, inference.has_odds_ratio, strict=False)
+    own = (factors[0][0] for factors, has_ratio in terms if has_ratio and len(factors) == 1)
+    return [feature for feature in own if not feature_map.schema.category(feature)]

@@ -1,0 +1,161 @@
+"""Editing points, and moving the view, in the data panel."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.interaction.actions import Action, PanelButton, choice
+from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.session import Session
+from lrviz.scenes.drawing.primitives import LegendEntry, Lines, Scene, Stroke
+from lrviz.scenes.drawing.spans import bold, prose
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.projection import can_plot
+from lrviz.scenes.text.abbreviations import short_name
+from lrviz.workspace import gestures
+from lrviz.workspace.guidance import SIDE_BY_SIDE_HINT
+from lrviz.workspace.input_state import Hover, Tool
+from lrviz.workspace.workspace import Workspace
+
+SNAP_RADIUS = 8
+CROSS_RADIUS = 11
+NAME_LENGTH = 24
+CURSORS: dict[Tool, Cursor] = {
+    "read": "default",
+    "point": "crosshair",
+    "brush": gestures.BRUSH_RADIUS,
+    "move": "grab",
+    "erase": gestures.GRAB_RADIUS,
+}
+
+
+class EditingPanel(LivePanel):
+    """A panel in which the pointer uses the chosen tool.
+
+    While a lesson asks for a position, a click goes to `answer_at` instead.
+    """
+
+    button_place = "legend"
+    answer_at: Callable[[Floats], None]
+
+    def __init__(self, session: Session, kind: PanelKind) -> None:
+        super().__init__(session, kind)
+        self._drag: gestures.Drag | None = None
+        self.buttons = [
+            PanelButton("−", "Zoom out (−)", partial(self.workspace.zoom, -1)),
+            PanelButton("+", "Zoom in (+)", partial(self.workspace.zoom, 1)),
+            PanelButton("Fit", "Fit the points (F)", self.workspace.fit_view),
+        ]
+
+    @property
+    def cursor(self) -> Cursor:
+        return CURSORS[self.workspace.tool]
+
+    @property
+    def notes(self) -> list[str]:
+        """This panel has its notes in the legend, under the equation."""
+        return []
+
+    @property
+    def legend(self) -> tuple[LegendEntry, ...]:
+        """The legend names the classes only while the sidebar is hidden."""
+        dataset, frame = self.workspace.dataset, self.workspace.frame
+        slots = dataset.slots if self.theme.is_projected else ()
+        names = (
+            LegendEntry(prose(short_name(name, dataset.classes, NAME_LENGTH)), slot=slot)
+            for name, slot in zip(dataset.classes, slots, strict=False)
+        )
+        notes = [LegendEntry(bold(", ".join(frame.notes)))] if frame and frame.notes else []
+        return *names, *notes, *super().legend
+
+    def redraw_key(self) -> tuple[object, ...]:
+        workspace = self.workspace
+        return *super().redraw_key(), workspace.dataset, workspace.marked, workspace.interaction
+
+    def scene(self, width: float, height: float) -> Scene:
+        """Add a cross where the user clicked to answer a lesson's question."""
+        scene, position = super().scene(width, height), self.workspace.interaction.answer_position
+        if position is None or self.workspace.is_side_by_side:
+            return scene
+        arms = self.theme.px(CROSS_RADIUS) * np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
+        ends = scene.view.from_pixels(scene.view.to_pixels(np.array(position)) + arms)
+        cross = Lines(ends, Stroke(self.theme.text, 3 * self.theme.thin_line))
+        return replace(scene, items={**scene.items, "answer": cross})
+
+    def on_new_data(self) -> None:
+        super().on_new_data()
+        self._drag = None
+
+    def resized(self) -> None:
+        self.workspace.interact(plot_size=self.size)
+        self.session.redraw()
+
+    def press(self, pixel: Floats, button: MouseButton) -> None:
+        self.session.do(self._press, pixel, button)
+
+    def move(self, pixel: Floats) -> None:
+        self.session.do(self._move, pixel)
+
+    def scroll(self, pixel: Floats, notches: float) -> None:
+        self.session.do(self.workspace.zoom, notches, pixel)
+
+    def release(self) -> None:
+        self._drag = None
+        self.workspace.end_gesture()
+
+    def leave(self) -> None:
+        self.workspace.interact(hover=None)
+        self.session.redraw()
+
+    def _press(self, pixel: Floats, button: MouseButton) -> None:
+        self.release()
+        if self.shows_replaced_data:
+            return
+        if self.workspace.is_side_by_side:
+            self.session.show_message(SIDE_BY_SIDE_HINT)
+        elif button == "left" and self.workspace.interaction.asks_for_position:
+            if self.shown:
+                self.answer_at(self.shown.view.from_pixels(pixel))
+        elif button == "left":
+            self.workspace.begin_gesture()
+            press = gestures.PRESSES[self.workspace.tool]
+            drag = press(self.workspace, pixel, self.theme)
+            self._drag = drag or gestures.pan(self.workspace, pixel)
+        elif button == "middle":
+            self._drag = gestures.pan(self.workspace, pixel)
+
+    def _move(self, pixel: Floats) -> None:
+        (x, y), (width, height) = pixel.tolist(), self.size
+        is_inside = 0 <= x <= width and 0 <= y <= height
+        hover = Hover((x, y), self.theme.px(SNAP_RADIUS)) if is_inside else None
+        self.workspace.interact(hover=hover, crosshair=None)
+        if self._drag and not self.shows_replaced_data:
+            self._drag(pixel)
+
+
+def _choices(workspace: Workspace, is_vertical: bool) -> dict[tuple[int, ...], str]:
+    """Return the title of each choice of plotted features that differs on this axis."""
+    dataset, (x, *rest) = workspace.dataset, workspace.projection.features
+    choices: dict[tuple[int, ...], str] = {(x,): "Probability"} if is_vertical else {}
+    for index, whole_name in enumerate(dataset.feature_names):
+        name = short_name(whole_name, dataset.feature_names, 60)
+        if not is_vertical:
+            # Choosing the feature that is on the other axis swaps the two, where that is possible.
+            pair = (index, x) if rest == [index] else (index, *rest)
+            choices[pair if can_plot(pair, dataset) else (index,)] = name
+        elif can_plot((x, index), dataset):
+            choices[x, index] = (
+                f"Probability for each {name}" if dataset.schema.category(index) else name
+            )
+    return choices
+
+
+def axis_choices(workspace: Workspace, is_vertical: bool) -> list[Action]:
+    plotted = workspace.projection.features
+    return [
+        choice(title, partial(workspace.plot_features, features), features == plotted)
+        for features, title in _choices(workspace, is_vertical).items()
+    ]

@@ -1,0 +1,53 @@
+"""Going to a step by clicking or dragging in the loss history."""
+
+from functools import partial
+
+from lrviz.core.arrays import Floats
+from lrviz.interaction.actions import PanelButton
+from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.session import Session
+from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.loss import step_at
+
+
+class SeekingPanel(LivePanel):
+    """A panel whose x axis is the timeline."""
+
+    button_place = "heading"
+
+    def __init__(self, session: Session, kind: PanelKind) -> None:
+        super().__init__(session, kind)
+        self._is_seeking = False
+        workspace = self.workspace
+        self.buttons = [
+            PanelButton(
+                "Epochs",
+                "Count epochs in place of steps",
+                partial(workspace.toggle_loss_option, "by_epoch"),
+                checked=lambda: workspace.view_state.loss.by_epoch,
+                visible=lambda: not workspace.shown.compared,
+            ),
+            PanelButton(
+                "Log",
+                "Put the loss on a logarithmic scale",
+                partial(workspace.toggle_loss_option, "logarithmic"),
+                checked=lambda: workspace.view_state.loss.logarithmic,
+            ),
+        ]
+
+    @property
+    def cursor(self) -> Cursor:
+        return "pointer"
+
+    def press(self, pixel: Floats, button: MouseButton) -> None:
+        self._is_seeking = button == "left"
+        self.move(pixel)
+
+    def move(self, pixel: Floats) -> None:
+        frame, scene = self.workspace.frame, self.shown
+        if self._is_seeking and frame and scene:
+            x = scene.view.from_pixels(pixel)[0]
+            self.session.do(self.workspace.seek, step_at(frame, self.workspace.view_state.loss, x))
+
+    def release(self) -> None:
+        self._is_seeking = False

@@ -1,1 +1,0 @@
-"""The panels for data whose features are the pixels of an image."""
