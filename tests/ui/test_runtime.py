@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QMainWindow
 
 from lrviz import LrvizError
 from lrviz.core.progress import check_cancelled
+from lrviz.interaction import pacing
 from lrviz.interaction.actions import Action, Menu
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.view_state import ViewState
-from lrviz.ui import pacing
 from lrviz.ui.actions.registry import Actions
 from lrviz.ui.render.painter import _polygon
 from lrviz.ui.runtime.jobs import Job, JobQueue
