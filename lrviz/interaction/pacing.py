@@ -48,7 +48,9 @@ class Pacer:
         self._controls.extend(controls)
 
     def draw_all(self) -> None:
-        for each in (self._panels[self._layout.primary], *self._panels.values(), *self._controls):
+        primary = self._panels[self._layout.primary]
+        others = [panel for panel in self._panels.values() if panel is not primary]
+        for each in (primary, *others, *self._controls):
             each.refresh()
 
     def draw(self) -> None:

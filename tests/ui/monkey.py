@@ -153,7 +153,7 @@ class Monkey:
             chosen.click()
 
     def button_menu(self):
-        menus = (each.menu() for each in self.usable(self.window.panel_layout, QPushButton))
+        menus = (each.menu() for each in self.usable(self.window.panel_area, QPushButton))
         if menus := list(filter(None, menus)):
             menu = self.rng.choice(menus)
             menu.aboutToShow.emit()

@@ -102,7 +102,7 @@ def test_tab_goes_through_the_window_in_reading_order(start):
         window.top_bar,
         window.sidebar,
         window.lesson_card,
-        window.panel_layout,
+        window.panel_area,
         window.timeline,
     ]
     window.top_bar.source.setFocus()

@@ -33,7 +33,7 @@ def test_settings_in_force_show_while_their_sections_are_folded(start):
     assert "L2 penalty 0.5, degree 3, 30 % held out" in key_text(user)
     user.window.panel_layout.show_only(("coefficients", "loss"))
     user.settle()
-    assert labels_in(user.window.panel_layout).count("L2 penalty 0.5, degree 3, 30 % held out") == 1
+    assert labels_in(user.window.panel_area).count("L2 penalty 0.5, degree 3, 30 % held out") == 1
 
 
 def test_a_click_on_a_table_only_reads_and_an_edit_is_told_everywhere(start, tmp_path):

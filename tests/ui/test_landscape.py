@@ -44,7 +44,7 @@ def test_other_axes_and_a_click_starts_from_there(start):
     user = start(six(), Settings(init=(-1.0, 1.0, 0.5)))
     user.press("Right")
     held = user.frame.state.parameters[0, 1]
-    menu = surveyed(user).axes_menu
+    menu = surveyed(user).buttons["Axes"].menu()
     menu.aboutToShow.emit()
     menu.actions()[1].menu().actions()[2].trigger()
     user.wait(lambda: user.window.panels["landscape"].live.surface.pair == (0, 2))

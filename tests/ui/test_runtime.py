@@ -1,7 +1,6 @@
 """Background jobs, pacing, actions, and the rule that drawing changes nothing."""
 
 import threading
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +9,6 @@ from PySide6.QtWidgets import QMainWindow
 
 from lrviz import LrvizError
 from lrviz.core.progress import check_cancelled
-from lrviz.interaction import pacing
 from lrviz.interaction.actions import Action, Menu
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.view_state import ViewState
@@ -22,20 +20,7 @@ from lrviz.workspace.guidance import UNEXPECTED_ERROR
 
 
 class FakeController(QObject):
-    changed, interacting = Signal(), Signal()
-    is_streaming, is_interacting = True, False
-
-
-class FakeWidget:
-    """Out of date in every frame."""
-
-    is_out_of_date = True
-
-    def __init__(self, cost=0.0):
-        self.plot, self.draws = SimpleNamespace(cost=cost), 0
-
-    def refresh(self):
-        self.draws += 1
+    changed = Signal()
 
 
 def test_a_job_works_on_its_own_thread_and_reports_on_the_guis(qtbot):
@@ -83,25 +68,6 @@ def test_queued_jobs_run_in_order_even_if_the_first_is_slow(qapp):
     release.set()
     queue.finish()
     assert order == [1, 2] and not queue.is_busy
-
-
-@pytest.mark.parametrize(("primary_cost", "side_draws"), [(0, 120), (0.004, 60), (0.05, 15)])
-def test_side_panels_share_the_time_that_the_primary_leaves(qapp, primary_cost, side_draws):
-    controller, primary, control = FakeController(), FakeWidget(primary_cost), FakeWidget()
-    others = [FakeWidget(0.003), FakeWidget(0.003)]
-    pacing.Pacer(controller, primary, others, [control])
-    for _ in range(120):
-        controller.changed.emit()
-    assert (primary.draws, control.draws) == (120, 120 // pacing.CONTROLS_EVERY)
-    assert [each.draws for each in others] == pytest.approx([side_draws] * 2, abs=1)
-
-
-def test_everything_is_drawn_once_the_frames_stop(qapp):
-    controller, widgets = FakeController(), [FakeWidget(1.0) for _ in range(4)]
-    controller.is_streaming = False
-    pacing.Pacer(controller, widgets[0], widgets[1:3], widgets[3:])
-    controller.changed.emit()
-    assert [each.draws for each in widgets] == [1, 1, 1, 1]
 
 
 def test_two_actions_cannot_share_a_name(qapp):

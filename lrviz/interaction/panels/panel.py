@@ -92,11 +92,14 @@ class LivePanel:
         """Forget whatever belongs to the earlier data."""
         self.shown = None
 
-    def before_drawing(self) -> None:
-        """Run commands and start tasks, which drawing itself must not do."""
+    def check_for_new_data(self) -> None:
         if self.shows_replaced_data:
             self._source = self.workspace.shown.source
             self.on_new_data()
+
+    def before_drawing(self) -> None:
+        """Run commands and start tasks, which drawing itself must not do."""
+        self.check_for_new_data()
         if self.is_visible and self._is_slow:
             self._start_slow_scene()
         else:

@@ -194,6 +194,7 @@ class Panel(WorkspaceWidget):
 
     def on_new_data(self) -> None:
         self.plot.forget_margin()
+        self.live.check_for_new_data()  # A resize can draw before `before_drawing` has run.
 
     def draw(self) -> None:
         live = self.live
