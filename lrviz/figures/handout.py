@@ -31,8 +31,6 @@ PROMPT_SIZE, PROMPT_ROOM = 18, 28
 
 @dataclass(frozen=True, eq=False)
 class HandoutPage:
-    """The content of one page of a lesson's handout."""
-
     title: str
     recap: Recap | None
     caption: Caption

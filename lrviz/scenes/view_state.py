@@ -38,8 +38,6 @@ Chord = tuple[tuple[float, float], tuple[float, float]]
 
 @dataclass(frozen=True)
 class LossOptions:
-    """The axis options of the loss panel."""
-
     by_epoch: bool = False
     logarithmic: bool = False
     # The ends of a linear loss axis, or None for an axis from 0 that fits the losses.

@@ -84,6 +84,7 @@ def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
         assert {"step", "loss J", "training points", "each step's points"} <= set(texts)
     elif panel in (
         "step",
+        "shares",
         "coefficients",
         "forest",
         "landscape",

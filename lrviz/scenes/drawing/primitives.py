@@ -16,8 +16,6 @@ from lrviz.scenes.drawing.viewport import Viewport
 
 @dataclass(frozen=True)
 class Stroke:
-    """The colour, width and dash style of a line."""
-
     colour: Colour
     width: float
     dashed: bool = False
@@ -186,8 +184,6 @@ Items = dict[str, Primitive]
 
 @dataclass(frozen=True)
 class Axis:
-    """The title and ticks of one axis."""
-
     title: Text
     ticks: tuple[Tick, ...]
 

@@ -177,8 +177,6 @@ class _FoldButton(Button):
 
 
 class _FoldBody(QWidget):
-    """The content of a collapsible section."""
-
     def __init__(self, heading: Button) -> None:
         super().__init__()
         self.heading = heading

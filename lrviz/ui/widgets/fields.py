@@ -88,8 +88,6 @@ class Field(QLineEdit):
 
 
 class NumberField(Field):
-    """A Field for one number."""
-
     commit_keys = (*_CLICKER_KEYS, Qt.Key.Key_B, Qt.Key.Key_Space)
 
     def __init__(
