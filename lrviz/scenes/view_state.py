@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.handwriting import Strokes, read_strokes
 from lrviz.core.errors import MAX_FEATURE
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
+from lrviz.scenes.handwriting import Strokes, read_strokes
 from lrviz.scenes.projection import (
     Projection,
     can_plot,
@@ -38,8 +38,6 @@ Chord = tuple[tuple[float, float], tuple[float, float]]
 
 @dataclass(frozen=True)
 class LossOptions:
-    """The axis options of the loss panel."""
-
     by_epoch: bool = False
     logarithmic: bool = False
     # The ends of a linear loss axis, or None for an axis from 0 that fits the losses.

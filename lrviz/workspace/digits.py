@@ -3,8 +3,8 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.data.handwriting import MAX_DRAWN_POINTS
 from lrviz.core.errors import LrvizError
+from lrviz.scenes.handwriting import MAX_DRAWN_POINTS
 from lrviz.scenes.panels.mistakes import find_mistakes
 from lrviz.workspace.workspace import Workspace
 
@@ -34,6 +34,8 @@ def select_next_mistake(workspace: Workspace, direction: int) -> None:
     rows = find_mistakes(frame.fit).rows if frame and frame.fit else ()
     if frame is None or not len(rows):
         raise LrvizError("The model makes no mistakes at this step.")
-    ids = frame.dataset.points.ids[rows].tolist()[::direction]
+    ids = frame.dataset.points.ids[rows].tolist()
+    if direction < 0:
+        ids.reverse()
     selected = workspace.view_state.selected
     workspace.select(ids[(ids.index(selected) + 1) % len(ids) if selected in ids else 0])

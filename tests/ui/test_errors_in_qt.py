@@ -21,7 +21,7 @@ import pkgutil, sys
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from lrviz.cli.window import load_request_from
-from lrviz.core.errors import UNEXPECTED_ERROR
+from lrviz.workspace.guidance import UNEXPECTED_ERROR
 from lrviz.ui.services import autosave
 from lrviz.ui.app.launch import launch
 from pathlib import Path
@@ -81,7 +81,7 @@ def test_every_override_of_a_qt_method_is_guarded():
         "pyqtgraph:AxisItem generateDrawSpecs",
         "lrviz.ui.render.plot:Plot _pixel",
         "lrviz.ui.window:MainWindow _restyle",
-        "lrviz.ui.pacing:Pacer _take_turns",
+        "lrviz.interaction.pacing:Pacer _take_turns",
     ],
 )
 def test_the_process_and_the_work_survive(tmp_path, place):

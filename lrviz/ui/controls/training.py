@@ -6,12 +6,13 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
+from lrviz.interaction.action_ids import ActionId
+from lrviz.interaction.numbers import nearest_index
 from lrviz.scenes.drawing.spans import SUBSCRIPTS
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.names import has_symbols
 from lrviz.training.setting_kinds import Choices, Section, Setting
 from lrviz.training.settings import OFFERED
-from lrviz.ui.action_ids import ActionId
 from lrviz.ui.controls.start_weights import StartWeights
 from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
@@ -19,7 +20,7 @@ from lrviz.ui.widgets.base import WorkspaceWidget, column
 from lrviz.ui.widgets.buttons import Button, Segmented, collapsible
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label, show_note
-from lrviz.ui.widgets.slider import Slider, nearest_index
+from lrviz.ui.widgets.slider import Slider
 from lrviz.workspace.setting_controls import RATES, choose, chosen, offered
 
 MAX_SCALINGS = 6
