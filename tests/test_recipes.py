@@ -14,6 +14,7 @@ import pytest
 
 from lrviz.core.losses import LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.scenes.panels import PANELS
 from lrviz.training.settings import SETTINGS
 
 ROOT = Path(__file__).parent.parent
@@ -47,7 +48,12 @@ def test_everything_about_a_new_declaration_is_true(tmp_path):
 
 @pytest.mark.parametrize(
     ("record", "fact"),
-    [(LOSSES["mse"], "softmax"), (OPTIMIZERS["adam"], "code"), (SETTINGS["l2"], "changes_fit")],
+    [
+        (LOSSES["mse"], "softmax"),
+        (OPTIMIZERS["adam"], "code"),
+        (SETTINGS["l2"], "changes_fit"),
+        (PANELS["roc"], "describe"),
+    ],
 )
 def test_a_missing_fact_is_a_type_error(record, fact):
     facts = {each.name: getattr(record, each.name) for each in fields(record) if each.name != fact}

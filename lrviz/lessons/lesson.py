@@ -14,13 +14,12 @@ from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, read_saved_work, require
 from lrviz.lessons.answers import Answer, ChoiceAnswer, check_choices, parse_answer
 from lrviz.lessons.migrations import MIGRATIONS
-from lrviz.scenes import panels as scenes
 from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.panels import PANELS
 from lrviz.scenes.text.caption import Caption
 
 LESSON = Format("lrviz-lesson", 3, "an lrviz lesson", MIGRATIONS)
 SUFFIX = FileKind.LESSON.suffix
-PANELS = (*scenes.PANELS, "shares")
 MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
 MAX_DERIVATION_LINES = 8
 # The maximum length of each field, in characters.
@@ -55,11 +54,6 @@ class Page:
     commands: tuple[Mapping[str, Any], ...]
     derivation: tuple[str, ...] = ()
     answer: Answer | None = None
-
-    @property
-    def drawn_panels(self) -> tuple[str, ...]:
-        """The panels of an export. "shares" is a scrolling table, so "step" replaces it."""
-        return tuple(dict.fromkeys("step" if name == "shares" else name for name in self.panels))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_FEATURE
+from lrviz.core.notation import in_words
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
 from lrviz.scenes.handwriting import Strokes, read_strokes
@@ -25,13 +26,13 @@ SIGMOID_MODES = {
     "log-odds": "Log-odds",
     "log-odds by x": "Log-odds over x",
     "slope": "Slope",
-    "loss by p": "Loss over ŷ",
+    "loss by p": in_words("Loss over ŷ"),
     "loss 0/1": "Loss, y = 0, 1",
     "loss ±1": "Loss, s = ±1",
     "margin losses": "Four losses",
     "line": "Least squares",
     "likelihood": "Likelihood",
-    "likelihood by w": "Likelihood over w",
+    "likelihood by w": in_words("Likelihood over w"),
 }
 Chord = tuple[tuple[float, float], tuple[float, float]]
 

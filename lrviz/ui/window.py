@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from lrviz.interaction.action_ids import MenuId
 from lrviz.interaction.actions import Menu
 from lrviz.interaction.menus.edit import edit_menu
+from lrviz.interaction.menus.model import model_menu
 from lrviz.interaction.menus.train import compare_menu, train_menu
 from lrviz.interaction.menus.view import view_entries
 from lrviz.interaction.panels.data import EditingPanel
@@ -28,7 +29,6 @@ from lrviz.ui.actions.display import presenting_entries, theme_entries
 from lrviz.ui.actions.file import export_menu, file_menu
 from lrviz.ui.actions.help import help_menu
 from lrviz.ui.actions.lessons import lessons_menu
-from lrviz.ui.actions.model import model_menu
 from lrviz.ui.actions.registry import Actions
 from lrviz.ui.controls.guidance import GuidanceLine
 from lrviz.ui.controls.lesson_card import LessonCard

@@ -3,7 +3,6 @@
 import inspect
 import json
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,8 +18,11 @@ from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import SIGMOID_MODES, ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.comparison import pinned, run_titles
+from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
+from lrviz.web.recording import Recording
+from lrviz.web.store import Store
 from tests.cases import blobs, dataset_of
 
 # For each declaration: its option, its words in the help, its title in a comparison, and its note.
@@ -29,8 +31,15 @@ NEW = {
     "optimizer": ("sign", "sign", "Sign", ""),
     "positive_weight": (3, "a case of the last class counts", "weight 3", "positive weight 3"),
 }
+TITLE = "Errors by point"
 OPTIONS = [{name: facts[0]} for name, facts in NEW.items()]
 TOGETHER = {name: facts[0] for name, facts in NEW.items()}
+
+
+def write_lesson(folder, page):
+    lesson = {"format": "lrviz-lesson", "version": 3, "pages": [{"title": "A", **page}]}
+    (folder / "new.lrlesson").write_text(json.dumps(lesson))
+    return folder / "new.lrlesson"
 
 
 def lines_of(panel, run, **view):
@@ -58,7 +67,7 @@ def test_python_the_command_line_a_document_and_a_lesson_train_it(options, tmp_p
     run = lrviz.train(lrviz.Dataset(X, y), steps=7, standardize=False, **options)
     assert np.append(run.model.weights, run.model.bias) == by_hand(X, y, 7, **options)
 
-    table, document, lesson = (str(tmp_path / name) for name in ("t.csv", "d.lrviz", "l.lrlesson"))
+    table, document = str(tmp_path / "t.csv"), str(tmp_path / "d.lrviz")
     np.savetxt(table, np.column_stack([X, y]), delimiter=",", header="u,v,y", comments="")
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
     assert main(["train", table, "--steps=7", "--no-standardize", "--save", document, *flags]) == 0
@@ -66,9 +75,8 @@ def test_python_the_command_line_a_document_and_a_lesson_train_it(options, tmp_p
     assert np.append(replayed.weights, replayed.bias) == by_hand(X, y, 5, **options)
 
     commands = [{"sample": "overlapping"}, {"set": options}, {"train_to": 7}]
-    pages = [{"title": "A", "do": commands}]
-    Path(lesson).write_text(json.dumps({"format": "lrviz-lesson", "version": 3, "pages": pages}))
-    frame = catalogue.open_lesson(Path(lesson)).prepared_pages[0].frame
+    lesson = catalogue.open_lesson(write_lesson(tmp_path, {"do": commands}))
+    frame = lesson.prepared_pages[0].frame
     points = frame.dataset
     assert frame.state.parameters[0] == by_hand(points.X, points.labels, 7, **options)
 
@@ -129,6 +137,33 @@ def test_the_sidebar_and_the_menu_offer_it(start):
     user.press("3", "Return")
     assert TOGETHER.items() <= vars(user.frame.settings).items()
     assert controls.loss_summary.text() == "the hinge loss, positive weight 3"
+
+
+def test_the_window_offers_the_new_panel(start):
+    user = start()
+    window, actions = user.window, user.window.commands.by_name
+    user.press("Shift+E")
+    panel, tab = window.panels["errors"], window.panel_area.strips["errors"].tabs["metrics"]
+    assert list(panel.plot.shown.items) == ["points"]
+    assert {actions[f"{verb} errors"].text() for verb in ("tab", "enlarge", "copy")} == {TITLE}
+    assert tab.text() == "Errors"
+    assert tab.toolTip().startswith("Which points the model gets wrong.")
+    assert window.guidance.label.text() == "Move the threshold to see which points change."
+    assert panel.threshold.isVisible()
+    wrong = sum(user.frame.fit.error_counts)
+    assert panel.plot.accessibleDescription() == f"{wrong} points are wrong."
+
+
+def test_exports_and_lessons_show_the_new_panel(tmp_path):
+    data = lrviz.Dataset(*blobs(2, 41))
+    lrviz.train(data, steps=3).export(tmp_path / "errors.svg", "errors")
+    assert "errors-by-point-points" in (tmp_path / "errors.svg").read_text("utf-8")
+    runs = Experiment.start(dataset_of(*blobs(2, 41)), [Settings()])
+    page = Recording(runs, [0], ["errors"], ViewState()).record(Store(), lambda _: None)
+    assert page["panels"][0]["title"] == TITLE
+    lesson = write_lesson(tmp_path, {"panels": ["errors"], "do": [{"sample": "rings"}]})
+    for name in ("lesson.html", "lesson.pdf"):
+        assert main(["export", str(lesson), "-o", str(tmp_path / name)]) == 0
 
 
 def test_an_older_document_opens_with_the_default():

@@ -147,7 +147,6 @@ class TablePanel(LivePanel):
 
 
 def _features_with_units(inference: Inference) -> list[int]:
-    feature_map = inference.fit.model.feature_map
-    terms = zip(feature_map.factors, inference.has_odds_ratio, strict=False)
-    own = (factors[0][0] for factors, has_ratio in terms if has_ratio and len(factors) == 1)
-    return [feature for feature in own if not feature_map.schema.category(feature)]
+    terms = zip(inference.fit.model.feature_map.terms, inference.has_odds_ratio, strict=False)
+    own = (term for term, has_ratio in terms if has_ratio and len(term.factors) == 1)
+    return [power.feature for term in own for power in term.powers]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.notation import in_words
 from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import SUBSCRIPTS, Text, formula, number, prose
@@ -60,8 +61,8 @@ def shares_of(frame: Frame | None, view_state: ViewState) -> Shares:
     values = np.column_stack([ids + 1, errors(frame, frame.fit, points)[row], *parts[shown]])
     titles = [
         "Point",
-        "ŷ − y",
-        *(f"g for w{j + 1}".translate(SUBSCRIPTS) for j in shown[:-1]),
+        in_words("ŷ − y"),
+        *(in_words(f"g for w{j + 1}".translate(SUBSCRIPTS)) for j in shown[:-1]),
         "g for b",
     ]
     sums = ", ".join(map(number, parts[shown].sum(axis=1)))

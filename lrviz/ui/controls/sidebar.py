@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from lrviz.interaction.action_ids import ActionId
+from lrviz.interaction.setting_controls import SAMPLE_NUMBERS
 from lrviz.io.samples import GeneratedSample
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.controls.class_list import ClassList
@@ -20,7 +21,6 @@ from lrviz.ui.widgets.labels import label
 from lrviz.workspace.guidance import TOOL_TITLES
 
 WIDTH = 250
-SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
 
 
 class ToolControls(WorkspaceWidget):

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from lrviz.core.notation import in_words
 from lrviz.scenes.drawing.spans import (
     SUBSCRIPTS,
 )
@@ -26,8 +27,9 @@ class StartWeights(WorkspaceWidget):
         self.owner.setWordWrap(True)
         self.fields: list[NumberField] = []
         self.bias = NumberField(
-            "Bias b", controller, partial(self.workspace.set_starting_weight, -1)
+            in_words("Bias b"), controller, partial(self.workspace.set_starting_weight, -1)
         )
+        self.bias.setToolTip("The bias at step 0")
         self._lines: list[QWidget] = []
         self.too_many = label(
             "There are too many weights to type. Load them from a file.", "caption"
@@ -39,7 +41,7 @@ class StartWeights(WorkspaceWidget):
 
     def _add_field(self) -> None:
         index = len(self.fields)
-        name = f"Weight w{index + 1}".translate(SUBSCRIPTS)
+        name = in_words(f"Weight w{index + 1}".translate(SUBSCRIPTS))
         self.fields.append(
             NumberField(name, self.controller, partial(self.workspace.set_starting_weight, index))
         )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from lrviz.interaction.action_ids import ActionId
 from lrviz.interaction.numbers import nearest_index
+from lrviz.interaction.setting_controls import RATES, choose, chosen, offered
 from lrviz.scenes.drawing.spans import SUBSCRIPTS
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.names import has_symbols
@@ -21,7 +22,6 @@ from lrviz.ui.widgets.buttons import Button, Segmented, collapsible
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label, show_note
 from lrviz.ui.widgets.slider import Slider
-from lrviz.workspace.setting_controls import RATES, choose, chosen, offered
 
 MAX_SCALINGS = 6
 # Buttons with more characters than this in all are set in two columns.

@@ -37,15 +37,15 @@ class ThresholdBar(WorkspaceWidget):
         self.setLayout(row(*parts, gap=6, margins=(10, 2, 8, 4 if is_large else 0)))
 
     @property
-    def _has_threshold(self) -> bool:
+    def _applies(self) -> bool:
         frame = self.workspace.frame
         return frame is None or frame.fit is None or frame.is_binary
 
     def redraw_key(self) -> tuple[object, ...]:
-        return self.workspace.view_state.threshold, self._has_threshold
+        return self.workspace.view_state.threshold, self._applies
 
     def draw(self) -> None:
-        threshold, applies = self.workspace.view_state.threshold, self._has_threshold
+        threshold, applies = self.workspace.view_state.threshold, self._applies
         for part in (self._title, self.slider, self.field):
             part.setVisible(applies)
         self._reason.setVisible(self._is_large and not (applies or self.theme.is_projected))

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from lrviz.interaction.actions import Action, Menu
+from lrviz.interaction.setting_controls import SAMPLE_NUMBERS, choose, chosen, offered
 from lrviz.io.samples import GeneratedSample
 from lrviz.training.setting_kinds import Choices, Setting
 from lrviz.training.settings import OFFERED
-from lrviz.ui.controls.sidebar import SAMPLE_NUMBERS
-from lrviz.workspace.setting_controls import choose, chosen, offered
 from lrviz.workspace.workspace import Workspace
 
 

@@ -3,6 +3,7 @@
 from lrviz.training.setting_kinds import Choice, Choices
 from lrviz.workspace.workspace import Workspace
 
+SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
 RATES = (*(float(f"{digit}e{power}") for power in range(-3, 2) for digit in (1, 2, 3, 5)), 100.0)
 
 
