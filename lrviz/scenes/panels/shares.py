@@ -63,7 +63,7 @@ def shares_of(frame: Frame | None, view_state: ViewState) -> Shares:
         "Point",
         in_words("ŷ − y"),
         *(in_words(f"g for w{j + 1}".translate(SUBSCRIPTS)) for j in shown[:-1]),
-        "g for b",
+        in_words("g for b"),
     ]
     sums = ", ".join(map(number, parts[shown].sum(axis=1)))
     cases = frame.problem.size if frame.fit.batch is None else len(frame.fit.batch)
