@@ -48,8 +48,6 @@ class GradientCheck:
 
 
 class _Trial(NamedTuple):
-    """The arguments of one call of the student's function."""
-
     X: Floats
     y: Floats
     w: Floats

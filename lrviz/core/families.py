@@ -87,8 +87,6 @@ class Family(ABC):
 
 
 class Binary(Family):
-    """The two-class model, with one row of parameters for the positive class."""
-
     name = "binary"
 
     def row_classes(self, class_count: int) -> range:
@@ -112,8 +110,6 @@ class Binary(Family):
 
 
 class OneVsRest(Family):
-    """The model that fits an independent binary classifier for each class."""
-
     name = "ovr"
 
     def probabilities(self, z: Floats) -> Floats:

@@ -52,8 +52,6 @@ def _from_tail(fractions: Floats) -> tuple[float, int]:
 
 
 class RandomStream:
-    """A seeded source of random numbers."""
-
     def __init__(self, seed: int) -> None:
         self._bits = np.random.PCG64(seed)
 

@@ -128,8 +128,6 @@ def _maybe_small(value: float) -> str:
 
 
 class Value(NamedTuple):
-    """One kind of live value: its description, how to compute it and how to format it."""
-
     meaning: str
     of: Callable[[_RunValues], float]
     write: Callable[[float], str] = formula_number

@@ -67,8 +67,6 @@ class Losses(NamedTuple):
 
 
 class ErrorCounts(NamedTuple):
-    """The numbers of misclassified cases."""
-
     training: int
     held_out: int
 

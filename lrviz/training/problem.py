@@ -22,8 +22,6 @@ SCATTER = np.uint64(0x6A09E667F3BCC909)
 
 @dataclass(frozen=True, eq=False)
 class Subsample(ReadOnlyArrays):
-    """A subset of a large data set: its row indices, its points and their inputs."""
-
     rows: Ints
     dataset: LabelledData
     inputs: Floats

@@ -35,8 +35,6 @@ SHORTFALLS = ("diverged", "empty-class", "separable", "not-converged")
 
 @dataclass(frozen=True)
 class TrainingResult:
-    """The outcome of training: one of STATUSES, and any warnings."""
-
     status: str
     warnings: tuple[Diagnosis, ...]
 

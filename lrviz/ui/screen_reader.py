@@ -14,8 +14,6 @@ INTERVAL = 1.0
 
 
 class DescriptionUpdater(QObject):
-    """The updater of the accessible names and descriptions of live text and plots."""
-
     def __init__(self, window: QWidget, controller: Controller, panel_area: PanelArea) -> None:
         super().__init__(controller)
         self._controller, self._panel_area = controller, panel_area

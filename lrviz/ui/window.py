@@ -63,8 +63,6 @@ MAIN_MARGINS = (0, 0, 12, 2)
 
 @guarded
 class MainWindow(QMainWindow):
-    """The application's window, which creates and connects all other parts of the interface."""
-
     def __init__(self, request: LoadRequest) -> None:
         super().__init__()
         self.controller = Controller(request, self)

@@ -113,8 +113,6 @@ class DocumentState:
 
 @dataclass(frozen=True)
 class Notice:
-    """A message for the status line at the bottom of the window."""
-
     text: str
     is_error: bool = False
     remedy: Remedy | None = None

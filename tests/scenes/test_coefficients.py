@@ -11,11 +11,7 @@ import statsmodels.api as sm
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.schema import Category, Schema
-from lrviz.figures.coefficient_files import (
-    coefficients_csv,
-    coefficients_latex,
-    coefficients_text,
-)
+from lrviz.figures.coefficient_files import coefficients_csv, coefficients_latex, coefficients_text
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT

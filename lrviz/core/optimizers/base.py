@@ -16,8 +16,6 @@ class OptimizerState(NamedTuple):
 
 
 class Evaluation(NamedTuple):
-    """The objective's value and gradient at some parameters."""
-
     objective: Objective
     parameters: Floats
     value: float

@@ -13,8 +13,6 @@ from lrviz.workspace.digits import clear_pad, draw_to
 
 
 class PixelReadingPanel(LivePanel):
-    """A panel in which pointing at a pixel reads its weight."""
-
     @property
     def title(self) -> str:
         """The title makes room for the weight under the pointer."""
@@ -34,8 +32,6 @@ class PixelReadingPanel(LivePanel):
 
 
 class ImageSelectingPanel(LivePanel):
-    """A panel in which a click selects the point of an image."""
-
     def press(self, pixel: Floats, button: MouseButton) -> None:
         images = self.shown.items.get("images") if self.shown else None
         if self.shows_replaced_data or not isinstance(images, PixelImages) or images.ids is None:
@@ -46,8 +42,6 @@ class ImageSelectingPanel(LivePanel):
 
 
 class PadPanel(LivePanel):
-    """A panel in which a drag draws a digit."""
-
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
         self._is_over_pad = False

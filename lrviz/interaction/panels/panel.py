@@ -8,10 +8,7 @@ from typing import ClassVar, Literal
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import PanelButton
 from lrviz.interaction.session import Session, Task
-from lrviz.scenes.drawing.primitives import (
-    LegendEntry,
-    Scene,
-)
+from lrviz.scenes.drawing.primitives import LegendEntry, Scene
 from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import waiting_scene

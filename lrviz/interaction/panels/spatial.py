@@ -27,8 +27,6 @@ MODEL_INTERVAL = 0.15
 
 
 class TurningPanel(LivePanel):
-    """A 3-D view that a drag turns."""
-
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
         self._last_pixel: Floats | None = None

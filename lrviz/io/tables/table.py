@@ -15,8 +15,6 @@ from lrviz.core.progress import Progress
 
 
 class Kind(Enum):
-    """The type that a source declares for a column."""
-
     NUMBER = auto()
     CATEGORY = auto()
     DATE = auto()

@@ -8,10 +8,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
-from lrviz.scenes.descriptions import (
-    spoken_labels,
-    spoken_weights,
-)
+from lrviz.scenes.descriptions import spoken_labels, spoken_weights
 from lrviz.scenes.drawing.primitives import (
     AlphaImage,
     Circles,
@@ -25,36 +22,15 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import (
-    MINUS,
-    Text,
-    formula,
-    named,
-    number,
-    prose,
-    weight_decimals,
-)
+from lrviz.scenes.drawing.spans import MINUS, Text, formula, named, number, prose, weight_decimals
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.readout import point_text
 from lrviz.scenes.panels.data.shading import grid_scores
-from lrviz.scenes.panels.kind import (
-    Numbers,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Numbers, PanelInput, PanelKind, Place
 from lrviz.scenes.projection import Projection
-from lrviz.scenes.text.abbreviations import (
-    in_two_lines,
-    name_lines,
-)
-from lrviz.scenes.text.names import (
-    class_text,
-    has_names,
-    shown_terms,
-    term_names_and_features,
-)
+from lrviz.scenes.text.abbreviations import in_two_lines, name_lines
+from lrviz.scenes.text.names import class_text, has_names, shown_terms, term_names_and_features
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import MIN_SHRINK
 from lrviz.scenes.text.widths import ems

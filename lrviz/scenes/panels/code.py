@@ -3,23 +3,12 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.scenes.descriptions import (
-    describe_text,
-)
+from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Polygon, Scene, rectangle
-from lrviz.scenes.drawing.spans import (
-    Span,
-    number,
-    prose,
-)
+from lrviz.scenes.drawing.spans import Span, number, prose
 from lrviz.scenes.drawing.theme import Theme, mix
-from lrviz.scenes.panels.kind import (
-    Numbers,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Numbers, PanelInput, PanelKind, Place
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.widths import ems

@@ -9,11 +9,7 @@ from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Stroke
 from lrviz.scenes.drawing.spans import MINUS, Text, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, best_page, table_panel
-from lrviz.scenes.panels.kind import (
-    Numbers,
-    PanelInput,
-    TablePage,
-)
+from lrviz.scenes.panels.kind import Numbers, PanelInput, TablePage
 from lrviz.scenes.text.coefficient_rows import TableRow, ratio_notes
 from lrviz.scenes.text.widths import ems
 

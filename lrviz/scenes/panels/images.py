@@ -8,9 +8,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.scaling import FeatureMap
-from lrviz.scenes.descriptions import (
-    first_line,
-)
+from lrviz.scenes.descriptions import first_line
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
     diverging_colours,
@@ -21,26 +19,11 @@ from lrviz.scenes.drawing.pixels import (
     pixel_view,
 )
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, PixelImages, Scene, Stroke
-from lrviz.scenes.drawing.spans import (
-    MINUS,
-    Text,
-    bold,
-    named,
-    number,
-    prose,
-    spoken,
-)
+from lrviz.scenes.drawing.spans import MINUS, Text, bold, named, number, prose, spoken
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import round_up
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    PanelInput,
-    PanelKind,
-    Place,
-)
-from lrviz.scenes.text.abbreviations import (
-    short_name,
-)
+from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState

@@ -6,9 +6,7 @@ from contourpy import contour_generator
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.notation import in_words
-from lrviz.scenes.descriptions import (
-    spoken_weights,
-)
+from lrviz.scenes.descriptions import spoken_weights
 from lrviz.scenes.drawing.axes import x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -24,22 +22,10 @@ from lrviz.scenes.drawing.primitives import (
     as_xy,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import (
-    SUBSCRIPTS,
-    Text,
-    named,
-    number,
-    prose,
-    spoken,
-)
+from lrviz.scenes.drawing.spans import SUBSCRIPTS, Text, named, number, prose, spoken
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
 from lrviz.scenes.text.names import (
     class_text,
     has_names,

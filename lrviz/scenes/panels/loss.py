@@ -23,24 +23,11 @@ from lrviz.scenes.drawing.primitives import (
     horizontal_lines,
     vertical_line,
 )
-from lrviz.scenes.drawing.spans import (
-    DECIMALS,
-    SCIENTIFIC,
-    formula,
-    formula_number,
-    number,
-    prose,
-)
+from lrviz.scenes.drawing.spans import DECIMALS, SCIENTIFIC, formula, formula_number, number, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import FINE, decade_ticks, round_up
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    Numbers,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Gestures, Numbers, PanelInput, PanelKind, Place
 from lrviz.scenes.text.widths import ems
 from lrviz.scenes.view_state import LossOptions, ViewState
 from lrviz.training.analysis.frame import Frame

@@ -5,9 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
-from lrviz.scenes.descriptions import (
-    first_line,
-)
+from lrviz.scenes.descriptions import first_line
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
     grid_corners,
@@ -18,19 +16,9 @@ from lrviz.scenes.drawing.pixels import (
     pixel_view,
 )
 from lrviz.scenes.drawing.primitives import Items, Label, PixelImages, Scene, Stroke
-from lrviz.scenes.drawing.spans import (
-    bold,
-    named,
-    number,
-    prose,
-)
+from lrviz.scenes.drawing.spans import bold, named, number, prose
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import LINE_HEIGHT
 from lrviz.scenes.view_state import ViewState

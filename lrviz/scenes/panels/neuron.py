@@ -8,9 +8,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.losses.base import Loss
-from lrviz.scenes.descriptions import (
-    describe_text,
-)
+from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -33,20 +31,9 @@ from lrviz.scenes.drawing.spans import (
     prose,
 )
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
-from lrviz.scenes.panels.kind import (
-    PanelInput,
-    PanelKind,
-    Place,
-)
-from lrviz.scenes.text.abbreviations import (
-    short_name,
-)
-from lrviz.scenes.text.names import (
-    class_text,
-    has_names,
-    shown_terms,
-    term_names_and_features,
-)
+from lrviz.scenes.panels.kind import PanelInput, PanelKind, Place
+from lrviz.scenes.text.abbreviations import short_name
+from lrviz.scenes.text.names import class_text, has_names, shown_terms, term_names_and_features
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -60,8 +47,6 @@ MAX_OTHER_CLASSES = 2
 
 
 class _Graph:
-    """A builder of the nodes, edges and labels of the graph."""
-
     def __init__(self, width: float, height: float, theme: Theme) -> None:
         self.theme, self.items = theme, Items()
         self._size = max(1, int(min(width / WIDTH, height / HEIGHT)))

@@ -4,9 +4,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import OVR
-from lrviz.scenes.descriptions import (
-    first_line,
-)
+from lrviz.scenes.descriptions import first_line
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
     has_images,
@@ -27,22 +25,10 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import (
-    Text,
-    bold,
-    isolated,
-    named,
-    number,
-    prose,
-)
+from lrviz.scenes.drawing.spans import Text, bold, isolated, named, number, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.handwriting import Strokes, pixels_of
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState

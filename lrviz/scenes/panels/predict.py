@@ -9,9 +9,7 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
-from lrviz.scenes.descriptions import (
-    describe_text,
-)
+from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
     Text,
@@ -26,16 +24,9 @@ from lrviz.scenes.drawing.spans import (
     weight_decimals,
 )
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import (
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import PanelInput, PanelKind, Place
 from lrviz.scenes.text.coefficient_rows import term_title
-from lrviz.scenes.text.names import (
-    outcome_names,
-    outcome_text,
-)
+from lrviz.scenes.text.names import outcome_names, outcome_text
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.inference import Z_95, inference_of

@@ -8,9 +8,7 @@ from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
 from lrviz.core.losses.base import Loss
 from lrviz.core.notation import in_words
-from lrviz.scenes.descriptions import (
-    describe_text,
-)
+from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
     MINUS,
@@ -25,14 +23,8 @@ from lrviz.scenes.drawing.spans import (
     significant,
 )
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import (
-    PanelInput,
-    PanelKind,
-    Place,
-)
-from lrviz.scenes.text.abbreviations import (
-    short_name,
-)
+from lrviz.scenes.panels.kind import PanelInput, PanelKind, Place
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.names import (
     class_text,
     has_names,

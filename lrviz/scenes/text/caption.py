@@ -104,8 +104,6 @@ def _is_right_to_left(parts: list[Piece]) -> bool:
 
 
 class _Block(NamedTuple):
-    """A group of positioned primitives and their total height."""
-
     marks: list[Primitive]
     height: float
 

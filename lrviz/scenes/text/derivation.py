@@ -59,8 +59,6 @@ class DerivationLine(NamedTuple):
 
 
 class TypesetLine(NamedTuple):
-    """A line of a derivation, with its formulas typeset."""
-
     left: Formula
     right: Formula
     reason: list[Piece]

@@ -10,11 +10,7 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.families import OVR, SOFTMAX
-from lrviz.training.analysis.covariance import (
-    covariance_root,
-    free_parameters,
-    is_flat,
-)
+from lrviz.training.analysis.covariance import covariance_root, free_parameters, is_flat
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.problem import TrainingProblem

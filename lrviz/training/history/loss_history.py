@@ -44,8 +44,6 @@ class LossHistory(ReadOnlyArrays):
 
 
 class LossRecorder:
-    """A growing table of losses, from which LossHistory snapshots are taken."""
-
     def __init__(self) -> None:
         self._rows = np.empty((DENSE_STEPS, 7))
         self._count = 0

@@ -30,8 +30,6 @@ class Command(ABC):
 
 @dataclass(frozen=True)
 class TogglePlay(Command):
-    """A command that pauses training, or resumes it if it can continue."""
-
     def apply(self, player: Player) -> None:
         if player.playing:
             player.pause()
@@ -49,16 +47,12 @@ class Refresh(Command):
 
 @dataclass(frozen=True)
 class Pause(Command):
-    """A command that pauses training."""
-
     def apply(self, player: Player) -> None:
         player.pause()
 
 
 @dataclass(frozen=True)
 class SetSpeed(Command):
-    """A command that sets the training speed."""
-
     steps_per_second: float
 
     def apply(self, player: Player) -> None:
@@ -124,8 +118,6 @@ class RequestCopy(Command):
 
 @dataclass(frozen=True)
 class Rename(Command):
-    """A command that renames the classes in every run."""
-
     slot_names: tuple[str, ...]
 
     def apply(self, player: Player) -> None:
@@ -174,8 +166,6 @@ class Restart(Change):
 
 
 class StopComparing(Change):
-    """A change that removes every run except the primary one."""
-
     def apply(self, player: Player) -> None:
         self.snapshot.experiment = player.experiment
         player.experiment = Experiment((player.experiment.primary.copy(),))

@@ -19,8 +19,6 @@ CLICK_PROMPTS = (
 
 
 class AnswerBar(QWidget):
-    """A row with the question's choices, a field for a number, or a request to click the plot."""
-
     def __init__(self, controller: Controller, player: LessonPlayer) -> None:
         super().__init__()
         self.choices = [Button("", "choice") for _ in range(MAX_CHOICES)]

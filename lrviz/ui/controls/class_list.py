@@ -28,8 +28,6 @@ LONGEST_NAME = 60
 
 @guarded
 class ClassRow(StateButton):
-    """A button that shows one class's marker, name, count and key."""
-
     double_clicked = Signal()
 
     def __init__(self, slot: int) -> None:
@@ -84,8 +82,6 @@ class ClassRow(StateButton):
 
 @guarded
 class _NameField(Field):
-    """A text field for renaming a class, which hides when it loses the focus."""
-
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
@@ -93,8 +89,6 @@ class _NameField(Field):
 
 
 class ClassList(WorkspaceWidget):
-    """The sidebar section that lists the classes, with links to add, rename and remove them."""
-
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__(controller)
         self.rows = [ClassRow(slot) for slot in range(MAX_CLASSES)]

@@ -42,8 +42,6 @@ MARGINS = (18, 7, 14, 9)
 
 @guarded
 class _CaptionLabel(QLabel, Themed):
-    """A widget that paints the caption or the derivation of a lesson page."""
-
     resized = Signal()
 
     def __init__(self) -> None:

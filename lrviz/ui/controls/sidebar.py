@@ -24,8 +24,6 @@ WIDTH = 250
 
 
 class ToolControls(WorkspaceWidget):
-    """The sidebar section with the choice of tool, and Undo, Redo and Clear."""
-
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__(controller)
         self.tool = Segmented("Tool", TOOL_TITLES, lambda tool: actions[tool].trigger())
@@ -46,8 +44,6 @@ class ToolControls(WorkspaceWidget):
 
 
 class SampleControls(WorkspaceWidget):
-    """The sidebar section that regenerates a synthetic sample with another size, noise or seed."""
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.fields = {option: self._field(option, name) for option, name in SAMPLE_NUMBERS.items()}

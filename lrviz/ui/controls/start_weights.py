@@ -5,9 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from lrviz.core.notation import in_words
-from lrviz.scenes.drawing.spans import (
-    SUBSCRIPTS,
-)
+from lrviz.scenes.drawing.spans import SUBSCRIPTS
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller

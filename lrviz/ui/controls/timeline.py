@@ -19,8 +19,6 @@ def exit_button(controller: Controller, stop_presenting: Callable[[], None]) -> 
 
 
 class Timeline(WorkspaceWidget):
-    """A slider over all past steps, with the current step, epoch and accuracy."""
-
     def __init__(self, controller: Controller, stop_presenting: Callable[[], None]) -> None:
         super().__init__(controller)
         self.setObjectName("card")

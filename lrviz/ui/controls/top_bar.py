@@ -20,8 +20,6 @@ SOURCE_WIDTH = 186
 
 
 class TopBar(WorkspaceWidget):
-    """The toolbar with the playback controls, the speed, and buttons for the main menus."""
-
     def __init__(
         self, controller: Controller, actions: Mapping[str, QAction], menus: Mapping[MenuId, QMenu]
     ) -> None:

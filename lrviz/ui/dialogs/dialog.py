@@ -43,8 +43,6 @@ def titled(field: QWidget) -> QWidget:
 
 @guarded
 class Picture(QWidget, Themed):
-    """A widget that shows an image, scaled to fit and with a border."""
-
     def __init__(self) -> None:
         super().__init__()
         self.image = QImage()

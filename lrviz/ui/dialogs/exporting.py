@@ -66,8 +66,6 @@ FORMAT_TITLES = {".py": "Python", ".tex": "LaTeX"}
 
 @dataclass(frozen=True)
 class ExportChoice:
-    """The user's choices in the export dialog: the kind, the file format and the options."""
-
     kind: str
     suffix: str
     export: ExportOptions

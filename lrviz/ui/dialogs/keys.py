@@ -56,8 +56,6 @@ def _table(sections: Sequence[tuple[str, Mapping[str, str]]]) -> QGridLayout:
 
 
 class KeysDialog(QDialog):
-    """The dialog that lists every keyboard shortcut."""
-
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self.setWindowTitle("Keys")

@@ -22,8 +22,6 @@ ADVICE = "For another page: close this, set up the next view, and press Ctrl+L. 
 
 
 class LessonEditor(PreviewDialog):
-    """The dialog that lists a draft's pages, with a form and a preview for the selected one."""
-
     edited = Signal()
     usual_size, form_width = (1280, 800), 420
 

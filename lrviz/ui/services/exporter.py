@@ -21,8 +21,6 @@ SCREENSHOT_SCALE = 2
 
 
 class Exporter:
-    """The commands that export figures, animations, weights, tables and screenshots."""
-
     def __init__(self, window: QWidget, controller: Controller, chooser: FileChooser) -> None:
         self._window, self._controller, self._chooser = window, controller, chooser
         self._choices: dict[str, ExportChoice] = {}

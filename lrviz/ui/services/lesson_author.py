@@ -26,8 +26,6 @@ from lrviz.ui.services.lesson_player import LessonPlayer
 
 
 class LessonAuthor(QObject):
-    """The commands that make and edit the user's own lesson."""
-
     def __init__(
         self,
         window: QWidget,

@@ -86,8 +86,6 @@ class Work:
 
 
 class OpenWork:
-    """The collection of a window's Work objects that may still need saving."""
-
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._by_source: dict[Source, Work] = {}

@@ -15,8 +15,6 @@ from lrviz.ui.runtime.exception_guard import report
 
 
 class Themed:
-    """A mixin for objects that receive the window's theme through `set_theme`."""
-
     theme: Theme = LIGHT
 
     def set_theme(self, theme: Theme) -> None:

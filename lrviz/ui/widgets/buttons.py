@@ -166,8 +166,6 @@ class Tab(StateButton):
 
 @guarded
 class _FoldButton(Button):
-    """The heading of a collapsible section, with an arrow that shows whether it is open."""
-
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         side = self.theme.px(19)

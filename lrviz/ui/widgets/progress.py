@@ -4,8 +4,6 @@ from PySide6.QtWidgets import QProgressBar
 
 
 class ProgressBar(QProgressBar):
-    """A progress bar for a background job, hidden while there is none."""
-
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Progress")

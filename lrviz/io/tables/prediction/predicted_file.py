@@ -34,8 +34,6 @@ ROWS_WRITTEN = 20_000
 
 @dataclass(frozen=True, eq=False)
 class PredictedTable:
-    """A CSV file of predictions, and sentences that tell the user about it."""
-
     content: bytes
     summary: str
     warnings: tuple[str, ...]

@@ -6,24 +6,10 @@ import numpy as np
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
-from lrviz.scenes.drawing.spans import (
-    Text,
-    bold,
-    formula,
-    named,
-    prose,
-    term_symbol,
-)
+from lrviz.scenes.drawing.spans import Text, bold, formula, named, prose, term_symbol
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import (
-    BrowseTable,
-    Numbers,
-    PanelInput,
-    PanelKind,
-    Place,
-    TablePage,
-)
+from lrviz.scenes.panels.kind import BrowseTable, Numbers, PanelInput, PanelKind, Place, TablePage
 from lrviz.scenes.text.coefficient_rows import TableRow, compared_classes, spoken_table, table_rows
 from lrviz.scenes.text.names import outcome_names
 from lrviz.scenes.text.text_grid import waiting_scene

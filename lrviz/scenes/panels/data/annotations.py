@@ -27,13 +27,7 @@ from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
 from lrviz.scenes.text.abbreviations import abbreviated, short_name
-from lrviz.scenes.text.names import (
-    NAME_LENGTH,
-    assignments,
-    class_text,
-    has_names,
-    has_symbols,
-)
+from lrviz.scenes.text.names import NAME_LENGTH, assignments, class_text, has_names, has_symbols
 from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.settings import CENTRE

@@ -21,9 +21,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
 from lrviz.scenes.text.abbreviations import short_name
-from lrviz.scenes.text.names import (
-    NAME_LENGTH,
-)
+from lrviz.scenes.text.names import NAME_LENGTH
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.inference import Z_95, Inference
 from lrviz.training.analysis.predictions import Fit

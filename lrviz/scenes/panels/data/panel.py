@@ -9,10 +9,7 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.camera import x_positions
-from lrviz.scenes.descriptions import (
-    spoken_labels,
-    spoken_points,
-)
+from lrviz.scenes.descriptions import spoken_labels, spoken_points
 from lrviz.scenes.drawing.primitives import (
     Circles,
     Items,
@@ -30,13 +27,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.comparison import overlaid, side_by_side
 from lrviz.scenes.panels.data.readout import readout
 from lrviz.scenes.panels.data.single_run import data_scene
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    Numbers,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Gestures, Numbers, PanelInput, PanelKind, Place
 from lrviz.scenes.panels.sigmoid.modes import LEAST_SQUARES_Y_RANGE
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame

@@ -9,23 +9,13 @@ from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import Label, as_xy
-from lrviz.scenes.drawing.spans import (
-    FIGURE_SPACE,
-    Text,
-    exact,
-    formula,
-    formula_number,
-    prose,
-)
+from lrviz.scenes.drawing.spans import FIGURE_SPACE, Text, exact, formula, formula_number, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
 from lrviz.scenes.text.abbreviations import short_name
-from lrviz.scenes.text.names import (
-    assignments,
-    has_names,
-)
+from lrviz.scenes.text.names import assignments, has_names
 
 Pair = tuple[float, float]
 MAX_LISTED_CLASSES = 4

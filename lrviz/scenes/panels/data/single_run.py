@@ -22,9 +22,7 @@ from lrviz.scenes.drawing.primitives import (
     class_series,
 )
 from lrviz.scenes.drawing.shapes import HOLLOW
-from lrviz.scenes.drawing.spans import (
-    prose,
-)
+from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import (

@@ -5,9 +5,7 @@ import numpy as np
 from lrviz.scenes.drawing.primitives import Circles, Items, Lines, Path, Scene, Stroke
 from lrviz.scenes.drawing.spans import exact, number
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import (
-    DragThreshold,
-)
+from lrviz.scenes.panels.kind import DragThreshold
 from lrviz.scenes.panels.metrics.curves import curve_scene
 from lrviz.scenes.panels.metrics.legend import LegendRow
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot

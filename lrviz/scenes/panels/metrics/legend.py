@@ -29,8 +29,6 @@ class LegendRow(NamedTuple):
 
 
 class PlotAndLegend(NamedTuple):
-    """The boxes of a plot and its legend, and the number of columns of the legend."""
-
     plot: Box
     legend: Box
     columns: int

@@ -44,8 +44,6 @@ def _evenly_spaced(points: Floats) -> Floats:
 
 
 class RatePlot:
-    """The geometry and the decorations of a plot of one rate against another."""
-
     def __init__(self, box: Box, theme: Theme) -> None:
         self._box, self._theme = box, theme
         size = self._size = max(1, min(theme.small_size, int(box.height / 11)))

@@ -6,23 +6,13 @@ from dataclasses import dataclass
 from lrviz.core.arrays import Ints
 from lrviz.core.caching import cached_property
 from lrviz.core.metrics import ScoreRanking
-from lrviz.scenes.descriptions import (
-    spoken_labels,
-)
+from lrviz.scenes.descriptions import spoken_labels
 from lrviz.scenes.drawing.primitives import Scene, Stroke
 from lrviz.scenes.drawing.spans import exact
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import (
-    DragThreshold,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import DragThreshold, PanelInput, PanelKind, Place
 from lrviz.scenes.text.abbreviations import short_name
-from lrviz.scenes.text.names import (
-    NAME_LENGTH,
-    outcome_names,
-)
+from lrviz.scenes.text.names import NAME_LENGTH, outcome_names
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.assessment import Assessment, assessment_of

@@ -38,12 +38,7 @@ from lrviz.scenes.drawing.spans import (
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import FINE, round_up
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
 from lrviz.scenes.panels.sigmoid.modes import mode_scene
 from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS
 from lrviz.scenes.stacks import SCALES, StackLayout, find_stacks, lay_out, numbered

@@ -21,12 +21,7 @@ from lrviz.scenes.drawing.primitives import (
 )
 from lrviz.scenes.drawing.spans import bold, number, prose, spoken
 from lrviz.scenes.drawing.theme import Colour, Theme
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
 from lrviz.scenes.panels.landscape import (
     colour_values,
     parameter_title,

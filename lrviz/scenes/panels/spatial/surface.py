@@ -10,10 +10,7 @@ from numpy.typing import NDArray
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
-from lrviz.scenes.descriptions import (
-    spoken_points,
-    spoken_weights,
-)
+from lrviz.scenes.descriptions import spoken_points, spoken_weights
 from lrviz.scenes.drawing.pixels import pixel_view, shades
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -28,29 +25,18 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     class_series,
 )
-from lrviz.scenes.drawing.spans import (
-    exact,
-    formula,
-    prose,
-)
+from lrviz.scenes.drawing.spans import exact, formula, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import axis_titles, slice_notes
 from lrviz.scenes.panels.data.boundary import has_zero_weights
 from lrviz.scenes.panels.data.single_run import marker_styles
-from lrviz.scenes.panels.kind import (
-    Gestures,
-    PanelInput,
-    PanelKind,
-    Place,
-)
+from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
 from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, STEEP, TURN_HINT, UP, BoxView, Range
 from lrviz.scenes.panels.spatial.mesh import lit
 from lrviz.scenes.panels.spatial.probability import ProbabilityGeometry
 from lrviz.scenes.projection import Projection
-from lrviz.scenes.text.names import (
-    outcome_text,
-)
+from lrviz.scenes.text.names import outcome_text
 from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import Angles, ViewState

@@ -34,8 +34,6 @@ LEVEL_PADDING = 44
 
 
 class _NumberControl(QWidget):
-    """A slider over a feature's range in the data, and a field that takes any value."""
-
     def __init__(self, controller: Controller, dataset: LabelledData, feature: int) -> None:
         super().__init__()
         name = dataset.feature_names[feature]
@@ -60,8 +58,6 @@ class _NumberControl(QWidget):
 
 @guarded
 class _LevelControl(Button):
-    """A button with a menu of a category's levels."""
-
     def __init__(
         self, controller: Controller, name: str, levels: tuple[str, ...], feature: int
     ) -> None:
