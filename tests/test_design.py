@@ -18,6 +18,7 @@ from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.experiment import Experiment
+from lrviz.training.problem_checks import ProblemChecks
 from lrviz.training.settings import Settings
 from tests.cases import blobs, dataset_of
 
@@ -80,7 +81,9 @@ def mutable_parts(value, path):
         parts = enumerate(value)
     else:
         is_constant = isinstance(value, str | float | int | np.generic | Family | None)
-        return [] if is_constant or path.endswith((".given_labels", ".changes")) else [path]
+        is_cache = isinstance(value, ProblemChecks) or path.endswith("._products")
+        is_safe = is_constant or is_cache or callable(value)
+        return [] if is_safe or path.endswith((".given_labels", ".changes")) else [path]
     return [found for name, part in parts for found in mutable_parts(part, f"{path}.{name}")]
 
 

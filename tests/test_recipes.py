@@ -7,15 +7,17 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
 
 from lrviz.core.losses import LOSSES
 from lrviz.core.optimizers import OPTIMIZERS
+from lrviz.core.optimizers.base import UpdateCode
 from lrviz.scenes.panels import PANELS
-from lrviz.training.settings import SETTINGS
+from lrviz.training.setting_kinds import Choice, Choices
+from lrviz.training.settings import SETTINGS, Settings
 
 ROOT = Path(__file__).parent.parent
 RECIPES = (ROOT / "docs" / "development" / "recipes.md").read_text("utf-8")
@@ -59,3 +61,15 @@ def test_a_missing_fact_is_a_type_error(record, fact):
     facts = {each.name: getattr(record, each.name) for each in fields(record) if each.name != fact}
     with pytest.raises(TypeError, match=fact):
         type(record)(**facts)
+
+
+def test_an_optimizer_cannot_take_a_name_from_the_script():
+    with pytest.raises(ValueError, match="must not assign to s"):
+        replace(OPTIMIZERS["gd"], code=UpdateCode((("s", "dw**2"),), "rate"))
+
+
+def test_a_setting_that_changes_the_fit_has_a_note_unless_it_declines():
+    for name, value in {"l2": 2, "degree": 2, "bias": False, "loss": "mse"}.items():
+        assert Settings(**{name: value}).notes
+    assert Settings(standardize=True, seed=1, init=(0.0,)).notes == []
+    assert Choices({1: Choice("", "", "one"), 3: Choice("", "", "three")}).note_of(3) == "three"

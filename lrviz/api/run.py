@@ -237,7 +237,11 @@ _DEFAULTS = {
 def _signature() -> Signature:
     """Return the signature of `train` with each setting by name, for help() and completion."""
     *own, _ = signature(train).parameters.values()
-    named = (Parameter(name, Parameter.KEYWORD_ONLY, default=x) for name, x in _DEFAULTS.items())
+    declared = signature(Settings).parameters
+    named = (
+        declared[name].replace(kind=Parameter.KEYWORD_ONLY, default=default)
+        for name, default in _DEFAULTS.items()
+    )
     return Signature([*own, *named], return_annotation=Run)
 
 

@@ -3,8 +3,9 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
     from lrviz.io.tables.builder import ImportedTable
 
 
-def _parse_init(text: str) -> str | Path | tuple[float, ...]:
-    if text in ("zeros", "random"):
+def _parse_init(names: Collection[str], text: str) -> str | Path | tuple[float, ...]:
+    if text in names:
         return text
     if suffix_of(text) in READERS:
         return Path(text)
@@ -109,31 +110,35 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add_reading_options(add)
 
 
-def _help(about: str, default: object = None) -> str:
-    text = f"{about[0].lower()}{about[1:]}".replace("%", "%%")
-    return text if default is None else f"{text}; default {default}"
+def _help(*sentences: str) -> str:
+    text = ". ".join(sentences).replace("%", "%%")
+    return text[0].lower() + text[1:]
 
 
 def _add_setting(add: Callable[..., object], name: str, setting: Setting[object]) -> None:
     """Add a setting's flag, or its switches. One that is not given has the value None."""
     flag, values, default = name.replace("_", "-"), setting.values, setting.default
-    about = _help(setting.about, default)
+    usual = f"The default{' for descent' * setting.asks_for_descent} is {default}"
     if isinstance(values, Number):
-        add(f"--{flag}", type=float, metavar="X", help=about)
+        add(f"--{flag}", type=float, metavar="X", help=_help(setting.about, usual))
     elif isinstance(values, WholeNumber) or values.are_whole_numbers:
-        add(f"--{flag}", type=int, metavar="N", help=about)
+        add(f"--{flag}", type=int, metavar="N", help=_help(setting.about, usual))
     elif isinstance(values, Start):
-        kinds = f"{', '.join(values.options)}, --{flag}=W1,W2,B or a weights file"
-        about = _help(f"{setting.about}: {kinds}", default)
-        add(f"--{flag}", type=_parse_init, metavar="START", help=about)
+        kinds = f"{setting.about}: {', '.join(values.options)}, --{flag}=W1,W2,B or a weights file"
+        parse = partial(_parse_init, values.options)
+        add(f"--{flag}", type=parse, metavar="START", help=_help(kinds, usual))
     elif True in values.options:
-        for value, choice in values.options.items():
-            if value != default:
-                switch = {True: flag, False: f"no-{flag}"}.get(value, value)
-                about = _help(choice.about)
-                add(f"--{switch}", dest=name, action="store_const", const=value, help=about)
+        usual = f"The default is to {_help(values.options[default].about)}"
+        for value in (each for each in values.options if each != default):
+            switch = {True: flag, False: f"no-{flag}"}.get(value, value)
+            about = _help(values.options[value].about, *[usual] * (value is False))
+            add(f"--{switch}", dest=name, action="store_const", const=value, help=about)
     else:
-        add(f"--{flag}", choices=list(filter(None, values.options)), help=about)
+        named = {value: choice for value, choice in values.options.items() if value}
+        about = (
+            _help(setting.about, usual) if default else _help(*(x.about for x in named.values()))
+        )
+        add(f"--{flag}", choices=list(named), help=about)
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:

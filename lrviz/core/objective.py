@@ -61,14 +61,16 @@ class Objective(ReadOnlyArrays):
         return self.family.form_of(self.loss)
 
     @property
-    def is_likelihood(self) -> bool:
+    def is_maximum_likelihood(self) -> bool:
         """Whether minimising J maximises the likelihood, with no penalty and no class weights."""
-        return self.loss.is_likelihood and not (self.l1 or self.l2) and self.sample_weight is None
+        return (
+            self.loss.is_cross_entropy and not (self.l1 or self.l2) and self.sample_weight is None
+        )
 
     @property
     def is_log_loss(self) -> bool:
         """Whether J is just the mean of −ln P(true class)."""
-        return self.is_likelihood and self.family is not OVR
+        return self.is_maximum_likelihood and self.family is not OVR
 
     def points(self, batch: Ints | None) -> tuple[Floats, Flags, PointMean]:
         """Return the inputs, the targets and the mean of a batch, or of all points for None."""

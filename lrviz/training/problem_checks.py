@@ -34,7 +34,7 @@ class ProblemChecks:
         self._training, self._objective, self._feature_map = training, objective, feature_map
         self._is_penalised = bool(objective.l1 or objective.l2)
         self._latest_distance = b"", 0.0
-        self.are_done = False
+        self._is_overlap_proven = self.are_done = False
 
     def run_all(self) -> None:
         """Compute the slowest checks ahead of their use."""
@@ -46,8 +46,8 @@ class ProblemChecks:
 
     @cached_property
     def separation(self) -> Separation | None:
-        """How the classes are separated. None with a penalty, which makes the optimum finite."""
-        if self._is_penalised:
+        """How the classes are separated. None also where the optimum is finite all the same."""
+        if self._is_penalised or self._objective.loss.reaches_zero or self._is_overlap_proven:
             return None
         return find_separation(self._objective.family, self._design(), self._training.labels)
 
@@ -105,7 +105,7 @@ class ProblemChecks:
             bound = step_bound(objective, parameters, gradient)
         if not bound < PROVES_OVERLAP:
             return distance_to_minimum(objective, parameters, self._design())
-        self.separation = None  # The search would find the same, more slowly.
+        self._is_overlap_proven = True  # This spares the search for separation.
         if bound <= EXACT_SCORE_TOLERANCE:
             return bound
         # The bound also shows that the training inputs have lost no detail.

@@ -37,8 +37,8 @@ def check_whole_number(what: str, value: object, minimum: int, maximum: int) -> 
 class Number(NamedTuple):
     """Numbers from 0 to `maximum`, or with no maximum, any finite number above 0.
 
-    `noun` is for error messages. `label` is a format for the title of a compared run, and `note`
-    gives the phrase for a value that is not the default.
+    `noun` is for error messages. `label` is a format for the title of a compared run, and also
+    for notes, unless `note` gives a longer phrase.
     """
 
     noun: str
@@ -63,7 +63,7 @@ class Number(NamedTuple):
         return self.label.format(value)
 
     def note_of(self, value: float) -> str:
-        return self.note(value) if self.note else ""
+        return self.note(value) if self.note else self.label_of(value)
 
 
 class WholeNumber(NamedTuple):
@@ -78,14 +78,14 @@ class WholeNumber(NamedTuple):
     def label_of(self, value: int) -> str:
         return self.label.format(value)
 
-    def note_of(self, _value: int) -> str:
-        return ""
+    def note_of(self, value: int) -> str:
+        return self.label_of(value)
 
 
 class Choice(NamedTuple):
     """`title` is for its button, and is empty if it has none. `about` is its help.
 
-    `label` is for the title of a compared run, and `note` is shown if it is not the default.
+    `label` is for the title of a compared run, and also for notes, unless there is a `note`.
     """
 
     title: str
@@ -108,7 +108,7 @@ class Choices:
     def checked(self, name: str, value: Any) -> object:
         if self.are_whole_numbers:
             check_whole_number(name, value, min(self.options), max(self.options))
-        elif all(isinstance(each, str) for each in self.options):
+        if all(isinstance(each, str) for each in self.options):
             check_choice(name, value, self.options)
         elif not ((value is None or np.isscalar(value)) and value in self.options):
             *first, last = map(repr, self.options)
@@ -119,7 +119,7 @@ class Choices:
         return self.options[value].label
 
     def note_of(self, value: object) -> str:
-        return self.options[value].note if value in self.options else ""
+        return self.options[value].note or self.label_of(value)
 
 
 class Start(Choices):
@@ -146,9 +146,10 @@ class Setting(Generic[Value]):
     """The declaration of a setting, from which its flag, argument, control and notes are made.
 
     `title` names the control, and `about` is its help. With no `section`, users are not offered it.
-    `changes_fit` says that the best weights depend on it. `asks_for_descent` says that giving it
-    turns off the exact fit of the command line and Python. `restarts` and `applies` are given the
-    Settings: whether a change goes back to step 0, and whether the setting has any effect.
+    `changes_fit` says that the best weights depend on it, so that results carry a note of it.
+    `asks_for_descent` says that giving it turns off the exact fit of the command line and Python.
+    `restarts` and `applies` are given the Settings: whether a change goes back to step 0, and
+    whether the setting has any effect.
     """
 
     default: Value
@@ -160,6 +161,7 @@ class Setting(Generic[Value]):
     restarts: Callable[[Any], bool]
     applies: Callable[[Any], bool] = always
     asks_for_descent: bool = False
+    is_noted: bool = True
 
     def as_field(self) -> Value:
         return field(default=self.default, metadata={"setting": self})

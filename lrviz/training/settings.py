@@ -51,8 +51,8 @@ _OPTIMIZERS = {
 _LOSSES = {
     name: Choice(
         each.title,
-        each.about,
-        label=each.noun if each.is_likelihood else f"trained on {each.title}",
+        in_words(each.about),
+        label=each.noun if each.is_cross_entropy else f"trained on {each.title}",
         note=each.noun,
     )
     for name, each in LOSSES.items()
@@ -62,7 +62,7 @@ _ORDERS = {
     False: Choice("In order", "Take the points in the order of the data", "in order"),
 }
 _DEGREES = {1: Choice("1", "Use the features as they are, for a straight boundary", "degree 1")} | {
-    n: Choice(str(n), f"Use products of up to {n} features as terms", f"degree {n}", f"degree {n}")
+    n: Choice(str(n), f"Use products of up to {n} features as terms", f"degree {n}")
     for n in range(2, MAX_DEGREE + 1)
 }
 _BIASES = {
@@ -237,6 +237,7 @@ class Settings:
         title="Standardise",
         about="How the features are scaled for training",
         values=Choices(_SCALINGS, "Standardise"),
+        is_noted=False,  # The panels and the report say in their own words how they are scaled.
         section="Features",
         changes_fit=True,
         restarts=always,
@@ -303,7 +304,7 @@ class Settings:
     def obstacle_to_newton(self) -> str | None:
         """Why Newton's method cannot find the exact fit, or None if it can."""
         loss = self.loss_function
-        if not loss.is_likelihood:
+        if not loss.is_cross_entropy:
             reason = f"needs a convex loss, and {loss.noun} through a sigmoid is not"
             if loss.is_convex:
                 reason = f"is not available for {loss.noun}"
@@ -329,8 +330,9 @@ class Settings:
 
     def note(self, name: str) -> str:
         """Return the phrase for a setting that departs from ordinary logistic regression, or ""."""
-        value = getattr(self, name)
-        return "" if value == getattr(Settings, name) else SETTINGS[name].values.note_of(value)
+        setting, value = SETTINGS[name], getattr(self, name)
+        has_note = setting.changes_fit and setting.is_noted and value != setting.default
+        return setting.values.note_of(value) if has_note else ""
 
     @property
     def notes(self) -> list[str]:

@@ -60,7 +60,7 @@ def _update(
     """Return the optimizer's update from that batch, and the batch's loss before it."""
     rate = settings.learning_rate
     is_small = (objective.point_count if batch is None else len(batch)) <= gd.MAX_TEXTBOOK_POINTS
-    if is_small and settings.update_rule.is_gradient_descent and objective.loss.is_likelihood:
+    if is_small and settings.update_rule.is_gradient_descent and objective.loss.is_cross_entropy:
         parameters, loss = gd.gradient_descent_step(objective, state.parameters, batch, rate)
         return Update(parameters, rate), loss
     loss, gradient = objective.value_and_gradient(state.parameters, batch)

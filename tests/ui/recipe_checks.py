@@ -33,6 +33,7 @@ NEW = {
 }
 TITLE = "Errors by point"
 OPTIONS = [{name: facts[0]} for name, facts in NEW.items()]
+DECAYING = {"optimizer": "decaying"}
 TOGETHER = {name: facts[0] for name, facts in NEW.items()}
 
 
@@ -54,14 +55,14 @@ def lines_of(panel, run, **view):
 def by_hand(X, y, steps, loss="", optimizer="", positive_weight=1):
     A, w = np.column_stack([X, np.ones(len(X))]), np.zeros(3)
     sign, s = 2 * y - 1, np.where(y, positive_weight, 1)
-    for _ in range(steps):
+    for t in range(1, steps + 1):
         slope = -sign * (sign * (A @ w) < 1) if loss else 1 / (1 + np.exp(-A @ w)) - y
         gradient = (s * slope) @ A / s.sum()
-        w -= 0.1 * (np.sign(gradient) if optimizer else gradient)
+        w -= 0.1 * {"": gradient, "sign": np.sign(gradient), "decaying": gradient / t}[optimizer]
     return pytest.approx(w)
 
 
-@pytest.mark.parametrize("options", [*OPTIONS, TOGETHER], ids=str)
+@pytest.mark.parametrize("options", [*OPTIONS, TOGETHER, DECAYING], ids=str)
 def test_python_the_command_line_a_document_and_a_lesson_train_it(options, tmp_path, capsys):
     X, y = blobs(2, 41)
     run = lrviz.train(lrviz.Dataset(X, y), steps=7, standardize=False, **options)
@@ -81,7 +82,9 @@ def test_python_the_command_line_a_document_and_a_lesson_train_it(options, tmp_p
     assert frame.state.parameters[0] == by_hand(points.X, points.labels, 7, **options)
 
 
-@pytest.mark.parametrize("options", [*OPTIONS, TOGETHER, OPTIONS[2] | {"optimizer": "minibatch"}])
+@pytest.mark.parametrize(
+    "options", [*OPTIONS, TOGETHER, DECAYING, OPTIONS[2] | {"optimizer": "minibatch"}]
+)
 @pytest.mark.parametrize(("model", "classes"), [("binary", 2), ("ovr", 3), ("softmax", 3)])
 def test_the_script_repeats_it(model, classes, options, tmp_path, capsys):
     run = lrviz.train(lrviz.Dataset(*blobs(classes, 41)), model=model, steps=9, **options)
@@ -124,6 +127,11 @@ def test_statistics_and_newton_know_their_limits():
     for options, reason in [(OPTIONS[0], "not for the hinge loss"), (OPTIONS[2], "class weights")]:
         run = TrainingRun(dataset_of(*blobs(2, 41)), Settings(**options))
         assert reason in " ".join(lines_of("coefficients", run).split())
+
+
+def test_a_loss_that_reaches_zero_converges_on_separable_data():
+    run = lrviz.train(lrviz.Dataset([-2, -1, 1, 2], list("aabb")), loss="hinge")
+    assert (run.status, list(run.warnings), run.loss_at(run.steps)) == ("converged", [], 0)
 
 
 def test_the_sidebar_and_the_menu_offer_it(start):
@@ -182,7 +190,7 @@ def test_no_panel_keeps_the_old_symbols(classes):
     texts = [lines_of(name, run) for name in PANELS.keys() - {"code"} for run in runs]
     texts += [lines_of("sigmoid", run, sigmoid_mode=mode) for mode in SIGMOID_MODES for run in runs]
     assert "𝜃0" in "".join(texts)
-    assert re.findall(r".*(?:[𝑤𝑏]|\b[wb][₁₂]?\b).*", "\n".join(texts)) == []
+    assert re.findall(r".*(?:[𝑤𝐰𝑊𝑏𝐛]|\b[wb][₁₂]?\b).*", "\n".join(texts)) == []
 
 
 def test_lessons_and_notes_use_the_new_symbols():

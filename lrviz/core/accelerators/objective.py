@@ -62,7 +62,7 @@ class BlockedObjective(Objective):
 
     def _suits_fast_softmax(self, parameters: Floats) -> bool:
         is_large = self.point_count > MIN_FAST_POINTS
-        if not (is_large and self.family is SOFTMAX and self.loss.is_likelihood):
+        if not (is_large and self.family is SOFTMAX and self.loss.is_cross_entropy):
             return False
         return (np.abs(parameters) @ self.largest_inputs).max() <= MAX_FAST_SCORE
 

@@ -19,7 +19,7 @@ Point = tuple[float, float, int]
 
 
 def supports(objective: Objective) -> bool:
-    return objective.loss.is_likelihood and not objective.l1 and objective.sample_weight is None
+    return objective.loss.is_cross_entropy and not objective.l1 and objective.sample_weight is None
 
 
 def _sigmoid_steps(

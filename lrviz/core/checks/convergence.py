@@ -24,10 +24,10 @@ def distance_to_minimum(objective: Objective, parameters: Floats, design: Design
     losses than cross-entropy, so for those this is the largest gradient entry, with every term
     scaled to size 1.
     """
-    if not objective.loss.is_likelihood:
+    if not objective.loss.is_convex:
         scaled = _scaled_gradient(objective, parameters)
         return max(scaled, _relative_gradient(objective, parameters))
-    if objective.l1:
+    if objective.l1 or not objective.loss.is_cross_entropy:
         return _scaled_gradient(objective, parameters)
     # A penalty acts on the weights as trained, so it allows no other coordinates.
     inputs = objective.inputs if objective.l2 else design.inputs

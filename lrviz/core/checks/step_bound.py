@@ -29,7 +29,7 @@ PROVES_OVERLAP = 0.1
 def step_bound(objective: Objective, parameters: Floats, gradient: Floats | None) -> float:
     """Return an upper bound, possibly ∞, on the change in any score in the next Newton step."""
     m, (rows, terms) = objective.point_count, parameters.shape
-    applies = objective.loss.is_likelihood and objective.has_bias
+    applies = objective.loss.is_cross_entropy and objective.has_bias
     if not applies or objective.l1 or objective.l2:
         return math.inf
     if m < MIN_POINTS or rows * terms > MAX_PARAMETERS:

@@ -28,14 +28,16 @@ class LossForm:
 class Loss:
     """`title` is for a button, `noun` is for a sentence, and `about` is the help.
 
-    `is_likelihood` says that L = −ln P(y|x). Then ∂L/∂z = ŷ − y, and the Hessian is that of the
-    Family. Newton's method, standard errors and the accelerators rest on this.
+    `is_cross_entropy` says that L = −ln ŷ of the true class. Then ∂L/∂z = ŷ − y, and the Hessian
+    is that of the Family. Newton's method, standard errors and the accelerators rest on this.
+    `reaches_zero` says that L is 0 at a finite score, so that even separable data has a minimum.
     """
 
     title: str
     noun: str
     about: str
     is_convex: bool
-    is_likelihood: bool
+    is_cross_entropy: bool
+    reaches_zero: bool
     sigmoid: LossForm
     softmax: LossForm

@@ -30,7 +30,8 @@ LOSS = Loss(
     noun="cross-entropy",
     about="The usual loss: −ln of the probability of the true class",
     is_convex=True,
-    is_likelihood=True,
+    is_cross_entropy=True,
+    reaches_zero=False,
     sigmoid=LossForm(with_sigmoid, "ln(1 + 𝑒^{𝑧}) − 𝑦𝑧", "np.logaddexp(0, z) - y * z", ("p - y",)),
     softmax=LossForm(with_softmax, "−ln 𝑃(𝑦)", "-np.log((y * p).sum(1))", ("p - y",)),
 )

@@ -26,7 +26,8 @@ LOSS = Loss(
     noun="squared error",
     about="Mean squared error, (ŷ − y)². Through a sigmoid it is not convex",
     is_convex=False,
-    is_likelihood=False,
+    is_cross_entropy=False,
+    reaches_zero=False,
     sigmoid=LossForm(
         with_sigmoid,
         formula="(𝑦\u0302 − 𝑦)^{2}",

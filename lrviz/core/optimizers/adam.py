@@ -52,4 +52,5 @@ OPTIMIZER = Optimizer(
     rule="𝑤 ← 𝑤 − 𝛼𝑚\u0302 / (√𝑣\u0302 + 𝜀)",
     code=UpdateCode(_LINES, step_size="size[:-1]", averages=("m", "v"), counters=("t",)),
     columns=_columns,
+    squared_averages=(1,),
 )

@@ -34,6 +34,11 @@ class Update(NamedTuple):
     state: OptimizerState | None = None
 
 
+def descend(evaluation: Evaluation, _state: OptimizerState | None, rate: float) -> Update:
+    """w ← w − α·g."""
+    return Update(evaluation.parameters - rate * evaluation.gradient, rate)
+
+
 class UpdateCode(NamedTuple):
     """An update in NumPy, for the Code panel and the training script.
 
@@ -50,6 +55,8 @@ class UpdateCode(NamedTuple):
     functions: str = ""
 
 
+# The rest of the training script uses these.
+RESERVED_NAMES = frozenset(["X", "y", "s", "z", "p", "loss", "step", "rate", "l1", "l2", "batches"])
 # For an update that treats w and b as one array, b last.
 STACKED_GRADIENT = "np.concatenate([dw, [db]])"
 STACKED_MOVE = "w, b", "w - move[:-1], b - move[-1]"
@@ -60,10 +67,9 @@ class Optimizer:
     """`update` receives the state that it returned at the previous step, and the learning rate.
 
     The Step panel shows `rule`, and the `columns` computed from the state before and after a step.
-    `batch_mode` says which points a step uses. `is_gradient_descent` says that the update is just
-    w ← w − αg, so that the textbook step and its accelerators apply. One with `is_second_order`
-    chooses its own step length, and stops at the optimum. Its code may call `hessian(p)` and
-    `loss_at(w, b)`.
+    `batch_mode` says which points a step uses. `squared_averages` are the indices of those that
+    cannot be negative. One with `is_second_order` uses the Hessian of cross-entropy to choose its
+    own step length, and stops at the optimum. Its code may call `hessian(p)` and `loss_at(w, b)`.
     """
 
     title: str
@@ -73,9 +79,15 @@ class Optimizer:
     code: UpdateCode
     columns: Callable[[OptimizerState | None, OptimizerState], dict[str, Floats]] | None = None
     batch_mode: Literal["all", "batch", "one"] = "all"
-    is_gradient_descent: bool = False
+    squared_averages: tuple[int, ...] = ()
     is_second_order: bool = False
 
+    def __post_init__(self) -> None:
+        targets = [name for target, _ in self.code.lines for name in target.split(", ")]
+        if taken := RESERVED_NAMES.intersection(targets):
+            raise ValueError(f"The code of {self.title} must not assign to {min(taken)}.")
+
     @property
-    def averages_kept(self) -> int:
-        return len(self.code.averages)
+    def is_gradient_descent(self) -> bool:
+        """Whether the textbook step and its accelerators can take the place of `update`."""
+        return self.update is descend

@@ -7,7 +7,7 @@ mini-batch step on the cross-entropy of up to MAX_TEXTBOOK_POINTS points. For ot
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers.base import Evaluation, Optimizer, OptimizerState, Update, UpdateCode
+from lrviz.core.optimizers.base import Optimizer, UpdateCode, descend
 
 MAX_TEXTBOOK_POINTS = 1000
 
@@ -33,16 +33,10 @@ def gradient_descent_step(
     return parameters - learning_rate * gradient, loss
 
 
-def descend(evaluation: Evaluation, _state: OptimizerState | None, rate: float) -> Update:
-    """Apply the same update, with a gradient that the Objective computed a block at a time."""
-    return Update(evaluation.parameters - rate * evaluation.gradient, rate)
-
-
 OPTIMIZER = Optimizer(
     title="Batch GD",
     about="Gradient descent: each step uses the mean gradient of all points",
     update=descend,
     rule="𝑤 ← 𝑤 − 𝛼𝑔",
     code=UpdateCode((("w", "w - rate * dw"), ("b", "b - rate * db")), step_size="rate"),
-    is_gradient_descent=True,
 )

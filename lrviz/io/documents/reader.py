@@ -21,7 +21,6 @@ from lrviz.core.errors import (
     MAX_WEIGHT,
     LrvizError,
 )
-from lrviz.core.optimizers import OPTIMIZERS
 from lrviz.core.optimizers.base import OptimizerState
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import DOCUMENT, Document
@@ -149,9 +148,10 @@ def _state(
 ) -> TrainingState:
     size, optimizer_state = shape[0] * shape[1], None
     if "memory" in block:
-        kept = OPTIMIZERS[settings.optimizer].averages_kept
+        optimizer = settings.update_rule
+        kept, squares = len(optimizer.code.averages), list(optimizer.squared_averages)
         averages = numbers(block, "memory", (kept * size,)).reshape(kept, *shape)
-        require(kept and (averages[1:] >= 0).all(), "memory")
+        require((kept or optimizer.code.counters) and (averages[squares] >= 0).all(), "memory")
         optimizer_state = OptimizerState(averages, count(block, "memory_age", MAX_STEPS))
     step, epoch, taken = (count(block, field) for field in TrainingState._fields[1:4])
     seen = count(block, "points_seen", step * max_cases)

@@ -90,7 +90,7 @@ class _Graph:
 
 def _loss_slope(step: StepBreakdown, loss: Loss) -> str:
     """Return ∂L/∂ŷ of a sigmoid unit. For cross-entropy its size is e^L."""
-    if not loss.is_likelihood:
+    if not loss.is_cross_entropy:
         return formula_number(step.probability_gradient)
     return f"{MINUS if step.y else ''}{power_of_e(step.loss)}"
 

@@ -88,7 +88,7 @@ def _softmax_chain(breakdown: StepBreakdown, true_class: Text, kind: Loss) -> li
         total = f"𝐳 = ({', '.join(map(formula_number, breakdown.scores))}),  {total}"
     odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {power_of_e(breakdown.log_odds)}"
     prediction, error = formula_number(breakdown.predicted), f"{Y_HAT}{k} − 𝑦{k}"
-    if not kind.is_likelihood:
+    if not kind.is_cross_entropy:
         loss_formula, factor = formula(f"𝐿 = {kind.softmax.formula} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
     else:
         ending = formula(f") = −ln {power_of_e(-breakdown.loss)} = {loss}")
@@ -108,7 +108,7 @@ def _sigmoid_chain(breakdown: StepBreakdown, kind: Loss) -> list[str]:
     score_gradient = formula_number(breakdown.score_gradient)
     odds = f"odds = 𝑒^{{𝑧}} = {power_of_e(breakdown.log_odds)}"
     prediction = formula_number(breakdown.predicted)
-    if not kind.is_likelihood:
+    if not kind.is_cross_entropy:
         error = breakdown.predicted - y
         loss_formula, loss_slope = kind.sigmoid.formula, _short(breakdown.probability_gradient)
         result = f"= {score_gradient} × 𝑥_{{𝑗}},  with {Y_HAT} − 𝑦 = {formula_number(error)}"

@@ -38,7 +38,7 @@ def covariance_root(metrics: FitMetrics) -> Floats | None:
     near 0 this needs the slow checks, so the worker calls it before the window does.
     """
     problem, parameters = metrics.problem, metrics.state.parameters
-    if not (problem.objective.is_likelihood and is_flat(metrics)):
+    if not (problem.objective.is_maximum_likelihood and is_flat(metrics)):
         return None
     if not problem.checks.has_minimum or problem.checks.degeneracy.redundant:
         return None

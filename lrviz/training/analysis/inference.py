@@ -211,8 +211,8 @@ def inference_of(frame: Frame) -> Inference:
 def _obstacle(frame: Frame, fit: Fit) -> str | None:
     """Return why there are no standard errors, if that is known without the covariance."""
     problem = frame.problem
-    if not problem.objective.is_likelihood:
-        other = "class-weights" if problem.objective.loss.is_likelihood else "loss"
+    if not problem.objective.is_maximum_likelihood:
+        other = "class-weights" if problem.objective.loss.is_cross_entropy else "loss"
         return "penalty" if problem.settings.is_penalised else other
     if problem.empty_classes:
         return "empty-class"

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
 
+from lrviz.core.notation import in_words
 from lrviz.lessons.answers import (
     DEFAULT_TOLERANCE,
     MAX_CHOICES,
@@ -33,7 +34,7 @@ class AnswerForm(QWidget):
         self.kind, self.value = QComboBox(), QComboBox()
         self.kind.addItems([*KINDS])
         for name, value in VALUES.items():
-            self.value.addItem(f"{value.meaning}  [[{name}]]", name)
+            self.value.addItem(f"{in_words(value.meaning)}  [[{name}]]", name)
         self.value.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from lrviz.core.notation import in_words
 from lrviz.lessons import values
 from lrviz.lessons.capture import last_step_of, plays_training, with_playback
 from lrviz.lessons.draft import Draft
@@ -118,7 +119,7 @@ class PageForm(QWidget):
         for title, group in VALUE_GROUPS.items():
             inner = menu.addMenu(title)
             for name, value in group.items():
-                entry = inner.addAction(f"{value.meaning}\t[[{name}]]")
+                entry = inner.addAction(f"{in_words(value.meaning)}\t[[{name}]]")
                 entry.triggered.connect(lambda _=False, name=name: self._insert(f"[[{name}]]"))
         return menu
 

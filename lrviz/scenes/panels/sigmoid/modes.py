@@ -120,7 +120,7 @@ def _curve_scene(
 
     # The points are drawn on the loss that training uses.
     loss = frame.settings.loss_function
-    is_on_other = mode.over_margin and not mode.has_hinges and not loss.is_likelihood
+    is_on_other = mode.over_margin and not mode.has_hinges and not loss.is_cross_entropy
     other = loss if is_on_other else mse.LOSS
     height_of = partial(_loss_at, other) if is_on_other else mode.curve
 
