@@ -81,8 +81,7 @@ def mutable_parts(value, path):
         parts = enumerate(value)
     else:
         is_constant = isinstance(value, str | float | int | np.generic | Family | None)
-        is_cache = isinstance(value, ProblemChecks) or path.endswith("._products")
-        is_safe = is_constant or is_cache or callable(value)
+        is_safe = is_constant or callable(value) or isinstance(value, ProblemChecks)
         return [] if is_safe or path.endswith((".given_labels", ".changes")) else [path]
     return [found for name, part in parts for found in mutable_parts(part, f"{path}.{name}")]
 

@@ -63,9 +63,8 @@ class Objective(ReadOnlyArrays):
     @property
     def is_maximum_likelihood(self) -> bool:
         """Whether minimising J maximises the likelihood, with no penalty and no class weights."""
-        return (
-            self.loss.is_cross_entropy and not (self.l1 or self.l2) and self.sample_weight is None
-        )
+        is_modified = self.l1 or self.l2 or self.sample_weight is not None
+        return self.loss.is_cross_entropy and not is_modified
 
     @property
     def is_log_loss(self) -> bool:

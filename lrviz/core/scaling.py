@@ -96,11 +96,11 @@ class FeatureMap(ReadOnlyArrays):
         return exponent_table(self.terms, len(self.centre))
 
     @cached_property
-    def _products(self) -> dict[int, list[int]]:
-        """For each term that is a product of two earlier ones: their rows, by its own."""
+    def _products(self) -> tuple[tuple[int, ...], ...]:
+        """For each term that is a product of two earlier ones: its row, and then theirs."""
         rows = {term: row for row, term in enumerate(self.terms)}
-        splits = {row: term.split() for term, row in rows.items()}
-        return {row: [rows[part] for part in parts] for row, parts in splits.items() if parts}
+        splits = ((term, *parts) for term in self.terms if (parts := term.split()))
+        return tuple(tuple(rows[term] for term in terms) for terms in splits)
 
     @property
     def is_linear(self) -> bool:
@@ -119,7 +119,7 @@ class FeatureMap(ReadOnlyArrays):
         if self.schema.categories:
             for row, term in enumerate(self.terms[: len(self.terms) - len(self._products)]):
                 inputs[row] = term.factors[0].evaluate(features)
-        for row, (left, right) in self._products.items():
+        for row, left, right in self._products:
             np.multiply(inputs[left], inputs[right], out=inputs[row])
         inputs[-1] = 1
         return inputs

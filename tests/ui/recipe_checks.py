@@ -58,7 +58,8 @@ def by_hand(X, y, steps, loss="", optimizer="", positive_weight=1):
     for t in range(1, steps + 1):
         slope = -sign * (sign * (A @ w) < 1) if loss else 1 / (1 + np.exp(-A @ w)) - y
         gradient = (s * slope) @ A / s.sum()
-        w -= 0.1 * {"": gradient, "sign": np.sign(gradient), "decaying": gradient / t}[optimizer]
+        moves = {"": gradient, "sign": np.sign(gradient), "decaying": gradient / t}
+        w -= 0.1 * moves[optimizer]
     return pytest.approx(w)
 
 
