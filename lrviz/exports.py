@@ -41,6 +41,13 @@ PICTURES = (*FIGURES, *ANIMATIONS, WEB_PAGE)
 SUFFIXES = (*PICTURES, *WRITERS)
 PANELS = (*panels.PANELS, "all")
 COEFFICIENT_WRITERS = {".csv": coefficients_csv, ".tex": coefficients_latex}
+NUMBER_FORMATS = {
+    Numbers.WEIGHTS: tuple(WRITERS),
+    Numbers.COEFFICIENTS: tuple(COEFFICIENT_WRITERS),
+    Numbers.POINTS: (".csv",),
+    Numbers.LOSS_HISTORY: (".csv",),
+    Numbers.TRAINING_SCRIPT: (".py",),
+}
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 MAX_FRAMES, MAX_ANIMATED_PIXELS = 1000, 10**9
@@ -178,25 +185,13 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
     return run_page(recording, export.clean_title, export.theme, progress, warnings)
 
 
-def formats_of(numbers: Numbers) -> tuple[str, ...]:
-    match numbers:
-        case Numbers.WEIGHTS:
-            return tuple(WRITERS)
-        case Numbers.COEFFICIENTS:
-            return tuple(COEFFICIENT_WRITERS)
-        case Numbers.POINTS | Numbers.LOSS_HISTORY:
-            return (".csv",)
-        case Numbers.TRAINING_SCRIPT:
-            return (".py",)
-
-
 def _numbers(panel: str | None, suffix: str) -> Numbers:
     """Return which numbers of the panel the file holds, or raise an error if it can hold none."""
     # A CSV file is one table, so it cannot stand for all the panels.
     if panel is None or (panel == "all" and suffix != ".csv"):
         return Numbers.WEIGHTS
     for numbers in panels.PANELS[panel].numbers if panel != "all" else ():
-        if suffix in formats_of(numbers):
+        if suffix in NUMBER_FORMATS[numbers]:
             return numbers
     if suffix == ".csv":
         raise LrvizError(

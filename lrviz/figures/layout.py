@@ -80,10 +80,10 @@ def figure_file(figure: Figure, kind: str) -> bytes:
 def _draw_title(figure: Figure, title: str, size: tuple[int, int], theme: Theme) -> float:
     """Write the title across the top of the figure, and return the height that it takes."""
     room, text_size = size[0] - 2 * theme.px(MARGIN), theme.px(TITLE_SIZE)
-    (lines,) = wrapped([title], room / text_size / BOLD_WIDTH)
+    lines = wrapped(title, room / text_size / BOLD_WIDTH)
     if len(lines) > 1:
         text_size = theme.px(0.8 * TITLE_SIZE)
-        (lines,) = wrapped([title], room / text_size / BOLD_WIDTH)
+        lines = wrapped(title, room / text_size / BOLD_WIDTH)
     y = theme.px(MARGIN) / 2
     for line in lines:
         label = Label((bold(line),), (0, 0), text_size, theme.text, (0.5, 0), max_width=room)

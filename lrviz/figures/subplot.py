@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -29,7 +29,6 @@ LEGEND_EMS = 3.2
 # As a fraction of the width.
 LONGEST_NAME = 0.34
 WIDE = 1.4
-Corner = Literal["upper left", "lower center"]
 
 
 class SubplotRole(NamedTuple):
@@ -97,11 +96,8 @@ class Subplot:
         place = area.left / width, bottom, area.width / width, area.height / height
         self.axes = figure.add_axes(place)
         self._style_axes(scene.axes is not None)
-        if legend and is_beside:
-            self._add_legend(legend, names, 1, "upper left", area.left + area.width, area.top)
-        elif legend:
-            x, y = box.left + box.width / 2, box.top + box.height
-            self._add_legend(legend, names, columns, "lower center", x, y)
+        if legend:
+            self._add_legend(legend, names, columns, is_beside)
 
     def _scene(self, frame: Frame, area: Box) -> Scene:
         frame = frame.at_threshold(self._view_state.threshold)
@@ -146,25 +142,22 @@ class Subplot:
             axes.set_axis_off()
 
     def _add_legend(
-        self,
-        legend: tuple[Series, ...],
-        names: list[str],
-        columns: int,
-        corner: Corner,
-        x: float,
-        y: float,
+        self, legend: tuple[Series, ...], names: list[str], columns: int, is_beside: bool
     ) -> None:
+        area, box = self._area, self._box
+        beside = area.left + area.width, area.top
+        below = box.left + box.width / 2, box.top + box.height
         drawn_legend = self.axes.legend(
             [legend_handle(series, self._theme) for series in legend],
             ["name"] * len(names),  # Matplotlib would drop one that starts with an underscore.
-            loc=corner,
-            bbox_to_anchor=(x, y),
+            loc="upper left" if is_beside else "lower center",
+            bbox_to_anchor=beside if is_beside else below,
             bbox_transform=self._pixels,
             ncols=columns,
             fontsize=self._theme.small_size * POINTS_PER_PIXEL,
             frameon=False,
             borderpad=0,
-            borderaxespad=0.8 if corner == "upper left" else 0,
+            borderaxespad=0.8 if is_beside else 0,
             handlelength=1.3,
             handletextpad=0.5,
             columnspacing=1.2,

@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D, Transform
 
 from lrviz.resources import math_font_path
 from lrviz.scenes.drawing.primitives import Label
-from lrviz.scenes.drawing.spans import MINUS, Span, Text
+from lrviz.scenes.drawing.spans import MINUS, Span, Text, is_right_to_left
 from lrviz.scenes.text.typesetting import BACKING_OPACITY, Typesetter, glyph_size
 
 # At this resolution, a pixel of a figure equals a pixel of an SVG in a browser.
@@ -84,9 +84,7 @@ def style_of(words: str, size: float, colour: str) -> dict[str, Any]:
 
 def _in_own_direction(words: str) -> str:
     """Mark right-to-left words, so that their punctuation goes with them in left-to-right text."""
-    directions = map(unicodedata.bidirectional, words)
-    first = next((each for each in directions if each in ("L", "R", "AL")), "L")
-    if first == "L":
+    if not is_right_to_left(words):
         return words
     spaces = words[: len(words) - len(words.lstrip())]
     return f"{spaces}\N{RIGHT-TO-LEFT EMBEDDING}{words.lstrip()}\N{POP DIRECTIONAL FORMATTING}"

@@ -220,7 +220,9 @@ class _LessonRunner:
             extent = extent_for(frame, pair, view_state.landscape) if pair else None
             view_state = replace(view_state, landscape=extent)
         override_names = self.workspace.latest.override_names
-        return PreparedPage(page, view_state, start, end, seconds, override_names)
+        prepared_page = PreparedPage(page, view_state, start, end, seconds, override_names)
+        _check_caption(prepared_page, index)
+        return prepared_page
 
 
 def _check_caption(prepared_page: PreparedPage, index: int) -> None:
@@ -262,16 +264,12 @@ def prepare_pages(pages: Sequence[Page], progress: Progress) -> Iterator[Prepare
     runner = _LessonRunner(progress)
     for index, page in enumerate(pages):
         runner.fraction_done = index / len(pages)
-        prepared_page = runner.prepare(page, index)
-        _check_caption(prepared_page, index)
-        yield prepared_page
+        yield runner.prepare(page, index)
 
 
 def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> PreparedPage:
     """Prepare a single page, which must load its own points."""
-    prepared_page = _LessonRunner(progress).prepare(page, index)
-    _check_caption(prepared_page, index)
-    return prepared_page
+    return _LessonRunner(progress).prepare(page, index)
 
 
 def prepare_lesson(lesson: Lesson, progress: Progress = no_progress) -> PreparedLesson:

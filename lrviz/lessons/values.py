@@ -14,7 +14,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.families import OVR
-from lrviz.core.links import logit, sigmoid
+from lrviz.core.links import logit, sigmoid, sigmoid_slope
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.drawing.spans import (
     DECIMALS,
@@ -119,7 +119,6 @@ def _count(value: float) -> str:
 
 
 def _exact(value: float) -> str:
-    """Format the value with no trailing zeros."""
     return with_power_of_ten(exact(value).replace("e+", "e"))
 
 
@@ -178,7 +177,7 @@ def _true_class_probability(run: _RunValues) -> float:
 
 
 def _slope(run: _RunValues) -> float:
-    return sigmoid(np.array([run.breakdown.log_odds, -run.breakdown.log_odds])).prod()
+    return float(sigmoid_slope(np.array(run.breakdown.log_odds)))
 
 
 _one_decimal = partial(formula_number, decimals=1)

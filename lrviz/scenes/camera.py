@@ -25,16 +25,6 @@ DODGE_WIDTH = 0.7
 SAME_UNIT_RATIO = 3.0
 
 
-def label_heights(class_count: int) -> Floats:
-    """Return the y position of each class's points in a plot of one feature.
-
-    Two classes are at 0 and 1. More classes are in rows under the probability curves.
-    """
-    if class_count == 2:
-        return np.array([0.0, 1.0])
-    return -ROW_HEIGHT * np.arange(1, class_count + 1, dtype=np.float64)
-
-
 def row_at(dataset: LabelledData, height: float) -> tuple[int, int] | None:
     """Return the slot and the level of the row of points near `height`, or None."""
     if has_two_axes(dataset):
@@ -63,12 +53,14 @@ def curve_indices(features: Floats) -> Ints:
 def row_heights(dataset: LabelledData) -> Floats:
     """Return the y position of each class and level, (K, levels).
 
-    With two classes, each level has its own pair of rows, just outside 0 and 1.
+    Two classes are at 0 and 1, or each level has its own pair of rows just outside those. More
+    classes are in rows under the probability curves.
     """
     class_count, count = len(dataset.slots), curve_count(dataset)
-    outward = np.array([-1, 1]) if class_count == 2 else np.zeros(class_count)
+    if class_count != 2:
+        return -ROW_HEIGHT * np.arange(1.0, class_count + 1)[:, None].repeat(count, axis=1)
     offsets = LEVEL_ROW_HEIGHT * (np.arange(count) + (1 if count > 1 else 0))
-    return label_heights(class_count)[:, None] + outward[:, None] * offsets
+    return np.array([0 - offsets, 1 + offsets])
 
 
 def x_positions(dataset: LabelledData, features: Floats) -> Floats:

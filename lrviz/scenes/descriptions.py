@@ -25,7 +25,7 @@ def spoken_points(frame: Frame) -> str:
     )
 
 
-def spoken_weights(frame: Frame, fit: Fit) -> list[str]:
+def spoken_weights(fit: Fit) -> list[str]:
     model = fit.model
     names, decimals = [*model.term_names, "bias"], weight_decimals(model.feature_map)
     return [
@@ -38,8 +38,7 @@ def spoken_weights(frame: Frame, fit: Fit) -> list[str]:
 def describe_text(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     """Describe a panel that consists of text, with one sentence for each line."""
     lines: dict[float, list[str]] = {}
-    for key, words in spoken_labels(scene).items():
-        label = scene.items[key]
-        assert isinstance(label, Label)
-        lines.setdefault(label.at[1], []).append(words)
-    return [spoken(scene.headline), *(", ".join(words) for words in lines.values())]
+    for item in scene.items.values():
+        if isinstance(item, Label):
+            lines.setdefault(item.at[1], []).extend(map(spoken, item.lines))
+    return [", ".join(words) for words in lines.values()]

@@ -37,15 +37,6 @@ class Projection:
     split: int | None = None
     schema: Schema = NUMERIC
 
-    @staticmethod
-    def of(
-        features: tuple[int, ...], fixed_values: tuple[float, ...], schema: Schema
-    ) -> "Projection":
-        """Return the projection onto features that `can_plot` accepts."""
-        if len(features) == 2 and schema.category(features[1]):
-            return Projection(features[:1], fixed_values, features[1], schema)
-        return Projection(features, fixed_values, None, schema)
-
     @property
     def features(self) -> tuple[int, ...]:
         """The plotted features: those on the axes, and then any with a curve for each level."""

@@ -52,8 +52,6 @@ class Stacks:
 
 
 class StackLayout(NamedTuple):
-    """The stacks in one view: the items that draw them, and each marker's position and size."""
-
     stacks: Stacks
     items: Items
     positions: Floats

@@ -210,7 +210,9 @@ class ViewState:
         )
         is_whole = len(features) == dataset.feature_count and not dataset.schema.categories
         fixed_values = (0.0,) * len(features) if is_whole else self.case_for(dataset)
-        return Projection.of(features, fixed_values, dataset.schema)
+        if len(features) == 2 and dataset.schema.category(features[1]):
+            return Projection(features[:1], fixed_values, features[1], dataset.schema)
+        return Projection(features, fixed_values, None, dataset.schema)
 
     def plotted(self, dataset: LabelledData) -> LabelledData:
         return self.projection_for(dataset).points(dataset)

@@ -134,16 +134,8 @@ def mark(item: Primitive, view: Viewport, store: Store) -> int:
             centres = points(item.positions)
             data = {"kind": "circles", "points": centres, "size": item.size, "filled": item.filled}
             data |= _stroke(item.stroke)
-        case Lines():
-            data = {"kind": "lines", "points": points(item.ends), "pointsPerLine": 2} | _stroke(
-                item.stroke
-            )
-        case Path():
-            data = {
-                "kind": "lines",
-                "points": points(item.points),
-                "pointsPerLine": len(item.points),
-            }
+        case Lines(ends=lines) | Path(points=lines):
+            data = {"kind": "lines", "points": points(lines), "pointsPerLine": lines.shape[-2]}
             data |= _stroke(item.stroke)
         case Polygon():
             data = {"kind": "polygons", "points": points(item.corners), "opacity": item.opacity}

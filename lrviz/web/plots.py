@@ -21,7 +21,6 @@ from lrviz.scenes.drawing.primitives import (
 )
 from lrviz.scenes.drawing.spans import Text, as_string, bold, named, prose
 from lrviz.scenes.drawing.theme import LIGHT, Theme
-from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.text.widths import ems
@@ -119,6 +118,11 @@ class WebPlot:
     def scene(self, inputs: PanelInput, theme: Theme) -> Scene:
         return self._panel.scene(inputs, self.area.width, self.area.height, theme)
 
+    def layout(self, last: PanelInput) -> Json:
+        view = self.scene(last, LIGHT).view
+        edges = [float(view.left), float(view.right), float(view.bottom), float(view.top)]
+        return {"size": self.size, "area": self.area, "view": edges}
+
     def _heading(self, scene: Scene, theme: Theme) -> Iterator[Primitive]:
         width, middle = self.size[0], HEADING_ROW / 2
         yield Label(
@@ -168,7 +172,3 @@ class WebPlot:
             "legend": _legend(scene, store),
         }
         return store.add(picture)
-
-
-def edges(view: Viewport) -> list[float]:
-    return [float(view.left), float(view.right), float(view.bottom), float(view.top)]

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lrviz.core.progress import Progress, with_progress
-from lrviz.scenes.drawing.theme import LIGHT, THEMES
+from lrviz.scenes.drawing.theme import THEMES
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.history.experiment import Experiment
-from lrviz.training.settings import CENTRE
-from lrviz.web.plots import MAX_MARKERS, WebPlot, edges
+from lrviz.web.plots import MAX_MARKERS, WebPlot
 from lrviz.web.store import Json, Store
 
 # The sizes at which panels are drawn, in pixels. The page scales them to fit the screen.
@@ -74,8 +73,7 @@ class Recording:
         if frame.notes and not self._is_plain:
             notes.append(f"Trained with: {', '.join(frame.notes)}.")
         if frame.feature_map.active and not self._is_plain:
-            verb = "centred" if frame.settings.standardize == CENTRE else "standardised"
-            notes.append(f"The features were {verb} for training.")
+            notes.append(f"The features were {frame.scaling} for training.")
         if len(self._steps) < count:
             notes.append(f"The timeline is a sample: {len(self._steps):,} of {count:,} steps.")
         if len(frame.dataset) > MAX_MARKERS:
@@ -92,12 +90,6 @@ class Recording:
             pictures[theme.name] = [plot.picture(scene, theme, store) for plot, scene in scenes]
         words = PANELS[name].description(inputs.frame, self._view_state, scenes[-1][1])
         return {**pictures, "description": store.add(words)}
-
-    def _layouts(self, name: str) -> list[Json]:
-        return [
-            {"size": plot.size, "area": plot.area, "view": edges(plot.scene(self.last, LIGHT).view)}
-            for plot in self.plots[name]
-        ]
 
     def record(
         self, store: Store, progress: Progress, caption: Callable[[Frame], int] | None = None
@@ -116,8 +108,8 @@ class Recording:
             )
         assert self.last.frame
         panels = [
-            {"name": name, "title": self.plots[name][0].title, "layouts": self._layouts(name)}
-            for name in self.plots
+            {"name": name, "title": plots[0].title, "layouts": [p.layout(self.last) for p in plots]}
+            for name, plots in self.plots.items()
         ]
         notes = self._notes(self.last.frame) if panels else []
         return {"panels": panels, "frames": frames, "notes": notes}

@@ -48,8 +48,6 @@ NAVIGATION = {
 
 
 class ViewControls(PlayerConnection):
-    """The view state and the interaction state, with their commands and derived values."""
-
     def __init__(self, send: Callable[[Command], None], document: DocumentState) -> None:
         super().__init__(send, document)
         self.view_state = ViewState()
@@ -134,14 +132,12 @@ class ViewControls(PlayerConnection):
             self.frame = self.frame.at_threshold(self.view_state.threshold)
 
     def adjust(self, **changes: Any) -> None:
-        """Change fields of the view state."""
         before, self.view_state = self.view_state, replace(self.view_state, **changes)
         if any(changes[name] != getattr(before, name) for name in changes.keys() - NAVIGATION):
             self._choices[self.shown.source] += 1
         self._apply_threshold()
 
     def interact(self, **changes: Any) -> None:
-        """Change fields of the interaction state."""
         self.interaction = replace(self.interaction, **changes)
 
     def choose_tool(self, tool: Tool) -> None:

@@ -311,7 +311,6 @@ class Workspace(ViewControls):
         self._restart("load weights", replace(self.shown, settings=settings))
 
     def load(self, request: LoadRequest) -> None:
-        """Replace the points and settings."""
         title = f"load {request.source.title}"
         self._restart(title, request.document_state, history=request.history)
         self._finish_loading(request)
@@ -349,9 +348,7 @@ class Workspace(ViewControls):
         return suspended
 
     def resume(self, suspended: SuspendedWork) -> None:
-        document = suspended.document
-        restore = commands.Restore(document.dataset, document.run_settings, suspended.snapshot)
-        self._commit(document, restore)
+        self._restore(suspended.document, suspended.snapshot)
         self.undo_stack.exchange(*suspended.entries)
         self.view_state = suspended.view_state
         self.interact(tool=suspended.tool)
@@ -360,14 +357,13 @@ class Workspace(ViewControls):
 
     def undo(self) -> None:
         if entry := self.undo_stack.undo():
-            self._restore(entry, entry.undone(self.latest), "Undone")
+            self._restore(entry.undone(self.latest), entry.snapshot)
+            self.notice = Notice(f"Undone: {entry.title}.")
 
     def redo(self) -> None:
         if entry := self.undo_stack.redo():
-            self._restore(entry, entry.redone(self.latest), "Redone")
+            self._restore(entry.redone(self.latest), entry.snapshot)
+            self.notice = Notice(f"Redone: {entry.title}.")
 
-    def _restore(self, entry: UndoEntry, document: DocumentState, verb: str) -> None:
-        self._commit(
-            document, commands.Restore(document.dataset, document.run_settings, entry.snapshot)
-        )
-        self.notice = Notice(f"{verb}: {entry.title}.")
+    def _restore(self, document: DocumentState, snapshot: UndoSnapshot) -> None:
+        self._commit(document, commands.Restore(document.dataset, document.run_settings, snapshot))

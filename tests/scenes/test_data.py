@@ -12,7 +12,6 @@ from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data import PANEL
-from lrviz.scenes.panels.data.annotations import STANDARDISED
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import ViewState
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
@@ -53,7 +52,8 @@ def test_line_shading_and_predictions_change_at_the_same_place(scale, shift):
         assert shade_at(scene, point) == LIGHT.tint(expected)
         model = frame.fit.model
         assert model.family.predict(model.scores(np.array([point]))) == expected
-    announced = STANDARDISED in [as_string(entry.text) for entry in scene.legend]
+    notes = [as_string(entry.text) for entry in scene.legend]
+    announced = "standardised; weights in your units" in notes
     assert announced == (middle != 0.5)
 
 

@@ -16,7 +16,6 @@ from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.classes import classes_scene
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.loss import loss_scene, step_at
-from lrviz.scenes.panels.sigmoid.panel import sigmoid_scene
 from lrviz.scenes.view_state import LossOptions, ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.loss_history import LossHistory
@@ -26,6 +25,10 @@ from tests.cases import SIX_X, blobs, dataset_of, dose_table, six, trained_frame
 
 SIZE = (500, 250, LIGHT)
 BIASES = (0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0, -2.0)
+
+
+def sigmoid_scene(frame, slot, *size_and_theme):
+    return PANELS["sigmoid"].scene(PanelInput.of(frame, ViewState(slot=slot)), *size_and_theme)
 
 
 def text_of(scene, key):

@@ -4,8 +4,9 @@ from scipy.special import expit
 
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
-from lrviz.scenes.panels.sigmoid.modes import mode_scene
-from lrviz.scenes.panels.sigmoid.panel import sigmoid_scene
+from lrviz.scenes.panels import PANELS
+from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.view_state import ViewState
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, six, trained_frame
 
 Z, Y = SIX_X @ (1, -0.5) + 0.25, np.array(SIX_Y)
@@ -14,7 +15,8 @@ P = expit(Z)
 
 def items_of(name, frame=None):
     frame = frame or trained_frame(six(), steps=0, init=(1.0, -0.5, 0.25))
-    return mode_scene(name, sigmoid_scene(frame, 0, 500, 250, LIGHT), frame, 0, None, LIGHT).items
+    inputs = PanelInput.of(frame, ViewState(slot=0, sigmoid_mode=name))
+    return PANELS["sigmoid"].scene(inputs, 500, 250, LIGHT).items
 
 
 @pytest.mark.parametrize(

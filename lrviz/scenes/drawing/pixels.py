@@ -20,9 +20,9 @@ def has_images(dataset: LabelledData) -> bool:
     return dataset.schema.image_shape is not None
 
 
-def pixel_view(width: float, height: float) -> Viewport:
-    """Return a viewport whose units are pixels from the top left corner."""
-    return Viewport(0, width, height, 0, width, height)
+def pixel_view(width: float, height: float, inset: float = 0) -> Viewport:
+    """Return a viewport whose units are pixels from the top, and from `inset` at the left."""
+    return Viewport(-inset, width - inset, height, 0, width, height)
 
 
 @lru_cache(maxsize=8)

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.data.dataset import LabelledData
-from lrviz.scenes.drawing.spans import Text
-from lrviz.scenes.drawing.theme import Colour
+from lrviz.scenes.drawing.spans import Text, prose
+from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.ticks import Tick
 from lrviz.scenes.drawing.viewport import Viewport
 
@@ -226,6 +226,12 @@ class Scene:
     title: str = ""
     readout: tuple[Text, ...] = ()
     why_empty: str | None = None
+
+
+def label_near(words: str, at: tuple[float, float], rise: int, theme: Theme) -> Label:
+    """Return a label on a background, `rise` pixels above a position, or below it if negative."""
+    size, anchor = theme.small_size, (0.5, 1.0 if rise > 0 else 0.0)
+    return Label((prose(words),), at, size, theme.text, anchor, (0, -rise), background=theme.card)
 
 
 def class_series(dataset: LabelledData) -> tuple[Series, ...]:

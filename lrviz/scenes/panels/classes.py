@@ -9,6 +9,7 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.model import LinearModel
 from lrviz.scenes.descriptions import spoken_labels, spoken_weights
+from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     AlphaImage,
     Circles,
@@ -67,7 +68,7 @@ def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     if frame is None or frame.fit is None:
         return waiting_scene("Weights", width, height, theme)
     inset = theme.px(9)
-    view = Viewport(-inset, width - inset, height, 0, width, height)
+    view = pixel_view(width, height, inset)
     width -= 2 * inset
 
     model, slots = frame.fit.model, frame.dataset.slots
@@ -170,8 +171,6 @@ class _Table:
 
 @dataclass(frozen=True)
 class _Columns:
-    """The text size and column positions of the table, and the lines of each column's head."""
-
     size: int
     name_width: float
     rights: list[float]
@@ -292,7 +291,7 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
     pairs = zip(dataset.classes, dataset.slots, strict=True)
     probabilities = ", ".join(f"{name} {labels.get(f'p {slot}', '')}" for name, slot in pairs)
     return [
-        *spoken_weights(frame, fit),
+        *spoken_weights(fit),
         f"Probabilities {labels.get('place', '')}: {probabilities}",
     ]
 

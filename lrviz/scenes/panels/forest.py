@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Stroke
 from lrviz.scenes.drawing.spans import MINUS, Text, prose
-from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, best_page, table_panel
-from lrviz.scenes.panels.kind import Numbers, PanelInput, TablePage
+from lrviz.scenes.panels.kind import Numbers, TablePage
 from lrviz.scenes.text.coefficient_rows import TableRow, ratio_notes
 from lrviz.scenes.text.widths import ems
 
@@ -113,23 +113,17 @@ def _draw(
             builder.write(f"head {key}", prose(header), 1, spans[key], 1, theme.muted)
     plotted, bottom = {}, len(shown) + 1
     for line, index in enumerate(shown, 2):
-        builder.write_name(f"term {index} name", entry := entries[index], line, name_room)
+        entry = entries[index]
+        builder.write_entry(f"term {index} name", index, entry, line, name_room, spans)
         if isinstance(entry, TableRow):
             plotted[line] = entry
-            for key in (key for key in spans if key in entry.cells):
-                colour = builder.unit_colour if key == "unit" else builder.colour_of(entry)
-                text = prose(entry.cells[key])
-                builder.write(f"term {index} {key}", text, line, spans[key], key != "unit", colour)
     builder.rule(2)
     builder.rule(bottom + 1)
     _draw_plot(builder, plotted, [each for row in rows for each in row.log_ratios], span, bottom)
     return builder.finish(lines, bottom + 2, shown, len(entries), is_complete and has_all_numbers)
 
 
-def forest_page(inputs: PanelInput, width: float, height: float, theme: Theme) -> TablePage:
-    return best_page(_draw, "Odds ratios", inputs, width, height, theme)
-
-
+forest_page = partial(best_page, _draw, "Odds ratios")
 PANEL = replace(
     table_panel(
         "Forest plot",

@@ -20,6 +20,7 @@ from lrviz.scenes.drawing.primitives import (
     Series,
     Stroke,
     as_xy,
+    label_near,
     rectangle,
 )
 from lrviz.scenes.drawing.spans import SUBSCRIPTS, Text, named, number, prose, spoken
@@ -117,9 +118,7 @@ def without_surface(frame: Frame | None, width: float, height: float, theme: The
 def surface_notes(inputs: PanelInput, frame: Frame) -> list[str]:
     applies = {
         "other parameters held fixed": len(trainable_parameters(frame)) > 2,
-        "centred"
-        if frame.settings.standardize == CENTRE
-        else "standardised": frame.feature_map.active,
+        frame.scaling: frame.feature_map.active,
         f"from {MAX_SURFACE_POINTS:,} points": len(frame.problem.training) > MAX_SURFACE_POINTS,
     }
     return [note for note, is_shown in applies.items() if is_shown and not inputs.is_plain]
@@ -260,18 +259,6 @@ def _chord(
     return Lines(ends[None], dashed), items, f"J {profile[0]:.3g} to {profile[-1]:.3g}, {convexity}"
 
 
-def _optimum(best: Floats, start: Floats, theme: Theme) -> tuple[Circles, Label]:
-    """Return the optimum's ring, and its label on the side away from the start of the path."""
-    if start[1] <= best[1]:
-        anchor, offset = (0.5, 1.0), (0, -theme.px(12))
-    else:
-        anchor, offset = (0.5, 0.0), (0, theme.px(12))
-    text, size = prose("optimum"), theme.small_size
-    name = Label((text,), as_xy(best), size, theme.text, anchor, offset, background=theme.card)
-    ring = Circles(best[None], theme.px(14), Stroke(theme.text, 0.6 * theme.main_line))
-    return ring, name
-
-
 def _note(words: str, view: Viewport, theme: Theme) -> Label:
     return Label(
         (prose(words),),
@@ -302,8 +289,11 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         notes += surface_notes(inputs, frame)
     if notes:
         items["note"] = _note("; ".join(notes), view, theme)
-    if surface.optimum is not None:
-        items["optimum"], on_top["optimum label"] = _optimum(surface.optimum, path[0], theme)
+    if (best := surface.optimum) is not None:
+        ring = Stroke(theme.text, 0.6 * theme.main_line)
+        items["optimum"] = Circles(best[None], theme.px(14), ring)
+        rise = theme.px(12) if path[0, 1] <= best[1] else -theme.px(12)  # Away from the start.
+        on_top["optimum label"] = label_near("optimum", as_xy(best), rise, theme)
     compared = []
     for place, other in enumerate(frame.compared, 1):
         if other.shares_coordinates(frame):
@@ -328,7 +318,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     axes = " and ".join(spoken(axis.title) for axis in scene.axes or ())
-    return [f"The loss over {axes} is now {number(fit.loss)}", *spoken_weights(frame, fit)]
+    return [f"The loss over {axes} is now {number(fit.loss)}", *spoken_weights(fit)]
 
 
 PANEL = PanelKind(

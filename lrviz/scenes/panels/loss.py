@@ -21,6 +21,7 @@ from lrviz.scenes.drawing.primitives import (
     Series,
     Stroke,
     horizontal_lines,
+    label_near,
     vertical_line,
 )
 from lrviz.scenes.drawing.spans import DECIMALS, SCIENTIFIC, formula, formula_number, number, prose
@@ -133,13 +134,13 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         items["held out"] = Path(line, Stroke(theme.error, 0.6 * theme.main_line, dashed=True))
     if frame.fit.held_out_loss is not None:
         note = ", no penalty" if is_penalised else ""
-        text = prose(f"held out {number(frame.fit.held_out_loss)}{note}")
-        inset, corner = (-theme.px(6), theme.px(3)), (view.right, view.top)
-        items["held out label"] = Label(
-            (text,), corner, theme.small_size, theme.error, (1, 0), inset, background=theme.card
-        )
+        words = f"held out {number(frame.fit.held_out_loss)}{note}"
+        items["held out label"] = _corner_label(words, 0, theme.error, view, theme)
     if inputs.is_live and "batch loss" in items:
-        items["batch label"] = _batch_label(frame, view, theme)
+        count, row = frame.settings.points_per_step, 1 if frame.problem.held_out_objective else 0
+        batch = "one point" if count == 1 else "one batch" if count else "each step"
+        words = f"pale: loss of {batch}"
+        items["batch label"] = _corner_label(words, row, theme.muted, view, theme)
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
     if (baseline := frame.fit.initial_weights_loss) is not None:
@@ -157,14 +158,10 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     )
 
 
-def _batch_label(frame: Frame, view: Viewport, theme: Theme) -> Label:
-    size, count = theme.small_size, frame.settings.points_per_step
-    words = "pale: loss of " + (
-        "one point" if count == 1 else "one batch" if count else "each step"
-    )
-    below = 1.3 * size if frame.problem.held_out_objective else 0
-    inset, corner = (-theme.px(6), theme.px(3) + below), (view.right, view.top)
-    return Label((prose(words),), corner, size, theme.muted, (1, 0), inset, background=theme.card)
+def _corner_label(words: str, row: int, colour: str, view: Viewport, theme: Theme) -> Label:
+    size, corner = theme.small_size, (view.right, view.top)
+    inset = -theme.px(6), theme.px(3) + row * 1.3 * size
+    return Label((prose(words),), corner, size, colour, (1, 0), inset, background=theme.card)
 
 
 def _change_label(frame: Frame, x: float, curve: Floats, view: Viewport, theme: Theme) -> Label:
@@ -198,15 +195,11 @@ def _cursor_line(x: float, view: Viewport, theme: Theme) -> Lines:
 
 
 def _initial_weights_loss(loss: float, level: float, view: Viewport, theme: Theme) -> Items:
-    if level < (view.bottom + view.top) / 2:
-        anchor, offset = (0.5, 1.0), (0, -theme.px(4))
-    else:
-        anchor, offset = (0.5, 0.0), (0, theme.px(4))
-    text = prose(f"your start {number(loss)}")
-    at, size = (0.4 * view.right, level), theme.small_size
+    at = 0.4 * view.right, level
+    rise = theme.px(4) if level < (view.bottom + view.top) / 2 else -theme.px(4)
     return {
         "mark": horizontal_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True)),
-        "mark label": Label((text,), at, size, theme.text, anchor, offset, background=theme.card),
+        "mark label": label_near(f"your start {number(loss)}", at, rise, theme),
     }
 
 

@@ -42,8 +42,6 @@ def find_mistakes(fit: Fit) -> Mistakes:
     """Return the mistakes in order of falling probability, held-out points included."""
     predicted = fit.all_points.predicted
     rows = np.flatnonzero(predicted != fit.problem.dataset.labels)
-    if not len(rows):
-        return Mistakes(rows, rows, np.empty(0))
     probabilities = fit.model.family.raw_probabilities(fit.scores_of(rows))
     chosen = probabilities[predicted[rows], np.arange(len(rows))]
     order = np.argsort(-chosen, kind="stable")

@@ -158,17 +158,13 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     return grid.scene()
 
 
-def suits(dataset: LabelledData) -> bool:
-    return dataset.is_measured and dataset.schema.image_shape is None
-
-
 PANEL = PanelKind(
     "Predict",
     predict_scene,
     place=Place.COEFFICIENTS_TAB,
     about="The probability of one case, worked out term by term.",
     describe=describe_text,
-    suits=suits,
+    suits=lambda dataset: dataset.is_measured and dataset.schema.image_shape is None,
     hint="Type a case in the fields under the plot, or click the plot to choose one. Z enlarges.",
     options=lambda state: (state.slot, state.case),
     marks_case=True,

@@ -5,7 +5,7 @@ from bisect import bisect
 import numpy as np
 
 from lrviz.core.families import BINARY, SOFTMAX
-from lrviz.core.links import log_sum_exp, sigmoid
+from lrviz.core.links import log_sum_exp, sigmoid_slope
 from lrviz.core.losses.base import Loss
 from lrviz.core.notation import in_words
 from lrviz.scenes.descriptions import describe_text
@@ -42,7 +42,6 @@ from lrviz.training.analysis.step_breakdown import (
     step_breakdown,
     step_points,
 )
-from lrviz.training.settings import CENTRE
 
 ROWS, SHORT_ROWS, UPDATE_ROWS = 11.4, 7.8, 4.7
 # With lower rows than this, the chain rule is shortened so that the text stays readable.
@@ -118,12 +117,12 @@ def _sigmoid_chain(breakdown: StepBreakdown, kind: Loss) -> list[str]:
         magnitude = power_of_e(breakdown.loss)
         loss_slope = f"(−{magnitude})" if y else magnitude
         result = f"= ({Y_HAT} − 𝑦) · 𝑥_{{𝑗}} = {score_gradient} × 𝑥_{{𝑗}}"
-    sigmoid_slope = float(sigmoid(np.array([breakdown.z, -breakdown.z])).prod())
+    slope = float(sigmoid_slope(np.array(breakdown.z)))
     chain_rule = f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}}"
     return [
         f"{odds},   {Y_HAT} = odds / (1 + odds) = {prediction}",
         f"𝐿 = {loss_formula} = {loss}",
-        f"{chain_rule} = {loss_slope} × {significant(sigmoid_slope)} × 𝑥_{{𝑗}}",
+        f"{chain_rule} = {loss_slope} × {significant(slope)} × 𝑥_{{𝑗}}",
         result,
     ]
 
@@ -211,9 +210,7 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         name = named(fit.model.term_names[shown[0]], term_names_and_features(fit.model))
         features = formula(f"𝑥_{{{shown[0] + 1}}} = {values[shown[0]]}")
         features += prose(" (") + name + prose(")")
-    notes = ""
-    if frame.feature_map.active:
-        notes += ";  centred" if frame.settings.standardize == CENTRE else ";  standardised"
+    notes = f";  {frame.scaling}" if frame.feature_map.active else ""
     if point not in used:
         notes += ";  not in this step"
     if k:

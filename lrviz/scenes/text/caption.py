@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Label, Polygon, Primitive, Scene, rectangle
 from lrviz.scenes.drawing.spans import Span, Text, is_right_to_left, prose
 from lrviz.scenes.drawing.theme import Theme, mix
-from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.text.formulas import LIVE, Formula, Lookup, typeset, with_live_values
 from lrviz.scenes.text.spoken_math import as_plain_text
 from lrviz.scenes.text.typesetting import BASELINE, LINE_HEIGHT, MATH_ENLARGEMENT, Typesetter
@@ -264,6 +264,5 @@ def text_size(width: float, theme: Theme) -> int:
 
 
 def scene_of(marks: list[Primitive], width: float, height: float) -> Scene:
-    """Return a scene whose coordinates are pixels, with y downward."""
     items = {f"mark {index}": mark for index, mark in enumerate(marks)}
-    return Scene(Viewport(0, width, height, 0, width, height), items)
+    return Scene(pixel_view(width, height), items)

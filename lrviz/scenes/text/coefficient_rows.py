@@ -173,7 +173,6 @@ def table_rows(inference: Inference, class_index: int, units: Units) -> list[Tab
 
 
 def columns_of(rows: list[TableRow]) -> list[str]:
-    """Return the keys of the columns that are not empty."""
     return [key for key in HEADERS if any(key in row.cells for row in rows)]
 
 

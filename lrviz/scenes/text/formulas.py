@@ -203,7 +203,6 @@ def live_values(source: str, lookup: Lookup) -> list[str]:
 
 
 def with_live_values(source: str, lookup: Lookup) -> str:
-    """Return the source with the text of each live value in place of its name."""
     values = iter(live_values(source, lookup))
     return LIVE.sub(lambda _: next(values), source)
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
 from lrviz.scenes.drawing.spans import Text, prose
 from lrviz.scenes.drawing.theme import Colour, Theme
-from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.text.widths import wrapped
 
 # In multiples of the text size.
@@ -22,7 +22,7 @@ class TextGrid:
 
     def __init__(self, rows: float, width: float, height: float, theme: Theme) -> None:
         inset = theme.px(9)
-        self._view = Viewport(-inset, width - inset, height, 0, width, height)
+        self._view = pixel_view(width, height, inset)
         self.theme, self.width = theme, width - 2 * inset
         self.row_height = min(theme.px(32), height / rows)
         self.size = max(1, min(theme.px(17), int(self.row_height * 0.74), int(self.width / 25)))
@@ -64,17 +64,16 @@ class TextGrid:
         ends = np.array([[(0, row * self.row_height), (self.width, row * self.row_height)]])
         self.items[f"rule {row}"] = Lines(ends, Stroke(self.theme.border, self.theme.hairline))
 
-    def scene(self, headline: Text = ()) -> Scene:
-        return Scene(self._view, self.items, headline=headline)
+    def scene(self) -> Scene:
+        return Scene(self._view, self.items)
 
 
 def message_scene(sentence: str, width: float, height: float, theme: Theme) -> Scene:
     """Return a scene that only says why there is no picture."""
     size = theme.px(17)
-    (lines,) = wrapped([sentence], min(width / size - 1, LONGEST_LINE))
+    lines = wrapped(sentence, min(width / size - 1, LONGEST_LINE))
     message = Label(tuple(map(prose, lines)), (width / 2, height / 2), size, theme.muted)
-    view = Viewport(0, width, height, 0, width, height)
-    return Scene(view, {"hint": message}, why_empty=sentence)
+    return Scene(pixel_view(width, height), {"hint": message}, why_empty=sentence)
 
 
 def waiting_scene(

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
 
 
@@ -19,15 +18,12 @@ def ems(text: str) -> float:
     return sum(map(width, text))
 
 
-def wrapped(sentences: Sequence[str], room: float) -> list[list[str]]:
-    """Return the lines of each sentence, each at most `room` ems wide if its words allow."""
-    paragraphs = []
-    for sentence in sentences:
-        lines: list[str] = []
-        for word in re.split(r"(?<!=) (?!=)", sentence):
-            if lines and ems(f"{lines[-1]} {word}") <= room:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-        paragraphs.append(lines)
-    return paragraphs
+def wrapped(sentence: str, room: float) -> list[str]:
+    """Return the lines of a sentence, each at most `room` ems wide if its words allow."""
+    lines: list[str] = []
+    for word in re.split(r"(?<!=) (?!=)", sentence):
+        if lines and ems(f"{lines[-1]} {word}") <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines

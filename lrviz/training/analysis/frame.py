@@ -17,7 +17,7 @@ from lrviz.training.history.comparison import run_titles
 from lrviz.training.history.loss_history import LossHistory
 from lrviz.training.history.run import Segment, TrainingRun
 from lrviz.training.problem import TrainingProblem
-from lrviz.training.settings import Settings
+from lrviz.training.settings import CENTRE, Settings
 from lrviz.training.step import TrainingState, next_batch
 
 
@@ -69,6 +69,11 @@ class Frame:
             for note in self.problem.notes
             if all(note in run.problem.notes for run in self.compared)
         ]
+
+    @property
+    def scaling(self) -> str:
+        """What was done to the features, if `feature_map.active`."""
+        return "centred" if self.settings.standardize == CENTRE else "standardised"
 
     @property
     def has_diverged(self) -> bool:

@@ -22,11 +22,11 @@ from lrviz.exports import (
     LARGEST_SIDE,
     MAX_FRAMES,
     MAX_TITLE,
+    NUMBER_FORMATS,
     PICTURES,
     SMALLEST_SIDE,
     WEB_PAGE,
     ExportOptions,
-    formats_of,
     preview,
 )
 from lrviz.scenes import panels
@@ -53,13 +53,13 @@ KINDS = {
     "figure": ExportKind("Figure", FIGURES, None),
     "animation": ExportKind("Animation", ANIMATIONS, None),
     "web": ExportKind("Web page", (WEB_PAGE,), "all"),
-    "weights": ExportKind("Weights", formats_of(Numbers.WEIGHTS), None),
+    "weights": ExportKind("Weights", NUMBER_FORMATS[Numbers.WEIGHTS], None),
     "coefficients": ExportKind(
-        "Coefficient table", formats_of(Numbers.COEFFICIENTS), "coefficients"
+        "Coefficient table", NUMBER_FORMATS[Numbers.COEFFICIENTS], "coefficients"
     ),
-    "script": ExportKind("Training script", formats_of(Numbers.TRAINING_SCRIPT), "code"),
-    "loss": ExportKind("Loss history", formats_of(Numbers.LOSS_HISTORY), "loss"),
-    "points": ExportKind("Points with predictions", formats_of(Numbers.POINTS), "data"),
+    "script": ExportKind("Training script", NUMBER_FORMATS[Numbers.TRAINING_SCRIPT], "code"),
+    "loss": ExportKind("Loss history", NUMBER_FORMATS[Numbers.LOSS_HISTORY], "loss"),
+    "points": ExportKind("Points with predictions", NUMBER_FORMATS[Numbers.POINTS], "data"),
 }
 FORMAT_TITLES = {".py": "Python", ".tex": "LaTeX"}
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
 from lrviz.scenes.drawing.spans import Text, bold, formula, named, prose, term_symbol
 from lrviz.scenes.drawing.theme import Colour, Theme
@@ -28,6 +29,7 @@ MIN_ROWS = 3
 MAX_ROWS_OF_ALL_CLASSES = 30
 # An entry of the list is a row, or the title of the next class.
 Entry = TableRow | Text
+Spans = dict[str, tuple[float, float]]
 
 
 class PageBuilder:
@@ -74,8 +76,10 @@ class PageBuilder:
         ends = np.array([[self.at(0, line - 0.5), self.at(self.width, line - 0.5)]])
         self.items[f"rule {line}"] = Lines(ends, Stroke(self.theme.border, self.theme.hairline))
 
-    def write_name(self, key: str, entry: Entry, line: float, room: float) -> None:
-        """Write a row's name or a class's title, and note where a click chooses a unit."""
+    def write_entry(
+        self, key: str, index: int, entry: Entry, line: float, room: float, spans: Spans
+    ) -> None:
+        """Write a class's title, or a row's name and cells. Note where a click chooses a unit."""
         if not isinstance(entry, TableRow):
             self.write(key, entry, line, (0, self.width))
             return
@@ -84,17 +88,17 @@ class PageBuilder:
         is_unnamed = dataset.feature_names == DEFAULT_FEATURE_NAMES[: dataset.feature_count]
         if entry.term.factors and is_unnamed and not dataset.schema.categories:
             text = formula(term_symbol(entry.term))
-        self.write(key, text, line, (0, room), colour=self.colour_of(entry))
+        colour = self.theme.text if entry.coefficient else self.theme.muted
+        unit_colour = self.theme.accent if self.inputs.is_live else self.theme.muted
+        self.write(key, text, line, (0, room), colour=colour)
+        for column, span in spans.items():
+            if column in entry.cells:
+                align, tint = (0, unit_colour) if column == "unit" else (1, colour)
+                cell = prose(entry.cells[column])
+                self.write(f"term {index} {column}", cell, line, span, align, tint)
         if entry.log_ratios and len(entry.term.factors) == 1 and entry.term.powers:
             top, bottom = self.at(0, line - 0.5)[1], self.at(0, line + 0.5)[1]
             self._unit_areas.append((top, bottom, entry.term.features[0]))
-
-    def colour_of(self, row: TableRow) -> Colour:
-        return self.theme.text if row.coefficient else self.theme.muted
-
-    @property
-    def unit_colour(self) -> Colour:
-        return self.theme.accent if self.inputs.is_live else self.theme.muted
 
     def divide(
         self, row_count: int, used: int, notes: list[str], left_out: list[str]
@@ -110,7 +114,7 @@ class PageBuilder:
             if len(rows) < row_count:
                 missing.insert(0, f"{row_count - len(rows)} of the {row_count} rows")
             first = [f"Left out: {'; '.join(missing)}."] * bool(missing and not self.inputs.is_live)
-            paragraphs = wrapped([*first, *notes], self.width)
+            paragraphs = [wrapped(note, self.width) for note in (*first, *notes)]
             lines: list[str] = []
             for paragraph in paragraphs:
                 if len(lines) + len(paragraph) <= free - min(row_count, MIN_ROWS):
@@ -168,7 +172,7 @@ def best_page(
     if inputs.frame is None or inputs.frame.fit is None:
         return TablePage(waiting_scene(subject, width, height, theme))
     inference, inset = inference_of(inputs.frame), theme.px(9)
-    view = Viewport(-inset, width - inset, height, 0, width, height)
+    view = pixel_view(width, height, inset)
     units = dict(inputs.view_state.units)
     smallest = theme.small_size if inputs.is_live else theme.px(SMALLEST_FIGURE_TEXT)
 
@@ -221,7 +225,6 @@ def table_panel(
     about: str,
     numbers: tuple[Numbers, ...],
 ) -> PanelKind:
-    """Return the record of a panel that shows a page of coefficients."""
     return PanelKind(
         title,
         lambda inputs, width, height, theme: page(inputs, width, height, theme).scene,

@@ -1,11 +1,11 @@
 """The coefficient table. Columns that do not fit go below the others, or on another page."""
 
 from dataclasses import replace
+from functools import partial
 
 from lrviz.scenes.drawing.spans import Text, prose
-from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, best_page, table_panel
-from lrviz.scenes.panels.kind import Numbers, PanelInput, TablePage
+from lrviz.scenes.panels.kind import Numbers, TablePage
 from lrviz.scenes.text.coefficient_rows import (
     HEADERS,
     RATIO_COLUMNS,
@@ -71,15 +71,9 @@ def _draw_block(
         builder.write(f"head {key}", prose(_header(key, keys)), top, span, 1, theme.muted)
     builder.rule(top + 1)
     for line, (index, entry) in enumerate(entries.items(), 1):
-        name = (
-            f"term {index} name" if f"term {index} name" not in builder.items else f"{top} {index}"
-        )
-        builder.write_name(name, entry, top + line, name_room)
-        if isinstance(entry, TableRow):
-            for key in (key for key in spans if key in entry.cells):
-                colour = builder.unit_colour if key == "unit" else builder.colour_of(entry)
-                text, align = prose(entry.cells[key]), key != "unit"
-                builder.write(f"term {index} {key}", text, top + line, spans[key], align, colour)
+        name = f"term {index} name"
+        name = f"{top} {index}" if name in builder.items else name
+        builder.write_entry(name, index, entry, top + line, name_room, spans)
 
 
 def _widths(rows: list[TableRow], keys: list[str]) -> dict[str, float]:
@@ -137,10 +131,7 @@ def _draw(
     return page._replace(column_pages=len(pages))
 
 
-def table_page(inputs: PanelInput, width: float, height: float, theme: Theme) -> TablePage:
-    return best_page(_draw, "Coefficients", inputs, width, height, theme)
-
-
+table_page = partial(best_page, _draw, "Coefficients")
 PANEL = replace(
     table_panel(
         "Coefficients",

@@ -30,11 +30,8 @@ from lrviz.scenes.text.abbreviations import abbreviated, short_name
 from lrviz.scenes.text.names import NAME_LENGTH, assignments, class_text, has_names, has_symbols
 from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
-from lrviz.training.settings import CENTRE
 
 MAX_WRITTEN_TERMS = 3
-CENTRED = "centred; weights in your units"
-STANDARDISED = "standardised; weights in your units"
 MAX_LISTED_VALUES = 4
 # The width of a weight with its sign, in multiples of the text size.
 TERM_EMS = 5
@@ -181,6 +178,5 @@ def model_notes(
     if frame.settings.holdout and not observed_groups(projection.points(frame.dataset)):
         notes.append(prose(f"{held_out_style(frame)}: held out"))
     if model.feature_map.active:
-        note = CENTRED if frame.settings.standardize == CENTRE else STANDARDISED
-        notes.append(prose(note.partition(";")[0] if is_brief else note))
+        notes.append(prose(frame.scaling + ("" if is_brief else "; weights in your units")))
     return [LegendEntry(note) for note in notes]

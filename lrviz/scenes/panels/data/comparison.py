@@ -12,6 +12,7 @@ from lrviz.core.arrays import Flags, Floats, subsample
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.camera import positions
+from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     AlphaImage,
     Axis,
@@ -228,7 +229,7 @@ def side_by_side(
         headline += f"  up to {MAX_POINTS_BESIDE} points shown"
     notes += [level_legend(plotted, theme), observed_legend(plotted, theme), slice_notes(inputs)]
     return Scene(
-        Viewport(0, width, height, 0, width, height),
+        pixel_view(width, height),
         items | on_top,
         headline=() if inputs.is_plain else prose(headline),
         legend=tuple(dict.fromkeys(chain(*notes))),

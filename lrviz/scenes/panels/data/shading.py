@@ -1,7 +1,5 @@
 """Probability shading: class tints that fade to the background where the model is uncertain."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
@@ -15,6 +13,9 @@ from lrviz.scenes.drawing.viewport import Viewport
 CELLS = 64
 # If a score changes by more than this across one cell, the shading looks jagged.
 STEEPEST = 1.5
+_CENTRES = (np.arange(CELLS) + 0.5) / CELLS
+# u, v and 1 for each cell, top row first: (3, CELLS²).
+_GRID = np.reshape(np.meshgrid(_CENTRES, _CENTRES[::-1], [1.0]), (3, -1))
 
 
 def score_planes(model: LinearModel, view: Viewport) -> Floats:
@@ -38,23 +39,6 @@ def grid_scores(model: LinearModel, view: Viewport, fractions: Floats) -> Floats
     of_x1, of_x2 = feature_map.exponents[:, 0], feature_map.exponents[:, 1:].sum(axis=1)
     table[:, of_x2, of_x1], table[:, 0, 0] = model.parameters[:, :-1], model.parameters[:, -1]
     return y_powers @ table @ x_powers.T
-
-
-@lru_cache(maxsize=4)
-def cell_centres(cells: int) -> Floats:
-    """Return u, v and 1 for each cell of a square grid, top row first: (3, cells²)."""
-    centres = (np.arange(cells) + 0.5) / cells
-    u, v = np.meshgrid(centres, centres[::-1])
-    return np.stack([u.ravel(), v.ravel(), np.ones(cells * cells)])
-
-
-def _probabilities(class_planes: Floats) -> Floats:
-    """Return the softmax of the class scores on the grid: (K, CELLS, CELLS).
-
-    One-vs-rest is shaded this way too. Far from the points several of its own probabilities
-    approach 1, which would fade its regions to the background.
-    """
-    return softmax(class_planes @ cell_centres(CELLS)).reshape(-1, CELLS, CELLS)
 
 
 def regions(model: LinearModel, planes: Floats) -> list[Floats]:
@@ -85,7 +69,10 @@ def shading(
     class_planes = model.family.class_scores(planes)
     slope = np.ptp(class_planes[:, :2], axis=0).max() / CELLS
     widening = max(1.0, slope / STEEPEST)
-    winner, margin = winner_and_margin(_probabilities(class_planes / widening))
+    # One-vs-rest is shaded by the softmax too. Far from the points several of its own probabilities
+    # approach 1, which would fade its regions to the background.
+    probabilities = softmax(class_planes / widening @ _GRID).reshape(-1, CELLS, CELLS)
+    winner, margin = winner_and_margin(probabilities)
     if widening == 1:
         # Every tint has faded out by the edge of its region, so one smooth picture is exact.
         return {"shading": ClassImage(winner, margin, tuple(map(theme.tint, slots)), theme.card)}

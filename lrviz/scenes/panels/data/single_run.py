@@ -183,7 +183,6 @@ def _held_out_styles(dataset: LabelledData, settings: Settings) -> Ints:
 
 
 def _sized(points: Markers, frame: Frame, fit: Fit, drawn: LabelledData) -> Items:
-    """Return the points with sizes that grow with their errors."""
     index, found = frame.dataset.points.find(drawn.points.ids)
     error = np.where(found, np.abs(errors(frame, fit, index)).max(axis=0), 0)
     grades = np.round(np.sqrt(error) * (SIZE_GRADES - 1))

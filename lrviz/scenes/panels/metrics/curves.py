@@ -1,22 +1,31 @@
-"""The layout that the ROC, precision-recall and calibration panels share."""
+"""What the ROC, precision-recall and calibration panels share."""
 
 from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Scene
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import DragThreshold
 from lrviz.scenes.panels.metrics.legend import LegendRow, legend_items, plot_and_legend
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot
 from lrviz.scenes.panels.metrics.results import Results, percent
 from lrviz.scenes.text.text_grid import message_scene
+from lrviz.training.analysis.assessment import assessment_of
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 
 # The legend of a binary model has at most this many rows.
 BINARY_ROWS = 4
+# Dragging chooses among round numbers. A rare class needs the small ones.
+THRESHOLDS = np.array([*range(1, 10), *range(10, 991, 10), *range(991, 1000)]) / 1000
 NO_CURVE = "There is no curve, because the held-out points all belong to one class."
 
 
 def binary_plot(width: float, height: float, theme: Theme) -> RatePlot:
-    """Return the plot of a binary model in a scene of that size."""
     return RatePlot(plot_and_legend(BINARY_ROWS, width, height, theme).plot, theme)
 
 
@@ -51,3 +60,18 @@ def curve_scene(
     items = draw(results, RatePlot(boxes.plot, theme), theme)
     items |= legend_items(rows, note, boxes.legend, boxes.columns, theme)
     return Scene(pixel_view(width, height), items)
+
+
+def drag_along(curve_of: Callable[[ScoreRanking], Floats]) -> DragThreshold:
+    """Return a drag that chooses the threshold whose place on the curve is nearest."""
+
+    def threshold_at(frame: Frame, fit: Fit, x: float, y: float) -> float | None:
+        ranking = assessment_of(fit.model, frame.problem).ranking(1)
+        if ranking is None:
+            return None
+        passed = np.searchsorted(-ranking.scores, -np.log(THRESHOLDS / (1 - THRESHOLDS)), "right")
+        distances = np.hypot(*(curve_of(ranking)[passed] - (x, y)).T)
+        nearest = THRESHOLDS[distances == distances.min()]
+        return float(nearest[len(nearest) // 2])
+
+    return DragThreshold(threshold_at)

@@ -64,7 +64,7 @@ def _note_lines(note: str, room: float) -> list[str]:
         if lines and ems(f"{lines[-1]}; {phrase}") <= room:
             lines[-1] += f"; {phrase}"
         else:
-            lines += wrapped([phrase], room)[0]
+            lines += wrapped(phrase, room)
     return lines
 
 

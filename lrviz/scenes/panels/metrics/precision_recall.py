@@ -9,8 +9,7 @@ from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.primitives import Items, Label, Path, Scene
 from lrviz.scenes.drawing.spans import number
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene
-from lrviz.scenes.panels.metrics.dragging import drag_along
+from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene, drag_along
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot, thinned
 from lrviz.scenes.panels.metrics.results import Results, metrics_panel, percent
 

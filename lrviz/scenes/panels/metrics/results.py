@@ -146,7 +146,6 @@ def metrics_panel(
     gestures: DragThreshold | None = None,
     is_tall: bool = True,
 ) -> PanelKind:
-    """Return the record of a panel that judges the classifier at a threshold."""
     return PanelKind(
         title,
         _scene_of_results(draw),

@@ -7,27 +7,18 @@ from functools import partial
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints, subsample
-from lrviz.core.links import sigmoid, softplus
+from lrviz.core.links import sigmoid_slope, softplus
 from lrviz.core.losses import mse
 from lrviz.core.losses.base import Loss
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.drawing.axes import x_axis, y_axis
-from lrviz.scenes.drawing.primitives import (
-    Circles,
-    Items,
-    Label,
-    Lines,
-    Path,
-    Scene,
-    Stroke,
-    class_series,
-    horizontal_lines,
-)
+from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Scene, Stroke, class_series
 from lrviz.scenes.drawing.spans import Y_HAT, formula, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.sigmoid.likelihood import likelihood_scene
-from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS, OTHER_AXES
+from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS, OTHER_AXES, current_ring, zero_grid
 from lrviz.scenes.stacks import markers_apart
 from lrviz.scenes.text.names import class_text
 from lrviz.training.analysis.frame import Frame
@@ -49,17 +40,14 @@ class SigmoidMode:
     has_hinges: bool = False
 
 
+_LOSS = SigmoidMode("𝐿 = ln(1 + 𝑒^{−𝑠𝑧})", lambda m: softplus(-m), 4, (-0.4, 4.2), True)
 CURVE_MODES = {
     "odds": SigmoidMode(f"{Y_HAT} / (1 − {Y_HAT}) = 𝑒^{{𝑧}}", np.exp, 3, (-1, 12)),
     "log-odds": SigmoidMode(f"ln({Y_HAT} / (1 − {Y_HAT})) = 𝑧", np.positive, 6, (-6.6, 6.6)),
-    "slope": SigmoidMode(
-        "𝜎′(𝑧) = 𝜎(𝑧)𝜎(−𝑧) ≤ ¼", lambda z: sigmoid(z) * sigmoid(-z), 6, (-0.03, 0.3)
-    ),
-    "loss 0/1": SigmoidMode("𝐿 = ln(1 + 𝑒^{𝑧}) − 𝑦𝑧", lambda m: softplus(-m), 4, (-0.4, 4.2), True),
-    "loss ±1": SigmoidMode("𝐿 = ln(1 + 𝑒^{−𝑠𝑧})", lambda m: softplus(-m), 4, (-0.4, 4.2), True),
-    "margin losses": SigmoidMode(
-        "𝐿 = ln(1 + 𝑒^{−𝑠𝑧})", lambda m: softplus(-m), 4, (-0.4, 4.2), True, has_hinges=True
-    ),
+    "slope": SigmoidMode("𝜎′(𝑧) = 𝜎(𝑧)𝜎(−𝑧) ≤ ¼", sigmoid_slope, 6, (-0.03, 0.3)),
+    "loss 0/1": replace(_LOSS, headline="𝐿 = ln(1 + 𝑒^{𝑧}) − 𝑦𝑧"),
+    "loss ±1": _LOSS,
+    "margin losses": replace(_LOSS, has_hinges=True),
 }
 
 
@@ -127,7 +115,7 @@ def _curve_scene(
     def on_curve(values: Floats) -> Floats:
         return np.column_stack([values, height_of(values)])
 
-    items: Items = {"grid": horizontal_lines(view, [0], Stroke(theme.border, theme.hairline))}
+    items = zero_grid(view, theme)
     if mode.over_margin:
         items |= _other_losses(other, mode.has_hinges, view, theme)
     stroke = Stroke(theme.text, 0.8 * theme.main_line)
@@ -138,15 +126,14 @@ def _curve_scene(
     if point is not None:
         z = fit.model.family.log_odds(fit.scores_of([point]), index)
         point_x = x_values(z, frame.dataset.labels[[point]])
-        ring = Stroke(theme.accent, theme.main_line)
         if abs(point_x[0]) <= mode.half_width:
-            items["current"] = Circles(on_curve(point_x), theme.px(16), ring)
+            items["current"] = current_ring(on_curve(point_x), theme)
     axes = x_axis(title, view, theme), y_axis((), view, theme, gap=26)
     headline = formula(f"𝐿 = {other.sigmoid.formula}" if is_on_other else mode.headline)
     return Scene(view, items, axes, headline, series=class_series(dataset))
 
 
-def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme: Theme) -> Scene:
+def _with_least_squares(scene: Scene, fit: Fit, index: int, theme: Theme) -> Scene:
     z, y = fit.plotted_points.log_odds(index), fit.plotted_points.dataset.labels == index
     view = replace(scene.view, bottom=LEAST_SQUARES_Y_RANGE[0], top=LEAST_SQUARES_Y_RANGE[1])
     ends = np.array([view.left, view.right])
@@ -159,21 +146,19 @@ def _with_least_squares(scene: Scene, frame: Frame, fit: Fit, index: int, theme:
     return Scene(view, items, scene.axes, headline, series=scene.series)
 
 
-def mode_scene(
-    name: str, usual: Scene, frame: Frame | None, slot: int, selected: int | None, theme: Theme
-) -> Scene:
-    """Return a mode's scene. `usual` is the probability scene, used when there is no model."""
-    if name == "probability" or frame is None or frame.fit is None:
+def mode_scene(usual: Scene, inputs: PanelInput, theme: Theme) -> Scene:
+    """Return the mode's scene. `usual` is the probability scene, used when there is no model."""
+    frame, name = inputs.frame, inputs.view_state.sigmoid_mode
+    if frame is None or frame.fit is None:
         return usual
-    index, (width, height) = frame.class_index(slot), (usual.view.width, usual.view.height)
+    index, point = frame.class_index(inputs.view_state.slot), frame.point_of(inputs.marked)
+    width, height = usual.view.width, usual.view.height
     if name == "line":
-        return _with_least_squares(usual, frame, frame.fit, index, theme)
+        return _with_least_squares(usual, frame.fit, index, theme)
     if name == "likelihood":
         return likelihood_scene(frame, frame.fit, width, height, theme)
     if name in OTHER_AXES:
-        return OTHER_AXES[name](
-            frame, frame.fit, index, frame.point_of(selected), usual.view, theme
-        )
+        return OTHER_AXES[name](frame, frame.fit, index, point, usual.view, theme)
     mode = CURVE_MODES[name]
     view = Viewport(-mode.half_width, mode.half_width, *mode.y_range, width, height)
-    return _curve_scene(mode, frame, frame.fit, index, frame.point_of(selected), view, theme)
+    return _curve_scene(mode, frame, frame.fit, index, point, view, theme)

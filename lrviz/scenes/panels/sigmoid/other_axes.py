@@ -39,7 +39,7 @@ def _is_binary_with_one_feature(frame: Frame) -> bool:
     return frame.state.parameters.shape == (1, 2) and not frame.dataset.schema.categories
 
 
-def _zero_line(view: Viewport, theme: Theme) -> Items:
+def zero_grid(view: Viewport, theme: Theme) -> Items:
     return {"grid": horizontal_lines(view, [0], Stroke(theme.border, theme.hairline))}
 
 
@@ -49,7 +49,7 @@ def _markers(fit: Fit, positions: Floats, view: Viewport, theme: Theme) -> Items
     return markers_apart(positions[shown], fit.plotted_points.dataset.points, shown, size, view)
 
 
-def _ring(position: Floats, theme: Theme) -> Circles:
+def current_ring(position: Floats, theme: Theme) -> Circles:
     return Circles(position, theme.px(16), Stroke(theme.accent, theme.main_line))
 
 
@@ -68,11 +68,11 @@ def _log_odds_by_x(
     line = on_line(np.array([x.min() - margin, x.max() + margin]))
     top = round_up(max(abs(line[:, 1]).max(), 1), FINE)
     view = Viewport(line[0, 0], line[1, 0], -top, top, area.width, area.height)
-    items = _zero_line(view, theme)
+    items = zero_grid(view, theme)
     items["curve"] = Path(line, Stroke(theme.text, 0.8 * theme.main_line))
     items |= _markers(fit, on_line(x), view, theme)
     if point is not None:
-        items["current"] = _ring(on_line(frame.dataset.X[[point], 0]), theme)
+        items["current"] = current_ring(on_line(frame.dataset.X[[point], 0]), theme)
     title = feature_title(0, frame.dataset.feature_names)
     axes = x_axis(title, view, theme), y_axis(prose("log-odds"), view, theme, gap=26)
     return Scene(view, items, axes, formula("𝑧 = 𝑤𝑥 + 𝑏"), series=class_series(frame.dataset))
@@ -85,7 +85,7 @@ def _loss_by_p(
         return np.column_stack([sigmoid(z), softplus(np.where(is_positive, -z, z))])
 
     view = Viewport(-0.04, 1.04, -0.3, HIGHEST_LOSS, area.width, area.height)
-    items, grid, slots = _zero_line(view, theme), np.linspace(-5, 5, 61), frame.dataset.slots
+    items, grid, slots = zero_grid(view, theme), np.linspace(-5, 5, 61), frame.dataset.slots
     rest = theme.classes[slots[1 - index]] if len(slots) == 2 else theme.muted
     curves = (
         (0, rest, f"−ln(1 − {Y_HAT})", 0.9),
@@ -101,7 +101,7 @@ def _loss_by_p(
     items |= _markers(fit, positions, view, theme)
     if point is not None:
         z = fit.model.family.log_odds(fit.scores_of([point]), index)
-        items["current"] = _ring(on_curve(z, frame.dataset.labels[[point]] == index), theme)
+        items["current"] = current_ring(on_curve(z, frame.dataset.labels[[point]] == index), theme)
     axes = Axis(formula(Y_HAT), PROBABILITY_TICKS), y_axis(prose("loss"), view, theme, gap=26)
     return Scene(view, items, axes, prose("cross-entropy"), series=class_series(frame.dataset))
 
@@ -126,9 +126,9 @@ def _likelihood_by_w(
     curve = on_curve(np.sort(np.append(np.linspace(-end, end, 161), w)))
     top = round_up(max(1.1 * curve[:, 1].max(), 1e-12), FINE)
     view = replace(area, left=-end, right=end, bottom=-0.06 * top, top=top)
-    items = _zero_line(view, theme)
+    items = zero_grid(view, theme)
     items["curve"] = Path(curve, Stroke(theme.text, 0.8 * theme.main_line))
-    items["current"] = _ring(on_curve(np.array([w])), theme)
+    items["current"] = current_ring(on_curve(np.array([w])), theme)
     axes = x_axis(formula("𝑤"), view, theme), y_axis(prose("likelihood"), view, theme, gap=26)
     return Scene(view, items, axes, formula(f"𝑏 = {number(b, 2)}"))
 

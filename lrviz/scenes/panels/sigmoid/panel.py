@@ -63,19 +63,8 @@ HEADLINES = {
 }
 
 
-def sigmoid_scene(
-    frame: Frame | None,
-    chosen_slot: int,
-    width: float,
-    height: float,
-    theme: Theme,
-    half_width: float = MIN_HALF_WIDTH,
-    selected: int | None = None,
-) -> Scene:
-    """Plot the points on the sigmoid.
-
-    `half_width` is the x axis's previous half-width. It is kept unless too small or far too large.
-    """
+def _on_sigmoid(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame = inputs.frame
     if frame is None or frame.fit is None:
         view = _view(MIN_HALF_WIDTH, width, height)
         axes = x_axis(formula("𝑧"), view, theme), Axis((), PROBABILITY_TICKS)
@@ -83,9 +72,11 @@ def sigmoid_scene(
         return Scene(view, _backdrop(view, theme), axes, headline, y_title="probability")
 
     dataset, family = frame.fit.plotted_points.dataset, frame.fit.model.family
-    index = frame.class_index(chosen_slot)
+    index = frame.class_index(inputs.view_state.slot)
     z, is_positive = frame.fit.plotted_points.log_odds(index), dataset.labels == index
     farthest = 1.03 * float(abs(z).max())
+    # The previous half-width of the x axis is kept, unless it is too small or far too large.
+    half_width = max(inputs.previous_view.right if inputs.previous_view else 0, MIN_HALF_WIDTH)
     if not half_width / 2.5 <= farthest <= half_width:
         half_width = MIN_HALF_WIDTH
         if farthest > MIN_HALF_WIDTH:
@@ -131,7 +122,7 @@ def sigmoid_scene(
         positives, negatives = _histograms(z, is_positive, dataset.points.counts, colours, view)
         items = {"positives": positives, "negatives": negatives, **items}
         series = Series(as_string(name), positives), Series(as_string(rest), negatives)
-    current = frame.point_of(selected)
+    current = frame.point_of(inputs.marked)
     if current is None and frame.fit.batch is not None and len(frame.fit.batch) == 1:
         current = frame.fit.batch[0]
     if current is not None:
@@ -278,15 +269,13 @@ def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
 
 
 def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
-    frame, slot, mode = inputs.frame, inputs.view_state.slot, inputs.view_state.sigmoid_mode
-    half_width = max(inputs.previous_view.right if inputs.previous_view else 0, MIN_HALF_WIDTH)
-    usual = sigmoid_scene(frame, slot, width, height, theme, half_width, inputs.marked)
+    usual, mode = _on_sigmoid(inputs, width, height, theme), inputs.view_state.sigmoid_mode
     if inputs.view_state.error_hidden:
         items = {key: item for key, item in usual.items.items() if not key.startswith("error")}
         usual = replace(usual, items=items)
     if mode == "probability":
         return usual
-    scene = mode_scene(mode, usual, frame, slot, inputs.marked, theme)
+    scene = mode_scene(usual, inputs, theme)
     return replace(scene, title=SIGMOID_MODES[mode], y_title=SIGMOID_MODES[mode])
 
 

@@ -33,8 +33,6 @@ UP = np.array([0, 0, 1.0])
 
 
 class Range(NamedTuple):
-    """An axis of the box: its title, and the values at its two ends."""
-
     title: Text
     low: float
     high: float

@@ -275,7 +275,7 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
     return [
         "A 3-D view of the probability over the plane",
         spoken_points(frame),
-        *spoken_weights(frame, fit),
+        *spoken_weights(fit),
     ]
 
 
