@@ -50,9 +50,7 @@ def _screen(text: str) -> int:
 
 
 def _is_table(file: str | None) -> bool:
-    if not file:
-        return False
-    return FileKind.of(file) in (FileKind.TABLE, FileKind.WEIGHTS)
+    return bool(file and FileKind.of(file) in (FileKind.TABLE, FileKind.WEIGHTS))
 
 
 def _place_window(window: "MainWindow", arguments: argparse.Namespace) -> None:
@@ -126,11 +124,11 @@ def load_request_from(argv: Sequence[str]) -> LoadRequest:
     parser, arguments = _parser(), _parse(argv)
     settings = settings_from(arguments)
     file = Path(arguments.file) if arguments.file else None
-    is_table = _is_table(arguments.file)
-    if not is_table and table_options_from(arguments) != TableOptions():
+    is_table, options = _is_table(arguments.file), table_options_from(arguments)
+    if not is_table and options != TableOptions():
         parser.error("the data options need a table as FILE")
     if file and is_table:
-        table, options = table_from(file, arguments), table_options_from(arguments)
+        table = table_from(file, arguments)
         request = LoadRequest.of_table(file.name, table, TableOrigin(file, options), settings, True)
     elif file:
         if settings != Settings() or arguments.init:

@@ -1,9 +1,45 @@
 """The records from which a front end builds menus and buttons."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 
-from lrviz.interaction.action_ids import MenuId
+
+class ActionId(StrEnum):
+    """An action that a button or a key outside the menus also triggers. Others have plain names."""
+
+    PLAY = "play"
+    STEP = "step"
+    BACK = "back"
+    RESET = "reset"
+    REMEDY = "remedy"
+    UNDO = "undo"
+    REDO = "redo"
+    CLEAR = "clear"
+    ADD_CLASS = "add class"
+    RENAME_CLASS = "rename class"
+    REMOVE_CLASS = "remove class"
+    LOAD_WEIGHTS = "weights in"
+    ZOOM_OUT = "zoom out"
+    PRESENT = "present"
+    NEXT_PAGE = "next page"
+    PREVIOUS_PAGE = "previous page"
+    RESTORE_PAGE = "page again"
+    LEAVE_LESSON = "leave lesson"
+
+
+class MenuId(StrEnum):
+    """A menu that a button also opens."""
+
+    DATA = "data"
+    EXPORT = "export"
+    COMPARE = "compare"
+    LESSONS = "lessons"
+    SIGMOID_MODE = "sigmoid mode"
+
+
+def class_action(slot: int) -> str:
+    return f"class {slot}"
 
 
 @dataclass(frozen=True)
@@ -28,24 +64,23 @@ class Action:
 class Menu:
     """A menu of actions and submenus. An entry that is None is a separator.
 
-    `listing` builds the entries each time the menu opens, and `chosen` returns the title of the
-    one to tick. `keys` summarises the shortcuts of all the entries for the Keys dialog.
+    `listing` builds the entries each time the menu opens. `keys` summarises the shortcuts of all
+    the entries for the Keys dialog.
     """
 
     title: str
     entries: list["Action | Menu | None"]
-    listing: Callable[[], dict[str, Callable[[], object]]] | None = None
+    listing: Callable[[], Iterable[Action]] | None = None
     keys: str = ""
-    chosen: Callable[[], str] | None = None
     id: MenuId | None = None
 
 
 Entries = list[Action | Menu | None]
 
 
-def choice(title: str, run: Callable[[], object], is_chosen: bool) -> Action:
+def choice(title: str, run: Callable[[], object], is_chosen: bool | None = None) -> Action:
     """Return an entry for a menu that is built each time it opens."""
-    return Action(title, title, run, checked=lambda: is_chosen)
+    return Action(title, title, run, checked=None if is_chosen is None else lambda: is_chosen)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,15 @@
 """What the control of each setting shows and does."""
 
-from lrviz.training.setting_kinds import Choice, Choices
+from lrviz.training.setting_kinds import Choice, Choices, Section
+from lrviz.training.settings import OFFERED
 from lrviz.workspace.workspace import Workspace
 
 SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
 RATES = (*(float(f"{digit}e{power}") for power in range(-3, 2) for digit in (1, 2, 3, 5)), 100.0)
+
+
+def names_in(section: Section) -> list[str]:
+    return [name for name, setting in OFFERED.items() if setting.section == section]
 
 
 def offered(choices: Choices) -> dict[object, Choice]:

@@ -12,15 +12,18 @@ MAX_VALUES = 10_000
 _UNIT = re.compile(r"|%|(datetime|timedelta)64(\[([1-9]\d{0,8})?([YMWDhms]|[munpfa]s)\])?")
 
 
-def _column_fields(recipe: ColumnRecipe) -> dict[str, Any]:
-    fields = {
+def _all_fields(recipe: ColumnRecipe) -> dict[str, Any]:
+    return {
         "missing": list(recipe.missing),
         "not_missing": list(recipe.not_missing),
         "renamed": dict(recipe.renamed),
         "unit": recipe.unit,
         "decimal_mark": recipe.decimal_mark,
     }
-    return {name: value for name, value in fields.items() if value}
+
+
+def _column_fields(recipe: ColumnRecipe) -> dict[str, Any]:
+    return {name: value for name, value in _all_fields(recipe).items() if value}
 
 
 def describe_recipe(recipe: Recipe) -> dict[str, Any]:
@@ -32,13 +35,7 @@ def describe_recipe(recipe: Recipe) -> dict[str, Any]:
 
 def _column_recipe(block: Any) -> ColumnRecipe:
     require(isinstance(block, dict), "recipe")
-    block = {
-        "missing": [],
-        "not_missing": [],
-        "renamed": {},
-        "unit": "",
-        "decimal_mark": "",
-    } | block
+    block = _all_fields(ColumnRecipe()) | block
     renamed = member(block, "renamed", dict)
     old, new = (
         names({"renamed": list(each)}, "renamed", 0, MAX_VALUES)

@@ -172,7 +172,7 @@ class Settings:
     batch_size: int = Setting(
         default=16,
         title="Batch size",
-        about="The number of points in each step",
+        about="The number of points in each step of mini-batch descent",
         values=WholeNumber("batch {}", 1, MAX_POINTS),
         section="Optimizer",
         changes_fit=False,

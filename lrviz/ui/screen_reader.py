@@ -25,6 +25,7 @@ class DescriptionUpdater(QObject):
         if self._controller.is_streaming and time.monotonic() < self._due:
             return
         self._due = time.monotonic() + INTERVAL
-        self._panel_area.describe()
+        for name in self._panel_area.panel_layout.shown:
+            self._panel_area.panels[name].describe()
         for text in self._texts:
             text.describe()

@@ -15,8 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from lrviz.interaction.action_ids import MenuId
-from lrviz.interaction.actions import Menu
+from lrviz.interaction.actions import Menu, MenuId
 from lrviz.interaction.menus.edit import edit_menu
 from lrviz.interaction.menus.model import model_menu
 from lrviz.interaction.menus.train import compare_menu, train_menu
@@ -53,7 +52,7 @@ from lrviz.ui.services.open_work import OpenWork
 from lrviz.ui.services.presenter import Presenter
 from lrviz.ui.services.quitting import QuitCheck
 from lrviz.ui.widgets import style
-from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, column, row
+from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, column, row, widget_of
 from lrviz.ui.widgets.tips import add_tooltips
 from lrviz.workspace.load_request import LoadRequest
 
@@ -119,7 +118,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.content)
         self._add_controls(self)
         self.panel_area.built.connect(self._adopt)
-        self.controller.changed.connect(self._draw)
+        self.controller.changed.connect(self.panel_area.pacer.draw)
         self._description_updater = DescriptionUpdater(self, self.controller, self.panel_area)
 
         add_tooltips(self)
@@ -138,9 +137,6 @@ class MainWindow(QMainWindow):
     def _add_controls(self, root: QWidget) -> None:
         widgets = root.findChildren(WorkspaceWidget)
         self.panel_area.pacer.add_controls(each for each in widgets if not isinstance(each, Panel))
-
-    def _draw(self) -> None:
-        self.panel_area.pacer.draw()
 
     def _is_presenting_lesson(self) -> bool:
         player = self.lesson_player
@@ -174,8 +170,7 @@ class MainWindow(QMainWindow):
         main_area = column(self.lesson_card, self.panel_area, self.timeline, gap=GAP)
         main_area.setStretchFactor(self.panel_area, 1)
         self._main_area = column(main_area, self.guidance, gap=2, margins=MAIN_MARGINS)
-        content = QWidget()
-        content.setLayout(column(self.top_bar, row(self.sidebar, self._main_area), gap=GAP))
+        content = widget_of(column(self.top_bar, row(self.sidebar, self._main_area), gap=GAP))
         content.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere leaves a text field.
         return content
 

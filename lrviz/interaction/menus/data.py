@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from lrviz.interaction.action_ids import MenuId
-from lrviz.interaction.actions import Action, Entries, Menu
+from lrviz.interaction.actions import Action, Entries, Menu, MenuId
 from lrviz.io.samples import SAMPLES, Sample
 from lrviz.training.settings import Settings
 from lrviz.workspace.load_request import LoadRequest

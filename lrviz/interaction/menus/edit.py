@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from lrviz.core.errors import MAX_CLASSES
-from lrviz.interaction.action_ids import ActionId, class_action
-from lrviz.interaction.actions import Action, Entries, Menu
+from lrviz.interaction.actions import Action, ActionId, Entries, Menu, class_action
 from lrviz.workspace import crosshair
 from lrviz.workspace.edits import next_free_slot
 from lrviz.workspace.guidance import TOOL_TITLES

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import get_args
 
 from lrviz.interaction.actions import Action, Menu
-from lrviz.interaction.setting_controls import SAMPLE_NUMBERS, choose, chosen, offered
+from lrviz.interaction.setting_controls import SAMPLE_NUMBERS, choose, chosen, names_in, offered
 from lrviz.io.samples import GeneratedSample
-from lrviz.training.setting_kinds import Choices, Setting
+from lrviz.training.setting_kinds import Choices, Section, Setting
 from lrviz.training.settings import OFFERED
 from lrviz.workspace.workspace import Workspace
 
@@ -34,7 +35,7 @@ def model_menu(workspace: Workspace, type_into: Callable[[str], None]) -> Menu:
         options = offered(setting.values).items()
         return Menu(setting.title, [choice(name, value, each.title) for value, each in options])
 
-    items = [item(name, setting) for name, setting in OFFERED.items()]
+    items = [item(name, OFFERED[name]) for each in get_args(Section) for name in names_in(each)]
     return Menu(
         "&Model",
         [

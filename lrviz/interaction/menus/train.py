@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from lrviz.core.errors import MAX_STEPS
-from lrviz.interaction.action_ids import ActionId, MenuId
-from lrviz.interaction.actions import Action, Menu
+from lrviz.interaction.actions import Action, ActionId, Menu, MenuId
 from lrviz.interaction.menus.view import view_option
 from lrviz.interaction.numbers import SPEEDS, nearest_index, speed_text
 from lrviz.interaction.session import Session

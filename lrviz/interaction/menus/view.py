@@ -1,10 +1,10 @@
 """The entries of the View menu that concern the panels."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from lrviz.interaction.action_ids import ActionId, MenuId
-from lrviz.interaction.actions import Action, Entries, Menu
+from lrviz.interaction.actions import Action, ActionId, Entries, Menu, MenuId
 from lrviz.interaction.layout import PanelLayout
 from lrviz.interaction.panels.data import axis_choices
 from lrviz.interaction.panels.landscape import LandscapePanel
@@ -32,8 +32,8 @@ def view_option(
     )
 
 
-def _listing(choices: Callable[[], list[Action]]) -> Callable[[], dict[str, Callable[[], object]]]:
-    return lambda: {each.title: each.run for each in choices()}
+def _listing(choices: Callable[[], list[Action]]) -> Callable[[], list[Action]]:
+    return lambda: [replace(each, checked=None) for each in choices()]
 
 
 def _panel_options(

@@ -5,7 +5,7 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from lrviz.interaction.action_ids import ActionId, class_action
+from lrviz.interaction.actions import ActionId, class_action
 
 # The system's codes for the keys 1 to 9 and 0, which do not depend on the layout.
 KEY_CODES = {"win32": range(2, 12), "darwin": (18, 19, 20, 21, 23, 22, 26, 28, 25, 29)}

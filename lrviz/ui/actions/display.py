@@ -1,15 +1,14 @@
 """The entries of the View menu that concern the screen: presenting, size and themes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtGui import QScreen
+from PySide6.QtGui import QGuiApplication
 
-from lrviz.interaction.action_ids import ActionId
-from lrviz.interaction.actions import Action, Entries, Menu
+from lrviz.interaction.actions import Action, ActionId, Entries, Menu, choice
 from lrviz.interaction.layout import PanelLayout
 from lrviz.scenes.drawing.theme import THEMES
-from lrviz.ui.services.presenter import Presenter, screen_titles
+from lrviz.ui.services.presenter import Presenter
 
 
 def presenting_entries(presenter: Presenter, layout: PanelLayout) -> Entries:
@@ -25,18 +24,17 @@ def presenting_entries(presenter: Presenter, layout: PanelLayout) -> Entries:
     def zoom(name: str, title: str, steps: int, *keys: str) -> Action:
         return Action(name, title, partial(presenter.zoom, steps), keys)
 
-    def screens() -> dict[str, QScreen | None]:
-        return {"The screen that the window is on": None, **screen_titles()}
-
-    def screen_choices() -> dict[str, Callable[[], object]]:
-        return {title: partial(presenter.choose_screen, each) for title, each in screens().items()}
-
-    def chosen_screen() -> str:
-        return next(title for title, each in screens().items() if each is presenter.screen)
+    def screens() -> Iterator[Action]:
+        choose, chosen = presenter.choose_screen, presenter.screen
+        yield choice("The screen that the window is on", partial(choose, None), chosen is None)
+        for number, screen in enumerate(QGuiApplication.screens(), 1):
+            size = screen.size()
+            title = f"Screen {number}: {screen.name()}, {size.width()}×{size.height()}"
+            yield choice(title, partial(choose, screen), screen is chosen)
 
     return [
         Action(ActionId.PRESENT, "&Present", presenter.start, ("F5", "Shift+F5")),
-        Menu("P&resent on", [], screen_choices, chosen=chosen_screen),
+        Menu("P&resent on", [], screens),
         Action("stop presenting", "Stop presenting", presenter.stop, (), is_on),
         Action(
             "escape",

@@ -1,6 +1,6 @@
 """The File menu: opening, saving and exporting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -8,8 +8,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from lrviz.exports import PANELS
-from lrviz.interaction.action_ids import ActionId, MenuId
-from lrviz.interaction.actions import Action, Menu
+from lrviz.interaction.actions import Action, ActionId, Menu, MenuId, choice
 from lrviz.interaction.layout import PanelLayout
 from lrviz.interaction.menus.data import data_menu
 from lrviz.scenes import panels as scene_panels
@@ -62,12 +61,13 @@ def file_menu(
     export: Menu,
     close: Callable[[], object],
 ) -> Menu:
-    def recent() -> dict[str, Callable[[], object]]:
-        return {f"{path.name}  ({path.parent})": partial(files.open, path) for path in files.recent}
+    def recent() -> Iterator[Action]:
+        for path in files.recent:
+            yield choice(f"{path.name}  ({path.parent})", partial(files.open, path))
 
-    def earlier() -> dict[str, Callable[[], object]]:
-        numbered = enumerate(autosave.earlier_work(), 1)
-        return {f"{n}.  {work.caption}": partial(recover, work.path) for n, work in numbered}
+    def earlier() -> Iterator[Action]:
+        for n, work in enumerate(autosave.earlier_work(), 1):
+            yield choice(f"{n}.  {work.caption}", partial(recover, work.path))
 
     def paste() -> None:
         files.receive(QGuiApplication.clipboard().mimeData() or QMimeData())

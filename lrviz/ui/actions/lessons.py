@@ -1,10 +1,9 @@
 """The Lessons menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from lrviz.interaction.action_ids import ActionId, MenuId
-from lrviz.interaction.actions import Action, Menu
+from lrviz.interaction.actions import Action, ActionId, Menu, MenuId, choice
 from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
 from lrviz.ui.services.draft_store import draft_captions
 from lrviz.ui.services.lesson_author import LessonAuthor
@@ -21,13 +20,14 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
     def whole(command: Callable[[], object]) -> Callable[[], None]:
         return partial(player.when_complete, command)
 
-    def pages() -> dict[str, Callable[[], object]]:
-        numbered = enumerate(player.prepared_lesson.lesson.pages if player.prepared_lesson else ())
-        return {f"{i + 1}.  {page.title}": partial(player.show_page, i) for i, page in numbered}
+    def pages() -> Iterator[Action]:
+        prepared = player.prepared_lesson
+        for i, page in enumerate(prepared.lesson.pages if prepared else ()):
+            yield choice(f"{i + 1}.  {page.title}", partial(player.show_page, i))
 
-    def drafts() -> dict[str, Callable[[], object]]:
-        numbered = enumerate(draft_captions().items(), 1)
-        return {f"{n}.  {text}": partial(author.reopen, path) for n, (path, text) in numbered}
+    def drafts() -> Iterator[Action]:
+        for n, (path, text) in enumerate(draft_captions().items(), 1):
+            yield choice(f"{n}.  {text}", partial(author.reopen, path))
 
     return Menu(
         "&Lessons",

@@ -1,14 +1,13 @@
 """Builds Qt's actions and menus from their records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from lrviz.interaction.action_ids import MenuId
-from lrviz.interaction.actions import Action, Entries, Menu
+from lrviz.interaction.actions import Action, Entries, Menu, MenuId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.buttons import escape_ampersands
 
@@ -66,18 +65,11 @@ class Actions:
             else:
                 menu.addAction(self._action(entry))
         if record.listing:
-            menu.aboutToShow.connect(partial(self._fill_listing, menu, record))
+            menu.aboutToShow.connect(partial(self._fill_listing, menu, record.listing))
         return menu
 
-    def _fill_listing(self, menu: QMenu, record: Menu) -> None:
-        menu.clear()
-        commands = record.listing() if record.listing else {}
-        for title, run in commands.items():
-            entry = menu.addAction(escape_ampersands(title))
-            if record.chosen:
-                entry.setCheckable(True)
-                entry.setChecked(title == record.chosen())
-            entry.triggered.connect(lambda _=False, run=run: self._controller.do(run))
+    def _fill_listing(self, menu: QMenu, listing: Callable[[], Iterable[Action]]) -> None:
+        fill_menu(menu, [*listing()], self._controller)
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 

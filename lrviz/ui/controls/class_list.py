@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from lrviz.core.errors import MAX_CLASSES
-from lrviz.interaction.action_ids import ActionId
+from lrviz.interaction.actions import ActionId
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import isolated, named, prose
 from lrviz.scenes.drawing.theme import mix

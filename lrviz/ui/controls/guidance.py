@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
-from lrviz.interaction.action_ids import ActionId
+from lrviz.interaction.actions import ActionId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services.autosaver import Autosaver
 from lrviz.ui.services.error_reporting import ErrorReporter
@@ -46,8 +46,7 @@ class GuidanceLine(WorkspaceWidget):
         self._autosaver, self._save_timers = autosaver, save_timers
         self._error_reporter = error_reporter
         self._step_action = actions[ActionId.STEP]
-        self.label = label("", "guidance")
-        self.label.setWordWrap(True)
+        self.label = label("", "guidance", wraps=True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.progress, self.cancel = ProgressBar(), Button("Cancel", "link")
         self.cancel.clicked.connect(controller.cancel_job)

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from lrviz.core.errors import LrvizError
-from lrviz.interaction.action_ids import ActionId
+from lrviz.interaction.actions import ActionId
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.lesson import Page
 from lrviz.lessons.runner import PreparedLesson
@@ -30,7 +30,7 @@ from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.services.lesson_player import LessonPlayer
 from lrviz.ui.services.presenter import Presenter
-from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
+from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, announce
 
@@ -88,14 +88,14 @@ class LessonCard(WorkspaceWidget):
             LiveText(size=TITLE_SIZE),
             LiveText(prose(" "), align_right=True),
         )
-        self.words, self.buttons = _CaptionLabel(), QWidget()
+        self.words = _CaptionLabel()
         self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._announced: object = None
         self.previous = Button("", symbol="left").bound_to(actions[ActionId.PREVIOUS_PAGE])
         self.next = Button("Next", symbol="right", trailing=True)
         self.next.bound_to(actions[ActionId.NEXT_PAGE])
         self.leave = Button("Leave").bound_to(actions[ActionId.LEAVE_LESSON])
-        self.buttons.setLayout(row(self.previous, self.next, self.leave, gap=4))
+        self.buttons = widget_of(row(self.previous, self.next, self.leave, gap=4))
         self.restore = Button("Text is out of date: press U", "warning")
         self.restore.bound_to(actions[ActionId.RESTORE_PAGE])
         self.restore.hide()

@@ -3,18 +3,24 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from lrviz.interaction.action_ids import ActionId
+from lrviz.interaction.actions import ActionId
 from lrviz.interaction.setting_controls import SAMPLE_NUMBERS
 from lrviz.io.samples import GeneratedSample
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.controls.class_list import ClassList
 from lrviz.ui.controls.training import TrainingControls
 from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row
+from lrviz.ui.widgets.base import (
+    Themed,
+    VerticalScrollArea,
+    WorkspaceWidget,
+    column,
+    row,
+    widget_of,
+)
 from lrviz.ui.widgets.buttons import Button, Segmented, collapsible, unfold
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label
@@ -63,7 +69,7 @@ class SampleControls(WorkspaceWidget):
                 field.show_number(getattr(sample, option))
 
 
-class Sidebar(QScrollArea, Themed):
+class Sidebar(VerticalScrollArea, Themed):
     """The column of controls on the left. It scrolls when its content does not fit."""
 
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
@@ -72,16 +78,9 @@ class Sidebar(QScrollArea, Themed):
         self.classes, self.tools = ClassList(controller, actions), ToolControls(controller, actions)
         self.training = TrainingControls(controller, actions)
         self.sample = SampleControls(controller)
-        content = QWidget()
         settings = column(self.training, self.sample, gap=0)
-        content.setLayout(
-            column(self.classes, self.tools, settings, None, gap=8, margins=(14, 8, 4, 0))
-        )
-        self.setWidget(content)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        content = column(self.classes, self.tools, settings, None, gap=8, margins=(14, 8, 4, 0))
+        self.setWidget(widget_of(content))
 
     def type_into(self, name: str) -> None:
         fields = {f"sample {key}": each for key, each in self.sample.fields.items()}

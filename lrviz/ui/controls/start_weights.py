@@ -9,7 +9,7 @@ from lrviz.scenes.drawing.spans import SUBSCRIPTS
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column
+from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column, widget_of
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import label
 
@@ -21,8 +21,7 @@ class StartWeights(WorkspaceWidget):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.owner = label("", "caption")
-        self.owner.setWordWrap(True)
+        self.owner = label("", "caption", wraps=True)
         self.fields: list[NumberField] = []
         self.bias = NumberField(
             in_words("Bias b"), controller, partial(self.workspace.set_starting_weight, -1)
@@ -30,10 +29,9 @@ class StartWeights(WorkspaceWidget):
         self.bias.setToolTip("The bias at step 0")
         self._lines: list[QWidget] = []
         self.too_many = label(
-            "There are too many weights to type. Load them from a file.", "caption"
+            "There are too many weights to type. Load them from a file.", "caption", wraps=True
         )
-        self.too_many.setWordWrap(True)
-        self._weights, self._bias_line = column(gap=3), _line(self.bias)
+        self._weights, self._bias_line = column(gap=3), widget_of(captioned(self.bias))
         self.setLayout(column(self.owner, self._weights, self.too_many, self._bias_line, gap=3))
         self._add_field()
 
@@ -44,7 +42,7 @@ class StartWeights(WorkspaceWidget):
             NumberField(name, self.controller, partial(self.workspace.set_starting_weight, index))
         )
         self.fields[-1].setToolTip("The weight at step 0")
-        self._lines.append(_line(self.fields[-1]))
+        self._lines.append(widget_of(captioned(self.fields[-1])))
         self._weights.addWidget(self._lines[-1])
 
     def redraw_key(self) -> tuple[object, ...]:
@@ -79,9 +77,3 @@ class StartWeights(WorkspaceWidget):
         classes = self.workspace.dataset.classes
         name = short_name(classes[row], classes, 24)
         self.owner.setText(f"For the chosen class, {name}:")
-
-
-def _line(field: NumberField) -> QWidget:
-    line = QWidget()
-    line.setLayout(captioned(field))
-    return line

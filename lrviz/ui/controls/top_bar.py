@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from lrviz.interaction.action_ids import ActionId, MenuId
+from lrviz.interaction.actions import ActionId, MenuId
 from lrviz.interaction.numbers import SPEEDS, nearest_index, speed_text
 from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme

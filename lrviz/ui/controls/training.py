@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
-from lrviz.interaction.action_ids import ActionId
+from lrviz.interaction.actions import ActionId
 from lrviz.interaction.numbers import nearest_index
-from lrviz.interaction.setting_controls import RATES, choose, chosen, offered
+from lrviz.interaction.setting_controls import RATES, choose, chosen, names_in, offered
 from lrviz.scenes.drawing.spans import SUBSCRIPTS
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.names import has_symbols
@@ -28,10 +28,6 @@ MAX_SCALINGS = 6
 MAX_ROW_LETTERS = 20
 
 
-def _names_in(section: Section) -> list[str]:
-    return [name for name, setting in OFFERED.items() if setting.section == section]
-
-
 class TrainingControls(WorkspaceWidget):
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__(controller)
@@ -44,15 +40,15 @@ class TrainingControls(WorkspaceWidget):
         self.rate.sliderPressed.connect(self.workspace.begin_gesture)
         self.rate.sliderReleased.connect(self.workspace.end_gesture)
         self.from_file = Button("From a file…", "link").bound_to(actions[ActionId.LOAD_WEIGHTS])
-        self.exact_note, self.scaling_note = label("", "caption"), label("", "caption")
-        self.loss_summary, self.feature_summary = label("", "summary"), label("", "summary")
-        for note in (self.scaling_note, self.exact_note, self.loss_summary, self.feature_summary):
-            note.setWordWrap(True)
+        self.exact_note = label("", "caption", wraps=True)
+        self.scaling_note = label("", "caption", wraps=True)
+        self.loss_summary = label("", "summary", wraps=True)
+        self.feature_summary = label("", "summary", wraps=True)
         self.setLayout(self._build_layout())
 
     def _build_layout(self) -> QLayout:
         def controls(section: Section) -> list[QWidget]:
-            return [self.controls[name] for name in _names_in(section)]
+            return [self.controls[name] for name in names_in(section)]
 
         rate, *after_rate = controls("Learning rate")
         start, *after_start = controls("Starting weights")
@@ -117,7 +113,7 @@ class TrainingControls(WorkspaceWidget):
             "Loss and penalty": self.loss_summary,
         }
         for section, summary in summaries.items():
-            show_note(summary, list(filter(None, map(settings.note, _names_in(section)))))
+            show_note(summary, list(filter(None, map(settings.note, names_in(section)))))
 
     def _scaling_text(self) -> str:
         frame = self.workspace.frame

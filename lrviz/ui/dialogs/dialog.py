@@ -4,28 +4,37 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QLayout, QSizePolicy, QWidget
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress
-from lrviz.scenes.drawing.theme import LIGHT, Theme
+from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.runtime.jobs import Job
 from lrviz.ui.widgets import style
-from lrviz.ui.widgets.base import Themed, column, row
+from lrviz.ui.widgets.base import Themed, apply_theme, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import label, set_tone, with_native_keys
 from lrviz.ui.widgets.progress import ProgressBar
 from lrviz.ui.widgets.tips import add_tooltips
 
 
-def dialog_theme(window: QWidget) -> Theme:
-    """Return the window's theme without presentation mode, whose large text leaves no room."""
-    scale = style.scale_for(window.width(), window.height())
-    return replace(getattr(window, "theme", LIGHT), scale=scale, is_projected=False)
+class ThemedDialog(QDialog):
+    usual_size = (1060, 680)
+
+    def __init__(self, window: QWidget, title: str) -> None:
+        super().__init__(window)
+        # The large text of presentation mode would leave no room.
+        scale = style.scale_for(window.width(), window.height())
+        self.theme = replace(getattr(window, "theme", LIGHT), scale=scale, is_projected=False)
+        self.setStyleSheet(style.style_sheet(self.theme))
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        room = window.screen().availableSize() * 0.94
+        self.resize(QSize(*map(self.theme.px, self.usual_size)).boundedTo(room))
 
 
 def combo_box(name: str) -> QComboBox:
@@ -36,9 +45,7 @@ def combo_box(name: str) -> QComboBox:
 
 
 def titled(field: QWidget) -> QWidget:
-    both = QWidget()
-    both.setLayout(column(label(field.accessibleName(), "heading"), field, gap=3))
-    return both
+    return widget_of(column(label(field.accessibleName(), "heading"), field, gap=3))
 
 
 @guarded
@@ -46,6 +53,10 @@ class Picture(QWidget, Themed):
     def __init__(self) -> None:
         super().__init__()
         self.image = QImage()
+
+    def show_png(self, png: bytes) -> None:
+        self.image = QImage.fromData(png)
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.image.isNull():
@@ -61,31 +72,23 @@ class Picture(QWidget, Themed):
 
 
 @guarded
-class PreviewDialog(QDialog):
+class PreviewDialog(ThemedDialog):
     """A dialog with a form on the left, a preview on the right, and a message below them."""
 
-    usual_size, form_width = (1060, 680), 280
+    form_width = 280
 
     def __init__(self, window: QWidget, controller: Controller, title: str, action: str) -> None:
-        super().__init__(window)
-        self.theme = dialog_theme(window)
-        self.setStyleSheet(style.style_sheet(self.theme))
+        super().__init__(window, title)
         self._controller = controller
         self._job: Job | None = None
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        room = window.screen().availableSize() * 0.94
-        self.resize(QSize(*map(self.theme.px, self.usual_size)).boundedTo(room))
-        self.message, self.progress = label("", "guidance"), ProgressBar()
-        self.message.setWordWrap(True)
+        self.message, self.progress = label("", "guidance", wraps=True), ProgressBar()
         self.confirm, self.cancel = Button(action, "primary"), Button("Cancel")
         self.confirm.setDefault(True)
         self.cancel.clicked.connect(self.reject)
         self.finished.connect(self._stop)
 
     def arrange(self, form: QLayout, preview: QLayout, *more_buttons: QWidget) -> None:
-        left = QWidget()
-        left.setLayout(form)
+        left = widget_of(form)
         left.setFixedWidth(self.theme.px(self.form_width))
         buttons = row(self.progress, None, *more_buttons, self.cancel, self.confirm)
         self.whole = column(
@@ -94,9 +97,7 @@ class PreviewDialog(QDialog):
         self.whole.setStretch(0, 1)
         self.setLayout(self.whole)
         self.message.setMinimumHeight(self.theme.px(42))
-        for child in self.findChildren(QObject):
-            if isinstance(child, Themed):
-                child.set_theme(self.theme)
+        apply_theme(self, self.theme)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal, SignalInstance
-from PySide6.QtGui import QFontDatabase, QImage
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QCheckBox,
     QLineEdit,
@@ -35,15 +35,13 @@ from lrviz.scenes.panels.kind import Numbers
 from lrviz.training.history.experiment import Experiment
 from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, combo_box, titled
 from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.base import column, row, widget_of
 from lrviz.ui.widgets.buttons import Button, Segmented
 from lrviz.ui.widgets.labels import label
 
 
 @dataclass(frozen=True)
 class ExportKind:
-    """One kind of export, with its file formats and the panel whose numbers it has."""
-
     title: str
     suffixes: tuple[str, ...]
     panel: str | None
@@ -139,23 +137,16 @@ class ExportDialog(PreviewDialog):
 
     def _arrange(self) -> None:
         self._format_parts = {name: titled(each) for name, each in self.formats.items()}
-        self._picture_part, self._frames_part = QWidget(), titled(self.frames)
+        self._frames_part = titled(self.frames)
         size = column(
             label("Size in pixels", "heading"),
             row(self.sides[0], label("×"), self.sides[1], None),
             gap=3,
         )
         # A web page takes its size and theme from the reader's screen.
-        self._fixed_part = QWidget()
-        self._fixed_part.setLayout(column(size, titled(self.theme_choice), gap=12))
-        self._picture_part.setLayout(
-            column(
-                titled(self.panel),
-                column(titled(self.title), self.plain, gap=5),
-                self._fixed_part,
-                gap=12,
-            )
-        )
+        self._fixed_part = widget_of(column(size, titled(self.theme_choice), gap=12))
+        title = column(titled(self.title), self.plain, gap=5)
+        self._picture_part = widget_of(column(titled(self.panel), title, self._fixed_part, gap=12))
         parts = titled(self.kind), *self._format_parts.values(), self._picture_part
         self.text.setReadOnly(True)
         self.text.setAccessibleName("Preview")
@@ -223,8 +214,7 @@ class ExportDialog(PreviewDialog):
         )
 
     def _show_preview(self, content: bytes | str, caption: str) -> None:
-        self.picture.image = QImage.fromData(content) if isinstance(content, bytes) else QImage()
-        self.picture.update()
+        self.picture.show_png(content if isinstance(content, bytes) else b"")
         self.text.setPlainText(content if isinstance(content, str) else "")
         self.show_message(caption)
 

@@ -16,7 +16,7 @@ from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.dialogs.dialog import combo_box, titled
 from lrviz.ui.dialogs.import_choices import ImportAttempt, titles_of
 from lrviz.ui.render.sprites import marker_sprite
-from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.base import column, row, widget_of
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.check_menu import CheckMenu
 from lrviz.ui.widgets.labels import label
@@ -60,9 +60,7 @@ class ValueList(QListWidget):
 
 
 def _section(title: str, links: Iterable[Button], *parts: QWidget) -> QWidget:
-    section = QWidget()
-    section.setLayout(column(row(label(title, "heading"), None, *links, gap=0), *parts, gap=2))
-    return section
+    return widget_of(column(row(label(title, "heading"), None, *links, gap=0), *parts, gap=2))
 
 
 class ImportForm(QWidget):

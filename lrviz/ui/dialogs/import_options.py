@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QInputDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from lrviz.core.data.recipe import COUNT_ROLES
 from lrviz.io.tables.columns import Column
@@ -13,6 +13,7 @@ from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.dialogs.dialog import combo_box, titled
 from lrviz.ui.dialogs.import_choices import ImportAttempt, titles_of
 from lrviz.ui.dialogs.import_form import VALUE, ValueList, fill_box
+from lrviz.ui.dialogs.questions import ask_for_text
 from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.check_menu import CheckMenu
@@ -139,12 +140,7 @@ class MoreOptions(QWidget):
         self.edited.emit({"missing": [self._codes[index] for index in self.missing.ticked()]})
 
     def _ask_for_code(self) -> None:
-        dialog = QInputDialog(self)
-        dialog.setWindowTitle("Missing values")
-        dialog.setLabelText("Another value that means missing:")
-        dialog.textValueSelected.connect(self._add_code)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_for_text(self, "Missing values", "Another value that means missing:", self._add_code)
 
     def _add_code(self, code: str) -> None:
         if code.strip():

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtWidgets import QFrame
 
 from lrviz.io.tables.questions.question import Answer, Question
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.runtime.exception_guard import guarded
-from lrviz.ui.widgets.base import column, row
+from lrviz.ui.widgets.base import VerticalScrollArea, column, row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.labels import label
 
@@ -35,7 +35,7 @@ class _AnswerButton(Button):
 
 
 @guarded
-class QuestionList(QScrollArea):
+class QuestionList(VerticalScrollArea):
     """A list of a table's open questions. `answered` gives a Question and its Answer."""
 
     answered = Signal(object, object)
@@ -45,10 +45,6 @@ class QuestionList(QScrollArea):
         self._theme = theme
         self.buttons: list[Button] = []
         self.setAccessibleName("Questions about the table")
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hide()
 
     def show_questions(self, questions: Sequence[Question]) -> None:
@@ -56,8 +52,7 @@ class QuestionList(QScrollArea):
         for question in questions:
             answers = [answer for answer in question.answers if answer.options]
             advice = [f"{answer.title}." for answer in question.answers if not answer.options]
-            text = label(without_flags(" ".join([question.text, *advice])), "question")
-            text.setWordWrap(True)
+            text = label(without_flags(" ".join([question.text, *advice])), "question", wraps=True)
             buttons: list[Button] = []
             for answer in answers:
                 title = shortened(answer.title, LINE_LENGTH // len(answers))

@@ -75,7 +75,7 @@ class ImportDialog(PreviewDialog):
         self._dismissed: set[str] = set()
         self._before_answers: TableOptions | None = None
         self.form, self.more = ImportForm(source.sheets, self.theme), MoreOptions()
-        self.table, self.plot, self.terms = TablePreview(self.theme), Plot(), label("")
+        self.table, self.plot, self.terms = TablePreview(self.theme), Plot(), label("", wraps=True)
         self.show_more = Button("More options", symbol="right", trailing=True)
         self.questions, self.ask_again = QuestionList(self.theme), Button("Ask again", "link")
         self.ask_again.setToolTip("Take back your answers, and any changes since the first of them")
@@ -99,7 +99,6 @@ class ImportDialog(PreviewDialog):
         self.show_more.setCheckable(True)
         self.show_more.setToolTip("Counts, categories, order, interactions and missing values")
         self.show_more.toggled.connect(self._unfold)
-        self.terms.setWordWrap(True)
         preview = column(self.table, self.plot, self.terms)
         preview.setStretch(0, 2)
         preview.setStretch(1, 3)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from lrviz.core.errors import LrvizError
@@ -102,8 +101,7 @@ class LessonEditor(PreviewDialog):
         draft, count = self._draft, len(self._draft.lesson.pages)
         self._list_pages()
         self.form.show_page()
-        self.picture.image = QImage()  # A page with an error must not show another's preview.
-        self.picture.update()
+        self.picture.show_png(b"")  # A page with an error must not show another's preview.
         self.up.setEnabled(draft.index > 0)
         self.down.setEnabled(draft.index < count - 1)
         self.restore_page.setEnabled(draft.can_restore_page)
@@ -122,8 +120,7 @@ class LessonEditor(PreviewDialog):
             )
 
     def _show_picture(self, png: bytes) -> None:
-        self.picture.image = QImage.fromData(png)
-        self.picture.update()
+        self.picture.show_png(png)
         if (page := self._draft.page) is None:
             self.show_message("No pages yet. Close this, set up a view, and press Ctrl+L.")
             return

@@ -17,13 +17,12 @@ from PySide6.QtGui import (
     QTextTable,
     QTextTableFormat,
 )
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from lrviz.resources import manual_folder
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.ui.dialogs.dialog import dialog_theme
+from lrviz.ui.dialogs.dialog import ThemedDialog
 from lrviz.ui.runtime.exception_guard import guarded
-from lrviz.ui.widgets import style
 from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import label
@@ -33,7 +32,7 @@ PAGES = (
     *("window", "teaching", "inside", "evaluation", "training", "data", "statistics", "digits"),
     *("export", "glossary", "command-line", "python", "lesson-files", "install"),
 )
-SIZE, LIST_WIDTH, PICTURE_WIDTH = (1120, 760), 240, 720
+LIST_WIDTH, PICTURE_WIDTH = 240, 720
 
 
 def page_text(name: str) -> str:
@@ -105,15 +104,14 @@ class _PageView(QTextBrowser):
                 self.verticalScrollBar().setValue(round(top))
 
 
-class ManualDialog(QDialog):
+class ManualDialog(ThemedDialog):
     """A window with the manual's pages, which can stay open beside the main window."""
 
+    usual_size = (1120, 760)
+
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        theme = dialog_theme(window)
-        self.setWindowTitle("lrviz manual")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setStyleSheet(style.style_sheet(theme))
+        super().__init__(window, "lrviz manual")
+        theme = self.theme
         self.view, self.pages = _PageView(theme), QListWidget()
         self.pages.setAccessibleName("Pages of the manual")
         self.pages.setFixedWidth(theme.px(LIST_WIDTH))
@@ -133,8 +131,6 @@ class ManualDialog(QDialog):
         footer = row(self.search, self.message, None, close)
         self.setLayout(column(row(self.pages, self.view), footer, margins=(12, 12, 12, 12)))
         add_tooltips(self)
-        room = window.screen().availableSize() * 0.94
-        self.resize(min(theme.px(SIZE[0]), room.width()), min(theme.px(SIZE[1]), room.height()))
 
     def show_page(self, name: str) -> None:
         """Show a page of the list, or a developers' page, which only a link leads to."""

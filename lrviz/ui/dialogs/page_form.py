@@ -21,7 +21,7 @@ from lrviz.scenes.panels import PANELS
 from lrviz.scenes.text.caption import Caption
 from lrviz.ui.dialogs.answer_form import AnswerForm
 from lrviz.ui.dialogs.dialog import titled
-from lrviz.ui.widgets.base import chain_focus, column, row
+from lrviz.ui.widgets.base import chain_focus, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button, Segmented
 
 VALUE_GROUPS = {
@@ -95,8 +95,7 @@ class PageForm(QWidget):
         }
         self._stack = QStackedWidget()
         for layout in parts.values():
-            self._stack.addWidget(part := QWidget())
-            part.setLayout(layout)
+            self._stack.addWidget(widget_of(layout))
         self.parts = Segmented("Part of the page", dict(enumerate(parts)), self._show_part)
         self._show_part(0)
         whole = column(

@@ -1,9 +1,9 @@
-"""The questions that lrviz asks before work would be lost."""
+"""The questions that lrviz asks in a small dialog, most of them before work would be lost."""
 
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 Answer = QMessageBox.StandardButton
 
@@ -46,3 +46,12 @@ def ask_to_save(
     window: QWidget, title: str, before: str, answered: Callable[[Answer], None]
 ) -> None:
     ask(window, "Unsaved changes", f"Save the changes to {title} before {before}?", answered)
+
+
+def ask_for_text(parent: QWidget, title: str, prompt: str, typed: Callable[[str], None]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(prompt)
+    dialog.textValueSelected.connect(typed)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

@@ -4,12 +4,11 @@ import numpy as np
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QAbstractItemView, QTableWidget, QTableWidgetItem
 
-from lrviz.scenes.drawing.spans import shortened
+from lrviz.scenes.drawing.spans import SUBSCRIPTS, shortened
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.ui.dialogs.import_choices import ImportAttempt, titles_of
 
 MAX_ROWS, MAX_SHOWN_COLUMNS, LONGEST_CELL = 100, 40, 24
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class TablePreview(QTableWidget):

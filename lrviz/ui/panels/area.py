@@ -13,7 +13,7 @@ from lrviz.interaction.panels.shares import SharesPanel
 from lrviz.interaction.panels.threshold import SigmoidPanel
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.ui.panels.coefficients import TableCard
-from lrviz.ui.panels.data import DataCard
+from lrviz.ui.panels.data.panel import DataCard
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.panels.shares import SharesCard
 from lrviz.ui.panels.sigmoid import SigmoidCard
@@ -58,12 +58,9 @@ class PanelArea(QWidget, Themed):
         self._row = row(*self._columns, gap=GAP)
         self.setLayout(self._row)
         self.panel("data")  # The pacer draws it even when it is hidden.
-        self._prepare()
-        controller.about_to_draw.connect(self._prepare)
-        controller.interacting.connect(self._answer)
-
-    def _prepare(self) -> None:
         self.panel_layout.before_drawing()
+        controller.about_to_draw.connect(self.panel_layout.before_drawing)
+        controller.interacting.connect(self._answer)
 
     def _answer(self) -> None:
         """Show the result of a gesture without waiting for the other panels."""
@@ -78,11 +75,6 @@ class PanelArea(QWidget, Themed):
     def panel_under_pointer(self) -> str | None:
         shown = self.panel_layout.shown
         return next((name for name in shown if self.panel(name).underMouse()), None)
-
-    def describe(self) -> None:
-        """Update the screen reader's description of each visible panel."""
-        for name in self.panel_layout.shown:
-            self.panels[name].describe()
 
     def type_threshold(self, name: str) -> None:
         if bar := self.panels[name].threshold:

@@ -3,12 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QInputDialog, QMenu, QScrollBar
+from PySide6.QtWidgets import QMenu, QScrollBar
 
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import Entries
 from lrviz.interaction.panels.coefficients import TablePanel
 from lrviz.ui.actions.registry import fill_menu
+from lrviz.ui.dialogs.questions import ask_for_text
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import row
@@ -53,9 +54,6 @@ class TableCard(Panel):
         self.row_menu.popup(self.plot.mapToGlobal(QPoint(int(pixel[0]), int(pixel[1]))))
 
     def _ask_for_unit(self, feature: int) -> None:
-        dialog = QInputDialog(self)
-        dialog.setWindowTitle("Unit of the odds ratio")
-        dialog.setLabelText("Type a number and, if you wish, a name, such as “10 years”:")
-        dialog.textValueSelected.connect(partial(self.controller.do, self.live.enter_unit, feature))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        prompt = "Type a number and, if you wish, a name, such as “10 years”:"
+        enter = partial(self.controller.do, self.live.enter_unit, feature)
+        ask_for_text(self, "Unit of the odds ratio", prompt, enter)

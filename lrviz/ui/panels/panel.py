@@ -16,7 +16,7 @@ from lrviz.ui.actions.registry import fill_menu
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.sprites import circle_sprite
 from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.widgets.base import WorkspaceWidget, column, row
+from lrviz.ui.widgets.base import WorkspaceWidget, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, label, show_note
 from lrviz.ui.widgets.legend import LegendWidget
@@ -54,8 +54,7 @@ class Panel(WorkspaceWidget):
         self.plot.about = kind.about
         self.plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._connect_plot()
-        self.note = label("", "summary")
-        self.note.setWordWrap(True)
+        self.note = label("", "summary", wraps=True)
         self.note.hide()
         self.title_label = label(kind.title, "heading")
         self.title_label.setToolTip(kind.about)
@@ -142,8 +141,7 @@ class Panel(WorkspaceWidget):
 
     def replace_title(self, controls: QLayout, stretch: int = 0) -> None:
         """Show `controls` in place of the title, except while presenting hides the controls."""
-        self._title_controls = QWidget()
-        self._title_controls.setLayout(controls)
+        self._title_controls = widget_of(controls)
         self.heading.insertWidget(0, self._title_controls, stretch)
 
     def set_theme(self, theme: Theme) -> None:

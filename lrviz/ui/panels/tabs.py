@@ -43,7 +43,7 @@ class TabStrip:
                 tab.hide()
                 tab.deleteLater()
                 self._line.removeWidget(tab)
-            self.tabs = {group: Tab("", "tab") for group in groups}
+            self.tabs = {group: Tab() for group in groups}
             for group, tab in self.tabs.items():
                 tab.clicked.connect(partial(self._on_click, group))
                 tab.set_theme(self.restore_button.theme)

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from lrviz.core.arrays import Floats
 from lrviz.scenes.drawing.primitives import ClassImage, Label, Scene
@@ -78,8 +78,8 @@ class Plot(pg.GraphicsView):
     # True when the Tab key gives it the focus, which is then highlighted. Otherwise False.
     tabbed_into = Signal(bool)
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.viewport().setFocusPolicy(Qt.FocusPolicy.ClickFocus)

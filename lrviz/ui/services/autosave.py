@@ -71,8 +71,6 @@ class LockedFile:
 
 @dataclass(frozen=True)
 class EarlierWork:
-    """A file in the autosave folder."""
-
     path: Path
     time: datetime
 

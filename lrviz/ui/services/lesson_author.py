@@ -23,6 +23,7 @@ from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services import autosave
 from lrviz.ui.services.draft_store import DraftStore, load_draft, newest_draft
 from lrviz.ui.services.lesson_player import LessonPlayer
+from lrviz.workspace.document import Notice
 
 
 class LessonAuthor(QObject):
@@ -68,9 +69,6 @@ class LessonAuthor(QObject):
 
     def save(self, then: Callable[[], object]) -> None:
         self._save(self._controller.show_error, lambda _: then())
-
-    def flush(self) -> bool:
-        return self.store.flush()
 
     def close(self) -> None:
         self.store.flush()
@@ -180,10 +178,8 @@ class LessonAuthor(QObject):
 
     def _open_editor(self) -> None:
         def tell(sentence: str, is_error: bool = False) -> None:
-            if is_error:
-                self._controller.show_error(LrvizError(sentence))
-            else:
-                self._controller.show_message(sentence)
+            self._controller.workspace.show_notice(Notice(sentence, is_error))
+            self._controller.redraw()
             for shown in self._window.findChildren(LessonEditor):
                 shown.show_message(sentence, is_error)
 
@@ -199,7 +195,6 @@ class LessonAuthor(QObject):
             self._controller.start("Opening the lesson", prepare, begin, fail)
 
         def fail(error: LrvizError) -> None:
-            self._controller.show_error(error)
             tell(str(error), True)
 
         def retake() -> None:
@@ -215,7 +210,7 @@ class LessonAuthor(QObject):
         editor.play.clicked.connect(play)
         editor.retake.clicked.connect(retake)
         editor.new.clicked.connect(begin_another)
-        editor.save.clicked.connect(lambda: self._save(lambda e: tell(str(e), True), tell))
+        editor.save.clicked.connect(lambda: self._save(fail, tell))
         self.store.timer.schedule()
         if others := len(list(autosave.earlier_drafts())):
             self._controller.show_message(

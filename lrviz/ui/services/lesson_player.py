@@ -40,8 +40,6 @@ class _OwnWork:
 
 
 class LessonPlayer:
-    """The player that opens a lesson, turns its pages, and restores the user's work afterwards."""
-
     def __init__(
         self, controller: Controller, panel_layout: PanelLayout, chooser: FileChooser
     ) -> None:
@@ -196,11 +194,12 @@ class LessonPlayer:
         """
         if self.is_loading:
             return
+        lines = self.prepared_page.page.derivation if self.prepared_page else ()
         if self.prepared_lesson is None:
             self._workspace.step(direction)
         elif self._waiting and self._completing_job and self._completing_job.is_active:
             self._retry_later(partial(self.turn, direction))  # After the presses before it.
-        elif 1 <= self.lines_shown + direction <= self._line_count:
+        elif 1 <= self.lines_shown + direction <= len(lines):
             self.lines_shown += direction
             self._edge_direction = 0
             self._controller.redraw()
@@ -208,10 +207,6 @@ class LessonPlayer:
             self.show_page(self.index + direction, is_forward=direction > 0)
         else:
             self._turn_past_end(self.prepared_lesson, direction)
-
-    @property
-    def _line_count(self) -> int:
-        return len(self.prepared_page.page.derivation) if self.prepared_page else 0
 
     def _turn_past_end(self, prepared_lesson: PreparedLesson, direction: int) -> None:
         name = neighbour(prepared_lesson.lesson, direction)

@@ -67,14 +67,6 @@ def _screen_called(name: str) -> QScreen | None:
     return next((each for each in QGuiApplication.screens() if name and each.name() == name), None)
 
 
-def screen_titles() -> dict[str, QScreen]:
-    titles = {}
-    for number, screen in enumerate(QGuiApplication.screens(), 1):
-        size = screen.size()
-        titles[f"Screen {number}: {screen.name()}, {size.width()}×{size.height()}"] = screen
-    return titles
-
-
 class Presenter(QObject):
     """The state of presentation mode and the zoom.
 

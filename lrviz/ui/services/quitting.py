@@ -54,7 +54,7 @@ class QuitCheck:
             work: (f"“{work.title}”", partial(self._documents.save, work))
             for work in self._autosaver.flush()
         }
-        if not self._author.flush():
+        if not self._author.store.flush():
             draft = self._author.draft
             at_risk[draft] = f"your lesson “{draft.lesson.title}”", self._author.save
         for subject, (title, save) in at_risk.items():

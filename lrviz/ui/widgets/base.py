@@ -66,6 +66,21 @@ def column(*parts: Part, gap: int = 8, margins: Margins = (0, 0, 0, 0)) -> Scale
     return ScaledBoxLayout(QBoxLayout.Direction.TopToBottom, parts, gap, margins)
 
 
+def widget_of(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+class VerticalScrollArea(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+
 def _in_reading_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
         for item in filter(None, map(part.itemAt, range(part.count()))):
@@ -101,15 +116,6 @@ class WorkspaceWidget(QFrame, Themed):
     def on_new_data(self) -> None:
         """Clear anything cached between frames. Called when other data has been opened."""
 
-    @property
-    def shows_replaced_data(self) -> bool:
-        return self._source is not self.workspace.shown.source
-
-    def check_for_new_data(self) -> None:
-        if self.shows_replaced_data:
-            self._source = self.workspace.shown.source
-            self.on_new_data()
-
     def layout_inputs(self) -> tuple[object, ...]:
         return (self.theme,)
 
@@ -129,7 +135,9 @@ class WorkspaceWidget(QFrame, Themed):
         if self.workspace.awaits_new_run:
             return
         try:
-            self.check_for_new_data()
+            if self._source is not self.workspace.shown.source:
+                self._source = self.workspace.shown.source
+                self.on_new_data()
             if self.is_out_of_date:
                 self._drawn_from = self._state()
                 self.draw()

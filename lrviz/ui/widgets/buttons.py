@@ -126,8 +126,8 @@ class StateButton(Button):
 class Tab(StateButton):
     """A tab with an arrow after its title. A title that does not fit is made smaller."""
 
-    def __init__(self, text: str, kind: str = "") -> None:
-        super().__init__(text, kind)
+    def __init__(self) -> None:
+        super().__init__("", "tab")
         self.was_arrow_pressed = False
         self._arrow = QRect()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -17,8 +17,8 @@ from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import Themed
 
 
-def label(text: str, kind: str = "") -> QLabel:
-    widget = QLabel(text)
+def label(text: str, kind: str = "", wraps: bool = False) -> QLabel:
+    widget = QLabel(text, wordWrap=wraps)
     widget.setObjectName(kind)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     return widget

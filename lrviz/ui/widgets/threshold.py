@@ -24,8 +24,8 @@ class ThresholdBar(WorkspaceWidget):
         super().__init__(controller)
         self._is_large, set_threshold = is_large, self.workspace.set_threshold
         self.setObjectName("large" if is_large else "")
-        self._title, self._reason = label("Threshold", "heading"), label(NO_THRESHOLD, "caption")
-        self._reason.setWordWrap(True)
+        self._title = label("Threshold", "heading")
+        self._reason = label(NO_THRESHOLD, "caption", wraps=True)
         self.slider = Slider("Threshold", 60, handle_radius=12 if is_large else 8)
         self.slider.setPageStep(5)
         self.slider.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

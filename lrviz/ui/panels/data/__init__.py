@@ -1,5 +1,1 @@
 """The Data panel and its controls."""
-
-from lrviz.ui.panels.data.panel import DataCard
-
-__all__ = ["DataCard"]

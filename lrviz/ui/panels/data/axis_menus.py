@@ -20,8 +20,6 @@ THICKNESS, ARROW, PADDING = 23, 17, 8
 
 @guarded
 class AxisMenu(Button):
-    """A button that lies over an axis title, and opens a menu of the features."""
-
     def __init__(self, controller: Controller, plot: Plot, is_vertical: bool) -> None:
         super().__init__("")
         self._controller, self._plot, self._is_vertical = controller, plot, is_vertical

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QWidget
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.scenes.drawing.spans import named, prose
@@ -17,7 +17,14 @@ from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
-from lrviz.ui.widgets.base import WorkspaceWidget, apply_theme, chain_focus, column, row
+from lrviz.ui.widgets.base import (
+    VerticalScrollArea,
+    WorkspaceWidget,
+    apply_theme,
+    chain_focus,
+    column,
+    row,
+)
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.fields import NumberField
 from lrviz.ui.widgets.labels import LiveText
@@ -147,17 +154,13 @@ class CaseControls(WorkspaceWidget):
             lines[place // columns].addLayout(pair, 1)
         if len(lines) > 1 and len(features) % columns:
             lines[-1].addStretch(-len(features) % columns)
-        content, self._area = QWidget(), QScrollArea()
+        content, self._area = QWidget(), VerticalScrollArea()
         content.setLayout(column(*lines, gap=0))
         content.setFixedHeight(len(lines) * self.theme.px(LINE_HEIGHT))
         self._area.setObjectName("sidebar")
         self._area.setWidget(content)
         content.setAutoFillBackground(False)
         self._area.viewport().setAutoFillBackground(False)
-        self._area.setWidgetResizable(True)
-        self._area.setFrameShape(QFrame.Shape.NoFrame)
-        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         shown_lines = len(lines) if len(lines) <= math.ceil(MAX_LINES) else MAX_LINES
         self._area.setFixedHeight(round(shown_lines * self.theme.px(LINE_HEIGHT)))
         self._body.addWidget(self._area)
