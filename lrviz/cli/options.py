@@ -135,8 +135,8 @@ def _add_setting(add: Callable[..., object], name: str, setting: Setting[object]
             add(f"--{switch}", dest=name, action="store_const", const=value, help=about)
     else:
         named = {value: choice for value, choice in values.options.items() if value}
-        about = [setting.about, usual] if default else [each.about for each in named.values()]
-        add(f"--{flag}", choices=list(named), help=_help(*about))
+        sentences = [setting.about, usual] if default else [each.about for each in named.values()]
+        add(f"--{flag}", choices=list(named), help=_help(*sentences))
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import Action, Entries, Menu, PanelButton, choice
 from lrviz.interaction.numbers import parse_number
-from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.panels.coefficients.page import class_title, shown_class
@@ -32,7 +32,7 @@ class TablePanel(LivePanel):
     def __init__(self, session: Session, kind: PanelKind, table: BrowseTable) -> None:
         super().__init__(session, kind)
         self.page: TablePage | None = None
-        self._table, self._wheel_rows, self._is_over_choice = table, 0.0, False
+        self._table, self._wheel_rows = table, 0.0
         self.buttons = [
             PanelButton(
                 "Units",
@@ -59,10 +59,6 @@ class TablePanel(LivePanel):
                 visible=lambda: self.page and self.page.column_pages > 1,
             ),
         ]
-
-    @property
-    def cursor(self) -> Cursor:
-        return "pointer" if self._is_over_choice else "default"
 
     @property
     def inference(self) -> Inference | None:
@@ -96,7 +92,7 @@ class TablePanel(LivePanel):
             self.open_menu(self._unit_choices(self.inference, feature), pixel)
 
     def move(self, pixel: Floats) -> None:
-        self._is_over_choice = self._feature_at(pixel) is not None
+        self.cursor = "default" if self._feature_at(pixel) is None else "pointer"
 
     def scroll(self, pixel: Floats, notches: float) -> None:
         if self.page and self.hidden_rows:

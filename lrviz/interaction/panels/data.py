@@ -51,10 +51,6 @@ class EditingPanel(LivePanel):
         ]
 
     @property
-    def cursor(self) -> Cursor:
-        return CURSORS[self.workspace.tool]
-
-    @property
     def notes(self) -> list[str]:
         """This panel has its notes in the legend, under the equation."""
         return []
@@ -77,6 +73,7 @@ class EditingPanel(LivePanel):
 
     def scene(self, width: float, height: float) -> Scene:
         """Add a cross where the user clicked to answer a lesson's question."""
+        self.cursor = CURSORS[self.workspace.tool]
         scene, position = super().scene(width, height), self.workspace.interaction.answer_position
         if position is None or self.workspace.is_side_by_side:
             return scene

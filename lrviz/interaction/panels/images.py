@@ -5,7 +5,7 @@ from functools import partial
 
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import PanelButton
-from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.primitives import PixelImages, Polygon, as_xy
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -44,14 +44,9 @@ class ImageSelectingPanel(LivePanel):
 class PadPanel(LivePanel):
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
-        self._is_over_pad = False
         self.buttons = [
             PanelButton("Clear", "Clear the pad (C)", partial(clear_pad, self.workspace))
         ]
-
-    @property
-    def cursor(self) -> Cursor:
-        return "crosshair" if self._is_over_pad else "default"
 
     def on_new_data(self) -> None:
         super().on_new_data()
@@ -73,7 +68,7 @@ class PadPanel(LivePanel):
     def move(self, pixel: Floats) -> None:
         if (position := self._on_pad(pixel)) is None:
             return
-        self._is_over_pad = _is_inside(position)
+        self.cursor = "crosshair" if _is_inside(position) else "default"
         if self.is_drawing:
             self.session.do(draw_to, self.workspace, position, False)
 

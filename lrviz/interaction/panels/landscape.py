@@ -9,7 +9,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
 from lrviz.interaction.actions import Action, Menu, PanelButton, choice
-from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session, Task
 from lrviz.scenes.drawing.primitives import Scene, as_xy
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
@@ -137,14 +137,12 @@ class LossGridPanel(LivePanel):
 class LandscapePanel(LossGridPanel):
     """A panel in which a click restarts training from that position, and a drag draws a chord."""
 
+    cursor = "crosshair"
+
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
         self._press_at: Floats | None = None
         self._had_chord = False
-
-    @property
-    def cursor(self) -> Cursor:
-        return "crosshair"
 
     @property
     def _chord(self) -> Chord | None:

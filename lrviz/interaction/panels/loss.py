@@ -4,7 +4,7 @@ from functools import partial
 
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import PanelButton
-from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.panels.kind import PanelKind
 from lrviz.scenes.panels.loss import step_at
@@ -14,10 +14,10 @@ class SeekingPanel(LivePanel):
     """A panel whose x axis is the timeline."""
 
     button_place = "heading"
+    cursor = "pointer"
 
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
-        self._is_seeking = False
         workspace = self.workspace
         self.buttons = [
             PanelButton(
@@ -35,19 +35,12 @@ class SeekingPanel(LivePanel):
             ),
         ]
 
-    @property
-    def cursor(self) -> Cursor:
-        return "pointer"
-
     def press(self, pixel: Floats, button: MouseButton) -> None:
-        self._is_seeking = button == "left"
+        self._is_dragging = button == "left"
         self.move(pixel)
 
     def move(self, pixel: Floats) -> None:
         frame, scene = self.workspace.frame, self.shown
-        if self._is_seeking and frame and scene:
+        if self._is_dragging and frame and scene:
             x = scene.view.from_pixels(pixel)[0]
             self.session.do(self.workspace.seek, step_at(frame, self.workspace.view_state.loss, x))
-
-    def release(self) -> None:
-        self._is_seeking = False

@@ -30,6 +30,7 @@ class LivePanel:
     """
 
     button_place: ClassVar[Literal["corner", "heading", "legend", "footer"]] = "corner"
+    cursor: Cursor = "default"
 
     def __init__(self, session: Session, kind: PanelKind) -> None:
         self.session, self.workspace, self.kind = session, session.workspace, kind
@@ -38,6 +39,7 @@ class LivePanel:
         self.is_visible = self.is_enlarged = self.is_first = False
         # Whether the user is drawing in it, so that it must show every frame.
         self.is_drawing = False
+        self._is_dragging = False
         self.shown: Scene | None = None
         self.size = 1.0, 1.0
         self._source = self.workspace.shown.source
@@ -49,10 +51,6 @@ class LivePanel:
     @property
     def title(self) -> str:
         return self.kind.title
-
-    @property
-    def cursor(self) -> Cursor:
-        return "default"
 
     @property
     def notes(self) -> list[str]:
@@ -159,7 +157,8 @@ class LivePanel:
 
     def move(self, pixel: Floats) -> None: ...
 
-    def release(self) -> None: ...
+    def release(self) -> None:
+        self._is_dragging = False
 
     def leave(self) -> None: ...
 

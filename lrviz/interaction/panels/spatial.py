@@ -11,7 +11,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import PanelButton
 from lrviz.interaction.panels.landscape import LossGridPanel
-from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.panels.spatial.loss_surface import DEFAULT_ANGLES
@@ -27,6 +27,8 @@ MODEL_INTERVAL = 0.15
 
 
 class TurningPanel(LivePanel):
+    cursor = "grab"
+
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
         self._last_pixel: Floats | None = None
@@ -44,10 +46,6 @@ class TurningPanel(LivePanel):
 
     def can_turn(self) -> bool:
         return True
-
-    @property
-    def cursor(self) -> Cursor:
-        return "grab"
 
     def turn(self, right: float, up: float) -> None:
         """Move the viewpoint by these angles. It never goes below the floor."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
+from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.primitives import Markers, Path, Scene
 from lrviz.scenes.drawing.viewport import Viewport
@@ -23,16 +23,11 @@ class SigmoidPanel(LivePanel):
 
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
-        self._is_dragging = self._can_drag = False
         self._previous_view: Viewport | None = None
 
     @property
     def title(self) -> str:
         return SIGMOID_MODES[self.workspace.view_state.sigmoid_mode]
-
-    @property
-    def cursor(self) -> Cursor:
-        return "ns-resize" if self._can_drag else "default"
 
     def redraw_key(self) -> tuple[object, ...]:
         return *super().redraw_key(), self.workspace.marked
@@ -78,10 +73,8 @@ class SigmoidPanel(LivePanel):
         if self._is_dragging and self.shown:
             threshold = self.shown.view.from_pixels(pixel)[1]
             self.session.do(self.workspace.set_threshold, threshold, 2)
-        self._can_drag = self._is_dragging or self._is_on_threshold(pixel)
-
-    def release(self) -> None:
-        self._is_dragging = False
+        can_drag = self._is_dragging or self._is_on_threshold(pixel)
+        self.cursor = "ns-resize" if can_drag else "default"
 
 
 class CurvePanel(LivePanel):
@@ -89,7 +82,7 @@ class CurvePanel(LivePanel):
 
     def __init__(self, session: Session, kind: PanelKind, drag: DragThreshold) -> None:
         super().__init__(session, kind)
-        self._drag, self._is_dragging = drag, False
+        self._drag = drag
 
     def press(self, pixel: Floats, button: MouseButton) -> None:
         frame = self.shown.items.get("frame") if self.shown else None
@@ -105,6 +98,3 @@ class CurvePanel(LivePanel):
             x, y = binary_plot(*self.size, self.theme).from_pixels(pixel).tolist()
             if (threshold := self._drag.threshold_at(frame, frame.fit, x, y)) is not None:
                 self.session.do(self.workspace.set_threshold, threshold)
-
-    def release(self) -> None:
-        self._is_dragging = False
