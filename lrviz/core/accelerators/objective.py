@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 
 from lrviz.core.accelerators.blocks import (
+    LARGE_BLOCK,
     BlockGenerator,
     blocks,
     hessian_block_size,
@@ -14,13 +15,13 @@ from lrviz.core.accelerators.blocks import (
 )
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.caching import cached_property
-from lrviz.core.families import SOFTMAX
+from lrviz.core.families import OVR, SOFTMAX
 from lrviz.core.objective import Objective
 
-# The fast softmax needs more than MIN_FAST_POINTS points, and scores of at most MAX_FAST_SCORE.
+# The fast paths need more than MIN_FAST_POINTS points, and scores of at most MAX_FAST_SCORE.
 MIN_FAST_POINTS = 1000
 MAX_FAST_SCORE = 100.0
-# It subtracts two large sums, which would lose digits of a loss smaller than this.
+# That of the softmax subtracts two large sums, which would lose digits of a smaller loss.
 MIN_FAST_LOSS = 0.05
 
 
@@ -37,8 +38,9 @@ class BlockedObjective(Objective):
         self, parameters: Floats, batch: Ints | None = None
     ) -> BlockGenerator[tuple[float, Floats]]:
         """Compute `value_and_gradient`, and yield after each block of points."""
-        if batch is None and self._suits_fast_softmax(parameters):
-            loss, gradient = yield from self._fast_softmax(parameters)
+        if batch is None and self._suits_fast_path(parameters):
+            evaluate = self._fast_softmax if self.family is SOFTMAX else self._fast_binary
+            loss, gradient = yield from evaluate(parameters)
             return self.penalised(parameters, loss, gradient)
         inputs, targets, whole_mean = self.points(batch)
         loss, gradient = 0.0, np.zeros(parameters.shape)
@@ -60,9 +62,9 @@ class BlockedObjective(Objective):
             hessian += self.family.hessian(z, inputs[:, block], share)
         return self.penalised_hessian(hessian)
 
-    def _suits_fast_softmax(self, parameters: Floats) -> bool:
+    def _suits_fast_path(self, parameters: Floats) -> bool:
         is_large = self.point_count > MIN_FAST_POINTS
-        if not (is_large and self.family is SOFTMAX and self.loss.is_cross_entropy):
+        if not (is_large and self.family is not OVR and self.loss.is_cross_entropy):
             return False
         return (np.abs(parameters) @ self.largest_inputs).max() <= MAX_FAST_SCORE
 
@@ -74,6 +76,28 @@ class BlockedObjective(Objective):
             y = self.targets[:, block].astype(float)
             parts.append(self.mean.for_block(block).of_products(y, self.inputs[:, block]))
         return np.array(parts)
+
+    @cached_property
+    def _signs(self) -> Floats:
+        """−1 where y is 1, and 1 where y is 0."""
+        return 1.0 - 2.0 * self.targets
+
+    def _fast_binary(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
+        """With e = exp(sign·z), the loss is ln(1 + e), and ŷ − y is sign·e / (1 + e)."""
+        loss, gradient = 0.0, np.zeros(parameters.shape)
+        # NumPy releases the GIL during a large block, so the window can draw meanwhile.
+        for block in blocks(self.point_count, 1, LARGE_BLOCK):
+            x, signs = self.inputs[:, block], self._signs[:, block]
+            mean, powers = self.mean.for_block(block), parameters @ x
+            powers *= signs
+            np.exp(powers, out=powers)
+            scratch = np.log1p(powers)
+            loss += mean.of_sum(scratch)
+            powers /= np.add(powers, 1, out=scratch)
+            powers *= signs
+            gradient += mean.of_products(powers, x)
+            yield
+        return loss, gradient
 
     def _fast_softmax(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
         """Compute the mean loss and its gradient with fewer passes over each block.
@@ -126,6 +150,10 @@ class CachingObjective(BlockedObjective):
     @cached_property
     def _target_products(self) -> Floats:
         return self.source._target_products
+
+    @cached_property
+    def _signs(self) -> Floats:
+        return self.source._signs
 
     def value_and_gradient(
         self, parameters: Floats, batch: Ints | None = None
