@@ -55,6 +55,12 @@ class Session:
     ) -> Task:
         """Start slow work, with no progress shown. `done` gets the result, after this returns."""
 
+    def start(
+        self, title: str | None, work: Callable[[Progress], Any], done: Callable[[Any], object]
+    ) -> Task:
+        """Start work that the user waits for. A front end may show its title and progress."""
+        return self.start_quietly(work, done)
+
     @property
     def is_settled(self) -> bool:
         """Whether the screen shows the effect of everything asked for."""

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from lrviz.interaction.actions import Menu, MenuId
+from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.interaction.menus.edit import edit_menu
 from lrviz.interaction.menus.model import model_menu
 from lrviz.interaction.menus.train import compare_menu, train_menu
@@ -47,7 +48,7 @@ from lrviz.ui.services.error_reporting import ErrorReporter
 from lrviz.ui.services.exporter import Exporter
 from lrviz.ui.services.file_opener import FileOpener, Opener
 from lrviz.ui.services.lesson_author import LessonAuthor
-from lrviz.ui.services.lesson_player import LessonPlayer
+from lrviz.ui.services.lesson_files import LessonFiles
 from lrviz.ui.services.open_work import OpenWork
 from lrviz.ui.services.presenter import Presenter
 from lrviz.ui.services.quitting import QuitCheck
@@ -84,7 +85,7 @@ class MainWindow(QMainWindow):
         self.data_panel, self.sigmoid_panel, self.loss_panel = map(
             self.panel_area.panel, ("data", "sigmoid", "loss")
         )
-        self.lesson_player = LessonPlayer(self.controller, self.panel_layout, self.chooser)
+        self.lesson_player = LessonPlayer(self.controller, self.panel_layout, self.chooser.remember)
         openers: dict[FileKind, Opener] = {
             FileKind.DOCUMENT: self.documents.open,
             FileKind.AUTOSAVE: self.autosaver.recover,
@@ -161,7 +162,11 @@ class MainWindow(QMainWindow):
             model_menu(workspace, lambda name: self.sidebar.type_into(name)),
             train_menu(controller),
             compare_menu(workspace),
-            lessons_menu(self.lesson_player, self.author),
+            lessons_menu(
+                self.lesson_player,
+                LessonFiles(self.controller, self.lesson_player, self.chooser),
+                self.author,
+            ),
             Menu("&View", view),
             help_menu(self, self.error_reporter),
         ]

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.scenes.panels import PANELS
 from lrviz.training.settings import Settings
 from lrviz.workspace.load_request import LoadRequest
@@ -66,6 +67,16 @@ def work_from_a_blank_plane():
 
     user.choose("undo")
     assert workspace.settings.l2 == 0
+
+    player = LessonPlayer(user, user.layout, lambda _: None)
+    player.open("linear")
+    user.run_until(lambda: player.prepared_lesson and player.prepared_lesson.is_complete)
+    user.do(player.turn, 1)
+    user.settle()
+    assert player.prepared_page.page.title == "w turns the line" and len(workspace.dataset) > 6
+    user.do(player.leave)
+    user.settle()
+    assert len(workspace.dataset) == 6
     assert not workspace.failure
 
 

@@ -12,11 +12,11 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAccessible, QFileOpenEvent, QImage, QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication, QDialog
 
+from lrviz.interaction import lesson_player
 from lrviz.ui.actions import digit_row
 from lrviz.ui.app.application import FileOpenFilter
 from lrviz.ui.controls import lesson_card
 from lrviz.ui.dialogs.keys import KeysDialog
-from lrviz.ui.services import lesson_player
 from tests.cases import FIXTURES, six
 
 TWO_SCREENS = """

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from lrviz.interaction.actions import Action, ActionId, Menu, MenuId, choice
+from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
 from lrviz.ui.services.draft_store import draft_captions
 from lrviz.ui.services.lesson_author import LessonAuthor
-from lrviz.ui.services.lesson_player import LessonPlayer
+from lrviz.ui.services.lesson_files import LessonFiles
 
 
-def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
+def lessons_menu(player: LessonPlayer, files: LessonFiles, author: LessonAuthor) -> Menu:
     def is_open() -> bool:
         return player.prepared_lesson is not None
 
@@ -33,7 +34,7 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
         "&Lessons",
         [
             *map(lesson, NAMES),
-            Action("open lesson", "&Open a lesson file…", player.ask_to_open),
+            Action("open lesson", "&Open a lesson file…", files.ask_to_open),
             None,
             Action(
                 ActionId.NEXT_PAGE,
@@ -59,9 +60,9 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor) -> Menu:
                 is_open,
             ),
             Menu("&Go to a page", [], pages),
-            Action("handout", "Export a PDF &handout…", whole(player.ask_for_handout), (), is_open),
+            Action("handout", "Export a PDF &handout…", whole(files.ask_for_handout), (), is_open),
             Action(
-                "lesson page", "Export a &web page…", whole(player.ask_for_web_page), (), is_open
+                "lesson page", "Export a &web page…", whole(files.ask_for_web_page), (), is_open
             ),
             Action(ActionId.LEAVE_LESSON, "&Leave the lesson", player.leave, ("Ctrl+W",), is_open),
             None,

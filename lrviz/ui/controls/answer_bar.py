@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.lessons.answers import MAX_CHOICES, Answer, ChoiceAnswer, NumberAnswer, Response
 from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.services.lesson_player import LessonPlayer
 from lrviz.ui.widgets.base import column, row
 from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.fields import NumberField

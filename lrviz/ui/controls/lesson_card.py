@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from lrviz.core.errors import LrvizError
 from lrviz.interaction.actions import ActionId
+from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.lesson import Page
 from lrviz.lessons.runner import PreparedLesson
@@ -28,7 +29,6 @@ from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
-from lrviz.ui.services.lesson_player import LessonPlayer
 from lrviz.ui.services.presenter import Presenter
 from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, with_progress
 from lrviz.interaction.layout import FIRST_TAB, PanelLayout
+from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.lessons.capture import page_from_document, self_contained
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import SUFFIX, Lesson, Page, save_lesson
@@ -22,7 +23,6 @@ from lrviz.ui.dialogs.questions import ask_to_save
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.services import autosave
 from lrviz.ui.services.draft_store import DraftStore, load_draft, newest_draft
-from lrviz.ui.services.lesson_player import LessonPlayer
 from lrviz.workspace.document import Notice
 
 

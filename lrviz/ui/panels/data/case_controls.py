@@ -3,15 +3,13 @@
 import math
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QWidget
 
 from lrviz.core.data.dataset import LabelledData
+from lrviz.interaction.numbers import slider_stops
 from lrviz.scenes.drawing.spans import named, prose
-from lrviz.scenes.drawing.ticks import round_up
-from lrviz.scenes.panels.predict import data_range
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.render.tooltips import as_tooltip
@@ -30,7 +28,6 @@ from lrviz.ui.widgets.fields import NumberField
 from lrviz.ui.widgets.labels import LiveText
 from lrviz.ui.widgets.slider import Slider
 
-SLIDER_STOPS = 200
 LINE_HEIGHT = 34
 # The minimum width of a slider with its field, and the maximum width of a name.
 CONTROL_WIDTH, NAME_WIDTH = 200, 150
@@ -45,12 +42,7 @@ class _NumberControl(QWidget):
         super().__init__()
         name = dataset.feature_names[feature]
         set_value = partial(controller.workspace.set_feature_value, feature)
-        low, high = data_range(dataset)[:, feature].tolist()
-        step = round_up(max((high - low) / SLIDER_STOPS, 1e-11 * abs(low), 1e-100))
-        if (dataset.X[:1000, feature] % 1 == 0).all():
-            step = max(step, 1.0)
-        multiples = range(math.floor(low / step), math.ceil(high / step) + 1)
-        self._stops = np.array([float(f"{each * step:.12g}") for each in multiples])
+        self._stops = slider_stops(dataset, feature)
         self.slider, self.field = Slider(name, 60), NumberField(name, controller, set_value)
         self.slider.valueChanged.connect(lambda index: controller.do(set_value, self._stops[index]))
         self.slider.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

@@ -1,4 +1,4 @@
-"""Playing a lesson in the window, while the user's own work is suspended."""
+"""Playing a lesson, while the user's own work is suspended."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -8,8 +8,8 @@ from pathlib import Path
 
 from lrviz.core.arrays import Floats
 from lrviz.core.progress import Progress, check_cancelled
-from lrviz.exports import CONTAINS_DATA, WEB_PAGE
 from lrviz.interaction.layout import Arrangement, PanelLayout
+from lrviz.interaction.session import Session, Task
 from lrviz.lessons.answers import ClickAnswer, Response
 from lrviz.lessons.catalogue import (
     built_in,
@@ -18,15 +18,9 @@ from lrviz.lessons.catalogue import (
     open_first_page,
     open_lesson,
 )
-from lrviz.lessons.handout import write_handout
-from lrviz.lessons.lesson import SUFFIX
 from lrviz.lessons.runner import PreparedLesson, PreparedPage, prepare_pages
-from lrviz.lessons.web_page import write_web_page
 from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.text.caption import Recap
-from lrviz.ui.dialogs.files import FileChooser, file_name
-from lrviz.ui.runtime.controller import Controller
-from lrviz.ui.runtime.jobs import Job
 from lrviz.workspace.document import Notice
 from lrviz.workspace.workspace import SuspendedWork
 
@@ -40,11 +34,13 @@ class _OwnWork:
 
 
 class LessonPlayer:
+    """`remember` is given each lesson file that has been opened."""
+
     def __init__(
-        self, controller: Controller, panel_layout: PanelLayout, chooser: FileChooser
+        self, session: Session, panel_layout: PanelLayout, remember: Callable[[Path], None]
     ) -> None:
-        self._controller, self._workspace = controller, controller.workspace
-        self._panel_layout, self._chooser = panel_layout, chooser
+        self._session, self._workspace = session, session.workspace
+        self._panel_layout, self._remember = panel_layout, remember
         self.prepared_lesson: PreparedLesson | None = None
         self.index = 0
         # The number of lines of the page's derivation that are shown.
@@ -53,9 +49,9 @@ class LessonPlayer:
         self.responses: dict[int, Response] = {}
         self._click_heights: dict[int, float] = {}
         self._own: _OwnWork | None = None
-        self._loading_job: Job | None = None
+        self._loading_job: Task | None = None
         # The job that prepares the pages after the first, and what the user asked for meanwhile.
-        self._completing_job: Job | None = None
+        self._completing_job: Task | None = None
         self._waiting: list[Callable[[], object]] = []
         # At the first or last page: the direction in which one more press opens another lesson.
         self._edge_direction = 0
@@ -79,7 +75,7 @@ class LessonPlayer:
 
     def respond(self, response: Response) -> None:
         self.responses[self.index] = response
-        self._controller.redraw()
+        self._session.redraw()
 
     def respond_at(self, position: Floats) -> None:
         """Answer with a position in the data panel."""
@@ -91,18 +87,15 @@ class LessonPlayer:
     def is_loading(self) -> bool:
         return bool(self._loading_job and self._loading_job.is_active)
 
-    def ask_to_open(self) -> None:
-        self._chooser.ask_to_read("Open a lesson", f"Lessons (*{SUFFIX});;All files (*)", self.open)
-
     def open(self, origin: str | Path, index: int = 0) -> None:
         def show(prepared_lesson: PreparedLesson) -> None:
             self.begin(prepared_lesson, index)
             if isinstance(origin, Path):
-                self._chooser.remember(origin)
+                self._remember(origin)
 
         self._cancel_loading()
         prepare = partial(open_first_page if index == 0 else open_lesson, origin)
-        self._loading_job = self._controller.start("Opening the lesson", prepare, show)
+        self._loading_job = self._session.start("Opening the lesson", prepare, show)
 
     def _cancel_loading(self) -> None:
         for job in filter(None, (self._loading_job, self._completing_job)):
@@ -141,7 +134,7 @@ class LessonPlayer:
             for command in waiting:
                 command()
 
-        self._completing_job = self._controller.start(None, prepare, adopt)
+        self._completing_job = self._session.start(None, prepare, adopt)
 
     def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
         """Start at page `index`. A negative index counts from the end and skips the replay."""
@@ -202,7 +195,7 @@ class LessonPlayer:
         elif 1 <= self.lines_shown + direction <= len(lines):
             self.lines_shown += direction
             self._edge_direction = 0
-            self._controller.redraw()
+            self._session.redraw()
         elif 0 <= self.index + direction < len(self.prepared_lesson.lesson.pages):
             self.show_page(self.index + direction, is_forward=direction > 0)
         else:
@@ -215,7 +208,7 @@ class LessonPlayer:
             return
         self._edge_direction = direction
         onward = f" Press again for “{numbered_title(built_in(name))}”." if name else ""
-        self._controller.show_message(
+        self._session.show_message(
             f"This is the {'last' if direction > 0 else 'first'} page.{onward}"
         )
 
@@ -226,25 +219,3 @@ class LessonPlayer:
             self._panel_layout.restore(self._own.arrangement)
         self._workspace.interact(asks_for_position=False, answer_position=None)
         self.prepared_lesson, self._own, self.index = None, None, 0
-
-    def ask_for_handout(self) -> None:
-        self._ask_to_export("Export the handout", ".pdf", write_handout)
-
-    def ask_for_web_page(self) -> None:
-        title = "Export a web page, which contains the data points"
-        self._ask_to_export(title, WEB_PAGE, write_web_page, CONTAINS_DATA)
-
-    def _ask_to_export(
-        self, title: str, suffix: str, writer: Callable[..., None], remark: str = ""
-    ) -> None:
-        def write(path: Path) -> None:
-            self._controller.start_export(
-                path,
-                lambda progress: writer(prepared_lesson, path, progress=progress),
-                lambda _: self._controller.show_message(f"Saved {path}. {remark}".strip()),
-            )
-
-        if self.prepared_lesson:
-            prepared_lesson = self.prepared_lesson
-            name = file_name(prepared_lesson.lesson.title or "Handout", suffix)
-            self._chooser.ask_to_write(title, name, suffix, write)
