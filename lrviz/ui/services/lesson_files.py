@@ -37,7 +37,7 @@ class LessonFiles:
                 lambda _: self._controller.show_message(f"Saved {path}. {remark}".strip()),
             )
 
-        if opened := self._player.prepared_lesson:
-            prepared_lesson = opened
+        if self._player.prepared_lesson:
+            prepared_lesson = self._player.prepared_lesson
             name = file_name(prepared_lesson.lesson.title or "Handout", suffix)
             self._chooser.ask_to_write(title, name, suffix, write)

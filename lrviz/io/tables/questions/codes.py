@@ -226,8 +226,7 @@ def ask_about_text(column: Column, name: ColumnName, rows: Flags) -> Iterator[Qu
     # One stray cell is a slip of the hand, and its row is reported as skipped.
     if count > 1 or any(map(_BOUND.fullmatch, texts)):
         text = f"{column.title} has numbers, but also {quoted_values(texts, 4)}. What is it?"
-        skip = f"Numbers: skip {'that row' if count == 1 else f'those {count:,} rows'}"
-        answers = [Answer(skip, {"numeric": [name]})]
+        answers = [Answer(skip_title(count, "Numbers:"), {"numeric": [name]})]
         if column.value_count <= MAX_LEVELS:
             title = f"A category with {column.value_count} levels"
             answers.insert(0, Answer(title, {"categorical": [name]}))

@@ -7,14 +7,14 @@ import numpy as np
 from lrviz.core.arrays import Flags
 from lrviz.io.tables.columns import Column
 from lrviz.io.tables.options import ColumnName, Merge
-from lrviz.io.tables.questions.question import Answer, Question, as_is
+from lrviz.io.tables.questions.question import Answer, Question, as_is, skip_title
 
 CODE = "empty-cells"
 _DASHES = ("", "-", "–", "—")
 
 
 def _skipping(count: int) -> Answer:
-    return as_is(f"No, skip {'that row' if count == 1 else f'those {count:,} rows'}", CODE)
+    return as_is(skip_title(count, "No,"), CODE)
 
 
 def ask_about_zeros(column: Column, name: ColumnName, rows: Flags) -> Iterator[Question]:

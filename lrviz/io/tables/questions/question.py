@@ -40,8 +40,8 @@ def as_is(title: str, code: str) -> Answer:
     return Answer(title, {"as_is": [code]})
 
 
-def skip_title(row_count: int) -> str:
-    return f"Yes, skip {'that row' if row_count == 1 else f'those {row_count:,} rows'}"
+def skip_title(rows: int, opening: str = "Yes,") -> str:
+    return f"{opening} skip {'that row' if rows == 1 else f'those {rows:,} rows'}"
 
 
 def _quoted(word: object) -> str:
