@@ -100,3 +100,10 @@ def written_out(dataset):
     """Return the data set with a point for each case."""
     X, labels = (each.repeat(dataset.points.cases, axis=0) for each in (dataset.X, dataset.labels))
     return LabelledData.of(X, labels, dataset.classes, dataset.feature_names, dataset.schema)
+
+
+def logistic_classes(count, features, classes, strength=1, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(count, features))
+    z = X @ rng.normal(size=(features, classes)) * strength / features**0.5
+    return X, (z + rng.gumbel(size=z.shape)).argmax(axis=1)

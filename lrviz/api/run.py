@@ -221,7 +221,8 @@ def train(
         if name != "init" and value is not _DEFAULTS[name]
     }
     chosen = with_default_optimizer(Settings(**given), given | {"steps": steps, "epochs": epochs})
-    chosen = _with_start(chosen, settings.get("init", Settings.init), data)
+    if "init" in settings:
+        chosen = _with_start(chosen, settings["init"], data)
     run, result = train_to_end(data._dataset, chosen, steps, epochs)
     if result.shortfall and (result.status == "diverged" or (steps is None and epochs is None)):
         warnings.warn(result.shortfall.message, stacklevel=2)

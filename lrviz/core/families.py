@@ -1,18 +1,19 @@
 """The three kinds of model: binary, one-vs-rest and softmax."""
 
 from abc import ABC, abstractmethod
-from itertools import combinations
 
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.links import log_softmax, log_sum_exp, sigmoid, sigmoid_slope, softmax, softplus
 from lrviz.core.losses.base import Loss, LossForm
-from lrviz.core.mean import outer_sum
-from lrviz.core.progress import check_cancelled
+from lrviz.core.mean import outer_sums
 
-# From this many terms, softmax's Hessian is built a pair of classes at a time, to save memory.
-MANY_TERMS = 150
+
+def _as_matrix(blocks: Floats) -> Floats:
+    """Join the blocks between each pair of rows, (R, R, ..., T, T), into (..., R·T, R·T)."""
+    size = len(blocks) * blocks.shape[-1]
+    return np.einsum("kj...ab->...kajb", blocks).reshape(*blocks.shape[2:-2], size, size)
 
 
 class Family(ABC):
@@ -43,12 +44,21 @@ class Family(ABC):
         """Return each point's loss, to be summed over the rows. `p` is `activation(z)`."""
         return softplus(np.where(y, -z, z))
 
+    def variances(self, z: Floats) -> Floats:
+        """Return ŷ(1 − ŷ), (R, m), which is ∂²L/∂z² within each row."""
+        return sigmoid_slope(z)
+
+    def row_hessians(self, z: Floats, x: Floats, share: Floats | float) -> Floats:
+        """Return Σ share·ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, T, T)."""
+        return outer_sums(share * self.variances(z), x)
+
     def hessian(self, z: Floats, x: Floats, share: Floats | float) -> Floats:
-        """Return Σ share·ŷ(1 − ŷ)·xxᵀ for each row of parameters, as (R, n + 1, R, n + 1)."""
-        hessian = np.zeros((len(z), len(x), len(z), len(x)))
-        for row, variance in enumerate(sigmoid_slope(z)):
-            hessian[row, :, row] = outer_sum(share * variance, x)
-        return hessian
+        """Return the Hessian of the loss, with the parameters flattened row by row.
+
+        For a stack of S problems, z is (R, S, m), and the result has S matrices.
+        """
+        within = self.row_hessians(z, x, share)
+        return _as_matrix(np.einsum("kj,k...->kj...", np.eye(len(z)), within))
 
     def hessian_root(self, z: Floats) -> Floats:
         """Return C, (R, R, m), such that CᵀC is each point's ∂²L/∂z²."""
@@ -137,22 +147,19 @@ class Softmax(Family):
             return -np.log(of_true_class)
         return np.where(y, -log_softmax(z), 0.0)  # A probability has underflowed.
 
+    def variances(self, z: Floats) -> Floats:
+        p = softmax(z)
+        return p * (1 - p)
+
     def hessian(self, z: Floats, x: Floats, share: Floats | float) -> Floats:
         """Each point adds its share of −PₖPⱼ·xxᵀ between rows k and j, and Pₖ(1 − Pₖ)·xxᵀ in k."""
-        p = softmax(z)
-        if len(x) < MANY_TERMS:
-            weighted = ((p * np.sqrt(share))[:, None] * x).reshape(-1, x.shape[1])
-            hessian = -(weighted @ weighted.T).reshape(len(z), len(x), len(z), len(x))
-        else:
-            hessian = np.zeros((len(z), len(x), len(z), len(x)))
-            for k, j in combinations(range(len(z)), 2):
-                check_cancelled()
-                hessian[k, :, j] = hessian[j, :, k] = -outer_sum(share * p[k] * p[j], x)
-        for row in range(len(z)):
-            # 1 − Pₖ is taken as the sum of the other probabilities, since Pₖ may round to 1.
-            hessian[row, :, row] = 0
-            hessian[row, :, row] = -hessian[row].sum(axis=1)
-        return hessian
+        p, rows = softmax(z), np.arange(len(z))
+        k, j = np.nonzero(rows[:, None] < rows)
+        blocks = np.zeros((len(z), *z.shape[:-1], len(x), len(x)))
+        blocks[k, j] = blocks[j, k] = -outer_sums((share * p)[k] * p[j], x)
+        # 1 − Pₖ is taken as the sum of the other probabilities, since Pₖ may round to 1.
+        blocks[rows, rows] = -blocks.sum(axis=1)
+        return _as_matrix(blocks)
 
     def hessian_root(self, z: Floats) -> Floats:
         """Row j is √Pⱼ times (1[j = k] − Pₖ)."""

@@ -5,12 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.progress import check_cancelled
 
 
-def outer_sum(weights: Floats, x: Floats) -> Floats:
-    """Return Σ wᵢ·xᵢxᵢᵀ for weights (m,) of at least 0 and points (T, m)."""
-    scaled = np.einsum("tm,m->tm", x, np.sqrt(weights))  # Faster than x * √w.
-    return scaled @ scaled.T  # An array times its own transpose takes half the work.
+def outer_sums(weights: Floats, x: Floats) -> Floats:
+    """Return Σ wᵢ·xᵢxᵢᵀ, (..., T, T), for weights (..., m) of at least 0 and points (T, m)."""
+    terms, rows = len(x), weights.reshape(-1, x.shape[1])
+    sums = np.empty((len(rows), terms, terms))
+    if len(rows) >= terms:  # Many rows of weights share the products of the terms.
+        for term in range(terms):
+            sums[:, term, term:] = sums[:, term:, term] = rows @ (x[term:] * x[term]).T
+    else:
+        for total, roots in zip(sums, np.sqrt(rows), strict=True):
+            check_cancelled()
+            scaled = np.einsum("tm,m->tm", x, roots)  # Faster than x * √w.
+            np.matmul(scaled, scaled.T, out=total)  # With its own transpose, half the work is done.
+    return sums.reshape(*weights.shape[:-1], terms, terms)
 
 
 class PointMean(NamedTuple):

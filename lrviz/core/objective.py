@@ -7,7 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
 from lrviz.core.caching import cached_property
-from lrviz.core.families import OVR, Family
+from lrviz.core.families import Family
 from lrviz.core.losses import cross_entropy
 from lrviz.core.losses.base import Loss, LossForm
 from lrviz.core.mean import PointMean
@@ -56,6 +56,11 @@ class Objective(ReadOnlyArrays):
         """Return the index of the point that each case belongs to."""
         return cases if self.counts is None else self._case_ends.searchsorted(cases, "right")
 
+    @cached_property
+    def is_weight(self) -> Flags:
+        """Which entries of a row of parameters are weights. The last is the bias."""
+        return np.arange(len(self.inputs)) < len(self.inputs) - 1
+
     @property
     def loss_form(self) -> LossForm:
         return self.family.form_of(self.loss)
@@ -65,11 +70,6 @@ class Objective(ReadOnlyArrays):
         """Whether minimising J maximises the likelihood, with no penalty and no class weights."""
         is_modified = self.l1 or self.l2 or self.sample_weight is not None
         return self.loss.is_cross_entropy and not is_modified
-
-    @property
-    def is_log_loss(self) -> bool:
-        """Whether J is just the mean of −ln P(true class)."""
-        return self.is_maximum_likelihood and self.family is not OVR
 
     def points(self, batch: Ints | None) -> tuple[Floats, Flags, PointMean]:
         """Return the inputs, the targets and the mean of a batch, or of all points for None."""
@@ -107,10 +107,14 @@ class Objective(ReadOnlyArrays):
         """Turn a mean loss and its gradient into J and its gradient. `gradient` is modified."""
         if self.l2 or self.l1:
             loss += float(self.penalty(parameters))
-            gradient[:, :-1] += self.l2 * parameters[:, :-1]
+        return loss, self.penalised_gradient(parameters, gradient)
+
+    def penalised_gradient(self, parameters: Floats, gradient: Floats) -> Floats:
+        if self.l2:
+            gradient[..., :-1] += self.l2 * parameters[..., :-1]
         if not self.has_bias:
-            gradient[:, -1] = 0
-        return loss, read_only(gradient)
+            gradient[..., -1] = 0
+        return read_only(gradient)
 
     @cached_property
     def largest_inputs(self) -> Floats:
@@ -119,16 +123,14 @@ class Objective(ReadOnlyArrays):
 
     def soft_threshold(self, parameters: Floats, step_size: Floats | float) -> Floats:
         """Take L1's proximal step: move each weight toward 0 by step_size·l1, but not past 0."""
-        threshold = np.broadcast_to(step_size * self.l1, parameters.shape).copy()
-        threshold[:, -1] = 0
+        threshold = step_size * self.l1 * self.is_weight
         return parameters - parameters.clip(-threshold, threshold)
 
     def subgradient(self, parameters: Floats, gradient: Floats) -> Floats:
         """Return the gradient with L1's part added. It is 0 at a minimum, even at a zero weight."""
         if not self.l1:
             return gradient
-        with_l1 = gradient + self.l1 * np.sign(parameters)
-        with_l1[:, -1] = gradient[:, -1]
+        with_l1 = gradient + self.l1 * self.is_weight * np.sign(parameters)
         return np.where(parameters == 0, self.soft_threshold(gradient, 1.0), with_l1)
 
     def max_abs_gradient(self, parameters: Floats, gradient: Floats) -> float:
@@ -136,20 +138,9 @@ class Objective(ReadOnlyArrays):
         return float(np.abs(self.subgradient(parameters, gradient)).max())
 
     def hessian(self, parameters: Floats, inputs: Floats | None = None) -> Floats:
-        """Return the Hessian of J for cross-entropy, with the parameters flattened row by row.
+        """Return the Hessian of the mean cross-entropy, with the parameters flattened row by row.
 
         The derivatives are with respect to weights on `inputs`, by default the training inputs.
         """
         inputs = self.inputs if inputs is None else inputs
-        z = parameters @ self.inputs
-        return self.penalised_hessian(self.family.hessian(z, inputs, self.mean.shares()))
-
-    def penalised_hessian(self, hessian: Floats) -> Floats:
-        """Turn the Hessian of the mean loss, (R, T, R, T), into that of J. It is modified."""
-        if not self.has_bias:
-            hessian[:, -1] = hessian[..., -1] = 0
-        penalty = np.full(hessian.shape[:2], float(self.l2))
-        penalty[:, -1] = 0
-        matrix = hessian.reshape(penalty.size, penalty.size)
-        matrix[np.diag_indices(penalty.size)] += penalty.ravel()
-        return matrix
+        return self.family.hessian(parameters @ self.inputs, inputs, self.mean.shares())

@@ -1,11 +1,12 @@
 """The map from the user's features to the model's inputs, and conversion back to user units."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays, extremes, row_blocks
+from lrviz.core.accelerators.blocks import Pass, for_each_block, pass_blocks
+from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, row_blocks
 from lrviz.core.caching import cached_property
 from lrviz.core.data.schema import NUMERIC, Schema
 from lrviz.core.terms import MAX_POLYNOMIAL_FEATURE, Term, exponent_table, substitution
@@ -14,28 +15,71 @@ from lrviz.core.terms import MAX_POLYNOMIAL_FEATURE, Term, exponent_table, subst
 MAX_OFFSET = 5
 
 
-def needs_standardizing(X: Floats) -> bool:
+def needs_standardizing(largest: Floats) -> bool:
     """Whether some feature's largest magnitude is above 10 or below 0.1."""
-    if not len(X):
-        return False
-    largest = np.abs(extremes(X)).max(axis=0)
     return bool(((largest > 10) | (largest < 0.1)).any())
 
 
-def _mean_and_deviation(X: Floats, counts: Ints | None) -> tuple[Floats, Floats]:
-    weights = np.ones(len(X)) if counts is None else counts.astype(float)
-    mean = np.einsum("i,ij->j", weights, X) / weights.sum()
-    squares = sum(weights[rows] @ (X[rows] - mean) ** 2 for rows in row_blocks(X))
-    return mean, np.sqrt(squares / weights.sum())
+def _copy_blocks(X: Floats, terms: int) -> list[slice]:
+    # Copying a point's features into columns takes about as long as computing a few scores.
+    return pass_blocks(len(X), 1, 2 * terms)
 
 
-def is_off_centre(X: Floats, counts: Ints | None = None) -> bool:
-    """Whether some feature varies little for its distance from 0, like a pH of 7.3 to 7.5."""
-    if not len(X):
-        return False
-    mean, deviation = _mean_and_deviation(X, counts)
-    low, high = extremes(X)
-    return bool(((np.abs(mean) > MAX_OFFSET * deviation) & (low < high)).any())
+def _transposed(X: Floats, out: Floats) -> Floats:
+    for rows in row_blocks(X):
+        out[:, rows] = X[rows].T
+    return out
+
+
+class Summary(NamedTuple):
+    """The range and mean of each feature, and its sum of squared deviations over the cases."""
+
+    cases: float
+    low: Floats
+    high: Floats
+    mean: Floats
+    squares: Floats
+
+    @staticmethod
+    def of(X: Floats, counts: Ints | None = None) -> "Summary":
+        if not len(X):
+            return Summary(0, *np.zeros((4, X.shape[1])))
+
+        def part(block: slice) -> Summary:
+            x = _transposed(X[block], np.empty(X[block].T.shape))
+            low, high = x.min(axis=1), x.max(axis=1)
+            weights = np.ones(x.shape[1]) if counts is None else counts[block].astype(float)
+            mean = x @ weights / (cases := weights.sum())
+            x -= mean[:, None]
+            return Summary(
+                cases, low, high, mean, np.vecdot(x, x if counts is None else x * weights)
+            )
+
+        return Pass(part, _copy_blocks(X, X.shape[1]), Summary.joined).run()
+
+    def joined(self, other: "Summary") -> "Summary":
+        cases, gap = self.cases + other.cases, other.mean - self.mean
+        return Summary(
+            cases,
+            np.minimum(self.low, other.low),
+            np.maximum(self.high, other.high),
+            self.mean + gap * (other.cases / cases),
+            self.squares + other.squares + gap**2 * (self.cases * other.cases / cases),
+        )
+
+    @property
+    def largest(self) -> Floats:
+        return np.maximum(self.high, -self.low)
+
+    @property
+    def deviation(self) -> Floats:
+        """The population standard deviation. Rounding in the mean gives a constant none."""
+        return np.sqrt(self.squares / max(self.cases, 1)) * (self.low < self.high)
+
+    @property
+    def is_off_centre(self) -> Flags:
+        """Which features vary little for their distance from 0, like a pH of 7.3 to 7.5."""
+        return (np.abs(self.mean) > MAX_OFFSET * self.deviation) & (self.low < self.high)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,24 +102,13 @@ class FeatureMap(ReadOnlyArrays):
 
     @classmethod
     def fit(
-        cls,
-        X: Floats,
-        degree: int = 1,
-        only_centre: bool = False,
-        schema: Schema = NUMERIC,
-        counts: Ints | None = None,
+        cls, summary: Summary, degree: int = 1, only_centre: bool = False, schema: Schema = NUMERIC
     ) -> Self:
-        """Fit the mean and population standard deviation. A constant feature is only centred."""
-        centre, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
-        if len(X):
-            mean, deviation = _mean_and_deviation(X, counts)
-            # Rounding in the mean can give a constant feature a tiny deviation.
-            constant = deviation <= 1e-6 * np.abs(mean)
-            constant[constant] = np.ptp(X[:, constant], axis=0) == 0
-            is_unscaled = only_centre | constant | (deviation < 1e-100)
-            numeric = schema.numeric_features(X.shape[1])
-            centre[numeric] = np.where(constant, X[0], mean)[numeric]
-            scale[numeric] = np.where(is_unscaled, 1.0, deviation)[numeric]
+        """Use the mean and standard deviation. A constant feature is only centred."""
+        centre, scale = np.zeros(len(summary.mean)), np.ones(len(summary.mean))
+        numeric, deviation = schema.numeric_features(len(centre)), summary.deviation
+        centre[numeric] = np.where(summary.low < summary.high, summary.mean, summary.low)[numeric]
+        scale[numeric] = np.where(only_centre | (deviation < 1e-100), 1.0, deviation)[numeric]
         return cls(centre, scale, True, degree, schema)
 
     def through_origin(self) -> Self:
@@ -98,6 +131,8 @@ class FeatureMap(ReadOnlyArrays):
     @cached_property
     def _products(self) -> tuple[tuple[int, ...], ...]:
         """For each term that is a product of two earlier ones: its row, and then theirs."""
+        if self.degree == 1 and not self.schema.interactions:
+            return ()
         rows = {term: row for row, term in enumerate(self.terms)}
         splits = ((term, *parts) for term in self.terms if (parts := term.split()))
         return tuple(tuple(rows[term] for term in terms) for terms in splits)
@@ -110,9 +145,17 @@ class FeatureMap(ReadOnlyArrays):
     def inputs(self, X: Floats) -> Floats:
         """Map points (m, n) in the user's units to inputs (terms + 1, m) with a last row of 1."""
         inputs = np.empty((len(self.terms) + 1, len(X)))
+        parts = _copy_blocks(X, len(inputs))
+        for_each_block(lambda block: self._fill(inputs[:, block], X[block]), parts)
+        return inputs
+
+    def _fill(self, inputs: Floats, X: Floats) -> None:
         # With no categories, the first terms are the features, which spares a copy of them.
         features = np.empty(X.T.shape) if self.schema.categories else inputs[: len(self.centre)]
-        self._fill_features(features, X)
+        _transposed(X, features)
+        if self.centre.any() or (self.scale != 1).any():
+            features -= self.centre[:, None]
+            features /= self.scale[:, None]
         if self._products:
             # Only a view that is zoomed far out needs this. Data so large is rejected earlier.
             features.clip(-10 * MAX_POLYNOMIAL_FEATURE, 10 * MAX_POLYNOMIAL_FEATURE, out=features)
@@ -122,16 +165,6 @@ class FeatureMap(ReadOnlyArrays):
         for row, left, right in self._products:
             np.multiply(inputs[left], inputs[right], out=inputs[row])
         inputs[-1] = 1
-        return inputs
-
-    def _fill_features(self, features: Floats, X: Floats) -> None:
-        is_identity = not self.centre.any() and (self.scale == 1).all()
-        for rows in row_blocks(X):
-            block = features[:, rows]
-            block[:] = X[rows].T
-            if not is_identity:
-                block -= self.centre[:, None]
-                block /= self.scale[:, None]
 
     def conversion_to(self, other: "FeatureMap") -> Floats:
         """Return the matrix M such that `parameters @ M` gives the same scores with `other`."""

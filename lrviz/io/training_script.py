@@ -1,12 +1,15 @@
 """A run as a Python script that holds the data and repeats the training with NumPy alone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pprint import pformat
 from textwrap import indent
 
 import numpy as np
 
+from lrviz.core.accelerators.objective import CachingObjective
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.checks.convergence import score_change
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.progress import check_cancelled
@@ -19,8 +22,11 @@ from lrviz.training.loop_code import (
     probability_expression,
 )
 from lrviz.training.problem import TrainingProblem
+from lrviz.training.step import TrainingState, step
 
 MAX_SEGMENTS, MAX_NUMBERS = 100, 2_000_000
+# See `_step_count`.
+MAX_EXTRA_STEPS, SAME_SCORES = 30, 1e-5
 
 # The user's names go only into string literals, never into a comment or a docstring.
 _HEAD = '''\
@@ -103,7 +109,7 @@ def _helpers(problem: TrainingProblem) -> Iterator[str]:
             probability=probability_expression(problem),
             loss=loss_expression(problem),
         )
-    if functions := settings.update_rule.code.functions:
+    if functions := settings.update_code.functions:
         yield functions
 
 
@@ -152,7 +158,7 @@ def _start(problem: TrainingProblem, segment: Segment, previous: Segment | None)
     code = settings.update_rule.code
     if (names := [*code.averages, *code.counters]) and state.optimizer_state is None:
         yield " = ".join([*names, "0"])
-    elif is_new and state.optimizer_state:
+    elif is_new and state.optimizer_state and code.averages:
         for name, values in zip(code.averages, state.optimizer_state.averages, strict=True):
             yield f"{name} = {_array(columns(values))}"
     if not settings.is_second_order:
@@ -193,13 +199,34 @@ def _check(run: TrainingRun, segments: list[Segment]) -> None:
         raise LrvizError(f"A script can hold {MAX_NUMBERS:,} numbers, and this data has more.")
 
 
+def _step_count(problem: TrainingProblem, start: TrainingState, end: TrainingState) -> int:
+    """Return how many steps of the script lead from one state to the other.
+
+    The script of an exact fit takes Newton's steps, which on large data are not those of lrviz.
+    """
+    count, objective = end.step - start.step, CachingObjective.of(problem.objective)
+    if problem.settings.optimizer != "exact" or not count:
+        return count
+    settings = replace(problem.settings, optimizer="newton")
+    for taken in range(1, count + MAX_EXTRA_STEPS):
+        start = step(start, objective, settings).state
+        move = end.parameters - start.parameters
+        is_there = score_change(objective, end.parameters, move, objective.inputs) <= SAME_SCORES
+        if is_there and taken >= count:
+            return taken
+    raise LrvizError(
+        "A script can repeat the exact fit of this data only as far as its optimum, and this step "
+        "is not the optimum. Export the last step, or train with Newton's method."
+    )
+
+
 def training_script(run: TrainingRun) -> bytes:
     """Return a script that repeats the run up to its cursor."""
     segments = run.segments[: run.problem.index + 1]
     _check(run, segments)
     before, after = _scaling(run.feature_map)
     parts = [f"{_HEAD}TERMS = {run.model.term_names!r}\n{before}"]
-    ends = [*(segment.start.step for segment in segments[1:]), run.state.step]
+    ends = [*(segment.arrival for segment in segments[1:]), run.state]
     previous, defined = None, set[str]()
     for segment, end in zip(segments, ends, strict=True):
         problem, _ = run.recall(segment.start.step)
@@ -215,7 +242,8 @@ def training_script(run: TrainingRun) -> bytes:
         ]
         body = indent("\n".join(map(str, loop_body(problem))), "    ")
         setup = "\n".join([*_arrays(problem), *_start(problem, segment, previous)])
-        parts.append(f"{setup}\n\nfor step in range({end - segment.start.step}):\n{body}\n")
+        count = _step_count(problem, segment.start, end)
+        parts.append(f"{setup}\n\nfor step in range({count}):\n{body}\n")
         previous, defined = segment, set(helpers)
     parts.append(
         f"weights, bias = np.atleast_2d(w.T), np.atleast_1d(b)\n{after}"

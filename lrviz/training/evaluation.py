@@ -6,18 +6,16 @@ from typing import Generic, NamedTuple
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import (
-    BlockGenerator,
-    Result,
-    blocks,
-    run_to_end,
-    scoring_block_size,
-)
+from lrviz.core.accelerators.blocks import BlockGenerator, Pass, Result, add_each
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
+from lrviz.core.families import OVR
 from lrviz.core.objective import Objective
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.step import TrainingState
+
+# Subtracting a penalty from J leaves enough digits of a loss above this share of J.
+MIN_LOSS_SHARE = 1e-3
 
 
 class IncrementalTask(Generic[Result]):
@@ -83,21 +81,27 @@ class FitMetrics:
     @cache_latest
     def error_counts_at(self, cut: float) -> ErrorCounts:
         """Count the errors of a binary model that predicts the positive class where z ≥ cut."""
-        return run_to_end(_count_errors(self.problem, self.state.parameters, cut))
+        return ErrorCounts(*_error_pass(self.problem, self.state.parameters, cut).run())
 
 
-def _log_loss(problem: TrainingProblem, parameters: Floats, loss: float) -> BlockGenerator[float]:
-    """Return the log loss. Often the objective's value, `loss`, is already that."""
-    objective, total = problem.objective, 0.0
-    if objective.is_log_loss:
-        return loss
+def _known_log_loss(objective: Objective, parameters: Floats, value: float) -> float | None:
+    """Return the log loss if it follows from J, which is `value`."""
+    is_plain = objective.loss.is_cross_entropy and objective.sample_weight is None
+    if not is_plain or objective.family is OVR:
+        return None
+    loss = value - float(objective.penalty(parameters)) if objective.l1 or objective.l2 else value
+    return loss if loss >= MIN_LOSS_SHARE * value else None
+
+
+def _log_loss_pass(problem: TrainingProblem, parameters: Floats) -> Pass[float]:
+    objective, labels = problem.objective, problem.training.labels
     mean = replace(objective, sample_weight=None).mean  # Class weights do not apply to it.
-    for block in blocks(objective.point_count, len(parameters)):
+
+    def part(block: slice) -> float:
         logs = objective.family.log_probabilities(parameters @ objective.inputs[:, block])
-        of_true_class = logs[problem.training.labels[block], np.arange(logs.shape[1])]
-        total += mean.for_block(block).of_sum(of_true_class)
-        yield
-    return abs(total)
+        return abs(mean.for_block(block).of_sum(logs[labels[block], np.arange(logs.shape[1])]))
+
+    return Pass(part, objective.blocks)
 
 
 def losses_at(
@@ -105,7 +109,8 @@ def losses_at(
 ) -> Losses:
     """Compute the losses over all points. `objective` may be a caching copy of the problem's."""
     loss, gradient = (objective or problem.objective).value_and_gradient(parameters)
-    log_loss = run_to_end(_log_loss(problem, parameters, loss))
+    if (log_loss := _known_log_loss(problem.objective, parameters, loss)) is None:
+        log_loss = _log_loss_pass(problem, parameters).run()
     return Losses(loss, gradient, problem.held_out_loss(parameters), log_loss)
 
 
@@ -115,35 +120,33 @@ def losses_by_blocks(problem: TrainingProblem, parameters: Floats) -> BlockGener
     held_out = None
     if problem.held_out_objective:
         held_out, _ = yield from problem.held_out_objective.evaluate_by_blocks(parameters)
-    log_loss = yield from _log_loss(problem, parameters, loss)
+    if (log_loss := _known_log_loss(problem.objective, parameters, loss)) is None:
+        log_loss = yield from _log_loss_pass(problem, parameters).by_blocks()
     return Losses(loss, gradient, held_out, log_loss)
 
 
-def _count_errors(
-    problem: TrainingProblem, parameters: Floats, cut: float
-) -> BlockGenerator[ErrorCounts]:
+def _error_pass(problem: TrainingProblem, parameters: Floats, cut: float) -> Pass[tuple[int, int]]:
+    """Count the misclassified cases of the training set and of the test set."""
     family, labels = problem.objective.family, problem.dataset.labels
-    counts, total, held_out = problem.dataset.points.counts, 0, 0
-    if len(parameters) == 1 and problem.is_large and not problem.settings.holdout:
-        wrong = (parameters @ problem.inputs >= cut) != problem.objective.targets
-        total = int(np.count_nonzero(wrong) if counts is None else counts[wrong[0]].sum())
-        return ErrorCounts(total, 0)
-    for block in blocks(len(labels), len(parameters), scoring_block_size(*parameters.shape)):
-        z = parameters @ problem.inputs[:, block]
+    counts, inputs = problem.dataset.points.counts, problem.inputs
+    held_out_cases = problem.held_out_cases if problem.held_out_objective else None
+
+    def part(block: slice) -> tuple[int, int]:
+        z = parameters @ inputs[:, block]
         wrong = family.predict(z - cut if cut else z) != labels[block]
-        total += int(np.count_nonzero(wrong) if counts is None else counts[block][wrong].sum())
-        if problem.held_out_objective:
-            held_out += int(problem.held_out_cases[block][wrong].sum())
-        yield
-    return ErrorCounts(total - held_out, held_out)
+        total = int(np.count_nonzero(wrong) if counts is None else counts[block] @ wrong)
+        held_out = 0 if held_out_cases is None else int(held_out_cases[block] @ wrong)
+        return total - held_out, held_out
+
+    return Pass(part, problem.blocks, add_each)
 
 
 def metrics_at(problem: TrainingProblem, state: TrainingState, losses: Losses) -> FitMetrics:
-    counts = run_to_end(_count_errors(problem, state.parameters, 0))
-    return FitMetrics(problem, state, losses, counts)
+    counts = _error_pass(problem, state.parameters, 0).run()
+    return FitMetrics(problem, state, losses, ErrorCounts(*counts))
 
 
 def metrics_by_blocks(problem: TrainingProblem, state: TrainingState) -> BlockGenerator[FitMetrics]:
     losses = yield from losses_by_blocks(problem, state.parameters)
-    counts = yield from _count_errors(problem, state.parameters, 0)
-    return FitMetrics(problem, state, losses, counts)
+    counts = yield from _error_pass(problem, state.parameters, 0).by_blocks()
+    return FitMetrics(problem, state, losses, ErrorCounts(*counts))

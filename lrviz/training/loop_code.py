@@ -62,9 +62,9 @@ def _gradient_lines(problem: TrainingProblem) -> list[Assignment]:
 
 
 def _update_lines(problem: TrainingProblem) -> list[Assignment]:
-    code = problem.settings.update_rule.code
+    code = problem.settings.update_code
     lines = [Assignment(*line) for line in code.lines]
-    if problem.settings.l1:
+    if problem.settings.l1 and not problem.settings.update_rule.l1_code:
         lines.append(Assignment("w", f"np.sign(w) * np.maximum(abs(w) - {code.step_size} * l1, 0)"))
     # Only the last line that assigns to a parameter gives its value at the next step.
     last_line = {name: i for i, line in enumerate(lines) for name in line.target.split(", ")}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lrviz.core.accelerators.blocks import pass_blocks
 from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
 from lrviz.core.caching import cached_property
@@ -141,6 +142,13 @@ class TrainingProblem(ReadOnlyArrays):
             self.feature_map.inputs(self.dataset.X)
             if self.held_out_objective
             else self.objective.inputs
+        )
+
+    @cached_property
+    def blocks(self) -> list[slice]:
+        """The blocks of a Pass over all points."""
+        return pass_blocks(
+            len(self.dataset), len(self.objective.targets), len(self.objective.inputs)
         )
 
     @cached_property

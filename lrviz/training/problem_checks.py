@@ -2,20 +2,18 @@
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, extremes, subsample
+from lrviz.core.arrays import Floats, subsample
 from lrviz.core.caching import cached_property
-from lrviz.core.checks.convergence import distance_to_minimum
+from lrviz.core.checks.convergence import SCORE_TOLERANCE, distance_to_minimum, score_change
 from lrviz.core.checks.degeneracy import Degeneracy, find_degeneracy
-from lrviz.core.checks.degree_probe import better_degree
 from lrviz.core.checks.design import Design, robust_design
 from lrviz.core.checks.separation import Separation, find_separation
-from lrviz.core.checks.step_bound import PROVES_OVERLAP, step_bound
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.objective import Objective
-from lrviz.core.scaling import FeatureMap, is_off_centre, needs_standardizing
+from lrviz.core.scaling import FeatureMap, Summary, needs_standardizing
+from lrviz.core.solver.path import optimum_from
+from lrviz.training.degree_probe import better_degree
 
-# At a minimum, one more Newton step would change no score by more than this.
-SCORE_TOLERANCE = 1e-3
 # Newton's method goes on until its next step would change no score by more than this.
 EXACT_SCORE_TOLERANCE = 1e-6
 # With ten times as many points, collinearity is first ruled out on this many.
@@ -34,7 +32,9 @@ class ProblemChecks:
         self._training, self._objective, self._feature_map = training, objective, feature_map
         self._is_penalised = bool(objective.l1 or objective.l2)
         self._latest_distance = b"", 0.0
-        self._is_overlap_proven = self.are_done = False
+        # Whether the exact solver found the optimum. It gives up on separable or collinear data.
+        self._is_solved = False
+        self.are_done = False
 
     def run_all(self) -> None:
         """Compute the slowest checks ahead of their use."""
@@ -47,14 +47,14 @@ class ProblemChecks:
     @cached_property
     def separation(self) -> Separation | None:
         """How the classes are separated. None also where the optimum is finite all the same."""
-        if self._is_penalised or self._objective.loss.reaches_zero or self._is_overlap_proven:
+        if self._is_penalised or self._objective.loss.reaches_zero or self._is_solved:
             return None
         return find_separation(self._objective.family, self._design(), self._training.labels)
 
     @cached_property
     def degeneracy(self) -> Degeneracy:
         """Collinear terms, and levels that lack a class. Neither matters with a penalty."""
-        if self._is_penalised:
+        if self._is_penalised or (self._is_solved and self._objective.largest_inputs.all()):
             return Degeneracy()
         X, has_bias = self._training.X, self._objective.has_bias
         if len(X) > 10 * DEGENERACY_SAMPLE:
@@ -75,10 +75,14 @@ class ProblemChecks:
         if training.schema.image_shape:
             return False  # Pixels share one unit, although those at the border hardly vary.
         can_centre = self._objective.has_bias and not self._feature_map.active
-        if can_centre and is_off_centre(training.numeric_X, training.points.counts):
+        numeric = training.schema.numeric_features(training.feature_count)
+        if (
+            can_centre
+            and Summary.of(training.X, training.points.counts).is_off_centre[numeric].any()
+        ):
             return True
-        ends = extremes(self._objective.inputs[:-1].T)
-        return needs_standardizing(ends[:, ends[1] > ends[0]])
+        terms = Summary.of(self._objective.inputs[:-1].T)
+        return needs_standardizing(terms.largest[terms.low < terms.high])
 
     @property
     def has_minimum(self) -> bool:
@@ -86,27 +90,28 @@ class ProblemChecks:
 
     def is_minimum(self, parameters: Floats) -> bool:
         """Whether parameters with a small gradient are a minimum. "Converged" requires this."""
-        return self.has_minimum and self.distance_to_minimum(parameters) <= SCORE_TOLERANCE
+        if not self._training.class_counts.all():
+            return False
+        # Finding the distance first often spares the search for separation.
+        return self.distance_to_minimum(parameters) <= SCORE_TOLERANCE and self.has_minimum
 
-    def distance_to_minimum(self, parameters: Floats, gradient: Floats | None = None) -> float:
-        """See `core.checks.convergence`. Passing `gradient` saves time.
+    def distance_to_minimum(self, parameters: Floats) -> float:
+        """Return how much the scores differ from those at the optimum, or would in a Newton step.
 
-        Below EXACT_SCORE_TOLERANCE the result may be an upper bound.
+        See `core.checks.convergence`.
         """
         key, distance = self._latest_distance
         if key != parameters.tobytes():
-            distance = self._distance(parameters, gradient)
+            distance = self._distance(parameters)
             self._latest_distance = parameters.tobytes(), distance
         return distance
 
-    def _distance(self, parameters: Floats, gradient: Floats | None) -> float:
+    def _distance(self, parameters: Floats) -> float:
         objective = self._objective
-        with np.errstate(all="ignore"):
-            bound = step_bound(objective, parameters, gradient)
-        if not bound < PROVES_OVERLAP:
+        best = optimum_from(objective, parameters) if objective.loss.is_cross_entropy else None
+        if best is None:
             return distance_to_minimum(objective, parameters, self._design())
-        self._is_overlap_proven = True  # This spares the search for separation.
-        if bound <= EXACT_SCORE_TOLERANCE:
-            return bound
-        # The bound also shows that the training inputs have lost no detail.
-        return distance_to_minimum(objective, parameters, Design(objective.inputs, 0.0))
+        self._is_solved = True
+        if np.array_equal(best, parameters):
+            return 0.0
+        return score_change(objective, parameters, best - parameters, objective.inputs)

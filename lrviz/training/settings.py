@@ -15,9 +15,9 @@ from lrviz.core.losses import LOSSES
 from lrviz.core.losses.base import Loss
 from lrviz.core.notation import in_words
 from lrviz.core.optimizers import OPTIMIZERS
-from lrviz.core.optimizers.base import Optimizer
+from lrviz.core.optimizers.base import Optimizer, UpdateCode
 from lrviz.core.rng import even_fractions, random_fractions, random_parameters
-from lrviz.core.scaling import FeatureMap, is_off_centre, needs_standardizing
+from lrviz.core.scaling import FeatureMap, Summary, needs_standardizing
 from lrviz.core.terms import MAX_DEGREE, MAX_POLYNOMIAL_FEATURE, Term
 from lrviz.training.setting_kinds import (
     Choice,
@@ -45,7 +45,8 @@ _MODELS = {
     "softmax": Choice("Softmax", "One model whose probabilities sum to 1", "softmax"),
 }
 _OPTIMIZERS = {
-    name: Choice(each.title, each.about, each.title) for name, each in OPTIMIZERS.items()
+    name: Choice(each.title if each.has_button else "", each.about, each.title)
+    for name, each in OPTIMIZERS.items()
 }
 # Compared runs are plotted by their cross-entropy, so another loss is what a run is "trained on".
 _LOSSES = {
@@ -282,7 +283,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
-            object.__setattr__(self, name, setting.values.checked(name, getattr(self, name)))
+            if (value := getattr(self, name)) is not setting.default:
+                object.__setattr__(self, name, setting.values.checked(name, value))
         if not self.holdout:  # There is no test set to keep, so the next one is random.
             object.__setattr__(self, "split", Settings.split)
         if self.is_second_order and (obstacle := self.obstacle_to_newton):
@@ -297,6 +299,10 @@ class Settings:
         return OPTIMIZERS[self.optimizer]
 
     @property
+    def update_code(self) -> UpdateCode:
+        return (self.l1 and self.update_rule.l1_code) or self.update_rule.code
+
+    @property
     def is_second_order(self) -> bool:
         return self.update_rule.is_second_order
 
@@ -309,11 +315,6 @@ class Settings:
             if loss.is_convex:
                 reason = f"is not available for {loss.noun}"
             return f"Newton's method {reason}. Use cross-entropy, or another optimizer."
-        if self.l1:
-            return (
-                "Newton's method needs second derivatives, and the L1 penalty has none at 0. "
-                "Set it to 0, or use another optimizer."
-            )
         return None
 
     @property
@@ -402,20 +403,23 @@ class Settings:
         return dataset.with_points(points.with_cases(points.cases - self.held_out_cases(points)))
 
     def feature_map(self, dataset: LabelledData) -> FeatureMap:
-        training = self.training_part(dataset)
-        is_automatic = self.standardize is None
-        if not (self._needs_scaling(training) if is_automatic else self.standardize):
-            return FeatureMap.identity(dataset.feature_count, self.degree, dataset.schema)
-        only_centre, counts = self.standardize == CENTRE, training.points.counts
-        fitted = FeatureMap.fit(training.X, self.degree, only_centre, dataset.schema, counts)
+        identity = FeatureMap.identity(dataset.feature_count, self.degree, dataset.schema)
+        if self.standardize is not None and not self.standardize:
+            return identity
+        training, is_automatic = self.training_part(dataset), self.standardize is None
+        summary = Summary.of(training.X, training.points.counts)
+        if is_automatic and not self._needs_scaling(training, summary):
+            return identity
+        fitted = FeatureMap.fit(summary, self.degree, self.standardize == CENTRE, dataset.schema)
         # With no bias, centring would change the model, and not only the units of its weights.
         return fitted.through_origin() if is_automatic and not self.bias else fitted
 
-    def _needs_scaling(self, training: LabelledData) -> bool:
-        X, counts = training.numeric_X, training.points.counts
+    def _needs_scaling(self, training: LabelledData, summary: Summary) -> bool:
+        numeric = training.schema.numeric_features(training.feature_count)
         # The first few drawn points are often close together, which says nothing about the rest.
-        can_centre = self.bias and training.is_measured
-        return needs_standardizing(X) or (can_centre and is_off_centre(X, counts))
+        if self.bias and training.is_measured and summary.is_off_centre[numeric].any():
+            return True
+        return bool(len(training)) and needs_standardizing(summary.largest[numeric])
 
     def terms(self, dataset: LabelledData) -> tuple[Term, ...]:
         dataset.schema.check_size(dataset.feature_names, self.degree, len(dataset))

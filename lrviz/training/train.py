@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, no_progress
+from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.training.analysis.run_checks import (
     TWO_CLASSES_NEEDED,
     USUAL_PENALTY,
@@ -19,7 +21,7 @@ from lrviz.training.analysis.run_checks import (
     stop_diagnosis,
 )
 from lrviz.training.diagnosis import Diagnosis
-from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.setting_kinds import check_whole_number
 from lrviz.training.settings import SETTINGS, Settings
 
@@ -45,7 +47,7 @@ class TrainingResult:
 
 
 def with_default_optimizer(settings: Settings, given: Mapping[str, object]) -> Settings:
-    """Choose Newton's method if it applies, and the user gave none of the options of descent.
+    """Choose the exact fit if it applies, and the user gave none of the options of descent.
 
     `given` has the user's settings, steps and epochs. One that is None was not given.
     """
@@ -53,7 +55,7 @@ def with_default_optimizer(settings: Settings, given: Mapping[str, object]) -> S
     asks_for_descent = any(given.get(name) is not None for name in (*of_descent, "steps", "epochs"))
     if asks_for_descent or settings.obstacle_to_newton:
         return settings
-    return replace(settings, optimizer="newton")
+    return replace(settings, optimizer="exact")
 
 
 def requested_steps(
@@ -70,6 +72,7 @@ def requested_steps(
     return steps
 
 
+@one_blas_thread
 def train_to_end(
     dataset: LabelledData,
     settings: Settings,
@@ -108,8 +111,8 @@ def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> Trainin
     loss_history = run.loss_history.snapshot()
     if run.stop_reason == "diverged" and (diagnosis := stop_diagnosis(run)):
         return TrainingResult("diverged", (diagnosis,))
-    no_minimum = empty_class(run) or _separability(run)
     is_minimum = is_flat and run.problem.checks.is_minimum(run.state.parameters)
+    no_minimum = empty_class(run) or _separability(run)
     found = (
         no_minimum,
         stalled(run) if is_flat and not (is_minimum or no_minimum) else None,
@@ -139,7 +142,7 @@ def _out_of_steps(run: TrainingRun) -> Diagnosis:
     elif settings.obstacle_to_newton:
         remedy = 'Give more steps, or try --optimizer momentum (optimizer="momentum" in Python).'
     else:
-        remedy = 'For the optimum, use --optimizer newton (optimizer="newton" in Python).'
+        remedy = 'For the optimum, use --optimizer exact (optimizer="exact" in Python).'
     return Diagnosis(
         "not-converged",
         f"Not converged: after {run.last_step:,} steps, the weights are short of the optimum. The "

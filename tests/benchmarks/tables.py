@@ -9,8 +9,9 @@ from sklearn.linear_model import LogisticRegression
 import lrviz
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
 from lrviz.core.data.schema import Category, Schema
+from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.io.samples import SAMPLES
-from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
 from tests.benchmarks import baselines, window

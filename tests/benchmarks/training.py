@@ -6,7 +6,8 @@ import numpy as np
 
 import lrviz
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
-from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
+from lrviz.core.solver.search import GRADIENT_TOLERANCE
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
 from tests.benchmarks import baselines

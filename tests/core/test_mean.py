@@ -5,7 +5,6 @@ import pytest
 from scipy.special import softmax
 from sklearn.metrics import log_loss
 
-from lrviz.core.accelerators import sgd
 from lrviz.core.families import BINARY, OVR, SOFTMAX
 from lrviz.core.losses import LOSSES
 from lrviz.core.objective import Objective
@@ -48,4 +47,3 @@ def test_the_weighted_loss_matches_scikit_learn_and_is_the_mean_over_batches():
     batches = np.arange(30)[:, None]
     losses = [objective.value_and_gradient(parameters, batch)[0] for batch in batches]
     assert np.mean(losses) == pytest.approx(expected)
-    assert not sgd.supports(objective)

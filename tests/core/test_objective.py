@@ -13,7 +13,7 @@ from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.families import BINARY, OVR, SOFTMAX, carry_parameters
 from lrviz.core.losses import LOSSES
 from lrviz.core.objective import Objective
-from lrviz.core.scaling import FeatureMap, needs_standardizing
+from lrviz.core.scaling import FeatureMap, Summary, needs_standardizing
 from tests.cases import blobs
 
 MODELS = [(BINARY, 2), (OVR, 2), (OVR, 4), (SOFTMAX, 2), (SOFTMAX, 10)]
@@ -134,9 +134,11 @@ def test_a_third_class_leaves_the_boundary_where_it_was():
     ("largest", "expected"), [(10, False), (10.01, True), (0.1, False), (0.099, True), (-11, True)]
 )
 def test_standardising_is_automatic_outside_a_tenth_to_ten(largest, expected):
-    assert needs_standardizing(np.array([[1.0, 0.0], [2.0, largest]])) is expected
+    assert (
+        needs_standardizing(Summary.of(np.array([[1.0, 0.0], [2.0, largest]])).largest) is expected
+    )
 
 
 def test_feature_map_uses_the_population_deviation_and_only_centres_a_constant():
-    feature_map = FeatureMap.fit(np.array([[100, 0.1], [120, 0.1], [100, 0.1], [120, 0.1]]))
+    feature_map = FeatureMap.fit(Summary.of(np.array([[100, 0.1], [120, 0.1]] * 2)))
     assert (feature_map.centre.tolist(), feature_map.scale.tolist()) == ([110, 0.1], [10, 1])

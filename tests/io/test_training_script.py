@@ -14,9 +14,9 @@ from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.loop_code import loop_body
 from lrviz.training.settings import Settings
-from tests.cases import AWKWARD_NAMES, blobs, dataset_of, ward_table
+from tests.cases import AWKWARD_NAMES, blobs, dataset_of, logistic_classes, ward_table
 
-OPTIMIZERS = "gd", "sgd", "minibatch", "momentum", "adam", "newton"
+OPTIMIZERS = "gd", "sgd", "minibatch", "momentum", "adam", "newton", "exact"
 DATA = {
     "binary": dataset_of(*blobs(2, 37)),
     "softmax": dataset_of(30 * blobs(3, 40)[0], blobs(3, 40)[1]),
@@ -50,8 +50,8 @@ def assert_repeats(run, capsys):
 def test_the_script_repeats_the_run_and_the_panel_shows_its_values(
     data, optimizer, options, capsys
 ):
-    if optimizer == "newton" and "loss" in options:
-        options = {"degree": 2, "bias": False, "l2": 0.01}
+    if optimizer in ("newton", "exact") and "loss" in options:
+        options = {"degree": 2, "bias": optimizer == "exact", "l1": 0.02, "l2": 0.01}
     run = train(TrainingRun(DATA[data], Settings(optimizer=optimizer, **options)), 2)
     frame, lines = take_frame(run), loop_body(run.problem)
     shown = line_values(frame, frame.fit, 1, lines)
@@ -65,7 +65,7 @@ def test_the_script_repeats_the_run_and_the_panel_shows_its_values(
             value = value if frame.is_binary or line.target == "loss" else value[..., 1]
             expected = [float(each.replace("−", "-")) for each in numbers]
             assert np.ravel(value)[: len(numbers)] == pytest.approx(expected, abs=6e-5), line
-    assert_repeats(train(run, 1 if optimizer == "newton" else 60), capsys)
+    assert_repeats(train(run, 1 if optimizer in ("newton", "exact") else 60), capsys)
 
 
 @pytest.mark.parametrize("first", OPTIMIZERS)
@@ -95,6 +95,15 @@ def test_the_exported_file_runs_alone_and_names_stay_text(tmp_path):
     )
     assert not result.stderr and b"lrviz" not in result.stdout
     assert np.allclose(json.loads(result.stdout)["weights"], run.model.weights)
+
+
+def test_a_large_exact_fit_is_repeated_as_far_as_its_optimum(capsys):
+    run = lrviz.train(lrviz.Dataset(*logistic_classes(2000, 30, 3)))._run
+    exec(training_script(run), {})
+    weights = json.loads(capsys.readouterr().out)["weights"]
+    assert np.allclose(weights, run.model.user_parameters[:, :-1], atol=1e-6)
+    with pytest.raises(lrviz.LrvizError, match="Export the last step"):
+        training_script(run.at(2))
 
 
 def test_a_run_with_too_many_edits_is_refused():

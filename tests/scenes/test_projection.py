@@ -5,7 +5,7 @@ import pytest
 
 from lrviz.core.families import SOFTMAX
 from lrviz.core.model import LinearModel
-from lrviz.core.scaling import FeatureMap
+from lrviz.core.scaling import FeatureMap, Summary
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import PanelInput
@@ -18,7 +18,7 @@ from tests.cases import blobs, dataset_of, trained_frame
 @pytest.mark.parametrize("degree", [1, 3])
 def test_the_projected_model_gives_the_scores_of_the_whole_model_on_the_slice(axes, degree):
     rng = np.random.default_rng(0)
-    feature_map = FeatureMap.fit(rng.normal(5, 3, (20, 4)), degree)
+    feature_map = FeatureMap.fit(Summary.of(rng.normal(5, 3, (20, 4))), degree)
     parameters = rng.normal(size=(3, len(feature_map.terms) + 1))
     model = LinearModel(SOFTMAX, parameters, feature_map, tuple("abc"), tuple("pqrs"), {})
     projection, positions = Projection(axes, (1.0, 2.0, 3.0, 4.0)), rng.normal(size=(9, 2))

@@ -37,6 +37,7 @@ def short_runs(monkeypatch):
     monkeypatch.setattr(train_module, "DEFAULT_EXACT_STEPS", 60)
 
 
+OPTIMIZERS = st.sampled_from(["exact", "newton"])
 SEEDS = st.integers(0, 10**6)
 SCALES = st.sampled_from([1e-9, 1e-3, 0.1, 1, 300, 1e9])
 # In units of the spread.
@@ -54,9 +55,7 @@ def separation(family, X, labels, degree=1):
 
 
 def train(X, y, **options):
-    return lrviz.train(
-        lrviz.Dataset(X, y, as_is="suspect-missing"), **{"optimizer": "newton", **options}
-    )
+    return lrviz.train(lrviz.Dataset(X, y, as_is="suspect-missing"), **options)
 
 
 def codes(run):
@@ -91,11 +90,14 @@ def test_separation_with_ties_agrees_with_linear_programming(rows, units, degree
     class_count=st.integers(2, 3),
     size=st.sampled_from([12, 40, 150]),
     standardize=st.sampled_from([None, True, False]),
+    optimizer=OPTIMIZERS,
 )
-def test_both_claims_hold_in_any_units(seed, units, degree, class_count, size, standardize):
+def test_both_claims_hold_in_any_units(
+    seed, units, degree, class_count, size, standardize, optimizer
+):
     X, y = blobs(class_count, size, seed)
     terms = polynomial_terms(X, degree)
-    run = train(in_units(X, units), y, degree=degree, standardize=standardize)
+    run = train(in_units(X, units), y, degree=degree, standardize=standardize, optimizer=optimizer)
     is_separable = separation_by_linear_programming(terms, y) is not None
     assert ("separable" in codes(run)) == is_separable
     if run.status == "converged":
@@ -125,9 +127,10 @@ def test_a_rounded_copy_of_a_feature_is_no_separation(seed, decimals):
     outlier=st.sampled_from([1e4, 1e7, 999999999, 1e12, 1e18, 1e60]),
     standardize=st.sampled_from([None, False]),
     model=st.sampled_from(["binary", "softmax", "ovr"]),
+    size=st.sampled_from([120, 120, 4000]),
 )
-def test_one_huge_value_gives_the_true_fit_or_no_claim(seed, outlier, standardize, model):
-    X, y = logistic_data(seed, 120)
+def test_one_huge_value_gives_the_true_fit_or_no_claim(seed, outlier, standardize, model, size):
+    X, y = logistic_data(seed, size)
     best = lowest_loss_by_statsmodels(X[1:], y[1:]) * (len(y) - 1) / len(y)
     X[0, 0], y[0] = outlier, 1
     run = train(X, y, standardize=standardize, model=model)
@@ -158,7 +161,7 @@ def test_a_tiny_feature_has_a_tiny_gradient_and_has_not_converged(options):
 def test_the_window_makes_the_same_claims():
     X, y = logistic_data(0)
     X[0, 0], y[0] = 1e18, 1
-    run = train(X, y, steps=120)._run
+    run = train(X, y, optimizer="newton", steps=120)._run
     assert take_frame(run).diagnosis.code == "not-converged"
 
 

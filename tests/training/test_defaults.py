@@ -82,7 +82,7 @@ def test_every_sample_reaches_its_optimum_or_has_none(capsys, name):
     ("name", "value"),
     [
         *[("optimizer", "gd"), ("learning_rate", 0.1), ("batch_size", 16), ("steps", 50)],
-        *[("epochs", 50), ("loss", "mse"), ("l1", 0.01)],
+        *[("epochs", 50), ("loss", "mse")],
     ],
 )
 def test_an_option_of_descent_gives_descent_even_at_its_usual_value(table, capsys, name, value):
@@ -94,8 +94,8 @@ def test_an_option_of_descent_gives_descent_even_at_its_usual_value(table, capsy
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("--learning-rate 0.01", "--optimizer newton"),
-        ("--l1 0.01", "more steps"),
+        ("--learning-rate 0.01", "--optimizer exact"),
+        ("--l1 0.01 --optimizer gd", "--optimizer exact"),
         ("--loss mse", "more steps"),
         ("--sample separable", "--l2 0.01"),
     ],

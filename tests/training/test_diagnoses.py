@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lrviz.core.checks.degree_probe import better_degree
 from lrviz.io.samples import SAMPLES
 from lrviz.training.analysis.frame import take_frame
+from lrviz.training.degree_probe import better_degree
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from tests.cases import dataset_of

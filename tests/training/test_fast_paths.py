@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from lrviz.core import rng
-from lrviz.core.accelerators.blocks import LARGE_BLOCK
 from lrviz.core.arrays import subsample
 from lrviz.core.checks import separation
 from lrviz.core.checks.design import robust_design
@@ -70,6 +69,7 @@ def history(run):
     [
         (70, 2, {}),
         (70, 3, {"model": "ovr", "l2": 0.1, "shuffle": False}),
+        (70, 3, {"loss": "mse", "l1": 0.01, "class_weight": "balanced", "degree": 2}),
         (MANY, 3, {"holdout": 0.1}),
         (70, 2, {"learning_rate": 1.02, "l2": 2}),
         (70, 3, {"learning_rate": 3e149}),
@@ -218,7 +218,7 @@ def test_adding_to_a_buffer_never_changes_an_earlier_set_of_points(additions):
 @pytest.mark.parametrize("w", [0.5, 8, 500])
 def test_many_binary_points_take_the_textbook_step(class_weight, w):
     settings = Settings(init=(w, -w, 1.0), standardize=False, class_weight=class_weight)
-    run = TrainingRun(blobs(LARGE_BLOCK + 7, 2), settings)
+    run = TrainingRun(blobs(130_007, 2), settings)
     objective, parameters = run.problem.objective, run.state.parameters
     expected, expected_loss = gd.gradient_descent_step(objective, parameters, None, 1)
     loss, gradient = objective.value_and_gradient(parameters)

@@ -129,7 +129,6 @@ def test_held_out_points_do_not_train_and_have_their_own_loss():
 @pytest.mark.parametrize(
     ("options", "flags", "cause"),
     [
-        ({"optimizer": "newton", "l1": 1}, "--optimizer newton --l1 1", "second derivatives"),
         ({"optimizer": "newton", "loss": "mse"}, "--optimizer newton --loss mse", "convex"),
         ({"degree": 7}, "--degree 7", "from 1 to 6"),
         ({"bias": False, "init": [1, 1, 1]}, "--no-bias --init 1,1,1", "b must be 0"),

@@ -45,7 +45,7 @@ def test_sgd_noise_gives_no_warning():
     ],
 )
 def test_default_length(options, steps):
-    with pytest.warns(UserWarning, match="^Not converged.*--optimizer newton"):
+    with pytest.warns(UserWarning, match="^Not converged.*--optimizer exact"):
         run = lrviz.train(SIX, **options)
     assert (run.steps, run.status, codes(run)) == (steps, "finished", ["not-converged"])
 

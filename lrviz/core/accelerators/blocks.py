@@ -1,54 +1,110 @@
-"""Splitting a pass over the points into blocks, between which it can pause or be cancelled."""
+"""Passes over the points in blocks, which can share the cores, pause or be cancelled."""
 
-from collections.abc import Generator, Iterator
-from typing import TypeVar
+import math
+import operator
+import threading
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
-from lrviz.core.arrays import CACHED_NUMBERS
+from lrviz.core.accelerators.threads import core_count, one_blas_thread, run_on_threads
 from lrviz.core.progress import check_cancelled
 
 # Scores per block. Larger arrays exceed the CPU cache, and allocating them causes page faults.
 BLOCK_SCORES = 10_240
 # NumPy is slow to broadcast along shorter rows.
 MIN_BLOCK = 4096
-# Matrix products are slow over fewer points.
-MIN_PRODUCT_BLOCK = 2048
-MANY_TERMS, LARGE_BLOCK = 16, 131_072
+# The work in one block of a Pass, in rough nanoseconds. With less, threads wait for the GIL.
+BLOCK_WORK = 500_000
 
 Result = TypeVar("Result")
 # A generator that yields after each block of points, and returns its result at the end.
 BlockGenerator = Generator[None, None, Result]
 
 
-def run_to_end(work: BlockGenerator[Result]) -> Result:
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        return end.value
-
-
-def block_size(rows: int) -> int:
-    return max(BLOCK_SCORES // rows, MIN_BLOCK)
-
-
-def scoring_block_size(rows: int, terms: int) -> int:
-    """Return a block size for a pass that computes scores.
-
-    With one row and many terms, most of the time goes to reading the inputs. One large product
-    then lets BLAS use every core, and lets the window draw meanwhile.
-    """
-    return LARGE_BLOCK if rows == 1 and terms >= MANY_TERMS else block_size(rows)
-
-
-def hessian_block_size(rows: int, terms: int) -> int:
-    """Return a block size whose inputs also fit in the cache, since a Hessian rereads them."""
-    return min(block_size(rows), max(CACHED_NUMBERS // terms, MIN_PRODUCT_BLOCK))
-
-
-def blocks(point_count: int, rows: int, size: int | None = None) -> Iterator[slice]:
-    """Split the points into blocks that fit in the cache, for a model with that many rows."""
-    size = size or block_size(rows)
+def blocks(point_count: int, rows: int) -> Iterator[slice]:
+    """Split the points into blocks that fit in the cache, for a loop on one thread."""
+    size = max(BLOCK_SCORES // rows, MIN_BLOCK)
     for start in range(0, point_count, size):
         if start:
             check_cancelled()
         yield slice(start, min(start + size, point_count))
+
+
+def pass_blocks(point_count: int, rows: int, terms: int, matrices: int = 0) -> list[slice]:
+    """Split the points for a Pass. The blocks depend only on these numbers, not on the machine.
+
+    Each point has `rows` scores, and adds to that many `matrices` of terms × terms.
+    """
+    work = rows * (7 + terms / 10) + terms / 2 + matrices * terms * (1 + terms / 20) / 2
+    # Adding up the blocks' matrices must take much less time than computing them.
+    size = max(BLOCK_WORK / work, 8 * terms if matrices else 0, 256)
+    if point_count <= size:
+        return [slice(0, point_count)]
+    # An even number of equal blocks keeps two cores equally busy.
+    size = 8 * math.ceil(point_count / (2 * math.ceil(point_count / size / 2)) / 8)
+    return [slice(start, start + size) for start in range(0, point_count, size)]
+
+
+def add_each(first: tuple[Any, ...], second: tuple[Any, ...]) -> Any:
+    return tuple(map(operator.add, first, second))
+
+
+@dataclass(frozen=True)
+class Pass(Generic[Result]):
+    """A computation on each block, whose results are combined in the order of the blocks.
+
+    The result is therefore the same to the last bit, on any number of cores.
+    """
+
+    compute: Callable[[slice], Result]
+    blocks: list[slice]
+    combine: Callable[[Result, Result], Result] = operator.add
+
+    @one_blas_thread
+    def run(self) -> Result:
+        if len(self.blocks) == 1:
+            return self.compute(self.blocks[0])
+        waiting, lock = list(enumerate(self.blocks))[::-1], threading.Lock()
+        # `total` has combined the first `count` results, and `early` has those that came too soon.
+        total: list[Result] = []
+        early: dict[int, Result] = {}
+        count = 0
+
+        def work() -> None:
+            nonlocal count
+            try:
+                while True:
+                    check_cancelled()
+                    with lock:
+                        if not waiting:
+                            return
+                        index, block = waiting.pop()
+                    early[index] = self.compute(block)
+                    with lock:
+                        while count in early:
+                            part = early.pop(count)
+                            total[:] = [self.combine(total[0], part) if total else part]
+                            count += 1
+            finally:
+                with lock:
+                    waiting.clear()  # After an error, the other threads stop too.
+
+        run_on_threads(work, min(core_count(), len(self.blocks)))
+        return total[0]
+
+    def by_blocks(self) -> BlockGenerator[Result]:
+        """Compute the same result on this thread, and yield between the blocks."""
+        compute = one_blas_thread(self.compute)
+        total = compute(self.blocks[0])
+        for block in self.blocks[1:]:
+            yield
+            check_cancelled()
+            total = self.combine(total, compute(block))
+        yield
+        return total
+
+
+def for_each_block(work: Callable[[slice], None], parts: list[slice]) -> None:
+    """Run a Pass that writes its results into an array."""
+    Pass(work, parts, lambda *_: None).run()

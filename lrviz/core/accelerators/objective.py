@@ -2,125 +2,119 @@
 
 from collections import deque
 from dataclasses import dataclass, field, fields
+from functools import partial
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import (
-    LARGE_BLOCK,
-    BlockGenerator,
-    blocks,
-    hessian_block_size,
-    run_to_end,
-    scoring_block_size,
-)
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.accelerators.blocks import BlockGenerator, Pass, add_each, pass_blocks
+from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.caching import cached_property
-from lrviz.core.families import OVR, SOFTMAX
+from lrviz.core.families import SOFTMAX
+from lrviz.core.mean import PointMean
 from lrviz.core.objective import Objective
 
-# The fast paths need more than MIN_FAST_POINTS points, and scores of at most MAX_FAST_SCORE.
+# The fast path needs more than MIN_FAST_POINTS points, and scores of at most MAX_FAST_SCORE.
 MIN_FAST_POINTS = 1000
-MAX_FAST_SCORE = 100.0
-# That of the softmax subtracts two large sums, which would lose digits of a smaller loss.
-MIN_FAST_LOSS = 0.05
+MAX_FAST_SCORE = 170.0
+# This many sums of exponentials can then be multiplied without overflow.
+FACTORS = 4
+# The fast path subtracts two large sums, which would lose digits of a smaller loss.
+MIN_FAST_LOSS = 1e-3
+
+
+def _mean_log(values: Floats, mean: PointMean) -> float:
+    if mean.sample_weight is None and values.size % FACTORS == 0:
+        values = values.reshape(FACTORS, -1).prod(axis=0)  # ln a + ln b = ln ab, and ln is slow.
+    return mean.of_sum(np.log(values))
 
 
 @dataclass(frozen=True, eq=False)
 class BlockedObjective(Objective):
-    """An Objective that works on blocks that fit in the processor's cache."""
+    """An Objective that works on blocks of points, on all cores."""
 
     def value_and_gradient(
         self, parameters: Floats, batch: Ints | None = None
     ) -> tuple[float, Floats]:
-        return run_to_end(self.evaluate_by_blocks(parameters, batch))
+        if (self.point_count if batch is None else len(batch)) <= MIN_FAST_POINTS:
+            return super().value_and_gradient(parameters, batch)
+        return self.penalised(parameters, *self._loss_pass(parameters, batch).run())
 
-    def evaluate_by_blocks(
-        self, parameters: Floats, batch: Ints | None = None
-    ) -> BlockGenerator[tuple[float, Floats]]:
+    def evaluate_by_blocks(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
         """Compute `value_and_gradient`, and yield after each block of points."""
-        if batch is None and self._suits_fast_path(parameters):
-            evaluate = self._fast_softmax if self.family is SOFTMAX else self._fast_binary
-            loss, gradient = yield from evaluate(parameters)
-            return self.penalised(parameters, loss, gradient)
-        inputs, targets, whole_mean = self.points(batch)
-        loss, gradient = 0.0, np.zeros(parameters.shape)
-        size = scoring_block_size(*parameters.shape)
-        for block in blocks(inputs.shape[1], len(parameters), size):
-            x, y, mean = inputs[:, block], targets[:, block], whole_mean.for_block(block)
-            losses, score_gradient = self.loss_form.evaluate(parameters @ x, y)
-            loss += mean.of_sum(losses)
-            gradient += mean.of_products(score_gradient, x)
-            yield
+        loss, gradient = yield from self._loss_pass(parameters, None).by_blocks()
         return self.penalised(parameters, loss, gradient)
 
     def hessian(self, parameters: Floats, inputs: Floats | None = None) -> Floats:
-        inputs = self.inputs if inputs is None else inputs
-        hessian: Floats = np.zeros((*parameters.shape, *parameters.shape))
-        size = hessian_block_size(*parameters.shape)
-        for block in blocks(self.point_count, len(parameters), size):
+        terms = self.inputs if inputs is None else inputs
+
+        def part(block: slice) -> Floats:
             z, share = parameters @ self.inputs[:, block], self.mean.for_block(block).shares()
-            hessian += self.family.hessian(z, inputs[:, block], share)
-        return self.penalised_hessian(hessian)
+            return self.family.hessian(z, terms[:, block], share)
 
-    def _suits_fast_path(self, parameters: Floats) -> bool:
-        is_large = self.point_count > MIN_FAST_POINTS
-        if not (is_large and self.family is not OVR and self.loss.is_cross_entropy):
-            return False
-        return (np.abs(parameters) @ self.largest_inputs).max() <= MAX_FAST_SCORE
+        rows = len(parameters)
+        matrices = rows * (rows - 1) // 2 if self.family is SOFTMAX else rows
+        parts = pass_blocks(self.point_count, rows, len(terms), matrices)
+        return Pass(part, parts).run()
 
     @cached_property
-    def _target_products(self) -> Floats:
-        """Each block's part of the mean of y·xᵀ, which does not depend on the parameters."""
-        parts = []
-        for block in blocks(self.point_count, len(self.targets)):
-            y = self.targets[:, block].astype(float)
-            parts.append(self.mean.for_block(block).of_products(y, self.inputs[:, block]))
-        return np.array(parts)
+    def blocks(self) -> list[slice]:
+        """The blocks of a Pass that computes scores."""
+        return pass_blocks(self.point_count, len(self.targets), len(self.inputs))
 
     @cached_property
-    def _signs(self) -> Floats:
-        """−1 where y is 1, and 1 where y is 0."""
-        return 1.0 - 2.0 * self.targets
+    def largest_inputs(self) -> Floats:
+        def part(block: slice) -> Floats:
+            x = self.inputs[:, block]
+            return np.maximum(x.max(axis=1), -x.min(axis=1))
 
-    def _fast_binary(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
-        """With e = exp(sign·z), the loss is ln(1 + e), and ŷ − y is sign·e / (1 + e)."""
-        loss, gradient = 0.0, np.zeros(parameters.shape)
-        # NumPy releases the GIL during a large block, so the window can draw meanwhile.
-        for block in blocks(self.point_count, 1, LARGE_BLOCK):
-            x, signs = self.inputs[:, block], self._signs[:, block]
-            mean, powers = self.mean.for_block(block), parameters @ x
-            powers *= signs
-            np.exp(powers, out=powers)
-            scratch = np.log1p(powers)
-            loss += mean.of_sum(scratch)
-            powers /= np.add(powers, 1, out=scratch)
-            powers *= signs
-            gradient += mean.of_products(powers, x)
-            yield
-        return loss, gradient
+        return Pass[Floats](part, self.blocks, np.maximum).run()
 
-    def _fast_softmax(self, parameters: Floats) -> BlockGenerator[tuple[float, Floats]]:
-        """Compute the mean loss and its gradient with fewer passes over each block.
+    def _loss_pass(self, parameters: Floats, batch: Ints | None) -> Pass[tuple[float, Floats]]:
+        if batch is None and self.point_count > MIN_FAST_POINTS and self.loss.is_cross_entropy:
+            rows = parameters[1:] - parameters[0] if self.family is SOFTMAX else parameters
+            if (np.abs(rows) @ self.largest_inputs).max() <= MAX_FAST_SCORE:
+                return Pass(partial(self._fast_part, parameters, rows), self.blocks, add_each)
+        points = self.points(batch)
+        parts = pass_blocks(points[0].shape[1], *parameters.shape)
+        return Pass(partial(self._part, parameters, points), parts, add_each)
 
-        The loss is mean(ln Σ exp z) − mean(y·z), and the gradient is mean(P·xᵀ) − mean(y·xᵀ).
+    def _part(
+        self, parameters: Floats, points: tuple[Floats, Flags, PointMean], block: slice
+    ) -> tuple[float, Floats]:
+        x, y, mean = points[0][:, block], points[1][:, block], points[2].for_block(block)
+        losses, score_gradient = self.loss_form.evaluate(parameters @ x, y)
+        return mean.of_sum(losses), mean.of_products(score_gradient, x)
+
+    @cached_property
+    def _target_products(self) -> dict[int, Floats]:
+        """Each block's part of the mean of y·xᵀ, by its start. It is filled in on first use."""
+        return {}
+
+    def _fast_part(self, parameters: Floats, rows: Floats, block: slice) -> tuple[float, Floats]:
+        """Compute one block's part of the cross-entropy and its gradient with fewer operations.
+
+        With t = 1 + Σ exp z, the loss is mean(ln t) − mean(y·z), and the gradient is
+        mean(exp z / t · xᵀ) − mean(y·xᵀ). For softmax, `rows` are relative to the first class,
+        which is the 1. Otherwise each row has its own t.
         """
-        products, ones = self._target_products, np.ones(len(parameters))
-        true_scores = (products.reshape(len(products), -1) @ parameters.ravel()).tolist()
-        loss, gradient = 0.0, -products.sum(axis=0)
-        for index, block in enumerate(blocks(self.point_count, len(parameters))):
-            x, mean = self.inputs[:, block], self.mean.for_block(block)
-            powers = parameters @ x
-            np.exp(powers, out=powers)
-            total = ones @ powers
-            # Dividing either array by the total gives P·xᵀ, so the smaller one is divided.
-            factors = (powers, x / total) if len(x) <= len(powers) else (powers / total, x)
-            gradient += mean.of_products(*factors)
-            part = mean.of_sum(np.log(total)) - true_scores[index]
-            if part < MIN_FAST_LOSS * len(total) / self.point_count:
-                part = mean.of_sum(np.log(total / (ones @ (powers * self.targets[:, block]))))
-            loss += part
-            yield
-        return loss, gradient
+        x, mean = self.inputs[:, block], self.mean.for_block(block)
+        if (products := self._target_products.get(block.start)) is None:
+            y = self.targets[-len(rows) :, block].astype(float)
+            products = self._target_products[block.start] = mean.of_products(y, x)
+        is_softmax = self.family is SOFTMAX
+        powers = rows @ x
+        np.exp(powers, out=powers)
+        total = (np.ones(len(rows)) @ powers if is_softmax else powers) + 1
+        loss = _mean_log(total, mean) - float(np.vdot(rows, products))
+        if loss < MIN_FAST_LOSS * x.shape[1] / self.point_count:
+            return self._part(parameters, self.points(None), block)
+        # Dividing either array by the total gives the same product, so the smaller is divided.
+        if is_softmax and len(x) < len(rows):
+            x = x / total
+        else:
+            powers /= total
+        gradient = mean.of_products(powers, x) - products
+        return loss, np.vstack([-gradient.sum(axis=0), gradient]) if is_softmax else gradient
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,26 +137,27 @@ class CachingObjective(BlockedObjective):
         values = (getattr(source, each.name) for each in fields(Objective))
         return CachingObjective(*values, source=source)
 
+    def on_subset(self, rows: Ints) -> "CachingObjective":
+        return CachingObjective.of(self.source.on_subset(rows))
+
     @cached_property
     def largest_inputs(self) -> Floats:
         return self.source.largest_inputs
 
     @cached_property
-    def _target_products(self) -> Floats:
+    def _target_products(self) -> dict[int, Floats]:
         return self.source._target_products
 
-    @cached_property
-    def _signs(self) -> Floats:
-        return self.source._signs
+    def remember(self, parameters: Floats, value: float, gradient: Floats) -> None:
+        self._latest.append((parameters.tobytes(), (value, gradient)))
 
     def value_and_gradient(
         self, parameters: Floats, batch: Ints | None = None
     ) -> tuple[float, Floats]:
         if batch is not None:
             return super().value_and_gradient(parameters, batch)
-        key = parameters.tobytes()
-        result = dict(self._latest).get(key)
+        result = dict(self._latest).get(parameters.tobytes())
         if result is None:
             result = super().value_and_gradient(parameters)
-            self._latest.append((key, result))
+            self.remember(parameters, *result)
         return result

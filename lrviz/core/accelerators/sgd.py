@@ -1,127 +1,184 @@
-"""SGD on one point after another, for cross-entropy.
+"""SGD on one point after another.
 
 These are the steps of `gradient_descent_step`. On a single point, the overhead of each NumPy call
 exceeds the arithmetic. So two weights a row use Python's own floats, and more use a few calls.
 """
 
+from collections.abc import Callable
 from math import exp, log, log1p
+from typing import NamedTuple
 
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import SOFTMAX
+from lrviz.core.losses import cross_entropy, mse
 from lrviz.core.objective import Objective
 
 # w₁, w₂ and b.
 Row = tuple[float, float, float]
-# x₁, x₂ and the label.
-Point = tuple[float, float, int]
+# x₁, x₂, the label and the point's weight in the loss.
+Point = tuple[float, float, int, float]
+# Each gives one point's loss and ∂L/∂z: from a score and y, or from all scores and the class.
+SigmoidLoss = Callable[[float, int], tuple[float, float]]
+SoftmaxLoss = Callable[[list[float], int], tuple[float, list[float]]]
+
+
+def _sigmoid_cross_entropy(z: float, y: int) -> tuple[float, float]:
+    if z < 0:
+        small = exp(z)
+        return log1p(small) - z * y, small / (1.0 + small) - y
+    small = exp(-z)
+    return log1p(small) + (0.0 if y else z), 1.0 / (1.0 + small) - y
+
+
+def _sigmoid_mse(z: float, y: int) -> tuple[float, float]:
+    small = exp(-abs(z))
+    high, low = 1.0 / (1.0 + small), small / (1.0 + small)
+    predicted, rest = (low, high) if z < 0 else (high, low)
+    error = -rest if y else predicted
+    return error * error, 2.0 * error * predicted * rest
+
+
+def _softmax_cross_entropy(z: list[float], own: int) -> tuple[float, list[float]]:
+    top = max(z)
+    powers = [exp(score - top) for score in z]
+    total = sum(powers)
+    errors = [power / total for power in powers]
+    errors[own] -= 1.0
+    return log(total) - (z[own] - top), errors
+
+
+def _softmax_mse(z: list[float], own: int) -> tuple[float, list[float]]:
+    top = max(z)
+    powers = [exp(score - top) for score in z]
+    total = sum(powers)
+    predicted = [power / total for power in powers]
+    mean_error = sum([p * p for p in predicted]) - predicted[own]
+    slopes = [2.0 * p * (p - mean_error) for p in predicted]
+    slopes[own] -= 2.0 * predicted[own]
+    predicted[own] -= 1.0
+    return sum([error * error for error in predicted]), slopes
+
+
+# Any other loss takes the general step, which is slower.
+_POINT_LOSSES: dict[str, tuple[SigmoidLoss, SoftmaxLoss]] = {
+    cross_entropy.LOSS.title: (_sigmoid_cross_entropy, _softmax_cross_entropy),
+    mse.LOSS.title: (_sigmoid_mse, _softmax_mse),
+}
 
 
 def supports(objective: Objective) -> bool:
-    return objective.loss.is_cross_entropy and not objective.l1 and objective.sample_weight is None
+    return objective.loss.title in _POINT_LOSSES
+
+
+class _Rates(NamedTuple):
+    weights: float
+    bias: float
+    l1: float
+    l2: float
 
 
 def _sigmoid_steps(
-    row: Row, points: list[Point], rate: float, bias_rate: float, l2: float
+    row: Row, points: list[Point], point_loss: SigmoidLoss, rates: _Rates
 ) -> tuple[Row, list[float]]:
-    w1, w2, b = row
-    losses = []
-    for x1, x2, y in points:
-        z = w1 * x1 + w2 * x2 + b
-        small = exp(-abs(z))
-        is_wrong = z < 0 if y else z >= 0
-        loss = log1p(small) + (abs(z) if is_wrong else 0.0)
-        losses.append(loss + 0.5 * l2 * w1 * w1 + 0.5 * l2 * w2 * w2)
-        error = (small if z < 0 else 1.0) / (1.0 + small) - y
-        w1 -= rate * (error * x1 + l2 * w1)
-        w2 -= rate * (error * x2 + l2 * w2)
-        b -= bias_rate * error
+    (w1, w2, b), (rate, bias_rate, l1, l2) = row, rates
+    t, losses = rate * l1, []
+    for x1, x2, y, weight in points:
+        loss, slope = point_loss(w1 * x1 + w2 * x2 + b, y)
+        loss, slope = weight * loss, weight * slope
+        if l1 or l2:
+            loss += l1 * (abs(w1) + abs(w2)) + 0.5 * l2 * w1 * w1 + 0.5 * l2 * w2 * w2
+        losses.append(loss)
+        w1 -= rate * (slope * x1 + l2 * w1)
+        w2 -= rate * (slope * x2 + l2 * w2)
+        b -= bias_rate * slope
+        if l1:
+            w1 -= t if w1 > t else -t if w1 < -t else w1
+            w2 -= t if w2 > t else -t if w2 < -t else w2
     return (w1, w2, b), losses
 
 
 def _softmax_steps(
-    rows: list[Row], points: list[Point], rate: float, bias_rate: float, l2: float
+    rows: list[Row], points: list[Point], point_loss: SoftmaxLoss, rates: _Rates
 ) -> tuple[list[Row], list[float]]:
-    losses = []
-    for x1, x2, y in points:
-        z = [w1 * x1 + w2 * x2 + b for w1, w2, b in rows]
-        top = max(z)
-        powers = [exp(score - top) for score in z]
-        total = sum(powers)
-        penalty = 0.0
-        if l2:
-            penalty = sum([0.5 * l2 * w1 * w1 + 0.5 * l2 * w2 * w2 for w1, w2, _ in rows])
-        losses.append(log(total) - (z[y] - top) + penalty)
+    rate, bias_rate, l1, l2 = rates
+    t, losses = rate * l1, []
+    for x1, x2, y, weight in points:
+        loss, slopes = point_loss([w1 * x1 + w2 * x2 + b for w1, w2, b in rows], y)
+        loss *= weight
         for k, (w1, w2, b) in enumerate(rows):
-            error = powers[k] / total - (k == y)
-            rows[k] = (
-                w1 - rate * (error * x1 + l2 * w1),
-                w2 - rate * (error * x2 + l2 * w2),
-                b - bias_rate * error,
-            )
+            slope = weight * slopes[k]
+            if l1 or l2:
+                loss += l1 * (abs(w1) + abs(w2)) + 0.5 * l2 * w1 * w1 + 0.5 * l2 * w2 * w2
+            w1 -= rate * (slope * x1 + l2 * w1)
+            w2 -= rate * (slope * x2 + l2 * w2)
+            if l1:
+                w1 -= t if w1 > t else -t if w1 < -t else w1
+                w2 -= t if w2 > t else -t if w2 < -t else w2
+            rows[k] = w1, w2, b - bias_rate * slope
+        losses.append(loss)
     return rows, losses
 
 
-def _point_errors(z: list[float], y: list[bool], is_softmax: bool) -> tuple[float, list[float]]:
-    """Return one point's loss, and ŷ − y for each row."""
-    if is_softmax:
-        top = max(z)
-        powers = [exp(score - top) for score in z]
-        total, own = sum(powers), y.index(True)
-        errors = [power / total for power in powers]
-        errors[own] -= 1
-        return log(total) - (z[own] - top), errors
-    loss, errors = 0.0, []
-    for score, target in zip(z, y, strict=True):
-        small = exp(-abs(score))
-        is_wrong = score < 0 if target else score >= 0
-        loss += log1p(small) + (abs(score) if is_wrong else 0.0)
-        errors.append((small if score < 0 else 1.0) / (1.0 + small) - target)
-    return loss, errors
-
-
 def _steps_on_many_terms(
-    objective: Objective, parameters: Floats, rows: Ints, rate: float
+    objective: Objective, parameters: Floats, rows: Ints, weights: Floats, rate: float
 ) -> tuple[Floats, list[float]]:
     inputs = np.ascontiguousarray(objective.inputs.take(rows, axis=1).T)
     targets = objective.targets.take(rows, axis=1).T.tolist()
-    moves, l2 = rate * inputs[:, None], np.full(parameters.shape, float(objective.l2))
+    moves = (rate * weights[:, None] * inputs)[:, None]
     moves[..., -1] *= objective.has_bias
-    l2[:, -1] = 0
-    decay, parameters, losses = 1 - rate * l2, parameters.copy(), []
+    is_weight = np.tile(objective.is_weight, (len(parameters), 1))
+    decay, high = 1 - rate * objective.l2 * is_weight, rate * objective.l1 * is_weight
+    low, (sigmoid_loss, softmax_loss) = -high, _POINT_LOSSES[objective.loss.title]
+    # The penalties are computed afterwards, for all steps at once.
+    before, losses = [], []
     for x, y, move in zip(inputs, targets, moves, strict=True):
-        loss, errors = _point_errors(parameters.dot(x).tolist(), y, objective.family is SOFTMAX)
-        if objective.l2:
-            loss += 0.5 * float(np.vdot(l2 * parameters, parameters))
-            parameters *= decay
-        parameters -= np.array(errors)[:, None].dot(move)
+        before.append(parameters)
+        z = parameters.dot(x).tolist()
+        if objective.family is SOFTMAX:
+            loss, slopes = softmax_loss(z, y.index(True))
+        else:
+            loss, slopes = 0.0, []
+            for row_loss, slope in map(sigmoid_loss, z, y):
+                loss += row_loss
+                slopes.append(slope)
         losses.append(loss)
-    return parameters, losses
+        kept = parameters * decay if objective.l2 else parameters
+        parameters = kept - np.array(slopes)[:, None].dot(move)
+        if objective.l1:
+            parameters -= np.minimum(np.maximum(parameters, low), high)
+    penalties = objective.penalty(np.array(before)) if objective.l1 or objective.l2 else 0.0
+    return parameters, (weights * losses + penalties).tolist()
 
 
 def sgd_steps(
     objective: Objective, parameters: Floats, order: Ints, rate: float
 ) -> tuple[Floats, list[float]]:
     """Take a step on each point. Return the parameters, and each point's J before its step."""
-    order = objective.points_of(order)
+    order, weights = objective.points_of(order), np.ones(len(order))
+    if objective.sample_weight is not None:
+        weights = objective.sample_weight[order] * (objective.case_count / objective.mean.total)
     if parameters.shape[1] > 3:
-        return _steps_on_many_terms(objective, parameters, order, rate)
+        return _steps_on_many_terms(objective, parameters, order, weights, rate)
     x1, x2, *_ = objective.inputs.take(order, axis=1).tolist()
     targets = objective.targets.take(order, axis=1)
     has_two_weights = parameters.shape[1] == 3
     # With one feature, x₂ and w₂ are 0 throughout.
     x2 = x2 if has_two_weights else [0.0] * len(order)
     rows = [(row[0], row[1] if has_two_weights else 0.0, row[-1]) for row in parameters.tolist()]
-    bias_rate = float(rate) if objective.has_bias else 0.0
-    rates = float(rate), bias_rate, float(objective.l2)
+    rates = _Rates(*map(float, (rate, rate * objective.has_bias, objective.l1, objective.l2)))
+    sigmoid_loss, softmax_loss = _POINT_LOSSES[objective.loss.title]
+
+    def points(labels: list[int]) -> list[Point]:
+        return list(zip(x1, x2, labels, weights.tolist(), strict=True))
 
     if objective.family is SOFTMAX:
-        points = list(zip(x1, x2, targets.argmax(axis=0).tolist(), strict=True))
-        rows, losses = _softmax_steps(rows, points, *rates)
+        labels = targets.argmax(axis=0).tolist()
+        rows, losses = _softmax_steps(rows, points(labels), softmax_loss, rates)
     else:
         models = [
-            _sigmoid_steps(row, list(zip(x1, x2, y, strict=True)), *rates)
+            _sigmoid_steps(row, points(y), sigmoid_loss, rates)
             for row, y in zip(rows, targets.tolist(), strict=True)
         ]
         rows = [row for row, _ in models]

@@ -9,36 +9,52 @@ import math
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import blocks
+from lrviz.core.accelerators.blocks import Pass, pass_blocks
 from lrviz.core.arrays import Floats
 from lrviz.core.checks.design import Design
 from lrviz.core.families import SOFTMAX
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers.hessian import solve_hessian
+from lrviz.core.solver.hessian import newton_move
+
+# At a minimum, one more Newton step would change no score by more than this.
+SCORE_TOLERANCE = 1e-3
 
 
 def distance_to_minimum(objective: Objective, parameters: Floats, design: Design) -> float:
-    """Return the largest change that one more Newton step would make to any point's score z.
+    """Return the `score_change` of one more Newton step.
 
-    The change is relative where |z| > 1. Newton's method does not apply to L1 or to other
-    losses than cross-entropy, so for those this is the largest gradient entry, with every term
-    scaled to size 1.
+    Newton's method does not apply to other losses than cross-entropy, so for those this is the
+    largest gradient entry, with every term scaled to size 1.
     """
     if not objective.loss.is_convex:
         scaled = _scaled_gradient(objective, parameters)
         return max(scaled, _relative_gradient(objective, parameters))
-    if objective.l1 or not objective.loss.is_cross_entropy:
+    if not objective.loss.is_cross_entropy:
         return _scaled_gradient(objective, parameters)
     # A penalty acts on the weights as trained, so it allows no other coordinates.
-    inputs = objective.inputs if objective.l2 else design.inputs
+    inputs = objective.inputs if objective.l1 or objective.l2 else design.inputs
     with np.errstate(all="ignore"):
         gradient = _gradient(objective, parameters, inputs)
-        step = solve_hessian(objective, parameters, gradient, inputs, design.rounding)
-        changes = []
-        for block in blocks(objective.point_count, len(parameters)):
-            z = parameters @ objective.inputs[:, block]
-            changes.append(_relative_change(objective, z, step @ inputs[:, block]))
-    return max(changes) if np.isfinite(changes).all() else math.inf
+        move = newton_move(objective, parameters, gradient, inputs, design.rounding)
+        return score_change(objective, parameters, move, inputs)
+
+
+def _blocks(objective: Objective) -> list[slice]:
+    return pass_blocks(objective.point_count, len(objective.targets), len(objective.inputs))
+
+
+def score_change(objective: Objective, parameters: Floats, move: Floats, inputs: Floats) -> float:
+    """Return the largest change that a move of the weights on `inputs` makes to any score z.
+
+    The change is relative where |z| > 1.
+    """
+
+    def part(block: slice) -> float:
+        z = parameters @ objective.inputs[:, block]
+        change = _relative_change(objective, z, move @ inputs[:, block])
+        return change if math.isfinite(change) else math.inf
+
+    return Pass(part, _blocks(objective), max).run()
 
 
 def _relative_change(objective: Objective, z: Floats, change: Floats) -> float:
@@ -51,15 +67,13 @@ def _relative_change(objective: Objective, z: Floats, change: Floats) -> float:
 
 def _gradient(objective: Objective, parameters: Floats, inputs: Floats) -> Floats:
     """Return the gradient for weights on `inputs`, keeping errors that training rounds to 0."""
-    gradient = np.zeros(parameters.shape)
-    for block in blocks(objective.point_count, len(parameters)):
+
+    def part(block: slice) -> Floats:
         z, y = parameters @ objective.inputs[:, block], objective.targets[:, block]
         errors = objective.family.exact_errors(z, y)
-        gradient += objective.mean.for_block(block).of_products(errors, inputs[:, block])
-    gradient[:, :-1] += objective.l2 * parameters[:, :-1]
-    if not objective.has_bias:
-        gradient[:, -1] = 0
-    return gradient
+        return objective.mean.for_block(block).of_products(errors, inputs[:, block])
+
+    return objective.penalised_gradient(parameters, Pass(part, _blocks(objective)).run())
 
 
 def _scaled_gradient(objective: Objective, parameters: Floats) -> float:
@@ -78,11 +92,13 @@ def _relative_gradient(objective: Objective, parameters: Floats) -> float:
     they are all tiny and do not cancel.
     """
     _, gradient = objective.value_and_gradient(parameters)
-    sizes = np.zeros(parameters.shape)
-    for block in blocks(objective.point_count, len(parameters)):
+
+    def part(block: slice) -> Floats:
         x, y = objective.inputs[:, block], objective.targets[:, block]
         _, score_gradient = objective.loss_form.evaluate(parameters @ x, y)
-        sizes += objective.mean.for_block(block).of_products(np.abs(score_gradient), np.abs(x))
+        return objective.mean.for_block(block).of_products(np.abs(score_gradient), np.abs(x))
+
+    sizes = Pass(part, _blocks(objective)).run()
     if not sizes.any():
         return math.inf
     remainder = np.abs(objective.subgradient(parameters, gradient))

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.checks.design import Design
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.optimizers.linear_algebra import extend_triangle
-from lrviz.core.optimizers.newton import COLLINEAR
+from lrviz.core.solver.hessian import COLLINEAR
+from lrviz.core.solver.linear_algebra import triangle_of
 
 # A Gram matrix whose smallest eigenvalue is above this is certainly not singular.
 CLEARLY_REGULAR = 1e-9
@@ -46,9 +45,7 @@ def find_degeneracy(dataset: LabelledData, design: Design, has_bias: bool) -> De
     missing = _missing_classes(dataset)
     if np.linalg.eigvalsh(inputs @ inputs.T)[0] > CLEARLY_REGULAR:
         return Degeneracy(missing_classes=missing)
-    triangle = np.zeros((len(inputs), len(inputs)))
-    for block in blocks(inputs.shape[1], len(inputs)):
-        triangle = extend_triangle(triangle, inputs[:, block].T)
+    triangle = triangle_of(lambda block: inputs[:, block].T, inputs.shape[1], len(inputs))
     _, values, vectors = np.linalg.svd(triangle)
     null_space = vectors[values <= max(COLLINEAR, design.rounding) * values[0]]
     shares = np.linalg.norm(null_space, axis=0)[: len(design.inputs) - 1]

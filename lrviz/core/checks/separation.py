@@ -20,8 +20,8 @@ from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.checks.design import Design
 from lrviz.core.checks.squared_hinge import TIE_TOLERANCE, Undecided, separating_weights
 from lrviz.core.families import OVR, Family
-from lrviz.core.optimizers.linear_algebra import extend_triangle
 from lrviz.core.progress import check_cancelled
+from lrviz.core.solver.linear_algebra import triangle_of, whitening
 
 Separation = Literal["complete", "partial"]
 # For a direction, the size below which a margin is only rounding error.
@@ -69,19 +69,9 @@ class _Sample(NamedTuple):
         # Dividing a point's inputs by a positive number changes the sign of none of its margins.
         sizes = np.maximum(inputs.max(axis=0), -inputs.min(axis=0))
         inputs /= np.where(sizes > 0, sizes, 1)
-        design = design._replace(inputs=inputs)
-        return _Sample(rows, design, _whitening(design))
-
-
-def _whitening(design: Design) -> Floats:
-    """Return a matrix (rank, terms + 1) that decorrelates the inputs and drops collinear ones."""
-    terms, m = design.inputs.shape
-    triangle = np.empty((0, terms))
-    for part in blocks(m, terms):
-        triangle = extend_triangle(triangle, design.inputs[:, part].T)
-    _, sizes, vectors = np.linalg.svd(triangle / m**0.5, full_matrices=False)
-    kept = sizes > design.rounding * sizes[0]
-    return vectors[kept] / sizes[kept, None]
+        terms, m = inputs.shape
+        triangle = triangle_of(lambda block: inputs[:, block].T, m, terms) / m**0.5
+        return _Sample(rows, design._replace(inputs=inputs), whitening(triangle, design.rounding))
 
 
 def _separation(

@@ -8,14 +8,15 @@ meets its goal, which is partial separation, or when every pair is tied.
 """
 
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
 from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Flags, Floats, Ints
-from lrviz.core.optimizers.linear_algebra import cholesky, cholesky_solver
 from lrviz.core.progress import check_cancelled
+from lrviz.core.solver.linear_algebra import inverse_root, solve_with_root
 
 # The search gives up after this many Hessians, or fewer if each takes many multiplications.
 MIN_HESSIANS, MAX_HESSIANS, MAX_WORK = 12, 200, 1e11
@@ -129,7 +130,6 @@ def separating_weights(inputs: Floats, labels: Ints, class_count: int) -> Floats
             excess += length * change
         else:  # No margin was newly tied, so progress is slow: renew the preconditioner.
             hessian = margins.hessian(tied | (excess < 0))
-            solve = cholesky_solver(
-                cholesky(hessian, max(DAMPING * relative_gradient**2, MIN_DAMPING))
-            )
+            damping = max(DAMPING * float(relative_gradient) ** 2, MIN_DAMPING)
+            solve = partial(solve_with_root, inverse_root(hessian, damping))
     raise Undecided

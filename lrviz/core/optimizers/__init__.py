@@ -11,6 +11,7 @@ NAMES = (
     "momentum",
     "adam",
     "newton",
+    "exact",
 )
 OPTIMIZERS: dict[str, Optimizer] = {
     name: import_module(f"{__name__}.{name}").OPTIMIZER for name in NAMES

@@ -70,6 +70,8 @@ class Optimizer:
     `batch_mode` says which points a step uses. `squared_averages` are the indices of those that
     cannot be negative. One with `is_second_order` uses the Hessian of cross-entropy to choose its
     own step length, and stops at the optimum. Its code may call `hessian(p)` and `loss_at(w, b)`.
+    `l1_code` is for an update that applies L1 itself. With `keeps_start`, the state holds the
+    parameters at which the optimizer began.
     """
 
     title: str
@@ -81,6 +83,9 @@ class Optimizer:
     batch_mode: Literal["all", "batch", "one"] = "all"
     squared_averages: tuple[int, ...] = ()
     is_second_order: bool = False
+    l1_code: UpdateCode | None = None
+    keeps_start: bool = False
+    has_button: bool = True
 
     def __post_init__(self) -> None:
         targets = [name for target, _ in self.code.lines for name in target.split(", ")]

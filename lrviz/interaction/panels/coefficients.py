@@ -48,7 +48,7 @@ class TablePanel(LivePanel):
             ),
             PanelButton(
                 "Exact fit",
-                "Finish training with Newton's method",
+                "Finish training at the optimum",
                 self._fit_exactly,
                 visible=lambda: self.inference and self.inference.cause == "unfinished",
             ),
@@ -79,7 +79,7 @@ class TablePanel(LivePanel):
             self.workspace.adjust(column_page=following % self.page.column_pages)
 
     def _fit_exactly(self) -> None:
-        self.workspace.change_settings(optimizer="newton")
+        self.workspace.change_settings(optimizer="exact")
         self.workspace.pause()  # So that the toggle starts training, whatever the state was.
         self.workspace.toggle_play()
 

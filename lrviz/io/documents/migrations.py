@@ -1,14 +1,14 @@
 """Bringing the JSON of an older document to the current version. The input is never changed."""
 
 from lrviz.core.errors import MAX_FEATURE
-from lrviz.core.scaling import is_off_centre
+from lrviz.core.scaling import Summary
 from lrviz.io.json_files import Json, Migrations, member, numbers
 
 
 def _to_version_3(whole: Json) -> Json:
     """Keep the test set, and keep the scaling where automatic standardising now differs."""
     X = numbers(whole.get("points"), "features", (-1, -1), MAX_FEATURE).T
-    has_offset = whole.get("original_checksum") is not None and is_off_centre(X)
+    has_offset = whole.get("original_checksum") is not None and Summary.of(X).is_off_centre.any()
 
     def migrated_run(run: Json) -> Json:
         segments = []

@@ -149,7 +149,8 @@ def _state(
     size, optimizer_state = shape[0] * shape[1], None
     if "memory" in block:
         optimizer = settings.update_rule
-        kept, squares = len(optimizer.code.averages), list(optimizer.squared_averages)
+        kept = len(optimizer.code.averages) + optimizer.keeps_start
+        squares = list(optimizer.squared_averages)
         averages = numbers(block, "memory", (kept * size,)).reshape(kept, *shape)
         require((kept or optimizer.code.counters) and (averages[squares] >= 0).all(), "memory")
         optimizer_state = OptimizerState(averages, count(block, "memory_age", MAX_STEPS))

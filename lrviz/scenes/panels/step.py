@@ -136,7 +136,7 @@ def _rule(frame: Frame, point_count: int) -> Text:
     if settings.l2:
         source += in_words(" + l2·w")
     if settings.l1:
-        source += ", then L1"
+        source += ", with L1" if settings.update_rule.l1_code else ", then L1"
     return formula(f"{rule}{rate},  𝑔 = ") + prose(source)
 
 

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import blocks
+from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Flags, Floats, read_only
 from lrviz.core.caching import cache_latest
 from lrviz.core.families import SOFTMAX
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers.hessian import ROOT_BLOCK
-from lrviz.core.optimizers.linear_algebra import extend_triangle
+from lrviz.core.solver.hessian import hessian_triangle
+from lrviz.core.solver.linear_algebra import inverse_root, whitening
 from lrviz.training.evaluation import FitMetrics
 
 # Below this gradient, no digit on screen changes any more.
 CONVERGED_GRADIENT = 1e-6
-# A rescaled Hessian with a larger condition number loses too many digits to be inverted directly.
-MAX_CONDITION = 1e8
+# A scaled Hessian with smaller eigenvalues loses too many digits to be inverted directly.
+MIN_EIGENVALUE = 1e-8
 
 
 def is_flat(metrics: FitMetrics) -> bool:
@@ -40,34 +40,27 @@ def covariance_root(metrics: FitMetrics) -> Floats | None:
     problem, parameters = metrics.problem, metrics.state.parameters
     if not (problem.objective.is_maximum_likelihood and is_flat(metrics)):
         return None
-    if not problem.checks.has_minimum or problem.checks.degeneracy.redundant:
-        return None
-    if not problem.checks.is_minimum(parameters):
+    if not problem.checks.is_minimum(parameters) or problem.checks.degeneracy.redundant:
         return None
     objective, is_free = problem.objective, free_parameters(problem.objective)
-    with np.errstate(all="ignore"):
-        try:
-            inverse = _inverse_root(objective, parameters, is_free.ravel())
-        except np.linalg.LinAlgError:
-            return None
+    with np.errstate(all="ignore"), one_blas_thread:
+        inverse = _inverse_root(objective, parameters, is_free.ravel())
+    if inverse is None or len(inverse) < is_free.sum():
+        return None
     root = np.zeros((*parameters.shape, len(inverse)))
-    root[is_free] = inverse / problem.size**0.5
+    root[is_free] = inverse.T / problem.size**0.5
     return read_only(root) if np.isfinite(root).all() else None
 
 
-def _inverse_root(objective: Objective, parameters: Floats, is_free: Flags) -> Floats:
-    """Return F with F·Fᵀ = H⁻¹, for the Hessian H of the mean loss over the free parameters."""
+def _inverse_root(objective: Objective, parameters: Floats, is_free: Flags) -> Floats | None:
+    """Return F with FᵀF = H⁻¹, for the Hessian H of the mean loss over the free parameters."""
     hessian = objective.hessian(parameters)[np.ix_(is_free, is_free)]
-    scale = np.diag(hessian)[:, None] ** -0.5
-    if np.isfinite(scale).all():
-        values, vectors = np.linalg.eigh(scale * hessian * scale.T)
-        if values[0] * MAX_CONDITION > values[-1]:
-            return np.asarray(scale * vectors / np.sqrt(values))
-    # H = AᵀA. A QR decomposition of A is slower, and keeps twice the digits.
-    triangle = np.zeros(hessian.shape)
-    for block in blocks(objective.point_count, len(parameters), ROOT_BLOCK):
-        x = objective.inputs[:, block]
-        factors = objective.family.hessian_root(parameters @ x)
-        rows = np.einsum("jkm,tm->mjkt", factors, objective.mean.for_block(block).root_terms(x))
-        triangle = extend_triangle(triangle, rows.reshape(-1, parameters.size)[:, is_free])
-    return np.asarray(np.linalg.inv(triangle))
+    scale = np.diag(hessian) ** -0.5
+    if not (np.isfinite(scale).all() and np.isfinite(hessian).all()):
+        return None
+    root = inverse_root(hessian * scale * scale[:, None])
+    if np.vdot(root, root) * MIN_EIGENVALUE < 1:
+        return root * scale
+    return whitening(
+        hessian_triangle(objective, parameters, objective.inputs)[:, is_free], 0, scale
+    )

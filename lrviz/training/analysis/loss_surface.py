@@ -6,21 +6,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lrviz.core.accelerators.blocks import BLOCK_SCORES
-from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Floats, ReadOnlyArrays
 from lrviz.core.caching import cache_latest
-from lrviz.core.checks.convergence import distance_to_minimum
-from lrviz.core.checks.design import Design
+from lrviz.core.exact_fit import exact_fit
 from lrviz.core.objective import Objective
-from lrviz.core.optimizers.base import Evaluation
-from lrviz.core.optimizers.newton import COLLINEAR, newton
 from lrviz.core.progress import Progress, no_progress, with_progress
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.problem import TrainingProblem
-from lrviz.training.problem_checks import SCORE_TOLERANCE
 
 MAX_SURFACE_POINTS = 1000
-NEWTON_STEPS = 50
 COARSE, FINE = 14, 44
 CHORD_POINTS = 41
 TRAJECTORY_POINTS = 120
@@ -66,20 +61,10 @@ def moved_to(parameters: Floats, pair: ParameterPair, places: Floats) -> Floats:
 
 @cache_latest
 def optimum(problem: TrainingProblem) -> Floats | None:
-    """Return the optimal parameters, or None if there are none or Newton's method fails."""
-    settings = problem.settings
-    objective = CachingObjective.of(sampled(problem) if problem.is_large else problem.objective)
-    if settings.obstacle_to_newton or not problem.checks.has_minimum:
+    """Return the optimal parameters, or None if there are none or the solver does not apply."""
+    if problem.settings.obstacle_to_newton or not problem.checks.has_minimum:
         return None
-    parameters = np.zeros(settings.shape(problem.dataset))
-    design = Design(objective.inputs, COLLINEAR)
-    for _ in range(NEWTON_STEPS):
-        evaluation = Evaluation(objective, parameters, *objective.value_and_gradient(parameters))
-        is_flat = np.abs(evaluation.gradient).max() < 1e-8
-        if is_flat and distance_to_minimum(objective, parameters, design) <= SCORE_TOLERANCE:
-            return parameters
-        parameters = newton(evaluation, None, 1.0).parameters
-    return None
+    return exact_fit(sampled(problem) if problem.is_large else problem.objective)
 
 
 @cache_latest

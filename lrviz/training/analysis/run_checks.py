@@ -7,12 +7,13 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
 from lrviz.core.notation import in_words
+from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.training.analysis.covariance import CONVERGED_GRADIENT, covariance_root, is_flat
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.diagnosis import PAUSE, Diagnosis, Remedy
 from lrviz.training.evaluation import FitMetrics
 from lrviz.training.history.loss_history import LossHistory
-from lrviz.training.history.run import GRADIENT_TOLERANCE, TrainingRun
+from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import CENTRE, Settings
 
 TWO_CLASSES_NEEDED = "Training needs points of at least two classes."

@@ -13,8 +13,8 @@ from typing import Literal, Self
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import block_size
 from lrviz.core.accelerators.objective import CachingObjective
+from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Floats, read_only
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import Edit, apply_edits
@@ -23,6 +23,7 @@ from lrviz.core.families import carry_parameters
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import check_cancelled
 from lrviz.core.scaling import FeatureMap
+from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.training.evaluation import (
     FitMetrics,
     IncrementalTask,
@@ -40,11 +41,10 @@ from lrviz.training.settings import CENTRE, Settings
 from lrviz.training.step import TrainingState, step
 
 StopReason = Literal["needs-two-classes", "diverged", "step-limit"]
-GRADIENT_TOLERANCE = 1e-8
 # The most steps on single points that are taken between checks for cancellation.
 MAX_MULTI_STEP = 256
 # The most blocks of an incremental loss computation that one multi-step should advance.
-BLOCKS_PER_MULTI_STEP = 4
+BLOCKS_PER_MULTI_STEP = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,7 +199,7 @@ class TrainingRun:
             return False
         if problem.empty_classes or self._stalled_at == (problem.index, self.state.step):
             return True
-        distance = problem.checks.distance_to_minimum(self.state.parameters, self.gradient)
+        distance = problem.checks.distance_to_minimum(self.state.parameters)
         return distance <= EXACT_SCORE_TOLERANCE or not problem.checks.has_minimum
 
     @property
@@ -217,6 +217,7 @@ class TrainingRun:
             duplicate.seek(int(step))
         return duplicate
 
+    @one_blas_thread
     def advance(self, max_steps: int = 1) -> bool:
         """Take a step, replaying history if rewound. Return False if there is a `stop_reason`.
 
@@ -235,7 +236,7 @@ class TrainingRun:
             max_steps = min(max_steps, self._steps_until_next_record(stride))
         if has_task := self.loss_history.task is not None:
             # Enough blocks to finish the loss history's last row before the next is due.
-            blocks_per_step = 2 * len(problem.dataset) / block_size(len(before.parameters)) / stride
+            blocks_per_step = 2 * len(problem.blocks) / stride
             max_steps = min(max_steps, math.ceil(BLOCKS_PER_MULTI_STEP / blocks_per_step))
         with np.errstate(over="ignore", invalid="ignore"):
             state, batch_losses = step(before, self._objective, problem.settings, max_steps)
@@ -265,6 +266,8 @@ class TrainingRun:
             return 1
         rate, largest = settings.learning_rate, float(np.abs(self.state.parameters).max())
         max_growth = MAX_MULTI_STEP * rate * self.problem.largest_input
+        if self.problem.class_weights is not None:
+            max_growth *= self.problem.size
         if rate * settings.l2 > 1 or largest + max_growth > MAX_WEIGHT:
             return 1
         return min(stride - now % stride, MAX_STEPS - now)
@@ -283,6 +286,7 @@ class TrainingRun:
         if problem is not self.problem:
             self._set_problem(problem)
 
+    @one_blas_thread
     def recall(self, target: int) -> tuple[TrainingProblem, TrainingState]:
         """Return the problem and state of a past step, without moving the cursor."""
         index = bisect_right(self.segments, target, key=lambda segment: segment.start.step) - 1

@@ -19,6 +19,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from lrviz import resources
+from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.runtime.jobs import wait_for_cancelled_jobs
 from lrviz.ui.window import MainWindow
@@ -102,7 +103,7 @@ def run_window(request: LoadRequest, prepare: Callable[[MainWindow], None] | Non
     wakeup_timer.timeout.connect(lambda: None)
     wakeup_timer.start()
     try:
-        with window.error_reporter.catching():
+        with window.error_reporter.catching(), one_blas_thread:
             window.show_to_suit_screen()
             app.exec()
     finally:

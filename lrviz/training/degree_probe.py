@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import SOFTMAX
-from lrviz.core.optimizers.base import Evaluation
-from lrviz.core.optimizers.newton import newton
-from lrviz.core.progress import check_cancelled
-from lrviz.core.scaling import FeatureMap
+from lrviz.core.scaling import FeatureMap, Summary
+from lrviz.core.solver.search import search
+from lrviz.core.solver.stack import ProblemStack
 
 MAX_PROBE_POINTS = 600
-NEWTON_STEPS = 8
 MIN_ERROR = 0.08
 # A curve must still do better without the points that the line fits worst: this many of them, or
 # this share of a small data set.
@@ -32,18 +30,16 @@ class _QuickFit(NamedTuple):
 
 def _quick_fit(dataset: LabelledData, degree: int) -> _QuickFit:
     m, class_count = len(dataset), len(dataset.slots)
-    inputs = FeatureMap.fit(dataset.X, degree).inputs(dataset.X)
+    inputs = FeatureMap.fit(Summary.of(dataset.X), degree).inputs(dataset.X)
     targets = SOFTMAX.targets(dataset.labels, class_count)
-    objective = CachingObjective.of(BlockedObjective(SOFTMAX, inputs, targets, l2=1e-4))
-    parameters = np.zeros((class_count, len(inputs)))
-    for _ in range(NEWTON_STEPS):
-        check_cancelled()
-        evaluation = Evaluation(objective, parameters, *objective.value_and_gradient(parameters))
-        parameters = newton(evaluation, None, 1.0).parameters
+    objective = BlockedObjective(SOFTMAX, inputs, targets, l2=1e-4)
+    start = np.zeros((1, class_count, len(inputs)))
+    (parameters,), _ = search(ProblemStack(objective), start)
+    loss, _ = objective.value_and_gradient(parameters)
     scores = parameters @ inputs
     return _QuickFit(
         float((SOFTMAX.predict(scores) != dataset.labels).mean()),
-        2 * m * evaluation.value + (class_count - 1) * len(inputs) * math.log(m),
+        2 * m * loss + (class_count - 1) * len(inputs) * math.log(m),
         (SOFTMAX.probabilities(scores) * targets).sum(axis=0),
     )
 
