@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.progress import check_cancelled
 
 
 def outer_sums(weights: Floats, x: Floats) -> Floats:
@@ -17,7 +16,6 @@ def outer_sums(weights: Floats, x: Floats) -> Floats:
             sums[:, term, term:] = sums[:, term:, term] = rows @ (x[term:] * x[term]).T
     else:
         for total, roots in zip(sums, np.sqrt(rows), strict=True):
-            check_cancelled()
             scaled = np.einsum("tm,m->tm", x, roots)  # Faster than x * √w.
             np.matmul(scaled, scaled.T, out=total)  # With its own transpose, half the work is done.
     return sums.reshape(*weights.shape[:-1], terms, terms)

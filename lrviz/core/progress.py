@@ -17,15 +17,21 @@ def no_progress(share: float) -> None:
     """Ignore a progress report."""
 
 
-_cancel_check: ContextVar[Callable[[], object]] = ContextVar("cancel_check", default=lambda: None)
+_cancel_check: ContextVar[Callable[[bool], object]] = ContextVar(
+    "cancel_check", default=lambda _: None
+)
 
 
-def check_cancelled() -> None:
-    """Let this thread yield to the window, or raise Cancelled. Long loops must call this."""
-    _cancel_check.get()()
+def check_cancelled(is_in_numpy: bool = False) -> None:
+    """Let this thread yield to the window, or raise Cancelled. Long loops must call this.
+
+    A loop that `is_in_numpy` spends its time in long calls that release the GIL, so the window
+    can draw on another core meanwhile.
+    """
+    _cancel_check.get()(is_in_numpy)
 
 
-def set_cancel_check(pause: Callable[[], object]) -> None:
+def set_cancel_check(pause: Callable[[bool], object]) -> None:
     """Set the function that `check_cancelled` calls on this thread. It may raise Cancelled."""
     _cancel_check.set(pause)
 

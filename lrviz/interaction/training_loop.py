@@ -8,7 +8,6 @@ import logging
 import math
 import time
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from lrviz.training.live.commands import Command, Restart
@@ -22,11 +21,6 @@ TIME_SLICE = 0.0003
 STEPS_PER_SLICE = 96
 # After a longer stall, the missed steps are skipped and not made up.
 LONGEST_BACKLOG = 0.1
-# Where a step takes longer than this, so does counting its errors and drawing it. At maximum speed
-# a frame then follows several steps, unless they would take longer than LONGEST_FRAME_GAP.
-SLOW_STEP = 0.016
-SLOW_STEPS_PER_FRAME = 4
-LONGEST_FRAME_GAP = 0.25
 
 
 @dataclass
@@ -37,13 +31,9 @@ class _QueuedCommand:
 
 
 class TrainingLoop:
-    """The owner of the Player. A front end calls `run_once` from a thread or between its frames.
+    """The owner of the Player. A front end calls `run_once` from a thread or between its frames."""
 
-    `work_time` is a clock that counts the time that the loop itself has run.
-    """
-
-    def __init__(self, work_time: Callable[[], float] = time.perf_counter) -> None:
-        self._work_time = work_time
+    def __init__(self) -> None:
         self._commands: deque[_QueuedCommand] = deque()
         self._latest = _QueuedCommand(None)
         self._reports: deque[PlayerReport] = deque(maxlen=1)
@@ -51,8 +41,7 @@ class TrainingLoop:
         self._frame_builder = FrameBuilder()
         self._commands_done = 0
         self._failure: str | None = None
-        self._next_step_due = self._published_at = 0.0
-        self._slow_steps = 0
+        self._next_step_due = 0.0
         self._has_changes = False
 
     def send(self, command: Command) -> None:
@@ -74,7 +63,8 @@ class TrainingLoop:
             self._train()
             self._frame_builder.advance()
             is_urgent = ran_commands or was_playing != self._player.playing
-            if self._has_changes and (is_urgent or self._is_frame_due()):
+            # A frame is costly, so make one only after the last has been taken.
+            if self._has_changes and (is_urgent or not self._reports):
                 self._publish()
         except Exception as error:
             logging.getLogger("lrviz").exception("Training failed")
@@ -87,14 +77,6 @@ class TrainingLoop:
         if self._frame_builder.is_busy:
             return 0.0
         return max(self._next_step_due - time.perf_counter(), 0.0)
-
-    def _is_frame_due(self) -> bool:
-        """A frame costs a pass over the points, so make one only after the last has been taken."""
-        if self._reports:
-            return False
-        if 0 < self._slow_steps < SLOW_STEPS_PER_FRAME:
-            return time.perf_counter() - self._published_at > LONGEST_FRAME_GAP
-        return True
 
     def _run_commands(self) -> bool:
         waiting = len(self._commands)
@@ -115,7 +97,7 @@ class TrainingLoop:
 
     def _train(self) -> None:
         player, now = self._player, time.perf_counter()
-        deadline, work_before = now + TIME_SLICE, self._work_time()
+        deadline = now + TIME_SLICE
         self._next_step_due = max(self._next_step_due, now - LONGEST_BACKLOG)
         is_max_speed = math.isinf(player.steps_per_second)
         while player.playing and self._next_step_due <= now < deadline:
@@ -126,9 +108,6 @@ class TrainingLoop:
                 self._next_step_due += 1 / player.steps_per_second
                 player.advance()
             now = time.perf_counter()
-        is_batch = player.experiment.primary.problem.steps_per_epoch == 1
-        is_slow = is_max_speed and is_batch and self._work_time() - work_before > SLOW_STEP
-        self._slow_steps = self._slow_steps + 1 if is_slow else 0
 
     def _publish(self) -> None:
         player = self._player
@@ -138,5 +117,4 @@ class TrainingLoop:
         self._reports.append(
             PlayerReport(self._commands_done, frame, player.playing, self._failure)
         )
-        self._has_changes, self._slow_steps = False, 0
-        self._published_at = time.perf_counter()
+        self._has_changes = False

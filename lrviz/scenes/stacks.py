@@ -156,12 +156,14 @@ def numbered(
     if avoided is not None:
         gaps = abs(options[:, :, None] - avoided[:, 0]) - halves[:, None] - avoided[:, 1]
         is_free &= ~((gaps[..., 0] < 0) & (gaps[..., 1] < 0)).any(axis=2)
-    items = dict(layout.items)
+    (x, y), (half_x, half_y) = np.moveaxis(options, 2, 0), np.moveaxis(halves, 2, 0)
+    items, places = dict(layout.items), view.from_pixels(options)
     for label, (row, text) in enumerate(zip(rows.tolist(), texts, strict=True)):
-        if is_free[label].any():
-            centre = options[label, is_free[label].argmax()]
-            is_free &= ~(abs(options - centre) < halves + halves[label]).all(axis=2)
-            at = as_xy(view.from_pixels(centre))
+        if True in (free_sides := is_free[label].tolist()):
+            chosen = label, free_sides.index(True)
+            is_beside = abs(x - x[chosen]) >= half_x + half_x[label]
+            is_free &= is_beside | (abs(y - y[chosen]) >= half_y + half_y[label])
+            at = as_xy(places[chosen])
             items[f"count {row}"] = Label((prose(text),), at, text_size, theme.text)
     return layout._replace(items=items)
 
@@ -182,9 +184,12 @@ def markers_apart(
 
 def _covers_marker(options: Floats, halves: Floats, pixels: Floats, radii: Floats) -> Flags:
     """Return whether each option (labels, sides, 2) would cover a marker. `halves` are its size."""
-    reach = np.ptp(options[..., 0], axis=1) / 2 + halves[:, 0, 0] + radii.max()
-    # Only the markers in a label's own column of the plot are compared with it.
-    labels, markers = np.nonzero(abs(options[:, :1, 0] - pixels[:, 0]) < reach[:, None])
+    # Only the markers near a label's own marker are compared with it.
+    low, high = options.min(axis=1) - halves[:, 0], options.max(axis=1) + halves[:, 0]
+    is_near = np.ones((len(options), len(pixels)), bool)
+    for axis, along in enumerate(np.ascontiguousarray(pixels.T)):
+        is_near &= (along + radii > low[:, axis, None]) & (along - radii < high[:, axis, None])
+    labels, markers = np.nonzero(is_near)
     gaps = (
         abs(options[labels] - pixels[markers, None]) - halves[labels] - radii[markers, None, None]
     )

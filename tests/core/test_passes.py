@@ -86,7 +86,7 @@ def test_every_thread_has_the_callers_error_state_and_can_be_cancelled():
         done.append(np.exp(np.array(1e3)))
         return 0
 
-    def check():
+    def check(_is_in_numpy):
         if done:
             raise Cancelled
 

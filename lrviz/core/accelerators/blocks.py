@@ -69,13 +69,14 @@ class Pass(Generic[Result]):
         # `total` has combined the first `count` results, and `early` has those that came too soon.
         total: list[Result] = []
         early: dict[int, Result] = {}
-        count = 0
+        count, caller = 0, threading.get_ident()
 
         def work() -> None:
             nonlocal count
             try:
                 while True:
-                    check_cancelled()
+                    # The other threads give their cores to the window when it draws.
+                    check_cancelled(is_in_numpy=threading.get_ident() == caller)
                     with lock:
                         if not waiting:
                             return
@@ -99,7 +100,6 @@ class Pass(Generic[Result]):
         total = compute(self.blocks[0])
         for block in self.blocks[1:]:
             yield
-            check_cancelled()
             total = self.combine(total, compute(block))
         yield
         return total

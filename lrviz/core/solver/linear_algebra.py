@@ -22,7 +22,7 @@ def _inverse_triangle(lower: Floats) -> Floats:
     """NumPy's own inverse ignores the zeros, and takes several times as long."""
     if (size := lower.shape[-1]) <= SMALL_TRIANGLE:
         return np.asarray(np.linalg.inv(lower))
-    check_cancelled()
+    check_cancelled(is_in_numpy=True)
     a, b, inverse = slice(size // 2), slice(size // 2, size), np.zeros(lower.shape)
     inverse[..., a, a] = first = _inverse_triangle(lower[..., a, a])
     inverse[..., b, b] = second = _inverse_triangle(lower[..., b, b])

@@ -1,30 +1,34 @@
 """Building frames for the window without waiting for a pass over a large data set."""
 
+import time
 from functools import partial
 
 import numpy as np
 
 from lrviz.training.analysis.covariance import is_flat
 from lrviz.training.analysis.frame import Frame, frame_of
-from lrviz.training.analysis.predictions import misclassified_ids
 from lrviz.training.evaluation import FitMetrics, IncrementalTask, metrics_by_blocks
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 
 # Scores that change by less than this change a standard error by at most this share.
 NEGLIGIBLE_SCORE_CHANGE = 1e-4
+# Counting the errors in more blocks takes a large part of a frame, so it is done less often.
+MANY_BLOCKS, SLOW_METRICS_SECONDS = 12, 0.4
 
 
 class FrameBuilder:
     """A builder of the frames that the window shows.
 
     With many points and small batches, it evaluates the model a block at a time between steps.
-    A frame then carries the latest finished metrics, which may be those of an earlier step.
+    With very many points and full batches, it counts the errors a few times a second. A frame
+    then carries the latest finished metrics, which may be those of an earlier step.
     """
 
     def __init__(self) -> None:
         self._metrics_by_run: dict[TrainingRun, FitMetrics] = {}
         self._tasks: dict[TrainingRun, IncrementalTask[FitMetrics]] = {}
+        self._due: dict[TrainingRun, float] = {}
         self._flat: FitMetrics | None = None
 
     @property
@@ -45,13 +49,16 @@ class FrameBuilder:
         if latest and latest.problem is problem:
             if latest.state is state and run not in self._tasks:
                 return latest
-            may_lag = is_playing and problem.is_evaluated_incrementally
-            if may_lag and latest.state.step <= state.step:
+            may_lag = is_playing and latest.state.step <= state.step
+            if may_lag and problem.is_evaluated_incrementally:
                 if run not in self._tasks:
                     self._tasks[run] = IncrementalTask(partial(metrics_by_blocks, problem, state))
                 return latest
+            if may_lag and len(problem.blocks) > MANY_BLOCKS and time.monotonic() < self._due[run]:
+                return latest
         self._tasks.pop(run, None)
         metrics = self._metrics_by_run[run] = run.metrics()
+        self._due[run] = time.monotonic() + SLOW_METRICS_SECONDS
         return metrics
 
     def _settled(self, metrics: FitMetrics | None) -> FitMetrics | None:
@@ -72,7 +79,7 @@ class FrameBuilder:
 
     def frame(self, experiment: Experiment, is_playing: bool) -> Frame:
         for removed in self._metrics_by_run.keys() - set(experiment.runs):
-            del self._metrics_by_run[removed]
+            del self._metrics_by_run[removed], self._due[removed]
             self._tasks.pop(removed, None)
 
         def frame(run: TrainingRun, *compared: TrainingRun) -> Frame:
@@ -88,8 +95,4 @@ class FrameBuilder:
                 settled=None if is_compared else self._settled(metrics),
             )
 
-        primary = frame(*experiment.runs)
-        if primary.fit and primary.settings.is_second_order:
-            # It is cached. On the GUI thread it would wait for the BLAS calls of the next step.
-            misclassified_ids(primary.fit)
-        return primary
+        return frame(*experiment.runs)

@@ -60,7 +60,7 @@ class Job(QObject):
         done: Callable[[Any], object],
         failed: Callable[[LrvizError], object],
     ) -> None:
-        set_cancel_check(lambda: self._progress(self.share))
+        set_cancel_check(lambda _: self._progress(self.share))
         try:
             self._callback = partial(done, work(self._progress))
         except Cancelled:

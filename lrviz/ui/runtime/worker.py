@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from lrviz.core.accelerators.threads import core_count
 from lrviz.core.progress import set_cancel_check
 from lrviz.interaction.training_loop import TrainingLoop
 from lrviz.training.live.commands import Command
@@ -27,7 +28,7 @@ class Worker(TrainingLoop):
     """The training loop on a thread of its own, which gives way to the GUI thread."""
 
     def __init__(self) -> None:
-        super().__init__(time.thread_time)
+        super().__init__()
         self._wake = threading.Event()
         self._gui_is_idle = threading.Event()
         self._gui_is_idle.set()
@@ -72,10 +73,11 @@ class Worker(TrainingLoop):
             if is_outermost:
                 self._gui_is_idle.set()
 
-    def _check_cancelled(self) -> None:
+    def _check_cancelled(self, is_in_numpy: bool = False) -> None:
         if self._stopping:
             raise _Stopping
-        self._wait_for_gui()
+        if not (is_in_numpy and core_count() > 1):
+            self._wait_for_gui()
 
     def yield_to_gui(self) -> None:
         """Pause a background job for the GUI. During training it also rests as long as it works."""
