@@ -58,11 +58,12 @@ class TrainingLoop:
     def run_once(self) -> float:
         """Run the waiting commands and one slice of training. Return the seconds to rest."""
         try:
-            ran_commands = self._run_commands()
+            if self._run_commands():
+                self._publish()  # The user need not wait for a step, which can be slow.
             was_playing = self._player.playing
             self._train()
             self._frame_builder.advance()
-            is_urgent = ran_commands or was_playing != self._player.playing
+            is_urgent = was_playing != self._player.playing
             # A frame is costly, so make one only after the last has been taken.
             if self._has_changes and (is_urgent or not self._reports):
                 self._publish()

@@ -13,15 +13,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from lrviz.core.accelerators import blocks
+from lrviz.core.accelerators import threads
 from lrviz.core.accelerators.blocks import Pass, pass_blocks
 from lrviz.core.progress import Cancelled, set_cancel_check
 
 FITS = """
 import sys, zlib, lrviz
-from lrviz.core.accelerators import blocks
+from lrviz.core.accelerators import threads
 from tests.cases import logistic_classes
-blocks.core_count = lambda: int(sys.argv[1])
+threads.core_count = lambda: int(sys.argv[1])
 for shape in (60_000, 30, 2), (4000, 70, 5), (900, 150, 3):
     X, y = logistic_classes(*shape)
     data = lrviz.Dataset(20 * X.round(6), y)
@@ -33,7 +33,7 @@ TEN = [slice(start, start + 1) for start in range(10)]
 
 @pytest.fixture(autouse=True)
 def four_cores(monkeypatch):
-    monkeypatch.setattr(blocks, "core_count", lambda: 4)
+    monkeypatch.setattr(threads, "core_count", lambda: 4)
 
 
 def test_fits_do_not_depend_on_the_number_of_cores():
@@ -55,15 +55,15 @@ def test_the_blocks_cover_each_point_once(count, rows, terms, matrices):
 
 
 def test_results_are_combined_in_order_whichever_thread_is_first():
-    threads = set()
+    used = set()
 
     def slowest_first(block):
-        threads.add(threading.get_ident())
+        used.add(threading.get_ident())
         time.sleep(0.05 * (block.start == 0))
         return [block.start]
 
     assert Pass(slowest_first, TEN).run() == list(range(10))
-    assert len(threads) > 1
+    assert len(used) > 1
 
 
 def test_a_pass_runs_where_no_thread_can_start(monkeypatch):

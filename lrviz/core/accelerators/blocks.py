@@ -2,12 +2,11 @@
 
 import math
 import operator
-import threading
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from lrviz.core.accelerators.threads import core_count, one_blas_thread, run_on_threads
+from lrviz.core.accelerators.threads import fold, one_blas_thread
 from lrviz.core.progress import check_cancelled
 
 # Scores per block. Larger arrays exceed the CPU cache, and allocating them causes page faults.
@@ -16,6 +15,8 @@ BLOCK_SCORES = 10_240
 MIN_BLOCK = 4096
 # The work in one block of a Pass, in rough nanoseconds. With less, threads wait for the GIL.
 BLOCK_WORK = 500_000
+# A pass with more blocks than this can share them evenly even at twice that size.
+MANY_BLOCKS = 32
 
 Result = TypeVar("Result")
 # A generator that yields after each block of points, and returns its result at the end.
@@ -39,6 +40,8 @@ def pass_blocks(point_count: int, rows: int, terms: int, matrices: int = 0) -> l
     work = rows * (7 + terms / 10) + terms / 2 + matrices * terms * (1 + terms / 20) / 2
     # Adding up the blocks' matrices must take much less time than computing them.
     size = max(BLOCK_WORK / work, 8 * terms if matrices else 0, 256)
+    if point_count > MANY_BLOCKS * size:
+        size *= 2
     if point_count <= size:
         return [slice(0, point_count)]
     # An even number of equal blocks keeps two cores equally busy.
@@ -65,34 +68,7 @@ class Pass(Generic[Result]):
     def run(self) -> Result:
         if len(self.blocks) == 1:
             return self.compute(self.blocks[0])
-        waiting, lock = list(enumerate(self.blocks))[::-1], threading.Lock()
-        # `total` has combined the first `count` results, and `early` has those that came too soon.
-        total: list[Result] = []
-        early: dict[int, Result] = {}
-        count, caller = 0, threading.get_ident()
-
-        def work() -> None:
-            nonlocal count
-            try:
-                while True:
-                    # The other threads give their cores to the window when it draws.
-                    check_cancelled(is_in_numpy=threading.get_ident() == caller)
-                    with lock:
-                        if not waiting:
-                            return
-                        index, block = waiting.pop()
-                    early[index] = self.compute(block)
-                    with lock:
-                        while count in early:
-                            part = early.pop(count)
-                            total[:] = [self.combine(total[0], part) if total else part]
-                            count += 1
-            finally:
-                with lock:
-                    waiting.clear()  # After an error, the other threads stop too.
-
-        run_on_threads(work, min(core_count(), len(self.blocks)))
-        return total[0]
+        return fold(self.compute, self.blocks, self.combine)
 
     def by_blocks(self) -> BlockGenerator[Result]:
         """Compute the same result on this thread, and yield between the blocks."""

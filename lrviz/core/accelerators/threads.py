@@ -3,14 +3,21 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ContextDecorator, ExitStack, suppress
 from contextvars import copy_context
-from functools import cache
+from functools import cache, reduce
+from queue import SimpleQueue
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from lrviz.core.progress import check_cancelled
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 # More threads than this would mostly wait for the GIL.
 MAX_THREADS = 8
 
@@ -59,17 +66,46 @@ def _pool(_process_id: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS - 1, "lrviz-pass")
 
 
-def run_on_threads(work: Callable[[], None], count: int) -> None:
-    """Call `work` on this thread, and on up to `count` − 1 others that are free before it ends."""
-    others = []
+def fold(
+    compute: Callable[[Item], Result],
+    items: Sequence[Item],
+    combine: Callable[[Result, Result], Result],
+) -> Result:
+    """Return `reduce(combine, map(compute, items))`, with any free cores sharing the items."""
+    waiting, finished = deque(enumerate(items)), SimpleQueue[tuple[int, Result] | BaseException]()
+
+    def compute_next() -> None:
+        try:
+            index, item = waiting.popleft()
+        except IndexError:
+            return  # Another thread has taken the last.
+        finished.put((index, compute(item)))
+
+    def help_out() -> None:
+        try:
+            while waiting:
+                check_cancelled()  # A helper gives its core to the window while that draws.
+                compute_next()
+        except BaseException as error:
+            finished.put(error)
+
+    def results() -> Iterator[Result]:
+        early: dict[int, Result] = {}
+        for index in range(len(items)):
+            while index not in early:
+                if finished.empty():
+                    check_cancelled(is_in_numpy=True)
+                    compute_next()
+                if isinstance(outcome := finished.get(), BaseException):
+                    raise outcome
+                early[outcome[0]] = outcome[1]
+            yield early.pop(index)
+
     with suppress(RuntimeError):  # The system may refuse a thread.
-        for _ in range(count - 1):
+        for _ in range(min(core_count(), len(items)) - 1):
             # The context holds NumPy's error state and the check for cancellation.
-            others.append(_pool(os.getpid()).submit(copy_context().run, work))
+            _pool(os.getpid()).submit(copy_context().run, help_out)
     try:
-        work()
+        return reduce(combine, results())
     finally:
-        started = [other for other in others if not other.cancel()]
-        wait(started)
-    for other in started:
-        other.result()
+        waiting.clear()

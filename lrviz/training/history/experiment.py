@@ -25,6 +25,11 @@ class Experiment:
     def start(dataset: LabelledData, settings: Sequence[Settings]) -> "Experiment":
         return Experiment(tuple(TrainingRun(dataset, each) for each in settings))
 
+    def restarted(self, dataset: LabelledData, settings: Sequence[Settings]) -> "Experiment":
+        """Return `start`, which is quicker if the primary run has these points and settings."""
+        others = (TrainingRun(dataset, each) for each in settings[1:])
+        return Experiment((self.primary.restarted(dataset, settings[0]), *others))
+
     @property
     def primary(self) -> TrainingRun:
         return self.runs[0]

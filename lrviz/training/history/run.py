@@ -97,16 +97,27 @@ class TrainingRun:
         run.last_step, run.has_diverged = last_step, has_diverged
         return run
 
-    def _begin(self, dataset: LabelledData, settings: Settings) -> None:
+    def restarted(self, dataset: LabelledData, settings: Settings) -> "TrainingRun":
+        """Return a new run at step 0. It shares this run's problem if that would be the same."""
+        run, problem, old = copy(self), self.problem, self.feature_map
+        run.feature_map = new = settings.feature_map(dataset)
+        is_same = (problem.index, problem.settings) == (0, settings) and problem.dataset is dataset
+        is_same = is_same and np.array_equal([new.centre, new.scale], [old.centre, old.scale])
+        run._begin(dataset, settings, problem if is_same and new.active == old.active else None)
+        return run
+
+    def _begin(
+        self, dataset: LabelledData, settings: Settings, problem: TrainingProblem | None = None
+    ) -> None:
         self.state = TrainingState(read_only(settings.starting_parameters(dataset)))
         empty_edit = Edit(dataset.points[:0], dataset.points[:0])
         self.segments = [Segment(empty_edit, dataset.slots, settings, self.state, self.state)]
         self.checkpoints = Checkpoints()
         self.loss_history = LossRecorder()
-        self._open_last_segment(dataset, settings)
+        self._open_last_segment(problem or self._problem(0, dataset, settings))
 
-    def _open_last_segment(self, dataset: LabelledData, settings: Settings) -> None:
-        self._set_problem(self._problem(len(self.segments) - 1, dataset, settings))
+    def _open_last_segment(self, problem: TrainingProblem) -> None:
+        self._set_problem(problem)
         self.last_step = self.state.step
         self.has_diverged, self.ended_short, self._stalled_at = False, False, None
         self.checkpoints.drop_after(self.last_step)
@@ -342,7 +353,7 @@ class TrainingRun:
         self.state = _carried(arrival, previous, dataset, settings)
         if not edit.is_empty or (dataset.slots, settings) != (previous.slots, previous.settings):
             self.segments.append(Segment(edit, dataset.slots, settings, arrival, self.state))
-        self._open_last_segment(dataset, settings)
+        self._open_last_segment(self._problem(len(self.segments) - 1, dataset, settings))
 
     def rename(self, slot_names: tuple[str, ...]) -> None:
         """Rename the classes for the whole history, since names do not belong to a step."""

@@ -160,7 +160,7 @@ class Restart(Change):
     def apply(self, player: Player) -> None:
         if self.snapshot.experiment is None:
             self.snapshot.experiment = player.experiment
-        player.experiment = self.history or Experiment.start(self.dataset, self.runs)
+        player.experiment = self.history or player.experiment.restarted(self.dataset, self.runs)
         if player.is_fast_forwarding or not self.keep_playing:
             player.pause()
 

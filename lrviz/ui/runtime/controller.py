@@ -143,7 +143,7 @@ class Controller(Session, QObject):
             self._timer.start(FRAME_MS)
         may_wait = not self._was_commanded and self._quiet_ticks == 0
         report = self.worker.take_report(may_wait)
-        with self.worker.gui_priority():
+        with self.worker.gui_priority(self._was_commanded):
             self.next_frame(report)
         if self.is_settled and not self.workspace.playing:
             self._timer.stop()  # A paused window uses no processor time.

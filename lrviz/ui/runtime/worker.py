@@ -33,7 +33,7 @@ class Worker(TrainingLoop):
         self._gui_is_idle = threading.Event()
         self._gui_is_idle.set()
         self._published = threading.Event()
-        self._stopping = False
+        self._stopping = self._is_for_gesture = False
         self._last_rest = threading.local()
         self._thread = threading.Thread(target=self._run, name="lrviz-worker", daemon=True)
 
@@ -63,9 +63,13 @@ class Worker(TrainingLoop):
         return report
 
     @contextmanager
-    def gui_priority(self) -> Iterator[None]:
-        """Keep the other threads waiting, so that the GUI need not compete for the GIL."""
-        is_outermost = self._gui_is_idle.is_set()
+    def gui_priority(self, is_for_gesture: bool = True) -> Iterator[None]:
+        """Keep the other threads waiting, so that the GUI need not compete for the GIL.
+
+        Unless the user's hand is waiting, a long pass in NumPy goes on with one core.
+        """
+        if is_outermost := self._gui_is_idle.is_set():
+            self._is_for_gesture = is_for_gesture
         self._gui_is_idle.clear()
         try:
             yield
@@ -76,7 +80,7 @@ class Worker(TrainingLoop):
     def _check_cancelled(self, is_in_numpy: bool = False) -> None:
         if self._stopping:
             raise _Stopping
-        if not (is_in_numpy and core_count() > 1):
+        if self._is_for_gesture or not is_in_numpy or core_count() == 1:
             self._wait_for_gui()
 
     def yield_to_gui(self) -> None:
