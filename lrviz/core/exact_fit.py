@@ -17,7 +17,7 @@ from lrviz.core.optimizers.newton import newton
 from lrviz.core.progress import Progress, no_progress
 from lrviz.core.solver.directions import is_small
 from lrviz.core.solver.hessian import COLLINEAR
-from lrviz.core.solver.search import GRADIENT_TOLERANCE, is_separated, search
+from lrviz.core.solver.search import GRADIENT_TOLERANCE, search
 from lrviz.core.solver.stack import ProblemStack
 
 MAX_NEWTON_STEPS = 50
@@ -88,7 +88,7 @@ def exact_fits(
             parameters[part], has_optimum[part] = search(stack, parameters[part])
             is_open = ~has_optimum[part]
             if is_open.any():
-                is_open &= ~is_separated(stack, stack.evaluate(parameters[part]))
+                is_open &= ~stack.is_separated(stack.evaluate(parameters[part]).values)
         for index, own in zip(part[is_open], weights[is_open], strict=True):
             if (found := exact_fit(_weighted(objective, own), parameters[index])) is not None:
                 parameters[index], has_optimum[index] = found, True

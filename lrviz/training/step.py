@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.accelerators import sgd
-from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Floats, Ints, read_only
 from lrviz.core.objective import Objective
 from lrviz.core.optimizers import gd
@@ -69,7 +68,6 @@ def _update(
     return settings.update_rule.update(evaluation, state.optimizer_state, rate), loss
 
 
-@one_blas_thread
 def step(
     state: TrainingState, objective: Objective, settings: Settings, max_steps: int = 1
 ) -> StepResult:

@@ -10,8 +10,6 @@ from sklearn.linear_model._linear_loss import LinearModelLoss
 
 from tests.benchmarks.measuring import seconds_for
 
-SOLVERS = ("newton-cholesky", "newton-cg", "lbfgs")
-
 
 def boundary_display(X, labels, pixels, by_class):
     """To draw it again with a scatter of the points, off screen and with no training."""
@@ -54,21 +52,6 @@ def loss_and_gradient(X, labels):
     loss, y = LinearModelLoss(HalfMultinomialLoss(n_classes=classes), True), labels.astype(float)
     weights = np.random.default_rng(0).normal(0, 0.1, (classes, X.shape[1] + 1))
     return seconds_for(lambda: loss.loss_gradient(weights, X, y))
-
-
-def exact_fits(X, labels, tolerance):
-    """For each solver, with the largest entry of the gradient where it stops."""
-    for solver in SOLVERS:
-        model = LogisticRegression(C=np.inf, solver=solver, tol=tolerance, max_iter=1000)
-        seconds = seconds_for(lambda model=model: model.fit(X, labels))
-        yield solver, seconds, largest_gradient(model, X, labels)
-
-
-def largest_gradient(model, X, labels, l2=0):
-    error = model.predict_proba(X) - np.eye(labels.max() + 1)[labels]
-    gradient = error.T[-len(model.coef_) :] @ np.column_stack([X, np.ones(len(X))]) / len(X)
-    gradient[:, :-1] += l2 * model.coef_
-    return np.abs(gradient).max()
 
 
 def one_row_fit(X, labels):

@@ -4,48 +4,20 @@ import tracemalloc
 from functools import partial
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-import lrviz
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
 from lrviz.core.data.schema import Category, Schema
-from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.io.samples import SAMPLES
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
-from tests.benchmarks import baselines, window
+from tests.benchmarks import window
 from tests.benchmarks.measuring import Row, logistic_points, medians_in_turn, seconds_once
 
 WIDE = {"points": 100_000, "features": 30}
 GD_STEPS = 50
 # Two timings of the same work can differ by this factor.
 NOISE = 1.25
-
-
-def wide_newton():
-    digits = SAMPLES["digits"].load()
-    cases = [
-        ("the digits", digits.X, digits.labels, SAMPLES["digits"].settings),
-        ("100,000 × 30", *logistic_points(**WIDE), {"l2": 0}),
-    ]
-    for title, X, labels, settings in cases:
-        fit = partial(lrviz.train, lrviz.Dataset(X, labels), optimizer="newton", **settings)
-        C = 1 / (settings["l2"] * len(X)) if settings["l2"] else np.inf
-        models = [
-            LogisticRegression(C=C, solver=solver, tol=GRADIENT_TOLERANCE, max_iter=5000)
-            for solver in baselines.SOLVERS
-        ]
-        own, *others = medians_in_turn([fit, *(partial(each.fit, X, labels) for each in models)])
-        run = fit()
-        figures = f"{1000 * own:.0f} ms, {run.status} in {run.steps} steps"
-        is_met = own <= others[baselines.SOLVERS.index("newton-cholesky")]
-        yield Row(title, figures, is_met and run.status == "converged")
-        for model, seconds in zip(models, others, strict=True):
-            gradient = baselines.largest_gradient(model, X, labels, settings["l2"])
-            note = ", its fastest" if seconds == min(others) else ""
-            figures = f"{1000 * seconds:.0f} ms to {gradient:.0e} ({seconds / own:.2f}×){note}"
-            yield Row(f"  scikit-learn, {model.solver}", figures)
 
 
 def wide_frames():
@@ -87,7 +59,7 @@ def _growth(sizes, most):
     """Rows that compare the time and memory of training on two tables."""
     for kind, has_categories in (("numeric", False), ("categories", True)):
         pair = [table(rows, has_categories, cases) for rows, cases in sizes]
-        for optimizer, steps in (("gd", GD_STEPS), ("newton", None)):
+        for optimizer, steps in (("gd", GD_STEPS), ("exact", None)):
             settings = Settings(optimizer=optimizer)
             works = [partial(train_to_end, dataset, settings, steps) for dataset in pair]
             (before, after), (less, more) = medians_in_turn(works, 3), map(_peak_megabytes, works)
@@ -127,4 +99,4 @@ def hard_fits():
         yield Row(title, f"{found} separation in {check:.2f} s; a Newton step in {step:.2f} s")
 
 
-GROUPS = {group.__name__: group for group in (wide_newton, wide_frames, counts, rows, hard_fits)}
+GROUPS = {group.__name__: group for group in (wide_frames, counts, rows, hard_fits)}

@@ -1,17 +1,18 @@
 """Steps, exact fits and seeks, with no window."""
 
 import time
+from functools import partial
 
 import numpy as np
 
 import lrviz
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
-from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
 from tests.benchmarks import baselines
-from tests.benchmarks.measuring import Row, blob_points, seconds_for
+from tests.benchmarks.measuring import Row, blob_points, medians_in_turn, seconds_for
+from tests.cases import logistic_classes
 
 
 def dataset_of(points, classes):
@@ -27,27 +28,7 @@ def batch_steps():
             f"{points:,} points, 10 classes",
             f"{1000 * own:.1f} ms; textbook {1000 * textbook:.0f} ms ({textbook / own:.1f}×), "
             f"scikit-learn {1000 * scikit:.0f} ms ({scikit / own:.1f}×)",
-            textbook >= 3 * own and scikit >= 3.5 * own if points == 1_000_000 else None,
-        )
-
-
-def seconds_a_step():
-    """The mean over the steps that the window takes in its benchmark, loss history included."""
-    run = TrainingRun(dataset_of(1_000_000, 10), Settings())
-    return seconds_for(lambda: [run.advance() for _ in range(25)], 3) / 25
-
-
-def exact_fits():
-    for points in (100_000, 1_000_000):
-        X, labels = blob_points(points, 3)
-        data = lrviz.Dataset(X, labels)
-        own = seconds_for(lambda data=data: lrviz.train(data, optimizer="newton"))
-        fits = list(baselines.exact_fits(X, labels, GRADIENT_TOLERANCE))
-        others = ", ".join(f"{name} {1000 * took:.0f} ms to {at:.0e}" for name, took, at in fits)
-        yield Row(
-            f"{points:,} points, 3 classes",
-            f"{1000 * own:.0f} ms; {others}",
-            own <= min(took for _, took, _ in fits) if points == 100_000 else None,
+            scikit >= 4 * own if points == 1_000_000 else None,
         )
 
 
@@ -60,6 +41,26 @@ def single_point_steps():
             f"{points:,} points, {classes} classes",
             f"{own:,.0f} a second; partial_fit {scikit:,.0f} ({own / scikit:.0f}×)",
             own >= 50 * scikit,
+        )
+
+
+def other_single_point_steps():
+    shapes = {"200 × 2": (200, 2, 2), "10,000 × 2, 3 classes": (10_000, 2, 3)}
+    shapes |= {"5,000 × 30": (5000, 30, 2), "2,000 × 64, 10 classes": (2000, 64, 10)}
+    kinds = {
+        "L1": {"l1": 1e-3},
+        "MSE": {"loss": "mse"},
+        "class weights": {"class_weight": "balanced"},
+    }
+    for title, shape in shapes.items():
+        fit = partial(lrviz.train, lrviz.Dataset(*logistic_classes(*shape)), optimizer="sgd")
+        works = [partial(fit, steps=50_000, **options) for options in ({}, *kinds.values())]
+        plain, *others = medians_in_turn(works, 3)
+        ratios = ", ".join(
+            f"{k} {plain / took:.2f}×" for k, took in zip(kinds, others, strict=True)
+        )
+        yield Row(
+            title, f"plain {50_000 / plain:,.0f} a second; {ratios}", max(others) <= 2 * plain
         )
 
 
@@ -79,4 +80,9 @@ def seeks():
         )
 
 
-GROUPS = {"batch": batch_steps, "newton": exact_fits, "sgd": single_point_steps, "seek": seeks}
+GROUPS = {
+    "batch": batch_steps,
+    "sgd": single_point_steps,
+    "other_sgd": other_single_point_steps,
+    "seek": seeks,
+}

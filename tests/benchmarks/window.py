@@ -64,11 +64,11 @@ def start():
 
 
 def window_steps():
-    case = LARGE | {"optimizer": "gd"}
-    shown, alone = scenario("frames", **case), 1 / in_fresh_process("training", "seconds_a_step")
-    figures = f"{shown['steps']:.1f} steps/s in {shown['rate']:.1f} paints/s; no window {alone:.1f}"
-    share = shown["steps"] / alone
-    yield Row(title(case), f"{figures} ({100 * share:.0f} %)", share >= 0.7)
+    """Batch GD is the window's default, and each of its steps is a pass over all points."""
+    for points, classes in ((100_000, 2), (100_000, 10), (1_000_000, 2), (1_000_000, 10)):
+        case = {"points": points, "classes": classes, "optimizer": "gd"}
+        result, least = scenario("frames", **case), 25 if points * classes == 10**7 else 55
+        yield Row(title(case), frame_figures(result), result["rate"] >= least)
 
 
 def panels():

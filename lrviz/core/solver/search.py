@@ -4,7 +4,6 @@ It handles well-posed problems, and gives up on the others: those that are separ
 or saturated. The textbook Newton step has safeguards for those.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -76,13 +75,6 @@ def _from_sample(stack: ProblemStack, sample: Objective, at: Iterate) -> Iterate
     return reached if reached.values[0] < at.values[0] else None
 
 
-def is_separated(stack: ProblemStack, at: Iterate) -> Flags:
-    """Whether the loss is too low for any case to be misclassified, with no penalty to stop it."""
-    if stack.shares is None or stack.objective.l1 or stack.objective.l2:
-        return np.zeros(len(at.values), bool)
-    return at.values < math.log(2) * stack.shares.min(1, initial=1, where=stack.shares > 0)
-
-
 @one_blas_thread
 @np.errstate(all="ignore")
 def search(
@@ -121,7 +113,7 @@ def search(
             if has_arrived.any() and not directions.confirms(stack, at):
                 continue
             is_optimum[active[has_arrived]] = True
-        goes_on = is_reliable & ~(has_arrived | is_separated(stack, at))
+        goes_on = is_reliable & ~(has_arrived | stack.is_separated(at.values))
         if not goes_on.all():
             if not goes_on.any():
                 break

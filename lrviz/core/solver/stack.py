@@ -1,5 +1,6 @@
 """Problems that share their points and penalties, and differ in the weights of their cases."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from lrviz.core.accelerators.blocks import Pass, add_each, pass_blocks
 from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.caching import cached_property
 from lrviz.core.objective import Objective
 from lrviz.core.solver.curvature import Curvature, Scaling
 
@@ -45,6 +47,17 @@ class ProblemStack:
     def largest_change(self, move: Floats) -> Floats:
         """Return a quick upper bound on how much each problem's move changes any score."""
         return (np.abs(move) @ self.objective.largest_inputs).max(axis=1)
+
+    @cached_property
+    def _least_error(self) -> Floats | float:
+        """The least that one misclassified case adds to each loss, or 0 if that does not matter."""
+        if self.shares is None or self.objective.l1 or self.objective.l2:
+            return 0.0
+        return math.log(2) * np.where(self.shares > 0, self.shares, 1).min(axis=1)
+
+    def is_separated(self, values: Floats) -> Flags:
+        """Whether J shows that every case is classified correctly, with no penalty to stop it."""
+        return values < self._least_error
 
     def _scores(self, parameters: Floats, block: slice) -> Floats:
         """Return z as (R, S, points), since the formulas expect the rows first."""

@@ -49,6 +49,12 @@ from lrviz.training.settings import SETTINGS, Settings
 from lrviz.training.step import TrainingState
 from lrviz.training.train import STATUSES, TrainingResult
 
+# Every document of this version has these settings, so one that lacks any is damaged.
+REQUIRED_SETTINGS = {
+    *("model", "optimizer", "loss", "learning_rate", "shuffle", "batch_size", "l1", "l2"),
+    *("degree", "holdout", "bias", "standardize", "class_weight", "init", "seed", "split"),
+}
+
 
 def load_document(path: PathLike) -> Document:
     return DOCUMENT.parse(read_saved_work(path), path, _document)
@@ -129,6 +135,7 @@ def _points(block: object, feature_count: int, schema: Schema) -> Points:
 
 
 def _settings(block: dict[str, Any]) -> Settings:
+    require(block.keys() >= REQUIRED_SETTINGS, "settings")
     try:
         # A setting that is newer than the file has its default, which is how lrviz then behaved.
         given = {name: block.get(name, getattr(Settings, name)) for name in SETTINGS}

@@ -70,17 +70,21 @@ def draw_glyphs(painter: QPainter, glyphs: Glyphs, x: float, y: float) -> None:
 def draw_label(painter: QPainter, label: Label, x: float, y: float) -> None:
     """Draw the label with its anchor at pixel (x, y)."""
     spans, box = TYPESETTER.lay_out(label)
-    transform = painter.transform()
-    painter.translate(x + label.offset[0], y + label.offset[1])
-    painter.rotate(label.angle)
+    x, y, transform = x + label.offset[0], y + label.offset[1], None
+    if label.angle:  # Changing the transform is slow, and a plot may have a hundred labels.
+        transform = painter.transform()
+        painter.translate(x, y)
+        painter.rotate(label.angle)
+        x = y = 0
     if label.background:
         backing = QColor(label.background)
         backing.setAlphaF(BACKING_OPACITY)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(backing)
-        painter.drawRoundedRect(QRectF(*box), 0.3 * label.size, 0.3 * label.size)
+        painter.drawRoundedRect(QRectF(*box).translated(x, y), 0.3 * label.size, 0.3 * label.size)
     painter.setPen(QColor(label.colour))
     for span, size, left, baseline in spans:
         painter.setFont(font_for(span.style, size, bool(span.level)))
-        painter.drawText(QPointF(left, baseline), span.drawn_text)
-    painter.setTransform(transform)
+        painter.drawText(QPointF(x + left, y + baseline), span.drawn_text)
+    if transform is not None:
+        painter.setTransform(transform)
