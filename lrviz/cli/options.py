@@ -142,8 +142,8 @@ def _add_setting(add: Callable[..., object], name: str, setting: Setting[object]
 def add_training_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "training",
-        "lrviz train finds the optimum with Newton's method. It uses descent, as the window does, "
-        "if it is given a learning rate, a batch size, a length, another loss or an L1 penalty.",
+        "lrviz train finds the optimum with the exact solver. It uses descent, as the window does, "
+        "if it is given a learning rate, a batch size, a length or another loss.",
     )
     length = group.add_mutually_exclusive_group()
     length.add_argument("--steps", type=int, metavar="N", help="train exactly N steps")

@@ -205,9 +205,9 @@ def _step_count(problem: TrainingProblem, start: TrainingState, end: TrainingSta
     The script of an exact fit takes Newton's steps, which on large data are not those of lrviz.
     """
     count, objective = end.step - start.step, CachingObjective.of(problem.objective)
-    if problem.settings.optimizer != "exact" or not count:
+    if not (count and (textbook := problem.settings.update_rule.shortcut_of)):
         return count
-    settings = replace(problem.settings, optimizer="newton")
+    settings = replace(problem.settings, optimizer=textbook)
     for taken in range(1, count + MAX_EXTRA_STEPS):
         start = step(start, objective, settings).state
         move = end.parameters - start.parameters

@@ -85,13 +85,15 @@ class WholeNumber(NamedTuple):
 class Choice(NamedTuple):
     """`title` is for its button, and is empty if it has none. `about` is its help.
 
-    `label` is for the title of a compared run, and also for notes, unless there is a `note`.
+    `label` is for the title of a compared run, and also for notes, unless there is a `note`. With
+    `is_hidden`, the menu has it, and the sidebar shows its button only while it is chosen.
     """
 
     title: str
     about: str
     label: str
     note: str = ""
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)

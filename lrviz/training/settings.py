@@ -45,7 +45,7 @@ _MODELS = {
     "softmax": Choice("Softmax", "One model whose probabilities sum to 1", "softmax"),
 }
 _OPTIMIZERS = {
-    name: Choice(each.title if each.has_button else "", each.about, each.title)
+    name: Choice(each.title, each.about, each.title, is_hidden=bool(each.shortcut_of))
     for name, each in OPTIMIZERS.items()
 }
 # Compared runs are plotted by their cross-entropy, so another loss is what a run is "trained on".

@@ -71,7 +71,8 @@ class Optimizer:
     cannot be negative. One with `is_second_order` uses the Hessian of cross-entropy to choose its
     own step length, and stops at the optimum. Its code may call `hessian(p)` and `loss_at(w, b)`.
     `l1_code` is for an update that applies L1 itself. With `keeps_start`, the state holds the
-    parameters at which the optimizer began.
+    parameters at which the optimizer began. `shortcut_of` names an optimizer whose code it shows,
+    and whose result it may reach by other steps.
     """
 
     title: str
@@ -85,7 +86,7 @@ class Optimizer:
     is_second_order: bool = False
     l1_code: UpdateCode | None = None
     keeps_start: bool = False
-    has_button: bool = True
+    shortcut_of: str = ""
 
     def __post_init__(self) -> None:
         targets = [name for target, _ in self.code.lines for name in target.split(", ")]

@@ -33,6 +33,6 @@ OPTIMIZER = replace(
     about="The quickest way to the optimum. On small data its steps are those of Newton's method",
     update=exact,
     rule="𝐰 ← 𝐰 − 𝐵^{−1}𝐠,  𝐵 ≈ 𝐻",
-    has_button=False,
+    shortcut_of="newton",
     keeps_start=True,
 )

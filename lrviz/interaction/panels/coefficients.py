@@ -14,7 +14,8 @@ from lrviz.scenes.panels.kind import BrowseTable, PanelKind, TablePage
 from lrviz.scenes.text.abbreviations import short_name, short_string
 from lrviz.scenes.text.coefficient_rows import unit_choices, unit_of, unit_text
 from lrviz.scenes.view_state import Unit
-from lrviz.training.analysis.inference import Inference, inference_of
+from lrviz.training.analysis.covariance import is_flat
+from lrviz.training.analysis.inference import OTHER_OBJECTIVES, Inference, inference_of
 
 ROWS_PER_NOTCH = 3
 
@@ -50,7 +51,7 @@ class TablePanel(LivePanel):
                 "Exact fit",
                 "Finish training at the optimum",
                 self._fit_exactly,
-                visible=lambda: self.inference and self.inference.cause == "unfinished",
+                visible=self._is_unfinished,
             ),
             PanelButton(
                 "More columns",
@@ -77,6 +78,13 @@ class TablePanel(LivePanel):
         if self.page:
             following = self.workspace.view_state.column_page + 1
             self.workspace.adjust(column_page=following % self.page.column_pages)
+
+    def _is_unfinished(self) -> bool:
+        if not (inference := self.inference) or inference.fit.problem.settings.obstacle_to_newton:
+            return False
+        if inference.cause in OTHER_OBJECTIVES:
+            return not is_flat(inference.fit.metrics)
+        return inference.cause == "unfinished"
 
     def _fit_exactly(self) -> None:
         self.workspace.change_settings(optimizer="exact")

@@ -74,7 +74,8 @@ def _sampling_error(problem: TrainingProblem) -> tuple[Floats, float, Floats] | 
     if not is_sampled or problem.is_large or (best := optimum(problem)) is None:
         return None
     loss, gradient = sampled(problem).value_and_gradient(best)
-    return best, loss - problem.objective.value_and_gradient(best)[0], gradient
+    true_loss, true_gradient = problem.objective.value_and_gradient(best)
+    return best, loss - true_loss, gradient - true_gradient
 
 
 def surface_losses(

@@ -32,6 +32,7 @@ class TrainingControls(WorkspaceWidget):
     def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__(controller)
         self.choices: dict[str, Segmented] = {}
+        self._hidden_buttons: list[Button] = []
         self.numbers: dict[str, NumberField] = {}
         self.controls = {name: self._control(name, setting) for name, setting in OFFERED.items()}
         self.start = StartWeights(controller)
@@ -85,6 +86,8 @@ class TrainingControls(WorkspaceWidget):
         buttons = self.choices[name] = Segmented(setting.title, titles, commit, per_row)
         for value, button in buttons.buttons.items():
             button.setToolTip(as_tooltip([options[value].about]))
+            if options[value].is_hidden:
+                self._hidden_buttons.append(button)
         caption = [label(values.caption, "caption")] if values.caption else []
         control.setLayout(column(*caption, buttons, gap=5))
         return control
@@ -98,6 +101,8 @@ class TrainingControls(WorkspaceWidget):
         settings, dataset = self.workspace.settings, self.workspace.dataset
         for setting, choice in self.choices.items():
             choice.show_choice(chosen(self.workspace, setting))
+        for button in self._hidden_buttons:
+            button.setVisible(button.isChecked())
         self.choices["model"].buttons["binary"].setEnabled(len(dataset.slots) == 2)
         for name, control in self.controls.items():
             control.setVisible(OFFERED[name].applies(settings))
