@@ -32,7 +32,7 @@ OPTIMIZER = replace(
     title="Exact fit",
     about="The quickest way to the optimum. On small data its steps are those of Newton's method",
     update=exact,
-    rule="𝐰 ← 𝐰 − 𝐵^{−1}𝐠,  𝐵 ≈ 𝐻",
+    rule="Δ𝐰 ≈ −𝐻^{−1}𝐠",
     shortcut_of="newton",
     keeps_start=True,
 )
