@@ -5,6 +5,7 @@ from lrviz.api.gradient_check import check_gradient
 from lrviz.api.model import Model, load_model
 from lrviz.api.run import Run, figure, load_run, train
 from lrviz.api.show import show
+from lrviz.api.what_if import penalty_path, resample
 from lrviz.core.errors import LrvizError
 from lrviz.core.version import VERSION
 
@@ -18,7 +19,9 @@ __all__ = [
     "figure",
     "load_model",
     "load_run",
+    "penalty_path",
     "read_table",
+    "resample",
     "show",
     "train",
 ]

@@ -1,6 +1,5 @@
 """The optimum of one problem, or of many that differ in the weights of their cases."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,6 @@ from lrviz.core.checks.separation import find_separation
 from lrviz.core.families import BINARY
 from lrviz.core.optimizers.base import Evaluation
 from lrviz.core.optimizers.newton import newton
-from lrviz.core.progress import Progress, no_progress
 from lrviz.core.solver.directions import is_small
 from lrviz.core.solver.hessian import COLLINEAR
 from lrviz.core.solver.search import GRADIENT_TOLERANCE, search
@@ -56,40 +54,30 @@ def exact_fit(objective: BlockedObjective, start: Floats | None = None) -> Float
     return found if is_optimum else _by_newton(objective, found)
 
 
-def _weighted(objective: BlockedObjective, weights: Floats) -> BlockedObjective:
-    weighted = replace(objective, sample_weight=weights, counts=None)
-    return weighted.on_subset(np.flatnonzero(weights))
+def solve_stack(stack: ProblemStack, start: Floats) -> ExactFits:
+    """Solve each problem from its own `start`, (S, R, T): together, unless there is only one."""
+    parameters, has_optimum = start.copy(), np.zeros(len(start), bool)
+    is_open = ~has_optimum
+    if len(start) > 1:
+        parameters, has_optimum = search(stack, start)
+        if (is_open := ~has_optimum).any():
+            is_open &= ~stack.is_separated(stack.evaluate(parameters).values)
+    for index in np.flatnonzero(is_open).tolist():
+        if (found := exact_fit(stack.alone(index), parameters[index])) is not None:
+            parameters[index], has_optimum[index] = found, True
+    return ExactFits(parameters, has_optimum)
 
 
 @one_blas_thread
-def exact_fits(
-    objective: BlockedObjective, cases: Floats, start: Floats, progress: Progress = no_progress
-) -> ExactFits:
-    """Solve a problem for each row of `cases`, (S, m), which takes the place of the counts.
-
-    `start` is (R, T) for all problems, or (S, R, T).
-    """
-    count, y = len(cases), objective.targets
-    parameters = np.broadcast_to(start, (count, *start.shape[-2:])).copy()
-    has_optimum = np.zeros(count, bool)
+def exact_fits(objective: BlockedObjective, cases: Floats, start: Floats) -> ExactFits:
+    """Solve a problem for each row of `cases`, (S, m), all from the same `start`."""
+    y = objective.targets
+    fits = ExactFits(np.tile(start, (len(cases), 1, 1)), np.zeros(len(cases), bool))
+    # A class with no cases has no optimal bias, whatever the penalty.
+    complete = np.flatnonzero((cases @ np.vstack([y, ~y]).T).all(axis=1))
     size = max(STACKED_SCORES // y.size, 1) if is_small(objective) else 1
-    for first in range(0, count, size):
-        progress(first / count)
-        part = np.arange(first, min(first + size, count))
-        weights = cases[part] * (
-            1.0 if objective.sample_weight is None else objective.sample_weight
-        )
-        # A class with no cases has no optimal bias, whatever the penalty.
-        has_classes = (weights @ np.vstack([y, ~y]).T).all(axis=1)
-        part, weights = part[has_classes], weights[has_classes]
-        is_open = np.ones(len(part), bool)
-        if len(part) and is_small(objective):
-            stack = ProblemStack(objective, weights / weights.sum(axis=1, keepdims=True))
-            parameters[part], has_optimum[part] = search(stack, parameters[part])
-            is_open = ~has_optimum[part]
-            if is_open.any():
-                is_open &= ~stack.is_separated(stack.evaluate(parameters[part]).values)
-        for index, own in zip(part[is_open], weights[is_open], strict=True):
-            if (found := exact_fit(_weighted(objective, own), parameters[index])) is not None:
-                parameters[index], has_optimum[index] = found, True
-    return ExactFits(parameters, has_optimum)
+    for first in range(0, len(complete), size):
+        part = complete[first : first + size]
+        stack = ProblemStack.weighted(objective, cases[part])
+        fits.parameters[part], fits.has_optimum[part] = solve_stack(stack, fits.parameters[part])
+    return fits

@@ -155,7 +155,7 @@ class Softmax(Family):
         """Each point adds its share of −PₖPⱼ·xxᵀ between rows k and j, and Pₖ(1 − Pₖ)·xxᵀ in k."""
         p, rows = softmax(z), np.arange(len(z))
         k, j = np.nonzero(rows[:, None] < rows)
-        blocks = np.zeros((len(z), *z.shape[:-1], len(x), len(x)))
+        blocks = np.zeros((len(z), *z.shape[:-1], x.shape[-2], x.shape[-2]))
         blocks[k, j] = blocks[j, k] = -outer_sums((share * p)[k] * p[j], x)
         # 1 − Pₖ is taken as the sum of the other probabilities, since Pₖ may round to 1.
         blocks[rows, rows] = -blocks.sum(axis=1)

@@ -8,7 +8,13 @@ from lrviz.core.arrays import Floats
 
 
 def outer_sums(weights: Floats, x: Floats) -> Floats:
-    """Return Σ wᵢ·xᵢxᵢᵀ, (..., T, T), for weights (..., m) of at least 0 and points (T, m)."""
+    """Return Σ wᵢ·xᵢxᵢᵀ, (..., T, T), for weights (..., m) of at least 0 and points (T, m).
+
+    Weights (..., S, m) can also have their own points, (S, T, m).
+    """
+    if x.ndim == 3:
+        each = [outer_sums(weights[..., index, :], own) for index, own in enumerate(x)]
+        return np.stack(each, axis=-3)
     terms, rows = len(x), weights.reshape(-1, x.shape[1])
     sums = np.empty((len(rows), terms, terms))
     if len(rows) >= terms:  # Many rows of weights share the products of the terms.

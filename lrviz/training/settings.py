@@ -9,6 +9,7 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, Ints, extremes
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import Points
+from lrviz.core.data.schema import Schema
 from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, LrvizError
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
 from lrviz.core.losses import LOSSES
@@ -110,6 +111,15 @@ def _check_cases(case_count: int, subject: str) -> None:
             f"{subject} works on single cases, and is limited to {MAX_POINTS:,} of them. The "
             f"counts add up to {case_count:,}. Use batch GD or Newton, with no cases held out."
         )
+
+
+def case_ids(points: Points, subject: str) -> Ints:
+    """Return the id of every case. `subject` needs them, and is named if there are too many."""
+    if points.counts is None:
+        return points.ids
+    _check_cases(total := int(points.counts.sum()), subject)
+    starts = np.cumsum(points.counts) - points.counts
+    return np.repeat(points.ids - starts, points.counts) + np.arange(total)
 
 
 @dataclass(frozen=True)
@@ -380,15 +390,10 @@ class Settings:
         """
         if not self.holdout:
             return np.zeros(len(points), np.intp)
+        is_held_out = SPLITS[self.split](self.seed, case_ids(points, "Holding out")) < self.holdout
         if points.counts is None:
-            return self._is_held_out(points.ids).astype(np.intp)
-        _check_cases(int(points.counts.sum()), "Holding out")
-        starts = np.cumsum(points.counts) - points.counts
-        ids = np.repeat(points.ids - starts, points.counts) + np.arange(points.counts.sum())
-        return np.add.reduceat(self._is_held_out(ids), starts, dtype=np.intp)
-
-    def _is_held_out(self, ids: Ints) -> Flags:
-        return SPLITS[self.split](self.seed, ids) < self.holdout
+            return is_held_out.astype(np.intp)
+        return np.add.reduceat(is_held_out, np.cumsum(points.counts) - points.counts, dtype=np.intp)
 
     def held_out(self, points: Points) -> Flags:
         """Return which points have all their cases held out."""
@@ -410,9 +415,12 @@ class Settings:
         summary = Summary.of(training.X, training.points.counts)
         if is_automatic and not self._needs_scaling(training, summary):
             return identity
-        fitted = FeatureMap.fit(summary, self.degree, self.standardize == CENTRE, dataset.schema)
+        return self.scaled_by(summary, dataset.schema)
+
+    def scaled_by(self, summary: Summary, schema: Schema) -> FeatureMap:
+        fitted = FeatureMap.fit(summary, self.degree, self.standardize == CENTRE, schema)
         # With no bias, centring would change the model, and not only the units of its weights.
-        return fitted.through_origin() if is_automatic and not self.bias else fitted
+        return fitted.through_origin() if self.standardize is None and not self.bias else fitted
 
     def _needs_scaling(self, training: LabelledData, summary: Summary) -> bool:
         numeric = training.schema.numeric_features(training.feature_count)

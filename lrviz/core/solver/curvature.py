@@ -54,7 +54,7 @@ class Curvature:
     """
 
     def __init__(self, scaling: Scaling, hessians: Floats) -> None:
-        self._objective, self._scale = scaling.objective, scaling.scale
+        self.scaling, self._objective, self._scale = scaling, scaling.objective, scaling.scale
         self._matrices = matrices = hessians * scaling.products
         self._diagonals = matrices.diagonal(0, 2, 3) + scaling.diagonal
         matrices += scaling.addition

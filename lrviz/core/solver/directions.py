@@ -4,6 +4,7 @@ from collections import deque
 
 import numpy as np
 
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Flags, Floats, subsample
 from lrviz.core.families import SOFTMAX
 from lrviz.core.objective import Objective
@@ -20,6 +21,9 @@ SAMPLE_RATIO, SAMPLE_PER_TERM, L1_SAMPLE_PER_TERM, MIN_SAMPLE = 16, 20, 300, 64_
 SAMPLE_GROWTH = 4
 # If no score has changed by more than this, no curvature has changed by more than a factor e².
 MAX_DRIFT = 1.0
+# Within this, an old Hessian still gains about two digits in each step. The quick bound on the
+# drift is too high by about the root of the number of terms, so it is multiplied by that.
+SMALL_DRIFT = 0.1
 # A Hessian costs about as much as one gradient for every this many terms.
 TERMS_PER_GRADIENT = 8
 # The number of recent steps that correct the Hessian.
@@ -43,16 +47,10 @@ def sample_size(objective: Objective) -> int:
     )
 
 
-def sample_of(objective: Objective, size: int) -> Objective:
+def sample_of(objective: BlockedObjective, size: int) -> BlockedObjective:
     """Return the objective on about that many points, or on all if that saves little."""
     m = objective.point_count
     return objective if 2 * size > m else objective.on_subset(subsample(m, size))
-
-
-def _has_drifted(stack: ProblemStack, at: Iterate, earlier: Floats) -> bool:
-    if earlier.shape != at.parameters.shape:  # Some problems have left the stack.
-        return True
-    return bool(stack.largest_change(at.parameters - earlier).max() > MAX_DRIFT)
 
 
 class Newton:
@@ -60,18 +58,15 @@ class Newton:
 
     def __init__(self, stack: ProblemStack) -> None:
         self._scaling = stack.scaling(is_joint=stack.objective.family is SOFTMAX)
-        self._known: tuple[Curvature, Floats] | None = None
 
     def move(self, stack: ProblemStack, at: Iterate, is_flat: bool) -> tuple[Floats, Flags]:
         """Return what to subtract from the parameters, and whether that can be relied on.
 
         With `is_flat`, the move is probably too small to be taken, so the last Hessian may do.
+        Nobody watches the steps of several problems, so they also keep it near the optimum.
         """
-        if self._known and is_flat and not _has_drifted(stack, at, self._known[1]):
-            curvature, self._known = self._known[0], None
-        else:
-            curvature = stack.curvature(at.parameters, self._scaling)
-            self._known = curvature, at.parameters
+        near = 0 if stack.shares is None else SMALL_DRIFT * len(stack.objective.inputs) ** 0.5
+        curvature = stack.curvature(at.parameters, self._scaling, MAX_DRIFT if is_flat else near)
         return curvature.newton_move(at.parameters, at.gradient), curvature.exceeds(MIN_CURVATURE)
 
     def note_overshoot(self) -> None:
@@ -90,7 +85,7 @@ class QuasiNewton:
     those respects. With L1, it is used as it is, without the corrections of L-BFGS.
     """
 
-    def __init__(self, objective: Objective, sample: Objective) -> None:
+    def __init__(self, objective: BlockedObjective, sample: BlockedObjective) -> None:
         self._objective, self._sample = objective, sample
         size = len(objective.targets) * len(objective.inputs)
         self._is_softmax = objective.family is SOFTMAX
@@ -118,7 +113,9 @@ class QuasiNewton:
             self._known = None
 
     def _is_stale(self, stack: ProblemStack, at: Iterate) -> bool:
-        return not self._known or _has_drifted(stack, at, self._known[1])
+        if not self._known:
+            return True
+        return bool(stack.largest_change(at.parameters - self._known[1])[0] > MAX_DRIFT)
 
     def _is_due(self, stack: ProblemStack, at: Iterate) -> bool:
         """Renew the Hessian once the steps have cost as much as it does, and sooner at first."""

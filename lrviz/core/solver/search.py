@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrviz.core.accelerators.objective import CachingObjective
+from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
 from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Flags, Floats
 from lrviz.core.objective import Objective
@@ -66,7 +66,7 @@ def _line_search(
     return reached, is_lower
 
 
-def _from_sample(stack: ProblemStack, sample: Objective, at: Iterate) -> Iterate | None:
+def _from_sample(stack: ProblemStack, sample: BlockedObjective, at: Iterate) -> Iterate | None:
     """Return the optimum of a sample of the points, if it is a better start than `at`."""
     # The penalty keeps the weights finite if the sample happens to be separable.
     source = sample.source if isinstance(sample, CachingObjective) else sample
@@ -85,12 +85,12 @@ def search(
 ) -> tuple[Floats, Flags]:
     """Return the parameters (S, R, T) that each problem reached, and whether they are its optimum.
 
-    A stack of several must be small. `record` receives the iterate after each step. A `rough`
+    `record` receives the iterate after each step. A `rough`
     search is one on a sample, and stops early.
     """
     objective, at = stack.objective, stack.evaluate(start)
     directions: Newton | QuasiNewton
-    if is_small(objective):
+    if is_small(objective) or stack.shares is not None:
         directions = Newton(stack)
     else:
         sample = objective if rough else sample_of(objective, sample_size(objective))

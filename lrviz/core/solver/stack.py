@@ -1,15 +1,15 @@
 """Problems that share their points and penalties, and differ in the weights of their cases."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from lrviz.core.accelerators.blocks import Pass, add_each, pass_blocks
-from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.accelerators.objective import BlockedObjective
+from lrviz.core.arrays import Flags, Floats
 from lrviz.core.caching import cached_property
-from lrviz.core.objective import Objective
 from lrviz.core.solver.curvature import Curvature, Scaling
 
 
@@ -24,15 +24,47 @@ class Iterate(NamedTuple):
         return Iterate(*(each[chosen] for each in self))
 
 
+class _Latest(NamedTuple):
+    parameters: Floats
+    hessians: Floats
+    curvature: Curvature | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class ProblemStack:
-    """`shares` is (S, m), and each row sums to 1. With None, the objective is the only problem."""
+    """`shares` is (S, m), and each row sums to 1. With None, the objective is the only problem.
 
-    objective: Objective
+    Problems whose features are scaled differently have their own `inputs`, (S, T, m).
+    """
+
+    objective: BlockedObjective
     shares: Floats | None = None
+    inputs: Floats | None = None
+    # The latest Hessians of the loss, if any. A copy with another penalty shares them.
+    _latest: list[_Latest] = field(default_factory=list)
 
-    def of(self, chosen: Flags | Ints) -> "ProblemStack":
-        return self if self.shares is None else replace(self, shares=self.shares[chosen])
+    @staticmethod
+    def weighted(
+        objective: BlockedObjective, cases: Floats, inputs: Floats | None = None
+    ) -> "ProblemStack":
+        """Return a problem for each row of `cases`, which takes the place of the counts."""
+        weights = cases if objective.sample_weight is None else cases * objective.sample_weight
+        return ProblemStack(objective, weights / weights.sum(axis=1, keepdims=True), inputs)
+
+    def of(self, chosen: Flags) -> "ProblemStack":
+        if self.shares is None or chosen.all():
+            return self
+        inputs = None if self.inputs is None else self.inputs[chosen]
+        latest = [_Latest(each.parameters[chosen], each.hessians[chosen]) for each in self._latest]
+        return ProblemStack(self.objective, self.shares[chosen], inputs, latest)
+
+    def alone(self, index: int) -> BlockedObjective:
+        """Return one of the problems, without the points that have no weight in it."""
+        if self.shares is None:
+            return self.objective
+        inputs = self.objective.inputs if self.inputs is None else self.inputs[index]
+        own = replace(self.objective, inputs=inputs, sample_weight=self.shares[index], counts=None)
+        return own.on_subset(np.flatnonzero(self.shares[index]))
 
     def scaling(self, is_joint: bool) -> Scaling:
         """Scale each term to at most 1. With `is_joint`, one Hessian covers all rows."""
@@ -61,6 +93,8 @@ class ProblemStack:
 
     def _scores(self, parameters: Floats, block: slice) -> Floats:
         """Return z as (R, S, points), since the formulas expect the rows first."""
+        if self.inputs is not None:
+            return (parameters @ self.inputs[..., block]).swapaxes(0, 1)
         count, rows, terms = parameters.shape
         z = parameters.swapaxes(0, 1).reshape(-1, terms) @ self.objective.inputs[:, block]
         return z.reshape(rows, count, -1)
@@ -75,7 +109,10 @@ class ProblemStack:
             z, y = self._scores(parameters, block), objective.targets[:, None, block]
             losses, errors = objective.loss_form.evaluate(z, y)
             errors *= shares[:, block]
-            gradient = (errors @ objective.inputs[:, block].T).swapaxes(0, 1)
+            if self.inputs is None:
+                gradient = (errors @ objective.inputs[:, block].T).swapaxes(0, 1)
+            else:
+                gradient = errors.swapaxes(0, 1) @ self.inputs[..., block].mT
             return np.vecdot(losses, shares[:, block]).sum(axis=0), gradient
 
         count, rows, terms = parameters.shape
@@ -84,11 +121,23 @@ class ProblemStack:
         values = losses + objective.penalty(parameters)
         return Iterate(parameters, values, objective.penalised_gradient(parameters, gradient))
 
-    def curvature(self, parameters: Floats, scaling: Scaling) -> Curvature:
-        objective, family, is_joint = self.objective, self.objective.family, scaling.rows > 1
+    def curvature(self, parameters: Floats, scaling: Scaling, max_drift: float = 0) -> Curvature:
+        """The latest Hessians are used again if no score has changed by `max_drift` since."""
+        latest = self._latest[0] if self._latest and max_drift else None
+        if not (latest and self.largest_change(parameters - latest.parameters).max() < max_drift):
+            latest = _Latest(parameters, self._hessians(parameters, is_joint=scaling.rows > 1))
+        curvature = latest.curvature
+        if curvature is None or curvature.scaling is not scaling:
+            curvature = Curvature(scaling, latest.hessians)
+        self._latest[:] = [latest._replace(curvature=curvature)]
+        return curvature
+
+    def _hessians(self, parameters: Floats, is_joint: bool) -> Floats:
+        objective, family = self.objective, self.objective.family
 
         def part(block: slice) -> Floats:
-            z, x = self._scores(parameters, block), objective.inputs[:, block]
+            z = self._scores(parameters, block)
+            x = (objective.inputs if self.inputs is None else self.inputs)[..., block]
             mean = objective.mean.for_block(block)
             share = mean.shares() if self.shares is None else self.shares[:, block]
             if is_joint:
@@ -98,4 +147,4 @@ class ProblemStack:
         count, rows, terms = parameters.shape
         matrices = count * (rows * (rows - 1) // 2 if is_joint else rows)
         parts = pass_blocks(objective.point_count, count * rows, terms, matrices)
-        return Curvature(scaling, Pass(part, parts).run())
+        return Pass(part, parts).run()

@@ -1,0 +1,124 @@
+"""The fits that can be drawn over the data panel, by name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from lrviz.core import classifiers
+from lrviz.core.accelerators.threads import one_blas_thread
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.caching import cache_latest
+from lrviz.core.checks.design import Design
+from lrviz.core.checks.separation import find_separation
+from lrviz.core.data.dataset import LabelledData
+from lrviz.core.errors import LrvizError
+from lrviz.core.families import BINARY
+from lrviz.core.model import LinearModel
+from lrviz.core.progress import Progress, no_progress, part_of
+from lrviz.core.solver.hessian import COLLINEAR
+from lrviz.training.problem import TrainingProblem
+from lrviz.training.settings import Settings
+from lrviz.training.what_if.refitting import model_of, problem_of
+from lrviz.training.what_if.resampling import Resamples, resampled
+
+SVM_C = 1.0
+# A point whose margin exceeds 1 by less than this is on the margin.
+ON_MARGIN = 1e-5
+# The perceptron is stopped after this many epochs, or if it can separate the classes, after about
+# this many points.
+PERCEPTRON_EPOCHS, MAX_PERCEPTRON_POINTS = 10, 1_000_000
+
+
+class Reference(NamedTuple):
+    """Another classifier's line. `remark` is for its legend, and `support` has ids of points."""
+
+    model: LinearModel
+    remark: str = ""
+    support: Ints | None = None
+
+
+class OverlayKind(NamedTuple):
+    """`title` is for the menu, and `label` for the line."""
+
+    title: str
+    label: str
+    fit: Callable[[TrainingProblem, Progress], Resamples | Reference]
+
+
+# A fit, or else a sentence that says why there is none.
+Overlay = Resamples | Reference | str
+
+
+def _two_classes(problem: TrainingProblem, subject: str) -> tuple[Floats, Floats, Floats]:
+    """Return the arguments of `core.classifiers`."""
+    training = problem.training
+    if len(training.slots) != 2:
+        raise LrvizError(f"{subject} is drawn only for two classes.")
+    return problem.objective.inputs, 2.0 * training.labels - 1, training.points.cases.astype(float)
+
+
+def _line(problem: TrainingProblem, parameters: Floats) -> LinearModel:
+    return replace(model_of(problem, parameters[None]), family=BINARY)
+
+
+def _svm(problem: TrainingProblem, _progress: Progress) -> Reference:
+    x, s, cases = _two_classes(problem, "The SVM")
+    parameters = classifiers.svm(x, s, cases, SVM_C)
+    support = problem.training.points.ids[s * (parameters @ x) <= 1 + ON_MARGIN]
+    return Reference(_line(problem, parameters), f"C = {SVM_C:g}", support)
+
+
+def _perceptron(problem: TrainingProblem, _progress: Progress) -> Reference:
+    x, s, _ = _two_classes(problem, "The perceptron")
+    epochs = min(PERCEPTRON_EPOCHS, most := max(MAX_PERCEPTRON_POINTS // len(s), 1))
+    parameters, has_stopped = classifiers.perceptron(x, s, epochs)
+    if has_stopped:
+        return Reference(_line(problem, parameters), "has stopped")
+    if find_separation(BINARY, Design(x, COLLINEAR), problem.training.labels) != "complete":
+        return Reference(_line(problem, parameters), f"never stops; epoch {epochs}")
+    parameters, has_stopped = classifiers.perceptron(x, s, most)
+    remark = "has stopped" if has_stopped else f"not stopped yet; epoch {most:,}"
+    return Reference(_line(problem, parameters), remark)
+
+
+def _lda(problem: TrainingProblem, _progress: Progress) -> Reference:
+    return Reference(_line(problem, classifiers.lda(*_two_classes(problem, "LDA"))))
+
+
+OVERLAYS = {
+    "resamples": OverlayKind(
+        "Fits of 100 resamples",
+        "resamples",
+        lambda problem, progress: resampled(problem, progress=progress),
+    ),
+    "svm": OverlayKind("Support vector machine (SVM)", "SVM", _svm),
+    "perceptron": OverlayKind("Perceptron", "perceptron", _perceptron),
+    "lda": OverlayKind("Linear discriminant analysis (LDA)", "LDA", _lda),
+}
+
+
+@cache_latest
+def _known(dataset: LabelledData, settings: Settings) -> dict[str, Overlay]:
+    return {}
+
+
+@one_blas_thread
+def overlays_for(
+    dataset: LabelledData,
+    settings: Settings,
+    names: tuple[str, ...],
+    progress: Progress = no_progress,
+) -> dict[str, Overlay]:
+    """Return those overlays, which are kept with the data. `settings` come from `fit_settings`."""
+    known, problem = _known(dataset, settings), None
+    for index, name in enumerate(missing := [name for name in names if name not in known]):
+        try:
+            problem = problem or problem_of(dataset, settings)
+            share = part_of(progress, index / len(missing), (index + 1) / len(missing))
+            with np.errstate(all="ignore"):
+                known[name] = OVERLAYS[name].fit(problem, share)
+        except LrvizError as error:
+            known[name] = str(error)
+    return {name: known[name] for name in names}
