@@ -16,6 +16,7 @@ from lrviz.io.training_script import training_script
 from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.panels.data.what_if import overlays_of, why_not_drawn
 from lrviz.scenes.panels.kind import Numbers, PanelInput
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
@@ -27,6 +28,7 @@ from lrviz.training.history.run import TrainingRun
 from lrviz.training.history.sampling import steps_shown
 from lrviz.training.setting_kinds import check_choice, check_whole_number
 from lrviz.training.train import assess_stopped
+from lrviz.training.what_if.overlays import OVERLAYS
 from lrviz.web.recording import Recording
 from lrviz.web.run_page import main_panels, run_page
 
@@ -74,8 +76,15 @@ class ExportOptions:
     view_state: ViewState = field(default_factory=ViewState)
     title: str | None = None
     plain: bool = False
+    # These are drawn in place of the view's own overlays.
+    overlays: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
+        if self.overlays is not None:
+            for name in self.overlays:
+                check_choice("overlay", name, OVERLAYS)
+            chosen = tuple(name for name in OVERLAYS if name in self.overlays)
+            object.__setattr__(self, "view_state", replace(self.view_state, overlays=chosen))
         if not isinstance(self.title, str | None) or len(self.title or "") > MAX_TITLE:
             raise LrvizError(f"The title must be text of at most {MAX_TITLE} characters.")
         check_choice("panel", "data" if self.panel is None else self.panel, PANELS)
@@ -99,7 +108,14 @@ class ExportOptions:
 
 
 def _check_panel_applies(frame: Frame, export: ExportOptions) -> None:
-    """Raise an error if the chosen panel has nothing to show for this frame."""
+    """Raise an error if the chosen panel or overlays have nothing to show for this frame."""
+    if export.overlays:
+        if (export.panel or panels.main_panel(frame.dataset)) not in ("data", "all"):
+            raise LrvizError("An overlay is drawn on the data panel, so export that panel.")
+        inputs = PanelInput.of(frame, export.view_state)
+        for name, overlay in overlays_of(inputs).items():
+            if reason := why_not_drawn(name, overlay, inputs.projection):
+                raise LrvizError(reason)
     if panel := panels.PANELS.get(export.panel or panels.main_panel(frame.dataset)):
         inputs = PanelInput.of(frame.at_threshold(export.view_state.threshold), export.view_state)
         if reason := panel.scene(inputs, *ANIMATION_SIZE, THEMES[export.theme]).why_empty:
@@ -175,7 +191,7 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
         raise LrvizError("A web page fits itself to the screen, so it cannot be given a size.")
     steps = steps_shown(_last_step(runs.primary, export), export.frames)
     is_one_panel = export.panel and export.panel != "all"
-    if is_one_panel:
+    if is_one_panel or export.overlays:
         _check_panel_applies(take_frame(*runs.at(steps[-1]).runs), export)
     names = [str(export.panel)] if is_one_panel else main_panels(runs.primary.problem.dataset)
     recording = Recording(runs, steps, names, export.view_state, bool(export.plain))
@@ -207,10 +223,10 @@ def render(
     runs: Experiment, export: ExportOptions, suffix: str, progress: Progress = no_progress
 ) -> bytes:
     """Return the content of a file with that suffix. Weights and tables use the primary run."""
-    if (export.title or export.plain) and suffix not in PICTURES:
+    if (export.title or export.plain or export.overlays) and suffix not in PICTURES:
         raise LrvizError(
-            "Only a figure, an animation or a web page can have a title or be plain, "
-            f"not a {suffix} file."
+            "Only a figure, an animation or a web page can have a title or an overlay, or be "
+            f"plain, not a {suffix} file."
         )
     runs = runs.at(export.step)
     run = runs.primary

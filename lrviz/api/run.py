@@ -2,15 +2,18 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lrviz.api.data import Dataset
 from lrviz.api.display import SCALED_BY_LRVIZ, run_html, run_png
 from lrviz.api.model import Model, load_model
+from lrviz.api.what_if import folds_from
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cached_property
 from lrviz.core.errors import LrvizError, quoted
@@ -35,9 +38,20 @@ from lrviz.training.train import (
     train_to_end,
     with_default_optimizer,
 )
+from lrviz.training.what_if.penalty_path import cross_validated, without_cv
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+def _names(overlay: object) -> tuple[Any, ...] | None:
+    if overlay is None:
+        return None
+    return (
+        tuple(overlay)
+        if isinstance(overlay, Iterable) and not isinstance(overlay, str)
+        else (overlay,)
+    )
 
 
 class Run:
@@ -125,10 +139,13 @@ class Run:
         *,
         title: str | None = None,
         plain: bool = False,
+        overlay: str | Iterable[str] | None = None,
         force: bool = False,
     ) -> None:
         """Write a figure, an animation, a web page, weights or a table, as `lrviz export` does."""
-        options = ExportOptions(panel, step, size, theme, frames, self._view_state, title, plain)
+        options = ExportOptions(
+            panel, step, size, theme, frames, self._view_state, title, plain, _names(overlay)
+        )
         check_replaceable(path, force)
         if remark := write_export(self._document.experiment, options, path):
             warnings.warn(remark, stacklevel=2)
@@ -174,12 +191,20 @@ def figure(
     *,
     title: str | None = None,
     plain: bool = False,
+    overlay: str | Iterable[str] | None = None,
 ) -> "Figure":
     """Return a matplotlib Figure of one panel, or of "all". `size` is in pixels."""
     if not isinstance(run, Run):
         raise LrvizError(f"figure needs a Run, not {type(run).__name__}.")
     options = ExportOptions(
-        panel, step, size, theme, view_state=run._view_state, title=title, plain=plain
+        panel,
+        step,
+        size,
+        theme,
+        view_state=run._view_state,
+        title=title,
+        plain=plain,
+        overlays=_names(overlay),
     )
     return figure_of(take_frame(*run._document.experiment.at(step).runs), options)
 
@@ -203,13 +228,19 @@ def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:
 
 
 def train(
-    data: Dataset, *, steps: int | None = None, epochs: int | None = None, **settings: Any
+    data: Dataset,
+    *,
+    steps: int | None = None,
+    epochs: int | None = None,
+    folds: int | ArrayLike | None = None,
+    **settings: Any,
 ) -> Run:
     """Find the optimum, and warn if training ends short of it.
 
     With an `optimizer`, a `learning_rate` or a `batch_size`, descend until the gradient vanishes.
     With `steps` or `epochs`, descend for exactly that long. Descent is by default batch gradient
-    descent at a learning rate of 0.1.
+    descent at a learning rate of 0.1. `l1` or `l2` may be "cv", which chooses it by
+    cross-validation with `folds`.
     """
     if not isinstance(data, Dataset):
         raise LrvizError(f"train needs an lrviz.Dataset(X, y), not {type(data).__name__}.")
@@ -220,13 +251,23 @@ def train(
         for name, value in settings.items()
         if name != "init" and value is not _DEFAULTS[name]
     }
+    given, penalty = without_cv(given, folds)
     chosen = with_default_optimizer(Settings(**given), given | {"steps": steps, "epochs": epochs})
+    view = ViewState()
+    if penalty:
+        path = cross_validated(data._dataset, chosen, penalty, folds_from(folds, len(data)))
+        chosen, view = (
+            path.applied_to(chosen),
+            ViewState(path_penalty=penalty, folds=path.fold_count),
+        )
     if "init" in settings:
         chosen = _with_start(chosen, settings["init"], data)
     run, result = train_to_end(data._dataset, chosen, steps, epochs)
     if result.shortfall and (result.status == "diverged" or (steps is None and epochs is None)):
         warnings.warn(result.shortfall.message, stacklevel=2)
-    return Run(Document(Experiment((run,)), result=result), data._columns)
+    return Run(
+        Document(Experiment((run,)), "", view.to_dict() if penalty else {}, result), data._columns
+    )
 
 
 # An option of descent defaults to None, because giving it turns off the exact fit.

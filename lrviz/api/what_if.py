@@ -1,6 +1,6 @@
 """Cross-validation of a penalty, and the bootstrap, from Python."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,9 +10,10 @@ from lrviz.core.arrays import Floats, Ints
 from lrviz.core.caching import cached_property
 from lrviz.core.errors import LrvizError, quoted
 from lrviz.training.problem import TrainingProblem
-from lrviz.training.setting_kinds import check_choice
+from lrviz.training.setting_kinds import check_choice, check_whole_number
 from lrviz.training.settings import OFFERED, Settings
 from lrviz.training.what_if import penalty_path as paths
+from lrviz.training.what_if.penalty_path import DEFAULT_FOLDS
 from lrviz.training.what_if.refitting import fit_settings, problem_of
 from lrviz.training.what_if.resampling import DEFAULT_RESAMPLES, draws, resampled
 
@@ -31,8 +32,11 @@ def _problem(function: str, data: Dataset, seed: int, options: dict[str, Any]) -
 
 
 def folds_from(folds: object, point_count: int) -> int | Ints:
-    if np.ndim(folds) == 0:  # type: ignore[arg-type]
-        return folds  # type: ignore[return-value]  # `dealt_folds` checks it.
+    if folds is None or np.isscalar(folds):
+        check_whole_number(
+            "number of folds", DEFAULT_FOLDS if folds is None else folds, 2, paths.MAX_FOLDS
+        )
+        return cast(int, folds or DEFAULT_FOLDS)
     numbers = np.asarray(folds)
     is_whole = numbers.dtype.kind in "iu" or (numbers.dtype.kind == "f" and not (numbers % 1).any())
     if numbers.shape != (point_count,) or not is_whole:
@@ -66,7 +70,7 @@ def penalty_path(
     penalty: str = "l2",
     *,
     strengths: ArrayLike | None = None,
-    folds: int | ArrayLike = paths.DEFAULT_FOLDS,
+    folds: int | ArrayLike = DEFAULT_FOLDS,
     seed: int = 0,
     **training_options: Any,
 ) -> PenaltyPath:

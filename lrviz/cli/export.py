@@ -21,6 +21,7 @@ from lrviz.scenes.drawing.theme import THEMES
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.setting_kinds import check_whole_number
+from lrviz.training.what_if.overlays import OVERLAYS
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -55,6 +56,13 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--frames", type=int, default=ExportOptions.frames, metavar="N", help="at most; default 100"
     )
+    add(
+        "--overlay",
+        nargs="+",
+        action="extend",
+        choices=list(OVERLAYS),
+        help="lines over the data panel",
+    )
     add("--title", metavar="TEXT", help="a title for a figure, animation or web page")
     add("--plain", action="store_true", help="leave out the step number, the rings and the notes")
     add("--force", action="store_true", help="replace a file that lrviz did not write")
@@ -62,7 +70,14 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _export_lesson(arguments: argparse.Namespace) -> None:
-    given = arguments.panel, arguments.step, arguments.run, arguments.size, arguments.title
+    given = (
+        arguments.panel,
+        arguments.step,
+        arguments.run,
+        arguments.size,
+        arguments.title,
+        arguments.overlay,
+    )
     if given != (None,) * len(given) or arguments.plain or arguments.frames != ExportOptions.frames:
         _parser().error("a lesson takes only -o, --theme and --force")
     suffix = known_suffix(arguments.output, [".pdf", WEB_PAGE])
@@ -101,6 +116,7 @@ def run(argv: Sequence[str]) -> int:
         view_state,
         arguments.title,
         arguments.plain,
+        arguments.overlay and tuple(arguments.overlay),
     )
     with progress_bar("Exporting") as progress:
         remark = write_export(experiment, options, arguments.output, progress)

@@ -18,6 +18,14 @@ from lrviz.io.weights.formats import READERS, load_weights
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.setting_kinds import Number, Setting, Start, WholeNumber
 from lrviz.training.settings import OFFERED, Settings
+from lrviz.training.what_if.penalty_path import (
+    CV,
+    DEFAULT_FOLDS,
+    STRENGTHS,
+    PenaltyPath,
+    cross_validated,
+    without_cv,
+)
 
 if TYPE_CHECKING:
     from lrviz.io.tables.builder import ImportedTable
@@ -32,6 +40,13 @@ def _parse_init(names: Collection[str], text: str) -> str | Path | tuple[float, 
         return tuple(map(float, text.split(",")))
     except ValueError:
         raise argparse.ArgumentTypeError("give zeros, random, numbers or a weights file") from None
+
+
+def _parse_strength(text: str) -> float | str:
+    try:
+        return CV if text == CV else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError("give a number, or cv") from None
 
 
 def _parse_reference(text: str) -> tuple[str, str]:
@@ -119,7 +134,10 @@ def _add_setting(add: Callable[..., object], name: str, setting: Setting[object]
     """Add a setting's flag, or its switches. One that is not given has the value None."""
     flag, values, default = name.replace("_", "-"), setting.values, setting.default
     usual = f"The default{' for descent' * setting.asks_for_descent} is {default}"
-    if isinstance(values, Number):
+    if name in STRENGTHS:
+        about = _help(setting.about, "cv chooses it by cross-validation", usual)
+        add(f"--{flag}", type=_parse_strength, metavar="X|cv", help=about)
+    elif isinstance(values, Number):
         add(f"--{flag}", type=float, metavar="X", help=_help(setting.about, usual))
     elif isinstance(values, WholeNumber) or values.are_whole_numbers:
         add(f"--{flag}", type=int, metavar="N", help=_help(setting.about, usual))
@@ -150,12 +168,15 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     length.add_argument("--epochs", type=int, metavar="N", help="train exactly N epochs")
     for name, setting in OFFERED.items():
         _add_setting(group.add_argument, name, setting)
+    about = f"the number of folds for --l1 cv or --l2 cv. The default is {DEFAULT_FOLDS}"
+    group.add_argument("--folds", type=int, metavar="K", help=about)
 
 
 def settings_from(arguments: argparse.Namespace) -> Settings:
-    """Build the settings. `with_saved_start` adds an --init file later, once the data is known."""
+    """Build the settings. Those that need the data come from `with_saved_start` and `path_from`."""
     given = {name: getattr(arguments, name) for name in OFFERED}
     given = {name: value for name, value in given.items() if not isinstance(value, Path | None)}
+    given, _ = without_cv(given, arguments.folds)
     defaults = {} if arguments.sample is None else find_sample(arguments.sample).settings
     if (
         given.get("degree", 1) != 1
@@ -175,6 +196,17 @@ def with_saved_start(
     for remark in name_mismatch_warnings(model, dataset):
         print(f"lrviz: {remark.message}", file=sys.stderr)
     return starting_from(model, dataset, settings)
+
+
+def path_from(
+    settings: Settings, arguments: argparse.Namespace, dataset: LabelledData
+) -> PenaltyPath | None:
+    """Return the cross-validation that --l1 cv or --l2 cv asks for."""
+    if (penalty := without_cv(vars(arguments), arguments.folds)[1]) is None:
+        return None
+    folds = DEFAULT_FOLDS if arguments.folds is None else arguments.folds
+    with progress_bar("Cross-validating") as progress:
+        return cross_validated(dataset, settings, penalty, folds, progress)
 
 
 def table_options_from(arguments: argparse.Namespace) -> TableOptions:

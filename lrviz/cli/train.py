@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lrviz.cli.options import (
     add_data_options,
     add_training_options,
+    path_from,
     settings_from,
     table_from,
     table_options_from,
@@ -29,6 +30,7 @@ from lrviz.io.tables.column_selection import ColumnSelection
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.formats import WRITERS, save_weights
+from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.analysis.inference import inference_of
 from lrviz.training.diagnosis import Diagnosis
@@ -36,6 +38,7 @@ from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.train import TrainingResult, train_to_end, with_default_optimizer
+from lrviz.training.what_if.penalty_path import PenaltyPath
 
 
 class _Input(NamedTuple):
@@ -96,7 +99,22 @@ def _weight_table(model: LinearModel) -> str:
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
-def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json: bool) -> None:
+def _choice_of(cv: PenaltyPath) -> str:
+    place = {cv.strengths[0]: "the weakest", cv.strengths[-1]: "the strongest"}.get(cv.best, "one")
+    return (
+        f"Cross-validation with {cv.fold_count} folds chose the {cv.penalty.upper()} penalty "
+        f"{cv.best:g}, {place} of {len(cv.strengths)} from {cv.strengths[0]:g} to "
+        f"{cv.strengths[-1]:g}. Its validation log loss is {cv.validation_loss.min():.6g}."
+    )
+
+
+def _report(
+    data: _Input,
+    trained: TrainingRun,
+    result: TrainingResult,
+    cv: PenaltyPath | None,
+    as_json: bool,
+) -> None:
     dataset = data.dataset
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
@@ -140,6 +158,11 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
         if fit.held_out_loss is not None:
             rows, accuracy = frame.problem.held_out_size, frame.accuracy(held_out=True)
             summary["held_out"] = {"rows": rows, "loss": fit.held_out_loss, "accuracy": accuracy}
+        if cv:
+            summary["cv"] = {"penalty": cv.penalty, "folds": cv.fold_count, "best": cv.best} | {
+                key: getattr(cv, key).tolist()
+                for key in ("strengths", "train_loss", "validation_loss")
+            }
         print(json.dumps(summary, allow_nan=False))
     else:
         cases = f" ({dataset.case_count:,} cases)" if dataset.points.counts is not None else ""
@@ -151,6 +174,8 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
         if model.feature_map.active:
             done = "standardised" if trained.is_standardized else "centred"
             print(f"Features were {done} for training. The weights are in your units.")
+        if cv:
+            print(_choice_of(cv))
         note = f" ({model.note})" if model.note else ""
         print(f"{model.family.name} model{note}, {result.status} after {steps:,} steps.")
         for held_out, loss in ((False, fit.loss), (True, fit.held_out_loss)):
@@ -166,7 +191,11 @@ def _report(data: _Input, trained: TrainingRun, result: TrainingResult, as_json:
 
 
 def _save(
-    trained: TrainingRun, result: TrainingResult, title: str, arguments: argparse.Namespace
+    trained: TrainingRun,
+    result: TrainingResult,
+    cv: PenaltyPath | None,
+    title: str,
+    arguments: argparse.Namespace,
 ) -> None:
     """Write the output files. If a weights file fails, the other files are still written."""
     errors = []
@@ -176,7 +205,8 @@ def _save(
         except LrvizError as error:
             errors.append(str(error))
     if arguments.save:
-        document = Document(Experiment((trained,)), title, result=result)
+        view = ViewState(path_penalty=cv.penalty, folds=cv.fold_count).to_dict() if cv else {}
+        document = Document(Experiment((trained,)), title, view, result)
         with progress_bar("Saving") as progress:
             save_document(document, arguments.save, progress)
     if errors:
@@ -198,12 +228,14 @@ def run(argv: Sequence[str]) -> int:
     data = _read_input(arguments)
     dataset = data.dataset
     settings = with_saved_start(settings, arguments, dataset)
+    if cv := path_from(settings, arguments, dataset):
+        settings = cv.applied_to(settings)
     with progress_bar("Training") as progress:
         trained, result = train_to_end(
             dataset, settings, arguments.steps, arguments.epochs, progress
         )
     try:
-        _report(data, trained, result, arguments.json)
+        _report(data, trained, result, cv, arguments.json)
     finally:  # Save even if the output pipe is closed, as with `| head`.
-        _save(trained, result, data.title, arguments)
+        _save(trained, result, cv, data.title, arguments)
     return 1 if result.status == "diverged" else 0

@@ -11,6 +11,7 @@ from lrviz import __version__
 from lrviz.cli.options import (
     add_data_options,
     add_training_options,
+    path_from,
     settings_from,
     table_from,
     table_options_from,
@@ -25,6 +26,7 @@ from lrviz.lessons.catalogue import open_first_page
 from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
 from lrviz.training.train import requested_steps
+from lrviz.training.what_if.penalty_path import CV
 from lrviz.ui.app.launch import launch
 from lrviz.workspace.document import TableOrigin
 from lrviz.workspace.load_request import LoadRequest
@@ -92,6 +94,12 @@ def _with_arguments(request: LoadRequest, arguments: argparse.Namespace) -> Load
     if request.history is None:
         settings.check_reference_levels(request.dataset)
     settings.check(request.dataset)  # Raise any error here, not in the worker.
+    if path := path_from(settings, arguments, request.dataset):
+        view_state = replace(
+            request.source.view_state, path_penalty=path.penalty, folds=path.fold_count
+        )
+        request = replace(request, source=replace(request.source, view_state=view_state))
+        settings = path.applied_to(settings)
     length = requested_steps(request.dataset, settings, arguments.steps, arguments.epochs)
     return replace(
         request, settings=settings, play=arguments.play, speed=arguments.speed, pause_at=length
@@ -131,7 +139,7 @@ def load_request_from(argv: Sequence[str]) -> LoadRequest:
         table = table_from(file, arguments)
         request = LoadRequest.of_table(file.name, table, TableOrigin(file, options), settings, True)
     elif file:
-        if settings != Settings() or arguments.init:
+        if settings != Settings() or arguments.init or CV in (arguments.l1, arguments.l2):
             parser.error("a document has its own training options")
         document = load_saved_work(file)
         if FileKind.of(file) is FileKind.AUTOSAVE:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, read_only
 from lrviz.core.caching import cached_property
-from lrviz.core.families import Family
+from lrviz.core.families import OVR, Family
 from lrviz.core.losses import cross_entropy
 from lrviz.core.losses.base import Loss, LossForm
 from lrviz.core.mean import PointMean
@@ -70,6 +70,12 @@ class Objective(ReadOnlyArrays):
         """Whether minimising J maximises the likelihood, with no penalty and no class weights."""
         is_modified = self.l1 or self.l2 or self.sample_weight is not None
         return self.loss.is_cross_entropy and not is_modified
+
+    @property
+    def has_log_loss(self) -> bool:
+        """Whether J, apart from its penalty, is the plain mean of −ln P(true class)."""
+        is_plain = self.loss.is_cross_entropy and self.sample_weight is None
+        return is_plain and self.family is not OVR
 
     def points(self, batch: Ints | None) -> tuple[Floats, Flags, PointMean]:
         """Return the inputs, the targets and the mean of a batch, or of all points for None."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from contourpy import FillType, contour_generator
 from matplotlib.artist import Artist
-from matplotlib.collections import PathCollection, PolyCollection, QuadMesh
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection, QuadMesh
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
@@ -206,6 +206,11 @@ def mark_artists(item: object, view: Viewport, theme: Theme, to_figure: Transfor
             return [_scatter(item, theme, to_figure)]
         case Circles():
             return [circles(item)]
+        case Lines(stroke=stroke) if stroke.opacity < 1:
+            width = stroke.width * POINTS_PER_PIXEL
+            return [
+                LineCollection(list(item.ends), color=stroke.colour, lw=width, alpha=stroke.opacity)
+            ]
         case Lines():
             ends = item.ends.astype(float)
             gapped = np.pad(ends, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)

@@ -9,6 +9,7 @@ from lrviz.interaction.panels.images import ImageSelectingPanel, PadPanel, Pixel
 from lrviz.interaction.panels.landscape import LandscapePanel
 from lrviz.interaction.panels.loss import SeekingPanel
 from lrviz.interaction.panels.panel import LivePanel
+from lrviz.interaction.panels.path import PathPanel
 from lrviz.interaction.panels.shares import SharesPanel
 from lrviz.interaction.panels.spatial import LossSurfacePanel, SurfacePanel, TurningPanel
 from lrviz.interaction.panels.threshold import CurvePanel, SigmoidPanel
@@ -58,6 +59,8 @@ def _live_panel(session: Session, kind: PanelKind) -> LivePanel:
             return PadPanel(session, kind)
         case Gestures.RESTART_OR_DRAW_CHORD:
             return LandscapePanel(session, kind)
+        case Gestures.SET_PENALTY:
+            return PathPanel(session, kind)
         case Gestures.TURN_PROBABILITY_SURFACE:
             return SurfacePanel(session, kind)
         case Gestures.TURN_LOSS_SURFACE:

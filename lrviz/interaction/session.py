@@ -61,6 +61,12 @@ class Session:
         """Start work that the user waits for. A front end may show its title and progress."""
         return self.start_quietly(work, done)
 
+    def start_background(
+        self, title: str | None, work: Callable[[Progress], Any], done: Callable[[Any], object]
+    ) -> Task:
+        """Start work for a picture. With a title, it has progress and can be cancelled."""
+        return self.start(title, work, done) if title else self.start_quietly(work, done)
+
     @property
     def is_settled(self) -> bool:
         """Whether the screen shows the effect of everything asked for."""

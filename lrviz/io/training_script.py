@@ -16,10 +16,12 @@ from lrviz.core.progress import check_cancelled
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.history.run import Segment, TrainingRun
 from lrviz.training.loop_code import (
+    has_decay,
     has_row_weights,
     loop_body,
     loss_expression,
     probability_expression,
+    rate_line,
 )
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.step import TrainingState, step
@@ -162,7 +164,7 @@ def _start(problem: TrainingProblem, segment: Segment, previous: Segment | None)
         for name, values in zip(code.averages, state.optimizer_state.averages, strict=True):
             yield f"{name} = {_array(columns(values))}"
     if not settings.is_second_order:
-        yield f"rate = {float(settings.learning_rate)!r}"
+        yield rate_line(problem, repr)
     if settings.is_penalised or settings.is_second_order:
         yield f"l1, l2 = {float(settings.l1)!r}, {float(settings.l2)!r}"
     if settings.points_per_step:
@@ -243,7 +245,9 @@ def training_script(run: TrainingRun) -> bytes:
         body = indent("\n".join(map(str, loop_body(problem))), "    ")
         setup = "\n".join([*_arrays(problem), *_start(problem, segment, previous)])
         count = _step_count(problem, segment.start, end)
-        parts.append(f"{setup}\n\nfor step in range({count}):\n{body}\n")
+        first = segment.start.step
+        steps = f"{first}, {first + count}" if first and has_decay(problem) else count
+        parts.append(f"{setup}\n\nfor step in range({steps}):\n{body}\n")
         previous, defined = segment, set(helpers)
     parts.append(
         f"weights, bias = np.atleast_2d(w.T), np.atleast_1d(b)\n{after}"

@@ -125,6 +125,27 @@ def _move(workspace: Workspace, block: object) -> None:
     workspace.move_point(point_id, _position(workspace, block, "to"))
 
 
+def _relabel(workspace: Workspace, block: object) -> None:
+    dataset, name = workspace.dataset, member(block, "class", str)
+    choose_from("class", name, dataset.classes)
+    point_id = _point_id(workspace, member(block, "point", int))
+    workspace.change_class(point_id, dataset.slots[dataset.classes.index(name)])
+
+
+def _keep(workspace: Workspace, label: object) -> None:
+    if label is None:
+        workspace.forget_boundaries()
+    elif isinstance(label, str) and label.isprintable():
+        workspace.keep_boundary(label)
+    else:
+        raise LrvizError("It must be a label in quotes, or null to remove the kept boundaries.")
+
+
+def _another_sample(workspace: Workspace, _: object) -> None:
+    workspace.another_sample()
+    workspace.pause()
+
+
 def _set_view_state(workspace: Workspace, argument: object) -> None:
     """Change the view state. `from_dict` ignores invalid values, so check that each was kept."""
     changes = _object(argument)
@@ -148,6 +169,9 @@ COMMANDS: Mapping[str, Callable[[Workspace, Any], None]] = {
     "add": _add,
     "move": _move,
     "erase": lambda workspace, n: workspace.erase_points(np.array([_point_id(workspace, n)])),
+    "relabel": _relabel,
+    "keep": _keep,
+    "another_sample": _another_sample,
     "select": lambda workspace, n: workspace.select(None if n is None else _point_id(workspace, n)),
     "class": _choose_class,
     "view": _set_view_state,

@@ -185,7 +185,9 @@ OF_THE_RUN = {
     "step": Value("Step", lambda run: run.frame.step, _count),
     "epoch": Value("Epoch", lambda run: run.frame.epoch, partial(formula_number, decimals=2)),
     "points": Value("Training points, m", lambda run: run.frame.problem.size, _count),
-    "rate": Value("Learning rate, α", lambda run: run.frame.settings.learning_rate, _exact),
+    "rate": Value(
+        "Learning rate, α", lambda run: run.frame.settings.rate_at(run.frame.step), _exact
+    ),
     "l1": Value("L1 penalty", lambda run: run.frame.settings.l1, _exact),
     "l2": Value("L2 penalty", lambda run: run.frame.settings.l2, _exact),
     "threshold": Value("Threshold, t", lambda run: run.frame.threshold, _exact),

@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_FEATURE
+from lrviz.core.families import SOFTMAX
+from lrviz.core.model import LinearModel
 from lrviz.core.notation import in_words
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
+from lrviz.scenes.ghosts import Ghost, read_ghosts
 from lrviz.scenes.handwriting import Strokes, read_strokes
 from lrviz.scenes.projection import (
     Projection,
@@ -18,6 +21,9 @@ from lrviz.scenes.projection import (
     typical_case,
 )
 from lrviz.training.analysis.loss_surface import Extent, ParameterPair
+from lrviz.training.settings import Settings
+from lrviz.training.what_if.overlays import OVERLAYS
+from lrviz.training.what_if.penalty_path import DEFAULT_FOLDS, MAX_FOLDS, STRENGTHS, Penalty
 
 # What the sigmoid panel can plot, with the title of each.
 SIGMOID_MODES = {
@@ -69,7 +75,14 @@ VIEW_STATE_KEYS = (
     "equal_aspect",
     "drawing",
     "tilt",
+    "ghosts",
+    "overlays",
+    "temperature",
+    "path_penalty",
+    "folds",
 )
+# The stops of the slider. Any value between the ends can be typed.
+TEMPERATURES = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0)
 THRESHOLD_DECIMALS = 4
 MIN_THRESHOLD = 10**-THRESHOLD_DECIMALS
 MAX_UNIT_NAME = 20
@@ -158,6 +171,20 @@ def _units(saved: dict[str, Any]) -> tuple[tuple[str, Unit], ...]:
     return tuple(found)
 
 
+def _what_if(saved: dict[str, Any]) -> dict[str, Any]:
+    names, temperature, folds = map(saved.get, ("overlays", "temperature", "folds"))
+    options: dict[str, Any] = {"ghosts": read_ghosts(saved.get("ghosts"))}
+    if isinstance(names, list):
+        options["overlays"] = tuple(name for name in OVERLAYS if name in names)
+    if isinstance(temperature, int | float) and TEMPERATURES[0] <= temperature <= TEMPERATURES[-1]:
+        options["temperature"] = float(temperature)
+    if saved.get("path_penalty") in list(STRENGTHS):
+        options["path_penalty"] = saved["path_penalty"]
+    if type(folds) is int and 2 <= folds <= MAX_FOLDS:
+        options["folds"] = folds
+    return options
+
+
 @dataclass(frozen=True)
 class ViewState:
     """The display options of all the panels.
@@ -198,6 +225,27 @@ class ViewState:
     loss_angles: Angles | None = None
     # In place of `surface_angles`: from 0, the view from above, to 1, the view along the boundary.
     tilt: float | None = None
+    # The data panel's other lines. `overlays` are names in OVERLAYS, in that order.
+    ghosts: tuple[Ghost, ...] = ()
+    overlays: tuple[str, ...] = ()
+    # Of softmax in the Data and Classes panels. With None, it is 1 and its slider is hidden.
+    temperature: float | None = None
+    # The penalty whose path is shown, or None for the one that is in use.
+    path_penalty: Penalty | None = None
+    folds: int = DEFAULT_FOLDS
+
+    def penalty_for(self, settings: Settings) -> Penalty:
+        return self.path_penalty or ("l1" if settings.l1 and not settings.l2 else "l2")
+
+    def temperature_of(self, model: LinearModel) -> float:
+        return self.temperature if self.temperature and model.family is SOFTMAX else 1.0
+
+    def pictured(self, model: LinearModel) -> LinearModel:
+        """Return the model whose scores are z / T."""
+        temperature = self.temperature_of(model)
+        return (
+            model if temperature == 1 else replace(model, parameters=model.parameters / temperature)
+        )
 
     def case_for(self, dataset: LabelledData) -> tuple[float, ...]:
         return (
@@ -230,6 +278,9 @@ class ViewState:
             "reading": self.sigmoid_mode,
             "units": {key: [*unit] if unit.name else unit.size for key, unit in self.units},
             **{name: getattr(self, name) for name in (*_SCALARS, *_TUPLES, "tilt")},
+            **{name: getattr(self, name) for name in ("temperature", "path_penalty", "folds")},
+            "ghosts": [ghost.to_dict() for ghost in self.ghosts],
+            "overlays": list(self.overlays),
         }
         if self.drawing:
             saved["drawing"] = [[list(point) for point in stroke] for stroke in self.drawing]
@@ -261,5 +312,6 @@ class ViewState:
         options |= {key: _angles(saved, key) for key in ("surface_angles", "loss_angles")}
         if isinstance(tilt := saved.get("tilt"), int | float) and 0 <= tilt <= 1:
             options["tilt"] = float(tilt)
+        options |= _what_if(saved)
         landscape = _extent(saved, "landscape")
         return ViewState(_camera(saved), loss, **options, chord=_chord(saved), landscape=landscape)

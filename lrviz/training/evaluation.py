@@ -7,9 +7,9 @@ from typing import Generic, NamedTuple
 import numpy as np
 
 from lrviz.core.accelerators.blocks import BlockGenerator, Pass, Result, add_each
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
-from lrviz.core.families import OVR
 from lrviz.core.objective import Objective
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.step import TrainingState
@@ -55,13 +55,14 @@ class Losses(NamedTuple):
 
     `objective` is J over the training points, and `gradient` is its gradient. `held_out` is the
     loss on the held-out points. `log_loss` is the mean of −ln P(true class), with no penalty and
-    no class weights.
+    no class weights. `held_out_log_loss` is the same on the held-out points.
     """
 
     objective: float
     gradient: Floats
     held_out: float | None
     log_loss: float
+    held_out_log_loss: float | None = None
 
 
 class ErrorCounts(NamedTuple):
@@ -84,22 +85,18 @@ class FitMetrics:
         return ErrorCounts(*_error_pass(self.problem, self.state.parameters, cut).run())
 
 
-def _known_log_loss(objective: Objective, parameters: Floats, value: float) -> float | None:
-    """Return the log loss if it follows from J, which is `value`."""
-    is_plain = objective.loss.is_cross_entropy and objective.sample_weight is None
-    if not is_plain or objective.family is OVR:
-        return None
+def _log_loss(objective: BlockedObjective, parameters: Floats, value: float) -> Pass[float]:
+    """Return the pass that gives the log loss. Often it follows from J, which is `value`."""
     loss = value - float(objective.penalty(parameters)) if objective.l1 or objective.l2 else value
-    return loss if loss >= MIN_LOSS_SHARE * value else None
-
-
-def _log_loss_pass(problem: TrainingProblem, parameters: Floats) -> Pass[float]:
-    objective, labels = problem.objective, problem.training.labels
+    if objective.has_log_loss and loss >= MIN_LOSS_SHARE * value:
+        return Pass(lambda _: loss, [slice(0)])
     mean = replace(objective, sample_weight=None).mean  # Class weights do not apply to it.
 
     def part(block: slice) -> float:
         logs = objective.family.log_probabilities(parameters @ objective.inputs[:, block])
-        return abs(mean.for_block(block).of_sum(logs[labels[block], np.arange(logs.shape[1])]))
+        y = objective.targets[:, block]
+        is_own = y if len(y) > 1 else np.vstack([~y, y])
+        return abs(mean.for_block(block).of_sum(logs * is_own))
 
     return Pass(part, objective.blocks)
 
@@ -109,20 +106,22 @@ def losses_at(
 ) -> Losses:
     """Compute the losses over all points. `objective` may be a caching copy of the problem's."""
     loss, gradient = (objective or problem.objective).value_and_gradient(parameters)
-    if (log_loss := _known_log_loss(problem.objective, parameters, loss)) is None:
-        log_loss = _log_loss_pass(problem, parameters).run()
-    return Losses(loss, gradient, problem.held_out_loss(parameters), log_loss)
+    held_out, held_out_log_loss = problem.held_out_loss(parameters), None
+    if problem.held_out_objective and held_out is not None:
+        held_out_log_loss = _log_loss(problem.held_out_objective, parameters, held_out).run()
+    log_loss = _log_loss(problem.objective, parameters, loss).run()
+    return Losses(loss, gradient, held_out, log_loss, held_out_log_loss)
 
 
 def losses_by_blocks(problem: TrainingProblem, parameters: Floats) -> BlockGenerator[Losses]:
     """Compute the same result as `losses_at`, a block at a time."""
     loss, gradient = yield from problem.objective.evaluate_by_blocks(parameters)
-    held_out = None
-    if problem.held_out_objective:
-        held_out, _ = yield from problem.held_out_objective.evaluate_by_blocks(parameters)
-    if (log_loss := _known_log_loss(problem.objective, parameters, loss)) is None:
-        log_loss = yield from _log_loss_pass(problem, parameters).by_blocks()
-    return Losses(loss, gradient, held_out, log_loss)
+    held_out = held_out_log_loss = None
+    if objective := problem.held_out_objective:
+        held_out, _ = yield from objective.evaluate_by_blocks(parameters)
+        held_out_log_loss = yield from _log_loss(objective, parameters, held_out).by_blocks()
+    log_loss = yield from _log_loss(problem.objective, parameters, loss).by_blocks()
+    return Losses(loss, gradient, held_out, log_loss, held_out_log_loss)
 
 
 def _error_pass(problem: TrainingProblem, parameters: Floats, cut: float) -> Pass[tuple[int, int]]:

@@ -4,6 +4,7 @@ X is (m, n). The binary model has y (m,), w (n,) and a number b. Other models ha
 each class in y, w and b. With counts or class weights, s (m,) has each row's weight, with mean 1.
 """
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from lrviz.core.families import BINARY, OVR, SOFTMAX
@@ -11,7 +12,18 @@ from lrviz.training.problem import TrainingProblem
 
 # The values that the Code panel can show beside a line. "slope" is ∂L/∂z.
 Quantity = Literal[
-    "batch", "z", "p", "loss", "p - y", "slope", "weighted slope", "dw", "db", "next w", "next b"
+    "batch",
+    "z",
+    "p",
+    "loss",
+    "p - y",
+    "slope",
+    "weighted slope",
+    "dw",
+    "db",
+    "rate",
+    "next w",
+    "next b",
 ]
 
 
@@ -22,6 +34,19 @@ class Assignment(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.target} = {self.expression}"
+
+
+_DECAY = Assignment("rate", "first_rate / (1 + decay * step)", "rate")
+
+
+def has_decay(problem: TrainingProblem) -> bool:
+    return bool(problem.settings.decay) and not problem.settings.is_second_order
+
+
+def rate_line(problem: TrainingProblem, number: Callable[[float], str]) -> str:
+    """Return the line that sets the learning rate before the loop."""
+    rate, decay = map(number, map(float, (problem.settings.learning_rate, problem.settings.decay)))
+    return f"first_rate, decay = {rate}, {decay}" if has_decay(problem) else f"rate = {rate}"
 
 
 def has_row_weights(problem: TrainingProblem) -> bool:
@@ -83,5 +108,6 @@ def loop_body(problem: TrainingProblem) -> list[Assignment]:
         Assignment("p", probability_expression(problem), "p"),
         Assignment("loss", loss_expression(problem), "loss"),
         *_gradient_lines(problem),
+        *([_DECAY] if has_decay(problem) else []),
         *_update_lines(problem),
     ]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Floats, subsample
 from lrviz.core.caching import cached_property
 from lrviz.core.checks.convergence import SCORE_TOLERANCE, distance_to_minimum, score_change
@@ -9,7 +10,6 @@ from lrviz.core.checks.degeneracy import Degeneracy, find_degeneracy
 from lrviz.core.checks.design import Design, robust_design
 from lrviz.core.checks.separation import Separation, find_separation
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.objective import Objective
 from lrviz.core.scaling import FeatureMap, Summary, needs_standardizing
 from lrviz.core.solver.path import optimum_from
 from lrviz.training.degree_probe import better_degree
@@ -27,7 +27,7 @@ class ProblemChecks:
     """
 
     def __init__(
-        self, training: LabelledData, objective: Objective, feature_map: FeatureMap
+        self, training: LabelledData, objective: BlockedObjective, feature_map: FeatureMap
     ) -> None:
         self._training, self._objective, self._feature_map = training, objective, feature_map
         self._is_penalised = bool(objective.l1 or objective.l2)

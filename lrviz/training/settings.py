@@ -32,7 +32,7 @@ from lrviz.training.setting_kinds import (
 )
 
 MAX_SEED = 2**63 - 1
-MAX_HOLDOUT = 0.9
+MAX_HOLDOUT, MAX_DECAY = 0.9, 1000
 CENTRE = "centre"
 BALANCED = "balanced"
 # The ways to choose a test set. "even" is that of work saved by lrviz 0.1. It divides each group
@@ -168,6 +168,20 @@ class Settings:
         changes_fit=False,
         restarts=never,
         applies=lambda settings: not settings.is_second_order,
+        asks_for_descent=True,
+    ).as_field()
+    decay: float = Setting(
+        default=0.0,
+        title="Decay D",
+        about=in_words("The step from t to t + 1 has the rate α / (1 + D·t), so that SGD settles"),
+        values=Number("decay", "decay {:g}", MAX_DECAY),
+        section="Learning rate",
+        changes_fit=False,
+        restarts=never,
+        # With all points in each step there is no noise to damp, so its control is hidden.
+        applies=lambda settings: (
+            not settings.is_second_order and bool(settings.decay or settings.points_per_step)
+        ),
         asks_for_descent=True,
     ).as_field()
     shuffle: bool = Setting(
@@ -334,6 +348,10 @@ class Settings:
         if mode == "all":
             return None
         return self.batch_size if mode == "batch" else 1
+
+    def rate_at(self, step: int) -> float:
+        """Return the learning rate of the step from this one to the next."""
+        return self.learning_rate / (1 + self.decay * step)
 
     @property
     def is_penalised(self) -> bool:

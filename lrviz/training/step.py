@@ -58,7 +58,7 @@ def _update(
     state: TrainingState, objective: Objective, settings: Settings, batch: Ints | None
 ) -> tuple[Update, float]:
     """Return the optimizer's update from that batch, and the batch's loss before it."""
-    rate = settings.learning_rate
+    rate = settings.rate_at(state.step)
     is_small = (objective.point_count if batch is None else len(batch)) <= gd.MAX_TEXTBOOK_POINTS
     if is_small and settings.update_rule.is_gradient_descent and objective.loss.is_cross_entropy:
         parameters, loss = gd.gradient_descent_step(objective, state.parameters, batch, rate)
@@ -72,10 +72,13 @@ def step(
     state: TrainingState, objective: Objective, settings: Settings, max_steps: int = 1
 ) -> StepResult:
     """Take one step, or up to `max_steps` where `has_multi_step`. The results are the same."""
-    m, rate = objective.case_count, settings.learning_rate
+    m = objective.case_count
     if has_multi_step(objective, settings):
         order = _next_points(state, max_steps, m, settings)
-        parameters, losses = sgd.sgd_steps(objective, state.parameters, order, rate)
+        rates = [float(settings.learning_rate)] * len(order)
+        if settings.decay:
+            rates = [float(settings.rate_at(state.step + index)) for index in range(len(order))]
+        parameters, losses = sgd.sgd_steps(objective, state.parameters, order, rates)
         used, optimizer_state = len(order), None
     else:
         batch = next_batch(state, m, settings)

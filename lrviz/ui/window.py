@@ -17,9 +17,10 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from lrviz.interaction.actions import Menu, MenuId
 from lrviz.interaction.lesson_player import LessonPlayer
+from lrviz.interaction.menus.compare import compare_menu
 from lrviz.interaction.menus.edit import edit_menu
 from lrviz.interaction.menus.model import model_menu
-from lrviz.interaction.menus.train import compare_menu, train_menu
+from lrviz.interaction.menus.train import train_menu
 from lrviz.interaction.menus.view import view_entries
 from lrviz.interaction.panels.data import EditingPanel
 from lrviz.io.file_kinds import FileKind
@@ -161,7 +162,7 @@ class MainWindow(QMainWindow):
             edit_menu(workspace, lambda: self.sidebar.classes.start_renaming()),
             model_menu(workspace, lambda name: self.sidebar.type_into(name)),
             train_menu(controller),
-            compare_menu(workspace),
+            compare_menu(workspace, self.panel_layout),
             lessons_menu(
                 self.lesson_player,
                 LessonFiles(self.controller, self.lesson_player, self.chooser),

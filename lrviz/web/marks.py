@@ -136,6 +136,7 @@ def mark(item: Primitive, view: Viewport, store: Store) -> int:
             data |= _stroke(item.stroke)
         case Lines(ends=lines) | Path(points=lines):
             data = {"kind": "lines", "points": points(lines), "pointsPerLine": lines.shape[-2]}
+            data["opacity"] = item.stroke.opacity
             data |= _stroke(item.stroke)
         case Polygon():
             data = {"kind": "polygons", "points": points(item.corners), "opacity": item.opacity}

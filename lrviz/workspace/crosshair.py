@@ -10,7 +10,7 @@ from lrviz.scenes.drawing.spans import exact
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.workspace.document import Notice
-from lrviz.workspace.gestures import check_editable, is_editable
+from lrviz.workspace.gestures import check_tool, is_editable
 from lrviz.workspace.workspace import Workspace
 
 # About this many key presses move the crosshair across the plot.
@@ -63,12 +63,6 @@ def _follow_selection(workspace: Workspace) -> None:
     _place(workspace, positions(workspace.plotted)[index], template)
 
 
-def _check_tool(workspace: Workspace) -> None:
-    if workspace.tool == "read":
-        raise LrvizError("The Read only tool is on. To edit the data, choose another tool.")
-    check_editable(workspace)
-
-
 def move(workspace: Workspace, right: int, up: int) -> None:
     position = _stepped(workspace, _position(workspace), right, up)
     hint = " A adds a point there." * _can_edit(workspace)
@@ -76,7 +70,7 @@ def move(workspace: Workspace, right: int, up: int) -> None:
 
 
 def add_point(workspace: Workspace) -> None:
-    _check_tool(workspace)
+    check_tool(workspace)
     (point_id,) = workspace.add_points(workspace.projection.to_features(_position(workspace)[None]))
     workspace.select(int(point_id))
     _follow_selection(workspace)
@@ -93,7 +87,7 @@ def select_next(workspace: Workspace, direction: int) -> None:
 
 
 def move_point(workspace: Workspace, right: int, up: int) -> None:
-    _check_tool(workspace)
+    check_tool(workspace)
     row, dataset = _selected_index(workspace), workspace.dataset
     position = _stepped(workspace, positions(workspace.plotted)[row], right, up)
     (index,), _ = dataset.points.find(workspace.plotted.points.ids[[row]])
@@ -103,6 +97,11 @@ def move_point(workspace: Workspace, right: int, up: int) -> None:
     _follow_selection(workspace)
 
 
+def change_class(workspace: Workspace) -> None:
+    check_tool(workspace)
+    workspace.change_class(int(workspace.plotted.points.ids[_selected_index(workspace)]))
+
+
 def erase_point(workspace: Workspace) -> None:
-    _check_tool(workspace)
+    check_tool(workspace)
     workspace.erase_points(workspace.plotted.points.ids[[_selected_index(workspace)]])

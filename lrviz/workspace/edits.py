@@ -31,6 +31,11 @@ def with_moved(dataset: LabelledData, point_id: int, position: Floats) -> Labell
     return dataset.with_points(replace(dataset.points, X=X))
 
 
+def with_class_of(dataset: LabelledData, point_id: int, slot: int) -> LabelledData:
+    slots = np.where(dataset.points.ids == point_id, slot, dataset.points.slots)
+    return dataset.with_points(replace(dataset.points, slots=slots))
+
+
 def without(dataset: LabelledData, ids: Ints) -> LabelledData:
     return dataset.with_points(dataset.points[~np.isin(dataset.points.ids, ids)])
 

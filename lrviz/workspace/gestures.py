@@ -172,6 +172,19 @@ def move(workspace: Workspace, start: Floats, theme: Theme) -> Drag | None:
     return _drag_point(workspace, dataset.points.ids[near[0]], start, grip, "move a point")
 
 
+def check_tool(workspace: Workspace) -> None:
+    if workspace.tool == "read":
+        raise LrvizError("The Read only tool is on. To edit the data, choose another tool.")
+    check_editable(workspace)
+
+
+def change_class(workspace: Workspace, start: Floats, theme: Theme) -> None:
+    check_tool(workspace)
+    near = points_within(workspace.plotted, workspace.view, start, theme.px(GRAB_RADIUS))
+    if len(near):
+        workspace.change_class(int(workspace.plotted.points.ids[near[0]]))
+
+
 def erase(workspace: Workspace, start: Floats, theme: Theme) -> Drag:
     check_editable(workspace)
     radius = theme.px(GRAB_RADIUS)

@@ -10,6 +10,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_FEATURE, LrvizError
+from lrviz.core.families import SOFTMAX
 from lrviz.core.terms import MAX_POLYNOMIAL_FEATURE
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import Viewport
@@ -19,6 +20,7 @@ from lrviz.scenes.projection import Projection, can_plot
 from lrviz.scenes.view_state import (
     MAX_UNIT_NAME,
     MIN_THRESHOLD,
+    TEMPERATURES,
     THRESHOLD_DECIMALS,
     Unit,
     ViewState,
@@ -28,6 +30,7 @@ from lrviz.training.analysis.loss_surface import ParameterPair
 from lrviz.training.analysis.step_breakdown import largest_error
 from lrviz.training.live.commands import Command
 from lrviz.training.live.player import PlayerReport
+from lrviz.training.what_if.overlays import OVERLAYS
 from lrviz.workspace.document import DocumentState, Source
 from lrviz.workspace.input_state import DEFAULT_PLOT_SIZE, InputState, Tool, features_under
 from lrviz.workspace.player_connection import PlayerConnection
@@ -79,6 +82,11 @@ class ViewControls(PlayerConnection):
     @property
     def is_side_by_side(self) -> bool:
         return is_side_by_side(self.frame, self.view_state)
+
+    @property
+    def shows_temperature(self) -> bool:
+        is_softmax = self.settings.family(len(self.dataset.slots)) is SOFTMAX
+        return is_softmax and self.view_state.temperature is not None
 
     @property
     def view(self) -> Viewport:
@@ -156,6 +164,16 @@ class ViewControls(PlayerConnection):
             limits = f"{MIN_THRESHOLD:g} to {1 - MIN_THRESHOLD:g}"
             raise LrvizError(f"The threshold must be a probability from {limits}.")
         self.set_threshold(threshold)
+
+    def set_temperature(self, temperature: float) -> None:
+        if not TEMPERATURES[0] <= temperature <= TEMPERATURES[-1]:
+            limits = f"{TEMPERATURES[0]:g} to {TEMPERATURES[-1]:g}"
+            raise LrvizError(f"The temperature must be from {limits}.")
+        self.adjust(temperature=float(temperature))
+
+    def toggle_overlay(self, name: str) -> None:
+        chosen = {name} ^ {*self.view_state.overlays}
+        self.adjust(overlays=tuple(each for each in OVERLAYS if each in chosen))
 
     def plot_parameters(self, pair: ParameterPair) -> None:
         """Choose the axes of the loss surface. Two of one class also choose that class."""

@@ -21,6 +21,7 @@ from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import Document
 from lrviz.io.samples import GeneratedSample
+from lrviz.scenes.ghosts import MAX_GHOSTS, Ghost
 from lrviz.scenes.text.names import has_symbols, shown_terms
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.diagnosis import Remedy
@@ -29,7 +30,7 @@ from lrviz.training.history.experiment import Experiment
 from lrviz.training.initialization import starting_by_hand, starting_from
 from lrviz.training.live import commands
 from lrviz.training.live.commands import Command, UndoSnapshot
-from lrviz.training.settings import Settings
+from lrviz.training.settings import MAX_SEED, Settings
 from lrviz.workspace import edits
 from lrviz.workspace.document import (
     DocumentState,
@@ -43,6 +44,10 @@ from lrviz.workspace.input_state import Tool
 from lrviz.workspace.load_request import LoadRequest, blank_title
 from lrviz.workspace.undo import UndoEntry, UndoStack
 from lrviz.workspace.view_controls import ViewControls
+
+# Kept boundaries and overlays stay for new points if these are the same.
+SAME_FEATURES = "feature_names", "schema"
+KEPT_HINT = "This boundary is kept. Shift+click a point to change its class, and train again."
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,6 +198,16 @@ class Workspace(ViewControls):
     def move_point(self, point_id: int, position: Floats, title: str = "move a point") -> None:
         self._apply_edit(title, edits.with_moved(self.dataset, point_id, position))
 
+    def change_class(self, point_id: int, slot: int | None = None) -> None:
+        """Give a point another class, by default the next one."""
+        (index,), _ = self.dataset.points.find(np.array([point_id]))
+        slots = self.dataset.slots
+        if slot is None:
+            slot = slots[(self.dataset.labels[index] + 1) % len(slots)]
+        self._apply_edit(
+            "change a point's class", edits.with_class_of(self.dataset, point_id, slot)
+        )
+
     def erase_points(self, ids: Ints) -> None:
         if len(ids):
             self._apply_edit("erase points", edits.without(self.dataset, ids))
@@ -261,6 +276,32 @@ class Workspace(ViewControls):
             if self.frame and self.frame.step:
                 self.notice = continuing_notice(before, settings, self.frame.step)
 
+    def fit_exactly(self, **changes: Any) -> None:
+        """Change the settings, and show their optimum at once."""
+        settings = replace(self.settings, optimizer="exact", **changes)
+        document = self.shown.adapted(self.dataset, settings)
+        runs = document.run_settings
+        snapshot = self.undo_stack.record("set the penalty", self.latest, document)
+        self._commit(document, commands.FitExactly(document.dataset, runs, snapshot))
+
+    def keep_boundary(self, label: str | None = None) -> None:
+        """Keep the boundary on screen as a ghost. Beyond MAX_GHOSTS, the oldest goes."""
+        frame = self.frame
+        if not (frame and frame.fit and frame.fit.model.parameters[:, :-1].any()):
+            raise LrvizError("There is no boundary to keep yet. Press Space to train.")
+        label = label or ", ".join([f"step {frame.step:,}", *frame.problem.notes])
+        ghost = Ghost.of(frame.fit.model, frame.threshold, label)
+        self._set_ghosts("keep a boundary", (*self.view_state.ghosts, ghost)[-MAX_GHOSTS:])
+        self.notice = Notice(KEPT_HINT)
+
+    def forget_boundaries(self) -> None:
+        self._set_ghosts("remove the kept boundaries", ())
+
+    def _set_ghosts(self, title: str, ghosts: tuple[Ghost, ...]) -> None:
+        self.undo_stack.record(title, self.latest, self.latest)
+        self.undo_stack.done[-1].ghosts = self.view_state.ghosts, ghosts
+        self.adjust(ghosts=ghosts)
+
     def compare(self, runs: Sequence[RunOverrides]) -> None:
         """Restart with one run for each set of overrides. The sidebar edits the first run."""
         document = self.shown.adapted(self.dataset, replace(self.settings, **runs[0]))
@@ -318,7 +359,36 @@ class Workspace(ViewControls):
     def load_points(self, request: LoadRequest) -> None:
         """Replace the points, keeping the settings that suit them."""
         settings = self.shown.settings_for(request.dataset, request.source)
-        self.load(replace(request, settings=settings))
+        source, now = request.source, self.view_state
+        if all(
+            getattr(request.dataset, key) == getattr(self.dataset, key) for key in SAME_FEATURES
+        ):
+            kept = replace(source.view_state, ghosts=now.ghosts, overlays=now.overlays)
+            source = replace(source, view_state=kept)
+        self.load(replace(request, settings=settings, source=source))
+
+    def another_sample(self) -> None:
+        """Draw the sample again with the next seed. The view, settings and comparison stay."""
+        sample, source = self.shown.source.sample, self.shown.source
+        if not isinstance(sample, GeneratedSample):
+            raise LrvizError(
+                "Only a generated sample can be drawn again. To see how the fit of these points "
+                "could vary, choose Compare, Fits of 100 resamples."
+            )
+        sample = replace(sample, seed=(sample.seed + 1) % MAX_SEED)
+        dataset, view_state = sample.load(), replace(self.view_state, selected=None)
+        if dataset.slots == self.dataset.slots:
+            dataset = replace(dataset, slot_names=self.dataset.slot_names)
+        source = Source(
+            source.title, sample, None, view_state, is_lesson_page=source.is_lesson_page
+        )
+        document = replace(self.shown.adapted(dataset, self.settings), source=source)
+        was_trained = self.playing or bool(self.frame and self.frame.step)
+        self._restart("draw another sample", document)
+        self._next_ids[source] = dataset.points.next_id
+        if was_trained:
+            self.toggle_play()
+        self.notice = Notice(f"Another sample of {len(dataset):,} points, with seed {sample.seed}.")
 
     def regenerate_sample(self, option: str, value: Any) -> None:
         """Generate the sample again with another size, noise or seed."""
@@ -357,12 +427,18 @@ class Workspace(ViewControls):
 
     def undo(self) -> None:
         if entry := self.undo_stack.undo():
-            self._restore(entry.undone(self.latest), entry.snapshot)
+            if entry.ghosts:
+                self.adjust(ghosts=entry.ghosts[0])
+            else:
+                self._restore(entry.undone(self.latest), entry.snapshot)
             self.notice = Notice(f"Undone: {entry.title}.")
 
     def redo(self) -> None:
         if entry := self.undo_stack.redo():
-            self._restore(entry.redone(self.latest), entry.snapshot)
+            if entry.ghosts:
+                self.adjust(ghosts=entry.ghosts[1])
+            else:
+                self._restore(entry.redone(self.latest), entry.snapshot)
             self.notice = Notice(f"Redone: {entry.title}.")
 
     def _restore(self, document: DocumentState, snapshot: UndoSnapshot) -> None:

@@ -169,6 +169,33 @@ def edits(gesture, seconds=10, **case):
     return {"median": middle, "most": most, "longest": max(delays), "memory": megabytes()}
 
 
+def dragging(seconds=6, **case):
+    """Only a paint that shows a new position of the point counts."""
+    times, positions, fans = [], [None], [None]
+
+    def watch(window):
+        plot, workspace = window.data_panel.plot, window.workspace
+        surface, spots = plot.viewport(), _circling(plot)
+        QCursor.setPos(surface.mapToGlobal(next(spots)))
+
+        def note(scene):
+            for seen, item in (
+                (positions, scene.items["points"].positions),
+                (fans, scene.items.get("fan")),
+            ):
+                if item is not seen[-1]:
+                    seen.append(item)
+                    times.extend([now()] * (seen is positions))
+
+        on_screen(window, note)
+        workspace.set_speed(20)
+        QTest.mousePress(surface, LEFT, pos=next(spots))
+        _repeat(lambda _: QTest.mouseMove(surface, next(spots)), lambda: MOUSE_MS)
+
+    run_scenario(watch, seconds, **case)
+    return _rate(times) | {"fans": 1000 * len(fans) / (times[-1] - times[0])}
+
+
 def turning(panel, seconds=4, **case):
     """Only a paint from a new direction counts, while the mouse drags the view round."""
     paints, size = {}, []

@@ -17,8 +17,8 @@ from lrviz.core.objective import Objective
 
 # w₁, w₂ and b.
 Row = tuple[float, float, float]
-# x₁, x₂, the label and the point's weight in the loss.
-Point = tuple[float, float, int, float]
+# x₁, x₂, the label, the point's weight in the loss, and the learning rate of its step.
+Point = tuple[float, float, int, float, float]
 # Each gives one point's loss and ∂L/∂z: from a score and y, or from all scores and the class.
 SigmoidLoss = Callable[[float, int], tuple[float, float]]
 SoftmaxLoss = Callable[[list[float], int], tuple[float, list[float]]]
@@ -72,19 +72,19 @@ def supports(objective: Objective) -> bool:
     return objective.loss.title in _POINT_LOSSES
 
 
-class _Rates(NamedTuple):
-    weights: float
+class _Model(NamedTuple):
+    """`bias` is 1, or 0 for a model with no bias."""
+
     bias: float
     l1: float
     l2: float
 
 
 def _sigmoid_steps(
-    row: Row, points: list[Point], point_loss: SigmoidLoss, rates: _Rates
+    row: Row, points: list[Point], point_loss: SigmoidLoss, model: _Model
 ) -> tuple[Row, list[float]]:
-    (w1, w2, b), (rate, bias_rate, l1, l2) = row, rates
-    t, losses = rate * l1, []
-    for x1, x2, y, weight in points:
+    (w1, w2, b), (bias, l1, l2), losses = row, model, []
+    for x1, x2, y, weight, rate in points:
         loss, slope = point_loss(w1 * x1 + w2 * x2 + b, y)
         loss, slope = weight * loss, weight * slope
         if l1 or l2:
@@ -92,19 +92,19 @@ def _sigmoid_steps(
         losses.append(loss)
         w1 -= rate * (slope * x1 + l2 * w1)
         w2 -= rate * (slope * x2 + l2 * w2)
-        b -= bias_rate * slope
+        b -= bias * rate * slope
         if l1:
+            t = rate * l1
             w1 -= t if w1 > t else -t if w1 < -t else w1
             w2 -= t if w2 > t else -t if w2 < -t else w2
     return (w1, w2, b), losses
 
 
 def _softmax_steps(
-    rows: list[Row], points: list[Point], point_loss: SoftmaxLoss, rates: _Rates
+    rows: list[Row], points: list[Point], point_loss: SoftmaxLoss, model: _Model
 ) -> tuple[list[Row], list[float]]:
-    rate, bias_rate, l1, l2 = rates
-    t, losses = rate * l1, []
-    for x1, x2, y, weight in points:
+    (bias, l1, l2), losses = model, []
+    for x1, x2, y, weight, rate in points:
         loss, slopes = point_loss([w1 * x1 + w2 * x2 + b for w1, w2, b in rows], y)
         loss *= weight
         for k, (w1, w2, b) in enumerate(rows):
@@ -114,26 +114,30 @@ def _softmax_steps(
             w1 -= rate * (slope * x1 + l2 * w1)
             w2 -= rate * (slope * x2 + l2 * w2)
             if l1:
+                t = rate * l1
                 w1 -= t if w1 > t else -t if w1 < -t else w1
                 w2 -= t if w2 > t else -t if w2 < -t else w2
-            rows[k] = w1, w2, b - bias_rate * slope
+            rows[k] = w1, w2, b - bias * rate * slope
         losses.append(loss)
     return rows, losses
 
 
 def _steps_on_many_terms(
-    objective: Objective, parameters: Floats, rows: Ints, weights: Floats, rate: float
+    objective: Objective, parameters: Floats, rows: Ints, weights: Floats, rates: list[float]
 ) -> tuple[Floats, list[float]]:
     inputs = np.ascontiguousarray(objective.inputs.take(rows, axis=1).T)
     targets = objective.targets.take(rows, axis=1).T.tolist()
-    moves = (rate * weights[:, None] * inputs)[:, None]
+    moves = ((weights * rates)[:, None] * inputs)[:, None]
     moves[..., -1] *= objective.has_bias
-    is_weight = np.tile(objective.is_weight, (len(parameters), 1))
-    decay, high = 1 - rate * objective.l2 * is_weight, rate * objective.l1 * is_weight
+    # For each step: the share of a weight that L2 keeps, and the distance that L1 takes away.
+    sizes = np.multiply.outer(rates, objective.is_weight)
+    if len(parameters) == 1:
+        sizes = sizes[:, None]  # Arrays of one shape are quicker than broadcasting.
+    kept, high = 1 - objective.l2 * sizes, objective.l1 * sizes
     low, (sigmoid_loss, softmax_loss) = -high, _POINT_LOSSES[objective.loss.title]
     # The penalties are computed afterwards, for all steps at once.
     before, losses = [], []
-    for x, y, move in zip(inputs, targets, moves, strict=True):
+    for step, (x, y, move) in enumerate(zip(inputs, targets, moves, strict=True)):
         before.append(parameters)
         z = parameters.dot(x).tolist()
         if objective.family is SOFTMAX:
@@ -144,41 +148,41 @@ def _steps_on_many_terms(
                 loss += row_loss
                 slopes.append(slope)
         losses.append(loss)
-        kept = parameters * decay if objective.l2 else parameters
-        parameters = kept - np.array(slopes)[:, None].dot(move)
+        shrunk = parameters * kept[step] if objective.l2 else parameters
+        parameters = shrunk - np.array(slopes)[:, None].dot(move)
         if objective.l1:
-            parameters -= np.minimum(np.maximum(parameters, low), high)
+            parameters -= np.minimum(np.maximum(parameters, low[step]), high[step])
     penalties = objective.penalty(np.array(before)) if objective.l1 or objective.l2 else 0.0
     return parameters, (weights * losses + penalties).tolist()
 
 
 def sgd_steps(
-    objective: Objective, parameters: Floats, order: Ints, rate: float
+    objective: Objective, parameters: Floats, order: Ints, rates: list[float]
 ) -> tuple[Floats, list[float]]:
     """Take a step on each point. Return the parameters, and each point's J before its step."""
     order, weights = objective.points_of(order), np.ones(len(order))
     if objective.sample_weight is not None:
         weights = objective.sample_weight[order] * (objective.case_count / objective.mean.total)
     if parameters.shape[1] > 3:
-        return _steps_on_many_terms(objective, parameters, order, weights, rate)
+        return _steps_on_many_terms(objective, parameters, order, weights, rates)
     x1, x2, *_ = objective.inputs.take(order, axis=1).tolist()
     targets = objective.targets.take(order, axis=1)
     has_two_weights = parameters.shape[1] == 3
     # With one feature, x₂ and w₂ are 0 throughout.
     x2 = x2 if has_two_weights else [0.0] * len(order)
     rows = [(row[0], row[1] if has_two_weights else 0.0, row[-1]) for row in parameters.tolist()]
-    rates = _Rates(*map(float, (rate, rate * objective.has_bias, objective.l1, objective.l2)))
+    model = _Model(float(objective.has_bias), float(objective.l1), float(objective.l2))
     sigmoid_loss, softmax_loss = _POINT_LOSSES[objective.loss.title]
 
     def points(labels: list[int]) -> list[Point]:
-        return list(zip(x1, x2, labels, weights.tolist(), strict=True))
+        return list(zip(x1, x2, labels, weights.tolist(), rates, strict=True))
 
     if objective.family is SOFTMAX:
         labels = targets.argmax(axis=0).tolist()
-        rows, losses = _softmax_steps(rows, points(labels), softmax_loss, rates)
+        rows, losses = _softmax_steps(rows, points(labels), softmax_loss, model)
     else:
         models = [
-            _sigmoid_steps(row, points(y), sigmoid_loss, rates)
+            _sigmoid_steps(row, points(y), sigmoid_loss, model)
             for row, y in zip(rows, targets.tolist(), strict=True)
         ]
         rows = [row for row, _ in models]

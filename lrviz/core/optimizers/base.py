@@ -56,7 +56,9 @@ class UpdateCode(NamedTuple):
 
 
 # The rest of the training script uses these.
-RESERVED_NAMES = frozenset(["X", "y", "s", "z", "p", "loss", "step", "rate", "l1", "l2", "batches"])
+RESERVED_NAMES = frozenset(
+    ["X", "y", "s", "z", "p", "loss", "step", "rate", "l1", "l2", "batches", "first_rate", "decay"]
+)
 # For an update that treats w and b as one array, b last.
 STACKED_GRADIENT = "np.concatenate([dw, [db]])"
 STACKED_MOVE = "w, b", "w - move[:-1], b - move[-1]"

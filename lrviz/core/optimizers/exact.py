@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrviz.core.accelerators.objective import CachingObjective
+from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
 from lrviz.core.optimizers import newton
 from lrviz.core.optimizers.base import Evaluation, OptimizerState, Update
 from lrviz.core.solver.path import path_from
@@ -13,6 +13,7 @@ from lrviz.core.solver.path import path_from
 def exact(evaluation: Evaluation, state: OptimizerState | None, rate: float) -> Update:
     """The state holds the start of the path and the steps taken, so a replay finds it again."""
     objective, parameters, _, _ = evaluation
+    assert isinstance(objective, BlockedObjective), "every run trains on one"
     start, taken = (state.averages[0], state.age) if state else (parameters, 0)
     path = path_from(objective, start)
     if taken >= len(path.iterates) or not np.array_equal(path.points[taken], parameters):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from lrviz.core.accelerators.objective import CachingObjective
+from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
 from lrviz.core.arrays import Floats
 from lrviz.core.objective import Objective
 from lrviz.core.solver.search import search
@@ -26,24 +26,24 @@ class Path(NamedTuple):
 _latest: WeakKeyDictionary[Objective, Path] = WeakKeyDictionary()
 
 
-def _owner(objective: Objective) -> Objective:
+def _owner(objective: BlockedObjective) -> Objective:
     return objective.source if isinstance(objective, CachingObjective) else objective
 
 
-def _searched(objective: Objective, start: Floats) -> Path:
+def _searched(objective: BlockedObjective, start: Floats) -> Path:
     iterates: list[Iterate] = []
     _, is_optimum = search(ProblemStack(objective), start[None], iterates.append)
     return Path(start, iterates, bool(is_optimum[0]))
 
 
-def path_from(objective: Objective, start: Floats) -> Path:
+def path_from(objective: BlockedObjective, start: Floats) -> Path:
     path = _latest.get(_owner(objective))
     if path is None or path.start.tobytes() != start.tobytes():
         path = _latest[_owner(objective)] = _searched(objective, start)
     return path
 
 
-def optimum_from(objective: Objective, parameters: Floats) -> Floats | None:
+def optimum_from(objective: BlockedObjective, parameters: Floats) -> Floats | None:
     """Return the optimum that a search from these parameters finds, or None if it gives up."""
     path, key = _latest.get(_owner(objective)), parameters.tobytes()
     if path is None or not any(each.tobytes() == key for each in path.points):

@@ -45,6 +45,12 @@ def _point_entries(workspace: Workspace) -> Entries:
         select("previous", "Shift+N", -1),
         arrows("nudge", "Move the point", "Ctrl+Shift+", crosshair.move_point),
         Action(
+            "change class",
+            "Change the point's class (or Shift+click it)",
+            partial(crosshair.change_class, workspace),
+            ("Y",),
+        ),
+        Action(
             "erase point",
             "Erase the point",
             partial(crosshair.erase_point, workspace),

@@ -1,16 +1,13 @@
-"""The Train and Compare menus."""
+"""The Train menu."""
 
 from dataclasses import replace
 from functools import partial
 
 from lrviz.core.errors import MAX_STEPS
-from lrviz.interaction.actions import Action, ActionId, Menu, MenuId
-from lrviz.interaction.menus.view import view_option
+from lrviz.interaction.actions import Action, ActionId, Menu
 from lrviz.interaction.numbers import SPEEDS, nearest_index, speed_text
 from lrviz.interaction.session import Session
-from lrviz.training.history.comparison import PRESETS
 from lrviz.workspace.guidance import guidance
-from lrviz.workspace.workspace import Workspace
 
 
 def train_menu(session: Session) -> Menu:
@@ -57,26 +54,4 @@ def train_menu(session: Session) -> Menu:
                 lambda: guidance(workspace).remedy,
             ),
         ],
-    )
-
-
-def compare_menu(workspace: Workspace) -> Menu:
-    def preset(name: str) -> Action:
-        title, runs = PRESETS[name].title, PRESETS[name].runs
-        return Action(f"compare {name}", title, lambda: workspace.compare(runs(workspace.settings)))
-
-    def is_comparing() -> bool:
-        return bool(workspace.shown.compared)
-
-    return Menu(
-        "&Compare",
-        [
-            *map(preset, PRESETS),
-            None,
-            Action("pin", "&Keep these settings for comparison", workspace.pin_settings),
-            None,
-            view_option(workspace, "beside", "&Side by side", "side_by_side", is_comparing),
-            Action("alone", "St&op comparing", workspace.stop_comparing, (), is_comparing),
-        ],
-        id=MenuId.COMPARE,
     )

@@ -8,6 +8,7 @@ from lrviz.interaction.actions import Action, ActionId, Entries, Menu, MenuId
 from lrviz.interaction.layout import PanelLayout
 from lrviz.interaction.panels.data import axis_choices
 from lrviz.interaction.panels.landscape import LandscapePanel
+from lrviz.interaction.panels.path import PathPanel
 from lrviz.interaction.panels.spatial import SurfacePanel
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.view_state import SIGMOID_MODES, valid_threshold
@@ -59,6 +60,14 @@ def _panel_options(
         assert isinstance(panel, LandscapePanel)
         return panel
 
+    def path() -> PathPanel:
+        panel = layout.panel("path")
+        assert isinstance(panel, PathPanel)
+        return panel
+
+    def penalty(name: str, title: str, run: Callable[[], None], *keys: str) -> Action:
+        return Action(name, title, run, keys, lambda: "path" in layout.shown, repeats=bool(keys))
+
     def type_threshold() -> None:
         names = [name for name in layout.shown if PANELS[name].threshold_slider == "always"]
         if not names:
@@ -98,6 +107,10 @@ def _panel_options(
             None,
             loss_option("by_epoch", "Loss by epoch"),
             loss_option("logarithmic", "Loss on a logarithmic scale"),
+            None,
+            penalty("stronger", "Penalty path: stronger", lambda: path().shift(1), "}"),
+            penalty("weaker", "Penalty path: weaker", lambda: path().shift(-1), "{"),
+            penalty("best penalty", "Penalty path: use the best", lambda: path().use_best()),
             None,
             Menu("Landscape: across", [], _listing(lambda: landscape().axis_choices(0))),
             Menu("Landscape: up", [], _listing(lambda: landscape().axis_choices(1))),

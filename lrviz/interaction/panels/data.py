@@ -8,13 +8,16 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import Action, PanelButton, choice
+from lrviz.interaction.background import Background
 from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.primitives import LegendEntry, Lines, Scene, Stroke
 from lrviz.scenes.drawing.spans import bold, prose
-from lrviz.scenes.panels.kind import PanelKind
+from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.projection import can_plot
 from lrviz.scenes.text.abbreviations import short_name
+from lrviz.training.what_if.overlays import Overlay, overlays_for
+from lrviz.training.what_if.refitting import fit_settings
 from lrviz.workspace import gestures
 from lrviz.workspace.guidance import SIDE_BY_SIDE_HINT
 from lrviz.workspace.input_state import Hover, Tool
@@ -44,6 +47,7 @@ class EditingPanel(LivePanel):
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
         self._drag: gestures.Drag | None = None
+        self._overlays = Background[dict[str, Overlay]](session, "Fitting the other lines")
         self.buttons = [
             PanelButton("−", "Zoom out (−)", partial(self.workspace.zoom, -1)),
             PanelButton("+", "Zoom in (+)", partial(self.workspace.zoom, 1)),
@@ -69,7 +73,23 @@ class EditingPanel(LivePanel):
 
     def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return *super().redraw_key(), workspace.dataset, workspace.marked, workspace.interaction
+        own = workspace.dataset, workspace.marked, workspace.interaction, self._overlays.version
+        return *super().redraw_key(), *own
+
+    def before_drawing(self) -> None:
+        super().before_drawing()
+        workspace = self.workspace
+        if self._overlays.was_cancelled:
+            workspace.adjust(overlays=())
+        if self.is_visible and (names := workspace.view_state.overlays):
+            inputs = workspace.dataset, fit_settings(workspace.settings), names
+            self._overlays.follow(inputs, partial(overlays_for, *inputs))
+        else:
+            self._overlays.stop()
+
+    def panel_input(self) -> PanelInput:
+        ready = self._overlays.result
+        return replace(super().panel_input(), overlays=ready if isinstance(ready, dict) else {})
 
     def scene(self, width: float, height: float) -> Scene:
         """Add a cross where the user clicked to answer a lesson's question."""
@@ -84,6 +104,7 @@ class EditingPanel(LivePanel):
 
     def on_new_data(self) -> None:
         super().on_new_data()
+        self._overlays.stop()
         self._drag = None
 
     def resized(self) -> None:
@@ -121,6 +142,8 @@ class EditingPanel(LivePanel):
             press = gestures.PRESSES[self.workspace.tool]
             drag = press(self.workspace, pixel, self.theme)
             self._drag = drag or gestures.pan(self.workspace, pixel)
+        elif button == "shift+left":
+            gestures.change_class(self.workspace, pixel, self.theme)
         elif button == "middle":
             self._drag = gestures.pan(self.workspace, pixel)
 

@@ -13,7 +13,7 @@ from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.text.text_grid import waiting_scene
 
-MouseButton = Literal["left", "middle", "other"]
+MouseButton = Literal["left", "shift+left", "middle", "other"]
 # A name from CSS, or the radius of a ring in pixels.
 Cursor = Literal["default", "crosshair", "pointer", "grab", "ns-resize"] | int
 

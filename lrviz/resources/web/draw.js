@@ -170,8 +170,15 @@ export class Renderer {
   /** @param {Context} context @param {Lines} mark */
   lines(context, mark) {
     const points = this.store.points(mark.points);
-    for (let i = 0; i < points.length / 2; i += mark.pointsPerLine)
+    context.globalAlpha = mark.opacity;
+    for (let i = 0; i < points.length / 2; i += mark.pointsPerLine) {
       trace(context, points, i, mark.pointsPerLine);
+      if (mark.opacity < 1) {
+        // Translucent lines add up only if each is stroked by itself.
+        strokePath(context, mark, [4, 3]);
+        context.beginPath();
+      }
+    }
     strokePath(context, mark, [4, 3]);
   }
 

@@ -45,6 +45,7 @@ interface Lines extends Stroke {
   kind: "lines";
   points: Points;
   pointsPerLine: number;
+  opacity: number;
 }
 /** Polygons with the same number of corners, and an RGB colour for each. */
 interface Polygons {

@@ -19,6 +19,8 @@ class Stroke:
     colour: Colour
     width: float
     dashed: bool = False
+    # Only Lines can be translucent. They add up where they cross.
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ class Circles:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """A set of line segments. `ends` has shape (count, 2 ends, 2)."""
+    """A set of line segments, (count, 2 ends, 2), or of lines through more points each."""
 
     ends: Floats
     stroke: Stroke
@@ -213,7 +215,7 @@ class Scene:
     plot. A figure has no sidebar or menus to explain it, so it also shows `series`, `y_title` for
     an axis that has none, and `title` in place of the panel's own. A `readout` replaces the legend
     while the pointer is over the plot. `why_empty` is a sentence, set only if the panel has nothing
-    to show for this data.
+    to show for this data. `remarks` are sentences for a screen reader.
     """
 
     view: Viewport
@@ -226,6 +228,7 @@ class Scene:
     title: str = ""
     readout: tuple[Text, ...] = ()
     why_empty: str | None = None
+    remarks: tuple[str, ...] = ()
 
 
 def label_near(words: str, at: tuple[float, float], rise: int, theme: Theme) -> Label:

@@ -74,6 +74,11 @@ class Theme:
         steps = [(200, 12.0), (700, 9.5), (3000, 7.0), (MAX_SHAPED, 4.5)]
         return self.scale * next((size for maximum, size in steps if point_count <= maximum), 2.0)
 
+    @property
+    def references(self) -> dict[str, Colour]:
+        """The colours of other classifiers' lines, which are drawn for two classes."""
+        return {"svm": self.levels[0], "perceptron": self.levels[1], "lda": self.levels[3]}
+
     def tint(self, slot: int) -> Colour:
         """Return the colour of a region where the model is certain of that class."""
         return mix(self.card, self.classes[slot], 0.32)

@@ -26,6 +26,7 @@ NAMES = (
     "metrics.calibration",
     "spatial.surface",
     "spatial.loss_surface",
+    "path",
     "coefficients",
     "forest",
     "predict",

@@ -84,12 +84,16 @@ def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     head_height = row_height + HEAD_LINE * columns.size * (max(map(len, columns.heads)) - 1)
     tallest_maps = width / len(slots) * plane.height / plane.width + theme.px(12)
     maps_height = min(height - head_height - (len(slots) + 1) * row_height, tallest_maps)
-    scores, position = _map_scores(model, projection, plane), projection.to_plot(pointer)
+    temperature = view_state.temperature_of(model)
+    scores, position = (
+        _map_scores(model, projection, plane) / temperature,
+        projection.to_plot(pointer),
+    )
     items = _maps(
         model.family.raw_probabilities(scores), slots, plane, position, width, maps_height, theme
     )
     top = maps_height + head_height - row_height
-    items |= _table_items(table, columns, pointer, width, top, row_height, theme)
+    items |= _table_items(table, columns, pointer, temperature, width, top, row_height, theme)
     return Scene(view, items)
 
 
@@ -228,6 +232,7 @@ def _table_items(
     table: _Table,
     columns: _Columns,
     pointer: Floats,
+    temperature: float,
     width: float,
     top: float,
     row_height: float,
@@ -235,7 +240,7 @@ def _table_items(
 ) -> Items:
     """Draw the table. `top` is that of the last line of its head."""
     model, dataset, slots = table.model, table.dataset, table.dataset.slots
-    probabilities = model.family.raw_probabilities(model.scores(pointer[None]))[:, 0]
+    probabilities = model.family.raw_probabilities(model.scores(pointer[None]) / temperature)[:, 0]
     size, rights, indent = columns.size, columns.rights, MARKER_EMS * columns.size
     rule = np.array([[(0, top + row_height), (width, top + row_height)]])
     items: Items = {"rule": Lines(rule, Stroke(theme.border, theme.hairline))}
@@ -279,6 +284,8 @@ def _table_items(
     last = len(slots) + 1
     note = "raw sum" if model.family is OVR else "sum"
     place = prose("at ") + point_text(pointer, dataset, table.projection)
+    if temperature != 1:
+        place += formula(f",  𝑇 = {temperature:g}")
     at = (0, top + (last + 0.5) * row_height)
     items["place"] = Label((place,), at, size, theme.muted, (0, 0.5), max_width=width - 9 * size)
     write("sum label", prose(note), last, width - size * VALUE_EMS, theme.muted)
@@ -303,6 +310,7 @@ PANEL = PanelKind(
     about="Each class's weights, and its probability at the pointer.",
     describe=_describe,
     numbers=(Numbers.WEIGHTS,),
-    options=lambda state: state.selected,
+    options=lambda state: (state.selected, state.temperature),
+    has_temperature_slider=True,
     follows_pointer=True,
 )

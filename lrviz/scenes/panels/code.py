@@ -15,7 +15,7 @@ from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import step_breakdown, step_points
-from lrviz.training.loop_code import Assignment, Quantity, loop_body
+from lrviz.training.loop_code import Assignment, Quantity, loop_body, rate_line
 from lrviz.training.step import next_batch
 
 SHOWN_ENTRIES = 2
@@ -59,6 +59,7 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
         "p - y": _entries((p - y)[row], count),
         "slope": _entries(slopes, count),
         "weighted slope": _entries(slopes * sample_weights, count),
+        "rate": f"{frame.settings.rate_at(frame.step):.4g}",
         "dw": _entries(update.gradient[:-1], terms),
         "db": _entries(update.gradient[-1:], 1)[1:-1],
         "next w": _entries(update.after[:-1], terms),
@@ -75,7 +76,7 @@ def _rows(frame: Frame, fit: Fit, class_index: int) -> list[tuple[str, str]]:
         ("# b before this step", number(now[-1])),
     ]
     if not settings.is_second_order:
-        rows.append((f"rate = {settings.learning_rate:g}", ""))
+        rows.append((rate_line(frame.problem, "{:g}".format), ""))
     rows.append(("for step in range(steps):", f"{frame.step:,}"))
     values = line_values(frame, fit, class_index, lines)
     return rows + [(f"    {line}", value) for line, value in zip(lines, values, strict=True)]

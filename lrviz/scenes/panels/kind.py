@@ -1,7 +1,7 @@
 """The record that declares a panel, and the input from which its Scene is made."""
 
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple
 
@@ -15,6 +15,8 @@ from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import LossSurface
 from lrviz.training.analysis.predictions import Fit
+from lrviz.training.what_if.overlays import Overlay
+from lrviz.training.what_if.penalty_path import PenaltyPath
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,8 @@ class PanelInput:
     previous_view: Viewport | None = None
     # The window computes these in the background. A figure computes them when they are needed.
     surfaces: tuple[LossSurface, ...] = ()
+    overlays: Mapping[str, Overlay] = field(default_factory=dict)
+    path: PenaltyPath | str | None = None
 
     @staticmethod
     def of(frame: Frame, view_state: ViewState, is_plain: bool = False) -> "PanelInput":
@@ -97,6 +101,7 @@ class Gestures(Enum):
     READ_PIXEL = auto()
     DRAW_DIGIT = auto()
     RESTART_OR_DRAW_CHORD = auto()
+    SET_PENALTY = auto()
     TURN_PROBABILITY_SURFACE = auto()
     TURN_LOSS_SURFACE = auto()
 
@@ -154,6 +159,7 @@ class PanelKind:
     options: Callable[[ViewState], object] = lambda view_state: view_state
     gestures: Gestures | DragThreshold | BrowseTable | None = None
     threshold_slider: Literal["never", "when enlarged", "always"] = "never"
+    has_temperature_slider: bool = False
     # Whether the scene reads the data panel's view and pointer.
     follows_pointer: bool = False
     # Whether the scene needs a pass over all the points. Large data then builds it in a job.

@@ -296,6 +296,16 @@ def _edit_marks(positions: Floats, view: Viewport, theme: Theme) -> Lines:
     return Lines(view.from_pixels(ends), Stroke(theme.text, theme.px(2)))
 
 
+def _held_out_log_losses(run: Frame) -> Floats:
+    """Return rows of an epoch and a log loss. If the history has another loss, only the latest."""
+    objective, history = run.problem.held_out_objective, run.loss_history
+    if not (objective and run.fit):
+        return np.empty((0, 2))
+    if objective.has_log_loss:
+        return np.column_stack([history.epochs, history.held_out])[history.held_out > 0]
+    return np.array([[run.epoch, run.fit.metrics.losses.held_out_log_loss]], float)
+
+
 def _compared_losses(
     frame: Frame, inputs: PanelInput, width: float, height: float, theme: Theme
 ) -> Scene:
@@ -304,15 +314,19 @@ def _compared_losses(
     runs = [(index, run) for index, run in enumerate(frame.runs) if run.fit]
     # The axis extends past the lines, to leave room for their values and, if they fit, names.
     letter_width = LETTER_WIDTH * theme.small_size / width
-    named_width = (max(map(len, frame.titles)) + 9) * letter_width
+    has_test_set = any(run.problem.held_out_objective for _, run in runs)
+    digits = 18 if has_test_set else 9
+    named_width = (max(map(len, frame.titles)) + digits) * letter_width
     has_names = named_width <= 0.55
-    room = named_width if has_names else min(9 * letter_width, 0.5)
+    room = named_width if has_names else min(digits * letter_width, 0.5)
     last_epoch = max(frame.epoch, *(run.loss_history.epochs[-1] for _, run in runs))
     right = round_up(max(last_epoch / (1 - room), 1), FINE)
     if not inputs.is_live and last_epoch:
         right = FIGURE_MARGIN * last_epoch
     # A run that has diverged must not flatten the others.
-    losses = np.concatenate([run.loss_history.log_losses for _, run in runs])
+    held_out = {index: _held_out_log_losses(run) for index, run in runs}
+    trained = (run.loss_history.log_losses for _, run in runs)
+    losses = np.concatenate([*trained, *(line[:, 1] for line in held_out.values())])
     ceiling = 3 * max(run.loss_history.log_losses[0] for _, run in runs)
     bottom, top = _loss_range(losses.clip(max=ceiling), options)
     view = Viewport(-LEFT_MARGIN * right, right, bottom, top, width, height)
@@ -331,9 +345,29 @@ def _compared_losses(
             history.epochs, _loss_heights(history.log_losses, view, options), view, MERGED_BUCKETS
         )
         items[f"run {index}"] = Path(line, Stroke(colour, 0.75 * theme.main_line))
+        if len(held_out[index]):
+            epochs, heights = (
+                held_out[index][:, 0],
+                _loss_heights(held_out[index][:, 1], view, options),
+            )
+            line, stroke = (
+                _reduced(epochs, heights, view, MERGED_BUCKETS),
+                Stroke(colour, 0.6 * theme.main_line, True),
+            )
+            items[f"held out {index}"] = (
+                Path(line, stroke)
+                if len(line) > 1
+                else Circles(line, theme.px(10), Stroke(colour, theme.thin_line))
+            )
     legend = []
     for index, run in runs:
         now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
+        if (
+            run.fit
+            and (tested := run.fit.metrics.losses.held_out_log_loss)
+            and not run.has_diverged
+        ):
+            now += f" / {number(tested)}" if inputs.is_live else f", held out {number(tested)}"
         if not inputs.is_live:
             stroke = Stroke(theme.runs[index], theme.main_line)
             legend.append(LegendEntry(prose(f"{frame.titles[index]}: {now}"), stroke, is_line=True))
@@ -349,7 +383,12 @@ def _compared_losses(
     axes = x_axis(prose("epoch"), view, theme), vertical
     marks = items.get("edits")
     series = (Series(SERIES_TITLES["edits"], marks),) if isinstance(marks, Lines) else ()
-    headline = prose(f"all as log loss{frame.step_suffix}")
+    words = "all as log loss"
+    if has_test_set:
+        words = "training / held out (dashed)"
+    elif len({(run.settings.l1, run.settings.l2, run.settings.degree) for _, run in runs}) > 1:
+        words = "training only: hold out points to judge"
+    headline = prose(f"{words}{frame.step_suffix}")
     return Scene(view, items, axes, headline, tuple(legend), series)
 
 
@@ -362,6 +401,8 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
     for title, run in zip(frame.titles, frame.runs, strict=True):
         if frame.compared and run.fit:
             sentences.append(f"{title}: log loss {number(run.fit.log_loss)}")
+            if (tested := run.fit.metrics.losses.held_out_log_loss) is not None:
+                sentences[-1] += f", held out {number(tested)}"
     return sentences
 
 

@@ -129,7 +129,7 @@ def _sigmoid_chain(breakdown: StepBreakdown, kind: Loss) -> list[str]:
 
 def _rule(frame: Frame, point_count: int) -> Text:
     settings, rule = frame.settings, frame.settings.update_rule.rule
-    rate = "" if settings.is_second_order else f",  𝛼 = {settings.learning_rate:g}"
+    rate = "" if settings.is_second_order else f",  𝛼 = {settings.rate_at(frame.step):g}"
     source = "one point's gradient" if point_count == 1 else f"mean of {point_count:,} gradients"
     if frame.problem.class_weights is not None:
         source += ", weighted"

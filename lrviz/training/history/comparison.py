@@ -11,6 +11,7 @@ from lrviz.training.initialization import with_start_carried
 from lrviz.training.settings import BALANCED, SETTINGS, Settings
 
 MAX_RUNS = 4
+USUAL_DECAY, USUAL_HOLDOUT = 0.01, 0.3
 # The settings in which a compared run differs. Its other settings and its initial parameters
 # follow the primary run.
 RunOverrides = Mapping[str, Any]
@@ -35,11 +36,24 @@ def _three_rates(settings: Settings) -> list[RunOverrides]:
     return [{**_with_learning_rate(settings), "learning_rate": rate} for rate in rates]
 
 
+def _three_penalties(settings: Settings) -> list[RunOverrides]:
+    """Only a test set can say which penalty is best. The other runs share that of the first."""
+    first = {"l2": 1e-4, "holdout": settings.holdout or USUAL_HOLDOUT}
+    return [first, {"l2": 0.01}, {"l2": 1.0}]
+
+
 PRESETS = {
     "optimizers": ComparisonPreset(
         "GD against SGD", lambda _: [{"optimizer": "gd"}, {"optimizer": "sgd"}]
     ),
     "rates": ComparisonPreset("Three learning rates", _three_rates),
+    "decay": ComparisonPreset(
+        "SGD with and without decay",
+        lambda settings: [
+            {"optimizer": "sgd", "decay": decay} for decay in (0.0, settings.decay or USUAL_DECAY)
+        ],
+    ),
+    "penalties": ComparisonPreset("Three L2 penalties", _three_penalties),
     "losses": ComparisonPreset(
         "Cross-entropy against MSE",
         lambda settings: [

@@ -135,14 +135,17 @@ class Change(Command):
 
 
 class ApplyEdit(Change):
-    """A change that continues from the cursor, with the same weights."""
+    """A change that continues from the cursor. An exact fit follows it, and other weights stay."""
 
     def apply(self, player: Player) -> None:
+        follows = player.is_at_exact_fit and self.runs[0].update_rule.shortcut_of
         if player.experiment.primary.is_rewound and self.snapshot.experiment is None:
             self.snapshot.experiment = player.experiment.copy()
         player.experiment.apply_edit(self.dataset, self.runs)
         if player.experiment.primary.stop_reason:
             player.pause()
+        elif follows:
+            player.finish()
 
     def merged_with(self, earlier: Command) -> Command | None:
         # This command includes the earlier edits, but the earlier one's snapshot is the one that
@@ -163,6 +166,18 @@ class Restart(Change):
         player.experiment = self.history or player.experiment.restarted(self.dataset, self.runs)
         if player.is_fast_forwarding or not self.keep_playing:
             player.pause()
+
+
+class FitExactly(Restart):
+    """A restart that goes straight to the optimum."""
+
+    def apply(self, player: Player) -> None:
+        super().apply(player)
+        player.finish()
+
+    def merged_with(self, earlier: Command) -> Command | None:
+        is_same_drag = isinstance(earlier, FitExactly) and earlier.snapshot is self.snapshot
+        return self if is_same_drag else None
 
 
 class StopComparing(Change):

@@ -7,12 +7,14 @@ import math
 from dataclasses import dataclass
 
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.settings import Settings
 
 DEFAULT_SPEED = 20.0
 MAX_SPEED = math.inf
+MAX_STEPS_AT_ONCE = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,19 @@ class Player:
         advanced = self.experiment.advance(max_steps)
         if not advanced or self._is_finished() or primary.state.step == self.goal:
             self.pause()
+
+    @property
+    def is_at_exact_fit(self) -> bool:
+        run = self.experiment.primary
+        is_exact = run.problem.settings.update_rule.shortcut_of and run.last_step
+        return bool(is_exact and not run.is_rewound and run.max_abs_gradient <= GRADIENT_TOLERANCE)
+
+    def finish(self) -> None:
+        """Take the steps of an exact fit at once, so that no frame shows those in between."""
+        self.pause()
+        for _ in range(MAX_STEPS_AT_ONCE):
+            if not self.experiment.advance() or self.experiment.primary.is_finished:
+                return
 
     def _is_finished(self) -> bool:
         experiment = self.experiment

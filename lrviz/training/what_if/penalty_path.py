@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Floats, Ints, ReadOnlyArrays
 from lrviz.core.caching import cache_latest
@@ -30,6 +31,9 @@ from lrviz.training.what_if.refitting import (
 )
 
 Penalty = Literal["l1", "l2"]
+Owner = TypeVar("Owner", Settings, BlockedObjective)
+# In place of a strength, this asks for cross-validation.
+CV = "cv"
 DEFAULT_FOLDS, MAX_FOLDS = 5, 100
 MAX_STRENGTHS = 1000
 # Thirty round numbers, evenly spaced on a logarithmic scale. They do not depend on the data, so
@@ -63,6 +67,13 @@ class PenaltyPath(ReadOnlyArrays):
         """The strength with the lowest validation loss. A tie goes to the stronger penalty."""
         losses = self.validation_loss
         return float(self.strengths[losses <= losses.min() * (1 + 1e-12)].max())
+
+    def applied_to(self, settings: Settings) -> Settings:
+        return _with_strength(settings, self.penalty, self.best)
+
+
+def _with_strength(owner: Owner, penalty: Penalty, strength: float) -> Owner:
+    return replace(owner, l1=strength) if penalty == "l1" else replace(owner, l2=strength)
 
 
 def dealt_folds(training: LabelledData, count: int, seed: int) -> Ints:
@@ -131,7 +142,7 @@ def _followed(
             ratio = min((logs[index] - logs[index - 1]) / (logs[index - 1] - logs[index - 2]), 1.5)
             ahead = guess + ratio * (guess - found[-2])
             guess = np.where(ahead * guess > 0, ahead, guess)
-        objective = replace(stack.objective, **{penalty: float(strengths[index])})
+        objective = _with_strength(stack.objective, penalty, float(strengths[index]))
         fits = solve_stack(replace(stack, objective=objective), guess)
         if not fits.has_optimum.all():
             raise LrvizError(
@@ -190,10 +201,34 @@ def penalty_path(
 def path_for(
     dataset: LabelledData, settings: Settings, penalty: Penalty, folds: int
 ) -> PenaltyPath:
-    """Return the path with the usual strengths. `settings` come from `path_settings`."""
-    return penalty_path(problem_of(dataset, settings), penalty, folds)
+    """Return `cross_validated`, which is kept with the data. `settings` are `path_settings`."""
+    return cross_validated(dataset, settings, penalty, folds)
 
 
 def path_settings(settings: Settings, penalty: Penalty) -> Settings:
     """Return only those settings on which the path depends."""
-    return fit_settings(replace(settings, l1=0) if penalty == "l1" else replace(settings, l2=0))
+    return fit_settings(_with_strength(settings, penalty, 0.0))
+
+
+def without_cv(given: dict[str, Any], folds: object) -> tuple[dict[str, Any], Penalty | None]:
+    """Return the user's settings with 0 in place of "cv", and the penalty that had it."""
+    chosen = [name for name in STRENGTHS if isinstance(given.get(name), str) and given[name] == CV]
+    if len(chosen) > 1:
+        raise LrvizError("Cross-validation chooses one penalty. Give the other a number.")
+    if folds is not None and not chosen:
+        raise LrvizError(
+            'The folds are for choosing a penalty. Add --l2 cv or --l1 cv (l2="cv" in Python).'
+        )
+    return given | dict.fromkeys(chosen, 0.0), chosen[0] if chosen else None
+
+
+def cross_validated(
+    dataset: LabelledData,
+    settings: Settings,
+    penalty: Penalty,
+    folds: int | Ints,
+    progress: Progress = no_progress,
+) -> PenaltyPath:
+    settings.check(dataset)
+    problem = problem_of(dataset, path_settings(settings, penalty))
+    return penalty_path(problem, penalty, folds, progress=progress)

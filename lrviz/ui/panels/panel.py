@@ -20,6 +20,7 @@ from lrviz.ui.widgets.base import WorkspaceWidget, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, label, show_note
 from lrviz.ui.widgets.legend import LegendWidget
+from lrviz.ui.widgets.temperature import TemperatureBar
 from lrviz.ui.widgets.threshold import ThresholdBar
 
 MOUSE_BUTTONS: dict[Qt.MouseButton, MouseButton] = {
@@ -81,12 +82,19 @@ class Panel(WorkspaceWidget):
             self.threshold = ThresholdBar(controller, is_large=kind.is_tall)
             self.body.addWidget(self.threshold)
             self.threshold.setVisible(kind.threshold_slider == "always")
+        self.temperature = TemperatureBar(controller) if kind.has_temperature_slider else None
+        if self.temperature:
+            self.body.addWidget(self.temperature)
+            self.temperature.hide()
 
     def _connect_plot(self) -> None:
         plot, live = self.plot, self.live
 
-        def press(pixel: Floats, button: Qt.MouseButton) -> None:
-            self._handle(live.press, pixel, MOUSE_BUTTONS.get(button, "other"))
+        def press(pixel: Floats, button: Qt.MouseButton, keys: Qt.KeyboardModifier) -> None:
+            name = MOUSE_BUTTONS.get(button, "other")
+            if name == "left" and keys & Qt.KeyboardModifier.ShiftModifier:
+                name = "shift+left"
+            self._handle(live.press, pixel, name)
 
         plot.pressed.connect(press)
         plot.moved.connect(partial(self._handle, live.move))
@@ -199,6 +207,9 @@ class Panel(WorkspaceWidget):
         show_note(self.note, live.notes)
         if self.threshold and not self.threshold.isHidden():
             self.threshold.refresh()
+        if self.temperature:
+            self.temperature.setVisible(self.workspace.shows_temperature)
+            self.temperature.refresh()
         scene = self.plot.show_scene(live.scene)
         live.show(scene)
         self.headline.show_text(scene.headline)

@@ -46,7 +46,9 @@ SHADES = 256
 
 @lru_cache(maxsize=128)
 def _pen(stroke: Stroke) -> QPen:
-    pen = QPen(QColor(stroke.colour), stroke.width)
+    colour = QColor(stroke.colour)
+    colour.setAlphaF(stroke.opacity)
+    pen = QPen(colour, stroke.width)
     if stroke.dashed:
         pen.setDashPattern([4, 3] if stroke.width > 1 else [5, 4])
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -235,9 +237,13 @@ def _draw_circles(painter: QPainter, item: Circles, view: Viewport) -> None:
 
 def _draw_lines(painter: QPainter, ends: Floats, stroke: Stroke) -> None:
     # Thin lines in these plots are horizontal or vertical, and sharper without antialiasing.
-    painter.setRenderHint(SMOOTH, stroke.width > 1)
+    painter.setRenderHint(SMOOTH, stroke.width > 1 or stroke.opacity < 1)
     painter.setPen(_pen(stroke))
-    painter.drawLines([QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
+    if ends.shape[1] == 2:
+        painter.drawLines([QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
+    else:
+        for line in ends:
+            painter.drawPolyline(_polygon(line))
 
 
 def _zigzags(pixels: Floats) -> bool:

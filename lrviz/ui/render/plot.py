@@ -67,7 +67,7 @@ class _Axis(pg.AxisItem):
 class Plot(pg.GraphicsView):
     """A widget that shows one Scene. Its mouse signals give pixels within the plotting area."""
 
-    pressed = Signal(object, object)
+    pressed = Signal(object, object, object)
     moved = Signal(object)
     released = Signal()
     left = Signal()
@@ -265,7 +265,7 @@ class Plot(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.area.contains(event.position()):
-            self.pressed.emit(self._pixel(event), event.button())
+            self.pressed.emit(self._pixel(event), event.button(), event.modifiers())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

@@ -13,7 +13,8 @@ from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Cancelled, Progress, set_cancel_check
 from lrviz.workspace.guidance import UNEXPECTED_ERROR
 
-POLL_MS = 25
+# A job is first polled soon, since many end within a frame.
+FIRST_POLL_MS, POLL_MS = 3, 25
 THREAD_NAME = "lrviz-job"
 # A job that is blocked, as on a lost network drive, must not keep the program open.
 LONGEST_WAIT_SECONDS = 5
@@ -39,7 +40,7 @@ class Job(QObject):
         self.share, self.is_active = 0.0, True
         self._yield_to_gui, self._is_awaited = yield_to_gui, False
         self._callback: Callable[[], object] | None = None
-        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer = QTimer(self, interval=FIRST_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
         self._thread = threading.Thread(
@@ -72,6 +73,7 @@ class Job(QObject):
             self._callback = partial(failed, LrvizError(UNEXPECTED_ERROR))
 
     def _poll(self) -> None:
+        self._timer.setInterval(min(self._timer.interval() + 1, POLL_MS))
         if not self._thread.is_alive():
             self.finish()
         self.advanced.emit()

@@ -5,6 +5,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.links import sigmoid
+from lrviz.core.model import LinearModel
 from lrviz.scenes.camera import DODGE_WIDTH, curve_count, row_heights, x_positions
 from lrviz.scenes.drawing.primitives import (
     Items,
@@ -46,7 +47,7 @@ def series_of(
     return [(0, index, theme.classes[plotted.slots[index]]) for index in classes]
 
 
-def _along(
+def along(
     plotted: LabelledData, projection: Projection, level: int, view: Viewport, count: int
 ) -> tuple[Floats, Floats]:
     """Return positions along the x axis for one level, and all the features there."""
@@ -63,13 +64,20 @@ def _along(
 
 
 def level_curves(
-    frame: Frame, fit: Fit, projection: Projection, slot: int, view: Viewport, theme: Theme
+    model: LinearModel,
+    plotted: LabelledData,
+    projection: Projection,
+    class_index: int,
+    view: Viewport,
+    theme: Theme,
 ) -> dict[str, Path | Lines]:
     """Return a curve for each level or class. On a categorical axis it is a dash at each level."""
-    plotted, items = projection.points(frame.dataset), dict[str, Path | Lines]()
-    for level, index, colour in series_of(plotted, frame.class_index(slot), theme):
-        x, X = _along(plotted, projection, level, view, CURVE_POINTS)
-        p = fit.model.family.raw_probabilities(fit.model.scores(X))[index]
+    items = dict[str, Path | Lines]()
+    for level, index, colour in series_of(plotted, class_index, theme):
+        if index >= len(model.classes):
+            continue  # A kept model may be older than this class.
+        x, X = along(plotted, projection, level, view, CURVE_POINTS)
+        p = model.family.raw_probabilities(model.scores(X))[index]
         points, stroke = np.column_stack([x, p]), Stroke(colour, theme.main_line)
         if plotted.schema.category(0):
             half = np.array([HALF_BAR_WIDTH / curve_count(plotted), 0])
@@ -92,7 +100,7 @@ def confidence_bands(
     """Return σ(z ± 1.96·SE(z)) around each curve of a binary model."""
     plotted, items = projection.points(frame.dataset), Items()
     for level, _, colour in series_of(plotted, 1, theme):
-        x, X = _along(plotted, projection, level, view, BAND_POINTS)
+        x, X = along(plotted, projection, level, view, BAND_POINTS)
         z, margin = fit.model.scores(X)[0], Z_95 * inference.score_errors(X)
         low, high = (np.column_stack([x, sigmoid(z + sign * margin)]) for sign in (-1, 1))
         if not plotted.schema.category(0):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.links import logit
 from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.primitives import Items, Lines, Markers, Path, Stroke
@@ -15,6 +16,7 @@ from lrviz.scenes.panels.data.curves import CURVE_POINTS, level_curves
 from lrviz.scenes.panels.data.polynomial import curved_edges, curved_items, traced_scores
 from lrviz.scenes.panels.data.shading import regions, score_planes, shading
 from lrviz.scenes.panels.kind import PanelInput
+from lrviz.scenes.projection import Projection
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 
@@ -32,12 +34,13 @@ class ModelLayers(NamedTuple):
 def model_layers(
     frame: Frame, fit: Fit, inputs: PanelInput, view: Viewport, theme: Theme
 ) -> ModelLayers:
-    projection, slot = inputs.projection, inputs.view_state.slot
+    projection, whole = inputs.projection, inputs.view_state.pictured(fit.model)
+    points = projection.points(frame.dataset)
     if projection.has_levels:
-        return ModelLayers(
-            {}, {}, {}, {}, {**level_curves(frame, fit, projection, slot, view, theme)}
-        )
-    model, slots, cut = projection.model(fit.model), frame.dataset.slots, logit(frame.threshold)
+        index = frame.class_index(inputs.view_state.slot)
+        levels = level_curves(whole, points, projection, index, view, theme)
+        return ModelLayers({}, {}, {}, {}, {**levels})
+    model, slots, cut = projection.model(whole), frame.dataset.slots, logit(frame.threshold)
     curves: Items = {}
     if not projection.has_two_axes:
         paths = _probability_curves(model, slots, view, theme)
@@ -55,31 +58,50 @@ def model_layers(
     if model.feature_map.degree > 1:
         return ModelLayers(*curved_items(model, cut, slots, view, theme), {}, curves)
     planes = score_planes(model, view) - (0, 0, cut)
-    polygons, points = regions(model, planes), projection.points(frame.dataset)
+    polygons = regions(model, planes)
     lines = boundary_lines(model, planes, cut, polygons, points, view, theme)
     return ModelLayers(shading(model, planes, polygons, slots, view, theme), *lines, curves)
+
+
+def boundary_of(model: LinearModel, cut: float, stroke: Stroke, view: Viewport) -> Items:
+    """Return the boundary at the score `cut`, for a model of the plotted features."""
+    if model.feature_map.degree > 1:
+        return curved_edges(traced_scores(model, cut, view), stroke, view)
+    polygons = regions(model, score_planes(model, view) - (0, 0, cut))
+    return {"boundary": Lines(straight_edges(polygons, view), stroke)}
+
+
+def lines_of(
+    model: LinearModel,
+    plotted: LabelledData,
+    projection: Projection,
+    class_index: int,
+    stroke: Stroke,
+    view: Viewport,
+    theme: Theme,
+    has_boundary: bool = True,
+) -> Items:
+    """Return only the boundary and the probability curves, all in one stroke."""
+    if projection.has_levels:
+        lines = level_curves(model, plotted, projection, class_index, view, theme)
+        return {name: replace(line, stroke=stroke) for name, line in lines.items()}
+    model = projection.model(model)
+    items = boundary_of(model, logit(model.threshold), stroke, view) if has_boundary else Items()
+    if not projection.has_two_axes:
+        is_same = len(model.classes) == len(plotted.slots)
+        slots = plotted.slots if is_same else tuple(range(len(model.classes)))
+        curves = _probability_curves(model, slots, view, theme)
+        items |= {name: Path(curve.points, stroke) for name, curve in curves.items()}
+    return items
 
 
 def main_lines(
     frame: Frame, fit: Fit, inputs: PanelInput, stroke: Stroke, view: Viewport, theme: Theme
 ) -> Items:
-    """Return only the boundary and the probability curves, all in one stroke."""
-    projection, slot = inputs.projection, inputs.view_state.slot
-    if projection.has_levels:
-        lines = level_curves(frame, fit, projection, slot, view, theme)
-        return {name: replace(line, stroke=stroke) for name, line in lines.items()}
-    model, cut = projection.model(fit.model), logit(frame.threshold)
-    if has_zero_weights(fit):
-        items = Items()
-    elif model.feature_map.degree > 1:
-        items = curved_edges(traced_scores(model, cut, view), stroke, view)
-    else:
-        polygons = regions(model, score_planes(model, view) - (0, 0, cut))
-        items = {"boundary": Lines(straight_edges(polygons, view), stroke)}
-    if not projection.has_two_axes:
-        curves = _probability_curves(model, frame.dataset.slots, view, theme)
-        items |= {name: Path(curve.points, stroke) for name, curve in curves.items()}
-    return items
+    projection, index = inputs.projection, frame.class_index(inputs.view_state.slot)
+    model = inputs.view_state.pictured(fit.model).at_threshold(frame.threshold)
+    plotted, has_boundary = projection.points(frame.dataset), not has_zero_weights(fit)
+    return lines_of(model, plotted, projection, index, stroke, view, theme, has_boundary)
 
 
 def _probability_curves(

@@ -27,11 +27,14 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.comparison import overlaid, side_by_side
 from lrviz.scenes.panels.data.readout import readout
 from lrviz.scenes.panels.data.single_run import data_scene
+from lrviz.scenes.panels.data.what_if import lines_beside
 from lrviz.scenes.panels.kind import Gestures, Numbers, PanelInput, PanelKind, Place
 from lrviz.scenes.panels.sigmoid.modes import LEAST_SQUARES_Y_RANGE
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
+
+NOT_SIDE_BY_SIDE = "Kept boundaries and overlays are not drawn side by side."
 
 
 def is_side_by_side(frame: Frame | None, view_state: ViewState) -> bool:
@@ -79,7 +82,7 @@ def _case_marker(frame: Frame, fit: Fit, inputs: PanelInput, view: Viewport, the
         x, y = projection.to_plot(case)[0]
     else:
         x = x_positions(projection.points(inputs.dataset), case[:, projection.features])[0]
-        p = fit.model.family.raw_probabilities(fit.model.scores(case))
+        p = fit.model.family.raw_probabilities(inputs.view_state.pictured(fit.model).scores(case))
         y = p[frame.class_index(inputs.view_state.slot), 0]
     ends = np.array([[(x, view.bottom), (x, y)], [(view.left, y), (x, y)]])
     # A diamond in a halo, since a dot would look like a point of the first class.
@@ -100,7 +103,10 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
         inputs = replace(inputs, frame=None)
     frame, dataset, projection = inputs.frame, inputs.dataset, inputs.projection
     if frame and is_side_by_side(frame, inputs.view_state):
-        return side_by_side(frame, inputs, width, height, theme)
+        scene = side_by_side(frame, inputs, width, height, theme)
+        has_others = inputs.view_state.ghosts or inputs.view_state.overlays
+        notes = [LegendEntry(prose(NOT_SIDE_BY_SIDE))] if has_others else []
+        return replace(scene, legend=(*scene.legend, *notes))
 
     view = plane_view(dataset, inputs.view_state, width, height)
     plotted = projection.points(dataset)
@@ -111,21 +117,31 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
         guides["grid"] = horizontal_lines(view, [0, 1], Stroke(theme.muted, theme.hairline, True))
         guides["least squares"] = Lines(line[None], stroke)
         legend.append(LegendEntry(prose("least squares"), stroke, is_line=True))
-    scene = data_scene(inputs, view, theme, guides)
+    beside = lines_beside(inputs, view, theme)
+    if (
+        frame
+        and frame.fit
+        and (temperature := inputs.view_state.temperature_of(frame.fit.model)) != 1
+    ):
+        beside.legend.append(LegendEntry(prose(f"probabilities at temperature {temperature:g}")))
+    overlay |= beside.above
+    scene = data_scene(inputs, view, theme, guides | beside.below)
     if frame and frame.fit and frame.compared:
         scene = overlaid(scene, frame, inputs, theme)
     if frame and frame.fit and inputs.shows_case:
         overlay |= _case_marker(frame, frame.fit, inputs, view, theme)
     if frame and frame.fit and inputs.pointer is not None:
         pointer = np.array(inputs.pointer)
-        values = readout(frame.fit.model, pointer, dataset, projection, view, theme)
+        values = readout(frame.fit.model, inputs.view_state, pointer, dataset, view, theme)
         if isinstance(values, Label):
             overlay["readout"] = values
         else:
             scene = replace(scene, readout=values)
     if inputs.crosshair:
         overlay["crosshair"] = _crosshair(inputs.crosshair, view, theme)
-    return replace(scene, items=scene.items | overlay, legend=(*legend, *scene.legend))
+    entries = *legend, *scene.legend, *beside.legend
+    remarks = tuple(spoken(entry.text) for entry in beside.legend)
+    return replace(scene, items=scene.items | overlay, legend=entries, remarks=remarks)
 
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
@@ -136,6 +152,7 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
         f"Boundary: {spoken(scene.headline)}" if scene.headline else "",
         f"{sum(fit.error_counts):,} misclassified{frame.step_suffix}",
         spoken_labels(scene).get("readout", ", ".join(map(spoken, scene.readout))),
+        *scene.remarks,
     ]
 
 

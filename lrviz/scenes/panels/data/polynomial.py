@@ -63,9 +63,13 @@ def curved_edges(z: Floats, stroke: Stroke, view: Viewport) -> Items:
     """Return the curves where the prediction changes. `z` comes from `traced_scores`."""
     if len(z) == 1:
         return _traced("boundary", z[0], 0, stroke, view)
-    ranked = np.partition(z, -2, axis=0)
     items: Items = {}
-    for row, row_scores in enumerate(z):
-        margin = row_scores - np.where(row_scores == ranked[-1], ranked[-2], ranked[-1])
+    for row, margin in enumerate(class_margins(z)):
         items |= _traced(f"edges {row}", margin, 0, stroke, view)
     return items
+
+
+def class_margins(scores: Floats) -> Floats:
+    """Return each class's score minus the best of the others. The classes are on the first axis."""
+    ranked = np.partition(scores, -2, axis=0)
+    return scores - np.where(scores == ranked[-1], ranked[-2], ranked[-1])

@@ -16,6 +16,7 @@ from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.names import assignments, has_names
+from lrviz.scenes.view_state import ViewState
 
 Pair = tuple[float, float]
 MAX_LISTED_CLASSES = 4
@@ -80,9 +81,9 @@ def _short_form(model: LinearModel, about: list[Text], z: Floats, p: Floats) -> 
 
 def readout(
     model: LinearModel,
+    view_state: ViewState,
     pointer: Floats,
     dataset: LabelledData,
-    projection: Projection,
     view: Viewport,
     theme: Theme,
 ) -> Label | tuple[Text, ...]:
@@ -90,8 +91,8 @@ def readout(
 
     If there is no such corner, return a few phrases to show outside the plot.
     """
-    z = model.scores(pointer[None])
-    p = model.family.raw_probabilities(z)[:, 0]
+    z, projection = model.scores(pointer[None]), view_state.projection_for(dataset)
+    p = model.family.raw_probabilities(z / view_state.temperature_of(model))[:, 0]
     about = _about_position(pointer, dataset, projection)
     lines = [*about]
     if model.family is BINARY:

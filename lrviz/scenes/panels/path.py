@@ -1,0 +1,208 @@
+"""The penalty path: the losses and the weights of exact fits, against the penalty's strength."""
+
+import math
+
+import numpy as np
+
+from lrviz.core.arrays import Floats
+from lrviz.core.errors import LrvizError
+from lrviz.scenes.drawing.primitives import (
+    Axis,
+    Circles,
+    Items,
+    Label,
+    LegendEntry,
+    Lines,
+    Path,
+    Scene,
+    Stroke,
+    horizontal_lines,
+    vertical_line,
+)
+from lrviz.scenes.drawing.spans import formula, number, prose
+from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.drawing.ticks import FINE, Tick, decade_ticks, linear_ticks, round_up
+from lrviz.scenes.drawing.viewport import Viewport
+from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
+from lrviz.scenes.text.abbreviations import short_name
+from lrviz.scenes.text.text_grid import message_scene, waiting_scene
+from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
+from lrviz.training.what_if.penalty_path import PenaltyPath, path_for, path_settings
+
+# The two plots share the x axis. These are their bottoms and tops, on a y axis from 0 to 1.
+WEIGHT_BAND, LOSS_BAND = (0.02, 0.44), (0.52, 0.98)
+MAX_LINES, NAME_LENGTH = 60, 16
+
+
+class _Band:
+    """One of the two plots, with its own range of values."""
+
+    def __init__(self, band: tuple[float, float], low: float, high: float) -> None:
+        self.band, self.low, self.high = band, low, high
+
+    def heights(self, values: Floats) -> Floats:
+        bottom, top = self.band
+        return bottom + (values - self.low) / (self.high - self.low) * (top - bottom)
+
+    def ticks(self, view: Viewport, theme: Theme) -> list[Tick]:
+        pixels = view.height * (self.band[1] - self.band[0])
+        ticks = linear_ticks(self.low, self.high, pixels, max(theme.px(24), pixels / 6))
+        return [(float(self.heights(np.array(value))), text) for value, text in ticks]
+
+
+def _line(x: Floats, heights: Floats, top: float = 1.0) -> Floats:
+    """Return the vertices of a line, which ends where it would leave the top of its plot."""
+    inside = np.flatnonzero(heights <= top)
+    rows = slice(max(inside[0] - 1, 0), inside[-1] + 2) if len(inside) else slice(0)
+    return np.column_stack([x, heights])[rows]
+
+
+def _loss_items(path: PenaltyPath, x: Floats, theme: Theme) -> tuple[_Band, Items]:
+    train, validation = path.train_loss, path.validation_loss
+    # An overfitted model's loss can be huge, and must not flatten the valley.
+    highest = min(validation.max(), 1.6 * max(train.max(), validation.min()))
+    highest, lowest = max(highest, train.max()), min(train.min(), validation.min())
+    step = round_up(max(highest - lowest, 1e-4) / 8)
+    band = _Band(LOSS_BAND, step * math.floor(lowest / step), step * math.floor(highest / step + 1))
+    return band, {
+        "training": Path(_line(x, band.heights(train)), Stroke(theme.accent, theme.main_line)),
+        "validation": Path(
+            _line(x, band.heights(validation)), Stroke(theme.error, theme.main_line)
+        ),
+    }
+
+
+def _weight_items(
+    path: PenaltyPath, row: int, x: Floats, view: Viewport, theme: Theme
+) -> tuple[_Band, Items]:
+    """Draw the weights of one row. The largest have a colour and a name."""
+    weights, names = path.parameters[:, row, :-1].T, path.model.term_names
+    # The typical size of a weight says more than its size where the penalty is least.
+    order = np.argsort(-np.median(abs(weights), axis=1), kind="stable")[:MAX_LINES]
+    low, high = (round_up(max(each, 1e-3), FINE) for each in (-weights.min(), weights.max()))
+    band = _Band(WEIGHT_BAND, -max(low, high / 8), max(high, low / 8))
+    heights = band.heights(weights)
+    named, others = order[: len(theme.runs)].tolist(), order[len(theme.runs) :]
+    zero = [float(band.heights(np.zeros(())))]
+    items: Items = {"zero": horizontal_lines(view, zero, Stroke(theme.muted, theme.hairline))}
+    if len(others):
+        points = np.stack(np.broadcast_arrays(x, heights[others]), axis=-1)
+        items["weights"] = Lines(points, Stroke(mix(theme.card, theme.text, 0.45), theme.thin_line))
+    colours = dict(zip(named, theme.runs, strict=False))
+    for term, colour in colours.items():
+        items[f"weight {term}"] = Path(
+            _line(x, heights[term]), Stroke(colour, 0.7 * theme.main_line)
+        )
+    # The names are listed at the right, where the penalty has brought every weight near 0.
+    pitch = 1.15 * theme.small_size
+    room_above = (WEIGHT_BAND[1] - zero[0]) * view.height
+    is_above = room_above >= (zero[0] - WEIGHT_BAND[0]) * view.height
+    room = room_above if is_above else (zero[0] - WEIGHT_BAND[0]) * view.height
+    listed = sorted(named[: int(room // pitch)], key=lambda term: -np.median(weights[term]))
+    for place, term in enumerate(listed):
+        words = prose(short_name(names[term], tuple(names), NAME_LENGTH))
+        drop = place * pitch if is_above else (place - len(listed)) * pitch
+        at, offset = (view.right, WEIGHT_BAND[is_above]), (-theme.px(5), drop)
+        items[f"name {term}"] = Label((words,), at, theme.small_size, colours[term], (1, 0), offset)
+    return band, items
+
+
+def _path(inputs: PanelInput, frame: Frame) -> PenaltyPath | str | None:
+    if inputs.is_live:
+        return inputs.path
+    penalty = inputs.view_state.penalty_for(frame.settings)
+    settings = path_settings(frame.settings, penalty)
+    try:
+        return path_for(inputs.dataset, settings, penalty, inputs.view_state.folds)
+    except LrvizError as error:
+        return str(error)
+
+
+def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
+    frame = inputs.frame
+    if frame is None or frame.fit is None:
+        return waiting_scene("The fits", width, height, theme)
+    path = _path(inputs, frame)
+    if not isinstance(path, PenaltyPath):
+        return message_scene(path or "Fitting each penalty…", width, height, theme)
+    x, name = np.log10(path.strengths), path.penalty.upper()
+    view = Viewport(x[0] - 0.1, x[-1] + 0.1, 0, 1, width, height)
+    index = frame.class_index(inputs.view_state.slot)
+    row = min(frame.row_of(index), path.parameters.shape[1] - 1)
+    losses, loss_items = _loss_items(path, x, theme)
+    weights, weight_items = _weight_items(path, row, x, view, theme)
+    ticks = (*weights.ticks(view, theme), *losses.ticks(view, theme))
+    grid = Stroke(theme.border, theme.hairline)
+    items: Items = {"grid": horizontal_lines(view, [level for level, _ in ticks], grid)}
+    items["divider"] = horizontal_lines(view, [0.48], Stroke(theme.muted, theme.hairline))
+
+    strength = float(getattr(frame.settings, path.penalty))
+    now = min(max(math.log10(strength or 1e-300), view.left + 0.02), view.right - 0.02)
+    items["penalty"] = vertical_line(view, now, Stroke(theme.text, 0.6 * theme.main_line, True))
+    items |= weight_items | loss_items
+    best = int(np.flatnonzero(path.strengths == path.best)[0])
+    at = float(x[best]), float(losses.heights(path.validation_loss[best]))
+    items["best"] = Circles(
+        np.array([at]), theme.px(16), Stroke(theme.error, 0.7 * theme.main_line)
+    )
+    side = 1.0 if best > 0.8 * len(x) else 0.0 if best < 0.2 * len(x) else 0.5
+    is_low = at[1] < np.mean(LOSS_BAND)
+    items["best label"] = Label(
+        (prose(f"best {path.best:g}"),),
+        at,
+        theme.body_size,
+        theme.error,
+        (side, float(is_low)),
+        (0, theme.px(14) * (-1 if is_low else 1)),
+        background=theme.card,
+    )
+
+    subject = "weights"
+    if path.parameters.shape[1] > 1:
+        subject += f" of {short_name(frame.dataset.classes[index], frame.dataset.classes, 20)}"
+    if path.model.feature_map.active:
+        subject += f", for {frame.scaling} features"
+    legend = (
+        LegendEntry(prose("training"), Stroke(theme.accent, theme.main_line), True),
+        LegendEntry(
+            prose(f"cross-validated, {path.fold_count} folds"),
+            Stroke(theme.error, theme.main_line),
+            True,
+        ),
+        LegendEntry(prose(f"below: {subject}")),
+    )
+    decades = decade_ticks(math.ceil(view.left), math.floor(view.right), width, theme.px(62))
+    axes = (
+        Axis(prose(f"{name} penalty ") + formula("𝜆"), decades),
+        Axis(prose("weight" + " " * int(height / theme.small_size) + "log loss"), ticks),
+    )
+    tested, trained = number(path.validation_loss[best]), number(path.train_loss[best])
+    remarks = (
+        f"The best {name} penalty of {len(x)} is {path.best:g}",
+        f"There the cross-validated log loss is {tested}, and the training loss is {trained}",
+        f"The penalty is now {strength:g}",
+    )
+    return Scene(view, items, axes, formula(f"𝜆 = {strength:g}"), legend, remarks=remarks)
+
+
+def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    return [*scene.remarks, scene.why_empty or ""]
+
+
+PANEL = PanelKind(
+    "Penalty path",
+    path_scene,
+    place=Place.LANDSCAPE_TAB,
+    about="The loss and the weights of the exact fit for each strength of the penalty.",
+    describe=_describe,
+    tab_label="Penalty",
+    hint="Drag along the path to set the penalty. The ring marks the best cross-validated loss.",
+    keys=("Shift+P",),
+    options=lambda state: (state.slot, state.path_penalty, state.folds),
+    gestures=Gestures.SET_PENALTY,
+    has_legend=True,
+    is_tall=True,
+    magnification=1.2,
+)

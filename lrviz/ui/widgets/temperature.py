@@ -1,0 +1,31 @@
+"""The slider and the field that set the temperature of softmax."""
+
+from PySide6.QtWidgets import QSizePolicy
+
+from lrviz.interaction.numbers import nearest_index
+from lrviz.scenes.view_state import TEMPERATURES
+from lrviz.ui.runtime.controller import Controller
+from lrviz.ui.widgets.base import WorkspaceWidget, row
+from lrviz.ui.widgets.fields import NumberField
+from lrviz.ui.widgets.labels import label
+from lrviz.ui.widgets.slider import Slider
+
+
+class TemperatureBar(WorkspaceWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        choose = self.workspace.set_temperature
+        self.slider = Slider("Temperature", 60)
+        self.slider.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.slider.valueChanged.connect(lambda index: controller.do(choose, TEMPERATURES[index]))
+        self.field = NumberField("Temperature", controller, choose)
+        parts = label("Temperature T", "heading"), self.slider, self.field
+        self.setLayout(row(*parts, gap=6, margins=(10, 2, 8, 0)))
+
+    def redraw_key(self) -> tuple[object, ...]:
+        return (self.workspace.view_state.temperature,)
+
+    def draw(self) -> None:
+        temperature = self.workspace.view_state.temperature or 1.0
+        self.slider.show_position(nearest_index(TEMPERATURES, temperature), len(TEMPERATURES) - 1)
+        self.field.show_number(temperature)
