@@ -161,7 +161,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
         "training",
         "lrviz train finds the optimum with the exact solver. It uses descent, as the window does, "
-        "if it is given a learning rate, a batch size, a length or another loss.",
+        "if it is given a learning rate, a decay, a batch size, a length or another loss.",
     )
     length = group.add_mutually_exclusive_group()
     length.add_argument("--steps", type=int, metavar="N", help="train exactly N steps")

@@ -6,13 +6,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import lrviz
-from lrviz.core.exact_fit import exact_fit, exact_fits
 from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.io.samples import SAMPLES
-from lrviz.training.history.run import TrainingRun
-from lrviz.training.settings import Settings
 from tests.benchmarks.measuring import Row, blob_points, logistic_points, medians_in_turn
-from tests.cases import dataset_of, logistic_classes
+from tests.cases import logistic_classes
 
 SOLVERS, L1_SOLVERS = ("newton-cholesky", "newton-cg", "lbfgs"), ("liblinear", "saga")
 # A short fit is repeated for about this many cells, so that it is timed with warm caches.
@@ -69,22 +66,4 @@ def other_shapes():
     yield _compared("100,000 × 30, correlated, L1", X + X[:, :1], labels, l1=1e-3)
 
 
-def stacks():
-    for points, features, classes in ((200, 2, 2), (200, 2, 3), (1000, 15, 2)):
-        X, labels = logistic_classes(points, features, classes)
-        objective = TrainingRun(dataset_of(X, labels), Settings()).problem.objective
-        cases = np.random.default_rng(0).multinomial(points, [1 / points] * points, 200) * 1.0
-        model = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=GRADIENT_TOLERANCE)
-
-        def together(objective=objective, cases=cases):
-            return exact_fits(objective, cases, exact_fit(objective))
-
-        def in_turn(model=model, X=X, labels=labels, cases=cases):
-            return [model.fit(X, labels, each) for each in cases]
-
-        own, other = medians_in_turn([together, in_turn], 3)
-        figures = f"{1000 * own:.1f} ms; a loop {1000 * other:.0f} ms ({other / own:.0f}×)"
-        yield Row(f"200 resamples of {points:,} × {features}, {classes} classes", figures)
-
-
-GROUPS = {group.__name__: group for group in (exact, other_shapes, stacks)}
+GROUPS = {group.__name__: group for group in (exact, other_shapes)}

@@ -25,7 +25,7 @@ DATA = {
 }
 OPTIONS = [
     {},
-    {"model": "ovr", "l2": 0.1, "init": "random", "shuffle": False},
+    {"model": "ovr", "l2": 0.1, "decay": 0.2, "init": "random", "shuffle": False},
     {"class_weight": "balanced", "holdout": 0.2, "seed": 3, "l2": 0.01},
     {"loss": "mse", "l1": 0.02, "degree": 2, "bias": False},
 ]
@@ -77,7 +77,7 @@ def test_edits_and_changed_settings_are_repeated(first, capsys):
     for dataset, changes in [
         (two.with_points(two.points[:25]), {}),
         (three, {"l2": 0.1}),
-        (three, {"optimizer": "sgd"}),
+        (three, {"optimizer": "sgd", "decay": 0.5}),
         (two, {"optimizer": "adam"}),
     ]:
         run.apply_edit(dataset, replace(settings, **changes))

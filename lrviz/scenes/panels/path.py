@@ -19,12 +19,13 @@ from lrviz.scenes.drawing.primitives import (
     horizontal_lines,
     vertical_line,
 )
-from lrviz.scenes.drawing.spans import formula, number, prose
+from lrviz.scenes.drawing.spans import formula, number, prose, term_symbol
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import FINE, Tick, decade_ticks, linear_ticks, round_up
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
 from lrviz.scenes.text.abbreviations import short_name
+from lrviz.scenes.text.names import has_names
 from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
@@ -32,7 +33,9 @@ from lrviz.training.analysis.predictions import Fit
 from lrviz.training.what_if.penalty_path import PenaltyPath, path_for, path_settings
 
 # The two plots share the x axis. These are their bottoms and tops, on a y axis from 0 to 1.
-WEIGHT_BAND, LOSS_BAND = (0.02, 0.44), (0.52, 0.98)
+WEIGHT_BAND, DIVIDER, LOSS_BAND = (0.02, 0.43), 0.48, (0.53, 0.98)
+# The weights at this strength always fit, even if a stronger one is best.
+MAX_SHOWN_FROM = 0.01
 MAX_LINES, NAME_LENGTH = 60, 16
 
 
@@ -51,58 +54,68 @@ class _Band:
         ticks = linear_ticks(self.low, self.high, pixels, max(theme.px(24), pixels / 6))
         return [(float(self.heights(np.array(value))), text) for value, text in ticks]
 
+    def lines(self, x: Floats, values: Floats) -> Floats:
+        """Return a line for each row of values, (count, len(x), 2).
 
-def _line(x: Floats, heights: Floats, top: float = 1.0) -> Floats:
-    """Return the vertices of a line, which ends where it would leave the top of its plot."""
-    inside = np.flatnonzero(heights <= top)
-    rows = slice(max(inside[0] - 1, 0), inside[-1] + 2) if len(inside) else slice(0)
-    return np.column_stack([x, heights])[rows]
+        Toward the weak end, a line ends where it first leaves the plot.
+        """
+        points = np.stack(np.broadcast_arrays(x, self.heights(values)), axis=-1)
+        for line in points:
+            edges = line[:, 1].clip(*self.band)
+            if len(outside := np.flatnonzero((edges != line[:, 1])[:-1])):
+                last, (far, near) = outside[-1], line[outside[-1] : outside[-1] + 2]
+                line[: last + 1] = near + (far - near) * (edges[last] - near[1]) / (
+                    far[1] - near[1]
+                )
+        return points
 
 
 def _loss_items(path: PenaltyPath, x: Floats, theme: Theme) -> tuple[_Band, Items]:
     train, validation = path.train_loss, path.validation_loss
     # An overfitted model's loss can be huge, and must not flatten the valley.
     highest = min(validation.max(), 1.6 * max(train.max(), validation.min()))
-    highest, lowest = max(highest, train.max()), min(train.min(), validation.min())
+    highest = max(highest, train.max(), validation[validation.argmin() :].max())
+    lowest = min(train.min(), validation.min())
     step = round_up(max(highest - lowest, 1e-4) / 8)
     band = _Band(LOSS_BAND, step * math.floor(lowest / step), step * math.floor(highest / step + 1))
+    trained, tested = band.lines(x, np.array([train, validation]))
     return band, {
-        "training": Path(_line(x, band.heights(train)), Stroke(theme.accent, theme.main_line)),
-        "validation": Path(
-            _line(x, band.heights(validation)), Stroke(theme.error, theme.main_line)
-        ),
+        "training": Path(trained, Stroke(theme.accent, theme.main_line)),
+        "validation": Path(tested, Stroke(theme.error, theme.main_line)),
     }
 
 
 def _weight_items(
-    path: PenaltyPath, row: int, x: Floats, view: Viewport, theme: Theme
+    path: PenaltyPath, row: int, is_named: bool, x: Floats, view: Viewport, theme: Theme
 ) -> tuple[_Band, Items]:
     """Draw the weights of one row. The largest have a colour and a name."""
     weights, names = path.parameters[:, row, :-1].T, path.model.term_names
-    # The typical size of a weight says more than its size where the penalty is least.
-    order = np.argsort(-np.median(abs(weights), axis=1), kind="stable")[:MAX_LINES]
-    low, high = (round_up(max(each, 1e-3), FINE) for each in (-weights.min(), weights.max()))
+    # The weakest penalties can give huge weights, so the plot fits those near the best.
+    shown = weights[:, path.strengths >= min(path.best, MAX_SHOWN_FROM) / 5]
+    order = np.argsort(-abs(shown).mean(axis=1), kind="stable")[:MAX_LINES]
+    low, high = (round_up(max(each, 1e-3), FINE) for each in (-shown.min(), shown.max()))
     band = _Band(WEIGHT_BAND, -max(low, high / 8), max(high, low / 8))
-    heights = band.heights(weights)
     named, others = order[: len(theme.runs)].tolist(), order[len(theme.runs) :]
     zero = [float(band.heights(np.zeros(())))]
     items: Items = {"zero": horizontal_lines(view, zero, Stroke(theme.muted, theme.hairline))}
     if len(others):
-        points = np.stack(np.broadcast_arrays(x, heights[others]), axis=-1)
+        points = band.lines(x, weights[others])
         items["weights"] = Lines(points, Stroke(mix(theme.card, theme.text, 0.45), theme.thin_line))
     colours = dict(zip(named, theme.runs, strict=False))
     for term, colour in colours.items():
         items[f"weight {term}"] = Path(
-            _line(x, heights[term]), Stroke(colour, 0.7 * theme.main_line)
+            band.lines(x, weights[[term]])[0], Stroke(colour, 0.7 * theme.main_line)
         )
     # The names are listed at the right, where the penalty has brought every weight near 0.
     pitch = 1.15 * theme.small_size
     room_above = (WEIGHT_BAND[1] - zero[0]) * view.height
     is_above = room_above >= (zero[0] - WEIGHT_BAND[0]) * view.height
     room = room_above if is_above else (zero[0] - WEIGHT_BAND[0]) * view.height
-    listed = sorted(named[: int(room // pitch)], key=lambda term: -np.median(weights[term]))
+    listed = sorted(named[: int(room // pitch)], key=lambda term: -shown[term].mean())
     for place, term in enumerate(listed):
         words = prose(short_name(names[term], tuple(names), NAME_LENGTH))
+        if not is_named:
+            words = formula(term_symbol(path.model.feature_map.terms[term]))
         drop = place * pitch if is_above else (place - len(listed)) * pitch
         at, offset = (view.right, WEIGHT_BAND[is_above]), (-theme.px(5), drop)
         items[f"name {term}"] = Label((words,), at, theme.small_size, colours[term], (1, 0), offset)
@@ -132,11 +145,11 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     index = frame.class_index(inputs.view_state.slot)
     row = min(frame.row_of(index), path.parameters.shape[1] - 1)
     losses, loss_items = _loss_items(path, x, theme)
-    weights, weight_items = _weight_items(path, row, x, view, theme)
+    weights, weight_items = _weight_items(path, row, has_names(frame.dataset), x, view, theme)
     ticks = (*weights.ticks(view, theme), *losses.ticks(view, theme))
     grid = Stroke(theme.border, theme.hairline)
     items: Items = {"grid": horizontal_lines(view, [level for level, _ in ticks], grid)}
-    items["divider"] = horizontal_lines(view, [0.48], Stroke(theme.muted, theme.hairline))
+    items["divider"] = horizontal_lines(view, [DIVIDER], Stroke(theme.muted, theme.hairline))
 
     strength = float(getattr(frame.settings, path.penalty))
     now = min(max(math.log10(strength or 1e-300), view.left + 0.02), view.right - 0.02)
@@ -156,6 +169,17 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         theme.error,
         (side, float(is_low)),
         (0, theme.px(14) * (-1 if is_low else 1)),
+        background=theme.card,
+    )
+
+    is_right = now < (view.left + view.right) / 2
+    items["penalty label"] = Label(
+        (formula(f"𝜆 = {strength:g}"),),
+        (now, DIVIDER),
+        theme.px(18),
+        theme.text,
+        (float(not is_right), 0.5),
+        (theme.px(10) * (1 if is_right else -1), 0),
         background=theme.card,
     )
 
@@ -184,7 +208,7 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         f"There the cross-validated log loss is {tested}, and the training loss is {trained}",
         f"The penalty is now {strength:g}",
     )
-    return Scene(view, items, axes, formula(f"𝜆 = {strength:g}"), legend, remarks=remarks)
+    return Scene(view, items, axes, legend=legend, remarks=remarks)
 
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:

@@ -67,8 +67,9 @@ class Player:
     def finish(self) -> None:
         """Take the steps of an exact fit at once, so that no frame shows those in between."""
         self.pause()
+        exact = [run for run in self.experiment.runs if run.problem.settings.is_second_order]
         for _ in range(MAX_STEPS_AT_ONCE):
-            if not self.experiment.advance() or self.experiment.primary.is_finished:
+            if not self.experiment.advance() or all(run.is_finished for run in exact):
                 return
 
     def _is_finished(self) -> bool:

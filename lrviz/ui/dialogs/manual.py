@@ -29,7 +29,17 @@ from lrviz.ui.widgets.labels import label
 from lrviz.ui.widgets.tips import add_tooltips
 
 PAGES = (
-    *("window", "teaching", "inside", "evaluation", "training", "data", "statistics", "digits"),
+    *(
+        "window",
+        "teaching",
+        "inside",
+        "what-if",
+        "evaluation",
+        "training",
+        "data",
+        "statistics",
+        "digits",
+    ),
     *("export", "glossary", "command-line", "python", "lesson-files", "install"),
 )
 LIST_WIDTH, PICTURE_WIDTH = 240, 720

@@ -21,13 +21,14 @@ from lrviz.scenes.projection import Projection
 
 # A faint line needs less detail than the boundary itself.
 CELLS, CURVE_POINTS = 36, 48
-OPACITY = 0.4
+# Curves have the colour of the model's own, which must still stand out.
+OPACITY, CURVE_OPACITY = 0.36, 0.16
 # The unit square is where all four of these planes are at least 0.
 SQUARE = np.array([(1.0, 0, 0), (-1, 0, 1), (0, 1, 0), (0, -1, 1)])
 
 
-def fan_stroke(colour: Colour, theme: Theme) -> Stroke:
-    return Stroke(colour, theme.hairline, opacity=OPACITY)
+def fan_stroke(colour: Colour, theme: Theme, opacity: float = OPACITY) -> Stroke:
+    return Stroke(colour, theme.hairline, opacity=opacity)
 
 
 def _by_class(family: Family, rows: Floats, count: int) -> Floats:
@@ -99,5 +100,5 @@ def fan(
         if plotted.schema.category(0):
             half = np.array([HALF_BAR_WIDTH / curve_count(plotted), 0])
             points = np.stack([points - half, points + half], axis=2).reshape(-1, 2, 2)
-        items[f"fan {level}.{index}"] = Lines(points, fan_stroke(colour, theme))
+        items[f"fan {level}.{index}"] = Lines(points, fan_stroke(colour, theme, CURVE_OPACITY))
     return items

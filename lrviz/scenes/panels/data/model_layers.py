@@ -56,11 +56,15 @@ def model_layers(
         parameters[:, -1] = model.parameters[:, -1].round(4)
         model = replace(model, parameters=parameters)
     if model.feature_map.degree > 1:
-        return ModelLayers(*curved_items(model, cut, slots, view, theme), {}, curves)
-    planes = score_planes(model, view) - (0, 0, cut)
-    polygons = regions(model, planes)
-    lines = boundary_lines(model, planes, cut, polygons, points, view, theme)
-    return ModelLayers(shading(model, planes, polygons, slots, view, theme), *lines, curves)
+        layers = ModelLayers(*curved_items(model, cut, slots, view, theme), {}, curves)
+    else:
+        planes = score_planes(model, view) - (0, 0, cut)
+        polygons = regions(model, planes)
+        lines = boundary_lines(model, planes, cut, polygons, points, view, theme)
+        layers = ModelLayers(shading(model, planes, polygons, slots, view, theme), *lines, curves)
+    # Among other lines, the dashed contours would be mistaken for margins or kept boundaries.
+    has_others = inputs.view_state.overlays or inputs.view_state.ghosts
+    return layers._replace(contours={}) if has_others else layers
 
 
 def boundary_of(model: LinearModel, cut: float, stroke: Stroke, view: Viewport) -> Items:

@@ -50,6 +50,12 @@ class Beside(NamedTuple):
     legend: list[LegendEntry]
 
 
+class _NamedLine(NamedTuple):
+    name: str
+    items: Items
+    colour: Colour
+
+
 def overlays_of(inputs: PanelInput) -> dict[str, Overlay]:
     """Return the chosen overlays. The window has only those that are ready."""
     names, frame = inputs.view_state.overlays, inputs.frame
@@ -64,46 +70,45 @@ def why_not_drawn(name: str, overlay: Overlay, projection: Projection) -> str | 
     return overlay if isinstance(overlay, str) else None
 
 
-class _Labeller:
-    """A writer of each line's name on that line, away from the points and from other names."""
-
-    def __init__(self, plotted: LabelledData, view: Viewport, theme: Theme) -> None:
-        self._view, self._theme, self.labels = view, theme, Items()
-        has_few = len(plotted) <= MAX_AVOIDED
-        self._points = view.to_pixels(positions(plotted)) if has_few else np.empty((0, 2))
-        # The centre and the half size of each name so far.
-        self._taken: list[tuple[Floats, Floats]] = []
-
-    def add(self, words: str, lines: Items, colour: Colour) -> None:
-        view, size = self._view, self._theme.body_size
-        places = [_places(line) for line in lines.values() if isinstance(line, Lines | Path)]
-        pixels = view.to_pixels(np.concatenate([np.empty((0, 2)), *places]))
-        half, area = (
-            size * np.array([ems(words) / 2 + 0.5, 0.9]),
-            np.array([view.width, view.height]),
-        )
-        pixels = pixels[(abs(2 * pixels - area) <= area).all(axis=1)].clip(half, area - half)
-        if not len(pixels):
-            return
-        x, y = (abs(pixels[:, None, axis] - self._points[:, axis]) < half[axis] for axis in (0, 1))
-        # Of the free places, the highest is chosen, so that a name seldom jumps.
-        cost = (x & y).sum(axis=1) + pixels[:, 1] / view.height
-        for centre, other in self._taken:
-            cost += MAX_AVOIDED * (abs(pixels - centre) < half + other).all(axis=1)
-        self._taken.append((best := pixels[cost.argmin()], half))
-        at = as_xy(view.from_pixels(best))
-        label = Label((prose(words),), at, size, colour, background=self._theme.card)
-        self.labels[f"name {len(self.labels)}"] = label
+def _names_on(
+    named: list[_NamedLine], plotted: LabelledData, view: Viewport, theme: Theme
+) -> Items:
+    """Write each line's name on it, away from the points, the other lines and their names."""
+    size, area, labels = theme.body_size, np.array([view.width, view.height]), Items()
+    places = [view.to_pixels(_places(line.items)) for line in named]
+    points = view.to_pixels(positions(plotted)[: MAX_AVOIDED * (len(plotted) <= MAX_AVOIDED)])
+    # The centre and the half size of each name so far.
+    taken: list[tuple[Floats, Floats]] = []
+    for index, ((words, _, colour), own) in enumerate(zip(named, places, strict=True)):
+        half = size * np.array([ems(words) / 2 + 0.5, 0.9])
+        own = own[(abs(2 * own - area) <= area).all(axis=1)].clip(half, area - half)
+        if not len(own):
+            continue
+        others = np.vstack([points, points, *places[:index], *places[index + 1 :]])
+        x, y = (abs(own[:, None, axis] - others[:, axis]) < half[axis] for axis in (0, 1))
+        # Of the free places, the lowest is chosen, so that a name seldom jumps.
+        cost = (x & y).sum(axis=1) - own[:, 1] / view.height
+        for centre, other in taken:
+            cost += MAX_AVOIDED * (abs(own - centre) < half + other).all(axis=1)
+        taken.append((own[cost.argmin()], half))
+        at = as_xy(view.from_pixels(taken[-1][0]))
+        labels[f"name of {words}"] = Label((prose(words),), at, size, colour, background=theme.card)
+    return labels
 
 
-def _places(line: Lines | Path) -> Floats:
-    if isinstance(line, Path):
-        return line.points[:: len(line.points) // PLACES + 1]
-    start, end = line.ends[:, :1], line.ends[:, -1:]
-    return (start + np.linspace(0.02, 0.98, PLACES)[:, None] * (end - start)).reshape(-1, 2)
+def _places(items: Items) -> Floats:
+    """Return positions along all these lines."""
+    places = [np.empty((0, 2))]
+    for line in items.values():
+        if isinstance(line, Path):
+            places.append(line.points[:: len(line.points) // PLACES + 1])
+        elif isinstance(line, Lines):
+            start, end = line.ends[:, :1], line.ends[:, -1:]
+            places += [*(start + np.linspace(0.02, 0.98, PLACES)[:, None] * (end - start))]
+    return np.concatenate(places)
 
 
-def _named(prefix: str, items: Items) -> Items:
+def _prefixed(prefix: str, items: Items) -> Items:
     return {f"{prefix} {name}": item for name, item in items.items()}
 
 
@@ -131,7 +136,7 @@ def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
         return beside
     below, above, legend = beside
     plotted = projection.points(dataset)
-    labeller, overlays = _Labeller(plotted, view, theme), overlays_of(inputs)
+    named, overlays = list[_NamedLine](), overlays_of(inputs)
     class_index = inputs.frame.class_index(view_state.slot) if inputs.frame else -1
 
     for name, overlay in overlays.items():
@@ -149,27 +154,27 @@ def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
             label, model = OVERLAYS[name].label, projection.model(overlay.model)
             stroke = Stroke(theme.references[name], 0.8 * theme.main_line)
             lines = boundary_of(model, 0, stroke, view)
-            below |= _named(name, lines)
-            labeller.add(label, lines, stroke.colour)
+            below |= _prefixed(name, lines)
+            named.append(_NamedLine(label, lines, stroke.colour))
             words = f"{label}: {overlay.remark}" if overlay.remark else label
             legend.append(LegendEntry(prose(words), stroke, is_line=True))
             if overlay.support is not None:
                 thin = Stroke(stroke.colour, 0.5 * theme.main_line)
                 for margin in (-1, 1):
                     edge = boundary_of(model, margin, replace(thin, dashed=True), view)
-                    below |= _named(f"{name} margin {margin}", edge)
+                    below |= _prefixed(f"{name} margin {margin}", edge)
                 rings = _support_rings(overlay, plotted, thin, theme)
                 below |= rings
                 words = f"{len(overlay.support):,} support vectors"
                 legend.append(LegendEntry(prose(words), thin if rings else None))
 
-    stroke = Stroke(mix(theme.card, theme.text, 0.62), theme.main_line, dashed=True)
+    stroke = Stroke(mix(theme.card, theme.text, 0.72), theme.main_line, dashed=True)
     for number, ghost in enumerate(view_state.ghosts, 1):
         if model_kept := ghost.model(dataset):
             label = f"kept {number}" if len(view_state.ghosts) > 1 else "kept"
             lines = lines_of(model_kept, plotted, projection, class_index, stroke, view, theme)
-            below |= _named(f"ghost {number}", lines)
-            labeller.add(label, lines, theme.muted)
+            below |= _prefixed(f"ghost {number}", lines)
+            named.append(_NamedLine(label, lines, theme.muted))
             legend.append(LegendEntry(prose(f"{label}: {ghost.label}"), stroke, is_line=True))
-    above |= labeller.labels
+    above |= _names_on(named, plotted, view, theme)
     return beside
