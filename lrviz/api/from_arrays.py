@@ -87,16 +87,17 @@ def gap_error(column: Column, row: int) -> str:
 
 def _unusable(column: Column) -> Flags:
     content = column.source.content
-    is_huge = (
-        False if isinstance(content, Cells) or column.is_time else np.abs(content) > MAX_FEATURE
-    )
-    return column.is_empty | is_huge
+    if isinstance(content, Cells) or column.is_time or column.source.extent:
+        return column.is_empty
+    return column.is_empty | (np.abs(content) > MAX_FEATURE)
 
 
 def _refuse_gaps(reading: TableReading) -> None:
     """In Python, a row with NaN or None is skipped only if `missing` says so."""
     choice = reading.choice
     gaps = {column: _unusable(column) for column in (*choice.features, *choice.roles.values())}
+    if not any(map(np.count_nonzero, gaps.values())):
+        return
     is_skipped = np.any([each.is_coded_missing | each.excluded for each in gaps], axis=0)
     for name, value in reading.options.missing or ():
         if is_missing(text_of(value)):

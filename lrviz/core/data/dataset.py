@@ -23,9 +23,8 @@ def check_points(X: Floats) -> None:
 
 
 def check_values(X: Floats) -> None:
-    usable = (np.abs(X) <= MAX_FEATURE).all(axis=1)
-    if not usable.all():
-        row = int(usable.argmin())
+    if not -MAX_FEATURE <= X.min(initial=0) <= X.max(initial=0) <= MAX_FEATURE:
+        row = int((np.abs(X) <= MAX_FEATURE).all(axis=1).argmin())
         raise LrvizError(
             f"Features must be finite and within ±{MAX_FEATURE:g}, "
             f"but the point at index {row} is {X[row].tolist()}."
@@ -39,7 +38,7 @@ class LabelledData(ReadOnlyArrays):
     Each class has one of ten slots. The slot fixes its colour, shape and key, whatever happens to
     other classes. `slots` lists those in use, ascending, and `slot_names` has a name for all ten.
     `given_labels` holds the labels from Python that differ from their class's name.
-    `original_checksum` is set for measured data, and is None for drawn or generated points.
+    `original` has measured points as they were read, or their checksum. It is None for others.
     `row_starts` is set for a table of successes and failures. It has the id of each row's first
     case, since such a row becomes up to two points. `label_name` is the label's column, if known.
     """
@@ -49,7 +48,7 @@ class LabelledData(ReadOnlyArrays):
     slot_names: tuple[str, ...]
     feature_names: tuple[str, ...]
     given_labels: Mapping[str, object] = field(default_factory=dict)
-    original_checksum: str | None = None
+    original: Points | str | None = None
     schema: Schema = NUMERIC
     row_starts: Ints | None = None
     label_name: str = ""
@@ -151,19 +150,24 @@ class LabelledData(ReadOnlyArrays):
 
     @property
     def is_measured(self) -> bool:
-        return self.original_checksum is not None
+        return self.original is not None
+
+    @cached_property
+    def original_checksum(self) -> str | None:
+        return self.original.checksum() if isinstance(self.original, Points) else self.original
 
     @cached_property
     def is_edited(self) -> bool:
         """Whether measured points have been added, moved or removed since they were read."""
-        if self.original_checksum is None:
+        if self.original is self.points or self.original_checksum is None:
             return False
         # It begins with the number of points, which is quicker to compare.
         has_same_size = self.original_checksum.startswith(f"{len(self)}-")
         return not has_same_size or self.points.checksum() != self.original_checksum
 
     def as_measured(self) -> "LabelledData":
-        return replace(self, original_checksum=self.points.checksum())
+        return replace(self, original=self.points)
 
     def with_points(self, points: Points) -> "LabelledData":
-        return replace(self, points=points)
+        # The checksum takes the place of the original points, so that they can be freed.
+        return replace(self, points=points, original=self.original_checksum)

@@ -25,7 +25,7 @@ from lrviz.io.tables.numbers import is_number
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.rows import SkippedRows, count_cases
 from lrviz.io.tables.spellings import exact_key, keys_named_apart
-from lrviz.io.tables.table import Table
+from lrviz.io.tables.table import Table, selected, side_by_side
 from lrviz.io.tables.totals import comment_rows, find_totals
 from lrviz.io.tables.wording import quoted_values
 from lrviz.training.diagnosis import Diagnosis
@@ -101,7 +101,9 @@ def _rows_that_are_no_data(
         raise LrvizError(
             f"There is no row of data at {table.row_nouns[0]} {quoted(absent[0])} to skip."
         )
-    skips = SkippedRows.of(table).plus(np.isin(table.row_numbers, given), "as asked")
+    skips = SkippedRows.of(table)
+    if given:
+        skips = skips.plus(np.isin(table.row_numbers, given), "as asked")
     if table.delimiter:
         skips = skips.plus(comment_rows(columns[0]), "with a comment", columns[0])
     if options.is_as_is("totals-row"):
@@ -129,7 +131,7 @@ def read_columns(
     NUMERIC.check_size(choice.feature_names, 1, 0)
     for column in (*choice.numeric, *choice.counts.values()):
         check_cancelled()
-        if np.isnan(column.numbers).all():
+        if column.lacks_number.all():
             start = f", which starts “{column.sample[0][:30]}”" if column.size else ""
             raise LrvizError(f"There are no numbers in {column.title}{start}.")
 
@@ -186,13 +188,12 @@ def _merged_spellings(found: Mapping[Column, Levels]) -> Iterator[Diagnosis]:
 
 def _column_recipe(column: Column, is_numeric: bool) -> ColumnRecipe:
     """Return what prediction needs to read the column again, also from a file with no labels."""
-    recipe = replace(
-        column.recipe, missing=(*column.recipe.missing, *filter(is_number, column.declared.missing))
-    )
+    recipe = column.recipe
+    missing = (*recipe.missing, *filter(is_number, column.declared.missing))
     if is_numeric:
-        return replace(recipe, not_missing=(), unit=column.unit, decimal_mark=column.decimal_mark)
+        return ColumnRecipe(missing, (), recipe.renamed, column.unit, column.decimal_mark)
     labels = ((code, column.name_of(name)) for code, name in column.declared.value_labels.items())
-    return replace(recipe, renamed=(*labels, *recipe.renamed))
+    return replace(recipe, missing=missing, renamed=(*labels, *recipe.renamed))
 
 
 def _recipe(choice: ColumnSelection, kept: Levels | None, classes: Levels | None) -> Recipe:
@@ -219,13 +220,8 @@ def _features(
     ]
     schema, size = Schema(tuple(categories), choice.interactions), int(np.count_nonzero(used))
     schema.check_size(choice.feature_names, 1, size)
-    rows = slice(None) if used.all() else used
     values = [(levels[each].index if each in levels else each.numbers) for each in choice.features]
-    X = np.empty((size, len(values)))
-    for feature, column in enumerate(values):
-        check_cancelled()
-        X[:, feature] = column[rows]
-    return X, schema
+    return side_by_side(values, None if size == len(used) else np.flatnonzero(used)), schema
 
 
 def build_dataset(reading: TableReading) -> ImportedTable:
@@ -246,7 +242,8 @@ def build_dataset(reading: TableReading) -> ImportedTable:
     X, schema = _features(choice, levels, used, int(case_count))
     schema, names = replace(schema, recipe=_recipe(choice, kept, classes)), choice.feature_names
     if classes:
-        dataset = LabelledData.of(X, classes.index[used], classes.names, names, schema, cases)
+        labels = selected(classes.index, used)
+        dataset = LabelledData.of(X, labels, classes.names, names, schema, cases)
     else:
         assert reading.successes is not None and cases is not None, "there is no label"
         successes = reading.successes[used]

@@ -8,7 +8,7 @@ import numpy as np
 from lrviz.core.errors import MAX_CLASSES
 from lrviz.io.tables.columns import Column
 from lrviz.io.tables.numbers import is_number
-from lrviz.io.tables.table import Kind
+from lrviz.io.tables.table import Kind, selected
 
 # These names can also mean a count, so the values must look like identifiers too.
 _NUMBERING_NAME = re.compile(
@@ -42,8 +42,9 @@ def is_tick_box(column: Column) -> bool:
 def is_row_number(column: Column) -> bool:
     if not column.has_numbers:
         return False
-    values = column.numbers[~np.isnan(column.numbers)]
-    return len(values) > 3 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    values = selected(column.numbers, ~column.lacks_number)
+    may_be = len(values) > 3 and values[0] in (0, 1) and values[3] == values[0] + 3
+    return bool(may_be and (np.diff(values) == 1).all())
 
 
 def is_named_as_id(columns: Sequence[Column], column: Column) -> bool:

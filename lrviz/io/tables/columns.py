@@ -25,7 +25,7 @@ from lrviz.io.tables.numbers import (
 )
 from lrviz.io.tables.options import ColumnName, Merge, TableOptions
 from lrviz.io.tables.spellings import are_one, folded, group_spellings, position_of
-from lrviz.io.tables.table import Cells, Declared, Kind, SourceColumn, Table, text_of
+from lrviz.io.tables.table import Cells, Declared, Extent, Kind, SourceColumn, Table, extent_of, selected, text_of
 from lrviz.io.tables.wording import joined
 
 _GROUPED_COUNT = re.compile(r"\d+|[1-9]\d{0,2}([.,]\d{3})+")
@@ -100,6 +100,8 @@ class Column:
     @cached_property
     def is_empty(self) -> Flags:
         """The rows that are empty, or have one of the usual words for a missing value."""
+        if self.source.extent:
+            return np.zeros(len(self.excluded), bool)
         if not isinstance(cells := self.source.content, Cells):
             return np.isnan(cells) & ("" not in dict(self.recipe.renamed))
         real = {*self.declared.levels, *self.recipe.not_missing} - {""} | set(
@@ -184,15 +186,30 @@ class Column:
             values = _parsed(cells, self.recipe.renamed, self.marks).values[cells.codes]
         else:
             values = content.astype(float, copy=False)
-        is_usable = self.has_value & (np.abs(values) <= MAX_FEATURE)
+        is_usable = self.has_value
+        if not self._source_extent:
+            is_usable = is_usable & (np.abs(values) <= MAX_FEATURE)
         return values.view() if is_usable.all() else np.where(is_usable, values, np.nan)
+
+    @property
+    def _source_extent(self) -> Extent | None:
+        return None if self.recipe.renamed else self.source.extent
+
+    @cached_property
+    def lacks_number(self) -> Flags:
+        """The rows that have no usable number."""
+        return ~self.has_value if self._source_extent else np.isnan(self.numbers)
+
+    def extent(self, rows: Flags) -> Extent:
+        """Return the extent of the numbers in these rows, each of which must have one."""
+        return (rows.all() and self._source_extent) or extent_of(self.numbers[rows])
 
     @cached_property
     def unit(self) -> str:
         """The unit of `numbers`, as in a ColumnRecipe. Check the numbers first."""
         if not isinstance(content := self.source.content, Cells):
             return str(content.dtype) if self.is_time else ""
-        first = self.source.texts_at(np.flatnonzero(~np.isnan(self.numbers))[:1])
+        first = self.source.texts_at(np.flatnonzero(~self.lacks_number)[:1])
         return PERCENT if PERCENT in "".join(first) else ""
 
     @property
@@ -219,7 +236,7 @@ class Column:
                 "separators, or as a workbook."
             )
         if PERCENT in "".join(cells.texts):
-            codes = np.unique(cells.codes[~np.isnan(self.numbers)]).tolist()
+            codes = np.unique(cells.codes[~self.lacks_number]).tolist()
             examples = {PERCENT in cells.texts[code]: cells.texts[code] for code in codes}
             if len(examples) > 1:
                 raise LrvizError(
@@ -233,12 +250,12 @@ class Column:
         check_cancelled()
         content = self.source.cells if self.recipe.renamed else self.source.content
         if not isinstance(content, Cells):
-            ordered = np.sort(content[self.has_value])
+            ordered = np.sort(selected(content, self.has_value))
             return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(self.size)
-        codes = np.flatnonzero(np.bincount(content.codes[self.has_value])).tolist()
+        codes = np.flatnonzero(np.bincount(selected(content.codes, self.has_value)))
         if len(codes) > MAX_SPELLINGS or self.declared.is_exact:
             return len(codes)
-        return len(group_spellings(self.names[code] for code in codes))
+        return len(group_spellings(self.names[code] for code in codes.tolist()))
 
 
 def listed(columns: Sequence[Column], limit: int = COLUMNS_NAMED) -> str:
@@ -248,7 +265,8 @@ def listed(columns: Sequence[Column], limit: int = COLUMNS_NAMED) -> str:
 def find_column(columns: Sequence[Column], name: ColumnName) -> Column:
     """Find a column by its header name, or else by its number, counting from 1."""
     wanted = folded(str(name))
-    matches = [each for each in columns if isinstance(name, str) and folded(each.name) == wanted]
+    named = columns if isinstance(name, str) else ()
+    matches = [each for each in named if folded(each.name) == wanted]
     if len(matches) > 1:
         matches = [column for column in matches if column.name == name] or matches
     if len(matches) > 1:
@@ -312,6 +330,9 @@ def columns_of(table: Table, options: TableOptions) -> list[Column]:
             for column in columns
             if isinstance(cells := column.source.content, Cells) and column.has_numbers
         ]
-        marks = decimal_marks(written)
-        columns = [replace(column, marks=marks) for column in columns]
-    return [_with_options(column, columns, options) for column in columns]
+        if marks := decimal_marks(written):
+            columns = [replace(column, marks=marks) for column in columns]
+    changes = (options.missing, options.not_missing, options.merge, options.fill_down)
+    if any(changes) or any(getattr(options, role) is not None for role in COUNT_ROLES):
+        return [_with_options(column, columns, options) for column in columns]
+    return columns

@@ -18,6 +18,7 @@ from lrviz.io.tables.columns import Column
 from lrviz.io.tables.numbers import decimal_places
 from lrviz.io.tables.rows import shares_of
 from lrviz.io.tables.spellings import folded
+from lrviz.io.tables.table import has_fractions
 
 _LABEL_NAMES = ["label", "class", "target", "species", "outcome", "diagnosis", "category", "y"]
 _OUTCOME_NAMES = {
@@ -86,13 +87,10 @@ def other_likely_labels(
         return total + (1 if column.value_count <= 2 else -column.has_numbers)
 
     def could_be_label(column: Column) -> bool:
-        if not 2 <= column.value_count <= min(MAX_CLASSES, column.size // 2):
+        if column.has_numbers and has_fractions(column.numbers):
             return False
-        if not column.has_numbers:
-            return True
-        is_whole = not (column.numbers > np.floor(column.numbers)).any()
-        is_marked = column is free[-1] or is_named_as_outcome(column)
-        return is_whole and (column.value_count <= 2 or is_marked)
+        is_marked = not column.has_numbers or column is free[-1] or is_named_as_outcome(column)
+        return 2 <= column.value_count <= min(MAX_CLASSES if is_marked else 2, column.size // 2)
 
     def is_as_likely(column: Column) -> bool:
         # A column called "class" may be a ticket class or a school class, unless it comes last.

@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lrviz.core.arrays import Flags, Ints
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.labels import in_order, label_key
 from lrviz.core.data.schema import Category
 from lrviz.core.errors import MAX_TERMS, LrvizError
 from lrviz.io.tables.columns import MAX_SPELLINGS, Column
 from lrviz.io.tables.spellings import group_spellings, position_of
+from lrviz.io.tables.table import selected
 from lrviz.io.tables.wording import quoted_values
 
 NO_LEVEL = -1
 MAX_LEVELS = MAX_TERMS + 1
+ROWS_AT_ONCE = 50_000
 _MAX_JOINED_NAME = 40
 
 
@@ -48,13 +51,27 @@ class Levels:
         )
 
 
+def _in_order_of_appearance(codes: Ints, count: int) -> list[int]:
+    """Return those of `count` codes that appear. The first rows often have them all."""
+    first_row = np.full(count, len(codes))
+    for start in range(0, len(codes), ROWS_AT_ONCE):
+        part = codes[start : start + ROWS_AT_ONCE]
+        np.minimum.at(first_row, part, np.arange(start, start + len(part)))
+        if first_row.max() < len(codes):
+            break
+    return list(first_row.argsort()[: np.count_nonzero(first_row < len(codes))].tolist())
+
+
 def find_levels(column: Column, rows: Flags, apart: Collection[str] = ()) -> Levels:
     """Find the levels that these rows have. `apart` is as in `group_spellings`."""
-    cells, rows = column.source.cells, rows & column.has_value
-    used = cells.codes[rows]
-    first_row = np.full(len(cells.values), len(used))
-    np.minimum.at(first_row, used, np.arange(len(used)))
-    codes = first_row.argsort()[: np.count_nonzero(first_row < len(used))].tolist()
+    # The questions and the builder ask for the same rows. As bytes, those can be compared.
+    return _levels(column, (rows & column.has_value).tobytes(), frozenset(apart))
+
+
+@cache_latest
+def _levels(column: Column, flags: bytes, apart: frozenset[str]) -> Levels:
+    cells, rows = column.source.cells, np.frombuffer(flags, bool)
+    codes = _in_order_of_appearance(selected(cells.codes, rows), len(cells.values))
     texts = [column.names[code] for code in codes]
     if column.declared.is_exact or len(codes) > MAX_SPELLINGS:
         groups = {text: [text] for text in texts}
@@ -70,9 +87,11 @@ def find_levels(column: Column, rows: Flags, apart: Collection[str] = ()) -> Lev
     level_of_code[codes] = [level_of[text] for text in texts]
     # A cell that was renamed does not give its level a value.
     value_of = {cells.texts[code]: cells.values[code] for code in reversed(codes)}
+    index = level_of_code[cells.codes]
+    index[~rows] = NO_LEVEL
     return Levels(
         tuple(names),
-        np.where(rows, level_of_code[cells.codes], NO_LEVEL),
+        index,
         tuple(value_of.get(groups[name][0], name) for name in names),
         tuple(tuple(groups[name]) for name in names),
     )

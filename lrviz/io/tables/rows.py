@@ -11,7 +11,7 @@ from lrviz.core.data.recipe import PERCENT
 from lrviz.core.errors import MAX_CASES, LrvizError
 from lrviz.io.tables.columns import Column
 from lrviz.io.tables.numbers import decimal_places
-from lrviz.io.tables.table import Table
+from lrviz.io.tables.table import Table, selected
 from lrviz.io.tables.wording import quoted_values
 
 _PERCENT_NAME = re.compile(r"%|per ?cent|pct|prozent", re.IGNORECASE)
@@ -35,7 +35,7 @@ class SkippedRows:
 
     def plus(self, which: Flags, why: str, column: Column | None = None) -> "SkippedRows":
         """Skip these rows too. The reason quotes what they have in `column`."""
-        rows = np.flatnonzero(which & ~self.flags)
+        rows = (which & ~self.flags).nonzero()[0]
         if not len(rows):
             return self
         numbers = ", ".join(map(str, self.table.row_numbers[rows[:ROWS_NAMED]]))
@@ -52,14 +52,14 @@ class SkippedRows:
         """Skip the rows that have no usable value in the column."""
         if is_numeric:
             column.check_numbers(self.table)
-            gaps, lack = np.isnan(column.numbers), "no usable number"
+            gaps, lack = column.lacks_number, "no usable number"
         else:
             gaps, lack = ~column.has_value, "no value"
         return self.plus(gaps & among, f"with {lack} in {column.title}", column)
 
     @property
     def count(self) -> int:
-        return int(self.flags.sum())
+        return int(np.count_nonzero(self.flags))
 
     @property
     def counted(self) -> str:
@@ -90,12 +90,13 @@ def _as_counts(column: Column, values: Floats) -> Ints:
 
 def shares_of(column: Column, rows: Flags) -> Floats | None:
     """Return the values in these rows from 0 to 1, if they are proportions or percentages."""
-    values = column.numbers[rows]
+    values = selected(column.numbers, rows)
     is_percent = column.unit == PERCENT or bool(
         _PERCENT_NAME.search(column.name) and (values > 1).any()
     )
     shares = values / 100 if is_percent else values
-    is_share = ((shares >= 0) & (shares <= 1)).all() and (is_percent or (shares % 1).any())
+    is_inside = (shares > 0) & (shares < 1)
+    is_share = (is_percent or is_inside.any()) and ((shares >= 0) & (shares <= 1)).all()
     return shares if is_share else None
 
 

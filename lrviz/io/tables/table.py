@@ -3,15 +3,18 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.arrays import Flags, Ints
+from lrviz.core.arrays import Array, Flags, Floats, Ints, row_blocks
 from lrviz.core.caching import cached_property
-from lrviz.core.errors import MAX_COLUMNS, MAX_POINTS, MAX_TABLE_CELLS, LrvizError
-from lrviz.core.progress import Progress
+from lrviz.core.errors import MAX_COLUMNS, MAX_FEATURE, MAX_POINTS, MAX_TABLE_CELLS, LrvizError
+from lrviz.core.progress import Progress, check_cancelled
+
+# The least and the greatest of some numbers.
+Extent = tuple[float, float]
 
 
 class Kind(Enum):
@@ -55,6 +58,30 @@ def text_of(value: object) -> str:
     return "" if text in ("None", "nan", "<NA>", "NaT") else text
 
 
+def selected(values: Array, rows: Flags) -> Array:
+    """Return the values in these rows. Usually those are all the rows, and nothing is copied."""
+    return values if rows.all() else cast(Array, values[rows])
+
+
+def side_by_side(columns: Sequence[NDArray[Any]], rows: Ints | None = None) -> Floats:
+    """Return a new array with these columns, (m, n). It has these rows, or else all."""
+    X = np.empty((len(columns[0] if rows is None else rows), len(columns)))
+    for block in row_blocks(X):
+        check_cancelled()
+        source = block if rows is None else rows[block]
+        for target, column in zip(X[block].T, columns, strict=True):
+            target[:] = column[source]
+    return X
+
+
+def has_fractions(numbers: NDArray[Any]) -> bool:
+    return numbers.dtype.kind == "f" and bool((numbers > np.floor(numbers)).any())
+
+
+def extent_of(numbers: NDArray[Any]) -> Extent:
+    return (float(numbers.min()), float(numbers.max())) if len(numbers) else (np.inf, -np.inf)
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     """The distinct `values` of a column, as the source holds them, and each row's index in them."""
@@ -77,7 +104,8 @@ class SourceColumn:
     """A column as its source gives it: an array of numbers or times, or else Cells.
 
     `name` is empty if there is no header. If the numbers were parsed from text, `read_spellings`
-    reads that text, which tells the code 250.1 from 250.10.
+    reads that text, which tells the code 250.1 from 250.10. `known_extent` is set if the source
+    has a faster way to find the `extent`.
     """
 
     name: str
@@ -86,6 +114,7 @@ class SourceColumn:
     read_spellings: Callable[[], Cells] | None = None
     # Of a huge table, the columns that are not needed are left unread, and seem empty.
     is_read: bool = True
+    known_extent: Extent | None = None
 
     @staticmethod
     def of(name: str, values: Sequence[object], declared: Declared = UNDECLARED) -> "SourceColumn":
@@ -100,12 +129,26 @@ class SourceColumn:
         return len(self.content.codes if isinstance(self.content, Cells) else self.content)
 
     @cached_property
+    def extent(self) -> Extent | None:
+        """The extent of the numbers, if every row has a usable one. This saves many passes."""
+        if isinstance(self.content, Cells) or self.content.dtype.kind in "mM":
+            return None
+        low, high = self.known_extent or extent_of(self.content)
+        return (low, high) if -MAX_FEATURE <= low <= high <= MAX_FEATURE else None
+
+    @cached_property
     def cells(self) -> Cells:
         content = self.content
         if isinstance(content, Cells):
             return content
-        if self.read_spellings and (content > np.floor(content)).any():
+        if self.read_spellings and has_fractions(content):
             return self.read_spellings()
+        low, high = self.extent or (-1, -1)
+        if content.dtype.kind in "iu" and 0 <= low <= high < len(content):
+            # Counting is several times faster than sorting, and most labels are small integers.
+            integers = content.astype(np.intp, copy=False)
+            is_used = np.bincount(integers) > 0
+            return Cells(np.flatnonzero(is_used).tolist(), (is_used.cumsum() - 1)[integers])
         distinct, codes = np.unique(content, return_inverse=True)
         if distinct.dtype == np.float32:  # Otherwise 0.1 would be named 0.10000000149.
             distinct = distinct.astype(str).astype(float)
@@ -130,6 +173,7 @@ class SourceColumn:
             self,
             content=taken(content) if isinstance(content, Cells) else content[rows],
             read_spellings=read and (lambda: taken(read())),
+            known_extent=None,
         )
 
 

@@ -22,7 +22,7 @@ _WORD = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"#+ +[^\W\d]")
-COLUMNS_COMPARED = 20
+COLUMNS_COMPARED, ROWS_PREVIEWED = 20, 10_000
 # With fewer rows or a smaller sum, a row of data often fits by chance.
 MIN_AVERAGED, MIN_UNNAMED_SUM = 5, 20
 # With no word for it, a total must be this many times the largest value. A doubling dose is not.
@@ -54,7 +54,9 @@ def _rows_by_word(columns: Sequence[Column]) -> dict[str, Flags]:
     found = {kind: np.zeros(len(columns[0].excluded), bool) for kind in ("sum", "mean", "other")}
     for column in columns:
         if isinstance(cells := column.source.content, Cells) and not column.declared.is_exact:
-            for code, word in enumerate(map(_WORD.fullmatch, cells.texts)):
+            for code, text in enumerate(cells.texts):
+                # The pattern is slow, and a column may have a million IDs such as "P123".
+                word = (" " in text or not text[-1:].isdigit()) and _WORD.fullmatch(text)
                 if word and (kind := word.lastgroup):
                     rows = cells.codes == code
                     # A level such as "Average" or "Total hip" has several rows.
@@ -101,7 +103,7 @@ class _Comparison(NamedTuple):
     def of(numeric: Sequence[Column], rows: Flags, data: Flags) -> "_Comparison":
         pairs = []
         for column in numeric if rows.any() else ():
-            is_known = ~np.isnan(column.numbers)
+            is_known = ~column.lacks_number
             if (rows & is_known).any() and np.count_nonzero(data & is_known) > 1:
                 pairs.append((column.numbers[rows & is_known], column.numbers[data & is_known]))
         return _Comparison(pairs)
@@ -111,13 +113,20 @@ class _Comparison(NamedTuple):
         return sum(test(*pair) for pair in self.pairs) / max(len(self.pairs), 1)
 
 
+def _may_end_with_sum(column: Column) -> bool:
+    """A sum is larger than every value, so the first rows usually show that there is none."""
+    return not (np.abs(column.numbers[:-1][:ROWS_PREVIEWED]) >= abs(column.numbers[-1])).any()
+
+
 def find_totals(columns: Sequence[Column]) -> Totals:
     numeric = [each for each in columns if each.has_numbers and not each.is_time]
     numeric = [each for each in numeric[-COLUMNS_COMPARED:] if not is_row_number(each)]
     named = _rows_by_word(columns)
-    is_named = np.any(list(named.values()), axis=0)
-    at_end = np.logical_and.accumulate((is_named | columns[0].excluded)[::-1])[::-1] & is_named
+    is_named = named["sum"] | named["mean"] | named["other"]
     certain, doubtful = np.zeros_like(is_named), np.zeros_like(is_named)
+    if not is_named.any() and not any(map(_may_end_with_sum, numeric)):
+        return Totals(certain, doubtful)
+    at_end = np.logical_and.accumulate((is_named | columns[0].excluded)[::-1])[::-1] & is_named
     for rows, test in ((named["sum"], _is_sum), (named["mean"] & at_end, _is_mean)):
         comparison = _Comparison.of(numeric, rows, ~is_named)
         share, is_one_row = comparison.share(test), np.count_nonzero(rows) == 1

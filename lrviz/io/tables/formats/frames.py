@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lrviz.core.arrays import extremes
 from lrviz.core.errors import LrvizError
 from lrviz.io.tables.table import UNDECLARED, Cells, Declared, Kind, SourceColumn, Table, text_of
 
@@ -74,7 +75,8 @@ def _pandas_column(series: Any) -> SourceColumn:
     if isinstance(dtype, np.dtype) or dtype.kind in "fmM":
         in_utc = series.dt.tz_convert(None) if hasattr(dtype, "tz") else series
         return _array_column(in_utc.to_numpy(), declared)
-    return SourceColumn.of("", series.tolist(), declared)
+    codes, distinct = series.factorize(use_na_sentinel=False)
+    return SourceColumn.of("", distinct.tolist(), declared).at(codes)
 
 
 def _polars_column(series: Any) -> SourceColumn:
@@ -103,6 +105,13 @@ def _columns(X: Any) -> list[SourceColumn]:
         array = np.array(X, dtype=object)  # NumPy made text of the numbers beside the text.
     if array.ndim not in (1, 2):
         return []
+    if array.ndim == 2 and array.size and array.dtype.kind in "fiu":
+        # One pass along the rows is much faster than a pass down each column.
+        lows, highs = extremes(array).astype(float).tolist()
+        return [
+            SourceColumn("", column, known_extent=(low, high))
+            for column, low, high in zip(array.T, lows, highs, strict=True)
+        ]
     columns = [_array_column(each) for each in ([array] if array.ndim == 1 else array.T)]
     # An array has one type for all its columns, so True and False there are the numbers 1 and 0.
     is_boolean = array.dtype == bool

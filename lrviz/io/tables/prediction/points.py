@@ -15,7 +15,7 @@ from lrviz.io.tables.levels import NO_LEVEL, find_levels
 from lrviz.io.tables.numbers import parse_numbers
 from lrviz.io.tables.rows import SkippedRows
 from lrviz.io.tables.spellings import are_one, position_of
-from lrviz.io.tables.table import Cells, SourceColumn, Table
+from lrviz.io.tables.table import Cells, SourceColumn, Table, side_by_side
 from lrviz.io.tables.wording import quoted_values
 
 
@@ -47,7 +47,7 @@ def _in_time_unit(column: Column, unit: str) -> SourceColumn:
             f"The model needs times in {column.title}, such as 2024-01-31: {error}."
         ) from error
     numbers = np.where(np.isnat(times), np.nan, whole.astype(float) + fraction)
-    return replace(column.source, content=numbers, read_spellings=None)
+    return replace(column.source, content=numbers, read_spellings=None, known_extent=None)
 
 
 def with_recipe(column: Column, saved: ColumnRecipe, levels: Sequence[str] = ()) -> Column:
@@ -100,7 +100,7 @@ def level_indices(column: Column, levels: Sequence[str], rows: Flags) -> tuple[I
 
 
 def _check_has_numbers(column: Column) -> None:
-    is_text = isinstance(column.source.content, Cells) and np.isnan(column.numbers).all()
+    is_text = isinstance(column.source.content, Cells) and column.lacks_number.all()
     if column.size and (column.is_time or is_text):
         kind = "dates" if column.is_time or has_dates(column) else "text"
         raise LrvizError(
@@ -126,17 +126,21 @@ def read_points(
             _check_has_numbers(column)
         skips = skips.plus_gaps(column, is_numeric=not category)
         columns.append(column)
-    X = np.empty((len(table), len(columns)))
+    values: list[Floats | Ints] = []
     for feature, column in enumerate(columns):
         if category := schema.category(feature):
             # A footnote is skipped, and is not an unseen level.
-            X[:, feature], unseen = level_indices(column, category.levels, ~skips.flags)
+            indices, unseen = level_indices(column, category.levels, ~skips.flags)
             if unseen:
                 raise LrvizError(
                     f"The column {column.title} has the level {quoted_values([unseen])}, which "
                     f"was not seen in training. The model knows {quoted_values(category.levels)}."
                 )
+            values.append(indices)
+        elif scales and column.index in scales:
+            values.append(column.numbers * scales[column.index])
         else:
-            X[:, feature] = column.numbers * (scales or {}).get(column.index, 1)
-    X[skips.flags] = 0
+            values.append(column.numbers)
+    X = side_by_side(values)
+    X[np.flatnonzero(skips.flags)] = 0
     return NewPoints(X, columns, skips)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from lrviz.core.arrays import Flags, Floats
+from lrviz.core.arrays import Flags, Floats, extremes
 from lrviz.core.data.labels import class_name
 from lrviz.core.data.recipe import PERCENT
 from lrviz.core.model import LinearModel
@@ -41,14 +41,19 @@ def _has_other_size(values: Floats, extent: Floats) -> Flags:
 
 def far_values(model: LinearModel, points: NewPoints) -> Iterator[str]:
     """Yield a sentence for each feature that has values far outside its training range."""
-    if model.training is None:
+    if model.training is None or not len(points.X):
         return
+    extents = extremes(points.X)
     for feature, column, values in _numeric_features(model, points):
         low, high = extent = model.training.extent[:, feature]
         margin = FAR * (high - low)
-        is_far = (values < low - margin) | (values > high + margin)
         # A height in metres is near a range of centimetres, which is narrow for its size.
-        is_far |= _has_other_size(values, extent) & (high < 2 * low)
+        is_narrow = high < 2 * low
+        least, most = extents[:, feature]
+        if low - margin <= least and most <= high + margin and not is_narrow:
+            continue
+        is_far = (values < low - margin) | (values > high + margin)
+        is_far |= _has_other_size(values, extent) & is_narrow
         if margin and len(far := values[is_far]):
             count = "1 value" if len(far) == 1 else f"{len(far):,} values"
             yield (

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from lrviz.io.tables.missing import NO_ANSWER, PLACEHOLDERS, is_missing, stands_
 from lrviz.io.tables.numbers import is_number, number_of
 from lrviz.io.tables.options import ColumnName, Merge, Missing
 from lrviz.io.tables.questions.question import Answer, Question, as_is, skip_title
-from lrviz.io.tables.table import Cells
+from lrviz.io.tables.table import Cells, extent_of, selected
 from lrviz.io.tables.wording import joined, quoted_values
 
 CODE = "suspect-missing"
@@ -23,7 +24,9 @@ _NINES = [float("9" * digits + end) for digits in range(1, 11) for end in ("", "
 # Surveys give their several kinds of missing value neighbouring codes: 97, 98 and 99.
 _NEIGHBOURS = [10**digits - below for digits in range(1, 7) for below in (2, 3)]
 _REPEATED_DIGITS = [int(digit * digits) for digit in "78" for digits in range(2, 7)]
-_CODES = np.outer([1, -1], [*_NINES, *_NEIGHBOURS, *_REPEATED_DIGITS, 1, 2, 3]).ravel()
+_CODES = frozenset(
+    sign * code for sign in (1, -1) for code in (*_NINES, *_NEIGHBOURS, *_REPEATED_DIGITS, 1, 2, 3)
+)
 _OFTEN_REAL = frozenset(["-", "--", "–", "none"])
 _BOUND = re.compile(
     r"[<>≤≥].*\d.*|.*\d ?(\+|(or|and) \w+)|\d+ ?[-–] ?\d+|(under|over) \d.*", re.IGNORECASE
@@ -75,8 +78,8 @@ def _is_far(code: float, repeats: int, others: Floats) -> bool:
 
 def _codes_at_end(distinct: Floats, sizes: Ints) -> list[float]:
     """Return the last of these sorted values, if they are codes that lie far from the rest."""
-    is_code = np.logical_and.accumulate(np.isin(distinct[::-1], _CODES))
-    for start in range(max(len(distinct) - int(is_code.sum()), 2), len(distinct)):
+    count = len(list(takewhile(_CODES.__contains__, distinct[::-1])))
+    for start in range(max(len(distinct) - count, 2), len(distinct)):
         codes, repeats = distinct[start:].tolist(), int(sizes[start:].sum())
         # Beside 99, a code such as 98 or 88 needs no evidence of its own if there is a gap.
         others, digits = distinct[:start], len(class_name(codes[0]))
@@ -92,15 +95,22 @@ def _codes_at_end(distinct: Floats, sizes: Ints) -> list[float]:
     return []
 
 
+def _may_have_codes(low: float, high: float) -> bool:
+    """Whether values with this extent may end in a code. Numbers from 0 to 8 alone are none."""
+    return (low in _CODES or high in _CODES) and (low < 0 or high >= 9)
+
+
 def suspect_numbers(values: Floats) -> list[float]:
     """Return the codes such as −999, 998 and 999 that lie far from all the other values."""
-    if not len(values) or not np.isin([values.min(), values.max()], _CODES).any():
+    if not _may_have_codes(*extent_of(values)):
         return []
     distinct, sizes = np.unique(values, return_counts=True)
     found = []
     for sign in (1, -1):
         # A code at the other end would hide these, unless it is a small number.
-        kept = ~(np.isin(distinct, _CODES) & (sign * distinct < -90))
+        kept = sign * distinct >= -90
+        if not kept.all():
+            kept |= ~np.isin(distinct, list(_CODES))
         found += _codes_at_end(distinct[kept][::sign], sizes[kept][::sign])
     return sorted(found)
 
@@ -138,7 +148,12 @@ def ask_about_numbers(
     column: Column, name: ColumnName, rows: Flags, trained_on: Floats | None = None
 ) -> Iterator[Question]:
     """Ask about numbers that look like codes. `trained_on` is the range that a model has seen."""
-    values = column.numbers[rows]
+    least, most = column.extent(rows)
+    if trained_on is not None:
+        least, most = min(least, trained_on[0]), max(most, trained_on[1])
+    if not (_may_have_codes(least, most) or column.declared.value_labels):
+        return
+    values = selected(column.numbers, rows)
     if trained_on is None:
         codes = set(suspect_numbers(values))
     else:
@@ -215,7 +230,8 @@ def ask_about_na(column: Column, name: ColumnName, levels: Sequence[str]) -> Ite
 
 def ask_about_text(column: Column, name: ColumnName, rows: Flags) -> Iterator[Question]:
     """Ask about text among numbers, such as "3+", if skipping it could bias the fit."""
-    strays = np.flatnonzero(rows & column.has_value & np.isnan(column.numbers))
+    if not len(strays := (rows & column.has_value & column.lacks_number).nonzero()[0]):
+        return
     sizes = Counter(column.source.texts_at(strays))
     texts = [
         text

@@ -82,10 +82,10 @@ class CountSearch:
     def _counts_in(self, column: Column) -> Floats | None:
         if not column.is_numeric or column.is_time or is_row_number(column):
             return None
-        values = column.numbers[self.rows]
+        values, gaps = column.numbers[self.rows], column.lacks_number[self.rows]
         # A count of none is often left empty, or written as a dash.
-        if 3 * np.isnan(values).sum() <= self.size:
-            values = np.nan_to_num(values)
+        if 3 * np.count_nonzero(gaps) <= self.size:
+            values[gaps] = 0
         return values if ((values >= 0) & (values == np.floor(values))).all() else None
 
     def _is_meant_as_feature(self, column: Column) -> bool:

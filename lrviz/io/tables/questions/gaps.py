@@ -19,7 +19,7 @@ def _skipping(count: int) -> Answer:
 
 def ask_about_zeros(column: Column, name: ColumnName, rows: Flags) -> Iterator[Question]:
     """Ask about a count that is left empty or has a dash, in a table that never writes 0."""
-    texts = column.source.texts_at(np.flatnonzero(rows & np.isnan(column.numbers)))
+    texts = column.source.texts_at(np.flatnonzero(rows & column.lacks_number))
     found = [text for text in _DASHES if text in texts and text not in column.recipe.missing]
     if found and not (column.numbers == 0).any():
         shown = " or ".join(f"“{text}”" if text else "an empty cell" for text in found)
@@ -40,8 +40,7 @@ def _is_written_once(column: Column, is_blank: Flags) -> bool:
 
 def ask_about_blanks(column: Column, name: ColumnName, rows: Flags) -> Iterator[Question]:
     """Ask about a feature whose cells are empty on purpose."""
-    is_blank = column.is_empty[rows]
-    blanks = np.flatnonzero(rows & column.is_empty)
+    blanks = (rows & column.is_empty).nonzero()[0]
     if len(blanks) < 2 or any(column.source.texts_at(blanks[:100])):
         return
     if column.value_count == 1:
@@ -51,7 +50,7 @@ def ask_about_blanks(column: Column, name: ColumnName, rows: Flags) -> Iterator[
         )
         yes = Answer(f"Yes, it is {other}", {"merge": [Merge(name, "", other)]})
         yield Question(CODE, text, (yes, _skipping(len(blanks))))
-    elif _is_written_once(column, is_blank):
+    elif _is_written_once(column, column.is_empty[rows]):
         text = f"Does an empty cell in {column.title} repeat the value above it?"
         yes = Answer("Yes, fill it down", {"fill_down": [name]})
         yield Question(CODE, text, (yes, _skipping(len(blanks))))

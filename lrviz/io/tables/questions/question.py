@@ -31,7 +31,7 @@ class Question:
 
 def name_for_options(column: Column, columns: Sequence[Column]) -> ColumnName:
     """Return the column's name, or its number if the name would not identify it."""
-    is_unique = sum(each.name == column.name for each in columns) == 1
+    is_unique = [each.source.name for each in columns].count(column.name) == 1
     is_typable = is_unique and re.fullmatch(r"[^-=][^=]*", column.name)
     return column.name if is_typable else column.number
 
