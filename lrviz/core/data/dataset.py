@@ -152,7 +152,7 @@ class LabelledData(ReadOnlyArrays):
     def is_measured(self) -> bool:
         return self.original is not None
 
-    @cached_property
+    @property
     def original_checksum(self) -> str | None:
         return self.original.checksum() if isinstance(self.original, Points) else self.original
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
+from lrviz.core.caching import cache_latest
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ class Points(ReadOnlyArrays):
         """Return the points with other numbers of cases, leaving out those with none."""
         return (self if self.counts is None else replace(self, counts=cases))[cases > 0]
 
+    @cache_latest
     def checksum(self) -> str:
         arrays = map(np.ascontiguousarray, self.arrays)
         return "-".join([str(len(self)), *(f"{zlib.crc32(array.data):x}" for array in arrays)])

@@ -12,7 +12,7 @@ from lrviz.core.data.labels import class_name
 from lrviz.core.data.recipe import COUNT_ROLES, PERCENT, ColumnRecipe
 from lrviz.core.errors import MAX_FEATURE, LrvizError
 from lrviz.core.progress import check_cancelled
-from lrviz.io.tables.missing import is_missing, stands_for_no_number
+from lrviz.io.tables.missing import MISSING_INITIALS, is_missing, stands_for_no_number
 from lrviz.io.tables.numbers import (
     COMMA,
     POINT,
@@ -25,7 +25,17 @@ from lrviz.io.tables.numbers import (
 )
 from lrviz.io.tables.options import ColumnName, Merge, TableOptions
 from lrviz.io.tables.spellings import are_one, folded, group_spellings, position_of
-from lrviz.io.tables.table import Cells, Declared, Extent, Kind, SourceColumn, Table, extent_of, selected, text_of
+from lrviz.io.tables.table import (
+    Cells,
+    Declared,
+    Extent,
+    Kind,
+    SourceColumn,
+    Table,
+    extent_of,
+    selected,
+    text_of,
+)
 from lrviz.io.tables.wording import joined
 
 _GROUPED_COUNT = re.compile(r"\d+|[1-9]\d{0,2}([.,]\d{3})+")
@@ -82,6 +92,11 @@ class Column:
         content = self.source.content
         return not isinstance(content, Cells) and content.dtype.kind in "mM"
 
+    def read_by(self, recipe: ColumnRecipe) -> "Column":
+        # A recipe names values by their text, which may say more than the numbers do.
+        source = self.source if recipe == ColumnRecipe() else self.source.as_written()
+        return replace(self, source=source, recipe=recipe)
+
     def name_of(self, value: object) -> str:
         """Return what a value is called: its value label, or the value that it was merged into."""
         labels, text = self.declared.value_labels, text_of(value)
@@ -108,8 +123,11 @@ class Column:
             dict(self.recipe.renamed)
         )
         own = self.declared.missing
-        flags = [(is_missing(text) or text in own) and text not in real for text in cells.texts]
-        return np.array(flags, bool)[cells.codes]
+        flags = np.zeros(len(cells.values), bool)
+        for code in cells.starting_with([*MISSING_INITIALS, *(text[:1] for text in own)]):
+            text = cells.texts[code]
+            flags[code] = (is_missing(text) or text in own) and text not in real
+        return flags[cells.codes] if flags.any() else np.zeros(len(cells.codes), bool)
 
     @cached_property
     def is_coded_missing(self) -> Flags:
@@ -312,7 +330,7 @@ def _with_options(column: Column, columns: Sequence[Column], options: TableOptio
         column = replace(
             column, marks=frozenset(COMMA if POINT in "".join(column.sample) else POINT)
         )
-    return replace(column, recipe=recipe)
+    return column.read_by(recipe)
 
 
 def columns_of(table: Table, options: TableOptions) -> list[Column]:

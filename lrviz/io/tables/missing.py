@@ -14,6 +14,8 @@ NO_ANSWER = re.compile(
     r"|no (answer|data|response)|missing|dk|n\.? ?a\.|k\.? ?a\.|unbekannt|weiß nicht|keine angabe",
     re.IGNORECASE,
 )
+# The text for which `is_missing` holds starts with one of these.
+MISSING_INITIALS = ("", *"nN?#eEfF")
 
 
 def is_missing(text: str) -> bool:

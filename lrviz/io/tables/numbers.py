@@ -16,6 +16,9 @@ _TO_ASCII = FULL_WIDTH_TO_ASCII | str.maketrans("−–\u00a0\u202f\u2009’", "
 _TRUTH_VALUES = {"false": 0.0, "true": 1.0}
 # In accounting, a negative number is written as (5) or 5-.
 _ACCOUNTING_NEGATIVE = re.compile(r"\((.*)\)|(.*)-")
+# Most cells have these forms, which need no cleaning. Three decimals could be a group of digits.
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]+([.,])(?![0-9]{3}$)[0-9]+")
 
 
 def _number_pattern(decimal: str, group: str) -> re.Pattern[str]:
@@ -28,6 +31,8 @@ _PATTERNS = {POINT: _number_pattern(POINT, COMMA), COMMA: _number_pattern(COMMA,
 
 def readings(cell: str) -> dict[str, float]:
     """Return the cell's value for each decimal mark with which it is a valid number."""
+    if plain := _PLAIN_DECIMAL.fullmatch(cell):
+        return {plain[1]: float(cell.replace(COMMA, POINT))}
     text = cell.translate(_TO_ASCII).strip().removesuffix("%").strip()
     if negative := _ACCOUNTING_NEGATIVE.fullmatch(text):
         text = f"-{(negative[1] or negative[2] or '').strip()}"
@@ -50,7 +55,7 @@ def number_of(cell: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
-    return bool(readings(cell))
+    return bool(_PLAIN_NUMBER.fullmatch(cell) or readings(cell))
 
 
 def _marks_shown(cells: Iterable[str]) -> frozenset[str]:
@@ -74,10 +79,11 @@ def decimal_marks(columns: Sequence[Sequence[str]], delimiter: str = "") -> froz
 
     With none, a point is taken for one. With both, a number such as 32.500 is ambiguous.
     """
-    shown = _marks_shown(cell for cells in columns for cell in cells)
+    if shown := _marks_shown(cell for cells in columns for cell in cells):
+        return shown
     # Semicolons between the cells suggest that the decimal mark may be a comma.
     is_unknown = delimiter == ";" or any(map(_looks_grouped, columns))
-    return shown or frozenset([POINT, COMMA] if is_unknown else [])
+    return frozenset([POINT, COMMA] if is_unknown else [])
 
 
 class ParsedNumbers(NamedTuple):

@@ -1,6 +1,6 @@
 """The common form of every source of data: typed columns, with what the source declares."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, cast
@@ -96,7 +96,21 @@ class Cells:
 
     @cached_property
     def texts(self) -> list[str]:
+        if set(map(type, self.values)) == {str}:
+            return list(map(str.strip, cast(Sequence[str], self.values)))
         return list(map(text_of, self.values))
+
+    @cached_property
+    def _initials(self) -> NDArray[np.uint32]:
+        return np.array(self.texts, "U1").view(np.uint32)
+
+    def starting_with(self, initials: Iterable[str]) -> list[int]:
+        """Return the codes of the texts that start with one of these characters.
+
+        It spares a slow test of every text in a column of IDs. The empty text starts with "".
+        """
+        wanted = np.array(list(initials), "U1").view(np.uint32)
+        return list((self._initials == wanted[:, None]).any(axis=0).nonzero()[0].tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +118,9 @@ class SourceColumn:
     """A column as its source gives it: an array of numbers or times, or else Cells.
 
     `name` is empty if there is no header. If the numbers were parsed from text, `read_spellings`
-    reads that text, which tells the code 250.1 from 250.10. `known_extent` is set if the source
-    has a faster way to find the `extent`.
+    reads that text, which tells the code 250.1 from 250.10. In a table that will be written again,
+    `written` has that text for every row. `known_extent` is set if the source has a faster way to
+    find the `extent`.
     """
 
     name: str
@@ -114,6 +129,7 @@ class SourceColumn:
     read_spellings: Callable[[], Cells] | None = None
     # Of a huge table, the columns that are not needed are left unread, and seem empty.
     is_read: bool = True
+    written: NDArray[np.bytes_] | None = None
     known_extent: Extent | None = None
 
     @staticmethod
@@ -141,6 +157,9 @@ class SourceColumn:
         content = self.content
         if isinstance(content, Cells):
             return content
+        if self.written is not None:
+            cells = Cells.of(self.written.tolist())
+            return Cells(cells.texts, cells.codes)
         if self.read_spellings and has_fractions(content):
             return self.read_spellings()
         low, high = self.extent or (-1, -1)
@@ -156,7 +175,13 @@ class SourceColumn:
             (distinct.astype(str) if content.dtype.kind in "mM" else distinct).tolist(), codes
         )
 
+    def as_written(self) -> "SourceColumn":
+        """Return the column with its `written` text in place of its numbers, if it has that."""
+        return self if self.written is None else replace(self, content=self.cells, written=None)
+
     def texts_at(self, rows: Ints) -> list[str]:
+        if self.written is not None:
+            return list(map(text_of, self.written[rows].tolist()))
         if isinstance(self.content, Cells):
             return [self.content.texts[code] for code in self.content.codes[rows].tolist()]
         texts = self.content[rows].astype(str).tolist()
@@ -173,6 +198,7 @@ class SourceColumn:
             self,
             content=taken(content) if isinstance(content, Cells) else content[rows],
             read_spellings=read and (lambda: taken(read())),
+            written=None if self.written is None else self.written[rows],
             known_extent=None,
         )
 

@@ -41,9 +41,7 @@ def comment_rows(first_column: Column) -> Flags:
     cells, none = first_column.source.content, np.zeros(len(first_column.source), bool)
     if not isinstance(cells, Cells) or first_column.declared.is_exact:
         return none
-    codes = [
-        code for code, text in enumerate(cells.texts) if text[:1] == "#" and _COMMENT.match(text)
-    ]
+    codes = [code for code in cells.starting_with("#") if _COMMENT.match(cells.texts[code])]
     rows = np.isin(cells.codes, codes)
     is_each_once = np.count_nonzero(rows) == len(codes)
     return rows if is_each_once and 2 * len(codes) < len(rows) else none

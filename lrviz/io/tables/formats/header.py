@@ -181,13 +181,16 @@ def _names_by_numbers(rows: list[Row]) -> bool:
     """
     if len(rows) < 4:
         return False
-    first, signs = rows[0][1], []
+    first, has_number, has_word = rows[0][1], False, False
     for name, cells in zip(first, values_by_column(rows[1:]), strict=False):
         if name and are_mostly_numbers(cells):
             values = [value for cell in cells for value in readings(cell).values()]
             low, high = min(values), max(values)
-            is_far = name.isdecimal() and abs(float(name) - (low + high) / 2) > 2 * (high - low)
-            signs.append((True, is_far))
+            if not (name.isdecimal() and abs(float(name) - (low + high) / 2) > 2 * (high - low)):
+                return False
+            has_number = True
         elif name and len(set(cells)) < len(cells):
-            signs.append((False, name not in cells))
-    return set(signs) == {(True, True), (False, True)}
+            if name in cells:
+                return False
+            has_word = True
+    return has_number and has_word

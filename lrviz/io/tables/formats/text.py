@@ -3,9 +3,9 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lrviz.core.arrays import Flags
 from lrviz.core.caching import cached_property
-from lrviz.core.errors import MAX_DESIGN_CELLS, MAX_POINTS, LrvizError
+from lrviz.core.errors import MAX_DESIGN_CELLS, MAX_FEATURE, MAX_POINTS, LrvizError
 from lrviz.core.progress import Progress, check_cancelled, no_progress
 from lrviz.io.spreadsheets import unguarded
 from lrviz.io.tables.formats.dialect import SPACES, find_delimiter, first_rows
@@ -42,6 +42,8 @@ CHUNK_CELLS = 400_000
 # Of a table that is too large to read whole, this many rows are used to choose the columns.
 PREVIEW_ROWS = 5000
 _USUAL_GAPS = ["", "NA", "NaN", "nan", "N/A", "?"]
+# The text of a number is kept in this many bytes, at the most.
+NUMBER_WIDTH = 32
 _LINE_END = re.compile(rb"\r\n?|\n")
 _PARSABLE_NUMBER = {
     mark: re.compile(rf"[-+]?\d*[{mark}]?\d*([eE][-+]?\d+)?") for mark in (POINT, COMMA)
@@ -75,7 +77,10 @@ def _width(header: Header, rows: Sequence[Row]) -> int:
 
 @dataclass(frozen=True, eq=False)
 class _Body:
-    """The rows below the header. `parsable` has the columns whose first rows pandas can parse."""
+    """The rows below the header. `parsable` has the columns whose first rows pandas can parse.
+
+    With `keeps_text`, a column of numbers also keeps the way that each is written.
+    """
 
     text: bytes
     header: Header
@@ -83,14 +88,18 @@ class _Body:
     delimiter: str
     marks: frozenset[str]
     parsable: frozenset[int]
+    keeps_text: bool
 
     @cached_property
     def line_count(self) -> int:
-        return max(self.text.count(b"\n"), self.text.count(b"\r"))
+        # NumPy counts several times faster than `bytes.count`.
+        parts = np.array_split(np.frombuffer(self.text, np.uint8), len(self.text) // 2**18 + 1)
+        return max(sum(int(np.count_nonzero(part == end)) for part in parts) for end in b"\n\r")
 
     def _chunks(
-        self, columns: Collection[int], as_text: Collection[int], limit: int | None
+        self, columns: Collection[int], as_text: Mapping[int, str], limit: int | None
     ) -> Iterator[Any]:
+        """Yield data frames. `as_text` has the type of each column that is not to be parsed."""
         import pandas as pd  # Slow to load, and only text needs it.
 
         try:
@@ -99,7 +108,7 @@ class _Body:
                 sep=r"\s+" if self.delimiter == SPACES else self.delimiter,
                 decimal=COMMA if self.marks == {COMMA} else POINT,
                 usecols=sorted(columns),
-                dtype=dict.fromkeys(as_text, object),
+                dtype=as_text,
                 keep_default_na=False,
                 na_values={index: _USUAL_GAPS for index in columns if index not in as_text},
                 index_col=False,
@@ -125,11 +134,11 @@ class _Body:
         """Return the `parsable` columns as numbers if all their cells are, and others as text."""
         import pandas as pd
 
-        parts: dict[int, list[NDArray[Any]]] = {index: [] for index in sorted(columns)}
+        parts: dict[int, list[Any]] = {index: [] for index in sorted(columns)}
         as_text, done, lines = set(columns) - set(parsable), 0, self.line_count + 1
-        for chunk in self._chunks(columns, as_text, limit):
+        for chunk in self._chunks(columns, dict.fromkeys(as_text, "str"), limit):
             for arrays, (_, series) in zip(parts.values(), chunk.items(), strict=True):
-                arrays.append(series.to_numpy())
+                arrays.append(series)
             done += len(chunk)
             check_table_size(min(done, MAX_POINTS), len(columns), are_all_read=True)
             if done > 2 * MAX_POINTS:  # Up to every other line may be blank.
@@ -140,14 +149,38 @@ class _Body:
             check_cancelled()
             arrays = parts.pop(index)
             if index in as_text:
-                codes, values = pd.factorize(np.concatenate(arrays), use_na_sentinel=False)
-                texts = [unguarded(value) if isinstance(value, str) else "" for value in values]
-                contents[index] = Cells(texts, codes)
+                codes, values = pd.concat(arrays).factorize(use_na_sentinel=False)
+                texts = values.fillna("").to_numpy(object).tolist()
+                is_guarded = "'" in "".join(texts)
+                contents[index] = Cells(list(map(unguarded, texts)) if is_guarded else texts, codes)
             elif all(array.dtype.kind in "if" for array in arrays):
-                contents[index] = np.concatenate(arrays)
+                contents[index] = np.concatenate([array.to_numpy() for array in arrays])
         if others := set(columns) - set(contents):
             contents |= self.read(others, (), limit, no_progress)
         return contents
+
+    def written(
+        self, contents: Mapping[int, NDArray[Any] | Cells]
+    ) -> dict[int, NDArray[np.bytes_]]:
+        """Return the text of the columns that have only usable numbers and the usual gaps.
+
+        An array of bytes is read many times faster than a Python string for each number.
+        """
+        numbers = {i: each for i, each in sorted(contents.items()) if not isinstance(each, Cells)}
+        parts: dict[int, list[NDArray[np.bytes_]]] = {index: [] for index in numbers}
+        types = dict.fromkeys(numbers, f"S{NUMBER_WIDTH}")
+        for chunk in self._chunks(numbers, types, None) if numbers else ():
+            check_cancelled()
+            for arrays, (_, series) in zip(parts.values(), chunk.items(), strict=True):
+                texts = np.asarray(series, f"S{NUMBER_WIDTH}")
+                arrays.append(texts.astype(f"S{np.strings.str_len(texts).max(initial=1)}"))
+        found = {}
+        for index, values in numbers.items():
+            texts = np.concatenate(parts.pop(index))
+            others = texts[~(np.abs(values) <= MAX_FEATURE)]
+            if texts.itemsize < NUMBER_WIDTH and np.isin(others, np.array(_USUAL_GAPS, "S")).all():
+                found[index] = np.strings.strip(texts)
+        return found
 
     def spellings(self, index: int, limit: int | None) -> Cells:
         cells = self.read([index], (), limit, no_progress)[index]
@@ -173,15 +206,20 @@ class _Body:
     ) -> Table:
         contents = self.read([*columns, self.width], {*self.parsable, self.width}, limit, progress)
         overlong = _is_filled(contents[self.width])
-        size = len(overlong)
+        size, written = len(overlong), {}
+        if self.keeps_text:
+            written = self.written({index: contents[index] for index in columns})
+            others = [i for i in columns if not (i in written or isinstance(contents[i], Cells))]
+            contents |= self.read(others, (), limit, no_progress) if others else {}
         if limit is None and size < self.line_count and b'"' in self.text:
             for content in contents.values():
                 if isinstance(content, Cells):
                     self._check_quotes(content)
-        is_row = reduce(np.logical_or, map(_is_filled, contents.values()))
-        if (
-            not is_row.all() and 0 in self.parsable
-        ):  # A row of NA is a row, and a blank line is not.
+        is_row = np.zeros(size, bool)
+        for content in (contents | written).values():
+            if not is_row.all():
+                is_row |= _is_filled(content)
+        if not is_row.all() and 0 in self.parsable:  # A row of NA is a row. A blank line is not.
             is_row = is_row | _is_filled(self.spellings(0, limit))
         rows = np.flatnonzero(is_row)
         check_table_size(len(rows), self.width)
@@ -191,9 +229,8 @@ class _Body:
             name, kind = names.get(index, ""), declared.get(index, UNDECLARED)
             if index not in contents:
                 return SourceColumn(name, np.broadcast_to(np.nan, len(rows)), kind, is_read=False)
-            whole = SourceColumn(
-                name, contents.pop(index), kind, partial(self.spellings, index, limit)
-            )
+            read = partial(self.spellings, index, limit)
+            whole = SourceColumn(name, contents.pop(index), kind, read, written=written.get(index))
             return whole if len(rows) == size else whole.at(rows)
 
         return Table(
@@ -212,7 +249,7 @@ def _never_closed(line: int) -> LrvizError:
 def _is_filled(content: NDArray[Any] | Cells) -> Flags:
     if isinstance(content, Cells):
         return np.array(list(map(bool, content.texts)), bool)[content.codes]
-    return ~np.isnan(content)
+    return content != b"" if content.dtype.kind == "S" else ~np.isnan(content)
 
 
 def _body(text: bytes, wanted: Collection[str] | None) -> _Body:
@@ -230,9 +267,8 @@ def _body(text: bytes, wanted: Collection[str] | None) -> _Body:
     if len(marks) > 1 and any(each.kind is Kind.NUMBER for each in header.declared):
         marks = frozenset(POINT)  # Orange writes no other mark.
     # With an unknown decimal mark, a number can be parsed only beside the others of its column.
-    pattern = (
-        _PARSABLE_NUMBER[next(iter(marks), POINT)] if len(marks) < 2 and wanted is None else None
-    )
+    may_parse = len(marks) < 2 and (wanted is None or not header.declared)
+    pattern = _PARSABLE_NUMBER[next(iter(marks), POINT)] if may_parse else None
     parsable = (
         index for index, cells in numeric.items() if pattern and all(map(pattern.fullmatch, cells))
     )
@@ -241,13 +277,12 @@ def _body(text: bytes, wanted: Collection[str] | None) -> _Body:
     start = max((end.end() for end in ends), default=0)
     # This line sets the number of columns for pandas. One more finds the rows that are too long.
     columns = delimiter.join(f"c{index}" for index in range(width + 1)).encode() + b"\n"
-    return _Body(
-        columns + memoryview(text)[start:], header, width, delimiter, marks, frozenset(parsable)
-    )
+    body = columns + memoryview(text)[start:]
+    return _Body(body, header, width, delimiter, marks, frozenset(parsable), wanted is not None)
 
 
 def text_table(text: bytes, progress: Progress, wanted: Collection[str] | None = None) -> Table:
-    """Read UTF-8 text. With the `wanted` names of a model's features, every cell stays text."""
+    """Read UTF-8 text. With the `wanted` names of a model's features, every cell keeps its text."""
     body = _body(text, wanted)
     line_count, columns = body.line_count, range(body.width)
     if line_count * body.width <= MAX_DESIGN_CELLS or wanted is not None:

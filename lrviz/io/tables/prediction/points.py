@@ -70,7 +70,7 @@ def with_recipe(column: Column, saved: ColumnRecipe, levels: Sequence[str] = ())
         if saved.decimal_mark and len(column.marks) != 1
         else column.marks
     )
-    column = replace(column, source=source, recipe=recipe, marks=marks)
+    column = replace(column, source=source, marks=marks).read_by(recipe)
     if saved.unit not in ("", PERCENT) and (column.is_time or has_dates(column)):
         return replace(column, source=_in_time_unit(column, saved.unit))
     return column

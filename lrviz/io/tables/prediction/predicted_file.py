@@ -1,6 +1,5 @@
 """Applying a model to a table file, and writing that table with its predictions."""
 
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,12 +11,13 @@ from lrviz.core.data.labels import label_key
 from lrviz.core.data.recipe import ColumnRecipe
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
-from lrviz.core.progress import Progress, part_of, with_progress
-from lrviz.io.spreadsheets import encode_csv, escape_formula
+from lrviz.core.progress import Progress, part_of
+from lrviz.io.spreadsheets import escape_formula
 from lrviz.io.tables.columns import Column, columns_of, find_column, listed
 from lrviz.io.tables.levels import NO_LEVEL
 from lrviz.io.tables.numbers import COMMA, POINT, is_number
 from lrviz.io.tables.options import ColumnName, TableOptions
+from lrviz.io.tables.prediction.output import OutputColumn, csv_of
 from lrviz.io.tables.prediction.points import read_points
 from lrviz.io.tables.prediction.scoring import outcome_columns, score_note
 from lrviz.io.tables.prediction.units import ask_about_units, far_values
@@ -26,10 +26,8 @@ from lrviz.io.tables.questions.question import OpenQuestions, name_for_options
 from lrviz.io.tables.reader import SHEET_ERRORS_SHOWN
 from lrviz.io.tables.source import TableSource
 from lrviz.io.tables.spellings import folded
-from lrviz.io.tables.table import Table
+from lrviz.io.tables.table import Cells, Table
 from lrviz.io.tables.wording import quoted_values
-
-ROWS_WRITTEN = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +105,13 @@ def _as_text(cell: str) -> str:
     return cell if cell[:1].isalnum() or is_number(cell) else escape_formula(cell)
 
 
+def _unchanged(column: Column) -> OutputColumn:
+    if column.source.written is not None:
+        return column.source.written
+    names = replace(column, recipe=ColumnRecipe()).names
+    return Cells(list(map(_as_text, names)), column.source.cells.codes)
+
+
 def _dialect(table: Table, marks: frozenset[str]) -> tuple[str, str]:
     """Return the delimiter and the decimal mark that the input has, or that suit it."""
     # One column shows no delimiter, and spaces do not suit a CSV file.
@@ -117,35 +122,15 @@ def _dialect(table: Table, marks: frozenset[str]) -> tuple[str, str]:
 
 
 def _written(
-    table: Table, columns: Sequence[Column], added: Mapping[str, object], progress: Progress
+    table: Table, columns: Sequence[Column], added: Mapping[str, OutputColumn], progress: Progress
 ) -> bytes:
     """Return the table's own columns as they were, and then the added ones."""
-    import pandas as pd  # Slow to load, and often not needed.
-
     delimiter, mark = _dialect(table, columns[0].marks)
     own = [column for column in columns if column.is_in_use]
     names = [column.name if table.has_header else column.title for column in own]
     header = [f"{name} (input)" if name in added else name for name in names] + list(added)
-    cells = []
-    for column in own:
-        unchanged = replace(column, recipe=ColumnRecipe())
-        cells.append(
-            np.array(list(map(_as_text, unchanged.names)), dtype=object)[
-                unchanged.source.cells.codes
-            ]
-        )
-    frame = pd.DataFrame(dict(enumerate([*cells, *added.values()])))
-    out = io.StringIO()
-    for start in with_progress(range(0, len(frame), ROWS_WRITTEN), progress):
-        frame[start : start + ROWS_WRITTEN].to_csv(
-            out,
-            sep=delimiter,
-            decimal=mark,
-            header=start == 0 and list(map(escape_formula, header)),
-            index=False,
-            lineterminator="\r\n",
-        )
-    return encode_csv(out.getvalue())
+    cells = [*map(_unchanged, own), *added.values()]
+    return csv_of(list(map(escape_formula, header)), cells, len(table), delimiter, mark, progress)
 
 
 def predict_table(
@@ -182,8 +167,10 @@ def predict_table(
     z = _scores(model, table, points.X)
     p = model.family.probabilities(z)
     predicted = model.predicted(z)
-    names = np.array([*map(escape_formula, model.classes), ""], dtype=object)
-    added: dict[str, object] = {"predicted": names[np.where(skips.flags, NO_LEVEL, predicted)]}
+    names = Cells(
+        [*map(escape_formula, model.classes), ""], np.where(skips.flags, NO_LEVEL, predicted)
+    )
+    added: dict[str, OutputColumn] = {"predicted": names}
     added |= {
         f"p({name})": np.where(skips.flags, np.nan, row)
         for name, row in zip(model.classes, p, strict=True)

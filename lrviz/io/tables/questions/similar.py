@@ -45,15 +45,15 @@ def _is_typo_of(rare: str, common: str, level_count: int) -> bool:
 
 def _may_be_one(rare: str, common: str, sizes: Mapping[str, int]) -> bool:
     # Signs and digits tell values apart on purpose: A+ and A-, or 1.5 and 15.
-    has_sign_or_digit = any(re.search(r"\d|[-+−]$|^\W", name) for name in (rare, common))
     if _letters(rare) == _letters(common):
-        return not has_sign_or_digit
+        return not any(re.search(r"\d|[-+−]$|^\W", name) for name in (rare, common))
     short, long = sorted((rare.casefold(), common.casefold()), key=len)
     if _ABBREVIATIONS.get(short) == long:
         return True
     is_scarce = 2 * sizes[rare] <= sizes[common] and sizes[rare] <= max(1, sizes[common] / 10)
-    has_other_digits = re.findall(r"\d", rare) != re.findall(r"\d", common)
-    return is_scarce and not has_other_digits and _is_typo_of(rare, common, len(sizes))
+    if not is_scarce or re.findall(r"\d", rare) != re.findall(r"\d", common):
+        return False
+    return _is_typo_of(rare, common, len(sizes))
 
 
 def ask_about_spellings(
