@@ -10,7 +10,7 @@ from lrviz.core.arrays import Flags, Floats, subsample
 from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.data.labels import class_name
 from lrviz.core.data.recipe import COUNT_ROLES, PERCENT, ColumnRecipe
-from lrviz.core.errors import MAX_FEATURE, LrvizError
+from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, LrvizError
 from lrviz.core.progress import check_cancelled
 from lrviz.io.tables.missing import MISSING_INITIALS, is_missing, stands_for_no_number
 from lrviz.io.tables.numbers import (
@@ -274,6 +274,16 @@ class Column:
         if len(codes) > MAX_SPELLINGS or self.declared.is_exact:
             return len(codes)
         return len(group_spellings(self.names[code] for code in codes.tolist()))
+
+    @cached_property
+    def capped_count(self) -> int:
+        """The `value_count`, up to one more than the limit of classes. It seldom needs a sort."""
+        content, cap = self.source.content, MAX_CLASSES + 1
+        if not (isinstance(content, Cells) or self.recipe.renamed):
+            first = content[:SAMPLE_SIZE][self.has_value[:SAMPLE_SIZE]]
+            if len(set(first.tolist())) >= cap:
+                return cap
+        return min(self.value_count, cap)
 
 
 def listed(columns: Sequence[Column], limit: int = COLUMNS_NAMED) -> str:

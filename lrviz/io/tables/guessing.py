@@ -48,12 +48,12 @@ def guess_label(free: Sequence[Column]) -> Column:
     for name in _LABEL_NAMES:
         for column in free:
             # Beside x, a column called y may be a coordinate.
-            if folded(column.name) == name and (name != "y" or column.value_count <= 2):
+            if folded(column.name) == name and (name != "y" or column.capped_count <= 2):
                 return column
     largest = max(column.size for column in free)
     free = [column for column in free if 2 * column.size > largest]
     last = free[-1]
-    few = [column for column in free if 2 <= column.value_count <= MAX_CLASSES]
+    few = [column for column in free if 2 <= column.capped_count <= MAX_CLASSES]
     repeating = [column for column in few if column.value_count < column.size]
     if named := [column for column in few if folded(column.name) in _OUTCOME_NAMES]:
         return named[-1]
@@ -87,10 +87,12 @@ def other_likely_labels(
         return total + (1 if column.value_count <= 2 else -column.has_numbers)
 
     def could_be_label(column: Column) -> bool:
-        if column.has_numbers and has_fractions(column.numbers):
+        if not 2 <= column.capped_count <= min(MAX_CLASSES, column.size // 2):
             return False
-        is_marked = not column.has_numbers or column is free[-1] or is_named_as_outcome(column)
-        return 2 <= column.value_count <= min(MAX_CLASSES if is_marked else 2, column.size // 2)
+        if not column.has_numbers:
+            return True
+        is_marked = column is free[-1] or is_named_as_outcome(column)
+        return not has_fractions(column.numbers) and (column.value_count <= 2 or is_marked)
 
     def is_as_likely(column: Column) -> bool:
         # A column called "class" may be a ticket class or a school class, unless it comes last.
@@ -116,7 +118,7 @@ def why_no_feature(columns: Sequence[Column], column: Column, may_be_id: bool) -
     """Return why a column cannot be a feature, or "" if it can."""
     if not column.size:
         return "empty"
-    if column.value_count == 1 and not is_tick_box(column):
+    if column.capped_count == 1 and not is_tick_box(column):
         return "constant"
     if column.declared.is_ignored:
         return "ignored by the file"
@@ -158,7 +160,7 @@ def guess_features(
     columns: Sequence[Column], free: Sequence[Column], has_counts: bool
 ) -> list[Column]:
     """Return up to two columns of numbers, or if there are none, of categories."""
-    free = [column for column in free if column.value_count > 1 and not has_dates(column)]
+    free = [column for column in free if column.capped_count > 1 and not has_dates(column)]
     free = [column for column in free if not column.declared.is_ignored] or free
     # A column that is mostly empty would cost most of the rows. In a table of counts, the first
     # column may name each group only once.
@@ -172,7 +174,7 @@ def guess_features(
     # Hours 1, 2, 3 … look like row numbers, so they are dropped only if two features remain.
     # The same holds for years, and for codes such as 0 and 1, which make a poor plot.
     measured = [column for column in numeric if not is_row_number(column)]
-    spread = [column for column in measured if column.value_count > MAX_CLASSES]
+    spread = [column for column in measured if column.capped_count > MAX_CLASSES]
     spread = [column for column in spread if folded(column.name) != "year"]
     if numeric:
         return next((each for each in (spread, measured) if len(each) >= 2), numeric)[:2]

@@ -13,6 +13,7 @@ from lrviz.core.progress import check_cancelled, with_progress
 
 POINT, COMMA = ".", ","
 _TO_ASCII = FULL_WIDTH_TO_ASCII | str.maketrans("−–\u00a0\u202f\u2009’", "--   '", "$€£¥₹")
+_SAME_DIGITS = str.maketrans("23456789", "11111111")
 _TRUTH_VALUES = {"false": 0.0, "true": 1.0}
 # In accounting, a negative number is written as (5) or 5-.
 _ACCOUNTING_NEGATIVE = re.compile(r"\((.*)\)|(.*)-")
@@ -60,7 +61,9 @@ def is_number(cell: str) -> bool:
 
 def _marks_shown(cells: Iterable[str]) -> frozenset[str]:
     """Return the decimal marks that these cells certainly use. 1,5 shows one; 1,500 does not."""
-    return frozenset(next(iter(found)) for found in map(readings, set(cells)) if len(found) == 1)
+    # Only the places of the digits matter, and whether they are 0.
+    forms = {cell.translate(_SAME_DIGITS) for cell in cells}
+    return frozenset(next(iter(found)) for found in map(readings, forms) if len(found) == 1)
 
 
 def _looks_grouped(cells: Sequence[str]) -> bool:

@@ -1,6 +1,7 @@
 """Delimited text, whose cells pandas parses."""
 
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -42,8 +43,9 @@ CHUNK_CELLS = 400_000
 # Of a table that is too large to read whole, this many rows are used to choose the columns.
 PREVIEW_ROWS = 5000
 _USUAL_GAPS = ["", "NA", "NaN", "nan", "N/A", "?"]
-# The text of a number is kept in this many bytes, at the most.
-NUMBER_WIDTH = 32
+# The types that pandas reads. Bytes of a fixed width are much faster than Python's strings.
+SHORT_WIDTH = 32
+NUMBER, SHORT_TEXT, ANY_TEXT = None, f"S{SHORT_WIDTH}", "object"
 _LINE_END = re.compile(rb"\r\n?|\n")
 _PARSABLE_NUMBER = {
     mark: re.compile(rf"[-+]?\d*[{mark}]?\d*([eE][-+]?\d+)?") for mark in (POINT, COMMA)
@@ -75,9 +77,40 @@ def _width(header: Header, rows: Sequence[Row]) -> int:
     return max([named, *filled])
 
 
+def _trimmed(texts: NDArray[Any]) -> NDArray[np.bytes_]:
+    texts = texts.astype(SHORT_TEXT, copy=False)
+    return texts.astype(f"S{np.strings.str_len(texts).max(initial=1)}")
+
+
+def _fits(array: NDArray[Any], kind: str | None) -> bool:
+    if kind == SHORT_TEXT:
+        return array.itemsize < SHORT_WIDTH  # Text that fills the width may have been cut.
+    return kind == ANY_TEXT or array.dtype.kind in "if"
+
+
+def _cells(array: NDArray[Any]) -> Cells:
+    import pandas as pd
+
+    check_cancelled()
+    if array.dtype == object:
+        codes, values = pd.factorize(array, use_na_sentinel=False)
+        texts = [value if isinstance(value, str) else "" for value in values]
+    else:
+        # pandas is fast on integers, so the bytes are taken eight at a time.
+        count = math.ceil(array.itemsize / 8)
+        first, *others = array.astype(f"S{8 * count}").view(np.int64).reshape(-1, count).T
+        codes = pd.factorize(first)[0]
+        for part in others:
+            codes = pd.factorize(codes * len(array) + pd.factorize(part)[0])[0]
+        a_row = np.empty(codes.max(initial=-1) + 1, np.intp)
+        a_row[codes] = np.arange(len(codes))
+        texts = list(map(bytes.decode, array[a_row].tolist()))
+    return Cells(list(map(unguarded, texts)) if "'" in "".join(texts) else texts, codes)
+
+
 @dataclass(frozen=True, eq=False)
 class _Body:
-    """The rows below the header. `parsable` has the columns whose first rows pandas can parse.
+    """The rows below the header. `types` has the type that suits each column's first rows.
 
     With `keeps_text`, a column of numbers also keeps the way that each is written.
     """
@@ -87,7 +120,7 @@ class _Body:
     width: int
     delimiter: str
     marks: frozenset[str]
-    parsable: frozenset[int]
+    types: Sequence[str | None]
     keeps_text: bool
 
     @cached_property
@@ -96,10 +129,7 @@ class _Body:
         parts = np.array_split(np.frombuffer(self.text, np.uint8), len(self.text) // 2**18 + 1)
         return max(sum(int(np.count_nonzero(part == end)) for part in parts) for end in b"\n\r")
 
-    def _chunks(
-        self, columns: Collection[int], as_text: Mapping[int, str], limit: int | None
-    ) -> Iterator[Any]:
-        """Yield data frames. `as_text` has the type of each column that is not to be parsed."""
+    def _chunks(self, types: Mapping[int, str | None], limit: int | None) -> Iterator[Any]:
         import pandas as pd  # Slow to load, and only text needs it.
 
         try:
@@ -107,12 +137,12 @@ class _Body:
                 io.BytesIO(self.text),
                 sep=r"\s+" if self.delimiter == SPACES else self.delimiter,
                 decimal=COMMA if self.marks == {COMMA} else POINT,
-                usecols=sorted(columns),
-                dtype=as_text,
+                usecols=sorted(types),
+                dtype={index: kind for index, kind in types.items() if kind != NUMBER},
                 keep_default_na=False,
-                na_values={index: _USUAL_GAPS for index in columns if index not in as_text},
+                na_values={index: _USUAL_GAPS for index in types if types[index] == NUMBER},
                 index_col=False,
-                skipinitialspace=True,
+                skipinitialspace=b" " in self.text,
                 skip_blank_lines=False,
                 nrows=limit,
                 chunksize=CHUNK_CELLS // (self.width + 1),
@@ -124,66 +154,52 @@ class _Body:
                 raise _never_closed(self.header.first_line + int(row[1]) - 1) from error
             raise LrvizError(f"It cannot be read as CSV: {str(error).strip()}") from error
 
-    def read(
-        self,
-        columns: Collection[int],
-        parsable: Collection[int],
-        limit: int | None,
-        progress: Progress,
-    ) -> dict[int, NDArray[Any] | Cells]:
-        """Return the `parsable` columns as numbers if all their cells are, and others as text."""
-        import pandas as pd
-
-        parts: dict[int, list[Any]] = {index: [] for index in sorted(columns)}
-        as_text, done, lines = set(columns) - set(parsable), 0, self.line_count + 1
-        for chunk in self._chunks(columns, dict.fromkeys(as_text, "str"), limit):
-            for arrays, (_, series) in zip(parts.values(), chunk.items(), strict=True):
-                arrays.append(series)
+    def _arrays(
+        self, types: Mapping[int, str | None], limit: int | None, progress: Progress
+    ) -> dict[int, NDArray[Any]]:
+        """Return the columns that fit their type, which is NUMBER, SHORT_TEXT or ANY_TEXT."""
+        parts: dict[int, list[NDArray[Any]]] = {index: [] for index in sorted(types)}
+        done, lines = 0, self.line_count + 1
+        for chunk in self._chunks(types, limit) if types else ():
+            for (index, arrays), (_, series) in zip(parts.items(), chunk.items(), strict=True):
+                array = series.to_numpy()
+                arrays.append(_trimmed(array) if types[index] == SHORT_TEXT else array)
             done += len(chunk)
-            check_table_size(min(done, MAX_POINTS), len(columns), are_all_read=True)
+            check_table_size(min(done, MAX_POINTS), len(types), are_all_read=True)
             if done > 2 * MAX_POINTS:  # Up to every other line may be blank.
                 check_table_size(done, 0)
             progress(done / lines)
-        contents: dict[int, NDArray[Any] | Cells] = {}
-        for index in list(parts):
+        found = {}
+        for index, kind in types.items():
             check_cancelled()
             arrays = parts.pop(index)
-            if index in as_text:
-                codes, values = pd.concat(arrays).factorize(use_na_sentinel=False)
-                texts = values.fillna("").to_numpy(object).tolist()
-                is_guarded = "'" in "".join(texts)
-                contents[index] = Cells(list(map(unguarded, texts)) if is_guarded else texts, codes)
-            elif all(array.dtype.kind in "if" for array in arrays):
-                contents[index] = np.concatenate([array.to_numpy() for array in arrays])
-        if others := set(columns) - set(contents):
-            contents |= self.read(others, (), limit, no_progress)
-        return contents
-
-    def written(
-        self, contents: Mapping[int, NDArray[Any] | Cells]
-    ) -> dict[int, NDArray[np.bytes_]]:
-        """Return the text of the columns that have only usable numbers and the usual gaps.
-
-        An array of bytes is read many times faster than a Python string for each number.
-        """
-        numbers = {i: each for i, each in sorted(contents.items()) if not isinstance(each, Cells)}
-        parts: dict[int, list[NDArray[np.bytes_]]] = {index: [] for index in numbers}
-        types = dict.fromkeys(numbers, f"S{NUMBER_WIDTH}")
-        for chunk in self._chunks(numbers, types, None) if numbers else ():
-            check_cancelled()
-            for arrays, (_, series) in zip(parts.values(), chunk.items(), strict=True):
-                texts = np.asarray(series, f"S{NUMBER_WIDTH}")
-                arrays.append(texts.astype(f"S{np.strings.str_len(texts).max(initial=1)}"))
-        found = {}
-        for index, values in numbers.items():
-            texts = np.concatenate(parts.pop(index))
-            others = texts[~(np.abs(values) <= MAX_FEATURE)]
-            if texts.itemsize < NUMBER_WIDTH and np.isin(others, np.array(_USUAL_GAPS, "S")).all():
-                found[index] = np.strings.strip(texts)
+            if all(_fits(array, kind) for array in arrays):
+                found[index] = np.concatenate(arrays)
         return found
 
+    def read(
+        self, types: Mapping[int, str | None], limit: int | None, progress: Progress
+    ) -> dict[int, NDArray[Any] | Cells]:
+        """Return the columns as numbers or as text. Any that do not fit are read again."""
+        arrays = self._arrays(types, limit, progress)
+        arrays |= self._arrays({i: ANY_TEXT for i in types if i not in arrays}, limit, no_progress)
+        return {
+            index: array if array.dtype.kind in "if" else _cells(array)
+            for index, array in arrays.items()
+        }
+
+    def _written(self, numbers: Mapping[int, NDArray[Any]]) -> dict[int, NDArray[np.bytes_]]:
+        """Return the text of those columns that have only usable numbers and the usual gaps."""
+        found = self._arrays(dict.fromkeys(numbers, SHORT_TEXT), None, no_progress)
+        gaps = np.array(_USUAL_GAPS, "S")
+        return {
+            index: np.strings.strip(texts)
+            for index, texts in found.items()
+            if np.isin(texts[~(np.abs(numbers[index]) <= MAX_FEATURE)], gaps).all()
+        }
+
     def spellings(self, index: int, limit: int | None) -> Cells:
-        cells = self.read([index], (), limit, no_progress)[index]
+        cells = self.read({index: SHORT_TEXT}, limit, no_progress)[index]
         assert isinstance(cells, Cells), "it was read as text"
         return cells
 
@@ -204,13 +220,16 @@ class _Body:
     def table(
         self, columns: Collection[int], progress: Progress, limit: int | None = None
     ) -> Table:
-        contents = self.read([*columns, self.width], {*self.parsable, self.width}, limit, progress)
+        contents = self.read(
+            {i: self.types[i] for i in columns} | {self.width: NUMBER}, limit, progress
+        )
         overlong = _is_filled(contents[self.width])
         size, written = len(overlong), {}
         if self.keeps_text:
-            written = self.written({index: contents[index] for index in columns})
-            others = [i for i in columns if not (i in written or isinstance(contents[i], Cells))]
-            contents |= self.read(others, (), limit, no_progress) if others else {}
+            numbers = {i: x for i in columns if not isinstance(x := contents[i], Cells)}
+            written = self._written(numbers)
+            others = {index: ANY_TEXT for index in numbers if index not in written}
+            contents |= self.read(others, limit, no_progress)
         if limit is None and size < self.line_count and b'"' in self.text:
             for content in contents.values():
                 if isinstance(content, Cells):
@@ -219,7 +238,8 @@ class _Body:
         for content in (contents | written).values():
             if not is_row.all():
                 is_row |= _is_filled(content)
-        if not is_row.all() and 0 in self.parsable:  # A row of NA is a row. A blank line is not.
+        if not (is_row.all() or self.keeps_text) and NUMBER in self.types[:1]:
+            # A row of NA is a row, and a blank line is not.
             is_row = is_row | _is_filled(self.spellings(0, limit))
         rows = np.flatnonzero(is_row)
         check_table_size(len(rows), self.width)
@@ -269,16 +289,19 @@ def _body(text: bytes, wanted: Collection[str] | None) -> _Body:
     # With an unknown decimal mark, a number can be parsed only beside the others of its column.
     may_parse = len(marks) < 2 and (wanted is None or not header.declared)
     pattern = _PARSABLE_NUMBER[next(iter(marks), POINT)] if may_parse else None
-    parsable = (
-        index for index, cells in numeric.items() if pattern and all(map(pattern.fullmatch, cells))
-    )
+    types: list[str | None] = [SHORT_TEXT] * width
+    for index, cells in enumerate(values[:width]):
+        if pattern and index in numeric and all(map(pattern.fullmatch, cells)):
+            types[index] = NUMBER
+        elif any(len(cell.encode()) >= SHORT_WIDTH for cell in cells):
+            types[index] = ANY_TEXT
 
     ends = islice(_LINE_END.finditer(text), header.first_line - 1)
     start = max((end.end() for end in ends), default=0)
     # This line sets the number of columns for pandas. One more finds the rows that are too long.
     columns = delimiter.join(f"c{index}" for index in range(width + 1)).encode() + b"\n"
     body = columns + memoryview(text)[start:]
-    return _Body(body, header, width, delimiter, marks, frozenset(parsable), wanted is not None)
+    return _Body(body, header, width, delimiter, marks, types, wanted is not None)
 
 
 def text_table(text: bytes, progress: Progress, wanted: Collection[str] | None = None) -> Table:

@@ -58,7 +58,7 @@ def _shortest_digits(x: Floats, places: NDArray[np.intp]) -> tuple[NDArray[np.in
     return digits, is_certain & (digits > 10**16) & (digits < 10**17) & (digits % 10**16 > 0)
 
 
-def probability_texts(values: Floats) -> Bytes:
+def probability_texts(values: Floats, mark: str) -> Bytes:
     """Return a row of ASCII for each value, with zero bytes anywhere in it. NaN has no text."""
     is_usual = (values > 10.0 ** (1 - MAX_PLACES)) & (values < 1)
     x = np.where(is_usual, values, 0.5)
@@ -70,14 +70,16 @@ def probability_texts(values: Floats) -> Bytes:
         groups[:, group], digits = _FOUR_DIGITS.take(digits - 10_000 * higher), higher
     texts = np.column_stack(
         [
-            as_bytes(_PREFIXES.take(places)),
+            as_bytes(np.strings.replace(_PREFIXES, b".", mark.encode()).take(places)),
             (digits + ord("0")).astype(np.uint8),
-            (places >= 5) * np.uint8(ord(".")),
+            (places >= 5) * np.uint8(ord(mark)),
             as_bytes(np.strings.rstrip(groups.view("S16")[:, 0], b"0")),
             as_bytes(_SUFFIXES.take(places)),
         ]
     )
     others = np.flatnonzero(~(is_usual & is_certain))
-    written = [repr(value).replace("nan", "") for value in values[others].tolist()]
+    written = [
+        repr(value).replace("nan", "").replace(".", mark) for value in values[others].tolist()
+    ]
     texts[others] = as_bytes(np.array(written, f"S{texts.shape[1]}"))
     return texts
