@@ -43,8 +43,8 @@ def is_row_number(column: Column) -> bool:
     if not column.has_numbers:
         return False
     values = selected(column.numbers, ~column.lacks_number)
-    may_be = len(values) > 3 and values[0] in (0, 1) and values[3] == values[0] + 3
-    return bool(may_be and (np.diff(values) == 1).all())
+    starts_right = len(values) > 3 and values[0] in (0, 1) and values[3] == values[0] + 3
+    return bool(starts_right and (np.diff(values) == 1).all())
 
 
 def is_named_as_id(columns: Sequence[Column], column: Column) -> bool:

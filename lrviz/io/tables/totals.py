@@ -113,7 +113,8 @@ class _Comparison(NamedTuple):
 
 def _may_end_with_sum(column: Column) -> bool:
     """A sum is larger than every value, so the first rows usually show that there is none."""
-    return not (np.abs(column.numbers[:-1][:ROWS_PREVIEWED]) >= abs(column.numbers[-1])).any()
+    first, last = column.numbers[:-1][:ROWS_PREVIEWED], abs(column.numbers[-1])
+    return not (np.isnan(last) or (np.abs(first) >= last).any())
 
 
 def find_totals(columns: Sequence[Column]) -> Totals:

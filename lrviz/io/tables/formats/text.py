@@ -1,13 +1,12 @@
 """Delimited text, whose cells pandas parses."""
 
 import io
-import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -77,14 +76,21 @@ def _width(header: Header, rows: Sequence[Row]) -> int:
     return max([named, *filled])
 
 
+def _words(texts: NDArray[np.bytes_]) -> NDArray[np.int64]:
+    """View each text as a row of integers, on which NumPy and pandas are much faster."""
+    return texts[:, None].view(np.int64)
+
+
 def _trimmed(texts: NDArray[Any]) -> NDArray[np.bytes_]:
-    texts = texts.astype(SHORT_TEXT, copy=False)
-    return texts.astype(f"S{np.strings.str_len(texts).max(initial=1)}")
+    words = _words(texts.astype(SHORT_TEXT, copy=False))
+    count = 1 + len(list(takewhile(np.count_nonzero, words.T[1:])))
+    return words[:, :count].copy().view(f"S{8 * count}")[:, 0]
 
 
 def _fits(array: NDArray[Any], kind: str | None) -> bool:
     if kind == SHORT_TEXT:
-        return array.itemsize < SHORT_WIDTH  # Text that fills the width may have been cut.
+        # Text that fills the width may have been cut.
+        return array.itemsize < SHORT_WIDTH or np.strings.str_len(array).max() < SHORT_WIDTH
     return kind == ANY_TEXT or array.dtype.kind in "if"
 
 
@@ -96,9 +102,7 @@ def _cells(array: NDArray[Any]) -> Cells:
         codes, values = pd.factorize(array, use_na_sentinel=False)
         texts = [value if isinstance(value, str) else "" for value in values]
     else:
-        # pandas is fast on integers, so the bytes are taken eight at a time.
-        count = math.ceil(array.itemsize / 8)
-        first, *others = array.astype(f"S{8 * count}").view(np.int64).reshape(-1, count).T
+        first, *others = _words(array).T
         codes = pd.factorize(first)[0]
         for part in others:
             codes = pd.factorize(codes * len(array) + pd.factorize(part)[0])[0]

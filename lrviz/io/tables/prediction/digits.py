@@ -77,9 +77,8 @@ def probability_texts(values: Floats, mark: str) -> Bytes:
             as_bytes(_SUFFIXES.take(places)),
         ]
     )
-    others = np.flatnonzero(~(is_usual & is_certain))
-    written = [
-        repr(value).replace("nan", "").replace(".", mark) for value in values[others].tolist()
-    ]
+    texts[is_empty := np.isnan(values)] = 0
+    others = np.flatnonzero(~((is_usual & is_certain) | is_empty))
+    written = [repr(value).replace(".", mark) for value in values[others].tolist()]
     texts[others] = as_bytes(np.array(written, f"S{texts.shape[1]}"))
     return texts

@@ -30,10 +30,7 @@ def _quoted(texts: Iterable[object], delimiter: str) -> list[bytes]:
 
 
 def _number_cells(numbers: NDArray[Any], delimiter: str, mark: str) -> Bytes:
-    if numbers.dtype.kind == "S":
-        cells = as_bytes(numbers)
-    else:
-        cells = probability_texts(numbers, mark)
+    cells = as_bytes(numbers) if numbers.dtype.kind == "S" else probability_texts(numbers, mark)
     if not (is_delimiter := cells == ord(delimiter)).any():
         return cells
     quotes = is_delimiter.any(axis=1) * np.uint8(ord('"'))

@@ -11,6 +11,7 @@ from lrviz.core.model import LinearModel
 from lrviz.io.tables.columns import Column
 from lrviz.io.tables.prediction.points import NewPoints
 from lrviz.io.tables.questions.question import Answer, Question, as_is, name_for_options
+from lrviz.io.tables.table import selected
 
 CODE = "other-unit"
 # A value is far outside the training range if it is this many widths of the range away.
@@ -22,10 +23,10 @@ UNIT_RATIO = 10
 def _numeric_features(
     model: LinearModel, points: NewPoints
 ) -> Iterator[tuple[int, Column, Floats]]:
-    rows = ~points.skips.flags if points.skips.count else slice(None)
+    rows = ~points.skips.flags
     if len(points.X) > points.skips.count:
         for feature in model.feature_map.schema.numeric_features(len(points.columns)):
-            yield feature, points.columns[feature], points.X[rows, feature]
+            yield feature, points.columns[feature], selected(points.X[:, feature], rows)
 
 
 def _range_text(values: Floats) -> str:
