@@ -6,21 +6,18 @@ The `csv` module and pandas make a Python object of every number, which takes se
 import codecs
 import re
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.progress import Progress
+from lrviz.core.progress import Progress, with_progress
 from lrviz.io.tables.prediction.digits import Bytes, as_bytes, probability_texts
 from lrviz.io.tables.table import Cells
 
 # Text, numbers as they were written, or probabilities.
 OutputColumn = Cells | NDArray[np.bytes_] | NDArray[np.float64]
-ROWS_WRITTEN = 20_000
-# About half of the work holds the GIL, so more threads would only wait.
-THREADS = 2
+ROWS_WRITTEN = 8000
 LINE_END = b"\r\n"
 
 
@@ -55,8 +52,8 @@ def csv_of(
         if isinstance(each, Cells)
     ]
     endings = [delimiter.replace("%", "%%").encode()] * (len(columns) - 1) + [LINE_END]
-
-    def lines_from(start: int) -> bytes:
+    pieces = [delimiter.encode().join(_quoted(header, delimiter)) + LINE_END]
+    for start in with_progress(range(0, row_count, ROWS_WRITTEN), progress):
         rows, size = slice(start, start + ROWS_WRITTEN), min(ROWS_WRITTEN, row_count - start)
         # The rows are laid out with a fixed width, and then the padding is removed. Text may have
         # any length, so "%s" keeps its place.
@@ -67,16 +64,8 @@ def csv_of(
             else:
                 parts.append(_number_cells(column[rows], delimiter, mark))
             parts.append(as_bytes(np.full(size, ending)))
-        padded = np.hstack(parts)
-        template = padded[padded != 0].tobytes()
+        template = np.hstack(parts).tobytes().translate(None, b"\0")
         cells = np.column_stack([values[codes[rows]] for values, codes in texts])
-        return template % tuple(cells.ravel().tolist())
-
-    pieces = [delimiter.encode().join(_quoted(header, delimiter)) + LINE_END]
-    starts = range(0, row_count, ROWS_WRITTEN)
-    with ThreadPoolExecutor(THREADS) as pool:
-        for start, lines in zip(starts, pool.map(lines_from, starts), strict=True):
-            progress(start / row_count)
-            pieces.append(lines)
+        pieces.append(template % tuple(cells.ravel().tolist()))
     # Excel reads UTF-8 only after a byte-order mark.
     return b"".join(pieces if all(map(bytes.isascii, pieces)) else [codecs.BOM_UTF8, *pieces])
