@@ -1,17 +1,20 @@
 """The common form of every source of data: typed columns, with what the source declares."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.arrays import Flags, Ints
+from lrviz.core.arrays import Array, Flags, Floats, Ints, row_blocks
 from lrviz.core.caching import cached_property
-from lrviz.core.errors import MAX_COLUMNS, MAX_POINTS, MAX_TABLE_CELLS, LrvizError
-from lrviz.core.progress import Progress
+from lrviz.core.errors import MAX_COLUMNS, MAX_FEATURE, MAX_POINTS, MAX_TABLE_CELLS, LrvizError
+from lrviz.core.progress import Progress, check_cancelled
+
+# The least and the greatest of some numbers.
+Extent = tuple[float, float]
 
 
 class Kind(Enum):
@@ -55,6 +58,30 @@ def text_of(value: object) -> str:
     return "" if text in ("None", "nan", "<NA>", "NaT") else text
 
 
+def selected(values: Array, rows: Flags) -> Array:
+    """Return the values in these rows. Usually those are all the rows, and nothing is copied."""
+    return values if rows.all() else cast(Array, values[rows])
+
+
+def side_by_side(columns: Sequence[NDArray[Any]], rows: Ints | None = None) -> Floats:
+    """Return a new array with these columns, (m, n). It has these rows, or else all."""
+    X = np.empty((len(columns[0] if rows is None else rows), len(columns)))
+    for block in row_blocks(X):
+        check_cancelled()
+        source = block if rows is None else rows[block]
+        for target, column in zip(X[block].T, columns, strict=True):
+            target[:] = column[source]
+    return X
+
+
+def has_fractions(numbers: NDArray[Any]) -> bool:
+    return numbers.dtype.kind == "f" and bool((numbers > np.floor(numbers)).any())
+
+
+def extent_of(numbers: NDArray[Any]) -> Extent:
+    return (float(numbers.min()), float(numbers.max())) if len(numbers) else (np.inf, -np.inf)
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     """The distinct `values` of a column, as the source holds them, and each row's index in them."""
@@ -69,7 +96,21 @@ class Cells:
 
     @cached_property
     def texts(self) -> list[str]:
+        if set(map(type, self.values)) == {str}:
+            return list(map(str.strip, cast(Sequence[str], self.values)))
         return list(map(text_of, self.values))
+
+    @cached_property
+    def _initials(self) -> NDArray[np.uint32]:
+        return np.array(self.texts, "U1").view(np.uint32)
+
+    def starting_with(self, initials: Iterable[str]) -> list[int]:
+        """Return the codes of the texts that start with one of these characters.
+
+        It spares a slow test of every text in a column of IDs. The empty text starts with "".
+        """
+        wanted = np.array(list(initials), "U1").view(np.uint32)
+        return list((self._initials == wanted[:, None]).any(axis=0).nonzero()[0].tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +118,9 @@ class SourceColumn:
     """A column as its source gives it: an array of numbers or times, or else Cells.
 
     `name` is empty if there is no header. If the numbers were parsed from text, `read_spellings`
-    reads that text, which tells the code 250.1 from 250.10.
+    reads that text, which tells the code 250.1 from 250.10. In a table that will be written again,
+    `written` has that text for every row. `known_extent` is set if the source has a faster way to
+    find the `extent`.
     """
 
     name: str
@@ -86,6 +129,8 @@ class SourceColumn:
     read_spellings: Callable[[], Cells] | None = None
     # Of a huge table, the columns that are not needed are left unread, and seem empty.
     is_read: bool = True
+    written: NDArray[np.bytes_] | None = None
+    known_extent: Extent | None = None
 
     @staticmethod
     def of(name: str, values: Sequence[object], declared: Declared = UNDECLARED) -> "SourceColumn":
@@ -100,12 +145,29 @@ class SourceColumn:
         return len(self.content.codes if isinstance(self.content, Cells) else self.content)
 
     @cached_property
+    def extent(self) -> Extent | None:
+        """The extent of the numbers, if every row has a usable one. This saves many passes."""
+        if isinstance(self.content, Cells) or self.content.dtype.kind in "mM":
+            return None
+        low, high = self.known_extent or extent_of(self.content)
+        return (low, high) if -MAX_FEATURE <= low <= high <= MAX_FEATURE else None
+
+    @cached_property
     def cells(self) -> Cells:
         content = self.content
         if isinstance(content, Cells):
             return content
-        if self.read_spellings and (content > np.floor(content)).any():
+        if self.written is not None:
+            cells = Cells.of(self.written.tolist())
+            return Cells(cells.texts, cells.codes)
+        if self.read_spellings and has_fractions(content):
             return self.read_spellings()
+        low, high = self.extent or (-1, -1)
+        if content.dtype.kind in "iu" and 0 <= low <= high < len(content):
+            # Counting is several times faster than sorting, and most labels are small integers.
+            integers = content.astype(np.intp, copy=False)
+            is_used = np.bincount(integers) > 0
+            return Cells(np.flatnonzero(is_used).tolist(), (is_used.cumsum() - 1)[integers])
         distinct, codes = np.unique(content, return_inverse=True)
         if distinct.dtype == np.float32:  # Otherwise 0.1 would be named 0.10000000149.
             distinct = distinct.astype(str).astype(float)
@@ -113,7 +175,13 @@ class SourceColumn:
             (distinct.astype(str) if content.dtype.kind in "mM" else distinct).tolist(), codes
         )
 
+    def as_written(self) -> "SourceColumn":
+        """Return the column with its `written` text in place of its numbers, if it has that."""
+        return self if self.written is None else replace(self, content=self.cells, written=None)
+
     def texts_at(self, rows: Ints) -> list[str]:
+        if self.written is not None:
+            return list(map(text_of, self.written[rows].tolist()))
         if isinstance(self.content, Cells):
             return [self.content.texts[code] for code in self.content.codes[rows].tolist()]
         texts = self.content[rows].astype(str).tolist()
@@ -130,6 +198,8 @@ class SourceColumn:
             self,
             content=taken(content) if isinstance(content, Cells) else content[rows],
             read_spellings=read and (lambda: taken(read())),
+            written=None if self.written is None else self.written[rows],
+            known_extent=None,
         )
 
 
