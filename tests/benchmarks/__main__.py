@@ -2,24 +2,27 @@
 
 python -m tests.benchmarks [GROUP...]
 
+A part of `everything` can be run alone, as in `everything:exports:digits`.
 The exit status is 1 if a target is missed.
 """
 
 import sys
 
-from tests.benchmarks import files, tables, training, web, window
+from tests.benchmarks import everything, files, tables, training, web, window
 
 GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS
 GROUPS |= {"files": files.rows, "lessons": files.lessons, "web": web.rows}
+GROUPS |= {"everything": everything.rows}
 
 
 def main(names):
-    if unknown := set(names) - set(GROUPS):
+    if unknown := {name.split(":")[0] for name in names} - set(GROUPS):
         sys.exit(f"No group called {', '.join(unknown)}. Choose from: {', '.join(GROUPS)}.")
     has_missed = False
     for name in names or GROUPS:
         print(f"\n{name}")
-        for row in GROUPS[name]():
+        group, *choices = name.split(":")
+        for row in GROUPS[group](*choices):
             verdict = {True: "met", False: "MISSED", None: ""}[row.meets_target]
             print(f"  {verdict:<7}{row.work:<46}{row.figures}", flush=True)
             has_missed |= verdict == "MISSED"
