@@ -122,8 +122,9 @@ def points_with_predictions(
     parts += [names[dataset.labels][None], *([] if counts is None else [counts[None]])]
     parts += [names[fit.all_points.predicted][None], *columns.values()]
 
-    def rows() -> Iterator[list[object]]:
+    def rows() -> Iterator[tuple[object, ...]]:
         for start in with_progress(range(0, len(dataset), BLOCK), progress):
-            yield from np.vstack([part[:, start : start + BLOCK] for part in parts]).T.tolist()
+            cells = (column for part in parts for column in part[:, start : start + BLOCK].tolist())
+            yield from zip(*cells, strict=True)
 
     return as_csv(header, islice(rows(), maximum))

@@ -29,7 +29,13 @@ from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.assessment import assessment_of
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
-from lrviz.training.analysis.step_breakdown import StepBreakdown, largest_error, step_breakdown
+from lrviz.training.analysis.step_breakdown import (
+    MAX_SCORE,
+    StepBreakdown,
+    StepUpdate,
+    step_breakdown,
+    step_update,
+)
 from lrviz.training.history.comparison import MAX_RUNS
 
 UNKNOWN = "?"
@@ -75,10 +81,10 @@ class _RunValues:
         return step_breakdown(self.frame, self.fit, self.point, self.index)
 
     @cached_property
-    def update(self) -> StepBreakdown:
-        """The next step, from any point. Its gradient and new weights are the same for all."""
-        any_point = largest_error(self.frame, self.fit, self.index)
-        return step_breakdown(self.frame, self.fit, any_point, self.index)
+    def update(self) -> StepUpdate:
+        if self.frame.fit is None:
+            raise _Unavailable
+        return step_update(self.frame, self.index)
 
     @property
     def log_likelihood(self) -> float:
@@ -180,6 +186,12 @@ def _slope(run: _RunValues) -> float:
     return float(sigmoid_slope(np.array(run.breakdown.log_odds)))
 
 
+def _probability_gradient(run: _RunValues) -> float:
+    if abs(run.breakdown.log_odds) > MAX_SCORE:  # It would be the value at the limit.
+        raise _Unavailable
+    return run.breakdown.probability_gradient
+
+
 _one_decimal = partial(formula_number, decimals=1)
 OF_THE_RUN = {
     "step": Value("Step", lambda run: run.frame.step, _count),
@@ -234,7 +246,7 @@ OF_THE_POINT = {
     "error": Value("Error, ŷ − y", lambda run: run.breakdown.predicted - run.breakdown.y),
     "point_loss": Value("Its loss, L", lambda run: run.breakdown.loss),
     "slope": Value("Slope of the sigmoid, ŷ(1 − ŷ)", _slope),
-    "dl_dp": Value("∂L/∂ŷ", lambda run: run.breakdown.score_gradient / _slope(run)),
+    "dl_dp": Value("∂L/∂ŷ", _probability_gradient),
     "dl_dz": Value("∂L/∂z", lambda run: run.breakdown.score_gradient),
     "pull1": Value("∂L/∂w₁", lambda run: run.breakdown.score_gradient * run.breakdown.inputs[0]),
     "pull2": Value(

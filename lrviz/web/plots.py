@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrviz.core.arrays import subsample
+from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -44,16 +44,28 @@ def _width(text: Text, size: float) -> float:
     return ems(as_string(text)) * size
 
 
+def _rows_at(positions: Floats, places: Floats) -> Ints:
+    """Return the rows of `positions` that are among a few `places`."""
+
+    def hashes(points: Floats) -> Ints:
+        x, y = np.asarray(points, float).T
+        return (x + np.pi * y + 0.0).view(np.int64) & 0xFFFF  # Adding 0 turns −0 into 0.
+
+    # Looking up small whole numbers needs no sort, and leaves few rows to compare.
+    rows = np.flatnonzero(np.isin(hashes(positions), hashes(places), kind="table"))
+    return rows[np.isin(positions[rows] @ (1, 1j), places @ (1, 1j))]
+
+
 def _sampled(scene: Scene) -> Iterator[Primitive]:
     """Yield the scene's items with fewer points if there are many. A ringed point is kept."""
     items = scene.items.values()
-    rings = [item.positions @ (1, 1j) for item in items if isinstance(item, Circles)]
+    circles = (item.positions for item in items if isinstance(item, Circles))
+    rings = np.concatenate([np.empty((0, 2)), *circles])
     for item in items:
         if isinstance(item, Markers) and len(item.slots) > MAX_MARKERS:
-            kept = np.isin(item.positions @ (1, 1j), np.concatenate([[], *rings]))
-            ringed = np.flatnonzero(kept)
+            ringed = _rows_at(item.positions, rings)
             rows = np.union1d(
-                subsample(len(kept), MAX_MARKERS), ringed[subsample(len(ringed), MAX_MARKERS)]
+                subsample(len(item.slots), MAX_MARKERS), ringed[subsample(len(ringed), MAX_MARKERS)]
             )
             yield Markers(item.positions[rows], item.slots[rows], SAMPLED_MARKER_SIZE)
         else:

@@ -7,7 +7,7 @@ from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.step import step_scene
 from lrviz.scenes.view_state import ViewState
-from lrviz.training.analysis.step_breakdown import gradient_terms, step_breakdown
+from lrviz.training.analysis.step_breakdown import gradient_terms, step_update
 from tests.cases import blobs, dataset_of, six, trained_frame
 
 START = {"steps": 0, "init": (3.0, -2.0, 0.25), "learning_rate": 0.1}
@@ -61,9 +61,9 @@ def test_the_four_cases(point, case):
 def test_the_panel_predicts_the_step_and_the_gradient_terms_add_up(model, options):
     dataset = dataset_of(*blobs(2 if model == "binary" else 3))
     now, then = (trained_frame(dataset, steps, model=model, **options) for steps in (2, 3))
-    breakdown, row = step_breakdown(now, now.fit, 4, 1), now.row_of(1)
-    assert breakdown.after.tolist() == then.state.parameters[row].tolist()
-    assert gradient_terms(now, now.fit, row)[1].sum(axis=1) == pytest.approx(breakdown.gradient)
+    update, row = step_update(now, 1), now.row_of(1)
+    assert update.after.tolist() == then.state.parameters[row].tolist()
+    assert gradient_terms(now, now.fit, row)[1].sum(axis=1) == pytest.approx(update.gradient)
     assert "nan" not in "".join(texts(now, 4, 1).values())
 
 

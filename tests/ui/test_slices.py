@@ -2,12 +2,15 @@ import re
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QScrollArea
 
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.panels import PANELS
 from lrviz.training.settings import Settings
 from lrviz.ui.dialogs.exporting import ExportDialog
-from tests.cases import dose_table, ward_table
+from tests.cases import dataset_of, dose_table, ward_table
 
 
 @pytest.fixture
@@ -106,3 +109,33 @@ def test_the_export_dialog_refuses_a_panel_that_does_not_apply(start):
     assert not dialog.confirm.isEnabled() and dialog.picture.image.isNull()
     user.pick(dialog.panel, "Loss")
     assert user.preview(ExportDialog).confirm.isEnabled()
+
+
+@pytest.fixture
+def wide_user(start):
+    X = np.random.default_rng(0).standard_normal((40, 60))
+    return start(dataset_of(X, np.arange(40) % 2), Settings())
+
+
+def test_a_control_far_down_the_list_works_once_it_is_scrolled_to(wide_user):
+    case_controls = wide_user.window.data_panel.case_controls
+    assert 59 not in case_controls.controls
+    bar = case_controls.findChild(QScrollArea).verticalScrollBar()
+    bar.setValue(bar.maximum())
+    wide_user.settle()
+    field = case_controls.controls[59].field
+    assert not field.visibleRegion().isEmpty()
+    assert float(field.text()) == pytest.approx(wide_user.workspace.case[59])
+    wide_user.type_into(field, "7")
+    assert wide_user.workspace.case[59] == 7
+
+
+def test_the_tab_key_reaches_every_held_feature_in_order(wide_user):
+    controls = wide_user.window.data_panel.case_controls.controls
+    held = list(wide_user.workspace.projection.held)
+    controls[held[0]].slider.setFocus()
+    for feature in held:
+        for widget in (controls[feature].slider, controls[feature].field):
+            assert wide_user.window.focusWidget() is widget
+            QTest.keyClick(widget, Qt.Key.Key_Tab)
+            QApplication.processEvents()

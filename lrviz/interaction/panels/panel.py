@@ -20,6 +20,8 @@ Cursor = Literal["default", "crosshair", "pointer", "grab", "ns-resize"] | int
 PROJECTED_MAGNIFICATION = 1.2
 # During training, the seconds between two slow scenes. More would slow the data panel down.
 SLOW_INTERVAL = 1.0
+# With more multiplications than this, the Hessian of the next step would freeze the window.
+SLOW_HESSIAN = 10**9
 
 
 class LivePanel:
@@ -133,7 +135,10 @@ class LivePanel:
     @property
     def _is_slow(self) -> bool:
         frame = self.workspace.frame
-        return self.kind.is_slow and frame is not None and frame.problem.is_large
+        if frame is None or not self.kind.is_slow:
+            return False
+        size = frame.state.parameters.size if frame.settings.is_second_order else 0
+        return frame.problem.is_large or (len(frame.dataset) + size) * size**2 > SLOW_HESSIAN
 
     def _start_slow_scene(self) -> None:
         workspace, task = self.workspace, self._slow_task

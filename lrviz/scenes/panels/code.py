@@ -14,7 +14,7 @@ from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
-from lrviz.training.analysis.step_breakdown import step_breakdown, step_points
+from lrviz.training.analysis.step_breakdown import step_points, step_update
 from lrviz.training.loop_code import Assignment, Quantity, loop_body
 from lrviz.training.step import next_batch
 
@@ -40,7 +40,7 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
         fit.scores_of(first),
         family.targets(frame.dataset.labels[first], len(frame.dataset.slots)),
     )
-    p, update = family.activation(z), step_breakdown(frame, fit, int(first[0]), class_index)
+    p, update = family.activation(z), step_update(frame, class_index)
     slopes = problem.objective.loss_form.evaluate(z, y)[1][row]
     _, _, mean = problem.objective.points(batch)
     sample_weights = np.resize(mean.shares(), len(first)) * count

@@ -41,6 +41,7 @@ from lrviz.training.analysis.step_breakdown import (
     shown_step_points,
     step_breakdown,
     step_points,
+    step_update,
 )
 
 ROWS, SHORT_ROWS, UPDATE_ROWS = 11.4, 7.8, 4.7
@@ -154,19 +155,20 @@ def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) ->
 
 
 def _write_update(
-    grid: TextGrid, frame: Frame, fit: Fit, breakdown: StepBreakdown, shown: list[int], top: float
+    grid: TextGrid, frame: Frame, fit: Fit, class_index: int, shown: list[int], top: float
 ) -> None:
     """Write the update rule, and under it a table of the weights before and after the step."""
     point_count = frame.problem.size if fit.batch is None else len(step_points(frame, fit))
     grid.write("rule", _rule(frame, point_count), top + 0.05)
     top += 1
+    update = step_update(frame, class_index)
     names = (*term_names_and_features(fit.model), "intercept") if has_names(frame.dataset) else ()
-    state = {formula(name): values for name, values in breakdown.optimizer_state.items()}
+    state = {formula(name): values for name, values in update.optimizer_state.items()}
     columns = {
-        prose("now"): breakdown.now,
-        formula("𝑔") if state else prose("gradient ") + formula("𝑔"): breakdown.gradient,
-        **(state or {prose("change"): breakdown.after - breakdown.now}),
-        prose("next"): breakdown.after,
+        prose("now"): update.now,
+        formula("𝑔") if state else prose("gradient ") + formula("𝑔"): update.gradient,
+        **(state or {prose("change"): update.after - update.now}),
+        prose("next"): update.after,
     }
     first = 0.24 if names else 0.08
     grid.write_row("head", [(), *columns], top, first, grid.theme.muted)
@@ -198,7 +200,7 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     shown = shown_terms(frame.feature_map, inputs.projection, breakdown.inputs)
     if view_state.update_only:
         grid = TextGrid(UPDATE_ROWS, width, height, theme)
-        _write_update(grid, frame, fit, breakdown, shown, 0)
+        _write_update(grid, frame, fit, index, shown, 0)
         return grid.scene()
 
     is_short = height < ROWS * theme.px(MIN_ROW_HEIGHT) and inputs.is_live
@@ -232,7 +234,7 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         grid.write("case", _case(breakdown, k, is_right, frame.threshold), 5.7, colour=theme.muted)
 
     grid.rule(top)
-    _write_update(grid, frame, fit, breakdown, shown, top)
+    _write_update(grid, frame, fit, index, shown, top)
     return grid.scene()
 
 

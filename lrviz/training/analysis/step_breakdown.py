@@ -73,12 +73,50 @@ def gradient_terms(frame: Frame, fit: Fit, row: int) -> tuple[Ints, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
+class StepUpdate:
+    """The next step's change to one row of parameters, on the mapped features. The bias is last.
+
+    `optimizer_state` has the optimizer's own values, such as its velocity, by column title.
+    """
+
+    now: Floats
+    gradient: Floats
+    after: Floats
+    optimizer_state: dict[str, Floats]
+
+
+@cache_latest
+def _next_step(frame: Frame) -> tuple[Floats, TrainingState]:
+    """Return the gradient and the next state. Newton's step is slow, so it is taken only once."""
+    objective = CachingObjective.of(frame.problem.objective)
+    after = step(frame.state, objective, frame.settings).state
+    batch = next_batch(frame.state, frame.problem.size, frame.settings)
+    return objective.value_and_gradient(frame.state.parameters, batch)[1], after
+
+
+def _optimizer_state(
+    optimizer: Optimizer, before: TrainingState, after: TrainingState, row: int
+) -> dict[str, Floats]:
+    if optimizer.columns is None or after.optimizer_state is None:
+        return {}
+    columns = optimizer.columns(before.optimizer_state, after.optimizer_state)
+    return {title: values[row] for title, values in columns.items()}
+
+
+def step_update(frame: Frame, class_index: int) -> StepUpdate:
+    row, before = frame.row_of(class_index), frame.state
+    with np.errstate(over="ignore", invalid="ignore"):
+        gradient, after = _next_step(frame)
+        optimizer_state = _optimizer_state(frame.settings.update_rule, before, after, row)
+    return StepUpdate(before.parameters[row], gradient[row], after.parameters[row], optimizer_state)
+
+
+@dataclass(frozen=True, eq=False)
 class StepBreakdown:
     """The values in the next step for one point and one row of parameters, on the mapped features.
 
-    The last entry of `inputs`, `now`, `gradient` and `after` is for the bias. `score_gradient` is
-    ∂L/∂z, and `probability_gradient` is ∂L/∂ŷ for a sigmoid. `scores` has every row's z.
-    `optimizer_state` has the optimizer's own values, such as its velocity, by column title.
+    The last entry of `inputs` and `now` is for the bias. `score_gradient` is ∂L/∂z, and
+    `probability_gradient` is ∂L/∂ŷ. `scores` has every row's z.
     """
 
     inputs: Floats
@@ -91,25 +129,16 @@ class StepBreakdown:
     score_gradient: float
     probability_gradient: float
     now: Floats
-    gradient: Floats
-    after: Floats
-    optimizer_state: dict[str, Floats]
 
 
-def _optimizer_state(
-    optimizer: Optimizer, before: TrainingState, after: TrainingState, row: int
-) -> dict[str, Floats]:
-    if optimizer.columns is None or after.optimizer_state is None:
-        return {}
-    columns = optimizer.columns(before.optimizer_state, after.optimizer_state)
-    return {title: values[row] for title, values in columns.items()}
-
-
-def _probability_gradient(frame: Frame, z: Floats, y: Flags, row: int) -> float:
-    """Return ∂L/∂z over σ′(z). The score is limited, so that neither rounds to 0."""
-    z = z.clip(-MAX_SCORE, MAX_SCORE)
-    _, score_gradients = frame.problem.objective.loss.sigmoid.evaluate(z, y)
-    return float(score_gradients[row, 0] / sigmoid_slope(z)[row, 0])
+def _probability_gradient(frame: Frame, fit: Fit, z: Floats, y: Flags, class_index: int) -> float:
+    """Return ∂L/∂z over ∂ŷ/∂z. A sigmoid's score is limited, so that neither rounds to 0."""
+    family = fit.model.family
+    z = z if family is SOFTMAX else z.clip(-MAX_SCORE, MAX_SCORE)
+    _, score_gradients = frame.problem.objective.loss_form.evaluate(z, y)
+    with np.errstate(all="ignore"):
+        slope = sigmoid_slope(family.log_odds(z, class_index))
+        return float(score_gradients[frame.row_of(class_index), 0] / slope[0])
 
 
 def step_breakdown(frame: Frame, fit: Fit, point: int, class_index: int) -> StepBreakdown:
@@ -117,14 +146,6 @@ def step_breakdown(frame: Frame, fit: Fit, point: int, class_index: int) -> Step
     row = frame.row_of(class_index)
     z, y = fit.scores_of([point]), family.targets(dataset.labels[[point]], len(dataset.slots))
     losses, score_gradients = frame.problem.objective.loss_form.evaluate(z, y)
-    with np.errstate(over="ignore", invalid="ignore"):
-        objective = CachingObjective.of(frame.problem.objective)
-        update = step(frame.state, objective, frame.settings)
-        batch = next_batch(frame.state, frame.problem.size, frame.settings)
-        _, gradient = objective.value_and_gradient(frame.state.parameters, batch)
-        optimizer_state = _optimizer_state(
-            frame.settings.update_rule, frame.state, update.state, row
-        )
     return StepBreakdown(
         inputs=frame.feature_map.inputs(dataset.X[[point]])[:, 0],
         y=int(y[row, 0]),
@@ -134,9 +155,6 @@ def step_breakdown(frame: Frame, fit: Fit, point: int, class_index: int) -> Step
         predicted=float(family.raw_probabilities(z)[class_index, 0]),
         loss=float(losses.sum() if family is SOFTMAX else losses[row, 0]),
         score_gradient=float(score_gradients[row, 0]),
-        probability_gradient=_probability_gradient(frame, z, y, row),
+        probability_gradient=_probability_gradient(frame, fit, z, y, class_index),
         now=frame.state.parameters[row],
-        gradient=gradient[row],
-        after=update.state.parameters[row],
-        optimizer_state=optimizer_state,
     )

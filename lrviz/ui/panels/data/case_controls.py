@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QScrollArea, QSizePolicy, QWidget
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.interaction.numbers import slider_stops
@@ -93,6 +93,7 @@ class CaseControls(WorkspaceWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.controls: dict[int, _NumberControl | _LevelControl] = {}
+        self._empty_lines: dict[int, tuple[QBoxLayout, tuple[int, ...]]] = {}
         self._built_for: tuple[object, ...] = ()
         self._area: QScrollArea | None = None
         self._body = column(margins=(6, 0, 4, 0))
@@ -118,9 +119,15 @@ class CaseControls(WorkspaceWidget):
         width = self._name_width + self.theme.px(CONTROL_WIDTH)
         return max(1, min((panel.width() if panel else 0) // width, len(self._features)))
 
+    @property
+    def _top_line(self) -> int:
+        offset = self._area.verticalScrollBar().value() if self._area else 0
+        return offset // self.theme.px(LINE_HEIGHT)
+
     def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
-        return workspace.shown.source, self._features, self._columns, workspace.view_state.case
+        layout = self._features, self._columns, self._top_line
+        return workspace.shown.source, *layout, workspace.view_state.case
 
     def _control(self, feature: int) -> _NumberControl | _LevelControl:
         dataset = self.workspace.dataset
@@ -130,20 +137,39 @@ class CaseControls(WorkspaceWidget):
             )
         return _NumberControl(self.controller, dataset, feature)
 
+    def _fill_line(self, line: QBoxLayout, features: tuple[int, ...]) -> None:
+        names, name_width = self.workspace.dataset.feature_names, self._name_width
+        for place, feature in enumerate(features):
+            control = self.controls[feature] = self._control(feature)
+            name = LiveText(align_right=True, size=14)
+            name.show_text(named(names[feature], names))
+            name.setFixedWidth(name_width)
+            pair = row(name, control, gap=4)
+            pair.setStretchFactor(control, 1)
+            line.insertLayout(place, pair, 1)
+
+    def _fill_lines_in_view(self) -> None:
+        """Hundreds of controls are slow to make, so a line is filled when it comes near the view.
+
+        The lines just outside the view are there for the Tab key.
+        """
+        top = self._top_line
+        near = self._empty_lines.keys() & range(top - 1, top + math.ceil(MAX_LINES) + 2)
+        for index in sorted(near):
+            self._fill_line(*self._empty_lines.pop(index))
+        if near and self._area:
+            apply_theme(self._area, self.theme)
+            chain_focus(self.window())
+
     def _build(self, features: tuple[int, ...], columns: int) -> None:
         if self._area:
             self._area.hide()
             self._area.deleteLater()
-        self.controls = {feature: self._control(feature) for feature in features}
-        lines = [row(gap=10) for _ in range(0, len(features), columns)]
-        for place, (feature, control) in enumerate(self.controls.items()):
-            name = LiveText(align_right=True, size=14)
-            names = self.workspace.dataset.feature_names
-            name.show_text(named(names[feature], names))
-            name.setFixedWidth(self._name_width)
-            pair = row(name, control, gap=4)
-            pair.setStretchFactor(control, 1)
-            lines[place // columns].addLayout(pair, 1)
+        groups = [features[start : start + columns] for start in range(0, len(features), columns)]
+        lines = [row(gap=10) for _ in groups]
+        self.controls, self._empty_lines = {}, dict(enumerate(zip(lines, groups, strict=True)))
+        for line in lines:
+            line.addStrut(self.theme.px(LINE_HEIGHT))
         if len(lines) > 1 and len(features) % columns:
             lines[-1].addStretch(-len(features) % columns)
         content, self._area = QWidget(), VerticalScrollArea()
@@ -156,18 +182,21 @@ class CaseControls(WorkspaceWidget):
         shown_lines = len(lines) if len(lines) <= math.ceil(MAX_LINES) else MAX_LINES
         self._area.setFixedHeight(round(shown_lines * self.theme.px(LINE_HEIGHT)))
         self._body.addWidget(self._area)
-        apply_theme(self._area, self.theme)
-        chain_focus(self.window())
+        self._area.verticalScrollBar().valueChanged.connect(lambda _: self.refresh())
 
     def draw(self) -> None:
         features, columns = self._features, self._columns
         self.setVisible(bool(features))
         key = features, columns, self.theme
-        if features and key != self._built_for:
+        if not features:
+            return
+        if key != self._built_for:
             self._built_for = key
             self._build(features, columns)
-        for feature in features:
-            self.controls[feature].show_value(self.workspace.case[feature])
+        self._fill_lines_in_view()
+        case = self.workspace.case
+        for feature, control in self.controls.items():
+            control.show_value(case[feature])
 
     def on_new_data(self) -> None:
         self._built_for = ()
