@@ -1,7 +1,7 @@
 """Animations of training, as GIF or MP4."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,9 +38,6 @@ class Animator:
             artist.draw(canvas.get_renderer())
         return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
-    def pictures(self, steps: Sequence[int], progress: Progress) -> Iterator[Image.Image]:
-        return map(self.picture, with_progress(steps, progress))
-
 
 def _holds(count: int) -> list[int]:
     """Return how many frames each picture lasts. The pictures of a short run last longer."""
@@ -67,8 +64,13 @@ def _indexed(picture: Image.Image, palette: Image.Image) -> Image.Image:
 
 def as_gif(animator: Animator, steps: Sequence[int], progress: Progress) -> bytes:
     """Encode with one palette, which is much faster than one per frame and does not flicker."""
-    palette = _shared_palette(map(animator.picture, (steps[0], steps[len(steps) // 4], steps[-1])))
-    first, *rest = (_indexed(picture, palette) for picture in animator.pictures(steps, progress))
+    sampled = steps[0], steps[len(steps) // 4], steps[-1]
+    samples = {step: animator.picture(step) for step in sampled}
+    palette = _shared_palette(samples[step] for step in sampled)
+    first, *rest = (
+        _indexed(samples.get(step) or animator.picture(step), palette)
+        for step in with_progress(steps, progress)
+    )
     out, durations = io.BytesIO(), [FRAME_MS * hold for hold in _holds(len(steps))]
     first.save(
         out, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False
@@ -86,7 +88,7 @@ def as_mp4(animator: Animator, steps: Sequence[int], progress: Progress) -> byte
         codec = stream.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         codec.color_range = LIMITED_RANGE
-        pictures = animator.pictures(steps, progress)
+        pictures = map(animator.picture, with_progress(steps, progress))
         for picture, hold in zip(pictures, _holds(len(steps)), strict=True):
             # yuv420p, which every player supports, needs an even width and height.
             pixels = np.asarray(picture)

@@ -10,7 +10,7 @@ from tests.benchmarks.everything_inputs import INPUTS, prepare
 from tests.benchmarks.measuring import Row, in_fresh_process
 
 # The module of each part.
-PARTS = dict.fromkeys(("python", "commands", "exports", "lessons"), "everything_calls")
+PARTS = dict.fromkeys(("python", "commands", "exports"), "everything_calls")
 PARTS |= dict.fromkeys(("panels", "menus"), "everything_window")
 # The seconds that each kind of work may take.
 BUDGETS = {"freeze": 0.1, "call": 2, "export": 3, "lesson": 10}

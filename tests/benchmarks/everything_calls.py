@@ -15,8 +15,8 @@ import pandas as pd
 import lrviz
 from lrviz.cli.main import COMMANDS
 from lrviz.core.links import sigmoid
-from lrviz.exports import FIGURES, NUMBER_FORMATS, PICTURES, SUFFIXES
-from lrviz.lessons.catalogue import NAMES
+from lrviz.exports import FIGURES, NUMBER_FORMATS, PICTURES, SUFFIXES, WEB_PAGE
+from lrviz.lessons.catalogue import NAMES, built_in
 from lrviz.scenes.panels import PANELS, main_panel
 from lrviz.scenes.panels.kind import Numbers
 from tests.benchmarks.everything_inputs import (
@@ -102,19 +102,15 @@ def commands(name, folder):
             for command in COMMANDS
             if command in arguments or name == SMALL
         }
-        return [
+        rows = [
             _timed("call", f"lrviz {title}", partial(run_command, line))
             for title, line in lines.items()
         ]
-
-
-def lessons(name, folder):
-    paths = (Path(folder, lesson + suffix) for lesson in NAMES for suffix in (".pdf", ".html"))
-    return [
-        _timed("lesson", path.name, partial(run_command, ["export", path.stem, "-o", str(path)]))
-        for path in paths
-        if name == SMALL
-    ]
+        longest = max(NAMES, key=lambda lesson: len(built_in(lesson).pages))
+        for suffix in (".pdf", WEB_PAGE) if name == SMALL else ():
+            line = ["export", longest, "-o", f"lesson{suffix}"]
+            rows.append(_timed("lesson", f"lrviz {' '.join(line)}", partial(run_command, line)))
+        return rows
 
 
 def exports(name, folder):

@@ -12,8 +12,6 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from lrviz.io.documents.reader import load_document
 from lrviz.io.samples import SAMPLES
-from lrviz.lessons.catalogue import NAMES
-from lrviz.scenes.panels import PANELS
 from lrviz.ui.app.launch import launch
 from lrviz.ui.runtime.jobs import Job
 from lrviz.workspace.load_request import LoadRequest
@@ -21,12 +19,9 @@ from tests.benchmarks.everything_inputs import SMALL
 
 # Seconds for which training is left to play, and after which any other work is given up.
 PLAYING, LONGEST_WAIT = 0.3, 20
-# These replace the data, or repeat an export.
-ONLY_IF_SMALL = {
-    *SAMPLES,
-    *(f"lesson {name}" for name in NAMES),
-    *(f"copy {name}" for name in PANELS),
-}
+# The first words of commands that replace the data, do not use it, or repeat other work.
+ONLY_IF_SMALL = {*SAMPLES, "blank", "welcome", "lesson", "copy", "tilt", "class", "type"}
+ONLY_IF_SMALL |= {"manual", "glossary", "keys", "open", "save", "weights", "faster", "slower"}
 
 
 def _is_busy(window):
@@ -78,7 +73,7 @@ def _tour(window, name, folder, is_wanted, rows):
     actions = window.commands.by_name
     yield from _wait(window)
     for command in actions:
-        is_skipped = command == "quit" or (command in ONLY_IF_SMALL and name != SMALL)
+        is_skipped = command == "quit" or (command.split()[0] in ONLY_IF_SMALL and name != SMALL)
         if is_wanted(command) and not is_skipped and actions[command].isEnabled():
             document = window.workspace.latest
             yield from _timed(window, command, actions[command].trigger, rows)

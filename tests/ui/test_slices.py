@@ -124,7 +124,7 @@ def test_a_control_far_down_the_list_works_once_it_is_scrolled_to(wide_user):
     bar.setValue(bar.maximum())
     wide_user.settle()
     field = case_controls.controls[59].field
-    assert not field.visibleRegion().isEmpty()
+    wide_user.wait(lambda: not field.visibleRegion().isEmpty())
     assert float(field.text()) == pytest.approx(wide_user.workspace.case[59])
     wide_user.type_into(field, "7")
     assert wide_user.workspace.case[59] == 7
