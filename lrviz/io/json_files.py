@@ -3,7 +3,7 @@
 import json
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -119,7 +119,7 @@ def read_saved_work(path: PathLike) -> bytes:
         raise LrvizError(f"There is not enough memory to open {path}.") from None
 
 
-def _parsed(content: bytes) -> object:
+def parse_json(content: bytes) -> object:
     """Parse JSON. The Python callbacks let the GUI thread run while a long file is parsed."""
     texts: list[str] = []
     key = uuid4().hex
@@ -155,7 +155,7 @@ class Format:
 
     def parse(self, content: bytes, path: PathLike, read: Callable[[Any], Content]) -> Content:
         try:
-            whole = _parsed(content)
+            whole = parse_json(content)
         except (ValueError, RecursionError) as error:
             raise LrvizError(
                 f"{path} is damaged or cut short, or is not {self.noun}. Its JSON fails: {error}."
@@ -180,7 +180,9 @@ class Format:
             raise LrvizError(f'{path} is damaged: "{field}" is missing or wrong.') from None
 
 
-def _needs_splitting(items: Iterable[object]) -> bool:
+def _needs_splitting(items: Collection[object]) -> bool:
+    if set(map(type, items)) <= {float, int}:  # Much quicker, for the long lists in a lesson.
+        return False
     return any(
         isinstance(item, dict | list) or (isinstance(item, np.ndarray) and len(item) > PIECE)
         for item in items

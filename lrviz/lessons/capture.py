@@ -1,19 +1,20 @@
 """Self-contained pages, which do not depend on earlier pages and so can be put in any order."""
 
-import json
 from dataclasses import replace
 from typing import Any
 
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.writer import document_pieces
+from lrviz.io.json_files import parse_json
 from lrviz.lessons.lesson import Page
 from lrviz.lessons.runner import TRAIN, PreparedPage
 from lrviz.scenes.text.caption import Caption
 
 
 def _document_command(document: Document, progress: Progress) -> dict[str, Any]:
-    return {"document": json.loads("".join(document_pieces(document, progress)))}
+    pieces = map(str.encode, document_pieces(document, progress))
+    return {"document": parse_json(b"".join(pieces))}
 
 
 def page_from_document(

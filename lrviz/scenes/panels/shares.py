@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.caching import cache_latest
 from lrviz.core.notation import in_words
 from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.primitives import Scene
@@ -15,6 +16,7 @@ from lrviz.scenes.text.names import class_text, shown_terms
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.step_breakdown import errors, gradient_terms, step_points
 
 ROW_HEIGHT = 26
@@ -55,10 +57,15 @@ def shares_of(frame: Frame | None, view_state: ViewState) -> Shares:
     if frame is None or frame.fit is None:
         return NO_SHARES
     row = frame.row_of(frame.class_index(view_state.slot))
-    points, parts = gradient_terms(frame, frame.fit, row)
     shown = [*shown_terms(frame.feature_map, view_state.projection_for(frame.dataset)), -1]
+    return _shares(frame, frame.fit, row, shown)
+
+
+@cache_latest
+def _shares(frame: Frame, fit: Fit, row: int, shown: list[int]) -> Shares:
+    points, parts = gradient_terms(frame, fit, row)
     ids = frame.dataset.points.ids[points]
-    values = np.column_stack([ids + 1, errors(frame, frame.fit, points)[row], *parts[shown]])
+    values = np.column_stack([ids + 1, errors(frame, fit, points)[row], *parts[shown]])
     titles = [
         "Point",
         in_words("ŷ − y"),
@@ -66,12 +73,12 @@ def shares_of(frame: Frame | None, view_state: ViewState) -> Shares:
         in_words("g for b"),
     ]
     sums = ", ".join(map(number, parts[shown].sum(axis=1)))
-    cases = frame.problem.size if frame.fit.batch is None else len(frame.fit.batch)
+    cases = frame.problem.size if fit.batch is None else len(fit.batch)
     subject = prose("Gradients")
     if not frame.is_binary:
         subject += prose(" for ") + class_text(frame.dataset, row)
     summary = subject + prose(f" ÷ {cases:,} sum to ") + formula(f"({sums})")
-    if len(ids) < len(step_points(frame, frame.fit)):
+    if len(ids) < len(step_points(frame, fit)):
         summary = subject + prose(f" ÷ {cases:,}: a sample of {len(ids):,}")
     return Shares(ids, values, titles, summary)
 

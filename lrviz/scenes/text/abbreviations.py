@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -21,9 +22,15 @@ def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
     return next(differences, min(len(first), len(second)))
 
 
-@lru_cache(maxsize=1024)
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(word[0] for word in _WORD.finditer(name))
+@lru_cache(maxsize=32)
+def _next_words(names: tuple[str, ...]) -> dict[tuple[str, ...], set[str]]:
+    """Return the words that follow each beginning of a name. "" stands for the end."""
+    following = defaultdict(set)
+    for name in names:
+        words = [word[0] for word in _WORD.finditer(name)]
+        for index, word in enumerate([*words, ""]):
+            following[tuple(words[:index])].add(word)
+    return dict(following)
 
 
 @lru_cache(maxsize=1024)
@@ -36,21 +43,20 @@ def _by_importance(name: str, among: tuple[str, ...]) -> tuple[list[int], list[i
         ranks[start:end] = (min(each, rank) for each in ranks[start:end])
 
     # For each other name, keep the word in which the two first differ.
-    for other in map(_words, among):
-        index = _shared_length(_words(name), other)
-        if index == len(words):
-            continue
-        word = words[index]
-        if word["number"]:  # Part of a number would mislead. The word before says what it counts.
+    following, texts = _next_words(among), tuple(word[0] for word in words)
+    for index, word in enumerate(words):
+        others = following.get(texts[:index], set()) - {word[0]}
+        if others and word["number"]:
+            # Part of a number would mislead. The word before says what it counts.
             promote(*word.span(), 0)
             promote(words[max(index - 1, 0)].start(), word.start(), len(name))
             continue
-        shared = _shared_length(word[0], other[index] if index < len(other) else "(")
-        fork = min(word.start() + shared, word.end() - 1)
-        start = word.start() if shared <= FEW_LETTERS else fork
-        promote(start, fork + 1, 0)
-        for position in range(fork + 1, word.end()):
-            promote(position, position + 1, position - start)
+        for shared in {_shared_length(word[0], other or "(") for other in others}:
+            fork = min(word.start() + shared, word.end() - 1)
+            start = word.start() if shared <= FEW_LETTERS else fork
+            promote(start, fork + 1, 0)
+            for position in range(fork + 1, word.end()):
+                promote(position, position + 1, position - start)
     order = sorted(range(len(name)), key=ranks.__getitem__)
     # The words before numbers are kept whole, or not at all.
     counts = range(ranks.count(0), len(name))

@@ -53,7 +53,7 @@ def curve_scene(
     height: float,
     theme: Theme,
 ) -> Scene:
-    if not results.rankings:
+    if not results.curve_classes:
         return message_scene(NO_CURVE, width, height, theme)
     boxes = plot_and_legend(max(len(rows), BINARY_ROWS), width, height, theme)
     note = "" if results.is_plain else note

@@ -11,21 +11,22 @@ from lrviz.scenes.drawing.spans import number
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene, drag_along
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot, thinned
-from lrviz.scenes.panels.metrics.results import Results, metrics_panel, percent
+from lrviz.scenes.panels.metrics.results import Curve, Results, metrics_panel, percent
 
 
-def _steps(ranking: ScoreRanking) -> Floats:
+def _trace(ranking: ScoreRanking) -> Curve:
     """Return the curve as steps, so that the area under it is the average precision."""
     recall = np.append(0, ranking.recall).repeat(2)[1:-1]
-    return np.column_stack([recall, ranking.precision.repeat(2)])
+    steps = np.column_stack([recall, ranking.precision.repeat(2)])
+    return Curve(thinned(steps), ranking.average_precision)
 
 
 def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
     items = plot.axes("recall", "precision")
-    for index, ranking in results.rankings.items():
-        curve = thinned(_steps(ranking))
+    for index, (curve, _) in results.curves(_trace).items():
         if not results.has_many_classes:
-            level, text = ranking.precision[-1], percent(results.fractions["prevalence"])
+            positives, total = results.fractions["prevalence"]
+            level, text = positives / total, percent((positives, total))
             items["area"] = plot.area_under(curve)
             items |= plot.reference(f"chance: {text}", (0, level), (1, level))
         items[f"curve {index}"] = Path(plot.to_pixels(curve), results.stroke(index, theme))
@@ -38,7 +39,7 @@ def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
 
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
-    areas = {k: number(ranking.average_precision) for k, ranking in results.rankings.items()}
+    areas = {k: number(curve.area) for k, curve in results.curves(_trace).items()}
     rows = curve_rows(results, "average precision", areas, ("precision", "recall"))
     return curve_scene(results, _items, rows, results.about(True), width, height, theme)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from lrviz.core.arrays import Ints
-from lrviz.core.caching import cached_property
+from lrviz.core.arrays import Floats, Ints
+from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.descriptions import spoken_labels
 from lrviz.scenes.drawing.primitives import Scene, Stroke
@@ -27,6 +28,19 @@ Fraction = tuple[int, int]
 def percent(fraction: Fraction) -> str:
     part, whole = fraction
     return f"{100 * part / whole:.1f} %" if whole else "undefined"
+
+
+class Curve(NamedTuple):
+    points: Floats
+    area: float
+
+
+@cache_latest
+def _curves(
+    assessment: Assessment, classes: list[int], trace: Callable[[ScoreRanking], Curve]
+) -> dict[int, Curve]:
+    """Trace each class's curve. It is the same for any threshold, theme and size."""
+    return {k: trace(ranking) for k in classes if (ranking := assessment.ranking(k))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +83,13 @@ class Results:
         return self.assessment.class_count > 2
 
     @property
-    def rankings(self) -> dict[int, ScoreRanking]:
-        """The ranking of each class that gets a curve."""
-        indices = (
-            range(self.assessment.class_count) if self.has_many_classes else [self.positive_index]
-        )
-        return {k: ranking for k in indices if (ranking := self.assessment.ranking(k))}
+    def curve_classes(self) -> list[int]:
+        """The classes that get a curve."""
+        ranked = self.assessment.ranked_classes
+        return [k for k in ranked if self.has_many_classes or k == self.positive_index]
+
+    def curves(self, trace: Callable[[ScoreRanking], Curve]) -> dict[int, Curve]:
+        return _curves(self.assessment, self.curve_classes, trace)
 
     def stroke(self, class_index: int, theme: Theme) -> Stroke:
         if not self.has_many_classes:

@@ -1,11 +1,16 @@
 """The ROC curve: recall against the false positive rate, at every threshold."""
 
+from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.primitives import Items, Path, Scene
 from lrviz.scenes.drawing.spans import number
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene, drag_along
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot, thinned
-from lrviz.scenes.panels.metrics.results import Results, metrics_panel
+from lrviz.scenes.panels.metrics.results import Curve, Results, metrics_panel
+
+
+def _trace(ranking: ScoreRanking) -> Curve:
+    return Curve(thinned(ranking.roc_curve), ranking.roc_area)
 
 
 def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
@@ -13,8 +18,7 @@ def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
         "false positive rate", "true positive rate (recall)" if plot.is_large else "recall"
     )
     items |= plot.reference("chance", (0, 0), (1, 1))
-    for index, ranking in results.rankings.items():
-        curve = thinned(ranking.roc_curve)
+    for index, (curve, _) in results.curves(_trace).items():
         if not results.has_many_classes:
             items["area"] = plot.area_under(curve)
         items[f"roc {index}"] = Path(plot.to_pixels(curve), results.stroke(index, theme))
@@ -25,7 +29,7 @@ def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
 
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
-    areas = {index: number(ranking.roc_area) for index, ranking in results.rankings.items()}
+    areas = {index: number(curve.area) for index, curve in results.curves(_trace).items()}
     rows = curve_rows(results, "AUC", areas, ("recall", "false positive rate"))
     return curve_scene(results, roc_items, rows, results.about(True), width, height, theme)
 
