@@ -11,7 +11,9 @@ import pytest
 from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.scenes.panels import PANELS
 from lrviz.training.settings import Settings
+from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
+from tests.cases import dataset_of
 from tests.interaction.front_end import FrontEnd
 
 PROGRAM = """
@@ -106,3 +108,15 @@ def test_the_scene_of_the_shares_has_each_point_s_term_of_the_gradient():
     expected = [1, error, *(error * np.append(dataset.X[0], 1) / len(dataset))]
     assert cells == pytest.approx(expected, abs=1e-5)
     assert f"and {len(dataset) - 12} more" in lines
+
+
+@pytest.mark.parametrize(("optimizer", "is_deferred"), [("gd", False), ("newton", True)])
+def test_a_slow_newton_step_is_explained_in_the_background(optimizer, is_deferred):
+    dataset = dataset_of(np.random.default_rng(0).standard_normal((300, 100)), np.arange(300) % 10)
+    front = FrontEnd(LoadRequest(dataset, Source("Wide"), Settings(optimizer=optimizer, l2=0.1)))
+    front.do(front.actions["tab step"].run)
+    front.draw()
+    panel = front.layout.panel("step")
+    assert ("rule" not in panel.shown.items) == is_deferred
+    front.settle()
+    assert "rule" in panel.shown.items

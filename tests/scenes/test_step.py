@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels.kind import PanelInput
@@ -116,3 +117,10 @@ def test_the_result_follows_the_threshold():
     line = texts(frame, selected=1, slot=-1)["case"]
     assert "wrong" in line
     assert line.endswith("< 0.9): small error, pulls up")
+
+
+@pytest.mark.parametrize(("z", "expected"), [(2.0, 1 + math.exp(2)), (800.0, None)])
+def test_a_lesson_gives_the_slope_of_the_loss_unless_it_overflows(z, expected):
+    # The point (1, 0) has y = 0, so the slope is 1 / (1 − ŷ).
+    frame = trained_frame(six(), steps=0, init=(z, 0.0, 0.0))
+    assert LiveValues(frame, ViewState(selected=5)).number("dl_dp") == pytest.approx(expected)
