@@ -101,10 +101,16 @@ class Exporter:
         image.fill(QColor(theme.window))
         content.render(image)
 
-        def write(path: Path) -> None:
+        def save(path: Path) -> None:
             buffer = QBuffer()
             image.save(buffer, "PNG")  # type: ignore[call-overload]
             write_file(path, bytes(buffer.data().data()))
-            self._controller.show_message(f"Saved {path}.")
+
+        def write(path: Path) -> None:
+            self._controller.start_export(
+                path,
+                lambda _: save(path),
+                lambda _: self._controller.show_message(f"Saved {path}."),
+            )
 
         self._chooser.ask_to_write("Export the window", self._name("window", ".png"), ".png", write)
