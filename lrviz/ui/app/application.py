@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     qInstallMessageHandler,
 )
 from PySide6.QtGui import QFileOpenEvent, QIcon, QImage, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from lrviz import resources
 from lrviz.ui.runtime.exception_guard import guarded
@@ -78,6 +78,9 @@ def application() -> QApplication:
     icon = QImage.fromData(resources.read_bytes("icon.png"))
     app.setWindowIcon(QIcon(QPixmap.fromImage(icon)))
     app.setStyle("Fusion")
+    # On Linux, the first accessible name connects to D-Bus, which may fork. That must happen before
+    # the worker starts, because OpenBLAS can hang if the process forks during a matrix product.
+    QWidget().setAccessibleName("lrviz")
     return app
 
 
