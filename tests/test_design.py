@@ -47,13 +47,13 @@ def test_only_the_workspace_assigns_to_its_attributes():
     ] == []
 
 
-def test_only_the_worker_and_jobs_start_threads():
+def test_only_the_worker_jobs_and_passes_start_threads():
     starts = {
         name
         for name, node in NODES
         if isinstance(node, ast.Call) and re.search("Thread|Executor", ast.unparse(node.func))
     }
-    assert starts == {"ui/runtime/worker.py", "ui/runtime/jobs.py"}
+    assert starts == {"ui/runtime/worker.py", "ui/runtime/jobs.py", "core/accelerators/threads.py"}
 
 
 def compared_frame(classes, features=2, **options):

@@ -89,7 +89,7 @@ def _unusable(column: Column) -> Flags:
     content = column.source.content
     if isinstance(content, Cells) or column.is_time or column.source.extent:
         return column.is_empty
-    return column.is_empty | (np.abs(content) > MAX_FEATURE)
+    return column.is_empty | (np.abs(content) > np.float64(MAX_FEATURE))
 
 
 def _refuse_gaps(reading: TableReading) -> None:

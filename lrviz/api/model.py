@@ -1,5 +1,6 @@
 """A trained classifier."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from lrviz.api.display import model_html, model_text
 from lrviz.api.new_points import PointReader
 from lrviz.api.pickles import pickled_state, unpickled
 from lrviz.api.scikit import as_estimator
-from lrviz.core.accelerators.blocks import blocks
+from lrviz.core.accelerators.blocks import pass_blocks
+from lrviz.core.accelerators.threads import in_parallel, one_blas_thread
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
@@ -74,16 +76,16 @@ class Model:
         """The bias of each row of `weights`, with shape (R,)."""
         return self._model.user_parameters[:, -1].copy()
 
-    def _scores(self, X: ArrayLike) -> Floats:
-        features = PointReader(self._model, self._columns).features(X)
-        scores = np.empty((len(self._model.parameters), len(features)))
-        for part in blocks(len(features), len(scores)):
-            scores[:, part] = self._model.scores(features[part])
-        return scores
+    def _of_scores(self, X: ArrayLike, convert: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+        model, features = self._model, PointReader(self._model, self._columns).features(X)
+        parts = pass_blocks(len(features), *model.parameters.shape)
+        with one_blas_thread:
+            found = in_parallel(lambda block: convert(model.scores(features[block])), parts)
+            return np.concatenate(list(found), axis=-1)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Return the scores z. The shape is (m,) if binary, as in scikit-learn, or else (m, K)."""
-        scores = self._scores(X)
+        scores = self._of_scores(X, np.asarray)
         return scores[0] if self._model.family is BINARY else scores.T
 
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -91,11 +93,11 @@ class Model:
 
         Each row sums to 1. One-vs-rest probabilities are divided by their sum.
         """
-        return self._model.family.probabilities(self._scores(X)).T
+        return self._of_scores(X, self._model.family.probabilities).T
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return the predicted labels, with shape (m,), in the form given for training."""
-        return self._label_values[self._model.predicted(self._scores(X))]
+        return self._label_values[self._of_scores(X, self._model.predicted)]
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Write .json, .csv, .npz, a .py script or a .tex equation.

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from lrviz.core.arrays import subsample
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.labels import label_key
 from lrviz.core.data.schema import Category
@@ -16,7 +17,7 @@ from lrviz.core.scaling import FeatureMap
 from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.settings import Settings
 
-HAND_DECIMALS = 4
+HAND_DECIMALS, HAND_POINTS = 4, 10_000
 # The names that lrviz gives to features and classes that have none.
 _PLACEHOLDER = re.compile(r"x\d+|Class [A-J]|failure|success")
 
@@ -106,7 +107,9 @@ def starting_by_hand(model: LinearModel, dataset: LabelledData, settings: Settin
     start = np.reshape(starting_from(model, dataset, settings).init, model.parameters.shape)
     if not settings.bias:
         start[:, -1] = 0
-    largest = np.abs(settings.feature_map(dataset).inputs(dataset.X)).max(axis=1, initial=1)
+    # The window waits for this, so large data is judged from a sample.
+    typical = dataset.X[subsample(len(dataset), HAND_POINTS)]
+    largest = np.abs(settings.feature_map(dataset).inputs(typical)).max(axis=1, initial=1)
     decimals = [HAND_DECIMALS + int(digits) for digits in np.log10(largest)] * len(start)
     return replace(settings, init=tuple(map(round, start.ravel().tolist(), decimals)))
 

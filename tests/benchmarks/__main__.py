@@ -8,9 +8,11 @@ The exit status is 1 if a target is missed.
 
 import sys
 
-from tests.benchmarks import everything, files, tables, training, web, window
+from tests.benchmarks import data_peers, everything, exact, files, tables, training, web, window
 
-GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS
+GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS | exact.GROUPS
+GROUPS |= {"reading": data_peers.reading, "predicting": data_peers.predicting}
+GROUPS |= {"arrays": data_peers.arrays}
 GROUPS |= {"files": files.rows, "lessons": files.lessons, "web": web.rows}
 GROUPS |= {"everything": everything.rows}
 

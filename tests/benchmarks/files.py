@@ -60,9 +60,6 @@ def _tables(large, path):
 
 
 def rows():
-    # The fresh processes import this module, and must not find pandas already loaded.
-    from tests.benchmarks import data_peers
-
     with tempfile.TemporaryDirectory() as name:
         folder, large = Path(name), replace(SAMPLES["three-in-a-row"], size=ROWS).load()
         yield from _animations(folder)
@@ -71,8 +68,6 @@ def rows():
         yield timed("save them as a document", lambda: run.save(folder / "large.lrviz"))
         yield timed("open it", lambda: lrviz.load_run(folder / "large.lrviz"))
         yield timed("its data panel as PDF", lambda: run.export(folder / "large.pdf"))
-    for group in (data_peers.reading, data_peers.predicting, data_peers.arrays):
-        yield from group()
 
 
 def time_opening(name):

@@ -4,9 +4,10 @@ import math
 import operator
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, Generic, TypeVar
 
-from lrviz.core.accelerators.threads import fold, one_blas_thread
+from lrviz.core.accelerators.threads import in_parallel, one_blas_thread
 from lrviz.core.progress import check_cancelled
 
 # Scores per block. Larger arrays exceed the CPU cache, and allocating them causes page faults.
@@ -68,7 +69,7 @@ class Pass(Generic[Result]):
     def run(self) -> Result:
         if len(self.blocks) == 1:
             return self.compute(self.blocks[0])
-        return fold(self.compute, self.blocks, self.combine)
+        return reduce(self.combine, in_parallel(self.compute, self.blocks))
 
     def by_blocks(self) -> BlockGenerator[Result]:
         """Compute the same result on this thread, and yield between the blocks."""

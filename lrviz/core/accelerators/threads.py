@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ContextDecorator, ExitStack, suppress
 from contextvars import copy_context
-from functools import cache, reduce
+from functools import cache
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -66,12 +66,8 @@ def _pool(_process_id: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS - 1, "lrviz-pass")
 
 
-def fold(
-    compute: Callable[[Item], Result],
-    items: Sequence[Item],
-    combine: Callable[[Result, Result], Result],
-) -> Result:
-    """Return `reduce(combine, map(compute, items))`, with any free cores sharing the items."""
+def in_parallel(compute: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """Yield `map(compute, items)`, with any free cores sharing the items."""
     waiting, finished = deque(enumerate(items)), SimpleQueue[tuple[int, Result] | BaseException]()
 
     def compute_next() -> None:
@@ -89,8 +85,12 @@ def fold(
         except BaseException as error:
             finished.put(error)
 
-    def results() -> Iterator[Result]:
-        early: dict[int, Result] = {}
+    with suppress(RuntimeError):  # The system may refuse a thread.
+        for _ in range(min(core_count(), len(items)) - 1):
+            # The context holds NumPy's error state and the check for cancellation.
+            _pool(os.getpid()).submit(copy_context().run, help_out)
+    early: dict[int, Result] = {}
+    try:
         for index in range(len(items)):
             while index not in early:
                 if finished.empty():
@@ -100,12 +100,5 @@ def fold(
                     raise outcome
                 early[outcome[0]] = outcome[1]
             yield early.pop(index)
-
-    with suppress(RuntimeError):  # The system may refuse a thread.
-        for _ in range(min(core_count(), len(items)) - 1):
-            # The context holds NumPy's error state and the check for cancellation.
-            _pool(os.getpid()).submit(copy_context().run, help_out)
-    try:
-        return reduce(combine, results())
     finally:
         waiting.clear()

@@ -137,13 +137,6 @@ class LabelledData(ReadOnlyArrays):
     def case_count(self) -> int:
         return len(self) if self.points.counts is None else int(self.class_counts.sum())
 
-    @property
-    def numeric_X(self) -> Floats:
-        """The columns of X that are not categories."""
-        if not self.schema.categories:
-            return self.X
-        return self.X[:, self.schema.numeric_features(self.feature_count)]
-
     @cached_property
     def is_trainable(self) -> bool:
         return bool(np.count_nonzero(self.class_counts) >= 2)

@@ -10,6 +10,7 @@ from lrviz.core.objective import Objective
 from lrviz.core.solver.hessian import hessian_triangle
 from lrviz.core.solver.linear_algebra import inverse_root, whitening
 from lrviz.training.evaluation import FitMetrics
+from lrviz.training.problem import TrainingProblem
 
 # Below this gradient, no digit on screen changes any more.
 CONVERGED_GRADIENT = 1e-6
@@ -30,16 +31,21 @@ def free_parameters(objective: Objective) -> Flags:
     return is_free
 
 
-@cache_latest
 def covariance_root(metrics: FitMetrics) -> Floats | None:
     """Return F, (R, terms + 1, free parameters), with F·Fᵀ the covariance in training units.
 
     Return None unless the weights are the unique maximum likelihood estimate. When the gradient is
     near 0 this needs the slow checks, so the worker calls it before the window does.
     """
-    problem, parameters = metrics.problem, metrics.state.parameters
-    if not (problem.objective.is_maximum_likelihood and is_flat(metrics)):
+    if not (metrics.problem.objective.is_maximum_likelihood and is_flat(metrics)):
         return None
+    return _root_at(metrics.problem, metrics.state.parameters.tobytes())
+
+
+@cache_latest
+def _root_at(problem: TrainingProblem, key: bytes) -> Floats | None:
+    """Each frame has new metrics, so the result is kept by the bytes of the parameters."""
+    parameters = np.frombuffer(key).reshape(-1, len(problem.objective.inputs))
     if not problem.checks.is_minimum(parameters) or problem.checks.degeneracy.redundant:
         return None
     objective, is_free = problem.objective, free_parameters(problem.objective)

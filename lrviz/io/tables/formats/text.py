@@ -3,15 +3,17 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, takewhile
+from operator import call
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lrviz.core.accelerators.threads import in_parallel
 from lrviz.core.arrays import Flags
 from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_DESIGN_CELLS, MAX_FEATURE, MAX_POINTS, LrvizError
@@ -192,15 +194,26 @@ class _Body:
             for index, array in arrays.items()
         }
 
-    def _written(self, numbers: Mapping[int, NDArray[Any]]) -> dict[int, NDArray[np.bytes_]]:
-        """Return the text of those columns that have only usable numbers and the usual gaps."""
-        found = self._arrays(dict.fromkeys(numbers, SHORT_TEXT), None, no_progress)
-        gaps = np.array(_USUAL_GAPS, "S")
-        return {
-            index: np.strings.strip(texts)
-            for index, texts in found.items()
-            if np.isin(texts[~(np.abs(numbers[index]) <= MAX_FEATURE)], gaps).all()
-        }
+    def _read_with_text(
+        self, types: Mapping[int, str | None], progress: Progress
+    ) -> tuple[dict[int, NDArray[Any] | Cells], dict[int, NDArray[np.bytes_]]]:
+        """Return the columns, and the text of those that are numbers."""
+        numeric = {i: SHORT_TEXT for i in types if types[i] == NUMBER and i < self.width}
+        passes: list[Callable[[], Any]] = [
+            partial(self.read, types, None, progress),
+            partial(self._arrays, numeric, None, no_progress),
+        ]
+        contents, texts = in_parallel(call, passes)  # pandas does much of its work without the GIL.
+        written, gaps = {}, np.array(_USUAL_GAPS, "S")
+        for index in numeric:
+            if isinstance(numbers := contents[index], Cells):
+                continue
+            is_gap = ~(np.abs(numbers) <= MAX_FEATURE)
+            if index in texts and np.isin(texts[index][is_gap], gaps).all():
+                written[index] = np.strings.strip(texts.pop(index))
+            else:  # A cell such as "-inf" is text, which a spreadsheet would take for a formula.
+                contents[index] = self.spellings(index, None)
+        return contents, written
 
     def spellings(self, index: int, limit: int | None) -> Cells:
         cells = self.read({index: SHORT_TEXT}, limit, no_progress)[index]
@@ -224,16 +237,13 @@ class _Body:
     def table(
         self, columns: Collection[int], progress: Progress, limit: int | None = None
     ) -> Table:
-        contents = self.read(
-            {i: self.types[i] for i in columns} | {self.width: NUMBER}, limit, progress
-        )
-        overlong = _is_filled(contents[self.width])
-        size, written = len(overlong), {}
+        types = {index: self.types[index] for index in columns} | {self.width: NUMBER}
         if self.keeps_text:
-            numbers = {i: x for i in columns if not isinstance(x := contents[i], Cells)}
-            written = self._written(numbers)
-            others = {index: ANY_TEXT for index in numbers if index not in written}
-            contents |= self.read(others, limit, no_progress)
+            contents, written = self._read_with_text(types, progress)
+        else:
+            contents, written = self.read(types, limit, progress), {}
+        overlong = _is_filled(contents[self.width])
+        size = len(overlong)
         if limit is None and size < self.line_count and b'"' in self.text:
             for content in contents.values():
                 if isinstance(content, Cells):

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lrviz.core.progress import Progress, with_progress
+from lrviz.core.accelerators.threads import in_parallel
+from lrviz.core.progress import Progress
 from lrviz.io.tables.prediction.digits import Bytes, as_bytes, probability_texts
 from lrviz.io.tables.table import Cells
 
 # Text, numbers as they were written, or probabilities.
 OutputColumn = Cells | NDArray[np.bytes_] | NDArray[np.float64]
-ROWS_WRITTEN = 8000
+ROWS_WRITTEN = 20_000
 LINE_END = b"\r\n"
 
 
@@ -52,8 +53,8 @@ def csv_of(
         if isinstance(each, Cells)
     ]
     endings = [delimiter.replace("%", "%%").encode()] * (len(columns) - 1) + [LINE_END]
-    pieces = [delimiter.encode().join(_quoted(header, delimiter)) + LINE_END]
-    for start in with_progress(range(0, row_count, ROWS_WRITTEN), progress):
+
+    def lines_from(start: int) -> bytes:
         rows, size = slice(start, start + ROWS_WRITTEN), min(ROWS_WRITTEN, row_count - start)
         # The rows are laid out with a fixed width, and then the padding is removed. Text may have
         # any length, so "%s" keeps its place.
@@ -64,8 +65,15 @@ def csv_of(
             else:
                 parts.append(_number_cells(column[rows], delimiter, mark))
             parts.append(as_bytes(np.full(size, ending)))
-        template = np.hstack(parts).tobytes().translate(None, b"\0")
+        padded = np.hstack(parts)
+        template = padded[padded != 0].tobytes()
         cells = np.column_stack([values[codes[rows]] for values, codes in texts])
-        pieces.append(template % tuple(cells.ravel().tolist()))
+        return template % tuple(cells.ravel().tolist())
+
+    pieces = [delimiter.encode().join(_quoted(header, delimiter)) + LINE_END]
+    starts = range(0, row_count, ROWS_WRITTEN)
+    for start, lines in zip(starts, in_parallel(lines_from, starts), strict=True):
+        progress(start / row_count)
+        pieces.append(lines)
     # Excel reads UTF-8 only after a byte-order mark.
     return b"".join(pieces if all(map(bytes.isascii, pieces)) else [codecs.BOM_UTF8, *pieces])
