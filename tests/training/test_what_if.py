@@ -23,7 +23,7 @@ from lrviz.training.what_if.penalty_path import dealt_folds
 from tests.cases import SIX_X, SIX_Y, blobs, dataset_of, logistic_classes, ward_table, written_out
 from tests.oracles import separation_by_linear_programming
 
-STRENGTHS = [0.3, 0.001, 0.02]
+STRENGTHS = [0.03, 0.001, 0.01]
 
 
 def oracle(strength, count, penalty="l2", **options):
@@ -102,7 +102,7 @@ def test_folds_share_each_class_evenly_and_counts_are_dealt_like_rows(seed, coun
 
 
 def test_cv_trains_with_the_best_strength_in_python_and_on_the_command_line(tmp_path, capsys):
-    X, y = logistic_classes(80, 6, 2)
+    X, y = logistic_classes(80, 6, 2, strength=3)
     data, table = lrviz.Dataset(X, y), tmp_path / "a.csv"
     np.savetxt(table, np.column_stack([X, y]), "%.17g", ",")
     path = lrviz.penalty_path(data, "l1", folds=4, seed=2)
@@ -193,7 +193,10 @@ def test_the_svm_and_lda_are_those_of_scikit_learn(seed, size, features, has_cou
     dataset = LabelledData.of(X, y, ("a", "b"), counts=counts if has_counts else None)
     found, svc = line(dataset, "svm"), SVC(kernel="linear", tol=1e-9).fit(X, y, counts)
     assert found.model.scores(X)[0] == pytest.approx(svc.decision_function(X), abs=1e-3)
-    assert found.support.tolist() == dataset.points.ids[np.sort(svc.support_)].tolist()
+    # A point can lie on the margin and still have a multiplier of 0.
+    is_listed = np.isin(dataset.points.ids, found.support)
+    assert is_listed[svc.support_].all()
+    assert ((2 * y - 1) * svc.decision_function(X))[is_listed].max() < 1.001
     lda = LinearDiscriminantAnalysis(solver="lsqr").fit(X.repeat(counts, 0), y.repeat(counts))
     assert line(dataset, "lda").model.scores(X)[0] == pytest.approx(lda.decision_function(X))
 
@@ -229,6 +232,7 @@ def test_decay_divides_the_rate_of_each_step(optimizer, features):
 def test_sgd_settles_only_with_decay():
     data = lrviz.Dataset(*logistic_classes(100, 2, 2))
     best = lrviz.train(data).model.weights
-    runs = (lrviz.train(data, optimizer="sgd", epochs=100, decay=each) for each in (0, 0.01))
+    options = {"optimizer": "sgd", "epochs": 100, "learning_rate": 0.5}
+    runs = (lrviz.train(data, decay=each, **options) for each in (0, 0.01))
     constant, decaying = (abs(run.model.weights - best).max() for run in runs)
     assert decaying < 0.005 < 0.03 < constant

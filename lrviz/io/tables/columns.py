@@ -10,9 +10,9 @@ from lrviz.core.arrays import Flags, Floats, subsample
 from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.data.labels import class_name
 from lrviz.core.data.recipe import COUNT_ROLES, PERCENT, ColumnRecipe
-from lrviz.core.errors import MAX_FEATURE, LrvizError
+from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, LrvizError
 from lrviz.core.progress import check_cancelled
-from lrviz.io.tables.missing import is_missing, stands_for_no_number
+from lrviz.io.tables.missing import MISSING_INITIALS, is_missing, stands_for_no_number
 from lrviz.io.tables.numbers import (
     COMMA,
     POINT,
@@ -25,7 +25,17 @@ from lrviz.io.tables.numbers import (
 )
 from lrviz.io.tables.options import ColumnName, Merge, TableOptions
 from lrviz.io.tables.spellings import are_one, folded, group_spellings, position_of
-from lrviz.io.tables.table import Cells, Declared, Kind, SourceColumn, Table, text_of
+from lrviz.io.tables.table import (
+    Cells,
+    Declared,
+    Extent,
+    Kind,
+    SourceColumn,
+    Table,
+    extent_of,
+    selected,
+    text_of,
+)
 from lrviz.io.tables.wording import joined
 
 _GROUPED_COUNT = re.compile(r"\d+|[1-9]\d{0,2}([.,]\d{3})+")
@@ -82,6 +92,11 @@ class Column:
         content = self.source.content
         return not isinstance(content, Cells) and content.dtype.kind in "mM"
 
+    def read_by(self, recipe: ColumnRecipe) -> "Column":
+        # A recipe names values by their text, which may say more than the numbers do.
+        source = self.source if recipe == ColumnRecipe() else self.source.as_written()
+        return replace(self, source=source, recipe=recipe)
+
     def name_of(self, value: object) -> str:
         """Return what a value is called: its value label, or the value that it was merged into."""
         labels, text = self.declared.value_labels, text_of(value)
@@ -100,14 +115,19 @@ class Column:
     @cached_property
     def is_empty(self) -> Flags:
         """The rows that are empty, or have one of the usual words for a missing value."""
+        if self.source.extent:
+            return np.zeros(len(self.excluded), bool)
         if not isinstance(cells := self.source.content, Cells):
             return np.isnan(cells) & ("" not in dict(self.recipe.renamed))
         real = {*self.declared.levels, *self.recipe.not_missing} - {""} | set(
             dict(self.recipe.renamed)
         )
         own = self.declared.missing
-        flags = [(is_missing(text) or text in own) and text not in real for text in cells.texts]
-        return np.array(flags, bool)[cells.codes]
+        flags = np.zeros(len(cells.values), bool)
+        for code in cells.starting_with([*MISSING_INITIALS, *(text[:1] for text in own)]):
+            text = cells.texts[code]
+            flags[code] = (is_missing(text) or text in own) and text not in real
+        return flags[cells.codes] if flags.any() else np.zeros(len(cells.codes), bool)
 
     @cached_property
     def is_coded_missing(self) -> Flags:
@@ -184,15 +204,30 @@ class Column:
             values = _parsed(cells, self.recipe.renamed, self.marks).values[cells.codes]
         else:
             values = content.astype(float, copy=False)
-        is_usable = self.has_value & (np.abs(values) <= MAX_FEATURE)
+        is_usable = self.has_value
+        if not self._source_extent:
+            is_usable = is_usable & (np.abs(values) <= MAX_FEATURE)
         return values.view() if is_usable.all() else np.where(is_usable, values, np.nan)
+
+    @property
+    def _source_extent(self) -> Extent | None:
+        return None if self.recipe.renamed else self.source.extent
+
+    @cached_property
+    def lacks_number(self) -> Flags:
+        """The rows that have no usable number."""
+        return ~self.has_value if self._source_extent else np.isnan(self.numbers)
+
+    def extent(self, rows: Flags) -> Extent:
+        """Return the extent of the numbers in these rows, each of which must have one."""
+        return (rows.all() and self._source_extent) or extent_of(self.numbers[rows])
 
     @cached_property
     def unit(self) -> str:
         """The unit of `numbers`, as in a ColumnRecipe. Check the numbers first."""
         if not isinstance(content := self.source.content, Cells):
             return str(content.dtype) if self.is_time else ""
-        first = self.source.texts_at(np.flatnonzero(~np.isnan(self.numbers))[:1])
+        first = self.source.texts_at(np.flatnonzero(~self.lacks_number)[:1])
         return PERCENT if PERCENT in "".join(first) else ""
 
     @property
@@ -219,7 +254,7 @@ class Column:
                 "separators, or as a workbook."
             )
         if PERCENT in "".join(cells.texts):
-            codes = np.unique(cells.codes[~np.isnan(self.numbers)]).tolist()
+            codes = np.unique(cells.codes[~self.lacks_number]).tolist()
             examples = {PERCENT in cells.texts[code]: cells.texts[code] for code in codes}
             if len(examples) > 1:
                 raise LrvizError(
@@ -233,12 +268,22 @@ class Column:
         check_cancelled()
         content = self.source.cells if self.recipe.renamed else self.source.content
         if not isinstance(content, Cells):
-            ordered = np.sort(content[self.has_value])
+            ordered = np.sort(selected(content, self.has_value))
             return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(self.size)
-        codes = np.flatnonzero(np.bincount(content.codes[self.has_value])).tolist()
+        codes = np.flatnonzero(np.bincount(selected(content.codes, self.has_value)))
         if len(codes) > MAX_SPELLINGS or self.declared.is_exact:
             return len(codes)
-        return len(group_spellings(self.names[code] for code in codes))
+        return len(group_spellings(self.names[code] for code in codes.tolist()))
+
+    @cached_property
+    def capped_count(self) -> int:
+        """The `value_count`, up to one more than the limit of classes. It seldom needs a sort."""
+        content, cap = self.source.content, MAX_CLASSES + 1
+        if not (isinstance(content, Cells) or self.recipe.renamed):
+            first = content[:SAMPLE_SIZE][self.has_value[:SAMPLE_SIZE]]
+            if len(set(first.tolist())) >= cap:
+                return cap
+        return min(self.value_count, cap)
 
 
 def listed(columns: Sequence[Column], limit: int = COLUMNS_NAMED) -> str:
@@ -248,7 +293,8 @@ def listed(columns: Sequence[Column], limit: int = COLUMNS_NAMED) -> str:
 def find_column(columns: Sequence[Column], name: ColumnName) -> Column:
     """Find a column by its header name, or else by its number, counting from 1."""
     wanted = folded(str(name))
-    matches = [each for each in columns if isinstance(name, str) and folded(each.name) == wanted]
+    named = columns if isinstance(name, str) else ()
+    matches = [each for each in named if folded(each.name) == wanted]
     if len(matches) > 1:
         matches = [column for column in matches if column.name == name] or matches
     if len(matches) > 1:
@@ -294,7 +340,7 @@ def _with_options(column: Column, columns: Sequence[Column], options: TableOptio
         column = replace(
             column, marks=frozenset(COMMA if POINT in "".join(column.sample) else POINT)
         )
-    return replace(column, recipe=recipe)
+    return column.read_by(recipe)
 
 
 def columns_of(table: Table, options: TableOptions) -> list[Column]:
@@ -312,6 +358,9 @@ def columns_of(table: Table, options: TableOptions) -> list[Column]:
             for column in columns
             if isinstance(cells := column.source.content, Cells) and column.has_numbers
         ]
-        marks = decimal_marks(written)
-        columns = [replace(column, marks=marks) for column in columns]
-    return [_with_options(column, columns, options) for column in columns]
+        if marks := decimal_marks(written):
+            columns = [replace(column, marks=marks) for column in columns]
+    changes = (options.missing, options.not_missing, options.merge, options.fill_down)
+    if any(changes) or any(getattr(options, role) is not None for role in COUNT_ROLES):
+        return [_with_options(column, columns, options) for column in columns]
+    return columns
