@@ -68,6 +68,8 @@ def python(name, folder):
             "figure": partial(lrviz.figure, run),
             "load_model": partial(lrviz.load_model, "weights.json"),
             "load_run": partial(lrviz.load_run, "run.lrviz"),
+            "penalty_path": partial(lrviz.penalty_path, data, strengths=[0.01, 0.1]),
+            "resample": partial(lrviz.resample, data, 10, l2=0.01),
             "read_table": partial(
                 lrviz.read_table, "table.csv", label=LABEL, features="all", count=count
             ),

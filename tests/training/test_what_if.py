@@ -189,7 +189,7 @@ def line(dataset, name):
 @given(st.integers(0, 999), st.sampled_from([6, 40, 150]), st.integers(1, 4), st.booleans())
 def test_the_svm_and_lda_are_those_of_scikit_learn(seed, size, features, has_counts):
     X, y = logistic_classes(size, features, 2, strength=3, seed=seed)
-    y[:2], counts = (0, 1), np.random.default_rng(seed).integers(1, 2 + 2 * has_counts, size)
+    y[:4], counts = (0, 1, 0, 1), np.random.default_rng(seed).integers(1, 2 + 2 * has_counts, size)
     dataset = LabelledData.of(X, y, ("a", "b"), counts=counts if has_counts else None)
     found, svc = line(dataset, "svm"), SVC(kernel="linear", tol=1e-9).fit(X, y, counts)
     assert found.model.scores(X)[0] == pytest.approx(svc.decision_function(X), abs=1e-3)

@@ -97,8 +97,7 @@ def test_the_fan_and_the_other_classifiers_follow_a_dragged_point(start):
     user.wait(lambda: {"fan", "lda boundary"} <= user.items().keys())
     before, X = user.items(), user.workspace.dataset.X
     user.drag(X[X[:, 0].argmin()], (0, 3), (3, 3))
-    user.wait(lambda: len(user.items()["fan"].ends) == 100)
-    assert len(before["fan"].ends) < 100  # Some resamples were separable.
+    user.wait(lambda: len(user.items()["fan"].ends) > len(before["fan"].ends))  # Fewer separate.
     assert user.items()["lda boundary"].ends != pytest.approx(before["lda boundary"].ends, abs=0.1)
     user.press("Shift+F")
     assert "fan" not in user.items()
@@ -113,7 +112,7 @@ def test_slow_overlays_show_progress_and_can_be_cancelled(start, monkeypatch):
     user = start(dataset_of(*logistic_classes(8000, 2, 2)))
     user.window.commands.by_name["overlay resamples"].trigger()
     user.wait(lambda: user.hint.startswith("Fitting the other lines"))
-    user.press("Esc")
+    user.choose("cancel")
     assert (user.hint, user.workspace.view_state.overlays) == ("Cancelled.", ())
 
 
