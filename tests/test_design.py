@@ -80,9 +80,13 @@ def mutable_parts(value, path):
     elif isinstance(value, tuple):
         parts = enumerate(value)
     else:
-        is_constant = isinstance(value, str | float | int | np.generic | Family | None)
+        is_constant = isinstance(value, str | float | int | np.generic | Family | slice | None)
         is_safe = is_constant or callable(value) or isinstance(value, ProblemChecks)
-        return [] if is_safe or path.endswith((".given_labels", ".changes")) else [path]
+        return (
+            []
+            if is_safe or path.endswith((".given_labels", ".changes", "._target_products"))
+            else [path]
+        )
     return [found for name, part in parts for found in mutable_parts(part, f"{path}.{name}")]
 
 
@@ -96,9 +100,16 @@ def test_a_frame_is_read_only_and_drawing_adds_nothing_to_it(classes):
     assert mutable_parts(frame, "frame") == []
 
 
-@pytest.mark.parametrize("options", [{"sigmoid_mode": "line"}, {"side_by_side": True}])
-def test_no_cache_keeps_discarded_data_alive(options):
-    frame = compared_frame(2, features=1, holdout=0.2)
+@pytest.mark.parametrize(
+    ("features", "options"),
+    [
+        (1, {"sigmoid_mode": "line"}),
+        (1, {"side_by_side": True}),
+        (2, {"overlays": ("resamples", "svm")}),
+    ],
+)
+def test_no_cache_keeps_discarded_data_alive(features, options):
+    frame = compared_frame(2, features, holdout=0.2)
     draw_every_panel(frame.at_threshold(0.7), **options)
     dataset = weakref.ref(frame.dataset)
     del frame

@@ -54,7 +54,7 @@ class PenaltyPath:
     (strengths, rows), in the units of the data. `best` has the lowest `validation_loss`.
     """
 
-    def __init__(self, path: paths.PenaltyPath) -> None:
+    def __init__(self, path: paths.PathFits) -> None:
         parameters = path.model.feature_map.to_user_units(path.parameters)
         self.weights, self.bias = parameters[..., :-1], parameters[..., -1]
         self.strengths, self.best = path.strengths, path.best

@@ -22,7 +22,7 @@ from lrviz.training.what_if.penalty_path import (
     CV,
     DEFAULT_FOLDS,
     STRENGTHS,
-    PenaltyPath,
+    PathFits,
     cross_validated,
     without_cv,
 )
@@ -200,7 +200,7 @@ def with_saved_start(
 
 def path_from(
     settings: Settings, arguments: argparse.Namespace, dataset: LabelledData
-) -> PenaltyPath | None:
+) -> PathFits | None:
     """Return the cross-validation that --l1 cv or --l2 cv asks for."""
     if (penalty := without_cv(vars(arguments), arguments.folds)[1]) is None:
         return None

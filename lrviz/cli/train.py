@@ -38,7 +38,7 @@ from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.train import TrainingResult, train_to_end, with_default_optimizer
-from lrviz.training.what_if.penalty_path import PenaltyPath
+from lrviz.training.what_if.penalty_path import PathFits
 
 
 class _Input(NamedTuple):
@@ -99,7 +99,7 @@ def _weight_table(model: LinearModel) -> str:
     return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
-def _choice_of(cv: PenaltyPath) -> str:
+def _choice_of(cv: PathFits) -> str:
     place = {cv.strengths[0]: "the weakest", cv.strengths[-1]: "the strongest"}.get(cv.best, "one")
     return (
         f"Cross-validation with {cv.fold_count} folds chose the {cv.penalty.upper()} penalty "
@@ -112,7 +112,7 @@ def _report(
     data: _Input,
     trained: TrainingRun,
     result: TrainingResult,
-    cv: PenaltyPath | None,
+    cv: PathFits | None,
     as_json: bool,
 ) -> None:
     dataset = data.dataset
@@ -193,7 +193,7 @@ def _report(
 def _save(
     trained: TrainingRun,
     result: TrainingResult,
-    cv: PenaltyPath | None,
+    cv: PathFits | None,
     title: str,
     arguments: argparse.Namespace,
 ) -> None:

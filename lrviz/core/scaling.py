@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import Pass, for_each_block, pass_blocks
+from lrviz.core.accelerators.blocks import Blocks, Pass, for_each_block, pass_blocks
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays, row_blocks
 from lrviz.core.caching import cached_property
 from lrviz.core.data.schema import NUMERIC, Schema
@@ -20,7 +20,7 @@ def needs_standardizing(largest: Floats) -> bool:
     return bool(((largest > 10) | (largest < 0.1)).any())
 
 
-def _copy_blocks(X: Floats, terms: int) -> list[slice]:
+def _copy_blocks(X: Floats, terms: int) -> Blocks:
     # Copying a point's features into columns takes about as long as computing a few scores.
     return pass_blocks(len(X), 1, 2 * terms)
 

@@ -89,7 +89,7 @@ def _log_loss(objective: BlockedObjective, parameters: Floats, value: float) -> 
     """Return the pass that gives the log loss. Often it follows from J, which is `value`."""
     loss = value - float(objective.penalty(parameters)) if objective.l1 or objective.l2 else value
     if objective.has_log_loss and loss >= MIN_LOSS_SHARE * value:
-        return Pass(lambda _: loss, [slice(0)])
+        return Pass(lambda _: loss, (slice(0),))
     mean = replace(objective, sample_weight=None).mean  # Class weights do not apply to it.
 
     def part(block: slice) -> float:

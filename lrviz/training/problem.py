@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import pass_blocks
+from lrviz.core.accelerators.blocks import Blocks, pass_blocks
 from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
 from lrviz.core.caching import cached_property
@@ -145,7 +145,7 @@ class TrainingProblem(ReadOnlyArrays):
         )
 
     @cached_property
-    def blocks(self) -> list[slice]:
+    def blocks(self) -> Blocks:
         """The blocks of a Pass over all points."""
         return pass_blocks(
             len(self.dataset), len(self.objective.targets), len(self.objective.inputs)

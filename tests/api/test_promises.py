@@ -26,13 +26,17 @@ SIGNATURES = {
     "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None, "
     "*as_is=None, *not_missing=None, *numeric=None, *merge=None, "
     "*skip_rows=None, *fill_down=None",
-    "train": "data, *steps=None, *epochs=None, *model='auto', *optimizer=None, "
-    "*loss='cross-entropy', *learning_rate=None, *shuffle=True, *batch_size=None, *l1=0.0, "
+    "train": "data, *steps=None, *epochs=None, *folds=None, *model='auto', *optimizer=None, "
+    "*loss='cross-entropy', *learning_rate=None, *decay=None, *shuffle=True, *batch_size=None, "
+    "*l1=0.0, "
     "*l2=0.0, *degree=1, *holdout=0.0, *bias=True, *standardize=None, *class_weight=None, "
     "*init='zeros', *seed=0",
     "load_model": "path",
     "load_run": "path",
-    "figure": "run, panel='data', step=None, size=None, theme='light', *title=None, *plain=False",
+    "figure": "run, panel='data', step=None, size=None, theme='light', *title=None, *plain=False, "
+    "*overlay=None",
+    "penalty_path": "data, penalty='l2', *strengths=None, *folds=5, *seed=0, training_options",
+    "resample": "data, count=100, seed=0, training_options",
     "show": "data_or_run",
     "check_gradient": "function, data=None",
     "Run.gradient_at": "self, step",
@@ -41,7 +45,7 @@ SIGNATURES = {
     "Run.held_out_loss_at": "self, step",
     "Run.save": "self, path, *force=False",
     "Run.export": "self, path, panel=None, step=None, size=None, theme='light', frames=100, "
-    "*title=None, *plain=False, *force=False",
+    "*title=None, *plain=False, *overlay=None, *force=False",
     "Model.predict": "self, X",
     "Model.predict_proba": "self, X",
     "Model.decision_function": "self, X",
@@ -65,6 +69,8 @@ DATA_AND_TRAINING = dict.fromkeys(
             "--init",
             "--seed",
             "--class-weight",
+            "--decay",
+            "--folds",
         ),
         *(
             "--as-is",
@@ -82,13 +88,13 @@ FLAGS = {
     | {"--sample": None, "--lesson": None, "--present": False, "--play": False, "--speed": 20}
     | {"--screen": None},
     train: DATA_AND_TRAINING | {"--json": False, "--weights": [], "--save": None, "--force": False},
-    export: dict.fromkeys(["-o", "--output", "--panel", "--step", "--run", "--size"])
+    export: dict.fromkeys(["-o", "--output", "--panel", "--step", "--run", "--size", "--overlay"])
     | {"--theme": "light", "--frames": 100, "--title": None, "--plain": False, "--force": False},
 }
 CHOICES = [
     (main.COMMANDS, "train export lessons samples"),
     (PANELS, "data loss sigmoid classes landscape step metrics coefficients all"),
-    (PANELS, "surface loss-surface roc precision-recall calibration confusion neuron code"),
+    (PANELS, "surface loss-surface roc precision-recall calibration confusion neuron code path"),
     (SUFFIXES, ".png .svg .pdf .gif .mp4 .json .csv .npz .py .tex"),
     (SAMPLES, "overlapping separable imbalanced outlier xor rings moons three-in-a-row"),
     (SAMPLES, "many-blobs breast-cancer iris penguins"),
@@ -129,7 +135,7 @@ def test_the_command_line_trains_with_pythons_defaults():
     settings = vars(options.settings_from(train._parser().parse_args(["a.csv"])))
     parameters = inspect.signature(lrviz.train).parameters
     defaults = {name: each.default for name, each in parameters.items() if name in settings}
-    descent = {"optimizer": "gd", "learning_rate": 0.1, "batch_size": 16}
+    descent = {"optimizer": "gd", "learning_rate": 0.1, "batch_size": 16, "decay": 0}
     assert settings == defaults | descent | {"split": "random"}
 
 

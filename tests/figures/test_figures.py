@@ -93,6 +93,7 @@ def test_every_panel_is_vector_and_names_stay_text(tmp_path, panel):
         "loss-surface",
         "neuron",
         "code",
+        "path",
     ):
         assert any(name in text for name in AWKWARD_NAMES for text in texts)
     else:

@@ -5,8 +5,9 @@ import numpy as np
 from lrviz.core.progress import no_progress
 from lrviz.interaction.actions import Menu
 from lrviz.interaction.layout import PanelLayout
+from lrviz.interaction.menus.compare import compare_menu
 from lrviz.interaction.menus.edit import edit_menu
-from lrviz.interaction.menus.train import compare_menu, train_menu
+from lrviz.interaction.menus.train import train_menu
 from lrviz.interaction.menus.view import view_entries
 from lrviz.interaction.pacing import Pacer
 from lrviz.interaction.session import Session
@@ -56,7 +57,11 @@ class FrontEnd(Session):
         super().__init__(Workspace(self.loop.send, request))
         self.layout = PanelLayout(self, self)
         self.pacer = Pacer(self, self.layout)
-        menus = edit_menu(self.workspace, None), train_menu(self), compare_menu(self.workspace)
+        menus = (
+            edit_menu(self.workspace, None),
+            train_menu(self),
+            compare_menu(self.workspace, self.layout),
+        )
         entries = [*menus, *view_entries(self.workspace, self.layout, None)]
         self.actions = {action.name: action for action in actions_in(entries)}
         self.settle()

@@ -17,7 +17,7 @@ def test_pausing_and_the_learning_rate_leave_the_speed_alone(monkeypatch, speed,
         "time",
         SimpleNamespace(perf_counter=lambda: clock.now),
     )
-    loop = training_loop.TrainingLoop(lambda: 0)
+    loop = training_loop.TrainingLoop()
     loop.send(commands.Restart(six(), (Settings(learning_rate=rate),), commands.UndoSnapshot()))
     loop.send(commands.SetSpeed(speed))
 
@@ -35,7 +35,7 @@ def test_pausing_and_the_learning_rate_leave_the_speed_alone(monkeypatch, speed,
 
 @pytest.mark.parametrize("gestures", ["abcde", "aabbb"])
 def test_edits_that_wait_are_let_go_but_the_first_keeps_the_future(gestures):
-    loop, settings = training_loop.TrainingLoop(lambda: 0), (Settings(),)
+    loop, settings = training_loop.TrainingLoop(), (Settings(),)
     for command in (
         commands.Restart(six(), settings, commands.UndoSnapshot()),
         commands.StepBy(1),
@@ -55,19 +55,15 @@ def test_edits_that_wait_are_let_go_but_the_first_keeps_the_future(gestures):
     assert not any(each.experiment for each in snapshots.values())
 
 
-@pytest.mark.parametrize(("seconds", "steps_per_frame"), [(0.001, 1), (0.02, 4), (0.3, 1)])
-def test_slow_batch_steps_share_a_frame(monkeypatch, seconds, steps_per_frame):
-    def clock():
-        return seconds * loop._player.experiment.primary.last_step
-
-    loop = training_loop.TrainingLoop(clock)
-    monkeypatch.setattr(training_loop, "time", SimpleNamespace(perf_counter=clock))
+def test_a_command_is_answered_before_the_next_step_and_every_slow_step_is_shown(monkeypatch):
+    loop = training_loop.TrainingLoop()
+    clock = SimpleNamespace(perf_counter=lambda: 0.3 * loop._player.experiment.primary.last_step)
+    monkeypatch.setattr(training_loop, "time", clock)
     loop.send(commands.Restart(six(), (Settings(),), commands.UndoSnapshot()))
     loop.send(commands.SetSpeed(float("inf")))
     loop.send(commands.TogglePlay())
     shown = []
-    for _ in range(13):
+    for _ in range(4):
         loop.run_once()
-        if report := loop.take_report():
-            shown.append(report.frame.step)
-    assert shown == list(range(1, 14, steps_per_frame))
+        shown.append(loop.take_report().frame.step)
+    assert shown == [0, 2, 3, 4]

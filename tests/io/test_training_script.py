@@ -62,7 +62,7 @@ def test_the_script_repeats_the_run_and_the_panel_shows_its_values(
         exec(str(line), names)
         if numbers := re.findall(r"−?\d+\.\d+", text):
             value = np.asarray(names[line.target.partition(",")[0]])
-            value = value if frame.is_binary or line.target == "loss" else value[..., 1]
+            value = value if frame.is_binary or line.target in ("loss", "rate") else value[..., 1]
             expected = [float(each.replace("−", "-")) for each in numbers]
             assert np.ravel(value)[: len(numbers)] == pytest.approx(expected, abs=6e-5), line
     assert_repeats(train(run, 1 if optimizer in ("newton", "exact") else 60), capsys)

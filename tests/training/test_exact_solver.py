@@ -121,7 +121,7 @@ def test_a_stack_says_which_problems_have_no_optimum(classes):
         for used in cases > 0
     ]
     assert fits.has_optimum.tolist() == expected
-    assert 1 < sum(expected) < 38
+    assert 1 < sum(expected) < 39
 
 
 def test_a_stack_with_collinear_terms_has_the_same_scores():

@@ -146,7 +146,7 @@ def test_losses_taken_between_steps_are_over_every_point(changes):
     loss_history = run.copy().loss_history.snapshot()
     assert loss_history.steps[-1] == 208
     for row, at in enumerate(loss_history.steps):
-        loss, _, held_out, log_loss = losses_at(run.problem, run.recall(int(at))[1].parameters)
+        loss, _, held_out, log_loss, _ = losses_at(run.problem, run.recall(int(at))[1].parameters)
         found = loss_history.losses[row], loss_history.held_out[row], loss_history.log_losses[row]
         assert found == pytest.approx((loss, held_out or 0, log_loss), rel=1e-13)
 

@@ -79,7 +79,7 @@ def test_a_comparison_is_edited_saved_rewound_and_exported(start, tmp_path):
     assert (weights(again), again.workspace.view_state.side_by_side) == (end, True)
     again.press("Left", "Left")
     assert weights(again) == middle
-    for panel in {*PANELS} - IMAGE_PANELS:
+    for panel in {*PANELS} - IMAGE_PANELS - {"path"}:  # Six points are too few for five folds.
         assert (
             main(["export", "race.lrviz", "-o", "f.png", "--panel", panel, "--size", "640x400"])
             == 0

@@ -19,6 +19,7 @@ BLOCK_WORK = 500_000
 # A pass with more blocks than this can share them evenly even at twice that size.
 MANY_BLOCKS = 32
 
+Blocks = tuple[slice, ...]
 Result = TypeVar("Result")
 # A generator that yields after each block of points, and returns its result at the end.
 BlockGenerator = Generator[None, None, Result]
@@ -33,7 +34,7 @@ def blocks(point_count: int, rows: int) -> Iterator[slice]:
         yield slice(start, min(start + size, point_count))
 
 
-def pass_blocks(point_count: int, rows: int, terms: int, matrices: int = 0) -> list[slice]:
+def pass_blocks(point_count: int, rows: int, terms: int, matrices: int = 0) -> Blocks:
     """Split the points for a Pass. The blocks depend only on these numbers, not on the machine.
 
     Each point has `rows` scores, and adds to that many `matrices` of terms × terms.
@@ -44,10 +45,10 @@ def pass_blocks(point_count: int, rows: int, terms: int, matrices: int = 0) -> l
     if point_count > MANY_BLOCKS * size:
         size *= 2
     if point_count <= size:
-        return [slice(0, point_count)]
+        return (slice(0, point_count),)
     # An even number of equal blocks keeps two cores equally busy.
     size = 8 * math.ceil(point_count / (2 * math.ceil(point_count / size / 2)) / 8)
-    return [slice(start, start + size) for start in range(0, point_count, size)]
+    return tuple(slice(start, start + size) for start in range(0, point_count, size))
 
 
 def add_each(first: tuple[Any, ...], second: tuple[Any, ...]) -> Any:
@@ -62,7 +63,7 @@ class Pass(Generic[Result]):
     """
 
     compute: Callable[[slice], Result]
-    blocks: list[slice]
+    blocks: Blocks
     combine: Callable[[Result, Result], Result] = operator.add
 
     @one_blas_thread
@@ -82,6 +83,6 @@ class Pass(Generic[Result]):
         return total
 
 
-def for_each_block(work: Callable[[slice], None], parts: list[slice]) -> None:
+def for_each_block(work: Callable[[slice], None], parts: Blocks) -> None:
     """Run a Pass that writes its results into an array."""
     Pass(work, parts, lambda *_: None).run()

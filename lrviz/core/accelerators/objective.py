@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import BlockGenerator, Pass, add_each, pass_blocks
+from lrviz.core.accelerators.blocks import BlockGenerator, Blocks, Pass, add_each, pass_blocks
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.caching import cached_property
 from lrviz.core.families import SOFTMAX
@@ -57,7 +57,7 @@ class BlockedObjective(Objective):
         return Pass(part, parts).run()
 
     @cached_property
-    def blocks(self) -> list[slice]:
+    def blocks(self) -> Blocks:
         """The blocks of a Pass that computes scores."""
         return pass_blocks(self.point_count, len(self.targets), len(self.inputs))
 

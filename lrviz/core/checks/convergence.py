@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import Pass, pass_blocks
+from lrviz.core.accelerators.blocks import Blocks, Pass, pass_blocks
 from lrviz.core.arrays import Floats
 from lrviz.core.checks.design import Design
 from lrviz.core.families import SOFTMAX
@@ -39,7 +39,7 @@ def distance_to_minimum(objective: Objective, parameters: Floats, design: Design
         return score_change(objective, parameters, move, inputs)
 
 
-def _blocks(objective: Objective) -> list[slice]:
+def _blocks(objective: Objective) -> Blocks:
     return pass_blocks(objective.point_count, len(objective.targets), len(objective.inputs))
 
 

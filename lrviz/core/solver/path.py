@@ -10,7 +10,7 @@ from lrviz.core.solver.search import search
 from lrviz.core.solver.stack import Iterate, ProblemStack
 
 
-class Path(NamedTuple):
+class Trajectory(NamedTuple):
     """`iterates` are those after each step from `start`, as stacks of one."""
 
     start: Floats
@@ -23,20 +23,20 @@ class Path(NamedTuple):
 
 
 # As in `core.caching`, this holds only results of a pure function.
-_latest: WeakKeyDictionary[Objective, Path] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Objective, Trajectory] = WeakKeyDictionary()
 
 
 def _owner(objective: BlockedObjective) -> Objective:
     return objective.source if isinstance(objective, CachingObjective) else objective
 
 
-def _searched(objective: BlockedObjective, start: Floats) -> Path:
+def _searched(objective: BlockedObjective, start: Floats) -> Trajectory:
     iterates: list[Iterate] = []
     _, is_optimum = search(ProblemStack(objective), start[None], iterates.append)
-    return Path(start, iterates, bool(is_optimum[0]))
+    return Trajectory(start, iterates, bool(is_optimum[0]))
 
 
-def path_from(objective: BlockedObjective, start: Floats) -> Path:
+def path_from(objective: BlockedObjective, start: Floats) -> Trajectory:
     path = _latest.get(_owner(objective))
     if path is None or path.start.tobytes() != start.tobytes():
         path = _latest[_owner(objective)] = _searched(objective, start)

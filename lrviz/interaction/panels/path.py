@@ -14,8 +14,8 @@ from lrviz.interaction.session import Session
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.training.what_if.penalty_path import (
     STRENGTHS,
+    PathFits,
     Penalty,
-    PenaltyPath,
     cross_validated,
     path_settings,
 )
@@ -34,7 +34,7 @@ class PathPanel(LivePanel):
 
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
-        self._background = Background[PenaltyPath](session, "Cross-validating the penalty")
+        self._background = Background[PathFits](session, "Cross-validating the penalty")
         self.buttons = [
             *map(self._penalty_button, STRENGTHS),
             PanelButton("Folds", "Choose the number of folds", entries=self._fold_choices),
@@ -63,9 +63,9 @@ class PathPanel(LivePanel):
         return self.workspace.view_state.penalty_for(self.workspace.settings)
 
     @property
-    def path(self) -> PenaltyPath | None:
+    def path(self) -> PathFits | None:
         result = self._background.result
-        return result if isinstance(result, PenaltyPath) else None
+        return result if isinstance(result, PathFits) else None
 
     def _show(self, penalty: Penalty) -> None:
         """A penalty that is in use is replaced, so that the path is that of this one alone."""
@@ -92,7 +92,7 @@ class PathPanel(LivePanel):
         self._background.follow(inputs, partial(cross_validated, *inputs))
 
     @property
-    def _result(self) -> PenaltyPath | str | None:
+    def _result(self) -> PathFits | str | None:
         return CANCELLED if self._background.was_cancelled else self._background.result
 
     def redraw_key(self) -> tuple[object, ...]:
@@ -102,7 +102,7 @@ class PathPanel(LivePanel):
     def panel_input(self) -> PanelInput:
         return replace(super().panel_input(), path=self._result)
 
-    def _fit(self, path: PenaltyPath, strength: float) -> None:
+    def _fit(self, path: PathFits, strength: float) -> None:
         self.workspace.adjust(path_penalty=path.penalty)
         self.workspace.fit_exactly(**{path.penalty: strength})
 

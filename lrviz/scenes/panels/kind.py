@@ -16,7 +16,7 @@ from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import LossSurface
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.what_if.overlays import Overlay
-from lrviz.training.what_if.penalty_path import PenaltyPath
+from lrviz.training.what_if.penalty_path import PathFits
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class PanelInput:
     # The window computes these in the background. A figure computes them when they are needed.
     surfaces: tuple[LossSurface, ...] = ()
     overlays: Mapping[str, Overlay] = field(default_factory=dict)
-    path: PenaltyPath | str | None = None
+    path: PathFits | str | None = None
 
     @staticmethod
     def of(frame: Frame, view_state: ViewState, is_plain: bool = False) -> "PanelInput":

@@ -30,7 +30,7 @@ from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
-from lrviz.training.what_if.penalty_path import PenaltyPath, path_for, path_settings
+from lrviz.training.what_if.penalty_path import PathFits, path_for, path_settings
 
 # The two plots share the x axis. These are their bottoms and tops, on a y axis from 0 to 1.
 WEIGHT_BAND, DIVIDER, LOSS_BAND = (0.02, 0.43), 0.48, (0.53, 0.98)
@@ -70,7 +70,7 @@ class _Band:
         return points
 
 
-def _loss_items(path: PenaltyPath, x: Floats, theme: Theme) -> tuple[_Band, Items]:
+def _loss_items(path: PathFits, x: Floats, theme: Theme) -> tuple[_Band, Items]:
     train, validation = path.train_loss, path.validation_loss
     # An overfitted model's loss can be huge, and must not flatten the valley.
     highest = min(validation.max(), 1.6 * max(train.max(), validation.min()))
@@ -86,7 +86,7 @@ def _loss_items(path: PenaltyPath, x: Floats, theme: Theme) -> tuple[_Band, Item
 
 
 def _weight_items(
-    path: PenaltyPath, row: int, is_named: bool, x: Floats, view: Viewport, theme: Theme
+    path: PathFits, row: int, is_named: bool, x: Floats, view: Viewport, theme: Theme
 ) -> tuple[_Band, Items]:
     """Draw the weights of one row. The largest have a colour and a name."""
     weights, names = path.parameters[:, row, :-1].T, path.model.term_names
@@ -122,7 +122,7 @@ def _weight_items(
     return band, items
 
 
-def _path(inputs: PanelInput, frame: Frame) -> PenaltyPath | str | None:
+def _path(inputs: PanelInput, frame: Frame) -> PathFits | str | None:
     if inputs.is_live:
         return inputs.path
     penalty = inputs.view_state.penalty_for(frame.settings)
@@ -138,7 +138,7 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     if frame is None or frame.fit is None:
         return waiting_scene("The fits", width, height, theme)
     path = _path(inputs, frame)
-    if not isinstance(path, PenaltyPath):
+    if not isinstance(path, PathFits):
         return message_scene(path or "Fitting each penalty…", width, height, theme)
     x, name = np.log10(path.strengths), path.penalty.upper()
     view = Viewport(x[0] - 0.1, x[-1] + 0.1, 0, 1, width, height)

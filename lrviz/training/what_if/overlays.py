@@ -21,7 +21,7 @@ from lrviz.core.solver.hessian import COLLINEAR
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.settings import Settings
 from lrviz.training.what_if.refitting import model_of, problem_of
-from lrviz.training.what_if.resampling import Resamples, resampled
+from lrviz.training.what_if.resampling import ResampledFits, resampled
 
 SVM_C = 1.0
 # A point whose margin exceeds 1 by less than this is on the margin.
@@ -44,11 +44,11 @@ class OverlayKind(NamedTuple):
 
     title: str
     label: str
-    fit: Callable[[TrainingProblem, Progress], Resamples | Reference]
+    fit: Callable[[TrainingProblem, Progress], ResampledFits | Reference]
 
 
 # A fit, or else a sentence that says why there is none.
-Overlay = Resamples | Reference | str
+Overlay = ResampledFits | Reference | str
 
 
 def _two_classes(problem: TrainingProblem, subject: str) -> tuple[Floats, Floats, Floats]:

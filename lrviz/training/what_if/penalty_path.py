@@ -47,7 +47,7 @@ MAX_STACKED_INPUTS = 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class PenaltyPath(ReadOnlyArrays):
+class PathFits(ReadOnlyArrays):
     """For each strength: the parameters (R, T), and two log losses that leave out the penalty.
 
     `validation_loss` is the mean over the folds, each predicted by a fit without it. `model` has
@@ -160,7 +160,7 @@ def penalty_path(
     folds: int | Ints = DEFAULT_FOLDS,
     strengths: Floats | None = None,
     progress: Progress = no_progress,
-) -> PenaltyPath:
+) -> PathFits:
     """`folds` is their number, or each point's fold. The other penalty stays as it is set."""
     check_exact(problem, "Cross-validation needs")
     training, objective = problem.training, problem.objective
@@ -194,13 +194,11 @@ def penalty_path(
         for index, x in enumerate(inputs):
             losses.append(_log_losses(problem, x, path[:, index], scored[first + index]))
     validation, model = np.mean(losses[1:], axis=0), model_of(problem, np.zeros(shape))
-    return PenaltyPath(penalty, strengths, parameters, losses[0], validation, len(left_out), model)
+    return PathFits(penalty, strengths, parameters, losses[0], validation, len(left_out), model)
 
 
 @cache_latest
-def path_for(
-    dataset: LabelledData, settings: Settings, penalty: Penalty, folds: int
-) -> PenaltyPath:
+def path_for(dataset: LabelledData, settings: Settings, penalty: Penalty, folds: int) -> PathFits:
     """Return `cross_validated`, which is kept with the data. `settings` are `path_settings`."""
     return cross_validated(dataset, settings, penalty, folds)
 
@@ -228,7 +226,7 @@ def cross_validated(
     penalty: Penalty,
     folds: int | Ints,
     progress: Progress = no_progress,
-) -> PenaltyPath:
+) -> PathFits:
     settings.check(dataset)
     problem = problem_of(dataset, path_settings(settings, penalty))
     return penalty_path(problem, penalty, folds, progress=progress)

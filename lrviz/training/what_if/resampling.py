@@ -21,7 +21,7 @@ POINTS_AT_ONCE = 100_000
 STREAM = 2**32
 
 
-class Resamples(NamedTuple):
+class ResampledFits(NamedTuple):
     """`parameters` is (count, R, T), with NaN for a resample that has no fit.
 
     `model` has the feature map and the family, and no parameters of its own.
@@ -52,7 +52,7 @@ def draws(training: LabelledData, count: int, seed: int) -> Iterator[Ints]:
 
 def resampled(
     problem: TrainingProblem, count: int = DEFAULT_RESAMPLES, progress: Progress = no_progress
-) -> Resamples:
+) -> ResampledFits:
     """Every resample keeps the scaling of the whole training set."""
     check_whole_number("number of resamples", count, 1, MAX_RESAMPLES)
     check_exact(problem, "Resamples need")
@@ -68,4 +68,4 @@ def resampled(
                 fits.has_optimum
             ]
             done += len(cases)
-    return Resamples(model_of(problem, np.zeros(shape)), parameters)
+    return ResampledFits(model_of(problem, np.zeros(shape)), parameters)

@@ -19,6 +19,8 @@ class TemperatureBar(WorkspaceWidget):
         self.slider.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.slider.valueChanged.connect(lambda index: controller.do(choose, TEMPERATURES[index]))
         self.field = NumberField("Temperature", controller, choose)
+        for part in (self.slider, self.field):
+            part.setToolTip("T divides every score z. It changes the picture, and not the weights")
         parts = label("Temperature T", "heading"), self.slider, self.field
         self.setLayout(row(*parts, gap=6, margins=(10, 2, 8, 0)))
 

@@ -7,6 +7,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from lrviz.core.arrays import Floats
+from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import Family
 from lrviz.core.model import LinearModel
@@ -67,6 +68,22 @@ def _curved(scores: Floats) -> Floats:
     return np.concatenate(segments)
 
 
+@cache_latest
+def _boundaries(
+    model: LinearModel, stack: bytes, projection: Projection, cut: float, view: Viewport
+) -> Floats:
+    # The functions for one model work row by row, so they can take the rows of all.
+    parameters = np.frombuffer(stack).reshape(-1, model.parameters.shape[1])
+    rows = projection.model(replace(model, parameters=parameters))
+    count = len(parameters) // len(model.parameters)
+    with np.errstate(all="ignore"):
+        if rows.feature_map.degree == 1:
+            planes = score_planes(rows, view) - (0, 0, cut)
+            return view.from_unit(_straight(_by_class(model.family, planes, count)))
+        z = grid_scores(rows, view, np.linspace(0, 1, CELLS)) - cut
+        return view.from_unit(_curved(_by_class(model.family, z, count)))
+
+
 def fan(
     model: LinearModel,
     stack: Floats,
@@ -81,17 +98,10 @@ def fan(
     family, count = model.family, len(stack)
     if not count:
         return {}
-    # The functions for one model work row by row, so they can take the rows of all.
-    rows = replace(model, parameters=stack.reshape(-1, stack.shape[2]))
     if projection.has_two_axes:
-        rows = projection.model(rows)
-        with np.errstate(all="ignore"):
-            if rows.feature_map.degree == 1:
-                ends = _straight(_by_class(family, score_planes(rows, view) - (0, 0, cut), count))
-            else:
-                z = grid_scores(rows, view, np.linspace(0, 1, CELLS)) - cut
-                ends = _curved(_by_class(family, z, count))
-        return {"fan": Lines(view.from_unit(ends), fan_stroke(theme.accent, theme))}
+        ends = _boundaries(model, stack.tobytes(), projection, cut, view)
+        return {"fan": Lines(ends, fan_stroke(theme.accent, theme))}
+    rows = replace(model, parameters=stack.reshape(-1, stack.shape[2]))
     items: Items = {}
     for level, index, colour in series_of(plotted, class_index, theme):
         x, X = along(plotted, projection, level, view, CURVE_POINTS)

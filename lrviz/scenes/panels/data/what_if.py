@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats
-from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.links import logit
-from lrviz.core.model import LinearModel
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -32,7 +30,7 @@ from lrviz.scenes.proportions import observed_groups
 from lrviz.scenes.text.widths import ems
 from lrviz.training.what_if.overlays import OVERLAYS, Overlay, Reference, overlays_for
 from lrviz.training.what_if.refitting import fit_settings
-from lrviz.training.what_if.resampling import Resamples
+from lrviz.training.what_if.resampling import ResampledFits
 
 # More rings than this would hide the points.
 MAX_RINGS = 300
@@ -112,12 +110,6 @@ def _prefixed(prefix: str, items: Items) -> Items:
     return {f"{prefix} {name}": item for name, item in items.items()}
 
 
-@cache_latest
-def _fan_items(model: LinearModel, resamples: bytes, *arguments: object) -> Items:
-    stack = np.frombuffer(resamples).reshape(-1, *model.parameters.shape)
-    return fan(model, stack, *arguments)  # type: ignore[arg-type]
-
-
 def _support_rings(
     reference: Reference, plotted: LabelledData, stroke: Stroke, theme: Theme
 ) -> Items:
@@ -142,11 +134,12 @@ def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
     for name, overlay in overlays.items():
         if reason := why_not_drawn(name, overlay, projection):
             legend.append(LegendEntry(prose(reason)))
-        elif isinstance(overlay, Resamples) and len(overlay.model.classes) == len(dataset.slots):
+        elif isinstance(overlay, ResampledFits) and len(overlay.model.classes) == len(
+            dataset.slots
+        ):
             fitted, count = overlay.fitted, len(overlay.parameters)
             cut = logit(inputs.frame.threshold) if inputs.frame else 0.0
-            shown = plotted, projection, class_index, cut, view, theme
-            below |= _fan_items(overlay.model, fitted.tobytes(), *shown)
+            below |= fan(overlay.model, fitted, plotted, projection, class_index, cut, view, theme)
             words = f"{count} resamples, {count - len(fitted)} with no fit"
             stroke = replace(fan_stroke(theme.accent, theme), width=theme.thin_line)
             legend.append(LegendEntry(prose(words), stroke, is_line=True))
