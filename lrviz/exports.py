@@ -16,6 +16,7 @@ from lrviz.io.training_script import training_script
 from lrviz.io.weights.formats import WRITERS
 from lrviz.scenes import panels
 from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.panels.data.panel import NOT_SIDE_BY_SIDE, is_side_by_side
 from lrviz.scenes.panels.data.what_if import overlays_of, why_not_drawn
 from lrviz.scenes.panels.kind import Numbers, PanelInput
 from lrviz.scenes.view_state import ViewState
@@ -28,7 +29,7 @@ from lrviz.training.history.run import TrainingRun
 from lrviz.training.history.sampling import steps_shown
 from lrviz.training.setting_kinds import check_choice, check_whole_number
 from lrviz.training.train import assess_stopped
-from lrviz.training.what_if.overlays import OVERLAYS
+from lrviz.training.what_if.overlays import OVERLAYS, overlays_among
 from lrviz.web.recording import Recording
 from lrviz.web.run_page import main_panels, run_page
 
@@ -83,7 +84,7 @@ class ExportOptions:
         if self.overlays is not None:
             for name in self.overlays:
                 check_choice("overlay", name, OVERLAYS)
-            chosen = tuple(name for name in OVERLAYS if name in self.overlays)
+            chosen = overlays_among(self.overlays)
             object.__setattr__(self, "view_state", replace(self.view_state, overlays=chosen))
         if not isinstance(self.title, str | None) or len(self.title or "") > MAX_TITLE:
             raise LrvizError(f"The title must be text of at most {MAX_TITLE} characters.")
@@ -112,6 +113,8 @@ def _check_panel_applies(frame: Frame, export: ExportOptions) -> None:
     if export.overlays:
         if (export.panel or panels.main_panel(frame.dataset)) not in ("data", "all"):
             raise LrvizError("An overlay is drawn on the data panel, so export that panel.")
+        if is_side_by_side(frame, export.view_state):
+            raise LrvizError(NOT_SIDE_BY_SIDE)
         inputs = PanelInput.of(frame, export.view_state)
         for name, overlay in overlays_of(inputs).items():
             if reason := why_not_drawn(name, overlay, inputs.projection):

@@ -38,7 +38,8 @@ from lrviz.training.train import (
     train_to_end,
     with_default_optimizer,
 )
-from lrviz.training.what_if.penalty_path import cross_validated, without_cv
+from lrviz.training.what_if.cv_option import without_cv
+from lrviz.training.what_if.penalty_path import cross_validated
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -253,21 +254,16 @@ def train(
     }
     given, penalty = without_cv(given, folds)
     chosen = with_default_optimizer(Settings(**given), given | {"steps": steps, "epochs": epochs})
-    view = ViewState()
+    view = {}
     if penalty:
         path = cross_validated(data._dataset, chosen, penalty, folds_from(folds, len(data)))
-        chosen, view = (
-            path.applied_to(chosen),
-            ViewState(path_penalty=penalty, folds=path.fold_count),
-        )
+        chosen, view = path.applied_to(chosen), ViewState().with_path(path).to_dict()
     if "init" in settings:
         chosen = _with_start(chosen, settings["init"], data)
     run, result = train_to_end(data._dataset, chosen, steps, epochs)
     if result.shortfall and (result.status == "diverged" or (steps is None and epochs is None)):
         warnings.warn(result.shortfall.message, stacklevel=2)
-    return Run(
-        Document(Experiment((run,)), "", view.to_dict() if penalty else {}, result), data._columns
-    )
+    return Run(Document(Experiment((run,)), "", view, result), data._columns)
 
 
 # An option of descent defaults to None, because giving it turns off the exact fit.

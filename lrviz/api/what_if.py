@@ -14,7 +14,7 @@ from lrviz.training.setting_kinds import check_choice, check_whole_number
 from lrviz.training.settings import OFFERED, Settings
 from lrviz.training.what_if import penalty_path as paths
 from lrviz.training.what_if.penalty_path import DEFAULT_FOLDS
-from lrviz.training.what_if.refitting import fit_settings, problem_of
+from lrviz.training.what_if.refitting import FIT_SETTINGS, problem_of
 from lrviz.training.what_if.resampling import DEFAULT_RESAMPLES, draws, resampled
 
 
@@ -23,9 +23,9 @@ def _problem(function: str, data: Dataset, seed: int, options: dict[str, Any]) -
         raise LrvizError(f"{function} needs an lrviz.Dataset(X, y), not {type(data).__name__}.")
     if unknown := options.keys() - OFFERED.keys():
         raise TypeError(f"{function}() got an unexpected keyword argument {min(unknown)!r}")
-    # The optimum does not depend on how descent would be run.
-    given = {k: v for k, v in options.items() if OFFERED[k].changes_fit or k == "model"}
-    settings = fit_settings(Settings(seed=seed, **given))
+    if unused := options.keys() - FIT_SETTINGS:
+        raise LrvizError(f"{function} finds exact fits, on which {min(unused)} has no effect.")
+    settings = Settings(seed=seed, **options)
     settings.check_reference_levels(data._dataset)
     settings.check(data._dataset)
     return problem_of(data._dataset, settings)
@@ -37,7 +37,8 @@ def folds_from(folds: object, point_count: int) -> int | Ints:
             "number of folds", DEFAULT_FOLDS if folds is None else folds, 2, paths.MAX_FOLDS
         )
         return cast(int, folds or DEFAULT_FOLDS)
-    numbers = np.asarray(folds)
+    numbers = np.array(folds, object)
+    numbers = np.array(numbers.tolist()) if all(map(np.isscalar, numbers.flat)) else numbers
     is_whole = numbers.dtype.kind in "iu" or (numbers.dtype.kind == "f" and not (numbers % 1).any())
     if numbers.shape != (point_count,) or not is_whole:
         raise LrvizError(

@@ -18,14 +18,8 @@ from lrviz.io.weights.formats import READERS, load_weights
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.setting_kinds import Number, Setting, Start, WholeNumber
 from lrviz.training.settings import OFFERED, Settings
-from lrviz.training.what_if.penalty_path import (
-    CV,
-    DEFAULT_FOLDS,
-    STRENGTHS,
-    PathFits,
-    cross_validated,
-    without_cv,
-)
+from lrviz.training.what_if.cv_option import CV, without_cv
+from lrviz.training.what_if.penalty_path import DEFAULT_FOLDS, STRENGTHS, PathFits, cross_validated
 
 if TYPE_CHECKING:
     from lrviz.io.tables.builder import ImportedTable

@@ -205,7 +205,8 @@ def _save(
         except LrvizError as error:
             errors.append(str(error))
     if arguments.save:
-        view = ViewState(path_penalty=cv.penalty, folds=cv.fold_count).to_dict() if cv else {}
+        sample = find_sample(arguments.sample).arguments if arguments.sample else None
+        view = ViewState(sample=sample).with_path(cv).to_dict() if cv or sample else {}
         document = Document(Experiment((trained,)), title, view, result)
         with progress_bar("Saving") as progress:
             save_document(document, arguments.save, progress)

@@ -26,7 +26,7 @@ from lrviz.lessons.catalogue import open_first_page
 from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
 from lrviz.training.train import requested_steps
-from lrviz.training.what_if.penalty_path import CV
+from lrviz.training.what_if.cv_option import CV
 from lrviz.ui.app.launch import launch
 from lrviz.workspace.document import TableOrigin
 from lrviz.workspace.load_request import LoadRequest
@@ -95,9 +95,7 @@ def _with_arguments(request: LoadRequest, arguments: argparse.Namespace) -> Load
         settings.check_reference_levels(request.dataset)
     settings.check(request.dataset)  # Raise any error here, not in the worker.
     if path := path_from(settings, arguments, request.dataset):
-        view_state = replace(
-            request.source.view_state, path_penalty=path.penalty, folds=path.fold_count
-        )
+        view_state = request.source.view_state.with_path(path)
         request = replace(request, source=replace(request.source, view_state=view_state))
         settings = path.applied_to(settings)
     length = requested_steps(request.dataset, settings, arguments.steps, arguments.epochs)

@@ -73,7 +73,7 @@ def exact_fits(objective: BlockedObjective, cases: Floats, start: Floats) -> Exa
     """Solve a problem for each row of `cases`, (S, m), all from the same `start`."""
     y = objective.targets
     fits = ExactFits(np.tile(start, (len(cases), 1, 1)), np.zeros(len(cases), bool))
-    # A class with no cases has no optimal bias, whatever the penalty.
+    # A problem that lacks a class counts as having no optimum. With a bias, it never has one.
     complete = np.flatnonzero((cases @ np.vstack([y, ~y]).T).all(axis=1))
     size = max(STACKED_SCORES // y.size, 1) if is_small(objective) else 1
     for first in range(0, len(complete), size):

@@ -56,16 +56,19 @@ class Session:
         """Start slow work, with no progress shown. `done` gets the result, after this returns."""
 
     def start(
-        self, title: str | None, work: Callable[[Progress], Any], done: Callable[[Any], object]
+        self,
+        title: str | None,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[LrvizError], object] | None = None,
     ) -> Task:
         """Start work that the user waits for. A front end may show its title and progress."""
-        return self.start_quietly(work, done)
+        return self.start_quietly(work, done, failed)
 
-    def start_background(
-        self, title: str | None, work: Callable[[Progress], Any], done: Callable[[Any], object]
-    ) -> Task:
-        """Start work for a picture. With a title, it has progress and can be cancelled."""
-        return self.start(title, work, done) if title else self.start_quietly(work, done)
+    def end_message(self, title: str) -> None:
+        """Remove the title of some work from the status line, unless something has replaced it."""
+        if self.workspace.notice == Notice(f"{title}…"):
+            self.workspace.show_notice(None)
 
     @property
     def is_settled(self) -> bool:

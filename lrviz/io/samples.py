@@ -35,6 +35,11 @@ class GeneratedSample:
     seed: int = 0
     settings: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def arguments(self) -> tuple[str, int, float, int]:
+        """What a document keeps, to draw another sample like this."""
+        return self.name, self.size, self.noise, self.seed
+
     def load(self) -> LabelledData:
         check_whole_number("number of points", self.size, MIN_SIZE, MAX_POINTS)
         check_whole_number("seed", self.seed, 0, MAX_SEED)
@@ -58,6 +63,7 @@ class RealSample:
     description: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     image_shape: tuple[int, int] | None = None
+    arguments = None
 
     def load(self) -> LabelledData:
         text = resources.read_bytes("samples", f"{self.name}.csv").decode()

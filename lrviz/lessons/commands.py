@@ -18,6 +18,7 @@ from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.view_state import VIEW_STATE_KEYS, ViewState
 from lrviz.training.history.comparison import MAX_RUNS
 from lrviz.training.settings import SETTINGS, Settings
+from lrviz.training.what_if.overlays import OVERLAYS, overlays_among
 from lrviz.workspace.document import Source
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
@@ -141,14 +142,19 @@ def _keep(workspace: Workspace, label: object) -> None:
         raise LrvizError("It must be a label in quotes, or null to remove the kept boundaries.")
 
 
-def _another_sample(workspace: Workspace, _: object) -> None:
+def _another_sample(workspace: Workspace, argument: object) -> None:
+    require(argument is True, "another_sample")
     workspace.another_sample()
     workspace.pause()
 
 
 def _set_view_state(workspace: Workspace, argument: object) -> None:
     """Change the view state. `from_dict` ignores invalid values, so check that each was kept."""
-    changes = _object(argument)
+    changes = dict(_object(argument))
+    if isinstance(listed := changes.get("overlays"), list):
+        for name in listed:
+            choose_from("overlay", name, OVERLAYS)
+        changes["overlays"] = list(overlays_among(listed))
     view_state = ViewState.from_dict(workspace.view_state.to_dict() | changes)
     for key, value in changes.items():
         choose_from("part of the view", key, VIEW_STATE_KEYS)

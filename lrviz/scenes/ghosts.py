@@ -1,6 +1,7 @@
 """Boundaries that the user has kept, to compare later ones with."""
 
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
 from lrviz.core.terms import MAX_DEGREE
 
-MAX_GHOSTS, MAX_LABEL = 4, 60
+MAX_GHOSTS, MAX_LABEL = 4, 100
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Ghost:
         centre, scale = model.feature_map.centre.tolist(), model.feature_map.scale.tolist()
         rows = tuple(map(tuple, model.parameters.tolist()))
         family, degree = model.family.name, model.feature_map.degree
-        return Ghost(label[:MAX_LABEL], family, degree, (*centre,), (*scale,), rows, threshold)
+        label = shorten(label, MAX_LABEL, placeholder=" …")
+        return Ghost(label, family, degree, (*centre,), (*scale,), rows, threshold)
 
     def model(self, dataset: LabelledData) -> LinearModel | None:
         """Return the model for these features, or None if it is for others."""

@@ -22,8 +22,14 @@ from lrviz.scenes.projection import (
 )
 from lrviz.training.analysis.loss_surface import Extent, ParameterPair
 from lrviz.training.settings import Settings
-from lrviz.training.what_if.overlays import OVERLAYS
-from lrviz.training.what_if.penalty_path import DEFAULT_FOLDS, MAX_FOLDS, STRENGTHS, Penalty
+from lrviz.training.what_if.overlays import overlays_among
+from lrviz.training.what_if.penalty_path import (
+    DEFAULT_FOLDS,
+    MAX_FOLDS,
+    STRENGTHS,
+    PathFits,
+    Penalty,
+)
 
 # What the sigmoid panel can plot, with the title of each.
 SIGMOID_MODES = {
@@ -175,13 +181,16 @@ def _what_if(saved: dict[str, Any]) -> dict[str, Any]:
     names, temperature, folds = map(saved.get, ("overlays", "temperature", "folds"))
     options: dict[str, Any] = {"ghosts": read_ghosts(saved.get("ghosts"))}
     if isinstance(names, list):
-        options["overlays"] = tuple(name for name in OVERLAYS if name in names)
+        options["overlays"] = overlays_among(names)
     if isinstance(temperature, int | float) and TEMPERATURES[0] <= temperature <= TEMPERATURES[-1]:
         options["temperature"] = float(temperature)
     if saved.get("path_penalty") in list(STRENGTHS):
         options["path_penalty"] = saved["path_penalty"]
     if type(folds) is int and 2 <= folds <= MAX_FOLDS:
         options["folds"] = folds
+    match saved.get("sample"):
+        case [str(name), int(size), int(noise) | float(noise), int(seed)]:
+            options["sample"] = name, size, noise, seed
     return options
 
 
@@ -233,6 +242,16 @@ class ViewState:
     # The penalty whose path is shown, or None for the one that is in use.
     path_penalty: Penalty | None = None
     folds: int = DEFAULT_FOLDS
+    # The name, size, noise and seed of the generated sample that the points came from.
+    sample: tuple[str, int, float, int] | None = None
+
+    @property
+    def has_other_lines(self) -> bool:
+        return bool(self.ghosts or self.overlays)
+
+    def with_path(self, path: PathFits | None) -> "ViewState":
+        """Return a view whose path panel shows that cross-validation."""
+        return replace(self, path_penalty=path.penalty, folds=path.fold_count) if path else self
 
     def penalty_for(self, settings: Settings) -> Penalty:
         return self.path_penalty or ("l1" if settings.l1 and not settings.l2 else "l2")
@@ -281,6 +300,7 @@ class ViewState:
             **{name: getattr(self, name) for name in ("temperature", "path_penalty", "folds")},
             "ghosts": [ghost.to_dict() for ghost in self.ghosts],
             "overlays": list(self.overlays),
+            "sample": self.sample and list(self.sample),
         }
         if self.drawing:
             saved["drawing"] = [[list(point) for point in stroke] for stroke in self.drawing]

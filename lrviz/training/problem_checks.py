@@ -11,7 +11,7 @@ from lrviz.core.checks.design import Design, robust_design
 from lrviz.core.checks.separation import Separation, find_separation
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.scaling import FeatureMap, Summary, needs_standardizing
-from lrviz.core.solver.path import optimum_from
+from lrviz.core.solver.trajectory import optimum_from
 from lrviz.training.degree_probe import better_degree
 
 # Newton's method goes on until its next step would change no score by more than this.

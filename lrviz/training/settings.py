@@ -33,6 +33,7 @@ from lrviz.training.setting_kinds import (
 
 MAX_SEED = 2**63 - 1
 MAX_HOLDOUT, MAX_DECAY = 0.9, 1000
+FULL_BATCH = "Use batch GD or Newton, with no cases held out."
 CENTRE = "centre"
 BALANCED = "balanced"
 # The ways to choose a test set. "even" is that of work saved by lrviz 0.1. It divides each group
@@ -105,19 +106,19 @@ _STARTS = {
 }
 
 
-def _check_cases(case_count: int, subject: str) -> None:
+def _check_cases(case_count: int, subject: str, advice: str = FULL_BATCH) -> None:
     if case_count > MAX_POINTS:
         raise LrvizError(
             f"{subject} works on single cases, and is limited to {MAX_POINTS:,} of them. The "
-            f"counts add up to {case_count:,}. Use batch GD or Newton, with no cases held out."
+            f"counts add up to {case_count:,}. {advice}"
         )
 
 
-def case_ids(points: Points, subject: str) -> Ints:
+def case_ids(points: Points, subject: str, advice: str = FULL_BATCH) -> Ints:
     """Return the id of every case. `subject` needs them, and is named if there are too many."""
     if points.counts is None:
         return points.ids
-    _check_cases(total := int(points.counts.sum()), subject)
+    _check_cases(total := int(points.counts.sum()), subject, advice)
     starts = np.cumsum(points.counts) - points.counts
     return np.repeat(points.ids - starts, points.counts) + np.arange(total)
 
@@ -329,6 +330,10 @@ class Settings:
     @property
     def is_second_order(self) -> bool:
         return self.update_rule.is_second_order
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self.update_rule.shortcut_of)
 
     @property
     def obstacle_to_newton(self) -> str | None:

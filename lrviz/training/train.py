@@ -111,6 +111,7 @@ def _assess(run: TrainingRun, is_flat: bool, aimed_to_converge: bool) -> Trainin
     loss_history = run.loss_history.snapshot()
     if run.stop_reason == "diverged" and (diagnosis := stop_diagnosis(run)):
         return TrainingResult("diverged", (diagnosis,))
+    # This comes first, because a minimum that it finds spares the search for separation.
     is_minimum = is_flat and run.problem.checks.is_minimum(run.state.parameters)
     no_minimum = empty_class(run) or _separability(run)
     found = (

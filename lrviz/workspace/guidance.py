@@ -18,6 +18,7 @@ TOOL_HINTS = {
 TOOL_TITLES = {tool: tool.capitalize() for tool in TOOL_HINTS} | {"read": "Read only"}
 LESSON_HINT = "PageDown and PageUp turn the page. Change anything: U restores the page."
 SIDE_BY_SIDE_HINT = "To edit the points, turn off Side by side under Compare."
+TEMPERATURE_HINT = "T divides every score z. It changes the picture, and not the weights."
 UNEXPECTED_ERROR = "Something went wrong inside lrviz, and that was left undone. You can go on."
 NAME_LENGTH = 40
 

@@ -82,7 +82,8 @@ class LoadRequest:
     @staticmethod
     def of_sample(sample: Sample, settings: Settings) -> "LoadRequest":
         notice = Notice(f"{sample.title}: {sample.description}")
-        return LoadRequest(sample.load(), Source(sample.title, sample), settings, notice)
+        source = Source(sample.title, sample, view_state=ViewState(sample=sample.arguments))
+        return LoadRequest(sample.load(), source, settings, notice)
 
     @staticmethod
     def of_table(

@@ -16,11 +16,12 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import PointBuffer
+from lrviz.core.data.schema import NUMERIC
 from lrviz.core.errors import MAX_CLASSES, LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import Document
-from lrviz.io.samples import GeneratedSample
+from lrviz.io.samples import SAMPLES, GeneratedSample
 from lrviz.scenes.ghosts import MAX_GHOSTS, Ghost
 from lrviz.scenes.text.names import has_symbols, shown_terms
 from lrviz.scenes.view_state import ViewState
@@ -47,7 +48,11 @@ from lrviz.workspace.view_controls import ViewControls
 
 # Kept boundaries and overlays stay for new points if these are the same.
 SAME_FEATURES = "feature_names", "schema"
-KEPT_HINT = "This boundary is kept. Shift+click a point to change its class, and train again."
+# What to try next, with a tool that edits and with Read only.
+AFTER_KEEPING = (
+    "Shift+click a point to change its class, or change a setting.",
+    "Change a setting, or choose the Move tool and Shift+click a point to change its class.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,7 +226,7 @@ class Workspace(ViewControls):
             for callback in self._clearing_callbacks:
                 callback()
         else:
-            view_state = replace(self.view_state, selected=None, slot=self.chosen_slot)
+            view_state = replace(self.view_state, selected=None, slot=self.chosen_slot, sample=None)
             source = Source(blank_title(empty.feature_count), view_state=view_state)
         settings = self.shown.settings_for(empty)
         self._restart("clear", replace(self.shown, dataset=empty, settings=settings, source=source))
@@ -273,16 +278,20 @@ class Workspace(ViewControls):
         else:
             before = self.settings
             self._apply_edit(title, self.dataset, settings)
-            if self.frame and self.frame.step:
+            if self.frame and self.frame.step and not (before.is_exact and settings.is_exact):
                 self.notice = continuing_notice(before, settings, self.frame.step)
 
-    def fit_exactly(self, **changes: Any) -> None:
-        """Change the settings, and show their optimum at once."""
-        settings = replace(self.settings, optimizer="exact", **changes)
-        document = self.shown.adapted(self.dataset, settings)
+    def fit_with_penalty(self, **penalties: float) -> None:
+        """Show the exact fit with these penalties at once. That ends any comparison."""
+        changes: dict[str, Any] = {"optimizer": "exact", **penalties}
+        was_comparing = bool(self.shown.compared)
+        document = self.shown.adapted(self.dataset, replace(self.settings, **changes))
+        document = replace(document, compared=())
         runs = document.run_settings
         snapshot = self.undo_stack.record("set the penalty", self.latest, document)
         self._commit(document, commands.FitExactly(document.dataset, runs, snapshot))
+        if was_comparing:
+            self.notice = Notice("This is the exact fit alone. Ctrl+Z brings the comparison back.")
 
     def keep_boundary(self, label: str | None = None) -> None:
         """Keep the boundary on screen as a ghost. Beyond MAX_GHOSTS, the oldest goes."""
@@ -292,7 +301,7 @@ class Workspace(ViewControls):
         label = label or ", ".join([f"step {frame.step:,}", *frame.problem.notes])
         ghost = Ghost.of(frame.fit.model, frame.threshold, label)
         self._set_ghosts("keep a boundary", (*self.view_state.ghosts, ghost)[-MAX_GHOSTS:])
-        self.notice = Notice(KEPT_HINT)
+        self.notice = Notice(f"This boundary is kept. {AFTER_KEEPING[self.tool == 'read']}")
 
     def forget_boundaries(self) -> None:
         self._set_ghosts("remove the kept boundaries", ())
@@ -369,14 +378,20 @@ class Workspace(ViewControls):
 
     def another_sample(self) -> None:
         """Draw the sample again with the next seed. The view, settings and comparison stay."""
-        sample, source = self.shown.source.sample, self.shown.source
-        if not isinstance(sample, GeneratedSample):
+        source, (name, size, noise, seed) = (
+            self.shown.source,
+            self.view_state.sample or ("", 0, 0, 0),
+        )
+        if not isinstance(sample := SAMPLES.get(name), GeneratedSample):
             raise LrvizError(
                 "Only a generated sample can be drawn again. To see how the fit of these points "
                 "could vary, choose Compare, Fits of 100 resamples."
             )
-        sample = replace(sample, seed=(sample.seed + 1) % MAX_SEED)
-        dataset, view_state = sample.load(), replace(self.view_state, selected=None)
+        sample = replace(sample, size=size, noise=noise, seed=(seed + 1) % MAX_SEED)
+        dataset = sample.load()
+        if (dataset.feature_count, NUMERIC) != (self.dataset.feature_count, self.dataset.schema):
+            raise LrvizError("These points do not come from the sample that the document names.")
+        view_state = replace(self.view_state, selected=None, sample=sample.arguments)
         if dataset.slots == self.dataset.slots:
             dataset = replace(dataset, slot_names=self.dataset.slot_names)
         source = Source(

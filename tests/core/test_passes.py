@@ -20,13 +20,17 @@ from lrviz.core.progress import Cancelled, set_cancel_check
 FITS = """
 import sys, zlib, lrviz
 from lrviz.core.accelerators import threads
+from lrviz.training.history.run import Settings, TrainingRun
 from tests.cases import logistic_classes
 threads.core_count = lambda: int(sys.argv[1])
-for shape in (60_000, 30, 2), (4000, 70, 5), (900, 150, 3):
+for shape in (60_000, 30, 2), (4000, 70, 5), (997, 64, 10):
     X, y = logistic_classes(*shape)
     data = lrviz.Dataset(20 * X.round(6), y)
     for options in {"l2": 0.01}, {"l1": 0.01}, {"steps": 3}, {"optimizer": "newton", "steps": 2}:
         print(zlib.crc32(lrviz.train(data, **options).model.weights.tobytes()))
+    run = TrainingRun(data._dataset, Settings(optimizer="momentum"))  # As the window makes it.
+    run.advance()
+    print(zlib.crc32(run.state.parameters.tobytes()))
 """
 TEN = [slice(start, start + 1) for start in range(10)]
 
@@ -43,7 +47,7 @@ def test_fits_do_not_depend_on_the_number_of_cores():
         )
         for cores in "13"
     )
-    assert len(one.split()) == 12
+    assert len(one.split()) == 15
     assert one == three
 
 

@@ -58,6 +58,7 @@ def test_the_script_repeats_the_run_and_the_panel_shows_its_values(
     names = {}
     exec(training_script(run), names)
     capsys.readouterr()
+    names["step"] = frame.step
     for line, text in zip(lines, shown, strict=True):
         exec(str(line), names)
         if numbers := re.findall(r"−?\d+\.\d+", text):

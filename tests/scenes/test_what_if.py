@@ -38,9 +38,9 @@ def exact(dataset, **options):
 
 
 def resampled_scores(frame, X):
-    resamples = overlays_for(frame.dataset, fit_settings(frame.settings), ("resamples",))[
-        "resamples"
-    ]
+    resamples = overlays_for(
+        frame.dataset, fit_settings(frame.settings), frame.feature_map, ("resamples",)
+    )["resamples"]
     return resamples.fitted @ resamples.model.feature_map.inputs(X)
 
 
@@ -70,7 +70,9 @@ def test_the_margins_of_the_svm_lie_on_the_slice():
     frame = exact(dataset_of(*logistic_classes(100, 3, 2, 3)))
     view = {"overlays": ("svm",), "case": (0.0, 0.0, 0.7)}
     picture, projection = scene(frame, **view), ViewState(**view).projection_for(frame.dataset)
-    svm = overlays_for(frame.dataset, fit_settings(frame.settings), ("svm",))["svm"]
+    svm = overlays_for(frame.dataset, fit_settings(frame.settings), frame.feature_map, ("svm",))[
+        "svm"
+    ]
     for key, score in ("svm", 0), ("svm margin -1", -1), ("svm margin 1", 1):
         ends = picture.items[f"{key} boundary"].ends[0]
         assert svm.model.scores(projection.to_features(ends)) == pytest.approx(score, abs=1e-9)

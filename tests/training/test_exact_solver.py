@@ -10,7 +10,7 @@ from sklearn.multiclass import OneVsRestClassifier
 
 import lrviz
 from lrviz.core.exact_fit import exact_fit, exact_fits
-from lrviz.core.solver import directions, path
+from lrviz.core.solver import directions, trajectory
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import Settings
 from lrviz.training.train import train_to_end
@@ -139,7 +139,10 @@ def test_a_stack_with_collinear_terms_has_the_same_scores():
 def test_a_warm_start_needs_fewer_steps(size):
     X, y = logistic_classes(size, 20, 2, strength=3)
     near, objective = exact_fit(objective_of(X, y, l2=0.0101)), objective_of(X, y, l2=0.01)
-    warm, cold = path.path_from(objective, near), path.path_from(objective, 0 * near)
+    warm, cold = (
+        trajectory.trajectory_from(objective, near),
+        trajectory.trajectory_from(objective, 0 * near),
+    )
     assert warm.ends_at_optimum and len(warm.iterates) < len(cold.iterates) - 1
     assert warm.points[-1] == pytest.approx(cold.points[-1], abs=1e-6)
 

@@ -13,10 +13,12 @@ from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 import lrviz
 from lrviz.cli.main import main
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.scaling import FeatureMap
 from lrviz.training.settings import Settings
 from lrviz.training.what_if.overlays import overlays_for
 from lrviz.training.what_if.penalty_path import dealt_folds
@@ -63,18 +65,17 @@ def test_each_fold_is_standardised_and_fitted_without_itself(penalty, shape, deg
         terms = PolynomialFeatures(degree, include_bias=False)
         return make_pipeline(StandardScaler(), terms, model).fit(X[rows], y[rows])
 
+    def loss(model, rows):
+        weights = compute_sample_weight(class_weight, y)[rows]
+        return log_loss(y[rows], model.predict_proba(X[rows]), sample_weight=weights)
+
     for index, strength in enumerate(STRENGTHS):
-        losses = [
-            log_loss(y[folds == k], fit(strength, folds != k).predict_proba(X[folds == k]))
-            for k in range(4)
-        ]
+        losses = [loss(fit(strength, folds != k), folds == k) for k in range(4)]
         whole = fit(strength, folds >= 0)
         terms = PolynomialFeatures(degree, include_bias=False).fit_transform(X)
         scores = terms @ path.weights[index].T + path.bias[index]
         assert path.validation_loss[index] == pytest.approx(np.mean(losses), abs=1e-6)
-        assert path.train_loss[index] == pytest.approx(
-            log_loss(y, whole.predict_proba(X)), abs=1e-6
-        )
+        assert path.train_loss[index] == pytest.approx(loss(whole, folds >= 0), abs=1e-6)
         assert scores.squeeze() == pytest.approx(whole.decision_function(X), abs=1e-4)
     assert path.best == STRENGTHS[path.validation_loss.argmin()]
 
@@ -137,7 +138,9 @@ def test_cv_trains_with_the_best_strength_in_python_and_on_the_command_line(tmp_
         (lambda data: lrviz.penalty_path(data, "l3"), "one of l2, l1"),
         (lambda data: lrviz.penalty_path(data, l2=1), "give strengths"),
         (lambda data: lrviz.penalty_path(data, folds=2, strengths=[0]), "above 0"),
-        (lambda data: lrviz.penalty_path(data, folds=2, loss="mse"), "need cross-entropy"),
+        (lambda data: lrviz.penalty_path(data, folds=2, loss="mse"), "needs cross-entropy"),
+        (lambda data: lrviz.penalty_path(data, folds=[[0], 1]), "each of the 6 points"),
+        (lambda data: lrviz.resample(data, optimizer="sgd"), "optimizer has no effect"),
         (lambda data: lrviz.resample(data, 1001), "from 1 to 1,000"),
         (lambda data: lrviz.train(data, l1="cv", l2="cv"), "one penalty"),
         (lambda data: lrviz.train(data, folds=3), "Add --l2 cv"),
@@ -176,6 +179,14 @@ def test_resamples_with_no_fit_are_the_separable_ones():
     assert 0 < sum(expected) < 40
 
 
+def test_a_resample_that_lacks_a_level_has_no_fit():
+    X, y = logistic_classes(80, 2, 2)
+    X[:, 1], X[:2, 1], y[:2] = 0, 1, (0, 1)
+    fits = lrviz.resample(lrviz.Dataset(X, y, categorical=2))
+    assert (np.isfinite(fits.bias[:, 0]) == fits.counts[:, :2].all(axis=1)).all()
+    assert not fits.counts[:, :2].any(axis=1).all()
+
+
 def test_the_spread_of_resampled_counts_is_the_standard_error():
     data = lrviz.Dataset([1, 2, 3, 4], [900, 2100, 3000, 4100], trials=[5000] * 4)
     error = lrviz.train(data).coefficients[1]["std_error"]
@@ -183,7 +194,9 @@ def test_the_spread_of_resampled_counts_is_the_standard_error():
 
 
 def line(dataset, name):
-    return overlays_for(dataset, Settings(standardize=False), (name,))[name]
+    return overlays_for(dataset, Settings(), FeatureMap.identity(dataset.feature_count), (name,))[
+        name
+    ]
 
 
 @given(st.integers(0, 999), st.sampled_from([6, 40, 150]), st.integers(1, 4), st.booleans())

@@ -15,6 +15,7 @@ from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.text.caption import Caption
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.settings import Settings
+from lrviz.workspace.load_request import LoadRequest
 from tests.cases import dataset_of, logistic_classes
 
 
@@ -60,6 +61,20 @@ def test_a_wrong_label_moves_the_exact_fit_away_from_the_kept_line(start):
     assert "ghost 1 boundary" in user.items()
 
 
+def test_the_exact_fit_follows_again_after_all_points_were_erased(start):
+    user = fitted(start)
+    user.workspace.erase_points(user.workspace.dataset.points.ids)
+    for key, *points in ("1", (0, 0), (2, 2), (0, 2)), ("2", (1, 0), (0.5, 1), (1, 3)):
+        user.press(key)
+        for point in points:
+            user.drag(point)
+    assert weights(user) == optimum(user)
+    user.workspace.change_settings(l2=1)
+    user.settle()
+    assert weights(user) == optimum(user, l2=1)
+    assert "weights are the same" not in user.hint
+
+
 def test_a_kept_line_survives_settings_samples_and_saving(start):
     user = start("--sample", "overlapping")
     user.press("o")
@@ -85,6 +100,9 @@ def test_another_sample_keeps_the_axes_the_settings_and_the_comparison(start):
     assert (user.workspace.dataset.X != X).any() and len(runs) == 3
     user.press("Ctrl+Z")
     assert (user.workspace.dataset.X == X).all()
+    user.workspace.load(LoadRequest.of_document(user.workspace.snapshot("")(), None))
+    user.press("Shift+A")
+    assert user.hint.endswith("with seed 1.")
     user.choose("iris")
     user.press("Shift+A")
     assert user.hint.startswith("Only a generated sample")
@@ -135,6 +153,22 @@ def test_dragging_along_the_path_sets_the_penalty_and_one_click_takes_the_best(s
     best = lrviz.penalty_path(lrviz.Dataset(dataset.X, dataset.labels), "l1").best
     assert (user.frame.settings.l1, weights(user)) == (best, optimum(user, l1=best))
     assert f"best L1 penalty of 30 is {best:g}" in panel.live.description
+
+
+def test_the_best_penalty_is_never_that_of_earlier_settings_and_ends_a_comparison(start):
+    user = start("--sample", "moons", "--l1", "0.001", "--l2", "0.01")
+    user.choose("compare rates")
+    user.press("Shift+P")
+    panel = user.window.panels["path"]
+    user.wait(lambda: panel.live.path)
+    user.workspace.change_settings(degree=3)
+    panel.live.before_drawing()
+    assert panel.live.path is None
+    user.click(panel.buttons["L1"])
+    user.wait(lambda: panel.live.path)
+    assert (user.frame.settings.l2, len(user.frame.runs)) == (0.01, 3)
+    user.choose("best penalty")
+    assert (user.frame.settings.l1, len(user.frame.runs)) == (panel.live.path.best, 1)
 
 
 def test_too_few_cases_for_the_folds_get_a_sentence(start):

@@ -39,6 +39,8 @@ def pass_blocks(point_count: int, rows: int, terms: int, matrices: int = 0) -> B
 
     Each point has `rows` scores, and adds to that many `matrices` of terms × terms.
     """
+    # For one point: an exponential and a product for each score, reading the terms, and an outer
+    # product for each matrix.
     work = rows * (7 + terms / 10) + terms / 2 + matrices * terms * (1 + terms / 20) / 2
     # Adding up the blocks' matrices must take much less time than computing them.
     size = max(BLOCK_WORK / work, 8 * terms if matrices else 0, 256)

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from lrviz.core.accelerators.blocks import BlockGenerator, Blocks, Pass, add_each, pass_blocks
+from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.caching import cached_property
 from lrviz.core.families import SOFTMAX
@@ -32,6 +33,12 @@ def _mean_log(values: Floats, mean: PointMean) -> float:
 class BlockedObjective(Objective):
     """An Objective that works on blocks of points, on all cores."""
 
+    @property
+    def uncached(self) -> "BlockedObjective":
+        """The objective that keeps the results that depend only on the points."""
+        return self
+
+    @one_blas_thread
     def value_and_gradient(
         self, parameters: Floats, batch: Ints | None = None
     ) -> tuple[float, Floats]:
@@ -51,10 +58,13 @@ class BlockedObjective(Objective):
             z, share = parameters @ self.inputs[:, block], self.mean.for_block(block).shares()
             return self.family.hessian(z, terms[:, block], share)
 
-        rows = len(parameters)
-        matrices = rows * (rows - 1) // 2 if self.family is SOFTMAX else rows
-        parts = pass_blocks(self.point_count, rows, len(terms), matrices)
-        return Pass(part, parts).run()
+        return Pass(part, self.hessian_blocks(is_joint=self.family is SOFTMAX)).run()
+
+    def hessian_blocks(self, is_joint: bool, problems: int = 1) -> Blocks:
+        """The blocks of a Pass that has a matrix for each pair of rows, or else for each row."""
+        rows = len(self.targets)
+        matrices = rows * (rows - 1) // 2 if is_joint else rows
+        return pass_blocks(self.point_count, problems * rows, len(self.inputs), problems * matrices)
 
     @cached_property
     def blocks(self) -> Blocks:
@@ -128,12 +138,15 @@ class CachingObjective(BlockedObjective):
         default_factory=lambda: deque(maxlen=2), init=False
     )
 
-    # The objective that this was made from. It keeps the results that depend only on the points.
     source: BlockedObjective = field(kw_only=True)
+
+    @property
+    def uncached(self) -> BlockedObjective:
+        return self.source
 
     @staticmethod
     def of(objective: BlockedObjective) -> "CachingObjective":
-        source = objective.source if isinstance(objective, CachingObjective) else objective
+        source = objective.uncached
         values = (getattr(source, each.name) for each in fields(Objective))
         return CachingObjective(*values, source=source)
 

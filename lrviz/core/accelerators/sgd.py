@@ -13,6 +13,7 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.families import SOFTMAX
 from lrviz.core.losses import cross_entropy, mse
+from lrviz.core.losses.base import Loss
 from lrviz.core.objective import Objective
 
 # w₁, w₂ and b.
@@ -62,14 +63,14 @@ def _softmax_mse(z: list[float], own: int) -> tuple[float, list[float]]:
 
 
 # Any other loss takes the general step, which is slower.
-_POINT_LOSSES: dict[str, tuple[SigmoidLoss, SoftmaxLoss]] = {
-    cross_entropy.LOSS.title: (_sigmoid_cross_entropy, _softmax_cross_entropy),
-    mse.LOSS.title: (_sigmoid_mse, _softmax_mse),
+_POINT_LOSSES: dict[Loss, tuple[SigmoidLoss, SoftmaxLoss]] = {
+    cross_entropy.LOSS: (_sigmoid_cross_entropy, _softmax_cross_entropy),
+    mse.LOSS: (_sigmoid_mse, _softmax_mse),
 }
 
 
 def supports(objective: Objective) -> bool:
-    return objective.loss.title in _POINT_LOSSES
+    return objective.loss in _POINT_LOSSES
 
 
 class _Model(NamedTuple):
@@ -134,7 +135,7 @@ def _steps_on_many_terms(
     if len(parameters) == 1:
         sizes = sizes[:, None]  # Arrays of one shape are quicker than broadcasting.
     kept, high = 1 - objective.l2 * sizes, objective.l1 * sizes
-    low, (sigmoid_loss, softmax_loss) = -high, _POINT_LOSSES[objective.loss.title]
+    low, (sigmoid_loss, softmax_loss) = -high, _POINT_LOSSES[objective.loss]
     # The penalties are computed afterwards, for all steps at once.
     before, losses = [], []
     for step, (x, y, move) in enumerate(zip(inputs, targets, moves, strict=True)):
@@ -172,7 +173,7 @@ def sgd_steps(
     x2 = x2 if has_two_weights else [0.0] * len(order)
     rows = [(row[0], row[1] if has_two_weights else 0.0, row[-1]) for row in parameters.tolist()]
     model = _Model(float(objective.has_bias), float(objective.l1), float(objective.l2))
-    sigmoid_loss, softmax_loss = _POINT_LOSSES[objective.loss.title]
+    sigmoid_loss, softmax_loss = _POINT_LOSSES[objective.loss]
 
     def points(labels: list[int]) -> list[Point]:
         return list(zip(x1, x2, labels, weights.tolist(), rates, strict=True))

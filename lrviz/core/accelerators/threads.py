@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ContextDecorator, ExitStack, suppress
+from contextlib import ContextDecorator, ExitStack
 from contextvars import copy_context
 from functools import cache
 from queue import SimpleQueue
@@ -85,10 +85,13 @@ def in_parallel(compute: Callable[[Item], Result], items: Sequence[Item]) -> Ite
         except BaseException as error:
             finished.put(error)
 
-    with suppress(RuntimeError):  # The system may refuse a thread.
+    pool = _pool(os.getpid())
+    try:
         for _ in range(min(core_count(), len(items)) - 1):
             # The context holds NumPy's error state and the check for cancellation.
-            _pool(os.getpid()).submit(copy_context().run, help_out)
+            pool.submit(copy_context().run, help_out)
+    except RuntimeError:  # The system has refused a thread, so this pool would only collect work.
+        _pool.cache_clear()
     early: dict[int, Result] = {}
     try:
         for index in range(len(items)):

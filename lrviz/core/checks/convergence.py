@@ -9,18 +9,18 @@ import math
 
 import numpy as np
 
-from lrviz.core.accelerators.blocks import Blocks, Pass, pass_blocks
+from lrviz.core.accelerators.blocks import Pass
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Floats
 from lrviz.core.checks.design import Design
 from lrviz.core.families import SOFTMAX
-from lrviz.core.objective import Objective
 from lrviz.core.solver.hessian import newton_move
 
 # At a minimum, one more Newton step would change no score by more than this.
 SCORE_TOLERANCE = 1e-3
 
 
-def distance_to_minimum(objective: Objective, parameters: Floats, design: Design) -> float:
+def distance_to_minimum(objective: BlockedObjective, parameters: Floats, design: Design) -> float:
     """Return the `score_change` of one more Newton step.
 
     Newton's method does not apply to other losses than cross-entropy, so for those this is the
@@ -39,11 +39,9 @@ def distance_to_minimum(objective: Objective, parameters: Floats, design: Design
         return score_change(objective, parameters, move, inputs)
 
 
-def _blocks(objective: Objective) -> Blocks:
-    return pass_blocks(objective.point_count, len(objective.targets), len(objective.inputs))
-
-
-def score_change(objective: Objective, parameters: Floats, move: Floats, inputs: Floats) -> float:
+def score_change(
+    objective: BlockedObjective, parameters: Floats, move: Floats, inputs: Floats
+) -> float:
     """Return the largest change that a move of the weights on `inputs` makes to any score z.
 
     The change is relative where |z| > 1.
@@ -54,10 +52,10 @@ def score_change(objective: Objective, parameters: Floats, move: Floats, inputs:
         change = _relative_change(objective, z, move @ inputs[:, block])
         return change if math.isfinite(change) else math.inf
 
-    return Pass(part, _blocks(objective), max).run()
+    return Pass(part, objective.blocks, max).run()
 
 
-def _relative_change(objective: Objective, z: Floats, change: Floats) -> float:
+def _relative_change(objective: BlockedObjective, z: Floats, change: Floats) -> float:
     if objective.family is SOFTMAX:
         # Only differences between scores matter, so subtract each point's largest score.
         largest = z.argmax(axis=0), np.arange(z.shape[1])
@@ -65,7 +63,7 @@ def _relative_change(objective: Objective, z: Floats, change: Floats) -> float:
     return float((np.abs(change) / np.maximum(np.abs(z), 1)).max())
 
 
-def _gradient(objective: Objective, parameters: Floats, inputs: Floats) -> Floats:
+def _gradient(objective: BlockedObjective, parameters: Floats, inputs: Floats) -> Floats:
     """Return the gradient for weights on `inputs`, keeping errors that training rounds to 0."""
 
     def part(block: slice) -> Floats:
@@ -73,10 +71,10 @@ def _gradient(objective: Objective, parameters: Floats, inputs: Floats) -> Float
         errors = objective.family.exact_errors(z, y)
         return objective.mean.for_block(block).of_products(errors, inputs[:, block])
 
-    return objective.penalised_gradient(parameters, Pass(part, _blocks(objective)).run())
+    return objective.penalised_gradient(parameters, Pass(part, objective.blocks).run())
 
 
-def _scaled_gradient(objective: Objective, parameters: Floats) -> float:
+def _scaled_gradient(objective: BlockedObjective, parameters: Floats) -> float:
     _, gradient = objective.value_and_gradient(parameters)
     terms = objective.inputs
     # The median ignores outliers, which would hide how little the other points differ.
@@ -85,7 +83,7 @@ def _scaled_gradient(objective: Objective, parameters: Floats) -> float:
     return float((np.abs(objective.subgradient(parameters, gradient)) / sizes).max())
 
 
-def _relative_gradient(objective: Objective, parameters: Floats) -> float:
+def _relative_gradient(objective: BlockedObjective, parameters: Floats) -> float:
     """Return the largest gradient entry, as a share of the sizes of the terms that it sums.
 
     At a minimum the terms cancel. On a plateau of squared error, where the sigmoid has saturated,
@@ -98,7 +96,7 @@ def _relative_gradient(objective: Objective, parameters: Floats) -> float:
         _, score_gradient = objective.loss_form.evaluate(parameters @ x, y)
         return objective.mean.for_block(block).of_products(np.abs(score_gradient), np.abs(x))
 
-    sizes = Pass(part, _blocks(objective)).run()
+    sizes = Pass(part, objective.blocks).run()
     if not sizes.any():
         return math.inf
     remainder = np.abs(objective.subgradient(parameters, gradient))

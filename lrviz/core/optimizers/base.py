@@ -72,9 +72,8 @@ class Optimizer:
     `batch_mode` says which points a step uses. `squared_averages` are the indices of those that
     cannot be negative. One with `is_second_order` uses the Hessian of cross-entropy to choose its
     own step length, and stops at the optimum. Its code may call `hessian(p)` and `loss_at(w, b)`.
-    `l1_code` is for an update that applies L1 itself. With `keeps_start`, the state holds the
-    parameters at which the optimizer began. `shortcut_of` names an optimizer whose code it shows,
-    and whose result it may reach by other steps.
+    `l1_code` is for an update that applies L1 itself. `shortcut_of` names an optimizer whose code
+    it shows, and whose result it may reach by other steps. Its state holds where it began.
     """
 
     title: str
@@ -87,7 +86,6 @@ class Optimizer:
     squared_averages: tuple[int, ...] = ()
     is_second_order: bool = False
     l1_code: UpdateCode | None = None
-    keeps_start: bool = False
     shortcut_of: str = ""
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The exact fit, as a run: each step is the next on the exact solver's path."""
+"""The exact fit, as a run: each step is the next on the exact solver's trajectory."""
 
 from dataclasses import replace
 
@@ -7,23 +7,29 @@ import numpy as np
 from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
 from lrviz.core.optimizers import newton
 from lrviz.core.optimizers.base import Evaluation, OptimizerState, Update
-from lrviz.core.solver.path import path_from
+from lrviz.core.solver.trajectory import trajectory_from
 
 
 def exact(evaluation: Evaluation, state: OptimizerState | None, rate: float) -> Update:
-    """The state holds the start of the path and the steps taken, so a replay finds it again."""
+    """The state holds the start of the trajectory and the steps taken, for a replay."""
     objective, parameters, _, _ = evaluation
     assert isinstance(objective, BlockedObjective), "every run trains on one"
     start, taken = (state.averages[0], state.age) if state else (parameters, 0)
-    path = path_from(objective, start)
-    if taken >= len(path.iterates) or not np.array_equal(path.points[taken], parameters):
-        if state:  # The points or the settings have changed on the way.
+    trajectory = trajectory_from(objective, start)
+    if taken >= len(trajectory.iterates) or not np.array_equal(
+        trajectory.points[taken], parameters
+    ):
+        if state:  # Another machine has rounded differently.
             return exact(evaluation, None, rate)
-        return Update(parameters) if path.ends_at_optimum else newton.newton(evaluation, None, rate)
-    reached = path.iterates[taken]
+        return (
+            Update(parameters)
+            if trajectory.ends_at_optimum
+            else newton.newton(evaluation, None, rate)
+        )
+    reached = trajectory.iterates[taken]
     if isinstance(objective, CachingObjective):
         objective.remember(reached.parameters[0], float(reached.values[0]), reached.gradient[0])
-    has_more = taken + 1 < len(path.iterates)
+    has_more = taken + 1 < len(trajectory.iterates)
     state = OptimizerState(start[None], taken + 1) if has_more else None
     return Update(reached.parameters[0], state=state)
 
@@ -35,5 +41,4 @@ OPTIMIZER = replace(
     update=exact,
     rule="Δ𝐰 ≈ −𝐻^{−1}𝐠",
     shortcut_of="newton",
-    keeps_start=True,
 )

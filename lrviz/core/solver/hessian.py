@@ -21,8 +21,8 @@ from lrviz.core.solver.linear_algebra import (
 COLLINEAR = 1e-10
 # Smaller eigenvalues of the scaled Hessian have too few correct digits to divide by.
 SMALLEST_EIGENVALUE = 1e-11
-# The square root of H is decomposed for few parameters, or if it takes few multiplications.
-FEW_PARAMETERS, MAX_ROOT_WORK = 64, 2e9
+# The square root of H is decomposed up to this many parameters, or if it takes few multiplications.
+SMALL_ROOT, MAX_ROOT_WORK = 64, 2e9
 
 
 def _term_scale(sizes: Floats, terms: int) -> Floats:
@@ -67,7 +67,7 @@ def _solve_singular(
     """
     (rows, terms), size = parameters.shape, parameters.size
     work = (objective.targets.size + 10 * size) * size**2
-    is_pooled = rows > 1 and size > FEW_PARAMETERS and work > MAX_ROOT_WORK
+    is_pooled = rows > 1 and size > SMALL_ROOT and work > MAX_ROOT_WORK
     root = _whitened(hessian_triangle(objective, parameters, inputs, is_pooled), terms, cutoff)
     if not is_pooled or not len(root):
         return solve_with_root(root, gradient) if len(root) else np.zeros(parameters.shape)

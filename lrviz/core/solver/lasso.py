@@ -6,7 +6,7 @@ from lrviz.core.arrays import Flags, Floats
 from lrviz.core.progress import check_cancelled
 
 # This share of its diagonal is added to H. It makes the minimum unique where terms are collinear.
-RIDGE = 1e-10
+RIDGE = 1e-13
 # At least this many weights may leave 0 together. So may as many as have already left it.
 MIN_ENTERING = 16
 # A slope must exceed the penalty by this share, so that rounding lets no weight leave 0.

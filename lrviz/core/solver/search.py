@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Flags, Floats
 from lrviz.core.objective import Objective
@@ -21,11 +21,11 @@ from lrviz.core.solver.stack import Iterate, ProblemStack
 GRADIENT_TOLERANCE = 1e-8
 # And the next move certainly changes no score by more than this.
 MOVE_TOLERANCE = 1e-5
-MAX_ITERATIONS, HALVINGS = 100, 20
+MAX_ITERATIONS, SEARCH_HALVINGS = 100, 20
 # A step must achieve this fraction of the decrease that the gradient predicts (Armijo's rule).
 SUFFICIENT = 1e-4
 # A smaller relative change of J can be rounding error.
-UNMEASURABLE = 1e-11
+VALUE_ROUNDING = 1e-11
 # A search from zeros starts on a sample, if that has at most one point in this many.
 WARM_UP_RATIO = 8
 # A sample's optimum differs from that of all points by more than this anyway.
@@ -48,14 +48,14 @@ def _line_search(
 ) -> tuple[Iterate, Flags]:
     """Halve each problem's move until it lowers J. Also return for which that succeeded."""
     expected = expected_decrease(stack.objective, at.parameters, at.gradient, move)
-    highest = at.values * (1 + UNMEASURABLE)
+    highest = at.values * (1 + VALUE_ROUNDING)
     reached = stack.evaluate(at.parameters - move)
     is_lower = reached.values <= highest - SUFFICIENT * expected
     if is_lower.all():
         return reached, is_lower
     overshot()
     reached = Iterate(*map(np.copy, reached))
-    for halvings in range(1, HALVINGS):
+    for halvings in range(1, SEARCH_HALVINGS):
         length, again = 0.5**halvings, ~is_lower
         shorter = stack.of(again).evaluate((at.parameters - length * move)[again])
         for whole, part in zip(reached, shorter, strict=True):
@@ -69,8 +69,7 @@ def _line_search(
 def _from_sample(stack: ProblemStack, sample: BlockedObjective, at: Iterate) -> Iterate | None:
     """Return the optimum of a sample of the points, if it is a better start than `at`."""
     # The penalty keeps the weights finite if the sample happens to be separable.
-    source = sample.source if isinstance(sample, CachingObjective) else sample
-    eased = ProblemStack(replace(source, l2=sample.l2 + 0.1 / sample.point_count))
+    eased = ProblemStack(replace(sample.uncached, l2=sample.l2 + 0.1 / sample.point_count))
     reached = stack.evaluate(search(eased, at.parameters, rough=True)[0])
     return reached if reached.values[0] < at.values[0] else None
 
@@ -111,8 +110,9 @@ def search(
         if (has_arrived := is_reliable & is_flat).any():
             has_arrived &= stack.largest_change(move) <= MOVE_TOLERANCE
             if has_arrived.any() and not directions.confirms(stack, at):
-                continue
+                continue  # Ask for the move again, with a better Hessian.
             is_optimum[active[has_arrived]] = True
+        # The search gives up on a problem whose Hessian cannot be relied on.
         goes_on = is_reliable & ~(has_arrived | stack.is_separated(at.values))
         if not goes_on.all():
             if not goes_on.any():

@@ -144,7 +144,4 @@ class ProblemStack:
                 return family.hessian(z, x, share)[:, None]
             return family.row_hessians(z, x, share).swapaxes(0, 1)
 
-        count, rows, terms = parameters.shape
-        matrices = count * (rows * (rows - 1) // 2 if is_joint else rows)
-        parts = pass_blocks(objective.point_count, count * rows, terms, matrices)
-        return Pass(part, parts).run()
+        return Pass(part, objective.hessian_blocks(is_joint, len(parameters))).run()

@@ -10,12 +10,10 @@ from lrviz.interaction.menus.view import view_option
 from lrviz.training.history.comparison import PRESETS
 from lrviz.training.what_if.overlays import OVERLAYS
 from lrviz.workspace.document import Notice
+from lrviz.workspace.guidance import TEMPERATURE_HINT
 from lrviz.workspace.workspace import Workspace
 
 OVERLAY_KEYS = {"resamples": ("Shift+F",)}
-TEMPERATURE_HINT = (
-    "The temperature T divides every score z. It changes the picture, not the weights."
-)
 
 
 def compare_menu(workspace: Workspace, layout: PanelLayout) -> Menu:

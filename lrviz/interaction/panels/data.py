@@ -81,15 +81,21 @@ class EditingPanel(LivePanel):
         workspace = self.workspace
         if self._overlays.was_cancelled:
             workspace.adjust(overlays=())
-        if self.is_visible and (names := workspace.view_state.overlays):
-            inputs = workspace.dataset, fit_settings(workspace.settings), names
+        if (
+            self.is_visible
+            and (frame := workspace.frame)
+            and (names := workspace.view_state.overlays)
+        ):
+            inputs = workspace.dataset, fit_settings(frame.settings), frame.feature_map, names
             self._overlays.follow(inputs, partial(overlays_for, *inputs))
         else:
             self._overlays.stop()
 
     def panel_input(self) -> PanelInput:
-        ready = self._overlays.result
-        return replace(super().panel_input(), overlays=ready if isinstance(ready, dict) else {})
+        ready = self._overlays.result or {}
+        if isinstance(ready, str):
+            ready = dict.fromkeys(self.workspace.view_state.overlays, ready)
+        return replace(super().panel_input(), overlays=ready)
 
     def scene(self, width: float, height: float) -> Scene:
         """Add a cross where the user clicked to answer a lesson's question."""

@@ -64,18 +64,16 @@ class PathPanel(LivePanel):
 
     @property
     def path(self) -> PathFits | None:
+        """The path, once it is that of the present points and settings."""
         result = self._background.result
-        return result if isinstance(result, PathFits) else None
+        return result if isinstance(result, PathFits) and self._background.is_current else None
 
     def _show(self, penalty: Penalty) -> None:
-        """A penalty that is in use is replaced, so that the path is that of this one alone."""
         other, settings = self._penalty, self.workspace.settings
         self._background.stop()
         self.workspace.adjust(path_penalty=penalty)
-        if other != penalty and (strength := getattr(settings, other)):
-            self.workspace.fit_exactly(
-                **{other: 0.0, penalty: getattr(settings, penalty) or strength}
-            )
+        if not getattr(settings, penalty) and (strength := getattr(settings, other)):
+            self.workspace.fit_with_penalty(**{other: 0.0, penalty: strength})
 
     def on_new_data(self) -> None:
         super().on_new_data()
@@ -97,25 +95,27 @@ class PathPanel(LivePanel):
 
     def redraw_key(self) -> tuple[object, ...]:
         frame = self.workspace.frame
-        return self._result, frame and frame.problem, self.kind.options(self.workspace.view_state)
+        options = self.kind.options(self.workspace.view_state)
+        return self._background.version, frame and frame.problem, options
 
     def panel_input(self) -> PanelInput:
         return replace(super().panel_input(), path=self._result)
 
     def _fit(self, path: PathFits, strength: float) -> None:
         self.workspace.adjust(path_penalty=path.penalty)
-        self.workspace.fit_exactly(**{path.penalty: strength})
+        self.workspace.fit_with_penalty(**{path.penalty: strength})
 
     def use_best(self) -> None:
         if path := self.path:
             self._fit(path, path.best)
 
-    def shift(self, places: int) -> None:
-        """Move the penalty that many places along the path, for keyboard users."""
+    def shift(self, is_stronger: bool) -> None:
+        """Move the penalty to the next strength of the path, for keyboard users."""
         if path := self.path:
-            now = getattr(self.workspace.settings, path.penalty)
-            index = np.searchsorted(path.strengths, now, "right" if places > 0 else "left")
-            self._fit(path, float(path.strengths.take(index + places - (places > 0), mode="clip")))
+            now, strengths = getattr(self.workspace.settings, path.penalty), path.strengths
+            beyond = strengths[strengths > now] if is_stronger else strengths[strengths < now][::-1]
+            if len(beyond):
+                self._fit(path, float(beyond[0]))
 
     def press(self, pixel: Floats, button: MouseButton) -> None:
         self._is_dragging, self._strength = button == "left", math.nan

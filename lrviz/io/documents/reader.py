@@ -156,7 +156,7 @@ def _state(
     size, optimizer_state = shape[0] * shape[1], None
     if "memory" in block:
         optimizer = settings.update_rule
-        kept = len(optimizer.code.averages) + optimizer.keeps_start
+        kept = len(optimizer.code.averages) + settings.is_exact
         squares = list(optimizer.squared_averages)
         averages = numbers(block, "memory", (kept * size,)).reshape(kept, *shape)
         require((kept or optimizer.code.counters) and (averages[squares] >= 0).all(), "memory")

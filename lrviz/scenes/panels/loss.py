@@ -385,7 +385,7 @@ def _compared_losses(
     series = (Series(SERIES_TITLES["edits"], marks),) if isinstance(marks, Lines) else ()
     words = "all as log loss"
     if has_test_set:
-        words = "training / held out (dashed)"
+        words = "log loss: training / held out"
     elif len({(run.settings.l1, run.settings.l2, run.settings.degree) for _, run in runs}) > 1:
         words = "training only: hold out points to judge"
     headline = prose(f"{words}{frame.step_suffix}")

@@ -34,8 +34,9 @@ from lrviz.training.what_if.penalty_path import PathFits, path_for, path_setting
 
 # The two plots share the x axis. These are their bottoms and tops, on a y axis from 0 to 1.
 WEIGHT_BAND, DIVIDER, LOSS_BAND = (0.02, 0.43), 0.48, (0.53, 0.98)
-# The weights at this strength always fit, even if a stronger one is best.
-MAX_SHOWN_FROM = 0.01
+# The weakest penalties can give huge weights. So the plot fits only the strengths from a fifth of
+# the best, or from this one if that is weaker.
+ALWAYS_FITTED = 0.002
 MAX_LINES, NAME_LENGTH = 60, 16
 
 
@@ -90,8 +91,7 @@ def _weight_items(
 ) -> tuple[_Band, Items]:
     """Draw the weights of one row. The largest have a colour and a name."""
     weights, names = path.parameters[:, row, :-1].T, path.model.term_names
-    # The weakest penalties can give huge weights, so the plot fits those near the best.
-    shown = weights[:, path.strengths >= min(path.best, MAX_SHOWN_FROM) / 5]
+    shown = weights[:, path.strengths >= min(path.best / 5, ALWAYS_FITTED)]
     order = np.argsort(-abs(shown).mean(axis=1), kind="stable")[:MAX_LINES]
     low, high = (round_up(max(each, 1e-3), FINE) for each in (-shown.min(), shown.max()))
     band = _Band(WEIGHT_BAND, -max(low, high / 8), max(high, low / 8))

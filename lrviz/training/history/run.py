@@ -372,7 +372,8 @@ def _carried(
         settings.family(len(dataset.slots)),
         dataset.slots,
     )
-    if (previous.slots, previous.settings.optimizer) != (dataset.slots, settings.optimizer):
+    is_new = (previous.slots, previous.settings.optimizer) != (dataset.slots, settings.optimizer)
+    if is_new or settings.is_exact:  # The exact solver starts a new search for a new problem.
         state = state._replace(optimizer_state=None)
     if state.taken and state.taken >= settings.training_part(dataset).case_count:
         state = state._replace(epoch=state.epoch + 1, taken=0)

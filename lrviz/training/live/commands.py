@@ -138,14 +138,14 @@ class ApplyEdit(Change):
     """A change that continues from the cursor. An exact fit follows it, and other weights stay."""
 
     def apply(self, player: Player) -> None:
-        follows = player.is_at_exact_fit and self.runs[0].update_rule.shortcut_of
+        follows = player.shows_exact_fit and self.runs[0].is_exact
         if player.experiment.primary.is_rewound and self.snapshot.experiment is None:
             self.snapshot.experiment = player.experiment.copy()
         player.experiment.apply_edit(self.dataset, self.runs)
         if player.experiment.primary.stop_reason:
             player.pause()
         elif follows:
-            player.finish()
+            player.finish_exact_fit()
 
     def merged_with(self, earlier: Command) -> Command | None:
         # This command includes the earlier edits, but the earlier one's snapshot is the one that
@@ -173,7 +173,7 @@ class FitExactly(Restart):
 
     def apply(self, player: Player) -> None:
         super().apply(player)
-        player.finish()
+        player.finish_exact_fit()
 
     def merged_with(self, earlier: Command) -> Command | None:
         is_same_drag = isinstance(earlier, FitExactly) and earlier.snapshot is self.snapshot

@@ -14,7 +14,7 @@ from lrviz.training.history.run import TrainingRun
 # Scores that change by less than this change a standard error by at most this share.
 NEGLIGIBLE_SCORE_CHANGE = 1e-4
 # Counting the errors in more blocks takes a large part of a frame, so it is done less often.
-MANY_BLOCKS, SLOW_METRICS_SECONDS = 12, 0.4
+SLOW_COUNT_BLOCKS, SLOW_METRICS_SECONDS = 12, 0.4
 
 
 class FrameBuilder:
@@ -54,7 +54,11 @@ class FrameBuilder:
                 if run not in self._tasks:
                     self._tasks[run] = IncrementalTask(partial(metrics_by_blocks, problem, state))
                 return latest
-            if may_lag and len(problem.blocks) > MANY_BLOCKS and time.monotonic() < self._due[run]:
+            if (
+                may_lag
+                and len(problem.blocks) > SLOW_COUNT_BLOCKS
+                and time.monotonic() < self._due[run]
+            ):
                 return latest
         self._tasks.pop(run, None)
         metrics = self._metrics_by_run[run] = run.metrics()

@@ -7,13 +7,13 @@ import math
 from dataclasses import dataclass
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.settings import Settings
 
 DEFAULT_SPEED = 20.0
 MAX_SPEED = math.inf
+# An exact fit that needs more steps has met rounding errors. It stops there, and Space goes on.
 MAX_STEPS_AT_ONCE = 60
 
 
@@ -59,13 +59,13 @@ class Player:
             self.pause()
 
     @property
-    def is_at_exact_fit(self) -> bool:
+    def shows_exact_fit(self) -> bool:
+        """Whether the cursor is at the end of an exact fit, which then follows every edit."""
         run = self.experiment.primary
-        is_exact = run.problem.settings.update_rule.shortcut_of and run.last_step
-        return bool(is_exact and not run.is_rewound and run.max_abs_gradient <= GRADIENT_TOLERANCE)
+        return run.problem.settings.is_exact and run.last_step > 0 and not run.is_rewound
 
-    def finish(self) -> None:
-        """Take the steps of an exact fit at once, so that no frame shows those in between."""
+    def finish_exact_fit(self) -> None:
+        """Take its steps at once, so that no frame shows those in between."""
         self.pause()
         exact = [run for run in self.experiment.runs if run.problem.settings.is_second_order]
         for _ in range(MAX_STEPS_AT_ONCE):

@@ -1,6 +1,6 @@
 """The fits that can be drawn over the data panel, by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import Progress, no_progress, part_of
+from lrviz.core.scaling import FeatureMap
 from lrviz.core.solver.hessian import COLLINEAR
 from lrviz.training.problem import TrainingProblem
 from lrviz.training.settings import Settings
@@ -84,7 +85,11 @@ def _perceptron(problem: TrainingProblem, _progress: Progress) -> Reference:
 
 
 def _lda(problem: TrainingProblem, _progress: Progress) -> Reference:
-    return Reference(_line(problem, classifiers.lda(*_two_classes(problem, "LDA"))))
+    x, s, cases = _two_classes(problem, "LDA")
+    varies = [np.ptp(x[:, rows], axis=1) > 0 for rows in (s < 0, s > 0, slice(None))]
+    if (varies[2] & ~varies[0] & ~varies[1]).any():
+        raise LrvizError("LDA has no line, because a feature is constant within each class.")
+    return Reference(_line(problem, classifiers.lda(x, s, cases)))
 
 
 OVERLAYS = {
@@ -99,8 +104,15 @@ OVERLAYS = {
 }
 
 
+def overlays_among(names: Collection[object]) -> tuple[str, ...]:
+    """Return those of the names that are overlays, each once, in the order of drawing."""
+    return tuple(name for name in OVERLAYS if name in names)
+
+
 @cache_latest
-def _known(dataset: LabelledData, settings: Settings) -> dict[str, Overlay]:
+def _known(
+    dataset: LabelledData, settings: Settings, feature_map: FeatureMap
+) -> dict[str, Overlay]:
     return {}
 
 
@@ -108,14 +120,15 @@ def _known(dataset: LabelledData, settings: Settings) -> dict[str, Overlay]:
 def overlays_for(
     dataset: LabelledData,
     settings: Settings,
+    feature_map: FeatureMap,
     names: tuple[str, ...],
     progress: Progress = no_progress,
 ) -> dict[str, Overlay]:
     """Return those overlays, which are kept with the data. `settings` come from `fit_settings`."""
-    known, problem = _known(dataset, settings), None
+    known, problem = _known(dataset, settings, feature_map), None
     for index, name in enumerate(missing := [name for name in names if name not in known]):
         try:
-            problem = problem or problem_of(dataset, settings)
+            problem = problem or problem_of(dataset, settings, feature_map)
             share = part_of(progress, index / len(missing), (index + 1) / len(missing))
             with np.errstate(all="ignore"):
                 known[name] = OVERLAYS[name].fit(problem, share)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -32,8 +32,6 @@ from lrviz.training.what_if.refitting import (
 
 Penalty = Literal["l1", "l2"]
 Owner = TypeVar("Owner", Settings, BlockedObjective)
-# In place of a strength, this asks for cross-validation.
-CV = "cv"
 DEFAULT_FOLDS, MAX_FOLDS = 5, 100
 MAX_STRENGTHS = 1000
 # Thirty round numbers, evenly spaced on a logarithmic scale. They do not depend on the data, so
@@ -89,7 +87,9 @@ def dealt_folds(training: LabelledData, count: int, seed: int) -> Ints:
             f"{count} folds need {count} training cases of every class, and “{name}” has "
             f"{fewest}. {advice} more cases."
         )
-    keys = random_fractions(seed, case_ids(training.points, "Cross-validation"))
+    keys = random_fractions(
+        seed, case_ids(training.points, "Cross-validation", "Give the penalty as a number.")
+    )
     points = np.repeat(np.arange(len(training)), training.points.cases)
     order = points[np.lexsort((keys, training.labels[points]))]
     cells = np.arange(len(order)) % count * len(training) + order
@@ -122,11 +122,14 @@ def _own_inputs(problem: TrainingProblem, cases: Ints) -> Floats:
 
 
 def _log_losses(problem: TrainingProblem, inputs: Floats, path: Floats, cases: Ints) -> Floats:
-    """Return the mean log loss of these cases for each set of parameters (count, R, T)."""
+    """Return the log loss of these cases, with any class weights, for each of `path`."""
     used = np.flatnonzero(cases)
     x, own = inputs.take(used, axis=1), (problem.training.labels[used], np.arange(len(used)))
     logs = problem.objective.family.log_probabilities
-    return np.array([-logs(each @ x)[own] @ cases[used] for each in path]) / cases.sum()
+    weights = cases[used] * (
+        1.0 if problem.class_weights is None else problem.class_weights[own[0]]
+    )
+    return np.array([-logs(each @ x)[own] @ weights for each in path]) / weights.sum()
 
 
 def _followed(
@@ -162,7 +165,7 @@ def penalty_path(
     progress: Progress = no_progress,
 ) -> PathFits:
     """`folds` is their number, or each point's fold. The other penalty stays as it is set."""
-    check_exact(problem, "Cross-validation needs")
+    check_exact(problem, "Cross-validation")
     training, objective = problem.training, problem.objective
     strengths = np.array(STRENGTHS[penalty]) if strengths is None else strengths
     if not (
@@ -206,18 +209,6 @@ def path_for(dataset: LabelledData, settings: Settings, penalty: Penalty, folds:
 def path_settings(settings: Settings, penalty: Penalty) -> Settings:
     """Return only those settings on which the path depends."""
     return fit_settings(_with_strength(settings, penalty, 0.0))
-
-
-def without_cv(given: dict[str, Any], folds: object) -> tuple[dict[str, Any], Penalty | None]:
-    """Return the user's settings with 0 in place of "cv", and the penalty that had it."""
-    chosen = [name for name in STRENGTHS if isinstance(given.get(name), str) and given[name] == CV]
-    if len(chosen) > 1:
-        raise LrvizError("Cross-validation chooses one penalty. Give the other a number.")
-    if folds is not None and not chosen:
-        raise LrvizError(
-            'The folds are for choosing a penalty. Add --l2 cv or --l1 cv (l2="cv" in Python).'
-        )
-    return given | dict.fromkeys(chosen, 0.0), chosen[0] if chosen else None
 
 
 def cross_validated(

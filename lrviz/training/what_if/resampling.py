@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrviz.core.arrays import Floats, Ints
+from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.exact_fit import exact_fit, exact_fits
+from lrviz.core.mean import outer_sums
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import Progress, no_progress
 from lrviz.training.problem import TrainingProblem
@@ -50,12 +51,25 @@ def draws(training: LabelledData, count: int, seed: int) -> Iterator[Ints]:
             yield random.multinomial(total, training.points.counts / total, size)
 
 
+def _is_determined(problem: TrainingProblem, cases: Ints) -> Flags | bool:
+    """Whether each resample determines as many weights as all points do.
+
+    One that lacks a level of a category does not, unless a penalty decides for it.
+    """
+    if problem.settings.is_penalised:
+        return True
+    x = problem.objective.inputs / np.maximum(problem.objective.largest_inputs, 1e-125)[:, None]
+    is_drawn = np.vstack([np.ones(cases.shape[1]), cases > 0])
+    ranks = np.linalg.matrix_rank(outer_sums(is_drawn, x), hermitian=True)
+    return ranks[1:] >= ranks[0]
+
+
 def resampled(
     problem: TrainingProblem, count: int = DEFAULT_RESAMPLES, progress: Progress = no_progress
 ) -> ResampledFits:
     """Every resample keeps the scaling of the whole training set."""
     check_whole_number("number of resamples", count, 1, MAX_RESAMPLES)
-    check_exact(problem, "Resamples need")
+    check_exact(problem, "Resampling")
     objective, shape = problem.objective, problem.settings.shape(problem.dataset)
     parameters = np.full((count, *shape), np.nan)
     # If all the points together are separable, so is every resample.
@@ -64,8 +78,7 @@ def resampled(
         for cases in draws(problem.training, count, problem.settings.seed):
             progress(done / count)
             fits = exact_fits(objective, rebalanced(problem, cases.astype(float)), start)
-            parameters[done : done + len(cases)][fits.has_optimum] = fits.parameters[
-                fits.has_optimum
-            ]
+            has_fit = fits.has_optimum & _is_determined(problem, cases)
+            parameters[done : done + len(cases)][has_fit] = fits.parameters[has_fit]
             done += len(cases)
     return ResampledFits(model_of(problem, np.zeros(shape)), parameters)

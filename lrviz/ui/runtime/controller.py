@@ -84,7 +84,7 @@ class Controller(Session, QObject):
 
         def finish(result: object) -> None:
             if title:
-                self.workspace.show_notice(None)
+                self.end_message(title)
             self.do(done, result)
 
         job = self.start_quietly(work, finish, failed)

@@ -9,6 +9,7 @@ from lrviz.ui.widgets.base import WorkspaceWidget, row
 from lrviz.ui.widgets.fields import NumberField
 from lrviz.ui.widgets.labels import label
 from lrviz.ui.widgets.slider import Slider
+from lrviz.workspace.guidance import TEMPERATURE_HINT
 
 
 class TemperatureBar(WorkspaceWidget):
@@ -20,7 +21,7 @@ class TemperatureBar(WorkspaceWidget):
         self.slider.valueChanged.connect(lambda index: controller.do(choose, TEMPERATURES[index]))
         self.field = NumberField("Temperature", controller, choose)
         for part in (self.slider, self.field):
-            part.setToolTip("T divides every score z. It changes the picture, and not the weights")
+            part.setToolTip(TEMPERATURE_HINT)
         parts = label("Temperature T", "heading"), self.slider, self.field
         self.setLayout(row(*parts, gap=6, margins=(10, 2, 8, 0)))
 

@@ -63,6 +63,12 @@ def along(
     return x_positions(plotted, X[:, projection.features]), X
 
 
+def dashes(points: Floats, plotted: LabelledData) -> Floats:
+    """Return the ends, (count, 2, 2), of a dash at each point on a categorical axis."""
+    half = np.array([HALF_BAR_WIDTH / curve_count(plotted), 0])
+    return np.stack([points - half, points + half], axis=-2).reshape(-1, 2, 2)
+
+
 def level_curves(
     model: LinearModel,
     plotted: LabelledData,
@@ -80,10 +86,7 @@ def level_curves(
         p = model.family.raw_probabilities(model.scores(X))[index]
         points, stroke = np.column_stack([x, p]), Stroke(colour, theme.main_line)
         if plotted.schema.category(0):
-            half = np.array([HALF_BAR_WIDTH / curve_count(plotted), 0])
-            items[f"curve {level}.{index}"] = Lines(
-                np.stack([points - half, points + half], 1), stroke
-            )
+            items[f"curve {level}.{index}"] = Lines(dashes(points, plotted), stroke)
         else:
             items[f"curve {level}.{index}"] = Path(points, stroke)
     return items

@@ -11,11 +11,10 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import Family
 from lrviz.core.model import LinearModel
-from lrviz.scenes.camera import curve_count
 from lrviz.scenes.drawing.primitives import Items, Lines, Stroke
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.data.curves import HALF_BAR_WIDTH, along, series_of
+from lrviz.scenes.panels.data.curves import along, dashes, series_of
 from lrviz.scenes.panels.data.polynomial import class_margins
 from lrviz.scenes.panels.data.shading import grid_scores, score_planes
 from lrviz.scenes.projection import Projection
@@ -108,7 +107,6 @@ def fan(
         z = rows.scores(X).reshape(count, -1, len(x)).swapaxes(0, 1)
         points = np.stack(np.broadcast_arrays(x, family.raw_probabilities(z)[index]), axis=-1)
         if plotted.schema.category(0):
-            half = np.array([HALF_BAR_WIDTH / curve_count(plotted), 0])
-            points = np.stack([points - half, points + half], axis=2).reshape(-1, 2, 2)
+            points = dashes(points, plotted)
         items[f"fan {level}.{index}"] = Lines(points, fan_stroke(colour, theme, CURVE_OPACITY))
     return items

@@ -63,8 +63,7 @@ def model_layers(
         lines = boundary_lines(model, planes, cut, polygons, points, view, theme)
         layers = ModelLayers(shading(model, planes, polygons, slots, view, theme), *lines, curves)
     # Among other lines, the dashed contours would be mistaken for margins or kept boundaries.
-    has_others = inputs.view_state.overlays or inputs.view_state.ghosts
-    return layers._replace(contours={}) if has_others else layers
+    return layers._replace(contours={}) if inputs.view_state.has_other_lines else layers
 
 
 def boundary_of(model: LinearModel, cut: float, stroke: Stroke, view: Viewport) -> Items:

@@ -104,9 +104,10 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     frame, dataset, projection = inputs.frame, inputs.dataset, inputs.projection
     if frame and is_side_by_side(frame, inputs.view_state):
         scene = side_by_side(frame, inputs, width, height, theme)
-        has_others = inputs.view_state.ghosts or inputs.view_state.overlays
-        notes = [LegendEntry(prose(NOT_SIDE_BY_SIDE))] if has_others else []
-        return replace(scene, legend=(*scene.legend, *notes))
+        if not inputs.view_state.has_other_lines:
+            return scene
+        note = LegendEntry(prose(NOT_SIDE_BY_SIDE))
+        return replace(scene, legend=(*scene.legend, note), remarks=(NOT_SIDE_BY_SIDE,))
 
     view = plane_view(dataset, inputs.view_state, width, height)
     plotted = projection.points(dataset)

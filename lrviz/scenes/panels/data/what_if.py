@@ -1,5 +1,6 @@
 """The lines beside the model's own: kept boundaries, resamples and other classifiers."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -59,7 +60,7 @@ def overlays_of(inputs: PanelInput) -> dict[str, Overlay]:
     names, frame = inputs.view_state.overlays, inputs.frame
     if inputs.is_live or frame is None:
         return {name: inputs.overlays[name] for name in names if name in inputs.overlays}
-    return overlays_for(inputs.dataset, fit_settings(frame.settings), names)
+    return overlays_for(inputs.dataset, fit_settings(frame.settings), frame.feature_map, names)
 
 
 def why_not_drawn(name: str, overlay: Overlay, projection: Projection) -> str | None:
@@ -74,7 +75,7 @@ def _names_on(
     """Write each line's name on it, away from the points, the other lines and their names."""
     size, area, labels = theme.body_size, np.array([view.width, view.height]), Items()
     places = [view.to_pixels(_places(line.items)) for line in named]
-    points = view.to_pixels(positions(plotted)[: MAX_AVOIDED * (len(plotted) <= MAX_AVOIDED)])
+    points = view.to_pixels(positions(plotted)) if len(plotted) <= MAX_AVOIDED else np.empty((0, 2))
     # The centre and the half size of each name so far.
     taken: list[tuple[Floats, Floats]] = []
     for index, ((words, _, colour), own) in enumerate(zip(named, places, strict=True)):
@@ -82,12 +83,13 @@ def _names_on(
         own = own[(abs(2 * own - area) <= area).all(axis=1)].clip(half, area - half)
         if not len(own):
             continue
+        # Covering a point is twice as bad as covering a piece of another line.
         others = np.vstack([points, points, *places[:index], *places[index + 1 :]])
         x, y = (abs(own[:, None, axis] - others[:, axis]) < half[axis] for axis in (0, 1))
         # Of the free places, the lowest is chosen, so that a name seldom jumps.
         cost = (x & y).sum(axis=1) - own[:, 1] / view.height
         for centre, other in taken:
-            cost += MAX_AVOIDED * (abs(own - centre) < half + other).all(axis=1)
+            cost[(abs(own - centre) < half + other).all(axis=1)] += len(others)
         taken.append((own[cost.argmin()], half))
         at = as_xy(view.from_pixels(taken[-1][0]))
         labels[f"name of {words}"] = Label((prose(words),), at, size, colour, background=theme.card)
@@ -121,53 +123,79 @@ def _support_rings(
     return {"support": Circles(positions(plotted)[index[found]], size, stroke)}
 
 
-def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
-    view_state, dataset, projection = inputs.view_state, inputs.dataset, inputs.projection
-    beside = Beside({}, {}, [])
-    if not (view_state.ghosts or view_state.overlays):
-        return beside
-    below, above, legend = beside
-    plotted = projection.points(dataset)
-    named, overlays = list[_NamedLine](), overlays_of(inputs)
-    class_index = inputs.frame.class_index(view_state.slot) if inputs.frame else -1
+def _add_fan(
+    beside: Beside, fits: ResampledFits, inputs: PanelInput, view: Viewport, theme: Theme
+) -> None:
+    frame, projection, count = inputs.frame, inputs.projection, len(fits.parameters)
+    if frame is None or len(fits.model.classes) != len(inputs.dataset.slots):
+        return  # A class has just been added or removed.
+    stack = fits.fitted / inputs.view_state.temperature_of(fits.model)
+    plotted, index = projection.points(inputs.dataset), frame.class_index(inputs.view_state.slot)
+    cut = logit(frame.threshold)
+    beside.below.update(fan(fits.model, stack, plotted, projection, index, cut, view, theme))
+    words = f"{count} resamples, {count - len(stack)} with no fit"
+    stroke = replace(fan_stroke(theme.accent, theme), width=theme.thin_line)
+    beside.legend.append(LegendEntry(prose(words), stroke, is_line=True))
 
-    for name, overlay in overlays.items():
-        if reason := why_not_drawn(name, overlay, projection):
-            legend.append(LegendEntry(prose(reason)))
-        elif isinstance(overlay, ResampledFits) and len(overlay.model.classes) == len(
-            dataset.slots
-        ):
-            fitted, count = overlay.fitted, len(overlay.parameters)
-            cut = logit(inputs.frame.threshold) if inputs.frame else 0.0
-            below |= fan(overlay.model, fitted, plotted, projection, class_index, cut, view, theme)
-            words = f"{count} resamples, {count - len(fitted)} with no fit"
-            stroke = replace(fan_stroke(theme.accent, theme), width=theme.thin_line)
-            legend.append(LegendEntry(prose(words), stroke, is_line=True))
-        elif isinstance(overlay, Reference):
-            label, model = OVERLAYS[name].label, projection.model(overlay.model)
-            stroke = Stroke(theme.references[name], 0.8 * theme.main_line)
-            lines = boundary_of(model, 0, stroke, view)
-            below |= _prefixed(name, lines)
-            named.append(_NamedLine(label, lines, stroke.colour))
-            words = f"{label}: {overlay.remark}" if overlay.remark else label
-            legend.append(LegendEntry(prose(words), stroke, is_line=True))
-            if overlay.support is not None:
-                thin = Stroke(stroke.colour, 0.5 * theme.main_line)
-                for margin in (-1, 1):
-                    edge = boundary_of(model, margin, replace(thin, dashed=True), view)
-                    below |= _prefixed(f"{name} margin {margin}", edge)
-                rings = _support_rings(overlay, plotted, thin, theme)
-                below |= rings
-                words = f"{len(overlay.support):,} support vectors"
-                legend.append(LegendEntry(prose(words), thin if rings else None))
 
+def _add_reference(
+    beside: Beside,
+    name: str,
+    reference: Reference,
+    inputs: PanelInput,
+    view: Viewport,
+    theme: Theme,
+) -> _NamedLine:
+    label, model = OVERLAYS[name].label, inputs.projection.model(reference.model)
+    stroke = Stroke(theme.references[name], 0.8 * theme.main_line)
+    lines = boundary_of(model, 0, stroke, view)
+    beside.below.update(_prefixed(name, lines))
+    words = f"{label}: {reference.remark}" if reference.remark else label
+    beside.legend.append(LegendEntry(prose(words), stroke, is_line=True))
+    if reference.support is not None:
+        thin = Stroke(stroke.colour, 0.5 * theme.main_line)
+        for margin in (-1, 1):
+            edge = boundary_of(model, margin, replace(thin, dashed=True), view)
+            beside.below.update(_prefixed(f"{name} margin {margin}", edge))
+        rings = _support_rings(reference, inputs.projection.points(inputs.dataset), thin, theme)
+        beside.below.update(rings)
+        words = f"{len(reference.support):,} support vectors"
+        beside.legend.append(LegendEntry(prose(words), thin if rings else None))
+    return _NamedLine(label, lines, stroke.colour)
+
+
+def _add_ghosts(
+    beside: Beside, inputs: PanelInput, view: Viewport, theme: Theme
+) -> Iterator[_NamedLine]:
+    view_state, projection = inputs.view_state, inputs.projection
+    plotted = projection.points(inputs.dataset)
+    index = inputs.frame.class_index(view_state.slot) if inputs.frame else -1
     stroke = Stroke(mix(theme.card, theme.text, 0.72), theme.main_line, dashed=True)
     for number, ghost in enumerate(view_state.ghosts, 1):
-        if model_kept := ghost.model(dataset):
-            label = f"kept {number}" if len(view_state.ghosts) > 1 else "kept"
-            lines = lines_of(model_kept, plotted, projection, class_index, stroke, view, theme)
-            below |= _prefixed(f"ghost {number}", lines)
-            named.append(_NamedLine(label, lines, theme.muted))
-            legend.append(LegendEntry(prose(f"{label}: {ghost.label}"), stroke, is_line=True))
-    above |= _names_on(named, plotted, view, theme)
+        label = f"kept {number}" if len(view_state.ghosts) > 1 else "kept"
+        if (model := ghost.model(inputs.dataset)) is None:
+            beside.legend.append(LegendEntry(prose(f"{label}: not for these features")))
+            continue
+        lines = lines_of(
+            view_state.pictured(model), plotted, projection, index, stroke, view, theme
+        )
+        beside.below.update(_prefixed(f"ghost {number}", lines))
+        beside.legend.append(LegendEntry(prose(f"{label}: {ghost.label}"), stroke, is_line=True))
+        yield _NamedLine(label, lines, theme.muted)
+
+
+def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
+    beside, named = Beside({}, {}, []), []
+    if not inputs.view_state.has_other_lines:
+        return beside
+    for name, overlay in overlays_of(inputs).items():
+        if reason := why_not_drawn(name, overlay, inputs.projection):
+            if (entry := LegendEntry(prose(reason))) not in beside.legend:
+                beside.legend.append(entry)
+        elif isinstance(overlay, ResampledFits):
+            _add_fan(beside, overlay, inputs, view, theme)
+        elif isinstance(overlay, Reference):
+            named.append(_add_reference(beside, name, overlay, inputs, view, theme))
+    named += _add_ghosts(beside, inputs, view, theme)
+    beside.above.update(_names_on(named, inputs.projection.points(inputs.dataset), view, theme))
     return beside

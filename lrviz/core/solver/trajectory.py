@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
+from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Floats
 from lrviz.core.objective import Objective
 from lrviz.core.solver.search import search
@@ -22,12 +22,8 @@ class Trajectory(NamedTuple):
         return [self.start, *(each.parameters[0] for each in self.iterates)]
 
 
-# As in `core.caching`, this holds only results of a pure function.
+# Each objective's latest search. A repeated search would give the same steps.
 _latest: WeakKeyDictionary[Objective, Trajectory] = WeakKeyDictionary()
-
-
-def _owner(objective: BlockedObjective) -> Objective:
-    return objective.source if isinstance(objective, CachingObjective) else objective
 
 
 def _searched(objective: BlockedObjective, start: Floats) -> Trajectory:
@@ -36,16 +32,19 @@ def _searched(objective: BlockedObjective, start: Floats) -> Trajectory:
     return Trajectory(start, iterates, bool(is_optimum[0]))
 
 
-def path_from(objective: BlockedObjective, start: Floats) -> Trajectory:
-    path = _latest.get(_owner(objective))
-    if path is None or path.start.tobytes() != start.tobytes():
-        path = _latest[_owner(objective)] = _searched(objective, start)
-    return path
+def trajectory_from(objective: BlockedObjective, start: Floats) -> Trajectory:
+    trajectory = _latest.get(objective.uncached)
+    if trajectory is None or trajectory.start.tobytes() != start.tobytes():
+        trajectory = _latest[objective.uncached] = _searched(objective, start)
+    return trajectory
 
 
 def optimum_from(objective: BlockedObjective, parameters: Floats) -> Floats | None:
-    """Return the optimum that a search from these parameters finds, or None if it gives up."""
-    path, key = _latest.get(_owner(objective)), parameters.tobytes()
-    if path is None or not any(each.tobytes() == key for each in path.points):
-        path = _searched(objective, parameters)
-    return path.points[-1] if path.ends_at_optimum else None
+    """Return the optimum that a search from these parameters finds, or None if it gives up.
+
+    If the latest search passed through them, its end is used, which differs only by rounding.
+    """
+    trajectory, key = _latest.get(objective.uncached), parameters.tobytes()
+    if trajectory is None or not any(each.tobytes() == key for each in trajectory.points):
+        trajectory = _searched(objective, parameters)
+    return trajectory.points[-1] if trajectory.ends_at_optimum else None
