@@ -59,6 +59,8 @@ class Background(Generic[Result]):
     def follow(self, inputs: tuple[object, ...], work: Callable[[Progress], Result]) -> None:
         """Start the work if the inputs have changed. Call this before each frame."""
         self._wanted = inputs
+        if self._task and not self._is_long:
+            self._session.redraw()  # Nothing else would take the old result off the screen.
         if inputs == self._inputs or (self._task and self._task.is_active and not self._is_long):
             return
         if self._task:
@@ -72,6 +74,7 @@ class Background(Generic[Result]):
             self._task = self._session.start(self._title, work, *callbacks)
         else:
             self._task = self._session.start_quietly(work, *callbacks)
+        self._session.redraw()
 
     def _keep(self, result: Result | str) -> None:
         self._result, self._task, self._count = result, None, self._count + 1

@@ -158,7 +158,8 @@ class PanelLayout:
         """Offer the panels that suit newly opened data, and leave those that do not."""
         suited = tuple(filter(self.suits, self.names))
         dataset = self._workspace.dataset
-        if self._arranged_for == (key := (suited, dataset.is_measured, len(dataset.slots))):
+        key = suited, dataset.is_measured, len(dataset.slots), self._workspace.shows_temperature
+        if self._arranged_for == key:
             return
         if "images" in suited and "images" not in self._suited:
             self.main = "images"
@@ -194,7 +195,8 @@ class PanelLayout:
         if not self._is_cramped:
             return *plots, self.open_tab
         # A tab that the user has opened stays in view when presenting starts.
-        return plots if self.open_tab == FIRST_TAB else ("data", self.open_tab)
+        is_opened = self.open_tab != FIRST_TAB or self._workspace.shows_temperature
+        return ("data", self.open_tab) if is_opened else plots
 
     @property
     def shown(self) -> tuple[str, ...]:

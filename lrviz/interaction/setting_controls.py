@@ -26,3 +26,6 @@ def choose(workspace: Workspace, name: str, value: object) -> None:
     # "auto" is the binary model, but it becomes softmax when a third class is added.
     is_auto = (name, value) == ("model", "binary") and len(workspace.dataset.slots) == 2
     workspace.change_settings(**{name: "auto" if is_auto else value})
+    if name == "optimizer" and workspace.settings.is_exact:
+        workspace.pause()  # So that the toggle starts training, whatever the state was.
+        workspace.toggle_play()

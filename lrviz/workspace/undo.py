@@ -1,9 +1,9 @@
 """Undo and redo, without limit."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from lrviz.core.data.points import Edit, Points, apply_edits
-from lrviz.scenes.ghosts import Ghost
 from lrviz.training.live.commands import UndoSnapshot
 from lrviz.workspace.document import DocumentState
 
@@ -27,8 +27,8 @@ class UndoEntry:
     after: DocumentState
     snapshot: UndoSnapshot = field(default_factory=UndoSnapshot)
     edit: Edit | None = None
-    # The kept boundaries before and after, if the action changed only those.
-    ghosts: tuple[tuple[Ghost, ...], tuple[Ghost, ...]] | None = None
+    # Fields of the view state before and after, if the action changed only those.
+    views: tuple[dict[str, Any], dict[str, Any]] | None = None
 
     def compact(self) -> None:
         if self.before.source is self.after.source:

@@ -30,7 +30,6 @@ from lrviz.training.analysis.loss_surface import ParameterPair
 from lrviz.training.analysis.step_breakdown import largest_error
 from lrviz.training.live.commands import Command
 from lrviz.training.live.player import PlayerReport
-from lrviz.training.what_if.overlays import overlays_among
 from lrviz.workspace.document import DocumentState, Source
 from lrviz.workspace.input_state import DEFAULT_PLOT_SIZE, InputState, Tool, features_under
 from lrviz.workspace.player_connection import PlayerConnection
@@ -170,9 +169,6 @@ class ViewControls(PlayerConnection):
             limits = f"{TEMPERATURES[0]:g} to {TEMPERATURES[-1]:g}"
             raise LrvizError(f"The temperature must be from {limits}.")
         self.adjust(temperature=float(temperature))
-
-    def toggle_overlay(self, name: str) -> None:
-        self.adjust(overlays=overlays_among({name} ^ {*self.view_state.overlays}))
 
     def plot_parameters(self, pair: ParameterPair) -> None:
         """Choose the axes of the loss surface. Two of one class also choose that class."""

@@ -32,6 +32,7 @@ from lrviz.training.initialization import starting_by_hand, starting_from
 from lrviz.training.live import commands
 from lrviz.training.live.commands import Command, UndoSnapshot
 from lrviz.training.settings import MAX_SEED, Settings
+from lrviz.training.what_if.overlays import OVERLAYS, overlays_among
 from lrviz.workspace import edits
 from lrviz.workspace.document import (
     DocumentState,
@@ -300,16 +301,26 @@ class Workspace(ViewControls):
             raise LrvizError("There is no boundary to keep yet. Press Space to train.")
         label = label or ", ".join([f"step {frame.step:,}", *frame.problem.notes])
         ghost = Ghost.of(frame.fit.model, frame.threshold, label)
-        self._set_ghosts("keep a boundary", (*self.view_state.ghosts, ghost)[-MAX_GHOSTS:])
-        self.notice = Notice(f"This boundary is kept. {AFTER_KEEPING[self.tool == 'read']}")
+        ghosts = *self.view_state.ghosts, ghost
+        self._adjust_with_undo("keep a boundary", ghosts=ghosts[-MAX_GHOSTS:])
+        dropped = ", and the oldest is removed" * (len(ghosts) > MAX_GHOSTS)
+        self.notice = Notice(
+            f"This boundary is kept{dropped}. {AFTER_KEEPING[self.tool == 'read']}"
+        )
 
     def forget_boundaries(self) -> None:
-        self._set_ghosts("remove the kept boundaries", ())
+        self._adjust_with_undo("remove the kept boundaries", ghosts=())
 
-    def _set_ghosts(self, title: str, ghosts: tuple[Ghost, ...]) -> None:
+    def toggle_overlay(self, name: str) -> None:
+        overlays = overlays_among({name} ^ {*self.view_state.overlays})
+        verb = "show" if name in overlays else "hide"
+        self._adjust_with_undo(f"{verb} the {OVERLAYS[name].label}", overlays=overlays)
+
+    def _adjust_with_undo(self, title: str, **changes: Any) -> None:
         self.undo_stack.record(title, self.latest, self.latest)
-        self.undo_stack.done[-1].ghosts = self.view_state.ghosts, ghosts
-        self.adjust(ghosts=ghosts)
+        before = {name: getattr(self.view_state, name) for name in changes}
+        self.undo_stack.done[-1].views = before, changes
+        self.adjust(**changes)
 
     def compare(self, runs: Sequence[RunOverrides]) -> None:
         """Restart with one run for each set of overrides. The sidebar edits the first run."""
@@ -442,16 +453,16 @@ class Workspace(ViewControls):
 
     def undo(self) -> None:
         if entry := self.undo_stack.undo():
-            if entry.ghosts:
-                self.adjust(ghosts=entry.ghosts[0])
+            if entry.views:
+                self.adjust(**entry.views[0])
             else:
                 self._restore(entry.undone(self.latest), entry.snapshot)
             self.notice = Notice(f"Undone: {entry.title}.")
 
     def redo(self) -> None:
         if entry := self.undo_stack.redo():
-            if entry.ghosts:
-                self.adjust(ghosts=entry.ghosts[1])
+            if entry.views:
+                self.adjust(**entry.views[1])
             else:
                 self._restore(entry.redone(self.latest), entry.snapshot)
             self.notice = Notice(f"Redone: {entry.title}.")

@@ -22,7 +22,7 @@ from lrviz.training.history.experiment import Experiment
 from lrviz.training.settings import Settings
 from lrviz.training.what_if.overlays import overlays_for
 from lrviz.training.what_if.refitting import fit_settings
-from tests.cases import blobs, dataset_of, logistic_classes, trained_frame, ward_table
+from tests.cases import blobs, dataset_of, logistic_classes, trained_frame
 
 
 def scene(frame, panel="data", **view):
@@ -77,20 +77,6 @@ def test_the_margins_of_the_svm_lie_on_the_slice():
         ends = picture.items[f"{key} boundary"].ends[0]
         assert svm.model.scores(projection.to_features(ends)) == pytest.approx(score, abs=1e-9)
     assert picture.items["support"].positions.tolist() == frame.dataset.X[svm.support, :2].tolist()
-
-
-@pytest.mark.parametrize(
-    ("frame", "name", "words"),
-    [
-        (lambda: exact(dataset_of(*blobs(3))), "lda", "only for two classes"),
-        (lambda: exact(ward_table()), "svm", "no category"),
-        (lambda: trained_frame(dataset_of(*blobs(2)), 3, loss="mse"), "resamples", "cross-entropy"),
-    ],
-)
-def test_an_overlay_that_does_not_apply_says_why(frame, name, words):
-    frame = frame()
-    axes = (0,) if frame.dataset.schema.category(0) else (0, 1)
-    assert words in legend(scene(frame, overlays=(name,), axes=axes))[-1]
 
 
 def test_a_ghost_is_saved_exactly_and_keeps_its_own_scaling_and_threshold():

@@ -183,3 +183,11 @@ def test_an_edit_on_the_way_leads_to_the_new_optimum():
     while not run.is_finished:
         run.advance()
     assert optimality_gap(X, y, run.state.parameters, "binary", l1=0.05) < 1.1e-8
+
+
+@pytest.mark.parametrize("optimizer", ["exact", "newton"])
+def test_a_start_that_saturates_some_points_does_not_stall(optimizer):
+    random = np.random.default_rng(11)
+    X, y = np.exp(2 * random.normal(size=(100, 100))), random.integers(5, size=100)
+    run = lrviz.train(lrviz.Dataset(X, y), init="random", optimizer=optimizer, steps=25)
+    assert run.loss_at(run.steps) < 1e-3

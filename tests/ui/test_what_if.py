@@ -119,6 +119,59 @@ def test_the_fan_and_the_other_classifiers_follow_a_dragged_point(start):
     assert user.items()["lda boundary"].ends != pytest.approx(before["lda boundary"].ends, abs=0.1)
     user.press("Shift+F")
     assert "fan" not in user.items()
+    user.press("Ctrl+Z")
+    user.wait(lambda: "fan" in user.items())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "key", "words"),
+    [
+        (("--sample", "iris"), "Shift+L", "only for two classes"),
+        (("--sample", "iris"), "Shift+F", "Add a small L2 penalty"),
+        (("--sample", "overlapping", "--loss", "mse"), "Shift+F", "cross-entropy"),
+    ],
+)
+def test_an_overlay_that_does_not_apply_says_why(start, arguments, key, words):
+    user = start(*arguments)
+    user.press(key)
+    user.wait(lambda: words in user.hint)
+    assert "not drawn" in user.window.data_panel.live.description
+
+
+def test_an_old_fan_leaves_the_screen_while_a_slow_one_is_made(start, monkeypatch):
+    user, finish = fitted(start), threading.Event()
+    user.press("Shift+F")
+    user.wait(lambda: "fan" in user.items())
+    monkeypatch.setattr(data_panel, "overlays_for", lambda *_: finish.wait(20) and {})
+    user.workspace.change_settings(l2=1)
+    user.wait(lambda: "fan" not in user.items())
+    finish.set()
+
+
+def test_the_menu_starts_the_exact_fit(start):
+    user = start("--sample", "overlapping", "--speed", "max")
+    user.choose("optimizer exact")
+    user.wait(lambda: user.frame.step and not user.workspace.playing)
+    assert weights(user) == optimum(user)
+
+
+def test_the_path_and_the_temperature_keep_their_controls_while_presenting(start):
+    user = start("--sample", "iris")
+    user.press("F5", "Shift+T")
+    assert user.window.panels["classes"].temperature.isVisible()
+    user.press("Shift+P")
+    assert user.window.panels["path"].buttons["Use the best"].isVisible()
+
+
+def test_decay_settles_where_plain_sgd_does_not(start):
+    user = start("--sample", "overlapping", "--speed", "max")
+    user.press("Shift+D")
+    user.workspace.pause_at(3000)
+    user.press("Space")
+    user.wait(lambda: user.frame.step == 3000)
+    best = lrviz.train(lrviz.Dataset(user.workspace.dataset.X, user.workspace.dataset.labels))
+    plain, decayed = (run.fit.metrics.loss - best.loss_at(best.steps) for run in user.frame.runs)
+    assert decayed < 0.003 < 0.02 < plain
 
 
 def test_slow_overlays_show_progress_and_can_be_cancelled(start, monkeypatch):

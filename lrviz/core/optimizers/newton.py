@@ -18,7 +18,8 @@ from lrviz.core.optimizers.base import (
 from lrviz.core.solver.hessian import COLLINEAR, newton_move
 from lrviz.core.solver.search import SUFFICIENT, expected_decrease
 
-HALVINGS = 30
+# Where misclassified points have saturated, a full step can be 10¹⁸ times too long.
+HALVINGS = 70
 # Relative sizes below this are rounding error.
 NOISE = 1e-14
 # With very large weights, the loss itself is not more accurate than this.
@@ -35,6 +36,8 @@ def newton(evaluation: Evaluation, _state: OptimizerState | None, _learning_rate
     best, best_value = parameters, value
     for length in 0.5 ** np.arange(HALVINGS):
         trial = parameters - length * direction
+        if np.array_equal(trial, parameters):
+            break
         trial_value, trial_gradient = objective.value_and_gradient(trial)
         is_lower = trial_value <= value * (1 + NOISE) - SUFFICIENT * length * expected
         # Near the optimum, rounding can hide the decrease. The gradient still shows the progress.
@@ -82,7 +85,7 @@ _LINE_SEARCH = '''
 def line_search(move, g):
     """Halve the move until the loss falls enough. Halve the weights if that is better still."""
     expected = (g * move).sum() + l1 * (abs(w) - abs(w - move[:-1])).sum()
-    for length in [*0.5 ** np.arange(30), 0]:
+    for length in [*0.5 ** np.arange(70), 0]:
         reached = loss_at(w - length * move[:-1], b - length * move[-1])
         if reached <= loss * (1 + 1e-14) - 1e-4 * length * expected:
             break

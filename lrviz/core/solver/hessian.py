@@ -90,6 +90,8 @@ def newton_move(
     square root of its eigenvalue is below `cutoff` times the largest. With L1, the move leads to
     the minimum of the same quadratic plus the penalty.
     """
+    if objective.point_count < len(inputs) - 1 and not (objective.l1 or objective.l2):
+        return _solve_singular(objective, parameters, gradient, inputs, cutoff)
     hessian = objective.hessian(parameters, inputs)
     diagonal = hessian.diagonal().reshape(parameters.shape) + objective.l2 * objective.is_weight
     scale = _term_scale(np.sqrt(diagonal) * _is_fitted(objective), len(inputs))

@@ -11,7 +11,7 @@ RIDGE = 1e-13
 MIN_ENTERING = 16
 # A slope must exceed the penalty by this share, so that rounding lets no weight leave 0.
 MARGIN = 1e-11
-SOLVES_PER_PARAMETER = 8
+SOLVES_PER_PARAMETER, LENGTHENING = 8, 2
 
 
 def lasso_minimum(hessian: Floats, gradient: Floats, start: Floats, l1: Floats) -> Floats:
@@ -47,16 +47,23 @@ def lasso_minimum(hessian: Floats, gradient: Floats, start: Floats, l1: Floats) 
 
         crosses = (goal * signs < 0) & ~is_unpenalised
         is_solved = ~crosses.any(axis=1, keepdims=True)
-        # Go as far as the first weight that reaches 0, or stop all those that cross if that is
-        # lower still.
+        # Go as far as the first weight that reaches 0, and then further while that is lower still.
         shares = np.divide(u, u - goal, out=np.ones(u.shape), where=crosses)
         share = shares.min(axis=1, keepdims=True)
-        stops = crosses & (shares == share)
-        first = np.where(stops, 0, u + share * (goal - u))
-        clipped = np.where(crosses, 0, goal)
-        takes_all = is_solved | (value_at(clipped) < value_at(first))
-        u = np.where(takes_all, clipped, first)
-        signs = np.where(np.where(takes_all, crosses, stops), 0, signs)
+        stops, move = crosses & (shares == share), goal - u
+        best = np.where(stops, 0, u + share * move)
+        lowest = value_at(best) if crosses.any() else 0
+        while (share < 1).any():
+            next_stop = np.where(shares > share, shares, 1).min(axis=1, keepdims=True)
+            share = np.maximum(next_stop, LENGTHENING * share).clip(max=1)
+            stopped = crosses & (shares <= share)
+            trial = np.where(stopped, 0, u + share * move)
+            is_lower = (value := value_at(trial)) < lowest
+            if not is_lower.any():
+                break
+            best, stops = np.where(is_lower, trial, best), np.where(is_lower, stopped, stops)
+            lowest = np.minimum(lowest, value)
+        u, signs = best, np.where(stops, 0, signs)
     return u
 
 

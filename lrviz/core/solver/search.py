@@ -4,6 +4,7 @@ It handles well-posed problems, and gives up on the others: those that are separ
 or saturated. The textbook Newton step has safeguards for those.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ import numpy as np
 from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Flags, Floats
+from lrviz.core.families import SOFTMAX
 from lrviz.core.objective import Objective
 from lrviz.core.progress import check_cancelled
 from lrviz.core.solver.directions import Newton, QuasiNewton, is_small, sample_of, sample_size
@@ -66,6 +68,11 @@ def _line_search(
     return reached, is_lower
 
 
+def _value_at_zeros(objective: Objective) -> float:
+    rows = len(objective.targets)
+    return math.log(rows) if objective.family is SOFTMAX else rows * math.log(2)
+
+
 def _from_sample(stack: ProblemStack, sample: BlockedObjective, at: Iterate) -> Iterate | None:
     """Return the optimum of a sample of the points, if it is a better start than `at`."""
     # The penalty keeps the weights finite if the sample happens to be separable.
@@ -84,8 +91,8 @@ def search(
 ) -> tuple[Floats, Flags]:
     """Return the parameters (S, R, T) that each problem reached, and whether they are its optimum.
 
-    `record` receives the iterate after each step. A `rough`
-    search is one on a sample, and stops early.
+    `record` receives the iterate after each step. A `rough` search is one on a sample, and stops
+    early.
     """
     objective, at = stack.objective, stack.evaluate(start)
     directions: Newton | QuasiNewton
@@ -94,8 +101,10 @@ def search(
     else:
         sample = objective if rough else sample_of(objective, sample_size(objective))
         directions = QuasiNewton(objective, sample)
-        is_cold = not start.any() and WARM_UP_RATIO * sample.point_count <= objective.point_count
-        if is_cold and (near := _from_sample(stack, sample, at)):
+        if start.any() and at.values[0] > _value_at_zeros(objective):
+            record(at := stack.evaluate(np.zeros(start.shape)))
+        saves_time = WARM_UP_RATIO * sample.point_count <= objective.point_count
+        if saves_time and not at.parameters.any() and (near := _from_sample(stack, sample, at)):
             record(at := near)
 
     found, is_optimum, active = start.copy(), np.zeros(len(start), bool), np.arange(len(start))

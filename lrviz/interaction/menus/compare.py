@@ -13,13 +13,21 @@ from lrviz.workspace.document import Notice
 from lrviz.workspace.guidance import TEMPERATURE_HINT
 from lrviz.workspace.workspace import Workspace
 
-OVERLAY_KEYS = {"resamples": ("Shift+F",)}
+KEYS = {
+    "resamples": ("Shift+F",),
+    "svm": ("Shift+V",),
+    "perceptron": ("Shift+R",),
+    "lda": ("Shift+L",),
+    "decay": ("Shift+D",),
+}
 
 
 def compare_menu(workspace: Workspace, layout: PanelLayout) -> Menu:
     def preset(name: str) -> Action:
-        title, runs = PRESETS[name].title, PRESETS[name].runs
-        return Action(f"compare {name}", title, lambda: workspace.compare(runs(workspace.settings)))
+        def start() -> None:
+            workspace.compare(PRESETS[name].runs(workspace.settings))
+
+        return Action(f"compare {name}", PRESETS[name].title, start, KEYS.get(name, ()))
 
     def is_comparing() -> bool:
         return bool(workspace.shown.compared)
@@ -34,7 +42,7 @@ def compare_menu(workspace: Workspace, layout: PanelLayout) -> Menu:
             f"overlay {name}",
             OVERLAYS[name].title,
             partial(on_data_panel, partial(workspace.toggle_overlay, name)),
-            OVERLAY_KEYS.get(name, ()),
+            KEYS.get(name, ()),
             checked=lambda: name in workspace.view_state.overlays,
         )
 
@@ -71,7 +79,11 @@ def compare_menu(workspace: Workspace, layout: PanelLayout) -> Menu:
             None,
             Action("choose penalty", "&Choose the penalty", partial(layout.choose_tab, "path")),
             Action(
-                "temperature", "&Temperature slider", toggle_temperature, checked=has_temperature
+                "temperature",
+                "&Temperature slider",
+                toggle_temperature,
+                ("Shift+T",),
+                checked=has_temperature,
             ),
             None,
             *map(preset, PRESETS),

@@ -8,6 +8,7 @@ from lrviz.interaction.actions import Action, Entries, Menu, PanelButton, choice
 from lrviz.interaction.numbers import parse_number
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
+from lrviz.interaction.setting_controls import choose
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.panels.coefficients.page import class_title, shown_class
 from lrviz.scenes.panels.kind import BrowseTable, PanelKind, TablePage
@@ -87,9 +88,7 @@ class TablePanel(LivePanel):
         return inference.cause == "unfinished"
 
     def _fit_exactly(self) -> None:
-        self.workspace.change_settings(optimizer="exact")
-        self.workspace.pause()  # So that the toggle starts training, whatever the state was.
-        self.workspace.toggle_play()
+        choose(self.workspace, "optimizer", "exact")
 
     def _feature_at(self, pixel: Floats) -> int | None:
         areas = self.page.unit_areas if self.page else ()

@@ -13,6 +13,7 @@ from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.primitives import LegendEntry, Lines, Scene, Stroke
 from lrviz.scenes.drawing.spans import bold, prose
+from lrviz.scenes.panels.data.what_if import why_not_drawn
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
 from lrviz.scenes.projection import can_plot
 from lrviz.scenes.text.abbreviations import short_name
@@ -48,6 +49,7 @@ class EditingPanel(LivePanel):
         super().__init__(session, kind)
         self._drag: gestures.Drag | None = None
         self._overlays = Background[dict[str, Overlay]](session, "Fitting the other lines")
+        self._reasons: list[str | None] = []
         self.buttons = [
             PanelButton("−", "Zoom out (−)", partial(self.workspace.zoom, -1)),
             PanelButton("+", "Zoom in (+)", partial(self.workspace.zoom, 1)),
@@ -90,12 +92,23 @@ class EditingPanel(LivePanel):
             self._overlays.follow(inputs, partial(overlays_for, *inputs))
         else:
             self._overlays.stop()
+        self._explain_missing_lines()
+
+    @property
+    def _ready(self) -> dict[str, Overlay]:
+        ready, names = self._overlays.result or {}, self.workspace.view_state.overlays
+        return dict.fromkeys(names, ready) if isinstance(ready, str) else ready
+
+    def _explain_missing_lines(self) -> None:
+        """Give each reason once, in the status line. The legend has no room for a sentence."""
+        projection = self.workspace.projection
+        reasons = [why_not_drawn(*each, projection) for each in self._ready.items()]
+        if new := [each for each in dict.fromkeys(reasons) if each and each not in self._reasons]:
+            self.session.show_message(" ".join(new))
+        self._reasons = reasons
 
     def panel_input(self) -> PanelInput:
-        ready = self._overlays.result or {}
-        if isinstance(ready, str):
-            ready = dict.fromkeys(self.workspace.view_state.overlays, ready)
-        return replace(super().panel_input(), overlays=ready)
+        return replace(super().panel_input(), overlays=self._ready)
 
     def scene(self, width: float, height: float) -> Scene:
         """Add a cross where the user clicked to answer a lesson's question."""

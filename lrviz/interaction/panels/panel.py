@@ -32,6 +32,8 @@ class LivePanel:
     """
 
     button_place: ClassVar[Literal["corner", "heading", "legend", "footer"]] = "corner"
+    # Whether its buttons stay while presenting.
+    projects_buttons: ClassVar[bool] = False
     cursor: Cursor = "default"
 
     def __init__(self, session: Session, kind: PanelKind) -> None:

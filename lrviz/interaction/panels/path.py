@@ -12,6 +12,7 @@ from lrviz.interaction.background import Background
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.view_state import ViewState
 from lrviz.training.what_if.penalty_path import (
     STRENGTHS,
     PathFits,
@@ -28,6 +29,7 @@ class PathPanel(LivePanel):
     """A panel whose x axis is the penalty. It finds the path in a task."""
 
     button_place = "footer"
+    projects_buttons = True
     cursor = "pointer"
     # The strength that the drag has last set.
     _strength = math.nan
@@ -49,7 +51,7 @@ class PathPanel(LivePanel):
     def _penalty_button(self, penalty: Penalty) -> PanelButton:
         return PanelButton(
             penalty.upper(),
-            f"Show the path of the {penalty.upper()} penalty",
+            f"Use {penalty.upper()} in place of the other penalty, and show its path",
             partial(self._show, penalty),
             checked=lambda: self._penalty == penalty,
         )
@@ -71,9 +73,15 @@ class PathPanel(LivePanel):
     def _show(self, penalty: Penalty) -> None:
         other, settings = self._penalty, self.workspace.settings
         self._background.stop()
-        self.workspace.adjust(path_penalty=penalty)
         if not getattr(settings, penalty) and (strength := getattr(settings, other)):
             self.workspace.fit_with_penalty(**{other: 0.0, penalty: strength})
+        self._stay_on(penalty)
+
+    def _stay_on(self, penalty: Penalty) -> None:
+        """Let the settings choose the path if they can, so that it follows an undo."""
+        workspace = self.workspace
+        implied = ViewState().penalty_for(workspace.settings)
+        workspace.adjust(path_penalty=None if penalty == implied else penalty)
 
     def on_new_data(self) -> None:
         super().on_new_data()
@@ -102,8 +110,8 @@ class PathPanel(LivePanel):
         return replace(super().panel_input(), path=self._result)
 
     def _fit(self, path: PathFits, strength: float) -> None:
-        self.workspace.adjust(path_penalty=path.penalty)
         self.workspace.fit_with_penalty(**{path.penalty: strength})
+        self._stay_on(path.penalty)
 
     def use_best(self) -> None:
         if path := self.path:

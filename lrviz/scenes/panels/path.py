@@ -37,7 +37,7 @@ WEIGHT_BAND, DIVIDER, LOSS_BAND = (0.02, 0.43), 0.48, (0.53, 0.98)
 # The weakest penalties can give huge weights. So the plot fits only the strengths from a fifth of
 # the best, or from this one if that is weaker.
 ALWAYS_FITTED = 0.002
-MAX_LINES, NAME_LENGTH = 60, 16
+MAX_LINES = 60
 
 
 class _Band:
@@ -92,6 +92,8 @@ def _weight_items(
     """Draw the weights of one row. The largest have a colour and a name."""
     weights, names = path.parameters[:, row, :-1].T, path.model.term_names
     shown = weights[:, path.strengths >= min(path.best / 5, ALWAYS_FITTED)]
+    if abs(weights).max() <= 2 * abs(shown).max():
+        shown = weights
     order = np.argsort(-abs(shown).mean(axis=1), kind="stable")[:MAX_LINES]
     low, high = (round_up(max(each, 1e-3), FINE) for each in (-shown.min(), shown.max()))
     band = _Band(WEIGHT_BAND, -max(low, high / 8), max(high, low / 8))
@@ -107,19 +109,24 @@ def _weight_items(
             band.lines(x, weights[[term]])[0], Stroke(colour, 0.7 * theme.main_line)
         )
     # The names are listed at the right, where the penalty has brought every weight near 0.
-    pitch = 1.15 * theme.small_size
+    pitch = (1.15 if is_named else 1.45) * theme.small_size
+    letters = max(int(0.8 * view.width / theme.small_size), 12)
     room_above = (WEIGHT_BAND[1] - zero[0]) * view.height
     is_above = room_above >= (zero[0] - WEIGHT_BAND[0]) * view.height
     room = room_above if is_above else (zero[0] - WEIGHT_BAND[0]) * view.height
     listed = sorted(named[: int(room // pitch)], key=lambda term: -shown[term].mean())
     for place, term in enumerate(listed):
-        words = prose(short_name(names[term], tuple(names), NAME_LENGTH))
+        words = prose(short_name(names[term], tuple(names), letters))
         if not is_named:
             words = formula(term_symbol(path.model.feature_map.terms[term]))
         drop = place * pitch if is_above else (place - len(listed)) * pitch
         at, offset = (view.right, WEIGHT_BAND[is_above]), (-theme.px(5), drop)
         items[f"name {term}"] = Label((words,), at, theme.small_size, colours[term], (1, 0), offset)
     return band, items
+
+
+def _decimal(strength: float) -> str:
+    return np.format_float_positional(strength, 4, fractional=False, trim="-")
 
 
 def _path(inputs: PanelInput, frame: Frame) -> PathFits | str | None:
@@ -163,7 +170,7 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     side = 1.0 if best > 0.8 * len(x) else 0.0 if best < 0.2 * len(x) else 0.5
     is_low = at[1] < np.mean(LOSS_BAND)
     items["best label"] = Label(
-        (prose(f"best {path.best:g}"),),
+        (prose(f"best {_decimal(path.best)}"),),
         at,
         theme.body_size,
         theme.error,
@@ -172,15 +179,21 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         background=theme.card,
     )
 
-    is_right = now < (view.left + view.right) / 2
+    pixel = float(view.to_pixels(np.array([now, 0]))[0])
+    is_right = pixel < width / 2
+    words = formula(f"𝜆 = {_decimal(strength)}")
+    if path.penalty == "l1" and strength:
+        own = frame.fit.model.parameters[row, :-1]
+        words += prose(f",  {np.count_nonzero(own == 0)} of {len(own)} are 0")
     items["penalty label"] = Label(
-        (formula(f"𝜆 = {strength:g}"),),
+        (words,),
         (now, DIVIDER),
         theme.px(18),
         theme.text,
         (float(not is_right), 0.5),
         (theme.px(10) * (1 if is_right else -1), 0),
         background=theme.card,
+        max_width=max(pixel, width - pixel) - theme.px(12),
     )
 
     subject = "weights"
@@ -204,9 +217,9 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     )
     tested, trained = number(path.validation_loss[best]), number(path.train_loss[best])
     remarks = (
-        f"The best {name} penalty of {len(x)} is {path.best:g}",
+        f"The best {name} penalty of {len(x)} is {_decimal(path.best)}",
         f"There the cross-validated log loss is {tested}, and the training loss is {trained}",
-        f"The penalty is now {strength:g}",
+        f"The penalty is now {_decimal(strength)}",
     )
     return Scene(view, items, axes, legend=legend, remarks=remarks)
 

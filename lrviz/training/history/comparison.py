@@ -11,7 +11,7 @@ from lrviz.training.initialization import with_start_carried
 from lrviz.training.settings import BALANCED, SETTINGS, Settings
 
 MAX_RUNS = 4
-USUAL_DECAY, USUAL_HOLDOUT = 0.01, 0.3
+USUAL_DECAY, USUAL_HOLDOUT = 0.1, 0.3
 # The settings in which a compared run differs. Its other settings and its initial parameters
 # follow the primary run.
 RunOverrides = Mapping[str, Any]
@@ -36,6 +36,12 @@ def _three_rates(settings: Settings) -> list[RunOverrides]:
     return [{**_with_learning_rate(settings), "learning_rate": rate} for rate in rates]
 
 
+def _with_and_without_decay(settings: Settings) -> list[RunOverrides]:
+    """With a small learning rate, the noise that decay removes cannot be seen."""
+    first = {"optimizer": "sgd", "decay": 0.0, "learning_rate": max(settings.learning_rate, 1.0)}
+    return [first, {"optimizer": "sgd", "decay": settings.decay or USUAL_DECAY}]
+
+
 def _three_penalties(settings: Settings) -> list[RunOverrides]:
     """Only a test set can say which penalty is best. The other runs share that of the first."""
     first = {"l2": 1e-4, "holdout": settings.holdout or USUAL_HOLDOUT}
@@ -47,12 +53,7 @@ PRESETS = {
         "GD against SGD", lambda _: [{"optimizer": "gd"}, {"optimizer": "sgd"}]
     ),
     "rates": ComparisonPreset("Three learning rates", _three_rates),
-    "decay": ComparisonPreset(
-        "SGD with and without decay",
-        lambda settings: [
-            {"optimizer": "sgd", "decay": decay} for decay in (0.0, settings.decay or USUAL_DECAY)
-        ],
-    ),
+    "decay": ComparisonPreset("SGD with and without decay", _with_and_without_decay),
     "penalties": ComparisonPreset("Three L2 penalties", _three_penalties),
     "losses": ComparisonPreset(
         "Cross-entropy against MSE",

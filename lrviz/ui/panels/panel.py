@@ -153,8 +153,9 @@ class Panel(WorkspaceWidget):
         self.heading.insertWidget(0, self._title_controls, stretch)
 
     def set_theme(self, theme: Theme) -> None:
-        for control in filter(None, (self.button_row, self.enlarge_button, self._title_controls)):
+        for control in filter(None, (self.enlarge_button, self._title_controls)):
             control.setHidden(theme.is_projected)
+        self.button_row.setHidden(theme.is_projected and not self.live.projects_buttons)
         self.live.set_theme(theme)
         super().set_theme(self.live.theme)
         self.plot.set_theme(self.live.theme)

@@ -39,7 +39,7 @@ class Controller(Session, QObject):
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
         Session.__init__(self, Workspace(self._send, request))
-        self._jobs: list[Job] = []
+        self._jobs: dict[Job, str | None] = {}  # With their titles.
         self._export_names: dict[Job, str] = {}
         self.worker.start()
         self.redraw()
@@ -89,7 +89,8 @@ class Controller(Session, QObject):
 
         job = self.start_quietly(work, finish, failed)
         job.advanced.connect(self.redraw)
-        self._jobs = [*(each for each in self._jobs if each.is_active), job]
+        self._jobs = {each: self._jobs[each] for each in self._jobs if each.is_active}
+        self._jobs[job] = title
         if title:
             self.show_message(f"{title}…")
         return job
@@ -134,7 +135,8 @@ class Controller(Session, QObject):
     def cancel_job(self) -> None:
         if job := self.job:
             job.cancel()
-            self.show_message("Cancelled.")
+            remaining = self.job and self._jobs[self.job]
+            self.show_message(f"{remaining}…" if remaining else "Cancelled.")
             if self._export_names.pop(job, None):
                 self.export_ended.emit(False)
 

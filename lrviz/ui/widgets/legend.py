@@ -31,8 +31,10 @@ def _draw(painter: QPainter, entries: Sequence[LegendEntry], width: float, theme
     for entry, (centre, left, middle) in zip(entries, places, strict=True):
         if entry.symbol and entry.is_line:
             half_length, thickness = theme.px(8), entry.symbol.width
-            line = QRectF(centre - half_length, middle - thickness / 2, 2 * half_length, thickness)
-            painter.fillRect(line, QColor(entry.symbol.colour))
+            for start, length in ((-1, 0.75), (0.25, 0.75)) if entry.symbol.dashed else ((-1, 2),):
+                corner = centre + start * half_length, middle - thickness / 2
+                line = QRectF(*corner, length * half_length, thickness)
+                painter.fillRect(line, QColor(entry.symbol.colour))
         elif sprite := _sprite(entry, theme, pixel_ratio(painter)):
             sprites.place(painter, [sprite], np.array([[centre, middle]]), np.zeros(1, np.intp))
         label = Label(

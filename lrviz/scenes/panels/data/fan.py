@@ -22,12 +22,12 @@ from lrviz.scenes.projection import Projection
 # A faint line needs less detail than the boundary itself.
 CELLS, CURVE_POINTS = 36, 48
 # Curves have the colour of the model's own, which must still stand out.
-OPACITY, CURVE_OPACITY = 0.36, 0.16
+OPACITY, CURVE_OPACITY = 0.36, 0.22
 # The unit square is where all four of these planes are at least 0.
 SQUARE = np.array([(1.0, 0, 0), (-1, 0, 1), (0, 1, 0), (0, -1, 1)])
 
 
-def fan_stroke(colour: Colour, theme: Theme, opacity: float = OPACITY) -> Stroke:
+def _faint(colour: Colour, theme: Theme, opacity: float = OPACITY) -> Stroke:
     return Stroke(colour, theme.hairline, opacity=opacity)
 
 
@@ -99,7 +99,7 @@ def fan(
         return {}
     if projection.has_two_axes:
         ends = _boundaries(model, stack.tobytes(), projection, cut, view)
-        return {"fan": Lines(ends, fan_stroke(theme.accent, theme))}
+        return {"fan": Lines(ends, _faint(theme.accent, theme))}
     rows = replace(model, parameters=stack.reshape(-1, stack.shape[2]))
     items: Items = {}
     for level, index, colour in series_of(plotted, class_index, theme):
@@ -108,5 +108,5 @@ def fan(
         points = np.stack(np.broadcast_arrays(x, family.raw_probabilities(z)[index]), axis=-1)
         if plotted.schema.category(0):
             points = dashes(points, plotted)
-        items[f"fan {level}.{index}"] = Lines(points, fan_stroke(colour, theme, CURVE_OPACITY))
+        items[f"fan {level}.{index}"] = Lines(points, _faint(colour, theme, CURVE_OPACITY))
     return items

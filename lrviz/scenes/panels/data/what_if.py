@@ -23,7 +23,7 @@ from lrviz.scenes.drawing.primitives import (
 from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
-from lrviz.scenes.panels.data.fan import fan, fan_stroke
+from lrviz.scenes.panels.data.fan import fan
 from lrviz.scenes.panels.data.model_layers import boundary_of, lines_of
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection
@@ -39,6 +39,10 @@ MAX_RINGS = 300
 MAX_AVOIDED = 400
 PLACES = 24
 NEEDS_NUMBERS = "{} needs a plot with no category on it."
+NO_FITS = (
+    "None of the {} resamples has a fit, as each is separable or lacks a class or a level. "
+    "Add a small L2 penalty."
+)
 
 
 class Beside(NamedTuple):
@@ -66,6 +70,8 @@ def overlays_of(inputs: PanelInput) -> dict[str, Overlay]:
 def why_not_drawn(name: str, overlay: Overlay, projection: Projection) -> str | None:
     if isinstance(overlay, Reference) and projection.has_levels:
         return NEEDS_NUMBERS.format(f"The line of the {OVERLAYS[name].label}")
+    if isinstance(overlay, ResampledFits) and not len(overlay.fitted):
+        return NO_FITS.format(len(overlay.parameters))
     return overlay if isinstance(overlay, str) else None
 
 
@@ -132,9 +138,11 @@ def _add_fan(
     stack = fits.fitted / inputs.view_state.temperature_of(fits.model)
     plotted, index = projection.points(inputs.dataset), frame.class_index(inputs.view_state.slot)
     cut = logit(frame.threshold)
-    beside.below.update(fan(fits.model, stack, plotted, projection, index, cut, view, theme))
+    lines = fan(fits.model, stack, plotted, projection, index, cut, view, theme)
+    beside.below.update(lines)
     words = f"{count} resamples, {count - len(stack)} with no fit"
-    stroke = replace(fan_stroke(theme.accent, theme), width=theme.thin_line)
+    colours = {each.stroke.colour for each in lines.values() if isinstance(each, Lines)}
+    stroke = Stroke(colours.pop() if len(colours) == 1 else theme.muted, theme.thin_line)
     beside.legend.append(LegendEntry(prose(words), stroke, is_line=True))
 
 
@@ -189,9 +197,8 @@ def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
     if not inputs.view_state.has_other_lines:
         return beside
     for name, overlay in overlays_of(inputs).items():
-        if reason := why_not_drawn(name, overlay, inputs.projection):
-            if (entry := LegendEntry(prose(reason))) not in beside.legend:
-                beside.legend.append(entry)
+        if why_not_drawn(name, overlay, inputs.projection):
+            beside.legend.append(LegendEntry(prose(f"{OVERLAYS[name].label}: not drawn")))
         elif isinstance(overlay, ResampledFits):
             _add_fan(beside, overlay, inputs, view, theme)
         elif isinstance(overlay, Reference):
