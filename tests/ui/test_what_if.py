@@ -170,7 +170,7 @@ def test_decay_settles_where_plain_sgd_does_not(start):
     user.press("Space")
     user.wait(lambda: user.frame.step == 3000)
     best = lrviz.train(lrviz.Dataset(user.workspace.dataset.X, user.workspace.dataset.labels))
-    plain, decayed = (run.fit.metrics.loss - best.loss_at(best.steps) for run in user.frame.runs)
+    plain, decayed = (run.fit.log_loss - best.loss_at(best.steps) for run in user.frame.runs)
     assert decayed < 0.003 < 0.02 < plain
 
 
