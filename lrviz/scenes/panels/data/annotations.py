@@ -172,11 +172,11 @@ def model_notes(
     model: LinearModel, frame: Frame, projection: Projection, is_brief: bool = False
 ) -> list[LegendEntry]:
     notes, degree = [], model.feature_map.degree
-    if degree > 1:
+    if degree > 1 and not is_brief:
         term_count = len(model.feature_map.terms)
         notes.append(formula("𝜙") + prose(f": {term_count} terms, to degree {degree}"))
     if frame.settings.holdout and not observed_groups(projection.points(frame.dataset)):
         notes.append(prose(f"{held_out_style(frame)}: held out"))
-    if model.feature_map.active:
-        notes.append(prose(frame.scaling + ("" if is_brief else "; weights in your units")))
+    if model.feature_map.active and not is_brief:
+        notes.append(prose(f"{frame.scaling}; weights in your units"))
     return [LegendEntry(note) for note in notes]

@@ -98,7 +98,7 @@ def error_rings(
     # On a slice, a point may lie on the wrong side of the line and still be classified correctly.
     by = " by the whole model" if drawn.feature_count < trained.feature_count else ""
     text = f"{count} misclassified{by}{frame.step_suffix}"
-    if frame.problem.held_out_objective:
+    if frame.problem.held_out_objective and not theme.is_projected:
         text += f", {fit.error_counts.held_out:,} of them {held_out_style(frame)}"
     if has_zero_weights(fit):  # Every point gets the same prediction, so rings would say nothing.
         legend = [LegendEntry(prose(text))]
@@ -108,7 +108,8 @@ def error_rings(
         drawn_count = sum(
             len(each.positions) for each in items.values() if isinstance(each, Circles)
         )
-        if drawn_count < len(centres) or len(centres) > MANY_RINGS or fit.is_sampled:
+        is_partial = drawn_count < len(centres) or len(centres) > MANY_RINGS or fit.is_sampled
+        if is_partial and not theme.is_projected:
             text += " (some ringed)"
         legend = [LegendEntry(prose(text), _thin(theme))]
     if fit.batch is not None:
