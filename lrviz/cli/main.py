@@ -8,7 +8,7 @@ from lrviz.cli import export, predict, train, window
 from lrviz.cli.streams import discard_output, is_closed_pipe, prepare_streams
 from lrviz.core.errors import LrvizError
 from lrviz.io.samples import SAMPLES
-from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
+from lrviz.lessons.catalogue import LECTURES, NAMES, lesson_called, numbered_title
 
 
 def _list_samples(argv: Sequence[str]) -> int:
@@ -20,8 +20,9 @@ def _list_samples(argv: Sequence[str]) -> int:
 
 def _list_lessons(argv: Sequence[str]) -> int:
     argparse.ArgumentParser("lrviz lessons", description="List the lessons.").parse_args(argv)
-    for name in NAMES:
-        print(f"{name:<16}{numbered_title(built_in(name))}: {built_in(name).summary}")
+    for name in (*NAMES, *LECTURES):
+        lesson = lesson_called(name)
+        print(f"{name:<18}{numbered_title(lesson)}: {lesson.summary}")
     return 0
 
 

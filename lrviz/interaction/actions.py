@@ -22,6 +22,9 @@ class ActionId(StrEnum):
     LOAD_WEIGHTS = "weights in"
     ZOOM_OUT = "zoom out"
     PRESENT = "present"
+    STOP_PRESENTING = "stop presenting"
+    PEN = "pen"
+    ERASER = "eraser"
     NEXT_PAGE = "next page"
     PREVIOUS_PAGE = "previous page"
     RESTORE_PAGE = "page again"
@@ -33,8 +36,6 @@ class MenuId(StrEnum):
 
     DATA = "data"
     EXPORT = "export"
-    COMPARE = "compare"
-    LESSONS = "lessons"
     SIGMOID_MODE = "sigmoid mode"
 
 

@@ -20,6 +20,8 @@ from lrviz.scenes.panels.kind import BrowseTable, DragThreshold, Gestures, Panel
 from lrviz.workspace.document import Notice
 
 WIDE, NARROW = 56, 44
+# A plot of a projected lesson has at least this share of the screen's height.
+PLOT_HEIGHT_SHARE = 0.61
 ROOM_FOR_FOUR = 740
 ROOM_FOR_FIVE_TABS = 1330
 # The shares of the column's height. The tabbed panel needs more for each class after the second.
@@ -93,8 +95,9 @@ class PanelLayout:
     """The main panel on the left and a column on the right, the last panel tabbed.
 
     If `chosen` is not empty, only those panels are shown, as on a lesson page, and an enlarged
-    panel fills the whole area. Otherwise the main panel stays visible beside the enlarged one,
-    unless that has `fills_window`. While `is_tall`, the tabbed panel has the whole column.
+    panel fills the whole area, as it does while presenting. Otherwise the main panel stays visible
+    beside the enlarged one, unless that has `fills_window`. While `is_tall`, the tabbed panel has
+    the whole column.
     """
 
     def __init__(self, session: Session, screen: Screen) -> None:
@@ -202,7 +205,7 @@ class PanelLayout:
     def shown(self) -> tuple[str, ...]:
         if self.enlarged is None:
             return self._shown_when_not_enlarged
-        is_alone = self.chosen or PANELS[self.enlarged].fills_window
+        is_alone = self.chosen or self.theme.is_projected or PANELS[self.enlarged].fills_window
         return (self.enlarged,) if is_alone else tuple(dict.fromkeys([self.main, self.enlarged]))
 
     @property
@@ -290,6 +293,7 @@ class PanelLayout:
         for name, panel in self.panels.items():
             panel.is_visible, panel.is_first = name in shown, name == shown[0]
             panel.is_enlarged = name == self.enlarged
+            panel.is_staged = self.theme.is_projected and bool(self.chosen)
             panel.set_theme(self.theme)
         self._workspace.interact(
             shows_step_panel=any(PANELS[name].marks_point for name in shown),

@@ -3,22 +3,24 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from lrviz.core.arrays import Floats
 from lrviz.core.progress import Progress, check_cancelled
+from lrviz.interaction.ink import Ink
 from lrviz.interaction.layout import Arrangement, PanelLayout
 from lrviz.interaction.session import Session, Task
 from lrviz.lessons.answers import ClickAnswer, Response
+from lrviz.lessons.beats import Beat, beats_of
 from lrviz.lessons.catalogue import (
     built_in,
     neighbour,
     numbered_title,
     open_first_page,
     open_lesson,
+    remaining_pages,
 )
-from lrviz.lessons.runner import PreparedLesson, PreparedPage, prepare_pages
+from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.scenes.drawing.primitives import as_xy
 from lrviz.scenes.text.caption import Recap
 from lrviz.workspace.document import Notice
@@ -43,8 +45,11 @@ class LessonPlayer:
         self._panel_layout, self._remember = panel_layout, remember
         self.prepared_lesson: PreparedLesson | None = None
         self.index = 0
-        # The number of lines of the page's derivation that are shown.
-        self.lines_shown = 0
+        self.beat, self.ink = Beat("text"), Ink()
+        # The page whose model is on screen. For an answer, it is not the page whose title is.
+        self._pictured: PreparedPage | None = None
+        self._loaded_view = self._workspace.view_state
+        self.panels: tuple[str, ...] = ()
         # The user's answers, by the index of the page.
         self.responses: dict[int, Response] = {}
         self._click_heights: dict[int, float] = {}
@@ -63,15 +68,27 @@ class LessonPlayer:
     @property
     def is_page_changed(self) -> bool:
         """Whether the data, the model or the threshold differ from what the caption describes."""
-        if (page := self.prepared_page) is None:
+        if (page := self._pictured) is None:
             return False
         has_other_threshold = self._workspace.view_state.threshold != page.view_state.threshold
         return has_other_threshold or bool(self._workspace.undo_stack.done)
 
     @property
+    def _is_disturbed(self) -> bool:
+        """Whether the user has changed anything, so that the next click must restore the page."""
+        workspace, page = self._workspace, self._pictured
+        if page is None or workspace.frame is None or workspace.awaits_new_run:
+            return False
+        is_moved = not workspace.playing and workspace.frame.step != page.frame.step
+        has_other_view = workspace.view_state != self._loaded_view
+        return self.is_page_changed or is_moved or has_other_view
+
+    @property
     def recap(self) -> Recap | None:
-        lesson = self.prepared_lesson
-        return lesson.recap(self.index, self.responses.get(self.index - 1)) if lesson else None
+        """The question and its result, once a click has revealed the answer."""
+        if not (self.prepared_lesson and self.beat.kind == "answer"):
+            return None
+        return self.prepared_lesson.recap(self.index + 1, self.responses.get(self.index))
 
     def respond(self, response: Response) -> None:
         self.responses[self.index] = response
@@ -119,8 +136,7 @@ class LessonPlayer:
         lesson, job = self.prepared_lesson, self._completing_job
         if lesson and not lesson.is_complete and not (job and job.is_active):
             self._waiting = []  # If the user cancelled the last job, its commands are not wanted.
-            pages = prepare_pages(lesson.lesson.pages, lambda _: check_cancelled())
-            self._prepare_next_page(lesson, islice(pages, len(lesson.prepared_pages), None))
+            self._prepare_next_page(lesson, remaining_pages(lesson, lambda _: check_cancelled()))
 
     def _prepare_next_page(self, lesson: PreparedLesson, pages: Iterator[PreparedPage]) -> None:
         def prepare(progress: Progress) -> PreparedLesson:
@@ -139,7 +155,8 @@ class LessonPlayer:
     def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
         """Start at page `index`. A negative index counts from the end and skips the replay."""
         self._cancel_loading()
-        self.prepared_lesson, self.responses = prepared_lesson, {}
+        self.prepared_lesson, self.responses, self._pictured = prepared_lesson, {}, None
+        self.ink.clear()
         self.show_page(index % len(prepared_lesson.lesson.pages), is_forward=index >= 0)
         self._prepare_other_pages()
         if warning := prepared_lesson.warning:
@@ -147,28 +164,45 @@ class LessonPlayer:
 
     def show_page(self, index: int, is_forward: bool = True) -> None:
         """Going forward plays the page's training. Going back shows the page as it ends."""
-        if self.prepared_lesson is None:
+        if self.prepared_lesson:
+            beats = beats_of(self.prepared_lesson.lesson.pages[index])
+            self._show(index, beats[0 if is_forward else -1], is_forward)
+
+    def restore_page(self) -> None:
+        self._pictured = None
+        self._show(self.index, self.beat, is_forward=True)
+
+    def _show(self, index: int, beat: Beat, is_forward: bool) -> None:
+        if (lesson := self.prepared_lesson) is None:
             return
-        if index >= len(self.prepared_lesson.prepared_pages):
-            self._retry_later(partial(self.show_page, index, is_forward))
+        is_answer, ready = beat.kind == "answer", lesson.prepared_pages
+        if index >= len(ready) or (
+            is_answer and index + 1 >= len(ready) and not ready[index].answer_page
+        ):
+            self._retry_later(partial(self._show, index, beat, is_forward))
             return
-        prepared_page, workspace = self.prepared_lesson.prepared_pages[index], self._workspace
+        page, pictured = ready[index].page, lesson.answering(index) if is_answer else ready[index]
+        panels = pictured.page.shown_panels or page.shown_panels
+        if pictured is not self._pictured or (self._is_disturbed and not page.derivation):
+            is_new = pictured is not self._pictured
+            self._load(pictured, numbered_title(lesson.lesson), is_forward and is_new)
+        if index != self.index or panels != self.panels:
+            self.ink.clear()
+        self.index, self.beat, self.panels, self._edge_direction = index, beat, panels, 0
+        asks = beat.kind == "question" and isinstance(page.answer, ClickAnswer)
+        # The page that explains a click still shows its cross.
+        cross = self._cross(index - (beat.kind == "text"))
+        self._workspace.interact(asks_for_position=asks, answer_position=cross)
+        self._panel_layout.show_only(panels)
+
+    def _load(self, page: PreparedPage, title: str, plays_training: bool) -> None:
+        workspace, self._pictured = self._workspace, page
         speed = self._own.suspended.speed if self._own else workspace.speed
-        request = prepared_page.load_request(
-            numbered_title(self.prepared_lesson.lesson), is_forward, speed
-        )
-        suspended = workspace.suspend(request)
+        suspended = workspace.suspend(page.load_request(title, plays_training, speed))
+        self._loaded_view = workspace.view_state
         if self._own is None:
             self._own = _OwnWork(suspended, self._panel_layout.arrangement)
             workspace.interact(tool="move")  # A stray click then changes nothing.
-        self.index, self._edge_direction = index, 0
-        page = prepared_page.page
-        self.lines_shown = len(page.derivation[: 1 if is_forward else None])
-        asks = isinstance(page.answer, ClickAnswer)
-        # The page that explains a click shows its cross, until the user answers a new question.
-        cross = self._cross(index) or self._cross(index - 1)
-        workspace.interact(asks_for_position=asks, answer_position=cross)
-        self._panel_layout.show_only(page.panels)
 
     def _cross(self, index: int) -> tuple[float, float] | None:
         """Return where the data panel now plots the click that answered page `index`."""
@@ -181,21 +215,20 @@ class LessonPlayer:
         return click[features[0]], y
 
     def turn(self, direction: int) -> None:
-        """Go on or back by a line of a derivation, a page, or a step if no lesson is open.
+        """Go on or back by a beat, or by a step if no lesson is open.
 
         Going back skips the replay.
         """
         if self.is_loading:
             return
-        lines = self.prepared_page.page.derivation if self.prepared_page else ()
+        beats = beats_of(self.prepared_page.page) if self.prepared_page else [self.beat]
+        place = beats.index(self.beat) + direction
         if self.prepared_lesson is None:
             self._workspace.step(direction)
         elif self._waiting and self._completing_job and self._completing_job.is_active:
             self._retry_later(partial(self.turn, direction))  # After the presses before it.
-        elif 1 <= self.lines_shown + direction <= len(lines):
-            self.lines_shown += direction
-            self._edge_direction = 0
-            self._session.redraw()
+        elif 0 <= place < len(beats):
+            self._show(self.index, beats[place], is_forward=direction > 0)
         elif 0 <= self.index + direction < len(self.prepared_lesson.lesson.pages):
             self.show_page(self.index + direction, is_forward=direction > 0)
         else:
@@ -218,4 +251,5 @@ class LessonPlayer:
             self._workspace.resume(self._own.suspended)
             self._panel_layout.restore(self._own.arrangement)
         self._workspace.interact(asks_for_position=False, answer_position=None)
-        self.prepared_lesson, self._own, self.index = None, None, 0
+        self.prepared_lesson, self._own, self._pictured, self.index = None, None, None, 0
+        self.ink.clear()

@@ -1,6 +1,7 @@
 """The kinds of answer that a question can take, and how each is checked.
 
-An answer is checked against the model at the end of the next page, which explains it.
+An answer is checked against the model at the end of the next page, which explains it, or of the
+question's own answer page.
 """
 
 import re
@@ -11,12 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import _
 from lrviz.core.notation import in_words
 from lrviz.io.json_files import member, names, require
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.spans import exact, number, shortened
+from lrviz.scenes.text.caption import RIGHT, WRONG, line_pieces, without_latex
 
-MAX_CHOICES, MAX_CHOICE_LENGTH = 4, 40
+MAX_CHOICES, MAX_CHOICE_LENGTH, MAX_CHOICE_SOURCE = 4, 40, 200
 DEFAULT_TOLERANCE = 0.1
 KEYS = "choices", "right", "conditions", "value", "probability", "within"
 _OPERAND = r"-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e-?[0-9]+)?|[a-z][\w.]*"
@@ -58,7 +61,7 @@ def _is_near(value: float, right: float, within: float) -> bool:
 
 
 def _verdict(is_right: bool) -> str:
-    return "✓ Correct" if is_right else "✗ Not correct"
+    return f"{RIGHT} {_('Correct.')}" if is_right else f"{WRONG} {_('Not correct.')}"
 
 
 @dataclass(frozen=True)
@@ -87,12 +90,13 @@ class ChoiceAnswer:
 
     def result(self, response: Response | None, pages: BeforeAndAfter) -> str:
         right = self.right_index(pages)
-        answer = f"Answer: “{self.choices[right]}”"
+        answer = _("Answer: “{choice}”").format(choice=self.choices[right])
         if not isinstance(response, int):
             return answer
         if response == right:
-            return f"{_verdict(True)}. {answer}"
-        return f"{_verdict(False)}: you chose “{self.choices[response]}”. {answer}"
+            return f"{_verdict(True)} {answer}"
+        chosen = _("You chose “{choice}”.").format(choice=self.choices[response])
+        return f"{_verdict(False)} {chosen} {answer}"
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,10 @@ class NumberAnswer:
 
     value: str
     within: float = DEFAULT_TOLERANCE
-    printed_prompt = ("Answer with a number.",)
+
+    @property
+    def printed_prompt(self) -> tuple[str, ...]:
+        return (_("Answer with a number."),)
 
     def written(self, right: float) -> str:
         if right.is_integer():  # Such as a count.
@@ -113,9 +120,10 @@ class NumberAnswer:
         right = pages.number(self.value)
         written = self.written(right)
         if response is None or isinstance(response, tuple):
-            return f"Answer: {written}"
+            return _("Answer: {number}").format(number=written)
         verdict = _verdict(_is_near(response, right, self.within))
-        return f"{verdict}: you said {exact(response)}, and it is {written}."
+        said = _("You said {said}, and it is {number}.")
+        return f"{verdict} {said.format(said=exact(response), number=written)}"
 
 
 @dataclass(frozen=True)
@@ -124,16 +132,19 @@ class ClickAnswer:
 
     probability: float = 0.5
     within: float = DEFAULT_TOLERANCE
-    printed_prompt = ("Mark your answer on the data plot.",)
+
+    @property
+    def printed_prompt(self) -> tuple[str, ...]:
+        return (_("Mark your answer on the data plot."),)
 
     def result(self, response: Response | None, pages: BeforeAndAfter) -> str:
         found = pages.after.probability_at(response) if isinstance(response, tuple) else None
         target = exact(self.probability)
         if found is None:
-            return in_words(f"Answer: where ŷ = {target}")
+            return in_words(_("Answer: where ŷ = {target}")).format(target=target)
         verdict = _verdict(_is_near(found, self.probability, self.within))
-        reached = in_words(f"ŷ = {number(found, 2)}")
-        return f"{verdict}: {reached} at your cross, and the target is {target}."
+        reached = in_words(_("At your cross ŷ = {found}, and the target is {target}."))
+        return f"{verdict} {reached.format(found=number(found, 2), target=target)}"
 
 
 Answer = ChoiceAnswer | NumberAnswer | ClickAnswer
@@ -164,8 +175,13 @@ def parse_answer(block: object) -> Answer:
 def check_choices(answer: ChoiceAnswer) -> None:
     if not 2 <= len(answer.choices) <= MAX_CHOICES:
         raise LrvizError(f"Give 2 to {MAX_CHOICES} choices.")
-    if not all(0 < len(choice) <= MAX_CHOICE_LENGTH for choice in answer.choices):
-        raise LrvizError(f"A choice can have 1 to {MAX_CHOICE_LENGTH} characters.")
+    for choice in answer.choices:
+        if (
+            len(choice) > MAX_CHOICE_SOURCE
+            or not 0 < len(without_latex(choice)) <= MAX_CHOICE_LENGTH
+        ):
+            raise LrvizError(f"A choice can have 1 to {MAX_CHOICE_LENGTH} characters.")
+        line_pieces(choice)
     if not 1 <= answer.right <= len(answer.choices):
         raise LrvizError(f"The right choice must be from 1 to {len(answer.choices)}.")
     if answer.conditions and len(answer.conditions) != len(answer.choices):

@@ -1,16 +1,32 @@
 """The built-in lessons in course order, and opening a lesson by name, number or path."""
 
+import time
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from lrviz import resources
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import Locale, current_locale, using
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import stamp_of
-from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, named, parse_lesson
+from lrviz.lessons.lesson import (
+    MAX_PAGES,
+    SUFFIX,
+    Lesson,
+    Page,
+    choose_from,
+    load_lesson,
+    named,
+    parse_lesson,
+)
 from lrviz.lessons.notation import in_notation
-from lrviz.lessons.runner import PreparedLesson, prepare_lesson, prepare_page
+from lrviz.lessons.runner import PreparedLesson, PreparedPage, prepare_pages
+from lrviz.scenes.text.caption import Caption
 
 NAMES = (
     "which",
@@ -32,6 +48,10 @@ NAMES = (
     "neural-networks",
 )
 _NUMBERED = {str(number): name for number, name in enumerate(NAMES, 1)}
+# Lessons that only include others.
+LECTURES = "one-lecture", "machine-learning", "statistics"
+# The seconds for which a user's lesson is checked, after its first page, before it is shown.
+FIRST_CHECK = 0.3
 
 
 @cache
@@ -39,30 +59,99 @@ def built_in(name: str) -> Lesson:
     return in_notation(parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name))
 
 
+def included(name: Any, numbers: Any = None) -> list[Page]:
+    """Return pages of a built-in lesson, each with the commands of those that are left out."""
+    choose_from("lesson", name, NAMES)
+    source = built_in(name).pages
+    numbers = list(range(1, len(source) + 1)) if numbers is None else numbers
+    is_list = isinstance(numbers, list) and 0 < len(numbers) <= MAX_PAGES
+    if not (is_list and all(type(each) is int and 1 <= each <= len(source) for each in numbers)):
+        raise LrvizError(f'Its "pages" must be a list of numbers from 1 to {len(source)}.')
+    pages, done = [], 0
+    for number, following in zip(numbers, [*numbers[1:], None], strict=True):
+        needed = source[done if done < number else 0 : number]
+        page = replace(needed[-1], commands=sum((each.commands for each in needed), ()))
+        done = number
+        if page.answer and following != number + 1:
+            shown, done = source[number], number + 1
+            page = replace(
+                page, answer_page=Page("", Caption(), "", shown.shown_panels, shown.commands)
+            )
+        pages.append(page)
+    return pages
+
+
+def _lecture(name: str) -> Lesson:
+    return parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name, included)
+
+
+def lesson_called(name: str) -> Lesson:
+    return _lecture(name) if name in LECTURES else built_in(_NUMBERED.get(name, name))
+
+
+def _words(page: Page) -> dict[str, Any]:
+    fields = "title", "hint", "derivation", "answer"
+    return {**vars(page.caption), **{field: getattr(page, field) for field in fields}}
+
+
+def with_notation(lesson: Lesson, notation: str) -> Lesson:
+    """Rewrite the parts that still read as in a built-in lesson. The user's own words stay."""
+
+    def built_in_words(name: str) -> list[tuple[str, Any]]:
+        with using(Locale(name)):
+            pages = [page for each in NAMES for page in built_in(each).pages]
+        return [item for page in pages for item in _words(page).items()]
+
+    def rewritten(page: Page) -> Page:
+        words = {field: changes.get((field, old), old) for field, old in _words(page).items()}
+        caption = Caption(*(words.pop(field) for field in vars(page.caption)))
+        return replace(page, caption=caption, **words)
+
+    if notation == lesson.notation or not lesson.pages:
+        return replace(lesson, notation=notation)
+    old = built_in_words(lesson.notation or current_locale().notation)
+    changes = {was: new for was, (_, new) in zip(old, built_in_words(notation), strict=True)}
+    return replace(lesson, notation=notation, pages=tuple(map(rewritten, lesson.pages)))
+
+
 def is_built_in(name: str) -> bool:
-    return name in NAMES or name in _NUMBERED
+    return name in (*NAMES, *LECTURES, *_NUMBERED)
+
+
+def remaining_pages(opened: PreparedLesson, progress: Progress) -> Iterator[PreparedPage]:
+    """Prepare the lesson from its start, and yield the pages that it does not have yet."""
+    with named(opened.path) if opened.path else nullcontext():
+        pages = prepare_pages(opened.lesson.pages, progress)
+        yield from islice(pages, len(opened.prepared_pages), None)
+
+
+def _unprepared(origin: str | Path) -> PreparedLesson:
+    if isinstance(origin, str) and is_built_in(origin):
+        return PreparedLesson(lesson_called(origin), ())
+    if not (Path(origin).suffix or stamp_of(Path(origin))):
+        names = ", ".join((*NAMES, *LECTURES))
+        raise LrvizError(f"There is no lesson called “{origin}”. Choose from: {names}.")
+    return PreparedLesson(load_lesson(origin, included), (), Path(origin).absolute())
 
 
 def open_lesson(origin: str | Path, progress: Progress = no_progress) -> PreparedLesson:
     """Load and prepare a lesson. A str is a built-in lesson's name or number, or else a path."""
-    if isinstance(origin, str) and is_built_in(origin):
-        return prepare_lesson(built_in(_NUMBERED.get(origin, origin)), progress)
-    if not (Path(origin).suffix or stamp_of(Path(origin))):
-        raise LrvizError(f"There is no lesson called “{origin}”. Choose from: {', '.join(NAMES)}.")
-    lesson = load_lesson(origin)
-    with named(origin):
-        return replace(prepare_lesson(lesson, progress), path=Path(origin).absolute())
+    opened = _unprepared(origin)
+    return replace(opened, prepared_pages=tuple(remaining_pages(opened, progress)))
 
 
 def open_first_page(origin: str | Path, progress: Progress = no_progress) -> PreparedLesson:
-    """As `open_lesson`, but prepare only the first page of a built-in lesson, to show it sooner.
+    """As `open_lesson`, but leave pages unprepared, to show the first one sooner.
 
-    A user's lesson is prepared whole, so that its errors are reported before it begins.
+    A user's lesson gets a little longer, so that most errors are reported before it begins.
     """
-    if not (isinstance(origin, str) and is_built_in(origin)):
-        return open_lesson(origin, progress)
-    lesson = built_in(_NUMBERED.get(origin, origin))
-    return PreparedLesson(lesson, (prepare_page(lesson.pages[0], 0, progress),))
+    opened = _unprepared(origin)
+    rest = remaining_pages(opened, progress)
+    pages = [next(rest)]
+    deadline = time.thread_time() + FIRST_CHECK
+    while opened.path and time.thread_time() < deadline and (page := next(rest, None)):
+        pages.append(page)
+    return replace(opened, prepared_pages=tuple(pages))
 
 
 def name_of(lesson: Lesson) -> str | None:

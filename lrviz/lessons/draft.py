@@ -1,11 +1,14 @@
 """A lesson that is being edited. All its pages are self-contained."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lrviz.core.errors import LrvizError
-from lrviz.lessons.lesson import MAX_PAGES, Lesson, Page
+from lrviz.core.errors import error_prefix
+from lrviz.core.locale import Locale
+from lrviz.lessons.catalogue import with_notation
+from lrviz.lessons.lesson import Lesson, Page, check_size
 
 EMPTY = Lesson("My lesson", "", ())
 
@@ -47,18 +50,24 @@ class Draft:
 
     def _splice(self, start: int, stop: int, *pages: Page) -> None:
         old = self.lesson.pages
-        self.lesson = replace(self.lesson, pages=(*old[:start], *pages, *old[stop:]))
+        new = *old[:start], *pages, *old[stop:]
+        with error_prefix("The lesson would be too large."):
+            check_size(new)
+        self.lesson = replace(self.lesson, pages=new)
 
     def retitle(self, title: str) -> None:
         self.lesson = replace(self.lesson, title=title)
 
-    def insert(self, page: Page, index: int | None = None) -> None:
-        """Insert the page at `index`, or by default at the end."""
+    def set_locale(self, locale: Locale) -> None:
+        lesson = with_notation(self.lesson, locale.notation)
+        self.lesson = replace(lesson, language=locale.language)
+
+    def insert(self, pages: Sequence[Page], index: int | None = None) -> None:
+        """Insert the pages at `index`, or by default at the end. The last becomes current."""
         count = len(self.lesson.pages)
-        if count >= MAX_PAGES:
-            raise LrvizError(f"The limit is {MAX_PAGES} pages a lesson.")
-        self.index = count if index is None else min(index, count)
-        self._splice(self.index, self.index, page)
+        index = count if index is None else min(index, count)
+        self._splice(index, index, *pages)
+        self.index = index + len(pages) - 1
 
     def apply_edit(self, **changes: Any) -> None:
         self._splice(self.index, self.index + 1, replace(self.lesson.pages[self.index], **changes))
@@ -66,7 +75,7 @@ class Draft:
     def move(self, direction: int) -> None:
         page, target = self.lesson.pages[self.index], self.index + direction
         self._splice(self.index, self.index + 1)
-        self.insert(page, max(target, 0))
+        self.insert([page], max(target, 0))
 
     def remove(self) -> None:
         self._removed.append(_Removed(self.index, self.lesson.pages[self.index]))
@@ -83,19 +92,23 @@ class Draft:
         self.index = min(matches, key=lambda position: abs(position - index), default=self.index)
 
     def replace_view(self, source: Page) -> None:
-        """Give the current page the commands of `source`. It keeps its text and its panels."""
+        """Give the current page the commands of `source`. It keeps its text and any panels."""
         if self.page:
             self._removed.append(_Removed(self.index, self.page, source.commands[0]))
-            self.apply_edit(commands=source.commands)
+            takes_panels = self.page.is_plain and not self.page.image
+            panels = source.panels if takes_panels else self.page.panels
+            self.apply_edit(commands=source.commands, panels=panels)
 
     def restore_page(self) -> None:
         """Undo the last `remove` or `replace_view`."""
         index, page, successor = self._removed[-1]
         pages = enumerate(self.lesson.pages)
-        positions = [position for position, each in pages if each.commands[0] is successor]
+        positions = [
+            position for position, each in pages if any(c is successor for c in each.commands)
+        ]
         if positions:
             self.index = positions[0]
-            self.apply_edit(commands=page.commands)
+            self.apply_edit(commands=page.commands, panels=page.panels)
         else:
-            self.insert(page, index)
+            self.insert([page], index)
         self._removed.pop()

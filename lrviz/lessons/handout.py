@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from lrviz.core.locale import current_locale, using
 from lrviz.core.progress import Progress, no_progress, with_progress
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.lessons.catalogue import numbered_title
@@ -22,7 +23,9 @@ def _figure(
     prompt = page.answer.printed_prompt if page.answer else ()
     texts = page.title, recap, page.caption, prompt, page.derivation, footer
     state = prepared_page.frame, prepared_page.view_state, prepared_page.values
-    return handout_figure(HandoutPage(*texts, page.panels, *state), theme)
+    return handout_figure(
+        HandoutPage(*texts, page.shown_panels, *state, page.image and page.image.content), theme
+    )
 
 
 def page_picture(prepared_page: PreparedPage, theme: Theme) -> bytes:
@@ -43,12 +46,14 @@ def write_handout(
     from lrviz.figures.layout import drawing
 
     known_suffix(path, [".pdf"])
+    prepared_lesson = prepared_lesson.with_answer_pages()
     title, pages = numbered_title(prepared_lesson.lesson), prepared_lesson.prepared_pages
-    recaps = [prepared_lesson.recap(index) for index in range(len(pages))]
     figures = (
-        _figure(page, f"{title}   ·   {number} of {len(pages)}", theme, recaps[number - 1])
-        for number, page in enumerate(with_progress(pages, progress), 1)
+        _figure(
+            page, f"{title}   ·   {index + 1} / {len(pages)}", theme, prepared_lesson.recap(index)
+        )
+        for index, page in enumerate(with_progress(pages, progress))
     )
-    with drawing():
+    with using(prepared_lesson.lesson.locale(current_locale())), drawing():
         content = as_pdf(figures, title)
     write_file(path, content)

@@ -1,26 +1,28 @@
 """The lesson file. docs/lesson-files.md describes it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from json import JSONDecodeError
 from typing import Any
 
 from lrviz.core.errors import LrvizError, error_prefix
+from lrviz.core.locale import LANGUAGES, NOTATION_NAMES, Locale, current_locale, using
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, read_saved_work, require
 from lrviz.lessons.answers import Answer, ChoiceAnswer, check_choices, parse_answer
-from lrviz.lessons.migrations import MIGRATIONS
+from lrviz.lessons.images import MAX_LESSON_BYTES, MEGABYTE, Picture, picture_from_url
+from lrviz.lessons.migrations import MIGRATIONS, NEW_IN_VERSION_3
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.text.caption import Caption
+from lrviz.scenes.text.caption import Caption, line_pieces
 
 LESSON = Format("lrviz-lesson", 3, "an lrviz lesson", MIGRATIONS)
 SUFFIX = FileKind.LESSON.suffix
-MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 100, 4, 4, 100
+MAX_PAGES, MAX_PANELS, MAX_FORMULAS, MAX_COMMANDS = 200, 4, 4, 100
 MAX_DERIVATION_LINES = 8
 # The maximum length of each field, in characters.
 MAX_LENGTHS = {
@@ -29,10 +31,14 @@ MAX_LENGTHS = {
     "text": 1000,
     "question": 300,
     "hint": 300,
+    "alt": 300,
     "formulas": 400,
     "derivation": 600,
 }
-PAGE_KEYS = "title", "text", "question", "answer", "derivation", "formulas", "hint", "panels", "do"
+PAGE_KEYS = (
+    *("title", "text", "question", "answer", "derivation", "formulas", "hint", "panels", "do"),
+    *NEW_IN_VERSION_3,
+)
 OTHER_NAMES = {"caption": "text", "commands": "do", "actions": "do", "predict": "question"}
 # JSON reads the start of \times, \rho and \nabla as a control character.
 _LOST_BACKSLASH = re.compile(r"[\t\r][a-z]|\n(abla|eq?|u|ot)\b")
@@ -44,7 +50,8 @@ class Page:
     """One page of a lesson.
 
     `commands` continue from where the previous page ended. `hint` suggests something to try.
-    A `derivation` is shown in place of the panels. `answer` is what the question takes.
+    A `derivation` is shown in place of the panels. `answer` is what the question takes, and
+    `answer_page` shows it if the next page does not. `alt` describes the `image`.
     """
 
     title: str
@@ -54,13 +61,35 @@ class Page:
     commands: tuple[Mapping[str, Any], ...]
     derivation: tuple[str, ...] = ()
     answer: Answer | None = None
+    answer_page: "Page | None" = None
+    image: Picture | None = None
+    alt: str = ""
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.panels or self.derivation)
+
+    @property
+    def shown_panels(self) -> tuple[str, ...]:
+        return () if self.derivation else self.panels
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """With no `notation` or `language` of its own, a lesson takes that of the window or export."""
+
     title: str
     summary: str
     pages: tuple[Page, ...]
+    notation: str | None = None
+    language: str | None = None
+
+    def locale(self, usual: Locale) -> Locale:
+        return Locale(self.notation or usual.notation, self.language or usual.language)
+
+
+# Returns the pages of a built-in lesson, given its name and any list of page numbers.
+Include = Callable[[Any, Any], Sequence[Page]]
 
 
 @contextmanager
@@ -91,7 +120,7 @@ def _as_text(value: object) -> str:
 
 
 def _check_text(text: str, field: str) -> None:
-    if len(text) > MAX_LENGTHS[field]:
+    if len(text.replace("\\$", "$")) > MAX_LENGTHS[field]:
         raise LrvizError(
             f"It has {len(text):,} characters, and the limit is {MAX_LENGTHS[field]:,}."
         )
@@ -102,7 +131,7 @@ def _check_text(text: str, field: str) -> None:
 
 def check_words(page: Page, index: int) -> None:
     """Check the page's text. Parsing does not, so that a draft that fails can still be opened."""
-    texts = {"title": page.title, "hint": page.hint, **vars(page.caption)}
+    texts = {"title": page.title, "hint": page.hint, "alt": page.alt, **vars(page.caption)}
     lists = {
         "formulas": (texts.pop("formulas"), MAX_FORMULAS),
         "derivation": (page.derivation, MAX_DERIVATION_LINES),
@@ -116,6 +145,11 @@ def check_words(page: Page, index: int) -> None:
     for field, text in texts.items():
         with naming_errors(index, field):
             _check_text(text, field)
+    with naming_errors(index, "title"):
+        line_pieces(page.title)
+    with naming_errors(index, "image"):
+        if page.image and not page.is_plain:
+            raise LrvizError("Only a page with no panels and no derivation can have a picture.")
     with naming_errors(index, "answer"):
         if page.answer and not page.caption.question:
             raise LrvizError("The page has no question.")
@@ -130,16 +164,12 @@ def _text(block: dict[str, Any], field: str, page: int | None) -> str:
 
 def _items(block: dict[str, Any], field: str, maximum: int, default: list[Any]) -> list[Any]:
     items = block.get(field, default)
-    if not isinstance(items, list) or not len(default) <= len(items) <= maximum:
-        raise LrvizError(
-            f"It must be a list in square brackets, of {len(default)} to {maximum} items."
-        )
+    if not isinstance(items, list) or len(items) > maximum:
+        raise LrvizError(f"It must be a list in square brackets, of 0 to {maximum} items.")
     return items
 
 
-def _page(block: object, index: int) -> Page:
-    if not isinstance(block, dict):
-        raise LrvizError(f"Page {index + 1} must be an object in braces.")
+def _page(block: dict[str, Any], index: int) -> Page:
     for key in block.keys() - set(PAGE_KEYS):
         for near in get_close_matches(key[:40].lower(), [*PAGE_KEYS, *OTHER_NAMES], 1, 0.75):
             meant = OTHER_NAMES.get(near, near)
@@ -151,35 +181,78 @@ def _page(block: object, index: int) -> Page:
     with naming_errors(index, "answer"):
         answer = parse_answer(block["answer"]) if "answer" in block else None
     with naming_errors(index, "panels"):
-        panels = _items(block, "panels", MAX_PANELS, ["data"])
+        panels = _items(block, "panels", MAX_PANELS, [] if "image" in block else ["data"])
         for panel in panels:
             choose_from("panel", panel, PANELS)
     with naming_errors(index, "do"):
         commands = _items(block, "do", MAX_COMMANDS, [])
         if not all(isinstance(command, dict) for command in commands):
             raise LrvizError('Each command must be an object, such as {"train_to": 50}.')
-    title, text, question, hint = (
-        _text(block, field, index) for field in ("title", "text", "question", "hint")
+    with naming_errors(index, "image"):
+        image = picture_from_url(_as_text(block["image"])) if "image" in block else None
+    title, text, question, hint, alt = (
+        _text(block, field, index) for field in ("title", "text", "question", "hint", "alt")
     )
-    caption = Caption(text, question, tuple(formulas))
-    return Page(title, caption, hint, tuple(dict.fromkeys(panels)), tuple(commands), lines, answer)
+    answer_page = None
+    if answer and "answer_page" in block:
+        with naming_errors(index, "answer_page"):
+            shown = member(block, "answer_page", dict)
+        answer_page = _page({key: shown[key] for key in shown.keys() & {"panels", "do"}}, index)
+    words = title, Caption(text, question, tuple(formulas)), hint
+    panels_and_commands = tuple(dict.fromkeys(panels)), tuple(commands)
+    return Page(*words, *panels_and_commands, lines, answer, answer_page, image, alt)
 
 
-def parse_lesson(content: bytes, path: PathLike) -> Lesson:
+def check_size(pages: Sequence[Page]) -> None:
+    if len(pages) > MAX_PAGES:
+        raise LrvizError(f"It has {len(pages):,} pages, and the limit is {MAX_PAGES}.")
+    if sum(len(page.image.content) for page in pages if page.image) > MAX_LESSON_BYTES:
+        raise LrvizError(
+            f"With page {len(pages)}, its pictures have more than the limit of "
+            f"{MAX_LESSON_BYTES // MEGABYTE} MB."
+        )
+
+
+def _pages(blocks: list[Any], include: Include | None) -> tuple[Page, ...]:
+    if len(blocks) > MAX_PAGES:
+        raise LrvizError(f"It has {len(blocks):,} pages, and the limit is {MAX_PAGES}.")
+    pages: list[Page] = []
+    for block in blocks:
+        if not isinstance(block, dict):
+            raise LrvizError(f"Page {len(pages) + 1} must be an object in braces.")
+        if include and "include" in block:
+            with naming_errors(len(pages), "include"):
+                if others := block.keys() & set(PAGE_KEYS) - {"include", "pages"}:
+                    raise LrvizError(f'Included pages cannot be given a "{min(others)}".')
+                pages += include(block["include"], block.get("pages"))
+        else:
+            pages.append(_page(block, len(pages)))
+        check_size(pages)
+    return tuple(pages)
+
+
+def _declared(whole: dict[str, Any], field: str, known: Any) -> str | None:
+    if field in whole:
+        with naming_errors(None, field):
+            choose_from(field, whole[field], known)
+    return whole.get(field)
+
+
+def parse_lesson(content: bytes, path: PathLike, include: Include | None = None) -> Lesson:
     """Parse a lesson file. Its commands and formulas are checked later, by `prepare_lesson`."""
 
     def read(whole: dict[str, Any]) -> Lesson:
         pages = member(whole, "pages", list)
         require(pages, "pages")
         with named(path):
-            if len(pages) > MAX_PAGES:
-                raise LrvizError(f"It has {len(pages):,} pages, and the limit is {MAX_PAGES}.")
             title, summary = (
                 shortened(_text(whole, field, None), MAX_LENGTHS[field])
                 for field in ("title", "summary")
             )
-            parsed = (_page(page, index) for index, page in enumerate(pages))
-            return Lesson(title, summary, tuple(parsed))
+            notation = _declared(whole, "notation", NOTATION_NAMES)
+            lesson = Lesson(title, summary, (), notation, _declared(whole, "language", LANGUAGES))
+            with using(lesson.locale(current_locale())):
+                return replace(lesson, pages=_pages(pages, include))
 
     try:
         return LESSON.parse(content, path, read)
@@ -194,23 +267,31 @@ def named(path: PathLike) -> AbstractContextManager[None]:
     return error_prefix(f"{path} is faulty.")
 
 
-def load_lesson(path: PathLike) -> Lesson:
-    return parse_lesson(read_saved_work(path), path)
+def load_lesson(path: PathLike, include: Include | None = None) -> Lesson:
+    return parse_lesson(read_saved_work(path), path, include)
+
+
+def _saved_page(page: Page) -> dict[str, Any]:
+    shown = page.answer and page.answer_page
+    optional = {
+        "answer": page.answer and asdict(page.answer),
+        "answer_page": shown and {"panels": shown.shown_panels, "do": list(shown.commands)},
+        "derivation": page.derivation,
+        "image": page.image and page.image.url,
+        "alt": page.alt,
+    }
+    return {
+        "title": page.title,
+        **vars(page.caption),
+        **{key: value for key, value in optional.items() if value},
+        "hint": page.hint,
+        "panels": page.panels,
+        "do": list(page.commands),
+    }
 
 
 def save_lesson(lesson: Lesson, path: PathLike) -> None:
     known_suffix(path, [SUFFIX])
-    pages = [
-        {
-            "title": page.title,
-            **vars(page.caption),
-            **({"answer": asdict(page.answer)} if page.answer else {}),
-            **({"derivation": page.derivation} if page.derivation else {}),
-            "hint": page.hint,
-            "panels": page.panels,
-            "do": list(page.commands),
-        }
-        for page in lesson.pages
-    ]
-    whole = {**LESSON.header(), "title": lesson.title, "summary": lesson.summary, "pages": pages}
+    fields = {key: value for key, value in vars(lesson).items() if value is not None}
+    whole = {**LESSON.header(), **fields, "pages": [*map(_saved_page, lesson.pages)]}
     write_file(path, "".join(encode(whole)).encode() + b"\n")

@@ -3,21 +3,55 @@
 A document in a page has its own version, and is migrated when the page loads it.
 """
 
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
 
 from lrviz.io.json_files import Json, Migrations, member
+from lrviz.scenes.text.caption import LINK
+
+NEW_IN_VERSION_3 = "answer_page", "image", "alt", "include", "pages"
 
 
-def _to_version_2(page: Json) -> Json:
-    """Version 1 ignores these keys and ones like them, so a file may use them for its own notes."""
-    new_keys = "answer", "derivation"
+def _without(page: Json, new_keys: tuple[str, ...], old_keys: tuple[str, ...] = ()) -> Json:
+    """An older version ignores these keys and ones like them, so a file may use them for notes."""
     return {
         key: value
         for key, value in page.items()
-        if not get_close_matches(key[:40].lower(), new_keys, 1, 0.75)
+        if key in old_keys or not get_close_matches(key[:40].lower(), new_keys, 1, 0.75)
     }
+
+
+def _to_version_2(page: Json) -> Json:
+    return _without(page, ("answer", "derivation"))
+
+
+def _without_formulas(text: object) -> object:
+    return text.replace("$", "\\$") if isinstance(text, str) else text
+
+
+def _without_bullets_or_links(text: object) -> object:
+    if not isinstance(text, str):
+        return text
+    text = re.sub(r"(?m)^- ", "-\u00a0", text)
+    return LINK.sub(lambda link: link[0].replace("](", "] ("), text)
+
+
+def _as_literal(page: Json) -> Json:
+    """Keep as it stands the text that version 3 would read as markup."""
+    rules = {
+        "title": _without_formulas,
+        "text": _without_bullets_or_links,
+        "question": _without_bullets_or_links,
+    }
+    page = page | {key: rules[key](page[key]) for key in rules.keys() & page.keys()}
+    match page:
+        case {"answer": {"choices": list(choices)} as answer}:
+            page["answer"] = answer | {"choices": [*map(_without_formulas, choices)]}
+    if isinstance(lines := page.get("derivation"), list):
+        page["derivation"] = [*map(_without_bullets_or_links, lines)]
+    return page
 
 
 def _with_even_split(changes: object) -> object:
@@ -27,7 +61,8 @@ def _with_even_split(changes: object) -> object:
 
 
 def _to_version_3(page: Json) -> Json:
-    """Keep the test sets that the commands choose."""
+    """Also keep the test sets that the commands choose."""
+    page = _as_literal(_without(page, NEW_IN_VERSION_3, ("answer", "panels")))
 
     def migrated(command: object) -> object:
         match command:
@@ -43,6 +78,7 @@ def _to_version_3(page: Json) -> Json:
 
 def _each_page(migrate: Callable[[Json], Json], whole: Json) -> Json:
     pages = member(whole, "pages", list)
+    whole = {key: whole[key] for key in whole.keys() - {"notation", "language"}}
     return whole | {"pages": [migrate(page) if isinstance(page, dict) else page for page in pages]}
 
 

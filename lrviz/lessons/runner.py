@@ -60,6 +60,7 @@ class PreparedPage:
     end: Experiment
     seconds: float
     override_names: OverrideNames
+    answer_page: "PreparedPage | None" = None
 
     @cached_property
     def frame(self) -> Frame:
@@ -104,21 +105,30 @@ class PreparedLesson:
     def is_complete(self) -> bool:
         return len(self.prepared_pages) == len(self.lesson.pages)
 
+    def answering(self, index: int) -> PreparedPage:
+        """Return the page whose model answers the question on page `index`."""
+        return self.prepared_pages[index].answer_page or self.prepared_pages[index + 1]
+
     def before_and_after(self, index: int) -> BeforeAndAfter:
-        """Return the values that check the answer to the question on page `index`."""
-        return BeforeAndAfter(
-            self.prepared_pages[index].values, self.prepared_pages[index + 1].values
-        )
+        return BeforeAndAfter(self.prepared_pages[index].values, self.answering(index).values)
 
     def recap(self, index: int, response: Response | None = None) -> Recap | None:
-        """Return the question that page `index` answers, with the result of `response`."""
-        asking = self.lesson.pages[index - 1]
-        if index == 0 or asking.answer is None:
+        """Return the question of the page before `index`, with the result of `response`."""
+        if index == 0 or self.lesson.pages[index - 1].answer is None:
             return None
-        values = self.before_and_after(index - 1)
-        # The question keeps the numbers that it was asked with.
-        question = with_live_values(asking.caption.question, values.before)
-        return Recap(question, asking.answer.result(response, values))
+        return _recap(self.prepared_pages[index - 1], self.answering(index - 1), response)
+
+    def with_answer_pages(self) -> "PreparedLesson":
+        """Return the lesson for an export, where each answer is on the page after its question."""
+        pages: list[PreparedPage] = []
+        for each in self.prepared_pages:
+            pages.append(each)
+            if shown := each.answer_page:
+                pages.append(replace(shown, page=replace(shown.page, title=each.page.title)))
+        if len(pages) == len(self.prepared_pages):
+            return self
+        lesson = replace(self.lesson, pages=tuple(each.page for each in pages))
+        return replace(self, lesson=lesson, prepared_pages=tuple(pages))
 
     @property
     def warning(self) -> str | None:
@@ -126,10 +136,18 @@ class PreparedLesson:
         return next(filter(None, warnings), None)
 
 
+def _recap(asking: PreparedPage, answering: PreparedPage, response: Response | None) -> Recap:
+    assert asking.page.answer
+    values = BeforeAndAfter(asking.values, answering.values)
+    # The question keeps the numbers that it was asked with.
+    question = with_live_values(asking.page.caption.question, values.before)
+    return Recap(question, asking.page.answer.result(response, values))
+
+
 def font_warning(page: Page, index: int) -> str | None:
     """Return a warning if the page's formulas have characters that their font lacks."""
     lines = [DerivationLine.parse(source) for source in page.derivation]
-    texts = page.caption.text, page.caption.question, *(line.reason for line in lines)
+    texts = page.title, page.caption.text, page.caption.question, *(each.reason for each in lines)
     inline = (formula for text in texts for formula in INLINE.findall(text))
     formulas = *page.caption.formulas, *inline, *(line.left + line.right for line in lines)
     if missing := missing_characters("".join(formulas)):
@@ -241,30 +259,36 @@ def _check_caption(prepared_page: PreparedPage, index: int) -> None:
                 TypesetLine.of(source, values)
 
 
-def _check_answer(prepared_lesson: PreparedLesson, index: int) -> None:
-    asking, *rest = prepared_lesson.prepared_pages[index:]
-    if asking.page.answer is None:
-        return
+def _check_answer(asking: PreparedPage, answering: PreparedPage | None, index: int) -> None:
     with naming_errors(index, "answer"):
-        if not rest:
+        if answering is None:
             raise LrvizError("Add a page after this one, to explain the answer.")
         if isinstance(asking.page.answer, ClickAnswer):
             is_split = asking.view_state.side_by_side and asking.frame.compared
-            if "data" not in asking.page.panels or asking.page.derivation or is_split:
+            if "data" not in asking.page.shown_panels or is_split:
                 raise LrvizError("A click needs the data panel on this page, as a single plot.")
-            if rest[0].values.probability_at((0,) * asking.frame.dataset.feature_count) is None:
+            if answering.values.probability_at((0,) * asking.frame.dataset.feature_count) is None:
                 raise LrvizError("A click needs a model of the same features on the next page.")
         # Checking the answer and typesetting the question now reports their errors.
-        if recap := prepared_lesson.recap(index + 1):
-            list(pieces(recap.question, rest[0].values))
+        list(pieces(_recap(asking, answering, None).question, answering.values))
 
 
 def prepare_pages(pages: Sequence[Page], progress: Progress) -> Iterator[PreparedPage]:
     """Yield the pages in order. Each continues from the state that the previous one left."""
-    runner = _LessonRunner(progress)
-    for index, page in enumerate(pages):
+    runner, asking = _LessonRunner(progress), None
+    for index, (page, following) in enumerate(zip(pages, [*pages[1:], None], strict=True)):
         runner.fraction_done = index / len(pages)
-        yield runner.prepare(page, index)
+        prepared = runner.prepare(page, index)
+        if asking:
+            _check_answer(asking, prepared, index - 1)
+        own = page.answer_page if page.answer else None
+        if own and not (following and following.commands == own.commands):
+            prepared = replace(prepared, answer_page=runner.prepare(own, index))
+        asking = prepared if page.answer else None
+        if asking and (asking.answer_page or not following):
+            _check_answer(asking, asking.answer_page, index)
+            asking = None
+        yield prepared
 
 
 def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> PreparedPage:
@@ -273,7 +297,4 @@ def prepare_page(page: Page, index: int, progress: Progress = no_progress) -> Pr
 
 
 def prepare_lesson(lesson: Lesson, progress: Progress = no_progress) -> PreparedLesson:
-    prepared_lesson = PreparedLesson(lesson, tuple(prepare_pages(lesson.pages, progress)))
-    for index in range(len(lesson.pages)):
-        _check_answer(prepared_lesson, index)
-    return prepared_lesson
+    return PreparedLesson(lesson, tuple(prepare_pages(lesson.pages, progress)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lrviz.core.locale import current_locale, using
 from lrviz.core.progress import Progress, no_progress, part_of
 from lrviz.io.files import PathLike, write_file
 from lrviz.lessons.answers import ChoiceAnswer, ClickAnswer, NumberAnswer
@@ -9,6 +10,7 @@ from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.theme import LIGHT
+from lrviz.scenes.text.caption import without_latex
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.history.sampling import steps_shown
 from lrviz.web.document import html_document
@@ -26,7 +28,7 @@ GRID_SIDE = 101
 
 
 def _is_animated(prepared_page: PreparedPage) -> bool:
-    return prepared_page.start is not prepared_page.end and not prepared_page.page.derivation
+    return prepared_page.start is not prepared_page.end and bool(prepared_page.page.shown_panels)
 
 
 def _steps(prepared_page: PreparedPage, maximum: int) -> list[int]:
@@ -55,13 +57,16 @@ def _probability_grids(recording: Recording, values: LiveValues, store: Store) -
     return grids
 
 
-def _answer(lesson: PreparedLesson, index: int, recording: Recording, store: Store) -> Json | None:
+def _answer(
+    lesson: PreparedLesson, index: int, recording: Recording, store: Store, text: TextEncoder
+) -> Json | None:
     """Return what the page needs to check an answer, which the model has already decided."""
     match answer := lesson.lesson.pages[index].answer:
         case ChoiceAnswer():
             values = lesson.before_and_after(index)
-            results = [answer.result(each, values) for each in range(len(answer.choices))]
-            return {"kind": "choice", "choices": answer.choices, "results": results}
+            choices = [*map(text.line, answer.choices)]
+            results = [text.line(answer.result(each, values)) for each in range(len(choices))]
+            return {"kind": "choice", "choices": choices, "results": results}
         case NumberAnswer():
             right = lesson.before_and_after(index).number(answer.value)
             written = answer.written(right)
@@ -87,20 +92,21 @@ def _page(
     def caption(frame: Frame) -> int:
         return text.caption(page.caption, LiveValues(frame, view_state))
 
-    panels = () if page.derivation else page.panels
     steps = _steps(prepared_page, frames)
-    recording = Recording(prepared_page.end, steps, panels, view_state)
+    recording = Recording(prepared_page.end, steps, page.shown_panels, view_state)
     data = recording.record(store, progress, caption)
-    data["title"] = page.title
+    data["title"], data["heading"] = without_latex(page.title), text.line(page.title)
+    if page.image:
+        data["image"] = {"url": page.image.url, "alt": page.alt}
     data["seconds"] = _seconds(prepared_page, steps)
     data["derivation"] = [
         text.derivation_line(each, prepared_page.values) for each in page.derivation
     ]
-    if answer := _answer(lesson, index, recording, store):
+    if answer := _answer(lesson, index, recording, store, text):
         data["answer"] = answer
     if recap := lesson.recap(index):
         question = text.paragraph(recap.question, prepared_page.values)
-        data["recap"] = {"question": question, "unanswered": recap.result}
+        data["recap"] = {"question": question, "unanswered": text.line(recap.result)}
     return data
 
 
@@ -110,11 +116,13 @@ def write_web_page(
     theme_name: str = "light",
     progress: Progress = no_progress,
 ) -> None:
+    lesson = lesson.with_answer_pages()
     store, pages, count = Store(), [], len(lesson.prepared_pages)
     text = TextEncoder(store)
     animated = sum(map(_is_animated, lesson.prepared_pages))
     frames = min(max(LESSON_FRAMES // max(animated, 1), MIN_PAGE_FRAMES), MAX_PAGE_FRAMES)
-    for index in range(count):
-        part = part_of(progress, index / count, (index + 1) / count)
-        pages.append(_page(lesson, index, frames, store, text, part))
-    write_file(path, html_document(numbered_title(lesson.lesson), pages, store, theme_name))
+    with using(lesson.lesson.locale(current_locale())):
+        for index in range(count):
+            part = part_of(progress, index / count, (index + 1) / count)
+            pages.append(_page(lesson, index, frames, store, text, part))
+        write_file(path, html_document(numbered_title(lesson.lesson), pages, store, theme_name))

@@ -32,6 +32,7 @@ from lrviz.ui.actions.help import help_menu
 from lrviz.ui.actions.lessons import lessons_menu
 from lrviz.ui.actions.registry import Actions
 from lrviz.ui.controls.guidance import GuidanceLine
+from lrviz.ui.controls.ink import InkLayer
 from lrviz.ui.controls.lesson_card import LessonCard
 from lrviz.ui.controls.sidebar import Sidebar
 from lrviz.ui.controls.timeline import Timeline
@@ -106,19 +107,22 @@ class MainWindow(QMainWindow):
         self.sigmoid_panel.mode_button.setMenu(menus[MenuId.SIGMOID_MODE])
         self.top_bar = TopBar(self.controller, actions, menus)
         self.sidebar = Sidebar(self.controller, actions)
-        self.timeline = Timeline(self.controller, self.presenter.stop)
+        self.timeline = Timeline(self.controller, actions)
         timers = self.autosaver.timer, self.author.store.timer
         self.guidance = GuidanceLine(
             self.controller, self.autosaver, timers, self.error_reporter, actions
         )
-        self.lesson_card = LessonCard(self.controller, self.lesson_player, self.presenter, actions)
-        self.lesson_card.hides_plots.connect(self.panel_area.setHidden)
-        self.lesson_card.hides_timeline.connect(self.timeline.setHidden)
+        self.lesson_card = LessonCard(
+            self.controller, self.lesson_player, self.panel_layout, actions
+        )
+        self.lesson_card.staged.connect(self._arrange_for_lesson)
         assert isinstance(self.data_panel.live, EditingPanel)
         self.data_panel.live.answer_at = self.lesson_player.respond_at
         self.content = self._build_content()
         self.setCentralWidget(self.content)
         self._add_controls(self)
+        self.ink_layer = InkLayer(self, self.content, self.lesson_player.ink)
+        self.controller.changed.connect(self.ink_layer.refresh)
         self.panel_area.built.connect(self._adopt)
         self.controller.changed.connect(self.panel_area.pacer.draw)
         self._description_updater = DescriptionUpdater(self, self.controller, self.panel_area)
@@ -151,7 +155,7 @@ class MainWindow(QMainWindow):
             self.exporter, lambda: self.theme, self.export_window, self.panel_layout
         )
         view = [
-            *presenting_entries(self.presenter, self.panel_layout),
+            *presenting_entries(self.presenter, self.panel_layout, self.lesson_player.ink),
             None,
             *view_entries(workspace, self.panel_layout, self.panel_area.type_threshold),
             None,
@@ -175,10 +179,22 @@ class MainWindow(QMainWindow):
     def _build_content(self) -> QWidget:
         main_area = column(self.lesson_card, self.panel_area, self.timeline, gap=GAP)
         main_area.setStretchFactor(self.panel_area, 1)
+        self._pages = main_area
         self._main_area = column(main_area, self.guidance, gap=2, margins=MAIN_MARGINS)
         content = widget_of(column(self.top_bar, row(self.sidebar, self._main_area), gap=GAP))
         content.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click anywhere leaves a text field.
         return content
+
+    def _arrange_for_lesson(self, has_plots: bool, is_staged: bool) -> None:
+        """On the stage, messages lie over the plots, so that nothing moves when one appears."""
+        self.panel_area.setVisible(has_plots)
+        self.timeline.setVisible(has_plots and not is_staged)
+        if is_staged != self.guidance.is_floating:
+            if is_staged:
+                self._main_area.removeWidget(self.guidance)
+            else:
+                self._main_area.addWidget(self.guidance)
+            self.guidance.set_floating(is_staged)
 
     def show_to_suit_screen(self) -> None:
         state = self.windowState()  # Resizing ends full screen.
@@ -194,14 +210,16 @@ class MainWindow(QMainWindow):
         scale, is_projected = self.presenter.scale, self.presenter.is_projected
         theme = replace(colours or self.theme, scale=scale, is_projected=is_projected)
         self.controller.redraw()
-        self.timeline.exit_button.setVisible(self.presenter.is_on)
+        self.timeline.buttons.setVisible(self.presenter.is_on)
         if theme == self.theme and self.styleSheet():
             return
         if theme.is_projected != self.theme.is_projected:
             self.setFocus()  # Otherwise the focus would jump from control to control as they hide.
         self.theme = theme
         self.menuBar().setHidden(is_projected)
-        self._main_area.set_margins((6, 6, 6, 4) if is_projected else MAIN_MARGINS)
+        self._main_area.set_margins((4, 4, 4, 4) if is_projected else MAIN_MARGINS)
+        self._pages.gap = 4 if is_projected else GAP
+        self.lesson_player.ink.clear()  # What it marked has moved.
         QApplication.setPalette(style.palette(theme))
         self.setStyleSheet(style.style_sheet(theme))
         apply_theme(self, theme)

@@ -14,7 +14,18 @@ from lrviz.web.store import Json, Store
 
 # In the order in which they need each other.
 MODULES = "data", "dom", "draw", "text", "panels", "answers", "timeline", "main"
-_CSS_COLOURS = "window", "card", "well", "border", "text", "muted", "accent", "on_accent", "error"
+_CSS_COLOURS = (
+    "window",
+    "card",
+    "well",
+    "border",
+    "text",
+    "muted",
+    "accent",
+    "on_accent",
+    "error",
+    "success",
+)
 
 
 def _resource(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Outline
-from lrviz.scenes.text.caption import Caption, Piece, pieces
+from lrviz.scenes.text.caption import Caption, Piece, line_pieces, pieces, without_latex
 from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
 from lrviz.scenes.text.formulas import Formula, Lookup, typeset
 from lrviz.web.store import Json, Store
@@ -47,15 +47,20 @@ class TextEncoder:
             previous = encoded[-1] if encoded else None
             if isinstance(part, Formula):
                 encoded.append(self._formula(part))
-            elif isinstance(previous, list) and previous[1] == part.style:
+            elif isinstance(previous, list) and previous[1::2] == [part.style, part.url]:
                 previous[0] += part.text  # Words in one style become one span.
             else:
-                encoded.append([part.text, part.style, part.level])
+                encoded.append([part.text, part.style, part.level, part.url])
         return encoded
 
     def paragraph(self, text: str, lookup: Lookup) -> int:
         spoken = Caption(text).spoken(lookup)
         return self._store.add({"pieces": self._pieces(pieces(text, lookup)), "spoken": spoken})
+
+    def line(self, text: str) -> int:
+        """Store a title, a choice or a result."""
+        encoded = self._pieces(line_pieces(text))
+        return self._store.add({"pieces": encoded, "spoken": without_latex(text)})
 
     def _display(self, source: str, lookup: Lookup) -> int:
         spoken = Caption(formulas=(source,)).spoken(lookup)

@@ -170,7 +170,12 @@ def test_decay_settles_where_plain_sgd_does_not(start):
     user.press("Space")
     user.wait(lambda: user.frame.step == 3000)
     best = lrviz.train(lrviz.Dataset(user.workspace.dataset.X, user.workspace.dataset.labels))
-    plain, decayed = (run.fit.log_loss - best.loss_at(best.steps) for run in user.frame.runs)
+    losses = []
+    for step in range(2100, 3000, 100):
+        user.workspace.seek(step)
+        user.settle()
+        losses.append([run.fit.log_loss - best.loss_at(best.steps) for run in user.frame.runs])
+    plain, decayed = np.mean(losses, axis=0)
     assert decayed < 0.003 < 0.02 < plain
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import SOFTMAX
-from lrviz.interaction.actions import Action, Menu, MenuId
+from lrviz.interaction.actions import Action, Menu
 from lrviz.interaction.layout import PanelLayout
 from lrviz.interaction.menus.view import view_option
 from lrviz.training.history.comparison import PRESETS
@@ -91,5 +91,4 @@ def compare_menu(workspace: Workspace, layout: PanelLayout) -> Menu:
             view_option(workspace, "beside", "&Side by side", "side_by_side", is_comparing),
             Action("alone", "St&op comparing", workspace.stop_comparing, (), is_comparing),
         ],
-        id=MenuId.COMPARE,
     )

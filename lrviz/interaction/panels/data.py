@@ -70,7 +70,8 @@ class EditingPanel(LivePanel):
             LegendEntry(prose(short_name(name, dataset.classes, NAME_LENGTH)), slot=slot)
             for name, slot in zip(dataset.classes, slots, strict=False)
         )
-        notes = [LegendEntry(bold(", ".join(frame.notes)))] if frame and frame.notes else []
+        has_notes = frame and frame.notes and not self.is_staged
+        notes = [LegendEntry(bold(", ".join(frame.notes)))] if frame and has_notes else []
         return *names, *notes, *super().legend
 
     def redraw_key(self) -> tuple[object, ...]:

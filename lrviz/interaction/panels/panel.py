@@ -41,6 +41,8 @@ class LivePanel:
         self.buttons: list[PanelButton] = []
         self.window_theme = self.theme = LIGHT
         self.is_visible = self.is_enlarged = self.is_first = False
+        # Whether it is on a projected page of a lesson, where its plot must not move.
+        self.is_staged = False
         # Whether the user is drawing in it, so that it must show every frame.
         self.is_drawing = False
         self._is_dragging = False
@@ -60,7 +62,7 @@ class LivePanel:
     def notes(self) -> list[str]:
         """The first panel in the layout lists the settings that change the fit."""
         frame = self.workspace.frame
-        if frame is None:
+        if frame is None or self.is_staged:
             return []
         notes = frame.problem.notes if self.is_first else []
         return [*notes, frame.titles[0]] if self.kind.names_run and frame.compared else notes

@@ -33,10 +33,10 @@ export function result(answer, { value }) {
   return `${verdict}: ŷ = ${value.toFixed(2)} at your cross, and the target is ${answer.correct}.`;
 }
 
-/** @param {ChoiceAnswer} answer @param {Reply | undefined} reply @param {(reply: Reply) => void} respond */
-export function choiceButtons(answer, reply, respond) {
-  const buttons = answer.choices.map((text, value) => {
-    const button = create("button", { ariaPressed: String(reply?.value === value) }, text);
+/** @param {Node[][]} labels @param {Reply | undefined} reply @param {(reply: Reply) => void} respond */
+export function choiceButtons(labels, reply, respond) {
+  const buttons = labels.map((label, value) => {
+    const button = create("button", { ariaPressed: String(reply?.value === value) }, ...label);
     button.addEventListener("click", () => {
       for (const each of buttons) each.ariaPressed = String(each === button);
       respond({ value });

@@ -56,7 +56,11 @@ class Viewer {
     const { page } = this;
     const hadFocus = byId("page").contains(document.activeElement);
     this.views = page.panels.map((panel) => new PanelView(panel));
-    byId("title").textContent = page.title;
+    const heading = page.heading === undefined ? [page.title] : this.text.paragraph(page.heading);
+    byId("title").replaceChildren(...heading);
+    const picture = page.image && create("img", { src: page.image.url, alt: page.image.alt });
+    byId("picture").replaceChildren(...(picture ? [picture] : []));
+    byId("card").classList.toggle("plain-page", !page.panels.length && !page.derivation?.length);
     byId("place").textContent = `${index + 1} / ${this.pages.length}`;
     byId("panels").replaceChildren(...this.views.map((view) => view.element));
     byId("panels").dataset.count = String(this.views.length);
@@ -84,7 +88,10 @@ class Viewer {
     if (!recap) return;
     const [answer, reply] = [this.pages[this.index - 1].answer, this.replies[this.index - 1]];
     byId("recap-question").replaceChildren(...this.text.paragraph(recap.question));
-    byId("result").textContent = answer && reply ? result(answer, reply) : recap.unanswered;
+    const outcome = answer && reply ? result(answer, reply) : recap.unanswered;
+    const words = typeof outcome === "string" ? [outcome] : this.text.paragraph(outcome);
+    byId("result").replaceChildren(...words);
+    byId("recap").dataset.sign = byId("result").textContent?.[0];
   }
 
   showAnswerControls() {
@@ -98,7 +105,10 @@ class Viewer {
     const plot = this.views.find((view) => view.panel.name === "data");
     /** @type {(Node | string)[]} */
     let controls = [];
-    if (answer?.kind === "choice") controls = choiceButtons(answer, current(), respond);
+    if (answer?.kind === "choice") {
+      const labels = answer.choices.map((each) => this.text.paragraph(each));
+      controls = choiceButtons(labels, current(), respond);
+    }
     if (answer?.kind === "number") controls = numberField(current(), respond);
     if (answer?.kind === "click" && plot) {
       controls = takeClicks(plot, answer, this.store, current, respond);

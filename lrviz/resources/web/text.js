@@ -15,7 +15,8 @@ function createSvg(tag, attributes) {
 }
 
 /** @param {Span} span */
-export function spanElement([text, style, level]) {
+export function spanElement([text, style, level, href]) {
+  if (href) return create("a", { href, target: "_blank", rel: "noopener noreferrer" }, text);
   return create(level ? (level > 0 ? "sup" : "sub") : "span", { className: style }, text);
 }
 
@@ -68,7 +69,11 @@ export class TextMaker {
   /** @param {Ref<Paragraph>} index */
   paragraph(index) {
     const { pieces, spoken } = this.store.get(index);
-    return [this.pieces(pieces), create("span", { className: "spoken" }, spoken)];
+    // Words alone need no second copy, and a link must stay within reach of a screen reader.
+    const shown = this.pieces(pieces);
+    const hasFormula = pieces.some((each) => "box" in each);
+    if (!hasFormula || shown.querySelector("a")) shown.ariaHidden = null;
+    return hasFormula ? [shown, create("span", { className: "spoken" }, spoken)] : [shown];
   }
 
   /** @param {DerivationLine[]} lines */

@@ -10,8 +10,8 @@ type Pair = [number, number];
 type Four = [number, number, number, number];
 type ThemeName = "light" | "dark";
 
-/** Text, its style, and its level: 1 for a superscript and −1 for a subscript. */
-type Span = [string, "plain" | "bold" | "math" | "code", number];
+/** Text, its style, and its level (1 for a superscript and −1 for a subscript), and any link. */
+type Span = [string, "plain" | "bold" | "math" | "code", number, string?];
 
 interface Stroke {
   colour: string;
@@ -117,8 +117,8 @@ interface DerivationLine {
 
 interface ChoiceAnswer {
   kind: "choice";
-  choices: string[];
-  results: string[];
+  choices: Ref<Paragraph>[];
+  results: Ref<Paragraph>[];
 }
 interface NumberAnswer {
   kind: "number";
@@ -148,6 +148,9 @@ interface Frame {
 }
 interface Page {
   title: string;
+  /** The title with its formulas. */
+  heading?: Ref<Paragraph>;
+  image?: { url: string; alt: string };
   panels: Panel[];
   frames: Frame[];
   seconds: number;
@@ -155,7 +158,7 @@ interface Page {
   derivation?: DerivationLine[];
   answer?: Answer;
   /** The previous page's question, and its result if the reader gave no answer. */
-  recap?: { question: Ref<Paragraph>; unanswered: string };
+  recap?: { question: Ref<Paragraph>; unanswered: Ref<Paragraph> };
 }
 interface Content {
   title: string;

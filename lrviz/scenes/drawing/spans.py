@@ -34,6 +34,7 @@ class Span(NamedTuple):
     """A piece of text in one style. `level` is 1 for a superscript and −1 for a subscript.
 
     A name is written in its own direction. If it is shortened, it must differ from those `among`.
+    A span with a `url` is a link.
     """
 
     text: str
@@ -41,6 +42,7 @@ class Span(NamedTuple):
     level: int = 0
     is_name: bool = False
     among: tuple[str, ...] = ()
+    url: str = ""
 
     @property
     def drawn_text(self) -> str:

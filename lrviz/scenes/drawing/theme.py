@@ -30,6 +30,7 @@ class Theme:
     accent: Colour
     on_accent: Colour
     error: Colour
+    success: Colour
     classes: tuple[Colour, ...]
     # For the runs of a comparison.
     runs: tuple[Colour, ...]
@@ -96,6 +97,7 @@ LIGHT = Theme(
     accent="#3345c8",
     on_accent="#ffffff",
     error="#b3261e",
+    success="#00694d",
     runs=("#1a2030", "#c2188f", "#00705a", "#5b3fe0"),
     loss_scale=("#3f7fc9", "#45b0c4", "#8fd4ae", "#e4ee9f", "#ffd98a"),
     levels=("#00805f", "#b0218a", "#1a2030", "#9a6f00", "#5b3fe0", "#8c4a14", "#5f7d1c", "#6b7488"),
@@ -115,6 +117,7 @@ DARK = Theme(
     accent="#93a1ff",
     on_accent="#12151c",
     error="#ff9a90",
+    success="#5fe0b8",
     runs=("#eef0f6", "#ff7ad4", "#5fe0b8", "#b3a2ff"),
     loss_scale=("#2c2f86", "#23629b", "#1d8a88", "#5c9c52", "#a89a35"),
     levels=("#5fe0b8", "#ff7ad4", "#eef0f6", "#f5c531", "#b3a2ff", "#c79468", "#b0c860", "#8e98ae"),

@@ -8,25 +8,38 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from lrviz.core.errors import LrvizError
+from lrviz.core.locale import _
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Label, Polygon, Primitive, Scene, rectangle
-from lrviz.scenes.drawing.spans import Span, Text, is_right_to_left, prose
-from lrviz.scenes.drawing.theme import Theme, mix
+from lrviz.scenes.drawing.spans import Span, Text, is_right_to_left, prose, shortened
+from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.text.formulas import LIVE, Formula, Lookup, typeset, with_live_values
 from lrviz.scenes.text.spoken_math import as_plain_text
-from lrviz.scenes.text.typesetting import BASELINE, LINE_HEIGHT, MATH_ENLARGEMENT, Typesetter
+from lrviz.scenes.text.typesetting import BASELINE, LINE_HEIGHT, MATH_ENLARGEMENT, Box, Typesetter
 
 # This follows Pandoc's rule, so that "$5 or $10" is not read as a formula.
 INLINE = re.compile(r"(?<!\\)\$(?!\s)([^$\n]+)(?<![\s\\])\$(?!\d)")
+# A link is [words](address), or a web address alone.
+LINK = re.compile(
+    r"\[(?P<words>[^\[\]\n]+)\]\((?P<url>(?:[A-Za-z][\w+.-]+:|www\.)(?:[^\s()]|\([^\s()]*\))+)\)"
+    r"|(?P<bare>\bhttps?://[^\s<>]*[^\s<>.,;:!?)\]”\"'*])"
+)
 _MATHEMATICS = re.compile(f"{INLINE.pattern}|{LIVE.pattern}")
+_MARKUP = re.compile(f"{_MATHEMATICS.pattern}|{LINK.pattern}")
+BULLET = Span("•\u00a0")
 # The text size stays within TEXT_SIZES, and grows to keep lines to LINE_EMS ems.
 TEXT_SIZES, LINE_EMS = (16, 19), 56
 SMALLEST_TEXT = 7
+# The text of a page with no plot is this many times larger.
+PLAIN_ENLARGEMENT = 1.45
 FORMULA_ENLARGEMENT, HINT_SHRINK = 1.25, 0.88
 RLM = "\u200f"  # Unicode's right-to-left mark.
 # A fraction of the width. Wider formulas go under the text.
 FORMULAS_SHARE = 0.5
-PROMPT, RECAP_PROMPT = "Predict:", "Question:"
+RIGHT, WRONG = "✓", "✗"
+# Chinese and Japanese have no spaces. A line can end after any character and its punctuation.
+_UNSPACED_WORD = re.compile(r"[\u3040-\u9fff][，。、；：？！）”]*|[^\u3040-\u9fff]+")
 _BOLD = re.compile(r"\*\*(?=\S)([^*\n]+)(?<=\S)\*\*")
 
 Piece = Span | Formula
@@ -44,12 +57,16 @@ class Caption:
         """Return the text for a screen reader, with each formula as one line of plain text."""
         formulas = (f"${source.strip().strip('$')}$" for source in self.formulas)
         whole = "\n".join(filter(None, [self.text, *formulas, self.question]))
-        whole = INLINE.sub(lambda match: as_plain_text(match[1]), "".join(_split_at_bold(whole)))
-        return with_live_values(whole.replace("\\$", "$"), lookup)
+        whole = LINK.sub(lambda link: link["words"] or link[0], "".join(_split_at_bold(whole)))
+        return with_live_values(without_latex(whole), lookup)
+
+
+def without_latex(text: str) -> str:
+    return INLINE.sub(lambda match: as_plain_text(match[1]), text).replace("\\$", "$")
 
 
 class Recap(NamedTuple):
-    """The previous page's question, in a caption's format, and its result, as plain text."""
+    """A question, in a caption's format, and its result, in that of `line_pieces`."""
 
     question: str
     result: str
@@ -65,7 +82,7 @@ def _word_pieces(text: str, style: Literal["plain", "bold"] = "plain") -> Iterat
 
 def _split_at_bold(text: str) -> list[str]:
     """Return parts that are plain and bold in turn. Asterisks inside a formula do not count."""
-    masked = _MATHEMATICS.sub(lambda match: "x" * len(match[0]), text)
+    masked = _MARKUP.sub(lambda match: "x" * len(match[0]), text)
     edges = [
         edge
         for match in _BOLD.finditer(masked)
@@ -74,33 +91,69 @@ def _split_at_bold(text: str) -> list[str]:
     return [text[a:b] for a, b in zip([0, *edges[1::2]], [*edges[::2], None], strict=True)]
 
 
+def _link_pieces(link: re.Match[str]) -> Iterator[Piece]:
+    url = link["url"] or link["bare"]
+    if not re.match(r"https?://[^/]|mailto:", url, re.IGNORECASE):
+        raise LrvizError(
+            f"The link “{shortened(url, 40)}” must begin with http://, https:// or mailto:."
+        )
+    for word in re.findall(r"\s|\S+", link["words"] or url):
+        yield prose(word)[0]._replace(url=url)
+
+
+def _marked_up(
+    text: str, markup: re.Pattern[str], style: Literal["plain", "bold"], lookup: Lookup
+) -> Iterator[Piece]:
+    start = 0
+    for match in (*markup.finditer(text), None):
+        words = text[start : match.start() if match else None]
+        yield from _word_pieces(words.replace("\\$", "$"), style)
+        if match:
+            start = match.end()
+            if match.lastgroup:
+                yield from _link_pieces(match)
+            else:
+                yield typeset(match[1] or match[0], lookup, is_inline=True)
+
+
 def pieces(text: str, lookup: Lookup) -> Iterator[Piece]:
     """Split text into words, single spaces, line breaks and formulas."""
     # Indentation is kept as spaces that do not break.
     text = re.sub(r"(?m)^ +", lambda indent: "\u00a0" * len(indent[0]), text)
-    for index, part in enumerate(_split_at_bold(text)):
-        start = 0
-        for match in (*_MATHEMATICS.finditer(part), None):
-            words = part[start : match.start() if match else None].replace("\\$", "$")
-            yield from _word_pieces(words, "bold" if index % 2 else "plain")
-            if match:
-                yield typeset(match[1] or match[0], lookup, is_inline=True)
-                start = match.end()
+    for number, line in enumerate(text.split("\n")):
+        if number:
+            yield Span("\n")
+        if line.startswith("- "):
+            yield BULLET
+        for index, part in enumerate(_split_at_bold(line.removeprefix("- "))):
+            yield from _marked_up(part, _MARKUP, "bold" if index % 2 else "plain", lookup)
+
+
+def _no_live_value(name: str, _decimals: int | None) -> str:
+    raise LrvizError(f"A title or a choice cannot have a live value such as [[{name}]].")
+
+
+def line_pieces(text: str, style: Literal["plain", "bold"] = "plain") -> list[Piece]:
+    """Split a title or a choice, whose only markup is $LaTeX$."""
+    return [*_marked_up(text.replace("\n", " "), INLINE, style, _no_live_value)]
 
 
 def _separator(piece: Piece) -> Piece | None:
-    return piece if piece in (Span(" "), Span("\n")) else None
+    return piece if isinstance(piece, Span) and piece.text in (" ", "\n") else None
 
 
-def _text_style(piece: Piece) -> Literal["plain", "bold", "math", "code"] | None:
-    return piece.style if isinstance(piece, Span) else None
+def _is_unspaced(piece: Piece) -> bool:
+    return isinstance(piece, Span) and len(_UNSPACED_WORD.findall(piece.text)) > 1
+
+
+def _look(piece: Piece) -> Span | None:
+    """Return what the words that are drawn together have in common."""
+    return piece._replace(text="") if isinstance(piece, Span) else None
 
 
 def _is_right_to_left(parts: list[Piece]) -> bool:
-    """Whether the first letter, after any prompt, is of a script such as Arabic or Hebrew."""
-    spans = (piece for piece in parts if isinstance(piece, Span))
-    words = (span.text for span in spans if span.text not in (PROMPT, RECAP_PROMPT))
-    return is_right_to_left("".join(words))
+    """Whether the first letter is of a script such as Arabic or Hebrew."""
+    return is_right_to_left("".join(piece.text for piece in parts if isinstance(piece, Span)))
 
 
 class _Block(NamedTuple):
@@ -115,30 +168,38 @@ class TextLayout:
     typesetter: Typesetter
     theme: Theme
     size: int
+    # Whether the text has the page to itself. Its formulas then go under it.
+    is_spacious: bool = False
 
     def _width(self, piece: Piece) -> float:
         if isinstance(piece, Formula):
             return (piece.template.width + 0.1) * MATH_ENLARGEMENT * self.size
         return 0 if piece.text == "\n" else self.typesetter.width((piece,), self.size)
 
+    def width(self, parts: list[Piece]) -> float:
+        return sum(map(self._width, parts))
+
     def _words(self, parts: list[Piece], room: float) -> Iterator[list[Piece]]:
         """Yield groups that must stay on one line, splitting any that are longer than a line."""
-        for _, group in groupby(parts, _separator):
+        for _key, group in groupby(parts, _separator):
             word = list(group)
-            if sum(map(self._width, word)) <= room:
+            if self.width(word) <= room and not any(map(_is_unspaced, word)):
                 yield word
                 continue
             for piece in word:
                 if isinstance(piece, Formula):
                     yield [piece]
                 else:
-                    yield from (list[Piece]([Span(letter)]) for letter in piece.text)
+                    bits = _UNSPACED_WORD.findall(piece.text)
+                    if any(self._width(Span(bit)) > room for bit in bits):
+                        bits = [*piece.text]
+                    yield from (list[Piece]([piece._replace(text=bit)]) for bit in bits)
 
     def _lines(self, parts: list[Piece], room: float) -> Iterator[list[Piece]]:
         line: list[Piece] = []
         used = 0.0
         for word in self._words(parts, room):
-            needed = sum(map(self._width, word))
+            needed = self.width(word)
             if word[0] == Span("\n") or (line and used + needed > room):
                 yield line
                 line, used = [], 0.0
@@ -147,11 +208,16 @@ class TextLayout:
         yield line
 
     def paragraph(
-        self, parts: list[Piece], left: float, top: float, room: float, colour: str = ""
+        self,
+        parts: list[Piece],
+        left: float,
+        top: float,
+        room: float,
+        is_mirrored: bool | None = None,
     ) -> _Block:
         theme, marks, y = self.theme, list[Primitive](), top
         em, line_height = MATH_ENLARGEMENT * self.size, LINE_HEIGHT * self.size
-        is_mirrored = _is_right_to_left(parts)
+        is_mirrored = _is_right_to_left(parts) if is_mirrored is None else is_mirrored
 
         def left_edge(offset: float, width: float) -> float:
             return left + (room - offset - width if is_mirrored else offset)
@@ -160,7 +226,7 @@ class TextLayout:
             templates = [piece.template for piece in line if isinstance(piece, Formula)]
             offset = 0.0
             y += max([BASELINE * line_height, *(em * each.ascent for each in templates)])
-            for style, group in groupby(line, _text_style):
+            for look, group in groupby(line, _look):
                 run = list(group)
                 for piece in run:
                     if isinstance(piece, Formula):
@@ -168,30 +234,66 @@ class TextLayout:
                         size, x = em * width / self._width(piece), left_edge(offset, width)
                         marks += piece.glyphs(x + 0.05 * em, y, size, theme.text, theme.accent)
                         offset += width
-                if style:
+                if look:
                     words = "".join(piece.text for piece in run if isinstance(piece, Span))
                     # RLM puts spaces and punctuation on the correct side of the words.
-                    text: Text = (Span(f"{RLM}{words}{RLM}" if is_mirrored else words, style),)
+                    text: Text = (
+                        look._replace(text=f"{RLM}{words}{RLM}" if is_mirrored else words),
+                    )
                     width = self.typesetter.width(text, self.size)
                     at = left_edge(offset, width), y
-                    tint = theme.accent if style == "bold" else colour or theme.text
+                    tint = theme.accent if look.style == "bold" or look.url else theme.text
                     marks.append(Label((text,), at, self.size, tint, (0, BASELINE)))
+                    if look.url:
+                        under = rectangle(at[0], y + self.size / 7, width, theme.hairline)
+                        marks.append(Polygon(under, tint))
                     offset += width
             y += max([(1 - BASELINE) * line_height, *(em * each.descent for each in templates)])
         return _Block(marks, y - top)
 
+    def in_colour(self, colour: Colour) -> "TextLayout":
+        return replace(self, theme=replace(self.theme, text=colour, accent=colour))
+
+    def text(self, parts: list[Piece], top: float, room: float) -> _Block:
+        """Lay out paragraphs, with the lines of each bullet point indented."""
+        marks, y, is_mirrored = list[Primitive](), top, _is_right_to_left(parts)
+        paragraphs: list[list[Piece]] = [[]]
+        for piece in parts:
+            if piece == Span("\n"):
+                paragraphs.append([])
+            else:
+                paragraphs[-1].append(piece)
+        for words in paragraphs if parts else ():
+            indent = 1.1 * self.size * (words[:1] == [BULLET])
+            if indent:
+                marks += self.paragraph([words.pop(0)], 0, y, room, is_mirrored).marks
+            left = 0 if is_mirrored else indent
+            block = self.paragraph(words or [Span(" ")], left, y, room - indent, is_mirrored)
+            marks += block.marks
+            y += block.height + 0.45 * self.size * (self.is_spacious and bool(words))
+        return _Block(marks, y - top)
+
     def hint(self, words: str, top: float, room: float) -> _Block:
         layout = replace(self, size=max(round(HINT_SHRINK * self.size), SMALLEST_TEXT))
-        return layout.paragraph([*_word_pieces(words)], 0, top, room, self.theme.muted)
+        return layout.in_colour(self.theme.muted).paragraph([*_word_pieces(words)], 0, top, room)
 
-    def question(self, prompt: str, parts: list[Piece], top: float, room: float) -> _Block:
+    def question(
+        self, prompt: str, parts: list[Piece], top: float, room: float, result: str = ""
+    ) -> _Block:
+        """Return a shaded band. A `result` goes under the question, in the colour of its sign."""
         if not parts:
             return _Block([], 0)
-        pad, parts = 0.25 * self.size, [Span(prompt, "bold"), Span(" "), *parts]
-        words = self.paragraph(parts, 2 * pad, top + 2 * pad, room - 4 * pad)
-        corners = rectangle(0, top + pad, room, words.height + 2 * pad)
-        background = Polygon(corners, question_colour(self.theme))
-        return _Block([background, *words.marks], words.height + 3 * pad)
+        theme, pad, is_mirrored = self.theme, 0.25 * self.size, _is_right_to_left(parts)
+        colour = {RIGHT: theme.success, WRONG: theme.error}.get(result[:1], theme.accent)
+        left, y, inner = 2 * pad, top + 2 * pad, room - 4 * pad
+        parts = [Span(prompt, "bold"), Span(" "), *parts]
+        words = self.paragraph(parts, left, y, inner, is_mirrored)
+        verdict = self.in_colour(colour).paragraph(
+            line_pieces(result, "bold"), left, y + words.height, inner
+        )
+        height = words.height + verdict.height + 2 * pad
+        background = Polygon(rectangle(0, top + pad, room, height), band_colour(theme, colour))
+        return _Block([background, *words.marks, *verdict.marks], height + pad)
 
     def formulas(self, formulas: list[Formula], left: float, top: float, room: float) -> _Block:
         marks, y = list[Primitive](), top
@@ -206,8 +308,8 @@ class TextLayout:
     def recap(self, recap: Recap | None, lookup: Lookup, width: float) -> _Block:
         if recap is None:
             return _Block([], 0)
-        parts = [*pieces(recap.question, lookup), Span(" "), *_word_pieces(recap.result, "bold")]
-        return self.question(RECAP_PROMPT, parts, -0.25 * self.size, width)
+        parts = [*pieces(recap.question, lookup)]
+        return self.question(_("Question:"), parts, -0.25 * self.size, width, recap.result)
 
     def caption(
         self, caption: Caption, hint: str, lookup: Lookup, width: float, top: float
@@ -216,10 +318,10 @@ class TextLayout:
         em, gap = FORMULA_ENLARGEMENT * self.size, 1.5 * self.size
         # The width is rounded up, so that the text does not move when a live value gains a sign.
         widest = max((3 * em * np.ceil(each.template.width / 3) for each in formulas), default=-gap)
-        is_beside = widest <= FORMULAS_SHARE * width + 3 * em
+        is_beside = widest <= FORMULAS_SHARE * width + 3 * em and not self.is_spacious
         widest = min(widest, FORMULAS_SHARE * width)
         room = width - widest - gap if is_beside else width
-        text = self.paragraph(list(pieces(caption.text, lookup)), 0, top, room)
+        text = self.text(list(pieces(caption.text, lookup)), top, room)
         below = 2 * gap, top + text.height, width - 2 * gap
         display = self.formulas(formulas, *((room + gap, top, widest) if is_beside else below))
         used = text.height if is_beside else text.height + display.height
@@ -228,13 +330,18 @@ class TextLayout:
             used, room = max(used, display.height), width
         advice = self.hint(hint, top + used, room)
         used += advice.height
-        question = self.question(PROMPT, list(pieces(caption.question, lookup)), top + used, room)
+        asked = list(pieces(caption.question, lookup))
+        question = self.question(_("Predict:"), asked, top + used, room)
         height = max(used + question.height, display.height)
         return _Block([*text.marks, *display.marks, *advice.marks, *question.marks], height)
 
 
-def question_colour(theme: Theme) -> str:
-    return mix(theme.card, theme.accent, 0.12)
+def band_colour(theme: Theme, colour: Colour) -> Colour:
+    return mix(theme.card, colour, 0.12)
+
+
+def question_colour(theme: Theme) -> Colour:
+    return band_colour(theme, theme.accent)
 
 
 def caption_scene(
@@ -246,17 +353,54 @@ def caption_scene(
     typesetter: Typesetter,
     recap: Recap | None = None,
     hint: str = "",
+    *,
+    is_plain: bool = False,
+    smallest: float = SMALLEST_TEXT,
 ) -> Scene:
-    """Return a scene as high as the caption, shrinking the text to fit a height of `maximum`."""
-    size = text_size(width, theme)
+    """Return a scene as high as the caption, whose text shrinks to fit a height of `maximum`.
+
+    It does not shrink below the size `smallest`. `is_plain` is for a page with no plot.
+    """
+    size = (
+        round(PLAIN_ENLARGEMENT * theme.px(TEXT_SIZES[1])) if is_plain else text_size(width, theme)
+    )
+    if recap and caption == Caption():
+        size = max(size, theme.px(TEXT_SIZES[1]))
     while True:
-        layout = TextLayout(typesetter, theme, size)
+        layout = TextLayout(typesetter, theme, size, is_plain)
         first = layout.recap(recap, lookup, width)
         rest = layout.caption(caption, hint, lookup, width, first.height)
         height = first.height + rest.height
-        if height <= maximum or size <= SMALLEST_TEXT:
+        if height <= maximum or size <= smallest:
             return scene_of([*first.marks, *rest.marks], width, max(height, 1))
-        size = max(min(size - 1, int(size * (maximum / height) ** 0.4)), SMALLEST_TEXT)
+        size = max(min(size - 1, int(size * (maximum / height) ** 0.4)), int(smallest))
+
+
+def line_scene(
+    text: str, layout: TextLayout, room: float, style: Literal["plain", "bold"] = "plain"
+) -> Scene:
+    """Return a title or a choice on one line, as wide as it is. It shrinks to fit `room`."""
+    parts = line_pieces(text, style)
+    while (width := layout.width(parts)) > room and layout.size > SMALLEST_TEXT:
+        layout = replace(layout, size=layout.size - 1)
+    block = layout.paragraph(parts, 0, 0, width + 1)
+    return scene_of(block.marks, width + 1, max(block.height, 1))
+
+
+def beside_picture(room: Box, picture: tuple[int, int], has_text: bool) -> tuple[float, Box]:
+    """Return the width for the text of a plain page, and the box of its picture, on the right."""
+    scale = min(room.width * (0.5 if has_text else 1) / picture[0], room.height / picture[1])
+    width, height = scale * picture[0], scale * picture[1]
+    spare = room.width - width
+    box = Box(room.left + spare * (1 if has_text else 0.5), room.top, width, height)
+    return (spare - 0.03 * room.width if has_text else room.width), box
+
+
+def links_of(scene: Scene, typesetter: Typesetter) -> Iterator[tuple[Box, str]]:
+    for item in scene.items.values():
+        if isinstance(item, Label) and (url := item.lines[0][0].url):
+            left, top, width, height = typesetter.lay_out(item)[1]
+            yield Box(left + item.at[0], top + item.at[1], width, height), url
 
 
 def text_size(width: float, theme: Theme) -> int:

@@ -6,20 +6,29 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 
 from lrviz.interaction.actions import Action, ActionId, Entries, Menu, choice
+from lrviz.interaction.ink import Ink, InkTool
 from lrviz.interaction.layout import PanelLayout
 from lrviz.scenes.drawing.theme import THEMES
 from lrviz.ui.services.presenter import Presenter
 
 
-def presenting_entries(presenter: Presenter, layout: PanelLayout) -> Entries:
+def presenting_entries(presenter: Presenter, layout: PanelLayout, ink: Ink) -> Entries:
     def is_on() -> bool:
         return presenter.is_on
 
     def escape() -> None:
-        if layout.can_shrink:
+        if ink.tool or ink.strokes:
+            ink.tool = None
+            ink.clear()
+        elif layout.can_shrink:
             layout.shrink()
         else:
             presenter.stop()
+
+    def ink_tool(tool: InkTool, title: str, key: str) -> Action:
+        return Action(
+            tool, title, partial(ink.toggle, tool), (key,), None, lambda: ink.tool == tool
+        )
 
     def zoom(name: str, title: str, steps: int, *keys: str) -> Action:
         return Action(name, title, partial(presenter.zoom, steps), keys)
@@ -35,13 +44,13 @@ def presenting_entries(presenter: Presenter, layout: PanelLayout) -> Entries:
     return [
         Action(ActionId.PRESENT, "&Present", presenter.start, ("F5", "Shift+F5")),
         Menu("P&resent on", [], screens),
-        Action("stop presenting", "Stop presenting", presenter.stop, (), is_on),
+        Action(ActionId.STOP_PRESENTING, "Stop presenting", presenter.stop, (), is_on),
         Action(
             "escape",
-            "Shrink the panel, or stop presenting",
+            "Remove the ink, shrink the panel, or stop presenting",
             escape,
             ("Esc",),
-            lambda: layout.can_shrink or is_on(),
+            lambda: layout.can_shrink or is_on() or ink.tool or ink.strokes,
         ),
         Action(
             "controls",
@@ -52,6 +61,8 @@ def presenting_entries(presenter: Presenter, layout: PanelLayout) -> Entries:
             lambda: not presenter.is_projected,
         ),
         Action("blank screen", "&Blank the screen", presenter.blank.cover, ("B", ".")),
+        ink_tool("pen", "Draw with the pen", "I"),
+        ink_tool("eraser", "Erase ink", "Shift+I"),
         None,
         zoom("larger", "Everything larger", 1, "Ctrl++", "Ctrl+="),
         zoom("smaller", "Everything smaller", -1, "Ctrl+-"),

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from lrviz.interaction.actions import Action, ActionId, Menu, MenuId, choice
+from lrviz.interaction.actions import Action, ActionId, Menu, choice
 from lrviz.interaction.lesson_player import LessonPlayer
-from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
+from lrviz.lessons.catalogue import LECTURES, NAMES, built_in, lesson_called, numbered_title
+from lrviz.scenes.text.caption import without_latex
 from lrviz.ui.services.draft_store import draft_captions
 from lrviz.ui.services.lesson_author import LessonAuthor
 from lrviz.ui.services.lesson_files import LessonFiles
@@ -18,13 +19,17 @@ def lessons_menu(player: LessonPlayer, files: LessonFiles, author: LessonAuthor)
     def lesson(name: str) -> Action:
         return Action(f"lesson {name}", numbered_title(built_in(name)), partial(player.open, name))
 
+    def lectures() -> Iterator[Action]:
+        for name in LECTURES:
+            yield choice(lesson_called(name).title, partial(player.open, name))
+
     def whole(command: Callable[[], object]) -> Callable[[], None]:
         return partial(player.when_complete, command)
 
     def pages() -> Iterator[Action]:
         prepared = player.prepared_lesson
         for i, page in enumerate(prepared.lesson.pages if prepared else ()):
-            yield choice(f"{i + 1}.  {page.title}", partial(player.show_page, i))
+            yield choice(f"{i + 1}.  {without_latex(page.title)}", partial(player.show_page, i))
 
     def drafts() -> Iterator[Action]:
         for n, (path, text) in enumerate(draft_captions().items(), 1):
@@ -33,7 +38,8 @@ def lessons_menu(player: LessonPlayer, files: LessonFiles, author: LessonAuthor)
     return Menu(
         "&Lessons",
         [
-            *map(lesson, NAMES),
+            Menu("&Built-in lessons", [*map(lesson, NAMES)]),
+            Menu("Ready lec&tures", [], lectures),
             Action("open lesson", "&Open a lesson file…", files.ask_to_open),
             None,
             Action(
@@ -55,7 +61,7 @@ def lessons_menu(player: LessonPlayer, files: LessonFiles, author: LessonAuthor)
             Action(
                 ActionId.RESTORE_PAGE,
                 "&Restore this page",
-                lambda: player.show_page(player.index),
+                player.restore_page,
                 ("U", "Ctrl+R"),
                 is_open,
             ),
@@ -73,5 +79,4 @@ def lessons_menu(player: LessonPlayer, files: LessonFiles, author: LessonAuthor)
                 "adopt lesson", "Edit a &copy of this lesson…", whole(author.edit_copy), (), is_open
             ),
         ],
-        id=MenuId.LESSONS,
     )

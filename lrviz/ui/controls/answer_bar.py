@@ -4,32 +4,26 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from lrviz.core.locale import _
 from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.lessons.answers import MAX_CHOICES, Answer, ChoiceAnswer, NumberAnswer, Response
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import column, row
-from lrviz.ui.widgets.buttons import Button, escape_ampersands
 from lrviz.ui.widgets.fields import NumberField
 from lrviz.ui.widgets.labels import label
-
-CLICK_PROMPTS = (
-    "Click the Data plot to answer.",
-    "The cross is your answer. Click again to move it.",
-)
+from lrviz.ui.widgets.typeset import ChoiceButton
 
 
 class AnswerBar(QWidget):
     def __init__(self, controller: Controller, player: LessonPlayer) -> None:
         super().__init__()
-        self.choices = [Button("", "choice") for _ in range(MAX_CHOICES)]
+        self.choices = [ChoiceButton() for _i in range(MAX_CHOICES)]
         for index, button in enumerate(self.choices):
-            button.setCheckable(True)
-            button.setToolTip("Choose this answer. The next page checks it")
+            button.setToolTip("Choose this answer. The next click checks it")
             button.clicked.connect(partial(self._choose, index))
         self._player, self.prompt = player, label("")
         self.number = NumberField("Your answer", controller, player.respond)
-        self.number.setToolTip("Type a number. The next page checks it")
-        self.number.setPlaceholderText("number")
+        self.number.setToolTip("Type a number. The next click checks it")
         self._rows = row(*self.choices, self.prompt, self.number, None), row(None)
         self.setLayout(column(*self._rows, gap=3))
 
@@ -37,7 +31,7 @@ class AnswerBar(QWidget):
         self.choices[index].setChecked(True)  # A second click keeps the choice.
         self._player.respond(index)
 
-    def _wrap(self, shown: list[Button], width: int) -> None:
+    def _wrap(self, shown: list[ChoiceButton], width: int) -> None:
         """Put the third and fourth choices on a second row if one row is too narrow."""
         first, second = self._rows
         fits = sum(button.sizeHint().width() + first.spacing() for button in shown) <= width
@@ -54,11 +48,14 @@ class AnswerBar(QWidget):
             button.setVisible(index < len(choices))
             button.setChecked(response == index)
         for button, text in zip(self.choices, choices, strict=False):
-            button.setText(escape_ampersands(text))
+            button.show_choice(text)
         self._wrap(self.choices[: len(choices)], width)
         is_number = isinstance(answer, NumberAnswer)
         self.prompt.setVisible(not choices)
-        self.prompt.setText("Your answer:" if is_number else CLICK_PROMPTS[response is not None])
+        prompt = _("Click the plot to answer.")
+        if response is not None:
+            prompt = _("The cross is your answer. Click again to move it.")
+        self.prompt.setText(_("Your answer:") if is_number else prompt)
         self.number.setVisible(is_number)
         if isinstance(response, int | float):
             self.number.show_number(response)

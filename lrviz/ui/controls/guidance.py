@@ -45,6 +45,7 @@ class GuidanceLine(WorkspaceWidget):
         super().__init__(controller)
         self._autosaver, self._save_timers = autosaver, save_timers
         self._error_reporter = error_reporter
+        self.is_floating = False
         self._step_action = actions[ActionId.STEP]
         self.label = label("", "guidance", wraps=True)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -62,6 +63,13 @@ class GuidanceLine(WorkspaceWidget):
         layout = row(self.label, *extras, margins=(18, 0, 0, 0))
         layout.setStretchFactor(self.label, 1)
         self.setLayout(layout)
+
+    def set_floating(self, is_floating: bool) -> None:
+        """Lie over the bottom of the window, once the layout has let go of this widget."""
+        self.is_floating = is_floating
+        self.setObjectName("floating" if is_floating else "")
+        self.style().polish(self)
+        self.refresh()
 
     def _accept_offer(self) -> None:
         if work := self._autosaver.offer:
@@ -83,6 +91,7 @@ class GuidanceLine(WorkspaceWidget):
         return (
             self._notice(),
             self.label.width(),
+            self.is_floating and self.window().size(),
             job.share if job else None,
             self._autosaver.offer,
             self._error_reporter.is_new,
@@ -108,7 +117,10 @@ class GuidanceLine(WorkspaceWidget):
         text.setText(message)
         is_new = notice is self.workspace.notice
         # An audience needs no reminders of the keys.
-        self.setVisible(is_new or notice.is_error or not self.theme.is_projected)
+        # A lesson's own text explains any trouble that its page shows on purpose.
+        is_intended = self.is_floating and notice.remedy and not self.workspace.undo_stack.done
+        is_urgent = notice.is_error and not is_intended
+        self.setVisible(is_new or is_urgent or not self.theme.is_projected)
         if notice.is_error:
             set_tone(text, "problem")
         else:
@@ -116,5 +128,11 @@ class GuidanceLine(WorkspaceWidget):
         line = text.fontMetrics().lineSpacing()
         min_lines = 1 if self.theme.is_projected else MIN_LINES
         button = self.details.sizeHint().height() if self._error_reporter.is_new else 0
-        needed = text.heightForWidth(text.width())
+        width = self.window().width()
+        needed = text.heightForWidth(
+            width - self.theme.px(18) if self.is_floating else text.width()
+        )
         self.setFixedHeight(min(max(needed, min_lines * line, button), MAX_LINES * line) + 2)
+        if self.is_floating:
+            self.setGeometry(0, self.window().height() - self.height(), width, self.height())
+            self.raise_()

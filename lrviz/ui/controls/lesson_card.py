@@ -4,200 +4,242 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy
 
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import _
 from lrviz.interaction.actions import ActionId
+from lrviz.interaction.layout import PLOT_HEIGHT_SHARE, PanelLayout
 from lrviz.interaction.lesson_player import LessonPlayer
+from lrviz.lessons.beats import Beat, beats_of, captions_for
 from lrviz.lessons.catalogue import numbered_title
-from lrviz.lessons.lesson import Page
-from lrviz.lessons.runner import PreparedLesson
+from lrviz.lessons.lesson import Lesson, Page
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import bold, prose
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.text.caption import Caption, Recap, caption_scene
+from lrviz.scenes.text.caption import (
+    Caption,
+    TextLayout,
+    beside_picture,
+    caption_scene,
+    line_scene,
+    without_latex,
+)
 from lrviz.scenes.text.derivation import DerivationLine, derivation_scene
 from lrviz.scenes.text.formulas import live_values
+from lrviz.scenes.text.typesetting import Box
 from lrviz.ui.controls.answer_bar import AnswerBar
 from lrviz.ui.controls.guidance import with_actual_keys
-from lrviz.ui.controls.timeline import exit_button
-from lrviz.ui.render.painter import ScenePainter
+from lrviz.ui.controls.ink import PresentingButtons
 from lrviz.ui.render.text import TYPESETTER, text_width
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
-from lrviz.ui.services.presenter import Presenter
-from lrviz.ui.widgets.base import Themed, WorkspaceWidget, column, row, widget_of
+from lrviz.ui.widgets.base import WorkspaceWidget, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, announce
+from lrviz.ui.widgets.typeset import TypesetLabel
 
-# The fraction of the window's height that a caption may take.
+# The fraction of the window's height up to which long text keeps a readable size.
 LARGEST_SHARE = 0.36
-TITLE_SIZE = 20
-MARGINS = (18, 7, 14, 9)
-
-
-@guarded
-class _CaptionLabel(QLabel, Themed):
-    resized = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.scene: Scene | None = None
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def resizeEvent(self, _event: object) -> None:
-        self.resized.emit()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self.theme.card))
-            if self.scene:
-                ScenePainter().paint(painter, self.scene, self.theme)
+TITLE_SIZE, TITLE_ROOM, GAP = 20, 30, 2
+MARGINS = (16, 3, 8, 4)
+# The room for the text under the title, when the window has its controls.
+TEXT_ROOM = 124
+# While presenting, the height of everything except the text and the plots.
+STAGE_MARGINS = 134
+QWIDGETSIZE_MAX = 2**24 - 1
 
 
 @guarded
 class LessonCard(WorkspaceWidget):
     """A card that shows the current page of a lesson, with buttons to turn pages.
 
-    It emits `hides_plots` when a derivation needs their room, and `hides_timeline` when the page
-    has no training.
+    Its height is the same for every page whose text fits, so that the plots stay where they are.
     """
 
-    hides_plots = Signal(bool)
-    hides_timeline = Signal(bool)
+    # Whether the window should show plots, and whether a page is projected.
+    staged = Signal(bool, bool)
 
     def __init__(
         self,
         controller: Controller,
         lesson_player: LessonPlayer,
-        presenter: Presenter,
+        panel_layout: PanelLayout,
         actions: Mapping[str, QAction],
     ) -> None:
         super().__init__(controller)
-        self._lesson_player, self._presenter = lesson_player, presenter
+        self._player, self._panel_layout = lesson_player, panel_layout
         self._step_action = actions[ActionId.STEP]
         self._sized_for: tuple[object, ...] = ()
+        self._announced: object = None
         self._height = 0
         self.setObjectName("card")
-        self.title, self.page_label = (
-            LiveText(size=TITLE_SIZE),
-            LiveText(prose(" "), align_right=True),
-        )
-        self.words = _CaptionLabel()
-        self.words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._announced: object = None
-        self.previous = Button("", symbol="left").bound_to(actions[ActionId.PREVIOUS_PAGE])
-        self.next = Button("Next", symbol="right", trailing=True)
-        self.next.bound_to(actions[ActionId.NEXT_PAGE])
-        self.leave = Button("Leave").bound_to(actions[ActionId.LEAVE_LESSON])
-        self.buttons = widget_of(row(self.previous, self.next, self.leave, gap=4))
-        self.restore = Button("Text is out of date: press U", "warning")
-        self.restore.bound_to(actions[ActionId.RESTORE_PAGE])
-        self.restore.hide()
-        self.exit_button = exit_button(controller, presenter.stop)
-        header = row(self.title, self.restore, self.page_label, self.buttons, self.exit_button)
-        self.answer_bar, self.derivation = AnswerBar(controller, lesson_player), _CaptionLabel()
-        self.derivation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.derivation.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.title = TypesetLabel(is_centred=True)
+        self.words, self.derivation = TypesetLabel(), TypesetLabel()
+        self.step, self.page_label = (LiveText(prose(" "), align_right=True) for _i in range(2))
+        self.previous = Button("", "touch", "left").bound_to(actions[ActionId.PREVIOUS_PAGE])
+        self.next = Button("", "touch", "right").bound_to(actions[ActionId.NEXT_PAGE])
+        self.leave = Button("Leave", "switch").bound_to(actions[ActionId.LEAVE_LESSON])
+        self.restore = Button("Out of date: restore (U)", "warning")
+        self.restore.bound_to(actions[ActionId.RESTORE_PAGE]).hide()
+        self.buttons = PresentingButtons(actions)
+        turning = row(self.previous, self.next, self.buttons, self.leave, gap=2)
+        self._header = widget_of(row(self.title, self.restore, self.step, self.page_label, turning))
+        self.answer_bar = AnswerBar(controller, lesson_player)
+        for label in (self.title, self.words, self.derivation):
+            label.swiped.connect(partial(controller.do, lesson_player.turn))
+        for label in (self.words, self.derivation):
+            label.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.title.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.title.setMinimumWidth(1)
+        self.title.resized.connect(self._draw_title)
         self.derivation.resized.connect(self._draw_derivation)
-        self.derivation.hide()
-        parts = column(header, self.words, self.derivation, self.answer_bar, gap=3, margins=MARGINS)
-        parts.setStretchFactor(self.derivation, 1)
-        self.setLayout(parts)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        parts = self._header, self.words, self.answer_bar, self.derivation, None
+        self._column = column(*parts, gap=GAP, margins=MARGINS)
+        self._column.setStretchFactor(self.derivation, 1000)
+        self.setLayout(self._column)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.hide()
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
-        self.buttons.setHidden(theme.is_projected)
+        self.leave.setHidden(theme.is_projected)
+        self._header.setFixedHeight(theme.px(TITLE_ROOM))
 
     def resizeEvent(self, _event: object) -> None:
         self.controller.redraw()
 
     def layout_inputs(self) -> tuple[object, ...]:
-        return self.theme, self.words.width(), self.window().height()
+        return self.theme, self.size(), self.window().height()
 
     def redraw_key(self) -> tuple[object, ...]:
         """Compare the live values as formatted text, since most frames change none of them."""
-        if (prepared_page := self._lesson_player.prepared_page) is None:
+        if (prepared_page := self._player.prepared_page) is None:
             return ()
-        player, page = self._lesson_player, prepared_page.page
+        player, page = self._player, prepared_page.page
         texts = page.caption.text, page.caption.question, *page.caption.formulas, *page.derivation
         values = live_values(" ".join(texts), self._values())
-        progress = player.lines_shown, player.responses.get(player.index), player.is_page_changed
-        controls = self._needs_timeline, self._presenter.is_on, self._hint(page)
+        progress = player.beat, player.responses.get(player.index), player.is_page_changed
+        controls = self._step, self._hint(page), self._is_covered
         return self.workspace.shown.source, prepared_page, values, progress, controls
 
     @property
-    def _needs_timeline(self) -> bool:
-        if (prepared_page := self._lesson_player.prepared_page) is None:
-            return True
+    def _is_covered(self) -> bool:
+        return self.theme.is_projected and bool(self._player.panels and self._panel_layout.enlarged)
+
+    @property
+    def _step(self) -> int | None:
+        """The step, in place of the timeline. Those of an exact fit are of no interest."""
         frame = self.workspace.frame
-        has_steps = prepared_page.end.primary.last_step or (frame and frame.last_step)
-        return bool(has_steps) and not prepared_page.page.derivation
+        if not (self.theme.is_projected and self._player.panels and frame and frame.last_step):
+            return None
+        return None if frame.settings.is_second_order else frame.step
 
     def _values(self) -> LiveValues:
         return LiveValues(self.workspace.frame, self.workspace.view_state)
 
     def _hint(self, page: Page) -> str:
-        return with_actual_keys(page.hint, self._step_action)
-
-    def _scene(self, page: Page, values: LiveValues, recap: Recap | None) -> Scene:
-        room = max(self.words.width(), self.theme.px(200)), LARGEST_SHARE * self.window().height()
-        theme = self.theme
-        if self._lesson_player.is_page_changed:
-            theme = replace(theme, text=theme.muted)
-        return caption_scene(
-            page.caption, values, *room, theme, TYPESETTER, recap, self._hint(page)
-        )
+        return "" if self.theme.is_projected else with_actual_keys(page.hint, self._step_action)
 
     def draw(self) -> None:
-        prepared_lesson = self._lesson_player.prepared_lesson
-        prepared_page = self._lesson_player.prepared_page
-        self.setVisible(prepared_page is not None)
-        self._make_room(bool(prepared_page and prepared_page.page.derivation))
-        self.hides_timeline.emit(not self._needs_timeline)
-        self.exit_button.setVisible(self._presenter.is_on and not self._needs_timeline)
-        if prepared_lesson and prepared_page:
-            recap = self._lesson_player.recap
-            self._draw_caption(prepared_page.page, recap)
-            self._draw_header(prepared_lesson, prepared_page.page, recap)
+        player = self._player
+        lesson, prepared_page = player.prepared_lesson, player.prepared_page
+        self.setVisible(prepared_page is not None and not self._is_covered)
+        is_open = prepared_page is not None
+        self.staged.emit(bool(player.panels) or not is_open, is_open and self.theme.is_projected)
+        if lesson and prepared_page:
+            page = prepared_page.page
+            self.derivation.setVisible(bool(page.derivation) and not player.panels)
+            with suppress(LrvizError):  # A value with a power of ten may not fit in its formula.
+                self._draw_words(page)
+            self._draw_header(lesson.lesson, page)
             self._draw_derivation()
+            self._describe(lesson.lesson, page)
 
-    def _make_room(self, has_derivation: bool) -> None:
-        had_derivation = not self.derivation.isHidden()
-        if has_derivation != had_derivation:
-            policy = QSizePolicy.Policy
-            self.setSizePolicy(policy.Ignored, policy.Expanding if has_derivation else policy.Fixed)
-            self.derivation.setVisible(has_derivation)
-            self.hides_plots.emit(has_derivation)
+    @property
+    def _inside(self) -> tuple[int, int]:
+        """The size of the card, less its margins and its header."""
+        margins, gaps = self._column.contentsMargins(), 2 * self._column.spacing()
+        room = self.contentsRect().marginsRemoved(margins)
+        return max(room.width(), self.theme.px(200)), room.height() - self._header.height() - gaps
 
-    def _draw_caption(self, page: Page, recap: Recap | None) -> None:
-        player = self._lesson_player
-        with suppress(LrvizError):  # A value with a power of ten may not fit in its formula.
-            self.words.scene = self._scene(page, self._values(), recap)
-        is_asked = player.lines_shown == len(page.derivation)
-        response = player.responses.get(player.index)
-        self.answer_bar.show_answer(page.answer if is_asked else None, response, self.words.width())
-        if self.words.scene:
-            if self._sized_for != (key := (self.workspace.shown.source, self.layout_inputs())):
-                self._sized_for, self._height = key, 0
-            # Longer numbers can add a line, which then stays until the page is turned.
-            self._height = max(self._height, math.ceil(self.words.scene.view.height))
-            self.words.setFixedHeight(self._height)
+    def _bar_height(self, page: Page, beat: Beat) -> int:
+        """Show the controls that take an answer, if this beat has them, and return their height."""
+        answer = page.answer if beat.kind == "question" else None
+        response = self._player.responses.get(self._player.index)
+        self.answer_bar.show_answer(answer, response, self._inside[0])
+        return self.answer_bar.sizeHint().height() + self._column.spacing() if answer else 0
+
+    def _scene(self, page: Page, beat: Beat, width: float, room: float) -> Scene:
+        """Return the fullest text that fits at a readable size, or else the shortest."""
+        player, theme = self._player, self.theme
+        if player.is_page_changed:
+            theme = replace(theme, text=theme.muted)
+        is_current_answer = beat == player.beat and beat.kind == "answer"
+        recap = player.recap if is_current_answer else None
+        hint = self._hint(page) if beat.kind == "text" else ""
+        is_plain = page.is_plain and not (is_current_answer and player.panels)
+        for caption in captions_for(page, beat):
+            make = partial(caption_scene, caption, self._values(), width, is_plain=is_plain)
+            # The text does not shrink to make room for a question. It makes way.
+            is_extra = beat.kind == "question" and caption.text and not is_plain
+            smallest = math.inf if is_extra else theme.small_size
+            scene = make(room, theme, TYPESETTER, recap, hint, smallest=smallest)
+            if scene.view.height <= room:
+                return scene
+        most = max(room, LARGEST_SHARE * self.window().height())
+        return scene if scene.view.height <= most else make(most, theme, TYPESETTER, recap, hint)
+
+    def _draw_words(self, page: Page) -> None:
+        player, theme, (width, height) = self._player, self.theme, self._inside
+        usual = theme.px(TEXT_ROOM)
+        if theme.is_projected:
+            spare = (1 - PLOT_HEIGHT_SHARE) * self.window().height() - theme.px(STAGE_MARGINS)
+            usual = max(int(spare), 1)
+        column_width: float = width
+        room = height if page.is_plain and not player.panels else usual
+        self.words.embedded = None
+        if page.image and not player.panels:
+            # The picture leaves room for the choices on every click, so that it stays put.
+            box = Box(0, theme.px(6), width, room - theme.px(44 if page.answer else 12))
+            has_text = page.caption != Caption()
+            column_width, box = beside_picture(box, page.image[2:], has_text)
+            self.words.embedded = page.image.content, box
+
+        def needed(beat: Beat) -> int:
+            bar = self._bar_height(page, beat)
+            self.words.scene = self._scene(page, beat, column_width, room - bar)
+            return math.ceil(self.words.scene.view.height) + bar
+
+        key = player.prepared_page, theme, width, self.window().height()
+        if self._sized_for != key:
+            self._sized_for = key
+            self._height = max(map(needed, {*beats_of(page)})) if page.shown_panels else 0
+        # Longer numbers can add a line, which then stays until the page is turned.
+        self._height = max(self._height, current := needed(player.beat))
+        own = current - self._bar_height(page, player.beat)
+        if self.words.embedded:
+            own = max(own, math.ceil(box.top + box.height))
+        self.words.setFixedHeight(own)
         self.words.update()
+        if player.panels:
+            beside = self.height() - height
+            self.setFixedHeight(beside + max(usual, self._height if page.shown_panels else current))
+        else:
+            self.setMinimumHeight(1)
+            self.setMaximumHeight(QWIDGETSIZE_MAX)
 
     def _draw_derivation(self) -> None:
-        prepared_page = self._lesson_player.prepared_page
+        prepared_page = self._player.prepared_page
         if not (prepared_page and (page := prepared_page.page).derivation):
             return
-        count, values = self._lesson_player.lines_shown, self._values()
-        size = max(self.words.width(), self.theme.px(200)), max(self.derivation.height(), 1)
+        count, values = self._player.beat.lines, self._values()
+        size = self._inside[0], max(self.derivation.height(), 1)
         with suppress(LrvizError):
             self.derivation.scene = derivation_scene(
                 page.derivation, values, size, self.theme, TYPESETTER, count
@@ -210,30 +252,45 @@ class LessonCard(WorkspaceWidget):
         self.derivation.setAccessibleName(name)
         self.derivation.setAccessibleDescription(words)
 
-    def _draw_header(
-        self, prepared_lesson: PreparedLesson, page: Page, recap: Recap | None
-    ) -> None:
-        page_number = self._lesson_player.index + 1
-        page_count = len(prepared_lesson.lesson.pages)
-        count = f"{page_number} / {page_count}"
-        title = bold(page.title)
-        place = prose(f"{numbered_title(prepared_lesson.lesson)}   ·   {count}")
-        title_width = text_width(title, self.theme.px(TITLE_SIZE))
-        needed = title_width + text_width(place, self.theme.body_size)
-        taken = self.theme.px(30)
-        self.restore.setVisible(self._lesson_player.is_page_changed)
-        for part in (self.restore, self.buttons, self.exit_button):
-            taken += part.sizeHint().width() if part.isVisible() else 0
-        place = place if needed + taken <= self.words.width() else prose(count)
-        self.title.show_text(title)
-        self.page_label.make_room_for(place)
-        self.page_label.show_text(place)
-        name = f"Page {page_number} of {page_count}: {page.title}"
-        words = "\n".join(filter(None, [page.caption.spoken(self._values()), self._hint(page)]))
-        if recap:
-            words = f"{Caption(recap.question).spoken(self._values())} {recap.result}\n{words}"
+    def _title(self, page: Page, room: float) -> Scene:
+        layout = TextLayout(TYPESETTER, self.theme, self.theme.px(TITLE_SIZE))
+        return line_scene(page.title, layout.in_colour(self.theme.text), room, "bold")
+
+    def _draw_title(self) -> None:
+        if prepared_page := self._player.prepared_page:
+            self.title.scene = self._title(prepared_page.page, self.title.width())
+            self.title.setAccessibleName(without_latex(prepared_page.page.title))
+            self.title.update()
+
+    def _draw_header(self, lesson: Lesson, page: Page) -> None:
+        self.restore.setVisible(self._player.is_page_changed)
+        self.buttons.setVisible(self.theme.is_projected)
+        self.step.setVisible(self._step is not None)
+        if self._step is not None:
+            words = _("Step {step}")
+            self.step.make_room_for(bold(words.format(step=f"{max(self._step, 888):,}")))
+            self.step.show_text(prose(words.format(step=f"{self._step:,}")))
+        place = count = f"{self._player.index + 1} / {len(lesson.pages)}"
+        if not self.theme.is_projected:
+            place = f"{numbered_title(lesson)}   ·   {count}"
+            needed = self._title(page, math.inf).view.width + self.theme.px(330)
+            if needed + text_width(prose(place), self.theme.body_size) > self._inside[0]:
+                place = count
+        self.page_label.make_room_for(prose(place))
+        self.page_label.show_text(prose(place))
+        self._draw_title()
+
+    def _describe(self, lesson: Lesson, page: Page) -> None:
+        player, values = self._player, self._values()
+        name = f"Page {player.index + 1} of {len(lesson.pages)}: {without_latex(page.title)}"
+        parts = [captions_for(page, player.beat)[0].spoken(values), page.alt, self._hint(page)]
+        if recap := player.recap:
+            parts = [f"{Caption(recap.question).spoken(values)} {without_latex(recap.result)}"]
+        words = "\n".join(filter(None, parts))
         self.words.setAccessibleName(name)
         self.words.setAccessibleDescription(words)
-        if self._announced is not self.workspace.shown.source:
-            self._announced = self.workspace.shown.source
-            announce(self.words, f"{name}. {words}")
+        if self._announced != (shown := (player.prepared_page, player.beat.kind)):
+            self._announced = shown
+            is_asked = player.beat.kind == "question"
+            question = Caption(page.caption.question).spoken(values)
+            announce(self.words, question if is_asked else f"{name}. {words}")

@@ -1,25 +1,19 @@
 """The timeline below the panels."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
 
 from lrviz.scenes.drawing.spans import bold, prose
+from lrviz.ui.controls.ink import PresentingButtons
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
-from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText
 from lrviz.ui.widgets.slider import Slider
 
 
-def exit_button(controller: Controller, stop_presenting: Callable[[], None]) -> Button:
-    button = Button("Exit", "switch")
-    button.setAccessibleName("Stop presenting")
-    button.clicked.connect(lambda: controller.do(stop_presenting))
-    button.hide()
-    return button
-
-
 class Timeline(WorkspaceWidget):
-    def __init__(self, controller: Controller, stop_presenting: Callable[[], None]) -> None:
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__(controller)
         self.setObjectName("card")
         self.step = LiveText(bold("Step 888,888"))
@@ -28,13 +22,13 @@ class Timeline(WorkspaceWidget):
         self.slider = Slider("Timeline", 200)
         self.slider.valueChanged.connect(lambda step: controller.do(self.workspace.seek, step))
         self.slider.sliderPressed.connect(lambda: controller.do(self.workspace.pause))
-        self.exit_button = exit_button(controller, stop_presenting)
+        self.buttons = PresentingButtons(actions)
         layout = row(
             self.step,
             self.slider,
             self.epoch,
             self.accuracy,
-            self.exit_button,
+            self.buttons,
             margins=(18, 6, 14, 6),
         )
         layout.setStretchFactor(self.slider, 1)

@@ -36,10 +36,6 @@ class TopBar(WorkspaceWidget):
         )
         export = Button("Export", symbol="down", trailing=True)
         export.setMenu(menus[MenuId.EXPORT])
-        compare = Button("Compare", symbol="down", trailing=True)
-        compare.setMenu(menus[MenuId.COMPARE])
-        self.lessons = Button("Lessons", symbol="down", trailing=True)
-        self.lessons.setMenu(menus[MenuId.LESSONS])
         self.present = Button("Present").bound_to(actions[ActionId.PRESENT])
         reset = Button("Reset").bound_to(actions[ActionId.RESET])
         caption = label("Speed", "caption")
@@ -48,9 +44,9 @@ class TopBar(WorkspaceWidget):
         speed = row(caption, self.speed, self.speed_text, gap=2, margins=(10, 0, 0, 0))
         self.setLayout(
             row(
-                *(self.source, self.lessons, None),
+                *(self.source, None),
                 *(reset, back, self.play, step, speed, None),
-                *(compare, export, self.present),
+                *(export, self.present),
                 margins=(14, 6, 12, 9),
             )
         )
@@ -58,7 +54,6 @@ class TopBar(WorkspaceWidget):
         # Ways to save space, tried in order until the bar fits. The menus keep every command.
         self._space_savers: list[Callable[[bool], None]] = [
             caption.setHidden,
-            compare.setHidden,
             self._hide_button_texts,
             *(each.setHidden for each in (export, self.speed, self.speed_text, reset, back, step)),
         ]

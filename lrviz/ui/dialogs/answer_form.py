@@ -38,9 +38,7 @@ class AnswerForm(QWidget):
         self.value.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.choices = [
-            QLineEdit(placeholderText="plain text, no LaTeX") for _ in range(MAX_CHOICES)
-        ]
+        self.choices = [QLineEdit(placeholderText="words or $LaTeX$") for _ in range(MAX_CHOICES)]
         self.right = QSpinBox(minimum=1, maximum=MAX_CHOICES)
         self.conditions = QLineEdit(placeholderText="optional, such as: w1 > 0; w1 < 0")
         self.conditions.textEdited.connect(self.edited)

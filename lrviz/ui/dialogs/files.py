@@ -89,8 +89,14 @@ class FileChooser:
             tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         return dialog
 
-    def ask_to_read(self, title: str, filters: str, chosen: Callable[[Path], None]) -> None:
-        dialog = self._dialog(self._window, title, filters, chosen)
+    def ask_to_read(
+        self,
+        title: str,
+        filters: str,
+        chosen: Callable[[Path], None],
+        parent: QWidget | None = None,
+    ) -> None:
+        dialog = self._dialog(parent or self._window, title, filters, chosen)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.open()
 

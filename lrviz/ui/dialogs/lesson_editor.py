@@ -2,31 +2,60 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QMenu, QWidget
 
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import LANGUAGES, NOTATION_NAMES, Locale, current_locale, using
+from lrviz.core.progress import Progress
+from lrviz.interaction.actions import Entries, Menu, choice
+from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.handout import page_picture
+from lrviz.lessons.images import SOURCE_FORMATS, picture_from_file
 from lrviz.lessons.runner import font_warning, prepare_page
-from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, titled
+from lrviz.scenes.text.caption import without_latex
+from lrviz.ui.actions.registry import fill_menu
+from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, combo_box, titled
+from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.dialogs.page_form import PageForm, line_edit
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import chain_focus, column, row
 from lrviz.ui.widgets.buttons import Button
 
 TYPING_PAUSE_MS = 350
-ADVICE = "For another page: close this, set up the next view, and press Ctrl+L. The pages are kept."
+NOTATION_TITLES = dict(zip(NOTATION_NAMES, ("w, b", "θ", "β"), strict=True))
+ADVICE = "For a page with your own plot: close this, set up the view, and press Ctrl+L."
 
 
 class LessonEditor(PreviewDialog):
     edited = Signal()
+    adds_plain_page = Signal()
+    # A built-in lesson's name, and a list of its page numbers or None.
+    adds_built_in = Signal(str, object)
     usual_size, form_width = (1280, 800), 420
 
-    def __init__(self, window: QWidget, controller: Controller, draft: Draft) -> None:
+    def __init__(
+        self, window: QWidget, controller: Controller, draft: Draft, chooser: FileChooser
+    ) -> None:
         super().__init__(window, controller, "My lesson", "Close")
-        self._draft = draft
+        self._draft, self._chooser = draft, chooser
+        self.notation, self.language = combo_box("Notation"), combo_box("Language of the plots")
+        for box, titles, chosen in zip(
+            (self.notation, self.language), (NOTATION_TITLES, LANGUAGES), self._locale, strict=True
+        ):
+            for name, title in titles.items():
+                box.addItem(title, name)
+            box.setCurrentIndex(box.findData(chosen))
+            box.currentIndexChanged.connect(self._set_locale)
+        self.add = Button("Add pages", symbol="down", trailing=True)
+        self.add_menu = QMenu(self)
+        self.add_menu.aboutToShow.connect(
+            lambda: fill_menu(self.add_menu, self._pages_to_add(), controller)
+        )
+        self.add.setMenu(self.add_menu)
         self.title, self.pages = line_edit("Lesson title", "title"), QListWidget()
         self.title.setText(draft.lesson.title)
         self.title.textEdited.connect(self._retitle)
@@ -35,6 +64,7 @@ class LessonEditor(PreviewDialog):
         self.pages.currentRowChanged.connect(self._choose)
         self.form, self.picture = PageForm(draft), Picture()
         self.form.edited.connect(self._on_edit)
+        self.form.choose_picture.clicked.connect(self._ask_for_picture)
         self.up = self._button("Move up", partial(draft.move, -1))
         self.down = self._button("Move down", partial(draft.move, 1))
         self.remove = self._button("Remove", draft.remove)
@@ -47,26 +77,66 @@ class LessonEditor(PreviewDialog):
         self._typing_timer.timeout.connect(self._preview)
         self.finished.connect(self._typing_timer.stop)
 
-        order = column(self.up, self.down, self.remove, self.restore_page, gap=3)
+        order = column(self.add, self.up, self.down, self.remove, self.restore_page, gap=3)
         order.setAlignment(Qt.AlignmentFlag.AlignBottom)
-        right = column(titled(self.title), row(titled(self.pages), order), self.picture)
+        whole = row(*map(titled, (self.title, self.notation, self.language)))
+        for index, share in enumerate((4, 2, 3)):
+            whole.setStretch(index, share)
+        right = column(whole, row(titled(self.pages), order), self.picture)
         right.setStretch(1, 1)
         right.setStretch(2, 2)
         self.arrange(column(self.form), right, self.retake, self.new, self.play, self.save)
         self.cancel.hide()  # Every change is kept as it is made.
         self.confirm.clicked.connect(self.accept)
         chain_focus(self)
-        self._show()
+        self.show_draft()
         self.form.title.setFocus()
 
     @property
     def is_working(self) -> bool:
         return self._typing_timer.isActive() or super().is_working
 
+    @property
+    def _locale(self) -> Locale:
+        return self._draft.lesson.locale(current_locale())
+
+    def _set_locale(self) -> None:
+        self._draft.set_locale(Locale(self.notation.currentData(), self.language.currentData()))
+        self.show_draft()
+        self.edited.emit()
+
+    def _pages_to_add(self) -> Entries:
+        def lesson(name: str) -> Menu:
+            add, source = partial(self.adds_built_in.emit, name), built_in(name)
+            pages = (
+                choice(f"{number}.  {without_latex(page.title)}", partial(add, [number]))
+                for number, page in enumerate(source.pages, 1)
+            )
+            whole = choice("The whole lesson", partial(add, None))
+            return Menu(numbered_title(source), [whole, None, *pages])
+
+        return [choice("A plain page", self.adds_plain_page.emit), None, *map(lesson, NAMES)]
+
+    def _ask_for_picture(self) -> None:
+        def embed(picture: object) -> None:
+            try:
+                self._draft.apply_edit(image=picture)
+            except LrvizError as error:
+                self.show_error(error)
+                return
+            self.show_draft()
+            self.edited.emit()
+
+        def read(path: Path) -> None:
+            self.start(lambda _: picture_from_file(path), embed)
+
+        patterns = " ".join(f"*.{each.lower()}" for each in (*SOURCE_FORMATS, "jpg", "tif"))
+        self._chooser.ask_to_read("Choose a picture", f"Pictures ({patterns})", read, self)
+
     def _button(self, title: str, change: Callable[[], None]) -> Button:
         def run() -> None:
             self._controller.do(change)
-            self._show()
+            self.show_draft()
             self.edited.emit()
 
         button = Button(title)
@@ -80,7 +150,7 @@ class LessonEditor(PreviewDialog):
     def _choose(self, index: int) -> None:
         if index >= 0:
             self._draft.index = index
-            self._show()
+            self.show_draft()
 
     def _on_edit(self) -> None:
         self._list_pages()
@@ -94,10 +164,12 @@ class LessonEditor(PreviewDialog):
             while self.pages.count() > len(pages):
                 self.pages.takeItem(0)
             for index, page in enumerate(pages):
-                self.pages.item(index).setText(f"{index + 1}.  {page.title or 'Untitled'}")
+                self.pages.item(index).setText(
+                    f"{index + 1}.  {without_latex(page.title) or 'Untitled'}"
+                )
             self.pages.setCurrentRow(self._draft.index)
 
-    def _show(self) -> None:
+    def show_draft(self) -> None:
         draft, count = self._draft, len(self._draft.lesson.pages)
         self._list_pages()
         self.form.show_page()
@@ -111,18 +183,18 @@ class LessonEditor(PreviewDialog):
 
     def _preview(self) -> None:
         page, index, theme = self._draft.page, self._draft.index, self.theme
-        if page is None:
-            self.start(lambda _: b"", self._show_picture)
-        else:
-            self.start(
-                lambda progress: page_picture(prepare_page(page, index, progress), theme),
-                self._show_picture,
-            )
+        locale = self._locale
+
+        def picture(progress: Progress) -> bytes:
+            with using(locale):
+                return page_picture(prepare_page(page, index, progress), theme) if page else b""
+
+        self.start(picture, self._show_picture)
 
     def _show_picture(self, png: bytes) -> None:
         self.picture.show_png(png)
         if (page := self._draft.page) is None:
-            self.show_message("No pages yet. Close this, set up a view, and press Ctrl+L.")
+            self.show_message(f"No pages yet. Click Add pages. {ADVICE}")
             return
         try:
             warning = font_warning(page, self._draft.index)

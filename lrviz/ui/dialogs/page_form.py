@@ -1,10 +1,11 @@
 """The fields of one page of a lesson."""
 
+from itertools import zip_longest
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
-    QGridLayout,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
@@ -14,13 +15,13 @@ from PySide6.QtWidgets import (
 
 from lrviz.core.notation import in_words
 from lrviz.lessons import values
-from lrviz.lessons.capture import last_step_of, plays_training, with_playback
+from lrviz.lessons.capture import PLAIN_PAGE, has_view, last_step_of, plays_training, with_playback
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import MAX_LENGTHS, MAX_PANELS
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.text.caption import Caption
 from lrviz.ui.dialogs.answer_form import AnswerForm
-from lrviz.ui.dialogs.dialog import titled
+from lrviz.ui.dialogs.dialog import combo_box, titled
 from lrviz.ui.widgets.base import chain_focus, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button, Segmented
 
@@ -30,6 +31,10 @@ VALUE_GROUPS = {
     "The selected point": values.OF_THE_POINT,
     "Each class": values.OF_THE_CLASSES,
 }
+TEXT_EXAMPLE = (
+    "Formulas go between dollars: the loss $J$ is [[loss]].\n"
+    "- A bullet, with **bold** words\n- [A link](https://example.org)"
+)
 DERIVATION_EXAMPLE = (
     "left &= right && reason\n&= next && reason\n\n"
     "Strike a term out with \\cancel{x}. A derivation is shown in place of the panels."
@@ -62,36 +67,41 @@ class PageForm(QWidget):
         super().__init__()
         self._draft, self._is_loading = draft, False
         self.title = line_edit("Page title", "title")
-        self.text = _text_edit("Caption", "Formulas go between dollars: the loss $J$ is [[loss]].")
+        self.text = _text_edit("Text", TEXT_EXAMPLE)
         self.formulas = _text_edit("Formulas, one a line", r"J = \frac{1}{m}\sum L = [[loss]]")
         self.question = line_edit("Ask for a prediction", "question", "optional")
         self.answer = AnswerForm()
         self.answer.edited.connect(lambda: self._apply_edit(answer=self.answer.answer))
         self.derivation = _text_edit("Derivation, one equation a line", DERIVATION_EXAMPLE)
         self.hint = line_edit("Something to try", "hint", "optional")
-        self.panels = {name: QCheckBox(name.capitalize()) for name in PANELS}
+        self.panels = [combo_box(f"Panel {number + 1}") for number in range(MAX_PANELS)]
+        self.choose_picture, self.remove_picture = Button("Choose a picture…"), Button("Remove")
+        self.remove_picture.clicked.connect(self._remove_picture)
+        self.alt = line_edit("What the picture shows, for screen readers", "alt", "optional")
         self.replay = QCheckBox("Play the training up to this step")
         self.live = Button("Insert a live value", symbol="down", trailing=True)
         self.live.setMenu(self._values_menu())
         self._last_focused: QLineEdit | QPlainTextEdit = self.text
 
-        for line in (self.title, self.question, self.hint):
+        for line in (self.title, self.question, self.hint, self.alt):
             line.textEdited.connect(self._apply_text)
         for box in (self.text, self.formulas, self.derivation):
             box.textChanged.connect(self._apply_text)
-        for name, check in self.panels.items():
-            check.setToolTip(PANELS[name].about)
-            check.clicked.connect(lambda _=False, name=name: self._toggle_panel(name))
+        for panel in self.panels:
+            panel.addItem("None")
+            for name, kind in PANELS.items():
+                panel.addItem(kind.title, name)
+            panel.currentIndexChanged.connect(self._apply_panels)
         self.replay.clicked.connect(self._apply_replay)
-        checks = QGridLayout()
-        checks.setVerticalSpacing(0)
-        for index, check in enumerate(self.panels.values()):
-            checks.addWidget(check, *divmod(index, 3))
+        boxes = [*map(titled, self.panels)]
+        picture = row(self.choose_picture, self.remove_picture, None), titled(self.alt)
+        self._picture_fields = widget_of(column(*picture, gap=5))
+        self._panel_fields = widget_of(column(row(*boxes[:2]), row(*boxes[2:]), self.replay, gap=5))
         parts = {
             "Formulas": column(titled(self.formulas), titled(self.hint), gap=5),
             "Question": column(titled(self.question), self.answer, None, gap=5),
             "Derivation": column(titled(self.derivation)),
-            "Panels": column(checks, self.replay, None, gap=5),
+            "Plots or picture": column(self._panel_fields, self._picture_fields, None, gap=5),
         }
         self._stack = QStackedWidget()
         for layout in parts.values():
@@ -146,17 +156,26 @@ class PageForm(QWidget):
         self.question.setText(caption.question)
         self.hint.setText(page.hint if page else "")
         self.derivation.setPlainText("\n".join(page.derivation if page else ()))
+        self.alt.setText(page.alt if page else "")
         self.answer.show_answer(page.answer if page else None)
+        for box, name in zip_longest(self.panels, page.panels if page else ()):
+            box.setCurrentIndex(max(box.findData(name), 0))
         self._is_loading = False
         self.replay.setChecked(bool(page and plays_training(page)))
         self.replay.setEnabled(bool(page and last_step_of(page)))
         self._show_panels()
 
     def _show_panels(self) -> None:
-        shown = self._draft.page.panels if self._draft.page else ()
-        for name, check in self.panels.items():
-            check.setChecked(name in shown)
-            check.setEnabled(len(shown) > 1 if name in shown else len(shown) < MAX_PANELS)
+        """A page has plots or a picture. Only one that was made from a view can have plots."""
+        page = self._draft.page or PLAIN_PAGE
+        self._panel_fields.setVisible(has_view(page) and not page.image)
+        self._picture_fields.setVisible(page.is_plain or bool(page.image))
+        for field in (self.remove_picture, self.alt):
+            field.setEnabled(bool(page.image))
+
+    def _remove_picture(self) -> None:
+        self._apply_edit(image=None)
+        self._show_panels()
 
     def _apply_edit(self, **changes: object) -> None:
         if not self._is_loading:
@@ -165,15 +184,13 @@ class PageForm(QWidget):
 
     def _apply_text(self) -> None:
         caption = Caption(self.text.toPlainText(), self.question.text(), _lines(self.formulas))
-        words = {"title": self.title.text(), "hint": self.hint.text()}
+        words = {"title": self.title.text(), "hint": self.hint.text(), "alt": self.alt.text()}
         self._apply_edit(caption=caption, derivation=_lines(self.derivation), **words)
 
-    def _toggle_panel(self, name: str) -> None:
-        is_on = self.panels[name].isChecked()
-        if page := self._draft.page:
-            kept = tuple(each for each in page.panels if each != name)
-            self._apply_edit(panels=(*kept, name) if is_on else kept)
-            self._show_panels()
+    def _apply_panels(self) -> None:
+        names = filter(None, (box.currentData() for box in self.panels))
+        self._apply_edit(panels=tuple(dict.fromkeys(names)))
+        self._show_panels()
 
     def _apply_replay(self, is_on: bool) -> None:
         if page := self._draft.page:

@@ -27,6 +27,8 @@ MOUSE_BUTTONS: dict[Qt.MouseButton, MouseButton] = {
     Qt.MouseButton.LeftButton: "left",
     Qt.MouseButton.MiddleButton: "middle",
 }
+MARGINS, STAGED_MARGINS = (8, 7, 5, 5), (8, 2, 5, 0)
+STAGED_ROW = 25
 CURSORS = {
     "default": Qt.CursorShape.ArrowCursor,
     "crosshair": Qt.CursorShape.CrossCursor,
@@ -45,7 +47,7 @@ class Panel(WorkspaceWidget):
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._title_controls: QWidget | None = None
-        self._is_enlarged = False
+        self._shape = False, False
         self._cursor_for: tuple[object, ...] = ()
         self.enlarge_button = Button("", "corner", "enlarge")
         self.enlarge_button.setToolTip("Enlarge this panel, or put it back (Z)")
@@ -60,14 +62,16 @@ class Panel(WorkspaceWidget):
         self.title_label = label(kind.title, "heading")
         self.title_label.setToolTip(kind.about)
         self.heading = row(self.title_label, self.headline, gap=6)
-        top = row(self.heading, self.enlarge_button, gap=2, margins=(10, 0, 3, 0))
+        self._top = top = widget_of(
+            row(self.heading, self.enlarge_button, gap=2, margins=(10, 0, 3, 0))
+        )
         self.body = column(
-            top, row(self.note, margins=(10, 0, 0, 0)), self.plot, gap=0, margins=(8, 7, 5, 5)
+            top, row(self.note, margins=(10, 0, 0, 0)), self.plot, gap=0, margins=MARGINS
         )
         self.body.setStretchFactor(self.plot, 1)
         self.setLayout(self.body)
 
-        self.legend = LegendWidget() if kind.has_legend else None
+        self.legend = LegendWidget(self.plot) if kind.has_legend else None
         self._legend_row = row(margins=(10, 0, 8, 0))
         if self.legend:
             self._legend_row.addWidget(self.legend)
@@ -153,26 +157,40 @@ class Panel(WorkspaceWidget):
         self.heading.insertWidget(0, self._title_controls, stretch)
 
     def set_theme(self, theme: Theme) -> None:
-        for control in filter(None, (self.enlarge_button, self._title_controls)):
-            control.setHidden(theme.is_projected)
-        self.button_row.setHidden(theme.is_projected and not self.live.projects_buttons)
-        self.live.set_theme(theme)
+        live = self.live
+        if self._title_controls:
+            self._title_controls.setHidden(theme.is_projected)
+        # With no keyboard, this button is the only way back from a panel that fills the screen.
+        self.enlarge_button.setHidden(theme.is_projected and not live.is_enlarged)
+        has_buttons = live.projects_buttons and not live.is_staged
+        self.button_row.setHidden(theme.is_projected and not has_buttons)
+        if self.threshold:
+            is_offered = live.kind.threshold_slider == "always" or live.is_enlarged
+            self.threshold.setVisible(is_offered and not live.is_staged)
+        # On the stage, one row is above every plot. The lesson's text has the numbers.
+        is_bare = live.is_staged and not live.is_enlarged
+        self._top.setHidden(is_bare and self.legend is not None)
+        self._top.setMaximumHeight(theme.px(STAGED_ROW if is_bare else 100))
+        self._top.setMinimumHeight(theme.px(STAGED_ROW) * is_bare)
+        if self.legend:
+            self.legend.max_rows = 1 if is_bare else 2 if theme.is_projected else None
+        self.body.set_margins(STAGED_MARGINS if is_bare else MARGINS)
+        self.body.set_theme(theme)
+        live.set_theme(theme)
         super().set_theme(self.live.theme)
         self.plot.set_theme(self.live.theme)
         self._show_title()
 
     def show_size(self) -> None:
-        """Follow the layout, if it has enlarged the panel or put it back."""
+        """Follow the layout, if it has enlarged or staged the panel, or put it back."""
         live = self.live
-        if live.is_enlarged == self._is_enlarged:
+        if (live.is_enlarged, live.is_staged) == self._shape:
             return
-        self._is_enlarged = live.is_enlarged
+        self._shape = live.is_enlarged, live.is_staged
         verb = "Shrink" if live.is_enlarged else "Enlarge"
         self.enlarge_button.setAccessibleName(f"{verb} {live.kind.title}")
         self.enlarge_button.set_symbol(verb.lower())
         self.set_theme(live.window_theme)
-        if self.threshold and live.kind.threshold_slider == "when enlarged":
-            self.threshold.setVisible(live.is_enlarged)
 
     @property
     def is_out_of_date(self) -> bool:
@@ -183,7 +201,7 @@ class Panel(WorkspaceWidget):
         return self.plot.cost
 
     def layout_inputs(self) -> tuple[object, ...]:
-        return self.theme, self.plot.size(), self.live.notes
+        return self.theme, self.plot.size(), self.live.notes, self._shape
 
     def redraw_key(self) -> tuple[object, ...]:
         return self.live.redraw_key()

@@ -1,6 +1,6 @@
 """Making a lesson from what the window shows. The draft is kept even if it is never saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,10 +9,17 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from lrviz.core.errors import LrvizError
-from lrviz.core.progress import Progress, with_progress
+from lrviz.core.locale import current_locale
+from lrviz.core.progress import Progress
 from lrviz.interaction.layout import FIRST_TAB, PanelLayout
 from lrviz.interaction.lesson_player import LessonPlayer
-from lrviz.lessons.capture import page_from_document, self_contained
+from lrviz.lessons.capture import (
+    PLAIN_PAGE,
+    page_from_document,
+    self_contained,
+    self_contained_pages,
+)
+from lrviz.lessons.catalogue import included, with_notation
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import SUFFIX, Lesson, Page, save_lesson
 from lrviz.lessons.runner import PreparedLesson, prepare_lesson
@@ -101,7 +108,35 @@ class LessonAuthor(QObject):
         )
 
     def add_view(self) -> None:
-        self._capture(lambda page: self.draft.insert(page))
+        """Add what is on screen as a page. A lesson's page comes with its words."""
+        player = self._lesson_player
+        if (lesson := player.prepared_lesson) is None:
+            self._capture(lambda page: self._add([page]))
+        elif not lesson.is_complete:
+            player.when_complete(self.add_view)
+        elif player.is_page_changed:
+            own = replace(lesson.lesson.pages[player.index], answer_page=None)
+            self._capture(lambda page: self._add([replace(own, commands=page.commands)]))
+        else:
+            index = player.index
+
+            def show(page: Page) -> None:
+                self._add([page])
+                self._open_editor()
+
+            self._controller.start(
+                "Making the page",
+                lambda _: self_contained(lesson, index),
+                lambda page: self._with_draft(lambda: show(page)),
+            )
+
+    def _add(self, pages: Sequence[Page], index: int | None = None) -> None:
+        """Insert pages that are in the window's notation. The first ones give it to the draft."""
+        draft, locale = self.draft, current_locale()
+        if draft.lesson.notation is None:
+            draft.set_locale(locale)
+        source = Lesson("", "", tuple(pages), locale.notation)
+        draft.insert(with_notation(source, draft.lesson.locale(locale).notation).pages, index)
 
     def edit(self) -> None:
         self._with_draft(self._edit_page_on_screen)
@@ -118,8 +153,13 @@ class LessonAuthor(QObject):
             return
 
         def copy(progress: Progress) -> Lesson:
-            pages = map(self_contained, with_progress(prepared_lesson.prepared_pages, progress))
-            return replace(prepared_lesson.lesson, pages=tuple(pages))
+            own, pages = prepared_lesson.lesson, self_contained_pages(prepared_lesson, progress)
+            if prepared_lesson.path:  # The author's next page goes on deciding the answer.
+                pairs = zip(pages, own.pages, strict=True)
+                pages = [
+                    new if old.answer_page else replace(new, answer_page=None) for new, old in pairs
+                ]
+            return replace(own, pages=tuple(pages), **own.locale(current_locale())._asdict())
 
         def on_loaded(lesson: Lesson) -> None:
             draft = Draft(lesson)
@@ -205,7 +245,26 @@ class LessonAuthor(QObject):
             editor.accept()
             self._replace_draft(Draft())
 
-        editor = LessonEditor(self._window, self._controller, self.draft)
+        def add(pages: Sequence[Page]) -> None:
+            try:
+                self._add(pages, self.draft.index + 1)
+            except LrvizError as error:
+                fail(error)
+                return
+            self.store.timer.schedule()
+            for shown in self._window.findChildren(LessonEditor):
+                shown.show_draft()
+
+        def add_built_in(name: str, numbers: list[int] | None) -> None:
+            def copy(progress: Progress) -> list[Page]:
+                lesson = Lesson("", "", tuple(included(name, numbers)))
+                return self_contained_pages(prepare_lesson(lesson, progress))
+
+            self._controller.start("Copying the pages", copy, add, fail)
+
+        editor = LessonEditor(self._window, self._controller, self.draft, self._chooser)
+        editor.adds_plain_page.connect(lambda: add([PLAIN_PAGE]))
+        editor.adds_built_in.connect(add_built_in)
         editor.edited.connect(self.store.timer.schedule)
         editor.play.clicked.connect(play)
         editor.retake.clicked.connect(retake)

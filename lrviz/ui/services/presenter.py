@@ -15,6 +15,7 @@ ZOOMS = (0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5)
 MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
 # On its way to another screen, a window passes through other states for up to this long.
 SETTLING_MS = 300
+WELCOME_MS = 4000
 WELCOME = "Esc leaves, T shows the controls, B blanks the screen, and ? lists the keys."
 
 
@@ -156,6 +157,7 @@ class Presenter(QObject):
                 self._state_before = window.windowState() & ~Qt.WindowState.WindowFullScreen
             self._screen_before = window.screen().name()
             self._controller.show_message(WELCOME)
+            QTimer.singleShot(WELCOME_MS, self, self._end_welcome)
         self.is_on, self.shows_controls = True, False
         self._move_window(self.screen, self._state_before | Qt.WindowState.WindowFullScreen)
         self._restyle()
@@ -166,10 +168,14 @@ class Presenter(QObject):
 
     def _end(self) -> None:
         self.is_on = self.shows_controls = False
+        self._end_welcome()
+        self._restyle()
+
+    def _end_welcome(self) -> None:
         notice = self._controller.workspace.notice
         if notice and notice.text == WELCOME:
             self._controller.workspace.show_notice(None)
-        self._restyle()
+            self._controller.redraw()
 
     def toggle_controls(self) -> None:
         self.shows_controls = not self.shows_controls

@@ -39,7 +39,7 @@ class ScaledBoxLayout(QBoxLayout, Themed):
         self, direction: QBoxLayout.Direction, parts: tuple[Part, ...], gap: int, margins: Margins
     ) -> None:
         super().__init__(direction)
-        self._gap, self._margins = gap, margins
+        self.gap, self._margins = gap, margins
         self.set_theme(self.theme)
         for part in parts:
             if part is None:
@@ -54,7 +54,7 @@ class ScaledBoxLayout(QBoxLayout, Themed):
         self._margins = margins
 
     def set_theme(self, theme: Theme) -> None:
-        self.setSpacing(round(self._gap * theme.scale))
+        self.setSpacing(round(self.gap * theme.scale))
         self.setContentsMargins(*(round(margin * theme.scale) for margin in self._margins))
 
 

@@ -114,8 +114,8 @@ class Segmented(QFrame):
 class StateButton(Button):
     """A button that the program checks, not a click. Screen readers announce its state."""
 
-    def __init__(self, text: str, kind: str = "") -> None:
-        super().__init__(text, kind)
+    def __init__(self, text: str, kind: str = "", symbol: str = "") -> None:
+        super().__init__(text, kind, symbol)
         self.setCheckable(True)
 
     def nextCheckState(self) -> None:

@@ -20,6 +20,15 @@ _POLYGONS: dict[str, list[list[tuple[float, float]]]] = {
     "left": [[(GRID - x, y) for x, y in _CHEVRON]],
     "up": [[(y, GRID - x) for x, y in _CHEVRON]],
     "down": [[(y, x) for x, y in _CHEVRON]],
+    "pen": [
+        [(0, 12), (1, 8.5), (7, 2.5), (9.5, 5), (3.5, 11)],
+        [(8, 1.5), (9.5, 0), (12, 2.5), (10.5, 4)],
+    ],
+    "eraser": [
+        [(7, 0), (12, 5), (8, 9), (3, 4)],
+        [(2.3, 4.7), (7.3, 9.7), (5.5, 11.5), (3.5, 11.5), (-0.5, 7.5)],
+    ],
+    "close": [[(2, 1), (11, 10), (10, 11), (1, 2)], [(10, 1), (11, 2), (2, 11), (1, 10)]],
     "enlarge": [_ARROW, [(GRID - x, GRID - y) for x, y in _ARROW]],
     "shrink": [[(x - 6.5, y + 6.5) for x, y in _ARROW], [(18.5 - x, 5.5 - y) for x, y in _ARROW]],
 }

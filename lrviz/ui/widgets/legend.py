@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -14,6 +14,7 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.glossary import meanings
 from lrviz.ui.render import sprites
 from lrviz.ui.render.painter import pixel_ratio
+from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.text import TYPESETTER, draw_label
 from lrviz.ui.render.tooltips import show_tooltip, tooltip_request
 from lrviz.ui.runtime.exception_guard import guarded
@@ -45,23 +46,53 @@ def _draw(painter: QPainter, entries: Sequence[LegendEntry], width: float, theme
 
 @guarded
 class LegendWidget(QWidget, Themed):
-    """A plot's legend. It reserves `min_rows` rows, so that the plot does not move."""
+    """A plot's legend. It reserves `min_rows` rows, so that the plot does not move.
 
-    def __init__(self) -> None:
+    Any rows after `max_rows` lie over the top of the plot.
+    """
+
+    def __init__(self, plot: Plot | None) -> None:
         super().__init__()
         self.entries: Sequence[LegendEntry] = ()
         self.readout: tuple[Text, ...] = ()
         self.min_rows = 1
+        self.max_rows: int | None = None
+        self._all: Sequence[LegendEntry] = ()
+        self._plot = plot
+        self.overflow = LegendWidget(None) if plot else None
+        if self.overflow:
+            self.overflow.setParent(plot)
+            self.overflow.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            self.overflow.hide()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_entries(self, entries: Sequence[LegendEntry], readout: tuple[Text, ...] = ()) -> None:
         """A `readout` is shown in place of the entries, which still decide the height."""
-        if (entries, readout) != (self.entries, self.readout):
-            self.entries, self.readout = entries, readout
+        theme, self._all = self.theme, entries
+        one_row = TYPESETTER.legend_height([LegendEntry(())], self.width(), theme)
+        places = TYPESETTER.legend_positions(entries, self.width(), theme)
+        count = sum(place.middle < (self.max_rows or len(entries)) * one_row for place in places)
+        self._show_overflow(entries[count:])
+        if (entries[:count], readout) != (self.entries, self.readout):
+            self.entries, self.readout = entries[:count], readout
             self.update()
-        one_row = TYPESETTER.legend_height([LegendEntry(())], self.width(), self.theme)
-        needed = TYPESETTER.legend_height(entries, self.width(), self.theme)
-        self.setFixedHeight(max(self.min_rows * one_row, needed))
+        needed = TYPESETTER.legend_height(self.entries, self.width(), theme)
+        self.setFixedHeight(max(min(self.min_rows, self.max_rows or 2) * one_row, needed))
+
+    def _show_overflow(self, entries: Sequence[LegendEntry]) -> None:
+        if not (self._plot and self.overflow) or not (entries or self.overflow.isVisible()):
+            return
+        self.overflow.setVisible(bool(entries))
+        area, theme = self._plot.area.toRect(), self.theme
+        places = TYPESETTER.legend_positions(entries, area.width() - 2, theme)
+        ends = (
+            place.text_left + TYPESETTER.width(entry.text, theme.small_size)
+            for entry, place in zip(entries, places, strict=True)
+        )
+        width = min(round(max(ends, default=0)) + theme.px(6), area.width() - 2)
+        self.overflow.theme = theme
+        self.overflow.setGeometry(area.left() + 1, area.top() + 1, width, self.overflow.height())
+        self.overflow.show_entries(entries)
 
     def event(self, event: QEvent) -> bool:
         if request := tooltip_request(event):
@@ -71,7 +102,7 @@ class LegendWidget(QWidget, Themed):
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.show_entries(self.entries, self.readout)
+        self.show_entries(self._all, self.readout)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -65,6 +65,7 @@ def style_sheet(theme: Theme) -> str:
         background: {theme.card}; border: 1px solid {theme.border}; border-radius: {px(8)}px;
     }}
     #card[focused="true"] {{ border-color: {theme.text}; }}
+    #floating {{ background: {theme.card}; border-top: 1px solid {theme.border}; }}
     #bar {{ background: {theme.card}; border-bottom: 1px solid {theme.border}; }}
 
     QPushButton {{
@@ -87,6 +88,10 @@ def style_sheet(theme: Theme) -> str:
     QPushButton#link {{ color: {theme.accent}; min-width: {px(16)}px; }}
     QPushButton#corner {{ border-color: transparent; padding: 0; min-height: {px(22)}px; }}
     QPushButton#corner:focus {{ border-color: {theme.text}; }}
+    QPushButton#touch {{ padding: 0; min-width: {px(32)}px; min-height: {px(26)}px; }}
+    QPushButton#touch:checked {{
+        background: {mix(theme.card, theme.accent, 0.35)}; border-color: {theme.accent};
+    }}
     QPushButton#tab {{
         color: {theme.muted}; background: transparent; border: none; border-radius: 0; padding: 0;
         border-bottom: {px(3)}px solid transparent; min-height: {px(27)}px;

@@ -45,12 +45,16 @@ def _evenly_spaced(points: Floats) -> Floats:
 
 class RatePlot:
     def __init__(self, box: Box, theme: Theme) -> None:
-        self._box, self._theme = box, theme
+        self._theme = theme
         size = self._size = max(1, min(theme.small_size, int(box.height / 11)))
         left, top, right, bottom = 3.9 * size, 0.8 * size, 0.8 * size, 3.2 * size
         self._origin = np.array([box.left + left, box.top + box.height - bottom])
         sides = box.width - left - right, box.height - top - bottom
         self._sides = np.maximum(sides, 1) * (1, -1)
+        if theme.is_projected:  # A small panel cannot spare the room to be square.
+            side = abs(self._sides).min()
+            self._origin += (self._sides - (side, -side)) / 2
+            self._sides = np.array([side, -side])
 
     @property
     def is_large(self) -> bool:
@@ -63,7 +67,7 @@ class RatePlot:
         return (pixels - self._origin) / self._sides
 
     def axes(self, x_title: str, y_title: str) -> Items:
-        theme, size, box = self._theme, self._size, self._box
+        theme, size = self._theme, self._size
         ticks = np.linspace(0, 1, 6 if self.is_large else 3).tolist()
         across = np.array([[(0, tick), (1, tick)] for tick in ticks])
         grid = self.to_pixels(np.vstack([across, across[..., ::-1]]))
@@ -75,7 +79,7 @@ class RatePlot:
             items[f"y {tick:g}"] = Label(text, y_at, size, theme.muted, (1, 0.5), (-gap, 0))
         x, y = self.to_pixels(np.full(2, 0.5)).tolist()
         x_room, y_room = (abs(self._sides) + 3 * size).tolist()
-        below, beside = (x, box.top + box.height - 0.8 * size), (box.left + 0.8 * size, y)
+        below, beside = (x, self._origin[1] + 2.4 * size), (self._origin[0] - 3.1 * size, y)
         items["x title"] = Label((prose(x_title),), below, size, theme.text, max_width=x_room)
         items["y title"] = Label(
             (prose(y_title),), beside, size, theme.text, angle=-90, max_width=y_room
