@@ -1,6 +1,6 @@
 """Watch logistic regression learn. Only the names in `__all__` are public."""
 
-from lrviz.api.data import Dataset, read_table
+from lrviz.api.data import Dataset, read_table, sample
 from lrviz.api.gradient_check import check_gradient
 from lrviz.api.model import Model, load_model
 from lrviz.api.run import Run, figure, load_run, train
@@ -22,6 +22,7 @@ __all__ = [
     "penalty_path",
     "read_table",
     "resample",
+    "sample",
     "show",
     "train",
 ]

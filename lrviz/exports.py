@@ -42,12 +42,15 @@ FIGURES, ANIMATIONS = (".png", ".svg", ".pdf"), (".gif", ".mp4")
 WEB_PAGE = ".html"
 PICTURES = (*FIGURES, *ANIMATIONS, WEB_PAGE)
 SUFFIXES = (*PICTURES, *WRITERS)
-PANELS = (*panels.PANELS, "all")
+# The features and the label with no solution, as for homework. It is only a table.
+POINTS = "points"
+PANELS = (*panels.PANELS, "all", POINTS)
 COEFFICIENT_WRITERS = {".csv": coefficients_csv, ".tex": coefficients_latex}
 NUMBER_FORMATS = {
     Numbers.WEIGHTS: tuple(WRITERS),
     Numbers.COEFFICIENTS: tuple(COEFFICIENT_WRITERS),
     Numbers.POINTS: (".csv",),
+    Numbers.POINTS_ALONE: (".csv",),
     Numbers.LOSS_HISTORY: (".csv",),
     Numbers.TRAINING_SCRIPT: (".py",),
 }
@@ -57,6 +60,7 @@ MAX_FRAMES, MAX_ANIMATED_PIXELS = 1000, 10**9
 MAX_TITLE = 200
 PREVIEW_SIDE, PREVIEW_ROWS = 1600, 40
 CONTAINS_DATA = "The page contains the data points, so share it only if you may share them."
+ONLY_CSV = "The points alone can be written only as .csv."
 NO_MP4 = 'MP4 needs an optional extra. Install lrviz again as ".[mp4]".'
 
 
@@ -129,6 +133,8 @@ def layout_of(frame: Frame, export: ExportOptions, suffix: str = ".png") -> "Fig
     from lrviz.figures.layout import FigureLayout  # Loads matplotlib.
     from lrviz.figures.subplot import SubplotRole
 
+    if export.panel == POINTS:
+        raise LrvizError(ONLY_CSV)
     _check_panel_applies(frame, export)
     size, theme = export.size_for(suffix), THEMES[export.theme]
     role = SubplotRole(is_animated=suffix in ANIMATIONS, is_plain=bool(export.plain))
@@ -206,6 +212,8 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
 
 def _numbers(panel: str | None, suffix: str) -> Numbers:
     """Return which numbers of the panel the file holds, or raise an error if it can hold none."""
+    if panel == POINTS:
+        return Numbers.POINTS_ALONE
     # A CSV file is one table, so it cannot stand for all the panels.
     if panel is None or (panel == "all" and suffix != ".csv"):
         return Numbers.WEIGHTS
@@ -214,7 +222,7 @@ def _numbers(panel: str | None, suffix: str) -> Numbers:
             return numbers
     if suffix == ".csv":
         raise LrvizError(
-            "Only the data, loss and coefficients panels, and the weights, can be written as CSV."
+            "Only the weights, and data, points, loss and coefficients, can be written as CSV."
         )
     raise LrvizError(
         f"A {suffix} file holds the model's weights, not the {panel} panel. Leave the panel out, "
@@ -231,6 +239,8 @@ def render(
             "Only a figure, an animation or a web page can have a title or an overlay, or be "
             f"plain, not a {suffix} file."
         )
+    if export.panel == POINTS and suffix != ".csv":
+        raise LrvizError(ONLY_CSV)
     runs = runs.at(export.step)
     run = runs.primary
     if suffix in FIGURES + ANIMATIONS:
@@ -240,6 +250,8 @@ def render(
     numbers = _numbers(export.panel, suffix)
     if numbers is Numbers.LOSS_HISTORY:
         return spreadsheets.loss_history_csv(run, _last_step(run, export), progress)
+    if numbers is Numbers.POINTS_ALONE:
+        return spreadsheets.points_alone(run.problem.dataset, progress)
     frame = take_frame(run).at_threshold(export.view_state.threshold)
     fit = _fit(frame)
     match numbers:
@@ -283,6 +295,9 @@ def preview(
         frame = take_frame(run).at_threshold(export.view_state.threshold)
         content = spreadsheets.points_with_predictions(frame, _fit(frame), progress, PREVIEW_ROWS)
         caption += f" The first rows of {len(frame.dataset):,}."
+    elif numbers is Numbers.POINTS_ALONE:
+        content = spreadsheets.points_alone(run.problem.dataset, progress, PREVIEW_ROWS)
+        caption = f"The first rows of {len(run.problem.dataset):,}."
     elif numbers is Numbers.TRAINING_SCRIPT:
         lines = render(runs, export, suffix).splitlines()
         content = b"\n".join(lines[-PREVIEW_ROWS:])

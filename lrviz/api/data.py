@@ -11,9 +11,11 @@ from lrviz.api.arguments import as_list, errors_for_python, table_options, with_
 from lrviz.api.display import dataset_html, dataset_png
 from lrviz.api.from_arrays import import_arrays
 from lrviz.core.arrays import Ints
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.schema import Schema
 from lrviz.core.errors import LrvizError
 from lrviz.io.files import PathLike
+from lrviz.io.samples import find_sample
 from lrviz.io.tables.builder import ImportedTable
 from lrviz.io.tables.formats.frames import column_names
 from lrviz.io.tables.options import ColumnName
@@ -223,6 +225,17 @@ def read_table(
     with errors_for_python(takes_arrays=False):
         imported = import_table(path, options)
     _warn_about(imported)
+    return _wrapped(imported.dataset)
+
+
+def sample(
+    name: str, *, size: int | None = None, noise: float | None = None, seed: int | None = None
+) -> Dataset:
+    """Return a built-in sample. A generated one can have another size, noise or seed."""
+    return _wrapped(find_sample(name, size, noise, seed).load())
+
+
+def _wrapped(dataset: LabelledData) -> Dataset:
     data = Dataset.__new__(Dataset)
-    data._dataset = imported.dataset
+    data._dataset = dataset
     return data

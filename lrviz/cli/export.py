@@ -42,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--panel",
         choices=PANELS,
-        help="default data; for .csv: data, loss, coefficients, or none for weights",
+        help="default data; for .csv: data, points, loss, coefficients, or none for weights",
     )
     add(
         "--step",

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from lrviz.cli.progress import progress_bar
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.errors import LrvizError
 from lrviz.io.files import PathLike, suffix_of
-from lrviz.io.samples import find_sample
+from lrviz.io.samples import Sample, find_sample
 from lrviz.io.tables.options import AS_IS_CODES, Merge, Missing, TableOptions
 from lrviz.io.weights.formats import READERS, load_weights
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
@@ -93,6 +94,22 @@ def add_reading_options(add: Callable[..., object]) -> None:
     add("--encoding", metavar="NAME", help="of text that is not Unicode; default Windows-1252")
 
 
+def add_sample_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("generated sample").add_argument
+    add("--sample-size", type=int, metavar="N", help="the number of points")
+    add("--sample-noise", type=float, metavar="X", help="their spread")
+    add("--sample-seed", type=int, metavar="N", help="each seed gives other points; default 0")
+
+
+def sample_from(arguments: argparse.Namespace) -> Sample | None:
+    options = arguments.sample_size, arguments.sample_noise, arguments.sample_seed
+    if arguments.sample is not None:
+        return find_sample(arguments.sample, *options)
+    if options != (None, None, None):
+        raise LrvizError("--sample-size, --sample-noise and --sample-seed need --sample NAME.")
+    return None
+
+
 def add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("data", "COL is a header name or a number from 1.").add_argument
     add("--x1", metavar="COL", help="the first feature; alone, the only one")
@@ -171,7 +188,7 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
     given = {name: getattr(arguments, name) for name in OFFERED}
     given = {name: value for name, value in given.items() if not isinstance(value, Path | None)}
     given, _ = without_cv(given, arguments.folds)
-    defaults = {} if arguments.sample is None else find_sample(arguments.sample).settings
+    defaults = sample.settings if (sample := sample_from(arguments)) else {}
     if (
         given.get("degree", 1) != 1
         or given.get("model", "binary") in ("ovr", "softmax")

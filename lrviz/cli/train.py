@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from lrviz.cli.options import (
     add_data_options,
+    add_sample_options,
     add_training_options,
     path_from,
+    sample_from,
     settings_from,
     table_from,
     table_options_from,
@@ -25,7 +27,6 @@ from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.writer import save_document
 from lrviz.io.files import known_suffix
 from lrviz.io.replacing import check_replaceable
-from lrviz.io.samples import find_sample
 from lrviz.io.tables.column_selection import ColumnSelection
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.weights.description import describe_model
@@ -54,10 +55,9 @@ class _Input(NamedTuple):
 
 
 def _read_input(arguments: argparse.Namespace) -> _Input:
-    if arguments.sample is not None:
+    if sample := sample_from(arguments):
         if table_options_from(arguments) != TableOptions():
             _parser().error("the data options need a table as DATA")
-        sample = find_sample(arguments.sample)
         dataset = sample.load()
         return _Input(dataset, sample.title, f"Sample: {sample.title}.", len(dataset))
     table = table_from(arguments.data, arguments)
@@ -86,6 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--weights", action="append", default=[], metavar="OUT", help=f"write {' '.join(WRITERS)}")
     add("--save", metavar="OUT.lrviz", help="write a document with the whole timeline")
     add("--force", action="store_true", help="replace a file that lrviz did not write")
+    add_sample_options(parser)
     add_data_options(parser)
     add_training_options(parser)
     return parser
@@ -205,7 +206,7 @@ def _save(
         except LrvizError as error:
             errors.append(str(error))
     if arguments.save:
-        sample = find_sample(arguments.sample).arguments if arguments.sample else None
+        sample = chosen.arguments if (chosen := sample_from(arguments)) else None
         view = ViewState(sample=sample).with_path(cv).to_dict() if cv or sample else {}
         document = Document(Experiment((trained,)), title, view, result)
         with progress_bar("Saving") as progress:

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 from lrviz import __version__
 from lrviz.cli.options import (
     add_data_options,
+    add_sample_options,
     add_training_options,
     path_from,
+    sample_from,
     settings_from,
     table_from,
     table_options_from,
@@ -19,7 +21,6 @@ from lrviz.cli.options import (
 )
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
-from lrviz.io.samples import find_sample
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.questions.question import OpenQuestions
 from lrviz.lessons.catalogue import open_first_page
@@ -84,6 +85,7 @@ def _parser() -> argparse.ArgumentParser:
         "--speed", type=_speed, default=DEFAULT_SPEED, metavar="STEPS_PER_S|max", help="default 20"
     )
     parser.add_argument("--version", action="version", version=f"lrviz {__version__}")
+    add_sample_options(parser)
     add_data_options(parser)
     add_training_options(parser)
     return parser
@@ -144,8 +146,8 @@ def load_request_from(argv: Sequence[str]) -> LoadRequest:
             request = LoadRequest.of_autosave(document)
         else:
             request = LoadRequest.of_document(document, file)
-    elif arguments.sample is not None:
-        request = LoadRequest.of_sample(find_sample(arguments.sample), settings)
+    elif sample := sample_from(arguments):
+        request = LoadRequest.of_sample(sample, settings)
     else:
         request = LoadRequest.welcome(settings, wrong_line=arguments.init is None)
     return _with_arguments(request, arguments)

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from lrviz import resources
 from lrviz.core.data.dataset import DEFAULT_CLASS_NAMES, LabelledData
 from lrviz.core.data.labels import in_order
 from lrviz.core.data.schema import Schema
-from lrviz.core.errors import MAX_POINTS, LrvizError
+from lrviz.core.errors import MAX_POINTS, LrvizError, quoted
 from lrviz.io import generators
 from lrviz.io.random_stream import RandomStream
 from lrviz.training.setting_kinds import check_whole_number
@@ -43,9 +44,11 @@ class GeneratedSample:
     def load(self) -> LabelledData:
         check_whole_number("number of points", self.size, MIN_SIZE, MAX_POINTS)
         check_whole_number("seed", self.seed, 0, MAX_SEED)
-        if not 0 <= self.noise <= MAX_NOISE:
-            raise LrvizError(f"The noise must be from 0 to {MAX_NOISE:g}, not {self.noise:g}.")
-        X, labels = self.recipe(RandomStream(self.seed), self.size, self.noise)
+        if not (isinstance(self.noise, Real) and 0 <= self.noise <= MAX_NOISE):
+            raise LrvizError(
+                f"The noise must be from 0 to {MAX_NOISE:g}, not {quoted(self.noise)}."
+            )
+        X, labels = self.recipe(RandomStream(int(self.seed)), int(self.size), float(self.noise))
         # Round to two decimals, so that training uses exactly the coordinates that are shown.
         return LabelledData.of(X.round(2), labels, DEFAULT_CLASS_NAMES[: labels.max() + 1])
 
@@ -123,7 +126,15 @@ _CATALOGUE: list[Sample] = [
 SAMPLES = {sample.name: sample for sample in _CATALOGUE}
 
 
-def find_sample(name: str) -> Sample:
-    if name not in SAMPLES:
+def find_sample(
+    name: str, size: int | None = None, noise: float | None = None, seed: int | None = None
+) -> Sample:
+    if not isinstance(name, str) or name not in SAMPLES:
         raise LrvizError(f"There is no sample called “{name}”. Choose from: {', '.join(SAMPLES)}.")
-    return SAMPLES[name]
+    given: dict[str, Any] = {"size": size, "noise": noise, "seed": seed}
+    given = {key: value for key, value in given.items() if value is not None}
+    if isinstance(sample := SAMPLES[name], GeneratedSample):
+        return replace(sample, **given) if given else sample
+    if given:
+        raise LrvizError(f"The sample “{name}” is real data, so its {min(given)} cannot be set.")
+    return sample

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_POINTS
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.progress import Progress, with_progress
@@ -93,6 +94,31 @@ def _cells(names: Sequence[str]) -> NDArray[Any]:
     return np.array([escape_formula(name) for name in names], dtype=object)
 
 
+def _point_columns(dataset: LabelledData) -> tuple[list[str], list[NDArray[Any]]]:
+    """Return the names of the features, the label and any count, and a (1, m) array for each."""
+    parts = [
+        (_cells(category.levels)[column.astype(np.intp)] if category else column)[None]
+        for column, category in zip_longest(dataset.X.T, dataset.schema.categories)
+    ]
+    parts.append(_cells(dataset.classes)[dataset.labels][None])
+    if dataset.points.counts is None:
+        return [*dataset.feature_names, "label"], parts
+    return [*dataset.feature_names, "label", "count"], [*parts, dataset.points.counts[None]]
+
+
+def _table(header: list[str], parts: list[NDArray[Any]], progress: Progress, maximum: int) -> bytes:
+    def rows() -> Iterator[tuple[object, ...]]:
+        for start in with_progress(range(0, parts[0].shape[1], BLOCK), progress):
+            cells = (column for part in parts for column in part[:, start : start + BLOCK].tolist())
+            yield from zip(*cells, strict=True)
+
+    return as_csv(header, islice(rows(), maximum))
+
+
+def points_alone(dataset: LabelledData, progress: Progress, maximum: int = MAX_POINTS) -> bytes:
+    return _table(*_point_columns(dataset), progress, maximum)
+
+
 def points_with_predictions(
     frame: Frame, fit: Fit, progress: Progress, maximum: int = MAX_POINTS
 ) -> bytes:
@@ -102,8 +128,8 @@ def points_with_predictions(
     columns: dict[str, Any] = {"z": z, "p": family.probabilities(z)}
     if family is OVR:
         columns["sigmoid"] = family.raw_probabilities(z)
-    counts = dataset.points.counts
-    header = [*dataset.feature_names, "label", *([] if counts is None else ["count"]), "predicted"]
+    header, parts = _point_columns(dataset)
+    header.append("predicted")
     for kind in columns:
         is_single = kind == "z" and family is BINARY
         header += ["z"] if is_single else [f"{kind}({name})" for name in dataset.classes]
@@ -114,17 +140,5 @@ def points_with_predictions(
         header.append("note")
         note = np.array(", ".join(frame.problem.notes), dtype=object)
         columns["note"] = np.broadcast_to(note, (1, len(dataset)))
-    names = _cells(dataset.classes)
-    parts = [
-        (_cells(category.levels)[column.astype(np.intp)] if category else column)[None]
-        for column, category in zip_longest(dataset.X.T, dataset.schema.categories)
-    ]
-    parts += [names[dataset.labels][None], *([] if counts is None else [counts[None]])]
-    parts += [names[fit.all_points.predicted][None], *columns.values()]
-
-    def rows() -> Iterator[tuple[object, ...]]:
-        for start in with_progress(range(0, len(dataset), BLOCK), progress):
-            cells = (column for part in parts for column in part[:, start : start + BLOCK].tolist())
-            yield from zip(*cells, strict=True)
-
-    return as_csv(header, islice(rows(), maximum))
+    parts += [_cells(dataset.classes)[fit.all_points.predicted][None], *columns.values()]
+    return _table(header, parts, progress, maximum)

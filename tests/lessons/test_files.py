@@ -11,7 +11,7 @@ from pypdf import PdfReader
 import lrviz
 from lrviz.cli.main import main
 from lrviz.core.errors import LrvizError
-from lrviz.lessons.capture import self_contained
+from lrviz.lessons.capture import self_contained_pages
 from lrviz.lessons.catalogue import NAMES, open_lesson
 from lrviz.lessons.lesson import Lesson, load_lesson, parse_lesson, save_lesson
 from lrviz.lessons.runner import prepare_lesson
@@ -54,7 +54,7 @@ def test_a_lesson_of_the_first_release_keeps_its_test_sets_when_it_is_saved_or_e
     assert held_out_ids(old) == as_released
     save_lesson(load_lesson(old), new)
     assert held_out_ids(new) == as_released
-    edited = tuple(map(self_contained, open_lesson(old).prepared_pages))
+    edited = tuple(self_contained_pages(open_lesson(old)))
     save_lesson(Lesson("Edited", "", edited), new)
     assert held_out_ids(new) == as_released
 

@@ -113,6 +113,14 @@ class User:
         self.qtbot.mouseRelease(viewport, button, pos=pixels[-1])
         self.settle()
 
+    def turn_page(self, key="PgDown"):
+        """Clicks on until another page is shown."""
+        player = self.window.lesson_player
+        index = player.index
+        for _ in range(12):
+            if player.index == index:
+                self.press(key)
+
     def train_to(self, step):
         self.click(self.window.top_bar.speed, share=0.7)
         self.press("Space")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from lrviz.lessons.catalogue import built_in, open_lesson
@@ -32,8 +34,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     assert not editor.picture.image.isNull()
     user.click(editor.form.parts.buttons[3])
     user.click(editor.form.replay, share=0.02)
-    for name in ("loss", "sigmoid", "loss"):
-        user.click(editor.form.panels[name], share=0.05)
+    editor.form.panels[2].setCurrentText("Sigmoid")
     user.click(editor.up)
     user.click(editor.save)
     user.answer_file_dialog(tmp_path / "week 1")
@@ -46,7 +47,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_opens_the_one_file(start, tmp_pa
     assert student.frame.state.parameters.tolist() == second.state.parameters.tolist()
     assert student.workspace.view_state.to_dict() == view_state.to_dict()
     assert student.window.panel_layout.shown == ("data", "step", "sigmoid")
-    assert student.window.lesson_card.title.text() == "After <b>"
+    assert student.window.lesson_card.title.accessibleName() == "After <b>"
     student.press("PgDown")
     assert student.window.lesson_card.words.accessibleDescription() == f"J is {first.fit.loss:.4f}."
     assert (len(student.frame.dataset), student.window.panel_layout.shown) == (
@@ -65,7 +66,7 @@ def test_a_page_can_take_another_view_and_keep_its_words(start):
     user.click(user.preview(LessonEditor).retake)
     close(user, user.preview(LessonEditor), "play")
     card = user.window.lesson_card
-    assert (card.title.text(), card.words.accessibleDescription()) == ("Mine", "Step 2.")
+    assert (card.title.accessibleName(), card.words.accessibleDescription()) == ("Mine", "Step 2.")
     user.press("Ctrl+Shift+L")
     user.click(user.preview(LessonEditor).restore_page)
     close(user, user.preview(LessonEditor), "play")
@@ -110,14 +111,14 @@ def test_a_copy_of_a_built_in_lesson_can_be_cut_mended_and_played(start):
     assert titles(user.window.author.draft.lesson) == [own[2], own[1], *own[3:]]
     close(user, editor, "play")
     shown = open_lesson("odds").prepared_pages[1]
-    assert user.window.lesson_card.words.accessibleDescription() == shown.page.caption.spoken(
-        shown.values
-    )
+    words = user.window.lesson_card.words.accessibleDescription()
+    assert words.startswith(replace(shown.page.caption, question="").spoken(shown.values))
 
 
 def test_unsaved_pages_are_not_replaced_unasked(start):
-    user = start("--lesson", "odds")
+    user = start()
     close(user, add_page(user, "Mine"))
+    user.choose("lesson odds")
     user.choose("adopt lesson")
     user.click(user.dialog(QMessageBox).button(QMessageBox.StandardButton.Cancel))
     assert titles(user.window.author.draft.lesson) == ["Mine"]

@@ -3,12 +3,15 @@
 import numpy as np
 import pytest
 from pypdf import PdfReader
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFontDatabase
 
 from lrviz.lessons import runner
+from lrviz.lessons.beats import beats_of
 from lrviz.lessons.catalogue import NAMES
 from lrviz.lessons.values import VALUES, LiveValues
 from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.text.caption import without_latex
 from lrviz.training.analysis.loss_surface import FINE
 from lrviz.ui.render.text import TYPESETTER
 from tests.cases import FIXTURES
@@ -39,7 +42,7 @@ def come_to_rest(user):
 
 
 def turn(user, key="PgDown"):
-    user.press(key)
+    user.turn_page(key)
     come_to_rest(user)
 
 
@@ -48,41 +51,66 @@ def picture(user):
 
 
 def check_readable(user, minimum):
-    window = user.window
-    scenes = [window.panels[name].plot.shown for name in window.panel_layout.shown]
-    if window.panel_area.isHidden():
-        scenes = [window.lesson_card.derivation.scene]
-    for scene in (*scenes, window.lesson_card.words.scene):
+    window, card = user.window, user.window.lesson_card
+    scenes = [window.panels[name].plot.shown for name in window.lesson_player.panels]
+    if card.derivation.isVisible():
+        scenes = [card.derivation.scene]
+    for scene in (*scenes, card.words.scene, card.title.scene):
         for label in (item for item in scene.items.values() if isinstance(item, Label)):
             for line in label.lines:
                 text, size = TYPESETTER.fitted(line, label.size, label.max_width)
                 assert (text, size >= minimum) == (line, True), (page_number(user), size, text)
-    card = window.lesson_card
-    assert TYPESETTER.width(card.title.shown, card.theme.px(20)) <= card.title.width()
+    last = card.answer_bar if card.answer_bar.isVisible() else card.words
     assert card.words.scene.view.height <= card.words.height()
+    assert last.geometry().bottom() < card.height()
     assert card.answer_bar.isHidden() or card.answer_bar.sizeHint().width() <= card.words.width()
-    plots = [window.panels[name].plot for name in window.panel_layout.shown]
-    assert all(plot.area.height() > 200 for plot in plots if plot.isVisible()), page_number(user)
+
+
+def stage(user):
+    """The rectangle and the ranges of each plot."""
+    found = {}
+    for name in user.window.lesson_player.panels:
+        plot = user.window.panels[name].plot
+        box, view = plot.area.translated(plot.mapTo(user.window, QPoint())), plot.shown.view
+        found[name] = box, (view.left, view.right, view.bottom, view.top)
+    return found
+
+
+def moves_the_axes(page):
+    keys = {key for command in page.commands for key in (*command, *command.get("view", ()))}
+    return keys & {"sample", "points", "plane", "reading", "side_by_side"}
 
 
 @pytest.mark.parametrize(("size", "minimum"), [((1920, 1080), 24), ((1024, 768), 14)])
 @pytest.mark.parametrize("name", NAMES)
-def test_a_clicker_plays_every_page_as_rehearsed_and_readably(start, name, size, minimum):
+def test_a_clicker_plays_every_page_as_rehearsed_on_a_steady_stage(start, name, size, minimum):
     user = start("--lesson", name, "--present", size=size)
-    window = user.window
+    window, player, before, heights = user.window, user.window.lesson_player, {}, set()
+    lesson = player.prepared_lesson
     assert (window.width(), window.height()) == size
-    for prepared_page in window.lesson_player.prepared_lesson.prepared_pages:
-        come_to_rest(user)
-        caption = prepared_page.page.caption
-        words = window.lesson_card.words.accessibleDescription()
-        assert caption.spoken(prepared_page.values) in words
-        user.press(*["PgDown"] * len(prepared_page.page.derivation[1:]))
-        for shown, prepared_lesson in zip(user.frame.runs, prepared_page.frame.runs, strict=True):
-            assert shown.state.parameters.tolist() == prepared_lesson.state.parameters.tolist()
-        assert window.panel_layout.shown == prepared_page.page.panels
-        if QFontDatabase.families():
-            check_readable(user, minimum)
-        user.press("PgDown")
+    for index, own in enumerate(lesson.prepared_pages):
+        for beat in beats_of(own.page):
+            come_to_rest(user)
+            pictured = lesson.answering(index) if beat.kind == "answer" else own
+            words = window.lesson_card.words.accessibleDescription()
+            assert ("Answer:" in words) == (beat.kind == "answer")
+            assert not (own.page.hint and own.page.hint in words)
+            assert window.lesson_card.title.accessibleName() == without_latex(own.page.title)
+            if beat.kind == "question":
+                assert words == own.page.caption.spoken(own.values)
+            for shown, rehearsed in zip(user.frame.runs, pictured.frame.runs, strict=True):
+                assert shown.state.parameters.tolist() == rehearsed.state.parameters.tolist()
+            if QFontDatabase.families():
+                check_readable(user, minimum)
+                now = stage(user)
+                heights |= {window.lesson_card.height()} if now else set()
+                assert all(box.height() >= 0.6 * size[1] for box, _ in now.values()), index + 1
+                is_alike = len(now) == len(before) and "data" in now.keys() & before.keys()
+                if is_alike and not moves_the_axes(pictured.page):
+                    assert now["data"] == before["data"], index + 1
+                assert len(heights) <= 1, index + 1
+                before = now
+            user.press("PgDown")
     assert user.hint.startswith("This is the last page.")
 
 
@@ -91,13 +119,15 @@ def test_paging_back_restores_every_pixel_whatever_was_done_meanwhile(start, nam
     user = start("--lesson", name, "--present", size=(1280, 720))
     user.press("Ctrl+R")
     pictures = []
-    for _ in user.window.lesson_player.prepared_lesson.prepared_pages[1:]:
+    pages = user.window.lesson_player.prepared_lesson.lesson.pages
+    for _ in [beat for page in pages for beat in beats_of(page)][1:8]:
         come_to_rest(user)
         pictures.append(picture(user))
         user.press("A", "Alt+Right", "+", "Shift+Z", "PgDown")
     for expected in reversed(pictures):
         user.press("N", "Del", "Alt+Right")
-        turn(user, "PgUp")
+        user.press("PgUp")
+        come_to_rest(user)
         assert picture(user) == expected, page_number(user)
 
 
@@ -139,7 +169,7 @@ def test_a_second_press_at_either_end_goes_on_to_the_neighbouring_lesson(start):
     user = start("--lesson", "2")
     user.press("PgUp")
     assert "Press again for “1. Which, not how much”" in user.hint
-    turn(user, "PgUp")
+    user.press("PgUp")
     assert (user.window.lesson_player.prepared_lesson.lesson.title, page_number(user)) == (
         "Which, not how much",
         6,

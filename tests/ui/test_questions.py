@@ -10,24 +10,37 @@ from tests.ui.test_authoring import add_page, close
 LESSON = str(FIXTURES / "lesson-v2.lrlesson")
 
 
-def test_each_kind_of_answer_is_taken_and_shown_beside_its_question_on_the_next_page(start):
+def test_each_kind_of_answer_is_taken_and_checked_on_a_click_of_its_own(start):
     user = start(LESSON)
-    card = user.window.lesson_card
+    card, player = user.window.lesson_card, user.window.lesson_player
+
+    def ask():
+        while player.beat.kind != "question":
+            assert not card.answer_bar.isVisible()
+            user.press("PgDown")
+
+    def reveal():
+        index = player.index
+        user.press("PgDown")
+        assert player.index == index and not card.answer_bar.isVisible()
+        return card.words.accessibleDescription(), card.words.scene.items["mark 0"].colour
+
+    ask()
     user.click(card.answer_bar.choices[1])
-    user.press("PgDown")
-    assert (
-        "positive? ✗ Not correct: you chose “<b>$x$ [[a]]”." in card.words.accessibleDescription()
-    )
+    words, wrong_colour = reveal()
+    assert "positive? ✗ Not correct. You chose “<b>$x$ [[a]]”." in words
+    ask()
     user.click(card.answer_bar.number)
     user.qtbot.keyClicks(card.answer_bar.number, "2,8")
-    user.press("PgDown")
-    assert "score? ✓ Correct: you said 2.8" in card.words.accessibleDescription()
+    words, right_colour = reveal()
+    assert "score? ✓ Correct. You said 2.8" in words and right_colour != wrong_colour
+    ask()
     user.drag((2, 0.5))
-    assert not user.window.lesson_player.is_page_changed
-    user.press("PgDown")
-    assert "boundary? ✓ Correct: ŷ = 0.50" in card.words.accessibleDescription()
+    assert not player.is_page_changed
+    assert "boundary? ✓ Correct. At your cross ŷ = 0.50" in reveal()[0]
     assert "answer" in user.plot.shown.items
-    user.press("PgUp", "PgUp", "PgUp")
+    while (player.index, player.beat.kind) != (0, "question"):
+        user.press("PgUp")
     assert [each.isChecked() for each in card.answer_bar.choices] == [False, True, False, False]
     assert "answer" not in user.plot.shown.items
 
@@ -46,7 +59,8 @@ def test_leaving_a_question_gives_the_click_back_to_the_tools(start):
 def test_a_derivation_takes_the_window_and_shows_one_more_line_at_each_click(start):
     user = start("--lesson", "odds", "--present", size=(1024, 768))
     window, shown = user.window, user.window.lesson_card.derivation
-    user.press(*["PgDown"] * 4)
+    while not shown.isVisible():
+        user.press("PgDown")
     assert (shown.accessibleName(), window.panel_area.isVisible()) == ("Line 1 of 7", False)
     assert shown.height() > 0.7 * window.height()
     first = list(shown.scene.items.values())[1:]
@@ -104,7 +118,6 @@ def test_long_choices_take_two_rows(start, tmp_path):
     }
     path = written(tmp_path, FIRST | {"question": "why?", "answer": answer}, FIRST, version=2)
     user = start(str(path), "--present", size=(1024, 768))
-    user.settle()
     choices = user.window.lesson_card.answer_bar.choices
     assert all(each.width() >= each.sizeHint().width() for each in choices)
     assert choices[2].y() > choices[1].y()
@@ -121,14 +134,15 @@ def test_every_press_counts_while_the_pages_are_being_prepared(start):
     assert (player.index, player.prepared_lesson.is_complete) == (2, True)
 
 
-def test_the_timeline_appears_with_the_first_step_and_one_exit_button_is_always_shown(start):
-    user = start("--lesson", "linear", "--present")
-    window = user.window
-    exits = window.lesson_card.exit_button, window.timeline.exit_button
-    assert "Try it: drag" in window.lesson_card.words.accessibleDescription()
-    assert [each.isVisible() for each in exits] == [True, False]
-    user.press("Alt+Right")
-    assert [each.isVisible() for each in exits] == [False, True]
-    user.press("U")
-    user.click(exits[0])
+def test_hints_and_the_timeline_are_for_the_window_and_not_for_the_room(start):
+    user = start("--lesson", "linear")
+    window, card = user.window, user.window.lesson_card
+    assert "Try it" in card.words.accessibleDescription() and window.timeline.isVisible()
+    user.press("F5")
+    assert "Try it" not in card.words.accessibleDescription()
+    box = user.plot.area
+    user.press("Alt+Right", "PgUp")
+    assert user.hint.startswith("This is the first page") and window.guidance.isVisible()
+    assert (card.step.text(), window.timeline.isVisible(), user.plot.area) == ("Step 1", False, box)
+    user.click(card.buttons.exit)
     assert not window.presenter.is_on

@@ -123,6 +123,7 @@ class Numbers(Enum):
 
     WEIGHTS = auto()
     POINTS = auto()
+    POINTS_ALONE = auto()
     LOSS_HISTORY = auto()
     COEFFICIENTS = auto()
     TRAINING_SCRIPT = auto()

@@ -24,6 +24,7 @@ from lrviz.exports import (
     MAX_TITLE,
     NUMBER_FORMATS,
     PICTURES,
+    POINTS,
     SMALLEST_SIDE,
     WEB_PAGE,
     ExportOptions,
@@ -58,6 +59,7 @@ KINDS = {
     "script": ExportKind("Training script", NUMBER_FORMATS[Numbers.TRAINING_SCRIPT], "code"),
     "loss": ExportKind("Loss history", NUMBER_FORMATS[Numbers.LOSS_HISTORY], "loss"),
     "points": ExportKind("Points with predictions", NUMBER_FORMATS[Numbers.POINTS], "data"),
+    "homework": ExportKind("Points alone", NUMBER_FORMATS[Numbers.POINTS_ALONE], POINTS),
 }
 FORMAT_TITLES = {".py": "Python", ".tex": "LaTeX"}
 
