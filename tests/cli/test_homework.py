@@ -33,7 +33,9 @@ def test_the_points_alone_give_the_fit_of_the_key(tmp_path, capsys):
     assert load_request_from(OPTIONS).dataset.X.tolist() == data.X.tolist()
     assert (data.X != lrviz.sample("overlapping", size=70, noise=2).X).any()
     fit = LogisticRegression(C=1e12, tol=1e-10).fit(data.X, points["label"])
-    assert key["weights"][0] == pytest.approx(fit.coef_[0], abs=1e-5)
+    assert [
+        row["estimate"] for row in key["coefficients"] if row["term"] in ("x1", "x2")
+    ] == pytest.approx(fit.coef_[0], abs=1e-5)
     assert main(["export", document, "--panel", "points", "-o", f"{tmp_path}/a.png"]) == 1
 
 

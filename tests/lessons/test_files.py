@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -12,7 +11,7 @@ import lrviz
 from lrviz.cli.main import main
 from lrviz.core.errors import LrvizError
 from lrviz.lessons.capture import self_contained_pages
-from lrviz.lessons.catalogue import NAMES, open_lesson
+from lrviz.lessons.catalogue import LECTURES, NAMES, open_lesson
 from lrviz.lessons.lesson import Lesson, load_lesson, parse_lesson, save_lesson
 from lrviz.lessons.runner import prepare_lesson
 from lrviz.lessons.values import VALUES
@@ -82,7 +81,7 @@ def test_version_3_splits_at_random_unless_it_names_the_even_split():
         ({"formulas": [r"\left( x"]}, "formulas", "missing"),
         ({"formulas": [r"\frac{1}{" * 30 + "x" + "}" * 30]}, "formulas", "nested too deeply"),
         ({"panels": ["plot"]}, "panels", "no panel called “plot”"),
-        ({"panels": []}, "panels", "1 to 4"),
+        ({"panels": ["data"] * 5}, "panels", "0 to 4"),
         ({"do": ["reset"]}, "do", "must be an object"),
         ({"do": [{"run": "code"}]}, "do", "no command called “run”"),
         ({"do": [{"select": 1, "train_to": 5}]}, "do", "its own braces"),
@@ -172,7 +171,7 @@ def test_every_live_value_is_a_number_or_a_question_mark_on_any_page(tmp_path):
 @pytest.mark.parametrize("name", ["descent", "mse"])
 def test_self_contained_pages_play_the_same_in_any_order(tmp_path, name):
     shown = open_lesson(name).prepared_pages
-    pages = tuple(replace(self_contained(each), answer=None) for each in reversed(shown))
+    pages = tuple(reversed(self_contained_pages(open_lesson(name))))
     save_lesson(Lesson("Backwards", "", pages), tmp_path / "b.lrlesson")
     for copy, own in zip(
         open_lesson(tmp_path / "b.lrlesson").prepared_pages, shown[::-1], strict=True
@@ -186,7 +185,7 @@ def test_the_list_of_lessons_needs_no_qt():
     code = "import sys; from lrviz.cli.main import main; main(['lessons']); "
     code += "assert not {'PySide6', 'matplotlib', 'ziamath'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert [line.split()[0] for line in done.stdout.splitlines()] == list(NAMES)
+    assert [line.split()[0] for line in done.stdout.splitlines()] == [*NAMES, *LECTURES]
     assert len(NAMES) == 17
 
 
@@ -198,7 +197,7 @@ def test_a_handout_prints_each_page_separately_with_its_words_as_text(tmp_path):
     pages = open_lesson("linear").lesson.pages
     assert all(page.title in text for page, text in zip(pages, printed_pages, strict=True))
     assert "Predict:" in printed_pages[6]
-    assert "A linear classifier · 7 of 8" in printed_pages[6]
+    assert "A linear classifier · 7 / 8" in printed_pages[6]
 
 
 def test_a_teachers_text_is_not_read_as_markup_in_a_handout(tmp_path):
