@@ -21,7 +21,7 @@ SOURCE_FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF"
 _PREFIX = re.compile(r"data:image/(?:png|jpeg);base64,")
 
 
-class Picture(NamedTuple):
+class EmbeddedImage(NamedTuple):
     """A PNG or JPEG file. `kind` is "png" or "jpeg"."""
 
     content: bytes
@@ -47,7 +47,7 @@ def _opened(content: bytes, formats: tuple[str, ...], problem: str) -> Iterator[
         raise LrvizError(problem) from error
 
 
-def picture_from_url(url: str) -> Picture:
+def picture_from_url(url: str) -> EmbeddedImage:
     try:
         content = b64decode("".join(_PREFIX.sub("", url, 1).split()), validate=True)
     except ValueError:
@@ -60,7 +60,7 @@ def picture_from_url(url: str) -> Picture:
             f"It has {len(content) / MEGABYTE:.1f} MB, and the limit is {MAX_BYTES // MEGABYTE} MB."
         )
     with _opened(content, SOURCE_FORMATS[:2], "It is damaged, or is not PNG or JPEG.") as image:
-        picture = Picture(content, "png" if image.format == "PNG" else "jpeg", *image.size)
+        picture = EmbeddedImage(content, "png" if image.format == "PNG" else "jpeg", *image.size)
         if max(image.size) > MAX_SIDE:
             raise LrvizError(
                 f"It has {image.width:,} × {image.height:,} pixels, "
@@ -75,7 +75,7 @@ def picture_from_url(url: str) -> Picture:
     return picture
 
 
-def picture_from_file(path: PathLike) -> Picture:
+def picture_from_file(path: PathLike) -> EmbeddedImage:
     """Only the pixels are kept, so that a photograph does not give away where it was taken."""
     from PIL import Image, ImageOps
 
@@ -94,4 +94,4 @@ def picture_from_file(path: PathLike) -> Picture:
         image.save(out := io.BytesIO(), kind, quality=88)
         if out.tell() <= MAX_BYTES:
             break
-    return Picture(out.getvalue(), kind, *image.size)
+    return EmbeddedImage(out.getvalue(), kind, *image.size)

@@ -14,7 +14,7 @@ from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, read_saved_work, require
 from lrviz.lessons.answers import Answer, ChoiceAnswer, check_choices, parse_answer
-from lrviz.lessons.images import MAX_LESSON_BYTES, MEGABYTE, Picture, picture_from_url
+from lrviz.lessons.images import MAX_LESSON_BYTES, MEGABYTE, EmbeddedImage, picture_from_url
 from lrviz.lessons.migrations import MIGRATIONS, NEW_IN_VERSION_3
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.panels import PANELS
@@ -62,7 +62,7 @@ class Page:
     derivation: tuple[str, ...] = ()
     answer: Answer | None = None
     answer_page: "Page | None" = None
-    image: Picture | None = None
+    image: EmbeddedImage | None = None
     alt: str = ""
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Outline
-from lrviz.scenes.text.caption import Caption, Piece, line_pieces, pieces, without_latex
+from lrviz.scenes.text.caption import INLINE, Caption, Piece, line_pieces, pieces, without_latex
 from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
 from lrviz.scenes.text.formulas import Formula, Lookup, typeset
 from lrviz.web.store import Json, Store
@@ -60,7 +60,8 @@ class TextEncoder:
     def line(self, text: str) -> int:
         """Store a title, a choice or a result."""
         encoded = self._pieces(line_pieces(text))
-        return self._store.add({"pieces": encoded, "spoken": without_latex(text)})
+        spoken = without_latex(text) if INLINE.search(text) else ""
+        return self._store.add({"pieces": encoded, "spoken": spoken})
 
     def _display(self, source: str, lookup: Lookup) -> int:
         spoken = Caption(formulas=(source,)).spoken(lookup)

@@ -65,6 +65,8 @@ def test_the_model_menu_does_what_the_sidebar_does(start):
     for setting, control in user.window.sidebar.training.choices.items():
         for value in reversed(control.buttons):
             user.choose(f"{setting} {value}")
+            user.wait(lambda: not user.workspace.playing)  # The exact fit starts by itself.
+            user.settle()
             assert control.buttons[value].isChecked()
             assert user.window.commands.by_name[f"{setting} {value}"].isChecked()
     user.choose("type l2")

@@ -31,6 +31,7 @@ def test_settings_in_force_show_while_their_sections_are_folded(start):
     assert {"L2 penalty 0.5, 30 % held out", "degree 3"} <= set(labels_in(user.window.sidebar))
     user.press("F5")
     assert "L2 penalty 0.5, degree 3, 30 % held out" in key_text(user)
+    user.press("T")
     user.window.panel_layout.show_only(("coefficients", "loss"))
     user.settle()
     assert labels_in(user.window.panel_area).count("L2 penalty 0.5, degree 3, 30 % held out") == 1

@@ -74,7 +74,7 @@ def test_keys_reach_every_tabbed_panel_while_presenting(start):
             user.press("Shift+G")
             seen.update(user.window.panel_layout.shown)
     assert seen >= set(user.tab_names)
-    user.click(user.window.timeline.exit_button)
+    user.click(user.window.timeline.buttons.exit)
     assert not user.window.isFullScreen()
 
 

@@ -66,7 +66,7 @@ def test_ink_circles_a_point_without_moving_it_and_goes_with_the_page(start, scr
     assert colour(at + QPoint(60, 0)) != user.window.theme.runs[1] and len(ink.strokes) == 1
     touch(user, screen, card.next)
     assert (ink.strokes, user.window.ink_layer.isVisible()) == ([], False)
-    user.press("I", "Esc")
+    user.press("Ctrl+P", "Esc")
     assert ink.tool is None and user.window.presenter.is_on
 
 

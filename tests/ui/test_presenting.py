@@ -25,9 +25,9 @@ def test_f5_tucks_the_controls_away_and_esc_brings_them_back_and_never_quits(sta
     window, theme = user.window, user.window.theme
     user.press("F5", "F5")
     assert window.isFullScreen()
-    assert [each.text() for each in window.findChildren(QAbstractButton) if each.isVisible()] == [
-        "Exit"
-    ]
+    shown = [each for each in window.findChildren(QAbstractButton) if each.isVisible()]
+    names = ["Draw with the pen", "Erase ink", "Stop presenting"]
+    assert [each.accessibleName() for each in shown] == names
     assert not window.menuBar().isVisible()
     user.press("PgDown", "PgDown", "PgUp", "T")
     assert (user.frame.step, window.sidebar.isVisible(), window.isFullScreen()) == (1, True, True)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from lrviz.cli.main import main
 from lrviz.lessons import web_page
 from lrviz.lessons.catalogue import NAMES, open_lesson
+from lrviz.scenes.text.caption import without_latex
 from lrviz.ui.widgets.fields import parse_number
 from tests.cases import FIXTURES
 from tests.lessons.oracle import lesson_called
@@ -74,7 +75,7 @@ def test_answers_get_the_same_results_as_in_the_window_by_keyboard_alone(visit, 
     tab_to("#controls button:nth-child(2)")
     page.keyboard.press("Space")
     page.keyboard.press("ArrowRight")
-    assert result.inner_text() == lesson.recap(1, 1).result
+    assert result.inner_text() == without_latex(lesson.recap(1, 1).result)
     tab_to("#controls input")
     page.keyboard.type("2,8")
     page.keyboard.press("Enter")

@@ -69,11 +69,10 @@ export class TextMaker {
   /** @param {Ref<Paragraph>} index */
   paragraph(index) {
     const { pieces, spoken } = this.store.get(index);
-    // Words alone need no second copy, and a link must stay within reach of a screen reader.
     const shown = this.pieces(pieces);
-    const hasFormula = pieces.some((each) => "box" in each);
-    if (!hasFormula || shown.querySelector("a")) shown.ariaHidden = null;
-    return hasFormula ? [shown, create("span", { className: "spoken" }, spoken)] : [shown];
+    // A link must stay within reach of a screen reader.
+    if (!spoken || shown.querySelector("a")) shown.ariaHidden = null;
+    return spoken ? [shown, create("span", { className: "spoken" }, spoken)] : [shown];
   }
 
   /** @param {DerivationLine[]} lines */

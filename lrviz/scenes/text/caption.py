@@ -32,7 +32,7 @@ BULLET = Span("•\u00a0")
 TEXT_SIZES, LINE_EMS = (16, 19), 56
 SMALLEST_TEXT = 7
 # The text of a page with no plot is this many times larger.
-PLAIN_ENLARGEMENT = 1.45
+PLAIN_ENLARGEMENT = 1.15
 FORMULA_ENLARGEMENT, HINT_SHRINK = 1.25, 0.88
 RLM = "\u200f"  # Unicode's right-to-left mark.
 # A fraction of the width. Wider formulas go under the text.
@@ -369,8 +369,9 @@ def caption_scene(
     while True:
         layout = TextLayout(typesetter, theme, size, is_plain)
         first = layout.recap(recap, lookup, width)
-        rest = layout.caption(caption, hint, lookup, width, first.height)
-        height = first.height + rest.height
+        top = first.height + 0.6 * size * is_plain
+        rest = layout.caption(caption, hint, lookup, width, top)
+        height = top + rest.height
         if height <= maximum or size <= smallest:
             return scene_of([*first.marks, *rest.marks], width, max(height, 1))
         size = max(min(size - 1, int(size * (maximum / height) ** 0.4)), int(smallest))

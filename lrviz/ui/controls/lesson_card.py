@@ -46,7 +46,7 @@ from lrviz.ui.widgets.typeset import TypesetLabel
 
 # The fraction of the window's height up to which long text keeps a readable size.
 LARGEST_SHARE = 0.36
-TITLE_SIZE, TITLE_ROOM, GAP = 20, 30, 2
+TITLE_SIZE, TITLE_ROOM, GAP = 22, 30, 2
 MARGINS = (16, 3, 8, 4)
 # The room for the text under the title, when the window has its controls.
 TEXT_ROOM = 124
@@ -206,7 +206,7 @@ class LessonCard(WorkspaceWidget):
         self.words.embedded = None
         if page.image and not player.panels:
             # The picture leaves room for the choices on every click, so that it stays put.
-            box = Box(0, theme.px(6), width, room - theme.px(44 if page.answer else 12))
+            box = Box(0, theme.px(14), width, room - theme.px(52 if page.answer else 20))
             has_text = page.caption != Caption()
             column_width, box = beside_picture(box, page.image[2:], has_text)
             self.words.embedded = page.image.content, box

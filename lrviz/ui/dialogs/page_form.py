@@ -75,7 +75,10 @@ class PageForm(QWidget):
         self.derivation = _text_edit("Derivation, one equation a line", DERIVATION_EXAMPLE)
         self.hint = line_edit("Something to try", "hint", "optional")
         self.panels = [combo_box(f"Panel {number + 1}") for number in range(MAX_PANELS)]
-        self.choose_picture, self.remove_picture = Button("Choose a picture…"), Button("Remove")
+        self.choose_picture, self.remove_picture = (
+            Button("Choose a picture…"),
+            Button("Remove the picture"),
+        )
         self.remove_picture.clicked.connect(self._remove_picture)
         self.alt = line_edit("What the picture shows, for screen readers", "alt", "optional")
         self.replay = QCheckBox("Play the training up to this step")
