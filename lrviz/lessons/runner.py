@@ -20,7 +20,7 @@ from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.landscape import shown_pair
 from lrviz.scenes.text.caption import INLINE, Recap, pieces
 from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
-from lrviz.scenes.text.formulas import missing_characters, typeset, with_live_values
+from lrviz.scenes.text.formulas import has_colour, missing_characters, typeset, with_live_values
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.loss_surface import extent_for
@@ -127,7 +127,7 @@ class PreparedLesson:
 
 
 def font_warning(page: Page, index: int) -> str | None:
-    """Return a warning if the page's formulas have characters that their font lacks."""
+    """Return a warning if the page's formulas have colours, or characters that their font lacks."""
     lines = [DerivationLine.parse(source) for source in page.derivation]
     texts = page.caption.text, page.caption.question, *(line.reason for line in lines)
     inline = (formula for text in texts for formula in INLINE.findall(text))
@@ -136,6 +136,11 @@ def font_warning(page: Page, index: int) -> str | None:
         return (
             f"Page {index + 1}: The font of formulas has no {' '.join(missing[:10])}, so boxes are "
             "shown. Write these words outside the formula."
+        )
+    if any(map(has_colour, formulas)):
+        return (
+            f"Page {index + 1}: Colours in formulas are not shown. "
+            r"To mark a term, use \boxed or \underline."
         )
     return None
 

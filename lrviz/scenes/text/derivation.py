@@ -1,7 +1,7 @@
 """The layout of a derivation: equations aligned at the equals sign, each beside its reason."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lrviz.core.errors import LrvizError
@@ -29,7 +29,32 @@ REASON_ENLARGEMENT = 1.15
 LARGEST_ENLARGEMENT = 2.0
 # In ems of the equations: the space before the equals sign, and above and below a line.
 SIGN_GAP, LINE_PADDING = 0.1, 0.32
-_ALIGNED, _UNALIGNED = re.compile(r"([^&]*)&([^&]*[^&\s])\s*"), re.compile(r"([^&=]*)(=[^&]*)")
+_TOKEN = re.compile(r"&&?|(?:[:<>]+|\\not\s*)?=|\\[A-Za-z]+|\\?.")
+_GROUPS = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
+_BRACKETS = {"(": 1, "[": 1, r"\{": 1, ")": -1, "]": -1, r"\}": -1}
+
+
+def _outer_tokens(source: str) -> Iterator[tuple[re.Match[str], bool]]:
+    """Yield each token outside all braces and environments, and whether it is inside brackets."""
+    groups = brackets = 0
+    for token in _TOKEN.finditer(source):
+        groups += _GROUPS.get(token[0], 0)
+        brackets += _BRACKETS.get(token[0], 0)
+        if not groups:
+            yield token, brackets > 0
+
+
+def _sides(equation: str) -> tuple[str, str] | None:
+    tokens = list(_outer_tokens(equation))
+    if marks := [token for token, _ in tokens if token[0] == "&"]:
+        left, right = equation[: marks[0].start()], equation[marks[0].end() :]
+        return (left, right) if len(marks) == 1 and right.strip() else None
+    # The sign in P(y = 1) is used only if there is no other.
+    signs = [(is_inside, token.start()) for token, is_inside in tokens if token[0].endswith("=")]
+    if not signs:
+        return None
+    _, start = min(signs)
+    return equation[:start], equation[start:]
 
 
 class DerivationLine(NamedTuple):
@@ -43,15 +68,16 @@ class DerivationLine(NamedTuple):
     def parse(cls, source: str) -> "DerivationLine":
         """Read `left &= right && reason`, as LaTeX's align environment writes it.
 
-        Without the single &, the line is aligned at its first equals sign.
+        Without the single &, the line is aligned at its first equals sign outside any brackets.
         """
-        equation, _, reason = source.partition("&&")
-        if not (match := _ALIGNED.fullmatch(equation) or _UNALIGNED.fullmatch(equation)):
+        ends = (token.start() for token, _ in _outer_tokens(source) if token[0] == "&&")
+        end = next(ends, len(source))
+        if not (sides := _sides(source[:end])):
             raise LrvizError(
                 f"Write “{shortened(source, 40)}” in the form: left &= right && reason. "
                 "The reason is optional."
             )
-        return cls(match[1].strip(), match[2].strip(), reason.strip())
+        return cls(sides[0].strip(), sides[1].strip(), source[end + 2 :].strip())
 
     def spoken(self, lookup: Lookup) -> str:
         equation = Caption(formulas=(f"{self.left} {self.right}",)).spoken(lookup)

@@ -31,6 +31,14 @@ STROKE_WIDTH = 0.05  # In ems.
 _BEZIER_STEPS = np.linspace(0, 1, 6)[1:, None]
 _AFTER_OPERATOR = re.compile(r"(?:[-+−×·]|\\times|\\cdot)\s*$")
 _TEX = str.maketrans({MINUS: "-", "×": r"\times ", ",": "{,}", "%": r"\%", " ": r"\,"})
+_RELATIONS = frozenset(":=<>≤≥≈∼≡←→")
+# Each command that sets a colour, with its colours, and what stands in its place.
+_COLOUR = r"\s*(?:\[\w+\]\s*)?\{[^{}]*\}"
+_WITHOUT_COLOUR = {
+    rf"\\(?:text)?color{_COLOUR}": " ",
+    rf"\\colorbox{_COLOUR}\s*": r"\\text",
+    rf"\\fcolorbox{_COLOUR}{_COLOUR}\s*": r"\\fbox",
+}
 _TYPESETTING = threading.Lock()  # ziamath reads its font through one open file.
 
 
@@ -91,11 +99,19 @@ def _depth(element: Element) -> int:
     return 1 + max(map(_depth, element), default=0)
 
 
+def _is_relation(element: Element) -> bool:
+    return element.tag.endswith(("mo", "mi")) and element.text in _RELATIONS
+
+
 def _space_as_tex_does(markup: Element) -> None:
-    """Correct ziamath, which spaces a sign like a subtraction and makes a hat too wide."""
+    """Correct ziamath, which spaces a sign like a subtraction, splits := and widens a hat."""
     for parent in markup.iter():
         for before, element in zip([None, *parent], parent, strict=False):
-            if element.tag.endswith("mo") and element.text == "\u0302":
+            if before is not None and _is_relation(before) and _is_relation(element):
+                before.tag = element.tag = element.tag[:-2] + "mo"
+                before.set("rspace", "0em")
+                element.set("lspace", "0em")
+            elif element.tag.endswith("mo") and element.text == "\u0302":
                 element.text = "\u02c6"
                 element.set("stretchy", "false")
             elif element.tag.endswith("mo") and element.text in ("−", "+", "±"):
@@ -219,6 +235,17 @@ def missing_characters(source: str) -> str:
         return "".join(dict.fromkeys(missing))
 
 
+def has_colour(source: str) -> bool:
+    """Return whether a formula sets a colour. It is left out, as colour marks the live values."""
+    return any(re.search(pattern, source) for pattern in _WITHOUT_COLOUR)
+
+
+def without_colour(source: str) -> str:
+    for pattern, replacement in _WITHOUT_COLOUR.items():
+        source = re.sub(pattern, replacement, source)
+    return source
+
+
 def _merge_signs(source: str, values: list[str]) -> tuple[str, list[str]]:
     """Write "+ (−2)" as "− 2", unless a power applies to the brackets."""
     characters, merged = list(source), list(values)
@@ -233,10 +260,11 @@ def typeset(source: str, lookup: Lookup, is_inline: bool = False) -> Formula:
     source = re.sub(r"^\s*(\$+)(.+?)\1\s*$", r"\2", source)  # Enclosing $ signs are optional.
     signed, values = _merge_signs(source, live_values(source, lookup))
     try:
-        if len(re.findall(r"(?<!\\)\{", source)) != len(re.findall(r"(?<!\\)\}", source)):
+        unescaped = re.sub(r"\\.", "", source)
+        if unescaped.count("{") != unescaped.count("}"):
             raise LrvizError("its braces do not pair up")
         # In LaTeX a bare % would silently drop the rest.
-        escaped = re.sub(r"(?<!\\)%", r"\\%", signed)
+        escaped = re.sub(r"(?<!\\)%", r"\\%", without_colour(signed))
         template = _template(escaped, tuple(re.sub(r"\d", "0", v) for v in values), is_inline)
     except LrvizError as error:
         raise LrvizError(f"Cannot typeset “{shortened(source, 40)}”: {error}.") from error

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
-from lrviz.scenes.text.formulas import LIVE
+from lrviz.scenes.text.formulas import LIVE, without_colour
 
 # A character that stands for a live value during the conversion.
 PLACEHOLDER = "\ufffc"
@@ -19,6 +19,8 @@ PATTERNS = {
     "munderover": "{} from {} to {}",
     "mover": "{} {}",
 }
+# What to say between the rows of a matrix, and between the cells of a row.
+SEPARATORS = {"mtable": "; ", "mtr": ", "}
 
 
 def _words(element: Element) -> str:
@@ -27,7 +29,7 @@ def _words(element: Element) -> str:
         if tag == "mover" and parts[1] in ("^", "\u0302"):
             return f"{parts[0]} hat"
         return PATTERNS[tag].format(*(f"({part})" if " " in part else part for part in parts))
-    words = " ".join(filter(None, [(element.text or "").strip(), *parts]))
+    words = SEPARATORS.get(tag, " ").join(filter(None, [(element.text or "").strip(), *parts]))
     return f"√({words})" if tag == "msqrt" else words
 
 
@@ -37,7 +39,7 @@ def as_plain_text(source: str) -> str:
     from ziamath.tex import tex2mml  # Slow to load, and most launches do not need it.
 
     names = (match[0] for match in LIVE.finditer(source))
-    escaped = re.sub(r"(?<!\\)%", r"\\%", LIVE.sub(f"{{{PLACEHOLDER}}}", source))
+    escaped = re.sub(r"(?<!\\)%", r"\\%", LIVE.sub(f"{{{PLACEHOLDER}}}", without_colour(source)))
     try:
         words = unicodedata.normalize("NFKC", _words(fromstring(tex2mml(escaped))))
     except Exception:  # The library raises many error types for bad input.
