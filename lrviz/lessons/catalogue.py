@@ -30,6 +30,7 @@ NAMES = (
     "overfitting",
     "rare-class",
     "neural-networks",
+    "how-sure",
 )
 _NUMBERED = {str(number): name for number, name in enumerate(NAMES, 1)}
 

@@ -15,11 +15,16 @@ from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
 from lrviz.lessons.answers import NumberAnswer
 from lrviz.lessons.catalogue import NAMES, built_in
-from lrviz.scenes.text.formulas import LIVE, live_values
-from tests.lessons.claims import loss, model, practice, training
+from lrviz.scenes.text.formulas import LIVE, live_values, typeset
+from tests.lessons.claims import choosing, loss, model, practice, training
 from tests.lessons.oracle import PROSE, ShownPage, lesson_called, near, pages_of, softplus
 
-CLAIMS = vars(model) | vars(loss) | vars(training) | vars(practice)
+CLAIMS = vars(model) | vars(loss) | vars(training) | vars(practice) | vars(choosing)
+# The answers that bring other points or another panel, and are not compared with the page before.
+NEW_PICTURES = {
+    ("softmax", "Optional: two classes give the sigmoid"),
+    ("overfitting", "The penalty path"),
+}
 every_lesson = pytest.mark.parametrize("name", NAMES)
 
 
@@ -32,7 +37,7 @@ def test_every_sentence_and_every_symbolic_formula_is_checked_or_marked_as_prose
         caption = page.prepared_page.page.caption
         parts = re.split(r"(?<=[.?”]) (?=[A-Z$])", caption.text)
         symbolic = [formula for formula in caption.formulas if not LIVE.search(formula)]
-        whole = " ".join([caption.text, *caption.formulas])
+        whole = " ".join([caption.text, caption.question, *caption.formulas])
         faults += [(number, "false", quote) for quote, holds in claims.items() if not holds]
         prose = [quote for quote, holds in claims.items() if holds is PROSE]
         faults += [(number, "not a whole sentence", each) for each in prose if each not in parts]
@@ -93,7 +98,7 @@ def by_hand(shown, name):
         "threshold": lambda: page.view_state.threshold,
         "cut": lambda: logit(page.view_state.threshold),
         "loss": page.loss,
-        "log_loss": lambda: -np.log(true).mean(),
+        "log_loss": lambda: -np.log(true[~page.is_held_out]).mean(),
         "likelihood": true.prod,
         "log_likelihood": lambda: np.log(true).sum(),
         "accuracy": lambda: 100 - 100 * page.wrong[~page.is_held_out].mean(),
@@ -211,6 +216,35 @@ def test_a_lesson_has_the_expected_structure(name):
     pages = built_in(name).pages
     assert 4 <= len(pages) <= 9
     assert all(page.title and page.caption.text for page in pages)
-    assert all(page.derivation or (page.caption.formulas and page.commands) for page in pages)
+    assert all(page.derivation or page.commands for page in pages)
     assert any(page.caption.question for page in pages)
     assert all(bool(page.caption.question) == bool(page.answer) for page in pages)
+
+
+def shown_length(text):
+    """Count about as many characters as are shown, with one for each symbol."""
+    text = re.sub(r"\\(mathbf|text|hat )|[${}^_]", "", LIVE.sub("0.00", text))
+    return len(re.sub(r"\\[a-z]+", "x", text))
+
+
+@every_lesson
+def test_every_page_fits_a_small_projector(name):
+    for prepared in lesson_called(name).prepared_pages:
+        page, caption = prepared.page, prepared.page.caption
+        formulas = [typeset(source, prepared.values).template for source in caption.formulas]
+        assert shown_length(caption.text) <= (170 if formulas else 230), page.title
+        assert shown_length(caption.question) <= 110, page.title
+        assert max(len(formulas), len(page.panels)) <= 2, page.title
+        assert all(each.width < 14 for each in formulas), page.title
+        assert sum(each.ascent + each.descent for each in formulas) < 3.3, page.title
+
+
+@every_lesson
+def test_the_data_panel_stays_put_from_a_question_to_its_answer(name):
+    for asking, page in pairwise(lesson_called(name).prepared_pages):
+        panels = asking.page.panels, page.page.panels
+        features = {each.frame.dataset.feature_count for each in (asking, page)}
+        is_same_plot = {each[0] for each in panels} == {"data"} and len(features) == 1
+        if asking.page.answer and is_same_plot and (name, page.page.title) not in NEW_PICTURES:
+            assert len(panels[0]) == len(panels[1]), page.page.title
+            assert asking.view_state.camera.box == page.view_state.camera.box, page.page.title

@@ -187,7 +187,7 @@ def test_the_list_of_lessons_needs_no_qt():
     code += "assert not {'PySide6', 'matplotlib', 'ziamath'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert [line.split()[0] for line in done.stdout.splitlines()] == list(NAMES)
-    assert len(NAMES) == 17
+    assert len(NAMES) == 18
 
 
 def test_a_handout_prints_each_page_separately_with_its_words_as_text(tmp_path):

@@ -19,11 +19,12 @@ def cross_entropy(a, b, c, d, e, f, g):
     yield {
         "minus the logarithm of the probability": near(a["point_loss"], -np.log(a["p_true"])),
         "This is the cross-entropy": a.settings.loss == "cross-entropy",
-        "a yes, and the model is 95 % sure": a["y"] == 1 and near(a["p"], 0.95, 0.005),
+        "a “yes”, and the model is 95 % sure": a["y"] == 1 and near(a["p"], 0.95, 0.005),
         r"L = -y\ln\hat y": near(a["loss"], log_loss(a.hand.p, a.y).mean()),
     }
     yield {
-        r"pays $\ln 2$ whichever": near([b["point_loss"], loss_at(b["z"], 0)], np.log(2)),
+        r"will have $\hat y = 0.05$": c["x1"] == -3 and near(c["p"], 0.05, 0.005),
+        r"$\ln 2$ for either label": near([b["point_loss"], loss_at(b["z"], 0)], np.log(2)),
         "the two curves cross": all(
             near(np.interp(0.5, *b.items("sigmoid")[f"curve {y}"].points.T), np.log(2))
             for y in (0, 1)
@@ -34,7 +35,6 @@ def cross_entropy(a, b, c, d, e, f, g):
         "the loss against the margin": near(
             drawn["points"].positions, np.c_[margins, log_loss(c.hand.p, c.y)]
         ),
-        "More than sixty times": 60 < c["point_loss"] / a["point_loss"] < 70,
         "adds about 1": near(c["dl_dz"], -1, 0.05) and near(np.diff(loss_at([-999, -1000], 1)), 1),
         "both stop at 1": max(drawn[key].points[:, 1].max() for key in ("other", "0/1")) == 1,
     }
@@ -55,9 +55,9 @@ def cross_entropy(a, b, c, d, e, f, g):
         "the loss is simply 40": f["point_loss"] == 40,
     }
     yield {
-        "the mean of what all the points pay": near(g["loss"], log_loss(g.hand.p, g.y).mean()),
+        "the mean of the losses": near(g["loss"], log_loss(g.hand.p, g.y).mean()),
         "Two confident mistakes": np.sort(f.losses().ravel())[-2:].sum() > 0.9 * f.losses().sum(),
-        "backs down to a gentle curve": g.path[0, 0] == 20 and 0 < g.w[0] < 1,
+        "training reduces $w$": g.path[0, 0] == 20 and 0 < g.w[0] < 1,
     }
 
 
@@ -72,36 +72,36 @@ def mse(a, b, c, d, e, f, g, h):
     is_valley = points == sorted(zip(VALLEY_X, VALLEY_Y, strict=True))
     yield {
         "square the error": near(a["point_loss"], a["error"] ** 2),
-        "faces the wrong way": a.w[0] < 0 < exact_fit(a.X, a.y)[0] and a["p_true"] < 0.05,
+        "slopes the wrong way": a.w[0] < 0 < exact_fit(a.X, a.y)[0] and a["p_true"] < 0.05,
         "nearly flat there": abs(a["dl_dz"]) < 0.05 * abs(a["error"])
         and near(a.items("sigmoid")["current"].positions[0, 1], a["point_loss"]),
     }
     yield {
         "cross-entropy for every $w$ and $b$": is_valley and b.settings.loss == "cross-entropy",
-        "The inset follows it": "stays under" in b.words("landscape", "note"),
+        "The small plot follows it": "stays under" in b.words("landscape", "note"),
         "cross-entropy is convex": b.is_convex(),
         r"J(\text{midpoint}) \le": bulge(b) < 1e-12,
     }
     yield {
-        "bulges above the chord": c.view_state.chord == b.view_state.chord and bulge(c) > 0.1,
+        "rises above the chord": c.view_state.chord == b.view_state.chord and bulge(c) > 0.1,
         "it is not convex": "not convex" in c.words("landscape", "note") and not c.is_convex(),
     }
     yield {
-        "No.": d.path[0].tolist() == [-2, 0.3] and d.w[0] < 0,
-        "settles at $w = -3.35$": near(d.w, -3.35435, 5e-6) and near(d["loss"], 0.518304, 5e-7),
-        "every way out is uphill": all(d.loss(d.W + step) > d["loss"] for step in around),
-        "The inset shows this shallow valley": 0 < inset.argmin() < len(inset) - 1,
+        "Descent stops": d.path[0].tolist() == [-2, 0.3] and near(d.gradient(), 0, 1e-6),
+        "at $w = -3.35$": near(d.w, -3.35435, 5e-6) and near(d["loss"], 0.518304, 5e-7),
+        "rises in every direction": all(d.loss(d.W + step) > d["loss"] for step in around),
+        "shows this local minimum": 0 < inset.argmin() < len(inset) - 1,
         "all the outer points wrong": d.wrong[abs(d.X[:, 0]) > 1].tolist() == [True] * 6,
     }
     yield {
         "From $w = 2$": e.path[0, 0] == 2 and e.settings.learning_rate == d.settings.learning_rate,
-        "far deeper": near(e["loss"], 0.166850, 5e-7) and near(e.gradient(), 0, 1e-6),
-        "depended on where we began": e.settings.loss == d.settings.loss and near(e.X, d.X),
+        "a much lower minimum": near(e["loss"], 0.166850, 5e-7) and near(e.gradient(), 0, 1e-6),
+        "depends on the start": e.settings.loss == d.settings.loss and near(e.X, d.X),
     }
     yield {
-        "Yes.": f.path[0, 0] == -2 and near(f.W, exact_fit(f.X, f.y), 1e-5),
-        "It is steep": abs(f.gradient(f.path[0])[0]) > 100 * abs(d.gradient(f.path[0])[0]),
-        "turns round at once and settles at $w = 0.70$": f.path[2, 0] > 0 and near(f.w, 0.7, 0.005),
+        "converges": f.path[0, 0] == -2 and near(f.W, exact_fit(f.X, f.y), 1e-5),
+        "is steep": abs(f.gradient(f.path[0])[0]) > 100 * abs(d.gradient(f.path[0])[0]),
+        "within two steps, and converges to $w = 0.70$": f.path[2, 0] > 0 and near(f.w, 0.7, 0.005),
     }
     yield {
         "ends in the same place": g.path[0, 0] == 2 and near(g.W, f.W, 1e-6),
@@ -148,7 +148,7 @@ def chain_rule(a, b, c, d, e, f, g):
     }
     yield {
         "a fraction appears": near(b["dl_dp"], b["error"] / (b["p"] * b["q"])),
-        "a yes, it is negative": b["y"] == 1
+        "a “yes”, it is negative": b["y"] == 1
         and b["dl_dp"] < 0
         and near(b["dl_dp"], slope(lambda p: log_loss(p, 1), b["p"]), 1e-7),
     }
@@ -158,9 +158,9 @@ def chain_rule(a, b, c, d, e, f, g):
         and drawn_slopes[[0, -1]].max() < 0.01,
     }
     yield {
-        "neither vanishes nor grows": 0.9 < abs(d["dl_dz"]) < 1,
+        "stays between −1 and 1": 0.9 < abs(d["dl_dz"]) < 1,
         "huge and the second tiny": abs(d["dl_dp"]) > 100 and d["slope"] < 0.01,
-        "leave the plain error": near(d["dl_dp"] * d["slope"], d["p"] - d["y"]),
+        "only the error": near(d["dl_dp"] * d["slope"], d["p"] - d["y"]),
     }
     yield {
         "for $b$ it is 1": near(point_gradient(e)[2], e["error"], 1e-7),
@@ -169,14 +169,14 @@ def chain_rule(a, b, c, d, e, f, g):
     yield {
         "has no denominator": near(f["dl_dp"], 2 * f["error"]),
         "The worst point": abs(f.p - f.y).argmax() == f.point,
-        "less than a fiftieth": abs(f["dl_dz"]) < abs(e["dl_dz"]) / 50,
+        "less than 2 %": abs(f["dl_dz"]) < abs(e["dl_dz"]) / 50,
         r"2(\hat y - y)\,\hat y(1-\hat y)": near(
             point_gradient(f)[2], 2 * f["error"] * f["p"] * f["q"], 1e-7
         ),
     }
     yield {
-        "drives each step": near(moves, rule),
-        "the very same rule": near(line, descend(lambda z: z), 1e-7),
+        "Each step uses": near(moves, rule),
+        "has the same rule": near(line, descend(lambda z: z), 1e-7),
         "with no sigmoid": not near(line, descend(expit), 0.1),
         r"w_j \leftarrow w_j - \alpha": len(moves) == 60
         and near(g["next_w1"], g["w1"] + step(g.W[0], g.inputs, expit)[0]),
@@ -196,35 +196,37 @@ def four_cases(a, b, c, d, e, f):
     sizes, errors = np.array([size_at[tuple(x)] for x in f.X]), abs(f.p - f.y)
     _, extreme_errors = with_sigmoid(1000 * ZS, np.array([[False], [True]]))
     yield {
-        "in proportion to its error": near(a["pull1"], a["error"] * a["x1"]),
-        "a yes, and the model nearly agrees": a["y"] == 1 and a["p"] > 0.95,
+        "proportional to its error": near(a["pull1"], a["error"] * a["x1"]),
+        "a “yes”, and the model nearly agrees": a["y"] == 1 and a["p"] > 0.95,
         "close to 0": -0.05 < a["error"] < 0,
     }
     yield {
-        "Close to $-1$": b["y"] == 1 and b["x1"] < 0 and b["error"] < -0.95,
+        "close to $-1$": b["y"] == 1 and b["x1"] < 0 and b["error"] < -0.95,
         "raises this point's score": score_change(b) > 0,
-        "and hard": score_change(b) > 20 * score_change(a),
+        "The effect is large": score_change(b) > 20 * score_change(a),
     }
     yield {
-        "a no, and the model gives it a low": c["y"] == 0 and c["p"] < 0.05,
+        "a “no”, and the model gives it a low": c["y"] == 0 and c["p"] < 0.05,
         "close to 0": 0 < c["error"] < 0.05,
-        "very little say": abs(score_change(c)) < abs(score_change(d)) / 20,
+        "little effect": abs(score_change(c)) < abs(score_change(d)) / 20,
     }
     yield {
-        "Close to $+1$": d["y"] == 0 and d["x1"] > 0 and d["error"] > 0.95,
+        "close to $+1$": d["y"] == 0 and d["x1"] > 0 and d["error"] > 0.95,
         "lowers the point's score": score_change(d) < 0,
-        r"No error can pass $\pm 1$": abs(extreme_errors).max() == 1,
+        "always stays between": abs(extreme_errors).max() == 1,
     }
     yield {
-        "It drops to 0.86": e.step == 1 and e.point == d.point and near(e["p"], 0.86, 0.005),
+        "from 0.95 to 0.86": e.step == 1
+        and e.point == d.point
+        and near([d["p"], e["p"]], [0.95, 0.86], 0.005),
         "subtracted a multiple": near(e.w - d.w, -0.1 * d["error"] * d.X[d.point]),
         "towards it": 0 < distance(e) < distance(d),
         r"\mathbf{w} \leftarrow": e.settings.optimizer == "sgd"
         and near(e.W - d.W, -e["rate"] * (d.hand.p - d.y)[d.point] * d.inputs[d.point]),
     }
     yield {
-        "larger the larger its error": (np.diff(sizes[errors.argsort()]) >= 0).all(),
-        "safely right shrink away": sizes[errors < 0.01].max() < 0.6 * sizes[f.wrong].min(),
+        "A larger marker shows": (np.diff(sizes[errors.argsort()]) >= 0).all(),
+        "clearly right become small": sizes[errors < 0.01].max() < 0.6 * sizes[f.wrong].min(),
         "decide where it goes": errors[f.wrong | (abs(f.z) < 2)].sum() > 0.8 * errors.sum(),
         r"\text{gradient} =": near(f.gradient(), (f.hand.p - f.y) @ f.inputs / len(f.y), 1e-7),
     }

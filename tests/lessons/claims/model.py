@@ -25,19 +25,19 @@ def which(a, b, c, d, e, f):
     yield {
         "Regression asks how much.": PROSE,
         "Classification asks which.": PROSE,
-        "the hours of study across": a.frame.dataset.feature_names == ("hours",),
+        "against the hours of study": a.frame.dataset.feature_names == ("hours",),
         "No point lies between": set(a.items()["points"].positions[:, 1]) == {0, 1},
-        r"y = 1 \text{ for pass}": a.frame.dataset.classes == ("fail", "pass"),
+        r"\text{pass: } y = 1": a.frame.dataset.classes == ("fail", "pass"),
     }
     yield {
         "least squares will fit a line": near(drawn_line(b), fitted_line(b)),
-        "could pass for a probability": 0 < b["line"] < 1,
+        "could be a probability": 0 < b["line"] < 1,
     }
     yield {
         "added a pass at 10 hours": (len(c.X), c.X[-1, 0], c.y[-1]) == (len(b.X) + 1, 10, 1),
         "There the line is above 1": np.polyval(drawn_line(c), 10) > 1,
         "at 0 hours it is below 0": np.polyval(drawn_line(c), 0) < 0,
-        "No probability can be either.": PROSE,
+        "Neither value can be a probability.": PROSE,
     }
     yield {
         "a straight line through an S-shaped": near(d["p"], expit(d.w[0] * 10 + d.b)),
@@ -45,14 +45,16 @@ def which(a, b, c, d, e, f):
         "never leaves the range": 0 < curve.min() < curve.max() < 1,
     }
     yield {
-        r"say pass wherever $\hat y \ge 0.5$": near(e.predicted, e.hand.p >= 0.5),
-        "about 4.5 hours, the upright line": near(e.items()["boundary"].ends[0, :, 0], 4.5, 0.05),
-        "the 2 points": e.wrong.sum() == len(e.items()["misclassified"].positions) == 2,
+        r"predict pass if $\hat y \ge 0.5$": near(e.predicted, e.hand.p >= 0.5),
+        "vertical line, at about 4.5 hours": near(e.items()["boundary"].ends[0, :, 0], 4.5, 0.05),
+        "the 2 misclassified points": e.wrong.sum()
+        == len(e.items()["misclassified"].positions)
+        == 2,
     }
     yield {
-        "a regression, of a probability": near(f.p.mean(), f.y.mean(), 1e-7),
+        "a regression of a probability": near(f.p.mean(), f.y.mean(), 1e-7),
         "a fixed function turns": near(markers, np.c_[f.hand.z, f.hand.p]),
-        "Models built that way are called generalised linear.": PROSE,
+        "Such a model is called a generalised linear model.": PROSE,
     }
 
 
@@ -67,37 +69,37 @@ def odds(a, b, c, d, e, f, g):
         "probability $p$ of passing": a.frame.dataset.classes[1] == "pass"
         and near(a["p"], a.hand.p[a.point]),
         "between 0 and 1": 0 < a.p.min() < a.p.max() < 1 and a.z.min() < 0 and a.z.max() > 1,
-        "Two steps will open the box.": PROSE,
+        "Two steps remove these limits.": PROSE,
     }
     yield {
-        "chance of passing over the chance of failing": near(b["odds"], b["p"] / (1 - b["p"]))
-        and b.view_state.sigmoid_mode == "odds",
+        "a pass divided by that of a fail": near(b["odds"], b["p"] / (1 - b["p"])),
         "start from 0 and have no upper limit": 0 < odds_at(-20) < 1e-9 and odds_at(30) > 1e9,
-        "about 2.7 times": near(1 / b["odds"], 2.7, 0.05),
+        "The plot writes": b.view_state.sigmoid_mode == "odds",
+        "p / (1-p)": near(b["odds"], np.exp(b.hand.z[b.point])),
     }
     yield {
         "from 0.37 to 2.72": near([b["odds"], c["odds"], odds_at(6)], [0.37, 2.72, 20.09], 0.005),
-        "An hour does not add": c["x1"] == b["x1"] + 1
+        "Each extra hour multiplies": c["x1"] == b["x1"] + 1
         and np.ptp(odds_at(ZS + 1) - odds_at(ZS)) > 1,
-        "by $e^w$, here 7.39, wherever": near(odds_at(ZS + 1) / odds_at(ZS), np.exp(c["w1"]))
+        "by $e^w$, here 7.39, from any": near(odds_at(ZS + 1) / odds_at(ZS), np.exp(c["w1"]))
         and near(np.exp(c["w1"]), 7.39, 0.005),
     }
     yield {
         "Odds below 1 have a negative logarithm": d["odds"] < 1 and d["z"] < 0,
-        "they are a straight line": near(np.log(odds_at(ZS)), d.w[0] * ZS + d.b)
+        "a linear function of the hours": near(np.log(odds_at(ZS)), d.w[0] * ZS + d.b)
         and near(d.items("sigmoid")["points"].positions, np.c_[d.X, d.hand.z]),
         "the log-odds are $z$": near(logit(d.p), d.hand.z),
         r"\ln\frac{p}{1-p} = z": near(np.log(d["p"] / d["q"]), d["z"]),
     }
     yield {
-        "the odds are $e^z$": near(e["odds"], np.exp(e["z"])),
-        "out comes the sigmoid": near(e["odds"] / (1 + e["odds"]), expit(e["z"])),
+        "The odds are $e^z$": near(e["odds"], np.exp(e["z"])),
+        "gives the sigmoid": near(e["odds"] / (1 + e["odds"]), expit(e["z"])),
         "the model's prediction": near(e.items("sigmoid")["current"].positions[0, 1], e["p"]),
         r"\frac{1}{1+e^{-z}}": near(e["p"], 1 / (1 + np.exp(-e["z"]))),
     }
     yield {
         "$1 - 0.0474$": (e["z"], f["z"]) == (-3, 3) and near(f["p"], 1 - 0.0474, 5e-5),
-        "swaps the chances": near([f["p"], f["q"]], [e["q"], e["p"]]),
+        "swaps the probabilities": near([f["p"], f["q"]], [e["q"], e["p"]]),
         r"\sigma(-z) = 1 - \sigma(z)": near(sigmoid(-ZS), 1 - expit(ZS)),
     }
     yield {
@@ -126,12 +128,12 @@ def linear(a, b, c, d, e, f, g, h):
         "the boundary $z = 0$ is a straight line": near(a.boundary_scores(), 0),
     }
     yield {
-        "at a right angle to the boundary": near(arrow @ along, 0),
+        "perpendicular to the boundary": near(arrow @ along, 0),
         "points to Class B": arrow @ b.w > 0 and b.frame.dataset.classes[1] == "Class B",
         "Giving $x_2$ a weight too": a.w[1] == 0 and b.w[1] > 0 and a.w[0] == b.w[0],
     }
     yield {
-        "Against it": (c.items()["boundary"].ends[0] @ b.w < -1).all() and c.b == 2,
+        "moved against the arrow": (c.items()["boundary"].ends[0] @ b.w < -1).all() and c.b == 2,
         "Every score has risen by 2": near(c.z, b.z + 2) and c.predicted.sum() > b.predicted.sum(),
         "direction of the line has not changed": near(c.w, b.w),
     }
@@ -141,11 +143,12 @@ def linear(a, b, c, d, e, f, g, h):
         "the surface is steeper": (abs(d.p - 0.5) >= abs(c.p - 0.5)).all(),
     }
     yield {
-        "suit the points best": near(e.W, exact_fit(e.X, e.y), 1e-4),
-        "mistakes of both kinds": e.view_state.threshold == 0.5 and min(error_counts(e)) > 0,
+        "fit the points best": near(e.W, exact_fit(e.X, e.y), 1e-4),
+        "mistakes in both classes": e.view_state.threshold == 0.5 and min(error_counts(e)) > 0,
+        "$z = 2.2$. A threshold of 0.8 means $z = 1.4$": near(logit([0.9, 0.8]), [2.2, 1.4], 0.05),
     }
     yield {
-        "the log-odds of the threshold": near(f.boundary_scores(), logit(0.9)),
+        "the log-odds of the threshold": near(f.boundary_scores(), logit(0.8)),
         "No weight has changed": near(f.W, e.W, 0),
         "fewer false positives": error_counts(f)[0] < error_counts(e)[0],
         "more false negatives": error_counts(f)[1] > error_counts(e)[1],
@@ -157,9 +160,9 @@ def linear(a, b, c, d, e, f, g, h):
     lines = np.random.default_rng(0).normal(size=(5000, 3))
     scores = replace(h.frame.fit.model, parameters=lines).scores(h.X)
     yield {
-        "centred on one spot": near(h.X[h.y == 0].mean(axis=0), h.X[h.y == 1].mean(axis=0)),
-        "It cannot be positive": not ((scores >= 0) == h.y).all(axis=1).any(),
-        "says 0.5 on both sides": near(h.w, 0, 5e-5) and near(h.p, 0.5, 5e-5),
+        "have the same mean": near(h.X[h.y == 0].mean(axis=0), h.X[h.y == 1].mean(axis=0)),
+        "cannot be positive": not ((scores >= 0) == h.y).all(axis=1).any(),
+        r"gives $\hat y = 0.5$": near(h.w, 0, 5e-5) and near(h.p, 0.5, 5e-5),
         r"\ln\, 2 = 0.6931": near(h["loss"], 0.6931, 5e-5),
     }
 
@@ -189,16 +192,19 @@ def likelihood(a, b, c, d, e, f, g):
     yield {
         "their probabilities multiply": near(b["likelihood"], factors_by_hand(b).prod()),
         "That product is the likelihood": "1.5625" in b.words("sigmoid", "product"),
-        "every factor is a half and it is $1/64$": near(factors(b), 0.5) and len(b.X) == 6,
+        "every factor is 0.5 and it is $1/64$": near(factors(b), 0.5) and len(b.X) == 6,
     }
     yield {
-        "at four points and the wrong one at two": (c.w[0], (factors(c) > 0.5).sum()) == (1, 4),
-        "nearly quadrupled": 3.6 < c["likelihood"] / b["likelihood"] < 4,
+        "rises at four points and falls at two": (c.w[0], (factors(c) > 0.5).sum()) == (1, 4),
+        "nearly four times": 3.6 < c["likelihood"] / b["likelihood"] < 4,
     }
     yield {
-        "Steeper is worse": d.w[0] == 4 and d["likelihood"] < c["likelihood"],
-        "could gain only a little": (factors(d) / factors(c))[~d.wrong].max() < 1.4,
+        "A steeper curve is worse": d.w[0] == 4 and d["likelihood"] < c["likelihood"],
+        "gain only a little": (factors(d) / factors(c))[~d.wrong].max() < 1.4,
         "each dropped to 0.12": d.wrong.sum() == 2 and near(factors(d)[d.wrong], 0.12, 0.005),
+        "0.016 at $w = 0$, 0.059 at $w = 1$ and 0.014": near(
+            [factors_by_hand(page).prod() for page in (b, c, d)], [0.016, 0.059, 0.014], 5e-4
+        ),
     }
     yield {
         "the likelihood for every $w$": all(
@@ -208,6 +214,7 @@ def likelihood(a, b, c, d, e, f, g):
         "no change of the weights": all(product(e, e.W + n) < e["likelihood"] for n in nudges),
         "near $w = 1.35$": near(e.W, exact_fit(e.X, e.y), 1e-3) and near(e.w, 1.35, 0.005),
         "only a little above our guess": 1 < e["likelihood"] / c["likelihood"] < 1.1,
+        "$0.5^{1074}$": np.nextafter(0, 1) == 0.5**1074,
     }
     yield {
         "exactly 0": f["likelihood"] == 0 and "= 0:" in f.words("sigmoid", "product"),
@@ -216,9 +223,9 @@ def likelihood(a, b, c, d, e, f, g):
         "turns the product into a sum": near(f["log_likelihood"], 1075 * np.log(0.5)),
     }
     yield {
-        "peaks at the same weights": near(e.gradient(), 0, 1e-4)
+        "its maximum at the same weights": near(e.gradient(), 0, 1e-4)
         and all(product(e.hand, e.W + n) < e["likelihood"] for n in nudges),
         "Change its sign and take the mean": near(g["loss"], -np.log(factors_by_hand(g)).mean()),
         "Minimising $J$": g["loss"] < f["loss"] and g["log_likelihood"] > f["log_likelihood"],
-        r"J = -\frac{1}{m}\sum_i \ln": near(g["loss"], -g["log_likelihood"] / g["points"]),
+        r"J = -\text{mean}[\ln": near(g["loss"], -g["log_likelihood"] / g["points"]),
     }

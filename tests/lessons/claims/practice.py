@@ -1,18 +1,15 @@
-"""The claims of lessons 13 to 17, page by page: each quotation, and whether it holds."""
+"""The claims of lessons 13, 14, 16 and 17, page by page: each quotation, and whether it holds."""
 
 import numpy as np
 import statsmodels.api as sm
 from scipy.special import expit, logit
 from scipy.stats import spearmanr
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import precision_recall_curve
 from sklearn.preprocessing import StandardScaler
 
 from lrviz.training.analysis.inference import inference_of
 from tests.lessons.oracle import PROSE, exact_fit, near, slope
-
-
-def trained_weights(page):
-    return page.frame.state.parameters[:, :-1]
 
 
 def many_features(a, b, c, d, e):
@@ -23,10 +20,10 @@ def many_features(a, b, c, d, e):
         "misclassifies 62": a.wrong.sum() == 62 and near(a.W, exact_fit(a.X, a.y), 1e-3),
     }
     yield {
-        "Only 7 are wrong": b.wrong.sum() == (reference.predict(scaled) != b.y).sum() == 7,
+        "Only 7 of the training": b.wrong.sum() == (reference.predict(scaled) != b.y).sum() == 7,
         "one weight for each feature and a small L2": len(b.w) == 30 and 0 < b.settings.l2 < 0.01,
         "in 30 dimensions": b.X.shape[1] == 30,
-        r"z = \sum_j w_j x_j + b": near(b.z, b.X @ b.w + b.b),
+        r"z = w_1 x_1 + \cdots": near(b.z, b.X @ b.w + b.b),
     }
     yield {
         "has 64 pixels": c.X.shape[1] == 64,
@@ -57,12 +54,13 @@ def odds_ratios(a, b, c, d, e):
     yield {
         "273 of 350": (opened.sum(), len(opened)) == (273, 350),
         "289 of 350": (keyhole.sum(), len(keyhole)) == (289, 350),
-        "273 / 77 = 3.545": near(np.exp(a.w + a.b), 3.545, 5e-4),
-        "289 / 61 = 4.738": near(np.exp(a.b), 4.738, 5e-4),
+        "273 / 77 = 3.55": near(np.exp(a.w + a.b), 3.55, 0.005),
+        "289 / 61 = 4.74": near(np.exp(a.b), 4.74, 0.005),
     }
     yield {
         "multiplies the odds by $e^w$": near(b["odds_ratio1"], (273 / 77) / (289 / 61), 1e-6),
         "which here is 0.94": near(expit(b.w + b.b) / expit(b.b), 0.94, 0.005),
+        "is 0.19": near(sm.Logit(b.y, b.inputs).fit(disp=False).bse[0], 0.19, 0.005),
     }
     yield {
         "from 0.51 to 1.09": has_interval(c, [0.51, 1.09]),
@@ -84,45 +82,7 @@ def odds_ratios(a, b, c, d, e):
     }
 
 
-def overfitting(a, b, c, d, e):
-    def data_gradient(page):
-        """Return the gradient of the mean cross-entropy, for the weights that training uses."""
-        kept = ~page.is_held_out
-        return (page.frame.problem.inputs[:-1, kept] * (page.hand.p - page.y)[kept]).mean(axis=1)
-
-    training = ~a.is_held_out
-    yield {
-        "About half of the points": near(a.is_held_out.mean(), 0.5, 0.02),
-        "Training never uses them": near(a.W, exact_fit(a.X[training], a.y[training]), 1e-4),
-    }
-    yield {
-        "With 27 terms": len(b.w) == 27 and not b.wrong[training].any(),
-        "much worse on the test set": b["test_accuracy"] < a["test_accuracy"] - 25,
-    }
-    yield {
-        "adds the squares of the weights": c.settings.l2 > 0,
-        "The weights shrink": abs(trained_weights(c)).max() < abs(trained_weights(b)).max() / 100,
-        "the test accuracy recovers": c["accuracy"] < 100
-        and near(c["test_accuracy"], a["test_accuracy"], 3),
-        r"\|\mathbf{w}\|^2/2": near(data_gradient(c) + c["l2"] * trained_weights(c), 0, 1e-5),
-    }
-    yield {
-        "none of the 27 weights": c["nonzero"] == 27,
-        "adds their absolute values": d.settings.l2 == 0 < d.settings.l1,
-        "most of them exactly 0": 0 < d["nonzero"] < 27 / 2,
-        r"\lambda\sum_j |w_j|": near(
-            d["loss"], d["log_loss"] + d["l1"] * abs(trained_weights(d)).sum()
-        ),
-    }
-    yield {
-        "makes every weight 0": e["nonzero"] == 0,
-        "too simple for the data": e["accuracy"] < 60,
-        "Choose the penalty on a third set, the validation set, and keep the test "
-        "set for the end.": PROSE,
-    }
-
-
-def rare_class(a, b, c, d, e, f, g):
+def rare_class(a, b, c, d, curve, e, f, g):
     def flagged(page):
         return page.predicted[page.y == 1].sum(), page.predicted[page.y == 0].sum()
 
@@ -137,30 +97,39 @@ def rare_class(a, b, c, d, e, f, g):
         "the share of the positives that it finds": near(c["recall"], 100 * 27 / 40),
     }
     yield {
-        "finds 27 of the 40 positives, and calls 6": flagged(c) == (27, 6),
+        "finds 27 of the 40 positives, and also gives 6": flagged(c) == (27, 6),
         "predictions that are right": near(c["precision"], 100 * 27 / 33),
     }
     yield {
-        "finds 37 positives, but calls 30": flagged(d) == (37, 30)
-        and d["precision"] < c["precision"],
-        "of every threshold": "precision-recall" in d.prepared_page.page.panels,
+        "finds 37 positives, but gives 30": flagged(d) == (37, 30),
+        "Recall has risen": d["recall"] > c["recall"] and d["precision"] < c["precision"],
+    }
+    precisions, recalls, _ = precision_recall_curve(curve.y, curve.hand.z)
+    yield {
+        "of every threshold": near(
+            np.abs(np.c_[recalls, precisions] * 100 - [curve["recall"], curve["precision"]])
+            .sum(axis=1)
+            .min(),
+            0,
+        ),
+        "top right corner": np.minimum(precisions, recalls).max() < 0.9,
     }
     yield {
-        "The ROC curve plots recall against the false positive rate, the share of negatives "
-        "called positive.": PROSE,
+        "The ROC curve plots recall against the false positive rate.": PROSE,
+        "adds about the same to every score": (f.z - e.z).std() < e.z.std() / 10,
         "a random positive scores higher": near(e["auc"], (positive[:, None] > negative).mean()),
     }
     yield {
         "raise the bias": near(f.b, weighted.intercept_, 1e-4)
         and near(f.b - e.b, -logit(0.1), 0.1),
-        "by score hardly changes": spearmanr(e.z, f.z).statistic > 0.99
+        "changes very little": spearmanr(e.z, f.z).statistic > 0.99
         and near(f["auc"], e["auc"], 0.002),
     }
     yield {
         "A model is calibrated if its probabilities match the observed shares.": PROSE,
         "nearly twice the share": 1.7 < g.p.mean() / g.y.mean() < 2,
         "move the threshold instead": near(d.p.mean(), d.y.mean(), 1e-3),
-        "40 / 400 = 0.1": g.y.mean() == 0.1,
+        "of positives, 0.1": g.y.mean() == 0.1,
     }
 
 
@@ -191,14 +160,13 @@ def neural_networks(a, b, c, d, e, f):
     yield {
         "the same neuron separates": e.settings.degree == 2 and not e.wrong.any(),
         "Here we chose": abs(e.w).argmax() == 3,
-        "In a neural network, hidden layers learn them, and the last layer is logistic "
-        "regression.": PROSE,
+        "In a neural network, hidden layers learn them.": PROSE,
     }
     yield {
-        "log-odds linear in the features": near(logit(f.p), f.inputs @ f.W[0]),
+        "log-odds are linear in the features": near(logit(f.p), f.inputs @ f.W[0]),
         "comes from the likelihood": near(f["loss"], -f["log_likelihood"] / f["points"]),
         "Gradient descent minimises it": (np.diff(f.loss_history) < 0).all(),
-        "Judge the result on held-out data.": PROSE,
+        "Test on held-out data.": PROSE,
         r"\hat y = \sigma(": near(f.p, expit(f.X @ f.w + f.b)),
         r"\mathbf{w} \leftarrow": follows_the_rule(f),
     }

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
+from scipy.special import softmax as normalised
 
 from tests.lessons.oracle import PROSE, exact_fit, log_loss, near, slope
 
@@ -26,31 +27,32 @@ def descent(a, b, c, d, e, mini, f, g):
         "a smooth path": ((moves[1:] * moves[:-1]).sum(axis=1) > 0).all(),
         "Every step lowers $J$": len(b.loss_history) == b.step + 1
         and (np.diff(b.loss_history) < 0).all(),
-        "shorten by themselves": (np.diff(step_lengths) < 0).all(),
+        "become shorter": (np.diff(step_lengths) < 0).all(),
     }
     yield {
-        "one point in place of the mean": near(c["grad_w1"], point_gradient[0]),
-        "a sixtieth of the work, and a rough guess": not near(point_gradient, c.gradient(), 0.5),
-        "60 of these": (a.frame.problem.steps_per_epoch, c.frame.problem.steps_per_epoch)
+        "one point instead of the mean": near(c["grad_w1"], point_gradient[0]),
+        "its gradient is noisy": not near(point_gradient, c.gradient(), 0.5),
+        "or 60 SGD steps": (a.frame.problem.steps_per_epoch, c.frame.problem.steps_per_epoch)
         == (1, 60),
         r"w_j \leftarrow": near(c["next_w1"], c.w[0] - 0.1 * point_gradient[0]),
     }
     yield {
-        "SGD, by far": d.run(2).settings.optimizer == "sgd" and d["run2.loss"] < d["loss"] / 5,
-        "180 steps to the 3": (d.run(2).step, d.step) == (180, 3),
-        "already near the bottom": d["run2.loss"] < 1.05 * best,
+        "a much lower loss": d.run(2).settings.optimizer == "sgd"
+        and d["run2.loss"] < d["loss"] / 5,
+        "180 steps instead of 3": (d.run(2).step, d.step) == (180, 3),
+        "already near the minimum": d["run2.loss"] < 1.05 * best,
     }
     yield {
         "magnified here": np.ptp(e.items("loss")["grid"].ends[..., 1]) < 0.1,
-        "batch descent is ahead": e["loss"] < e["run2.loss"]
+        "batch descent ends lower": e["loss"] < e["run2.loss"]
         and e.run(2).settings.learning_rate == 0.5,
-        "keeps jittering": np.ptp(e.run(2).path[-300:], axis=0).min() > 0.3,
+        "keeps moving": np.ptp(e.run(2).path[-300:], axis=0).min() > 0.3,
         "still have a gradient even where their mean is 0": near(point_gradients.mean(0), 0, 1e-3)
         and abs(point_gradients).max() > 0.5,
     }
     yield {
         "a few points, here 10": len(mini.run(3).frame.fit.batch) == 10,
-        "jitters less than SGD": np.ptp(mini.run(3).loss_history[-60:])
+        "less noise than SGD": np.ptp(mini.run(3).loss_history[-60:])
         < np.ptp(mini.run(2).loss_history[-600:]) / 3,
         "6 steps for each step": mini.run(3).step == 6 * mini.step,
     }
@@ -62,9 +64,9 @@ def descent(a, b, c, d, e, mini, f, g):
         "in the same 30 steps": f["run2.loss"] > f["loss"] > f["run3.loss"] and f.step == 30,
     }
     yield {
-        "No.": g["rate"] == 50 and g.loss_history[-40:].mean() > 1.2 * f["run3.loss"],
-        "leaps far past": g.path[1, 0] > 10 * exact_fit(g.X, g.y)[0],
-        "bounce across it": ((last_moves[1:] * last_moves[:-1]).sum(axis=1) < 0).mean() > 0.5,
+        "the loss keeps": g["rate"] == 50 and g.loss_history[-40:].mean() > 1.2 * f["run3.loss"],
+        "goes far past": g.path[1, 0] > 10 * exact_fit(g.X, g.y)[0],
+        "jump across it": ((last_moves[1:] * last_moves[:-1]).sum(axis=1) < 0).mean() > 0.5,
         "keeps going back up": (np.diff(g.loss_history[-60:]) > 0).sum() > 10,
         "only if": g.is_convex()
         and not near(g.gradient(), 0, 1e-3)
@@ -86,40 +88,38 @@ def fine_print(a, b, c, d, e, f, g):
         "The loss is convex": a.is_convex(),
     }
     yield {
-        "They never do": b["norm"] > 2 * a["norm"] and b.frame.diagnosis.code == "separable",
-        "longer weights always lower": (np.diff([b.loss(k * b.W) for k in range(1, 9)]) < 0).all(),
-        "without arriving": 0 < b["loss"] < 1e-3,
+        "never settle": b["norm"] > 2 * a["norm"] and b.frame.diagnosis.code == "separable",
+        "larger weights always lower": (np.diff([b.loss(k * b.W) for k in range(1, 9)]) < 0).all(),
+        "never reaches it": 0 < b["loss"] < 1e-3,
         "grows for ever": (np.diff(np.linalg.norm(b.path[:, :2], axis=1)) > 0).all()
         and arrow_length(b) > 1.5 * arrow_length(a),
     }
     yield {
-        "there is a best length": min(c.loss(0.9 * c.W), c.loss(1.1 * c.W)) > c["loss"],
-        "shrink back and stop": c["norm"] < b["norm"] / 2 and near(c.gradient(), 0, 1e-6),
-        "never charged": near(c["loss"], log_loss(c.hand.p, c.y).mean() + 0.05 / 2 * c.w @ c.w),
+        "the loss has a minimum": min(c.loss(0.9 * c.W), c.loss(1.1 * c.W)) > c["loss"],
+        "shrink and then converge": c["norm"] < b["norm"] / 2 and near(c.gradient(), 0, 1e-6),
+        "not penalised": near(c["loss"], log_loss(c.hand.p, c.y).mean() + 0.05 / 2 * c.w @ c.w),
     }
     yield {
         "a copy of $x_1$": near(d.X[:, 0], d.X[:, 1], 0),
-        "a level floor": near(floor, d["loss"]) and near(d.gradient(), 0, 1e-4),
+        "lowest along a whole line": near(floor, d["loss"]) and near(d.gradient(), 0, 1e-4),
     }
     yield {
-        "Other weights and another line": e.w[0] * d.w[0] < 0,
-        "the same sum and the same loss": near(
-            [e.w.sum(), e["loss"]], [d.w.sum(), d["loss"]], 1e-3
-        ),
+        "The weights and the boundary differ": e.w[0] * d.w[0] < 0,
+        "and the loss are the same": near([e.w.sum(), e["loss"]], [d.w.sum(), d["loss"]], 1e-3),
         "only one optimum of many": near(
             e.items("landscape")["optimum"].positions.sum(), e.w.sum(), 1e-3
         ),
-        "Neither weight means anything": (e.predicted == d.predicted).all(),
+        "Neither weight can be interpreted": (e.predicted == d.predicted).all(),
     }
     yield {
         "through the mean of the points": not f.settings.bias and near(centred_bias(f), 0),
-        "mirror each other": near(mirrored, f.X[f.y == 1]),
-        "it costs nothing": near(f["loss"], f.loss(exact_fit(f.X, f.y)), 1e-8),
+        "two symmetric classes": near(mirrored, f.X[f.y == 1]),
+        "the loss is the same": near(f["loss"], f.loss(exact_fit(f.X, f.y)), 1e-8),
     }
     yield {
         "cuts that class in two": np.bincount(g.y).tolist() == [90, 10]
         and 0.35 < g.wrong[g.y == 0].mean() < 0.65,
-        "out to the gap": centred_bias(g.run(2)) < -5
+        "moves to the gap": centred_bias(g.run(2)) < -5
         and g.run(2).wrong.mean() < 0.05
         and g["run2.loss"] < g["loss"] / 5,
         "Keep the bias.": PROSE,
@@ -139,7 +139,7 @@ def one_vs_rest(a, only_b, only_a, only_c, c, d, e, f):
         "most of its own points less than 0.5": (only_b.p[c.y == 1] < 0.5).mean() > 0.5,
     }
     yield {
-        "a line can cut it off": near(only_a.y, c.y == 0) and only_a.wrong.mean() < 0.03,
+        "a line can separate it": near(only_a.y, c.y == 0) and only_a.wrong.mean() < 0.03,
         "trained without the other two": only_a.model == "binary",
     }
     yield {"does well too": near(only_c.y, c.y == 2) and only_c.wrong.mean() < 0.03}
@@ -148,7 +148,7 @@ def one_vs_rest(a, only_b, only_a, only_c, c, d, e, f):
         "the weights that it had alone": near(np.r_[only_a.W, only_b.W, only_c.W], c.W),
     }
     yield {
-        "nothing ties the three": np.ptp(d.P.sum(axis=1)) > 0.5,
+        "need not sum to 1": np.ptp(d.P.sum(axis=1)) > 0.5,
         "well over 1": d["p_sum"] > 1.3 and d.words("classes", "sum") == f"{d['p_sum']:.4f}",
     }
     yield {
@@ -167,6 +167,11 @@ def one_vs_rest(a, only_b, only_a, only_c, c, d, e, f):
 
 
 def softmax(a, b, c, d, e, f, g):
+    def at_temperature(page, temperature):
+        """Return the selected point's probabilities under the model that the data panel shades."""
+        model = replace(page.view_state, temperature=temperature).pictured(page.frame.fit.model)
+        return model.family.probabilities(model.scores(page.X))[:, page.point]
+
     objective, shift = d.frame.problem.objective, np.tile([0, 0, 1], 3)
     at, losses = e.W.ravel(), e.hand.losses
     by_hand = [slope(lambda t, v=v: losses(at + t * v)[e.point].sum(), 0) for v in np.eye(9)]
@@ -183,27 +188,27 @@ def softmax(a, b, c, d, e, f, g):
         r"\frac{e^{z_k}}": near(b["p3"], np.exp(b["z3"]) / np.exp(b.hand.Z[b.point]).sum()),
     }
     yield {
-        "The borders stay put": near(c.items()["edges"].ends, b.items()["edges"].ends),
-        "takes nearly everything": near(c.W, 3 * b.W) and c["p1"] > 0.95 > 0.75 > b["p1"],
-        "says how smooth": (c.P.max(axis=1) > b.P.max(axis=1)).all(),
+        "nearly all the probability": at_temperature(c, 0.25)[0] > 0.98 > 0.75 > b["p1"],
+        "more equal": near(at_temperature(c, 10), 1 / 3, 0.07),
+        "The boundaries do not move": near(c.items()["edges"].ends, b.items()["edges"].ends),
+        r"\text{softmax}(\mathbf{z} / T)": c.view_state.temperature == 0.25
+        and near(at_temperature(c, 0.25), normalised(4 * c.hand.Z[c.point])),
     }
     yield {
-        "Nothing changes": near(d.W - c.W, [1, 2, 0]) and near(d.P, c.P),
-        "all the scores rise alike": near((d.Z - c.Z)[d.point], 4),
-        "the matrix of second derivatives, is singular": near(
-            objective.hessian(d.W) @ np.tile([1, 2, 0], 3), 0
-        ),
-        "does not cure that": near(replace(objective, l2=1.0).hessian(d.W) @ shift, 0),
+        "the probabilities do not change": near(d.W - c.W, [1, 2, 0]) and near(d.P, c.P),
+        "All the scores rise equally": near((d.Z - c.Z)[d.point], 4),
+        "its Hessian is singular": near(objective.hessian(d.W) @ np.tile([1, 2, 0], 3), 0),
+        "can shift together": near(replace(objective, l2=1.0).hessian(d.W) @ shift, 0),
     }
     yield {
-        "of its true class": near(e["point_loss"], -np.log(e.hand.P[e.point, e.y[e.point]])),
+        "of the true class": near(e["point_loss"], -np.log(e.hand.P[e.point, e.y[e.point]])),
         "error times the input": near(
             by_hand, np.outer((e.P - e.Y)[e.point], e.inputs[e.point]).ravel(), 1e-7
         ),
         r"\partial L/\partial \mathbf{w}_k": near(e["pull1"], by_hand[0], 1e-7),
     }
     yield {
-        "no line of its own": f.run(2).model == "ovr" and f["run2.loss2"] > 0.5,
+        "no line separates": f.run(2).model == "ovr" and f["run2.loss2"] > 0.5,
         "a much lower log loss": f.model == "softmax" and f["log_loss"] < f["run2.log_loss"] / 3,
     }
     yield {
