@@ -115,8 +115,9 @@ def rare_class(a, b, c, d, curve, e, f, g):
         "top right corner": np.minimum(precisions, recalls).max() < 0.9,
     }
     yield {
-        "The ROC curve plots recall against the false positive rate.": PROSE,
-        "adds about the same to every score": (f.z - e.z).std() < e.z.std() / 10,
+        "The ROC curve plots recall against the false positive rate, FPR.": PROSE,
+        r"\text{FPR} =": near(e.predicted[e.y == 0].mean(), 6 / 360),
+        "about the same amount to every score": (f.z - e.z).std() < e.z.std() / 10,
         "a random positive scores higher": near(e["auc"], (positive[:, None] > negative).mean()),
     }
     yield {

@@ -198,7 +198,7 @@ def softmax(a, b, c, d, e, f, g):
         "the probabilities do not change": near(d.W - c.W, [1, 2, 0]) and near(d.P, c.P),
         "All the scores rise equally": near((d.Z - c.Z)[d.point], 4),
         "its Hessian is singular": near(objective.hessian(d.W) @ np.tile([1, 2, 0], 3), 0),
-        "can shift together": near(replace(objective, l2=1.0).hessian(d.W) @ shift, 0),
+        "all the biases can shift": near(replace(objective, l2=1.0).hessian(d.W) @ shift, 0),
     }
     yield {
         "of the true class": near(e["point_loss"], -np.log(e.hand.P[e.point, e.y[e.point]])),
