@@ -54,10 +54,10 @@ def test_sampled_training_plays_30_frames_a_second_and_short_training_as_in_the_
     documents = []
     monkeypatch.setattr(web_page, "html_document", lambda title, pages, *_: documents.append(pages))
     monkeypatch.setattr(web_page, "write_file", lambda *_: None)
-    web_page.write_web_page(lesson_called("overfitting"), "unused.html")
+    web_page.write_web_page(lesson_called("linear"), "unused.html")
     played = [(len(page["frames"]), page["seconds"]) for page in documents[0] if page["seconds"]]
-    # These pages train for 7, 19, 11, 600 and 100 steps.
-    assert played == [(8, 2), (20, 4), (12, 3), (60, 2), (60, 2)]
+    # These pages train for 7 and 200 steps.
+    assert played == [(8, 4), (90, 3)]
 
 
 def test_answers_get_the_same_results_as_in_the_window_by_keyboard_alone(visit, questions):

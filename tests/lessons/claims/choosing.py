@@ -58,12 +58,12 @@ def overfitting(a, b, c, d, e, f, g):
     yield {
         "Half of the points": a.is_held_out.mean() == 0.5,
         "Training never uses them": near(a.W, exact_fit(X, y), 1e-4),
-        "only 40 training points": len(y) == 40,
+        "40 training points": len(y) == 40,
     }
     yield {
         "With 27 terms": len(b.w) == 27 and not b.hand.wrong[training].any(),
         "much worse on the test set": b["test_accuracy"] < a["test_accuracy"] - 25,
-        "needs very large weights": abs(weights(b)).max() > 50,
+        "very large weights": abs(weights(b)).max() > 50,
     }
     yield {
         "adds the squares of the weights": is_exact(c),

@@ -23,7 +23,7 @@ def many_features(a, b, c, d, e):
         "Only 7 of the training": b.wrong.sum() == (reference.predict(scaled) != b.y).sum() == 7,
         "one weight for each feature and a small L2": len(b.w) == 30 and 0 < b.settings.l2 < 0.01,
         "in 30 dimensions": b.X.shape[1] == 30,
-        r"z = w_1 x_1 + \cdots": near(b.z, b.X @ b.w + b.b),
+        r"z = \mathbf{w}": near(b.z, b.X @ b.w + b.b),
     }
     yield {
         "has 64 pixels": c.X.shape[1] == 64,
