@@ -46,6 +46,7 @@ NAMES = (
     "overfitting",
     "rare-class",
     "neural-networks",
+    "how-sure",
 )
 _NUMBERED = {str(number): name for number, name in enumerate(NAMES, 1)}
 # Lessons that only include others.

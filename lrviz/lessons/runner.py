@@ -20,7 +20,7 @@ from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.landscape import shown_pair
 from lrviz.scenes.text.caption import INLINE, Recap, pieces
 from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
-from lrviz.scenes.text.formulas import missing_characters, typeset, with_live_values
+from lrviz.scenes.text.formulas import has_colour, missing_characters, typeset, with_live_values
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.loss_surface import extent_for
@@ -145,7 +145,7 @@ def _recap(asking: PreparedPage, answering: PreparedPage, response: Response | N
 
 
 def font_warning(page: Page, index: int) -> str | None:
-    """Return a warning if the page's formulas have characters that their font lacks."""
+    """Return a warning if the page's formulas have colours, or characters that their font lacks."""
     lines = [DerivationLine.parse(source) for source in page.derivation]
     texts = page.title, page.caption.text, page.caption.question, *(each.reason for each in lines)
     inline = (formula for text in texts for formula in INLINE.findall(text))
@@ -154,6 +154,11 @@ def font_warning(page: Page, index: int) -> str | None:
         return (
             f"Page {index + 1}: The font of formulas has no {' '.join(missing[:10])}, so boxes are "
             "shown. Write these words outside the formula."
+        )
+    if any(map(has_colour, formulas)):
+        return (
+            f"Page {index + 1}: Colours in formulas are not shown. "
+            r"To mark a term, use \boxed or \underline."
         )
     return None
 
