@@ -30,7 +30,7 @@ _MARKUP = re.compile(f"{_MATHEMATICS.pattern}|{LINK.pattern}")
 BULLET = Span("•\u00a0")
 # The text size stays within TEXT_SIZES, and grows to keep lines to LINE_EMS ems.
 TEXT_SIZES, LINE_EMS = (16, 19), 56
-SMALLEST_TEXT = 7
+SMALLEST_TEXT, PROJECTED_TEXT = 7, 18
 # The text of a page with no plot is this many times larger.
 PLAIN_ENLARGEMENT = 1.15
 FORMULA_ENLARGEMENT, HINT_SHRINK = 1.25, 0.88
@@ -364,8 +364,8 @@ def caption_scene(
     size = (
         round(PLAIN_ENLARGEMENT * theme.px(TEXT_SIZES[1])) if is_plain else text_size(width, theme)
     )
-    if recap and caption == Caption():
-        size = max(size, theme.px(TEXT_SIZES[1]))
+    if theme.is_projected:
+        size = max(size, theme.px(PROJECTED_TEXT))
     while True:
         layout = TextLayout(typesetter, theme, size, is_plain)
         first = layout.recap(recap, lookup, width)

@@ -71,7 +71,10 @@ class LegendWidget(QWidget, Themed):
         theme, self._all = self.theme, entries
         one_row = TYPESETTER.legend_height([LegendEntry(())], self.width(), theme)
         places = TYPESETTER.legend_positions(entries, self.width(), theme)
-        count = sum(place.middle < (self.max_rows or len(entries)) * one_row for place in places)
+        # A picture with no axes may have its own titles at the top.
+        has_axes = self._plot and self._plot.shown and self._plot.shown.axes
+        rows = self.max_rows if self.max_rows and has_axes else len(entries)
+        count = sum(place.middle < rows * one_row for place in places)
         self._show_overflow(entries[count:])
         if (entries[:count], readout) != (self.entries, self.readout):
             self.entries, self.readout = entries[:count], readout
