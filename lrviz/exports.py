@@ -8,6 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lrviz.core.errors import LrvizError, quoted
+from lrviz.core.locale import (
+    DEFAULT_LOCALE,
+    LANGUAGES,
+    NOTATION_NAMES,
+    Locale,
+    current_locale,
+    in_english,
+    using,
+)
 from lrviz.core.progress import Progress, no_progress
 from lrviz.figures.coefficient_files import coefficients_csv, coefficients_latex
 from lrviz.io import spreadsheets
@@ -108,6 +117,17 @@ class ExportOptions:
         return self.size or (ANIMATION_SIZE if suffix in ANIMATIONS else FIGURE_SIZE)
 
 
+def locale_of(notation: str | None, language: str | None) -> Locale:
+    """Return the locale that a user has named. None stands for the default."""
+    locale = Locale(
+        DEFAULT_LOCALE.notation if notation is None else notation,
+        DEFAULT_LOCALE.language if language is None else language,
+    )
+    check_choice("notation", locale.notation, NOTATION_NAMES)
+    check_choice("language", locale.language, LANGUAGES)
+    return locale
+
+
 def _check_panel_applies(frame: Frame, export: ExportOptions) -> None:
     """Raise an error if the chosen panel or overlays have nothing to show for this frame."""
     if export.overlays:
@@ -121,7 +141,9 @@ def _check_panel_applies(frame: Frame, export: ExportOptions) -> None:
                 raise LrvizError(reason)
     if panel := panels.PANELS.get(export.panel or panels.main_panel(frame.dataset)):
         inputs = PanelInput.of(frame.at_threshold(export.view_state.threshold), export.view_state)
-        if reason := panel.scene(inputs, *ANIMATION_SIZE, THEMES[export.theme]).why_empty:
+        with in_english():
+            reason = panel.scene(inputs, *ANIMATION_SIZE, THEMES[export.theme]).why_empty
+        if reason:
             raise LrvizError(f"The {panel.title} panel cannot be exported for this data. {reason}")
 
 
@@ -200,7 +222,8 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
     recording = Recording(runs, steps, names, export.view_state, bool(export.plain))
     # These describe how the whole run ended, such as that the classes are separable.
     is_whole = steps[-1] == runs.primary.last_step
-    warnings = [each.message for each in assess_stopped(runs.primary).warnings] if is_whole else []
+    with in_english():
+        warnings = [x.message for x in assess_stopped(runs.primary).warnings] if is_whole else []
     return run_page(recording, export.clean_title, export.theme, progress, warnings)
 
 
@@ -232,11 +255,18 @@ def render(
             f"plain, not a {suffix} file."
         )
     runs = runs.at(export.step)
-    run = runs.primary
     if suffix in FIGURES + ANIMATIONS:
         return _picture(runs, export, suffix, progress)
     if suffix == WEB_PAGE:
         return _web_page(runs, export, progress)
+    # People read LaTeX. Programs read the other files, which are the same in every locale.
+    with using(current_locale() if suffix == ".tex" else DEFAULT_LOCALE):
+        return _numbers_file(runs.primary, export, suffix, progress)
+
+
+def _numbers_file(
+    run: TrainingRun, export: ExportOptions, suffix: str, progress: Progress
+) -> bytes:
     numbers = _numbers(export.panel, suffix)
     if numbers is Numbers.LOSS_HISTORY:
         return spreadsheets.loss_history_csv(run, _last_step(run, export), progress)
@@ -281,7 +311,10 @@ def preview(
         caption = f"The first rows of the history from step 0 to step {last:,}."
     elif numbers is Numbers.POINTS:
         frame = take_frame(run).at_threshold(export.view_state.threshold)
-        content = spreadsheets.points_with_predictions(frame, _fit(frame), progress, PREVIEW_ROWS)
+        with using(DEFAULT_LOCALE):
+            content = spreadsheets.points_with_predictions(
+                frame, _fit(frame), progress, PREVIEW_ROWS
+            )
         caption += f" The first rows of {len(frame.dataset):,}."
     elif numbers is Numbers.TRAINING_SCRIPT:
         lines = render(runs, export, suffix).splitlines()
@@ -306,9 +339,8 @@ def write_export(
 
     dataset = runs.primary.problem.dataset
     levels = (level for each in dataset.schema.categories if each for level in each.levels)
-    characters = dict.fromkeys(
-        "".join((*dataset.classes, *dataset.feature_names, *levels, export.title or ""))
-    )
+    words = export.title or "", LANGUAGES[current_locale().language]
+    characters = dict.fromkeys("".join((*dataset.classes, *dataset.feature_names, *levels, *words)))
     missing = [each for each in characters if each.isprintable() and not family_with(each)]
     if not missing:
         return None

@@ -17,7 +17,8 @@ from lrviz.api.what_if import folds_from
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cached_property
 from lrviz.core.errors import LrvizError, quoted
-from lrviz.exports import ExportOptions, figure_of, write_export
+from lrviz.core.locale import DEFAULT_LOCALE, using
+from lrviz.exports import ExportOptions, figure_of, locale_of, write_export
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.documents.writer import save_document
@@ -142,13 +143,17 @@ class Run:
         plain: bool = False,
         overlay: str | Iterable[str] | None = None,
         force: bool = False,
+        notation: str = DEFAULT_LOCALE.notation,
+        language: str = DEFAULT_LOCALE.language,
     ) -> None:
         """Write a figure, an animation, a web page, weights or a table, as `lrviz export` does."""
         options = ExportOptions(
             panel, step, size, theme, frames, self._view_state, title, plain, _names(overlay)
         )
         check_replaceable(path, force)
-        if remark := write_export(self._document.experiment, options, path):
+        with using(locale_of(notation, language)):
+            remark = write_export(self._document.experiment, options, path)
+        if remark:
             warnings.warn(remark, stacklevel=2)
 
     @property
@@ -193,6 +198,8 @@ def figure(
     title: str | None = None,
     plain: bool = False,
     overlay: str | Iterable[str] | None = None,
+    notation: str = DEFAULT_LOCALE.notation,
+    language: str = DEFAULT_LOCALE.language,
 ) -> "Figure":
     """Return a matplotlib Figure of one panel, or of "all". `size` is in pixels."""
     if not isinstance(run, Run):
@@ -207,7 +214,8 @@ def figure(
         plain=plain,
         overlays=_names(overlay),
     )
-    return figure_of(take_frame(*run._document.experiment.at(step).runs), options)
+    with using(locale_of(notation, language)):
+        return figure_of(take_frame(*run._document.experiment.at(step).runs), options)
 
 
 def _with_start(settings: Settings, init: object, data: Dataset) -> Settings:

@@ -7,9 +7,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from lrviz.cli.options import add_locale_options
 from lrviz.cli.progress import progress_bar
+from lrviz.core.locale import using
 from lrviz.core.progress import part_of
-from lrviz.exports import PANELS, SUFFIXES, WEB_PAGE, ExportOptions, write_export
+from lrviz.exports import PANELS, SUFFIXES, WEB_PAGE, ExportOptions, locale_of, write_export
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import known_suffix
@@ -65,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--title", metavar="TEXT", help="a title for a figure, animation or web page")
     add("--plain", action="store_true", help="leave out the step number, the rings and the notes")
+    add_locale_options(parser)
     add("--force", action="store_true", help="replace a file that lrviz did not write")
     return parser
 
@@ -79,7 +82,7 @@ def _export_lesson(arguments: argparse.Namespace) -> None:
         arguments.overlay,
     )
     if given != (None,) * len(given) or arguments.plain or arguments.frames != ExportOptions.frames:
-        _parser().error("a lesson takes only -o, --theme and --force")
+        _parser().error("a lesson takes only -o, --theme, --notation, --language and --force")
     suffix = known_suffix(arguments.output, [".pdf", WEB_PAGE])
     check_replaceable(arguments.output, arguments.force)
     with progress_bar("Exporting") as progress:
@@ -95,11 +98,17 @@ def _export_lesson(arguments: argparse.Namespace) -> None:
 
 def run(argv: Sequence[str]) -> int:
     arguments = _parser().parse_args(argv)
+    with using(locale_of(arguments.notation, arguments.language)):
+        _export(arguments)
+    return 0
+
+
+def _export(arguments: argparse.Namespace) -> None:
     source = Path(arguments.document)
     is_file = os.path.isfile(source)  # noqa: PTH113 (Path.is_file can raise)
     if FileKind.of(source) is FileKind.LESSON or not (source.suffix or is_file):
         _export_lesson(arguments)
-        return 0
+        return
     known_suffix(arguments.output, SUFFIXES)
     check_replaceable(arguments.output, arguments.force)
     document = load_saved_work(arguments.document)
@@ -122,4 +131,3 @@ def run(argv: Sequence[str]) -> int:
         remark = write_export(experiment, options, arguments.output, progress)
     if remark:
         print(f"lrviz: {remark}", file=sys.stderr)
-    return 0

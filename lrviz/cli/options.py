@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 from lrviz.cli.progress import progress_bar
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import LANGUAGES, NOTATION_NAMES
+from lrviz.core.notation import NOTATIONS
 from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.samples import find_sample
 from lrviz.io.tables.options import AS_IS_CODES, Merge, Missing, TableOptions
@@ -91,6 +93,14 @@ def add_reading_options(add: Callable[..., object]) -> None:
         help=f"answer a question by using the table as it stands: {', '.join(AS_IS_CODES)}",
     )
     add("--encoding", metavar="NAME", help="of text that is not Unicode; default Windows-1252")
+
+
+def add_locale_options(parser: argparse.ArgumentParser) -> None:
+    symbols = "; or ".join(notation.title for notation in NOTATIONS.values())
+    parser.add_argument("--notation", choices=NOTATION_NAMES, help=symbols)
+    parser.add_argument(
+        "--language", choices=list(LANGUAGES), help="of the words that students see"
+    )
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:

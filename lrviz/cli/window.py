@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from lrviz import __version__
 from lrviz.cli.options import (
     add_data_options,
+    add_locale_options,
     add_training_options,
     path_from,
     settings_from,
@@ -22,7 +23,7 @@ from lrviz.io.file_kinds import FileKind
 from lrviz.io.samples import find_sample
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.questions.question import OpenQuestions
-from lrviz.lessons.catalogue import open_first_page
+from lrviz.lessons.catalogue import is_built_in, open_first_page
 from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
 from lrviz.training.train import requested_steps
@@ -84,6 +85,7 @@ def _parser() -> argparse.ArgumentParser:
         "--speed", type=_speed, default=DEFAULT_SPEED, metavar="STEPS_PER_S|max", help="default 20"
     )
     parser.add_argument("--version", action="version", version=f"lrviz {__version__}")
+    add_locale_options(parser)
     add_data_options(parser)
     add_training_options(parser)
     return parser
@@ -116,11 +118,15 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 def preparation_from(argv: Sequence[str]) -> "Callable[[MainWindow], None]":
     """Return a function that sets up the window. A faulty lesson fails before a window opens."""
     arguments = _parse(argv)
-    prepared_lesson = None if arguments.lesson is None else open_first_page(arguments.lesson)
+    is_own = arguments.lesson is not None and not is_built_in(arguments.lesson)
+    prepared_lesson = open_first_page(arguments.lesson) if is_own else None
 
     def prepare(window: "MainWindow") -> None:
+        window.override_locale(arguments.notation, arguments.language)
         if prepared_lesson:
             window.lesson_player.begin(prepared_lesson)
+        elif arguments.lesson is not None:  # Only now is the notation known.
+            window.lesson_player.begin(open_first_page(arguments.lesson))
         _place_window(window, arguments)
 
     return prepare
@@ -162,6 +168,7 @@ def _ask_about_table(arguments: argparse.Namespace) -> None:
         def load(request: LoadRequest) -> None:
             window.workspace.load(_with_arguments(replace(request, settings=settings), arguments))
 
+        window.override_locale(arguments.notation, arguments.language)
         _place_window(window, arguments)
         window.when_shown(lambda: window.files.ask_about(path, source, options, load))
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from lrviz.core.locale import _
 from lrviz.io.latex_text import escape_latex, with_stand_ins
 from lrviz.io.spreadsheets import as_csv, escape_formula
 from lrviz.scenes.drawing.spans import MINUS, as_string, prose
@@ -44,9 +45,13 @@ def coefficients_csv(inference: Inference, units: Units) -> bytes:
 
 def _settings_note(inference: Inference) -> list[str]:
     """Return the sentences that say how these weights differ from a plain, exact fit."""
-    notes, step = inference.fit.problem.notes, _at_step(inference)
-    sentences = [f"These are the weights{step}, not an optimum."] if step else []
-    return sentences + ([f"Fitted with: {', '.join(notes)}."] if notes else [])
+    notes, sentences = inference.fit.problem.notes, []
+    if not inference.is_at_optimum:
+        sentence = _("These are the weights at step {step:,}, not an optimum.")
+        sentences.append(sentence.format(step=inference.fit.metrics.state.step))
+    return sentences + (
+        [_("Fitted with: {settings}.").format(settings=", ".join(notes))] if notes else []
+    )
 
 
 def _at_step(inference: Inference) -> str:
@@ -58,7 +63,7 @@ def table_title(inference: Inference, name: str, other: str) -> str:
 
 
 def table_cells(rows: list[TableRow], columns: list[str]) -> list[list[str]]:
-    header = ["term", *(HEADERS[key] for key in columns)]
+    header = [_("term"), *(_(HEADERS[key]) for key in columns)]
     return [header, *([row.name, *(row.cells.get(key, "") for key in columns)] for row in rows)]
 
 
@@ -88,7 +93,8 @@ def _tabular(rows: list[TableRow], columns: list[str]) -> list[str]:
 def coefficients_latex(inference: Inference, units: Units) -> bytes:
     lines = [r"\par{\footnotesize\setlength{\tabcolsep}{4pt}"]
     for index in inference.class_indices:
-        title = "Coefficients for {} against {}".format(*compared_classes(inference, index))
+        name, other = compared_classes(inference, index)
+        title = _("Coefficients for {name} against {other}").format(name=name, other=other)
         lines.append(rf"\noindent\textbf{{{escape_latex(title)}}}\par\nopagebreak\smallskip")
         rows = table_rows(inference, index, units)
         parts = _two_tables(rows) if inference.reason is None else [(rows, columns_of(rows))]

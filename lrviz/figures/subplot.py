@@ -11,6 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Transform
 
+from lrviz.core.locale import _
 from lrviz.figures.artists import circles, legend_handle, mark_artists
 from lrviz.figures.text import POINTS_PER_PIXEL, TYPESETTER, as_unicode, label_artists, style_of
 from lrviz.scenes.drawing.primitives import Circles, Label, Scene, Series
@@ -230,7 +231,7 @@ class Subplot:
     def _heading(self, frame: Frame, scene: Scene) -> Iterator[Artist]:
         theme, box, role = self._theme, self._box, self._role
         has_notes = role.is_primary and not role.is_plain
-        notes = [f"step {frame.step:,}"] if has_notes else []
+        notes = [_("step {step:,}").format(step=frame.step)] if has_notes else []
         if self._note_height:
             line, y = prose(", ".join(frame.notes)), box.top + theme.px(HEADING_HEIGHT - 4)
             note = Label((line,), (0, 0), theme.small_size, theme.text, (0, 0), max_width=box.width)
@@ -241,7 +242,7 @@ class Subplot:
         if frame.compared and not self._panel.shows_compared:
             notes.append(self._cut(prose(frame.titles[0]), LONGEST_NAME * box.width))
         remarks = prose("   " * role.has_title + ", ".join(notes)) if notes else ()
-        title = (bold(scene.title or self._panel.title) if role.has_title else ()) + remarks
+        title = (bold(scene.title or _(self._panel.title)) if role.has_title else ()) + remarks
         size = (
             theme.formula_size
             if scene.headline and scene.headline[0].style == "math"
@@ -250,7 +251,7 @@ class Subplot:
         # The headline may shrink a little. After that, the title gives way.
         title_room = box.width - 0.8 * TYPESETTER.width(scene.headline, size) - theme.px(14)
         if TYPESETTER.width(title, theme.body_size) > title_room and role.has_title:
-            title = bold(self._panel.title) + remarks
+            title = bold(_(self._panel.title)) + remarks
         middle = box.top + theme.px(HEADING_HEIGHT) / 2 - theme.px(2)
         if as_string(title):
             name = Label((title,), (0, 0), theme.body_size, theme.text, (0, 0.5))

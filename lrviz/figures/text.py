@@ -38,6 +38,7 @@ def _listed_family_with(character: str) -> str | None:
             (f.weight, f.style) != (400, "normal"),
             f.name != SANS,
             "Sans" not in f.name,
+            not f.name.endswith(" SC"),  # Simplified Chinese, as in the catalogue.
             f.name,
         ),
     )

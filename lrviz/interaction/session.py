@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from weakref import ref
 
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import DEFAULT_LOCALE, Locale, activate, current_locale
 from lrviz.core.progress import Progress
 from lrviz.training.live.player import PlayerReport
 from lrviz.training.problem import TrainingProblem
@@ -41,6 +42,11 @@ class Session:
         self.is_streaming = False
         # Whether this frame answers the user, who should not be kept waiting.
         self.is_interacting = self._was_commanded = False
+        # The user's own choice. `current_locale()` is the one on screen.
+        self.locale = DEFAULT_LOCALE
+        self.lesson_locale: Locale | None = None
+        # These reword whatever `draw` does not, when the locale on screen has changed.
+        self.locale_listeners: list[Callable[[], object]] = []
 
     @abstractmethod
     def draw(self) -> None:
@@ -64,6 +70,19 @@ class Session:
     ) -> Task:
         """Start work that the user waits for. A front end may show its title and progress."""
         return self.start_quietly(work, done, failed)
+
+    def set_locale(self, locale: Locale) -> None:
+        self.locale = locale
+        self.set_lesson_locale(self.lesson_locale)
+
+    def set_lesson_locale(self, locale: Locale | None) -> None:
+        """Override the user's choice while a teacher's lesson is open. None ends that."""
+        self.lesson_locale = locale
+        if (shown := locale or self.locale) != current_locale():
+            activate(shown)
+            for listener in self.locale_listeners:
+                listener()
+            self.redraw()
 
     def end_message(self, title: str) -> None:
         """Remove the title of some work from the status line, unless something has replaced it."""

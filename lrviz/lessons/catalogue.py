@@ -1,11 +1,11 @@
 """The built-in lessons in course order, and opening a lesson by name, number or path."""
 
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from lrviz import resources
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import current_locale
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import stamp_of
 from lrviz.lessons.lesson import SUFFIX, Lesson, load_lesson, named, parse_lesson
@@ -34,9 +34,15 @@ NAMES = (
 _NUMBERED = {str(number): name for number, name in enumerate(NAMES, 1)}
 
 
-@cache
+_loaded: dict[tuple[str, str], Lesson] = {}
+
+
 def built_in(name: str) -> Lesson:
-    return in_notation(parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name))
+    key = name, current_locale().notation
+    if key not in _loaded:
+        lesson = parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name)
+        _loaded.setdefault(key, in_notation(lesson))
+    return _loaded[key]
 
 
 def is_built_in(name: str) -> bool:
@@ -66,7 +72,7 @@ def open_first_page(origin: str | Path, progress: Progress = no_progress) -> Pre
 
 
 def name_of(lesson: Lesson) -> str | None:
-    return next((name for name in NAMES if built_in(name) is lesson), None)
+    return next((name for (name, _), each in _loaded.copy().items() if each is lesson), None)
 
 
 def neighbour(lesson: Lesson, direction: int) -> str | None:

@@ -1,5 +1,8 @@
 """Files that ship inside the package."""
 
+import gettext
+import io
+from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,6 +10,16 @@ from pathlib import Path
 
 def read_bytes(*parts: str) -> bytes:
     return files(__name__).joinpath(*parts).read_bytes()
+
+
+@cache
+def translations(language: str) -> gettext.NullTranslations:
+    if language == "en":
+        return gettext.NullTranslations()
+    import polib
+
+    catalogue = polib.pofile(read_bytes("languages", f"{language}.po").decode())
+    return gettext.GNUTranslations(io.BytesIO(catalogue.to_binary()))
 
 
 def math_font_path() -> Path:

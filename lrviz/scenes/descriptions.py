@@ -1,5 +1,6 @@
 """Sentences for screen readers that several panels use."""
 
+from lrviz.core.locale import _, ngettext
 from lrviz.scenes.drawing.primitives import Label, Scene
 from lrviz.scenes.drawing.spans import number, spoken, weight_decimals
 from lrviz.scenes.view_state import ViewState
@@ -17,19 +18,23 @@ def first_line(scene: Scene, key: str) -> str:
     return spoken(label.lines[0]) if isinstance(label, Label) else ""
 
 
+def counted(frame: Frame, count: int) -> str:
+    if frame.dataset.points.counts is None:
+        return ngettext("{count:,} point", "{count:,} points", count).format(count=count)
+    return ngettext("{count:,} case", "{count:,} cases", count).format(count=count)
+
+
 def spoken_points(frame: Frame) -> str:
     pairs = zip(frame.dataset.class_counts.tolist(), frame.dataset.classes, strict=True)
-    noun = "points" if frame.dataset.points.counts is None else "cases"
-    return f"{frame.dataset.case_count:,} {noun}: " + ", ".join(
-        f"{n:,} of {name}" for n, name in pairs
-    )
+    shares = (_("{count:,} of {name}").format(count=count, name=name) for count, name in pairs)
+    return f"{counted(frame, frame.dataset.case_count)}: {', '.join(shares)}"
 
 
 def spoken_weights(fit: Fit) -> list[str]:
     model = fit.model
-    names, decimals = [*model.term_names, "bias"], weight_decimals(model.feature_map)
+    names, decimals = [*model.term_names, _("bias")], weight_decimals(model.feature_map)
     return [
-        f"Weights for {name}: "
+        _("Weights for {name}: ").format(name=name)
         + ", ".join(f"{n} {number(w, d)}" for n, w, d in zip(names, row, decimals, strict=True))
         for name, row in zip(model.row_names, model.user_parameters.tolist(), strict=True)
     ]

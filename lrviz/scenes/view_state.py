@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import MAX_FEATURE
 from lrviz.core.families import SOFTMAX
+from lrviz.core.locale import N_
 from lrviz.core.model import LinearModel
-from lrviz.core.notation import in_words
 from lrviz.scenes.camera import Camera
 from lrviz.scenes.drawing.viewport import LARGEST_SPAN, SMALLEST_SPAN, Viewport
 from lrviz.scenes.ghosts import Ghost, read_ghosts
@@ -33,18 +33,18 @@ from lrviz.training.what_if.penalty_path import (
 
 # What the sigmoid panel can plot, with the title of each.
 SIGMOID_MODES = {
-    "probability": "Sigmoid",
-    "odds": "Odds",
-    "log-odds": "Log-odds",
-    "log-odds by x": "Log-odds over x",
-    "slope": "Slope",
-    "loss by p": in_words("Loss over ŷ"),
-    "loss 0/1": "Loss, y = 0, 1",
-    "loss ±1": "Loss, s = ±1",
-    "margin losses": "Four losses",
-    "line": "Least squares",
-    "likelihood": "Likelihood",
-    "likelihood by w": in_words("Likelihood over w"),
+    "probability": N_("Sigmoid"),
+    "odds": N_("Odds"),
+    "log-odds": N_("Log-odds"),
+    "log-odds by x": N_("Log-odds over x"),
+    "slope": N_("Slope"),
+    "loss by p": N_("Loss over ŷ"),
+    "loss 0/1": N_("Loss, y = 0, 1"),
+    "loss ±1": N_("Loss, s = ±1"),
+    "margin losses": N_("Four losses"),
+    "line": N_("Least squares"),
+    "likelihood": N_("Likelihood"),
+    "likelihood by w": N_("Likelihood over w"),
 }
 Chord = tuple[tuple[float, float], tuple[float, float]]
 

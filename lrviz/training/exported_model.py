@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import extremes
+from lrviz.core.locale import _
 from lrviz.core.model import LinearModel, TrainingInfo
 from lrviz.training.history.run import TrainingRun
 from lrviz.training.settings import BALANCED
@@ -12,10 +13,12 @@ from lrviz.training.settings import BALANCED
 
 def _notes(run: TrainingRun) -> list[str]:
     """Return the problem's notes, any shortfall, and the settings that only earlier steps had."""
-    notes = run.problem.notes + ["not converged"] * run.is_short_of_optimum
+    notes = run.problem.notes + [_("not converged")] * run.is_short_of_optimum
     segments = run.segments[: run.problem.index]
     earlier = dict.fromkeys(note for each in segments for note in each.settings.notes)
-    return notes + [f"earlier {note}" for note in earlier if note not in notes]
+    return notes + [
+        _("earlier {setting}").format(setting=note) for note in earlier if note not in notes
+    ]
 
 
 def model_to_export(run: TrainingRun) -> LinearModel:

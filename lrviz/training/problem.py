@@ -9,12 +9,13 @@ from lrviz.core.accelerators.objective import BlockedObjective
 from lrviz.core.arrays import Flags, Floats, Ints, ReadOnlyArrays
 from lrviz.core.caching import cached_property
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import N_, _
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.problem_checks import ProblemChecks
 from lrviz.training.settings import Settings
 from lrviz.training.step import has_multi_step
 
-EDITED = "edited data"
+EDITED = N_("edited data")
 # Above this many points, the window draws a sample of about half as many.
 LARGE = 20_000
 # 2⁶⁴ times the fraction of √2. It is unrelated to the number that chooses what is held out.
@@ -116,7 +117,7 @@ class TrainingProblem(ReadOnlyArrays):
     @property
     def notes(self) -> list[str]:
         """The ways in which this differs from an ordinary fit of the original data."""
-        return [*self.settings.notes, *([EDITED] if self.dataset.is_edited else [])]
+        return [*self.settings.notes, *([_(EDITED)] if self.dataset.is_edited else [])]
 
     @property
     def steps_per_epoch(self) -> int:

@@ -9,6 +9,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from lrviz.core.errors import MAX_WEIGHT, LrvizError, quoted
+from lrviz.core.locale import _
 
 Value = TypeVar("Value")
 # The parts of the sidebar, from the top.
@@ -60,7 +61,7 @@ class Number(NamedTuple):
         return value if isinstance(value, int | float | np.number) else float(value)
 
     def label_of(self, value: float) -> str:
-        return self.label.format(value)
+        return _(self.label).format(value)
 
     def note_of(self, value: float) -> str:
         return self.note(value) if self.note else self.label_of(value)
@@ -76,7 +77,7 @@ class WholeNumber(NamedTuple):
         return value
 
     def label_of(self, value: int) -> str:
-        return self.label.format(value)
+        return _(self.label).format(value)
 
     def note_of(self, value: int) -> str:
         return self.label_of(value)
@@ -94,6 +95,8 @@ class Choice(NamedTuple):
     label: str
     note: str = ""
     is_hidden: bool = False
+    # What a {} in the label stands for.
+    subject: str = ""
 
 
 @dataclass(frozen=True)
@@ -118,10 +121,11 @@ class Choices:
         return value
 
     def label_of(self, value: object) -> str:
-        return self.options[value].label
+        choice = self.options[value]
+        return _(choice.label).format(choice.subject)
 
     def note_of(self, value: object) -> str:
-        return self.options[value].note or self.label_of(value)
+        return _(self.options[value].note) or self.label_of(value)
 
 
 class Start(Choices):

@@ -12,6 +12,7 @@ from lrviz.core.data.points import Points
 from lrviz.core.data.schema import Schema
 from lrviz.core.errors import MAX_PENALTY, MAX_POINTS, LrvizError
 from lrviz.core.families import BINARY, FAMILIES, SOFTMAX, Family
+from lrviz.core.locale import N_, _
 from lrviz.core.losses import LOSSES
 from lrviz.core.losses.base import Loss
 from lrviz.core.notation import in_words
@@ -42,7 +43,7 @@ SPLITS = {"random": random_fractions, "even": even_fractions}
 
 _MODELS = {
     "auto": Choice("", "", "auto"),
-    "binary": Choice("Binary", "One line between exactly two classes", "binary"),
+    "binary": Choice("Binary", "One line between exactly two classes", N_("binary")),
     "ovr": Choice("OvR", "One-vs-rest: a binary model for each class", "OvR"),
     "softmax": Choice("Softmax", "One model whose probabilities sum to 1", "softmax"),
 }
@@ -54,50 +55,54 @@ _OPTIMIZERS = {
 _LOSSES = {
     name: Choice(
         each.title,
-        in_words(each.about),
-        label=each.noun if each.is_cross_entropy else f"trained on {each.title}",
+        each.about,
+        label=each.noun if each.is_cross_entropy else N_("trained on {}"),
+        subject=each.title,
         note=each.noun,
     )
     for name, each in LOSSES.items()
 }
 _ORDERS = {
-    True: Choice("Shuffled", "Take the points in a new random order in each epoch", "shuffled"),
-    False: Choice("In order", "Take the points in the order of the data", "in order"),
+    True: Choice("Shuffled", "Take the points in a new random order in each epoch", N_("shuffled")),
+    False: Choice("In order", "Take the points in the order of the data", N_("in order")),
 }
-_DEGREES = {1: Choice("1", "Use the features as they are, for a straight boundary", "degree 1")} | {
-    n: Choice(str(n), f"Use products of up to {n} features as terms", f"degree {n}")
+_DEGREE = N_("degree {}")
+_DEGREES = {
+    1: Choice("1", "Use the features as they are, for a straight boundary", _DEGREE, subject="1")
+} | {
+    n: Choice(str(n), f"Use products of up to {n} features as terms", _DEGREE, subject=str(n))
     for n in range(2, MAX_DEGREE + 1)
 }
 _BIASES = {
     True: Choice(
         "With a bias",
-        in_words("Learn the bias b, so that the boundary can lie anywhere"),
-        label=in_words("with b"),
+        "Learn the bias b, so that the boundary can lie anywhere",
+        label=N_("with b"),
     ),
     False: Choice(
-        in_words("b = 0"),
+        "b = 0",
         "Fix the bias at 0, so that the boundary passes through the origin",
-        label=in_words("b = 0"),
-        note=in_words("b fixed at 0"),
+        label="b = 0",
+        note=N_("b fixed at 0"),
     ),
 }
 _SCALINGS = {
     None: Choice(
-        "Auto", "Standardise if a feature is large, small, or far from 0 for its spread", "auto"
+        "Auto", "Standardise if a feature is large, small, or far from 0 for its spread", N_("auto")
     ),
     True: Choice(
-        "On", "Subtract each feature's mean, and divide by its standard deviation", "scaled"
+        "On", "Subtract each feature's mean, and divide by its standard deviation", N_("scaled")
     ),
-    CENTRE: Choice("Centre", "Only subtract each feature's mean", "centred"),
-    False: Choice("Off", "Train on the features as they are", "unscaled"),
+    CENTRE: Choice("Centre", "Only subtract each feature's mean", N_("centred")),
+    False: Choice("Off", "Train on the features as they are", N_("unscaled")),
 }
 _CLASS_WEIGHTS = {
-    None: Choice("None", "Every case counts equally in the loss", "unweighted"),
+    None: Choice("None", "Every case counts equally in the loss", N_("unweighted")),
     BALANCED: Choice(
         "Balanced",
         "Every class counts equally in the loss, so a case of a rare class counts for more",
-        label="balanced",
-        note="balanced class weights",
+        label=N_("balanced"),
+        note=N_("balanced class weights"),
     ),
 }
 _STARTS = {
@@ -160,11 +165,9 @@ class Settings:
     ).as_field()
     learning_rate: float = Setting(
         default=0.1,
-        title=in_words("Learning rate α"),
-        about=in_words(
-            "α multiplies the gradient in each step. Too small is slow, and too large overshoots"
-        ),
-        values=Number("learning rate", in_words("α = {:g}")),
+        title="Learning rate α",
+        about="α multiplies the gradient in each step. Too small is slow, and too large overshoots",
+        values=Number("learning rate", "α = {:g}"),
         section="Learning rate",
         changes_fit=False,
         restarts=never,
@@ -174,8 +177,8 @@ class Settings:
     decay: float = Setting(
         default=0.0,
         title="Decay D",
-        about=in_words("The step from t to t + 1 has the rate α / (1 + D·t), so that SGD settles"),
-        values=Number("decay", "decay {:g}", MAX_DECAY),
+        about="The step from t to t + 1 has the rate α / (1 + D·t), so that SGD settles",
+        values=Number("decay", N_("decay {:g}"), MAX_DECAY),
         section="Learning rate",
         changes_fit=False,
         restarts=never,
@@ -199,7 +202,7 @@ class Settings:
         default=16,
         title="Batch size",
         about="The number of points in each step of mini-batch descent",
-        values=WholeNumber("batch {}", 1, MAX_POINTS),
+        values=WholeNumber(N_("batch {}"), 1, MAX_POINTS),
         section="Optimizer",
         changes_fit=False,
         restarts=never,
@@ -211,7 +214,9 @@ class Settings:
         title="L1 penalty",
         about="Adds this number times the sum of the absolute weights to the loss. It sets "
         "some weights to 0",
-        values=Number("L1 penalty", "L1 {:g}", MAX_PENALTY, "L1 penalty {:.3g}".format),
+        values=Number(
+            "L1 penalty", "L1 {:g}", MAX_PENALTY, lambda x: _("L1 penalty {:.3g}").format(x)
+        ),
         section="Loss and penalty",
         changes_fit=True,
         restarts=never,
@@ -221,7 +226,9 @@ class Settings:
         title="L2 penalty",
         about="Adds half this number times the sum of the squared weights to the loss. It "
         "shrinks the weights",
-        values=Number("L2 penalty", "L2 {:g}", MAX_PENALTY, "L2 penalty {:.3g}".format),
+        values=Number(
+            "L2 penalty", "L2 {:g}", MAX_PENALTY, lambda x: _("L2 penalty {:.3g}").format(x)
+        ),
         section="Loss and penalty",
         changes_fit=True,
         restarts=never,
@@ -241,9 +248,9 @@ class Settings:
         about="The fraction of the points that is kept for testing, such as 0.25",
         values=Number(
             "held-out fraction",
-            "{:g} held out",
+            N_("{:g} held out"),
             MAX_HOLDOUT,
-            lambda x: f"{100 * x:g} % held out",
+            lambda x: _("{percent:g} % held out").format(percent=100 * x),
         ),
         section="Loss and penalty",
         changes_fit=True,
@@ -290,7 +297,7 @@ class Settings:
         default=0,
         title="Seed",
         about="For a random start, shuffling and holding out",
-        values=WholeNumber("seed {}", 0, MAX_SEED),
+        values=WholeNumber(N_("seed {}"), 0, MAX_SEED),
         section="Starting weights",
         changes_fit=False,
         restarts=lambda settings: settings.init == "random" or settings.holdout > 0,
@@ -478,7 +485,7 @@ class Settings:
                 )
             start[:] = np.reshape(self.init, start.shape)
             if not self.bias and start[:, -1].any():
-                raise LrvizError("With no bias, the starting b must be 0.")
+                raise LrvizError(in_words("With no bias, the starting b must be 0."))
         return start
 
     def check(self, dataset: LabelledData) -> None:

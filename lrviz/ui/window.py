@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
+from lrviz.core.locale import LANGUAGES, NOTATION_NAMES, Locale
 from lrviz.interaction.actions import Menu, MenuId
 from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.interaction.menus.compare import compare_menu
@@ -24,9 +25,10 @@ from lrviz.interaction.menus.train import train_menu
 from lrviz.interaction.menus.view import view_entries
 from lrviz.interaction.panels.data import EditingPanel
 from lrviz.io.file_kinds import FileKind
+from lrviz.lessons.catalogue import name_of
 from lrviz.scenes.drawing.theme import LIGHT, THEMES, Theme
 from lrviz.ui.actions.digit_row import digit_row_action
-from lrviz.ui.actions.display import presenting_entries, theme_entries
+from lrviz.ui.actions.display import locale_entries, presenting_entries, theme_entries
 from lrviz.ui.actions.file import export_menu, file_menu
 from lrviz.ui.actions.help import help_menu
 from lrviz.ui.actions.lessons import lessons_menu
@@ -124,6 +126,11 @@ class MainWindow(QMainWindow):
         self._description_updater = DescriptionUpdater(self, self.controller, self.panel_area)
 
         add_tooltips(self)
+        notation, language = (str(self._preferences.value(key)) for key in Locale._fields)
+        self.override_locale(
+            notation if notation in NOTATION_NAMES else None,
+            language if language in LANGUAGES else None,
+        )
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setMinimumSize(*SMALLEST_SIZE)
@@ -156,6 +163,7 @@ class MainWindow(QMainWindow):
             *view_entries(workspace, self.panel_layout, self.panel_area.type_threshold),
             None,
             *theme_entries(self.panel_layout, self.choose_theme),
+            *locale_entries(controller, self.choose_locale),
         ]
         return [
             file_menu(controller, self.files, self.documents, recover, export, self.close),
@@ -189,6 +197,23 @@ class MainWindow(QMainWindow):
     def choose_theme(self, name: str) -> None:
         self._preferences.setValue("theme", name)
         self._restyle(THEMES[name])
+
+    def override_locale(self, notation: str | None, language: str | None) -> None:
+        """Change those that are given, without remembering them."""
+        own = self.controller.locale
+        self.controller.set_locale(Locale(notation or own.notation, language or own.language))
+
+    def choose_locale(self, locale: Locale) -> None:
+        controller, player, before = self.controller, self.lesson_player, self.controller.locale
+        for key, value in locale._asdict().items():
+            if value != getattr(before, key):
+                self._preferences.setValue(key, value)
+        controller.set_locale(locale)
+        name = player.prepared_lesson and name_of(player.prepared_lesson.lesson)
+        if controller.lesson_locale:
+            controller.show_message("This lesson keeps its own notation and language.")
+        elif name and locale.notation != before.notation:
+            player.open(name, player.index)
 
     def _restyle(self, colours: Theme | None = None) -> None:
         scale, is_projected = self.presenter.scale, self.presenter.is_projected

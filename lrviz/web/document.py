@@ -2,11 +2,13 @@
 
 import html
 import io
+import json
 import re
 from base64 import b64encode
 from string import Template
 
 from lrviz import resources
+from lrviz.core.locale import _, current_locale
 from lrviz.scenes.drawing.shapes import SHAPES
 from lrviz.scenes.drawing.theme import THEMES, Theme
 from lrviz.scenes.text.caption import question_colour
@@ -17,8 +19,18 @@ MODULES = "data", "dom", "draw", "text", "panels", "answers", "timeline", "main"
 _CSS_COLOURS = "window", "card", "well", "border", "text", "muted", "accent", "on_accent", "error"
 
 
+# How each kind of the viewer's files marks a message for the catalogues.
+MESSAGES = {
+    "js": re.compile(r'(?<=\b_\()\s*"(.+?)"'),
+    **dict.fromkeys(("html", "css"), re.compile(r"\{\{(.+?)\}\}")),
+}
+
+
 def _resource(name: str) -> str:
-    return resources.read_bytes("web", name).decode()
+    """Return one of the viewer's files, with its messages translated."""
+    kind, source = name.rpartition(".")[2], resources.read_bytes("web", name).decode()
+    quoted = json.dumps if kind == "js" else html.escape
+    return MESSAGES[kind].sub(lambda found: quoted(_(found[1])), source)
 
 
 def _script() -> str:
@@ -60,6 +72,7 @@ def html_document(title: str, pages: list[Json], store: Store, theme_name: str) 
         "shapes": [[[round(x, 3), round(y, 3)] for x, y in shape] for shape in SHAPES],
     }
     page = Template(_resource("page.html")).substitute(
+        language=current_locale().language,
         title=html.escape(title),
         style="\n".join([*map(_css_colours, THEMES.values()), _resource("page.css")]),
         font=b64encode(_math_font(store.math_characters | {"0"})).decode(),

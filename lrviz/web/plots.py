@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints, subsample
+from lrviz.core.locale import _
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -113,7 +114,7 @@ class WebPlot:
         scene = panel.scene(last, width - LEFT - RIGHT, height - HEADING_ROW - BOTTOM, LIGHT)
         sizes = [item.size for item in scene.items.values() if isinstance(item, Label)]
         self.text_size = np.median(sizes) if sizes else LIGHT.small_size
-        self.title = scene.title or panel.title
+        self.title = scene.title or _(panel.title)
         if last.frame and last.frame.compared and not panel.shows_compared:
             self.title += f" ({last.frame.titles[0]})"  # It shows only the first run.
         self._title = bold(self.title)

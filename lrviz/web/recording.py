@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from lrviz.core.locale import _, ngettext
 from lrviz.core.progress import Progress, with_progress
 from lrviz.scenes.drawing.theme import THEMES
 from lrviz.scenes.panels import PANELS
@@ -19,11 +20,11 @@ SMALLEST_TEXT = 12
 
 
 def _status(frame: Frame, view_state: ViewState) -> str:
-    parts = [f"Step {frame.step:,}"]
+    parts = [_("Step {step:,}").format(step=frame.step)]
     if frame.settings.points_per_step:
-        parts.append(f"Epoch {frame.epoch:,.2f}")
+        parts.append(_("Epoch {epoch}").format(epoch=f"{frame.epoch:,.2f}"))
     if not view_state.model_hidden and (accuracy := frame.accuracy()) is not None:
-        name = "Training accuracy" if frame.settings.holdout else "Accuracy"
+        name = _("Training accuracy") if frame.settings.holdout else _("Accuracy")
         parts.append(f"{name} {100 * accuracy:.1f}\u00a0%{frame.step_suffix}")
         parts[-1] += f" ({frame.titles[0]})" if frame.compared else ""
     return " · ".join(parts)
@@ -71,16 +72,24 @@ class Recording:
     def _notes(self, frame: Frame) -> list[str]:
         notes, count = [], self._steps[-1] - self._steps[0] + 1
         if frame.notes and not self._is_plain:
-            notes.append(f"Trained with: {', '.join(frame.notes)}.")
+            notes.append(_("Trained with: {settings}.").format(settings=", ".join(frame.notes)))
         if frame.feature_map.active and not self._is_plain:
-            notes.append(f"The features were {frame.scaling} for training.")
-        if len(self._steps) < count:
-            notes.append(f"The timeline is a sample: {len(self._steps):,} of {count:,} steps.")
-        if len(frame.dataset) > MAX_MARKERS:
             notes.append(
-                f"The plots show a sample of the {len(frame.dataset):,} points. "
-                "Training used all of them."
+                _("The features were centred for training.")
+                if frame.is_only_centred
+                else _("The features were standardised for training.")
             )
+        if len(self._steps) < count:
+            notes.append(
+                ngettext(
+                    "The timeline is a sample: {count:,} of {total:,} step.",
+                    "The timeline is a sample: {count:,} of {total:,} steps.",
+                    count,
+                ).format(count=len(self._steps), total=count)
+            )
+        if len(frame.dataset) > MAX_MARKERS:
+            words = _("The plots show a sample of the {count:,} points. Training used all of them.")
+            notes.append(words.format(count=len(frame.dataset)))
         return notes
 
     def _panel_at(self, name: str, inputs: PanelInput, store: Store) -> Json:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import N_, _
 from lrviz.core.progress import Progress
 from lrviz.scenes.panels import main_panel
 from lrviz.web.document import html_document
 from lrviz.web.recording import Recording
 from lrviz.web.store import Store
 
-DEFAULT_TITLE = "Logistic regression"
+DEFAULT_TITLE = N_("Logistic regression")
 FRAMES_PER_SECOND = 30
 # A run of few steps plays more slowly, so that each step can be seen.
 SHORTEST_SECONDS = 3
@@ -31,6 +32,6 @@ def run_page(
     store = Store()
     page = recording.record(store, progress)
     page["notes"] = [*warnings, *page["notes"]]
-    page["title"] = title = title or DEFAULT_TITLE
+    page["title"] = title = title or _(DEFAULT_TITLE)
     page["seconds"] = max(len(page["frames"]) / FRAMES_PER_SECOND, SHORTEST_SECONDS)
     return html_document(title, [page], store, theme_name)

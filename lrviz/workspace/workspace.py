@@ -18,6 +18,7 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.points import PointBuffer
 from lrviz.core.data.schema import NUMERIC
 from lrviz.core.errors import MAX_CLASSES, LrvizError
+from lrviz.core.locale import _
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
 from lrviz.io.documents.document import Document
@@ -299,7 +300,9 @@ class Workspace(ViewControls):
         frame = self.frame
         if not (frame and frame.fit and frame.fit.model.parameters[:, :-1].any()):
             raise LrvizError("There is no boundary to keep yet. Press Space to train.")
-        label = label or ", ".join([f"step {frame.step:,}", *frame.problem.notes])
+        label = label or ", ".join(
+            [_("step {step:,}").format(step=frame.step), *frame.problem.notes]
+        )
         ghost = Ghost.of(frame.fit.model, frame.threshold, label)
         ghosts = *self.view_state.ghosts, ghost
         self._adjust_with_undo("keep a boundary", ghosts=ghosts[-MAX_GHOSTS:])

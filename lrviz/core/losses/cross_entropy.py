@@ -3,6 +3,7 @@
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats
+from lrviz.core.locale import N_
 from lrviz.core.losses.base import Loss, LossForm
 
 
@@ -27,7 +28,7 @@ def with_softmax(z: Floats, y: Flags) -> tuple[Floats, Floats]:
 
 LOSS = Loss(
     title="Cross-entropy",
-    noun="cross-entropy",
+    noun=N_("cross-entropy"),
     about="The usual loss: −ln of the probability of the true class",
     is_convex=True,
     is_cross_entropy=True,

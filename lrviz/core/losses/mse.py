@@ -4,6 +4,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats
 from lrviz.core.links import sigmoid, softmax
+from lrviz.core.locale import N_
 from lrviz.core.losses.base import Loss, LossForm
 
 
@@ -23,7 +24,7 @@ def with_softmax(z: Floats, y: Flags) -> tuple[Floats, Floats]:
 
 LOSS = Loss(
     title="MSE",
-    noun="squared error",
+    noun=N_("squared error"),
     about="Mean squared error, (ŷ − y)². Through a sigmoid it is not convex",
     is_convex=False,
     is_cross_entropy=False,

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.accelerators.objective import BlockedObjective, CachingObjective
+from lrviz.core.locale import N_
 from lrviz.core.optimizers import newton
 from lrviz.core.optimizers.base import Evaluation, OptimizerState, Update
 from lrviz.core.solver.trajectory import trajectory_from
@@ -36,7 +37,7 @@ def exact(evaluation: Evaluation, state: OptimizerState | None, rate: float) -> 
 
 OPTIMIZER = replace(
     newton.OPTIMIZER,
-    title="Exact fit",
+    title=N_("Exact fit"),
     about="The quickest way to the optimum. On small data its steps are those of Newton's method",
     update=exact,
     rule="Δ𝐰 ≈ −𝐻^{−1}𝐠",

@@ -6,6 +6,7 @@ mini-batch step on the cross-entropy of up to MAX_TEXTBOOK_POINTS points. For ot
 """
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.locale import N_
 from lrviz.core.objective import Objective
 from lrviz.core.optimizers.base import Optimizer, UpdateCode, descend
 
@@ -34,7 +35,7 @@ def gradient_descent_step(
 
 
 OPTIMIZER = Optimizer(
-    title="Batch GD",
+    title=N_("Batch GD"),
     about="Gradient descent: each step uses the mean gradient of all points",
     update=descend,
     rule="𝑤 ← 𝑤 − 𝛼𝑔",

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_, _
 from lrviz.core.optimizers.base import (
     STACKED_GRADIENT,
     STACKED_MOVE,
@@ -26,11 +27,11 @@ def momentum(evaluation: Evaluation, state: OptimizerState | None, rate: float) 
 
 def _columns(before: OptimizerState | None, after: OptimizerState) -> dict[str, Floats]:
     new = after.averages[0]
-    return {"old 𝑣": before.averages[0] if before else np.zeros_like(new), "new 𝑣": new}
+    return {_("old 𝑣"): before.averages[0] if before else np.zeros_like(new), _("new 𝑣"): new}
 
 
 OPTIMIZER = Optimizer(
-    title="Momentum",
+    title=N_("Momentum"),
     about="Gradient descent that keeps a part of its previous step",
     update=momentum,
     rule="𝑣 ← 0.9𝑣 + 𝑔,  𝑤 ← 𝑤 − 𝛼𝑣",

@@ -6,6 +6,7 @@ approximation plus the penalty.
 
 import numpy as np
 
+from lrviz.core.locale import N_
 from lrviz.core.optimizers.base import (
     STACKED_GRADIENT,
     STACKED_MOVE,
@@ -102,7 +103,7 @@ def _code(solver: str, definition: str) -> UpdateCode:
 
 
 OPTIMIZER = Optimizer(
-    title="Newton",
+    title=N_("Newton"),
     about="Newton's method also uses second derivatives, and reaches the exact fit in a few steps",
     update=newton,
     rule="𝐰 ← 𝐰 − 𝐻^{−1}𝐠",

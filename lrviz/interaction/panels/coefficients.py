@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_
 from lrviz.interaction.actions import Action, Entries, Menu, PanelButton, choice
 from lrviz.interaction.numbers import parse_number
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
@@ -37,25 +38,25 @@ class TablePanel(LivePanel):
         self._table, self._wheel_rows = table, 0.0
         self.buttons = [
             PanelButton(
-                "Units",
+                N_("Units"),
                 "Choose the unit of each odds ratio",
                 entries=self._feature_menus,
                 enabled=lambda: self.inference and _features_with_units(self.inference),
             ),
             PanelButton(
-                "Class",
+                N_("Class"),
                 "Choose the class whose coefficients are shown",
                 entries=self._class_choices,
                 visible=lambda: self.page and not self.page.shows_all_classes,
             ),
             PanelButton(
-                "Exact fit",
+                N_("Exact fit"),
                 "Finish training at the optimum",
                 self._fit_exactly,
                 visible=self._is_unfinished,
             ),
             PanelButton(
-                "More columns",
+                N_("More columns"),
                 "Show the columns that do not fit",
                 self._turn_columns,
                 visible=lambda: self.page and self.page.column_pages > 1,

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_
 from lrviz.interaction.actions import Action, PanelButton, choice
 from lrviz.interaction.background import Background
 from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
@@ -53,7 +54,7 @@ class EditingPanel(LivePanel):
         self.buttons = [
             PanelButton("−", "Zoom out (−)", partial(self.workspace.zoom, -1)),
             PanelButton("+", "Zoom in (+)", partial(self.workspace.zoom, 1)),
-            PanelButton("Fit", "Fit the points (F)", self.workspace.fit_view),
+            PanelButton(N_("Fit"), "Fit the points (F)", self.workspace.fit_view),
         ]
 
     @property

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_
 from lrviz.interaction.actions import PanelButton
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
@@ -16,7 +17,7 @@ class PixelReadingPanel(LivePanel):
     @property
     def title(self) -> str:
         """The title makes room for the weight under the pointer."""
-        return "" if self.shown and self.shown.headline else self.kind.title
+        return "" if self.shown and self.shown.headline else super().title
 
     def redraw_key(self) -> tuple[object, ...]:
         return *super().redraw_key(), self.workspace.interaction.image_pointer
@@ -45,7 +46,7 @@ class PadPanel(LivePanel):
     def __init__(self, session: Session, kind: PanelKind) -> None:
         super().__init__(session, kind)
         self.buttons = [
-            PanelButton("Clear", "Clear the pad (C)", partial(clear_pad, self.workspace))
+            PanelButton(N_("Clear"), "Clear the pad (C)", partial(clear_pad, self.workspace))
         ]
 
     def on_new_data(self) -> None:

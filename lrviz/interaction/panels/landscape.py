@@ -8,6 +8,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import N_
 from lrviz.interaction.actions import Action, Menu, PanelButton, choice
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session, Task
@@ -41,7 +42,7 @@ class LossGridPanel(LivePanel):
         self._has_new_surface = False
         self.buttons = [
             PanelButton(
-                "Axes",
+                N_("Axes"),
                 "Choose the two parameters to plot",
                 entries=lambda: [
                     Menu("Across", [*self.axis_choices(0)]),

@@ -3,6 +3,7 @@
 from functools import partial
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_
 from lrviz.interaction.actions import PanelButton
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
@@ -21,14 +22,14 @@ class SeekingPanel(LivePanel):
         workspace = self.workspace
         self.buttons = [
             PanelButton(
-                "Epochs",
+                N_("Epochs"),
                 "Count epochs in place of steps",
                 partial(workspace.toggle_loss_option, "by_epoch"),
                 checked=lambda: workspace.view_state.loss.by_epoch,
                 visible=lambda: not workspace.shown.compared,
             ),
             PanelButton(
-                "Log",
+                N_("Log"),
                 "Put the loss on a logarithmic scale",
                 partial(workspace.toggle_loss_option, "logarithmic"),
                 checked=lambda: workspace.view_state.loss.logarithmic,

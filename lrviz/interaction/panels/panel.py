@@ -6,12 +6,13 @@ from functools import partial
 from typing import ClassVar, Literal
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import _, current_locale
 from lrviz.interaction.actions import PanelButton
 from lrviz.interaction.session import Session, Task
 from lrviz.scenes.drawing.primitives import LegendEntry, Scene
 from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.scenes.panels.kind import PanelInput, PanelKind
-from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.text.text_grid import message_scene
 
 MouseButton = Literal["left", "shift+left", "middle", "other"]
 # A name from CSS, or the radius of a ring in pixels.
@@ -54,7 +55,7 @@ class LivePanel:
 
     @property
     def title(self) -> str:
-        return self.kind.title
+        return _(self.kind.title)
 
     @property
     def notes(self) -> list[str]:
@@ -109,7 +110,7 @@ class LivePanel:
 
     def _inputs(self) -> tuple[object, ...]:
         workspace = self.workspace
-        inputs = workspace.frame, self.kind.options(workspace.view_state)
+        inputs = workspace.frame, self.kind.options(workspace.view_state), current_locale()
         if self.kind.follows_pointer:
             return *inputs, workspace.view, workspace.projection, workspace.pointer
         return inputs
@@ -122,8 +123,8 @@ class LivePanel:
         self.size = width, height
         if not self._is_slow:
             return self.kind.scene(self.panel_input(), width, height, self.theme)
-        return self._slow_scene or waiting_scene(
-            "The numbers", width, height, self.theme, "all are counted"
+        return self._slow_scene or message_scene(
+            _("The numbers appear once all are counted."), width, height, self.theme
         )
 
     def show(self, scene: Scene) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_
 from lrviz.interaction.actions import Entries, PanelButton, choice
 from lrviz.interaction.background import Background
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
@@ -39,9 +40,9 @@ class PathPanel(LivePanel):
         self._background = Background[PathFits](session, "Cross-validating the penalty")
         self.buttons = [
             *map(self._penalty_button, STRENGTHS),
-            PanelButton("Folds", "Choose the number of folds", entries=self._fold_choices),
+            PanelButton(N_("Folds"), "Choose the number of folds", entries=self._fold_choices),
             PanelButton(
-                "Use the best",
+                N_("Use the best"),
                 "Fit with the penalty that has the lowest cross-validated loss",
                 self.use_best,
                 enabled=lambda: self.path,

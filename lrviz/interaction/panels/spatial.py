@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_
 from lrviz.interaction.actions import PanelButton
 from lrviz.interaction.panels.landscape import LossGridPanel
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
@@ -35,7 +36,7 @@ class TurningPanel(LivePanel):
         self._held_frame: Frame | None = None
         self._held_until, self.is_turning = 0.0, False
         reset, tip = partial(self.set_angles, None), "Return to the usual direction of view"
-        self.buttons.append(PanelButton("Reset view", tip, reset, visible=self.can_turn))
+        self.buttons.append(PanelButton(N_("Reset view"), tip, reset, visible=self.can_turn))
 
     @abstractmethod
     def angles(self) -> Angles | None: ...
@@ -109,7 +110,7 @@ class SurfacePanel(TurningPanel):
         super().__init__(session, kind)
         self._tilt: _Tilt | None = None
         tip = "Tilt from the view from above to the S-curve, or back (V)"
-        self.buttons.insert(0, PanelButton("Tilt", tip, self.tilt, visible=self.can_turn))
+        self.buttons.insert(0, PanelButton(N_("Tilt"), tip, self.tilt, visible=self.can_turn))
 
     def angles(self) -> Angles | None:
         return surface_angles(self.panel_input())

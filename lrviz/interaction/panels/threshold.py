@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import _
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.primitives import Markers, Path, Scene
@@ -27,7 +28,7 @@ class SigmoidPanel(LivePanel):
 
     @property
     def title(self) -> str:
-        return SIGMOID_MODES[self.workspace.view_state.sigmoid_mode]
+        return _(SIGMOID_MODES[self.workspace.view_state.sigmoid_mode])
 
     def redraw_key(self) -> tuple[object, ...]:
         return *super().redraw_key(), self.workspace.marked

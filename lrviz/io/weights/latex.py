@@ -7,6 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, OVR
+from lrviz.core.locale import _
 from lrviz.core.model import LinearModel
 from lrviz.core.notation import in_latex
 from lrviz.core.scaling import FeatureMap
@@ -107,11 +108,14 @@ def _legend(model: LinearModel) -> list[str]:
     lines, schema = [], model.feature_map.schema
     for feature, name in enumerate(model.feature_names):
         category = schema.category(feature)
-        note = f" (reference: {category.levels[category.reference]})" if category else ""
+        note = ""
+        if category:
+            note = " " + _("(reference: {level})").format(level=category.levels[category.reference])
         if note or name != f"x{feature + 1}":
             lines.append(f"{_symbol('x', feature)} &= {_text(name + note)}")
     if schema.categories:
-        lines.append(r"I(A) &= \text{1 if $A$ is true, and 0 otherwise}")
+        meaning = escape_latex(_("1 if A is true, and 0 otherwise")).replace("A", "$A$")
+        lines.append(rf"I(A) &= \text{{{meaning}}}")
     return lines
 
 

@@ -1,6 +1,6 @@
 // The controls that take an answer, and the sentence that says whether it was right.
 
-import { announce, create } from "./dom.js";
+import { _, announce, create } from "./dom.js";
 
 /** @import { Store } from "./data.js" */
 /** @import { PanelView } from "./panels.js" */
@@ -26,11 +26,13 @@ function written(value) {
 export function result(answer, { value }) {
   if (answer.kind === "choice") return answer.results[value];
   const isNear = Math.abs(value - answer.correct) <= answer.within * (1 + 1e-9);
-  const verdict = isNear ? "✓ Correct" : "✗ Not correct";
+  const verdict = isNear ? _("✓ Correct") : _("✗ Not correct");
   if (answer.kind === "number") {
-    return `${verdict}: you said ${written(value)}, and it is ${answer.written}.`;
+    const values = { verdict, said: written(value), correct: answer.written };
+    return _("{verdict}: you said {said}, and it is {correct}.", values);
   }
-  return `${verdict}: ŷ = ${value.toFixed(2)} at your cross, and the target is ${answer.correct}.`;
+  const values = { verdict, found: value.toFixed(2), target: answer.correct };
+  return _("{verdict}: ŷ = {found} at your cross, and the target is {target}.", values);
 }
 
 /** @param {ChoiceAnswer} answer @param {Reply | undefined} reply @param {(reply: Reply) => void} respond */
@@ -54,10 +56,10 @@ export function numberField(reply, respond) {
     const typed = field.value.replace("−", "-").trim();
     const text = THOUSANDS.test(typed) ? typed.replaceAll(",", "") : typed.replace(",", ".");
     const isNumber = text !== "" && Number.isFinite(Number(text));
-    problem.textContent = isNumber || /^[-+.]*$/.test(text) ? "" : "Type a number, such as 0.5.";
+    problem.textContent = isNumber || /^[-+.]*$/.test(text) ? "" : _("Type a number, such as 0.5.");
     respond(isNumber ? { value: Number(text) } : undefined);
   });
-  return [create("label", {}, "Your answer: ", field), problem];
+  return [create("label", {}, _("Your answer: "), field), problem];
 }
 
 /** @param {number[][]} grid @param {Pair} fractions */
@@ -82,7 +84,8 @@ export function takeClicks(view, answer, store, current, respond) {
     const position = view.fromFractions(fractions);
     const grid = store.get(answer.grids[view.layoutIndex]);
     respond({ value: interpolated(grid, fractions), position });
-    announce(`Your cross is at ${position.map((value) => value.toPrecision(3)).join(", ")}.`);
+    const where = position.map((value) => value.toPrecision(3)).join(", ");
+    announce(_("Your cross is at {place}.", { place: where }));
   };
   Object.assign(view.canvas, { tabIndex: 0, role: "application", className: "asking" });
   view.canvas.addEventListener("click", (event) => place(view.fractionsAt(event)));
@@ -94,5 +97,5 @@ export function takeClicks(view, answer, store, current, respond) {
     const [across, up] = position ? view.toFractions(position) : [0.5, 0.5];
     place([across + CROSS_STEP * move[0], up + CROSS_STEP * move[1]]);
   });
-  return ["Click the Data plot to answer, or move to it with Tab and use the arrow keys."];
+  return [_("Click the Data plot to answer, or move to it with Tab and use the arrow keys.")];
 }

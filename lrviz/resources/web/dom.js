@@ -1,5 +1,13 @@
 // Helpers for HTML elements. Text is always added as text, and never parsed as HTML.
 
+/**
+ * Fill in a message. Python has put its translation in place of the literal.
+ * @param {string} message @param {Record<string, string | number>} values
+ */
+export function _(message, values = {}) {
+  return message.replace(/\{(\w+)\}/g, (_match, name) => String(values[name]));
+}
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

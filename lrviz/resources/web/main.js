@@ -2,7 +2,7 @@
 
 import { choiceButtons, numberField, result, takeClicks } from "./answers.js";
 import { Store } from "./data.js";
-import { announce, byId, create } from "./dom.js";
+import { _, announce, byId, create } from "./dom.js";
 import { MATH_FONT, Renderer } from "./draw.js";
 import { PanelView } from "./panels.js";
 import { TextMaker } from "./text.js";
@@ -46,7 +46,7 @@ class Viewer {
   setTheme(isDark) {
     this.renderer = new Renderer(this.store, isDark ? "dark" : "light");
     document.documentElement.dataset.theme = this.renderer.themeName;
-    byId("theme").textContent = isDark ? "Light" : "Dark";
+    byId("theme").textContent = isDark ? _("Light") : _("Dark");
     if (this.timeline.frame) this.draw();
   }
 
@@ -74,7 +74,8 @@ class Viewer {
     if (this.isRun) return;
     scrollTo(0, 0);
     if (hadFocus) byId("title").focus();
-    announce(`Page ${index + 1} of ${this.pages.length}: ${page.title}`);
+    const place = { number: index + 1, total: this.pages.length, title: page.title };
+    announce(_("Page {number} of {total}: {title}", place));
     if (isForward && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.timeline.play();
   }
 
@@ -116,7 +117,7 @@ class Viewer {
     }
     const isComplete = count === lines.length;
     byId("answer").hidden = !(this.page.answer && isComplete);
-    byId("next").textContent = isComplete ? "Next" : "Next line";
+    byId("next").textContent = isComplete ? _("Next") : _("Next line");
     byId("next").ariaDisabled = String(isComplete && this.index === this.pages.length - 1);
     byId("previous").ariaDisabled = String(count <= 1 && this.index === 0);
   }
@@ -229,9 +230,10 @@ function connectSwipes(viewer) {
 function connectContents(viewer) {
   const menu = /** @type {HTMLDetailsElement} */ (byId("menu"));
   byId("name").textContent = viewer.store.content.title;
-  const links = viewer.pages.map((page, i) =>
-    create("li", {}, create("a", { href: `#page-${i + 1}` }, page.title || `Page ${i + 1}`)),
-  );
+  const links = viewer.pages.map((page, i) => {
+    const title = page.title || _("Page {number}", { number: i + 1 });
+    return create("li", {}, create("a", { href: `#page-${i + 1}` }, title));
+  });
   byId("contents").replaceChildren(...links);
   addEventListener("click", (event) => {
     if (!(/** @type {Element} */ (event.target).closest("summary"))) menu.open = false;

@@ -1,6 +1,6 @@
 // The play button and the slider, which choose the frame that is shown.
 
-import { announce, byId } from "./dom.js";
+import { _, announce, byId } from "./dom.js";
 
 /** The timeline of the current page. */
 export class Timeline {
@@ -56,7 +56,7 @@ export class Timeline {
   pause() {
     cancelAnimationFrame(this.request);
     this.request = 0;
-    this.button.textContent = "Play";
+    this.button.textContent = _("Play");
   }
 
   /** Play on from the current frame, or from the start if it is the last. */
@@ -72,14 +72,14 @@ export class Timeline {
       if (index === last) this.pause();
       else this.request = requestAnimationFrame(advance);
     };
-    this.button.textContent = "Pause";
+    this.button.textContent = _("Pause");
     advance();
   }
 
   toggle() {
     if (this.request) {
       this.pause();
-      announce(`Paused. ${this.frame.status}`);
+      announce(`${_("Paused.")} ${this.frame.status}`);
     } else {
       this.play();
     }

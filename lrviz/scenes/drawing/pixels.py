@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import N_
 from lrviz.scenes.drawing.primitives import Lines, Stroke, rectangle
 from lrviz.scenes.drawing.theme import Colour, Theme, channels, mix
 from lrviz.scenes.drawing.viewport import Viewport
 
 # An odd number, so that 0 has the middle colour of a diverging scale.
 SHADES = 255
-NEEDS_IMAGES = "the data are images"
+NEEDS_IMAGES = N_("This panel appears once the data are images.")
 
 
 def has_images(dataset: LabelledData) -> bool:

@@ -6,12 +6,13 @@ Pass names that come from the user through `named` or `prose`, which do not inte
 import math
 import re
 import unicodedata
+from string import Formatter
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
-from lrviz.core.notation import STANDARD, in_math
+from lrviz.core.notation import STANDARD, current_notation
 from lrviz.core.scaling import FeatureMap
 from lrviz.core.terms import Term, TermStyle
 
@@ -89,11 +90,19 @@ def named(
 def formula(source: str) -> Text:
     """Parse mathematical text with _{subscripts} and ^{superscripts}, and apply the notation."""
     spans = []
-    for part in re.split(r"([_^]\{[^}]*\})", in_math(source)):
+    for part in re.split(r"([_^]\{[^}]*\})", current_notation().in_math(source)):
         level = {"_{": -1, "^{": 1}.get(part[:2], 0)
         if part:
             spans.append(Span(part[2:-1] if level else part, "math", level))
     return tuple(spans)
+
+
+def phrase(message: str, style: Literal["plain", "bold"] = "plain", /, **parts: Text) -> Text:
+    """Fill the placeholders of a translated message with names or formulas."""
+    text = Text()
+    for words, key, *_ in Formatter().parse(message):
+        text += (_spans(words, style) if words else ()) + (parts[key] if key else ())
+    return text
 
 
 def shortened(name: str, maximum: int) -> str:
@@ -107,7 +116,7 @@ def as_string(text: Text) -> str:
 def spoken(text: Text) -> str:
     """Return the text in ordinary letters, as screen readers skip or spell mathematical ones."""
     parts = (f"^({span.text})" if span.level > 0 else span.text for span in text)
-    letters = unicodedata.normalize("NFKC", "".join(parts).replace(Y_HAT, "y hat "))
+    letters = unicodedata.normalize("NFKC", re.sub("(?<=[𝑦𝑝𝑚𝑣p])\u0302", " hat ", "".join(parts)))
     return " ".join(letters.split())
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY, OVR
+from lrviz.core.locale import N_, _
 from lrviz.core.model import LinearModel
 from lrviz.scenes.descriptions import spoken_labels, spoken_weights
 from lrviz.scenes.drawing.pixels import pixel_view
@@ -23,7 +24,16 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import MINUS, Text, formula, named, number, prose, weight_decimals
+from lrviz.scenes.drawing.spans import (
+    MINUS,
+    Text,
+    formula,
+    named,
+    number,
+    phrase,
+    prose,
+    weight_decimals,
+)
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.readout import point_text
@@ -66,7 +76,7 @@ def classes_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     """
     frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
-        return waiting_scene("Weights", width, height, theme)
+        return waiting_scene(width, height, theme)
     inset = theme.px(9)
     view = pixel_view(width, height, inset)
     width -= 2 * inset
@@ -193,7 +203,7 @@ def _grown(widths: Floats, wanted: Floats, total: float) -> Floats:
 def _columns(table: _Table, width: float, largest_size: int) -> _Columns:
     """Lay out the table. To fit, put bars under their numbers, wrap names, then shorten them."""
     among = term_names_and_features(table.model)
-    names = [*(among[index] for index in table.terms), "intercept"] * has_names(table.dataset)
+    names = [*(among[index] for index in table.terms), _("intercept")] * has_names(table.dataset)
     class_width = max(map(ems, table.model.classes))
     fixed = MARKER_EMS + GAP * len(table.widths) + VALUE_EMS
     usual, largest = (
@@ -272,7 +282,7 @@ def _table_items(
             items[key] = Polygon(bar, colour)
         write(f"p {slot}", prose(number(probabilities[index])), row, width)
     if model.family is BINARY:
-        complement = prose("what is left, ") + formula("1 − 𝜎(𝑧)")
+        complement = phrase(_("what is left, {formula}"), formula=formula("1 − 𝜎(𝑧)"))
         at, room = (
             (rights[-1], top + 1.5 * row_height),
             rights[-1] - columns.name_width - GAP * size,
@@ -282,8 +292,8 @@ def _table_items(
     centres = [(size / 2, top + (index + 1.5) * row_height) for index in range(len(slots))]
     items["markers"] = Markers(np.array(centres), np.array(slots), 0.8 * size)
     last = len(slots) + 1
-    note = "raw sum" if model.family is OVR else "sum"
-    place = prose("at ") + point_text(pointer, dataset, table.projection)
+    note = _("raw sum") if model.family is OVR else _("sum")
+    place = phrase(_("at {place}"), place=point_text(pointer, dataset, table.projection))
     if temperature != 1:
         place += formula(f",  𝑇 = {temperature:g}")
     at = (0, top + (last + 0.5) * row_height)
@@ -299,12 +309,14 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
     probabilities = ", ".join(f"{name} {labels.get(f'p {slot}', '')}" for name, slot in pairs)
     return [
         *spoken_weights(fit),
-        f"Probabilities {labels.get('place', '')}: {probabilities}",
+        _("Probabilities {place}: {values}").format(
+            place=labels.get("place", ""), values=probabilities
+        ),
     ]
 
 
 PANEL = PanelKind(
-    "Classes",
+    N_("Classes"),
     classes_scene,
     place=Place.CLASSES_TAB,
     about="Each class's weights, and its probability at the pointer.",

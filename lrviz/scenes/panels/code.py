@@ -3,6 +3,8 @@
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_, _, ngettext
+from lrviz.core.notation import current_notation
 from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Polygon, Scene, rectangle
@@ -26,7 +28,7 @@ LETTER_WIDTH, VALUE_WIDTH, LINE_HEIGHT, LOOSE_LINE_HEIGHT = 0.61, 11.5, 1.4, 2.0
 def _entries(values: Floats, count: int) -> str:
     """Format the start of an array that has `count` entries."""
     shown = [
-        number(value) if np.isfinite(value) else "too large" for value in values[:SHOWN_ENTRIES]
+        number(value) if np.isfinite(value) else _("too large") for value in values[:SHOWN_ENTRIES]
     ]
     return f"[{', '.join(shown)}{', …' if count > SHOWN_ENTRIES else ''}]"
 
@@ -42,7 +44,7 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
     )
     p, update = family.activation(z), step_update(frame, class_index)
     slopes = problem.objective.loss_form.evaluate(z, y)[1][row]
-    _, _, mean = problem.objective.points(batch)
+    mean = problem.objective.points(batch)[2]
     sample_weights = np.resize(mean.shares(), len(first)) * count
     loss = (
         fit.loss
@@ -52,7 +54,9 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
     terms = len(update.now) - 1
     point_number = frame.dataset.points.ids[first[0]] + 1
     values: dict[Quantity, str] = {
-        "batch": f"point {point_number:,}" if count == 1 else f"{count:,} points",
+        "batch": _("point {number:,}").format(number=point_number)
+        if count == 1
+        else ngettext("{count:,} point", "{count:,} points", count).format(count=count),
         "z": _entries(z[row], count),
         "p": _entries(p[row], count),
         "loss": number(loss),
@@ -69,30 +73,37 @@ def line_values(frame: Frame, fit: Fit, class_index: int, lines: list[Assignment
 
 
 def _rows(frame: Frame, fit: Fit, class_index: int) -> list[tuple[str, str]]:
-    settings, lines = frame.settings, loop_body(frame.problem)
+    settings, lines, in_code = frame.settings, loop_body(frame.problem), current_notation().in_code
     now = fit.model.parameters[frame.row_of(class_index)]
     rows = [
-        ("# w before this step", _entries(now[:-1], len(now) - 1)),
-        ("# b before this step", number(now[-1])),
+        (
+            "# " + _("{name} before this step").format(name=in_code("w")),
+            _entries(now[:-1], len(now) - 1),
+        ),
+        ("# " + _("{name} before this step").format(name=in_code("b")), number(now[-1])),
     ]
     if not settings.is_second_order:
         rows.append((rate_line(frame.problem, "{:g}".format), ""))
     rows.append(("for step in range(steps):", f"{frame.step:,}"))
     values = line_values(frame, fit, class_index, lines)
-    return rows + [(f"    {line}", value) for line, value in zip(lines, values, strict=True)]
+    return rows + [
+        (in_code(f"    {line}"), value) for line, value in zip(lines, values, strict=True)
+    ]
 
 
 def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
     frame = inputs.frame
     if frame is None or frame.fit is None:
-        return waiting_scene("The values", width, height, theme)
+        return waiting_scene(width, height, theme)
     index = frame.class_index(inputs.view_state.slot)
     rows, notes = _rows(frame, frame.fit, index), []
     if not frame.is_binary:
         classes = frame.dataset.classes
-        notes.append(f"values for the class {short_name(classes[index], classes, 30)}")
+        notes.append(
+            _("values for the class {name}").format(name=short_name(classes[index], classes, 30))
+        )
     if frame.feature_map.active and not inputs.is_plain:
-        notes.append("X is scaled")
+        notes.append(_("X is scaled"))
     code_width = LETTER_WIDTH * max(len(code) for code, _ in rows)
     # A line with no value may run on under the column of values.
     beside = max(LETTER_WIDTH * len(code) + max(ems(value), 4) for code, value in rows if value)
@@ -122,7 +133,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
 
 
 PANEL = PanelKind(
-    "Code",
+    N_("Code"),
     _scene,
     place=Place.STEP_TAB,
     about="The training loop in NumPy, with the values of the next step.",

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from lrviz.core.locale import N_, _
 from lrviz.scenes.drawing.primitives import Circles, Lines, Polygon, Stroke
 from lrviz.scenes.drawing.spans import MINUS, Text, prose
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, best_page, table_panel
@@ -82,7 +83,7 @@ def _draw(
     notes = [*filter(None, [inference.reason]), *ratio_notes(inference)]
     builder.write("about", title, 0, (0, builder.width))
     if not rows:
-        _, lines, is_complete = builder.divide(0, 1, ratio_notes(inference), [])
+        lines, is_complete = builder.divide(0, 1, ratio_notes(inference), [])[1:]
         return builder.finish(lines, 1, range(0), 0, is_complete)
 
     def widest(key: str) -> float:
@@ -92,9 +93,9 @@ def _draw(
     name_room = min(max(ems(row.name) for row in rows), NAME_SHARE * builder.width)
     left, right = name_room + widest("unit"), builder.width
     spans = {"unit": (name_room + GAP, left)}
-    widths = {"ratio": max(widest("ratio"), ems("odds ratio") + GAP)}
+    widths = {"ratio": max(widest("ratio"), ems(_("odds ratio")) + GAP)}
     if widest("ratio interval"):
-        widths["ratio interval"] = max(widest("ratio interval"), ems("95 % interval") + GAP)
+        widths["ratio interval"] = max(widest("ratio interval"), ems(_("95 % interval")) + GAP)
     has_all_numbers = right - left - sum(widths.values()) >= PLOT_SHARE * builder.width
     while widths and right - left - sum(widths.values()) < PLOT_SHARE * builder.width:
         widths.popitem()
@@ -102,13 +103,13 @@ def _draw(
         spans[key], right = (right - width + GAP, right), right - width
     shown, lines, is_complete = builder.divide(len(entries), FIXED_LINES, notes, left_out)
 
-    is_wide = right - left > ems("odds ratio, log scale")
+    is_wide = right - left > ems(_("odds ratio, log scale"))
     axis_title = prose(
-        "odds ratio, log scale" if is_wide else "log scale" if widths else "odds ratio"
+        _("odds ratio, log scale") if is_wide else _("log scale") if widths else _("odds ratio")
     )
     span = left + 2 * GAP, max(right - 2 * GAP, left + 3 * GAP)
     builder.write("axis", axis_title, 1, (left, right), 0.5, theme.muted)
-    for key, header in ("ratio", "odds ratio"), ("ratio interval", "95 % interval"):
+    for key, header in ("ratio", _("odds ratio")), ("ratio interval", _("95 % interval")):
         if key in spans:
             builder.write(f"head {key}", prose(header), 1, spans[key], 1, theme.muted)
     plotted, bottom = {}, len(shown) + 1
@@ -123,14 +124,14 @@ def _draw(
     return builder.finish(lines, bottom + 2, shown, len(entries), is_complete and has_all_numbers)
 
 
-forest_page = partial(best_page, _draw, "Odds ratios")
+forest_page = partial(best_page, _draw)
 PANEL = replace(
     table_panel(
-        "Forest plot",
+        N_("Forest plot"),
         forest_page,
         about="Each odds ratio with its 95 % confidence interval.",
         numbers=(Numbers.COEFFICIENTS,),
     ),
-    tab_label="Forest",
+    tab_label=N_("Forest"),
     is_tall=True,
 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
+from lrviz.core.locale import N_, _
 from lrviz.core.scaling import FeatureMap
 from lrviz.scenes.descriptions import first_line
 from lrviz.scenes.drawing.pixels import (
@@ -19,12 +20,12 @@ from lrviz.scenes.drawing.pixels import (
     pixel_view,
 )
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, PixelImages, Scene, Stroke
-from lrviz.scenes.drawing.spans import MINUS, Text, bold, named, number, prose, spoken
+from lrviz.scenes.drawing.spans import MINUS, Text, bold, named, number, phrase, prose, spoken
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.ticks import round_up
 from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
 from lrviz.scenes.text.abbreviations import short_name
-from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
@@ -106,7 +107,8 @@ def _run_items(
     for slot, name, (left, top) in zip(slots, names, corners.tolist(), strict=True):
         words = named(name, model.classes, "bold")
         if count == 1:
-            words += bold(" against ") + named(model.classes[0], model.classes, "bold")
+            other = named(model.classes[0], model.classes, "bold")
+            words = phrase(_("{name} against {other}"), "bold", name=words, other=other)
         at = left + 1.5 * marker, top - 0.95 * marker
         items[f"name {slot}"] = Label((words,), at, text_size, theme.text, (0, 0.5), max_width=room)
     side = size / (columns, rows)
@@ -116,13 +118,15 @@ def _run_items(
             stroke = Stroke(theme.text, theme.px(2))
             items["pixel"] = outlines(corners[[index]] + cell * side, side, stroke)
             name = short_name(names[index], model.classes, NAME_LENGTH)
-            place = f"Weight for {name} in row {row + 1}, column {column + 1}: "
+            place = _("Weight for {name} in row {row}, column {column}: ").format(
+                name=name, row=row + 1, column=column + 1
+            )
             return items, prose(place) + prose(number(weights[index, row, column]))
     return items, ()
 
 
 @lru_cache(maxsize=4)
-def _colour_bar(limit: float, width: float, top: float, theme: Theme) -> Items:
+def _colour_bar(limit: float, width: float, top: float, theme: Theme, meaning: str) -> Items:
     size = np.array([round(min(0.76 * width, theme.px(460))), theme.px(14)], float)
     corner = np.round([[(width - size[0]) / 2, top]])
     colours = diverging_colours(np.linspace(-1, 1, BAR_SHADES)[None, None], theme)
@@ -138,10 +142,14 @@ def _colour_bar(limit: float, width: float, top: float, theme: Theme) -> Items:
         items[f"tick {share}"] = Label(
             (text,), at, theme.small_size, theme.text, (0.5, 0), max_width=size[0] / 4
         )
-    meaning = prose("Ink on orange pixels raises the score; on blue, lowers it.")
     at = width / 2, top + theme.px(37)
     items["meaning"] = Label(
-        (meaning,), at, theme.small_size, theme.muted, (0.5, 0), max_width=width - theme.px(8)
+        (prose(meaning),),
+        at,
+        theme.small_size,
+        theme.muted,
+        (0.5, 0),
+        max_width=width - theme.px(8),
     )
     return items
 
@@ -150,11 +158,12 @@ def images_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     """Return the images of every run on one colour scale. `inputs.crosshair` reads a pixel."""
     frame = inputs.frame
     if not has_images(frame.dataset if frame else inputs.dataset):
-        return waiting_scene("Weight images", width, height, theme, NEEDS_IMAGES)
+        return message_scene(_(NEEDS_IMAGES), width, height, theme)
     if frame is None or frame.fit is None:
-        return waiting_scene("Weight images", width, height, theme)
+        return waiting_scene(width, height, theme)
     limit, room = colour_limit(frame), height - theme.px(66)
-    items = dict(_colour_bar(limit, width, room + theme.px(8), theme))
+    meaning = _("Ink on orange pixels raises the score; on blue, lowers it.")
+    items = dict(_colour_bar(limit, width, room + theme.px(8), theme, meaning))
     headline: Text = ()
     heading, band = theme.px(22) if frame.compared else 0, room / len(frame.runs)
     for index, run in enumerate(frame.runs):
@@ -177,24 +186,28 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
         return [first_line(scene, "hint")]
     weights = weight_images(frame)
     if not weights.any():
-        return ["Every weight is 0, so the images are blank"]
+        return [_("Every weight is 0, so the images are blank")]
 
     def pixel(name: str, index: int) -> str:
         row, column = np.unravel_index(index, weights.shape[1:])
         value = weights[fit.model.row_names.index(name), row, column]
-        return f"{number(value)} in row {row + 1}, column {column + 1}"
+        return _("{value} in row {row}, column {column}").format(
+            value=number(value), row=row + 1, column=column + 1
+        )
 
     return [
         spoken(scene.headline),
         *(
-            f"Weights for {name}: from {pixel(name, each.argmin())} to {pixel(name, each.argmax())}"
+            _("Weights for {name}: from {low} to {high}").format(
+                name=name, low=pixel(name, each.argmin()), high=pixel(name, each.argmax())
+            )
             for name, each in zip(fit.model.row_names, weights, strict=True)
         ),
     ]
 
 
 PANEL = PanelKind(
-    "Weight images",
+    N_("Weight images"),
     images_scene,
     place=Place.MAIN,
     about="Each class's weights, drawn as an image.",

@@ -6,6 +6,7 @@ from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import _
 from lrviz.scenes.descriptions import spoken_points
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.theme import Theme
@@ -193,7 +194,9 @@ class PanelKind:
         if frame is None or scene is None:
             return ""
         if frame.fit is None:
-            return f"{spoken_points(frame)}. There is no model until two classes have points."
+            return f"{spoken_points(frame)}. " + _(
+                "There is no model until two classes have points."
+            )
         sentences = self.describe(frame, frame.fit, view_state, scene)
         sentences = [*sentences, ", ".join(frame.problem.notes)]
-        return " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence)
+        return " ".join(f"{sentence.rstrip('.。')}." for sentence in sentences if sentence)

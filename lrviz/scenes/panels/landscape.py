@@ -5,6 +5,7 @@ from contourpy import contour_generator
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
+from lrviz.core.locale import N_, _
 from lrviz.core.notation import in_words
 from lrviz.scenes.descriptions import spoken_weights
 from lrviz.scenes.drawing.axes import x_axis, y_axis
@@ -23,7 +24,7 @@ from lrviz.scenes.drawing.primitives import (
     label_near,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import SUBSCRIPTS, Text, named, number, prose, spoken
+from lrviz.scenes.drawing.spans import SUBSCRIPTS, Text, named, number, phrase, prose, spoken
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
@@ -34,7 +35,7 @@ from lrviz.scenes.text.names import (
     shown_terms,
     term_names_and_features,
 )
-from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.view_state import Chord, ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.loss_surface import (
@@ -66,15 +67,17 @@ def parameter_title(frame: Frame, index: int) -> Text:
     if not (frame.fit and has_names(frame.dataset)):
         title = prose(in_words("b" if is_bias else f"w{column + 1}".translate(SUBSCRIPTS)))
     elif is_bias:
-        title = prose("intercept")
+        title = prose(_("intercept"))
     else:
         names = term_names_and_features(frame.fit.model)
-        title = prose("weight of ") + named(names[column], names)
+        title = phrase(_("weight of {name}"), name=named(names[column], names))
         term = frame.feature_map.terms[column]
         is_scaled = frame.feature_map.active and frame.settings.standardize != CENTRE
         if is_scaled and term.powers and not term.split():
-            title += prose(" (per SD)")
-    return title + prose(" for ") + class_text(frame.dataset, row) if rows > 1 else title
+            title = phrase(_("{weight} (per SD)"), weight=title)
+    if rows == 1:
+        return title
+    return phrase(_("{weight} for {name}"), weight=title, name=class_text(frame.dataset, row))
 
 
 def shown_pair(frame: Frame, view_state: ViewState) -> ParameterPair | None:
@@ -111,15 +114,18 @@ def shown_surfaces(inputs: PanelInput, per_objective: bool = False) -> tuple[Los
 def without_surface(frame: Frame | None, width: float, height: float, theme: Theme) -> Scene:
     if frame and frame.fit and len(trainable_parameters(frame)) > 1:
         return Scene(Viewport(0, 1, 0, 1, width, height), {})  # The surface is being computed.
-    need = "there are two parameters" if frame and frame.fit else "two classes have points"
-    return waiting_scene("Contours", width, height, theme, need)
+    if frame and frame.fit:
+        sentence = _("This panel appears once there are two parameters.")
+        return message_scene(sentence, width, height, theme)
+    return waiting_scene(width, height, theme)
 
 
 def surface_notes(inputs: PanelInput, frame: Frame) -> list[str]:
+    sample = _("from {count:,} points").format(count=MAX_SURFACE_POINTS)
     applies = {
-        "other parameters held fixed": len(trainable_parameters(frame)) > 2,
+        _("other parameters held fixed"): len(trainable_parameters(frame)) > 2,
         frame.scaling: frame.feature_map.active,
-        f"from {MAX_SURFACE_POINTS:,} points": len(frame.problem.training) > MAX_SURFACE_POINTS,
+        sample: len(frame.problem.training) > MAX_SURFACE_POINTS,
     }
     return [note for note, is_shown in applies.items() if is_shown and not inputs.is_plain]
 
@@ -252,11 +258,15 @@ def _chord(
         for key, words, y in zip(("low", "high"), extremes, (low[1], high[1]), strict=True):
             at, offset = (low[0], y), (-0.3 * size, 0)
             items[f"inset {key}"] = Label((prose(words),), at, size, theme.muted, (1, 0.5), offset)
-        title, room = (prose("J along the chord"),), (box[2, 0] - box[0, 0]) / pixel[0] - 0.4 * size
+        title, room = (
+            (prose(_("J along the chord")),),
+            (box[2, 0] - box[0, 0]) / pixel[0] - 0.4 * size,
+        )
         below = box[[0, 2], 0].mean(), box[0, 1]
         items["inset title"] = Label(title, below, size, theme.muted, (0.5, 1), max_width=room)
-    convexity = "stays under the chord" if is_convex else "over the chord: not convex"
-    return Lines(ends[None], dashed), items, f"J {profile[0]:.3g} to {profile[-1]:.3g}, {convexity}"
+    convexity = _("stays under the chord") if is_convex else _("over the chord: not convex")
+    change = _("J {first:.3g} to {last:.3g}").format(first=profile[0], last=profile[-1])
+    return Lines(ends[None], dashed), items, f"{change}, {convexity}"
 
 
 def _note(words: str, view: Viewport, theme: Theme) -> Label:
@@ -293,7 +303,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         ring = Stroke(theme.text, 0.6 * theme.main_line)
         items["optimum"] = Circles(best[None], theme.px(14), ring)
         rise = theme.px(12) if path[0, 1] <= best[1] else -theme.px(12)  # Away from the start.
-        on_top["optimum label"] = label_near("optimum", as_xy(best), rise, theme)
+        on_top["optimum label"] = label_near(_("optimum"), as_xy(best), rise, theme)
     compared = []
     for place, other in enumerate(frame.compared, 1):
         if other.shares_coordinates(frame):
@@ -307,28 +317,31 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     items |= _gradient_arrow(path[-1], frame.fit.gradient.ravel()[list(surface.pair)], view, theme)
     items["here"] = Circles(path[-1:], theme.px(7), stroke, filled=True)
 
-    series = [Series("equal loss", _contour_stroke(theme))] if contours else []
-    series.append(Series(frame.titles[0] if frame.compared else "path taken", stroke))
+    series = [Series(_("equal loss"), _contour_stroke(theme))] if contours else []
+    series.append(Series(frame.titles[0] if frame.compared else _("path taken"), stroke))
     if isinstance(head := items.get("gradient head"), Polygon):
-        series.append(Series("−gradient", head))
+        series.append(Series(_("−gradient"), head))
     x_title, y_title = (parameter_title(frame, index) for index in surface.pair)
     axes = x_axis(x_title, view, theme), y_axis(y_title, view, theme, gap=30)
     return Scene(view, items | on_top, axes, series=(*series, *compared))
 
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
-    axes = " and ".join(spoken(axis.title) for axis in scene.axes or ())
-    return [f"The loss over {axes} is now {number(fit.loss)}", *spoken_weights(fit)]
+    axes = _(" and ").join(spoken(axis.title) for axis in scene.axes or ())
+    return [
+        _("The loss over {axes} is now {loss}").format(axes=axes, loss=number(fit.loss)),
+        *spoken_weights(fit),
+    ]
 
 
 PANEL = PanelKind(
-    "Loss landscape",
+    N_("Loss landscape"),
     _scene,
     place=Place.LANDSCAPE_TAB,
     about="Contours of the loss over two parameters, with the path that training has taken.",
     describe=_describe,
     shows_compared=True,
-    tab_label="Landscape",
+    tab_label=N_("Landscape"),
     hint="Click the landscape to start from there, or drag across it for a chord. Z enlarges.",
     options=lambda state: state.chord,
     gestures=Gestures.RESTART_OR_DRAW_CHORD,

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.locale import N_, _
 from lrviz.scenes.drawing.axes import x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
     Axis,
@@ -49,14 +50,14 @@ FIGURE_MARGIN = 1.03
 SMALLEST_LOSS = 1e-20
 # A generous estimate, in multiples of the text size.
 LETTER_WIDTH = 0.6
-Y_TITLE = "loss J"
-NO_LOSS = "The loss appears once two classes have points."
+Y_TITLE = N_("loss J")
+NO_LOSS = N_("The loss appears once two classes have points.")
 SERIES_TITLES = {
-    "loss": "training points",
-    "held out": "held-out points",
-    "batch loss": "each step's points",
-    "future": "later steps",
-    "edits": "changes",
+    "loss": N_("training points"),
+    "held out": N_("held-out points"),
+    "batch loss": N_("each step's points"),
+    "future": N_("later steps"),
+    "edits": N_("changes"),
 }
 
 
@@ -81,7 +82,7 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     if frame is None or frame.fit is None:
         view = Viewport(0, SHORTEST_RUN, 0, 1, width, height)
         axes = _axes(view, LossOptions(options.by_epoch), theme)
-        return Scene(view, {}, axes, y_title=Y_TITLE, why_empty=NO_LOSS)
+        return Scene(view, {}, axes, y_title=_(Y_TITLE), why_empty=_(NO_LOSS))
 
     if frame.compared:
         return _compared_losses(frame, inputs, width, height, theme)
@@ -133,13 +134,13 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         line = _reduced(held_out[:, 0], height_of(held_out[:, 1]), view, MERGED_BUCKETS)
         items["held out"] = Path(line, Stroke(theme.error, 0.6 * theme.main_line, dashed=True))
     if frame.fit.held_out_loss is not None:
-        note = ", no penalty" if is_penalised else ""
-        words = f"held out {number(frame.fit.held_out_loss)}{note}"
+        words = _("held out {loss}, no penalty") if is_penalised else _("held out {loss}")
+        words = words.format(loss=number(frame.fit.held_out_loss))
         items["held out label"] = _corner_label(words, 0, theme.error, view, theme)
     if inputs.is_live and "batch loss" in items:
         count, row = frame.settings.points_per_step, 1 if frame.problem.held_out_objective else 0
-        batch = "one point" if count == 1 else "one batch" if count else "each step"
-        words = f"pale: loss of {batch}"
+        words = _("pale: loss of one batch") if count else _("pale: loss of each step")
+        words = _("pale: loss of one point") if count == 1 else words
         items["batch label"] = _corner_label(words, row, theme.muted, view, theme)
     stroke = Stroke(theme.accent, theme.main_line)
     items["loss"] = Path(np.concatenate([past, here]), stroke)
@@ -149,12 +150,12 @@ def loss_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         items[key] = items.pop(key)
     items["cursor"] = Circles(here, theme.px(8), stroke, filled=True)
     series = tuple(
-        Series(title, item.stroke if isinstance(item, Path) else item)
+        Series(_(title), item.stroke if isinstance(item, Path) else item)
         for key, title in SERIES_TITLES.items()
         if isinstance(item := items.get(key), Path | Lines | Polygon)
     )
     return Scene(
-        view, items, axes, headline, series=series if len(series) > 1 else (), y_title=Y_TITLE
+        view, items, axes, headline, series=series if len(series) > 1 else (), y_title=_(Y_TITLE)
     )
 
 
@@ -167,7 +168,7 @@ def _corner_label(words: str, row: int, colour: str, view: Viewport, theme: Them
 def _change_label(frame: Frame, x: float, curve: Floats, view: Viewport, theme: Theme) -> Label:
     """Say what was changed at the last mark. The text goes above the curve if it would hide it."""
     before, after = (each.settings for each in frame.segments[-2:])
-    words = changes_between(before, after) or "points edited"
+    words = changes_between(before, after) or _("points edited")
     is_on_left, gap, max_width = x > 0.6 * view.right, theme.px(8), 0.4 * view.width
     direction, line_height = -1 if is_on_left else 1, 1.4 * theme.small_size
     start = view.to_pixels(np.array([x, view.bottom]))[0] + direction * gap
@@ -199,7 +200,7 @@ def _initial_weights_loss(loss: float, level: float, view: Viewport, theme: Them
     rise = theme.px(4) if level < (view.bottom + view.top) / 2 else -theme.px(4)
     return {
         "mark": horizontal_lines(view, [level], Stroke(theme.text, theme.thin_line, dashed=True)),
-        "mark label": label_near(f"your start {number(loss)}", at, rise, theme),
+        "mark label": label_near(_("your start {loss}").format(loss=number(loss)), at, rise, theme),
     }
 
 
@@ -213,9 +214,9 @@ def _loss_range(losses: Floats, options: LossOptions) -> tuple[float, float]:
 
 def _axes(view: Viewport, options: LossOptions, theme: Theme) -> tuple[Axis, Axis]:
     if options.by_epoch:
-        horizontal = x_axis(prose("epoch"), view, theme)
+        horizontal = x_axis(prose(_("epoch")), view, theme)
     else:
-        horizontal = x_axis(prose("step"), view, theme, minimum=1)
+        horizontal = x_axis(prose(_("step")), view, theme, minimum=1)
     return horizontal, _loss_axis(view, options, theme)
 
 
@@ -330,7 +331,7 @@ def _compared_losses(
     ceiling = 3 * max(run.loss_history.log_losses[0] for _, run in runs)
     bottom, top = _loss_range(losses.clip(max=ceiling), options)
     view = Viewport(-LEFT_MARGIN * right, right, bottom, top, width, height)
-    vertical = replace(_loss_axis(view, options, theme), title=prose("log loss"))
+    vertical = replace(_loss_axis(view, options, theme), title=prose(_("log loss")))
     grid = [value for value, _ in vertical.ticks]
     items: Items = {"grid": horizontal_lines(view, grid, Stroke(theme.border, theme.hairline))}
     edit_steps = frame.edit_steps
@@ -361,13 +362,17 @@ def _compared_losses(
             )
     legend = []
     for index, run in runs:
-        now = number(run.fit.log_loss) if run.fit and not run.has_diverged else "diverged"
+        now = number(run.fit.log_loss) if run.fit and not run.has_diverged else _("diverged")
         if (
             run.fit
             and (tested := run.fit.metrics.losses.held_out_log_loss)
             and not run.has_diverged
         ):
-            now += f" / {number(tested)}" if inputs.is_live else f", held out {number(tested)}"
+            now += (
+                f" / {number(tested)}"
+                if inputs.is_live
+                else ", " + _("held out {loss}").format(loss=number(tested))
+            )
         if not inputs.is_live:
             stroke = Stroke(theme.runs[index], theme.main_line)
             legend.append(LegendEntry(prose(f"{frame.titles[index]}: {now}"), stroke, is_line=True))
@@ -380,34 +385,40 @@ def _compared_losses(
             (1, 0),
             (-theme.px(4), index * 1.1 * theme.small_size),
         )
-    axes = x_axis(prose("epoch"), view, theme), vertical
+    axes = x_axis(prose(_("epoch")), view, theme), vertical
     marks = items.get("edits")
-    series = (Series(SERIES_TITLES["edits"], marks),) if isinstance(marks, Lines) else ()
-    words = "all as log loss"
+    series = (Series(_(SERIES_TITLES["edits"]), marks),) if isinstance(marks, Lines) else ()
+    words = _("all as log loss")
     if has_test_set:
-        words = "log loss: training / held out"
+        words = _("log loss: training / held out")
     elif len({(run.settings.l1, run.settings.l2, run.settings.degree) for _, run in runs}) > 1:
-        words = "training only: hold out points to judge"
+        words = _("training only: hold out points to judge")
     headline = prose(f"{words}{frame.step_suffix}")
     return Scene(view, items, axes, headline, tuple(legend), series)
 
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
-    sentences = [f"The loss at step {fit.metrics.state.step:,} is {number(fit.loss)}"]
+    sentences = [
+        _("The loss at step {step:,} is {loss}").format(
+            step=fit.metrics.state.step, loss=number(fit.loss)
+        )
+    ]
     if len(frame.loss_history.losses):
-        sentences.append(f"It began at {number(frame.loss_history.losses[0])}")
+        sentences.append(_("It began at {loss}").format(loss=number(frame.loss_history.losses[0])))
     if fit.held_out_loss is not None:
-        sentences.append(f"The held-out loss is {number(fit.held_out_loss)}")
+        sentences.append(_("The held-out loss is {loss}").format(loss=number(fit.held_out_loss)))
     for title, run in zip(frame.titles, frame.runs, strict=True):
         if frame.compared and run.fit:
-            sentences.append(f"{title}: log loss {number(run.fit.log_loss)}")
+            sentences.append(
+                _("{run}: log loss {loss}").format(run=title, loss=number(run.fit.log_loss))
+            )
             if (tested := run.fit.metrics.losses.held_out_log_loss) is not None:
-                sentences[-1] += f", held out {number(tested)}"
+                sentences[-1] += ", " + _("held out {loss}").format(loss=number(tested))
     return sentences
 
 
 PANEL = PanelKind(
-    "Loss",
+    N_("Loss"),
     loss_scene,
     place=Place.MIDDLE,
     about="The loss J at each step. Training tries to make it small. Click to go to a step.",

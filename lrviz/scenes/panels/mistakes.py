@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
+from lrviz.core.locale import N_, _, ngettext
 from lrviz.scenes.descriptions import first_line
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
@@ -19,7 +20,7 @@ from lrviz.scenes.drawing.primitives import Items, Label, PixelImages, Scene, St
 from lrviz.scenes.drawing.spans import bold, named, number, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
-from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.typesetting import LINE_HEIGHT
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
@@ -49,13 +50,19 @@ def find_mistakes(fit: Fit) -> Mistakes:
 
 
 def _captions(frame: Frame, rows: Ints, shown: range, width: float, theme: Theme) -> Items:
-    count = bold(f"{len(rows):,} of {len(frame.dataset):,} wrong")
+    count = bold(
+        ngettext("{count:,} of {total:,} wrong", "{count:,} of {total:,} wrong", len(rows)).format(
+            count=len(rows), total=len(frame.dataset)
+        )
+    )
     if frame.problem.held_out_size:
         held_out = frame.problem.held_out[rows].sum()
-        count += prose(f", {held_out:,} held out" + " (dashed)" * bool(held_out))
-    key = "true → predicted, probability"
+        words = ngettext("{count:,} held out (dashed)", "{count:,} held out (dashed)", held_out)
+        count += prose(", " + (words.format(count=held_out) if held_out else _("0 held out")))
+    key = _("true → predicted, probability")
     if len(shown) < len(rows):
-        key = f"{shown.start + 1:,} to {shown.stop:,}: {key}"
+        page = _("{low} to {high}").format(low=f"{shown.start + 1:,}", high=f"{shown.stop:,}")
+        key = f"{page}: {key}"
     size, left = theme.small_size, theme.px(9)
     lines = {"count": (count, theme.text), "key": (prose(key), theme.muted)}
     return {
@@ -72,9 +79,9 @@ def mistakes_scene(inputs: PanelInput, width: float, height: float, theme: Theme
     frame = inputs.frame
     image_shape = (frame.dataset if frame else inputs.dataset).schema.image_shape
     if image_shape is None:
-        return waiting_scene("Mistakes", width, height, theme, NEEDS_IMAGES)
+        return message_scene(_(NEEDS_IMAGES), width, height, theme)
     if frame is None or frame.fit is None:
-        return waiting_scene("Mistakes", width, height, theme)
+        return waiting_scene(width, height, theme)
     dataset, mistakes, text_size = frame.dataset, find_mistakes(frame.fit), theme.small_size
     names = dataset.classes
     origin = np.array([theme.px(4), round(2.6 * text_size) + theme.px(10)])
@@ -127,22 +134,19 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
     if not has_images(frame.dataset):
         return [first_line(scene, "hint")]
     dataset, selected = frame.dataset, frame.point_of(view_state.selected)
-    return [
-        first_line(scene, "count"),
-        *(
-            f"{'Selected: ' if row == selected else ''}{dataset.classes[dataset.labels[row]]} "
-            f"predicted as {dataset.classes[predicted]} with probability {number(probability, 2)}"
-            f"{', held out' if frame.problem.held_out[row] else ''}"
-            for rank, (row, predicted, probability) in enumerate(
-                zip(*find_mistakes(fit), strict=True)
+    sentences, names = [first_line(scene, "count")], dataset.classes
+    for rank, (row, predicted, p) in enumerate(zip(*find_mistakes(fit), strict=True)):
+        if rank < SPOKEN_MISTAKES or row == selected:
+            words = _("{name} predicted as {predicted} with probability {p:.2f}").format(
+                name=names[dataset.labels[row]], predicted=names[predicted], p=p
             )
-            if rank < SPOKEN_MISTAKES or row == selected
-        ),
-    ]
+            words += ", " + _("held out") if frame.problem.held_out[row] else ""
+            sentences.append(_("Selected") + f": {words}" if row == selected else words)
+    return sentences
 
 
 PANEL = PanelKind(
-    "Mistakes",
+    N_("Mistakes"),
     mistakes_scene,
     place=Place.METRICS_TAB,
     about="The images that the model gets wrong.",

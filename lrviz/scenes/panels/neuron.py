@@ -7,6 +7,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import BINARY, SOFTMAX
+from lrviz.core.locale import N_, _, ngettext
 from lrviz.core.losses.base import Loss
 from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.pixels import pixel_view
@@ -130,26 +131,28 @@ def _other_scores(graph: _Graph, step: StepBreakdown, frame: Frame, index: int) 
 def _heading(frame: Frame, fit: Fit, inputs: PanelInput, point: int, hidden_terms: int) -> Text:
     dataset, index = frame.dataset, frame.class_index(inputs.view_state.slot)
     is_selected = frame.point_of(inputs.view_state.selected) is not None
-    parts = [
-        f"Point {dataset.points.ids[point] + 1:,}" + ("" if is_selected else " (largest error)")
-    ]
+    words = _("Point {number:,}") if is_selected else _("Point {number:,} (largest error)")
+    parts = [words.format(number=dataset.points.ids[point] + 1)]
     if fit.model.family is not BINARY:
-        parts.append(f"the unit of {short_name(dataset.classes[index], dataset.classes, 24)}")
-    if hidden_terms:
         parts.append(
-            f"{hidden_terms} more inputs not drawn"
-            if hidden_terms > 1
-            else "1 more input not drawn"
+            _("the unit of {name}").format(
+                name=short_name(dataset.classes[index], dataset.classes, 24)
+            )
         )
+    if hidden_terms:
+        words = ngettext(
+            "{count} more input not drawn", "{count} more inputs not drawn", hidden_terms
+        )
+        parts.append(words.format(count=hidden_terms))
     if frame.feature_map.active and not inputs.is_plain:
-        parts.append("scaled")
+        parts.append(_("scaled"))
     return prose("; ".join(parts))
 
 
 def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
     frame = inputs.frame
     if frame is None or frame.fit is None:
-        return waiting_scene("The values", width, height, theme)
+        return waiting_scene(width, height, theme)
     fit, index = frame.fit, frame.class_index(inputs.view_state.slot)
     point = frame.point_of(inputs.view_state.selected)
     point = largest_error(frame, fit, index) if point is None else point
@@ -186,9 +189,11 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     if not is_softmax:  # Softmax's loss depends on every probability, not on this one alone.
         graph.backward("dp name", f"← 𝜕𝐿/𝜕{Y_HAT}", second, MIDDLE + 1)
         graph.backward("dp", f"= {_loss_slope(step, loss)}", second, MIDDLE + 2.3)
-    graph.write("forward", prose("forward: values →"), 0.27 * WIDTH, HEIGHT - 2.3, theme.accent, 15)
     graph.write(
-        "backward", prose("← backward: gradients"), 0.73 * WIDTH, HEIGHT - 2.3, theme.error, 15
+        "forward", prose(_("forward: values →")), 0.27 * WIDTH, HEIGHT - 2.3, theme.accent, 15
+    )
+    graph.write(
+        "backward", prose(_("← backward: gradients")), 0.73 * WIDTH, HEIGHT - 2.3, theme.error, 15
     )
     heading = _heading(frame, fit, inputs, point, len(step.inputs) - 1 - len(shown))
     graph.write("about", heading, WIDTH / 2, HEIGHT - 0.8, theme.muted, WIDTH)
@@ -196,7 +201,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
 
 
 PANEL = PanelKind(
-    "Neuron",
+    N_("Neuron"),
     _scene,
     place=Place.STEP_TAB,
     about="The model as a graph: values flow forward, and gradients flow back.",

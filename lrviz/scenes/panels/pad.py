@@ -4,6 +4,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.families import OVR
+from lrviz.core.locale import N_, _
 from lrviz.scenes.descriptions import first_line
 from lrviz.scenes.drawing.pixels import (
     NEEDS_IMAGES,
@@ -25,11 +26,11 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     rectangle,
 )
-from lrviz.scenes.drawing.spans import Text, bold, isolated, named, number, prose
+from lrviz.scenes.drawing.spans import Text, bold, isolated, named, number, phrase, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.handwriting import Strokes, pixels_of
 from lrviz.scenes.panels.kind import Gestures, PanelInput, PanelKind, Place
-from lrviz.scenes.text.text_grid import waiting_scene
+from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
@@ -75,7 +76,8 @@ def _model_input(pixels: Floats, box: Box, theme: Theme) -> Items:
     corner, gap = np.array([box[:2]]), theme.px(6)
     at = corner[0] + ((size[0] + gap, 0) if is_beside else (0, size[1] + gap))
     room = box.left + box.width + gap - at[0]
-    lines = prose("model’s"), prose(f"{rows}×{columns} input")
+    words = _("model’s\n{rows}×{columns} input").format(rows=rows, columns=columns)
+    lines = tuple(map(prose, words.splitlines()))
     return {
         "input": PixelImages(ink_colours(pixels[None], theme), corner, size),
         "input frame": outlines(corner, size, Stroke(theme.border, theme.hairline)),
@@ -116,15 +118,17 @@ def _bars(
 
 def _prediction_text(frame: Frame, point: int | None, predicted: int | None) -> Text:
     if predicted is None:
-        return prose("Draw a digit, or press N to select one.")
+        return prose(_("Draw a digit, or press N to select one."))
     dataset, details = frame.dataset, []
     if point is not None:
-        held_out = " (held out)" if frame.problem.held_out[point] else ""
-        details.append(f"true class {isolated(dataset.classes[dataset.labels[point]])}{held_out}")
+        is_held_out = frame.problem.held_out[point]
+        words = _("true class {name} (held out)") if is_held_out else _("true class {name}")
+        details.append(words.format(name=isolated(dataset.classes[dataset.labels[point]])))
     if frame.fit and frame.fit.model.family is OVR:
-        details.append("each against the rest")
+        details.append(_("each against the rest"))
     name = named(dataset.classes[predicted], dataset.classes, "bold")
-    return bold("Predicted ") + name + (prose(", " + ", ".join(details)) if details else ())
+    verdict = phrase(_("Predicted {name}"), "bold", name=name)
+    return verdict + (prose(", " + ", ".join(details)) if details else ())
 
 
 def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
@@ -132,9 +136,9 @@ def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> 
     frame, strokes = inputs.frame, inputs.view_state.drawing
     image_shape = (frame.dataset if frame else inputs.dataset).schema.image_shape
     if image_shape is None:
-        return waiting_scene("Drawings", width, height, theme, NEEDS_IMAGES)
+        return message_scene(_(NEEDS_IMAGES), width, height, theme)
     if frame is None or frame.fit is None:
-        return waiting_scene("Probabilities", width, height, theme)
+        return waiting_scene(width, height, theme)
     pad, input_box, bars = _boxes(width, height, theme)
     corner, size = np.array([pad[:2]], float), np.array(pad[2:], float)
     items: Items = {"pad": Polygon(rectangle(*pad), mix(theme.card, theme.well, 0.4))}
@@ -161,7 +165,7 @@ def pad_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> 
         (text,), at, theme.body_size, theme.text, (0, 0.5), max_width=width - pad.left
     )
     items |= _bars(frame, probabilities, predicted, bars, theme)
-    return Scene(pixel_view(width, height), items, title="Digit and probabilities")
+    return Scene(pixel_view(width, height), items, title=_("Digit and probabilities"))
 
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
@@ -169,12 +173,12 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
     values = [
         f"{name}: {value}" for name, slot in pairs if (value := first_line(scene, f"p {slot}"))
     ]
-    listed = "Probabilities are " + ", ".join(values) if values else ""
+    listed = _("Probabilities are {values}").format(values=", ".join(values)) if values else ""
     return [first_line(scene, "hint"), first_line(scene, "verdict"), listed]
 
 
 PANEL = PanelKind(
-    "Draw",
+    N_("Draw"),
     pad_scene,
     place=Place.CLASSES_TAB,
     about="Draw a digit, and see the probability of each class.",

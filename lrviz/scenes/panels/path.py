@@ -6,6 +6,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import N_, _, ngettext
 from lrviz.scenes.drawing.primitives import (
     Axis,
     Circles,
@@ -19,7 +20,7 @@ from lrviz.scenes.drawing.primitives import (
     horizontal_lines,
     vertical_line,
 )
-from lrviz.scenes.drawing.spans import formula, number, prose, term_symbol
+from lrviz.scenes.drawing.spans import formula, number, phrase, prose, term_symbol
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.ticks import FINE, Tick, decade_ticks, linear_ticks, round_up
 from lrviz.scenes.drawing.viewport import Viewport
@@ -143,10 +144,10 @@ def _path(inputs: PanelInput, frame: Frame) -> PathFits | str | None:
 def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
     frame = inputs.frame
     if frame is None or frame.fit is None:
-        return waiting_scene("The fits", width, height, theme)
+        return waiting_scene(width, height, theme)
     path = _path(inputs, frame)
     if not isinstance(path, PathFits):
-        return message_scene(path or "Fitting each penalty…", width, height, theme)
+        return message_scene(path or _("Fitting each penalty…"), width, height, theme)
     x, name = np.log10(path.strengths), path.penalty.upper()
     view = Viewport(x[0] - 0.1, x[-1] + 0.1, 0, 1, width, height)
     index = frame.class_index(inputs.view_state.slot)
@@ -170,7 +171,7 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     side = 1.0 if best > 0.8 * len(x) else 0.0 if best < 0.2 * len(x) else 0.5
     is_low = at[1] < np.mean(LOSS_BAND)
     items["best label"] = Label(
-        (prose(f"best {_decimal(path.best)}"),),
+        (prose(_("best {strength}").format(strength=_decimal(path.best))),),
         at,
         theme.body_size,
         theme.error,
@@ -184,7 +185,9 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     words = formula(f"𝜆 = {_decimal(strength)}")
     if path.penalty == "l1" and strength:
         own = frame.fit.model.parameters[row, :-1]
-        words += prose(f",  {np.count_nonzero(own == 0)} of {len(own)} are 0")
+        count = int(np.count_nonzero(own == 0))
+        zeros = ngettext("{count} of {total} is 0", "{count} of {total} are 0", count)
+        words += prose(",  " + zeros.format(count=count, total=len(own)))
     items["penalty label"] = Label(
         (words,),
         (now, DIVIDER),
@@ -196,30 +199,42 @@ def path_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         max_width=max(pixel, width - pixel) - theme.px(12),
     )
 
-    subject = "weights"
+    subject, classes = _("below: weights"), frame.dataset.classes
     if path.parameters.shape[1] > 1:
-        subject += f" of {short_name(frame.dataset.classes[index], frame.dataset.classes, 20)}"
+        subject = _("below: weights of {name}").format(name=short_name(classes[index], classes, 20))
     if path.model.feature_map.active:
-        subject += f", for {frame.scaling} features"
+        subject += ", " + (
+            _("for centred features") if frame.is_only_centred else _("for standardised features")
+        )
     legend = (
-        LegendEntry(prose("training"), Stroke(theme.accent, theme.main_line), True),
+        LegendEntry(prose(_("training")), Stroke(theme.accent, theme.main_line), True),
         LegendEntry(
-            prose(f"cross-validated, {path.fold_count} folds"),
+            prose(
+                ngettext(
+                    "cross-validated, {count} fold",
+                    "cross-validated, {count} folds",
+                    path.fold_count,
+                ).format(count=path.fold_count)
+            ),
             Stroke(theme.error, theme.main_line),
             True,
         ),
-        LegendEntry(prose(f"below: {subject}")),
+        LegendEntry(prose(subject)),
     )
     decades = decade_ticks(math.ceil(view.left), math.floor(view.right), width, theme.px(62))
     axes = (
-        Axis(prose(f"{name} penalty ") + formula("𝜆"), decades),
-        Axis(prose("weight" + " " * int(height / theme.small_size) + "log loss"), ticks),
+        Axis(phrase(_("{kind} penalty {symbol}"), kind=prose(name), symbol=formula("𝜆")), decades),
+        Axis(prose(_("weight") + " " * int(height / theme.small_size) + _("log loss")), ticks),
     )
     tested, trained = number(path.validation_loss[best]), number(path.train_loss[best])
     remarks = (
-        f"The best {name} penalty of {len(x)} is {_decimal(path.best)}",
-        f"There the cross-validated log loss is {tested}, and the training loss is {trained}",
-        f"The penalty is now {_decimal(strength)}",
+        _("The best {kind} penalty of {count} is {strength}").format(
+            kind=name, count=len(x), strength=_decimal(path.best)
+        ),
+        _(
+            "There the cross-validated log loss is {tested}, and the training loss is {trained}"
+        ).format(tested=tested, trained=trained),
+        _("The penalty is now {strength}").format(strength=_decimal(strength)),
     )
     return Scene(view, items, axes, legend=legend, remarks=remarks)
 
@@ -229,12 +244,12 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
 
 
 PANEL = PanelKind(
-    "Penalty path",
+    N_("Penalty path"),
     path_scene,
     place=Place.LANDSCAPE_TAB,
     about="The loss and the weights of the exact fit for each strength of the penalty.",
     describe=_describe,
-    tab_label="Penalty",
+    tab_label=N_("Penalty"),
     hint="Drag along the path to set the penalty. The ring marks the best cross-validated loss.",
     keys=("Shift+P",),
     options=lambda state: (state.slot, state.path_penalty, state.folds),

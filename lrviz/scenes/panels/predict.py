@@ -9,16 +9,17 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid
+from lrviz.core.locale import N_, _, ngettext
 from lrviz.scenes.descriptions import describe_text
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import (
     Text,
-    bold,
     exact,
     formula,
     formula_number,
     named,
     number,
+    phrase,
     power_of_e,
     prose,
     weight_decimals,
@@ -50,8 +51,8 @@ def _outside_note(dataset: LabelledData, case: Floats) -> Text:
     for index in dataset.schema.numeric_features(dataset.feature_count):
         if not low[index] <= case[index] <= high[index]:
             name = named(dataset.feature_names[index], dataset.feature_names)
-            limits = prose(f" is from {exact(low[index])} to {exact(high[index])}.")
-            return prose("Outside the data: ") + name + limits
+            ends = {"low": prose(exact(low[index])), "high": prose(exact(high[index]))}
+            return phrase(_("Outside the data: {name} is from {low} to {high}."), name=name, **ends)
     return ()
 
 
@@ -72,7 +73,7 @@ def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[Text]]:
         if len(listed) >= room
         else []
     )
-    rows = [[prose("Intercept"), (), (), prose(number(weights[-1]))]]
+    rows = [[prose(_("Intercept")), (), (), prose(number(weights[-1]))]]
     for index in (each for each in listed if each not in rest):
         # Enough decimals for the product to come out the same by hand.
         places = max(decimals[index], 4 + math.ceil(math.log10(max(abs(values[index]), 1))))
@@ -81,9 +82,22 @@ def _term_rows(fit: Fit, row: int, case: Floats, room: int) -> list[list[Text]]:
         rows.append([named(names[index], among), *map(prose, numbers)])
     if rest:
         rows.append(
-            [prose(f"{len(rest)} other terms"), (), (), prose(number(products[rest].sum()))]
+            [
+                prose(
+                    ngettext("{count} other term", "{count} other terms", len(rest)).format(
+                        count=len(rest)
+                    )
+                ),
+                (),
+                (),
+                prose(number(products[rest].sum())),
+            ]
         )
     return rows
+
+
+def _verdict(name: Text) -> Text:
+    return phrase(_("Predicted: {name}"), "bold", name=name)
 
 
 def _binary_lines(frame: Frame, fit: Fit, case: Floats, z: float) -> list[Text]:
@@ -93,12 +107,14 @@ def _binary_lines(frame: Frame, fit: Fit, case: Floats, z: float) -> list[Text]:
     if inference.reason is None:
         margin = Z_95 * inference.score_errors(case[None])[0]
         low, high = map(number, sigmoid(z + np.array([-margin, margin])))
-        lines.append(prose(f"95 % confidence interval: {low} to {high}"))
+        lines.append(
+            prose(_("95 % confidence interval: {low} to {high}").format(low=low, high=high))
+        )
     is_positive = z >= fit.cut
     reason = formula(f"𝑝 {'≥' if is_positive else '<'} {frame.threshold:g}")
     names = outcome_names(frame.dataset)
     name = named(names[int(is_positive)], names, "bold")
-    return [*lines, bold("Predicted: ") + name + prose(", since ") + reason]
+    return [*lines, _verdict(name) + phrase(_(", since {reason}"), reason=reason)]
 
 
 def _multiclass_lines(frame: Frame, fit: Fit, scores: Floats, index: int) -> list[Text]:
@@ -118,14 +134,14 @@ def _multiclass_lines(frame: Frame, fit: Fit, scores: Floats, index: int) -> lis
     return [
         formula(f"𝑝 = {working} = {formula_number(p[index])}"),
         listed,
-        bold("Predicted: ") + predicted + prose(", with the largest score"),
+        _verdict(predicted) + prose(_(", with the largest score")),
     ]
 
 
 def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
     frame = inputs.frame
     if frame is None or frame.fit is None:
-        return waiting_scene("Predictions", width, height, theme)
+        return waiting_scene(width, height, theme)
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(inputs.view_state.slot)
     case, row = np.array(inputs.view_state.case_for(dataset)), frame.row_of(index)
     scores = fit.model.scores(case[None])
@@ -139,8 +155,8 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
     room = max(MIN_TERM_ROWS, int(height / theme.px(MIN_ROW_HEIGHT)) - other_rows)
     terms = _term_rows(fit, row, case, room)
     grid = TextGrid(len(terms) + other_rows + 0.3, width, height, theme)
-    subject = prose("For ") + outcome_text(dataset, index)
-    heading = [subject, *map(prose, ("weight", "value", "product"))]
+    subject = phrase(_("For {name}"), name=outcome_text(dataset, index))
+    heading = [subject, *map(prose, (_("weight"), _("value"), _("product")))]
     for place, cells in enumerate([heading, *terms]):
         for column, (cell, span) in enumerate(zip(cells, COLUMNS, strict=True)):
             if cell:
@@ -148,7 +164,8 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
                 grid.write(f"term {place} {column}", cell, place, span, min(column, 1), colour)
     total_row = len(terms) + 1
     grid.rule(total_row)
-    grid.write("sum title", prose("sum: the score ") + formula("𝑧"), total_row, (0, COLUMNS[-1][0]))
+    title = phrase(_("sum: the score {z}"), z=formula("𝑧"))
+    grid.write("sum title", title, total_row, (0, COLUMNS[-1][0]))
     grid.write("sum", prose(number(z)), total_row, COLUMNS[-1], 1)
     for place, line in enumerate(lines):
         colour = theme.text if place else theme.accent
@@ -159,7 +176,7 @@ def predict_scene(inputs: PanelInput, width: float, height: float, theme: Theme)
 
 
 PANEL = PanelKind(
-    "Predict",
+    N_("Predict"),
     predict_scene,
     place=Place.COEFFICIENTS_TAB,
     about="The probability of one case, worked out term by term.",

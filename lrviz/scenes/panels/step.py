@@ -6,6 +6,7 @@ import numpy as np
 
 from lrviz.core.families import BINARY, SOFTMAX
 from lrviz.core.links import log_sum_exp, sigmoid_slope
+from lrviz.core.locale import N_, _, ngettext
 from lrviz.core.losses.base import Loss
 from lrviz.core.notation import in_words
 from lrviz.scenes.descriptions import describe_text
@@ -18,6 +19,7 @@ from lrviz.scenes.drawing.spans import (
     formula_number,
     named,
     number,
+    phrase,
     power_of_e,
     prose,
     significant,
@@ -86,7 +88,7 @@ def _softmax_chain(breakdown: StepBreakdown, true_class: Text, kind: Loss) -> li
     total = f"Σ exp 𝑧 = {power_of_e(float(log_sum_exp(breakdown.scores[:, None])[0]))}"
     if len(breakdown.scores) <= MAX_LISTED_SCORES:
         total = f"𝐳 = ({', '.join(map(formula_number, breakdown.scores))}),  {total}"
-    odds = f"odds {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {power_of_e(breakdown.log_odds)}"
+    odds = _("odds") + f" {Y_HAT}{k}/(1 − {Y_HAT}{k}) = {power_of_e(breakdown.log_odds)}"
     prediction, error = formula_number(breakdown.predicted), f"{Y_HAT}{k} − 𝑦{k}"
     if not kind.is_cross_entropy:
         loss_formula, factor = formula(f"𝐿 = {kind.softmax.formula} = {loss}"), f"𝜕𝐿/𝜕𝑧{k}"
@@ -106,12 +108,13 @@ def _softmax_chain(breakdown: StepBreakdown, true_class: Text, kind: Loss) -> li
 def _sigmoid_chain(breakdown: StepBreakdown, kind: Loss) -> list[str]:
     loss, y = formula_number(breakdown.loss), breakdown.y
     score_gradient = formula_number(breakdown.score_gradient)
-    odds = f"odds = 𝑒^{{𝑧}} = {power_of_e(breakdown.log_odds)}"
+    odds = _("odds")
     prediction = formula_number(breakdown.predicted)
     if not kind.is_cross_entropy:
         error = breakdown.predicted - y
         loss_formula, loss_slope = kind.sigmoid.formula, _short(breakdown.probability_gradient)
-        result = f"= {score_gradient} × 𝑥_{{𝑗}},  with {Y_HAT} − 𝑦 = {formula_number(error)}"
+        where = _("with {equation}").format(equation=f"{Y_HAT} − 𝑦 = {formula_number(error)}")
+        result = f"= {score_gradient} × 𝑥_{{𝑗}},  {where}"
     else:
         loss_formula = f"−ln {Y_HAT}" if y else f"−ln (1 − {Y_HAT})"
         # ∂L/∂ŷ = −1/ŷ for y = 1, and 1/(1 − ŷ) for y = 0; both are ±e^L.
@@ -121,7 +124,8 @@ def _sigmoid_chain(breakdown: StepBreakdown, kind: Loss) -> list[str]:
     slope = float(sigmoid_slope(np.array(breakdown.z)))
     chain_rule = f"𝜕𝐿/𝜕{Y_HAT} · 𝜕{Y_HAT}/𝜕𝑧 · 𝜕𝑧/𝜕𝑤_{{𝑗}}"
     return [
-        f"{odds},   {Y_HAT} = odds / (1 + odds) = {prediction}",
+        f"{odds} = 𝑒^{{𝑧}} = {power_of_e(breakdown.log_odds)},   "
+        f"{Y_HAT} = {odds} / (1 + {odds}) = {prediction}",
         f"𝐿 = {loss_formula} = {loss}",
         f"{chain_rule} = {loss_slope} × {significant(slope)} × 𝑥_{{𝑗}}",
         result,
@@ -131,27 +135,30 @@ def _sigmoid_chain(breakdown: StepBreakdown, kind: Loss) -> list[str]:
 def _rule(frame: Frame, point_count: int) -> Text:
     settings, rule = frame.settings, frame.settings.update_rule.rule
     rate = "" if settings.is_second_order else f",  𝛼 = {settings.rate_at(frame.step):g}"
-    source = "one point's gradient" if point_count == 1 else f"mean of {point_count:,} gradients"
+    source = ngettext("one point's gradient", "mean of {count:,} gradients", point_count)
+    source = source.format(count=point_count)
     if frame.problem.class_weights is not None:
-        source += ", weighted"
+        source += ", " + _("weighted")
     if settings.l2:
         source += in_words(" + l2·w")
     if settings.l1:
-        source += ", with L1" if settings.update_rule.l1_code else ", then L1"
+        source += ", " + (_("with L1") if settings.update_rule.l1_code else _("then L1"))
     return formula(f"{rule}{rate},  𝑔 = ") + prose(source)
 
 
 def _case(breakdown: StepBreakdown, k: str, is_right: bool, threshold: float) -> Text:
     """Describe the point's error. `is_right` is whether the plot shows it as correct."""
-    size = ("small", "medium", "large")[bisect(ERROR_SIZES, abs(breakdown.predicted - breakdown.y))]
+    sizes = _("small error"), _("medium error"), _("large error")
+    size = sizes[bisect(ERROR_SIZES, abs(breakdown.predicted - breakdown.y))]
     if k:
-        reason = prose("(its class wins)" if is_right else "(another class wins)")
+        reason = prose(_("(its class wins)") if is_right else _("(another class wins)"))
     else:
         side = "≥" if is_right == bool(breakdown.y) else "<"
         reason = formula(f"({Y_HAT} {side} {'½' if threshold == 0.5 else f'{threshold:g}'})")
-    result = prose(f" and {'right' if is_right else 'wrong'} ")
-    effect = prose(f": {size} error, {'pulls up' if breakdown.y else 'pushes down'}")
-    return formula(f"𝑦{k} = {breakdown.y}") + result + reason + effect
+    verdict = _("{label} and right {reason}") if is_right else _("{label} and wrong {reason}")
+    effect = _("pulls up") if breakdown.y else _("pushes down")
+    label = formula(f"𝑦{k} = {breakdown.y}")
+    return phrase(verdict, label=label, reason=reason) + prose(f": {size}, {effect}")
 
 
 def _write_update(
@@ -162,19 +169,21 @@ def _write_update(
     grid.write("rule", _rule(frame, point_count), top + 0.05)
     top += 1
     update = step_update(frame, class_index)
-    names = (*term_names_and_features(fit.model), "intercept") if has_names(frame.dataset) else ()
+    names = (
+        (*term_names_and_features(fit.model), _("intercept")) if has_names(frame.dataset) else ()
+    )
     state = {formula(name): values for name, values in update.optimizer_state.items()}
     columns = {
-        prose("now"): update.now,
-        formula("𝑔") if state else prose("gradient ") + formula("𝑔"): update.gradient,
-        **(state or {prose("change"): update.after - update.now}),
-        prose("next"): update.after,
+        prose(_("now")): update.now,
+        formula("𝑔") if state else phrase(_("gradient {g}"), g=formula("𝑔")): update.gradient,
+        **(state or {prose(_("change")): update.after - update.now}),
+        prose(_("next")): update.after,
     }
     first = 0.24 if names else 0.08
     grid.write_row("head", [(), *columns], top, first, grid.theme.muted)
     for row, place in enumerate([*shown, -1]):
         values = (column[place] for column in columns.values())
-        cells = [prose(number(value) if np.isfinite(value) else "too large") for value in values]
+        cells = [prose(number(value) if np.isfinite(value) else _("too large")) for value in values]
         name = "𝑏" if place < 0 else f"𝑤_{{{place + 1}}}"
         label = prose("  ") + named(names[place], names) if names else ()
         grid.write_row(
@@ -186,14 +195,14 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
     """Explain the selected point, or else the point of the next step with the largest error."""
     frame, view_state = inputs.frame, inputs.view_state
     if frame is None or frame.fit is None:
-        return waiting_scene("The steps", width, height, theme)
+        return waiting_scene(width, height, theme)
     fit, dataset, index = frame.fit, frame.dataset, frame.class_index(view_state.slot)
-    used, point, role = step_points(frame, fit), frame.point_of(view_state.selected), "Selected"
+    used, point, role = step_points(frame, fit), frame.point_of(view_state.selected), _("Selected")
     if point is None:
         point = largest_error(frame, fit, index)
-        role = "Next point" if len(used) == 1 else "Largest error"
+        role = _("Next point") if len(used) == 1 else _("Largest error")
         if len(shown_step_points(frame, fit)) < len(used):
-            role += " of a sample"
+            role = _("Largest error of a sample")
     breakdown, family = step_breakdown(frame, fit, point, index), fit.model.family
     k = "" if family is BINARY else "_{𝑘}"
 
@@ -214,9 +223,10 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
         features += prose(" (") + name + prose(")")
     notes = f";  {frame.scaling}" if frame.feature_map.active else ""
     if point not in used:
-        notes += ";  not in this step"
+        notes += ";  " + _("not in this step")
     if k:
-        notes += f";  k is {short_name(dataset.classes[index], dataset.classes, 24)}"
+        chosen = short_name(dataset.classes[index], dataset.classes, 24)
+        notes += ";  " + _("k is {name}").format(name=chosen)
     about = prose(f"{role}:  ") + features + formula(f",  𝑦{k} = {breakdown.y}")
     grid.write("point", about + prose(notes), 0, colour=theme.accent)
     loss = frame.settings.loss_function
@@ -239,12 +249,12 @@ def step_scene(inputs: PanelInput, width: float, height: float, theme: Theme) ->
 
 
 PANEL = PanelKind(
-    "The next step",
+    N_("The next step"),
     step_scene,
     place=Place.STEP_TAB,
     about="The arithmetic of the next step, for one point and for the weights.",
     describe=describe_text,
-    tab_label="Step",
+    tab_label=N_("Step"),
     hint="Z enlarges this, with every line of the chain rule. Select a point to follow it.",
     options=lambda state: (state.slot, state.selected, state.axes, state.update_only),
     is_slow=True,

@@ -10,6 +10,7 @@ from lrviz.core.arrays import Floats, extremes, read_only
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import OVR
+from lrviz.core.locale import N_, _
 from lrviz.core.terms import Indicator, Term, TermStyle
 from lrviz.scenes.drawing.spans import MINUS
 from lrviz.scenes.text.names import outcome_name
@@ -19,14 +20,14 @@ from lrviz.training.analysis.inference import MAX_EXPONENT, Coefficient, Inferen
 # The units of odds ratios that the user chose, by the feature's name.
 Units = Mapping[str, Unit]
 HEADERS = {
-    "estimate": "estimate",
-    "error": "std. error",
+    "estimate": N_("estimate"),
+    "error": N_("std. error"),
     "z": "z",
     "p": "p",
-    "interval": "95 % interval",
-    "ratio": "odds ratio",
+    "interval": N_("95 % interval"),
+    "ratio": N_("odds ratio"),
     "unit": "",
-    "ratio interval": "95 % interval",
+    "ratio interval": N_("95 % interval"),
 }
 RATIO_COLUMNS = "ratio", "unit", "ratio interval"
 CONDITIONAL, PRODUCT = "†", "‡"
@@ -81,7 +82,12 @@ def unit_choices(dataset: LabelledData, feature: int, units: Units) -> list[Unit
 
 
 def unit_text(unit: Unit) -> str:
-    return f"per {_typeset(f'{unit.size:,.10g}')} {unit.name}".strip()
+    amount = f"{_typeset(f'{unit.size:,.10g}')} {unit.name}".strip()
+    return _("per {amount}").format(amount=amount)
+
+
+def _between(low: str, high: str) -> str:
+    return _("{low} to {high}").format(low=low, high=high)
 
 
 def _typeset(text: str) -> str:
@@ -115,7 +121,7 @@ def ratio_text(logarithm: float, digits: int = 4) -> str:
 
 def term_title(dataset: LabelledData, term: Term) -> str:
     """Return a term's name as the panels show it, such as "age² × sex[male]"."""
-    return term.name(dataset.feature_names, _TITLE_STYLE) or "Intercept"
+    return term.name(dataset.feature_names, _TITLE_STYLE) or _("Intercept")
 
 
 def _partners(dataset: LabelledData, feature: int) -> list[int]:
@@ -136,7 +142,7 @@ def _row(inference: Inference, index: int, found: Coefficient, units: Units) -> 
             "error": _weight(found.std_error),
             "z": _typeset(f"{found.z:z.2f}"),
             "p": f"{found.p:.4f}" if found.p and found.p >= 1e-4 else "<0.0001",
-            "interval": " to ".join(_significant(end, digits) for end in logs[1:]),
+            "interval": _between(*(_significant(end, digits) for end in logs[1:])),
         }
     name = term_title(dataset, term)
     if not inference.has_odds_ratio[index]:
@@ -151,7 +157,7 @@ def _row(inference: Inference, index: int, found: Coefficient, units: Units) -> 
         cells["unit"] = words
     if logs[1:]:
         digits = _interval_digits(logs[2] - logs[1]) if math.isfinite(logs[0]) else 3
-        cells["ratio interval"] = " to ".join(ratio_text(end, digits) for end in logs[1:])
+        cells["ratio interval"] = _between(*(ratio_text(end, digits) for end in logs[1:]))
     return TableRow(name, cells, found, term, unit.size, tuple(logs))
 
 
@@ -166,7 +172,7 @@ def table_rows(inference: Inference, class_index: int, units: Units) -> list[Tab
             if category := dataset.schema.category(feature):
                 level = category.levels[category.reference]
                 name = term_title(dataset, Term((Indicator(feature, category.reference, level),)))
-                cells = {"estimate": "reference", **({"ratio": "1"} if row.log_ratios else {})}
+                cells = {"estimate": _("reference"), **({"ratio": "1"} if row.log_ratios else {})}
                 rows.append(TableRow(name, cells, log_ratios=(0.0,) if row.log_ratios else ()))
         rows.append(row)
     return rows
@@ -179,7 +185,7 @@ def columns_of(rows: list[TableRow]) -> list[str]:
 def compared_classes(inference: Inference, class_index: int) -> tuple[str, str]:
     """Return the class whose odds the rows describe, and what it is compared with."""
     model, name = inference.fit.model, outcome_name(inference.fit.problem.dataset, class_index)
-    return name, "the rest" if model.family is OVR else model.classes[0]
+    return name, _("the rest") if model.family is OVR else model.classes[0]
 
 
 def ratio_notes(inference: Inference) -> list[str]:
@@ -195,31 +201,35 @@ def ratio_notes(inference: Inference) -> list[str]:
     with_ratio = [term.features for term, is_valid in terms if is_valid]
     for feature in dict.fromkeys(features[0] for features in with_ratio if len(features) == 1):
         if partners := _partners(dataset, feature):
-            conditions.append(f"{names[feature]} at {' and '.join(map(baseline, partners))}")
+            values = _(" and ").join(map(baseline, partners))
+            conditions.append(_("{name} at {values}").format(name=names[feature], values=values))
     if len(conditions) > 3:
-        conditions = ["interacting features at 0 or at their reference level"]
+        conditions = [_("interacting features at 0 or at their reference level")]
     if conditions:
-        notes.append(f"{CONDITIONAL} Only for {'; '.join(conditions)}.")
+        sentence = _("Only for {conditions}.").format(conditions="; ".join(conditions))
+        notes.append(f"{CONDITIONAL} {sentence}")
     if any(len(features) > 1 for features in with_ratio):
-        notes.append(f"{PRODUCT} A ratio of odds ratios.")
-    return [*notes, *filter(None, dict.fromkeys(inference.ratio_faults))]
+        notes.append(f"{PRODUCT} " + _("A ratio of odds ratios."))
+    return [*notes, *map(_, filter(None, dict.fromkeys(inference.ratio_faults)))]
 
 
 def fit_notes(inference: Inference) -> list[str]:
     """Return the sentences with the deviances and the AIC."""
     deviance, null, aic = inference.deviance, inference.null_deviance, inference.aic
     if inference.fit.model.family is OVR:
-        return ["One-vs-rest is several models, so it has no deviance or AIC."]
+        return [_("One-vs-rest is several models, so it has no deviance or AIC.")]
     if deviance is None or null is None:
         return []
 
     def total(value: float) -> str:
         return f"{value:,.2f}" if value < 1e12 else _significant(value, 4)
 
-    lines = [(f"Deviance {total(deviance)}, null deviance {total(null)}", aic)]
+    words = _("Deviance {deviance}, null deviance {null}")
+    lines = [(words.format(deviance=total(deviance), null=total(null)), aic)]
     if grouped := inference.grouped:
-        residual = f"{total(grouped.residual_deviance)} on {grouped.df_residual:,} df"
-        lines.append((f"Grouped: residual deviance {residual}", grouped.aic))
+        words = _("Grouped: residual deviance {deviance} on {df:,} df")
+        residual = total(grouped.residual_deviance)
+        lines.append((words.format(deviance=residual, df=grouped.df_residual), grouped.aic))
     return [words + ("." if value is None else f", AIC {total(value)}.") for words, value in lines]
 
 
@@ -233,10 +243,16 @@ def spoken_table(inference: Inference, class_index: int, units: Units, first: in
     rows = table_rows(inference, class_index, units)
     first = max(min(first, len(rows) - 1), 0) if len(rows) > SPOKEN_ROWS else 0
     shown = rows[first : first + SPOKEN_ROWS]
-    sentences = ["For {} against {}".format(*compared_classes(inference, class_index))]
+    name, other = compared_classes(inference, class_index)
+    sentences = [_("For {name} against {other}").format(name=name, other=other)]
     if len(shown) < len(rows):
-        sentences.append(f"Rows {first + 1} to {first + len(shown)} of {len(rows)}")
+        sentences.append(
+            _("Rows {first} to {last} of {total}").format(
+                first=first + 1, last=first + len(shown), total=len(rows)
+            )
+        )
     for row in shown:
-        cells = (f"{HEADERS[key]} {text}".strip() for key, text in row.cells.items())
-        sentences.append(f"{row.name}: {', '.join(cells) if row.coefficient else 'reference'}")
+        cells = (f"{_(HEADERS[key])} {text}".strip() for key, text in row.cells.items())
+        values = ", ".join(cells) if row.coefficient else _("reference")
+        sentences.append(f"{row.name}: {values}")
     return [*sentences, *all_notes(inference)]

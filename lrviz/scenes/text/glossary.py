@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
+from lrviz.core.notation import Notation, current_notation
 from lrviz.resources import manual_folder
 from lrviz.scenes.drawing.spans import Text
 
@@ -19,15 +20,30 @@ def glossary() -> dict[str, str]:
     return {names: _LINK.sub(r"\1", meaning) for names, meaning in _ROW.findall(page)}
 
 
+@cache
+def _entries(notation: Notation) -> dict[str, str]:
+    changes = notation.changes("upright")
+    return {
+        changes[name].upright if name in changes else name: notation.in_words(meaning)
+        for names, meaning in glossary().items()
+        for name in names.split(", ")
+    }
+
+
 def _symbols(text: Text) -> str:
     """Return the formulas' symbols with spaces between, so that a product is not read as a word."""
-    formulas = "".join(span.text + " " for span in text if span.style == "math")
-    return unicodedata.normalize("NFKC", " ".join(re.findall(r"[a-z]+|.\u0302?", formulas)))
+    formulas = "".join(
+        "₀" if span.level < 0 and span.text.lstrip("𝑘") == "0" else f" {span.text}"
+        for span in text
+        if span.style == "math"
+    )
+    symbols = re.findall(r"([a-z]+|.\u0302?)(₀?)", formulas)
+    return " ".join(unicodedata.normalize("NFKC", letters) + zero for letters, zero in symbols)
 
 
 def meanings(text: Text) -> list[str]:
     """Return a line for each symbol and then each term of the text that the glossary has."""
-    entries = {name: meaning for names, meaning in glossary().items() for name in names.split(", ")}
+    entries = _entries(current_notation())
     words = " ".join(span.text for span in text)
     # A column's heading can be a single letter.
     symbols = [words] if len(words) == 1 and words.isascii() else _symbols(text).split()

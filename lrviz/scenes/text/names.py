@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES, LabelledData
+from lrviz.core.locale import ngettext
 from lrviz.core.model import LinearModel
 from lrviz.core.scaling import FeatureMap
 from lrviz.scenes.drawing.spans import Text, exact, named, prose
@@ -22,6 +23,16 @@ def has_names(dataset: LabelledData) -> bool:
     """Whether the features have names of their own, which say more than x₁ and x₂."""
     is_default = dataset.feature_names == DEFAULT_FEATURE_NAMES[: dataset.feature_count]
     return not (is_default and has_symbols(dataset))
+
+
+def more(count: int) -> str:
+    """Return the end of a list that is cut short."""
+    return ngettext("and {count:,} more", "and {count:,} more", count).format(count=count)
+
+
+def some_points(count: int, total: int) -> str:
+    words = ngettext("{count:,} of {total:,} point", "{count:,} of {total:,} points", total)
+    return words.format(count=count, total=total)
 
 
 def class_text(dataset: LabelledData, class_index: int) -> Text:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lrviz.core.locale import _
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
 from lrviz.scenes.drawing.spans import Text, prose
@@ -76,7 +77,6 @@ def message_scene(sentence: str, width: float, height: float, theme: Theme) -> S
     return Scene(pixel_view(width, height), {"hint": message}, why_empty=sentence)
 
 
-def waiting_scene(
-    subject: str, width: float, height: float, theme: Theme, need: str = "two classes have points"
-) -> Scene:
-    return message_scene(f"{subject} appear once {need}.", width, height, theme)
+def waiting_scene(width: float, height: float, theme: Theme) -> Scene:
+    sentence = _("This panel appears once two classes have points.")
+    return message_scene(sentence, width, height, theme)

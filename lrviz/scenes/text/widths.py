@@ -4,6 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+# Before a space that is not in an equation, or before a Chinese character.
+_BREAK = re.compile(r"(?<!=)(?= (?!=))|(?<=[\u4e00-\u9fff，。：；])(?=[\u4e00-\u9fff])")
+
 
 @lru_cache(maxsize=8192)
 def ems(text: str) -> float:
@@ -21,9 +24,9 @@ def ems(text: str) -> float:
 def wrapped(sentence: str, room: float) -> list[str]:
     """Return the lines of a sentence, each at most `room` ems wide if its words allow."""
     lines: list[str] = []
-    for word in re.split(r"(?<!=) (?!=)", sentence):
-        if lines and ems(f"{lines[-1]} {word}") <= room:
-            lines[-1] += f" {word}"
+    for word in _BREAK.split(sentence):
+        if lines and ems(lines[-1] + word) <= room:
+            lines[-1] += word
         else:
-            lines.append(word)
+            lines.append(word.removeprefix(" "))
     return lines

@@ -8,6 +8,7 @@ from lrviz.core.arrays import Ints
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY
 from lrviz.core.links import logit
+from lrviz.core.locale import _, current_locale
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.run_checks import diagnose, diagnosis_due, stop_diagnosis
@@ -59,7 +60,8 @@ class Frame:
 
     @property
     def titles(self) -> tuple[str, ...]:
-        return run_titles(tuple(run.settings for run in self.runs), len(self.dataset.slots))
+        settings = tuple(run.settings for run in self.runs)
+        return run_titles(settings, len(self.dataset.slots), current_locale())
 
     @property
     def notes(self) -> list[str]:
@@ -71,9 +73,13 @@ class Frame:
         ]
 
     @property
+    def is_only_centred(self) -> bool:
+        return self.settings.standardize == CENTRE
+
+    @property
     def scaling(self) -> str:
         """What was done to the features, if `feature_map.active`."""
-        return "centred" if self.settings.standardize == CENTRE else "standardised"
+        return _("centred") if self.is_only_centred else _("standardised")
 
     @property
     def has_diverged(self) -> bool:
@@ -146,7 +152,7 @@ class Frame:
     def step_suffix(self) -> str:
         """A suffix such as " at step 40" if the metrics are from an earlier step, or else ""."""
         evaluated = self.fit.metrics.state.step if self.fit else self.step
-        return f" at step {evaluated:,}" if evaluated != self.step else ""
+        return _(" at step {step:,}").format(step=evaluated) if evaluated != self.step else ""
 
 
 def frame_of(

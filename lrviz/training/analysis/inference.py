@@ -10,6 +10,7 @@ import numpy as np
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.caching import cache_latest, cached_property
 from lrviz.core.families import OVR, SOFTMAX
+from lrviz.core.locale import N_, _
 from lrviz.training.analysis.covariance import covariance_root, free_parameters, is_flat
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
@@ -21,15 +22,19 @@ INTERCEPT = "intercept"
 MAX_EXPONENT = 709.0
 # Why there are no standard errors. Three of the keys are also the codes of diagnoses.
 REASONS = {
-    "penalty": "No standard errors: a penalty pulls the estimates toward 0.",
-    "loss": "No standard errors: they hold for cross-entropy, not for {loss}.",
-    "class-weights": "No standard errors: class weights change the likelihood.",
-    "empty-class": "No standard errors: a class has no training points.",
-    "separable": "No standard errors: the classes are separable, so the best weights are infinite.",
-    "collinear": "No standard errors: some terms are collinear, so many weights fit equally well.",
-    "unfinished": "No standard errors yet: training has not reached the exact fit.",
-    "checking": "No standard errors yet: the fit is being checked.",
-    "stalled": "No standard errors: the gradient is tiny, but other weights still fit better.",
+    "penalty": N_("No standard errors: a penalty pulls the estimates toward 0."),
+    "loss": N_("No standard errors: they hold for cross-entropy, not for {loss}."),
+    "class-weights": N_("No standard errors: class weights change the likelihood."),
+    "empty-class": N_("No standard errors: a class has no training points."),
+    "separable": N_(
+        "No standard errors: the classes are separable, so the best weights are infinite."
+    ),
+    "collinear": N_(
+        "No standard errors: some terms are collinear, so many weights fit equally well."
+    ),
+    "unfinished": N_("No standard errors yet: training has not reached the exact fit."),
+    "checking": N_("No standard errors yet: the fit is being checked."),
+    "stalled": N_("No standard errors: the gradient is tiny, but other weights still fit better."),
 }
 OTHER_OBJECTIVES = "penalty", "loss", "class-weights"
 
@@ -85,7 +90,7 @@ class Inference:
     def reason(self) -> str | None:
         """One sentence on why there are no standard errors, or None if they are valid."""
         loss = self.fit.problem.objective.loss.noun
-        return REASONS[self.cause].format(loss=loss) if self.cause else None
+        return _(REASONS[self.cause]).format(loss=_(loss)) if self.cause else None
 
     def score_errors(self, X: Floats) -> Floats:
         """Return the standard error of a binary model's z at points (m, n) in the user's units.
@@ -120,14 +125,14 @@ class Inference:
 
         def fault(index: int) -> str | None:
             if self.is_short and self.cause == "separable":
-                return "No odds ratios: separable classes have no optimum."
+                return N_("No odds ratios: separable classes have no optimum.")
             if self.is_short:
-                return "No odds ratios: training ended short of the optimum."
+                return N_("No odds ratios: training ended short of the optimum.")
             if powered.intersection(terms[index].features):
-                return "A feature with powers has no odds ratio."
+                return N_("A feature with powers has no odds ratio.")
             if not problem.settings.bias and terms[index].indicators:
-                return "With no bias, a category has no odds ratios."
-            return "A collinear term has no odds ratio." if index in collinear else None
+                return N_("With no bias, a category has no odds ratios.")
+            return N_("A collinear term has no odds ratio.") if index in collinear else None
 
         return [fault(index) for index in range(len(terms))]
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import MAX_PENALTY, MAX_STEPS
-from lrviz.core.notation import in_words
 from lrviz.core.solver.search import GRADIENT_TOLERANCE
 from lrviz.training.analysis.covariance import CONVERGED_GRADIENT, covariance_root, is_flat
 from lrviz.training.analysis.predictions import Fit
@@ -195,7 +194,7 @@ def centred_origin(run: TrainingRun) -> Diagnosis | None:
         return None
     return Diagnosis(
         "centred-origin",
-        "b = 0 holds for the centred features, so the bias in your units is not 0. For a fit "
+        "The bias is 0 for the centred features, so in your units it is not 0. For a fit "
         "through the origin, leave out --standardize, or standardize=True in Python.",
     )
 
@@ -203,7 +202,7 @@ def centred_origin(run: TrainingRun) -> Diagnosis | None:
 def _needs_bias(run: TrainingRun) -> Diagnosis | None:
     if run.problem.settings.bias or not run.problem.dataset.schema.categories:
         return None
-    message = in_words("A category needs a bias. With b = 0, nothing fits its reference level.")
+    message = "A category needs a bias. Without one, nothing fits its reference level."
     return Diagnosis("needs-bias", message, Remedy("Use a bias", {"bias": True}))
 
 

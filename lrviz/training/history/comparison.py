@@ -7,6 +7,7 @@ from typing import Any
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import error_prefix
+from lrviz.core.locale import Locale, _
 from lrviz.training.initialization import with_start_carried
 from lrviz.training.settings import BALANCED, SETTINGS, Settings
 
@@ -132,12 +133,16 @@ def has_duplicates(runs: Sequence[Settings], class_count: int) -> bool:
 
 
 @lru_cache(maxsize=4)
-def run_titles(runs: tuple[Settings, ...], class_count: int) -> tuple[str, ...]:
+def run_titles(runs: tuple[Settings, ...], class_count: int, _locale: Locale) -> tuple[str, ...]:
     """Name each run by the settings in which the runs differ, adding a number if needed."""
     values = [_in_effect(each, class_count) for each in runs]
     differing = [name for name in _OVERRIDABLE if len({v[name] for v in values if name in v}) > 1]
     words = [[_label(name, each[name]) for name in differing if name in each] for each in values]
     return tuple(
-        ", ".join(own if own and words.count(own) == 1 else [*own, f"run {number}"])
+        ", ".join(
+            own
+            if own and words.count(own) == 1
+            else [*own, _("run {number}").format(number=number)]
+        )
         for number, own in enumerate(words, 1)
     )

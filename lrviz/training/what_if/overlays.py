@@ -15,6 +15,7 @@ from lrviz.core.checks.separation import find_separation
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY
+from lrviz.core.locale import N_
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import Progress, no_progress, part_of
 from lrviz.core.scaling import FeatureMap
@@ -33,11 +34,15 @@ PERCEPTRON_EPOCHS, MAX_PERCEPTRON_POINTS = 10, 1_000_000
 
 
 class Reference(NamedTuple):
-    """Another classifier's line. `remark` is for its legend, and `support` has ids of points."""
+    """Another classifier's line. `support` has ids of points.
+
+    `remark` is for its legend. It is not translated yet, and may have a place for `epoch`.
+    """
 
     model: LinearModel
     remark: str = ""
     support: Ints | None = None
+    epoch: int = 0
 
 
 class OverlayKind(NamedTuple):
@@ -76,12 +81,13 @@ def _perceptron(problem: TrainingProblem, _progress: Progress) -> Reference:
     epochs = min(PERCEPTRON_EPOCHS, most := max(MAX_PERCEPTRON_POINTS // len(s), 1))
     parameters, has_stopped = classifiers.perceptron(x, s, epochs)
     if has_stopped:
-        return Reference(_line(problem, parameters), "has stopped")
+        return Reference(_line(problem, parameters), N_("has stopped"))
     if find_separation(BINARY, Design(x, COLLINEAR), problem.training.labels) != "complete":
-        return Reference(_line(problem, parameters), f"never stops; epoch {epochs}")
+        remark = N_("never stops; epoch {epoch:,}")
+        return Reference(_line(problem, parameters), remark, epoch=epochs)
     parameters, has_stopped = classifiers.perceptron(x, s, most)
-    remark = "has stopped" if has_stopped else f"not stopped yet; epoch {most:,}"
-    return Reference(_line(problem, parameters), remark)
+    remark = N_("has stopped") if has_stopped else N_("not stopped yet; epoch {epoch:,}")
+    return Reference(_line(problem, parameters), remark, epoch=most)
 
 
 def _lda(problem: TrainingProblem, _progress: Progress) -> Reference:
@@ -95,11 +101,11 @@ def _lda(problem: TrainingProblem, _progress: Progress) -> Reference:
 OVERLAYS = {
     "resamples": OverlayKind(
         "Fits of 100 resamples",
-        "resamples",
+        N_("resamples"),
         lambda problem, progress: resampled(problem, progress=progress),
     ),
     "svm": OverlayKind("Support vector machine (SVM)", "SVM", _svm),
-    "perceptron": OverlayKind("Perceptron", "perceptron", _perceptron),
+    "perceptron": OverlayKind("Perceptron", N_("perceptron"), _perceptron),
     "lda": OverlayKind("Linear discriminant analysis (LDA)", "LDA", _lda),
 }
 

@@ -1,12 +1,15 @@
 """The entries of the View menu that concern the screen: presenting, size and themes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
+from lrviz.core.locale import LANGUAGES, Locale
+from lrviz.core.notation import NOTATIONS
 from lrviz.interaction.actions import Action, ActionId, Entries, Menu, choice
 from lrviz.interaction.layout import PanelLayout
+from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.theme import THEMES
 from lrviz.ui.services.presenter import Presenter
 
@@ -57,6 +60,19 @@ def presenting_entries(presenter: Presenter, layout: PanelLayout) -> Entries:
         zoom("smaller", "Everything smaller", -1, "Ctrl+-"),
         zoom("usual size", "The usual size", 0, "Ctrl+0"),
     ]
+
+
+def locale_entries(session: Session, choose: Callable[[Locale], None]) -> Entries:
+    def menu(title: str, field: str, titles: Mapping[str, str]) -> Menu:
+        def choices() -> Iterator[Action]:
+            for name, words in titles.items():
+                locale = session.locale._replace(**{field: name})
+                yield choice(words, partial(choose, locale), locale == session.locale)
+
+        return Menu(title, [], choices)
+
+    notations = {name: notation.title for name, notation in NOTATIONS.items()}
+    return [menu("Not&ation", "notation", notations), menu("Language", "language", LANGUAGES)]
 
 
 def theme_entries(layout: PanelLayout, choose_theme: Callable[[str], None]) -> Entries:

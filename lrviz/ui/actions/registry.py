@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from lrviz.core.notation import in_words
 from lrviz.interaction.actions import Action, Entries, Menu, MenuId
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.buttons import escape_ampersands
@@ -49,6 +50,11 @@ class Actions:
         for record in menus:
             window.menuBar().addMenu(self._menu(record))
         controller.changed.connect(self.refresh)
+        controller.locale_listeners.append(self._reword)
+
+    def _reword(self) -> None:
+        for name, record in self._records.items():
+            self.by_name[name].setText(in_words(record.title))
 
     def _menu(self, record: Menu) -> QMenu:
         menu = QMenu(record.title, self._window)

@@ -4,14 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from lrviz.core.notation import in_words
 from lrviz.scenes.drawing.spans import SUBSCRIPTS
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column, widget_of
 from lrviz.ui.widgets.fields import NumberField, captioned
-from lrviz.ui.widgets.labels import label
+from lrviz.ui.widgets.labels import follow_notation, label
 
 MAX_FIELDS = 32
 
@@ -24,25 +23,28 @@ class StartWeights(WorkspaceWidget):
         self.owner = label("", "caption", wraps=True)
         self.fields: list[NumberField] = []
         self.bias = NumberField(
-            in_words("Bias b"), controller, partial(self.workspace.set_starting_weight, -1)
+            "Bias b", controller, partial(self.workspace.set_starting_weight, -1)
         )
         self.bias.setToolTip("The bias at step 0")
         self._lines: list[QWidget] = []
         self.too_many = label(
             "There are too many weights to type. Load them from a file.", "caption", wraps=True
         )
-        self._weights, self._bias_line = column(gap=3), widget_of(captioned(self.bias))
+        self._weights, self._bias_line = (
+            column(gap=3),
+            follow_notation(widget_of(captioned(self.bias)), controller),
+        )
         self.setLayout(column(self.owner, self._weights, self.too_many, self._bias_line, gap=3))
         self._add_field()
 
     def _add_field(self) -> None:
         index = len(self.fields)
-        name = in_words(f"Weight w{index + 1}".translate(SUBSCRIPTS))
+        name = f"Weight w{index + 1}".translate(SUBSCRIPTS)
         self.fields.append(
             NumberField(name, self.controller, partial(self.workspace.set_starting_weight, index))
         )
         self.fields[-1].setToolTip("The weight at step 0")
-        self._lines.append(widget_of(captioned(self.fields[-1])))
+        self._lines.append(follow_notation(widget_of(captioned(self.fields[-1])), self.controller))
         self._weights.addWidget(self._lines[-1])
 
     def redraw_key(self) -> tuple[object, ...]:

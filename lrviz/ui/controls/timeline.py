@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from lrviz.core.locale import _
 from lrviz.scenes.drawing.spans import bold, prose
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
@@ -22,9 +23,9 @@ class Timeline(WorkspaceWidget):
     def __init__(self, controller: Controller, stop_presenting: Callable[[], None]) -> None:
         super().__init__(controller)
         self.setObjectName("card")
-        self.step = LiveText(bold("Step 888,888"))
-        self.epoch = LiveText(prose("Epoch 8,888.88"))
-        self.accuracy = LiveText(prose("Accuracy 100.0 %"))
+        self.step, self.epoch, self.accuracy = (
+            LiveText(prose("0")) for _text in range(3)
+        )  # `draw` sizes them.
         self.slider = Slider("Timeline", 200)
         self.slider.valueChanged.connect(lambda step: controller.do(self.workspace.seek, step))
         self.slider.sliderPressed.connect(lambda: controller.do(self.workspace.pause))
@@ -47,13 +48,16 @@ class Timeline(WorkspaceWidget):
         frame = self.workspace.frame
         step, epoch, last = (frame.step, frame.epoch, frame.last_step) if frame else (0, 0, 0)
         in_batches = frame is not None and frame.settings.points_per_step is not None
-        self.step.show_text(bold(f"Step {step:,}"))
+        steps, epochs = _("Step {step:,}"), _("Epoch {epoch}")
+        self.step.make_room_for(bold(steps.format(step=888_888)))
+        self.step.show_text(bold(steps.format(step=step)))
         decimals = 2 if in_batches else 0
-        self.epoch.show_text(prose(f"Epoch {epoch:,.{decimals}f}"))
-        name = "Training accuracy" if frame and frame.settings.holdout else "Accuracy"
+        self.epoch.make_room_for(prose(epochs.format(epoch="8,888.88")))
+        self.epoch.show_text(prose(epochs.format(epoch=f"{epoch:,.{decimals}f}")))
+        name = _("Training accuracy") if frame and frame.settings.holdout else _("Accuracy")
         widest = f"{name} 100.0 %"
         if frame and frame.problem.is_evaluated_incrementally:
-            widest += " at step 8,888,888"
+            widest += _(" at step {step:,}").format(step=8_888_888)
         self.accuracy.make_room_for(prose(widest))
         is_hidden = self.workspace.view_state.model_hidden
         if frame and not is_hidden and (accuracy := frame.accuracy()) is not None:

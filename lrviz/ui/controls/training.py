@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
+from lrviz.core.locale import in_english
 from lrviz.interaction.actions import ActionId
 from lrviz.interaction.numbers import nearest_index
 from lrviz.interaction.setting_controls import RATES, choose, chosen, names_in, offered
@@ -20,7 +21,7 @@ from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, column
 from lrviz.ui.widgets.buttons import Button, Segmented, collapsible
 from lrviz.ui.widgets.fields import NumberField, captioned
-from lrviz.ui.widgets.labels import label, show_note
+from lrviz.ui.widgets.labels import follow_notation, label, show_note
 from lrviz.ui.widgets.slider import Slider
 
 MAX_SCALINGS = 6
@@ -34,7 +35,10 @@ class TrainingControls(WorkspaceWidget):
         self.choices: dict[str, Segmented] = {}
         self._hidden_buttons: list[Button] = []
         self.numbers: dict[str, NumberField] = {}
-        self.controls = {name: self._control(name, setting) for name, setting in OFFERED.items()}
+        self.controls = {
+            name: follow_notation(self._control(name, setting), controller)
+            for name, setting in OFFERED.items()
+        }
         self.start = StartWeights(controller)
         self.rate = Slider("Learning rate", 100, on_card=False)
         self.rate.valueChanged.connect(lambda index: self._choose("learning_rate", RATES[index]))
@@ -118,7 +122,8 @@ class TrainingControls(WorkspaceWidget):
             "Loss and penalty": self.loss_summary,
         }
         for section, summary in summaries.items():
-            show_note(summary, list(filter(None, map(settings.note, names_in(section)))))
+            with in_english():
+                show_note(summary, list(filter(None, map(settings.note, names_in(section)))))
 
     def _scaling_text(self) -> str:
         frame = self.workspace.frame

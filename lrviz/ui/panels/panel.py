@@ -8,6 +8,7 @@ from PySide6.QtGui import QCursor, QPixmap
 from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import _
 from lrviz.interaction.actions import PanelButton
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.scenes.drawing.primitives import Stroke
@@ -218,6 +219,8 @@ class Panel(WorkspaceWidget):
             self.legend.show_entries(live.legend, scene.readout)
         for record, button in zip(live.buttons, self.buttons.values(), strict=True):
             # Setting any of these is slow even when it changes nothing.
+            if button.text() != _(record.title):
+                button.setText(_(record.title))
             if button.isHidden() == bool(record.visible()):
                 button.setVisible(button.isHidden())
             if button.isEnabled() != bool(record.enabled()):

@@ -31,6 +31,7 @@ class GradientTable(QAbstractTableModel):
 
     def refresh(self) -> None:
         shares = self._live.shares
+        has_new_titles = shares.titles != self._shares.titles
         if shares.values.shape != self._shares.values.shape:
             self.beginResetModel()
             self._shares = shares
@@ -39,6 +40,8 @@ class GradientTable(QAbstractTableModel):
         if shares.titles:
             last_cell = self.index(len(shares.ids) - 1, len(shares.titles) - 1)
             self.dataChanged.emit(self.index(0, 0), last_cell)
+            if has_new_titles:
+                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(shares.titles) - 1)
 
     def sort(self, section: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._live.sort(section, order == Qt.SortOrder.DescendingOrder)

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
+from lrviz.core.locale import _
 from lrviz.interaction.layout import PanelLayout
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import Place
@@ -29,6 +30,7 @@ class TabStrip:
         self.restore_button.clicked.connect(lambda: layout.shrink())
         self._name, self._layout = name, layout
         self._line = row(gap=0)
+        panel.controller.locale_listeners.append(self.show_tabs)
         panel.headline.hide()
         panel.replace_title(row(self._line, self.restore_button, gap=0), stretch=1)
 
@@ -51,7 +53,7 @@ class TabStrip:
         for group, tab in self.tabs.items():
             name = self._named_by(groups[group])
             others = ", ".join(PANELS[each].title for each in groups[group] if each != name)
-            tab.setText(PANELS[name].tab_label or PANELS[name].title)
+            tab.setText(_(PANELS[name].tab_label or PANELS[name].title))
             tab.setToolTip(f"{PANELS[name].about}\nThe arrow offers: {others}.")
             tab.setChecked(name == self._name)
             self._line.setStretchFactor(tab, tab.text_length)
@@ -63,7 +65,7 @@ class TabStrip:
             return
         self.menu.clear()
         for name in layout.groups[group]:
-            action = self.menu.addAction(PANELS[name].title, partial(layout.choose_tab, name))
+            action = self.menu.addAction(_(PANELS[name].title), partial(layout.choose_tab, name))
             action.setToolTip(PANELS[name].about)
             action.setCheckable(True)
             action.setChecked(name == self._name)

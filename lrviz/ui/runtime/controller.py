@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import DEFAULT_LOCALE, activate
 from lrviz.core.progress import Progress
 from lrviz.interaction.session import Session
 from lrviz.training.live.commands import Command
@@ -167,3 +168,4 @@ class Controller(Session, QObject):
             job.cancel()
         self._timer.stop()
         self.worker.stop()
+        activate(DEFAULT_LOCALE)  # A script that opened the window goes on in this thread.

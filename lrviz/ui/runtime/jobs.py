@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextvars import copy_context
 from functools import partial
 from typing import Any
 
@@ -44,7 +45,10 @@ class Job(QObject):
         self._timer.timeout.connect(self._poll)
         self._timer.start()
         self._thread = threading.Thread(
-            target=self._run, args=(work, done, failed), name=THREAD_NAME, daemon=True
+            target=copy_context().run,  # The work is in the locale of whoever asked for it.
+            args=(self._run, work, done, failed),
+            name=THREAD_NAME,
+            daemon=True,
         )
         self._thread.start()
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QWidget
 
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import current_locale
 from lrviz.scenes.drawing.theme import LIGHT, Theme
 from lrviz.training.analysis.frame import Frame
 from lrviz.ui.runtime.controller import Controller
@@ -125,7 +126,7 @@ class WorkspaceWidget(QFrame, Themed):
             ref(each) if isinstance(each, Frame | LabelledData) else each
             for each in self.redraw_key()
         )
-        return self.layout_inputs(), *inputs
+        return self.layout_inputs(), current_locale(), *inputs
 
     @property
     def is_out_of_date(self) -> bool:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QWidget
 
+from lrviz.core.notation import in_words
+from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import Text, as_string, spoken
 from lrviz.scenes.drawing.theme import Theme
@@ -22,6 +24,24 @@ def label(text: str, kind: str = "", wraps: bool = False) -> QLabel:
     widget.setObjectName(kind)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     return widget
+
+
+def follow_notation(control: QWidget, session: Session) -> QWidget:
+    """Keep a control's fixed words in the notation. They must be lrviz's own, in w and b."""
+    sources = [
+        (widget, name, widget.property(name))
+        for widget in (control, *control.findChildren(QWidget))
+        for name in ("toolTip", "accessibleName", *["text"] * (not isinstance(widget, QLineEdit)))
+    ]
+    sources = [each for each in sources if each[2]]
+
+    def reword() -> None:
+        for widget, name, words in sources:
+            widget.setProperty(name, in_words(words))
+
+    reword()
+    session.locale_listeners.append(reword)
+    return control
 
 
 def with_native_keys(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
+from lrviz.core.locale import _
 from lrviz.interaction.numbers import nearest_index
 from lrviz.scenes.view_state import TEMPERATURES
 from lrviz.ui.runtime.controller import Controller
@@ -22,13 +23,15 @@ class TemperatureBar(WorkspaceWidget):
         self.field = NumberField("Temperature", controller, choose)
         for part in (self.slider, self.field):
             part.setToolTip(TEMPERATURE_HINT)
-        parts = label("Temperature T", "heading"), self.slider, self.field
+        self._title = label("", "heading")
+        parts = self._title, self.slider, self.field
         self.setLayout(row(*parts, gap=6, margins=(10, 2, 8, 0)))
 
     def redraw_key(self) -> tuple[object, ...]:
         return (self.workspace.view_state.temperature,)
 
     def draw(self) -> None:
+        self._title.setText(_("Temperature T"))
         temperature = self.workspace.view_state.temperature or 1.0
         self.slider.show_position(nearest_index(TEMPERATURES, temperature), len(TEMPERATURES) - 1)
         self.field.show_number(temperature)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
+from lrviz.core.locale import N_, _
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
 from lrviz.ui.widgets.fields import NumberField
@@ -9,7 +10,7 @@ from lrviz.ui.widgets.labels import label
 from lrviz.ui.widgets.slider import Slider
 
 STEPS = 100
-NO_THRESHOLD = (
+NO_THRESHOLD = N_(
     "There is no threshold, because this model predicts the class with the largest score."
 )
 
@@ -24,8 +25,8 @@ class ThresholdBar(WorkspaceWidget):
         super().__init__(controller)
         self._is_large, set_threshold = is_large, self.workspace.set_threshold
         self.setObjectName("large" if is_large else "")
-        self._title = label("Threshold", "heading")
-        self._reason = label(NO_THRESHOLD, "caption", wraps=True)
+        self._title = label("", "heading")
+        self._reason = label("", "caption", wraps=True)
         self.slider = Slider("Threshold", 60, handle_radius=12 if is_large else 8)
         self.slider.setPageStep(5)
         self.slider.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -46,6 +47,8 @@ class ThresholdBar(WorkspaceWidget):
 
     def draw(self) -> None:
         threshold, applies = self.workspace.view_state.threshold, self._applies
+        self._title.setText(_("Threshold"))
+        self._reason.setText(_(NO_THRESHOLD))
         for part in (self._title, self.slider, self.field):
             part.setVisible(applies)
         self._reason.setVisible(self._is_large and not (applies or self.theme.is_projected))

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
+from lrviz.core.locale import _, ngettext
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
-from lrviz.scenes.drawing.spans import Text, bold, formula, named, prose, term_symbol
+from lrviz.scenes.drawing.spans import Text, formula, named, phrase, prose, term_symbol
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import BrowseTable, Numbers, PanelInput, PanelKind, Place, TablePage
@@ -109,11 +110,17 @@ class PageBuilder:
         has controls that show what is left out. A figure names it in the first note.
         """
         free, rows = self.line_count - used, range(row_count)
-        for _ in range(3):  # The note depends on the rows, and takes room from them.
+        for _attempt in range(3):  # The note depends on the rows, and takes room from them.
             missing = left_out.copy()
             if len(rows) < row_count:
-                missing.insert(0, f"{row_count - len(rows)} of the {row_count} rows")
-            first = [f"Left out: {'; '.join(missing)}."] * bool(missing and not self.inputs.is_live)
+                missing.insert(
+                    0,
+                    ngettext(
+                        "{count} of the {total} row", "{count} of the {total} rows", row_count
+                    ).format(count=row_count - len(rows), total=row_count),
+                )
+            sentence = _("Left out: {parts}.").format(parts="; ".join(missing))
+            first = [sentence] * bool(missing and not self.inputs.is_live)
             paragraphs = [wrapped(note, self.width) for note in (*first, *notes)]
             lines: list[str] = []
             for paragraph in paragraphs:
@@ -157,20 +164,16 @@ def class_title(inference: Inference, class_index: int) -> Text:
     outcomes = outcome_names(inference.fit.problem.dataset)
     chosen, other = compared_classes(inference, class_index)
     among = *outcomes, other
-    return (
-        bold("For ")
-        + named(chosen, among, "bold")
-        + bold(" against ")
-        + named(other, among, "bold")
-    )
+    name, rest = named(chosen, among, "bold"), named(other, among, "bold")
+    return phrase(_("For {name} against {other}"), "bold", name=name, other=rest)
 
 
 def best_page(
-    draw: Draw, subject: str, inputs: PanelInput, width: float, height: float, theme: Theme
+    draw: Draw, inputs: PanelInput, width: float, height: float, theme: Theme
 ) -> TablePage:
     """Draw all classes if they fit, or else the chosen one, in the largest text that fits."""
     if inputs.frame is None or inputs.frame.fit is None:
-        return TablePage(waiting_scene(subject, width, height, theme))
+        return TablePage(waiting_scene(width, height, theme))
     inference, inset = inference_of(inputs.frame), theme.px(9)
     view = pixel_view(width, height, inset)
     units = dict(inputs.view_state.units)
@@ -182,7 +185,8 @@ def best_page(
             entries += [class_title(inference, index), *table_rows(inference, index, units)]
         names = tuple(dict.fromkeys(each.name for each in entries if isinstance(each, TableRow)))
         others = len(inference.class_indices) - len(classes)
-        left_out = [f"{others} more {'class' if others == 1 else 'classes'}"] * bool(others)
+        more = ngettext("{count} more class", "{count} more classes", others)
+        left_out = [more.format(count=others)] * bool(others)
 
         def at_size(size: int, row_height: float = ROW_HEIGHT) -> TablePage:
             builder = PageBuilder(inputs, inference, view, theme, size, row_height, names)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from lrviz.core.locale import N_, _
 from lrviz.scenes.drawing.spans import Text, prose
 from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, best_page, table_panel
 from lrviz.scenes.panels.kind import Numbers, TablePage
@@ -19,8 +20,8 @@ from lrviz.scenes.text.widths import ems
 # The columns in the order in which they get room. An odds ratio always goes with its unit.
 PRIORITY = "estimate", "ratio", "p", "error", "ratio interval", "z", "interval"
 NAMES = HEADERS | {
-    "interval": "interval of the estimate",
-    "ratio interval": "interval of the ratio",
+    "interval": N_("interval of the estimate"),
+    "ratio interval": N_("interval of the ratio"),
 }
 # Names are shortened only if they would take more than this share of the width.
 NAME_SHARE = 0.36
@@ -44,8 +45,8 @@ def _pack(order: list[str], widths: dict[str, float], room: float) -> list[list[
 def _header(key: str, keys: list[str]) -> str:
     """Return a column's header. An interval shown without its value names that value."""
     if key == "interval" and "estimate" not in keys:
-        return "estimate, 95 %"
-    return "ratio, 95 %" if key == "ratio interval" and "ratio" not in keys else HEADERS[key]
+        return _("estimate, 95 %")
+    return _("ratio, 95 %") if key == "ratio interval" and "ratio" not in keys else _(HEADERS[key])
 
 
 def _draw_block(
@@ -83,7 +84,7 @@ def _widths(rows: list[TableRow], keys: list[str]) -> dict[str, float]:
     widths["unit"] += GAP / 2 if widths["unit"] else 0
     widths["ratio"] = max(widths["ratio"], ems("0.0000")) + widths["unit"]
     for key in keys:
-        widths[key] = GAP + max(widths[key], ems(HEADERS[key]), ems(_header(key, [])))
+        widths[key] = GAP + max(widths[key], ems(_(HEADERS[key])), ems(_header(key, [])))
     return widths | {"name": max(ems(row.name) for row in rows)}
 
 
@@ -93,7 +94,7 @@ def _draw(
     inference, rows = builder.inference, [each for each in entries if isinstance(each, TableRow)]
     keys = [key for key in columns_of(rows) if key != "unit"]
     widths = _widths(rows, keys)
-    room = builder.width - min(widths["name"], max(NAME_SHARE * builder.width, ems("Intercept")))
+    room = builder.width - min(widths["name"], max(NAME_SHARE * builder.width, ems(_("Intercept"))))
     notes = all_notes(inference)
 
     blocks = [keys]
@@ -114,11 +115,11 @@ def _draw(
     if not is_complete:
         pages = _pack([key for key in PRIORITY if key in keys], widths, room)
         blocks = [pages[builder.inputs.view_state.column_page % len(pages)]]
-        if hidden := [NAMES[key] for key in keys if key not in blocks[0]]:
+        if hidden := [_(NAMES[key]) for key in keys if key not in blocks[0]]:
             left_out = [*left_out, ", ".join(hidden)]
         if "ratio" in keys and not set(blocks[0]) & set(RATIO_COLUMNS):
             notes = [note for note in notes if note not in ratio_notes(inference)]
-        shown, lines, _ = builder.divide(len(entries), 2, notes, left_out)
+        shown, lines = builder.divide(len(entries), 2, notes, left_out)[:2]
         lists = [{index: entries[index] for index in shown}]
 
     builder.write("about", title, 0, (0, builder.width))
@@ -131,10 +132,10 @@ def _draw(
     return page._replace(column_pages=len(pages))
 
 
-table_page = partial(best_page, _draw, "Coefficients")
+table_page = partial(best_page, _draw)
 PANEL = replace(
     table_panel(
-        "Coefficients",
+        N_("Coefficients"),
         table_page,
         about="Each weight with its standard error, p-value and odds ratio.",
         numbers=(Numbers.COEFFICIENTS, Numbers.WEIGHTS),

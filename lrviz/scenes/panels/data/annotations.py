@@ -3,6 +3,7 @@
 import math
 
 from lrviz.core.families import BINARY, OVR
+from lrviz.core.locale import _, ngettext
 from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.axes import PROBABILITY_TICKS, x_axis, y_axis
 from lrviz.scenes.drawing.primitives import Axis, Items, LegendEntry, Path
@@ -15,6 +16,7 @@ from lrviz.scenes.drawing.spans import (
     formula,
     formula_number,
     named,
+    phrase,
     prose,
     term_symbol,
     weight_decimals,
@@ -27,7 +29,14 @@ from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
 from lrviz.scenes.text.abbreviations import abbreviated, short_name
-from lrviz.scenes.text.names import NAME_LENGTH, assignments, class_text, has_names, has_symbols
+from lrviz.scenes.text.names import (
+    NAME_LENGTH,
+    assignments,
+    class_text,
+    has_names,
+    has_symbols,
+    more,
+)
 from lrviz.scenes.text.widths import ems
 from lrviz.training.analysis.frame import Frame
 
@@ -61,7 +70,7 @@ def figure_title(inputs: PanelInput) -> str:
         return ""
     columns = dataset.label_name, *(dataset.feature_names[j] for j in inputs.projection.features)
     label, *features = (short_name(name, columns, NAME_LENGTH) for name in columns)
-    return f"{label} by {' and '.join(features)}"
+    return _("{label} by {features}").format(label=label, features=_(" and ").join(features))
 
 
 def axis_titles(inputs: PanelInput) -> tuple[Text, Text]:
@@ -74,17 +83,18 @@ def axis_titles(inputs: PanelInput) -> tuple[Text, Text]:
     if projection.has_two_axes:
         return titles[0], titles[1]
     is_grouped = dataset.points.counts is not None or projection.schema.category(projection.axes[0])
-    title = prose("proportion" if is_grouped else "label")
+    title, of_class = _("label"), _("label of {name}")
     if frame and frame.fit:
-        title = prose("probability")
+        title, of_class = _("probability"), _("probability of {name}")
+    elif is_grouped:
+        title, of_class = _("proportion"), _("proportion of {name}")
     is_one_class = len(dataset.slots) == 2 or projection.split is not None
     if frame and is_one_class and (is_grouped or dataset.is_measured or not projection.is_identity):
-        index = frame.class_index(inputs.view_state.slot)
-        title += prose(" of ")
+        name = class_text(frame.dataset, frame.class_index(inputs.view_state.slot))
         if dataset.label_name and dataset.row_starts is None:
-            title += named(dataset.label_name, (dataset.label_name,)) + prose(" = ")
-        title += class_text(frame.dataset, index)
-    return titles[0], title
+            name = named(dataset.label_name, (dataset.label_name,)) + prose(" = ") + name
+        return titles[0], phrase(of_class, name=name)
+    return titles[0], prose(title)
 
 
 def plane_axes(inputs: PanelInput, view: Viewport, theme: Theme) -> tuple[Axis, Axis]:
@@ -104,13 +114,13 @@ def slice_notes(inputs: PanelInput) -> list[LegendEntry]:
     if not projection.held:
         return []
     if inputs.is_live:
-        return [LegendEntry(bold("a slice at the values below"))]
+        return [LegendEntry(bold(_("a slice at the values below")))]
     held = projection.held
     listed = held if len(held) <= MAX_LISTED_VALUES else held[: MAX_LISTED_VALUES - 1]
     values = assignments(inputs.dataset, listed, projection.fixed_values)
     if len(listed) < len(held):
-        values += prose(f", and {len(held) - len(listed)} more")
-    return [LegendEntry(bold("a slice at") + prose(" ") + values)]
+        values += prose(", " + more(len(held) - len(listed)))
+    return [LegendEntry(phrase(_("a slice at {values}"), "bold", values=values))]
 
 
 def _named_equation(model: LinearModel, room: float) -> Text:
@@ -120,7 +130,8 @@ def _named_equation(model: LinearModel, room: float) -> Text:
         len(names) > MAX_WRITTEN_TERMS
         or sum(ems(name) + TERM_EMS for name in names) + TERM_EMS > room
     ):
-        return formula("𝑧 = 𝐰^{T}𝐱 + 𝑏") + prose(f",  {len(names)} terms" * (len(names) > 1))
+        terms = ngettext("{count} term", "{count} terms", len(names)).format(count=len(names))
+        return formula("𝑧 = 𝐰^{T}𝐱 + 𝑏") + prose(f",  {terms}" * (len(names) > 1))
     *weights, bias = model.user_parameters[0]
     text = formula(f"𝑧 = {formula_number(bias)}")
     for name, weight, decimals in zip(
@@ -135,7 +146,7 @@ def equation(model: LinearModel, cut: float, is_named: bool, room: float) -> Tex
     level = formula_number(cut) if cut else "0"
     x = "𝐱" if model.feature_map.degree == 1 else "𝜙(𝐱)"
     if model.family is not BINARY:
-        return formula(f"𝐳 = 𝑊{x} + 𝐛,  largest 𝑧_{{𝑘}} wins")
+        return formula(f"𝐳 = 𝑊{x} + 𝐛,  " + _("largest {score} wins").format(score="𝑧_{𝑘}"))
     if is_named:
         return _named_equation(model, room)
     if len(model.feature_map.terms) > MAX_WRITTEN_TERMS:
@@ -151,7 +162,7 @@ def equation(model: LinearModel, cut: float, is_named: bool, room: float) -> Tex
 
 def held_out_style(frame: Frame) -> str:
     is_dotted = frame.fit and frame.fit.is_sampled and len(frame.dataset) > MAX_SHAPED
-    return "paler" if is_dotted else "hollow"
+    return _("paler") if is_dotted else _("hollow")
 
 
 def contour_notes(model: LinearModel, contours: Items) -> list[LegendEntry]:
@@ -159,13 +170,14 @@ def contour_notes(model: LinearModel, contours: Items) -> list[LegendEntry]:
     # A curved contour may be in several pieces. Straight ones of a binary model are labelled.
     curves = [key for key, item in contours.items() if isinstance(item, Path)]
     if model.family is OVR:
-        return [LegendEntry(prose("dashed in colour: one vs rest"))] if contours else []
+        return [LegendEntry(prose(_("dashed in colour: one vs rest")))] if contours else []
     if not curves:
         return []
     levels = [SOFTMAX_LEVEL]
     if model.family is BINARY:
         levels = [p for p in CONTOUR_LEVELS if any(f"contour {p}" in key for key in curves)]
-    return [LegendEntry(prose("dashed: ") + formula(f"𝑝 = {', '.join(map(str, levels))}"))]
+    values = formula(f"𝑝 = {', '.join(map(str, levels))}")
+    return [LegendEntry(phrase(_("dashed: {levels}"), levels=values))]
 
 
 def model_notes(
@@ -173,10 +185,13 @@ def model_notes(
 ) -> list[LegendEntry]:
     notes, degree = [], model.feature_map.degree
     if degree > 1 and not is_brief:
-        term_count = len(model.feature_map.terms)
-        notes.append(formula("𝜙") + prose(f": {term_count} terms, to degree {degree}"))
+        count = len(model.feature_map.terms)
+        words = ngettext(
+            "{count} term, to degree {degree}", "{count} terms, to degree {degree}", count
+        )
+        notes.append(formula("𝜙") + prose(": " + words.format(count=count, degree=degree)))
     if frame.settings.holdout and not observed_groups(projection.points(frame.dataset)):
-        notes.append(prose(f"{held_out_style(frame)}: held out"))
+        notes.append(prose(_("{style}: held out").format(style=held_out_style(frame))))
     if model.feature_map.active and not is_brief:
-        notes.append(prose(f"{frame.scaling}; weights in your units"))
+        notes.append(prose(_("{scaling}; weights in your units").format(scaling=frame.scaling)))
     return [LegendEntry(note) for note in notes]

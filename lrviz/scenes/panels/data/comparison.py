@@ -11,6 +11,7 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, subsample
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import _, ngettext
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
@@ -182,7 +183,7 @@ def side_by_side(
     count, gap, heading = len(frame.runs), theme.px(10), theme.px(26)
     camera = inputs.view_state.camera_for(frame.dataset)
     plotted = inputs.projection.points(frame.dataset)
-    _, vertical = plane_axes(inputs, camera.viewport(plotted, width, height), theme)
+    vertical = plane_axes(inputs, camera.viewport(plotted, width, height), theme)[1]
     longest_tick = max((len(text) for _, text in vertical.ticks), default=0)
     margin = theme.px(TITLE_ROOM + 9 + 9 * longest_tick)
     room = np.array([width - margin - theme.px(4), height - theme.px(FOOT_ROOM)]) + gap
@@ -224,9 +225,11 @@ def side_by_side(
     marker_size = theme.marker_size(len(sample))
     if not observed_groups(plotted):
         items["points"] = _all_points(sample, styles, view, tuple(corners), marker_size)
-    headline = f"epoch {frame.epoch:,.2f}"
+    headline = _("epoch {epoch:,.2f}").format(epoch=frame.epoch)
     if len(frame.dataset) > MAX_POINTS_BESIDE and "points" in items:
-        headline += f"  up to {MAX_POINTS_BESIDE} points shown"
+        headline += "  " + ngettext(
+            "up to {count} point shown", "up to {count} points shown", MAX_POINTS_BESIDE
+        ).format(count=MAX_POINTS_BESIDE)
     notes += [level_legend(plotted, theme), observed_legend(plotted, theme), slice_notes(inputs)]
     return Scene(
         pixel_view(width, height),

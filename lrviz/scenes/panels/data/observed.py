@@ -5,6 +5,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import _, ngettext
 from lrviz.scenes.camera import curve_count, curve_indices, x_positions
 from lrviz.scenes.drawing.primitives import Circles, Items, LegendEntry, Markers, Polygon, Stroke
 from lrviz.scenes.drawing.spans import prose
@@ -76,16 +77,18 @@ def observed_legend(plotted: LabelledData, theme: Theme) -> list[LegendEntry]:
     if groups is None:
         is_counted = plotted.points.counts is not None
         return (
-            [LegendEntry(prose("one marker for each row, whatever its count"))]
+            [LegendEntry(prose(_("one marker for each row, whatever its count")))]
             if is_counted
             else []
         )
     if not len(plotted):
-        return [LegendEntry(prose("no cases to show"))]
+        return [LegendEntry(prose(_("no cases to show")))]
     low, high = groups.totals.min(), groups.totals.max()
     sizes = (
-        f"{low:,.0f} cases each" if low == high else f"sized by cases, {low:,.0f} to {high:,.0f}"
+        ngettext("{count:,.0f} case each", "{count:,.0f} cases each", low).format(count=low)
+        if low == high
+        else _("sized by cases, {low:,.0f} to {high:,.0f}").format(low=low, high=high)
     )
     # As two entries, so that a narrow legend wraps them and does not cut a number.
     ring = Stroke(theme.muted, theme.thin_line)
-    return [LegendEntry(prose("observed proportion"), ring), LegendEntry(prose(sizes))]
+    return [LegendEntry(prose(_("observed proportion")), ring), LegendEntry(prose(sizes))]

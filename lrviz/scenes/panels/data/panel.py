@@ -7,6 +7,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import N_, _
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.camera import x_positions
 from lrviz.scenes.descriptions import spoken_labels, spoken_points
@@ -26,6 +27,7 @@ from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.comparison import overlaid, side_by_side
 from lrviz.scenes.panels.data.readout import readout
+from lrviz.scenes.panels.data.rings import misclassified
 from lrviz.scenes.panels.data.single_run import data_scene
 from lrviz.scenes.panels.data.what_if import lines_beside
 from lrviz.scenes.panels.kind import Gestures, Numbers, PanelInput, PanelKind, Place
@@ -34,7 +36,7 @@ from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 
-NOT_SIDE_BY_SIDE = "Kept boundaries and overlays are not drawn side by side."
+NOT_SIDE_BY_SIDE = N_("Kept boundaries and overlays are not drawn side by side.")
 
 
 def is_side_by_side(frame: Frame | None, view_state: ViewState) -> bool:
@@ -106,8 +108,8 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
         scene = side_by_side(frame, inputs, width, height, theme)
         if not inputs.view_state.has_other_lines:
             return scene
-        note = LegendEntry(prose(NOT_SIDE_BY_SIDE))
-        return replace(scene, legend=(*scene.legend, note), remarks=(NOT_SIDE_BY_SIDE,))
+        note = LegendEntry(prose(_(NOT_SIDE_BY_SIDE)))
+        return replace(scene, legend=(*scene.legend, note), remarks=(_(NOT_SIDE_BY_SIDE),))
 
     view = plane_view(dataset, inputs.view_state, width, height)
     plotted = projection.points(dataset)
@@ -117,14 +119,22 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
         line = _least_squares_line(plotted, view.left, view.right)
         guides["grid"] = horizontal_lines(view, [0, 1], Stroke(theme.muted, theme.hairline, True))
         guides["least squares"] = Lines(line[None], stroke)
-        legend.append(LegendEntry(prose("least squares"), stroke, is_line=True))
+        legend.append(LegendEntry(prose(_("least squares")), stroke, is_line=True))
     beside = lines_beside(inputs, view, theme)
     if (
         frame
         and frame.fit
         and (temperature := inputs.view_state.temperature_of(frame.fit.model)) != 1
     ):
-        beside.legend.append(LegendEntry(prose(f"probabilities at temperature {temperature:g}")))
+        beside.legend.append(
+            LegendEntry(
+                prose(
+                    _("probabilities at temperature {temperature:g}").format(
+                        temperature=temperature
+                    )
+                )
+            )
+        )
     overlay |= beside.above
     scene = data_scene(inputs, view, theme, guides | beside.below)
     if frame and frame.fit and frame.compared:
@@ -150,15 +160,15 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
         return [spoken_points(frame)]
     return [
         spoken_points(frame),
-        f"Boundary: {spoken(scene.headline)}" if scene.headline else "",
-        f"{sum(fit.error_counts):,} misclassified{frame.step_suffix}",
+        _("Boundary: {equation}").format(equation=spoken(scene.headline)) if scene.headline else "",
+        misclassified(sum(fit.error_counts)) + frame.step_suffix,
         spoken_labels(scene).get("readout", ", ".join(map(spoken, scene.readout))),
         *scene.remarks,
     ]
 
 
 PANEL = PanelKind(
-    "Data",
+    N_("Data"),
     _panel_scene,
     place=Place.MAIN,
     about="The points, and the decision boundary where the prediction changes.",

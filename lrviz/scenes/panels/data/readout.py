@@ -6,6 +6,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY
+from lrviz.core.locale import _, ngettext
 from lrviz.core.model import LinearModel
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import Label, as_xy
@@ -40,13 +41,22 @@ def _about_position(pointer: Floats, dataset: LabelledData, projection: Projecti
     lines = [point_text(pointer, dataset, projection)]
     if projection.held:
         is_on_slice = (pointer == projection.fixed_values)[projection.held].all()
-        lines.append(prose("on the slice" if is_on_slice else "with this point's other features"))
+        lines.append(
+            prose(_("on the slice") if is_on_slice else _("with this point's other features"))
+        )
     if groups := observed_groups(projection.points(dataset)):
         for counts in groups.counts[
             (groups.features == pointer[list(projection.features)]).all(axis=1)
         ]:
-            observed = f"{counts[1]:,.0f} of " if len(counts) == 2 else ""
-            lines.append(prose(f"observed: {observed}{counts.sum():,.0f} cases"))
+            total = counts.sum()
+            words = ngettext("observed: {total:,.0f} case", "observed: {total:,.0f} cases", total)
+            if len(counts) == 2:
+                words = ngettext(
+                    "observed: {count:,.0f} of {total:,.0f} case",
+                    "observed: {count:,.0f} of {total:,.0f} cases",
+                    total,
+                )
+            lines.append(prose(words.format(count=counts[-1], total=total)))
     return lines
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import _, ngettext
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import Circles, Items, LegendEntry, Stroke
 from lrviz.scenes.drawing.spans import FIGURE_SPACE, prose
@@ -84,6 +85,17 @@ def _thin(theme: Theme) -> Stroke:
     return Stroke(theme.text, theme.thin_line)
 
 
+def misclassified(count: int, width: int = 0, is_slice: bool = False) -> str:
+    words = ngettext("{count} misclassified", "{count} misclassified", count)
+    if is_slice:  # There a point may lie on the wrong side of the line and still be right.
+        words = ngettext(
+            "{count} misclassified by the whole model",
+            "{count} misclassified by the whole model",
+            count,
+        )
+    return words.format(count=f"{count:,}".rjust(width, FIGURE_SPACE))
+
+
 def error_rings(
     frame: Frame,
     fit: Fit,
@@ -94,12 +106,12 @@ def error_rings(
 ) -> tuple[Items, list[LegendEntry]]:
     """Return rings round the misclassified points and the next batch, and their legend."""
     trained, items = frame.dataset, Items()
-    count = f"{sum(fit.error_counts):,}".rjust(len(f"{trained.case_count:,}"), FIGURE_SPACE)
-    # On a slice, a point may lie on the wrong side of the line and still be classified correctly.
-    by = " by the whole model" if drawn.feature_count < trained.feature_count else ""
-    text = f"{count} misclassified{by}{frame.step_suffix}"
+    width, is_slice = len(f"{trained.case_count:,}"), drawn.feature_count < trained.feature_count
+    text = misclassified(sum(fit.error_counts), width, is_slice) + frame.step_suffix
     if frame.problem.held_out_objective and not theme.is_projected:
-        text += f", {fit.error_counts.held_out:,} of them {held_out_style(frame)}"
+        count = fit.error_counts.held_out
+        words = ngettext("{count:,} of them {style}", "{count:,} of them {style}", count)
+        text += ", " + words.format(count=count, style=held_out_style(frame))
     if has_zero_weights(fit):  # Every point gets the same prediction, so rings would say nothing.
         legend = [LegendEntry(prose(text))]
     else:
@@ -110,13 +122,14 @@ def error_rings(
         )
         is_partial = drawn_count < len(centres) or len(centres) > MANY_RINGS or fit.is_sampled
         if is_partial and not theme.is_projected:
-            text += " (some ringed)"
+            text += " " + _("(some ringed)")
         legend = [LegendEntry(prose(text), _thin(theme))]
     if fit.batch is not None:
         thick = Stroke(theme.accent, theme.main_line)
         centres, sizes = _markers_of(trained.points.ids[fit.batch], drawn, layout, theme)
         items |= _rings("batch", centres, 2.2 * sizes + theme.px(4), thick)
-        many = f" ({MAX_RINGS} ringed)" if len(fit.batch) > MAX_RINGS else ""
-        name = "next point" if len(fit.batch) == 1 else f"next batch{many}"
+        name = _("next point") if len(fit.batch) == 1 else _("next batch")
+        if len(fit.batch) > MAX_RINGS:
+            name = _("next batch ({count} ringed)").format(count=MAX_RINGS)
         legend.append(LegendEntry(prose(name), thick))
     return items, legend

@@ -9,6 +9,7 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY
 from lrviz.core.links import logit
+from lrviz.core.locale import _
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import (
     Items,
@@ -63,10 +64,10 @@ def _bands(
     inference = inference_of(frame)
     if inference.reason:
         return {}, [
-            LegendEntry(prose("no confidence band: see Coefficients"))
+            LegendEntry(prose(_("no confidence band: see Coefficients")))
         ] if inputs.is_live else []
     bands = confidence_bands(frame, fit, inference, inputs.projection, view, theme)
-    return bands, [LegendEntry(prose("shaded: 95 % confidence"))]
+    return bands, [LegendEntry(prose(_("shaded: 95 % confidence")))]
 
 
 def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) -> Scene:
@@ -96,14 +97,13 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
     about_points = [*level_legend(dataset, theme), *observed_legend(dataset, theme)]
     if layout and layout.stacks.counts.max() > 1 and not theme.is_projected:
         has_numbers = any(isinstance(item, Label) for item in layout.items.values())
-        about_points.append(
-            LegendEntry(prose(f"{'numbers' if has_numbers else 'larger'}: identical points"))
-        )
+        words = _("numbers: identical points") if has_numbers else _("larger: identical points")
+        about_points.append(LegendEntry(prose(words)))
     selection, selection_legend = selection_ring(dataset, inputs.marked, theme), []
     is_selected = inputs.marked == inputs.view_state.selected
     # When presenting, the legend has little room and the speaker can name the selected point.
     if selection and not (theme.is_projected and is_selected):
-        role = prose("selected" if is_selected else "largest error")
+        role = prose(_("selected") if is_selected else _("largest error"))
         selection_legend = [LegendEntry(role, selection["selected"].stroke)]
     if frame is None or frame.fit is None:
         items = {**guides, **points, **selection}
@@ -115,9 +115,13 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         rings, legend = error_rings(frame, frame.fit, dataset, layout, view, theme)
     if inputs.view_state.sized_by_error and len(dataset) <= MAX_SIZED and not is_grouped:
         points = _sized(markers, frame, frame.fit, dataset)
-        legend.append(LegendEntry(prose("size: error")))
+        legend.append(LegendEntry(prose(_("size: error"))))
     elif inputs.view_state.sized_by_error:
-        legend.append(LegendEntry(prose(f"sizes need at most {MAX_SIZED:,} single points")))
+        legend.append(
+            LegendEntry(
+                prose(_("sizes need at most {count:,} single points").format(count=MAX_SIZED))
+            )
+        )
     bands, band_legend = _bands(frame, frame.fit, inputs, view, theme)
     legend = [*slice_notes(inputs), *about_points, *legend, *selection_legend, *band_legend]
     if not inputs.is_plain:
@@ -137,7 +141,9 @@ def data_scene(inputs: PanelInput, view: Viewport, theme: Theme, guides: Items) 
         items |= layers.boundary | layers.arrow | layers.curves | points
     line = next(iter(layers.boundary.values()), None)
     if isinstance(line, Lines | Path) and not frame.compared:
-        series += (Series("boundary" if model.family is BINARY else "boundaries", line.stroke),)
+        series += (
+            Series(_("boundary") if model.family is BINARY else _("boundaries"), line.stroke),
+        )
     headline = equation(
         model, logit(frame.threshold), uses_names(inputs), view.width / theme.px(15)
     )

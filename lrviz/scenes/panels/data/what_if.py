@@ -9,6 +9,7 @@ import numpy as np
 from lrviz.core.arrays import Floats
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.links import logit
+from lrviz.core.locale import _, ngettext
 from lrviz.scenes.camera import positions
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -84,7 +85,7 @@ def _names_on(
     points = view.to_pixels(positions(plotted)) if len(plotted) <= MAX_AVOIDED else np.empty((0, 2))
     # The centre and the half size of each name so far.
     taken: list[tuple[Floats, Floats]] = []
-    for index, ((words, _, colour), own) in enumerate(zip(named, places, strict=True)):
+    for index, ((words, _items, colour), own) in enumerate(zip(named, places, strict=True)):
         half = size * np.array([ems(words) / 2 + 0.5, 0.9])
         own = own[(abs(2 * own - area) <= area).all(axis=1)].clip(half, area - half)
         if not len(own):
@@ -140,7 +141,9 @@ def _add_fan(
     cut = logit(frame.threshold)
     lines = fan(fits.model, stack, plotted, projection, index, cut, view, theme)
     beside.below.update(lines)
-    words = f"{count} resamples, {count - len(stack)} with no fit"
+    words = ngettext(
+        "{count} resample, {failed} with no fit", "{count} resamples, {failed} with no fit", count
+    ).format(count=count, failed=count - len(stack))
     colours = {each.stroke.colour for each in lines.values() if isinstance(each, Lines)}
     stroke = Stroke(colours.pop() if len(colours) == 1 else theme.muted, theme.thin_line)
     beside.legend.append(LegendEntry(prose(words), stroke, is_line=True))
@@ -154,11 +157,12 @@ def _add_reference(
     view: Viewport,
     theme: Theme,
 ) -> _NamedLine:
-    label, model = OVERLAYS[name].label, inputs.projection.model(reference.model)
+    label, model = _(OVERLAYS[name].label), inputs.projection.model(reference.model)
     stroke = Stroke(theme.references[name], 0.8 * theme.main_line)
     lines = boundary_of(model, 0, stroke, view)
     beside.below.update(_prefixed(name, lines))
-    words = f"{label}: {reference.remark}" if reference.remark else label
+    remark = _(reference.remark).format(epoch=reference.epoch)
+    words = f"{label}: {remark}" if remark else label
     beside.legend.append(LegendEntry(prose(words), stroke, is_line=True))
     if reference.support is not None:
         thin = Stroke(stroke.colour, 0.5 * theme.main_line)
@@ -167,7 +171,9 @@ def _add_reference(
             beside.below.update(_prefixed(f"{name} margin {margin}", edge))
         rings = _support_rings(reference, inputs.projection.points(inputs.dataset), thin, theme)
         beside.below.update(rings)
-        words = f"{len(reference.support):,} support vectors"
+        words = ngettext(
+            "{count:,} support vector", "{count:,} support vectors", len(reference.support)
+        ).format(count=len(reference.support))
         beside.legend.append(LegendEntry(prose(words), thin if rings else None))
     return _NamedLine(label, lines, stroke.colour)
 
@@ -180,9 +186,13 @@ def _add_ghosts(
     index = inputs.frame.class_index(view_state.slot) if inputs.frame else -1
     stroke = Stroke(mix(theme.card, theme.text, 0.72), theme.main_line, dashed=True)
     for number, ghost in enumerate(view_state.ghosts, 1):
-        label = f"kept {number}" if len(view_state.ghosts) > 1 else "kept"
+        label = (
+            _("kept {number}").format(number=number) if len(view_state.ghosts) > 1 else _("kept")
+        )
         if (model := ghost.model(inputs.dataset)) is None:
-            beside.legend.append(LegendEntry(prose(f"{label}: not for these features")))
+            beside.legend.append(
+                LegendEntry(prose(_("{line}: not for these features").format(line=label)))
+            )
             continue
         lines = lines_of(
             view_state.pictured(model), plotted, projection, index, stroke, view, theme
@@ -198,7 +208,9 @@ def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
         return beside
     for name, overlay in overlays_of(inputs).items():
         if why_not_drawn(name, overlay, inputs.projection):
-            beside.legend.append(LegendEntry(prose(f"{OVERLAYS[name].label}: not drawn")))
+            beside.legend.append(
+                LegendEntry(prose(_("{line}: not drawn").format(line=_(OVERLAYS[name].label))))
+            )
         elif isinstance(overlay, ResampledFits):
             _add_fan(beside, overlay, inputs, view, theme)
         elif isinstance(overlay, Reference):

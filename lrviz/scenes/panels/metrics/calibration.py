@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lrviz.core.locale import N_, _, ngettext
 from lrviz.scenes.drawing.primitives import Circles, Items, Lines, Path, Scene, Stroke
 from lrviz.scenes.drawing.spans import exact, number
 from lrviz.scenes.drawing.theme import Theme
@@ -16,8 +17,8 @@ SMALLEST_DOT, LARGEST_DOT = 6, 22
 
 
 def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
-    items = plot.axes("predicted probability", "observed fraction of positives")
-    items |= plot.reference("perfect", (0, 0), (1, 1))
+    items = plot.axes(_("predicted probability"), _("observed fraction of positives"))
+    items |= plot.reference(_("perfect"), (0, 0), (1, 1))
     if results.frame.is_binary:
         ends = plot.to_pixels(np.array([[(results.frame.threshold, y) for y in (0, 1)]]))
         items["threshold"] = Lines(ends, Stroke(theme.text, theme.thin_line))
@@ -37,18 +38,20 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     curve = assessment.calibration(results.positive_index)
     mean = np.average(curve.mean_probability, weights=curve.cases)
     rows = [
-        LegendRow("Brier score", number(curve.brier_score)),
-        LegendRow("mean prediction", f"{100 * mean:.1f} %"),
-        LegendRow("observed", percent(results.fractions["prevalence"])),
+        LegendRow(_("Brier score"), number(curve.brier_score)),
+        LegendRow(_("mean prediction"), f"{100 * mean:.1f} %"),
+        LegendRow(_("observed"), percent(results.fractions["prevalence"])),
     ]
     if results.frame.is_binary:
-        rows.append(LegendRow("threshold (vertical)", exact(threshold)))
-    note = f"{results.about()}; {assessment.bin_count} bins; dot size: cases"
+        rows.append(LegendRow(_("threshold (vertical)"), exact(threshold)))
+    count = assessment.bin_count
+    bins = ngettext("{count} bin", "{count} bins", count).format(count=count)
+    note = "; ".join([results.about(), bins, _("dot size: cases")])
     return curve_scene(results, _items, rows, note, width, height, theme)
 
 
 PANEL = metrics_panel(
-    "Calibration",
+    N_("Calibration"),
     _scene,
     about="Whether the probabilities are right: of the cases given 0.8, are 80 % positive?",
     gestures=DragThreshold(lambda _frame, _fit, x, _y: valid_threshold(x, 2)),

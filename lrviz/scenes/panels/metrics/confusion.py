@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lrviz.core.locale import N_, _
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Markers, Polygon, Scene, rectangle
 from lrviz.scenes.drawing.spans import Text, bold, named, prose
@@ -12,7 +13,8 @@ from lrviz.scenes.text.abbreviations import in_two_lines, name_lines
 from lrviz.scenes.text.typesetting import MIN_SHRINK, Box
 from lrviz.scenes.text.widths import ems
 
-OUTCOMES = ("true negative", "false positive"), ("false negative", "true positive")
+OUTCOMES = (N_("true negative"), N_("false positive")), (N_("false negative"), N_("true positive"))
+INITIALS = (N_("TN"), N_("FP")), (N_("FN"), N_("TP"))
 METRICS = "accuracy", "precision", "recall", "specificity", "F1"
 # The largest fraction of the width that the names of the classes may use.
 MAX_NAME_SHARE = 0.42
@@ -41,6 +43,7 @@ def _cells(results: Results, box: Box, size: int, theme: Theme) -> Items:
     count_size = int(min(2.2 * size, height / (2.6 if count == 2 else 1.7), width / longest / 1.3))
     count_size = max(count_size, int(min(size, height / 1.15, width / longest / 1.15)))
     has_names = count == 2 and height > 2.6 * size
+    longest_name = max(ems(_(name)) for names in OUTCOMES for name in names)
     items: Items = {}
     for (true, predicted), cell in np.ndenumerate(table):
         left = box.left + predicted * width
@@ -52,11 +55,9 @@ def _cells(results: Results, box: Box, size: int, theme: Theme) -> Items:
         if (cell or count <= 4) and count_size >= theme.px(SMALLEST_COUNT):
             items[f"cell {key}"] = Label((bold(f"{cell:,}"),), (x, y), count_size, ink)
         if has_names:
-            name = OUTCOMES[int(true == results.positive_index)][
-                int(predicted == results.positive_index)
-            ]
-            if ems("false negative") * size > width - gap:
-                name = "".join(word[0] for word in name.upper().split())
+            names = OUTCOMES if longest_name * size <= width - gap else INITIALS
+            positive = results.positive_index
+            name = _(names[int(true == positive)][int(predicted == positive)])
             below = x, y + 0.6 * (count_size + size)
             items[f"outcome {key}"] = Label((prose(name),), below, size, ink)
     return items
@@ -105,8 +106,8 @@ def matrix_items(results: Results, box: Box, theme: Theme) -> Items:
         )
     x_at = (left + grid.width / 2, box.top + title / 2)
     y_at = (box.left + title / 2, top + grid.height / 2)
-    items["x title"] = Label((prose("predicted class"),), x_at, size, theme.muted)
-    items["y title"] = Label((prose("true class"),), y_at, size, theme.muted, angle=-90)
+    items["x title"] = Label((prose(_("predicted class")),), x_at, size, theme.muted)
+    items["y title"] = Label((prose(_("true class")),), y_at, size, theme.muted, angle=-90)
     return items
 
 
@@ -115,23 +116,23 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
     is_narrow = height < width < NARROW_EMS * theme.body_size
     rows = [
         LegendRow(
-            name if is_narrow else "{} = {:,}/{:,}".format(name, *results.fractions[name]),
+            _(name) if is_narrow else "{} = {:,}/{:,}".format(_(name), *results.fractions[name]),
             percent(results.fractions[name]),
         )
         for name in METRICS
     ]
     rows.insert(0 if results.frame.is_binary else 1, LegendRow(results.threshold_title))
     boxes = plot_and_legend(len(rows), width, height, theme, legend_ems=9.5 if is_narrow else 18)
-    note = "" if results.is_plain else f"{results.about()}; shading: share of the row"
+    note = "" if results.is_plain else f"{results.about()}; " + _("shading: share of the row")
     items = matrix_items(results, boxes.plot, theme)
     items |= legend_items(rows, note, boxes.legend, boxes.columns, theme)
     return Scene(pixel_view(width, height), items)
 
 
 PANEL = metrics_panel(
-    "Confusion matrix",
+    N_("Confusion matrix"),
     _scene,
     about="How many cases of each true class are predicted as each class.",
     hint="With two classes, drag or type the threshold. Z enlarges or shrinks the panel.",
-    tab_label="Confusion",
+    tab_label=N_("Confusion"),
 )

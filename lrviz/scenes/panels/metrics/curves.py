@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_, _
 from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Scene
@@ -22,7 +23,7 @@ from lrviz.training.analysis.predictions import Fit
 BINARY_ROWS = 4
 # Dragging chooses among round numbers. A rare class needs the small ones.
 THRESHOLDS = np.array([*range(1, 10), *range(10, 991, 10), *range(991, 1000)]) / 1000
-NO_CURVE = "There is no curve, because the held-out points all belong to one class."
+NO_CURVE = N_("There is no curve, because the held-out points all belong to one class.")
 
 
 def binary_plot(width: float, height: float, theme: Theme) -> RatePlot:
@@ -40,7 +41,7 @@ def curve_rows(
         )
         return [LegendRow(name), *rows]
     heading = [LegendRow(results.threshold_title)] if rates else []
-    values = [LegendRow(rate, percent(results.fractions[rate])) for rate in rates]
+    values = [LegendRow(_(rate), percent(results.fractions[rate])) for rate in rates]
     return [*(LegendRow(name, score) for score in scores.values()), *heading, *values]
 
 
@@ -54,7 +55,7 @@ def curve_scene(
     theme: Theme,
 ) -> Scene:
     if not results.curve_classes:
-        return message_scene(NO_CURVE, width, height, theme)
+        return message_scene(_(NO_CURVE), width, height, theme)
     boxes = plot_and_legend(max(len(rows), BINARY_ROWS), width, height, theme)
     note = "" if results.is_plain else note
     items = draw(results, RatePlot(boxes.plot, theme), theme)

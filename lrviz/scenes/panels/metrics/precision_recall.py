@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import N_, _
 from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.primitives import Items, Label, Path, Scene
 from lrviz.scenes.drawing.spans import number
@@ -22,13 +23,15 @@ def _trace(ranking: ScoreRanking) -> Curve:
 
 
 def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
-    items = plot.axes("recall", "precision")
-    for index, (curve, _) in results.curves(_trace).items():
+    items = plot.axes(_("recall"), _("precision"))
+    for index, (curve, _area) in results.curves(_trace).items():
         if not results.has_many_classes:
             positives, total = results.fractions["prevalence"]
             level, text = positives / total, percent((positives, total))
             items["area"] = plot.area_under(curve)
-            items |= plot.reference(f"chance: {text}", (0, level), (1, level))
+            items |= plot.reference(
+                _("chance: {percent}").format(percent=text), (0, level), (1, level)
+            )
         items[f"curve {index}"] = Path(plot.to_pixels(curve), results.stroke(index, theme))
     x, y = results.rate("recall"), results.rate("precision")
     if results.frame.is_binary and x is not None and y is not None:
@@ -40,7 +43,7 @@ def _items(results: Results, plot: RatePlot, theme: Theme) -> Items:
 
 def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene:
     areas = {k: number(curve.area) for k, curve in results.curves(_trace).items()}
-    rows = curve_rows(results, "average precision", areas, ("precision", "recall"))
+    rows = curve_rows(results, _("average precision"), areas, ("precision", "recall"))
     return curve_scene(results, _items, rows, results.about(True), width, height, theme)
 
 
@@ -50,9 +53,9 @@ def _point_of_each_threshold(ranking: ScoreRanking) -> Floats:
 
 
 PANEL = metrics_panel(
-    "Precision–recall",
+    N_("Precision–recall"),
     _scene,
     about="Precision against recall, for every threshold. It suits a rare positive class.",
-    tab_label="PR curve",
+    tab_label=N_("PR curve"),
     gestures=drag_along(_point_of_each_threshold),
 )

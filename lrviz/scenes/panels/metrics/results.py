@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.caching import cache_latest, cached_property
+from lrviz.core.locale import N_, _, ngettext
 from lrviz.core.metrics import ScoreRanking
-from lrviz.scenes.descriptions import spoken_labels
+from lrviz.scenes.descriptions import counted, spoken_labels
 from lrviz.scenes.drawing.primitives import Scene, Stroke
 from lrviz.scenes.drawing.spans import exact
 from lrviz.scenes.drawing.theme import Theme
@@ -27,7 +28,7 @@ Fraction = tuple[int, int]
 
 def percent(fraction: Fraction) -> str:
     part, whole = fraction
-    return f"{100 * part / whole:.1f} %" if whole else "undefined"
+    return f"{100 * part / whole:.1f} %" if whole else _("undefined")
 
 
 class Curve(NamedTuple):
@@ -65,11 +66,11 @@ class Results:
         predicted, actual = int(table[:, index].sum()), int(table[index].sum())
         false_positives, negatives = predicted - true_positives, total - actual
         return {
-            "accuracy": (int(table.trace()), total),
-            "precision": (true_positives, predicted),
-            "recall": (true_positives, actual),
-            "specificity": (negatives - false_positives, negatives),
-            "false positive rate": (false_positives, negatives),
+            N_("accuracy"): (int(table.trace()), total),
+            N_("precision"): (true_positives, predicted),
+            N_("recall"): (true_positives, actual),
+            N_("specificity"): (negatives - false_positives, negatives),
+            N_("false positive rate"): (false_positives, negatives),
             "F1": (2 * true_positives, predicted + actual),
             "prevalence": (actual, total),
         }
@@ -105,20 +106,24 @@ class Results:
     @property
     def threshold_title(self) -> str:
         if self.frame.is_binary:
-            return f"At threshold {exact(self.frame.threshold)}"
-        return f"For {self.positive_name}"
+            return _("At threshold {threshold}").format(threshold=exact(self.frame.threshold))
+        return _("For {name}").format(name=self.positive_name)
 
     def about(self, is_each_class: bool = False) -> str:
         """Say which cases are counted, and which class is positive."""
         frame, assessment = self.frame, self.assessment
-        noun = "points" if frame.dataset.points.counts is None else "cases"
-        noun = f"held-out {noun}" if assessment.is_held_out else noun
-        cases = f"{assessment.case_count:,} {noun}"
+        count = assessment.case_count
+        cases = counted(frame, count)
+        if assessment.is_held_out:
+            words = ngettext("{count:,} held-out case", "{count:,} held-out cases", count)
+            if frame.dataset.points.counts is None:
+                words = ngettext("{count:,} held-out point", "{count:,} held-out points", count)
+            cases = words.format(count=count)
         if frame.fit and frame.fit.is_sampled:  # This panel may lag behind the timeline.
-            cases += f", step {frame.step:,}"
+            cases += ", " + _("step {step:,}").format(step=frame.step)
         if is_each_class and self.has_many_classes:
-            return f"{cases}; each class against the rest"
-        return f"{cases}; positive: {self.positive_name}"
+            return f"{cases}; " + _("each class against the rest")
+        return f"{cases}; " + _("positive: {name}").format(name=self.positive_name)
 
 
 def _scene_of_results(
@@ -129,7 +134,7 @@ def _scene_of_results(
     def scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
         frame = inputs.frame
         if frame is None or frame.fit is None:
-            return waiting_scene("Metrics", width, height, theme)
+            return waiting_scene(width, height, theme)
         assessment = assessment_of(frame.fit.model, frame.problem)
         index = frame.class_index(inputs.view_state.slot)
         results = Results(frame, assessment, index, frame.fit.cut, inputs.is_plain)
@@ -146,7 +151,11 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
         if key.startswith("cell "):
             true, predicted = (int(index) for index in key.removeprefix("cell ").split("."))
             if max(true, predicted) < len(classes):  # The scene may be from an earlier frame.
-                cells.append(f"{text} of {classes[true]} predicted as {classes[predicted]}")
+                cells.append(
+                    _("{count} of {name} predicted as {predicted}").format(
+                        count=text, name=classes[true], predicted=classes[predicted]
+                    )
+                )
         elif key.endswith(" name") and "reference" not in key:
             scores.append(f"{text} {labels.get(key.removesuffix(' name'), '')}".strip())
     return [scene.why_empty or labels.get("about", ""), ", ".join(scores), ", ".join(cells)]

@@ -1,5 +1,6 @@
 """The ROC curve: recall against the false positive rate, at every threshold."""
 
+from lrviz.core.locale import N_, _
 from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.primitives import Items, Path, Scene
 from lrviz.scenes.drawing.spans import number
@@ -15,10 +16,10 @@ def _trace(ranking: ScoreRanking) -> Curve:
 
 def roc_items(results: Results, plot: RatePlot, theme: Theme) -> Items:
     items = plot.axes(
-        "false positive rate", "true positive rate (recall)" if plot.is_large else "recall"
+        _("false positive rate"), _("true positive rate (recall)") if plot.is_large else _("recall")
     )
-    items |= plot.reference("chance", (0, 0), (1, 1))
-    for index, (curve, _) in results.curves(_trace).items():
+    items |= plot.reference(_("chance"), (0, 0), (1, 1))
+    for index, (curve, _area) in results.curves(_trace).items():
         if not results.has_many_classes:
             items["area"] = plot.area_under(curve)
         items[f"roc {index}"] = Path(plot.to_pixels(curve), results.stroke(index, theme))
@@ -35,7 +36,7 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
 
 
 PANEL = metrics_panel(
-    "ROC curve",
+    N_("ROC curve"),
     _scene,
     about="Recall against the false positive rate, for every threshold. AUC is the area under it.",
     tab_label="ROC",

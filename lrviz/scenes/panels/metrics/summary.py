@@ -1,5 +1,6 @@
 """The metrics panel: the confusion matrix, the ROC curve and the main scores together."""
 
+from lrviz.core.locale import N_, _
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Label, Scene
 from lrviz.scenes.drawing.spans import exact, number, prose
@@ -50,23 +51,23 @@ def _scene(results: Results, width: float, height: float, theme: Theme) -> Scene
             f"roc: {k}": v for k, v in roc_items(results, RatePlot(curve, theme), theme).items()
         }
     rows = [
-        LegendRow(name, percent(results.fractions[name]))
+        LegendRow(_(name), percent(results.fractions[name]))
         for name in ("accuracy", "precision", "recall")
     ]
-    rows.append(LegendRow("AUC", number(ranking.roc_area) if ranking else "undefined"))
+    rows.append(LegendRow("AUC", number(ranking.roc_area) if ranking else _("undefined")))
     items |= legend_items(rows, "", scores, columns, theme)
     if note_height:
         frame, at = results.frame, (width / 2, height - note_height / 2)
         parts = [] if results.is_plain else [results.about()]
         if frame.is_binary:
-            parts.append(f"threshold {exact(frame.threshold)}")
+            parts.append(_("threshold {threshold}").format(threshold=exact(frame.threshold)))
         note = "; ".join(parts)
         items["about"] = Label((prose(note),), at, theme.small_size, theme.muted, max_width=width)
     return Scene(pixel_view(width, height), items)
 
 
 PANEL = metrics_panel(
-    "Metrics",
+    N_("Metrics"),
     _scene,
     about="How well the model classifies: the confusion matrix, precision, recall and AUC.",
     hint="Click the tab again for the ROC curve, precision and recall, or calibration.",

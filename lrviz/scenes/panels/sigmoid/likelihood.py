@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lrviz.core.locale import _, ngettext
 from lrviz.scenes.drawing.primitives import Markers, Polygon, Scene
 from lrviz.scenes.drawing.spans import SCIENTIFIC, formula, formula_number, number, prose
 from lrviz.scenes.drawing.theme import Theme
@@ -45,13 +46,19 @@ def likelihood_scene(frame: Frame, fit: Fit, width: float, height: float, theme:
     product = float(np.exp(total))  # Multiplying one by one would stick at the smallest float.
     grid = TextGrid(ROWS, width, height, theme)
     shown = formula(f"∏ 𝑃(𝑦|𝐱) = {formula_number(product, SCIENTIFIC) if product else 0}")
-    grid.write("product", shown + prose("" if product else ": too small for float64"), 0)
+    grid.write("product", shown + prose("" if product else ": " + _("too small for float64")), 0)
     grid.write("sum", formula(f"Σ ln 𝑃(𝑦|𝐱) = {formula_number(total)}"), 1)
     mean = formula(f"−Σ / {m:,} = {formula_number(-total / m)}")
-    grid.write("mean", mean + prose(f", the log loss{frame.step_suffix}"), 2)
+    grid.write("mean", mean + prose(", " + _("the log loss") + frame.step_suffix), 2)
     if product and m > MAX_NUMBERED and total / m < -1e-6:
         count = float(f"{UNDERFLOW * m / total:.2g}")
-        words = prose(f"∏ would round to 0 at about {count:,.0f} points")
+        words = prose(
+            ngettext(
+                "∏ would round to 0 at about {count:,.0f} point",
+                "∏ would round to 0 at about {count:,.0f} points",
+                count,
+            ).format(count=count)
+        )
         grid.write("limit", words, 3, colour=theme.muted)
     if m <= MAX_BARS and height >= (ROWS + MIN_BAR_ROWS) * grid.row_height:
         _bars(grid, frame, fit, height)

@@ -8,19 +8,20 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.links import sigmoid_slope, softplus
+from lrviz.core.locale import _
 from lrviz.core.losses import mse
 from lrviz.core.losses.base import Loss
 from lrviz.core.metrics import least_squares
 from lrviz.scenes.drawing.axes import x_axis, y_axis
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Scene, Stroke, class_series
-from lrviz.scenes.drawing.spans import Y_HAT, formula, prose
+from lrviz.scenes.drawing.spans import Y_HAT, formula, phrase, prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.panels.sigmoid.likelihood import likelihood_scene
 from lrviz.scenes.panels.sigmoid.other_axes import MAX_MARKERS, OTHER_AXES, current_ring, zero_grid
 from lrviz.scenes.stacks import markers_apart
-from lrviz.scenes.text.names import class_text
+from lrviz.scenes.text.names import class_text, some_points
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 
@@ -64,19 +65,19 @@ def _other_losses(other: Loss, has_hinges: bool, view: Viewport, theme: Theme) -
     """Return the 0/1 loss, with the other loss or else with the perceptron and hinge losses."""
     margin, items = np.linspace(view.left, view.right, 41), Items()  # It includes 0 and 1.
     zero_one = np.array([(view.left, 1), (0, 1), (0, 0), (view.right, 0)])
-    curves = {"other": (other.noun, _loss_at(other, margin), theme.error)}
+    curves = {"other": (_(other.noun), _loss_at(other, margin), theme.error)}
     if has_hinges:
         curves = {
-            "hinge": ("hinge (SVM)", np.maximum(1 - margin, 0), theme.runs[1]),
-            "perceptron": ("perceptron", np.maximum(-margin, 0), theme.runs[2]),
+            "hinge": (_("hinge (SVM)"), np.maximum(1 - margin, 0), theme.runs[1]),
+            "perceptron": (_("perceptron"), np.maximum(-margin, 0), theme.runs[2]),
         }
-    name = "logistic" if has_hinges else "cross-entropy"
+    name = _("logistic") if has_hinges else _("cross-entropy")
     items["curve label"] = _caption(name, 0, theme.text, view, theme)
     for row, (key, (name, losses, colour)) in enumerate(curves.items(), 1):
         items[key] = Path(np.column_stack([margin, losses]), Stroke(colour, 0.6 * theme.main_line))
         items[f"{key} label"] = _caption(name, row, colour, view, theme)
     items["0/1"] = Path(zero_one, Stroke(theme.muted, theme.thin_line, dashed=True))
-    items["0/1 label"] = _caption("0/1 loss", len(curves) + 1, theme.muted, view, theme)
+    items["0/1 label"] = _caption(_("0/1 loss"), len(curves) + 1, theme.muted, view, theme)
     return items
 
 
@@ -95,16 +96,17 @@ def _curve_scene(
     dataset = fit.plotted_points.dataset
     x = x_values(fit.plotted_points.log_odds(index), dataset.labels)
     if mode.over_margin:
-        title = prose("margin ") + formula("𝑠𝑧" if "𝑠" in mode.headline else "(2𝑦 − 1)𝑧")
+        margin = formula("𝑠𝑧" if "𝑠" in mode.headline else "(2𝑦 − 1)𝑧")
+        title = phrase(_("margin {formula}"), formula=margin)
     elif frame.is_binary:
         title = formula("𝑧")
     else:
-        title = prose("z: log-odds of ") + class_text(frame.dataset, index)
+        title = phrase(_("z: log-odds of {name}"), name=class_text(frame.dataset, index))
     shown = np.flatnonzero(abs(x) <= mode.half_width)
     shown = shown[mode.curve(x[shown]) <= view.top]
     shown = shown[subsample(len(shown), MAX_MARKERS)]
     if len(shown) < len(frame.dataset):
-        title += prose(f", {len(shown):,} of {len(frame.dataset):,} points")
+        title += prose(", " + some_points(len(shown), len(frame.dataset)))
 
     # The points are drawn on the loss that training uses.
     loss = frame.settings.loss_function
@@ -142,7 +144,7 @@ def _with_least_squares(scene: Scene, fit: Fit, index: int, theme: Theme) -> Sce
     )
     items: Items = {key: item for key, item in scene.items.items() if not isinstance(item, Label)}
     items["line"] = Lines(line[None], Stroke(theme.error, 0.7 * theme.main_line))
-    headline = prose("a straight line leaves [0, 1]")
+    headline = prose(_("a straight line leaves [0, 1]"))
     return Scene(view, items, scene.axes, headline, series=scene.series)
 
 

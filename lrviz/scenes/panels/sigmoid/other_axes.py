@@ -6,6 +6,7 @@ import numpy as np
 
 from lrviz.core.arrays import Floats, subsample
 from lrviz.core.links import sigmoid, softplus
+from lrviz.core.locale import _
 from lrviz.scenes.drawing.axes import PROBABILITY_TICKS, x_axis, y_axis
 from lrviz.scenes.drawing.primitives import (
     Axis,
@@ -57,7 +58,7 @@ def _log_odds_by_x(
     frame: Frame, fit: Fit, index: int, point: int | None, area: Viewport, theme: Theme
 ) -> Scene:
     if not _is_binary_with_one_feature(frame):
-        words = "This plot needs two classes and one numeric feature, with degree 1."
+        words = _("This plot needs two classes and one numeric feature, with degree 1.")
         return message_scene(words, area.width, area.height, theme)
 
     def on_line(x: Floats) -> Floats:
@@ -74,7 +75,7 @@ def _log_odds_by_x(
     if point is not None:
         items["current"] = current_ring(on_line(frame.dataset.X[[point], 0]), theme)
     title = feature_title(0, frame.dataset.feature_names)
-    axes = x_axis(title, view, theme), y_axis(prose("log-odds"), view, theme, gap=26)
+    axes = x_axis(title, view, theme), y_axis(prose(_("log-odds")), view, theme, gap=26)
     return Scene(view, items, axes, formula("𝑧 = 𝑤𝑥 + 𝑏"), series=class_series(frame.dataset))
 
 
@@ -102,8 +103,8 @@ def _loss_by_p(
     if point is not None:
         z = fit.model.family.log_odds(fit.scores_of([point]), index)
         items["current"] = current_ring(on_curve(z, frame.dataset.labels[[point]] == index), theme)
-    axes = Axis(formula(Y_HAT), PROBABILITY_TICKS), y_axis(prose("loss"), view, theme, gap=26)
-    return Scene(view, items, axes, prose("cross-entropy"), series=class_series(frame.dataset))
+    axes = Axis(formula(Y_HAT), PROBABILITY_TICKS), y_axis(prose(_("loss")), view, theme, gap=26)
+    return Scene(view, items, axes, prose(_("cross-entropy")), series=class_series(frame.dataset))
 
 
 def _likelihood_by_w(
@@ -111,10 +112,10 @@ def _likelihood_by_w(
 ) -> Scene:
     training = frame.problem.training
     if not _is_binary_with_one_feature(frame) or frame.problem.size > MAX_LIKELIHOOD_CASES:
-        words = (
+        words = _(
             "This plot needs two classes, one numeric feature with degree 1, "
-            f"and at most {MAX_LIKELIHOOD_CASES} points."
-        )
+            "and at most {count} points."
+        ).format(count=MAX_LIKELIHOOD_CASES)
         return message_scene(words, area.width, area.height, theme)
     w, b = fit.model.user_parameters[0]
 
@@ -129,7 +130,7 @@ def _likelihood_by_w(
     items = zero_grid(view, theme)
     items["curve"] = Path(curve, Stroke(theme.text, 0.8 * theme.main_line))
     items["current"] = current_ring(on_curve(np.array([w])), theme)
-    axes = x_axis(formula("𝑤"), view, theme), y_axis(prose("likelihood"), view, theme, gap=26)
+    axes = x_axis(formula("𝑤"), view, theme), y_axis(prose(_("likelihood")), view, theme, gap=26)
     return Scene(view, items, axes, formula(f"𝑏 = {number(b, 2)}"))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.families import BINARY, OVR
 from lrviz.core.links import logit, sigmoid
+from lrviz.core.locale import N_, _
 from lrviz.core.model import LinearModel
 from lrviz.scenes.drawing.axes import PROBABILITY_TICKS, x_axis
 from lrviz.scenes.drawing.primitives import (
@@ -32,6 +33,7 @@ from lrviz.scenes.drawing.spans import (
     exact,
     formula,
     number,
+    phrase,
     prose,
     spoken,
 )
@@ -69,7 +71,7 @@ def _on_sigmoid(inputs: PanelInput, width: float, height: float, theme: Theme) -
         view = _view(MIN_HALF_WIDTH, width, height)
         axes = x_axis(formula("𝑧"), view, theme), Axis((), PROBABILITY_TICKS)
         headline = formula(HEADLINES["binary"])
-        return Scene(view, _backdrop(view, theme), axes, headline, y_title="probability")
+        return Scene(view, _backdrop(view, theme), axes, headline, y_title=_("probability"))
 
     dataset, family = frame.fit.plotted_points.dataset, frame.fit.model.family
     index = frame.class_index(inputs.view_state.slot)
@@ -87,9 +89,13 @@ def _on_sigmoid(inputs: PanelInput, width: float, height: float, theme: Theme) -
 
     items = _backdrop(view, theme, frame.threshold)
     name = class_text(dataset, index)
-    rest = class_text(dataset, 1 - index) if len(dataset.slots) == 2 else prose("the rest")
+    rest = class_text(dataset, 1 - index) if len(dataset.slots) == 2 else prose(_("the rest"))
     # With several classes the largest score decides, so 0.5 is only a reference line.
-    half = prose(f"threshold {frame.threshold:g}") if family is BINARY else formula("𝑝 = 0.5")
+    half = (
+        prose(_("threshold {threshold}").format(threshold=f"{frame.threshold:g}"))
+        if family is BINARY
+        else formula("𝑝 = 0.5")
+    )
     captions = _captions(name, rest, half, frame.threshold, view, theme, largest / 2 * is_counted)
     if is_counted:
         series = class_series(dataset)
@@ -134,17 +140,17 @@ def _on_sigmoid(inputs: PanelInput, width: float, height: float, theme: Theme) -
     if family is BINARY:
         title = formula("𝑧")
     else:
-        title = formula("𝑧_{𝑘}") if family is OVR else prose("log-odds")
-        title += prose(" of ") + name + prose(" against the rest")
+        score = formula("𝑧_{𝑘}") if family is OVR else prose(_("log-odds"))
+        title = phrase(_("{score} of {name} against the rest"), score=score, name=name)
     if frame.fit.is_sampled:
-        title += prose(f", a sample of {len(z):,}")
+        title += prose(", " + _("a sample of {count:,}").format(count=len(z)))
     elif is_counted:
-        title += prose(", markers sized by cases")
+        title += prose(", " + _("markers sized by cases"))
     elif len(z) > MAX_MARKERS:
-        title += prose(", histograms scaled per class")
+        title += prose(", " + _("histograms scaled per class"))
     axes = x_axis(title, view, theme), Axis((), PROBABILITY_TICKS)
     headline = formula(_headline(frame.fit.model))
-    return Scene(view, items, axes, headline, series=series, y_title="probability")
+    return Scene(view, items, axes, headline, series=series, y_title=_("probability"))
 
 
 def _headline(model: LinearModel) -> str:
@@ -253,11 +259,12 @@ def _histograms(
 def _error_bar(z: float, y: float, view: Viewport, theme: Theme) -> Items:
     predicted = float(sigmoid(np.array(z)))
     stroke = Stroke(theme.accent, theme.main_line)
+    error = number(predicted - y).rjust(7, FIGURE_SPACE)
     return {
         "error": Lines(np.array([[(z, y), (z, predicted)]]), stroke),
         "current": Circles(np.array([[z, predicted]]), theme.px(16), stroke),
         "error label": Label(
-            (prose(f"error {number(predicted - y).rjust(7, FIGURE_SPACE)}"),),
+            (prose(_("error {error}").format(error=error)),),
             (view.right, 0.5),
             theme.small_size,
             theme.accent,
@@ -276,26 +283,29 @@ def _panel_scene(inputs: PanelInput, width: float, height: float, theme: Theme) 
     if mode == "probability":
         return usual
     scene = mode_scene(usual, inputs, theme)
-    return replace(scene, title=SIGMOID_MODES[mode], y_title=SIGMOID_MODES[mode])
+    return replace(scene, title=_(SIGMOID_MODES[mode]), y_title=_(SIGMOID_MODES[mode]))
 
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
     index, family = frame.class_index(view_state.slot), fit.model.family
     z, name = fit.plotted_points.log_odds(index), frame.dataset.classes[index]
-    sentences = [f"The log-odds of {name} run from {number(z.min())} to {number(z.max())}"]
+    sentences = [
+        _("The log-odds of {name} run from {low} to {high}").format(
+            name=name, low=number(z.min()), high=number(z.max())
+        )
+    ]
     if (point := frame.point_of(view_state.selected)) is not None:
         scores = fit.scores_of([point])
-        sentences.append(
-            f"The selected point has log-odds {number(family.log_odds(scores, index)[0])} "
-            f"and probability {number(family.raw_probabilities(scores)[index, 0])}"
-        )
+        odds, p = family.log_odds(scores, index)[0], family.raw_probabilities(scores)[index, 0]
+        words = _("The selected point has log-odds {z} and probability {p}")
+        sentences.append(words.format(z=number(odds), p=number(p)))
     if frame.is_binary:
-        sentences.append(f"The threshold is {exact(frame.threshold)}")
+        sentences.append(_("The threshold is {threshold}").format(threshold=exact(frame.threshold)))
     return [*sentences, spoken(scene.headline)]
 
 
 PANEL = PanelKind(
-    "Sigmoid",
+    N_("Sigmoid"),
     _panel_scene,
     place=Place.TOP,
     about="The sigmoid turns each point's score z into a probability.",

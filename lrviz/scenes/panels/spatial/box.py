@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import _
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Path, Polygon, Stroke, as_xy
 from lrviz.scenes.drawing.spans import Text, as_string, prose
 from lrviz.scenes.drawing.theme import Theme, mix
@@ -102,8 +103,8 @@ class BoxView:
         # The title of a short axis extends upward, away from those of the floor.
         room = min(max(ends[0, 1] - ends[1, 1], 10 * size), ends[0, 1] - self._area.top)
         title = axis.title
-        if title[-1].is_name and room < 10 * size:
-            title = title[:1]  # "probability" alone, since there is no room for the class.
+        if any(span.is_name for span in title) and room < 10 * size:
+            title = prose(_("probability"))  # There is no room for the class.
         is_long = ems(as_string(title)) * size > ends[0, 1] - ends[1, 1]
         items["height title"] = Label(
             (title,),

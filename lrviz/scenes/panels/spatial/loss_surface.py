@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from lrviz.core.arrays import Floats
 from lrviz.core.caching import cache_latest
+from lrviz.core.locale import N_, _
 from lrviz.scenes.drawing.pixels import pixel_view, shades
 from lrviz.scenes.drawing.primitives import (
     Circles,
@@ -71,7 +72,7 @@ def _heights(surface: LossSurface) -> Floats:
 
 def _loss_axis(surface: LossSurface, box: BoxView) -> Items:
     losses, heights = _height_scale(surface)
-    axis = Range(prose("loss J"), losses[0], losses[-1])
+    axis = Range(prose(_("loss J")), losses[0], losses[-1])
     ticks = axis.ticks(8, 1)
     if len(losses) > 2:
         ticks = [(height, f"{loss:.2f}") for loss, height in zip(losses, heights, strict=True)]
@@ -159,7 +160,8 @@ def _valley_labels(surface: LossSurface, box: BoxView, theme: Theme) -> Items:
     items, size, earlier = Items(), theme.small_size, list[Floats]()
     for index, (place, loss) in enumerate(_valleys(surface)):
         ring = box.to_pixels(on_surface(surface, place[None]))
-        name = prose(f"{'local' if index else 'lowest'}: {loss:.2f}")
+        words = _("local: {loss:.2f}") if index else _("lowest: {loss:.2f}")
+        name = prose(words.format(loss=loss))
         at = ring[0] - (0, theme.px(14) + 0.7 * size)
         for other in earlier:  # Move above a label that is in the way.
             if (abs(at - other) < (7 * size, 1.6 * size)).all():
@@ -187,7 +189,7 @@ def _areas(count: int, width: float, height: float) -> list[Box]:
 
 def _loss_name(run: Frame) -> str:
     loss = run.settings.loss_function
-    return f"{loss.noun} ({loss.title})" if loss.title.isupper() else loss.noun
+    return f"{_(loss.noun)} ({loss.title})" if loss.title.isupper() else _(loss.noun)
 
 
 def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
@@ -216,35 +218,41 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
             spacing = TURNING_SPACING if inputs.is_turning else 1
             path = _path_items(run, surface, stroke, box, theme, spacing)
             items |= {f"run {index} {key}": item for key, item in path.items()}
-            name = frame.titles[index] if frame.compared else "path taken"
+            name = frame.titles[index] if frame.compared else _("path taken")
             loss = f", J = {number(run.fit.loss)}" if run.fit and not run.has_diverged else ""
             legend.append(LegendEntry(prose(name + loss), stroke, is_line=True))
         items |= {
             f"box {place} {key}": item for key, item in _valley_labels(surface, box, theme).items()
         }
     if any(surface.optimum is not None or _valleys(surface) for surface in surfaces):
-        legend.append(LegendEntry(prose("minimum"), _optimum_stroke(theme)))
-    for losses, _ in map(_height_scale, surfaces):
+        legend.append(LegendEntry(prose(_("minimum")), _optimum_stroke(theme)))
+    for losses, _levels in map(_height_scale, surfaces):
         if len(losses) > 2:
             legend.append(
-                LegendEntry(prose(f"J is magnified from {losses[1]:.2f} to {losses[2]:.2f}"))
+                LegendEntry(
+                    prose(
+                        _("J is magnified from {low:.2f} to {high:.2f}").format(
+                            low=losses[1], high=losses[2]
+                        )
+                    )
+                )
             )
     legend += [LegendEntry(prose(note)) for note in surface_notes(inputs, frame)]
     return Scene(pixel_view(width, height), items, legend=tuple(legend))
 
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
-    return ["A 3-D view of the loss", *(spoken(entry.text) for entry in scene.legend)]
+    return [_("A 3-D view of the loss"), *(spoken(entry.text) for entry in scene.legend)]
 
 
 PANEL = PanelKind(
-    "Loss surface",
+    N_("Loss surface"),
     _scene,
     place=Place.LANDSCAPE_TAB,
     about="The loss as a height over two parameters, in 3-D, with the path of each run.",
     describe=_describe,
     shows_compared=True,
-    tab_label="Loss 3-D",
+    tab_label=N_("Loss 3-D"),
     hint=TURN_HINT,
     keys=("Shift+S",),
     options=lambda state: state.loss_angles,

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from lrviz.core.arrays import Floats, Ints, subsample
 from lrviz.core.caching import cache_latest
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.locale import N_, _
 from lrviz.scenes.descriptions import spoken_points, spoken_weights
 from lrviz.scenes.drawing.pixels import pixel_view, shades
 from lrviz.scenes.drawing.primitives import (
@@ -25,7 +26,7 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     class_series,
 )
-from lrviz.scenes.drawing.spans import exact, formula, prose
+from lrviz.scenes.drawing.spans import exact, formula, phrase, prose
 from lrviz.scenes.drawing.theme import Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.annotations import axis_titles, slice_notes
@@ -36,7 +37,7 @@ from lrviz.scenes.panels.spatial.box import BOX_HEIGHT, FLOOR, STEEP, TURN_HINT,
 from lrviz.scenes.panels.spatial.mesh import lit
 from lrviz.scenes.panels.spatial.probability import ProbabilityGeometry
 from lrviz.scenes.projection import Projection
-from lrviz.scenes.text.names import outcome_text
+from lrviz.scenes.text.names import outcome_text, some_points
 from lrviz.scenes.text.text_grid import message_scene, waiting_scene
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import Angles, ViewState
@@ -53,7 +54,9 @@ DEFAULT_ELEVATION = 24
 # The default view is turned this far from the one along the boundary.
 DEFAULT_TURN = 35
 SURFACE_OPACITY, LOWER_OPACITY, PLANE_OPACITY = 0.82, 0.45, 0.2
-NEEDS_TWO_AXES = "A probability surface needs two numeric features on the axes of the data panel."
+NEEDS_TWO_AXES = N_(
+    "A probability surface needs two numeric features on the axes of the data panel."
+)
 
 
 def _plane(inputs: PanelInput) -> Viewport:
@@ -191,9 +194,10 @@ def _class_surfaces(
 
 
 def _axes(inputs: PanelInput, frame: Frame, geometry: ProbabilityGeometry, box: BoxView) -> Items:
-    plane, (x_title, y_title), title = _plane(inputs), axis_titles(inputs), prose("probability")
+    plane, (x_title, y_title) = _plane(inputs), axis_titles(inputs)
+    title = prose(_("probability"))
     if frame.is_binary:
-        title += prose(" of ") + outcome_text(frame.dataset, 1)
+        title = phrase(_("probability of {name}"), name=outcome_text(frame.dataset, 1))
     items = box.floor() | box.vertical_axis(
         Range(title, 0, 1), ((0, "0"), (frame.threshold, exact(frame.threshold)), (1, "1"))
     )
@@ -224,9 +228,9 @@ def _surface_lines(
 def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Scene:
     frame, angles = inputs.frame, surface_angles(inputs)
     if frame is None or frame.fit is None:
-        return waiting_scene("Surfaces", width, height, theme)
+        return waiting_scene(width, height, theme)
     if angles is None:
-        return message_scene(NEEDS_TWO_AXES, width, height, theme)
+        return message_scene(_(NEEDS_TWO_AXES), width, height, theme)
     box, geometry = BoxView(angles, Box(0, 0, width, height), theme), _geometry(frame.fit, inputs)
     plotted = inputs.projection.points(inputs.dataset)
     places, styles, count = _placed_points(
@@ -241,7 +245,7 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
     if frame.is_binary:
         below, above = _binary_layers(geometry, frame, box, theme)
         items |= below | {"points at 0": low} | above
-        name = f"threshold {exact(frame.threshold)}"
+        name = _("threshold {threshold}").format(threshold=exact(frame.threshold))
         series += (Series(name, _threshold_stroke(theme)),)
     else:
         chosen = frame.class_index(inputs.view_state.slot)
@@ -260,12 +264,12 @@ def _scene(inputs: PanelInput, width: float, height: float, theme: Theme) -> Sce
         items["boundary end"] = Circles(ends, theme.px(10), stroke, filled=True)
     items["points at 1"] = high
     if lines:
-        series += (Series("boundary", stroke),)
+        series += (Series(_("boundary"), stroke),)
     if inputs.is_live:
         strokes = ((name, sample) for name, sample in series if isinstance(sample, Stroke))
         legend += [LegendEntry(prose(name), sample, is_line=True) for name, sample in strokes]
     if count > len(places):
-        legend.append(LegendEntry(prose(f"{len(places):,} of {count:,} points")))
+        legend.append(LegendEntry(prose(some_points(len(places), count))))
     return Scene(pixel_view(width, height), items, legend=tuple(legend), series=series)
 
 
@@ -273,19 +277,19 @@ def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> li
     if scene.why_empty:
         return [scene.why_empty]
     return [
-        "A 3-D view of the probability over the plane",
+        _("A 3-D view of the probability over the plane"),
         spoken_points(frame),
         *spoken_weights(fit),
     ]
 
 
 PANEL = PanelKind(
-    "Probability surface",
+    N_("Probability surface"),
     _scene,
     place=Place.CLASSES_TAB,
     about="The probability as a height over the plane, in 3-D. Drag to turn it.",
     describe=_describe,
-    tab_label="Surface",
+    tab_label=N_("Surface"),
     hint=f"{TURN_HINT} V tilts it from the view from above to the S-curve.",
     keys=("S",),
     gestures=Gestures.TURN_PROBABILITY_SURFACE,
