@@ -38,7 +38,7 @@ class Symbol(NamedTuple):
 
     def indexed(self, letter: str, index: str | None) -> str:
         """Join the subscripts, so that the bias of class k is θ_{k0}, beside its weights θ_{kj}."""
-        index = (index or "").strip("{}") + self.subscript
+        index = (index or "") + self.subscript
         return f"{letter}_{{{index}}}" if index else letter
 
 
@@ -89,11 +89,12 @@ class Notation(NamedTuple):
             if found["text"]:
                 return rf"\text{{{self.in_words(found['text'])}}}"
             new = changes.get(re.sub(r" (\w)", r"{\1}", found["symbol"] or ""))
+            index = self.in_latex(found["index"] or "")
             if new is None:
-                return found[0]
+                return f"{found['symbol']}_{index}" if index else found[0]
             # Braces keep it whole after ^ or a command. With a subscript, a power goes above that.
-            if found["index"] or source.startswith("^", found.end()):
-                return new.indexed(f"{{{new.latex}}}", found["index"])
+            if index or source.startswith("^", found.end()):
+                return new.indexed(f"{{{new.latex}}}", index.removeprefix("{").removesuffix("}"))
             return f"{{{new.indexed(new.latex, None)}}}"
 
         return _LATEX.sub(rewritten, source)

@@ -34,10 +34,10 @@ SIGNATURES = {
     "load_model": "path",
     "load_run": "path",
     "figure": "run, panel='data', step=None, size=None, theme='light', *title=None, *plain=False, "
-    "*overlay=None",
+    "*overlay=None, *notation='w', *language='en'",
     "penalty_path": "data, penalty='l2', *strengths=None, *folds=5, *seed=0, training_options",
     "resample": "data, count=100, seed=0, training_options",
-    "show": "data_or_run",
+    "show": "data_or_run, *notation=None, *language=None",
     "check_gradient": "function, data=None",
     "Run.gradient_at": "self, step",
     "Run.model_at": "self, step",
@@ -45,7 +45,7 @@ SIGNATURES = {
     "Run.held_out_loss_at": "self, step",
     "Run.save": "self, path, *force=False",
     "Run.export": "self, path, panel=None, step=None, size=None, theme='light', frames=100, "
-    "*title=None, *plain=False, *overlay=None, *force=False",
+    "*title=None, *plain=False, *overlay=None, *force=False, *notation='w', *language='en'",
     "Model.predict": "self, X",
     "Model.predict_proba": "self, X",
     "Model.decision_function": "self, X",
@@ -86,9 +86,10 @@ DATA_AND_TRAINING = dict.fromkeys(
 FLAGS = {
     window: DATA_AND_TRAINING
     | {"--sample": None, "--lesson": None, "--present": False, "--play": False, "--speed": 20}
-    | {"--screen": None},
+    | {"--screen": None, "--notation": None, "--language": None},
     train: DATA_AND_TRAINING | {"--json": False, "--weights": [], "--save": None, "--force": False},
     export: dict.fromkeys(["-o", "--output", "--panel", "--step", "--run", "--size", "--overlay"])
+    | {"--notation": None, "--language": None}
     | {"--theme": "light", "--frames": 100, "--title": None, "--plain": False, "--force": False},
 }
 CHOICES = [

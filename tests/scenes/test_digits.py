@@ -159,7 +159,7 @@ def test_a_drawing_is_saved_and_an_invalid_one_is_ignored():
 def test_other_data_get_a_sentence(name):
     frame = take_frame(*trained(steps=1, dataset=SAMPLES["iris"].load()).runs)
     spoken = PANELS[name].description(frame, ViewState(), scene_of(name, frame))
-    assert "appear once the data are images." in spoken
+    assert "appears once the data are images." in spoken
     assert PANELS[name].suits(DIGITS) and not PANELS[name].suits(frame.dataset)
 
 

@@ -224,7 +224,10 @@ def test_the_perceptron_is_that_of_scikit_learn(gap, epochs, remark):
         y = (X @ (1, 2) > 2).astype(int)
     found = line(dataset_of(X, y), "perceptron")
     expected = Perceptron(shuffle=False, tol=None, max_iter=epochs).fit(X, y).decision_function(X)
-    assert (found.remark, found.model.scores(X)[0]) == (remark, pytest.approx(expected))
+    assert (found.remark.format(epoch=found.epoch), found.model.scores(X)[0]) == (
+        remark,
+        pytest.approx(expected),
+    )
 
 
 @pytest.mark.parametrize("features", [2, 5])

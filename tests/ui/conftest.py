@@ -10,6 +10,7 @@ from PySide6.QtGui import QCursor, QFont, QFontDatabase, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
 from lrviz.cli.window import load_request_from, preparation_from
+from lrviz.core.locale import DEFAULT_LOCALE, current_locale
 from lrviz.io import files
 from lrviz.lessons.catalogue import NAMES, open_lesson
 from lrviz.ui.services import autosave, autosaver
@@ -26,7 +27,8 @@ prepared_built_in = cache(open_lesson)
 
 def open_lesson_once(origin):
     """The window copies what it plays, so tests can share a built-in lesson."""
-    return prepared_built_in(origin) if origin in NAMES else open_lesson(origin)
+    is_shared = origin in NAMES and current_locale() == DEFAULT_LOCALE
+    return prepared_built_in(origin) if is_shared else open_lesson(origin)
 
 
 class User:

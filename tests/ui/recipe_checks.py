@@ -9,13 +9,14 @@ import pytest
 
 import lrviz
 from lrviz.cli.main import main
+from lrviz.core.locale import Locale, using
 from lrviz.lessons import catalogue
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import LIGHT
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.kind import PanelInput
-from lrviz.scenes.view_state import SIGMOID_MODES, ViewState
+from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
 from lrviz.training.history.comparison import pinned, run_titles
 from lrviz.training.history.experiment import Experiment
@@ -187,16 +188,15 @@ def test_the_new_lesson_opens():
 def test_no_panel_keeps_the_old_symbols(classes):
     X, y = blobs(classes)
     runs = [TrainingRun(dataset_of(X[:, :n], y), Settings(init="random")) for n in (1, 2)]
-    # The variables of NumPy code are not symbols.
-    texts = [lines_of(name, run) for name in PANELS.keys() - {"code"} for run in runs]
-    texts += [lines_of("sigmoid", run, sigmoid_mode=mode) for mode in SIGMOID_MODES for run in runs]
-    assert "𝜃0" in "".join(texts)
-    assert re.findall(r".*(?:[𝑤𝐰𝑊𝑏𝐛]|\b[wb][₁₂]?\b).*", "\n".join(texts)) == []
+    with using(Locale("gamma")):
+        text = "\n".join(lines_of(name, run) for name in PANELS for run in runs)
+    assert "𝛾0" in text
+    assert re.findall(r".*(?:[𝑤𝐰𝑊𝑏𝐛]|\b[wb][₁₂]?\b).*", text) == []
 
 
 def test_lessons_and_notes_use_the_new_symbols():
-    pages = [page for name in catalogue.NAMES for page in catalogue.built_in(name).pages]
-    assert "θ₀ slides the line" in [page.title for page in pages]
-    assert r"{\theta}_1" in " ".join(each for page in pages for each in page.caption.formulas)
-    assert catalogue.open_lesson("descent").warning is None  # Its formulas can be typeset.
-    assert Settings(bias=False).notes == ["θ₀ fixed at 0"]
+    with using(Locale("gamma")):
+        pages = [page for name in catalogue.NAMES for page in catalogue.built_in(name).pages]
+        assert r"{\gamma}_{1}" in " ".join(x for page in pages for x in page.caption.formulas)
+        assert catalogue.open_lesson("descent").warning is None  # Its formulas can be typeset.
+        assert Settings(bias=False).notes == ["γ₀ fixed at 0"]

@@ -136,3 +136,13 @@ def test_the_page_warns_of_separable_classes_and_fits_a_small_projector(visit, t
     assert run.warnings[0]["message"] in page.locator("#notes").inner_text()
     assert page.evaluate("document.documentElement.scrollHeight") == 768
     assert page.locator(".scrolls").count() == 0
+
+
+def test_the_controls_are_in_the_chosen_language(visit, tmp_path):
+    run = lrviz.train(lrviz.Dataset(SIX_X, SIX_Y), steps=3)
+    run.export(tmp_path / "run.html", title="{{Check}}", language="de")
+    page = visit(tmp_path / "run.html")
+    expect(page.locator("html")).to_have_attribute("lang", "de")
+    expect(page.locator("#play")).to_have_text("Abspielen")
+    expect(page.locator("#status")).to_contain_text("Schritt 3")
+    assert page.title() == "{{Check}}"

@@ -8,7 +8,7 @@ from lrviz.core.arrays import Ints
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import BINARY
 from lrviz.core.links import logit
-from lrviz.core.locale import _, current_locale
+from lrviz.core.locale import _
 from lrviz.core.scaling import FeatureMap
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.analysis.run_checks import diagnose, diagnosis_due, stop_diagnosis
@@ -60,8 +60,7 @@ class Frame:
 
     @property
     def titles(self) -> tuple[str, ...]:
-        settings = tuple(run.settings for run in self.runs)
-        return run_titles(settings, len(self.dataset.slots), current_locale())
+        return run_titles(tuple(run.settings for run in self.runs), len(self.dataset.slots))
 
     @property
     def notes(self) -> list[str]:

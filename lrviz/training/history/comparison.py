@@ -7,7 +7,7 @@ from typing import Any
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import error_prefix
-from lrviz.core.locale import Locale, _
+from lrviz.core.locale import Locale, _, current_locale
 from lrviz.training.initialization import with_start_carried
 from lrviz.training.settings import BALANCED, SETTINGS, Settings
 
@@ -132,9 +132,13 @@ def has_duplicates(runs: Sequence[Settings], class_count: int) -> bool:
     return any(values.count(each) > 1 for each in values)
 
 
-@lru_cache(maxsize=4)
-def run_titles(runs: tuple[Settings, ...], class_count: int, _locale: Locale) -> tuple[str, ...]:
+def run_titles(runs: tuple[Settings, ...], class_count: int) -> tuple[str, ...]:
     """Name each run by the settings in which the runs differ, adding a number if needed."""
+    return _titles(runs, class_count, current_locale())
+
+
+@lru_cache(maxsize=4)
+def _titles(runs: tuple[Settings, ...], class_count: int, _locale: Locale) -> tuple[str, ...]:
     values = [_in_effect(each, class_count) for each in runs]
     differing = [name for name in _OVERRIDABLE if len({v[name] for v in values if name in v}) > 1]
     words = [[_label(name, each[name]) for name in differing if name in each] for each in values]
