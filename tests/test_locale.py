@@ -166,10 +166,16 @@ def test_no_panel_mixes_two_notations(locale, views):
     assert [words_of(*view) for view in views] == before
 
 
+def test_a_formula_leaves_chinese_to_another_font():
+    assert [span.style for span in formula("𝑧 = 几率 + 1")] == ["math", "plain", "math"]
+
+
 def test_no_panel_keeps_english_words(views):
     with using(Locale(language="zh")):
-        lines = [x for view in views if view[0] != "code" for x in words_of(*view)]
-    mathematics = {"exp", "softmax", "soft", "max", "hat", "float", "Sigmoid", "Brier", "Adam"}
+        # The penalty path has an error message for one of these runs, and messages stay English.
+        shown = (view for view in views if view[0] != "code" and view[1].settings.loss != "mse")
+        lines = [line for view in shown for line in words_of(*view)]
+    mathematics = {"exp", "softmax", "soft", "max", "hat", "float", "Sigmoid", "Brier", "wkj"}
     names = {word for view in views for name in view[1].dataset.classes for word in name.split()}
     assert set(re.findall(r"\b[A-Za-z][a-z]{2,}", " ".join(lines))) - mathematics - names == set()
 

@@ -114,7 +114,7 @@ def _font(style: str, words: str) -> FontProperties:
     if style == "math":
         return FontProperties(fname=math_font_path(), size=100)
     if style == "code":
-        return FontProperties(family=MONO, size=100)
+        return FontProperties(family=[MONO, *_families(words)], size=100)
     weight: Literal["bold", "normal"] = "bold" if style == "bold" else "normal"
     return FontProperties(family=_families(words), weight=weight, size=100)
 

@@ -23,7 +23,7 @@ def words_in(window):
 
 
 def test_a_choice_takes_effect_at_once_and_is_remembered(start):
-    user = start("--sample", "exam", "--no-bias")
+    user = start("--sample", "overlapping", "--no-bias")
     user.open_tab("shares")
     pick(user, "Notation", "β")
     pick(user, "Language", "Deutsch")

@@ -27,6 +27,8 @@ SCIENTIFIC = 99
 LARGEST_EXPONENT = 700
 # No font draws these, and SVG forbids most of them.
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFFFE, 0xFFFF], " ")
+# The scripts that the font of formulas lacks, from Armenian to Chinese and Korean.
+_NOT_MATH = re.compile("[\u0530-\u1cff\u2e80-\ud7ff\uff00-\uffef]+")
 # Unicode's marks for the start and end of a text that has its own direction.
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 
@@ -90,10 +92,13 @@ def named(
 def formula(source: str) -> Text:
     """Parse mathematical text with _{subscripts} and ^{superscripts}, and apply the notation."""
     spans = []
-    for part in re.split(r"([_^]\{[^}]*\})", current_notation().in_math(source)):
+    for part in re.split(
+        rf"([_^]\{{[^}}]*\}}|{_NOT_MATH.pattern})", current_notation().in_math(source)
+    ):
         level = {"_{": -1, "^{": 1}.get(part[:2], 0)
         if part:
-            spans.append(Span(part[2:-1] if level else part, "math", level))
+            style: Literal["plain", "math"] = "plain" if _NOT_MATH.match(part) else "math"
+            spans.append(Span(part[2:-1] if level else part, style, level))
     return tuple(spans)
 
 
