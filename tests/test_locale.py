@@ -119,7 +119,7 @@ def test_screen_readers_and_tooltips_follow_the_notation():
         text = formula("𝑦\u0302 = 𝜎(𝑤_{1} + 𝑏_{𝑘}),  𝛼")
         lines = meanings(text)
     assert spoken(text) == "p hat = σ(β1 + βk0), η"
-    assert [line.partition(":")[0] for line in lines] == ["p\u0302", "σ", "β", "β₀", "η"]
+    assert [line.partition(":")[0] for line in lines] == ["𝑝\u0302", "σ", "β", "β₀", "η"]
     assert not re.search(OLD["beta"], " ".join(lines))
 
 

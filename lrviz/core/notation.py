@@ -25,6 +25,12 @@ _LATEX = re.compile(
 )
 
 
+def upright(math: str) -> str:
+    """Return ordinary letters, unless the hat would be a separate mark, which DejaVu Sans loses."""
+    letters = unicodedata.normalize("NFKC", math)
+    return math if "\u0302" in letters else letters
+
+
 class Symbol(NamedTuple):
     """`math` is in Unicode's mathematical letters. It always has the `subscript`."""
 
@@ -34,7 +40,7 @@ class Symbol(NamedTuple):
 
     @property
     def upright(self) -> str:
-        return unicodedata.normalize("NFKC", self.math) + self.subscript.translate(_SUBSCRIPTS)
+        return upright(self.math) + self.subscript.translate(_SUBSCRIPTS)
 
     def indexed(self, letter: str, index: str | None) -> str:
         """Join the subscripts, so that the bias of class k is θ_{k0}, beside its weights θ_{kj}."""

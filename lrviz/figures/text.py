@@ -2,7 +2,6 @@
 
 import re
 import time
-import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -18,6 +17,7 @@ from matplotlib.text import Text as TextArtist
 from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D, Transform
 
+from lrviz.core.notation import upright
 from lrviz.resources import math_font_path
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import MINUS, Span, Text, is_right_to_left
@@ -103,7 +103,7 @@ def as_unicode(text: Text) -> str:
     """Join spans into one string, with Unicode subscripts, for where matplotlib needs one."""
 
     def words_of(span: Span) -> str:
-        words = unicodedata.normalize("NFKC", span.text) if span.style == "math" else span.text
+        words = upright(span.text) if span.style == "math" else span.text
         words = words.translate(_SUBSCRIPTS) if span.level < 0 else words
         return _in_own_direction(words) if len(text) > 1 else words
 
@@ -114,7 +114,7 @@ def _font(style: str, words: str) -> FontProperties:
     if style == "math":
         return FontProperties(fname=math_font_path(), size=100)
     if style == "code":
-        return FontProperties(family=[MONO, *_families(words)], size=100)
+        return FontProperties(family=[MONO, *_families(words)[1:]], size=100)
     weight: Literal["bold", "normal"] = "bold" if style == "bold" else "normal"
     return FontProperties(family=_families(words), weight=weight, size=100)
 
@@ -188,7 +188,7 @@ def label_artists(
         text_x, text_y = place.transform((left + indent, baseline))
         style = style_of(words, _height(span, size), label.colour)
         if span.style == "code":
-            style["fontfamily"] = [MONO, "monospace"]
+            style["fontfamily"] = [MONO, *_families(words)[1:], "monospace"]
         artists.append(
             TextArtist(
                 text_x,

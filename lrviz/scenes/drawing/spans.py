@@ -121,7 +121,7 @@ def as_string(text: Text) -> str:
 def spoken(text: Text) -> str:
     """Return the text in ordinary letters, as screen readers skip or spell mathematical ones."""
     parts = (f"^({span.text})" if span.level > 0 else span.text for span in text)
-    letters = unicodedata.normalize("NFKC", re.sub("(?<=[𝑦𝑝𝑚𝑣p])\u0302", " hat ", "".join(parts)))
+    letters = unicodedata.normalize("NFKC", re.sub("(?<=[𝑦𝑝𝑚𝑣])\u0302", " hat ", "".join(parts)))
     return " ".join(letters.split())
 
 

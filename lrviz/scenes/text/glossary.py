@@ -1,10 +1,9 @@
 """Looking up the terms and symbols of a text in the manual's glossary."""
 
 import re
-import unicodedata
 from functools import cache
 
-from lrviz.core.notation import Notation, current_notation
+from lrviz.core.notation import Notation, current_notation, upright
 from lrviz.resources import manual_folder
 from lrviz.scenes.drawing.spans import Text
 
@@ -38,7 +37,7 @@ def _symbols(text: Text) -> str:
         if span.style == "math"
     )
     symbols = re.findall(r"([a-z]+|.\u0302?)(₀?)", formulas)
-    return " ".join(unicodedata.normalize("NFKC", letters) + zero for letters, zero in symbols)
+    return " ".join(upright(letters) + zero for letters, zero in symbols)
 
 
 def meanings(text: Text) -> list[str]:
