@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 from lrviz.cli.progress import progress_bar
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import LANGUAGES, NOTATION_NAMES
+from lrviz.core.notation import NOTATIONS
 from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.samples import Sample, find_sample
 from lrviz.io.tables.options import AS_IS_CODES, Merge, Missing, TableOptions
@@ -108,6 +110,14 @@ def sample_from(arguments: argparse.Namespace) -> Sample | None:
     if options != (None, None, None):
         raise LrvizError("--sample-size, --sample-noise and --sample-seed need --sample NAME.")
     return None
+
+
+def add_locale_options(parser: argparse.ArgumentParser) -> None:
+    symbols = "; or ".join(notation.title for notation in NOTATIONS.values())
+    parser.add_argument("--notation", choices=NOTATION_NAMES, help=symbols)
+    parser.add_argument(
+        "--language", choices=list(LANGUAGES), help="of the words that students see"
+    )
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from lrviz import __version__
 from lrviz.cli.options import (
     add_data_options,
+    add_locale_options,
     add_sample_options,
     add_training_options,
     path_from,
@@ -19,11 +20,12 @@ from lrviz.cli.options import (
     table_options_from,
     with_saved_start,
 )
+from lrviz.core.locale import DEFAULT_LOCALE
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.questions.question import OpenQuestions
-from lrviz.lessons.catalogue import open_first_page
+from lrviz.lessons.catalogue import is_built_in, open_first_page
 from lrviz.training.live.player import DEFAULT_SPEED, MAX_SPEED
 from lrviz.training.settings import Settings
 from lrviz.training.train import requested_steps
@@ -86,6 +88,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"lrviz {__version__}")
     add_sample_options(parser)
+    add_locale_options(parser)
     add_data_options(parser)
     add_training_options(parser)
     return parser
@@ -118,11 +121,17 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 def preparation_from(argv: Sequence[str]) -> "Callable[[MainWindow], None]":
     """Return a function that sets up the window. A faulty lesson fails before a window opens."""
     arguments = _parse(argv)
-    prepared_lesson = None if arguments.lesson is None else open_first_page(arguments.lesson)
+    is_own = arguments.lesson is not None and not is_built_in(arguments.lesson)
+    prepared_lesson = open_first_page(arguments.lesson) if is_own else None
 
     def prepare(window: "MainWindow") -> None:
-        if prepared_lesson:
+        window.override_locale(arguments.notation, arguments.language)
+        # Included pages were written in the default notation, unless the lesson has its own.
+        is_default = window.controller.locale.notation == DEFAULT_LOCALE.notation
+        if prepared_lesson and (is_default or prepared_lesson.lesson.notation):
             window.lesson_player.begin(prepared_lesson)
+        elif arguments.lesson is not None:  # Only now is the notation known.
+            window.lesson_player.begin(open_first_page(arguments.lesson))
         _place_window(window, arguments)
 
     return prepare
@@ -164,6 +173,7 @@ def _ask_about_table(arguments: argparse.Namespace) -> None:
         def load(request: LoadRequest) -> None:
             window.workspace.load(_with_arguments(replace(request, settings=settings), arguments))
 
+        window.override_locale(arguments.notation, arguments.language)
         _place_window(window, arguments)
         window.when_shown(lambda: window.files.ask_about(path, source, options, load))
 

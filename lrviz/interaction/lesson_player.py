@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from lrviz.core.arrays import Floats
+from lrviz.core.locale import current_locale, using
 from lrviz.core.progress import Progress, check_cancelled
 from lrviz.interaction.ink import Ink
 from lrviz.interaction.layout import Arrangement, PanelLayout
@@ -110,8 +111,11 @@ class LessonPlayer:
             if isinstance(origin, Path):
                 self._remember(origin)
 
+        def prepare(progress: Progress) -> PreparedLesson:
+            with using(self._session.locale):  # The lesson that is still open may have another.
+                return (open_first_page if index == 0 else open_lesson)(origin, progress)
+
         self._cancel_loading()
-        prepare = partial(open_first_page if index == 0 else open_lesson, origin)
         self._loading_job = self._session.start("Opening the lesson", prepare, show)
 
     def _cancel_loading(self) -> None:
@@ -157,6 +161,7 @@ class LessonPlayer:
         self._cancel_loading()
         self.prepared_lesson, self.responses, self._pictured = prepared_lesson, {}, None
         self.ink.clear()
+        self._apply_locale()
         self.show_page(index % len(prepared_lesson.lesson.pages), is_forward=index >= 0)
         self._prepare_other_pages()
         if warning := prepared_lesson.warning:
@@ -253,3 +258,21 @@ class LessonPlayer:
         self._workspace.interact(asks_for_position=False, answer_position=None)
         self.prepared_lesson, self._own, self._pictured, self.index = None, None, None, 0
         self.ink.clear()
+        self._apply_locale()
+
+    def _apply_locale(self) -> None:
+        session, opened = self._session, self.prepared_lesson
+        session.set_lesson_locale(opened.lesson.locale(session.locale) if opened else None)
+
+    def follow_locale(self) -> None:
+        """Show the open lesson in the user's new notation and language, unless it has its own."""
+        opened, session = self.prepared_lesson, self._session
+        if opened is None:
+            return
+        locale, origin = opened.lesson.locale(session.locale), opened.name or opened.path
+        if origin and locale.notation != current_locale().notation:
+            self.open(origin, self.index)  # Its text and its plots then change together.
+        else:
+            self._apply_locale()
+        if locale != session.locale:
+            session.show_message("This lesson keeps its own notation or language.")

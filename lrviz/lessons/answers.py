@@ -13,11 +13,10 @@ import numpy as np
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.locale import _
-from lrviz.core.notation import in_words
 from lrviz.io.json_files import member, names, require
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.spans import exact, number, shortened
-from lrviz.scenes.text.caption import RIGHT, WRONG, line_pieces, without_latex
+from lrviz.scenes.text.caption import line_pieces, without_latex
 
 MAX_CHOICES, MAX_CHOICE_LENGTH, MAX_CHOICE_SOURCE = 4, 40, 200
 DEFAULT_TOLERANCE = 0.1
@@ -61,7 +60,7 @@ def _is_near(value: float, right: float, within: float) -> bool:
 
 
 def _verdict(is_right: bool) -> str:
-    return f"{RIGHT} {_('Correct.')}" if is_right else f"{WRONG} {_('Not correct.')}"
+    return _("✓ Correct.") if is_right else _("✗ Not correct.")
 
 
 @dataclass(frozen=True)
@@ -141,9 +140,9 @@ class ClickAnswer:
         found = pages.after.probability_at(response) if isinstance(response, tuple) else None
         target = exact(self.probability)
         if found is None:
-            return in_words(_("Answer: where ŷ = {target}")).format(target=target)
+            return _("Answer: where ŷ = {target}").format(target=target)
         verdict = _verdict(_is_near(found, self.probability, self.within))
-        reached = in_words(_("At your cross ŷ = {found}, and the target is {target}."))
+        reached = _("At your cross ŷ = {found}, and the target is {target}.")
         return f"{verdict} {reached.format(found=number(found, 2), target=target)}"
 
 

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -55,9 +54,15 @@ LECTURES = "one-lecture", "machine-learning", "statistics"
 FIRST_CHECK = 0.3
 
 
-@cache
+_loaded: dict[tuple[str, str], Lesson] = {}
+
+
 def built_in(name: str) -> Lesson:
-    return in_notation(parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name))
+    key = name, current_locale().notation
+    if key not in _loaded:
+        lesson = parse_lesson(resources.read_bytes("lessons", name + SUFFIX), name)
+        _loaded.setdefault(key, in_notation(lesson))
+    return _loaded[key]
 
 
 def included(name: Any, numbers: Any = None) -> list[Page]:
@@ -128,7 +133,7 @@ def remaining_pages(opened: PreparedLesson, progress: Progress) -> Iterator[Prep
 
 def _unprepared(origin: str | Path) -> PreparedLesson:
     if isinstance(origin, str) and is_built_in(origin):
-        return PreparedLesson(lesson_called(origin), ())
+        return PreparedLesson(lesson_called(origin), (), name=origin)
     if not (Path(origin).suffix or stamp_of(Path(origin))):
         names = ", ".join((*NAMES, *LECTURES))
         raise LrvizError(f"There is no lesson called “{origin}”. Choose from: {names}.")
@@ -156,7 +161,7 @@ def open_first_page(origin: str | Path, progress: Progress = no_progress) -> Pre
 
 
 def name_of(lesson: Lesson) -> str | None:
-    return next((name for name in NAMES if built_in(name) is lesson), None)
+    return next((name for (name, _), each in _loaded.copy().items() if each is lesson), None)
 
 
 def neighbour(lesson: Lesson, direction: int) -> str | None:

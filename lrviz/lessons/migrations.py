@@ -78,11 +78,16 @@ def _to_version_3(page: Json) -> Json:
 
 def _each_page(migrate: Callable[[Json], Json], whole: Json) -> Json:
     pages = member(whole, "pages", list)
-    whole = {key: whole[key] for key in whole.keys() - {"notation", "language"}}
     return whole | {"pages": [migrate(page) if isinstance(page, dict) else page for page in pages]}
+
+
+def _whole_to_version_3(whole: Json) -> Json:
+    """Its text was written beside plots in w and b."""
+    kept = {key: value for key, value in whole.items() if key != "language"}
+    return _each_page(_to_version_3, kept) | {"notation": "w"}
 
 
 MIGRATIONS: Migrations = (
     (2, partial(_each_page, _to_version_2)),
-    (3, partial(_each_page, _to_version_3)),
+    (3, _whole_to_version_3),
 )

@@ -23,7 +23,7 @@ def _rewritten(page: Page) -> Page:
     caption, answer = page.caption, page.answer
     formulas = tuple(map(in_latex, caption.formulas))
     if isinstance(answer, ChoiceAnswer):
-        answer = replace(answer, choices=tuple(map(in_words, answer.choices)))
+        answer = replace(answer, choices=tuple(map(_in_text, answer.choices)))
     return replace(
         page,
         title=_in_text(page.title),

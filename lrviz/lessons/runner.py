@@ -95,11 +95,12 @@ class PreparedPage:
 
 @dataclass(frozen=True, eq=False)
 class PreparedLesson:
-    """A lesson with its prepared pages. `path` is None unless it came from a user's file."""
+    """A lesson with its prepared pages. A built-in one has a `name`, and a file has a `path`."""
 
     lesson: Lesson
     prepared_pages: tuple[PreparedPage, ...]
     path: Path | None = None
+    name: str | None = None
 
     @property
     def is_complete(self) -> bool:

@@ -22,14 +22,14 @@ ASKING = FIRST | {"question": "why?"}
     [
         (1, None, "Answer: “Yes”"),
         (1, 2, "✓ Correct. Answer: “Yes”"),
-        (1, 0, "✗ Not correct: you chose “Yes & no”. Answer: “Yes”"),
+        (1, 0, "✗ Not correct. You chose “Yes & no”. Answer: “Yes”"),
         (2, None, "Answer: 3"),
-        (2, 2.5, "✓ Correct: you said 2.5, and it is 3."),
-        (2, 2, "✗ Not correct: you said 2, and it is 3."),
-        (2, 3.5 + 1e-12, "✓ Correct: you said 3.5, and it is 3."),
+        (2, 2.5, "✓ Correct. You said 2.5, and it is 3."),
+        (2, 2, "✗ Not correct. You said 2, and it is 3."),
+        (2, 3.5 + 1e-12, "✓ Correct. You said 3.5, and it is 3."),
         (3, None, "Answer: where ŷ = 0.5"),
-        (3, (2.3,), "✓ Correct: ŷ = 0.57 at your cross, and the target is 0.5."),
-        (3, (0.0,), "✗ Not correct: ŷ = 0.12 at your cross, and the target is 0.5."),
+        (3, (2.3,), "✓ Correct. At your cross ŷ = 0.57, and the target is 0.5."),
+        (3, (0.0,), "✗ Not correct. At your cross ŷ = 0.12, and the target is 0.5."),
     ],
 )
 def test_an_answer_is_checked_against_the_model_of_the_next_page(index, response, result):

@@ -5,12 +5,14 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 
+from lrviz.core.locale import Locale, current_locale
 from lrviz.lessons.catalogue import built_in, open_lesson
 from lrviz.scenes.text.caption import links_of
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from lrviz.ui.render.text import TYPESETTER
 from tests.cases import FIXTURES
 from tests.lessons.test_assembling import image_file
+from tests.lessons.test_files import written
 from tests.ui.test_authoring import close
 
 LECTURE = str(FIXTURES / "lecture-v3.lrlesson")
@@ -130,3 +132,33 @@ def test_a_lecture_is_assembled_from_built_in_and_plain_pages(start, tmp_path):
     assert (plain.caption.text, plain.panels, plain.image.width) == ("- one", (), 40)
     assert saved.recap(1) == open_lesson("linear").recap(2)
     assert [bool(page.answer_page) for page in saved.prepared_pages[:3]] == [True, False, False]
+
+
+def test_a_lesson_brings_its_own_notation_and_language_and_takes_them_away(start):
+    user = start(LECTURE)
+    user.press(*["PgDown"] * 3)
+    assert "Antwort: „Gegen θ“" in user.window.lesson_card.words.accessibleDescription()
+    assert current_locale() == Locale("theta", "de")
+    user.choose("lesson linear")
+    user.turn_page()
+    assert user.window.lesson_card.title.accessibleName() == "w turns the line"
+    assert current_locale() == Locale()
+
+
+def test_copied_pages_follow_the_notation_of_the_draft_until_they_are_edited(start):
+    user = start()
+    user.press("Ctrl+Shift+L")
+    editor, draft = user.preview(LessonEditor), user.window.author.draft
+    editor.notation.setCurrentIndex(1)
+    add(user, editor, "3. ", "2. ")
+    assert draft.page.title == "θ turns the line"
+    user.qtbot.keyClicks(editor.form.title, " b")
+    editor.notation.setCurrentIndex(2)
+    assert draft.page.title == "θ turns the line b"
+    assert "\\beta" in draft.page.caption.text and "theta" not in draft.page.caption.text
+
+
+def test_included_pages_take_the_notation_of_the_launch(start, tmp_path):
+    path = written(tmp_path, {"include": "linear", "pages": [2]}, version=3)
+    user = start(str(path), "--notation", "beta")
+    assert user.window.lesson_card.title.accessibleName() == "β turns the line"

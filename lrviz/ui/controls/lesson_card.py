@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
 from lrviz.core.errors import LrvizError
-from lrviz.core.locale import _
+from lrviz.core.locale import _, current_locale
 from lrviz.interaction.actions import ActionId
 from lrviz.interaction.layout import PLOT_HEIGHT_SHARE, PanelLayout
 from lrviz.interaction.lesson_player import LessonPlayer
@@ -216,7 +216,7 @@ class LessonCard(WorkspaceWidget):
             self.words.scene = self._scene(page, beat, column_width, room - bar)
             return math.ceil(self.words.scene.view.height) + bar
 
-        key = player.prepared_page, theme, width, self.window().height()
+        key = player.prepared_page, theme, current_locale(), width, self.window().height()
         if self._sized_for != key:
             self._sized_for = key
             self._height = max(map(needed, {*beats_of(page)})) if page.shown_panels else 0
@@ -267,9 +267,9 @@ class LessonCard(WorkspaceWidget):
         self.buttons.setVisible(self.theme.is_projected)
         self.step.setVisible(self._step is not None)
         if self._step is not None:
-            words = _("Step {step}")
-            self.step.make_room_for(bold(words.format(step=f"{max(self._step, 888):,}")))
-            self.step.show_text(prose(words.format(step=f"{self._step:,}")))
+            words = _("Step {step:,}")
+            self.step.make_room_for(bold(words.format(step=max(self._step, 888))))
+            self.step.show_text(prose(words.format(step=self._step)))
         place = count = f"{self._player.index + 1} / {len(lesson.pages)}"
         if not self.theme.is_projected:
             place = f"{numbered_title(lesson)}   ·   {count}"

@@ -8,7 +8,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QMenu, QWidget
 
 from lrviz.core.errors import LrvizError
-from lrviz.core.locale import LANGUAGES, NOTATION_NAMES, Locale, current_locale, using
+from lrviz.core.locale import LANGUAGES, Locale, current_locale, using
+from lrviz.core.notation import NOTATIONS
 from lrviz.core.progress import Progress
 from lrviz.interaction.actions import Entries, Menu, choice
 from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
@@ -26,7 +27,7 @@ from lrviz.ui.widgets.base import chain_focus, column, row
 from lrviz.ui.widgets.buttons import Button
 
 TYPING_PAUSE_MS = 350
-NOTATION_TITLES = dict(zip(NOTATION_NAMES, ("w, b", "θ", "β"), strict=True))
+NOTATION_TITLES = {name: notation.title for name, notation in NOTATIONS.items()}
 ADVICE = "For a page with your own plot: close this, set up the view, and press Ctrl+L."
 
 
@@ -80,7 +81,7 @@ class LessonEditor(PreviewDialog):
         order = column(self.add, self.up, self.down, self.remove, self.restore_page, gap=3)
         order.setAlignment(Qt.AlignmentFlag.AlignBottom)
         whole = row(*map(titled, (self.title, self.notation, self.language)))
-        for index, share in enumerate((4, 2, 3)):
+        for index, share in enumerate((4, 3, 3)):
             whole.setStretch(index, share)
         right = column(whole, row(titled(self.pages), order), self.picture)
         right.setStretch(1, 1)

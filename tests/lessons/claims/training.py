@@ -212,7 +212,7 @@ def softmax(a, b, c, d, e, f, g):
         "a much lower log loss": f.model == "softmax" and f["log_loss"] < f["run2.log_loss"] / 3,
     }
     yield {
-        r"\mathbf{w}_1 - \mathbf{w}_0": binary.model == "binary"
+        r"\mathbf{w}_B - \mathbf{w}_A": binary.model == "binary"
         and near(g.W[1] - g.W[0], binary.W),
         "twice the rate and half the L2": (g["run2.rate"], g["run2.l2"])
         == (2 * g["rate"], g["l2"] / 2),
