@@ -53,7 +53,8 @@ PICTURES = (*FIGURES, *ANIMATIONS, WEB_PAGE)
 SUFFIXES = (*PICTURES, *WRITERS)
 # The features and the label with no solution, as for homework. It is only a table.
 POINTS = "points"
-PANELS = (*panels.PANELS, "all", POINTS)
+PANELS = (*panels.PANELS, "all")
+SUBJECTS = (*PANELS, POINTS)
 COEFFICIENT_WRITERS = {".csv": coefficients_csv, ".tex": coefficients_latex}
 NUMBER_FORMATS = {
     Numbers.WEIGHTS: tuple(WRITERS),
@@ -101,7 +102,7 @@ class ExportOptions:
             object.__setattr__(self, "view_state", replace(self.view_state, overlays=chosen))
         if not isinstance(self.title, str | None) or len(self.title or "") > MAX_TITLE:
             raise LrvizError(f"The title must be text of at most {MAX_TITLE} characters.")
-        check_choice("panel", "data" if self.panel is None else self.panel, PANELS)
+        check_choice("panel", "data" if self.panel is None else self.panel, SUBJECTS)
         check_choice("theme", self.theme, THEMES)
         check_whole_number("number of frames", self.frames, 2, MAX_FRAMES)
         if self.size is not None:

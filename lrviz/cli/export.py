@@ -11,7 +11,7 @@ from lrviz.cli.options import add_locale_options
 from lrviz.cli.progress import progress_bar
 from lrviz.core.locale import using
 from lrviz.core.progress import part_of
-from lrviz.exports import PANELS, SUFFIXES, WEB_PAGE, ExportOptions, locale_of, write_export
+from lrviz.exports import SUBJECTS, SUFFIXES, WEB_PAGE, ExportOptions, locale_of, write_export
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import known_suffix
@@ -43,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", required=True, metavar="OUT", help=f"ends in {' '.join(SUFFIXES)}")
     add(
         "--panel",
-        choices=PANELS,
+        choices=SUBJECTS,
         help="default data; for .csv: data, points, loss, coefficients, or none for weights",
     )
     add(

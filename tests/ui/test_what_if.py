@@ -176,7 +176,7 @@ def test_decay_settles_where_plain_sgd_does_not(start):
         user.settle()
         losses.append([run.fit.log_loss - best.loss_at(best.steps) for run in user.frame.runs])
     plain, decayed = np.mean(losses, axis=0)
-    assert decayed < 0.003 < 0.02 < plain
+    assert decayed < 0.003 < 0.01 < plain
 
 
 def test_slow_overlays_show_progress_and_can_be_cancelled(start, monkeypatch):

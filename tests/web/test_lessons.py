@@ -94,7 +94,7 @@ def test_a_click_is_checked_at_the_place_that_was_clicked(visit, tmp_path, viewp
     commands = [{"points": points}, {"set": {"init": [1, 0]}}, {"view": {"plane": [-5, 5, 0, 1]}}]
     asking = {"question": "where?", "answer": {"probability": 0.5}, "do": commands}
     page = visit(export(written(tmp_path, asking, {}, version=2), tmp_path), viewport=viewport)
-    for share, verdict in ((0.53, "✓ Correct"), (0.8, "✗ Not correct: ŷ = 0.9")):
+    for share, verdict in ((0.53, "✓ Correct"), (0.8, "✗ Not correct. At your cross ŷ = 0.9")):
         box = page.locator("canvas.asking").bounding_box()
         page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
         page.get_by_role("button", name="Check").click()

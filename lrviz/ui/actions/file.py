@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
+from lrviz.exports import PANELS
 from lrviz.interaction.actions import Action, ActionId, Menu, MenuId, choice
 from lrviz.interaction.layout import PanelLayout
 from lrviz.interaction.menus.data import data_menu
@@ -47,7 +48,7 @@ def export_menu(
             None,
             Menu(
                 "&Copy to the clipboard",
-                [main, None, *map(copy, scene_panels.PANELS), copy("all")],
+                [main, None, *map(copy, PANELS)],
                 keys="Ctrl+C",
             ),
             Action("export window", "&Window as PNG…", export_window),

@@ -18,13 +18,13 @@ from lrviz.lessons.handout import page_picture
 from lrviz.lessons.images import SOURCE_FORMATS, picture_from_file
 from lrviz.lessons.runner import font_warning, prepare_page
 from lrviz.scenes.text.caption import without_latex
-from lrviz.ui.actions.registry import fill_menu
 from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, combo_box, titled
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.dialogs.page_form import PageForm, line_edit
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import chain_focus, column, row
 from lrviz.ui.widgets.buttons import Button
+from lrviz.ui.widgets.menus import fill_menu
 
 TYPING_PAUSE_MS = 350
 NOTATION_TITLES = {name: notation.title for name, notation in NOTATIONS.items()}

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QMenu, QScrollBar
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import Entries
 from lrviz.interaction.panels.coefficients import TablePanel
-from lrviz.ui.actions.registry import fill_menu
 from lrviz.ui.dialogs.questions import ask_for_text
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import row
+from lrviz.ui.widgets.menus import fill_menu
 
 
 class TableCard(Panel):

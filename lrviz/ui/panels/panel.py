@@ -13,7 +13,6 @@ from lrviz.interaction.actions import PanelButton
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.scenes.drawing.primitives import Stroke
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.ui.actions.registry import fill_menu
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.sprites import circle_sprite
 from lrviz.ui.runtime.controller import Controller
@@ -21,6 +20,7 @@ from lrviz.ui.widgets.base import WorkspaceWidget, column, row, widget_of
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.labels import LiveText, label, show_note
 from lrviz.ui.widgets.legend import LegendWidget
+from lrviz.ui.widgets.menus import fill_menu
 from lrviz.ui.widgets.temperature import TemperatureBar
 from lrviz.ui.widgets.threshold import ThresholdBar
 

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QMenu
 from lrviz.interaction.panels.data import axis_choices
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.spans import Text, spoken
-from lrviz.ui.actions.registry import fill_menu
 from lrviz.ui.render.plot import Plot
 from lrviz.ui.render.text import draw_label, text_width
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.buttons import Button
 from lrviz.ui.widgets.icons import icon
+from lrviz.ui.widgets.menus import fill_menu
 
 THICKNESS, ARROW, PADDING = 23, 17, 8
 
