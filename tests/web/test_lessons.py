@@ -151,3 +151,17 @@ def test_a_typed_number_is_read_as_in_the_window(visit, questions, typed):
     page.keyboard.press("Enter")
     expected = open_lesson(FIXTURE).recap(2, parse_number(typed)).result
     assert page.locator("#result").inner_text() == expected
+
+
+def test_a_plain_page_has_its_picture_and_link_and_a_wrong_answer_its_own_colour(visit, tmp_path):
+    page = visit(export(FIXTURES / "lecture-v3.lrlesson", tmp_path))
+    assert page.get_by_alt_text("Ein Rechteck").evaluate("image => image.naturalWidth") == 40
+    link = page.get_by_role("link", name="Unterlagen zum Kurs")
+    assert link.get_attribute("href") == "https://example.org/kurs"
+    colours = set()
+    for choice in ("Entlang θ", "Gegen θ"):
+        page.keyboard.press("PageDown" if not colours else "PageUp")
+        page.get_by_role("button", name=choice).click()
+        page.keyboard.press("PageDown")
+        colours.add(page.locator("#result").evaluate("text => getComputedStyle(text).color"))
+    assert len(colours) == 2 and page.locator("html").get_attribute("lang") == "de"
