@@ -19,16 +19,10 @@ from lrviz.scenes.drawing.primitives import Label, Primitive
 from lrviz.scenes.drawing.spans import prose
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.text.caption import (
-    Caption,
-    Recap,
-    TextLayout,
-    beside_picture,
-    caption_scene,
-    line_scene,
-)
+from lrviz.scenes.text.caption import TextLayout, beside_picture, caption_scene, line_scene
 from lrviz.scenes.text.derivation import derivation_scene
 from lrviz.scenes.text.formulas import Lookup
+from lrviz.scenes.text.markup import Caption, Recap
 from lrviz.scenes.text.typesetting import Box
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame

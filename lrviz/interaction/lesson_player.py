@@ -23,7 +23,7 @@ from lrviz.lessons.catalogue import (
 )
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.scenes.drawing.primitives import as_xy
-from lrviz.scenes.text.caption import Recap
+from lrviz.scenes.text.markup import Recap
 from lrviz.workspace.document import Notice
 from lrviz.workspace.workspace import SuspendedWork
 
@@ -48,7 +48,7 @@ class LessonPlayer:
         self.index = 0
         self.beat, self.ink = Beat("text"), Ink()
         # The page whose model is on screen. For an answer, it is not the page whose title is.
-        self._pictured: PreparedPage | None = None
+        self._loaded_page: PreparedPage | None = None
         self._loaded_view = self._workspace.view_state
         self.panels: tuple[str, ...] = ()
         # The user's answers, by the index of the page.
@@ -69,15 +69,15 @@ class LessonPlayer:
     @property
     def is_page_changed(self) -> bool:
         """Whether the data, the model or the threshold differ from what the caption describes."""
-        if (page := self._pictured) is None:
+        if (page := self._loaded_page) is None:
             return False
         has_other_threshold = self._workspace.view_state.threshold != page.view_state.threshold
         return has_other_threshold or bool(self._workspace.undo_stack.done)
 
     @property
-    def _is_disturbed(self) -> bool:
+    def is_disturbed(self) -> bool:
         """Whether the user has changed anything, so that the next click must restore the page."""
-        workspace, page = self._workspace, self._pictured
+        workspace, page = self._workspace, self._loaded_page
         if page is None or workspace.frame is None or workspace.awaits_new_run:
             return False
         is_moved = not workspace.playing and workspace.frame.step != page.frame.step
@@ -105,9 +105,13 @@ class LessonPlayer:
     def is_loading(self) -> bool:
         return bool(self._loading_job and self._loading_job.is_active)
 
-    def open(self, origin: str | Path, index: int = 0) -> None:
+    def open(self, origin: str | Path, index: int = 0, keeps_place: bool = False) -> None:
         def show(prepared_lesson: PreparedLesson) -> None:
+            beat, responses = self.beat, self.responses
             self.begin(prepared_lesson, index)
+            if keeps_place and beat in beats_of(prepared_lesson.lesson.pages[self.index]):
+                self.responses = responses
+                self._show(self.index, beat, is_forward=False)
             if isinstance(origin, Path):
                 self._remember(origin)
 
@@ -159,7 +163,7 @@ class LessonPlayer:
     def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
         """Start at page `index`. A negative index counts from the end and skips the replay."""
         self._cancel_loading()
-        self.prepared_lesson, self.responses, self._pictured = prepared_lesson, {}, None
+        self.prepared_lesson, self.responses, self._loaded_page = prepared_lesson, {}, None
         self.ink.clear()
         self._apply_locale()
         self.show_page(index % len(prepared_lesson.lesson.pages), is_forward=index >= 0)
@@ -174,7 +178,7 @@ class LessonPlayer:
             self._show(index, beats[0 if is_forward else -1], is_forward)
 
     def restore_page(self) -> None:
-        self._pictured = None
+        self._loaded_page = None
         self._show(self.index, self.beat, is_forward=True)
 
     def _show(self, index: int, beat: Beat, is_forward: bool) -> None:
@@ -188,20 +192,22 @@ class LessonPlayer:
             return
         page, pictured = ready[index].page, lesson.answering(index) if is_answer else ready[index]
         panels = pictured.page.shown_panels or page.shown_panels
-        if pictured is not self._pictured or (self._is_disturbed and not page.derivation):
-            is_new = pictured is not self._pictured
+        if pictured is not self._loaded_page or (self.is_disturbed and not page.derivation):
+            is_new = pictured is not self._loaded_page
             self._load(pictured, numbered_title(lesson.lesson), is_forward and is_new)
         if index != self.index or panels != self.panels:
             self.ink.clear()
         self.index, self.beat, self.panels, self._edge_direction = index, beat, panels, 0
         asks = beat.kind == "question" and isinstance(page.answer, ClickAnswer)
         # The page that explains a click still shows its cross.
-        cross = self._cross(index - (beat.kind == "text"))
+        cross = None if beat.kind == "text" else self._cross(index)
+        if beat.kind == "text" and index and not ready[index - 1].answer_page:
+            cross = self._cross(index - 1)
         self._workspace.interact(asks_for_position=asks, answer_position=cross)
         self._panel_layout.show_only(panels)
 
     def _load(self, page: PreparedPage, title: str, plays_training: bool) -> None:
-        workspace, self._pictured = self._workspace, page
+        workspace, self._loaded_page = self._workspace, page
         speed = self._own.suspended.speed if self._own else workspace.speed
         suspended = workspace.suspend(page.load_request(title, plays_training, speed))
         self._loaded_view = workspace.view_state
@@ -256,7 +262,7 @@ class LessonPlayer:
             self._workspace.resume(self._own.suspended)
             self._panel_layout.restore(self._own.arrangement)
         self._workspace.interact(asks_for_position=False, answer_position=None)
-        self.prepared_lesson, self._own, self._pictured, self.index = None, None, None, 0
+        self.prepared_lesson, self._own, self._loaded_page, self.index = None, None, None, 0
         self.ink.clear()
         self._apply_locale()
 
@@ -271,7 +277,7 @@ class LessonPlayer:
             return
         locale, origin = opened.lesson.locale(session.locale), opened.name or opened.path
         if origin and locale.notation != current_locale().notation:
-            self.open(origin, self.index)  # Its text and its plots then change together.
+            self.open(origin, self.index, keeps_place=True)  # Text and plots change together.
         else:
             self._apply_locale()
         if locale != session.locale:

@@ -16,7 +16,7 @@ from lrviz.core.locale import _
 from lrviz.io.json_files import member, names, require
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.spans import exact, number, shortened
-from lrviz.scenes.text.caption import line_pieces, without_latex
+from lrviz.scenes.text.markup import line_pieces, quotable, without_latex
 
 MAX_CHOICES, MAX_CHOICE_LENGTH, MAX_CHOICE_SOURCE = 4, 40, 200
 DEFAULT_TOLERANCE = 0.1
@@ -89,12 +89,12 @@ class ChoiceAnswer:
 
     def result(self, response: Response | None, pages: BeforeAndAfter) -> str:
         right = self.right_index(pages)
-        answer = _("Answer: “{choice}”").format(choice=self.choices[right])
+        answer = _("Answer: “{choice}”").format(choice=quotable(self.choices[right]))
         if not isinstance(response, int):
             return answer
         if response == right:
             return f"{_verdict(True)} {answer}"
-        chosen = _("You chose “{choice}”.").format(choice=self.choices[response])
+        chosen = _("You chose “{choice}”.").format(choice=quotable(self.choices[response]))
         return f"{_verdict(False)} {chosen} {answer}"
 
 

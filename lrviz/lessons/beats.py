@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from lrviz.lessons.lesson import Page
-from lrviz.scenes.text.caption import Caption
+from lrviz.scenes.text.markup import Caption
 
 
 class Beat(NamedTuple):

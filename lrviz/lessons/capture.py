@@ -7,11 +7,8 @@ from lrviz.core.progress import Progress, no_progress, with_progress
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.writer import document_pieces
 from lrviz.io.json_files import parse_json
-from lrviz.lessons.lesson import Page
+from lrviz.lessons.lesson import PLAIN_PAGE, Page
 from lrviz.lessons.runner import TRAIN, PreparedLesson, PreparedPage
-from lrviz.scenes.text.caption import Caption
-
-PLAIN_PAGE = Page("", Caption(), "", (), ())
 
 
 def _document_command(document: Document, progress: Progress) -> dict[str, Any]:

@@ -10,11 +10,12 @@ from typing import Any
 
 from lrviz import resources
 from lrviz.core.errors import LrvizError
-from lrviz.core.locale import Locale, current_locale, using
+from lrviz.core.locale import current_locale
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import stamp_of
 from lrviz.lessons.lesson import (
     MAX_PAGES,
+    PLAIN_PAGE,
     SUFFIX,
     Lesson,
     Page,
@@ -25,7 +26,6 @@ from lrviz.lessons.lesson import (
 )
 from lrviz.lessons.notation import in_notation
 from lrviz.lessons.runner import PreparedLesson, PreparedPage, prepare_pages
-from lrviz.scenes.text.caption import Caption
 
 NAMES = (
     "which",
@@ -73,16 +73,17 @@ def included(name: Any, numbers: Any = None) -> list[Page]:
     is_list = isinstance(numbers, list) and 0 < len(numbers) <= MAX_PAGES
     if not (is_list and all(type(each) is int and 1 <= each <= len(source) for each in numbers)):
         raise LrvizError(f'Its "pages" must be a list of numbers from 1 to {len(source)}.')
+    # The commands of the first `done` pages have been run.
     pages, done = [], 0
     for number, following in zip(numbers, [*numbers[1:], None], strict=True):
         needed = source[done if done < number else 0 : number]
         page = replace(needed[-1], commands=sum((each.commands for each in needed), ()))
         done = number
-        if page.answer and following != number + 1:
-            shown, done = source[number], number + 1
-            page = replace(
-                page, answer_page=Page("", Caption(), "", shown.shown_panels, shown.commands)
-            )
+        if page.answer:
+            shown = source[number]
+            own = replace(PLAIN_PAGE, panels=shown.shown_panels, commands=shown.commands)
+            page = replace(page, answer_page=own)
+            done += following != number + 1
         pages.append(page)
     return pages
 
@@ -93,31 +94,6 @@ def _lecture(name: str) -> Lesson:
 
 def lesson_called(name: str) -> Lesson:
     return _lecture(name) if name in LECTURES else built_in(_NUMBERED.get(name, name))
-
-
-def _words(page: Page) -> dict[str, Any]:
-    fields = "title", "hint", "derivation", "answer"
-    return {**vars(page.caption), **{field: getattr(page, field) for field in fields}}
-
-
-def with_notation(lesson: Lesson, notation: str) -> Lesson:
-    """Rewrite the parts that still read as in a built-in lesson. The user's own words stay."""
-
-    def built_in_words(name: str) -> list[tuple[str, Any]]:
-        with using(Locale(name)):
-            pages = [page for each in NAMES for page in built_in(each).pages]
-        return [item for page in pages for item in _words(page).items()]
-
-    def rewritten(page: Page) -> Page:
-        words = {field: changes.get((field, old), old) for field, old in _words(page).items()}
-        caption = Caption(*(words.pop(field) for field in vars(page.caption)))
-        return replace(page, caption=caption, **words)
-
-    if notation == lesson.notation or not lesson.pages:
-        return replace(lesson, notation=notation)
-    old = built_in_words(lesson.notation or current_locale().notation)
-    changes = {was: new for was, (_, new) in zip(old, built_in_words(notation), strict=True)}
-    return replace(lesson, notation=notation, pages=tuple(map(rewritten, lesson.pages)))
 
 
 def is_built_in(name: str) -> bool:

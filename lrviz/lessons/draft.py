@@ -6,11 +6,37 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lrviz.core.errors import error_prefix
-from lrviz.core.locale import Locale
-from lrviz.lessons.catalogue import with_notation
+from lrviz.core.locale import Locale, current_locale, using
+from lrviz.lessons.catalogue import NAMES, built_in
 from lrviz.lessons.lesson import Lesson, Page, check_size
+from lrviz.scenes.text.markup import Caption
 
 EMPTY = Lesson("My lesson", "", ())
+
+
+def _words(page: Page) -> dict[str, Any]:
+    fields = "title", "hint", "derivation", "answer"
+    return {**vars(page.caption), **{field: getattr(page, field) for field in fields}}
+
+
+def rewrite_built_in_text(lesson: Lesson, notation: str) -> Lesson:
+    """Rewrite the parts that still read as in a built-in lesson. The user's own words stay."""
+
+    def built_in_words(name: str) -> list[tuple[str, Any]]:
+        with using(Locale(name)):
+            pages = [page for each in NAMES for page in built_in(each).pages]
+        return [item for page in pages for item in _words(page).items()]
+
+    def rewritten(page: Page) -> Page:
+        words = {field: changes.get((field, old), old) for field, old in _words(page).items()}
+        caption = Caption(*(words.pop(field) for field in vars(page.caption)))
+        return replace(page, caption=caption, **words)
+
+    if notation == lesson.notation or not lesson.pages:
+        return replace(lesson, notation=notation)
+    old = built_in_words(lesson.notation or current_locale().notation)
+    changes = {was: new for was, (_, new) in zip(old, built_in_words(notation), strict=True)}
+    return replace(lesson, notation=notation, pages=tuple(map(rewritten, lesson.pages)))
 
 
 class _Removed(NamedTuple):
@@ -59,7 +85,7 @@ class Draft:
         self.lesson = replace(self.lesson, title=title)
 
     def set_locale(self, locale: Locale) -> None:
-        lesson = with_notation(self.lesson, locale.notation)
+        lesson = rewrite_built_in_text(self.lesson, locale.notation)
         self.lesson = replace(lesson, language=locale.language)
 
     def insert(self, pages: Sequence[Page], index: int | None = None) -> None:
@@ -92,12 +118,15 @@ class Draft:
         self.index = min(matches, key=lambda position: abs(position - index), default=self.index)
 
     def replace_view(self, source: Page) -> None:
-        """Give the current page the commands of `source`. It keeps its text and any panels."""
+        """Give the current page the commands of `source`. It keeps its text and any panels.
+
+        The next page then answers its question, as its own answer was about another view.
+        """
         if self.page:
             self._removed.append(_Removed(self.index, self.page, source.commands[0]))
             takes_panels = self.page.is_plain and not self.page.image
             panels = source.panels if takes_panels else self.page.panels
-            self.apply_edit(commands=source.commands, panels=panels)
+            self.apply_edit(commands=source.commands, panels=panels, answer_page=None)
 
     def restore_page(self) -> None:
         """Undo the last `remove` or `replace_view`."""
@@ -108,7 +137,9 @@ class Draft:
         ]
         if positions:
             self.index = positions[0]
-            self.apply_edit(commands=page.commands, panels=page.panels)
+            self.apply_edit(
+                commands=page.commands, panels=page.panels, answer_page=page.answer_page
+            )
         else:
             self.insert([page], index)
         self._removed.pop()

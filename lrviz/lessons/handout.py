@@ -8,7 +8,7 @@ from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.scenes.drawing.theme import LIGHT, Theme
-from lrviz.scenes.text.caption import Recap
+from lrviz.scenes.text.markup import Recap
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +28,7 @@ def _figure(
     )
 
 
-def page_picture(prepared_page: PreparedPage, theme: Theme) -> bytes:
+def page_preview(prepared_page: PreparedPage, theme: Theme) -> bytes:
     """Return the page as a PNG file."""
     from lrviz.figures.layout import drawing, figure_file
 

@@ -18,6 +18,7 @@ MAX_BYTES, MAX_LESSON_BYTES, MAX_SIDE = 2 * MEGABYTE, 20 * MEGABYTE, 4096
 # The editor reads larger pictures, and reduces them to fit a projector.
 MAX_SOURCE_BYTES, PROJECTOR = 50 * MEGABYTE, (1920, 1080)
 SOURCE_FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF"
+_EMBEDDED = ("PNG", "JPEG"), "It is damaged, or is not PNG or JPEG."
 _PREFIX = re.compile(r"data:image/(?:png|jpeg);base64,")
 
 
@@ -33,6 +34,11 @@ class EmbeddedImage(NamedTuple):
     def url(self) -> str:
         return f"data:image/{self.kind};base64,{b64encode(self.content).decode()}"
 
+    def check_pixels(self) -> None:
+        """Parsing reads only the header, so that a lesson with many pictures opens quickly."""
+        with _opened(self.content, *_EMBEDDED) as image:
+            image.load()
+
 
 @contextmanager
 def _opened(content: bytes, formats: tuple[str, ...], problem: str) -> Iterator["Image.Image"]:
@@ -41,13 +47,15 @@ def _opened(content: bytes, formats: tuple[str, ...], problem: str) -> Iterator[
     try:
         with Image.open(io.BytesIO(content), formats=formats) as image:
             yield image
+    except LrvizError:
+        raise
     except Image.DecompressionBombError as error:
         raise LrvizError("The picture has too many pixels.") from error
-    except (OSError, SyntaxError, ValueError) as error:
+    except Exception as error:  # Pillow raises many kinds for a damaged file.
         raise LrvizError(problem) from error
 
 
-def picture_from_url(url: str) -> EmbeddedImage:
+def image_from_url(url: str) -> EmbeddedImage:
     try:
         content = b64decode("".join(_PREFIX.sub("", url, 1).split()), validate=True)
     except ValueError:
@@ -59,23 +67,17 @@ def picture_from_url(url: str) -> EmbeddedImage:
         raise LrvizError(
             f"It has {len(content) / MEGABYTE:.1f} MB, and the limit is {MAX_BYTES // MEGABYTE} MB."
         )
-    with _opened(content, SOURCE_FORMATS[:2], "It is damaged, or is not PNG or JPEG.") as image:
+    with _opened(content, *_EMBEDDED) as image:
         picture = EmbeddedImage(content, "png" if image.format == "PNG" else "jpeg", *image.size)
         if max(image.size) > MAX_SIDE:
             raise LrvizError(
                 f"It has {image.width:,} × {image.height:,} pixels, "
                 f"and the limit is {MAX_SIDE:,} on each side."
             )
-        # Both find a damaged file much sooner than decoding it whole.
-        if picture.kind == "png":
-            image.verify()
-        else:
-            image.draft("L", (1, 1))
-            image.load()
     return picture
 
 
-def picture_from_file(path: PathLike) -> EmbeddedImage:
+def image_from_file(path: PathLike) -> EmbeddedImage:
     """Only the pixels are kept, so that a photograph does not give away where it was taken."""
     from PIL import Image, ImageOps
 

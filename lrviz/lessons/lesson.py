@@ -14,11 +14,11 @@ from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.json_files import BadField, Format, encode, member, read_saved_work, require
 from lrviz.lessons.answers import Answer, ChoiceAnswer, check_choices, parse_answer
-from lrviz.lessons.images import MAX_LESSON_BYTES, MEGABYTE, EmbeddedImage, picture_from_url
-from lrviz.lessons.migrations import MIGRATIONS, NEW_IN_VERSION_3
+from lrviz.lessons.images import MAX_LESSON_BYTES, MEGABYTE, EmbeddedImage, image_from_url
+from lrviz.lessons.migrations import MIGRATIONS
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.text.caption import Caption, line_pieces
+from lrviz.scenes.text.markup import Caption, line_pieces, unescaped
 
 LESSON = Format("lrviz-lesson", 3, "an lrviz lesson", MIGRATIONS)
 SUFFIX = FileKind.LESSON.suffix
@@ -37,7 +37,7 @@ MAX_LENGTHS = {
 }
 PAGE_KEYS = (
     *("title", "text", "question", "answer", "derivation", "formulas", "hint", "panels", "do"),
-    *NEW_IN_VERSION_3,
+    *("answer_page", "image", "alt"),
 )
 OTHER_NAMES = {"caption": "text", "commands": "do", "actions": "do", "predict": "question"}
 # JSON reads the start of \times, \rho and \nabla as a control character.
@@ -72,6 +72,9 @@ class Page:
     @property
     def shown_panels(self) -> tuple[str, ...]:
         return () if self.derivation else self.panels
+
+
+PLAIN_PAGE = Page("", Caption(), "", (), ())
 
 
 @dataclass(frozen=True)
@@ -120,7 +123,7 @@ def _as_text(value: object) -> str:
 
 
 def _check_text(text: str, field: str) -> None:
-    if len(text.replace("\\$", "$")) > MAX_LENGTHS[field]:
+    if len(unescaped(text)) > MAX_LENGTHS[field]:
         raise LrvizError(
             f"It has {len(text):,} characters, and the limit is {MAX_LENGTHS[field]:,}."
         )
@@ -150,6 +153,8 @@ def check_words(page: Page, index: int) -> None:
     with naming_errors(index, "image"):
         if page.image and not page.is_plain:
             raise LrvizError("Only a page with no panels and no derivation can have a picture.")
+        if page.image:
+            page.image.check_pixels()
     with naming_errors(index, "answer"):
         if page.answer and not page.caption.question:
             raise LrvizError("The page has no question.")
@@ -169,9 +174,16 @@ def _items(block: dict[str, Any], field: str, maximum: int, default: list[Any]) 
     return items
 
 
+def _check_keys(block: dict[str, Any], *known: str) -> None:
+    if unknown := block.keys() - known:
+        raise LrvizError(f'It cannot have "{min(unknown)[:40]}". It takes: {", ".join(known)}.')
+
+
 def _page(block: dict[str, Any], index: int) -> Page:
     for key in block.keys() - set(PAGE_KEYS):
-        for near in get_close_matches(key[:40].lower(), [*PAGE_KEYS, *OTHER_NAMES], 1, 0.75):
+        for near in get_close_matches(
+            key[:40].lower(), [*PAGE_KEYS, *OTHER_NAMES, "include"], 1, 0.75
+        ):
             meant = OTHER_NAMES.get(near, near)
             raise LrvizError(f'Page {index + 1}, "{key[:40]}": Did you mean "{meant}"?')
     with naming_errors(index, "formulas"):
@@ -189,23 +201,36 @@ def _page(block: dict[str, Any], index: int) -> Page:
         if not all(isinstance(command, dict) for command in commands):
             raise LrvizError('Each command must be an object, such as {"train_to": 50}.')
     with naming_errors(index, "image"):
-        image = picture_from_url(_as_text(block["image"])) if "image" in block else None
+        image = image_from_url(_as_text(block["image"])) if "image" in block else None
     title, text, question, hint, alt = (
         _text(block, field, index) for field in ("title", "text", "question", "hint", "alt")
     )
     answer_page = None
     if answer and "answer_page" in block:
         with naming_errors(index, "answer_page"):
-            shown = member(block, "answer_page", dict)
-        answer_page = _page({key: shown[key] for key in shown.keys() & {"panels", "do"}}, index)
-    words = title, Caption(text, question, tuple(formulas)), hint
-    panels_and_commands = tuple(dict.fromkeys(panels)), tuple(commands)
-    return Page(*words, *panels_and_commands, lines, answer, answer_page, image, alt)
+            _check_keys(member(block, "answer_page", dict), "panels", "do")
+        answer_page = _page({"panels": panels, **block["answer_page"]}, index)
+    return Page(
+        title,
+        Caption(text, question, tuple(formulas)),
+        hint,
+        panels=tuple(dict.fromkeys(panels)),
+        commands=tuple(commands),
+        derivation=lines,
+        answer=answer,
+        answer_page=answer_page,
+        image=image,
+        alt=alt,
+    )
+
+
+def _check_page_count(count: int) -> None:
+    if count > MAX_PAGES:
+        raise LrvizError(f"It has {count:,} pages, and the limit is {MAX_PAGES}.")
 
 
 def check_size(pages: Sequence[Page]) -> None:
-    if len(pages) > MAX_PAGES:
-        raise LrvizError(f"It has {len(pages):,} pages, and the limit is {MAX_PAGES}.")
+    _check_page_count(len(pages))
     if sum(len(page.image.content) for page in pages if page.image) > MAX_LESSON_BYTES:
         raise LrvizError(
             f"With page {len(pages)}, its pictures have more than the limit of "
@@ -214,16 +239,14 @@ def check_size(pages: Sequence[Page]) -> None:
 
 
 def _pages(blocks: list[Any], include: Include | None) -> tuple[Page, ...]:
-    if len(blocks) > MAX_PAGES:
-        raise LrvizError(f"It has {len(blocks):,} pages, and the limit is {MAX_PAGES}.")
+    _check_page_count(len(blocks))
     pages: list[Page] = []
     for block in blocks:
         if not isinstance(block, dict):
             raise LrvizError(f"Page {len(pages) + 1} must be an object in braces.")
         if include and "include" in block:
             with naming_errors(len(pages), "include"):
-                if others := block.keys() & set(PAGE_KEYS) - {"include", "pages"}:
-                    raise LrvizError(f'Included pages cannot be given a "{min(others)}".')
+                _check_keys(block, "include", "pages")
                 pages += include(block["include"], block.get("pages"))
         else:
             pages.append(_page(block, len(pages)))

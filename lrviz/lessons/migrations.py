@@ -9,9 +9,9 @@ from difflib import get_close_matches
 from functools import partial
 
 from lrviz.io.json_files import Json, Migrations, member
-from lrviz.scenes.text.caption import LINK
+from lrviz.scenes.text.markup import INLINE, LINK
 
-NEW_IN_VERSION_3 = "answer_page", "image", "alt", "include", "pages"
+_NEW_IN_VERSION_3 = "answer_page", "image", "alt", "include", "pages"
 
 
 def _without(page: Json, new_keys: tuple[str, ...], old_keys: tuple[str, ...] = ()) -> Json:
@@ -34,8 +34,18 @@ def _without_formulas(text: object) -> object:
 def _without_bullets_or_links(text: object) -> object:
     if not isinstance(text, str):
         return text
-    text = re.sub(r"(?m)^- ", "-\u00a0", text)
-    return LINK.sub(lambda link: link[0].replace("](", "] ("), text)
+    text = re.sub(r"(?m)^- ", r"\\- ", text)
+    # A formula is matched too, so that it is left alone.
+    return re.sub(
+        f"{INLINE.pattern}|{LINK.pattern}", lambda found: "\\" * bool(found["url"]) + found[0], text
+    )
+
+
+def _with_literal_reason(line: object) -> object:
+    if not isinstance(line, str) or "&&" not in line:
+        return line
+    equation, _, reason = line.partition("&&")
+    return f"{equation}&& {_without_bullets_or_links(reason.strip())}"
 
 
 def _as_literal(page: Json) -> Json:
@@ -50,7 +60,7 @@ def _as_literal(page: Json) -> Json:
         case {"answer": {"choices": list(choices)} as answer}:
             page["answer"] = answer | {"choices": [*map(_without_formulas, choices)]}
     if isinstance(lines := page.get("derivation"), list):
-        page["derivation"] = [*map(_without_bullets_or_links, lines)]
+        page["derivation"] = [*map(_with_literal_reason, lines)]
     return page
 
 
@@ -62,7 +72,7 @@ def _with_even_split(changes: object) -> object:
 
 def _to_version_3(page: Json) -> Json:
     """Also keep the test sets that the commands choose."""
-    page = _as_literal(_without(page, NEW_IN_VERSION_3, ("answer", "panels")))
+    page = _as_literal(_without(page, _NEW_IN_VERSION_3, ("answer", "panels")))
 
     def migrated(command: object) -> object:
         match command:

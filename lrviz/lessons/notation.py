@@ -6,7 +6,7 @@ from dataclasses import replace
 from lrviz.core.notation import in_latex, in_words
 from lrviz.lessons.answers import ChoiceAnswer
 from lrviz.lessons.lesson import Lesson, Page
-from lrviz.scenes.text.caption import Caption
+from lrviz.scenes.text.markup import Caption
 
 
 def _in_text(text: str) -> str:

@@ -18,9 +18,9 @@ from lrviz.lessons.lesson import Lesson, Page, check_words, choose_from, naming_
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.panels import PANELS
 from lrviz.scenes.panels.landscape import shown_pair
-from lrviz.scenes.text.caption import INLINE, Recap, pieces
 from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
 from lrviz.scenes.text.formulas import has_colour, missing_characters, typeset, with_live_values
+from lrviz.scenes.text.markup import INLINE, Recap, pieces
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.analysis.loss_surface import extent_for
@@ -147,7 +147,10 @@ def _recap(asking: PreparedPage, answering: PreparedPage, response: Response | N
 
 def font_warning(page: Page, index: int) -> str | None:
     """Return a warning if the page's formulas have colours, or characters that their font lacks."""
-    lines = [DerivationLine.parse(source) for source in page.derivation]
+    try:
+        lines = [DerivationLine.parse(source) for source in page.derivation]
+    except LrvizError:  # Preparing the page reports that, with its number.
+        return None
     texts = page.title, page.caption.text, page.caption.question, *(each.reason for each in lines)
     inline = (formula for text in texts for formula in INLINE.findall(text))
     formulas = *page.caption.formulas, *inline, *(line.left + line.right for line in lines)
@@ -279,6 +282,10 @@ def _check_answer(asking: PreparedPage, answering: PreparedPage | None, index: i
         list(pieces(_recap(asking, answering, None).question, answering.values))
 
 
+def _picture_of(page: Page) -> tuple[object, ...]:
+    return page.shown_panels, page.commands
+
+
 def prepare_pages(pages: Sequence[Page], progress: Progress) -> Iterator[PreparedPage]:
     """Yield the pages in order. Each continues from the state that the previous one left."""
     runner, asking = _LessonRunner(progress), None
@@ -288,7 +295,8 @@ def prepare_pages(pages: Sequence[Page], progress: Progress) -> Iterator[Prepare
         if asking:
             _check_answer(asking, prepared, index - 1)
         own = page.answer_page if page.answer else None
-        if own and not (following and following.commands == own.commands):
+        # If the next page shows the same, its training is played only once.
+        if own and not (following and _picture_of(following) == _picture_of(own)):
             prepared = replace(prepared, answer_page=runner.prepare(own, index))
         asking = prepared if page.answer else None
         if asking and (asking.answer_page or not following):

@@ -10,7 +10,7 @@ from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.theme import LIGHT
-from lrviz.scenes.text.caption import without_latex
+from lrviz.scenes.text.markup import without_latex
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.history.sampling import steps_shown
 from lrviz.web.document import html_document

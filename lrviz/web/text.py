@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from lrviz.scenes.drawing.primitives import Outline
-from lrviz.scenes.text.caption import INLINE, Caption, Piece, line_pieces, pieces, without_latex
 from lrviz.scenes.text.derivation import DerivationLine, TypesetLine
 from lrviz.scenes.text.formulas import Formula, Lookup, typeset
+from lrviz.scenes.text.markup import INLINE, Caption, Piece, line_pieces, pieces, without_latex
 from lrviz.web.store import Json, Store
 
 # Outlines are stored at this many pixels per em. text.js has the same number.

@@ -12,10 +12,10 @@ from pypdf import PdfReader
 from lrviz.cli.main import main
 from lrviz.core.errors import LrvizError
 from lrviz.lessons.catalogue import LECTURES, NAMES, built_in, lesson_called, open_lesson
-from lrviz.lessons.images import MAX_BYTES, picture_from_file
+from lrviz.lessons.images import MAX_BYTES, image_from_file
 from lrviz.lessons.lesson import save_lesson
-from lrviz.scenes.text.caption import BULLET, line_pieces, pieces
 from lrviz.scenes.text.formulas import Formula
+from lrviz.scenes.text.markup import BULLET, line_pieces, pieces
 from tests.cases import FIXTURES
 from tests.lessons.oracle import lesson_called as prepared
 from tests.lessons.test_files import FIRST, written
@@ -72,7 +72,10 @@ def test_the_longest_lecture_is_within_the_limits_of_a_lesson():
         ({"include": "oods"}, '"include": There is no lesson called “oods”'),
         ({"include": "odds", "pages": [0]}, "numbers from 1 to 8"),
         ({"include": "odds", "pages": "1"}, "numbers from 1 to 8"),
-        ({"include": "odds", "title": "x"}, 'cannot be given a "title"'),
+        ({"include": "odds", "title": "x"}, 'cannot have "title"'),
+        ({"include": "odds", "page": [1]}, 'cannot have "page"'),
+        ({"question": "?", "answer": {"value": "step"}, "answer_page": {"commands": []}}, "takes"),
+        ({"image": url_of(image_file()[:33] + image_file()[-12:])}, "damaged"),
         ({"text": "[a](javascript:alert(1))"}, "must begin with http://"),
         ({"question": "[a](file:///etc/hosts)"}, "must begin with http://"),
         ({"title": "$\\nosuch$"}, '"title": Cannot typeset'),
@@ -139,9 +142,31 @@ def test_a_photograph_is_turned_upright_reduced_and_loses_its_notes(tmp_path):
     exif = Image.Exif()
     exif[0x0112], exif[0x010E] = 6, "taken at home"
     Image.fromarray(noise).save(tmp_path / "a.jpg", exif=exif)
-    picture = picture_from_file(tmp_path / "a.jpg")
+    picture = image_from_file(tmp_path / "a.jpg")
     assert picture[1:] == ("jpeg", 675, 1080)
     assert len(picture.content) <= MAX_BYTES and b"at home" not in picture.content
     (tmp_path / "a.png").write_text(json.dumps([1]))
     with pytest.raises(LrvizError, match="not a picture"):
-        picture_from_file(tmp_path / "a.png")
+        image_from_file(tmp_path / "a.png")
+
+
+def test_a_bare_address_ends_where_other_markup_or_chinese_begins():
+    text = "见https://a.org。是[[loss]] http://b.org/c,[[loss]] http:///d https://e.org/$w$"
+    parts = [*pieces(text, lambda *_: "1")]
+    assert sum(isinstance(part, Formula) for part in parts) == 3
+    links = {part.url for part in parts if not isinstance(part, Formula)}
+    assert links == {"", "https://a.org", "http://b.org/c", "https://e.org/"}
+
+
+def test_dollar_signs_of_two_choices_make_no_formula(tmp_path):
+    asking = {"question": "?", "answer": {"choices": ["5$", "10$ or $x$"], "right": 2}}
+    parts = line_pieces(opened(tmp_path, FIRST | asking, FIRST).recap(1, 0).result)
+    words = "".join("F" if isinstance(part, Formula) else part.text for part in parts)
+    assert words == "✗ Not correct. You chose “5$”. Answer: “10$ or F”"
+
+
+def test_the_longest_text_of_version_2_still_opens(tmp_path):
+    page = {"text": "- [a](see:b)".ljust(1000, "x"), "derivation": ["- a = b && - so"]}
+    (shown,) = opened(tmp_path, FIRST | page, version=2).lesson.pages
+    assert shown.caption.spoken(None) == page["text"]
+    assert shown.derivation == ("- a = b && \\- so",)

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from lrviz.figures.text import TYPESETTER
 from lrviz.scenes.drawing.primitives import Glyphs, Label
 from lrviz.scenes.drawing.theme import LIGHT
-from lrviz.scenes.text.caption import Caption, caption_scene, pieces
+from lrviz.scenes.text.caption import caption_scene
 from lrviz.scenes.text.formulas import Formula, live_values, typeset
+from lrviz.scenes.text.markup import Caption, pieces
 
 
 def outlines(glyphs):

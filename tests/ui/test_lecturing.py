@@ -6,7 +6,9 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 
 from lrviz.core.locale import Locale, current_locale
+from lrviz.lessons.capture import last_step_of
 from lrviz.lessons.catalogue import built_in, open_lesson
+from lrviz.lessons.runner import prepare_lesson
 from lrviz.scenes.text.caption import links_of
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from lrviz.ui.render.text import TYPESETTER
@@ -162,3 +164,36 @@ def test_included_pages_take_the_notation_of_the_launch(start, tmp_path):
     path = written(tmp_path, {"include": "linear", "pages": [2]}, version=3)
     user = start(str(path), "--notation", "beta")
     assert user.window.lesson_card.title.accessibleName() == "β turns the line"
+
+
+def test_a_cross_is_not_carried_to_a_page_about_other_data(start, tmp_path):
+    pages = {"include": "odds", "pages": [7]}, {"include": "linear", "pages": [1]}
+    user = start(str(written(tmp_path, *pages, version=3)))
+    user.press("PgDown")
+    user.drag((4.5, 0.5))
+    user.press("PgDown")
+    assert "answer" in user.items()
+    user.press("PgDown")
+    assert user.window.panel_layout.shown == ("data", "surface") and "answer" not in user.items()
+
+
+def test_a_copied_question_keeps_its_answer_until_its_view_is_replaced(start, tmp_path):
+    user = start(str(written(tmp_path, {"include": "cross-entropy"}, version=3)))
+    user.turn_page()
+    user.choose("adopt lesson")
+    editor, author = user.preview(LessonEditor), user.window.author
+    add(user, editor, "A plain page")
+    assert prepare_lesson(author.draft.lesson).recap(2).result == "Answer: 3.05"
+    editor.pages.setCurrentRow(1)
+    user.click(editor.retake)
+    editor = user.preview(LessonEditor)
+    assert author.draft.page.answer_page is None
+    user.click(editor.restore_page)
+    assert author.draft.page.answer_page
+
+
+def test_a_page_that_was_trained_further_is_copied_as_it_is_shown(start):
+    user = start("--lesson", "descent")
+    user.press("Right", "Right", "Right", "Ctrl+L")
+    user.preview(LessonEditor)
+    assert last_step_of(user.window.author.draft.page) == 3

@@ -11,7 +11,7 @@ from lrviz.lessons.beats import beats_of
 from lrviz.lessons.catalogue import NAMES
 from lrviz.lessons.values import VALUES, LiveValues
 from lrviz.scenes.drawing.primitives import Label
-from lrviz.scenes.text.caption import without_latex
+from lrviz.scenes.text.markup import without_latex
 from lrviz.training.analysis.loss_surface import FINE
 from lrviz.ui.render.text import TYPESETTER
 from tests.cases import FIXTURES

@@ -12,7 +12,7 @@ from lrviz.interaction.panels import data as data_panel
 from lrviz.lessons.lesson import Page
 from lrviz.lessons.runner import prepare_page
 from lrviz.scenes.drawing.spans import as_string
-from lrviz.scenes.text.caption import Caption
+from lrviz.scenes.text.markup import Caption
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.settings import Settings
 from lrviz.workspace.load_request import LoadRequest

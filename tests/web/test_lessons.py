@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from lrviz.cli.main import main
 from lrviz.lessons import web_page
 from lrviz.lessons.catalogue import NAMES, open_lesson
-from lrviz.scenes.text.caption import without_latex
+from lrviz.scenes.text.markup import without_latex
 from lrviz.ui.widgets.fields import parse_number
 from tests.cases import FIXTURES
 from tests.lessons.oracle import lesson_called

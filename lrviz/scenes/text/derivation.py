@@ -10,15 +10,13 @@ from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.drawing.theme import Theme
 from lrviz.scenes.text.caption import (
     SMALLEST_TEXT,
-    Caption,
-    Piece,
     TextLayout,
-    pieces,
     question_colour,
     scene_of,
     text_size,
 )
 from lrviz.scenes.text.formulas import Formula, Lookup, typeset
+from lrviz.scenes.text.markup import Caption, Piece, pieces
 from lrviz.scenes.text.typesetting import Typesetter
 
 # The fraction of the width that the equations may take.

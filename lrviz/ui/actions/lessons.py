@@ -6,7 +6,7 @@ from functools import partial
 from lrviz.interaction.actions import Action, ActionId, Menu, choice
 from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.lessons.catalogue import LECTURES, NAMES, built_in, lesson_called, numbered_title
-from lrviz.scenes.text.caption import without_latex
+from lrviz.scenes.text.markup import without_latex
 from lrviz.ui.services.draft_store import draft_captions
 from lrviz.ui.services.lesson_author import LessonAuthor
 from lrviz.ui.services.lesson_files import LessonFiles

@@ -22,16 +22,10 @@ from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.spans import bold, prose
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.text.caption import (
-    Caption,
-    TextLayout,
-    beside_picture,
-    caption_scene,
-    line_scene,
-    without_latex,
-)
+from lrviz.scenes.text.caption import TextLayout, beside_picture, caption_scene, line_scene
 from lrviz.scenes.text.derivation import DerivationLine, derivation_scene
 from lrviz.scenes.text.formulas import live_values
+from lrviz.scenes.text.markup import Caption, without_latex
 from lrviz.scenes.text.typesetting import Box
 from lrviz.ui.controls.answer_bar import AnswerBar
 from lrviz.ui.controls.guidance import with_actual_keys
@@ -168,7 +162,7 @@ class LessonCard(WorkspaceWidget):
         room = self.contentsRect().marginsRemoved(margins)
         return max(room.width(), self.theme.px(200)), room.height() - self._header.height() - gaps
 
-    def _bar_height(self, page: Page, beat: Beat) -> int:
+    def _show_answer_bar(self, page: Page, beat: Beat) -> int:
         """Show the controls that take an answer, if this beat has them, and return their height."""
         answer = page.answer if beat.kind == "question" else None
         response = self._player.responses.get(self._player.index)
@@ -208,21 +202,23 @@ class LessonCard(WorkspaceWidget):
             # The picture leaves room for the choices on every click, so that it stays put.
             box = Box(0, theme.px(14), width, room - theme.px(52 if page.answer else 20))
             has_text = page.caption != Caption()
-            column_width, box = beside_picture(box, page.image[2:], has_text)
+            column_width, box = beside_picture(box, (page.image.width, page.image.height), has_text)
             self.words.embedded = page.image.content, box
 
-        def needed(beat: Beat) -> int:
-            bar = self._bar_height(page, beat)
-            self.words.scene = self._scene(page, beat, column_width, room - bar)
-            return math.ceil(self.words.scene.view.height) + bar
+        def laid_out(beat: Beat) -> tuple[Scene, int]:
+            bar = self._show_answer_bar(page, beat)
+            scene = self._scene(page, beat, column_width, room - bar)
+            return scene, math.ceil(scene.view.height) + bar
 
         key = player.prepared_page, theme, current_locale(), width, self.window().height()
         if self._sized_for != key:
-            self._sized_for = key
-            self._height = max(map(needed, {*beats_of(page)})) if page.shown_panels else 0
+            others = {*beats_of(page)} if page.shown_panels else ()
+            self._sized_for, self._height = key, max((laid_out(b)[1] for b in others), default=0)
+        # This comes last, so that the answer bar is left as this beat has it.
+        self.words.scene, current = laid_out(player.beat)
         # Longer numbers can add a line, which then stays until the page is turned.
-        self._height = max(self._height, current := needed(player.beat))
-        own = current - self._bar_height(page, player.beat)
+        self._height = max(self._height, current)
+        own = math.ceil(self.words.scene.view.height)
         if self.words.embedded:
             own = max(own, math.ceil(box.top + box.height))
         self.words.setFixedHeight(own)

@@ -14,10 +14,10 @@ from lrviz.core.progress import Progress
 from lrviz.interaction.actions import Entries, Menu, choice
 from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
 from lrviz.lessons.draft import Draft
-from lrviz.lessons.handout import page_picture
-from lrviz.lessons.images import SOURCE_FORMATS, picture_from_file
+from lrviz.lessons.handout import page_preview
+from lrviz.lessons.images import SOURCE_FORMATS, image_from_file
 from lrviz.lessons.runner import font_warning, prepare_page
-from lrviz.scenes.text.caption import without_latex
+from lrviz.scenes.text.markup import without_latex
 from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, combo_box, titled
 from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.dialogs.page_form import PageForm, line_edit
@@ -129,7 +129,7 @@ class LessonEditor(PreviewDialog):
             self.edited.emit()
 
         def read(path: Path) -> None:
-            self.start(lambda _: picture_from_file(path), embed)
+            self.start(lambda _: image_from_file(path), embed)
 
         patterns = " ".join(f"*.{each.lower()}" for each in (*SOURCE_FORMATS, "jpg", "tif"))
         self._chooser.ask_to_read("Choose a picture", f"Pictures ({patterns})", read, self)
@@ -188,7 +188,7 @@ class LessonEditor(PreviewDialog):
 
         def picture(progress: Progress) -> bytes:
             with using(locale):
-                return page_picture(prepare_page(page, index, progress), theme) if page else b""
+                return page_preview(prepare_page(page, index, progress), theme) if page else b""
 
         self.start(picture, self._show_picture)
 
@@ -197,10 +197,7 @@ class LessonEditor(PreviewDialog):
         if (page := self._draft.page) is None:
             self.show_message(f"No pages yet. Click Add pages. {ADVICE}")
             return
-        try:
-            warning = font_warning(page, self._draft.index)
-        except LrvizError as error:  # The page was edited while its picture was being drawn.
-            warning = str(error)
+        warning = font_warning(page, self._draft.index)
         self.show_message(warning or ADVICE, is_error=bool(warning))
 
     def show_error(self, error: LrvizError) -> None:

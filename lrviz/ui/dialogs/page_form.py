@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
 
 from lrviz.core.notation import in_words
 from lrviz.lessons import values
-from lrviz.lessons.capture import PLAIN_PAGE, has_view, last_step_of, plays_training, with_playback
+from lrviz.lessons.capture import has_view, last_step_of, plays_training, with_playback
 from lrviz.lessons.draft import Draft
-from lrviz.lessons.lesson import MAX_LENGTHS, MAX_PANELS
+from lrviz.lessons.lesson import MAX_LENGTHS, MAX_PANELS, PLAIN_PAGE
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.text.caption import Caption
+from lrviz.scenes.text.markup import Caption
 from lrviz.ui.dialogs.answer_form import AnswerForm
 from lrviz.ui.dialogs.dialog import combo_box, titled
 from lrviz.ui.widgets.base import chain_focus, column, row, widget_of
@@ -71,7 +71,10 @@ class PageForm(QWidget):
         self.formulas = _text_edit("Formulas, one a line", r"J = \frac{1}{m}\sum L = [[loss]]")
         self.question = line_edit("Ask for a prediction", "question", "optional")
         self.answer = AnswerForm()
-        self.answer.edited.connect(lambda: self._apply_edit(answer=self.answer.answer))
+        self.answer.edited.connect(self._apply_answer)
+        self.use_next = Button("Take the answer from the next page")
+        self.use_next.setToolTip("This page came with its own copy of the plot that answers it")
+        self.use_next.clicked.connect(self._forget_answer_page)
         self.derivation = _text_edit("Derivation, one equation a line", DERIVATION_EXAMPLE)
         self.hint = line_edit("Something to try", "hint", "optional")
         self.panels = [combo_box(f"Panel {number + 1}") for number in range(MAX_PANELS)]
@@ -102,7 +105,7 @@ class PageForm(QWidget):
         self._panel_fields = widget_of(column(row(*boxes[:2]), row(*boxes[2:]), self.replay, gap=5))
         parts = {
             "Formulas": column(titled(self.formulas), titled(self.hint), gap=5),
-            "Question": column(titled(self.question), self.answer, None, gap=5),
+            "Question": column(titled(self.question), self.answer, self.use_next, None, gap=5),
             "Derivation": column(titled(self.derivation)),
             "Plots or picture": column(self._panel_fields, self._picture_fields, None, gap=5),
         }
@@ -164,6 +167,7 @@ class PageForm(QWidget):
         for box, name in zip_longest(self.panels, page.panels if page else ()):
             box.setCurrentIndex(max(box.findData(name), 0))
         self._is_loading = False
+        self.use_next.setVisible(bool(page and page.answer_page))
         self.replay.setChecked(bool(page and plays_training(page)))
         self.replay.setEnabled(bool(page and last_step_of(page)))
         self._show_panels()
@@ -175,6 +179,15 @@ class PageForm(QWidget):
         self._picture_fields.setVisible(page.is_plain or bool(page.image))
         for field in (self.remove_picture, self.alt):
             field.setEnabled(bool(page.image))
+
+    def _apply_answer(self) -> None:
+        self._apply_edit(answer=self.answer.answer)
+        if self.answer.answer is None:
+            self._forget_answer_page()
+
+    def _forget_answer_page(self) -> None:
+        self._apply_edit(answer_page=None)
+        self.use_next.hide()
 
     def _remove_picture(self) -> None:
         self._apply_edit(image=None)

@@ -13,15 +13,10 @@ from lrviz.core.locale import current_locale
 from lrviz.core.progress import Progress
 from lrviz.interaction.layout import FIRST_TAB, PanelLayout
 from lrviz.interaction.lesson_player import LessonPlayer
-from lrviz.lessons.capture import (
-    PLAIN_PAGE,
-    page_from_document,
-    self_contained,
-    self_contained_pages,
-)
-from lrviz.lessons.catalogue import included, with_notation
-from lrviz.lessons.draft import Draft
-from lrviz.lessons.lesson import SUFFIX, Lesson, Page, save_lesson
+from lrviz.lessons.capture import page_from_document, self_contained, self_contained_pages
+from lrviz.lessons.catalogue import included
+from lrviz.lessons.draft import Draft, rewrite_built_in_text
+from lrviz.lessons.lesson import PLAIN_PAGE, SUFFIX, Lesson, Page, save_lesson
 from lrviz.lessons.runner import PreparedLesson, prepare_lesson
 from lrviz.scenes.view_state import ViewState
 from lrviz.ui.dialogs.files import FileChooser, file_name
@@ -91,44 +86,35 @@ class LessonAuthor(QObject):
         sigmoid_mode = self._controller.workspace.view_state.sigmoid_mode
         return panel_layout.main, "loss" if sigmoid_mode == ViewState.sigmoid_mode else "sigmoid"
 
-    def _capture(self, use: Callable[[Page], None]) -> None:
-        """Make a page from what is on screen, pass it to `use`, and open the editor."""
-        workspace = self._controller.workspace
-        workspace.pause()
-        document, panels = workspace.snapshot(""), self._panels()
+    def _make_page(self, make: Callable[[Progress], Page], use: Callable[[Page], None]) -> None:
+        """Make a page in the background, pass it to `use`, and open the editor."""
 
         def show(page: Page) -> None:
             use(page)
             self._open_editor()
 
         self._controller.start(
-            "Making the page",
-            lambda progress: page_from_document(document(), panels, progress),
-            lambda page: self._with_draft(lambda: show(page)),
+            "Making the page", make, lambda page: self._with_draft(lambda: show(page))
         )
+
+    def _capture(self, use: Callable[[Page], None]) -> None:
+        workspace = self._controller.workspace
+        workspace.pause()
+        document, panels = workspace.snapshot(""), self._panels()
+        self._make_page(lambda progress: page_from_document(document(), panels, progress), use)
 
     def add_view(self) -> None:
         """Add what is on screen as a page. A lesson's page comes with its words."""
-        player = self._lesson_player
+        player, index = self._lesson_player, self._lesson_player.index
         if (lesson := player.prepared_lesson) is None:
             self._capture(lambda page: self._add([page]))
-        elif not lesson.is_complete:
-            player.when_complete(self.add_view)
-        elif player.is_page_changed:
-            own = replace(lesson.lesson.pages[player.index], answer_page=None)
+        elif player.is_disturbed:  # The lesson's answer may not hold for this view.
+            own = replace(lesson.lesson.pages[index], answer=None, answer_page=None)
             self._capture(lambda page: self._add([replace(own, commands=page.commands)]))
+        elif lesson.is_complete:
+            self._make_page(lambda _: self_contained(lesson, index), lambda page: self._add([page]))
         else:
-            index = player.index
-
-            def show(page: Page) -> None:
-                self._add([page])
-                self._open_editor()
-
-            self._controller.start(
-                "Making the page",
-                lambda _: self_contained(lesson, index),
-                lambda page: self._with_draft(lambda: show(page)),
-            )
+            player.when_complete(self.add_view)
 
     def _add(self, pages: Sequence[Page], index: int | None = None) -> None:
         """Insert pages that are in the window's notation. The first ones give it to the draft."""
@@ -136,7 +122,9 @@ class LessonAuthor(QObject):
         if draft.lesson.notation is None:
             draft.set_locale(locale)
         source = Lesson("", "", tuple(pages), locale.notation)
-        draft.insert(with_notation(source, draft.lesson.locale(locale).notation).pages, index)
+        draft.insert(
+            rewrite_built_in_text(source, draft.lesson.locale(locale).notation).pages, index
+        )
 
     def edit(self) -> None:
         self._with_draft(self._edit_page_on_screen)
@@ -216,27 +204,49 @@ class LessonAuthor(QObject):
         check = partial(prepare_lesson, lesson)
         self._controller.start("Checking the lesson", check, ask, on_error)
 
+    @property
+    def _editors(self) -> list[LessonEditor]:
+        """The editor, if the user has not closed it while a job ran."""
+        return list(self._window.findChildren(LessonEditor))
+
+    def _tell(self, sentence: str, is_error: bool = False) -> None:
+        self._controller.workspace.show_notice(Notice(sentence, is_error))
+        self._controller.redraw()
+        for editor in self._editors:
+            editor.show_message(sentence, is_error)
+
+    def _fail(self, error: LrvizError) -> None:
+        self._tell(str(error), is_error=True)
+
+    def _play(self) -> None:
+        lesson, index = self.draft.lesson, self.draft.index
+
+        def begin(prepared_lesson: PreparedLesson) -> None:
+            for editor in self._editors:
+                editor.accept()
+            self._lesson_player.begin(prepared_lesson, index)
+
+        prepare = partial(prepare_lesson, lesson)
+        self._controller.start("Opening the lesson", prepare, begin, self._fail)
+
+    def _add_in_editor(self, pages: Sequence[Page]) -> None:
+        try:
+            self._add(pages, self.draft.index + 1)
+        except LrvizError as error:
+            self._fail(error)
+            return
+        self.store.timer.schedule()
+        for editor in self._editors:
+            editor.show_draft()
+
+    def _add_built_in(self, name: str, numbers: list[int] | None) -> None:
+        def copy(progress: Progress) -> list[Page]:
+            lesson = Lesson("", "", tuple(included(name, numbers)))
+            return self_contained_pages(prepare_lesson(lesson, progress))
+
+        self._controller.start("Copying the pages", copy, self._add_in_editor, self._fail)
+
     def _open_editor(self) -> None:
-        def tell(sentence: str, is_error: bool = False) -> None:
-            self._controller.workspace.show_notice(Notice(sentence, is_error))
-            self._controller.redraw()
-            for shown in self._window.findChildren(LessonEditor):
-                shown.show_message(sentence, is_error)
-
-        def play() -> None:
-            lesson, index = self.draft.lesson, self.draft.index
-
-            def begin(prepared_lesson: PreparedLesson) -> None:
-                for shown in self._window.findChildren(LessonEditor):
-                    shown.accept()
-                self._lesson_player.begin(prepared_lesson, index)
-
-            prepare = partial(prepare_lesson, lesson)
-            self._controller.start("Opening the lesson", prepare, begin, fail)
-
-        def fail(error: LrvizError) -> None:
-            tell(str(error), True)
-
         def retake() -> None:
             editor.accept()
             self._capture(lambda page: self.draft.replace_view(page))
@@ -245,31 +255,14 @@ class LessonAuthor(QObject):
             editor.accept()
             self._replace_draft(Draft())
 
-        def add(pages: Sequence[Page]) -> None:
-            try:
-                self._add(pages, self.draft.index + 1)
-            except LrvizError as error:
-                fail(error)
-                return
-            self.store.timer.schedule()
-            for shown in self._window.findChildren(LessonEditor):
-                shown.show_draft()
-
-        def add_built_in(name: str, numbers: list[int] | None) -> None:
-            def copy(progress: Progress) -> list[Page]:
-                lesson = Lesson("", "", tuple(included(name, numbers)))
-                return self_contained_pages(prepare_lesson(lesson, progress))
-
-            self._controller.start("Copying the pages", copy, add, fail)
-
         editor = LessonEditor(self._window, self._controller, self.draft, self._chooser)
-        editor.adds_plain_page.connect(lambda: add([PLAIN_PAGE]))
-        editor.adds_built_in.connect(add_built_in)
+        editor.adds_plain_page.connect(lambda: self._add_in_editor([PLAIN_PAGE]))
+        editor.adds_built_in.connect(self._add_built_in)
         editor.edited.connect(self.store.timer.schedule)
-        editor.play.clicked.connect(play)
+        editor.play.clicked.connect(self._play)
         editor.retake.clicked.connect(retake)
         editor.new.clicked.connect(begin_another)
-        editor.save.clicked.connect(lambda: self._save(fail, tell))
+        editor.save.clicked.connect(lambda: self._save(self._fail, self._tell))
         self.store.timer.schedule()
         if others := len(list(autosave.earlier_drafts())):
             self._controller.show_message(

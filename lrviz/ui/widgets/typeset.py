@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QDesktopServices, QImage, QMouseEvent, QPainte
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStyle, QStyleOptionButton
 
 from lrviz.scenes.drawing.primitives import Scene
-from lrviz.scenes.text.caption import TextLayout, line_scene, links_of, without_latex
+from lrviz.scenes.text.caption import TextLayout, line_scene, links_of
+from lrviz.scenes.text.markup import without_latex
 from lrviz.scenes.text.typesetting import Box
 from lrviz.ui.render.painter import ScenePainter
 from lrviz.ui.render.text import TYPESETTER
