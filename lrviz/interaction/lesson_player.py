@@ -11,8 +11,8 @@ from lrviz.core.progress import Progress, check_cancelled
 from lrviz.interaction.ink import Ink
 from lrviz.interaction.layout import Arrangement, PanelLayout
 from lrviz.interaction.session import Session, Task
-from lrviz.lessons.answers import ClickAnswer, Response
-from lrviz.lessons.beats import Beat, beats_of
+from lrviz.lessons.answers import ChoiceAnswer, ClickAnswer, Response
+from lrviz.lessons.beats import Beat, answer_captions, beats_of, captions_for
 from lrviz.lessons.catalogue import (
     built_in,
     neighbour,
@@ -21,9 +21,10 @@ from lrviz.lessons.catalogue import (
     open_lesson,
     remaining_pages,
 )
+from lrviz.lessons.lesson import Page
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.scenes.drawing.primitives import as_xy
-from lrviz.scenes.text.markup import Recap
+from lrviz.scenes.text.markup import Caption, Recap
 from lrviz.workspace.document import Notice
 from lrviz.workspace.workspace import SuspendedWork
 
@@ -90,6 +91,12 @@ class LessonPlayer:
         if not (self.prepared_lesson and self.beat.kind == "answer"):
             return None
         return self.prepared_lesson.recap(self.index + 1, self.responses.get(self.index))
+
+    def captions(self, page: Page, beat: Beat) -> list[Caption]:
+        """Return what a beat of the current page may show, the fullest first."""
+        if beat == self.beat and self._loaded_page and (recap := self.recap):
+            return answer_captions(page, self._loaded_page.page, recap.question)
+        return captions_for(page, beat)
 
     def respond(self, response: Response) -> None:
         self.responses[self.index] = response
@@ -191,6 +198,9 @@ class LessonPlayer:
             self._retry_later(partial(self._show, index, beat, is_forward))
             return
         page, pictured = ready[index].page, lesson.answering(index) if is_answer else ready[index]
+        is_computed = not isinstance(page.answer, ChoiceAnswer) or page.answer.conditions
+        if page.is_plain and not (is_computed or page.answer_page):
+            pictured = ready[index]  # The next page's plots have nothing to do with the answer.
         panels = pictured.page.shown_panels or page.shown_panels
         if pictured is not self._loaded_page or (self.is_disturbed and not page.derivation):
             is_new = pictured is not self._loaded_page

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from lrviz.lessons.lesson import Page
+from lrviz.lessons.lesson import Page, live_formulas
 from lrviz.scenes.text.markup import Caption
 
 
@@ -28,8 +28,16 @@ def beats_of(page: Page) -> list[Beat]:
 
 
 def captions_for(page: Page, beat: Beat) -> list[Caption]:
-    """Return what the beat may show, the fullest first. The answer itself is a Recap."""
+    """Return what the text or the question may show, the fullest first."""
     caption = page.caption
     if beat.kind == "question":
         return [caption, replace(caption, text=""), Caption(question=caption.question)]
     return [replace(caption, question="") if beat.kind == "text" else Caption()]
+
+
+def answer_captions(page: Page, answering: Page, question: str) -> list[Caption]:
+    """The same for the answer. Only the answering page's formulas are true of its model."""
+    alone = Caption(question=question)
+    if answering is page:
+        return [replace(page.caption, question=question), alone]
+    return [replace(alone, formulas=live_formulas(answering)), alone]

@@ -7,7 +7,7 @@ from lrviz.core.progress import Progress, no_progress, with_progress
 from lrviz.io.documents.document import Document
 from lrviz.io.documents.writer import document_pieces
 from lrviz.io.json_files import parse_json
-from lrviz.lessons.lesson import PLAIN_PAGE, Page
+from lrviz.lessons.lesson import PLAIN_PAGE, Page, as_answer_page
 from lrviz.lessons.runner import TRAIN, PreparedLesson, PreparedPage
 
 
@@ -38,7 +38,7 @@ def self_contained(lesson: PreparedLesson, index: int) -> Page:
     if page.answer is None:
         return page
     shown = lesson.answering(index)
-    own = replace(PLAIN_PAGE, panels=shown.page.shown_panels, commands=_commands(shown))
+    own = replace(as_answer_page(shown.page), commands=_commands(shown))
     return replace(page, answer_page=own)
 
 

@@ -15,10 +15,10 @@ from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import stamp_of
 from lrviz.lessons.lesson import (
     MAX_PAGES,
-    PLAIN_PAGE,
     SUFFIX,
     Lesson,
     Page,
+    as_answer_page,
     choose_from,
     load_lesson,
     named,
@@ -80,9 +80,7 @@ def included(name: Any, numbers: Any = None) -> list[Page]:
         page = replace(needed[-1], commands=sum((each.commands for each in needed), ()))
         done = number
         if page.answer:
-            shown = source[number]
-            own = replace(PLAIN_PAGE, panels=shown.shown_panels, commands=shown.commands)
-            page = replace(page, answer_page=own)
+            page = replace(page, answer_page=as_answer_page(source[number]))
             done += following != number + 1
         pages.append(page)
     return pages

@@ -6,37 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lrviz.core.errors import error_prefix
-from lrviz.core.locale import Locale, current_locale, using
-from lrviz.lessons.catalogue import NAMES, built_in
+from lrviz.core.locale import Locale
 from lrviz.lessons.lesson import Lesson, Page, check_size
-from lrviz.scenes.text.markup import Caption
+from lrviz.lessons.renotation import rewrite_built_in_text
 
 EMPTY = Lesson("My lesson", "", ())
-
-
-def _words(page: Page) -> dict[str, Any]:
-    fields = "title", "hint", "derivation", "answer"
-    return {**vars(page.caption), **{field: getattr(page, field) for field in fields}}
-
-
-def rewrite_built_in_text(lesson: Lesson, notation: str) -> Lesson:
-    """Rewrite the parts that still read as in a built-in lesson. The user's own words stay."""
-
-    def built_in_words(name: str) -> list[tuple[str, Any]]:
-        with using(Locale(name)):
-            pages = [page for each in NAMES for page in built_in(each).pages]
-        return [item for page in pages for item in _words(page).items()]
-
-    def rewritten(page: Page) -> Page:
-        words = {field: changes.get((field, old), old) for field, old in _words(page).items()}
-        caption = Caption(*(words.pop(field) for field in vars(page.caption)))
-        return replace(page, caption=caption, **words)
-
-    if notation == lesson.notation or not lesson.pages:
-        return replace(lesson, notation=notation)
-    old = built_in_words(lesson.notation or current_locale().notation)
-    changes = {was: new for was, (_, new) in zip(old, built_in_words(notation), strict=True)}
-    return replace(lesson, notation=notation, pages=tuple(map(rewritten, lesson.pages)))
 
 
 class _Removed(NamedTuple):
@@ -98,8 +72,8 @@ class Draft:
     def apply_edit(self, **changes: Any) -> None:
         self._splice(self.index, self.index + 1, replace(self.lesson.pages[self.index], **changes))
 
-    def move(self, direction: int) -> None:
-        page, target = self.lesson.pages[self.index], self.index + direction
+    def move(self, distance: int) -> None:
+        page, target = self.lesson.pages[self.index], self.index + distance
         self._splice(self.index, self.index + 1)
         self.insert([page], max(target, 0))
 

@@ -46,11 +46,12 @@ def write_handout(
     from lrviz.figures.layout import drawing
 
     known_suffix(path, [".pdf"])
+    numbers, total = prepared_lesson.exported_numbers, len(prepared_lesson.prepared_pages)
     prepared_lesson = prepared_lesson.with_answer_pages()
     title, pages = numbered_title(prepared_lesson.lesson), prepared_lesson.prepared_pages
     figures = (
         _figure(
-            page, f"{title}   ·   {index + 1} / {len(pages)}", theme, prepared_lesson.recap(index)
+            page, f"{title}   ·   {numbers[index]} / {total}", theme, prepared_lesson.recap(index)
         )
         for index, page in enumerate(with_progress(pages, progress))
     )

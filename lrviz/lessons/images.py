@@ -59,6 +59,8 @@ def image_from_url(url: str) -> EmbeddedImage:
     try:
         content = b64decode("".join(_PREFIX.sub("", url, 1).split()), validate=True)
     except ValueError:
+        if url.startswith("data:"):
+            raise LrvizError(_EMBEDDED[1]) from None
         raise LrvizError(
             "It must hold the picture itself, as in data:image/png;base64,… "
             "The lesson editor can embed a file."

@@ -18,6 +18,7 @@ from lrviz.lessons.images import MAX_LESSON_BYTES, MEGABYTE, EmbeddedImage, imag
 from lrviz.lessons.migrations import MIGRATIONS
 from lrviz.scenes.drawing.spans import shortened
 from lrviz.scenes.panels import PANELS
+from lrviz.scenes.text.formulas import LIVE
 from lrviz.scenes.text.markup import Caption, line_pieces, unescaped
 
 LESSON = Format("lrviz-lesson", 3, "an lrviz lesson", MIGRATIONS)
@@ -39,6 +40,7 @@ PAGE_KEYS = (
     *("title", "text", "question", "answer", "derivation", "formulas", "hint", "panels", "do"),
     *("answer_page", "image", "alt"),
 )
+ANSWER_PAGE_KEYS = "formulas", "panels", "do"
 OTHER_NAMES = {"caption": "text", "commands": "do", "actions": "do", "predict": "question"}
 # JSON reads the start of \times, \rho and \nabla as a control character.
 _LOST_BACKSLASH = re.compile(r"[\t\r][a-z]|\n(abla|eq?|u|ot)\b")
@@ -75,6 +77,15 @@ class Page:
 
 
 PLAIN_PAGE = Page("", Caption(), "", (), ())
+
+
+def live_formulas(page: Page) -> tuple[str, ...]:
+    return tuple(filter(LIVE.search, page.caption.formulas))
+
+
+def as_answer_page(page: Page) -> Page:
+    """Return the part of a page that is shown with the answer to the question before it."""
+    return Page("", Caption(formulas=live_formulas(page)), "", page.shown_panels, page.commands)
 
 
 @dataclass(frozen=True)
@@ -208,7 +219,7 @@ def _page(block: dict[str, Any], index: int) -> Page:
     answer_page = None
     if answer and "answer_page" in block:
         with naming_errors(index, "answer_page"):
-            _check_keys(member(block, "answer_page", dict), "panels", "do")
+            _check_keys(member(block, "answer_page", dict), *ANSWER_PAGE_KEYS)
         answer_page = _page({"panels": panels, **block["answer_page"]}, index)
     return Page(
         title,
@@ -298,7 +309,7 @@ def _saved_page(page: Page) -> dict[str, Any]:
     shown = page.answer and page.answer_page
     optional = {
         "answer": page.answer and asdict(page.answer),
-        "answer_page": shown and {"panels": shown.shown_panels, "do": list(shown.commands)},
+        "answer_page": shown and {key: _saved_page(shown)[key] for key in ANSWER_PAGE_KEYS},
         "derivation": page.derivation,
         "image": page.image and page.image.url,
         "alt": page.alt,

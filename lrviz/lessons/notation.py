@@ -1,6 +1,7 @@
 """A built-in lesson in the notation in use. A user's lesson keeps the symbols that it has."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from lrviz.core.notation import in_latex, in_words
@@ -19,21 +20,29 @@ def _in_derivation(line: str) -> str:
     return in_latex(equation) + sign + _in_text(reason)
 
 
-def _rewritten(page: Page) -> Page:
+def with_texts(page: Page, change: Callable[[str, Callable[[str], str]], str]) -> Page:
+    """Apply `change` to each text of the page. It is also given what rewrites that kind of text."""
+
+    def each(texts: tuple[str, ...], rewrite: Callable[[str], str]) -> tuple[str, ...]:
+        return tuple(change(text, rewrite) for text in texts)
+
     caption, answer = page.caption, page.answer
-    formulas = tuple(map(in_latex, caption.formulas))
+    title, text, question, hint = each(
+        (page.title, caption.text, caption.question, page.hint), _in_text
+    )
     if isinstance(answer, ChoiceAnswer):
-        answer = replace(answer, choices=tuple(map(_in_text, answer.choices)))
+        answer = replace(answer, choices=each(answer.choices, _in_text))
     return replace(
         page,
-        title=_in_text(page.title),
-        caption=Caption(_in_text(caption.text), _in_text(caption.question), formulas),
-        hint=_in_text(page.hint),
-        derivation=tuple(map(_in_derivation, page.derivation)),
+        title=title,
+        caption=Caption(text, question, each(caption.formulas, in_latex)),
+        hint=hint,
+        derivation=each(page.derivation, _in_derivation),
         answer=answer,
+        answer_page=page.answer_page and with_texts(page.answer_page, change),
     )
 
 
 def in_notation(lesson: Lesson) -> Lesson:
-    pages = tuple(map(_rewritten, lesson.pages))
+    pages = tuple(with_texts(page, lambda text, rewrite: rewrite(text)) for page in lesson.pages)
     return replace(lesson, summary=in_words(lesson.summary), pages=pages)

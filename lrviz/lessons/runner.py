@@ -119,6 +119,15 @@ class PreparedLesson:
             return None
         return _recap(self.prepared_pages[index - 1], self.answering(index - 1), response)
 
+    @property
+    def exported_numbers(self) -> list[str]:
+        """The numbers of `with_answer_pages`. The answer to page 7 is 7a, so that 8 stays 8."""
+        return [
+            f"{number}{suffix}"
+            for number, page in enumerate(self.prepared_pages, 1)
+            for suffix in (("", "a") if page.answer_page else ("",))
+        ]
+
     def with_answer_pages(self) -> "PreparedLesson":
         """Return the lesson for an export, where each answer is on the page after its question."""
         pages: list[PreparedPage] = []

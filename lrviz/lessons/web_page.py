@@ -116,7 +116,7 @@ def write_web_page(
     theme_name: str = "light",
     progress: Progress = no_progress,
 ) -> None:
-    lesson = lesson.with_answer_pages()
+    numbers, lesson = lesson.exported_numbers, lesson.with_answer_pages()
     store, pages, count = Store(), [], len(lesson.prepared_pages)
     text = TextEncoder(store)
     animated = sum(map(_is_animated, lesson.prepared_pages))
@@ -124,5 +124,7 @@ def write_web_page(
     with using(lesson.lesson.locale(current_locale())):
         for index in range(count):
             part = part_of(progress, index / count, (index + 1) / count)
-            pages.append(_page(lesson, index, frames, store, text, part))
+            pages.append(
+                _page(lesson, index, frames, store, text, part) | {"number": numbers[index]}
+            )
         write_file(path, html_document(numbered_title(lesson.lesson), pages, store, theme_name))

@@ -41,6 +41,8 @@ def guidance(workspace: Workspace) -> Notice:
         tool = "Point at a pixel to read its weight."
     if workspace.is_side_by_side:
         tool = SIDE_BY_SIDE_HINT
+    if workspace.shown.source.is_lesson_page and not (len(dataset) or workspace.undo_stack.done):
+        return workspace.notice or Notice(LESSON_HINT)
     if not dataset.is_trainable and not is_editable(workspace):
         return Notice(
             "Training needs cases of two classes, and a plot of proportions cannot be edited. "

@@ -97,7 +97,8 @@ class ViewControls(PlayerConnection):
     def pointer(self) -> tuple[float, ...] | None:
         """The features at the crosshair, or else under the mouse."""
         crosshair, hover = self.interaction.crosshair, self.interaction.hover
-        if self.is_side_by_side:
+        # A readout would give away the answer to a lesson's question.
+        if self.is_side_by_side or self.interaction.asks_for_position:
             return None
         if crosshair:
             return tuple(self.projection.to_features(np.array(crosshair)).tolist())

@@ -134,7 +134,7 @@ def test_a_handout_has_the_picture_the_link_and_a_sheet_for_the_answer(tmp_path)
     plain, _, answer = PdfReader(tmp_path / "a.pdf").pages
     assert len(plain.images) == 1
     assert plain["/Annots"][0].get_object()["/A"]["/URI"] == "https://example.org/kurs"
-    assert "Gegen" in answer.extract_text()
+    assert "Gegen" in answer.extract_text() and "2a / 2" in answer.extract_text()
 
 
 def test_a_photograph_is_turned_upright_reduced_and_loses_its_notes(tmp_path):

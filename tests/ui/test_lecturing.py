@@ -1,7 +1,7 @@
 """Assembling a lecture with the mouse, and presenting it by touch."""
 
 import pytest
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QModelIndex, QPoint, QRectF, Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 
@@ -10,6 +10,7 @@ from lrviz.lessons.capture import last_step_of
 from lrviz.lessons.catalogue import built_in, open_lesson
 from lrviz.lessons.runner import prepare_lesson
 from lrviz.scenes.text.caption import links_of
+from lrviz.scenes.text.markup import INLINE
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from lrviz.ui.render.text import TYPESETTER
 from tests.cases import FIXTURES
@@ -76,7 +77,7 @@ def test_ink_circles_a_point_without_moving_it_and_goes_with_the_page(start, scr
 
 def test_z_fills_the_screen(start):
     user = start("--lesson", "linear", "--present", size=(1024, 768))
-    user.choose("enlarge data")
+    user.click(user.window.data_panel.enlarge_button)
     assert user.window.data_panel.height() > 750 and user.window.data_panel.width() > 1000
     user.click(user.window.data_panel.enlarge_button)
     assert user.window.lesson_card.isVisible()
@@ -197,3 +198,31 @@ def test_a_page_that_was_trained_further_is_copied_as_it_is_shown(start):
     user.press("Right", "Right", "Right", "Ctrl+L")
     user.preview(LessonEditor)
     assert last_step_of(user.window.author.draft.page) == 3
+
+
+def test_edited_text_gets_the_formulas_of_a_new_notation_and_its_page_is_named(start):
+    user = start()
+    user.press("Ctrl+Shift+L")
+    editor, draft = user.preview(LessonEditor), user.window.author.draft
+    add(user, editor, "3. ", "The whole")
+    editor.pages.model().moveRow(QModelIndex(), 1, QModelIndex(), 4)
+    assert draft.lesson.pages[3].title == editor.form.title.text() == "w turns the line"
+    user.qtbot.keyClicks(editor.form.text, "Note: ")
+    editor.notation.setCurrentIndex(1)
+    assert "w" not in "".join(INLINE.findall(draft.page.caption.text))
+    assert user.preview(LessonEditor).message.text().endswith("Check these pages: 4.")
+
+
+def test_an_answer_shows_the_numbers_and_a_click_question_hides_them(start, tmp_path):
+    plain = {"text": "Recall.", "panels": [], "question": "?"}
+    plain["answer"] = {"choices": ["a", "b"], "right": 1}
+    included = {"include": "overfitting", "pages": [1]}, {"include": "linear", "pages": [5]}
+    user = start(str(written(tmp_path, plain, *included, version=3)))
+    words = user.window.lesson_card.words
+    user.press("PgDown", "PgDown")
+    assert "Recall." in words.accessibleDescription() and not user.window.panel_area.isVisible()
+    user.press("PgDown", "PgDown", "PgDown")
+    user.wait(lambda: "training accuracy = 100.0" in words.accessibleDescription())
+    user.press("PgDown", "PgDown")
+    user.drag((0, 0), (1, 1))
+    assert user.workspace.pointer is None and not user.plot.shown.readout

@@ -24,6 +24,7 @@ class Viewer {
   constructor(store) {
     this.store = store;
     this.pages = store.content.pages;
+    this.total = Number.parseInt(this.pages[this.pages.length - 1].number, 10);
     this.isRun = this.pages[0].frames[0].caption === null;
     this.text = new TextMaker(store);
     this.renderer = new Renderer(store, "light");
@@ -61,7 +62,7 @@ class Viewer {
     const picture = page.image && create("img", { src: page.image.url, alt: page.image.alt });
     byId("picture").replaceChildren(...(picture ? [picture] : []));
     byId("card").classList.toggle("plain-page", !page.panels.length && !page.derivation?.length);
-    byId("place").textContent = `${index + 1} / ${this.pages.length}`;
+    byId("place").textContent = `${page.number} / ${this.total}`;
     byId("panels").replaceChildren(...this.views.map((view) => view.element));
     byId("panels").dataset.count = String(this.views.length);
     byId("notes").textContent = page.notes.join(" ");
@@ -78,7 +79,7 @@ class Viewer {
     if (this.isRun) return;
     scrollTo(0, 0);
     if (hadFocus) byId("title").focus();
-    const place = { number: index + 1, total: this.pages.length, title: page.title };
+    const place = { number: page.number, total: this.total, title: page.title };
     announce(_("Page {number} of {total}: {title}", place));
     if (isForward && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.timeline.play();
   }
@@ -145,7 +146,7 @@ class Viewer {
       announce(line.spoken);
     } else if (this.pages[this.index + direction]) {
       this.open(this.index + direction, direction > 0);
-      history.replaceState(null, "", `#page-${this.index + 1}`);
+      history.replaceState(null, "", `#page-${this.page.number}`);
     }
   }
 
@@ -212,8 +213,9 @@ class Viewer {
   }
 
   followLink() {
-    const number = Number(/^#page-(\d+)$/.exec(location.hash)?.[1] ?? 1);
-    this.open(Math.min(Math.max(number, 1), this.pages.length) - 1);
+    const index = this.pages.findIndex((page) => location.hash === `#page-${page.number}`);
+    const isPastEnd = Number(location.hash.slice("#page-".length)) > this.total;
+    this.open(isPastEnd ? this.pages.length - 1 : Math.max(index, 0));
   }
 }
 
@@ -240,9 +242,10 @@ function connectSwipes(viewer) {
 function connectContents(viewer) {
   const menu = /** @type {HTMLDetailsElement} */ (byId("menu"));
   byId("name").textContent = viewer.store.content.title;
-  const links = viewer.pages.map((page, i) => {
-    const title = page.title || _("Page {number}", { number: i + 1 });
-    return create("li", {}, create("a", { href: `#page-${i + 1}` }, title));
+  const links = viewer.pages.map((page) => {
+    const title = page.title || _("Page {number}", { number: page.number });
+    const link = create("a", { href: `#page-${page.number}` }, title);
+    return create("li", { value: Number.parseInt(page.number, 10) }, link);
   });
   byId("contents").replaceChildren(...links);
   addEventListener("click", (event) => {

@@ -147,6 +147,8 @@ interface Frame {
   panels: PanelFrame[];
 }
 interface Page {
+  /** Such as "7", or "7a" for a page that shows only the answer to page 7. */
+  number: string;
   title: string;
   /** The title with its formulas. */
   heading?: Ref<Paragraph>;

@@ -377,8 +377,9 @@ def _compared_losses(
             stroke = Stroke(theme.runs[index], theme.main_line)
             legend.append(LegendEntry(prose(f"{frame.titles[index]}: {now}"), stroke, is_line=True))
             continue
+        is_named = has_names or theme.is_projected  # A page may have no other legend.
         items[f"value {index}"] = Label(
-            (prose(f"{frame.titles[index]}:  {now}" if has_names else now),),
+            (prose(f"{frame.titles[index]}:  {now}" if is_named else now),),
             (view.right, view.top),
             theme.small_size,
             theme.runs[index],

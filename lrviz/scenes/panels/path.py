@@ -98,8 +98,15 @@ def _weight_items(
     order = np.argsort(-abs(shown).mean(axis=1), kind="stable")[:MAX_LINES]
     low, high = (round_up(max(each, 1e-3), FINE) for each in (-shown.min(), shown.max()))
     band = _Band(WEIGHT_BAND, -max(low, high / 8), max(high, low / 8))
-    named, others = order[: len(theme.runs)].tolist(), order[len(theme.runs) :]
     zero = [float(band.heights(np.zeros(())))]
+    # The names are listed at the right, where the penalty has brought every weight near 0.
+    pitch = (1.15 if is_named else 1.45) * theme.small_size
+    letters = max(int(0.8 * view.width / theme.small_size), 12)
+    room_above = (WEIGHT_BAND[1] - zero[0]) * view.height
+    is_above = room_above >= (zero[0] - WEIGHT_BAND[0]) * view.height
+    room = room_above if is_above else (zero[0] - WEIGHT_BAND[0]) * view.height
+    count = min(len(theme.runs), max(int(room // pitch), 1))
+    named, others = order[:count].tolist(), order[count:]
     items: Items = {"zero": horizontal_lines(view, zero, Stroke(theme.muted, theme.hairline))}
     if len(others):
         points = band.lines(x, weights[others])
@@ -109,13 +116,7 @@ def _weight_items(
         items[f"weight {term}"] = Path(
             band.lines(x, weights[[term]])[0], Stroke(colour, 0.7 * theme.main_line)
         )
-    # The names are listed at the right, where the penalty has brought every weight near 0.
-    pitch = (1.15 if is_named else 1.45) * theme.small_size
-    letters = max(int(0.8 * view.width / theme.small_size), 12)
-    room_above = (WEIGHT_BAND[1] - zero[0]) * view.height
-    is_above = room_above >= (zero[0] - WEIGHT_BAND[0]) * view.height
-    room = room_above if is_above else (zero[0] - WEIGHT_BAND[0]) * view.height
-    listed = sorted(named[: int(room // pitch)], key=lambda term: -shown[term].mean())
+    listed = sorted(named, key=lambda term: -shown[term].mean())
     for place, term in enumerate(listed):
         words = prose(short_name(names[term], tuple(names), letters))
         if not is_named:

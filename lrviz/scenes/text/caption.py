@@ -205,7 +205,7 @@ class TextLayout:
         return self.question(_("Question:"), parts, -0.25 * self.size, width, recap.result)
 
     def caption(
-        self, caption: Caption, hint: str, lookup: Lookup, width: float, top: float
+        self, caption: Caption, hint: str, result: str, lookup: Lookup, width: float, top: float
     ) -> _Block:
         formulas = [typeset(source, lookup) for source in caption.formulas]
         em, gap = FORMULA_ENLARGEMENT * self.size, 1.5 * self.size
@@ -224,7 +224,8 @@ class TextLayout:
         advice = self.hint(hint, top + used, room)
         used += advice.height
         asked = list(pieces(caption.question, lookup))
-        question = self.question(_("Predict:"), asked, top + used, room)
+        prompt = _("Question:") if result else _("Predict:")
+        question = self.question(prompt, asked, top + used, room, result)
         height = max(used + question.height, display.height)
         return _Block([*text.marks, *display.marks, *advice.marks, *question.marks], height)
 
@@ -247,12 +248,14 @@ def caption_scene(
     recap: Recap | None = None,
     hint: str = "",
     *,
+    result: str = "",
     is_plain: bool = False,
     smallest: float = SMALLEST_TEXT,
 ) -> Scene:
     """Return a scene as high as the caption, whose text shrinks to fit a height of `maximum`.
 
     It does not shrink below the size `smallest`. `is_plain` is for a page with no plot.
+    `result` answers the caption's own question, and `recap` that of the page before.
     """
     size = (
         round(PLAIN_ENLARGEMENT * theme.px(TEXT_SIZES[1])) if is_plain else text_size(width, theme)
@@ -263,7 +266,7 @@ def caption_scene(
         layout = TextLayout(typesetter, theme, size, is_plain)
         first = layout.recap(recap, lookup, width)
         top = first.height + 0.6 * size * is_plain
-        rest = layout.caption(caption, hint, lookup, width, top)
+        rest = layout.caption(caption, hint, result, lookup, width, top)
         height = top + rest.height
         if height <= maximum or size <= smallest:
             return scene_of([*first.marks, *rest.marks], width, max(height, 1))

@@ -103,7 +103,7 @@ class GuidanceLine(WorkspaceWidget):
         job, offer = self.controller.job, self._autosaver.offer
         self.remedy.setVisible(notice.remedy is not None and not self.theme.is_projected)
         self.remedy.setText(notice.remedy.title if notice.remedy else "")
-        self.progress.show_fraction(job.share if job else None)
+        self.progress.show_fraction(job.share if job and not self.is_floating else None)
         self.cancel.setVisible(job is not None and not self.theme.is_projected)
         self.offer.setVisible(bool(offer) and not (job or notice.remedy or self.theme.is_projected))
         if offer:

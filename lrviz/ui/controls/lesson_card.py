@@ -15,7 +15,7 @@ from lrviz.core.locale import _, current_locale
 from lrviz.interaction.actions import ActionId
 from lrviz.interaction.layout import PLOT_HEIGHT_SHARE, PanelLayout
 from lrviz.interaction.lesson_player import LessonPlayer
-from lrviz.lessons.beats import Beat, beats_of, captions_for
+from lrviz.lessons.beats import Beat, beats_of
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.lesson import Lesson, Page
 from lrviz.lessons.values import LiveValues
@@ -79,7 +79,7 @@ class LessonCard(WorkspaceWidget):
         self.previous = Button("", "touch", "left").bound_to(actions[ActionId.PREVIOUS_PAGE])
         self.next = Button("", "touch", "right").bound_to(actions[ActionId.NEXT_PAGE])
         self.leave = Button("Leave", "switch").bound_to(actions[ActionId.LEAVE_LESSON])
-        self.restore = Button("Out of date: restore (U)", "warning")
+        self.restore = Button("", "warning")
         self.restore.bound_to(actions[ActionId.RESTORE_PAGE]).hide()
         self.buttons = PresentingButtons(actions)
         turning = row(self.previous, self.next, self.buttons, self.leave, gap=2)
@@ -116,7 +116,8 @@ class LessonCard(WorkspaceWidget):
         if (prepared_page := self._player.prepared_page) is None:
             return ()
         player, page = self._player, prepared_page.page
-        texts = page.caption.text, page.caption.question, *page.caption.formulas, *page.derivation
+        caption = player.captions(page, player.beat)[0]
+        texts = caption.text, caption.question, *caption.formulas, *page.derivation
         values = live_values(" ".join(texts), self._values())
         progress = player.beat, player.responses.get(player.index), player.is_page_changed
         controls = self._step, self._hint(page), self._is_covered
@@ -174,20 +175,26 @@ class LessonCard(WorkspaceWidget):
         player, theme = self._player, self.theme
         if player.is_page_changed:
             theme = replace(theme, text=theme.muted)
-        is_current_answer = beat == player.beat and beat.kind == "answer"
-        recap = player.recap if is_current_answer else None
-        hint = self._hint(page) if beat.kind == "text" else ""
-        is_plain = page.is_plain and not (is_current_answer and player.panels)
-        for caption in captions_for(page, beat):
-            make = partial(caption_scene, caption, self._values(), width, is_plain=is_plain)
+        recap = player.recap if beat == player.beat else None
+        is_plain = page.is_plain and not player.panels
+        make = partial(
+            caption_scene,
+            lookup=self._values(),
+            width=width,
+            theme=theme,
+            typesetter=TYPESETTER,
+            hint=self._hint(page) if beat.kind == "text" else "",
+            result=recap.result if recap else "",
+            is_plain=is_plain,
+        )
+        for caption in player.captions(page, beat):
             # The text does not shrink to make room for a question. It makes way.
             is_extra = beat.kind == "question" and caption.text and not is_plain
-            smallest = math.inf if is_extra else theme.small_size
-            scene = make(room, theme, TYPESETTER, recap, hint, smallest=smallest)
+            scene = make(caption, maximum=room, smallest=math.inf if is_extra else theme.small_size)
             if scene.view.height <= room:
                 return scene
         most = max(room, LARGEST_SHARE * self.window().height())
-        return scene if scene.view.height <= most else make(most, theme, TYPESETTER, recap, hint)
+        return scene if scene.view.height <= most else make(caption, maximum=most)
 
     def _draw_words(self, page: Page) -> None:
         player, theme, (width, height) = self._player, self.theme, self._inside
@@ -219,8 +226,10 @@ class LessonCard(WorkspaceWidget):
         # Longer numbers can add a line, which then stays until the page is turned.
         self._height = max(self._height, current)
         own = math.ceil(self.words.scene.view.height)
-        if self.words.embedded:
-            own = max(own, math.ceil(box.top + box.height))
+        if page.is_plain and not player.panels:  # A swipe then works anywhere on the page.
+            has_bar = not self.answer_bar.isHidden()
+            picture = self.words.embedded[1] if self.words.embedded else Box(0, 0, 0, 0)
+            own = max(own, math.ceil(picture.top + picture.height) if has_bar else room)
         self.words.setFixedHeight(own)
         self.words.update()
         if player.panels:
@@ -259,6 +268,7 @@ class LessonCard(WorkspaceWidget):
             self.title.update()
 
     def _draw_header(self, lesson: Lesson, page: Page) -> None:
+        self.restore.setText(_("Restore the page"))
         self.restore.setVisible(self._player.is_page_changed)
         self.buttons.setVisible(self.theme.is_projected)
         self.step.setVisible(self._step is not None)
@@ -279,9 +289,9 @@ class LessonCard(WorkspaceWidget):
     def _describe(self, lesson: Lesson, page: Page) -> None:
         player, values = self._player, self._values()
         name = f"Page {player.index + 1} of {len(lesson.pages)}: {without_latex(page.title)}"
-        parts = [captions_for(page, player.beat)[0].spoken(values), page.alt, self._hint(page)]
+        parts = [player.captions(page, player.beat)[0].spoken(values), page.alt, self._hint(page)]
         if recap := player.recap:
-            parts = [f"{Caption(recap.question).spoken(values)} {without_latex(recap.result)}"]
+            parts = [f"{parts[0]} {without_latex(recap.result)}"]
         words = "\n".join(filter(None, parts))
         self.words.setAccessibleName(name)
         self.words.setAccessibleDescription(words)

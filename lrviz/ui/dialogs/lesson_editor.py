@@ -16,6 +16,7 @@ from lrviz.lessons.catalogue import NAMES, built_in, numbered_title
 from lrviz.lessons.draft import Draft
 from lrviz.lessons.handout import page_preview
 from lrviz.lessons.images import SOURCE_FORMATS, image_from_file
+from lrviz.lessons.renotation import pages_with_own_text
 from lrviz.lessons.runner import font_warning, prepare_page
 from lrviz.scenes.text.markup import without_latex
 from lrviz.ui.dialogs.dialog import Picture, PreviewDialog, combo_box, titled
@@ -42,7 +43,7 @@ class LessonEditor(PreviewDialog):
         self, window: QWidget, controller: Controller, draft: Draft, chooser: FileChooser
     ) -> None:
         super().__init__(window, controller, "My lesson", "Close")
-        self._draft, self._chooser = draft, chooser
+        self._draft, self._chooser, self._warning = draft, chooser, ""
         self.notation, self.language = combo_box("Notation"), combo_box("Language of the plots")
         for box, titles, chosen in zip(
             (self.notation, self.language), (NOTATION_TITLES, LANGUAGES), self._locale, strict=True
@@ -62,6 +63,8 @@ class LessonEditor(PreviewDialog):
         self.title.textEdited.connect(self._retitle)
         self.pages.setAccessibleName("Pages")
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.pages.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.pages.model().rowsMoved.connect(self._on_drop)
         self.pages.currentRowChanged.connect(self._choose)
         self.form, self.picture = PageForm(draft), Picture()
         self.form.edited.connect(self._on_edit)
@@ -102,7 +105,12 @@ class LessonEditor(PreviewDialog):
         return self._draft.lesson.locale(current_locale())
 
     def _set_locale(self) -> None:
+        before = self._locale
         self._draft.set_locale(Locale(self.notation.currentData(), self.language.currentData()))
+        is_new = self._locale.notation != before.notation
+        if is_new and (numbers := pages_with_own_text(self._draft.lesson)):
+            listed = ", ".join(map(str, numbers))
+            self._warning = f"Your own words keep their symbols. Check these pages: {listed}."
         self.show_draft()
         self.edited.emit()
 
@@ -153,6 +161,13 @@ class LessonEditor(PreviewDialog):
             self._draft.index = index
             self.show_draft()
 
+    def _on_drop(self, _parent: object, start: int, _end: int, _target: object, row: int) -> None:
+        """`row` counts the dragged page as still in its place."""
+        self._draft.index = start
+        self._draft.move(row - start - (row > start))
+        self.show_draft()
+        self.edited.emit()
+
     def _on_edit(self) -> None:
         self._list_pages()
         self._typing_timer.start()
@@ -197,7 +212,7 @@ class LessonEditor(PreviewDialog):
         if (page := self._draft.page) is None:
             self.show_message(f"No pages yet. Click Add pages. {ADVICE}")
             return
-        warning = font_warning(page, self._draft.index)
+        warning = font_warning(page, self._draft.index) or self._warning
         self.show_message(warning or ADVICE, is_error=bool(warning))
 
     def show_error(self, error: LrvizError) -> None:

@@ -1,5 +1,6 @@
 """The fields of one page of a lesson."""
 
+from dataclasses import replace
 from itertools import zip_longest
 
 from PySide6.QtCore import Signal
@@ -72,7 +73,7 @@ class PageForm(QWidget):
         self.question = line_edit("Ask for a prediction", "question", "optional")
         self.answer = AnswerForm()
         self.answer.edited.connect(self._apply_answer)
-        self.use_next = Button("Take the answer from the next page")
+        self.use_next = Button("Replace the built-in answer by the next page")
         self.use_next.setToolTip("This page came with its own copy of the plot that answers it")
         self.use_next.clicked.connect(self._forget_answer_page)
         self.derivation = _text_edit("Derivation, one equation a line", DERIVATION_EXAMPLE)
@@ -100,7 +101,8 @@ class PageForm(QWidget):
             panel.currentIndexChanged.connect(self._apply_panels)
         self.replay.clicked.connect(self._apply_replay)
         boxes = [*map(titled, self.panels)]
-        picture = row(self.choose_picture, self.remove_picture, None), titled(self.alt)
+        self._alt_field = titled(self.alt)
+        picture = row(self.choose_picture, self.remove_picture, None), self._alt_field
         self._picture_fields = widget_of(column(*picture, gap=5))
         self._panel_fields = widget_of(column(row(*boxes[:2]), row(*boxes[2:]), self.replay, gap=5))
         parts = {
@@ -177,8 +179,8 @@ class PageForm(QWidget):
         page = self._draft.page or PLAIN_PAGE
         self._panel_fields.setVisible(has_view(page) and not page.image)
         self._picture_fields.setVisible(page.is_plain or bool(page.image))
-        for field in (self.remove_picture, self.alt):
-            field.setEnabled(bool(page.image))
+        for field in (self.remove_picture, self._alt_field):
+            field.setVisible(bool(page.image))
 
     def _apply_answer(self) -> None:
         self._apply_edit(answer=self.answer.answer)
@@ -205,7 +207,10 @@ class PageForm(QWidget):
 
     def _apply_panels(self) -> None:
         names = filter(None, (box.currentData() for box in self.panels))
-        self._apply_edit(panels=tuple(dict.fromkeys(names)))
+        panels, page = tuple(dict.fromkeys(names)), self._draft.page or PLAIN_PAGE
+        if (own := page.answer_page) and own.panels == page.panels:
+            own = replace(own, panels=panels)
+        self._apply_edit(panels=panels, answer_page=own)
         self._show_panels()
 
     def _apply_replay(self, is_on: bool) -> None:

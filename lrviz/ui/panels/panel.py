@@ -63,9 +63,8 @@ class Panel(WorkspaceWidget):
         self.title_label = label(kind.title, "heading")
         self.title_label.setToolTip(kind.about)
         self.heading = row(self.title_label, self.headline, gap=6)
-        self._top = top = widget_of(
-            row(self.heading, self.enlarge_button, gap=2, margins=(10, 0, 3, 0))
-        )
+        self._top_row = row(self.heading, self.enlarge_button, gap=2, margins=(10, 0, 3, 0))
+        self._top = top = widget_of(self._top_row)
         self.body = column(
             top, row(self.note, margins=(10, 0, 0, 0)), self.plot, gap=0, margins=MARGINS
         )
@@ -161,8 +160,6 @@ class Panel(WorkspaceWidget):
         live = self.live
         if self._title_controls:
             self._title_controls.setHidden(theme.is_projected)
-        # With no keyboard, this button is the only way back from a panel that fills the screen.
-        self.enlarge_button.setHidden(theme.is_projected and not live.is_enlarged)
         has_buttons = live.projects_buttons and not live.is_staged
         self.button_row.setHidden(theme.is_projected and not has_buttons)
         if self.threshold:
@@ -171,6 +168,13 @@ class Panel(WorkspaceWidget):
         # On the stage, one row is above every plot. The lesson's text has the numbers.
         is_bare = live.is_staged and not live.is_enlarged
         self._top.setHidden(is_bare and self.legend is not None)
+        holder = self._legend_row if self._top.isHidden() else self._top_row
+        if holder.indexOf(self.enlarge_button) < 0:
+            holder.addWidget(self.enlarge_button)
+        # With no keyboard, this button is the only way to fill the screen, and to go back.
+        self.enlarge_button.setHidden(
+            theme.is_projected and not (live.is_enlarged or live.is_staged)
+        )
         self._top.setMaximumHeight(theme.px(STAGED_ROW if is_bare else 100))
         self._top.setMinimumHeight(theme.px(STAGED_ROW) * is_bare)
         if self.legend:

@@ -15,8 +15,9 @@ from lrviz.interaction.layout import FIRST_TAB, PanelLayout
 from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.lessons.capture import page_from_document, self_contained, self_contained_pages
 from lrviz.lessons.catalogue import included
-from lrviz.lessons.draft import Draft, rewrite_built_in_text
+from lrviz.lessons.draft import Draft
 from lrviz.lessons.lesson import PLAIN_PAGE, SUFFIX, Lesson, Page, save_lesson
+from lrviz.lessons.renotation import rewrite_built_in_text
 from lrviz.lessons.runner import PreparedLesson, prepare_lesson
 from lrviz.scenes.view_state import ViewState
 from lrviz.ui.dialogs.files import FileChooser, file_name
@@ -155,7 +156,9 @@ class LessonAuthor(QObject):
             self._replace_draft(draft)
 
         def start() -> None:
-            if prepared_lesson.lesson is self.draft.lesson:
+            if prepared_lesson.lesson == self.draft.lesson:
+                if prepared_lesson.path:  # An autosaved draft does not know that it was saved.
+                    self.draft.saved, self.draft.path = self.draft.lesson, prepared_lesson.path
                 self._edit_page_on_screen()
             else:
                 self._controller.start("Copying the lesson", copy, on_loaded)

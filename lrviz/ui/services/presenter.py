@@ -156,8 +156,9 @@ class Presenter(QObject):
             if window.isVisible():
                 self._state_before = window.windowState() & ~Qt.WindowState.WindowFullScreen
             self._screen_before = window.screen().name()
-            self._controller.show_message(WELCOME)
-            QTimer.singleShot(WELCOME_MS, self, self._end_welcome)
+            if not self._controller.workspace.shown.source.is_lesson_page:
+                self._controller.show_message(WELCOME)
+                QTimer.singleShot(WELCOME_MS, self, self._end_welcome)
         self.is_on, self.shows_controls = True, False
         self._move_window(self.screen, self._state_before | Qt.WindowState.WindowFullScreen)
         self._restyle()

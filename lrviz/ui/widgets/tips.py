@@ -77,7 +77,7 @@ TIPS = {
     "The first rows": "The start of the table, as lrviz reads it",
     "Open": "Open the table with these choices",
     "Lesson title": "The name of the lesson",
-    "Pages": "Choose the page to edit",
+    "Pages": "Choose the page to edit, or drag it to another place",
     "Page title": "The heading of this page",
     "Text": "The text of this page. Formulas go between dollar signs",
     "Formulas, one a line": "Large formulas in LaTeX, without dollar signs",
