@@ -139,7 +139,7 @@ def screenshots() -> None:
         train(window, 9)
         save(window, "slice")
     with opened("--lesson", "linear", "--present", size=(1440, 810)) as window:
-        do(window, "next page")
+        do(window, "next page", "next page")
         save(window, "lesson")
 
 
