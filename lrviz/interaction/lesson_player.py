@@ -11,7 +11,7 @@ from lrviz.core.progress import Progress, check_cancelled
 from lrviz.interaction.ink import Ink
 from lrviz.interaction.layout import Arrangement, PanelLayout
 from lrviz.interaction.session import Session, Task
-from lrviz.lessons.answers import ChoiceAnswer, ClickAnswer, Response
+from lrviz.lessons.answers import ClickAnswer, Response
 from lrviz.lessons.beats import Beat, answer_captions, beats_of, captions_for
 from lrviz.lessons.catalogue import (
     built_in,
@@ -197,10 +197,8 @@ class LessonPlayer:
         ):
             self._retry_later(partial(self._show, index, beat, is_forward))
             return
-        page, pictured = ready[index].page, lesson.answering(index) if is_answer else ready[index]
-        is_computed = not isinstance(page.answer, ChoiceAnswer) or page.answer.conditions
-        if page.is_plain and not (is_computed or page.answer_page):
-            pictured = ready[index]  # The next page's plots have nothing to do with the answer.
+        page = ready[index].page
+        pictured = lesson.shown_with_answer(index) if is_answer else ready[index]
         panels = pictured.page.shown_panels or page.shown_panels
         if pictured is not self._loaded_page or (self.is_disturbed and not page.derivation):
             is_new = pictured is not self._loaded_page

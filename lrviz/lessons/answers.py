@@ -14,7 +14,7 @@ import numpy as np
 from lrviz.core.errors import LrvizError
 from lrviz.core.locale import _
 from lrviz.io.json_files import member, names, require
-from lrviz.lessons.values import LiveValues
+from lrviz.lessons.values import PERCENTAGES, LiveValues
 from lrviz.scenes.drawing.spans import exact, number, shortened
 from lrviz.scenes.text.markup import line_pieces, quotable, without_latex
 
@@ -108,6 +108,10 @@ class NumberAnswer:
     @property
     def printed_prompt(self) -> tuple[str, ...]:
         return (_("Answer with a number."),)
+
+    @property
+    def is_percentage(self) -> bool:
+        return self.value.rpartition(".")[2] in PERCENTAGES
 
     def written(self, right: float) -> str:
         if right.is_integer():  # Such as a count.

@@ -12,7 +12,7 @@ from lrviz.core.caching import cached_property
 from lrviz.core.errors import MAX_STEPS, LrvizError
 from lrviz.core.progress import Progress, no_progress
 from lrviz.io.json_files import require
-from lrviz.lessons.answers import BeforeAndAfter, ClickAnswer, Response
+from lrviz.lessons.answers import BeforeAndAfter, ChoiceAnswer, ClickAnswer, Response
 from lrviz.lessons.commands import COMMANDS
 from lrviz.lessons.lesson import Lesson, Page, check_words, choose_from, naming_errors
 from lrviz.lessons.values import LiveValues
@@ -110,6 +110,15 @@ class PreparedLesson:
         """Return the page whose model answers the question on page `index`."""
         return self.prepared_pages[index].answer_page or self.prepared_pages[index + 1]
 
+    def shown_with_answer(self, index: int) -> PreparedPage:
+        """As `answering`, unless that page has nothing to do with a plain page's question."""
+        asking = self.prepared_pages[index]
+        answer = asking.page.answer
+        is_computed = not isinstance(answer, ChoiceAnswer) or answer.conditions
+        if asking.page.is_plain and not (is_computed or asking.page.answer_page):
+            return asking
+        return self.answering(index)
+
     def before_and_after(self, index: int) -> BeforeAndAfter:
         return BeforeAndAfter(self.prepared_pages[index].values, self.answering(index).values)
 
@@ -129,7 +138,7 @@ class PreparedLesson:
         ]
 
     def with_answer_pages(self) -> "PreparedLesson":
-        """Return the lesson for an export, where each answer is on the page after its question."""
+        """Return the lesson for a handout, where each answer is on the page after its question."""
         pages: list[PreparedPage] = []
         for each in self.prepared_pages:
             pages.append(each)

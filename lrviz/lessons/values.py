@@ -215,6 +215,7 @@ OF_THE_RUN = {
     "auc": Value("Area under the ROC curve", _roc_area),
     "wrong": Value("Misclassified points", lambda run: sum(run.fit.error_counts), _count),
 }
+PERCENTAGES = "accuracy", "test_accuracy", "precision", "recall"
 OF_THE_WEIGHTS = {
     **_for_each_parameter("{}", "{}", lambda run: run.weights),
     "norm": Value("Length of w", lambda run: math.hypot(*run.weights[:-1])),

@@ -5,7 +5,8 @@ import numpy as np
 from lrviz.core.locale import current_locale, using
 from lrviz.core.progress import Progress, no_progress, part_of
 from lrviz.io.files import PathLike, write_file
-from lrviz.lessons.answers import ChoiceAnswer, ClickAnswer, NumberAnswer
+from lrviz.lessons.answers import ChoiceAnswer, NumberAnswer
+from lrviz.lessons.beats import beats_of
 from lrviz.lessons.catalogue import numbered_title
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.lessons.values import LiveValues
@@ -48,7 +49,7 @@ def _seconds(prepared_page: PreparedPage, steps: list[int]) -> float:
 def _probability_grids(recording: Recording, values: LiveValues, store: Store) -> list[int]:
     """Store ŷ across the data panel, from the bottom row up, for each size of the panel."""
     grids, steps = [], np.linspace(0, 1, GRID_SIDE)
-    for plot in recording.plots["data"]:
+    for plot in recording.plots_of("data"):
         view = plot.scene(recording.last, LIGHT).view
         positions = view.from_unit(np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2))
         features = np.array([*map(recording.last.projection.to_features, positions)])
@@ -57,57 +58,66 @@ def _probability_grids(recording: Recording, values: LiveValues, store: Store) -
     return grids
 
 
-def _answer(
+def _checking(
     lesson: PreparedLesson, index: int, recording: Recording, store: Store, text: TextEncoder
-) -> Json | None:
-    """Return what the page needs to check an answer, which the model has already decided."""
-    match answer := lesson.lesson.pages[index].answer:
-        case ChoiceAnswer():
-            values = lesson.before_and_after(index)
-            choices = [*map(text.line, answer.choices)]
-            results = [text.line(answer.result(each, values)) for each in range(len(choices))]
-            return {"kind": "choice", "choices": choices, "results": results}
-        case NumberAnswer():
-            right = lesson.before_and_after(index).number(answer.value)
-            written = answer.written(right)
-            return {"kind": "number", "correct": right, "written": written, "within": answer.within}
-        case ClickAnswer():
-            grids = _probability_grids(recording, lesson.before_and_after(index).after, store)
-            target = answer.probability
-            return {"kind": "click", "grids": grids, "correct": target, "within": answer.within}
-    return None
-
-
-def _page(
-    lesson: PreparedLesson,
-    index: int,
-    frames: int,
-    store: Store,
-    text: TextEncoder,
-    progress: Progress,
 ) -> Json:
-    prepared_page = lesson.prepared_pages[index]
-    page, view_state = prepared_page.page, prepared_page.view_state
+    """Return what the page needs to check an answer, which the model has already decided."""
+    answer, values = lesson.lesson.pages[index].answer, lesson.before_and_after(index)
+    if isinstance(answer, ChoiceAnswer):
+        choices = [*map(text.line, answer.choices)]
+        results = [text.line(answer.result(each, values)) for each in range(len(choices))]
+        return {"kind": "choice", "choices": choices, "results": results}
+    if isinstance(answer, NumberAnswer):
+        right = values.number(answer.value)
+        shown = {"written": answer.written(right), "isPercentage": answer.is_percentage}
+        return {"kind": "number", "correct": right, "within": answer.within, **shown}
+    assert answer
+    grids = _probability_grids(recording, values.after, store)
+    return {"kind": "click", "grids": grids, "correct": answer.probability, "within": answer.within}
 
-    def caption(frame: Frame) -> int:
-        return text.caption(page.caption, LiveValues(frame, view_state))
 
-    steps = _steps(prepared_page, frames)
-    recording = Recording(prepared_page.end, steps, page.shown_panels, view_state)
-    data = recording.record(store, progress, caption)
-    data["title"], data["heading"] = without_latex(page.title), text.line(page.title)
-    if page.image:
-        data["image"] = {"url": page.image.url, "alt": page.alt}
-    data["seconds"] = _seconds(prepared_page, steps)
-    data["derivation"] = [
-        text.derivation_line(each, prepared_page.values) for each in page.derivation
-    ]
-    if answer := _answer(lesson, index, recording, store, text):
-        data["answer"] = answer
-    if recap := lesson.recap(index):
-        question = text.paragraph(recap.question, prepared_page.values)
-        data["recap"] = {"question": question, "unanswered": text.line(recap.result)}
-    return data
+class _LessonEncoder:
+    def __init__(self, lesson: PreparedLesson) -> None:
+        self._lesson, self.store = lesson, Store()
+        self._text = TextEncoder(self.store)
+        animated = sum(map(_is_animated, lesson.prepared_pages))
+        self._frames = min(max(LESSON_FRAMES // max(animated, 1), MIN_PAGE_FRAMES), MAX_PAGE_FRAMES)
+
+    def _recorded(self, prepared: PreparedPage, progress: Progress) -> tuple[Json, Recording]:
+        page, view_state = prepared.page, prepared.view_state
+
+        def caption(frame: Frame) -> int:
+            return self._text.caption(page.caption, LiveValues(frame, view_state))
+
+        steps = _steps(prepared, self._frames)
+        recording = Recording(prepared.end, steps, page.shown_panels, view_state)
+        data = recording.record(self.store, progress, caption)
+        return data | {"seconds": _seconds(prepared, steps)}, recording
+
+    def page(self, index: int, progress: Progress) -> Json:
+        lesson, text = self._lesson, self._text
+        prepared = lesson.prepared_pages[index]
+        page, (data, recording) = prepared.page, self._recorded(prepared, progress)
+        data["title"], data["heading"] = without_latex(page.title), text.line(page.title)
+        data["beats"] = [beat._asdict() for beat in beats_of(page)]
+        data["derivation"] = [
+            text.derivation_line(each, prepared.values) for each in page.derivation
+        ]
+        if page.image:
+            data["image"] = {"url": page.image.url, "alt": page.alt}
+        if recap := lesson.recap(index + 1):
+            data["answer"] = _checking(lesson, index, recording, self.store, text) | {
+                "question": text.paragraph(recap.question, prepared.values),
+                "unanswered": text.line(recap.result),
+                "page": self._shown_with_answer(index),
+            }
+        return data
+
+    def _shown_with_answer(self, index: int) -> Json | int:
+        asking, shown = self._lesson.prepared_pages[index], self._lesson.shown_with_answer(index)
+        if shown is asking or not shown.page.shown_panels:
+            return index
+        return self._recorded(shown, no_progress)[0] if asking.answer_page else index + 1
 
 
 def write_web_page(
@@ -116,15 +126,11 @@ def write_web_page(
     theme_name: str = "light",
     progress: Progress = no_progress,
 ) -> None:
-    numbers, lesson = lesson.exported_numbers, lesson.with_answer_pages()
-    store, pages, count = Store(), [], len(lesson.prepared_pages)
-    text = TextEncoder(store)
-    animated = sum(map(_is_animated, lesson.prepared_pages))
-    frames = min(max(LESSON_FRAMES // max(animated, 1), MIN_PAGE_FRAMES), MAX_PAGE_FRAMES)
+    encoder, count = _LessonEncoder(lesson), len(lesson.prepared_pages)
     with using(lesson.lesson.locale(current_locale())):
-        for index in range(count):
-            part = part_of(progress, index / count, (index + 1) / count)
-            pages.append(
-                _page(lesson, index, frames, store, text, part) | {"number": numbers[index]}
-            )
-        write_file(path, html_document(numbered_title(lesson.lesson), pages, store, theme_name))
+        pages = [
+            encoder.page(index, part_of(progress, index / count, (index + 1) / count))
+            for index in range(count)
+        ]
+        title = numbered_title(lesson.lesson)
+        write_file(path, html_document(title, pages, encoder.store, theme_name))

@@ -15,7 +15,10 @@ from lrviz.scenes.text.caption import question_colour
 from lrviz.web.store import Json, Store
 
 # In the order in which they need each other.
-MODULES = "data", "dom", "draw", "text", "panels", "answers", "timeline", "main"
+MODULES = (
+    *("data", "dom", "draw", "text", "panels", "answers", "timeline"),
+    *("history", "stage", "viewer", "main"),
+)
 _CSS_COLOURS = (
     "window",
     "card",

@@ -107,8 +107,10 @@ def _legend(scene: Scene, store: Store) -> int:
 class WebPlot:
     """A panel at one size. Its layout is computed once, so that it is fixed during playback."""
 
-    def __init__(self, panel: PanelKind, size: tuple[int, int], last: PanelInput) -> None:
-        self._panel, self.size = panel, size
+    def __init__(
+        self, panel: PanelKind, size: tuple[int, int], last: PanelInput, scale: float = 1
+    ) -> None:
+        self._panel, self.size, self._scale = panel, size, scale
         self._stored_axes: dict[object, list[int]] = {}
         width, height = size
         scene = panel.scene(last, width - LEFT - RIGHT, height - HEADING_ROW - BOTTOM, LIGHT)
@@ -129,6 +131,7 @@ class WebPlot:
             self.area = Box(left, top + TOP, width - left - RIGHT, height - top - TOP - BOTTOM)
 
     def scene(self, inputs: PanelInput, theme: Theme) -> Scene:
+        theme = replace(theme, scale=self._scale) if self._scale != 1 else theme
         return self._panel.scene(inputs, self.area.width, self.area.height, theme)
 
     def layout(self, last: PanelInput) -> Json:

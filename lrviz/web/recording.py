@@ -1,22 +1,30 @@
 """Recording the panels at a series of training steps, in both themes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from lrviz.core.locale import _, ngettext
 from lrviz.core.progress import Progress, with_progress
-from lrviz.scenes.drawing.theme import THEMES
+from lrviz.scenes.drawing.theme import LIGHT, THEMES
 from lrviz.scenes.panels import PANELS
-from lrviz.scenes.panels.kind import PanelInput, PanelKind
+from lrviz.scenes.panels.kind import BrowseTable, PanelInput, PanelKind, TablePage
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
 from lrviz.training.history.experiment import Experiment
-from lrviz.web.plots import MAX_MARKERS, WebPlot
+from lrviz.web.plots import HEADING_ROW, MAX_MARKERS, WebPlot
 from lrviz.web.store import Json, Store
 
 # The sizes at which panels are drawn, in pixels. The page scales them to fit the screen.
-NARROW, TALL, MEDIUM, WIDE = (400, 400), (400, 680), (620, 400), (800, 400)
+NARROW, TALL, MEDIUM, WIDE = (390, 350), (390, 680), (620, 400), (800, 400)
+HALF_LAPTOP = 580, 330
 SMALLEST_TEXT = 12
+# The heights that a table may take. Positions are stored in 16 bits, which limits the last.
+TABLE_HEIGHTS = 160, 220, 300, 400, 520, 680, 900, 1200, 1600, 2100, 2800, 3800
+# A table in a figure may have smaller text than a screen can show.
+TABLE_SCALE = 1.25
+# A longer table is recorded only at the last step, to keep the file small.
+MAX_ANIMATED_TABLE = 1200
 
 
 def _status(frame: Frame, view_state: ViewState) -> str:
@@ -30,14 +38,54 @@ def _status(frame: Frame, view_state: ViewState) -> str:
     return " · ".join(parts)
 
 
+class _Part(NamedTuple):
+    """One figure of the page: a panel at several sizes, and the view that it shows."""
+
+    name: str
+    view_state: ViewState
+    plots: list[WebPlot]
+    is_long: bool = False
+
+
 def _plots(panel: PanelKind, last: PanelInput, is_alone: bool) -> list[WebPlot]:
-    """Return the panel at a size for phones and, if it is alone, at a size for wide screens."""
+    """Return the panel at sizes for a phone, for half a laptop and, if it is alone, for a whole."""
     is_comparing = last.frame and last.frame.compared
     is_tall = is_alone and is_comparing and panel.has_plot_per_run(last.view_state)
     small = WebPlot(panel, TALL if is_tall else NARROW, last)
     if small.text_size < SMALLEST_TEXT or panel.scrolls_on_phones:
         small = WebPlot(panel, MEDIUM, last)
-    return [small, WebPlot(panel, WIDE, last)] if is_alone else [small]
+    low = WebPlot(panel, HALF_LAPTOP, last)
+    plots = [small, *[low] * bool(low.text_size >= SMALLEST_TEXT and not panel.scrolls_on_phones)]
+    return [*plots, WebPlot(panel, WIDE, last)] if is_alone else plots
+
+
+def _table_parts(name: str, table: BrowseTable, last: PanelInput) -> Iterator[_Part]:
+    """Yield as many tables as it takes to show every row of every class."""
+    panel = PANELS[name]
+    widths = (MEDIUM if panel.scrolls_on_phones else NARROW)[0], WIDE[0]
+
+    def page(inputs: PanelInput, width: int, height: int) -> TablePage:
+        return table.page(inputs, width, height - HEADING_ROW, replace(LIGHT, scale=TABLE_SCALE))
+
+    def lowest(inputs: PanelInput, width: int) -> WebPlot:
+        def content(height: int) -> tuple[object, ...]:
+            shown = page(inputs, width, height)
+            return shown.rows, shown.shows_all_classes, shown.is_complete
+
+        fullest = content(TABLE_HEIGHTS[-1])
+        height = next(each for each in TABLE_HEIGHTS if content(each) == fullest)
+        return WebPlot(panel, (width, height), inputs, TABLE_SCALE)
+
+    has_all = page(last, widths[0], TABLE_HEIGHTS[-1]).shows_all_classes
+    is_binary = last.frame and last.frame.is_binary
+    for slot in [last.view_state.slot] if has_all or is_binary else last.dataset.slots:
+        first_row, row_count = 0, 1
+        while first_row < row_count:
+            view_state = replace(last.view_state, slot=slot, first_row=first_row, column_page=0)
+            inputs = replace(last, view_state=view_state)
+            yield _Part(name, view_state, [lowest(inputs, width) for width in widths], True)
+            shown = page(inputs, widths[0], TABLE_HEIGHTS[-1])
+            first_row, row_count = max(shown.rows.stop, first_row + 1), shown.row_count
 
 
 class Recording:
@@ -56,7 +104,18 @@ class Recording:
         self._view_state = replace(view_state, camera=view_state.camera_for(last.dataset))
         self._shows_case = any(PANELS[name].marks_case for name in panels)
         self.last = self._inputs(last)
-        self.plots = {name: _plots(PANELS[name], self.last, len(panels) == 1) for name in panels}
+        if len(panels) == 1 and isinstance(table := PANELS[panels[0]].gestures, BrowseTable):
+            self._parts = [*_table_parts(panels[0], table, self.last)]
+            if sum(part.plots[0].size[1] for part in self._parts) > MAX_ANIMATED_TABLE:
+                self._steps = steps[-1:]
+        else:
+            self._parts = [
+                _Part(name, self._view_state, _plots(PANELS[name], self.last, len(panels) == 1))
+                for name in panels
+            ]
+
+    def plots_of(self, name: str) -> list[WebPlot]:
+        return next(part.plots for part in self._parts if part.name == name)
 
     def _inputs(self, frame: Frame) -> PanelInput:
         inputs = PanelInput.of(frame, self._view_state, self._is_plain)
@@ -92,12 +151,13 @@ class Recording:
             notes.append(words.format(count=len(frame.dataset)))
         return notes
 
-    def _panel_at(self, name: str, inputs: PanelInput, store: Store) -> Json:
+    def _panel_at(self, part: _Part, inputs: PanelInput, store: Store) -> Json:
+        inputs = replace(inputs, view_state=part.view_state)
         pictures: dict[str, list[int]] = {}
         for theme in THEMES.values():
-            scenes = [(plot, plot.scene(inputs, theme)) for plot in self.plots[name]]
+            scenes = [(plot, plot.scene(inputs, theme)) for plot in part.plots]
             pictures[theme.name] = [plot.picture(scene, theme, store) for plot, scene in scenes]
-        words = PANELS[name].description(inputs.frame, self._view_state, scenes[-1][1])
+        words = PANELS[part.name].description(inputs.frame, part.view_state, scenes[-1][1])
         return {**pictures, "description": store.add(words)}
 
     def record(
@@ -112,13 +172,18 @@ class Recording:
                 {
                     "status": _status(inputs.frame, self._view_state),
                     "caption": caption(inputs.frame) if caption else None,
-                    "panels": [self._panel_at(name, inputs, store) for name in self.plots],
+                    "panels": [self._panel_at(part, inputs, store) for part in self._parts],
                 }
             )
         assert self.last.frame
         panels = [
-            {"name": name, "title": plots[0].title, "layouts": [p.layout(self.last) for p in plots]}
-            for name, plots in self.plots.items()
+            {
+                "name": part.name,
+                "title": part.plots[0].title,
+                "layouts": [plot.layout(self.last) for plot in part.plots],
+                "isLong": part.is_long,
+            }
+            for part in self._parts
         ]
         notes = self._notes(self.last.frame) if panels else []
         return {"panels": panels, "frames": frames, "notes": notes}

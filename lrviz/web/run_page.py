@@ -33,6 +33,6 @@ def run_page(
     page = recording.record(store, progress)
     page["notes"] = [*warnings, *page["notes"]]
     page["title"] = title = title or _(DEFAULT_TITLE)
-    page["number"] = "1"
+    page["beats"] = [{"kind": "text", "lines": 0}]
     page["seconds"] = max(len(page["frames"]) / FRAMES_PER_SECOND, SHORTEST_SECONDS)
     return html_document(title, [page], store, theme_name)

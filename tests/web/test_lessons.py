@@ -1,10 +1,13 @@
 """A lesson's web page, in a real browser."""
 
+import html
+
 import pytest
 from playwright.sync_api import expect
 
 from lrviz.cli.main import main
 from lrviz.lessons import web_page
+from lrviz.lessons.beats import beats_of, captions_for
 from lrviz.lessons.catalogue import NAMES, open_lesson
 from lrviz.scenes.text.markup import without_latex
 from lrviz.ui.widgets.fields import parse_number
@@ -27,6 +30,12 @@ def questions(tmp_path_factory):
     return export(FIXTURE, tmp_path_factory.mktemp("web"))
 
 
+def ask(page):
+    """Go on to the next question."""
+    while not page.locator("#asking").is_visible():
+        page.keyboard.press("PageDown")
+
+
 def swipe(page, across):
     session = page.context.new_cdp_session(page)
     for kind, x in (("touchStart", 200), ("touchMove", 200 + across)):
@@ -41,13 +50,15 @@ def test_every_page_has_its_text_and_panels_and_fits_the_width(visit, tmp_path, 
     web_page.write_web_page(lesson, tmp_path / "a.html")
     page = visit(tmp_path / "a.html", viewport=PHONE)
     for prepared in lesson.prepared_pages:
-        assert page.locator("h1").inner_text() == prepared.page.title
-        spoken = page.locator("#caption .spoken, #asking:not([hidden]) .spoken").all_text_contents()
-        assert "\n".join(spoken) == prepared.page.caption.spoken(prepared.values)
-        panels = () if prepared.page.derivation else prepared.page.panels
-        assert page.get_by_role("figure").count() == len(panels)
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-        for _ in prepared.page.derivation or [None]:
+        for beat in beats_of(prepared.page):
+            assert page.locator("h1").inner_text() == prepared.page.title
+            shown = "#words, #formulas, #asking:not([hidden])"
+            spoken = page.locator(shown).locator(".spoken").all_text_contents()
+            if beat.kind != "answer":
+                expected = captions_for(prepared.page, beat)[0].spoken(prepared.values)
+                assert sorted(spoken) == sorted(expected.split("\n"))
+                assert page.locator("figure").count() == len(prepared.page.shown_panels)
+            assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
             page.keyboard.press("PageDown")
 
 
@@ -72,14 +83,20 @@ def test_answers_get_the_same_results_as_in_the_window_by_keyboard_alone(visit, 
                 return
         pytest.fail(f"Tab does not reach {selector}.")
 
-    tab_to("#controls button:nth-child(2)")
-    page.keyboard.press("Space")
-    page.keyboard.press("ArrowRight")
+    ask(page)
+    tab_to("#controls button")
+    for key in ("ArrowRight", "Space", "PageDown"):
+        page.keyboard.press(key)
+    assert page.locator("#announcement").text_content().startswith("✗")
     assert result.inner_text() == without_latex(lesson.recap(1, 1).result)
+    ask(page)
     tab_to("#controls input")
+    page.keyboard.press("Enter")
+    assert not result.is_visible()
     page.keyboard.type("2,8")
     page.keyboard.press("Enter")
     assert result.inner_text() == lesson.recap(2, 2.8).result
+    ask(page)
     tab_to("canvas.asking")
     for _ in range(10):
         page.keyboard.press("ArrowRight")
@@ -138,6 +155,7 @@ def test_a_caption_stays_text(visit, tmp_path):
     hostile["answer"] = {"choices": ["<img src=x>", "b"], "right": 1}
     page = visit(export(written(tmp_path, hostile, FIRST, version=2), tmp_path))
     assert page.locator("#words > [aria-hidden]").inner_text() == HOSTILE
+    ask(page)
     page.get_by_role("button", name="<img src=x>").click()
     page.keyboard.press("PageDown")
     assert "“<img src=x>”" in page.locator("#result").inner_text()
@@ -147,6 +165,7 @@ def test_a_caption_stays_text(visit, tmp_path):
 @pytest.mark.parametrize("typed", ["1,000", "2,8", "0,125", "−1,234.5", "1e-3"])
 def test_a_typed_number_is_read_as_in_the_window(visit, questions, typed):
     page = visit(questions, "#page-2")
+    ask(page)
     page.get_by_label("Your answer").fill(typed)
     page.keyboard.press("Enter")
     expected = open_lesson(FIXTURE).recap(2, parse_number(typed)).result
@@ -160,8 +179,85 @@ def test_a_plain_page_has_its_picture_and_link_and_a_wrong_answer_its_own_colour
     assert link.get_attribute("href") == "https://example.org/kurs"
     colours = set()
     for choice in ("Entlang θ", "Gegen θ"):
-        page.keyboard.press("PageDown" if not colours else "PageUp")
+        page.keyboard.press("PageUp")
+        ask(page)
         page.get_by_role("button", name=choice).click()
         page.keyboard.press("PageDown")
         colours.add(page.locator("#result").evaluate("text => getComputedStyle(text).color"))
     assert len(colours) == 2 and page.locator("html").get_attribute("lang") == "de"
+
+
+def test_back_and_a_reload_keep_the_place_the_answers_and_the_theme(visit, questions):
+    page = visit(questions)
+    page.get_by_role("button", name="Dark").click()
+    ask(page)
+    page.locator("#controls button").nth(1).click()
+    page.get_by_role("button", name="Check").dblclick()
+    verdict = page.locator("#result").inner_text()
+    assert page.locator("#place").inner_text().startswith("1 /")
+    page.reload()
+    expect(page.locator("#result")).to_have_text(verdict)
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.keyboard.press("PageDown")
+    page.go_back()
+    expect(page.locator("#result")).to_have_text(verdict)
+
+
+@pytest.mark.parametrize(
+    ("value", "typed"), [("accuracy", "50 %"), ("accuracy", "50"), ("case_p", "50%")]
+)
+def test_a_percentage_is_understood(visit, tmp_path, value, typed):
+    asking = {"question": "?", "answer": {"value": value, "within": 0.01}}
+    page = visit(export(written(tmp_path, FIRST | asking, {}, version=3), tmp_path))
+    page.get_by_label("Your answer").fill(typed)
+    page.keyboard.press("Enter")
+    assert page.locator("#result").inner_text().startswith("✓")
+
+
+def test_a_lesson_works_in_a_frame_with_no_address(visit, questions, tmp_path):
+    host = tmp_path / "host.html"
+    content = html.escape(questions.read_text("utf-8"))
+    host.write_text(f'<meta charset="utf-8"><iframe width="900" srcdoc="{content}">', "utf-8")
+    frame = visit(host).frames[-1]
+    frame.locator("summary").click()
+    frame.locator("#contents a").nth(2).click()
+    expect(frame.locator("#place")).to_contain_text("3 /")
+    assert frame.evaluate("document.activeElement.id") == "title"
+
+
+def test_a_page_that_cannot_start_says_so(browser, questions):
+    page = browser.new_page()
+    page.add_init_script("delete window.DecompressionStream")
+    page.goto(questions.as_uri())
+    expect(page.locator("#loading")).to_contain_text("could not start")
+    page.close()
+
+
+def test_plots_are_drawn_without_the_reset_that_safari_16_lacks(browser, questions):
+    page = browser.new_page()
+    page.add_init_script("delete CanvasRenderingContext2D.prototype.reset")
+    page.goto(questions.as_uri())
+    expect(page.locator("figure canvas").first).to_be_visible()
+    page.close()
+
+
+@pytest.fixture(scope="module")
+def descent(tmp_path_factory):
+    path = tmp_path_factory.mktemp("web") / "a.html"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(web_page, "MAX_PAGE_FRAMES", 2)
+        web_page.write_web_page(lesson_called("descent"), path)
+    return path
+
+
+@pytest.mark.parametrize("viewport", [LAPTOP, PHONE, {"width": 844, "height": 370}])
+def test_the_plot_and_its_controls_are_in_view_together_and_stay_put(visit, descent, viewport):
+    page, tops = visit(descent, viewport=viewport), set()
+    while page.locator("#next").get_attribute("aria-disabled") != "true":
+        plot = page.locator("figure:visible .scroller").last.bounding_box()
+        assert plot["y"] + plot["height"] <= page.locator("footer").bounding_box()["y"] + 1
+        assert plot["height"] > 0.4 * viewport["height"]
+        assert page.locator("#slider").bounding_box()["width"] > 250
+        tops.add(round(plot["y"]))
+        page.keyboard.press("PageDown")
+    assert len(tops) == 1

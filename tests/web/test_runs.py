@@ -1,6 +1,7 @@
 """A run's web page, in a real browser."""
 
 import io
+import json
 from base64 import b64decode
 
 import numpy as np
@@ -11,9 +12,12 @@ from playwright.sync_api import expect
 import lrviz
 from lrviz.cli.main import main
 from lrviz.io.samples import SAMPLES
+from lrviz.scenes.drawing.primitives import Label
+from lrviz.scenes.drawing.spans import as_string
 from lrviz.scenes.drawing.theme import DARK, LIGHT, channels
 from lrviz.scenes.panels import PANELS
-from tests.cases import SIX_X, SIX_Y
+from lrviz.web.plots import WebPlot
+from tests.cases import SIX_X, SIX_Y, logistic_classes
 from tests.web.browser import PHONE
 
 HOSTILE = "</script><img src=x onerror=alert(1)>$title & <b>"
@@ -95,7 +99,13 @@ def test_every_kind_of_panel_is_drawn_and_described(visit, tmp_path, panel):
     document = tmp_path / "a.lrviz"
     name = "digits" if sample.schema.image_shape else "overlapping"
     assert main(["train", "--sample", name, "--steps", "2", "--save", str(document)]) == 0
-    assert main(["export", str(document), "-o", str(tmp_path / "a.html"), "--panel", panel]) == 0
+    command = ["export", str(document), "-o", str(tmp_path / "a.html"), "--panel", panel]
+    if panel == "pad":
+        assert main(command) == 1  # There is no drawing, and a reader cannot make one.
+        saved = json.loads(document.read_text("utf-8"))
+        saved["view"] = {"drawing": [[[0.5, 0.1], [0.5, 0.9]]]}
+        document.write_text(json.dumps(saved), "utf-8")
+    assert main(command) == 0
     page = visit(tmp_path / "a.html", viewport=PHONE)
     below_heading = pixels(page, panel)[30:]
     assert (below_heading != below_heading[0, 0]).any(axis=2).mean() > 0.02
@@ -146,3 +156,24 @@ def test_the_controls_are_in_the_chosen_language(visit, tmp_path):
     expect(page.locator("#play")).to_have_text("Abspielen")
     expect(page.locator("#status")).to_contain_text("Schritt 3")
     assert page.title() == "{{Check}}"
+
+
+@pytest.mark.parametrize("panel", ["coefficients", "forest"])
+@pytest.mark.parametrize(("classes", "features"), [(4, 30), (2, 230)])
+def test_a_table_has_every_row_of_every_class(monkeypatch, tmp_path, panel, classes, features):
+    names, scene = [], WebPlot.scene
+
+    def noting(plot, inputs, theme):
+        shown = scene(plot, inputs, theme)
+        if plot.size[0] == 800 and theme is DARK:
+            labels = (item for item in shown.items.values() if isinstance(item, Label))
+            names.extend(as_string(label.lines[0]) for label in labels)
+        return shown
+
+    monkeypatch.setattr(WebPlot, "scene", noting)
+    data = lrviz.Dataset(
+        *logistic_classes(300, features, classes), None, map("f{}".format, range(features))
+    )
+    lrviz.train(data, l2=1).export(tmp_path / "a.html", panel)
+    for name in data.feature_names:
+        assert names.count(name) >= (1 if classes == 2 else classes - 1)

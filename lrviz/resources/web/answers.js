@@ -43,23 +43,32 @@ export function choiceButtons(labels, reply, respond) {
       for (const each of buttons) each.ariaPressed = String(each === button);
       respond({ value });
     });
+    button.addEventListener("keydown", (event) => {
+      const [across, up] = CROSS_MOVES[event.key] ?? [0, 0];
+      if (across || up) buttons.at((value + across - up) % buttons.length)?.focus();
+    });
     return button;
   });
   return buttons;
 }
 
-/** @param {Reply | undefined} reply @param {(reply?: Reply) => void} respond */
-export function numberField(reply, respond) {
+/**
+ * @param {NumberAnswer} answer @param {Reply | undefined} reply
+ * @param {(reply?: Reply) => void} respond
+ */
+export function numberField({ isPercentage }, reply, respond) {
   const field = create("input", { value: reply ? written(reply.value) : "", size: 8 });
   const problem = create("span", { className: "problem", role: "status" });
+  const advice = _("Type a number, such as {example}.", { example: isPercentage ? 50 : 0.5 });
   field.addEventListener("input", () => {
-    const typed = field.value.replace("−", "-").trim();
+    const typed = field.value.replace("−", "-").replace(/%\s*$/, "").trim();
     const text = THOUSANDS.test(typed) ? typed.replaceAll(",", "") : typed.replace(",", ".");
     const isNumber = text !== "" && Number.isFinite(Number(text));
-    problem.textContent = isNumber || /^[-+.]*$/.test(text) ? "" : _("Type a number, such as 0.5.");
-    respond(isNumber ? { value: Number(text) } : undefined);
+    const divisor = field.value.includes("%") && !isPercentage ? 100 : 1;
+    problem.textContent = isNumber || /^[-+.]*$/.test(text) ? "" : advice;
+    respond(isNumber ? { value: Number(text) / divisor } : undefined);
   });
-  return [create("label", {}, _("Your answer:"), " ", field), problem];
+  return [create("label", {}, _("Your answer:"), " ", field, isPercentage ? " %" : ""), problem];
 }
 
 /** @param {number[][]} grid @param {Pair} fractions */

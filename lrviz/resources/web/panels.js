@@ -6,8 +6,9 @@ import { spanElement } from "./text.js";
 
 /** @import { Renderer } from "./draw.js" */
 
-// Below this scale, the text of the wide layout would be too small.
-const SMALLEST_SCALE = 0.9;
+// Below this scale, text would be too small. A table grows up to the other.
+const SMALLEST_SCALE = 0.8;
+const LARGEST_TABLE = 1.4;
 // Rather than shrink a panel below this scale, let it scroll sideways.
 const SCROLLING_SCALE = 0.75;
 const OPAQUE = { ...ON_CPU, alpha: false };
@@ -25,7 +26,7 @@ function clearedContext(canvas, size, width, background) {
     Object.assign(canvas, { width: columns, height: rows });
   }
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", OPAQUE));
-  context.reset();
+  context.resetTransform();
   context.fillStyle = background;
   context.fillRect(0, 0, columns, rows);
   context.scale(scale, scale);
@@ -54,14 +55,26 @@ export class PanelView {
   /** @param {number} room The height that is free, in CSS pixels. */
   fit(room) {
     const available = this.legend.clientWidth;
-    const fits = this.panel.layouts.map(({ size }) => size[0] * SMALLEST_SCALE <= available);
-    this.layoutIndex = Math.max(fits.lastIndexOf(true), 0);
-    const [width, height] = this.layout.size;
+    const sizes = this.panel.layouts.map(({ size }) => size);
     // If the window is too low, the page scrolls rather than show small text.
-    this.width = Math.floor(Math.min(available, width * Math.max(room / height, SMALLEST_SCALE)));
+    const scales = sizes.map(([width, height]) => {
+      const byHeight = this.panel.isLong ? LARGEST_TABLE : Math.max(room / height, SMALLEST_SCALE);
+      return Math.min(available / width, byHeight);
+    });
+    // Take the layout that fills most of the room, among those that are readable.
+    const areas = sizes.map(([width, height], i) => {
+      const isReadable = i === 0 || scales[i] >= SMALLEST_SCALE;
+      const shown = this.panel.isLong ? 1 : Math.min(scales[i] * height, Math.max(room, 1));
+      return isReadable ? scales[i] * width * shown : 0;
+    });
+    this.layoutIndex = areas.indexOf(Math.max(...areas));
+    const [width] = this.layout.size;
+    this.width = Math.floor(width * scales[this.layoutIndex]);
     const scrolls = available < SCROLLING_SCALE * width;
     if (scrolls) this.width = SMALLEST_SCALE * width;
     this.element.classList.toggle("scrolls", scrolls);
+    if (scrolls) this.scroller.tabIndex = 0;
+    else this.scroller.removeAttribute("tabindex");
     this.width = Math.round(this.width * devicePixelRatio) / devicePixelRatio;
     this.canvas.style.width = `${this.width}px`;
     this.legendKey = "";
@@ -98,6 +111,7 @@ export class PanelView {
     const context = clearedContext(this.canvas, this.layout.size, this.width, renderer.card);
     context.save();
     context.translate(left, top);
+    context.beginPath();
     if (picture.isClipped) {
       context.rect(0, 0, width, height);
       context.clip();

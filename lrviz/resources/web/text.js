@@ -5,6 +5,7 @@ import { create } from "./dom.js";
 /** @import { Store } from "./data.js" */
 
 const EM = 40;
+const PUNCTUATION = /^[.,:;!?)”，。：；？]+/;
 const SVG = "http://www.w3.org/2000/svg";
 
 /** @param {string} tag @param {Record<string, string>} attributes */
@@ -62,7 +63,17 @@ export class TextMaker {
 
   /** @param {(Span | Formula)[]} pieces */
   pieces(pieces) {
-    const parts = pieces.map((each) => ("box" in each ? this.formula(each) : spanElement(each)));
+    const parts = pieces.map((each, i) => {
+      if ("box" in each) {
+        // Punctuation stays on the line of the formula before it.
+        const after = pieces[i + 1];
+        const attached = Array.isArray(after) && !after[3] ? PUNCTUATION.exec(after[0])?.[0] : "";
+        return create("span", { className: "unbroken" }, this.formula(each), attached ?? "");
+      }
+      const followsFormula = i > 0 && "box" in pieces[i - 1] && !each[3];
+      const words = followsFormula ? each[0].replace(PUNCTUATION, "") : each[0];
+      return spanElement([words, each[1], each[2], each[3]]);
+    });
     return create("span", { ariaHidden: "true" }, ...parts);
   }
 

@@ -30,7 +30,7 @@ export class Timeline {
     this.seconds = page.seconds;
     this.index = page.frames.length - 1;
     this.slider.max = String(this.index);
-    byId("timeline").hidden = this.index === 0;
+    byId("timeline").classList.toggle("still", this.index === 0);
     this.showPosition();
   }
 

@@ -84,6 +84,8 @@ interface Panel {
   name: string;
   title: string;
   layouts: Layout[];
+  /** Whether it is a table as high as its rows, which the page scrolls. */
+  isLong: boolean;
 }
 /** A panel's picture for each layout, in each theme. */
 type PanelFrame = Record<ThemeName, Ref<Picture>[]> & { description: Ref<string> };
@@ -115,19 +117,27 @@ interface DerivationLine {
   spoken: string;
 }
 
-interface ChoiceAnswer {
+interface Revealing {
+  /** The question, and its result if the reader gave no answer. */
+  question: Ref<Paragraph>;
+  unanswered: Ref<Paragraph>;
+  /** The page whose panels are shown with the result, or its index. */
+  page: Page | number;
+}
+interface ChoiceAnswer extends Revealing {
   kind: "choice";
   choices: Ref<Paragraph>[];
   results: Ref<Paragraph>[];
 }
-interface NumberAnswer {
+interface NumberAnswer extends Revealing {
+  isPercentage: boolean;
   kind: "number";
   correct: number;
   written: string;
   within: number;
 }
 /** `grids` has ŷ across the data panel for each layout, from the bottom row up. */
-interface ClickAnswer {
+interface ClickAnswer extends Revealing {
   kind: "click";
   grids: Ref<number[][]>[];
   correct: number;
@@ -140,6 +150,14 @@ interface Reply {
   position?: Pair;
 }
 
+/** What the browser's history keeps. */
+interface Kept {
+  index: number;
+  beat: number;
+  replies: (Reply | undefined)[];
+  theme?: ThemeName;
+}
+
 /** One recorded step of training. */
 interface Frame {
   status: string;
@@ -147,8 +165,6 @@ interface Frame {
   panels: PanelFrame[];
 }
 interface Page {
-  /** Such as "7", or "7a" for a page that shows only the answer to page 7. */
-  number: string;
   title: string;
   /** The title with its formulas. */
   heading?: Ref<Paragraph>;
@@ -159,8 +175,7 @@ interface Page {
   notes: string[];
   derivation?: DerivationLine[];
   answer?: Answer;
-  /** The previous page's question, and its result if the reader gave no answer. */
-  recap?: { question: Ref<Paragraph>; unanswered: Ref<Paragraph> };
+  beats: { kind: "text" | "question" | "answer"; lines: number }[];
 }
 interface Content {
   title: string;
