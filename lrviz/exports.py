@@ -222,15 +222,12 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
     if export.size:
         raise LrvizError("A web page fits itself to the screen, so it cannot be given a size.")
     steps = steps_shown(_last_step(runs.primary, export), export.frames)
-    if (
-        export.panel == "pad"
-        and not export.view_state.drawing
-        and export.view_state.selected is None
-    ):
-        raise LrvizError("A reader cannot draw on this page. Draw a digit before you export it.")
     is_one_panel = export.panel and export.panel != "all"
     if is_one_panel or export.overlays:
         _check_panel_applies(take_frame(*runs.at(steps[-1]).runs), export)
+    view_state = export.view_state
+    if export.panel == "pad" and not view_state.drawing and view_state.selected is None:
+        raise LrvizError("A reader cannot draw on this page. Draw a digit before you export it.")
     names = [str(export.panel)] if is_one_panel else main_panels(runs.primary.problem.dataset)
     recording = Recording(runs, steps, names, export.view_state, bool(export.plain))
     # These describe how the whole run ended, such as that the classes are separable.

@@ -13,6 +13,7 @@ from lrviz.cli.window import load_request_from, preparation_from
 from lrviz.core.locale import DEFAULT_LOCALE, current_locale
 from lrviz.io import files
 from lrviz.lessons.catalogue import NAMES, open_lesson
+from lrviz.ui.runtime.garbage import collecting_on_gui_thread
 from lrviz.ui.runtime.jobs import wait_for_cancelled_jobs
 from lrviz.ui.services import autosave, autosaver
 from lrviz.ui.window import MainWindow
@@ -173,11 +174,11 @@ def usual_font(qapp):
         qapp.setFont(QFont("Segoe UI" if "Segoe UI" in families else "DejaVu Sans"))
 
 
-@pytest.fixture(scope="session", autouse=True)
-def no_job_at_exit():
-    """A thread that is still in matplotlib would abort the process."""
-    yield
-    wait_for_cancelled_jobs()
+@pytest.fixture(autouse=True)
+def as_in_the_application(qapp):
+    with collecting_on_gui_thread():
+        yield
+        wait_for_cancelled_jobs()  # A thread that is still in matplotlib would abort the process.
 
 
 @pytest.fixture

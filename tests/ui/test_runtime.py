@@ -1,5 +1,6 @@
 """Background jobs, pacing, actions, and the rule that drawing changes nothing."""
 
+import gc
 import threading
 
 import numpy as np
@@ -117,3 +118,23 @@ def test_an_idle_window_collects_the_answer_to_a_command_from_a_job(start):
     user.workspace.refresh()
     assert not user.workspace.is_settled
     user.wait(lambda: user.workspace.is_settled)
+
+
+def test_garbage_is_collected_only_on_the_gui_thread(start):
+    user, threads = start(), set()
+
+    def note_thread(*_):
+        threads.add(threading.current_thread())
+
+    def make_cycles(_):
+        for _ in range(50_000):
+            cycle = []
+            cycle.append(cycle)
+
+    gc.callbacks.append(note_thread)
+    try:
+        job = user.window.controller.start_quietly(make_cycles, lambda _: None)
+        user.wait(lambda: threads and not job.is_active)
+    finally:
+        gc.callbacks.remove(note_thread)
+    assert threads == {threading.main_thread()}

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from lrviz import resources
 from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.ui.runtime.exception_guard import guarded
+from lrviz.ui.runtime.garbage import collecting_on_gui_thread
 from lrviz.ui.runtime.jobs import wait_for_cancelled_jobs
 from lrviz.ui.window import MainWindow
 from lrviz.workspace.load_request import LoadRequest
@@ -87,7 +88,13 @@ def application() -> QApplication:
 
 def run_window(request: LoadRequest, prepare: Callable[[MainWindow], None] | None) -> None:
     app = application()
-    window = MainWindow(request)
+    with collecting_on_gui_thread():
+        _run(app, MainWindow(request), prepare)
+
+
+def _run(
+    app: QApplication, window: MainWindow, prepare: Callable[[MainWindow], None] | None
+) -> None:
     if prepare:
         prepare(window)
     if sys.platform == "darwin":  # Filtering every event is slow, and only macOS needs it.
@@ -101,16 +108,11 @@ def run_window(request: LoadRequest, prepare: Callable[[MainWindow], None] | Non
         for number in (signal.SIGINT, signal.SIGTERM)
         if threading.current_thread() is threading.main_thread()
     }
-    # Python sees a signal only while Python code runs.
-    wakeup_timer = QTimer(interval=250)
-    wakeup_timer.timeout.connect(lambda: None)
-    wakeup_timer.start()
     try:
         with window.error_reporter.catching(), one_blas_thread:
             window.show_to_suit_screen()
             app.exec()
     finally:
-        wakeup_timer.stop()
         window.shut_down()
         window.close()
         wait_for_cancelled_jobs()
