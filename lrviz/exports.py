@@ -13,13 +13,16 @@ from lrviz.core.locale import (
     LANGUAGES,
     NOTATION_NAMES,
     Locale,
+    _,
     current_locale,
     in_english,
     using,
 )
-from lrviz.core.progress import Progress, no_progress
+from lrviz.core.progress import Progress, no_progress, part_of
 from lrviz.figures.coefficient_files import coefficients_csv, coefficients_latex
 from lrviz.io import spreadsheets
+from lrviz.io.documents.document import Document
+from lrviz.io.documents.writer import document_pieces
 from lrviz.io.files import PathLike, known_suffix, write_file
 from lrviz.io.training_script import training_script
 from lrviz.io.weights.formats import WRITERS
@@ -39,8 +42,9 @@ from lrviz.training.history.sampling import steps_shown
 from lrviz.training.setting_kinds import check_choice, check_whole_number
 from lrviz.training.train import assess_stopped
 from lrviz.training.what_if.overlays import OVERLAYS, overlays_among
+from lrviz.web.live_page import LiveParts, check_fits_in_page, described
 from lrviz.web.recording import Recording
-from lrviz.web.run_page import main_panels, run_page
+from lrviz.web.run_page import DEFAULT_TITLE, main_panels, run_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -71,6 +75,7 @@ MAX_TITLE = 200
 PREVIEW_SIDE, PREVIEW_ROWS = 1600, 40
 CONTAINS_DATA = "The page contains the data points, so share it only if you may share them."
 ONLY_CSV = "The points alone can be written only as .csv."
+ONLY_HTML_IS_LIVE = "Only a web page can be live. Give a name that ends in .html."
 NO_MP4 = 'MP4 needs an optional extra. Install lrviz again as ".[mp4]".'
 
 
@@ -93,6 +98,8 @@ class ExportOptions:
     plain: bool = False
     # These are drawn in place of the view's own overlays.
     overlays: tuple[str, ...] | None = None
+    # Whether a web page can train, and not only replay.
+    live: bool = False
 
     def __post_init__(self) -> None:
         if self.overlays is not None:
@@ -226,7 +233,8 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
     if is_one_panel or export.overlays:
         _check_panel_applies(take_frame(*runs.at(steps[-1]).runs), export)
     view_state = export.view_state
-    if export.panel == "pad" and not view_state.drawing and view_state.selected is None:
+    is_blank_pad = export.panel == "pad" and not view_state.drawing and view_state.selected is None
+    if is_blank_pad and not export.live:
         raise LrvizError("A reader cannot draw on this page. Draw a digit before you export it.")
     names = [str(export.panel)] if is_one_panel else main_panels(runs.primary.problem.dataset)
     recording = Recording(runs, steps, names, export.view_state, bool(export.plain))
@@ -234,7 +242,24 @@ def _web_page(runs: Experiment, export: ExportOptions, progress: Progress) -> by
     is_whole = steps[-1] == runs.primary.last_step
     with in_english():
         warnings = [x.message for x in assess_stopped(runs.primary).warnings] if is_whole else []
-    return run_page(recording, export.clean_title, export.theme, progress, warnings)
+    live = None
+    if export.live:
+        live = _live_parts(runs.at(steps[-1]), export, part_of(progress, 0, 0.7))
+        progress = part_of(progress, 0.7, 1)
+    return run_page(recording, export.clean_title, export.theme, progress, warnings, live)
+
+
+def _live_parts(runs: Experiment, export: ExportOptions, progress: Progress) -> LiveParts:
+    from lrviz.web.runtime.bundle import runtime_text
+
+    if export.plain:
+        raise LrvizError("A live page cannot be plain, because students need its notes.")
+    check_fits_in_page(runs)
+    title = export.clean_title or _(DEFAULT_TITLE)
+    document = Document(runs, title, export.view_state.for_saving().to_dict())
+    panel = None if export.panel == "all" else export.panel
+    description = described(document="".join(document_pieces(document)), panel=panel)
+    return LiveParts(description, runtime_text(progress))
 
 
 def _numbers(panel: str | None, suffix: str) -> Numbers:
@@ -266,6 +291,8 @@ def render(
             "Only a figure, an animation or a web page can have a title or an overlay, or be "
             f"plain, not a {suffix} file."
         )
+    if export.live and suffix != WEB_PAGE:
+        raise LrvizError(ONLY_HTML_IS_LIVE)
     if export.panel == POINTS and suffix != ".csv":
         raise LrvizError(ONLY_CSV)
     runs = runs.at(export.step)
@@ -316,7 +343,9 @@ def preview(
     if suffix in PICTURES:
         size = export.size_for(suffix)
         factor = min(1, max(PREVIEW_SIDE / max(size), SMALLEST_SIDE / min(size)))
-        smaller = replace(export, size=(round(size[0] * factor), round(size[1] * factor)))
+        smaller = replace(
+            export, live=False, size=(round(size[0] * factor), round(size[1] * factor))
+        )
         return render(runs, smaller, ".png", progress), caption
     if suffix == ".npz":
         with np.load(io.BytesIO(render(runs, export, suffix))) as arrays:

@@ -142,13 +142,14 @@ class Run:
         title: str | None = None,
         plain: bool = False,
         overlay: str | Iterable[str] | None = None,
+        live: bool = False,
         force: bool = False,
         notation: str = DEFAULT_LOCALE.notation,
         language: str = DEFAULT_LOCALE.language,
     ) -> None:
         """Write a figure, an animation, a web page, weights or a table, as `lrviz export` does."""
         options = ExportOptions(
-            panel, step, size, theme, frames, self._view_state, title, plain, _names(overlay)
+            panel, step, size, theme, frames, self._view_state, title, plain, _names(overlay), live
         )
         check_replaceable(path, force)
         with using(locale_of(notation, language)):

@@ -9,9 +9,18 @@ from pathlib import Path
 
 from lrviz.cli.options import add_locale_options
 from lrviz.cli.progress import progress_bar
+from lrviz.core.errors import LrvizError
 from lrviz.core.locale import using
 from lrviz.core.progress import part_of
-from lrviz.exports import SUBJECTS, SUFFIXES, WEB_PAGE, ExportOptions, locale_of, write_export
+from lrviz.exports import (
+    ONLY_HTML_IS_LIVE,
+    SUBJECTS,
+    SUFFIXES,
+    WEB_PAGE,
+    ExportOptions,
+    locale_of,
+    write_export,
+)
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import known_suffix
@@ -67,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--title", metavar="TEXT", help="a title for a figure, animation or web page")
     add("--plain", action="store_true", help="leave out the step number, the rings and the notes")
+    add("--live", action="store_true", help="a web page in which students can edit and train")
     add_locale_options(parser)
     add("--force", action="store_true", help="replace a file that lrviz did not write")
     return parser
@@ -82,14 +92,18 @@ def _export_lesson(arguments: argparse.Namespace) -> None:
         arguments.overlay,
     )
     if given != (None,) * len(given) or arguments.plain or arguments.frames != ExportOptions.frames:
-        _parser().error("a lesson takes only -o, --theme, --notation, --language and --force")
+        _parser().error(
+            "a lesson takes only -o, --live, --theme, --notation, --language and --force"
+        )
     suffix = known_suffix(arguments.output, [".pdf", WEB_PAGE])
+    if arguments.live and suffix != WEB_PAGE:
+        raise LrvizError(ONLY_HTML_IS_LIVE)
     check_replaceable(arguments.output, arguments.force)
     with progress_bar("Exporting") as progress:
         prepared_lesson = open_lesson(arguments.document, part_of(progress, 0, 0.3))
         rest = part_of(progress, 0.3, 1)
         if suffix == WEB_PAGE:
-            write_web_page(prepared_lesson, arguments.output, arguments.theme, rest)
+            write_web_page(prepared_lesson, arguments.output, arguments.theme, rest, arguments.live)
         else:
             write_handout(prepared_lesson, arguments.output, THEMES[arguments.theme], rest)
     for option in ("notation", "language"):
@@ -130,6 +144,7 @@ def _export(arguments: argparse.Namespace) -> None:
         arguments.title,
         arguments.plain,
         arguments.overlay and tuple(arguments.overlay),
+        arguments.live,
     )
     with progress_bar("Exporting") as progress:
         remark = write_export(experiment, options, arguments.output, progress)

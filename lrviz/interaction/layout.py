@@ -109,6 +109,8 @@ class PanelLayout:
         self.chosen: tuple[str, ...] = ()
         self.enlarged: str | None = None
         self.main, self.is_tall = "data", False
+        # Whether there is never room for four panels or for magnified text, as in a web page.
+        self.is_compact = False
         # The tabbed panels that have been opened, the latest last.
         self._opened: tuple[str, ...] = (FIRST_TAB,)
         self._suited: tuple[str, ...] = ()
@@ -184,7 +186,7 @@ class PanelLayout:
         is_low = self.theme.scale > 1 and self._screen.window_size()[1] < self.theme.px(
             ROOM_FOR_FOUR
         )
-        return self.main == "data" and (self.theme.is_projected or is_low)
+        return self.main == "data" and (self.theme.is_projected or is_low or self.is_compact)
 
     @property
     def _shown_when_not_enlarged(self) -> tuple[str, ...]:
@@ -292,7 +294,7 @@ class PanelLayout:
             self.panel(name)
         for name, panel in self.panels.items():
             panel.is_visible, panel.is_first = name in shown, name == shown[0]
-            panel.is_enlarged = name == self.enlarged
+            panel.is_enlarged = name == self.enlarged and not self.is_compact
             panel.is_staged = self.theme.is_projected and bool(self.chosen)
             panel.set_theme(self.theme)
         self._workspace.interact(

@@ -49,7 +49,7 @@ class LessonPlayer:
         self.index = 0
         self.beat, self.ink = Beat("text"), Ink()
         # The page whose model is on screen. For an answer, it is not the page whose title is.
-        self._loaded_page: PreparedPage | None = None
+        self.loaded_page: PreparedPage | None = None
         self._loaded_view = self._workspace.view_state
         self.panels: tuple[str, ...] = ()
         # The user's answers, by the index of the page.
@@ -70,7 +70,7 @@ class LessonPlayer:
     @property
     def is_page_changed(self) -> bool:
         """Whether the data, the model or the threshold differ from what the caption describes."""
-        if (page := self._loaded_page) is None:
+        if (page := self.loaded_page) is None:
             return False
         has_other_threshold = self._workspace.view_state.threshold != page.view_state.threshold
         return has_other_threshold or bool(self._workspace.undo_stack.done)
@@ -78,7 +78,7 @@ class LessonPlayer:
     @property
     def is_disturbed(self) -> bool:
         """Whether the user has changed anything, so that the next click must restore the page."""
-        workspace, page = self._workspace, self._loaded_page
+        workspace, page = self._workspace, self.loaded_page
         if page is None or workspace.frame is None or workspace.awaits_new_run:
             return False
         is_moved = not workspace.playing and workspace.frame.step != page.frame.step
@@ -94,8 +94,8 @@ class LessonPlayer:
 
     def captions(self, page: Page, beat: Beat) -> list[Caption]:
         """Return what a beat of the current page may show, the fullest first."""
-        if beat == self.beat and self._loaded_page and (recap := self.recap):
-            return answer_captions(page, self._loaded_page.page, recap.question)
+        if beat == self.beat and self.loaded_page and (recap := self.recap):
+            return answer_captions(page, self.loaded_page.page, recap.question)
         return captions_for(page, beat)
 
     def respond(self, response: Response) -> None:
@@ -118,7 +118,7 @@ class LessonPlayer:
             self.begin(prepared_lesson, index)
             if keeps_place and beat in beats_of(prepared_lesson.lesson.pages[self.index]):
                 self.responses = responses
-                self._show(self.index, beat, is_forward=False)
+                self.show(self.index, beat, is_forward=False)
             if isinstance(origin, Path):
                 self._remember(origin)
 
@@ -170,7 +170,7 @@ class LessonPlayer:
     def begin(self, prepared_lesson: PreparedLesson, index: int = 0) -> None:
         """Start at page `index`. A negative index counts from the end and skips the replay."""
         self._cancel_loading()
-        self.prepared_lesson, self.responses, self._loaded_page = prepared_lesson, {}, None
+        self.prepared_lesson, self.responses, self.loaded_page = prepared_lesson, {}, None
         self.ink.clear()
         self._apply_locale()
         self.show_page(index % len(prepared_lesson.lesson.pages), is_forward=index >= 0)
@@ -182,26 +182,29 @@ class LessonPlayer:
         """Going forward plays the page's training. Going back shows the page as it ends."""
         if self.prepared_lesson:
             beats = beats_of(self.prepared_lesson.lesson.pages[index])
-            self._show(index, beats[0 if is_forward else -1], is_forward)
+            self.show(index, beats[0 if is_forward else -1], is_forward)
 
     def restore_page(self) -> None:
-        self._loaded_page = None
-        self._show(self.index, self.beat, is_forward=True)
+        self.loaded_page = None
+        self.show(self.index, self.beat, is_forward=True)
 
-    def _show(self, index: int, beat: Beat, is_forward: bool) -> None:
+    def is_prepared(self, index: int, beat: Beat) -> bool:
+        ready = self.prepared_lesson.prepared_pages if self.prepared_lesson else ()
+        needs_next = beat.kind == "answer" and index < len(ready) and not ready[index].answer_page
+        return index + needs_next < len(ready)
+
+    def show(self, index: int, beat: Beat, is_forward: bool) -> None:
         if (lesson := self.prepared_lesson) is None:
             return
         is_answer, ready = beat.kind == "answer", lesson.prepared_pages
-        if index >= len(ready) or (
-            is_answer and index + 1 >= len(ready) and not ready[index].answer_page
-        ):
-            self._retry_later(partial(self._show, index, beat, is_forward))
+        if not self.is_prepared(index, beat):
+            self._retry_later(partial(self.show, index, beat, is_forward))
             return
         page = ready[index].page
         pictured = lesson.shown_with_answer(index) if is_answer else ready[index]
         panels = pictured.page.shown_panels or page.shown_panels
-        if pictured is not self._loaded_page or (self.is_disturbed and not page.derivation):
-            is_new = pictured is not self._loaded_page
+        if pictured is not self.loaded_page or (self.is_disturbed and not page.derivation):
+            is_new = pictured is not self.loaded_page
             self._load(pictured, numbered_title(lesson.lesson), is_forward and is_new)
         if index != self.index or panels != self.panels:
             self.ink.clear()
@@ -215,7 +218,7 @@ class LessonPlayer:
         self._panel_layout.show_only(panels)
 
     def _load(self, page: PreparedPage, title: str, plays_training: bool) -> None:
-        workspace, self._loaded_page = self._workspace, page
+        workspace, self.loaded_page = self._workspace, page
         speed = self._own.suspended.speed if self._own else workspace.speed
         suspended = workspace.suspend(page.load_request(title, plays_training, speed))
         self._loaded_view = workspace.view_state
@@ -247,7 +250,7 @@ class LessonPlayer:
         elif self._waiting and self._completing_job and self._completing_job.is_active:
             self._retry_later(partial(self.turn, direction))  # After the presses before it.
         elif 0 <= place < len(beats):
-            self._show(self.index, beats[place], is_forward=direction > 0)
+            self.show(self.index, beats[place], is_forward=direction > 0)
         elif 0 <= self.index + direction < len(self.prepared_lesson.lesson.pages):
             self.show_page(self.index + direction, is_forward=direction > 0)
         else:
@@ -270,7 +273,7 @@ class LessonPlayer:
             self._workspace.resume(self._own.suspended)
             self._panel_layout.restore(self._own.arrangement)
         self._workspace.interact(asks_for_position=False, answer_position=None)
-        self.prepared_lesson, self._own, self._loaded_page, self.index = None, None, None, 0
+        self.prepared_lesson, self._own, self.loaded_page, self.index = None, None, None, 0
         self.ink.clear()
         self._apply_locale()
 

@@ -27,6 +27,10 @@ def parse_number(text: str) -> float:
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
+def number_text(value: float) -> str:
+    return str(value) if isinstance(value, int) else f"{value:.12g}"
+
+
 def nearest_index(values: Sequence[float], value: float) -> int:
     """Return the index of the entry nearest to a positive value, on a logarithmic scale."""
     if value in values:

@@ -1,10 +1,13 @@
 """What the control of each setting shows and does."""
 
+from lrviz.core.locale import N_
 from lrviz.training.setting_kinds import Choice, Choices, Section
 from lrviz.training.settings import OFFERED
 from lrviz.workspace.workspace import Workspace
 
-SAMPLE_NUMBERS = {"size": "Points", "noise": "Noise", "seed": "Sample seed"}
+SAMPLE_NUMBERS = {"size": N_("Points"), "noise": N_("Noise"), "seed": N_("Sample seed")}
+# A model with more weights has no fields for its starting weights.
+MAX_WEIGHT_FIELDS = 32
 RATES = (*(float(f"{digit}e{power}") for power in range(-3, 2) for digit in (1, 2, 3, 5)), 100.0)
 
 

@@ -1,6 +1,7 @@
 """Reading and writing whole files, with error messages that a user can understand."""
 
 import os
+import re
 import shutil
 import sys
 import time
@@ -43,6 +44,11 @@ def known_suffix(path: PathLike, known: Collection[str]) -> str:
         if not Path(path).parent.is_dir():
             raise LrvizError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
     return suffix_of(path)
+
+
+def file_name(title: str, suffix: str) -> str:
+    """Return a file name for the title, without characters that any system forbids."""
+    return " ".join(re.sub(r'[<>:"/\\|?*]', " ", title).split()) + suffix
 
 
 def stamp_of(path: Path | None) -> tuple[int, int] | None:

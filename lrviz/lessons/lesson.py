@@ -324,8 +324,12 @@ def _saved_page(page: Page) -> dict[str, Any]:
     }
 
 
-def save_lesson(lesson: Lesson, path: PathLike) -> None:
-    known_suffix(path, [SUFFIX])
+def lesson_json(lesson: Lesson) -> str:
     fields = {key: value for key, value in vars(lesson).items() if value is not None}
     whole = {**LESSON.header(), **fields, "pages": [*map(_saved_page, lesson.pages)]}
-    write_file(path, "".join(encode(whole)).encode() + b"\n")
+    return "".join(encode(whole))
+
+
+def save_lesson(lesson: Lesson, path: PathLike) -> None:
+    known_suffix(path, [SUFFIX])
+    write_file(path, lesson_json(lesson).encode() + b"\n")

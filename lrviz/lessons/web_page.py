@@ -1,5 +1,7 @@
 """A lesson as one web page."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lrviz.core.locale import current_locale, using
@@ -8,6 +10,7 @@ from lrviz.io.files import PathLike, write_file
 from lrviz.lessons.answers import ChoiceAnswer, NumberAnswer
 from lrviz.lessons.beats import beats_of
 from lrviz.lessons.catalogue import numbered_title
+from lrviz.lessons.lesson import Lesson, lesson_json
 from lrviz.lessons.runner import PreparedLesson, PreparedPage
 from lrviz.lessons.values import LiveValues
 from lrviz.scenes.drawing.theme import LIGHT
@@ -15,8 +18,10 @@ from lrviz.scenes.text.markup import without_latex
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.history.sampling import steps_shown
 from lrviz.web.document import html_document
+from lrviz.web.live_page import LiveParts, described
 from lrviz.web.recording import Recording
 from lrviz.web.run_page import FRAMES_PER_SECOND
+from lrviz.web.runtime.bundle import runtime_text
 from lrviz.web.store import Json, Store
 from lrviz.web.text import TextEncoder
 
@@ -120,12 +125,21 @@ class _LessonEncoder:
         return self._recorded(shown, no_progress)[0] if asking.answer_page else index + 1
 
 
+def _for_python(lesson: Lesson) -> str:
+    """The viewer shows the pictures, and the page's Python could not read them."""
+    pages = tuple(replace(page, image=None, alt="") for page in lesson.pages)
+    return lesson_json(replace(lesson, pages=pages))
+
+
 def write_web_page(
     lesson: PreparedLesson,
     path: PathLike,
     theme_name: str = "light",
     progress: Progress = no_progress,
+    is_live: bool = False,
 ) -> None:
+    runtime = runtime_text(part_of(progress, 0, 0.5)) if is_live else b""
+    progress = part_of(progress, 0.5 * is_live, 1)
     encoder, count = _LessonEncoder(lesson), len(lesson.prepared_pages)
     with using(lesson.lesson.locale(current_locale())):
         pages = [
@@ -133,4 +147,5 @@ def write_web_page(
             for index in range(count)
         ]
         title = numbered_title(lesson.lesson)
-        write_file(path, html_document(title, pages, encoder.store, theme_name))
+        live = LiveParts(described(lesson=_for_python(lesson.lesson)), runtime) if is_live else None
+        write_file(path, html_document(title, pages, encoder.store, theme_name, live))

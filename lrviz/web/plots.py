@@ -1,7 +1,7 @@
 """One panel of a web page: a heading, axes and a legend around a Scene."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,12 +11,14 @@ from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import (
     Circles,
     Label,
+    LegendEntry,
     Lines,
     Markers,
     Path,
     Polygon,
     Primitive,
     Scene,
+    Series,
     Stroke,
     rectangle,
 )
@@ -88,11 +90,11 @@ def _symbol(sample: Stroke | Lines | Polygon | int, is_ring: bool = False) -> Pr
             return Markers(centre, np.array([slot]), 12)
 
 
-def _legend(scene: Scene, store: Store) -> int:
+def legend(entries_of_scene: Iterable[LegendEntry], series: Iterable[Series], store: Store) -> int:
     entries: list[tuple[Text, Primitive | None]] = [
-        (named(series.title), _symbol(series.sample)) for series in scene.series
+        (named(each.title), _symbol(each.sample)) for each in series
     ]
-    for entry in scene.legend:
+    for entry in entries_of_scene:
         sample = entry.symbol or entry.slot
         entries.append((entry.text, None if sample is None else _symbol(sample, not entry.is_line)))
     view = pixel_view(SYMBOL_SIDE, SYMBOL_SIDE)
@@ -104,40 +106,38 @@ def _legend(scene: Scene, store: Store) -> int:
     )
 
 
-class WebPlot:
-    """A panel at one size. Its layout is computed once, so that it is fixed during playback."""
+@dataclass(frozen=True)
+class PlotLayout:
+    """Where the heading, the axes and the plot are in a panel of some size."""
 
-    def __init__(
-        self, panel: PanelKind, size: tuple[int, int], last: PanelInput, scale: float = 1
-    ) -> None:
-        self._panel, self.size, self._scale = panel, size, scale
-        self._stored_axes: dict[object, list[int]] = {}
-        width, height = size
-        scene = panel.scene(last, width - LEFT - RIGHT, height - HEADING_ROW - BOTTOM, LIGHT)
-        sizes = [item.size for item in scene.items.values() if isinstance(item, Label)]
-        self.text_size = np.median(sizes) if sizes else LIGHT.small_size
-        self.title = scene.title or _(panel.title)
-        if last.frame and last.frame.compared and not panel.shows_compared:
-            self.title += f" ({last.frame.titles[0]})"  # It shows only the first run.
-        self._title = bold(self.title)
+    size: tuple[int, int]
+    title: str
+    has_two_rows: bool = False
+    # The width of the widest label on the y axis, or None if there are no axes.
+    tick_width: int | None = 0
+
+    @property
+    def area(self) -> Box:
+        (width, height), top = self.size, HEADING_ROW * (1 + self.has_two_rows)
+        if self.tick_width is None:
+            return Box(0, top, width, height - top)
+        left = LEFT + self.tick_width
+        return Box(left, top + TOP, width - left - RIGHT, height - top - TOP - BOTTOM)
+
+    def with_room_for(self, scene: Scene) -> "PlotLayout":
+        """The margins never shrink, so that the plot does not jump to and fro."""
         needed = _width(self._title, LIGHT.body_size)
         needed += SMALLEST_HEADLINE * _width(scene.headline, HEADLINE_SIZE)
-        self._has_two_rows = bool(scene.headline) and needed > width
-        top = HEADING_ROW * (1 + self._has_two_rows)
-        self.area = Box(0, top, width, height - top)
+        has_two_rows = self.has_two_rows or (bool(scene.headline) and needed > self.size[0])
+        tick_width = None
         if scene.axes:
             ticks = ["0.25", *(words for _, words in scene.axes[1].ticks)]
-            left = LEFT + round(max(map(ems, ticks)) * LIGHT.small_size)
-            self.area = Box(left, top + TOP, width - left - RIGHT, height - top - TOP - BOTTOM)
+            tick_width = max(round(max(map(ems, ticks)) * LIGHT.small_size), self.tick_width or 0)
+        return PlotLayout(self.size, self.title, has_two_rows, tick_width)
 
-    def scene(self, inputs: PanelInput, theme: Theme) -> Scene:
-        theme = replace(theme, scale=self._scale) if self._scale != 1 else theme
-        return self._panel.scene(inputs, self.area.width, self.area.height, theme)
-
-    def layout(self, last: PanelInput) -> Json:
-        view = self.scene(last, LIGHT).view
-        edges = [float(view.left), float(view.right), float(view.bottom), float(view.top)]
-        return {"size": self.size, "area": self.area, "view": edges}
+    @property
+    def _title(self) -> Text:
+        return bold(self.title)
 
     def _heading(self, scene: Scene, theme: Theme) -> Iterator[Primitive]:
         width, middle = self.size[0], HEADING_ROW / 2
@@ -146,7 +146,7 @@ class WebPlot:
         )
         if scene.headline:
             beside = width - BOLD_WIDTH * _width(self._title, theme.body_size) - 10
-            y, room = (3 * middle, width) if self._has_two_rows else (middle, beside)
+            y, room = (3 * middle, width) if self.has_two_rows else (middle, beside)
             size = HEADLINE_SIZE if scene.headline[0].style == "math" else theme.body_size
             yield Label((scene.headline,), (width, y), size, theme.text, (1, 0.5), max_width=room)
 
@@ -172,19 +172,46 @@ class WebPlot:
         title, at = vertical.title or prose(scene.y_title), (10, area.top + area.height / 2)
         yield Label((title,), at, size, theme.text, angle=-90, max_width=area.height + 20)
 
-    def picture(self, scene: Scene, theme: Theme, store: Store) -> int:
+    def picture(self, scene: Scene, legend_index: int, theme: Theme, store: Store) -> int:
         """Store everything that is drawn for a scene, and return its index."""
         full_view = pixel_view(*self.size)
-        key = scene.axes, scene.view, scene.y_title, theme.name
-        if key not in self._stored_axes:  # The axes seldom change, and have many labels.
-            self._stored_axes[key] = [
-                mark(each, full_view, store) for each in self._axes(scene, theme)
-            ]
+        key = self.area, scene.axes, scene.view, scene.y_title, theme.name
+        if key not in store.known:  # The axes seldom change, and have many labels.
+            store.known[key] = [mark(each, full_view, store) for each in self._axes(scene, theme)]
         heading = [mark(each, full_view, store) for each in self._heading(scene, theme)]
         picture: Json = {
             "marks": [mark(item, scene.view, store) for item in _sampled(scene)],
             "isClipped": scene.axes is not None,
-            "headingAndAxes": heading + self._stored_axes[key],
-            "legend": _legend(scene, store),
+            "headingAndAxes": heading + store.known[key],
+            "legend": legend_index,
         }
         return store.add(picture)
+
+    def as_json(self, scene: Scene) -> Json:
+        view = scene.view
+        edges = [float(view.left), float(view.right), float(view.bottom), float(view.top)]
+        return {"size": self.size, "area": self.area, "view": edges}
+
+
+class WebPlot:
+    """A recorded panel at one size. Its layout is that of the last step, and stays fixed."""
+
+    def __init__(
+        self, panel: PanelKind, size: tuple[int, int], last: PanelInput, scale: float = 1
+    ) -> None:
+        self._panel, self.size, self._scale = panel, size, scale
+        width, height = size
+        scene = panel.scene(last, width - LEFT - RIGHT, height - HEADING_ROW - BOTTOM, LIGHT)
+        sizes = [item.size for item in scene.items.values() if isinstance(item, Label)]
+        self.text_size = np.median(sizes) if sizes else LIGHT.small_size
+        title = scene.title or _(panel.title)
+        if last.frame and last.frame.compared and not panel.shows_compared:
+            title += f" ({last.frame.titles[0]})"  # It shows only the first run.
+        self.layout = PlotLayout(size, title).with_room_for(scene)
+
+    def scene(self, inputs: PanelInput, theme: Theme) -> Scene:
+        theme = replace(theme, scale=self._scale) if self._scale != 1 else theme
+        return self._panel.scene(inputs, *self.layout.area[2:], theme)
+
+    def picture(self, scene: Scene, theme: Theme, store: Store) -> int:
+        return self.layout.picture(scene, legend(scene.legend, scene.series, store), theme, store)

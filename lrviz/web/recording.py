@@ -27,7 +27,7 @@ TABLE_SCALE = 1.25
 MAX_ANIMATED_TABLE = 1200
 
 
-def _status(frame: Frame, view_state: ViewState) -> str:
+def status_line(frame: Frame, view_state: ViewState) -> str:
     parts = [_("Step {step:,}").format(step=frame.step)]
     if frame.settings.points_per_step:
         parts.append(_("Epoch {epoch}").format(epoch=f"{frame.epoch:,.2f}"))
@@ -170,7 +170,7 @@ class Recording:
             assert inputs.frame
             frames.append(
                 {
-                    "status": _status(inputs.frame, self._view_state),
+                    "status": status_line(inputs.frame, self._view_state),
                     "caption": caption(inputs.frame) if caption else None,
                     "panels": [self._panel_at(part, inputs, store) for part in self._parts],
                 }
@@ -179,8 +179,10 @@ class Recording:
         panels = [
             {
                 "name": part.name,
-                "title": part.plots[0].title,
-                "layouts": [plot.layout(self.last) for plot in part.plots],
+                "title": part.plots[0].layout.title,
+                "layouts": [
+                    each.layout.as_json(each.scene(self.last, LIGHT)) for each in part.plots
+                ],
                 "isLong": part.is_long,
             }
             for part in self._parts

@@ -7,6 +7,7 @@ from lrviz.core.locale import N_, _
 from lrviz.core.progress import Progress
 from lrviz.scenes.panels import main_panel
 from lrviz.web.document import html_document
+from lrviz.web.live_page import LiveParts
 from lrviz.web.recording import Recording
 from lrviz.web.store import Store
 
@@ -28,6 +29,7 @@ def run_page(
     theme_name: str,
     progress: Progress,
     warnings: Sequence[str] = (),
+    live: LiveParts | None = None,
 ) -> bytes:
     store = Store()
     page = recording.record(store, progress)
@@ -35,4 +37,4 @@ def run_page(
     page["title"] = title = title or _(DEFAULT_TITLE)
     page["beats"] = [{"kind": "text", "lines": 0}]
     page["seconds"] = max(len(page["frames"]) / FRAMES_PER_SECOND, SHORTEST_SECONDS)
-    return html_document(title, [page], store, theme_name)
+    return html_document(title, [page], store, theme_name, live)

@@ -29,24 +29,41 @@ class Store:
     def __init__(self) -> None:
         self._values: dict[str, int] = {}
         self._arrays: dict[bytes, int] = {}
+        self._new_values: list[str] = []
+        self._new_arrays: list[bytes] = []
         # The characters that the embedded font of formulas must have.
         self.math_characters: set[str] = set()
+        # The indices of entries that are slow to make, by any key.
+        self.known: dict[object, list[int]] = {}
 
     def add(self, value: object) -> int:
-        return self._values.setdefault(_as_json(value), len(self._values))
+        if (text := _as_json(value)) not in self._values:
+            self._values[text] = len(self._values)
+            self._new_values.append(text)
+        return self._values[text]
+
+    def add_raw(self, content: bytes) -> int:
+        if content not in self._arrays:
+            self._arrays[content] = len(self._arrays)
+            self._new_arrays.append(content)
+        return self._arrays[content]
 
     def add_bytes(self, array: NDArray[Any]) -> int:
-        return self._arrays.setdefault(array.astype(np.uint8).tobytes(), len(self._arrays))
+        return self.add_raw(array.astype(np.uint8).tobytes())
 
     def add_points(self, pixels: Floats) -> int:
         """Add positions as differences from the previous position, which compress much better."""
         integers = bounded(pixels.reshape(-1, 2) * SUBPIXELS, 32767).round().astype("<i2")
         integers[1:] -= integers[:-1].copy()  # A difference may wrap round, and so does the sum.
-        return self.add_bytes(np.frombuffer(integers.tobytes(), np.uint8))
+        return self.add_raw(integers.tobytes())
+
+    def take_new(self, content: Json) -> bytes:
+        """Return a line of JSON and then the byte strings, with the entries since the last call."""
+        values, arrays = ",".join(self._new_values), self._new_arrays
+        self._new_values, self._new_arrays = [], []
+        lengths = _as_json([*map(len, arrays)])
+        line = f'{{"content":{_as_json(content)},"lengths":{lengths},"values":[{values}]}}\n'
+        return line.encode() + b"".join(arrays)
 
     def compressed(self, content: Json) -> bytes:
-        """Return one line of JSON and then all the byte strings, compressed with gzip."""
-        lengths = _as_json([*map(len, self._arrays)])
-        values = ",".join(self._values)
-        line = f'{{"content":{_as_json(content)},"lengths":{lengths},"values":[{values}]}}\n'
-        return gzip.compress(line.encode() + b"".join(self._arrays), compresslevel=6, mtime=0)
+        return gzip.compress(self.take_new(content), compresslevel=6, mtime=0)

@@ -9,7 +9,7 @@ from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 
 
-def data_menu(workspace: Workspace, open_file: Action, choose_columns: Action) -> Menu:
+def data_menu(workspace: Workspace, *file_actions: Action) -> Menu:
     def load(sample: Sample) -> None:
         workspace.load_points(LoadRequest.of_sample(sample, workspace.settings))
 
@@ -27,4 +27,4 @@ def data_menu(workspace: Workspace, open_file: Action, choose_columns: Action) -
             entries.append(None)
         entries.append(Action(name, sample.title, partial(load, sample)))
         kind = type(sample)
-    return Menu("&Data", [*entries, None, open_file, choose_columns], id=MenuId.DATA)
+    return Menu("&Data", [*entries, None, *file_actions], id=MenuId.DATA)

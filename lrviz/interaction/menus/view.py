@@ -37,18 +37,21 @@ def _listing(choices: Callable[[], list[Action]]) -> Callable[[], list[Action]]:
     return lambda: [replace(each, checked=None) for each in choices()]
 
 
-def _panel_options(
-    workspace: Workspace, layout: PanelLayout, focus_threshold: Callable[[str], None]
-) -> Menu:
-    def sigmoid_mode(name: str) -> Action:
-        choose = partial(workspace.adjust, sigmoid_mode=name)
+def sigmoid_menu(workspace: Workspace) -> Menu:
+    def mode(name: str) -> Action:
         return Action(
             f"read {name}",
             SIGMOID_MODES[name],
-            choose,
+            partial(workspace.adjust, sigmoid_mode=name),
             checked=lambda: workspace.view_state.sigmoid_mode == name,
         )
 
+    return Menu("Si&gmoid panel", [*map(mode, SIGMOID_MODES)], id=MenuId.SIGMOID_MODE)
+
+
+def _panel_options(
+    workspace: Workspace, layout: PanelLayout, focus_threshold: Callable[[str], None]
+) -> Menu:
     def loss_option(option: str, title: str) -> Action:
         toggle = partial(workspace.toggle_loss_option, option)
         return Action(
@@ -89,7 +92,7 @@ def _panel_options(
     return Menu(
         "Panel &options",
         [
-            Menu("Si&gmoid panel", [*map(sigmoid_mode, SIGMOID_MODES)], id=MenuId.SIGMOID_MODE),
+            sigmoid_menu(workspace),
             Menu("Data: x axis", [], _listing(partial(axis_choices, workspace, False))),
             Menu("Data: y axis", [], _listing(partial(axis_choices, workspace, True))),
             view_option(

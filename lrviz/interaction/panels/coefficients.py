@@ -20,6 +20,7 @@ from lrviz.training.analysis.covariance import is_flat
 from lrviz.training.analysis.inference import OTHER_OBJECTIVES, Inference, inference_of
 
 ROWS_PER_NOTCH = 3
+UNIT_PROMPT = "Type a number and, if you wish, a name, such as “10 years”:"
 
 
 class TablePanel(LivePanel):

@@ -75,6 +75,18 @@ class EditingPanel(LivePanel):
         notes = [LegendEntry(bold(", ".join(frame.notes)))] if frame and has_notes else []
         return *names, *notes, *super().legend
 
+    @property
+    def has_axis_choice(self) -> bool:
+        return self.workspace.dataset.is_measured and self.workspace.dataset.feature_count > 1
+
+    @property
+    def adjustable_features(self) -> tuple[int, ...]:
+        """The features that the slice holds, or all while the Predict panel is open."""
+        workspace = self.workspace
+        if workspace.interaction.shows_predict_panel:
+            return tuple(range(workspace.dataset.feature_count))
+        return () if workspace.view_state.model_hidden else tuple(workspace.projection.held)
+
     def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
         own = workspace.dataset, workspace.marked, workspace.interaction, self._overlays.version

@@ -15,6 +15,8 @@ from lrviz.scenes.panels.metrics.curves import binary_plot
 from lrviz.scenes.view_state import SIGMOID_MODES
 
 GRAB_RADIUS = 8
+# The threshold's slider has this many steps.
+THRESHOLD_STEPS = 100
 # A drag may start this far outside the frame of a curve.
 FRAME_MARGIN = 12
 

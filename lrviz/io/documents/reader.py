@@ -57,7 +57,11 @@ REQUIRED_SETTINGS = {
 
 
 def load_document(path: PathLike) -> Document:
-    return DOCUMENT.parse(read_saved_work(path), path, _document)
+    return parse_document(read_saved_work(path), path)
+
+
+def parse_document(content: bytes, name: PathLike) -> Document:
+    return DOCUMENT.parse(content, name, _document)
 
 
 def document_from(whole: object, name: str) -> Document:

@@ -3,29 +3,53 @@
 const SUBPIXELS = 8;
 const NEWLINE = 10;
 
+/** @param {string} base64 */
+export async function gunzipped(base64) {
+  const text = atob(base64);
+  const compressed = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) compressed[i] = text.charCodeAt(i);
+  const input = /** @type {ReadableStream} */ (new Response(compressed).body);
+  const stream = input.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
 /** The page's content, and the tables that it refers to. */
 export class Store {
-  /** @param {Uint8Array} payload One line of JSON, and then all the byte strings. */
-  constructor(payload) {
-    let start = payload.indexOf(NEWLINE) + 1;
-    /** @type {{content: Content, lengths: number[], values: unknown[]}} */
-    const { content, lengths, values } = JSON.parse(
-      new TextDecoder().decode(payload.subarray(0, start)),
-    );
+  /** @param {Content} content */
+  constructor(content) {
     this.content = content;
-    this.values = values;
-    this.bytes = lengths.map((length) => {
+    /** @type {unknown[]} */
+    this.values = [];
+    /** @type {Uint8Array<ArrayBuffer>[]} */
+    this.bytes = [];
+  }
+
+  /**
+   * @param {Uint8Array<ArrayBuffer>} payload One line of JSON, and then all the byte strings.
+   * @returns {StorePart}
+   */
+  static parse(payload) {
+    let start = payload.indexOf(NEWLINE) + 1;
+    const line = JSON.parse(new TextDecoder().decode(payload.subarray(0, start)));
+    const bytes = line.lengths.map((/** @type {number} */ length) => {
       start += length;
       return payload.subarray(start - length, start);
     });
+    return { ...line, bytes };
   }
 
   /** @param {string} base64 */
   static async decode(base64) {
-    const text = atob(base64);
-    const compressed = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
-    const stream = new Blob([compressed]).stream().pipeThrough(new DecompressionStream("gzip"));
-    return new Store(new Uint8Array(await new Response(stream).arrayBuffer()));
+    const part = Store.parse(await gunzipped(base64));
+    const store = new Store(/** @type {Content} */ (part.content));
+    store.extend(part);
+    return store;
+  }
+
+  /** @param {StorePart} part */
+  extend({ values, bytes }) {
+    for (const each of values) this.values.push(each);
+    for (const each of bytes) this.bytes.push(each);
   }
 
   /**

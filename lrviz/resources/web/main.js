@@ -4,6 +4,7 @@ import { Store } from "./data.js";
 import { _, byId, create } from "./dom.js";
 import { MATH_FONT } from "./draw.js";
 import { keptState, linkedIndex } from "./history.js";
+import { Live } from "./live.js";
 import { Viewer } from "./viewer.js";
 
 /** @type {Record<string, number>} */
@@ -18,6 +19,8 @@ const SHORTEST_SWIPE = 60;
 function onKey(viewer, event) {
   if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
   const target = /** @type {HTMLElement} */ (event.target);
+  if (target.closest("dialog, .region :is(input, select)") || (viewer.isLive && viewer.isRun))
+    return;
   const takesArrows = target.matches("input, #controls button, .scroller");
   const canScroll = document.documentElement.scrollHeight > innerHeight + 1;
   const direction = DIRECTIONS[event.key] ?? (canScroll ? 0 : VERTICAL_DIRECTIONS[event.key]);
@@ -28,7 +31,12 @@ function onKey(viewer, event) {
     event.preventDefault();
   } else if (event.key === "Enter" && isField) {
     viewer.check();
-  } else if (event.key === " " && !usesSpace && viewer.timeline.frames.length > 1) {
+  } else if (
+    event.key === " " &&
+    !usesSpace &&
+    !viewer.isLive &&
+    viewer.timeline.frames.length > 1
+  ) {
     viewer.timeline.toggle();
     event.preventDefault();
   }
@@ -41,7 +49,7 @@ function connectSwipes(viewer) {
   byId("page").addEventListener("touchstart", (event) => {
     // A reader who has zoomed in is moving the page.
     const isZoomed = (visualViewport?.scale ?? 1) > 1.05;
-    const isScrolling = /** @type {Element} */ (event.target).closest(".scrolls");
+    const isScrolling = /** @type {Element} */ (event.target).closest(".scrolls, #area");
     start = event.touches.length === 1 && !isZoomed && !isScrolling ? event.touches[0] : undefined;
   });
   byId("page").addEventListener("touchend", (event) => {
@@ -49,7 +57,7 @@ function connectSwipes(viewer) {
     const end = event.changedTouches[0];
     const [across, down] = [start.clientX - end.clientX, start.clientY - end.clientY];
     const isSwipe = Math.abs(across) > Math.max(SHORTEST_SWIPE, 2 * Math.abs(down));
-    if (isSwipe) viewer.turn(Math.sign(across));
+    if (isSwipe && !(viewer.isLive && viewer.isRun)) viewer.turn(Math.sign(across));
   });
 }
 
@@ -120,6 +128,7 @@ async function main() {
   }
   followHistory(viewer);
   performance.mark("first-picture");
+  if (store.content.live) viewer.follower = new Live(viewer, store.content.live);
 }
 
 main().catch((error) => {

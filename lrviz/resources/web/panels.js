@@ -42,7 +42,8 @@ export class PanelView {
     this.width = panel.layouts[0].size[0];
     this.canvas = create("canvas", { role: "img" });
     this.legend = create("figcaption");
-    this.legendKey = "";
+    /** @type {unknown[]} */
+    this.legendKey = [];
     this.scroller = create("div", { className: "scroller" }, this.canvas);
     this.element = create("figure", {}, this.scroller, this.legend);
     this.element.dataset.panel = panel.name;
@@ -77,7 +78,7 @@ export class PanelView {
     else this.scroller.removeAttribute("tabindex");
     this.width = Math.round(this.width * devicePixelRatio) / devicePixelRatio;
     this.canvas.style.width = `${this.width}px`;
-    this.legendKey = "";
+    this.legendKey = [];
   }
 
   /**
@@ -106,7 +107,12 @@ export class PanelView {
   /** @param {Renderer} renderer @param {PanelFrame} frame @param {Pair | undefined} cross */
   draw(renderer, frame, cross) {
     const { store } = renderer;
-    const picture = store.get(frame[renderer.themeName][this.layoutIndex]);
+    this.drawPicture(renderer, store.get(frame[renderer.themeName][this.layoutIndex]), cross);
+    this.canvas.ariaLabel = `${this.panel.title}. ${store.get(frame.description)}`;
+  }
+
+  /** @param {Renderer} renderer @param {Picture} picture @param {Pair} [cross] */
+  drawPicture(renderer, picture, cross) {
     const [left, top, width, height] = this.layout.area;
     const context = clearedContext(this.canvas, this.layout.size, this.width, renderer.card);
     context.save();
@@ -123,7 +129,6 @@ export class PanelView {
     }
     context.restore();
     renderer.draw(context, picture.headingAndAxes);
-    this.canvas.ariaLabel = `${this.panel.title}. ${store.get(frame.description)}`;
     this.drawLegend(renderer, picture);
   }
 
@@ -145,10 +150,10 @@ export class PanelView {
 
   /** @param {Renderer} renderer @param {Picture} picture */
   drawLegend(renderer, picture) {
-    const key = `${renderer.themeName} ${picture.legend}`;
-    if (key === this.legendKey) return;
-    this.legendKey = key;
-    const entries = renderer.store.get(picture.legend).map(({ text, symbol }) => {
+    const legend = renderer.store.get(picture.legend);
+    if (this.legendKey[0] === renderer && this.legendKey[1] === legend) return;
+    this.legendKey = [renderer, legend];
+    const entries = legend.map(({ text, symbol }) => {
       const entry = create("span", {}, create("span", {}, ...text.map(spanElement)));
       if (symbol !== null) {
         const canvas = create("canvas", { ariaHidden: "true" });

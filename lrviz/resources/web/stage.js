@@ -4,7 +4,7 @@ import { byId, create } from "./dom.js";
 import { PanelView } from "./panels.js";
 
 // As in page.css.
-const PHONE = matchMedia("(max-width: 760px), (max-height: 480px)");
+export const PHONE = matchMedia("(max-width: 760px), (max-height: 480px)");
 // In CSS pixels.
 const NOTEBOOK_HEIGHT = 450;
 const FIGURE_MARGINS = 22;

@@ -183,4 +183,68 @@ interface Content {
   startsDark: boolean;
   themes: Record<ThemeName, { card: string; classes: string[] }>;
   shapes: Pair[][];
+  live?: LiveContent;
 }
+/** Entries for the tables, and what refers to them. */
+interface StorePart {
+  content: unknown;
+  values: unknown[];
+  bytes: Uint8Array<ArrayBuffer>[];
+}
+
+// A live page. The Python package lrviz.live is the other side.
+
+interface LiveContent {
+  /** What Python opens, and the script that starts it. In a notebook there is no `worker`. */
+  description: string;
+  worker: string | null;
+  maxFileBytes: number;
+}
+/** The name of one of the handlers in `LivePage`, and its arguments. */
+type LiveEvent = (string | number | boolean)[];
+type Send = (events: string) => void;
+interface Listener {
+  receive(update: Uint8Array<ArrayBuffer>): void;
+  startAgain(): void;
+  fail(cause: string): void;
+}
+/** An element's tag, attributes and children. */
+type Tree = [string, Record<string, string | number>, (Tree | string)[]];
+interface CardUpdate {
+  picture: Ref<Picture>;
+  layout: Layout;
+  hasGestures: boolean;
+  description?: string;
+}
+/** What has changed. Its references are to the tables of all updates since `hasNewStore`. */
+interface Update {
+  hasNewStore: boolean;
+  needsFrame: boolean;
+  theme: ThemeName;
+  keys: string[] | null;
+  stage: { columns: string[][]; shares: number[] };
+  panels: Record<string, CardUpdate>;
+  cursors: Record<string, string | number>;
+  regions: Record<string, Tree[]>;
+  download: { name: string; text: string } | null;
+  /** For a lesson: whether its page is still being prepared, and that page's index and beat. */
+  isWaiting: boolean;
+  place: Pair | null;
+  caption: Ref<Caption> | null;
+  reply: Reply | null;
+}
+
+// The parts of Pyodide that worker.js uses.
+
+interface PyodideFileSystem {
+  mkdirTree(path: string): void;
+  writeFile(path: string, content: Uint8Array, options: object): void;
+}
+interface PythonPage {
+  exchange: { copy(): (events: string) => { toJs(): Uint8Array; destroy(): void } };
+}
+declare const _createPyodideModule: unknown;
+declare function loadPyodide(options: {
+  [name: string]: unknown;
+  fsInit(system: PyodideFileSystem, paths: { sitePackages: string }): Promise<void>;
+}): Promise<{ pyimport(name: string): { start(description: string): PythonPage } }>;

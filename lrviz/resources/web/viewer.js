@@ -9,6 +9,7 @@ import { TextMaker } from "./text.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Store } from "./data.js" */
+/** @import { Live } from "./live.js" */
 
 /** The viewer of a lesson, or of a run, which is a lesson of one page with no text. */
 export class Viewer {
@@ -27,8 +28,19 @@ export class Viewer {
     this.chosenTheme = keptState().theme;
     /** @type {Page | null} The page whose panels are shown. For an answer, it is a later one. */
     this.loaded = null;
-    /** @type {Caption | null} */
-    this.caption = null;
+    /** @type {[TextMaker, Caption] | []} */
+    this.caption = [];
+    /** @type {Live | null} The live half of a page hears of every turn, even before it is ready. */
+    this.follower = null;
+    this.isLive = false;
+  }
+
+  /** Let Python draw the panels and the numbers in the text, or take them back. */
+  setLive(/** @type {boolean} */ isLive) {
+    this.isLive = isLive;
+    this.timeline.load(this.loaded ?? this.page);
+    for (const id of ["previous", "next"]) byId(id).title = byId(id).title.split(" ")[0];
+    this.fit();
   }
 
   get page() {
@@ -43,6 +55,7 @@ export class Viewer {
   setTheme(name) {
     this.renderer = new Renderer(this.store, name);
     document.documentElement.dataset.theme = name;
+    this.follower?.python.send(["theme", name]);
     byId("theme").textContent = name === "dark" ? _("Light") : _("Dark");
     if (this.loaded) this.draw();
   }
@@ -100,7 +113,8 @@ export class Viewer {
     const place = { number: this.index + 1, total: this.pages.length, title: page.title };
     announce(before === this.index ? words : _("Page {number} of {total}: {title}", place));
     const wantsMotion = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (isNewPicture && isForward && wantsMotion) this.timeline.play();
+    this.follower?.turnTo(this.index, this.beatIndex, isForward && wantsMotion);
+    if (isNewPicture && isForward && wantsMotion && !this.isLive) this.timeline.play();
   }
 
   showPage() {
@@ -134,7 +148,7 @@ export class Viewer {
     byId("asking").hidden = beat.kind !== "question";
     byId("answer").hidden = !(beat.kind === "question" && page.answer);
     byId("recap").hidden = beat.kind !== "answer";
-    this.caption = null;
+    this.caption = [];
     this.drawCaption();
     if (beat.kind === "answer" && page.answer) return this.showResult(page.answer);
     if (beat.kind === "question") {
@@ -177,6 +191,7 @@ export class Viewer {
       this.stage.chosen = this.stage.views.findIndex((view) => view.panel.name === "data");
       const plot = this.stage.views[this.stage.chosen];
       controls = takeClicks(plot, answer, this.store, current, respond);
+      if (this.follower) this.follower.respond = respond;
     }
     byId("controls").replaceChildren(...controls);
     byId("check").ariaDisabled = String(!current());
@@ -195,25 +210,31 @@ export class Viewer {
     const usual = Number.parseFloat(getComputedStyle(card).minHeight);
     const isFull = card.scrollHeight > (usual || card.clientHeight) + 1;
     if (this.beat.kind !== "text" && isFull) words.hidden = true;
-    this.stage.fit();
+    if (!this.isLive) this.stage.fit();
   }
 
   drawCaption() {
     const index = this.timeline.frame.caption;
-    const previous = this.caption;
-    this.caption = index === null ? null : this.store.get(index);
-    if (this.caption === null || this.caption === previous) return;
-    const { text, formulas, question } = this.caption;
+    if (index !== null) this.showCaption(this.text, this.store.get(index));
+  }
+
+  /** @param {TextMaker} maker @param {Caption} caption */
+  showCaption(maker, caption) {
+    const previous = this.caption[0] === maker ? this.caption[1] : undefined;
+    if (caption === previous) return;
+    this.caption = [maker, caption];
+    const { text, formulas, question } = caption;
     // During playback, usually only the formulas change.
-    if (text !== previous?.text) byId("words").replaceChildren(...this.text.paragraph(text));
-    const lines = formulas.map((each) => create("p", {}, ...this.text.paragraph(each)));
+    if (text !== previous?.text) byId("words").replaceChildren(...maker.paragraph(text));
+    const lines = formulas.map((each) => create("p", {}, ...maker.paragraph(each)));
     byId("formulas").replaceChildren(...lines);
     if (question !== null && question !== previous?.question) {
-      byId("question").replaceChildren(...this.text.paragraph(question));
+      byId("question").replaceChildren(...maker.paragraph(question));
     }
   }
 
   draw() {
+    if (this.isLive) return;
     this.drawCaption();
     // The cross stays for the page that explains the answer.
     const explains = this.pages[this.index - 1]?.answer?.page === this.index;

@@ -35,6 +35,7 @@ def lessons_menu(player: LessonPlayer, files: LessonFiles, author: LessonAuthor)
         for n, (path, text) in enumerate(draft_captions().items(), 1):
             yield choice(f"{n}.  {text}", partial(author.reopen, path))
 
+    live_page = partial(files.ask_for_web_page, is_live=True)
     return Menu(
         "&Lessons",
         [
@@ -70,6 +71,7 @@ def lessons_menu(player: LessonPlayer, files: LessonFiles, author: LessonAuthor)
             Action(
                 "lesson page", "Export a &web page…", whole(files.ask_for_web_page), (), is_open
             ),
+            Action("live lesson page", "Export a l&ive web page…", whole(live_page), (), is_open),
             Action(ActionId.LEAVE_LESSON, "&Leave the lesson", player.leave, ("Ctrl+W",), is_open),
             None,
             Action("add page", "Add this &view as a page…", author.add_view, ("Ctrl+L",)),

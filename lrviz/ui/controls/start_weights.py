@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from lrviz.interaction.setting_controls import MAX_WEIGHT_FIELDS
 from lrviz.scenes.drawing.spans import SUBSCRIPTS
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.tooltips import as_tooltip
@@ -11,8 +12,6 @@ from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column, widget_of
 from lrviz.ui.widgets.fields import NumberField, captioned
 from lrviz.ui.widgets.labels import follow_notation, label
-
-MAX_FIELDS = 32
 
 
 class StartWeights(WorkspaceWidget):
@@ -60,8 +59,8 @@ class StartWeights(WorkspaceWidget):
     def draw(self) -> None:
         start, row = self.workspace.starting_weights()
         *weights, bias = start[row].tolist()
-        self.too_many.setVisible(len(weights) > MAX_FIELDS)
-        weights = weights if len(weights) <= MAX_FIELDS else []
+        self.too_many.setVisible(len(weights) > MAX_WEIGHT_FIELDS)
+        weights = weights if len(weights) <= MAX_WEIGHT_FIELDS else []
         dataset = self.workspace.dataset
         names = dataset.schema.term_names(dataset.feature_names, self.workspace.settings.degree)
         if len(self.fields) < len(weights):

@@ -111,6 +111,8 @@ class ExportDialog(PreviewDialog):
         self.title.textEdited.connect(lambda text: self._change(title=text))
         self.plain = QCheckBox("Plain: no step, rings or notes")
         self.plain.clicked.connect(lambda is_on: self._change(plain=is_on))
+        self.live = QCheckBox("Live: students can edit and train")
+        self.live.clicked.connect(lambda is_on: self._change(live=is_on, plain=False))
         themes = {name: name.capitalize() for name in THEMES}
         self.theme_choice = Segmented("Theme", themes, lambda name: self._change(theme=name))
         self.sides = [
@@ -147,7 +149,7 @@ class ExportDialog(PreviewDialog):
         )
         # A web page takes its size and theme from the reader's screen.
         self._fixed_part = widget_of(column(size, titled(self.theme_choice), gap=12))
-        title = column(titled(self.title), self.plain, gap=5)
+        title = column(titled(self.title), self.plain, self.live, gap=5)
         self._picture_part = widget_of(column(titled(self.panel), title, self._fixed_part, gap=12))
         parts = titled(self.kind), *self._format_parts.values(), self._picture_part
         self.text.setReadOnly(True)
@@ -193,6 +195,9 @@ class ExportDialog(PreviewDialog):
         self.formats[choice.kind].show_choice(choice.suffix)
         self.panel.setCurrentIndex(self.panel.findData(export.panel))
         self.plain.setChecked(export.plain)
+        self.plain.setEnabled(not export.live)
+        self.live.setChecked(export.live)
+        self.live.setVisible(choice.kind == "web")
         if self.title.text() != (export.title or ""):
             self.title.setText(export.title or "")
         self.theme_choice.show_choice(export.theme)

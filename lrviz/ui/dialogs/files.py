@@ -1,7 +1,6 @@
 """Asking for a file, and remembering the recent ones."""
 
 import locale
-import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,11 +17,6 @@ from lrviz.ui.widgets.icons import icon
 MAX_RECENT = 8
 # Qt's own arrows are black, whatever the theme.
 ARROWS = {"backButton": "left", "forwardButton": "right", "toParentButton": "up"}
-
-
-def file_name(title: str, suffix: str) -> str:
-    """Return a file name for the title, without characters that any system forbids."""
-    return " ".join(re.sub(r'[<>:"/\\|?*]', " ", title).split()) + suffix
 
 
 class FileChooser:

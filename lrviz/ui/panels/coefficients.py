@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QScrollBar
 
 from lrviz.core.arrays import Floats
 from lrviz.interaction.actions import Entries
-from lrviz.interaction.panels.coefficients import TablePanel
+from lrviz.interaction.panels.coefficients import UNIT_PROMPT, TablePanel
 from lrviz.ui.dialogs.questions import ask_for_text
 from lrviz.ui.panels.panel import Panel
 from lrviz.ui.runtime.controller import Controller
@@ -54,6 +54,5 @@ class TableCard(Panel):
         self.row_menu.popup(self.plot.mapToGlobal(QPoint(int(pixel[0]), int(pixel[1]))))
 
     def _ask_for_unit(self, feature: int) -> None:
-        prompt = "Type a number and, if you wish, a name, such as “10 years”:"
         enter = partial(self.controller.do, self.live.enter_unit, feature)
-        ask_for_text(self, "Unit of the odds ratio", prompt, enter)
+        ask_for_text(self, "Unit of the odds ratio", UNIT_PROMPT, enter)

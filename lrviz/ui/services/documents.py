@@ -11,9 +11,9 @@ from lrviz.core.errors import LrvizError
 from lrviz.io.documents.document import SUFFIX, Document
 from lrviz.io.documents.reader import load_document
 from lrviz.io.documents.writer import save_document
-from lrviz.io.files import stamp_of
+from lrviz.io.files import file_name, stamp_of
 from lrviz.training.problem import EDITED
-from lrviz.ui.dialogs.files import FileChooser, file_name
+from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.dialogs.questions import Answer, ask_to_save
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.jobs import JobQueue

@@ -13,6 +13,7 @@ from lrviz.core.locale import current_locale
 from lrviz.core.progress import Progress
 from lrviz.interaction.layout import FIRST_TAB, PanelLayout
 from lrviz.interaction.lesson_player import LessonPlayer
+from lrviz.io.files import file_name
 from lrviz.lessons.capture import page_from_document, self_contained, self_contained_pages
 from lrviz.lessons.catalogue import included
 from lrviz.lessons.draft import Draft
@@ -20,7 +21,7 @@ from lrviz.lessons.lesson import PLAIN_PAGE, SUFFIX, Lesson, Page, save_lesson
 from lrviz.lessons.renotation import rewrite_built_in_text
 from lrviz.lessons.runner import PreparedLesson, prepare_lesson
 from lrviz.scenes.view_state import ViewState
-from lrviz.ui.dialogs.files import FileChooser, file_name
+from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.dialogs.lesson_editor import LessonEditor
 from lrviz.ui.dialogs.questions import ask_to_save
 from lrviz.ui.runtime.controller import Controller

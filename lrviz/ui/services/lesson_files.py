@@ -1,14 +1,16 @@
 """The file dialogs that open and export a lesson."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from lrviz.exports import CONTAINS_DATA, WEB_PAGE
 from lrviz.interaction.lesson_player import LessonPlayer
+from lrviz.io.files import file_name
 from lrviz.lessons.handout import write_handout
 from lrviz.lessons.lesson import SUFFIX
 from lrviz.lessons.web_page import write_web_page
-from lrviz.ui.dialogs.files import FileChooser, file_name
+from lrviz.ui.dialogs.files import FileChooser
 from lrviz.ui.runtime.controller import Controller
 
 
@@ -23,9 +25,11 @@ class LessonFiles:
     def ask_for_handout(self) -> None:
         self._ask_to_export("Export the handout", ".pdf", write_handout)
 
-    def ask_for_web_page(self) -> None:
+    def ask_for_web_page(self, is_live: bool = False) -> None:
         title = "Export a web page, which contains the data points"
-        self._ask_to_export(title, WEB_PAGE, write_web_page, CONTAINS_DATA)
+        self._ask_to_export(
+            title, WEB_PAGE, partial(write_web_page, is_live=is_live), CONTAINS_DATA
+        )
 
     def _ask_to_export(
         self, title: str, suffix: str, writer: Callable[..., None], remark: str = ""

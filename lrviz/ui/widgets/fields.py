@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from lrviz.interaction.numbers import parse_number
+from lrviz.interaction.numbers import number_text, parse_number
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.runtime.exception_guard import guarded
 from lrviz.ui.widgets.base import row
@@ -98,4 +98,4 @@ class NumberField(Field):
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
 
     def show_number(self, value: float) -> None:
-        self.show_text(str(value) if isinstance(value, int) else f"{value:.12g}")
+        self.show_text(number_text(value))

@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QSizePolicy
 
 from lrviz.core.locale import N_, _
+from lrviz.interaction.panels.threshold import THRESHOLD_STEPS
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, row
 from lrviz.ui.widgets.fields import NumberField
 from lrviz.ui.widgets.labels import label
 from lrviz.ui.widgets.slider import Slider
 
-STEPS = 100
 NO_THRESHOLD = N_(
     "There is no threshold, because this model predicts the class with the largest score."
 )
@@ -31,7 +31,7 @@ class ThresholdBar(WorkspaceWidget):
         self.slider.setPageStep(5)
         self.slider.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.slider.valueChanged.connect(
-            lambda value: controller.do(set_threshold, value / STEPS, 2)
+            lambda value: controller.do(set_threshold, value / THRESHOLD_STEPS, 2)
         )
         self.field = NumberField("Threshold", controller, self.workspace.enter_threshold)
         parts = self._title, self.slider, self.field, self._reason
@@ -52,5 +52,5 @@ class ThresholdBar(WorkspaceWidget):
         for part in (self._title, self.slider, self.field):
             part.setVisible(applies)
         self._reason.setVisible(self._is_large and not (applies or self.theme.is_projected))
-        self.slider.show_position(round(threshold * STEPS), STEPS)
+        self.slider.show_position(round(threshold * THRESHOLD_STEPS), THRESHOLD_STEPS)
         self.field.show_number(threshold)

@@ -37,7 +37,7 @@ def _stable_sample(ids: Ints) -> Ints:
     """Return at most MAX_RINGS of the ids, chosen by a hash so that rings do not flicker."""
     if len(ids) <= MAX_RINGS:
         return ids
-    return ids[np.argpartition(ids * 2654435761 % 2**32, MAX_RINGS)[:MAX_RINGS]]
+    return ids[np.argpartition(ids.astype(np.int64) * 2654435761 % 2**32, MAX_RINGS)[:MAX_RINGS]]
 
 
 def _markers_of(

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QScrollArea, QSizePolicy, QWidg
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.interaction.numbers import slider_stops
+from lrviz.interaction.panels.data import EditingPanel
 from lrviz.scenes.drawing.spans import named, prose
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.text import TYPESETTER, text_width
@@ -90,8 +91,9 @@ class _LevelControl(Button):
 class CaseControls(WorkspaceWidget):
     """The controls for the features that the slice holds, or for all while Predict is open."""
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, live: EditingPanel) -> None:
         super().__init__(controller)
+        self._live = live
         self.controls: dict[int, _NumberControl | _LevelControl] = {}
         self._empty_lines: dict[int, tuple[QBoxLayout, tuple[int, ...]]] = {}
         self._built_for: tuple[object, ...] = ()
@@ -102,10 +104,7 @@ class CaseControls(WorkspaceWidget):
 
     @property
     def _features(self) -> tuple[int, ...]:
-        workspace = self.workspace
-        if workspace.interaction.shows_predict_panel:
-            return tuple(range(workspace.dataset.feature_count))
-        return () if workspace.view_state.model_hidden else tuple(workspace.projection.held)
+        return self._live.adjustable_features
 
     @property
     def _name_width(self) -> int:

@@ -1,6 +1,6 @@
 """The card of the data panel, with the menus of its axes and the sliders of held features."""
 
-from lrviz.interaction.panels.panel import LivePanel
+from lrviz.interaction.panels.data import EditingPanel
 from lrviz.ui.panels.data.axis_menus import AxisMenu
 from lrviz.ui.panels.data.case_controls import CaseControls
 from lrviz.ui.panels.panel import Panel
@@ -8,10 +8,12 @@ from lrviz.ui.runtime.controller import Controller
 
 
 class DataCard(Panel):
-    def __init__(self, controller: Controller, live: LivePanel) -> None:
+    live: EditingPanel
+
+    def __init__(self, controller: Controller, live: EditingPanel) -> None:
         super().__init__(controller, live)
         self.axis_menus = [AxisMenu(controller, self.plot, is_y) for is_y in (False, True)]
-        self.case_controls = CaseControls(controller)
+        self.case_controls = CaseControls(controller, live)
         self.body.addWidget(self.case_controls)
 
     def draw(self) -> None:
@@ -23,8 +25,7 @@ class DataCard(Panel):
         self.case_controls.refresh()
 
     def _show_axis_menus(self) -> None:
-        dataset, scene = self.workspace.dataset, self.plot.shown
-        has_choice = dataset.is_measured and dataset.feature_count > 1
+        scene, has_choice = self.plot.shown, self.live.has_axis_choice
         axes = scene.axes if scene and has_choice and not self.theme.is_projected else None
         for index, menu in enumerate(self.axis_menus):
             menu.setVisible(axes is not None)
