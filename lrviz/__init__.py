@@ -4,7 +4,7 @@ from lrviz.api.data import Dataset, read_table, sample
 from lrviz.api.gradient_check import check_gradient
 from lrviz.api.model import Model, load_model
 from lrviz.api.run import Run, figure, load_run, train
-from lrviz.api.show import show
+from lrviz.api.show import show, widget
 from lrviz.api.what_if import penalty_path, resample
 from lrviz.core.errors import LrvizError
 from lrviz.core.version import VERSION
@@ -25,4 +25,5 @@ __all__ = [
     "sample",
     "show",
     "train",
+    "widget",
 ]

@@ -28,7 +28,10 @@ def build(work: Path) -> None:
     def run(*arguments: object) -> None:
         subprocess.run([python, *map(str, arguments)], check=True, cwd=work)
 
-    run("-m", "pip", "install", "--quiet", "-c", HERE / "constraints.txt", f"{ROOT}[app]")
+    install = "-m", "pip", "install", "--quiet", "-c", HERE / "constraints.txt"
+    run(*install, f"{ROOT}[app]")
+    run(HERE / "build_wheel.py", work / "wheel")  # It carries the runtime of live pages.
+    run(*install, "--force-reinstall", "--no-deps", *work.glob("wheel/*.whl"))
     options = "--noconfirm", "--log-level", "WARN", "--distpath", APP.parent, "--workpath", work
     run("-m", "PyInstaller", *options, HERE / "lrviz.spec")
     run(HERE / "notices.py", APP / "THIRD-PARTY-NOTICES.txt", work / "lrviz" / "COLLECT-00.toc")
@@ -46,7 +49,7 @@ def main() -> int:
     print(f"{APP} is {size:.0f} MB, and the limit is {MAX_MEGABYTES}.")
     # On macOS, what is shipped is the bundle beside that folder.
     programs = APP.with_suffix(".app") / "Contents" / "MacOS" if sys.platform == "darwin" else APP
-    check = [sys.executable, str(HERE / "check_install.py"), str(programs / "lrviz")]
+    check = [sys.executable, str(HERE / "check_install.py"), str(programs / "lrviz"), "--carried"]
     return subprocess.call(check) or size > MAX_MEGABYTES
 
 

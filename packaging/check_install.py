@@ -4,6 +4,7 @@
 python3 packaging/check_install.py PATH/TO/lrviz    the program that some installer made
 python3 packaging/check_install.py                  a wheel, and then the last commit by its git URL
 
+With --carried after the program, it must export a live page without npm.
 The second form needs the `release` extra. On Linux the window opens under Xvfb if that and Qt's X11
 libraries are installed, and otherwise off screen. The exported web page is played if Playwright and
 Chromium are installed.
@@ -23,6 +24,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bootstrap import preflight
+from build_wheel import build_wheel
 
 ROOT = Path(__file__).resolve().parent.parent
 TABLE = "hours;result\n1,5;fail\n2,5;pass\n3,5;fail\n4,5;pass\n5,5;pass\n"
@@ -37,13 +39,7 @@ def install(programs: Path, *arguments: str | Path) -> None:
 def from_wheel(work: Path) -> Path:
     venv.create(work / "environment", with_pip=True)
     programs = work / "environment" / ("Scripts" if os.name == "nt" else "bin")
-    # From a copy, so that nothing left over from another build gets in.
-    for name in ("lrviz", "docs", "assets"):
-        shutil.copytree(ROOT / name, work / "source" / name)
-    for name in ("pyproject.toml", "setup.py", "README.md"):
-        shutil.copy(ROOT / name, work / "source")
-    build = [sys.executable, "-m", "build", "--outdir", str(work / "dist"), str(work / "source")]
-    subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
+    build_wheel(work / "dist")
     twine = [sys.executable, "-m", "twine", "check", "--strict"]
     subprocess.run([*twine, *work.glob("dist/*")], check=True)
     install(programs, "-c", ROOT / "packaging" / "constraints.txt", *work.glob("dist/*.whl"))
@@ -67,11 +63,14 @@ def check_commands(program: Path, work: Path) -> None:
     assert (work / "handout.pdf").read_bytes().startswith(b"%PDF")
 
 
-def check_web_page(program: Path, work: Path) -> None:
-    path, chromium = work / "a.html", shutil.which("chromium")
-    subprocess.run([program, "export", "a.lrviz", "-o", path], cwd=work, check=True)
+def check_web_pages(program: Path, work: Path, carries_runtime: bool) -> None:
+    path, live, chromium = work / "a.html", work / "live.html", shutil.which("chromium")
+    export: list[str | Path] = [program, "export", "a.lrviz", "-o"]
+    subprocess.run([*export, path], cwd=work, check=True)
+    no_tools = {"PATH": "", "XDG_CACHE_HOME": str(work / "cache")} if carries_runtime else {}
+    subprocess.run([*export, live, "--live"], cwd=work, check=True, env=os.environ | no_tools)
     if not (chromium and find_spec("playwright")):
-        print("The web page was written but not played. That needs Playwright and Chromium.")
+        print("The web pages were written but not played. That needs Playwright and Chromium.")
         return
     from playwright.sync_api import expect, sync_playwright
 
@@ -82,7 +81,11 @@ def check_web_page(program: Path, work: Path) -> None:
         for caption in ("Pause", "Play"):
             expect(page.locator("#play")).to_have_text(caption, timeout=1000 * PATIENCE)
         assert page.get_by_role("img", name="Boundary").is_visible()
-    print("The web page plays.")
+        page.goto(live.as_uri())
+        for name in ("Reset", "One step forward"):
+            page.get_by_role("button", name=name).click(timeout=1000 * PATIENCE)
+        expect(page.locator(".status")).to_contain_text("Step 1 ")
+    print("The replay plays, and the live page trains.")
 
 
 @contextmanager
@@ -134,13 +137,13 @@ def main(arguments: list[str]) -> None:
         work = Path(name)
         program = Path(arguments[0]).absolute() if arguments else from_wheel(work)
         check_commands(program, work)
-        check_web_page(program, work)
+        check_web_pages(program, work, carries_runtime=not arguments or "--carried" in arguments)
         check_window([program, "--sample", "iris", "--play", "--steps", STEPS], work, STEPS)
         saved = json.loads((work / "a.lrviz").read_bytes())["cursor"]
         check_window([program.with_name("lrviz-window"), "a.lrviz"], work, saved)
         if not arguments and (ROOT / ".git").exists():
             install(program.parent, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
-            check_web_page(program, work)
+            check_web_pages(program, work, carries_runtime=False)
     print("The commands, samples, lessons, exports and window all work.")
 
 

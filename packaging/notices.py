@@ -15,7 +15,15 @@ from pathlib import Path
 from lrviz import resources
 from lrviz.web.runtime.licences import LICENCE_FILE, joined, python_licence, read_text
 
-ONLY_FOR_BUILDING = {"lrviz", "pip", "setuptools", "altgraph", "pyinstaller-hooks-contrib"}
+ONLY_FOR_BUILDING = {
+    "lrviz",
+    "pip",
+    "setuptools",
+    "build",
+    "pyproject_hooks",
+    "altgraph",
+    "pyinstaller-hooks-contrib",
+}
 COMMON_LICENCES = Path("/usr/share/common-licenses")
 QT = """Qt and PySide6 are used under the GNU Lesser General Public License, version 3
 (https://www.gnu.org/licenses/lgpl-3.0.html). They are separate, unchanged libraries in this folder,

@@ -5,13 +5,18 @@ Each language in LANGUAGES gets one. A new message is left empty, for a translat
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import get_args
 
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from lrviz.core.locale import LANGUAGES
+from lrviz.interaction.setting_controls import offered
+from lrviz.training.setting_kinds import Choices, Section
+from lrviz.training.settings import OFFERED
 from lrviz.web.document import MESSAGES
+from lrviz.workspace.guidance import TOOL_TITLES
 
 PACKAGE = Path(__file__).parent.parent / "lrviz"
 FOLDER = PACKAGE / "resources" / "languages"
@@ -24,8 +29,20 @@ def _messages(path: Path) -> Iterator[str | tuple[str, ...]]:
         yield from pattern.findall(path.read_text("utf-8"))
 
 
+def _control_titles() -> Iterator[str]:
+    """A live page translates these, although the window's sidebar stays in English."""
+    yield from (*get_args(Section), *TOOL_TITLES.values())
+    for setting in OFFERED.values():
+        yield setting.title
+        if isinstance(setting.values, Choices):
+            titles = (choice.title for choice in offered(setting.values).values())
+            yield from (title for title in titles if not title.isdecimal())
+
+
 def extracted() -> Catalog:
     template = Catalog()
+    for title in _control_titles():
+        template.add(title, locations=[("live/sidebar.py", 0)])
     for path in sorted(PACKAGE.rglob("*.*")):
         for message in _messages(path):
             template.add(message, locations=[(path.relative_to(PACKAGE).as_posix(), 0)])

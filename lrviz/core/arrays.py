@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+# In a browser np.intp has 32 bits. That suits indices, but ids and counts of cases need np.int64.
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])

@@ -10,7 +10,7 @@ from lrviz.core.arrays import Flags, Floats, Ints
 def confusion(labels: Ints, predicted: Ints, class_count: int, counts: Ints | None = None) -> Ints:
     """Return the confusion matrix. Rows are true classes, and columns are predicted classes."""
     cells = np.bincount(labels * class_count + predicted, counts, class_count**2)
-    return cells.astype(np.intp).reshape(class_count, class_count)
+    return cells.astype(np.int64).reshape(class_count, class_count)
 
 
 def least_squares(x: Floats, y: Ints | Flags, at: Floats, counts: Ints | None = None) -> Floats:

@@ -82,7 +82,7 @@ def numbers(block: object, field: str, shape: tuple[int, ...], maximum: float = 
 def counts(block: object, field: str, maximum: int) -> Ints:
     found = numbers(block, field, (-1,), maximum)
     require((found == np.abs(found.round())).all(), field)
-    return found.astype(np.intp)
+    return found.astype(np.int64)
 
 
 def can_be_saved(value: object) -> bool:

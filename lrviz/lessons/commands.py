@@ -71,7 +71,7 @@ def _points(workspace: Workspace, block: object) -> None:
         repeats = [counts(member(block, "repeat", dict), name, LARGEST_SAMPLE) for name in by_class]
         require([*map(len, repeats)] == [*map(len, parts)], "repeat")
         require(sum(each.sum() for each in repeats) <= LARGEST_SAMPLE, "repeat")
-        parts = [part.repeat(times, axis=0) for part, times in zip(parts, repeats, strict=True)]
+        parts = [part.repeat(n.tolist(), axis=0) for part, n in zip(parts, repeats, strict=True)]
     labels = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     dataset = LabelledData.of(np.vstack(parts), labels, classes, features)
     workspace.load(LoadRequest(dataset, Source("")))

@@ -29,6 +29,8 @@ from lrviz.web.text import TextEncoder
 # Each page's share is kept between two and three seconds of playback.
 LESSON_FRAMES = 210
 MIN_PAGE_FRAMES, MAX_PAGE_FRAMES = 2 * FRAMES_PER_SECOND, 3 * FRAMES_PER_SECOND
+# A long lecture has fewer, to keep the file small. A live page seldom shows its replay for long.
+MAX_FRAMES, MAX_LIVE_FRAMES = 720, 150
 # A click is checked by interpolating ŷ on a grid with this many points on each side.
 GRID_SIDE = 101
 
@@ -48,7 +50,7 @@ def _seconds(prepared_page: PreparedPage, steps: list[int]) -> float:
     """Return the playing time. With a frame for every step, it is the same as in the window."""
     if len(steps) > steps[-1] - steps[0]:
         return prepared_page.seconds
-    return len(steps) / FRAMES_PER_SECOND
+    return max(len(steps), MIN_PAGE_FRAMES) / FRAMES_PER_SECOND
 
 
 def _probability_grids(recording: Recording, values: LiveValues, store: Store) -> list[int]:
@@ -82,11 +84,12 @@ def _checking(
 
 
 class _LessonEncoder:
-    def __init__(self, lesson: PreparedLesson) -> None:
+    def __init__(self, lesson: PreparedLesson, max_frames: int) -> None:
         self._lesson, self.store = lesson, Store()
         self._text = TextEncoder(self.store)
-        animated = sum(map(_is_animated, lesson.prepared_pages))
-        self._frames = min(max(LESSON_FRAMES // max(animated, 1), MIN_PAGE_FRAMES), MAX_PAGE_FRAMES)
+        animated = max(sum(map(_is_animated, lesson.prepared_pages)), 1)
+        share = min(max(LESSON_FRAMES // animated, MIN_PAGE_FRAMES), MAX_PAGE_FRAMES)
+        self._frames = max(min(share, max_frames // animated), 2)
 
     def _recorded(self, prepared: PreparedPage, progress: Progress) -> tuple[Json, Recording]:
         page, view_state = prepared.page, prepared.view_state
@@ -140,7 +143,8 @@ def write_web_page(
 ) -> None:
     runtime = runtime_text(part_of(progress, 0, 0.5)) if is_live else b""
     progress = part_of(progress, 0.5 * is_live, 1)
-    encoder, count = _LessonEncoder(lesson), len(lesson.prepared_pages)
+    encoder = _LessonEncoder(lesson, MAX_LIVE_FRAMES if is_live else MAX_FRAMES)
+    count = len(lesson.prepared_pages)
     with using(lesson.lesson.locale(current_locale())):
         pages = [
             encoder.page(index, part_of(progress, index / count, (index + 1) / count))

@@ -27,12 +27,12 @@ from lrviz.workspace.guidance import TOOL_TITLES
 from lrviz.workspace.workspace import Workspace
 
 MAX_NAME = 12
-_NAMES_A_KEY = re.compile(r"Ctrl\+|Shift\+|Keys 1|PageDown|Space (trains|pauses)|[Pp]ress \S\b")
+_NAMES_A_KEY = re.compile(r"Ctrl\+|Shift\+|Keys 1|PageDown|Space (trains|pauses)|[Pp]ress [^>]\W")
 
 
 def without_keys(text: str) -> str:
     """Reword advice for a screen that has no keyboard."""
-    text = re.sub(r"([Pp]ress) Space", r"\1 Train", text)
+    text = re.sub(r"([Pp]ress) Space", r"\1 Train", text).replace("press →", "press >")
     text = re.sub(r"\bclick\b", "tap", re.sub(r"\bClick\b", "Tap", text))
     sentences = re.split(r"(?<=\.)\s+", text)
     return " ".join(each for each in sentences if not _NAMES_A_KEY.search(each))
@@ -102,10 +102,10 @@ class PageBars:
             yield slider("step", _("Timeline"), frame.step, frame.last_step, workspace.seek, status)
             yield element("span", status, class_="status")
 
-    def guidance(self, notice: Notice) -> Iterator[Element]:
+    def guidance(self, notice: Notice, otherwise: str = "") -> Iterator[Element]:
         text = notice.text
         if self.is_touch:
-            text = without_keys(text) or (text if notice.is_error else "")
+            text = without_keys(text) or (text if notice.is_error else otherwise)
         # Only an error is read aloud, because other sentences change with every step.
         role = "alert" if notice.is_error else None
         yield element("span", text, class_="problem" if notice.is_error else None, role=role)

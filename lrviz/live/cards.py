@@ -90,9 +90,11 @@ class PageCard:
             "layout": plot.as_json(scene),
             "hasGestures": live.kind.gestures is not None,
         }
-        if not live.session.is_streaming:
-            self.update["description"] = f"{_(live.kind.title)}. {live.description}"
         self.cost = time.perf_counter() - start
+
+    @property
+    def description(self) -> str:
+        return f"{_(self.live.kind.title)}. {self.live.description}"
 
     def point(self, gesture: str, x: float, y: float, detail: MouseButton | float) -> None:
         """Pass on an event of the pointer, whose position counts from the panel's corner."""

@@ -4,6 +4,7 @@
 """
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import replace
@@ -11,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from lrviz.core.accelerators.threads import one_blas_thread
+from lrviz.core.errors import LrvizError
 from lrviz.core.locale import Locale, _, activate, using
 from lrviz.interaction.actions import Action
 from lrviz.interaction.pacing import CONTROLS_EVERY
@@ -20,7 +22,7 @@ from lrviz.lessons.lesson import Lesson, parse_lesson
 from lrviz.live.bars import PageBars
 from lrviz.live.elements import Element, Region, action_button
 from lrviz.live.files import PageFiles
-from lrviz.live.lesson import PageLesson
+from lrviz.live.lesson import CHANGE_ANYTHING, PageLesson
 from lrviz.live.menus import PageMenus, open_panel
 from lrviz.live.popup import Popup
 from lrviz.live.session import PageSession
@@ -37,6 +39,8 @@ from lrviz.workspace.load_request import LoadRequest
 STORE_BYTES = 2_000_000
 # The sidebar starts open on a screen at least this wide.
 ROOM_FOR_SIDEBAR = 1100
+# A lesson's later pages are prepared once the reader has done nothing for this long.
+IDLE_SECONDS = 1
 
 
 class LivePage:
@@ -68,7 +72,7 @@ class LivePage:
         self._popup, self._files = Popup(), PageFiles(session)
         self.stage = stage = PageStage(session, self._popup, has_tabs=lesson is not None)
         stage.layout.before_drawing()
-        self.lesson = lesson and PageLesson(session, stage, lesson)
+        self.lesson = PageLesson(session, stage, lesson) if lesson else None
         own = Action("own data", "This page's own data", lambda: workspace.load(request()))
         self._menus = PageMenus(
             session,
@@ -89,22 +93,26 @@ class LivePage:
             "popup": self._popup.region,
         }
         self._is_sliding = self._has_screen = self._was_used = False
-        self._frames = 0
+        self._frames, self._used_at = 0, 0.0
+        self._descriptions: dict[str, str] = {}
         self._caption: int | None = None
         self._start_store()
         if panel:
             open_panel(stage.layout, panel)
+
+    def document(self) -> Document:
+        return self._context.run(self.session.document, self.workspace.shown.source.title)
 
     def _start_store(self) -> None:
         self._store, self._bytes_sent = Store(), 0
         self._encoder = TextEncoder(self._store)
 
     def _guidance(self) -> Iterator[Element]:
-        lesson = self.lesson
-        yield from self._bars.guidance(lesson.notice() if lesson else guidance(self.workspace))
-        if lesson:
-            is_off_script = lesson.player.is_disturbed
-            yield action_button(lesson.restore, _("Restore"), is_enabled=is_off_script)
+        if (lesson := self.lesson) is None:
+            yield from self._bars.guidance(guidance(self.workspace))
+            return
+        yield from self._bars.guidance(lesson.notice(), CHANGE_ANYTHING)
+        yield action_button(lesson.restore, _("Restore"), is_enabled=lesson.player.is_disturbed)
 
     def _all_regions(self) -> dict[str, Region]:
         regions = dict(self._regions)
@@ -124,6 +132,8 @@ class LivePage:
             return
         for region in self._all_regions().values():
             region.refresh()
+        if not session.is_streaming:
+            self._descriptions = {name: stage.cards[name].description for name in stage.shown}
         if self.lesson:
             self._caption = self.lesson.take_caption(self._encoder)
 
@@ -192,12 +202,19 @@ class LivePage:
         steps: list[Callable[[], None]] = [partial(self._handle, *event) for event in events]
         if self.lesson:
             steps.append(self.lesson.catch_up)
-        is_idle = not events or bool(self.lesson and self.lesson.is_waiting)
-        for step in (*steps, partial(self.session.tick, is_idle)):
+        if events:
+            self._used_at = time.monotonic()
+        is_waiting = bool(self.lesson and self.lesson.is_waiting)
+        is_idle = is_waiting or time.monotonic() - self._used_at > IDLE_SECONDS
+        steps.append(partial(self.session.tick, is_idle))
+        for step in steps:
             try:
                 step()
             except Exception:
                 self.session.show_fault()
+        # An error that leaves this function brings the replay back.
+        if self.lesson and self.lesson.is_waiting and not self.session.needs_frame:
+            raise LrvizError("This page of the lesson could not be prepared.")
         update = self._store.take_new(self._take_update())
         self._bytes_sent += len(update)
         return update
@@ -214,13 +231,14 @@ class LivePage:
             "keys": None if self._bytes_sent else [*self._menus.keys],
             "stage": self.stage.as_json(),
             "panels": {name: card.update for name, card in cards.items() if card.update},
+            "descriptions": self._descriptions,
             "cursors": {name: cards[name].live.cursor for name in self.stage.shown},
             "regions": {name: each for name, each in regions.items() if each is not None},
             "download": self._files.download,
             "caption": self._caption,
             "reply": lesson and lesson.reply,
         }
-        self._files.download = self._caption = None
+        self._files.download, self._caption, self._descriptions = None, None, {}
         if lesson:
             lesson.reply = None
         for card in cards.values():

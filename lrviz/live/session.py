@@ -11,6 +11,7 @@ from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Cancelled, Progress, check_cancelled, set_cancel_check
 from lrviz.interaction.session import IDLE_TICKS, Session
 from lrviz.interaction.training_loop import TrainingLoop
+from lrviz.io.documents.document import Document
 from lrviz.workspace.guidance import UNEXPECTED_ERROR
 from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
@@ -76,6 +77,12 @@ class PageSession(Session):
     def needs_frame(self) -> bool:
         is_drawing = self._is_stale or self.is_streaming or self._quiet_ticks < IDLE_TICKS
         return is_drawing or self.workspace.playing or any(each.is_active for each in self._tasks)
+
+    def document(self, title: str) -> Document:
+        snapshot = self.workspace.snapshot(title)
+        self._loop.run_once()
+        self.redraw()
+        return snapshot()
 
     def show_fault(self) -> None:
         """Report the exception that is being handled, which is a fault of lrviz."""

@@ -86,7 +86,7 @@ def find_stacks(positions: Floats, styles: Ints, cases: Ints | None = None) -> S
         return_counts=True,
     )
     if cases is not None:
-        counts = np.bincount(marker_of_point, cases).astype(np.intp)
+        counts = np.bincount(marker_of_point, cases).astype(np.int64)
     return Stacks(
         positions[first_point],
         styles[first_point],

@@ -125,7 +125,7 @@ def case_ids(points: Points, subject: str, advice: str = FULL_BATCH) -> Ints:
         return points.ids
     _check_cases(total := int(points.counts.sum()), subject, advice)
     starts = np.cumsum(points.counts) - points.counts
-    return np.repeat(points.ids - starts, points.counts) + np.arange(total)
+    return np.repeat(points.ids - starts, points.counts.astype(np.intp)) + np.arange(total)
 
 
 @dataclass(frozen=True)
@@ -423,7 +423,8 @@ class Settings:
         is_held_out = SPLITS[self.split](self.seed, case_ids(points, "Holding out")) < self.holdout
         if points.counts is None:
             return is_held_out.astype(np.intp)
-        return np.add.reduceat(is_held_out, np.cumsum(points.counts) - points.counts, dtype=np.intp)
+        starts = (np.cumsum(points.counts) - points.counts).astype(np.intp)
+        return np.add.reduceat(is_held_out, starts, dtype=np.int64)
 
     def held_out(self, points: Points) -> Flags:
         """Return which points have all their cases held out."""

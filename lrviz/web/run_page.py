@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.locale import N_, _
-from lrviz.core.progress import Progress
+from lrviz.core.progress import Progress, no_progress
 from lrviz.scenes.panels import main_panel
 from lrviz.web.document import html_document
 from lrviz.web.live_page import LiveParts
@@ -27,7 +27,7 @@ def run_page(
     recording: Recording,
     title: str,
     theme_name: str,
-    progress: Progress,
+    progress: Progress = no_progress,
     warnings: Sequence[str] = (),
     live: LiveParts | None = None,
 ) -> bytes:

@@ -18,7 +18,7 @@ def with_added(
     if len(dataset) + len(X) > MAX_POINTS:
         raise LrvizError(f"The limit is {MAX_POINTS:,} points.")
     check_points(X)
-    counts = None if dataset.points.counts is None else np.ones(len(X), np.intp)
+    counts = None if dataset.points.counts is None else np.ones(len(X), np.int64)
     added = Points(ids, X, np.full(len(X), slot, np.intp), counts)
     return dataset.with_points((buffer or PointBuffer()).appended(dataset.points, added))
 

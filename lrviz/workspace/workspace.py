@@ -196,7 +196,7 @@ class Workspace(ViewControls):
 
     def add_points(self, X: Floats) -> Ints:
         """Place points (count, n) in the chosen class, and return their ids."""
-        ids = self._next_ids[self.shown.source] + np.arange(len(X))
+        ids = self._next_ids[self.shown.source] + np.arange(len(X), dtype=np.int64)
         dataset = edits.with_added(self.dataset, ids, X, self.chosen_slot, self._buffer)
         self._apply_edit("add points", dataset)
         self._next_ids[self.shown.source] += len(X)

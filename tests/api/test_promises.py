@@ -37,6 +37,7 @@ SIGNATURES = {
     "*overlay=None, *notation='w', *language='en'",
     "penalty_path": "data, penalty='l2', *strengths=None, *folds=5, *seed=0, training_options",
     "resample": "data, count=100, seed=0, training_options",
+    "widget": "data_or_run=None, *notation=None, *language=None",
     "show": "data_or_run, *notation=None, *language=None",
     "check_gradient": "function, data=None",
     "Run.gradient_at": "self, step",
@@ -45,7 +46,8 @@ SIGNATURES = {
     "Run.held_out_loss_at": "self, step",
     "Run.save": "self, path, *force=False",
     "Run.export": "self, path, panel=None, step=None, size=None, theme='light', frames=100, "
-    "*title=None, *plain=False, *overlay=None, *force=False, *notation='w', *language='en'",
+    "*title=None, *plain=False, *overlay=None, *live=False, *force=False, *notation='w', "
+    "*language='en'",
     "Model.predict": "self, X",
     "Model.predict_proba": "self, X",
     "Model.decision_function": "self, X",

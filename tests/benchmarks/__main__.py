@@ -13,6 +13,7 @@ from tests.benchmarks import (
     everything,
     exact,
     files,
+    live,
     tables,
     training,
     web,
@@ -24,7 +25,7 @@ GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS | exact.GROUPS | what_i
 GROUPS |= {"reading": data_peers.reading, "predicting": data_peers.predicting}
 GROUPS |= {"arrays": data_peers.arrays}
 GROUPS |= {"files": files.rows, "lessons": files.lessons, "web": web.rows}
-GROUPS |= {"everything": everything.rows}
+GROUPS |= {"live": live.rows, "everything": everything.rows}
 
 
 def main(names):

@@ -76,7 +76,7 @@ def python(name, folder):
             "train": partial(lrviz.train, data, **INPUTS[name].settings),
         }
         # The window's part times `show`.
-        assert {*calls, "show", "Run", "Model", "LrvizError"} == set(lrviz.__all__)
+        assert {*calls, "show", "widget", "Run", "Model", "LrvizError"} == set(lrviz.__all__)
         for owner, path in ((data, None), (run, "copy.lrviz"), (run.model, "copy.json")):
             kind = type(owner)
             for member in dir(kind):

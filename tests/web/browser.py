@@ -17,5 +17,9 @@ def chromium():
         browser.close()
 
 
+def wait_until_live(page):
+    page.wait_for_selector("html[data-live=ready]", state="attached", timeout=90_000)
+
+
 def wait_for_player(page):
     page.frames[-1].wait_for_selector("body:not(.loading)")

@@ -22,7 +22,7 @@ def visit(browser):
 
     def open_page(path, link="", viewport=LAPTOP, reduced_motion="reduce", **options):
         def check(request):
-            if request.url != path.as_uri() and not request.url.startswith("data:"):
+            if request.url != path.as_uri() and not request.url.startswith(("data:", "blob:")):
                 faults.append(request.url)
 
         context = browser.new_context(

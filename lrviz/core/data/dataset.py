@@ -69,7 +69,7 @@ class LabelledData(ReadOnlyArrays):
         check_points(X)
         names = feature_names or tuple(f"x{number + 1}" for number in range(X.shape[1]))
         schema.check_size(names, 1, len(X))
-        points = Points(np.arange(len(X)), X, labels)
+        points = Points(np.arange(len(X), dtype=np.int64), X, labels)
         if counts is not None:
             if (total := counts.sum(dtype=float)) > MAX_CASES:
                 raise LrvizError(f"The counts add up to {total:g}, and the limit is {MAX_CASES:g}.")
@@ -131,7 +131,7 @@ class LabelledData(ReadOnlyArrays):
     @cached_property
     def class_counts(self) -> Ints:
         """The number of cases in each class."""
-        return np.bincount(self.labels, self.points.counts, len(self.slots)).astype(np.intp)
+        return np.bincount(self.labels, self.points.counts, len(self.slots)).astype(np.int64)
 
     @property
     def case_count(self) -> int:

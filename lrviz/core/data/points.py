@@ -33,7 +33,7 @@ class Points(ReadOnlyArrays):
     @property
     def cases(self) -> Ints:
         """The number of cases that each point stands for."""
-        return np.ones(len(self), np.intp) if self.counts is None else self.counts
+        return np.ones(len(self), np.int64) if self.counts is None else self.counts
 
     @property
     def next_id(self) -> int:
@@ -55,7 +55,8 @@ class Points(ReadOnlyArrays):
 
     @cache_latest
     def checksum(self) -> str:
-        arrays = map(np.ascontiguousarray, self.arrays)
+        # It is saved, so it must be the same where integers have 32 bits.
+        arrays = (np.ascontiguousarray(each, f"{each.dtype.kind}8") for each in self.arrays)
         return "-".join([str(len(self)), *(f"{zlib.crc32(array.data):x}" for array in arrays)])
 
     @staticmethod

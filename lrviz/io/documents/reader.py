@@ -135,7 +135,7 @@ def _points(block: object, feature_count: int, schema: Schema) -> Points:
             len(cases) == len(ids) and cases.all() and cases.sum(dtype=float) <= 2 * MAX_CASES,
             "counts",
         )
-    return Points(ids, np.ascontiguousarray(X), slots, cases)
+    return Points(ids, np.ascontiguousarray(X), slots.astype(np.intp), cases)
 
 
 def _settings(block: dict[str, Any]) -> Settings:
@@ -200,7 +200,7 @@ def _class_sizes(points: Points, settings: Settings) -> Ints:
     """Count the cases in each slot. Row 0 is for training cases and row 1 for held-out ones."""
     held_out = settings.held_out_cases(points)
     parts = points.cases - held_out, held_out
-    return np.array([np.bincount(points.slots, part, MAX_CLASSES) for part in parts], np.intp)
+    return np.array([np.bincount(points.slots, part, MAX_CLASSES) for part in parts], np.int64)
 
 
 def _point_counts(segments: list[Segment], first: Points, last_step: int) -> list[int]:

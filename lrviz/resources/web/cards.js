@@ -9,11 +9,14 @@ import { holdHeight } from "./regions.js";
 
 // One notch of a mouse wheel, in pixels and in lines.
 const NOTCH = [100, 3];
+// The sizes of the page's text at which one of Python's pixels is one of the page's.
 const USUAL_FONT_SIZE = 16;
+const PHONE_FONT_SIZE = 17.5;
 
 /** The size of one of Python's pixels. It follows the size of the page's text. */
 export function pixelSize() {
-  return Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / USUAL_FONT_SIZE;
+  const size = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  return size / (innerWidth <= 760 ? PHONE_FONT_SIZE : USUAL_FONT_SIZE);
 }
 
 /** @param {PointerEvent} event */
@@ -77,14 +80,13 @@ export class Card extends PanelView {
   }
 
   /** @param {Renderer} renderer @param {CardUpdate} update */
-  show(renderer, { picture, layout, hasGestures, description }) {
+  show(renderer, { picture, layout, hasGestures }) {
     this.panel.layouts = [layout];
     const room = Math.min(this.scroller.clientWidth, layout.size[0] * pixelSize());
     this.width = Math.max(Math.round(room * devicePixelRatio), 1) / devicePixelRatio;
     this.canvas.style.width = `${this.width}px`;
     this.canvas.style.touchAction = hasGestures ? "none" : "";
     this.drawPicture(renderer, renderer.store.get(picture));
-    if (description) this.canvas.ariaLabel = description;
   }
 
   /** @param {string | number} cursor A name from CSS, or the radius of a ring. */

@@ -12,7 +12,7 @@ import { TextMaker } from "./text.js";
 
 /** @import { Viewer } from "./viewer.js" */
 
-const TOUCH = matchMedia("(hover: none)");
+const TOUCH = matchMedia("(pointer: coarse)");
 
 /** @param {string} id */
 function region(id) {
@@ -171,6 +171,9 @@ export class Live {
       this.cards.get(name)?.show(this.renderer, each);
     }
     for (const [name, cursor] of Object.entries(update.cursors)) this.card(name).setCursor(cursor);
+    for (const [name, words] of Object.entries(update.descriptions)) {
+      this.card(name).canvas.ariaLabel = words;
+    }
     if (update.regions.popup) this.showPopup();
     document.body.classList.toggle("waiting", update.isWaiting);
     // The replay stays until the live panels can take its place.

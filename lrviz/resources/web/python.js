@@ -15,7 +15,11 @@ async function startWorker({ worker: source, description }, listener) {
   const [pyodide, ...parts] = (byId("runtime").textContent ?? "").split("\n");
   byId("runtime").remove();
   // Pyodide needs importScripts for nothing, but refuses a worker that has it.
-  const pieces = ['"use strict"; self.importScripts = undefined;\n', await gunzipped(pyodide), "\n"];
+  const pieces = [
+    '"use strict"; self.importScripts = undefined;\n',
+    await gunzipped(pyodide),
+    "\n",
+  ];
   const script = new Blob([...pieces, source ?? ""], { type: "text/javascript" });
   const worker = new Worker(URL.createObjectURL(script));
   worker.postMessage({ parts, description });

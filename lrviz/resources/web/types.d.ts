@@ -214,7 +214,6 @@ interface CardUpdate {
   picture: Ref<Picture>;
   layout: Layout;
   hasGestures: boolean;
-  description?: string;
 }
 /** What has changed. Its references are to the tables of all updates since `hasNewStore`. */
 interface Update {
@@ -224,6 +223,7 @@ interface Update {
   keys: string[] | null;
   stage: { columns: string[][]; shares: number[] };
   panels: Record<string, CardUpdate>;
+  descriptions: Record<string, string>;
   cursors: Record<string, string | number>;
   regions: Record<string, Tree[]>;
   download: { name: string; text: string } | null;
@@ -248,3 +248,11 @@ declare function loadPyodide(options: {
   [name: string]: unknown;
   fsInit(system: PyodideFileSystem, paths: { sitePackages: string }): Promise<void>;
 }): Promise<{ pyimport(name: string): { start(description: string): PythonPage } }>;
+
+/** The part of anywidget's model that widget.js uses. */
+interface WidgetModel {
+  get(name: "_page"): string;
+  send(message: { view: string; events: string }): void;
+  on(name: string, listener: (message: { view: string }, buffers: DataView[]) => void): void;
+  off: WidgetModel["on"];
+}

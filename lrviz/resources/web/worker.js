@@ -61,4 +61,8 @@ async function serve({ data: { parts, description } }) {
   postMessage({ isStarted: true });
 }
 
+addEventListener("error", (event) => {
+  event.preventDefault();
+  reportFailure(event.message);
+});
 self.onmessage = (event) => serve(event).catch(reportFailure);

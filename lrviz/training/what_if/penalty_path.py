@@ -90,7 +90,7 @@ def dealt_folds(training: LabelledData, count: int, seed: int) -> Ints:
     keys = random_fractions(
         seed, case_ids(training.points, "Cross-validation", "Give the penalty as a number.")
     )
-    points = np.repeat(np.arange(len(training)), training.points.cases)
+    points = np.repeat(np.arange(len(training)), training.points.cases.astype(np.intp))
     order = points[np.lexsort((keys, training.labels[points]))]
     cells = np.arange(len(order)) % count * len(training) + order
     return np.bincount(cells, minlength=count * len(training)).reshape(count, -1)

@@ -48,7 +48,9 @@ def draws(training: LabelledData, count: int, seed: int) -> Iterator[Ints]:
             yield np.bincount(drawn.ravel(), minlength=size * m).reshape(size, m)
         else:
             total = training.case_count
-            yield random.multinomial(total, training.points.counts / total, size)
+            # RandomState counts in a C long, which has 32 bits on Windows and in a browser.
+            source = random if total < 2**31 else np.random.default_rng(random.randint(2**31 - 1))
+            yield source.multinomial(total, training.points.counts / total, size)
 
 
 def _is_determined(problem: TrainingProblem, cases: Ints) -> Flags | bool:

@@ -44,7 +44,7 @@ UNUSED_IN_WHEELS = (
     *("*.pyi", "*.pxd", "*.a", "*_tests.*", "licenses", "RECORD", "DejaVuSans.ttf"),
 )
 UNUSED_IN_STDLIB = (
-    *("multiprocessing", "unittest", "http", "xmlrpc", "wsgiref", "sqlite3", "_pyrepl", "dbm"),
+    *("multiprocessing", "unittest", "xmlrpc", "wsgiref", "sqlite3", "_pyrepl", "dbm"),
     *("pdb.py", "pydoc*", "doctest.py", "mailbox.py", "*maplib.py", "smtplib.py", "ftplib.py"),
     *("_pyio.py", "_pydatetime.py", "_pydecimal.py", "pickletools.py", "optparse.py", "tarfile.py"),
 )

@@ -21,7 +21,7 @@ def _bars(grid: TextGrid, frame: Frame, fit: Fit, height: float) -> None:
     """Add a bar for each training case, in order of the first feature."""
     rows, theme, row_height = frame.problem.training_rows, grid.theme, grid.row_height
     order = frame.dataset.X[rows, 0].argsort(kind="stable")
-    order = order.repeat(frame.problem.training.points.cases[order])
+    order = order.repeat(frame.problem.training.points.cases[order].astype(np.intp))
     factors, slots = np.exp(log_factors(frame, fit))[order], frame.dataset.points.slots[rows][order]
     edges = np.linspace(0, 1, len(order) + 1)
     bottom = height - 0.9 * row_height
