@@ -151,6 +151,11 @@ def web_page(folder: Path) -> None:
         page.goto((folder / "page.html").as_uri() + "#page-4")
         page.wait_for_selector("figure")
         page.screenshot(path=HERE / "web-page.png")
+        main(["train", "--sample=overlapping", "--steps=60", "--save", str(folder / "run.lrviz")])
+        main(["export", str(folder / "run.lrviz"), "-o", str(folder / "live.html"), "--live"])
+        page.goto((folder / "live.html").as_uri())
+        page.wait_for_selector("#cards canvas[aria-label]")
+        page.screenshot(path=HERE / "live-page.png")
 
 
 def icon() -> None:

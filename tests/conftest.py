@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # The tests run in parallel, so more threads in each process would only compete.
@@ -20,3 +21,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def carried_runtime(tmp_path_factory, monkeypatch):
+    """Stands in for the runtime, so that exporting a live page downloads nothing."""
+    path = tmp_path_factory.mktemp("runtime") / "runtime.txt"
+    path.write_text("carried")
+    monkeypatch.setattr("lrviz.web.runtime.bundle.CARRIED", path)

@@ -39,7 +39,7 @@ def examples(language, holding="lrviz"):
 
 
 @pytest.fixture(autouse=True)
-def exam(tmp_path, monkeypatch):
+def exam(tmp_path, monkeypatch, carried_runtime):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))

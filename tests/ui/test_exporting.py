@@ -193,3 +193,17 @@ def test_a_file_is_replaced_only_after_a_question(start, tmp_path, action, typed
     timer.stop()
     assert contents_when_asked == [b"mine"]
     assert (tmp_path / name).read_bytes() != b"mine"
+
+
+def test_only_a_web_page_can_be_live(start, tmp_path, carried_runtime):
+    user = start()
+    user.press("Ctrl+E")
+    dialog = user.preview(ExportDialog)
+    assert not dialog.live.isVisible()
+    user.click(dialog.kind.buttons["web"])
+    user.click(dialog.plain, share=0.03)
+    user.click(dialog.live, share=0.03)
+    assert not dialog.plain.isChecked() and not dialog.plain.isEnabled()
+    user.click(user.preview(ExportDialog).confirm)
+    user.answer_file_dialog(tmp_path / "play")
+    assert 'data-live="starting"' in (tmp_path / "play.html").read_text("utf-8")

@@ -191,7 +191,7 @@ def test_a_faulty_lesson_leaves_the_open_one_alone(start, tmp_path):
     assert page_number(user) == 2
 
 
-def test_the_window_exports_the_handout_and_the_web_page(start, tmp_path):
+def test_the_window_exports_the_handout_and_the_web_page(start, tmp_path, carried_runtime):
     user = start(str(FIXTURES / "lesson-v1.lrlesson"))
     user.choose("handout")
     user.answer_file_dialog(tmp_path / "six")
@@ -200,6 +200,9 @@ def test_the_window_exports_the_handout_and_the_web_page(start, tmp_path):
     user.answer_file_dialog(tmp_path / "six")
     assert (tmp_path / "six.html").read_text("utf-8").startswith("<!doctype html>")
     assert "contains the data points" in user.hint
+    user.choose("live lesson page")
+    user.answer_file_dialog(tmp_path / "live")
+    assert 'data-live="starting"' in (tmp_path / "live.html").read_text("utf-8")
 
 
 def test_pages_are_not_autosaved_but_the_work_behind_them_is(start, tmp_path):

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 from base64 import b64encode
 
 import numpy as np
@@ -17,6 +16,7 @@ import lrviz
 from lrviz.cli.main import main
 from lrviz.io.replacing import check_replaceable
 from lrviz.lessons.catalogue import built_in
+from lrviz.web.runtime.bundle import runtime_text
 from tests.web.browser import PHONE, wait_until_live
 from tests.web.engines import ENGINES, PROGRAMS, serving
 from tests.web.test_runs import HOSTILE
@@ -26,15 +26,16 @@ SIDEWAYS = {"width": 800, "height": 360}
 expect.set_options(timeout=60_000)
 
 
-def require(*programs):
-    if not all(programs):
-        stop = pytest.fail if os.environ.get("LRVIZ_REQUIRE_BROWSER") else pytest.skip
-        stop("A browser, its driver or npm is not installed.")
+def give_up(reason):
+    (pytest.fail if os.environ.get("LRVIZ_REQUIRE_BROWSER") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    require(shutil.which("npm"))
+    try:
+        runtime_text()
+    except lrviz.LrvizError as error:
+        give_up(str(error))
     return tmp_path_factory.mktemp("live")
 
 
@@ -193,7 +194,8 @@ def test_chromium_trains_from_a_web_server_and_requests_nothing_else(browser, ru
 @pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium warns of its own call.
 @pytest.mark.parametrize("engine", ENGINES)
 def test_other_engines_train_from_a_web_server_and_from_a_disk(engine, run_page):
-    require(*PROGRAMS[engine])
+    if not all(PROGRAMS[engine]):
+        give_up(f"The programs that drive {engine} are not installed.")
     with ENGINES[engine]() as driver, serving(run_page.parent) as (address, requested):
 
         def wait_for(selector, attribute, pattern):

@@ -51,10 +51,8 @@ def test_the_cache_is_used_unless_it_is_damaged(tmp_path, monkeypatch):
     assert downloads.fetched(package, tmp_path, lambda _: None).read_text() == "right"
 
 
-def test_a_carried_runtime_needs_no_programs(tmp_path, monkeypatch):
-    monkeypatch.setattr(bundle, "CARRIED", tmp_path / "runtime.txt")
+def test_a_carried_runtime_needs_no_programs(tmp_path, monkeypatch, carried_runtime):
     monkeypatch.setenv("PATH", "")
-    bundle.CARRIED.write_text("carried")
     lrviz.train(lrviz.sample("overlapping")).export(tmp_path / "a.html", live=True)
     assert ">carried</script>" in (tmp_path / "a.html").read_text("utf-8")
 

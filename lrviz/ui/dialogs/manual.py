@@ -40,7 +40,7 @@ PAGES = (
         "statistics",
         "digits",
     ),
-    *("export", "glossary", "command-line", "python", "lesson-files", "install"),
+    *("export", "live-pages", "glossary", "command-line", "python", "lesson-files", "install"),
 )
 LIST_WIDTH, PICTURE_WIDTH = 240, 720
 
