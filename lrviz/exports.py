@@ -33,7 +33,7 @@ from lrviz.scenes.panels.data.what_if import overlays_of, why_not_drawn
 from lrviz.scenes.panels.kind import Numbers, PanelInput
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame, take_frame
-from lrviz.training.analysis.inference import inference_of
+from lrviz.training.analysis.further import full_inference
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.experiment import Experiment
@@ -321,7 +321,9 @@ def _numbers_file(
         case Numbers.TRAINING_SCRIPT:
             return training_script(run)
         case Numbers.COEFFICIENTS:
-            return COEFFICIENT_WRITERS[suffix](inference_of(frame), dict(export.view_state.units))
+            view_state = export.view_state
+            inference = full_inference(frame, view_state.lr_tests, view_state.intervals)
+            return COEFFICIENT_WRITERS[suffix](inference, dict(view_state.units))
         case Numbers.WEIGHTS:
             return WRITERS[suffix](model_to_export(run).at_threshold(export.view_state.threshold))
 

@@ -15,6 +15,8 @@ analysis = Analysis(
     # Optimizers and panels are imported by their names.
     hiddenimports=[*collect_submodules("lrviz"), "ziamath.fonts", "ziafont.fonts", "anyascii._data"],
     excludes=["tkinter", "readline", "setuptools", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick"],
+    # Exported scripts contain its source.
+    module_collection_mode={"lrviz.io.expressions.evaluator": "pyz+py"},
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )
 modules = PYZ(analysis.pure)

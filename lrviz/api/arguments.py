@@ -79,6 +79,11 @@ def table_options(**given: Any) -> TableOptions:
     given["interaction"] = _as_pairs(given.get("interaction"))
     given["missing"] = list(_as_missing(given.get("missing")))
     given["merge"] = list(_as_merges(given.get("merge")))
+    given["define"] = _as_dict("define", given.get("define"), '{"old": "age >= 65"}')
+    filters = (given.get(name) for name in ("where", "test_where"))
+    texts = *given["define"], *given["define"].values(), *(x for x in filters if x is not None)
+    if not all(isinstance(each, str) for each in texts):
+        raise LrvizError('An expression and its name must be text, such as "age >= 65".')
     return TableOptions(**given)
 
 

@@ -51,6 +51,7 @@ class Dataset:
     order; with two, the last is the positive one. A column of text is a category, as is one that
     `categorical` names. With `counts`, each row stands for that many cases. With `trials` or
     `failures`, `y` has the number of successes. Rows with a value in `missing` are skipped.
+    `define` computes more columns, which are features too unless `features` chooses among them all.
     If the data can be read in more than one way, the error names the option for each.
     """
 
@@ -78,6 +79,10 @@ class Dataset:
         merge: Mapping[Any, Mapping[Any, object]] | None = None,
         skip_rows: int | Iterable[int] | None = None,
         fill_down: ColumnName | Iterable[ColumnName] | None = None,
+        features: ColumnName | Iterable[ColumnName] | None = None,
+        define: Mapping[str, str] | None = None,
+        where: str | None = None,
+        test_where: str | None = None,
     ) -> None:
         cases = {"counts": counts, "trials": trials, "failures": failures}
         names = [feature_names] if isinstance(feature_names, str) else feature_names
@@ -94,12 +99,19 @@ class Dataset:
             merge=merge,
             skip_rows=skip_rows,
             fill_down=fill_down,
+            features=features,
+            define=define,
+            where=where,
+            test_where=test_where,
         )
         given = {name: values for name, values in cases.items() if values is not None}
         with errors_for_python(takes_arrays=True):
             imported = import_arrays(X, y, given, as_list("feature_names", names), options)
         _warn_about(imported)
-        self._dataset, self._columns = imported.dataset, column_names(X)
+        self._dataset, self._columns = (
+            imported.dataset,
+            None if features or define else column_names(X),
+        )
 
     @property
     def X(self) -> NDArray[Any]:
@@ -188,6 +200,9 @@ def read_table(
     merge: Mapping[Any, Mapping[Any, object]] | None = None,
     skip_rows: int | Iterable[int] | None = None,
     fill_down: ColumnName | Iterable[ColumnName] | None = None,
+    define: Mapping[str, str] | None = None,
+    where: str | None = None,
+    test_where: str | None = None,
 ) -> Dataset:
     """Read a Dataset from a file. Skipped rows, and columns that were left out, raise a warning.
 
@@ -221,6 +236,9 @@ def read_table(
         merge=merge,
         skip_rows=skip_rows,
         fill_down=fill_down,
+        define=define,
+        where=where,
+        test_where=test_where,
     )
     with errors_for_python(takes_arrays=False):
         imported = import_table(path, options)

@@ -146,7 +146,10 @@ def import_arrays(
     if size > MAX_POINTS:
         raise LrvizError(f"There are {size:,} points, and the limit is {MAX_POINTS:,}.")
 
-    numbers: dict[str, Any] = {"features": range(1, len(columns) + 1)}
+    everything = [*range(1, len(columns) + 1), *(options.define or ())]
+    numbers: dict[str, Any] = {
+        "features": everything if options.takes_all else options.features or everything
+    }
     roles = {"y": "successes" if has_successes else "label", "counts": "count"}
     for argument, values in {"y": y, **counts}.items():
         role = roles.get(argument, argument)

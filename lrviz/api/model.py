@@ -19,8 +19,10 @@ from lrviz.core.model import LinearModel
 from lrviz.io.files import PathLike
 from lrviz.io.replacing import check_replaceable
 from lrviz.io.weights.formats import load_weights, save_weights
+from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
-from lrviz.training.analysis.inference import inference_of
+from lrviz.training.analysis.further import full_inference
+from lrviz.training.analysis.inference import Inference
 from lrviz.training.history.run import TrainingRun
 
 
@@ -29,6 +31,7 @@ class Model:
 
     # The run at this model's step, which has the data that standard errors need.
     _run: TrainingRun | None = None
+    _view_state = ViewState()
 
     def __init__(self, model: LinearModel, columns: tuple[str, ...] | None = None) -> None:
         # The names in the data frame that it was trained on, if there was one.
@@ -120,13 +123,16 @@ class Model:
     def __setstate__(self, state: dict[str, Any]) -> None:
         Model.__init__(self, *unpickled(state))
 
+    @property
+    def _inference(self) -> Inference | None:
+        tests, intervals = self._view_state.lr_tests, self._view_state.intervals
+        return full_inference(take_frame(self._run), tests, intervals) if self._run else None
+
     def _repr_html_(self) -> str:
-        inference = inference_of(take_frame(self._run)) if self._run else None
-        return model_html(self._model, inference)
+        return model_html(self._model, self._inference)
 
     def _repr_mimebundle_(self, **_options: object) -> dict[str, str]:
-        inference = inference_of(take_frame(self._run)) if self._run else None
-        return {"text/plain": f"{self!r}\n{model_text(self._model, inference)}"}
+        return {"text/plain": f"{self!r}\n{model_text(self._model, self._inference)}"}
 
     def __repr__(self) -> str:
         note = f", {self._model.note}" if self._model.note else ""

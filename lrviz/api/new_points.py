@@ -14,11 +14,14 @@ from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.core.data.labels import label_key
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
-from lrviz.io.tables.columns import columns_of
+from lrviz.io.expressions.definitions import input_names, inputs_by_name
+from lrviz.io.tables.columns import columns_of, find_column
 from lrviz.io.tables.formats.frames import column_names, columns_in, frame_table
 from lrviz.io.tables.options import TableOptions
+from lrviz.io.tables.prediction.computed import FeatureComputer, Inputs
 from lrviz.io.tables.prediction.points import read_points
 from lrviz.io.tables.prediction.units import ask_about_units, far_values
+from lrviz.io.tables.table import SourceColumn
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,7 @@ class PointReader:
     @property
     def expected_columns(self) -> tuple[str, ...] | None:
         """The column names that X should have, or None if the model was trained without names."""
-        names = self.model.feature_names
+        names = tuple(input_names(self.model))
         return self.columns or (None if names == DEFAULT_FEATURE_NAMES[: len(names)] else names)
 
     def _positions(self, given: tuple[str, ...]) -> list[int] | None:
@@ -61,10 +64,25 @@ class PointReader:
             )
         return None
 
+    def _computed(self, sources: list[SourceColumn], given: tuple[str, ...]) -> list[SourceColumn]:
+        model, inputs = self.model, input_names(self.model)
+        if not (found := inputs_by_name(model, given)):
+            # Without names, X could hold either the features or what they are computed from.
+            raise LrvizError(
+                f"The model computes some of its features, so X must be a data frame with the "
+                f"columns {inputs}, or with {list(model.feature_names)}."
+            )
+        table = frame_table(sources, given)
+        columns = columns_of(table, TableOptions())
+        chosen = Inputs([find_column(columns, name) for name in found], found != inputs)
+        return [each.source for each in FeatureComputer(model, table, columns, chosen).features()]
+
     def features(self, X: ArrayLike) -> Floats:
         """Return the points with shape (m, n), with each level replaced by its index."""
         columns, names = columns_in("X", X), self.model.feature_names
-        if (given := column_names(X)) and (positions := self._positions(given)):
+        if list(names) != input_names(self.model):
+            columns = self._computed(columns, column_names(X) or ())
+        elif (given := column_names(X)) and (positions := self._positions(given)):
             columns = [columns[position] for position in positions]
         if len(columns) != len(names):
             shape = f"(m, {len(names)})"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lrviz.api.arguments import one_or_many
 from lrviz.api.data import Dataset
 from lrviz.api.display import SCALED_BY_LRVIZ, run_html, run_png
 from lrviz.api.model import Model, load_model
@@ -27,11 +28,14 @@ from lrviz.io.replacing import check_replaceable
 from lrviz.io.weights.formats import READERS
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
-from lrviz.training.analysis.inference import inference_of
+from lrviz.training.analysis.further import INTERVALS, full_inference
+from lrviz.training.analysis.inference import Inference
+from lrviz.training.analysis.likelihood_ratio import check_tests
 from lrviz.training.analysis.run_checks import TWO_CLASSES_NEEDED
 from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.experiment import Experiment
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
+from lrviz.training.setting_kinds import check_choice
 from lrviz.training.settings import OFFERED, Settings
 from lrviz.training.train import (
     TrainingResult,
@@ -90,18 +94,32 @@ class Run:
     def model(self) -> Model:
         return self.model_at(self.steps)
 
-    @property
-    def coefficients(self) -> list[dict[str, str | float | None]]:
-        """The coefficient table at the last step, as in `lrviz train --json`."""
+    @cached_property
+    def _inference(self) -> Inference:
         frame = take_frame(self._run.at(self.steps))
         if frame.fit is None:
             raise LrvizError(TWO_CLASSES_NEEDED)
-        return [row.as_dict() for row in inference_of(frame).coefficients]
+        return full_inference(frame, self._view_state.lr_tests, self._view_state.intervals)
+
+    @property
+    def coefficients(self) -> list[dict[str, str | float | None]]:
+        """The coefficient table at the last step, as in `lrviz train --json`."""
+        return [row.as_dict() for row in self._inference.coefficients]
+
+    @property
+    def lr_tests(self) -> list[dict[str, object]]:
+        """The tests that `lr_test` asked for. Each has `dropped`, `chi2`, `df` and `p`."""
+        return self._inference.test_rows
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        """The `deviance`, `null_deviance`, `aic`, `bic` and `mcfadden_r2` at the last step."""
+        return self._inference.measures
 
     def model_at(self, step: int) -> Model:
         run = self._run.at(step)
         model = Model(model_to_export(run).at_threshold(self._view_state.threshold), self._columns)
-        model._run = run
+        model._run, model._view_state = run, self._view_state
         return model
 
     def loss_at(self, step: int) -> float:
@@ -243,6 +261,8 @@ def train(
     steps: int | None = None,
     epochs: int | None = None,
     folds: int | ArrayLike | None = None,
+    lr_test: str | Iterable[str | Iterable[str]] | None = None,
+    intervals: str = INTERVALS[0],
     **settings: Any,
 ) -> Run:
     """Find the optimum, and warn if training ends short of it.
@@ -250,7 +270,7 @@ def train(
     With an `optimizer`, a `learning_rate` or a `batch_size`, descend until the gradient vanishes.
     With `steps` or `epochs`, descend for exactly that long. Descent is by default batch gradient
     descent at a learning rate of 0.1. `l1` or `l2` may be "cv", which chooses it by
-    cross-validation with `folds`.
+    cross-validation with `folds`. Each item of `lr_test` is a term, or a list of terms, to test.
     """
     if not isinstance(data, Dataset):
         raise LrvizError(f"train needs an lrviz.Dataset(X, y), not {type(data).__name__}.")
@@ -263,10 +283,14 @@ def train(
     }
     given, penalty = without_cv(given, folds)
     chosen = with_default_optimizer(Settings(**given), given | {"steps": steps, "epochs": epochs})
-    view = {}
+    check_choice("kind of interval", intervals, INTERVALS)
+    tests = tuple(tuple(map(str, one_or_many(each) or ())) for each in one_or_many(lr_test) or ())
+    view_state = ViewState(lr_tests=tuple(filter(None, tests)), intervals=intervals)
     if penalty:
         path = cross_validated(data._dataset, chosen, penalty, folds_from(folds, len(data)))
-        chosen, view = path.applied_to(chosen), ViewState().with_path(path).to_dict()
+        chosen, view_state = path.applied_to(chosen), view_state.with_path(path)
+    check_tests(data._dataset, chosen, view_state.lr_tests)
+    view = {} if view_state == ViewState() else view_state.to_dict()
     if "init" in settings:
         chosen = _with_start(chosen, settings["init"], data)
     run, result = train_to_end(data._dataset, chosen, steps, epochs)

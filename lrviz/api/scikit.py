@@ -11,6 +11,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import BINARY, OVR, SOFTMAX
 from lrviz.core.model import LinearModel
+from lrviz.io.expressions.definitions import input_names
 
 # With these, fitting a clone converges as closely as lrviz does.
 STOPPING = {"tol": 1e-8, "max_iter": 10_000}
@@ -25,9 +26,10 @@ def as_estimator(reader: PointReader, labels: NDArray[Any]) -> Any:
         raise LrvizError("to_sklearn needs scikit-learn: pip install scikit-learn") from error
     model, columns = reader.model, reader.expected_columns
     feature_map = model.feature_map
-    if not feature_map.schema.is_polynomial:
+    inputs = input_names(model)
+    if not feature_map.schema.is_polynomial or inputs != list(model.feature_names):
         first = FunctionTransformer(reader.terms)
-        first.n_features_in_ = len(model.feature_names)
+        first.n_features_in_ = len(inputs)
         estimator = make_pipeline(first, _classifier(model, model.parameters, labels, 1.0))
     elif _needs_scaler(model):
         is_scaled = bool((feature_map.scale != 1).any())

@@ -16,7 +16,7 @@ from lrviz.core.locale import LANGUAGES, NOTATION_NAMES
 from lrviz.core.notation import NOTATIONS
 from lrviz.io.files import PathLike, suffix_of
 from lrviz.io.samples import Sample, find_sample
-from lrviz.io.tables.options import AS_IS_CODES, Merge, Missing, TableOptions
+from lrviz.io.tables.options import AS_IS_CODES, Merge, Missing, TableOptions, definitions_from
 from lrviz.io.weights.formats import READERS, load_weights
 from lrviz.training.initialization import name_mismatch_warnings, starting_from
 from lrviz.training.setting_kinds import Number, Setting, Start, WholeNumber
@@ -142,6 +142,9 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--successes", metavar="COL", help="counts or proportions, in place of --label")
     add("--trials", metavar="COL", help="the number of trials in each row")
     add("--failures", metavar="COL", help="the number of failures in each row")
+    add("--define", action="append", metavar="NAME=EXPR", help="compute a column; can be repeated")
+    add("--where", metavar="EXPR", help='keep only these rows, as in "year < 2009"')
+    add("--test-where", metavar="EXPR", help="hold out these rows as the test set")
     add("--skip-rows", nargs="+", action="extend", type=int, metavar="LINE", help="not data")
     add_reading_options(add)
 
@@ -236,6 +239,8 @@ def table_options_from(arguments: argparse.Namespace) -> TableOptions:
         given["reference"] = dict(given["reference"])
     if given["merge"]:
         given["merge"] = [Merge(*each) for each in given["merge"]]
+    if given["define"]:
+        given["define"] = definitions_from(given["define"])
     return TableOptions(**given)
 
 

@@ -10,8 +10,10 @@ from pathlib import Path
 from lrviz.cli.options import add_reading_options, table_options_from
 from lrviz.cli.progress import progress_bar
 from lrviz.core.errors import LrvizError
+from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.io.documents.journal import load_saved_work
+from lrviz.io.expressions.definitions import input_names
 from lrviz.io.file_kinds import FileKind
 from lrviz.io.files import as_path, known_suffix, write_file
 from lrviz.io.replacing import check_replaceable
@@ -41,6 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--force", action="store_true", help="replace a file that lrviz did not write")
     add("--features", nargs="+", metavar="COL", help="if their names are not the model's")
     add("--label", metavar="COL", help="the true classes, if their name is not the model's")
+    add("--threshold", type=float, metavar="T", help="of a binary model; default the model's own")
     add(
         "--scale",
         type=_parse_scale,
@@ -61,6 +64,17 @@ def _load_model(path: str) -> LinearModel:
     return model_to_export(document.experiment.primary).at_threshold(threshold)
 
 
+def _at_threshold(model: LinearModel, threshold: float) -> LinearModel:
+    if model.family is not BINARY:
+        raise LrvizError(
+            f"Only a binary model has a threshold. This {model.family.name} model predicts the "
+            "class with the largest score."
+        )
+    if not 0 < threshold < 1:
+        raise LrvizError(f"The threshold must be between 0 and 1, not {threshold:g}.")
+    return model.at_threshold(threshold)
+
+
 def run(argv: Sequence[str]) -> int:
     # Slow to load, and often not needed.
     from lrviz.io.tables.prediction.predicted_file import predict_table
@@ -74,11 +88,13 @@ def run(argv: Sequence[str]) -> int:
                 raise LrvizError(f"The predictions would replace {given}. Give -o another name.")
     check_replaceable(arguments.output, arguments.force)
     model = _load_model(arguments.model)
+    if arguments.threshold is not None:
+        model = _at_threshold(model, arguments.threshold)
     options, path = table_options_from(arguments), as_path(arguments.table)
     # A column's number would be found in any row that has that value.
     names = [name for name in arguments.features or () if not name.isdecimal()]
     source = open_source(
-        path, options.encoding, names if arguments.features else model.feature_names
+        path, options.encoding, names if arguments.features else input_names(model)
     )
     with (
         explaining_errors(path, source, options.encoding),

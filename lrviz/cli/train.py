@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +34,8 @@ from lrviz.io.weights.description import describe_model
 from lrviz.io.weights.formats import WRITERS, save_weights
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import take_frame
-from lrviz.training.analysis.inference import inference_of
+from lrviz.training.analysis.further import INTERVALS, full_inference
+from lrviz.training.analysis.likelihood_ratio import check_tests
 from lrviz.training.diagnosis import Diagnosis
 from lrviz.training.exported_model import model_to_export
 from lrviz.training.history.experiment import Experiment
@@ -80,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     source = parser.add_mutually_exclusive_group(required=True).add_argument
-    source("data", nargs="?", metavar="DATA", help="text, a workbook, ARFF or Orange .tab")
+    source("data", nargs="?", metavar="DATA", help="a table in any format that lrviz reads")
     source("--sample", metavar="NAME", help="a built-in sample; see lrviz samples")
     add("--json", action="store_true", help="print the result as one JSON object")
     add("--weights", action="append", default=[], metavar="OUT", help=f"write {' '.join(WRITERS)}")
@@ -89,6 +91,16 @@ def _parser() -> argparse.ArgumentParser:
     add_sample_options(parser)
     add_data_options(parser)
     add_training_options(parser)
+    add = parser.add_argument_group("inference").add_argument
+    add(
+        "--lr-test",
+        nargs="+",
+        action="append",
+        default=[],
+        metavar="TERM",
+        help="test the fit without these features or interactions (age*sex); can be repeated",
+    )
+    add("--intervals", choices=INTERVALS, default=INTERVALS[0], help="default wald")
     return parser
 
 
@@ -114,13 +126,15 @@ def _report(
     trained: TrainingRun,
     result: TrainingResult,
     cv: PathFits | None,
+    view_state: ViewState,
     as_json: bool,
 ) -> None:
     dataset = data.dataset
     frame, steps = take_frame(trained), trained.last_step
     fit = frame.fit
     assert fit, "training has checked that there are two classes"
-    model, inference = model_to_export(trained), inference_of(frame)
+    model = model_to_export(trained)
+    inference = full_inference(frame, view_state.lr_tests, view_state.intervals)
     first = [result.shortfall] if result.shortfall else []
     others = [each for each in data.warnings + result.warnings if each not in first]
     # A script may keep only the numbers of the JSON, and divergence is an error.
@@ -132,7 +146,7 @@ def _report(
             print(f"{warning.message}\n")
 
     if as_json:
-        summary = {
+        summary: dict[str, object] = {
             "rows_used": data.rows_used,
             "rows_skipped": data.rows_skipped,
             "steps": steps,
@@ -150,10 +164,10 @@ def _report(
             ],
             "points": dataset.case_count,
             "coefficients": [row.as_dict() for row in inference.coefficients],
-            "deviance": inference.deviance,
-            "null_deviance": inference.null_deviance,
-            "aic": inference.aic,
+            **inference.measures,
         }
+        if inference.tests:
+            summary["lr_tests"] = inference.test_rows
         if dataset.row_starts is not None:
             summary["grouped"] = inference.grouped._asdict() if inference.grouped else None
         if fit.held_out_loss is not None:
@@ -194,7 +208,7 @@ def _report(
 def _save(
     trained: TrainingRun,
     result: TrainingResult,
-    cv: PathFits | None,
+    view_state: ViewState,
     title: str,
     arguments: argparse.Namespace,
 ) -> None:
@@ -206,8 +220,7 @@ def _save(
         except LrvizError as error:
             errors.append(str(error))
     if arguments.save:
-        sample = chosen.arguments if (chosen := sample_from(arguments)) else None
-        view = ViewState(sample=sample).with_path(cv).to_dict() if cv or sample else {}
+        view = {} if view_state == ViewState() else view_state.to_dict()
         document = Document(Experiment((trained,)), title, view, result)
         with progress_bar("Saving") as progress:
             save_document(document, arguments.save, progress)
@@ -232,12 +245,16 @@ def run(argv: Sequence[str]) -> int:
     settings = with_saved_start(settings, arguments, dataset)
     if cv := path_from(settings, arguments, dataset):
         settings = cv.applied_to(settings)
+    tests, sample = tuple(map(tuple, arguments.lr_test)), sample_from(arguments)
+    check_tests(dataset, settings, tests)
+    view_state = ViewState(lr_tests=tests, intervals=arguments.intervals).with_path(cv)
+    view_state = replace(view_state, sample=sample.arguments if sample else None)
     with progress_bar("Training") as progress:
         trained, result = train_to_end(
             dataset, settings, arguments.steps, arguments.epochs, progress
         )
     try:
-        _report(data, trained, result, cv, arguments.json)
+        _report(data, trained, result, cv, view_state, arguments.json)
     finally:  # Save even if the output pipe is closed, as with `| head`.
-        _save(trained, result, cv, data.title, arguments)
+        _save(trained, result, view_state, data.title, arguments)
     return 1 if result.status == "diverged" else 0

@@ -18,7 +18,7 @@ from lrviz.core.solver.hessian import COLLINEAR
 from lrviz.core.solver.search import GRADIENT_TOLERANCE, search
 from lrviz.core.solver.stack import ProblemStack
 
-MAX_NEWTON_STEPS = 50
+MAX_NEWTON_STEPS, SETTLED_LOSS = 50, 1e-13
 # Problems are solved together until they have about this many scores.
 STACKED_SCORES = 100_000
 
@@ -52,6 +52,21 @@ def exact_fit(objective: BlockedObjective, start: Floats | None = None) -> Float
         start = np.zeros((len(objective.targets), len(objective.inputs)))
     (found,), (is_optimum,) = search(ProblemStack(objective), start[None])
     return found if is_optimum else _by_newton(objective, found)
+
+
+def best_attainable(objective: BlockedObjective) -> Floats:
+    """Return the optimum or, for separable classes, large weights with nearly the least loss."""
+    if (optimum := exact_fit(objective)) is not None:
+        return optimum
+    objective, last = CachingObjective.of(objective), np.inf
+    parameters = np.zeros((len(objective.targets), len(objective.inputs)))
+    for _ in range(MAX_NEWTON_STEPS):
+        value, gradient = objective.value_and_gradient(parameters)
+        if last - value < SETTLED_LOSS:
+            break
+        parameters = newton(Evaluation(objective, parameters, value, gradient), None, 1).parameters
+        last = value
+    return parameters
 
 
 def solve_stack(stack: ProblemStack, start: Floats) -> ExactFits:

@@ -17,6 +17,7 @@ from lrviz.scenes.text.coefficient_rows import (
     all_notes,
     columns_of,
     compared_classes,
+    first_notes,
     table_rows,
 )
 from lrviz.training.analysis.inference import COLUMNS, MAX_EXPONENT, Inference
@@ -31,7 +32,7 @@ _ASCII = str.maketrans({MINUS: "-"})
 
 def coefficients_csv(inference: Inference, units: Units) -> bytes:
     """Return the rows of `lrviz train --json`, with the odds ratios for the units added."""
-    note = " ".join([*_settings_note(inference), *filter(None, [inference.reason])])
+    note = " ".join([*_settings_note(inference), *first_notes(inference)])
     lines = []
     for index in inference.class_indices:
         for row in table_rows(inference, index, units):

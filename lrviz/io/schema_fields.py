@@ -3,10 +3,20 @@
 import re
 from typing import Any
 
-from lrviz.core.data.recipe import COUNT_ROLES, LABEL, NO_RECIPE, ColumnRecipe, Recipe
+from lrviz.core.data.recipe import (
+    COUNT_ROLES,
+    LABEL,
+    NO_RECIPE,
+    ColumnRecipe,
+    Computed,
+    Recipe,
+    SourceRecipe,
+)
 from lrviz.core.data.schema import Category, Schema
-from lrviz.core.errors import MAX_TERMS, LrvizError
-from lrviz.io.json_files import BadField, counts, member, names, require
+from lrviz.core.errors import MAX_COLUMNS, MAX_TERMS, LrvizError, error_prefix
+from lrviz.io.expressions.definitions import parsed_definitions
+from lrviz.io.json_files import BadField, counts, member, names, numbers, require
+from lrviz.io.tables.options import MAX_DEFINITIONS
 
 MAX_VALUES = 10_000
 _UNIT = re.compile(r"|%|(datetime|timedelta)64(\[([1-9]\d{0,8})?([YMWDhms]|[munpfa]s)\])?")
@@ -27,20 +37,52 @@ def _column_fields(recipe: ColumnRecipe) -> dict[str, Any]:
 
 
 def describe_recipe(recipe: Recipe) -> dict[str, Any]:
-    fields = {"features": list(map(_column_fields, recipe.features))} if recipe.features else {}
+    fields: dict[str, Any] = {}
+    if recipe.features:
+        fields["features"] = list(map(_column_fields, recipe.features))
+    if recipe.computed:
+        fields["computed"] = [
+            {"name": each.name, "expression": each.expression, "statistics": dict(each.statistics)}
+            for each in recipe.computed
+        ]
+        fields["sources"] = [
+            {"name": each.name, "is_text": each.is_text, **_column_fields(each.recipe)}
+            | ({"labels": dict(each.labels)} if each.labels else {})
+            for each in recipe.sources
+        ]
     return fields | {
         role: {"name": name, **_column_fields(each)} for role, name, each in recipe.outcome
     }
 
 
+def _text_pairs(block: object, field: str) -> tuple[tuple[str, str], ...]:
+    pairs = member(block, field, dict)
+    old, new = (
+        names({field: list(each)}, field, 0, MAX_VALUES) for each in (pairs, pairs.values())
+    )
+    return tuple(zip(old, new, strict=True))
+
+
+def _name(block: object) -> str:
+    return names({"name": [member(block, "name", str)]}, "name", 1, 1)[0]
+
+
+def _computed(block: object) -> Computed:
+    stored = member(block, "statistics", dict)
+    values = numbers({"statistics": list(stored.values())}, "statistics", (len(stored),)).tolist()
+    expression = names({"expression": [member(block, "expression", str)]}, "expression", 1, 1)[0]
+    return Computed(_name(block), expression, tuple(zip(stored, values, strict=True)))
+
+
+def _source(block: Any) -> SourceRecipe:
+    recipe, labels = _column_recipe(block), _text_pairs({"labels": {}} | block, "labels")
+    require(isinstance(block.get("is_text"), bool), "is_text")
+    return SourceRecipe(_name(block), block["is_text"], recipe, labels)
+
+
 def _column_recipe(block: Any) -> ColumnRecipe:
     require(isinstance(block, dict), "recipe")
     block = _all_fields(ColumnRecipe()) | block
-    renamed = member(block, "renamed", dict)
-    old, new = (
-        names({"renamed": list(each)}, "renamed", 0, MAX_VALUES)
-        for each in (renamed, renamed.values())
-    )
     require(_UNIT.fullmatch(member(block, "unit", str)), "unit")
     require(block["decimal_mark"] in ("", ".", ","), "decimal_mark")
     missing, not_missing = (
@@ -49,7 +91,7 @@ def _column_recipe(block: Any) -> ColumnRecipe:
     return ColumnRecipe(
         missing,
         not_missing,
-        tuple(zip(old, new, strict=True)),
+        _text_pairs(block, "renamed"),
         block["unit"],
         block["decimal_mark"],
     )
@@ -58,18 +100,22 @@ def _column_recipe(block: Any) -> ColumnRecipe:
 def _recipe(whole: dict[str, Any], feature_count: int) -> Recipe:
     if "recipe" not in whole:
         return NO_RECIPE
-    block = {"features": []} | member(whole, "recipe", dict)
+    block = {"features": [], "computed": [], "sources": []} | member(whole, "recipe", dict)
     require(len(member(block, "features", list)) in (0, feature_count), "recipe")
-    outcome = (
-        (
-            role,
-            names({"name": [member(block[role], "name", str)]}, "name", 1, 1)[0],
-            _column_recipe(block[role]),
-        )
-        for role in (LABEL, *COUNT_ROLES)
-        if role in block
+    require(len(member(block, "computed", list)) <= MAX_DEFINITIONS, "computed")
+    require(len(member(block, "sources", list)) <= MAX_COLUMNS, "sources")
+    roles = (role for role in (LABEL, *COUNT_ROLES) if role in block)
+    recipe = Recipe(
+        tuple(map(_column_recipe, block["features"])),
+        tuple((role, _name(block[role]), _column_recipe(block[role])) for role in roles),
+        tuple(map(_computed, block["computed"])),
+        tuple(map(_source, block["sources"])),
     )
-    return Recipe(tuple(map(_column_recipe, block["features"])), tuple(outcome))
+    own = [each.name for each in recipe.computed] + [each.name for each in recipe.sources]
+    require(len(set(own)) == len(own), "computed")
+    with error_prefix("A computed column in the file is faulty."):
+        parsed_definitions(recipe)
+    return recipe
 
 
 def describe_schema(schema: Schema) -> dict[str, Any]:

@@ -72,7 +72,7 @@ def loss_history_csv(run: TrainingRun, last: int, progress: Progress) -> bytes:
     # The note goes in the header, because `numpy.loadtxt` cannot read a column of text.
     loss = f"loss ({EDITED})" if run.problem.dataset.is_edited else "loss"
     header = ["step", "epoch", loss]
-    if run.problem.settings.holdout:
+    if run.problem.has_test_set:
         header.append("held_out_loss")
     # The loss includes any penalty, so each of these settings gets a column if it was ever used.
     segments = [segment for segment in run.segments if segment.start.step <= last]
@@ -133,7 +133,7 @@ def points_with_predictions(
     for kind in columns:
         is_single = kind == "z" and family is BINARY
         header += ["z"] if is_single else [f"{kind}({name})" for name in dataset.classes]
-    if frame.settings.holdout:
+    if frame.problem.has_test_set:
         header.append("held_out")
         columns["held_out"] = frame.problem.held_out_cases[None]
     if frame.settings.is_penalised or frame.settings.class_weight or dataset.is_edited:

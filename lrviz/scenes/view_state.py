@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.errors import MAX_FEATURE
+from lrviz.core.errors import MAX_FEATURE, MAX_TERMS
 from lrviz.core.families import SOFTMAX
 from lrviz.core.locale import N_
 from lrviz.core.model import LinearModel
@@ -20,6 +20,8 @@ from lrviz.scenes.projection import (
     is_valid_case,
     typical_case,
 )
+from lrviz.training.analysis.further import INTERVALS
+from lrviz.training.analysis.likelihood_ratio import MAX_TESTS, Dropped
 from lrviz.training.analysis.loss_surface import Extent, ParameterPair
 from lrviz.training.settings import Settings
 from lrviz.training.what_if.overlays import overlays_among
@@ -86,6 +88,8 @@ VIEW_STATE_KEYS = (
     "temperature",
     "path_penalty",
     "folds",
+    "lr_tests",
+    "intervals",
 )
 # The stops of the slider. Any value between the ends can be typed.
 TEMPERATURES = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0)
@@ -177,6 +181,12 @@ def _units(saved: dict[str, Any]) -> tuple[tuple[str, Unit], ...]:
     return tuple(found)
 
 
+def _is_list_of_names(value: object) -> bool:
+    if not (isinstance(value, list) and 0 < len(value) <= MAX_TERMS):
+        return False
+    return all(isinstance(each, str) for each in value)
+
+
 def _what_if(saved: dict[str, Any]) -> dict[str, Any]:
     names, temperature, folds = map(saved.get, ("overlays", "temperature", "folds"))
     options: dict[str, Any] = {"ghosts": read_ghosts(saved.get("ghosts"))}
@@ -188,6 +198,10 @@ def _what_if(saved: dict[str, Any]) -> dict[str, Any]:
         options["path_penalty"] = saved["path_penalty"]
     if type(folds) is int and 2 <= folds <= MAX_FOLDS:
         options["folds"] = folds
+    if saved.get("intervals") in INTERVALS:
+        options["intervals"] = saved["intervals"]
+    if isinstance(tests := saved.get("lr_tests"), list):
+        options["lr_tests"] = tuple(tuple(x) for x in tests[:MAX_TESTS] if _is_list_of_names(x))
     match saved.get("sample"):
         case [str(name), int(size), int(noise) | float(noise), int(seed)]:
             options["sample"] = name, size, noise, seed
@@ -242,12 +256,15 @@ class ViewState:
     # The penalty whose path is shown, or None for the one that is in use.
     path_penalty: Penalty | None = None
     folds: int = DEFAULT_FOLDS
+    # The likelihood-ratio tests under the coefficient table. The data panel draws the first.
+    lr_tests: tuple[Dropped, ...] = ()
+    intervals: str = INTERVALS[0]
     # The name, size, noise and seed of the generated sample that the points came from.
     sample: tuple[str, int, float, int] | None = None
 
     @property
     def has_other_lines(self) -> bool:
-        return bool(self.ghosts or self.overlays)
+        return bool(self.ghosts or self.overlays or self.lr_tests)
 
     def with_path(self, path: PathFits | None) -> "ViewState":
         """Return a view whose path panel shows that cross-validation."""
@@ -300,6 +317,8 @@ class ViewState:
             **{name: getattr(self, name) for name in ("temperature", "path_penalty", "folds")},
             "ghosts": [ghost.to_dict() for ghost in self.ghosts],
             "overlays": list(self.overlays),
+            "lr_tests": [*map(list, self.lr_tests)],
+            "intervals": self.intervals,
             "sample": self.sample and list(self.sample),
         }
         if self.drawing:

@@ -68,11 +68,11 @@ class TrainingProblem(ReadOnlyArrays):
     def of(
         index: int, dataset: LabelledData, settings: Settings, feature_map: FeatureMap
     ) -> "TrainingProblem":
-        held_out, training = settings.held_out(dataset.points), settings.training_part(dataset)
+        held_out, training = settings.held_out(dataset), settings.training_part(dataset)
         held_out_objective, weights = None, settings.class_weights(training)
         if training.case_count < dataset.case_count:
             rest = dataset.with_points(
-                dataset.points.with_cases(settings.held_out_cases(dataset.points))
+                dataset.points.with_cases(settings.held_out_cases(dataset.points, dataset.test_ids))
             )
             held_out_objective = replace(
                 _objective(rest, settings, feature_map, weights), l1=0, l2=0
@@ -88,6 +88,10 @@ class TrainingProblem(ReadOnlyArrays):
         return self.training.case_count
 
     @property
+    def has_test_set(self) -> bool:
+        return self.settings.has_test_set(self.dataset)
+
+    @property
     def held_out_size(self) -> int:
         return self.dataset.case_count - self.size
 
@@ -98,7 +102,7 @@ class TrainingProblem(ReadOnlyArrays):
     @cached_property
     def held_out_cases(self) -> Ints:
         """How many cases of each point in `dataset` are held out."""
-        return self.settings.held_out_cases(self.dataset.points)
+        return self.settings.held_out_cases(self.dataset.points, self.dataset.test_ids)
 
     @cached_property
     def training_cases(self) -> Ints:
@@ -117,7 +121,8 @@ class TrainingProblem(ReadOnlyArrays):
     @property
     def notes(self) -> list[str]:
         """The ways in which this differs from an ordinary fit of the original data."""
-        return [*self.settings.notes, *([_(EDITED)] if self.dataset.is_edited else [])]
+        is_chosen, is_edited = self.dataset.test_ids is not None, self.dataset.is_edited
+        return [*self.settings.notes, *[_("chosen test set")] * is_chosen, *[_(EDITED)] * is_edited]
 
     @property
     def steps_per_epoch(self) -> int:

@@ -413,11 +413,16 @@ class Settings:
             weights[counts > 0] = equal_share / counts[counts > 0]
         return weights if self.class_weight or (weights != 1).any() else None
 
-    def held_out_cases(self, points: Points) -> Ints:
+    def has_test_set(self, dataset: LabelledData) -> bool:
+        return bool(self.holdout) or dataset.test_ids is not None
+
+    def held_out_cases(self, points: Points, test_ids: Ints | None) -> Ints:
         """Return how many of each point's cases are held out.
 
         This depends only on a case's id and the seed, so an edit does not affect other points.
         """
+        if test_ids is not None:
+            return np.isin(points.ids, test_ids) * points.cases
         if not self.holdout:
             return np.zeros(len(points), np.intp)
         is_held_out = SPLITS[self.split](self.seed, case_ids(points, "Holding out")) < self.holdout
@@ -426,17 +431,18 @@ class Settings:
         starts = (np.cumsum(points.counts) - points.counts).astype(np.intp)
         return np.add.reduceat(is_held_out, starts, dtype=np.int64)
 
-    def held_out(self, points: Points) -> Flags:
+    def held_out(self, dataset: LabelledData) -> Flags:
         """Return which points have all their cases held out."""
-        if not self.holdout:
-            return np.zeros(len(points), bool)
-        return self.held_out_cases(points) == points.cases
+        if not self.has_test_set(dataset):
+            return np.zeros(len(dataset), bool)
+        return self.held_out_cases(dataset.points, dataset.test_ids) == dataset.points.cases
 
     def training_part(self, dataset: LabelledData) -> LabelledData:
-        if not self.holdout:
+        if not self.has_test_set(dataset):
             return dataset
         points = dataset.points
-        return dataset.with_points(points.with_cases(points.cases - self.held_out_cases(points)))
+        cases = points.cases - self.held_out_cases(points, dataset.test_ids)
+        return dataset.with_points(points.with_cases(cases))
 
     def feature_map(self, dataset: LabelledData) -> FeatureMap:
         identity = FeatureMap.identity(dataset.feature_count, self.degree, dataset.schema)
@@ -492,6 +498,10 @@ class Settings:
     def check(self, dataset: LabelledData) -> None:
         """Raise LrvizError if these settings cannot be used with this data set."""
         self.starting_parameters(dataset)
+        if self.holdout and dataset.test_ids is not None:
+            raise LrvizError(
+                "These data have a chosen test set, so no other share can be held out."
+            )
         if self.holdout:
             _check_cases(dataset.case_count, "Holding out")
         if self.points_per_step:

@@ -32,7 +32,7 @@ def status_line(frame: Frame, view_state: ViewState) -> str:
     if frame.settings.points_per_step:
         parts.append(_("Epoch {epoch}").format(epoch=f"{frame.epoch:,.2f}"))
     if not view_state.model_hidden and (accuracy := frame.accuracy()) is not None:
-        name = _("Training accuracy") if frame.settings.holdout else _("Accuracy")
+        name = _("Training accuracy") if frame.problem.has_test_set else _("Accuracy")
         parts.append(f"{name} {100 * accuracy:.1f}\u00a0%{frame.step_suffix}")
         parts[-1] += f" ({frame.titles[0]})" if frame.compared else ""
     return " · ".join(parts)

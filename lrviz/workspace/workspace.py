@@ -26,6 +26,7 @@ from lrviz.io.samples import SAMPLES, GeneratedSample
 from lrviz.scenes.ghosts import MAX_GHOSTS, Ghost
 from lrviz.scenes.text.names import has_symbols, shown_terms
 from lrviz.scenes.view_state import ViewState
+from lrviz.training.analysis.likelihood_ratio import check_tests
 from lrviz.training.diagnosis import Remedy
 from lrviz.training.history.comparison import MAX_RUNS, RunOverrides, pinned
 from lrviz.training.history.experiment import Experiment
@@ -50,6 +51,7 @@ from lrviz.workspace.view_controls import ViewControls
 
 # Kept boundaries and overlays stay for new points if these are the same.
 SAME_FEATURES = "feature_names", "schema"
+TEST_HINT = "The dashed line is the fit without it. Shift+click adds a name, and a click ends it."
 # What to try next, with a tool that edits and with Read only.
 AFTER_KEEPING = (
     "Shift+click a point to change its class, or change a setting.",
@@ -319,6 +321,16 @@ class Workspace(ViewControls):
         verb = "show" if name in overlays else "hide"
         self._adjust_with_undo(f"{verb} the {OVERLAYS[name].label}", overlays=overlays)
 
+    def toggle_test(self, name: str, keeps_others: bool) -> None:
+        """Start or end the likelihood-ratio test of a feature, alone or with those under test."""
+        tested = next(iter(self.view_state.lr_tests), ())
+        dropped = tuple(each for each in tested if keeps_others and each != name)
+        dropped += (name,) * (name not in tested or (len(tested) > 1 and not keeps_others))
+        tests = (dropped,) if dropped else ()
+        check_tests(self.dataset, self.settings, tests)
+        self._adjust_with_undo("change the test", lr_tests=tests)
+        self.notice = Notice(TEST_HINT) if tests else None
+
     def _adjust_with_undo(self, title: str, **changes: Any) -> None:
         self.undo_stack.record(title, self.latest, self.latest)
         before = {name: getattr(self.view_state, name) for name in changes}
@@ -327,6 +339,8 @@ class Workspace(ViewControls):
 
     def compare(self, runs: Sequence[RunOverrides]) -> None:
         """Restart with one run for each set of overrides. The sidebar edits the first run."""
+        if self.dataset.test_ids is not None:  # A preset need not hold out points of its own.
+            runs = [{key: each[key] for key in each if key != "holdout"} for each in runs]
         document = self.shown.adapted(self.dataset, replace(self.settings, **runs[0]))
         self._restart("compare", replace(document, compared=tuple(runs[1:])))
 

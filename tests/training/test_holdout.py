@@ -16,7 +16,7 @@ from lrviz.training.settings import Settings
 
 def held_out(ids, seed=0, share=0.3):
     points = Points(ids, np.zeros((len(ids), 1)), np.zeros(len(ids), int))
-    return Settings(holdout=share, seed=seed).held_out(points)
+    return Settings(holdout=share, seed=seed).held_out_cases(points, None) > 0
 
 
 def test_the_numbers_are_those_of_splitmix64():

@@ -12,7 +12,6 @@ from sklearn.preprocessing import PolynomialFeatures
 import lrviz
 from lrviz.cli.main import main
 from lrviz.cli.window import load_request_from
-from lrviz.core.data.points import Points
 from lrviz.training.settings import Settings
 from tests.cases import SIX_CSV, SIX_X, SIX_Y, VALLEY_X, VALLEY_Y, blobs
 
@@ -116,7 +115,7 @@ def test_separation_depends_on_the_terms_and_the_bias():
 def test_held_out_points_do_not_train_and_have_their_own_loss():
     X, y = blobs(2, 200)
     X = X * 50
-    held = Settings(holdout=0.25, seed=3).held_out(Points(np.arange(200), X, y))
+    held = Settings(holdout=0.25, seed=3).held_out_cases(Points(np.arange(200), X, y), None) > 0
     assert abs(held.sum() - 50) <= 15
     options = {"optimizer": "sgd", "epochs": 2, "seed": 3}
     run = lrviz.train(lrviz.Dataset(X, y), holdout=0.25, **options)

@@ -82,7 +82,7 @@ def test_each_fold_is_standardised_and_fitted_without_itself(penalty, shape, deg
 
 def test_the_test_set_takes_no_part_in_the_choice():
     X, y = logistic_classes(120, 4, 2)
-    is_held_out = Settings(holdout=0.3).held_out(dataset_of(X, y).points)
+    is_held_out = Settings(holdout=0.3).held_out(dataset_of(X, y))
     spoiled = np.where(is_held_out[:, None], -50 * X, X)
     first, second = (
         lrviz.penalty_path(lrviz.Dataset(each, y), holdout=0.3) for each in (X, spoiled)
@@ -157,7 +157,7 @@ def test_a_resample_is_the_fit_of_the_points_that_it_drew(classes, options):
     X, y = logistic_classes(150, 2, classes)
     X = 30 * X + 100
     fits = lrviz.resample(lrviz.Dataset(X, y), 5, seed=4, **options)
-    is_training = ~Settings(seed=4, **options).held_out(dataset_of(X, y).points)
+    is_training = ~Settings(seed=4, **options).held_out(dataset_of(X, y))
     assert (fits.counts.sum(axis=1) == is_training.sum()).all()
     assert not fits.counts[:, ~is_training].any()
     for counts, weights, bias in zip(fits.counts, fits.weights, fits.bias, strict=True):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.arrays import Floats
 from lrviz.core.checks.design import Design
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.solver.hessian import COLLINEAR
@@ -27,12 +28,17 @@ class Degeneracy(NamedTuple):
     """The reasons why some weights have no single best value.
 
     `collinear` lists the terms that are combinations of other terms or of the intercept.
-    `redundant` is how many terms must be left out to remove the collinearity.
+    `aliased` lists those that are combinations of the intercept and of earlier terms. Leaving them
+    out removes the collinearity.
     """
 
     collinear: tuple[int, ...] = ()
-    redundant: int = 0
+    aliased: tuple[int, ...] = ()
     missing_classes: tuple[MissingClass, ...] = ()
+
+    @property
+    def redundant(self) -> int:
+        return len(self.aliased)
 
 
 def find_degeneracy(dataset: LabelledData, design: Design, has_bias: bool) -> Degeneracy:
@@ -50,7 +56,18 @@ def find_degeneracy(dataset: LabelledData, design: Design, has_bias: bool) -> De
     null_space = vectors[values <= max(COLLINEAR, design.rounding) * values[0]]
     shares = np.linalg.norm(null_space, axis=0)[: len(design.inputs) - 1]
     collinear = tuple(np.flatnonzero(shares > SMALLEST_SHARE).tolist())
-    return Degeneracy(collinear, len(null_space), missing)
+    return Degeneracy(collinear, _last_pivots(null_space, collinear), missing)
+
+
+def _last_pivots(null_space: Floats, terms: tuple[int, ...]) -> tuple[int, ...]:
+    """Choose a term for each vector of the null space, as late in the order as is possible."""
+    rest, pivots = null_space.copy(), []
+    for term in reversed(terms):
+        if (length := np.linalg.norm(rest[:, term])) > SMALLEST_SHARE:
+            direction = rest[:, term] / length
+            rest -= np.outer(direction, direction @ rest)
+            pivots.append(term)
+    return tuple(reversed(pivots))
 
 
 def _missing_classes(dataset: LabelledData) -> tuple[MissingClass, ...]:

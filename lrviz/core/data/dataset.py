@@ -41,6 +41,7 @@ class LabelledData(ReadOnlyArrays):
     `original` has measured points as they were read, or their checksum. It is None for others.
     `row_starts` is set for a table of successes and failures. It has the id of each row's first
     case, since such a row becomes up to two points. `label_name` is the label's column, if known.
+    `test_ids` has the ids of the points that the user chose as the test set, if they chose one.
     """
 
     points: Points
@@ -52,6 +53,7 @@ class LabelledData(ReadOnlyArrays):
     schema: Schema = NUMERIC
     row_starts: Ints | None = None
     label_name: str = ""
+    test_ids: Ints | None = None
 
     @staticmethod
     def of(

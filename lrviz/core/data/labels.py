@@ -61,3 +61,8 @@ def in_order(names: Iterable[str]) -> list[str]:
     A number inside a word counts by its value too, so "week 9" comes before "week 10".
     """
     return sorted(names, key=_rank)
+
+
+def folded(name: str) -> str:
+    """Return a key for the name of a column, which ignores case and extra spaces."""
+    return spelling(name).casefold()

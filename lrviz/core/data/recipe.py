@@ -25,15 +25,37 @@ class ColumnRecipe:
 
 
 @dataclass(frozen=True)
+class Computed:
+    """A column that is computed. `statistics` has each mean, median and sd from training."""
+
+    name: str
+    expression: str
+    statistics: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class SourceRecipe:
+    """A column of the table that an expression names. `labels` has the name of each code."""
+
+    name: str
+    is_text: bool
+    recipe: ColumnRecipe
+    labels: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
 class Recipe:
     """The recipe of each feature, and of the columns that say what happened.
 
     `features` is empty if no feature has a recipe of its own. Each item of `outcome` is a role,
-    which is LABEL or one of COUNT_ROLES, the column's name, and its recipe.
+    which is LABEL or one of COUNT_ROLES, the column's name, and its recipe. Any of these columns
+    may be among those that are `computed` from the `sources`.
     """
 
     features: tuple[ColumnRecipe, ...] = ()
     outcome: tuple[tuple[str, str, ColumnRecipe], ...] = ()
+    computed: tuple[Computed, ...] = ()
+    sources: tuple[SourceRecipe, ...] = ()
 
     def __post_init__(self) -> None:
         if set(self.features) <= {ColumnRecipe()}:

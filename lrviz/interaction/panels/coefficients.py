@@ -1,23 +1,29 @@
-"""Browsing a table of coefficients, and choosing the units of its odds ratios."""
+"""Browsing a table of coefficients, testing its terms, and choosing the units of odds ratios."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from lrviz.core.arrays import Floats
 from lrviz.core.locale import N_
+from lrviz.core.terms import Term
 from lrviz.interaction.actions import Action, Entries, Menu, PanelButton, choice
+from lrviz.interaction.further import FurtherInference
 from lrviz.interaction.numbers import parse_number
 from lrviz.interaction.panels.panel import LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.interaction.setting_controls import choose
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.panels.coefficients.page import class_title, shown_class
-from lrviz.scenes.panels.kind import BrowseTable, PanelKind, TablePage
+from lrviz.scenes.panels.kind import BrowseTable, PanelInput, PanelKind, TablePage
 from lrviz.scenes.text.abbreviations import short_name, short_string
 from lrviz.scenes.text.coefficient_rows import unit_choices, unit_of, unit_text
 from lrviz.scenes.view_state import Unit
 from lrviz.training.analysis.covariance import is_flat
+from lrviz.training.analysis.further import INTERVALS
 from lrviz.training.analysis.inference import OTHER_OBJECTIVES, Inference, inference_of
+from lrviz.training.analysis.likelihood_ratio import name_for_tests
+from lrviz.workspace.workspace import Workspace
 
 ROWS_PER_NOTCH = 3
 UNIT_PROMPT = "Type a number and, if you wish, a name, such as “10 years”:"
@@ -37,7 +43,13 @@ class TablePanel(LivePanel):
         super().__init__(session, kind)
         self.page: TablePage | None = None
         self._table, self._wheel_rows = table, 0.0
+        self._further = FurtherInference(session, has_intervals=True)
         self.buttons = [
+            PanelButton(
+                N_("Tests"),
+                "Test the fit without a feature, or choose the kind of interval",
+                entries=lambda: _test_entries(self.workspace),
+            ),
             PanelButton(
                 N_("Units"),
                 "Choose the unit of each odds ratio",
@@ -73,6 +85,16 @@ class TablePanel(LivePanel):
     def hidden_rows(self) -> int:
         return self.page.row_count - len(self.page.rows) if self.page else 0
 
+    def before_drawing(self) -> None:
+        super().before_drawing()
+        self._further.follow(self.is_visible)
+
+    def redraw_key(self) -> tuple[object, ...]:
+        return *super().redraw_key(), self._further.version
+
+    def panel_input(self) -> PanelInput:
+        return replace(super().panel_input(), further=self._further.result)
+
     def scene(self, width: float, height: float) -> Scene:
         self.page = self._table.page(self.panel_input(), width, height, self.theme)
         return self.page.scene
@@ -96,12 +118,21 @@ class TablePanel(LivePanel):
         areas = self.page.unit_areas if self.page else ()
         return next((feature for top, bottom, feature in areas if top <= pixel[1] < bottom), None)
 
+    def _term_at(self, pixel: Floats) -> Term | None:
+        (x, y), areas = pixel, self.page.name_areas if self.page else ()
+        found = (term for top, bottom, right, term in areas if top <= y < bottom and x < right)
+        return next(found, None)
+
     def press(self, pixel: Floats, button: MouseButton) -> None:
-        if (feature := self._feature_at(pixel)) is not None and self.inference:
+        if term := self._term_at(pixel):
+            name = name_for_tests(term, self.workspace.dataset.feature_names)
+            self.session.do(self.workspace.toggle_test, name, button == "shift+left")
+        elif (feature := self._feature_at(pixel)) is not None and self.inference:
             self.open_menu(self._unit_choices(self.inference, feature), pixel)
 
     def move(self, pixel: Floats) -> None:
-        self.cursor = "default" if self._feature_at(pixel) is None else "pointer"
+        is_link = self._term_at(pixel) or self._feature_at(pixel) is not None
+        self.cursor = "pointer" if is_link else "default"
 
     def scroll(self, pixel: Floats, notches: float) -> None:
         if self.page and self.hidden_rows:
@@ -149,6 +180,24 @@ class TablePanel(LivePanel):
             )
             for index in inference.class_indices
         ]
+
+
+def _test_entries(workspace: Workspace) -> Entries:
+    dataset, view_state = workspace.dataset, workspace.view_state
+    terms = dataset.schema.terms(dataset.feature_count, workspace.settings.degree)
+    names = tuple(dict.fromkeys(name_for_tests(term, dataset.feature_names) for term in terms))
+    tested = next(iter(view_state.lr_tests), ())
+    tests: Entries = [
+        choice(
+            short_name(name, names, 60), partial(workspace.toggle_test, name, True), name in tested
+        )
+        for name in names
+    ]
+    kinds = [
+        choice(title, partial(workspace.adjust, intervals=name), name == view_state.intervals)
+        for name, title in zip(INTERVALS, ("Wald intervals", "Profile intervals"), strict=True)
+    ]
+    return [Menu("The fit without", tests), None, *kinds]
 
 
 def _features_with_units(inference: Inference) -> list[int]:

@@ -10,6 +10,7 @@ from lrviz.core.arrays import Floats
 from lrviz.core.locale import N_
 from lrviz.interaction.actions import Action, PanelButton, choice
 from lrviz.interaction.background import Background
+from lrviz.interaction.further import FurtherInference
 from lrviz.interaction.panels.panel import Cursor, LivePanel, MouseButton
 from lrviz.interaction.session import Session
 from lrviz.scenes.drawing.primitives import LegendEntry, Lines, Scene, Stroke
@@ -50,6 +51,7 @@ class EditingPanel(LivePanel):
         super().__init__(session, kind)
         self._drag: gestures.Drag | None = None
         self._overlays = Background[dict[str, Overlay]](session, "Fitting the other lines")
+        self._further = FurtherInference(session, has_intervals=False)
         self._reasons: list[str | None] = []
         self.buttons = [
             PanelButton("−", "Zoom out (−)", partial(self.workspace.zoom, -1)),
@@ -90,7 +92,7 @@ class EditingPanel(LivePanel):
     def redraw_key(self) -> tuple[object, ...]:
         workspace = self.workspace
         own = workspace.dataset, workspace.marked, workspace.interaction, self._overlays.version
-        return *super().redraw_key(), *own
+        return *super().redraw_key(), *own, self._further.version
 
     def before_drawing(self) -> None:
         super().before_drawing()
@@ -107,6 +109,7 @@ class EditingPanel(LivePanel):
         else:
             self._overlays.stop()
         self._explain_missing_lines()
+        self._further.follow(self.is_visible)
 
     @property
     def _ready(self) -> dict[str, Overlay]:
@@ -122,7 +125,7 @@ class EditingPanel(LivePanel):
         self._reasons = reasons
 
     def panel_input(self) -> PanelInput:
-        return replace(super().panel_input(), overlays=self._ready)
+        return replace(super().panel_input(), overlays=self._ready, further=self._further.result)
 
     def scene(self, width: float, height: float) -> Scene:
         """Add a cross where the user clicked to answer a lesson's question."""

@@ -81,6 +81,8 @@ def _document(whole: dict[str, Any]) -> Document:
         starts = counts(whole, "row_starts", MAX_CASES)
         require(starts[:1].tolist() == [0] and (np.diff(starts) > 0).all(), "row_starts")
         dataset = replace(dataset, row_starts=starts)
+    if "test_ids" in whole:
+        dataset = replace(dataset, test_ids=counts(whole, "test_ids", 2**52))
     if "label" in whole:
         dataset = replace(dataset, label_name=names({"label": [whole["label"]]}, "label", 1, 1)[0])
     require(1 <= len(member(whole, "runs", list)) <= MAX_RUNS, "runs")
@@ -196,21 +198,22 @@ def _segment(block: object, dataset: LabelledData, previous: Segment | None) -> 
     return Segment(Edit(removed, added), slots, settings, arrival, start)
 
 
-def _class_sizes(points: Points, settings: Settings) -> Ints:
+def _class_sizes(points: Points, settings: Settings, test_ids: Ints | None) -> Ints:
     """Count the cases in each slot. Row 0 is for training cases and row 1 for held-out ones."""
-    held_out = settings.held_out_cases(points)
+    held_out = settings.held_out_cases(points, test_ids)
     parts = points.cases - held_out, held_out
     return np.array([np.bincount(points.slots, part, MAX_CLASSES) for part in parts], np.int64)
 
 
-def _point_counts(segments: list[Segment], first: Points, last_step: int) -> list[int]:
+def _point_counts(segments: list[Segment], dataset: LabelledData, last_step: int) -> list[int]:
     """Count each segment's training points, and check that a trained segment has two classes."""
+    first, test_ids = dataset.points, dataset.test_ids
     require(edits_are_valid(first, [segment.edit for segment in segments]), "removed")
     settings = segments[0].settings
-    sizes, totals, row_count = _class_sizes(first, settings), [], len(first)
+    sizes, totals, row_count = _class_sizes(first, settings, test_ids), [], len(first)
     for segment in segments:
-        sizes += _class_sizes(segment.edit.added, settings)
-        sizes -= _class_sizes(segment.edit.removed, settings)
+        sizes += _class_sizes(segment.edit.added, settings, test_ids)
+        sizes -= _class_sizes(segment.edit.removed, settings, test_ids)
         totals.append(int(sizes[0].sum()))
         row_count += len(segment.edit.added) - len(segment.edit.removed)
         # The limits apply to the points after each edit too.
@@ -238,7 +241,7 @@ def _run(block: object, dataset: LabelledData) -> TrainingRun:
         segments.append(_segment(each, dataset, segments[-1] if segments else None))
     starts = [segment.start.step for segment in segments]
     require(starts and starts[-1] <= last_step, "segments")
-    point_counts = _point_counts(segments, dataset.points, last_step)
+    point_counts = _point_counts(segments, dataset, last_step)
 
     states: list[TrainingState] = []
     for each in member(block, "checkpoints", list):

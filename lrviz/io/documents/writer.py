@@ -35,6 +35,8 @@ def _columns(dataset: LabelledData) -> dict[str, Any]:
     fields = describe_schema(dataset.schema)
     if dataset.row_starts is not None:
         fields["row_starts"] = dataset.row_starts
+    if dataset.test_ids is not None:
+        fields["test_ids"] = dataset.test_ids
     if dataset.label_name:
         fields["label"] = dataset.label_name
     return fields

@@ -7,12 +7,14 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.recipe import LABEL, ColumnRecipe, Recipe
+from lrviz.core.data.recipe import LABEL, NO_RECIPE, ColumnRecipe, Recipe, SourceRecipe
 from lrviz.core.data.schema import NUMERIC, Category, Schema
-from lrviz.core.errors import MAX_CLASSES, LrvizError, quoted
+from lrviz.core.errors import MAX_CLASSES, LrvizError, error_prefix, quoted
 from lrviz.core.progress import Progress, check_cancelled, no_progress
+from lrviz.io.expressions.parser import columns_in, quote
 from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
 from lrviz.io.tables.columns import Column, columns_of
+from lrviz.io.tables.computing import Computation, Expressions, columns_to_choose_from
 from lrviz.io.tables.levels import (
     NO_LEVEL,
     Levels,
@@ -40,7 +42,9 @@ class TableReading:
 
     `cases` is None if each row is one case. `classes` has every class that the label has in the
     rows that are not skipped. `successes` is set in its place. `doubtful_totals` marks the rows
-    that may be totals.
+    that may be totals, and `is_test` those that `test_where` holds out. `computed` has the
+    definitions that the model needs. `sources` has each column that an expression reads, and
+    whether it reads it as text.
     """
 
     table: Table
@@ -52,6 +56,9 @@ class TableReading:
     successes: Ints | None
     classes: Levels | None
     doubtful_totals: Flags
+    is_test: Flags | None = None
+    computed: Recipe = NO_RECIPE
+    sources: Sequence[tuple[Column, bool]] = ()
 
     @property
     def usable(self) -> Flags:
@@ -80,7 +87,8 @@ def _whole(table: Table, options: TableOptions, progress: Progress) -> tuple[Tab
     """Read the columns that are needed from a table that is too large to read whole."""
     if table.remainder is None:
         return table, options
-    choice = choose_columns(columns_of(table, options), options)
+    columns = columns_to_choose_from(table, options)
+    choice = choose_columns(columns, options)
     NUMERIC.check_size(choice.feature_names, 1, table.remainder.row_count)
     if options.takes_all:
         return table.remainder.read(range(len(table.columns)), progress), options
@@ -89,7 +97,10 @@ def _whole(table: Table, options: TableOptions, progress: Progress) -> tuple[Tab
         options = replace(options, features=[column.number for column in choice.features])
     if choice.label and not choice.other_labels:
         options = replace(options, label=choice.label.number)
-    return table.remainder.read({column.index for column in needed}, progress), options
+    own = columns[: len(table.columns)]
+    indices = {column.index for column in needed if column.origins is None}
+    indices.update(Expressions(table, own, options).sources.values())
+    return table.remainder.read(indices, progress), options
 
 
 def _rows_that_are_no_data(
@@ -113,7 +124,33 @@ def _rows_that_are_no_data(
 
 
 def _without(columns: Sequence[Column], skips: SkippedRows) -> Sequence[Column]:
-    return [replace(each, excluded=skips.flags) for each in columns] if skips.count else columns
+    has_any = skips.count or skips.filtered_count
+    return [replace(each, excluded=skips.flags) for each in columns] if has_any else columns
+
+
+def _filtered(expressions: Expressions, skips: SkippedRows) -> SkippedRows:
+    if (node := expressions.filters.get("--where")) is None:
+        return skips
+    truth = expressions.kept(~skips.flags)
+    skips = skips.plus(np.isnan(truth), f"with no value for {quote(node[1])}")
+    if (skips := skips.plus_filtered(truth == 0)).flags.all():
+        raise LrvizError(f"The filter {quote(node[1])} leaves no rows.")
+    return skips
+
+
+def _computed_recipe(
+    expressions: Expressions, computation: Computation, columns: Sequence[Column], used: list[str]
+) -> Recipe:
+    definitions = expressions.stored(computation, used)
+    named = (
+        name for each in definitions for name in columns_in(expressions.parsed[each.name].node)
+    )
+    sources = []
+    for name in dict.fromkeys(name for name in named if name in expressions.sources):
+        column = columns[expressions.sources[name]]
+        recipe, is_text = _column_recipe(column, True), not expressions.is_numeric(name)
+        sources.append(SourceRecipe(name, is_text, recipe, _value_labels(column)))
+    return Recipe(computed=definitions, sources=tuple(sources))
 
 
 def read_columns(
@@ -127,7 +164,19 @@ def read_columns(
     columns: Sequence[Column] = columns_of(table, options)
     skips, doubtful = _rows_that_are_no_data(table, columns, options)
     columns = _without(columns, skips)
-    choice = choose_columns(columns, options)
+    expressions = Expressions(table, columns, options)
+    expressions.check_values()
+    columns = _without(columns, skips := _filtered(expressions, skips))
+    computation = expressions.computation(columns, ~skips.flags)
+    columns = expressions.with_computed(computation, columns)
+    choice, is_test = choose_columns(columns, options), None
+    if node := expressions.filters.get("--test-where"):
+        with error_prefix("Cannot use --test-where."):
+            truth = computation.truth(node)
+        skips, is_test = (
+            skips.plus(np.isnan(truth), f"with no value for {quote(node[1])}"),
+            truth == 1,
+        )
     NUMERIC.check_size(choice.feature_names, 1, 0)
     for column in (*choice.numeric, *choice.counts.values()):
         check_cancelled()
@@ -148,7 +197,12 @@ def read_columns(
         skips = skips.plus(has_cases & ~label.has_value, f"with no label in {label.title}", label)
         apart = keys_named_apart(options.classes or ())
         classes = find_levels(label, has_cases & ~skips.flags, apart)
-    return TableReading(table, options, columns, choice, skips, cases, successes, classes, doubtful)
+    used = [each.name for each in (*choice.features, *choice.roles.values())]
+    return TableReading(
+        *(table, options, columns, choice, skips, cases, successes, classes, doubtful, is_test),
+        _computed_recipe(expressions, computation, columns, used),
+        [(columns[index], as_text) for index, as_text in expressions.uses()],
+    )
 
 
 def kept_classes(reading: TableReading) -> Levels | None:
@@ -192,20 +246,27 @@ def _column_recipe(column: Column, is_numeric: bool) -> ColumnRecipe:
     missing = (*recipe.missing, *filter(is_number, column.declared.missing))
     if is_numeric:
         return ColumnRecipe(missing, (), recipe.renamed, column.unit, column.decimal_mark)
-    labels = ((code, column.name_of(name)) for code, name in column.declared.value_labels.items())
-    return replace(recipe, missing=missing, renamed=(*labels, *recipe.renamed))
+    return replace(recipe, missing=missing, renamed=(*_value_labels(column), *recipe.renamed))
 
 
-def _recipe(choice: ColumnSelection, kept: Levels | None, classes: Levels | None) -> Recipe:
+def _value_labels(column: Column) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (code, column.name_of(name)) for code, name in column.declared.value_labels.items()
+    )
+
+
+def _recipe(reading: TableReading, kept: Levels | None, classes: Levels | None) -> Recipe:
+    choice = reading.choice
     outcome = {role: _column_recipe(column, role != LABEL) for role, column in choice.roles.items()}
     if kept and classes and len(kept.names) > len(classes.names):
         pairs = zip(classes.names, classes.spellings, strict=True)
         class_of = {text: name for name, same in pairs for text in same}
         renamed = {old: class_of.get(new, new) for old, new in outcome[LABEL].renamed} | class_of
         outcome[LABEL] = replace(outcome[LABEL], renamed=tuple(renamed.items()))
-    return Recipe(
-        tuple(_column_recipe(each, each not in choice.categorical) for each in choice.features),
-        tuple((role, choice.roles[role].name, recipe) for role, recipe in outcome.items()),
+    return replace(
+        reading.computed,
+        features=tuple(_column_recipe(x, x not in choice.categorical) for x in choice.features),
+        outcome=tuple((role, choice.roles[role].name, recipe) for role, recipe in outcome.items()),
     )
 
 
@@ -224,6 +285,28 @@ def _features(
     return side_by_side(values, None if size == len(used) else np.flatnonzero(used)), schema
 
 
+def _with_test_set(
+    dataset: LabelledData, is_test: Flags, cases: Ints | None, expression: str
+) -> LabelledData:
+    ids = dataset.points.ids
+    is_held_out = is_test if cases is None else is_test[np.cumsum(cases).searchsorted(ids, "right")]
+    if not is_held_out.any():
+        raise LrvizError(f"The test set {quote(expression)} has no rows.")
+    if np.count_nonzero(np.bincount(dataset.labels[~is_held_out])) < 2 and dataset.is_trainable:
+        lack = "no rows" if is_held_out.all() else "only one class"
+        raise LrvizError(f"The test set {quote(expression)} leaves {lack} for training.")
+    return replace(dataset, test_ids=ids[is_held_out])
+
+
+def _summary(reading: TableReading) -> str:
+    where, test_where = reading.options.where, reading.options.test_where
+    return (
+        reading.choice.summary
+        + (f", in the rows where {quote(where)}" if where else "")
+        + (f", holding out those where {quote(test_where)}" if test_where else "")
+    )
+
+
 def build_dataset(reading: TableReading) -> ImportedTable:
     choice, skips, used = reading.choice, reading.skips, reading.usable
     classes = kept = kept_classes(reading)
@@ -240,7 +323,7 @@ def build_dataset(reading: TableReading) -> ImportedTable:
     }
     case_count = np.count_nonzero(used) if cases is None else cases.sum(dtype=float)
     X, schema = _features(choice, levels, used, int(case_count))
-    schema, names = replace(schema, recipe=_recipe(choice, kept, classes)), choice.feature_names
+    schema, names = replace(schema, recipe=_recipe(reading, kept, classes)), choice.feature_names
     if classes:
         labels = selected(classes.index, used)
         dataset = LabelledData.of(X, labels, classes.names, names, schema, cases)
@@ -248,15 +331,22 @@ def build_dataset(reading: TableReading) -> ImportedTable:
         assert reading.successes is not None and cases is not None, "there is no label"
         successes = reading.successes[used]
         dataset = LabelledData.of_successes(X, successes, cases - successes, names, schema)
+    if reading.options.where is not None and not dataset.is_trainable:
+        found = quoted_values([dataset.classes[dataset.class_counts.argmax()]])
+        raise LrvizError(f"The filter {quote(reading.options.where)} leaves one class, {found}.")
+    if reading.is_test is not None:
+        dataset = _with_test_set(
+            dataset, reading.is_test[used], cases, str(reading.options.test_where)
+        )
 
     warnings = [Diagnosis("rows-skipped", skips.account)] if skips.count else []
     warnings += _merged_spellings({choice.outcome: kept, **levels} if kept else levels)
     return ImportedTable(
         replace(dataset, label_name=choice.outcome.name or choice.outcome.title).as_measured(),
-        choice.summary,
+        _summary(reading),
         choice,
         skips,
-        len(used) - skips.count,
+        len(used) - skips.count - skips.filtered_count,
         tuple(warnings),
         classes.values if classes else dataset.classes,
     )

@@ -199,6 +199,11 @@ def choose_columns(columns: Sequence[Column], options: TableOptions) -> ColumnSe
         reasons |= {column: "weights" for column in unused() if column.declared.is_count}
         restated = [column for column in unused() if follows_from_counts(column, counts)]
         reasons |= dict.fromkeys(restated, "given by the counts")
+        # These would give the label away.
+        origins = {index for column in roles.values() for index in column.origins or ()}
+        giveaways = [each for each in unused() if origins & {each.index, *(each.origins or ())}]
+        reasons |= dict.fromkeys(giveaways, "the label is computed from it")
+        restated += giveaways
         if options.takes_all:
             features = [column for column, reason in reasons.items() if not reason]
         else:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, subsample
 from lrviz.core.caching import cache_latest, cached_property
-from lrviz.core.data.labels import class_name
+from lrviz.core.data.labels import class_name, folded
 from lrviz.core.data.recipe import COUNT_ROLES, PERCENT, ColumnRecipe
 from lrviz.core.errors import MAX_CLASSES, MAX_FEATURE, LrvizError
 from lrviz.core.progress import check_cancelled
@@ -24,7 +24,7 @@ from lrviz.io.tables.numbers import (
     readings,
 )
 from lrviz.io.tables.options import ColumnName, Merge, TableOptions
-from lrviz.io.tables.spellings import are_one, folded, group_spellings, position_of
+from lrviz.io.tables.spellings import are_one, group_spellings, position_of
 from lrviz.io.tables.table import (
     Cells,
     Declared,
@@ -59,6 +59,7 @@ class Column:
     """One column, read by a recipe. Every judgement of it rests on all its rows.
 
     `marks` are the table's decimal marks. The rows in `excluded` are not data, and have no value.
+    A computed column has the indices of those that it is made from as its `origins`.
     """
 
     index: int
@@ -66,6 +67,7 @@ class Column:
     recipe: ColumnRecipe
     marks: frozenset[str]
     excluded: Flags
+    origins: frozenset[int] | None = None
 
     @property
     def name(self) -> str:
@@ -332,10 +334,10 @@ def _with_options(column: Column, columns: Sequence[Column], options: TableOptio
     if any(map(applies, options.fill_down or ())):
         last_filled = np.where(column.is_empty, 0, np.arange(len(column.source)))
         column = replace(column, source=column.source.at(np.maximum.accumulate(last_filled)))
-    counts = (getattr(options, role) for role in COUNT_ROLES)
-    if any(name is not None and applies(name) for name in counts) and all(
-        map(_GROUPED_COUNT.fullmatch, column.sample)
-    ):
+    computed = set(map(folded, options.define or ()))
+    named = filter(None, (getattr(options, role) for role in COUNT_ROLES))
+    counts = (name for name in named if folded(str(name)) not in computed)
+    if any(map(applies, counts)) and all(map(_GROUPED_COUNT.fullmatch, column.sample)):
         # A count has no decimals, so 1,200 is not ambiguous.
         column = replace(
             column, marks=frozenset(COMMA if POINT in "".join(column.sample) else POINT)

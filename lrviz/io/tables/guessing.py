@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from lrviz.core.data.labels import folded
 from lrviz.core.errors import MAX_CLASSES
 from lrviz.io.tables.column_kinds import (
     has_dates,
@@ -17,7 +18,6 @@ from lrviz.io.tables.column_kinds import (
 from lrviz.io.tables.columns import Column
 from lrviz.io.tables.numbers import decimal_places
 from lrviz.io.tables.rows import shares_of
-from lrviz.io.tables.spellings import folded
 from lrviz.io.tables.table import has_fractions
 
 _LABEL_NAMES = ["label", "class", "target", "species", "outcome", "diagnosis", "category", "y"]

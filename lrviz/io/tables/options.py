@@ -1,6 +1,6 @@
 """The user's choice of how to read a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from lrviz.core.errors import LrvizError
 # A column's name, or its number counting from 1.
 ColumnName = str | int
 ALL = "all"
+MAX_DEFINITIONS, MAX_NAME = 100, 100
 # The questions to which "use it as it stands" is an answer.
 AS_IS_CODES = (
     "counts-unused",
@@ -33,6 +34,21 @@ class Merge(NamedTuple):
     column: ColumnName
     value: object
     into: object
+
+
+def definitions_from(lines: Iterable[str]) -> dict[str, str]:
+    """Return the `define` option for lines of the form NAME=EXPRESSION."""
+    found: dict[str, str] = {}
+    for line in lines:
+        name, _, expression = (part.strip() for part in line.partition("="))
+        if not expression or expression[0] == "=" or name.endswith(("<", ">", "!")):
+            raise LrvizError(
+                f"“{line[:80]}” needs a name, = and an expression, such as old=age >= 65."
+            )
+        if (name := name.strip("`")) in found:
+            raise LrvizError(f"The column “{name}” is computed twice.")
+        found[name] = expression
+    return found
 
 
 @dataclass(frozen=True)
@@ -61,6 +77,9 @@ class TableOptions:
     skip_rows: Sequence[int] | None = None
     as_is: Sequence[str] | None = None
     encoding: str | None = None
+    define: Mapping[str, str] | None = None
+    where: str | None = None
+    test_where: str | None = None
 
     @property
     def takes_all(self) -> bool:
@@ -73,6 +92,10 @@ class TableOptions:
             return [name for name in (self.x1, self.x2) if name is not None]
         return [] if self.takes_all else list(self.features)
 
+    @property
+    def has_expressions(self) -> bool:
+        return bool(self.define) or self.where is not None or self.test_where is not None
+
     def is_as_is(self, code: str) -> bool:
         return code in (self.as_is or ())
 
@@ -81,6 +104,11 @@ class TableOptions:
         for code in self.as_is or ():
             if code not in AS_IS_CODES:
                 raise LrvizError(f"--as-is takes {', '.join(AS_IS_CODES)}, and not “{code}”.")
+        if len(self.define or ()) > MAX_DEFINITIONS:
+            raise LrvizError(f"The limit is {MAX_DEFINITIONS} computed columns.")
+        for name in self.define or ():
+            if not (name.isprintable() and 0 < len(name) <= MAX_NAME) or name.isdecimal():
+                raise LrvizError(f"“{name[:MAX_NAME]}” cannot be the name of a computed column.")
         if self.x1 is None and self.x2 is not None:
             raise LrvizError("A second feature (x2) needs a first (x1).")
         if self.x1 is not None and self.features is not None:

@@ -10,7 +10,8 @@ from lrviz.core.progress import Progress, no_progress
 from lrviz.io.files import PathLike, as_path, read_file
 from lrviz.io.tables.builder import ImportedTable, TableReading, build_dataset, read_columns
 from lrviz.io.tables.column_selection import choose_columns
-from lrviz.io.tables.columns import columns_of, listed
+from lrviz.io.tables.columns import listed
+from lrviz.io.tables.computing import columns_to_choose_from
 from lrviz.io.tables.formats.code_pages import NotText, code_page_called, code_page_title
 from lrviz.io.tables.options import TableOptions
 from lrviz.io.tables.questions.asking import check_settled
@@ -34,7 +35,7 @@ def choose_sheet(source: TableSource, options: TableOptions) -> str | None:
     fallbacks, errors = [], []
     for sheet in source.sheets:
         try:
-            choice = choose_columns(columns_of(source.table(sheet), options), options)
+            choice = choose_columns(columns_to_choose_from(source.table(sheet), options), options)
         except LrvizError as error:
             errors.append(f"Sheet “{sheet}”: {error}")
             continue
@@ -137,7 +138,7 @@ def open_for_dialog(
         try:
             options.check()
             table = source.table(choose_sheet(source, options), options.encoding, progress)
-            choose_columns(columns_of(table, options), options)
+            choose_columns(columns_to_choose_from(table, options), options)
         except LrvizError:
             if not source.needs_code_page:
                 raise

@@ -20,11 +20,15 @@ ROWS_NAMED, VALUES_NAMED, ROWS_SEARCHED = 5, 3, 1000
 
 @dataclass(frozen=True, eq=False)
 class SkippedRows:
-    """The rows that are left out. Each is counted under the first reason that applied to it."""
+    """The rows that are left out. Each is counted under the first reason that applied to it.
+
+    `flags` also marks the rows that a filter leaves out. They are no fault, and are not counted.
+    """
 
     table: Table
     flags: Flags
     reasons: tuple[str, ...] = ()
+    filtered_count: int = 0
 
     @staticmethod
     def of(table: Table) -> "SkippedRows":
@@ -46,6 +50,10 @@ class SkippedRows:
         reasons = (*self.reasons, f"{len(rows):,} {why} ({where})")
         return replace(self, flags=self.flags | which, reasons=reasons)
 
+    def plus_filtered(self, which: Flags) -> "SkippedRows":
+        count = int(np.count_nonzero(which & ~self.flags))
+        return replace(self, flags=self.flags | which, filtered_count=count)
+
     def plus_gaps(
         self, column: Column, is_numeric: bool, among: Flags | bool = True
     ) -> "SkippedRows":
@@ -59,7 +67,7 @@ class SkippedRows:
 
     @property
     def count(self) -> int:
-        return int(np.count_nonzero(self.flags))
+        return int(np.count_nonzero(self.flags)) - self.filtered_count
 
     @property
     def counted(self) -> str:

@@ -63,8 +63,3 @@ def position_of(names: Sequence[str], wanted: object) -> int | None:
         if len(found := [k for k, name in enumerate(names) if key(name) == key(wanted)]) == 1:
             return found[0]
     return None
-
-
-def folded(name: str) -> str:
-    """Return a key for the name of a column, which ignores case and extra spaces."""
-    return spelling(name).casefold()

@@ -1,5 +1,7 @@
 """Weights as a Python module that predicts with NumPy alone."""
 
+import re
+from importlib.resources import files
 from pprint import pformat
 from textwrap import indent
 
@@ -8,6 +10,7 @@ from lrviz.core.errors import MAX_FEATURE
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.core.terms import Power
+from lrviz.io.expressions.definitions import input_names, inputs_of, parsed_definitions
 from lrviz.io.json_files import labels_field
 from lrviz.io.tables.spellings import SHORT_WORDS
 
@@ -15,15 +18,16 @@ from lrviz.io.tables.spellings import SHORT_WORDS
 _TEMPLATE = '''\
 """A {kind} logistic regression model from lrviz. It needs NumPy alone.
 
-Import it and call predict(X), or run it with one point's features as arguments.
+Import it and call predict(X), or run it with one point's values as arguments.
 """
 
-import sys
-import unicodedata
+{imports}
 
 import numpy as np
 
 {note}FEATURES = {features}
+# The columns that X must have, in order.
+COLUMNS = {columns}
 # If False, the names above are only defaults, so a data frame may have others.
 NEEDS_NAMES = {needs_names}
 CLASSES = {classes}
@@ -37,7 +41,7 @@ SHORT_WORDS = {short_words}
 TERMS = {terms}
 {scaling}WEIGHTS = np.array({weights})
 BIAS = np.array({bias})
-{threshold}
+{threshold}{computing}
 
 def decision_function(X):
     """The scores z of points (m, {n}), in the units of the training data."""
@@ -59,7 +63,7 @@ def predict(X):
 
 def terms(X):
     """The numbers that the weights multiply, (m, terms)."""
-    x = [_read(j, cells) for j, cells in enumerate(_columns(X))]
+    x = [_read(j, cells) for j, cells in enumerate({features_of}(X))]
     products = np.ones((len(x[0]), len(TERMS)))
     for product, factors in zip(products.T, TERMS):
         for j, entry in factors:
@@ -68,20 +72,20 @@ def terms(X):
 
 
 def _columns(X):
-    """Each feature's cells. The columns of a data frame are chosen by name."""
+    """The cells of each of COLUMNS. The columns of a data frame are chosen by name."""
     X = X.to_frame() if hasattr(X, "to_frame") else X
     names = list(getattr(X, "column_names", getattr(X, "columns", [])))
     if any(names) and all(isinstance(name, str) for name in names):
-        found = [_match(feature, names) for feature in FEATURES]
+        found = [_match(feature, names) for feature in COLUMNS]
         if None not in found and len(set(found)) == len(found):
             return [np.asarray(X[name]) for name in found]
         if NEEDS_NAMES:
-            raise ValueError(f"The model needs the columns {{FEATURES}}, but X has {{names}}.")
+            raise ValueError(f"The model needs the columns {{COLUMNS}}, but X has {{names}}.")
     if np.ma.is_masked(X):
         raise ValueError("X has masked values.")
     X = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
-    if X.shape[1:] != (len(FEATURES),) and not X.ndim == len(FEATURES) == 1:
-        raise ValueError(f"Each row needs one value for each of {{FEATURES}}.")
+    if X.shape[1:] != (len(COLUMNS),) and not X.ndim == len(COLUMNS) == 1:
+        raise ValueError(f"Each row needs one value for each of {{COLUMNS}}.")
     return [X] if X.ndim == 1 else X.T
 
 
@@ -109,11 +113,14 @@ def _levels(j, cells):
         raise ValueError(f"{{FEATURES[j]}} needs a level in every row.")
     level_of = {{text: _match(text, LEVELS[j]) for text in {{str(cell).strip() for cell in cells}}}}
     for text, level in level_of.items():
-        # "Co" is not "CO": in a code of two letters, case has a meaning.
-        is_code = len(text) == 2 and text.isalpha() and text.casefold() not in SHORT_WORDS
-        if level is None or (is_code and level != text):
+        if level is None or (_is_code(text) and level != text):
             raise ValueError(f"{{FEATURES[j]}} has the level {{text!r}}, not one of {{LEVELS[j]}}.")
     return np.array([level_of[str(cell).strip()] for cell in cells], dtype=object)
+
+
+def _is_code(text):
+    """In a code of two letters, case has a meaning: "Co" is not "CO"."""
+    return len(text) == 2 and text.isalpha() and text.casefold() not in SHORT_WORDS
 
 
 def _match(text, names):
@@ -141,6 +148,45 @@ if __name__ == "__main__":
     except ValueError as error:
         sys.exit(str(error))
 '''
+_COMPUTING = '''\
+# Each computed column as a tree of operations, with its statistics from training.
+COMPUTED = {computed}
+# For each column that they use: its codes for a missing value, and the values read as others.
+SOURCES = {sources}
+
+{evaluator}
+
+def _features(X):
+    """The cells of each of FEATURES."""
+    given, computed = dict(zip(COLUMNS, _columns(X))), {{}}
+    size = len(given[COLUMNS[0]])
+
+    def read(name, as_text):
+        if name in computed:
+            return computed[name]
+        missing, renamed, labels = SOURCES[name]
+        names, codes = np.unique([str(cell).strip() for cell in given[name]], return_inverse=True)
+        if any(_match(text, ["", "None", "nan", "<NA>", *missing]) is not None for text in names):
+            raise ValueError(f"{{name}} needs a value in every row.")
+        renamed = labels | renamed if as_text else renamed
+        names = [renamed.get(_match(text, renamed), text) for text in names.tolist()]
+        return Labels(names, codes) if as_text else np.array([*map(_key, names)], float)[codes]
+
+    def is_same(a, b):
+        return a == b or (_key(a) == _key(b) and not _is_code(a))
+
+    def cells(name):
+        if isinstance(value := computed[name], Labels):
+            return np.array([*value.names, None])[np.broadcast_to(value.codes, size)]
+        return np.broadcast_to(value, size)
+
+    for name, (tree, statistics) in COMPUTED.items():
+        try:
+            computed[name] = Evaluator(read, is_same, statistics).value(tree, True)
+        except Undefined as error:
+            raise ValueError(f"{{error.args[0]}}.") from None
+    return [cells(name) if name in computed else given[name] for name in FEATURES]
+'''
 _SCALING = """\
 # The weights act on (x - CENTRE) / SCALE, since raw values would lose precision.
 CENTRE = {}
@@ -167,6 +213,38 @@ def _wrapped(values: object) -> str:
     """Return a list or a dict as Python source, in lines of a readable length."""
     text = pformat(values, width=84, compact=True, sort_dicts=False)
     return f"{text[0]}\n{indent(' ' + text[1:-1], '   ')},\n{text[-1]}" if "\n" in text else text
+
+
+def _computing(model: LinearModel) -> dict[str, str]:
+    """Return the parts of the script that depend on whether it computes columns."""
+    recipe, inputs = model.feature_map.schema.recipe, input_names(model)
+    imports = "import sys\nimport unicodedata"
+    if inputs == list(model.feature_names):
+        return {
+            "imports": imports,
+            "columns": "FEATURES",
+            "computing": "",
+            "features_of": "_columns",
+        }
+    source = files("lrviz.io.expressions").joinpath("evaluator.py").read_text("utf-8")
+    head, _, evaluator = source.partition("\n\nimport numpy as np\n\n")
+    parsed = parsed_definitions(recipe)
+    computed = {
+        each.name: (parsed[each.name].node, dict(each.statistics))
+        for each in recipe.computed
+        if set(inputs).issuperset(inputs_of([each.name], parsed))
+    }
+    sources = {
+        each.name: (each.recipe.missing, dict(each.recipe.renamed), dict(each.labels))
+        for each in recipe.sources
+    }
+    parts = {"computed": _wrapped(computed), "sources": _wrapped(sources), "evaluator": evaluator}
+    return {
+        "imports": "\n".join([imports, *re.findall(r"(?m)^from .*", head), "from math import inf"]),
+        "columns": _wrapped(inputs),
+        "computing": _COMPUTING.format(**parts),
+        "features_of": "_features",
+    }
 
 
 def to_script(model: LinearModel) -> bytes:
@@ -197,11 +275,12 @@ def to_script(model: LinearModel) -> bytes:
         weights=_wrapped(parameters[:, :-1].tolist()),
         bias=_wrapped(parameters[:, -1].tolist()),
         threshold=f"THRESHOLD = {model.threshold!r}\n" if model.family is BINARY else "",
-        n=len(names),
+        n=len(input_names(model)),
         K=len(classes),
         dtype=", dtype=object" if len(set(map(type, classes))) > 1 else "",
         short_words=_wrapped(list(SHORT_WORDS)),
         largest=MAX_FEATURE,
         number="(x - CENTRE[j]) / SCALE[j]" if is_scaled else "x",
+        **_computing(model),
         **_FORMULAS[model.family.name],
     ).encode()

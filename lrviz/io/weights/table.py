@@ -2,11 +2,11 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from itertools import dropwhile, islice
 
 import numpy as np
 
-from lrviz.core.data.recipe import Recipe
 from lrviz.core.errors import MAX_CLASSES, MAX_TERMS, LrvizError, error_prefix
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
@@ -25,7 +25,7 @@ ADVICE = "Save it as .json, .npz or .py."
 def to_csv(model: LinearModel) -> bytes:
     """Return the CSV file. Raise an error if, read back, it would not predict the same."""
     against = escape_formula(model.classes[0]) if model.family is BINARY else ""
-    recipe = describe_recipe(Recipe(model.feature_map.schema.recipe.features))
+    recipe = describe_recipe(replace(model.feature_map.schema.recipe, outcome=()))
     optional = {
         "threshold": model.threshold != LinearModel.threshold and model.threshold,
         "recipe": recipe and json.dumps(recipe),

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.locale import _
+from lrviz.core.terms import Term
 from lrviz.scenes.descriptions import spoken_points
 from lrviz.scenes.drawing.primitives import Scene
 from lrviz.scenes.drawing.theme import Theme
@@ -14,6 +15,7 @@ from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.further import Further
 from lrviz.training.analysis.loss_surface import LossSurface
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.what_if.overlays import Overlay
@@ -50,6 +52,7 @@ class PanelInput:
     surfaces: tuple[LossSurface, ...] = ()
     overlays: Mapping[str, Overlay] = field(default_factory=dict)
     path: PathFits | str | None = None
+    further: Further = field(default_factory=Further)
 
     @staticmethod
     def of(frame: Frame, view_state: ViewState, is_plain: bool = False) -> "PanelInput":
@@ -65,7 +68,8 @@ class TablePage(NamedTuple):
     """A scene that shows `rows` out of `row_count`, and one of `column_pages` sets of columns.
 
     `is_complete` says that nothing is left out. `unit_areas` has the top, the bottom and the
-    feature of each row whose unit can be chosen.
+    feature of each row whose unit can be chosen. `name_areas` has the top, the bottom, the right
+    end and the term of each name.
     """
 
     scene: Scene
@@ -74,6 +78,7 @@ class TablePage(NamedTuple):
     column_pages: int = 1
     is_complete: bool = False
     unit_areas: tuple[tuple[float, float, int], ...] = ()
+    name_areas: tuple[tuple[float, float, float, Term], ...] = ()
     shows_all_classes: bool = True
     lines_used: float = 0
 

@@ -30,8 +30,9 @@ from lrviz.scenes.text.coefficient_rows import term_title
 from lrviz.scenes.text.names import outcome_names, outcome_text
 from lrviz.scenes.text.text_grid import TextGrid, waiting_scene
 from lrviz.training.analysis.frame import Frame
-from lrviz.training.analysis.inference import Z_95, inference_of
+from lrviz.training.analysis.inference import inference_of
 from lrviz.training.analysis.predictions import Fit
+from lrviz.training.analysis.profile import Z_95
 
 # The name of a term, its weight, its value and their product, as fractions of the width.
 COLUMNS = (0, 0.44), (0.44, 0.65), (0.65, 0.82), (0.82, 1)
@@ -103,9 +104,7 @@ def _verdict(name: Text) -> Text:
 def _binary_lines(frame: Frame, fit: Fit, case: Floats, z: float) -> list[Text]:
     p = float(sigmoid(np.array(z)))
     lines = [formula(f"𝑝 = 1/(1 + 𝑒^{{−𝑧}}) = 1/(1 + {power_of_e(-z)}) = {formula_number(p)}")]
-    inference = inference_of(frame)
-    if inference.reason is None:
-        margin = Z_95 * inference.score_errors(case[None])[0]
+    if np.isfinite(margin := Z_95 * inference_of(frame).score_errors(case[None])[0]):
         low, high = map(number, sigmoid(z + np.array([-margin, margin])))
         lines.append(
             prose(_("95 % confidence interval: {low} to {high}").format(low=low, high=high))

@@ -12,10 +12,11 @@ from lrviz.core.data.dataset import LabelledData
 from lrviz.core.families import OVR
 from lrviz.core.locale import N_, _
 from lrviz.core.terms import Indicator, Term, TermStyle
-from lrviz.scenes.drawing.spans import MINUS
+from lrviz.scenes.drawing.spans import MINUS, shortened
 from lrviz.scenes.text.names import outcome_name
 from lrviz.scenes.view_state import Unit
 from lrviz.training.analysis.inference import MAX_EXPONENT, Coefficient, Inference
+from lrviz.training.analysis.likelihood_ratio import LrTest
 
 # The units of odds ratios that the user chose, by the feature's name.
 Units = Mapping[str, Unit]
@@ -105,6 +106,10 @@ def _weight(value: float) -> str:
     return _significant(value, 3, 4 if abs(value) < 1000 else 1)
 
 
+def _p_value(p: float | None) -> str:
+    return f"{p:.4f}" if p and p >= 1e-4 else "<0.0001"
+
+
 def _interval_digits(relative_width: float) -> int:
     """Return enough significant digits to tell the two ends of an interval apart."""
     return 2 - math.floor(math.log10(min(max(relative_width, 1e-6), 0.5)))
@@ -132,18 +137,18 @@ def _partners(dataset: LabelledData, feature: int) -> list[int]:
 def _row(inference: Inference, index: int, found: Coefficient, units: Units) -> TableRow:
     dataset = inference.fit.problem.dataset
     term = inference.fit.model.feature_map.terms[index] if index >= 0 else INTERCEPT_TERM
+    if found.estimate is None:
+        return TableRow(term_title(dataset, term), {"estimate": _("not estimable")}, found, term)
     term_range = math.prod(float(_ranges(dataset)[x.feature]) ** x.exponent for x in term.powers)
     estimate = found.estimate if abs(found.estimate) * term_range > NEGLIGIBLE else 0.0
     cells, logs = {"estimate": _weight(estimate)}, [estimate]
+    if found.std_error:
+        cells |= {"error": _weight(found.std_error), "z": _typeset(f"{found.z:z.2f}")}
+        cells["p"] = _p_value(found.p)
     if found.std_error and found.ci_low is not None and found.ci_high is not None:
         logs += [found.ci_low, found.ci_high]
         digits = _interval_digits(4 * found.std_error / max(abs(estimate), found.std_error))
-        cells |= {
-            "error": _weight(found.std_error),
-            "z": _typeset(f"{found.z:z.2f}"),
-            "p": f"{found.p:.4f}" if found.p and found.p >= 1e-4 else "<0.0001",
-            "interval": _between(*(_significant(end, digits) for end in logs[1:])),
-        }
+        cells["interval"] = _between(*(_significant(end, digits) for end in logs[1:]))
     name = term_title(dataset, term)
     if not inference.has_odds_ratio[index]:
         return TableRow(name, cells, found, term)
@@ -214,7 +219,7 @@ def ratio_notes(inference: Inference) -> list[str]:
 
 
 def fit_notes(inference: Inference) -> list[str]:
-    """Return the sentences with the deviances and the AIC."""
+    """Return the sentences with the deviances and the other measures of the whole fit."""
     deviance, null, aic = inference.deviance, inference.null_deviance, inference.aic
     if inference.fit.model.family is OVR:
         return [_("One-vs-rest is several models, so it has no deviance or AIC.")]
@@ -230,12 +235,40 @@ def fit_notes(inference: Inference) -> list[str]:
         words = _("Grouped: residual deviance {deviance} on {df:,} df")
         residual = total(grouped.residual_deviance)
         lines.append((words.format(deviance=residual, df=grouped.df_residual), grouped.aic))
-    return [words + ("." if value is None else f", AIC {total(value)}.") for words, value in lines]
+    notes = [words + ("." if value is None else f", AIC {total(value)}.") for words, value in lines]
+    if (bic := inference.bic) is not None and (r2 := inference.mcfadden_r2) is not None:
+        words = _("BIC {bic}, McFadden's R² {r2}.")
+        notes.append(words.format(bic=total(bic), r2=_typeset(f"{r2:z.4f}")))
+    return notes
+
+
+def without_title(test: LrTest) -> str:
+    names = ", ".join(shortened(name.replace("*", " × "), 40) for name in test.dropped)
+    return _("without {terms}").format(terms=names)
+
+
+def lr_test_notes(inference: Inference) -> list[str]:
+    def sentence(test: LrTest) -> str:
+        p = _p_value(test.p)
+        return _("Likelihood-ratio test {without}: χ² = {chi2} on {df} df, p {p}.").format(
+            without=without_title(test),
+            chi2=f"{test.chi2:,.2f}",
+            df=test.df,
+            p=p.replace("<", "< ") if "<" in p else f"= {p}",
+        )
+
+    return list(dict.fromkeys(x if isinstance(x, str) else sentence(x) for x in inference.tests))
+
+
+def first_notes(inference: Inference) -> list[str]:
+    """Return the tests, and the sentences on how to read the errors and intervals."""
+    profile = None if inference.profile is None else _("The intervals are profile intervals.")
+    return [*lr_test_notes(inference), *filter(None, [inference.reason, profile])]
 
 
 def all_notes(inference: Inference) -> list[str]:
     """Return every sentence that goes under the table, the most important first."""
-    return [*filter(None, [inference.reason]), *ratio_notes(inference), *fit_notes(inference)]
+    return [*first_notes(inference), *ratio_notes(inference), *fit_notes(inference)]
 
 
 def spoken_table(inference: Inference, class_index: int, units: Units, first: int) -> list[str]:

@@ -34,8 +34,9 @@ def free_parameters(objective: Objective) -> Flags:
 def covariance_root(metrics: FitMetrics) -> Floats | None:
     """Return F, (R, terms + 1, free parameters), with F·Fᵀ the covariance in training units.
 
-    Return None unless the weights are the unique maximum likelihood estimate. When the gradient is
-    near 0 this needs the slow checks, so the worker calls it before the window does.
+    Return None unless the weights are a maximum likelihood estimate. A redundant term counts as
+    fixed. When the gradient is near 0 this needs the slow checks, so the worker calls it before the
+    window does.
     """
     if not (metrics.problem.objective.is_maximum_likelihood and is_flat(metrics)):
         return None
@@ -46,9 +47,10 @@ def covariance_root(metrics: FitMetrics) -> Floats | None:
 def _root_at(problem: TrainingProblem, key: bytes) -> Floats | None:
     """Each frame has new metrics, so the result is kept by the bytes of the parameters."""
     parameters = np.frombuffer(key).reshape(-1, len(problem.objective.inputs))
-    if not problem.checks.is_minimum(parameters) or problem.checks.degeneracy.redundant:
+    if not problem.checks.is_minimum(parameters):
         return None
     objective, is_free = problem.objective, free_parameters(problem.objective)
+    is_free[:, list(problem.checks.degeneracy.aliased)] = False
     with np.errstate(all="ignore"), one_blas_thread:
         inverse = _inverse_root(objective, parameters, is_free.ravel())
     if inverse is None or len(inverse) < is_free.sum():

@@ -1,26 +1,29 @@
-"""Reading a fit: coefficients with Wald statistics, the deviance and the AIC."""
+"""Reading a fit: coefficients with their errors and intervals, and measures of the whole fit."""
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
+from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.caching import cache_latest, cached_property
+from lrviz.core.errors import LrvizError
 from lrviz.core.families import OVR, SOFTMAX
 from lrviz.core.locale import N_, _
+from lrviz.training.analysis.aliasing import estimable_conversion, null_vectors
 from lrviz.training.analysis.covariance import covariance_root, free_parameters, is_flat
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.likelihood_ratio import LrTest
 from lrviz.training.analysis.predictions import Fit
+from lrviz.training.analysis.profile import Z_95, Profile
 from lrviz.training.problem import TrainingProblem
 
-Z_95 = NormalDist().inv_cdf(0.975)
 INTERCEPT = "intercept"
 # The exponential of anything larger overflows.
 MAX_EXPONENT = 709.0
-# Why there are no standard errors. Three of the keys are also the codes of diagnoses.
+# Why there are no standard errors. Some of the keys are also the codes of diagnoses.
 REASONS = {
     "penalty": N_("No standard errors: a penalty pulls the estimates toward 0."),
     "loss": N_("No standard errors: they hold for cross-entropy, not for {loss}."),
@@ -44,7 +47,7 @@ class Coefficient(NamedTuple):
 
     class_name: str
     term: str
-    estimate: float
+    estimate: float | None
     std_error: float | None
     z: float | None
     p: float | None
@@ -73,12 +76,28 @@ class Inference:
 
     `root` is the result of `covariance_root`. If it is None, `cause` is a key of REASONS.
     `is_short` says that these weights are the final result of a run, and are not an optimum.
+    `profile` has the result of `profile_margins`, if the intervals are not Wald's. Each of `tests`
+    is a likelihood-ratio test, or a sentence that says why there is none.
     """
 
     fit: Fit
     root: Floats | None
     cause: str | None
     is_short: bool
+    profile: Floats | None = None
+    tests: tuple[LrTest | str, ...] = ()
+
+    @property
+    def aliased(self) -> tuple[int, ...]:
+        """The terms that are not estimable. The others are then estimated without them."""
+        return () if self.root is None else self.fit.problem.checks.degeneracy.aliased
+
+    @cached_property
+    def _conversion(self) -> Floats:
+        problem = self.fit.problem
+        return (
+            estimable_conversion(problem) if self.aliased else problem.feature_map.user_conversion
+        )
 
     @property
     def is_at_optimum(self) -> bool:
@@ -95,11 +114,16 @@ class Inference:
     def score_errors(self, X: Floats) -> Floats:
         """Return the standard error of a binary model's z at points (m, n) in the user's units.
 
-        It is NaN if there is a `reason`.
+        It is NaN if there is a `reason`, and where z depends on a weight that is not estimable.
         """
         if self.root is None:
             return np.full(len(X), np.nan)
-        return _lengths(self.fit.model.feature_map.inputs(X).T @ self.root[-1])
+        inputs = self.fit.model.feature_map.inputs(X)
+        errors = _lengths(inputs.T @ self.root[-1])
+        if self.aliased:
+            null = null_vectors(self.fit.problem)
+            errors[(abs(null @ inputs) > 1e-6 * (1 + abs(null) @ abs(inputs))).any(axis=0)] = np.nan
+        return errors
 
     @property
     def class_indices(self) -> range:
@@ -120,7 +144,8 @@ class Inference:
         """For each term: the sentence that says why exp(estimate) is no odds ratio, or None."""
         feature_map, problem = self.fit.model.feature_map, self.fit.problem
         terms = feature_map.terms
-        powered = {each.feature for term in terms for each in term.powers if each.exponent > 1}
+        fitted = (term for j, term in enumerate(terms) if j not in self.aliased)
+        powered = {each.feature for term in fitted for each in term.powers if each.exponent > 1}
         collinear = problem.checks.degeneracy.collinear if self.cause == "collinear" else ()
 
         def fault(index: int) -> str | None:
@@ -128,6 +153,8 @@ class Inference:
                 return N_("No odds ratios: separable classes have no optimum.")
             if self.is_short:
                 return N_("No odds ratios: training ended short of the optimum.")
+            if index in self.aliased:
+                return N_("A term that is not estimable is a combination of earlier ones.")
             if powered.intersection(terms[index].features):
                 return N_("A feature with powers has no odds ratio.")
             if not problem.settings.bias and terms[index].indicators:
@@ -145,15 +172,33 @@ class Inference:
         model = self.fit.model
         row = model.family.row_classes(len(model.classes)).index(class_index)
         parameters = model.parameters[row] - (model.parameters[0] if model.family is SOFTMAX else 0)
-        estimates = model.feature_map.to_user_units(parameters).tolist()
-        errors = [None] * len(estimates)
+        estimates = (parameters @ self._conversion).tolist()
+        errors = np.full(len(estimates), np.nan)
         if self.root is not None:
-            errors = _lengths(model.feature_map.user_conversion.T @ self.root[row]).tolist()
+            errors = _lengths(self._conversion.T @ self.root[row])
+        margins = np.outer(errors, (-Z_95, Z_95)) if self.profile is None else self.profile[row]
         name, terms = model.classes[class_index], [*model.term_names, INTERCEPT]
         return [
-            _coefficient(name, terms[j], estimates[j], errors[j], self.has_odds_ratio[j])
+            Coefficient(name, terms[j], *[None] * 7)
+            if j in self.aliased
+            else _coefficient(
+                name, terms[j], estimates[j], float(errors[j]), margins[j], self.has_odds_ratio[j]
+            )
             for j in self.term_indices
         ]
+
+    @one_blas_thread
+    def profile_margins(self) -> Floats | None:
+        """Return how far each end of each profile interval is from its estimate, (R, T, 2)."""
+        if self.root is None:
+            return None
+        profile = Profile(self.fit.problem, self.fit.model.parameters, self.root)
+        directions = self._conversion.T @ self.root
+        directions[:, list(self.aliased)] = 0
+        margins = np.full((*directions.shape[:2], 2), np.nan)
+        for place in map(tuple, np.argwhere(directions.any(axis=2))):
+            margins[place] = -profile.reach(-directions[place]), profile.reach(directions[place])
+        return margins
 
     @property
     def coefficients(self) -> list[Coefficient]:
@@ -163,7 +208,7 @@ class Inference:
     def parameter_count(self) -> int:
         """The number of estimated parameters, without those that collinearity makes redundant."""
         problem = self.fit.problem
-        redundant = problem.checks.degeneracy.redundant if self.cause == "collinear" else 0
+        redundant = problem.checks.degeneracy.redundant if self.cause in (None, "collinear") else 0
         return int(free_parameters(problem.objective).sum()) - redundant * len(self.class_indices)
 
     @property
@@ -185,6 +230,30 @@ class Inference:
         if self.deviance is None or self.cause in OTHER_OBJECTIVES or not self.is_at_optimum:
             return None
         return self.deviance + 2 * self.parameter_count
+
+    @property
+    def bic(self) -> float | None:
+        if self.aic is None or self.deviance is None:
+            return None
+        return self.deviance + math.log(self.fit.problem.size) * self.parameter_count
+
+    @property
+    def mcfadden_r2(self) -> float | None:
+        if self.aic is None or self.deviance is None or not self.null_deviance:
+            return None
+        return 1 - self.deviance / self.null_deviance
+
+    @property
+    def test_rows(self) -> list[dict[str, object]]:
+        for each in self.tests:
+            if isinstance(each, str):
+                raise LrvizError(each)
+        return [each.as_dict() for each in self.tests if isinstance(each, LrTest)]
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        names = "deviance", "null_deviance", "aic", "bic", "mcfadden_r2"
+        return {name: getattr(self, name) for name in names}
 
     @property
     def grouped(self) -> Grouped | None:
@@ -221,7 +290,7 @@ def _obstacle(frame: Frame, fit: Fit) -> str | None:
         return "penalty" if problem.settings.is_penalised else other
     if problem.empty_classes:
         return "empty-class"
-    if frame.diagnosis and frame.diagnosis.code in REASONS:
+    if frame.diagnosis and frame.diagnosis.code in REASONS.keys() - {"collinear"}:
         return frame.diagnosis.code
     if frame.step_suffix or not is_flat(fit.metrics):
         return "unfinished"
@@ -236,16 +305,15 @@ def _lengths(rows: Floats) -> Floats:
 
 
 def _coefficient(
-    name: str, term: str, estimate: float, error: float | None, has_ratio: bool
+    name: str, term: str, estimate: float, error: float, margins: Floats, has_ratio: bool
 ) -> Coefficient:
     ratio = math.exp(estimate) if has_ratio and estimate < MAX_EXPONENT else None
     if not error or not math.isfinite(error):
         return Coefficient(name, term, estimate, None, None, None, None, None, ratio)
-    z, margin = estimate / error, Z_95 * error
+    z = estimate / error
     p = math.erfc(abs(z) / math.sqrt(2))
-    return Coefficient(
-        name, term, estimate, error, z, p, estimate - margin, estimate + margin, ratio
-    )
+    low, high = (estimate + margins).tolist() if np.isfinite(margins).all() else (None, None)
+    return Coefficient(name, term, estimate, error, z, p, low, high, ratio)
 
 
 def _saturated_deviance(table: Ints | Floats) -> float:

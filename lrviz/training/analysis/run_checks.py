@@ -250,9 +250,10 @@ def collinearity(run: TrainingRun) -> Diagnosis | None:
         cause = f"The term {names[0]} is constant in the training data"
     else:
         cause = f"The terms {', '.join(names[:-1])} and {names[-1]} are collinear"
-    return Diagnosis(
-        "collinear", f"{cause}, so many weights fit equally well and there are no standard errors."
-    )
+    first, *others = (all_names[term][:40] for term in run.problem.checks.degeneracy.aliased)
+    more = f" and {len(others)} more" if others else ""
+    remedy = f"The coefficient table leaves out “{first}”{more}."
+    return Diagnosis("collinear", f"{cause}, so many weights fit equally well. {remedy}")
 
 
 def _needs_higher_degree(run: TrainingRun) -> Diagnosis | None:

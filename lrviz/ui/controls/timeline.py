@@ -48,7 +48,7 @@ class Timeline(WorkspaceWidget):
         decimals = 2 if in_batches else 0
         self.epoch.make_room_for(prose(epochs.format(epoch="8,888.88")))
         self.epoch.show_text(prose(epochs.format(epoch=f"{epoch:,.{decimals}f}")))
-        name = _("Training accuracy") if frame and frame.settings.holdout else _("Accuracy")
+        name = _("Training accuracy") if frame and frame.problem.has_test_set else _("Accuracy")
         widest = f"{name} 100.0 %"
         if frame and frame.problem.is_evaluated_incrementally:
             widest += _(" at step {step:,}").format(step=8_888_888)

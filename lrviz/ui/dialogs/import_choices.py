@@ -1,6 +1,6 @@
 """The user's choices in the import dialog, kept as TableOptions that give columns by number."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,6 +14,7 @@ from lrviz.core.progress import Progress
 from lrviz.io.tables.builder import ImportedTable, TableReading, read_columns
 from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
 from lrviz.io.tables.columns import Column, columns_of, find_column
+from lrviz.io.tables.computing import columns_to_choose_from
 from lrviz.io.tables.levels import MAX_LEVELS, find_levels
 from lrviz.io.tables.options import ALL, Missing, TableOptions
 from lrviz.io.tables.questions.asking import open_questions
@@ -75,8 +76,12 @@ class ImportAttempt:
         sheet = choose_sheet(source, self.options)
         self.options = replace(self.options, sheet=sheet)
         self.table = source.table(sheet, self.options.encoding, progress)
+        # Each of these replaces the one before, which the controls show if it fails.
         self.columns = columns_of(self.table, self.options)
+        self.columns = columns_to_choose_from(self.table, self.options)
         reading = read_columns(self.table, self.options, progress)
+        own = len(self.table.columns)
+        self.columns = [*self.columns[:own], *reading.columns[own:]]
         self.reading = reading = replace(reading, options=_with_existing_classes(reading))
         self.choice = choice = reading.choice
         for column in choice.features:
@@ -91,6 +96,8 @@ class ImportAttempt:
         self.imported = build_table(source, sheet, reading)
 
     def _offer(self, column: Column, values: Sequence[str]) -> None:
+        if column.origins is not None:
+            return
         name, room = name_for_options(column, self.columns), MAX_CODES_OFFERED - len(self.codes)
         self.codes += [Missing(name, value) for value in values[:room]]
 
@@ -119,6 +126,8 @@ class ImportAttempt:
         options = self.shown
         if self.choice and self.choice.other_labels:
             options = replace(options, label=None)
+        if "define" in changes and self.table:
+            options = _renumbered(options, len(self.table.columns), changes["define"] or {})
         options = changed(options, changes)
         terms = (getattr(self.options, name) for name in TERM_OPTIONS[1:])
         if self.options.feature_names or any(terms) or not changes.keys().isdisjoint(TERM_OPTIONS):
@@ -155,6 +164,30 @@ def _with_existing_classes(reading: TableReading) -> TableOptions:
         name for name in existing(reading.options.positive) or () if kept is None or name in kept
     ]
     return replace(reading.options, classes=kept, positive=positive or None)
+
+
+def _renumbered(options: TableOptions, own_count: int, define: Mapping[str, str]) -> TableOptions:
+    """Follow the computed columns to their new numbers, and drop the choices of those that went."""
+    old, new = list(options.define or ()), list(define)
+    if len(old) == len(new) and set(old) != set(new):
+        return options  # One has been renamed.
+
+    def moved(number: Any) -> Any:
+        if not isinstance(number, int) or number <= own_count:
+            return number
+        name = old[number - own_count - 1]
+        return own_count + 1 + new.index(name) if name in new else None
+
+    def all_moved(numbers: Iterable[Any] | None) -> list[Any]:
+        return [*filter(None, map(moved, numbers or ()))]
+
+    changes: dict[str, Any] = {role: moved(getattr(options, role)) for role in ROLES}
+    changes |= {name: all_moved(getattr(options, name)) for name in TERM_OPTIONS[:3]}
+    changes["reference"] = {moved(n): level for n, level in (options.reference or {}).items()}
+    changes["interaction"] = [tuple(map(moved, pair)) for pair in options.interaction or ()]
+    if options.label and not changes[LABEL]:
+        changes["classes"] = changes["positive"] = None
+    return replace(options, **changes)
 
 
 def changed(options: TableOptions, changes: Mapping[str, Any]) -> TableOptions:

@@ -30,7 +30,7 @@ ROW_KINDS = {
 
 def uses_more_options(options: TableOptions) -> bool:
     terms = options.categorical, options.reference, options.interaction
-    return any((*terms, options.count, options.successes, options.missing))
+    return any((*terms, options.count, options.successes, options.missing, options.has_expressions))
 
 
 class MoreOptions(QWidget):

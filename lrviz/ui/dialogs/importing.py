@@ -20,6 +20,7 @@ from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.view_state import ViewState
 from lrviz.ui.dialogs.dialog import PreviewDialog
 from lrviz.ui.dialogs.import_choices import ImportAttempt
+from lrviz.ui.dialogs.import_expressions import ExpressionFields
 from lrviz.ui.dialogs.import_form import ImportForm
 from lrviz.ui.dialogs.import_options import MoreOptions, uses_more_options
 from lrviz.ui.dialogs.import_questions import QuestionList, without_flags
@@ -76,6 +77,7 @@ class ImportDialog(PreviewDialog):
         self._before_answers: TableOptions | None = None
         self.form, self.more = ImportForm(source.sheets, self.theme), MoreOptions()
         self.table, self.plot, self.terms = TablePreview(self.theme), Plot(), label("", wraps=True)
+        self.expressions = ExpressionFields(options, self.theme)
         self.show_more = Button("More options", symbol="right", trailing=True)
         self.questions, self.ask_again = QuestionList(self.theme), Button("Ask again", "link")
         self.ask_again.setToolTip("Take back your answers, and any changes since the first of them")
@@ -83,6 +85,9 @@ class ImportDialog(PreviewDialog):
 
         self.form.edited.connect(self._edit)
         self.more.edited.connect(self._edit)
+        self.expressions.typing.connect(self._wait_for_typing)
+        self.expressions.edited.connect(self._edit)
+        self.expressions.failed.connect(self.show_error)
         self.questions.answered.connect(self._answer)
         self.ask_again.clicked.connect(self._ask_again)
         self.plot.resized.connect(self._draw)
@@ -96,12 +101,13 @@ class ImportDialog(PreviewDialog):
     def _arrange(self) -> None:
         self.more.setFixedWidth(self.theme.px(self.form_width))
         self.more.hide()
+        self.expressions.hide()
         self.show_more.setCheckable(True)
-        self.show_more.setToolTip("Counts, categories, order, interactions and missing values")
+        self.show_more.setToolTip("Counts, categories, interactions, computed columns and filters")
         self.show_more.toggled.connect(self._unfold)
-        preview = column(self.table, self.plot, self.terms)
-        preview.setStretch(0, 2)
-        preview.setStretch(1, 3)
+        preview = column(self.expressions, self.table, self.plot, self.terms)
+        preview.setStretch(1, 2)
+        preview.setStretch(2, 3)
         self.arrange(
             column(self.form, self.show_more), row(self.more, preview, gap=16), self.ask_again
         )
@@ -111,8 +117,18 @@ class ImportDialog(PreviewDialog):
 
     def _unfold(self, is_open: bool) -> None:
         self.more.setVisible(is_open)
+        self.expressions.setVisible(is_open)
         self.show_more.setText("Fewer options" if is_open else "More options")
         self.show_more.set_symbol("left" if is_open else "right")
+
+    @property
+    def is_working(self) -> bool:
+        return super().is_working or self.expressions.is_waiting
+
+    def _wait_for_typing(self) -> None:
+        """Until the new text has been read, Enter must not open the table as it was."""
+        self._stop()
+        self.confirm.setEnabled(False)
 
     def _edit(self, changes: Mapping[str, Any]) -> None:
         options = self._attempt.options
@@ -123,6 +139,7 @@ class ImportDialog(PreviewDialog):
             keeps_options = self._attempt.choice is None and "encoding" in changes
             self._attempt = ImportAttempt(replace(options if keeps_options else kept, **changes))
             self._before_answers = None
+            self.expressions.show_options(self._attempt.options)
             self._read(self._attempt.options)
         else:
             self._read(self._attempt.edited(changes))
@@ -141,6 +158,7 @@ class ImportDialog(PreviewDialog):
     def _ask_again(self) -> None:
         options, self._before_answers = self._before_answers, None
         self._dismissed.clear()
+        self.expressions.show_options(options or self._attempt.options)
         self._read(options or self._attempt.options)
 
     @property

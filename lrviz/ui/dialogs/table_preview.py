@@ -33,6 +33,7 @@ class TablePreview(QTableWidget):
         others = [
             each.index for each in attempt.columns if each.is_in_use and each.index not in roles
         ]
+        others.sort(key=lambda index: attempt.columns[index].origins is None)
         columns = [attempt.columns[index] for index in [*roles, *others][:MAX_SHOWN_COLUMNS]]
         lines = table.row_numbers[:MAX_ROWS] if table else np.arange(0)
         result = attempt.imported or attempt.reading
@@ -50,6 +51,8 @@ class TablePreview(QTableWidget):
             self.setHorizontalHeaderItem(column_index, QTableWidgetItem(title))
             names = column.declared.value_labels
             for row_index, text in enumerate(column.source.texts_at(np.arange(len(lines)))):
+                if column.origins is not None and column.is_numeric and text:
+                    text = "" if skipped[row_index] else f"{float(text):.6g}"
                 text = f"{text} ({names[text]})" if text in names else text
                 item = QTableWidgetItem(shortened(" ".join(text.split()), LONGEST_CELL))
                 item.setForeground(QColor(theme.text if role else theme.muted))

@@ -9,11 +9,11 @@ from itertools import islice
 
 import clevercsv
 
+from lrviz.core.data.labels import folded
 from lrviz.core.errors import LrvizError
 from lrviz.io.spreadsheets import unguarded
 from lrviz.io.tables.formats.header import HEAD_ROWS, Row
 from lrviz.io.tables.numbers import is_number
-from lrviz.io.tables.spellings import folded
 
 # This stands for any run of spaces and tabs.
 SPACES = " "

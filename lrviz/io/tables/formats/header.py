@@ -5,11 +5,10 @@ from collections.abc import Collection, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from lrviz.core.data.labels import label_key
+from lrviz.core.data.labels import folded, label_key
 from lrviz.core.errors import LrvizError
 from lrviz.io.tables.missing import PLACEHOLDERS, is_missing
 from lrviz.io.tables.numbers import is_number, readings
-from lrviz.io.tables.spellings import folded
 from lrviz.io.tables.table import Declared, check_table_size
 
 Row = tuple[int, list[str]]  # The line number from 1, and the cells.

@@ -12,11 +12,13 @@ from lrviz.core.data.recipe import ColumnRecipe
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import Progress, part_of
+from lrviz.io.expressions.definitions import find_name, input_names, inputs_by_name
 from lrviz.io.spreadsheets import escape_formula
 from lrviz.io.tables.columns import Column, columns_of, find_column, listed
 from lrviz.io.tables.levels import NO_LEVEL
 from lrviz.io.tables.numbers import COMMA, POINT, is_number
 from lrviz.io.tables.options import ColumnName, TableOptions
+from lrviz.io.tables.prediction.computed import FeatureComputer, Inputs
 from lrviz.io.tables.prediction.output import OutputColumn, csv_of
 from lrviz.io.tables.prediction.points import read_points
 from lrviz.io.tables.prediction.scoring import outcome_columns, score_note
@@ -25,7 +27,6 @@ from lrviz.io.tables.questions.codes import ask_about_numbers
 from lrviz.io.tables.questions.question import OpenQuestions, name_for_options
 from lrviz.io.tables.reader import SHEET_ERRORS_SHOWN
 from lrviz.io.tables.source import TableSource
-from lrviz.io.tables.spellings import folded
 from lrviz.io.tables.table import Cells, Table
 from lrviz.io.tables.wording import quoted_values
 
@@ -39,7 +40,7 @@ class PredictedTable:
 
 def _unnamed_features(columns: Sequence[Column], model: LinearModel) -> list[Column]:
     """Take the columns in order, if there are no others besides the labels."""
-    columns, count = [each for each in columns if each.is_in_use], len(model.feature_names)
+    columns, count = [each for each in columns if each.is_in_use], len(input_names(model))
     classes = set(map(label_key, model.classes))
     if len(columns) == count + 1:
         labels = [end for end in (0, count) if set(map(label_key, columns[end].sample)) <= classes]
@@ -53,26 +54,26 @@ def _unnamed_features(columns: Sequence[Column], model: LinearModel) -> list[Col
     return columns
 
 
-def _find_features(
-    columns: Sequence[Column], model: LinearModel, options: TableOptions
-) -> list[Column]:
+def _find_inputs(columns: Sequence[Column], model: LinearModel, options: TableOptions) -> Inputs:
+    names = input_names(model)
     if options.features:
-        return [find_column(columns, name) for name in options.features]
+        return Inputs([find_column(columns, name) for name in options.features])
     if not any(column.name for column in columns):
-        return _unnamed_features(columns, model)
-    headers = {folded(column.name) for column in columns}
-    if absent := [name for name in model.feature_names if folded(name) not in headers]:
+        return Inputs(_unnamed_features(columns, model))
+    headers = [column.name for column in columns]
+    if (found := inputs_by_name(model, headers)) is None:
+        absent = next(name for name in names if not find_name(headers, name))
         raise LrvizError(
-            f"There is no column “{absent[0]}”, which the model needs. It has {listed(columns)}. "
+            f"There is no column “{absent}”, which the model needs. It has {listed(columns)}. "
             "If it has another name, list the model's features after --features."
         )
-    return [find_column(columns, name) for name in model.feature_names]
+    return Inputs([find_column(columns, name) for name in found], are_features=found != names)
 
 
 def _first_fitting_sheet(
     source: TableSource, model: LinearModel, options: TableOptions, progress: Progress
-) -> tuple[str | None, Table, list[Column], list[Column]]:
-    """Return the sheet, its table, all its columns, and those of the features."""
+) -> tuple[str | None, Table, list[Column], Inputs]:
+    """Return the sheet, its table, all its columns, and those that the model takes."""
     sheets: Sequence[str | None] = source.sheets or [None]
     if options.sheet is not None:
         sheets = [source.sheet_called(options.sheet)]
@@ -81,7 +82,7 @@ def _first_fitting_sheet(
         try:
             table = source.table(sheet, options.encoding, progress)
             columns = columns_of(table, options)
-            return sheet, table, columns, _find_features(columns, model, options)
+            return sheet, table, columns, _find_inputs(columns, model, options)
         except LrvizError as error:
             if len(sheets) == 1:
                 raise
@@ -142,25 +143,31 @@ def predict_table(
 ) -> PredictedTable:
     """Predict each row. `scales` has a factor for each column that is in another unit."""
     options.check()
-    if options.features and len(options.features) != len(model.feature_names):
+    if options.features and len(options.features) != len(needed := input_names(model)):
         raise LrvizError(
-            f"The model has the features {quoted_values(model.feature_names, 30)}, "
-            f"so --features needs {len(model.feature_names)} and not {len(options.features)}."
+            f"The model has the features {quoted_values(needed, 30)}, "
+            f"so --features needs {len(needed)} and not {len(options.features)}."
         )
-    sheet, table, columns, features = _first_fitting_sheet(
+    sheet, table, columns, inputs = _first_fitting_sheet(
         source, model, options, part_of(progress, 0, 0.3)
     )
     if not len(table):
         raise LrvizError("It has no rows of data.")
     factors = {find_column(columns, name).index: factor for name, factor in scales.items()}
+    computer = FeatureComputer(model, table, columns, inputs, factors)
+    features = computer.features()
     points = read_points(model, table, features, factors)
     skips, questions = points.skips, list(ask_about_units(model, points, factors))
     for feature in model.feature_map.schema.numeric_features(len(features)):
-        column = points.columns[feature]
+        if (column := points.columns[feature]).origins is not None:
+            continue
         extent = model.training.extent[:, feature] if model.training else None
         questions += ask_about_numbers(
             column, name_for_options(column, points.columns), ~skips.flags, extent
         )
+    for column in computer.numeric_sources:
+        name, rows = name_for_options(column, columns), ~(skips.flags | column.lacks_number)
+        questions += ask_about_numbers(column, name, rows)
     if questions := [each for each in questions if not options.is_as_is(each.code)]:
         raise OpenQuestions(questions)
 
@@ -179,18 +186,18 @@ def predict_table(
     count = len(table) - skips.count
     summary = f"Predicted {count:,} {'row' if count == 1 else 'rows'}{source.sheet_note(sheet)}"
     is_usual = model.threshold == LinearModel.threshold
-    summary += "." if is_usual else f", at the model's threshold of {model.threshold:g}."
+    summary += "." if is_usual else f", at the threshold of {model.threshold:g}."
     warnings = (
         [f"No prediction for {skips.counted}: {'; '.join(skips.reasons)}."] if skips.count else []
     )
     warnings += far_values(model, points)
     label = None if options.label is None else find_column(columns, options.label)
     others = [each for each in columns if each.is_in_use and each not in features]
-    if roles := outcome_columns(model, others, label):
-        try:
+    try:
+        if roles := outcome_columns(model, [*others, *computer.outcomes()], label):
             summary = f"{summary} {score_note(model, roles, ~skips.flags, z, predicted)}".strip()
-        except LrvizError as error:
-            warnings.append(f"No accuracy is given. {error}")
+    except LrvizError as error:
+        warnings.append(f"No accuracy is given. {error}")
     return PredictedTable(
         _written(table, columns, added, part_of(progress, 0.3, 1)), summary, tuple(warnings)
     )

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats, Ints
+from lrviz.core.data.labels import folded
 from lrviz.core.data.recipe import LABEL, ColumnRecipe
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.io.tables.columns import Column
 from lrviz.io.tables.prediction.points import level_indices, with_recipe
 from lrviz.io.tables.rows import count_cases
-from lrviz.io.tables.spellings import folded
 from lrviz.io.tables.wording import quoted_values
 
 

@@ -93,7 +93,7 @@ def ask_about_units(
             factor = (
                 _factor_by_size(values, extent) if compares_sizes and extent is not None else None
             )
-        if factor and column.index not in settled:
+        if factor and column.index not in settled and column.origins is None:
             kinds = ["plain numbers", "percentages"]
             text = (
                 f"{column.title} has {kinds[is_percent]} ({_range_text(values)}), and the model "

@@ -64,7 +64,8 @@ def _all_questions(reading: TableReading) -> Iterator[Question]:
     if totals := _ask_about_totals(reading, used):
         yield totals
         used = used & ~np.isin(reading.table.row_numbers, totals.answers[0].options["skip_rows"])
-    if choice.label:
+    # An answer changes how a column of the table is read, so none could help a computed one.
+    if choice.label and choice.label.origins is None:
         yield from _ask_about_levels(reading, choice.label, used)
     said_numeric = {find_column(columns, name) for name in reading.options.numeric or ()}
     # A footnote has no outcome.
@@ -72,17 +73,20 @@ def _all_questions(reading: TableReading) -> Iterator[Question]:
     has_features = (
         np.all([column.has_value for column in choice.features], axis=0) if choice.counts else used
     )
-    for column in choice.counts.values():
+    for column in (each for each in choice.counts.values() if each.origins is None):
         yield from gaps.ask_about_zeros(column, name_for_options(column, columns), has_features)
-    for column in choice.features:
+    read = dict(reading.sources) | {each: each in choice.categorical for each in choice.features}
+    for column, is_text in read.items():
+        if column.origins is not None or column in choice.roles.values():
+            continue
         name = name_for_options(column, columns)
         yield from gaps.ask_about_blanks(column, name, has_outcome)
-        if column in choice.categorical:
+        if is_text:
             yield from _ask_about_levels(reading, column, used)
         elif not column.is_time:
             if column not in said_numeric:
                 yield from codes.ask_about_text(column, name, has_outcome)
-            yield from codes.ask_about_numbers(column, name, used)
+            yield from codes.ask_about_numbers(column, name, used & ~column.lacks_number)
 
 
 def open_questions(reading: TableReading) -> list[Question]:

@@ -8,12 +8,12 @@ from itertools import combinations, permutations
 import numpy as np
 
 from lrviz.core.arrays import Flags, Floats
+from lrviz.core.data.labels import folded
 from lrviz.core.errors import MAX_CLASSES
 from lrviz.io.tables.column_kinds import is_named_as_id, is_row_number
 from lrviz.io.tables.column_selection import ColumnSelection
 from lrviz.io.tables.columns import Column
 from lrviz.io.tables.guessing import is_named_as_outcome
-from lrviz.io.tables.spellings import folded
 
 _COUNT_NAME = re.compile(
     r"counts?|cnt|freq\w*|n|num|number|cases|total|f|fw|anzahl|häufigkeit|effectifs?|frecuencia"

@@ -1,24 +1,36 @@
 """The layout that the coefficient table and the forest plot share: a list of rows, and notes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
+from lrviz.core.caching import cached_property
 from lrviz.core.data.dataset import DEFAULT_FEATURE_NAMES
 from lrviz.core.locale import _, ngettext
+from lrviz.core.terms import Term
 from lrviz.scenes.drawing.pixels import pixel_view
 from lrviz.scenes.drawing.primitives import Items, Label, Lines, Scene, Stroke
 from lrviz.scenes.drawing.spans import Text, formula, named, phrase, prose, term_symbol
 from lrviz.scenes.drawing.theme import Colour, Theme
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.kind import BrowseTable, Numbers, PanelInput, PanelKind, Place, TablePage
-from lrviz.scenes.text.coefficient_rows import TableRow, compared_classes, spoken_table, table_rows
+from lrviz.scenes.text.coefficient_rows import (
+    TableRow,
+    compared_classes,
+    lr_test_notes,
+    spoken_table,
+    table_rows,
+)
 from lrviz.scenes.text.names import outcome_names
 from lrviz.scenes.text.text_grid import waiting_scene
 from lrviz.scenes.text.widths import wrapped
 from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
+from lrviz.training.analysis.further import full_inference
 from lrviz.training.analysis.inference import Inference, inference_of
+from lrviz.training.analysis.likelihood_ratio import terms_dropped
 from lrviz.training.analysis.predictions import Fit
 
 # In multiples of the text size.
@@ -52,6 +64,15 @@ class PageBuilder:
         self.line_count = int(view.height / (row_height * size))
         self.items: Items = {}
         self._unit_areas: list[tuple[float, float, int]] = []
+        self._name_areas: list[tuple[float, float, float, Term]] = []
+
+    @cached_property
+    def _tested_terms(self) -> set[Term]:
+        model, first = self.inference.fit.model, next(iter(self.inference.tests), "")
+        if isinstance(first, str):
+            return set()
+        terms = model.feature_map.terms
+        return {terms[j] for j in terms_dropped(terms, model.feature_names, first.dropped)}
 
     def at(self, x: float, line: float) -> tuple[float, float]:
         """Return the position of the middle of a line, in pixels."""
@@ -91,14 +112,17 @@ class PageBuilder:
             text = formula(term_symbol(entry.term))
         colour = self.theme.text if entry.coefficient else self.theme.muted
         unit_colour = self.theme.accent if self.inputs.is_live else self.theme.muted
-        self.write(key, text, line, (0, room), colour=colour)
+        top, bottom = self.at(0, line - 0.5)[1], self.at(0, line + 0.5)[1]
+        is_tested = entry.term in self._tested_terms
+        self.write(key, text, line, (0, room), colour=self.theme.accent if is_tested else colour)
+        if entry.term.factors:
+            self._name_areas.append((top, bottom, self.at(room, line)[0], entry.term))
         for column, span in spans.items():
             if column in entry.cells:
                 align, tint = (0, unit_colour) if column == "unit" else (1, colour)
                 cell = prose(entry.cells[column])
                 self.write(f"term {index} {column}", cell, line, span, align, tint)
         if entry.log_ratios and len(entry.term.factors) == 1 and entry.term.powers:
-            top, bottom = self.at(0, line - 0.5)[1], self.at(0, line + 0.5)[1]
             self._unit_areas.append((top, bottom, entry.term.features[0]))
 
     def divide(
@@ -135,10 +159,10 @@ class PageBuilder:
     def finish(
         self, notes: list[str], line: float, rows: range, row_count: int, is_complete: bool
     ) -> TablePage:
+        answers = " ".join(lr_test_notes(self.inference))
         for index, note in enumerate(notes):
-            self.write(
-                f"note {index}", prose(note), line + index, (0, self.width), 0, self.theme.muted
-            )
+            colour = self.theme.accent if note in answers else self.theme.muted
+            self.write(f"note {index}", prose(note), line + index, (0, self.width), 0, colour)
         scene, areas = Scene(self._view, self.items), tuple(self._unit_areas)
         return TablePage(
             scene,
@@ -146,6 +170,7 @@ class PageBuilder:
             row_count,
             is_complete=is_complete,
             unit_areas=areas,
+            name_areas=tuple(self._name_areas),
             lines_used=line + len(notes),
         )
 
@@ -174,7 +199,11 @@ def best_page(
     """Draw all classes if they fit, or else the chosen one, in the largest text that fits."""
     if inputs.frame is None or inputs.frame.fit is None:
         return TablePage(waiting_scene(width, height, theme))
-    inference, inset = inference_of(inputs.frame), theme.px(9)
+    state, inset = inputs.view_state, theme.px(9)
+    if inputs.is_live:
+        inference = inputs.further.added_to(inference_of(inputs.frame))
+    else:
+        inference = full_inference(inputs.frame, state.lr_tests, state.intervals)
     view = pixel_view(width, height, inset)
     units = dict(inputs.view_state.units)
     smallest = theme.small_size if inputs.is_live else theme.px(SMALLEST_FIGURE_TEXT)
@@ -208,6 +237,9 @@ def best_page(
         )
         if page.is_complete and row_height > 1.1 * ROW_HEIGHT:
             page = at_size(low, row_height)
+        if inference.tests or inference.profile is not None:  # `_describe` cannot compute these.
+            spoken = spoken_table(inference, shown_class(inputs, inference), units, state.first_row)
+            page = page._replace(scene=replace(page.scene, remarks=tuple(spoken)))
         return page._replace(shows_all_classes=not others)
 
     classes = inference.class_indices
@@ -218,6 +250,8 @@ def best_page(
 
 
 def _describe(frame: Frame, fit: Fit, view_state: ViewState, scene: Scene) -> list[str]:
+    if scene.remarks:
+        return list(scene.remarks)
     inference = inference_of(frame)
     index = max(frame.class_index(view_state.slot), inference.class_indices[0])
     return spoken_table(inference, index, dict(view_state.units), view_state.first_row)
@@ -235,9 +269,9 @@ def table_panel(
         place=Place.COEFFICIENTS_TAB,
         about=about,
         describe=_describe,
-        hint="Click a numeric feature's row to choose the unit of its odds ratio. Z enlarges.",
+        hint="Click a name to test the fit without it, or a number to choose its unit. Z enlarges.",
         numbers=numbers,
-        options=lambda state: (state.slot, state.units, state.first_row, state.column_page),
+        options=attrgetter("slot", "units", "first_row", "column_page", "lr_tests", "intervals"),
         gestures=BrowseTable(page),
         magnification=1.0,  # The text grows by itself, as far as the whole table still fits.
         fills_window=True,

@@ -190,7 +190,7 @@ def model_notes(
             "{count} term, to degree {degree}", "{count} terms, to degree {degree}", count
         )
         notes.append(formula("𝜙") + prose(": " + words.format(count=count, degree=degree)))
-    if frame.settings.holdout and not observed_groups(projection.points(frame.dataset)):
+    if frame.problem.has_test_set and not observed_groups(projection.points(frame.dataset)):
         notes.append(prose(_("{style}: held out").format(style=held_out_style(frame))))
     if model.feature_map.active and not is_brief:
         notes.append(prose(_("{scaling}; weights in your units").format(scaling=frame.scaling)))

@@ -24,8 +24,9 @@ from lrviz.scenes.proportions import observed_groups
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.names import NAME_LENGTH
 from lrviz.training.analysis.frame import Frame
-from lrviz.training.analysis.inference import Z_95, Inference
+from lrviz.training.analysis.inference import Inference
 from lrviz.training.analysis.predictions import Fit
+from lrviz.training.analysis.profile import Z_95
 
 CURVE_POINTS = 160
 BAND_POINTS = 60
@@ -105,6 +106,10 @@ def confidence_bands(
     for level, _, colour in series_of(plotted, 1, theme):
         x, X = along(plotted, projection, level, view, BAND_POINTS)
         z, margin = fit.model.scores(X)[0], Z_95 * inference.score_errors(X)
+        if not (is_known := np.isfinite(margin)).all():
+            if not (plotted.schema.category(0) and is_known.any()):
+                continue
+            x, z, margin = x[is_known], z[is_known], margin[is_known]
         low, high = (np.column_stack([x, sigmoid(z + sign * margin)]) for sign in (-1, 1))
         if not plotted.schema.category(0):
             items[f"band {level}"] = Polygon(

@@ -178,14 +178,14 @@ def _stack_layout(
 
 def marker_styles(dataset: LabelledData, settings: Settings | None) -> Ints:
     """Return each point's slot, with HOLLOW added for the points that are held out."""
-    if settings and settings.holdout:
+    if settings and settings.has_test_set(dataset):
         return _held_out_styles(dataset, settings)
     return dataset.points.slots
 
 
 @cache_latest
 def _held_out_styles(dataset: LabelledData, settings: Settings) -> Ints:
-    return dataset.points.slots + np.where(settings.held_out(dataset.points), HOLLOW, 0)
+    return dataset.points.slots + np.where(settings.held_out(dataset), HOLLOW, 0)
 
 
 def _sized(points: Markers, frame: Frame, fit: Fit, drawn: LabelledData) -> Items:

@@ -21,7 +21,7 @@ from lrviz.scenes.drawing.primitives import (
     Stroke,
     as_xy,
 )
-from lrviz.scenes.drawing.spans import prose
+from lrviz.scenes.drawing.spans import prose, shortened
 from lrviz.scenes.drawing.theme import Colour, Theme, mix
 from lrviz.scenes.drawing.viewport import Viewport
 from lrviz.scenes.panels.data.fan import fan
@@ -29,7 +29,9 @@ from lrviz.scenes.panels.data.model_layers import boundary_of, lines_of
 from lrviz.scenes.panels.kind import PanelInput
 from lrviz.scenes.projection import Projection
 from lrviz.scenes.proportions import observed_groups
+from lrviz.scenes.text.coefficient_rows import without_title
 from lrviz.scenes.text.widths import ems
+from lrviz.training.analysis.further import tests_of
 from lrviz.training.what_if.overlays import OVERLAYS, Overlay, Reference, overlays_for
 from lrviz.training.what_if.refitting import fit_settings
 from lrviz.training.what_if.resampling import ResampledFits
@@ -202,6 +204,28 @@ def _add_ghosts(
         yield _NamedLine(label, lines, theme.muted)
 
 
+def _add_smaller_fit(
+    beside: Beside, inputs: PanelInput, view: Viewport, theme: Theme
+) -> Iterator[_NamedLine]:
+    """Draw the fit without the terms of the first likelihood-ratio test."""
+    frame, view_state = inputs.frame, inputs.view_state
+    if not (frame and frame.fit and view_state.lr_tests):
+        return
+    tests = inputs.further.tests if inputs.is_live else tests_of(frame.problem, view_state.lr_tests)
+    test, model = next(iter(tests), ""), frame.fit.model
+    if isinstance(test, str) or test.parameters.shape != model.parameters.shape:
+        return
+    model = view_state.pictured(replace(model, parameters=test.parameters))
+    projection, label = inputs.projection, without_title(test)
+    plotted, index = projection.points(inputs.dataset), frame.class_index(view_state.slot)
+    stroke = Stroke(theme.accent, theme.main_line, dashed=True)
+    model = model.at_threshold(frame.threshold)
+    lines = lines_of(model, plotted, projection, index, stroke, view, theme)
+    beside.below.update(_prefixed("smaller fit", lines))
+    beside.legend.append(LegendEntry(prose(label), stroke, is_line=True))
+    yield _NamedLine(shortened(label, 24), lines, theme.accent)
+
+
 def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
     beside, named = Beside({}, {}, []), []
     if not inputs.view_state.has_other_lines:
@@ -216,5 +240,6 @@ def lines_beside(inputs: PanelInput, view: Viewport, theme: Theme) -> Beside:
         elif isinstance(overlay, Reference):
             named.append(_add_reference(beside, name, overlay, inputs, view, theme))
     named += _add_ghosts(beside, inputs, view, theme)
+    named += _add_smaller_fit(beside, inputs, view, theme)
     beside.above.update(_names_on(named, inputs.projection.points(inputs.dataset), view, theme))
     return beside

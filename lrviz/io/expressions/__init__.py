@@ -1,0 +1,1 @@
+"""The expressions of computed columns and row filters. They are parsed, and never run as code."""
