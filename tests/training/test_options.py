@@ -12,6 +12,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import lrviz
 from lrviz.cli.main import main
 from lrviz.cli.window import load_request_from
+from lrviz.core.data.points import Points
 from lrviz.training.settings import Settings
 from tests.cases import SIX_CSV, SIX_X, SIX_Y, VALLEY_X, VALLEY_Y, blobs
 

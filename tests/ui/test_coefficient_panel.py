@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit
 from lrviz.io.documents.journal import load_saved_work
 from lrviz.scenes.drawing.spans import as_string
 from lrviz.training.analysis.inference import inference_of
+from lrviz.training.analysis.likelihood_ratio import lr_test
 from tests.cases import six, ward_table
 
 
@@ -78,3 +79,21 @@ def test_drawn_points_have_no_tab_but_a_lesson_page_can_show_both_panels(start):
     layout.show_only(("coefficients", "forest"))
     user.settle()
     assert layout.shown == ("coefficients", "forest")
+
+
+def test_a_click_on_a_name_tests_it_and_draws_the_fit_without_it(start):
+    user = start(ward_table(features=2))
+    panel, name = user.open_tab("coefficients"), user.workspace.dataset.feature_names[1]
+    user.click(panel.buttons["Exact fit"])
+    user.wait(lambda: "term 1 p" in panel.plot.shown.items and not user.workspace.playing)
+    x, y = panel.plot.shown.items["term 2 name"].at
+    user.drag((x + 4, y), panel="coefficients")
+    user.wait(lambda: any(key.startswith("smaller fit") for key in user.items()))
+    chi2 = lr_test(user.frame.problem, (name,)).chi2
+    user.wait(lambda: f"without {name}: χ² = {chi2:.2f}" in panel.plot.accessibleDescription())
+
+    user.click(panel.buttons["Tests"])
+    pick(user, panel.buttons["Tests"].menu(), "Profile intervals")
+    user.wait(lambda: "profile intervals" in panel.plot.accessibleDescription())
+    user.press("Ctrl+Z")
+    assert not any(key.startswith("smaller fit") for key in user.items())

@@ -346,3 +346,31 @@ def test_choosing_other_columns_asks_before_it_drops_changes(start, tmp_path, re
         accept(user, user.preview(ImportDialog))
     dataset = user.workspace.dataset
     assert (dataset.classes[0], len(dataset)) == (("a", 5) if reply == "Discard" else ("first", 4))
+
+
+def test_columns_are_computed_and_rows_are_chosen_while_typing(start, tmp_path):
+    user = start()
+    dialog = opened(user, tmp_path / "three.csv")
+    user.click(dialog.show_more)
+    fields = dialog.expressions
+
+    def type_into(field, text):
+        field.selectAll()
+        user.qtbot.keyClicks(field, text)
+        assert not dialog.confirm.isEnabled()
+        user.preview(ImportDialog)
+
+    type_into(fields.define, "area = h *")
+    assert "“h *” is not a complete expression" in dialog.message.text()
+    fields.define.setPlainText("first = 1 + age\narea = h * w")
+    click_row(user, user.preview(ImportDialog).form.features, "area")
+    type_into(fields.define, "area = h * w * 10")  # It moves up, and stays a feature.
+    assert dialog.terms.text() == "3 terms: h, w, area"
+    type_into(fields.where, "age != 52")
+    assert dialog.table.item(2, 0).font().strikeOut()
+    type_into(fields.test_where, "age > 70")
+    accept(user, dialog)
+    assert user.workspace.dataset.X[:, 2].tolist() == [20, 120, 40]
+    assert user.frame.problem.held_out.tolist() == [False, False, True]
+    user.choose("compare penalties")
+    assert user.frame.compared and user.frame.problem.held_out_size == 1

@@ -9,12 +9,18 @@ from lrviz.core.arrays import Flags, Floats, Ints
 from lrviz.core.data.dataset import LabelledData
 from lrviz.core.data.recipe import LABEL, NO_RECIPE, ColumnRecipe, Recipe, SourceRecipe
 from lrviz.core.data.schema import NUMERIC, Category, Schema
-from lrviz.core.errors import MAX_CLASSES, LrvizError, error_prefix, quoted
+from lrviz.core.errors import MAX_CLASSES, LrvizError, quoted
 from lrviz.core.progress import Progress, check_cancelled, no_progress
 from lrviz.io.expressions.parser import columns_in, quote
 from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
 from lrviz.io.tables.columns import Column, columns_of
-from lrviz.io.tables.computing import Computation, Expressions, columns_to_choose_from
+from lrviz.io.tables.computing import (
+    TEST_WHERE,
+    WHERE,
+    Computation,
+    Expressions,
+    columns_to_choose_from,
+)
 from lrviz.io.tables.levels import (
     NO_LEVEL,
     Levels,
@@ -129,7 +135,7 @@ def _without(columns: Sequence[Column], skips: SkippedRows) -> Sequence[Column]:
 
 
 def _filtered(expressions: Expressions, skips: SkippedRows) -> SkippedRows:
-    if (node := expressions.filters.get("--where")) is None:
+    if (node := expressions.filters.get(WHERE)) is None:
         return skips
     truth = expressions.kept(~skips.flags)
     skips = skips.plus(np.isnan(truth), f"with no value for {quote(node[1])}")
@@ -170,9 +176,8 @@ def read_columns(
     computation = expressions.computation(columns, ~skips.flags)
     columns = expressions.with_computed(computation, columns)
     choice, is_test = choose_columns(columns, options), None
-    if node := expressions.filters.get("--test-where"):
-        with error_prefix("Cannot use --test-where."):
-            truth = computation.truth(node)
+    if node := expressions.filters.get(TEST_WHERE):
+        truth = computation.truth(node, TEST_WHERE)
         skips, is_test = (
             skips.plus(np.isnan(truth), f"with no value for {quote(node[1])}"),
             truth == 1,

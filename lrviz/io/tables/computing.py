@@ -21,6 +21,8 @@ from lrviz.io.tables.spellings import are_one
 from lrviz.io.tables.table import Cells, Declared, Kind, SourceColumn, Table
 from lrviz.io.tables.wording import quoted_values
 
+WHERE, TEST_WHERE = "the filter (--where)", "the test set (--test-where)"
+
 
 def is_same_value(a: str, b: str) -> bool:
     return a == b or (label_key(a) == label_key(b) and are_one([a, b]))
@@ -106,9 +108,10 @@ class Computation:
             return quote([*value.names, ""][np.broadcast_to(value.codes, len(self.rows))[row]])
         return f"{np.broadcast_to(value, len(self.rows))[row]:g}"
 
-    def truth(self, node: Node) -> Any:
-        self._compute(columns_in(node))
-        return np.broadcast_to(self._evaluated(node, {}), len(self.rows))
+    def truth(self, node: Node, subject: str) -> Any:
+        with error_prefix(f"Cannot use {subject}."):
+            self._compute(columns_in(node))
+            return np.broadcast_to(self._evaluated(node, {}), len(self.rows))
 
     def column(self, name: str, index: int, excluded: Flags) -> Column:
         self._compute([name])
@@ -136,7 +139,7 @@ class Expressions:
             with error_prefix(f"Cannot compute “{name}”."):
                 self.parsed[name] = parse(text, self._lookup)
         self.filters: dict[str, Node] = {}
-        for option, given in (("--where", options.where), ("--test-where", options.test_where)):
+        for option, given in ((WHERE, options.where), (TEST_WHERE, options.test_where)):
             if given is not None:
                 with error_prefix(f"Cannot use {option}."):
                     self.filters[option] = as_kind(parse(given, self._lookup), ValueKind.TRUTH)
@@ -186,14 +189,13 @@ class Expressions:
 
     def kept(self, rows: Flags) -> Any:
         """Return the value of `where` in each row. Only these `rows` are data."""
-        node, computation = self.filters["--where"], self.computation(self._columns, rows)
-        with error_prefix("Cannot use --where."):
-            truth = computation.truth(node)
-            if name := next((name for name, used in computation.statistics.items() if used), None):
-                raise LrvizError(
-                    f"It cannot depend on “{name}”, which has a statistic of the rows that the "
-                    "filter keeps. Write that expression in the filter itself."
-                )
+        node, computation = self.filters[WHERE], self.computation(self._columns, rows)
+        truth = computation.truth(node, WHERE)
+        if name := next((name for name, used in computation.statistics.items() if used), None):
+            raise LrvizError(
+                f"The filter cannot depend on “{name}”, which has a statistic of the rows that the "
+                "filter keeps. Write that expression in the filter itself."
+            )
         return truth
 
     def with_computed(self, computation: Computation, columns: Sequence[Column]) -> list[Column]:

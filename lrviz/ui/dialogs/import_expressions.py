@@ -34,7 +34,12 @@ class ExpressionFields(QWidget):
         for field, title in zip((self.define, self.where, self.test_where), titles, strict=True):
             field.setAccessibleName(title)
             field.setToolTip(SYNTAX)
-            field.textChanged.connect(lambda *_: self._wait_for_pause())
+        for signal in (
+            self.define.textChanged,
+            self.where.textChanged,
+            self.test_where.textChanged,
+        ):
+            signal.connect(lambda *_: self._wait_for_pause())
         filters = column(titled(self.where), titled(self.test_where), gap=4)
         self.setLayout(row(column(titled(self.define), None), filters))
         self.show_options(options)
