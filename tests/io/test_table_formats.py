@@ -94,7 +94,7 @@ def matlab_file():
         ("-1 1:1.5 2:1\n+1 1:2\n", "libsvm"),
         (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "R data file"),
         (gzip.compress(b"X\n\0\0\0\3\0\4"), "R data file"),
-        (bz2.compress(b"RDX2\n"), "R data file"),
+        (bz2.compress(b"RDA2\n"), "R data file in an unusual form"),
         (matlab_file(), "MATLAB"),
         (gzip.compress(SPACED.encode())[:-9], "damaged gzip"),
         (b"$FL2 cut short", "damaged SPSS"),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 from lrviz.cli import window as window_command
 from lrviz.ui.dialogs.import_choices import ImportAttempt
 from lrviz.ui.dialogs.importing import ImportDialog
-from tests.cases import SIX_CSV, six
+from tests.cases import FIXTURES, SIX_CSV, six
 
 TABLE = "id,h,w,age,kind\n1,1,2,30,a\n2,3,4,41,b\n3,5,1,52,c\n4,?,1,63,a\n5,2,2,74,b\n"
 
@@ -244,6 +244,15 @@ def test_the_sheet_is_proposed_and_can_be_changed(start, tmp_path):
     user.pick(dialog.form.sheet, "B")
     accept(user, user.preview(ImportDialog))
     assert user.frame.dataset.feature_names == ("B",)
+
+
+def test_the_data_frames_of_an_r_file_are_its_sheets(start):
+    user = start()
+    dialog = opened(user, FIXTURES / "r" / "workspace.rda", None)
+    assert (dialog.form.sheet.count(), dialog.form.sheet.currentText()) == (2, "patients")
+    user.pick(dialog.form.sheet, "Patients")
+    accept(user, user.preview(ImportDialog))
+    assert user.frame.dataset.X[:, 0].tolist() == [2.5, 3, 1, 5]
 
 
 def test_bad_files_are_refused_and_the_work_is_untouched(start, tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, no_progress
-from lrviz.io.tables.formats import arff, signatures, statistics, text, workbook
+from lrviz.io.tables.formats import arff, parquet, r_data, signatures, statistics, text, workbook
 from lrviz.io.tables.formats.code_pages import as_utf8
 from lrviz.io.tables.table import Cells, SourceColumn, Table
 
@@ -19,7 +19,7 @@ def _is_ascii(table: Table) -> bool:
 
 
 class TableSource:
-    """A file or pasted text that holds tables. `sheets` is empty unless it is a workbook.
+    """A file or pasted text that holds tables. Only a workbook or an R file has `sheets`.
 
     `needs_code_page` becomes True once `table` has found text that is not Unicode. `wanted`
     has the names of a model's features, if the table is read for its predictions.
@@ -31,6 +31,7 @@ class TableSource:
         # A cancelled read may still be using the workbook when the next read begins.
         self._lock = threading.Lock()
         self._book: workbook.Workbook | None = None
+        self._r_file: r_data.RFile | None = None
         self.sheets: tuple[str, ...] = ()
         self.needs_code_page = False
         if isinstance(content, bytes):
@@ -39,12 +40,17 @@ class TableSource:
             if workbook.is_workbook(content):
                 self._book = workbook.Workbook(content)
                 self.sheets = self._book.sheets
+            elif r_data.SIGNATURE.match(content):
+                self._r_file = r_data.RFile(content)
+                self.sheets, content = self._r_file.sheets, b""
         self._content = content.encode(errors="replace") if isinstance(content, str) else content
 
     def sheet_called(self, name: str) -> str:
         """Find a sheet by its name, ignoring case, or else by its number, counting from 1."""
         if not self.sheets:
             raise LrvizError(f"It is not a workbook, so it has no sheet “{name}”.")
+        if name in self.sheets:  # In R, two names may differ only in case.
+            return name
         known = {str(number): sheet for number, sheet in enumerate(self.sheets, 1)}
         known |= {sheet.strip().casefold(): sheet for sheet in self.sheets}
         if (sheet := known.get(name.strip().casefold())) is None:
@@ -59,7 +65,8 @@ class TableSource:
     def is_renumbered(self, name: str) -> bool:
         """Whether this is a sheet number that differs from the sheet's place in the file."""
         sheet = self.sheet_called(name)
-        assert self._book, "only a workbook has sheets"
+        if not self._book:
+            return False
         is_number = name.strip().casefold() != sheet.strip().casefold()
         return is_number and self.sheets.index(sheet) != self._book.stored_order.index(sheet)
 
@@ -78,6 +85,12 @@ class TableSource:
             if sheet is None:
                 raise LrvizError("It has no sheets.")
             return self._book.table(sheet, self._wanted)
+        if self._r_file:
+            table = self._r_file.table(sheet or self.sheets[0], encoding)
+            self.needs_code_page = self._r_file.needs_code_page
+            return table
+        if content.startswith(parquet.SIGNATURE):
+            return parquet.parquet_table(content)
         # If decoding fails, another code page may still succeed.
         if package := statistics.statistics_package(content):
             self.needs_code_page = statistics.needs_code_page(content)

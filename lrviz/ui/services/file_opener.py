@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from lrviz.io.tables.source import TableSource
 
 TABLES = (
-    "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.tab *.sav *.zsav *.dta *.gz"
+    "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.tab *.sav *.zsav *.dta "
+    "*.rda *.RData *.rdata *.rds *.RDS *.parquet *.gz *.bz2 *.xz"
 )
 WEIGHTS = "Weights (*.json *.csv *.npz)"
 PASTED = "Pasted table"

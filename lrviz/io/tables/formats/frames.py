@@ -13,7 +13,7 @@ from lrviz.core.arrays import extremes
 from lrviz.core.errors import LrvizError
 from lrviz.io.tables.table import UNDECLARED, Cells, Declared, Kind, SourceColumn, Table, text_of
 
-_TRUTH_VALUES = Declared(Kind.CATEGORY)
+TRUTH_VALUES = Declared(Kind.CATEGORY)
 
 
 def column_names(X: Any) -> tuple[str, ...] | None:
@@ -49,7 +49,7 @@ def _array_column(array: NDArray[Any], declared: Declared = UNDECLARED) -> Sourc
 def _arrow_column(array: Any) -> SourceColumn:
     if not hasattr(array.type, "ordered"):
         is_boolean = str(array.type) == "bool"
-        return _array_column(np.asarray(array), _TRUTH_VALUES if is_boolean else UNDECLARED)
+        return _array_column(np.asarray(array), TRUTH_VALUES if is_boolean else UNDECLARED)
     whole = array.combine_chunks() if hasattr(array, "chunks") else array
     levels = whole.dictionary.to_pylist()
     codes = np.asarray(whole.indices.cast("int64").fill_null(len(levels)))
@@ -71,7 +71,7 @@ def _pandas_column(series: Any) -> SourceColumn:
         return _arrow_column(series.array.__arrow_array__())
     if hasattr(dtype, "categories"):
         return _categorical_column(series.array)
-    declared = _TRUTH_VALUES if dtype.kind == "b" else UNDECLARED
+    declared = TRUTH_VALUES if dtype.kind == "b" else UNDECLARED
     if isinstance(dtype, np.dtype) or dtype.kind in "fmM":
         in_utc = series.dt.tz_convert(None) if hasattr(dtype, "tz") else series
         return _array_column(in_utc.to_numpy(), declared)
@@ -86,7 +86,7 @@ def _polars_column(series: Any) -> SourceColumn:
     elif kind == "Categorical":
         declared = _category(series.drop_nulls().unique().to_list(), is_ordered=False)
     else:
-        declared = _TRUTH_VALUES if kind == "Boolean" else UNDECLARED
+        declared = TRUTH_VALUES if kind == "Boolean" else UNDECLARED
     return _array_column(series.to_numpy(), declared)
 
 
@@ -139,3 +139,17 @@ def columns_in(name: str, X: ArrayLike) -> list[SourceColumn]:
 def frame_table(columns: Sequence[SourceColumn], names: Sequence[str]) -> Table:
     named = (replace(column, name=name) for column, name in zip(columns, names, strict=True))
     return Table(tuple(named), np.arange(len(columns[0])), ("index", "indices"))
+
+
+def nested_column(name: str, row_count: int) -> SourceColumn:
+    """Return what stands for a column of lists or records, which cannot be a feature."""
+    cells = Cells(["(nested values)"], np.zeros(row_count, np.intp))
+    return SourceColumn(name, cells, Declared(is_ignored=True))
+
+
+def file_table(columns: Sequence[SourceColumn]) -> Table:
+    """Return a data frame that was stored in a file, whose rows count from 1."""
+    if not (columns and len(columns[0])):
+        raise LrvizError("Its table is empty.")
+    named = (replace(column, name=column.name.strip()) for column in columns)
+    return Table(tuple(named), np.arange(1, len(columns[0]) + 1), ("row", "rows"))

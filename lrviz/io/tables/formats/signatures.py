@@ -1,25 +1,30 @@
-"""Unpacking gzip files, and naming the formats that lrviz does not read."""
+"""Unpacking files, and naming the formats that lrviz does not read."""
 
+import bz2
 import gzip
 import io
+import lzma
 import re
 import zlib
+from collections.abc import Callable
 from itertools import islice
+from typing import Any
 
 from lrviz.core.errors import MAX_FILE_BYTES, LrvizError
 from lrviz.core.progress import check_cancelled
 from lrviz.io.tables.formats.dialect import lines_of
 
-GZIP_SIGNATURE = b"\x1f\x8b"
+_PACKINGS: dict[bytes, tuple[str, Callable[[io.BytesIO], Any]]] = {
+    rb"\x1f\x8b": ("gzip", gzip.open),
+    rb"BZh\d1AY&SY": ("bzip2", bz2.open),
+    rb"\xfd7zXZ\0": ("xz", lzma.open),
+}
 BLOCK_BYTES = 2**22
-_FROM_R = "In R, save the table with write.csv()."
 _UNREAD_FORMATS = {
-    rb"RD[ABX][23]\r?\n|X\n\0\0\0[\x02\x03]": f"an R data file. {_FROM_R}",
+    rb"RD[AB][23]\r?\n|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n|B\n[\x02\x03]\0\0\0": "an R data file "
+    "in an unusual form. In R, save it again with the default options of save() or saveRDS().",
     rb"MATLAB \d\.\d MAT-file": "a MATLAB file. In MATLAB, save the table with writetable().",
     rb"# Created by Octave": "an Octave or MATLAB file. Save the table with csvwrite().",
-    rb"BZh\d1AY&SY|\xfd7zXZ\0": f"packed with bzip2 or xz, as R data files often are. {_FROM_R} "
-    "If it is another file, unpack it first.",
-    rb"PAR1\x15": "a Parquet file. Save the table as CSV.",
     rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": "a SAS file. Save the table as CSV.",
     rb"%PDF-": "a PDF file. Copy the table into a spreadsheet, and save that.",
     rb"(?s:.{257})ustar[\0 ]": "a tar archive. Unpack it first.",
@@ -29,20 +34,25 @@ _LIBSVM_ROW = re.compile(r"[-+\d.,]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]+)*\s*(#.*)?")
 _TIME = re.compile(r"\d\d?:[0-5]\d")
 
 
+def check_unpacked_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        limit = MAX_FILE_BYTES // 1_000_000
+        raise LrvizError(f"Unpacked, it is larger than the limit of {limit} MB.")
+
+
 def unpacked(content: bytes) -> bytes:
-    """Return the content of a gzip file. Any other file is returned as it is."""
-    if not content.startswith(GZIP_SIGNATURE):
+    """Return the content of a gzip, bzip2 or xz file. Any other file is returned as it is."""
+    packing = next((each for start, each in _PACKINGS.items() if re.match(start, content)), None)
+    if packing is None:
         return content
-    out = io.BytesIO()
+    (name, open_packed), out = packing, io.BytesIO()
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+        with open_packed(io.BytesIO(content)) as file:
             while out.write(file.read(BLOCK_BYTES)):
                 check_cancelled()
-                if out.tell() > MAX_FILE_BYTES:
-                    limit = MAX_FILE_BYTES // 1_000_000
-                    raise LrvizError(f"Unpacked, it is larger than the limit of {limit} MB.")
-    except (OSError, EOFError, zlib.error) as error:
-        raise LrvizError(f"It is a damaged gzip file ({error}).") from error
+                check_unpacked_size(out.tell())
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise LrvizError(f"It is a damaged {name} file ({error}).") from error
     return out.getvalue()
 
 

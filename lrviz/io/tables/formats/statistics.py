@@ -38,14 +38,18 @@ def needs_code_page(content: bytes) -> bool:
     return not _NAMES_ITS_ENCODING.match(content)
 
 
+def check_extra(module: str, format_name: str) -> None:
+    if not find_spec(module):
+        raise LrvizError(
+            f'{format_name} files need an optional extra. Install lrviz again as ".[stats]", '
+            "or save the table as CSV."
+        )
+
+
 def _read(
     content: bytes, package: str, encoding: str | None
 ) -> tuple[dict[str, list[Any]], dict[str, Any]]:
-    if not find_spec("pyreadstat"):
-        raise LrvizError(
-            f'{package} files need an optional extra. Install lrviz again as ".[stats]", '
-            f"or save the table as CSV in {package}."
-        )
+    check_extra("pyreadstat", package)
     function = "read_sav" if package == "SPSS" else "read_dta"
     # ReadStat uses iconv, which has another name for one of the usual code pages.
     code_page = codecs.lookup(encoding).name.replace("mac-roman", "macintosh") if encoding else ""
@@ -84,8 +88,8 @@ def _value_labels(labels: Mapping[Any, str]) -> dict[str, str]:
     return {code: name or code for code, name in names.items()}
 
 
-def _declared(
-    values: Sequence[Any], labels: Mapping[Any, str], measure: str, is_count: bool
+def declared_by_labels(
+    values: Sequence[Any], labels: Mapping[Any, str], measure: str = "", is_count: bool = False
 ) -> Declared:
     present = (
         {value for value in values if text_of(value)} if labels or measure == "nominal" else set()
@@ -145,7 +149,7 @@ def statistics_table(content: bytes, package: str, encoding: str | None) -> Tabl
             meta["variable_value_labels"].get(name, {}),
             meta["variable_measure"].get(name),
         )
-        declared = _declared(values, labels, measure, name == weight)
+        declared = declared_by_labels(values, labels, measure, name == weight)
         declared = replace(declared, missing=_missing_codes(meta["missing_ranges"].get(name, ())))
         if set(map(type, values)) <= {int, float, type(None)}:
             numbers = np.array(values[:size], dtype=float)
