@@ -66,6 +66,7 @@ NUMBER_FORMATS = {
     Numbers.POINTS: (".csv",),
     Numbers.POINTS_ALONE: (".csv",),
     Numbers.LOSS_HISTORY: (".csv",),
+    Numbers.ROC_CURVE: (".csv",),
     Numbers.TRAINING_SCRIPT: (".py",),
 }
 FIGURE_SIZE, ANIMATION_SIZE = (1600, 900), (800, 450)
@@ -274,7 +275,7 @@ def _numbers(panel: str | None, suffix: str) -> Numbers:
             return numbers
     if suffix == ".csv":
         raise LrvizError(
-            "Only the weights, and data, points, loss and coefficients, can be written as CSV."
+            "Only the weights, and data, points, loss, roc and coefficients, can be written as CSV."
         )
     raise LrvizError(
         f"A {suffix} file holds the model's weights, not the {panel} panel. Leave the panel out, "
@@ -318,6 +319,8 @@ def _numbers_file(
     match numbers:
         case Numbers.POINTS:
             return spreadsheets.points_with_predictions(frame, fit, progress)
+        case Numbers.ROC_CURVE:
+            return spreadsheets.roc_csv(frame, fit, export.view_state.slot, progress)
         case Numbers.TRAINING_SCRIPT:
             return training_script(run)
         case Numbers.COEFFICIENTS:
@@ -361,6 +364,13 @@ def preview(
                 frame, _fit(frame), progress, PREVIEW_ROWS
             )
         caption += f" The first rows of {len(frame.dataset):,}."
+    elif numbers is Numbers.ROC_CURVE:
+        frame = take_frame(run)
+        with using(DEFAULT_LOCALE):
+            content = spreadsheets.roc_csv(
+                frame, _fit(frame), export.view_state.slot, progress, PREVIEW_ROWS
+            )
+        caption += " The first rows, from the highest threshold down."
     elif numbers is Numbers.POINTS_ALONE:
         content = spreadsheets.points_alone(run.problem.dataset, progress, PREVIEW_ROWS)
         caption = f"The first rows of {len(run.problem.dataset):,}."

@@ -34,7 +34,7 @@ _OPENINGS = {
     % re.escape(bytes(range(0, 256, 8))),
     ".mp4": rb".{4}ftypisom.{,100}x264 - core .{,1000} keyint_min=25 .{,200} crf=18\.0 ",
 }
-# How the weights, the coefficient table and the loss history start.
+# How the weights, the coefficient table, the loss history and the ROC curve start.
 _RESULTS = (
     r'class,([^"\n]|"[^"]*")+,bias,model,against(,threshold)?(,recipe)?(,note)?\r?\n'
     r".+,(binary|softmax|ovr),",
@@ -42,6 +42,7 @@ _RESULTS = (
     r"unit,unit_odds_ratio,unit_ci_low,unit_ci_high(,note)?\r?\n",
     r"step,epoch,loss( \(edited data\))?(,held_out_loss)?(,l1)?(,l2)?(,degree)?(,class_weight)?"
     r"\r?\n0,0\.0,",
+    r"threshold,log_odds,false_positive_rate,true_positive_rate,class,held_out(,note)?\r?\ninf,inf,",
 )
 # The last columns of points or predictions, with each name cut after its bracket.
 _PREDICTIONS = re.compile(

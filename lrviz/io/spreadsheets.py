@@ -1,4 +1,4 @@
-"""CSV for spreadsheets: the loss history, and the points with their predictions."""
+"""CSV for spreadsheets: the loss history, the ROC curve, and the points with their predictions."""
 
 import csv
 import io
@@ -12,9 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.errors import MAX_POINTS
+from lrviz.core.errors import MAX_POINTS, LrvizError
 from lrviz.core.families import BINARY, OVR
-from lrviz.core.progress import Progress, with_progress
+from lrviz.core.links import sigmoid
+from lrviz.core.progress import Progress, part_of, with_progress
+from lrviz.training.analysis.assessment import assessment_of
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.predictions import Fit
 from lrviz.training.history.run import TrainingRun
@@ -88,6 +90,36 @@ def loss_history_csv(run: TrainingRun, last: int, progress: Progress) -> bytes:
         return *row[: len(header)], *(values[name] for name in extra)
 
     return as_csv([*header, *extra], map(with_settings, rows))
+
+
+def roc_csv(
+    frame: Frame, fit: Fit, slot: int, progress: Progress, maximum: int | None = None
+) -> bytes:
+    """Return a row for each threshold of each curve that the ROC panel shows."""
+    assessment = assessment_of(fit.model, frame.problem)
+    if not (classes := assessment.ranked_classes):
+        raise LrvizError("There is no ROC curve, because the held-out points all have one class.")
+    if assessment.class_count == 2:
+        classes = [frame.class_index(slot)]
+    header = ["threshold", "log_odds", "false_positive_rate", "true_positive_rate"]
+    header += ["class", "held_out"]
+    notes = [", ".join(frame.problem.notes)] if frame.dataset.is_edited else []
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for place, index in enumerate(classes):
+            ranking = assessment.ranking(index)
+            assert ranking, "a ranked class has a ranking"
+            same = escape_formula(frame.dataset.classes[index]), int(assessment.is_held_out), *notes
+            # No case reaches the first threshold, so the curve starts at (0, 0).
+            yield np.inf, np.inf, 0.0, 0.0, *same
+            # Thresholds near 1 round to the same number, but their log-odds stay apart.
+            z = ranking.scores
+            table = np.column_stack([sigmoid(z), z, ranking.false_positive_rate, ranking.recall])
+            part = part_of(progress, place / len(classes), (place + 1) / len(classes))
+            for start in with_progress(range(0, len(table), BLOCK), part):
+                yield from ((*row, *same) for row in table[start : start + BLOCK].tolist())
+
+    return as_csv(header + ["note"] * len(notes), islice(rows(), maximum))
 
 
 def _cells(names: Sequence[str]) -> NDArray[Any]:

@@ -19,7 +19,7 @@ from tests.cases import AWKWARD_NAMES, FIXTURES, SIX_CSV, blobs
 DOCUMENT = str(FIXTURES / "document-v1.lrviz")
 TEXT_EXPORTS = [
     *((suffix, None) for suffix in (".csv", ".json", ".npz", ".py", ".tex")),
-    *((".csv", panel) for panel in ("data", "loss", "coefficients")),
+    *((".csv", panel) for panel in ("data", "loss", "roc", "coefficients")),
     (".tex", "coefficients"),
     (".py", "code"),
 ]

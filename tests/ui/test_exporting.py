@@ -29,6 +29,7 @@ def save(user, path):
         ("coefficients", ".csv", {"panel": "coefficients"}),
         ("coefficients", ".tex", {"panel": "coefficients"}),
         ("loss", ".csv", {"panel": "loss"}),
+        ("roc", ".csv", {"panel": "roc"}),
         ("points", ".csv", {"panel": "data"}),
     ],
 )

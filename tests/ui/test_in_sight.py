@@ -56,7 +56,7 @@ def test_a_click_on_a_table_only_reads_and_an_edit_is_told_everywhere(start, tmp
     user.wait((tmp_path / "six.lrviz").exists)
     run = lrviz.load_run(tmp_path / "six.lrviz")
     for name, panel in [("a.svg", "loss"), ("a.json", None), ("a.tex", None), ("a.py", None)] + [
-        ("a.csv", panel) for panel in (None, "data", "loss")
+        ("a.csv", panel) for panel in (None, "data", "loss", "roc")
     ]:
         run.export(name, panel)
         assert "edited data" in (tmp_path / name).read_text("utf-8")

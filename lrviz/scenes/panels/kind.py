@@ -126,6 +126,7 @@ class Numbers(Enum):
     POINTS = auto()
     POINTS_ALONE = auto()
     LOSS_HISTORY = auto()
+    ROC_CURVE = auto()
     COEFFICIENTS = auto()
     TRAINING_SCRIPT = auto()
 

@@ -58,6 +58,7 @@ KINDS = {
     ),
     "script": ExportKind("Training script", NUMBER_FORMATS[Numbers.TRAINING_SCRIPT], "code"),
     "loss": ExportKind("Loss history", NUMBER_FORMATS[Numbers.LOSS_HISTORY], "loss"),
+    "roc": ExportKind("ROC curve", NUMBER_FORMATS[Numbers.ROC_CURVE], "roc"),
     "points": ExportKind("Points with predictions", NUMBER_FORMATS[Numbers.POINTS], "data"),
     "homework": ExportKind("Points alone", NUMBER_FORMATS[Numbers.POINTS_ALONE], POINTS),
 }

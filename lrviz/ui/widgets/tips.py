@@ -33,6 +33,7 @@ TIPS = {
     "What: Coefficient table": "Estimates, standard errors and odds ratios",
     "What: Training script": "A Python script that holds the data and repeats this run",
     "What: Loss history": "The loss at each step",
+    "What: ROC curve": "The false and true positive rates at each threshold",
     "What: Points with predictions": "Each point with its score and probabilities",
     "What: Points alone": "The features and the label with no solution, as for homework",
     "Format: PNG": "An image that any program can show",

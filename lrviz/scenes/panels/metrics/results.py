@@ -12,7 +12,7 @@ from lrviz.scenes.descriptions import counted, spoken_labels
 from lrviz.scenes.drawing.primitives import Scene, Stroke
 from lrviz.scenes.drawing.spans import exact
 from lrviz.scenes.drawing.theme import Theme
-from lrviz.scenes.panels.kind import DragThreshold, PanelInput, PanelKind, Place
+from lrviz.scenes.panels.kind import DragThreshold, Numbers, PanelInput, PanelKind, Place
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.text.names import NAME_LENGTH, outcome_names
 from lrviz.scenes.text.text_grid import waiting_scene
@@ -169,6 +169,7 @@ def metrics_panel(
     tab_label: str = "",
     gestures: DragThreshold | None = None,
     is_tall: bool = True,
+    numbers: tuple[Numbers, ...] = (),
 ) -> PanelKind:
     return PanelKind(
         title,
@@ -185,4 +186,5 @@ def metrics_panel(
         names_run=True,
         is_tall=is_tall,
         fills_window=True,
+        numbers=numbers,
     )

@@ -5,6 +5,7 @@ from lrviz.core.metrics import ScoreRanking
 from lrviz.scenes.drawing.primitives import Items, Path, Scene
 from lrviz.scenes.drawing.spans import number
 from lrviz.scenes.drawing.theme import Theme
+from lrviz.scenes.panels.kind import Numbers
 from lrviz.scenes.panels.metrics.curves import curve_rows, curve_scene, drag_along
 from lrviz.scenes.panels.metrics.rate_plot import RatePlot, thinned
 from lrviz.scenes.panels.metrics.results import Curve, Results, metrics_panel
@@ -41,4 +42,5 @@ PANEL = metrics_panel(
     about="Recall against the false positive rate, for every threshold. AUC is the area under it.",
     tab_label="ROC",
     gestures=drag_along(lambda ranking: ranking.roc_curve),
+    numbers=(Numbers.ROC_CURVE,),
 )
