@@ -43,6 +43,8 @@ def test_a_class_name_is_not_a_formula(tmp_path):
 
 
 def test_a_test_set_of_one_class_has_no_curve(tmp_path):
-    run = lrviz.train(lrviz.Dataset(np.arange(20.0), [0, 1] * 10), holdout=0.05)
+    data = lrviz.Dataset(*blobs(2, 12))
+    runs = (lrviz.train(data, steps=1, holdout=0.1, seed=seed) for seed in range(20))
+    run = next(each for each in runs if exported(each, tmp_path, "data")["held_out"].sum() == 1)
     with pytest.raises(lrviz.LrvizError, match="no ROC curve"):
         exported(run, tmp_path, "roc")

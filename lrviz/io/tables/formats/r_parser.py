@@ -51,12 +51,14 @@ class _Parser(ParserXDR):
     def parse_R_object(
         self, references: Any = None, repeated: Any = None, info_int: int | None = None
     ) -> RObject:
-        has_header = info_int is None or RObjectType(info_int) not in BYTECODE_SPECIAL_SET
-        if has_header and (stand_in := _STAND_INS.get(self._next_int() & 0xFF)):
+        if info_int is not None and RObjectType(info_int) in BYTECODE_SPECIAL_SET:
+            return super().parse_R_object(references, repeated, info_int)
+        if stand_in := _STAND_INS.get(self._next_int() & 0xFF):
             self.file.seek(3, 1)
             self.file.write(stand_in)
             self.file.seek(-4, 1)
-        return super().parse_R_object(references, repeated, info_int)
+        # Given `info_int`, rdata would misread a function inside compiled code.
+        return super().parse_R_object(references, repeated)
 
     def _parse_bytecode(self, references: Any, repeated: Any = None) -> Any:
         if repeated is None:  # rdata makes a list of this length.
