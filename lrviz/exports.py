@@ -256,6 +256,8 @@ def _live_parts(runs: Experiment, export: ExportOptions, progress: Progress) -> 
     if export.plain:
         raise LrvizError("A live page cannot be plain, because students need its notes.")
     check_fits_in_page(runs)
+    if runs.primary.state.step < runs.primary.last_step:  # Students go on from the chosen step.
+        runs.apply_edit(runs.primary.problem.dataset, [run.problem.settings for run in runs.runs])
     title = export.clean_title or _(DEFAULT_TITLE)
     document = Document(runs, title, export.view_state.for_saving().to_dict())
     panel = None if export.panel == "all" else export.panel

@@ -36,7 +36,10 @@ class Widget(AnyWidget):
         self.on_msg(self._answer)
 
     def _answer(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        self.send({"view": message["view"]}, [self._live.exchange(message["events"])])
+        try:
+            self.send({"view": message["view"]}, [self._live.exchange(message["events"])])
+        except Exception as error:  # The view would otherwise wait for ever.
+            self.send({"view": message["view"], "failure": repr(error)})
 
     @property
     def run(self) -> Run:

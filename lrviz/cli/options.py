@@ -62,7 +62,7 @@ def _parse_missing(text: str) -> Missing:
 
 def add_reading_options(add: Callable[..., object]) -> None:
     """Add the options that say how to read a file. `add` is an `add_argument` method."""
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--sheet", metavar="NAME", help="of a workbook, or the data frame of an R file")
     add(
         "--missing",
         type=_parse_missing,

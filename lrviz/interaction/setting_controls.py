@@ -1,6 +1,7 @@
 """What the control of each setting shows and does."""
 
 from lrviz.core.locale import N_
+from lrviz.scenes.text.abbreviations import short_name
 from lrviz.training.setting_kinds import Choice, Choices, Section
 from lrviz.training.settings import OFFERED
 from lrviz.workspace.workspace import Workspace
@@ -32,3 +33,15 @@ def choose(workspace: Workspace, name: str, value: object) -> None:
     if name == "optimizer" and workspace.settings.is_exact:
         workspace.pause()  # So that the toggle starts training, whatever the state was.
         workspace.toggle_play()
+
+
+def starting_row(workspace: Workspace) -> tuple[list[float] | None, float, str | None]:
+    """Return the starting weights, or None if they are too many to type, and the bias.
+
+    With more than one row of weights, they are those of the chosen class, whose name comes last.
+    """
+    start, row = workspace.starting_weights()
+    *weights, bias = (start[row] + 0.0).tolist()  # Adding 0 drops the sign of −0.
+    classes = workspace.dataset.classes
+    owner = short_name(classes[row], classes, 24) if len(start) > 1 else None
+    return weights if len(weights) <= MAX_WEIGHT_FIELDS else None, bias, owner

@@ -1,11 +1,11 @@
 """The rows of controls above and below the panels."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
 from lrviz.core.locale import N_, _
 from lrviz.interaction.actions import ActionId, class_action
+from lrviz.live.advice import for_a_page, for_touch
 from lrviz.live.elements import (
     Element,
     action_button,
@@ -27,15 +27,8 @@ from lrviz.workspace.guidance import TOOL_TITLES
 from lrviz.workspace.workspace import Workspace
 
 MAX_NAME = 12
-_NAMES_A_KEY = re.compile(r"Ctrl\+|Shift\+|Keys 1|PageDown|Space (trains|pauses)|[Pp]ress [^>]\W")
-
-
-def without_keys(text: str) -> str:
-    """Reword advice for a screen that has no keyboard."""
-    text = re.sub(r"([Pp]ress) Space", r"\1 Train", text).replace("press →", "press >")
-    text = re.sub(r"\bclick\b", "tap", re.sub(r"\bClick\b", "Tap", text))
-    sentences = re.split(r"(?<=\.)\s+", text)
-    return " ".join(each for each in sentences if not _NAMES_A_KEY.search(each))
+# On a narrow screen, more classes than this are chosen from a list.
+MAX_CLASS_BUTTONS = 4
 
 
 def _marker(slot: int, colour: str) -> Element:
@@ -63,32 +56,37 @@ class PageBars:
         workspace, stage, history = self._workspace, self._stage, self._workspace.undo_stack
         names = workspace.dataset.slots, workspace.dataset.classes, workspace.dataset.is_measured
         state = workspace.chosen_slot, workspace.tool, bool(history.done), bool(history.undone)
-        return names, state, stage.is_small, stage.layout.theme
+        return names, state, stage.is_narrow, stage.layout.theme
+
+    def _classes(self) -> Iterator[Element]:
+        workspace, dataset = self._workspace, self._workspace.dataset
+        slots, colours = dataset.slots, self._stage.layout.theme.classes
+        names = [short_name(name, dataset.classes, MAX_NAME) for name in dataset.classes]
+        actions = [self._actions[class_action(slot)] for slot in slots]
+        if self._stage.is_narrow and len(slots) > MAX_CLASS_BUTTONS:
+            chosen = slots.index(workspace.chosen_slot)
+            yield _marker(slots[chosen], colours[slots[chosen]])
+            yield select("class", _("Class"), names, chosen, lambda index: actions[index].run())
+            return
+        for action, slot, name in zip(actions, slots, names, strict=True):
+            marker = _marker(slot, colours[slot])
+            yield action_button(action, marker, element("bdi", name), class_="class")
 
     def tools(self) -> Iterator[Element]:
         workspace, actions, dataset = self._workspace, self._actions, self._workspace.dataset
-        classes = [
-            action_button(
-                actions[class_action(slot)],
-                _marker(slot, self._stage.layout.theme.classes[slot]),
-                element("bdi", short_name(name, dataset.classes, MAX_NAME)),
-                class_="class",
-            )
-            for slot, name in zip(dataset.slots, dataset.classes, strict=True)
-        ]
         add = action_button(actions[ActionId.ADD_CLASS], "+", aria_label=_("Add a class"))
-        yield group("classes", *classes, add, label=_("Classes"))
+        yield group("classes", *self._classes(), add, label=_("Classes"))
         tools = [tool for tool in TOOL_TITLES if tool != "read" or dataset.is_measured]
         titles = [_(TOOL_TITLES[tool]) for tool in tools]
-        if self._stage.is_small:
+        if self._stage.is_narrow:
             chosen = tools.index(workspace.tool) if workspace.tool in tools else 0
             yield select("tool", _("Tool"), titles, chosen, lambda i: actions[tools[i]].run())
-        else:
-            buttons = map(action_button, (actions[tool] for tool in tools), titles)
-            yield group("joined", *buttons, label=_("Tool"))
+            yield action_button(actions[ActionId.UNDO], "↶", aria_label=_("Undo"))
+            return
+        buttons = map(action_button, (actions[tool] for tool in tools), titles)
+        yield group("joined", *buttons, label=_("Tool"))
         yield action_button(actions[ActionId.UNDO], _("Undo"))
-        if not self._stage.is_small:
-            yield action_button(actions[ActionId.REDO], _("Redo"))
+        yield action_button(actions[ActionId.REDO], _("Redo"))
 
     def transport(self) -> Iterator[Element]:
         workspace, actions, frame = self._workspace, self._actions, self._workspace.frame
@@ -103,9 +101,9 @@ class PageBars:
             yield element("span", status, class_="status")
 
     def guidance(self, notice: Notice, otherwise: str = "") -> Iterator[Element]:
-        text = notice.text
-        if self.is_touch:
-            text = without_keys(text) or (text if notice.is_error else otherwise)
+        text = for_a_page(notice.text)
+        if self.is_touch and not notice.is_error:
+            text = for_touch(text) or otherwise
         # Only an error is read aloud, because other sentences change with every step.
         role = "alert" if notice.is_error else None
         yield element("span", text, class_="problem" if notice.is_error else None, role=role)

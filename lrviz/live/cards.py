@@ -28,11 +28,13 @@ from lrviz.live.elements import (
     select,
     slider,
 )
-from lrviz.live.popup import Popup, for_page
+from lrviz.live.menus import close_panel, for_page
+from lrviz.live.popup import Popup
 from lrviz.scenes.drawing.primitives import LegendEntry
 from lrviz.scenes.drawing.spans import bold
 from lrviz.scenes.text.abbreviations import short_name
 from lrviz.scenes.view_state import TEMPERATURES
+from lrviz.web.marks import spans
 from lrviz.web.plots import PlotLayout, legend
 from lrviz.web.store import Json, Store
 
@@ -43,7 +45,8 @@ MAX_NAME = 24
 class PageCard:
     """The PanelView of a page. It draws once the browser has said how large its canvas is."""
 
-    def __init__(self, name: str, layout: PanelLayout, popup: Popup) -> None:
+    def __init__(self, name: str, layout: PanelLayout, popup: Popup, is_in_lesson: bool) -> None:
+        self._is_in_lesson = is_in_lesson
         self._name, self._layout, self._popup = name, layout, popup
         self.live: LivePanel = layout.panel(name)
         self._workspace = self.live.workspace
@@ -84,10 +87,11 @@ class PageCard:
         if live.size != size:
             live.resized()
         notes = [LegendEntry(bold(", ".join(live.notes)))] if live.notes else []
-        entries = [*map(LegendEntry, scene.readout)] or [*notes, *live.legend]
+        entries = [*notes, *live.legend]
         self.update = {
             "picture": plot.picture(scene, legend(entries, (), store), live.theme, store),
             "layout": plot.as_json(scene),
+            "readout": [spans(text, store) for text in scene.readout],
             "hasGestures": live.kind.gestures is not None,
         }
         self.cost = time.perf_counter() - start
@@ -151,11 +155,14 @@ class PageCard:
                 aria_label=_("Enlarge"),
                 aria_pressed=is_enlarged,
             )
+        is_opened = (layout.is_tall or layout.chosen) and self._name == layout.shown[-1]
+        if is_opened and not (self._is_in_lesson or is_enlarged):
+            yield button("close", partial(close_panel, layout), "×", aria_label=_("Close"))
 
     @property
     def _has_threshold(self) -> bool:
-        when, frame = self.live.kind.threshold_slider, self._workspace.frame
-        is_offered = when == "always" or (when != "never" and self._layout.enlarged == self._name)
+        frame = self._workspace.frame
+        is_offered = self.live.kind.offers_threshold(self._layout.enlarged == self._name)
         return is_offered and frame is not None and frame.is_binary
 
     def _slider_key(self) -> object:

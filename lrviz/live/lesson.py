@@ -1,9 +1,11 @@
 """A lesson in a live page. The viewer turns the pages, and this keeps the model in step."""
 
+import re
 from contextlib import suppress
 
 from lrviz.core.arrays import Floats
 from lrviz.core.errors import LrvizError
+from lrviz.core.locale import N_, _
 from lrviz.interaction.actions import Action, ActionId
 from lrviz.interaction.lesson_player import LessonPlayer
 from lrviz.interaction.panels.data import EditingPanel
@@ -19,20 +21,22 @@ from lrviz.web.text import TextEncoder
 from lrviz.workspace.document import Notice
 from lrviz.workspace.guidance import LESSON_HINT, guidance
 
-CHANGE_ANYTHING = "You can change anything. Restore brings the page back."
+CHANGE_ANYTHING = N_("You can change anything. Restore brings the page back.")
+# A phone shows one panel, which must be the one that the hint is about.
+_NEEDS_DATA_PANEL = re.compile(r"drag (the|an?) [\w ]*(point|line|vector)")
 
 
 class PageLesson:
     def __init__(self, session: Session, stage: PageStage, lesson: Lesson) -> None:
         self._session, self._workspace, self._stage = session, session.workspace, stage
         self._pages = lesson.pages
-        self.player = player = LessonPlayer(session, stage.layout, lambda _: None)
+        self.player = player = LessonPlayer(session, stage.layout, lambda _path: None)
         self.restore = Action(
             ActionId.RESTORE_PAGE, "Restore the page", player.restore_page, ("U",)
         )
         # The page and the beat that the viewer shows, and whether it came there going forward.
         self._wanted: tuple[int, Beat, bool] | None = None
-        self.place = 0, 0
+        self.place, self._has_shown = (0, 0), False
         self._caption_for: tuple[object, ...] = ()
         # The answer to a click question, which the viewer takes with the next frame.
         self.reply: Json | None = None
@@ -48,7 +52,6 @@ class PageLesson:
     def turn_to(self, index: int, beat_index: int, is_forward: bool) -> None:
         self._wanted = index, beats_of(self._pages[index])[beat_index], is_forward
         self._caption_for, self.place = (), (index, beat_index)
-        self._workspace.pause()  # The next pages are prepared only while training is paused.
 
     def catch_up(self) -> None:
         """Show the viewer's page, once it is prepared."""
@@ -58,8 +61,10 @@ class PageLesson:
         asks = beat.kind == "question" and isinstance(self._pages[index].answer, ClickAnswer)
         if self.player.is_prepared(index, Beat("answer") if asks else beat):
             self._wanted = None
+            is_new = index != self.player.index or not self._has_shown
+            self._has_shown = True
             self._session.do(self.player.show, index, beat, is_forward)
-            if asks:
+            if asks or (is_new and _NEEDS_DATA_PANEL.search(self._pages[index].hint)):
                 self._stage.show_tab("data")
 
     def answer_at(self, position: Floats) -> None:
@@ -73,15 +78,16 @@ class PageLesson:
     def notice(self) -> Notice:
         workspace, notice = self._workspace, guidance(self._workspace)
         # The page's text explains any trouble that it shows on purpose.
-        is_intended = notice.remedy and notice is not workspace.notice and not self.is_changed
+        is_changed = self.player.is_page_changed
+        is_intended = notice.remedy and notice is not workspace.notice and not is_changed
         if notice.text != LESSON_HINT and not is_intended:
             return notice
         hint = self._pages[self.player.index].hint if self.player.beat.kind == "text" else ""
-        return Notice(hint or CHANGE_ANYTHING)
+        return Notice(hint or _(CHANGE_ANYTHING))
 
     @property
-    def is_changed(self) -> bool:
-        return self.player.is_page_changed
+    def can_restore(self) -> bool:
+        return self.player.is_disturbed or self._stage.layout.shown != self.player.panels
 
     def take_caption(self, encoder: TextEncoder) -> int | None:
         """Return the text with its live numbers, if they may have changed."""

@@ -1,9 +1,11 @@
 """The menus and keys of a live page. Nearly all are the window's."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from lrviz.core.locale import _
+from lrviz.core.notation import in_words
 from lrviz.interaction.actions import Action, Entries, Menu
 from lrviz.interaction.layout import PanelLayout
 from lrviz.interaction.menus.compare import compare_menu
@@ -13,8 +15,23 @@ from lrviz.interaction.menus.train import train_menu
 from lrviz.interaction.menus.view import view_entries
 from lrviz.interaction.numbers import number_text, parse_number
 from lrviz.interaction.session import Session
-from lrviz.live.popup import CHANGE_THEME, Popup, for_page
+from lrviz.live.popup import CHANGE_THEME, Popup
 from lrviz.scenes.panels import PANELS
+
+# A browser keeps these for itself.
+RESERVED_KEYS = {"Ctrl+N", "Ctrl+T", "Ctrl+R", "Ctrl+W"}
+
+
+def for_page(menu: Menu) -> Menu:
+    """Return one of the window's menus without its mnemonics, or keys that a page cannot have."""
+
+    def adapted(entry: Action | Menu | None) -> Action | Menu | None:
+        if not isinstance(entry, Action):
+            return entry and for_page(entry)
+        keys = tuple(each for each in entry.keys if each not in RESERVED_KEYS)
+        return replace(entry, title=in_words(entry.title.replace("&", "")), keys=keys)
+
+    return replace(menu, title=menu.title.replace("&", ""), entries=[*map(adapted, menu.entries)])
 
 
 def _actions(entries: Entries) -> Iterator[Action]:
@@ -31,6 +48,13 @@ def open_panel(layout: PanelLayout, name: str) -> None:
         layout.choose_tab(name)
     else:
         layout.show_only(tuple(dict.fromkeys((layout.main, name))))
+        layout.panel(name).workspace.show_notice(None)  # It may be another panel's hint.
+
+
+def close_panel(layout: PanelLayout) -> None:
+    layout.shrink()
+    layout.show_only(())
+    layout.panel(layout.main).workspace.show_notice(None)
 
 
 class PageMenus:
@@ -46,7 +70,7 @@ class PageMenus:
     ) -> None:
         self._workspace, self._layout, self._popup = session.workspace, layout, popup
         workspace = session.workspace
-        samples = data_menu(workspace).entries[:-1]
+        samples = data_menu(workspace).entries[:-1]  # The last is a separator.
         main: Entries = [
             edit_menu(workspace, self._ask_for_name),
             train_menu(session),
@@ -80,7 +104,7 @@ class PageMenus:
 
     def _panel_choices(self) -> Iterator[Action]:
         layout = self._layout
-        yield self.actions["usual"]
+        yield replace(self.actions["usual"], run=partial(close_panel, layout))
         for name in filter(layout.suits, layout.names):
             if name != layout.main:
                 show, kind = partial(open_panel, layout, name), PANELS[name]

@@ -81,7 +81,7 @@ class LivePage:
             [self.lesson.restore if self.lesson else own, self._files.open_action],
             self._files.entries(has_runtime),
         )
-        self._sidebar = PageSidebar(workspace)
+        self._sidebar = PageSidebar(workspace, is_folded=lesson is None)
         self._bars = bars = PageBars(workspace, self._menus, stage, self._sidebar)
         self._regions = {
             "menus": Region(bars.menu_buttons, lambda: self._sidebar.is_open),
@@ -111,8 +111,8 @@ class LivePage:
         if (lesson := self.lesson) is None:
             yield from self._bars.guidance(guidance(self.workspace))
             return
-        yield from self._bars.guidance(lesson.notice(), CHANGE_ANYTHING)
-        yield action_button(lesson.restore, _("Restore"), is_enabled=lesson.player.is_disturbed)
+        yield from self._bars.guidance(lesson.notice(), _(CHANGE_ANYTHING))
+        yield action_button(lesson.restore, _("Restore"), is_enabled=lesson.can_restore)
 
     def _all_regions(self) -> dict[str, Region]:
         regions = dict(self._regions)
@@ -142,7 +142,8 @@ class LivePage:
     def _greet(self) -> None:
         """Start again with a browser that has nothing yet."""
         self._start_store()
-        for region in self._all_regions().values():
+        of_cards = (each for x in self.stage.cards.values() for each in (x.buttons, x.sliders))
+        for region in (*self._regions.values(), *of_cards):
             region.forget_sent()
 
     def _fit_screen(self, width: int, height: int, is_small: bool, is_touch: bool) -> None:
@@ -164,8 +165,9 @@ class LivePage:
         self._use(region, name, value)
 
     def _end_slide(self) -> None:
-        self._is_sliding = False
-        self.workspace.end_gesture()
+        if self._is_sliding:
+            self._is_sliding = False
+            self.workspace.end_gesture()
 
     def _point(self, name: str, gesture: str, *details: Any) -> None:
         self.stage.pointed = None if gesture == "leave" else name
@@ -188,6 +190,8 @@ class LivePage:
         }
         if self.lesson:
             handlers["page"] = self.lesson.turn_to
+        if kind in ("use", "key", "pointer"):
+            self._end_slide()
         self.session.do(handlers[kind], *details)
 
     def exchange(self, events: str) -> bytes:
@@ -205,14 +209,15 @@ class LivePage:
         if events:
             self._used_at = time.monotonic()
         is_waiting = bool(self.lesson and self.lesson.is_waiting)
-        is_idle = is_waiting or time.monotonic() - self._used_at > IDLE_SECONDS
+        is_unused = time.monotonic() - self._used_at > IDLE_SECONDS
+        is_idle = is_waiting or (is_unused and not self.workspace.playing)
         steps.append(partial(self.session.tick, is_idle))
         for step in steps:
             try:
                 step()
             except Exception:
                 self.session.show_fault()
-        # An error that leaves this function brings the replay back.
+        # worker.js reports an error that leaves this function, and the replay comes back.
         if self.lesson and self.lesson.is_waiting and not self.session.needs_frame:
             raise LrvizError("This page of the lesson could not be prepared.")
         update = self._store.take_new(self._take_update())
@@ -220,12 +225,16 @@ class LivePage:
         return update
 
     def _take_update(self) -> Json:
-        lesson, cards = self.lesson, self.stage.cards
+        lesson, cards, workspace = self.lesson, self.stage.cards, self.workspace
+        view = workspace.view_state
         regions = {name: region.take_changed() for name, region in self._all_regions().items()}
         update = {
             "hasNewStore": not self._bytes_sent,
             "needsFrame": self.session.needs_frame,
             "isWaiting": bool(lesson and lesson.is_waiting),
+            "isOffScript": bool(lesson and lesson.player.is_page_changed),
+            "hasUnsavedWork": not lesson and self._files.has_unsaved_work,
+            "legendKey": hash((workspace.shown.source, len(view.ghosts), view.overlays)) % 2**31,
             "place": lesson and lesson.place,
             "theme": self.stage.layout.theme.name,
             "keys": None if self._bytes_sent else [*self._menus.keys],

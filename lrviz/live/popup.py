@@ -4,26 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from lrviz.core.notation import in_words
 from lrviz.interaction.actions import Action, Entries, Menu
 from lrviz.live.elements import Element, Region, action_button, button, element, text_field
 
-# The browser itself carries out the actions with these names, because it needs a real click.
+# live.js carries out the actions with these names, because a file dialog needs a real click.
 OPEN_DOCUMENT, CHANGE_THEME = "open document", "change theme"
-# A browser keeps these for itself.
-RESERVED_KEYS = {"Ctrl+N", "Ctrl+T", "Ctrl+R", "Ctrl+W"}
-
-
-def for_page(menu: Menu) -> Menu:
-    """Return one of the window's menus without its mnemonics, or keys that a page cannot have."""
-
-    def adapted(entry: Action | Menu | None) -> Action | Menu | None:
-        if not isinstance(entry, Action):
-            return entry and for_page(entry)
-        keys = tuple(each for each in entry.keys if each not in RESERVED_KEYS)
-        return replace(entry, title=in_words(entry.title.replace("&", "")), keys=keys)
-
-    return replace(menu, title=menu.title.replace("&", ""), entries=[*map(adapted, menu.entries)])
 
 
 class Popup:

@@ -17,7 +17,7 @@ from lrviz.workspace.load_request import LoadRequest
 from lrviz.workspace.workspace import Workspace
 
 # In seconds: the training in one frame, and the longest that one task may hold up the page.
-TRAINING_TIME, LONGEST_TASK = 0.008, 10
+TRAINING_TIME, LONGEST_TASK = 0.008, 6
 TOO_SLOW = "That takes too long here. Download the document, and open it in the lrviz app."
 
 
@@ -25,9 +25,9 @@ TOO_SLOW = "That takes too long here. Download the document, and open it in the 
 class _Task:
     work: Callable[[Progress], Any]
     done: Callable[[Any], object]
-    failed: Callable[[LrvizError], object]
+    failed: Callable[[LrvizError], object] | None
     is_active: bool = True
-    # Whether it prepares something that nobody has asked for yet.
+    # Whether it prepares a lesson's later page. That can wait, and must then be finished.
     can_wait: bool = False
 
     def cancel(self) -> None:
@@ -59,7 +59,7 @@ class PageSession(Session):
         done: Callable[[Any], object],
         failed: Callable[[LrvizError], object] | None = None,
     ) -> _Task:
-        self._tasks.append(_Task(work, done, failed or self.show_error))
+        self._tasks.append(_Task(work, done, failed))
         return self._tasks[-1]
 
     def start(
@@ -90,9 +90,9 @@ class PageSession(Session):
         self.show_error(LrvizError(UNEXPECTED_ERROR))
 
     def tick(self, is_idle: bool) -> None:
-        """Do the work of one frame. Tasks that can wait are run only if the user `is_idle`."""
+        """Do the work of one frame. Tasks that can wait are run only if the page `is_idle`."""
         rest = self._loop.run_once()
-        self._run_task(is_idle and not self.workspace.playing)
+        self._run_task(is_idle)
         deadline = time.perf_counter() + TRAINING_TIME
         while not rest and time.perf_counter() < deadline:
             rest = self._loop.run_once()
@@ -108,8 +108,9 @@ class PageSession(Session):
         try:
             result = copy_context().run(task.result)
         except Cancelled:
-            self.do(task.failed, LrvizError(TOO_SLOW))
+            if task.failed:  # Otherwise nobody has asked for it.
+                self.do(task.failed, LrvizError(TOO_SLOW))
         except LrvizError as error:
-            self.do(task.failed, error)
+            self.do(task.failed or self.show_error, error)
         else:
             self.do(task.done, result)

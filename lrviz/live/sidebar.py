@@ -4,35 +4,35 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import get_args
 
+from lrviz.core.errors import LrvizError
 from lrviz.core.locale import _
 from lrviz.core.notation import in_words
 from lrviz.interaction.numbers import SPEEDS, nearest_index, number_text, speed_text
 from lrviz.interaction.setting_controls import (
-    MAX_WEIGHT_FIELDS,
     RATES,
     SAMPLE_NUMBERS,
     choose,
     chosen,
     names_in,
     offered,
+    starting_row,
 )
 from lrviz.io.samples import GeneratedSample
-from lrviz.live.elements import Element, element, labelled, number_field, select, slider
+from lrviz.live.elements import Element, element, group, labelled, number_field, select, slider
 from lrviz.scenes.drawing.spans import SUBSCRIPTS
 from lrviz.training.setting_kinds import Choices, Section
 from lrviz.training.settings import OFFERED
+from lrviz.web.live_page import MAX_LIVE_ROWS
 from lrviz.workspace.workspace import Workspace
 
 ALWAYS_SHOWN: tuple[Section, ...] = "Model", "Optimizer", "Learning rate"
 
 
-def _folded(title: str, *controls: Element) -> Element:
-    return element("details", element("summary", title), *controls)
-
-
 class PageSidebar:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    """A lesson's hints name single settings, so its sections are not folded."""
+
+    def __init__(self, workspace: Workspace, is_folded: bool) -> None:
+        self._workspace, self._is_folded = workspace, is_folded
         self.is_open = False
 
     def toggle(self) -> None:
@@ -46,23 +46,35 @@ class PageSidebar:
     def elements(self) -> Iterator[Element]:
         if not self.is_open:
             return
-        for section in ALWAYS_SHOWN:
-            yield from self._section(section)
-        workspace, title = self._workspace, _("Speed")
-        position, text = nearest_index(SPEEDS, workspace.speed), speed_text(workspace.speed)
-        yield labelled(title, element("span", text))
-        last = len(SPEEDS) - 1
-        yield slider("speed", title, position, last, lambda i: workspace.set_speed(SPEEDS[i]), text)
+        yield group("settings", *self._main_settings())
         for section in get_args(Section):
             if section not in ALWAYS_SHOWN:
                 weights = self._weights() if section == "Starting weights" else ()
-                yield _folded(_(section), *self._section(section), *weights)
-        if isinstance(sample := workspace.shown.source.sample, GeneratedSample):
+                yield self._group(_(section), *self._section(section), *weights)
+        if isinstance(sample := self._workspace.shown.source.sample, GeneratedSample):
             fields = (
-                _field(name, _(title), getattr(sample, name), workspace.regenerate_sample, name)
+                _field(name, _(title), getattr(sample, name), self._change_sample, name)
                 for name, title in SAMPLE_NUMBERS.items()
             )
-            yield _folded(_("Sample"), *fields)
+            yield self._group(_("Sample"), *fields)
+
+    def _group(self, title: str, *controls: Element) -> Element:
+        if self._is_folded:
+            return element("details", element("summary", title), group("settings", *controls))
+        return group("settings", element("h2", title), *controls)
+
+    def _main_settings(self) -> Iterator[Element]:
+        for section in ALWAYS_SHOWN:
+            yield from self._section(section)
+        workspace, title, last = self._workspace, _("Speed"), len(SPEEDS) - 1
+        position, text = nearest_index(SPEEDS, workspace.speed), speed_text(workspace.speed)
+        yield labelled(title, element("span", text))
+        yield slider("speed", title, position, last, lambda i: workspace.set_speed(SPEEDS[i]), text)
+
+    def _change_sample(self, option: str, value: float) -> None:
+        if option == "size" and value > MAX_LIVE_ROWS:
+            raise LrvizError(f"A live page can hold {MAX_LIVE_ROWS:,} points.")
+        self._workspace.regenerate_sample(option, value)
 
     def _section(self, section: Section) -> Iterator[Element]:
         workspace = self._workspace
@@ -99,12 +111,11 @@ class PageSidebar:
 
     def _weights(self) -> Iterator[Element]:
         workspace = self._workspace
-        start, row = workspace.starting_weights()
-        *weights, bias = (start[row] + 0.0).tolist()  # Adding 0 drops the sign of −0.
-        if len(weights) > MAX_WEIGHT_FIELDS:
+        weights, bias, owner = starting_row(workspace)
+        if weights is None:
             return
-        if len(start) > 1:
-            yield element("bdi", workspace.dataset.classes[row])
+        if owner is not None:
+            yield element("bdi", owner)
         set_weight = workspace.set_starting_weight
         for index, value in enumerate(weights):
             title = in_words(f"w{index + 1}".translate(SUBSCRIPTS))

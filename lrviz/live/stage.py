@@ -6,12 +6,16 @@ from functools import partial
 from lrviz.core.locale import _
 from lrviz.interaction.layout import PanelLayout
 from lrviz.interaction.pacing import Pacer
+from lrviz.interaction.panels.data import EditingPanel
 from lrviz.interaction.session import Session
 from lrviz.live.cards import PageCard
 from lrviz.live.elements import Element, Region, button
 from lrviz.live.popup import Popup
 from lrviz.scenes.panels import PANELS
 from lrviz.web.store import Json
+
+# A narrower screen has shorter controls.
+NARROW = 1000
 
 
 class PageStage:
@@ -30,6 +34,10 @@ class PageStage:
         self._arranged: tuple[str, ...] = ()
         self.card("data")  # The pacer draws it even when it is hidden.
 
+    @property
+    def is_narrow(self) -> bool:
+        return self.is_small or self.size[0] < NARROW
+
     def window_size(self) -> tuple[int, int]:
         return self.size
 
@@ -38,7 +46,7 @@ class PageStage:
 
     def card(self, name: str) -> PageCard:
         if name not in self.cards:
-            self.cards[name] = PageCard(name, self.layout, self._popup)
+            self.cards[name] = PageCard(name, self.layout, self._popup, self._has_tabs)
             self.pacer.add_panel(name, self.cards[name])
         return self.cards[name]
 
@@ -49,9 +57,17 @@ class PageStage:
             return names
         if self._has_tabs:  # A lesson's text is usually about its last panel.
             return (self._tab if self._tab in names else names[-1],)
-        if (enlarged := self.layout.enlarged) or PANELS[names[-1]].fills_window:
-            return (enlarged or names[-1],)
+        if enlarged := self.layout.enlarged:
+            return (enlarged,)
+        data = self.layout.panel("data")
+        has_sliders = isinstance(data, EditingPanel) and data.adjustable_features
+        if names[0] == "data" and has_sliders and not self._has_opened_panel:
+            return names[:1]
         return tuple(dict.fromkeys((names[0], names[-1])))
+
+    @property
+    def _has_opened_panel(self) -> bool:
+        return bool(self.layout.chosen or self.layout.is_tall)
 
     def show_tab(self, name: str) -> None:
         self._tab = name
@@ -66,12 +82,14 @@ class PageStage:
 
     def as_json(self) -> Json:
         if self.is_small:
-            return {"columns": [[name] for name in self.shown], "shares": [3, 2]}
+            shares = [2, 3] if self._has_opened_panel else [3, 2]
+            return {"columns": [[name] for name in self.shown], "shares": shares}
         columns = [*filter(None, self.layout.columns)]
         return {"columns": columns, "shares": self.layout.width_shares}
 
     def _tabs(self) -> Iterator[Element]:
         if self.is_small and self._has_tabs and len(names := self.layout.shown) > 1:
             for name in names:
-                title, is_shown = _(PANELS[name].title), name in self.shown
+                title = self.layout.panel(name).title or _(PANELS[name].title)
+                is_shown = name in self.shown
                 yield button(name, partial(self.show_tab, name), title, aria_pressed=is_shown)

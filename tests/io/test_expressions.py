@@ -48,7 +48,8 @@ def computed(path, text, **options):
     [
         ("-age ** 2 / 4 + `net pay` * 3 - 1 - 2", -(AGE**2) / 4 + PAY * 3 - 3),
         ("2 ** 1 ** 3 * AGE // 10 % 3", 2 * AGE // 10 % 3),
-        ("log(age) + log10(age) + sqrt(abs(`net pay`))", np.log(AGE) + np.log10(AGE) + abs(PAY) ** 0.5),
+        ("log(age) + log10(age)", np.log(AGE) + np.log10(AGE)),
+        ("sqrt(abs(`net pay`))", abs(PAY) ** 0.5),
         ("exp((age - mean(age)) / sd(age))", np.exp((AGE - AGE.mean()) / AGE.std())),
         ("age - median(`net pay`)", AGE - PAY.median()),
         ("log(`net pay`) if `net pay` > 0 else -9", np.log(PAY.where(PAY > 0)).fillna(-9)),
@@ -97,7 +98,7 @@ def test_text_is_recoded_and_later_columns_use_earlier_ones(path):
 def test_statistics_are_those_of_the_kept_rows_and_a_missing_cell_gives_a_missing_result(path):
     table = TABLE.assign(age=AGE.where(AGE.index > 2), sex=TABLE.sex.where(AGE.index != 5))
     table.to_csv(path, index=False)
-    with pytest.warns(UserWarning, match="1 with no value for “sex == 'male' or age > 0”|Skipped"):
+    with pytest.warns(UserWarning, match="1 with no value for “sex == 'male' or smokes”"):
         found = computed(path, "age ** 0 * age - mean(age)", where="sex == 'male' or smokes")
     kept = table.age[table.sex.notna() & ((table.sex == "male") | table.smokes)].dropna()
     assert found == pytest.approx((kept - kept.mean()).to_numpy())
@@ -155,11 +156,17 @@ def test_a_filter_that_cannot_work_is_refused(path, options, cause):
         lrviz.read_table(path, label="y", features="age", **options)
 
 
-WORDS = [*"()[],.+-*/%<>'`#\\\0", "**", "==", "age", "sex", "day", "smokes", "'male'", "0", "1e308", "if",
-         "else", "and", "not", "in", "log(", "sd(", "cut(", "inf", "'2020-02-02'", "é", "lambda"]  # fmt: skip
+WORDS = [
+    *"()[],.+-*/%<>'`#\\\0é",
+    *("**", "==", "age", "sex", "day", "smokes", "'male'", "0", "1e308", "'2020-02-02'"),
+    *("if", "else", "and", "not", "in", "log(", "sd(", "cut(", "inf", "lambda"),
+]
 LEAVES = st.sampled_from(["age", "sex", "ward", "smokes", "day", "0", "2.5", "'male'", "True"])
-FORMS = ["({} + {})", "({} / {})", "({} ** {})", "({} < {})", "({} == {})", "({} or {})", "log({})",
-         "mean({})", "sd({})", "(not {})", "({} if {} else {})", "({} in ({}, {}))", "cut({}, {}, {})"]  # fmt: skip
+FORMS = [
+    *(f"({{}} {sign} {{}})" for sign in ("+", "/", "**", "<", "==", "or")),
+    *("log({})", "mean({})", "sd({})", "(not {})"),
+    *("({} if {} else {})", "({} in ({}, {}))", "cut({}, {}, {})"),
+]
 VALID = st.recursive(
     LEAVES, lambda part: st.builds(str.format, st.sampled_from(FORMS), part, part, part)
 )
@@ -210,7 +217,8 @@ def test_the_chosen_test_set_is_held_out_also_in_a_document(path, counts):
 
 
 MODEL = [
-    *("--define", "c = log(age) - mean(`net pay`)", "--define", "band=cut(age, 0, median(age), inf)"),
+    *("--define", "c = log(age) - mean(`net pay`)"),
+    *("--define", "band=cut(age, 0, median(age), inf)"),
     *("--define", "man=sex == 'male'", "--define", "high=`net pay` > median(`net pay`)"),
     *("--label", "high", "--features", "c", "band", "man", "ward", "--where", "age > 25"),
 ]  # fmt: skip

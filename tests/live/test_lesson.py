@@ -1,10 +1,14 @@
 """Lessons in a live page, run natively."""
 
+import re
+
 import pytest
 
 from lrviz.lessons.answers import ClickAnswer
 from lrviz.lessons.beats import beats_of
 from lrviz.lessons.catalogue import NAMES, built_in
+from lrviz.live.advice import for_a_page, for_touch
+from lrviz.scenes.panels import PANELS
 
 
 def test_the_numbers_follow_a_change_and_one_key_restores_the_page(read):
@@ -46,3 +50,33 @@ def test_a_click_answers_a_question_and_adds_no_point(read):
     z = sum(w * x for w, x in zip(weights, centre, strict=False)) + bias
     assert reader.reply["value"] == pytest.approx(1 / (1 + 2.718281828**-z))
     assert len(reader.workspace.dataset) == count
+
+
+def test_a_page_goes_on_training_when_its_question_is_shown(read):
+    index, page = next(
+        (index, page)
+        for index, page in enumerate(built_in("linear").pages)
+        if page.answer and "train_to" in page.commands[-1]
+    )
+    reader = read("linear")
+    reader.send(["page", index, 0, True])
+    reader.send(["page", index, len(beats_of(page)) - 2, True])
+    while reader.workspace.playing:
+        reader.exchange()
+    assert reader.workspace.frame.step == page.commands[-1]["train_to"]
+
+
+def test_other_panels_are_restored_by_the_button(read):
+    reader = read("descent")
+    reader.choose("panels", "ROC curve")
+    reader.use("guidance", "page again")
+    assert reader.shown == list(built_in("descent").pages[0].panels)
+
+
+def test_no_hint_asks_a_phone_for_a_key_or_names_what_a_page_lacks():
+    hints = [page.hint for name in NAMES for page in built_in(name).pages]
+    for hint in (*hints, *(kind.hint for kind in PANELS.values())):
+        reworded = for_touch(for_a_page(hint))
+        assert not re.search(
+            r"Space|Enter|Shift|Export|\btab\b|[Pp]ress \S\W(?<!›.)|\bZ\b", reworded
+        )

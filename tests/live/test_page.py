@@ -13,7 +13,7 @@ from lrviz.core.locale import DEFAULT_LOCALE, Locale, current_locale
 from lrviz.io.samples import SAMPLES
 from lrviz.live import page as page_module
 from lrviz.live import session
-from lrviz.live.bars import without_keys
+from lrviz.live.advice import for_touch
 from lrviz.scenes.panels import PANELS
 from lrviz.training.settings import Settings
 from lrviz.workspace.load_request import LoadRequest
@@ -60,6 +60,23 @@ def test_a_refused_number_gets_a_sentence_and_the_field_gets_its_value_back(read
     assert "“fast” is not a number." in reader.text("guidance")
     assert "sidebar" in update["regions"]
     assert reader.controls("sidebar")["learning_rate"][1]["value"] == "0.1"
+
+
+def test_a_second_view_gets_the_controls_of_panels_that_are_opened_again(read):
+    reader = read()
+    reader.choose("panels", "ROC curve")
+    reader.use("buttons-roc", "close")
+    reader.regions.clear()
+    reader.send(["greet"])
+    reader.choose("panels", "ROC curve")
+    assert "threshold" in reader.controls("sliders-roc")
+
+
+def test_work_counts_as_unsaved_from_an_edit_until_its_download(read):
+    reader, found = read(), []
+    for keys in ("Right", "A", "Ctrl+S"):
+        found.append(reader.exchange(["key", keys, False])["hasUnsavedWork"])
+    assert found == [False, True, False]
 
 
 def test_one_drag_of_a_slider_is_undone_at_once(read):
@@ -165,18 +182,20 @@ def test_the_page_has_its_own_notation_and_language(read):
 
 
 @pytest.mark.parametrize(
-    ("advice", "for_touch"),
+    ("advice", "reworded"),
     [
         ("Click to add a point to A.  Space trains, Ctrl+Z undoes.", "Tap to add a point to A."),
         (
             "This line is wrong. Press Space and watch.",
             "This line is wrong. Press Train and watch.",
         ),
-        ("Try it: press [ and ] to move the threshold.", ""),
+        ("Try it: press O to keep this line. Repeat this a few times.", ""),
+        ("Drag to turn it, or press H, J, K or L. V tilts it.", "Drag to turn it."),
+        ("Click to add a point to click.", "Tap to add a point to click."),
     ],
 )
-def test_a_phone_is_not_told_to_press_keys(advice, for_touch):
-    assert without_keys(advice) == for_touch
+def test_a_phone_is_not_told_to_press_keys(advice, reworded):
+    assert for_touch(advice) == reworded
 
 
 @settings(max_examples=12)

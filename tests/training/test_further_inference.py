@@ -69,7 +69,7 @@ def test_counts_give_the_results_of_repeated_rows():
 def test_a_level_that_separates_can_still_be_tested():
     frame = table()
     frame.loc[frame.g == "w", "y"] = 1
-    with pytest.warns(UserWarning, match="separa|no point|only"):
+    with pytest.warns(UserWarning, match="no finite optimum"):
         (test,) = trained(frame, "ag", lr_test="g").lr_tests
     full = smf.logit("y ~ a + g", frame[frame.g != "w"])
     # The slope is shared, but the rows of w are fitted perfectly whatever it is.

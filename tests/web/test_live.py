@@ -139,6 +139,16 @@ def test_seeded_training_in_the_page_equals_native_training(play, run_page, tmp_
         (_counted(10**10), {"optimizer": "momentum"}),
     ]
     page = play(run_page)
+    long_run = {"optimizer": "sgd", "seed": 5, "learning_rate": 0.05}
+    lrviz.train(many, steps=1, **long_run).save(path := tmp_path / "long.lrviz")
+    open_file(page, path.name, path.read_bytes())
+    expect(page.locator("#guidance")).to_contain_text("Opened long.lrviz")
+    for _ in range(3):
+        page.keyboard.press("Shift+ArrowRight")
+    expect(page.locator(".status")).to_contain_text("Step 6,000")
+    found = json.loads(downloaded(page, "Download the weights").read_bytes())
+    native = lrviz.train(many, epochs=3, **long_run).model
+    assert np.array(found["weights"]) == pytest.approx(native.weights, abs=1e-10)
     for index, (data, options) in enumerate(cases):
         lrviz.train(data, steps=1, **options).save(path := tmp_path / f"{index}.lrviz")
         open_file(page, path.name, path.read_bytes())
@@ -149,7 +159,8 @@ def test_seeded_training_in_the_page_equals_native_training(play, run_page, tmp_
         native = lrviz.train(data, steps=4, **options).model
         assert np.array(found["weights"]) == pytest.approx(native.weights, abs=1e-10)
         assert found["bias"] == pytest.approx(native.bias, abs=1e-10)
-        assert "edited" not in page.locator(DATA).get_attribute("aria-label")
+        # The checksum that tells measured points from edited ones must be the same too.
+        assert "edited" not in found["training"]["note"]
 
 
 def test_a_lesson_is_read_changed_and_restored(play, folder):

@@ -69,3 +69,11 @@ def test_what_cannot_be_live_is_refused(tmp_path, name, options, size, cause):
     run = lrviz.train(lrviz.sample("overlapping", size=size), steps=1)
     with pytest.raises(lrviz.LrvizError, match=cause):
         run.export(tmp_path / name, live=True, **options)
+
+
+def test_a_damaged_part_of_the_runtime_is_packed_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(bundle, "_unpack_pyodide", lambda *_: None)
+    for _ in range(2):
+        assert bundle._cached(tmp_path, "part", 1, lambda *_: b"whole", lambda _: None) == b"whole"
+        (path,) = tmp_path.iterdir()
+        path.write_bytes(path.read_bytes()[:-1])

@@ -3,6 +3,8 @@
 import { create } from "./dom.js";
 import { PanelView } from "./panels.js";
 import { holdHeight } from "./regions.js";
+import { PHONE } from "./stage.js";
+import { spanElement } from "./text.js";
 
 /** @import { Renderer } from "./draw.js" */
 /** @import { Python } from "./python.js" */
@@ -16,7 +18,7 @@ const PHONE_FONT_SIZE = 17.5;
 /** The size of one of Python's pixels. It follows the size of the page's text. */
 export function pixelSize() {
   const size = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-  return size / (innerWidth <= 760 ? PHONE_FONT_SIZE : USUAL_FONT_SIZE);
+  return size / (PHONE.matches && innerWidth < innerHeight ? PHONE_FONT_SIZE : USUAL_FONT_SIZE);
 }
 
 /** @param {PointerEvent} event */
@@ -32,7 +34,8 @@ export class Card extends PanelView {
     this.python = python;
     this.buttons = create("div", { id: `buttons-${name}`, className: "region buttons" });
     this.sliders = create("div", { id: `sliders-${name}`, className: "region sliders" });
-    const row = create("div", { className: "under" }, this.legend, this.buttons);
+    this.readout = create("p", { className: "readout" });
+    const row = create("div", { className: "under" }, this.buttons, this.legend, this.readout);
     this.element.append(row, this.sliders);
     holdHeight(row);
     new ResizeObserver(() => this.isShown && python.send(this.sizeEvent())).observe(this.scroller);
@@ -80,13 +83,14 @@ export class Card extends PanelView {
   }
 
   /** @param {Renderer} renderer @param {CardUpdate} update */
-  show(renderer, { picture, layout, hasGestures }) {
+  show(renderer, { picture, layout, hasGestures, readout }) {
     this.panel.layouts = [layout];
     const room = Math.min(this.scroller.clientWidth, layout.size[0] * pixelSize());
     this.width = Math.max(Math.round(room * devicePixelRatio), 1) / devicePixelRatio;
     this.canvas.style.width = `${this.width}px`;
     this.canvas.style.touchAction = hasGestures ? "none" : "";
     this.drawPicture(renderer, renderer.store.get(picture));
+    this.readout.replaceChildren(...readout.map((x) => create("span", {}, ...x.map(spanElement))));
   }
 
   /** @param {string | number} cursor A name from CSS, or the radius of a ring. */

@@ -42,11 +42,18 @@ export class Live {
     /** @type {Map<string, Card>} */
     this.cards = new Map();
     this.arranged = "";
+    this.legendKey = 0;
+    this.hasUnsavedWork = false;
     /** @type {string[]} */
     this.keys = [];
     /** @type {((reply: Reply) => void) | null} It takes the answer to a click question. */
     this.respond = null;
-    this.note = create("p", { id: "live-note", role: "status" }, _("Starting the live page…"));
+    const waiting = _("Waiting for the notebook. If this stays, run the cell again.");
+    this.note = create(
+      "p",
+      { id: "live-note", role: "status" },
+      content.worker ? _("Starting the live page…") : waiting,
+    );
     this.popup = create("dialog", { id: "popup", className: "region" });
     /** @type {DOMRect | undefined} */
     this.opener = undefined;
@@ -74,12 +81,16 @@ export class Live {
       releaseHeights();
       python.send(this.screenEvent());
     });
+    addEventListener("beforeunload", (event) => {
+      if (this.hasUnsavedWork && this.content.worker) event.preventDefault();
+    });
     addEventListener("keydown", (event) => this.onKey(event), { capture: true });
     addEventListener("click", ({ target }) => {
       const pressed = /** @type {Element} */ (target).closest(".region button");
       const name = pressed?.getAttribute("name");
       if (target === popup) popup.close(); // The click was outside it.
       if (!popup.open) this.opener = pressed?.getBoundingClientRect();
+      // These are the names in lrviz.live.popup.
       if (name === "change theme") this.viewer.toggleTheme();
       if (name === "open document") this.askForFile();
     });
@@ -102,6 +113,7 @@ export class Live {
     }
     const isActive = this.viewer.isLive && this.viewer.loaded?.panels.length && !this.popup.open;
     if (isActive && this.keys.includes(name) && !isForControl(event)) {
+      if (name === "Ctrl+O") this.askForFile();
       this.python.send(["key", name, event.repeat], event.repeat);
       if (name !== "Esc") event.preventDefault();
     }
@@ -137,7 +149,10 @@ export class Live {
 
   /** @param {string} cause */
   fail(cause) {
-    const words = _("Python could not run in this browser, so this page only replays.");
+    const words = this.viewer.isLive
+      ? _("Python has stopped, so this page only replays. Reload it to start again.")
+      : _("Python could not run in this browser, so this page only replays.");
+    this.hasUnsavedWork = false;
     this.note.textContent = `${words} (${cause})`;
     this.popup.close();
     this.viewer.follower = null;
@@ -165,6 +180,10 @@ export class Live {
       this.renderer = new Renderer(this.store, update.theme);
     }
     this.keys = update.keys ?? this.keys;
+    this.hasUnsavedWork = update.hasUnsavedWork;
+    if (update.legendKey !== this.legendKey) releaseHeights();
+    this.legendKey = update.legendKey;
+    byId("card").classList.toggle("off-script", update.isOffScript);
     this.arrange(update.stage);
     for (const [id, trees] of Object.entries(update.regions)) patch(byId(id), trees);
     for (const [name, each] of Object.entries(update.panels)) {
@@ -208,6 +227,7 @@ export class Live {
       column.style.flexGrow = String(stage.shares[i]);
       return column;
     });
+    releaseHeights();
     byId("cards").replaceChildren(...columns);
   }
 

@@ -42,6 +42,7 @@ async function connectToWidget(listener) {
   addEventListener("message", ({ source, data }) => {
     if (source !== parent) return;
     if (data.update) listener.receive(new Uint8Array(data.update));
+    else if (data.failure) listener.fail(data.failure);
     else listener.startAgain();
   });
   return (/** @type {string} */ events) => parent.postMessage({ events }, "*");

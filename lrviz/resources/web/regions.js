@@ -80,7 +80,17 @@ export function connectControls(send) {
     edited.add(control);
     if (control.type === "range") send(["slide", ...place, control.value], true);
   });
-  on("focusout", (control) => edited.delete(control));
+  // A slider that is dragged back to where it was has no "change".
+  for (const type of ["focusout", "pointerup", "pointercancel"]) {
+    on(type, (control) => {
+      if (type !== "focusout" && control.type !== "range") return;
+      if (edited.delete(control) && control.type === "range") send(["end slide"]);
+    });
+  }
+  addEventListener("keydown", ({ key, target }) => {
+    const isUnchanged = target instanceof Element && !edited.has(target);
+    if (key === "Enter" && isUnchanged && target.matches("dialog input")) send(["close"]);
+  });
   on("change", (control, place) => {
     edited.delete(control);
     send(control.type === "range" ? ["end slide"] : ["use", ...place, control.value]);

@@ -214,11 +214,16 @@ interface CardUpdate {
   picture: Ref<Picture>;
   layout: Layout;
   hasGestures: boolean;
+  /** The numbers under the pointer, which lie over the legend. */
+  readout: Span[][];
 }
 /** What has changed. Its references are to the tables of all updates since `hasNewStore`. */
 interface Update {
   hasNewStore: boolean;
   needsFrame: boolean;
+  hasUnsavedWork: boolean;
+  /** It changes when the legends may need less room. */
+  legendKey: number;
   theme: ThemeName;
   keys: string[] | null;
   stage: { columns: string[][]; shares: number[] };
@@ -230,6 +235,7 @@ interface Update {
   /** For a lesson: whether its page is still being prepared, and that page's index and beat. */
   isWaiting: boolean;
   place: Pair | null;
+  isOffScript: boolean;
   caption: Ref<Caption> | null;
   reply: Reply | null;
 }
@@ -249,10 +255,14 @@ declare function loadPyodide(options: {
   fsInit(system: PyodideFileSystem, paths: { sitePackages: string }): Promise<void>;
 }): Promise<{ pyimport(name: string): { start(description: string): PythonPage } }>;
 
+interface WidgetMessage {
+  view: string;
+  failure?: string;
+}
 /** The part of anywidget's model that widget.js uses. */
 interface WidgetModel {
   get(name: "_page"): string;
   send(message: { view: string; events: string }): void;
-  on(name: string, listener: (message: { view: string }, buffers: DataView[]) => void): void;
+  on(name: string, listener: (message: WidgetMessage, buffers: DataView[]) => void): void;
   off: WidgetModel["on"];
 }

@@ -39,7 +39,9 @@ export class Viewer {
   setLive(/** @type {boolean} */ isLive) {
     this.isLive = isLive;
     this.timeline.load(this.loaded ?? this.page);
-    for (const id of ["previous", "next"]) byId(id).title = byId(id).title.split(" ")[0];
+    // The arrow keys of a live page take a step of training.
+    byId("previous").title = isLive ? _("PageUp") : _("PageUp or ←");
+    byId("next").title = isLive ? _("PageDown") : _("PageDown or →");
     this.fit();
   }
 

@@ -8,15 +8,16 @@ function render({ model, el }) {
     title: "lrviz",
     srcdoc: model.get("_page"),
   });
+  // The page sets the height again once it is live.
   frame.style.cssText = "width: 100%; height: 620px; border: 0";
   /** @param {MessageEvent} event */
   const toKernel = ({ source, data }) => {
     if (source === frame.contentWindow) model.send({ view, events: data.events });
   };
-  /** @param {{view: string}} message @param {DataView[]} buffers */
-  const toFrame = (message, [{ buffer, byteOffset, byteLength }]) => {
-    const update = message.view === view && buffer.slice(byteOffset, byteOffset + byteLength);
-    frame.contentWindow?.postMessage({ update }, "*");
+  /** @param {WidgetMessage} message @param {DataView[]} buffers */
+  const toFrame = (message, [part]) => {
+    const update = part?.buffer.slice(part.byteOffset, part.byteOffset + part.byteLength);
+    frame.contentWindow?.postMessage(message.view === view ? { ...message, update } : {}, "*");
   };
   addEventListener("message", toKernel);
   model.on("msg:custom", toFrame);

@@ -196,6 +196,11 @@ class PanelKind:
     magnification: float = 1.5
     fills_window: bool = False
 
+    def offers_threshold(self, is_enlarged: bool) -> bool:
+        return self.threshold_slider == "always" or (
+            is_enlarged and self.threshold_slider != "never"
+        )
+
     def description(self, frame: Frame | None, view_state: ViewState, scene: Scene | None) -> str:
         """Return the text for screen readers."""
         if frame is None or scene is None:

@@ -176,9 +176,10 @@ def table_rows(inference: Inference, class_index: int, units: Units) -> list[Tab
             seen.add(feature)
             if category := dataset.schema.category(feature):
                 level = category.levels[category.reference]
-                name = term_title(dataset, Term((Indicator(feature, category.reference, level),)))
+                term = Term((Indicator(feature, category.reference, level),))
                 cells = {"estimate": _("reference"), **({"ratio": "1"} if row.log_ratios else {})}
-                rows.append(TableRow(name, cells, log_ratios=(0.0,) if row.log_ratios else ()))
+                logs = (0.0,) if row.log_ratios else ()
+                rows.append(TableRow(term_title(dataset, term), cells, None, term, 1, logs))
         rows.append(row)
     return rows
 

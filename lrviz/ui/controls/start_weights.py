@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from lrviz.interaction.setting_controls import MAX_WEIGHT_FIELDS
+from lrviz.interaction.setting_controls import starting_row
 from lrviz.scenes.drawing.spans import SUBSCRIPTS
-from lrviz.scenes.text.abbreviations import short_name
 from lrviz.ui.render.tooltips import as_tooltip
 from lrviz.ui.runtime.controller import Controller
 from lrviz.ui.widgets.base import WorkspaceWidget, chain_focus, column, widget_of
@@ -57,10 +56,9 @@ class StartWeights(WorkspaceWidget):
         )
 
     def draw(self) -> None:
-        start, row = self.workspace.starting_weights()
-        *weights, bias = start[row].tolist()
-        self.too_many.setVisible(len(weights) > MAX_WEIGHT_FIELDS)
-        weights = weights if len(weights) <= MAX_WEIGHT_FIELDS else []
+        found, bias, owner = starting_row(self.workspace)
+        self.too_many.setVisible(found is None)
+        weights = found or []
         dataset = self.workspace.dataset
         names = dataset.schema.term_names(dataset.feature_names, self.workspace.settings.degree)
         if len(self.fields) < len(weights):
@@ -72,9 +70,7 @@ class StartWeights(WorkspaceWidget):
         for field, name in zip(self.fields, names, strict=False):
             field.setToolTip(as_tooltip([f"The weight of {name} at step 0"]))
         for field, value in zip((self.bias, *self.fields), (bias, *weights), strict=False):
-            field.show_number(value + 0.0)  # Adding 0 drops the sign of −0.
+            field.show_number(value)
         self._bias_line.setVisible(bool(self.workspace.settings.bias))
-        self.owner.setVisible(len(start) > 1)
-        classes = self.workspace.dataset.classes
-        name = short_name(classes[row], classes, 24)
-        self.owner.setText(f"For the chosen class, {name}:")
+        self.owner.setVisible(owner is not None)
+        self.owner.setText(f"For the chosen class, {owner}:")

@@ -163,7 +163,7 @@ class Panel(WorkspaceWidget):
         has_buttons = live.projects_buttons and not live.is_staged
         self.button_row.setHidden(theme.is_projected and not has_buttons)
         if self.threshold:
-            is_offered = live.kind.threshold_slider == "always" or live.is_enlarged
+            is_offered = live.kind.offers_threshold(live.is_enlarged)
             self.threshold.setVisible(is_offered and not live.is_staged)
         # On the stage, one row is above every plot. The lesson's text has the numbers.
         is_bare = live.is_staged and not live.is_enlarged

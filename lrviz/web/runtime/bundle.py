@@ -13,6 +13,7 @@ import tempfile
 import zipfile
 from base64 import b64encode
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -21,12 +22,14 @@ from platformdirs import user_cache_path
 from lrviz import resources
 from lrviz.core.errors import LrvizError
 from lrviz.core.progress import Progress, no_progress, part_of
-from lrviz.io.files import write_file
+from lrviz.io.files import stamp_of, write_file
 from lrviz.web.runtime.downloads import PYODIDE, fetch_wheels, fetched, program, run_program
 from lrviz.web.runtime.licences import runtime_licences
 from lrviz.web.store import Store
 
 Files = dict[str, bytes]
+# Several versions of lrviz may share one cache.
+VERSIONS_KEPT = 3
 SOURCE = Path(resources.__file__).parents[1]
 # The standalone app and a release wheel have the runtime here.
 CARRIED = SOURCE / "resources" / "runtime.txt"
@@ -131,18 +134,27 @@ def _pack_own(files: Files, work: Path, progress: Progress) -> bytes:
     return _packed(_files_in(work / "source"))
 
 
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
+
+
 def _cached(
     cache: Path, name: str, key: object, pack: Callable[[Path, Progress], bytes], progress: Progress
 ) -> bytes:
     """Return one part of the runtime. `pack` makes it in a folder that holds Pyodide."""
-    path = cache / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.txt"
-    if not path.exists():
-        with tempfile.TemporaryDirectory() as work:
-            _unpack_pyodide(cache, Path(work), part_of(progress, 0, 0.1))
-            write_file(path, pack(Path(work), part_of(progress, 0.1, 1)))
-        for outdated in set(cache.glob(f"{name}-*.txt")) - {path}:
-            outdated.unlink(missing_ok=True)
-    return path.read_bytes()
+    path = cache / f"{name}-{_digest(repr(key).encode()).decode()[:16]}.txt"
+    with suppress(FileNotFoundError):
+        digest, _, content = path.read_bytes().partition(b" ")
+        if digest == _digest(content):
+            return content
+    with tempfile.TemporaryDirectory() as work:
+        _unpack_pyodide(cache, Path(work), part_of(progress, 0, 0.1))
+        content = pack(Path(work), part_of(progress, 0.1, 1))
+    write_file(path, _digest(content) + b" " + content)
+    by_age = sorted(cache.glob(f"{name}-*.txt"), key=lambda each: (stamp_of(each) or (0,))[0])
+    for outdated in by_age[:-VERSIONS_KEPT]:
+        outdated.unlink(missing_ok=True)
+    return content
 
 
 def runtime_text(progress: Progress = no_progress) -> bytes:
@@ -159,5 +171,5 @@ def runtime_text(progress: Progress = no_progress) -> bytes:
             cache, "lrviz", (recipe, own), partial(_pack_own, own), part_of(progress, 0.8, 1)
         )
     except OSError as error:
-        raise LrvizError(f"Cannot prepare the live page in {cache}: {error.strerror}.") from error
+        raise LrvizError(f"Cannot prepare the live page in {cache}: {error}.") from error
     return libraries + b"\n" + modules

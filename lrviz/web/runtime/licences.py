@@ -4,6 +4,7 @@ import re
 import sys
 import sysconfig
 from collections.abc import Iterable
+from importlib.metadata import distribution
 from pathlib import Path
 
 from lrviz import resources
@@ -14,7 +15,7 @@ PYODIDE_NOTICE = """Pyodide is under the Mozilla Public License 2.0 (https://moz
 Its source is at https://github.com/pyodide/pyodide, with the licences of the libraries that are
 compiled into it. This page has pyodide.asm.mjs as a plain script: its export statement is removed,
 and import.meta.url is replaced with location.href."""
-FONT_NOTICE = "STIX Two Math is under the SIL Open Font License 1.1 (https://openfontlicense.org)."
+FONT_NOTICE = "STIX Two Math is copyright The STIX Fonts Project Authors, under this licence.\n\n"
 
 
 def read_text(path: object) -> str:
@@ -28,6 +29,12 @@ def python_licence() -> str:
     return next(found, "https://docs.python.org/3/license.html")
 
 
+def _open_font_licence() -> str:
+    """The package with the font lacks this text. Matplotlib has it, for an earlier STIX font."""
+    path = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/LICENSE_STIX")
+    return "".join(read_text(path).partition("SIL OPEN FONT LICENSE Version")[1:])
+
+
 def joined(sections: Iterable[tuple[str, str]]) -> str:
     return "".join(f"{title}\n{'=' * len(title)}\n\n{text}\n\n\n" for title, text in sections)
 
@@ -37,7 +44,7 @@ def runtime_licences(packages: Path) -> str:
     sections = [
         (f"Pyodide {PYODIDE.version}", PYODIDE_NOTICE),
         ("Python", python_licence()),
-        ("Font", FONT_NOTICE),
+        ("Font", FONT_NOTICE + _open_font_licence()),
         ("Sample data", resources.read_bytes("samples", "CREDITS.txt").decode()),
     ]
     for folder in sorted(packages.glob("*.dist-info")):

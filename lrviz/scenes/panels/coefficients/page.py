@@ -30,7 +30,7 @@ from lrviz.scenes.view_state import ViewState
 from lrviz.training.analysis.frame import Frame
 from lrviz.training.analysis.further import full_inference
 from lrviz.training.analysis.inference import Inference, inference_of
-from lrviz.training.analysis.likelihood_ratio import terms_dropped
+from lrviz.training.analysis.likelihood_ratio import name_for_tests, terms_dropped
 from lrviz.training.analysis.predictions import Fit
 
 # In multiples of the text size.
@@ -67,12 +67,12 @@ class PageBuilder:
         self._name_areas: list[tuple[float, float, float, Term]] = []
 
     @cached_property
-    def _tested_terms(self) -> set[Term]:
+    def _tested(self) -> set[str]:
         model, first = self.inference.fit.model, next(iter(self.inference.tests), "")
         if isinstance(first, str):
             return set()
-        terms = model.feature_map.terms
-        return {terms[j] for j in terms_dropped(terms, model.feature_names, first.dropped)}
+        terms, names = model.feature_map.terms, model.feature_names
+        return {name_for_tests(terms[j], names) for j in terms_dropped(terms, names, first.dropped)}
 
     def at(self, x: float, line: float) -> tuple[float, float]:
         """Return the position of the middle of a line, in pixels."""
@@ -113,7 +113,7 @@ class PageBuilder:
         colour = self.theme.text if entry.coefficient else self.theme.muted
         unit_colour = self.theme.accent if self.inputs.is_live else self.theme.muted
         top, bottom = self.at(0, line - 0.5)[1], self.at(0, line + 0.5)[1]
-        is_tested = entry.term in self._tested_terms
+        is_tested = name_for_tests(entry.term, dataset.feature_names) in self._tested
         self.write(key, text, line, (0, room), colour=self.theme.accent if is_tested else colour)
         if entry.term.factors:
             self._name_areas.append((top, bottom, self.at(room, line)[0], entry.term))
