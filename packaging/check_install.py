@@ -59,6 +59,8 @@ def check_commands(program: Path, work: Path) -> None:
     for name in ("a.png", "a.svg", "a.pdf", "a.gif", "a.npz"):
         run("export", "a.lrviz", "-o", name)
         assert (work / name).stat().st_size > 1000
+    run("train", "exam.csv", "--define=z=log(hours)", "--features=z", "--weights=a.py")
+    assert "class Evaluator" in (work / "a.py").read_text("utf-8")
     run("export", "odds", "-o", "handout.pdf")
     assert (work / "handout.pdf").read_bytes().startswith(b"%PDF")
 

@@ -23,7 +23,7 @@ from tests.benchmarks import (
 
 GROUPS = window.GROUPS | training.GROUPS | tables.GROUPS | exact.GROUPS | what_if.GROUPS
 GROUPS |= {"reading": data_peers.reading, "predicting": data_peers.predicting}
-GROUPS |= {"arrays": data_peers.arrays}
+GROUPS |= {"arrays": data_peers.arrays, "expressions": data_peers.expressions}
 GROUPS |= {"files": files.rows, "lessons": files.lessons, "web": web.rows}
 GROUPS |= {"live": live.rows, "everything": everything.rows}
 

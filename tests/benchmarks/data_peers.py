@@ -84,6 +84,25 @@ def reading():
             yield _beside(title, *medians_in_turn(works, 3), "read_csv", most=5)
 
 
+def expressions():
+    """They may add 0.3 s to reading a million rows."""
+    yield Row(f"A filter and a computed column on {ROWS:,} rows", "")
+    cases = {
+        "numbers": {"where": "age > 20", "define": {"z": "log(income)"}},
+        "text": {"where": "city != 'Rome'", "define": {"z": "sex == 'm' and age > median(age)"}},
+        "bands": {"test_where": "age > 70", "define": {"z": "cut(income, 0, 2e4, 4e4, inf)"}},
+    }
+    with tempfile.TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):
+        _mixed_frame(ROWS).to_csv(path := Path(name) / "table.csv", index=False)
+        read = partial(lrviz.read_table, path, label="y")
+        for title, options in cases.items():
+            plain = partial(read, features=["age", "city", "income"])
+            computed = partial(read, features=["age", "city", "z"], **options)
+            without, own = medians_in_turn([plain, computed], 5)
+            figures = f"{own - without:+.2f} s, on {without:.2f} s"
+            yield Row(f"  {title}", figures, own - without <= 0.3)
+
+
 def _time_predicting(folder, frame, options, repeats=3):
     """Whole processes: lrviz, pandas copying the table, and pandas adding as many columns."""
     table, model, out = folder / "table.csv", folder / "model.json", folder / "out.csv"

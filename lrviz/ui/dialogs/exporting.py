@@ -113,7 +113,7 @@ class ExportDialog(PreviewDialog):
         self.plain = QCheckBox("Plain: no step, rings or notes")
         self.plain.clicked.connect(lambda is_on: self._change(plain=is_on))
         self.live = QCheckBox("Live: students can edit and train")
-        self.live.setToolTip("Put Python into the page, which then has about 15 MB")
+        self.live.setToolTip("Put Python into the page, which is then about 15 MB")
         self.live.clicked.connect(lambda is_on: self._change(live=is_on, plain=False))
         themes = {name: name.capitalize() for name in THEMES}
         self.theme_choice = Segmented("Theme", themes, lambda name: self._change(theme=name))
