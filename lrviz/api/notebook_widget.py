@@ -24,7 +24,7 @@ class Widget(AnyWidget):
     _page = Unicode().tag(sync=True)
 
     def __init__(self, request: Callable[[], LoadRequest], locale: Locale) -> None:
-        self._live = LivePage(request, locale, has_runtime=False)
+        self._live = LivePage(request, locale)
         document = self._live.document()
         runs, view_state = document.experiment, ViewState.from_dict(document.saved_view)
         # One picture, for the time until the kernel answers and for a notebook that has none.

@@ -37,14 +37,15 @@ class PageFiles:
             bool(self._workspace.undo_stack.done) and self._workspace.latest is not self._downloaded
         )
 
-    def entries(self, has_runtime: bool) -> Entries:
+    def entries(self) -> Entries:
         licences = Action("licences", "Download the licences", self._download_licences)
         return [
             Action("save", "Download the document", self._download_document, ("Ctrl+S",)),
             Action("save weights", "Download the weights", self._download_weights),
             Action("save script", "Download the training script", self._download_script),
             self.open_action,
-            *[licences] * has_runtime,
+            # Only the runtime has this file. The widget carries nobody else's code.
+            *[licences] * resources.exists("licences.txt"),
         ]
 
     def _offer(self, name: str, text: str) -> None:

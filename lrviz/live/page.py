@@ -52,11 +52,10 @@ class LivePage:
         locale: Locale,
         lesson: Lesson | None = None,
         panel: str | None = None,
-        has_runtime: bool = True,
     ) -> None:
         self._context = copy_context()  # A notebook's other cells keep their own locale.
         self._context.run(activate, locale)
-        self._context.run(self._build, request, locale, lesson, panel, has_runtime)
+        self._context.run(self._build, request, locale, lesson, panel)
 
     def _build(
         self,
@@ -64,7 +63,6 @@ class LivePage:
         locale: Locale,
         lesson: Lesson | None,
         panel: str | None,
-        has_runtime: bool,
     ) -> None:
         self.session = session = PageSession(request(), self._draw)
         self.workspace = workspace = session.workspace
@@ -79,7 +77,7 @@ class LivePage:
             stage.layout,
             self._popup,
             [self.lesson.restore if self.lesson else own, self._files.open_action],
-            self._files.entries(has_runtime),
+            self._files.entries(),
         )
         self._sidebar = PageSidebar(workspace, is_folded=lesson is None)
         self._bars = bars = PageBars(workspace, self._menus, stage, self._sidebar)

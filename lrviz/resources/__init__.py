@@ -12,6 +12,10 @@ def read_bytes(*parts: str) -> bytes:
     return files(__name__).joinpath(*parts).read_bytes()
 
 
+def exists(name: str) -> bool:
+    return files(__name__).joinpath(name).is_file()
+
+
 @cache
 def translations(language: str) -> gettext.NullTranslations:
     if language == "en":

@@ -20,13 +20,15 @@ SIGNATURES = {
     "Dataset": "X, y, classes=None, feature_names=None, *counts=None, *trials=None, "
     "*failures=None, *categorical=None, *reference=None, *interaction=None, *positive=None, "
     "*missing=None, *as_is=None, *not_missing=None, *numeric=None, *merge=None, "
-    "*skip_rows=None, *fill_down=None",
+    "*skip_rows=None, *fill_down=None, *features=None, *define=None, *where=None, "
+    "*test_where=None",
     "read_table": "path, x1=None, x2=None, label=None, classes=None, sheet=None, "
     "*features=None, *categorical=None, *reference=None, *interaction=None, *count=None, "
     "*successes=None, *trials=None, *failures=None, *positive=None, *missing=None, *encoding=None, "
     "*as_is=None, *not_missing=None, *numeric=None, *merge=None, "
-    "*skip_rows=None, *fill_down=None",
-    "train": "data, *steps=None, *epochs=None, *folds=None, *model='auto', *optimizer=None, "
+    "*skip_rows=None, *fill_down=None, *define=None, *where=None, *test_where=None",
+    "train": "data, *steps=None, *epochs=None, *folds=None, *lr_test=None, *intervals='wald', "
+    "*model='auto', *optimizer=None, "
     "*loss='cross-entropy', *learning_rate=None, *decay=None, *shuffle=True, *batch_size=None, "
     "*l1=0.0, "
     "*l2=0.0, *degree=1, *holdout=0.0, *bias=True, *standardize=None, *class_weight=None, "

@@ -63,7 +63,9 @@ def test_a_page_goes_on_training_when_its_question_is_shown(read):
     reader.send(["page", index, len(beats_of(page)) - 2, True])
     while reader.workspace.playing:
         reader.exchange()
-    assert reader.workspace.frame.step == page.commands[-1]["train_to"]
+    finished = read("linear")
+    finished.send(["page", index, 0, False])
+    assert reader.workspace.frame.step == finished.workspace.frame.step > 1
 
 
 def test_other_panels_are_restored_by_the_button(read):

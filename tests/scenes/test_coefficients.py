@@ -99,7 +99,6 @@ def test_the_forest_plot_puts_the_interval_of_the_unit_on_a_log_axis():
         (six(), {"steps": 1}, "exact fit"),
         (six(), {"l2": 0.1}, "penalty"),
         (dataset_of([0, 1, 2, 3], "aabb"), {}, "separable"),
-        (dataset_of(SIX_X[:, [0, 0]], SIX_Y), {}, "collinear"),
     ],
 )
 @pytest.mark.parametrize("make", [table_page, forest_page])
@@ -107,6 +106,13 @@ def test_a_sentence_replaces_numbers_that_are_not_valid(dataset, options, reason
     page = page_of(exact(dataset, **options), make)
     assert reason in notes(page)
     assert not [key for key in page.scene.items if "error" in key or "interval" in key]
+
+
+@pytest.mark.parametrize("make", [table_page, forest_page])
+def test_a_redundant_term_is_marked_and_the_others_keep_their_intervals(make):
+    page = page_of(exact(dataset_of(SIX_X[:, [0, 0]], SIX_Y)), make)
+    assert "not estimable" in notes(page)
+    assert [key for key in page.scene.items if "interval" in key]
 
 
 def test_a_small_panel_pages_through_the_columns_at_full_text_size():

@@ -155,11 +155,11 @@ def test_there_is_an_aic_only_at_the_maximum_of_the_likelihood(tmp_path, capsys,
     assert result["deviance"] > result["grouped"]["residual_deviance"] > 0
 
 
-def test_collinear_terms_have_no_odds_ratios_and_the_others_keep_theirs():
+def test_a_redundant_term_has_no_odds_ratio_and_the_others_keep_theirs():
     X, y = blobs(2)
     rows = lrviz.train(lrviz.Dataset(np.column_stack([X, 2 * X[:, 1]]), y)).coefficients
-    expected = np.exp(sm.Logit(y, sm.add_constant(X)).fit(disp=0).params[1])
-    assert column(rows, "odds_ratio") == [None, pytest.approx(expected), None, None]
+    expected = np.exp(sm.Logit(y, sm.add_constant(X)).fit(disp=0).params[1:])
+    assert column(rows, "odds_ratio") == [None, *map(pytest.approx, expected), None]
 
 
 def test_descent_learns_from_a_feature_that_is_far_from_0_for_its_spread():

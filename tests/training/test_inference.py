@@ -140,7 +140,6 @@ def test_collinear_terms_are_named_and_not_counted_twice():
     names = "years", "dose", "months"
     inference, warnings = fitted(LabelledData.of(X, cases.labels, cases.classes, names))
     assert "“years” and “months” are collinear" in warnings["collinear"]
-    assert "collinear" in inference.reason
     oracle = sm.Logit(cases.labels, sm.add_constant(X[:, :2])).fit(disp=0)
     assert inference.aic == pytest.approx(oracle.aic)
 

@@ -145,9 +145,9 @@ def test_seeded_training_in_the_page_equals_native_training(play, run_page, tmp_
     expect(page.locator("#guidance")).to_contain_text("Opened long.lrviz")
     for _ in range(3):
         page.keyboard.press("Shift+ArrowRight")
-    expect(page.locator(".status")).to_contain_text("Step 6,000")
+    expect(page.locator(".status")).to_contain_text("Step 6,001")
     found = json.loads(downloaded(page, "Download the weights").read_bytes())
-    native = lrviz.train(many, epochs=3, **long_run).model
+    native = lrviz.train(many, steps=6001, **long_run).model
     assert np.array(found["weights"]) == pytest.approx(native.weights, abs=1e-10)
     for index, (data, options) in enumerate(cases):
         lrviz.train(data, steps=1, **options).save(path := tmp_path / f"{index}.lrviz")
