@@ -1,4 +1,7 @@
-"""Firefox and WebKitGTK through Selenium, and a web server on loopback."""
+"""Firefox and WebKitGTK through Selenium, and a web server on loopback.
+
+Selenium is installed only on Linux, so it is imported late.
+"""
 
 import os
 import shutil
@@ -7,8 +10,6 @@ import threading
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
-from selenium import webdriver
 
 PROGRAMS = {
     "firefox": [
@@ -21,6 +22,8 @@ PROGRAMS = {
 
 @contextmanager
 def firefox():
+    from selenium import webdriver
+
     browser, driver = PROGRAMS["firefox"]
     options = webdriver.FirefoxOptions()
     options.binary_location = browser
@@ -31,6 +34,8 @@ def firefox():
 
 @contextmanager
 def webkit():
+    from selenium import webdriver
+
     driver, xvfb = PROGRAMS["webkit"]
     command = [xvfb, "-displayfd", "1", "-screen", "0", "1400x900x24"]
     with ExitStack() as stack:

@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from selenium.webdriver import ActionChains
-from selenium.webdriver.support.wait import WebDriverWait
 
 import lrviz
 from lrviz.cli.main import main
@@ -207,6 +205,9 @@ def test_chromium_trains_from_a_web_server_and_requests_nothing_else(browser, ru
 def test_other_engines_train_from_a_web_server_and_from_a_disk(engine, run_page):
     if not all(PROGRAMS[engine]):
         give_up(f"The programs that drive {engine} are not installed.")
+    from selenium.webdriver import ActionChains
+    from selenium.webdriver.support.wait import WebDriverWait
+
     with ENGINES[engine]() as driver, serving(run_page.parent) as (address, requested):
 
         def wait_for(selector, attribute, pattern):
